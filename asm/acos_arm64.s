@@ -4,588 +4,594 @@
 
 #include "textflag.h"
 
-TEXT ·AcosF32NEON(SB), $64-24
-	MOVD dst+0(FP), R4
-	MOVD x+8(FP), R5
-	MOVD count+16(FP), R0
-	ADD $16, RSP, R3
-	MOVD $AcosF32<>(SB), R12
+#define ONE(at,a) DATA SYMBOL+at(SB)/8,$a
+#define FOUR(at,a,b,c,d) ONE(at,a); ONE(at+8,b); ONE(at+16,c); ONE(at+24,d)
+#define PAIRS(at,a,b) FOUR(at,a,a,b,b)
+#include "macros_arm64.h"
+
+TEXT ·AcosF32NEON(SB),$64-24
+	MOVD dst+0(FP),R4
+	MOVD x+8(FP),R5
+	MOVD count+16(FP),R0
+	ADD $16,RSP,R3
+	MOVD $AcosF32<>(SB),R12
 blocks:
-	CMP $12, R0
+	CMP $12,R0
 	BLT singles
 block:
-	FMOVQ 0(R5), F0
-	FMOVQ 16(R5), F1
-	FMOVQ 32(R5), F2
-	WORD $0x4ea0f803 // fabs v3.4s, v0.4s
-	WORD $0x4ea0f824 // fabs v4.4s, v1.4s
-	WORD $0x4ea0f845 // fabs v5.4s, v2.4s
-	WORD $0x6ea56486 // umax v6.4s, v4.4s, v5.4s
-	WORD $0x6ea66466 // umax v6.4s, v3.4s, v6.4s
-	FMOVQ 0(R12), F7
-	WORD $0x6ea634e6 // cmhi v6.4s, v7.4s, v6.4s
-	WORD $0x6e2058c6 // mvn v6.16b, v6.16b
-	WORD $0x6ea6a4dc // umaxp v28.4s, v6.4s, v6.4s
-	FMOVD F28, R15
-	CBNZ R15, leave
-	FMOVQ 16(R12), F6
-	WORD $0x6ea6e467 // fcmgt v7.4s, v3.4s, v6.4s
-	WORD $0x6ea6e488 // fcmgt v8.4s, v4.4s, v6.4s
-	WORD $0x6ea6e4a9 // fcmgt v9.4s, v5.4s, v6.4s
-	FMOVQ 32(R12), F10
-	FMOVQ 48(R12), F11
-	WORD $0x4e2acc6b // fmla v11.4s, v3.4s, v10.4s
-	FMOVQ 48(R12), F12
-	WORD $0x4e2acc8c // fmla v12.4s, v4.4s, v10.4s
-	FMOVQ 48(R12), F13
-	WORD $0x4e2accad // fmla v13.4s, v5.4s, v10.4s
-	WORD $0x6ea1f96a // fsqrt v10.4s, v11.4s
-	WORD $0x6ea1f98e // fsqrt v14.4s, v12.4s
-	WORD $0x6ea1f9af // fsqrt v15.4s, v13.4s
-	VMOV V0.B16, V16.B16
-	WORD $0x6ea71d50 // bit v16.16b, v10.16b, v7.16b
-	VMOV V1.B16, V17.B16
-	WORD $0x6ea81dd1 // bit v17.16b, v14.16b, v8.16b
-	VMOV V2.B16, V18.B16
-	WORD $0x6ea91df2 // bit v18.16b, v15.16b, v9.16b
-	WORD $0x6e20dc13 // fmul v19.4s, v0.4s, v0.4s
-	WORD $0x6e21dc34 // fmul v20.4s, v1.4s, v1.4s
-	WORD $0x6e22dc55 // fmul v21.4s, v2.4s, v2.4s
-	FMOVQ 64(R12), F22
-	VMOV V6.B16, V23.B16
-	WORD $0x4e36cc77 // fmla v23.4s, v3.4s, v22.4s
-	VMOV V6.B16, V3.B16
-	WORD $0x4e36cc83 // fmla v3.4s, v4.4s, v22.4s
-	WORD $0x4e36cca6 // fmla v6.4s, v5.4s, v22.4s
-	WORD $0x6eb3e6e4 // fcmgt v4.4s, v23.4s, v19.4s
-	WORD $0x6ea41e77 // bit v23.16b, v19.16b, v4.16b
-	WORD $0x6eb4e464 // fcmgt v4.4s, v3.4s, v20.4s
-	WORD $0x6ea41e83 // bit v3.16b, v20.16b, v4.16b
-	WORD $0x6eb5e4c4 // fcmgt v4.4s, v6.4s, v21.4s
-	WORD $0x6ea41ea6 // bit v6.16b, v21.16b, v4.16b
-	WORD $0x4f210404 // sshr v4.4s, v0.4s, #31
-	WORD $0x4f210425 // sshr v5.4s, v1.4s, #31
-	WORD $0x4f210453 // sshr v19.4s, v2.4s, #31
-	FMOVQ 80(R12), F20
-	WORD $0x4e341c84 // and v4.16b, v4.16b, v20.16b
-	WORD $0x4e341ca5 // and v5.16b, v5.16b, v20.16b
-	WORD $0x4e341e73 // and v19.16b, v19.16b, v20.16b
-	FMOVQ 96(R12), F20
-	WORD $0x6ee71e84 // bif v4.16b, v20.16b, v7.16b
-	WORD $0x6ee81e85 // bif v5.16b, v20.16b, v8.16b
-	WORD $0x6ea91e74 // bit v20.16b, v19.16b, v9.16b
-	WORD $0x4e30d493 // fadd v19.4s, v4.4s, v16.4s
-	WORD $0x4e31d4b5 // fadd v21.4s, v5.4s, v17.4s
-	WORD $0x4e32d696 // fadd v22.4s, v20.4s, v18.4s
-	WORD $0x4ea4d678 // fsub v24.4s, v19.4s, v4.4s
-	WORD $0x4ea5d6b9 // fsub v25.4s, v21.4s, v5.4s
-	WORD $0x4eb4d6da // fsub v26.4s, v22.4s, v20.4s
-	WORD $0x4eb8cf0b // fmls v11.4s, v24.4s, v24.4s
-	WORD $0x4eb9cf2c // fmls v12.4s, v25.4s, v25.4s
-	WORD $0x4ebacf4d // fmls v13.4s, v26.4s, v26.4s
-	FMOVQ 112(R12), F27
-	WORD $0x6eaa876a // sub v10.4s, v27.4s, v10.4s
-	WORD $0x6eae876e // sub v14.4s, v27.4s, v14.4s
-	WORD $0x6eaf876f // sub v15.4s, v27.4s, v15.4s
-	WORD $0x6e2add6a // fmul v10.4s, v11.4s, v10.4s
-	WORD $0x6e2edd8b // fmul v11.4s, v12.4s, v14.4s
-	WORD $0x6e2fddac // fmul v12.4s, v13.4s, v15.4s
-	WORD $0x4eb8d400 // fsub v0.4s, v0.4s, v24.4s
-	WORD $0x4eb9d421 // fsub v1.4s, v1.4s, v25.4s
-	WORD $0x4ebad442 // fsub v2.4s, v2.4s, v26.4s
-	WORD $0x6ea71d40 // bit v0.16b, v10.16b, v7.16b
-	WORD $0x6ea81d61 // bit v1.16b, v11.16b, v8.16b
-	WORD $0x6ea91d82 // bit v2.16b, v12.16b, v9.16b
-	FMOVQ 128(R12), F7
-	WORD $0x6e27dc84 // fmul v4.4s, v4.4s, v7.4s
-	WORD $0x6e27dca5 // fmul v5.4s, v5.4s, v7.4s
-	WORD $0x6e27de87 // fmul v7.4s, v20.4s, v7.4s
-	WORD $0x4e24d400 // fadd v0.4s, v0.4s, v4.4s
-	WORD $0x4e25d421 // fadd v1.4s, v1.4s, v5.4s
-	WORD $0x4e27d442 // fadd v2.4s, v2.4s, v7.4s
-	WORD $0x6e37de04 // fmul v4.4s, v16.4s, v23.4s
-	WORD $0x6e23de25 // fmul v5.4s, v17.4s, v3.4s
-	WORD $0x6e26de47 // fmul v7.4s, v18.4s, v6.4s
-	FMOVQ 144(R12), F8
-	FMOVQ 160(R12), F9
-	WORD $0x4e37cd09 // fmla v9.4s, v8.4s, v23.4s
-	FMOVQ 160(R12), F10
-	WORD $0x4e23cd0a // fmla v10.4s, v8.4s, v3.4s
-	FMOVQ 160(R12), F11
-	WORD $0x4e26cd0b // fmla v11.4s, v8.4s, v6.4s
-	FMOVQ 176(R12), F8
-	WORD $0x4e37cd28 // fmla v8.4s, v9.4s, v23.4s
-	FMOVQ 176(R12), F9
-	WORD $0x4e23cd49 // fmla v9.4s, v10.4s, v3.4s
-	FMOVQ 176(R12), F10
-	WORD $0x4e26cd6a // fmla v10.4s, v11.4s, v6.4s
-	FMOVQ 192(R12), F11
-	WORD $0x4e37cd0b // fmla v11.4s, v8.4s, v23.4s
-	FMOVQ 192(R12), F8
-	WORD $0x4e23cd28 // fmla v8.4s, v9.4s, v3.4s
-	FMOVQ 192(R12), F9
-	WORD $0x4e26cd49 // fmla v9.4s, v10.4s, v6.4s
-	FMOVQ 208(R12), F10
-	WORD $0x4e37cd6a // fmla v10.4s, v11.4s, v23.4s
-	FMOVQ 208(R12), F11
-	WORD $0x4e23cd0b // fmla v11.4s, v8.4s, v3.4s
-	FMOVQ 208(R12), F3
-	WORD $0x4e26cd23 // fmla v3.4s, v9.4s, v6.4s
-	WORD $0x4e2acc80 // fmla v0.4s, v4.4s, v10.4s
-	WORD $0x4e2bcca1 // fmla v1.4s, v5.4s, v11.4s
-	WORD $0x4e23cce2 // fmla v2.4s, v7.4s, v3.4s
-	WORD $0x4e20d660 // fadd v0.4s, v19.4s, v0.4s
-	WORD $0x4e21d6a1 // fadd v1.4s, v21.4s, v1.4s
-	WORD $0x4e22d6c2 // fadd v2.4s, v22.4s, v2.4s
-	WORD $0x4ea0f800 // fabs v0.4s, v0.4s
-	WORD $0x4ea0f821 // fabs v1.4s, v1.4s
-	WORD $0x4ea0f842 // fabs v2.4s, v2.4s
-	FMOVQ F0, 0(R4)
-	FMOVQ F1, 16(R4)
-	FMOVQ F2, 32(R4)
+	FMOVQ 0(R5),F0
+	FMOVQ 16(R5),F1
+	FMOVQ 32(R5),F2
+	fabs_4s(3,0)
+	fabs_4s(4,1)
+	fabs_4s(5,2)
+	umax_4s(6,4,5)
+	umax_4s(6,3,6)
+	FMOVQ 0(R12),F7
+	cmhi_4s(6,7,6)
+	mvn_16b(6,6)
+	umaxp_4s(28,6,6)
+	FMOVD F28,R15
+	CBNZ R15,leave
+	FMOVQ 16(R12),F6
+	fcmgt_4s(7,3,6)
+	fcmgt_4s(8,4,6)
+	fcmgt_4s(9,5,6)
+	FMOVQ 32(R12),F10
+	FMOVQ 48(R12),F11
+	fmla_4s(11,3,10)
+	FMOVQ 48(R12),F12
+	fmla_4s(12,4,10)
+	FMOVQ 48(R12),F13
+	fmla_4s(13,5,10)
+	fsqrt_4s(10,11)
+	fsqrt_4s(14,12)
+	fsqrt_4s(15,13)
+	VMOV V0.B16,V16.B16
+	bit_16b(16,10,7)
+	VMOV V1.B16,V17.B16
+	bit_16b(17,14,8)
+	VMOV V2.B16,V18.B16
+	bit_16b(18,15,9)
+	fmul_4s(19,0,0)
+	fmul_4s(20,1,1)
+	fmul_4s(21,2,2)
+	FMOVQ 64(R12),F22
+	VMOV V6.B16,V23.B16
+	fmla_4s(23,3,22)
+	VMOV V6.B16,V3.B16
+	fmla_4s(3,4,22)
+	fmla_4s(6,5,22)
+	fcmgt_4s(4,23,19)
+	bit_16b(23,19,4)
+	fcmgt_4s(4,3,20)
+	bit_16b(3,20,4)
+	fcmgt_4s(4,6,21)
+	bit_16b(6,21,4)
+	sshr_4s(4,0,31)
+	sshr_4s(5,1,31)
+	sshr_4s(19,2,31)
+	FMOVQ 80(R12),F20
+	and_16b(4,4,20)
+	and_16b(5,5,20)
+	and_16b(19,19,20)
+	FMOVQ 96(R12),F20
+	bif_16b(4,20,7)
+	bif_16b(5,20,8)
+	bit_16b(20,19,9)
+	fadd_4s(19,4,16)
+	fadd_4s(21,5,17)
+	fadd_4s(22,20,18)
+	fsub_4s(24,19,4)
+	fsub_4s(25,21,5)
+	fsub_4s(26,22,20)
+	fmls_4s(11,24,24)
+	fmls_4s(12,25,25)
+	fmls_4s(13,26,26)
+	FMOVQ 112(R12),F27
+	sub_4s(10,27,10)
+	sub_4s(14,27,14)
+	sub_4s(15,27,15)
+	fmul_4s(10,11,10)
+	fmul_4s(11,12,14)
+	fmul_4s(12,13,15)
+	fsub_4s(0,0,24)
+	fsub_4s(1,1,25)
+	fsub_4s(2,2,26)
+	bit_16b(0,10,7)
+	bit_16b(1,11,8)
+	bit_16b(2,12,9)
+	FMOVQ 128(R12),F7
+	fmul_4s(4,4,7)
+	fmul_4s(5,5,7)
+	fmul_4s(7,20,7)
+	fadd_4s(0,0,4)
+	fadd_4s(1,1,5)
+	fadd_4s(2,2,7)
+	fmul_4s(4,16,23)
+	fmul_4s(5,17,3)
+	fmul_4s(7,18,6)
+	FMOVQ 144(R12),F8
+	FMOVQ 160(R12),F9
+	fmla_4s(9,8,23)
+	FMOVQ 160(R12),F10
+	fmla_4s(10,8,3)
+	FMOVQ 160(R12),F11
+	fmla_4s(11,8,6)
+	FMOVQ 176(R12),F8
+	fmla_4s(8,9,23)
+	FMOVQ 176(R12),F9
+	fmla_4s(9,10,3)
+	FMOVQ 176(R12),F10
+	fmla_4s(10,11,6)
+	FMOVQ 192(R12),F11
+	fmla_4s(11,8,23)
+	FMOVQ 192(R12),F8
+	fmla_4s(8,9,3)
+	FMOVQ 192(R12),F9
+	fmla_4s(9,10,6)
+	FMOVQ 208(R12),F10
+	fmla_4s(10,11,23)
+	FMOVQ 208(R12),F11
+	fmla_4s(11,8,3)
+	FMOVQ 208(R12),F3
+	fmla_4s(3,9,6)
+	fmla_4s(0,4,10)
+	fmla_4s(1,5,11)
+	fmla_4s(2,7,3)
+	fadd_4s(0,19,0)
+	fadd_4s(1,21,1)
+	fadd_4s(2,22,2)
+	fabs_4s(0,0)
+	fabs_4s(1,1)
+	fabs_4s(2,2)
+	FMOVQ F0,0(R4)
+	FMOVQ F1,16(R4)
+	FMOVQ F2,32(R4)
 next:
-	ADD $48, R4, R4
-	ADD $48, R5, R5
-	SUB $12, R0, R0
-	CMP $12, R0
+	ADD $48,R4,R4
+	ADD $48,R5,R5
+	SUB $12,R0,R0
+	CMP $12,R0
 	BGE block
 leave:
 singles:
-	CMP $1, R0
+	CMP $1,R0
 	BLT done
-	MOVZ $3, R1
-	CMP $4, R0
+	MOVZ $3,R1
+	CMP $4,R0
 	BGE single
 tail:
-	MOVD R4, 0(R3)
-	FMOVQ 224(R12), F0
-	FMOVQ F0, 32(R3)
-	ADD $0, R0, R2
+	MOVD R4,0(R3)
+	FMOVQ 224(R12),F0
+	FMOVQ F0,32(R3)
+	ADD $0,R0,R2
 copy1:
-	SUB $1, R2, R2
-	ADD R2<<2, R5, R13
-	FMOVS 0(R13), F0
-	ADD R2<<2, R3, R13
-	FMOVS F0, 32(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<2,R5,R13
+	FMOVS 0(R13),F0
+	ADD R2<<2,R3,R13
+	FMOVS F0,32(R13)
+	CMP $1,R2
 	BGE copy1
-	ADD $16, R3, R4
-	ADD $32, R3, R5
+	ADD $16,R3,R4
+	ADD $32,R3,R5
 single:
-	FMOVQ 0(R5), F0
-	WORD $0x4ea0f801 // fabs v1.4s, v0.4s
-	FMOVQ 16(R12), F2
-	WORD $0x6ea2e423 // fcmgt v3.4s, v1.4s, v2.4s
-	FMOVQ 32(R12), F4
-	FMOVQ 48(R12), F5
-	WORD $0x4e24cc25 // fmla v5.4s, v1.4s, v4.4s
-	WORD $0x6ea1f8a4 // fsqrt v4.4s, v5.4s
-	VMOV V0.B16, V6.B16
-	WORD $0x6ea31c86 // bit v6.16b, v4.16b, v3.16b
-	WORD $0x6e20dc07 // fmul v7.4s, v0.4s, v0.4s
-	FMOVQ 64(R12), F8
-	WORD $0x4e28cc22 // fmla v2.4s, v1.4s, v8.4s
-	WORD $0x6ea7e448 // fcmgt v8.4s, v2.4s, v7.4s
-	WORD $0x6ea81ce2 // bit v2.16b, v7.16b, v8.16b
-	WORD $0x4f210407 // sshr v7.4s, v0.4s, #31
-	FMOVQ 80(R12), F8
-	WORD $0x4e281ce7 // and v7.16b, v7.16b, v8.16b
-	FMOVQ 96(R12), F8
-	WORD $0x6ee31d07 // bif v7.16b, v8.16b, v3.16b
-	WORD $0x4e26d4e8 // fadd v8.4s, v7.4s, v6.4s
-	WORD $0x4ea7d509 // fsub v9.4s, v8.4s, v7.4s
-	WORD $0x4ea9cd25 // fmls v5.4s, v9.4s, v9.4s
-	FMOVQ 112(R12), F10
-	WORD $0x6ea48544 // sub v4.4s, v10.4s, v4.4s
-	WORD $0x6e24dca4 // fmul v4.4s, v5.4s, v4.4s
-	WORD $0x4ea9d400 // fsub v0.4s, v0.4s, v9.4s
-	WORD $0x6ea31c80 // bit v0.16b, v4.16b, v3.16b
-	FMOVQ 128(R12), F3
-	WORD $0x6e23dce3 // fmul v3.4s, v7.4s, v3.4s
-	WORD $0x4e23d400 // fadd v0.4s, v0.4s, v3.4s
-	WORD $0x6e22dcc3 // fmul v3.4s, v6.4s, v2.4s
-	FMOVQ 144(R12), F4
-	FMOVQ 160(R12), F5
-	WORD $0x4e22cc85 // fmla v5.4s, v4.4s, v2.4s
-	FMOVQ 176(R12), F4
-	WORD $0x4e22cca4 // fmla v4.4s, v5.4s, v2.4s
-	FMOVQ 192(R12), F5
-	WORD $0x4e22cc85 // fmla v5.4s, v4.4s, v2.4s
-	FMOVQ 208(R12), F4
-	WORD $0x4e22cca4 // fmla v4.4s, v5.4s, v2.4s
-	WORD $0x4e24cc60 // fmla v0.4s, v3.4s, v4.4s
-	WORD $0x4e20d500 // fadd v0.4s, v8.4s, v0.4s
-	WORD $0x4ea0f800 // fabs v0.4s, v0.4s
-	FMOVQ 0(R12), F2
-	WORD $0x6ea13442 // cmhi v2.4s, v2.4s, v1.4s
-	WORD $0x6e205842 // mvn v2.16b, v2.16b
-	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
-	FMOVD F28, R15
-	CBNZ R15, rare2
+	FMOVQ 0(R5),F0
+	fabs_4s(1,0)
+	FMOVQ 16(R12),F2
+	fcmgt_4s(3,1,2)
+	FMOVQ 32(R12),F4
+	FMOVQ 48(R12),F5
+	fmla_4s(5,1,4)
+	fsqrt_4s(4,5)
+	VMOV V0.B16,V6.B16
+	bit_16b(6,4,3)
+	fmul_4s(7,0,0)
+	FMOVQ 64(R12),F8
+	fmla_4s(2,1,8)
+	fcmgt_4s(8,2,7)
+	bit_16b(2,7,8)
+	sshr_4s(7,0,31)
+	FMOVQ 80(R12),F8
+	and_16b(7,7,8)
+	FMOVQ 96(R12),F8
+	bif_16b(7,8,3)
+	fadd_4s(8,7,6)
+	fsub_4s(9,8,7)
+	fmls_4s(5,9,9)
+	FMOVQ 112(R12),F10
+	sub_4s(4,10,4)
+	fmul_4s(4,5,4)
+	fsub_4s(0,0,9)
+	bit_16b(0,4,3)
+	FMOVQ 128(R12),F3
+	fmul_4s(3,7,3)
+	fadd_4s(0,0,3)
+	fmul_4s(3,6,2)
+	FMOVQ 144(R12),F4
+	FMOVQ 160(R12),F5
+	fmla_4s(5,4,2)
+	FMOVQ 176(R12),F4
+	fmla_4s(4,5,2)
+	FMOVQ 192(R12),F5
+	fmla_4s(5,4,2)
+	FMOVQ 208(R12),F4
+	fmla_4s(4,5,2)
+	fmla_4s(0,3,4)
+	fadd_4s(0,8,0)
+	fabs_4s(0,0)
+	FMOVQ 0(R12),F2
+	cmhi_4s(2,2,1)
+	mvn_16b(2,2)
+	umaxp_4s(28,2,2)
+	FMOVD F28,R15
+	CBNZ R15,rare2
 usual3:
-	FMOVQ F0, 0(R4)
-	ADD $16, R4, R4
-	ADD $16, R5, R5
-	SUB $4, R0, R0
-	CMP $1, R0
+	FMOVQ F0,0(R4)
+	ADD $16,R4,R4
+	ADD $16,R5,R5
+	SUB $4,R0,R0
+	CMP $1,R0
 	BLT finish
-	CMP $4, R0
+	CMP $4,R0
 	BLT tail
-	SUB $1, R1, R1
-	CMP $0, R1
+	SUB $1,R1,R1
+	CMP $0,R1
 	BGE single
 	B blocks
 finish:
-	CMP $0, R0
+	CMP $0,R0
 	BGE done
-	MOVD 0(R3), R4
-	ADD $4, R0, R2
+	MOVD 0(R3),R4
+	ADD $4,R0,R2
 copy4:
-	SUB $1, R2, R2
-	ADD R2<<2, R3, R13
-	FMOVS 16(R13), F0
-	ADD R2<<2, R4, R13
-	FMOVS F0, 0(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<2,R3,R13
+	FMOVS 16(R13),F0
+	ADD R2<<2,R4,R13
+	FMOVS F0,0(R13)
+	CMP $1,R2
 	BGE copy4
 done:
 	RET
 rare2:
-	MOVZ $3, R1
-	FMOVQ 0(R12), F2
-	WORD $0x6e21e441 // fcmge v1.4s, v2.4s, v1.4s
-	FMOVQ 240(R12), F2
-	WORD $0x6ee11c40 // bif v0.16b, v2.16b, v1.16b
+	MOVZ $3,R1
+	FMOVQ 0(R12),F2
+	fcmge_4s(1,2,1)
+	FMOVQ 240(R12),F2
+	bif_16b(0,2,1)
 	B usual3
 
-#define AT(offset, word) DATA AcosF32<>+offset(SB)/8, $word
-AT(0,0x3f8000003f800000); AT(8,0x3f8000003f800000); AT(16,0x3f0000003f000000); AT(24,0x3f0000003f000000)
-AT(32,0xc0000000c0000000); AT(40,0xc0000000c0000000); AT(48,0x4000000040000000); AT(56,0x4000000040000000)
-AT(64,0xbf000000bf000000); AT(72,0xbf000000bf000000); AT(80,0xc0490fdac0490fda); AT(88,0xc0490fdac0490fda)
-AT(96,0xbfc90fdabfc90fda); AT(104,0xbfc90fdabfc90fda); AT(112,0x7e7333337e733333); AT(120,0x7e7333337e733333)
-AT(128,0x334e6e55334e6e55); AT(136,0x334e6e55334e6e55); AT(144,0x3d2ce6473d2ce647); AT(152,0x3d2ce6473d2ce647)
-AT(160,0x3cc5da9c3cc5da9c); AT(168,0x3cc5da9c3cc5da9c); AT(176,0x3d3a45163d3a4516); AT(184,0x3d3a45163d3a4516)
-AT(192,0x3d9980b53d9980b5); AT(200,0x3d9980b53d9980b5); AT(208,0x3e2aaae53e2aaae5); AT(216,0x3e2aaae53e2aaae5)
-AT(224,0x3f4000003f400000); AT(232,0x3f4000003f400000); AT(240,0x7fc000007fc00000); AT(248,0x7fc000007fc00000)
-#undef AT
-GLOBL AcosF32<>(SB), RODATA|NOPTR, $256
+#define SYMBOL AcosF32<>
+PAIRS(0,0x3f8000003f800000,0x3f0000003f000000)
+PAIRS(32,0xc0000000c0000000,0x4000000040000000)
+PAIRS(64,0xbf000000bf000000,0xc0490fdac0490fda)
+PAIRS(96,0xbfc90fdabfc90fda,0x7e7333337e733333)
+PAIRS(128,0x334e6e55334e6e55,0x3d2ce6473d2ce647)
+PAIRS(160,0x3cc5da9c3cc5da9c,0x3d3a45163d3a4516)
+PAIRS(192,0x3d9980b53d9980b5,0x3e2aaae53e2aaae5)
+PAIRS(224,0x3f4000003f400000,0x7fc000007fc00000)
+GLOBL SYMBOL(SB),RODATA|NOPTR,$256
+#undef SYMBOL
 
-TEXT ·AcosF64NEON(SB), $64-24
-	MOVD dst+0(FP), R4
-	MOVD x+8(FP), R5
-	MOVD count+16(FP), R0
-	ADD $16, RSP, R3
-	MOVD $AcosF64<>(SB), R12
+TEXT ·AcosF64NEON(SB),$64-24
+	MOVD dst+0(FP),R4
+	MOVD x+8(FP),R5
+	MOVD count+16(FP),R0
+	ADD $16,RSP,R3
+	MOVD $AcosF64<>(SB),R12
 blocks:
-	CMP $6, R0
+	CMP $6,R0
 	BLT singles
 block:
-	FMOVQ 0(R5), F0
-	FMOVQ 16(R5), F1
-	FMOVQ 32(R5), F2
-	WORD $0x4ee0f803 // fabs v3.2d, v0.2d
-	WORD $0x4ee0f824 // fabs v4.2d, v1.2d
-	WORD $0x4ee0f845 // fabs v5.2d, v2.2d
-	WORD $0x6ea56486 // umax v6.4s, v4.4s, v5.4s
-	WORD $0x6ea66466 // umax v6.4s, v3.4s, v6.4s
-	FMOVQ 0(R12), F7
-	WORD $0x6ee634e6 // cmhi v6.2d, v7.2d, v6.2d
-	WORD $0x6e2058c6 // mvn v6.16b, v6.16b
-	WORD $0x6ea6a4dc // umaxp v28.4s, v6.4s, v6.4s
-	FMOVD F28, R15
-	CBNZ R15, leave
-	FMOVQ 16(R12), F6
-	WORD $0x6ee6e467 // fcmgt v7.2d, v3.2d, v6.2d
-	WORD $0x6ee6e488 // fcmgt v8.2d, v4.2d, v6.2d
-	WORD $0x6ee6e4a9 // fcmgt v9.2d, v5.2d, v6.2d
-	FMOVQ 32(R12), F10
-	FMOVQ 48(R12), F11
-	WORD $0x4e6acc6b // fmla v11.2d, v3.2d, v10.2d
-	FMOVQ 48(R12), F12
-	WORD $0x4e6acc8c // fmla v12.2d, v4.2d, v10.2d
-	FMOVQ 48(R12), F13
-	WORD $0x4e6accad // fmla v13.2d, v5.2d, v10.2d
-	WORD $0x6ee1f96a // fsqrt v10.2d, v11.2d
-	WORD $0x6ee1f98e // fsqrt v14.2d, v12.2d
-	WORD $0x6ee1f9af // fsqrt v15.2d, v13.2d
-	VMOV V0.B16, V16.B16
-	WORD $0x6ea71d50 // bit v16.16b, v10.16b, v7.16b
-	VMOV V1.B16, V17.B16
-	WORD $0x6ea81dd1 // bit v17.16b, v14.16b, v8.16b
-	VMOV V2.B16, V18.B16
-	WORD $0x6ea91df2 // bit v18.16b, v15.16b, v9.16b
-	WORD $0x6e60dc13 // fmul v19.2d, v0.2d, v0.2d
-	WORD $0x6e61dc34 // fmul v20.2d, v1.2d, v1.2d
-	WORD $0x6e62dc55 // fmul v21.2d, v2.2d, v2.2d
-	FMOVQ 64(R12), F22
-	VMOV V6.B16, V23.B16
-	WORD $0x4e76cc77 // fmla v23.2d, v3.2d, v22.2d
-	VMOV V6.B16, V3.B16
-	WORD $0x4e76cc83 // fmla v3.2d, v4.2d, v22.2d
-	WORD $0x4e76cca6 // fmla v6.2d, v5.2d, v22.2d
-	WORD $0x6ef3e6e4 // fcmgt v4.2d, v23.2d, v19.2d
-	WORD $0x6ea41e77 // bit v23.16b, v19.16b, v4.16b
-	WORD $0x6ef4e464 // fcmgt v4.2d, v3.2d, v20.2d
-	WORD $0x6ea41e83 // bit v3.16b, v20.16b, v4.16b
-	WORD $0x6ef5e4c4 // fcmgt v4.2d, v6.2d, v21.2d
-	WORD $0x6ea41ea6 // bit v6.16b, v21.16b, v4.16b
-	WORD $0x4f410404 // sshr v4.2d, v0.2d, #63
-	WORD $0x4f410425 // sshr v5.2d, v1.2d, #63
-	WORD $0x4f410453 // sshr v19.2d, v2.2d, #63
-	FMOVQ 80(R12), F20
-	WORD $0x4e341c84 // and v4.16b, v4.16b, v20.16b
-	WORD $0x4e341ca5 // and v5.16b, v5.16b, v20.16b
-	WORD $0x4e341e73 // and v19.16b, v19.16b, v20.16b
-	FMOVQ 96(R12), F20
-	WORD $0x6ee71e84 // bif v4.16b, v20.16b, v7.16b
-	WORD $0x6ee81e85 // bif v5.16b, v20.16b, v8.16b
-	WORD $0x6ea91e74 // bit v20.16b, v19.16b, v9.16b
-	WORD $0x4e70d493 // fadd v19.2d, v4.2d, v16.2d
-	WORD $0x4e71d4b5 // fadd v21.2d, v5.2d, v17.2d
-	WORD $0x4e72d696 // fadd v22.2d, v20.2d, v18.2d
-	WORD $0x4ee4d678 // fsub v24.2d, v19.2d, v4.2d
-	WORD $0x4ee5d6b9 // fsub v25.2d, v21.2d, v5.2d
-	WORD $0x4ef4d6da // fsub v26.2d, v22.2d, v20.2d
-	WORD $0x4ef8cf0b // fmls v11.2d, v24.2d, v24.2d
-	WORD $0x4ef9cf2c // fmls v12.2d, v25.2d, v25.2d
-	WORD $0x4efacf4d // fmls v13.2d, v26.2d, v26.2d
-	FMOVQ 112(R12), F27
-	WORD $0x6eea876a // sub v10.2d, v27.2d, v10.2d
-	WORD $0x6eee876e // sub v14.2d, v27.2d, v14.2d
-	WORD $0x6eef876f // sub v15.2d, v27.2d, v15.2d
-	WORD $0x6e6add6a // fmul v10.2d, v11.2d, v10.2d
-	WORD $0x6e6edd8b // fmul v11.2d, v12.2d, v14.2d
-	WORD $0x6e6fddac // fmul v12.2d, v13.2d, v15.2d
-	WORD $0x4ef8d400 // fsub v0.2d, v0.2d, v24.2d
-	WORD $0x4ef9d421 // fsub v1.2d, v1.2d, v25.2d
-	WORD $0x4efad442 // fsub v2.2d, v2.2d, v26.2d
-	WORD $0x6ea71d40 // bit v0.16b, v10.16b, v7.16b
-	WORD $0x6ea81d61 // bit v1.16b, v11.16b, v8.16b
-	WORD $0x6ea91d82 // bit v2.16b, v12.16b, v9.16b
-	FMOVQ 128(R12), F7
-	WORD $0x6e67dc84 // fmul v4.2d, v4.2d, v7.2d
-	WORD $0x6e67dca5 // fmul v5.2d, v5.2d, v7.2d
-	WORD $0x6e67de87 // fmul v7.2d, v20.2d, v7.2d
-	WORD $0x4e64d400 // fadd v0.2d, v0.2d, v4.2d
-	WORD $0x4e65d421 // fadd v1.2d, v1.2d, v5.2d
-	WORD $0x4e67d442 // fadd v2.2d, v2.2d, v7.2d
-	WORD $0x6e77de04 // fmul v4.2d, v16.2d, v23.2d
-	WORD $0x6e63de25 // fmul v5.2d, v17.2d, v3.2d
-	WORD $0x6e66de47 // fmul v7.2d, v18.2d, v6.2d
-	WORD $0x6e77dee8 // fmul v8.2d, v23.2d, v23.2d
-	WORD $0x6e63dc69 // fmul v9.2d, v3.2d, v3.2d
-	WORD $0x6e66dcca // fmul v10.2d, v6.2d, v6.2d
-	FMOVQ 144(R12), F11
-	FMOVQ 160(R12), F12
-	WORD $0x4e77cd6c // fmla v12.2d, v11.2d, v23.2d
-	FMOVQ 160(R12), F13
-	WORD $0x4e63cd6d // fmla v13.2d, v11.2d, v3.2d
-	FMOVQ 160(R12), F14
-	WORD $0x4e66cd6e // fmla v14.2d, v11.2d, v6.2d
-	FMOVQ 176(R12), F11
-	WORD $0x4e68cd6c // fmla v12.2d, v11.2d, v8.2d
-	WORD $0x4e69cd6d // fmla v13.2d, v11.2d, v9.2d
-	WORD $0x4e6acd6e // fmla v14.2d, v11.2d, v10.2d
-	FMOVQ 192(R12), F11
-	FMOVQ 208(R12), F15
-	WORD $0x4e77cd6f // fmla v15.2d, v11.2d, v23.2d
-	FMOVQ 208(R12), F16
-	WORD $0x4e63cd70 // fmla v16.2d, v11.2d, v3.2d
-	FMOVQ 208(R12), F17
-	WORD $0x4e66cd71 // fmla v17.2d, v11.2d, v6.2d
-	WORD $0x4e68cd8f // fmla v15.2d, v12.2d, v8.2d
-	WORD $0x4e69cdb0 // fmla v16.2d, v13.2d, v9.2d
-	WORD $0x4e6acdd1 // fmla v17.2d, v14.2d, v10.2d
-	FMOVQ 224(R12), F11
-	FMOVQ 240(R12), F12
-	WORD $0x4e77cd6c // fmla v12.2d, v11.2d, v23.2d
-	FMOVQ 240(R12), F13
-	WORD $0x4e63cd6d // fmla v13.2d, v11.2d, v3.2d
-	FMOVQ 240(R12), F14
-	WORD $0x4e66cd6e // fmla v14.2d, v11.2d, v6.2d
-	WORD $0x4e68cdec // fmla v12.2d, v15.2d, v8.2d
-	WORD $0x4e69ce0d // fmla v13.2d, v16.2d, v9.2d
-	WORD $0x4e6ace2e // fmla v14.2d, v17.2d, v10.2d
-	FMOVQ 256(R12), F11
-	FMOVQ 272(R12), F15
-	WORD $0x4e77cd6f // fmla v15.2d, v11.2d, v23.2d
-	FMOVQ 272(R12), F16
-	WORD $0x4e63cd70 // fmla v16.2d, v11.2d, v3.2d
-	FMOVQ 272(R12), F17
-	WORD $0x4e66cd71 // fmla v17.2d, v11.2d, v6.2d
-	WORD $0x4e68cd8f // fmla v15.2d, v12.2d, v8.2d
-	WORD $0x4e69cdb0 // fmla v16.2d, v13.2d, v9.2d
-	WORD $0x4e6acdd1 // fmla v17.2d, v14.2d, v10.2d
-	FMOVQ 288(R12), F11
-	FMOVQ 304(R12), F12
-	WORD $0x4e77cd6c // fmla v12.2d, v11.2d, v23.2d
-	FMOVQ 304(R12), F13
-	WORD $0x4e63cd6d // fmla v13.2d, v11.2d, v3.2d
-	FMOVQ 304(R12), F14
-	WORD $0x4e66cd6e // fmla v14.2d, v11.2d, v6.2d
-	WORD $0x4e68cdec // fmla v12.2d, v15.2d, v8.2d
-	WORD $0x4e69ce0d // fmla v13.2d, v16.2d, v9.2d
-	WORD $0x4e6ace2e // fmla v14.2d, v17.2d, v10.2d
-	FMOVQ 320(R12), F8
-	WORD $0x4e77cd88 // fmla v8.2d, v12.2d, v23.2d
-	FMOVQ 320(R12), F9
-	WORD $0x4e63cda9 // fmla v9.2d, v13.2d, v3.2d
-	FMOVQ 320(R12), F3
-	WORD $0x4e66cdc3 // fmla v3.2d, v14.2d, v6.2d
-	WORD $0x4e68cc80 // fmla v0.2d, v4.2d, v8.2d
-	WORD $0x4e69cca1 // fmla v1.2d, v5.2d, v9.2d
-	WORD $0x4e63cce2 // fmla v2.2d, v7.2d, v3.2d
-	WORD $0x4e60d660 // fadd v0.2d, v19.2d, v0.2d
-	WORD $0x4e61d6a1 // fadd v1.2d, v21.2d, v1.2d
-	WORD $0x4e62d6c2 // fadd v2.2d, v22.2d, v2.2d
-	WORD $0x4ee0f800 // fabs v0.2d, v0.2d
-	WORD $0x4ee0f821 // fabs v1.2d, v1.2d
-	WORD $0x4ee0f842 // fabs v2.2d, v2.2d
-	FMOVQ F0, 0(R4)
-	FMOVQ F1, 16(R4)
-	FMOVQ F2, 32(R4)
+	FMOVQ 0(R5),F0
+	FMOVQ 16(R5),F1
+	FMOVQ 32(R5),F2
+	fabs_2d(3,0)
+	fabs_2d(4,1)
+	fabs_2d(5,2)
+	umax_4s(6,4,5)
+	umax_4s(6,3,6)
+	FMOVQ 0(R12),F7
+	cmhi_2d(6,7,6)
+	mvn_16b(6,6)
+	umaxp_4s(28,6,6)
+	FMOVD F28,R15
+	CBNZ R15,leave
+	FMOVQ 16(R12),F6
+	fcmgt_2d(7,3,6)
+	fcmgt_2d(8,4,6)
+	fcmgt_2d(9,5,6)
+	FMOVQ 32(R12),F10
+	FMOVQ 48(R12),F11
+	fmla_2d(11,3,10)
+	FMOVQ 48(R12),F12
+	fmla_2d(12,4,10)
+	FMOVQ 48(R12),F13
+	fmla_2d(13,5,10)
+	fsqrt_2d(10,11)
+	fsqrt_2d(14,12)
+	fsqrt_2d(15,13)
+	VMOV V0.B16,V16.B16
+	bit_16b(16,10,7)
+	VMOV V1.B16,V17.B16
+	bit_16b(17,14,8)
+	VMOV V2.B16,V18.B16
+	bit_16b(18,15,9)
+	fmul_2d(19,0,0)
+	fmul_2d(20,1,1)
+	fmul_2d(21,2,2)
+	FMOVQ 64(R12),F22
+	VMOV V6.B16,V23.B16
+	fmla_2d(23,3,22)
+	VMOV V6.B16,V3.B16
+	fmla_2d(3,4,22)
+	fmla_2d(6,5,22)
+	fcmgt_2d(4,23,19)
+	bit_16b(23,19,4)
+	fcmgt_2d(4,3,20)
+	bit_16b(3,20,4)
+	fcmgt_2d(4,6,21)
+	bit_16b(6,21,4)
+	sshr_2d(4,0,63)
+	sshr_2d(5,1,63)
+	sshr_2d(19,2,63)
+	FMOVQ 80(R12),F20
+	and_16b(4,4,20)
+	and_16b(5,5,20)
+	and_16b(19,19,20)
+	FMOVQ 96(R12),F20
+	bif_16b(4,20,7)
+	bif_16b(5,20,8)
+	bit_16b(20,19,9)
+	fadd_2d(19,4,16)
+	fadd_2d(21,5,17)
+	fadd_2d(22,20,18)
+	fsub_2d(24,19,4)
+	fsub_2d(25,21,5)
+	fsub_2d(26,22,20)
+	fmls_2d(11,24,24)
+	fmls_2d(12,25,25)
+	fmls_2d(13,26,26)
+	FMOVQ 112(R12),F27
+	sub_2d(10,27,10)
+	sub_2d(14,27,14)
+	sub_2d(15,27,15)
+	fmul_2d(10,11,10)
+	fmul_2d(11,12,14)
+	fmul_2d(12,13,15)
+	fsub_2d(0,0,24)
+	fsub_2d(1,1,25)
+	fsub_2d(2,2,26)
+	bit_16b(0,10,7)
+	bit_16b(1,11,8)
+	bit_16b(2,12,9)
+	FMOVQ 128(R12),F7
+	fmul_2d(4,4,7)
+	fmul_2d(5,5,7)
+	fmul_2d(7,20,7)
+	fadd_2d(0,0,4)
+	fadd_2d(1,1,5)
+	fadd_2d(2,2,7)
+	fmul_2d(4,16,23)
+	fmul_2d(5,17,3)
+	fmul_2d(7,18,6)
+	fmul_2d(8,23,23)
+	fmul_2d(9,3,3)
+	fmul_2d(10,6,6)
+	FMOVQ 144(R12),F11
+	FMOVQ 160(R12),F12
+	fmla_2d(12,11,23)
+	FMOVQ 160(R12),F13
+	fmla_2d(13,11,3)
+	FMOVQ 160(R12),F14
+	fmla_2d(14,11,6)
+	FMOVQ 176(R12),F11
+	fmla_2d(12,11,8)
+	fmla_2d(13,11,9)
+	fmla_2d(14,11,10)
+	FMOVQ 192(R12),F11
+	FMOVQ 208(R12),F15
+	fmla_2d(15,11,23)
+	FMOVQ 208(R12),F16
+	fmla_2d(16,11,3)
+	FMOVQ 208(R12),F17
+	fmla_2d(17,11,6)
+	fmla_2d(15,12,8)
+	fmla_2d(16,13,9)
+	fmla_2d(17,14,10)
+	FMOVQ 224(R12),F11
+	FMOVQ 240(R12),F12
+	fmla_2d(12,11,23)
+	FMOVQ 240(R12),F13
+	fmla_2d(13,11,3)
+	FMOVQ 240(R12),F14
+	fmla_2d(14,11,6)
+	fmla_2d(12,15,8)
+	fmla_2d(13,16,9)
+	fmla_2d(14,17,10)
+	FMOVQ 256(R12),F11
+	FMOVQ 272(R12),F15
+	fmla_2d(15,11,23)
+	FMOVQ 272(R12),F16
+	fmla_2d(16,11,3)
+	FMOVQ 272(R12),F17
+	fmla_2d(17,11,6)
+	fmla_2d(15,12,8)
+	fmla_2d(16,13,9)
+	fmla_2d(17,14,10)
+	FMOVQ 288(R12),F11
+	FMOVQ 304(R12),F12
+	fmla_2d(12,11,23)
+	FMOVQ 304(R12),F13
+	fmla_2d(13,11,3)
+	FMOVQ 304(R12),F14
+	fmla_2d(14,11,6)
+	fmla_2d(12,15,8)
+	fmla_2d(13,16,9)
+	fmla_2d(14,17,10)
+	FMOVQ 320(R12),F8
+	fmla_2d(8,12,23)
+	FMOVQ 320(R12),F9
+	fmla_2d(9,13,3)
+	FMOVQ 320(R12),F3
+	fmla_2d(3,14,6)
+	fmla_2d(0,4,8)
+	fmla_2d(1,5,9)
+	fmla_2d(2,7,3)
+	fadd_2d(0,19,0)
+	fadd_2d(1,21,1)
+	fadd_2d(2,22,2)
+	fabs_2d(0,0)
+	fabs_2d(1,1)
+	fabs_2d(2,2)
+	FMOVQ F0,0(R4)
+	FMOVQ F1,16(R4)
+	FMOVQ F2,32(R4)
 next:
-	ADD $48, R4, R4
-	ADD $48, R5, R5
-	SUB $6, R0, R0
-	CMP $6, R0
+	ADD $48,R4,R4
+	ADD $48,R5,R5
+	SUB $6,R0,R0
+	CMP $6,R0
 	BGE block
 leave:
 singles:
-	CMP $1, R0
+	CMP $1,R0
 	BLT done
-	MOVZ $3, R1
-	CMP $2, R0
+	MOVZ $3,R1
+	CMP $2,R0
 	BGE single
 tail:
-	MOVD R4, 0(R3)
-	FMOVQ 336(R12), F0
-	FMOVQ F0, 32(R3)
-	ADD $0, R0, R2
+	MOVD R4,0(R3)
+	FMOVQ 336(R12),F0
+	FMOVQ F0,32(R3)
+	ADD $0,R0,R2
 copy1:
-	SUB $1, R2, R2
-	ADD R2<<3, R5, R13
-	FMOVD 0(R13), F0
-	ADD R2<<3, R3, R13
-	FMOVD F0, 32(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<3,R5,R13
+	FMOVD 0(R13),F0
+	ADD R2<<3,R3,R13
+	FMOVD F0,32(R13)
+	CMP $1,R2
 	BGE copy1
-	ADD $16, R3, R4
-	ADD $32, R3, R5
+	ADD $16,R3,R4
+	ADD $32,R3,R5
 single:
-	FMOVQ 0(R5), F0
-	WORD $0x4ee0f801 // fabs v1.2d, v0.2d
-	FMOVQ 16(R12), F2
-	WORD $0x6ee2e423 // fcmgt v3.2d, v1.2d, v2.2d
-	FMOVQ 32(R12), F4
-	FMOVQ 48(R12), F5
-	WORD $0x4e64cc25 // fmla v5.2d, v1.2d, v4.2d
-	WORD $0x6ee1f8a4 // fsqrt v4.2d, v5.2d
-	VMOV V0.B16, V6.B16
-	WORD $0x6ea31c86 // bit v6.16b, v4.16b, v3.16b
-	WORD $0x6e60dc07 // fmul v7.2d, v0.2d, v0.2d
-	FMOVQ 64(R12), F8
-	WORD $0x4e68cc22 // fmla v2.2d, v1.2d, v8.2d
-	WORD $0x6ee7e448 // fcmgt v8.2d, v2.2d, v7.2d
-	WORD $0x6ea81ce2 // bit v2.16b, v7.16b, v8.16b
-	WORD $0x4f410407 // sshr v7.2d, v0.2d, #63
-	FMOVQ 80(R12), F8
-	WORD $0x4e281ce7 // and v7.16b, v7.16b, v8.16b
-	FMOVQ 96(R12), F8
-	WORD $0x6ee31d07 // bif v7.16b, v8.16b, v3.16b
-	WORD $0x4e66d4e8 // fadd v8.2d, v7.2d, v6.2d
-	WORD $0x4ee7d509 // fsub v9.2d, v8.2d, v7.2d
-	WORD $0x4ee9cd25 // fmls v5.2d, v9.2d, v9.2d
-	FMOVQ 112(R12), F10
-	WORD $0x6ee48544 // sub v4.2d, v10.2d, v4.2d
-	WORD $0x6e64dca4 // fmul v4.2d, v5.2d, v4.2d
-	WORD $0x4ee9d400 // fsub v0.2d, v0.2d, v9.2d
-	WORD $0x6ea31c80 // bit v0.16b, v4.16b, v3.16b
-	FMOVQ 128(R12), F3
-	WORD $0x6e63dce3 // fmul v3.2d, v7.2d, v3.2d
-	WORD $0x4e63d400 // fadd v0.2d, v0.2d, v3.2d
-	WORD $0x6e62dcc3 // fmul v3.2d, v6.2d, v2.2d
-	WORD $0x6e62dc44 // fmul v4.2d, v2.2d, v2.2d
-	FMOVQ 144(R12), F5
-	FMOVQ 160(R12), F6
-	WORD $0x4e62cca6 // fmla v6.2d, v5.2d, v2.2d
-	FMOVQ 176(R12), F5
-	WORD $0x4e64cca6 // fmla v6.2d, v5.2d, v4.2d
-	FMOVQ 192(R12), F5
-	FMOVQ 208(R12), F7
-	WORD $0x4e62cca7 // fmla v7.2d, v5.2d, v2.2d
-	WORD $0x4e64ccc7 // fmla v7.2d, v6.2d, v4.2d
-	FMOVQ 224(R12), F5
-	FMOVQ 240(R12), F6
-	WORD $0x4e62cca6 // fmla v6.2d, v5.2d, v2.2d
-	WORD $0x4e64cce6 // fmla v6.2d, v7.2d, v4.2d
-	FMOVQ 256(R12), F5
-	FMOVQ 272(R12), F7
-	WORD $0x4e62cca7 // fmla v7.2d, v5.2d, v2.2d
-	WORD $0x4e64ccc7 // fmla v7.2d, v6.2d, v4.2d
-	FMOVQ 288(R12), F5
-	FMOVQ 304(R12), F6
-	WORD $0x4e62cca6 // fmla v6.2d, v5.2d, v2.2d
-	WORD $0x4e64cce6 // fmla v6.2d, v7.2d, v4.2d
-	FMOVQ 320(R12), F4
-	WORD $0x4e62ccc4 // fmla v4.2d, v6.2d, v2.2d
-	WORD $0x4e64cc60 // fmla v0.2d, v3.2d, v4.2d
-	WORD $0x4e60d500 // fadd v0.2d, v8.2d, v0.2d
-	WORD $0x4ee0f800 // fabs v0.2d, v0.2d
-	FMOVQ 0(R12), F2
-	WORD $0x6ee13442 // cmhi v2.2d, v2.2d, v1.2d
-	WORD $0x6e205842 // mvn v2.16b, v2.16b
-	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
-	FMOVD F28, R15
-	CBNZ R15, rare2
+	FMOVQ 0(R5),F0
+	fabs_2d(1,0)
+	FMOVQ 16(R12),F2
+	fcmgt_2d(3,1,2)
+	FMOVQ 32(R12),F4
+	FMOVQ 48(R12),F5
+	fmla_2d(5,1,4)
+	fsqrt_2d(4,5)
+	VMOV V0.B16,V6.B16
+	bit_16b(6,4,3)
+	fmul_2d(7,0,0)
+	FMOVQ 64(R12),F8
+	fmla_2d(2,1,8)
+	fcmgt_2d(8,2,7)
+	bit_16b(2,7,8)
+	sshr_2d(7,0,63)
+	FMOVQ 80(R12),F8
+	and_16b(7,7,8)
+	FMOVQ 96(R12),F8
+	bif_16b(7,8,3)
+	fadd_2d(8,7,6)
+	fsub_2d(9,8,7)
+	fmls_2d(5,9,9)
+	FMOVQ 112(R12),F10
+	sub_2d(4,10,4)
+	fmul_2d(4,5,4)
+	fsub_2d(0,0,9)
+	bit_16b(0,4,3)
+	FMOVQ 128(R12),F3
+	fmul_2d(3,7,3)
+	fadd_2d(0,0,3)
+	fmul_2d(3,6,2)
+	fmul_2d(4,2,2)
+	FMOVQ 144(R12),F5
+	FMOVQ 160(R12),F6
+	fmla_2d(6,5,2)
+	FMOVQ 176(R12),F5
+	fmla_2d(6,5,4)
+	FMOVQ 192(R12),F5
+	FMOVQ 208(R12),F7
+	fmla_2d(7,5,2)
+	fmla_2d(7,6,4)
+	FMOVQ 224(R12),F5
+	FMOVQ 240(R12),F6
+	fmla_2d(6,5,2)
+	fmla_2d(6,7,4)
+	FMOVQ 256(R12),F5
+	FMOVQ 272(R12),F7
+	fmla_2d(7,5,2)
+	fmla_2d(7,6,4)
+	FMOVQ 288(R12),F5
+	FMOVQ 304(R12),F6
+	fmla_2d(6,5,2)
+	fmla_2d(6,7,4)
+	FMOVQ 320(R12),F4
+	fmla_2d(4,6,2)
+	fmla_2d(0,3,4)
+	fadd_2d(0,8,0)
+	fabs_2d(0,0)
+	FMOVQ 0(R12),F2
+	cmhi_2d(2,2,1)
+	mvn_16b(2,2)
+	umaxp_4s(28,2,2)
+	FMOVD F28,R15
+	CBNZ R15,rare2
 usual3:
-	FMOVQ F0, 0(R4)
-	ADD $16, R4, R4
-	ADD $16, R5, R5
-	SUB $2, R0, R0
-	CMP $1, R0
+	FMOVQ F0,0(R4)
+	ADD $16,R4,R4
+	ADD $16,R5,R5
+	SUB $2,R0,R0
+	CMP $1,R0
 	BLT finish
-	CMP $2, R0
+	CMP $2,R0
 	BLT tail
-	SUB $1, R1, R1
-	CMP $0, R1
+	SUB $1,R1,R1
+	CMP $0,R1
 	BGE single
 	B blocks
 finish:
-	CMP $0, R0
+	CMP $0,R0
 	BGE done
-	MOVD 0(R3), R4
-	ADD $2, R0, R2
+	MOVD 0(R3),R4
+	ADD $2,R0,R2
 copy4:
-	SUB $1, R2, R2
-	ADD R2<<3, R3, R13
-	FMOVD 16(R13), F0
-	ADD R2<<3, R4, R13
-	FMOVD F0, 0(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<3,R3,R13
+	FMOVD 16(R13),F0
+	ADD R2<<3,R4,R13
+	FMOVD F0,0(R13)
+	CMP $1,R2
 	BGE copy4
 done:
 	RET
 rare2:
-	MOVZ $3, R1
-	FMOVQ 0(R12), F2
-	WORD $0x6e61e441 // fcmge v1.2d, v2.2d, v1.2d
-	FMOVQ 352(R12), F2
-	WORD $0x6ee11c40 // bif v0.16b, v2.16b, v1.16b
+	MOVZ $3,R1
+	FMOVQ 0(R12),F2
+	fcmge_2d(1,2,1)
+	FMOVQ 352(R12),F2
+	bif_16b(0,2,1)
 	B usual3
 
-#define AT(offset, word) DATA AcosF64<>+offset(SB)/8, $word
-AT(0,0x3ff0000000000000); AT(8,0x3ff0000000000000); AT(16,0x3fe0000000000000); AT(24,0x3fe0000000000000)
-AT(32,0xc000000000000000); AT(40,0xc000000000000000); AT(48,0x4000000000000000); AT(56,0x4000000000000000)
-AT(64,0xbfe0000000000000); AT(72,0xbfe0000000000000); AT(80,0xc00921fb54442d18); AT(88,0xc00921fb54442d18)
-AT(96,0xbff921fb54442d18); AT(104,0xbff921fb54442d18); AT(112,0x7fce666666666666); AT(120,0x7fce666666666666)
-AT(128,0x3c8678afae35cdd1); AT(136,0x3c8678afae35cdd1); AT(144,0xbf90af39aa06e31c); AT(152,0xbf90af39aa06e31c)
-AT(160,0x3f940b11953312df); AT(168,0x3f940b11953312df); AT(176,0x3fa05cdee5b4203a); AT(184,0x3fa05cdee5b4203a)
-AT(192,0x3f7aab4ceb880f9e); AT(200,0x3f7aab4ceb880f9e); AT(208,0x3f88ee48560d0f0e); AT(216,0x3f88ee48560d0f0e)
-AT(224,0x3f8c6f882b1fa0d5); AT(232,0x3f8c6f882b1fa0d5); AT(240,0x3f91c6c277fae7cb); AT(248,0x3f91c6c277fae7cb)
-AT(256,0x3f96e89ef7de4653); AT(264,0x3f96e89ef7de4653); AT(272,0x3f9f1c72c6d24dc5); AT(280,0x3f9f1c72c6d24dc5)
-AT(288,0x3fa6db6db41d45a3); AT(296,0x3fa6db6db41d45a3); AT(304,0x3fb333333336f87c); AT(312,0x3fb333333336f87c)
-AT(320,0x3fc5555555555387); AT(328,0x3fc5555555555387); AT(336,0x3fe8000000000000); AT(344,0x3fe8000000000000)
-AT(352,0x7ff8000000000000); AT(360,0x7ff8000000000000)
-#undef AT
-GLOBL AcosF64<>(SB), RODATA|NOPTR, $368
+#define SYMBOL AcosF64<>
+PAIRS(0,0x3ff0000000000000,0x3fe0000000000000)
+PAIRS(32,0xc000000000000000,0x4000000000000000)
+PAIRS(64,0xbfe0000000000000,0xc00921fb54442d18)
+PAIRS(96,0xbff921fb54442d18,0x7fce666666666666)
+PAIRS(128,0x3c8678afae35cdd1,0xbf90af39aa06e31c)
+PAIRS(160,0x3f940b11953312df,0x3fa05cdee5b4203a)
+PAIRS(192,0x3f7aab4ceb880f9e,0x3f88ee48560d0f0e)
+PAIRS(224,0x3f8c6f882b1fa0d5,0x3f91c6c277fae7cb)
+PAIRS(256,0x3f96e89ef7de4653,0x3f9f1c72c6d24dc5)
+PAIRS(288,0x3fa6db6db41d45a3,0x3fb333333336f87c)
+PAIRS(320,0x3fc5555555555387,0x3fe8000000000000)
+ONE(352,0x7ff8000000000000)
+ONE(360,0x7ff8000000000000)
+GLOBL SYMBOL(SB),RODATA|NOPTR,$368
+#undef SYMBOL

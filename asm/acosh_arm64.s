@@ -4,765 +4,772 @@
 
 #include "textflag.h"
 
-TEXT ·AcoshF32NEON(SB), $64-24
-	MOVD dst+0(FP), R4
-	MOVD x+8(FP), R5
-	MOVD count+16(FP), R0
-	ADD $16, RSP, R3
-	MOVD $AcoshF32<>(SB), R12
+#define ONE(at,a) DATA SYMBOL+at(SB)/8,$a
+#define FOUR(at,a,b,c,d) ONE(at,a); ONE(at+8,b); ONE(at+16,c); ONE(at+24,d)
+#define PAIRS(at,a,b) FOUR(at,a,a,b,b)
+#include "macros_arm64.h"
+
+TEXT ·AcoshF32NEON(SB),$64-24
+	MOVD dst+0(FP),R4
+	MOVD x+8(FP),R5
+	MOVD count+16(FP),R0
+	ADD $16,RSP,R3
+	MOVD $AcoshF32<>(SB),R12
 blocks:
-	CMP $12, R0
+	CMP $12,R0
 	BLT singles
-	FMOVQ 0(R12), F27
-	FMOVQ 0(R12), F26
-	FMOVQ 16(R12), F25
-	FMOVQ 32(R12), F24
-	FMOVQ 48(R12), F23
-	FMOVQ 64(R12), F22
-	FMOVQ 80(R12), F21
-	FMOVQ 96(R12), F20
+	FMOVQ 0(R12),F27
+	FMOVQ 0(R12),F26
+	FMOVQ 16(R12),F25
+	FMOVQ 32(R12),F24
+	FMOVQ 48(R12),F23
+	FMOVQ 64(R12),F22
+	FMOVQ 80(R12),F21
+	FMOVQ 96(R12),F20
 block:
-	FMOVQ 0(R5), F0
-	FMOVQ 16(R5), F1
-	FMOVQ 32(R5), F2
-	WORD $0x6ebb8403 // sub v3.4s, v0.4s, v27.4s
-	WORD $0x6ebb8424 // sub v4.4s, v1.4s, v27.4s
-	WORD $0x6ebb8445 // sub v5.4s, v2.4s, v27.4s
-	WORD $0x6ea56484 // umax v4.4s, v4.4s, v5.4s
-	WORD $0x6ea46463 // umax v3.4s, v3.4s, v4.4s
-	FMOVQ 112(R12), F4
-	WORD $0x6ea33483 // cmhi v3.4s, v4.4s, v3.4s
-	WORD $0x6e205863 // mvn v3.16b, v3.16b
-	WORD $0x6ea3a47c // umaxp v28.4s, v3.4s, v3.4s
-	FMOVD F28, R15
-	CBNZ R15, leave
-	WORD $0x4ebad403 // fsub v3.4s, v0.4s, v26.4s
-	WORD $0x4ebad424 // fsub v4.4s, v1.4s, v26.4s
-	WORD $0x4ebad445 // fsub v5.4s, v2.4s, v26.4s
-	WORD $0x4e23d466 // fadd v6.4s, v3.4s, v3.4s
-	WORD $0x4e24d487 // fadd v7.4s, v4.4s, v4.4s
-	WORD $0x4e25d4a8 // fadd v8.4s, v5.4s, v5.4s
-	VMOV V6.B16, V9.B16
-	WORD $0x4e23cc69 // fmla v9.4s, v3.4s, v3.4s
-	VMOV V7.B16, V10.B16
-	WORD $0x4e24cc8a // fmla v10.4s, v4.4s, v4.4s
-	VMOV V8.B16, V11.B16
-	WORD $0x4e25ccab // fmla v11.4s, v5.4s, v5.4s
-	WORD $0x6ea1f929 // fsqrt v9.4s, v9.4s
-	WORD $0x6ea1f94a // fsqrt v10.4s, v10.4s
-	WORD $0x6ea1f96b // fsqrt v11.4s, v11.4s
-	WORD $0x4ea9cd26 // fmls v6.4s, v9.4s, v9.4s
-	WORD $0x4eaacd47 // fmls v7.4s, v10.4s, v10.4s
-	WORD $0x4eabcd68 // fmls v8.4s, v11.4s, v11.4s
-	WORD $0x4e23cc66 // fmla v6.4s, v3.4s, v3.4s
-	WORD $0x4e24cc87 // fmla v7.4s, v4.4s, v4.4s
-	WORD $0x4e25cca8 // fmla v8.4s, v5.4s, v5.4s
-	WORD $0x4e29d403 // fadd v3.4s, v0.4s, v9.4s
-	WORD $0x4e2ad424 // fadd v4.4s, v1.4s, v10.4s
-	WORD $0x4e2bd445 // fadd v5.4s, v2.4s, v11.4s
-	WORD $0x4ea3d400 // fsub v0.4s, v0.4s, v3.4s
-	WORD $0x4ea4d421 // fsub v1.4s, v1.4s, v4.4s
-	WORD $0x4ea5d442 // fsub v2.4s, v2.4s, v5.4s
-	WORD $0x4e29d400 // fadd v0.4s, v0.4s, v9.4s
-	WORD $0x4e2ad421 // fadd v1.4s, v1.4s, v10.4s
-	WORD $0x4e2bd442 // fadd v2.4s, v2.4s, v11.4s
-	WORD $0x6ea98729 // sub v9.4s, v25.4s, v9.4s
-	WORD $0x6eaa872a // sub v10.4s, v25.4s, v10.4s
-	WORD $0x6eab872b // sub v11.4s, v25.4s, v11.4s
-	WORD $0x4e29ccc0 // fmla v0.4s, v6.4s, v9.4s
-	WORD $0x4e2acce1 // fmla v1.4s, v7.4s, v10.4s
-	WORD $0x4e2bcd02 // fmla v2.4s, v8.4s, v11.4s
-	WORD $0x4eb88466 // add v6.4s, v3.4s, v24.4s
-	WORD $0x4eb88487 // add v7.4s, v4.4s, v24.4s
-	WORD $0x4eb884a8 // add v8.4s, v5.4s, v24.4s
-	WORD $0x4ea0f8c9 // fabs v9.4s, v6.4s
-	WORD $0x6f290529 // ushr v9.4s, v9.4s, #23
-	WORD $0x6eb78529 // sub v9.4s, v9.4s, v23.4s
-	WORD $0x4e21d929 // scvtf v9.4s, v9.4s
-	WORD $0x4ea0f8ea // fabs v10.4s, v7.4s
-	WORD $0x6f29054a // ushr v10.4s, v10.4s, #23
-	WORD $0x6eb7854a // sub v10.4s, v10.4s, v23.4s
-	WORD $0x4e21d94a // scvtf v10.4s, v10.4s
-	WORD $0x4ea0f90b // fabs v11.4s, v8.4s
-	WORD $0x6f29056b // ushr v11.4s, v11.4s, #23
-	WORD $0x6eb7856b // sub v11.4s, v11.4s, v23.4s
-	WORD $0x4e21d96b // scvtf v11.4s, v11.4s
-	WORD $0x6f2d04cc // ushr v12.4s, v6.4s, #19
-	WORD $0x6f2d04ed // ushr v13.4s, v7.4s, #19
-	WORD $0x6f2d050e // ushr v14.4s, v8.4s, #19
-	WORD $0x4e361d8c // and v12.16b, v12.16b, v22.16b
-	WORD $0x4eb59d8c // mul v12.4s, v12.4s, v21.4s
-	WORD $0x4eb41d8c // orr v12.16b, v12.16b, v20.16b
-	ADD $128, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V12.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V15.B16
-	WORD $0x4e361dad // and v13.16b, v13.16b, v22.16b
-	WORD $0x4eb59dad // mul v13.4s, v13.4s, v21.4s
-	WORD $0x4eb41dad // orr v13.16b, v13.16b, v20.16b
-	VTBL V13.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V16.B16
-	WORD $0x4e361dce // and v14.16b, v14.16b, v22.16b
-	WORD $0x4eb59dce // mul v14.4s, v14.4s, v21.4s
-	WORD $0x4eb41dce // orr v14.16b, v14.16b, v20.16b
-	VTBL V14.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V17.B16
-	FMOVQ 192(R12), F18
-	WORD $0x4e321cc6 // and v6.16b, v6.16b, v18.16b
-	WORD $0x4e321ce7 // and v7.16b, v7.16b, v18.16b
-	WORD $0x4e321d08 // and v8.16b, v8.16b, v18.16b
-	WORD $0x6ea685e6 // sub v6.4s, v15.4s, v6.4s
-	WORD $0x6ea78607 // sub v7.4s, v16.4s, v7.4s
-	WORD $0x6ea88628 // sub v8.4s, v17.4s, v8.4s
-	FMOVQ 208(R12), F15
-	WORD $0x4e26cc6f // fmla v15.4s, v3.4s, v6.4s
-	FMOVQ 208(R12), F3
-	WORD $0x4e27cc83 // fmla v3.4s, v4.4s, v7.4s
-	FMOVQ 208(R12), F4
-	WORD $0x4e28cca4 // fmla v4.4s, v5.4s, v8.4s
-	ADD $224, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V12.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V5.B16
-	VTBL V13.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V16.B16
-	VTBL V14.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V17.B16
-	ADD $288, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V12.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V12.B16
-	VTBL V13.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V13.B16
-	VTBL V14.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V14.B16
-	FMOVQ 352(R12), F18
-	WORD $0x4e32cd25 // fmla v5.4s, v9.4s, v18.4s
-	WORD $0x4e32cd50 // fmla v16.4s, v10.4s, v18.4s
-	WORD $0x4e32cd71 // fmla v17.4s, v11.4s, v18.4s
-	FMOVQ 368(R12), F18
-	WORD $0x4e32cd2c // fmla v12.4s, v9.4s, v18.4s
-	WORD $0x4e32cd4d // fmla v13.4s, v10.4s, v18.4s
-	WORD $0x4e32cd6e // fmla v14.4s, v11.4s, v18.4s
-	VMOV V15.B16, V9.B16
-	WORD $0x4e26cc09 // fmla v9.4s, v0.4s, v6.4s
-	VMOV V3.B16, V10.B16
-	WORD $0x4e27cc2a // fmla v10.4s, v1.4s, v7.4s
-	VMOV V4.B16, V11.B16
-	WORD $0x4e28cc4b // fmla v11.4s, v2.4s, v8.4s
-	WORD $0x4e26cc0c // fmla v12.4s, v0.4s, v6.4s
-	WORD $0x4e27cc2d // fmla v13.4s, v1.4s, v7.4s
-	WORD $0x4e28cc4e // fmla v14.4s, v2.4s, v8.4s
-	FMOVQ 384(R12), F0
-	FMOVQ 400(R12), F1
-	WORD $0x4e29cc01 // fmla v1.4s, v0.4s, v9.4s
-	FMOVQ 400(R12), F2
-	WORD $0x4e2acc02 // fmla v2.4s, v0.4s, v10.4s
-	FMOVQ 400(R12), F6
-	WORD $0x4e2bcc06 // fmla v6.4s, v0.4s, v11.4s
-	FMOVQ 416(R12), F0
-	WORD $0x4e29cc20 // fmla v0.4s, v1.4s, v9.4s
-	FMOVQ 416(R12), F1
-	WORD $0x4e2acc41 // fmla v1.4s, v2.4s, v10.4s
-	FMOVQ 416(R12), F2
-	WORD $0x4e2bccc2 // fmla v2.4s, v6.4s, v11.4s
-	FMOVQ 432(R12), F6
-	WORD $0x4e29cc06 // fmla v6.4s, v0.4s, v9.4s
-	FMOVQ 432(R12), F0
-	WORD $0x4e2acc20 // fmla v0.4s, v1.4s, v10.4s
-	FMOVQ 432(R12), F1
-	WORD $0x4e2bcc41 // fmla v1.4s, v2.4s, v11.4s
-	WORD $0x6e29dd22 // fmul v2.4s, v9.4s, v9.4s
-	WORD $0x6e2add47 // fmul v7.4s, v10.4s, v10.4s
-	WORD $0x6e2bdd68 // fmul v8.4s, v11.4s, v11.4s
-	WORD $0x4e26cc4c // fmla v12.4s, v2.4s, v6.4s
-	WORD $0x4e20cced // fmla v13.4s, v7.4s, v0.4s
-	WORD $0x4e21cd0e // fmla v14.4s, v8.4s, v1.4s
-	WORD $0x4e2cd5e0 // fadd v0.4s, v15.4s, v12.4s
-	WORD $0x4e2dd461 // fadd v1.4s, v3.4s, v13.4s
-	WORD $0x4e2ed482 // fadd v2.4s, v4.4s, v14.4s
-	WORD $0x4e20d4a0 // fadd v0.4s, v5.4s, v0.4s
-	WORD $0x4e21d601 // fadd v1.4s, v16.4s, v1.4s
-	WORD $0x4e22d622 // fadd v2.4s, v17.4s, v2.4s
-	FMOVQ F0, 0(R4)
-	FMOVQ F1, 16(R4)
-	FMOVQ F2, 32(R4)
+	FMOVQ 0(R5),F0
+	FMOVQ 16(R5),F1
+	FMOVQ 32(R5),F2
+	sub_4s(3,0,27)
+	sub_4s(4,1,27)
+	sub_4s(5,2,27)
+	umax_4s(4,4,5)
+	umax_4s(3,3,4)
+	FMOVQ 112(R12),F4
+	cmhi_4s(3,4,3)
+	mvn_16b(3,3)
+	umaxp_4s(28,3,3)
+	FMOVD F28,R15
+	CBNZ R15,leave
+	fsub_4s(3,0,26)
+	fsub_4s(4,1,26)
+	fsub_4s(5,2,26)
+	fadd_4s(6,3,3)
+	fadd_4s(7,4,4)
+	fadd_4s(8,5,5)
+	VMOV V6.B16,V9.B16
+	fmla_4s(9,3,3)
+	VMOV V7.B16,V10.B16
+	fmla_4s(10,4,4)
+	VMOV V8.B16,V11.B16
+	fmla_4s(11,5,5)
+	fsqrt_4s(9,9)
+	fsqrt_4s(10,10)
+	fsqrt_4s(11,11)
+	fmls_4s(6,9,9)
+	fmls_4s(7,10,10)
+	fmls_4s(8,11,11)
+	fmla_4s(6,3,3)
+	fmla_4s(7,4,4)
+	fmla_4s(8,5,5)
+	fadd_4s(3,0,9)
+	fadd_4s(4,1,10)
+	fadd_4s(5,2,11)
+	fsub_4s(0,0,3)
+	fsub_4s(1,1,4)
+	fsub_4s(2,2,5)
+	fadd_4s(0,0,9)
+	fadd_4s(1,1,10)
+	fadd_4s(2,2,11)
+	sub_4s(9,25,9)
+	sub_4s(10,25,10)
+	sub_4s(11,25,11)
+	fmla_4s(0,6,9)
+	fmla_4s(1,7,10)
+	fmla_4s(2,8,11)
+	add_4s(6,3,24)
+	add_4s(7,4,24)
+	add_4s(8,5,24)
+	fabs_4s(9,6)
+	ushr_4s(9,9,23)
+	sub_4s(9,9,23)
+	scvtf_4s(9,9)
+	fabs_4s(10,7)
+	ushr_4s(10,10,23)
+	sub_4s(10,10,23)
+	scvtf_4s(10,10)
+	fabs_4s(11,8)
+	ushr_4s(11,11,23)
+	sub_4s(11,11,23)
+	scvtf_4s(11,11)
+	ushr_4s(12,6,19)
+	ushr_4s(13,7,19)
+	ushr_4s(14,8,19)
+	and_16b(12,12,22)
+	mul_4s(12,12,21)
+	orr_16b(12,12,20)
+	ADD $128,R12,R13
+	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+	VTBL V12.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V15.B16
+	and_16b(13,13,22)
+	mul_4s(13,13,21)
+	orr_16b(13,13,20)
+	VTBL V13.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V16.B16
+	and_16b(14,14,22)
+	mul_4s(14,14,21)
+	orr_16b(14,14,20)
+	VTBL V14.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V17.B16
+	FMOVQ 192(R12),F18
+	and_16b(6,6,18)
+	and_16b(7,7,18)
+	and_16b(8,8,18)
+	sub_4s(6,15,6)
+	sub_4s(7,16,7)
+	sub_4s(8,17,8)
+	FMOVQ 208(R12),F15
+	fmla_4s(15,3,6)
+	FMOVQ 208(R12),F3
+	fmla_4s(3,4,7)
+	FMOVQ 208(R12),F4
+	fmla_4s(4,5,8)
+	ADD $224,R12,R13
+	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+	VTBL V12.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V5.B16
+	VTBL V13.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V16.B16
+	VTBL V14.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V17.B16
+	ADD $288,R12,R13
+	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+	VTBL V12.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V12.B16
+	VTBL V13.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V13.B16
+	VTBL V14.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V14.B16
+	FMOVQ 352(R12),F18
+	fmla_4s(5,9,18)
+	fmla_4s(16,10,18)
+	fmla_4s(17,11,18)
+	FMOVQ 368(R12),F18
+	fmla_4s(12,9,18)
+	fmla_4s(13,10,18)
+	fmla_4s(14,11,18)
+	VMOV V15.B16,V9.B16
+	fmla_4s(9,0,6)
+	VMOV V3.B16,V10.B16
+	fmla_4s(10,1,7)
+	VMOV V4.B16,V11.B16
+	fmla_4s(11,2,8)
+	fmla_4s(12,0,6)
+	fmla_4s(13,1,7)
+	fmla_4s(14,2,8)
+	FMOVQ 384(R12),F0
+	FMOVQ 400(R12),F1
+	fmla_4s(1,0,9)
+	FMOVQ 400(R12),F2
+	fmla_4s(2,0,10)
+	FMOVQ 400(R12),F6
+	fmla_4s(6,0,11)
+	FMOVQ 416(R12),F0
+	fmla_4s(0,1,9)
+	FMOVQ 416(R12),F1
+	fmla_4s(1,2,10)
+	FMOVQ 416(R12),F2
+	fmla_4s(2,6,11)
+	FMOVQ 432(R12),F6
+	fmla_4s(6,0,9)
+	FMOVQ 432(R12),F0
+	fmla_4s(0,1,10)
+	FMOVQ 432(R12),F1
+	fmla_4s(1,2,11)
+	fmul_4s(2,9,9)
+	fmul_4s(7,10,10)
+	fmul_4s(8,11,11)
+	fmla_4s(12,2,6)
+	fmla_4s(13,7,0)
+	fmla_4s(14,8,1)
+	fadd_4s(0,15,12)
+	fadd_4s(1,3,13)
+	fadd_4s(2,4,14)
+	fadd_4s(0,5,0)
+	fadd_4s(1,16,1)
+	fadd_4s(2,17,2)
+	FMOVQ F0,0(R4)
+	FMOVQ F1,16(R4)
+	FMOVQ F2,32(R4)
 next:
-	ADD $48, R4, R4
-	ADD $48, R5, R5
-	SUB $12, R0, R0
-	CMP $12, R0
+	ADD $48,R4,R4
+	ADD $48,R5,R5
+	SUB $12,R0,R0
+	CMP $12,R0
 	BGE block
 leave:
 singles:
-	CMP $1, R0
+	CMP $1,R0
 	BLT done
-	MOVZ $3, R1
-	CMP $4, R0
+	MOVZ $3,R1
+	CMP $4,R0
 	BGE single
 tail:
-	MOVD R4, 0(R3)
-	FMOVQ 448(R12), F0
-	FMOVQ F0, 32(R3)
-	ADD $0, R0, R2
+	MOVD R4,0(R3)
+	FMOVQ 448(R12),F0
+	FMOVQ F0,32(R3)
+	ADD $0,R0,R2
 copy1:
-	SUB $1, R2, R2
-	ADD R2<<2, R5, R13
-	FMOVS 0(R13), F0
-	ADD R2<<2, R3, R13
-	FMOVS F0, 32(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<2,R5,R13
+	FMOVS 0(R13),F0
+	ADD R2<<2,R3,R13
+	FMOVS F0,32(R13)
+	CMP $1,R2
 	BGE copy1
-	ADD $16, R3, R4
-	ADD $32, R3, R5
+	ADD $16,R3,R4
+	ADD $32,R3,R5
 single:
-	FMOVQ 0(R5), F0
-	FMOVQ 0(R12), F1
-	WORD $0x4ea1d402 // fsub v2.4s, v0.4s, v1.4s
-	WORD $0x4e22d443 // fadd v3.4s, v2.4s, v2.4s
-	VMOV V3.B16, V4.B16
-	WORD $0x4e22cc44 // fmla v4.4s, v2.4s, v2.4s
-	WORD $0x6ea1f884 // fsqrt v4.4s, v4.4s
-	WORD $0x4ea4cc83 // fmls v3.4s, v4.4s, v4.4s
-	WORD $0x4e22cc43 // fmla v3.4s, v2.4s, v2.4s
-	WORD $0x4e24d402 // fadd v2.4s, v0.4s, v4.4s
-	WORD $0x4ea2d405 // fsub v5.4s, v0.4s, v2.4s
-	WORD $0x4e24d4a5 // fadd v5.4s, v5.4s, v4.4s
-	FMOVQ 16(R12), F6
-	WORD $0x6ea484c4 // sub v4.4s, v6.4s, v4.4s
-	WORD $0x4e24cc65 // fmla v5.4s, v3.4s, v4.4s
-	FMOVQ 0(R12), F3
-	WORD $0x6ea38403 // sub v3.4s, v0.4s, v3.4s
-	FMOVQ 112(R12), F4
-	WORD $0x6ea33483 // cmhi v3.4s, v4.4s, v3.4s
-	WORD $0x6e205864 // mvn v4.16b, v3.16b
-	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
-	FMOVD F28, R15
-	CBNZ R15, rare2
+	FMOVQ 0(R5),F0
+	FMOVQ 0(R12),F1
+	fsub_4s(2,0,1)
+	fadd_4s(3,2,2)
+	VMOV V3.B16,V4.B16
+	fmla_4s(4,2,2)
+	fsqrt_4s(4,4)
+	fmls_4s(3,4,4)
+	fmla_4s(3,2,2)
+	fadd_4s(2,0,4)
+	fsub_4s(5,0,2)
+	fadd_4s(5,5,4)
+	FMOVQ 16(R12),F6
+	sub_4s(4,6,4)
+	fmla_4s(5,3,4)
+	FMOVQ 0(R12),F3
+	sub_4s(3,0,3)
+	FMOVQ 112(R12),F4
+	cmhi_4s(3,4,3)
+	mvn_16b(4,3)
+	umaxp_4s(28,4,4)
+	FMOVD F28,R15
+	CBNZ R15,rare2
 usual3:
-	FMOVQ 32(R12), F6
-	WORD $0x4ea68446 // add v6.4s, v2.4s, v6.4s
-	WORD $0x4ea0f8c7 // fabs v7.4s, v6.4s
-	WORD $0x6f2904e7 // ushr v7.4s, v7.4s, #23
-	FMOVQ 48(R12), F8
-	WORD $0x6ea884e7 // sub v7.4s, v7.4s, v8.4s
-	WORD $0x4e21d8e7 // scvtf v7.4s, v7.4s
-	WORD $0x6f2d04c8 // ushr v8.4s, v6.4s, #19
-	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
-	FMOVD F28, R15
-	CBNZ R15, rare4
+	FMOVQ 32(R12),F6
+	add_4s(6,2,6)
+	fabs_4s(7,6)
+	ushr_4s(7,7,23)
+	FMOVQ 48(R12),F8
+	sub_4s(7,7,8)
+	scvtf_4s(7,7)
+	ushr_4s(8,6,19)
+	umaxp_4s(28,4,4)
+	FMOVD F28,R15
+	CBNZ R15,rare4
 usual5:
-	FMOVQ 64(R12), F9
-	WORD $0x4e291d08 // and v8.16b, v8.16b, v9.16b
-	FMOVQ 80(R12), F9
-	WORD $0x4ea99d08 // mul v8.4s, v8.4s, v9.4s
-	FMOVQ 96(R12), F9
-	WORD $0x4ea91d08 // orr v8.16b, v8.16b, v9.16b
-	ADD $128, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V8.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V9.B16
-	FMOVQ 192(R12), F10
-	WORD $0x4e2a1cc6 // and v6.16b, v6.16b, v10.16b
-	WORD $0x6ea68526 // sub v6.4s, v9.4s, v6.4s
-	FMOVQ 208(R12), F9
-	WORD $0x4e26cc49 // fmla v9.4s, v2.4s, v6.4s
-	ADD $224, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V8.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V2.B16
-	ADD $288, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V8.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V8.B16
-	FMOVQ 352(R12), F10
-	WORD $0x4e2acce2 // fmla v2.4s, v7.4s, v10.4s
-	FMOVQ 368(R12), F10
-	WORD $0x4e2acce8 // fmla v8.4s, v7.4s, v10.4s
-	VMOV V9.B16, V7.B16
-	WORD $0x4e26cca7 // fmla v7.4s, v5.4s, v6.4s
-	WORD $0x4e26cca8 // fmla v8.4s, v5.4s, v6.4s
-	FMOVQ 384(R12), F5
-	FMOVQ 400(R12), F6
-	WORD $0x4e27cca6 // fmla v6.4s, v5.4s, v7.4s
-	FMOVQ 416(R12), F5
-	WORD $0x4e27ccc5 // fmla v5.4s, v6.4s, v7.4s
-	FMOVQ 432(R12), F6
-	WORD $0x4e27cca6 // fmla v6.4s, v5.4s, v7.4s
-	WORD $0x6e27dce5 // fmul v5.4s, v7.4s, v7.4s
-	WORD $0x4e26cca8 // fmla v8.4s, v5.4s, v6.4s
-	WORD $0x4e28d525 // fadd v5.4s, v9.4s, v8.4s
-	WORD $0x4e25d442 // fadd v2.4s, v2.4s, v5.4s
-	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
-	FMOVD F28, R15
-	CBNZ R15, rare6
+	FMOVQ 64(R12),F9
+	and_16b(8,8,9)
+	FMOVQ 80(R12),F9
+	mul_4s(8,8,9)
+	FMOVQ 96(R12),F9
+	orr_16b(8,8,9)
+	ADD $128,R12,R13
+	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+	VTBL V8.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V9.B16
+	FMOVQ 192(R12),F10
+	and_16b(6,6,10)
+	sub_4s(6,9,6)
+	FMOVQ 208(R12),F9
+	fmla_4s(9,2,6)
+	ADD $224,R12,R13
+	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+	VTBL V8.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V2.B16
+	ADD $288,R12,R13
+	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+	VTBL V8.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V8.B16
+	FMOVQ 352(R12),F10
+	fmla_4s(2,7,10)
+	FMOVQ 368(R12),F10
+	fmla_4s(8,7,10)
+	VMOV V9.B16,V7.B16
+	fmla_4s(7,5,6)
+	fmla_4s(8,5,6)
+	FMOVQ 384(R12),F5
+	FMOVQ 400(R12),F6
+	fmla_4s(6,5,7)
+	FMOVQ 416(R12),F5
+	fmla_4s(5,6,7)
+	FMOVQ 432(R12),F6
+	fmla_4s(6,5,7)
+	fmul_4s(5,7,7)
+	fmla_4s(8,5,6)
+	fadd_4s(5,9,8)
+	fadd_4s(2,2,5)
+	umaxp_4s(28,4,4)
+	FMOVD F28,R15
+	CBNZ R15,rare6
 usual7:
-	FMOVQ F2, 0(R4)
-	ADD $16, R4, R4
-	ADD $16, R5, R5
-	SUB $4, R0, R0
-	CMP $1, R0
+	FMOVQ F2,0(R4)
+	ADD $16,R4,R4
+	ADD $16,R5,R5
+	SUB $4,R0,R0
+	CMP $1,R0
 	BLT finish
-	CMP $4, R0
+	CMP $4,R0
 	BLT tail
-	SUB $1, R1, R1
-	CMP $0, R1
+	SUB $1,R1,R1
+	CMP $0,R1
 	BGE single
 	B blocks
 finish:
-	CMP $0, R0
+	CMP $0,R0
 	BGE done
-	MOVD 0(R3), R4
-	ADD $4, R0, R2
+	MOVD 0(R3),R4
+	ADD $4,R0,R2
 copy8:
-	SUB $1, R2, R2
-	ADD R2<<2, R3, R13
-	FMOVS 16(R13), F0
-	ADD R2<<2, R4, R13
-	FMOVS F0, 0(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<2,R3,R13
+	FMOVS 16(R13),F0
+	ADD R2<<2,R4,R13
+	FMOVS F0,0(R13)
+	CMP $1,R2
 	BGE copy8
 done:
 	RET
 rare2:
-	MOVZ $3, R1
-	FMOVQ 464(R12), F6
-	WORD $0x6e26dc06 // fmul v6.4s, v0.4s, v6.4s
-	WORD $0x6ea31c46 // bit v6.16b, v2.16b, v3.16b
-	FMOVQ 480(R12), F2
-	WORD $0x6ee31c45 // bif v5.16b, v2.16b, v3.16b
-	VMOV V6.B16, V2.B16
+	MOVZ $3,R1
+	FMOVQ 464(R12),F6
+	fmul_4s(6,0,6)
+	bit_16b(6,2,3)
+	FMOVQ 480(R12),F2
+	bif_16b(5,2,3)
+	VMOV V6.B16,V2.B16
 	B usual3
 rare4:
-	MOVZ $3, R1
-	FMOVQ 496(R12), F9
-	WORD $0x4e29d4e9 // fadd v9.4s, v7.4s, v9.4s
-	WORD $0x6ea31ce9 // bit v9.16b, v7.16b, v3.16b
-	VMOV V9.B16, V7.B16
+	MOVZ $3,R1
+	FMOVQ 496(R12),F9
+	fadd_4s(9,7,9)
+	bit_16b(9,7,3)
+	VMOV V9.B16,V7.B16
 	B usual5
 rare6:
-	MOVZ $3, R1
-	WORD $0x6e21e401 // fcmge v1.4s, v0.4s, v1.4s
-	FMOVQ 192(R12), F4
-	WORD $0x6ea0e480 // fcmgt v0.4s, v4.4s, v0.4s
-	WORD $0x6ea01c44 // bit v4.16b, v2.16b, v0.16b
-	FMOVQ 512(R12), F0
-	WORD $0x6ee11c04 // bif v4.16b, v0.16b, v1.16b
-	WORD $0x6ea31c44 // bit v4.16b, v2.16b, v3.16b
-	VMOV V4.B16, V2.B16
+	MOVZ $3,R1
+	fcmge_4s(1,0,1)
+	FMOVQ 192(R12),F4
+	fcmgt_4s(0,4,0)
+	bit_16b(4,2,0)
+	FMOVQ 512(R12),F0
+	bif_16b(4,0,1)
+	bit_16b(4,2,3)
+	VMOV V4.B16,V2.B16
 	B usual7
 
-#define AT(offset, word) DATA AcoshF32<>+offset(SB)/8, $word
-AT(0,0x3f8000003f800000); AT(8,0x3f8000003f800000); AT(16,0x7e7333337e733333); AT(24,0x7e7333337e733333)
-AT(32,0x3e0000003e000); AT(40,0x3e0000003e000); AT(48,0x7f0000007f); AT(56,0x7f0000007f)
-AT(64,0xf0000000f); AT(72,0xf0000000f); AT(80,0x404040404040404); AT(88,0x404040404040404)
-AT(96,0x302010003020100); AT(104,0x302010003020100); AT(112,0x1f8000001f800000); AT(120,0x1f8000001f800000)
-AT(128,0x7ef000007f000000); AT(136,0x7ed800007ee40000); AT(144,0x7ec400007ecc0000); AT(152,0x7eb000007eb80000)
-AT(160,0x7ea400007eac0000); AT(168,0x7e9800007e9c0000); AT(176,0x7e8c00007e940000); AT(184,0x7e8400007e880000)
-AT(192,0x7f8000007f800000); AT(200,0x7f8000007f800000); AT(208,0xbf800000bf800000); AT(216,0xbf800000bf800000)
-AT(224,0x3d84300000000000); AT(232,0x3e2dfc003ded3800); AT(240,0x3e88bc003e688000); AT(248,0x3ebfd8003ea91600)
-AT(256,0x3ee400003ecb9e00); AT(264,0x3f0574003efd9a00); AT(272,0x3f1a81003f0c4700); AT(280,0x3f2991003f21ed00)
-AT(288,0xb6ce94c400000000); AT(296,0xb6fe52af361d8e11); AT(304,0x3668227e36dfc995); AT(312,0xb5b884fdb68fc63b)
-AT(320,0xb5c71755b6e5e765); AT(328,0xb691d2fb36c57bd2); AT(336,0x368ad9d936e40f24); AT(344,0x36e26868b2d06dc4)
-AT(352,0x3f3172003f317200); AT(360,0x3f3172003f317200); AT(368,0x35bfbe8e35bfbe8e); AT(376,0x35bfbe8e35bfbe8e)
-AT(384,0x3e4d10433e4d1043); AT(392,0x3e4d10433e4d1043); AT(400,0xbe801de9be801de9); AT(408,0xbe801de9be801de9)
-AT(416,0x3eaaaaa73eaaaaa7); AT(424,0x3eaaaaa73eaaaaa7); AT(432,0xbefffffebefffffe); AT(440,0xbefffffebefffffe)
-AT(448,0x3f4000003f400000); AT(456,0x3f4000003f400000); AT(464,0x3e0000003e000000); AT(472,0x3e0000003e000000)
-AT(480,0x0); AT(488,0x0); AT(496,0x4080000040800000); AT(504,0x4080000040800000)
-AT(512,0x7fc000007fc00000); AT(520,0x7fc000007fc00000)
-#undef AT
-GLOBL AcoshF32<>(SB), RODATA|NOPTR, $528
+#define SYMBOL AcoshF32<>
+PAIRS(0,0x3f8000003f800000,0x7e7333337e733333)
+PAIRS(32,0x3e0000003e000,0x7f0000007f)
+PAIRS(64,0xf0000000f,0x404040404040404)
+PAIRS(96,0x302010003020100,0x1f8000001f800000)
+FOUR(128,0x7ef000007f000000,0x7ed800007ee40000,0x7ec400007ecc0000,0x7eb000007eb80000)
+FOUR(160,0x7ea400007eac0000,0x7e9800007e9c0000,0x7e8c00007e940000,0x7e8400007e880000)
+PAIRS(192,0x7f8000007f800000,0xbf800000bf800000)
+FOUR(224,0x3d84300000000000,0x3e2dfc003ded3800,0x3e88bc003e688000,0x3ebfd8003ea91600)
+FOUR(256,0x3ee400003ecb9e00,0x3f0574003efd9a00,0x3f1a81003f0c4700,0x3f2991003f21ed00)
+FOUR(288,0xb6ce94c400000000,0xb6fe52af361d8e11,0x3668227e36dfc995,0xb5b884fdb68fc63b)
+FOUR(320,0xb5c71755b6e5e765,0xb691d2fb36c57bd2,0x368ad9d936e40f24,0x36e26868b2d06dc4)
+PAIRS(352,0x3f3172003f317200,0x35bfbe8e35bfbe8e)
+PAIRS(384,0x3e4d10433e4d1043,0xbe801de9be801de9)
+PAIRS(416,0x3eaaaaa73eaaaaa7,0xbefffffebefffffe)
+PAIRS(448,0x3f4000003f400000,0x3e0000003e000000)
+PAIRS(480,0x0,0x4080000040800000)
+ONE(512,0x7fc000007fc00000)
+ONE(520,0x7fc000007fc00000)
+GLOBL SYMBOL(SB),RODATA|NOPTR,$528
+#undef SYMBOL
 
-TEXT ·AcoshF64NEON(SB), $64-24
-	MOVD dst+0(FP), R4
-	MOVD x+8(FP), R5
-	MOVD count+16(FP), R0
-	ADD $16, RSP, R3
-	MOVD $AcoshF64<>(SB), R12
+TEXT ·AcoshF64NEON(SB),$64-24
+	MOVD dst+0(FP),R4
+	MOVD x+8(FP),R5
+	MOVD count+16(FP),R0
+	ADD $16,RSP,R3
+	MOVD $AcoshF64<>(SB),R12
 blocks:
-	CMP $6, R0
+	CMP $6,R0
 	BLT singles
-	FMOVQ 0(R12), F27
-	FMOVQ 0(R12), F26
+	FMOVQ 0(R12),F27
+	FMOVQ 0(R12),F26
 block:
-	FMOVQ 0(R5), F0
-	FMOVQ 16(R5), F1
-	FMOVQ 32(R5), F2
-	WORD $0x6efb8403 // sub v3.2d, v0.2d, v27.2d
-	WORD $0x6efb8424 // sub v4.2d, v1.2d, v27.2d
-	WORD $0x6efb8445 // sub v5.2d, v2.2d, v27.2d
-	WORD $0x6ea56484 // umax v4.4s, v4.4s, v5.4s
-	WORD $0x6ea46463 // umax v3.4s, v3.4s, v4.4s
-	FMOVQ 16(R12), F4
-	WORD $0x6ee33483 // cmhi v3.2d, v4.2d, v3.2d
-	WORD $0x6e205863 // mvn v3.16b, v3.16b
-	WORD $0x6ea3a47c // umaxp v28.4s, v3.4s, v3.4s
-	FMOVD F28, R15
-	CBNZ R15, leave
-	WORD $0x4efad403 // fsub v3.2d, v0.2d, v26.2d
-	WORD $0x4efad424 // fsub v4.2d, v1.2d, v26.2d
-	WORD $0x4efad445 // fsub v5.2d, v2.2d, v26.2d
-	WORD $0x4e63d466 // fadd v6.2d, v3.2d, v3.2d
-	WORD $0x4e64d487 // fadd v7.2d, v4.2d, v4.2d
-	WORD $0x4e65d4a8 // fadd v8.2d, v5.2d, v5.2d
-	VMOV V6.B16, V9.B16
-	WORD $0x4e63cc69 // fmla v9.2d, v3.2d, v3.2d
-	VMOV V7.B16, V10.B16
-	WORD $0x4e64cc8a // fmla v10.2d, v4.2d, v4.2d
-	VMOV V8.B16, V11.B16
-	WORD $0x4e65ccab // fmla v11.2d, v5.2d, v5.2d
-	WORD $0x6ee1f929 // fsqrt v9.2d, v9.2d
-	WORD $0x6ee1f94a // fsqrt v10.2d, v10.2d
-	WORD $0x6ee1f96b // fsqrt v11.2d, v11.2d
-	WORD $0x4ee9cd26 // fmls v6.2d, v9.2d, v9.2d
-	WORD $0x4eeacd47 // fmls v7.2d, v10.2d, v10.2d
-	WORD $0x4eebcd68 // fmls v8.2d, v11.2d, v11.2d
-	WORD $0x4e63cc66 // fmla v6.2d, v3.2d, v3.2d
-	WORD $0x4e64cc87 // fmla v7.2d, v4.2d, v4.2d
-	WORD $0x4e65cca8 // fmla v8.2d, v5.2d, v5.2d
-	WORD $0x4e69d403 // fadd v3.2d, v0.2d, v9.2d
-	WORD $0x4e6ad424 // fadd v4.2d, v1.2d, v10.2d
-	WORD $0x4e6bd445 // fadd v5.2d, v2.2d, v11.2d
-	WORD $0x4ee3d400 // fsub v0.2d, v0.2d, v3.2d
-	WORD $0x4ee4d421 // fsub v1.2d, v1.2d, v4.2d
-	WORD $0x4ee5d442 // fsub v2.2d, v2.2d, v5.2d
-	WORD $0x4e69d400 // fadd v0.2d, v0.2d, v9.2d
-	WORD $0x4e6ad421 // fadd v1.2d, v1.2d, v10.2d
-	WORD $0x4e6bd442 // fadd v2.2d, v2.2d, v11.2d
-	FMOVQ 32(R12), F12
-	WORD $0x6ee98589 // sub v9.2d, v12.2d, v9.2d
-	WORD $0x6eea858a // sub v10.2d, v12.2d, v10.2d
-	WORD $0x6eeb858b // sub v11.2d, v12.2d, v11.2d
-	WORD $0x4e69ccc0 // fmla v0.2d, v6.2d, v9.2d
-	WORD $0x4e6acce1 // fmla v1.2d, v7.2d, v10.2d
-	WORD $0x4e6bcd02 // fmla v2.2d, v8.2d, v11.2d
-	FMOVQ 48(R12), F6
-	WORD $0x4ee68467 // add v7.2d, v3.2d, v6.2d
-	WORD $0x4ee68488 // add v8.2d, v4.2d, v6.2d
-	WORD $0x4ee684a6 // add v6.2d, v5.2d, v6.2d
-	WORD $0x4ee0f8e9 // fabs v9.2d, v7.2d
-	WORD $0x6f4c0529 // ushr v9.2d, v9.2d, #52
-	FMOVQ 64(R12), F10
-	WORD $0x6eea8529 // sub v9.2d, v9.2d, v10.2d
-	WORD $0x4e61d929 // scvtf v9.2d, v9.2d
-	WORD $0x4ee0f90b // fabs v11.2d, v8.2d
-	WORD $0x6f4c056b // ushr v11.2d, v11.2d, #52
-	WORD $0x6eea856b // sub v11.2d, v11.2d, v10.2d
-	WORD $0x4e61d96b // scvtf v11.2d, v11.2d
-	WORD $0x4ee0f8cc // fabs v12.2d, v6.2d
-	WORD $0x6f4c058c // ushr v12.2d, v12.2d, #52
-	WORD $0x6eea858a // sub v10.2d, v12.2d, v10.2d
-	WORD $0x4e61d94a // scvtf v10.2d, v10.2d
-	WORD $0x6f5004ec // ushr v12.2d, v7.2d, #48
-	WORD $0x6f50050d // ushr v13.2d, v8.2d, #48
-	WORD $0x6f5004ce // ushr v14.2d, v6.2d, #48
-	WORD $0x4f44558c // shl v12.2d, v12.2d, #4
-	FMOVQ 80(R12), F15
-	WORD $0x4e2f1d8c // and v12.16b, v12.16b, v15.16b
-	VMOV V12.S[0], R19
-	ADD R12, R19, R19
-	FMOVQ 96(R19), F16
-	VMOV V12.S[2], R20
-	ADD R12, R20, R20
-	FMOVQ 96(R20), F17
-	WORD $0x4ed13a12 // zip1 v18.2d, v16.2d, v17.2d
-	WORD $0x4f4455ad // shl v13.2d, v13.2d, #4
-	WORD $0x4e2f1dad // and v13.16b, v13.16b, v15.16b
-	VMOV V13.S[0], R21
-	ADD R12, R21, R21
-	FMOVQ 96(R21), F19
-	VMOV V13.S[2], R22
-	ADD R12, R22, R22
-	FMOVQ 96(R22), F20
-	WORD $0x4ed43a75 // zip1 v21.2d, v19.2d, v20.2d
-	WORD $0x4f4455ce // shl v14.2d, v14.2d, #4
-	WORD $0x4e2f1dce // and v14.16b, v14.16b, v15.16b
-	VMOV V14.S[0], R23
-	ADD R12, R23, R23
-	FMOVQ 96(R23), F15
-	VMOV V14.S[2], R24
-	ADD R12, R24, R24
-	FMOVQ 96(R24), F22
-	WORD $0x4ed639f7 // zip1 v23.2d, v15.2d, v22.2d
-	FMOVQ 352(R12), F24
-	WORD $0x4e381ce7 // and v7.16b, v7.16b, v24.16b
-	WORD $0x4e381d08 // and v8.16b, v8.16b, v24.16b
-	WORD $0x4e381cc6 // and v6.16b, v6.16b, v24.16b
-	WORD $0x6ee78647 // sub v7.2d, v18.2d, v7.2d
-	WORD $0x6ee886a8 // sub v8.2d, v21.2d, v8.2d
-	WORD $0x6ee686e6 // sub v6.2d, v23.2d, v6.2d
-	FMOVQ 368(R12), F18
-	WORD $0x4e67cc72 // fmla v18.2d, v3.2d, v7.2d
-	FMOVQ 368(R12), F3
-	WORD $0x4e68cc83 // fmla v3.2d, v4.2d, v8.2d
-	FMOVQ 368(R12), F4
-	WORD $0x4e66cca4 // fmla v4.2d, v5.2d, v6.2d
-	WORD $0x4ed17a05 // zip2 v5.2d, v16.2d, v17.2d
-	WORD $0x4ed47a70 // zip2 v16.2d, v19.2d, v20.2d
-	WORD $0x4ed679ef // zip2 v15.2d, v15.2d, v22.2d
-	FMOVQ 384(R19), F17
-	FMOVQ 384(R20), F12
-	WORD $0x4ecc3a2c // zip1 v12.2d, v17.2d, v12.2d
-	FMOVQ 384(R21), F17
-	FMOVQ 384(R22), F13
-	WORD $0x4ecd3a2d // zip1 v13.2d, v17.2d, v13.2d
-	FMOVQ 384(R23), F17
-	FMOVQ 384(R24), F14
-	WORD $0x4ece3a2e // zip1 v14.2d, v17.2d, v14.2d
-	FMOVQ 640(R12), F17
-	WORD $0x4e71cd25 // fmla v5.2d, v9.2d, v17.2d
-	WORD $0x4e71cd70 // fmla v16.2d, v11.2d, v17.2d
-	WORD $0x4e71cd4f // fmla v15.2d, v10.2d, v17.2d
-	FMOVQ 656(R12), F17
-	WORD $0x4e71cd2c // fmla v12.2d, v9.2d, v17.2d
-	WORD $0x4e71cd6d // fmla v13.2d, v11.2d, v17.2d
-	WORD $0x4e71cd4e // fmla v14.2d, v10.2d, v17.2d
-	VMOV V18.B16, V9.B16
-	WORD $0x4e67cc09 // fmla v9.2d, v0.2d, v7.2d
-	VMOV V3.B16, V10.B16
-	WORD $0x4e68cc2a // fmla v10.2d, v1.2d, v8.2d
-	VMOV V4.B16, V11.B16
-	WORD $0x4e66cc4b // fmla v11.2d, v2.2d, v6.2d
-	WORD $0x4e67cc0c // fmla v12.2d, v0.2d, v7.2d
-	WORD $0x4e68cc2d // fmla v13.2d, v1.2d, v8.2d
-	WORD $0x4e66cc4e // fmla v14.2d, v2.2d, v6.2d
-	WORD $0x6e69dd20 // fmul v0.2d, v9.2d, v9.2d
-	WORD $0x6e6add41 // fmul v1.2d, v10.2d, v10.2d
-	WORD $0x6e6bdd62 // fmul v2.2d, v11.2d, v11.2d
-	FMOVQ 672(R12), F6
-	FMOVQ 688(R12), F7
-	WORD $0x4e69ccc7 // fmla v7.2d, v6.2d, v9.2d
-	FMOVQ 688(R12), F8
-	WORD $0x4e6accc8 // fmla v8.2d, v6.2d, v10.2d
-	FMOVQ 688(R12), F17
-	WORD $0x4e6bccd1 // fmla v17.2d, v6.2d, v11.2d
-	FMOVQ 704(R12), F6
-	WORD $0x4e60ccc7 // fmla v7.2d, v6.2d, v0.2d
-	WORD $0x4e61ccc8 // fmla v8.2d, v6.2d, v1.2d
-	WORD $0x4e62ccd1 // fmla v17.2d, v6.2d, v2.2d
-	FMOVQ 720(R12), F6
-	FMOVQ 736(R12), F19
-	WORD $0x4e69ccd3 // fmla v19.2d, v6.2d, v9.2d
-	FMOVQ 736(R12), F20
-	WORD $0x4e6accd4 // fmla v20.2d, v6.2d, v10.2d
-	FMOVQ 736(R12), F21
-	WORD $0x4e6bccd5 // fmla v21.2d, v6.2d, v11.2d
-	WORD $0x4e60ccf3 // fmla v19.2d, v7.2d, v0.2d
-	WORD $0x4e61cd14 // fmla v20.2d, v8.2d, v1.2d
-	WORD $0x4e62ce35 // fmla v21.2d, v17.2d, v2.2d
-	FMOVQ 752(R12), F6
-	FMOVQ 768(R12), F7
-	WORD $0x4e69ccc7 // fmla v7.2d, v6.2d, v9.2d
-	FMOVQ 768(R12), F8
-	WORD $0x4e6accc8 // fmla v8.2d, v6.2d, v10.2d
-	FMOVQ 768(R12), F17
-	WORD $0x4e6bccd1 // fmla v17.2d, v6.2d, v11.2d
-	WORD $0x4e60ce67 // fmla v7.2d, v19.2d, v0.2d
-	WORD $0x4e61ce88 // fmla v8.2d, v20.2d, v1.2d
-	WORD $0x4e62ceb1 // fmla v17.2d, v21.2d, v2.2d
-	FMOVQ 784(R12), F6
-	WORD $0x4e69cce6 // fmla v6.2d, v7.2d, v9.2d
-	FMOVQ 784(R12), F7
-	WORD $0x4e6acd07 // fmla v7.2d, v8.2d, v10.2d
-	FMOVQ 784(R12), F8
-	WORD $0x4e6bce28 // fmla v8.2d, v17.2d, v11.2d
-	WORD $0x4e66cc0c // fmla v12.2d, v0.2d, v6.2d
-	WORD $0x4e67cc2d // fmla v13.2d, v1.2d, v7.2d
-	WORD $0x4e68cc4e // fmla v14.2d, v2.2d, v8.2d
-	WORD $0x4e6cd640 // fadd v0.2d, v18.2d, v12.2d
-	WORD $0x4e6dd461 // fadd v1.2d, v3.2d, v13.2d
-	WORD $0x4e6ed482 // fadd v2.2d, v4.2d, v14.2d
-	WORD $0x4e60d4a0 // fadd v0.2d, v5.2d, v0.2d
-	WORD $0x4e61d601 // fadd v1.2d, v16.2d, v1.2d
-	WORD $0x4e62d5e2 // fadd v2.2d, v15.2d, v2.2d
-	FMOVQ F0, 0(R4)
-	FMOVQ F1, 16(R4)
-	FMOVQ F2, 32(R4)
+	FMOVQ 0(R5),F0
+	FMOVQ 16(R5),F1
+	FMOVQ 32(R5),F2
+	sub_2d(3,0,27)
+	sub_2d(4,1,27)
+	sub_2d(5,2,27)
+	umax_4s(4,4,5)
+	umax_4s(3,3,4)
+	FMOVQ 16(R12),F4
+	cmhi_2d(3,4,3)
+	mvn_16b(3,3)
+	umaxp_4s(28,3,3)
+	FMOVD F28,R15
+	CBNZ R15,leave
+	fsub_2d(3,0,26)
+	fsub_2d(4,1,26)
+	fsub_2d(5,2,26)
+	fadd_2d(6,3,3)
+	fadd_2d(7,4,4)
+	fadd_2d(8,5,5)
+	VMOV V6.B16,V9.B16
+	fmla_2d(9,3,3)
+	VMOV V7.B16,V10.B16
+	fmla_2d(10,4,4)
+	VMOV V8.B16,V11.B16
+	fmla_2d(11,5,5)
+	fsqrt_2d(9,9)
+	fsqrt_2d(10,10)
+	fsqrt_2d(11,11)
+	fmls_2d(6,9,9)
+	fmls_2d(7,10,10)
+	fmls_2d(8,11,11)
+	fmla_2d(6,3,3)
+	fmla_2d(7,4,4)
+	fmla_2d(8,5,5)
+	fadd_2d(3,0,9)
+	fadd_2d(4,1,10)
+	fadd_2d(5,2,11)
+	fsub_2d(0,0,3)
+	fsub_2d(1,1,4)
+	fsub_2d(2,2,5)
+	fadd_2d(0,0,9)
+	fadd_2d(1,1,10)
+	fadd_2d(2,2,11)
+	FMOVQ 32(R12),F12
+	sub_2d(9,12,9)
+	sub_2d(10,12,10)
+	sub_2d(11,12,11)
+	fmla_2d(0,6,9)
+	fmla_2d(1,7,10)
+	fmla_2d(2,8,11)
+	FMOVQ 48(R12),F6
+	add_2d(7,3,6)
+	add_2d(8,4,6)
+	add_2d(6,5,6)
+	fabs_2d(9,7)
+	ushr_2d(9,9,52)
+	FMOVQ 64(R12),F10
+	sub_2d(9,9,10)
+	scvtf_2d(9,9)
+	fabs_2d(11,8)
+	ushr_2d(11,11,52)
+	sub_2d(11,11,10)
+	scvtf_2d(11,11)
+	fabs_2d(12,6)
+	ushr_2d(12,12,52)
+	sub_2d(10,12,10)
+	scvtf_2d(10,10)
+	ushr_2d(12,7,48)
+	ushr_2d(13,8,48)
+	ushr_2d(14,6,48)
+	shl_2d(12,12,4)
+	FMOVQ 80(R12),F15
+	and_16b(12,12,15)
+	VMOV V12.S[0],R19
+	ADD R12,R19,R19
+	FMOVQ 96(R19),F16
+	VMOV V12.S[2],R20
+	ADD R12,R20,R20
+	FMOVQ 96(R20),F17
+	zip1_2d(18,16,17)
+	shl_2d(13,13,4)
+	and_16b(13,13,15)
+	VMOV V13.S[0],R21
+	ADD R12,R21,R21
+	FMOVQ 96(R21),F19
+	VMOV V13.S[2],R22
+	ADD R12,R22,R22
+	FMOVQ 96(R22),F20
+	zip1_2d(21,19,20)
+	shl_2d(14,14,4)
+	and_16b(14,14,15)
+	VMOV V14.S[0],R23
+	ADD R12,R23,R23
+	FMOVQ 96(R23),F15
+	VMOV V14.S[2],R24
+	ADD R12,R24,R24
+	FMOVQ 96(R24),F22
+	zip1_2d(23,15,22)
+	FMOVQ 352(R12),F24
+	and_16b(7,7,24)
+	and_16b(8,8,24)
+	and_16b(6,6,24)
+	sub_2d(7,18,7)
+	sub_2d(8,21,8)
+	sub_2d(6,23,6)
+	FMOVQ 368(R12),F18
+	fmla_2d(18,3,7)
+	FMOVQ 368(R12),F3
+	fmla_2d(3,4,8)
+	FMOVQ 368(R12),F4
+	fmla_2d(4,5,6)
+	zip2_2d(5,16,17)
+	zip2_2d(16,19,20)
+	zip2_2d(15,15,22)
+	FMOVQ 384(R19),F17
+	FMOVQ 384(R20),F12
+	zip1_2d(12,17,12)
+	FMOVQ 384(R21),F17
+	FMOVQ 384(R22),F13
+	zip1_2d(13,17,13)
+	FMOVQ 384(R23),F17
+	FMOVQ 384(R24),F14
+	zip1_2d(14,17,14)
+	FMOVQ 640(R12),F17
+	fmla_2d(5,9,17)
+	fmla_2d(16,11,17)
+	fmla_2d(15,10,17)
+	FMOVQ 656(R12),F17
+	fmla_2d(12,9,17)
+	fmla_2d(13,11,17)
+	fmla_2d(14,10,17)
+	VMOV V18.B16,V9.B16
+	fmla_2d(9,0,7)
+	VMOV V3.B16,V10.B16
+	fmla_2d(10,1,8)
+	VMOV V4.B16,V11.B16
+	fmla_2d(11,2,6)
+	fmla_2d(12,0,7)
+	fmla_2d(13,1,8)
+	fmla_2d(14,2,6)
+	fmul_2d(0,9,9)
+	fmul_2d(1,10,10)
+	fmul_2d(2,11,11)
+	FMOVQ 672(R12),F6
+	FMOVQ 688(R12),F7
+	fmla_2d(7,6,9)
+	FMOVQ 688(R12),F8
+	fmla_2d(8,6,10)
+	FMOVQ 688(R12),F17
+	fmla_2d(17,6,11)
+	FMOVQ 704(R12),F6
+	fmla_2d(7,6,0)
+	fmla_2d(8,6,1)
+	fmla_2d(17,6,2)
+	FMOVQ 720(R12),F6
+	FMOVQ 736(R12),F19
+	fmla_2d(19,6,9)
+	FMOVQ 736(R12),F20
+	fmla_2d(20,6,10)
+	FMOVQ 736(R12),F21
+	fmla_2d(21,6,11)
+	fmla_2d(19,7,0)
+	fmla_2d(20,8,1)
+	fmla_2d(21,17,2)
+	FMOVQ 752(R12),F6
+	FMOVQ 768(R12),F7
+	fmla_2d(7,6,9)
+	FMOVQ 768(R12),F8
+	fmla_2d(8,6,10)
+	FMOVQ 768(R12),F17
+	fmla_2d(17,6,11)
+	fmla_2d(7,19,0)
+	fmla_2d(8,20,1)
+	fmla_2d(17,21,2)
+	FMOVQ 784(R12),F6
+	fmla_2d(6,7,9)
+	FMOVQ 784(R12),F7
+	fmla_2d(7,8,10)
+	FMOVQ 784(R12),F8
+	fmla_2d(8,17,11)
+	fmla_2d(12,0,6)
+	fmla_2d(13,1,7)
+	fmla_2d(14,2,8)
+	fadd_2d(0,18,12)
+	fadd_2d(1,3,13)
+	fadd_2d(2,4,14)
+	fadd_2d(0,5,0)
+	fadd_2d(1,16,1)
+	fadd_2d(2,15,2)
+	FMOVQ F0,0(R4)
+	FMOVQ F1,16(R4)
+	FMOVQ F2,32(R4)
 next:
-	ADD $48, R4, R4
-	ADD $48, R5, R5
-	SUB $6, R0, R0
-	CMP $6, R0
+	ADD $48,R4,R4
+	ADD $48,R5,R5
+	SUB $6,R0,R0
+	CMP $6,R0
 	BGE block
 leave:
 singles:
-	CMP $1, R0
+	CMP $1,R0
 	BLT done
-	MOVZ $3, R1
-	CMP $2, R0
+	MOVZ $3,R1
+	CMP $2,R0
 	BGE single
 tail:
-	MOVD R4, 0(R3)
-	FMOVQ 800(R12), F0
-	FMOVQ F0, 32(R3)
-	ADD $0, R0, R2
+	MOVD R4,0(R3)
+	FMOVQ 800(R12),F0
+	FMOVQ F0,32(R3)
+	ADD $0,R0,R2
 copy1:
-	SUB $1, R2, R2
-	ADD R2<<3, R5, R13
-	FMOVD 0(R13), F0
-	ADD R2<<3, R3, R13
-	FMOVD F0, 32(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<3,R5,R13
+	FMOVD 0(R13),F0
+	ADD R2<<3,R3,R13
+	FMOVD F0,32(R13)
+	CMP $1,R2
 	BGE copy1
-	ADD $16, R3, R4
-	ADD $32, R3, R5
+	ADD $16,R3,R4
+	ADD $32,R3,R5
 single:
-	FMOVQ 0(R5), F0
-	FMOVQ 0(R12), F1
-	WORD $0x4ee1d402 // fsub v2.2d, v0.2d, v1.2d
-	WORD $0x4e62d443 // fadd v3.2d, v2.2d, v2.2d
-	VMOV V3.B16, V4.B16
-	WORD $0x4e62cc44 // fmla v4.2d, v2.2d, v2.2d
-	WORD $0x6ee1f884 // fsqrt v4.2d, v4.2d
-	WORD $0x4ee4cc83 // fmls v3.2d, v4.2d, v4.2d
-	WORD $0x4e62cc43 // fmla v3.2d, v2.2d, v2.2d
-	WORD $0x4e64d402 // fadd v2.2d, v0.2d, v4.2d
-	WORD $0x4ee2d405 // fsub v5.2d, v0.2d, v2.2d
-	WORD $0x4e64d4a5 // fadd v5.2d, v5.2d, v4.2d
-	FMOVQ 32(R12), F6
-	WORD $0x6ee484c4 // sub v4.2d, v6.2d, v4.2d
-	WORD $0x4e64cc65 // fmla v5.2d, v3.2d, v4.2d
-	FMOVQ 0(R12), F3
-	WORD $0x6ee38403 // sub v3.2d, v0.2d, v3.2d
-	FMOVQ 16(R12), F4
-	WORD $0x6ee33483 // cmhi v3.2d, v4.2d, v3.2d
-	WORD $0x6e205864 // mvn v4.16b, v3.16b
-	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
-	FMOVD F28, R15
-	CBNZ R15, rare2
+	FMOVQ 0(R5),F0
+	FMOVQ 0(R12),F1
+	fsub_2d(2,0,1)
+	fadd_2d(3,2,2)
+	VMOV V3.B16,V4.B16
+	fmla_2d(4,2,2)
+	fsqrt_2d(4,4)
+	fmls_2d(3,4,4)
+	fmla_2d(3,2,2)
+	fadd_2d(2,0,4)
+	fsub_2d(5,0,2)
+	fadd_2d(5,5,4)
+	FMOVQ 32(R12),F6
+	sub_2d(4,6,4)
+	fmla_2d(5,3,4)
+	FMOVQ 0(R12),F3
+	sub_2d(3,0,3)
+	FMOVQ 16(R12),F4
+	cmhi_2d(3,4,3)
+	mvn_16b(4,3)
+	umaxp_4s(28,4,4)
+	FMOVD F28,R15
+	CBNZ R15,rare2
 usual3:
-	FMOVQ 48(R12), F6
-	WORD $0x4ee68446 // add v6.2d, v2.2d, v6.2d
-	WORD $0x4ee0f8c7 // fabs v7.2d, v6.2d
-	WORD $0x6f4c04e7 // ushr v7.2d, v7.2d, #52
-	FMOVQ 64(R12), F8
-	WORD $0x6ee884e7 // sub v7.2d, v7.2d, v8.2d
-	WORD $0x4e61d8e7 // scvtf v7.2d, v7.2d
-	WORD $0x6f5004c8 // ushr v8.2d, v6.2d, #48
-	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
-	FMOVD F28, R15
-	CBNZ R15, rare4
+	FMOVQ 48(R12),F6
+	add_2d(6,2,6)
+	fabs_2d(7,6)
+	ushr_2d(7,7,52)
+	FMOVQ 64(R12),F8
+	sub_2d(7,7,8)
+	scvtf_2d(7,7)
+	ushr_2d(8,6,48)
+	umaxp_4s(28,4,4)
+	FMOVD F28,R15
+	CBNZ R15,rare4
 usual5:
-	WORD $0x4f445508 // shl v8.2d, v8.2d, #4
-	FMOVQ 80(R12), F9
-	WORD $0x4e291d08 // and v8.16b, v8.16b, v9.16b
-	VMOV V8.S[0], R19
-	ADD R12, R19, R19
-	FMOVQ 96(R19), F9
-	VMOV V8.S[2], R20
-	ADD R12, R20, R20
-	FMOVQ 96(R20), F10
-	WORD $0x4eca392b // zip1 v11.2d, v9.2d, v10.2d
-	FMOVQ 352(R12), F12
-	WORD $0x4e2c1cc6 // and v6.16b, v6.16b, v12.16b
-	WORD $0x6ee68566 // sub v6.2d, v11.2d, v6.2d
-	FMOVQ 368(R12), F11
-	WORD $0x4e66cc4b // fmla v11.2d, v2.2d, v6.2d
-	WORD $0x4eca7922 // zip2 v2.2d, v9.2d, v10.2d
-	FMOVQ 384(R19), F9
-	FMOVQ 384(R20), F8
-	WORD $0x4ec83928 // zip1 v8.2d, v9.2d, v8.2d
-	FMOVQ 640(R12), F9
-	WORD $0x4e69cce2 // fmla v2.2d, v7.2d, v9.2d
-	FMOVQ 656(R12), F9
-	WORD $0x4e69cce8 // fmla v8.2d, v7.2d, v9.2d
-	VMOV V11.B16, V7.B16
-	WORD $0x4e66cca7 // fmla v7.2d, v5.2d, v6.2d
-	WORD $0x4e66cca8 // fmla v8.2d, v5.2d, v6.2d
-	WORD $0x6e67dce5 // fmul v5.2d, v7.2d, v7.2d
-	FMOVQ 672(R12), F6
-	FMOVQ 688(R12), F9
-	WORD $0x4e67ccc9 // fmla v9.2d, v6.2d, v7.2d
-	FMOVQ 704(R12), F6
-	WORD $0x4e65ccc9 // fmla v9.2d, v6.2d, v5.2d
-	FMOVQ 720(R12), F6
-	FMOVQ 736(R12), F10
-	WORD $0x4e67ccca // fmla v10.2d, v6.2d, v7.2d
-	WORD $0x4e65cd2a // fmla v10.2d, v9.2d, v5.2d
-	FMOVQ 752(R12), F6
-	FMOVQ 768(R12), F9
-	WORD $0x4e67ccc9 // fmla v9.2d, v6.2d, v7.2d
-	WORD $0x4e65cd49 // fmla v9.2d, v10.2d, v5.2d
-	FMOVQ 784(R12), F6
-	WORD $0x4e67cd26 // fmla v6.2d, v9.2d, v7.2d
-	WORD $0x4e66cca8 // fmla v8.2d, v5.2d, v6.2d
-	WORD $0x4e68d565 // fadd v5.2d, v11.2d, v8.2d
-	WORD $0x4e65d442 // fadd v2.2d, v2.2d, v5.2d
-	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
-	FMOVD F28, R15
-	CBNZ R15, rare6
+	shl_2d(8,8,4)
+	FMOVQ 80(R12),F9
+	and_16b(8,8,9)
+	VMOV V8.S[0],R19
+	ADD R12,R19,R19
+	FMOVQ 96(R19),F9
+	VMOV V8.S[2],R20
+	ADD R12,R20,R20
+	FMOVQ 96(R20),F10
+	zip1_2d(11,9,10)
+	FMOVQ 352(R12),F12
+	and_16b(6,6,12)
+	sub_2d(6,11,6)
+	FMOVQ 368(R12),F11
+	fmla_2d(11,2,6)
+	zip2_2d(2,9,10)
+	FMOVQ 384(R19),F9
+	FMOVQ 384(R20),F8
+	zip1_2d(8,9,8)
+	FMOVQ 640(R12),F9
+	fmla_2d(2,7,9)
+	FMOVQ 656(R12),F9
+	fmla_2d(8,7,9)
+	VMOV V11.B16,V7.B16
+	fmla_2d(7,5,6)
+	fmla_2d(8,5,6)
+	fmul_2d(5,7,7)
+	FMOVQ 672(R12),F6
+	FMOVQ 688(R12),F9
+	fmla_2d(9,6,7)
+	FMOVQ 704(R12),F6
+	fmla_2d(9,6,5)
+	FMOVQ 720(R12),F6
+	FMOVQ 736(R12),F10
+	fmla_2d(10,6,7)
+	fmla_2d(10,9,5)
+	FMOVQ 752(R12),F6
+	FMOVQ 768(R12),F9
+	fmla_2d(9,6,7)
+	fmla_2d(9,10,5)
+	FMOVQ 784(R12),F6
+	fmla_2d(6,9,7)
+	fmla_2d(8,5,6)
+	fadd_2d(5,11,8)
+	fadd_2d(2,2,5)
+	umaxp_4s(28,4,4)
+	FMOVD F28,R15
+	CBNZ R15,rare6
 usual7:
-	FMOVQ F2, 0(R4)
-	ADD $16, R4, R4
-	ADD $16, R5, R5
-	SUB $2, R0, R0
-	CMP $1, R0
+	FMOVQ F2,0(R4)
+	ADD $16,R4,R4
+	ADD $16,R5,R5
+	SUB $2,R0,R0
+	CMP $1,R0
 	BLT finish
-	CMP $2, R0
+	CMP $2,R0
 	BLT tail
-	SUB $1, R1, R1
-	CMP $0, R1
+	SUB $1,R1,R1
+	CMP $0,R1
 	BGE single
 	B blocks
 finish:
-	CMP $0, R0
+	CMP $0,R0
 	BGE done
-	MOVD 0(R3), R4
-	ADD $2, R0, R2
+	MOVD 0(R3),R4
+	ADD $2,R0,R2
 copy8:
-	SUB $1, R2, R2
-	ADD R2<<3, R3, R13
-	FMOVD 16(R13), F0
-	ADD R2<<3, R4, R13
-	FMOVD F0, 0(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<3,R3,R13
+	FMOVD 16(R13),F0
+	ADD R2<<3,R4,R13
+	FMOVD F0,0(R13)
+	CMP $1,R2
 	BGE copy8
 done:
 	RET
 rare2:
-	MOVZ $3, R1
-	FMOVQ 816(R12), F6
-	WORD $0x6e66dc06 // fmul v6.2d, v0.2d, v6.2d
-	WORD $0x6ea31c46 // bit v6.16b, v2.16b, v3.16b
-	FMOVQ 832(R12), F2
-	WORD $0x6ee31c45 // bif v5.16b, v2.16b, v3.16b
-	VMOV V6.B16, V2.B16
+	MOVZ $3,R1
+	FMOVQ 816(R12),F6
+	fmul_2d(6,0,6)
+	bit_16b(6,2,3)
+	FMOVQ 832(R12),F2
+	bif_16b(5,2,3)
+	VMOV V6.B16,V2.B16
 	B usual3
 rare4:
-	MOVZ $3, R1
-	FMOVQ 848(R12), F9
-	WORD $0x4e69d4e9 // fadd v9.2d, v7.2d, v9.2d
-	WORD $0x6ea31ce9 // bit v9.16b, v7.16b, v3.16b
-	VMOV V9.B16, V7.B16
+	MOVZ $3,R1
+	FMOVQ 848(R12),F9
+	fadd_2d(9,7,9)
+	bit_16b(9,7,3)
+	VMOV V9.B16,V7.B16
 	B usual5
 rare6:
-	MOVZ $3, R1
-	WORD $0x6e61e401 // fcmge v1.2d, v0.2d, v1.2d
-	FMOVQ 352(R12), F4
-	WORD $0x6ee0e480 // fcmgt v0.2d, v4.2d, v0.2d
-	WORD $0x6ea01c44 // bit v4.16b, v2.16b, v0.16b
-	FMOVQ 864(R12), F0
-	WORD $0x6ee11c04 // bif v4.16b, v0.16b, v1.16b
-	WORD $0x6ea31c44 // bit v4.16b, v2.16b, v3.16b
-	VMOV V4.B16, V2.B16
+	MOVZ $3,R1
+	fcmge_2d(1,0,1)
+	FMOVQ 352(R12),F4
+	fcmgt_2d(0,4,0)
+	bit_16b(4,2,0)
+	FMOVQ 864(R12),F0
+	bif_16b(4,0,1)
+	bit_16b(4,2,3)
+	VMOV V4.B16,V2.B16
 	B usual7
 
-#define AT(offset, word) DATA AcoshF64<>+offset(SB)/8, $word
-AT(0,0x3ff0000000000000); AT(8,0x3ff0000000000000); AT(16,0x1ff0000000000000); AT(24,0x1ff0000000000000)
-AT(32,0x7fce666666666666); AT(40,0x7fce666666666666); AT(48,0x7c0000000000); AT(56,0x7c0000000000)
-AT(64,0x3ff); AT(72,0x3ff); AT(80,0xf0); AT(88,0xf0)
-AT(96,0x7fe0000000000000); AT(104,0x0); AT(112,0x7fde000000000000); AT(120,0x3fb08598b59e4000)
-AT(128,0x7fdc800000000000); AT(136,0x3fbda72763844000); AT(144,0x7fdb000000000000); AT(152,0x3fc5bf406b544000)
-AT(160,0x7fd9800000000000); AT(168,0x3fcd1037f2656000); AT(176,0x7fd8800000000000); AT(184,0x3fd1178e8227e000)
-AT(192,0x7fd7000000000000); AT(200,0x3fd522ae0738a000); AT(208,0x7fd6000000000000); AT(216,0x3fd7fafa3bd81000)
-AT(224,0x7fd5800000000000); AT(232,0x3fd973a343135000); AT(240,0x7fd4800000000000); AT(248,0x3fdc7ff9c7455000)
-AT(256,0x7fd3800000000000); AT(264,0x3fdfb358af7a5000); AT(272,0x7fd3000000000000); AT(280,0x3fe0ae76e2d05800)
-AT(288,0x7fd2800000000000); AT(296,0x3fe188ee40f24000); AT(304,0x7fd1800000000000); AT(312,0x3fe35028ad9d9000)
-AT(320,0x7fd1000000000000); AT(328,0x3fe43d9ff2f92000); AT(336,0x7fd0800000000000); AT(344,0x3fe5322e26867800)
-AT(352,0x7ff0000000000000); AT(360,0x7ff0000000000000); AT(368,0xbff0000000000000); AT(376,0xbff0000000000000)
-AT(384,0x0); AT(392,0x0); AT(400,0xbd17e5dd7009902c); AT(408,0xbd17e5dd7009902c)
-AT(416,0x3d1a89401fa71733); AT(424,0x3d1a89401fa71733); AT(432,0xbd127023eb68981c); AT(440,0xbd127023eb68981c)
-AT(448,0xbd084a7e75b6f6e4); AT(456,0xbd084a7e75b6f6e4); AT(464,0x3d31ef78ce2d07f2); AT(472,0x3d31ef78ce2d07f2)
-AT(480,0x3d2ebe708164c759); AT(488,0x3d2ebe708164c759); AT(496,0x3d346fb79bf6d4cb); AT(504,0x3d346fb79bf6d4cb)
-AT(512,0x3d3ab73b16bf4984); AT(520,0x3d3ab73b16bf4984); AT(528,0x3d3324911f56db29); AT(536,0x3d3324911f56db29)
-AT(544,0xbd3def40b87d36d9); AT(552,0xbd3def40b87d36d9); AT(560,0xbd382de51de06076); AT(568,0xbd382de51de06076)
-AT(576,0xbd3accec41d52e6c); AT(584,0xbd3accec41d52e6c); AT(592,0xbd3bd1f01ab60655); AT(600,0xbd3bd1f01ab60655)
-AT(608,0x3d3e267b0b7efae1); AT(616,0x3d3e267b0b7efae1); AT(624,0x3d05ccc45d257531); AT(632,0x3d05ccc45d257531)
-AT(640,0x3fe62e42fefa3800); AT(648,0x3fe62e42fefa3800); AT(656,0x3d2ef35793c76730); AT(664,0x3d2ef35793c76730)
-AT(672,0xbfc008541d25fc2d); AT(680,0xbfc008541d25fc2d); AT(688,0x3fc249221089327c); AT(696,0x3fc249221089327c)
-AT(704,0x3fbc83ffc7773c0d); AT(712,0x3fbc83ffc7773c0d); AT(720,0xbfc5555387942d3f); AT(728,0xbfc5555387942d3f)
-AT(736,0x3fc9999999e14593); AT(744,0x3fc9999999e14593); AT(752,0xbfd0000000127e37); AT(760,0xbfd0000000127e37)
-AT(768,0x3fd5555555555407); AT(776,0x3fd5555555555407); AT(784,0xbfdfffffffffff9a); AT(792,0xbfdfffffffffff9a)
-AT(800,0x3fe8000000000000); AT(808,0x3fe8000000000000); AT(816,0x3fc0000000000000); AT(824,0x3fc0000000000000)
-AT(832,0x0); AT(840,0x0); AT(848,0x4010000000000000); AT(856,0x4010000000000000)
-AT(864,0x7ff8000000000000); AT(872,0x7ff8000000000000)
-#undef AT
-GLOBL AcoshF64<>(SB), RODATA|NOPTR, $880
+#define SYMBOL AcoshF64<>
+PAIRS(0,0x3ff0000000000000,0x1ff0000000000000)
+PAIRS(32,0x7fce666666666666,0x7c0000000000)
+PAIRS(64,0x3ff,0xf0)
+FOUR(96,0x7fe0000000000000,0x0,0x7fde000000000000,0x3fb08598b59e4000)
+FOUR(128,0x7fdc800000000000,0x3fbda72763844000,0x7fdb000000000000,0x3fc5bf406b544000)
+FOUR(160,0x7fd9800000000000,0x3fcd1037f2656000,0x7fd8800000000000,0x3fd1178e8227e000)
+FOUR(192,0x7fd7000000000000,0x3fd522ae0738a000,0x7fd6000000000000,0x3fd7fafa3bd81000)
+FOUR(224,0x7fd5800000000000,0x3fd973a343135000,0x7fd4800000000000,0x3fdc7ff9c7455000)
+FOUR(256,0x7fd3800000000000,0x3fdfb358af7a5000,0x7fd3000000000000,0x3fe0ae76e2d05800)
+FOUR(288,0x7fd2800000000000,0x3fe188ee40f24000,0x7fd1800000000000,0x3fe35028ad9d9000)
+FOUR(320,0x7fd1000000000000,0x3fe43d9ff2f92000,0x7fd0800000000000,0x3fe5322e26867800)
+PAIRS(352,0x7ff0000000000000,0xbff0000000000000)
+PAIRS(384,0x0,0xbd17e5dd7009902c)
+PAIRS(416,0x3d1a89401fa71733,0xbd127023eb68981c)
+PAIRS(448,0xbd084a7e75b6f6e4,0x3d31ef78ce2d07f2)
+PAIRS(480,0x3d2ebe708164c759,0x3d346fb79bf6d4cb)
+PAIRS(512,0x3d3ab73b16bf4984,0x3d3324911f56db29)
+PAIRS(544,0xbd3def40b87d36d9,0xbd382de51de06076)
+PAIRS(576,0xbd3accec41d52e6c,0xbd3bd1f01ab60655)
+PAIRS(608,0x3d3e267b0b7efae1,0x3d05ccc45d257531)
+PAIRS(640,0x3fe62e42fefa3800,0x3d2ef35793c76730)
+PAIRS(672,0xbfc008541d25fc2d,0x3fc249221089327c)
+PAIRS(704,0x3fbc83ffc7773c0d,0xbfc5555387942d3f)
+PAIRS(736,0x3fc9999999e14593,0xbfd0000000127e37)
+PAIRS(768,0x3fd5555555555407,0xbfdfffffffffff9a)
+PAIRS(800,0x3fe8000000000000,0x3fc0000000000000)
+PAIRS(832,0x0,0x4010000000000000)
+ONE(864,0x7ff8000000000000)
+ONE(872,0x7ff8000000000000)
+GLOBL SYMBOL(SB),RODATA|NOPTR,$880
+#undef SYMBOL

@@ -4,661 +4,667 @@
 
 #include "textflag.h"
 
-TEXT ·AcosPiF32NEON(SB), $112-24
-	MOVD dst+0(FP), R4
-	MOVD x+8(FP), R5
-	MOVD count+16(FP), R0
-	ADD $16, RSP, R3
-	MOVD $AcosPiF32<>(SB), R12
+#define ONE(at,a) DATA SYMBOL+at(SB)/8,$a
+#define FOUR(at,a,b,c,d) ONE(at,a); ONE(at+8,b); ONE(at+16,c); ONE(at+24,d)
+#define PAIRS(at,a,b) FOUR(at,a,a,b,b)
+#include "macros_arm64.h"
+
+TEXT ·AcosPiF32NEON(SB),$112-24
+	MOVD dst+0(FP),R4
+	MOVD x+8(FP),R5
+	MOVD count+16(FP),R0
+	ADD $16,RSP,R3
+	MOVD $AcosPiF32<>(SB),R12
 blocks:
-	CMP $16, R0
+	CMP $16,R0
 	BLT singles
 block:
-	FMOVQ 0(R5), F0
-	FMOVQ 16(R5), F1
-	FMOVQ 32(R5), F2
-	FMOVQ 48(R5), F3
-	WORD $0x4ea0f804 // fabs v4.4s, v0.4s
-	WORD $0x4ea0f825 // fabs v5.4s, v1.4s
-	WORD $0x4ea0f846 // fabs v6.4s, v2.4s
-	WORD $0x4ea0f867 // fabs v7.4s, v3.4s
-	WORD $0x6ea56488 // umax v8.4s, v4.4s, v5.4s
-	WORD $0x6ea764c9 // umax v9.4s, v6.4s, v7.4s
-	WORD $0x6ea96508 // umax v8.4s, v8.4s, v9.4s
-	FMOVQ 0(R12), F9
-	WORD $0x6ea83528 // cmhi v8.4s, v9.4s, v8.4s
-	WORD $0x6e205908 // mvn v8.16b, v8.16b
-	WORD $0x6ea8a51c // umaxp v28.4s, v8.4s, v8.4s
-	FMOVD F28, R15
-	CBNZ R15, leave
-	FMOVQ 16(R12), F8
-	WORD $0x6ea8e489 // fcmgt v9.4s, v4.4s, v8.4s
-	WORD $0x6ea8e4aa // fcmgt v10.4s, v5.4s, v8.4s
-	WORD $0x6ea8e4cb // fcmgt v11.4s, v6.4s, v8.4s
-	WORD $0x6ea8e4ec // fcmgt v12.4s, v7.4s, v8.4s
-	FMOVQ 32(R12), F13
-	FMOVQ 48(R12), F14
-	WORD $0x4e2dcc8e // fmla v14.4s, v4.4s, v13.4s
-	FMOVQ 48(R12), F15
-	WORD $0x4e2dccaf // fmla v15.4s, v5.4s, v13.4s
-	FMOVQ 48(R12), F16
-	WORD $0x4e2dccd0 // fmla v16.4s, v6.4s, v13.4s
-	FMOVQ 48(R12), F17
-	WORD $0x4e2dccf1 // fmla v17.4s, v7.4s, v13.4s
-	WORD $0x6ea1f9cd // fsqrt v13.4s, v14.4s
-	WORD $0x6ea1f9f2 // fsqrt v18.4s, v15.4s
-	WORD $0x6ea1fa13 // fsqrt v19.4s, v16.4s
-	WORD $0x6ea1fa34 // fsqrt v20.4s, v17.4s
-	VMOV V0.B16, V21.B16
-	WORD $0x6ea91db5 // bit v21.16b, v13.16b, v9.16b
-	VMOV V1.B16, V22.B16
-	WORD $0x6eaa1e56 // bit v22.16b, v18.16b, v10.16b
-	VMOV V2.B16, V23.B16
-	WORD $0x6eab1e77 // bit v23.16b, v19.16b, v11.16b
-	VMOV V3.B16, V24.B16
-	WORD $0x6eac1e98 // bit v24.16b, v20.16b, v12.16b
-	WORD $0x6e20dc19 // fmul v25.4s, v0.4s, v0.4s
-	WORD $0x6e21dc3a // fmul v26.4s, v1.4s, v1.4s
-	WORD $0x6e22dc5b // fmul v27.4s, v2.4s, v2.4s
-	FMOVQ F17, 48(R3)
-	WORD $0x6e23dc71 // fmul v17.4s, v3.4s, v3.4s
-	FMOVQ F20, 64(R3)
-	FMOVQ 64(R12), F20
-	FMOVQ F16, 80(R3)
-	VMOV V8.B16, V16.B16
-	WORD $0x4e34cc90 // fmla v16.4s, v4.4s, v20.4s
-	VMOV V8.B16, V4.B16
-	WORD $0x4e34cca4 // fmla v4.4s, v5.4s, v20.4s
-	VMOV V8.B16, V5.B16
-	WORD $0x4e34ccc5 // fmla v5.4s, v6.4s, v20.4s
-	WORD $0x4e34cce8 // fmla v8.4s, v7.4s, v20.4s
-	WORD $0x6eb9e606 // fcmgt v6.4s, v16.4s, v25.4s
-	WORD $0x6ea61f30 // bit v16.16b, v25.16b, v6.16b
-	WORD $0x6ebae486 // fcmgt v6.4s, v4.4s, v26.4s
-	WORD $0x6ea61f44 // bit v4.16b, v26.16b, v6.16b
-	WORD $0x6ebbe4a6 // fcmgt v6.4s, v5.4s, v27.4s
-	WORD $0x6ea61f65 // bit v5.16b, v27.16b, v6.16b
-	WORD $0x6eb1e506 // fcmgt v6.4s, v8.4s, v17.4s
-	WORD $0x6ea61e28 // bit v8.16b, v17.16b, v6.16b
-	WORD $0x4f210400 // sshr v0.4s, v0.4s, #31
-	WORD $0x4f210421 // sshr v1.4s, v1.4s, #31
-	WORD $0x4f210442 // sshr v2.4s, v2.4s, #31
-	WORD $0x4f210463 // sshr v3.4s, v3.4s, #31
-	FMOVQ 80(R12), F6
-	WORD $0x4e261c00 // and v0.16b, v0.16b, v6.16b
-	WORD $0x4e261c21 // and v1.16b, v1.16b, v6.16b
-	WORD $0x4e261c42 // and v2.16b, v2.16b, v6.16b
-	WORD $0x4e261c63 // and v3.16b, v3.16b, v6.16b
-	FMOVQ 96(R12), F6
-	WORD $0x6ee91cc0 // bif v0.16b, v6.16b, v9.16b
-	WORD $0x6eea1cc1 // bif v1.16b, v6.16b, v10.16b
-	WORD $0x6eeb1cc2 // bif v2.16b, v6.16b, v11.16b
-	WORD $0x6eac1c66 // bit v6.16b, v3.16b, v12.16b
-	FMOVQ 112(R12), F3
-	WORD $0x6e23dea7 // fmul v7.4s, v21.4s, v3.4s
-	WORD $0x6e23ded1 // fmul v17.4s, v22.4s, v3.4s
-	WORD $0x6e23def4 // fmul v20.4s, v23.4s, v3.4s
-	WORD $0x6e23df19 // fmul v25.4s, v24.4s, v3.4s
-	WORD $0x4e27d407 // fadd v7.4s, v0.4s, v7.4s
-	WORD $0x4e31d431 // fadd v17.4s, v1.4s, v17.4s
-	WORD $0x4e34d454 // fadd v20.4s, v2.4s, v20.4s
-	WORD $0x4e39d4d9 // fadd v25.4s, v6.4s, v25.4s
-	WORD $0x4ea7d400 // fsub v0.4s, v0.4s, v7.4s
-	WORD $0x4eb1d421 // fsub v1.4s, v1.4s, v17.4s
-	WORD $0x4eb4d442 // fsub v2.4s, v2.4s, v20.4s
-	WORD $0x4eb9d4c6 // fsub v6.4s, v6.4s, v25.4s
-	WORD $0x4e23cea0 // fmla v0.4s, v21.4s, v3.4s
-	WORD $0x4e23cec1 // fmla v1.4s, v22.4s, v3.4s
-	WORD $0x4e23cee2 // fmla v2.4s, v23.4s, v3.4s
-	WORD $0x4e23cf06 // fmla v6.4s, v24.4s, v3.4s
-	WORD $0x4eadcdae // fmls v14.4s, v13.4s, v13.4s
-	WORD $0x4eb2ce4f // fmls v15.4s, v18.4s, v18.4s
-	FMOVQ 80(R3), F3
-	WORD $0x4eb3ce63 // fmls v3.4s, v19.4s, v19.4s
-	FMOVQ 64(R3), F26
-	FMOVQ 48(R3), F27
-	WORD $0x4ebacf5b // fmls v27.4s, v26.4s, v26.4s
-	FMOVQ F25, 48(R3)
-	FMOVQ 128(R12), F25
-	WORD $0x6ead872d // sub v13.4s, v25.4s, v13.4s
-	WORD $0x6eb28732 // sub v18.4s, v25.4s, v18.4s
-	WORD $0x6eb38733 // sub v19.4s, v25.4s, v19.4s
-	WORD $0x6eba8739 // sub v25.4s, v25.4s, v26.4s
-	VMOV V0.B16, V26.B16
-	WORD $0x4e2dcdda // fmla v26.4s, v14.4s, v13.4s
-	VMOV V1.B16, V13.B16
-	WORD $0x4e32cded // fmla v13.4s, v15.4s, v18.4s
-	VMOV V2.B16, V14.B16
-	WORD $0x4e33cc6e // fmla v14.4s, v3.4s, v19.4s
-	VMOV V6.B16, V3.B16
-	WORD $0x4e39cf63 // fmla v3.4s, v27.4s, v25.4s
-	WORD $0x6ea91f40 // bit v0.16b, v26.16b, v9.16b
-	WORD $0x6eaa1da1 // bit v1.16b, v13.16b, v10.16b
-	WORD $0x6eab1dc2 // bit v2.16b, v14.16b, v11.16b
-	WORD $0x6eac1c66 // bit v6.16b, v3.16b, v12.16b
-	FMOVQ 144(R12), F3
-	FMOVQ 160(R12), F9
-	WORD $0x4e30cc69 // fmla v9.4s, v3.4s, v16.4s
-	FMOVQ 160(R12), F10
-	WORD $0x4e24cc6a // fmla v10.4s, v3.4s, v4.4s
-	FMOVQ 160(R12), F11
-	WORD $0x4e25cc6b // fmla v11.4s, v3.4s, v5.4s
-	FMOVQ 160(R12), F12
-	WORD $0x4e28cc6c // fmla v12.4s, v3.4s, v8.4s
-	FMOVQ 176(R12), F3
-	WORD $0x4e30cd23 // fmla v3.4s, v9.4s, v16.4s
-	FMOVQ 176(R12), F9
-	WORD $0x4e24cd49 // fmla v9.4s, v10.4s, v4.4s
-	FMOVQ 176(R12), F10
-	WORD $0x4e25cd6a // fmla v10.4s, v11.4s, v5.4s
-	FMOVQ 176(R12), F11
-	WORD $0x4e28cd8b // fmla v11.4s, v12.4s, v8.4s
-	FMOVQ 192(R12), F12
-	WORD $0x4e30cc6c // fmla v12.4s, v3.4s, v16.4s
-	FMOVQ 192(R12), F3
-	WORD $0x4e24cd23 // fmla v3.4s, v9.4s, v4.4s
-	FMOVQ 192(R12), F9
-	WORD $0x4e25cd49 // fmla v9.4s, v10.4s, v5.4s
-	FMOVQ 192(R12), F10
-	WORD $0x4e28cd6a // fmla v10.4s, v11.4s, v8.4s
-	FMOVQ 208(R12), F11
-	WORD $0x4e30cd8b // fmla v11.4s, v12.4s, v16.4s
-	FMOVQ 208(R12), F12
-	WORD $0x4e24cc6c // fmla v12.4s, v3.4s, v4.4s
-	FMOVQ 208(R12), F3
-	WORD $0x4e25cd23 // fmla v3.4s, v9.4s, v5.4s
-	FMOVQ 208(R12), F9
-	WORD $0x4e28cd49 // fmla v9.4s, v10.4s, v8.4s
-	FMOVQ 224(R12), F10
-	WORD $0x4e2bce0a // fmla v10.4s, v16.4s, v11.4s
-	FMOVQ 224(R12), F11
-	WORD $0x4e2ccc8b // fmla v11.4s, v4.4s, v12.4s
-	FMOVQ 224(R12), F4
-	WORD $0x4e23cca4 // fmla v4.4s, v5.4s, v3.4s
-	FMOVQ 224(R12), F3
-	WORD $0x4e29cd03 // fmla v3.4s, v8.4s, v9.4s
-	WORD $0x4e2acea0 // fmla v0.4s, v21.4s, v10.4s
-	WORD $0x4e2bcec1 // fmla v1.4s, v22.4s, v11.4s
-	WORD $0x4e24cee2 // fmla v2.4s, v23.4s, v4.4s
-	WORD $0x4e23cf06 // fmla v6.4s, v24.4s, v3.4s
-	WORD $0x4e20d4e0 // fadd v0.4s, v7.4s, v0.4s
-	WORD $0x4e21d621 // fadd v1.4s, v17.4s, v1.4s
-	WORD $0x4e22d682 // fadd v2.4s, v20.4s, v2.4s
-	FMOVQ 48(R3), F3
-	WORD $0x4e26d463 // fadd v3.4s, v3.4s, v6.4s
-	FMOVQ 240(R12), F4
-	WORD $0x6e24dc00 // fmul v0.4s, v0.4s, v4.4s
-	WORD $0x6e24dc21 // fmul v1.4s, v1.4s, v4.4s
-	WORD $0x6e24dc42 // fmul v2.4s, v2.4s, v4.4s
-	WORD $0x6e24dc63 // fmul v3.4s, v3.4s, v4.4s
-	WORD $0x4ea0f800 // fabs v0.4s, v0.4s
-	WORD $0x4ea0f821 // fabs v1.4s, v1.4s
-	WORD $0x4ea0f842 // fabs v2.4s, v2.4s
-	WORD $0x4ea0f863 // fabs v3.4s, v3.4s
-	FMOVQ F0, 0(R4)
-	FMOVQ F1, 16(R4)
-	FMOVQ F2, 32(R4)
-	FMOVQ F3, 48(R4)
+	FMOVQ 0(R5),F0
+	FMOVQ 16(R5),F1
+	FMOVQ 32(R5),F2
+	FMOVQ 48(R5),F3
+	fabs_4s(4,0)
+	fabs_4s(5,1)
+	fabs_4s(6,2)
+	fabs_4s(7,3)
+	umax_4s(8,4,5)
+	umax_4s(9,6,7)
+	umax_4s(8,8,9)
+	FMOVQ 0(R12),F9
+	cmhi_4s(8,9,8)
+	mvn_16b(8,8)
+	umaxp_4s(28,8,8)
+	FMOVD F28,R15
+	CBNZ R15,leave
+	FMOVQ 16(R12),F8
+	fcmgt_4s(9,4,8)
+	fcmgt_4s(10,5,8)
+	fcmgt_4s(11,6,8)
+	fcmgt_4s(12,7,8)
+	FMOVQ 32(R12),F13
+	FMOVQ 48(R12),F14
+	fmla_4s(14,4,13)
+	FMOVQ 48(R12),F15
+	fmla_4s(15,5,13)
+	FMOVQ 48(R12),F16
+	fmla_4s(16,6,13)
+	FMOVQ 48(R12),F17
+	fmla_4s(17,7,13)
+	fsqrt_4s(13,14)
+	fsqrt_4s(18,15)
+	fsqrt_4s(19,16)
+	fsqrt_4s(20,17)
+	VMOV V0.B16,V21.B16
+	bit_16b(21,13,9)
+	VMOV V1.B16,V22.B16
+	bit_16b(22,18,10)
+	VMOV V2.B16,V23.B16
+	bit_16b(23,19,11)
+	VMOV V3.B16,V24.B16
+	bit_16b(24,20,12)
+	fmul_4s(25,0,0)
+	fmul_4s(26,1,1)
+	fmul_4s(27,2,2)
+	FMOVQ F17,48(R3)
+	fmul_4s(17,3,3)
+	FMOVQ F20,64(R3)
+	FMOVQ 64(R12),F20
+	FMOVQ F16,80(R3)
+	VMOV V8.B16,V16.B16
+	fmla_4s(16,4,20)
+	VMOV V8.B16,V4.B16
+	fmla_4s(4,5,20)
+	VMOV V8.B16,V5.B16
+	fmla_4s(5,6,20)
+	fmla_4s(8,7,20)
+	fcmgt_4s(6,16,25)
+	bit_16b(16,25,6)
+	fcmgt_4s(6,4,26)
+	bit_16b(4,26,6)
+	fcmgt_4s(6,5,27)
+	bit_16b(5,27,6)
+	fcmgt_4s(6,8,17)
+	bit_16b(8,17,6)
+	sshr_4s(0,0,31)
+	sshr_4s(1,1,31)
+	sshr_4s(2,2,31)
+	sshr_4s(3,3,31)
+	FMOVQ 80(R12),F6
+	and_16b(0,0,6)
+	and_16b(1,1,6)
+	and_16b(2,2,6)
+	and_16b(3,3,6)
+	FMOVQ 96(R12),F6
+	bif_16b(0,6,9)
+	bif_16b(1,6,10)
+	bif_16b(2,6,11)
+	bit_16b(6,3,12)
+	FMOVQ 112(R12),F3
+	fmul_4s(7,21,3)
+	fmul_4s(17,22,3)
+	fmul_4s(20,23,3)
+	fmul_4s(25,24,3)
+	fadd_4s(7,0,7)
+	fadd_4s(17,1,17)
+	fadd_4s(20,2,20)
+	fadd_4s(25,6,25)
+	fsub_4s(0,0,7)
+	fsub_4s(1,1,17)
+	fsub_4s(2,2,20)
+	fsub_4s(6,6,25)
+	fmla_4s(0,21,3)
+	fmla_4s(1,22,3)
+	fmla_4s(2,23,3)
+	fmla_4s(6,24,3)
+	fmls_4s(14,13,13)
+	fmls_4s(15,18,18)
+	FMOVQ 80(R3),F3
+	fmls_4s(3,19,19)
+	FMOVQ 64(R3),F26
+	FMOVQ 48(R3),F27
+	fmls_4s(27,26,26)
+	FMOVQ F25,48(R3)
+	FMOVQ 128(R12),F25
+	sub_4s(13,25,13)
+	sub_4s(18,25,18)
+	sub_4s(19,25,19)
+	sub_4s(25,25,26)
+	VMOV V0.B16,V26.B16
+	fmla_4s(26,14,13)
+	VMOV V1.B16,V13.B16
+	fmla_4s(13,15,18)
+	VMOV V2.B16,V14.B16
+	fmla_4s(14,3,19)
+	VMOV V6.B16,V3.B16
+	fmla_4s(3,27,25)
+	bit_16b(0,26,9)
+	bit_16b(1,13,10)
+	bit_16b(2,14,11)
+	bit_16b(6,3,12)
+	FMOVQ 144(R12),F3
+	FMOVQ 160(R12),F9
+	fmla_4s(9,3,16)
+	FMOVQ 160(R12),F10
+	fmla_4s(10,3,4)
+	FMOVQ 160(R12),F11
+	fmla_4s(11,3,5)
+	FMOVQ 160(R12),F12
+	fmla_4s(12,3,8)
+	FMOVQ 176(R12),F3
+	fmla_4s(3,9,16)
+	FMOVQ 176(R12),F9
+	fmla_4s(9,10,4)
+	FMOVQ 176(R12),F10
+	fmla_4s(10,11,5)
+	FMOVQ 176(R12),F11
+	fmla_4s(11,12,8)
+	FMOVQ 192(R12),F12
+	fmla_4s(12,3,16)
+	FMOVQ 192(R12),F3
+	fmla_4s(3,9,4)
+	FMOVQ 192(R12),F9
+	fmla_4s(9,10,5)
+	FMOVQ 192(R12),F10
+	fmla_4s(10,11,8)
+	FMOVQ 208(R12),F11
+	fmla_4s(11,12,16)
+	FMOVQ 208(R12),F12
+	fmla_4s(12,3,4)
+	FMOVQ 208(R12),F3
+	fmla_4s(3,9,5)
+	FMOVQ 208(R12),F9
+	fmla_4s(9,10,8)
+	FMOVQ 224(R12),F10
+	fmla_4s(10,16,11)
+	FMOVQ 224(R12),F11
+	fmla_4s(11,4,12)
+	FMOVQ 224(R12),F4
+	fmla_4s(4,5,3)
+	FMOVQ 224(R12),F3
+	fmla_4s(3,8,9)
+	fmla_4s(0,21,10)
+	fmla_4s(1,22,11)
+	fmla_4s(2,23,4)
+	fmla_4s(6,24,3)
+	fadd_4s(0,7,0)
+	fadd_4s(1,17,1)
+	fadd_4s(2,20,2)
+	FMOVQ 48(R3),F3
+	fadd_4s(3,3,6)
+	FMOVQ 240(R12),F4
+	fmul_4s(0,0,4)
+	fmul_4s(1,1,4)
+	fmul_4s(2,2,4)
+	fmul_4s(3,3,4)
+	fabs_4s(0,0)
+	fabs_4s(1,1)
+	fabs_4s(2,2)
+	fabs_4s(3,3)
+	FMOVQ F0,0(R4)
+	FMOVQ F1,16(R4)
+	FMOVQ F2,32(R4)
+	FMOVQ F3,48(R4)
 next:
-	ADD $64, R4, R4
-	ADD $64, R5, R5
-	SUB $16, R0, R0
-	CMP $16, R0
+	ADD $64,R4,R4
+	ADD $64,R5,R5
+	SUB $16,R0,R0
+	CMP $16,R0
 	BGE block
 leave:
 singles:
-	CMP $1, R0
+	CMP $1,R0
 	BLT done
-	MOVZ $4, R1
-	CMP $4, R0
+	MOVZ $4,R1
+	CMP $4,R0
 	BGE single
 tail:
-	MOVD R4, 0(R3)
-	FMOVQ 256(R12), F0
-	FMOVQ F0, 32(R3)
-	ADD $0, R0, R2
+	MOVD R4,0(R3)
+	FMOVQ 256(R12),F0
+	FMOVQ F0,32(R3)
+	ADD $0,R0,R2
 copy1:
-	SUB $1, R2, R2
-	ADD R2<<2, R5, R13
-	FMOVS 0(R13), F0
-	ADD R2<<2, R3, R13
-	FMOVS F0, 32(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<2,R5,R13
+	FMOVS 0(R13),F0
+	ADD R2<<2,R3,R13
+	FMOVS F0,32(R13)
+	CMP $1,R2
 	BGE copy1
-	ADD $16, R3, R4
-	ADD $32, R3, R5
+	ADD $16,R3,R4
+	ADD $32,R3,R5
 single:
-	FMOVQ 0(R5), F0
-	WORD $0x4ea0f801 // fabs v1.4s, v0.4s
-	FMOVQ 16(R12), F2
-	WORD $0x6ea2e423 // fcmgt v3.4s, v1.4s, v2.4s
-	FMOVQ 32(R12), F4
-	FMOVQ 48(R12), F5
-	WORD $0x4e24cc25 // fmla v5.4s, v1.4s, v4.4s
-	WORD $0x6ea1f8a4 // fsqrt v4.4s, v5.4s
-	VMOV V0.B16, V6.B16
-	WORD $0x6ea31c86 // bit v6.16b, v4.16b, v3.16b
-	WORD $0x6e20dc07 // fmul v7.4s, v0.4s, v0.4s
-	FMOVQ 64(R12), F8
-	WORD $0x4e28cc22 // fmla v2.4s, v1.4s, v8.4s
-	WORD $0x6ea7e448 // fcmgt v8.4s, v2.4s, v7.4s
-	WORD $0x6ea81ce2 // bit v2.16b, v7.16b, v8.16b
-	WORD $0x4f210400 // sshr v0.4s, v0.4s, #31
-	FMOVQ 80(R12), F7
-	WORD $0x4e271c00 // and v0.16b, v0.16b, v7.16b
-	FMOVQ 96(R12), F7
-	WORD $0x6ee31ce0 // bif v0.16b, v7.16b, v3.16b
-	FMOVQ 112(R12), F7
-	WORD $0x6e27dcc8 // fmul v8.4s, v6.4s, v7.4s
-	WORD $0x4e28d408 // fadd v8.4s, v0.4s, v8.4s
-	WORD $0x4ea8d400 // fsub v0.4s, v0.4s, v8.4s
-	WORD $0x4e27ccc0 // fmla v0.4s, v6.4s, v7.4s
-	WORD $0x4ea4cc85 // fmls v5.4s, v4.4s, v4.4s
-	FMOVQ 128(R12), F7
-	WORD $0x6ea484e4 // sub v4.4s, v7.4s, v4.4s
-	VMOV V0.B16, V7.B16
-	WORD $0x4e24cca7 // fmla v7.4s, v5.4s, v4.4s
-	WORD $0x6ea31ce0 // bit v0.16b, v7.16b, v3.16b
-	FMOVQ 144(R12), F3
-	FMOVQ 160(R12), F4
-	WORD $0x4e22cc64 // fmla v4.4s, v3.4s, v2.4s
-	FMOVQ 176(R12), F3
-	WORD $0x4e22cc83 // fmla v3.4s, v4.4s, v2.4s
-	FMOVQ 192(R12), F4
-	WORD $0x4e22cc64 // fmla v4.4s, v3.4s, v2.4s
-	FMOVQ 208(R12), F3
-	WORD $0x4e22cc83 // fmla v3.4s, v4.4s, v2.4s
-	FMOVQ 224(R12), F4
-	WORD $0x4e23cc44 // fmla v4.4s, v2.4s, v3.4s
-	WORD $0x4e24ccc0 // fmla v0.4s, v6.4s, v4.4s
-	WORD $0x4e20d500 // fadd v0.4s, v8.4s, v0.4s
-	FMOVQ 240(R12), F2
-	WORD $0x6e22dc00 // fmul v0.4s, v0.4s, v2.4s
-	WORD $0x4ea0f800 // fabs v0.4s, v0.4s
-	FMOVQ 0(R12), F2
-	WORD $0x6ea13442 // cmhi v2.4s, v2.4s, v1.4s
-	WORD $0x6e205842 // mvn v2.16b, v2.16b
-	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
-	FMOVD F28, R15
-	CBNZ R15, rare2
+	FMOVQ 0(R5),F0
+	fabs_4s(1,0)
+	FMOVQ 16(R12),F2
+	fcmgt_4s(3,1,2)
+	FMOVQ 32(R12),F4
+	FMOVQ 48(R12),F5
+	fmla_4s(5,1,4)
+	fsqrt_4s(4,5)
+	VMOV V0.B16,V6.B16
+	bit_16b(6,4,3)
+	fmul_4s(7,0,0)
+	FMOVQ 64(R12),F8
+	fmla_4s(2,1,8)
+	fcmgt_4s(8,2,7)
+	bit_16b(2,7,8)
+	sshr_4s(0,0,31)
+	FMOVQ 80(R12),F7
+	and_16b(0,0,7)
+	FMOVQ 96(R12),F7
+	bif_16b(0,7,3)
+	FMOVQ 112(R12),F7
+	fmul_4s(8,6,7)
+	fadd_4s(8,0,8)
+	fsub_4s(0,0,8)
+	fmla_4s(0,6,7)
+	fmls_4s(5,4,4)
+	FMOVQ 128(R12),F7
+	sub_4s(4,7,4)
+	VMOV V0.B16,V7.B16
+	fmla_4s(7,5,4)
+	bit_16b(0,7,3)
+	FMOVQ 144(R12),F3
+	FMOVQ 160(R12),F4
+	fmla_4s(4,3,2)
+	FMOVQ 176(R12),F3
+	fmla_4s(3,4,2)
+	FMOVQ 192(R12),F4
+	fmla_4s(4,3,2)
+	FMOVQ 208(R12),F3
+	fmla_4s(3,4,2)
+	FMOVQ 224(R12),F4
+	fmla_4s(4,2,3)
+	fmla_4s(0,6,4)
+	fadd_4s(0,8,0)
+	FMOVQ 240(R12),F2
+	fmul_4s(0,0,2)
+	fabs_4s(0,0)
+	FMOVQ 0(R12),F2
+	cmhi_4s(2,2,1)
+	mvn_16b(2,2)
+	umaxp_4s(28,2,2)
+	FMOVD F28,R15
+	CBNZ R15,rare2
 usual3:
-	FMOVQ F0, 0(R4)
-	ADD $16, R4, R4
-	ADD $16, R5, R5
-	SUB $4, R0, R0
-	CMP $1, R0
+	FMOVQ F0,0(R4)
+	ADD $16,R4,R4
+	ADD $16,R5,R5
+	SUB $4,R0,R0
+	CMP $1,R0
 	BLT finish
-	CMP $4, R0
+	CMP $4,R0
 	BLT tail
-	SUB $1, R1, R1
-	CMP $0, R1
+	SUB $1,R1,R1
+	CMP $0,R1
 	BGE single
 	B blocks
 finish:
-	CMP $0, R0
+	CMP $0,R0
 	BGE done
-	MOVD 0(R3), R4
-	ADD $4, R0, R2
+	MOVD 0(R3),R4
+	ADD $4,R0,R2
 copy4:
-	SUB $1, R2, R2
-	ADD R2<<2, R3, R13
-	FMOVS 16(R13), F0
-	ADD R2<<2, R4, R13
-	FMOVS F0, 0(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<2,R3,R13
+	FMOVS 16(R13),F0
+	ADD R2<<2,R4,R13
+	FMOVS F0,0(R13)
+	CMP $1,R2
 	BGE copy4
 done:
 	RET
 rare2:
-	MOVZ $4, R1
-	FMOVQ 0(R12), F2
-	WORD $0x6e21e441 // fcmge v1.4s, v2.4s, v1.4s
-	FMOVQ 272(R12), F2
-	WORD $0x6ee11c40 // bif v0.16b, v2.16b, v1.16b
+	MOVZ $4,R1
+	FMOVQ 0(R12),F2
+	fcmge_4s(1,2,1)
+	FMOVQ 272(R12),F2
+	bif_16b(0,2,1)
 	B usual3
 
-#define AT(offset, word) DATA AcosPiF32<>+offset(SB)/8, $word
-AT(0,0x3f8000003f800000); AT(8,0x3f8000003f800000); AT(16,0x3f0000003f000000); AT(24,0x3f0000003f000000)
-AT(32,0xc0000000c0000000); AT(40,0xc0000000c0000000); AT(48,0x4000000040000000); AT(56,0x4000000040000000)
-AT(64,0xbf000000bf000000); AT(72,0xbf000000bf000000); AT(80,0xc3800000c3800000); AT(88,0xc3800000c3800000)
-AT(96,0xc3000000c3000000); AT(104,0xc3000000c3000000); AT(112,0x42a2f98342a2f983); AT(120,0x42a2f98342a2f983)
-AT(128,0x819ad370819ad370); AT(136,0x819ad370819ad370); AT(144,0x405c346d405c346d); AT(152,0x405c346d405c346d)
-AT(160,0x3ffbd55d3ffbd55d); AT(168,0x3ffbd55d3ffbd55d); AT(176,0x406d2cfc406d2cfc); AT(184,0x406d2cfc406d2cfc)
-AT(192,0x40c3720140c37201); AT(200,0x40c3720140c37201); AT(208,0x41594cfa41594cfa); AT(216,0x41594cfa41594cfa)
-AT(224,0x365c9c88365c9c88); AT(232,0x365c9c88365c9c88); AT(240,0x3b8000003b800000); AT(248,0x3b8000003b800000)
-AT(256,0x3f4000003f400000); AT(264,0x3f4000003f400000); AT(272,0x7fc000007fc00000); AT(280,0x7fc000007fc00000)
-#undef AT
-GLOBL AcosPiF32<>(SB), RODATA|NOPTR, $288
+#define SYMBOL AcosPiF32<>
+PAIRS(0,0x3f8000003f800000,0x3f0000003f000000)
+PAIRS(32,0xc0000000c0000000,0x4000000040000000)
+PAIRS(64,0xbf000000bf000000,0xc3800000c3800000)
+PAIRS(96,0xc3000000c3000000,0x42a2f98342a2f983)
+PAIRS(128,0x819ad370819ad370,0x405c346d405c346d)
+PAIRS(160,0x3ffbd55d3ffbd55d,0x406d2cfc406d2cfc)
+PAIRS(192,0x40c3720140c37201,0x41594cfa41594cfa)
+PAIRS(224,0x365c9c88365c9c88,0x3b8000003b800000)
+PAIRS(256,0x3f4000003f400000,0x7fc000007fc00000)
+GLOBL SYMBOL(SB),RODATA|NOPTR,$288
+#undef SYMBOL
 
-TEXT ·AcosPiF64NEON(SB), $64-24
-	MOVD dst+0(FP), R4
-	MOVD x+8(FP), R5
-	MOVD count+16(FP), R0
-	ADD $16, RSP, R3
-	MOVD $AcosPiF64<>(SB), R12
+TEXT ·AcosPiF64NEON(SB),$64-24
+	MOVD dst+0(FP),R4
+	MOVD x+8(FP),R5
+	MOVD count+16(FP),R0
+	ADD $16,RSP,R3
+	MOVD $AcosPiF64<>(SB),R12
 blocks:
-	CMP $6, R0
+	CMP $6,R0
 	BLT singles
-	FMOVQ 0(R12), F27
-	FMOVQ 16(R12), F26
-	FMOVQ 32(R12), F25
-	FMOVQ 48(R12), F24
+	FMOVQ 0(R12),F27
+	FMOVQ 16(R12),F26
+	FMOVQ 32(R12),F25
+	FMOVQ 48(R12),F24
 block:
-	FMOVQ 0(R5), F0
-	FMOVQ 16(R5), F1
-	FMOVQ 32(R5), F2
-	WORD $0x4ee0f803 // fabs v3.2d, v0.2d
-	WORD $0x4ee0f824 // fabs v4.2d, v1.2d
-	WORD $0x4ee0f845 // fabs v5.2d, v2.2d
-	WORD $0x6ea56486 // umax v6.4s, v4.4s, v5.4s
-	WORD $0x6ea66466 // umax v6.4s, v3.4s, v6.4s
-	FMOVQ 64(R12), F7
-	WORD $0x6ee634e6 // cmhi v6.2d, v7.2d, v6.2d
-	WORD $0x6e2058c6 // mvn v6.16b, v6.16b
-	WORD $0x6ea6a4dc // umaxp v28.4s, v6.4s, v6.4s
-	FMOVD F28, R15
-	CBNZ R15, leave
-	WORD $0x6efbe466 // fcmgt v6.2d, v3.2d, v27.2d
-	WORD $0x6efbe487 // fcmgt v7.2d, v4.2d, v27.2d
-	WORD $0x6efbe4a8 // fcmgt v8.2d, v5.2d, v27.2d
-	VMOV V24.B16, V9.B16
-	WORD $0x4e79cc69 // fmla v9.2d, v3.2d, v25.2d
-	VMOV V24.B16, V10.B16
-	WORD $0x4e79cc8a // fmla v10.2d, v4.2d, v25.2d
-	VMOV V24.B16, V11.B16
-	WORD $0x4e79ccab // fmla v11.2d, v5.2d, v25.2d
-	WORD $0x6ee1f92c // fsqrt v12.2d, v9.2d
-	WORD $0x6ee1f94d // fsqrt v13.2d, v10.2d
-	WORD $0x6ee1f96e // fsqrt v14.2d, v11.2d
-	VMOV V0.B16, V15.B16
-	WORD $0x6ea61d8f // bit v15.16b, v12.16b, v6.16b
-	VMOV V1.B16, V16.B16
-	WORD $0x6ea71db0 // bit v16.16b, v13.16b, v7.16b
-	VMOV V2.B16, V17.B16
-	WORD $0x6ea81dd1 // bit v17.16b, v14.16b, v8.16b
-	WORD $0x6e60dc12 // fmul v18.2d, v0.2d, v0.2d
-	WORD $0x6e61dc33 // fmul v19.2d, v1.2d, v1.2d
-	WORD $0x6e62dc54 // fmul v20.2d, v2.2d, v2.2d
-	FMOVQ 80(R12), F21
-	VMOV V27.B16, V22.B16
-	WORD $0x4e75cc76 // fmla v22.2d, v3.2d, v21.2d
-	VMOV V27.B16, V3.B16
-	WORD $0x4e75cc83 // fmla v3.2d, v4.2d, v21.2d
-	VMOV V27.B16, V4.B16
-	WORD $0x4e75cca4 // fmla v4.2d, v5.2d, v21.2d
-	WORD $0x6ef2e6c5 // fcmgt v5.2d, v22.2d, v18.2d
-	WORD $0x6ea51e56 // bit v22.16b, v18.16b, v5.16b
-	WORD $0x6ef3e465 // fcmgt v5.2d, v3.2d, v19.2d
-	WORD $0x6ea51e63 // bit v3.16b, v19.16b, v5.16b
-	WORD $0x6ef4e485 // fcmgt v5.2d, v4.2d, v20.2d
-	WORD $0x6ea51e84 // bit v4.16b, v20.16b, v5.16b
-	WORD $0x4f410400 // sshr v0.2d, v0.2d, #63
-	WORD $0x4f410421 // sshr v1.2d, v1.2d, #63
-	WORD $0x4f410442 // sshr v2.2d, v2.2d, #63
-	FMOVQ 96(R12), F5
-	WORD $0x4e251c00 // and v0.16b, v0.16b, v5.16b
-	WORD $0x4e251c21 // and v1.16b, v1.16b, v5.16b
-	WORD $0x4e251c42 // and v2.16b, v2.16b, v5.16b
-	FMOVQ 112(R12), F5
-	WORD $0x6ee61ca0 // bif v0.16b, v5.16b, v6.16b
-	WORD $0x6ee71ca1 // bif v1.16b, v5.16b, v7.16b
-	WORD $0x6ea81c45 // bit v5.16b, v2.16b, v8.16b
-	WORD $0x6e7adde2 // fmul v2.2d, v15.2d, v26.2d
-	WORD $0x6e7ade12 // fmul v18.2d, v16.2d, v26.2d
-	WORD $0x6e7ade33 // fmul v19.2d, v17.2d, v26.2d
-	WORD $0x4e62d402 // fadd v2.2d, v0.2d, v2.2d
-	WORD $0x4e72d432 // fadd v18.2d, v1.2d, v18.2d
-	WORD $0x4e73d4b3 // fadd v19.2d, v5.2d, v19.2d
-	WORD $0x4ee2d400 // fsub v0.2d, v0.2d, v2.2d
-	WORD $0x4ef2d421 // fsub v1.2d, v1.2d, v18.2d
-	WORD $0x4ef3d4a5 // fsub v5.2d, v5.2d, v19.2d
-	WORD $0x4e7acde0 // fmla v0.2d, v15.2d, v26.2d
-	WORD $0x4e7ace01 // fmla v1.2d, v16.2d, v26.2d
-	WORD $0x4e7ace25 // fmla v5.2d, v17.2d, v26.2d
-	WORD $0x4eeccd89 // fmls v9.2d, v12.2d, v12.2d
-	WORD $0x4eedcdaa // fmls v10.2d, v13.2d, v13.2d
-	WORD $0x4eeecdcb // fmls v11.2d, v14.2d, v14.2d
-	FMOVQ 128(R12), F20
-	WORD $0x6eec868c // sub v12.2d, v20.2d, v12.2d
-	WORD $0x6eed868d // sub v13.2d, v20.2d, v13.2d
-	WORD $0x6eee868e // sub v14.2d, v20.2d, v14.2d
-	VMOV V0.B16, V20.B16
-	WORD $0x4e6ccd34 // fmla v20.2d, v9.2d, v12.2d
-	VMOV V1.B16, V9.B16
-	WORD $0x4e6dcd49 // fmla v9.2d, v10.2d, v13.2d
-	VMOV V5.B16, V10.B16
-	WORD $0x4e6ecd6a // fmla v10.2d, v11.2d, v14.2d
-	WORD $0x6ea61e80 // bit v0.16b, v20.16b, v6.16b
-	WORD $0x6ea71d21 // bit v1.16b, v9.16b, v7.16b
-	WORD $0x6ea81d45 // bit v5.16b, v10.16b, v8.16b
-	WORD $0x6e76dec6 // fmul v6.2d, v22.2d, v22.2d
-	WORD $0x6e63dc67 // fmul v7.2d, v3.2d, v3.2d
-	WORD $0x6e64dc88 // fmul v8.2d, v4.2d, v4.2d
-	FMOVQ 144(R12), F9
-	FMOVQ 160(R12), F10
-	WORD $0x4e76cd2a // fmla v10.2d, v9.2d, v22.2d
-	FMOVQ 160(R12), F11
-	WORD $0x4e63cd2b // fmla v11.2d, v9.2d, v3.2d
-	FMOVQ 160(R12), F12
-	WORD $0x4e64cd2c // fmla v12.2d, v9.2d, v4.2d
-	FMOVQ 176(R12), F9
-	WORD $0x4e66cd2a // fmla v10.2d, v9.2d, v6.2d
-	WORD $0x4e67cd2b // fmla v11.2d, v9.2d, v7.2d
-	WORD $0x4e68cd2c // fmla v12.2d, v9.2d, v8.2d
-	FMOVQ 192(R12), F9
-	FMOVQ 208(R12), F13
-	WORD $0x4e76cd2d // fmla v13.2d, v9.2d, v22.2d
-	FMOVQ 208(R12), F14
-	WORD $0x4e63cd2e // fmla v14.2d, v9.2d, v3.2d
-	FMOVQ 208(R12), F20
-	WORD $0x4e64cd34 // fmla v20.2d, v9.2d, v4.2d
-	WORD $0x4e66cd4d // fmla v13.2d, v10.2d, v6.2d
-	WORD $0x4e67cd6e // fmla v14.2d, v11.2d, v7.2d
-	WORD $0x4e68cd94 // fmla v20.2d, v12.2d, v8.2d
-	FMOVQ 224(R12), F9
-	FMOVQ 240(R12), F10
-	WORD $0x4e76cd2a // fmla v10.2d, v9.2d, v22.2d
-	FMOVQ 240(R12), F11
-	WORD $0x4e63cd2b // fmla v11.2d, v9.2d, v3.2d
-	FMOVQ 240(R12), F12
-	WORD $0x4e64cd2c // fmla v12.2d, v9.2d, v4.2d
-	WORD $0x4e66cdaa // fmla v10.2d, v13.2d, v6.2d
-	WORD $0x4e67cdcb // fmla v11.2d, v14.2d, v7.2d
-	WORD $0x4e68ce8c // fmla v12.2d, v20.2d, v8.2d
-	FMOVQ 256(R12), F9
-	FMOVQ 272(R12), F13
-	WORD $0x4e76cd2d // fmla v13.2d, v9.2d, v22.2d
-	FMOVQ 272(R12), F14
-	WORD $0x4e63cd2e // fmla v14.2d, v9.2d, v3.2d
-	FMOVQ 272(R12), F20
-	WORD $0x4e64cd34 // fmla v20.2d, v9.2d, v4.2d
-	WORD $0x4e66cd4d // fmla v13.2d, v10.2d, v6.2d
-	WORD $0x4e67cd6e // fmla v14.2d, v11.2d, v7.2d
-	WORD $0x4e68cd94 // fmla v20.2d, v12.2d, v8.2d
-	FMOVQ 288(R12), F9
-	FMOVQ 304(R12), F10
-	WORD $0x4e76cd2a // fmla v10.2d, v9.2d, v22.2d
-	FMOVQ 304(R12), F11
-	WORD $0x4e63cd2b // fmla v11.2d, v9.2d, v3.2d
-	FMOVQ 304(R12), F12
-	WORD $0x4e64cd2c // fmla v12.2d, v9.2d, v4.2d
-	WORD $0x4e66cdaa // fmla v10.2d, v13.2d, v6.2d
-	WORD $0x4e67cdcb // fmla v11.2d, v14.2d, v7.2d
-	WORD $0x4e68ce8c // fmla v12.2d, v20.2d, v8.2d
-	FMOVQ 320(R12), F6
-	WORD $0x4e76cd46 // fmla v6.2d, v10.2d, v22.2d
-	FMOVQ 320(R12), F7
-	WORD $0x4e63cd67 // fmla v7.2d, v11.2d, v3.2d
-	FMOVQ 320(R12), F8
-	WORD $0x4e64cd88 // fmla v8.2d, v12.2d, v4.2d
-	FMOVQ 336(R12), F9
-	WORD $0x4e66cec9 // fmla v9.2d, v22.2d, v6.2d
-	FMOVQ 336(R12), F6
-	WORD $0x4e67cc66 // fmla v6.2d, v3.2d, v7.2d
-	FMOVQ 336(R12), F3
-	WORD $0x4e68cc83 // fmla v3.2d, v4.2d, v8.2d
-	WORD $0x4e69cde0 // fmla v0.2d, v15.2d, v9.2d
-	WORD $0x4e66ce01 // fmla v1.2d, v16.2d, v6.2d
-	WORD $0x4e63ce25 // fmla v5.2d, v17.2d, v3.2d
-	WORD $0x4e60d440 // fadd v0.2d, v2.2d, v0.2d
-	WORD $0x4e61d641 // fadd v1.2d, v18.2d, v1.2d
-	WORD $0x4e65d662 // fadd v2.2d, v19.2d, v5.2d
-	FMOVQ 352(R12), F3
-	WORD $0x6e63dc00 // fmul v0.2d, v0.2d, v3.2d
-	WORD $0x6e63dc21 // fmul v1.2d, v1.2d, v3.2d
-	WORD $0x6e63dc42 // fmul v2.2d, v2.2d, v3.2d
-	WORD $0x4ee0f800 // fabs v0.2d, v0.2d
-	WORD $0x4ee0f821 // fabs v1.2d, v1.2d
-	WORD $0x4ee0f842 // fabs v2.2d, v2.2d
-	FMOVQ F0, 0(R4)
-	FMOVQ F1, 16(R4)
-	FMOVQ F2, 32(R4)
+	FMOVQ 0(R5),F0
+	FMOVQ 16(R5),F1
+	FMOVQ 32(R5),F2
+	fabs_2d(3,0)
+	fabs_2d(4,1)
+	fabs_2d(5,2)
+	umax_4s(6,4,5)
+	umax_4s(6,3,6)
+	FMOVQ 64(R12),F7
+	cmhi_2d(6,7,6)
+	mvn_16b(6,6)
+	umaxp_4s(28,6,6)
+	FMOVD F28,R15
+	CBNZ R15,leave
+	fcmgt_2d(6,3,27)
+	fcmgt_2d(7,4,27)
+	fcmgt_2d(8,5,27)
+	VMOV V24.B16,V9.B16
+	fmla_2d(9,3,25)
+	VMOV V24.B16,V10.B16
+	fmla_2d(10,4,25)
+	VMOV V24.B16,V11.B16
+	fmla_2d(11,5,25)
+	fsqrt_2d(12,9)
+	fsqrt_2d(13,10)
+	fsqrt_2d(14,11)
+	VMOV V0.B16,V15.B16
+	bit_16b(15,12,6)
+	VMOV V1.B16,V16.B16
+	bit_16b(16,13,7)
+	VMOV V2.B16,V17.B16
+	bit_16b(17,14,8)
+	fmul_2d(18,0,0)
+	fmul_2d(19,1,1)
+	fmul_2d(20,2,2)
+	FMOVQ 80(R12),F21
+	VMOV V27.B16,V22.B16
+	fmla_2d(22,3,21)
+	VMOV V27.B16,V3.B16
+	fmla_2d(3,4,21)
+	VMOV V27.B16,V4.B16
+	fmla_2d(4,5,21)
+	fcmgt_2d(5,22,18)
+	bit_16b(22,18,5)
+	fcmgt_2d(5,3,19)
+	bit_16b(3,19,5)
+	fcmgt_2d(5,4,20)
+	bit_16b(4,20,5)
+	sshr_2d(0,0,63)
+	sshr_2d(1,1,63)
+	sshr_2d(2,2,63)
+	FMOVQ 96(R12),F5
+	and_16b(0,0,5)
+	and_16b(1,1,5)
+	and_16b(2,2,5)
+	FMOVQ 112(R12),F5
+	bif_16b(0,5,6)
+	bif_16b(1,5,7)
+	bit_16b(5,2,8)
+	fmul_2d(2,15,26)
+	fmul_2d(18,16,26)
+	fmul_2d(19,17,26)
+	fadd_2d(2,0,2)
+	fadd_2d(18,1,18)
+	fadd_2d(19,5,19)
+	fsub_2d(0,0,2)
+	fsub_2d(1,1,18)
+	fsub_2d(5,5,19)
+	fmla_2d(0,15,26)
+	fmla_2d(1,16,26)
+	fmla_2d(5,17,26)
+	fmls_2d(9,12,12)
+	fmls_2d(10,13,13)
+	fmls_2d(11,14,14)
+	FMOVQ 128(R12),F20
+	sub_2d(12,20,12)
+	sub_2d(13,20,13)
+	sub_2d(14,20,14)
+	VMOV V0.B16,V20.B16
+	fmla_2d(20,9,12)
+	VMOV V1.B16,V9.B16
+	fmla_2d(9,10,13)
+	VMOV V5.B16,V10.B16
+	fmla_2d(10,11,14)
+	bit_16b(0,20,6)
+	bit_16b(1,9,7)
+	bit_16b(5,10,8)
+	fmul_2d(6,22,22)
+	fmul_2d(7,3,3)
+	fmul_2d(8,4,4)
+	FMOVQ 144(R12),F9
+	FMOVQ 160(R12),F10
+	fmla_2d(10,9,22)
+	FMOVQ 160(R12),F11
+	fmla_2d(11,9,3)
+	FMOVQ 160(R12),F12
+	fmla_2d(12,9,4)
+	FMOVQ 176(R12),F9
+	fmla_2d(10,9,6)
+	fmla_2d(11,9,7)
+	fmla_2d(12,9,8)
+	FMOVQ 192(R12),F9
+	FMOVQ 208(R12),F13
+	fmla_2d(13,9,22)
+	FMOVQ 208(R12),F14
+	fmla_2d(14,9,3)
+	FMOVQ 208(R12),F20
+	fmla_2d(20,9,4)
+	fmla_2d(13,10,6)
+	fmla_2d(14,11,7)
+	fmla_2d(20,12,8)
+	FMOVQ 224(R12),F9
+	FMOVQ 240(R12),F10
+	fmla_2d(10,9,22)
+	FMOVQ 240(R12),F11
+	fmla_2d(11,9,3)
+	FMOVQ 240(R12),F12
+	fmla_2d(12,9,4)
+	fmla_2d(10,13,6)
+	fmla_2d(11,14,7)
+	fmla_2d(12,20,8)
+	FMOVQ 256(R12),F9
+	FMOVQ 272(R12),F13
+	fmla_2d(13,9,22)
+	FMOVQ 272(R12),F14
+	fmla_2d(14,9,3)
+	FMOVQ 272(R12),F20
+	fmla_2d(20,9,4)
+	fmla_2d(13,10,6)
+	fmla_2d(14,11,7)
+	fmla_2d(20,12,8)
+	FMOVQ 288(R12),F9
+	FMOVQ 304(R12),F10
+	fmla_2d(10,9,22)
+	FMOVQ 304(R12),F11
+	fmla_2d(11,9,3)
+	FMOVQ 304(R12),F12
+	fmla_2d(12,9,4)
+	fmla_2d(10,13,6)
+	fmla_2d(11,14,7)
+	fmla_2d(12,20,8)
+	FMOVQ 320(R12),F6
+	fmla_2d(6,10,22)
+	FMOVQ 320(R12),F7
+	fmla_2d(7,11,3)
+	FMOVQ 320(R12),F8
+	fmla_2d(8,12,4)
+	FMOVQ 336(R12),F9
+	fmla_2d(9,22,6)
+	FMOVQ 336(R12),F6
+	fmla_2d(6,3,7)
+	FMOVQ 336(R12),F3
+	fmla_2d(3,4,8)
+	fmla_2d(0,15,9)
+	fmla_2d(1,16,6)
+	fmla_2d(5,17,3)
+	fadd_2d(0,2,0)
+	fadd_2d(1,18,1)
+	fadd_2d(2,19,5)
+	FMOVQ 352(R12),F3
+	fmul_2d(0,0,3)
+	fmul_2d(1,1,3)
+	fmul_2d(2,2,3)
+	fabs_2d(0,0)
+	fabs_2d(1,1)
+	fabs_2d(2,2)
+	FMOVQ F0,0(R4)
+	FMOVQ F1,16(R4)
+	FMOVQ F2,32(R4)
 next:
-	ADD $48, R4, R4
-	ADD $48, R5, R5
-	SUB $6, R0, R0
-	CMP $6, R0
+	ADD $48,R4,R4
+	ADD $48,R5,R5
+	SUB $6,R0,R0
+	CMP $6,R0
 	BGE block
 leave:
 singles:
-	CMP $1, R0
+	CMP $1,R0
 	BLT done
-	MOVZ $3, R1
-	CMP $2, R0
+	MOVZ $3,R1
+	CMP $2,R0
 	BGE single
 tail:
-	MOVD R4, 0(R3)
-	FMOVQ 368(R12), F0
-	FMOVQ F0, 32(R3)
-	ADD $0, R0, R2
+	MOVD R4,0(R3)
+	FMOVQ 368(R12),F0
+	FMOVQ F0,32(R3)
+	ADD $0,R0,R2
 copy1:
-	SUB $1, R2, R2
-	ADD R2<<3, R5, R13
-	FMOVD 0(R13), F0
-	ADD R2<<3, R3, R13
-	FMOVD F0, 32(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<3,R5,R13
+	FMOVD 0(R13),F0
+	ADD R2<<3,R3,R13
+	FMOVD F0,32(R13)
+	CMP $1,R2
 	BGE copy1
-	ADD $16, R3, R4
-	ADD $32, R3, R5
+	ADD $16,R3,R4
+	ADD $32,R3,R5
 single:
-	FMOVQ 0(R5), F0
-	WORD $0x4ee0f801 // fabs v1.2d, v0.2d
-	FMOVQ 0(R12), F2
-	WORD $0x6ee2e423 // fcmgt v3.2d, v1.2d, v2.2d
-	FMOVQ 32(R12), F4
-	FMOVQ 48(R12), F5
-	WORD $0x4e64cc25 // fmla v5.2d, v1.2d, v4.2d
-	WORD $0x6ee1f8a4 // fsqrt v4.2d, v5.2d
-	VMOV V0.B16, V6.B16
-	WORD $0x6ea31c86 // bit v6.16b, v4.16b, v3.16b
-	WORD $0x6e60dc07 // fmul v7.2d, v0.2d, v0.2d
-	FMOVQ 80(R12), F8
-	WORD $0x4e68cc22 // fmla v2.2d, v1.2d, v8.2d
-	WORD $0x6ee7e448 // fcmgt v8.2d, v2.2d, v7.2d
-	WORD $0x6ea81ce2 // bit v2.16b, v7.16b, v8.16b
-	WORD $0x4f410400 // sshr v0.2d, v0.2d, #63
-	FMOVQ 96(R12), F7
-	WORD $0x4e271c00 // and v0.16b, v0.16b, v7.16b
-	FMOVQ 112(R12), F7
-	WORD $0x6ee31ce0 // bif v0.16b, v7.16b, v3.16b
-	FMOVQ 16(R12), F7
-	WORD $0x6e67dcc8 // fmul v8.2d, v6.2d, v7.2d
-	WORD $0x4e68d408 // fadd v8.2d, v0.2d, v8.2d
-	WORD $0x4ee8d400 // fsub v0.2d, v0.2d, v8.2d
-	WORD $0x4e67ccc0 // fmla v0.2d, v6.2d, v7.2d
-	WORD $0x4ee4cc85 // fmls v5.2d, v4.2d, v4.2d
-	FMOVQ 128(R12), F7
-	WORD $0x6ee484e4 // sub v4.2d, v7.2d, v4.2d
-	VMOV V0.B16, V7.B16
-	WORD $0x4e64cca7 // fmla v7.2d, v5.2d, v4.2d
-	WORD $0x6ea31ce0 // bit v0.16b, v7.16b, v3.16b
-	WORD $0x6e62dc43 // fmul v3.2d, v2.2d, v2.2d
-	FMOVQ 144(R12), F4
-	FMOVQ 160(R12), F5
-	WORD $0x4e62cc85 // fmla v5.2d, v4.2d, v2.2d
-	FMOVQ 176(R12), F4
-	WORD $0x4e63cc85 // fmla v5.2d, v4.2d, v3.2d
-	FMOVQ 192(R12), F4
-	FMOVQ 208(R12), F7
-	WORD $0x4e62cc87 // fmla v7.2d, v4.2d, v2.2d
-	WORD $0x4e63cca7 // fmla v7.2d, v5.2d, v3.2d
-	FMOVQ 224(R12), F4
-	FMOVQ 240(R12), F5
-	WORD $0x4e62cc85 // fmla v5.2d, v4.2d, v2.2d
-	WORD $0x4e63cce5 // fmla v5.2d, v7.2d, v3.2d
-	FMOVQ 256(R12), F4
-	FMOVQ 272(R12), F7
-	WORD $0x4e62cc87 // fmla v7.2d, v4.2d, v2.2d
-	WORD $0x4e63cca7 // fmla v7.2d, v5.2d, v3.2d
-	FMOVQ 288(R12), F4
-	FMOVQ 304(R12), F5
-	WORD $0x4e62cc85 // fmla v5.2d, v4.2d, v2.2d
-	WORD $0x4e63cce5 // fmla v5.2d, v7.2d, v3.2d
-	FMOVQ 320(R12), F3
-	WORD $0x4e62cca3 // fmla v3.2d, v5.2d, v2.2d
-	FMOVQ 336(R12), F4
-	WORD $0x4e63cc44 // fmla v4.2d, v2.2d, v3.2d
-	WORD $0x4e64ccc0 // fmla v0.2d, v6.2d, v4.2d
-	WORD $0x4e60d500 // fadd v0.2d, v8.2d, v0.2d
-	FMOVQ 352(R12), F2
-	WORD $0x6e62dc00 // fmul v0.2d, v0.2d, v2.2d
-	WORD $0x4ee0f800 // fabs v0.2d, v0.2d
-	FMOVQ 64(R12), F2
-	WORD $0x6ee13442 // cmhi v2.2d, v2.2d, v1.2d
-	WORD $0x6e205842 // mvn v2.16b, v2.16b
-	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
-	FMOVD F28, R15
-	CBNZ R15, rare2
+	FMOVQ 0(R5),F0
+	fabs_2d(1,0)
+	FMOVQ 0(R12),F2
+	fcmgt_2d(3,1,2)
+	FMOVQ 32(R12),F4
+	FMOVQ 48(R12),F5
+	fmla_2d(5,1,4)
+	fsqrt_2d(4,5)
+	VMOV V0.B16,V6.B16
+	bit_16b(6,4,3)
+	fmul_2d(7,0,0)
+	FMOVQ 80(R12),F8
+	fmla_2d(2,1,8)
+	fcmgt_2d(8,2,7)
+	bit_16b(2,7,8)
+	sshr_2d(0,0,63)
+	FMOVQ 96(R12),F7
+	and_16b(0,0,7)
+	FMOVQ 112(R12),F7
+	bif_16b(0,7,3)
+	FMOVQ 16(R12),F7
+	fmul_2d(8,6,7)
+	fadd_2d(8,0,8)
+	fsub_2d(0,0,8)
+	fmla_2d(0,6,7)
+	fmls_2d(5,4,4)
+	FMOVQ 128(R12),F7
+	sub_2d(4,7,4)
+	VMOV V0.B16,V7.B16
+	fmla_2d(7,5,4)
+	bit_16b(0,7,3)
+	fmul_2d(3,2,2)
+	FMOVQ 144(R12),F4
+	FMOVQ 160(R12),F5
+	fmla_2d(5,4,2)
+	FMOVQ 176(R12),F4
+	fmla_2d(5,4,3)
+	FMOVQ 192(R12),F4
+	FMOVQ 208(R12),F7
+	fmla_2d(7,4,2)
+	fmla_2d(7,5,3)
+	FMOVQ 224(R12),F4
+	FMOVQ 240(R12),F5
+	fmla_2d(5,4,2)
+	fmla_2d(5,7,3)
+	FMOVQ 256(R12),F4
+	FMOVQ 272(R12),F7
+	fmla_2d(7,4,2)
+	fmla_2d(7,5,3)
+	FMOVQ 288(R12),F4
+	FMOVQ 304(R12),F5
+	fmla_2d(5,4,2)
+	fmla_2d(5,7,3)
+	FMOVQ 320(R12),F3
+	fmla_2d(3,5,2)
+	FMOVQ 336(R12),F4
+	fmla_2d(4,2,3)
+	fmla_2d(0,6,4)
+	fadd_2d(0,8,0)
+	FMOVQ 352(R12),F2
+	fmul_2d(0,0,2)
+	fabs_2d(0,0)
+	FMOVQ 64(R12),F2
+	cmhi_2d(2,2,1)
+	mvn_16b(2,2)
+	umaxp_4s(28,2,2)
+	FMOVD F28,R15
+	CBNZ R15,rare2
 usual3:
-	FMOVQ F0, 0(R4)
-	ADD $16, R4, R4
-	ADD $16, R5, R5
-	SUB $2, R0, R0
-	CMP $1, R0
+	FMOVQ F0,0(R4)
+	ADD $16,R4,R4
+	ADD $16,R5,R5
+	SUB $2,R0,R0
+	CMP $1,R0
 	BLT finish
-	CMP $2, R0
+	CMP $2,R0
 	BLT tail
-	SUB $1, R1, R1
-	CMP $0, R1
+	SUB $1,R1,R1
+	CMP $0,R1
 	BGE single
 	B blocks
 finish:
-	CMP $0, R0
+	CMP $0,R0
 	BGE done
-	MOVD 0(R3), R4
-	ADD $2, R0, R2
+	MOVD 0(R3),R4
+	ADD $2,R0,R2
 copy4:
-	SUB $1, R2, R2
-	ADD R2<<3, R3, R13
-	FMOVD 16(R13), F0
-	ADD R2<<3, R4, R13
-	FMOVD F0, 0(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<3,R3,R13
+	FMOVD 16(R13),F0
+	ADD R2<<3,R4,R13
+	FMOVD F0,0(R13)
+	CMP $1,R2
 	BGE copy4
 done:
 	RET
 rare2:
-	MOVZ $3, R1
-	FMOVQ 64(R12), F2
-	WORD $0x6e61e441 // fcmge v1.2d, v2.2d, v1.2d
-	FMOVQ 384(R12), F2
-	WORD $0x6ee11c40 // bif v0.16b, v2.16b, v1.16b
+	MOVZ $3,R1
+	FMOVQ 64(R12),F2
+	fcmge_2d(1,2,1)
+	FMOVQ 384(R12),F2
+	bif_16b(0,2,1)
 	B usual3
 
-#define AT(offset, word) DATA AcosPiF64<>+offset(SB)/8, $word
-AT(0,0x3fe0000000000000); AT(8,0x3fe0000000000000); AT(16,0x40545f306dc9c883); AT(24,0x40545f306dc9c883)
-AT(32,0xc000000000000000); AT(40,0xc000000000000000); AT(48,0x4000000000000000); AT(56,0x4000000000000000)
-AT(64,0x3ff0000000000000); AT(72,0x3ff0000000000000); AT(80,0xbfe0000000000000); AT(88,0xbfe0000000000000)
-AT(96,0xc070000000000000); AT(104,0xc070000000000000); AT(112,0xc060000000000000); AT(120,0xc060000000000000)
-AT(128,0x80335a6e01e61816); AT(136,0x80335a6e01e61816); AT(144,0xbff53e33ee2e48d2); AT(152,0xbff53e33ee2e48d2)
-AT(160,0x3ff98504b0c027d2); AT(168,0x3ff98504b0c027d2); AT(176,0x4004d5681ffe7cb2); AT(184,0x4004d5681ffe7cb2)
-AT(192,0x3fe0fa7149d45a6f); AT(200,0x3fe0fa7149d45a6f); AT(208,0x3fefbe299aa9f6f7); AT(216,0x3fefbe299aa9f6f7)
-AT(224,0x3ff21a4b81a8f210); AT(232,0x3ff21a4b81a8f210); AT(240,0x3ff6a234ff8b673c); AT(248,0x3ff6a234ff8b673c)
-AT(256,0x3ffd2b113d50255a); AT(264,0x3ffd2b113d50255a); AT(272,0x4003ce5346679660); AT(280,0x4003ce5346679660)
-AT(288,0x400d1a452ba25822); AT(296,0x400d1a452ba25822); AT(304,0x4018723a1d5d5711); AT(312,0x4018723a1d5d5711)
-AT(320,0x402b2995e7b7b3b7); AT(328,0x402b2995e7b7b3b7); AT(336,0xbcf6b01ec5417056); AT(344,0xbcf6b01ec5417056)
-AT(352,0x3f70000000000000); AT(360,0x3f70000000000000); AT(368,0x3fe8000000000000); AT(376,0x3fe8000000000000)
-AT(384,0x7ff8000000000000); AT(392,0x7ff8000000000000)
-#undef AT
-GLOBL AcosPiF64<>(SB), RODATA|NOPTR, $400
+#define SYMBOL AcosPiF64<>
+PAIRS(0,0x3fe0000000000000,0x40545f306dc9c883)
+PAIRS(32,0xc000000000000000,0x4000000000000000)
+PAIRS(64,0x3ff0000000000000,0xbfe0000000000000)
+PAIRS(96,0xc070000000000000,0xc060000000000000)
+PAIRS(128,0x80335a6e01e61816,0xbff53e33ee2e48d2)
+PAIRS(160,0x3ff98504b0c027d2,0x4004d5681ffe7cb2)
+PAIRS(192,0x3fe0fa7149d45a6f,0x3fefbe299aa9f6f7)
+PAIRS(224,0x3ff21a4b81a8f210,0x3ff6a234ff8b673c)
+PAIRS(256,0x3ffd2b113d50255a,0x4003ce5346679660)
+PAIRS(288,0x400d1a452ba25822,0x4018723a1d5d5711)
+PAIRS(320,0x402b2995e7b7b3b7,0xbcf6b01ec5417056)
+PAIRS(352,0x3f70000000000000,0x3fe8000000000000)
+ONE(384,0x7ff8000000000000)
+ONE(392,0x7ff8000000000000)
+GLOBL SYMBOL(SB),RODATA|NOPTR,$400
+#undef SYMBOL

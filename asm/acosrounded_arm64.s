@@ -4,1089 +4,1094 @@
 
 #include "textflag.h"
 
-TEXT ·AcosRoundedF32ToNearestEvenNEON(SB), $288-24
-	MOVD dst+0(FP), R4
-	MOVD x+8(FP), R5
-	MOVD count+16(FP), R0
-	ADD $16, RSP, R3
-	MOVD $AcosRoundedF32ToNearestEven<>(SB), R12
+#define ONE(at,a) DATA SYMBOL+at(SB)/8,$a
+#define FOUR(at,a,b,c,d) ONE(at,a); ONE(at+8,b); ONE(at+16,c); ONE(at+24,d)
+#define PAIRS(at,a,b) FOUR(at,a,a,b,b)
+#include "macros_arm64.h"
+
+TEXT ·AcosRoundedF32ToNearestEvenNEON(SB),$288-24
+	MOVD dst+0(FP),R4
+	MOVD x+8(FP),R5
+	MOVD count+16(FP),R0
+	ADD $16,RSP,R3
+	MOVD $AcosRoundedF32ToNearestEven<>(SB),R12
 blocks:
-	CMP $8, R0
+	CMP $8,R0
 	BLT singles
 block:
-	FMOVQ 0(R5), F0
-	FMOVQ 16(R5), F1
-	FMOVQ 0(R12), F2
-	WORD $0x4ea21c03 // orr v3.16b, v0.16b, v2.16b
-	WORD $0x4ea21c22 // orr v2.16b, v1.16b, v2.16b
-	FMOVQ 16(R12), F4
-	WORD $0x6ea3e485 // fcmgt v5.4s, v4.4s, v3.4s
-	WORD $0x6ea2e484 // fcmgt v4.4s, v4.4s, v2.4s
-	FMOVQ 32(R12), F6
-	VMOV V6.B16, V7.B16
-	WORD $0x4e26cc67 // fmla v7.4s, v3.4s, v6.4s
-	VMOV V6.B16, V8.B16
-	WORD $0x4e26cc48 // fmla v8.4s, v2.4s, v6.4s
-	WORD $0x6ea1f8e9 // fsqrt v9.4s, v7.4s
-	WORD $0x6ea1f90a // fsqrt v10.4s, v8.4s
-	WORD $0x6ea51d23 // bit v3.16b, v9.16b, v5.16b
-	WORD $0x6ea41d42 // bit v2.16b, v10.16b, v4.16b
-	FMOVQ 48(R12), F9
-	WORD $0x6e29dcea // fmul v10.4s, v7.4s, v9.4s
-	WORD $0x6e29dd09 // fmul v9.4s, v8.4s, v9.4s
-	WORD $0x6e20dc0b // fmul v11.4s, v0.4s, v0.4s
-	WORD $0x6e21dc2c // fmul v12.4s, v1.4s, v1.4s
-	WORD $0x6ea0f96d // fneg v13.4s, v11.4s
-	WORD $0x6ea0f98e // fneg v14.4s, v12.4s
-	WORD $0x4e20cc0d // fmla v13.4s, v0.4s, v0.4s
-	WORD $0x4e21cc2e // fmla v14.4s, v1.4s, v1.4s
-	WORD $0x6ea51d4b // bit v11.16b, v10.16b, v5.16b
-	WORD $0x6ea41d2c // bit v12.16b, v9.16b, v4.16b
-	FMOVQ 64(R12), F9
-	WORD $0x6ea51d2d // bit v13.16b, v9.16b, v5.16b
-	WORD $0x6ea41d2e // bit v14.16b, v9.16b, v4.16b
-	FMOVQ 0(R12), F10
-	FMOVQ 80(R12), F15
-	WORD $0x6eea1de0 // bif v0.16b, v15.16b, v10.16b
-	WORD $0x6eaa1c2f // bit v15.16b, v1.16b, v10.16b
-	WORD $0x6e20dc61 // fmul v1.4s, v3.4s, v0.4s
-	WORD $0x6e2fdc42 // fmul v2.4s, v2.4s, v15.4s
-	FMOVQ 96(R12), F3
-	FMOVQ 112(R12), F10
-	WORD $0x4e23cc0a // fmla v10.4s, v0.4s, v3.4s
-	FMOVQ 112(R12), F0
-	WORD $0x4e23cde0 // fmla v0.4s, v15.4s, v3.4s
-	FMOVQ 112(R12), F3
-	WORD $0x6ee51c6a // bif v10.16b, v3.16b, v5.16b
-	WORD $0x6ea41c03 // bit v3.16b, v0.16b, v4.16b
-	WORD $0x4ea1cc27 // fmls v7.4s, v1.4s, v1.4s
-	WORD $0x4ea2cc48 // fmls v8.4s, v2.4s, v2.4s
-	FMOVQ 128(R12), F0
-	WORD $0x4e26cc20 // fmla v0.4s, v1.4s, v6.4s
-	FMOVQ 128(R12), F15
-	WORD $0x4e26cc4f // fmla v15.4s, v2.4s, v6.4s
-	WORD $0x6e20fce0 // fdiv v0.4s, v7.4s, v0.4s
-	WORD $0x6e2ffd06 // fdiv v6.4s, v8.4s, v15.4s
-	WORD $0x6ee51d20 // bif v0.16b, v9.16b, v5.16b
-	WORD $0x6ea41cc9 // bit v9.16b, v6.16b, v4.16b
-	FMOVQ 144(R12), F4
-	FMOVQ 160(R12), F5
-	WORD $0x4e24cd65 // fmla v5.4s, v11.4s, v4.4s
-	FMOVQ 160(R12), F6
-	WORD $0x4e24cd86 // fmla v6.4s, v12.4s, v4.4s
-	FMOVQ 160(R12), F4
-	WORD $0x4ea4d4a7 // fsub v7.4s, v5.4s, v4.4s
-	WORD $0x4ea4d4c4 // fsub v4.4s, v6.4s, v4.4s
-	FMOVQ 176(R12), F8
-	WORD $0x4e28cceb // fmla v11.4s, v7.4s, v8.4s
-	WORD $0x4e28cc8c // fmla v12.4s, v4.4s, v8.4s
-	WORD $0x4f2454a4 // shl v4.4s, v5.4s, #4
-	FMOVQ 192(R12), F5
-	WORD $0x4e251c84 // and v4.16b, v4.16b, v5.16b
-	VMOV V4.S[0], R19
-	ADD R12, R19, R19
-	FMOVQ 208(R19), F7
-	VMOV V4.S[2], R20
-	ADD R12, R20, R20
-	FMOVQ 208(R20), F8
-	WORD $0x4e8838ef // zip1 v15.4s, v7.4s, v8.4s
-	VMOV V4.S[1], R21
-	ADD R12, R21, R21
-	FMOVQ 208(R21), F16
-	VMOV V4.S[3], R22
-	ADD R12, R22, R22
-	FMOVQ 208(R22), F17
-	WORD $0x4e913a12 // zip1 v18.4s, v16.4s, v17.4s
-	WORD $0x4e9239f3 // zip1 v19.4s, v15.4s, v18.4s
-	WORD $0x4f2454c6 // shl v6.4s, v6.4s, #4
-	WORD $0x4e251cc5 // and v5.16b, v6.16b, v5.16b
-	VMOV V5.S[0], R23
-	ADD R12, R23, R23
-	FMOVQ 208(R23), F6
-	VMOV V5.S[2], R24
-	ADD R12, R24, R24
-	FMOVQ 208(R24), F20
-	WORD $0x4e9438d5 // zip1 v21.4s, v6.4s, v20.4s
-	VMOV V5.S[1], R25
-	ADD R12, R25, R25
-	FMOVQ 208(R25), F22
-	VMOV V5.S[3], R26
-	ADD R12, R26, R26
-	FMOVQ 208(R26), F23
-	WORD $0x4e973ad8 // zip1 v24.4s, v22.4s, v23.4s
-	WORD $0x4e983ab9 // zip1 v25.4s, v21.4s, v24.4s
-	WORD $0x4e9279ef // zip2 v15.4s, v15.4s, v18.4s
-	WORD $0x4e987ab2 // zip2 v18.4s, v21.4s, v24.4s
-	WORD $0x4e8878e7 // zip2 v7.4s, v7.4s, v8.4s
-	WORD $0x4e917a08 // zip2 v8.4s, v16.4s, v17.4s
-	WORD $0x4e8838f0 // zip1 v16.4s, v7.4s, v8.4s
-	WORD $0x4e9478c6 // zip2 v6.4s, v6.4s, v20.4s
-	WORD $0x4e977ad1 // zip2 v17.4s, v22.4s, v23.4s
-	WORD $0x4e9138d4 // zip1 v20.4s, v6.4s, v17.4s
-	WORD $0x4e8878e7 // zip2 v7.4s, v7.4s, v8.4s
-	WORD $0x4e9178c6 // zip2 v6.4s, v6.4s, v17.4s
-	WORD $0x4e2dd568 // fadd v8.4s, v11.4s, v13.4s
-	WORD $0x4e2ed591 // fadd v17.4s, v12.4s, v14.4s
-	FMOVQ 720(R19), F21
-	FMOVQ 720(R20), F22
-	WORD $0x4e963ab7 // zip1 v23.4s, v21.4s, v22.4s
-	FMOVQ 720(R21), F24
-	FMOVQ 720(R22), F4
-	WORD $0x4e843b1a // zip1 v26.4s, v24.4s, v4.4s
-	WORD $0x4e9a3afb // zip1 v27.4s, v23.4s, v26.4s
-	FMOVQ F9, 48(R3)
-	FMOVQ 720(R23), F9
-	FMOVQ F0, 64(R3)
-	FMOVQ 720(R24), F0
-	FMOVQ F2, 80(R3)
-	WORD $0x4e803922 // zip1 v2.4s, v9.4s, v0.4s
-	FMOVQ F3, 96(R3)
-	FMOVQ 720(R25), F3
-	FMOVQ 720(R26), F5
-	FMOVQ F1, 112(R3)
-	WORD $0x4e853861 // zip1 v1.4s, v3.4s, v5.4s
-	FMOVQ F10, 128(R3)
-	WORD $0x4e81384a // zip1 v10.4s, v2.4s, v1.4s
-	WORD $0x4e9a7af7 // zip2 v23.4s, v23.4s, v26.4s
-	WORD $0x4e817841 // zip2 v1.4s, v2.4s, v1.4s
-	WORD $0x4e28cf77 // fmla v23.4s, v27.4s, v8.4s
-	WORD $0x4e31cd41 // fmla v1.4s, v10.4s, v17.4s
-	WORD $0x4e967aa2 // zip2 v2.4s, v21.4s, v22.4s
-	WORD $0x4e847b04 // zip2 v4.4s, v24.4s, v4.4s
-	WORD $0x4e843842 // zip1 v2.4s, v2.4s, v4.4s
-	WORD $0x4e807920 // zip2 v0.4s, v9.4s, v0.4s
-	WORD $0x4e857863 // zip2 v3.4s, v3.4s, v5.4s
-	WORD $0x4e833800 // zip1 v0.4s, v0.4s, v3.4s
-	WORD $0x4e28cee2 // fmla v2.4s, v23.4s, v8.4s
-	WORD $0x4e31cc20 // fmla v0.4s, v1.4s, v17.4s
-	VMOV V19.B16, V1.B16
-	WORD $0x4e2bce01 // fmla v1.4s, v16.4s, v11.4s
-	VMOV V25.B16, V3.B16
-	WORD $0x4e2cce83 // fmla v3.4s, v20.4s, v12.4s
-	WORD $0x4ea1d664 // fsub v4.4s, v19.4s, v1.4s
-	WORD $0x4ea3d725 // fsub v5.4s, v25.4s, v3.4s
-	WORD $0x4e2bce04 // fmla v4.4s, v16.4s, v11.4s
-	WORD $0x4e2cce85 // fmla v5.4s, v20.4s, v12.4s
-	WORD $0x4e28cc47 // fmla v7.4s, v2.4s, v8.4s
-	WORD $0x4e31cc06 // fmla v6.4s, v0.4s, v17.4s
-	WORD $0x4e2fd480 // fadd v0.4s, v4.4s, v15.4s
-	WORD $0x4e32d4a2 // fadd v2.4s, v5.4s, v18.4s
-	WORD $0x4e2dce00 // fmla v0.4s, v16.4s, v13.4s
-	WORD $0x4e2ece82 // fmla v2.4s, v20.4s, v14.4s
-	WORD $0x4e28cce0 // fmla v0.4s, v7.4s, v8.4s
-	WORD $0x4e31ccc2 // fmla v2.4s, v6.4s, v17.4s
-	FMOVQ 112(R3), F4
-	FMOVQ 128(R3), F5
-	WORD $0x4e21cc85 // fmla v5.4s, v4.4s, v1.4s
-	FMOVQ 80(R3), F6
-	FMOVQ 96(R3), F7
-	WORD $0x4e23ccc7 // fmla v7.4s, v6.4s, v3.4s
-	FMOVQ 128(R3), F8
-	WORD $0x4ea5d509 // fsub v9.4s, v8.4s, v5.4s
-	FMOVQ 96(R3), F10
-	WORD $0x4ea7d54b // fsub v11.4s, v10.4s, v7.4s
-	WORD $0x4e21cc89 // fmla v9.4s, v4.4s, v1.4s
-	WORD $0x4e23cccb // fmla v11.4s, v6.4s, v3.4s
-	FMOVQ 1232(R12), F12
-	WORD $0x4e2ccd09 // fmla v9.4s, v8.4s, v12.4s
-	WORD $0x4e2ccd4b // fmla v11.4s, v10.4s, v12.4s
-	WORD $0x4e20cc89 // fmla v9.4s, v4.4s, v0.4s
-	WORD $0x4e22cccb // fmla v11.4s, v6.4s, v2.4s
-	FMOVQ 64(R3), F0
-	WORD $0x4e21cc09 // fmla v9.4s, v0.4s, v1.4s
-	FMOVQ 48(R3), F0
-	WORD $0x4e23cc0b // fmla v11.4s, v0.4s, v3.4s
-	FMOVQ 1248(R12), F0
-	VMOV V9.B16, V1.B16
-	WORD $0x4e20cca1 // fmla v1.4s, v5.4s, v0.4s
-	VMOV V11.B16, V2.B16
-	WORD $0x4e20cce2 // fmla v2.4s, v7.4s, v0.4s
-	WORD $0x4e21d4a0 // fadd v0.4s, v5.4s, v1.4s
-	WORD $0x4e22d4e1 // fadd v1.4s, v7.4s, v2.4s
-	FMOVQ 1264(R12), F2
-	WORD $0x4e22cca9 // fmla v9.4s, v5.4s, v2.4s
-	WORD $0x4e22cceb // fmla v11.4s, v7.4s, v2.4s
-	WORD $0x4e29d4a2 // fadd v2.4s, v5.4s, v9.4s
-	WORD $0x4e2bd4e3 // fadd v3.4s, v7.4s, v11.4s
-	WORD $0x4e22e402 // fcmeq v2.4s, v0.4s, v2.4s
-	WORD $0x4e23e423 // fcmeq v3.4s, v1.4s, v3.4s
-	WORD $0x6e205842 // mvn v2.16b, v2.16b
-	WORD $0x6e205863 // mvn v3.16b, v3.16b
-	WORD $0x4ea31c42 // orr v2.16b, v2.16b, v3.16b
-	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
-	FMOVD F28, R15
-	CBNZ R15, leave
-	FMOVQ F0, 0(R4)
-	FMOVQ F1, 16(R4)
+	FMOVQ 0(R5),F0
+	FMOVQ 16(R5),F1
+	FMOVQ 0(R12),F2
+	orr_16b(3,0,2)
+	orr_16b(2,1,2)
+	FMOVQ 16(R12),F4
+	fcmgt_4s(5,4,3)
+	fcmgt_4s(4,4,2)
+	FMOVQ 32(R12),F6
+	VMOV V6.B16,V7.B16
+	fmla_4s(7,3,6)
+	VMOV V6.B16,V8.B16
+	fmla_4s(8,2,6)
+	fsqrt_4s(9,7)
+	fsqrt_4s(10,8)
+	bit_16b(3,9,5)
+	bit_16b(2,10,4)
+	FMOVQ 48(R12),F9
+	fmul_4s(10,7,9)
+	fmul_4s(9,8,9)
+	fmul_4s(11,0,0)
+	fmul_4s(12,1,1)
+	fneg_4s(13,11)
+	fneg_4s(14,12)
+	fmla_4s(13,0,0)
+	fmla_4s(14,1,1)
+	bit_16b(11,10,5)
+	bit_16b(12,9,4)
+	FMOVQ 64(R12),F9
+	bit_16b(13,9,5)
+	bit_16b(14,9,4)
+	FMOVQ 0(R12),F10
+	FMOVQ 80(R12),F15
+	bif_16b(0,15,10)
+	bit_16b(15,1,10)
+	fmul_4s(1,3,0)
+	fmul_4s(2,2,15)
+	FMOVQ 96(R12),F3
+	FMOVQ 112(R12),F10
+	fmla_4s(10,0,3)
+	FMOVQ 112(R12),F0
+	fmla_4s(0,15,3)
+	FMOVQ 112(R12),F3
+	bif_16b(10,3,5)
+	bit_16b(3,0,4)
+	fmls_4s(7,1,1)
+	fmls_4s(8,2,2)
+	FMOVQ 128(R12),F0
+	fmla_4s(0,1,6)
+	FMOVQ 128(R12),F15
+	fmla_4s(15,2,6)
+	fdiv_4s(0,7,0)
+	fdiv_4s(6,8,15)
+	bif_16b(0,9,5)
+	bit_16b(9,6,4)
+	FMOVQ 144(R12),F4
+	FMOVQ 160(R12),F5
+	fmla_4s(5,11,4)
+	FMOVQ 160(R12),F6
+	fmla_4s(6,12,4)
+	FMOVQ 160(R12),F4
+	fsub_4s(7,5,4)
+	fsub_4s(4,6,4)
+	FMOVQ 176(R12),F8
+	fmla_4s(11,7,8)
+	fmla_4s(12,4,8)
+	shl_4s(4,5,4)
+	FMOVQ 192(R12),F5
+	and_16b(4,4,5)
+	VMOV V4.S[0],R19
+	ADD R12,R19,R19
+	FMOVQ 208(R19),F7
+	VMOV V4.S[2],R20
+	ADD R12,R20,R20
+	FMOVQ 208(R20),F8
+	zip1_4s(15,7,8)
+	VMOV V4.S[1],R21
+	ADD R12,R21,R21
+	FMOVQ 208(R21),F16
+	VMOV V4.S[3],R22
+	ADD R12,R22,R22
+	FMOVQ 208(R22),F17
+	zip1_4s(18,16,17)
+	zip1_4s(19,15,18)
+	shl_4s(6,6,4)
+	and_16b(5,6,5)
+	VMOV V5.S[0],R23
+	ADD R12,R23,R23
+	FMOVQ 208(R23),F6
+	VMOV V5.S[2],R24
+	ADD R12,R24,R24
+	FMOVQ 208(R24),F20
+	zip1_4s(21,6,20)
+	VMOV V5.S[1],R25
+	ADD R12,R25,R25
+	FMOVQ 208(R25),F22
+	VMOV V5.S[3],R26
+	ADD R12,R26,R26
+	FMOVQ 208(R26),F23
+	zip1_4s(24,22,23)
+	zip1_4s(25,21,24)
+	zip2_4s(15,15,18)
+	zip2_4s(18,21,24)
+	zip2_4s(7,7,8)
+	zip2_4s(8,16,17)
+	zip1_4s(16,7,8)
+	zip2_4s(6,6,20)
+	zip2_4s(17,22,23)
+	zip1_4s(20,6,17)
+	zip2_4s(7,7,8)
+	zip2_4s(6,6,17)
+	fadd_4s(8,11,13)
+	fadd_4s(17,12,14)
+	FMOVQ 720(R19),F21
+	FMOVQ 720(R20),F22
+	zip1_4s(23,21,22)
+	FMOVQ 720(R21),F24
+	FMOVQ 720(R22),F4
+	zip1_4s(26,24,4)
+	zip1_4s(27,23,26)
+	FMOVQ F9,48(R3)
+	FMOVQ 720(R23),F9
+	FMOVQ F0,64(R3)
+	FMOVQ 720(R24),F0
+	FMOVQ F2,80(R3)
+	zip1_4s(2,9,0)
+	FMOVQ F3,96(R3)
+	FMOVQ 720(R25),F3
+	FMOVQ 720(R26),F5
+	FMOVQ F1,112(R3)
+	zip1_4s(1,3,5)
+	FMOVQ F10,128(R3)
+	zip1_4s(10,2,1)
+	zip2_4s(23,23,26)
+	zip2_4s(1,2,1)
+	fmla_4s(23,27,8)
+	fmla_4s(1,10,17)
+	zip2_4s(2,21,22)
+	zip2_4s(4,24,4)
+	zip1_4s(2,2,4)
+	zip2_4s(0,9,0)
+	zip2_4s(3,3,5)
+	zip1_4s(0,0,3)
+	fmla_4s(2,23,8)
+	fmla_4s(0,1,17)
+	VMOV V19.B16,V1.B16
+	fmla_4s(1,16,11)
+	VMOV V25.B16,V3.B16
+	fmla_4s(3,20,12)
+	fsub_4s(4,19,1)
+	fsub_4s(5,25,3)
+	fmla_4s(4,16,11)
+	fmla_4s(5,20,12)
+	fmla_4s(7,2,8)
+	fmla_4s(6,0,17)
+	fadd_4s(0,4,15)
+	fadd_4s(2,5,18)
+	fmla_4s(0,16,13)
+	fmla_4s(2,20,14)
+	fmla_4s(0,7,8)
+	fmla_4s(2,6,17)
+	FMOVQ 112(R3),F4
+	FMOVQ 128(R3),F5
+	fmla_4s(5,4,1)
+	FMOVQ 80(R3),F6
+	FMOVQ 96(R3),F7
+	fmla_4s(7,6,3)
+	FMOVQ 128(R3),F8
+	fsub_4s(9,8,5)
+	FMOVQ 96(R3),F10
+	fsub_4s(11,10,7)
+	fmla_4s(9,4,1)
+	fmla_4s(11,6,3)
+	FMOVQ 1232(R12),F12
+	fmla_4s(9,8,12)
+	fmla_4s(11,10,12)
+	fmla_4s(9,4,0)
+	fmla_4s(11,6,2)
+	FMOVQ 64(R3),F0
+	fmla_4s(9,0,1)
+	FMOVQ 48(R3),F0
+	fmla_4s(11,0,3)
+	FMOVQ 1248(R12),F0
+	VMOV V9.B16,V1.B16
+	fmla_4s(1,5,0)
+	VMOV V11.B16,V2.B16
+	fmla_4s(2,7,0)
+	fadd_4s(0,5,1)
+	fadd_4s(1,7,2)
+	FMOVQ 1264(R12),F2
+	fmla_4s(9,5,2)
+	fmla_4s(11,7,2)
+	fadd_4s(2,5,9)
+	fadd_4s(3,7,11)
+	fcmeq_4s(2,0,2)
+	fcmeq_4s(3,1,3)
+	mvn_16b(2,2)
+	mvn_16b(3,3)
+	orr_16b(2,2,3)
+	umaxp_4s(28,2,2)
+	FMOVD F28,R15
+	CBNZ R15,leave
+	FMOVQ F0,0(R4)
+	FMOVQ F1,16(R4)
 next:
-	ADD $32, R4, R4
-	ADD $32, R5, R5
-	SUB $8, R0, R0
-	CMP $8, R0
+	ADD $32,R4,R4
+	ADD $32,R5,R5
+	SUB $8,R0,R0
+	CMP $8,R0
 	BGE block
 leave:
 singles:
-	CMP $1, R0
+	CMP $1,R0
 	BLT done
-	MOVZ $2, R1
-	CMP $4, R0
+	MOVZ $2,R1
+	CMP $4,R0
 	BGE single
 tail:
-	MOVD R4, 0(R3)
-	FMOVQ 1280(R12), F0
-	FMOVQ F0, 32(R3)
-	ADD $0, R0, R2
+	MOVD R4,0(R3)
+	FMOVQ 1280(R12),F0
+	FMOVQ F0,32(R3)
+	ADD $0,R0,R2
 copy1:
-	SUB $1, R2, R2
-	ADD R2<<2, R5, R13
-	FMOVS 0(R13), F0
-	ADD R2<<2, R3, R13
-	FMOVS F0, 32(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<2,R5,R13
+	FMOVS 0(R13),F0
+	ADD R2<<2,R3,R13
+	FMOVS F0,32(R13)
+	CMP $1,R2
 	BGE copy1
-	ADD $16, R3, R4
-	ADD $32, R3, R5
+	ADD $16,R3,R4
+	ADD $32,R3,R5
 single:
-	FMOVQ 0(R5), F0
-	FMOVQ 0(R12), F1
-	WORD $0x4ea11c01 // orr v1.16b, v0.16b, v1.16b
-	FMOVQ 16(R12), F2
-	WORD $0x6ea1e442 // fcmgt v2.4s, v2.4s, v1.4s
-	FMOVQ 32(R12), F3
-	VMOV V3.B16, V4.B16
-	WORD $0x4e23cc24 // fmla v4.4s, v1.4s, v3.4s
-	WORD $0x6ea1f885 // fsqrt v5.4s, v4.4s
-	WORD $0x6ea21ca1 // bit v1.16b, v5.16b, v2.16b
-	FMOVQ 48(R12), F5
-	WORD $0x6e25dc85 // fmul v5.4s, v4.4s, v5.4s
-	WORD $0x6e20dc06 // fmul v6.4s, v0.4s, v0.4s
-	WORD $0x6ea0f8c7 // fneg v7.4s, v6.4s
-	WORD $0x4e20cc07 // fmla v7.4s, v0.4s, v0.4s
-	WORD $0x6ea21ca6 // bit v6.16b, v5.16b, v2.16b
-	FMOVQ 64(R12), F5
-	WORD $0x6ea21ca7 // bit v7.16b, v5.16b, v2.16b
-	FMOVQ 0(R12), F8
-	FMOVQ 80(R12), F9
-	WORD $0x6ea81c09 // bit v9.16b, v0.16b, v8.16b
-	WORD $0x6e29dc21 // fmul v1.4s, v1.4s, v9.4s
-	FMOVQ 96(R12), F8
-	FMOVQ 112(R12), F10
-	WORD $0x4e28cd2a // fmla v10.4s, v9.4s, v8.4s
-	FMOVQ 112(R12), F8
-	WORD $0x6ee21d0a // bif v10.16b, v8.16b, v2.16b
-	WORD $0x4ea1cc24 // fmls v4.4s, v1.4s, v1.4s
-	FMOVQ 128(R12), F8
-	WORD $0x4e23cc28 // fmla v8.4s, v1.4s, v3.4s
-	WORD $0x6e28fc83 // fdiv v3.4s, v4.4s, v8.4s
-	WORD $0x6ea21c65 // bit v5.16b, v3.16b, v2.16b
-	FMOVQ 144(R12), F2
-	FMOVQ 160(R12), F3
-	WORD $0x4e22ccc3 // fmla v3.4s, v6.4s, v2.4s
-	FMOVQ 160(R12), F2
-	WORD $0x4ea2d462 // fsub v2.4s, v3.4s, v2.4s
-	FMOVQ 176(R12), F4
-	WORD $0x4e24cc46 // fmla v6.4s, v2.4s, v4.4s
-	WORD $0x4f245462 // shl v2.4s, v3.4s, #4
-	FMOVQ 192(R12), F3
-	WORD $0x4e231c42 // and v2.16b, v2.16b, v3.16b
-	VMOV V2.S[0], R19
-	ADD R12, R19, R19
-	FMOVQ 208(R19), F3
-	VMOV V2.S[2], R20
-	ADD R12, R20, R20
-	FMOVQ 208(R20), F4
-	WORD $0x4e843868 // zip1 v8.4s, v3.4s, v4.4s
-	VMOV V2.S[1], R21
-	ADD R12, R21, R21
-	FMOVQ 208(R21), F9
-	VMOV V2.S[3], R22
-	ADD R12, R22, R22
-	FMOVQ 208(R22), F11
-	WORD $0x4e8b392c // zip1 v12.4s, v9.4s, v11.4s
-	WORD $0x4e8c390d // zip1 v13.4s, v8.4s, v12.4s
-	WORD $0x4e8c7908 // zip2 v8.4s, v8.4s, v12.4s
-	WORD $0x4e847863 // zip2 v3.4s, v3.4s, v4.4s
-	WORD $0x4e8b7924 // zip2 v4.4s, v9.4s, v11.4s
-	WORD $0x4e843869 // zip1 v9.4s, v3.4s, v4.4s
-	WORD $0x4e847863 // zip2 v3.4s, v3.4s, v4.4s
-	WORD $0x4e27d4c4 // fadd v4.4s, v6.4s, v7.4s
-	FMOVQ 720(R19), F11
-	FMOVQ 720(R20), F12
-	WORD $0x4e8c396e // zip1 v14.4s, v11.4s, v12.4s
-	FMOVQ 720(R21), F15
-	FMOVQ 720(R22), F2
-	WORD $0x4e8239f0 // zip1 v16.4s, v15.4s, v2.4s
-	WORD $0x4e9039d1 // zip1 v17.4s, v14.4s, v16.4s
-	WORD $0x4e9079ce // zip2 v14.4s, v14.4s, v16.4s
-	WORD $0x4e24ce2e // fmla v14.4s, v17.4s, v4.4s
-	WORD $0x4e8c796b // zip2 v11.4s, v11.4s, v12.4s
-	WORD $0x4e8279e2 // zip2 v2.4s, v15.4s, v2.4s
-	WORD $0x4e823962 // zip1 v2.4s, v11.4s, v2.4s
-	WORD $0x4e24cdc2 // fmla v2.4s, v14.4s, v4.4s
-	VMOV V13.B16, V11.B16
-	WORD $0x4e26cd2b // fmla v11.4s, v9.4s, v6.4s
-	WORD $0x4eabd5ac // fsub v12.4s, v13.4s, v11.4s
-	WORD $0x4e26cd2c // fmla v12.4s, v9.4s, v6.4s
-	WORD $0x4e24cc43 // fmla v3.4s, v2.4s, v4.4s
-	WORD $0x4e28d582 // fadd v2.4s, v12.4s, v8.4s
-	WORD $0x4e27cd22 // fmla v2.4s, v9.4s, v7.4s
-	WORD $0x4e24cc62 // fmla v2.4s, v3.4s, v4.4s
-	VMOV V10.B16, V3.B16
-	WORD $0x4e2bcc23 // fmla v3.4s, v1.4s, v11.4s
-	WORD $0x4ea3d544 // fsub v4.4s, v10.4s, v3.4s
-	WORD $0x4e2bcc24 // fmla v4.4s, v1.4s, v11.4s
-	FMOVQ 1232(R12), F6
-	WORD $0x4e26cd44 // fmla v4.4s, v10.4s, v6.4s
-	WORD $0x4e22cc24 // fmla v4.4s, v1.4s, v2.4s
-	WORD $0x4e2bcca4 // fmla v4.4s, v5.4s, v11.4s
-	FMOVQ 1248(R12), F1
-	VMOV V4.B16, V2.B16
-	WORD $0x4e21cc62 // fmla v2.4s, v3.4s, v1.4s
-	WORD $0x4e22d461 // fadd v1.4s, v3.4s, v2.4s
-	FMOVQ 1264(R12), F2
-	WORD $0x4e22cc64 // fmla v4.4s, v3.4s, v2.4s
-	WORD $0x4e24d462 // fadd v2.4s, v3.4s, v4.4s
-	WORD $0x4e22e422 // fcmeq v2.4s, v1.4s, v2.4s
-	WORD $0x6e205843 // mvn v3.16b, v2.16b
-	WORD $0x6ea3a47c // umaxp v28.4s, v3.4s, v3.4s
-	FMOVD F28, R15
-	CBNZ R15, rare2
+	FMOVQ 0(R5),F0
+	FMOVQ 0(R12),F1
+	orr_16b(1,0,1)
+	FMOVQ 16(R12),F2
+	fcmgt_4s(2,2,1)
+	FMOVQ 32(R12),F3
+	VMOV V3.B16,V4.B16
+	fmla_4s(4,1,3)
+	fsqrt_4s(5,4)
+	bit_16b(1,5,2)
+	FMOVQ 48(R12),F5
+	fmul_4s(5,4,5)
+	fmul_4s(6,0,0)
+	fneg_4s(7,6)
+	fmla_4s(7,0,0)
+	bit_16b(6,5,2)
+	FMOVQ 64(R12),F5
+	bit_16b(7,5,2)
+	FMOVQ 0(R12),F8
+	FMOVQ 80(R12),F9
+	bit_16b(9,0,8)
+	fmul_4s(1,1,9)
+	FMOVQ 96(R12),F8
+	FMOVQ 112(R12),F10
+	fmla_4s(10,9,8)
+	FMOVQ 112(R12),F8
+	bif_16b(10,8,2)
+	fmls_4s(4,1,1)
+	FMOVQ 128(R12),F8
+	fmla_4s(8,1,3)
+	fdiv_4s(3,4,8)
+	bit_16b(5,3,2)
+	FMOVQ 144(R12),F2
+	FMOVQ 160(R12),F3
+	fmla_4s(3,6,2)
+	FMOVQ 160(R12),F2
+	fsub_4s(2,3,2)
+	FMOVQ 176(R12),F4
+	fmla_4s(6,2,4)
+	shl_4s(2,3,4)
+	FMOVQ 192(R12),F3
+	and_16b(2,2,3)
+	VMOV V2.S[0],R19
+	ADD R12,R19,R19
+	FMOVQ 208(R19),F3
+	VMOV V2.S[2],R20
+	ADD R12,R20,R20
+	FMOVQ 208(R20),F4
+	zip1_4s(8,3,4)
+	VMOV V2.S[1],R21
+	ADD R12,R21,R21
+	FMOVQ 208(R21),F9
+	VMOV V2.S[3],R22
+	ADD R12,R22,R22
+	FMOVQ 208(R22),F11
+	zip1_4s(12,9,11)
+	zip1_4s(13,8,12)
+	zip2_4s(8,8,12)
+	zip2_4s(3,3,4)
+	zip2_4s(4,9,11)
+	zip1_4s(9,3,4)
+	zip2_4s(3,3,4)
+	fadd_4s(4,6,7)
+	FMOVQ 720(R19),F11
+	FMOVQ 720(R20),F12
+	zip1_4s(14,11,12)
+	FMOVQ 720(R21),F15
+	FMOVQ 720(R22),F2
+	zip1_4s(16,15,2)
+	zip1_4s(17,14,16)
+	zip2_4s(14,14,16)
+	fmla_4s(14,17,4)
+	zip2_4s(11,11,12)
+	zip2_4s(2,15,2)
+	zip1_4s(2,11,2)
+	fmla_4s(2,14,4)
+	VMOV V13.B16,V11.B16
+	fmla_4s(11,9,6)
+	fsub_4s(12,13,11)
+	fmla_4s(12,9,6)
+	fmla_4s(3,2,4)
+	fadd_4s(2,12,8)
+	fmla_4s(2,9,7)
+	fmla_4s(2,3,4)
+	VMOV V10.B16,V3.B16
+	fmla_4s(3,1,11)
+	fsub_4s(4,10,3)
+	fmla_4s(4,1,11)
+	FMOVQ 1232(R12),F6
+	fmla_4s(4,10,6)
+	fmla_4s(4,1,2)
+	fmla_4s(4,5,11)
+	FMOVQ 1248(R12),F1
+	VMOV V4.B16,V2.B16
+	fmla_4s(2,3,1)
+	fadd_4s(1,3,2)
+	FMOVQ 1264(R12),F2
+	fmla_4s(4,3,2)
+	fadd_4s(2,3,4)
+	fcmeq_4s(2,1,2)
+	mvn_16b(3,2)
+	umaxp_4s(28,3,3)
+	FMOVD F28,R15
+	CBNZ R15,rare2
 usual3:
-	FMOVQ F1, 0(R4)
-	ADD $16, R4, R4
-	ADD $16, R5, R5
-	SUB $4, R0, R0
-	CMP $1, R0
+	FMOVQ F1,0(R4)
+	ADD $16,R4,R4
+	ADD $16,R5,R5
+	SUB $4,R0,R0
+	CMP $1,R0
 	BLT finish
-	CMP $4, R0
+	CMP $4,R0
 	BLT tail
-	SUB $1, R1, R1
-	CMP $0, R1
+	SUB $1,R1,R1
+	CMP $0,R1
 	BGE single
 	B blocks
 finish:
-	CMP $0, R0
+	CMP $0,R0
 	BGE done
-	MOVD 0(R3), R4
-	ADD $4, R0, R2
+	MOVD 0(R3),R4
+	ADD $4,R0,R2
 copy14:
-	SUB $1, R2, R2
-	ADD R2<<2, R3, R13
-	FMOVS 16(R13), F0
-	ADD R2<<2, R4, R13
-	FMOVS F0, 0(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<2,R3,R13
+	FMOVS 16(R13),F0
+	ADD R2<<2,R4,R13
+	FMOVS F0,0(R13)
+	CMP $1,R2
 	BGE copy14
 done:
 	RET
 rare6:
-	MOVZ $2, R1
-	FMOVQ 1328(R12), F7
-	WORD $0x6ee41ce0 // bif v0.16b, v7.16b, v4.16b
+	MOVZ $2,R1
+	FMOVQ 1328(R12),F7
+	bif_16b(0,7,4)
 	B usual7
 rare8:
-	MOVZ $2, R1
-	FMOVQ 1600(R12), F13
-	FMOVQ 1616(R12), F15
-	WORD $0x6ea41daf // bit v15.16b, v13.16b, v4.16b
-	VMOV V15.B16, V13.B16
+	MOVZ $2,R1
+	FMOVQ 1600(R12),F13
+	FMOVQ 1616(R12),F15
+	bit_16b(15,13,4)
+	VMOV V15.B16,V13.B16
 	B usual9
 rare10:
-	MOVZ $2, R1
-	WORD $0x6e67dced // fmul v13.2d, v7.2d, v7.2d
-	WORD $0x6e60dc10 // fmul v16.2d, v0.2d, v0.2d
-	WORD $0x6ee0f9ad // fneg v13.2d, v13.2d
-	WORD $0x6ee0fa10 // fneg v16.2d, v16.2d
-	WORD $0x4e6dd551 // fadd v17.2d, v10.2d, v13.2d
-	WORD $0x4e70d552 // fadd v18.2d, v10.2d, v16.2d
-	WORD $0x4ef1d553 // fsub v19.2d, v10.2d, v17.2d
-	WORD $0x4ef2d554 // fsub v20.2d, v10.2d, v18.2d
-	WORD $0x4e6dd66d // fadd v13.2d, v19.2d, v13.2d
-	WORD $0x4e70d690 // fadd v16.2d, v20.2d, v16.2d
-	WORD $0x6ee1fa33 // fsqrt v19.2d, v17.2d
-	WORD $0x6ee1fa54 // fsqrt v20.2d, v18.2d
-	WORD $0x4ef3ce71 // fmls v17.2d, v19.2d, v19.2d
-	WORD $0x4ef4ce92 // fmls v18.2d, v20.2d, v20.2d
-	WORD $0x4e6dd62d // fadd v13.2d, v17.2d, v13.2d
-	WORD $0x4e70d650 // fadd v16.2d, v18.2d, v16.2d
-	WORD $0x4e73d671 // fadd v17.2d, v19.2d, v19.2d
-	WORD $0x4e74d692 // fadd v18.2d, v20.2d, v20.2d
-	WORD $0x6e71fdad // fdiv v13.2d, v13.2d, v17.2d
-	WORD $0x6e72fe10 // fdiv v16.2d, v16.2d, v18.2d
-	FMOVQ 1648(R12), F17
-	FMOVQ 1664(R12), F18
-	WORD $0x4e71cd32 // fmla v18.2d, v9.2d, v17.2d
-	FMOVQ 1664(R12), F21
-	WORD $0x4e71cd15 // fmla v21.2d, v8.2d, v17.2d
-	FMOVQ 1664(R12), F22
-	WORD $0x4ef6d657 // fsub v23.2d, v18.2d, v22.2d
-	WORD $0x4ef6d6b8 // fsub v24.2d, v21.2d, v22.2d
-	WORD $0x4f7f5652 // shl v18.2d, v18.2d, #63
-	WORD $0x4f7f56b5 // shl v21.2d, v21.2d, #63
-	WORD $0x6e71dd39 // fmul v25.2d, v9.2d, v17.2d
-	WORD $0x6e71dd1a // fmul v26.2d, v8.2d, v17.2d
-	WORD $0x6ee0fb3b // fneg v27.2d, v25.2d
-	WORD $0x6ee0fb56 // fneg v22.2d, v26.2d
-	WORD $0x4e71cd3b // fmla v27.2d, v9.2d, v17.2d
-	WORD $0x4e71cd16 // fmla v22.2d, v8.2d, v17.2d
-	WORD $0x6ee0faf7 // fneg v23.2d, v23.2d
-	WORD $0x6ee0fb18 // fneg v24.2d, v24.2d
-	WORD $0x4e77d731 // fadd v17.2d, v25.2d, v23.2d
-	WORD $0x4e78d74a // fadd v10.2d, v26.2d, v24.2d
-	FMOVQ F1, 48(R3)
-	WORD $0x4ef9d621 // fsub v1.2d, v17.2d, v25.2d
-	FMOVQ F2, 64(R3)
-	WORD $0x4efad542 // fsub v2.2d, v10.2d, v26.2d
-	FMOVQ F3, 80(R3)
-	WORD $0x4ee1d623 // fsub v3.2d, v17.2d, v1.2d
-	FMOVQ F6, 96(R3)
-	WORD $0x4ee2d546 // fsub v6.2d, v10.2d, v2.2d
-	WORD $0x4ee3d723 // fsub v3.2d, v25.2d, v3.2d
-	WORD $0x4ee6d746 // fsub v6.2d, v26.2d, v6.2d
-	WORD $0x4ee1d6e1 // fsub v1.2d, v23.2d, v1.2d
-	WORD $0x4ee2d702 // fsub v2.2d, v24.2d, v2.2d
-	WORD $0x4e61d461 // fadd v1.2d, v3.2d, v1.2d
-	WORD $0x4e62d4c2 // fadd v2.2d, v6.2d, v2.2d
-	FMOVQ 1680(R12), F3
-	WORD $0x6e63dd26 // fmul v6.2d, v9.2d, v3.2d
-	WORD $0x6e63dd03 // fmul v3.2d, v8.2d, v3.2d
-	WORD $0x4e66d777 // fadd v23.2d, v27.2d, v6.2d
-	WORD $0x4e63d6d8 // fadd v24.2d, v22.2d, v3.2d
-	FMOVQ F4, 112(R3)
-	WORD $0x4efbd6e4 // fsub v4.2d, v23.2d, v27.2d
-	FMOVQ F5, 128(R3)
-	WORD $0x4ef6d705 // fsub v5.2d, v24.2d, v22.2d
-	FMOVQ F12, 144(R3)
-	WORD $0x4ee4d6ec // fsub v12.2d, v23.2d, v4.2d
-	FMOVQ F15, 160(R3)
-	WORD $0x4ee5d70f // fsub v15.2d, v24.2d, v5.2d
-	WORD $0x4eecd76c // fsub v12.2d, v27.2d, v12.2d
-	WORD $0x4eefd6cf // fsub v15.2d, v22.2d, v15.2d
-	WORD $0x4ee4d4c4 // fsub v4.2d, v6.2d, v4.2d
-	WORD $0x4ee5d463 // fsub v3.2d, v3.2d, v5.2d
-	WORD $0x4e64d584 // fadd v4.2d, v12.2d, v4.2d
-	WORD $0x4e63d5e3 // fadd v3.2d, v15.2d, v3.2d
-	WORD $0x4e77d625 // fadd v5.2d, v17.2d, v23.2d
-	WORD $0x4e78d546 // fadd v6.2d, v10.2d, v24.2d
-	WORD $0x4ef1d4ac // fsub v12.2d, v5.2d, v17.2d
-	WORD $0x4eead4cf // fsub v15.2d, v6.2d, v10.2d
-	WORD $0x4eecd4b6 // fsub v22.2d, v5.2d, v12.2d
-	WORD $0x4eefd4db // fsub v27.2d, v6.2d, v15.2d
-	WORD $0x4ef6d631 // fsub v17.2d, v17.2d, v22.2d
-	WORD $0x4efbd54a // fsub v10.2d, v10.2d, v27.2d
-	WORD $0x4eecd6ec // fsub v12.2d, v23.2d, v12.2d
-	WORD $0x4eefd70f // fsub v15.2d, v24.2d, v15.2d
-	WORD $0x4e6cd62c // fadd v12.2d, v17.2d, v12.2d
-	WORD $0x4e6fd54a // fadd v10.2d, v10.2d, v15.2d
-	WORD $0x4e64d421 // fadd v1.2d, v1.2d, v4.2d
-	WORD $0x4e63d442 // fadd v2.2d, v2.2d, v3.2d
-	WORD $0x4e61d581 // fadd v1.2d, v12.2d, v1.2d
-	WORD $0x4e62d542 // fadd v2.2d, v10.2d, v2.2d
-	WORD $0x4e61d4aa // fadd v10.2d, v5.2d, v1.2d
-	WORD $0x4e62d4cc // fadd v12.2d, v6.2d, v2.2d
-	WORD $0x4eead4a5 // fsub v5.2d, v5.2d, v10.2d
-	WORD $0x4eecd4c6 // fsub v6.2d, v6.2d, v12.2d
-	WORD $0x4e61d4a1 // fadd v1.2d, v5.2d, v1.2d
-	WORD $0x4e62d4c2 // fadd v2.2d, v6.2d, v2.2d
-	WORD $0x6e6add45 // fmul v5.2d, v10.2d, v10.2d
-	WORD $0x6e6cdd86 // fmul v6.2d, v12.2d, v12.2d
-	WORD $0x6ee0f8af // fneg v15.2d, v5.2d
-	WORD $0x6ee0f8d1 // fneg v17.2d, v6.2d
-	WORD $0x4e6acd4f // fmla v15.2d, v10.2d, v10.2d
-	WORD $0x4e6ccd91 // fmla v17.2d, v12.2d, v12.2d
-	WORD $0x4e6acc2f // fmla v15.2d, v1.2d, v10.2d
-	WORD $0x4e6ccc51 // fmla v17.2d, v2.2d, v12.2d
-	WORD $0x4e61cd4f // fmla v15.2d, v10.2d, v1.2d
-	WORD $0x4e62cd91 // fmla v17.2d, v12.2d, v2.2d
-	WORD $0x6e65dcb6 // fmul v22.2d, v5.2d, v5.2d
-	WORD $0x6e66dcdb // fmul v27.2d, v6.2d, v6.2d
-	FMOVQ F0, 176(R3)
-	FMOVQ 1696(R12), F0
-	FMOVQ F7, 192(R3)
-	FMOVQ 1712(R12), F7
-	WORD $0x4e65cc07 // fmla v7.2d, v0.2d, v5.2d
-	FMOVQ F16, 208(R3)
-	FMOVQ 1712(R12), F16
-	WORD $0x4e66cc10 // fmla v16.2d, v0.2d, v6.2d
-	FMOVQ 1728(R12), F0
-	WORD $0x4e76cc07 // fmla v7.2d, v0.2d, v22.2d
-	WORD $0x4e7bcc10 // fmla v16.2d, v0.2d, v27.2d
-	FMOVQ 1744(R12), F0
-	FMOVQ F13, 224(R3)
-	FMOVQ 1760(R12), F13
-	WORD $0x4e65cc0d // fmla v13.2d, v0.2d, v5.2d
-	FMOVQ F20, 240(R3)
-	FMOVQ 1760(R12), F20
-	WORD $0x4e66cc14 // fmla v20.2d, v0.2d, v6.2d
-	WORD $0x4e76cced // fmla v13.2d, v7.2d, v22.2d
-	WORD $0x4e7bce14 // fmla v20.2d, v16.2d, v27.2d
-	FMOVQ 1776(R12), F7
-	FMOVQ 1792(R12), F16
-	WORD $0x4e65ccf0 // fmla v16.2d, v7.2d, v5.2d
-	FMOVQ 1792(R12), F0
-	WORD $0x4e66cce0 // fmla v0.2d, v7.2d, v6.2d
-	WORD $0x4e76cdb0 // fmla v16.2d, v13.2d, v22.2d
-	WORD $0x4e7bce80 // fmla v0.2d, v20.2d, v27.2d
-	FMOVQ 1808(R12), F13
-	WORD $0x4e65ce0d // fmla v13.2d, v16.2d, v5.2d
-	FMOVQ 1808(R12), F16
-	WORD $0x4e66cc10 // fmla v16.2d, v0.2d, v6.2d
-	FMOVQ 1824(R12), F0
-	WORD $0x4e65cda0 // fmla v0.2d, v13.2d, v5.2d
-	FMOVQ 1824(R12), F20
-	WORD $0x4e66ce14 // fmla v20.2d, v16.2d, v6.2d
-	FMOVQ 1824(R12), F22
-	WORD $0x4ee0d6db // fsub v27.2d, v22.2d, v0.2d
-	WORD $0x4ef4d6c7 // fsub v7.2d, v22.2d, v20.2d
-	WORD $0x4e65cdbb // fmla v27.2d, v13.2d, v5.2d
-	WORD $0x4e66ce07 // fmla v7.2d, v16.2d, v6.2d
-	FMOVQ 1840(R12), F22
-	WORD $0x4e65cd76 // fmla v22.2d, v11.2d, v5.2d
-	FMOVQ F19, 256(R3)
-	FMOVQ 1840(R12), F19
-	WORD $0x4e66cd73 // fmla v19.2d, v11.2d, v6.2d
-	WORD $0x4e76d776 // fadd v22.2d, v27.2d, v22.2d
-	WORD $0x4e73d4e7 // fadd v7.2d, v7.2d, v19.2d
-	WORD $0x4e6fcdb6 // fmla v22.2d, v13.2d, v15.2d
-	WORD $0x4e71ce07 // fmla v7.2d, v16.2d, v17.2d
-	FMOVQ 1856(R12), F13
-	WORD $0x4e65cc0d // fmla v13.2d, v0.2d, v5.2d
-	FMOVQ 1856(R12), F16
-	WORD $0x4e66ce90 // fmla v16.2d, v20.2d, v6.2d
-	FMOVQ 1856(R12), F19
-	WORD $0x4eedd67b // fsub v27.2d, v19.2d, v13.2d
-	WORD $0x4ef0d66b // fsub v11.2d, v19.2d, v16.2d
-	WORD $0x4e65cc1b // fmla v27.2d, v0.2d, v5.2d
-	WORD $0x4e66ce8b // fmla v11.2d, v20.2d, v6.2d
-	FMOVQ 1872(R12), F19
-	WORD $0x4e65ced3 // fmla v19.2d, v22.2d, v5.2d
-	FMOVQ 1872(R12), F22
-	WORD $0x4e66ccf6 // fmla v22.2d, v7.2d, v6.2d
-	WORD $0x4e73d767 // fadd v7.2d, v27.2d, v19.2d
-	WORD $0x4e76d56b // fadd v11.2d, v11.2d, v22.2d
-	WORD $0x4e6fcc07 // fmla v7.2d, v0.2d, v15.2d
-	WORD $0x4e71ce8b // fmla v11.2d, v20.2d, v17.2d
-	FMOVQ 1888(R12), F0
-	WORD $0x4e65cda0 // fmla v0.2d, v13.2d, v5.2d
-	FMOVQ 1888(R12), F19
-	WORD $0x4e66ce13 // fmla v19.2d, v16.2d, v6.2d
-	FMOVQ 1888(R12), F20
-	WORD $0x4ee0d696 // fsub v22.2d, v20.2d, v0.2d
-	WORD $0x4ef3d69b // fsub v27.2d, v20.2d, v19.2d
-	WORD $0x4e65cdb6 // fmla v22.2d, v13.2d, v5.2d
-	WORD $0x4e66ce1b // fmla v27.2d, v16.2d, v6.2d
-	FMOVQ 1904(R12), F20
-	WORD $0x4e65ccf4 // fmla v20.2d, v7.2d, v5.2d
-	FMOVQ 1904(R12), F7
-	WORD $0x4e66cd67 // fmla v7.2d, v11.2d, v6.2d
-	WORD $0x4e74d6cb // fadd v11.2d, v22.2d, v20.2d
-	WORD $0x4e67d767 // fadd v7.2d, v27.2d, v7.2d
-	WORD $0x4e6fcdab // fmla v11.2d, v13.2d, v15.2d
-	WORD $0x4e71ce07 // fmla v7.2d, v16.2d, v17.2d
-	FMOVQ 1920(R12), F13
-	WORD $0x4e65cc0d // fmla v13.2d, v0.2d, v5.2d
-	FMOVQ 1920(R12), F16
-	WORD $0x4e66ce70 // fmla v16.2d, v19.2d, v6.2d
-	FMOVQ 1920(R12), F20
-	WORD $0x4eedd696 // fsub v22.2d, v20.2d, v13.2d
-	WORD $0x4ef0d69b // fsub v27.2d, v20.2d, v16.2d
-	WORD $0x4e65cc16 // fmla v22.2d, v0.2d, v5.2d
-	WORD $0x4e66ce7b // fmla v27.2d, v19.2d, v6.2d
-	FMOVQ 1936(R12), F20
-	WORD $0x4e65cd74 // fmla v20.2d, v11.2d, v5.2d
-	FMOVQ 1936(R12), F11
-	WORD $0x4e66cceb // fmla v11.2d, v7.2d, v6.2d
-	WORD $0x4e74d6c7 // fadd v7.2d, v22.2d, v20.2d
-	WORD $0x4e6bd76b // fadd v11.2d, v27.2d, v11.2d
-	WORD $0x4e6fcc07 // fmla v7.2d, v0.2d, v15.2d
-	WORD $0x4e71ce6b // fmla v11.2d, v19.2d, v17.2d
-	VMOV V14.B16, V0.B16
-	WORD $0x4e65cda0 // fmla v0.2d, v13.2d, v5.2d
-	VMOV V14.B16, V19.B16
-	WORD $0x4e66ce13 // fmla v19.2d, v16.2d, v6.2d
-	WORD $0x4ee0d5d4 // fsub v20.2d, v14.2d, v0.2d
-	WORD $0x4ef3d5d6 // fsub v22.2d, v14.2d, v19.2d
-	WORD $0x4e65cdb4 // fmla v20.2d, v13.2d, v5.2d
-	WORD $0x4e66ce16 // fmla v22.2d, v16.2d, v6.2d
-	FMOVQ 1952(R12), F27
-	WORD $0x4e65ccfb // fmla v27.2d, v7.2d, v5.2d
-	FMOVQ 1952(R12), F5
-	WORD $0x4e66cd65 // fmla v5.2d, v11.2d, v6.2d
-	WORD $0x4e7bd686 // fadd v6.2d, v20.2d, v27.2d
-	WORD $0x4e65d6c5 // fadd v5.2d, v22.2d, v5.2d
-	WORD $0x4e6fcda6 // fmla v6.2d, v13.2d, v15.2d
-	WORD $0x4e71ce05 // fmla v5.2d, v16.2d, v17.2d
-	WORD $0x6e6adc07 // fmul v7.2d, v0.2d, v10.2d
-	WORD $0x6e6cde6b // fmul v11.2d, v19.2d, v12.2d
-	WORD $0x6ee0f8ed // fneg v13.2d, v7.2d
-	WORD $0x6ee0f96f // fneg v15.2d, v11.2d
-	WORD $0x4e6acc0d // fmla v13.2d, v0.2d, v10.2d
-	WORD $0x4e6cce6f // fmla v15.2d, v19.2d, v12.2d
-	WORD $0x4e6acccd // fmla v13.2d, v6.2d, v10.2d
-	WORD $0x4e6cccaf // fmla v15.2d, v5.2d, v12.2d
-	WORD $0x4e61cc0d // fmla v13.2d, v0.2d, v1.2d
-	WORD $0x4e62ce6f // fmla v15.2d, v19.2d, v2.2d
-	FMOVQ 1968(R12), F0
-	FMOVQ 1344(R12), F1
-	WORD $0x6ee01c32 // bif v18.16b, v1.16b, v0.16b
-	WORD $0x6ee01c35 // bif v21.16b, v1.16b, v0.16b
-	WORD $0x6e72dce2 // fmul v2.2d, v7.2d, v18.2d
-	WORD $0x6e75dd65 // fmul v5.2d, v11.2d, v21.2d
-	WORD $0x6e72dda6 // fmul v6.2d, v13.2d, v18.2d
-	WORD $0x6e75dde7 // fmul v7.2d, v15.2d, v21.2d
-	FMOVQ 1648(R12), F10
-	FMOVQ 1984(R12), F11
-	WORD $0x4e6acd2b // fmla v11.2d, v9.2d, v10.2d
-	FMOVQ 1984(R12), F12
-	WORD $0x4e6acd0c // fmla v12.2d, v8.2d, v10.2d
-	FMOVQ 1664(R12), F10
-	WORD $0x4e6ad56b // fadd v11.2d, v11.2d, v10.2d
-	WORD $0x4e6ad58c // fadd v12.2d, v12.2d, v10.2d
-	WORD $0x4eead56d // fsub v13.2d, v11.2d, v10.2d
-	WORD $0x4eead58a // fsub v10.2d, v12.2d, v10.2d
-	FMOVQ 1984(R12), F15
-	WORD $0x4eefd5ad // fsub v13.2d, v13.2d, v15.2d
-	WORD $0x4eefd54a // fsub v10.2d, v10.2d, v15.2d
-	WORD $0x4f7f556b // shl v11.2d, v11.2d, #63
-	WORD $0x4f7f558c // shl v12.2d, v12.2d, #63
-	WORD $0x6ee0f9ad // fneg v13.2d, v13.2d
-	WORD $0x6ee0f94a // fneg v10.2d, v10.2d
-	WORD $0x4e6dd72f // fadd v15.2d, v25.2d, v13.2d
-	WORD $0x4e6ad750 // fadd v16.2d, v26.2d, v10.2d
-	WORD $0x4ef9d5f1 // fsub v17.2d, v15.2d, v25.2d
-	WORD $0x4efad612 // fsub v18.2d, v16.2d, v26.2d
-	WORD $0x4ef1d5f3 // fsub v19.2d, v15.2d, v17.2d
-	WORD $0x4ef2d614 // fsub v20.2d, v16.2d, v18.2d
-	WORD $0x4ef3d733 // fsub v19.2d, v25.2d, v19.2d
-	WORD $0x4ef4d754 // fsub v20.2d, v26.2d, v20.2d
-	WORD $0x4ef1d5ad // fsub v13.2d, v13.2d, v17.2d
-	WORD $0x4ef2d54a // fsub v10.2d, v10.2d, v18.2d
-	WORD $0x4e6dd66d // fadd v13.2d, v19.2d, v13.2d
-	WORD $0x4e6ad68a // fadd v10.2d, v20.2d, v10.2d
-	WORD $0x4e77d5f1 // fadd v17.2d, v15.2d, v23.2d
-	WORD $0x4e78d612 // fadd v18.2d, v16.2d, v24.2d
-	WORD $0x4eefd633 // fsub v19.2d, v17.2d, v15.2d
-	WORD $0x4ef0d654 // fsub v20.2d, v18.2d, v16.2d
-	WORD $0x4ef3d635 // fsub v21.2d, v17.2d, v19.2d
-	WORD $0x4ef4d656 // fsub v22.2d, v18.2d, v20.2d
-	WORD $0x4ef5d5ef // fsub v15.2d, v15.2d, v21.2d
-	WORD $0x4ef6d610 // fsub v16.2d, v16.2d, v22.2d
-	WORD $0x4ef3d6f3 // fsub v19.2d, v23.2d, v19.2d
-	WORD $0x4ef4d714 // fsub v20.2d, v24.2d, v20.2d
-	WORD $0x4e73d5ef // fadd v15.2d, v15.2d, v19.2d
-	WORD $0x4e74d610 // fadd v16.2d, v16.2d, v20.2d
-	WORD $0x4e64d5a4 // fadd v4.2d, v13.2d, v4.2d
-	WORD $0x4e63d543 // fadd v3.2d, v10.2d, v3.2d
-	WORD $0x4e64d5e4 // fadd v4.2d, v15.2d, v4.2d
-	WORD $0x4e63d603 // fadd v3.2d, v16.2d, v3.2d
-	WORD $0x4e64d62a // fadd v10.2d, v17.2d, v4.2d
-	WORD $0x4e63d64d // fadd v13.2d, v18.2d, v3.2d
-	WORD $0x4eead62f // fsub v15.2d, v17.2d, v10.2d
-	WORD $0x4eedd650 // fsub v16.2d, v18.2d, v13.2d
-	WORD $0x4e64d5e4 // fadd v4.2d, v15.2d, v4.2d
-	WORD $0x4e63d603 // fadd v3.2d, v16.2d, v3.2d
-	WORD $0x6e6add4f // fmul v15.2d, v10.2d, v10.2d
-	WORD $0x6e6dddb0 // fmul v16.2d, v13.2d, v13.2d
-	WORD $0x6ee0f9f1 // fneg v17.2d, v15.2d
-	WORD $0x6ee0fa12 // fneg v18.2d, v16.2d
-	WORD $0x4e6acd51 // fmla v17.2d, v10.2d, v10.2d
-	WORD $0x4e6dcdb2 // fmla v18.2d, v13.2d, v13.2d
-	WORD $0x4e6acc91 // fmla v17.2d, v4.2d, v10.2d
-	WORD $0x4e6dcc72 // fmla v18.2d, v3.2d, v13.2d
-	WORD $0x4e64cd51 // fmla v17.2d, v10.2d, v4.2d
-	WORD $0x4e63cdb2 // fmla v18.2d, v13.2d, v3.2d
-	WORD $0x6e6fddf3 // fmul v19.2d, v15.2d, v15.2d
-	WORD $0x6e70de14 // fmul v20.2d, v16.2d, v16.2d
-	FMOVQ 1696(R12), F21
-	FMOVQ 1712(R12), F22
-	WORD $0x4e6fceb6 // fmla v22.2d, v21.2d, v15.2d
-	FMOVQ 1712(R12), F23
-	WORD $0x4e70ceb7 // fmla v23.2d, v21.2d, v16.2d
-	FMOVQ 1728(R12), F21
-	WORD $0x4e73ceb6 // fmla v22.2d, v21.2d, v19.2d
-	WORD $0x4e74ceb7 // fmla v23.2d, v21.2d, v20.2d
-	FMOVQ 1744(R12), F21
-	FMOVQ 1760(R12), F24
-	WORD $0x4e6fceb8 // fmla v24.2d, v21.2d, v15.2d
-	FMOVQ 1760(R12), F25
-	WORD $0x4e70ceb9 // fmla v25.2d, v21.2d, v16.2d
-	WORD $0x4e73ced8 // fmla v24.2d, v22.2d, v19.2d
-	WORD $0x4e74cef9 // fmla v25.2d, v23.2d, v20.2d
-	FMOVQ 1776(R12), F21
-	FMOVQ 1792(R12), F22
-	WORD $0x4e6fceb6 // fmla v22.2d, v21.2d, v15.2d
-	FMOVQ 1792(R12), F23
-	WORD $0x4e70ceb7 // fmla v23.2d, v21.2d, v16.2d
-	WORD $0x4e73cf16 // fmla v22.2d, v24.2d, v19.2d
-	WORD $0x4e74cf37 // fmla v23.2d, v25.2d, v20.2d
-	FMOVQ 1808(R12), F19
-	WORD $0x4e6fced3 // fmla v19.2d, v22.2d, v15.2d
-	FMOVQ 1808(R12), F20
-	WORD $0x4e70cef4 // fmla v20.2d, v23.2d, v16.2d
-	FMOVQ 1824(R12), F21
-	WORD $0x4e6fce75 // fmla v21.2d, v19.2d, v15.2d
-	FMOVQ 1824(R12), F22
-	WORD $0x4e70ce96 // fmla v22.2d, v20.2d, v16.2d
-	FMOVQ 1824(R12), F23
-	WORD $0x4ef5d6f8 // fsub v24.2d, v23.2d, v21.2d
-	WORD $0x4ef6d6f7 // fsub v23.2d, v23.2d, v22.2d
-	WORD $0x4e6fce78 // fmla v24.2d, v19.2d, v15.2d
-	WORD $0x4e70ce97 // fmla v23.2d, v20.2d, v16.2d
-	FMOVQ 64(R12), F25
-	FMOVQ 1840(R12), F26
-	WORD $0x4e6fcf3a // fmla v26.2d, v25.2d, v15.2d
-	FMOVQ 1840(R12), F27
-	WORD $0x4e70cf3b // fmla v27.2d, v25.2d, v16.2d
-	WORD $0x4e7ad718 // fadd v24.2d, v24.2d, v26.2d
-	WORD $0x4e7bd6f7 // fadd v23.2d, v23.2d, v27.2d
-	WORD $0x4e71ce78 // fmla v24.2d, v19.2d, v17.2d
-	WORD $0x4e72ce97 // fmla v23.2d, v20.2d, v18.2d
-	FMOVQ 1856(R12), F19
-	WORD $0x4e6fceb3 // fmla v19.2d, v21.2d, v15.2d
-	FMOVQ 1856(R12), F20
-	WORD $0x4e70ced4 // fmla v20.2d, v22.2d, v16.2d
-	FMOVQ 1856(R12), F26
-	WORD $0x4ef3d75b // fsub v27.2d, v26.2d, v19.2d
-	WORD $0x4ef4d75a // fsub v26.2d, v26.2d, v20.2d
-	WORD $0x4e6fcebb // fmla v27.2d, v21.2d, v15.2d
-	WORD $0x4e70ceda // fmla v26.2d, v22.2d, v16.2d
-	FMOVQ 1872(R12), F25
-	WORD $0x4e6fcf19 // fmla v25.2d, v24.2d, v15.2d
-	FMOVQ 1872(R12), F24
-	WORD $0x4e70cef8 // fmla v24.2d, v23.2d, v16.2d
-	WORD $0x4e79d777 // fadd v23.2d, v27.2d, v25.2d
-	WORD $0x4e78d758 // fadd v24.2d, v26.2d, v24.2d
-	WORD $0x4e71ceb7 // fmla v23.2d, v21.2d, v17.2d
-	WORD $0x4e72ced8 // fmla v24.2d, v22.2d, v18.2d
-	FMOVQ 1888(R12), F21
-	WORD $0x4e6fce75 // fmla v21.2d, v19.2d, v15.2d
-	FMOVQ 1888(R12), F22
-	WORD $0x4e70ce96 // fmla v22.2d, v20.2d, v16.2d
-	FMOVQ 1888(R12), F25
-	WORD $0x4ef5d73a // fsub v26.2d, v25.2d, v21.2d
-	WORD $0x4ef6d739 // fsub v25.2d, v25.2d, v22.2d
-	WORD $0x4e6fce7a // fmla v26.2d, v19.2d, v15.2d
-	WORD $0x4e70ce99 // fmla v25.2d, v20.2d, v16.2d
-	FMOVQ 1904(R12), F27
-	WORD $0x4e6fcefb // fmla v27.2d, v23.2d, v15.2d
-	FMOVQ 1904(R12), F23
-	WORD $0x4e70cf17 // fmla v23.2d, v24.2d, v16.2d
-	WORD $0x4e7bd758 // fadd v24.2d, v26.2d, v27.2d
-	WORD $0x4e77d737 // fadd v23.2d, v25.2d, v23.2d
-	WORD $0x4e71ce78 // fmla v24.2d, v19.2d, v17.2d
-	WORD $0x4e72ce97 // fmla v23.2d, v20.2d, v18.2d
-	FMOVQ 1920(R12), F19
-	WORD $0x4e6fceb3 // fmla v19.2d, v21.2d, v15.2d
-	FMOVQ 1920(R12), F20
-	WORD $0x4e70ced4 // fmla v20.2d, v22.2d, v16.2d
-	FMOVQ 1920(R12), F25
-	WORD $0x4ef3d73a // fsub v26.2d, v25.2d, v19.2d
-	WORD $0x4ef4d739 // fsub v25.2d, v25.2d, v20.2d
-	WORD $0x4e6fceba // fmla v26.2d, v21.2d, v15.2d
-	WORD $0x4e70ced9 // fmla v25.2d, v22.2d, v16.2d
-	FMOVQ 1936(R12), F27
-	WORD $0x4e6fcf1b // fmla v27.2d, v24.2d, v15.2d
-	FMOVQ 1936(R12), F24
-	WORD $0x4e70cef8 // fmla v24.2d, v23.2d, v16.2d
-	WORD $0x4e7bd757 // fadd v23.2d, v26.2d, v27.2d
-	WORD $0x4e78d738 // fadd v24.2d, v25.2d, v24.2d
-	WORD $0x4e71ceb7 // fmla v23.2d, v21.2d, v17.2d
-	WORD $0x4e72ced8 // fmla v24.2d, v22.2d, v18.2d
-	VMOV V14.B16, V21.B16
-	WORD $0x4e6fce75 // fmla v21.2d, v19.2d, v15.2d
-	VMOV V14.B16, V22.B16
-	WORD $0x4e70ce96 // fmla v22.2d, v20.2d, v16.2d
-	WORD $0x4ef5d5d9 // fsub v25.2d, v14.2d, v21.2d
-	WORD $0x4ef6d5ce // fsub v14.2d, v14.2d, v22.2d
-	WORD $0x4e6fce79 // fmla v25.2d, v19.2d, v15.2d
-	WORD $0x4e70ce8e // fmla v14.2d, v20.2d, v16.2d
-	FMOVQ 1952(R12), F26
-	WORD $0x4e6fcefa // fmla v26.2d, v23.2d, v15.2d
-	FMOVQ 1952(R12), F15
-	WORD $0x4e70cf0f // fmla v15.2d, v24.2d, v16.2d
-	WORD $0x4e7ad730 // fadd v16.2d, v25.2d, v26.2d
-	WORD $0x4e6fd5ce // fadd v14.2d, v14.2d, v15.2d
-	WORD $0x4e71ce70 // fmla v16.2d, v19.2d, v17.2d
-	WORD $0x4e72ce8e // fmla v14.2d, v20.2d, v18.2d
-	WORD $0x6e6adeaf // fmul v15.2d, v21.2d, v10.2d
-	WORD $0x6e6dded1 // fmul v17.2d, v22.2d, v13.2d
-	WORD $0x6ee0f9f2 // fneg v18.2d, v15.2d
-	WORD $0x6ee0fa33 // fneg v19.2d, v17.2d
-	WORD $0x4e6aceb2 // fmla v18.2d, v21.2d, v10.2d
-	WORD $0x4e6dced3 // fmla v19.2d, v22.2d, v13.2d
-	WORD $0x4e6ace12 // fmla v18.2d, v16.2d, v10.2d
-	WORD $0x4e6dcdd3 // fmla v19.2d, v14.2d, v13.2d
-	WORD $0x4e64ceb2 // fmla v18.2d, v21.2d, v4.2d
-	WORD $0x4e63ced3 // fmla v19.2d, v22.2d, v3.2d
-	WORD $0x6ee01c2b // bif v11.16b, v1.16b, v0.16b
-	WORD $0x6ee01c2c // bif v12.16b, v1.16b, v0.16b
-	WORD $0x6e6bdde3 // fmul v3.2d, v15.2d, v11.2d
-	WORD $0x6e6cde24 // fmul v4.2d, v17.2d, v12.2d
-	WORD $0x6e6bde4a // fmul v10.2d, v18.2d, v11.2d
-	WORD $0x6e6cde6b // fmul v11.2d, v19.2d, v12.2d
-	FMOVQ 256(R3), F12
-	WORD $0x6e63dd8d // fmul v13.2d, v12.2d, v3.2d
-	FMOVQ 240(R3), F14
-	WORD $0x6e64ddcf // fmul v15.2d, v14.2d, v4.2d
-	WORD $0x6ee0f9b0 // fneg v16.2d, v13.2d
-	WORD $0x6ee0f9f1 // fneg v17.2d, v15.2d
-	WORD $0x4e63cd90 // fmla v16.2d, v12.2d, v3.2d
-	WORD $0x4e64cdd1 // fmla v17.2d, v14.2d, v4.2d
-	FMOVQ 224(R3), F18
-	WORD $0x4e63ce50 // fmla v16.2d, v18.2d, v3.2d
-	FMOVQ 208(R3), F18
-	WORD $0x4e64ce51 // fmla v17.2d, v18.2d, v4.2d
-	WORD $0x4e6acd90 // fmla v16.2d, v12.2d, v10.2d
-	WORD $0x4e6bcdd1 // fmla v17.2d, v14.2d, v11.2d
-	FMOVQ 192(R3), F10
-	WORD $0x6e62dd4b // fmul v11.2d, v10.2d, v2.2d
-	FMOVQ 176(R3), F18
-	WORD $0x6e65de53 // fmul v19.2d, v18.2d, v5.2d
-	WORD $0x6ee0f974 // fneg v20.2d, v11.2d
-	WORD $0x6ee0fa75 // fneg v21.2d, v19.2d
-	WORD $0x4e62cd54 // fmla v20.2d, v10.2d, v2.2d
-	WORD $0x4e65ce55 // fmla v21.2d, v18.2d, v5.2d
-	FMOVQ 64(R12), F22
-	WORD $0x4e62ced4 // fmla v20.2d, v22.2d, v2.2d
-	WORD $0x4e65ced5 // fmla v21.2d, v22.2d, v5.2d
-	WORD $0x4e66cd54 // fmla v20.2d, v10.2d, v6.2d
-	WORD $0x4e67ce55 // fmla v21.2d, v18.2d, v7.2d
-	WORD $0x4eebd5a6 // fsub v6.2d, v13.2d, v11.2d
-	WORD $0x4ef3d5e7 // fsub v7.2d, v15.2d, v19.2d
-	WORD $0x4ef4d60b // fsub v11.2d, v16.2d, v20.2d
-	WORD $0x4ef5d62d // fsub v13.2d, v17.2d, v21.2d
-	WORD $0x4e6bd4c6 // fadd v6.2d, v6.2d, v11.2d
-	WORD $0x4e6dd4e7 // fadd v7.2d, v7.2d, v13.2d
-	WORD $0x6e62dd82 // fmul v2.2d, v12.2d, v2.2d
-	WORD $0x6e65ddc5 // fmul v5.2d, v14.2d, v5.2d
-	WORD $0x4e63cd42 // fmla v2.2d, v10.2d, v3.2d
-	WORD $0x4e64ce45 // fmla v5.2d, v18.2d, v4.2d
-	WORD $0x6e62fcc2 // fdiv v2.2d, v6.2d, v2.2d
-	WORD $0x6e65fce3 // fdiv v3.2d, v7.2d, v5.2d
-	WORD $0x4e62d524 // fadd v4.2d, v9.2d, v2.2d
-	WORD $0x4e63d505 // fadd v5.2d, v8.2d, v3.2d
-	WORD $0x4ee4d526 // fsub v6.2d, v9.2d, v4.2d
-	WORD $0x4ee5d507 // fsub v7.2d, v8.2d, v5.2d
-	WORD $0x4e62d4c2 // fadd v2.2d, v6.2d, v2.2d
-	WORD $0x4e63d4e3 // fadd v3.2d, v7.2d, v3.2d
-	VMOV V1.B16, V6.B16
-	WORD $0x6ea01c86 // bit v6.16b, v4.16b, v0.16b
-	WORD $0x6ea01ca1 // bit v1.16b, v5.16b, v0.16b
-	WORD $0x6e66dc40 // fmul v0.2d, v2.2d, v6.2d
-	WORD $0x6e61dc61 // fmul v1.2d, v3.2d, v1.2d
-	WORD $0x6ef6e402 // fcmgt v2.2d, v0.2d, v22.2d
-	WORD $0x6ef6e423 // fcmgt v3.2d, v1.2d, v22.2d
-	WORD $0x6ee0e6c0 // fcmgt v0.2d, v22.2d, v0.2d
-	WORD $0x6ee1e6c1 // fcmgt v1.2d, v22.2d, v1.2d
-	FMOVQ 2000(R12), F6
-	WORD $0x6ee68487 // sub v7.2d, v4.2d, v6.2d
-	WORD $0x6ee684a8 // sub v8.2d, v5.2d, v6.2d
-	WORD $0x6ee01c87 // bif v7.16b, v4.16b, v0.16b
-	WORD $0x6ee11ca8 // bif v8.16b, v5.16b, v1.16b
-	WORD $0x4ea01c40 // orr v0.16b, v2.16b, v0.16b
-	WORD $0x4ea11c61 // orr v1.16b, v3.16b, v1.16b
-	WORD $0x4ea61ce2 // orr v2.16b, v7.16b, v6.16b
-	WORD $0x4ea61d03 // orr v3.16b, v8.16b, v6.16b
-	WORD $0x6ea01c44 // bit v4.16b, v2.16b, v0.16b
-	WORD $0x6ea11c65 // bit v5.16b, v3.16b, v1.16b
-	WORD $0x0e616880 // fcvtn v0.2s, v4.2d
-	WORD $0x4e6168a0 // fcvtn2 v0.4s, v5.2d
-	FMOVQ 144(R3), F1
-	FMOVQ 160(R3), F2
-	WORD $0x6ea11c40 // bit v0.16b, v2.16b, v1.16b
-	VMOV V0.B16, V15.B16
-	FMOVQ 96(R3), F6
-	FMOVQ 128(R3), F5
-	FMOVQ 112(R3), F4
-	FMOVQ 80(R3), F3
-	FMOVQ 64(R3), F2
-	FMOVQ 48(R3), F1
+	MOVZ $2,R1
+	fmul_2d(13,7,7)
+	fmul_2d(16,0,0)
+	fneg_2d(13,13)
+	fneg_2d(16,16)
+	fadd_2d(17,10,13)
+	fadd_2d(18,10,16)
+	fsub_2d(19,10,17)
+	fsub_2d(20,10,18)
+	fadd_2d(13,19,13)
+	fadd_2d(16,20,16)
+	fsqrt_2d(19,17)
+	fsqrt_2d(20,18)
+	fmls_2d(17,19,19)
+	fmls_2d(18,20,20)
+	fadd_2d(13,17,13)
+	fadd_2d(16,18,16)
+	fadd_2d(17,19,19)
+	fadd_2d(18,20,20)
+	fdiv_2d(13,13,17)
+	fdiv_2d(16,16,18)
+	FMOVQ 1648(R12),F17
+	FMOVQ 1664(R12),F18
+	fmla_2d(18,9,17)
+	FMOVQ 1664(R12),F21
+	fmla_2d(21,8,17)
+	FMOVQ 1664(R12),F22
+	fsub_2d(23,18,22)
+	fsub_2d(24,21,22)
+	shl_2d(18,18,63)
+	shl_2d(21,21,63)
+	fmul_2d(25,9,17)
+	fmul_2d(26,8,17)
+	fneg_2d(27,25)
+	fneg_2d(22,26)
+	fmla_2d(27,9,17)
+	fmla_2d(22,8,17)
+	fneg_2d(23,23)
+	fneg_2d(24,24)
+	fadd_2d(17,25,23)
+	fadd_2d(10,26,24)
+	FMOVQ F1,48(R3)
+	fsub_2d(1,17,25)
+	FMOVQ F2,64(R3)
+	fsub_2d(2,10,26)
+	FMOVQ F3,80(R3)
+	fsub_2d(3,17,1)
+	FMOVQ F6,96(R3)
+	fsub_2d(6,10,2)
+	fsub_2d(3,25,3)
+	fsub_2d(6,26,6)
+	fsub_2d(1,23,1)
+	fsub_2d(2,24,2)
+	fadd_2d(1,3,1)
+	fadd_2d(2,6,2)
+	FMOVQ 1680(R12),F3
+	fmul_2d(6,9,3)
+	fmul_2d(3,8,3)
+	fadd_2d(23,27,6)
+	fadd_2d(24,22,3)
+	FMOVQ F4,112(R3)
+	fsub_2d(4,23,27)
+	FMOVQ F5,128(R3)
+	fsub_2d(5,24,22)
+	FMOVQ F12,144(R3)
+	fsub_2d(12,23,4)
+	FMOVQ F15,160(R3)
+	fsub_2d(15,24,5)
+	fsub_2d(12,27,12)
+	fsub_2d(15,22,15)
+	fsub_2d(4,6,4)
+	fsub_2d(3,3,5)
+	fadd_2d(4,12,4)
+	fadd_2d(3,15,3)
+	fadd_2d(5,17,23)
+	fadd_2d(6,10,24)
+	fsub_2d(12,5,17)
+	fsub_2d(15,6,10)
+	fsub_2d(22,5,12)
+	fsub_2d(27,6,15)
+	fsub_2d(17,17,22)
+	fsub_2d(10,10,27)
+	fsub_2d(12,23,12)
+	fsub_2d(15,24,15)
+	fadd_2d(12,17,12)
+	fadd_2d(10,10,15)
+	fadd_2d(1,1,4)
+	fadd_2d(2,2,3)
+	fadd_2d(1,12,1)
+	fadd_2d(2,10,2)
+	fadd_2d(10,5,1)
+	fadd_2d(12,6,2)
+	fsub_2d(5,5,10)
+	fsub_2d(6,6,12)
+	fadd_2d(1,5,1)
+	fadd_2d(2,6,2)
+	fmul_2d(5,10,10)
+	fmul_2d(6,12,12)
+	fneg_2d(15,5)
+	fneg_2d(17,6)
+	fmla_2d(15,10,10)
+	fmla_2d(17,12,12)
+	fmla_2d(15,1,10)
+	fmla_2d(17,2,12)
+	fmla_2d(15,10,1)
+	fmla_2d(17,12,2)
+	fmul_2d(22,5,5)
+	fmul_2d(27,6,6)
+	FMOVQ F0,176(R3)
+	FMOVQ 1696(R12),F0
+	FMOVQ F7,192(R3)
+	FMOVQ 1712(R12),F7
+	fmla_2d(7,0,5)
+	FMOVQ F16,208(R3)
+	FMOVQ 1712(R12),F16
+	fmla_2d(16,0,6)
+	FMOVQ 1728(R12),F0
+	fmla_2d(7,0,22)
+	fmla_2d(16,0,27)
+	FMOVQ 1744(R12),F0
+	FMOVQ F13,224(R3)
+	FMOVQ 1760(R12),F13
+	fmla_2d(13,0,5)
+	FMOVQ F20,240(R3)
+	FMOVQ 1760(R12),F20
+	fmla_2d(20,0,6)
+	fmla_2d(13,7,22)
+	fmla_2d(20,16,27)
+	FMOVQ 1776(R12),F7
+	FMOVQ 1792(R12),F16
+	fmla_2d(16,7,5)
+	FMOVQ 1792(R12),F0
+	fmla_2d(0,7,6)
+	fmla_2d(16,13,22)
+	fmla_2d(0,20,27)
+	FMOVQ 1808(R12),F13
+	fmla_2d(13,16,5)
+	FMOVQ 1808(R12),F16
+	fmla_2d(16,0,6)
+	FMOVQ 1824(R12),F0
+	fmla_2d(0,13,5)
+	FMOVQ 1824(R12),F20
+	fmla_2d(20,16,6)
+	FMOVQ 1824(R12),F22
+	fsub_2d(27,22,0)
+	fsub_2d(7,22,20)
+	fmla_2d(27,13,5)
+	fmla_2d(7,16,6)
+	FMOVQ 1840(R12),F22
+	fmla_2d(22,11,5)
+	FMOVQ F19,256(R3)
+	FMOVQ 1840(R12),F19
+	fmla_2d(19,11,6)
+	fadd_2d(22,27,22)
+	fadd_2d(7,7,19)
+	fmla_2d(22,13,15)
+	fmla_2d(7,16,17)
+	FMOVQ 1856(R12),F13
+	fmla_2d(13,0,5)
+	FMOVQ 1856(R12),F16
+	fmla_2d(16,20,6)
+	FMOVQ 1856(R12),F19
+	fsub_2d(27,19,13)
+	fsub_2d(11,19,16)
+	fmla_2d(27,0,5)
+	fmla_2d(11,20,6)
+	FMOVQ 1872(R12),F19
+	fmla_2d(19,22,5)
+	FMOVQ 1872(R12),F22
+	fmla_2d(22,7,6)
+	fadd_2d(7,27,19)
+	fadd_2d(11,11,22)
+	fmla_2d(7,0,15)
+	fmla_2d(11,20,17)
+	FMOVQ 1888(R12),F0
+	fmla_2d(0,13,5)
+	FMOVQ 1888(R12),F19
+	fmla_2d(19,16,6)
+	FMOVQ 1888(R12),F20
+	fsub_2d(22,20,0)
+	fsub_2d(27,20,19)
+	fmla_2d(22,13,5)
+	fmla_2d(27,16,6)
+	FMOVQ 1904(R12),F20
+	fmla_2d(20,7,5)
+	FMOVQ 1904(R12),F7
+	fmla_2d(7,11,6)
+	fadd_2d(11,22,20)
+	fadd_2d(7,27,7)
+	fmla_2d(11,13,15)
+	fmla_2d(7,16,17)
+	FMOVQ 1920(R12),F13
+	fmla_2d(13,0,5)
+	FMOVQ 1920(R12),F16
+	fmla_2d(16,19,6)
+	FMOVQ 1920(R12),F20
+	fsub_2d(22,20,13)
+	fsub_2d(27,20,16)
+	fmla_2d(22,0,5)
+	fmla_2d(27,19,6)
+	FMOVQ 1936(R12),F20
+	fmla_2d(20,11,5)
+	FMOVQ 1936(R12),F11
+	fmla_2d(11,7,6)
+	fadd_2d(7,22,20)
+	fadd_2d(11,27,11)
+	fmla_2d(7,0,15)
+	fmla_2d(11,19,17)
+	VMOV V14.B16,V0.B16
+	fmla_2d(0,13,5)
+	VMOV V14.B16,V19.B16
+	fmla_2d(19,16,6)
+	fsub_2d(20,14,0)
+	fsub_2d(22,14,19)
+	fmla_2d(20,13,5)
+	fmla_2d(22,16,6)
+	FMOVQ 1952(R12),F27
+	fmla_2d(27,7,5)
+	FMOVQ 1952(R12),F5
+	fmla_2d(5,11,6)
+	fadd_2d(6,20,27)
+	fadd_2d(5,22,5)
+	fmla_2d(6,13,15)
+	fmla_2d(5,16,17)
+	fmul_2d(7,0,10)
+	fmul_2d(11,19,12)
+	fneg_2d(13,7)
+	fneg_2d(15,11)
+	fmla_2d(13,0,10)
+	fmla_2d(15,19,12)
+	fmla_2d(13,6,10)
+	fmla_2d(15,5,12)
+	fmla_2d(13,0,1)
+	fmla_2d(15,19,2)
+	FMOVQ 1968(R12),F0
+	FMOVQ 1344(R12),F1
+	bif_16b(18,1,0)
+	bif_16b(21,1,0)
+	fmul_2d(2,7,18)
+	fmul_2d(5,11,21)
+	fmul_2d(6,13,18)
+	fmul_2d(7,15,21)
+	FMOVQ 1648(R12),F10
+	FMOVQ 1984(R12),F11
+	fmla_2d(11,9,10)
+	FMOVQ 1984(R12),F12
+	fmla_2d(12,8,10)
+	FMOVQ 1664(R12),F10
+	fadd_2d(11,11,10)
+	fadd_2d(12,12,10)
+	fsub_2d(13,11,10)
+	fsub_2d(10,12,10)
+	FMOVQ 1984(R12),F15
+	fsub_2d(13,13,15)
+	fsub_2d(10,10,15)
+	shl_2d(11,11,63)
+	shl_2d(12,12,63)
+	fneg_2d(13,13)
+	fneg_2d(10,10)
+	fadd_2d(15,25,13)
+	fadd_2d(16,26,10)
+	fsub_2d(17,15,25)
+	fsub_2d(18,16,26)
+	fsub_2d(19,15,17)
+	fsub_2d(20,16,18)
+	fsub_2d(19,25,19)
+	fsub_2d(20,26,20)
+	fsub_2d(13,13,17)
+	fsub_2d(10,10,18)
+	fadd_2d(13,19,13)
+	fadd_2d(10,20,10)
+	fadd_2d(17,15,23)
+	fadd_2d(18,16,24)
+	fsub_2d(19,17,15)
+	fsub_2d(20,18,16)
+	fsub_2d(21,17,19)
+	fsub_2d(22,18,20)
+	fsub_2d(15,15,21)
+	fsub_2d(16,16,22)
+	fsub_2d(19,23,19)
+	fsub_2d(20,24,20)
+	fadd_2d(15,15,19)
+	fadd_2d(16,16,20)
+	fadd_2d(4,13,4)
+	fadd_2d(3,10,3)
+	fadd_2d(4,15,4)
+	fadd_2d(3,16,3)
+	fadd_2d(10,17,4)
+	fadd_2d(13,18,3)
+	fsub_2d(15,17,10)
+	fsub_2d(16,18,13)
+	fadd_2d(4,15,4)
+	fadd_2d(3,16,3)
+	fmul_2d(15,10,10)
+	fmul_2d(16,13,13)
+	fneg_2d(17,15)
+	fneg_2d(18,16)
+	fmla_2d(17,10,10)
+	fmla_2d(18,13,13)
+	fmla_2d(17,4,10)
+	fmla_2d(18,3,13)
+	fmla_2d(17,10,4)
+	fmla_2d(18,13,3)
+	fmul_2d(19,15,15)
+	fmul_2d(20,16,16)
+	FMOVQ 1696(R12),F21
+	FMOVQ 1712(R12),F22
+	fmla_2d(22,21,15)
+	FMOVQ 1712(R12),F23
+	fmla_2d(23,21,16)
+	FMOVQ 1728(R12),F21
+	fmla_2d(22,21,19)
+	fmla_2d(23,21,20)
+	FMOVQ 1744(R12),F21
+	FMOVQ 1760(R12),F24
+	fmla_2d(24,21,15)
+	FMOVQ 1760(R12),F25
+	fmla_2d(25,21,16)
+	fmla_2d(24,22,19)
+	fmla_2d(25,23,20)
+	FMOVQ 1776(R12),F21
+	FMOVQ 1792(R12),F22
+	fmla_2d(22,21,15)
+	FMOVQ 1792(R12),F23
+	fmla_2d(23,21,16)
+	fmla_2d(22,24,19)
+	fmla_2d(23,25,20)
+	FMOVQ 1808(R12),F19
+	fmla_2d(19,22,15)
+	FMOVQ 1808(R12),F20
+	fmla_2d(20,23,16)
+	FMOVQ 1824(R12),F21
+	fmla_2d(21,19,15)
+	FMOVQ 1824(R12),F22
+	fmla_2d(22,20,16)
+	FMOVQ 1824(R12),F23
+	fsub_2d(24,23,21)
+	fsub_2d(23,23,22)
+	fmla_2d(24,19,15)
+	fmla_2d(23,20,16)
+	FMOVQ 64(R12),F25
+	FMOVQ 1840(R12),F26
+	fmla_2d(26,25,15)
+	FMOVQ 1840(R12),F27
+	fmla_2d(27,25,16)
+	fadd_2d(24,24,26)
+	fadd_2d(23,23,27)
+	fmla_2d(24,19,17)
+	fmla_2d(23,20,18)
+	FMOVQ 1856(R12),F19
+	fmla_2d(19,21,15)
+	FMOVQ 1856(R12),F20
+	fmla_2d(20,22,16)
+	FMOVQ 1856(R12),F26
+	fsub_2d(27,26,19)
+	fsub_2d(26,26,20)
+	fmla_2d(27,21,15)
+	fmla_2d(26,22,16)
+	FMOVQ 1872(R12),F25
+	fmla_2d(25,24,15)
+	FMOVQ 1872(R12),F24
+	fmla_2d(24,23,16)
+	fadd_2d(23,27,25)
+	fadd_2d(24,26,24)
+	fmla_2d(23,21,17)
+	fmla_2d(24,22,18)
+	FMOVQ 1888(R12),F21
+	fmla_2d(21,19,15)
+	FMOVQ 1888(R12),F22
+	fmla_2d(22,20,16)
+	FMOVQ 1888(R12),F25
+	fsub_2d(26,25,21)
+	fsub_2d(25,25,22)
+	fmla_2d(26,19,15)
+	fmla_2d(25,20,16)
+	FMOVQ 1904(R12),F27
+	fmla_2d(27,23,15)
+	FMOVQ 1904(R12),F23
+	fmla_2d(23,24,16)
+	fadd_2d(24,26,27)
+	fadd_2d(23,25,23)
+	fmla_2d(24,19,17)
+	fmla_2d(23,20,18)
+	FMOVQ 1920(R12),F19
+	fmla_2d(19,21,15)
+	FMOVQ 1920(R12),F20
+	fmla_2d(20,22,16)
+	FMOVQ 1920(R12),F25
+	fsub_2d(26,25,19)
+	fsub_2d(25,25,20)
+	fmla_2d(26,21,15)
+	fmla_2d(25,22,16)
+	FMOVQ 1936(R12),F27
+	fmla_2d(27,24,15)
+	FMOVQ 1936(R12),F24
+	fmla_2d(24,23,16)
+	fadd_2d(23,26,27)
+	fadd_2d(24,25,24)
+	fmla_2d(23,21,17)
+	fmla_2d(24,22,18)
+	VMOV V14.B16,V21.B16
+	fmla_2d(21,19,15)
+	VMOV V14.B16,V22.B16
+	fmla_2d(22,20,16)
+	fsub_2d(25,14,21)
+	fsub_2d(14,14,22)
+	fmla_2d(25,19,15)
+	fmla_2d(14,20,16)
+	FMOVQ 1952(R12),F26
+	fmla_2d(26,23,15)
+	FMOVQ 1952(R12),F15
+	fmla_2d(15,24,16)
+	fadd_2d(16,25,26)
+	fadd_2d(14,14,15)
+	fmla_2d(16,19,17)
+	fmla_2d(14,20,18)
+	fmul_2d(15,21,10)
+	fmul_2d(17,22,13)
+	fneg_2d(18,15)
+	fneg_2d(19,17)
+	fmla_2d(18,21,10)
+	fmla_2d(19,22,13)
+	fmla_2d(18,16,10)
+	fmla_2d(19,14,13)
+	fmla_2d(18,21,4)
+	fmla_2d(19,22,3)
+	bif_16b(11,1,0)
+	bif_16b(12,1,0)
+	fmul_2d(3,15,11)
+	fmul_2d(4,17,12)
+	fmul_2d(10,18,11)
+	fmul_2d(11,19,12)
+	FMOVQ 256(R3),F12
+	fmul_2d(13,12,3)
+	FMOVQ 240(R3),F14
+	fmul_2d(15,14,4)
+	fneg_2d(16,13)
+	fneg_2d(17,15)
+	fmla_2d(16,12,3)
+	fmla_2d(17,14,4)
+	FMOVQ 224(R3),F18
+	fmla_2d(16,18,3)
+	FMOVQ 208(R3),F18
+	fmla_2d(17,18,4)
+	fmla_2d(16,12,10)
+	fmla_2d(17,14,11)
+	FMOVQ 192(R3),F10
+	fmul_2d(11,10,2)
+	FMOVQ 176(R3),F18
+	fmul_2d(19,18,5)
+	fneg_2d(20,11)
+	fneg_2d(21,19)
+	fmla_2d(20,10,2)
+	fmla_2d(21,18,5)
+	FMOVQ 64(R12),F22
+	fmla_2d(20,22,2)
+	fmla_2d(21,22,5)
+	fmla_2d(20,10,6)
+	fmla_2d(21,18,7)
+	fsub_2d(6,13,11)
+	fsub_2d(7,15,19)
+	fsub_2d(11,16,20)
+	fsub_2d(13,17,21)
+	fadd_2d(6,6,11)
+	fadd_2d(7,7,13)
+	fmul_2d(2,12,2)
+	fmul_2d(5,14,5)
+	fmla_2d(2,10,3)
+	fmla_2d(5,18,4)
+	fdiv_2d(2,6,2)
+	fdiv_2d(3,7,5)
+	fadd_2d(4,9,2)
+	fadd_2d(5,8,3)
+	fsub_2d(6,9,4)
+	fsub_2d(7,8,5)
+	fadd_2d(2,6,2)
+	fadd_2d(3,7,3)
+	VMOV V1.B16,V6.B16
+	bit_16b(6,4,0)
+	bit_16b(1,5,0)
+	fmul_2d(0,2,6)
+	fmul_2d(1,3,1)
+	fcmgt_2d(2,0,22)
+	fcmgt_2d(3,1,22)
+	fcmgt_2d(0,22,0)
+	fcmgt_2d(1,22,1)
+	FMOVQ 2000(R12),F6
+	sub_2d(7,4,6)
+	sub_2d(8,5,6)
+	bif_16b(7,4,0)
+	bif_16b(8,5,1)
+	orr_16b(0,2,0)
+	orr_16b(1,3,1)
+	orr_16b(2,7,6)
+	orr_16b(3,8,6)
+	bit_16b(4,2,0)
+	bit_16b(5,3,1)
+	fcvtn_2s(0,4)
+	fcvtn2_4s(0,5)
+	FMOVQ 144(R3),F1
+	FMOVQ 160(R3),F2
+	bit_16b(0,2,1)
+	VMOV V0.B16,V15.B16
+	FMOVQ 96(R3),F6
+	FMOVQ 128(R3),F5
+	FMOVQ 112(R3),F4
+	FMOVQ 80(R3),F3
+	FMOVQ 64(R3),F2
+	FMOVQ 48(R3),F1
 	B usual11
 rare12:
-	MOVZ $2, R1
-	FMOVQ 1312(R12), F0
-	WORD $0x6ee41c0f // bif v15.16b, v0.16b, v4.16b
+	MOVZ $2,R1
+	FMOVQ 1312(R12),F0
+	bif_16b(15,0,4)
 	B usual13
 rare4:
-	MOVZ $2, R1
-	WORD $0x6ea5a4bc // umaxp v28.4s, v5.4s, v5.4s
-	FMOVD F28, R15
-	CBNZ R15, rare6
+	MOVZ $2,R1
+	umaxp_4s(28,5,5)
+	FMOVD F28,R15
+	CBNZ R15,rare6
 usual7:
-	WORD $0x0e617807 // fcvtl v7.2d, v0.2s
-	WORD $0x4e617800 // fcvtl2 v0.2d, v0.4s
-	WORD $0x4ee0f8e8 // fabs v8.2d, v7.2d
-	WORD $0x4ee0f809 // fabs v9.2d, v0.2d
-	FMOVQ 1344(R12), F10
-	WORD $0x4ee8d548 // fsub v8.2d, v10.2d, v8.2d
-	WORD $0x4ee9d549 // fsub v9.2d, v10.2d, v9.2d
-	WORD $0x6ee1f90b // fsqrt v11.2d, v8.2d
-	WORD $0x6ee1f92c // fsqrt v12.2d, v9.2d
-	FMOVQ 1360(R12), F13
-	FMOVQ 1376(R12), F14
-	WORD $0x4e68cdae // fmla v14.2d, v13.2d, v8.2d
-	FMOVQ 1376(R12), F15
-	WORD $0x4e69cdaf // fmla v15.2d, v13.2d, v9.2d
-	FMOVQ 1392(R12), F13
-	WORD $0x4e68cdcd // fmla v13.2d, v14.2d, v8.2d
-	FMOVQ 1392(R12), F14
-	WORD $0x4e69cdee // fmla v14.2d, v15.2d, v9.2d
-	FMOVQ 1408(R12), F15
-	WORD $0x4e68cdaf // fmla v15.2d, v13.2d, v8.2d
-	FMOVQ 1408(R12), F13
-	WORD $0x4e69cdcd // fmla v13.2d, v14.2d, v9.2d
-	FMOVQ 1424(R12), F14
-	WORD $0x4e68cdee // fmla v14.2d, v15.2d, v8.2d
-	FMOVQ 1424(R12), F15
-	WORD $0x4e69cdaf // fmla v15.2d, v13.2d, v9.2d
-	FMOVQ 1440(R12), F13
-	WORD $0x4e68cdcd // fmla v13.2d, v14.2d, v8.2d
-	FMOVQ 1440(R12), F14
-	WORD $0x4e69cdee // fmla v14.2d, v15.2d, v9.2d
-	FMOVQ 1456(R12), F15
-	WORD $0x4e68cdaf // fmla v15.2d, v13.2d, v8.2d
-	FMOVQ 1456(R12), F13
-	WORD $0x4e69cdcd // fmla v13.2d, v14.2d, v9.2d
-	FMOVQ 1472(R12), F14
-	WORD $0x4e68cdee // fmla v14.2d, v15.2d, v8.2d
-	FMOVQ 1472(R12), F15
-	WORD $0x4e69cdaf // fmla v15.2d, v13.2d, v9.2d
-	FMOVQ 1488(R12), F13
-	WORD $0x4e68cdcd // fmla v13.2d, v14.2d, v8.2d
-	FMOVQ 1488(R12), F14
-	WORD $0x4e69cdee // fmla v14.2d, v15.2d, v9.2d
-	FMOVQ 1504(R12), F15
-	WORD $0x4e68cdaf // fmla v15.2d, v13.2d, v8.2d
-	FMOVQ 1504(R12), F13
-	WORD $0x4e69cdcd // fmla v13.2d, v14.2d, v9.2d
-	FMOVQ 1520(R12), F14
-	WORD $0x4e68cdee // fmla v14.2d, v15.2d, v8.2d
-	FMOVQ 1520(R12), F15
-	WORD $0x4e69cdaf // fmla v15.2d, v13.2d, v9.2d
-	FMOVQ 1536(R12), F13
-	WORD $0x4e68cdcd // fmla v13.2d, v14.2d, v8.2d
-	FMOVQ 1536(R12), F14
-	WORD $0x4e69cdee // fmla v14.2d, v15.2d, v9.2d
-	FMOVQ 1552(R12), F15
-	WORD $0x4e68cdaf // fmla v15.2d, v13.2d, v8.2d
-	FMOVQ 1552(R12), F13
-	WORD $0x4e69cdcd // fmla v13.2d, v14.2d, v9.2d
-	FMOVQ 1568(R12), F14
-	WORD $0x4e68cdee // fmla v14.2d, v15.2d, v8.2d
-	FMOVQ 1568(R12), F8
-	WORD $0x4e69cda8 // fmla v8.2d, v13.2d, v9.2d
-	WORD $0x6e6edd69 // fmul v9.2d, v11.2d, v14.2d
-	WORD $0x6e68dd88 // fmul v8.2d, v12.2d, v8.2d
-	FMOVQ 64(R12), F11
-	WORD $0x6ee7e56c // fcmgt v12.2d, v11.2d, v7.2d
-	WORD $0x6ee0e56d // fcmgt v13.2d, v11.2d, v0.2d
-	FMOVQ 1584(R12), F14
-	WORD $0x4ee9d5cf // fsub v15.2d, v14.2d, v9.2d
-	WORD $0x4ee8d5d0 // fsub v16.2d, v14.2d, v8.2d
-	WORD $0x6eac1de9 // bit v9.16b, v15.16b, v12.16b
-	WORD $0x6ead1e08 // bit v8.16b, v16.16b, v13.16b
-	WORD $0x4e88192c // uzp1 v12.4s, v9.4s, v8.4s
-	WORD $0x6ea5a4bc // umaxp v28.4s, v5.4s, v5.4s
-	FMOVD F28, R15
-	FMOVQ 1600(R12), F13
-	CBNZ R15, rare8
+	fcvtl_2d(7,0)
+	fcvtl2_2d(0,0)
+	fabs_2d(8,7)
+	fabs_2d(9,0)
+	FMOVQ 1344(R12),F10
+	fsub_2d(8,10,8)
+	fsub_2d(9,10,9)
+	fsqrt_2d(11,8)
+	fsqrt_2d(12,9)
+	FMOVQ 1360(R12),F13
+	FMOVQ 1376(R12),F14
+	fmla_2d(14,13,8)
+	FMOVQ 1376(R12),F15
+	fmla_2d(15,13,9)
+	FMOVQ 1392(R12),F13
+	fmla_2d(13,14,8)
+	FMOVQ 1392(R12),F14
+	fmla_2d(14,15,9)
+	FMOVQ 1408(R12),F15
+	fmla_2d(15,13,8)
+	FMOVQ 1408(R12),F13
+	fmla_2d(13,14,9)
+	FMOVQ 1424(R12),F14
+	fmla_2d(14,15,8)
+	FMOVQ 1424(R12),F15
+	fmla_2d(15,13,9)
+	FMOVQ 1440(R12),F13
+	fmla_2d(13,14,8)
+	FMOVQ 1440(R12),F14
+	fmla_2d(14,15,9)
+	FMOVQ 1456(R12),F15
+	fmla_2d(15,13,8)
+	FMOVQ 1456(R12),F13
+	fmla_2d(13,14,9)
+	FMOVQ 1472(R12),F14
+	fmla_2d(14,15,8)
+	FMOVQ 1472(R12),F15
+	fmla_2d(15,13,9)
+	FMOVQ 1488(R12),F13
+	fmla_2d(13,14,8)
+	FMOVQ 1488(R12),F14
+	fmla_2d(14,15,9)
+	FMOVQ 1504(R12),F15
+	fmla_2d(15,13,8)
+	FMOVQ 1504(R12),F13
+	fmla_2d(13,14,9)
+	FMOVQ 1520(R12),F14
+	fmla_2d(14,15,8)
+	FMOVQ 1520(R12),F15
+	fmla_2d(15,13,9)
+	FMOVQ 1536(R12),F13
+	fmla_2d(13,14,8)
+	FMOVQ 1536(R12),F14
+	fmla_2d(14,15,9)
+	FMOVQ 1552(R12),F15
+	fmla_2d(15,13,8)
+	FMOVQ 1552(R12),F13
+	fmla_2d(13,14,9)
+	FMOVQ 1568(R12),F14
+	fmla_2d(14,15,8)
+	FMOVQ 1568(R12),F8
+	fmla_2d(8,13,9)
+	fmul_2d(9,11,14)
+	fmul_2d(8,12,8)
+	FMOVQ 64(R12),F11
+	fcmgt_2d(12,11,7)
+	fcmgt_2d(13,11,0)
+	FMOVQ 1584(R12),F14
+	fsub_2d(15,14,9)
+	fsub_2d(16,14,8)
+	bit_16b(9,15,12)
+	bit_16b(8,16,13)
+	uzp1_4s(12,9,8)
+	umaxp_4s(28,5,5)
+	FMOVD F28,R15
+	FMOVQ 1600(R12),F13
+	CBNZ R15,rare8
 usual9:
-	FMOVQ 1632(R12), F15
-	WORD $0x4eaf858c // add v12.4s, v12.4s, v15.4s
-	WORD $0x4ead8d8c // cmtst v12.4s, v12.4s, v13.4s
-	WORD $0x6e20598d // mvn v13.16b, v12.16b
-	WORD $0x0e61692f // fcvtn v15.2s, v9.2d
-	WORD $0x4e61690f // fcvtn2 v15.4s, v8.2d
-	WORD $0x6eada5bc // umaxp v28.4s, v13.4s, v13.4s
-	FMOVD F28, R15
-	CBNZ R15, rare10
+	FMOVQ 1632(R12),F15
+	add_4s(12,12,15)
+	cmtst_4s(12,12,13)
+	mvn_16b(13,12)
+	fcvtn_2s(15,9)
+	fcvtn2_4s(15,8)
+	umaxp_4s(28,13,13)
+	FMOVD F28,R15
+	CBNZ R15,rare10
 usual11:
-	WORD $0x6ea5a4bc // umaxp v28.4s, v5.4s, v5.4s
-	FMOVD F28, R15
-	CBNZ R15, rare12
+	umaxp_4s(28,5,5)
+	FMOVD F28,R15
+	CBNZ R15,rare12
 usual13:
-	WORD $0x6ea31de6 // bit v6.16b, v15.16b, v3.16b
+	bit_16b(6,15,3)
 	B usual5
 rare2:
-	MOVZ $2, R1
-	WORD $0x4ea0f804 // fabs v4.4s, v0.4s
-	FMOVQ 1296(R12), F5
-	WORD $0x6ea434a4 // cmhi v4.4s, v5.4s, v4.4s
-	WORD $0x6e205885 // mvn v5.16b, v4.16b
-	WORD $0x4e651c63 // bic v3.16b, v3.16b, v5.16b
-	FMOVQ 1312(R12), F6
-	WORD $0x6ea41c26 // bit v6.16b, v1.16b, v4.16b
-	WORD $0x6ea3a47c // umaxp v28.4s, v3.4s, v3.4s
-	FMOVD F28, R15
-	CBNZ R15, rare4
+	MOVZ $2,R1
+	fabs_4s(4,0)
+	FMOVQ 1296(R12),F5
+	cmhi_4s(4,5,4)
+	mvn_16b(5,4)
+	bic_16b(3,3,5)
+	FMOVQ 1312(R12),F6
+	bit_16b(6,1,4)
+	umaxp_4s(28,3,3)
+	FMOVD F28,R15
+	CBNZ R15,rare4
 usual5:
-	WORD $0x6ea21c26 // bit v6.16b, v1.16b, v2.16b
-	VMOV V6.B16, V1.B16
+	bit_16b(6,1,2)
+	VMOV V6.B16,V1.B16
 	B usual3
 
-#define AT(offset, word) DATA AcosRoundedF32ToNearestEven<>+offset(SB)/8, $word
-AT(0,0x8000000080000000); AT(8,0x8000000080000000); AT(16,0xbf0ccccdbf0ccccd); AT(24,0xbf0ccccdbf0ccccd)
-AT(32,0x4000000040000000); AT(40,0x4000000040000000); AT(48,0x3e8000003e800000); AT(56,0x3e8000003e800000)
-AT(64,0x0); AT(72,0x0); AT(80,0x3f8000003f800000); AT(88,0x3f8000003f800000)
-AT(96,0xbfc90fdbbfc90fdb); AT(104,0xbfc90fdbbfc90fdb); AT(112,0x3fc90fdb3fc90fdb); AT(120,0x3fc90fdb3fc90fdb)
-AT(128,0xd8000000d800000); AT(136,0xd8000000d800000); AT(144,0x42cccccd42cccccd); AT(152,0x42cccccd42cccccd)
-AT(160,0x4b4000004b400000); AT(168,0x4b4000004b400000); AT(176,0xbc200000bc200000); AT(184,0xbc200000bc200000)
-AT(192,0x1f0000001f0); AT(200,0x1f0000001f0); AT(208,0x258000003f800000); AT(216,0xb1aabc553e2aaaab)
-AT(224,0xb32191073f803592); AT(232,0x31f27fb73e2c2e0b); AT(240,0x337d2bb83f806b9d); AT(248,0x30ea1b3a3e2db84d)
-AT(256,0xb34851a73f80a226); AT(264,0xb191aac93e2f49a0); AT(272,0x330811ef3f80d92c); AT(280,0x314debed3e30e235)
-AT(288,0xb2ef8a633f8110b4); AT(296,0x31c14fb23e328241); AT(304,0x33730af13f8148be); AT(312,0x2fc8c39a3e3429fa)
-AT(320,0xb2b4b5783f81814f); AT(328,0xaf17e4923e35d997); AT(336,0x3320c0ca3f81ba67); AT(344,0x31977f953e379152)
-AT(352,0xb375f3853f81f40b); AT(360,0x317419433e395168); AT(368,0x323693bc3f822e3b); AT(376,0xb1fb12d53e3b1a18)
-AT(384,0xb30063263f8268fc); AT(392,0x31a190e43e3ceba1); AT(400,0x331d99993f82a44f); AT(408,0xb1fd2a5c3e3ec64a)
-AT(416,0xb32f7b053f82e039); AT(424,0xb194cefa3e40aa57); AT(432,0xb2e354a83f831cbb); AT(440,0x31f74f9d3e429812)
-AT(448,0xb30410553f8359d9); AT(456,0x31ed7b873e448fc9); AT(464,0xb310e1a03f839796); AT(472,0xb1edd2a93e4691cc)
-AT(480,0xb175605d3f83d5f5); AT(488,0x2e8a796c3e489e6c); AT(496,0xb282ec423f8414fa); AT(504,0xb15ac90f3e4ab602)
-AT(512,0xb247276c3f8454a8); AT(520,0xb1c85cac3e4cd8e8); AT(528,0xb330e5d03f849503); AT(536,0x3163c5f43e4f077c)
-AT(544,0xb2a5aaa63f84d60e); AT(552,0xb1bc6f053e514223); AT(560,0x3313a16c3f8517cd); AT(568,0x31adb6043e538942)
-AT(576,0xb180f23f3f855a45); AT(584,0xb1c9bf383e55dd48); AT(592,0xb1377f453f859d79); AT(600,0xb18853663e583ea4)
-AT(608,0xb36357b73f85e16e); AT(616,0x31bb0c8b3e5aadcd); AT(624,0x323cf73e3f862627); AT(632,0xb1453e4c3e5d2b41)
-AT(640,0x3285a2413f866baa); AT(648,0x31c131c23e5fb780); AT(656,0x334157143f86b1fb); AT(664,0xb164f6523e625315)
-AT(672,0xb313b20b3f86f920); AT(680,0x31fb62223e64fe8d); AT(688,0x32c23aa13f87411c); AT(696,0x31666ffd3e67ba81)
-AT(704,0x31edec9c3f8789f6); AT(712,0x31bb96e53e6a878e); AT(720,0x3d36d9de3cfb6bf1); AT(728,0x3cfb6bf13d99999a)
-AT(736,0x3d3bcf533d0106d2); AT(744,0x3d0106d23d9c508a); AT(752,0x3d40f15d3d05d1ad); AT(760,0x3d05d1ad3d9f1a62)
-AT(768,0x3d4644763d0ad68e); AT(776,0x3d0ad68e3da1f7d4); AT(784,0x3d4bcaf43d10198b); AT(792,0x3d10198b3da4e99d)
-AT(800,0x3d5187523d159d5c); AT(808,0x3d159d5c3da7f083); AT(816,0x3d577c2d3d1b6679); AT(824,0x3d1b66793dab0d54)
-AT(832,0x3d5dac4d3d21789b); AT(840,0x3d21789b3dae40e9); AT(848,0x3d641aa33d27d8f8); AT(856,0x3d27d8f83db18c27)
-AT(864,0x3d6aca4f3d2e8a72); AT(872,0x3d2e8a723db4effb); AT(880,0x3d71bea03d359481); AT(888,0x3d3594813db86d62)
-AT(896,0x3d78fb1d3d3cfac8); AT(904,0x3d3cfac83dbc0563); AT(912,0x3d8041c13d44c382); AT(920,0x3d44c3823dbfb913)
-AT(928,0x3d842de53d4cf5f6); AT(936,0x3d4cf5f63dc38997); AT(944,0x3d8844193d55985d); AT(952,0x3d55985d3dc77823)
-AT(960,0x3d8c869d3d5eb180); AT(968,0x3d5eb1803dcb85f9); AT(976,0x3d90f7d93d68495b); AT(984,0x3d68495b3dcfb470)
-AT(992,0x3d959a5c3d72684b); AT(1000,0x3d72684b3dd404ee); AT(1008,0x3d9a70e33d7d1941); AT(1016,0x3d7d19413dd878f1)
-AT(1024,0x3d9f7e593d8431d4); AT(1032,0x3d8431d43ddd1208); AT(1040,0x3da4c5dc3d8a29c9); AT(1048,0x3d8a29c93de1d1dc)
-AT(1056,0x3daa4ac43d9079db); AT(1064,0x3d9079db3de6ba2b); AT(1072,0x3db010a33d97294a); AT(1080,0x3d97294a3debccd0)
-AT(1088,0x3db61b4e3d9e3d9f); AT(1096,0x3d9e3d9f3df10bc0); AT(1104,0x3dbc6ee03da5beb8); AT(1112,0x3da5beb83df6790f)
-AT(1120,0x3dc30fc23dadb57e); AT(1128,0x3dadb57e3dfc16ef); AT(1136,0x3dca02ae3db628f8); AT(1144,0x3db628f83e00f3da)
-AT(1152,0x3dd14cbd3dbf2453); AT(1160,0x3dbf24533e03f6ee); AT(1168,0x3dd8f3683dc8b0a9); AT(1176,0x3dc8b0a93e071603)
-AT(1184,0x3de0fc963dd2d9bc); AT(1192,0x3dd2d9bc3e0a527f); AT(1200,0x3de96ea53dddac4b); AT(1208,0x3dddac4b3e0dade0)
-AT(1216,0x3df250723de9358a); AT(1224,0x3de9358a3e1129bb); AT(1232,0xb2ef0965b2ef0965); AT(1240,0xb2ef0965b2ef0965)
-AT(1248,0x2c0000002c000000); AT(1256,0x2c0000002c000000); AT(1264,0xac000000ac000000); AT(1272,0xac000000ac000000)
-AT(1280,0x3f4000003f400000); AT(1288,0x3f4000003f400000); AT(1296,0x3f8000013f800001); AT(1304,0x3f8000013f800001)
-AT(1312,0x7fc000007fc00000); AT(1320,0x7fc000007fc00000); AT(1328,0x3f0000003f000000); AT(1336,0x3f0000003f000000)
-AT(1344,0x3ff0000000000000); AT(1352,0x3ff0000000000000); AT(1360,0x3f0bdafe25717788); AT(1368,0x3f0bdafe25717788)
-AT(1376,0xbf3103c442d67777); AT(1384,0xbf3103c442d67777); AT(1392,0x3f4454e1c303caef); AT(1400,0x3f4454e1c303caef)
-AT(1408,0xbf4c01583aa1cb61); AT(1416,0xbf4c01583aa1cb61); AT(1424,0x3f4b1caa1a7b23a5); AT(1432,0x3f4b1caa1a7b23a5)
-AT(1440,0xbf3cef0f62303216); AT(1448,0xbf3cef0f62303216); AT(1456,0x3f38961d2c892213); AT(1464,0x3f38961d2c892213)
-AT(1472,0x3f34c5ba1bb09d1d); AT(1480,0x3f34c5ba1bb09d1d); AT(1488,0x3f506b7c9a28108b); AT(1496,0x3f506b7c9a28108b)
-AT(1504,0x3f65fc06f7c8e69d); AT(1512,0x3f65fc06f7c8e69d); AT(1520,0x3f8029a810fc3e21); AT(1528,0x3f8029a810fc3e21)
-AT(1536,0x3f9b27241becfb25); AT(1544,0x3f9b27241becfb25); AT(1552,0x3fbe2b7dde5fc3f7); AT(1560,0x3fbe2b7dde5fc3f7)
-AT(1568,0x3ff6a09e667f37b8); AT(1576,0x3ff6a09e667f37b8); AT(1584,0x400921fb54442d18); AT(1592,0x400921fb54442d18)
-AT(1600,0x1ffff0001ffff000); AT(1608,0x1ffff0001ffff000); AT(1616,0xffff0000ffff000); AT(1624,0xffff0000ffff000)
-AT(1632,0xf0000800f0000800); AT(1640,0xf0000800f0000800); AT(1648,0x3fd45f306dc9c882); AT(1656,0x3fd45f306dc9c882)
-AT(1664,0x4338000000000000); AT(1672,0x4338000000000000); AT(1680,0x3c84a7f09d5f47d5); AT(1688,0x3c84a7f09d5f47d5)
-AT(1696,0xbda7215f879e1ac9); AT(1704,0xbda7215f879e1ac9); AT(1712,0x3e02877020d52cf0); AT(1720,0x3e02877020d52cf0)
-AT(1728,0x3d4859c594ba4573); AT(1736,0x3d4859c594ba4573); AT(1744,0xbe58a404211f9547); AT(1752,0xbe58a404211f9547)
-AT(1760,0x3eaaaec32af93359); AT(1768,0x3eaaaec32af93359); AT(1776,0xbef6fadb9f155744); AT(1784,0xbef6fadb9f155744)
-AT(1792,0x3f3e8f434d018d63); AT(1800,0x3f3e8f434d018d63); AT(1808,0xbf7e3074fde8871f); AT(1816,0xbf7e3074fde8871f)
-AT(1824,0x3fb50783487ee782); AT(1832,0x3fb50783487ee782); AT(1840,0xbc51be14e6e8854a); AT(1848,0xbc51be14e6e8854a)
-AT(1856,0xbfe32d2cce62bd86); AT(1864,0xbfe32d2cce62bd86); AT(1872,0x3c8066847a026e69); AT(1880,0x3c8066847a026e69)
-AT(1888,0x400466bc6775aae2); AT(1896,0x400466bc6775aae2); AT(1904,0xbc96dc0cbddb0fc3); AT(1912,0xbc96dc0cbddb0fc3)
-AT(1920,0xc014abbce625be53); AT(1928,0xc014abbce625be53); AT(1936,0x3cb05511c68476a8); AT(1944,0x3cb05511c68476a8)
-AT(1952,0x3ca1a62633145c07); AT(1960,0x3ca1a62633145c07); AT(1968,0x8000000000000000); AT(1976,0x8000000000000000)
-AT(1984,0x3fe0000000000000); AT(1992,0x3fe0000000000000); AT(2000,0x1); AT(2008,0x1)
-#undef AT
-GLOBL AcosRoundedF32ToNearestEven<>(SB), RODATA|NOPTR, $2016
+#define SYMBOL AcosRoundedF32ToNearestEven<>
+PAIRS(0,0x8000000080000000,0xbf0ccccdbf0ccccd)
+PAIRS(32,0x4000000040000000,0x3e8000003e800000)
+PAIRS(64,0x0,0x3f8000003f800000)
+PAIRS(96,0xbfc90fdbbfc90fdb,0x3fc90fdb3fc90fdb)
+PAIRS(128,0xd8000000d800000,0x42cccccd42cccccd)
+PAIRS(160,0x4b4000004b400000,0xbc200000bc200000)
+FOUR(192,0x1f0000001f0,0x1f0000001f0,0x258000003f800000,0xb1aabc553e2aaaab)
+FOUR(224,0xb32191073f803592,0x31f27fb73e2c2e0b,0x337d2bb83f806b9d,0x30ea1b3a3e2db84d)
+FOUR(256,0xb34851a73f80a226,0xb191aac93e2f49a0,0x330811ef3f80d92c,0x314debed3e30e235)
+FOUR(288,0xb2ef8a633f8110b4,0x31c14fb23e328241,0x33730af13f8148be,0x2fc8c39a3e3429fa)
+FOUR(320,0xb2b4b5783f81814f,0xaf17e4923e35d997,0x3320c0ca3f81ba67,0x31977f953e379152)
+FOUR(352,0xb375f3853f81f40b,0x317419433e395168,0x323693bc3f822e3b,0xb1fb12d53e3b1a18)
+FOUR(384,0xb30063263f8268fc,0x31a190e43e3ceba1,0x331d99993f82a44f,0xb1fd2a5c3e3ec64a)
+FOUR(416,0xb32f7b053f82e039,0xb194cefa3e40aa57,0xb2e354a83f831cbb,0x31f74f9d3e429812)
+FOUR(448,0xb30410553f8359d9,0x31ed7b873e448fc9,0xb310e1a03f839796,0xb1edd2a93e4691cc)
+FOUR(480,0xb175605d3f83d5f5,0x2e8a796c3e489e6c,0xb282ec423f8414fa,0xb15ac90f3e4ab602)
+FOUR(512,0xb247276c3f8454a8,0xb1c85cac3e4cd8e8,0xb330e5d03f849503,0x3163c5f43e4f077c)
+FOUR(544,0xb2a5aaa63f84d60e,0xb1bc6f053e514223,0x3313a16c3f8517cd,0x31adb6043e538942)
+FOUR(576,0xb180f23f3f855a45,0xb1c9bf383e55dd48,0xb1377f453f859d79,0xb18853663e583ea4)
+FOUR(608,0xb36357b73f85e16e,0x31bb0c8b3e5aadcd,0x323cf73e3f862627,0xb1453e4c3e5d2b41)
+FOUR(640,0x3285a2413f866baa,0x31c131c23e5fb780,0x334157143f86b1fb,0xb164f6523e625315)
+FOUR(672,0xb313b20b3f86f920,0x31fb62223e64fe8d,0x32c23aa13f87411c,0x31666ffd3e67ba81)
+FOUR(704,0x31edec9c3f8789f6,0x31bb96e53e6a878e,0x3d36d9de3cfb6bf1,0x3cfb6bf13d99999a)
+FOUR(736,0x3d3bcf533d0106d2,0x3d0106d23d9c508a,0x3d40f15d3d05d1ad,0x3d05d1ad3d9f1a62)
+FOUR(768,0x3d4644763d0ad68e,0x3d0ad68e3da1f7d4,0x3d4bcaf43d10198b,0x3d10198b3da4e99d)
+FOUR(800,0x3d5187523d159d5c,0x3d159d5c3da7f083,0x3d577c2d3d1b6679,0x3d1b66793dab0d54)
+FOUR(832,0x3d5dac4d3d21789b,0x3d21789b3dae40e9,0x3d641aa33d27d8f8,0x3d27d8f83db18c27)
+FOUR(864,0x3d6aca4f3d2e8a72,0x3d2e8a723db4effb,0x3d71bea03d359481,0x3d3594813db86d62)
+FOUR(896,0x3d78fb1d3d3cfac8,0x3d3cfac83dbc0563,0x3d8041c13d44c382,0x3d44c3823dbfb913)
+FOUR(928,0x3d842de53d4cf5f6,0x3d4cf5f63dc38997,0x3d8844193d55985d,0x3d55985d3dc77823)
+FOUR(960,0x3d8c869d3d5eb180,0x3d5eb1803dcb85f9,0x3d90f7d93d68495b,0x3d68495b3dcfb470)
+FOUR(992,0x3d959a5c3d72684b,0x3d72684b3dd404ee,0x3d9a70e33d7d1941,0x3d7d19413dd878f1)
+FOUR(1024,0x3d9f7e593d8431d4,0x3d8431d43ddd1208,0x3da4c5dc3d8a29c9,0x3d8a29c93de1d1dc)
+FOUR(1056,0x3daa4ac43d9079db,0x3d9079db3de6ba2b,0x3db010a33d97294a,0x3d97294a3debccd0)
+FOUR(1088,0x3db61b4e3d9e3d9f,0x3d9e3d9f3df10bc0,0x3dbc6ee03da5beb8,0x3da5beb83df6790f)
+FOUR(1120,0x3dc30fc23dadb57e,0x3dadb57e3dfc16ef,0x3dca02ae3db628f8,0x3db628f83e00f3da)
+FOUR(1152,0x3dd14cbd3dbf2453,0x3dbf24533e03f6ee,0x3dd8f3683dc8b0a9,0x3dc8b0a93e071603)
+FOUR(1184,0x3de0fc963dd2d9bc,0x3dd2d9bc3e0a527f,0x3de96ea53dddac4b,0x3dddac4b3e0dade0)
+FOUR(1216,0x3df250723de9358a,0x3de9358a3e1129bb,0xb2ef0965b2ef0965,0xb2ef0965b2ef0965)
+PAIRS(1248,0x2c0000002c000000,0xac000000ac000000)
+PAIRS(1280,0x3f4000003f400000,0x3f8000013f800001)
+PAIRS(1312,0x7fc000007fc00000,0x3f0000003f000000)
+PAIRS(1344,0x3ff0000000000000,0x3f0bdafe25717788)
+PAIRS(1376,0xbf3103c442d67777,0x3f4454e1c303caef)
+PAIRS(1408,0xbf4c01583aa1cb61,0x3f4b1caa1a7b23a5)
+PAIRS(1440,0xbf3cef0f62303216,0x3f38961d2c892213)
+PAIRS(1472,0x3f34c5ba1bb09d1d,0x3f506b7c9a28108b)
+PAIRS(1504,0x3f65fc06f7c8e69d,0x3f8029a810fc3e21)
+PAIRS(1536,0x3f9b27241becfb25,0x3fbe2b7dde5fc3f7)
+PAIRS(1568,0x3ff6a09e667f37b8,0x400921fb54442d18)
+PAIRS(1600,0x1ffff0001ffff000,0xffff0000ffff000)
+PAIRS(1632,0xf0000800f0000800,0x3fd45f306dc9c882)
+PAIRS(1664,0x4338000000000000,0x3c84a7f09d5f47d5)
+PAIRS(1696,0xbda7215f879e1ac9,0x3e02877020d52cf0)
+PAIRS(1728,0x3d4859c594ba4573,0xbe58a404211f9547)
+PAIRS(1760,0x3eaaaec32af93359,0xbef6fadb9f155744)
+PAIRS(1792,0x3f3e8f434d018d63,0xbf7e3074fde8871f)
+PAIRS(1824,0x3fb50783487ee782,0xbc51be14e6e8854a)
+PAIRS(1856,0xbfe32d2cce62bd86,0x3c8066847a026e69)
+PAIRS(1888,0x400466bc6775aae2,0xbc96dc0cbddb0fc3)
+PAIRS(1920,0xc014abbce625be53,0x3cb05511c68476a8)
+PAIRS(1952,0x3ca1a62633145c07,0x8000000000000000)
+PAIRS(1984,0x3fe0000000000000,0x1)
+GLOBL SYMBOL(SB),RODATA|NOPTR,$2016
+#undef SYMBOL

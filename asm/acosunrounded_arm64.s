@@ -4,838 +4,843 @@
 
 #include "textflag.h"
 
-TEXT ·AcosUnroundedF32NEON(SB), $224-24
-	MOVD dst+0(FP), R4
-	MOVD x+8(FP), R5
-	MOVD count+16(FP), R0
-	ADD $16, RSP, R3
-	MOVD $AcosUnroundedF32<>(SB), R12
+#define ONE(at,a) DATA SYMBOL+at(SB)/8,$a
+#define FOUR(at,a,b,c,d) ONE(at,a); ONE(at+8,b); ONE(at+16,c); ONE(at+24,d)
+#define PAIRS(at,a,b) FOUR(at,a,a,b,b)
+#include "macros_arm64.h"
+
+TEXT ·AcosUnroundedF32NEON(SB),$224-24
+	MOVD dst+0(FP),R4
+	MOVD x+8(FP),R5
+	MOVD count+16(FP),R0
+	ADD $16,RSP,R3
+	MOVD $AcosUnroundedF32<>(SB),R12
 blocks:
-	CMP $4, R0
+	CMP $4,R0
 	BLT singles
-	FMOVQ 0(R12), F27
-	FMOVQ 16(R12), F26
-	FMOVQ 32(R12), F25
-	FMOVQ 48(R12), F24
-	FMOVQ 64(R12), F23
-	FMOVQ 80(R12), F22
-	FMOVQ 96(R12), F21
-	FMOVQ 112(R12), F20
-	FMOVQ 128(R12), F19
-	FMOVQ 144(R12), F18
-	FMOVQ 160(R12), F17
-	FMOVQ 176(R12), F16
-	FMOVQ 192(R12), F15
-	FMOVQ 208(R12), F14
-	FMOVQ 224(R12), F13
-	FMOVQ 240(R12), F12
-	FMOVQ 256(R12), F11
+	FMOVQ 0(R12),F27
+	FMOVQ 16(R12),F26
+	FMOVQ 32(R12),F25
+	FMOVQ 48(R12),F24
+	FMOVQ 64(R12),F23
+	FMOVQ 80(R12),F22
+	FMOVQ 96(R12),F21
+	FMOVQ 112(R12),F20
+	FMOVQ 128(R12),F19
+	FMOVQ 144(R12),F18
+	FMOVQ 160(R12),F17
+	FMOVQ 176(R12),F16
+	FMOVQ 192(R12),F15
+	FMOVQ 208(R12),F14
+	FMOVQ 224(R12),F13
+	FMOVQ 240(R12),F12
+	FMOVQ 256(R12),F11
 block:
-	FMOVQ 0(R5), F0
-	WORD $0x4ea0f801 // fabs v1.4s, v0.4s
-	FMOVQ 272(R12), F2
-	WORD $0x6ea13441 // cmhi v1.4s, v2.4s, v1.4s
-	WORD $0x6e205821 // mvn v1.16b, v1.16b
-	WORD $0x0e617802 // fcvtl v2.2d, v0.2s
-	WORD $0x4e617800 // fcvtl2 v0.2d, v0.4s
-	WORD $0x4ee0f843 // fabs v3.2d, v2.2d
-	WORD $0x4ee0f804 // fabs v4.2d, v0.2d
-	WORD $0x4ee3d763 // fsub v3.2d, v27.2d, v3.2d
-	WORD $0x4ee4d764 // fsub v4.2d, v27.2d, v4.2d
-	WORD $0x6ee1f865 // fsqrt v5.2d, v3.2d
-	WORD $0x6ee1f886 // fsqrt v6.2d, v4.2d
-	VMOV V25.B16, V7.B16
-	WORD $0x4e63cf47 // fmla v7.2d, v26.2d, v3.2d
-	VMOV V25.B16, V8.B16
-	WORD $0x4e64cf48 // fmla v8.2d, v26.2d, v4.2d
-	VMOV V24.B16, V9.B16
-	WORD $0x4e63cce9 // fmla v9.2d, v7.2d, v3.2d
-	VMOV V24.B16, V7.B16
-	WORD $0x4e64cd07 // fmla v7.2d, v8.2d, v4.2d
-	VMOV V23.B16, V8.B16
-	WORD $0x4e63cd28 // fmla v8.2d, v9.2d, v3.2d
-	VMOV V23.B16, V9.B16
-	WORD $0x4e64cce9 // fmla v9.2d, v7.2d, v4.2d
-	VMOV V22.B16, V7.B16
-	WORD $0x4e63cd07 // fmla v7.2d, v8.2d, v3.2d
-	VMOV V22.B16, V8.B16
-	WORD $0x4e64cd28 // fmla v8.2d, v9.2d, v4.2d
-	VMOV V21.B16, V9.B16
-	WORD $0x4e63cce9 // fmla v9.2d, v7.2d, v3.2d
-	VMOV V21.B16, V7.B16
-	WORD $0x4e64cd07 // fmla v7.2d, v8.2d, v4.2d
-	VMOV V20.B16, V8.B16
-	WORD $0x4e63cd28 // fmla v8.2d, v9.2d, v3.2d
-	VMOV V20.B16, V9.B16
-	WORD $0x4e64cce9 // fmla v9.2d, v7.2d, v4.2d
-	VMOV V19.B16, V7.B16
-	WORD $0x4e63cd07 // fmla v7.2d, v8.2d, v3.2d
-	VMOV V19.B16, V8.B16
-	WORD $0x4e64cd28 // fmla v8.2d, v9.2d, v4.2d
-	VMOV V18.B16, V9.B16
-	WORD $0x4e63cce9 // fmla v9.2d, v7.2d, v3.2d
-	VMOV V18.B16, V7.B16
-	WORD $0x4e64cd07 // fmla v7.2d, v8.2d, v4.2d
-	VMOV V17.B16, V8.B16
-	WORD $0x4e63cd28 // fmla v8.2d, v9.2d, v3.2d
-	VMOV V17.B16, V9.B16
-	WORD $0x4e64cce9 // fmla v9.2d, v7.2d, v4.2d
-	VMOV V16.B16, V7.B16
-	WORD $0x4e63cd07 // fmla v7.2d, v8.2d, v3.2d
-	VMOV V16.B16, V8.B16
-	WORD $0x4e64cd28 // fmla v8.2d, v9.2d, v4.2d
-	VMOV V15.B16, V9.B16
-	WORD $0x4e63cce9 // fmla v9.2d, v7.2d, v3.2d
-	VMOV V15.B16, V7.B16
-	WORD $0x4e64cd07 // fmla v7.2d, v8.2d, v4.2d
-	VMOV V14.B16, V8.B16
-	WORD $0x4e63cd28 // fmla v8.2d, v9.2d, v3.2d
-	VMOV V14.B16, V9.B16
-	WORD $0x4e64cce9 // fmla v9.2d, v7.2d, v4.2d
-	VMOV V13.B16, V7.B16
-	WORD $0x4e63cd07 // fmla v7.2d, v8.2d, v3.2d
-	VMOV V13.B16, V3.B16
-	WORD $0x4e64cd23 // fmla v3.2d, v9.2d, v4.2d
-	WORD $0x6e67dca4 // fmul v4.2d, v5.2d, v7.2d
-	WORD $0x6e63dcc3 // fmul v3.2d, v6.2d, v3.2d
-	WORD $0x6ee2e582 // fcmgt v2.2d, v12.2d, v2.2d
-	WORD $0x6ee0e580 // fcmgt v0.2d, v12.2d, v0.2d
-	WORD $0x4ee4d565 // fsub v5.2d, v11.2d, v4.2d
-	WORD $0x4ee3d566 // fsub v6.2d, v11.2d, v3.2d
-	WORD $0x6ea21ca4 // bit v4.16b, v5.16b, v2.16b
-	WORD $0x6ea01cc3 // bit v3.16b, v6.16b, v0.16b
-	WORD $0x4e831880 // uzp1 v0.4s, v4.4s, v3.4s
-	FMOVQ 288(R12), F2
-	WORD $0x4ea28400 // add v0.4s, v0.4s, v2.4s
-	FMOVQ 304(R12), F2
-	WORD $0x4ea28c00 // cmtst v0.4s, v0.4s, v2.4s
-	WORD $0x6e205800 // mvn v0.16b, v0.16b
-	WORD $0x4ea11c00 // orr v0.16b, v0.16b, v1.16b
-	WORD $0x6ea0a41c // umaxp v28.4s, v0.4s, v0.4s
-	FMOVD F28, R15
-	CBNZ R15, leave
-	FMOVQ F4, 0(R4)
-	FMOVQ F3, 16(R4)
+	FMOVQ 0(R5),F0
+	fabs_4s(1,0)
+	FMOVQ 272(R12),F2
+	cmhi_4s(1,2,1)
+	mvn_16b(1,1)
+	fcvtl_2d(2,0)
+	fcvtl2_2d(0,0)
+	fabs_2d(3,2)
+	fabs_2d(4,0)
+	fsub_2d(3,27,3)
+	fsub_2d(4,27,4)
+	fsqrt_2d(5,3)
+	fsqrt_2d(6,4)
+	VMOV V25.B16,V7.B16
+	fmla_2d(7,26,3)
+	VMOV V25.B16,V8.B16
+	fmla_2d(8,26,4)
+	VMOV V24.B16,V9.B16
+	fmla_2d(9,7,3)
+	VMOV V24.B16,V7.B16
+	fmla_2d(7,8,4)
+	VMOV V23.B16,V8.B16
+	fmla_2d(8,9,3)
+	VMOV V23.B16,V9.B16
+	fmla_2d(9,7,4)
+	VMOV V22.B16,V7.B16
+	fmla_2d(7,8,3)
+	VMOV V22.B16,V8.B16
+	fmla_2d(8,9,4)
+	VMOV V21.B16,V9.B16
+	fmla_2d(9,7,3)
+	VMOV V21.B16,V7.B16
+	fmla_2d(7,8,4)
+	VMOV V20.B16,V8.B16
+	fmla_2d(8,9,3)
+	VMOV V20.B16,V9.B16
+	fmla_2d(9,7,4)
+	VMOV V19.B16,V7.B16
+	fmla_2d(7,8,3)
+	VMOV V19.B16,V8.B16
+	fmla_2d(8,9,4)
+	VMOV V18.B16,V9.B16
+	fmla_2d(9,7,3)
+	VMOV V18.B16,V7.B16
+	fmla_2d(7,8,4)
+	VMOV V17.B16,V8.B16
+	fmla_2d(8,9,3)
+	VMOV V17.B16,V9.B16
+	fmla_2d(9,7,4)
+	VMOV V16.B16,V7.B16
+	fmla_2d(7,8,3)
+	VMOV V16.B16,V8.B16
+	fmla_2d(8,9,4)
+	VMOV V15.B16,V9.B16
+	fmla_2d(9,7,3)
+	VMOV V15.B16,V7.B16
+	fmla_2d(7,8,4)
+	VMOV V14.B16,V8.B16
+	fmla_2d(8,9,3)
+	VMOV V14.B16,V9.B16
+	fmla_2d(9,7,4)
+	VMOV V13.B16,V7.B16
+	fmla_2d(7,8,3)
+	VMOV V13.B16,V3.B16
+	fmla_2d(3,9,4)
+	fmul_2d(4,5,7)
+	fmul_2d(3,6,3)
+	fcmgt_2d(2,12,2)
+	fcmgt_2d(0,12,0)
+	fsub_2d(5,11,4)
+	fsub_2d(6,11,3)
+	bit_16b(4,5,2)
+	bit_16b(3,6,0)
+	uzp1_4s(0,4,3)
+	FMOVQ 288(R12),F2
+	add_4s(0,0,2)
+	FMOVQ 304(R12),F2
+	cmtst_4s(0,0,2)
+	mvn_16b(0,0)
+	orr_16b(0,0,1)
+	umaxp_4s(28,0,0)
+	FMOVD F28,R15
+	CBNZ R15,leave
+	FMOVQ F4,0(R4)
+	FMOVQ F3,16(R4)
 next:
-	ADD $32, R4, R4
-	ADD $16, R5, R5
-	SUB $4, R0, R0
-	CMP $4, R0
+	ADD $32,R4,R4
+	ADD $16,R5,R5
+	SUB $4,R0,R0
+	CMP $4,R0
 	BGE block
 leave:
 singles:
-	CMP $1, R0
+	CMP $1,R0
 	BLT done
-	MOVZ $1, R1
-	CMP $4, R0
+	MOVZ $1,R1
+	CMP $4,R0
 	BGE single
 tail:
-	MOVD R4, 0(R3)
-	FMOVQ 320(R12), F0
-	FMOVQ F0, 48(R3)
-	ADD $0, R0, R2
+	MOVD R4,0(R3)
+	FMOVQ 320(R12),F0
+	FMOVQ F0,48(R3)
+	ADD $0,R0,R2
 copy1:
-	SUB $1, R2, R2
-	ADD R2<<2, R5, R13
-	FMOVS 0(R13), F0
-	ADD R2<<2, R3, R13
-	FMOVS F0, 48(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<2,R5,R13
+	FMOVS 0(R13),F0
+	ADD R2<<2,R3,R13
+	FMOVS F0,48(R13)
+	CMP $1,R2
 	BGE copy1
-	ADD $16, R3, R4
-	ADD $48, R3, R5
+	ADD $16,R3,R4
+	ADD $48,R3,R5
 single:
-	FMOVQ 0(R5), F0
-	WORD $0x4ea0f801 // fabs v1.4s, v0.4s
-	FMOVQ 272(R12), F2
-	WORD $0x6ea13441 // cmhi v1.4s, v2.4s, v1.4s
-	WORD $0x6e205822 // mvn v2.16b, v1.16b
-	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
-	FMOVD F28, R15
-	CBNZ R15, rare2
+	FMOVQ 0(R5),F0
+	fabs_4s(1,0)
+	FMOVQ 272(R12),F2
+	cmhi_4s(1,2,1)
+	mvn_16b(2,1)
+	umaxp_4s(28,2,2)
+	FMOVD F28,R15
+	CBNZ R15,rare2
 usual3:
-	WORD $0x0e617801 // fcvtl v1.2d, v0.2s
-	WORD $0x4e617800 // fcvtl2 v0.2d, v0.4s
-	WORD $0x4ee0f823 // fabs v3.2d, v1.2d
-	WORD $0x4ee0f804 // fabs v4.2d, v0.2d
-	FMOVQ 0(R12), F5
-	WORD $0x4ee3d4a3 // fsub v3.2d, v5.2d, v3.2d
-	WORD $0x4ee4d4a4 // fsub v4.2d, v5.2d, v4.2d
-	WORD $0x6ee1f866 // fsqrt v6.2d, v3.2d
-	WORD $0x6ee1f887 // fsqrt v7.2d, v4.2d
-	FMOVQ 16(R12), F8
-	FMOVQ 32(R12), F9
-	WORD $0x4e63cd09 // fmla v9.2d, v8.2d, v3.2d
-	FMOVQ 32(R12), F10
-	WORD $0x4e64cd0a // fmla v10.2d, v8.2d, v4.2d
-	FMOVQ 48(R12), F8
-	WORD $0x4e63cd28 // fmla v8.2d, v9.2d, v3.2d
-	FMOVQ 48(R12), F9
-	WORD $0x4e64cd49 // fmla v9.2d, v10.2d, v4.2d
-	FMOVQ 64(R12), F10
-	WORD $0x4e63cd0a // fmla v10.2d, v8.2d, v3.2d
-	FMOVQ 64(R12), F8
-	WORD $0x4e64cd28 // fmla v8.2d, v9.2d, v4.2d
-	FMOVQ 80(R12), F9
-	WORD $0x4e63cd49 // fmla v9.2d, v10.2d, v3.2d
-	FMOVQ 80(R12), F10
-	WORD $0x4e64cd0a // fmla v10.2d, v8.2d, v4.2d
-	FMOVQ 96(R12), F8
-	WORD $0x4e63cd28 // fmla v8.2d, v9.2d, v3.2d
-	FMOVQ 96(R12), F9
-	WORD $0x4e64cd49 // fmla v9.2d, v10.2d, v4.2d
-	FMOVQ 112(R12), F10
-	WORD $0x4e63cd0a // fmla v10.2d, v8.2d, v3.2d
-	FMOVQ 112(R12), F8
-	WORD $0x4e64cd28 // fmla v8.2d, v9.2d, v4.2d
-	FMOVQ 128(R12), F9
-	WORD $0x4e63cd49 // fmla v9.2d, v10.2d, v3.2d
-	FMOVQ 128(R12), F10
-	WORD $0x4e64cd0a // fmla v10.2d, v8.2d, v4.2d
-	FMOVQ 144(R12), F8
-	WORD $0x4e63cd28 // fmla v8.2d, v9.2d, v3.2d
-	FMOVQ 144(R12), F9
-	WORD $0x4e64cd49 // fmla v9.2d, v10.2d, v4.2d
-	FMOVQ 160(R12), F10
-	WORD $0x4e63cd0a // fmla v10.2d, v8.2d, v3.2d
-	FMOVQ 160(R12), F8
-	WORD $0x4e64cd28 // fmla v8.2d, v9.2d, v4.2d
-	FMOVQ 176(R12), F9
-	WORD $0x4e63cd49 // fmla v9.2d, v10.2d, v3.2d
-	FMOVQ 176(R12), F10
-	WORD $0x4e64cd0a // fmla v10.2d, v8.2d, v4.2d
-	FMOVQ 192(R12), F8
-	WORD $0x4e63cd28 // fmla v8.2d, v9.2d, v3.2d
-	FMOVQ 192(R12), F9
-	WORD $0x4e64cd49 // fmla v9.2d, v10.2d, v4.2d
-	FMOVQ 208(R12), F10
-	WORD $0x4e63cd0a // fmla v10.2d, v8.2d, v3.2d
-	FMOVQ 208(R12), F8
-	WORD $0x4e64cd28 // fmla v8.2d, v9.2d, v4.2d
-	FMOVQ 224(R12), F9
-	WORD $0x4e63cd49 // fmla v9.2d, v10.2d, v3.2d
-	FMOVQ 224(R12), F3
-	WORD $0x4e64cd03 // fmla v3.2d, v8.2d, v4.2d
-	WORD $0x6e69dcc4 // fmul v4.2d, v6.2d, v9.2d
-	WORD $0x6e63dce3 // fmul v3.2d, v7.2d, v3.2d
-	FMOVQ 240(R12), F6
-	WORD $0x6ee1e4c7 // fcmgt v7.2d, v6.2d, v1.2d
-	WORD $0x6ee0e4c8 // fcmgt v8.2d, v6.2d, v0.2d
-	FMOVQ 256(R12), F9
-	WORD $0x4ee4d52a // fsub v10.2d, v9.2d, v4.2d
-	WORD $0x4ee3d52b // fsub v11.2d, v9.2d, v3.2d
-	WORD $0x6ea71d44 // bit v4.16b, v10.16b, v7.16b
-	WORD $0x6ea81d63 // bit v3.16b, v11.16b, v8.16b
-	WORD $0x4e831887 // uzp1 v7.4s, v4.4s, v3.4s
-	FMOVQ 288(R12), F8
-	WORD $0x4ea884e7 // add v7.4s, v7.4s, v8.4s
-	FMOVQ 304(R12), F8
-	WORD $0x4ea88ce7 // cmtst v7.4s, v7.4s, v8.4s
-	WORD $0x6e2058e7 // mvn v7.16b, v7.16b
-	WORD $0x6ea7a4fc // umaxp v28.4s, v7.4s, v7.4s
-	FMOVD F28, R15
-	CBNZ R15, rare4
+	fcvtl_2d(1,0)
+	fcvtl2_2d(0,0)
+	fabs_2d(3,1)
+	fabs_2d(4,0)
+	FMOVQ 0(R12),F5
+	fsub_2d(3,5,3)
+	fsub_2d(4,5,4)
+	fsqrt_2d(6,3)
+	fsqrt_2d(7,4)
+	FMOVQ 16(R12),F8
+	FMOVQ 32(R12),F9
+	fmla_2d(9,8,3)
+	FMOVQ 32(R12),F10
+	fmla_2d(10,8,4)
+	FMOVQ 48(R12),F8
+	fmla_2d(8,9,3)
+	FMOVQ 48(R12),F9
+	fmla_2d(9,10,4)
+	FMOVQ 64(R12),F10
+	fmla_2d(10,8,3)
+	FMOVQ 64(R12),F8
+	fmla_2d(8,9,4)
+	FMOVQ 80(R12),F9
+	fmla_2d(9,10,3)
+	FMOVQ 80(R12),F10
+	fmla_2d(10,8,4)
+	FMOVQ 96(R12),F8
+	fmla_2d(8,9,3)
+	FMOVQ 96(R12),F9
+	fmla_2d(9,10,4)
+	FMOVQ 112(R12),F10
+	fmla_2d(10,8,3)
+	FMOVQ 112(R12),F8
+	fmla_2d(8,9,4)
+	FMOVQ 128(R12),F9
+	fmla_2d(9,10,3)
+	FMOVQ 128(R12),F10
+	fmla_2d(10,8,4)
+	FMOVQ 144(R12),F8
+	fmla_2d(8,9,3)
+	FMOVQ 144(R12),F9
+	fmla_2d(9,10,4)
+	FMOVQ 160(R12),F10
+	fmla_2d(10,8,3)
+	FMOVQ 160(R12),F8
+	fmla_2d(8,9,4)
+	FMOVQ 176(R12),F9
+	fmla_2d(9,10,3)
+	FMOVQ 176(R12),F10
+	fmla_2d(10,8,4)
+	FMOVQ 192(R12),F8
+	fmla_2d(8,9,3)
+	FMOVQ 192(R12),F9
+	fmla_2d(9,10,4)
+	FMOVQ 208(R12),F10
+	fmla_2d(10,8,3)
+	FMOVQ 208(R12),F8
+	fmla_2d(8,9,4)
+	FMOVQ 224(R12),F9
+	fmla_2d(9,10,3)
+	FMOVQ 224(R12),F3
+	fmla_2d(3,8,4)
+	fmul_2d(4,6,9)
+	fmul_2d(3,7,3)
+	FMOVQ 240(R12),F6
+	fcmgt_2d(7,6,1)
+	fcmgt_2d(8,6,0)
+	FMOVQ 256(R12),F9
+	fsub_2d(10,9,4)
+	fsub_2d(11,9,3)
+	bit_16b(4,10,7)
+	bit_16b(3,11,8)
+	uzp1_4s(7,4,3)
+	FMOVQ 288(R12),F8
+	add_4s(7,7,8)
+	FMOVQ 304(R12),F8
+	cmtst_4s(7,7,8)
+	mvn_16b(7,7)
+	umaxp_4s(28,7,7)
+	FMOVD F28,R15
+	CBNZ R15,rare4
 usual5:
-	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
-	FMOVD F28, R15
-	CBNZ R15, rare8
+	umaxp_4s(28,2,2)
+	FMOVD F28,R15
+	CBNZ R15,rare8
 usual9:
-	FMOVQ F4, 0(R4)
-	FMOVQ F3, 16(R4)
-	ADD $32, R4, R4
-	ADD $16, R5, R5
-	SUB $4, R0, R0
-	CMP $1, R0
+	FMOVQ F4,0(R4)
+	FMOVQ F3,16(R4)
+	ADD $32,R4,R4
+	ADD $16,R5,R5
+	SUB $4,R0,R0
+	CMP $1,R0
 	BLT finish
-	CMP $4, R0
+	CMP $4,R0
 	BLT tail
-	SUB $1, R1, R1
-	CMP $0, R1
+	SUB $1,R1,R1
+	CMP $0,R1
 	BGE single
 	B blocks
 finish:
-	CMP $0, R0
+	CMP $0,R0
 	BGE done
-	MOVD 0(R3), R4
-	ADD $4, R0, R2
+	MOVD 0(R3),R4
+	ADD $4,R0,R2
 copy10:
-	SUB $1, R2, R2
-	ADD R2<<3, R3, R13
-	FMOVD 16(R13), F0
-	ADD R2<<3, R4, R13
-	FMOVD F0, 0(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<3,R3,R13
+	FMOVD 16(R13),F0
+	ADD R2<<3,R4,R13
+	FMOVD F0,0(R13)
+	CMP $1,R2
 	BGE copy10
 done:
 	RET
 rare2:
-	MOVZ $1, R1
-	FMOVQ 336(R12), F3
-	WORD $0x6ee11c60 // bif v0.16b, v3.16b, v1.16b
+	MOVZ $1,R1
+	FMOVQ 336(R12),F3
+	bif_16b(0,3,1)
 	B usual3
 rare6:
-	MOVZ $1, R1
-	WORD $0x6e61dc2a // fmul v10.2d, v1.2d, v1.2d
-	WORD $0x6e60dc0b // fmul v11.2d, v0.2d, v0.2d
-	WORD $0x6ee0f94a // fneg v10.2d, v10.2d
-	WORD $0x6ee0f96b // fneg v11.2d, v11.2d
-	WORD $0x4e6ad4ac // fadd v12.2d, v5.2d, v10.2d
-	WORD $0x4e6bd4ad // fadd v13.2d, v5.2d, v11.2d
-	WORD $0x4eecd4ae // fsub v14.2d, v5.2d, v12.2d
-	WORD $0x4eedd4af // fsub v15.2d, v5.2d, v13.2d
-	WORD $0x4e6ad5ca // fadd v10.2d, v14.2d, v10.2d
-	WORD $0x4e6bd5eb // fadd v11.2d, v15.2d, v11.2d
-	WORD $0x6ee1f98e // fsqrt v14.2d, v12.2d
-	WORD $0x6ee1f9af // fsqrt v15.2d, v13.2d
-	WORD $0x4eeecdcc // fmls v12.2d, v14.2d, v14.2d
-	WORD $0x4eefcded // fmls v13.2d, v15.2d, v15.2d
-	WORD $0x4e6ad58a // fadd v10.2d, v12.2d, v10.2d
-	WORD $0x4e6bd5ab // fadd v11.2d, v13.2d, v11.2d
-	WORD $0x4e6ed5cc // fadd v12.2d, v14.2d, v14.2d
-	WORD $0x4e6fd5ed // fadd v13.2d, v15.2d, v15.2d
-	WORD $0x6e6cfd4a // fdiv v10.2d, v10.2d, v12.2d
-	WORD $0x6e6dfd6b // fdiv v11.2d, v11.2d, v13.2d
-	FMOVQ 352(R12), F12
-	FMOVQ 368(R12), F13
-	WORD $0x4e6ccc8d // fmla v13.2d, v4.2d, v12.2d
-	FMOVQ 368(R12), F16
-	WORD $0x4e6ccc70 // fmla v16.2d, v3.2d, v12.2d
-	FMOVQ 368(R12), F17
-	WORD $0x4ef1d5b2 // fsub v18.2d, v13.2d, v17.2d
-	WORD $0x4ef1d613 // fsub v19.2d, v16.2d, v17.2d
-	WORD $0x4f7f55ad // shl v13.2d, v13.2d, #63
-	WORD $0x4f7f5610 // shl v16.2d, v16.2d, #63
-	WORD $0x6e6cdc94 // fmul v20.2d, v4.2d, v12.2d
-	WORD $0x6e6cdc75 // fmul v21.2d, v3.2d, v12.2d
-	WORD $0x6ee0fa96 // fneg v22.2d, v20.2d
-	WORD $0x6ee0fab7 // fneg v23.2d, v21.2d
-	WORD $0x4e6ccc96 // fmla v22.2d, v4.2d, v12.2d
-	WORD $0x4e6ccc77 // fmla v23.2d, v3.2d, v12.2d
-	WORD $0x6ee0fa52 // fneg v18.2d, v18.2d
-	WORD $0x6ee0fa73 // fneg v19.2d, v19.2d
-	WORD $0x4e72d698 // fadd v24.2d, v20.2d, v18.2d
-	WORD $0x4e73d6b9 // fadd v25.2d, v21.2d, v19.2d
-	WORD $0x4ef4d71a // fsub v26.2d, v24.2d, v20.2d
-	WORD $0x4ef5d73b // fsub v27.2d, v25.2d, v21.2d
-	WORD $0x4efad711 // fsub v17.2d, v24.2d, v26.2d
-	WORD $0x4efbd72c // fsub v12.2d, v25.2d, v27.2d
-	WORD $0x4ef1d691 // fsub v17.2d, v20.2d, v17.2d
-	WORD $0x4eecd6ac // fsub v12.2d, v21.2d, v12.2d
-	WORD $0x4efad652 // fsub v18.2d, v18.2d, v26.2d
-	WORD $0x4efbd673 // fsub v19.2d, v19.2d, v27.2d
-	WORD $0x4e72d631 // fadd v17.2d, v17.2d, v18.2d
-	WORD $0x4e73d58c // fadd v12.2d, v12.2d, v19.2d
-	FMOVQ 384(R12), F18
-	WORD $0x6e72dc93 // fmul v19.2d, v4.2d, v18.2d
-	WORD $0x6e72dc72 // fmul v18.2d, v3.2d, v18.2d
-	WORD $0x4e73d6da // fadd v26.2d, v22.2d, v19.2d
-	WORD $0x4e72d6fb // fadd v27.2d, v23.2d, v18.2d
-	WORD $0x4ef6d745 // fsub v5.2d, v26.2d, v22.2d
-	FMOVQ F2, 64(R3)
-	WORD $0x4ef7d762 // fsub v2.2d, v27.2d, v23.2d
-	FMOVQ F7, 80(R3)
-	WORD $0x4ee5d747 // fsub v7.2d, v26.2d, v5.2d
-	FMOVQ F8, 96(R3)
-	WORD $0x4ee2d768 // fsub v8.2d, v27.2d, v2.2d
-	WORD $0x4ee7d6c7 // fsub v7.2d, v22.2d, v7.2d
-	WORD $0x4ee8d6e8 // fsub v8.2d, v23.2d, v8.2d
-	WORD $0x4ee5d665 // fsub v5.2d, v19.2d, v5.2d
-	WORD $0x4ee2d642 // fsub v2.2d, v18.2d, v2.2d
-	WORD $0x4e65d4e5 // fadd v5.2d, v7.2d, v5.2d
-	WORD $0x4e62d502 // fadd v2.2d, v8.2d, v2.2d
-	WORD $0x4e7ad707 // fadd v7.2d, v24.2d, v26.2d
-	WORD $0x4e7bd728 // fadd v8.2d, v25.2d, v27.2d
-	WORD $0x4ef8d4f2 // fsub v18.2d, v7.2d, v24.2d
-	WORD $0x4ef9d513 // fsub v19.2d, v8.2d, v25.2d
-	WORD $0x4ef2d4f6 // fsub v22.2d, v7.2d, v18.2d
-	WORD $0x4ef3d517 // fsub v23.2d, v8.2d, v19.2d
-	WORD $0x4ef6d716 // fsub v22.2d, v24.2d, v22.2d
-	WORD $0x4ef7d737 // fsub v23.2d, v25.2d, v23.2d
-	WORD $0x4ef2d752 // fsub v18.2d, v26.2d, v18.2d
-	WORD $0x4ef3d773 // fsub v19.2d, v27.2d, v19.2d
-	WORD $0x4e72d6d2 // fadd v18.2d, v22.2d, v18.2d
-	WORD $0x4e73d6f3 // fadd v19.2d, v23.2d, v19.2d
-	WORD $0x4e65d631 // fadd v17.2d, v17.2d, v5.2d
-	WORD $0x4e62d58c // fadd v12.2d, v12.2d, v2.2d
-	WORD $0x4e71d651 // fadd v17.2d, v18.2d, v17.2d
-	WORD $0x4e6cd66c // fadd v12.2d, v19.2d, v12.2d
-	WORD $0x4e71d4f2 // fadd v18.2d, v7.2d, v17.2d
-	WORD $0x4e6cd513 // fadd v19.2d, v8.2d, v12.2d
-	WORD $0x4ef2d4e7 // fsub v7.2d, v7.2d, v18.2d
-	WORD $0x4ef3d508 // fsub v8.2d, v8.2d, v19.2d
-	WORD $0x4e71d4e7 // fadd v7.2d, v7.2d, v17.2d
-	WORD $0x4e6cd508 // fadd v8.2d, v8.2d, v12.2d
-	WORD $0x6e72de4c // fmul v12.2d, v18.2d, v18.2d
-	WORD $0x6e73de71 // fmul v17.2d, v19.2d, v19.2d
-	WORD $0x6ee0f996 // fneg v22.2d, v12.2d
-	WORD $0x6ee0fa37 // fneg v23.2d, v17.2d
-	WORD $0x4e72ce56 // fmla v22.2d, v18.2d, v18.2d
-	WORD $0x4e73ce77 // fmla v23.2d, v19.2d, v19.2d
-	WORD $0x4e72ccf6 // fmla v22.2d, v7.2d, v18.2d
-	WORD $0x4e73cd17 // fmla v23.2d, v8.2d, v19.2d
-	WORD $0x4e67ce56 // fmla v22.2d, v18.2d, v7.2d
-	WORD $0x4e68ce77 // fmla v23.2d, v19.2d, v8.2d
-	WORD $0x6e6cdd98 // fmul v24.2d, v12.2d, v12.2d
-	WORD $0x6e71de39 // fmul v25.2d, v17.2d, v17.2d
-	FMOVQ F0, 112(R3)
-	FMOVQ 400(R12), F0
-	FMOVQ F1, 128(R3)
-	FMOVQ 416(R12), F1
-	WORD $0x4e6ccc01 // fmla v1.2d, v0.2d, v12.2d
-	FMOVQ F11, 144(R3)
-	FMOVQ 416(R12), F11
-	WORD $0x4e71cc0b // fmla v11.2d, v0.2d, v17.2d
-	FMOVQ 432(R12), F0
-	WORD $0x4e78cc01 // fmla v1.2d, v0.2d, v24.2d
-	WORD $0x4e79cc0b // fmla v11.2d, v0.2d, v25.2d
-	FMOVQ 448(R12), F0
-	FMOVQ F10, 160(R3)
-	FMOVQ 464(R12), F10
-	WORD $0x4e6ccc0a // fmla v10.2d, v0.2d, v12.2d
-	FMOVQ F15, 176(R3)
-	FMOVQ 464(R12), F15
-	WORD $0x4e71cc0f // fmla v15.2d, v0.2d, v17.2d
-	WORD $0x4e78cc2a // fmla v10.2d, v1.2d, v24.2d
-	WORD $0x4e79cd6f // fmla v15.2d, v11.2d, v25.2d
-	FMOVQ 480(R12), F1
-	FMOVQ 496(R12), F11
-	WORD $0x4e6ccc2b // fmla v11.2d, v1.2d, v12.2d
-	FMOVQ 496(R12), F0
-	WORD $0x4e71cc20 // fmla v0.2d, v1.2d, v17.2d
-	WORD $0x4e78cd4b // fmla v11.2d, v10.2d, v24.2d
-	WORD $0x4e79cde0 // fmla v0.2d, v15.2d, v25.2d
-	FMOVQ 512(R12), F10
-	WORD $0x4e6ccd6a // fmla v10.2d, v11.2d, v12.2d
-	FMOVQ 512(R12), F11
-	WORD $0x4e71cc0b // fmla v11.2d, v0.2d, v17.2d
-	FMOVQ 528(R12), F0
-	WORD $0x4e6ccd40 // fmla v0.2d, v10.2d, v12.2d
-	FMOVQ 528(R12), F15
-	WORD $0x4e71cd6f // fmla v15.2d, v11.2d, v17.2d
-	FMOVQ 528(R12), F24
-	WORD $0x4ee0d719 // fsub v25.2d, v24.2d, v0.2d
-	WORD $0x4eefd701 // fsub v1.2d, v24.2d, v15.2d
-	WORD $0x4e6ccd59 // fmla v25.2d, v10.2d, v12.2d
-	WORD $0x4e71cd61 // fmla v1.2d, v11.2d, v17.2d
-	FMOVQ 544(R12), F24
-	WORD $0x4e6cccd8 // fmla v24.2d, v6.2d, v12.2d
-	FMOVQ F14, 192(R3)
-	FMOVQ 544(R12), F14
-	WORD $0x4e71ccce // fmla v14.2d, v6.2d, v17.2d
-	WORD $0x4e78d738 // fadd v24.2d, v25.2d, v24.2d
-	WORD $0x4e6ed421 // fadd v1.2d, v1.2d, v14.2d
-	WORD $0x4e76cd58 // fmla v24.2d, v10.2d, v22.2d
-	WORD $0x4e77cd61 // fmla v1.2d, v11.2d, v23.2d
-	FMOVQ 560(R12), F10
-	WORD $0x4e6ccc0a // fmla v10.2d, v0.2d, v12.2d
-	FMOVQ 560(R12), F11
-	WORD $0x4e71cdeb // fmla v11.2d, v15.2d, v17.2d
-	FMOVQ 560(R12), F14
-	WORD $0x4eead5d9 // fsub v25.2d, v14.2d, v10.2d
-	WORD $0x4eebd5c6 // fsub v6.2d, v14.2d, v11.2d
-	WORD $0x4e6ccc19 // fmla v25.2d, v0.2d, v12.2d
-	WORD $0x4e71cde6 // fmla v6.2d, v15.2d, v17.2d
-	FMOVQ 576(R12), F14
-	WORD $0x4e6ccf0e // fmla v14.2d, v24.2d, v12.2d
-	FMOVQ 576(R12), F24
-	WORD $0x4e71cc38 // fmla v24.2d, v1.2d, v17.2d
-	WORD $0x4e6ed721 // fadd v1.2d, v25.2d, v14.2d
-	WORD $0x4e78d4c6 // fadd v6.2d, v6.2d, v24.2d
-	WORD $0x4e76cc01 // fmla v1.2d, v0.2d, v22.2d
-	WORD $0x4e77cde6 // fmla v6.2d, v15.2d, v23.2d
-	FMOVQ 592(R12), F0
-	WORD $0x4e6ccd40 // fmla v0.2d, v10.2d, v12.2d
-	FMOVQ 592(R12), F14
-	WORD $0x4e71cd6e // fmla v14.2d, v11.2d, v17.2d
-	FMOVQ 592(R12), F15
-	WORD $0x4ee0d5f8 // fsub v24.2d, v15.2d, v0.2d
-	WORD $0x4eeed5f9 // fsub v25.2d, v15.2d, v14.2d
-	WORD $0x4e6ccd58 // fmla v24.2d, v10.2d, v12.2d
-	WORD $0x4e71cd79 // fmla v25.2d, v11.2d, v17.2d
-	FMOVQ 608(R12), F15
-	WORD $0x4e6ccc2f // fmla v15.2d, v1.2d, v12.2d
-	FMOVQ 608(R12), F1
-	WORD $0x4e71ccc1 // fmla v1.2d, v6.2d, v17.2d
-	WORD $0x4e6fd706 // fadd v6.2d, v24.2d, v15.2d
-	WORD $0x4e61d721 // fadd v1.2d, v25.2d, v1.2d
-	WORD $0x4e76cd46 // fmla v6.2d, v10.2d, v22.2d
-	WORD $0x4e77cd61 // fmla v1.2d, v11.2d, v23.2d
-	FMOVQ 624(R12), F10
-	WORD $0x4e6ccc0a // fmla v10.2d, v0.2d, v12.2d
-	FMOVQ 624(R12), F11
-	WORD $0x4e71cdcb // fmla v11.2d, v14.2d, v17.2d
-	FMOVQ 624(R12), F15
-	WORD $0x4eead5f8 // fsub v24.2d, v15.2d, v10.2d
-	WORD $0x4eebd5f9 // fsub v25.2d, v15.2d, v11.2d
-	WORD $0x4e6ccc18 // fmla v24.2d, v0.2d, v12.2d
-	WORD $0x4e71cdd9 // fmla v25.2d, v14.2d, v17.2d
-	FMOVQ 640(R12), F15
-	WORD $0x4e6ccccf // fmla v15.2d, v6.2d, v12.2d
-	FMOVQ 640(R12), F6
-	WORD $0x4e71cc26 // fmla v6.2d, v1.2d, v17.2d
-	WORD $0x4e6fd701 // fadd v1.2d, v24.2d, v15.2d
-	WORD $0x4e66d726 // fadd v6.2d, v25.2d, v6.2d
-	WORD $0x4e76cc01 // fmla v1.2d, v0.2d, v22.2d
-	WORD $0x4e77cdc6 // fmla v6.2d, v14.2d, v23.2d
-	VMOV V9.B16, V0.B16
-	WORD $0x4e6ccd40 // fmla v0.2d, v10.2d, v12.2d
-	VMOV V9.B16, V14.B16
-	WORD $0x4e71cd6e // fmla v14.2d, v11.2d, v17.2d
-	WORD $0x4ee0d52f // fsub v15.2d, v9.2d, v0.2d
-	WORD $0x4eeed538 // fsub v24.2d, v9.2d, v14.2d
-	WORD $0x4e6ccd4f // fmla v15.2d, v10.2d, v12.2d
-	WORD $0x4e71cd78 // fmla v24.2d, v11.2d, v17.2d
-	FMOVQ 656(R12), F25
-	WORD $0x4e6ccc39 // fmla v25.2d, v1.2d, v12.2d
-	FMOVQ 656(R12), F1
-	WORD $0x4e71ccc1 // fmla v1.2d, v6.2d, v17.2d
-	WORD $0x4e79d5e6 // fadd v6.2d, v15.2d, v25.2d
-	WORD $0x4e61d701 // fadd v1.2d, v24.2d, v1.2d
-	WORD $0x4e76cd46 // fmla v6.2d, v10.2d, v22.2d
-	WORD $0x4e77cd61 // fmla v1.2d, v11.2d, v23.2d
-	WORD $0x6e72dc0a // fmul v10.2d, v0.2d, v18.2d
-	WORD $0x6e73ddcb // fmul v11.2d, v14.2d, v19.2d
-	WORD $0x6ee0f94c // fneg v12.2d, v10.2d
-	WORD $0x6ee0f96f // fneg v15.2d, v11.2d
-	WORD $0x4e72cc0c // fmla v12.2d, v0.2d, v18.2d
-	WORD $0x4e73cdcf // fmla v15.2d, v14.2d, v19.2d
-	WORD $0x4e72cccc // fmla v12.2d, v6.2d, v18.2d
-	WORD $0x4e73cc2f // fmla v15.2d, v1.2d, v19.2d
-	WORD $0x4e67cc0c // fmla v12.2d, v0.2d, v7.2d
-	WORD $0x4e68cdcf // fmla v15.2d, v14.2d, v8.2d
-	FMOVQ 672(R12), F0
-	FMOVQ 0(R12), F1
-	WORD $0x6ee01c2d // bif v13.16b, v1.16b, v0.16b
-	WORD $0x6ee01c30 // bif v16.16b, v1.16b, v0.16b
-	WORD $0x6e6ddd46 // fmul v6.2d, v10.2d, v13.2d
-	WORD $0x6e70dd67 // fmul v7.2d, v11.2d, v16.2d
-	WORD $0x6e6ddd88 // fmul v8.2d, v12.2d, v13.2d
-	WORD $0x6e70ddea // fmul v10.2d, v15.2d, v16.2d
-	FMOVQ 352(R12), F11
-	FMOVQ 688(R12), F12
-	WORD $0x4e6bcc8c // fmla v12.2d, v4.2d, v11.2d
-	FMOVQ 688(R12), F13
-	WORD $0x4e6bcc6d // fmla v13.2d, v3.2d, v11.2d
-	FMOVQ 368(R12), F11
-	WORD $0x4e6bd58c // fadd v12.2d, v12.2d, v11.2d
-	WORD $0x4e6bd5ad // fadd v13.2d, v13.2d, v11.2d
-	WORD $0x4eebd58e // fsub v14.2d, v12.2d, v11.2d
-	WORD $0x4eebd5ab // fsub v11.2d, v13.2d, v11.2d
-	FMOVQ 688(R12), F15
-	WORD $0x4eefd5ce // fsub v14.2d, v14.2d, v15.2d
-	WORD $0x4eefd56b // fsub v11.2d, v11.2d, v15.2d
-	WORD $0x4f7f558c // shl v12.2d, v12.2d, #63
-	WORD $0x4f7f55ad // shl v13.2d, v13.2d, #63
-	WORD $0x6ee0f9ce // fneg v14.2d, v14.2d
-	WORD $0x6ee0f96b // fneg v11.2d, v11.2d
-	WORD $0x4e6ed68f // fadd v15.2d, v20.2d, v14.2d
-	WORD $0x4e6bd6b0 // fadd v16.2d, v21.2d, v11.2d
-	WORD $0x4ef4d5f1 // fsub v17.2d, v15.2d, v20.2d
-	WORD $0x4ef5d612 // fsub v18.2d, v16.2d, v21.2d
-	WORD $0x4ef1d5f3 // fsub v19.2d, v15.2d, v17.2d
-	WORD $0x4ef2d616 // fsub v22.2d, v16.2d, v18.2d
-	WORD $0x4ef3d693 // fsub v19.2d, v20.2d, v19.2d
-	WORD $0x4ef6d6b4 // fsub v20.2d, v21.2d, v22.2d
-	WORD $0x4ef1d5ce // fsub v14.2d, v14.2d, v17.2d
-	WORD $0x4ef2d56b // fsub v11.2d, v11.2d, v18.2d
-	WORD $0x4e6ed66e // fadd v14.2d, v19.2d, v14.2d
-	WORD $0x4e6bd68b // fadd v11.2d, v20.2d, v11.2d
-	WORD $0x4e7ad5f1 // fadd v17.2d, v15.2d, v26.2d
-	WORD $0x4e7bd612 // fadd v18.2d, v16.2d, v27.2d
-	WORD $0x4eefd633 // fsub v19.2d, v17.2d, v15.2d
-	WORD $0x4ef0d654 // fsub v20.2d, v18.2d, v16.2d
-	WORD $0x4ef3d635 // fsub v21.2d, v17.2d, v19.2d
-	WORD $0x4ef4d656 // fsub v22.2d, v18.2d, v20.2d
-	WORD $0x4ef5d5ef // fsub v15.2d, v15.2d, v21.2d
-	WORD $0x4ef6d610 // fsub v16.2d, v16.2d, v22.2d
-	WORD $0x4ef3d753 // fsub v19.2d, v26.2d, v19.2d
-	WORD $0x4ef4d774 // fsub v20.2d, v27.2d, v20.2d
-	WORD $0x4e73d5ef // fadd v15.2d, v15.2d, v19.2d
-	WORD $0x4e74d610 // fadd v16.2d, v16.2d, v20.2d
-	WORD $0x4e65d5c5 // fadd v5.2d, v14.2d, v5.2d
-	WORD $0x4e62d562 // fadd v2.2d, v11.2d, v2.2d
-	WORD $0x4e65d5e5 // fadd v5.2d, v15.2d, v5.2d
-	WORD $0x4e62d602 // fadd v2.2d, v16.2d, v2.2d
-	WORD $0x4e65d62b // fadd v11.2d, v17.2d, v5.2d
-	WORD $0x4e62d64e // fadd v14.2d, v18.2d, v2.2d
-	WORD $0x4eebd62f // fsub v15.2d, v17.2d, v11.2d
-	WORD $0x4eeed650 // fsub v16.2d, v18.2d, v14.2d
-	WORD $0x4e65d5e5 // fadd v5.2d, v15.2d, v5.2d
-	WORD $0x4e62d602 // fadd v2.2d, v16.2d, v2.2d
-	WORD $0x6e6bdd6f // fmul v15.2d, v11.2d, v11.2d
-	WORD $0x6e6eddd0 // fmul v16.2d, v14.2d, v14.2d
-	WORD $0x6ee0f9f1 // fneg v17.2d, v15.2d
-	WORD $0x6ee0fa12 // fneg v18.2d, v16.2d
-	WORD $0x4e6bcd71 // fmla v17.2d, v11.2d, v11.2d
-	WORD $0x4e6ecdd2 // fmla v18.2d, v14.2d, v14.2d
-	WORD $0x4e6bccb1 // fmla v17.2d, v5.2d, v11.2d
-	WORD $0x4e6ecc52 // fmla v18.2d, v2.2d, v14.2d
-	WORD $0x4e65cd71 // fmla v17.2d, v11.2d, v5.2d
-	WORD $0x4e62cdd2 // fmla v18.2d, v14.2d, v2.2d
-	WORD $0x6e6fddf3 // fmul v19.2d, v15.2d, v15.2d
-	WORD $0x6e70de14 // fmul v20.2d, v16.2d, v16.2d
-	FMOVQ 400(R12), F21
-	FMOVQ 416(R12), F22
-	WORD $0x4e6fceb6 // fmla v22.2d, v21.2d, v15.2d
-	FMOVQ 416(R12), F23
-	WORD $0x4e70ceb7 // fmla v23.2d, v21.2d, v16.2d
-	FMOVQ 432(R12), F21
-	WORD $0x4e73ceb6 // fmla v22.2d, v21.2d, v19.2d
-	WORD $0x4e74ceb7 // fmla v23.2d, v21.2d, v20.2d
-	FMOVQ 448(R12), F21
-	FMOVQ 464(R12), F24
-	WORD $0x4e6fceb8 // fmla v24.2d, v21.2d, v15.2d
-	FMOVQ 464(R12), F25
-	WORD $0x4e70ceb9 // fmla v25.2d, v21.2d, v16.2d
-	WORD $0x4e73ced8 // fmla v24.2d, v22.2d, v19.2d
-	WORD $0x4e74cef9 // fmla v25.2d, v23.2d, v20.2d
-	FMOVQ 480(R12), F21
-	FMOVQ 496(R12), F22
-	WORD $0x4e6fceb6 // fmla v22.2d, v21.2d, v15.2d
-	FMOVQ 496(R12), F23
-	WORD $0x4e70ceb7 // fmla v23.2d, v21.2d, v16.2d
-	WORD $0x4e73cf16 // fmla v22.2d, v24.2d, v19.2d
-	WORD $0x4e74cf37 // fmla v23.2d, v25.2d, v20.2d
-	FMOVQ 512(R12), F19
-	WORD $0x4e6fced3 // fmla v19.2d, v22.2d, v15.2d
-	FMOVQ 512(R12), F20
-	WORD $0x4e70cef4 // fmla v20.2d, v23.2d, v16.2d
-	FMOVQ 528(R12), F21
-	WORD $0x4e6fce75 // fmla v21.2d, v19.2d, v15.2d
-	FMOVQ 528(R12), F22
-	WORD $0x4e70ce96 // fmla v22.2d, v20.2d, v16.2d
-	FMOVQ 528(R12), F23
-	WORD $0x4ef5d6f8 // fsub v24.2d, v23.2d, v21.2d
-	WORD $0x4ef6d6f7 // fsub v23.2d, v23.2d, v22.2d
-	WORD $0x4e6fce78 // fmla v24.2d, v19.2d, v15.2d
-	WORD $0x4e70ce97 // fmla v23.2d, v20.2d, v16.2d
-	FMOVQ 240(R12), F25
-	FMOVQ 544(R12), F26
-	WORD $0x4e6fcf3a // fmla v26.2d, v25.2d, v15.2d
-	FMOVQ 544(R12), F27
-	WORD $0x4e70cf3b // fmla v27.2d, v25.2d, v16.2d
-	WORD $0x4e7ad718 // fadd v24.2d, v24.2d, v26.2d
-	WORD $0x4e7bd6f7 // fadd v23.2d, v23.2d, v27.2d
-	WORD $0x4e71ce78 // fmla v24.2d, v19.2d, v17.2d
-	WORD $0x4e72ce97 // fmla v23.2d, v20.2d, v18.2d
-	FMOVQ 560(R12), F19
-	WORD $0x4e6fceb3 // fmla v19.2d, v21.2d, v15.2d
-	FMOVQ 560(R12), F20
-	WORD $0x4e70ced4 // fmla v20.2d, v22.2d, v16.2d
-	FMOVQ 560(R12), F26
-	WORD $0x4ef3d75b // fsub v27.2d, v26.2d, v19.2d
-	WORD $0x4ef4d75a // fsub v26.2d, v26.2d, v20.2d
-	WORD $0x4e6fcebb // fmla v27.2d, v21.2d, v15.2d
-	WORD $0x4e70ceda // fmla v26.2d, v22.2d, v16.2d
-	FMOVQ 576(R12), F25
-	WORD $0x4e6fcf19 // fmla v25.2d, v24.2d, v15.2d
-	FMOVQ 576(R12), F24
-	WORD $0x4e70cef8 // fmla v24.2d, v23.2d, v16.2d
-	WORD $0x4e79d777 // fadd v23.2d, v27.2d, v25.2d
-	WORD $0x4e78d758 // fadd v24.2d, v26.2d, v24.2d
-	WORD $0x4e71ceb7 // fmla v23.2d, v21.2d, v17.2d
-	WORD $0x4e72ced8 // fmla v24.2d, v22.2d, v18.2d
-	FMOVQ 592(R12), F21
-	WORD $0x4e6fce75 // fmla v21.2d, v19.2d, v15.2d
-	FMOVQ 592(R12), F22
-	WORD $0x4e70ce96 // fmla v22.2d, v20.2d, v16.2d
-	FMOVQ 592(R12), F25
-	WORD $0x4ef5d73a // fsub v26.2d, v25.2d, v21.2d
-	WORD $0x4ef6d739 // fsub v25.2d, v25.2d, v22.2d
-	WORD $0x4e6fce7a // fmla v26.2d, v19.2d, v15.2d
-	WORD $0x4e70ce99 // fmla v25.2d, v20.2d, v16.2d
-	FMOVQ 608(R12), F27
-	WORD $0x4e6fcefb // fmla v27.2d, v23.2d, v15.2d
-	FMOVQ 608(R12), F23
-	WORD $0x4e70cf17 // fmla v23.2d, v24.2d, v16.2d
-	WORD $0x4e7bd758 // fadd v24.2d, v26.2d, v27.2d
-	WORD $0x4e77d737 // fadd v23.2d, v25.2d, v23.2d
-	WORD $0x4e71ce78 // fmla v24.2d, v19.2d, v17.2d
-	WORD $0x4e72ce97 // fmla v23.2d, v20.2d, v18.2d
-	FMOVQ 624(R12), F19
-	WORD $0x4e6fceb3 // fmla v19.2d, v21.2d, v15.2d
-	FMOVQ 624(R12), F20
-	WORD $0x4e70ced4 // fmla v20.2d, v22.2d, v16.2d
-	FMOVQ 624(R12), F25
-	WORD $0x4ef3d73a // fsub v26.2d, v25.2d, v19.2d
-	WORD $0x4ef4d739 // fsub v25.2d, v25.2d, v20.2d
-	WORD $0x4e6fceba // fmla v26.2d, v21.2d, v15.2d
-	WORD $0x4e70ced9 // fmla v25.2d, v22.2d, v16.2d
-	FMOVQ 640(R12), F27
-	WORD $0x4e6fcf1b // fmla v27.2d, v24.2d, v15.2d
-	FMOVQ 640(R12), F24
-	WORD $0x4e70cef8 // fmla v24.2d, v23.2d, v16.2d
-	WORD $0x4e7bd757 // fadd v23.2d, v26.2d, v27.2d
-	WORD $0x4e78d738 // fadd v24.2d, v25.2d, v24.2d
-	WORD $0x4e71ceb7 // fmla v23.2d, v21.2d, v17.2d
-	WORD $0x4e72ced8 // fmla v24.2d, v22.2d, v18.2d
-	VMOV V9.B16, V21.B16
-	WORD $0x4e6fce75 // fmla v21.2d, v19.2d, v15.2d
-	VMOV V9.B16, V22.B16
-	WORD $0x4e70ce96 // fmla v22.2d, v20.2d, v16.2d
-	WORD $0x4ef5d539 // fsub v25.2d, v9.2d, v21.2d
-	WORD $0x4ef6d529 // fsub v9.2d, v9.2d, v22.2d
-	WORD $0x4e6fce79 // fmla v25.2d, v19.2d, v15.2d
-	WORD $0x4e70ce89 // fmla v9.2d, v20.2d, v16.2d
-	FMOVQ 656(R12), F26
-	WORD $0x4e6fcefa // fmla v26.2d, v23.2d, v15.2d
-	FMOVQ 656(R12), F15
-	WORD $0x4e70cf0f // fmla v15.2d, v24.2d, v16.2d
-	WORD $0x4e7ad730 // fadd v16.2d, v25.2d, v26.2d
-	WORD $0x4e6fd529 // fadd v9.2d, v9.2d, v15.2d
-	WORD $0x4e71ce70 // fmla v16.2d, v19.2d, v17.2d
-	WORD $0x4e72ce89 // fmla v9.2d, v20.2d, v18.2d
-	WORD $0x6e6bdeaf // fmul v15.2d, v21.2d, v11.2d
-	WORD $0x6e6eded1 // fmul v17.2d, v22.2d, v14.2d
-	WORD $0x6ee0f9f2 // fneg v18.2d, v15.2d
-	WORD $0x6ee0fa33 // fneg v19.2d, v17.2d
-	WORD $0x4e6bceb2 // fmla v18.2d, v21.2d, v11.2d
-	WORD $0x4e6eced3 // fmla v19.2d, v22.2d, v14.2d
-	WORD $0x4e6bce12 // fmla v18.2d, v16.2d, v11.2d
-	WORD $0x4e6ecd33 // fmla v19.2d, v9.2d, v14.2d
-	WORD $0x4e65ceb2 // fmla v18.2d, v21.2d, v5.2d
-	WORD $0x4e62ced3 // fmla v19.2d, v22.2d, v2.2d
-	WORD $0x6ee01c2c // bif v12.16b, v1.16b, v0.16b
-	WORD $0x6ee01c2d // bif v13.16b, v1.16b, v0.16b
-	WORD $0x6e6cdde2 // fmul v2.2d, v15.2d, v12.2d
-	WORD $0x6e6dde25 // fmul v5.2d, v17.2d, v13.2d
-	WORD $0x6e6cde49 // fmul v9.2d, v18.2d, v12.2d
-	WORD $0x6e6dde6b // fmul v11.2d, v19.2d, v13.2d
-	FMOVQ 192(R3), F12
-	WORD $0x6e62dd8d // fmul v13.2d, v12.2d, v2.2d
-	FMOVQ 176(R3), F14
-	WORD $0x6e65ddcf // fmul v15.2d, v14.2d, v5.2d
-	WORD $0x6ee0f9b0 // fneg v16.2d, v13.2d
-	WORD $0x6ee0f9f1 // fneg v17.2d, v15.2d
-	WORD $0x4e62cd90 // fmla v16.2d, v12.2d, v2.2d
-	WORD $0x4e65cdd1 // fmla v17.2d, v14.2d, v5.2d
-	FMOVQ 160(R3), F18
-	WORD $0x4e62ce50 // fmla v16.2d, v18.2d, v2.2d
-	FMOVQ 144(R3), F18
-	WORD $0x4e65ce51 // fmla v17.2d, v18.2d, v5.2d
-	WORD $0x4e69cd90 // fmla v16.2d, v12.2d, v9.2d
-	WORD $0x4e6bcdd1 // fmla v17.2d, v14.2d, v11.2d
-	FMOVQ 128(R3), F9
-	WORD $0x6e66dd2b // fmul v11.2d, v9.2d, v6.2d
-	FMOVQ 112(R3), F18
-	WORD $0x6e67de53 // fmul v19.2d, v18.2d, v7.2d
-	WORD $0x6ee0f974 // fneg v20.2d, v11.2d
-	WORD $0x6ee0fa75 // fneg v21.2d, v19.2d
-	WORD $0x4e66cd34 // fmla v20.2d, v9.2d, v6.2d
-	WORD $0x4e67ce55 // fmla v21.2d, v18.2d, v7.2d
-	FMOVQ 240(R12), F22
-	WORD $0x4e66ced4 // fmla v20.2d, v22.2d, v6.2d
-	WORD $0x4e67ced5 // fmla v21.2d, v22.2d, v7.2d
-	WORD $0x4e68cd34 // fmla v20.2d, v9.2d, v8.2d
-	WORD $0x4e6ace55 // fmla v21.2d, v18.2d, v10.2d
-	WORD $0x4eebd5a8 // fsub v8.2d, v13.2d, v11.2d
-	WORD $0x4ef3d5ea // fsub v10.2d, v15.2d, v19.2d
-	WORD $0x4ef4d60b // fsub v11.2d, v16.2d, v20.2d
-	WORD $0x4ef5d62d // fsub v13.2d, v17.2d, v21.2d
-	WORD $0x4e6bd508 // fadd v8.2d, v8.2d, v11.2d
-	WORD $0x4e6dd54a // fadd v10.2d, v10.2d, v13.2d
-	WORD $0x6e66dd86 // fmul v6.2d, v12.2d, v6.2d
-	WORD $0x6e67ddc7 // fmul v7.2d, v14.2d, v7.2d
-	WORD $0x4e62cd26 // fmla v6.2d, v9.2d, v2.2d
-	WORD $0x4e65ce47 // fmla v7.2d, v18.2d, v5.2d
-	WORD $0x6e66fd02 // fdiv v2.2d, v8.2d, v6.2d
-	WORD $0x6e67fd45 // fdiv v5.2d, v10.2d, v7.2d
-	WORD $0x4e62d486 // fadd v6.2d, v4.2d, v2.2d
-	WORD $0x4e65d467 // fadd v7.2d, v3.2d, v5.2d
-	WORD $0x4ee6d488 // fsub v8.2d, v4.2d, v6.2d
-	WORD $0x4ee7d469 // fsub v9.2d, v3.2d, v7.2d
-	WORD $0x4e62d502 // fadd v2.2d, v8.2d, v2.2d
-	WORD $0x4e65d525 // fadd v5.2d, v9.2d, v5.2d
-	FMOVQ 96(R3), F8
-	WORD $0x0f20a509 // sxtl v9.2d, v8.2s
-	WORD $0x4f20a508 // sxtl2 v8.2d, v8.4s
-	WORD $0x6ee91c86 // bif v6.16b, v4.16b, v9.16b
-	WORD $0x6ee81c67 // bif v7.16b, v3.16b, v8.16b
-	WORD $0x6ee91ec2 // bif v2.16b, v22.16b, v9.16b
-	WORD $0x6ee81ec5 // bif v5.16b, v22.16b, v8.16b
-	VMOV V5.B16, V13.B16
-	VMOV V2.B16, V12.B16
-	VMOV V7.B16, V11.B16
-	VMOV V6.B16, V10.B16
-	FMOVQ 80(R3), F7
-	FMOVQ 64(R3), F2
+	MOVZ $1,R1
+	fmul_2d(10,1,1)
+	fmul_2d(11,0,0)
+	fneg_2d(10,10)
+	fneg_2d(11,11)
+	fadd_2d(12,5,10)
+	fadd_2d(13,5,11)
+	fsub_2d(14,5,12)
+	fsub_2d(15,5,13)
+	fadd_2d(10,14,10)
+	fadd_2d(11,15,11)
+	fsqrt_2d(14,12)
+	fsqrt_2d(15,13)
+	fmls_2d(12,14,14)
+	fmls_2d(13,15,15)
+	fadd_2d(10,12,10)
+	fadd_2d(11,13,11)
+	fadd_2d(12,14,14)
+	fadd_2d(13,15,15)
+	fdiv_2d(10,10,12)
+	fdiv_2d(11,11,13)
+	FMOVQ 352(R12),F12
+	FMOVQ 368(R12),F13
+	fmla_2d(13,4,12)
+	FMOVQ 368(R12),F16
+	fmla_2d(16,3,12)
+	FMOVQ 368(R12),F17
+	fsub_2d(18,13,17)
+	fsub_2d(19,16,17)
+	shl_2d(13,13,63)
+	shl_2d(16,16,63)
+	fmul_2d(20,4,12)
+	fmul_2d(21,3,12)
+	fneg_2d(22,20)
+	fneg_2d(23,21)
+	fmla_2d(22,4,12)
+	fmla_2d(23,3,12)
+	fneg_2d(18,18)
+	fneg_2d(19,19)
+	fadd_2d(24,20,18)
+	fadd_2d(25,21,19)
+	fsub_2d(26,24,20)
+	fsub_2d(27,25,21)
+	fsub_2d(17,24,26)
+	fsub_2d(12,25,27)
+	fsub_2d(17,20,17)
+	fsub_2d(12,21,12)
+	fsub_2d(18,18,26)
+	fsub_2d(19,19,27)
+	fadd_2d(17,17,18)
+	fadd_2d(12,12,19)
+	FMOVQ 384(R12),F18
+	fmul_2d(19,4,18)
+	fmul_2d(18,3,18)
+	fadd_2d(26,22,19)
+	fadd_2d(27,23,18)
+	fsub_2d(5,26,22)
+	FMOVQ F2,64(R3)
+	fsub_2d(2,27,23)
+	FMOVQ F7,80(R3)
+	fsub_2d(7,26,5)
+	FMOVQ F8,96(R3)
+	fsub_2d(8,27,2)
+	fsub_2d(7,22,7)
+	fsub_2d(8,23,8)
+	fsub_2d(5,19,5)
+	fsub_2d(2,18,2)
+	fadd_2d(5,7,5)
+	fadd_2d(2,8,2)
+	fadd_2d(7,24,26)
+	fadd_2d(8,25,27)
+	fsub_2d(18,7,24)
+	fsub_2d(19,8,25)
+	fsub_2d(22,7,18)
+	fsub_2d(23,8,19)
+	fsub_2d(22,24,22)
+	fsub_2d(23,25,23)
+	fsub_2d(18,26,18)
+	fsub_2d(19,27,19)
+	fadd_2d(18,22,18)
+	fadd_2d(19,23,19)
+	fadd_2d(17,17,5)
+	fadd_2d(12,12,2)
+	fadd_2d(17,18,17)
+	fadd_2d(12,19,12)
+	fadd_2d(18,7,17)
+	fadd_2d(19,8,12)
+	fsub_2d(7,7,18)
+	fsub_2d(8,8,19)
+	fadd_2d(7,7,17)
+	fadd_2d(8,8,12)
+	fmul_2d(12,18,18)
+	fmul_2d(17,19,19)
+	fneg_2d(22,12)
+	fneg_2d(23,17)
+	fmla_2d(22,18,18)
+	fmla_2d(23,19,19)
+	fmla_2d(22,7,18)
+	fmla_2d(23,8,19)
+	fmla_2d(22,18,7)
+	fmla_2d(23,19,8)
+	fmul_2d(24,12,12)
+	fmul_2d(25,17,17)
+	FMOVQ F0,112(R3)
+	FMOVQ 400(R12),F0
+	FMOVQ F1,128(R3)
+	FMOVQ 416(R12),F1
+	fmla_2d(1,0,12)
+	FMOVQ F11,144(R3)
+	FMOVQ 416(R12),F11
+	fmla_2d(11,0,17)
+	FMOVQ 432(R12),F0
+	fmla_2d(1,0,24)
+	fmla_2d(11,0,25)
+	FMOVQ 448(R12),F0
+	FMOVQ F10,160(R3)
+	FMOVQ 464(R12),F10
+	fmla_2d(10,0,12)
+	FMOVQ F15,176(R3)
+	FMOVQ 464(R12),F15
+	fmla_2d(15,0,17)
+	fmla_2d(10,1,24)
+	fmla_2d(15,11,25)
+	FMOVQ 480(R12),F1
+	FMOVQ 496(R12),F11
+	fmla_2d(11,1,12)
+	FMOVQ 496(R12),F0
+	fmla_2d(0,1,17)
+	fmla_2d(11,10,24)
+	fmla_2d(0,15,25)
+	FMOVQ 512(R12),F10
+	fmla_2d(10,11,12)
+	FMOVQ 512(R12),F11
+	fmla_2d(11,0,17)
+	FMOVQ 528(R12),F0
+	fmla_2d(0,10,12)
+	FMOVQ 528(R12),F15
+	fmla_2d(15,11,17)
+	FMOVQ 528(R12),F24
+	fsub_2d(25,24,0)
+	fsub_2d(1,24,15)
+	fmla_2d(25,10,12)
+	fmla_2d(1,11,17)
+	FMOVQ 544(R12),F24
+	fmla_2d(24,6,12)
+	FMOVQ F14,192(R3)
+	FMOVQ 544(R12),F14
+	fmla_2d(14,6,17)
+	fadd_2d(24,25,24)
+	fadd_2d(1,1,14)
+	fmla_2d(24,10,22)
+	fmla_2d(1,11,23)
+	FMOVQ 560(R12),F10
+	fmla_2d(10,0,12)
+	FMOVQ 560(R12),F11
+	fmla_2d(11,15,17)
+	FMOVQ 560(R12),F14
+	fsub_2d(25,14,10)
+	fsub_2d(6,14,11)
+	fmla_2d(25,0,12)
+	fmla_2d(6,15,17)
+	FMOVQ 576(R12),F14
+	fmla_2d(14,24,12)
+	FMOVQ 576(R12),F24
+	fmla_2d(24,1,17)
+	fadd_2d(1,25,14)
+	fadd_2d(6,6,24)
+	fmla_2d(1,0,22)
+	fmla_2d(6,15,23)
+	FMOVQ 592(R12),F0
+	fmla_2d(0,10,12)
+	FMOVQ 592(R12),F14
+	fmla_2d(14,11,17)
+	FMOVQ 592(R12),F15
+	fsub_2d(24,15,0)
+	fsub_2d(25,15,14)
+	fmla_2d(24,10,12)
+	fmla_2d(25,11,17)
+	FMOVQ 608(R12),F15
+	fmla_2d(15,1,12)
+	FMOVQ 608(R12),F1
+	fmla_2d(1,6,17)
+	fadd_2d(6,24,15)
+	fadd_2d(1,25,1)
+	fmla_2d(6,10,22)
+	fmla_2d(1,11,23)
+	FMOVQ 624(R12),F10
+	fmla_2d(10,0,12)
+	FMOVQ 624(R12),F11
+	fmla_2d(11,14,17)
+	FMOVQ 624(R12),F15
+	fsub_2d(24,15,10)
+	fsub_2d(25,15,11)
+	fmla_2d(24,0,12)
+	fmla_2d(25,14,17)
+	FMOVQ 640(R12),F15
+	fmla_2d(15,6,12)
+	FMOVQ 640(R12),F6
+	fmla_2d(6,1,17)
+	fadd_2d(1,24,15)
+	fadd_2d(6,25,6)
+	fmla_2d(1,0,22)
+	fmla_2d(6,14,23)
+	VMOV V9.B16,V0.B16
+	fmla_2d(0,10,12)
+	VMOV V9.B16,V14.B16
+	fmla_2d(14,11,17)
+	fsub_2d(15,9,0)
+	fsub_2d(24,9,14)
+	fmla_2d(15,10,12)
+	fmla_2d(24,11,17)
+	FMOVQ 656(R12),F25
+	fmla_2d(25,1,12)
+	FMOVQ 656(R12),F1
+	fmla_2d(1,6,17)
+	fadd_2d(6,15,25)
+	fadd_2d(1,24,1)
+	fmla_2d(6,10,22)
+	fmla_2d(1,11,23)
+	fmul_2d(10,0,18)
+	fmul_2d(11,14,19)
+	fneg_2d(12,10)
+	fneg_2d(15,11)
+	fmla_2d(12,0,18)
+	fmla_2d(15,14,19)
+	fmla_2d(12,6,18)
+	fmla_2d(15,1,19)
+	fmla_2d(12,0,7)
+	fmla_2d(15,14,8)
+	FMOVQ 672(R12),F0
+	FMOVQ 0(R12),F1
+	bif_16b(13,1,0)
+	bif_16b(16,1,0)
+	fmul_2d(6,10,13)
+	fmul_2d(7,11,16)
+	fmul_2d(8,12,13)
+	fmul_2d(10,15,16)
+	FMOVQ 352(R12),F11
+	FMOVQ 688(R12),F12
+	fmla_2d(12,4,11)
+	FMOVQ 688(R12),F13
+	fmla_2d(13,3,11)
+	FMOVQ 368(R12),F11
+	fadd_2d(12,12,11)
+	fadd_2d(13,13,11)
+	fsub_2d(14,12,11)
+	fsub_2d(11,13,11)
+	FMOVQ 688(R12),F15
+	fsub_2d(14,14,15)
+	fsub_2d(11,11,15)
+	shl_2d(12,12,63)
+	shl_2d(13,13,63)
+	fneg_2d(14,14)
+	fneg_2d(11,11)
+	fadd_2d(15,20,14)
+	fadd_2d(16,21,11)
+	fsub_2d(17,15,20)
+	fsub_2d(18,16,21)
+	fsub_2d(19,15,17)
+	fsub_2d(22,16,18)
+	fsub_2d(19,20,19)
+	fsub_2d(20,21,22)
+	fsub_2d(14,14,17)
+	fsub_2d(11,11,18)
+	fadd_2d(14,19,14)
+	fadd_2d(11,20,11)
+	fadd_2d(17,15,26)
+	fadd_2d(18,16,27)
+	fsub_2d(19,17,15)
+	fsub_2d(20,18,16)
+	fsub_2d(21,17,19)
+	fsub_2d(22,18,20)
+	fsub_2d(15,15,21)
+	fsub_2d(16,16,22)
+	fsub_2d(19,26,19)
+	fsub_2d(20,27,20)
+	fadd_2d(15,15,19)
+	fadd_2d(16,16,20)
+	fadd_2d(5,14,5)
+	fadd_2d(2,11,2)
+	fadd_2d(5,15,5)
+	fadd_2d(2,16,2)
+	fadd_2d(11,17,5)
+	fadd_2d(14,18,2)
+	fsub_2d(15,17,11)
+	fsub_2d(16,18,14)
+	fadd_2d(5,15,5)
+	fadd_2d(2,16,2)
+	fmul_2d(15,11,11)
+	fmul_2d(16,14,14)
+	fneg_2d(17,15)
+	fneg_2d(18,16)
+	fmla_2d(17,11,11)
+	fmla_2d(18,14,14)
+	fmla_2d(17,5,11)
+	fmla_2d(18,2,14)
+	fmla_2d(17,11,5)
+	fmla_2d(18,14,2)
+	fmul_2d(19,15,15)
+	fmul_2d(20,16,16)
+	FMOVQ 400(R12),F21
+	FMOVQ 416(R12),F22
+	fmla_2d(22,21,15)
+	FMOVQ 416(R12),F23
+	fmla_2d(23,21,16)
+	FMOVQ 432(R12),F21
+	fmla_2d(22,21,19)
+	fmla_2d(23,21,20)
+	FMOVQ 448(R12),F21
+	FMOVQ 464(R12),F24
+	fmla_2d(24,21,15)
+	FMOVQ 464(R12),F25
+	fmla_2d(25,21,16)
+	fmla_2d(24,22,19)
+	fmla_2d(25,23,20)
+	FMOVQ 480(R12),F21
+	FMOVQ 496(R12),F22
+	fmla_2d(22,21,15)
+	FMOVQ 496(R12),F23
+	fmla_2d(23,21,16)
+	fmla_2d(22,24,19)
+	fmla_2d(23,25,20)
+	FMOVQ 512(R12),F19
+	fmla_2d(19,22,15)
+	FMOVQ 512(R12),F20
+	fmla_2d(20,23,16)
+	FMOVQ 528(R12),F21
+	fmla_2d(21,19,15)
+	FMOVQ 528(R12),F22
+	fmla_2d(22,20,16)
+	FMOVQ 528(R12),F23
+	fsub_2d(24,23,21)
+	fsub_2d(23,23,22)
+	fmla_2d(24,19,15)
+	fmla_2d(23,20,16)
+	FMOVQ 240(R12),F25
+	FMOVQ 544(R12),F26
+	fmla_2d(26,25,15)
+	FMOVQ 544(R12),F27
+	fmla_2d(27,25,16)
+	fadd_2d(24,24,26)
+	fadd_2d(23,23,27)
+	fmla_2d(24,19,17)
+	fmla_2d(23,20,18)
+	FMOVQ 560(R12),F19
+	fmla_2d(19,21,15)
+	FMOVQ 560(R12),F20
+	fmla_2d(20,22,16)
+	FMOVQ 560(R12),F26
+	fsub_2d(27,26,19)
+	fsub_2d(26,26,20)
+	fmla_2d(27,21,15)
+	fmla_2d(26,22,16)
+	FMOVQ 576(R12),F25
+	fmla_2d(25,24,15)
+	FMOVQ 576(R12),F24
+	fmla_2d(24,23,16)
+	fadd_2d(23,27,25)
+	fadd_2d(24,26,24)
+	fmla_2d(23,21,17)
+	fmla_2d(24,22,18)
+	FMOVQ 592(R12),F21
+	fmla_2d(21,19,15)
+	FMOVQ 592(R12),F22
+	fmla_2d(22,20,16)
+	FMOVQ 592(R12),F25
+	fsub_2d(26,25,21)
+	fsub_2d(25,25,22)
+	fmla_2d(26,19,15)
+	fmla_2d(25,20,16)
+	FMOVQ 608(R12),F27
+	fmla_2d(27,23,15)
+	FMOVQ 608(R12),F23
+	fmla_2d(23,24,16)
+	fadd_2d(24,26,27)
+	fadd_2d(23,25,23)
+	fmla_2d(24,19,17)
+	fmla_2d(23,20,18)
+	FMOVQ 624(R12),F19
+	fmla_2d(19,21,15)
+	FMOVQ 624(R12),F20
+	fmla_2d(20,22,16)
+	FMOVQ 624(R12),F25
+	fsub_2d(26,25,19)
+	fsub_2d(25,25,20)
+	fmla_2d(26,21,15)
+	fmla_2d(25,22,16)
+	FMOVQ 640(R12),F27
+	fmla_2d(27,24,15)
+	FMOVQ 640(R12),F24
+	fmla_2d(24,23,16)
+	fadd_2d(23,26,27)
+	fadd_2d(24,25,24)
+	fmla_2d(23,21,17)
+	fmla_2d(24,22,18)
+	VMOV V9.B16,V21.B16
+	fmla_2d(21,19,15)
+	VMOV V9.B16,V22.B16
+	fmla_2d(22,20,16)
+	fsub_2d(25,9,21)
+	fsub_2d(9,9,22)
+	fmla_2d(25,19,15)
+	fmla_2d(9,20,16)
+	FMOVQ 656(R12),F26
+	fmla_2d(26,23,15)
+	FMOVQ 656(R12),F15
+	fmla_2d(15,24,16)
+	fadd_2d(16,25,26)
+	fadd_2d(9,9,15)
+	fmla_2d(16,19,17)
+	fmla_2d(9,20,18)
+	fmul_2d(15,21,11)
+	fmul_2d(17,22,14)
+	fneg_2d(18,15)
+	fneg_2d(19,17)
+	fmla_2d(18,21,11)
+	fmla_2d(19,22,14)
+	fmla_2d(18,16,11)
+	fmla_2d(19,9,14)
+	fmla_2d(18,21,5)
+	fmla_2d(19,22,2)
+	bif_16b(12,1,0)
+	bif_16b(13,1,0)
+	fmul_2d(2,15,12)
+	fmul_2d(5,17,13)
+	fmul_2d(9,18,12)
+	fmul_2d(11,19,13)
+	FMOVQ 192(R3),F12
+	fmul_2d(13,12,2)
+	FMOVQ 176(R3),F14
+	fmul_2d(15,14,5)
+	fneg_2d(16,13)
+	fneg_2d(17,15)
+	fmla_2d(16,12,2)
+	fmla_2d(17,14,5)
+	FMOVQ 160(R3),F18
+	fmla_2d(16,18,2)
+	FMOVQ 144(R3),F18
+	fmla_2d(17,18,5)
+	fmla_2d(16,12,9)
+	fmla_2d(17,14,11)
+	FMOVQ 128(R3),F9
+	fmul_2d(11,9,6)
+	FMOVQ 112(R3),F18
+	fmul_2d(19,18,7)
+	fneg_2d(20,11)
+	fneg_2d(21,19)
+	fmla_2d(20,9,6)
+	fmla_2d(21,18,7)
+	FMOVQ 240(R12),F22
+	fmla_2d(20,22,6)
+	fmla_2d(21,22,7)
+	fmla_2d(20,9,8)
+	fmla_2d(21,18,10)
+	fsub_2d(8,13,11)
+	fsub_2d(10,15,19)
+	fsub_2d(11,16,20)
+	fsub_2d(13,17,21)
+	fadd_2d(8,8,11)
+	fadd_2d(10,10,13)
+	fmul_2d(6,12,6)
+	fmul_2d(7,14,7)
+	fmla_2d(6,9,2)
+	fmla_2d(7,18,5)
+	fdiv_2d(2,8,6)
+	fdiv_2d(5,10,7)
+	fadd_2d(6,4,2)
+	fadd_2d(7,3,5)
+	fsub_2d(8,4,6)
+	fsub_2d(9,3,7)
+	fadd_2d(2,8,2)
+	fadd_2d(5,9,5)
+	FMOVQ 96(R3),F8
+	sxtl_2d(9,8)
+	sxtl2_2d(8,8)
+	bif_16b(6,4,9)
+	bif_16b(7,3,8)
+	bif_16b(2,22,9)
+	bif_16b(5,22,8)
+	VMOV V5.B16,V13.B16
+	VMOV V2.B16,V12.B16
+	VMOV V7.B16,V11.B16
+	VMOV V6.B16,V10.B16
+	FMOVQ 80(R3),F7
+	FMOVQ 64(R3),F2
 	B usual7
 rare4:
-	MOVZ $1, R1
-	WORD $0x4e66e488 // fcmeq v8.2d, v4.2d, v6.2d
-	WORD $0x4e66e46a // fcmeq v10.2d, v3.2d, v6.2d
-	WORD $0x4e8a1908 // uzp1 v8.4s, v8.4s, v10.4s
-	WORD $0x4e681ce8 // bic v8.16b, v7.16b, v8.16b
-	WORD $0x6ea8a51c // umaxp v28.4s, v8.4s, v8.4s
-	FMOVD F28, R15
-	VMOV V4.B16, V10.B16
-	VMOV V3.B16, V11.B16
-	VMOV V6.B16, V12.B16
-	VMOV V6.B16, V13.B16
-	CBNZ R15, rare6
+	MOVZ $1,R1
+	fcmeq_2d(8,4,6)
+	fcmeq_2d(10,3,6)
+	uzp1_4s(8,8,10)
+	bic_16b(8,7,8)
+	umaxp_4s(28,8,8)
+	FMOVD F28,R15
+	VMOV V4.B16,V10.B16
+	VMOV V3.B16,V11.B16
+	VMOV V6.B16,V12.B16
+	VMOV V6.B16,V13.B16
+	CBNZ R15,rare6
 usual7:
-	FMOVQ 672(R12), F0
-	FMOVQ 0(R12), F1
-	WORD $0x6ea01d41 // bit v1.16b, v10.16b, v0.16b
-	FMOVQ 0(R12), F5
-	WORD $0x6e651d60 // bsl v0.16b, v11.16b, v5.16b
-	WORD $0x6e61dd81 // fmul v1.2d, v12.2d, v1.2d
-	WORD $0x6e60dda0 // fmul v0.2d, v13.2d, v0.2d
-	FMOVQ 240(R12), F5
-	WORD $0x6ee5e426 // fcmgt v6.2d, v1.2d, v5.2d
-	WORD $0x6ee5e408 // fcmgt v8.2d, v0.2d, v5.2d
-	WORD $0x6ee1e4a1 // fcmgt v1.2d, v5.2d, v1.2d
-	WORD $0x6ee0e4a0 // fcmgt v0.2d, v5.2d, v0.2d
-	FMOVQ 704(R12), F5
-	WORD $0x6ee58549 // sub v9.2d, v10.2d, v5.2d
-	WORD $0x6ee5856c // sub v12.2d, v11.2d, v5.2d
-	WORD $0x6ee11d49 // bif v9.16b, v10.16b, v1.16b
-	WORD $0x6ee01d6c // bif v12.16b, v11.16b, v0.16b
-	WORD $0x4ea11cc1 // orr v1.16b, v6.16b, v1.16b
-	WORD $0x4ea01d00 // orr v0.16b, v8.16b, v0.16b
-	WORD $0x4ea51d26 // orr v6.16b, v9.16b, v5.16b
-	WORD $0x4ea51d85 // orr v5.16b, v12.16b, v5.16b
-	WORD $0x6ea11cca // bit v10.16b, v6.16b, v1.16b
-	WORD $0x6ea01cab // bit v11.16b, v5.16b, v0.16b
-	WORD $0x0f20a4e0 // sxtl v0.2d, v7.2s
-	WORD $0x4f20a4e1 // sxtl2 v1.2d, v7.4s
-	WORD $0x6ea01d44 // bit v4.16b, v10.16b, v0.16b
-	WORD $0x6ea11d63 // bit v3.16b, v11.16b, v1.16b
+	FMOVQ 672(R12),F0
+	FMOVQ 0(R12),F1
+	bit_16b(1,10,0)
+	FMOVQ 0(R12),F5
+	bsl_16b(0,11,5)
+	fmul_2d(1,12,1)
+	fmul_2d(0,13,0)
+	FMOVQ 240(R12),F5
+	fcmgt_2d(6,1,5)
+	fcmgt_2d(8,0,5)
+	fcmgt_2d(1,5,1)
+	fcmgt_2d(0,5,0)
+	FMOVQ 704(R12),F5
+	sub_2d(9,10,5)
+	sub_2d(12,11,5)
+	bif_16b(9,10,1)
+	bif_16b(12,11,0)
+	orr_16b(1,6,1)
+	orr_16b(0,8,0)
+	orr_16b(6,9,5)
+	orr_16b(5,12,5)
+	bit_16b(10,6,1)
+	bit_16b(11,5,0)
+	sxtl_2d(0,7)
+	sxtl2_2d(1,7)
+	bit_16b(4,10,0)
+	bit_16b(3,11,1)
 	B usual5
 rare8:
-	MOVZ $1, R1
-	FMOVQ 720(R12), F0
-	WORD $0x4e60e401 // fcmeq v1.2d, v0.2d, v0.2d
-	WORD $0x6ea11c00 // bit v0.16b, v0.16b, v1.16b
-	WORD $0x0f20a441 // sxtl v1.2d, v2.2s
-	WORD $0x4f20a442 // sxtl2 v2.2d, v2.4s
-	WORD $0x6ea11c04 // bit v4.16b, v0.16b, v1.16b
-	WORD $0x6ea21c03 // bit v3.16b, v0.16b, v2.16b
+	MOVZ $1,R1
+	FMOVQ 720(R12),F0
+	fcmeq_2d(1,0,0)
+	bit_16b(0,0,1)
+	sxtl_2d(1,2)
+	sxtl2_2d(2,2)
+	bit_16b(4,0,1)
+	bit_16b(3,0,2)
 	B usual9
 
-#define AT(offset, word) DATA AcosUnroundedF32<>+offset(SB)/8, $word
-AT(0,0x3ff0000000000000); AT(8,0x3ff0000000000000); AT(16,0x3f0bdafe25717788); AT(24,0x3f0bdafe25717788)
-AT(32,0xbf3103c442d67777); AT(40,0xbf3103c442d67777); AT(48,0x3f4454e1c303caef); AT(56,0x3f4454e1c303caef)
-AT(64,0xbf4c01583aa1cb61); AT(72,0xbf4c01583aa1cb61); AT(80,0x3f4b1caa1a7b23a5); AT(88,0x3f4b1caa1a7b23a5)
-AT(96,0xbf3cef0f62303216); AT(104,0xbf3cef0f62303216); AT(112,0x3f38961d2c892213); AT(120,0x3f38961d2c892213)
-AT(128,0x3f34c5ba1bb09d1d); AT(136,0x3f34c5ba1bb09d1d); AT(144,0x3f506b7c9a28108b); AT(152,0x3f506b7c9a28108b)
-AT(160,0x3f65fc06f7c8e69d); AT(168,0x3f65fc06f7c8e69d); AT(176,0x3f8029a810fc3e21); AT(184,0x3f8029a810fc3e21)
-AT(192,0x3f9b27241becfb25); AT(200,0x3f9b27241becfb25); AT(208,0x3fbe2b7dde5fc3f7); AT(216,0x3fbe2b7dde5fc3f7)
-AT(224,0x3ff6a09e667f37b8); AT(232,0x3ff6a09e667f37b8); AT(240,0x0); AT(248,0x0)
-AT(256,0x400921fb54442d18); AT(264,0x400921fb54442d18); AT(272,0x3f8000013f800001); AT(280,0x3f8000013f800001)
-AT(288,0x80000000800); AT(296,0x80000000800); AT(304,0x1ffff0001ffff000); AT(312,0x1ffff0001ffff000)
-AT(320,0x3f4000003f400000); AT(328,0x3f4000003f400000); AT(336,0x3f0000003f000000); AT(344,0x3f0000003f000000)
-AT(352,0x3fd45f306dc9c882); AT(360,0x3fd45f306dc9c882); AT(368,0x4338000000000000); AT(376,0x4338000000000000)
-AT(384,0x3c84a7f09d5f47d5); AT(392,0x3c84a7f09d5f47d5); AT(400,0xbda7215f879e1ac9); AT(408,0xbda7215f879e1ac9)
-AT(416,0x3e02877020d52cf0); AT(424,0x3e02877020d52cf0); AT(432,0x3d4859c594ba4573); AT(440,0x3d4859c594ba4573)
-AT(448,0xbe58a404211f9547); AT(456,0xbe58a404211f9547); AT(464,0x3eaaaec32af93359); AT(472,0x3eaaaec32af93359)
-AT(480,0xbef6fadb9f155744); AT(488,0xbef6fadb9f155744); AT(496,0x3f3e8f434d018d63); AT(504,0x3f3e8f434d018d63)
-AT(512,0xbf7e3074fde8871f); AT(520,0xbf7e3074fde8871f); AT(528,0x3fb50783487ee782); AT(536,0x3fb50783487ee782)
-AT(544,0xbc51be14e6e8854a); AT(552,0xbc51be14e6e8854a); AT(560,0xbfe32d2cce62bd86); AT(568,0xbfe32d2cce62bd86)
-AT(576,0x3c8066847a026e69); AT(584,0x3c8066847a026e69); AT(592,0x400466bc6775aae2); AT(600,0x400466bc6775aae2)
-AT(608,0xbc96dc0cbddb0fc3); AT(616,0xbc96dc0cbddb0fc3); AT(624,0xc014abbce625be53); AT(632,0xc014abbce625be53)
-AT(640,0x3cb05511c68476a8); AT(648,0x3cb05511c68476a8); AT(656,0x3ca1a62633145c07); AT(664,0x3ca1a62633145c07)
-AT(672,0x8000000000000000); AT(680,0x8000000000000000); AT(688,0x3fe0000000000000); AT(696,0x3fe0000000000000)
-AT(704,0x1); AT(712,0x1); AT(720,0x7ff8000000000000); AT(728,0x7ff8000000000000)
-#undef AT
-GLOBL AcosUnroundedF32<>(SB), RODATA|NOPTR, $736
+#define SYMBOL AcosUnroundedF32<>
+PAIRS(0,0x3ff0000000000000,0x3f0bdafe25717788)
+PAIRS(32,0xbf3103c442d67777,0x3f4454e1c303caef)
+PAIRS(64,0xbf4c01583aa1cb61,0x3f4b1caa1a7b23a5)
+PAIRS(96,0xbf3cef0f62303216,0x3f38961d2c892213)
+PAIRS(128,0x3f34c5ba1bb09d1d,0x3f506b7c9a28108b)
+PAIRS(160,0x3f65fc06f7c8e69d,0x3f8029a810fc3e21)
+PAIRS(192,0x3f9b27241becfb25,0x3fbe2b7dde5fc3f7)
+PAIRS(224,0x3ff6a09e667f37b8,0x0)
+PAIRS(256,0x400921fb54442d18,0x3f8000013f800001)
+PAIRS(288,0x80000000800,0x1ffff0001ffff000)
+PAIRS(320,0x3f4000003f400000,0x3f0000003f000000)
+PAIRS(352,0x3fd45f306dc9c882,0x4338000000000000)
+PAIRS(384,0x3c84a7f09d5f47d5,0xbda7215f879e1ac9)
+PAIRS(416,0x3e02877020d52cf0,0x3d4859c594ba4573)
+PAIRS(448,0xbe58a404211f9547,0x3eaaaec32af93359)
+PAIRS(480,0xbef6fadb9f155744,0x3f3e8f434d018d63)
+PAIRS(512,0xbf7e3074fde8871f,0x3fb50783487ee782)
+PAIRS(544,0xbc51be14e6e8854a,0xbfe32d2cce62bd86)
+PAIRS(576,0x3c8066847a026e69,0x400466bc6775aae2)
+PAIRS(608,0xbc96dc0cbddb0fc3,0xc014abbce625be53)
+PAIRS(640,0x3cb05511c68476a8,0x3ca1a62633145c07)
+PAIRS(672,0x8000000000000000,0x3fe0000000000000)
+PAIRS(704,0x1,0x7ff8000000000000)
+GLOBL SYMBOL(SB),RODATA|NOPTR,$736
+#undef SYMBOL

@@ -4,525 +4,530 @@
 
 #include "textflag.h"
 
-TEXT ·AddScalarF32NEON(SB), $80-32
-	MOVD dst+0(FP), R4
-	MOVD x+8(FP), R5
-	MOVD c+16(FP), R6
-	MOVD count+24(FP), R0
-	ADD $16, RSP, R3
-	MOVD $AddScalarF32<>(SB), R12
+#define ONE(at,a) DATA SYMBOL+at(SB)/8,$a
+#define FOUR(at,a,b,c,d) ONE(at,a); ONE(at+8,b); ONE(at+16,c); ONE(at+24,d)
+#define PAIRS(at,a,b) FOUR(at,a,a,b,b)
+#include "macros_arm64.h"
+
+TEXT ·AddScalarF32NEON(SB),$80-32
+	MOVD dst+0(FP),R4
+	MOVD x+8(FP),R5
+	MOVD c+16(FP),R6
+	MOVD count+24(FP),R0
+	ADD $16,RSP,R3
+	MOVD $AddScalarF32<>(SB),R12
 blocks:
-	CMP $16, R0
+	CMP $16,R0
 	BLT singles
 block:
-	FMOVQ 0(R5), F0
-	FMOVQ 16(R5), F1
-	FMOVQ 32(R5), F2
-	FMOVQ 48(R5), F3
-	VLD1R (R6), [V4.S4]
-	WORD $0x4e24d400 // fadd v0.4s, v0.4s, v4.4s
-	WORD $0x4e24d421 // fadd v1.4s, v1.4s, v4.4s
-	WORD $0x4e24d442 // fadd v2.4s, v2.4s, v4.4s
-	WORD $0x4e24d463 // fadd v3.4s, v3.4s, v4.4s
-	WORD $0x4e20e404 // fcmeq v4.4s, v0.4s, v0.4s
-	WORD $0x4e21e425 // fcmeq v5.4s, v1.4s, v1.4s
-	WORD $0x4e251c84 // and v4.16b, v4.16b, v5.16b
-	WORD $0x6e205884 // mvn v4.16b, v4.16b
-	WORD $0x4e22e445 // fcmeq v5.4s, v2.4s, v2.4s
-	WORD $0x4e23e466 // fcmeq v6.4s, v3.4s, v3.4s
-	WORD $0x4e261ca5 // and v5.16b, v5.16b, v6.16b
-	WORD $0x6e2058a5 // mvn v5.16b, v5.16b
-	WORD $0x4ea51c84 // orr v4.16b, v4.16b, v5.16b
-	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
-	FMOVD F28, R15
-	CBNZ R15, leave
-	FMOVQ F0, 0(R4)
-	FMOVQ F1, 16(R4)
-	FMOVQ F2, 32(R4)
-	FMOVQ F3, 48(R4)
+	FMOVQ 0(R5),F0
+	FMOVQ 16(R5),F1
+	FMOVQ 32(R5),F2
+	FMOVQ 48(R5),F3
+	VLD1R (R6),[V4.S4]
+	fadd_4s(0,0,4)
+	fadd_4s(1,1,4)
+	fadd_4s(2,2,4)
+	fadd_4s(3,3,4)
+	fcmeq_4s(4,0,0)
+	fcmeq_4s(5,1,1)
+	and_16b(4,4,5)
+	mvn_16b(4,4)
+	fcmeq_4s(5,2,2)
+	fcmeq_4s(6,3,3)
+	and_16b(5,5,6)
+	mvn_16b(5,5)
+	orr_16b(4,4,5)
+	umaxp_4s(28,4,4)
+	FMOVD F28,R15
+	CBNZ R15,leave
+	FMOVQ F0,0(R4)
+	FMOVQ F1,16(R4)
+	FMOVQ F2,32(R4)
+	FMOVQ F3,48(R4)
 next:
-	ADD $64, R4, R4
-	ADD $64, R5, R5
-	SUB $16, R0, R0
-	CMP $16, R0
+	ADD $64,R4,R4
+	ADD $64,R5,R5
+	SUB $16,R0,R0
+	CMP $16,R0
 	BGE block
 leave:
 singles:
-	CMP $1, R0
+	CMP $1,R0
 	BLT done
-	MOVZ $4, R1
-	CMP $4, R0
+	MOVZ $4,R1
+	CMP $4,R0
 	BGE single
 tail:
-	MOVD R4, 0(R3)
-	FMOVQ 0(R12), F0
-	FMOVQ F0, 32(R3)
-	ADD $0, R0, R2
+	MOVD R4,0(R3)
+	FMOVQ 0(R12),F0
+	FMOVQ F0,32(R3)
+	ADD $0,R0,R2
 copy1:
-	SUB $1, R2, R2
-	ADD R2<<2, R5, R13
-	FMOVS 0(R13), F0
-	ADD R2<<2, R3, R13
-	FMOVS F0, 32(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<2,R5,R13
+	FMOVS 0(R13),F0
+	ADD R2<<2,R3,R13
+	FMOVS F0,32(R13)
+	CMP $1,R2
 	BGE copy1
-	ADD $16, R3, R4
-	ADD $32, R3, R5
+	ADD $16,R3,R4
+	ADD $32,R3,R5
 single:
-	FMOVQ 0(R5), F0
-	VLD1R (R6), [V1.S4]
-	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
-	WORD $0x4e20e401 // fcmeq v1.4s, v0.4s, v0.4s
-	WORD $0x6e205822 // mvn v2.16b, v1.16b
-	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
-	FMOVD F28, R15
-	CBNZ R15, rare2
+	FMOVQ 0(R5),F0
+	VLD1R (R6),[V1.S4]
+	fadd_4s(0,0,1)
+	fcmeq_4s(1,0,0)
+	mvn_16b(2,1)
+	umaxp_4s(28,2,2)
+	FMOVD F28,R15
+	CBNZ R15,rare2
 usual3:
-	FMOVQ F0, 0(R4)
-	ADD $16, R4, R4
-	ADD $16, R5, R5
-	SUB $4, R0, R0
-	CMP $1, R0
+	FMOVQ F0,0(R4)
+	ADD $16,R4,R4
+	ADD $16,R5,R5
+	SUB $4,R0,R0
+	CMP $1,R0
 	BLT finish
-	CMP $4, R0
+	CMP $4,R0
 	BLT tail
-	SUB $1, R1, R1
-	CMP $0, R1
+	SUB $1,R1,R1
+	CMP $0,R1
 	BGE single
 	B blocks
 finish:
-	CMP $0, R0
+	CMP $0,R0
 	BGE done
-	MOVD 0(R3), R4
-	ADD $4, R0, R2
+	MOVD 0(R3),R4
+	ADD $4,R0,R2
 copy4:
-	SUB $1, R2, R2
-	ADD R2<<2, R3, R13
-	FMOVS 16(R13), F0
-	ADD R2<<2, R4, R13
-	FMOVS F0, 0(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<2,R3,R13
+	FMOVS 16(R13),F0
+	ADD R2<<2,R4,R13
+	FMOVS F0,0(R13)
+	CMP $1,R2
 	BGE copy4
 done:
 	RET
 rare2:
-	MOVZ $4, R1
-	FMOVQ 16(R12), F2
-	WORD $0x6ee11c40 // bif v0.16b, v2.16b, v1.16b
+	MOVZ $4,R1
+	FMOVQ 16(R12),F2
+	bif_16b(0,2,1)
 	B usual3
 
-#define AT(offset, word) DATA AddScalarF32<>+offset(SB)/8, $word
-AT(0,0x3f4000003f400000); AT(8,0x3f4000003f400000); AT(16,0x7fc000007fc00000); AT(24,0x7fc000007fc00000)
-#undef AT
-GLOBL AddScalarF32<>(SB), RODATA|NOPTR, $32
+#define SYMBOL AddScalarF32<>
+PAIRS(0,0x3f4000003f400000,0x7fc000007fc00000)
+GLOBL SYMBOL(SB),RODATA|NOPTR,$32
+#undef SYMBOL
 
-TEXT ·AddScalarF64NEON(SB), $80-32
-	MOVD dst+0(FP), R4
-	MOVD x+8(FP), R5
-	MOVD c+16(FP), R6
-	MOVD count+24(FP), R0
-	ADD $16, RSP, R3
-	MOVD $AddScalarF64<>(SB), R12
+TEXT ·AddScalarF64NEON(SB),$80-32
+	MOVD dst+0(FP),R4
+	MOVD x+8(FP),R5
+	MOVD c+16(FP),R6
+	MOVD count+24(FP),R0
+	ADD $16,RSP,R3
+	MOVD $AddScalarF64<>(SB),R12
 blocks:
-	CMP $8, R0
+	CMP $8,R0
 	BLT singles
 block:
-	FMOVQ 0(R5), F0
-	FMOVQ 16(R5), F1
-	FMOVQ 32(R5), F2
-	FMOVQ 48(R5), F3
-	VLD1R (R6), [V4.D2]
-	WORD $0x4e64d400 // fadd v0.2d, v0.2d, v4.2d
-	WORD $0x4e64d421 // fadd v1.2d, v1.2d, v4.2d
-	WORD $0x4e64d442 // fadd v2.2d, v2.2d, v4.2d
-	WORD $0x4e64d463 // fadd v3.2d, v3.2d, v4.2d
-	WORD $0x4e60e404 // fcmeq v4.2d, v0.2d, v0.2d
-	WORD $0x4e61e425 // fcmeq v5.2d, v1.2d, v1.2d
-	WORD $0x4e251c84 // and v4.16b, v4.16b, v5.16b
-	WORD $0x6e205884 // mvn v4.16b, v4.16b
-	WORD $0x4e62e445 // fcmeq v5.2d, v2.2d, v2.2d
-	WORD $0x4e63e466 // fcmeq v6.2d, v3.2d, v3.2d
-	WORD $0x4e261ca5 // and v5.16b, v5.16b, v6.16b
-	WORD $0x6e2058a5 // mvn v5.16b, v5.16b
-	WORD $0x4ea51c84 // orr v4.16b, v4.16b, v5.16b
-	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
-	FMOVD F28, R15
-	CBNZ R15, leave
-	FMOVQ F0, 0(R4)
-	FMOVQ F1, 16(R4)
-	FMOVQ F2, 32(R4)
-	FMOVQ F3, 48(R4)
+	FMOVQ 0(R5),F0
+	FMOVQ 16(R5),F1
+	FMOVQ 32(R5),F2
+	FMOVQ 48(R5),F3
+	VLD1R (R6),[V4.D2]
+	fadd_2d(0,0,4)
+	fadd_2d(1,1,4)
+	fadd_2d(2,2,4)
+	fadd_2d(3,3,4)
+	fcmeq_2d(4,0,0)
+	fcmeq_2d(5,1,1)
+	and_16b(4,4,5)
+	mvn_16b(4,4)
+	fcmeq_2d(5,2,2)
+	fcmeq_2d(6,3,3)
+	and_16b(5,5,6)
+	mvn_16b(5,5)
+	orr_16b(4,4,5)
+	umaxp_4s(28,4,4)
+	FMOVD F28,R15
+	CBNZ R15,leave
+	FMOVQ F0,0(R4)
+	FMOVQ F1,16(R4)
+	FMOVQ F2,32(R4)
+	FMOVQ F3,48(R4)
 next:
-	ADD $64, R4, R4
-	ADD $64, R5, R5
-	SUB $8, R0, R0
-	CMP $8, R0
+	ADD $64,R4,R4
+	ADD $64,R5,R5
+	SUB $8,R0,R0
+	CMP $8,R0
 	BGE block
 leave:
 singles:
-	CMP $1, R0
+	CMP $1,R0
 	BLT done
-	MOVZ $4, R1
-	CMP $2, R0
+	MOVZ $4,R1
+	CMP $2,R0
 	BGE single
 tail:
-	MOVD R4, 0(R3)
-	FMOVQ 0(R12), F0
-	FMOVQ F0, 32(R3)
-	ADD $0, R0, R2
+	MOVD R4,0(R3)
+	FMOVQ 0(R12),F0
+	FMOVQ F0,32(R3)
+	ADD $0,R0,R2
 copy1:
-	SUB $1, R2, R2
-	ADD R2<<3, R5, R13
-	FMOVD 0(R13), F0
-	ADD R2<<3, R3, R13
-	FMOVD F0, 32(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<3,R5,R13
+	FMOVD 0(R13),F0
+	ADD R2<<3,R3,R13
+	FMOVD F0,32(R13)
+	CMP $1,R2
 	BGE copy1
-	ADD $16, R3, R4
-	ADD $32, R3, R5
+	ADD $16,R3,R4
+	ADD $32,R3,R5
 single:
-	FMOVQ 0(R5), F0
-	VLD1R (R6), [V1.D2]
-	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
-	WORD $0x4e60e401 // fcmeq v1.2d, v0.2d, v0.2d
-	WORD $0x6e205822 // mvn v2.16b, v1.16b
-	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
-	FMOVD F28, R15
-	CBNZ R15, rare2
+	FMOVQ 0(R5),F0
+	VLD1R (R6),[V1.D2]
+	fadd_2d(0,0,1)
+	fcmeq_2d(1,0,0)
+	mvn_16b(2,1)
+	umaxp_4s(28,2,2)
+	FMOVD F28,R15
+	CBNZ R15,rare2
 usual3:
-	FMOVQ F0, 0(R4)
-	ADD $16, R4, R4
-	ADD $16, R5, R5
-	SUB $2, R0, R0
-	CMP $1, R0
+	FMOVQ F0,0(R4)
+	ADD $16,R4,R4
+	ADD $16,R5,R5
+	SUB $2,R0,R0
+	CMP $1,R0
 	BLT finish
-	CMP $2, R0
+	CMP $2,R0
 	BLT tail
-	SUB $1, R1, R1
-	CMP $0, R1
+	SUB $1,R1,R1
+	CMP $0,R1
 	BGE single
 	B blocks
 finish:
-	CMP $0, R0
+	CMP $0,R0
 	BGE done
-	MOVD 0(R3), R4
-	ADD $2, R0, R2
+	MOVD 0(R3),R4
+	ADD $2,R0,R2
 copy4:
-	SUB $1, R2, R2
-	ADD R2<<3, R3, R13
-	FMOVD 16(R13), F0
-	ADD R2<<3, R4, R13
-	FMOVD F0, 0(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<3,R3,R13
+	FMOVD 16(R13),F0
+	ADD R2<<3,R4,R13
+	FMOVD F0,0(R13)
+	CMP $1,R2
 	BGE copy4
 done:
 	RET
 rare2:
-	MOVZ $4, R1
-	FMOVQ 16(R12), F2
-	WORD $0x6ee11c40 // bif v0.16b, v2.16b, v1.16b
+	MOVZ $4,R1
+	FMOVQ 16(R12),F2
+	bif_16b(0,2,1)
 	B usual3
 
-#define AT(offset, word) DATA AddScalarF64<>+offset(SB)/8, $word
-AT(0,0x3fe8000000000000); AT(8,0x3fe8000000000000); AT(16,0x7ff8000000000000); AT(24,0x7ff8000000000000)
-#undef AT
-GLOBL AddScalarF64<>(SB), RODATA|NOPTR, $32
+#define SYMBOL AddScalarF64<>
+PAIRS(0,0x3fe8000000000000,0x7ff8000000000000)
+GLOBL SYMBOL(SB),RODATA|NOPTR,$32
+#undef SYMBOL
 
-TEXT ·AddScalarF16NEON(SB), $80-32
-	MOVD dst+0(FP), R4
-	MOVD x+8(FP), R5
-	MOVD c+16(FP), R6
-	MOVD count+24(FP), R0
-	ADD $16, RSP, R3
-	MOVD $AddScalarF16<>(SB), R12
+TEXT ·AddScalarF16NEON(SB),$80-32
+	MOVD dst+0(FP),R4
+	MOVD x+8(FP),R5
+	MOVD c+16(FP),R6
+	MOVD count+24(FP),R0
+	ADD $16,RSP,R3
+	MOVD $AddScalarF16<>(SB),R12
 blocks:
-	CMP $16, R0
+	CMP $16,R0
 	BLT singles
 block:
-	FMOVD 0(R5), F0
-	WORD $0x2f10a400 // uxtl v0.4s, v0.4h
-	FMOVD 8(R5), F1
-	WORD $0x2f10a421 // uxtl v1.4s, v1.4h
-	FMOVD 16(R5), F2
-	WORD $0x2f10a442 // uxtl v2.4s, v2.4h
-	FMOVD 24(R5), F3
-	WORD $0x2f10a463 // uxtl v3.4s, v3.4h
-	WORD $0x0e612800 // xtn v0.4h, v0.4s
-	WORD $0x0e217800 // fcvtl v0.4s, v0.4h
-	WORD $0x0e612821 // xtn v1.4h, v1.4s
-	WORD $0x0e217821 // fcvtl v1.4s, v1.4h
-	WORD $0x0e612842 // xtn v2.4h, v2.4s
-	WORD $0x0e217842 // fcvtl v2.4s, v2.4h
-	WORD $0x0e612863 // xtn v3.4h, v3.4s
-	WORD $0x0e217863 // fcvtl v3.4s, v3.4h
-	VLD1R (R6), [V4.H8]
-	WORD $0x6f300484 // ushr v4.4s, v4.4s, #16
-	WORD $0x0e612884 // xtn v4.4h, v4.4s
-	WORD $0x0e217884 // fcvtl v4.4s, v4.4h
-	WORD $0x4e24d400 // fadd v0.4s, v0.4s, v4.4s
-	WORD $0x4e24d421 // fadd v1.4s, v1.4s, v4.4s
-	WORD $0x4e24d442 // fadd v2.4s, v2.4s, v4.4s
-	WORD $0x4e24d463 // fadd v3.4s, v3.4s, v4.4s
-	WORD $0x4e20e404 // fcmeq v4.4s, v0.4s, v0.4s
-	WORD $0x4e21e425 // fcmeq v5.4s, v1.4s, v1.4s
-	WORD $0x4e251c84 // and v4.16b, v4.16b, v5.16b
-	WORD $0x6e205884 // mvn v4.16b, v4.16b
-	WORD $0x4e22e445 // fcmeq v5.4s, v2.4s, v2.4s
-	WORD $0x4e23e466 // fcmeq v6.4s, v3.4s, v3.4s
-	WORD $0x4e261ca5 // and v5.16b, v5.16b, v6.16b
-	WORD $0x6e2058a5 // mvn v5.16b, v5.16b
-	WORD $0x4ea51c84 // orr v4.16b, v4.16b, v5.16b
-	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
-	FMOVD F28, R15
-	CBNZ R15, leave
-	WORD $0x0e216800 // fcvtn v0.4h, v0.4s
-	WORD $0x2f10a400 // uxtl v0.4s, v0.4h
-	WORD $0x0e216821 // fcvtn v1.4h, v1.4s
-	WORD $0x2f10a421 // uxtl v1.4s, v1.4h
-	WORD $0x0e216842 // fcvtn v2.4h, v2.4s
-	WORD $0x2f10a442 // uxtl v2.4s, v2.4h
-	WORD $0x0e216863 // fcvtn v3.4h, v3.4s
-	WORD $0x2f10a463 // uxtl v3.4s, v3.4h
-	VUZP1 V0.H8, V0.H8, V4.H8
-	FMOVD F4, 0(R4)
-	VUZP1 V1.H8, V1.H8, V0.H8
-	FMOVD F0, 8(R4)
-	VUZP1 V2.H8, V2.H8, V0.H8
-	FMOVD F0, 16(R4)
-	VUZP1 V3.H8, V3.H8, V0.H8
-	FMOVD F0, 24(R4)
+	FMOVD 0(R5),F0
+	uxtl_4s(0,0)
+	FMOVD 8(R5),F1
+	uxtl_4s(1,1)
+	FMOVD 16(R5),F2
+	uxtl_4s(2,2)
+	FMOVD 24(R5),F3
+	uxtl_4s(3,3)
+	xtn_4h(0,0)
+	fcvtl_4s(0,0)
+	xtn_4h(1,1)
+	fcvtl_4s(1,1)
+	xtn_4h(2,2)
+	fcvtl_4s(2,2)
+	xtn_4h(3,3)
+	fcvtl_4s(3,3)
+	VLD1R (R6),[V4.H8]
+	ushr_4s(4,4,16)
+	xtn_4h(4,4)
+	fcvtl_4s(4,4)
+	fadd_4s(0,0,4)
+	fadd_4s(1,1,4)
+	fadd_4s(2,2,4)
+	fadd_4s(3,3,4)
+	fcmeq_4s(4,0,0)
+	fcmeq_4s(5,1,1)
+	and_16b(4,4,5)
+	mvn_16b(4,4)
+	fcmeq_4s(5,2,2)
+	fcmeq_4s(6,3,3)
+	and_16b(5,5,6)
+	mvn_16b(5,5)
+	orr_16b(4,4,5)
+	umaxp_4s(28,4,4)
+	FMOVD F28,R15
+	CBNZ R15,leave
+	fcvtn_4h(0,0)
+	uxtl_4s(0,0)
+	fcvtn_4h(1,1)
+	uxtl_4s(1,1)
+	fcvtn_4h(2,2)
+	uxtl_4s(2,2)
+	fcvtn_4h(3,3)
+	uxtl_4s(3,3)
+	VUZP1 V0.H8,V0.H8,V4.H8
+	FMOVD F4,0(R4)
+	VUZP1 V1.H8,V1.H8,V0.H8
+	FMOVD F0,8(R4)
+	VUZP1 V2.H8,V2.H8,V0.H8
+	FMOVD F0,16(R4)
+	VUZP1 V3.H8,V3.H8,V0.H8
+	FMOVD F0,24(R4)
 next:
-	ADD $32, R4, R4
-	ADD $32, R5, R5
-	SUB $16, R0, R0
-	CMP $16, R0
+	ADD $32,R4,R4
+	ADD $32,R5,R5
+	SUB $16,R0,R0
+	CMP $16,R0
 	BGE block
 leave:
 singles:
-	CMP $1, R0
+	CMP $1,R0
 	BLT done
-	MOVZ $4, R1
-	CMP $4, R0
+	MOVZ $4,R1
+	CMP $4,R0
 	BGE single
 tail:
-	MOVD R4, 0(R3)
-	FMOVQ 0(R12), F0
-	FMOVQ F0, 32(R3)
-	ADD $0, R0, R2
+	MOVD R4,0(R3)
+	FMOVQ 0(R12),F0
+	FMOVQ F0,32(R3)
+	ADD $0,R0,R2
 copy1:
-	SUB $1, R2, R2
-	ADD R2<<1, R5, R13
-	MOVH 0(R13), R14
-	ADD R2<<1, R3, R13
-	MOVH R14, 32(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<1,R5,R13
+	MOVH 0(R13),R14
+	ADD R2<<1,R3,R13
+	MOVH R14,32(R13)
+	CMP $1,R2
 	BGE copy1
-	ADD $16, R3, R4
-	ADD $32, R3, R5
+	ADD $16,R3,R4
+	ADD $32,R3,R5
 single:
-	FMOVD 0(R5), F0
-	WORD $0x2f10a400 // uxtl v0.4s, v0.4h
-	WORD $0x0e612800 // xtn v0.4h, v0.4s
-	WORD $0x0e217800 // fcvtl v0.4s, v0.4h
-	VLD1R (R6), [V1.H8]
-	WORD $0x6f300421 // ushr v1.4s, v1.4s, #16
-	WORD $0x0e612821 // xtn v1.4h, v1.4s
-	WORD $0x0e217821 // fcvtl v1.4s, v1.4h
-	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
-	WORD $0x4e20e401 // fcmeq v1.4s, v0.4s, v0.4s
-	WORD $0x6e205822 // mvn v2.16b, v1.16b
-	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
-	FMOVD F28, R15
-	CBNZ R15, rare2
+	FMOVD 0(R5),F0
+	uxtl_4s(0,0)
+	xtn_4h(0,0)
+	fcvtl_4s(0,0)
+	VLD1R (R6),[V1.H8]
+	ushr_4s(1,1,16)
+	xtn_4h(1,1)
+	fcvtl_4s(1,1)
+	fadd_4s(0,0,1)
+	fcmeq_4s(1,0,0)
+	mvn_16b(2,1)
+	umaxp_4s(28,2,2)
+	FMOVD F28,R15
+	CBNZ R15,rare2
 usual3:
-	WORD $0x0e216800 // fcvtn v0.4h, v0.4s
-	WORD $0x2f10a400 // uxtl v0.4s, v0.4h
-	VUZP1 V0.H8, V0.H8, V1.H8
-	FMOVD F1, 0(R4)
-	ADD $8, R4, R4
-	ADD $8, R5, R5
-	SUB $4, R0, R0
-	CMP $1, R0
+	fcvtn_4h(0,0)
+	uxtl_4s(0,0)
+	VUZP1 V0.H8,V0.H8,V1.H8
+	FMOVD F1,0(R4)
+	ADD $8,R4,R4
+	ADD $8,R5,R5
+	SUB $4,R0,R0
+	CMP $1,R0
 	BLT finish
-	CMP $4, R0
+	CMP $4,R0
 	BLT tail
-	SUB $1, R1, R1
-	CMP $0, R1
+	SUB $1,R1,R1
+	CMP $0,R1
 	BGE single
 	B blocks
 finish:
-	CMP $0, R0
+	CMP $0,R0
 	BGE done
-	MOVD 0(R3), R4
-	ADD $4, R0, R2
+	MOVD 0(R3),R4
+	ADD $4,R0,R2
 copy4:
-	SUB $1, R2, R2
-	ADD R2<<1, R3, R13
-	MOVH 16(R13), R14
-	ADD R2<<1, R4, R13
-	MOVH R14, 0(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<1,R3,R13
+	MOVH 16(R13),R14
+	ADD R2<<1,R4,R13
+	MOVH R14,0(R13)
+	CMP $1,R2
 	BGE copy4
 done:
 	RET
 rare2:
-	MOVZ $4, R1
-	FMOVQ 16(R12), F2
-	WORD $0x6ee11c40 // bif v0.16b, v2.16b, v1.16b
+	MOVZ $4,R1
+	FMOVQ 16(R12),F2
+	bif_16b(0,2,1)
 	B usual3
 
-#define AT(offset, word) DATA AddScalarF16<>+offset(SB)/8, $word
-AT(0,0x100000001); AT(8,0x100000001); AT(16,0x7fc000007fc00000); AT(24,0x7fc000007fc00000)
-#undef AT
-GLOBL AddScalarF16<>(SB), RODATA|NOPTR, $32
+#define SYMBOL AddScalarF16<>
+PAIRS(0,0x100000001,0x7fc000007fc00000)
+GLOBL SYMBOL(SB),RODATA|NOPTR,$32
+#undef SYMBOL
 
-TEXT ·AddScalarBF16NEON(SB), $80-32
-	MOVD dst+0(FP), R4
-	MOVD x+8(FP), R5
-	MOVD c+16(FP), R6
-	MOVD count+24(FP), R0
-	ADD $16, RSP, R3
-	MOVD $AddScalarBF16<>(SB), R12
+TEXT ·AddScalarBF16NEON(SB),$80-32
+	MOVD dst+0(FP),R4
+	MOVD x+8(FP),R5
+	MOVD c+16(FP),R6
+	MOVD count+24(FP),R0
+	ADD $16,RSP,R3
+	MOVD $AddScalarBF16<>(SB),R12
 blocks:
-	CMP $16, R0
+	CMP $16,R0
 	BLT singles
-	FMOVQ 0(R12), F27
-	FMOVQ 16(R12), F26
-	FMOVQ 32(R12), F25
+	FMOVQ 0(R12),F27
+	FMOVQ 16(R12),F26
+	FMOVQ 32(R12),F25
 block:
-	FMOVQ 0(R5), F0
-	FMOVQ 16(R5), F1
-	WORD $0x4f305402 // shl v2.4s, v0.4s, #16
-	WORD $0x4e3b1c00 // and v0.16b, v0.16b, v27.16b
-	WORD $0x4f305423 // shl v3.4s, v1.4s, #16
-	WORD $0x4e3b1c21 // and v1.16b, v1.16b, v27.16b
-	VLD1R (R6), [V4.H8]
-	WORD $0x4e3b1c84 // and v4.16b, v4.16b, v27.16b
-	WORD $0x4e24d442 // fadd v2.4s, v2.4s, v4.4s
-	WORD $0x4e24d400 // fadd v0.4s, v0.4s, v4.4s
-	WORD $0x4e24d463 // fadd v3.4s, v3.4s, v4.4s
-	WORD $0x4e24d421 // fadd v1.4s, v1.4s, v4.4s
-	WORD $0x4e22e444 // fcmeq v4.4s, v2.4s, v2.4s
-	WORD $0x4e20e405 // fcmeq v5.4s, v0.4s, v0.4s
-	WORD $0x4e251c84 // and v4.16b, v4.16b, v5.16b
-	WORD $0x6e205884 // mvn v4.16b, v4.16b
-	WORD $0x4e23e465 // fcmeq v5.4s, v3.4s, v3.4s
-	WORD $0x4e21e426 // fcmeq v6.4s, v1.4s, v1.4s
-	WORD $0x4e261ca5 // and v5.16b, v5.16b, v6.16b
-	WORD $0x6e2058a5 // mvn v5.16b, v5.16b
-	WORD $0x4ea51c84 // orr v4.16b, v4.16b, v5.16b
-	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
-	FMOVD F28, R15
-	CBNZ R15, leave
-	WORD $0x4eba8444 // add v4.4s, v2.4s, v26.4s
-	WORD $0x4eba8405 // add v5.4s, v0.4s, v26.4s
-	WORD $0x4eba8466 // add v6.4s, v3.4s, v26.4s
-	WORD $0x4eba8427 // add v7.4s, v1.4s, v26.4s
-	WORD $0x6f300442 // ushr v2.4s, v2.4s, #16
-	WORD $0x6f300400 // ushr v0.4s, v0.4s, #16
-	WORD $0x6f300463 // ushr v3.4s, v3.4s, #16
-	WORD $0x6f300421 // ushr v1.4s, v1.4s, #16
-	WORD $0x4e391c42 // and v2.16b, v2.16b, v25.16b
-	WORD $0x4e391c00 // and v0.16b, v0.16b, v25.16b
-	WORD $0x4e391c63 // and v3.16b, v3.16b, v25.16b
-	WORD $0x4e391c21 // and v1.16b, v1.16b, v25.16b
-	WORD $0x4ea28482 // add v2.4s, v4.4s, v2.4s
-	WORD $0x4ea084a0 // add v0.4s, v5.4s, v0.4s
-	WORD $0x4ea384c3 // add v3.4s, v6.4s, v3.4s
-	WORD $0x4ea184e1 // add v1.4s, v7.4s, v1.4s
-	WORD $0x6f300442 // ushr v2.4s, v2.4s, #16
-	WORD $0x6f300463 // ushr v3.4s, v3.4s, #16
-	WORD $0x4e3b1c00 // and v0.16b, v0.16b, v27.16b
-	WORD $0x4ea01c40 // orr v0.16b, v2.16b, v0.16b
-	FMOVQ F0, 0(R4)
-	WORD $0x4e3b1c20 // and v0.16b, v1.16b, v27.16b
-	WORD $0x4ea01c60 // orr v0.16b, v3.16b, v0.16b
-	FMOVQ F0, 16(R4)
+	FMOVQ 0(R5),F0
+	FMOVQ 16(R5),F1
+	shl_4s(2,0,16)
+	and_16b(0,0,27)
+	shl_4s(3,1,16)
+	and_16b(1,1,27)
+	VLD1R (R6),[V4.H8]
+	and_16b(4,4,27)
+	fadd_4s(2,2,4)
+	fadd_4s(0,0,4)
+	fadd_4s(3,3,4)
+	fadd_4s(1,1,4)
+	fcmeq_4s(4,2,2)
+	fcmeq_4s(5,0,0)
+	and_16b(4,4,5)
+	mvn_16b(4,4)
+	fcmeq_4s(5,3,3)
+	fcmeq_4s(6,1,1)
+	and_16b(5,5,6)
+	mvn_16b(5,5)
+	orr_16b(4,4,5)
+	umaxp_4s(28,4,4)
+	FMOVD F28,R15
+	CBNZ R15,leave
+	add_4s(4,2,26)
+	add_4s(5,0,26)
+	add_4s(6,3,26)
+	add_4s(7,1,26)
+	ushr_4s(2,2,16)
+	ushr_4s(0,0,16)
+	ushr_4s(3,3,16)
+	ushr_4s(1,1,16)
+	and_16b(2,2,25)
+	and_16b(0,0,25)
+	and_16b(3,3,25)
+	and_16b(1,1,25)
+	add_4s(2,4,2)
+	add_4s(0,5,0)
+	add_4s(3,6,3)
+	add_4s(1,7,1)
+	ushr_4s(2,2,16)
+	ushr_4s(3,3,16)
+	and_16b(0,0,27)
+	orr_16b(0,2,0)
+	FMOVQ F0,0(R4)
+	and_16b(0,1,27)
+	orr_16b(0,3,0)
+	FMOVQ F0,16(R4)
 next:
-	ADD $32, R4, R4
-	ADD $32, R5, R5
-	SUB $16, R0, R0
-	CMP $16, R0
+	ADD $32,R4,R4
+	ADD $32,R5,R5
+	SUB $16,R0,R0
+	CMP $16,R0
 	BGE block
 leave:
 singles:
-	CMP $1, R0
+	CMP $1,R0
 	BLT done
-	MOVZ $4, R1
-	CMP $4, R0
+	MOVZ $4,R1
+	CMP $4,R0
 	BGE single
 tail:
-	MOVD R4, 0(R3)
-	FMOVQ 32(R12), F0
-	FMOVQ F0, 32(R3)
-	ADD $0, R0, R2
+	MOVD R4,0(R3)
+	FMOVQ 32(R12),F0
+	FMOVQ F0,32(R3)
+	ADD $0,R0,R2
 copy1:
-	SUB $1, R2, R2
-	ADD R2<<1, R5, R13
-	MOVH 0(R13), R14
-	ADD R2<<1, R3, R13
-	MOVH R14, 32(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<1,R5,R13
+	MOVH 0(R13),R14
+	ADD R2<<1,R3,R13
+	MOVH R14,32(R13)
+	CMP $1,R2
 	BGE copy1
-	ADD $16, R3, R4
-	ADD $32, R3, R5
+	ADD $16,R3,R4
+	ADD $32,R3,R5
 single:
-	FMOVD 0(R5), F0
-	WORD $0x2f10a400 // uxtl v0.4s, v0.4h
-	WORD $0x4f305400 // shl v0.4s, v0.4s, #16
-	VLD1R (R6), [V1.H8]
-	FMOVQ 0(R12), F2
-	WORD $0x4e221c21 // and v1.16b, v1.16b, v2.16b
-	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
-	WORD $0x4e20e401 // fcmeq v1.4s, v0.4s, v0.4s
-	WORD $0x6e205822 // mvn v2.16b, v1.16b
-	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
-	FMOVD F28, R15
-	CBNZ R15, rare2
+	FMOVD 0(R5),F0
+	uxtl_4s(0,0)
+	shl_4s(0,0,16)
+	VLD1R (R6),[V1.H8]
+	FMOVQ 0(R12),F2
+	and_16b(1,1,2)
+	fadd_4s(0,0,1)
+	fcmeq_4s(1,0,0)
+	mvn_16b(2,1)
+	umaxp_4s(28,2,2)
+	FMOVD F28,R15
+	CBNZ R15,rare2
 usual3:
-	FMOVQ 16(R12), F1
-	WORD $0x4ea18401 // add v1.4s, v0.4s, v1.4s
-	WORD $0x6f300400 // ushr v0.4s, v0.4s, #16
-	FMOVQ 32(R12), F2
-	WORD $0x4e221c00 // and v0.16b, v0.16b, v2.16b
-	WORD $0x4ea08420 // add v0.4s, v1.4s, v0.4s
-	WORD $0x6f300400 // ushr v0.4s, v0.4s, #16
-	VUZP1 V0.H8, V0.H8, V1.H8
-	FMOVD F1, 0(R4)
-	ADD $8, R4, R4
-	ADD $8, R5, R5
-	SUB $4, R0, R0
-	CMP $1, R0
+	FMOVQ 16(R12),F1
+	add_4s(1,0,1)
+	ushr_4s(0,0,16)
+	FMOVQ 32(R12),F2
+	and_16b(0,0,2)
+	add_4s(0,1,0)
+	ushr_4s(0,0,16)
+	VUZP1 V0.H8,V0.H8,V1.H8
+	FMOVD F1,0(R4)
+	ADD $8,R4,R4
+	ADD $8,R5,R5
+	SUB $4,R0,R0
+	CMP $1,R0
 	BLT finish
-	CMP $4, R0
+	CMP $4,R0
 	BLT tail
-	SUB $1, R1, R1
-	CMP $0, R1
+	SUB $1,R1,R1
+	CMP $0,R1
 	BGE single
 	B blocks
 finish:
-	CMP $0, R0
+	CMP $0,R0
 	BGE done
-	MOVD 0(R3), R4
-	ADD $4, R0, R2
+	MOVD 0(R3),R4
+	ADD $4,R0,R2
 copy4:
-	SUB $1, R2, R2
-	ADD R2<<1, R3, R13
-	MOVH 16(R13), R14
-	ADD R2<<1, R4, R13
-	MOVH R14, 0(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<1,R3,R13
+	MOVH 16(R13),R14
+	ADD R2<<1,R4,R13
+	MOVH R14,0(R13)
+	CMP $1,R2
 	BGE copy4
 done:
 	RET
 rare2:
-	MOVZ $4, R1
-	FMOVQ 48(R12), F2
-	WORD $0x6ee11c40 // bif v0.16b, v2.16b, v1.16b
+	MOVZ $4,R1
+	FMOVQ 48(R12),F2
+	bif_16b(0,2,1)
 	B usual3
 
-#define AT(offset, word) DATA AddScalarBF16<>+offset(SB)/8, $word
-AT(0,0xffff0000ffff0000); AT(8,0xffff0000ffff0000); AT(16,0x7fff00007fff); AT(24,0x7fff00007fff)
-AT(32,0x100000001); AT(40,0x100000001); AT(48,0x7fc000007fc00000); AT(56,0x7fc000007fc00000)
-#undef AT
-GLOBL AddScalarBF16<>(SB), RODATA|NOPTR, $64
+#define SYMBOL AddScalarBF16<>
+PAIRS(0,0xffff0000ffff0000,0x7fff00007fff)
+PAIRS(32,0x100000001,0x7fc000007fc00000)
+GLOBL SYMBOL(SB),RODATA|NOPTR,$64
+#undef SYMBOL

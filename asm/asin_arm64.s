@@ -4,655 +4,661 @@
 
 #include "textflag.h"
 
-TEXT ·AsinF32NEON(SB), $128-24
-	MOVD dst+0(FP), R4
-	MOVD x+8(FP), R5
-	MOVD count+16(FP), R0
-	ADD $16, RSP, R3
-	MOVD $AsinF32<>(SB), R12
+#define ONE(at,a) DATA SYMBOL+at(SB)/8,$a
+#define FOUR(at,a,b,c,d) ONE(at,a); ONE(at+8,b); ONE(at+16,c); ONE(at+24,d)
+#define PAIRS(at,a,b) FOUR(at,a,a,b,b)
+#include "macros_arm64.h"
+
+TEXT ·AsinF32NEON(SB),$128-24
+	MOVD dst+0(FP),R4
+	MOVD x+8(FP),R5
+	MOVD count+16(FP),R0
+	ADD $16,RSP,R3
+	MOVD $AsinF32<>(SB),R12
 blocks:
-	CMP $16, R0
+	CMP $16,R0
 	BLT singles
 block:
-	FMOVQ 0(R5), F0
-	FMOVQ 16(R5), F1
-	FMOVQ 32(R5), F2
-	FMOVQ 48(R5), F3
-	WORD $0x4ea0f804 // fabs v4.4s, v0.4s
-	WORD $0x4ea0f825 // fabs v5.4s, v1.4s
-	WORD $0x4ea0f846 // fabs v6.4s, v2.4s
-	WORD $0x4ea0f867 // fabs v7.4s, v3.4s
-	WORD $0x6ea56488 // umax v8.4s, v4.4s, v5.4s
-	WORD $0x6ea764c9 // umax v9.4s, v6.4s, v7.4s
-	WORD $0x6ea96508 // umax v8.4s, v8.4s, v9.4s
-	FMOVQ 0(R12), F9
-	WORD $0x6ea83528 // cmhi v8.4s, v9.4s, v8.4s
-	WORD $0x6e205908 // mvn v8.16b, v8.16b
-	WORD $0x6ea8a51c // umaxp v28.4s, v8.4s, v8.4s
-	FMOVD F28, R15
-	CBNZ R15, leave
-	FMOVQ 16(R12), F8
-	WORD $0x6ea8e489 // fcmgt v9.4s, v4.4s, v8.4s
-	WORD $0x6ea8e4aa // fcmgt v10.4s, v5.4s, v8.4s
-	WORD $0x6ea8e4cb // fcmgt v11.4s, v6.4s, v8.4s
-	WORD $0x6ea8e4ec // fcmgt v12.4s, v7.4s, v8.4s
-	FMOVQ 32(R12), F13
-	FMOVQ 48(R12), F14
-	WORD $0x4e2dcc8e // fmla v14.4s, v4.4s, v13.4s
-	FMOVQ 48(R12), F15
-	WORD $0x4e2dccaf // fmla v15.4s, v5.4s, v13.4s
-	FMOVQ 48(R12), F16
-	WORD $0x4e2dccd0 // fmla v16.4s, v6.4s, v13.4s
-	FMOVQ 48(R12), F17
-	WORD $0x4e2dccf1 // fmla v17.4s, v7.4s, v13.4s
-	WORD $0x6ea1f9cd // fsqrt v13.4s, v14.4s
-	WORD $0x6ea1f9f2 // fsqrt v18.4s, v15.4s
-	WORD $0x6ea1fa13 // fsqrt v19.4s, v16.4s
-	WORD $0x6ea1fa34 // fsqrt v20.4s, v17.4s
-	VMOV V4.B16, V21.B16
-	WORD $0x6ea91db5 // bit v21.16b, v13.16b, v9.16b
-	VMOV V5.B16, V22.B16
-	WORD $0x6eaa1e56 // bit v22.16b, v18.16b, v10.16b
-	VMOV V6.B16, V23.B16
-	WORD $0x6eab1e77 // bit v23.16b, v19.16b, v11.16b
-	VMOV V7.B16, V24.B16
-	WORD $0x6eac1e98 // bit v24.16b, v20.16b, v12.16b
-	WORD $0x6e24dc99 // fmul v25.4s, v4.4s, v4.4s
-	WORD $0x6e25dcba // fmul v26.4s, v5.4s, v5.4s
-	WORD $0x6e26dcdb // fmul v27.4s, v6.4s, v6.4s
-	FMOVQ F3, 48(R3)
-	WORD $0x6e27dce3 // fmul v3.4s, v7.4s, v7.4s
-	FMOVQ F2, 64(R3)
-	FMOVQ 64(R12), F2
-	FMOVQ F1, 80(R3)
-	VMOV V8.B16, V1.B16
-	WORD $0x4e22cc81 // fmla v1.4s, v4.4s, v2.4s
-	VMOV V8.B16, V4.B16
-	WORD $0x4e22cca4 // fmla v4.4s, v5.4s, v2.4s
-	VMOV V8.B16, V5.B16
-	WORD $0x4e22ccc5 // fmla v5.4s, v6.4s, v2.4s
-	WORD $0x4e22cce8 // fmla v8.4s, v7.4s, v2.4s
-	WORD $0x6eb9e422 // fcmgt v2.4s, v1.4s, v25.4s
-	WORD $0x6ea21f21 // bit v1.16b, v25.16b, v2.16b
-	WORD $0x6ebae482 // fcmgt v2.4s, v4.4s, v26.4s
-	WORD $0x6ea21f44 // bit v4.16b, v26.16b, v2.16b
-	WORD $0x6ebbe4a2 // fcmgt v2.4s, v5.4s, v27.4s
-	WORD $0x6ea21f65 // bit v5.16b, v27.16b, v2.16b
-	WORD $0x6ea3e502 // fcmgt v2.4s, v8.4s, v3.4s
-	WORD $0x6ea21c68 // bit v8.16b, v3.16b, v2.16b
-	FMOVQ 80(R12), F2
-	WORD $0x4e2dd443 // fadd v3.4s, v2.4s, v13.4s
-	WORD $0x4e32d446 // fadd v6.4s, v2.4s, v18.4s
-	WORD $0x4e33d447 // fadd v7.4s, v2.4s, v19.4s
-	WORD $0x4e34d459 // fadd v25.4s, v2.4s, v20.4s
-	WORD $0x4ea2d47a // fsub v26.4s, v3.4s, v2.4s
-	WORD $0x4ea2d4db // fsub v27.4s, v6.4s, v2.4s
-	FMOVQ F0, 96(R3)
-	WORD $0x4ea2d4e0 // fsub v0.4s, v7.4s, v2.4s
-	WORD $0x4ea2d722 // fsub v2.4s, v25.4s, v2.4s
-	WORD $0x4ebacf4e // fmls v14.4s, v26.4s, v26.4s
-	WORD $0x4ebbcf6f // fmls v15.4s, v27.4s, v27.4s
-	WORD $0x4ea0cc10 // fmls v16.4s, v0.4s, v0.4s
-	WORD $0x4ea2cc51 // fmls v17.4s, v2.4s, v2.4s
-	FMOVQ 96(R12), F0
-	WORD $0x6ead8402 // sub v2.4s, v0.4s, v13.4s
-	WORD $0x6eb2840d // sub v13.4s, v0.4s, v18.4s
-	WORD $0x6eb38412 // sub v18.4s, v0.4s, v19.4s
-	WORD $0x6eb48400 // sub v0.4s, v0.4s, v20.4s
-	FMOVQ 112(R12), F19
-	WORD $0x4e22cdd3 // fmla v19.4s, v14.4s, v2.4s
-	FMOVQ 112(R12), F2
-	WORD $0x4e2dcde2 // fmla v2.4s, v15.4s, v13.4s
-	FMOVQ 112(R12), F13
-	WORD $0x4e32ce0d // fmla v13.4s, v16.4s, v18.4s
-	FMOVQ 112(R12), F14
-	WORD $0x4e20ce2e // fmla v14.4s, v17.4s, v0.4s
-	WORD $0x6ee91ea3 // bif v3.16b, v21.16b, v9.16b
-	WORD $0x6eea1ec6 // bif v6.16b, v22.16b, v10.16b
-	WORD $0x6eeb1ee7 // bif v7.16b, v23.16b, v11.16b
-	WORD $0x6eec1f19 // bif v25.16b, v24.16b, v12.16b
-	FMOVQ 128(R12), F0
-	WORD $0x6ee91c13 // bif v19.16b, v0.16b, v9.16b
-	WORD $0x6eea1c02 // bif v2.16b, v0.16b, v10.16b
-	WORD $0x6eeb1c0d // bif v13.16b, v0.16b, v11.16b
-	WORD $0x6eac1dc0 // bit v0.16b, v14.16b, v12.16b
-	WORD $0x6e21dea9 // fmul v9.4s, v21.4s, v1.4s
-	WORD $0x6e24deca // fmul v10.4s, v22.4s, v4.4s
-	WORD $0x6e25deeb // fmul v11.4s, v23.4s, v5.4s
-	WORD $0x6e28df0c // fmul v12.4s, v24.4s, v8.4s
-	FMOVQ 144(R12), F14
-	FMOVQ 160(R12), F15
-	WORD $0x4e21cdcf // fmla v15.4s, v14.4s, v1.4s
-	FMOVQ 160(R12), F16
-	WORD $0x4e24cdd0 // fmla v16.4s, v14.4s, v4.4s
-	FMOVQ 160(R12), F17
-	WORD $0x4e25cdd1 // fmla v17.4s, v14.4s, v5.4s
-	FMOVQ 160(R12), F18
-	WORD $0x4e28cdd2 // fmla v18.4s, v14.4s, v8.4s
-	FMOVQ 176(R12), F14
-	WORD $0x4e21cdee // fmla v14.4s, v15.4s, v1.4s
-	FMOVQ 176(R12), F15
-	WORD $0x4e24ce0f // fmla v15.4s, v16.4s, v4.4s
-	FMOVQ 176(R12), F16
-	WORD $0x4e25ce30 // fmla v16.4s, v17.4s, v5.4s
-	FMOVQ 176(R12), F17
-	WORD $0x4e28ce51 // fmla v17.4s, v18.4s, v8.4s
-	FMOVQ 192(R12), F18
-	WORD $0x4e21cdd2 // fmla v18.4s, v14.4s, v1.4s
-	FMOVQ 192(R12), F14
-	WORD $0x4e24cdee // fmla v14.4s, v15.4s, v4.4s
-	FMOVQ 192(R12), F15
-	WORD $0x4e25ce0f // fmla v15.4s, v16.4s, v5.4s
-	FMOVQ 192(R12), F16
-	WORD $0x4e28ce30 // fmla v16.4s, v17.4s, v8.4s
-	FMOVQ 208(R12), F17
-	WORD $0x4e21ce51 // fmla v17.4s, v18.4s, v1.4s
-	FMOVQ 208(R12), F1
-	WORD $0x4e24cdc1 // fmla v1.4s, v14.4s, v4.4s
-	FMOVQ 208(R12), F4
-	WORD $0x4e25cde4 // fmla v4.4s, v15.4s, v5.4s
-	FMOVQ 208(R12), F5
-	WORD $0x4e28ce05 // fmla v5.4s, v16.4s, v8.4s
-	WORD $0x4e31cd33 // fmla v19.4s, v9.4s, v17.4s
-	WORD $0x4e21cd42 // fmla v2.4s, v10.4s, v1.4s
-	WORD $0x4e24cd6d // fmla v13.4s, v11.4s, v4.4s
-	WORD $0x4e25cd80 // fmla v0.4s, v12.4s, v5.4s
-	WORD $0x4e33d461 // fadd v1.4s, v3.4s, v19.4s
-	WORD $0x4e22d4c2 // fadd v2.4s, v6.4s, v2.4s
-	WORD $0x4e2dd4e3 // fadd v3.4s, v7.4s, v13.4s
-	WORD $0x4e20d720 // fadd v0.4s, v25.4s, v0.4s
-	FMOVQ 224(R12), F4
-	FMOVQ 96(R3), F5
-	WORD $0x6ea41ca1 // bit v1.16b, v5.16b, v4.16b
-	FMOVQ 80(R3), F5
-	WORD $0x6ea41ca2 // bit v2.16b, v5.16b, v4.16b
-	FMOVQ 64(R3), F5
-	WORD $0x6ea41ca3 // bit v3.16b, v5.16b, v4.16b
-	FMOVQ 48(R3), F5
-	WORD $0x6ea41ca0 // bit v0.16b, v5.16b, v4.16b
-	FMOVQ F1, 0(R4)
-	FMOVQ F2, 16(R4)
-	FMOVQ F3, 32(R4)
-	FMOVQ F0, 48(R4)
+	FMOVQ 0(R5),F0
+	FMOVQ 16(R5),F1
+	FMOVQ 32(R5),F2
+	FMOVQ 48(R5),F3
+	fabs_4s(4,0)
+	fabs_4s(5,1)
+	fabs_4s(6,2)
+	fabs_4s(7,3)
+	umax_4s(8,4,5)
+	umax_4s(9,6,7)
+	umax_4s(8,8,9)
+	FMOVQ 0(R12),F9
+	cmhi_4s(8,9,8)
+	mvn_16b(8,8)
+	umaxp_4s(28,8,8)
+	FMOVD F28,R15
+	CBNZ R15,leave
+	FMOVQ 16(R12),F8
+	fcmgt_4s(9,4,8)
+	fcmgt_4s(10,5,8)
+	fcmgt_4s(11,6,8)
+	fcmgt_4s(12,7,8)
+	FMOVQ 32(R12),F13
+	FMOVQ 48(R12),F14
+	fmla_4s(14,4,13)
+	FMOVQ 48(R12),F15
+	fmla_4s(15,5,13)
+	FMOVQ 48(R12),F16
+	fmla_4s(16,6,13)
+	FMOVQ 48(R12),F17
+	fmla_4s(17,7,13)
+	fsqrt_4s(13,14)
+	fsqrt_4s(18,15)
+	fsqrt_4s(19,16)
+	fsqrt_4s(20,17)
+	VMOV V4.B16,V21.B16
+	bit_16b(21,13,9)
+	VMOV V5.B16,V22.B16
+	bit_16b(22,18,10)
+	VMOV V6.B16,V23.B16
+	bit_16b(23,19,11)
+	VMOV V7.B16,V24.B16
+	bit_16b(24,20,12)
+	fmul_4s(25,4,4)
+	fmul_4s(26,5,5)
+	fmul_4s(27,6,6)
+	FMOVQ F3,48(R3)
+	fmul_4s(3,7,7)
+	FMOVQ F2,64(R3)
+	FMOVQ 64(R12),F2
+	FMOVQ F1,80(R3)
+	VMOV V8.B16,V1.B16
+	fmla_4s(1,4,2)
+	VMOV V8.B16,V4.B16
+	fmla_4s(4,5,2)
+	VMOV V8.B16,V5.B16
+	fmla_4s(5,6,2)
+	fmla_4s(8,7,2)
+	fcmgt_4s(2,1,25)
+	bit_16b(1,25,2)
+	fcmgt_4s(2,4,26)
+	bit_16b(4,26,2)
+	fcmgt_4s(2,5,27)
+	bit_16b(5,27,2)
+	fcmgt_4s(2,8,3)
+	bit_16b(8,3,2)
+	FMOVQ 80(R12),F2
+	fadd_4s(3,2,13)
+	fadd_4s(6,2,18)
+	fadd_4s(7,2,19)
+	fadd_4s(25,2,20)
+	fsub_4s(26,3,2)
+	fsub_4s(27,6,2)
+	FMOVQ F0,96(R3)
+	fsub_4s(0,7,2)
+	fsub_4s(2,25,2)
+	fmls_4s(14,26,26)
+	fmls_4s(15,27,27)
+	fmls_4s(16,0,0)
+	fmls_4s(17,2,2)
+	FMOVQ 96(R12),F0
+	sub_4s(2,0,13)
+	sub_4s(13,0,18)
+	sub_4s(18,0,19)
+	sub_4s(0,0,20)
+	FMOVQ 112(R12),F19
+	fmla_4s(19,14,2)
+	FMOVQ 112(R12),F2
+	fmla_4s(2,15,13)
+	FMOVQ 112(R12),F13
+	fmla_4s(13,16,18)
+	FMOVQ 112(R12),F14
+	fmla_4s(14,17,0)
+	bif_16b(3,21,9)
+	bif_16b(6,22,10)
+	bif_16b(7,23,11)
+	bif_16b(25,24,12)
+	FMOVQ 128(R12),F0
+	bif_16b(19,0,9)
+	bif_16b(2,0,10)
+	bif_16b(13,0,11)
+	bit_16b(0,14,12)
+	fmul_4s(9,21,1)
+	fmul_4s(10,22,4)
+	fmul_4s(11,23,5)
+	fmul_4s(12,24,8)
+	FMOVQ 144(R12),F14
+	FMOVQ 160(R12),F15
+	fmla_4s(15,14,1)
+	FMOVQ 160(R12),F16
+	fmla_4s(16,14,4)
+	FMOVQ 160(R12),F17
+	fmla_4s(17,14,5)
+	FMOVQ 160(R12),F18
+	fmla_4s(18,14,8)
+	FMOVQ 176(R12),F14
+	fmla_4s(14,15,1)
+	FMOVQ 176(R12),F15
+	fmla_4s(15,16,4)
+	FMOVQ 176(R12),F16
+	fmla_4s(16,17,5)
+	FMOVQ 176(R12),F17
+	fmla_4s(17,18,8)
+	FMOVQ 192(R12),F18
+	fmla_4s(18,14,1)
+	FMOVQ 192(R12),F14
+	fmla_4s(14,15,4)
+	FMOVQ 192(R12),F15
+	fmla_4s(15,16,5)
+	FMOVQ 192(R12),F16
+	fmla_4s(16,17,8)
+	FMOVQ 208(R12),F17
+	fmla_4s(17,18,1)
+	FMOVQ 208(R12),F1
+	fmla_4s(1,14,4)
+	FMOVQ 208(R12),F4
+	fmla_4s(4,15,5)
+	FMOVQ 208(R12),F5
+	fmla_4s(5,16,8)
+	fmla_4s(19,9,17)
+	fmla_4s(2,10,1)
+	fmla_4s(13,11,4)
+	fmla_4s(0,12,5)
+	fadd_4s(1,3,19)
+	fadd_4s(2,6,2)
+	fadd_4s(3,7,13)
+	fadd_4s(0,25,0)
+	FMOVQ 224(R12),F4
+	FMOVQ 96(R3),F5
+	bit_16b(1,5,4)
+	FMOVQ 80(R3),F5
+	bit_16b(2,5,4)
+	FMOVQ 64(R3),F5
+	bit_16b(3,5,4)
+	FMOVQ 48(R3),F5
+	bit_16b(0,5,4)
+	FMOVQ F1,0(R4)
+	FMOVQ F2,16(R4)
+	FMOVQ F3,32(R4)
+	FMOVQ F0,48(R4)
 next:
-	ADD $64, R4, R4
-	ADD $64, R5, R5
-	SUB $16, R0, R0
-	CMP $16, R0
+	ADD $64,R4,R4
+	ADD $64,R5,R5
+	SUB $16,R0,R0
+	CMP $16,R0
 	BGE block
 leave:
 singles:
-	CMP $1, R0
+	CMP $1,R0
 	BLT done
-	MOVZ $4, R1
-	CMP $4, R0
+	MOVZ $4,R1
+	CMP $4,R0
 	BGE single
 tail:
-	MOVD R4, 0(R3)
-	FMOVQ 240(R12), F0
-	FMOVQ F0, 32(R3)
-	ADD $0, R0, R2
+	MOVD R4,0(R3)
+	FMOVQ 240(R12),F0
+	FMOVQ F0,32(R3)
+	ADD $0,R0,R2
 copy1:
-	SUB $1, R2, R2
-	ADD R2<<2, R5, R13
-	FMOVS 0(R13), F0
-	ADD R2<<2, R3, R13
-	FMOVS F0, 32(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<2,R5,R13
+	FMOVS 0(R13),F0
+	ADD R2<<2,R3,R13
+	FMOVS F0,32(R13)
+	CMP $1,R2
 	BGE copy1
-	ADD $16, R3, R4
-	ADD $32, R3, R5
+	ADD $16,R3,R4
+	ADD $32,R3,R5
 single:
-	FMOVQ 0(R5), F0
-	WORD $0x4ea0f801 // fabs v1.4s, v0.4s
-	FMOVQ 16(R12), F2
-	WORD $0x6ea2e423 // fcmgt v3.4s, v1.4s, v2.4s
-	FMOVQ 32(R12), F4
-	FMOVQ 48(R12), F5
-	WORD $0x4e24cc25 // fmla v5.4s, v1.4s, v4.4s
-	WORD $0x6ea1f8a4 // fsqrt v4.4s, v5.4s
-	VMOV V1.B16, V6.B16
-	WORD $0x6ea31c86 // bit v6.16b, v4.16b, v3.16b
-	WORD $0x6e21dc27 // fmul v7.4s, v1.4s, v1.4s
-	FMOVQ 64(R12), F8
-	WORD $0x4e28cc22 // fmla v2.4s, v1.4s, v8.4s
-	WORD $0x6ea7e448 // fcmgt v8.4s, v2.4s, v7.4s
-	WORD $0x6ea81ce2 // bit v2.16b, v7.16b, v8.16b
-	FMOVQ 80(R12), F7
-	WORD $0x4e24d4e8 // fadd v8.4s, v7.4s, v4.4s
-	WORD $0x4ea7d507 // fsub v7.4s, v8.4s, v7.4s
-	WORD $0x4ea7cce5 // fmls v5.4s, v7.4s, v7.4s
-	FMOVQ 96(R12), F7
-	WORD $0x6ea484e4 // sub v4.4s, v7.4s, v4.4s
-	FMOVQ 112(R12), F7
-	WORD $0x4e24cca7 // fmla v7.4s, v5.4s, v4.4s
-	WORD $0x6ee31cc8 // bif v8.16b, v6.16b, v3.16b
-	FMOVQ 128(R12), F4
-	WORD $0x6ee31c87 // bif v7.16b, v4.16b, v3.16b
-	WORD $0x6e22dcc3 // fmul v3.4s, v6.4s, v2.4s
-	FMOVQ 144(R12), F4
-	FMOVQ 160(R12), F5
-	WORD $0x4e22cc85 // fmla v5.4s, v4.4s, v2.4s
-	FMOVQ 176(R12), F4
-	WORD $0x4e22cca4 // fmla v4.4s, v5.4s, v2.4s
-	FMOVQ 192(R12), F5
-	WORD $0x4e22cc85 // fmla v5.4s, v4.4s, v2.4s
-	FMOVQ 208(R12), F4
-	WORD $0x4e22cca4 // fmla v4.4s, v5.4s, v2.4s
-	WORD $0x4e24cc67 // fmla v7.4s, v3.4s, v4.4s
-	WORD $0x4e27d502 // fadd v2.4s, v8.4s, v7.4s
-	FMOVQ 224(R12), F3
-	WORD $0x6ea31c02 // bit v2.16b, v0.16b, v3.16b
-	FMOVQ 0(R12), F0
-	WORD $0x6ea13400 // cmhi v0.4s, v0.4s, v1.4s
-	WORD $0x6e205800 // mvn v0.16b, v0.16b
-	WORD $0x6ea0a41c // umaxp v28.4s, v0.4s, v0.4s
-	FMOVD F28, R15
-	CBNZ R15, rare2
+	FMOVQ 0(R5),F0
+	fabs_4s(1,0)
+	FMOVQ 16(R12),F2
+	fcmgt_4s(3,1,2)
+	FMOVQ 32(R12),F4
+	FMOVQ 48(R12),F5
+	fmla_4s(5,1,4)
+	fsqrt_4s(4,5)
+	VMOV V1.B16,V6.B16
+	bit_16b(6,4,3)
+	fmul_4s(7,1,1)
+	FMOVQ 64(R12),F8
+	fmla_4s(2,1,8)
+	fcmgt_4s(8,2,7)
+	bit_16b(2,7,8)
+	FMOVQ 80(R12),F7
+	fadd_4s(8,7,4)
+	fsub_4s(7,8,7)
+	fmls_4s(5,7,7)
+	FMOVQ 96(R12),F7
+	sub_4s(4,7,4)
+	FMOVQ 112(R12),F7
+	fmla_4s(7,5,4)
+	bif_16b(8,6,3)
+	FMOVQ 128(R12),F4
+	bif_16b(7,4,3)
+	fmul_4s(3,6,2)
+	FMOVQ 144(R12),F4
+	FMOVQ 160(R12),F5
+	fmla_4s(5,4,2)
+	FMOVQ 176(R12),F4
+	fmla_4s(4,5,2)
+	FMOVQ 192(R12),F5
+	fmla_4s(5,4,2)
+	FMOVQ 208(R12),F4
+	fmla_4s(4,5,2)
+	fmla_4s(7,3,4)
+	fadd_4s(2,8,7)
+	FMOVQ 224(R12),F3
+	bit_16b(2,0,3)
+	FMOVQ 0(R12),F0
+	cmhi_4s(0,0,1)
+	mvn_16b(0,0)
+	umaxp_4s(28,0,0)
+	FMOVD F28,R15
+	CBNZ R15,rare2
 usual3:
-	FMOVQ F2, 0(R4)
-	ADD $16, R4, R4
-	ADD $16, R5, R5
-	SUB $4, R0, R0
-	CMP $1, R0
+	FMOVQ F2,0(R4)
+	ADD $16,R4,R4
+	ADD $16,R5,R5
+	SUB $4,R0,R0
+	CMP $1,R0
 	BLT finish
-	CMP $4, R0
+	CMP $4,R0
 	BLT tail
-	SUB $1, R1, R1
-	CMP $0, R1
+	SUB $1,R1,R1
+	CMP $0,R1
 	BGE single
 	B blocks
 finish:
-	CMP $0, R0
+	CMP $0,R0
 	BGE done
-	MOVD 0(R3), R4
-	ADD $4, R0, R2
+	MOVD 0(R3),R4
+	ADD $4,R0,R2
 copy4:
-	SUB $1, R2, R2
-	ADD R2<<2, R3, R13
-	FMOVS 16(R13), F0
-	ADD R2<<2, R4, R13
-	FMOVS F0, 0(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<2,R3,R13
+	FMOVS 16(R13),F0
+	ADD R2<<2,R4,R13
+	FMOVS F0,0(R13)
+	CMP $1,R2
 	BGE copy4
 done:
 	RET
 rare2:
-	MOVZ $4, R1
-	FMOVQ 0(R12), F0
-	WORD $0x6e21e400 // fcmge v0.4s, v0.4s, v1.4s
-	FMOVQ 256(R12), F1
-	WORD $0x6ee01c22 // bif v2.16b, v1.16b, v0.16b
+	MOVZ $4,R1
+	FMOVQ 0(R12),F0
+	fcmge_4s(0,0,1)
+	FMOVQ 256(R12),F1
+	bif_16b(2,1,0)
 	B usual3
 
-#define AT(offset, word) DATA AsinF32<>+offset(SB)/8, $word
-AT(0,0x3f8000003f800000); AT(8,0x3f8000003f800000); AT(16,0x3f0000003f000000); AT(24,0x3f0000003f000000)
-AT(32,0xc0000000c0000000); AT(40,0xc0000000c0000000); AT(48,0x4000000040000000); AT(56,0x4000000040000000)
-AT(64,0xbf000000bf000000); AT(72,0xbf000000bf000000); AT(80,0xbfc90fdabfc90fda); AT(88,0xbfc90fdabfc90fda)
-AT(96,0x7e7333337e733333); AT(104,0x7e7333337e733333); AT(112,0xb3a22169b3a22169); AT(120,0xb3a22169b3a22169)
-AT(128,0x0); AT(136,0x0); AT(144,0x3d2ce6473d2ce647); AT(152,0x3d2ce6473d2ce647)
-AT(160,0x3cc5da9c3cc5da9c); AT(168,0x3cc5da9c3cc5da9c); AT(176,0x3d3a45163d3a4516); AT(184,0x3d3a45163d3a4516)
-AT(192,0x3d9980b53d9980b5); AT(200,0x3d9980b53d9980b5); AT(208,0x3e2aaae53e2aaae5); AT(216,0x3e2aaae53e2aaae5)
-AT(224,0x8000000080000000); AT(232,0x8000000080000000); AT(240,0x3f4000003f400000); AT(248,0x3f4000003f400000)
-AT(256,0x7fc000007fc00000); AT(264,0x7fc000007fc00000)
-#undef AT
-GLOBL AsinF32<>(SB), RODATA|NOPTR, $272
+#define SYMBOL AsinF32<>
+PAIRS(0,0x3f8000003f800000,0x3f0000003f000000)
+PAIRS(32,0xc0000000c0000000,0x4000000040000000)
+PAIRS(64,0xbf000000bf000000,0xbfc90fdabfc90fda)
+PAIRS(96,0x7e7333337e733333,0xb3a22169b3a22169)
+PAIRS(128,0x0,0x3d2ce6473d2ce647)
+PAIRS(160,0x3cc5da9c3cc5da9c,0x3d3a45163d3a4516)
+PAIRS(192,0x3d9980b53d9980b5,0x3e2aaae53e2aaae5)
+PAIRS(224,0x8000000080000000,0x3f4000003f400000)
+ONE(256,0x7fc000007fc00000)
+ONE(264,0x7fc000007fc00000)
+GLOBL SYMBOL(SB),RODATA|NOPTR,$272
+#undef SYMBOL
 
-TEXT ·AsinF64NEON(SB), $144-24
-	MOVD dst+0(FP), R4
-	MOVD x+8(FP), R5
-	MOVD count+16(FP), R0
-	ADD $16, RSP, R3
-	MOVD $AsinF64<>(SB), R12
+TEXT ·AsinF64NEON(SB),$144-24
+	MOVD dst+0(FP),R4
+	MOVD x+8(FP),R5
+	MOVD count+16(FP),R0
+	ADD $16,RSP,R3
+	MOVD $AsinF64<>(SB),R12
 blocks:
-	CMP $8, R0
+	CMP $8,R0
 	BLT singles
 block:
-	FMOVQ 0(R5), F0
-	FMOVQ 16(R5), F1
-	FMOVQ 32(R5), F2
-	FMOVQ 48(R5), F3
-	WORD $0x4ee0f804 // fabs v4.2d, v0.2d
-	WORD $0x4ee0f825 // fabs v5.2d, v1.2d
-	WORD $0x4ee0f846 // fabs v6.2d, v2.2d
-	WORD $0x4ee0f867 // fabs v7.2d, v3.2d
-	WORD $0x6ea56488 // umax v8.4s, v4.4s, v5.4s
-	WORD $0x6ea764c9 // umax v9.4s, v6.4s, v7.4s
-	WORD $0x6ea96508 // umax v8.4s, v8.4s, v9.4s
-	FMOVQ 0(R12), F9
-	WORD $0x6ee83528 // cmhi v8.2d, v9.2d, v8.2d
-	WORD $0x6e205908 // mvn v8.16b, v8.16b
-	WORD $0x6ea8a51c // umaxp v28.4s, v8.4s, v8.4s
-	FMOVD F28, R15
-	CBNZ R15, leave
-	FMOVQ 16(R12), F8
-	WORD $0x6ee8e489 // fcmgt v9.2d, v4.2d, v8.2d
-	WORD $0x6ee8e4aa // fcmgt v10.2d, v5.2d, v8.2d
-	WORD $0x6ee8e4cb // fcmgt v11.2d, v6.2d, v8.2d
-	WORD $0x6ee8e4ec // fcmgt v12.2d, v7.2d, v8.2d
-	FMOVQ 32(R12), F13
-	FMOVQ 48(R12), F14
-	WORD $0x4e6dcc8e // fmla v14.2d, v4.2d, v13.2d
-	FMOVQ 48(R12), F15
-	WORD $0x4e6dccaf // fmla v15.2d, v5.2d, v13.2d
-	FMOVQ 48(R12), F16
-	WORD $0x4e6dccd0 // fmla v16.2d, v6.2d, v13.2d
-	FMOVQ 48(R12), F17
-	WORD $0x4e6dccf1 // fmla v17.2d, v7.2d, v13.2d
-	WORD $0x6ee1f9cd // fsqrt v13.2d, v14.2d
-	WORD $0x6ee1f9f2 // fsqrt v18.2d, v15.2d
-	WORD $0x6ee1fa13 // fsqrt v19.2d, v16.2d
-	WORD $0x6ee1fa34 // fsqrt v20.2d, v17.2d
-	VMOV V4.B16, V21.B16
-	WORD $0x6ea91db5 // bit v21.16b, v13.16b, v9.16b
-	VMOV V5.B16, V22.B16
-	WORD $0x6eaa1e56 // bit v22.16b, v18.16b, v10.16b
-	VMOV V6.B16, V23.B16
-	WORD $0x6eab1e77 // bit v23.16b, v19.16b, v11.16b
-	VMOV V7.B16, V24.B16
-	WORD $0x6eac1e98 // bit v24.16b, v20.16b, v12.16b
-	WORD $0x6e64dc99 // fmul v25.2d, v4.2d, v4.2d
-	WORD $0x6e65dcba // fmul v26.2d, v5.2d, v5.2d
-	WORD $0x6e66dcdb // fmul v27.2d, v6.2d, v6.2d
-	FMOVQ F3, 48(R3)
-	WORD $0x6e67dce3 // fmul v3.2d, v7.2d, v7.2d
-	FMOVQ F2, 64(R3)
-	FMOVQ 64(R12), F2
-	FMOVQ F1, 80(R3)
-	VMOV V8.B16, V1.B16
-	WORD $0x4e62cc81 // fmla v1.2d, v4.2d, v2.2d
-	VMOV V8.B16, V4.B16
-	WORD $0x4e62cca4 // fmla v4.2d, v5.2d, v2.2d
-	VMOV V8.B16, V5.B16
-	WORD $0x4e62ccc5 // fmla v5.2d, v6.2d, v2.2d
-	WORD $0x4e62cce8 // fmla v8.2d, v7.2d, v2.2d
-	WORD $0x6ef9e422 // fcmgt v2.2d, v1.2d, v25.2d
-	WORD $0x6ea21f21 // bit v1.16b, v25.16b, v2.16b
-	WORD $0x6efae482 // fcmgt v2.2d, v4.2d, v26.2d
-	WORD $0x6ea21f44 // bit v4.16b, v26.16b, v2.16b
-	WORD $0x6efbe4a2 // fcmgt v2.2d, v5.2d, v27.2d
-	WORD $0x6ea21f65 // bit v5.16b, v27.16b, v2.16b
-	WORD $0x6ee3e502 // fcmgt v2.2d, v8.2d, v3.2d
-	WORD $0x6ea21c68 // bit v8.16b, v3.16b, v2.16b
-	FMOVQ 80(R12), F2
-	WORD $0x4e6dd443 // fadd v3.2d, v2.2d, v13.2d
-	WORD $0x4e72d446 // fadd v6.2d, v2.2d, v18.2d
-	WORD $0x4e73d447 // fadd v7.2d, v2.2d, v19.2d
-	WORD $0x4e74d459 // fadd v25.2d, v2.2d, v20.2d
-	WORD $0x4ee2d47a // fsub v26.2d, v3.2d, v2.2d
-	WORD $0x4ee2d4db // fsub v27.2d, v6.2d, v2.2d
-	FMOVQ F0, 96(R3)
-	WORD $0x4ee2d4e0 // fsub v0.2d, v7.2d, v2.2d
-	WORD $0x4ee2d722 // fsub v2.2d, v25.2d, v2.2d
-	WORD $0x4efacf4e // fmls v14.2d, v26.2d, v26.2d
-	WORD $0x4efbcf6f // fmls v15.2d, v27.2d, v27.2d
-	WORD $0x4ee0cc10 // fmls v16.2d, v0.2d, v0.2d
-	WORD $0x4ee2cc51 // fmls v17.2d, v2.2d, v2.2d
-	FMOVQ 96(R12), F0
-	WORD $0x6eed8402 // sub v2.2d, v0.2d, v13.2d
-	WORD $0x6ef2840d // sub v13.2d, v0.2d, v18.2d
-	WORD $0x6ef38412 // sub v18.2d, v0.2d, v19.2d
-	WORD $0x6ef48400 // sub v0.2d, v0.2d, v20.2d
-	FMOVQ 112(R12), F19
-	WORD $0x4e62cdd3 // fmla v19.2d, v14.2d, v2.2d
-	FMOVQ 112(R12), F2
-	WORD $0x4e6dcde2 // fmla v2.2d, v15.2d, v13.2d
-	FMOVQ 112(R12), F13
-	WORD $0x4e72ce0d // fmla v13.2d, v16.2d, v18.2d
-	FMOVQ 112(R12), F14
-	WORD $0x4e60ce2e // fmla v14.2d, v17.2d, v0.2d
-	WORD $0x6ee91ea3 // bif v3.16b, v21.16b, v9.16b
-	WORD $0x6eea1ec6 // bif v6.16b, v22.16b, v10.16b
-	WORD $0x6eeb1ee7 // bif v7.16b, v23.16b, v11.16b
-	WORD $0x6eec1f19 // bif v25.16b, v24.16b, v12.16b
-	FMOVQ 128(R12), F0
-	WORD $0x6ee91c13 // bif v19.16b, v0.16b, v9.16b
-	WORD $0x6eea1c02 // bif v2.16b, v0.16b, v10.16b
-	WORD $0x6eeb1c0d // bif v13.16b, v0.16b, v11.16b
-	WORD $0x6eac1dc0 // bit v0.16b, v14.16b, v12.16b
-	WORD $0x6e61dea9 // fmul v9.2d, v21.2d, v1.2d
-	WORD $0x6e64deca // fmul v10.2d, v22.2d, v4.2d
-	WORD $0x6e65deeb // fmul v11.2d, v23.2d, v5.2d
-	WORD $0x6e68df0c // fmul v12.2d, v24.2d, v8.2d
-	WORD $0x6e61dc2e // fmul v14.2d, v1.2d, v1.2d
-	WORD $0x6e64dc8f // fmul v15.2d, v4.2d, v4.2d
-	WORD $0x6e65dcb0 // fmul v16.2d, v5.2d, v5.2d
-	WORD $0x6e68dd11 // fmul v17.2d, v8.2d, v8.2d
-	FMOVQ 144(R12), F18
-	FMOVQ 160(R12), F20
-	WORD $0x4e61ce54 // fmla v20.2d, v18.2d, v1.2d
-	FMOVQ 160(R12), F21
-	WORD $0x4e64ce55 // fmla v21.2d, v18.2d, v4.2d
-	FMOVQ 160(R12), F22
-	WORD $0x4e65ce56 // fmla v22.2d, v18.2d, v5.2d
-	FMOVQ 160(R12), F23
-	WORD $0x4e68ce57 // fmla v23.2d, v18.2d, v8.2d
-	FMOVQ 176(R12), F18
-	WORD $0x4e6ece54 // fmla v20.2d, v18.2d, v14.2d
-	WORD $0x4e6fce55 // fmla v21.2d, v18.2d, v15.2d
-	WORD $0x4e70ce56 // fmla v22.2d, v18.2d, v16.2d
-	WORD $0x4e71ce57 // fmla v23.2d, v18.2d, v17.2d
-	FMOVQ 192(R12), F18
-	FMOVQ 208(R12), F24
-	WORD $0x4e61ce58 // fmla v24.2d, v18.2d, v1.2d
-	FMOVQ 208(R12), F26
-	WORD $0x4e64ce5a // fmla v26.2d, v18.2d, v4.2d
-	FMOVQ 208(R12), F27
-	WORD $0x4e65ce5b // fmla v27.2d, v18.2d, v5.2d
-	FMOVQ F25, 112(R3)
-	FMOVQ 208(R12), F25
-	WORD $0x4e68ce59 // fmla v25.2d, v18.2d, v8.2d
-	WORD $0x4e6ece98 // fmla v24.2d, v20.2d, v14.2d
-	WORD $0x4e6fceba // fmla v26.2d, v21.2d, v15.2d
-	WORD $0x4e70cedb // fmla v27.2d, v22.2d, v16.2d
-	WORD $0x4e71cef9 // fmla v25.2d, v23.2d, v17.2d
-	FMOVQ 224(R12), F18
-	FMOVQ 240(R12), F20
-	WORD $0x4e61ce54 // fmla v20.2d, v18.2d, v1.2d
-	FMOVQ 240(R12), F21
-	WORD $0x4e64ce55 // fmla v21.2d, v18.2d, v4.2d
-	FMOVQ 240(R12), F22
-	WORD $0x4e65ce56 // fmla v22.2d, v18.2d, v5.2d
-	FMOVQ 240(R12), F23
-	WORD $0x4e68ce57 // fmla v23.2d, v18.2d, v8.2d
-	WORD $0x4e6ecf14 // fmla v20.2d, v24.2d, v14.2d
-	WORD $0x4e6fcf55 // fmla v21.2d, v26.2d, v15.2d
-	WORD $0x4e70cf76 // fmla v22.2d, v27.2d, v16.2d
-	WORD $0x4e71cf37 // fmla v23.2d, v25.2d, v17.2d
-	FMOVQ 256(R12), F18
-	FMOVQ 272(R12), F24
-	WORD $0x4e61ce58 // fmla v24.2d, v18.2d, v1.2d
-	FMOVQ 272(R12), F25
-	WORD $0x4e64ce59 // fmla v25.2d, v18.2d, v4.2d
-	FMOVQ 272(R12), F26
-	WORD $0x4e65ce5a // fmla v26.2d, v18.2d, v5.2d
-	FMOVQ 272(R12), F27
-	WORD $0x4e68ce5b // fmla v27.2d, v18.2d, v8.2d
-	WORD $0x4e6ece98 // fmla v24.2d, v20.2d, v14.2d
-	WORD $0x4e6fceb9 // fmla v25.2d, v21.2d, v15.2d
-	WORD $0x4e70ceda // fmla v26.2d, v22.2d, v16.2d
-	WORD $0x4e71cefb // fmla v27.2d, v23.2d, v17.2d
-	FMOVQ 288(R12), F18
-	FMOVQ 304(R12), F20
-	WORD $0x4e61ce54 // fmla v20.2d, v18.2d, v1.2d
-	FMOVQ 304(R12), F21
-	WORD $0x4e64ce55 // fmla v21.2d, v18.2d, v4.2d
-	FMOVQ 304(R12), F22
-	WORD $0x4e65ce56 // fmla v22.2d, v18.2d, v5.2d
-	FMOVQ 304(R12), F23
-	WORD $0x4e68ce57 // fmla v23.2d, v18.2d, v8.2d
-	WORD $0x4e6ecf14 // fmla v20.2d, v24.2d, v14.2d
-	WORD $0x4e6fcf35 // fmla v21.2d, v25.2d, v15.2d
-	WORD $0x4e70cf56 // fmla v22.2d, v26.2d, v16.2d
-	WORD $0x4e71cf77 // fmla v23.2d, v27.2d, v17.2d
-	FMOVQ 320(R12), F14
-	WORD $0x4e61ce8e // fmla v14.2d, v20.2d, v1.2d
-	FMOVQ 320(R12), F1
-	WORD $0x4e64cea1 // fmla v1.2d, v21.2d, v4.2d
-	FMOVQ 320(R12), F4
-	WORD $0x4e65cec4 // fmla v4.2d, v22.2d, v5.2d
-	FMOVQ 320(R12), F5
-	WORD $0x4e68cee5 // fmla v5.2d, v23.2d, v8.2d
-	WORD $0x4e6ecd33 // fmla v19.2d, v9.2d, v14.2d
-	WORD $0x4e61cd42 // fmla v2.2d, v10.2d, v1.2d
-	WORD $0x4e64cd6d // fmla v13.2d, v11.2d, v4.2d
-	WORD $0x4e65cd80 // fmla v0.2d, v12.2d, v5.2d
-	WORD $0x4e73d461 // fadd v1.2d, v3.2d, v19.2d
-	WORD $0x4e62d4c2 // fadd v2.2d, v6.2d, v2.2d
-	WORD $0x4e6dd4e3 // fadd v3.2d, v7.2d, v13.2d
-	FMOVQ 112(R3), F4
-	WORD $0x4e60d480 // fadd v0.2d, v4.2d, v0.2d
-	FMOVQ 336(R12), F4
-	FMOVQ 96(R3), F5
-	WORD $0x6ea41ca1 // bit v1.16b, v5.16b, v4.16b
-	FMOVQ 80(R3), F5
-	WORD $0x6ea41ca2 // bit v2.16b, v5.16b, v4.16b
-	FMOVQ 64(R3), F5
-	WORD $0x6ea41ca3 // bit v3.16b, v5.16b, v4.16b
-	FMOVQ 48(R3), F5
-	WORD $0x6ea41ca0 // bit v0.16b, v5.16b, v4.16b
-	FMOVQ F1, 0(R4)
-	FMOVQ F2, 16(R4)
-	FMOVQ F3, 32(R4)
-	FMOVQ F0, 48(R4)
+	FMOVQ 0(R5),F0
+	FMOVQ 16(R5),F1
+	FMOVQ 32(R5),F2
+	FMOVQ 48(R5),F3
+	fabs_2d(4,0)
+	fabs_2d(5,1)
+	fabs_2d(6,2)
+	fabs_2d(7,3)
+	umax_4s(8,4,5)
+	umax_4s(9,6,7)
+	umax_4s(8,8,9)
+	FMOVQ 0(R12),F9
+	cmhi_2d(8,9,8)
+	mvn_16b(8,8)
+	umaxp_4s(28,8,8)
+	FMOVD F28,R15
+	CBNZ R15,leave
+	FMOVQ 16(R12),F8
+	fcmgt_2d(9,4,8)
+	fcmgt_2d(10,5,8)
+	fcmgt_2d(11,6,8)
+	fcmgt_2d(12,7,8)
+	FMOVQ 32(R12),F13
+	FMOVQ 48(R12),F14
+	fmla_2d(14,4,13)
+	FMOVQ 48(R12),F15
+	fmla_2d(15,5,13)
+	FMOVQ 48(R12),F16
+	fmla_2d(16,6,13)
+	FMOVQ 48(R12),F17
+	fmla_2d(17,7,13)
+	fsqrt_2d(13,14)
+	fsqrt_2d(18,15)
+	fsqrt_2d(19,16)
+	fsqrt_2d(20,17)
+	VMOV V4.B16,V21.B16
+	bit_16b(21,13,9)
+	VMOV V5.B16,V22.B16
+	bit_16b(22,18,10)
+	VMOV V6.B16,V23.B16
+	bit_16b(23,19,11)
+	VMOV V7.B16,V24.B16
+	bit_16b(24,20,12)
+	fmul_2d(25,4,4)
+	fmul_2d(26,5,5)
+	fmul_2d(27,6,6)
+	FMOVQ F3,48(R3)
+	fmul_2d(3,7,7)
+	FMOVQ F2,64(R3)
+	FMOVQ 64(R12),F2
+	FMOVQ F1,80(R3)
+	VMOV V8.B16,V1.B16
+	fmla_2d(1,4,2)
+	VMOV V8.B16,V4.B16
+	fmla_2d(4,5,2)
+	VMOV V8.B16,V5.B16
+	fmla_2d(5,6,2)
+	fmla_2d(8,7,2)
+	fcmgt_2d(2,1,25)
+	bit_16b(1,25,2)
+	fcmgt_2d(2,4,26)
+	bit_16b(4,26,2)
+	fcmgt_2d(2,5,27)
+	bit_16b(5,27,2)
+	fcmgt_2d(2,8,3)
+	bit_16b(8,3,2)
+	FMOVQ 80(R12),F2
+	fadd_2d(3,2,13)
+	fadd_2d(6,2,18)
+	fadd_2d(7,2,19)
+	fadd_2d(25,2,20)
+	fsub_2d(26,3,2)
+	fsub_2d(27,6,2)
+	FMOVQ F0,96(R3)
+	fsub_2d(0,7,2)
+	fsub_2d(2,25,2)
+	fmls_2d(14,26,26)
+	fmls_2d(15,27,27)
+	fmls_2d(16,0,0)
+	fmls_2d(17,2,2)
+	FMOVQ 96(R12),F0
+	sub_2d(2,0,13)
+	sub_2d(13,0,18)
+	sub_2d(18,0,19)
+	sub_2d(0,0,20)
+	FMOVQ 112(R12),F19
+	fmla_2d(19,14,2)
+	FMOVQ 112(R12),F2
+	fmla_2d(2,15,13)
+	FMOVQ 112(R12),F13
+	fmla_2d(13,16,18)
+	FMOVQ 112(R12),F14
+	fmla_2d(14,17,0)
+	bif_16b(3,21,9)
+	bif_16b(6,22,10)
+	bif_16b(7,23,11)
+	bif_16b(25,24,12)
+	FMOVQ 128(R12),F0
+	bif_16b(19,0,9)
+	bif_16b(2,0,10)
+	bif_16b(13,0,11)
+	bit_16b(0,14,12)
+	fmul_2d(9,21,1)
+	fmul_2d(10,22,4)
+	fmul_2d(11,23,5)
+	fmul_2d(12,24,8)
+	fmul_2d(14,1,1)
+	fmul_2d(15,4,4)
+	fmul_2d(16,5,5)
+	fmul_2d(17,8,8)
+	FMOVQ 144(R12),F18
+	FMOVQ 160(R12),F20
+	fmla_2d(20,18,1)
+	FMOVQ 160(R12),F21
+	fmla_2d(21,18,4)
+	FMOVQ 160(R12),F22
+	fmla_2d(22,18,5)
+	FMOVQ 160(R12),F23
+	fmla_2d(23,18,8)
+	FMOVQ 176(R12),F18
+	fmla_2d(20,18,14)
+	fmla_2d(21,18,15)
+	fmla_2d(22,18,16)
+	fmla_2d(23,18,17)
+	FMOVQ 192(R12),F18
+	FMOVQ 208(R12),F24
+	fmla_2d(24,18,1)
+	FMOVQ 208(R12),F26
+	fmla_2d(26,18,4)
+	FMOVQ 208(R12),F27
+	fmla_2d(27,18,5)
+	FMOVQ F25,112(R3)
+	FMOVQ 208(R12),F25
+	fmla_2d(25,18,8)
+	fmla_2d(24,20,14)
+	fmla_2d(26,21,15)
+	fmla_2d(27,22,16)
+	fmla_2d(25,23,17)
+	FMOVQ 224(R12),F18
+	FMOVQ 240(R12),F20
+	fmla_2d(20,18,1)
+	FMOVQ 240(R12),F21
+	fmla_2d(21,18,4)
+	FMOVQ 240(R12),F22
+	fmla_2d(22,18,5)
+	FMOVQ 240(R12),F23
+	fmla_2d(23,18,8)
+	fmla_2d(20,24,14)
+	fmla_2d(21,26,15)
+	fmla_2d(22,27,16)
+	fmla_2d(23,25,17)
+	FMOVQ 256(R12),F18
+	FMOVQ 272(R12),F24
+	fmla_2d(24,18,1)
+	FMOVQ 272(R12),F25
+	fmla_2d(25,18,4)
+	FMOVQ 272(R12),F26
+	fmla_2d(26,18,5)
+	FMOVQ 272(R12),F27
+	fmla_2d(27,18,8)
+	fmla_2d(24,20,14)
+	fmla_2d(25,21,15)
+	fmla_2d(26,22,16)
+	fmla_2d(27,23,17)
+	FMOVQ 288(R12),F18
+	FMOVQ 304(R12),F20
+	fmla_2d(20,18,1)
+	FMOVQ 304(R12),F21
+	fmla_2d(21,18,4)
+	FMOVQ 304(R12),F22
+	fmla_2d(22,18,5)
+	FMOVQ 304(R12),F23
+	fmla_2d(23,18,8)
+	fmla_2d(20,24,14)
+	fmla_2d(21,25,15)
+	fmla_2d(22,26,16)
+	fmla_2d(23,27,17)
+	FMOVQ 320(R12),F14
+	fmla_2d(14,20,1)
+	FMOVQ 320(R12),F1
+	fmla_2d(1,21,4)
+	FMOVQ 320(R12),F4
+	fmla_2d(4,22,5)
+	FMOVQ 320(R12),F5
+	fmla_2d(5,23,8)
+	fmla_2d(19,9,14)
+	fmla_2d(2,10,1)
+	fmla_2d(13,11,4)
+	fmla_2d(0,12,5)
+	fadd_2d(1,3,19)
+	fadd_2d(2,6,2)
+	fadd_2d(3,7,13)
+	FMOVQ 112(R3),F4
+	fadd_2d(0,4,0)
+	FMOVQ 336(R12),F4
+	FMOVQ 96(R3),F5
+	bit_16b(1,5,4)
+	FMOVQ 80(R3),F5
+	bit_16b(2,5,4)
+	FMOVQ 64(R3),F5
+	bit_16b(3,5,4)
+	FMOVQ 48(R3),F5
+	bit_16b(0,5,4)
+	FMOVQ F1,0(R4)
+	FMOVQ F2,16(R4)
+	FMOVQ F3,32(R4)
+	FMOVQ F0,48(R4)
 next:
-	ADD $64, R4, R4
-	ADD $64, R5, R5
-	SUB $8, R0, R0
-	CMP $8, R0
+	ADD $64,R4,R4
+	ADD $64,R5,R5
+	SUB $8,R0,R0
+	CMP $8,R0
 	BGE block
 leave:
 singles:
-	CMP $1, R0
+	CMP $1,R0
 	BLT done
-	MOVZ $4, R1
-	CMP $2, R0
+	MOVZ $4,R1
+	CMP $2,R0
 	BGE single
 tail:
-	MOVD R4, 0(R3)
-	FMOVQ 352(R12), F0
-	FMOVQ F0, 32(R3)
-	ADD $0, R0, R2
+	MOVD R4,0(R3)
+	FMOVQ 352(R12),F0
+	FMOVQ F0,32(R3)
+	ADD $0,R0,R2
 copy1:
-	SUB $1, R2, R2
-	ADD R2<<3, R5, R13
-	FMOVD 0(R13), F0
-	ADD R2<<3, R3, R13
-	FMOVD F0, 32(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<3,R5,R13
+	FMOVD 0(R13),F0
+	ADD R2<<3,R3,R13
+	FMOVD F0,32(R13)
+	CMP $1,R2
 	BGE copy1
-	ADD $16, R3, R4
-	ADD $32, R3, R5
+	ADD $16,R3,R4
+	ADD $32,R3,R5
 single:
-	FMOVQ 0(R5), F0
-	WORD $0x4ee0f801 // fabs v1.2d, v0.2d
-	FMOVQ 16(R12), F2
-	WORD $0x6ee2e423 // fcmgt v3.2d, v1.2d, v2.2d
-	FMOVQ 32(R12), F4
-	FMOVQ 48(R12), F5
-	WORD $0x4e64cc25 // fmla v5.2d, v1.2d, v4.2d
-	WORD $0x6ee1f8a4 // fsqrt v4.2d, v5.2d
-	VMOV V1.B16, V6.B16
-	WORD $0x6ea31c86 // bit v6.16b, v4.16b, v3.16b
-	WORD $0x6e61dc27 // fmul v7.2d, v1.2d, v1.2d
-	FMOVQ 64(R12), F8
-	WORD $0x4e68cc22 // fmla v2.2d, v1.2d, v8.2d
-	WORD $0x6ee7e448 // fcmgt v8.2d, v2.2d, v7.2d
-	WORD $0x6ea81ce2 // bit v2.16b, v7.16b, v8.16b
-	FMOVQ 80(R12), F7
-	WORD $0x4e64d4e8 // fadd v8.2d, v7.2d, v4.2d
-	WORD $0x4ee7d507 // fsub v7.2d, v8.2d, v7.2d
-	WORD $0x4ee7cce5 // fmls v5.2d, v7.2d, v7.2d
-	FMOVQ 96(R12), F7
-	WORD $0x6ee484e4 // sub v4.2d, v7.2d, v4.2d
-	FMOVQ 112(R12), F7
-	WORD $0x4e64cca7 // fmla v7.2d, v5.2d, v4.2d
-	WORD $0x6ee31cc8 // bif v8.16b, v6.16b, v3.16b
-	FMOVQ 128(R12), F4
-	WORD $0x6ee31c87 // bif v7.16b, v4.16b, v3.16b
-	WORD $0x6e62dcc3 // fmul v3.2d, v6.2d, v2.2d
-	WORD $0x6e62dc44 // fmul v4.2d, v2.2d, v2.2d
-	FMOVQ 144(R12), F5
-	FMOVQ 160(R12), F6
-	WORD $0x4e62cca6 // fmla v6.2d, v5.2d, v2.2d
-	FMOVQ 176(R12), F5
-	WORD $0x4e64cca6 // fmla v6.2d, v5.2d, v4.2d
-	FMOVQ 192(R12), F5
-	FMOVQ 208(R12), F9
-	WORD $0x4e62cca9 // fmla v9.2d, v5.2d, v2.2d
-	WORD $0x4e64ccc9 // fmla v9.2d, v6.2d, v4.2d
-	FMOVQ 224(R12), F5
-	FMOVQ 240(R12), F6
-	WORD $0x4e62cca6 // fmla v6.2d, v5.2d, v2.2d
-	WORD $0x4e64cd26 // fmla v6.2d, v9.2d, v4.2d
-	FMOVQ 256(R12), F5
-	FMOVQ 272(R12), F9
-	WORD $0x4e62cca9 // fmla v9.2d, v5.2d, v2.2d
-	WORD $0x4e64ccc9 // fmla v9.2d, v6.2d, v4.2d
-	FMOVQ 288(R12), F5
-	FMOVQ 304(R12), F6
-	WORD $0x4e62cca6 // fmla v6.2d, v5.2d, v2.2d
-	WORD $0x4e64cd26 // fmla v6.2d, v9.2d, v4.2d
-	FMOVQ 320(R12), F4
-	WORD $0x4e62ccc4 // fmla v4.2d, v6.2d, v2.2d
-	WORD $0x4e64cc67 // fmla v7.2d, v3.2d, v4.2d
-	WORD $0x4e67d502 // fadd v2.2d, v8.2d, v7.2d
-	FMOVQ 336(R12), F3
-	WORD $0x6ea31c02 // bit v2.16b, v0.16b, v3.16b
-	FMOVQ 0(R12), F0
-	WORD $0x6ee13400 // cmhi v0.2d, v0.2d, v1.2d
-	WORD $0x6e205800 // mvn v0.16b, v0.16b
-	WORD $0x6ea0a41c // umaxp v28.4s, v0.4s, v0.4s
-	FMOVD F28, R15
-	CBNZ R15, rare2
+	FMOVQ 0(R5),F0
+	fabs_2d(1,0)
+	FMOVQ 16(R12),F2
+	fcmgt_2d(3,1,2)
+	FMOVQ 32(R12),F4
+	FMOVQ 48(R12),F5
+	fmla_2d(5,1,4)
+	fsqrt_2d(4,5)
+	VMOV V1.B16,V6.B16
+	bit_16b(6,4,3)
+	fmul_2d(7,1,1)
+	FMOVQ 64(R12),F8
+	fmla_2d(2,1,8)
+	fcmgt_2d(8,2,7)
+	bit_16b(2,7,8)
+	FMOVQ 80(R12),F7
+	fadd_2d(8,7,4)
+	fsub_2d(7,8,7)
+	fmls_2d(5,7,7)
+	FMOVQ 96(R12),F7
+	sub_2d(4,7,4)
+	FMOVQ 112(R12),F7
+	fmla_2d(7,5,4)
+	bif_16b(8,6,3)
+	FMOVQ 128(R12),F4
+	bif_16b(7,4,3)
+	fmul_2d(3,6,2)
+	fmul_2d(4,2,2)
+	FMOVQ 144(R12),F5
+	FMOVQ 160(R12),F6
+	fmla_2d(6,5,2)
+	FMOVQ 176(R12),F5
+	fmla_2d(6,5,4)
+	FMOVQ 192(R12),F5
+	FMOVQ 208(R12),F9
+	fmla_2d(9,5,2)
+	fmla_2d(9,6,4)
+	FMOVQ 224(R12),F5
+	FMOVQ 240(R12),F6
+	fmla_2d(6,5,2)
+	fmla_2d(6,9,4)
+	FMOVQ 256(R12),F5
+	FMOVQ 272(R12),F9
+	fmla_2d(9,5,2)
+	fmla_2d(9,6,4)
+	FMOVQ 288(R12),F5
+	FMOVQ 304(R12),F6
+	fmla_2d(6,5,2)
+	fmla_2d(6,9,4)
+	FMOVQ 320(R12),F4
+	fmla_2d(4,6,2)
+	fmla_2d(7,3,4)
+	fadd_2d(2,8,7)
+	FMOVQ 336(R12),F3
+	bit_16b(2,0,3)
+	FMOVQ 0(R12),F0
+	cmhi_2d(0,0,1)
+	mvn_16b(0,0)
+	umaxp_4s(28,0,0)
+	FMOVD F28,R15
+	CBNZ R15,rare2
 usual3:
-	FMOVQ F2, 0(R4)
-	ADD $16, R4, R4
-	ADD $16, R5, R5
-	SUB $2, R0, R0
-	CMP $1, R0
+	FMOVQ F2,0(R4)
+	ADD $16,R4,R4
+	ADD $16,R5,R5
+	SUB $2,R0,R0
+	CMP $1,R0
 	BLT finish
-	CMP $2, R0
+	CMP $2,R0
 	BLT tail
-	SUB $1, R1, R1
-	CMP $0, R1
+	SUB $1,R1,R1
+	CMP $0,R1
 	BGE single
 	B blocks
 finish:
-	CMP $0, R0
+	CMP $0,R0
 	BGE done
-	MOVD 0(R3), R4
-	ADD $2, R0, R2
+	MOVD 0(R3),R4
+	ADD $2,R0,R2
 copy4:
-	SUB $1, R2, R2
-	ADD R2<<3, R3, R13
-	FMOVD 16(R13), F0
-	ADD R2<<3, R4, R13
-	FMOVD F0, 0(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<3,R3,R13
+	FMOVD 16(R13),F0
+	ADD R2<<3,R4,R13
+	FMOVD F0,0(R13)
+	CMP $1,R2
 	BGE copy4
 done:
 	RET
 rare2:
-	MOVZ $4, R1
-	FMOVQ 0(R12), F0
-	WORD $0x6e61e400 // fcmge v0.2d, v0.2d, v1.2d
-	FMOVQ 368(R12), F1
-	WORD $0x6ee01c22 // bif v2.16b, v1.16b, v0.16b
+	MOVZ $4,R1
+	FMOVQ 0(R12),F0
+	fcmge_2d(0,0,1)
+	FMOVQ 368(R12),F1
+	bif_16b(2,1,0)
 	B usual3
 
-#define AT(offset, word) DATA AsinF64<>+offset(SB)/8, $word
-AT(0,0x3ff0000000000000); AT(8,0x3ff0000000000000); AT(16,0x3fe0000000000000); AT(24,0x3fe0000000000000)
-AT(32,0xc000000000000000); AT(40,0xc000000000000000); AT(48,0x4000000000000000); AT(56,0x4000000000000000)
-AT(64,0xbfe0000000000000); AT(72,0xbfe0000000000000); AT(80,0xbff921fb54442d18); AT(88,0xbff921fb54442d18)
-AT(96,0x7fce666666666666); AT(104,0x7fce666666666666); AT(112,0xbc91a62633145c07); AT(120,0xbc91a62633145c07)
-AT(128,0x0); AT(136,0x0); AT(144,0xbf90af39aa06e31c); AT(152,0xbf90af39aa06e31c)
-AT(160,0x3f940b11953312df); AT(168,0x3f940b11953312df); AT(176,0x3fa05cdee5b4203a); AT(184,0x3fa05cdee5b4203a)
-AT(192,0x3f7aab4ceb880f9e); AT(200,0x3f7aab4ceb880f9e); AT(208,0x3f88ee48560d0f0e); AT(216,0x3f88ee48560d0f0e)
-AT(224,0x3f8c6f882b1fa0d5); AT(232,0x3f8c6f882b1fa0d5); AT(240,0x3f91c6c277fae7cb); AT(248,0x3f91c6c277fae7cb)
-AT(256,0x3f96e89ef7de4653); AT(264,0x3f96e89ef7de4653); AT(272,0x3f9f1c72c6d24dc5); AT(280,0x3f9f1c72c6d24dc5)
-AT(288,0x3fa6db6db41d45a3); AT(296,0x3fa6db6db41d45a3); AT(304,0x3fb333333336f87c); AT(312,0x3fb333333336f87c)
-AT(320,0x3fc5555555555387); AT(328,0x3fc5555555555387); AT(336,0x8000000000000000); AT(344,0x8000000000000000)
-AT(352,0x3fe8000000000000); AT(360,0x3fe8000000000000); AT(368,0x7ff8000000000000); AT(376,0x7ff8000000000000)
-#undef AT
-GLOBL AsinF64<>(SB), RODATA|NOPTR, $384
+#define SYMBOL AsinF64<>
+PAIRS(0,0x3ff0000000000000,0x3fe0000000000000)
+PAIRS(32,0xc000000000000000,0x4000000000000000)
+PAIRS(64,0xbfe0000000000000,0xbff921fb54442d18)
+PAIRS(96,0x7fce666666666666,0xbc91a62633145c07)
+PAIRS(128,0x0,0xbf90af39aa06e31c)
+PAIRS(160,0x3f940b11953312df,0x3fa05cdee5b4203a)
+PAIRS(192,0x3f7aab4ceb880f9e,0x3f88ee48560d0f0e)
+PAIRS(224,0x3f8c6f882b1fa0d5,0x3f91c6c277fae7cb)
+PAIRS(256,0x3f96e89ef7de4653,0x3f9f1c72c6d24dc5)
+PAIRS(288,0x3fa6db6db41d45a3,0x3fb333333336f87c)
+PAIRS(320,0x3fc5555555555387,0x8000000000000000)
+PAIRS(352,0x3fe8000000000000,0x7ff8000000000000)
+GLOBL SYMBOL(SB),RODATA|NOPTR,$384
+#undef SYMBOL

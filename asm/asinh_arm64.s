@@ -4,762 +4,767 @@
 
 #include "textflag.h"
 
-TEXT ·AsinhF32NEON(SB), $64-24
-	MOVD dst+0(FP), R4
-	MOVD x+8(FP), R5
-	MOVD count+16(FP), R0
-	ADD $16, RSP, R3
-	MOVD $AsinhF32<>(SB), R12
+#define ONE(at,a) DATA SYMBOL+at(SB)/8,$a
+#define FOUR(at,a,b,c,d) ONE(at,a); ONE(at+8,b); ONE(at+16,c); ONE(at+24,d)
+#define PAIRS(at,a,b) FOUR(at,a,a,b,b)
+#include "macros_arm64.h"
+
+TEXT ·AsinhF32NEON(SB),$64-24
+	MOVD dst+0(FP),R4
+	MOVD x+8(FP),R5
+	MOVD count+16(FP),R0
+	ADD $16,RSP,R3
+	MOVD $AsinhF32<>(SB),R12
 blocks:
-	CMP $12, R0
+	CMP $12,R0
 	BLT singles
-	FMOVQ 0(R12), F27
-	FMOVQ 16(R12), F26
-	FMOVQ 32(R12), F25
-	FMOVQ 48(R12), F24
-	FMOVQ 64(R12), F23
+	FMOVQ 0(R12),F27
+	FMOVQ 16(R12),F26
+	FMOVQ 32(R12),F25
+	FMOVQ 48(R12),F24
+	FMOVQ 64(R12),F23
 block:
-	FMOVQ 0(R5), F0
-	FMOVQ 16(R5), F1
-	FMOVQ 32(R5), F2
-	WORD $0x4ea0f803 // fabs v3.4s, v0.4s
-	WORD $0x4ea0f824 // fabs v4.4s, v1.4s
-	WORD $0x4ea0f845 // fabs v5.4s, v2.4s
-	WORD $0x6ea56486 // umax v6.4s, v4.4s, v5.4s
-	WORD $0x6ea66466 // umax v6.4s, v3.4s, v6.4s
-	FMOVQ 80(R12), F7
-	WORD $0x6ea634e6 // cmhi v6.4s, v7.4s, v6.4s
-	WORD $0x6e2058c6 // mvn v6.16b, v6.16b
-	WORD $0x6ea6a4dc // umaxp v28.4s, v6.4s, v6.4s
-	FMOVD F28, R15
-	CBNZ R15, leave
-	VMOV V27.B16, V6.B16
-	WORD $0x4e23cc66 // fmla v6.4s, v3.4s, v3.4s
-	VMOV V27.B16, V7.B16
-	WORD $0x4e24cc87 // fmla v7.4s, v4.4s, v4.4s
-	VMOV V27.B16, V8.B16
-	WORD $0x4e25cca8 // fmla v8.4s, v5.4s, v5.4s
-	WORD $0x6ea1f8c6 // fsqrt v6.4s, v6.4s
-	WORD $0x6ea1f8e7 // fsqrt v7.4s, v7.4s
-	WORD $0x6ea1f908 // fsqrt v8.4s, v8.4s
-	VMOV V27.B16, V9.B16
-	WORD $0x4ea6ccc9 // fmls v9.4s, v6.4s, v6.4s
-	VMOV V27.B16, V10.B16
-	WORD $0x4ea7ccea // fmls v10.4s, v7.4s, v7.4s
-	VMOV V27.B16, V11.B16
-	WORD $0x4ea8cd0b // fmls v11.4s, v8.4s, v8.4s
-	WORD $0x4e23cc69 // fmla v9.4s, v3.4s, v3.4s
-	WORD $0x4e24cc8a // fmla v10.4s, v4.4s, v4.4s
-	WORD $0x4e25ccab // fmla v11.4s, v5.4s, v5.4s
-	WORD $0x6ea6874c // sub v12.4s, v26.4s, v6.4s
-	WORD $0x6ea7874d // sub v13.4s, v26.4s, v7.4s
-	WORD $0x6ea8874e // sub v14.4s, v26.4s, v8.4s
-	WORD $0x4e23d4cf // fadd v15.4s, v6.4s, v3.4s
-	WORD $0x4e24d4f0 // fadd v16.4s, v7.4s, v4.4s
-	WORD $0x4e25d511 // fadd v17.4s, v8.4s, v5.4s
-	WORD $0x4eafd4c6 // fsub v6.4s, v6.4s, v15.4s
-	WORD $0x4eb0d4e7 // fsub v7.4s, v7.4s, v16.4s
-	WORD $0x4eb1d508 // fsub v8.4s, v8.4s, v17.4s
-	WORD $0x4e23d4c3 // fadd v3.4s, v6.4s, v3.4s
-	WORD $0x4e24d4e4 // fadd v4.4s, v7.4s, v4.4s
-	WORD $0x4e25d505 // fadd v5.4s, v8.4s, v5.4s
-	WORD $0x4e2ccd23 // fmla v3.4s, v9.4s, v12.4s
-	WORD $0x4e2dcd44 // fmla v4.4s, v10.4s, v13.4s
-	WORD $0x4e2ecd65 // fmla v5.4s, v11.4s, v14.4s
-	WORD $0x4eb985e6 // add v6.4s, v15.4s, v25.4s
-	WORD $0x4eb98607 // add v7.4s, v16.4s, v25.4s
-	WORD $0x4eb98628 // add v8.4s, v17.4s, v25.4s
-	WORD $0x4ea0f8c9 // fabs v9.4s, v6.4s
-	WORD $0x6f290529 // ushr v9.4s, v9.4s, #23
-	WORD $0x6eb88529 // sub v9.4s, v9.4s, v24.4s
-	WORD $0x4e21d929 // scvtf v9.4s, v9.4s
-	WORD $0x4ea0f8ea // fabs v10.4s, v7.4s
-	WORD $0x6f29054a // ushr v10.4s, v10.4s, #23
-	WORD $0x6eb8854a // sub v10.4s, v10.4s, v24.4s
-	WORD $0x4e21d94a // scvtf v10.4s, v10.4s
-	WORD $0x4ea0f90b // fabs v11.4s, v8.4s
-	WORD $0x6f29056b // ushr v11.4s, v11.4s, #23
-	WORD $0x6eb8856b // sub v11.4s, v11.4s, v24.4s
-	WORD $0x4e21d96b // scvtf v11.4s, v11.4s
-	WORD $0x6f2d04cc // ushr v12.4s, v6.4s, #19
-	WORD $0x6f2d04ed // ushr v13.4s, v7.4s, #19
-	WORD $0x6f2d050e // ushr v14.4s, v8.4s, #19
-	WORD $0x4e371d8c // and v12.16b, v12.16b, v23.16b
-	FMOVQ 96(R12), F18
-	WORD $0x4eb29d8c // mul v12.4s, v12.4s, v18.4s
-	FMOVQ 112(R12), F19
-	WORD $0x4eb31d8c // orr v12.16b, v12.16b, v19.16b
-	ADD $128, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V12.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V20.B16
-	WORD $0x4e371dad // and v13.16b, v13.16b, v23.16b
-	WORD $0x4eb29dad // mul v13.4s, v13.4s, v18.4s
-	WORD $0x4eb31dad // orr v13.16b, v13.16b, v19.16b
-	VTBL V13.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V21.B16
-	WORD $0x4e371dce // and v14.16b, v14.16b, v23.16b
-	WORD $0x4eb29dce // mul v14.4s, v14.4s, v18.4s
-	WORD $0x4eb31dce // orr v14.16b, v14.16b, v19.16b
-	VTBL V14.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V18.B16
-	FMOVQ 192(R12), F19
-	WORD $0x4e331cc6 // and v6.16b, v6.16b, v19.16b
-	WORD $0x4e331ce7 // and v7.16b, v7.16b, v19.16b
-	WORD $0x4e331d08 // and v8.16b, v8.16b, v19.16b
-	WORD $0x6ea68686 // sub v6.4s, v20.4s, v6.4s
-	WORD $0x6ea786a7 // sub v7.4s, v21.4s, v7.4s
-	WORD $0x6ea88648 // sub v8.4s, v18.4s, v8.4s
-	FMOVQ 208(R12), F18
-	WORD $0x4e26cdf2 // fmla v18.4s, v15.4s, v6.4s
-	FMOVQ 208(R12), F15
-	WORD $0x4e27ce0f // fmla v15.4s, v16.4s, v7.4s
-	FMOVQ 208(R12), F16
-	WORD $0x4e28ce30 // fmla v16.4s, v17.4s, v8.4s
-	ADD $224, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V12.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V17.B16
-	VTBL V13.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V19.B16
-	VTBL V14.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V20.B16
-	ADD $288, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V12.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V12.B16
-	VTBL V13.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V13.B16
-	VTBL V14.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V14.B16
-	FMOVQ 352(R12), F21
-	WORD $0x4e35cd31 // fmla v17.4s, v9.4s, v21.4s
-	WORD $0x4e35cd53 // fmla v19.4s, v10.4s, v21.4s
-	WORD $0x4e35cd74 // fmla v20.4s, v11.4s, v21.4s
-	FMOVQ 368(R12), F21
-	WORD $0x4e35cd2c // fmla v12.4s, v9.4s, v21.4s
-	WORD $0x4e35cd4d // fmla v13.4s, v10.4s, v21.4s
-	WORD $0x4e35cd6e // fmla v14.4s, v11.4s, v21.4s
-	VMOV V18.B16, V9.B16
-	WORD $0x4e26cc69 // fmla v9.4s, v3.4s, v6.4s
-	VMOV V15.B16, V10.B16
-	WORD $0x4e27cc8a // fmla v10.4s, v4.4s, v7.4s
-	VMOV V16.B16, V11.B16
-	WORD $0x4e28ccab // fmla v11.4s, v5.4s, v8.4s
-	WORD $0x4e26cc6c // fmla v12.4s, v3.4s, v6.4s
-	WORD $0x4e27cc8d // fmla v13.4s, v4.4s, v7.4s
-	WORD $0x4e28ccae // fmla v14.4s, v5.4s, v8.4s
-	FMOVQ 384(R12), F3
-	FMOVQ 400(R12), F4
-	WORD $0x4e29cc64 // fmla v4.4s, v3.4s, v9.4s
-	FMOVQ 400(R12), F5
-	WORD $0x4e2acc65 // fmla v5.4s, v3.4s, v10.4s
-	FMOVQ 400(R12), F6
-	WORD $0x4e2bcc66 // fmla v6.4s, v3.4s, v11.4s
-	FMOVQ 416(R12), F3
-	WORD $0x4e29cc83 // fmla v3.4s, v4.4s, v9.4s
-	FMOVQ 416(R12), F4
-	WORD $0x4e2acca4 // fmla v4.4s, v5.4s, v10.4s
-	FMOVQ 416(R12), F5
-	WORD $0x4e2bccc5 // fmla v5.4s, v6.4s, v11.4s
-	FMOVQ 432(R12), F6
-	WORD $0x4e29cc66 // fmla v6.4s, v3.4s, v9.4s
-	FMOVQ 432(R12), F3
-	WORD $0x4e2acc83 // fmla v3.4s, v4.4s, v10.4s
-	FMOVQ 432(R12), F4
-	WORD $0x4e2bcca4 // fmla v4.4s, v5.4s, v11.4s
-	WORD $0x6e29dd25 // fmul v5.4s, v9.4s, v9.4s
-	WORD $0x6e2add47 // fmul v7.4s, v10.4s, v10.4s
-	WORD $0x6e2bdd68 // fmul v8.4s, v11.4s, v11.4s
-	WORD $0x4e26ccac // fmla v12.4s, v5.4s, v6.4s
-	WORD $0x4e23cced // fmla v13.4s, v7.4s, v3.4s
-	WORD $0x4e24cd0e // fmla v14.4s, v8.4s, v4.4s
-	WORD $0x4e2cd643 // fadd v3.4s, v18.4s, v12.4s
-	WORD $0x4e2dd5e4 // fadd v4.4s, v15.4s, v13.4s
-	WORD $0x4e2ed605 // fadd v5.4s, v16.4s, v14.4s
-	WORD $0x4e23d623 // fadd v3.4s, v17.4s, v3.4s
-	WORD $0x4e24d664 // fadd v4.4s, v19.4s, v4.4s
-	WORD $0x4e25d685 // fadd v5.4s, v20.4s, v5.4s
-	FMOVQ 448(R12), F6
-	WORD $0x6ea61c03 // bit v3.16b, v0.16b, v6.16b
-	WORD $0x6ea61c24 // bit v4.16b, v1.16b, v6.16b
-	WORD $0x6ea61c45 // bit v5.16b, v2.16b, v6.16b
-	FMOVQ F3, 0(R4)
-	FMOVQ F4, 16(R4)
-	FMOVQ F5, 32(R4)
+	FMOVQ 0(R5),F0
+	FMOVQ 16(R5),F1
+	FMOVQ 32(R5),F2
+	fabs_4s(3,0)
+	fabs_4s(4,1)
+	fabs_4s(5,2)
+	umax_4s(6,4,5)
+	umax_4s(6,3,6)
+	FMOVQ 80(R12),F7
+	cmhi_4s(6,7,6)
+	mvn_16b(6,6)
+	umaxp_4s(28,6,6)
+	FMOVD F28,R15
+	CBNZ R15,leave
+	VMOV V27.B16,V6.B16
+	fmla_4s(6,3,3)
+	VMOV V27.B16,V7.B16
+	fmla_4s(7,4,4)
+	VMOV V27.B16,V8.B16
+	fmla_4s(8,5,5)
+	fsqrt_4s(6,6)
+	fsqrt_4s(7,7)
+	fsqrt_4s(8,8)
+	VMOV V27.B16,V9.B16
+	fmls_4s(9,6,6)
+	VMOV V27.B16,V10.B16
+	fmls_4s(10,7,7)
+	VMOV V27.B16,V11.B16
+	fmls_4s(11,8,8)
+	fmla_4s(9,3,3)
+	fmla_4s(10,4,4)
+	fmla_4s(11,5,5)
+	sub_4s(12,26,6)
+	sub_4s(13,26,7)
+	sub_4s(14,26,8)
+	fadd_4s(15,6,3)
+	fadd_4s(16,7,4)
+	fadd_4s(17,8,5)
+	fsub_4s(6,6,15)
+	fsub_4s(7,7,16)
+	fsub_4s(8,8,17)
+	fadd_4s(3,6,3)
+	fadd_4s(4,7,4)
+	fadd_4s(5,8,5)
+	fmla_4s(3,9,12)
+	fmla_4s(4,10,13)
+	fmla_4s(5,11,14)
+	add_4s(6,15,25)
+	add_4s(7,16,25)
+	add_4s(8,17,25)
+	fabs_4s(9,6)
+	ushr_4s(9,9,23)
+	sub_4s(9,9,24)
+	scvtf_4s(9,9)
+	fabs_4s(10,7)
+	ushr_4s(10,10,23)
+	sub_4s(10,10,24)
+	scvtf_4s(10,10)
+	fabs_4s(11,8)
+	ushr_4s(11,11,23)
+	sub_4s(11,11,24)
+	scvtf_4s(11,11)
+	ushr_4s(12,6,19)
+	ushr_4s(13,7,19)
+	ushr_4s(14,8,19)
+	and_16b(12,12,23)
+	FMOVQ 96(R12),F18
+	mul_4s(12,12,18)
+	FMOVQ 112(R12),F19
+	orr_16b(12,12,19)
+	ADD $128,R12,R13
+	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+	VTBL V12.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V20.B16
+	and_16b(13,13,23)
+	mul_4s(13,13,18)
+	orr_16b(13,13,19)
+	VTBL V13.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V21.B16
+	and_16b(14,14,23)
+	mul_4s(14,14,18)
+	orr_16b(14,14,19)
+	VTBL V14.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V18.B16
+	FMOVQ 192(R12),F19
+	and_16b(6,6,19)
+	and_16b(7,7,19)
+	and_16b(8,8,19)
+	sub_4s(6,20,6)
+	sub_4s(7,21,7)
+	sub_4s(8,18,8)
+	FMOVQ 208(R12),F18
+	fmla_4s(18,15,6)
+	FMOVQ 208(R12),F15
+	fmla_4s(15,16,7)
+	FMOVQ 208(R12),F16
+	fmla_4s(16,17,8)
+	ADD $224,R12,R13
+	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+	VTBL V12.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V17.B16
+	VTBL V13.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V19.B16
+	VTBL V14.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V20.B16
+	ADD $288,R12,R13
+	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+	VTBL V12.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V12.B16
+	VTBL V13.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V13.B16
+	VTBL V14.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V14.B16
+	FMOVQ 352(R12),F21
+	fmla_4s(17,9,21)
+	fmla_4s(19,10,21)
+	fmla_4s(20,11,21)
+	FMOVQ 368(R12),F21
+	fmla_4s(12,9,21)
+	fmla_4s(13,10,21)
+	fmla_4s(14,11,21)
+	VMOV V18.B16,V9.B16
+	fmla_4s(9,3,6)
+	VMOV V15.B16,V10.B16
+	fmla_4s(10,4,7)
+	VMOV V16.B16,V11.B16
+	fmla_4s(11,5,8)
+	fmla_4s(12,3,6)
+	fmla_4s(13,4,7)
+	fmla_4s(14,5,8)
+	FMOVQ 384(R12),F3
+	FMOVQ 400(R12),F4
+	fmla_4s(4,3,9)
+	FMOVQ 400(R12),F5
+	fmla_4s(5,3,10)
+	FMOVQ 400(R12),F6
+	fmla_4s(6,3,11)
+	FMOVQ 416(R12),F3
+	fmla_4s(3,4,9)
+	FMOVQ 416(R12),F4
+	fmla_4s(4,5,10)
+	FMOVQ 416(R12),F5
+	fmla_4s(5,6,11)
+	FMOVQ 432(R12),F6
+	fmla_4s(6,3,9)
+	FMOVQ 432(R12),F3
+	fmla_4s(3,4,10)
+	FMOVQ 432(R12),F4
+	fmla_4s(4,5,11)
+	fmul_4s(5,9,9)
+	fmul_4s(7,10,10)
+	fmul_4s(8,11,11)
+	fmla_4s(12,5,6)
+	fmla_4s(13,7,3)
+	fmla_4s(14,8,4)
+	fadd_4s(3,18,12)
+	fadd_4s(4,15,13)
+	fadd_4s(5,16,14)
+	fadd_4s(3,17,3)
+	fadd_4s(4,19,4)
+	fadd_4s(5,20,5)
+	FMOVQ 448(R12),F6
+	bit_16b(3,0,6)
+	bit_16b(4,1,6)
+	bit_16b(5,2,6)
+	FMOVQ F3,0(R4)
+	FMOVQ F4,16(R4)
+	FMOVQ F5,32(R4)
 next:
-	ADD $48, R4, R4
-	ADD $48, R5, R5
-	SUB $12, R0, R0
-	CMP $12, R0
+	ADD $48,R4,R4
+	ADD $48,R5,R5
+	SUB $12,R0,R0
+	CMP $12,R0
 	BGE block
 leave:
 singles:
-	CMP $1, R0
+	CMP $1,R0
 	BLT done
-	MOVZ $3, R1
-	CMP $4, R0
+	MOVZ $3,R1
+	CMP $4,R0
 	BGE single
 tail:
-	MOVD R4, 0(R3)
-	FMOVQ 464(R12), F0
-	FMOVQ F0, 32(R3)
-	ADD $0, R0, R2
+	MOVD R4,0(R3)
+	FMOVQ 464(R12),F0
+	FMOVQ F0,32(R3)
+	ADD $0,R0,R2
 copy1:
-	SUB $1, R2, R2
-	ADD R2<<2, R5, R13
-	FMOVS 0(R13), F0
-	ADD R2<<2, R3, R13
-	FMOVS F0, 32(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<2,R5,R13
+	FMOVS 0(R13),F0
+	ADD R2<<2,R3,R13
+	FMOVS F0,32(R13)
+	CMP $1,R2
 	BGE copy1
-	ADD $16, R3, R4
-	ADD $32, R3, R5
+	ADD $16,R3,R4
+	ADD $32,R3,R5
 single:
-	FMOVQ 0(R5), F0
-	WORD $0x4ea0f801 // fabs v1.4s, v0.4s
-	FMOVQ 0(R12), F2
-	WORD $0x4e21cc22 // fmla v2.4s, v1.4s, v1.4s
-	WORD $0x6ea1f842 // fsqrt v2.4s, v2.4s
-	FMOVQ 0(R12), F3
-	WORD $0x4ea2cc43 // fmls v3.4s, v2.4s, v2.4s
-	WORD $0x4e21cc23 // fmla v3.4s, v1.4s, v1.4s
-	FMOVQ 16(R12), F4
-	WORD $0x6ea28484 // sub v4.4s, v4.4s, v2.4s
-	WORD $0x4e21d445 // fadd v5.4s, v2.4s, v1.4s
-	WORD $0x4ea5d442 // fsub v2.4s, v2.4s, v5.4s
-	WORD $0x4e21d442 // fadd v2.4s, v2.4s, v1.4s
-	WORD $0x4e24cc62 // fmla v2.4s, v3.4s, v4.4s
-	FMOVQ 80(R12), F3
-	WORD $0x6ea13463 // cmhi v3.4s, v3.4s, v1.4s
-	WORD $0x6e205864 // mvn v4.16b, v3.16b
-	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
-	FMOVD F28, R15
-	CBNZ R15, rare2
+	FMOVQ 0(R5),F0
+	fabs_4s(1,0)
+	FMOVQ 0(R12),F2
+	fmla_4s(2,1,1)
+	fsqrt_4s(2,2)
+	FMOVQ 0(R12),F3
+	fmls_4s(3,2,2)
+	fmla_4s(3,1,1)
+	FMOVQ 16(R12),F4
+	sub_4s(4,4,2)
+	fadd_4s(5,2,1)
+	fsub_4s(2,2,5)
+	fadd_4s(2,2,1)
+	fmla_4s(2,3,4)
+	FMOVQ 80(R12),F3
+	cmhi_4s(3,3,1)
+	mvn_16b(4,3)
+	umaxp_4s(28,4,4)
+	FMOVD F28,R15
+	CBNZ R15,rare2
 usual3:
-	FMOVQ 32(R12), F6
-	WORD $0x4ea684a6 // add v6.4s, v5.4s, v6.4s
-	WORD $0x4ea0f8c7 // fabs v7.4s, v6.4s
-	WORD $0x6f2904e7 // ushr v7.4s, v7.4s, #23
-	FMOVQ 48(R12), F8
-	WORD $0x6ea884e7 // sub v7.4s, v7.4s, v8.4s
-	WORD $0x4e21d8e7 // scvtf v7.4s, v7.4s
-	WORD $0x6f2d04c8 // ushr v8.4s, v6.4s, #19
-	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
-	FMOVD F28, R15
-	CBNZ R15, rare4
+	FMOVQ 32(R12),F6
+	add_4s(6,5,6)
+	fabs_4s(7,6)
+	ushr_4s(7,7,23)
+	FMOVQ 48(R12),F8
+	sub_4s(7,7,8)
+	scvtf_4s(7,7)
+	ushr_4s(8,6,19)
+	umaxp_4s(28,4,4)
+	FMOVD F28,R15
+	CBNZ R15,rare4
 usual5:
-	FMOVQ 64(R12), F9
-	WORD $0x4e291d08 // and v8.16b, v8.16b, v9.16b
-	FMOVQ 96(R12), F9
-	WORD $0x4ea99d08 // mul v8.4s, v8.4s, v9.4s
-	FMOVQ 112(R12), F9
-	WORD $0x4ea91d08 // orr v8.16b, v8.16b, v9.16b
-	ADD $128, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V8.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V9.B16
-	FMOVQ 192(R12), F10
-	WORD $0x4e2a1cc6 // and v6.16b, v6.16b, v10.16b
-	WORD $0x6ea68526 // sub v6.4s, v9.4s, v6.4s
-	FMOVQ 208(R12), F9
-	WORD $0x4e26cca9 // fmla v9.4s, v5.4s, v6.4s
-	ADD $224, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V8.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V5.B16
-	ADD $288, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V8.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V8.B16
-	FMOVQ 352(R12), F10
-	WORD $0x4e2acce5 // fmla v5.4s, v7.4s, v10.4s
-	FMOVQ 368(R12), F10
-	WORD $0x4e2acce8 // fmla v8.4s, v7.4s, v10.4s
-	VMOV V9.B16, V7.B16
-	WORD $0x4e26cc47 // fmla v7.4s, v2.4s, v6.4s
-	WORD $0x4e26cc48 // fmla v8.4s, v2.4s, v6.4s
-	FMOVQ 384(R12), F2
-	FMOVQ 400(R12), F6
-	WORD $0x4e27cc46 // fmla v6.4s, v2.4s, v7.4s
-	FMOVQ 416(R12), F2
-	WORD $0x4e27ccc2 // fmla v2.4s, v6.4s, v7.4s
-	FMOVQ 432(R12), F6
-	WORD $0x4e27cc46 // fmla v6.4s, v2.4s, v7.4s
-	WORD $0x6e27dce2 // fmul v2.4s, v7.4s, v7.4s
-	WORD $0x4e26cc48 // fmla v8.4s, v2.4s, v6.4s
-	WORD $0x4e28d522 // fadd v2.4s, v9.4s, v8.4s
-	WORD $0x4e22d4a2 // fadd v2.4s, v5.4s, v2.4s
-	FMOVQ 448(R12), F5
-	WORD $0x6ea51c02 // bit v2.16b, v0.16b, v5.16b
-	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
-	FMOVD F28, R15
-	CBNZ R15, rare6
+	FMOVQ 64(R12),F9
+	and_16b(8,8,9)
+	FMOVQ 96(R12),F9
+	mul_4s(8,8,9)
+	FMOVQ 112(R12),F9
+	orr_16b(8,8,9)
+	ADD $128,R12,R13
+	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+	VTBL V8.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V9.B16
+	FMOVQ 192(R12),F10
+	and_16b(6,6,10)
+	sub_4s(6,9,6)
+	FMOVQ 208(R12),F9
+	fmla_4s(9,5,6)
+	ADD $224,R12,R13
+	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+	VTBL V8.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V5.B16
+	ADD $288,R12,R13
+	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+	VTBL V8.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V8.B16
+	FMOVQ 352(R12),F10
+	fmla_4s(5,7,10)
+	FMOVQ 368(R12),F10
+	fmla_4s(8,7,10)
+	VMOV V9.B16,V7.B16
+	fmla_4s(7,2,6)
+	fmla_4s(8,2,6)
+	FMOVQ 384(R12),F2
+	FMOVQ 400(R12),F6
+	fmla_4s(6,2,7)
+	FMOVQ 416(R12),F2
+	fmla_4s(2,6,7)
+	FMOVQ 432(R12),F6
+	fmla_4s(6,2,7)
+	fmul_4s(2,7,7)
+	fmla_4s(8,2,6)
+	fadd_4s(2,9,8)
+	fadd_4s(2,5,2)
+	FMOVQ 448(R12),F5
+	bit_16b(2,0,5)
+	umaxp_4s(28,4,4)
+	FMOVD F28,R15
+	CBNZ R15,rare6
 usual7:
-	FMOVQ F2, 0(R4)
-	ADD $16, R4, R4
-	ADD $16, R5, R5
-	SUB $4, R0, R0
-	CMP $1, R0
+	FMOVQ F2,0(R4)
+	ADD $16,R4,R4
+	ADD $16,R5,R5
+	SUB $4,R0,R0
+	CMP $1,R0
 	BLT finish
-	CMP $4, R0
+	CMP $4,R0
 	BLT tail
-	SUB $1, R1, R1
-	CMP $0, R1
+	SUB $1,R1,R1
+	CMP $0,R1
 	BGE single
 	B blocks
 finish:
-	CMP $0, R0
+	CMP $0,R0
 	BGE done
-	MOVD 0(R3), R4
-	ADD $4, R0, R2
+	MOVD 0(R3),R4
+	ADD $4,R0,R2
 copy8:
-	SUB $1, R2, R2
-	ADD R2<<2, R3, R13
-	FMOVS 16(R13), F0
-	ADD R2<<2, R4, R13
-	FMOVS F0, 0(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<2,R3,R13
+	FMOVS 16(R13),F0
+	ADD R2<<2,R4,R13
+	FMOVS F0,0(R13)
+	CMP $1,R2
 	BGE copy8
 done:
 	RET
 rare2:
-	MOVZ $3, R1
-	FMOVQ 480(R12), F6
-	WORD $0x6e26dc26 // fmul v6.4s, v1.4s, v6.4s
-	WORD $0x6ea31ca6 // bit v6.16b, v5.16b, v3.16b
-	FMOVQ 496(R12), F5
-	WORD $0x6ee31ca2 // bif v2.16b, v5.16b, v3.16b
-	VMOV V6.B16, V5.B16
+	MOVZ $3,R1
+	FMOVQ 480(R12),F6
+	fmul_4s(6,1,6)
+	bit_16b(6,5,3)
+	FMOVQ 496(R12),F5
+	bif_16b(2,5,3)
+	VMOV V6.B16,V5.B16
 	B usual3
 rare4:
-	MOVZ $3, R1
-	FMOVQ 512(R12), F9
-	WORD $0x4e29d4e9 // fadd v9.4s, v7.4s, v9.4s
-	WORD $0x6ea31ce9 // bit v9.16b, v7.16b, v3.16b
-	VMOV V9.B16, V7.B16
+	MOVZ $3,R1
+	FMOVQ 512(R12),F9
+	fadd_4s(9,7,9)
+	bit_16b(9,7,3)
+	VMOV V9.B16,V7.B16
 	B usual5
 rare6:
-	MOVZ $3, R1
-	FMOVQ 192(R12), F4
-	WORD $0x6ea1e481 // fcmgt v1.4s, v4.4s, v1.4s
-	WORD $0x4e20e404 // fcmeq v4.4s, v0.4s, v0.4s
-	FMOVQ 528(R12), F5
-	WORD $0x6ee41ca0 // bif v0.16b, v5.16b, v4.16b
-	WORD $0x6ea11c40 // bit v0.16b, v2.16b, v1.16b
-	WORD $0x6ea31c40 // bit v0.16b, v2.16b, v3.16b
-	VMOV V0.B16, V2.B16
+	MOVZ $3,R1
+	FMOVQ 192(R12),F4
+	fcmgt_4s(1,4,1)
+	fcmeq_4s(4,0,0)
+	FMOVQ 528(R12),F5
+	bif_16b(0,5,4)
+	bit_16b(0,2,1)
+	bit_16b(0,2,3)
+	VMOV V0.B16,V2.B16
 	B usual7
 
-#define AT(offset, word) DATA AsinhF32<>+offset(SB)/8, $word
-AT(0,0x3f8000003f800000); AT(8,0x3f8000003f800000); AT(16,0x7e8000007e800000); AT(24,0x7e8000007e800000)
-AT(32,0x3e0000003e000); AT(40,0x3e0000003e000); AT(48,0x7f0000007f); AT(56,0x7f0000007f)
-AT(64,0xf0000000f); AT(72,0xf0000000f); AT(80,0x5f0000005f000000); AT(88,0x5f0000005f000000)
-AT(96,0x404040404040404); AT(104,0x404040404040404); AT(112,0x302010003020100); AT(120,0x302010003020100)
-AT(128,0x7ef000007f000000); AT(136,0x7ed800007ee40000); AT(144,0x7ec400007ecc0000); AT(152,0x7eb000007eb80000)
-AT(160,0x7ea400007eac0000); AT(168,0x7e9800007e9c0000); AT(176,0x7e8c00007e940000); AT(184,0x7e8400007e880000)
-AT(192,0x7f8000007f800000); AT(200,0x7f8000007f800000); AT(208,0xbf800000bf800000); AT(216,0xbf800000bf800000)
-AT(224,0x3d84300000000000); AT(232,0x3e2dfc003ded3800); AT(240,0x3e88bc003e688000); AT(248,0x3ebfd8003ea91600)
-AT(256,0x3ee400003ecb9e00); AT(264,0x3f0574003efd9a00); AT(272,0x3f1a81003f0c4700); AT(280,0x3f2991003f21ed00)
-AT(288,0xb6ce94c400000000); AT(296,0xb6fe52af361d8e11); AT(304,0x3668227e36dfc995); AT(312,0xb5b884fdb68fc63b)
-AT(320,0xb5c71755b6e5e765); AT(328,0xb691d2fb36c57bd2); AT(336,0x368ad9d936e40f24); AT(344,0x36e26868b2d06dc4)
-AT(352,0x3f3172003f317200); AT(360,0x3f3172003f317200); AT(368,0x35bfbe8e35bfbe8e); AT(376,0x35bfbe8e35bfbe8e)
-AT(384,0x3e4d10433e4d1043); AT(392,0x3e4d10433e4d1043); AT(400,0xbe801de9be801de9); AT(408,0xbe801de9be801de9)
-AT(416,0x3eaaaaa73eaaaaa7); AT(424,0x3eaaaaa73eaaaaa7); AT(432,0xbefffffebefffffe); AT(440,0xbefffffebefffffe)
-AT(448,0x8000000080000000); AT(456,0x8000000080000000); AT(464,0x3f4000003f400000); AT(472,0x3f4000003f400000)
-AT(480,0x3e0000003e000000); AT(488,0x3e0000003e000000); AT(496,0x0); AT(504,0x0)
-AT(512,0x4080000040800000); AT(520,0x4080000040800000); AT(528,0x7fc000007fc00000); AT(536,0x7fc000007fc00000)
-#undef AT
-GLOBL AsinhF32<>(SB), RODATA|NOPTR, $544
+#define SYMBOL AsinhF32<>
+PAIRS(0,0x3f8000003f800000,0x7e8000007e800000)
+PAIRS(32,0x3e0000003e000,0x7f0000007f)
+PAIRS(64,0xf0000000f,0x5f0000005f000000)
+PAIRS(96,0x404040404040404,0x302010003020100)
+FOUR(128,0x7ef000007f000000,0x7ed800007ee40000,0x7ec400007ecc0000,0x7eb000007eb80000)
+FOUR(160,0x7ea400007eac0000,0x7e9800007e9c0000,0x7e8c00007e940000,0x7e8400007e880000)
+PAIRS(192,0x7f8000007f800000,0xbf800000bf800000)
+FOUR(224,0x3d84300000000000,0x3e2dfc003ded3800,0x3e88bc003e688000,0x3ebfd8003ea91600)
+FOUR(256,0x3ee400003ecb9e00,0x3f0574003efd9a00,0x3f1a81003f0c4700,0x3f2991003f21ed00)
+FOUR(288,0xb6ce94c400000000,0xb6fe52af361d8e11,0x3668227e36dfc995,0xb5b884fdb68fc63b)
+FOUR(320,0xb5c71755b6e5e765,0xb691d2fb36c57bd2,0x368ad9d936e40f24,0x36e26868b2d06dc4)
+PAIRS(352,0x3f3172003f317200,0x35bfbe8e35bfbe8e)
+PAIRS(384,0x3e4d10433e4d1043,0xbe801de9be801de9)
+PAIRS(416,0x3eaaaaa73eaaaaa7,0xbefffffebefffffe)
+PAIRS(448,0x8000000080000000,0x3f4000003f400000)
+PAIRS(480,0x3e0000003e000000,0x0)
+PAIRS(512,0x4080000040800000,0x7fc000007fc00000)
+GLOBL SYMBOL(SB),RODATA|NOPTR,$544
+#undef SYMBOL
 
-TEXT ·AsinhF64NEON(SB), $64-24
-	MOVD dst+0(FP), R4
-	MOVD x+8(FP), R5
-	MOVD count+16(FP), R0
-	ADD $16, RSP, R3
-	MOVD $AsinhF64<>(SB), R12
+TEXT ·AsinhF64NEON(SB),$64-24
+	MOVD dst+0(FP),R4
+	MOVD x+8(FP),R5
+	MOVD count+16(FP),R0
+	ADD $16,RSP,R3
+	MOVD $AsinhF64<>(SB),R12
 blocks:
-	CMP $6, R0
+	CMP $6,R0
 	BLT singles
 block:
-	FMOVQ 0(R5), F0
-	FMOVQ 16(R5), F1
-	FMOVQ 32(R5), F2
-	WORD $0x4ee0f803 // fabs v3.2d, v0.2d
-	WORD $0x4ee0f824 // fabs v4.2d, v1.2d
-	WORD $0x4ee0f845 // fabs v5.2d, v2.2d
-	WORD $0x6ea56486 // umax v6.4s, v4.4s, v5.4s
-	WORD $0x6ea66466 // umax v6.4s, v3.4s, v6.4s
-	FMOVQ 0(R12), F7
-	WORD $0x6ee634e6 // cmhi v6.2d, v7.2d, v6.2d
-	WORD $0x6e2058c6 // mvn v6.16b, v6.16b
-	WORD $0x6ea6a4dc // umaxp v28.4s, v6.4s, v6.4s
-	FMOVD F28, R15
-	CBNZ R15, leave
-	FMOVQ 16(R12), F6
-	WORD $0x4e63cc66 // fmla v6.2d, v3.2d, v3.2d
-	FMOVQ 16(R12), F7
-	WORD $0x4e64cc87 // fmla v7.2d, v4.2d, v4.2d
-	FMOVQ 16(R12), F8
-	WORD $0x4e65cca8 // fmla v8.2d, v5.2d, v5.2d
-	WORD $0x6ee1f8c6 // fsqrt v6.2d, v6.2d
-	WORD $0x6ee1f8e7 // fsqrt v7.2d, v7.2d
-	WORD $0x6ee1f908 // fsqrt v8.2d, v8.2d
-	FMOVQ 16(R12), F9
-	WORD $0x4ee6ccc9 // fmls v9.2d, v6.2d, v6.2d
-	FMOVQ 16(R12), F10
-	WORD $0x4ee7ccea // fmls v10.2d, v7.2d, v7.2d
-	FMOVQ 16(R12), F11
-	WORD $0x4ee8cd0b // fmls v11.2d, v8.2d, v8.2d
-	WORD $0x4e63cc69 // fmla v9.2d, v3.2d, v3.2d
-	WORD $0x4e64cc8a // fmla v10.2d, v4.2d, v4.2d
-	WORD $0x4e65ccab // fmla v11.2d, v5.2d, v5.2d
-	FMOVQ 32(R12), F12
-	WORD $0x6ee6858d // sub v13.2d, v12.2d, v6.2d
-	WORD $0x6ee7858e // sub v14.2d, v12.2d, v7.2d
-	WORD $0x6ee8858c // sub v12.2d, v12.2d, v8.2d
-	WORD $0x4e63d4cf // fadd v15.2d, v6.2d, v3.2d
-	WORD $0x4e64d4f0 // fadd v16.2d, v7.2d, v4.2d
-	WORD $0x4e65d511 // fadd v17.2d, v8.2d, v5.2d
-	WORD $0x4eefd4c6 // fsub v6.2d, v6.2d, v15.2d
-	WORD $0x4ef0d4e7 // fsub v7.2d, v7.2d, v16.2d
-	WORD $0x4ef1d508 // fsub v8.2d, v8.2d, v17.2d
-	WORD $0x4e63d4c3 // fadd v3.2d, v6.2d, v3.2d
-	WORD $0x4e64d4e4 // fadd v4.2d, v7.2d, v4.2d
-	WORD $0x4e65d505 // fadd v5.2d, v8.2d, v5.2d
-	WORD $0x4e6dcd23 // fmla v3.2d, v9.2d, v13.2d
-	WORD $0x4e6ecd44 // fmla v4.2d, v10.2d, v14.2d
-	WORD $0x4e6ccd65 // fmla v5.2d, v11.2d, v12.2d
-	FMOVQ 48(R12), F6
-	WORD $0x4ee685e7 // add v7.2d, v15.2d, v6.2d
-	WORD $0x4ee68608 // add v8.2d, v16.2d, v6.2d
-	WORD $0x4ee68626 // add v6.2d, v17.2d, v6.2d
-	WORD $0x4ee0f8e9 // fabs v9.2d, v7.2d
-	WORD $0x6f4c0529 // ushr v9.2d, v9.2d, #52
-	FMOVQ 64(R12), F10
-	WORD $0x6eea8529 // sub v9.2d, v9.2d, v10.2d
-	WORD $0x4e61d929 // scvtf v9.2d, v9.2d
-	WORD $0x4ee0f90b // fabs v11.2d, v8.2d
-	WORD $0x6f4c056b // ushr v11.2d, v11.2d, #52
-	WORD $0x6eea856b // sub v11.2d, v11.2d, v10.2d
-	WORD $0x4e61d96b // scvtf v11.2d, v11.2d
-	WORD $0x4ee0f8cc // fabs v12.2d, v6.2d
-	WORD $0x6f4c058c // ushr v12.2d, v12.2d, #52
-	WORD $0x6eea858a // sub v10.2d, v12.2d, v10.2d
-	WORD $0x4e61d94a // scvtf v10.2d, v10.2d
-	WORD $0x6f5004ec // ushr v12.2d, v7.2d, #48
-	WORD $0x6f50050d // ushr v13.2d, v8.2d, #48
-	WORD $0x6f5004ce // ushr v14.2d, v6.2d, #48
-	WORD $0x4f44558c // shl v12.2d, v12.2d, #4
-	FMOVQ 80(R12), F18
-	WORD $0x4e321d8c // and v12.16b, v12.16b, v18.16b
-	VMOV V12.S[0], R19
-	ADD R12, R19, R19
-	FMOVQ 96(R19), F19
-	VMOV V12.S[2], R20
-	ADD R12, R20, R20
-	FMOVQ 96(R20), F20
-	WORD $0x4ed43a75 // zip1 v21.2d, v19.2d, v20.2d
-	WORD $0x4f4455ad // shl v13.2d, v13.2d, #4
-	WORD $0x4e321dad // and v13.16b, v13.16b, v18.16b
-	VMOV V13.S[0], R21
-	ADD R12, R21, R21
-	FMOVQ 96(R21), F22
-	VMOV V13.S[2], R22
-	ADD R12, R22, R22
-	FMOVQ 96(R22), F23
-	WORD $0x4ed73ad8 // zip1 v24.2d, v22.2d, v23.2d
-	WORD $0x4f4455ce // shl v14.2d, v14.2d, #4
-	WORD $0x4e321dce // and v14.16b, v14.16b, v18.16b
-	VMOV V14.S[0], R23
-	ADD R12, R23, R23
-	FMOVQ 96(R23), F18
-	VMOV V14.S[2], R24
-	ADD R12, R24, R24
-	FMOVQ 96(R24), F25
-	WORD $0x4ed93a5a // zip1 v26.2d, v18.2d, v25.2d
-	FMOVQ 352(R12), F27
-	WORD $0x4e3b1ce7 // and v7.16b, v7.16b, v27.16b
-	WORD $0x4e3b1d08 // and v8.16b, v8.16b, v27.16b
-	WORD $0x4e3b1cc6 // and v6.16b, v6.16b, v27.16b
-	WORD $0x6ee786a7 // sub v7.2d, v21.2d, v7.2d
-	WORD $0x6ee88708 // sub v8.2d, v24.2d, v8.2d
-	WORD $0x6ee68746 // sub v6.2d, v26.2d, v6.2d
-	FMOVQ 368(R12), F21
-	WORD $0x4e67cdf5 // fmla v21.2d, v15.2d, v7.2d
-	FMOVQ 368(R12), F15
-	WORD $0x4e68ce0f // fmla v15.2d, v16.2d, v8.2d
-	FMOVQ 368(R12), F16
-	WORD $0x4e66ce30 // fmla v16.2d, v17.2d, v6.2d
-	WORD $0x4ed47a71 // zip2 v17.2d, v19.2d, v20.2d
-	WORD $0x4ed77ad3 // zip2 v19.2d, v22.2d, v23.2d
-	WORD $0x4ed97a52 // zip2 v18.2d, v18.2d, v25.2d
-	FMOVQ 384(R19), F20
-	FMOVQ 384(R20), F12
-	WORD $0x4ecc3a8c // zip1 v12.2d, v20.2d, v12.2d
-	FMOVQ 384(R21), F20
-	FMOVQ 384(R22), F13
-	WORD $0x4ecd3a8d // zip1 v13.2d, v20.2d, v13.2d
-	FMOVQ 384(R23), F20
-	FMOVQ 384(R24), F14
-	WORD $0x4ece3a8e // zip1 v14.2d, v20.2d, v14.2d
-	FMOVQ 640(R12), F20
-	WORD $0x4e74cd31 // fmla v17.2d, v9.2d, v20.2d
-	WORD $0x4e74cd73 // fmla v19.2d, v11.2d, v20.2d
-	WORD $0x4e74cd52 // fmla v18.2d, v10.2d, v20.2d
-	FMOVQ 656(R12), F20
-	WORD $0x4e74cd2c // fmla v12.2d, v9.2d, v20.2d
-	WORD $0x4e74cd6d // fmla v13.2d, v11.2d, v20.2d
-	WORD $0x4e74cd4e // fmla v14.2d, v10.2d, v20.2d
-	VMOV V21.B16, V9.B16
-	WORD $0x4e67cc69 // fmla v9.2d, v3.2d, v7.2d
-	VMOV V15.B16, V10.B16
-	WORD $0x4e68cc8a // fmla v10.2d, v4.2d, v8.2d
-	VMOV V16.B16, V11.B16
-	WORD $0x4e66ccab // fmla v11.2d, v5.2d, v6.2d
-	WORD $0x4e67cc6c // fmla v12.2d, v3.2d, v7.2d
-	WORD $0x4e68cc8d // fmla v13.2d, v4.2d, v8.2d
-	WORD $0x4e66ccae // fmla v14.2d, v5.2d, v6.2d
-	WORD $0x6e69dd23 // fmul v3.2d, v9.2d, v9.2d
-	WORD $0x6e6add44 // fmul v4.2d, v10.2d, v10.2d
-	WORD $0x6e6bdd65 // fmul v5.2d, v11.2d, v11.2d
-	FMOVQ 672(R12), F6
-	FMOVQ 688(R12), F7
-	WORD $0x4e69ccc7 // fmla v7.2d, v6.2d, v9.2d
-	FMOVQ 688(R12), F8
-	WORD $0x4e6accc8 // fmla v8.2d, v6.2d, v10.2d
-	FMOVQ 688(R12), F20
-	WORD $0x4e6bccd4 // fmla v20.2d, v6.2d, v11.2d
-	FMOVQ 704(R12), F6
-	WORD $0x4e63ccc7 // fmla v7.2d, v6.2d, v3.2d
-	WORD $0x4e64ccc8 // fmla v8.2d, v6.2d, v4.2d
-	WORD $0x4e65ccd4 // fmla v20.2d, v6.2d, v5.2d
-	FMOVQ 720(R12), F6
-	FMOVQ 736(R12), F22
-	WORD $0x4e69ccd6 // fmla v22.2d, v6.2d, v9.2d
-	FMOVQ 736(R12), F23
-	WORD $0x4e6accd7 // fmla v23.2d, v6.2d, v10.2d
-	FMOVQ 736(R12), F24
-	WORD $0x4e6bccd8 // fmla v24.2d, v6.2d, v11.2d
-	WORD $0x4e63ccf6 // fmla v22.2d, v7.2d, v3.2d
-	WORD $0x4e64cd17 // fmla v23.2d, v8.2d, v4.2d
-	WORD $0x4e65ce98 // fmla v24.2d, v20.2d, v5.2d
-	FMOVQ 752(R12), F6
-	FMOVQ 768(R12), F7
-	WORD $0x4e69ccc7 // fmla v7.2d, v6.2d, v9.2d
-	FMOVQ 768(R12), F8
-	WORD $0x4e6accc8 // fmla v8.2d, v6.2d, v10.2d
-	FMOVQ 768(R12), F20
-	WORD $0x4e6bccd4 // fmla v20.2d, v6.2d, v11.2d
-	WORD $0x4e63cec7 // fmla v7.2d, v22.2d, v3.2d
-	WORD $0x4e64cee8 // fmla v8.2d, v23.2d, v4.2d
-	WORD $0x4e65cf14 // fmla v20.2d, v24.2d, v5.2d
-	FMOVQ 784(R12), F6
-	WORD $0x4e69cce6 // fmla v6.2d, v7.2d, v9.2d
-	FMOVQ 784(R12), F7
-	WORD $0x4e6acd07 // fmla v7.2d, v8.2d, v10.2d
-	FMOVQ 784(R12), F8
-	WORD $0x4e6bce88 // fmla v8.2d, v20.2d, v11.2d
-	WORD $0x4e66cc6c // fmla v12.2d, v3.2d, v6.2d
-	WORD $0x4e67cc8d // fmla v13.2d, v4.2d, v7.2d
-	WORD $0x4e68ccae // fmla v14.2d, v5.2d, v8.2d
-	WORD $0x4e6cd6a3 // fadd v3.2d, v21.2d, v12.2d
-	WORD $0x4e6dd5e4 // fadd v4.2d, v15.2d, v13.2d
-	WORD $0x4e6ed605 // fadd v5.2d, v16.2d, v14.2d
-	WORD $0x4e63d623 // fadd v3.2d, v17.2d, v3.2d
-	WORD $0x4e64d664 // fadd v4.2d, v19.2d, v4.2d
-	WORD $0x4e65d645 // fadd v5.2d, v18.2d, v5.2d
-	FMOVQ 800(R12), F6
-	WORD $0x6ea61c03 // bit v3.16b, v0.16b, v6.16b
-	WORD $0x6ea61c24 // bit v4.16b, v1.16b, v6.16b
-	WORD $0x6ea61c45 // bit v5.16b, v2.16b, v6.16b
-	FMOVQ F3, 0(R4)
-	FMOVQ F4, 16(R4)
-	FMOVQ F5, 32(R4)
+	FMOVQ 0(R5),F0
+	FMOVQ 16(R5),F1
+	FMOVQ 32(R5),F2
+	fabs_2d(3,0)
+	fabs_2d(4,1)
+	fabs_2d(5,2)
+	umax_4s(6,4,5)
+	umax_4s(6,3,6)
+	FMOVQ 0(R12),F7
+	cmhi_2d(6,7,6)
+	mvn_16b(6,6)
+	umaxp_4s(28,6,6)
+	FMOVD F28,R15
+	CBNZ R15,leave
+	FMOVQ 16(R12),F6
+	fmla_2d(6,3,3)
+	FMOVQ 16(R12),F7
+	fmla_2d(7,4,4)
+	FMOVQ 16(R12),F8
+	fmla_2d(8,5,5)
+	fsqrt_2d(6,6)
+	fsqrt_2d(7,7)
+	fsqrt_2d(8,8)
+	FMOVQ 16(R12),F9
+	fmls_2d(9,6,6)
+	FMOVQ 16(R12),F10
+	fmls_2d(10,7,7)
+	FMOVQ 16(R12),F11
+	fmls_2d(11,8,8)
+	fmla_2d(9,3,3)
+	fmla_2d(10,4,4)
+	fmla_2d(11,5,5)
+	FMOVQ 32(R12),F12
+	sub_2d(13,12,6)
+	sub_2d(14,12,7)
+	sub_2d(12,12,8)
+	fadd_2d(15,6,3)
+	fadd_2d(16,7,4)
+	fadd_2d(17,8,5)
+	fsub_2d(6,6,15)
+	fsub_2d(7,7,16)
+	fsub_2d(8,8,17)
+	fadd_2d(3,6,3)
+	fadd_2d(4,7,4)
+	fadd_2d(5,8,5)
+	fmla_2d(3,9,13)
+	fmla_2d(4,10,14)
+	fmla_2d(5,11,12)
+	FMOVQ 48(R12),F6
+	add_2d(7,15,6)
+	add_2d(8,16,6)
+	add_2d(6,17,6)
+	fabs_2d(9,7)
+	ushr_2d(9,9,52)
+	FMOVQ 64(R12),F10
+	sub_2d(9,9,10)
+	scvtf_2d(9,9)
+	fabs_2d(11,8)
+	ushr_2d(11,11,52)
+	sub_2d(11,11,10)
+	scvtf_2d(11,11)
+	fabs_2d(12,6)
+	ushr_2d(12,12,52)
+	sub_2d(10,12,10)
+	scvtf_2d(10,10)
+	ushr_2d(12,7,48)
+	ushr_2d(13,8,48)
+	ushr_2d(14,6,48)
+	shl_2d(12,12,4)
+	FMOVQ 80(R12),F18
+	and_16b(12,12,18)
+	VMOV V12.S[0],R19
+	ADD R12,R19,R19
+	FMOVQ 96(R19),F19
+	VMOV V12.S[2],R20
+	ADD R12,R20,R20
+	FMOVQ 96(R20),F20
+	zip1_2d(21,19,20)
+	shl_2d(13,13,4)
+	and_16b(13,13,18)
+	VMOV V13.S[0],R21
+	ADD R12,R21,R21
+	FMOVQ 96(R21),F22
+	VMOV V13.S[2],R22
+	ADD R12,R22,R22
+	FMOVQ 96(R22),F23
+	zip1_2d(24,22,23)
+	shl_2d(14,14,4)
+	and_16b(14,14,18)
+	VMOV V14.S[0],R23
+	ADD R12,R23,R23
+	FMOVQ 96(R23),F18
+	VMOV V14.S[2],R24
+	ADD R12,R24,R24
+	FMOVQ 96(R24),F25
+	zip1_2d(26,18,25)
+	FMOVQ 352(R12),F27
+	and_16b(7,7,27)
+	and_16b(8,8,27)
+	and_16b(6,6,27)
+	sub_2d(7,21,7)
+	sub_2d(8,24,8)
+	sub_2d(6,26,6)
+	FMOVQ 368(R12),F21
+	fmla_2d(21,15,7)
+	FMOVQ 368(R12),F15
+	fmla_2d(15,16,8)
+	FMOVQ 368(R12),F16
+	fmla_2d(16,17,6)
+	zip2_2d(17,19,20)
+	zip2_2d(19,22,23)
+	zip2_2d(18,18,25)
+	FMOVQ 384(R19),F20
+	FMOVQ 384(R20),F12
+	zip1_2d(12,20,12)
+	FMOVQ 384(R21),F20
+	FMOVQ 384(R22),F13
+	zip1_2d(13,20,13)
+	FMOVQ 384(R23),F20
+	FMOVQ 384(R24),F14
+	zip1_2d(14,20,14)
+	FMOVQ 640(R12),F20
+	fmla_2d(17,9,20)
+	fmla_2d(19,11,20)
+	fmla_2d(18,10,20)
+	FMOVQ 656(R12),F20
+	fmla_2d(12,9,20)
+	fmla_2d(13,11,20)
+	fmla_2d(14,10,20)
+	VMOV V21.B16,V9.B16
+	fmla_2d(9,3,7)
+	VMOV V15.B16,V10.B16
+	fmla_2d(10,4,8)
+	VMOV V16.B16,V11.B16
+	fmla_2d(11,5,6)
+	fmla_2d(12,3,7)
+	fmla_2d(13,4,8)
+	fmla_2d(14,5,6)
+	fmul_2d(3,9,9)
+	fmul_2d(4,10,10)
+	fmul_2d(5,11,11)
+	FMOVQ 672(R12),F6
+	FMOVQ 688(R12),F7
+	fmla_2d(7,6,9)
+	FMOVQ 688(R12),F8
+	fmla_2d(8,6,10)
+	FMOVQ 688(R12),F20
+	fmla_2d(20,6,11)
+	FMOVQ 704(R12),F6
+	fmla_2d(7,6,3)
+	fmla_2d(8,6,4)
+	fmla_2d(20,6,5)
+	FMOVQ 720(R12),F6
+	FMOVQ 736(R12),F22
+	fmla_2d(22,6,9)
+	FMOVQ 736(R12),F23
+	fmla_2d(23,6,10)
+	FMOVQ 736(R12),F24
+	fmla_2d(24,6,11)
+	fmla_2d(22,7,3)
+	fmla_2d(23,8,4)
+	fmla_2d(24,20,5)
+	FMOVQ 752(R12),F6
+	FMOVQ 768(R12),F7
+	fmla_2d(7,6,9)
+	FMOVQ 768(R12),F8
+	fmla_2d(8,6,10)
+	FMOVQ 768(R12),F20
+	fmla_2d(20,6,11)
+	fmla_2d(7,22,3)
+	fmla_2d(8,23,4)
+	fmla_2d(20,24,5)
+	FMOVQ 784(R12),F6
+	fmla_2d(6,7,9)
+	FMOVQ 784(R12),F7
+	fmla_2d(7,8,10)
+	FMOVQ 784(R12),F8
+	fmla_2d(8,20,11)
+	fmla_2d(12,3,6)
+	fmla_2d(13,4,7)
+	fmla_2d(14,5,8)
+	fadd_2d(3,21,12)
+	fadd_2d(4,15,13)
+	fadd_2d(5,16,14)
+	fadd_2d(3,17,3)
+	fadd_2d(4,19,4)
+	fadd_2d(5,18,5)
+	FMOVQ 800(R12),F6
+	bit_16b(3,0,6)
+	bit_16b(4,1,6)
+	bit_16b(5,2,6)
+	FMOVQ F3,0(R4)
+	FMOVQ F4,16(R4)
+	FMOVQ F5,32(R4)
 next:
-	ADD $48, R4, R4
-	ADD $48, R5, R5
-	SUB $6, R0, R0
-	CMP $6, R0
+	ADD $48,R4,R4
+	ADD $48,R5,R5
+	SUB $6,R0,R0
+	CMP $6,R0
 	BGE block
 leave:
 singles:
-	CMP $1, R0
+	CMP $1,R0
 	BLT done
-	MOVZ $3, R1
-	CMP $2, R0
+	MOVZ $3,R1
+	CMP $2,R0
 	BGE single
 tail:
-	MOVD R4, 0(R3)
-	FMOVQ 816(R12), F0
-	FMOVQ F0, 32(R3)
-	ADD $0, R0, R2
+	MOVD R4,0(R3)
+	FMOVQ 816(R12),F0
+	FMOVQ F0,32(R3)
+	ADD $0,R0,R2
 copy1:
-	SUB $1, R2, R2
-	ADD R2<<3, R5, R13
-	FMOVD 0(R13), F0
-	ADD R2<<3, R3, R13
-	FMOVD F0, 32(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<3,R5,R13
+	FMOVD 0(R13),F0
+	ADD R2<<3,R3,R13
+	FMOVD F0,32(R13)
+	CMP $1,R2
 	BGE copy1
-	ADD $16, R3, R4
-	ADD $32, R3, R5
+	ADD $16,R3,R4
+	ADD $32,R3,R5
 single:
-	FMOVQ 0(R5), F0
-	WORD $0x4ee0f801 // fabs v1.2d, v0.2d
-	FMOVQ 16(R12), F2
-	WORD $0x4e61cc22 // fmla v2.2d, v1.2d, v1.2d
-	WORD $0x6ee1f842 // fsqrt v2.2d, v2.2d
-	FMOVQ 16(R12), F3
-	WORD $0x4ee2cc43 // fmls v3.2d, v2.2d, v2.2d
-	WORD $0x4e61cc23 // fmla v3.2d, v1.2d, v1.2d
-	FMOVQ 32(R12), F4
-	WORD $0x6ee28484 // sub v4.2d, v4.2d, v2.2d
-	WORD $0x4e61d445 // fadd v5.2d, v2.2d, v1.2d
-	WORD $0x4ee5d442 // fsub v2.2d, v2.2d, v5.2d
-	WORD $0x4e61d442 // fadd v2.2d, v2.2d, v1.2d
-	WORD $0x4e64cc62 // fmla v2.2d, v3.2d, v4.2d
-	FMOVQ 0(R12), F3
-	WORD $0x6ee13463 // cmhi v3.2d, v3.2d, v1.2d
-	WORD $0x6e205864 // mvn v4.16b, v3.16b
-	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
-	FMOVD F28, R15
-	CBNZ R15, rare2
+	FMOVQ 0(R5),F0
+	fabs_2d(1,0)
+	FMOVQ 16(R12),F2
+	fmla_2d(2,1,1)
+	fsqrt_2d(2,2)
+	FMOVQ 16(R12),F3
+	fmls_2d(3,2,2)
+	fmla_2d(3,1,1)
+	FMOVQ 32(R12),F4
+	sub_2d(4,4,2)
+	fadd_2d(5,2,1)
+	fsub_2d(2,2,5)
+	fadd_2d(2,2,1)
+	fmla_2d(2,3,4)
+	FMOVQ 0(R12),F3
+	cmhi_2d(3,3,1)
+	mvn_16b(4,3)
+	umaxp_4s(28,4,4)
+	FMOVD F28,R15
+	CBNZ R15,rare2
 usual3:
-	FMOVQ 48(R12), F6
-	WORD $0x4ee684a6 // add v6.2d, v5.2d, v6.2d
-	WORD $0x4ee0f8c7 // fabs v7.2d, v6.2d
-	WORD $0x6f4c04e7 // ushr v7.2d, v7.2d, #52
-	FMOVQ 64(R12), F8
-	WORD $0x6ee884e7 // sub v7.2d, v7.2d, v8.2d
-	WORD $0x4e61d8e7 // scvtf v7.2d, v7.2d
-	WORD $0x6f5004c8 // ushr v8.2d, v6.2d, #48
-	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
-	FMOVD F28, R15
-	CBNZ R15, rare4
+	FMOVQ 48(R12),F6
+	add_2d(6,5,6)
+	fabs_2d(7,6)
+	ushr_2d(7,7,52)
+	FMOVQ 64(R12),F8
+	sub_2d(7,7,8)
+	scvtf_2d(7,7)
+	ushr_2d(8,6,48)
+	umaxp_4s(28,4,4)
+	FMOVD F28,R15
+	CBNZ R15,rare4
 usual5:
-	WORD $0x4f445508 // shl v8.2d, v8.2d, #4
-	FMOVQ 80(R12), F9
-	WORD $0x4e291d08 // and v8.16b, v8.16b, v9.16b
-	VMOV V8.S[0], R19
-	ADD R12, R19, R19
-	FMOVQ 96(R19), F9
-	VMOV V8.S[2], R20
-	ADD R12, R20, R20
-	FMOVQ 96(R20), F10
-	WORD $0x4eca392b // zip1 v11.2d, v9.2d, v10.2d
-	FMOVQ 352(R12), F12
-	WORD $0x4e2c1cc6 // and v6.16b, v6.16b, v12.16b
-	WORD $0x6ee68566 // sub v6.2d, v11.2d, v6.2d
-	FMOVQ 368(R12), F11
-	WORD $0x4e66ccab // fmla v11.2d, v5.2d, v6.2d
-	WORD $0x4eca7925 // zip2 v5.2d, v9.2d, v10.2d
-	FMOVQ 384(R19), F9
-	FMOVQ 384(R20), F8
-	WORD $0x4ec83928 // zip1 v8.2d, v9.2d, v8.2d
-	FMOVQ 640(R12), F9
-	WORD $0x4e69cce5 // fmla v5.2d, v7.2d, v9.2d
-	FMOVQ 656(R12), F9
-	WORD $0x4e69cce8 // fmla v8.2d, v7.2d, v9.2d
-	VMOV V11.B16, V7.B16
-	WORD $0x4e66cc47 // fmla v7.2d, v2.2d, v6.2d
-	WORD $0x4e66cc48 // fmla v8.2d, v2.2d, v6.2d
-	WORD $0x6e67dce2 // fmul v2.2d, v7.2d, v7.2d
-	FMOVQ 672(R12), F6
-	FMOVQ 688(R12), F9
-	WORD $0x4e67ccc9 // fmla v9.2d, v6.2d, v7.2d
-	FMOVQ 704(R12), F6
-	WORD $0x4e62ccc9 // fmla v9.2d, v6.2d, v2.2d
-	FMOVQ 720(R12), F6
-	FMOVQ 736(R12), F10
-	WORD $0x4e67ccca // fmla v10.2d, v6.2d, v7.2d
-	WORD $0x4e62cd2a // fmla v10.2d, v9.2d, v2.2d
-	FMOVQ 752(R12), F6
-	FMOVQ 768(R12), F9
-	WORD $0x4e67ccc9 // fmla v9.2d, v6.2d, v7.2d
-	WORD $0x4e62cd49 // fmla v9.2d, v10.2d, v2.2d
-	FMOVQ 784(R12), F6
-	WORD $0x4e67cd26 // fmla v6.2d, v9.2d, v7.2d
-	WORD $0x4e66cc48 // fmla v8.2d, v2.2d, v6.2d
-	WORD $0x4e68d562 // fadd v2.2d, v11.2d, v8.2d
-	WORD $0x4e62d4a2 // fadd v2.2d, v5.2d, v2.2d
-	FMOVQ 800(R12), F5
-	WORD $0x6ea51c02 // bit v2.16b, v0.16b, v5.16b
-	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
-	FMOVD F28, R15
-	CBNZ R15, rare6
+	shl_2d(8,8,4)
+	FMOVQ 80(R12),F9
+	and_16b(8,8,9)
+	VMOV V8.S[0],R19
+	ADD R12,R19,R19
+	FMOVQ 96(R19),F9
+	VMOV V8.S[2],R20
+	ADD R12,R20,R20
+	FMOVQ 96(R20),F10
+	zip1_2d(11,9,10)
+	FMOVQ 352(R12),F12
+	and_16b(6,6,12)
+	sub_2d(6,11,6)
+	FMOVQ 368(R12),F11
+	fmla_2d(11,5,6)
+	zip2_2d(5,9,10)
+	FMOVQ 384(R19),F9
+	FMOVQ 384(R20),F8
+	zip1_2d(8,9,8)
+	FMOVQ 640(R12),F9
+	fmla_2d(5,7,9)
+	FMOVQ 656(R12),F9
+	fmla_2d(8,7,9)
+	VMOV V11.B16,V7.B16
+	fmla_2d(7,2,6)
+	fmla_2d(8,2,6)
+	fmul_2d(2,7,7)
+	FMOVQ 672(R12),F6
+	FMOVQ 688(R12),F9
+	fmla_2d(9,6,7)
+	FMOVQ 704(R12),F6
+	fmla_2d(9,6,2)
+	FMOVQ 720(R12),F6
+	FMOVQ 736(R12),F10
+	fmla_2d(10,6,7)
+	fmla_2d(10,9,2)
+	FMOVQ 752(R12),F6
+	FMOVQ 768(R12),F9
+	fmla_2d(9,6,7)
+	fmla_2d(9,10,2)
+	FMOVQ 784(R12),F6
+	fmla_2d(6,9,7)
+	fmla_2d(8,2,6)
+	fadd_2d(2,11,8)
+	fadd_2d(2,5,2)
+	FMOVQ 800(R12),F5
+	bit_16b(2,0,5)
+	umaxp_4s(28,4,4)
+	FMOVD F28,R15
+	CBNZ R15,rare6
 usual7:
-	FMOVQ F2, 0(R4)
-	ADD $16, R4, R4
-	ADD $16, R5, R5
-	SUB $2, R0, R0
-	CMP $1, R0
+	FMOVQ F2,0(R4)
+	ADD $16,R4,R4
+	ADD $16,R5,R5
+	SUB $2,R0,R0
+	CMP $1,R0
 	BLT finish
-	CMP $2, R0
+	CMP $2,R0
 	BLT tail
-	SUB $1, R1, R1
-	CMP $0, R1
+	SUB $1,R1,R1
+	CMP $0,R1
 	BGE single
 	B blocks
 finish:
-	CMP $0, R0
+	CMP $0,R0
 	BGE done
-	MOVD 0(R3), R4
-	ADD $2, R0, R2
+	MOVD 0(R3),R4
+	ADD $2,R0,R2
 copy8:
-	SUB $1, R2, R2
-	ADD R2<<3, R3, R13
-	FMOVD 16(R13), F0
-	ADD R2<<3, R4, R13
-	FMOVD F0, 0(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<3,R3,R13
+	FMOVD 16(R13),F0
+	ADD R2<<3,R4,R13
+	FMOVD F0,0(R13)
+	CMP $1,R2
 	BGE copy8
 done:
 	RET
 rare2:
-	MOVZ $3, R1
-	FMOVQ 832(R12), F6
-	WORD $0x6e66dc26 // fmul v6.2d, v1.2d, v6.2d
-	WORD $0x6ea31ca6 // bit v6.16b, v5.16b, v3.16b
-	FMOVQ 848(R12), F5
-	WORD $0x6ee31ca2 // bif v2.16b, v5.16b, v3.16b
-	VMOV V6.B16, V5.B16
+	MOVZ $3,R1
+	FMOVQ 832(R12),F6
+	fmul_2d(6,1,6)
+	bit_16b(6,5,3)
+	FMOVQ 848(R12),F5
+	bif_16b(2,5,3)
+	VMOV V6.B16,V5.B16
 	B usual3
 rare4:
-	MOVZ $3, R1
-	FMOVQ 864(R12), F9
-	WORD $0x4e69d4e9 // fadd v9.2d, v7.2d, v9.2d
-	WORD $0x6ea31ce9 // bit v9.16b, v7.16b, v3.16b
-	VMOV V9.B16, V7.B16
+	MOVZ $3,R1
+	FMOVQ 864(R12),F9
+	fadd_2d(9,7,9)
+	bit_16b(9,7,3)
+	VMOV V9.B16,V7.B16
 	B usual5
 rare6:
-	MOVZ $3, R1
-	FMOVQ 352(R12), F4
-	WORD $0x6ee1e481 // fcmgt v1.2d, v4.2d, v1.2d
-	WORD $0x4e60e404 // fcmeq v4.2d, v0.2d, v0.2d
-	FMOVQ 880(R12), F5
-	WORD $0x6ee41ca0 // bif v0.16b, v5.16b, v4.16b
-	WORD $0x6ea11c40 // bit v0.16b, v2.16b, v1.16b
-	WORD $0x6ea31c40 // bit v0.16b, v2.16b, v3.16b
-	VMOV V0.B16, V2.B16
+	MOVZ $3,R1
+	FMOVQ 352(R12),F4
+	fcmgt_2d(1,4,1)
+	fcmeq_2d(4,0,0)
+	FMOVQ 880(R12),F5
+	bif_16b(0,5,4)
+	bit_16b(0,2,1)
+	bit_16b(0,2,3)
+	VMOV V0.B16,V2.B16
 	B usual7
 
-#define AT(offset, word) DATA AsinhF64<>+offset(SB)/8, $word
-AT(0,0x5fe0000000000000); AT(8,0x5fe0000000000000); AT(16,0x3ff0000000000000); AT(24,0x3ff0000000000000)
-AT(32,0x7fd0000000000000); AT(40,0x7fd0000000000000); AT(48,0x7c0000000000); AT(56,0x7c0000000000)
-AT(64,0x3ff); AT(72,0x3ff); AT(80,0xf0); AT(88,0xf0)
-AT(96,0x7fe0000000000000); AT(104,0x0); AT(112,0x7fde000000000000); AT(120,0x3fb08598b59e4000)
-AT(128,0x7fdc800000000000); AT(136,0x3fbda72763844000); AT(144,0x7fdb000000000000); AT(152,0x3fc5bf406b544000)
-AT(160,0x7fd9800000000000); AT(168,0x3fcd1037f2656000); AT(176,0x7fd8800000000000); AT(184,0x3fd1178e8227e000)
-AT(192,0x7fd7000000000000); AT(200,0x3fd522ae0738a000); AT(208,0x7fd6000000000000); AT(216,0x3fd7fafa3bd81000)
-AT(224,0x7fd5800000000000); AT(232,0x3fd973a343135000); AT(240,0x7fd4800000000000); AT(248,0x3fdc7ff9c7455000)
-AT(256,0x7fd3800000000000); AT(264,0x3fdfb358af7a5000); AT(272,0x7fd3000000000000); AT(280,0x3fe0ae76e2d05800)
-AT(288,0x7fd2800000000000); AT(296,0x3fe188ee40f24000); AT(304,0x7fd1800000000000); AT(312,0x3fe35028ad9d9000)
-AT(320,0x7fd1000000000000); AT(328,0x3fe43d9ff2f92000); AT(336,0x7fd0800000000000); AT(344,0x3fe5322e26867800)
-AT(352,0x7ff0000000000000); AT(360,0x7ff0000000000000); AT(368,0xbff0000000000000); AT(376,0xbff0000000000000)
-AT(384,0x0); AT(392,0x0); AT(400,0xbd17e5dd7009902c); AT(408,0xbd17e5dd7009902c)
-AT(416,0x3d1a89401fa71733); AT(424,0x3d1a89401fa71733); AT(432,0xbd127023eb68981c); AT(440,0xbd127023eb68981c)
-AT(448,0xbd084a7e75b6f6e4); AT(456,0xbd084a7e75b6f6e4); AT(464,0x3d31ef78ce2d07f2); AT(472,0x3d31ef78ce2d07f2)
-AT(480,0x3d2ebe708164c759); AT(488,0x3d2ebe708164c759); AT(496,0x3d346fb79bf6d4cb); AT(504,0x3d346fb79bf6d4cb)
-AT(512,0x3d3ab73b16bf4984); AT(520,0x3d3ab73b16bf4984); AT(528,0x3d3324911f56db29); AT(536,0x3d3324911f56db29)
-AT(544,0xbd3def40b87d36d9); AT(552,0xbd3def40b87d36d9); AT(560,0xbd382de51de06076); AT(568,0xbd382de51de06076)
-AT(576,0xbd3accec41d52e6c); AT(584,0xbd3accec41d52e6c); AT(592,0xbd3bd1f01ab60655); AT(600,0xbd3bd1f01ab60655)
-AT(608,0x3d3e267b0b7efae1); AT(616,0x3d3e267b0b7efae1); AT(624,0x3d05ccc45d257531); AT(632,0x3d05ccc45d257531)
-AT(640,0x3fe62e42fefa3800); AT(648,0x3fe62e42fefa3800); AT(656,0x3d2ef35793c76730); AT(664,0x3d2ef35793c76730)
-AT(672,0xbfc008541d25fc2d); AT(680,0xbfc008541d25fc2d); AT(688,0x3fc249221089327c); AT(696,0x3fc249221089327c)
-AT(704,0x3fbc83ffc7773c0d); AT(712,0x3fbc83ffc7773c0d); AT(720,0xbfc5555387942d3f); AT(728,0xbfc5555387942d3f)
-AT(736,0x3fc9999999e14593); AT(744,0x3fc9999999e14593); AT(752,0xbfd0000000127e37); AT(760,0xbfd0000000127e37)
-AT(768,0x3fd5555555555407); AT(776,0x3fd5555555555407); AT(784,0xbfdfffffffffff9a); AT(792,0xbfdfffffffffff9a)
-AT(800,0x8000000000000000); AT(808,0x8000000000000000); AT(816,0x3fe8000000000000); AT(824,0x3fe8000000000000)
-AT(832,0x3fc0000000000000); AT(840,0x3fc0000000000000); AT(848,0x0); AT(856,0x0)
-AT(864,0x4010000000000000); AT(872,0x4010000000000000); AT(880,0x7ff8000000000000); AT(888,0x7ff8000000000000)
-#undef AT
-GLOBL AsinhF64<>(SB), RODATA|NOPTR, $896
+#define SYMBOL AsinhF64<>
+PAIRS(0,0x5fe0000000000000,0x3ff0000000000000)
+PAIRS(32,0x7fd0000000000000,0x7c0000000000)
+PAIRS(64,0x3ff,0xf0)
+FOUR(96,0x7fe0000000000000,0x0,0x7fde000000000000,0x3fb08598b59e4000)
+FOUR(128,0x7fdc800000000000,0x3fbda72763844000,0x7fdb000000000000,0x3fc5bf406b544000)
+FOUR(160,0x7fd9800000000000,0x3fcd1037f2656000,0x7fd8800000000000,0x3fd1178e8227e000)
+FOUR(192,0x7fd7000000000000,0x3fd522ae0738a000,0x7fd6000000000000,0x3fd7fafa3bd81000)
+FOUR(224,0x7fd5800000000000,0x3fd973a343135000,0x7fd4800000000000,0x3fdc7ff9c7455000)
+FOUR(256,0x7fd3800000000000,0x3fdfb358af7a5000,0x7fd3000000000000,0x3fe0ae76e2d05800)
+FOUR(288,0x7fd2800000000000,0x3fe188ee40f24000,0x7fd1800000000000,0x3fe35028ad9d9000)
+FOUR(320,0x7fd1000000000000,0x3fe43d9ff2f92000,0x7fd0800000000000,0x3fe5322e26867800)
+PAIRS(352,0x7ff0000000000000,0xbff0000000000000)
+PAIRS(384,0x0,0xbd17e5dd7009902c)
+PAIRS(416,0x3d1a89401fa71733,0xbd127023eb68981c)
+PAIRS(448,0xbd084a7e75b6f6e4,0x3d31ef78ce2d07f2)
+PAIRS(480,0x3d2ebe708164c759,0x3d346fb79bf6d4cb)
+PAIRS(512,0x3d3ab73b16bf4984,0x3d3324911f56db29)
+PAIRS(544,0xbd3def40b87d36d9,0xbd382de51de06076)
+PAIRS(576,0xbd3accec41d52e6c,0xbd3bd1f01ab60655)
+PAIRS(608,0x3d3e267b0b7efae1,0x3d05ccc45d257531)
+PAIRS(640,0x3fe62e42fefa3800,0x3d2ef35793c76730)
+PAIRS(672,0xbfc008541d25fc2d,0x3fc249221089327c)
+PAIRS(704,0x3fbc83ffc7773c0d,0xbfc5555387942d3f)
+PAIRS(736,0x3fc9999999e14593,0xbfd0000000127e37)
+PAIRS(768,0x3fd5555555555407,0xbfdfffffffffff9a)
+PAIRS(800,0x8000000000000000,0x3fe8000000000000)
+PAIRS(832,0x3fc0000000000000,0x0)
+PAIRS(864,0x4010000000000000,0x7ff8000000000000)
+GLOBL SYMBOL(SB),RODATA|NOPTR,$896
+#undef SYMBOL

@@ -4,654 +4,660 @@
 
 #include "textflag.h"
 
-TEXT ·AsinPiF32NEON(SB), $144-24
-	MOVD dst+0(FP), R4
-	MOVD x+8(FP), R5
-	MOVD count+16(FP), R0
-	ADD $16, RSP, R3
-	MOVD $AsinPiF32<>(SB), R12
+#define ONE(at,a) DATA SYMBOL+at(SB)/8,$a
+#define FOUR(at,a,b,c,d) ONE(at,a); ONE(at+8,b); ONE(at+16,c); ONE(at+24,d)
+#define PAIRS(at,a,b) FOUR(at,a,a,b,b)
+#include "macros_arm64.h"
+
+TEXT ·AsinPiF32NEON(SB),$144-24
+	MOVD dst+0(FP),R4
+	MOVD x+8(FP),R5
+	MOVD count+16(FP),R0
+	ADD $16,RSP,R3
+	MOVD $AsinPiF32<>(SB),R12
 blocks:
-	CMP $16, R0
+	CMP $16,R0
 	BLT singles
 block:
-	FMOVQ 0(R5), F0
-	FMOVQ 16(R5), F1
-	FMOVQ 32(R5), F2
-	FMOVQ 48(R5), F3
-	WORD $0x4ea0f804 // fabs v4.4s, v0.4s
-	WORD $0x4ea0f825 // fabs v5.4s, v1.4s
-	WORD $0x4ea0f846 // fabs v6.4s, v2.4s
-	WORD $0x4ea0f867 // fabs v7.4s, v3.4s
-	WORD $0x6ea56488 // umax v8.4s, v4.4s, v5.4s
-	WORD $0x6ea764c9 // umax v9.4s, v6.4s, v7.4s
-	WORD $0x6ea96508 // umax v8.4s, v8.4s, v9.4s
-	FMOVQ 0(R12), F9
-	WORD $0x6ea83528 // cmhi v8.4s, v9.4s, v8.4s
-	WORD $0x6e205908 // mvn v8.16b, v8.16b
-	WORD $0x6ea8a51c // umaxp v28.4s, v8.4s, v8.4s
-	FMOVD F28, R15
-	CBNZ R15, leave
-	FMOVQ 16(R12), F8
-	WORD $0x6ea8e489 // fcmgt v9.4s, v4.4s, v8.4s
-	WORD $0x6ea8e4aa // fcmgt v10.4s, v5.4s, v8.4s
-	WORD $0x6ea8e4cb // fcmgt v11.4s, v6.4s, v8.4s
-	WORD $0x6ea8e4ec // fcmgt v12.4s, v7.4s, v8.4s
-	FMOVQ 32(R12), F13
-	FMOVQ 48(R12), F14
-	WORD $0x4e2dcc8e // fmla v14.4s, v4.4s, v13.4s
-	FMOVQ 48(R12), F15
-	WORD $0x4e2dccaf // fmla v15.4s, v5.4s, v13.4s
-	FMOVQ 48(R12), F16
-	WORD $0x4e2dccd0 // fmla v16.4s, v6.4s, v13.4s
-	FMOVQ 48(R12), F17
-	WORD $0x4e2dccf1 // fmla v17.4s, v7.4s, v13.4s
-	WORD $0x6ea1f9cd // fsqrt v13.4s, v14.4s
-	WORD $0x6ea1f9f2 // fsqrt v18.4s, v15.4s
-	WORD $0x6ea1fa13 // fsqrt v19.4s, v16.4s
-	WORD $0x6ea1fa34 // fsqrt v20.4s, v17.4s
-	VMOV V4.B16, V21.B16
-	WORD $0x6ea91db5 // bit v21.16b, v13.16b, v9.16b
-	VMOV V5.B16, V22.B16
-	WORD $0x6eaa1e56 // bit v22.16b, v18.16b, v10.16b
-	VMOV V6.B16, V23.B16
-	WORD $0x6eab1e77 // bit v23.16b, v19.16b, v11.16b
-	VMOV V7.B16, V24.B16
-	WORD $0x6eac1e98 // bit v24.16b, v20.16b, v12.16b
-	WORD $0x6e24dc99 // fmul v25.4s, v4.4s, v4.4s
-	WORD $0x6e25dcba // fmul v26.4s, v5.4s, v5.4s
-	WORD $0x6e26dcdb // fmul v27.4s, v6.4s, v6.4s
-	FMOVQ F3, 48(R3)
-	WORD $0x6e27dce3 // fmul v3.4s, v7.4s, v7.4s
-	FMOVQ F2, 64(R3)
-	FMOVQ 64(R12), F2
-	FMOVQ F1, 80(R3)
-	VMOV V8.B16, V1.B16
-	WORD $0x4e22cc81 // fmla v1.4s, v4.4s, v2.4s
-	VMOV V8.B16, V4.B16
-	WORD $0x4e22cca4 // fmla v4.4s, v5.4s, v2.4s
-	VMOV V8.B16, V5.B16
-	WORD $0x4e22ccc5 // fmla v5.4s, v6.4s, v2.4s
-	WORD $0x4e22cce8 // fmla v8.4s, v7.4s, v2.4s
-	WORD $0x6eb9e422 // fcmgt v2.4s, v1.4s, v25.4s
-	WORD $0x6ea21f21 // bit v1.16b, v25.16b, v2.16b
-	WORD $0x6ebae482 // fcmgt v2.4s, v4.4s, v26.4s
-	WORD $0x6ea21f44 // bit v4.16b, v26.16b, v2.16b
-	WORD $0x6ebbe4a2 // fcmgt v2.4s, v5.4s, v27.4s
-	WORD $0x6ea21f65 // bit v5.16b, v27.16b, v2.16b
-	WORD $0x6ea3e502 // fcmgt v2.4s, v8.4s, v3.4s
-	WORD $0x6ea21c68 // bit v8.16b, v3.16b, v2.16b
-	FMOVQ 80(R12), F2
-	FMOVQ 96(R12), F3
-	WORD $0x6ea91c43 // bit v3.16b, v2.16b, v9.16b
-	FMOVQ 96(R12), F6
-	WORD $0x6eaa1c46 // bit v6.16b, v2.16b, v10.16b
-	FMOVQ 96(R12), F7
-	WORD $0x6eab1c47 // bit v7.16b, v2.16b, v11.16b
-	FMOVQ 96(R12), F25
-	WORD $0x6eec1f22 // bif v2.16b, v25.16b, v12.16b
-	FMOVQ 112(R12), F25
-	WORD $0x6e39deba // fmul v26.4s, v21.4s, v25.4s
-	WORD $0x6e39dedb // fmul v27.4s, v22.4s, v25.4s
-	FMOVQ F0, 96(R3)
-	WORD $0x6e39dee0 // fmul v0.4s, v23.4s, v25.4s
-	FMOVQ F8, 112(R3)
-	WORD $0x6e39df08 // fmul v8.4s, v24.4s, v25.4s
-	WORD $0x4e3ad47a // fadd v26.4s, v3.4s, v26.4s
-	WORD $0x4e3bd4db // fadd v27.4s, v6.4s, v27.4s
-	WORD $0x4e20d4e0 // fadd v0.4s, v7.4s, v0.4s
-	WORD $0x4e28d448 // fadd v8.4s, v2.4s, v8.4s
-	WORD $0x4ebad463 // fsub v3.4s, v3.4s, v26.4s
-	WORD $0x4ebbd4c6 // fsub v6.4s, v6.4s, v27.4s
-	WORD $0x4ea0d4e7 // fsub v7.4s, v7.4s, v0.4s
-	WORD $0x4ea8d442 // fsub v2.4s, v2.4s, v8.4s
-	WORD $0x4e39cea3 // fmla v3.4s, v21.4s, v25.4s
-	WORD $0x4e39cec6 // fmla v6.4s, v22.4s, v25.4s
-	WORD $0x4e39cee7 // fmla v7.4s, v23.4s, v25.4s
-	WORD $0x4e39cf02 // fmla v2.4s, v24.4s, v25.4s
-	WORD $0x4eadcdae // fmls v14.4s, v13.4s, v13.4s
-	WORD $0x4eb2ce4f // fmls v15.4s, v18.4s, v18.4s
-	WORD $0x4eb3ce70 // fmls v16.4s, v19.4s, v19.4s
-	WORD $0x4eb4ce91 // fmls v17.4s, v20.4s, v20.4s
-	FMOVQ 128(R12), F25
-	WORD $0x6ead872d // sub v13.4s, v25.4s, v13.4s
-	WORD $0x6eb28732 // sub v18.4s, v25.4s, v18.4s
-	WORD $0x6eb38733 // sub v19.4s, v25.4s, v19.4s
-	WORD $0x6eb48734 // sub v20.4s, v25.4s, v20.4s
-	VMOV V3.B16, V25.B16
-	WORD $0x4e2dcdd9 // fmla v25.4s, v14.4s, v13.4s
-	VMOV V6.B16, V13.B16
-	WORD $0x4e32cded // fmla v13.4s, v15.4s, v18.4s
-	VMOV V7.B16, V14.B16
-	WORD $0x4e33ce0e // fmla v14.4s, v16.4s, v19.4s
-	VMOV V2.B16, V15.B16
-	WORD $0x4e34ce2f // fmla v15.4s, v17.4s, v20.4s
-	WORD $0x6ea91f23 // bit v3.16b, v25.16b, v9.16b
-	WORD $0x6eaa1da6 // bit v6.16b, v13.16b, v10.16b
-	WORD $0x6eab1dc7 // bit v7.16b, v14.16b, v11.16b
-	WORD $0x6eac1de2 // bit v2.16b, v15.16b, v12.16b
-	FMOVQ 144(R12), F9
-	FMOVQ 160(R12), F10
-	WORD $0x4e21cd2a // fmla v10.4s, v9.4s, v1.4s
-	FMOVQ 160(R12), F11
-	WORD $0x4e24cd2b // fmla v11.4s, v9.4s, v4.4s
-	FMOVQ 160(R12), F12
-	WORD $0x4e25cd2c // fmla v12.4s, v9.4s, v5.4s
-	FMOVQ 112(R3), F13
-	FMOVQ 160(R12), F14
-	WORD $0x4e2dcd2e // fmla v14.4s, v9.4s, v13.4s
-	FMOVQ 176(R12), F9
-	WORD $0x4e21cd49 // fmla v9.4s, v10.4s, v1.4s
-	FMOVQ 176(R12), F10
-	WORD $0x4e24cd6a // fmla v10.4s, v11.4s, v4.4s
-	FMOVQ 176(R12), F11
-	WORD $0x4e25cd8b // fmla v11.4s, v12.4s, v5.4s
-	FMOVQ 176(R12), F12
-	WORD $0x4e2dcdcc // fmla v12.4s, v14.4s, v13.4s
-	FMOVQ 192(R12), F14
-	WORD $0x4e21cd2e // fmla v14.4s, v9.4s, v1.4s
-	FMOVQ 192(R12), F9
-	WORD $0x4e24cd49 // fmla v9.4s, v10.4s, v4.4s
-	FMOVQ 192(R12), F10
-	WORD $0x4e25cd6a // fmla v10.4s, v11.4s, v5.4s
-	FMOVQ 192(R12), F11
-	WORD $0x4e2dcd8b // fmla v11.4s, v12.4s, v13.4s
-	FMOVQ 208(R12), F12
-	WORD $0x4e21cdcc // fmla v12.4s, v14.4s, v1.4s
-	FMOVQ 208(R12), F14
-	WORD $0x4e24cd2e // fmla v14.4s, v9.4s, v4.4s
-	FMOVQ 208(R12), F9
-	WORD $0x4e25cd49 // fmla v9.4s, v10.4s, v5.4s
-	FMOVQ 208(R12), F10
-	WORD $0x4e2dcd6a // fmla v10.4s, v11.4s, v13.4s
-	FMOVQ 224(R12), F11
-	WORD $0x4e2ccc2b // fmla v11.4s, v1.4s, v12.4s
-	FMOVQ 224(R12), F1
-	WORD $0x4e2ecc81 // fmla v1.4s, v4.4s, v14.4s
-	FMOVQ 224(R12), F4
-	WORD $0x4e29cca4 // fmla v4.4s, v5.4s, v9.4s
-	FMOVQ 224(R12), F5
-	WORD $0x4e2acda5 // fmla v5.4s, v13.4s, v10.4s
-	WORD $0x4e2bcea3 // fmla v3.4s, v21.4s, v11.4s
-	WORD $0x4e21cec6 // fmla v6.4s, v22.4s, v1.4s
-	WORD $0x4e24cee7 // fmla v7.4s, v23.4s, v4.4s
-	WORD $0x4e25cf02 // fmla v2.4s, v24.4s, v5.4s
-	WORD $0x4e23d741 // fadd v1.4s, v26.4s, v3.4s
-	WORD $0x4e26d763 // fadd v3.4s, v27.4s, v6.4s
-	WORD $0x4e27d400 // fadd v0.4s, v0.4s, v7.4s
-	WORD $0x4e22d502 // fadd v2.4s, v8.4s, v2.4s
-	FMOVQ 240(R12), F4
-	WORD $0x6e24dc21 // fmul v1.4s, v1.4s, v4.4s
-	WORD $0x6e24dc63 // fmul v3.4s, v3.4s, v4.4s
-	WORD $0x6e24dc00 // fmul v0.4s, v0.4s, v4.4s
-	WORD $0x6e24dc42 // fmul v2.4s, v2.4s, v4.4s
-	FMOVQ 256(R12), F4
-	FMOVQ 96(R3), F5
-	WORD $0x6ea41ca1 // bit v1.16b, v5.16b, v4.16b
-	FMOVQ 80(R3), F5
-	WORD $0x6ea41ca3 // bit v3.16b, v5.16b, v4.16b
-	FMOVQ 64(R3), F5
-	WORD $0x6ea41ca0 // bit v0.16b, v5.16b, v4.16b
-	FMOVQ 48(R3), F5
-	WORD $0x6ea41ca2 // bit v2.16b, v5.16b, v4.16b
-	FMOVQ F1, 0(R4)
-	FMOVQ F3, 16(R4)
-	FMOVQ F0, 32(R4)
-	FMOVQ F2, 48(R4)
+	FMOVQ 0(R5),F0
+	FMOVQ 16(R5),F1
+	FMOVQ 32(R5),F2
+	FMOVQ 48(R5),F3
+	fabs_4s(4,0)
+	fabs_4s(5,1)
+	fabs_4s(6,2)
+	fabs_4s(7,3)
+	umax_4s(8,4,5)
+	umax_4s(9,6,7)
+	umax_4s(8,8,9)
+	FMOVQ 0(R12),F9
+	cmhi_4s(8,9,8)
+	mvn_16b(8,8)
+	umaxp_4s(28,8,8)
+	FMOVD F28,R15
+	CBNZ R15,leave
+	FMOVQ 16(R12),F8
+	fcmgt_4s(9,4,8)
+	fcmgt_4s(10,5,8)
+	fcmgt_4s(11,6,8)
+	fcmgt_4s(12,7,8)
+	FMOVQ 32(R12),F13
+	FMOVQ 48(R12),F14
+	fmla_4s(14,4,13)
+	FMOVQ 48(R12),F15
+	fmla_4s(15,5,13)
+	FMOVQ 48(R12),F16
+	fmla_4s(16,6,13)
+	FMOVQ 48(R12),F17
+	fmla_4s(17,7,13)
+	fsqrt_4s(13,14)
+	fsqrt_4s(18,15)
+	fsqrt_4s(19,16)
+	fsqrt_4s(20,17)
+	VMOV V4.B16,V21.B16
+	bit_16b(21,13,9)
+	VMOV V5.B16,V22.B16
+	bit_16b(22,18,10)
+	VMOV V6.B16,V23.B16
+	bit_16b(23,19,11)
+	VMOV V7.B16,V24.B16
+	bit_16b(24,20,12)
+	fmul_4s(25,4,4)
+	fmul_4s(26,5,5)
+	fmul_4s(27,6,6)
+	FMOVQ F3,48(R3)
+	fmul_4s(3,7,7)
+	FMOVQ F2,64(R3)
+	FMOVQ 64(R12),F2
+	FMOVQ F1,80(R3)
+	VMOV V8.B16,V1.B16
+	fmla_4s(1,4,2)
+	VMOV V8.B16,V4.B16
+	fmla_4s(4,5,2)
+	VMOV V8.B16,V5.B16
+	fmla_4s(5,6,2)
+	fmla_4s(8,7,2)
+	fcmgt_4s(2,1,25)
+	bit_16b(1,25,2)
+	fcmgt_4s(2,4,26)
+	bit_16b(4,26,2)
+	fcmgt_4s(2,5,27)
+	bit_16b(5,27,2)
+	fcmgt_4s(2,8,3)
+	bit_16b(8,3,2)
+	FMOVQ 80(R12),F2
+	FMOVQ 96(R12),F3
+	bit_16b(3,2,9)
+	FMOVQ 96(R12),F6
+	bit_16b(6,2,10)
+	FMOVQ 96(R12),F7
+	bit_16b(7,2,11)
+	FMOVQ 96(R12),F25
+	bif_16b(2,25,12)
+	FMOVQ 112(R12),F25
+	fmul_4s(26,21,25)
+	fmul_4s(27,22,25)
+	FMOVQ F0,96(R3)
+	fmul_4s(0,23,25)
+	FMOVQ F8,112(R3)
+	fmul_4s(8,24,25)
+	fadd_4s(26,3,26)
+	fadd_4s(27,6,27)
+	fadd_4s(0,7,0)
+	fadd_4s(8,2,8)
+	fsub_4s(3,3,26)
+	fsub_4s(6,6,27)
+	fsub_4s(7,7,0)
+	fsub_4s(2,2,8)
+	fmla_4s(3,21,25)
+	fmla_4s(6,22,25)
+	fmla_4s(7,23,25)
+	fmla_4s(2,24,25)
+	fmls_4s(14,13,13)
+	fmls_4s(15,18,18)
+	fmls_4s(16,19,19)
+	fmls_4s(17,20,20)
+	FMOVQ 128(R12),F25
+	sub_4s(13,25,13)
+	sub_4s(18,25,18)
+	sub_4s(19,25,19)
+	sub_4s(20,25,20)
+	VMOV V3.B16,V25.B16
+	fmla_4s(25,14,13)
+	VMOV V6.B16,V13.B16
+	fmla_4s(13,15,18)
+	VMOV V7.B16,V14.B16
+	fmla_4s(14,16,19)
+	VMOV V2.B16,V15.B16
+	fmla_4s(15,17,20)
+	bit_16b(3,25,9)
+	bit_16b(6,13,10)
+	bit_16b(7,14,11)
+	bit_16b(2,15,12)
+	FMOVQ 144(R12),F9
+	FMOVQ 160(R12),F10
+	fmla_4s(10,9,1)
+	FMOVQ 160(R12),F11
+	fmla_4s(11,9,4)
+	FMOVQ 160(R12),F12
+	fmla_4s(12,9,5)
+	FMOVQ 112(R3),F13
+	FMOVQ 160(R12),F14
+	fmla_4s(14,9,13)
+	FMOVQ 176(R12),F9
+	fmla_4s(9,10,1)
+	FMOVQ 176(R12),F10
+	fmla_4s(10,11,4)
+	FMOVQ 176(R12),F11
+	fmla_4s(11,12,5)
+	FMOVQ 176(R12),F12
+	fmla_4s(12,14,13)
+	FMOVQ 192(R12),F14
+	fmla_4s(14,9,1)
+	FMOVQ 192(R12),F9
+	fmla_4s(9,10,4)
+	FMOVQ 192(R12),F10
+	fmla_4s(10,11,5)
+	FMOVQ 192(R12),F11
+	fmla_4s(11,12,13)
+	FMOVQ 208(R12),F12
+	fmla_4s(12,14,1)
+	FMOVQ 208(R12),F14
+	fmla_4s(14,9,4)
+	FMOVQ 208(R12),F9
+	fmla_4s(9,10,5)
+	FMOVQ 208(R12),F10
+	fmla_4s(10,11,13)
+	FMOVQ 224(R12),F11
+	fmla_4s(11,1,12)
+	FMOVQ 224(R12),F1
+	fmla_4s(1,4,14)
+	FMOVQ 224(R12),F4
+	fmla_4s(4,5,9)
+	FMOVQ 224(R12),F5
+	fmla_4s(5,13,10)
+	fmla_4s(3,21,11)
+	fmla_4s(6,22,1)
+	fmla_4s(7,23,4)
+	fmla_4s(2,24,5)
+	fadd_4s(1,26,3)
+	fadd_4s(3,27,6)
+	fadd_4s(0,0,7)
+	fadd_4s(2,8,2)
+	FMOVQ 240(R12),F4
+	fmul_4s(1,1,4)
+	fmul_4s(3,3,4)
+	fmul_4s(0,0,4)
+	fmul_4s(2,2,4)
+	FMOVQ 256(R12),F4
+	FMOVQ 96(R3),F5
+	bit_16b(1,5,4)
+	FMOVQ 80(R3),F5
+	bit_16b(3,5,4)
+	FMOVQ 64(R3),F5
+	bit_16b(0,5,4)
+	FMOVQ 48(R3),F5
+	bit_16b(2,5,4)
+	FMOVQ F1,0(R4)
+	FMOVQ F3,16(R4)
+	FMOVQ F0,32(R4)
+	FMOVQ F2,48(R4)
 next:
-	ADD $64, R4, R4
-	ADD $64, R5, R5
-	SUB $16, R0, R0
-	CMP $16, R0
+	ADD $64,R4,R4
+	ADD $64,R5,R5
+	SUB $16,R0,R0
+	CMP $16,R0
 	BGE block
 leave:
 singles:
-	CMP $1, R0
+	CMP $1,R0
 	BLT done
-	MOVZ $4, R1
-	CMP $4, R0
+	MOVZ $4,R1
+	CMP $4,R0
 	BGE single
 tail:
-	MOVD R4, 0(R3)
-	FMOVQ 272(R12), F0
-	FMOVQ F0, 32(R3)
-	ADD $0, R0, R2
+	MOVD R4,0(R3)
+	FMOVQ 272(R12),F0
+	FMOVQ F0,32(R3)
+	ADD $0,R0,R2
 copy1:
-	SUB $1, R2, R2
-	ADD R2<<2, R5, R13
-	FMOVS 0(R13), F0
-	ADD R2<<2, R3, R13
-	FMOVS F0, 32(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<2,R5,R13
+	FMOVS 0(R13),F0
+	ADD R2<<2,R3,R13
+	FMOVS F0,32(R13)
+	CMP $1,R2
 	BGE copy1
-	ADD $16, R3, R4
-	ADD $32, R3, R5
+	ADD $16,R3,R4
+	ADD $32,R3,R5
 single:
-	FMOVQ 0(R5), F0
-	WORD $0x4ea0f801 // fabs v1.4s, v0.4s
-	FMOVQ 16(R12), F2
-	WORD $0x6ea2e423 // fcmgt v3.4s, v1.4s, v2.4s
-	FMOVQ 32(R12), F4
-	FMOVQ 48(R12), F5
-	WORD $0x4e24cc25 // fmla v5.4s, v1.4s, v4.4s
-	WORD $0x6ea1f8a4 // fsqrt v4.4s, v5.4s
-	VMOV V1.B16, V6.B16
-	WORD $0x6ea31c86 // bit v6.16b, v4.16b, v3.16b
-	WORD $0x6e21dc27 // fmul v7.4s, v1.4s, v1.4s
-	FMOVQ 64(R12), F8
-	WORD $0x4e28cc22 // fmla v2.4s, v1.4s, v8.4s
-	WORD $0x6ea7e448 // fcmgt v8.4s, v2.4s, v7.4s
-	WORD $0x6ea81ce2 // bit v2.16b, v7.16b, v8.16b
-	FMOVQ 80(R12), F7
-	FMOVQ 96(R12), F8
-	WORD $0x6ea31ce8 // bit v8.16b, v7.16b, v3.16b
-	FMOVQ 112(R12), F7
-	WORD $0x6e27dcc9 // fmul v9.4s, v6.4s, v7.4s
-	WORD $0x4e29d509 // fadd v9.4s, v8.4s, v9.4s
-	WORD $0x4ea9d508 // fsub v8.4s, v8.4s, v9.4s
-	WORD $0x4e27ccc8 // fmla v8.4s, v6.4s, v7.4s
-	WORD $0x4ea4cc85 // fmls v5.4s, v4.4s, v4.4s
-	FMOVQ 128(R12), F7
-	WORD $0x6ea484e4 // sub v4.4s, v7.4s, v4.4s
-	VMOV V8.B16, V7.B16
-	WORD $0x4e24cca7 // fmla v7.4s, v5.4s, v4.4s
-	WORD $0x6ea31ce8 // bit v8.16b, v7.16b, v3.16b
-	FMOVQ 144(R12), F3
-	FMOVQ 160(R12), F4
-	WORD $0x4e22cc64 // fmla v4.4s, v3.4s, v2.4s
-	FMOVQ 176(R12), F3
-	WORD $0x4e22cc83 // fmla v3.4s, v4.4s, v2.4s
-	FMOVQ 192(R12), F4
-	WORD $0x4e22cc64 // fmla v4.4s, v3.4s, v2.4s
-	FMOVQ 208(R12), F3
-	WORD $0x4e22cc83 // fmla v3.4s, v4.4s, v2.4s
-	FMOVQ 224(R12), F4
-	WORD $0x4e23cc44 // fmla v4.4s, v2.4s, v3.4s
-	WORD $0x4e24ccc8 // fmla v8.4s, v6.4s, v4.4s
-	WORD $0x4e28d522 // fadd v2.4s, v9.4s, v8.4s
-	FMOVQ 240(R12), F3
-	WORD $0x6e23dc42 // fmul v2.4s, v2.4s, v3.4s
-	FMOVQ 256(R12), F3
-	WORD $0x6ea31c02 // bit v2.16b, v0.16b, v3.16b
-	FMOVQ 0(R12), F0
-	WORD $0x6ea13400 // cmhi v0.4s, v0.4s, v1.4s
-	WORD $0x6e205800 // mvn v0.16b, v0.16b
-	WORD $0x6ea0a41c // umaxp v28.4s, v0.4s, v0.4s
-	FMOVD F28, R15
-	CBNZ R15, rare2
+	FMOVQ 0(R5),F0
+	fabs_4s(1,0)
+	FMOVQ 16(R12),F2
+	fcmgt_4s(3,1,2)
+	FMOVQ 32(R12),F4
+	FMOVQ 48(R12),F5
+	fmla_4s(5,1,4)
+	fsqrt_4s(4,5)
+	VMOV V1.B16,V6.B16
+	bit_16b(6,4,3)
+	fmul_4s(7,1,1)
+	FMOVQ 64(R12),F8
+	fmla_4s(2,1,8)
+	fcmgt_4s(8,2,7)
+	bit_16b(2,7,8)
+	FMOVQ 80(R12),F7
+	FMOVQ 96(R12),F8
+	bit_16b(8,7,3)
+	FMOVQ 112(R12),F7
+	fmul_4s(9,6,7)
+	fadd_4s(9,8,9)
+	fsub_4s(8,8,9)
+	fmla_4s(8,6,7)
+	fmls_4s(5,4,4)
+	FMOVQ 128(R12),F7
+	sub_4s(4,7,4)
+	VMOV V8.B16,V7.B16
+	fmla_4s(7,5,4)
+	bit_16b(8,7,3)
+	FMOVQ 144(R12),F3
+	FMOVQ 160(R12),F4
+	fmla_4s(4,3,2)
+	FMOVQ 176(R12),F3
+	fmla_4s(3,4,2)
+	FMOVQ 192(R12),F4
+	fmla_4s(4,3,2)
+	FMOVQ 208(R12),F3
+	fmla_4s(3,4,2)
+	FMOVQ 224(R12),F4
+	fmla_4s(4,2,3)
+	fmla_4s(8,6,4)
+	fadd_4s(2,9,8)
+	FMOVQ 240(R12),F3
+	fmul_4s(2,2,3)
+	FMOVQ 256(R12),F3
+	bit_16b(2,0,3)
+	FMOVQ 0(R12),F0
+	cmhi_4s(0,0,1)
+	mvn_16b(0,0)
+	umaxp_4s(28,0,0)
+	FMOVD F28,R15
+	CBNZ R15,rare2
 usual3:
-	FMOVQ F2, 0(R4)
-	ADD $16, R4, R4
-	ADD $16, R5, R5
-	SUB $4, R0, R0
-	CMP $1, R0
+	FMOVQ F2,0(R4)
+	ADD $16,R4,R4
+	ADD $16,R5,R5
+	SUB $4,R0,R0
+	CMP $1,R0
 	BLT finish
-	CMP $4, R0
+	CMP $4,R0
 	BLT tail
-	SUB $1, R1, R1
-	CMP $0, R1
+	SUB $1,R1,R1
+	CMP $0,R1
 	BGE single
 	B blocks
 finish:
-	CMP $0, R0
+	CMP $0,R0
 	BGE done
-	MOVD 0(R3), R4
-	ADD $4, R0, R2
+	MOVD 0(R3),R4
+	ADD $4,R0,R2
 copy4:
-	SUB $1, R2, R2
-	ADD R2<<2, R3, R13
-	FMOVS 16(R13), F0
-	ADD R2<<2, R4, R13
-	FMOVS F0, 0(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<2,R3,R13
+	FMOVS 16(R13),F0
+	ADD R2<<2,R4,R13
+	FMOVS F0,0(R13)
+	CMP $1,R2
 	BGE copy4
 done:
 	RET
 rare2:
-	MOVZ $4, R1
-	FMOVQ 0(R12), F0
-	WORD $0x6e21e400 // fcmge v0.4s, v0.4s, v1.4s
-	FMOVQ 288(R12), F1
-	WORD $0x6ee01c22 // bif v2.16b, v1.16b, v0.16b
+	MOVZ $4,R1
+	FMOVQ 0(R12),F0
+	fcmge_4s(0,0,1)
+	FMOVQ 288(R12),F1
+	bif_16b(2,1,0)
 	B usual3
 
-#define AT(offset, word) DATA AsinPiF32<>+offset(SB)/8, $word
-AT(0,0x3f8000003f800000); AT(8,0x3f8000003f800000); AT(16,0x3f0000003f000000); AT(24,0x3f0000003f000000)
-AT(32,0xc0000000c0000000); AT(40,0xc0000000c0000000); AT(48,0x4000000040000000); AT(56,0x4000000040000000)
-AT(64,0xbf000000bf000000); AT(72,0xbf000000bf000000); AT(80,0xc3000000c3000000); AT(88,0xc3000000c3000000)
-AT(96,0x0); AT(104,0x0); AT(112,0x42a2f98342a2f983); AT(120,0x42a2f98342a2f983)
-AT(128,0x819ad370819ad370); AT(136,0x819ad370819ad370); AT(144,0x405c346d405c346d); AT(152,0x405c346d405c346d)
-AT(160,0x3ffbd55d3ffbd55d); AT(168,0x3ffbd55d3ffbd55d); AT(176,0x406d2cfc406d2cfc); AT(184,0x406d2cfc406d2cfc)
-AT(192,0x40c3720140c37201); AT(200,0x40c3720140c37201); AT(208,0x41594cfa41594cfa); AT(216,0x41594cfa41594cfa)
-AT(224,0x365c9c88365c9c88); AT(232,0x365c9c88365c9c88); AT(240,0x3b8000003b800000); AT(248,0x3b8000003b800000)
-AT(256,0x8000000080000000); AT(264,0x8000000080000000); AT(272,0x3f4000003f400000); AT(280,0x3f4000003f400000)
-AT(288,0x7fc000007fc00000); AT(296,0x7fc000007fc00000)
-#undef AT
-GLOBL AsinPiF32<>(SB), RODATA|NOPTR, $304
+#define SYMBOL AsinPiF32<>
+PAIRS(0,0x3f8000003f800000,0x3f0000003f000000)
+PAIRS(32,0xc0000000c0000000,0x4000000040000000)
+PAIRS(64,0xbf000000bf000000,0xc3000000c3000000)
+PAIRS(96,0x0,0x42a2f98342a2f983)
+PAIRS(128,0x819ad370819ad370,0x405c346d405c346d)
+PAIRS(160,0x3ffbd55d3ffbd55d,0x406d2cfc406d2cfc)
+PAIRS(192,0x40c3720140c37201,0x41594cfa41594cfa)
+PAIRS(224,0x365c9c88365c9c88,0x3b8000003b800000)
+PAIRS(256,0x8000000080000000,0x3f4000003f400000)
+ONE(288,0x7fc000007fc00000)
+ONE(296,0x7fc000007fc00000)
+GLOBL SYMBOL(SB),RODATA|NOPTR,$304
+#undef SYMBOL
 
-TEXT ·AsinPiF64NEON(SB), $64-24
-	MOVD dst+0(FP), R4
-	MOVD x+8(FP), R5
-	MOVD count+16(FP), R0
-	ADD $16, RSP, R3
-	MOVD $AsinPiF64<>(SB), R12
+TEXT ·AsinPiF64NEON(SB),$64-24
+	MOVD dst+0(FP),R4
+	MOVD x+8(FP),R5
+	MOVD count+16(FP),R0
+	ADD $16,RSP,R3
+	MOVD $AsinPiF64<>(SB),R12
 blocks:
-	CMP $6, R0
+	CMP $6,R0
 	BLT singles
-	FMOVQ 0(R12), F27
-	FMOVQ 16(R12), F26
+	FMOVQ 0(R12),F27
+	FMOVQ 16(R12),F26
 block:
-	FMOVQ 0(R5), F0
-	FMOVQ 16(R5), F1
-	FMOVQ 32(R5), F2
-	WORD $0x4ee0f803 // fabs v3.2d, v0.2d
-	WORD $0x4ee0f824 // fabs v4.2d, v1.2d
-	WORD $0x4ee0f845 // fabs v5.2d, v2.2d
-	WORD $0x6ea56486 // umax v6.4s, v4.4s, v5.4s
-	WORD $0x6ea66466 // umax v6.4s, v3.4s, v6.4s
-	FMOVQ 32(R12), F7
-	WORD $0x6ee634e6 // cmhi v6.2d, v7.2d, v6.2d
-	WORD $0x6e2058c6 // mvn v6.16b, v6.16b
-	WORD $0x6ea6a4dc // umaxp v28.4s, v6.4s, v6.4s
-	FMOVD F28, R15
-	CBNZ R15, leave
-	WORD $0x6efbe466 // fcmgt v6.2d, v3.2d, v27.2d
-	WORD $0x6efbe487 // fcmgt v7.2d, v4.2d, v27.2d
-	WORD $0x6efbe4a8 // fcmgt v8.2d, v5.2d, v27.2d
-	FMOVQ 48(R12), F9
-	FMOVQ 64(R12), F10
-	WORD $0x4e69cc6a // fmla v10.2d, v3.2d, v9.2d
-	FMOVQ 64(R12), F11
-	WORD $0x4e69cc8b // fmla v11.2d, v4.2d, v9.2d
-	FMOVQ 64(R12), F12
-	WORD $0x4e69ccac // fmla v12.2d, v5.2d, v9.2d
-	WORD $0x6ee1f949 // fsqrt v9.2d, v10.2d
-	WORD $0x6ee1f96d // fsqrt v13.2d, v11.2d
-	WORD $0x6ee1f98e // fsqrt v14.2d, v12.2d
-	VMOV V3.B16, V15.B16
-	WORD $0x6ea61d2f // bit v15.16b, v9.16b, v6.16b
-	VMOV V4.B16, V16.B16
-	WORD $0x6ea71db0 // bit v16.16b, v13.16b, v7.16b
-	VMOV V5.B16, V17.B16
-	WORD $0x6ea81dd1 // bit v17.16b, v14.16b, v8.16b
-	WORD $0x6e63dc72 // fmul v18.2d, v3.2d, v3.2d
-	WORD $0x6e64dc93 // fmul v19.2d, v4.2d, v4.2d
-	WORD $0x6e65dcb4 // fmul v20.2d, v5.2d, v5.2d
-	FMOVQ 80(R12), F21
-	VMOV V27.B16, V22.B16
-	WORD $0x4e75cc76 // fmla v22.2d, v3.2d, v21.2d
-	VMOV V27.B16, V3.B16
-	WORD $0x4e75cc83 // fmla v3.2d, v4.2d, v21.2d
-	VMOV V27.B16, V4.B16
-	WORD $0x4e75cca4 // fmla v4.2d, v5.2d, v21.2d
-	WORD $0x6ef2e6c5 // fcmgt v5.2d, v22.2d, v18.2d
-	WORD $0x6ea51e56 // bit v22.16b, v18.16b, v5.16b
-	WORD $0x6ef3e465 // fcmgt v5.2d, v3.2d, v19.2d
-	WORD $0x6ea51e63 // bit v3.16b, v19.16b, v5.16b
-	WORD $0x6ef4e485 // fcmgt v5.2d, v4.2d, v20.2d
-	WORD $0x6ea51e84 // bit v4.16b, v20.16b, v5.16b
-	FMOVQ 96(R12), F5
-	FMOVQ 112(R12), F18
-	WORD $0x6ea61cb2 // bit v18.16b, v5.16b, v6.16b
-	FMOVQ 112(R12), F19
-	WORD $0x6ea71cb3 // bit v19.16b, v5.16b, v7.16b
-	FMOVQ 112(R12), F20
-	WORD $0x6ee81e85 // bif v5.16b, v20.16b, v8.16b
-	WORD $0x6e7addf4 // fmul v20.2d, v15.2d, v26.2d
-	WORD $0x6e7ade15 // fmul v21.2d, v16.2d, v26.2d
-	WORD $0x6e7ade37 // fmul v23.2d, v17.2d, v26.2d
-	WORD $0x4e74d654 // fadd v20.2d, v18.2d, v20.2d
-	WORD $0x4e75d675 // fadd v21.2d, v19.2d, v21.2d
-	WORD $0x4e77d4b7 // fadd v23.2d, v5.2d, v23.2d
-	WORD $0x4ef4d652 // fsub v18.2d, v18.2d, v20.2d
-	WORD $0x4ef5d673 // fsub v19.2d, v19.2d, v21.2d
-	WORD $0x4ef7d4a5 // fsub v5.2d, v5.2d, v23.2d
-	WORD $0x4e7acdf2 // fmla v18.2d, v15.2d, v26.2d
-	WORD $0x4e7ace13 // fmla v19.2d, v16.2d, v26.2d
-	WORD $0x4e7ace25 // fmla v5.2d, v17.2d, v26.2d
-	WORD $0x4ee9cd2a // fmls v10.2d, v9.2d, v9.2d
-	WORD $0x4eedcdab // fmls v11.2d, v13.2d, v13.2d
-	WORD $0x4eeecdcc // fmls v12.2d, v14.2d, v14.2d
-	FMOVQ 128(R12), F24
-	WORD $0x6ee98709 // sub v9.2d, v24.2d, v9.2d
-	WORD $0x6eed870d // sub v13.2d, v24.2d, v13.2d
-	WORD $0x6eee870e // sub v14.2d, v24.2d, v14.2d
-	VMOV V18.B16, V24.B16
-	WORD $0x4e69cd58 // fmla v24.2d, v10.2d, v9.2d
-	VMOV V19.B16, V9.B16
-	WORD $0x4e6dcd69 // fmla v9.2d, v11.2d, v13.2d
-	VMOV V5.B16, V10.B16
-	WORD $0x4e6ecd8a // fmla v10.2d, v12.2d, v14.2d
-	WORD $0x6ea61f12 // bit v18.16b, v24.16b, v6.16b
-	WORD $0x6ea71d33 // bit v19.16b, v9.16b, v7.16b
-	WORD $0x6ea81d45 // bit v5.16b, v10.16b, v8.16b
-	WORD $0x6e76dec6 // fmul v6.2d, v22.2d, v22.2d
-	WORD $0x6e63dc67 // fmul v7.2d, v3.2d, v3.2d
-	WORD $0x6e64dc88 // fmul v8.2d, v4.2d, v4.2d
-	FMOVQ 144(R12), F9
-	FMOVQ 160(R12), F10
-	WORD $0x4e76cd2a // fmla v10.2d, v9.2d, v22.2d
-	FMOVQ 160(R12), F11
-	WORD $0x4e63cd2b // fmla v11.2d, v9.2d, v3.2d
-	FMOVQ 160(R12), F12
-	WORD $0x4e64cd2c // fmla v12.2d, v9.2d, v4.2d
-	FMOVQ 176(R12), F9
-	WORD $0x4e66cd2a // fmla v10.2d, v9.2d, v6.2d
-	WORD $0x4e67cd2b // fmla v11.2d, v9.2d, v7.2d
-	WORD $0x4e68cd2c // fmla v12.2d, v9.2d, v8.2d
-	FMOVQ 192(R12), F9
-	FMOVQ 208(R12), F13
-	WORD $0x4e76cd2d // fmla v13.2d, v9.2d, v22.2d
-	FMOVQ 208(R12), F14
-	WORD $0x4e63cd2e // fmla v14.2d, v9.2d, v3.2d
-	FMOVQ 208(R12), F24
-	WORD $0x4e64cd38 // fmla v24.2d, v9.2d, v4.2d
-	WORD $0x4e66cd4d // fmla v13.2d, v10.2d, v6.2d
-	WORD $0x4e67cd6e // fmla v14.2d, v11.2d, v7.2d
-	WORD $0x4e68cd98 // fmla v24.2d, v12.2d, v8.2d
-	FMOVQ 224(R12), F9
-	FMOVQ 240(R12), F10
-	WORD $0x4e76cd2a // fmla v10.2d, v9.2d, v22.2d
-	FMOVQ 240(R12), F11
-	WORD $0x4e63cd2b // fmla v11.2d, v9.2d, v3.2d
-	FMOVQ 240(R12), F12
-	WORD $0x4e64cd2c // fmla v12.2d, v9.2d, v4.2d
-	WORD $0x4e66cdaa // fmla v10.2d, v13.2d, v6.2d
-	WORD $0x4e67cdcb // fmla v11.2d, v14.2d, v7.2d
-	WORD $0x4e68cf0c // fmla v12.2d, v24.2d, v8.2d
-	FMOVQ 256(R12), F9
-	FMOVQ 272(R12), F13
-	WORD $0x4e76cd2d // fmla v13.2d, v9.2d, v22.2d
-	FMOVQ 272(R12), F14
-	WORD $0x4e63cd2e // fmla v14.2d, v9.2d, v3.2d
-	FMOVQ 272(R12), F24
-	WORD $0x4e64cd38 // fmla v24.2d, v9.2d, v4.2d
-	WORD $0x4e66cd4d // fmla v13.2d, v10.2d, v6.2d
-	WORD $0x4e67cd6e // fmla v14.2d, v11.2d, v7.2d
-	WORD $0x4e68cd98 // fmla v24.2d, v12.2d, v8.2d
-	FMOVQ 288(R12), F9
-	FMOVQ 304(R12), F10
-	WORD $0x4e76cd2a // fmla v10.2d, v9.2d, v22.2d
-	FMOVQ 304(R12), F11
-	WORD $0x4e63cd2b // fmla v11.2d, v9.2d, v3.2d
-	FMOVQ 304(R12), F12
-	WORD $0x4e64cd2c // fmla v12.2d, v9.2d, v4.2d
-	WORD $0x4e66cdaa // fmla v10.2d, v13.2d, v6.2d
-	WORD $0x4e67cdcb // fmla v11.2d, v14.2d, v7.2d
-	WORD $0x4e68cf0c // fmla v12.2d, v24.2d, v8.2d
-	FMOVQ 320(R12), F6
-	WORD $0x4e76cd46 // fmla v6.2d, v10.2d, v22.2d
-	FMOVQ 320(R12), F7
-	WORD $0x4e63cd67 // fmla v7.2d, v11.2d, v3.2d
-	FMOVQ 320(R12), F8
-	WORD $0x4e64cd88 // fmla v8.2d, v12.2d, v4.2d
-	FMOVQ 336(R12), F9
-	WORD $0x4e66cec9 // fmla v9.2d, v22.2d, v6.2d
-	FMOVQ 336(R12), F6
-	WORD $0x4e67cc66 // fmla v6.2d, v3.2d, v7.2d
-	FMOVQ 336(R12), F3
-	WORD $0x4e68cc83 // fmla v3.2d, v4.2d, v8.2d
-	WORD $0x4e69cdf2 // fmla v18.2d, v15.2d, v9.2d
-	WORD $0x4e66ce13 // fmla v19.2d, v16.2d, v6.2d
-	WORD $0x4e63ce25 // fmla v5.2d, v17.2d, v3.2d
-	WORD $0x4e72d683 // fadd v3.2d, v20.2d, v18.2d
-	WORD $0x4e73d6a4 // fadd v4.2d, v21.2d, v19.2d
-	WORD $0x4e65d6e5 // fadd v5.2d, v23.2d, v5.2d
-	FMOVQ 352(R12), F6
-	WORD $0x6e66dc63 // fmul v3.2d, v3.2d, v6.2d
-	WORD $0x6e66dc84 // fmul v4.2d, v4.2d, v6.2d
-	WORD $0x6e66dca5 // fmul v5.2d, v5.2d, v6.2d
-	FMOVQ 368(R12), F6
-	WORD $0x6ea61c03 // bit v3.16b, v0.16b, v6.16b
-	WORD $0x6ea61c24 // bit v4.16b, v1.16b, v6.16b
-	WORD $0x6ea61c45 // bit v5.16b, v2.16b, v6.16b
-	FMOVQ F3, 0(R4)
-	FMOVQ F4, 16(R4)
-	FMOVQ F5, 32(R4)
+	FMOVQ 0(R5),F0
+	FMOVQ 16(R5),F1
+	FMOVQ 32(R5),F2
+	fabs_2d(3,0)
+	fabs_2d(4,1)
+	fabs_2d(5,2)
+	umax_4s(6,4,5)
+	umax_4s(6,3,6)
+	FMOVQ 32(R12),F7
+	cmhi_2d(6,7,6)
+	mvn_16b(6,6)
+	umaxp_4s(28,6,6)
+	FMOVD F28,R15
+	CBNZ R15,leave
+	fcmgt_2d(6,3,27)
+	fcmgt_2d(7,4,27)
+	fcmgt_2d(8,5,27)
+	FMOVQ 48(R12),F9
+	FMOVQ 64(R12),F10
+	fmla_2d(10,3,9)
+	FMOVQ 64(R12),F11
+	fmla_2d(11,4,9)
+	FMOVQ 64(R12),F12
+	fmla_2d(12,5,9)
+	fsqrt_2d(9,10)
+	fsqrt_2d(13,11)
+	fsqrt_2d(14,12)
+	VMOV V3.B16,V15.B16
+	bit_16b(15,9,6)
+	VMOV V4.B16,V16.B16
+	bit_16b(16,13,7)
+	VMOV V5.B16,V17.B16
+	bit_16b(17,14,8)
+	fmul_2d(18,3,3)
+	fmul_2d(19,4,4)
+	fmul_2d(20,5,5)
+	FMOVQ 80(R12),F21
+	VMOV V27.B16,V22.B16
+	fmla_2d(22,3,21)
+	VMOV V27.B16,V3.B16
+	fmla_2d(3,4,21)
+	VMOV V27.B16,V4.B16
+	fmla_2d(4,5,21)
+	fcmgt_2d(5,22,18)
+	bit_16b(22,18,5)
+	fcmgt_2d(5,3,19)
+	bit_16b(3,19,5)
+	fcmgt_2d(5,4,20)
+	bit_16b(4,20,5)
+	FMOVQ 96(R12),F5
+	FMOVQ 112(R12),F18
+	bit_16b(18,5,6)
+	FMOVQ 112(R12),F19
+	bit_16b(19,5,7)
+	FMOVQ 112(R12),F20
+	bif_16b(5,20,8)
+	fmul_2d(20,15,26)
+	fmul_2d(21,16,26)
+	fmul_2d(23,17,26)
+	fadd_2d(20,18,20)
+	fadd_2d(21,19,21)
+	fadd_2d(23,5,23)
+	fsub_2d(18,18,20)
+	fsub_2d(19,19,21)
+	fsub_2d(5,5,23)
+	fmla_2d(18,15,26)
+	fmla_2d(19,16,26)
+	fmla_2d(5,17,26)
+	fmls_2d(10,9,9)
+	fmls_2d(11,13,13)
+	fmls_2d(12,14,14)
+	FMOVQ 128(R12),F24
+	sub_2d(9,24,9)
+	sub_2d(13,24,13)
+	sub_2d(14,24,14)
+	VMOV V18.B16,V24.B16
+	fmla_2d(24,10,9)
+	VMOV V19.B16,V9.B16
+	fmla_2d(9,11,13)
+	VMOV V5.B16,V10.B16
+	fmla_2d(10,12,14)
+	bit_16b(18,24,6)
+	bit_16b(19,9,7)
+	bit_16b(5,10,8)
+	fmul_2d(6,22,22)
+	fmul_2d(7,3,3)
+	fmul_2d(8,4,4)
+	FMOVQ 144(R12),F9
+	FMOVQ 160(R12),F10
+	fmla_2d(10,9,22)
+	FMOVQ 160(R12),F11
+	fmla_2d(11,9,3)
+	FMOVQ 160(R12),F12
+	fmla_2d(12,9,4)
+	FMOVQ 176(R12),F9
+	fmla_2d(10,9,6)
+	fmla_2d(11,9,7)
+	fmla_2d(12,9,8)
+	FMOVQ 192(R12),F9
+	FMOVQ 208(R12),F13
+	fmla_2d(13,9,22)
+	FMOVQ 208(R12),F14
+	fmla_2d(14,9,3)
+	FMOVQ 208(R12),F24
+	fmla_2d(24,9,4)
+	fmla_2d(13,10,6)
+	fmla_2d(14,11,7)
+	fmla_2d(24,12,8)
+	FMOVQ 224(R12),F9
+	FMOVQ 240(R12),F10
+	fmla_2d(10,9,22)
+	FMOVQ 240(R12),F11
+	fmla_2d(11,9,3)
+	FMOVQ 240(R12),F12
+	fmla_2d(12,9,4)
+	fmla_2d(10,13,6)
+	fmla_2d(11,14,7)
+	fmla_2d(12,24,8)
+	FMOVQ 256(R12),F9
+	FMOVQ 272(R12),F13
+	fmla_2d(13,9,22)
+	FMOVQ 272(R12),F14
+	fmla_2d(14,9,3)
+	FMOVQ 272(R12),F24
+	fmla_2d(24,9,4)
+	fmla_2d(13,10,6)
+	fmla_2d(14,11,7)
+	fmla_2d(24,12,8)
+	FMOVQ 288(R12),F9
+	FMOVQ 304(R12),F10
+	fmla_2d(10,9,22)
+	FMOVQ 304(R12),F11
+	fmla_2d(11,9,3)
+	FMOVQ 304(R12),F12
+	fmla_2d(12,9,4)
+	fmla_2d(10,13,6)
+	fmla_2d(11,14,7)
+	fmla_2d(12,24,8)
+	FMOVQ 320(R12),F6
+	fmla_2d(6,10,22)
+	FMOVQ 320(R12),F7
+	fmla_2d(7,11,3)
+	FMOVQ 320(R12),F8
+	fmla_2d(8,12,4)
+	FMOVQ 336(R12),F9
+	fmla_2d(9,22,6)
+	FMOVQ 336(R12),F6
+	fmla_2d(6,3,7)
+	FMOVQ 336(R12),F3
+	fmla_2d(3,4,8)
+	fmla_2d(18,15,9)
+	fmla_2d(19,16,6)
+	fmla_2d(5,17,3)
+	fadd_2d(3,20,18)
+	fadd_2d(4,21,19)
+	fadd_2d(5,23,5)
+	FMOVQ 352(R12),F6
+	fmul_2d(3,3,6)
+	fmul_2d(4,4,6)
+	fmul_2d(5,5,6)
+	FMOVQ 368(R12),F6
+	bit_16b(3,0,6)
+	bit_16b(4,1,6)
+	bit_16b(5,2,6)
+	FMOVQ F3,0(R4)
+	FMOVQ F4,16(R4)
+	FMOVQ F5,32(R4)
 next:
-	ADD $48, R4, R4
-	ADD $48, R5, R5
-	SUB $6, R0, R0
-	CMP $6, R0
+	ADD $48,R4,R4
+	ADD $48,R5,R5
+	SUB $6,R0,R0
+	CMP $6,R0
 	BGE block
 leave:
 singles:
-	CMP $1, R0
+	CMP $1,R0
 	BLT done
-	MOVZ $3, R1
-	CMP $2, R0
+	MOVZ $3,R1
+	CMP $2,R0
 	BGE single
 tail:
-	MOVD R4, 0(R3)
-	FMOVQ 384(R12), F0
-	FMOVQ F0, 32(R3)
-	ADD $0, R0, R2
+	MOVD R4,0(R3)
+	FMOVQ 384(R12),F0
+	FMOVQ F0,32(R3)
+	ADD $0,R0,R2
 copy1:
-	SUB $1, R2, R2
-	ADD R2<<3, R5, R13
-	FMOVD 0(R13), F0
-	ADD R2<<3, R3, R13
-	FMOVD F0, 32(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<3,R5,R13
+	FMOVD 0(R13),F0
+	ADD R2<<3,R3,R13
+	FMOVD F0,32(R13)
+	CMP $1,R2
 	BGE copy1
-	ADD $16, R3, R4
-	ADD $32, R3, R5
+	ADD $16,R3,R4
+	ADD $32,R3,R5
 single:
-	FMOVQ 0(R5), F0
-	WORD $0x4ee0f801 // fabs v1.2d, v0.2d
-	FMOVQ 0(R12), F2
-	WORD $0x6ee2e423 // fcmgt v3.2d, v1.2d, v2.2d
-	FMOVQ 48(R12), F4
-	FMOVQ 64(R12), F5
-	WORD $0x4e64cc25 // fmla v5.2d, v1.2d, v4.2d
-	WORD $0x6ee1f8a4 // fsqrt v4.2d, v5.2d
-	VMOV V1.B16, V6.B16
-	WORD $0x6ea31c86 // bit v6.16b, v4.16b, v3.16b
-	WORD $0x6e61dc27 // fmul v7.2d, v1.2d, v1.2d
-	FMOVQ 80(R12), F8
-	WORD $0x4e68cc22 // fmla v2.2d, v1.2d, v8.2d
-	WORD $0x6ee7e448 // fcmgt v8.2d, v2.2d, v7.2d
-	WORD $0x6ea81ce2 // bit v2.16b, v7.16b, v8.16b
-	FMOVQ 96(R12), F7
-	FMOVQ 112(R12), F8
-	WORD $0x6ea31ce8 // bit v8.16b, v7.16b, v3.16b
-	FMOVQ 16(R12), F7
-	WORD $0x6e67dcc9 // fmul v9.2d, v6.2d, v7.2d
-	WORD $0x4e69d509 // fadd v9.2d, v8.2d, v9.2d
-	WORD $0x4ee9d508 // fsub v8.2d, v8.2d, v9.2d
-	WORD $0x4e67ccc8 // fmla v8.2d, v6.2d, v7.2d
-	WORD $0x4ee4cc85 // fmls v5.2d, v4.2d, v4.2d
-	FMOVQ 128(R12), F7
-	WORD $0x6ee484e4 // sub v4.2d, v7.2d, v4.2d
-	VMOV V8.B16, V7.B16
-	WORD $0x4e64cca7 // fmla v7.2d, v5.2d, v4.2d
-	WORD $0x6ea31ce8 // bit v8.16b, v7.16b, v3.16b
-	WORD $0x6e62dc43 // fmul v3.2d, v2.2d, v2.2d
-	FMOVQ 144(R12), F4
-	FMOVQ 160(R12), F5
-	WORD $0x4e62cc85 // fmla v5.2d, v4.2d, v2.2d
-	FMOVQ 176(R12), F4
-	WORD $0x4e63cc85 // fmla v5.2d, v4.2d, v3.2d
-	FMOVQ 192(R12), F4
-	FMOVQ 208(R12), F7
-	WORD $0x4e62cc87 // fmla v7.2d, v4.2d, v2.2d
-	WORD $0x4e63cca7 // fmla v7.2d, v5.2d, v3.2d
-	FMOVQ 224(R12), F4
-	FMOVQ 240(R12), F5
-	WORD $0x4e62cc85 // fmla v5.2d, v4.2d, v2.2d
-	WORD $0x4e63cce5 // fmla v5.2d, v7.2d, v3.2d
-	FMOVQ 256(R12), F4
-	FMOVQ 272(R12), F7
-	WORD $0x4e62cc87 // fmla v7.2d, v4.2d, v2.2d
-	WORD $0x4e63cca7 // fmla v7.2d, v5.2d, v3.2d
-	FMOVQ 288(R12), F4
-	FMOVQ 304(R12), F5
-	WORD $0x4e62cc85 // fmla v5.2d, v4.2d, v2.2d
-	WORD $0x4e63cce5 // fmla v5.2d, v7.2d, v3.2d
-	FMOVQ 320(R12), F3
-	WORD $0x4e62cca3 // fmla v3.2d, v5.2d, v2.2d
-	FMOVQ 336(R12), F4
-	WORD $0x4e63cc44 // fmla v4.2d, v2.2d, v3.2d
-	WORD $0x4e64ccc8 // fmla v8.2d, v6.2d, v4.2d
-	WORD $0x4e68d522 // fadd v2.2d, v9.2d, v8.2d
-	FMOVQ 352(R12), F3
-	WORD $0x6e63dc42 // fmul v2.2d, v2.2d, v3.2d
-	FMOVQ 368(R12), F3
-	WORD $0x6ea31c02 // bit v2.16b, v0.16b, v3.16b
-	FMOVQ 32(R12), F0
-	WORD $0x6ee13400 // cmhi v0.2d, v0.2d, v1.2d
-	WORD $0x6e205800 // mvn v0.16b, v0.16b
-	WORD $0x6ea0a41c // umaxp v28.4s, v0.4s, v0.4s
-	FMOVD F28, R15
-	CBNZ R15, rare2
+	FMOVQ 0(R5),F0
+	fabs_2d(1,0)
+	FMOVQ 0(R12),F2
+	fcmgt_2d(3,1,2)
+	FMOVQ 48(R12),F4
+	FMOVQ 64(R12),F5
+	fmla_2d(5,1,4)
+	fsqrt_2d(4,5)
+	VMOV V1.B16,V6.B16
+	bit_16b(6,4,3)
+	fmul_2d(7,1,1)
+	FMOVQ 80(R12),F8
+	fmla_2d(2,1,8)
+	fcmgt_2d(8,2,7)
+	bit_16b(2,7,8)
+	FMOVQ 96(R12),F7
+	FMOVQ 112(R12),F8
+	bit_16b(8,7,3)
+	FMOVQ 16(R12),F7
+	fmul_2d(9,6,7)
+	fadd_2d(9,8,9)
+	fsub_2d(8,8,9)
+	fmla_2d(8,6,7)
+	fmls_2d(5,4,4)
+	FMOVQ 128(R12),F7
+	sub_2d(4,7,4)
+	VMOV V8.B16,V7.B16
+	fmla_2d(7,5,4)
+	bit_16b(8,7,3)
+	fmul_2d(3,2,2)
+	FMOVQ 144(R12),F4
+	FMOVQ 160(R12),F5
+	fmla_2d(5,4,2)
+	FMOVQ 176(R12),F4
+	fmla_2d(5,4,3)
+	FMOVQ 192(R12),F4
+	FMOVQ 208(R12),F7
+	fmla_2d(7,4,2)
+	fmla_2d(7,5,3)
+	FMOVQ 224(R12),F4
+	FMOVQ 240(R12),F5
+	fmla_2d(5,4,2)
+	fmla_2d(5,7,3)
+	FMOVQ 256(R12),F4
+	FMOVQ 272(R12),F7
+	fmla_2d(7,4,2)
+	fmla_2d(7,5,3)
+	FMOVQ 288(R12),F4
+	FMOVQ 304(R12),F5
+	fmla_2d(5,4,2)
+	fmla_2d(5,7,3)
+	FMOVQ 320(R12),F3
+	fmla_2d(3,5,2)
+	FMOVQ 336(R12),F4
+	fmla_2d(4,2,3)
+	fmla_2d(8,6,4)
+	fadd_2d(2,9,8)
+	FMOVQ 352(R12),F3
+	fmul_2d(2,2,3)
+	FMOVQ 368(R12),F3
+	bit_16b(2,0,3)
+	FMOVQ 32(R12),F0
+	cmhi_2d(0,0,1)
+	mvn_16b(0,0)
+	umaxp_4s(28,0,0)
+	FMOVD F28,R15
+	CBNZ R15,rare2
 usual3:
-	FMOVQ F2, 0(R4)
-	ADD $16, R4, R4
-	ADD $16, R5, R5
-	SUB $2, R0, R0
-	CMP $1, R0
+	FMOVQ F2,0(R4)
+	ADD $16,R4,R4
+	ADD $16,R5,R5
+	SUB $2,R0,R0
+	CMP $1,R0
 	BLT finish
-	CMP $2, R0
+	CMP $2,R0
 	BLT tail
-	SUB $1, R1, R1
-	CMP $0, R1
+	SUB $1,R1,R1
+	CMP $0,R1
 	BGE single
 	B blocks
 finish:
-	CMP $0, R0
+	CMP $0,R0
 	BGE done
-	MOVD 0(R3), R4
-	ADD $2, R0, R2
+	MOVD 0(R3),R4
+	ADD $2,R0,R2
 copy4:
-	SUB $1, R2, R2
-	ADD R2<<3, R3, R13
-	FMOVD 16(R13), F0
-	ADD R2<<3, R4, R13
-	FMOVD F0, 0(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<3,R3,R13
+	FMOVD 16(R13),F0
+	ADD R2<<3,R4,R13
+	FMOVD F0,0(R13)
+	CMP $1,R2
 	BGE copy4
 done:
 	RET
 rare2:
-	MOVZ $3, R1
-	FMOVQ 32(R12), F0
-	WORD $0x6e61e400 // fcmge v0.2d, v0.2d, v1.2d
-	FMOVQ 400(R12), F1
-	WORD $0x6ee01c22 // bif v2.16b, v1.16b, v0.16b
+	MOVZ $3,R1
+	FMOVQ 32(R12),F0
+	fcmge_2d(0,0,1)
+	FMOVQ 400(R12),F1
+	bif_16b(2,1,0)
 	B usual3
 
-#define AT(offset, word) DATA AsinPiF64<>+offset(SB)/8, $word
-AT(0,0x3fe0000000000000); AT(8,0x3fe0000000000000); AT(16,0x40545f306dc9c883); AT(24,0x40545f306dc9c883)
-AT(32,0x3ff0000000000000); AT(40,0x3ff0000000000000); AT(48,0xc000000000000000); AT(56,0xc000000000000000)
-AT(64,0x4000000000000000); AT(72,0x4000000000000000); AT(80,0xbfe0000000000000); AT(88,0xbfe0000000000000)
-AT(96,0xc060000000000000); AT(104,0xc060000000000000); AT(112,0x0); AT(120,0x0)
-AT(128,0x80335a6e01e61816); AT(136,0x80335a6e01e61816); AT(144,0xbff53e33ee2e48d2); AT(152,0xbff53e33ee2e48d2)
-AT(160,0x3ff98504b0c027d2); AT(168,0x3ff98504b0c027d2); AT(176,0x4004d5681ffe7cb2); AT(184,0x4004d5681ffe7cb2)
-AT(192,0x3fe0fa7149d45a6f); AT(200,0x3fe0fa7149d45a6f); AT(208,0x3fefbe299aa9f6f7); AT(216,0x3fefbe299aa9f6f7)
-AT(224,0x3ff21a4b81a8f210); AT(232,0x3ff21a4b81a8f210); AT(240,0x3ff6a234ff8b673c); AT(248,0x3ff6a234ff8b673c)
-AT(256,0x3ffd2b113d50255a); AT(264,0x3ffd2b113d50255a); AT(272,0x4003ce5346679660); AT(280,0x4003ce5346679660)
-AT(288,0x400d1a452ba25822); AT(296,0x400d1a452ba25822); AT(304,0x4018723a1d5d5711); AT(312,0x4018723a1d5d5711)
-AT(320,0x402b2995e7b7b3b7); AT(328,0x402b2995e7b7b3b7); AT(336,0xbcf6b01ec5417056); AT(344,0xbcf6b01ec5417056)
-AT(352,0x3f70000000000000); AT(360,0x3f70000000000000); AT(368,0x8000000000000000); AT(376,0x8000000000000000)
-AT(384,0x3fe8000000000000); AT(392,0x3fe8000000000000); AT(400,0x7ff8000000000000); AT(408,0x7ff8000000000000)
-#undef AT
-GLOBL AsinPiF64<>(SB), RODATA|NOPTR, $416
+#define SYMBOL AsinPiF64<>
+PAIRS(0,0x3fe0000000000000,0x40545f306dc9c883)
+PAIRS(32,0x3ff0000000000000,0xc000000000000000)
+PAIRS(64,0x4000000000000000,0xbfe0000000000000)
+PAIRS(96,0xc060000000000000,0x0)
+PAIRS(128,0x80335a6e01e61816,0xbff53e33ee2e48d2)
+PAIRS(160,0x3ff98504b0c027d2,0x4004d5681ffe7cb2)
+PAIRS(192,0x3fe0fa7149d45a6f,0x3fefbe299aa9f6f7)
+PAIRS(224,0x3ff21a4b81a8f210,0x3ff6a234ff8b673c)
+PAIRS(256,0x3ffd2b113d50255a,0x4003ce5346679660)
+PAIRS(288,0x400d1a452ba25822,0x4018723a1d5d5711)
+PAIRS(320,0x402b2995e7b7b3b7,0xbcf6b01ec5417056)
+PAIRS(352,0x3f70000000000000,0x8000000000000000)
+PAIRS(384,0x3fe8000000000000,0x7ff8000000000000)
+GLOBL SYMBOL(SB),RODATA|NOPTR,$416
+#undef SYMBOL

@@ -4,981 +4,987 @@
 
 #include "textflag.h"
 
-TEXT ·AsinRoundedF32ToNearestEvenNEON(SB), $272-24
-	MOVD dst+0(FP), R4
-	MOVD x+8(FP), R5
-	MOVD count+16(FP), R0
-	ADD $16, RSP, R3
-	MOVD $AsinRoundedF32ToNearestEven<>(SB), R12
+#define ONE(at,a) DATA SYMBOL+at(SB)/8,$a
+#define FOUR(at,a,b,c,d) ONE(at,a); ONE(at+8,b); ONE(at+16,c); ONE(at+24,d)
+#define PAIRS(at,a,b) FOUR(at,a,a,b,b)
+#include "macros_arm64.h"
+
+TEXT ·AsinRoundedF32ToNearestEvenNEON(SB),$272-24
+	MOVD dst+0(FP),R4
+	MOVD x+8(FP),R5
+	MOVD count+16(FP),R0
+	ADD $16,RSP,R3
+	MOVD $AsinRoundedF32ToNearestEven<>(SB),R12
 blocks:
-	CMP $4, R0
+	CMP $4,R0
 	BLT singles
-	FMOVQ 0(R12), F27
-	FMOVQ 16(R12), F26
-	FMOVQ 32(R12), F25
-	FMOVQ 48(R12), F24
-	FMOVQ 64(R12), F23
-	FMOVQ 80(R12), F22
-	FMOVQ 96(R12), F21
-	FMOVQ 112(R12), F20
+	FMOVQ 0(R12),F27
+	FMOVQ 16(R12),F26
+	FMOVQ 32(R12),F25
+	FMOVQ 48(R12),F24
+	FMOVQ 64(R12),F23
+	FMOVQ 80(R12),F22
+	FMOVQ 96(R12),F21
+	FMOVQ 112(R12),F20
 block:
-	FMOVQ 0(R5), F0
-	WORD $0x4eb81c01 // orr v1.16b, v0.16b, v24.16b
-	WORD $0x6ea1e6e2 // fcmgt v2.4s, v23.4s, v1.4s
-	VMOV V27.B16, V3.B16
-	WORD $0x4e3bcc23 // fmla v3.4s, v1.4s, v27.4s
-	WORD $0x6ea1f864 // fsqrt v4.4s, v3.4s
-	WORD $0x6ea21c81 // bit v1.16b, v4.16b, v2.16b
-	WORD $0x6e36dc64 // fmul v4.4s, v3.4s, v22.4s
-	WORD $0x6e20dc05 // fmul v5.4s, v0.4s, v0.4s
-	WORD $0x6ea0f8a6 // fneg v6.4s, v5.4s
-	WORD $0x4e20cc06 // fmla v6.4s, v0.4s, v0.4s
-	WORD $0x6ea21c85 // bit v5.16b, v4.16b, v2.16b
-	WORD $0x6ea21f46 // bit v6.16b, v26.16b, v2.16b
-	VMOV V26.B16, V4.B16
-	WORD $0x6ea21ea4 // bit v4.16b, v21.16b, v2.16b
-	WORD $0x4ea1cc23 // fmls v3.4s, v1.4s, v1.4s
-	VMOV V20.B16, V7.B16
-	WORD $0x4e3bcc27 // fmla v7.4s, v1.4s, v27.4s
-	WORD $0x6e27fc63 // fdiv v3.4s, v3.4s, v7.4s
-	WORD $0x6ee21f43 // bif v3.16b, v26.16b, v2.16b
-	FMOVQ 128(R12), F2
-	VMOV V25.B16, V7.B16
-	WORD $0x4e22cca7 // fmla v7.4s, v5.4s, v2.4s
-	WORD $0x4eb9d4e2 // fsub v2.4s, v7.4s, v25.4s
-	FMOVQ 144(R12), F8
-	WORD $0x4e28cc45 // fmla v5.4s, v2.4s, v8.4s
-	WORD $0x4f2454e2 // shl v2.4s, v7.4s, #4
-	FMOVQ 160(R12), F7
-	WORD $0x4e271c42 // and v2.16b, v2.16b, v7.16b
-	VMOV V2.S[0], R19
-	ADD R12, R19, R19
-	FMOVQ 176(R19), F7
-	VMOV V2.S[2], R20
-	ADD R12, R20, R20
-	FMOVQ 176(R20), F8
-	WORD $0x4e8838e9 // zip1 v9.4s, v7.4s, v8.4s
-	VMOV V2.S[1], R21
-	ADD R12, R21, R21
-	FMOVQ 176(R21), F10
-	VMOV V2.S[3], R22
-	ADD R12, R22, R22
-	FMOVQ 176(R22), F11
-	WORD $0x4e8b394c // zip1 v12.4s, v10.4s, v11.4s
-	WORD $0x4e8c392d // zip1 v13.4s, v9.4s, v12.4s
-	WORD $0x4e8c7929 // zip2 v9.4s, v9.4s, v12.4s
-	WORD $0x4e8878e7 // zip2 v7.4s, v7.4s, v8.4s
-	WORD $0x4e8b7948 // zip2 v8.4s, v10.4s, v11.4s
-	WORD $0x4e8838ea // zip1 v10.4s, v7.4s, v8.4s
-	WORD $0x4e8878e7 // zip2 v7.4s, v7.4s, v8.4s
-	WORD $0x4e26d4a8 // fadd v8.4s, v5.4s, v6.4s
-	FMOVQ 688(R19), F11
-	FMOVQ 688(R20), F12
-	WORD $0x4e8c396e // zip1 v14.4s, v11.4s, v12.4s
-	FMOVQ 688(R21), F15
-	FMOVQ 688(R22), F2
-	WORD $0x4e8239f0 // zip1 v16.4s, v15.4s, v2.4s
-	WORD $0x4e9039d1 // zip1 v17.4s, v14.4s, v16.4s
-	WORD $0x4e9079ce // zip2 v14.4s, v14.4s, v16.4s
-	WORD $0x4e28ce2e // fmla v14.4s, v17.4s, v8.4s
-	WORD $0x4e8c796b // zip2 v11.4s, v11.4s, v12.4s
-	WORD $0x4e8279e2 // zip2 v2.4s, v15.4s, v2.4s
-	WORD $0x4e823962 // zip1 v2.4s, v11.4s, v2.4s
-	WORD $0x4e28cdc2 // fmla v2.4s, v14.4s, v8.4s
-	VMOV V13.B16, V11.B16
-	WORD $0x4e25cd4b // fmla v11.4s, v10.4s, v5.4s
-	WORD $0x4eabd5ac // fsub v12.4s, v13.4s, v11.4s
-	WORD $0x4e25cd4c // fmla v12.4s, v10.4s, v5.4s
-	WORD $0x4e28cc47 // fmla v7.4s, v2.4s, v8.4s
-	WORD $0x4e29d582 // fadd v2.4s, v12.4s, v9.4s
-	WORD $0x4e26cd42 // fmla v2.4s, v10.4s, v6.4s
-	WORD $0x4e28cce2 // fmla v2.4s, v7.4s, v8.4s
-	VMOV V4.B16, V5.B16
-	WORD $0x4e2bcc25 // fmla v5.4s, v1.4s, v11.4s
-	WORD $0x4ea5d486 // fsub v6.4s, v4.4s, v5.4s
-	WORD $0x4e2bcc26 // fmla v6.4s, v1.4s, v11.4s
-	FMOVQ 1200(R12), F7
-	WORD $0x4e27cc86 // fmla v6.4s, v4.4s, v7.4s
-	WORD $0x4e22cc26 // fmla v6.4s, v1.4s, v2.4s
-	WORD $0x4e2bcc66 // fmla v6.4s, v3.4s, v11.4s
-	FMOVQ 1216(R12), F1
-	VMOV V6.B16, V2.B16
-	WORD $0x4e21cca2 // fmla v2.4s, v5.4s, v1.4s
-	WORD $0x4e22d4a1 // fadd v1.4s, v5.4s, v2.4s
-	FMOVQ 1232(R12), F2
-	WORD $0x4e22cca6 // fmla v6.4s, v5.4s, v2.4s
-	WORD $0x4e26d4a2 // fadd v2.4s, v5.4s, v6.4s
-	WORD $0x4e22e422 // fcmeq v2.4s, v1.4s, v2.4s
-	WORD $0x6e205842 // mvn v2.16b, v2.16b
-	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
-	FMOVD F28, R15
-	CBNZ R15, leave
-	FMOVQ 48(R12), F2
-	WORD $0x6ea21c01 // bit v1.16b, v0.16b, v2.16b
-	FMOVQ F1, 0(R4)
+	FMOVQ 0(R5),F0
+	orr_16b(1,0,24)
+	fcmgt_4s(2,23,1)
+	VMOV V27.B16,V3.B16
+	fmla_4s(3,1,27)
+	fsqrt_4s(4,3)
+	bit_16b(1,4,2)
+	fmul_4s(4,3,22)
+	fmul_4s(5,0,0)
+	fneg_4s(6,5)
+	fmla_4s(6,0,0)
+	bit_16b(5,4,2)
+	bit_16b(6,26,2)
+	VMOV V26.B16,V4.B16
+	bit_16b(4,21,2)
+	fmls_4s(3,1,1)
+	VMOV V20.B16,V7.B16
+	fmla_4s(7,1,27)
+	fdiv_4s(3,3,7)
+	bif_16b(3,26,2)
+	FMOVQ 128(R12),F2
+	VMOV V25.B16,V7.B16
+	fmla_4s(7,5,2)
+	fsub_4s(2,7,25)
+	FMOVQ 144(R12),F8
+	fmla_4s(5,2,8)
+	shl_4s(2,7,4)
+	FMOVQ 160(R12),F7
+	and_16b(2,2,7)
+	VMOV V2.S[0],R19
+	ADD R12,R19,R19
+	FMOVQ 176(R19),F7
+	VMOV V2.S[2],R20
+	ADD R12,R20,R20
+	FMOVQ 176(R20),F8
+	zip1_4s(9,7,8)
+	VMOV V2.S[1],R21
+	ADD R12,R21,R21
+	FMOVQ 176(R21),F10
+	VMOV V2.S[3],R22
+	ADD R12,R22,R22
+	FMOVQ 176(R22),F11
+	zip1_4s(12,10,11)
+	zip1_4s(13,9,12)
+	zip2_4s(9,9,12)
+	zip2_4s(7,7,8)
+	zip2_4s(8,10,11)
+	zip1_4s(10,7,8)
+	zip2_4s(7,7,8)
+	fadd_4s(8,5,6)
+	FMOVQ 688(R19),F11
+	FMOVQ 688(R20),F12
+	zip1_4s(14,11,12)
+	FMOVQ 688(R21),F15
+	FMOVQ 688(R22),F2
+	zip1_4s(16,15,2)
+	zip1_4s(17,14,16)
+	zip2_4s(14,14,16)
+	fmla_4s(14,17,8)
+	zip2_4s(11,11,12)
+	zip2_4s(2,15,2)
+	zip1_4s(2,11,2)
+	fmla_4s(2,14,8)
+	VMOV V13.B16,V11.B16
+	fmla_4s(11,10,5)
+	fsub_4s(12,13,11)
+	fmla_4s(12,10,5)
+	fmla_4s(7,2,8)
+	fadd_4s(2,12,9)
+	fmla_4s(2,10,6)
+	fmla_4s(2,7,8)
+	VMOV V4.B16,V5.B16
+	fmla_4s(5,1,11)
+	fsub_4s(6,4,5)
+	fmla_4s(6,1,11)
+	FMOVQ 1200(R12),F7
+	fmla_4s(6,4,7)
+	fmla_4s(6,1,2)
+	fmla_4s(6,3,11)
+	FMOVQ 1216(R12),F1
+	VMOV V6.B16,V2.B16
+	fmla_4s(2,5,1)
+	fadd_4s(1,5,2)
+	FMOVQ 1232(R12),F2
+	fmla_4s(6,5,2)
+	fadd_4s(2,5,6)
+	fcmeq_4s(2,1,2)
+	mvn_16b(2,2)
+	umaxp_4s(28,2,2)
+	FMOVD F28,R15
+	CBNZ R15,leave
+	FMOVQ 48(R12),F2
+	bit_16b(1,0,2)
+	FMOVQ F1,0(R4)
 next:
-	ADD $16, R4, R4
-	ADD $16, R5, R5
-	SUB $4, R0, R0
-	CMP $4, R0
+	ADD $16,R4,R4
+	ADD $16,R5,R5
+	SUB $4,R0,R0
+	CMP $4,R0
 	BGE block
 leave:
 singles:
-	CMP $1, R0
+	CMP $1,R0
 	BLT done
-	MOVZ $1, R1
-	CMP $4, R0
+	MOVZ $1,R1
+	CMP $4,R0
 	BGE single
 tail:
-	MOVD R4, 0(R3)
-	FMOVQ 1248(R12), F0
-	FMOVQ F0, 32(R3)
-	ADD $0, R0, R2
+	MOVD R4,0(R3)
+	FMOVQ 1248(R12),F0
+	FMOVQ F0,32(R3)
+	ADD $0,R0,R2
 copy1:
-	SUB $1, R2, R2
-	ADD R2<<2, R5, R13
-	FMOVS 0(R13), F0
-	ADD R2<<2, R3, R13
-	FMOVS F0, 32(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<2,R5,R13
+	FMOVS 0(R13),F0
+	ADD R2<<2,R3,R13
+	FMOVS F0,32(R13)
+	CMP $1,R2
 	BGE copy1
-	ADD $16, R3, R4
-	ADD $32, R3, R5
+	ADD $16,R3,R4
+	ADD $32,R3,R5
 single:
-	FMOVQ 0(R5), F0
-	FMOVQ 48(R12), F1
-	WORD $0x4ea11c01 // orr v1.16b, v0.16b, v1.16b
-	FMOVQ 64(R12), F2
-	WORD $0x6ea1e442 // fcmgt v2.4s, v2.4s, v1.4s
-	FMOVQ 0(R12), F3
-	VMOV V3.B16, V4.B16
-	WORD $0x4e23cc24 // fmla v4.4s, v1.4s, v3.4s
-	WORD $0x6ea1f885 // fsqrt v5.4s, v4.4s
-	WORD $0x6ea21ca1 // bit v1.16b, v5.16b, v2.16b
-	FMOVQ 80(R12), F5
-	WORD $0x6e25dc85 // fmul v5.4s, v4.4s, v5.4s
-	WORD $0x6e20dc06 // fmul v6.4s, v0.4s, v0.4s
-	WORD $0x6ea0f8c7 // fneg v7.4s, v6.4s
-	WORD $0x4e20cc07 // fmla v7.4s, v0.4s, v0.4s
-	WORD $0x6ea21ca6 // bit v6.16b, v5.16b, v2.16b
-	FMOVQ 16(R12), F5
-	WORD $0x6ea21ca7 // bit v7.16b, v5.16b, v2.16b
-	FMOVQ 96(R12), F8
-	WORD $0x6ee21ca8 // bif v8.16b, v5.16b, v2.16b
-	WORD $0x4ea1cc24 // fmls v4.4s, v1.4s, v1.4s
-	FMOVQ 112(R12), F9
-	WORD $0x4e23cc29 // fmla v9.4s, v1.4s, v3.4s
-	WORD $0x6e29fc83 // fdiv v3.4s, v4.4s, v9.4s
-	WORD $0x6ea21c65 // bit v5.16b, v3.16b, v2.16b
-	FMOVQ 128(R12), F2
-	FMOVQ 32(R12), F3
-	WORD $0x4e22ccc3 // fmla v3.4s, v6.4s, v2.4s
-	FMOVQ 32(R12), F2
-	WORD $0x4ea2d462 // fsub v2.4s, v3.4s, v2.4s
-	FMOVQ 144(R12), F4
-	WORD $0x4e24cc46 // fmla v6.4s, v2.4s, v4.4s
-	WORD $0x4f245462 // shl v2.4s, v3.4s, #4
-	FMOVQ 160(R12), F3
-	WORD $0x4e231c42 // and v2.16b, v2.16b, v3.16b
-	VMOV V2.S[0], R19
-	ADD R12, R19, R19
-	FMOVQ 176(R19), F3
-	VMOV V2.S[2], R20
-	ADD R12, R20, R20
-	FMOVQ 176(R20), F4
-	WORD $0x4e843869 // zip1 v9.4s, v3.4s, v4.4s
-	VMOV V2.S[1], R21
-	ADD R12, R21, R21
-	FMOVQ 176(R21), F10
-	VMOV V2.S[3], R22
-	ADD R12, R22, R22
-	FMOVQ 176(R22), F11
-	WORD $0x4e8b394c // zip1 v12.4s, v10.4s, v11.4s
-	WORD $0x4e8c392d // zip1 v13.4s, v9.4s, v12.4s
-	WORD $0x4e8c7929 // zip2 v9.4s, v9.4s, v12.4s
-	WORD $0x4e847863 // zip2 v3.4s, v3.4s, v4.4s
-	WORD $0x4e8b7944 // zip2 v4.4s, v10.4s, v11.4s
-	WORD $0x4e84386a // zip1 v10.4s, v3.4s, v4.4s
-	WORD $0x4e847863 // zip2 v3.4s, v3.4s, v4.4s
-	WORD $0x4e27d4c4 // fadd v4.4s, v6.4s, v7.4s
-	FMOVQ 688(R19), F11
-	FMOVQ 688(R20), F12
-	WORD $0x4e8c396e // zip1 v14.4s, v11.4s, v12.4s
-	FMOVQ 688(R21), F15
-	FMOVQ 688(R22), F2
-	WORD $0x4e8239f0 // zip1 v16.4s, v15.4s, v2.4s
-	WORD $0x4e9039d1 // zip1 v17.4s, v14.4s, v16.4s
-	WORD $0x4e9079ce // zip2 v14.4s, v14.4s, v16.4s
-	WORD $0x4e24ce2e // fmla v14.4s, v17.4s, v4.4s
-	WORD $0x4e8c796b // zip2 v11.4s, v11.4s, v12.4s
-	WORD $0x4e8279e2 // zip2 v2.4s, v15.4s, v2.4s
-	WORD $0x4e823962 // zip1 v2.4s, v11.4s, v2.4s
-	WORD $0x4e24cdc2 // fmla v2.4s, v14.4s, v4.4s
-	VMOV V13.B16, V11.B16
-	WORD $0x4e26cd4b // fmla v11.4s, v10.4s, v6.4s
-	WORD $0x4eabd5ac // fsub v12.4s, v13.4s, v11.4s
-	WORD $0x4e26cd4c // fmla v12.4s, v10.4s, v6.4s
-	WORD $0x4e24cc43 // fmla v3.4s, v2.4s, v4.4s
-	WORD $0x4e29d582 // fadd v2.4s, v12.4s, v9.4s
-	WORD $0x4e27cd42 // fmla v2.4s, v10.4s, v7.4s
-	WORD $0x4e24cc62 // fmla v2.4s, v3.4s, v4.4s
-	VMOV V8.B16, V3.B16
-	WORD $0x4e2bcc23 // fmla v3.4s, v1.4s, v11.4s
-	WORD $0x4ea3d504 // fsub v4.4s, v8.4s, v3.4s
-	WORD $0x4e2bcc24 // fmla v4.4s, v1.4s, v11.4s
-	FMOVQ 1200(R12), F6
-	WORD $0x4e26cd04 // fmla v4.4s, v8.4s, v6.4s
-	WORD $0x4e22cc24 // fmla v4.4s, v1.4s, v2.4s
-	WORD $0x4e2bcca4 // fmla v4.4s, v5.4s, v11.4s
-	FMOVQ 1216(R12), F1
-	VMOV V4.B16, V2.B16
-	WORD $0x4e21cc62 // fmla v2.4s, v3.4s, v1.4s
-	WORD $0x4e22d461 // fadd v1.4s, v3.4s, v2.4s
-	FMOVQ 1232(R12), F2
-	WORD $0x4e22cc64 // fmla v4.4s, v3.4s, v2.4s
-	WORD $0x4e24d462 // fadd v2.4s, v3.4s, v4.4s
-	WORD $0x4e22e422 // fcmeq v2.4s, v1.4s, v2.4s
-	WORD $0x6e205843 // mvn v3.16b, v2.16b
-	FMOVQ 48(R12), F4
-	WORD $0x6ea41c01 // bit v1.16b, v0.16b, v4.16b
-	WORD $0x6ea3a47c // umaxp v28.4s, v3.4s, v3.4s
-	FMOVD F28, R15
-	CBNZ R15, rare2
+	FMOVQ 0(R5),F0
+	FMOVQ 48(R12),F1
+	orr_16b(1,0,1)
+	FMOVQ 64(R12),F2
+	fcmgt_4s(2,2,1)
+	FMOVQ 0(R12),F3
+	VMOV V3.B16,V4.B16
+	fmla_4s(4,1,3)
+	fsqrt_4s(5,4)
+	bit_16b(1,5,2)
+	FMOVQ 80(R12),F5
+	fmul_4s(5,4,5)
+	fmul_4s(6,0,0)
+	fneg_4s(7,6)
+	fmla_4s(7,0,0)
+	bit_16b(6,5,2)
+	FMOVQ 16(R12),F5
+	bit_16b(7,5,2)
+	FMOVQ 96(R12),F8
+	bif_16b(8,5,2)
+	fmls_4s(4,1,1)
+	FMOVQ 112(R12),F9
+	fmla_4s(9,1,3)
+	fdiv_4s(3,4,9)
+	bit_16b(5,3,2)
+	FMOVQ 128(R12),F2
+	FMOVQ 32(R12),F3
+	fmla_4s(3,6,2)
+	FMOVQ 32(R12),F2
+	fsub_4s(2,3,2)
+	FMOVQ 144(R12),F4
+	fmla_4s(6,2,4)
+	shl_4s(2,3,4)
+	FMOVQ 160(R12),F3
+	and_16b(2,2,3)
+	VMOV V2.S[0],R19
+	ADD R12,R19,R19
+	FMOVQ 176(R19),F3
+	VMOV V2.S[2],R20
+	ADD R12,R20,R20
+	FMOVQ 176(R20),F4
+	zip1_4s(9,3,4)
+	VMOV V2.S[1],R21
+	ADD R12,R21,R21
+	FMOVQ 176(R21),F10
+	VMOV V2.S[3],R22
+	ADD R12,R22,R22
+	FMOVQ 176(R22),F11
+	zip1_4s(12,10,11)
+	zip1_4s(13,9,12)
+	zip2_4s(9,9,12)
+	zip2_4s(3,3,4)
+	zip2_4s(4,10,11)
+	zip1_4s(10,3,4)
+	zip2_4s(3,3,4)
+	fadd_4s(4,6,7)
+	FMOVQ 688(R19),F11
+	FMOVQ 688(R20),F12
+	zip1_4s(14,11,12)
+	FMOVQ 688(R21),F15
+	FMOVQ 688(R22),F2
+	zip1_4s(16,15,2)
+	zip1_4s(17,14,16)
+	zip2_4s(14,14,16)
+	fmla_4s(14,17,4)
+	zip2_4s(11,11,12)
+	zip2_4s(2,15,2)
+	zip1_4s(2,11,2)
+	fmla_4s(2,14,4)
+	VMOV V13.B16,V11.B16
+	fmla_4s(11,10,6)
+	fsub_4s(12,13,11)
+	fmla_4s(12,10,6)
+	fmla_4s(3,2,4)
+	fadd_4s(2,12,9)
+	fmla_4s(2,10,7)
+	fmla_4s(2,3,4)
+	VMOV V8.B16,V3.B16
+	fmla_4s(3,1,11)
+	fsub_4s(4,8,3)
+	fmla_4s(4,1,11)
+	FMOVQ 1200(R12),F6
+	fmla_4s(4,8,6)
+	fmla_4s(4,1,2)
+	fmla_4s(4,5,11)
+	FMOVQ 1216(R12),F1
+	VMOV V4.B16,V2.B16
+	fmla_4s(2,3,1)
+	fadd_4s(1,3,2)
+	FMOVQ 1232(R12),F2
+	fmla_4s(4,3,2)
+	fadd_4s(2,3,4)
+	fcmeq_4s(2,1,2)
+	mvn_16b(3,2)
+	FMOVQ 48(R12),F4
+	bit_16b(1,0,4)
+	umaxp_4s(28,3,3)
+	FMOVD F28,R15
+	CBNZ R15,rare2
 usual3:
-	FMOVQ F1, 0(R4)
-	ADD $16, R4, R4
-	ADD $16, R5, R5
-	SUB $4, R0, R0
-	CMP $1, R0
+	FMOVQ F1,0(R4)
+	ADD $16,R4,R4
+	ADD $16,R5,R5
+	SUB $4,R0,R0
+	CMP $1,R0
 	BLT finish
-	CMP $4, R0
+	CMP $4,R0
 	BLT tail
-	SUB $1, R1, R1
-	CMP $0, R1
+	SUB $1,R1,R1
+	CMP $0,R1
 	BGE single
 	B blocks
 finish:
-	CMP $0, R0
+	CMP $0,R0
 	BGE done
-	MOVD 0(R3), R4
-	ADD $4, R0, R2
+	MOVD 0(R3),R4
+	ADD $4,R0,R2
 copy14:
-	SUB $1, R2, R2
-	ADD R2<<2, R3, R13
-	FMOVS 16(R13), F0
-	ADD R2<<2, R4, R13
-	FMOVS F0, 0(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<2,R3,R13
+	FMOVS 16(R13),F0
+	ADD R2<<2,R4,R13
+	FMOVS F0,0(R13)
+	CMP $1,R2
 	BGE copy14
 done:
 	RET
 rare6:
-	MOVZ $1, R1
-	FMOVQ 1296(R12), F7
-	WORD $0x6ee41ce0 // bif v0.16b, v7.16b, v4.16b
+	MOVZ $1,R1
+	FMOVQ 1296(R12),F7
+	bif_16b(0,7,4)
 	B usual7
 rare8:
-	MOVZ $1, R1
-	FMOVQ 1552(R12), F10
-	FMOVQ 1568(R12), F12
-	WORD $0x6ea41d4c // bit v12.16b, v10.16b, v4.16b
-	VMOV V12.B16, V10.B16
+	MOVZ $1,R1
+	FMOVQ 1552(R12),F10
+	FMOVQ 1568(R12),F12
+	bit_16b(12,10,4)
+	VMOV V12.B16,V10.B16
 	B usual9
 rare10:
-	MOVZ $1, R1
-	WORD $0x6e67dcea // fmul v10.2d, v7.2d, v7.2d
-	WORD $0x6e60dc10 // fmul v16.2d, v0.2d, v0.2d
-	WORD $0x6ee0f94a // fneg v10.2d, v10.2d
-	WORD $0x6ee0fa10 // fneg v16.2d, v16.2d
-	FMOVQ 1600(R12), F17
-	WORD $0x4e6ad632 // fadd v18.2d, v17.2d, v10.2d
-	WORD $0x4e70d633 // fadd v19.2d, v17.2d, v16.2d
-	WORD $0x4ef2d634 // fsub v20.2d, v17.2d, v18.2d
-	WORD $0x4ef3d635 // fsub v21.2d, v17.2d, v19.2d
-	WORD $0x4e6ad68a // fadd v10.2d, v20.2d, v10.2d
-	WORD $0x4e70d6b0 // fadd v16.2d, v21.2d, v16.2d
-	WORD $0x6ee1fa54 // fsqrt v20.2d, v18.2d
-	WORD $0x6ee1fa75 // fsqrt v21.2d, v19.2d
-	WORD $0x4ef4ce92 // fmls v18.2d, v20.2d, v20.2d
-	WORD $0x4ef5ceb3 // fmls v19.2d, v21.2d, v21.2d
-	WORD $0x4e6ad64a // fadd v10.2d, v18.2d, v10.2d
-	WORD $0x4e70d670 // fadd v16.2d, v19.2d, v16.2d
-	WORD $0x4e74d692 // fadd v18.2d, v20.2d, v20.2d
-	WORD $0x4e75d6b3 // fadd v19.2d, v21.2d, v21.2d
-	WORD $0x6e72fd4a // fdiv v10.2d, v10.2d, v18.2d
-	WORD $0x6e73fe10 // fdiv v16.2d, v16.2d, v19.2d
-	FMOVQ 1616(R12), F18
-	FMOVQ 1632(R12), F19
-	WORD $0x4e72cdf3 // fmla v19.2d, v15.2d, v18.2d
-	FMOVQ 1632(R12), F22
-	WORD $0x4e72cdb6 // fmla v22.2d, v13.2d, v18.2d
-	FMOVQ 1632(R12), F23
-	WORD $0x4ef7d678 // fsub v24.2d, v19.2d, v23.2d
-	WORD $0x4ef7d6d9 // fsub v25.2d, v22.2d, v23.2d
-	WORD $0x4f7f5673 // shl v19.2d, v19.2d, #63
-	WORD $0x4f7f56d6 // shl v22.2d, v22.2d, #63
-	WORD $0x6e72ddfa // fmul v26.2d, v15.2d, v18.2d
-	WORD $0x6e72ddbb // fmul v27.2d, v13.2d, v18.2d
-	WORD $0x6ee0fb57 // fneg v23.2d, v26.2d
-	WORD $0x6ee0fb6b // fneg v11.2d, v27.2d
-	WORD $0x4e72cdf7 // fmla v23.2d, v15.2d, v18.2d
-	WORD $0x4e72cdab // fmla v11.2d, v13.2d, v18.2d
-	WORD $0x6ee0fb18 // fneg v24.2d, v24.2d
-	WORD $0x6ee0fb39 // fneg v25.2d, v25.2d
-	WORD $0x4e78d752 // fadd v18.2d, v26.2d, v24.2d
-	WORD $0x4e79d768 // fadd v8.2d, v27.2d, v25.2d
-	WORD $0x4efad651 // fsub v17.2d, v18.2d, v26.2d
-	FMOVQ F1, 48(R3)
-	WORD $0x4efbd501 // fsub v1.2d, v8.2d, v27.2d
-	FMOVQ F2, 64(R3)
-	WORD $0x4ef1d642 // fsub v2.2d, v18.2d, v17.2d
-	FMOVQ F3, 80(R3)
-	WORD $0x4ee1d503 // fsub v3.2d, v8.2d, v1.2d
-	WORD $0x4ee2d742 // fsub v2.2d, v26.2d, v2.2d
-	WORD $0x4ee3d763 // fsub v3.2d, v27.2d, v3.2d
-	WORD $0x4ef1d711 // fsub v17.2d, v24.2d, v17.2d
-	WORD $0x4ee1d721 // fsub v1.2d, v25.2d, v1.2d
-	WORD $0x4e71d442 // fadd v2.2d, v2.2d, v17.2d
-	WORD $0x4e61d461 // fadd v1.2d, v3.2d, v1.2d
-	FMOVQ 1648(R12), F3
-	WORD $0x6e63ddf1 // fmul v17.2d, v15.2d, v3.2d
-	WORD $0x6e63dda3 // fmul v3.2d, v13.2d, v3.2d
-	WORD $0x4e71d6f8 // fadd v24.2d, v23.2d, v17.2d
-	WORD $0x4e63d579 // fadd v25.2d, v11.2d, v3.2d
-	FMOVQ F6, 96(R3)
-	WORD $0x4ef7d706 // fsub v6.2d, v24.2d, v23.2d
-	FMOVQ F4, 112(R3)
-	WORD $0x4eebd724 // fsub v4.2d, v25.2d, v11.2d
-	FMOVQ F5, 128(R3)
-	WORD $0x4ee6d705 // fsub v5.2d, v24.2d, v6.2d
-	FMOVQ F9, 144(R3)
-	WORD $0x4ee4d729 // fsub v9.2d, v25.2d, v4.2d
-	WORD $0x4ee5d6e5 // fsub v5.2d, v23.2d, v5.2d
-	WORD $0x4ee9d569 // fsub v9.2d, v11.2d, v9.2d
-	WORD $0x4ee6d626 // fsub v6.2d, v17.2d, v6.2d
-	WORD $0x4ee4d463 // fsub v3.2d, v3.2d, v4.2d
-	WORD $0x4e66d4a4 // fadd v4.2d, v5.2d, v6.2d
-	WORD $0x4e63d523 // fadd v3.2d, v9.2d, v3.2d
-	WORD $0x4e78d645 // fadd v5.2d, v18.2d, v24.2d
-	WORD $0x4e79d506 // fadd v6.2d, v8.2d, v25.2d
-	WORD $0x4ef2d4a9 // fsub v9.2d, v5.2d, v18.2d
-	WORD $0x4ee8d4cb // fsub v11.2d, v6.2d, v8.2d
-	WORD $0x4ee9d4b1 // fsub v17.2d, v5.2d, v9.2d
-	WORD $0x4eebd4d7 // fsub v23.2d, v6.2d, v11.2d
-	WORD $0x4ef1d651 // fsub v17.2d, v18.2d, v17.2d
-	WORD $0x4ef7d508 // fsub v8.2d, v8.2d, v23.2d
-	WORD $0x4ee9d709 // fsub v9.2d, v24.2d, v9.2d
-	WORD $0x4eebd72b // fsub v11.2d, v25.2d, v11.2d
-	WORD $0x4e69d629 // fadd v9.2d, v17.2d, v9.2d
-	WORD $0x4e6bd508 // fadd v8.2d, v8.2d, v11.2d
-	WORD $0x4e64d442 // fadd v2.2d, v2.2d, v4.2d
-	WORD $0x4e63d421 // fadd v1.2d, v1.2d, v3.2d
-	WORD $0x4e62d522 // fadd v2.2d, v9.2d, v2.2d
-	WORD $0x4e61d501 // fadd v1.2d, v8.2d, v1.2d
-	WORD $0x4e62d4a8 // fadd v8.2d, v5.2d, v2.2d
-	WORD $0x4e61d4c9 // fadd v9.2d, v6.2d, v1.2d
-	WORD $0x4ee8d4a5 // fsub v5.2d, v5.2d, v8.2d
-	WORD $0x4ee9d4c6 // fsub v6.2d, v6.2d, v9.2d
-	WORD $0x4e62d4a2 // fadd v2.2d, v5.2d, v2.2d
-	WORD $0x4e61d4c1 // fadd v1.2d, v6.2d, v1.2d
-	WORD $0x6e68dd05 // fmul v5.2d, v8.2d, v8.2d
-	WORD $0x6e69dd26 // fmul v6.2d, v9.2d, v9.2d
-	WORD $0x6ee0f8ab // fneg v11.2d, v5.2d
-	WORD $0x6ee0f8d1 // fneg v17.2d, v6.2d
-	WORD $0x4e68cd0b // fmla v11.2d, v8.2d, v8.2d
-	WORD $0x4e69cd31 // fmla v17.2d, v9.2d, v9.2d
-	WORD $0x4e68cc4b // fmla v11.2d, v2.2d, v8.2d
-	WORD $0x4e69cc31 // fmla v17.2d, v1.2d, v9.2d
-	WORD $0x4e62cd0b // fmla v11.2d, v8.2d, v2.2d
-	WORD $0x4e61cd31 // fmla v17.2d, v9.2d, v1.2d
-	WORD $0x6e65dcb2 // fmul v18.2d, v5.2d, v5.2d
-	WORD $0x6e66dcd7 // fmul v23.2d, v6.2d, v6.2d
-	FMOVQ F12, 160(R3)
-	FMOVQ 1664(R12), F12
-	FMOVQ F16, 176(R3)
-	FMOVQ 1680(R12), F16
-	WORD $0x4e65cd90 // fmla v16.2d, v12.2d, v5.2d
-	FMOVQ F10, 192(R3)
-	FMOVQ 1680(R12), F10
-	WORD $0x4e66cd8a // fmla v10.2d, v12.2d, v6.2d
-	FMOVQ 1696(R12), F12
-	WORD $0x4e72cd90 // fmla v16.2d, v12.2d, v18.2d
-	WORD $0x4e77cd8a // fmla v10.2d, v12.2d, v23.2d
-	FMOVQ 1712(R12), F12
-	FMOVQ F21, 208(R3)
-	FMOVQ 1728(R12), F21
-	WORD $0x4e65cd95 // fmla v21.2d, v12.2d, v5.2d
-	FMOVQ F20, 224(R3)
-	FMOVQ 1728(R12), F20
-	WORD $0x4e66cd94 // fmla v20.2d, v12.2d, v6.2d
-	WORD $0x4e72ce15 // fmla v21.2d, v16.2d, v18.2d
-	WORD $0x4e77cd54 // fmla v20.2d, v10.2d, v23.2d
-	FMOVQ 1744(R12), F10
-	FMOVQ 1760(R12), F16
-	WORD $0x4e65cd50 // fmla v16.2d, v10.2d, v5.2d
-	FMOVQ 1760(R12), F12
-	WORD $0x4e66cd4c // fmla v12.2d, v10.2d, v6.2d
-	WORD $0x4e72ceb0 // fmla v16.2d, v21.2d, v18.2d
-	WORD $0x4e77ce8c // fmla v12.2d, v20.2d, v23.2d
-	FMOVQ 1776(R12), F18
-	WORD $0x4e65ce12 // fmla v18.2d, v16.2d, v5.2d
-	FMOVQ 1776(R12), F16
-	WORD $0x4e66cd90 // fmla v16.2d, v12.2d, v6.2d
-	FMOVQ 1792(R12), F12
-	WORD $0x4e65ce4c // fmla v12.2d, v18.2d, v5.2d
-	FMOVQ 1792(R12), F20
-	WORD $0x4e66ce14 // fmla v20.2d, v16.2d, v6.2d
-	FMOVQ 1792(R12), F21
-	WORD $0x4eecd6b7 // fsub v23.2d, v21.2d, v12.2d
-	WORD $0x4ef4d6aa // fsub v10.2d, v21.2d, v20.2d
-	WORD $0x4e65ce57 // fmla v23.2d, v18.2d, v5.2d
-	WORD $0x4e66ce0a // fmla v10.2d, v16.2d, v6.2d
-	FMOVQ 1808(R12), F21
-	WORD $0x4e65cdd5 // fmla v21.2d, v14.2d, v5.2d
-	FMOVQ F0, 240(R3)
-	FMOVQ 1808(R12), F0
-	WORD $0x4e66cdc0 // fmla v0.2d, v14.2d, v6.2d
-	WORD $0x4e75d6f5 // fadd v21.2d, v23.2d, v21.2d
-	WORD $0x4e60d540 // fadd v0.2d, v10.2d, v0.2d
-	WORD $0x4e6bce55 // fmla v21.2d, v18.2d, v11.2d
-	WORD $0x4e71ce00 // fmla v0.2d, v16.2d, v17.2d
-	FMOVQ 1824(R12), F10
-	WORD $0x4e65cd8a // fmla v10.2d, v12.2d, v5.2d
-	FMOVQ 1824(R12), F16
-	WORD $0x4e66ce90 // fmla v16.2d, v20.2d, v6.2d
-	FMOVQ 1824(R12), F18
-	WORD $0x4eead657 // fsub v23.2d, v18.2d, v10.2d
-	WORD $0x4ef0d64e // fsub v14.2d, v18.2d, v16.2d
-	WORD $0x4e65cd97 // fmla v23.2d, v12.2d, v5.2d
-	WORD $0x4e66ce8e // fmla v14.2d, v20.2d, v6.2d
-	FMOVQ 1840(R12), F18
-	WORD $0x4e65ceb2 // fmla v18.2d, v21.2d, v5.2d
-	FMOVQ 1840(R12), F21
-	WORD $0x4e66cc15 // fmla v21.2d, v0.2d, v6.2d
-	WORD $0x4e72d6e0 // fadd v0.2d, v23.2d, v18.2d
-	WORD $0x4e75d5ce // fadd v14.2d, v14.2d, v21.2d
-	WORD $0x4e6bcd80 // fmla v0.2d, v12.2d, v11.2d
-	WORD $0x4e71ce8e // fmla v14.2d, v20.2d, v17.2d
-	FMOVQ 1856(R12), F12
-	WORD $0x4e65cd4c // fmla v12.2d, v10.2d, v5.2d
-	FMOVQ 1856(R12), F18
-	WORD $0x4e66ce12 // fmla v18.2d, v16.2d, v6.2d
-	FMOVQ 1856(R12), F20
-	WORD $0x4eecd695 // fsub v21.2d, v20.2d, v12.2d
-	WORD $0x4ef2d697 // fsub v23.2d, v20.2d, v18.2d
-	WORD $0x4e65cd55 // fmla v21.2d, v10.2d, v5.2d
-	WORD $0x4e66ce17 // fmla v23.2d, v16.2d, v6.2d
-	FMOVQ 1872(R12), F20
-	WORD $0x4e65cc14 // fmla v20.2d, v0.2d, v5.2d
-	FMOVQ 1872(R12), F0
-	WORD $0x4e66cdc0 // fmla v0.2d, v14.2d, v6.2d
-	WORD $0x4e74d6ae // fadd v14.2d, v21.2d, v20.2d
-	WORD $0x4e60d6e0 // fadd v0.2d, v23.2d, v0.2d
-	WORD $0x4e6bcd4e // fmla v14.2d, v10.2d, v11.2d
-	WORD $0x4e71ce00 // fmla v0.2d, v16.2d, v17.2d
-	FMOVQ 1888(R12), F10
-	WORD $0x4e65cd8a // fmla v10.2d, v12.2d, v5.2d
-	FMOVQ 1888(R12), F16
-	WORD $0x4e66ce50 // fmla v16.2d, v18.2d, v6.2d
-	FMOVQ 1888(R12), F20
-	WORD $0x4eead695 // fsub v21.2d, v20.2d, v10.2d
-	WORD $0x4ef0d697 // fsub v23.2d, v20.2d, v16.2d
-	WORD $0x4e65cd95 // fmla v21.2d, v12.2d, v5.2d
-	WORD $0x4e66ce57 // fmla v23.2d, v18.2d, v6.2d
-	FMOVQ 1904(R12), F20
-	WORD $0x4e65cdd4 // fmla v20.2d, v14.2d, v5.2d
-	FMOVQ 1904(R12), F14
-	WORD $0x4e66cc0e // fmla v14.2d, v0.2d, v6.2d
-	WORD $0x4e74d6a0 // fadd v0.2d, v21.2d, v20.2d
-	WORD $0x4e6ed6ee // fadd v14.2d, v23.2d, v14.2d
-	WORD $0x4e6bcd80 // fmla v0.2d, v12.2d, v11.2d
-	WORD $0x4e71ce4e // fmla v14.2d, v18.2d, v17.2d
-	FMOVQ 1920(R12), F12
-	WORD $0x4e65cd4c // fmla v12.2d, v10.2d, v5.2d
-	FMOVQ 1920(R12), F18
-	WORD $0x4e66ce12 // fmla v18.2d, v16.2d, v6.2d
-	FMOVQ 1920(R12), F20
-	WORD $0x4eecd695 // fsub v21.2d, v20.2d, v12.2d
-	WORD $0x4ef2d697 // fsub v23.2d, v20.2d, v18.2d
-	WORD $0x4e65cd55 // fmla v21.2d, v10.2d, v5.2d
-	WORD $0x4e66ce17 // fmla v23.2d, v16.2d, v6.2d
-	FMOVQ 1936(R12), F20
-	WORD $0x4e65cc14 // fmla v20.2d, v0.2d, v5.2d
-	FMOVQ 1936(R12), F0
-	WORD $0x4e66cdc0 // fmla v0.2d, v14.2d, v6.2d
-	WORD $0x4e74d6a5 // fadd v5.2d, v21.2d, v20.2d
-	WORD $0x4e60d6e0 // fadd v0.2d, v23.2d, v0.2d
-	WORD $0x4e6bcd45 // fmla v5.2d, v10.2d, v11.2d
-	WORD $0x4e71ce00 // fmla v0.2d, v16.2d, v17.2d
-	WORD $0x6e68dd86 // fmul v6.2d, v12.2d, v8.2d
-	WORD $0x6e69de4a // fmul v10.2d, v18.2d, v9.2d
-	WORD $0x6ee0f8cb // fneg v11.2d, v6.2d
-	WORD $0x6ee0f94e // fneg v14.2d, v10.2d
-	WORD $0x4e68cd8b // fmla v11.2d, v12.2d, v8.2d
-	WORD $0x4e69ce4e // fmla v14.2d, v18.2d, v9.2d
-	WORD $0x4e68ccab // fmla v11.2d, v5.2d, v8.2d
-	WORD $0x4e69cc0e // fmla v14.2d, v0.2d, v9.2d
-	WORD $0x4e62cd8b // fmla v11.2d, v12.2d, v2.2d
-	WORD $0x4e61ce4e // fmla v14.2d, v18.2d, v1.2d
-	FMOVQ 1536(R12), F0
-	FMOVQ 1600(R12), F1
-	WORD $0x6ee01c33 // bif v19.16b, v1.16b, v0.16b
-	WORD $0x6ee01c36 // bif v22.16b, v1.16b, v0.16b
-	WORD $0x6e73dcc2 // fmul v2.2d, v6.2d, v19.2d
-	WORD $0x6e76dd45 // fmul v5.2d, v10.2d, v22.2d
-	WORD $0x6e73dd66 // fmul v6.2d, v11.2d, v19.2d
-	WORD $0x6e76ddc8 // fmul v8.2d, v14.2d, v22.2d
-	FMOVQ 1616(R12), F9
-	FMOVQ 1328(R12), F10
-	WORD $0x4e69cdea // fmla v10.2d, v15.2d, v9.2d
-	FMOVQ 1328(R12), F11
-	WORD $0x4e69cdab // fmla v11.2d, v13.2d, v9.2d
-	FMOVQ 1632(R12), F9
-	WORD $0x4e69d54a // fadd v10.2d, v10.2d, v9.2d
-	WORD $0x4e69d56b // fadd v11.2d, v11.2d, v9.2d
-	WORD $0x4ee9d54c // fsub v12.2d, v10.2d, v9.2d
-	WORD $0x4ee9d569 // fsub v9.2d, v11.2d, v9.2d
-	FMOVQ 1328(R12), F14
-	WORD $0x4eeed58c // fsub v12.2d, v12.2d, v14.2d
-	WORD $0x4eeed529 // fsub v9.2d, v9.2d, v14.2d
-	WORD $0x4f7f554a // shl v10.2d, v10.2d, #63
-	WORD $0x4f7f556b // shl v11.2d, v11.2d, #63
-	WORD $0x6ee0f98c // fneg v12.2d, v12.2d
-	WORD $0x6ee0f929 // fneg v9.2d, v9.2d
-	WORD $0x4e6cd74e // fadd v14.2d, v26.2d, v12.2d
-	WORD $0x4e69d770 // fadd v16.2d, v27.2d, v9.2d
-	WORD $0x4efad5d1 // fsub v17.2d, v14.2d, v26.2d
-	WORD $0x4efbd612 // fsub v18.2d, v16.2d, v27.2d
-	WORD $0x4ef1d5d3 // fsub v19.2d, v14.2d, v17.2d
-	WORD $0x4ef2d614 // fsub v20.2d, v16.2d, v18.2d
-	WORD $0x4ef3d753 // fsub v19.2d, v26.2d, v19.2d
-	WORD $0x4ef4d774 // fsub v20.2d, v27.2d, v20.2d
-	WORD $0x4ef1d58c // fsub v12.2d, v12.2d, v17.2d
-	WORD $0x4ef2d529 // fsub v9.2d, v9.2d, v18.2d
-	WORD $0x4e6cd66c // fadd v12.2d, v19.2d, v12.2d
-	WORD $0x4e69d689 // fadd v9.2d, v20.2d, v9.2d
-	WORD $0x4e78d5d1 // fadd v17.2d, v14.2d, v24.2d
-	WORD $0x4e79d612 // fadd v18.2d, v16.2d, v25.2d
-	WORD $0x4eeed633 // fsub v19.2d, v17.2d, v14.2d
-	WORD $0x4ef0d654 // fsub v20.2d, v18.2d, v16.2d
-	WORD $0x4ef3d635 // fsub v21.2d, v17.2d, v19.2d
-	WORD $0x4ef4d656 // fsub v22.2d, v18.2d, v20.2d
-	WORD $0x4ef5d5ce // fsub v14.2d, v14.2d, v21.2d
-	WORD $0x4ef6d610 // fsub v16.2d, v16.2d, v22.2d
-	WORD $0x4ef3d713 // fsub v19.2d, v24.2d, v19.2d
-	WORD $0x4ef4d734 // fsub v20.2d, v25.2d, v20.2d
-	WORD $0x4e73d5ce // fadd v14.2d, v14.2d, v19.2d
-	WORD $0x4e74d610 // fadd v16.2d, v16.2d, v20.2d
-	WORD $0x4e64d584 // fadd v4.2d, v12.2d, v4.2d
-	WORD $0x4e63d523 // fadd v3.2d, v9.2d, v3.2d
-	WORD $0x4e64d5c4 // fadd v4.2d, v14.2d, v4.2d
-	WORD $0x4e63d603 // fadd v3.2d, v16.2d, v3.2d
-	WORD $0x4e64d629 // fadd v9.2d, v17.2d, v4.2d
-	WORD $0x4e63d64c // fadd v12.2d, v18.2d, v3.2d
-	WORD $0x4ee9d62e // fsub v14.2d, v17.2d, v9.2d
-	WORD $0x4eecd650 // fsub v16.2d, v18.2d, v12.2d
-	WORD $0x4e64d5c4 // fadd v4.2d, v14.2d, v4.2d
-	WORD $0x4e63d603 // fadd v3.2d, v16.2d, v3.2d
-	WORD $0x6e69dd2e // fmul v14.2d, v9.2d, v9.2d
-	WORD $0x6e6cdd90 // fmul v16.2d, v12.2d, v12.2d
-	WORD $0x6ee0f9d1 // fneg v17.2d, v14.2d
-	WORD $0x6ee0fa12 // fneg v18.2d, v16.2d
-	WORD $0x4e69cd31 // fmla v17.2d, v9.2d, v9.2d
-	WORD $0x4e6ccd92 // fmla v18.2d, v12.2d, v12.2d
-	WORD $0x4e69cc91 // fmla v17.2d, v4.2d, v9.2d
-	WORD $0x4e6ccc72 // fmla v18.2d, v3.2d, v12.2d
-	WORD $0x4e64cd31 // fmla v17.2d, v9.2d, v4.2d
-	WORD $0x4e63cd92 // fmla v18.2d, v12.2d, v3.2d
-	WORD $0x6e6eddd3 // fmul v19.2d, v14.2d, v14.2d
-	WORD $0x6e70de14 // fmul v20.2d, v16.2d, v16.2d
-	FMOVQ 1664(R12), F21
-	FMOVQ 1680(R12), F22
-	WORD $0x4e6eceb6 // fmla v22.2d, v21.2d, v14.2d
-	FMOVQ 1680(R12), F23
-	WORD $0x4e70ceb7 // fmla v23.2d, v21.2d, v16.2d
-	FMOVQ 1696(R12), F21
-	WORD $0x4e73ceb6 // fmla v22.2d, v21.2d, v19.2d
-	WORD $0x4e74ceb7 // fmla v23.2d, v21.2d, v20.2d
-	FMOVQ 1712(R12), F21
-	FMOVQ 1728(R12), F24
-	WORD $0x4e6eceb8 // fmla v24.2d, v21.2d, v14.2d
-	FMOVQ 1728(R12), F25
-	WORD $0x4e70ceb9 // fmla v25.2d, v21.2d, v16.2d
-	WORD $0x4e73ced8 // fmla v24.2d, v22.2d, v19.2d
-	WORD $0x4e74cef9 // fmla v25.2d, v23.2d, v20.2d
-	FMOVQ 1744(R12), F21
-	FMOVQ 1760(R12), F22
-	WORD $0x4e6eceb6 // fmla v22.2d, v21.2d, v14.2d
-	FMOVQ 1760(R12), F23
-	WORD $0x4e70ceb7 // fmla v23.2d, v21.2d, v16.2d
-	WORD $0x4e73cf16 // fmla v22.2d, v24.2d, v19.2d
-	WORD $0x4e74cf37 // fmla v23.2d, v25.2d, v20.2d
-	FMOVQ 1776(R12), F19
-	WORD $0x4e6eced3 // fmla v19.2d, v22.2d, v14.2d
-	FMOVQ 1776(R12), F20
-	WORD $0x4e70cef4 // fmla v20.2d, v23.2d, v16.2d
-	FMOVQ 1792(R12), F21
-	WORD $0x4e6ece75 // fmla v21.2d, v19.2d, v14.2d
-	FMOVQ 1792(R12), F22
-	WORD $0x4e70ce96 // fmla v22.2d, v20.2d, v16.2d
-	FMOVQ 1792(R12), F23
-	WORD $0x4ef5d6f8 // fsub v24.2d, v23.2d, v21.2d
-	WORD $0x4ef6d6f7 // fsub v23.2d, v23.2d, v22.2d
-	WORD $0x4e6ece78 // fmla v24.2d, v19.2d, v14.2d
-	WORD $0x4e70ce97 // fmla v23.2d, v20.2d, v16.2d
-	FMOVQ 16(R12), F25
-	FMOVQ 1808(R12), F26
-	WORD $0x4e6ecf3a // fmla v26.2d, v25.2d, v14.2d
-	FMOVQ 1808(R12), F27
-	WORD $0x4e70cf3b // fmla v27.2d, v25.2d, v16.2d
-	WORD $0x4e7ad718 // fadd v24.2d, v24.2d, v26.2d
-	WORD $0x4e7bd6f7 // fadd v23.2d, v23.2d, v27.2d
-	WORD $0x4e71ce78 // fmla v24.2d, v19.2d, v17.2d
-	WORD $0x4e72ce97 // fmla v23.2d, v20.2d, v18.2d
-	FMOVQ 1824(R12), F19
-	WORD $0x4e6eceb3 // fmla v19.2d, v21.2d, v14.2d
-	FMOVQ 1824(R12), F20
-	WORD $0x4e70ced4 // fmla v20.2d, v22.2d, v16.2d
-	FMOVQ 1824(R12), F26
-	WORD $0x4ef3d75b // fsub v27.2d, v26.2d, v19.2d
-	WORD $0x4ef4d75a // fsub v26.2d, v26.2d, v20.2d
-	WORD $0x4e6ecebb // fmla v27.2d, v21.2d, v14.2d
-	WORD $0x4e70ceda // fmla v26.2d, v22.2d, v16.2d
-	FMOVQ 1840(R12), F25
-	WORD $0x4e6ecf19 // fmla v25.2d, v24.2d, v14.2d
-	FMOVQ 1840(R12), F24
-	WORD $0x4e70cef8 // fmla v24.2d, v23.2d, v16.2d
-	WORD $0x4e79d777 // fadd v23.2d, v27.2d, v25.2d
-	WORD $0x4e78d758 // fadd v24.2d, v26.2d, v24.2d
-	WORD $0x4e71ceb7 // fmla v23.2d, v21.2d, v17.2d
-	WORD $0x4e72ced8 // fmla v24.2d, v22.2d, v18.2d
-	FMOVQ 1856(R12), F21
-	WORD $0x4e6ece75 // fmla v21.2d, v19.2d, v14.2d
-	FMOVQ 1856(R12), F22
-	WORD $0x4e70ce96 // fmla v22.2d, v20.2d, v16.2d
-	FMOVQ 1856(R12), F25
-	WORD $0x4ef5d73a // fsub v26.2d, v25.2d, v21.2d
-	WORD $0x4ef6d739 // fsub v25.2d, v25.2d, v22.2d
-	WORD $0x4e6ece7a // fmla v26.2d, v19.2d, v14.2d
-	WORD $0x4e70ce99 // fmla v25.2d, v20.2d, v16.2d
-	FMOVQ 1872(R12), F27
-	WORD $0x4e6ecefb // fmla v27.2d, v23.2d, v14.2d
-	FMOVQ 1872(R12), F23
-	WORD $0x4e70cf17 // fmla v23.2d, v24.2d, v16.2d
-	WORD $0x4e7bd758 // fadd v24.2d, v26.2d, v27.2d
-	WORD $0x4e77d737 // fadd v23.2d, v25.2d, v23.2d
-	WORD $0x4e71ce78 // fmla v24.2d, v19.2d, v17.2d
-	WORD $0x4e72ce97 // fmla v23.2d, v20.2d, v18.2d
-	FMOVQ 1888(R12), F19
-	WORD $0x4e6eceb3 // fmla v19.2d, v21.2d, v14.2d
-	FMOVQ 1888(R12), F20
-	WORD $0x4e70ced4 // fmla v20.2d, v22.2d, v16.2d
-	FMOVQ 1888(R12), F25
-	WORD $0x4ef3d73a // fsub v26.2d, v25.2d, v19.2d
-	WORD $0x4ef4d739 // fsub v25.2d, v25.2d, v20.2d
-	WORD $0x4e6eceba // fmla v26.2d, v21.2d, v14.2d
-	WORD $0x4e70ced9 // fmla v25.2d, v22.2d, v16.2d
-	FMOVQ 1904(R12), F27
-	WORD $0x4e6ecf1b // fmla v27.2d, v24.2d, v14.2d
-	FMOVQ 1904(R12), F24
-	WORD $0x4e70cef8 // fmla v24.2d, v23.2d, v16.2d
-	WORD $0x4e7bd757 // fadd v23.2d, v26.2d, v27.2d
-	WORD $0x4e78d738 // fadd v24.2d, v25.2d, v24.2d
-	WORD $0x4e71ceb7 // fmla v23.2d, v21.2d, v17.2d
-	WORD $0x4e72ced8 // fmla v24.2d, v22.2d, v18.2d
-	FMOVQ 1920(R12), F21
-	WORD $0x4e6ece75 // fmla v21.2d, v19.2d, v14.2d
-	FMOVQ 1920(R12), F22
-	WORD $0x4e70ce96 // fmla v22.2d, v20.2d, v16.2d
-	FMOVQ 1920(R12), F25
-	WORD $0x4ef5d73a // fsub v26.2d, v25.2d, v21.2d
-	WORD $0x4ef6d739 // fsub v25.2d, v25.2d, v22.2d
-	WORD $0x4e6ece7a // fmla v26.2d, v19.2d, v14.2d
-	WORD $0x4e70ce99 // fmla v25.2d, v20.2d, v16.2d
-	FMOVQ 1936(R12), F27
-	WORD $0x4e6ecefb // fmla v27.2d, v23.2d, v14.2d
-	FMOVQ 1936(R12), F14
-	WORD $0x4e70cf0e // fmla v14.2d, v24.2d, v16.2d
-	WORD $0x4e7bd750 // fadd v16.2d, v26.2d, v27.2d
-	WORD $0x4e6ed72e // fadd v14.2d, v25.2d, v14.2d
-	WORD $0x4e71ce70 // fmla v16.2d, v19.2d, v17.2d
-	WORD $0x4e72ce8e // fmla v14.2d, v20.2d, v18.2d
-	WORD $0x6e69deb1 // fmul v17.2d, v21.2d, v9.2d
-	WORD $0x6e6cded2 // fmul v18.2d, v22.2d, v12.2d
-	WORD $0x6ee0fa33 // fneg v19.2d, v17.2d
-	WORD $0x6ee0fa54 // fneg v20.2d, v18.2d
-	WORD $0x4e69ceb3 // fmla v19.2d, v21.2d, v9.2d
-	WORD $0x4e6cced4 // fmla v20.2d, v22.2d, v12.2d
-	WORD $0x4e69ce13 // fmla v19.2d, v16.2d, v9.2d
-	WORD $0x4e6ccdd4 // fmla v20.2d, v14.2d, v12.2d
-	WORD $0x4e64ceb3 // fmla v19.2d, v21.2d, v4.2d
-	WORD $0x4e63ced4 // fmla v20.2d, v22.2d, v3.2d
-	WORD $0x6ee01c2a // bif v10.16b, v1.16b, v0.16b
-	WORD $0x6ee01c2b // bif v11.16b, v1.16b, v0.16b
-	WORD $0x6e6ade23 // fmul v3.2d, v17.2d, v10.2d
-	WORD $0x6e6bde44 // fmul v4.2d, v18.2d, v11.2d
-	WORD $0x6e6ade69 // fmul v9.2d, v19.2d, v10.2d
-	WORD $0x6e6bde8a // fmul v10.2d, v20.2d, v11.2d
-	WORD $0x6e63dceb // fmul v11.2d, v7.2d, v3.2d
-	FMOVQ 240(R3), F12
-	WORD $0x6e64dd8e // fmul v14.2d, v12.2d, v4.2d
-	WORD $0x6ee0f970 // fneg v16.2d, v11.2d
-	WORD $0x6ee0f9d1 // fneg v17.2d, v14.2d
-	WORD $0x4e63ccf0 // fmla v16.2d, v7.2d, v3.2d
-	WORD $0x4e64cd91 // fmla v17.2d, v12.2d, v4.2d
-	FMOVQ 16(R12), F18
-	WORD $0x4e63ce50 // fmla v16.2d, v18.2d, v3.2d
-	WORD $0x4e64ce51 // fmla v17.2d, v18.2d, v4.2d
-	WORD $0x4e69ccf0 // fmla v16.2d, v7.2d, v9.2d
-	WORD $0x4e6acd91 // fmla v17.2d, v12.2d, v10.2d
-	FMOVQ 224(R3), F9
-	WORD $0x6e62dd2a // fmul v10.2d, v9.2d, v2.2d
-	FMOVQ 208(R3), F19
-	WORD $0x6e65de74 // fmul v20.2d, v19.2d, v5.2d
-	WORD $0x6ee0f955 // fneg v21.2d, v10.2d
-	WORD $0x6ee0fa96 // fneg v22.2d, v20.2d
-	WORD $0x4e62cd35 // fmla v21.2d, v9.2d, v2.2d
-	WORD $0x4e65ce76 // fmla v22.2d, v19.2d, v5.2d
-	FMOVQ 192(R3), F23
-	WORD $0x4e62cef5 // fmla v21.2d, v23.2d, v2.2d
-	FMOVQ 176(R3), F23
-	WORD $0x4e65cef6 // fmla v22.2d, v23.2d, v5.2d
-	WORD $0x4e66cd35 // fmla v21.2d, v9.2d, v6.2d
-	WORD $0x4e68ce76 // fmla v22.2d, v19.2d, v8.2d
-	WORD $0x4eead566 // fsub v6.2d, v11.2d, v10.2d
-	WORD $0x4ef4d5c8 // fsub v8.2d, v14.2d, v20.2d
-	WORD $0x4ef5d60a // fsub v10.2d, v16.2d, v21.2d
-	WORD $0x4ef6d62b // fsub v11.2d, v17.2d, v22.2d
-	WORD $0x4e6ad4c6 // fadd v6.2d, v6.2d, v10.2d
-	WORD $0x4e6bd508 // fadd v8.2d, v8.2d, v11.2d
-	WORD $0x6e62dce2 // fmul v2.2d, v7.2d, v2.2d
-	WORD $0x6e65dd85 // fmul v5.2d, v12.2d, v5.2d
-	WORD $0x4e63cd22 // fmla v2.2d, v9.2d, v3.2d
-	WORD $0x4e64ce65 // fmla v5.2d, v19.2d, v4.2d
-	WORD $0x6e62fcc2 // fdiv v2.2d, v6.2d, v2.2d
-	WORD $0x6e65fd03 // fdiv v3.2d, v8.2d, v5.2d
-	WORD $0x4e62d5e4 // fadd v4.2d, v15.2d, v2.2d
-	WORD $0x4e63d5a5 // fadd v5.2d, v13.2d, v3.2d
-	WORD $0x4ee4d5e6 // fsub v6.2d, v15.2d, v4.2d
-	WORD $0x4ee5d5a7 // fsub v7.2d, v13.2d, v5.2d
-	WORD $0x4e62d4c2 // fadd v2.2d, v6.2d, v2.2d
-	WORD $0x4e63d4e3 // fadd v3.2d, v7.2d, v3.2d
-	VMOV V1.B16, V6.B16
-	WORD $0x6ea01c86 // bit v6.16b, v4.16b, v0.16b
-	WORD $0x6ea01ca1 // bit v1.16b, v5.16b, v0.16b
-	WORD $0x6e66dc40 // fmul v0.2d, v2.2d, v6.2d
-	WORD $0x6e61dc61 // fmul v1.2d, v3.2d, v1.2d
-	WORD $0x6ef2e402 // fcmgt v2.2d, v0.2d, v18.2d
-	WORD $0x6ef2e423 // fcmgt v3.2d, v1.2d, v18.2d
-	WORD $0x6ee0e640 // fcmgt v0.2d, v18.2d, v0.2d
-	WORD $0x6ee1e641 // fcmgt v1.2d, v18.2d, v1.2d
-	FMOVQ 1952(R12), F6
-	WORD $0x6ee68487 // sub v7.2d, v4.2d, v6.2d
-	WORD $0x6ee684a8 // sub v8.2d, v5.2d, v6.2d
-	WORD $0x6ee01c87 // bif v7.16b, v4.16b, v0.16b
-	WORD $0x6ee11ca8 // bif v8.16b, v5.16b, v1.16b
-	WORD $0x4ea01c40 // orr v0.16b, v2.16b, v0.16b
-	WORD $0x4ea11c61 // orr v1.16b, v3.16b, v1.16b
-	WORD $0x4ea61ce2 // orr v2.16b, v7.16b, v6.16b
-	WORD $0x4ea61d03 // orr v3.16b, v8.16b, v6.16b
-	WORD $0x6ea01c44 // bit v4.16b, v2.16b, v0.16b
-	WORD $0x6ea11c65 // bit v5.16b, v3.16b, v1.16b
-	WORD $0x0e616880 // fcvtn v0.2s, v4.2d
-	WORD $0x4e6168a0 // fcvtn2 v0.4s, v5.2d
-	FMOVQ 144(R3), F1
-	FMOVQ 160(R3), F2
-	WORD $0x6ea11c40 // bit v0.16b, v2.16b, v1.16b
-	VMOV V0.B16, V12.B16
-	FMOVQ 96(R3), F6
-	FMOVQ 128(R3), F5
-	FMOVQ 112(R3), F4
-	FMOVQ 80(R3), F3
-	FMOVQ 64(R3), F2
-	FMOVQ 48(R3), F1
+	MOVZ $1,R1
+	fmul_2d(10,7,7)
+	fmul_2d(16,0,0)
+	fneg_2d(10,10)
+	fneg_2d(16,16)
+	FMOVQ 1600(R12),F17
+	fadd_2d(18,17,10)
+	fadd_2d(19,17,16)
+	fsub_2d(20,17,18)
+	fsub_2d(21,17,19)
+	fadd_2d(10,20,10)
+	fadd_2d(16,21,16)
+	fsqrt_2d(20,18)
+	fsqrt_2d(21,19)
+	fmls_2d(18,20,20)
+	fmls_2d(19,21,21)
+	fadd_2d(10,18,10)
+	fadd_2d(16,19,16)
+	fadd_2d(18,20,20)
+	fadd_2d(19,21,21)
+	fdiv_2d(10,10,18)
+	fdiv_2d(16,16,19)
+	FMOVQ 1616(R12),F18
+	FMOVQ 1632(R12),F19
+	fmla_2d(19,15,18)
+	FMOVQ 1632(R12),F22
+	fmla_2d(22,13,18)
+	FMOVQ 1632(R12),F23
+	fsub_2d(24,19,23)
+	fsub_2d(25,22,23)
+	shl_2d(19,19,63)
+	shl_2d(22,22,63)
+	fmul_2d(26,15,18)
+	fmul_2d(27,13,18)
+	fneg_2d(23,26)
+	fneg_2d(11,27)
+	fmla_2d(23,15,18)
+	fmla_2d(11,13,18)
+	fneg_2d(24,24)
+	fneg_2d(25,25)
+	fadd_2d(18,26,24)
+	fadd_2d(8,27,25)
+	fsub_2d(17,18,26)
+	FMOVQ F1,48(R3)
+	fsub_2d(1,8,27)
+	FMOVQ F2,64(R3)
+	fsub_2d(2,18,17)
+	FMOVQ F3,80(R3)
+	fsub_2d(3,8,1)
+	fsub_2d(2,26,2)
+	fsub_2d(3,27,3)
+	fsub_2d(17,24,17)
+	fsub_2d(1,25,1)
+	fadd_2d(2,2,17)
+	fadd_2d(1,3,1)
+	FMOVQ 1648(R12),F3
+	fmul_2d(17,15,3)
+	fmul_2d(3,13,3)
+	fadd_2d(24,23,17)
+	fadd_2d(25,11,3)
+	FMOVQ F6,96(R3)
+	fsub_2d(6,24,23)
+	FMOVQ F4,112(R3)
+	fsub_2d(4,25,11)
+	FMOVQ F5,128(R3)
+	fsub_2d(5,24,6)
+	FMOVQ F9,144(R3)
+	fsub_2d(9,25,4)
+	fsub_2d(5,23,5)
+	fsub_2d(9,11,9)
+	fsub_2d(6,17,6)
+	fsub_2d(3,3,4)
+	fadd_2d(4,5,6)
+	fadd_2d(3,9,3)
+	fadd_2d(5,18,24)
+	fadd_2d(6,8,25)
+	fsub_2d(9,5,18)
+	fsub_2d(11,6,8)
+	fsub_2d(17,5,9)
+	fsub_2d(23,6,11)
+	fsub_2d(17,18,17)
+	fsub_2d(8,8,23)
+	fsub_2d(9,24,9)
+	fsub_2d(11,25,11)
+	fadd_2d(9,17,9)
+	fadd_2d(8,8,11)
+	fadd_2d(2,2,4)
+	fadd_2d(1,1,3)
+	fadd_2d(2,9,2)
+	fadd_2d(1,8,1)
+	fadd_2d(8,5,2)
+	fadd_2d(9,6,1)
+	fsub_2d(5,5,8)
+	fsub_2d(6,6,9)
+	fadd_2d(2,5,2)
+	fadd_2d(1,6,1)
+	fmul_2d(5,8,8)
+	fmul_2d(6,9,9)
+	fneg_2d(11,5)
+	fneg_2d(17,6)
+	fmla_2d(11,8,8)
+	fmla_2d(17,9,9)
+	fmla_2d(11,2,8)
+	fmla_2d(17,1,9)
+	fmla_2d(11,8,2)
+	fmla_2d(17,9,1)
+	fmul_2d(18,5,5)
+	fmul_2d(23,6,6)
+	FMOVQ F12,160(R3)
+	FMOVQ 1664(R12),F12
+	FMOVQ F16,176(R3)
+	FMOVQ 1680(R12),F16
+	fmla_2d(16,12,5)
+	FMOVQ F10,192(R3)
+	FMOVQ 1680(R12),F10
+	fmla_2d(10,12,6)
+	FMOVQ 1696(R12),F12
+	fmla_2d(16,12,18)
+	fmla_2d(10,12,23)
+	FMOVQ 1712(R12),F12
+	FMOVQ F21,208(R3)
+	FMOVQ 1728(R12),F21
+	fmla_2d(21,12,5)
+	FMOVQ F20,224(R3)
+	FMOVQ 1728(R12),F20
+	fmla_2d(20,12,6)
+	fmla_2d(21,16,18)
+	fmla_2d(20,10,23)
+	FMOVQ 1744(R12),F10
+	FMOVQ 1760(R12),F16
+	fmla_2d(16,10,5)
+	FMOVQ 1760(R12),F12
+	fmla_2d(12,10,6)
+	fmla_2d(16,21,18)
+	fmla_2d(12,20,23)
+	FMOVQ 1776(R12),F18
+	fmla_2d(18,16,5)
+	FMOVQ 1776(R12),F16
+	fmla_2d(16,12,6)
+	FMOVQ 1792(R12),F12
+	fmla_2d(12,18,5)
+	FMOVQ 1792(R12),F20
+	fmla_2d(20,16,6)
+	FMOVQ 1792(R12),F21
+	fsub_2d(23,21,12)
+	fsub_2d(10,21,20)
+	fmla_2d(23,18,5)
+	fmla_2d(10,16,6)
+	FMOVQ 1808(R12),F21
+	fmla_2d(21,14,5)
+	FMOVQ F0,240(R3)
+	FMOVQ 1808(R12),F0
+	fmla_2d(0,14,6)
+	fadd_2d(21,23,21)
+	fadd_2d(0,10,0)
+	fmla_2d(21,18,11)
+	fmla_2d(0,16,17)
+	FMOVQ 1824(R12),F10
+	fmla_2d(10,12,5)
+	FMOVQ 1824(R12),F16
+	fmla_2d(16,20,6)
+	FMOVQ 1824(R12),F18
+	fsub_2d(23,18,10)
+	fsub_2d(14,18,16)
+	fmla_2d(23,12,5)
+	fmla_2d(14,20,6)
+	FMOVQ 1840(R12),F18
+	fmla_2d(18,21,5)
+	FMOVQ 1840(R12),F21
+	fmla_2d(21,0,6)
+	fadd_2d(0,23,18)
+	fadd_2d(14,14,21)
+	fmla_2d(0,12,11)
+	fmla_2d(14,20,17)
+	FMOVQ 1856(R12),F12
+	fmla_2d(12,10,5)
+	FMOVQ 1856(R12),F18
+	fmla_2d(18,16,6)
+	FMOVQ 1856(R12),F20
+	fsub_2d(21,20,12)
+	fsub_2d(23,20,18)
+	fmla_2d(21,10,5)
+	fmla_2d(23,16,6)
+	FMOVQ 1872(R12),F20
+	fmla_2d(20,0,5)
+	FMOVQ 1872(R12),F0
+	fmla_2d(0,14,6)
+	fadd_2d(14,21,20)
+	fadd_2d(0,23,0)
+	fmla_2d(14,10,11)
+	fmla_2d(0,16,17)
+	FMOVQ 1888(R12),F10
+	fmla_2d(10,12,5)
+	FMOVQ 1888(R12),F16
+	fmla_2d(16,18,6)
+	FMOVQ 1888(R12),F20
+	fsub_2d(21,20,10)
+	fsub_2d(23,20,16)
+	fmla_2d(21,12,5)
+	fmla_2d(23,18,6)
+	FMOVQ 1904(R12),F20
+	fmla_2d(20,14,5)
+	FMOVQ 1904(R12),F14
+	fmla_2d(14,0,6)
+	fadd_2d(0,21,20)
+	fadd_2d(14,23,14)
+	fmla_2d(0,12,11)
+	fmla_2d(14,18,17)
+	FMOVQ 1920(R12),F12
+	fmla_2d(12,10,5)
+	FMOVQ 1920(R12),F18
+	fmla_2d(18,16,6)
+	FMOVQ 1920(R12),F20
+	fsub_2d(21,20,12)
+	fsub_2d(23,20,18)
+	fmla_2d(21,10,5)
+	fmla_2d(23,16,6)
+	FMOVQ 1936(R12),F20
+	fmla_2d(20,0,5)
+	FMOVQ 1936(R12),F0
+	fmla_2d(0,14,6)
+	fadd_2d(5,21,20)
+	fadd_2d(0,23,0)
+	fmla_2d(5,10,11)
+	fmla_2d(0,16,17)
+	fmul_2d(6,12,8)
+	fmul_2d(10,18,9)
+	fneg_2d(11,6)
+	fneg_2d(14,10)
+	fmla_2d(11,12,8)
+	fmla_2d(14,18,9)
+	fmla_2d(11,5,8)
+	fmla_2d(14,0,9)
+	fmla_2d(11,12,2)
+	fmla_2d(14,18,1)
+	FMOVQ 1536(R12),F0
+	FMOVQ 1600(R12),F1
+	bif_16b(19,1,0)
+	bif_16b(22,1,0)
+	fmul_2d(2,6,19)
+	fmul_2d(5,10,22)
+	fmul_2d(6,11,19)
+	fmul_2d(8,14,22)
+	FMOVQ 1616(R12),F9
+	FMOVQ 1328(R12),F10
+	fmla_2d(10,15,9)
+	FMOVQ 1328(R12),F11
+	fmla_2d(11,13,9)
+	FMOVQ 1632(R12),F9
+	fadd_2d(10,10,9)
+	fadd_2d(11,11,9)
+	fsub_2d(12,10,9)
+	fsub_2d(9,11,9)
+	FMOVQ 1328(R12),F14
+	fsub_2d(12,12,14)
+	fsub_2d(9,9,14)
+	shl_2d(10,10,63)
+	shl_2d(11,11,63)
+	fneg_2d(12,12)
+	fneg_2d(9,9)
+	fadd_2d(14,26,12)
+	fadd_2d(16,27,9)
+	fsub_2d(17,14,26)
+	fsub_2d(18,16,27)
+	fsub_2d(19,14,17)
+	fsub_2d(20,16,18)
+	fsub_2d(19,26,19)
+	fsub_2d(20,27,20)
+	fsub_2d(12,12,17)
+	fsub_2d(9,9,18)
+	fadd_2d(12,19,12)
+	fadd_2d(9,20,9)
+	fadd_2d(17,14,24)
+	fadd_2d(18,16,25)
+	fsub_2d(19,17,14)
+	fsub_2d(20,18,16)
+	fsub_2d(21,17,19)
+	fsub_2d(22,18,20)
+	fsub_2d(14,14,21)
+	fsub_2d(16,16,22)
+	fsub_2d(19,24,19)
+	fsub_2d(20,25,20)
+	fadd_2d(14,14,19)
+	fadd_2d(16,16,20)
+	fadd_2d(4,12,4)
+	fadd_2d(3,9,3)
+	fadd_2d(4,14,4)
+	fadd_2d(3,16,3)
+	fadd_2d(9,17,4)
+	fadd_2d(12,18,3)
+	fsub_2d(14,17,9)
+	fsub_2d(16,18,12)
+	fadd_2d(4,14,4)
+	fadd_2d(3,16,3)
+	fmul_2d(14,9,9)
+	fmul_2d(16,12,12)
+	fneg_2d(17,14)
+	fneg_2d(18,16)
+	fmla_2d(17,9,9)
+	fmla_2d(18,12,12)
+	fmla_2d(17,4,9)
+	fmla_2d(18,3,12)
+	fmla_2d(17,9,4)
+	fmla_2d(18,12,3)
+	fmul_2d(19,14,14)
+	fmul_2d(20,16,16)
+	FMOVQ 1664(R12),F21
+	FMOVQ 1680(R12),F22
+	fmla_2d(22,21,14)
+	FMOVQ 1680(R12),F23
+	fmla_2d(23,21,16)
+	FMOVQ 1696(R12),F21
+	fmla_2d(22,21,19)
+	fmla_2d(23,21,20)
+	FMOVQ 1712(R12),F21
+	FMOVQ 1728(R12),F24
+	fmla_2d(24,21,14)
+	FMOVQ 1728(R12),F25
+	fmla_2d(25,21,16)
+	fmla_2d(24,22,19)
+	fmla_2d(25,23,20)
+	FMOVQ 1744(R12),F21
+	FMOVQ 1760(R12),F22
+	fmla_2d(22,21,14)
+	FMOVQ 1760(R12),F23
+	fmla_2d(23,21,16)
+	fmla_2d(22,24,19)
+	fmla_2d(23,25,20)
+	FMOVQ 1776(R12),F19
+	fmla_2d(19,22,14)
+	FMOVQ 1776(R12),F20
+	fmla_2d(20,23,16)
+	FMOVQ 1792(R12),F21
+	fmla_2d(21,19,14)
+	FMOVQ 1792(R12),F22
+	fmla_2d(22,20,16)
+	FMOVQ 1792(R12),F23
+	fsub_2d(24,23,21)
+	fsub_2d(23,23,22)
+	fmla_2d(24,19,14)
+	fmla_2d(23,20,16)
+	FMOVQ 16(R12),F25
+	FMOVQ 1808(R12),F26
+	fmla_2d(26,25,14)
+	FMOVQ 1808(R12),F27
+	fmla_2d(27,25,16)
+	fadd_2d(24,24,26)
+	fadd_2d(23,23,27)
+	fmla_2d(24,19,17)
+	fmla_2d(23,20,18)
+	FMOVQ 1824(R12),F19
+	fmla_2d(19,21,14)
+	FMOVQ 1824(R12),F20
+	fmla_2d(20,22,16)
+	FMOVQ 1824(R12),F26
+	fsub_2d(27,26,19)
+	fsub_2d(26,26,20)
+	fmla_2d(27,21,14)
+	fmla_2d(26,22,16)
+	FMOVQ 1840(R12),F25
+	fmla_2d(25,24,14)
+	FMOVQ 1840(R12),F24
+	fmla_2d(24,23,16)
+	fadd_2d(23,27,25)
+	fadd_2d(24,26,24)
+	fmla_2d(23,21,17)
+	fmla_2d(24,22,18)
+	FMOVQ 1856(R12),F21
+	fmla_2d(21,19,14)
+	FMOVQ 1856(R12),F22
+	fmla_2d(22,20,16)
+	FMOVQ 1856(R12),F25
+	fsub_2d(26,25,21)
+	fsub_2d(25,25,22)
+	fmla_2d(26,19,14)
+	fmla_2d(25,20,16)
+	FMOVQ 1872(R12),F27
+	fmla_2d(27,23,14)
+	FMOVQ 1872(R12),F23
+	fmla_2d(23,24,16)
+	fadd_2d(24,26,27)
+	fadd_2d(23,25,23)
+	fmla_2d(24,19,17)
+	fmla_2d(23,20,18)
+	FMOVQ 1888(R12),F19
+	fmla_2d(19,21,14)
+	FMOVQ 1888(R12),F20
+	fmla_2d(20,22,16)
+	FMOVQ 1888(R12),F25
+	fsub_2d(26,25,19)
+	fsub_2d(25,25,20)
+	fmla_2d(26,21,14)
+	fmla_2d(25,22,16)
+	FMOVQ 1904(R12),F27
+	fmla_2d(27,24,14)
+	FMOVQ 1904(R12),F24
+	fmla_2d(24,23,16)
+	fadd_2d(23,26,27)
+	fadd_2d(24,25,24)
+	fmla_2d(23,21,17)
+	fmla_2d(24,22,18)
+	FMOVQ 1920(R12),F21
+	fmla_2d(21,19,14)
+	FMOVQ 1920(R12),F22
+	fmla_2d(22,20,16)
+	FMOVQ 1920(R12),F25
+	fsub_2d(26,25,21)
+	fsub_2d(25,25,22)
+	fmla_2d(26,19,14)
+	fmla_2d(25,20,16)
+	FMOVQ 1936(R12),F27
+	fmla_2d(27,23,14)
+	FMOVQ 1936(R12),F14
+	fmla_2d(14,24,16)
+	fadd_2d(16,26,27)
+	fadd_2d(14,25,14)
+	fmla_2d(16,19,17)
+	fmla_2d(14,20,18)
+	fmul_2d(17,21,9)
+	fmul_2d(18,22,12)
+	fneg_2d(19,17)
+	fneg_2d(20,18)
+	fmla_2d(19,21,9)
+	fmla_2d(20,22,12)
+	fmla_2d(19,16,9)
+	fmla_2d(20,14,12)
+	fmla_2d(19,21,4)
+	fmla_2d(20,22,3)
+	bif_16b(10,1,0)
+	bif_16b(11,1,0)
+	fmul_2d(3,17,10)
+	fmul_2d(4,18,11)
+	fmul_2d(9,19,10)
+	fmul_2d(10,20,11)
+	fmul_2d(11,7,3)
+	FMOVQ 240(R3),F12
+	fmul_2d(14,12,4)
+	fneg_2d(16,11)
+	fneg_2d(17,14)
+	fmla_2d(16,7,3)
+	fmla_2d(17,12,4)
+	FMOVQ 16(R12),F18
+	fmla_2d(16,18,3)
+	fmla_2d(17,18,4)
+	fmla_2d(16,7,9)
+	fmla_2d(17,12,10)
+	FMOVQ 224(R3),F9
+	fmul_2d(10,9,2)
+	FMOVQ 208(R3),F19
+	fmul_2d(20,19,5)
+	fneg_2d(21,10)
+	fneg_2d(22,20)
+	fmla_2d(21,9,2)
+	fmla_2d(22,19,5)
+	FMOVQ 192(R3),F23
+	fmla_2d(21,23,2)
+	FMOVQ 176(R3),F23
+	fmla_2d(22,23,5)
+	fmla_2d(21,9,6)
+	fmla_2d(22,19,8)
+	fsub_2d(6,11,10)
+	fsub_2d(8,14,20)
+	fsub_2d(10,16,21)
+	fsub_2d(11,17,22)
+	fadd_2d(6,6,10)
+	fadd_2d(8,8,11)
+	fmul_2d(2,7,2)
+	fmul_2d(5,12,5)
+	fmla_2d(2,9,3)
+	fmla_2d(5,19,4)
+	fdiv_2d(2,6,2)
+	fdiv_2d(3,8,5)
+	fadd_2d(4,15,2)
+	fadd_2d(5,13,3)
+	fsub_2d(6,15,4)
+	fsub_2d(7,13,5)
+	fadd_2d(2,6,2)
+	fadd_2d(3,7,3)
+	VMOV V1.B16,V6.B16
+	bit_16b(6,4,0)
+	bit_16b(1,5,0)
+	fmul_2d(0,2,6)
+	fmul_2d(1,3,1)
+	fcmgt_2d(2,0,18)
+	fcmgt_2d(3,1,18)
+	fcmgt_2d(0,18,0)
+	fcmgt_2d(1,18,1)
+	FMOVQ 1952(R12),F6
+	sub_2d(7,4,6)
+	sub_2d(8,5,6)
+	bif_16b(7,4,0)
+	bif_16b(8,5,1)
+	orr_16b(0,2,0)
+	orr_16b(1,3,1)
+	orr_16b(2,7,6)
+	orr_16b(3,8,6)
+	bit_16b(4,2,0)
+	bit_16b(5,3,1)
+	fcvtn_2s(0,4)
+	fcvtn2_4s(0,5)
+	FMOVQ 144(R3),F1
+	FMOVQ 160(R3),F2
+	bit_16b(0,2,1)
+	VMOV V0.B16,V12.B16
+	FMOVQ 96(R3),F6
+	FMOVQ 128(R3),F5
+	FMOVQ 112(R3),F4
+	FMOVQ 80(R3),F3
+	FMOVQ 64(R3),F2
+	FMOVQ 48(R3),F1
 	B usual11
 rare12:
-	MOVZ $1, R1
-	FMOVQ 1280(R12), F0
-	WORD $0x6ee41c0c // bif v12.16b, v0.16b, v4.16b
+	MOVZ $1,R1
+	FMOVQ 1280(R12),F0
+	bif_16b(12,0,4)
 	B usual13
 rare4:
-	MOVZ $1, R1
-	WORD $0x6ea5a4bc // umaxp v28.4s, v5.4s, v5.4s
-	FMOVD F28, R15
-	CBNZ R15, rare6
+	MOVZ $1,R1
+	umaxp_4s(28,5,5)
+	FMOVD F28,R15
+	CBNZ R15,rare6
 usual7:
-	WORD $0x0e617807 // fcvtl v7.2d, v0.2s
-	WORD $0x4e617800 // fcvtl2 v0.2d, v0.4s
-	WORD $0x4ee0f8e8 // fabs v8.2d, v7.2d
-	WORD $0x4ee0f809 // fabs v9.2d, v0.2d
-	WORD $0x6e68dd0a // fmul v10.2d, v8.2d, v8.2d
-	WORD $0x6e69dd2b // fmul v11.2d, v9.2d, v9.2d
-	FMOVQ 1312(R12), F12
-	FMOVQ 1328(R12), F13
-	WORD $0x4e6ccd0d // fmla v13.2d, v8.2d, v12.2d
-	FMOVQ 1328(R12), F14
-	WORD $0x4e6ccd2e // fmla v14.2d, v9.2d, v12.2d
-	WORD $0x6eeae5ac // fcmgt v12.2d, v13.2d, v10.2d
-	WORD $0x6eac1d4d // bit v13.16b, v10.16b, v12.16b
-	WORD $0x6eebe5ca // fcmgt v10.2d, v14.2d, v11.2d
-	WORD $0x6eaa1d6e // bit v14.16b, v11.16b, v10.16b
-	FMOVQ 1344(R12), F10
-	FMOVQ 1360(R12), F11
-	WORD $0x4e6dcd4b // fmla v11.2d, v10.2d, v13.2d
-	FMOVQ 1360(R12), F12
-	WORD $0x4e6ecd4c // fmla v12.2d, v10.2d, v14.2d
-	FMOVQ 1376(R12), F10
-	WORD $0x4e6dcd6a // fmla v10.2d, v11.2d, v13.2d
-	FMOVQ 1376(R12), F11
-	WORD $0x4e6ecd8b // fmla v11.2d, v12.2d, v14.2d
-	FMOVQ 1392(R12), F12
-	WORD $0x4e6dcd4c // fmla v12.2d, v10.2d, v13.2d
-	FMOVQ 1392(R12), F10
-	WORD $0x4e6ecd6a // fmla v10.2d, v11.2d, v14.2d
-	FMOVQ 1408(R12), F11
-	WORD $0x4e6dcd8b // fmla v11.2d, v12.2d, v13.2d
-	FMOVQ 1408(R12), F12
-	WORD $0x4e6ecd4c // fmla v12.2d, v10.2d, v14.2d
-	FMOVQ 1424(R12), F10
-	WORD $0x4e6dcd6a // fmla v10.2d, v11.2d, v13.2d
-	FMOVQ 1424(R12), F11
-	WORD $0x4e6ecd8b // fmla v11.2d, v12.2d, v14.2d
-	FMOVQ 1440(R12), F12
-	WORD $0x4e6dcd4c // fmla v12.2d, v10.2d, v13.2d
-	FMOVQ 1440(R12), F10
-	WORD $0x4e6ecd6a // fmla v10.2d, v11.2d, v14.2d
-	FMOVQ 1456(R12), F11
-	WORD $0x4e6dcd8b // fmla v11.2d, v12.2d, v13.2d
-	FMOVQ 1456(R12), F12
-	WORD $0x4e6ecd4c // fmla v12.2d, v10.2d, v14.2d
-	FMOVQ 1472(R12), F10
-	WORD $0x4e6dcd6a // fmla v10.2d, v11.2d, v13.2d
-	FMOVQ 1472(R12), F11
-	WORD $0x4e6ecd8b // fmla v11.2d, v12.2d, v14.2d
-	FMOVQ 1488(R12), F12
-	WORD $0x4e6dcd4c // fmla v12.2d, v10.2d, v13.2d
-	FMOVQ 1488(R12), F10
-	WORD $0x4e6ecd6a // fmla v10.2d, v11.2d, v14.2d
-	FMOVQ 1328(R12), F11
-	WORD $0x6eebe50f // fcmgt v15.2d, v8.2d, v11.2d
-	WORD $0x6eebe530 // fcmgt v16.2d, v9.2d, v11.2d
-	WORD $0x6ee1f9ad // fsqrt v13.2d, v13.2d
-	WORD $0x6ee1f9ce // fsqrt v14.2d, v14.2d
-	FMOVQ 1504(R12), F17
-	WORD $0x6e71ddad // fmul v13.2d, v13.2d, v17.2d
-	WORD $0x6e71ddce // fmul v14.2d, v14.2d, v17.2d
-	WORD $0x6eaf1da8 // bit v8.16b, v13.16b, v15.16b
-	WORD $0x6eb01dc9 // bit v9.16b, v14.16b, v16.16b
-	FMOVQ 1520(R12), F13
-	FMOVQ 16(R12), F14
-	WORD $0x6e6e1daf // bsl v15.16b, v13.16b, v14.16b
-	WORD $0x6ef01dcd // bif v13.16b, v14.16b, v16.16b
-	WORD $0x4e6ccd0f // fmla v15.2d, v8.2d, v12.2d
-	WORD $0x4e6acd2d // fmla v13.2d, v9.2d, v10.2d
-	FMOVQ 1536(R12), F8
-	WORD $0x6ea81cef // bit v15.16b, v7.16b, v8.16b
-	WORD $0x6ea81c0d // bit v13.16b, v0.16b, v8.16b
-	WORD $0x4e8d19e9 // uzp1 v9.4s, v15.4s, v13.4s
-	WORD $0x6ea5a4bc // umaxp v28.4s, v5.4s, v5.4s
-	FMOVD F28, R15
-	FMOVQ 1552(R12), F10
-	CBNZ R15, rare8
+	fcvtl_2d(7,0)
+	fcvtl2_2d(0,0)
+	fabs_2d(8,7)
+	fabs_2d(9,0)
+	fmul_2d(10,8,8)
+	fmul_2d(11,9,9)
+	FMOVQ 1312(R12),F12
+	FMOVQ 1328(R12),F13
+	fmla_2d(13,8,12)
+	FMOVQ 1328(R12),F14
+	fmla_2d(14,9,12)
+	fcmgt_2d(12,13,10)
+	bit_16b(13,10,12)
+	fcmgt_2d(10,14,11)
+	bit_16b(14,11,10)
+	FMOVQ 1344(R12),F10
+	FMOVQ 1360(R12),F11
+	fmla_2d(11,10,13)
+	FMOVQ 1360(R12),F12
+	fmla_2d(12,10,14)
+	FMOVQ 1376(R12),F10
+	fmla_2d(10,11,13)
+	FMOVQ 1376(R12),F11
+	fmla_2d(11,12,14)
+	FMOVQ 1392(R12),F12
+	fmla_2d(12,10,13)
+	FMOVQ 1392(R12),F10
+	fmla_2d(10,11,14)
+	FMOVQ 1408(R12),F11
+	fmla_2d(11,12,13)
+	FMOVQ 1408(R12),F12
+	fmla_2d(12,10,14)
+	FMOVQ 1424(R12),F10
+	fmla_2d(10,11,13)
+	FMOVQ 1424(R12),F11
+	fmla_2d(11,12,14)
+	FMOVQ 1440(R12),F12
+	fmla_2d(12,10,13)
+	FMOVQ 1440(R12),F10
+	fmla_2d(10,11,14)
+	FMOVQ 1456(R12),F11
+	fmla_2d(11,12,13)
+	FMOVQ 1456(R12),F12
+	fmla_2d(12,10,14)
+	FMOVQ 1472(R12),F10
+	fmla_2d(10,11,13)
+	FMOVQ 1472(R12),F11
+	fmla_2d(11,12,14)
+	FMOVQ 1488(R12),F12
+	fmla_2d(12,10,13)
+	FMOVQ 1488(R12),F10
+	fmla_2d(10,11,14)
+	FMOVQ 1328(R12),F11
+	fcmgt_2d(15,8,11)
+	fcmgt_2d(16,9,11)
+	fsqrt_2d(13,13)
+	fsqrt_2d(14,14)
+	FMOVQ 1504(R12),F17
+	fmul_2d(13,13,17)
+	fmul_2d(14,14,17)
+	bit_16b(8,13,15)
+	bit_16b(9,14,16)
+	FMOVQ 1520(R12),F13
+	FMOVQ 16(R12),F14
+	bsl_16b(15,13,14)
+	bif_16b(13,14,16)
+	fmla_2d(15,8,12)
+	fmla_2d(13,9,10)
+	FMOVQ 1536(R12),F8
+	bit_16b(15,7,8)
+	bit_16b(13,0,8)
+	uzp1_4s(9,15,13)
+	umaxp_4s(28,5,5)
+	FMOVD F28,R15
+	FMOVQ 1552(R12),F10
+	CBNZ R15,rare8
 usual9:
-	FMOVQ 1584(R12), F12
-	WORD $0x4eac8529 // add v9.4s, v9.4s, v12.4s
-	WORD $0x4eaa8d29 // cmtst v9.4s, v9.4s, v10.4s
-	WORD $0x6e20592a // mvn v10.16b, v9.16b
-	WORD $0x0e6169ec // fcvtn v12.2s, v15.2d
-	WORD $0x4e6169ac // fcvtn2 v12.4s, v13.2d
-	WORD $0x6eaaa55c // umaxp v28.4s, v10.4s, v10.4s
-	FMOVD F28, R15
-	CBNZ R15, rare10
+	FMOVQ 1584(R12),F12
+	add_4s(9,9,12)
+	cmtst_4s(9,9,10)
+	mvn_16b(10,9)
+	fcvtn_2s(12,15)
+	fcvtn2_4s(12,13)
+	umaxp_4s(28,10,10)
+	FMOVD F28,R15
+	CBNZ R15,rare10
 usual11:
-	WORD $0x6ea5a4bc // umaxp v28.4s, v5.4s, v5.4s
-	FMOVD F28, R15
-	CBNZ R15, rare12
+	umaxp_4s(28,5,5)
+	FMOVD F28,R15
+	CBNZ R15,rare12
 usual13:
-	WORD $0x6ea31d86 // bit v6.16b, v12.16b, v3.16b
+	bit_16b(6,12,3)
 	B usual5
 rare2:
-	MOVZ $1, R1
-	WORD $0x4ea0f804 // fabs v4.4s, v0.4s
-	FMOVQ 1264(R12), F5
-	WORD $0x6ea434a4 // cmhi v4.4s, v5.4s, v4.4s
-	WORD $0x6e205885 // mvn v5.16b, v4.16b
-	WORD $0x4e651c63 // bic v3.16b, v3.16b, v5.16b
-	FMOVQ 1280(R12), F6
-	WORD $0x6ea41c26 // bit v6.16b, v1.16b, v4.16b
-	WORD $0x6ea3a47c // umaxp v28.4s, v3.4s, v3.4s
-	FMOVD F28, R15
-	CBNZ R15, rare4
+	MOVZ $1,R1
+	fabs_4s(4,0)
+	FMOVQ 1264(R12),F5
+	cmhi_4s(4,5,4)
+	mvn_16b(5,4)
+	bic_16b(3,3,5)
+	FMOVQ 1280(R12),F6
+	bit_16b(6,1,4)
+	umaxp_4s(28,3,3)
+	FMOVD F28,R15
+	CBNZ R15,rare4
 usual5:
-	WORD $0x6ea21c26 // bit v6.16b, v1.16b, v2.16b
-	VMOV V6.B16, V1.B16
+	bit_16b(6,1,2)
+	VMOV V6.B16,V1.B16
 	B usual3
 
-#define AT(offset, word) DATA AsinRoundedF32ToNearestEven<>+offset(SB)/8, $word
-AT(0,0x4000000040000000); AT(8,0x4000000040000000); AT(16,0x0); AT(24,0x0)
-AT(32,0x4b4000004b400000); AT(40,0x4b4000004b400000); AT(48,0x8000000080000000); AT(56,0x8000000080000000)
-AT(64,0xbf0ccccdbf0ccccd); AT(72,0xbf0ccccdbf0ccccd); AT(80,0x3e8000003e800000); AT(88,0x3e8000003e800000)
-AT(96,0xbfc90fdbbfc90fdb); AT(104,0xbfc90fdbbfc90fdb); AT(112,0xd8000000d800000); AT(120,0xd8000000d800000)
-AT(128,0x42cccccd42cccccd); AT(136,0x42cccccd42cccccd); AT(144,0xbc200000bc200000); AT(152,0xbc200000bc200000)
-AT(160,0x1f0000001f0); AT(168,0x1f0000001f0); AT(176,0x258000003f800000); AT(184,0xb1aabc553e2aaaab)
-AT(192,0xb32191073f803592); AT(200,0x31f27fb73e2c2e0b); AT(208,0x337d2bb83f806b9d); AT(216,0x30ea1b3a3e2db84d)
-AT(224,0xb34851a73f80a226); AT(232,0xb191aac93e2f49a0); AT(240,0x330811ef3f80d92c); AT(248,0x314debed3e30e235)
-AT(256,0xb2ef8a633f8110b4); AT(264,0x31c14fb23e328241); AT(272,0x33730af13f8148be); AT(280,0x2fc8c39a3e3429fa)
-AT(288,0xb2b4b5783f81814f); AT(296,0xaf17e4923e35d997); AT(304,0x3320c0ca3f81ba67); AT(312,0x31977f953e379152)
-AT(320,0xb375f3853f81f40b); AT(328,0x317419433e395168); AT(336,0x323693bc3f822e3b); AT(344,0xb1fb12d53e3b1a18)
-AT(352,0xb30063263f8268fc); AT(360,0x31a190e43e3ceba1); AT(368,0x331d99993f82a44f); AT(376,0xb1fd2a5c3e3ec64a)
-AT(384,0xb32f7b053f82e039); AT(392,0xb194cefa3e40aa57); AT(400,0xb2e354a83f831cbb); AT(408,0x31f74f9d3e429812)
-AT(416,0xb30410553f8359d9); AT(424,0x31ed7b873e448fc9); AT(432,0xb310e1a03f839796); AT(440,0xb1edd2a93e4691cc)
-AT(448,0xb175605d3f83d5f5); AT(456,0x2e8a796c3e489e6c); AT(464,0xb282ec423f8414fa); AT(472,0xb15ac90f3e4ab602)
-AT(480,0xb247276c3f8454a8); AT(488,0xb1c85cac3e4cd8e8); AT(496,0xb330e5d03f849503); AT(504,0x3163c5f43e4f077c)
-AT(512,0xb2a5aaa63f84d60e); AT(520,0xb1bc6f053e514223); AT(528,0x3313a16c3f8517cd); AT(536,0x31adb6043e538942)
-AT(544,0xb180f23f3f855a45); AT(552,0xb1c9bf383e55dd48); AT(560,0xb1377f453f859d79); AT(568,0xb18853663e583ea4)
-AT(576,0xb36357b73f85e16e); AT(584,0x31bb0c8b3e5aadcd); AT(592,0x323cf73e3f862627); AT(600,0xb1453e4c3e5d2b41)
-AT(608,0x3285a2413f866baa); AT(616,0x31c131c23e5fb780); AT(624,0x334157143f86b1fb); AT(632,0xb164f6523e625315)
-AT(640,0xb313b20b3f86f920); AT(648,0x31fb62223e64fe8d); AT(656,0x32c23aa13f87411c); AT(664,0x31666ffd3e67ba81)
-AT(672,0x31edec9c3f8789f6); AT(680,0x31bb96e53e6a878e); AT(688,0x3d36d9de3cfb6bf1); AT(696,0x3cfb6bf13d99999a)
-AT(704,0x3d3bcf533d0106d2); AT(712,0x3d0106d23d9c508a); AT(720,0x3d40f15d3d05d1ad); AT(728,0x3d05d1ad3d9f1a62)
-AT(736,0x3d4644763d0ad68e); AT(744,0x3d0ad68e3da1f7d4); AT(752,0x3d4bcaf43d10198b); AT(760,0x3d10198b3da4e99d)
-AT(768,0x3d5187523d159d5c); AT(776,0x3d159d5c3da7f083); AT(784,0x3d577c2d3d1b6679); AT(792,0x3d1b66793dab0d54)
-AT(800,0x3d5dac4d3d21789b); AT(808,0x3d21789b3dae40e9); AT(816,0x3d641aa33d27d8f8); AT(824,0x3d27d8f83db18c27)
-AT(832,0x3d6aca4f3d2e8a72); AT(840,0x3d2e8a723db4effb); AT(848,0x3d71bea03d359481); AT(856,0x3d3594813db86d62)
-AT(864,0x3d78fb1d3d3cfac8); AT(872,0x3d3cfac83dbc0563); AT(880,0x3d8041c13d44c382); AT(888,0x3d44c3823dbfb913)
-AT(896,0x3d842de53d4cf5f6); AT(904,0x3d4cf5f63dc38997); AT(912,0x3d8844193d55985d); AT(920,0x3d55985d3dc77823)
-AT(928,0x3d8c869d3d5eb180); AT(936,0x3d5eb1803dcb85f9); AT(944,0x3d90f7d93d68495b); AT(952,0x3d68495b3dcfb470)
-AT(960,0x3d959a5c3d72684b); AT(968,0x3d72684b3dd404ee); AT(976,0x3d9a70e33d7d1941); AT(984,0x3d7d19413dd878f1)
-AT(992,0x3d9f7e593d8431d4); AT(1000,0x3d8431d43ddd1208); AT(1008,0x3da4c5dc3d8a29c9); AT(1016,0x3d8a29c93de1d1dc)
-AT(1024,0x3daa4ac43d9079db); AT(1032,0x3d9079db3de6ba2b); AT(1040,0x3db010a33d97294a); AT(1048,0x3d97294a3debccd0)
-AT(1056,0x3db61b4e3d9e3d9f); AT(1064,0x3d9e3d9f3df10bc0); AT(1072,0x3dbc6ee03da5beb8); AT(1080,0x3da5beb83df6790f)
-AT(1088,0x3dc30fc23dadb57e); AT(1096,0x3dadb57e3dfc16ef); AT(1104,0x3dca02ae3db628f8); AT(1112,0x3db628f83e00f3da)
-AT(1120,0x3dd14cbd3dbf2453); AT(1128,0x3dbf24533e03f6ee); AT(1136,0x3dd8f3683dc8b0a9); AT(1144,0x3dc8b0a93e071603)
-AT(1152,0x3de0fc963dd2d9bc); AT(1160,0x3dd2d9bc3e0a527f); AT(1168,0x3de96ea53dddac4b); AT(1176,0x3dddac4b3e0dade0)
-AT(1184,0x3df250723de9358a); AT(1192,0x3de9358a3e1129bb); AT(1200,0xb2ef0965b2ef0965); AT(1208,0xb2ef0965b2ef0965)
-AT(1216,0x2c0000002c000000); AT(1224,0x2c0000002c000000); AT(1232,0xac000000ac000000); AT(1240,0xac000000ac000000)
-AT(1248,0x3f4000003f400000); AT(1256,0x3f4000003f400000); AT(1264,0x3f8000013f800001); AT(1272,0x3f8000013f800001)
-AT(1280,0x7fc000007fc00000); AT(1288,0x7fc000007fc00000); AT(1296,0x3f0000003f000000); AT(1304,0x3f0000003f000000)
-AT(1312,0xbfe0000000000000); AT(1320,0xbfe0000000000000); AT(1328,0x3fe0000000000000); AT(1336,0x3fe0000000000000)
-AT(1344,0x3fa07b68592bc42c); AT(1352,0x3fa07b68592bc42c); AT(1360,0xbf69ad262594d78a); AT(1368,0xbf69ad262594d78a)
-AT(1376,0x3f93380fa7850969); AT(1384,0x3f93380fa7850969); AT(1392,0x3f90d5a1efaa2a53); AT(1400,0x3f90d5a1efaa2a53)
-AT(1408,0x3f970453fdf45270); AT(1416,0x3f970453fdf45270); AT(1424,0x3f9f1a86fd2d08d9); AT(1432,0x3f9f1a86fd2d08d9)
-AT(1440,0x3fa6db7770fe245c); AT(1448,0x3fa6db7770fe245c); AT(1456,0x3fb333331a3bdd88); AT(1464,0x3fb333331a3bdd88)
-AT(1472,0x3fc55555556e230f); AT(1480,0x3fc55555556e230f); AT(1488,0x3feffffffffffdf8); AT(1496,0x3feffffffffffdf8)
-AT(1504,0xc000000000000000); AT(1512,0xc000000000000000); AT(1520,0x3ff921fb54442d18); AT(1528,0x3ff921fb54442d18)
-AT(1536,0x8000000000000000); AT(1544,0x8000000000000000); AT(1552,0x1ffff0001ffff000); AT(1560,0x1ffff0001ffff000)
-AT(1568,0xffff0000ffff000); AT(1576,0xffff0000ffff000); AT(1584,0xf0000800f0000800); AT(1592,0xf0000800f0000800)
-AT(1600,0x3ff0000000000000); AT(1608,0x3ff0000000000000); AT(1616,0x3fd45f306dc9c882); AT(1624,0x3fd45f306dc9c882)
-AT(1632,0x4338000000000000); AT(1640,0x4338000000000000); AT(1648,0x3c84a7f09d5f47d5); AT(1656,0x3c84a7f09d5f47d5)
-AT(1664,0xbda7215f879e1ac9); AT(1672,0xbda7215f879e1ac9); AT(1680,0x3e02877020d52cf0); AT(1688,0x3e02877020d52cf0)
-AT(1696,0x3d4859c594ba4573); AT(1704,0x3d4859c594ba4573); AT(1712,0xbe58a404211f9547); AT(1720,0xbe58a404211f9547)
-AT(1728,0x3eaaaec32af93359); AT(1736,0x3eaaaec32af93359); AT(1744,0xbef6fadb9f155744); AT(1752,0xbef6fadb9f155744)
-AT(1760,0x3f3e8f434d018d63); AT(1768,0x3f3e8f434d018d63); AT(1776,0xbf7e3074fde8871f); AT(1784,0xbf7e3074fde8871f)
-AT(1792,0x3fb50783487ee782); AT(1800,0x3fb50783487ee782); AT(1808,0xbc51be14e6e8854a); AT(1816,0xbc51be14e6e8854a)
-AT(1824,0xbfe32d2cce62bd86); AT(1832,0xbfe32d2cce62bd86); AT(1840,0x3c8066847a026e69); AT(1848,0x3c8066847a026e69)
-AT(1856,0x400466bc6775aae2); AT(1864,0x400466bc6775aae2); AT(1872,0xbc96dc0cbddb0fc3); AT(1880,0xbc96dc0cbddb0fc3)
-AT(1888,0xc014abbce625be53); AT(1896,0xc014abbce625be53); AT(1904,0x3cb05511c68476a8); AT(1912,0x3cb05511c68476a8)
-AT(1920,0x400921fb54442d18); AT(1928,0x400921fb54442d18); AT(1936,0x3ca1a62633145c07); AT(1944,0x3ca1a62633145c07)
-AT(1952,0x1); AT(1960,0x1)
-#undef AT
-GLOBL AsinRoundedF32ToNearestEven<>(SB), RODATA|NOPTR, $1968
+#define SYMBOL AsinRoundedF32ToNearestEven<>
+PAIRS(0,0x4000000040000000,0x0)
+PAIRS(32,0x4b4000004b400000,0x8000000080000000)
+PAIRS(64,0xbf0ccccdbf0ccccd,0x3e8000003e800000)
+PAIRS(96,0xbfc90fdbbfc90fdb,0xd8000000d800000)
+PAIRS(128,0x42cccccd42cccccd,0xbc200000bc200000)
+FOUR(160,0x1f0000001f0,0x1f0000001f0,0x258000003f800000,0xb1aabc553e2aaaab)
+FOUR(192,0xb32191073f803592,0x31f27fb73e2c2e0b,0x337d2bb83f806b9d,0x30ea1b3a3e2db84d)
+FOUR(224,0xb34851a73f80a226,0xb191aac93e2f49a0,0x330811ef3f80d92c,0x314debed3e30e235)
+FOUR(256,0xb2ef8a633f8110b4,0x31c14fb23e328241,0x33730af13f8148be,0x2fc8c39a3e3429fa)
+FOUR(288,0xb2b4b5783f81814f,0xaf17e4923e35d997,0x3320c0ca3f81ba67,0x31977f953e379152)
+FOUR(320,0xb375f3853f81f40b,0x317419433e395168,0x323693bc3f822e3b,0xb1fb12d53e3b1a18)
+FOUR(352,0xb30063263f8268fc,0x31a190e43e3ceba1,0x331d99993f82a44f,0xb1fd2a5c3e3ec64a)
+FOUR(384,0xb32f7b053f82e039,0xb194cefa3e40aa57,0xb2e354a83f831cbb,0x31f74f9d3e429812)
+FOUR(416,0xb30410553f8359d9,0x31ed7b873e448fc9,0xb310e1a03f839796,0xb1edd2a93e4691cc)
+FOUR(448,0xb175605d3f83d5f5,0x2e8a796c3e489e6c,0xb282ec423f8414fa,0xb15ac90f3e4ab602)
+FOUR(480,0xb247276c3f8454a8,0xb1c85cac3e4cd8e8,0xb330e5d03f849503,0x3163c5f43e4f077c)
+FOUR(512,0xb2a5aaa63f84d60e,0xb1bc6f053e514223,0x3313a16c3f8517cd,0x31adb6043e538942)
+FOUR(544,0xb180f23f3f855a45,0xb1c9bf383e55dd48,0xb1377f453f859d79,0xb18853663e583ea4)
+FOUR(576,0xb36357b73f85e16e,0x31bb0c8b3e5aadcd,0x323cf73e3f862627,0xb1453e4c3e5d2b41)
+FOUR(608,0x3285a2413f866baa,0x31c131c23e5fb780,0x334157143f86b1fb,0xb164f6523e625315)
+FOUR(640,0xb313b20b3f86f920,0x31fb62223e64fe8d,0x32c23aa13f87411c,0x31666ffd3e67ba81)
+FOUR(672,0x31edec9c3f8789f6,0x31bb96e53e6a878e,0x3d36d9de3cfb6bf1,0x3cfb6bf13d99999a)
+FOUR(704,0x3d3bcf533d0106d2,0x3d0106d23d9c508a,0x3d40f15d3d05d1ad,0x3d05d1ad3d9f1a62)
+FOUR(736,0x3d4644763d0ad68e,0x3d0ad68e3da1f7d4,0x3d4bcaf43d10198b,0x3d10198b3da4e99d)
+FOUR(768,0x3d5187523d159d5c,0x3d159d5c3da7f083,0x3d577c2d3d1b6679,0x3d1b66793dab0d54)
+FOUR(800,0x3d5dac4d3d21789b,0x3d21789b3dae40e9,0x3d641aa33d27d8f8,0x3d27d8f83db18c27)
+FOUR(832,0x3d6aca4f3d2e8a72,0x3d2e8a723db4effb,0x3d71bea03d359481,0x3d3594813db86d62)
+FOUR(864,0x3d78fb1d3d3cfac8,0x3d3cfac83dbc0563,0x3d8041c13d44c382,0x3d44c3823dbfb913)
+FOUR(896,0x3d842de53d4cf5f6,0x3d4cf5f63dc38997,0x3d8844193d55985d,0x3d55985d3dc77823)
+FOUR(928,0x3d8c869d3d5eb180,0x3d5eb1803dcb85f9,0x3d90f7d93d68495b,0x3d68495b3dcfb470)
+FOUR(960,0x3d959a5c3d72684b,0x3d72684b3dd404ee,0x3d9a70e33d7d1941,0x3d7d19413dd878f1)
+FOUR(992,0x3d9f7e593d8431d4,0x3d8431d43ddd1208,0x3da4c5dc3d8a29c9,0x3d8a29c93de1d1dc)
+FOUR(1024,0x3daa4ac43d9079db,0x3d9079db3de6ba2b,0x3db010a33d97294a,0x3d97294a3debccd0)
+FOUR(1056,0x3db61b4e3d9e3d9f,0x3d9e3d9f3df10bc0,0x3dbc6ee03da5beb8,0x3da5beb83df6790f)
+FOUR(1088,0x3dc30fc23dadb57e,0x3dadb57e3dfc16ef,0x3dca02ae3db628f8,0x3db628f83e00f3da)
+FOUR(1120,0x3dd14cbd3dbf2453,0x3dbf24533e03f6ee,0x3dd8f3683dc8b0a9,0x3dc8b0a93e071603)
+FOUR(1152,0x3de0fc963dd2d9bc,0x3dd2d9bc3e0a527f,0x3de96ea53dddac4b,0x3dddac4b3e0dade0)
+FOUR(1184,0x3df250723de9358a,0x3de9358a3e1129bb,0xb2ef0965b2ef0965,0xb2ef0965b2ef0965)
+PAIRS(1216,0x2c0000002c000000,0xac000000ac000000)
+PAIRS(1248,0x3f4000003f400000,0x3f8000013f800001)
+PAIRS(1280,0x7fc000007fc00000,0x3f0000003f000000)
+PAIRS(1312,0xbfe0000000000000,0x3fe0000000000000)
+PAIRS(1344,0x3fa07b68592bc42c,0xbf69ad262594d78a)
+PAIRS(1376,0x3f93380fa7850969,0x3f90d5a1efaa2a53)
+PAIRS(1408,0x3f970453fdf45270,0x3f9f1a86fd2d08d9)
+PAIRS(1440,0x3fa6db7770fe245c,0x3fb333331a3bdd88)
+PAIRS(1472,0x3fc55555556e230f,0x3feffffffffffdf8)
+PAIRS(1504,0xc000000000000000,0x3ff921fb54442d18)
+PAIRS(1536,0x8000000000000000,0x1ffff0001ffff000)
+PAIRS(1568,0xffff0000ffff000,0xf0000800f0000800)
+PAIRS(1600,0x3ff0000000000000,0x3fd45f306dc9c882)
+PAIRS(1632,0x4338000000000000,0x3c84a7f09d5f47d5)
+PAIRS(1664,0xbda7215f879e1ac9,0x3e02877020d52cf0)
+PAIRS(1696,0x3d4859c594ba4573,0xbe58a404211f9547)
+PAIRS(1728,0x3eaaaec32af93359,0xbef6fadb9f155744)
+PAIRS(1760,0x3f3e8f434d018d63,0xbf7e3074fde8871f)
+PAIRS(1792,0x3fb50783487ee782,0xbc51be14e6e8854a)
+PAIRS(1824,0xbfe32d2cce62bd86,0x3c8066847a026e69)
+PAIRS(1856,0x400466bc6775aae2,0xbc96dc0cbddb0fc3)
+PAIRS(1888,0xc014abbce625be53,0x3cb05511c68476a8)
+PAIRS(1920,0x400921fb54442d18,0x3ca1a62633145c07)
+ONE(1952,0x1)
+ONE(1960,0x1)
+GLOBL SYMBOL(SB),RODATA|NOPTR,$1968
+#undef SYMBOL

@@ -4,838 +4,844 @@
 
 #include "textflag.h"
 
-TEXT ·AsinUnroundedF32NEON(SB), $240-24
-	MOVD dst+0(FP), R4
-	MOVD x+8(FP), R5
-	MOVD count+16(FP), R0
-	ADD $16, RSP, R3
-	MOVD $AsinUnroundedF32<>(SB), R12
+#define ONE(at,a) DATA SYMBOL+at(SB)/8,$a
+#define FOUR(at,a,b,c,d) ONE(at,a); ONE(at+8,b); ONE(at+16,c); ONE(at+24,d)
+#define PAIRS(at,a,b) FOUR(at,a,a,b,b)
+#include "macros_arm64.h"
+
+TEXT ·AsinUnroundedF32NEON(SB),$240-24
+	MOVD dst+0(FP),R4
+	MOVD x+8(FP),R5
+	MOVD count+16(FP),R0
+	ADD $16,RSP,R3
+	MOVD $AsinUnroundedF32<>(SB),R12
 blocks:
-	CMP $4, R0
+	CMP $4,R0
 	BLT singles
-	FMOVQ 0(R12), F27
-	FMOVQ 16(R12), F26
-	FMOVQ 32(R12), F25
-	FMOVQ 48(R12), F24
-	FMOVQ 64(R12), F23
-	FMOVQ 80(R12), F22
-	FMOVQ 96(R12), F21
-	FMOVQ 112(R12), F20
-	FMOVQ 128(R12), F19
-	FMOVQ 144(R12), F18
-	FMOVQ 160(R12), F17
-	FMOVQ 176(R12), F16
-	FMOVQ 192(R12), F15
-	FMOVQ 208(R12), F14
-	FMOVQ 224(R12), F13
+	FMOVQ 0(R12),F27
+	FMOVQ 16(R12),F26
+	FMOVQ 32(R12),F25
+	FMOVQ 48(R12),F24
+	FMOVQ 64(R12),F23
+	FMOVQ 80(R12),F22
+	FMOVQ 96(R12),F21
+	FMOVQ 112(R12),F20
+	FMOVQ 128(R12),F19
+	FMOVQ 144(R12),F18
+	FMOVQ 160(R12),F17
+	FMOVQ 176(R12),F16
+	FMOVQ 192(R12),F15
+	FMOVQ 208(R12),F14
+	FMOVQ 224(R12),F13
 block:
-	FMOVQ 0(R5), F0
-	WORD $0x4ea0f801 // fabs v1.4s, v0.4s
-	FMOVQ 240(R12), F2
-	WORD $0x6ea13441 // cmhi v1.4s, v2.4s, v1.4s
-	WORD $0x6e205821 // mvn v1.16b, v1.16b
-	WORD $0x0e617802 // fcvtl v2.2d, v0.2s
-	WORD $0x4e617800 // fcvtl2 v0.2d, v0.4s
-	WORD $0x4ee0f843 // fabs v3.2d, v2.2d
-	WORD $0x4ee0f804 // fabs v4.2d, v0.2d
-	WORD $0x6e63dc65 // fmul v5.2d, v3.2d, v3.2d
-	WORD $0x6e64dc86 // fmul v6.2d, v4.2d, v4.2d
-	VMOV V27.B16, V7.B16
-	WORD $0x4e7acc67 // fmla v7.2d, v3.2d, v26.2d
-	VMOV V27.B16, V8.B16
-	WORD $0x4e7acc88 // fmla v8.2d, v4.2d, v26.2d
-	WORD $0x6ee5e4e9 // fcmgt v9.2d, v7.2d, v5.2d
-	WORD $0x6ea91ca7 // bit v7.16b, v5.16b, v9.16b
-	WORD $0x6ee6e505 // fcmgt v5.2d, v8.2d, v6.2d
-	WORD $0x6ea51cc8 // bit v8.16b, v6.16b, v5.16b
-	VMOV V24.B16, V5.B16
-	WORD $0x4e67cf25 // fmla v5.2d, v25.2d, v7.2d
-	VMOV V24.B16, V6.B16
-	WORD $0x4e68cf26 // fmla v6.2d, v25.2d, v8.2d
-	VMOV V23.B16, V9.B16
-	WORD $0x4e67cca9 // fmla v9.2d, v5.2d, v7.2d
-	VMOV V23.B16, V5.B16
-	WORD $0x4e68ccc5 // fmla v5.2d, v6.2d, v8.2d
-	VMOV V22.B16, V6.B16
-	WORD $0x4e67cd26 // fmla v6.2d, v9.2d, v7.2d
-	VMOV V22.B16, V9.B16
-	WORD $0x4e68cca9 // fmla v9.2d, v5.2d, v8.2d
-	VMOV V21.B16, V5.B16
-	WORD $0x4e67ccc5 // fmla v5.2d, v6.2d, v7.2d
-	VMOV V21.B16, V6.B16
-	WORD $0x4e68cd26 // fmla v6.2d, v9.2d, v8.2d
-	VMOV V20.B16, V9.B16
-	WORD $0x4e67cca9 // fmla v9.2d, v5.2d, v7.2d
-	VMOV V20.B16, V5.B16
-	WORD $0x4e68ccc5 // fmla v5.2d, v6.2d, v8.2d
-	VMOV V19.B16, V6.B16
-	WORD $0x4e67cd26 // fmla v6.2d, v9.2d, v7.2d
-	VMOV V19.B16, V9.B16
-	WORD $0x4e68cca9 // fmla v9.2d, v5.2d, v8.2d
-	VMOV V18.B16, V5.B16
-	WORD $0x4e67ccc5 // fmla v5.2d, v6.2d, v7.2d
-	VMOV V18.B16, V6.B16
-	WORD $0x4e68cd26 // fmla v6.2d, v9.2d, v8.2d
-	VMOV V17.B16, V9.B16
-	WORD $0x4e67cca9 // fmla v9.2d, v5.2d, v7.2d
-	VMOV V17.B16, V5.B16
-	WORD $0x4e68ccc5 // fmla v5.2d, v6.2d, v8.2d
-	VMOV V16.B16, V6.B16
-	WORD $0x4e67cd26 // fmla v6.2d, v9.2d, v7.2d
-	VMOV V16.B16, V9.B16
-	WORD $0x4e68cca9 // fmla v9.2d, v5.2d, v8.2d
-	WORD $0x6efbe465 // fcmgt v5.2d, v3.2d, v27.2d
-	WORD $0x6efbe48a // fcmgt v10.2d, v4.2d, v27.2d
-	WORD $0x6ee1f8e7 // fsqrt v7.2d, v7.2d
-	WORD $0x6ee1f908 // fsqrt v8.2d, v8.2d
-	WORD $0x6e6fdce7 // fmul v7.2d, v7.2d, v15.2d
-	WORD $0x6e6fdd08 // fmul v8.2d, v8.2d, v15.2d
-	WORD $0x6ea51ce3 // bit v3.16b, v7.16b, v5.16b
-	WORD $0x6eaa1d04 // bit v4.16b, v8.16b, v10.16b
-	WORD $0x6e6d1dc5 // bsl v5.16b, v14.16b, v13.16b
-	WORD $0x6e6d1dca // bsl v10.16b, v14.16b, v13.16b
-	WORD $0x4e66cc65 // fmla v5.2d, v3.2d, v6.2d
-	WORD $0x4e69cc8a // fmla v10.2d, v4.2d, v9.2d
-	FMOVQ 256(R12), F3
-	WORD $0x6ea31c45 // bit v5.16b, v2.16b, v3.16b
-	WORD $0x6ea31c0a // bit v10.16b, v0.16b, v3.16b
-	WORD $0x4e8a18a0 // uzp1 v0.4s, v5.4s, v10.4s
-	FMOVQ 272(R12), F2
-	WORD $0x4ea28400 // add v0.4s, v0.4s, v2.4s
-	FMOVQ 288(R12), F2
-	WORD $0x4ea28c00 // cmtst v0.4s, v0.4s, v2.4s
-	WORD $0x6e205800 // mvn v0.16b, v0.16b
-	WORD $0x4ea11c00 // orr v0.16b, v0.16b, v1.16b
-	WORD $0x6ea0a41c // umaxp v28.4s, v0.4s, v0.4s
-	FMOVD F28, R15
-	CBNZ R15, leave
-	FMOVQ F5, 0(R4)
-	FMOVQ F10, 16(R4)
+	FMOVQ 0(R5),F0
+	fabs_4s(1,0)
+	FMOVQ 240(R12),F2
+	cmhi_4s(1,2,1)
+	mvn_16b(1,1)
+	fcvtl_2d(2,0)
+	fcvtl2_2d(0,0)
+	fabs_2d(3,2)
+	fabs_2d(4,0)
+	fmul_2d(5,3,3)
+	fmul_2d(6,4,4)
+	VMOV V27.B16,V7.B16
+	fmla_2d(7,3,26)
+	VMOV V27.B16,V8.B16
+	fmla_2d(8,4,26)
+	fcmgt_2d(9,7,5)
+	bit_16b(7,5,9)
+	fcmgt_2d(5,8,6)
+	bit_16b(8,6,5)
+	VMOV V24.B16,V5.B16
+	fmla_2d(5,25,7)
+	VMOV V24.B16,V6.B16
+	fmla_2d(6,25,8)
+	VMOV V23.B16,V9.B16
+	fmla_2d(9,5,7)
+	VMOV V23.B16,V5.B16
+	fmla_2d(5,6,8)
+	VMOV V22.B16,V6.B16
+	fmla_2d(6,9,7)
+	VMOV V22.B16,V9.B16
+	fmla_2d(9,5,8)
+	VMOV V21.B16,V5.B16
+	fmla_2d(5,6,7)
+	VMOV V21.B16,V6.B16
+	fmla_2d(6,9,8)
+	VMOV V20.B16,V9.B16
+	fmla_2d(9,5,7)
+	VMOV V20.B16,V5.B16
+	fmla_2d(5,6,8)
+	VMOV V19.B16,V6.B16
+	fmla_2d(6,9,7)
+	VMOV V19.B16,V9.B16
+	fmla_2d(9,5,8)
+	VMOV V18.B16,V5.B16
+	fmla_2d(5,6,7)
+	VMOV V18.B16,V6.B16
+	fmla_2d(6,9,8)
+	VMOV V17.B16,V9.B16
+	fmla_2d(9,5,7)
+	VMOV V17.B16,V5.B16
+	fmla_2d(5,6,8)
+	VMOV V16.B16,V6.B16
+	fmla_2d(6,9,7)
+	VMOV V16.B16,V9.B16
+	fmla_2d(9,5,8)
+	fcmgt_2d(5,3,27)
+	fcmgt_2d(10,4,27)
+	fsqrt_2d(7,7)
+	fsqrt_2d(8,8)
+	fmul_2d(7,7,15)
+	fmul_2d(8,8,15)
+	bit_16b(3,7,5)
+	bit_16b(4,8,10)
+	bsl_16b(5,14,13)
+	bsl_16b(10,14,13)
+	fmla_2d(5,3,6)
+	fmla_2d(10,4,9)
+	FMOVQ 256(R12),F3
+	bit_16b(5,2,3)
+	bit_16b(10,0,3)
+	uzp1_4s(0,5,10)
+	FMOVQ 272(R12),F2
+	add_4s(0,0,2)
+	FMOVQ 288(R12),F2
+	cmtst_4s(0,0,2)
+	mvn_16b(0,0)
+	orr_16b(0,0,1)
+	umaxp_4s(28,0,0)
+	FMOVD F28,R15
+	CBNZ R15,leave
+	FMOVQ F5,0(R4)
+	FMOVQ F10,16(R4)
 next:
-	ADD $32, R4, R4
-	ADD $16, R5, R5
-	SUB $4, R0, R0
-	CMP $4, R0
+	ADD $32,R4,R4
+	ADD $16,R5,R5
+	SUB $4,R0,R0
+	CMP $4,R0
 	BGE block
 leave:
 singles:
-	CMP $1, R0
+	CMP $1,R0
 	BLT done
-	MOVZ $1, R1
-	CMP $4, R0
+	MOVZ $1,R1
+	CMP $4,R0
 	BGE single
 tail:
-	MOVD R4, 0(R3)
-	FMOVQ 304(R12), F0
-	FMOVQ F0, 48(R3)
-	ADD $0, R0, R2
+	MOVD R4,0(R3)
+	FMOVQ 304(R12),F0
+	FMOVQ F0,48(R3)
+	ADD $0,R0,R2
 copy1:
-	SUB $1, R2, R2
-	ADD R2<<2, R5, R13
-	FMOVS 0(R13), F0
-	ADD R2<<2, R3, R13
-	FMOVS F0, 48(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<2,R5,R13
+	FMOVS 0(R13),F0
+	ADD R2<<2,R3,R13
+	FMOVS F0,48(R13)
+	CMP $1,R2
 	BGE copy1
-	ADD $16, R3, R4
-	ADD $48, R3, R5
+	ADD $16,R3,R4
+	ADD $48,R3,R5
 single:
-	FMOVQ 0(R5), F0
-	WORD $0x4ea0f801 // fabs v1.4s, v0.4s
-	FMOVQ 240(R12), F2
-	WORD $0x6ea13441 // cmhi v1.4s, v2.4s, v1.4s
-	WORD $0x6e205822 // mvn v2.16b, v1.16b
-	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
-	FMOVD F28, R15
-	CBNZ R15, rare2
+	FMOVQ 0(R5),F0
+	fabs_4s(1,0)
+	FMOVQ 240(R12),F2
+	cmhi_4s(1,2,1)
+	mvn_16b(2,1)
+	umaxp_4s(28,2,2)
+	FMOVD F28,R15
+	CBNZ R15,rare2
 usual3:
-	WORD $0x0e617801 // fcvtl v1.2d, v0.2s
-	WORD $0x4e617803 // fcvtl2 v3.2d, v0.4s
-	WORD $0x4ee0f824 // fabs v4.2d, v1.2d
-	WORD $0x4ee0f865 // fabs v5.2d, v3.2d
-	WORD $0x6e64dc86 // fmul v6.2d, v4.2d, v4.2d
-	WORD $0x6e65dca7 // fmul v7.2d, v5.2d, v5.2d
-	FMOVQ 16(R12), F8
-	FMOVQ 0(R12), F9
-	WORD $0x4e68cc89 // fmla v9.2d, v4.2d, v8.2d
-	FMOVQ 0(R12), F10
-	WORD $0x4e68ccaa // fmla v10.2d, v5.2d, v8.2d
-	WORD $0x6ee6e528 // fcmgt v8.2d, v9.2d, v6.2d
-	WORD $0x6ea81cc9 // bit v9.16b, v6.16b, v8.16b
-	WORD $0x6ee7e546 // fcmgt v6.2d, v10.2d, v7.2d
-	WORD $0x6ea61cea // bit v10.16b, v7.16b, v6.16b
-	FMOVQ 32(R12), F6
-	FMOVQ 48(R12), F7
-	WORD $0x4e69ccc7 // fmla v7.2d, v6.2d, v9.2d
-	FMOVQ 48(R12), F8
-	WORD $0x4e6accc8 // fmla v8.2d, v6.2d, v10.2d
-	FMOVQ 64(R12), F6
-	WORD $0x4e69cce6 // fmla v6.2d, v7.2d, v9.2d
-	FMOVQ 64(R12), F7
-	WORD $0x4e6acd07 // fmla v7.2d, v8.2d, v10.2d
-	FMOVQ 80(R12), F8
-	WORD $0x4e69ccc8 // fmla v8.2d, v6.2d, v9.2d
-	FMOVQ 80(R12), F6
-	WORD $0x4e6acce6 // fmla v6.2d, v7.2d, v10.2d
-	FMOVQ 96(R12), F7
-	WORD $0x4e69cd07 // fmla v7.2d, v8.2d, v9.2d
-	FMOVQ 96(R12), F8
-	WORD $0x4e6accc8 // fmla v8.2d, v6.2d, v10.2d
-	FMOVQ 112(R12), F6
-	WORD $0x4e69cce6 // fmla v6.2d, v7.2d, v9.2d
-	FMOVQ 112(R12), F7
-	WORD $0x4e6acd07 // fmla v7.2d, v8.2d, v10.2d
-	FMOVQ 128(R12), F8
-	WORD $0x4e69ccc8 // fmla v8.2d, v6.2d, v9.2d
-	FMOVQ 128(R12), F6
-	WORD $0x4e6acce6 // fmla v6.2d, v7.2d, v10.2d
-	FMOVQ 144(R12), F7
-	WORD $0x4e69cd07 // fmla v7.2d, v8.2d, v9.2d
-	FMOVQ 144(R12), F8
-	WORD $0x4e6accc8 // fmla v8.2d, v6.2d, v10.2d
-	FMOVQ 160(R12), F6
-	WORD $0x4e69cce6 // fmla v6.2d, v7.2d, v9.2d
-	FMOVQ 160(R12), F7
-	WORD $0x4e6acd07 // fmla v7.2d, v8.2d, v10.2d
-	FMOVQ 176(R12), F8
-	WORD $0x4e69ccc8 // fmla v8.2d, v6.2d, v9.2d
-	FMOVQ 176(R12), F6
-	WORD $0x4e6acce6 // fmla v6.2d, v7.2d, v10.2d
-	FMOVQ 0(R12), F7
-	WORD $0x6ee7e48b // fcmgt v11.2d, v4.2d, v7.2d
-	WORD $0x6ee7e4ac // fcmgt v12.2d, v5.2d, v7.2d
-	WORD $0x6ee1f929 // fsqrt v9.2d, v9.2d
-	WORD $0x6ee1f94a // fsqrt v10.2d, v10.2d
-	FMOVQ 192(R12), F13
-	WORD $0x6e6ddd29 // fmul v9.2d, v9.2d, v13.2d
-	WORD $0x6e6ddd4a // fmul v10.2d, v10.2d, v13.2d
-	WORD $0x6eab1d24 // bit v4.16b, v9.16b, v11.16b
-	WORD $0x6eac1d45 // bit v5.16b, v10.16b, v12.16b
-	FMOVQ 208(R12), F9
-	FMOVQ 224(R12), F10
-	WORD $0x6e6a1d2b // bsl v11.16b, v9.16b, v10.16b
-	WORD $0x6eec1d49 // bif v9.16b, v10.16b, v12.16b
-	WORD $0x4e68cc8b // fmla v11.2d, v4.2d, v8.2d
-	WORD $0x4e66cca9 // fmla v9.2d, v5.2d, v6.2d
-	FMOVQ 256(R12), F4
-	WORD $0x6ea41c2b // bit v11.16b, v1.16b, v4.16b
-	WORD $0x6ea41c69 // bit v9.16b, v3.16b, v4.16b
-	WORD $0x4e891965 // uzp1 v5.4s, v11.4s, v9.4s
-	FMOVQ 272(R12), F6
-	WORD $0x4ea684a5 // add v5.4s, v5.4s, v6.4s
-	FMOVQ 288(R12), F6
-	WORD $0x4ea68ca5 // cmtst v5.4s, v5.4s, v6.4s
-	WORD $0x6e2058a5 // mvn v5.16b, v5.16b
-	WORD $0x6ea5a4bc // umaxp v28.4s, v5.4s, v5.4s
-	FMOVD F28, R15
-	CBNZ R15, rare4
+	fcvtl_2d(1,0)
+	fcvtl2_2d(3,0)
+	fabs_2d(4,1)
+	fabs_2d(5,3)
+	fmul_2d(6,4,4)
+	fmul_2d(7,5,5)
+	FMOVQ 16(R12),F8
+	FMOVQ 0(R12),F9
+	fmla_2d(9,4,8)
+	FMOVQ 0(R12),F10
+	fmla_2d(10,5,8)
+	fcmgt_2d(8,9,6)
+	bit_16b(9,6,8)
+	fcmgt_2d(6,10,7)
+	bit_16b(10,7,6)
+	FMOVQ 32(R12),F6
+	FMOVQ 48(R12),F7
+	fmla_2d(7,6,9)
+	FMOVQ 48(R12),F8
+	fmla_2d(8,6,10)
+	FMOVQ 64(R12),F6
+	fmla_2d(6,7,9)
+	FMOVQ 64(R12),F7
+	fmla_2d(7,8,10)
+	FMOVQ 80(R12),F8
+	fmla_2d(8,6,9)
+	FMOVQ 80(R12),F6
+	fmla_2d(6,7,10)
+	FMOVQ 96(R12),F7
+	fmla_2d(7,8,9)
+	FMOVQ 96(R12),F8
+	fmla_2d(8,6,10)
+	FMOVQ 112(R12),F6
+	fmla_2d(6,7,9)
+	FMOVQ 112(R12),F7
+	fmla_2d(7,8,10)
+	FMOVQ 128(R12),F8
+	fmla_2d(8,6,9)
+	FMOVQ 128(R12),F6
+	fmla_2d(6,7,10)
+	FMOVQ 144(R12),F7
+	fmla_2d(7,8,9)
+	FMOVQ 144(R12),F8
+	fmla_2d(8,6,10)
+	FMOVQ 160(R12),F6
+	fmla_2d(6,7,9)
+	FMOVQ 160(R12),F7
+	fmla_2d(7,8,10)
+	FMOVQ 176(R12),F8
+	fmla_2d(8,6,9)
+	FMOVQ 176(R12),F6
+	fmla_2d(6,7,10)
+	FMOVQ 0(R12),F7
+	fcmgt_2d(11,4,7)
+	fcmgt_2d(12,5,7)
+	fsqrt_2d(9,9)
+	fsqrt_2d(10,10)
+	FMOVQ 192(R12),F13
+	fmul_2d(9,9,13)
+	fmul_2d(10,10,13)
+	bit_16b(4,9,11)
+	bit_16b(5,10,12)
+	FMOVQ 208(R12),F9
+	FMOVQ 224(R12),F10
+	bsl_16b(11,9,10)
+	bif_16b(9,10,12)
+	fmla_2d(11,4,8)
+	fmla_2d(9,5,6)
+	FMOVQ 256(R12),F4
+	bit_16b(11,1,4)
+	bit_16b(9,3,4)
+	uzp1_4s(5,11,9)
+	FMOVQ 272(R12),F6
+	add_4s(5,5,6)
+	FMOVQ 288(R12),F6
+	cmtst_4s(5,5,6)
+	mvn_16b(5,5)
+	umaxp_4s(28,5,5)
+	FMOVD F28,R15
+	CBNZ R15,rare4
 usual5:
-	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
-	FMOVD F28, R15
-	CBNZ R15, rare8
+	umaxp_4s(28,2,2)
+	FMOVD F28,R15
+	CBNZ R15,rare8
 usual9:
-	FMOVQ F11, 0(R4)
-	FMOVQ F9, 16(R4)
-	ADD $32, R4, R4
-	ADD $16, R5, R5
-	SUB $4, R0, R0
-	CMP $1, R0
+	FMOVQ F11,0(R4)
+	FMOVQ F9,16(R4)
+	ADD $32,R4,R4
+	ADD $16,R5,R5
+	SUB $4,R0,R0
+	CMP $1,R0
 	BLT finish
-	CMP $4, R0
+	CMP $4,R0
 	BLT tail
-	SUB $1, R1, R1
-	CMP $0, R1
+	SUB $1,R1,R1
+	CMP $0,R1
 	BGE single
 	B blocks
 finish:
-	CMP $0, R0
+	CMP $0,R0
 	BGE done
-	MOVD 0(R3), R4
-	ADD $4, R0, R2
+	MOVD 0(R3),R4
+	ADD $4,R0,R2
 copy10:
-	SUB $1, R2, R2
-	ADD R2<<3, R3, R13
-	FMOVD 16(R13), F0
-	ADD R2<<3, R4, R13
-	FMOVD F0, 0(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<3,R3,R13
+	FMOVD 16(R13),F0
+	ADD R2<<3,R4,R13
+	FMOVD F0,0(R13)
+	CMP $1,R2
 	BGE copy10
 done:
 	RET
 rare2:
-	MOVZ $1, R1
-	FMOVQ 320(R12), F3
-	WORD $0x6ee11c60 // bif v0.16b, v3.16b, v1.16b
+	MOVZ $1,R1
+	FMOVQ 320(R12),F3
+	bif_16b(0,3,1)
 	B usual3
 rare6:
-	MOVZ $1, R1
-	WORD $0x6ee0f8c6 // fneg v6.2d, v6.2d
-	WORD $0x6ee0f908 // fneg v8.2d, v8.2d
-	FMOVQ 368(R12), F14
-	WORD $0x4e66d5cf // fadd v15.2d, v14.2d, v6.2d
-	WORD $0x4e68d5d0 // fadd v16.2d, v14.2d, v8.2d
-	WORD $0x4eefd5d1 // fsub v17.2d, v14.2d, v15.2d
-	WORD $0x4ef0d5d2 // fsub v18.2d, v14.2d, v16.2d
-	WORD $0x4e66d626 // fadd v6.2d, v17.2d, v6.2d
-	WORD $0x4e68d648 // fadd v8.2d, v18.2d, v8.2d
-	WORD $0x6ee1f9f1 // fsqrt v17.2d, v15.2d
-	WORD $0x6ee1fa12 // fsqrt v18.2d, v16.2d
-	WORD $0x4ef1ce2f // fmls v15.2d, v17.2d, v17.2d
-	WORD $0x4ef2ce50 // fmls v16.2d, v18.2d, v18.2d
-	WORD $0x4e66d5e6 // fadd v6.2d, v15.2d, v6.2d
-	WORD $0x4e68d608 // fadd v8.2d, v16.2d, v8.2d
-	WORD $0x4e71d62f // fadd v15.2d, v17.2d, v17.2d
-	WORD $0x4e72d650 // fadd v16.2d, v18.2d, v18.2d
-	WORD $0x6e6ffcc6 // fdiv v6.2d, v6.2d, v15.2d
-	WORD $0x6e70fd08 // fdiv v8.2d, v8.2d, v16.2d
-	FMOVQ 384(R12), F15
-	FMOVQ 400(R12), F16
-	WORD $0x4e6fcd70 // fmla v16.2d, v11.2d, v15.2d
-	FMOVQ 400(R12), F19
-	WORD $0x4e6fcd33 // fmla v19.2d, v9.2d, v15.2d
-	FMOVQ 400(R12), F20
-	WORD $0x4ef4d615 // fsub v21.2d, v16.2d, v20.2d
-	WORD $0x4ef4d676 // fsub v22.2d, v19.2d, v20.2d
-	WORD $0x4f7f5610 // shl v16.2d, v16.2d, #63
-	WORD $0x4f7f5673 // shl v19.2d, v19.2d, #63
-	WORD $0x6e6fdd77 // fmul v23.2d, v11.2d, v15.2d
-	WORD $0x6e6fdd38 // fmul v24.2d, v9.2d, v15.2d
-	WORD $0x6ee0faf9 // fneg v25.2d, v23.2d
-	WORD $0x6ee0fb1a // fneg v26.2d, v24.2d
-	WORD $0x4e6fcd79 // fmla v25.2d, v11.2d, v15.2d
-	WORD $0x4e6fcd3a // fmla v26.2d, v9.2d, v15.2d
-	WORD $0x6ee0fab5 // fneg v21.2d, v21.2d
-	WORD $0x6ee0fad6 // fneg v22.2d, v22.2d
-	WORD $0x4e75d6fb // fadd v27.2d, v23.2d, v21.2d
-	WORD $0x4e76d714 // fadd v20.2d, v24.2d, v22.2d
-	WORD $0x4ef7d767 // fsub v7.2d, v27.2d, v23.2d
-	WORD $0x4ef8d68f // fsub v15.2d, v20.2d, v24.2d
-	WORD $0x4ee7d764 // fsub v4.2d, v27.2d, v7.2d
-	WORD $0x4eefd68e // fsub v14.2d, v20.2d, v15.2d
-	WORD $0x4ee4d6e4 // fsub v4.2d, v23.2d, v4.2d
-	WORD $0x4eeed70e // fsub v14.2d, v24.2d, v14.2d
-	WORD $0x4ee7d6a7 // fsub v7.2d, v21.2d, v7.2d
-	WORD $0x4eefd6cf // fsub v15.2d, v22.2d, v15.2d
-	WORD $0x4e67d484 // fadd v4.2d, v4.2d, v7.2d
-	WORD $0x4e6fd5c7 // fadd v7.2d, v14.2d, v15.2d
-	FMOVQ 416(R12), F14
-	WORD $0x6e6edd6f // fmul v15.2d, v11.2d, v14.2d
-	WORD $0x6e6edd2e // fmul v14.2d, v9.2d, v14.2d
-	WORD $0x4e6fd735 // fadd v21.2d, v25.2d, v15.2d
-	WORD $0x4e6ed756 // fadd v22.2d, v26.2d, v14.2d
-	FMOVQ F2, 64(R3)
-	WORD $0x4ef9d6a2 // fsub v2.2d, v21.2d, v25.2d
-	FMOVQ F5, 80(R3)
-	WORD $0x4efad6c5 // fsub v5.2d, v22.2d, v26.2d
-	FMOVQ F12, 96(R3)
-	WORD $0x4ee2d6ac // fsub v12.2d, v21.2d, v2.2d
-	FMOVQ F13, 112(R3)
-	WORD $0x4ee5d6cd // fsub v13.2d, v22.2d, v5.2d
-	WORD $0x4eecd72c // fsub v12.2d, v25.2d, v12.2d
-	WORD $0x4eedd74d // fsub v13.2d, v26.2d, v13.2d
-	WORD $0x4ee2d5e2 // fsub v2.2d, v15.2d, v2.2d
-	WORD $0x4ee5d5c5 // fsub v5.2d, v14.2d, v5.2d
-	WORD $0x4e62d582 // fadd v2.2d, v12.2d, v2.2d
-	WORD $0x4e65d5a5 // fadd v5.2d, v13.2d, v5.2d
-	WORD $0x4e75d76c // fadd v12.2d, v27.2d, v21.2d
-	WORD $0x4e76d68d // fadd v13.2d, v20.2d, v22.2d
-	WORD $0x4efbd58e // fsub v14.2d, v12.2d, v27.2d
-	WORD $0x4ef4d5af // fsub v15.2d, v13.2d, v20.2d
-	WORD $0x4eeed599 // fsub v25.2d, v12.2d, v14.2d
-	WORD $0x4eefd5ba // fsub v26.2d, v13.2d, v15.2d
-	WORD $0x4ef9d779 // fsub v25.2d, v27.2d, v25.2d
-	WORD $0x4efad694 // fsub v20.2d, v20.2d, v26.2d
-	WORD $0x4eeed6ae // fsub v14.2d, v21.2d, v14.2d
-	WORD $0x4eefd6cf // fsub v15.2d, v22.2d, v15.2d
-	WORD $0x4e6ed72e // fadd v14.2d, v25.2d, v14.2d
-	WORD $0x4e6fd68f // fadd v15.2d, v20.2d, v15.2d
-	WORD $0x4e62d484 // fadd v4.2d, v4.2d, v2.2d
-	WORD $0x4e65d4e7 // fadd v7.2d, v7.2d, v5.2d
-	WORD $0x4e64d5c4 // fadd v4.2d, v14.2d, v4.2d
-	WORD $0x4e67d5e7 // fadd v7.2d, v15.2d, v7.2d
-	WORD $0x4e64d58e // fadd v14.2d, v12.2d, v4.2d
-	WORD $0x4e67d5af // fadd v15.2d, v13.2d, v7.2d
-	WORD $0x4eeed58c // fsub v12.2d, v12.2d, v14.2d
-	WORD $0x4eefd5ad // fsub v13.2d, v13.2d, v15.2d
-	WORD $0x4e64d584 // fadd v4.2d, v12.2d, v4.2d
-	WORD $0x4e67d5a7 // fadd v7.2d, v13.2d, v7.2d
-	WORD $0x6e6eddcc // fmul v12.2d, v14.2d, v14.2d
-	WORD $0x6e6fdded // fmul v13.2d, v15.2d, v15.2d
-	WORD $0x6ee0f994 // fneg v20.2d, v12.2d
-	WORD $0x6ee0f9b9 // fneg v25.2d, v13.2d
-	WORD $0x4e6ecdd4 // fmla v20.2d, v14.2d, v14.2d
-	WORD $0x4e6fcdf9 // fmla v25.2d, v15.2d, v15.2d
-	WORD $0x4e6ecc94 // fmla v20.2d, v4.2d, v14.2d
-	WORD $0x4e6fccf9 // fmla v25.2d, v7.2d, v15.2d
-	WORD $0x4e64cdd4 // fmla v20.2d, v14.2d, v4.2d
-	WORD $0x4e67cdf9 // fmla v25.2d, v15.2d, v7.2d
-	WORD $0x6e6cdd9a // fmul v26.2d, v12.2d, v12.2d
-	WORD $0x6e6dddbb // fmul v27.2d, v13.2d, v13.2d
-	FMOVQ F0, 128(R3)
-	FMOVQ 432(R12), F0
-	FMOVQ F8, 144(R3)
-	FMOVQ 448(R12), F8
-	WORD $0x4e6ccc08 // fmla v8.2d, v0.2d, v12.2d
-	FMOVQ F6, 160(R3)
-	FMOVQ 448(R12), F6
-	WORD $0x4e6dcc06 // fmla v6.2d, v0.2d, v13.2d
-	FMOVQ 464(R12), F0
-	WORD $0x4e7acc08 // fmla v8.2d, v0.2d, v26.2d
-	WORD $0x4e7bcc06 // fmla v6.2d, v0.2d, v27.2d
-	FMOVQ 480(R12), F0
-	FMOVQ F18, 176(R3)
-	FMOVQ 496(R12), F18
-	WORD $0x4e6ccc12 // fmla v18.2d, v0.2d, v12.2d
-	FMOVQ F17, 192(R3)
-	FMOVQ 496(R12), F17
-	WORD $0x4e6dcc11 // fmla v17.2d, v0.2d, v13.2d
-	WORD $0x4e7acd12 // fmla v18.2d, v8.2d, v26.2d
-	WORD $0x4e7bccd1 // fmla v17.2d, v6.2d, v27.2d
-	FMOVQ 512(R12), F6
-	FMOVQ 528(R12), F8
-	WORD $0x4e6cccc8 // fmla v8.2d, v6.2d, v12.2d
-	FMOVQ 528(R12), F0
-	WORD $0x4e6dccc0 // fmla v0.2d, v6.2d, v13.2d
-	WORD $0x4e7ace48 // fmla v8.2d, v18.2d, v26.2d
-	WORD $0x4e7bce20 // fmla v0.2d, v17.2d, v27.2d
-	FMOVQ 544(R12), F17
-	WORD $0x4e6ccd11 // fmla v17.2d, v8.2d, v12.2d
-	FMOVQ 544(R12), F8
-	WORD $0x4e6dcc08 // fmla v8.2d, v0.2d, v13.2d
-	FMOVQ 560(R12), F0
-	WORD $0x4e6cce20 // fmla v0.2d, v17.2d, v12.2d
-	FMOVQ 560(R12), F18
-	WORD $0x4e6dcd12 // fmla v18.2d, v8.2d, v13.2d
-	FMOVQ 560(R12), F26
-	WORD $0x4ee0d75b // fsub v27.2d, v26.2d, v0.2d
-	WORD $0x4ef2d746 // fsub v6.2d, v26.2d, v18.2d
-	WORD $0x4e6cce3b // fmla v27.2d, v17.2d, v12.2d
-	WORD $0x4e6dcd06 // fmla v6.2d, v8.2d, v13.2d
-	FMOVQ 576(R12), F26
-	WORD $0x4e6ccd5a // fmla v26.2d, v10.2d, v12.2d
-	FMOVQ F3, 208(R3)
-	FMOVQ 576(R12), F3
-	WORD $0x4e6dcd43 // fmla v3.2d, v10.2d, v13.2d
-	WORD $0x4e7ad77a // fadd v26.2d, v27.2d, v26.2d
-	WORD $0x4e63d4c3 // fadd v3.2d, v6.2d, v3.2d
-	WORD $0x4e74ce3a // fmla v26.2d, v17.2d, v20.2d
-	WORD $0x4e79cd03 // fmla v3.2d, v8.2d, v25.2d
-	FMOVQ 592(R12), F6
-	WORD $0x4e6ccc06 // fmla v6.2d, v0.2d, v12.2d
-	FMOVQ 592(R12), F8
-	WORD $0x4e6dce48 // fmla v8.2d, v18.2d, v13.2d
-	FMOVQ 592(R12), F17
-	WORD $0x4ee6d63b // fsub v27.2d, v17.2d, v6.2d
-	WORD $0x4ee8d62a // fsub v10.2d, v17.2d, v8.2d
-	WORD $0x4e6ccc1b // fmla v27.2d, v0.2d, v12.2d
-	WORD $0x4e6dce4a // fmla v10.2d, v18.2d, v13.2d
-	FMOVQ 608(R12), F17
-	WORD $0x4e6ccf51 // fmla v17.2d, v26.2d, v12.2d
-	FMOVQ 608(R12), F26
-	WORD $0x4e6dcc7a // fmla v26.2d, v3.2d, v13.2d
-	WORD $0x4e71d763 // fadd v3.2d, v27.2d, v17.2d
-	WORD $0x4e7ad54a // fadd v10.2d, v10.2d, v26.2d
-	WORD $0x4e74cc03 // fmla v3.2d, v0.2d, v20.2d
-	WORD $0x4e79ce4a // fmla v10.2d, v18.2d, v25.2d
-	FMOVQ 624(R12), F0
-	WORD $0x4e6cccc0 // fmla v0.2d, v6.2d, v12.2d
-	FMOVQ 624(R12), F17
-	WORD $0x4e6dcd11 // fmla v17.2d, v8.2d, v13.2d
-	FMOVQ 624(R12), F18
-	WORD $0x4ee0d65a // fsub v26.2d, v18.2d, v0.2d
-	WORD $0x4ef1d65b // fsub v27.2d, v18.2d, v17.2d
-	WORD $0x4e6cccda // fmla v26.2d, v6.2d, v12.2d
-	WORD $0x4e6dcd1b // fmla v27.2d, v8.2d, v13.2d
-	FMOVQ 640(R12), F18
-	WORD $0x4e6ccc72 // fmla v18.2d, v3.2d, v12.2d
-	FMOVQ 640(R12), F3
-	WORD $0x4e6dcd43 // fmla v3.2d, v10.2d, v13.2d
-	WORD $0x4e72d74a // fadd v10.2d, v26.2d, v18.2d
-	WORD $0x4e63d763 // fadd v3.2d, v27.2d, v3.2d
-	WORD $0x4e74ccca // fmla v10.2d, v6.2d, v20.2d
-	WORD $0x4e79cd03 // fmla v3.2d, v8.2d, v25.2d
-	FMOVQ 656(R12), F6
-	WORD $0x4e6ccc06 // fmla v6.2d, v0.2d, v12.2d
-	FMOVQ 656(R12), F8
-	WORD $0x4e6dce28 // fmla v8.2d, v17.2d, v13.2d
-	FMOVQ 656(R12), F18
-	WORD $0x4ee6d65a // fsub v26.2d, v18.2d, v6.2d
-	WORD $0x4ee8d65b // fsub v27.2d, v18.2d, v8.2d
-	WORD $0x4e6ccc1a // fmla v26.2d, v0.2d, v12.2d
-	WORD $0x4e6dce3b // fmla v27.2d, v17.2d, v13.2d
-	FMOVQ 672(R12), F18
-	WORD $0x4e6ccd52 // fmla v18.2d, v10.2d, v12.2d
-	FMOVQ 672(R12), F10
-	WORD $0x4e6dcc6a // fmla v10.2d, v3.2d, v13.2d
-	WORD $0x4e72d743 // fadd v3.2d, v26.2d, v18.2d
-	WORD $0x4e6ad76a // fadd v10.2d, v27.2d, v10.2d
-	WORD $0x4e74cc03 // fmla v3.2d, v0.2d, v20.2d
-	WORD $0x4e79ce2a // fmla v10.2d, v17.2d, v25.2d
-	FMOVQ 688(R12), F0
-	WORD $0x4e6cccc0 // fmla v0.2d, v6.2d, v12.2d
-	FMOVQ 688(R12), F17
-	WORD $0x4e6dcd11 // fmla v17.2d, v8.2d, v13.2d
-	FMOVQ 688(R12), F18
-	WORD $0x4ee0d65a // fsub v26.2d, v18.2d, v0.2d
-	WORD $0x4ef1d65b // fsub v27.2d, v18.2d, v17.2d
-	WORD $0x4e6cccda // fmla v26.2d, v6.2d, v12.2d
-	WORD $0x4e6dcd1b // fmla v27.2d, v8.2d, v13.2d
-	FMOVQ 704(R12), F18
-	WORD $0x4e6ccc72 // fmla v18.2d, v3.2d, v12.2d
-	FMOVQ 704(R12), F3
-	WORD $0x4e6dcd43 // fmla v3.2d, v10.2d, v13.2d
-	WORD $0x4e72d74a // fadd v10.2d, v26.2d, v18.2d
-	WORD $0x4e63d763 // fadd v3.2d, v27.2d, v3.2d
-	WORD $0x4e74ccca // fmla v10.2d, v6.2d, v20.2d
-	WORD $0x4e79cd03 // fmla v3.2d, v8.2d, v25.2d
-	WORD $0x6e6edc06 // fmul v6.2d, v0.2d, v14.2d
-	WORD $0x6e6fde28 // fmul v8.2d, v17.2d, v15.2d
-	WORD $0x6ee0f8cc // fneg v12.2d, v6.2d
-	WORD $0x6ee0f90d // fneg v13.2d, v8.2d
-	WORD $0x4e6ecc0c // fmla v12.2d, v0.2d, v14.2d
-	WORD $0x4e6fce2d // fmla v13.2d, v17.2d, v15.2d
-	WORD $0x4e6ecd4c // fmla v12.2d, v10.2d, v14.2d
-	WORD $0x4e6fcc6d // fmla v13.2d, v3.2d, v15.2d
-	WORD $0x4e64cc0c // fmla v12.2d, v0.2d, v4.2d
-	WORD $0x4e67ce2d // fmla v13.2d, v17.2d, v7.2d
-	FMOVQ 256(R12), F0
-	FMOVQ 368(R12), F3
-	WORD $0x6ee01c70 // bif v16.16b, v3.16b, v0.16b
-	WORD $0x6ee01c73 // bif v19.16b, v3.16b, v0.16b
-	WORD $0x6e70dcc4 // fmul v4.2d, v6.2d, v16.2d
-	WORD $0x6e73dd06 // fmul v6.2d, v8.2d, v19.2d
-	WORD $0x6e70dd87 // fmul v7.2d, v12.2d, v16.2d
-	WORD $0x6e73dda8 // fmul v8.2d, v13.2d, v19.2d
-	FMOVQ 384(R12), F10
-	FMOVQ 0(R12), F12
-	WORD $0x4e6acd6c // fmla v12.2d, v11.2d, v10.2d
-	FMOVQ 0(R12), F13
-	WORD $0x4e6acd2d // fmla v13.2d, v9.2d, v10.2d
-	FMOVQ 400(R12), F10
-	WORD $0x4e6ad58c // fadd v12.2d, v12.2d, v10.2d
-	WORD $0x4e6ad5ad // fadd v13.2d, v13.2d, v10.2d
-	WORD $0x4eead58e // fsub v14.2d, v12.2d, v10.2d
-	WORD $0x4eead5aa // fsub v10.2d, v13.2d, v10.2d
-	FMOVQ 0(R12), F15
-	WORD $0x4eefd5ce // fsub v14.2d, v14.2d, v15.2d
-	WORD $0x4eefd54a // fsub v10.2d, v10.2d, v15.2d
-	WORD $0x4f7f558c // shl v12.2d, v12.2d, #63
-	WORD $0x4f7f55ad // shl v13.2d, v13.2d, #63
-	WORD $0x6ee0f9ce // fneg v14.2d, v14.2d
-	WORD $0x6ee0f94a // fneg v10.2d, v10.2d
-	WORD $0x4e6ed6ef // fadd v15.2d, v23.2d, v14.2d
-	WORD $0x4e6ad710 // fadd v16.2d, v24.2d, v10.2d
-	WORD $0x4ef7d5f1 // fsub v17.2d, v15.2d, v23.2d
-	WORD $0x4ef8d612 // fsub v18.2d, v16.2d, v24.2d
-	WORD $0x4ef1d5f3 // fsub v19.2d, v15.2d, v17.2d
-	WORD $0x4ef2d614 // fsub v20.2d, v16.2d, v18.2d
-	WORD $0x4ef3d6f3 // fsub v19.2d, v23.2d, v19.2d
-	WORD $0x4ef4d714 // fsub v20.2d, v24.2d, v20.2d
-	WORD $0x4ef1d5ce // fsub v14.2d, v14.2d, v17.2d
-	WORD $0x4ef2d54a // fsub v10.2d, v10.2d, v18.2d
-	WORD $0x4e6ed66e // fadd v14.2d, v19.2d, v14.2d
-	WORD $0x4e6ad68a // fadd v10.2d, v20.2d, v10.2d
-	WORD $0x4e75d5f1 // fadd v17.2d, v15.2d, v21.2d
-	WORD $0x4e76d612 // fadd v18.2d, v16.2d, v22.2d
-	WORD $0x4eefd633 // fsub v19.2d, v17.2d, v15.2d
-	WORD $0x4ef0d654 // fsub v20.2d, v18.2d, v16.2d
-	WORD $0x4ef3d637 // fsub v23.2d, v17.2d, v19.2d
-	WORD $0x4ef4d658 // fsub v24.2d, v18.2d, v20.2d
-	WORD $0x4ef7d5ef // fsub v15.2d, v15.2d, v23.2d
-	WORD $0x4ef8d610 // fsub v16.2d, v16.2d, v24.2d
-	WORD $0x4ef3d6b3 // fsub v19.2d, v21.2d, v19.2d
-	WORD $0x4ef4d6d4 // fsub v20.2d, v22.2d, v20.2d
-	WORD $0x4e73d5ef // fadd v15.2d, v15.2d, v19.2d
-	WORD $0x4e74d610 // fadd v16.2d, v16.2d, v20.2d
-	WORD $0x4e62d5c2 // fadd v2.2d, v14.2d, v2.2d
-	WORD $0x4e65d545 // fadd v5.2d, v10.2d, v5.2d
-	WORD $0x4e62d5e2 // fadd v2.2d, v15.2d, v2.2d
-	WORD $0x4e65d605 // fadd v5.2d, v16.2d, v5.2d
-	WORD $0x4e62d62a // fadd v10.2d, v17.2d, v2.2d
-	WORD $0x4e65d64e // fadd v14.2d, v18.2d, v5.2d
-	WORD $0x4eead62f // fsub v15.2d, v17.2d, v10.2d
-	WORD $0x4eeed650 // fsub v16.2d, v18.2d, v14.2d
-	WORD $0x4e62d5e2 // fadd v2.2d, v15.2d, v2.2d
-	WORD $0x4e65d605 // fadd v5.2d, v16.2d, v5.2d
-	WORD $0x6e6add4f // fmul v15.2d, v10.2d, v10.2d
-	WORD $0x6e6eddd0 // fmul v16.2d, v14.2d, v14.2d
-	WORD $0x6ee0f9f1 // fneg v17.2d, v15.2d
-	WORD $0x6ee0fa12 // fneg v18.2d, v16.2d
-	WORD $0x4e6acd51 // fmla v17.2d, v10.2d, v10.2d
-	WORD $0x4e6ecdd2 // fmla v18.2d, v14.2d, v14.2d
-	WORD $0x4e6acc51 // fmla v17.2d, v2.2d, v10.2d
-	WORD $0x4e6eccb2 // fmla v18.2d, v5.2d, v14.2d
-	WORD $0x4e62cd51 // fmla v17.2d, v10.2d, v2.2d
-	WORD $0x4e65cdd2 // fmla v18.2d, v14.2d, v5.2d
-	WORD $0x6e6fddf3 // fmul v19.2d, v15.2d, v15.2d
-	WORD $0x6e70de14 // fmul v20.2d, v16.2d, v16.2d
-	FMOVQ 432(R12), F21
-	FMOVQ 448(R12), F22
-	WORD $0x4e6fceb6 // fmla v22.2d, v21.2d, v15.2d
-	FMOVQ 448(R12), F23
-	WORD $0x4e70ceb7 // fmla v23.2d, v21.2d, v16.2d
-	FMOVQ 464(R12), F21
-	WORD $0x4e73ceb6 // fmla v22.2d, v21.2d, v19.2d
-	WORD $0x4e74ceb7 // fmla v23.2d, v21.2d, v20.2d
-	FMOVQ 480(R12), F21
-	FMOVQ 496(R12), F24
-	WORD $0x4e6fceb8 // fmla v24.2d, v21.2d, v15.2d
-	FMOVQ 496(R12), F25
-	WORD $0x4e70ceb9 // fmla v25.2d, v21.2d, v16.2d
-	WORD $0x4e73ced8 // fmla v24.2d, v22.2d, v19.2d
-	WORD $0x4e74cef9 // fmla v25.2d, v23.2d, v20.2d
-	FMOVQ 512(R12), F21
-	FMOVQ 528(R12), F22
-	WORD $0x4e6fceb6 // fmla v22.2d, v21.2d, v15.2d
-	FMOVQ 528(R12), F23
-	WORD $0x4e70ceb7 // fmla v23.2d, v21.2d, v16.2d
-	WORD $0x4e73cf16 // fmla v22.2d, v24.2d, v19.2d
-	WORD $0x4e74cf37 // fmla v23.2d, v25.2d, v20.2d
-	FMOVQ 544(R12), F19
-	WORD $0x4e6fced3 // fmla v19.2d, v22.2d, v15.2d
-	FMOVQ 544(R12), F20
-	WORD $0x4e70cef4 // fmla v20.2d, v23.2d, v16.2d
-	FMOVQ 560(R12), F21
-	WORD $0x4e6fce75 // fmla v21.2d, v19.2d, v15.2d
-	FMOVQ 560(R12), F22
-	WORD $0x4e70ce96 // fmla v22.2d, v20.2d, v16.2d
-	FMOVQ 560(R12), F23
-	WORD $0x4ef5d6f8 // fsub v24.2d, v23.2d, v21.2d
-	WORD $0x4ef6d6f7 // fsub v23.2d, v23.2d, v22.2d
-	WORD $0x4e6fce78 // fmla v24.2d, v19.2d, v15.2d
-	WORD $0x4e70ce97 // fmla v23.2d, v20.2d, v16.2d
-	FMOVQ 224(R12), F25
-	FMOVQ 576(R12), F26
-	WORD $0x4e6fcf3a // fmla v26.2d, v25.2d, v15.2d
-	FMOVQ 576(R12), F27
-	WORD $0x4e70cf3b // fmla v27.2d, v25.2d, v16.2d
-	WORD $0x4e7ad718 // fadd v24.2d, v24.2d, v26.2d
-	WORD $0x4e7bd6f7 // fadd v23.2d, v23.2d, v27.2d
-	WORD $0x4e71ce78 // fmla v24.2d, v19.2d, v17.2d
-	WORD $0x4e72ce97 // fmla v23.2d, v20.2d, v18.2d
-	FMOVQ 592(R12), F19
-	WORD $0x4e6fceb3 // fmla v19.2d, v21.2d, v15.2d
-	FMOVQ 592(R12), F20
-	WORD $0x4e70ced4 // fmla v20.2d, v22.2d, v16.2d
-	FMOVQ 592(R12), F26
-	WORD $0x4ef3d75b // fsub v27.2d, v26.2d, v19.2d
-	WORD $0x4ef4d75a // fsub v26.2d, v26.2d, v20.2d
-	WORD $0x4e6fcebb // fmla v27.2d, v21.2d, v15.2d
-	WORD $0x4e70ceda // fmla v26.2d, v22.2d, v16.2d
-	FMOVQ 608(R12), F25
-	WORD $0x4e6fcf19 // fmla v25.2d, v24.2d, v15.2d
-	FMOVQ 608(R12), F24
-	WORD $0x4e70cef8 // fmla v24.2d, v23.2d, v16.2d
-	WORD $0x4e79d777 // fadd v23.2d, v27.2d, v25.2d
-	WORD $0x4e78d758 // fadd v24.2d, v26.2d, v24.2d
-	WORD $0x4e71ceb7 // fmla v23.2d, v21.2d, v17.2d
-	WORD $0x4e72ced8 // fmla v24.2d, v22.2d, v18.2d
-	FMOVQ 624(R12), F21
-	WORD $0x4e6fce75 // fmla v21.2d, v19.2d, v15.2d
-	FMOVQ 624(R12), F22
-	WORD $0x4e70ce96 // fmla v22.2d, v20.2d, v16.2d
-	FMOVQ 624(R12), F25
-	WORD $0x4ef5d73a // fsub v26.2d, v25.2d, v21.2d
-	WORD $0x4ef6d739 // fsub v25.2d, v25.2d, v22.2d
-	WORD $0x4e6fce7a // fmla v26.2d, v19.2d, v15.2d
-	WORD $0x4e70ce99 // fmla v25.2d, v20.2d, v16.2d
-	FMOVQ 640(R12), F27
-	WORD $0x4e6fcefb // fmla v27.2d, v23.2d, v15.2d
-	FMOVQ 640(R12), F23
-	WORD $0x4e70cf17 // fmla v23.2d, v24.2d, v16.2d
-	WORD $0x4e7bd758 // fadd v24.2d, v26.2d, v27.2d
-	WORD $0x4e77d737 // fadd v23.2d, v25.2d, v23.2d
-	WORD $0x4e71ce78 // fmla v24.2d, v19.2d, v17.2d
-	WORD $0x4e72ce97 // fmla v23.2d, v20.2d, v18.2d
-	FMOVQ 656(R12), F19
-	WORD $0x4e6fceb3 // fmla v19.2d, v21.2d, v15.2d
-	FMOVQ 656(R12), F20
-	WORD $0x4e70ced4 // fmla v20.2d, v22.2d, v16.2d
-	FMOVQ 656(R12), F25
-	WORD $0x4ef3d73a // fsub v26.2d, v25.2d, v19.2d
-	WORD $0x4ef4d739 // fsub v25.2d, v25.2d, v20.2d
-	WORD $0x4e6fceba // fmla v26.2d, v21.2d, v15.2d
-	WORD $0x4e70ced9 // fmla v25.2d, v22.2d, v16.2d
-	FMOVQ 672(R12), F27
-	WORD $0x4e6fcf1b // fmla v27.2d, v24.2d, v15.2d
-	FMOVQ 672(R12), F24
-	WORD $0x4e70cef8 // fmla v24.2d, v23.2d, v16.2d
-	WORD $0x4e7bd757 // fadd v23.2d, v26.2d, v27.2d
-	WORD $0x4e78d738 // fadd v24.2d, v25.2d, v24.2d
-	WORD $0x4e71ceb7 // fmla v23.2d, v21.2d, v17.2d
-	WORD $0x4e72ced8 // fmla v24.2d, v22.2d, v18.2d
-	FMOVQ 688(R12), F21
-	WORD $0x4e6fce75 // fmla v21.2d, v19.2d, v15.2d
-	FMOVQ 688(R12), F22
-	WORD $0x4e70ce96 // fmla v22.2d, v20.2d, v16.2d
-	FMOVQ 688(R12), F25
-	WORD $0x4ef5d73a // fsub v26.2d, v25.2d, v21.2d
-	WORD $0x4ef6d739 // fsub v25.2d, v25.2d, v22.2d
-	WORD $0x4e6fce7a // fmla v26.2d, v19.2d, v15.2d
-	WORD $0x4e70ce99 // fmla v25.2d, v20.2d, v16.2d
-	FMOVQ 704(R12), F27
-	WORD $0x4e6fcefb // fmla v27.2d, v23.2d, v15.2d
-	FMOVQ 704(R12), F15
-	WORD $0x4e70cf0f // fmla v15.2d, v24.2d, v16.2d
-	WORD $0x4e7bd750 // fadd v16.2d, v26.2d, v27.2d
-	WORD $0x4e6fd72f // fadd v15.2d, v25.2d, v15.2d
-	WORD $0x4e71ce70 // fmla v16.2d, v19.2d, v17.2d
-	WORD $0x4e72ce8f // fmla v15.2d, v20.2d, v18.2d
-	WORD $0x6e6adeb1 // fmul v17.2d, v21.2d, v10.2d
-	WORD $0x6e6eded2 // fmul v18.2d, v22.2d, v14.2d
-	WORD $0x6ee0fa33 // fneg v19.2d, v17.2d
-	WORD $0x6ee0fa54 // fneg v20.2d, v18.2d
-	WORD $0x4e6aceb3 // fmla v19.2d, v21.2d, v10.2d
-	WORD $0x4e6eced4 // fmla v20.2d, v22.2d, v14.2d
-	WORD $0x4e6ace13 // fmla v19.2d, v16.2d, v10.2d
-	WORD $0x4e6ecdf4 // fmla v20.2d, v15.2d, v14.2d
-	WORD $0x4e62ceb3 // fmla v19.2d, v21.2d, v2.2d
-	WORD $0x4e65ced4 // fmla v20.2d, v22.2d, v5.2d
-	WORD $0x6ee01c6c // bif v12.16b, v3.16b, v0.16b
-	WORD $0x6ee01c6d // bif v13.16b, v3.16b, v0.16b
-	WORD $0x6e6cde22 // fmul v2.2d, v17.2d, v12.2d
-	WORD $0x6e6dde45 // fmul v5.2d, v18.2d, v13.2d
-	WORD $0x6e6cde6a // fmul v10.2d, v19.2d, v12.2d
-	WORD $0x6e6dde8c // fmul v12.2d, v20.2d, v13.2d
-	WORD $0x6e62dc2d // fmul v13.2d, v1.2d, v2.2d
-	FMOVQ 208(R3), F14
-	WORD $0x6e65ddcf // fmul v15.2d, v14.2d, v5.2d
-	WORD $0x6ee0f9b0 // fneg v16.2d, v13.2d
-	WORD $0x6ee0f9f1 // fneg v17.2d, v15.2d
-	WORD $0x4e62cc30 // fmla v16.2d, v1.2d, v2.2d
-	WORD $0x4e65cdd1 // fmla v17.2d, v14.2d, v5.2d
-	FMOVQ 224(R12), F18
-	WORD $0x4e62ce50 // fmla v16.2d, v18.2d, v2.2d
-	WORD $0x4e65ce51 // fmla v17.2d, v18.2d, v5.2d
-	WORD $0x4e6acc30 // fmla v16.2d, v1.2d, v10.2d
-	WORD $0x4e6ccdd1 // fmla v17.2d, v14.2d, v12.2d
-	FMOVQ 192(R3), F10
-	WORD $0x6e64dd4c // fmul v12.2d, v10.2d, v4.2d
-	FMOVQ 176(R3), F19
-	WORD $0x6e66de74 // fmul v20.2d, v19.2d, v6.2d
-	WORD $0x6ee0f995 // fneg v21.2d, v12.2d
-	WORD $0x6ee0fa96 // fneg v22.2d, v20.2d
-	WORD $0x4e64cd55 // fmla v21.2d, v10.2d, v4.2d
-	WORD $0x4e66ce76 // fmla v22.2d, v19.2d, v6.2d
-	FMOVQ 160(R3), F23
-	WORD $0x4e64cef5 // fmla v21.2d, v23.2d, v4.2d
-	FMOVQ 144(R3), F23
-	WORD $0x4e66cef6 // fmla v22.2d, v23.2d, v6.2d
-	WORD $0x4e67cd55 // fmla v21.2d, v10.2d, v7.2d
-	WORD $0x4e68ce76 // fmla v22.2d, v19.2d, v8.2d
-	WORD $0x4eecd5a7 // fsub v7.2d, v13.2d, v12.2d
-	WORD $0x4ef4d5e8 // fsub v8.2d, v15.2d, v20.2d
-	WORD $0x4ef5d60c // fsub v12.2d, v16.2d, v21.2d
-	WORD $0x4ef6d62d // fsub v13.2d, v17.2d, v22.2d
-	WORD $0x4e6cd4e7 // fadd v7.2d, v7.2d, v12.2d
-	WORD $0x4e6dd508 // fadd v8.2d, v8.2d, v13.2d
-	WORD $0x6e64dc24 // fmul v4.2d, v1.2d, v4.2d
-	WORD $0x6e66ddc6 // fmul v6.2d, v14.2d, v6.2d
-	WORD $0x4e62cd44 // fmla v4.2d, v10.2d, v2.2d
-	WORD $0x4e65ce66 // fmla v6.2d, v19.2d, v5.2d
-	WORD $0x6e64fce2 // fdiv v2.2d, v7.2d, v4.2d
-	WORD $0x6e66fd04 // fdiv v4.2d, v8.2d, v6.2d
-	WORD $0x4e62d565 // fadd v5.2d, v11.2d, v2.2d
-	WORD $0x4e64d526 // fadd v6.2d, v9.2d, v4.2d
-	WORD $0x4ee5d567 // fsub v7.2d, v11.2d, v5.2d
-	WORD $0x4ee6d528 // fsub v8.2d, v9.2d, v6.2d
-	WORD $0x4e62d4e2 // fadd v2.2d, v7.2d, v2.2d
-	WORD $0x4e64d504 // fadd v4.2d, v8.2d, v4.2d
-	FMOVQ 128(R3), F7
-	WORD $0x0f20a4e8 // sxtl v8.2d, v7.2s
-	WORD $0x4f20a4e7 // sxtl2 v7.2d, v7.4s
-	WORD $0x6ea81ca1 // bit v1.16b, v5.16b, v8.16b
-	WORD $0x6ea71cce // bit v14.16b, v6.16b, v7.16b
-	FMOVQ 112(R3), F5
-	WORD $0x6ee81ca2 // bif v2.16b, v5.16b, v8.16b
-	FMOVQ 96(R3), F5
-	WORD $0x6ee71ca4 // bif v4.16b, v5.16b, v7.16b
-	VMOV V2.B16, V13.B16
-	VMOV V4.B16, V12.B16
-	FMOVQ 80(R3), F5
-	VMOV V14.B16, V3.B16
-	FMOVQ 64(R3), F2
+	MOVZ $1,R1
+	fneg_2d(6,6)
+	fneg_2d(8,8)
+	FMOVQ 368(R12),F14
+	fadd_2d(15,14,6)
+	fadd_2d(16,14,8)
+	fsub_2d(17,14,15)
+	fsub_2d(18,14,16)
+	fadd_2d(6,17,6)
+	fadd_2d(8,18,8)
+	fsqrt_2d(17,15)
+	fsqrt_2d(18,16)
+	fmls_2d(15,17,17)
+	fmls_2d(16,18,18)
+	fadd_2d(6,15,6)
+	fadd_2d(8,16,8)
+	fadd_2d(15,17,17)
+	fadd_2d(16,18,18)
+	fdiv_2d(6,6,15)
+	fdiv_2d(8,8,16)
+	FMOVQ 384(R12),F15
+	FMOVQ 400(R12),F16
+	fmla_2d(16,11,15)
+	FMOVQ 400(R12),F19
+	fmla_2d(19,9,15)
+	FMOVQ 400(R12),F20
+	fsub_2d(21,16,20)
+	fsub_2d(22,19,20)
+	shl_2d(16,16,63)
+	shl_2d(19,19,63)
+	fmul_2d(23,11,15)
+	fmul_2d(24,9,15)
+	fneg_2d(25,23)
+	fneg_2d(26,24)
+	fmla_2d(25,11,15)
+	fmla_2d(26,9,15)
+	fneg_2d(21,21)
+	fneg_2d(22,22)
+	fadd_2d(27,23,21)
+	fadd_2d(20,24,22)
+	fsub_2d(7,27,23)
+	fsub_2d(15,20,24)
+	fsub_2d(4,27,7)
+	fsub_2d(14,20,15)
+	fsub_2d(4,23,4)
+	fsub_2d(14,24,14)
+	fsub_2d(7,21,7)
+	fsub_2d(15,22,15)
+	fadd_2d(4,4,7)
+	fadd_2d(7,14,15)
+	FMOVQ 416(R12),F14
+	fmul_2d(15,11,14)
+	fmul_2d(14,9,14)
+	fadd_2d(21,25,15)
+	fadd_2d(22,26,14)
+	FMOVQ F2,64(R3)
+	fsub_2d(2,21,25)
+	FMOVQ F5,80(R3)
+	fsub_2d(5,22,26)
+	FMOVQ F12,96(R3)
+	fsub_2d(12,21,2)
+	FMOVQ F13,112(R3)
+	fsub_2d(13,22,5)
+	fsub_2d(12,25,12)
+	fsub_2d(13,26,13)
+	fsub_2d(2,15,2)
+	fsub_2d(5,14,5)
+	fadd_2d(2,12,2)
+	fadd_2d(5,13,5)
+	fadd_2d(12,27,21)
+	fadd_2d(13,20,22)
+	fsub_2d(14,12,27)
+	fsub_2d(15,13,20)
+	fsub_2d(25,12,14)
+	fsub_2d(26,13,15)
+	fsub_2d(25,27,25)
+	fsub_2d(20,20,26)
+	fsub_2d(14,21,14)
+	fsub_2d(15,22,15)
+	fadd_2d(14,25,14)
+	fadd_2d(15,20,15)
+	fadd_2d(4,4,2)
+	fadd_2d(7,7,5)
+	fadd_2d(4,14,4)
+	fadd_2d(7,15,7)
+	fadd_2d(14,12,4)
+	fadd_2d(15,13,7)
+	fsub_2d(12,12,14)
+	fsub_2d(13,13,15)
+	fadd_2d(4,12,4)
+	fadd_2d(7,13,7)
+	fmul_2d(12,14,14)
+	fmul_2d(13,15,15)
+	fneg_2d(20,12)
+	fneg_2d(25,13)
+	fmla_2d(20,14,14)
+	fmla_2d(25,15,15)
+	fmla_2d(20,4,14)
+	fmla_2d(25,7,15)
+	fmla_2d(20,14,4)
+	fmla_2d(25,15,7)
+	fmul_2d(26,12,12)
+	fmul_2d(27,13,13)
+	FMOVQ F0,128(R3)
+	FMOVQ 432(R12),F0
+	FMOVQ F8,144(R3)
+	FMOVQ 448(R12),F8
+	fmla_2d(8,0,12)
+	FMOVQ F6,160(R3)
+	FMOVQ 448(R12),F6
+	fmla_2d(6,0,13)
+	FMOVQ 464(R12),F0
+	fmla_2d(8,0,26)
+	fmla_2d(6,0,27)
+	FMOVQ 480(R12),F0
+	FMOVQ F18,176(R3)
+	FMOVQ 496(R12),F18
+	fmla_2d(18,0,12)
+	FMOVQ F17,192(R3)
+	FMOVQ 496(R12),F17
+	fmla_2d(17,0,13)
+	fmla_2d(18,8,26)
+	fmla_2d(17,6,27)
+	FMOVQ 512(R12),F6
+	FMOVQ 528(R12),F8
+	fmla_2d(8,6,12)
+	FMOVQ 528(R12),F0
+	fmla_2d(0,6,13)
+	fmla_2d(8,18,26)
+	fmla_2d(0,17,27)
+	FMOVQ 544(R12),F17
+	fmla_2d(17,8,12)
+	FMOVQ 544(R12),F8
+	fmla_2d(8,0,13)
+	FMOVQ 560(R12),F0
+	fmla_2d(0,17,12)
+	FMOVQ 560(R12),F18
+	fmla_2d(18,8,13)
+	FMOVQ 560(R12),F26
+	fsub_2d(27,26,0)
+	fsub_2d(6,26,18)
+	fmla_2d(27,17,12)
+	fmla_2d(6,8,13)
+	FMOVQ 576(R12),F26
+	fmla_2d(26,10,12)
+	FMOVQ F3,208(R3)
+	FMOVQ 576(R12),F3
+	fmla_2d(3,10,13)
+	fadd_2d(26,27,26)
+	fadd_2d(3,6,3)
+	fmla_2d(26,17,20)
+	fmla_2d(3,8,25)
+	FMOVQ 592(R12),F6
+	fmla_2d(6,0,12)
+	FMOVQ 592(R12),F8
+	fmla_2d(8,18,13)
+	FMOVQ 592(R12),F17
+	fsub_2d(27,17,6)
+	fsub_2d(10,17,8)
+	fmla_2d(27,0,12)
+	fmla_2d(10,18,13)
+	FMOVQ 608(R12),F17
+	fmla_2d(17,26,12)
+	FMOVQ 608(R12),F26
+	fmla_2d(26,3,13)
+	fadd_2d(3,27,17)
+	fadd_2d(10,10,26)
+	fmla_2d(3,0,20)
+	fmla_2d(10,18,25)
+	FMOVQ 624(R12),F0
+	fmla_2d(0,6,12)
+	FMOVQ 624(R12),F17
+	fmla_2d(17,8,13)
+	FMOVQ 624(R12),F18
+	fsub_2d(26,18,0)
+	fsub_2d(27,18,17)
+	fmla_2d(26,6,12)
+	fmla_2d(27,8,13)
+	FMOVQ 640(R12),F18
+	fmla_2d(18,3,12)
+	FMOVQ 640(R12),F3
+	fmla_2d(3,10,13)
+	fadd_2d(10,26,18)
+	fadd_2d(3,27,3)
+	fmla_2d(10,6,20)
+	fmla_2d(3,8,25)
+	FMOVQ 656(R12),F6
+	fmla_2d(6,0,12)
+	FMOVQ 656(R12),F8
+	fmla_2d(8,17,13)
+	FMOVQ 656(R12),F18
+	fsub_2d(26,18,6)
+	fsub_2d(27,18,8)
+	fmla_2d(26,0,12)
+	fmla_2d(27,17,13)
+	FMOVQ 672(R12),F18
+	fmla_2d(18,10,12)
+	FMOVQ 672(R12),F10
+	fmla_2d(10,3,13)
+	fadd_2d(3,26,18)
+	fadd_2d(10,27,10)
+	fmla_2d(3,0,20)
+	fmla_2d(10,17,25)
+	FMOVQ 688(R12),F0
+	fmla_2d(0,6,12)
+	FMOVQ 688(R12),F17
+	fmla_2d(17,8,13)
+	FMOVQ 688(R12),F18
+	fsub_2d(26,18,0)
+	fsub_2d(27,18,17)
+	fmla_2d(26,6,12)
+	fmla_2d(27,8,13)
+	FMOVQ 704(R12),F18
+	fmla_2d(18,3,12)
+	FMOVQ 704(R12),F3
+	fmla_2d(3,10,13)
+	fadd_2d(10,26,18)
+	fadd_2d(3,27,3)
+	fmla_2d(10,6,20)
+	fmla_2d(3,8,25)
+	fmul_2d(6,0,14)
+	fmul_2d(8,17,15)
+	fneg_2d(12,6)
+	fneg_2d(13,8)
+	fmla_2d(12,0,14)
+	fmla_2d(13,17,15)
+	fmla_2d(12,10,14)
+	fmla_2d(13,3,15)
+	fmla_2d(12,0,4)
+	fmla_2d(13,17,7)
+	FMOVQ 256(R12),F0
+	FMOVQ 368(R12),F3
+	bif_16b(16,3,0)
+	bif_16b(19,3,0)
+	fmul_2d(4,6,16)
+	fmul_2d(6,8,19)
+	fmul_2d(7,12,16)
+	fmul_2d(8,13,19)
+	FMOVQ 384(R12),F10
+	FMOVQ 0(R12),F12
+	fmla_2d(12,11,10)
+	FMOVQ 0(R12),F13
+	fmla_2d(13,9,10)
+	FMOVQ 400(R12),F10
+	fadd_2d(12,12,10)
+	fadd_2d(13,13,10)
+	fsub_2d(14,12,10)
+	fsub_2d(10,13,10)
+	FMOVQ 0(R12),F15
+	fsub_2d(14,14,15)
+	fsub_2d(10,10,15)
+	shl_2d(12,12,63)
+	shl_2d(13,13,63)
+	fneg_2d(14,14)
+	fneg_2d(10,10)
+	fadd_2d(15,23,14)
+	fadd_2d(16,24,10)
+	fsub_2d(17,15,23)
+	fsub_2d(18,16,24)
+	fsub_2d(19,15,17)
+	fsub_2d(20,16,18)
+	fsub_2d(19,23,19)
+	fsub_2d(20,24,20)
+	fsub_2d(14,14,17)
+	fsub_2d(10,10,18)
+	fadd_2d(14,19,14)
+	fadd_2d(10,20,10)
+	fadd_2d(17,15,21)
+	fadd_2d(18,16,22)
+	fsub_2d(19,17,15)
+	fsub_2d(20,18,16)
+	fsub_2d(23,17,19)
+	fsub_2d(24,18,20)
+	fsub_2d(15,15,23)
+	fsub_2d(16,16,24)
+	fsub_2d(19,21,19)
+	fsub_2d(20,22,20)
+	fadd_2d(15,15,19)
+	fadd_2d(16,16,20)
+	fadd_2d(2,14,2)
+	fadd_2d(5,10,5)
+	fadd_2d(2,15,2)
+	fadd_2d(5,16,5)
+	fadd_2d(10,17,2)
+	fadd_2d(14,18,5)
+	fsub_2d(15,17,10)
+	fsub_2d(16,18,14)
+	fadd_2d(2,15,2)
+	fadd_2d(5,16,5)
+	fmul_2d(15,10,10)
+	fmul_2d(16,14,14)
+	fneg_2d(17,15)
+	fneg_2d(18,16)
+	fmla_2d(17,10,10)
+	fmla_2d(18,14,14)
+	fmla_2d(17,2,10)
+	fmla_2d(18,5,14)
+	fmla_2d(17,10,2)
+	fmla_2d(18,14,5)
+	fmul_2d(19,15,15)
+	fmul_2d(20,16,16)
+	FMOVQ 432(R12),F21
+	FMOVQ 448(R12),F22
+	fmla_2d(22,21,15)
+	FMOVQ 448(R12),F23
+	fmla_2d(23,21,16)
+	FMOVQ 464(R12),F21
+	fmla_2d(22,21,19)
+	fmla_2d(23,21,20)
+	FMOVQ 480(R12),F21
+	FMOVQ 496(R12),F24
+	fmla_2d(24,21,15)
+	FMOVQ 496(R12),F25
+	fmla_2d(25,21,16)
+	fmla_2d(24,22,19)
+	fmla_2d(25,23,20)
+	FMOVQ 512(R12),F21
+	FMOVQ 528(R12),F22
+	fmla_2d(22,21,15)
+	FMOVQ 528(R12),F23
+	fmla_2d(23,21,16)
+	fmla_2d(22,24,19)
+	fmla_2d(23,25,20)
+	FMOVQ 544(R12),F19
+	fmla_2d(19,22,15)
+	FMOVQ 544(R12),F20
+	fmla_2d(20,23,16)
+	FMOVQ 560(R12),F21
+	fmla_2d(21,19,15)
+	FMOVQ 560(R12),F22
+	fmla_2d(22,20,16)
+	FMOVQ 560(R12),F23
+	fsub_2d(24,23,21)
+	fsub_2d(23,23,22)
+	fmla_2d(24,19,15)
+	fmla_2d(23,20,16)
+	FMOVQ 224(R12),F25
+	FMOVQ 576(R12),F26
+	fmla_2d(26,25,15)
+	FMOVQ 576(R12),F27
+	fmla_2d(27,25,16)
+	fadd_2d(24,24,26)
+	fadd_2d(23,23,27)
+	fmla_2d(24,19,17)
+	fmla_2d(23,20,18)
+	FMOVQ 592(R12),F19
+	fmla_2d(19,21,15)
+	FMOVQ 592(R12),F20
+	fmla_2d(20,22,16)
+	FMOVQ 592(R12),F26
+	fsub_2d(27,26,19)
+	fsub_2d(26,26,20)
+	fmla_2d(27,21,15)
+	fmla_2d(26,22,16)
+	FMOVQ 608(R12),F25
+	fmla_2d(25,24,15)
+	FMOVQ 608(R12),F24
+	fmla_2d(24,23,16)
+	fadd_2d(23,27,25)
+	fadd_2d(24,26,24)
+	fmla_2d(23,21,17)
+	fmla_2d(24,22,18)
+	FMOVQ 624(R12),F21
+	fmla_2d(21,19,15)
+	FMOVQ 624(R12),F22
+	fmla_2d(22,20,16)
+	FMOVQ 624(R12),F25
+	fsub_2d(26,25,21)
+	fsub_2d(25,25,22)
+	fmla_2d(26,19,15)
+	fmla_2d(25,20,16)
+	FMOVQ 640(R12),F27
+	fmla_2d(27,23,15)
+	FMOVQ 640(R12),F23
+	fmla_2d(23,24,16)
+	fadd_2d(24,26,27)
+	fadd_2d(23,25,23)
+	fmla_2d(24,19,17)
+	fmla_2d(23,20,18)
+	FMOVQ 656(R12),F19
+	fmla_2d(19,21,15)
+	FMOVQ 656(R12),F20
+	fmla_2d(20,22,16)
+	FMOVQ 656(R12),F25
+	fsub_2d(26,25,19)
+	fsub_2d(25,25,20)
+	fmla_2d(26,21,15)
+	fmla_2d(25,22,16)
+	FMOVQ 672(R12),F27
+	fmla_2d(27,24,15)
+	FMOVQ 672(R12),F24
+	fmla_2d(24,23,16)
+	fadd_2d(23,26,27)
+	fadd_2d(24,25,24)
+	fmla_2d(23,21,17)
+	fmla_2d(24,22,18)
+	FMOVQ 688(R12),F21
+	fmla_2d(21,19,15)
+	FMOVQ 688(R12),F22
+	fmla_2d(22,20,16)
+	FMOVQ 688(R12),F25
+	fsub_2d(26,25,21)
+	fsub_2d(25,25,22)
+	fmla_2d(26,19,15)
+	fmla_2d(25,20,16)
+	FMOVQ 704(R12),F27
+	fmla_2d(27,23,15)
+	FMOVQ 704(R12),F15
+	fmla_2d(15,24,16)
+	fadd_2d(16,26,27)
+	fadd_2d(15,25,15)
+	fmla_2d(16,19,17)
+	fmla_2d(15,20,18)
+	fmul_2d(17,21,10)
+	fmul_2d(18,22,14)
+	fneg_2d(19,17)
+	fneg_2d(20,18)
+	fmla_2d(19,21,10)
+	fmla_2d(20,22,14)
+	fmla_2d(19,16,10)
+	fmla_2d(20,15,14)
+	fmla_2d(19,21,2)
+	fmla_2d(20,22,5)
+	bif_16b(12,3,0)
+	bif_16b(13,3,0)
+	fmul_2d(2,17,12)
+	fmul_2d(5,18,13)
+	fmul_2d(10,19,12)
+	fmul_2d(12,20,13)
+	fmul_2d(13,1,2)
+	FMOVQ 208(R3),F14
+	fmul_2d(15,14,5)
+	fneg_2d(16,13)
+	fneg_2d(17,15)
+	fmla_2d(16,1,2)
+	fmla_2d(17,14,5)
+	FMOVQ 224(R12),F18
+	fmla_2d(16,18,2)
+	fmla_2d(17,18,5)
+	fmla_2d(16,1,10)
+	fmla_2d(17,14,12)
+	FMOVQ 192(R3),F10
+	fmul_2d(12,10,4)
+	FMOVQ 176(R3),F19
+	fmul_2d(20,19,6)
+	fneg_2d(21,12)
+	fneg_2d(22,20)
+	fmla_2d(21,10,4)
+	fmla_2d(22,19,6)
+	FMOVQ 160(R3),F23
+	fmla_2d(21,23,4)
+	FMOVQ 144(R3),F23
+	fmla_2d(22,23,6)
+	fmla_2d(21,10,7)
+	fmla_2d(22,19,8)
+	fsub_2d(7,13,12)
+	fsub_2d(8,15,20)
+	fsub_2d(12,16,21)
+	fsub_2d(13,17,22)
+	fadd_2d(7,7,12)
+	fadd_2d(8,8,13)
+	fmul_2d(4,1,4)
+	fmul_2d(6,14,6)
+	fmla_2d(4,10,2)
+	fmla_2d(6,19,5)
+	fdiv_2d(2,7,4)
+	fdiv_2d(4,8,6)
+	fadd_2d(5,11,2)
+	fadd_2d(6,9,4)
+	fsub_2d(7,11,5)
+	fsub_2d(8,9,6)
+	fadd_2d(2,7,2)
+	fadd_2d(4,8,4)
+	FMOVQ 128(R3),F7
+	sxtl_2d(8,7)
+	sxtl2_2d(7,7)
+	bit_16b(1,5,8)
+	bit_16b(14,6,7)
+	FMOVQ 112(R3),F5
+	bif_16b(2,5,8)
+	FMOVQ 96(R3),F5
+	bif_16b(4,5,7)
+	VMOV V2.B16,V13.B16
+	VMOV V4.B16,V12.B16
+	FMOVQ 80(R3),F5
+	VMOV V14.B16,V3.B16
+	FMOVQ 64(R3),F2
 	B usual7
 rare4:
-	MOVZ $1, R1
-	WORD $0x4ea0f800 // fabs v0.4s, v0.4s
-	FMOVQ 336(R12), F6
-	WORD $0x6ea0e4c0 // fcmgt v0.4s, v6.4s, v0.4s
-	WORD $0x6e61dc26 // fmul v6.2d, v1.2d, v1.2d
-	WORD $0x6e63dc68 // fmul v8.2d, v3.2d, v3.2d
-	FMOVQ 352(R12), F12
-	WORD $0x6e6cdc2d // fmul v13.2d, v1.2d, v12.2d
-	WORD $0x6e6cdc6c // fmul v12.2d, v3.2d, v12.2d
-	WORD $0x6e6ddccd // fmul v13.2d, v6.2d, v13.2d
-	WORD $0x6e6cdd0c // fmul v12.2d, v8.2d, v12.2d
-	WORD $0x4e601ca0 // bic v0.16b, v5.16b, v0.16b
-	WORD $0x6ea0a41c // umaxp v28.4s, v0.4s, v0.4s
-	FMOVD F28, R15
-	CBNZ R15, rare6
+	MOVZ $1,R1
+	fabs_4s(0,0)
+	FMOVQ 336(R12),F6
+	fcmgt_4s(0,6,0)
+	fmul_2d(6,1,1)
+	fmul_2d(8,3,3)
+	FMOVQ 352(R12),F12
+	fmul_2d(13,1,12)
+	fmul_2d(12,3,12)
+	fmul_2d(13,6,13)
+	fmul_2d(12,8,12)
+	bic_16b(0,5,0)
+	umaxp_4s(28,0,0)
+	FMOVD F28,R15
+	CBNZ R15,rare6
 usual7:
-	FMOVQ 256(R12), F0
-	FMOVQ 368(R12), F4
-	WORD $0x6ea01c24 // bit v4.16b, v1.16b, v0.16b
-	FMOVQ 368(R12), F6
-	WORD $0x6e661c60 // bsl v0.16b, v3.16b, v6.16b
-	WORD $0x6e64dda4 // fmul v4.2d, v13.2d, v4.2d
-	WORD $0x6e60dd80 // fmul v0.2d, v12.2d, v0.2d
-	FMOVQ 224(R12), F6
-	WORD $0x6ee6e487 // fcmgt v7.2d, v4.2d, v6.2d
-	WORD $0x6ee6e408 // fcmgt v8.2d, v0.2d, v6.2d
-	WORD $0x6ee4e4c4 // fcmgt v4.2d, v6.2d, v4.2d
-	WORD $0x6ee0e4c0 // fcmgt v0.2d, v6.2d, v0.2d
-	FMOVQ 720(R12), F6
-	WORD $0x6ee6842a // sub v10.2d, v1.2d, v6.2d
-	WORD $0x6ee6846c // sub v12.2d, v3.2d, v6.2d
-	WORD $0x6ee41c2a // bif v10.16b, v1.16b, v4.16b
-	WORD $0x6ee01c6c // bif v12.16b, v3.16b, v0.16b
-	WORD $0x4ea41ce4 // orr v4.16b, v7.16b, v4.16b
-	WORD $0x4ea01d00 // orr v0.16b, v8.16b, v0.16b
-	WORD $0x4ea61d47 // orr v7.16b, v10.16b, v6.16b
-	WORD $0x4ea61d86 // orr v6.16b, v12.16b, v6.16b
-	WORD $0x6ea41ce1 // bit v1.16b, v7.16b, v4.16b
-	WORD $0x6ea01cc3 // bit v3.16b, v6.16b, v0.16b
-	WORD $0x0f20a4a0 // sxtl v0.2d, v5.2s
-	WORD $0x4f20a4a4 // sxtl2 v4.2d, v5.4s
-	WORD $0x6ea01c2b // bit v11.16b, v1.16b, v0.16b
-	WORD $0x6ea41c69 // bit v9.16b, v3.16b, v4.16b
+	FMOVQ 256(R12),F0
+	FMOVQ 368(R12),F4
+	bit_16b(4,1,0)
+	FMOVQ 368(R12),F6
+	bsl_16b(0,3,6)
+	fmul_2d(4,13,4)
+	fmul_2d(0,12,0)
+	FMOVQ 224(R12),F6
+	fcmgt_2d(7,4,6)
+	fcmgt_2d(8,0,6)
+	fcmgt_2d(4,6,4)
+	fcmgt_2d(0,6,0)
+	FMOVQ 720(R12),F6
+	sub_2d(10,1,6)
+	sub_2d(12,3,6)
+	bif_16b(10,1,4)
+	bif_16b(12,3,0)
+	orr_16b(4,7,4)
+	orr_16b(0,8,0)
+	orr_16b(7,10,6)
+	orr_16b(6,12,6)
+	bit_16b(1,7,4)
+	bit_16b(3,6,0)
+	sxtl_2d(0,5)
+	sxtl2_2d(4,5)
+	bit_16b(11,1,0)
+	bit_16b(9,3,4)
 	B usual5
 rare8:
-	MOVZ $1, R1
-	FMOVQ 736(R12), F0
-	WORD $0x4e60e401 // fcmeq v1.2d, v0.2d, v0.2d
-	WORD $0x6ea11c00 // bit v0.16b, v0.16b, v1.16b
-	WORD $0x0f20a441 // sxtl v1.2d, v2.2s
-	WORD $0x4f20a442 // sxtl2 v2.2d, v2.4s
-	WORD $0x6ea11c0b // bit v11.16b, v0.16b, v1.16b
-	WORD $0x6ea21c09 // bit v9.16b, v0.16b, v2.16b
+	MOVZ $1,R1
+	FMOVQ 736(R12),F0
+	fcmeq_2d(1,0,0)
+	bit_16b(0,0,1)
+	sxtl_2d(1,2)
+	sxtl2_2d(2,2)
+	bit_16b(11,0,1)
+	bit_16b(9,0,2)
 	B usual9
 
-#define AT(offset, word) DATA AsinUnroundedF32<>+offset(SB)/8, $word
-AT(0,0x3fe0000000000000); AT(8,0x3fe0000000000000); AT(16,0xbfe0000000000000); AT(24,0xbfe0000000000000)
-AT(32,0x3fa07b68592bc42c); AT(40,0x3fa07b68592bc42c); AT(48,0xbf69ad262594d78a); AT(56,0xbf69ad262594d78a)
-AT(64,0x3f93380fa7850969); AT(72,0x3f93380fa7850969); AT(80,0x3f90d5a1efaa2a53); AT(88,0x3f90d5a1efaa2a53)
-AT(96,0x3f970453fdf45270); AT(104,0x3f970453fdf45270); AT(112,0x3f9f1a86fd2d08d9); AT(120,0x3f9f1a86fd2d08d9)
-AT(128,0x3fa6db7770fe245c); AT(136,0x3fa6db7770fe245c); AT(144,0x3fb333331a3bdd88); AT(152,0x3fb333331a3bdd88)
-AT(160,0x3fc55555556e230f); AT(168,0x3fc55555556e230f); AT(176,0x3feffffffffffdf8); AT(184,0x3feffffffffffdf8)
-AT(192,0xc000000000000000); AT(200,0xc000000000000000); AT(208,0x3ff921fb54442d18); AT(216,0x3ff921fb54442d18)
-AT(224,0x0); AT(232,0x0); AT(240,0x3f8000013f800001); AT(248,0x3f8000013f800001)
-AT(256,0x8000000000000000); AT(264,0x8000000000000000); AT(272,0x80000000800); AT(280,0x80000000800)
-AT(288,0x1ffff0001ffff000); AT(296,0x1ffff0001ffff000); AT(304,0x3f4000003f400000); AT(312,0x3f4000003f400000)
-AT(320,0x3f0000003f000000); AT(328,0x3f0000003f000000); AT(336,0x3200000032000000); AT(344,0x3200000032000000)
-AT(352,0x3fc5555555555555); AT(360,0x3fc5555555555555); AT(368,0x3ff0000000000000); AT(376,0x3ff0000000000000)
-AT(384,0x3fd45f306dc9c882); AT(392,0x3fd45f306dc9c882); AT(400,0x4338000000000000); AT(408,0x4338000000000000)
-AT(416,0x3c84a7f09d5f47d5); AT(424,0x3c84a7f09d5f47d5); AT(432,0xbda7215f879e1ac9); AT(440,0xbda7215f879e1ac9)
-AT(448,0x3e02877020d52cf0); AT(456,0x3e02877020d52cf0); AT(464,0x3d4859c594ba4573); AT(472,0x3d4859c594ba4573)
-AT(480,0xbe58a404211f9547); AT(488,0xbe58a404211f9547); AT(496,0x3eaaaec32af93359); AT(504,0x3eaaaec32af93359)
-AT(512,0xbef6fadb9f155744); AT(520,0xbef6fadb9f155744); AT(528,0x3f3e8f434d018d63); AT(536,0x3f3e8f434d018d63)
-AT(544,0xbf7e3074fde8871f); AT(552,0xbf7e3074fde8871f); AT(560,0x3fb50783487ee782); AT(568,0x3fb50783487ee782)
-AT(576,0xbc51be14e6e8854a); AT(584,0xbc51be14e6e8854a); AT(592,0xbfe32d2cce62bd86); AT(600,0xbfe32d2cce62bd86)
-AT(608,0x3c8066847a026e69); AT(616,0x3c8066847a026e69); AT(624,0x400466bc6775aae2); AT(632,0x400466bc6775aae2)
-AT(640,0xbc96dc0cbddb0fc3); AT(648,0xbc96dc0cbddb0fc3); AT(656,0xc014abbce625be53); AT(664,0xc014abbce625be53)
-AT(672,0x3cb05511c68476a8); AT(680,0x3cb05511c68476a8); AT(688,0x400921fb54442d18); AT(696,0x400921fb54442d18)
-AT(704,0x3ca1a62633145c07); AT(712,0x3ca1a62633145c07); AT(720,0x1); AT(728,0x1)
-AT(736,0x7ff8000000000000); AT(744,0x7ff8000000000000)
-#undef AT
-GLOBL AsinUnroundedF32<>(SB), RODATA|NOPTR, $752
+#define SYMBOL AsinUnroundedF32<>
+PAIRS(0,0x3fe0000000000000,0xbfe0000000000000)
+PAIRS(32,0x3fa07b68592bc42c,0xbf69ad262594d78a)
+PAIRS(64,0x3f93380fa7850969,0x3f90d5a1efaa2a53)
+PAIRS(96,0x3f970453fdf45270,0x3f9f1a86fd2d08d9)
+PAIRS(128,0x3fa6db7770fe245c,0x3fb333331a3bdd88)
+PAIRS(160,0x3fc55555556e230f,0x3feffffffffffdf8)
+PAIRS(192,0xc000000000000000,0x3ff921fb54442d18)
+PAIRS(224,0x0,0x3f8000013f800001)
+PAIRS(256,0x8000000000000000,0x80000000800)
+PAIRS(288,0x1ffff0001ffff000,0x3f4000003f400000)
+PAIRS(320,0x3f0000003f000000,0x3200000032000000)
+PAIRS(352,0x3fc5555555555555,0x3ff0000000000000)
+PAIRS(384,0x3fd45f306dc9c882,0x4338000000000000)
+PAIRS(416,0x3c84a7f09d5f47d5,0xbda7215f879e1ac9)
+PAIRS(448,0x3e02877020d52cf0,0x3d4859c594ba4573)
+PAIRS(480,0xbe58a404211f9547,0x3eaaaec32af93359)
+PAIRS(512,0xbef6fadb9f155744,0x3f3e8f434d018d63)
+PAIRS(544,0xbf7e3074fde8871f,0x3fb50783487ee782)
+PAIRS(576,0xbc51be14e6e8854a,0xbfe32d2cce62bd86)
+PAIRS(608,0x3c8066847a026e69,0x400466bc6775aae2)
+PAIRS(640,0xbc96dc0cbddb0fc3,0xc014abbce625be53)
+PAIRS(672,0x3cb05511c68476a8,0x400921fb54442d18)
+PAIRS(704,0x3ca1a62633145c07,0x1)
+ONE(736,0x7ff8000000000000)
+ONE(744,0x7ff8000000000000)
+GLOBL SYMBOL(SB),RODATA|NOPTR,$752
+#undef SYMBOL

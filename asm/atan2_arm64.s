@@ -4,719 +4,724 @@
 
 #include "textflag.h"
 
-TEXT ·Atan2F32NEON(SB), $80-32
-	MOVD dst+0(FP), R4
-	MOVD y+8(FP), R5
-	MOVD x+16(FP), R6
-	MOVD count+24(FP), R0
-	ADD $16, RSP, R3
-	MOVD $Atan2F32<>(SB), R12
+#define ONE(at,a) DATA SYMBOL+at(SB)/8,$a
+#define FOUR(at,a,b,c,d) ONE(at,a); ONE(at+8,b); ONE(at+16,c); ONE(at+24,d)
+#define PAIRS(at,a,b) FOUR(at,a,a,b,b)
+#include "macros_arm64.h"
+
+TEXT ·Atan2F32NEON(SB),$80-32
+	MOVD dst+0(FP),R4
+	MOVD y+8(FP),R5
+	MOVD x+16(FP),R6
+	MOVD count+24(FP),R0
+	ADD $16,RSP,R3
+	MOVD $Atan2F32<>(SB),R12
 blocks:
-	CMP $12, R0
+	CMP $12,R0
 	BLT singles
-	FMOVQ 0(R12), F27
-	FMOVQ 16(R12), F26
+	FMOVQ 0(R12),F27
+	FMOVQ 16(R12),F26
 block:
-	FMOVQ 0(R5), F0
-	FMOVQ 16(R5), F1
-	FMOVQ 32(R5), F2
-	FMOVQ 0(R6), F3
-	FMOVQ 16(R6), F4
-	FMOVQ 32(R6), F5
-	WORD $0x4ea0f866 // fabs v6.4s, v3.4s
-	WORD $0x4ea0f887 // fabs v7.4s, v4.4s
-	WORD $0x4ea0f8a8 // fabs v8.4s, v5.4s
-	WORD $0x4ea0f809 // fabs v9.4s, v0.4s
-	WORD $0x4ea0f82a // fabs v10.4s, v1.4s
-	WORD $0x4ea0f84b // fabs v11.4s, v2.4s
-	WORD $0x4ea6352c // cmgt v12.4s, v9.4s, v6.4s
-	WORD $0x4ea7354d // cmgt v13.4s, v10.4s, v7.4s
-	WORD $0x4ea8356e // cmgt v14.4s, v11.4s, v8.4s
-	VMOV V6.B16, V15.B16
-	WORD $0x6eac1d2f // bit v15.16b, v9.16b, v12.16b
-	VMOV V7.B16, V16.B16
-	WORD $0x6ead1d50 // bit v16.16b, v10.16b, v13.16b
-	VMOV V8.B16, V17.B16
-	WORD $0x6eae1d71 // bit v17.16b, v11.16b, v14.16b
-	WORD $0x6eba85f2 // sub v18.4s, v15.4s, v26.4s
-	WORD $0x6eba8613 // sub v19.4s, v16.4s, v26.4s
-	WORD $0x6eba8634 // sub v20.4s, v17.4s, v26.4s
-	WORD $0x6eb46673 // umax v19.4s, v19.4s, v20.4s
-	WORD $0x6eb36652 // umax v18.4s, v18.4s, v19.4s
-	FMOVQ 32(R12), F19
-	WORD $0x6eb23672 // cmhi v18.4s, v19.4s, v18.4s
-	WORD $0x6e205a52 // mvn v18.16b, v18.16b
-	WORD $0x6eb2a65c // umaxp v28.4s, v18.4s, v18.4s
-	FMOVD F28, R15
-	CBNZ R15, leave
-	WORD $0x6eac1cc9 // bit v9.16b, v6.16b, v12.16b
-	WORD $0x6ead1cea // bit v10.16b, v7.16b, v13.16b
-	WORD $0x6eae1d0b // bit v11.16b, v8.16b, v14.16b
-	WORD $0x4f210466 // sshr v6.4s, v3.4s, #31
-	WORD $0x4f210487 // sshr v7.4s, v4.4s, #31
-	WORD $0x4f2104a8 // sshr v8.4s, v5.4s, #31
-	FMOVQ 48(R12), F18
-	WORD $0x4e321cc6 // and v6.16b, v6.16b, v18.16b
-	WORD $0x4e321ce7 // and v7.16b, v7.16b, v18.16b
-	WORD $0x4e321d08 // and v8.16b, v8.16b, v18.16b
-	FMOVQ 64(R12), F18
-	WORD $0x4e321c63 // and v3.16b, v3.16b, v18.16b
-	WORD $0x4e321c84 // and v4.16b, v4.16b, v18.16b
-	WORD $0x4e321ca5 // and v5.16b, v5.16b, v18.16b
-	FMOVQ 80(R12), F18
-	WORD $0x6e231e43 // eor v3.16b, v18.16b, v3.16b
-	WORD $0x6e241e44 // eor v4.16b, v18.16b, v4.16b
-	WORD $0x6e251e45 // eor v5.16b, v18.16b, v5.16b
-	WORD $0x6eac1c66 // bit v6.16b, v3.16b, v12.16b
-	WORD $0x6ead1c87 // bit v7.16b, v4.16b, v13.16b
-	WORD $0x6eae1ca8 // bit v8.16b, v5.16b, v14.16b
-	WORD $0x6ea985e3 // sub v3.4s, v15.4s, v9.4s
-	WORD $0x6eaa8604 // sub v4.4s, v16.4s, v10.4s
-	WORD $0x6eab8625 // sub v5.4s, v17.4s, v11.4s
-	WORD $0x6f2b0463 // ushr v3.4s, v3.4s, #21
-	WORD $0x6f2b0484 // ushr v4.4s, v4.4s, #21
-	WORD $0x6f2b04a5 // ushr v5.4s, v5.4s, #21
-	WORD $0x4ebb6c63 // smin v3.4s, v3.4s, v27.4s
-	WORD $0x4ebb6c84 // smin v4.4s, v4.4s, v27.4s
-	WORD $0x4ebb6ca5 // smin v5.4s, v5.4s, v27.4s
-	WORD $0x4e3b1c63 // and v3.16b, v3.16b, v27.16b
-	FMOVQ 96(R12), F12
-	WORD $0x4eac9c63 // mul v3.4s, v3.4s, v12.4s
-	FMOVQ 112(R12), F13
-	WORD $0x4ead1c63 // orr v3.16b, v3.16b, v13.16b
-	ADD $128, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V3.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V14.B16
-	WORD $0x4e3b1c84 // and v4.16b, v4.16b, v27.16b
-	WORD $0x4eac9c84 // mul v4.4s, v4.4s, v12.4s
-	WORD $0x4ead1c84 // orr v4.16b, v4.16b, v13.16b
-	VTBL V4.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V18.B16
-	WORD $0x4e3b1ca5 // and v5.16b, v5.16b, v27.16b
-	WORD $0x4eac9ca5 // mul v5.4s, v5.4s, v12.4s
-	WORD $0x4ead1ca5 // orr v5.16b, v5.16b, v13.16b
-	VTBL V5.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V12.B16
-	VMOV V9.B16, V13.B16
-	WORD $0x4eafcdcd // fmls v13.4s, v14.4s, v15.4s
-	VMOV V10.B16, V19.B16
-	WORD $0x4eb0ce53 // fmls v19.4s, v18.4s, v16.4s
-	VMOV V11.B16, V20.B16
-	WORD $0x4eb1cd94 // fmls v20.4s, v12.4s, v17.4s
-	WORD $0x4e29cdcf // fmla v15.4s, v14.4s, v9.4s
-	WORD $0x4e2ace50 // fmla v16.4s, v18.4s, v10.4s
-	WORD $0x4e2bcd91 // fmla v17.4s, v12.4s, v11.4s
-	WORD $0x6e2ffda9 // fdiv v9.4s, v13.4s, v15.4s
-	WORD $0x6e30fe6a // fdiv v10.4s, v19.4s, v16.4s
-	WORD $0x6e31fe8b // fdiv v11.4s, v20.4s, v17.4s
-	WORD $0x4eafcd2d // fmls v13.4s, v9.4s, v15.4s
-	WORD $0x4eb0cd53 // fmls v19.4s, v10.4s, v16.4s
-	WORD $0x4eb1cd74 // fmls v20.4s, v11.4s, v17.4s
-	ADD $192, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V3.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V3.B16
-	VTBL V4.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V4.B16
-	VTBL V5.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V5.B16
-	WORD $0x4e23d4c3 // fadd v3.4s, v6.4s, v3.4s
-	WORD $0x4e24d4e4 // fadd v4.4s, v7.4s, v4.4s
-	WORD $0x4e25d505 // fadd v5.4s, v8.4s, v5.4s
-	WORD $0x6e29dd2c // fmul v12.4s, v9.4s, v9.4s
-	WORD $0x6e2add4e // fmul v14.4s, v10.4s, v10.4s
-	WORD $0x6e2bdd72 // fmul v18.4s, v11.4s, v11.4s
-	FMOVQ 256(R12), F21
-	FMOVQ 272(R12), F22
-	WORD $0x4e2cceb6 // fmla v22.4s, v21.4s, v12.4s
-	FMOVQ 272(R12), F23
-	WORD $0x4e2eceb7 // fmla v23.4s, v21.4s, v14.4s
-	FMOVQ 272(R12), F24
-	WORD $0x4e32ceb8 // fmla v24.4s, v21.4s, v18.4s
-	FMOVQ 288(R12), F21
-	WORD $0x6eaf86af // sub v15.4s, v21.4s, v15.4s
-	WORD $0x6eb086b0 // sub v16.4s, v21.4s, v16.4s
-	WORD $0x6eb186b1 // sub v17.4s, v21.4s, v17.4s
-	FMOVQ 304(R12), F21
-	WORD $0x6e35dcc6 // fmul v6.4s, v6.4s, v21.4s
-	WORD $0x6e35dce7 // fmul v7.4s, v7.4s, v21.4s
-	WORD $0x6e35dd08 // fmul v8.4s, v8.4s, v21.4s
-	WORD $0x4e2fcda6 // fmla v6.4s, v13.4s, v15.4s
-	WORD $0x4e30ce67 // fmla v7.4s, v19.4s, v16.4s
-	WORD $0x4e31ce88 // fmla v8.4s, v20.4s, v17.4s
-	WORD $0x6e2cdd2c // fmul v12.4s, v9.4s, v12.4s
-	WORD $0x6e2edd4d // fmul v13.4s, v10.4s, v14.4s
-	WORD $0x6e32dd6e // fmul v14.4s, v11.4s, v18.4s
-	WORD $0x4e36cd86 // fmla v6.4s, v12.4s, v22.4s
-	WORD $0x4e37cda7 // fmla v7.4s, v13.4s, v23.4s
-	WORD $0x4e38cdc8 // fmla v8.4s, v14.4s, v24.4s
-	WORD $0x4e26d526 // fadd v6.4s, v9.4s, v6.4s
-	WORD $0x4e27d547 // fadd v7.4s, v10.4s, v7.4s
-	WORD $0x4e28d568 // fadd v8.4s, v11.4s, v8.4s
-	WORD $0x4e26d463 // fadd v3.4s, v3.4s, v6.4s
-	WORD $0x4e27d484 // fadd v4.4s, v4.4s, v7.4s
-	WORD $0x4e28d4a5 // fadd v5.4s, v5.4s, v8.4s
-	FMOVQ 64(R12), F6
-	WORD $0x6ea61c03 // bit v3.16b, v0.16b, v6.16b
-	WORD $0x6ea61c24 // bit v4.16b, v1.16b, v6.16b
-	WORD $0x6ea61c45 // bit v5.16b, v2.16b, v6.16b
-	FMOVQ F3, 0(R4)
-	FMOVQ F4, 16(R4)
-	FMOVQ F5, 32(R4)
+	FMOVQ 0(R5),F0
+	FMOVQ 16(R5),F1
+	FMOVQ 32(R5),F2
+	FMOVQ 0(R6),F3
+	FMOVQ 16(R6),F4
+	FMOVQ 32(R6),F5
+	fabs_4s(6,3)
+	fabs_4s(7,4)
+	fabs_4s(8,5)
+	fabs_4s(9,0)
+	fabs_4s(10,1)
+	fabs_4s(11,2)
+	cmgt_4s(12,9,6)
+	cmgt_4s(13,10,7)
+	cmgt_4s(14,11,8)
+	VMOV V6.B16,V15.B16
+	bit_16b(15,9,12)
+	VMOV V7.B16,V16.B16
+	bit_16b(16,10,13)
+	VMOV V8.B16,V17.B16
+	bit_16b(17,11,14)
+	sub_4s(18,15,26)
+	sub_4s(19,16,26)
+	sub_4s(20,17,26)
+	umax_4s(19,19,20)
+	umax_4s(18,18,19)
+	FMOVQ 32(R12),F19
+	cmhi_4s(18,19,18)
+	mvn_16b(18,18)
+	umaxp_4s(28,18,18)
+	FMOVD F28,R15
+	CBNZ R15,leave
+	bit_16b(9,6,12)
+	bit_16b(10,7,13)
+	bit_16b(11,8,14)
+	sshr_4s(6,3,31)
+	sshr_4s(7,4,31)
+	sshr_4s(8,5,31)
+	FMOVQ 48(R12),F18
+	and_16b(6,6,18)
+	and_16b(7,7,18)
+	and_16b(8,8,18)
+	FMOVQ 64(R12),F18
+	and_16b(3,3,18)
+	and_16b(4,4,18)
+	and_16b(5,5,18)
+	FMOVQ 80(R12),F18
+	eor_16b(3,18,3)
+	eor_16b(4,18,4)
+	eor_16b(5,18,5)
+	bit_16b(6,3,12)
+	bit_16b(7,4,13)
+	bit_16b(8,5,14)
+	sub_4s(3,15,9)
+	sub_4s(4,16,10)
+	sub_4s(5,17,11)
+	ushr_4s(3,3,21)
+	ushr_4s(4,4,21)
+	ushr_4s(5,5,21)
+	smin_4s(3,3,27)
+	smin_4s(4,4,27)
+	smin_4s(5,5,27)
+	and_16b(3,3,27)
+	FMOVQ 96(R12),F12
+	mul_4s(3,3,12)
+	FMOVQ 112(R12),F13
+	orr_16b(3,3,13)
+	ADD $128,R12,R13
+	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+	VTBL V3.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V14.B16
+	and_16b(4,4,27)
+	mul_4s(4,4,12)
+	orr_16b(4,4,13)
+	VTBL V4.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V18.B16
+	and_16b(5,5,27)
+	mul_4s(5,5,12)
+	orr_16b(5,5,13)
+	VTBL V5.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V12.B16
+	VMOV V9.B16,V13.B16
+	fmls_4s(13,14,15)
+	VMOV V10.B16,V19.B16
+	fmls_4s(19,18,16)
+	VMOV V11.B16,V20.B16
+	fmls_4s(20,12,17)
+	fmla_4s(15,14,9)
+	fmla_4s(16,18,10)
+	fmla_4s(17,12,11)
+	fdiv_4s(9,13,15)
+	fdiv_4s(10,19,16)
+	fdiv_4s(11,20,17)
+	fmls_4s(13,9,15)
+	fmls_4s(19,10,16)
+	fmls_4s(20,11,17)
+	ADD $192,R12,R13
+	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+	VTBL V3.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V3.B16
+	VTBL V4.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V4.B16
+	VTBL V5.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V5.B16
+	fadd_4s(3,6,3)
+	fadd_4s(4,7,4)
+	fadd_4s(5,8,5)
+	fmul_4s(12,9,9)
+	fmul_4s(14,10,10)
+	fmul_4s(18,11,11)
+	FMOVQ 256(R12),F21
+	FMOVQ 272(R12),F22
+	fmla_4s(22,21,12)
+	FMOVQ 272(R12),F23
+	fmla_4s(23,21,14)
+	FMOVQ 272(R12),F24
+	fmla_4s(24,21,18)
+	FMOVQ 288(R12),F21
+	sub_4s(15,21,15)
+	sub_4s(16,21,16)
+	sub_4s(17,21,17)
+	FMOVQ 304(R12),F21
+	fmul_4s(6,6,21)
+	fmul_4s(7,7,21)
+	fmul_4s(8,8,21)
+	fmla_4s(6,13,15)
+	fmla_4s(7,19,16)
+	fmla_4s(8,20,17)
+	fmul_4s(12,9,12)
+	fmul_4s(13,10,14)
+	fmul_4s(14,11,18)
+	fmla_4s(6,12,22)
+	fmla_4s(7,13,23)
+	fmla_4s(8,14,24)
+	fadd_4s(6,9,6)
+	fadd_4s(7,10,7)
+	fadd_4s(8,11,8)
+	fadd_4s(3,3,6)
+	fadd_4s(4,4,7)
+	fadd_4s(5,5,8)
+	FMOVQ 64(R12),F6
+	bit_16b(3,0,6)
+	bit_16b(4,1,6)
+	bit_16b(5,2,6)
+	FMOVQ F3,0(R4)
+	FMOVQ F4,16(R4)
+	FMOVQ F5,32(R4)
 next:
-	ADD $48, R4, R4
-	ADD $48, R5, R5
-	ADD $48, R6, R6
-	SUB $12, R0, R0
-	CMP $12, R0
+	ADD $48,R4,R4
+	ADD $48,R5,R5
+	ADD $48,R6,R6
+	SUB $12,R0,R0
+	CMP $12,R0
 	BGE block
 leave:
 singles:
-	CMP $1, R0
+	CMP $1,R0
 	BLT done
-	MOVZ $3, R1
-	CMP $4, R0
+	MOVZ $3,R1
+	CMP $4,R0
 	BGE single
 tail:
-	MOVD R4, 0(R3)
-	FMOVQ 320(R12), F0
-	FMOVQ F0, 32(R3)
-	FMOVQ 320(R12), F0
-	FMOVQ F0, 48(R3)
-	ADD $0, R0, R2
+	MOVD R4,0(R3)
+	FMOVQ 320(R12),F0
+	FMOVQ F0,32(R3)
+	FMOVQ 320(R12),F0
+	FMOVQ F0,48(R3)
+	ADD $0,R0,R2
 copy1:
-	SUB $1, R2, R2
-	ADD R2<<2, R5, R13
-	FMOVS 0(R13), F0
-	ADD R2<<2, R3, R13
-	FMOVS F0, 32(R13)
-	ADD R2<<2, R6, R13
-	FMOVS 0(R13), F0
-	ADD R2<<2, R3, R13
-	FMOVS F0, 48(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<2,R5,R13
+	FMOVS 0(R13),F0
+	ADD R2<<2,R3,R13
+	FMOVS F0,32(R13)
+	ADD R2<<2,R6,R13
+	FMOVS 0(R13),F0
+	ADD R2<<2,R3,R13
+	FMOVS F0,48(R13)
+	CMP $1,R2
 	BGE copy1
-	ADD $16, R3, R4
-	ADD $32, R3, R5
-	ADD $48, R3, R6
+	ADD $16,R3,R4
+	ADD $32,R3,R5
+	ADD $48,R3,R6
 single:
-	FMOVQ 0(R5), F0
-	FMOVQ 0(R6), F1
-	WORD $0x4ea0f822 // fabs v2.4s, v1.4s
-	WORD $0x4ea0f803 // fabs v3.4s, v0.4s
-	WORD $0x4ea23464 // cmgt v4.4s, v3.4s, v2.4s
-	VMOV V3.B16, V5.B16
-	WORD $0x6ea41c45 // bit v5.16b, v2.16b, v4.16b
-	WORD $0x6ea41c62 // bit v2.16b, v3.16b, v4.16b
-	FMOVQ 16(R12), F3
-	WORD $0x6ea38443 // sub v3.4s, v2.4s, v3.4s
-	FMOVQ 32(R12), F6
-	WORD $0x6ea334c3 // cmhi v3.4s, v6.4s, v3.4s
-	WORD $0x6e205866 // mvn v6.16b, v3.16b
-	WORD $0x6ea6a4dc // umaxp v28.4s, v6.4s, v6.4s
-	FMOVD F28, R15
-	CBNZ R15, rare2
+	FMOVQ 0(R5),F0
+	FMOVQ 0(R6),F1
+	fabs_4s(2,1)
+	fabs_4s(3,0)
+	cmgt_4s(4,3,2)
+	VMOV V3.B16,V5.B16
+	bit_16b(5,2,4)
+	bit_16b(2,3,4)
+	FMOVQ 16(R12),F3
+	sub_4s(3,2,3)
+	FMOVQ 32(R12),F6
+	cmhi_4s(3,6,3)
+	mvn_16b(6,3)
+	umaxp_4s(28,6,6)
+	FMOVD F28,R15
+	CBNZ R15,rare2
 usual3:
-	WORD $0x4f210427 // sshr v7.4s, v1.4s, #31
-	FMOVQ 48(R12), F8
-	WORD $0x4e281ce7 // and v7.16b, v7.16b, v8.16b
-	FMOVQ 64(R12), F8
-	WORD $0x4e281c28 // and v8.16b, v1.16b, v8.16b
-	FMOVQ 80(R12), F9
-	WORD $0x6e281d28 // eor v8.16b, v9.16b, v8.16b
-	WORD $0x6ea41d07 // bit v7.16b, v8.16b, v4.16b
-	WORD $0x6ea58444 // sub v4.4s, v2.4s, v5.4s
-	WORD $0x6f2b0484 // ushr v4.4s, v4.4s, #21
-	FMOVQ 0(R12), F8
-	WORD $0x4ea86c84 // smin v4.4s, v4.4s, v8.4s
-	WORD $0x4e281c84 // and v4.16b, v4.16b, v8.16b
-	FMOVQ 96(R12), F8
-	WORD $0x4ea89c84 // mul v4.4s, v4.4s, v8.4s
-	FMOVQ 112(R12), F8
-	WORD $0x4ea81c84 // orr v4.16b, v4.16b, v8.16b
-	ADD $128, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V4.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V8.B16
-	VMOV V5.B16, V9.B16
-	WORD $0x4ea2cd09 // fmls v9.4s, v8.4s, v2.4s
-	WORD $0x4e25cd02 // fmla v2.4s, v8.4s, v5.4s
-	WORD $0x6e22fd25 // fdiv v5.4s, v9.4s, v2.4s
-	WORD $0x4ea2cca9 // fmls v9.4s, v5.4s, v2.4s
-	ADD $192, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V4.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V4.B16
-	WORD $0x4e24d4e4 // fadd v4.4s, v7.4s, v4.4s
-	WORD $0x6e25dca8 // fmul v8.4s, v5.4s, v5.4s
-	FMOVQ 256(R12), F10
-	FMOVQ 272(R12), F11
-	WORD $0x4e28cd4b // fmla v11.4s, v10.4s, v8.4s
-	FMOVQ 288(R12), F10
-	WORD $0x6ea28542 // sub v2.4s, v10.4s, v2.4s
-	FMOVQ 304(R12), F10
-	WORD $0x6e2adce7 // fmul v7.4s, v7.4s, v10.4s
-	WORD $0x4e22cd27 // fmla v7.4s, v9.4s, v2.4s
-	WORD $0x6e28dca2 // fmul v2.4s, v5.4s, v8.4s
-	WORD $0x4e2bcc47 // fmla v7.4s, v2.4s, v11.4s
-	WORD $0x4e27d4a2 // fadd v2.4s, v5.4s, v7.4s
-	WORD $0x4e22d482 // fadd v2.4s, v4.4s, v2.4s
-	FMOVQ 64(R12), F4
-	WORD $0x6ea41c02 // bit v2.16b, v0.16b, v4.16b
-	WORD $0x6ea6a4dc // umaxp v28.4s, v6.4s, v6.4s
-	FMOVD F28, R15
-	CBNZ R15, rare4
+	sshr_4s(7,1,31)
+	FMOVQ 48(R12),F8
+	and_16b(7,7,8)
+	FMOVQ 64(R12),F8
+	and_16b(8,1,8)
+	FMOVQ 80(R12),F9
+	eor_16b(8,9,8)
+	bit_16b(7,8,4)
+	sub_4s(4,2,5)
+	ushr_4s(4,4,21)
+	FMOVQ 0(R12),F8
+	smin_4s(4,4,8)
+	and_16b(4,4,8)
+	FMOVQ 96(R12),F8
+	mul_4s(4,4,8)
+	FMOVQ 112(R12),F8
+	orr_16b(4,4,8)
+	ADD $128,R12,R13
+	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+	VTBL V4.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V8.B16
+	VMOV V5.B16,V9.B16
+	fmls_4s(9,8,2)
+	fmla_4s(2,8,5)
+	fdiv_4s(5,9,2)
+	fmls_4s(9,5,2)
+	ADD $192,R12,R13
+	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+	VTBL V4.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V4.B16
+	fadd_4s(4,7,4)
+	fmul_4s(8,5,5)
+	FMOVQ 256(R12),F10
+	FMOVQ 272(R12),F11
+	fmla_4s(11,10,8)
+	FMOVQ 288(R12),F10
+	sub_4s(2,10,2)
+	FMOVQ 304(R12),F10
+	fmul_4s(7,7,10)
+	fmla_4s(7,9,2)
+	fmul_4s(2,5,8)
+	fmla_4s(7,2,11)
+	fadd_4s(2,5,7)
+	fadd_4s(2,4,2)
+	FMOVQ 64(R12),F4
+	bit_16b(2,0,4)
+	umaxp_4s(28,6,6)
+	FMOVD F28,R15
+	CBNZ R15,rare4
 usual5:
-	FMOVQ F2, 0(R4)
-	ADD $16, R4, R4
-	ADD $16, R5, R5
-	ADD $16, R6, R6
-	SUB $4, R0, R0
-	CMP $1, R0
+	FMOVQ F2,0(R4)
+	ADD $16,R4,R4
+	ADD $16,R5,R5
+	ADD $16,R6,R6
+	SUB $4,R0,R0
+	CMP $1,R0
 	BLT finish
-	CMP $4, R0
+	CMP $4,R0
 	BLT tail
-	SUB $1, R1, R1
-	CMP $0, R1
+	SUB $1,R1,R1
+	CMP $0,R1
 	BGE single
 	B blocks
 finish:
-	CMP $0, R0
+	CMP $0,R0
 	BGE done
-	MOVD 0(R3), R4
-	ADD $4, R0, R2
+	MOVD 0(R3),R4
+	ADD $4,R0,R2
 copy6:
-	SUB $1, R2, R2
-	ADD R2<<2, R3, R13
-	FMOVS 16(R13), F0
-	ADD R2<<2, R4, R13
-	FMOVS F0, 0(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<2,R3,R13
+	FMOVS 16(R13),F0
+	ADD R2<<2,R4,R13
+	FMOVS F0,0(R13)
+	CMP $1,R2
 	BGE copy6
 done:
 	RET
 rare2:
-	MOVZ $3, R1
-	FMOVQ 336(R12), F7
-	WORD $0x6ea2e4e7 // fcmgt v7.4s, v7.4s, v2.4s
-	FMOVQ 352(R12), F8
-	FMOVQ 368(R12), F9
-	WORD $0x6e691d07 // bsl v7.16b, v8.16b, v9.16b
-	FMOVQ 384(R12), F8
-	WORD $0x6ea8e449 // fcmgt v9.4s, v2.4s, v8.4s
-	FMOVQ 400(R12), F10
-	WORD $0x6ea2e54b // fcmgt v11.4s, v10.4s, v2.4s
-	WORD $0x4e2b1d29 // and v9.16b, v9.16b, v11.16b
-	WORD $0x4e2ae4aa // fcmeq v10.4s, v5.4s, v10.4s
-	FMOVQ 416(R12), F11
-	WORD $0x6eaa1d68 // bit v8.16b, v11.16b, v10.16b
-	WORD $0x6e27dcaa // fmul v10.4s, v5.4s, v7.4s
-	WORD $0x6ea91d48 // bit v8.16b, v10.16b, v9.16b
-	WORD $0x6e27dc47 // fmul v7.4s, v2.4s, v7.4s
-	WORD $0x6ea91ceb // bit v11.16b, v7.16b, v9.16b
-	WORD $0x6ea31ca8 // bit v8.16b, v5.16b, v3.16b
-	WORD $0x6ea31c4b // bit v11.16b, v2.16b, v3.16b
-	VMOV V8.B16, V5.B16
-	VMOV V11.B16, V2.B16
+	MOVZ $3,R1
+	FMOVQ 336(R12),F7
+	fcmgt_4s(7,7,2)
+	FMOVQ 352(R12),F8
+	FMOVQ 368(R12),F9
+	bsl_16b(7,8,9)
+	FMOVQ 384(R12),F8
+	fcmgt_4s(9,2,8)
+	FMOVQ 400(R12),F10
+	fcmgt_4s(11,10,2)
+	and_16b(9,9,11)
+	fcmeq_4s(10,5,10)
+	FMOVQ 416(R12),F11
+	bit_16b(8,11,10)
+	fmul_4s(10,5,7)
+	bit_16b(8,10,9)
+	fmul_4s(7,2,7)
+	bit_16b(11,7,9)
+	bit_16b(8,5,3)
+	bit_16b(11,2,3)
+	VMOV V8.B16,V5.B16
+	VMOV V11.B16,V2.B16
 	B usual3
 rare4:
-	MOVZ $3, R1
-	WORD $0x4e21e421 // fcmeq v1.4s, v1.4s, v1.4s
-	WORD $0x4e20e400 // fcmeq v0.4s, v0.4s, v0.4s
-	WORD $0x4e201c20 // and v0.16b, v1.16b, v0.16b
-	FMOVQ 432(R12), F1
-	WORD $0x6e611c40 // bsl v0.16b, v2.16b, v1.16b
-	WORD $0x6ea31c40 // bit v0.16b, v2.16b, v3.16b
-	VMOV V0.B16, V2.B16
+	MOVZ $3,R1
+	fcmeq_4s(1,1,1)
+	fcmeq_4s(0,0,0)
+	and_16b(0,1,0)
+	FMOVQ 432(R12),F1
+	bsl_16b(0,2,1)
+	bit_16b(0,2,3)
+	VMOV V0.B16,V2.B16
 	B usual5
 
-#define AT(offset, word) DATA Atan2F32<>+offset(SB)/8, $word
-AT(0,0xf0000000f); AT(8,0xf0000000f); AT(16,0x1780000017800000); AT(24,0x1780000017800000)
-AT(32,0x6580000065800000); AT(40,0x6580000065800000); AT(48,0xc0490fdac0490fda); AT(56,0xc0490fdac0490fda)
-AT(64,0x8000000080000000); AT(72,0x8000000080000000); AT(80,0xbfc90fdabfc90fda); AT(88,0xbfc90fdabfc90fda)
-AT(96,0x404040404040404); AT(104,0x404040404040404); AT(112,0x302010003020100); AT(120,0x302010003020100)
-AT(128,0x3f4305da3f616d75); AT(136,0x3f0a39dc3f240894); AT(144,0x3ec3e7293ee85940); AT(152,0x3e8aa4233ea4de50)
-AT(160,0x3e4455883e694e1a); AT(168,0x3e0ac56d3e24f6cf); AT(176,0x3dc447403de98ac6); AT(184,0x3da518f3)
-AT(192,0x3f26a8f43f38d3a8); AT(200,0x3efd7c903f11e1a4); AT(208,0x3ebb1a903eda1e90); AT(216,0x3e8764f03e9f8010)
-AT(224,0x3e41fae03e6563b0); AT(232,0x3e09ee503e238f10); AT(240,0x3dc3ae403de889a0); AT(248,0x3da4bdc0)
-AT(256,0x3e4b7bb13e4b7bb1); AT(264,0x3e4b7bb13e4b7bb1); AT(272,0xbeaaaa54beaaaa54); AT(280,0xbeaaaa54beaaaa54)
-AT(288,0x7ef333337ef33333); AT(296,0x7ef333337ef33333); AT(304,0x334e6e55334e6e55); AT(312,0x334e6e55334e6e55)
-AT(320,0x3f4000003f400000); AT(328,0x3f4000003f400000); AT(336,0x5380000053800000); AT(344,0x5380000053800000)
-AT(352,0x6780000067800000); AT(360,0x6780000067800000); AT(368,0x3b8000003b800000); AT(376,0x3b8000003b800000)
-AT(384,0x0); AT(392,0x0); AT(400,0x7f8000007f800000); AT(408,0x7f8000007f800000)
-AT(416,0x3f8000003f800000); AT(424,0x3f8000003f800000); AT(432,0x7fc000007fc00000); AT(440,0x7fc000007fc00000)
-#undef AT
-GLOBL Atan2F32<>(SB), RODATA|NOPTR, $448
+#define SYMBOL Atan2F32<>
+PAIRS(0,0xf0000000f,0x1780000017800000)
+PAIRS(32,0x6580000065800000,0xc0490fdac0490fda)
+PAIRS(64,0x8000000080000000,0xbfc90fdabfc90fda)
+PAIRS(96,0x404040404040404,0x302010003020100)
+FOUR(128,0x3f4305da3f616d75,0x3f0a39dc3f240894,0x3ec3e7293ee85940,0x3e8aa4233ea4de50)
+FOUR(160,0x3e4455883e694e1a,0x3e0ac56d3e24f6cf,0x3dc447403de98ac6,0x3da518f3)
+FOUR(192,0x3f26a8f43f38d3a8,0x3efd7c903f11e1a4,0x3ebb1a903eda1e90,0x3e8764f03e9f8010)
+FOUR(224,0x3e41fae03e6563b0,0x3e09ee503e238f10,0x3dc3ae403de889a0,0x3da4bdc0)
+PAIRS(256,0x3e4b7bb13e4b7bb1,0xbeaaaa54beaaaa54)
+PAIRS(288,0x7ef333337ef33333,0x334e6e55334e6e55)
+PAIRS(320,0x3f4000003f400000,0x5380000053800000)
+PAIRS(352,0x6780000067800000,0x3b8000003b800000)
+PAIRS(384,0x0,0x7f8000007f800000)
+PAIRS(416,0x3f8000003f800000,0x7fc000007fc00000)
+GLOBL SYMBOL(SB),RODATA|NOPTR,$448
+#undef SYMBOL
 
-TEXT ·Atan2F64NEON(SB), $80-32
-	MOVD dst+0(FP), R4
-	MOVD y+8(FP), R5
-	MOVD x+16(FP), R6
-	MOVD count+24(FP), R0
-	ADD $16, RSP, R3
-	MOVD $Atan2F64<>(SB), R12
+TEXT ·Atan2F64NEON(SB),$80-32
+	MOVD dst+0(FP),R4
+	MOVD y+8(FP),R5
+	MOVD x+16(FP),R6
+	MOVD count+24(FP),R0
+	ADD $16,RSP,R3
+	MOVD $Atan2F64<>(SB),R12
 blocks:
-	CMP $6, R0
+	CMP $6,R0
 	BLT singles
-	FMOVQ 0(R12), F27
-	FMOVQ 16(R12), F26
+	FMOVQ 0(R12),F27
+	FMOVQ 16(R12),F26
 block:
-	FMOVQ 0(R5), F0
-	FMOVQ 16(R5), F1
-	FMOVQ 32(R5), F2
-	FMOVQ 0(R6), F3
-	FMOVQ 16(R6), F4
-	FMOVQ 32(R6), F5
-	WORD $0x4ee0f866 // fabs v6.2d, v3.2d
-	WORD $0x4ee0f887 // fabs v7.2d, v4.2d
-	WORD $0x4ee0f8a8 // fabs v8.2d, v5.2d
-	WORD $0x4ee0f809 // fabs v9.2d, v0.2d
-	WORD $0x4ee0f82a // fabs v10.2d, v1.2d
-	WORD $0x4ee0f84b // fabs v11.2d, v2.2d
-	WORD $0x4ee6352c // cmgt v12.2d, v9.2d, v6.2d
-	WORD $0x4ee7354d // cmgt v13.2d, v10.2d, v7.2d
-	WORD $0x4ee8356e // cmgt v14.2d, v11.2d, v8.2d
-	VMOV V6.B16, V15.B16
-	WORD $0x6eac1d2f // bit v15.16b, v9.16b, v12.16b
-	VMOV V7.B16, V16.B16
-	WORD $0x6ead1d50 // bit v16.16b, v10.16b, v13.16b
-	VMOV V8.B16, V17.B16
-	WORD $0x6eae1d71 // bit v17.16b, v11.16b, v14.16b
-	WORD $0x6efa85f2 // sub v18.2d, v15.2d, v26.2d
-	WORD $0x6efa8613 // sub v19.2d, v16.2d, v26.2d
-	WORD $0x6efa8634 // sub v20.2d, v17.2d, v26.2d
-	WORD $0x6eb46673 // umax v19.4s, v19.4s, v20.4s
-	WORD $0x6eb36652 // umax v18.4s, v18.4s, v19.4s
-	FMOVQ 32(R12), F19
-	WORD $0x6ef23672 // cmhi v18.2d, v19.2d, v18.2d
-	WORD $0x6e205a52 // mvn v18.16b, v18.16b
-	WORD $0x6eb2a65c // umaxp v28.4s, v18.4s, v18.4s
-	FMOVD F28, R15
-	CBNZ R15, leave
-	WORD $0x6eac1cc9 // bit v9.16b, v6.16b, v12.16b
-	WORD $0x6ead1cea // bit v10.16b, v7.16b, v13.16b
-	WORD $0x6eae1d0b // bit v11.16b, v8.16b, v14.16b
-	WORD $0x4f410466 // sshr v6.2d, v3.2d, #63
-	WORD $0x4f410487 // sshr v7.2d, v4.2d, #63
-	WORD $0x4f4104a8 // sshr v8.2d, v5.2d, #63
-	FMOVQ 48(R12), F18
-	WORD $0x4e321cc6 // and v6.16b, v6.16b, v18.16b
-	WORD $0x4e321ce7 // and v7.16b, v7.16b, v18.16b
-	WORD $0x4e321d08 // and v8.16b, v8.16b, v18.16b
-	FMOVQ 64(R12), F18
-	WORD $0x4e321c63 // and v3.16b, v3.16b, v18.16b
-	WORD $0x4e321c84 // and v4.16b, v4.16b, v18.16b
-	WORD $0x4e321ca5 // and v5.16b, v5.16b, v18.16b
-	FMOVQ 80(R12), F18
-	WORD $0x6e231e43 // eor v3.16b, v18.16b, v3.16b
-	WORD $0x6e241e44 // eor v4.16b, v18.16b, v4.16b
-	WORD $0x6e251e45 // eor v5.16b, v18.16b, v5.16b
-	WORD $0x6eac1c66 // bit v6.16b, v3.16b, v12.16b
-	WORD $0x6ead1c87 // bit v7.16b, v4.16b, v13.16b
-	WORD $0x6eae1ca8 // bit v8.16b, v5.16b, v14.16b
-	WORD $0x6ee985e3 // sub v3.2d, v15.2d, v9.2d
-	WORD $0x6eea8604 // sub v4.2d, v16.2d, v10.2d
-	WORD $0x6eeb8625 // sub v5.2d, v17.2d, v11.2d
-	WORD $0x6f4e0463 // ushr v3.2d, v3.2d, #50
-	WORD $0x6f4e0484 // ushr v4.2d, v4.2d, #50
-	WORD $0x6f4e04a5 // ushr v5.2d, v5.2d, #50
-	WORD $0x4ee3376c // cmgt v12.2d, v27.2d, v3.2d
-	WORD $0x6eec1f63 // bif v3.16b, v27.16b, v12.16b
-	WORD $0x4ee4376c // cmgt v12.2d, v27.2d, v4.2d
-	WORD $0x6eec1f64 // bif v4.16b, v27.16b, v12.16b
-	WORD $0x4ee5376c // cmgt v12.2d, v27.2d, v5.2d
-	WORD $0x6eec1f65 // bif v5.16b, v27.16b, v12.16b
-	WORD $0x4f445463 // shl v3.2d, v3.2d, #4
-	FMOVQ 96(R12), F12
-	WORD $0x4e2c1c63 // and v3.16b, v3.16b, v12.16b
-	VMOV V3.S[0], R19
-	ADD R12, R19, R19
-	FMOVQ 112(R19), F13
-	VMOV V3.S[2], R20
-	ADD R12, R20, R20
-	FMOVQ 112(R20), F3
-	WORD $0x4ec339ae // zip1 v14.2d, v13.2d, v3.2d
-	WORD $0x4f445484 // shl v4.2d, v4.2d, #4
-	WORD $0x4e2c1c84 // and v4.16b, v4.16b, v12.16b
-	VMOV V4.S[0], R21
-	ADD R12, R21, R21
-	FMOVQ 112(R21), F18
-	VMOV V4.S[2], R22
-	ADD R12, R22, R22
-	FMOVQ 112(R22), F4
-	WORD $0x4ec43a53 // zip1 v19.2d, v18.2d, v4.2d
-	WORD $0x4f4454a5 // shl v5.2d, v5.2d, #4
-	WORD $0x4e2c1ca5 // and v5.16b, v5.16b, v12.16b
-	VMOV V5.S[0], R23
-	ADD R12, R23, R23
-	FMOVQ 112(R23), F12
-	VMOV V5.S[2], R24
-	ADD R12, R24, R24
-	FMOVQ 112(R24), F5
-	WORD $0x4ec53994 // zip1 v20.2d, v12.2d, v5.2d
-	VMOV V9.B16, V21.B16
-	WORD $0x4eefcdd5 // fmls v21.2d, v14.2d, v15.2d
-	VMOV V10.B16, V22.B16
-	WORD $0x4ef0ce76 // fmls v22.2d, v19.2d, v16.2d
-	VMOV V11.B16, V23.B16
-	WORD $0x4ef1ce97 // fmls v23.2d, v20.2d, v17.2d
-	WORD $0x4e69cdcf // fmla v15.2d, v14.2d, v9.2d
-	WORD $0x4e6ace70 // fmla v16.2d, v19.2d, v10.2d
-	WORD $0x4e6bce91 // fmla v17.2d, v20.2d, v11.2d
-	WORD $0x6e6ffea9 // fdiv v9.2d, v21.2d, v15.2d
-	WORD $0x6e70feca // fdiv v10.2d, v22.2d, v16.2d
-	WORD $0x6e71feeb // fdiv v11.2d, v23.2d, v17.2d
-	WORD $0x4eefcd35 // fmls v21.2d, v9.2d, v15.2d
-	WORD $0x4ef0cd56 // fmls v22.2d, v10.2d, v16.2d
-	WORD $0x4ef1cd77 // fmls v23.2d, v11.2d, v17.2d
-	WORD $0x4ec379a3 // zip2 v3.2d, v13.2d, v3.2d
-	WORD $0x4ec47a44 // zip2 v4.2d, v18.2d, v4.2d
-	WORD $0x4ec57985 // zip2 v5.2d, v12.2d, v5.2d
-	WORD $0x4e63d4c3 // fadd v3.2d, v6.2d, v3.2d
-	WORD $0x4e64d4e4 // fadd v4.2d, v7.2d, v4.2d
-	WORD $0x4e65d505 // fadd v5.2d, v8.2d, v5.2d
-	WORD $0x6e69dd2c // fmul v12.2d, v9.2d, v9.2d
-	WORD $0x6e6add4d // fmul v13.2d, v10.2d, v10.2d
-	WORD $0x6e6bdd6e // fmul v14.2d, v11.2d, v11.2d
-	FMOVQ 368(R12), F18
-	FMOVQ 384(R12), F19
-	WORD $0x4e6cce53 // fmla v19.2d, v18.2d, v12.2d
-	FMOVQ 384(R12), F20
-	WORD $0x4e6dce54 // fmla v20.2d, v18.2d, v13.2d
-	FMOVQ 384(R12), F24
-	WORD $0x4e6ece58 // fmla v24.2d, v18.2d, v14.2d
-	FMOVQ 400(R12), F18
-	WORD $0x4e6cce72 // fmla v18.2d, v19.2d, v12.2d
-	FMOVQ 400(R12), F19
-	WORD $0x4e6dce93 // fmla v19.2d, v20.2d, v13.2d
-	FMOVQ 400(R12), F20
-	WORD $0x4e6ecf14 // fmla v20.2d, v24.2d, v14.2d
-	FMOVQ 416(R12), F24
-	WORD $0x4e6cce58 // fmla v24.2d, v18.2d, v12.2d
-	FMOVQ 416(R12), F18
-	WORD $0x4e6dce72 // fmla v18.2d, v19.2d, v13.2d
-	FMOVQ 416(R12), F19
-	WORD $0x4e6ece93 // fmla v19.2d, v20.2d, v14.2d
-	FMOVQ 432(R12), F20
-	WORD $0x4e6ccf14 // fmla v20.2d, v24.2d, v12.2d
-	FMOVQ 432(R12), F24
-	WORD $0x4e6dce58 // fmla v24.2d, v18.2d, v13.2d
-	FMOVQ 432(R12), F18
-	WORD $0x4e6ece72 // fmla v18.2d, v19.2d, v14.2d
-	FMOVQ 448(R12), F19
-	WORD $0x6eef866f // sub v15.2d, v19.2d, v15.2d
-	WORD $0x6ef08670 // sub v16.2d, v19.2d, v16.2d
-	WORD $0x6ef18671 // sub v17.2d, v19.2d, v17.2d
-	FMOVQ 464(R12), F19
-	WORD $0x6e73dcc6 // fmul v6.2d, v6.2d, v19.2d
-	WORD $0x6e73dce7 // fmul v7.2d, v7.2d, v19.2d
-	WORD $0x6e73dd08 // fmul v8.2d, v8.2d, v19.2d
-	WORD $0x4e6fcea6 // fmla v6.2d, v21.2d, v15.2d
-	WORD $0x4e70cec7 // fmla v7.2d, v22.2d, v16.2d
-	WORD $0x4e71cee8 // fmla v8.2d, v23.2d, v17.2d
-	WORD $0x6e6cdd2c // fmul v12.2d, v9.2d, v12.2d
-	WORD $0x6e6ddd4d // fmul v13.2d, v10.2d, v13.2d
-	WORD $0x6e6edd6e // fmul v14.2d, v11.2d, v14.2d
-	WORD $0x4e74cd86 // fmla v6.2d, v12.2d, v20.2d
-	WORD $0x4e78cda7 // fmla v7.2d, v13.2d, v24.2d
-	WORD $0x4e72cdc8 // fmla v8.2d, v14.2d, v18.2d
-	WORD $0x4e66d526 // fadd v6.2d, v9.2d, v6.2d
-	WORD $0x4e67d547 // fadd v7.2d, v10.2d, v7.2d
-	WORD $0x4e68d568 // fadd v8.2d, v11.2d, v8.2d
-	WORD $0x4e66d463 // fadd v3.2d, v3.2d, v6.2d
-	WORD $0x4e67d484 // fadd v4.2d, v4.2d, v7.2d
-	WORD $0x4e68d4a5 // fadd v5.2d, v5.2d, v8.2d
-	FMOVQ 64(R12), F6
-	WORD $0x6ea61c03 // bit v3.16b, v0.16b, v6.16b
-	WORD $0x6ea61c24 // bit v4.16b, v1.16b, v6.16b
-	WORD $0x6ea61c45 // bit v5.16b, v2.16b, v6.16b
-	FMOVQ F3, 0(R4)
-	FMOVQ F4, 16(R4)
-	FMOVQ F5, 32(R4)
+	FMOVQ 0(R5),F0
+	FMOVQ 16(R5),F1
+	FMOVQ 32(R5),F2
+	FMOVQ 0(R6),F3
+	FMOVQ 16(R6),F4
+	FMOVQ 32(R6),F5
+	fabs_2d(6,3)
+	fabs_2d(7,4)
+	fabs_2d(8,5)
+	fabs_2d(9,0)
+	fabs_2d(10,1)
+	fabs_2d(11,2)
+	cmgt_2d(12,9,6)
+	cmgt_2d(13,10,7)
+	cmgt_2d(14,11,8)
+	VMOV V6.B16,V15.B16
+	bit_16b(15,9,12)
+	VMOV V7.B16,V16.B16
+	bit_16b(16,10,13)
+	VMOV V8.B16,V17.B16
+	bit_16b(17,11,14)
+	sub_2d(18,15,26)
+	sub_2d(19,16,26)
+	sub_2d(20,17,26)
+	umax_4s(19,19,20)
+	umax_4s(18,18,19)
+	FMOVQ 32(R12),F19
+	cmhi_2d(18,19,18)
+	mvn_16b(18,18)
+	umaxp_4s(28,18,18)
+	FMOVD F28,R15
+	CBNZ R15,leave
+	bit_16b(9,6,12)
+	bit_16b(10,7,13)
+	bit_16b(11,8,14)
+	sshr_2d(6,3,63)
+	sshr_2d(7,4,63)
+	sshr_2d(8,5,63)
+	FMOVQ 48(R12),F18
+	and_16b(6,6,18)
+	and_16b(7,7,18)
+	and_16b(8,8,18)
+	FMOVQ 64(R12),F18
+	and_16b(3,3,18)
+	and_16b(4,4,18)
+	and_16b(5,5,18)
+	FMOVQ 80(R12),F18
+	eor_16b(3,18,3)
+	eor_16b(4,18,4)
+	eor_16b(5,18,5)
+	bit_16b(6,3,12)
+	bit_16b(7,4,13)
+	bit_16b(8,5,14)
+	sub_2d(3,15,9)
+	sub_2d(4,16,10)
+	sub_2d(5,17,11)
+	ushr_2d(3,3,50)
+	ushr_2d(4,4,50)
+	ushr_2d(5,5,50)
+	cmgt_2d(12,27,3)
+	bif_16b(3,27,12)
+	cmgt_2d(12,27,4)
+	bif_16b(4,27,12)
+	cmgt_2d(12,27,5)
+	bif_16b(5,27,12)
+	shl_2d(3,3,4)
+	FMOVQ 96(R12),F12
+	and_16b(3,3,12)
+	VMOV V3.S[0],R19
+	ADD R12,R19,R19
+	FMOVQ 112(R19),F13
+	VMOV V3.S[2],R20
+	ADD R12,R20,R20
+	FMOVQ 112(R20),F3
+	zip1_2d(14,13,3)
+	shl_2d(4,4,4)
+	and_16b(4,4,12)
+	VMOV V4.S[0],R21
+	ADD R12,R21,R21
+	FMOVQ 112(R21),F18
+	VMOV V4.S[2],R22
+	ADD R12,R22,R22
+	FMOVQ 112(R22),F4
+	zip1_2d(19,18,4)
+	shl_2d(5,5,4)
+	and_16b(5,5,12)
+	VMOV V5.S[0],R23
+	ADD R12,R23,R23
+	FMOVQ 112(R23),F12
+	VMOV V5.S[2],R24
+	ADD R12,R24,R24
+	FMOVQ 112(R24),F5
+	zip1_2d(20,12,5)
+	VMOV V9.B16,V21.B16
+	fmls_2d(21,14,15)
+	VMOV V10.B16,V22.B16
+	fmls_2d(22,19,16)
+	VMOV V11.B16,V23.B16
+	fmls_2d(23,20,17)
+	fmla_2d(15,14,9)
+	fmla_2d(16,19,10)
+	fmla_2d(17,20,11)
+	fdiv_2d(9,21,15)
+	fdiv_2d(10,22,16)
+	fdiv_2d(11,23,17)
+	fmls_2d(21,9,15)
+	fmls_2d(22,10,16)
+	fmls_2d(23,11,17)
+	zip2_2d(3,13,3)
+	zip2_2d(4,18,4)
+	zip2_2d(5,12,5)
+	fadd_2d(3,6,3)
+	fadd_2d(4,7,4)
+	fadd_2d(5,8,5)
+	fmul_2d(12,9,9)
+	fmul_2d(13,10,10)
+	fmul_2d(14,11,11)
+	FMOVQ 368(R12),F18
+	FMOVQ 384(R12),F19
+	fmla_2d(19,18,12)
+	FMOVQ 384(R12),F20
+	fmla_2d(20,18,13)
+	FMOVQ 384(R12),F24
+	fmla_2d(24,18,14)
+	FMOVQ 400(R12),F18
+	fmla_2d(18,19,12)
+	FMOVQ 400(R12),F19
+	fmla_2d(19,20,13)
+	FMOVQ 400(R12),F20
+	fmla_2d(20,24,14)
+	FMOVQ 416(R12),F24
+	fmla_2d(24,18,12)
+	FMOVQ 416(R12),F18
+	fmla_2d(18,19,13)
+	FMOVQ 416(R12),F19
+	fmla_2d(19,20,14)
+	FMOVQ 432(R12),F20
+	fmla_2d(20,24,12)
+	FMOVQ 432(R12),F24
+	fmla_2d(24,18,13)
+	FMOVQ 432(R12),F18
+	fmla_2d(18,19,14)
+	FMOVQ 448(R12),F19
+	sub_2d(15,19,15)
+	sub_2d(16,19,16)
+	sub_2d(17,19,17)
+	FMOVQ 464(R12),F19
+	fmul_2d(6,6,19)
+	fmul_2d(7,7,19)
+	fmul_2d(8,8,19)
+	fmla_2d(6,21,15)
+	fmla_2d(7,22,16)
+	fmla_2d(8,23,17)
+	fmul_2d(12,9,12)
+	fmul_2d(13,10,13)
+	fmul_2d(14,11,14)
+	fmla_2d(6,12,20)
+	fmla_2d(7,13,24)
+	fmla_2d(8,14,18)
+	fadd_2d(6,9,6)
+	fadd_2d(7,10,7)
+	fadd_2d(8,11,8)
+	fadd_2d(3,3,6)
+	fadd_2d(4,4,7)
+	fadd_2d(5,5,8)
+	FMOVQ 64(R12),F6
+	bit_16b(3,0,6)
+	bit_16b(4,1,6)
+	bit_16b(5,2,6)
+	FMOVQ F3,0(R4)
+	FMOVQ F4,16(R4)
+	FMOVQ F5,32(R4)
 next:
-	ADD $48, R4, R4
-	ADD $48, R5, R5
-	ADD $48, R6, R6
-	SUB $6, R0, R0
-	CMP $6, R0
+	ADD $48,R4,R4
+	ADD $48,R5,R5
+	ADD $48,R6,R6
+	SUB $6,R0,R0
+	CMP $6,R0
 	BGE block
 leave:
 singles:
-	CMP $1, R0
+	CMP $1,R0
 	BLT done
-	MOVZ $3, R1
-	CMP $2, R0
+	MOVZ $3,R1
+	CMP $2,R0
 	BGE single
 tail:
-	MOVD R4, 0(R3)
-	FMOVQ 480(R12), F0
-	FMOVQ F0, 32(R3)
-	FMOVQ 480(R12), F0
-	FMOVQ F0, 48(R3)
-	ADD $0, R0, R2
+	MOVD R4,0(R3)
+	FMOVQ 480(R12),F0
+	FMOVQ F0,32(R3)
+	FMOVQ 480(R12),F0
+	FMOVQ F0,48(R3)
+	ADD $0,R0,R2
 copy1:
-	SUB $1, R2, R2
-	ADD R2<<3, R5, R13
-	FMOVD 0(R13), F0
-	ADD R2<<3, R3, R13
-	FMOVD F0, 32(R13)
-	ADD R2<<3, R6, R13
-	FMOVD 0(R13), F0
-	ADD R2<<3, R3, R13
-	FMOVD F0, 48(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<3,R5,R13
+	FMOVD 0(R13),F0
+	ADD R2<<3,R3,R13
+	FMOVD F0,32(R13)
+	ADD R2<<3,R6,R13
+	FMOVD 0(R13),F0
+	ADD R2<<3,R3,R13
+	FMOVD F0,48(R13)
+	CMP $1,R2
 	BGE copy1
-	ADD $16, R3, R4
-	ADD $32, R3, R5
-	ADD $48, R3, R6
+	ADD $16,R3,R4
+	ADD $32,R3,R5
+	ADD $48,R3,R6
 single:
-	FMOVQ 0(R5), F0
-	FMOVQ 0(R6), F1
-	WORD $0x4ee0f822 // fabs v2.2d, v1.2d
-	WORD $0x4ee0f803 // fabs v3.2d, v0.2d
-	WORD $0x4ee23464 // cmgt v4.2d, v3.2d, v2.2d
-	VMOV V3.B16, V5.B16
-	WORD $0x6ea41c45 // bit v5.16b, v2.16b, v4.16b
-	WORD $0x6ea41c62 // bit v2.16b, v3.16b, v4.16b
-	FMOVQ 16(R12), F3
-	WORD $0x6ee38443 // sub v3.2d, v2.2d, v3.2d
-	FMOVQ 32(R12), F6
-	WORD $0x6ee334c3 // cmhi v3.2d, v6.2d, v3.2d
-	WORD $0x6e205866 // mvn v6.16b, v3.16b
-	WORD $0x6ea6a4dc // umaxp v28.4s, v6.4s, v6.4s
-	FMOVD F28, R15
-	CBNZ R15, rare2
+	FMOVQ 0(R5),F0
+	FMOVQ 0(R6),F1
+	fabs_2d(2,1)
+	fabs_2d(3,0)
+	cmgt_2d(4,3,2)
+	VMOV V3.B16,V5.B16
+	bit_16b(5,2,4)
+	bit_16b(2,3,4)
+	FMOVQ 16(R12),F3
+	sub_2d(3,2,3)
+	FMOVQ 32(R12),F6
+	cmhi_2d(3,6,3)
+	mvn_16b(6,3)
+	umaxp_4s(28,6,6)
+	FMOVD F28,R15
+	CBNZ R15,rare2
 usual3:
-	WORD $0x4f410427 // sshr v7.2d, v1.2d, #63
-	FMOVQ 48(R12), F8
-	WORD $0x4e281ce7 // and v7.16b, v7.16b, v8.16b
-	FMOVQ 64(R12), F8
-	WORD $0x4e281c28 // and v8.16b, v1.16b, v8.16b
-	FMOVQ 80(R12), F9
-	WORD $0x6e281d28 // eor v8.16b, v9.16b, v8.16b
-	WORD $0x6ea41d07 // bit v7.16b, v8.16b, v4.16b
-	WORD $0x6ee58444 // sub v4.2d, v2.2d, v5.2d
-	WORD $0x6f4e0484 // ushr v4.2d, v4.2d, #50
-	FMOVQ 0(R12), F8
-	WORD $0x4ee43509 // cmgt v9.2d, v8.2d, v4.2d
-	WORD $0x6ea91c88 // bit v8.16b, v4.16b, v9.16b
-	WORD $0x4f445504 // shl v4.2d, v8.2d, #4
-	FMOVQ 96(R12), F8
-	WORD $0x4e281c84 // and v4.16b, v4.16b, v8.16b
-	VMOV V4.S[0], R19
-	ADD R12, R19, R19
-	FMOVQ 112(R19), F8
-	VMOV V4.S[2], R20
-	ADD R12, R20, R20
-	FMOVQ 112(R20), F4
-	WORD $0x4ec43909 // zip1 v9.2d, v8.2d, v4.2d
-	VMOV V5.B16, V10.B16
-	WORD $0x4ee2cd2a // fmls v10.2d, v9.2d, v2.2d
-	WORD $0x4e65cd22 // fmla v2.2d, v9.2d, v5.2d
-	WORD $0x6e62fd45 // fdiv v5.2d, v10.2d, v2.2d
-	WORD $0x4ee2ccaa // fmls v10.2d, v5.2d, v2.2d
-	WORD $0x4ec47904 // zip2 v4.2d, v8.2d, v4.2d
-	WORD $0x4e64d4e4 // fadd v4.2d, v7.2d, v4.2d
-	WORD $0x6e65dca8 // fmul v8.2d, v5.2d, v5.2d
-	FMOVQ 368(R12), F9
-	FMOVQ 384(R12), F11
-	WORD $0x4e68cd2b // fmla v11.2d, v9.2d, v8.2d
-	FMOVQ 400(R12), F9
-	WORD $0x4e68cd69 // fmla v9.2d, v11.2d, v8.2d
-	FMOVQ 416(R12), F11
-	WORD $0x4e68cd2b // fmla v11.2d, v9.2d, v8.2d
-	FMOVQ 432(R12), F9
-	WORD $0x4e68cd69 // fmla v9.2d, v11.2d, v8.2d
-	FMOVQ 448(R12), F11
-	WORD $0x6ee28562 // sub v2.2d, v11.2d, v2.2d
-	FMOVQ 464(R12), F11
-	WORD $0x6e6bdce7 // fmul v7.2d, v7.2d, v11.2d
-	WORD $0x4e62cd47 // fmla v7.2d, v10.2d, v2.2d
-	WORD $0x6e68dca2 // fmul v2.2d, v5.2d, v8.2d
-	WORD $0x4e69cc47 // fmla v7.2d, v2.2d, v9.2d
-	WORD $0x4e67d4a2 // fadd v2.2d, v5.2d, v7.2d
-	WORD $0x4e62d482 // fadd v2.2d, v4.2d, v2.2d
-	FMOVQ 64(R12), F4
-	WORD $0x6ea41c02 // bit v2.16b, v0.16b, v4.16b
-	WORD $0x6ea6a4dc // umaxp v28.4s, v6.4s, v6.4s
-	FMOVD F28, R15
-	CBNZ R15, rare4
+	sshr_2d(7,1,63)
+	FMOVQ 48(R12),F8
+	and_16b(7,7,8)
+	FMOVQ 64(R12),F8
+	and_16b(8,1,8)
+	FMOVQ 80(R12),F9
+	eor_16b(8,9,8)
+	bit_16b(7,8,4)
+	sub_2d(4,2,5)
+	ushr_2d(4,4,50)
+	FMOVQ 0(R12),F8
+	cmgt_2d(9,8,4)
+	bit_16b(8,4,9)
+	shl_2d(4,8,4)
+	FMOVQ 96(R12),F8
+	and_16b(4,4,8)
+	VMOV V4.S[0],R19
+	ADD R12,R19,R19
+	FMOVQ 112(R19),F8
+	VMOV V4.S[2],R20
+	ADD R12,R20,R20
+	FMOVQ 112(R20),F4
+	zip1_2d(9,8,4)
+	VMOV V5.B16,V10.B16
+	fmls_2d(10,9,2)
+	fmla_2d(2,9,5)
+	fdiv_2d(5,10,2)
+	fmls_2d(10,5,2)
+	zip2_2d(4,8,4)
+	fadd_2d(4,7,4)
+	fmul_2d(8,5,5)
+	FMOVQ 368(R12),F9
+	FMOVQ 384(R12),F11
+	fmla_2d(11,9,8)
+	FMOVQ 400(R12),F9
+	fmla_2d(9,11,8)
+	FMOVQ 416(R12),F11
+	fmla_2d(11,9,8)
+	FMOVQ 432(R12),F9
+	fmla_2d(9,11,8)
+	FMOVQ 448(R12),F11
+	sub_2d(2,11,2)
+	FMOVQ 464(R12),F11
+	fmul_2d(7,7,11)
+	fmla_2d(7,10,2)
+	fmul_2d(2,5,8)
+	fmla_2d(7,2,9)
+	fadd_2d(2,5,7)
+	fadd_2d(2,4,2)
+	FMOVQ 64(R12),F4
+	bit_16b(2,0,4)
+	umaxp_4s(28,6,6)
+	FMOVD F28,R15
+	CBNZ R15,rare4
 usual5:
-	FMOVQ F2, 0(R4)
-	ADD $16, R4, R4
-	ADD $16, R5, R5
-	ADD $16, R6, R6
-	SUB $2, R0, R0
-	CMP $1, R0
+	FMOVQ F2,0(R4)
+	ADD $16,R4,R4
+	ADD $16,R5,R5
+	ADD $16,R6,R6
+	SUB $2,R0,R0
+	CMP $1,R0
 	BLT finish
-	CMP $2, R0
+	CMP $2,R0
 	BLT tail
-	SUB $1, R1, R1
-	CMP $0, R1
+	SUB $1,R1,R1
+	CMP $0,R1
 	BGE single
 	B blocks
 finish:
-	CMP $0, R0
+	CMP $0,R0
 	BGE done
-	MOVD 0(R3), R4
-	ADD $2, R0, R2
+	MOVD 0(R3),R4
+	ADD $2,R0,R2
 copy6:
-	SUB $1, R2, R2
-	ADD R2<<3, R3, R13
-	FMOVD 16(R13), F0
-	ADD R2<<3, R4, R13
-	FMOVD F0, 0(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<3,R3,R13
+	FMOVD 16(R13),F0
+	ADD R2<<3,R4,R13
+	FMOVD F0,0(R13)
+	CMP $1,R2
 	BGE copy6
 done:
 	RET
 rare2:
-	MOVZ $3, R1
-	FMOVQ 496(R12), F7
-	WORD $0x6ee2e4e7 // fcmgt v7.2d, v7.2d, v2.2d
-	FMOVQ 512(R12), F8
-	FMOVQ 528(R12), F9
-	WORD $0x6e691d07 // bsl v7.16b, v8.16b, v9.16b
-	FMOVQ 544(R12), F8
-	WORD $0x6ee8e449 // fcmgt v9.2d, v2.2d, v8.2d
-	FMOVQ 560(R12), F10
-	WORD $0x6ee2e54b // fcmgt v11.2d, v10.2d, v2.2d
-	WORD $0x4e2b1d29 // and v9.16b, v9.16b, v11.16b
-	WORD $0x4e6ae4aa // fcmeq v10.2d, v5.2d, v10.2d
-	FMOVQ 576(R12), F11
-	WORD $0x6eaa1d68 // bit v8.16b, v11.16b, v10.16b
-	WORD $0x6e67dcaa // fmul v10.2d, v5.2d, v7.2d
-	WORD $0x6ea91d48 // bit v8.16b, v10.16b, v9.16b
-	WORD $0x6e67dc47 // fmul v7.2d, v2.2d, v7.2d
-	WORD $0x6ea91ceb // bit v11.16b, v7.16b, v9.16b
-	WORD $0x6ea31ca8 // bit v8.16b, v5.16b, v3.16b
-	WORD $0x6ea31c4b // bit v11.16b, v2.16b, v3.16b
-	VMOV V8.B16, V5.B16
-	VMOV V11.B16, V2.B16
+	MOVZ $3,R1
+	FMOVQ 496(R12),F7
+	fcmgt_2d(7,7,2)
+	FMOVQ 512(R12),F8
+	FMOVQ 528(R12),F9
+	bsl_16b(7,8,9)
+	FMOVQ 544(R12),F8
+	fcmgt_2d(9,2,8)
+	FMOVQ 560(R12),F10
+	fcmgt_2d(11,10,2)
+	and_16b(9,9,11)
+	fcmeq_2d(10,5,10)
+	FMOVQ 576(R12),F11
+	bit_16b(8,11,10)
+	fmul_2d(10,5,7)
+	bit_16b(8,10,9)
+	fmul_2d(7,2,7)
+	bit_16b(11,7,9)
+	bit_16b(8,5,3)
+	bit_16b(11,2,3)
+	VMOV V8.B16,V5.B16
+	VMOV V11.B16,V2.B16
 	B usual3
 rare4:
-	MOVZ $3, R1
-	WORD $0x4e61e421 // fcmeq v1.2d, v1.2d, v1.2d
-	WORD $0x4e60e400 // fcmeq v0.2d, v0.2d, v0.2d
-	WORD $0x4e201c20 // and v0.16b, v1.16b, v0.16b
-	FMOVQ 592(R12), F1
-	WORD $0x6e611c40 // bsl v0.16b, v2.16b, v1.16b
-	WORD $0x6ea31c40 // bit v0.16b, v2.16b, v3.16b
-	VMOV V0.B16, V2.B16
+	MOVZ $3,R1
+	fcmeq_2d(1,1,1)
+	fcmeq_2d(0,0,0)
+	and_16b(0,1,0)
+	FMOVQ 592(R12),F1
+	bsl_16b(0,2,1)
+	bit_16b(0,2,3)
+	VMOV V0.B16,V2.B16
 	B usual5
 
-#define AT(offset, word) DATA Atan2F64<>+offset(SB)/8, $word
-AT(0,0xf); AT(8,0xf); AT(16,0x7b0000000000000); AT(24,0x7b0000000000000)
-AT(32,0x77f0000000000000); AT(40,0x77f0000000000000); AT(48,0xc00921fb54442d18); AT(56,0xc00921fb54442d18)
-AT(64,0x8000000000000000); AT(72,0x8000000000000000); AT(80,0xbff921fb54442d18); AT(88,0xbff921fb54442d18)
-AT(96,0xf0); AT(104,0xf0); AT(112,0x3fec28ead687154f); AT(120,0x3fe717c5c22ab25c)
-AT(128,0x3fe860f597542bf4); AT(136,0x3fe4d5436a832b98); AT(144,0x3fe48ba3f28cd5dc); AT(152,0x3fe243b15c422038)
-AT(160,0x3fe1462033d2788e); AT(168,0x3fdfaddb47410730); AT(176,0x3fdd14622a63264e); AT(184,0x3fdb4b785c4651f8)
-AT(192,0x3fd8808d64f2671a); AT(200,0x3fd76682a497fa60); AT(208,0x3fd49e398f90d305); AT(216,0x3fd3f236f4384ba0)
-AT(224,0x3fd15302174b4218); AT(232,0x3fd0eb3618ac9f30); AT(240,0x3fcd24a9dc63b942); AT(248,0x3fcca79cfcc5b8e0)
-AT(256,0x3fc885b46486c5c2); AT(264,0x3fc83a8c9fb61350); AT(272,0x3fc4ae42efe404da); AT(280,0x3fc480e6fbd273d0)
-AT(288,0x3fc15a6844253f1a); AT(296,0x3fc13f7ca7d67340); AT(304,0x3fbd34527284e200); AT(312,0x3fbd1423ea704bc0)
-AT(320,0x3fb889a0139782a2); AT(328,0x3fb8767e66a2cc40); AT(336,0x3fb4a48fd989c627); AT(344,0x3fb4992716aa6680)
-AT(352,0x0); AT(360,0x0); AT(368,0xbfb6e63d5a6932be); AT(376,0xbfb6e63d5a6932be)
-AT(384,0x3fbc711954879247); AT(392,0x3fbc711954879247); AT(400,0xbfc249244a72a37b); AT(408,0xbfc249244a72a37b)
-AT(416,0x3fc99999997fa9e1); AT(424,0x3fc99999997fa9e1); AT(432,0xbfd55555555553d0); AT(440,0xbfd55555555553d0)
-AT(448,0x7fde666666666666); AT(456,0x7fde666666666666); AT(464,0x3c8678afae35cdd1); AT(472,0x3c8678afae35cdd1)
-AT(480,0x3fe8000000000000); AT(488,0x3fe8000000000000); AT(496,0x71f0000000000000); AT(504,0x71f0000000000000)
-AT(512,0x4c70000000000000); AT(520,0x4c70000000000000); AT(528,0x3f70000000000000); AT(536,0x3f70000000000000)
-AT(544,0x0); AT(552,0x0); AT(560,0x7ff0000000000000); AT(568,0x7ff0000000000000)
-AT(576,0x3ff0000000000000); AT(584,0x3ff0000000000000); AT(592,0x7ff8000000000000); AT(600,0x7ff8000000000000)
-#undef AT
-GLOBL Atan2F64<>(SB), RODATA|NOPTR, $608
+#define SYMBOL Atan2F64<>
+PAIRS(0,0xf,0x7b0000000000000)
+PAIRS(32,0x77f0000000000000,0xc00921fb54442d18)
+PAIRS(64,0x8000000000000000,0xbff921fb54442d18)
+FOUR(96,0xf0,0xf0,0x3fec28ead687154f,0x3fe717c5c22ab25c)
+FOUR(128,0x3fe860f597542bf4,0x3fe4d5436a832b98,0x3fe48ba3f28cd5dc,0x3fe243b15c422038)
+FOUR(160,0x3fe1462033d2788e,0x3fdfaddb47410730,0x3fdd14622a63264e,0x3fdb4b785c4651f8)
+FOUR(192,0x3fd8808d64f2671a,0x3fd76682a497fa60,0x3fd49e398f90d305,0x3fd3f236f4384ba0)
+FOUR(224,0x3fd15302174b4218,0x3fd0eb3618ac9f30,0x3fcd24a9dc63b942,0x3fcca79cfcc5b8e0)
+FOUR(256,0x3fc885b46486c5c2,0x3fc83a8c9fb61350,0x3fc4ae42efe404da,0x3fc480e6fbd273d0)
+FOUR(288,0x3fc15a6844253f1a,0x3fc13f7ca7d67340,0x3fbd34527284e200,0x3fbd1423ea704bc0)
+FOUR(320,0x3fb889a0139782a2,0x3fb8767e66a2cc40,0x3fb4a48fd989c627,0x3fb4992716aa6680)
+PAIRS(352,0x0,0xbfb6e63d5a6932be)
+PAIRS(384,0x3fbc711954879247,0xbfc249244a72a37b)
+PAIRS(416,0x3fc99999997fa9e1,0xbfd55555555553d0)
+PAIRS(448,0x7fde666666666666,0x3c8678afae35cdd1)
+PAIRS(480,0x3fe8000000000000,0x71f0000000000000)
+PAIRS(512,0x4c70000000000000,0x3f70000000000000)
+PAIRS(544,0x0,0x7ff0000000000000)
+PAIRS(576,0x3ff0000000000000,0x7ff8000000000000)
+GLOBL SYMBOL(SB),RODATA|NOPTR,$608
+#undef SYMBOL

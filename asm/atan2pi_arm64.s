@@ -4,747 +4,754 @@
 
 #include "textflag.h"
 
-TEXT ·Atan2PiF32NEON(SB), $80-32
-	MOVD dst+0(FP), R4
-	MOVD y+8(FP), R5
-	MOVD x+16(FP), R6
-	MOVD count+24(FP), R0
-	ADD $16, RSP, R3
-	MOVD $Atan2PiF32<>(SB), R12
+#define ONE(at,a) DATA SYMBOL+at(SB)/8,$a
+#define FOUR(at,a,b,c,d) ONE(at,a); ONE(at+8,b); ONE(at+16,c); ONE(at+24,d)
+#define PAIRS(at,a,b) FOUR(at,a,a,b,b)
+#include "macros_arm64.h"
+
+TEXT ·Atan2PiF32NEON(SB),$80-32
+	MOVD dst+0(FP),R4
+	MOVD y+8(FP),R5
+	MOVD x+16(FP),R6
+	MOVD count+24(FP),R0
+	ADD $16,RSP,R3
+	MOVD $Atan2PiF32<>(SB),R12
 blocks:
-	CMP $12, R0
+	CMP $12,R0
 	BLT singles
-	FMOVQ 0(R12), F27
-	FMOVQ 16(R12), F26
-	FMOVQ 32(R12), F25
-	FMOVQ 32(R12), F24
-	FMOVQ 48(R12), F23
+	FMOVQ 0(R12),F27
+	FMOVQ 16(R12),F26
+	FMOVQ 32(R12),F25
+	FMOVQ 32(R12),F24
+	FMOVQ 48(R12),F23
 block:
-	FMOVQ 0(R5), F0
-	FMOVQ 16(R5), F1
-	FMOVQ 32(R5), F2
-	FMOVQ 0(R6), F3
-	FMOVQ 16(R6), F4
-	FMOVQ 32(R6), F5
-	WORD $0x4ea0f866 // fabs v6.4s, v3.4s
-	WORD $0x4ea0f887 // fabs v7.4s, v4.4s
-	WORD $0x4ea0f8a8 // fabs v8.4s, v5.4s
-	WORD $0x4ea0f809 // fabs v9.4s, v0.4s
-	WORD $0x4ea0f82a // fabs v10.4s, v1.4s
-	WORD $0x4ea0f84b // fabs v11.4s, v2.4s
-	WORD $0x4ea6352c // cmgt v12.4s, v9.4s, v6.4s
-	WORD $0x4ea7354d // cmgt v13.4s, v10.4s, v7.4s
-	WORD $0x4ea8356e // cmgt v14.4s, v11.4s, v8.4s
-	VMOV V9.B16, V15.B16
-	WORD $0x6eac1ccf // bit v15.16b, v6.16b, v12.16b
-	VMOV V10.B16, V16.B16
-	WORD $0x6ead1cf0 // bit v16.16b, v7.16b, v13.16b
-	VMOV V11.B16, V17.B16
-	WORD $0x6eae1d11 // bit v17.16b, v8.16b, v14.16b
-	WORD $0x6eac1d26 // bit v6.16b, v9.16b, v12.16b
-	WORD $0x6ead1d47 // bit v7.16b, v10.16b, v13.16b
-	WORD $0x6eae1d68 // bit v8.16b, v11.16b, v14.16b
-	WORD $0x6eb984c9 // sub v9.4s, v6.4s, v25.4s
-	WORD $0x6eb984ea // sub v10.4s, v7.4s, v25.4s
-	WORD $0x6eb9850b // sub v11.4s, v8.4s, v25.4s
-	WORD $0x6eafe712 // fcmgt v18.4s, v24.4s, v15.4s
-	WORD $0x6eb0e713 // fcmgt v19.4s, v24.4s, v16.4s
-	WORD $0x6eb1e714 // fcmgt v20.4s, v24.4s, v17.4s
-	WORD $0x6eab654a // umax v10.4s, v10.4s, v11.4s
-	WORD $0x6eaa6529 // umax v9.4s, v9.4s, v10.4s
-	FMOVQ 64(R12), F10
-	WORD $0x6ea93549 // cmhi v9.4s, v10.4s, v9.4s
-	WORD $0x6e205929 // mvn v9.16b, v9.16b
-	WORD $0x4eb31e4a // orr v10.16b, v18.16b, v19.16b
-	WORD $0x4ea91e89 // orr v9.16b, v20.16b, v9.16b
-	WORD $0x4ea91d49 // orr v9.16b, v10.16b, v9.16b
-	WORD $0x6ea9a53c // umaxp v28.4s, v9.4s, v9.4s
-	FMOVD F28, R15
-	CBNZ R15, leave
-	WORD $0x4f210469 // sshr v9.4s, v3.4s, #31
-	WORD $0x4f21048a // sshr v10.4s, v4.4s, #31
-	WORD $0x4f2104ab // sshr v11.4s, v5.4s, #31
-	WORD $0x4e371d29 // and v9.16b, v9.16b, v23.16b
-	WORD $0x4e371d4a // and v10.16b, v10.16b, v23.16b
-	WORD $0x4e371d6b // and v11.16b, v11.16b, v23.16b
-	FMOVQ 80(R12), F18
-	WORD $0x4e321c63 // and v3.16b, v3.16b, v18.16b
-	WORD $0x4e321c84 // and v4.16b, v4.16b, v18.16b
-	WORD $0x4e321ca5 // and v5.16b, v5.16b, v18.16b
-	FMOVQ 96(R12), F18
-	WORD $0x6e231e43 // eor v3.16b, v18.16b, v3.16b
-	WORD $0x6e241e44 // eor v4.16b, v18.16b, v4.16b
-	WORD $0x6e251e45 // eor v5.16b, v18.16b, v5.16b
-	WORD $0x6eac1c69 // bit v9.16b, v3.16b, v12.16b
-	WORD $0x6ead1c8a // bit v10.16b, v4.16b, v13.16b
-	WORD $0x6eae1cab // bit v11.16b, v5.16b, v14.16b
-	WORD $0x6eaf84c3 // sub v3.4s, v6.4s, v15.4s
-	WORD $0x6eb084e4 // sub v4.4s, v7.4s, v16.4s
-	WORD $0x6eb18505 // sub v5.4s, v8.4s, v17.4s
-	WORD $0x6f2b0463 // ushr v3.4s, v3.4s, #21
-	WORD $0x6f2b0484 // ushr v4.4s, v4.4s, #21
-	WORD $0x6f2b04a5 // ushr v5.4s, v5.4s, #21
-	WORD $0x4ebb6c63 // smin v3.4s, v3.4s, v27.4s
-	WORD $0x4ebb6c84 // smin v4.4s, v4.4s, v27.4s
-	WORD $0x4ebb6ca5 // smin v5.4s, v5.4s, v27.4s
-	WORD $0x4e3b1c63 // and v3.16b, v3.16b, v27.16b
-	FMOVQ 112(R12), F12
-	WORD $0x4eac9c63 // mul v3.4s, v3.4s, v12.4s
-	FMOVQ 128(R12), F13
-	WORD $0x4ead1c63 // orr v3.16b, v3.16b, v13.16b
-	ADD $144, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V3.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V14.B16
-	WORD $0x4e3b1c84 // and v4.16b, v4.16b, v27.16b
-	WORD $0x4eac9c84 // mul v4.4s, v4.4s, v12.4s
-	WORD $0x4ead1c84 // orr v4.16b, v4.16b, v13.16b
-	VTBL V4.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V18.B16
-	WORD $0x4e3b1ca5 // and v5.16b, v5.16b, v27.16b
-	WORD $0x4eac9ca5 // mul v5.4s, v5.4s, v12.4s
-	WORD $0x4ead1ca5 // orr v5.16b, v5.16b, v13.16b
-	VTBL V5.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V12.B16
-	VMOV V15.B16, V13.B16
-	WORD $0x4ea6cdcd // fmls v13.4s, v14.4s, v6.4s
-	VMOV V16.B16, V19.B16
-	WORD $0x4ea7ce53 // fmls v19.4s, v18.4s, v7.4s
-	VMOV V17.B16, V20.B16
-	WORD $0x4ea8cd94 // fmls v20.4s, v12.4s, v8.4s
-	WORD $0x4e2fcdc6 // fmla v6.4s, v14.4s, v15.4s
-	WORD $0x4e30ce47 // fmla v7.4s, v18.4s, v16.4s
-	WORD $0x4e31cd88 // fmla v8.4s, v12.4s, v17.4s
-	WORD $0x6e26fdac // fdiv v12.4s, v13.4s, v6.4s
-	WORD $0x6e27fe6e // fdiv v14.4s, v19.4s, v7.4s
-	WORD $0x6e28fe8f // fdiv v15.4s, v20.4s, v8.4s
-	WORD $0x4ea6cd8d // fmls v13.4s, v12.4s, v6.4s
-	WORD $0x4ea7cdd3 // fmls v19.4s, v14.4s, v7.4s
-	WORD $0x4ea8cdf4 // fmls v20.4s, v15.4s, v8.4s
-	ADD $208, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V3.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V3.B16
-	VTBL V4.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V4.B16
-	VTBL V5.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V5.B16
-	WORD $0x4e23d523 // fadd v3.4s, v9.4s, v3.4s
-	WORD $0x4e24d544 // fadd v4.4s, v10.4s, v4.4s
-	WORD $0x4e25d565 // fadd v5.4s, v11.4s, v5.4s
-	WORD $0x6e2cdd89 // fmul v9.4s, v12.4s, v12.4s
-	WORD $0x6e2eddca // fmul v10.4s, v14.4s, v14.4s
-	WORD $0x6e2fddeb // fmul v11.4s, v15.4s, v15.4s
-	FMOVQ 272(R12), F16
-	FMOVQ 288(R12), F17
-	WORD $0x4e29ce11 // fmla v17.4s, v16.4s, v9.4s
-	FMOVQ 288(R12), F18
-	WORD $0x4e2ace12 // fmla v18.4s, v16.4s, v10.4s
-	FMOVQ 288(R12), F21
-	WORD $0x4e2bce15 // fmla v21.4s, v16.4s, v11.4s
-	WORD $0x6e3addad // fmul v13.4s, v13.4s, v26.4s
-	WORD $0x6e3ade70 // fmul v16.4s, v19.4s, v26.4s
-	WORD $0x6e3ade93 // fmul v19.4s, v20.4s, v26.4s
-	FMOVQ 304(R12), F20
-	WORD $0x6ea68686 // sub v6.4s, v20.4s, v6.4s
-	WORD $0x6ea78687 // sub v7.4s, v20.4s, v7.4s
-	WORD $0x6ea88688 // sub v8.4s, v20.4s, v8.4s
-	WORD $0x6e26dda6 // fmul v6.4s, v13.4s, v6.4s
-	WORD $0x6e27de07 // fmul v7.4s, v16.4s, v7.4s
-	WORD $0x6e28de68 // fmul v8.4s, v19.4s, v8.4s
-	FMOVQ 320(R12), F13
-	WORD $0x4e31cd2d // fmla v13.4s, v9.4s, v17.4s
-	FMOVQ 320(R12), F9
-	WORD $0x4e32cd49 // fmla v9.4s, v10.4s, v18.4s
-	FMOVQ 320(R12), F10
-	WORD $0x4e35cd6a // fmla v10.4s, v11.4s, v21.4s
-	WORD $0x4e2dcd86 // fmla v6.4s, v12.4s, v13.4s
-	WORD $0x4e29cdc7 // fmla v7.4s, v14.4s, v9.4s
-	WORD $0x4e2acde8 // fmla v8.4s, v15.4s, v10.4s
-	WORD $0x4e3acd86 // fmla v6.4s, v12.4s, v26.4s
-	WORD $0x4e3acdc7 // fmla v7.4s, v14.4s, v26.4s
-	WORD $0x4e3acde8 // fmla v8.4s, v15.4s, v26.4s
-	FMOVQ 336(R12), F9
-	WORD $0x4e29ccc3 // fmla v3.4s, v6.4s, v9.4s
-	WORD $0x4e29cce4 // fmla v4.4s, v7.4s, v9.4s
-	WORD $0x4e29cd05 // fmla v5.4s, v8.4s, v9.4s
-	FMOVQ 80(R12), F6
-	WORD $0x6ea61c03 // bit v3.16b, v0.16b, v6.16b
-	WORD $0x6ea61c24 // bit v4.16b, v1.16b, v6.16b
-	WORD $0x6ea61c45 // bit v5.16b, v2.16b, v6.16b
-	FMOVQ F3, 0(R4)
-	FMOVQ F4, 16(R4)
-	FMOVQ F5, 32(R4)
+	FMOVQ 0(R5),F0
+	FMOVQ 16(R5),F1
+	FMOVQ 32(R5),F2
+	FMOVQ 0(R6),F3
+	FMOVQ 16(R6),F4
+	FMOVQ 32(R6),F5
+	fabs_4s(6,3)
+	fabs_4s(7,4)
+	fabs_4s(8,5)
+	fabs_4s(9,0)
+	fabs_4s(10,1)
+	fabs_4s(11,2)
+	cmgt_4s(12,9,6)
+	cmgt_4s(13,10,7)
+	cmgt_4s(14,11,8)
+	VMOV V9.B16,V15.B16
+	bit_16b(15,6,12)
+	VMOV V10.B16,V16.B16
+	bit_16b(16,7,13)
+	VMOV V11.B16,V17.B16
+	bit_16b(17,8,14)
+	bit_16b(6,9,12)
+	bit_16b(7,10,13)
+	bit_16b(8,11,14)
+	sub_4s(9,6,25)
+	sub_4s(10,7,25)
+	sub_4s(11,8,25)
+	fcmgt_4s(18,24,15)
+	fcmgt_4s(19,24,16)
+	fcmgt_4s(20,24,17)
+	umax_4s(10,10,11)
+	umax_4s(9,9,10)
+	FMOVQ 64(R12),F10
+	cmhi_4s(9,10,9)
+	mvn_16b(9,9)
+	orr_16b(10,18,19)
+	orr_16b(9,20,9)
+	orr_16b(9,10,9)
+	umaxp_4s(28,9,9)
+	FMOVD F28,R15
+	CBNZ R15,leave
+	sshr_4s(9,3,31)
+	sshr_4s(10,4,31)
+	sshr_4s(11,5,31)
+	and_16b(9,9,23)
+	and_16b(10,10,23)
+	and_16b(11,11,23)
+	FMOVQ 80(R12),F18
+	and_16b(3,3,18)
+	and_16b(4,4,18)
+	and_16b(5,5,18)
+	FMOVQ 96(R12),F18
+	eor_16b(3,18,3)
+	eor_16b(4,18,4)
+	eor_16b(5,18,5)
+	bit_16b(9,3,12)
+	bit_16b(10,4,13)
+	bit_16b(11,5,14)
+	sub_4s(3,6,15)
+	sub_4s(4,7,16)
+	sub_4s(5,8,17)
+	ushr_4s(3,3,21)
+	ushr_4s(4,4,21)
+	ushr_4s(5,5,21)
+	smin_4s(3,3,27)
+	smin_4s(4,4,27)
+	smin_4s(5,5,27)
+	and_16b(3,3,27)
+	FMOVQ 112(R12),F12
+	mul_4s(3,3,12)
+	FMOVQ 128(R12),F13
+	orr_16b(3,3,13)
+	ADD $144,R12,R13
+	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+	VTBL V3.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V14.B16
+	and_16b(4,4,27)
+	mul_4s(4,4,12)
+	orr_16b(4,4,13)
+	VTBL V4.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V18.B16
+	and_16b(5,5,27)
+	mul_4s(5,5,12)
+	orr_16b(5,5,13)
+	VTBL V5.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V12.B16
+	VMOV V15.B16,V13.B16
+	fmls_4s(13,14,6)
+	VMOV V16.B16,V19.B16
+	fmls_4s(19,18,7)
+	VMOV V17.B16,V20.B16
+	fmls_4s(20,12,8)
+	fmla_4s(6,14,15)
+	fmla_4s(7,18,16)
+	fmla_4s(8,12,17)
+	fdiv_4s(12,13,6)
+	fdiv_4s(14,19,7)
+	fdiv_4s(15,20,8)
+	fmls_4s(13,12,6)
+	fmls_4s(19,14,7)
+	fmls_4s(20,15,8)
+	ADD $208,R12,R13
+	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+	VTBL V3.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V3.B16
+	VTBL V4.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V4.B16
+	VTBL V5.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V5.B16
+	fadd_4s(3,9,3)
+	fadd_4s(4,10,4)
+	fadd_4s(5,11,5)
+	fmul_4s(9,12,12)
+	fmul_4s(10,14,14)
+	fmul_4s(11,15,15)
+	FMOVQ 272(R12),F16
+	FMOVQ 288(R12),F17
+	fmla_4s(17,16,9)
+	FMOVQ 288(R12),F18
+	fmla_4s(18,16,10)
+	FMOVQ 288(R12),F21
+	fmla_4s(21,16,11)
+	fmul_4s(13,13,26)
+	fmul_4s(16,19,26)
+	fmul_4s(19,20,26)
+	FMOVQ 304(R12),F20
+	sub_4s(6,20,6)
+	sub_4s(7,20,7)
+	sub_4s(8,20,8)
+	fmul_4s(6,13,6)
+	fmul_4s(7,16,7)
+	fmul_4s(8,19,8)
+	FMOVQ 320(R12),F13
+	fmla_4s(13,9,17)
+	FMOVQ 320(R12),F9
+	fmla_4s(9,10,18)
+	FMOVQ 320(R12),F10
+	fmla_4s(10,11,21)
+	fmla_4s(6,12,13)
+	fmla_4s(7,14,9)
+	fmla_4s(8,15,10)
+	fmla_4s(6,12,26)
+	fmla_4s(7,14,26)
+	fmla_4s(8,15,26)
+	FMOVQ 336(R12),F9
+	fmla_4s(3,6,9)
+	fmla_4s(4,7,9)
+	fmla_4s(5,8,9)
+	FMOVQ 80(R12),F6
+	bit_16b(3,0,6)
+	bit_16b(4,1,6)
+	bit_16b(5,2,6)
+	FMOVQ F3,0(R4)
+	FMOVQ F4,16(R4)
+	FMOVQ F5,32(R4)
 next:
-	ADD $48, R4, R4
-	ADD $48, R5, R5
-	ADD $48, R6, R6
-	SUB $12, R0, R0
-	CMP $12, R0
+	ADD $48,R4,R4
+	ADD $48,R5,R5
+	ADD $48,R6,R6
+	SUB $12,R0,R0
+	CMP $12,R0
 	BGE block
 leave:
 singles:
-	CMP $1, R0
+	CMP $1,R0
 	BLT done
-	MOVZ $3, R1
-	CMP $4, R0
+	MOVZ $3,R1
+	CMP $4,R0
 	BGE single
 tail:
-	MOVD R4, 0(R3)
-	FMOVQ 352(R12), F0
-	FMOVQ F0, 32(R3)
-	FMOVQ 352(R12), F0
-	FMOVQ F0, 48(R3)
-	ADD $0, R0, R2
+	MOVD R4,0(R3)
+	FMOVQ 352(R12),F0
+	FMOVQ F0,32(R3)
+	FMOVQ 352(R12),F0
+	FMOVQ F0,48(R3)
+	ADD $0,R0,R2
 copy1:
-	SUB $1, R2, R2
-	ADD R2<<2, R5, R13
-	FMOVS 0(R13), F0
-	ADD R2<<2, R3, R13
-	FMOVS F0, 32(R13)
-	ADD R2<<2, R6, R13
-	FMOVS 0(R13), F0
-	ADD R2<<2, R3, R13
-	FMOVS F0, 48(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<2,R5,R13
+	FMOVS 0(R13),F0
+	ADD R2<<2,R3,R13
+	FMOVS F0,32(R13)
+	ADD R2<<2,R6,R13
+	FMOVS 0(R13),F0
+	ADD R2<<2,R3,R13
+	FMOVS F0,48(R13)
+	CMP $1,R2
 	BGE copy1
-	ADD $16, R3, R4
-	ADD $32, R3, R5
-	ADD $48, R3, R6
+	ADD $16,R3,R4
+	ADD $32,R3,R5
+	ADD $48,R3,R6
 single:
-	FMOVQ 0(R5), F0
-	FMOVQ 0(R6), F1
-	WORD $0x4ea0f822 // fabs v2.4s, v1.4s
-	WORD $0x4ea0f803 // fabs v3.4s, v0.4s
-	WORD $0x4ea23464 // cmgt v4.4s, v3.4s, v2.4s
-	VMOV V3.B16, V5.B16
-	WORD $0x6ea41c45 // bit v5.16b, v2.16b, v4.16b
-	WORD $0x6ea41c62 // bit v2.16b, v3.16b, v4.16b
-	FMOVQ 32(R12), F3
-	WORD $0x6ea38443 // sub v3.4s, v2.4s, v3.4s
-	FMOVQ 64(R12), F6
-	WORD $0x6ea334c3 // cmhi v3.4s, v6.4s, v3.4s
-	WORD $0x6e205863 // mvn v3.16b, v3.16b
-	FMOVQ 32(R12), F6
-	WORD $0x6ea5e4c6 // fcmgt v6.4s, v6.4s, v5.4s
-	WORD $0x4ea61c63 // orr v3.16b, v3.16b, v6.16b
-	WORD $0x6ea3a47c // umaxp v28.4s, v3.4s, v3.4s
-	FMOVD F28, R15
-	CBNZ R15, rare2
+	FMOVQ 0(R5),F0
+	FMOVQ 0(R6),F1
+	fabs_4s(2,1)
+	fabs_4s(3,0)
+	cmgt_4s(4,3,2)
+	VMOV V3.B16,V5.B16
+	bit_16b(5,2,4)
+	bit_16b(2,3,4)
+	FMOVQ 32(R12),F3
+	sub_4s(3,2,3)
+	FMOVQ 64(R12),F6
+	cmhi_4s(3,6,3)
+	mvn_16b(3,3)
+	FMOVQ 32(R12),F6
+	fcmgt_4s(6,6,5)
+	orr_16b(3,3,6)
+	umaxp_4s(28,3,3)
+	FMOVD F28,R15
+	CBNZ R15,rare2
 usual3:
-	WORD $0x4f210426 // sshr v6.4s, v1.4s, #31
-	FMOVQ 48(R12), F7
-	WORD $0x4e271cc6 // and v6.16b, v6.16b, v7.16b
-	FMOVQ 80(R12), F7
-	WORD $0x4e271c27 // and v7.16b, v1.16b, v7.16b
-	FMOVQ 96(R12), F8
-	WORD $0x6e271d07 // eor v7.16b, v8.16b, v7.16b
-	WORD $0x6ea41ce6 // bit v6.16b, v7.16b, v4.16b
-	WORD $0x6ea58444 // sub v4.4s, v2.4s, v5.4s
-	WORD $0x6f2b0484 // ushr v4.4s, v4.4s, #21
-	FMOVQ 0(R12), F7
-	WORD $0x4ea76c84 // smin v4.4s, v4.4s, v7.4s
-	WORD $0x4e271c84 // and v4.16b, v4.16b, v7.16b
-	FMOVQ 112(R12), F7
-	WORD $0x4ea79c84 // mul v4.4s, v4.4s, v7.4s
-	FMOVQ 128(R12), F7
-	WORD $0x4ea71c84 // orr v4.16b, v4.16b, v7.16b
-	ADD $144, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V4.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V7.B16
-	VMOV V5.B16, V8.B16
-	WORD $0x4ea2cce8 // fmls v8.4s, v7.4s, v2.4s
-	WORD $0x4e25cce2 // fmla v2.4s, v7.4s, v5.4s
-	WORD $0x6e22fd05 // fdiv v5.4s, v8.4s, v2.4s
-	WORD $0x4ea2cca8 // fmls v8.4s, v5.4s, v2.4s
-	ADD $208, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V4.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V4.B16
-	WORD $0x4e24d4c4 // fadd v4.4s, v6.4s, v4.4s
-	WORD $0x6e25dca6 // fmul v6.4s, v5.4s, v5.4s
-	FMOVQ 272(R12), F7
-	FMOVQ 288(R12), F9
-	WORD $0x4e26cce9 // fmla v9.4s, v7.4s, v6.4s
-	FMOVQ 16(R12), F7
-	WORD $0x6e27dd08 // fmul v8.4s, v8.4s, v7.4s
-	FMOVQ 304(R12), F10
-	WORD $0x6ea28542 // sub v2.4s, v10.4s, v2.4s
-	WORD $0x6e22dd02 // fmul v2.4s, v8.4s, v2.4s
-	FMOVQ 320(R12), F8
-	WORD $0x4e29ccc8 // fmla v8.4s, v6.4s, v9.4s
-	WORD $0x4e28cca2 // fmla v2.4s, v5.4s, v8.4s
-	WORD $0x4e27cca2 // fmla v2.4s, v5.4s, v7.4s
-	FMOVQ 336(R12), F5
-	WORD $0x4e25cc44 // fmla v4.4s, v2.4s, v5.4s
-	FMOVQ 80(R12), F2
-	WORD $0x6ea21c04 // bit v4.16b, v0.16b, v2.16b
-	WORD $0x6ea3a47c // umaxp v28.4s, v3.4s, v3.4s
-	FMOVD F28, R15
-	CBNZ R15, rare4
+	sshr_4s(6,1,31)
+	FMOVQ 48(R12),F7
+	and_16b(6,6,7)
+	FMOVQ 80(R12),F7
+	and_16b(7,1,7)
+	FMOVQ 96(R12),F8
+	eor_16b(7,8,7)
+	bit_16b(6,7,4)
+	sub_4s(4,2,5)
+	ushr_4s(4,4,21)
+	FMOVQ 0(R12),F7
+	smin_4s(4,4,7)
+	and_16b(4,4,7)
+	FMOVQ 112(R12),F7
+	mul_4s(4,4,7)
+	FMOVQ 128(R12),F7
+	orr_16b(4,4,7)
+	ADD $144,R12,R13
+	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+	VTBL V4.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V7.B16
+	VMOV V5.B16,V8.B16
+	fmls_4s(8,7,2)
+	fmla_4s(2,7,5)
+	fdiv_4s(5,8,2)
+	fmls_4s(8,5,2)
+	ADD $208,R12,R13
+	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+	VTBL V4.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V4.B16
+	fadd_4s(4,6,4)
+	fmul_4s(6,5,5)
+	FMOVQ 272(R12),F7
+	FMOVQ 288(R12),F9
+	fmla_4s(9,7,6)
+	FMOVQ 16(R12),F7
+	fmul_4s(8,8,7)
+	FMOVQ 304(R12),F10
+	sub_4s(2,10,2)
+	fmul_4s(2,8,2)
+	FMOVQ 320(R12),F8
+	fmla_4s(8,6,9)
+	fmla_4s(2,5,8)
+	fmla_4s(2,5,7)
+	FMOVQ 336(R12),F5
+	fmla_4s(4,2,5)
+	FMOVQ 80(R12),F2
+	bit_16b(4,0,2)
+	umaxp_4s(28,3,3)
+	FMOVD F28,R15
+	CBNZ R15,rare4
 usual5:
-	FMOVQ F4, 0(R4)
-	ADD $16, R4, R4
-	ADD $16, R5, R5
-	ADD $16, R6, R6
-	SUB $4, R0, R0
-	CMP $1, R0
+	FMOVQ F4,0(R4)
+	ADD $16,R4,R4
+	ADD $16,R5,R5
+	ADD $16,R6,R6
+	SUB $4,R0,R0
+	CMP $1,R0
 	BLT finish
-	CMP $4, R0
+	CMP $4,R0
 	BLT tail
-	SUB $1, R1, R1
-	CMP $0, R1
+	SUB $1,R1,R1
+	CMP $0,R1
 	BGE single
 	B blocks
 finish:
-	CMP $0, R0
+	CMP $0,R0
 	BGE done
-	MOVD 0(R3), R4
-	ADD $4, R0, R2
+	MOVD 0(R3),R4
+	ADD $4,R0,R2
 copy6:
-	SUB $1, R2, R2
-	ADD R2<<2, R3, R13
-	FMOVS 16(R13), F0
-	ADD R2<<2, R4, R13
-	FMOVS F0, 0(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<2,R3,R13
+	FMOVS 16(R13),F0
+	ADD R2<<2,R4,R13
+	FMOVS F0,0(R13)
+	CMP $1,R2
 	BGE copy6
 done:
 	RET
 rare2:
-	MOVZ $3, R1
-	FMOVQ 368(R12), F6
-	WORD $0x6ea2e4c6 // fcmgt v6.4s, v6.4s, v2.4s
-	FMOVQ 384(R12), F7
-	FMOVQ 336(R12), F8
-	WORD $0x6e681ce6 // bsl v6.16b, v7.16b, v8.16b
-	FMOVQ 400(R12), F7
-	WORD $0x6ea7e449 // fcmgt v9.4s, v2.4s, v7.4s
-	FMOVQ 416(R12), F10
-	WORD $0x6ea2e54b // fcmgt v11.4s, v10.4s, v2.4s
-	WORD $0x4e2b1d29 // and v9.16b, v9.16b, v11.16b
-	WORD $0x4e2ae4aa // fcmeq v10.4s, v5.4s, v10.4s
-	FMOVQ 432(R12), F11
-	WORD $0x6eaa1d67 // bit v7.16b, v11.16b, v10.16b
-	WORD $0x6e26dcaa // fmul v10.4s, v5.4s, v6.4s
-	WORD $0x6ea91d47 // bit v7.16b, v10.16b, v9.16b
-	WORD $0x6e26dc46 // fmul v6.4s, v2.4s, v6.4s
-	WORD $0x6ea91ccb // bit v11.16b, v6.16b, v9.16b
-	WORD $0x6ea31ce5 // bit v5.16b, v7.16b, v3.16b
-	WORD $0x6ea31d62 // bit v2.16b, v11.16b, v3.16b
+	MOVZ $3,R1
+	FMOVQ 368(R12),F6
+	fcmgt_4s(6,6,2)
+	FMOVQ 384(R12),F7
+	FMOVQ 336(R12),F8
+	bsl_16b(6,7,8)
+	FMOVQ 400(R12),F7
+	fcmgt_4s(9,2,7)
+	FMOVQ 416(R12),F10
+	fcmgt_4s(11,10,2)
+	and_16b(9,9,11)
+	fcmeq_4s(10,5,10)
+	FMOVQ 432(R12),F11
+	bit_16b(7,11,10)
+	fmul_4s(10,5,6)
+	bit_16b(7,10,9)
+	fmul_4s(6,2,6)
+	bit_16b(11,6,9)
+	bit_16b(5,7,3)
+	bit_16b(2,11,3)
 	B usual3
 rare4:
-	MOVZ $3, R1
-	WORD $0x4e21e421 // fcmeq v1.4s, v1.4s, v1.4s
-	WORD $0x4e20e400 // fcmeq v0.4s, v0.4s, v0.4s
-	WORD $0x4e201c20 // and v0.16b, v1.16b, v0.16b
-	FMOVQ 448(R12), F1
-	WORD $0x6e611c80 // bsl v0.16b, v4.16b, v1.16b
-	WORD $0x6ea31c04 // bit v4.16b, v0.16b, v3.16b
+	MOVZ $3,R1
+	fcmeq_4s(1,1,1)
+	fcmeq_4s(0,0,0)
+	and_16b(0,1,0)
+	FMOVQ 448(R12),F1
+	bsl_16b(0,4,1)
+	bit_16b(4,0,3)
 	B usual5
 
-#define AT(offset, word) DATA Atan2PiF32<>+offset(SB)/8, $word
-AT(0,0xf0000000f); AT(8,0xf0000000f); AT(16,0x42a2f98342a2f983); AT(24,0x42a2f98342a2f983)
-AT(32,0x1780000017800000); AT(40,0x1780000017800000); AT(48,0xbf800000bf800000); AT(56,0xbf800000bf800000)
-AT(64,0x6580000065800000); AT(72,0x6580000065800000); AT(80,0x8000000080000000); AT(88,0x8000000080000000)
-AT(96,0xbf000000bf000000); AT(104,0xbf000000bf000000); AT(112,0x404040404040404); AT(120,0x404040404040404)
-AT(128,0x302010003020100); AT(136,0x302010003020100); AT(144,0x3f43151d3f615623); AT(152,0x3f0a4a653f2448ec)
-AT(160,0x3ec3d7353ee8d289); AT(168,0x3e8a9b593ea4de35); AT(176,0x3e4448973e69a2f0); AT(184,0x3e0ae0083e252235)
-AT(192,0x3dc3db793de984d4); AT(200,0x3da53464); AT(208,0x3e543f003e6b4370); AT(216,0x3e2170303e39f800)
-AT(224,0x3dee28a03e0b1bf0); AT(232,0x3dac59403dcb14e0); AT(240,0x3d76ebc03d923c00); AT(248,0x3d2fbfc03d5075c0)
-AT(256,0x3cf89e003d140600); AT(264,0x3cd1e400); AT(272,0x41818aad41818aad); AT(280,0x41818aad41818aad)
-AT(288,0xc1d94c41c1d94c41); AT(296,0xc1d94c41c1d94c41); AT(304,0x7ef333337ef33333); AT(312,0x7ef333337ef33333)
-AT(320,0x365c9c88365c9c88); AT(328,0x365c9c88365c9c88); AT(336,0x3b8000003b800000); AT(344,0x3b8000003b800000)
-AT(352,0x3f4000003f400000); AT(360,0x3f4000003f400000); AT(368,0x5380000053800000); AT(376,0x5380000053800000)
-AT(384,0x6780000067800000); AT(392,0x6780000067800000); AT(400,0x0); AT(408,0x0)
-AT(416,0x7f8000007f800000); AT(424,0x7f8000007f800000); AT(432,0x3f8000003f800000); AT(440,0x3f8000003f800000)
-AT(448,0x7fc000007fc00000); AT(456,0x7fc000007fc00000)
-#undef AT
-GLOBL Atan2PiF32<>(SB), RODATA|NOPTR, $464
+#define SYMBOL Atan2PiF32<>
+PAIRS(0,0xf0000000f,0x42a2f98342a2f983)
+PAIRS(32,0x1780000017800000,0xbf800000bf800000)
+PAIRS(64,0x6580000065800000,0x8000000080000000)
+PAIRS(96,0xbf000000bf000000,0x404040404040404)
+FOUR(128,0x302010003020100,0x302010003020100,0x3f43151d3f615623,0x3f0a4a653f2448ec)
+FOUR(160,0x3ec3d7353ee8d289,0x3e8a9b593ea4de35,0x3e4448973e69a2f0,0x3e0ae0083e252235)
+FOUR(192,0x3dc3db793de984d4,0x3da53464,0x3e543f003e6b4370,0x3e2170303e39f800)
+FOUR(224,0x3dee28a03e0b1bf0,0x3dac59403dcb14e0,0x3d76ebc03d923c00,0x3d2fbfc03d5075c0)
+FOUR(256,0x3cf89e003d140600,0x3cd1e400,0x41818aad41818aad,0x41818aad41818aad)
+PAIRS(288,0xc1d94c41c1d94c41,0x7ef333337ef33333)
+PAIRS(320,0x365c9c88365c9c88,0x3b8000003b800000)
+PAIRS(352,0x3f4000003f400000,0x5380000053800000)
+PAIRS(384,0x6780000067800000,0x0)
+PAIRS(416,0x7f8000007f800000,0x3f8000003f800000)
+ONE(448,0x7fc000007fc00000)
+ONE(456,0x7fc000007fc00000)
+GLOBL SYMBOL(SB),RODATA|NOPTR,$464
+#undef SYMBOL
 
-TEXT ·Atan2PiF64NEON(SB), $80-32
-	MOVD dst+0(FP), R4
-	MOVD y+8(FP), R5
-	MOVD x+16(FP), R6
-	MOVD count+24(FP), R0
-	ADD $16, RSP, R3
-	MOVD $Atan2PiF64<>(SB), R12
+TEXT ·Atan2PiF64NEON(SB),$80-32
+	MOVD dst+0(FP),R4
+	MOVD y+8(FP),R5
+	MOVD x+16(FP),R6
+	MOVD count+24(FP),R0
+	ADD $16,RSP,R3
+	MOVD $Atan2PiF64<>(SB),R12
 blocks:
-	CMP $6, R0
+	CMP $6,R0
 	BLT singles
-	FMOVQ 0(R12), F27
-	FMOVQ 16(R12), F26
+	FMOVQ 0(R12),F27
+	FMOVQ 16(R12),F26
 block:
-	FMOVQ 0(R5), F0
-	FMOVQ 16(R5), F1
-	FMOVQ 32(R5), F2
-	FMOVQ 0(R6), F3
-	FMOVQ 16(R6), F4
-	FMOVQ 32(R6), F5
-	WORD $0x4ee0f866 // fabs v6.2d, v3.2d
-	WORD $0x4ee0f887 // fabs v7.2d, v4.2d
-	WORD $0x4ee0f8a8 // fabs v8.2d, v5.2d
-	WORD $0x4ee0f809 // fabs v9.2d, v0.2d
-	WORD $0x4ee0f82a // fabs v10.2d, v1.2d
-	WORD $0x4ee0f84b // fabs v11.2d, v2.2d
-	WORD $0x4ee6352c // cmgt v12.2d, v9.2d, v6.2d
-	WORD $0x4ee7354d // cmgt v13.2d, v10.2d, v7.2d
-	WORD $0x4ee8356e // cmgt v14.2d, v11.2d, v8.2d
-	VMOV V9.B16, V15.B16
-	WORD $0x6eac1ccf // bit v15.16b, v6.16b, v12.16b
-	VMOV V10.B16, V16.B16
-	WORD $0x6ead1cf0 // bit v16.16b, v7.16b, v13.16b
-	VMOV V11.B16, V17.B16
-	WORD $0x6eae1d11 // bit v17.16b, v8.16b, v14.16b
-	WORD $0x6eac1d26 // bit v6.16b, v9.16b, v12.16b
-	WORD $0x6ead1d47 // bit v7.16b, v10.16b, v13.16b
-	WORD $0x6eae1d68 // bit v8.16b, v11.16b, v14.16b
-	FMOVQ 32(R12), F9
-	WORD $0x6ee984ca // sub v10.2d, v6.2d, v9.2d
-	WORD $0x6ee984eb // sub v11.2d, v7.2d, v9.2d
-	WORD $0x6ee98509 // sub v9.2d, v8.2d, v9.2d
-	FMOVQ 32(R12), F18
-	WORD $0x6eefe653 // fcmgt v19.2d, v18.2d, v15.2d
-	WORD $0x6ef0e654 // fcmgt v20.2d, v18.2d, v16.2d
-	WORD $0x6ef1e652 // fcmgt v18.2d, v18.2d, v17.2d
-	WORD $0x6ea96569 // umax v9.4s, v11.4s, v9.4s
-	WORD $0x6ea96549 // umax v9.4s, v10.4s, v9.4s
-	FMOVQ 48(R12), F10
-	WORD $0x6ee93549 // cmhi v9.2d, v10.2d, v9.2d
-	WORD $0x6e205929 // mvn v9.16b, v9.16b
-	WORD $0x4eb41e6a // orr v10.16b, v19.16b, v20.16b
-	WORD $0x4ea91e49 // orr v9.16b, v18.16b, v9.16b
-	WORD $0x4ea91d49 // orr v9.16b, v10.16b, v9.16b
-	WORD $0x6ea9a53c // umaxp v28.4s, v9.4s, v9.4s
-	FMOVD F28, R15
-	CBNZ R15, leave
-	WORD $0x4f410469 // sshr v9.2d, v3.2d, #63
-	WORD $0x4f41048a // sshr v10.2d, v4.2d, #63
-	WORD $0x4f4104ab // sshr v11.2d, v5.2d, #63
-	FMOVQ 64(R12), F18
-	WORD $0x4e321d29 // and v9.16b, v9.16b, v18.16b
-	WORD $0x4e321d4a // and v10.16b, v10.16b, v18.16b
-	WORD $0x4e321d6b // and v11.16b, v11.16b, v18.16b
-	FMOVQ 80(R12), F18
-	WORD $0x4e321c63 // and v3.16b, v3.16b, v18.16b
-	WORD $0x4e321c84 // and v4.16b, v4.16b, v18.16b
-	WORD $0x4e321ca5 // and v5.16b, v5.16b, v18.16b
-	FMOVQ 96(R12), F18
-	WORD $0x6e231e43 // eor v3.16b, v18.16b, v3.16b
-	WORD $0x6e241e44 // eor v4.16b, v18.16b, v4.16b
-	WORD $0x6e251e45 // eor v5.16b, v18.16b, v5.16b
-	WORD $0x6eac1c69 // bit v9.16b, v3.16b, v12.16b
-	WORD $0x6ead1c8a // bit v10.16b, v4.16b, v13.16b
-	WORD $0x6eae1cab // bit v11.16b, v5.16b, v14.16b
-	WORD $0x6eef84c3 // sub v3.2d, v6.2d, v15.2d
-	WORD $0x6ef084e4 // sub v4.2d, v7.2d, v16.2d
-	WORD $0x6ef18505 // sub v5.2d, v8.2d, v17.2d
-	WORD $0x6f4e0463 // ushr v3.2d, v3.2d, #50
-	WORD $0x6f4e0484 // ushr v4.2d, v4.2d, #50
-	WORD $0x6f4e04a5 // ushr v5.2d, v5.2d, #50
-	WORD $0x4ee3376c // cmgt v12.2d, v27.2d, v3.2d
-	WORD $0x6eec1f63 // bif v3.16b, v27.16b, v12.16b
-	WORD $0x4ee4376c // cmgt v12.2d, v27.2d, v4.2d
-	WORD $0x6eec1f64 // bif v4.16b, v27.16b, v12.16b
-	WORD $0x4ee5376c // cmgt v12.2d, v27.2d, v5.2d
-	WORD $0x6eec1f65 // bif v5.16b, v27.16b, v12.16b
-	WORD $0x4f445463 // shl v3.2d, v3.2d, #4
-	FMOVQ 112(R12), F12
-	WORD $0x4e2c1c63 // and v3.16b, v3.16b, v12.16b
-	VMOV V3.S[0], R19
-	ADD R12, R19, R19
-	FMOVQ 128(R19), F13
-	VMOV V3.S[2], R20
-	ADD R12, R20, R20
-	FMOVQ 128(R20), F3
-	WORD $0x4ec339ae // zip1 v14.2d, v13.2d, v3.2d
-	WORD $0x4f445484 // shl v4.2d, v4.2d, #4
-	WORD $0x4e2c1c84 // and v4.16b, v4.16b, v12.16b
-	VMOV V4.S[0], R21
-	ADD R12, R21, R21
-	FMOVQ 128(R21), F18
-	VMOV V4.S[2], R22
-	ADD R12, R22, R22
-	FMOVQ 128(R22), F4
-	WORD $0x4ec43a53 // zip1 v19.2d, v18.2d, v4.2d
-	WORD $0x4f4454a5 // shl v5.2d, v5.2d, #4
-	WORD $0x4e2c1ca5 // and v5.16b, v5.16b, v12.16b
-	VMOV V5.S[0], R23
-	ADD R12, R23, R23
-	FMOVQ 128(R23), F12
-	VMOV V5.S[2], R24
-	ADD R12, R24, R24
-	FMOVQ 128(R24), F5
-	WORD $0x4ec53994 // zip1 v20.2d, v12.2d, v5.2d
-	VMOV V15.B16, V21.B16
-	WORD $0x4ee6cdd5 // fmls v21.2d, v14.2d, v6.2d
-	VMOV V16.B16, V22.B16
-	WORD $0x4ee7ce76 // fmls v22.2d, v19.2d, v7.2d
-	VMOV V17.B16, V23.B16
-	WORD $0x4ee8ce97 // fmls v23.2d, v20.2d, v8.2d
-	WORD $0x4e6fcdc6 // fmla v6.2d, v14.2d, v15.2d
-	WORD $0x4e70ce67 // fmla v7.2d, v19.2d, v16.2d
-	WORD $0x4e71ce88 // fmla v8.2d, v20.2d, v17.2d
-	WORD $0x6e66feae // fdiv v14.2d, v21.2d, v6.2d
-	WORD $0x6e67fecf // fdiv v15.2d, v22.2d, v7.2d
-	WORD $0x6e68fef0 // fdiv v16.2d, v23.2d, v8.2d
-	WORD $0x4ee6cdd5 // fmls v21.2d, v14.2d, v6.2d
-	WORD $0x4ee7cdf6 // fmls v22.2d, v15.2d, v7.2d
-	WORD $0x4ee8ce17 // fmls v23.2d, v16.2d, v8.2d
-	WORD $0x4ec379a3 // zip2 v3.2d, v13.2d, v3.2d
-	WORD $0x4ec47a44 // zip2 v4.2d, v18.2d, v4.2d
-	WORD $0x4ec57985 // zip2 v5.2d, v12.2d, v5.2d
-	WORD $0x4e63d523 // fadd v3.2d, v9.2d, v3.2d
-	WORD $0x4e64d544 // fadd v4.2d, v10.2d, v4.2d
-	WORD $0x4e65d565 // fadd v5.2d, v11.2d, v5.2d
-	WORD $0x6e6eddc9 // fmul v9.2d, v14.2d, v14.2d
-	WORD $0x6e6fddea // fmul v10.2d, v15.2d, v15.2d
-	WORD $0x6e70de0b // fmul v11.2d, v16.2d, v16.2d
-	FMOVQ 384(R12), F12
-	FMOVQ 400(R12), F13
-	WORD $0x4e69cd8d // fmla v13.2d, v12.2d, v9.2d
-	FMOVQ 400(R12), F17
-	WORD $0x4e6acd91 // fmla v17.2d, v12.2d, v10.2d
-	FMOVQ 400(R12), F18
-	WORD $0x4e6bcd92 // fmla v18.2d, v12.2d, v11.2d
-	FMOVQ 416(R12), F12
-	WORD $0x4e69cdac // fmla v12.2d, v13.2d, v9.2d
-	FMOVQ 416(R12), F13
-	WORD $0x4e6ace2d // fmla v13.2d, v17.2d, v10.2d
-	FMOVQ 416(R12), F17
-	WORD $0x4e6bce51 // fmla v17.2d, v18.2d, v11.2d
-	FMOVQ 432(R12), F18
-	WORD $0x4e69cd92 // fmla v18.2d, v12.2d, v9.2d
-	FMOVQ 432(R12), F12
-	WORD $0x4e6acdac // fmla v12.2d, v13.2d, v10.2d
-	FMOVQ 432(R12), F13
-	WORD $0x4e6bce2d // fmla v13.2d, v17.2d, v11.2d
-	FMOVQ 448(R12), F17
-	WORD $0x4e69ce51 // fmla v17.2d, v18.2d, v9.2d
-	FMOVQ 448(R12), F18
-	WORD $0x4e6acd92 // fmla v18.2d, v12.2d, v10.2d
-	FMOVQ 448(R12), F12
-	WORD $0x4e6bcdac // fmla v12.2d, v13.2d, v11.2d
-	WORD $0x6e7adead // fmul v13.2d, v21.2d, v26.2d
-	WORD $0x6e7aded3 // fmul v19.2d, v22.2d, v26.2d
-	WORD $0x6e7adef4 // fmul v20.2d, v23.2d, v26.2d
-	FMOVQ 464(R12), F21
-	WORD $0x6ee686a6 // sub v6.2d, v21.2d, v6.2d
-	WORD $0x6ee786a7 // sub v7.2d, v21.2d, v7.2d
-	WORD $0x6ee886a8 // sub v8.2d, v21.2d, v8.2d
-	WORD $0x6e66dda6 // fmul v6.2d, v13.2d, v6.2d
-	WORD $0x6e67de67 // fmul v7.2d, v19.2d, v7.2d
-	WORD $0x6e68de88 // fmul v8.2d, v20.2d, v8.2d
-	FMOVQ 480(R12), F13
-	WORD $0x4e71cd2d // fmla v13.2d, v9.2d, v17.2d
-	FMOVQ 480(R12), F9
-	WORD $0x4e72cd49 // fmla v9.2d, v10.2d, v18.2d
-	FMOVQ 480(R12), F10
-	WORD $0x4e6ccd6a // fmla v10.2d, v11.2d, v12.2d
-	WORD $0x4e6dcdc6 // fmla v6.2d, v14.2d, v13.2d
-	WORD $0x4e69cde7 // fmla v7.2d, v15.2d, v9.2d
-	WORD $0x4e6ace08 // fmla v8.2d, v16.2d, v10.2d
-	WORD $0x4e7acdc6 // fmla v6.2d, v14.2d, v26.2d
-	WORD $0x4e7acde7 // fmla v7.2d, v15.2d, v26.2d
-	WORD $0x4e7ace08 // fmla v8.2d, v16.2d, v26.2d
-	FMOVQ 496(R12), F9
-	WORD $0x4e69ccc3 // fmla v3.2d, v6.2d, v9.2d
-	WORD $0x4e69cce4 // fmla v4.2d, v7.2d, v9.2d
-	WORD $0x4e69cd05 // fmla v5.2d, v8.2d, v9.2d
-	FMOVQ 80(R12), F6
-	WORD $0x6ea61c03 // bit v3.16b, v0.16b, v6.16b
-	WORD $0x6ea61c24 // bit v4.16b, v1.16b, v6.16b
-	WORD $0x6ea61c45 // bit v5.16b, v2.16b, v6.16b
-	FMOVQ F3, 0(R4)
-	FMOVQ F4, 16(R4)
-	FMOVQ F5, 32(R4)
+	FMOVQ 0(R5),F0
+	FMOVQ 16(R5),F1
+	FMOVQ 32(R5),F2
+	FMOVQ 0(R6),F3
+	FMOVQ 16(R6),F4
+	FMOVQ 32(R6),F5
+	fabs_2d(6,3)
+	fabs_2d(7,4)
+	fabs_2d(8,5)
+	fabs_2d(9,0)
+	fabs_2d(10,1)
+	fabs_2d(11,2)
+	cmgt_2d(12,9,6)
+	cmgt_2d(13,10,7)
+	cmgt_2d(14,11,8)
+	VMOV V9.B16,V15.B16
+	bit_16b(15,6,12)
+	VMOV V10.B16,V16.B16
+	bit_16b(16,7,13)
+	VMOV V11.B16,V17.B16
+	bit_16b(17,8,14)
+	bit_16b(6,9,12)
+	bit_16b(7,10,13)
+	bit_16b(8,11,14)
+	FMOVQ 32(R12),F9
+	sub_2d(10,6,9)
+	sub_2d(11,7,9)
+	sub_2d(9,8,9)
+	FMOVQ 32(R12),F18
+	fcmgt_2d(19,18,15)
+	fcmgt_2d(20,18,16)
+	fcmgt_2d(18,18,17)
+	umax_4s(9,11,9)
+	umax_4s(9,10,9)
+	FMOVQ 48(R12),F10
+	cmhi_2d(9,10,9)
+	mvn_16b(9,9)
+	orr_16b(10,19,20)
+	orr_16b(9,18,9)
+	orr_16b(9,10,9)
+	umaxp_4s(28,9,9)
+	FMOVD F28,R15
+	CBNZ R15,leave
+	sshr_2d(9,3,63)
+	sshr_2d(10,4,63)
+	sshr_2d(11,5,63)
+	FMOVQ 64(R12),F18
+	and_16b(9,9,18)
+	and_16b(10,10,18)
+	and_16b(11,11,18)
+	FMOVQ 80(R12),F18
+	and_16b(3,3,18)
+	and_16b(4,4,18)
+	and_16b(5,5,18)
+	FMOVQ 96(R12),F18
+	eor_16b(3,18,3)
+	eor_16b(4,18,4)
+	eor_16b(5,18,5)
+	bit_16b(9,3,12)
+	bit_16b(10,4,13)
+	bit_16b(11,5,14)
+	sub_2d(3,6,15)
+	sub_2d(4,7,16)
+	sub_2d(5,8,17)
+	ushr_2d(3,3,50)
+	ushr_2d(4,4,50)
+	ushr_2d(5,5,50)
+	cmgt_2d(12,27,3)
+	bif_16b(3,27,12)
+	cmgt_2d(12,27,4)
+	bif_16b(4,27,12)
+	cmgt_2d(12,27,5)
+	bif_16b(5,27,12)
+	shl_2d(3,3,4)
+	FMOVQ 112(R12),F12
+	and_16b(3,3,12)
+	VMOV V3.S[0],R19
+	ADD R12,R19,R19
+	FMOVQ 128(R19),F13
+	VMOV V3.S[2],R20
+	ADD R12,R20,R20
+	FMOVQ 128(R20),F3
+	zip1_2d(14,13,3)
+	shl_2d(4,4,4)
+	and_16b(4,4,12)
+	VMOV V4.S[0],R21
+	ADD R12,R21,R21
+	FMOVQ 128(R21),F18
+	VMOV V4.S[2],R22
+	ADD R12,R22,R22
+	FMOVQ 128(R22),F4
+	zip1_2d(19,18,4)
+	shl_2d(5,5,4)
+	and_16b(5,5,12)
+	VMOV V5.S[0],R23
+	ADD R12,R23,R23
+	FMOVQ 128(R23),F12
+	VMOV V5.S[2],R24
+	ADD R12,R24,R24
+	FMOVQ 128(R24),F5
+	zip1_2d(20,12,5)
+	VMOV V15.B16,V21.B16
+	fmls_2d(21,14,6)
+	VMOV V16.B16,V22.B16
+	fmls_2d(22,19,7)
+	VMOV V17.B16,V23.B16
+	fmls_2d(23,20,8)
+	fmla_2d(6,14,15)
+	fmla_2d(7,19,16)
+	fmla_2d(8,20,17)
+	fdiv_2d(14,21,6)
+	fdiv_2d(15,22,7)
+	fdiv_2d(16,23,8)
+	fmls_2d(21,14,6)
+	fmls_2d(22,15,7)
+	fmls_2d(23,16,8)
+	zip2_2d(3,13,3)
+	zip2_2d(4,18,4)
+	zip2_2d(5,12,5)
+	fadd_2d(3,9,3)
+	fadd_2d(4,10,4)
+	fadd_2d(5,11,5)
+	fmul_2d(9,14,14)
+	fmul_2d(10,15,15)
+	fmul_2d(11,16,16)
+	FMOVQ 384(R12),F12
+	FMOVQ 400(R12),F13
+	fmla_2d(13,12,9)
+	FMOVQ 400(R12),F17
+	fmla_2d(17,12,10)
+	FMOVQ 400(R12),F18
+	fmla_2d(18,12,11)
+	FMOVQ 416(R12),F12
+	fmla_2d(12,13,9)
+	FMOVQ 416(R12),F13
+	fmla_2d(13,17,10)
+	FMOVQ 416(R12),F17
+	fmla_2d(17,18,11)
+	FMOVQ 432(R12),F18
+	fmla_2d(18,12,9)
+	FMOVQ 432(R12),F12
+	fmla_2d(12,13,10)
+	FMOVQ 432(R12),F13
+	fmla_2d(13,17,11)
+	FMOVQ 448(R12),F17
+	fmla_2d(17,18,9)
+	FMOVQ 448(R12),F18
+	fmla_2d(18,12,10)
+	FMOVQ 448(R12),F12
+	fmla_2d(12,13,11)
+	fmul_2d(13,21,26)
+	fmul_2d(19,22,26)
+	fmul_2d(20,23,26)
+	FMOVQ 464(R12),F21
+	sub_2d(6,21,6)
+	sub_2d(7,21,7)
+	sub_2d(8,21,8)
+	fmul_2d(6,13,6)
+	fmul_2d(7,19,7)
+	fmul_2d(8,20,8)
+	FMOVQ 480(R12),F13
+	fmla_2d(13,9,17)
+	FMOVQ 480(R12),F9
+	fmla_2d(9,10,18)
+	FMOVQ 480(R12),F10
+	fmla_2d(10,11,12)
+	fmla_2d(6,14,13)
+	fmla_2d(7,15,9)
+	fmla_2d(8,16,10)
+	fmla_2d(6,14,26)
+	fmla_2d(7,15,26)
+	fmla_2d(8,16,26)
+	FMOVQ 496(R12),F9
+	fmla_2d(3,6,9)
+	fmla_2d(4,7,9)
+	fmla_2d(5,8,9)
+	FMOVQ 80(R12),F6
+	bit_16b(3,0,6)
+	bit_16b(4,1,6)
+	bit_16b(5,2,6)
+	FMOVQ F3,0(R4)
+	FMOVQ F4,16(R4)
+	FMOVQ F5,32(R4)
 next:
-	ADD $48, R4, R4
-	ADD $48, R5, R5
-	ADD $48, R6, R6
-	SUB $6, R0, R0
-	CMP $6, R0
+	ADD $48,R4,R4
+	ADD $48,R5,R5
+	ADD $48,R6,R6
+	SUB $6,R0,R0
+	CMP $6,R0
 	BGE block
 leave:
 singles:
-	CMP $1, R0
+	CMP $1,R0
 	BLT done
-	MOVZ $3, R1
-	CMP $2, R0
+	MOVZ $3,R1
+	CMP $2,R0
 	BGE single
 tail:
-	MOVD R4, 0(R3)
-	FMOVQ 512(R12), F0
-	FMOVQ F0, 32(R3)
-	FMOVQ 512(R12), F0
-	FMOVQ F0, 48(R3)
-	ADD $0, R0, R2
+	MOVD R4,0(R3)
+	FMOVQ 512(R12),F0
+	FMOVQ F0,32(R3)
+	FMOVQ 512(R12),F0
+	FMOVQ F0,48(R3)
+	ADD $0,R0,R2
 copy1:
-	SUB $1, R2, R2
-	ADD R2<<3, R5, R13
-	FMOVD 0(R13), F0
-	ADD R2<<3, R3, R13
-	FMOVD F0, 32(R13)
-	ADD R2<<3, R6, R13
-	FMOVD 0(R13), F0
-	ADD R2<<3, R3, R13
-	FMOVD F0, 48(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<3,R5,R13
+	FMOVD 0(R13),F0
+	ADD R2<<3,R3,R13
+	FMOVD F0,32(R13)
+	ADD R2<<3,R6,R13
+	FMOVD 0(R13),F0
+	ADD R2<<3,R3,R13
+	FMOVD F0,48(R13)
+	CMP $1,R2
 	BGE copy1
-	ADD $16, R3, R4
-	ADD $32, R3, R5
-	ADD $48, R3, R6
+	ADD $16,R3,R4
+	ADD $32,R3,R5
+	ADD $48,R3,R6
 single:
-	FMOVQ 0(R5), F0
-	FMOVQ 0(R6), F1
-	WORD $0x4ee0f822 // fabs v2.2d, v1.2d
-	WORD $0x4ee0f803 // fabs v3.2d, v0.2d
-	WORD $0x4ee23464 // cmgt v4.2d, v3.2d, v2.2d
-	VMOV V3.B16, V5.B16
-	WORD $0x6ea41c45 // bit v5.16b, v2.16b, v4.16b
-	WORD $0x6ea41c62 // bit v2.16b, v3.16b, v4.16b
-	FMOVQ 32(R12), F3
-	WORD $0x6ee38443 // sub v3.2d, v2.2d, v3.2d
-	FMOVQ 48(R12), F6
-	WORD $0x6ee334c3 // cmhi v3.2d, v6.2d, v3.2d
-	WORD $0x6e205863 // mvn v3.16b, v3.16b
-	FMOVQ 32(R12), F6
-	WORD $0x6ee5e4c6 // fcmgt v6.2d, v6.2d, v5.2d
-	WORD $0x4ea61c63 // orr v3.16b, v3.16b, v6.16b
-	WORD $0x6ea3a47c // umaxp v28.4s, v3.4s, v3.4s
-	FMOVD F28, R15
-	CBNZ R15, rare2
+	FMOVQ 0(R5),F0
+	FMOVQ 0(R6),F1
+	fabs_2d(2,1)
+	fabs_2d(3,0)
+	cmgt_2d(4,3,2)
+	VMOV V3.B16,V5.B16
+	bit_16b(5,2,4)
+	bit_16b(2,3,4)
+	FMOVQ 32(R12),F3
+	sub_2d(3,2,3)
+	FMOVQ 48(R12),F6
+	cmhi_2d(3,6,3)
+	mvn_16b(3,3)
+	FMOVQ 32(R12),F6
+	fcmgt_2d(6,6,5)
+	orr_16b(3,3,6)
+	umaxp_4s(28,3,3)
+	FMOVD F28,R15
+	CBNZ R15,rare2
 usual3:
-	WORD $0x4f410426 // sshr v6.2d, v1.2d, #63
-	FMOVQ 64(R12), F7
-	WORD $0x4e271cc6 // and v6.16b, v6.16b, v7.16b
-	FMOVQ 80(R12), F7
-	WORD $0x4e271c27 // and v7.16b, v1.16b, v7.16b
-	FMOVQ 96(R12), F8
-	WORD $0x6e271d07 // eor v7.16b, v8.16b, v7.16b
-	WORD $0x6ea41ce6 // bit v6.16b, v7.16b, v4.16b
-	WORD $0x6ee58444 // sub v4.2d, v2.2d, v5.2d
-	WORD $0x6f4e0484 // ushr v4.2d, v4.2d, #50
-	FMOVQ 0(R12), F7
-	WORD $0x4ee434e8 // cmgt v8.2d, v7.2d, v4.2d
-	WORD $0x6ea81c87 // bit v7.16b, v4.16b, v8.16b
-	WORD $0x4f4454e4 // shl v4.2d, v7.2d, #4
-	FMOVQ 112(R12), F7
-	WORD $0x4e271c84 // and v4.16b, v4.16b, v7.16b
-	VMOV V4.S[0], R19
-	ADD R12, R19, R19
-	FMOVQ 128(R19), F7
-	VMOV V4.S[2], R20
-	ADD R12, R20, R20
-	FMOVQ 128(R20), F4
-	WORD $0x4ec438e8 // zip1 v8.2d, v7.2d, v4.2d
-	VMOV V5.B16, V9.B16
-	WORD $0x4ee2cd09 // fmls v9.2d, v8.2d, v2.2d
-	WORD $0x4e65cd02 // fmla v2.2d, v8.2d, v5.2d
-	WORD $0x6e62fd25 // fdiv v5.2d, v9.2d, v2.2d
-	WORD $0x4ee2cca9 // fmls v9.2d, v5.2d, v2.2d
-	WORD $0x4ec478e4 // zip2 v4.2d, v7.2d, v4.2d
-	WORD $0x4e64d4c4 // fadd v4.2d, v6.2d, v4.2d
-	WORD $0x6e65dca6 // fmul v6.2d, v5.2d, v5.2d
-	FMOVQ 384(R12), F7
-	FMOVQ 400(R12), F8
-	WORD $0x4e66cce8 // fmla v8.2d, v7.2d, v6.2d
-	FMOVQ 416(R12), F7
-	WORD $0x4e66cd07 // fmla v7.2d, v8.2d, v6.2d
-	FMOVQ 432(R12), F8
-	WORD $0x4e66cce8 // fmla v8.2d, v7.2d, v6.2d
-	FMOVQ 448(R12), F7
-	WORD $0x4e66cd07 // fmla v7.2d, v8.2d, v6.2d
-	FMOVQ 16(R12), F8
-	WORD $0x6e68dd29 // fmul v9.2d, v9.2d, v8.2d
-	FMOVQ 464(R12), F10
-	WORD $0x6ee28542 // sub v2.2d, v10.2d, v2.2d
-	WORD $0x6e62dd22 // fmul v2.2d, v9.2d, v2.2d
-	FMOVQ 480(R12), F9
-	WORD $0x4e67ccc9 // fmla v9.2d, v6.2d, v7.2d
-	WORD $0x4e69cca2 // fmla v2.2d, v5.2d, v9.2d
-	WORD $0x4e68cca2 // fmla v2.2d, v5.2d, v8.2d
-	FMOVQ 496(R12), F5
-	WORD $0x4e65cc44 // fmla v4.2d, v2.2d, v5.2d
-	FMOVQ 80(R12), F2
-	WORD $0x6ea21c04 // bit v4.16b, v0.16b, v2.16b
-	WORD $0x6ea3a47c // umaxp v28.4s, v3.4s, v3.4s
-	FMOVD F28, R15
-	CBNZ R15, rare4
+	sshr_2d(6,1,63)
+	FMOVQ 64(R12),F7
+	and_16b(6,6,7)
+	FMOVQ 80(R12),F7
+	and_16b(7,1,7)
+	FMOVQ 96(R12),F8
+	eor_16b(7,8,7)
+	bit_16b(6,7,4)
+	sub_2d(4,2,5)
+	ushr_2d(4,4,50)
+	FMOVQ 0(R12),F7
+	cmgt_2d(8,7,4)
+	bit_16b(7,4,8)
+	shl_2d(4,7,4)
+	FMOVQ 112(R12),F7
+	and_16b(4,4,7)
+	VMOV V4.S[0],R19
+	ADD R12,R19,R19
+	FMOVQ 128(R19),F7
+	VMOV V4.S[2],R20
+	ADD R12,R20,R20
+	FMOVQ 128(R20),F4
+	zip1_2d(8,7,4)
+	VMOV V5.B16,V9.B16
+	fmls_2d(9,8,2)
+	fmla_2d(2,8,5)
+	fdiv_2d(5,9,2)
+	fmls_2d(9,5,2)
+	zip2_2d(4,7,4)
+	fadd_2d(4,6,4)
+	fmul_2d(6,5,5)
+	FMOVQ 384(R12),F7
+	FMOVQ 400(R12),F8
+	fmla_2d(8,7,6)
+	FMOVQ 416(R12),F7
+	fmla_2d(7,8,6)
+	FMOVQ 432(R12),F8
+	fmla_2d(8,7,6)
+	FMOVQ 448(R12),F7
+	fmla_2d(7,8,6)
+	FMOVQ 16(R12),F8
+	fmul_2d(9,9,8)
+	FMOVQ 464(R12),F10
+	sub_2d(2,10,2)
+	fmul_2d(2,9,2)
+	FMOVQ 480(R12),F9
+	fmla_2d(9,6,7)
+	fmla_2d(2,5,9)
+	fmla_2d(2,5,8)
+	FMOVQ 496(R12),F5
+	fmla_2d(4,2,5)
+	FMOVQ 80(R12),F2
+	bit_16b(4,0,2)
+	umaxp_4s(28,3,3)
+	FMOVD F28,R15
+	CBNZ R15,rare4
 usual5:
-	FMOVQ F4, 0(R4)
-	ADD $16, R4, R4
-	ADD $16, R5, R5
-	ADD $16, R6, R6
-	SUB $2, R0, R0
-	CMP $1, R0
+	FMOVQ F4,0(R4)
+	ADD $16,R4,R4
+	ADD $16,R5,R5
+	ADD $16,R6,R6
+	SUB $2,R0,R0
+	CMP $1,R0
 	BLT finish
-	CMP $2, R0
+	CMP $2,R0
 	BLT tail
-	SUB $1, R1, R1
-	CMP $0, R1
+	SUB $1,R1,R1
+	CMP $0,R1
 	BGE single
 	B blocks
 finish:
-	CMP $0, R0
+	CMP $0,R0
 	BGE done
-	MOVD 0(R3), R4
-	ADD $2, R0, R2
+	MOVD 0(R3),R4
+	ADD $2,R0,R2
 copy6:
-	SUB $1, R2, R2
-	ADD R2<<3, R3, R13
-	FMOVD 16(R13), F0
-	ADD R2<<3, R4, R13
-	FMOVD F0, 0(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<3,R3,R13
+	FMOVD 16(R13),F0
+	ADD R2<<3,R4,R13
+	FMOVD F0,0(R13)
+	CMP $1,R2
 	BGE copy6
 done:
 	RET
 rare2:
-	MOVZ $3, R1
-	FMOVQ 528(R12), F6
-	WORD $0x6ee2e4c6 // fcmgt v6.2d, v6.2d, v2.2d
-	FMOVQ 544(R12), F7
-	FMOVQ 496(R12), F8
-	WORD $0x6e681ce6 // bsl v6.16b, v7.16b, v8.16b
-	FMOVQ 560(R12), F7
-	WORD $0x6ee7e449 // fcmgt v9.2d, v2.2d, v7.2d
-	FMOVQ 576(R12), F10
-	WORD $0x6ee2e54b // fcmgt v11.2d, v10.2d, v2.2d
-	WORD $0x4e2b1d29 // and v9.16b, v9.16b, v11.16b
-	WORD $0x4e6ae4aa // fcmeq v10.2d, v5.2d, v10.2d
-	FMOVQ 592(R12), F11
-	WORD $0x6eaa1d67 // bit v7.16b, v11.16b, v10.16b
-	WORD $0x6e66dcaa // fmul v10.2d, v5.2d, v6.2d
-	WORD $0x6ea91d47 // bit v7.16b, v10.16b, v9.16b
-	WORD $0x6e66dc46 // fmul v6.2d, v2.2d, v6.2d
-	WORD $0x6ea91ccb // bit v11.16b, v6.16b, v9.16b
-	WORD $0x6ea31ce5 // bit v5.16b, v7.16b, v3.16b
-	WORD $0x6ea31d62 // bit v2.16b, v11.16b, v3.16b
+	MOVZ $3,R1
+	FMOVQ 528(R12),F6
+	fcmgt_2d(6,6,2)
+	FMOVQ 544(R12),F7
+	FMOVQ 496(R12),F8
+	bsl_16b(6,7,8)
+	FMOVQ 560(R12),F7
+	fcmgt_2d(9,2,7)
+	FMOVQ 576(R12),F10
+	fcmgt_2d(11,10,2)
+	and_16b(9,9,11)
+	fcmeq_2d(10,5,10)
+	FMOVQ 592(R12),F11
+	bit_16b(7,11,10)
+	fmul_2d(10,5,6)
+	bit_16b(7,10,9)
+	fmul_2d(6,2,6)
+	bit_16b(11,6,9)
+	bit_16b(5,7,3)
+	bit_16b(2,11,3)
 	B usual3
 rare4:
-	MOVZ $3, R1
-	WORD $0x4e61e421 // fcmeq v1.2d, v1.2d, v1.2d
-	WORD $0x4e60e400 // fcmeq v0.2d, v0.2d, v0.2d
-	WORD $0x4e201c20 // and v0.16b, v1.16b, v0.16b
-	FMOVQ 608(R12), F1
-	WORD $0x6e611c80 // bsl v0.16b, v4.16b, v1.16b
-	WORD $0x6ea31c04 // bit v4.16b, v0.16b, v3.16b
+	MOVZ $3,R1
+	fcmeq_2d(1,1,1)
+	fcmeq_2d(0,0,0)
+	and_16b(0,1,0)
+	FMOVQ 608(R12),F1
+	bsl_16b(0,4,1)
+	bit_16b(4,0,3)
 	B usual5
 
-#define AT(offset, word) DATA Atan2PiF64<>+offset(SB)/8, $word
-AT(0,0xf); AT(8,0xf); AT(16,0x40545f306dc9c883); AT(24,0x40545f306dc9c883)
-AT(32,0x7b0000000000000); AT(40,0x7b0000000000000); AT(48,0x77f0000000000000); AT(56,0x77f0000000000000)
-AT(64,0xbff0000000000000); AT(72,0xbff0000000000000); AT(80,0x8000000000000000); AT(88,0x8000000000000000)
-AT(96,0xbfe0000000000000); AT(104,0xbfe0000000000000); AT(112,0xf0); AT(120,0xf0)
-AT(128,0x3fec2aa3ca3bb460); AT(136,0x3fcd68569f8c21e0); AT(144,0x3fe860470033951c); AT(152,0x3fca85f8ea39c520)
-AT(160,0x3fe489ed7bb60b20); AT(168,0x3fc73fbb8f14db60); AT(176,0x3fe14e2c78e62a9e); AT(184,0x3fc432d3996fa830)
-AT(192,0x3fdd14fa2292ae01); AT(200,0x3fc160acc6822ff0); AT(208,0x3fd8851ba72a72eb); AT(216,0x3fbdd069c4da9000)
-AT(224,0x3fd490edc80063be); AT(232,0x3fb95617f455a7e0); AT(240,0x3fd156d44b9b748f); AT(248,0x3fb58f33c95b2840)
-AT(256,0x3fcd27b40723d7c9); AT(264,0x3fb23fd60e94ee40); AT(272,0x3fc886d5ecd78699); AT(280,0x3faedab857afea40)
-AT(288,0x3fc4a166be31477c); AT(296,0x3faa0b26c82095c0); AT(304,0x3fc15bd478d56c7c); AT(312,0x3fa5f7c054335e00)
-AT(320,0x3fbd2da2b4b9c282); AT(328,0x3fa27ee28169f800); AT(336,0x3fb8946cfb15840c); AT(344,0x3f9f3347e2824080)
-AT(352,0x3fb4a41d478086d8); AT(360,0x3f9a396b9e492c00); AT(368,0x0); AT(376,0x0)
-AT(384,0xc01d2809ecd5a2cf); AT(392,0xc01d2809ecd5a2cf); AT(400,0x40221b4aa5262fc0); AT(408,0x40221b4aa5262fc0)
-AT(416,0xc0274836fd71f9d5); AT(424,0xc0274836fd71f9d5); AT(432,0x40304c26be2a84bb); AT(440,0x40304c26be2a84bb)
-AT(448,0xc03b2995e7b7b414); AT(456,0xc03b2995e7b7b414); AT(464,0x7fde666666666666); AT(472,0x7fde666666666666)
-AT(480,0xbcf6b01ec5417056); AT(488,0xbcf6b01ec5417056); AT(496,0x3f70000000000000); AT(504,0x3f70000000000000)
-AT(512,0x3fe8000000000000); AT(520,0x3fe8000000000000); AT(528,0x71f0000000000000); AT(536,0x71f0000000000000)
-AT(544,0x4c70000000000000); AT(552,0x4c70000000000000); AT(560,0x0); AT(568,0x0)
-AT(576,0x7ff0000000000000); AT(584,0x7ff0000000000000); AT(592,0x3ff0000000000000); AT(600,0x3ff0000000000000)
-AT(608,0x7ff8000000000000); AT(616,0x7ff8000000000000)
-#undef AT
-GLOBL Atan2PiF64<>(SB), RODATA|NOPTR, $624
+#define SYMBOL Atan2PiF64<>
+PAIRS(0,0xf,0x40545f306dc9c883)
+PAIRS(32,0x7b0000000000000,0x77f0000000000000)
+PAIRS(64,0xbff0000000000000,0x8000000000000000)
+PAIRS(96,0xbfe0000000000000,0xf0)
+FOUR(128,0x3fec2aa3ca3bb460,0x3fcd68569f8c21e0,0x3fe860470033951c,0x3fca85f8ea39c520)
+FOUR(160,0x3fe489ed7bb60b20,0x3fc73fbb8f14db60,0x3fe14e2c78e62a9e,0x3fc432d3996fa830)
+FOUR(192,0x3fdd14fa2292ae01,0x3fc160acc6822ff0,0x3fd8851ba72a72eb,0x3fbdd069c4da9000)
+FOUR(224,0x3fd490edc80063be,0x3fb95617f455a7e0,0x3fd156d44b9b748f,0x3fb58f33c95b2840)
+FOUR(256,0x3fcd27b40723d7c9,0x3fb23fd60e94ee40,0x3fc886d5ecd78699,0x3faedab857afea40)
+FOUR(288,0x3fc4a166be31477c,0x3faa0b26c82095c0,0x3fc15bd478d56c7c,0x3fa5f7c054335e00)
+FOUR(320,0x3fbd2da2b4b9c282,0x3fa27ee28169f800,0x3fb8946cfb15840c,0x3f9f3347e2824080)
+FOUR(352,0x3fb4a41d478086d8,0x3f9a396b9e492c00,0x0,0x0)
+PAIRS(384,0xc01d2809ecd5a2cf,0x40221b4aa5262fc0)
+PAIRS(416,0xc0274836fd71f9d5,0x40304c26be2a84bb)
+PAIRS(448,0xc03b2995e7b7b414,0x7fde666666666666)
+PAIRS(480,0xbcf6b01ec5417056,0x3f70000000000000)
+PAIRS(512,0x3fe8000000000000,0x71f0000000000000)
+PAIRS(544,0x4c70000000000000,0x0)
+PAIRS(576,0x7ff0000000000000,0x3ff0000000000000)
+ONE(608,0x7ff8000000000000)
+ONE(616,0x7ff8000000000000)
+GLOBL SYMBOL(SB),RODATA|NOPTR,$624
+#undef SYMBOL

@@ -4,583 +4,589 @@
 
 #include "textflag.h"
 
-TEXT ·AtanF32NEON(SB), $64-24
-	MOVD dst+0(FP), R4
-	MOVD x+8(FP), R5
-	MOVD count+16(FP), R0
-	ADD $16, RSP, R3
-	MOVD $AtanF32<>(SB), R12
+#define ONE(at,a) DATA SYMBOL+at(SB)/8,$a
+#define FOUR(at,a,b,c,d) ONE(at,a); ONE(at+8,b); ONE(at+16,c); ONE(at+24,d)
+#define PAIRS(at,a,b) FOUR(at,a,a,b,b)
+#include "macros_arm64.h"
+
+TEXT ·AtanF32NEON(SB),$64-24
+	MOVD dst+0(FP),R4
+	MOVD x+8(FP),R5
+	MOVD count+16(FP),R0
+	ADD $16,RSP,R3
+	MOVD $AtanF32<>(SB),R12
 blocks:
-	CMP $16, R0
+	CMP $16,R0
 	BLT singles
-	FMOVQ 0(R12), F27
-	FMOVQ 16(R12), F26
-	FMOVQ 0(R12), F25
-	FMOVQ 32(R12), F24
-	FMOVQ 48(R12), F23
-	FMOVQ 64(R12), F22
+	FMOVQ 0(R12),F27
+	FMOVQ 16(R12),F26
+	FMOVQ 0(R12),F25
+	FMOVQ 32(R12),F24
+	FMOVQ 48(R12),F23
+	FMOVQ 64(R12),F22
 block:
-	FMOVQ 0(R5), F0
-	FMOVQ 16(R5), F1
-	FMOVQ 32(R5), F2
-	FMOVQ 48(R5), F3
-	WORD $0x4ea0f804 // fabs v4.4s, v0.4s
-	WORD $0x4ea0f825 // fabs v5.4s, v1.4s
-	WORD $0x4ea0f846 // fabs v6.4s, v2.4s
-	WORD $0x4ea0f867 // fabs v7.4s, v3.4s
-	WORD $0x6ea56488 // umax v8.4s, v4.4s, v5.4s
-	WORD $0x6ea764c9 // umax v9.4s, v6.4s, v7.4s
-	WORD $0x6ea96508 // umax v8.4s, v8.4s, v9.4s
-	FMOVQ 80(R12), F9
-	WORD $0x6ea83528 // cmhi v8.4s, v9.4s, v8.4s
-	WORD $0x6e205908 // mvn v8.16b, v8.16b
-	WORD $0x6ea8a51c // umaxp v28.4s, v8.4s, v8.4s
-	FMOVD F28, R15
-	CBNZ R15, leave
-	WORD $0x6ebbe488 // fcmgt v8.4s, v4.4s, v27.4s
-	WORD $0x6e7b1c88 // bsl v8.16b, v4.16b, v27.16b
-	WORD $0x6ebbe4a9 // fcmgt v9.4s, v5.4s, v27.4s
-	WORD $0x6e7b1ca9 // bsl v9.16b, v5.16b, v27.16b
-	WORD $0x6ebbe4ca // fcmgt v10.4s, v6.4s, v27.4s
-	WORD $0x6e7b1cca // bsl v10.16b, v6.16b, v27.16b
-	WORD $0x6ebbe4eb // fcmgt v11.4s, v7.4s, v27.4s
-	WORD $0x6e7b1ceb // bsl v11.16b, v7.16b, v27.16b
-	WORD $0x6ea8e74c // fcmgt v12.4s, v26.4s, v8.4s
-	WORD $0x6eec1f48 // bif v8.16b, v26.16b, v12.16b
-	WORD $0x6ea9e74c // fcmgt v12.4s, v26.4s, v9.4s
-	WORD $0x6eec1f49 // bif v9.16b, v26.16b, v12.16b
-	WORD $0x6eaae74c // fcmgt v12.4s, v26.4s, v10.4s
-	WORD $0x6eec1f4a // bif v10.16b, v26.16b, v12.16b
-	WORD $0x6eabe74c // fcmgt v12.4s, v26.4s, v11.4s
-	WORD $0x6eec1f4b // bif v11.16b, v26.16b, v12.16b
-	WORD $0x6eb98508 // sub v8.4s, v8.4s, v25.4s
-	WORD $0x6eb98529 // sub v9.4s, v9.4s, v25.4s
-	WORD $0x6eb9854a // sub v10.4s, v10.4s, v25.4s
-	WORD $0x6eb9856b // sub v11.4s, v11.4s, v25.4s
-	WORD $0x6f2a0508 // ushr v8.4s, v8.4s, #22
-	WORD $0x6f2a0529 // ushr v9.4s, v9.4s, #22
-	WORD $0x6f2a054a // ushr v10.4s, v10.4s, #22
-	WORD $0x6f2a056b // ushr v11.4s, v11.4s, #22
-	WORD $0x4e381d08 // and v8.16b, v8.16b, v24.16b
-	WORD $0x4eb79d08 // mul v8.4s, v8.4s, v23.4s
-	WORD $0x4eb61d08 // orr v8.16b, v8.16b, v22.16b
-	ADD $96, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V8.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V12.B16
-	WORD $0x4e381d29 // and v9.16b, v9.16b, v24.16b
-	WORD $0x4eb79d29 // mul v9.4s, v9.4s, v23.4s
-	WORD $0x4eb61d29 // orr v9.16b, v9.16b, v22.16b
-	VTBL V9.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V13.B16
-	WORD $0x4e381d4a // and v10.16b, v10.16b, v24.16b
-	WORD $0x4eb79d4a // mul v10.4s, v10.4s, v23.4s
-	WORD $0x4eb61d4a // orr v10.16b, v10.16b, v22.16b
-	VTBL V10.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V14.B16
-	WORD $0x4e381d6b // and v11.16b, v11.16b, v24.16b
-	WORD $0x4eb79d6b // mul v11.4s, v11.4s, v23.4s
-	WORD $0x4eb61d6b // orr v11.16b, v11.16b, v22.16b
-	VTBL V11.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V15.B16
-	ADD $160, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V8.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V8.B16
-	VTBL V9.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V9.B16
-	VTBL V10.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V10.B16
-	VTBL V11.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V11.B16
-	WORD $0x4eacd490 // fsub v16.4s, v4.4s, v12.4s
-	WORD $0x4eadd4b1 // fsub v17.4s, v5.4s, v13.4s
-	WORD $0x4eaed4d2 // fsub v18.4s, v6.4s, v14.4s
-	WORD $0x4eafd4f3 // fsub v19.4s, v7.4s, v15.4s
-	FMOVQ 224(R12), F20
-	WORD $0x4e24cd94 // fmla v20.4s, v12.4s, v4.4s
-	FMOVQ 224(R12), F4
-	WORD $0x4e25cda4 // fmla v4.4s, v13.4s, v5.4s
-	FMOVQ 224(R12), F5
-	WORD $0x4e26cdc5 // fmla v5.4s, v14.4s, v6.4s
-	FMOVQ 224(R12), F6
-	WORD $0x4e27cde6 // fmla v6.4s, v15.4s, v7.4s
-	WORD $0x6e34fe07 // fdiv v7.4s, v16.4s, v20.4s
-	WORD $0x6e24fe24 // fdiv v4.4s, v17.4s, v4.4s
-	WORD $0x6e25fe45 // fdiv v5.4s, v18.4s, v5.4s
-	WORD $0x6e26fe66 // fdiv v6.4s, v19.4s, v6.4s
-	WORD $0x6e27dcec // fmul v12.4s, v7.4s, v7.4s
-	WORD $0x6e24dc8d // fmul v13.4s, v4.4s, v4.4s
-	WORD $0x6e25dcae // fmul v14.4s, v5.4s, v5.4s
-	WORD $0x6e26dccf // fmul v15.4s, v6.4s, v6.4s
-	FMOVQ 240(R12), F16
-	FMOVQ 256(R12), F17
-	WORD $0x4e2cce11 // fmla v17.4s, v16.4s, v12.4s
-	FMOVQ 256(R12), F18
-	WORD $0x4e2dce12 // fmla v18.4s, v16.4s, v13.4s
-	FMOVQ 256(R12), F19
-	WORD $0x4e2ece13 // fmla v19.4s, v16.4s, v14.4s
-	FMOVQ 256(R12), F20
-	WORD $0x4e2fce14 // fmla v20.4s, v16.4s, v15.4s
-	FMOVQ 272(R12), F16
-	WORD $0x4e2cce30 // fmla v16.4s, v17.4s, v12.4s
-	FMOVQ 272(R12), F17
-	WORD $0x4e2dce51 // fmla v17.4s, v18.4s, v13.4s
-	FMOVQ 272(R12), F18
-	WORD $0x4e2ece72 // fmla v18.4s, v19.4s, v14.4s
-	FMOVQ 272(R12), F19
-	WORD $0x4e2fce93 // fmla v19.4s, v20.4s, v15.4s
-	WORD $0x6e2cdcec // fmul v12.4s, v7.4s, v12.4s
-	WORD $0x6e2ddc8d // fmul v13.4s, v4.4s, v13.4s
-	WORD $0x6e2edcae // fmul v14.4s, v5.4s, v14.4s
-	WORD $0x6e2fdccf // fmul v15.4s, v6.4s, v15.4s
-	WORD $0x4e30cd87 // fmla v7.4s, v12.4s, v16.4s
-	WORD $0x4e31cda4 // fmla v4.4s, v13.4s, v17.4s
-	WORD $0x4e32cdc5 // fmla v5.4s, v14.4s, v18.4s
-	WORD $0x4e33cde6 // fmla v6.4s, v15.4s, v19.4s
-	WORD $0x4e27d507 // fadd v7.4s, v8.4s, v7.4s
-	WORD $0x4e24d524 // fadd v4.4s, v9.4s, v4.4s
-	WORD $0x4e25d545 // fadd v5.4s, v10.4s, v5.4s
-	WORD $0x4e26d566 // fadd v6.4s, v11.4s, v6.4s
-	FMOVQ 288(R12), F8
-	WORD $0x6ea81c07 // bit v7.16b, v0.16b, v8.16b
-	WORD $0x6ea81c24 // bit v4.16b, v1.16b, v8.16b
-	WORD $0x6ea81c45 // bit v5.16b, v2.16b, v8.16b
-	WORD $0x6ea81c66 // bit v6.16b, v3.16b, v8.16b
-	FMOVQ F7, 0(R4)
-	FMOVQ F4, 16(R4)
-	FMOVQ F5, 32(R4)
-	FMOVQ F6, 48(R4)
+	FMOVQ 0(R5),F0
+	FMOVQ 16(R5),F1
+	FMOVQ 32(R5),F2
+	FMOVQ 48(R5),F3
+	fabs_4s(4,0)
+	fabs_4s(5,1)
+	fabs_4s(6,2)
+	fabs_4s(7,3)
+	umax_4s(8,4,5)
+	umax_4s(9,6,7)
+	umax_4s(8,8,9)
+	FMOVQ 80(R12),F9
+	cmhi_4s(8,9,8)
+	mvn_16b(8,8)
+	umaxp_4s(28,8,8)
+	FMOVD F28,R15
+	CBNZ R15,leave
+	fcmgt_4s(8,4,27)
+	bsl_16b(8,4,27)
+	fcmgt_4s(9,5,27)
+	bsl_16b(9,5,27)
+	fcmgt_4s(10,6,27)
+	bsl_16b(10,6,27)
+	fcmgt_4s(11,7,27)
+	bsl_16b(11,7,27)
+	fcmgt_4s(12,26,8)
+	bif_16b(8,26,12)
+	fcmgt_4s(12,26,9)
+	bif_16b(9,26,12)
+	fcmgt_4s(12,26,10)
+	bif_16b(10,26,12)
+	fcmgt_4s(12,26,11)
+	bif_16b(11,26,12)
+	sub_4s(8,8,25)
+	sub_4s(9,9,25)
+	sub_4s(10,10,25)
+	sub_4s(11,11,25)
+	ushr_4s(8,8,22)
+	ushr_4s(9,9,22)
+	ushr_4s(10,10,22)
+	ushr_4s(11,11,22)
+	and_16b(8,8,24)
+	mul_4s(8,8,23)
+	orr_16b(8,8,22)
+	ADD $96,R12,R13
+	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+	VTBL V8.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V12.B16
+	and_16b(9,9,24)
+	mul_4s(9,9,23)
+	orr_16b(9,9,22)
+	VTBL V9.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V13.B16
+	and_16b(10,10,24)
+	mul_4s(10,10,23)
+	orr_16b(10,10,22)
+	VTBL V10.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V14.B16
+	and_16b(11,11,24)
+	mul_4s(11,11,23)
+	orr_16b(11,11,22)
+	VTBL V11.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V15.B16
+	ADD $160,R12,R13
+	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+	VTBL V8.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V8.B16
+	VTBL V9.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V9.B16
+	VTBL V10.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V10.B16
+	VTBL V11.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V11.B16
+	fsub_4s(16,4,12)
+	fsub_4s(17,5,13)
+	fsub_4s(18,6,14)
+	fsub_4s(19,7,15)
+	FMOVQ 224(R12),F20
+	fmla_4s(20,12,4)
+	FMOVQ 224(R12),F4
+	fmla_4s(4,13,5)
+	FMOVQ 224(R12),F5
+	fmla_4s(5,14,6)
+	FMOVQ 224(R12),F6
+	fmla_4s(6,15,7)
+	fdiv_4s(7,16,20)
+	fdiv_4s(4,17,4)
+	fdiv_4s(5,18,5)
+	fdiv_4s(6,19,6)
+	fmul_4s(12,7,7)
+	fmul_4s(13,4,4)
+	fmul_4s(14,5,5)
+	fmul_4s(15,6,6)
+	FMOVQ 240(R12),F16
+	FMOVQ 256(R12),F17
+	fmla_4s(17,16,12)
+	FMOVQ 256(R12),F18
+	fmla_4s(18,16,13)
+	FMOVQ 256(R12),F19
+	fmla_4s(19,16,14)
+	FMOVQ 256(R12),F20
+	fmla_4s(20,16,15)
+	FMOVQ 272(R12),F16
+	fmla_4s(16,17,12)
+	FMOVQ 272(R12),F17
+	fmla_4s(17,18,13)
+	FMOVQ 272(R12),F18
+	fmla_4s(18,19,14)
+	FMOVQ 272(R12),F19
+	fmla_4s(19,20,15)
+	fmul_4s(12,7,12)
+	fmul_4s(13,4,13)
+	fmul_4s(14,5,14)
+	fmul_4s(15,6,15)
+	fmla_4s(7,12,16)
+	fmla_4s(4,13,17)
+	fmla_4s(5,14,18)
+	fmla_4s(6,15,19)
+	fadd_4s(7,8,7)
+	fadd_4s(4,9,4)
+	fadd_4s(5,10,5)
+	fadd_4s(6,11,6)
+	FMOVQ 288(R12),F8
+	bit_16b(7,0,8)
+	bit_16b(4,1,8)
+	bit_16b(5,2,8)
+	bit_16b(6,3,8)
+	FMOVQ F7,0(R4)
+	FMOVQ F4,16(R4)
+	FMOVQ F5,32(R4)
+	FMOVQ F6,48(R4)
 next:
-	ADD $64, R4, R4
-	ADD $64, R5, R5
-	SUB $16, R0, R0
-	CMP $16, R0
+	ADD $64,R4,R4
+	ADD $64,R5,R5
+	SUB $16,R0,R0
+	CMP $16,R0
 	BGE block
 leave:
 singles:
-	CMP $1, R0
+	CMP $1,R0
 	BLT done
-	MOVZ $4, R1
-	CMP $4, R0
+	MOVZ $4,R1
+	CMP $4,R0
 	BGE single
 tail:
-	MOVD R4, 0(R3)
-	FMOVQ 304(R12), F0
-	FMOVQ F0, 32(R3)
-	ADD $0, R0, R2
+	MOVD R4,0(R3)
+	FMOVQ 304(R12),F0
+	FMOVQ F0,32(R3)
+	ADD $0,R0,R2
 copy1:
-	SUB $1, R2, R2
-	ADD R2<<2, R5, R13
-	FMOVS 0(R13), F0
-	ADD R2<<2, R3, R13
-	FMOVS F0, 32(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<2,R5,R13
+	FMOVS 0(R13),F0
+	ADD R2<<2,R3,R13
+	FMOVS F0,32(R13)
+	CMP $1,R2
 	BGE copy1
-	ADD $16, R3, R4
-	ADD $32, R3, R5
+	ADD $16,R3,R4
+	ADD $32,R3,R5
 single:
-	FMOVQ 0(R5), F0
-	WORD $0x4ea0f801 // fabs v1.4s, v0.4s
-	FMOVQ 0(R12), F2
-	WORD $0x6ea2e423 // fcmgt v3.4s, v1.4s, v2.4s
-	WORD $0x6ea31c22 // bit v2.16b, v1.16b, v3.16b
-	FMOVQ 16(R12), F3
-	WORD $0x6ea2e464 // fcmgt v4.4s, v3.4s, v2.4s
-	WORD $0x6ea41c43 // bit v3.16b, v2.16b, v4.16b
-	FMOVQ 0(R12), F2
-	WORD $0x6ea28462 // sub v2.4s, v3.4s, v2.4s
-	WORD $0x6f2a0442 // ushr v2.4s, v2.4s, #22
-	FMOVQ 32(R12), F3
-	WORD $0x4e231c42 // and v2.16b, v2.16b, v3.16b
-	FMOVQ 48(R12), F3
-	WORD $0x4ea39c42 // mul v2.4s, v2.4s, v3.4s
-	FMOVQ 64(R12), F3
-	WORD $0x4ea31c42 // orr v2.16b, v2.16b, v3.16b
-	ADD $96, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V2.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V3.B16
-	ADD $160, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V2.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V2.B16
-	WORD $0x4ea3d424 // fsub v4.4s, v1.4s, v3.4s
-	FMOVQ 224(R12), F5
-	WORD $0x4e21cc65 // fmla v5.4s, v3.4s, v1.4s
-	WORD $0x6e25fc83 // fdiv v3.4s, v4.4s, v5.4s
-	WORD $0x6e23dc64 // fmul v4.4s, v3.4s, v3.4s
-	FMOVQ 240(R12), F5
-	FMOVQ 256(R12), F6
-	WORD $0x4e24cca6 // fmla v6.4s, v5.4s, v4.4s
-	FMOVQ 272(R12), F5
-	WORD $0x4e24ccc5 // fmla v5.4s, v6.4s, v4.4s
-	WORD $0x6e24dc64 // fmul v4.4s, v3.4s, v4.4s
-	WORD $0x4e25cc83 // fmla v3.4s, v4.4s, v5.4s
-	WORD $0x4e23d442 // fadd v2.4s, v2.4s, v3.4s
-	FMOVQ 80(R12), F3
-	WORD $0x6ea13461 // cmhi v1.4s, v3.4s, v1.4s
-	WORD $0x6e205823 // mvn v3.16b, v1.16b
-	FMOVQ 288(R12), F4
-	WORD $0x6ea41c02 // bit v2.16b, v0.16b, v4.16b
-	WORD $0x6ea3a47c // umaxp v28.4s, v3.4s, v3.4s
-	FMOVD F28, R15
-	CBNZ R15, rare2
+	FMOVQ 0(R5),F0
+	fabs_4s(1,0)
+	FMOVQ 0(R12),F2
+	fcmgt_4s(3,1,2)
+	bit_16b(2,1,3)
+	FMOVQ 16(R12),F3
+	fcmgt_4s(4,3,2)
+	bit_16b(3,2,4)
+	FMOVQ 0(R12),F2
+	sub_4s(2,3,2)
+	ushr_4s(2,2,22)
+	FMOVQ 32(R12),F3
+	and_16b(2,2,3)
+	FMOVQ 48(R12),F3
+	mul_4s(2,2,3)
+	FMOVQ 64(R12),F3
+	orr_16b(2,2,3)
+	ADD $96,R12,R13
+	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+	VTBL V2.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V3.B16
+	ADD $160,R12,R13
+	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+	VTBL V2.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V2.B16
+	fsub_4s(4,1,3)
+	FMOVQ 224(R12),F5
+	fmla_4s(5,3,1)
+	fdiv_4s(3,4,5)
+	fmul_4s(4,3,3)
+	FMOVQ 240(R12),F5
+	FMOVQ 256(R12),F6
+	fmla_4s(6,5,4)
+	FMOVQ 272(R12),F5
+	fmla_4s(5,6,4)
+	fmul_4s(4,3,4)
+	fmla_4s(3,4,5)
+	fadd_4s(2,2,3)
+	FMOVQ 80(R12),F3
+	cmhi_4s(1,3,1)
+	mvn_16b(3,1)
+	FMOVQ 288(R12),F4
+	bit_16b(2,0,4)
+	umaxp_4s(28,3,3)
+	FMOVD F28,R15
+	CBNZ R15,rare2
 usual3:
-	FMOVQ F2, 0(R4)
-	ADD $16, R4, R4
-	ADD $16, R5, R5
-	SUB $4, R0, R0
-	CMP $1, R0
+	FMOVQ F2,0(R4)
+	ADD $16,R4,R4
+	ADD $16,R5,R5
+	SUB $4,R0,R0
+	CMP $1,R0
 	BLT finish
-	CMP $4, R0
+	CMP $4,R0
 	BLT tail
-	SUB $1, R1, R1
-	CMP $0, R1
+	SUB $1,R1,R1
+	CMP $0,R1
 	BGE single
 	B blocks
 finish:
-	CMP $0, R0
+	CMP $0,R0
 	BGE done
-	MOVD 0(R3), R4
-	ADD $4, R0, R2
+	MOVD 0(R3),R4
+	ADD $4,R0,R2
 copy4:
-	SUB $1, R2, R2
-	ADD R2<<2, R3, R13
-	FMOVS 16(R13), F0
-	ADD R2<<2, R4, R13
-	FMOVS F0, 0(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<2,R3,R13
+	FMOVS 16(R13),F0
+	ADD R2<<2,R4,R13
+	FMOVS F0,0(R13)
+	CMP $1,R2
 	BGE copy4
 done:
 	RET
 rare2:
-	MOVZ $4, R1
-	FMOVQ 320(R12), F3
-	WORD $0x6e631c04 // bsl v4.16b, v0.16b, v3.16b
-	WORD $0x4e20e400 // fcmeq v0.4s, v0.4s, v0.4s
-	FMOVQ 336(R12), F3
-	WORD $0x6ee01c64 // bif v4.16b, v3.16b, v0.16b
-	WORD $0x6ea11c44 // bit v4.16b, v2.16b, v1.16b
-	VMOV V4.B16, V2.B16
+	MOVZ $4,R1
+	FMOVQ 320(R12),F3
+	bsl_16b(4,0,3)
+	fcmeq_4s(0,0,0)
+	FMOVQ 336(R12),F3
+	bif_16b(4,3,0)
+	bit_16b(4,2,1)
+	VMOV V4.B16,V2.B16
 	B usual3
 
-#define AT(offset, word) DATA AtanF32<>+offset(SB)/8, $word
-AT(0,0x3d5000003d500000); AT(8,0x3d5000003d500000); AT(16,0x4110000041100000); AT(24,0x4110000041100000)
-AT(32,0xf0000000f); AT(40,0xf0000000f); AT(48,0x404040404040404); AT(56,0x404040404040404)
-AT(64,0x302010003020100); AT(72,0x302010003020100); AT(80,0x4c0000004c000000); AT(88,0x4c0000004c000000)
-AT(96,0x3db0050f00000000); AT(104,0x3e2fc7d63df7ecd1); AT(112,0x3eaf592d3e77bd45); AT(120,0x3f2e1c953ef6b7a1)
-AT(128,0x3fac382b3f74c659); AT(136,0x402ad99e3ff32164); AT(144,0x40aa66e64072525e); AT(152,0x4b4a1bda40f1f8b6)
-AT(160,0x3daf969800000000); AT(168,0x3e2e157b3df6b979); AT(176,0x3ea8f02c3e73119b); AT(184,0x3f18e61c3ee5e85f)
-AT(192,0x3f6e7fc33f435311); AT(200,0x3f9b2f393f8b089e); AT(208,0x3fb14d273fa802a6); AT(216,0x3fc90fda3fb83b63)
-AT(224,0x3f8000003f800000); AT(232,0x3f8000003f800000); AT(240,0xbe0f5dedbe0f5ded); AT(248,0xbe0f5dedbe0f5ded)
-AT(256,0x3e4cc6f53e4cc6f5); AT(264,0x3e4cc6f53e4cc6f5); AT(272,0xbeaaaaa9beaaaaa9); AT(280,0xbeaaaaa9beaaaaa9)
-AT(288,0x8000000080000000); AT(296,0x8000000080000000); AT(304,0x3f4000003f400000); AT(312,0x3f4000003f400000)
-AT(320,0x3fc90fdb3fc90fdb); AT(328,0x3fc90fdb3fc90fdb); AT(336,0x7fc000007fc00000); AT(344,0x7fc000007fc00000)
-#undef AT
-GLOBL AtanF32<>(SB), RODATA|NOPTR, $352
+#define SYMBOL AtanF32<>
+PAIRS(0,0x3d5000003d500000,0x4110000041100000)
+PAIRS(32,0xf0000000f,0x404040404040404)
+PAIRS(64,0x302010003020100,0x4c0000004c000000)
+FOUR(96,0x3db0050f00000000,0x3e2fc7d63df7ecd1,0x3eaf592d3e77bd45,0x3f2e1c953ef6b7a1)
+FOUR(128,0x3fac382b3f74c659,0x402ad99e3ff32164,0x40aa66e64072525e,0x4b4a1bda40f1f8b6)
+FOUR(160,0x3daf969800000000,0x3e2e157b3df6b979,0x3ea8f02c3e73119b,0x3f18e61c3ee5e85f)
+FOUR(192,0x3f6e7fc33f435311,0x3f9b2f393f8b089e,0x3fb14d273fa802a6,0x3fc90fda3fb83b63)
+PAIRS(224,0x3f8000003f800000,0xbe0f5dedbe0f5ded)
+PAIRS(256,0x3e4cc6f53e4cc6f5,0xbeaaaaa9beaaaaa9)
+PAIRS(288,0x8000000080000000,0x3f4000003f400000)
+PAIRS(320,0x3fc90fdb3fc90fdb,0x7fc000007fc00000)
+GLOBL SYMBOL(SB),RODATA|NOPTR,$352
+#undef SYMBOL
 
-TEXT ·AtanF64NEON(SB), $64-24
-	MOVD dst+0(FP), R4
-	MOVD x+8(FP), R5
-	MOVD count+16(FP), R0
-	ADD $16, RSP, R3
-	MOVD $AtanF64<>(SB), R12
+TEXT ·AtanF64NEON(SB),$64-24
+	MOVD dst+0(FP),R4
+	MOVD x+8(FP),R5
+	MOVD count+16(FP),R0
+	ADD $16,RSP,R3
+	MOVD $AtanF64<>(SB),R12
 blocks:
-	CMP $8, R0
+	CMP $8,R0
 	BLT singles
-	FMOVQ 0(R12), F27
-	FMOVQ 16(R12), F26
-	FMOVQ 0(R12), F25
-	FMOVQ 32(R12), F24
-	FMOVQ 48(R12), F23
-	FMOVQ 64(R12), F22
+	FMOVQ 0(R12),F27
+	FMOVQ 16(R12),F26
+	FMOVQ 0(R12),F25
+	FMOVQ 32(R12),F24
+	FMOVQ 48(R12),F23
+	FMOVQ 64(R12),F22
 block:
-	FMOVQ 0(R5), F0
-	FMOVQ 16(R5), F1
-	FMOVQ 32(R5), F2
-	FMOVQ 48(R5), F3
-	WORD $0x4ee0f804 // fabs v4.2d, v0.2d
-	WORD $0x4ee0f825 // fabs v5.2d, v1.2d
-	WORD $0x4ee0f846 // fabs v6.2d, v2.2d
-	WORD $0x4ee0f867 // fabs v7.2d, v3.2d
-	WORD $0x6ea56488 // umax v8.4s, v4.4s, v5.4s
-	WORD $0x6ea764c9 // umax v9.4s, v6.4s, v7.4s
-	WORD $0x6ea96508 // umax v8.4s, v8.4s, v9.4s
-	FMOVQ 80(R12), F9
-	WORD $0x6ee83528 // cmhi v8.2d, v9.2d, v8.2d
-	WORD $0x6e205908 // mvn v8.16b, v8.16b
-	WORD $0x6ea8a51c // umaxp v28.4s, v8.4s, v8.4s
-	FMOVD F28, R15
-	CBNZ R15, leave
-	WORD $0x6efbe488 // fcmgt v8.2d, v4.2d, v27.2d
-	WORD $0x6e7b1c88 // bsl v8.16b, v4.16b, v27.16b
-	WORD $0x6efbe4a9 // fcmgt v9.2d, v5.2d, v27.2d
-	WORD $0x6e7b1ca9 // bsl v9.16b, v5.16b, v27.16b
-	WORD $0x6efbe4ca // fcmgt v10.2d, v6.2d, v27.2d
-	WORD $0x6e7b1cca // bsl v10.16b, v6.16b, v27.16b
-	WORD $0x6efbe4eb // fcmgt v11.2d, v7.2d, v27.2d
-	WORD $0x6e7b1ceb // bsl v11.16b, v7.16b, v27.16b
-	WORD $0x6ee8e74c // fcmgt v12.2d, v26.2d, v8.2d
-	WORD $0x6eec1f48 // bif v8.16b, v26.16b, v12.16b
-	WORD $0x6ee9e74c // fcmgt v12.2d, v26.2d, v9.2d
-	WORD $0x6eec1f49 // bif v9.16b, v26.16b, v12.16b
-	WORD $0x6eeae74c // fcmgt v12.2d, v26.2d, v10.2d
-	WORD $0x6eec1f4a // bif v10.16b, v26.16b, v12.16b
-	WORD $0x6eebe74c // fcmgt v12.2d, v26.2d, v11.2d
-	WORD $0x6eec1f4b // bif v11.16b, v26.16b, v12.16b
-	WORD $0x6ef98508 // sub v8.2d, v8.2d, v25.2d
-	WORD $0x6ef98529 // sub v9.2d, v9.2d, v25.2d
-	WORD $0x6ef9854a // sub v10.2d, v10.2d, v25.2d
-	WORD $0x6ef9856b // sub v11.2d, v11.2d, v25.2d
-	WORD $0x6f4d0508 // ushr v8.2d, v8.2d, #51
-	WORD $0x6f4d0529 // ushr v9.2d, v9.2d, #51
-	WORD $0x6f4d054a // ushr v10.2d, v10.2d, #51
-	WORD $0x6f4d056b // ushr v11.2d, v11.2d, #51
-	WORD $0x4f445508 // shl v8.2d, v8.2d, #4
-	WORD $0x4e381d08 // and v8.16b, v8.16b, v24.16b
-	VMOV V8.S[0], R19
-	ADD R12, R19, R19
-	FMOVQ 96(R19), F12
-	VMOV V8.S[2], R20
-	ADD R12, R20, R20
-	FMOVQ 96(R20), F8
-	WORD $0x4ec8398d // zip1 v13.2d, v12.2d, v8.2d
-	WORD $0x4f445529 // shl v9.2d, v9.2d, #4
-	WORD $0x4e381d29 // and v9.16b, v9.16b, v24.16b
-	VMOV V9.S[0], R21
-	ADD R12, R21, R21
-	FMOVQ 96(R21), F14
-	VMOV V9.S[2], R22
-	ADD R12, R22, R22
-	FMOVQ 96(R22), F9
-	WORD $0x4ec939cf // zip1 v15.2d, v14.2d, v9.2d
-	WORD $0x4f44554a // shl v10.2d, v10.2d, #4
-	WORD $0x4e381d4a // and v10.16b, v10.16b, v24.16b
-	VMOV V10.S[0], R23
-	ADD R12, R23, R23
-	FMOVQ 96(R23), F16
-	VMOV V10.S[2], R24
-	ADD R12, R24, R24
-	FMOVQ 96(R24), F10
-	WORD $0x4eca3a11 // zip1 v17.2d, v16.2d, v10.2d
-	WORD $0x4f44556b // shl v11.2d, v11.2d, #4
-	WORD $0x4e381d6b // and v11.16b, v11.16b, v24.16b
-	VMOV V11.S[0], R25
-	ADD R12, R25, R25
-	FMOVQ 96(R25), F18
-	VMOV V11.S[2], R26
-	ADD R12, R26, R26
-	FMOVQ 96(R26), F11
-	WORD $0x4ecb3a53 // zip1 v19.2d, v18.2d, v11.2d
-	WORD $0x4ec87988 // zip2 v8.2d, v12.2d, v8.2d
-	WORD $0x4ec979c9 // zip2 v9.2d, v14.2d, v9.2d
-	WORD $0x4eca7a0a // zip2 v10.2d, v16.2d, v10.2d
-	WORD $0x4ecb7a4b // zip2 v11.2d, v18.2d, v11.2d
-	WORD $0x4eedd48c // fsub v12.2d, v4.2d, v13.2d
-	WORD $0x4eefd4ae // fsub v14.2d, v5.2d, v15.2d
-	WORD $0x4ef1d4d0 // fsub v16.2d, v6.2d, v17.2d
-	WORD $0x4ef3d4f2 // fsub v18.2d, v7.2d, v19.2d
-	VMOV V23.B16, V20.B16
-	WORD $0x4e64cdb4 // fmla v20.2d, v13.2d, v4.2d
-	VMOV V23.B16, V4.B16
-	WORD $0x4e65cde4 // fmla v4.2d, v15.2d, v5.2d
-	VMOV V23.B16, V5.B16
-	WORD $0x4e66ce25 // fmla v5.2d, v17.2d, v6.2d
-	VMOV V23.B16, V6.B16
-	WORD $0x4e67ce66 // fmla v6.2d, v19.2d, v7.2d
-	WORD $0x6e74fd87 // fdiv v7.2d, v12.2d, v20.2d
-	WORD $0x6e64fdc4 // fdiv v4.2d, v14.2d, v4.2d
-	WORD $0x6e65fe05 // fdiv v5.2d, v16.2d, v5.2d
-	WORD $0x6e66fe46 // fdiv v6.2d, v18.2d, v6.2d
-	WORD $0x6e67dcec // fmul v12.2d, v7.2d, v7.2d
-	WORD $0x6e64dc8d // fmul v13.2d, v4.2d, v4.2d
-	WORD $0x6e65dcae // fmul v14.2d, v5.2d, v5.2d
-	WORD $0x6e66dccf // fmul v15.2d, v6.2d, v6.2d
-	FMOVQ 352(R12), F16
-	WORD $0x4e6cced0 // fmla v16.2d, v22.2d, v12.2d
-	FMOVQ 352(R12), F17
-	WORD $0x4e6dced1 // fmla v17.2d, v22.2d, v13.2d
-	FMOVQ 352(R12), F18
-	WORD $0x4e6eced2 // fmla v18.2d, v22.2d, v14.2d
-	FMOVQ 352(R12), F19
-	WORD $0x4e6fced3 // fmla v19.2d, v22.2d, v15.2d
-	FMOVQ 368(R12), F20
-	WORD $0x4e6cce14 // fmla v20.2d, v16.2d, v12.2d
-	FMOVQ 368(R12), F16
-	WORD $0x4e6dce30 // fmla v16.2d, v17.2d, v13.2d
-	FMOVQ 368(R12), F17
-	WORD $0x4e6ece51 // fmla v17.2d, v18.2d, v14.2d
-	FMOVQ 368(R12), F18
-	WORD $0x4e6fce72 // fmla v18.2d, v19.2d, v15.2d
-	FMOVQ 384(R12), F19
-	WORD $0x4e6cce93 // fmla v19.2d, v20.2d, v12.2d
-	FMOVQ 384(R12), F20
-	WORD $0x4e6dce14 // fmla v20.2d, v16.2d, v13.2d
-	FMOVQ 384(R12), F16
-	WORD $0x4e6ece30 // fmla v16.2d, v17.2d, v14.2d
-	FMOVQ 384(R12), F17
-	WORD $0x4e6fce51 // fmla v17.2d, v18.2d, v15.2d
-	FMOVQ 400(R12), F18
-	WORD $0x4e6cce72 // fmla v18.2d, v19.2d, v12.2d
-	FMOVQ 400(R12), F19
-	WORD $0x4e6dce93 // fmla v19.2d, v20.2d, v13.2d
-	FMOVQ 400(R12), F20
-	WORD $0x4e6ece14 // fmla v20.2d, v16.2d, v14.2d
-	FMOVQ 400(R12), F16
-	WORD $0x4e6fce30 // fmla v16.2d, v17.2d, v15.2d
-	FMOVQ 416(R12), F17
-	WORD $0x4e6cce51 // fmla v17.2d, v18.2d, v12.2d
-	FMOVQ 416(R12), F18
-	WORD $0x4e6dce72 // fmla v18.2d, v19.2d, v13.2d
-	FMOVQ 416(R12), F19
-	WORD $0x4e6ece93 // fmla v19.2d, v20.2d, v14.2d
-	FMOVQ 416(R12), F20
-	WORD $0x4e6fce14 // fmla v20.2d, v16.2d, v15.2d
-	WORD $0x6e6cdcec // fmul v12.2d, v7.2d, v12.2d
-	WORD $0x6e6ddc8d // fmul v13.2d, v4.2d, v13.2d
-	WORD $0x6e6edcae // fmul v14.2d, v5.2d, v14.2d
-	WORD $0x6e6fdccf // fmul v15.2d, v6.2d, v15.2d
-	WORD $0x4e71cd87 // fmla v7.2d, v12.2d, v17.2d
-	WORD $0x4e72cda4 // fmla v4.2d, v13.2d, v18.2d
-	WORD $0x4e73cdc5 // fmla v5.2d, v14.2d, v19.2d
-	WORD $0x4e74cde6 // fmla v6.2d, v15.2d, v20.2d
-	WORD $0x4e67d507 // fadd v7.2d, v8.2d, v7.2d
-	WORD $0x4e64d524 // fadd v4.2d, v9.2d, v4.2d
-	WORD $0x4e65d545 // fadd v5.2d, v10.2d, v5.2d
-	WORD $0x4e66d566 // fadd v6.2d, v11.2d, v6.2d
-	FMOVQ 432(R12), F8
-	WORD $0x6ea81c07 // bit v7.16b, v0.16b, v8.16b
-	WORD $0x6ea81c24 // bit v4.16b, v1.16b, v8.16b
-	WORD $0x6ea81c45 // bit v5.16b, v2.16b, v8.16b
-	WORD $0x6ea81c66 // bit v6.16b, v3.16b, v8.16b
-	FMOVQ F7, 0(R4)
-	FMOVQ F4, 16(R4)
-	FMOVQ F5, 32(R4)
-	FMOVQ F6, 48(R4)
+	FMOVQ 0(R5),F0
+	FMOVQ 16(R5),F1
+	FMOVQ 32(R5),F2
+	FMOVQ 48(R5),F3
+	fabs_2d(4,0)
+	fabs_2d(5,1)
+	fabs_2d(6,2)
+	fabs_2d(7,3)
+	umax_4s(8,4,5)
+	umax_4s(9,6,7)
+	umax_4s(8,8,9)
+	FMOVQ 80(R12),F9
+	cmhi_2d(8,9,8)
+	mvn_16b(8,8)
+	umaxp_4s(28,8,8)
+	FMOVD F28,R15
+	CBNZ R15,leave
+	fcmgt_2d(8,4,27)
+	bsl_16b(8,4,27)
+	fcmgt_2d(9,5,27)
+	bsl_16b(9,5,27)
+	fcmgt_2d(10,6,27)
+	bsl_16b(10,6,27)
+	fcmgt_2d(11,7,27)
+	bsl_16b(11,7,27)
+	fcmgt_2d(12,26,8)
+	bif_16b(8,26,12)
+	fcmgt_2d(12,26,9)
+	bif_16b(9,26,12)
+	fcmgt_2d(12,26,10)
+	bif_16b(10,26,12)
+	fcmgt_2d(12,26,11)
+	bif_16b(11,26,12)
+	sub_2d(8,8,25)
+	sub_2d(9,9,25)
+	sub_2d(10,10,25)
+	sub_2d(11,11,25)
+	ushr_2d(8,8,51)
+	ushr_2d(9,9,51)
+	ushr_2d(10,10,51)
+	ushr_2d(11,11,51)
+	shl_2d(8,8,4)
+	and_16b(8,8,24)
+	VMOV V8.S[0],R19
+	ADD R12,R19,R19
+	FMOVQ 96(R19),F12
+	VMOV V8.S[2],R20
+	ADD R12,R20,R20
+	FMOVQ 96(R20),F8
+	zip1_2d(13,12,8)
+	shl_2d(9,9,4)
+	and_16b(9,9,24)
+	VMOV V9.S[0],R21
+	ADD R12,R21,R21
+	FMOVQ 96(R21),F14
+	VMOV V9.S[2],R22
+	ADD R12,R22,R22
+	FMOVQ 96(R22),F9
+	zip1_2d(15,14,9)
+	shl_2d(10,10,4)
+	and_16b(10,10,24)
+	VMOV V10.S[0],R23
+	ADD R12,R23,R23
+	FMOVQ 96(R23),F16
+	VMOV V10.S[2],R24
+	ADD R12,R24,R24
+	FMOVQ 96(R24),F10
+	zip1_2d(17,16,10)
+	shl_2d(11,11,4)
+	and_16b(11,11,24)
+	VMOV V11.S[0],R25
+	ADD R12,R25,R25
+	FMOVQ 96(R25),F18
+	VMOV V11.S[2],R26
+	ADD R12,R26,R26
+	FMOVQ 96(R26),F11
+	zip1_2d(19,18,11)
+	zip2_2d(8,12,8)
+	zip2_2d(9,14,9)
+	zip2_2d(10,16,10)
+	zip2_2d(11,18,11)
+	fsub_2d(12,4,13)
+	fsub_2d(14,5,15)
+	fsub_2d(16,6,17)
+	fsub_2d(18,7,19)
+	VMOV V23.B16,V20.B16
+	fmla_2d(20,13,4)
+	VMOV V23.B16,V4.B16
+	fmla_2d(4,15,5)
+	VMOV V23.B16,V5.B16
+	fmla_2d(5,17,6)
+	VMOV V23.B16,V6.B16
+	fmla_2d(6,19,7)
+	fdiv_2d(7,12,20)
+	fdiv_2d(4,14,4)
+	fdiv_2d(5,16,5)
+	fdiv_2d(6,18,6)
+	fmul_2d(12,7,7)
+	fmul_2d(13,4,4)
+	fmul_2d(14,5,5)
+	fmul_2d(15,6,6)
+	FMOVQ 352(R12),F16
+	fmla_2d(16,22,12)
+	FMOVQ 352(R12),F17
+	fmla_2d(17,22,13)
+	FMOVQ 352(R12),F18
+	fmla_2d(18,22,14)
+	FMOVQ 352(R12),F19
+	fmla_2d(19,22,15)
+	FMOVQ 368(R12),F20
+	fmla_2d(20,16,12)
+	FMOVQ 368(R12),F16
+	fmla_2d(16,17,13)
+	FMOVQ 368(R12),F17
+	fmla_2d(17,18,14)
+	FMOVQ 368(R12),F18
+	fmla_2d(18,19,15)
+	FMOVQ 384(R12),F19
+	fmla_2d(19,20,12)
+	FMOVQ 384(R12),F20
+	fmla_2d(20,16,13)
+	FMOVQ 384(R12),F16
+	fmla_2d(16,17,14)
+	FMOVQ 384(R12),F17
+	fmla_2d(17,18,15)
+	FMOVQ 400(R12),F18
+	fmla_2d(18,19,12)
+	FMOVQ 400(R12),F19
+	fmla_2d(19,20,13)
+	FMOVQ 400(R12),F20
+	fmla_2d(20,16,14)
+	FMOVQ 400(R12),F16
+	fmla_2d(16,17,15)
+	FMOVQ 416(R12),F17
+	fmla_2d(17,18,12)
+	FMOVQ 416(R12),F18
+	fmla_2d(18,19,13)
+	FMOVQ 416(R12),F19
+	fmla_2d(19,20,14)
+	FMOVQ 416(R12),F20
+	fmla_2d(20,16,15)
+	fmul_2d(12,7,12)
+	fmul_2d(13,4,13)
+	fmul_2d(14,5,14)
+	fmul_2d(15,6,15)
+	fmla_2d(7,12,17)
+	fmla_2d(4,13,18)
+	fmla_2d(5,14,19)
+	fmla_2d(6,15,20)
+	fadd_2d(7,8,7)
+	fadd_2d(4,9,4)
+	fadd_2d(5,10,5)
+	fadd_2d(6,11,6)
+	FMOVQ 432(R12),F8
+	bit_16b(7,0,8)
+	bit_16b(4,1,8)
+	bit_16b(5,2,8)
+	bit_16b(6,3,8)
+	FMOVQ F7,0(R4)
+	FMOVQ F4,16(R4)
+	FMOVQ F5,32(R4)
+	FMOVQ F6,48(R4)
 next:
-	ADD $64, R4, R4
-	ADD $64, R5, R5
-	SUB $8, R0, R0
-	CMP $8, R0
+	ADD $64,R4,R4
+	ADD $64,R5,R5
+	SUB $8,R0,R0
+	CMP $8,R0
 	BGE block
 leave:
 singles:
-	CMP $1, R0
+	CMP $1,R0
 	BLT done
-	MOVZ $4, R1
-	CMP $2, R0
+	MOVZ $4,R1
+	CMP $2,R0
 	BGE single
 tail:
-	MOVD R4, 0(R3)
-	FMOVQ 448(R12), F0
-	FMOVQ F0, 32(R3)
-	ADD $0, R0, R2
+	MOVD R4,0(R3)
+	FMOVQ 448(R12),F0
+	FMOVQ F0,32(R3)
+	ADD $0,R0,R2
 copy1:
-	SUB $1, R2, R2
-	ADD R2<<3, R5, R13
-	FMOVD 0(R13), F0
-	ADD R2<<3, R3, R13
-	FMOVD F0, 32(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<3,R5,R13
+	FMOVD 0(R13),F0
+	ADD R2<<3,R3,R13
+	FMOVD F0,32(R13)
+	CMP $1,R2
 	BGE copy1
-	ADD $16, R3, R4
-	ADD $32, R3, R5
+	ADD $16,R3,R4
+	ADD $32,R3,R5
 single:
-	FMOVQ 0(R5), F0
-	WORD $0x4ee0f801 // fabs v1.2d, v0.2d
-	FMOVQ 0(R12), F2
-	WORD $0x6ee2e423 // fcmgt v3.2d, v1.2d, v2.2d
-	WORD $0x6ea31c22 // bit v2.16b, v1.16b, v3.16b
-	FMOVQ 16(R12), F3
-	WORD $0x6ee2e464 // fcmgt v4.2d, v3.2d, v2.2d
-	WORD $0x6ea41c43 // bit v3.16b, v2.16b, v4.16b
-	FMOVQ 0(R12), F2
-	WORD $0x6ee28462 // sub v2.2d, v3.2d, v2.2d
-	WORD $0x6f4d0442 // ushr v2.2d, v2.2d, #51
-	WORD $0x4f445442 // shl v2.2d, v2.2d, #4
-	FMOVQ 32(R12), F3
-	WORD $0x4e231c42 // and v2.16b, v2.16b, v3.16b
-	VMOV V2.S[0], R19
-	ADD R12, R19, R19
-	FMOVQ 96(R19), F3
-	VMOV V2.S[2], R20
-	ADD R12, R20, R20
-	FMOVQ 96(R20), F2
-	WORD $0x4ec23864 // zip1 v4.2d, v3.2d, v2.2d
-	WORD $0x4ec27862 // zip2 v2.2d, v3.2d, v2.2d
-	WORD $0x4ee4d423 // fsub v3.2d, v1.2d, v4.2d
-	FMOVQ 48(R12), F5
-	WORD $0x4e61cc85 // fmla v5.2d, v4.2d, v1.2d
-	WORD $0x6e65fc63 // fdiv v3.2d, v3.2d, v5.2d
-	WORD $0x6e63dc64 // fmul v4.2d, v3.2d, v3.2d
-	FMOVQ 64(R12), F5
-	FMOVQ 352(R12), F6
-	WORD $0x4e64cca6 // fmla v6.2d, v5.2d, v4.2d
-	FMOVQ 368(R12), F5
-	WORD $0x4e64ccc5 // fmla v5.2d, v6.2d, v4.2d
-	FMOVQ 384(R12), F6
-	WORD $0x4e64cca6 // fmla v6.2d, v5.2d, v4.2d
-	FMOVQ 400(R12), F5
-	WORD $0x4e64ccc5 // fmla v5.2d, v6.2d, v4.2d
-	FMOVQ 416(R12), F6
-	WORD $0x4e64cca6 // fmla v6.2d, v5.2d, v4.2d
-	WORD $0x6e64dc64 // fmul v4.2d, v3.2d, v4.2d
-	WORD $0x4e66cc83 // fmla v3.2d, v4.2d, v6.2d
-	WORD $0x4e63d442 // fadd v2.2d, v2.2d, v3.2d
-	FMOVQ 80(R12), F3
-	WORD $0x6ee13461 // cmhi v1.2d, v3.2d, v1.2d
-	WORD $0x6e205823 // mvn v3.16b, v1.16b
-	FMOVQ 432(R12), F4
-	WORD $0x6ea41c02 // bit v2.16b, v0.16b, v4.16b
-	WORD $0x6ea3a47c // umaxp v28.4s, v3.4s, v3.4s
-	FMOVD F28, R15
-	CBNZ R15, rare2
+	FMOVQ 0(R5),F0
+	fabs_2d(1,0)
+	FMOVQ 0(R12),F2
+	fcmgt_2d(3,1,2)
+	bit_16b(2,1,3)
+	FMOVQ 16(R12),F3
+	fcmgt_2d(4,3,2)
+	bit_16b(3,2,4)
+	FMOVQ 0(R12),F2
+	sub_2d(2,3,2)
+	ushr_2d(2,2,51)
+	shl_2d(2,2,4)
+	FMOVQ 32(R12),F3
+	and_16b(2,2,3)
+	VMOV V2.S[0],R19
+	ADD R12,R19,R19
+	FMOVQ 96(R19),F3
+	VMOV V2.S[2],R20
+	ADD R12,R20,R20
+	FMOVQ 96(R20),F2
+	zip1_2d(4,3,2)
+	zip2_2d(2,3,2)
+	fsub_2d(3,1,4)
+	FMOVQ 48(R12),F5
+	fmla_2d(5,4,1)
+	fdiv_2d(3,3,5)
+	fmul_2d(4,3,3)
+	FMOVQ 64(R12),F5
+	FMOVQ 352(R12),F6
+	fmla_2d(6,5,4)
+	FMOVQ 368(R12),F5
+	fmla_2d(5,6,4)
+	FMOVQ 384(R12),F6
+	fmla_2d(6,5,4)
+	FMOVQ 400(R12),F5
+	fmla_2d(5,6,4)
+	FMOVQ 416(R12),F6
+	fmla_2d(6,5,4)
+	fmul_2d(4,3,4)
+	fmla_2d(3,4,6)
+	fadd_2d(2,2,3)
+	FMOVQ 80(R12),F3
+	cmhi_2d(1,3,1)
+	mvn_16b(3,1)
+	FMOVQ 432(R12),F4
+	bit_16b(2,0,4)
+	umaxp_4s(28,3,3)
+	FMOVD F28,R15
+	CBNZ R15,rare2
 usual3:
-	FMOVQ F2, 0(R4)
-	ADD $16, R4, R4
-	ADD $16, R5, R5
-	SUB $2, R0, R0
-	CMP $1, R0
+	FMOVQ F2,0(R4)
+	ADD $16,R4,R4
+	ADD $16,R5,R5
+	SUB $2,R0,R0
+	CMP $1,R0
 	BLT finish
-	CMP $2, R0
+	CMP $2,R0
 	BLT tail
-	SUB $1, R1, R1
-	CMP $0, R1
+	SUB $1,R1,R1
+	CMP $0,R1
 	BGE single
 	B blocks
 finish:
-	CMP $0, R0
+	CMP $0,R0
 	BGE done
-	MOVD 0(R3), R4
-	ADD $2, R0, R2
+	MOVD 0(R3),R4
+	ADD $2,R0,R2
 copy4:
-	SUB $1, R2, R2
-	ADD R2<<3, R3, R13
-	FMOVD 16(R13), F0
-	ADD R2<<3, R4, R13
-	FMOVD F0, 0(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<3,R3,R13
+	FMOVD 16(R13),F0
+	ADD R2<<3,R4,R13
+	FMOVD F0,0(R13)
+	CMP $1,R2
 	BGE copy4
 done:
 	RET
 rare2:
-	MOVZ $4, R1
-	FMOVQ 464(R12), F3
-	WORD $0x6e631c04 // bsl v4.16b, v0.16b, v3.16b
-	WORD $0x4e60e400 // fcmeq v0.2d, v0.2d, v0.2d
-	FMOVQ 480(R12), F3
-	WORD $0x6ee01c64 // bif v4.16b, v3.16b, v0.16b
-	WORD $0x6ea11c44 // bit v4.16b, v2.16b, v1.16b
-	VMOV V4.B16, V2.B16
+	MOVZ $4,R1
+	FMOVQ 464(R12),F3
+	bsl_16b(4,0,3)
+	fcmeq_2d(0,0,0)
+	FMOVQ 480(R12),F3
+	bif_16b(4,3,0)
+	bit_16b(4,2,1)
+	VMOV V4.B16,V2.B16
 	B usual3
 
-#define AT(offset, word) DATA AtanF64<>+offset(SB)/8, $word
-AT(0,0x3faa000000000000); AT(8,0x3faa000000000000); AT(16,0x4022000000000000); AT(24,0x4022000000000000)
-AT(32,0xf0); AT(40,0xf0); AT(48,0x3ff0000000000000); AT(56,0x3ff0000000000000)
-AT(64,0x3fb2fa69c37f368b); AT(72,0x3fb2fa69c37f368b); AT(80,0x4350000000000000); AT(88,0x4350000000000000)
-AT(96,0x0); AT(104,0x0); AT(112,0x3fb60039c0732236); AT(120,0x3fb5f26ba3e1f0d6)
-AT(128,0x3fbefbb461309c80); AT(136,0x3fbed55064cca07c); AT(144,0x3fc5f8373abc9470); AT(152,0x3fc5c1f1733f4ada)
-AT(160,0x3fcef788e1501190); AT(168,0x3fce621562aee661); AT(176,0x3fd5edc873797460); AT(184,0x3fd520617455807e)
-AT(192,0x3fded886e8f29d41); AT(200,0x3fdcbe52bef35c22); AT(208,0x3fe5c4bb65dbfceb); AT(216,0x3fe31d8e661a8418)
-AT(224,0x3fee9d9d85f06f69); AT(232,0x3fe86ce6ca6383c2); AT(240,0x3ff590968e0c9d9d); AT(248,0x3fedd6c5724b020e)
-AT(256,0x3ffe624aafcce1c5); AT(264,0x3ff160ab2b250246); AT(272,0x40055baed5cfaace); AT(280,0x3ff366056a53f6be)
-AT(288,0x400e3dd8122fad6d); AT(296,0x3ff4feb4690a3ba1); AT(304,0x40154cd5ee631f8a); AT(312,0x3ff629a3f229bbb3)
-AT(320,0x401e3a739d9d3459); AT(328,0x3ff7071ab4bb73e0); AT(336,0x434d02967c31cdb5); AT(344,0x3ff921fb54442d18)
-AT(352,0xbfb742c81835b3c7); AT(360,0xbfb742c81835b3c7); AT(368,0x3fbc71c0bcb76588); AT(376,0x3fbc71c0bcb76588)
-AT(384,0xbfc249248ee676d1); AT(392,0xbfc249248ee676d1); AT(400,0x3fc999999997f26f); AT(408,0x3fc999999997f26f)
-AT(416,0xbfd5555555555533); AT(424,0xbfd5555555555533); AT(432,0x8000000000000000); AT(440,0x8000000000000000)
-AT(448,0x3fe8000000000000); AT(456,0x3fe8000000000000); AT(464,0x3ff921fb54442d18); AT(472,0x3ff921fb54442d18)
-AT(480,0x7ff8000000000000); AT(488,0x7ff8000000000000)
-#undef AT
-GLOBL AtanF64<>(SB), RODATA|NOPTR, $496
+#define SYMBOL AtanF64<>
+PAIRS(0,0x3faa000000000000,0x4022000000000000)
+PAIRS(32,0xf0,0x3ff0000000000000)
+PAIRS(64,0x3fb2fa69c37f368b,0x4350000000000000)
+FOUR(96,0x0,0x0,0x3fb60039c0732236,0x3fb5f26ba3e1f0d6)
+FOUR(128,0x3fbefbb461309c80,0x3fbed55064cca07c,0x3fc5f8373abc9470,0x3fc5c1f1733f4ada)
+FOUR(160,0x3fcef788e1501190,0x3fce621562aee661,0x3fd5edc873797460,0x3fd520617455807e)
+FOUR(192,0x3fded886e8f29d41,0x3fdcbe52bef35c22,0x3fe5c4bb65dbfceb,0x3fe31d8e661a8418)
+FOUR(224,0x3fee9d9d85f06f69,0x3fe86ce6ca6383c2,0x3ff590968e0c9d9d,0x3fedd6c5724b020e)
+FOUR(256,0x3ffe624aafcce1c5,0x3ff160ab2b250246,0x40055baed5cfaace,0x3ff366056a53f6be)
+FOUR(288,0x400e3dd8122fad6d,0x3ff4feb4690a3ba1,0x40154cd5ee631f8a,0x3ff629a3f229bbb3)
+FOUR(320,0x401e3a739d9d3459,0x3ff7071ab4bb73e0,0x434d02967c31cdb5,0x3ff921fb54442d18)
+PAIRS(352,0xbfb742c81835b3c7,0x3fbc71c0bcb76588)
+PAIRS(384,0xbfc249248ee676d1,0x3fc999999997f26f)
+PAIRS(416,0xbfd5555555555533,0x8000000000000000)
+PAIRS(448,0x3fe8000000000000,0x3ff921fb54442d18)
+ONE(480,0x7ff8000000000000)
+ONE(488,0x7ff8000000000000)
+GLOBL SYMBOL(SB),RODATA|NOPTR,$496
+#undef SYMBOL

@@ -4,687 +4,694 @@
 
 #include "textflag.h"
 
-TEXT ·AtanhF32NEON(SB), $64-24
-	MOVD dst+0(FP), R4
-	MOVD x+8(FP), R5
-	MOVD count+16(FP), R0
-	ADD $16, RSP, R3
-	MOVD $AtanhF32<>(SB), R12
+#define ONE(at,a) DATA SYMBOL+at(SB)/8,$a
+#define FOUR(at,a,b,c,d) ONE(at,a); ONE(at+8,b); ONE(at+16,c); ONE(at+24,d)
+#define PAIRS(at,a,b) FOUR(at,a,a,b,b)
+#include "macros_arm64.h"
+
+TEXT ·AtanhF32NEON(SB),$64-24
+	MOVD dst+0(FP),R4
+	MOVD x+8(FP),R5
+	MOVD count+16(FP),R0
+	ADD $16,RSP,R3
+	MOVD $AtanhF32<>(SB),R12
 blocks:
-	CMP $12, R0
+	CMP $12,R0
 	BLT singles
-	FMOVQ 0(R12), F27
-	FMOVQ 16(R12), F26
+	FMOVQ 0(R12),F27
+	FMOVQ 16(R12),F26
 block:
-	FMOVQ 0(R5), F0
-	FMOVQ 16(R5), F1
-	FMOVQ 32(R5), F2
-	WORD $0x4ea0f803 // fabs v3.4s, v0.4s
-	WORD $0x4ea0f824 // fabs v4.4s, v1.4s
-	WORD $0x4ea0f845 // fabs v5.4s, v2.4s
-	WORD $0x6ea56486 // umax v6.4s, v4.4s, v5.4s
-	WORD $0x6ea66466 // umax v6.4s, v3.4s, v6.4s
-	FMOVQ 0(R12), F7
-	WORD $0x6ea634e6 // cmhi v6.4s, v7.4s, v6.4s
-	WORD $0x6e2058c6 // mvn v6.16b, v6.16b
-	WORD $0x6ea6a4dc // umaxp v28.4s, v6.4s, v6.4s
-	FMOVD F28, R15
-	CBNZ R15, leave
-	WORD $0x4e23d466 // fadd v6.4s, v3.4s, v3.4s
-	WORD $0x4e24d487 // fadd v7.4s, v4.4s, v4.4s
-	WORD $0x4e25d4a8 // fadd v8.4s, v5.4s, v5.4s
-	WORD $0x6ea0f869 // fneg v9.4s, v3.4s
-	WORD $0x6ea0f88a // fneg v10.4s, v4.4s
-	WORD $0x6ea0f8ab // fneg v11.4s, v5.4s
-	WORD $0x4e29d76c // fadd v12.4s, v27.4s, v9.4s
-	WORD $0x4e2ad76d // fadd v13.4s, v27.4s, v10.4s
-	WORD $0x4e2bd76e // fadd v14.4s, v27.4s, v11.4s
-	WORD $0x4eacd76f // fsub v15.4s, v27.4s, v12.4s
-	WORD $0x4eadd770 // fsub v16.4s, v27.4s, v13.4s
-	WORD $0x4eaed771 // fsub v17.4s, v27.4s, v14.4s
-	WORD $0x4e29d5e9 // fadd v9.4s, v15.4s, v9.4s
-	WORD $0x4e2ad60a // fadd v10.4s, v16.4s, v10.4s
-	WORD $0x4e2bd62b // fadd v11.4s, v17.4s, v11.4s
-	WORD $0x6e2cff6f // fdiv v15.4s, v27.4s, v12.4s
-	WORD $0x6e2dff70 // fdiv v16.4s, v27.4s, v13.4s
-	WORD $0x6e2eff71 // fdiv v17.4s, v27.4s, v14.4s
-	VMOV V27.B16, V18.B16
-	WORD $0x4e2fccd2 // fmla v18.4s, v6.4s, v15.4s
-	VMOV V27.B16, V19.B16
-	WORD $0x4e30ccf3 // fmla v19.4s, v7.4s, v16.4s
-	VMOV V27.B16, V20.B16
-	WORD $0x4e31cd14 // fmla v20.4s, v8.4s, v17.4s
-	WORD $0x4ebbd655 // fsub v21.4s, v18.4s, v27.4s
-	WORD $0x4ebbd676 // fsub v22.4s, v19.4s, v27.4s
-	WORD $0x4ebbd697 // fsub v23.4s, v20.4s, v27.4s
-	WORD $0x4eaccea6 // fmls v6.4s, v21.4s, v12.4s
-	WORD $0x4eadcec7 // fmls v7.4s, v22.4s, v13.4s
-	WORD $0x4eaecee8 // fmls v8.4s, v23.4s, v14.4s
-	WORD $0x4ea9cea6 // fmls v6.4s, v21.4s, v9.4s
-	WORD $0x4eaacec7 // fmls v7.4s, v22.4s, v10.4s
-	WORD $0x4eabcee8 // fmls v8.4s, v23.4s, v11.4s
-	WORD $0x6e2fdcc6 // fmul v6.4s, v6.4s, v15.4s
-	WORD $0x6e30dce7 // fmul v7.4s, v7.4s, v16.4s
-	WORD $0x6e31dd08 // fmul v8.4s, v8.4s, v17.4s
-	WORD $0x4eba8649 // add v9.4s, v18.4s, v26.4s
-	WORD $0x4eba866a // add v10.4s, v19.4s, v26.4s
-	WORD $0x4eba868b // add v11.4s, v20.4s, v26.4s
-	WORD $0x4ea0f92c // fabs v12.4s, v9.4s
-	WORD $0x6f29058c // ushr v12.4s, v12.4s, #23
-	FMOVQ 32(R12), F13
-	WORD $0x6ead858c // sub v12.4s, v12.4s, v13.4s
-	WORD $0x4e21d98c // scvtf v12.4s, v12.4s
-	WORD $0x4ea0f94e // fabs v14.4s, v10.4s
-	WORD $0x6f2905ce // ushr v14.4s, v14.4s, #23
-	WORD $0x6ead85ce // sub v14.4s, v14.4s, v13.4s
-	WORD $0x4e21d9ce // scvtf v14.4s, v14.4s
-	WORD $0x4ea0f96f // fabs v15.4s, v11.4s
-	WORD $0x6f2905ef // ushr v15.4s, v15.4s, #23
-	WORD $0x6ead85ed // sub v13.4s, v15.4s, v13.4s
-	WORD $0x4e21d9ad // scvtf v13.4s, v13.4s
-	WORD $0x6f2d052f // ushr v15.4s, v9.4s, #19
-	WORD $0x6f2d0550 // ushr v16.4s, v10.4s, #19
-	WORD $0x6f2d0571 // ushr v17.4s, v11.4s, #19
-	FMOVQ 48(R12), F21
-	WORD $0x4e351def // and v15.16b, v15.16b, v21.16b
-	FMOVQ 64(R12), F22
-	WORD $0x4eb69def // mul v15.4s, v15.4s, v22.4s
-	FMOVQ 80(R12), F23
-	WORD $0x4eb71def // orr v15.16b, v15.16b, v23.16b
-	ADD $96, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V15.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V24.B16
-	WORD $0x4e351e10 // and v16.16b, v16.16b, v21.16b
-	WORD $0x4eb69e10 // mul v16.4s, v16.4s, v22.4s
-	WORD $0x4eb71e10 // orr v16.16b, v16.16b, v23.16b
-	VTBL V16.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V25.B16
-	WORD $0x4e351e31 // and v17.16b, v17.16b, v21.16b
-	WORD $0x4eb69e31 // mul v17.4s, v17.4s, v22.4s
-	WORD $0x4eb71e31 // orr v17.16b, v17.16b, v23.16b
-	VTBL V17.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V21.B16
-	FMOVQ 160(R12), F22
-	WORD $0x4e361d29 // and v9.16b, v9.16b, v22.16b
-	WORD $0x4e361d4a // and v10.16b, v10.16b, v22.16b
-	WORD $0x4e361d6b // and v11.16b, v11.16b, v22.16b
-	WORD $0x6ea98709 // sub v9.4s, v24.4s, v9.4s
-	WORD $0x6eaa872a // sub v10.4s, v25.4s, v10.4s
-	WORD $0x6eab86ab // sub v11.4s, v21.4s, v11.4s
-	FMOVQ 176(R12), F21
-	WORD $0x4e29ce55 // fmla v21.4s, v18.4s, v9.4s
-	FMOVQ 176(R12), F18
-	WORD $0x4e2ace72 // fmla v18.4s, v19.4s, v10.4s
-	FMOVQ 176(R12), F19
-	WORD $0x4e2bce93 // fmla v19.4s, v20.4s, v11.4s
-	ADD $192, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V15.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V20.B16
-	VTBL V16.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V22.B16
-	VTBL V17.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V23.B16
-	ADD $256, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V15.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V15.B16
-	VTBL V16.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V16.B16
-	VTBL V17.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V17.B16
-	FMOVQ 320(R12), F24
-	WORD $0x4e38cd94 // fmla v20.4s, v12.4s, v24.4s
-	WORD $0x4e38cdd6 // fmla v22.4s, v14.4s, v24.4s
-	WORD $0x4e38cdb7 // fmla v23.4s, v13.4s, v24.4s
-	FMOVQ 336(R12), F24
-	WORD $0x4e38cd8f // fmla v15.4s, v12.4s, v24.4s
-	WORD $0x4e38cdd0 // fmla v16.4s, v14.4s, v24.4s
-	WORD $0x4e38cdb1 // fmla v17.4s, v13.4s, v24.4s
-	VMOV V21.B16, V12.B16
-	WORD $0x4e29cccc // fmla v12.4s, v6.4s, v9.4s
-	VMOV V18.B16, V13.B16
-	WORD $0x4e2acced // fmla v13.4s, v7.4s, v10.4s
-	VMOV V19.B16, V14.B16
-	WORD $0x4e2bcd0e // fmla v14.4s, v8.4s, v11.4s
-	WORD $0x4e29cccf // fmla v15.4s, v6.4s, v9.4s
-	WORD $0x4e2accf0 // fmla v16.4s, v7.4s, v10.4s
-	WORD $0x4e2bcd11 // fmla v17.4s, v8.4s, v11.4s
-	FMOVQ 352(R12), F6
-	FMOVQ 368(R12), F7
-	WORD $0x4e2cccc7 // fmla v7.4s, v6.4s, v12.4s
-	FMOVQ 368(R12), F8
-	WORD $0x4e2dccc8 // fmla v8.4s, v6.4s, v13.4s
-	FMOVQ 368(R12), F9
-	WORD $0x4e2eccc9 // fmla v9.4s, v6.4s, v14.4s
-	FMOVQ 384(R12), F6
-	WORD $0x4e2ccce6 // fmla v6.4s, v7.4s, v12.4s
-	FMOVQ 384(R12), F7
-	WORD $0x4e2dcd07 // fmla v7.4s, v8.4s, v13.4s
-	FMOVQ 384(R12), F8
-	WORD $0x4e2ecd28 // fmla v8.4s, v9.4s, v14.4s
-	FMOVQ 400(R12), F9
-	WORD $0x4e2cccc9 // fmla v9.4s, v6.4s, v12.4s
-	FMOVQ 400(R12), F6
-	WORD $0x4e2dcce6 // fmla v6.4s, v7.4s, v13.4s
-	FMOVQ 400(R12), F7
-	WORD $0x4e2ecd07 // fmla v7.4s, v8.4s, v14.4s
-	WORD $0x6e2cdd88 // fmul v8.4s, v12.4s, v12.4s
-	WORD $0x6e2dddaa // fmul v10.4s, v13.4s, v13.4s
-	WORD $0x6e2eddcb // fmul v11.4s, v14.4s, v14.4s
-	WORD $0x4e29cd0f // fmla v15.4s, v8.4s, v9.4s
-	WORD $0x4e26cd50 // fmla v16.4s, v10.4s, v6.4s
-	WORD $0x4e27cd71 // fmla v17.4s, v11.4s, v7.4s
-	WORD $0x4e2fd6a6 // fadd v6.4s, v21.4s, v15.4s
-	WORD $0x4e30d647 // fadd v7.4s, v18.4s, v16.4s
-	WORD $0x4e31d668 // fadd v8.4s, v19.4s, v17.4s
-	WORD $0x4e26d686 // fadd v6.4s, v20.4s, v6.4s
-	WORD $0x4e27d6c7 // fadd v7.4s, v22.4s, v7.4s
-	WORD $0x4e28d6e8 // fadd v8.4s, v23.4s, v8.4s
-	FMOVQ 416(R12), F9
-	WORD $0x6e29dcc6 // fmul v6.4s, v6.4s, v9.4s
-	WORD $0x6e29dce7 // fmul v7.4s, v7.4s, v9.4s
-	WORD $0x6e29dd08 // fmul v8.4s, v8.4s, v9.4s
-	FMOVQ 432(R12), F9
-	WORD $0x6ea3e52a // fcmgt v10.4s, v9.4s, v3.4s
-	WORD $0x6ea4e52b // fcmgt v11.4s, v9.4s, v4.4s
-	WORD $0x6ea5e529 // fcmgt v9.4s, v9.4s, v5.4s
-	WORD $0x6eaa1c66 // bit v6.16b, v3.16b, v10.16b
-	WORD $0x6eab1c87 // bit v7.16b, v4.16b, v11.16b
-	WORD $0x6ea91ca8 // bit v8.16b, v5.16b, v9.16b
-	FMOVQ 448(R12), F3
-	WORD $0x6ea31c06 // bit v6.16b, v0.16b, v3.16b
-	WORD $0x6ea31c27 // bit v7.16b, v1.16b, v3.16b
-	WORD $0x6ea31c48 // bit v8.16b, v2.16b, v3.16b
-	FMOVQ F6, 0(R4)
-	FMOVQ F7, 16(R4)
-	FMOVQ F8, 32(R4)
+	FMOVQ 0(R5),F0
+	FMOVQ 16(R5),F1
+	FMOVQ 32(R5),F2
+	fabs_4s(3,0)
+	fabs_4s(4,1)
+	fabs_4s(5,2)
+	umax_4s(6,4,5)
+	umax_4s(6,3,6)
+	FMOVQ 0(R12),F7
+	cmhi_4s(6,7,6)
+	mvn_16b(6,6)
+	umaxp_4s(28,6,6)
+	FMOVD F28,R15
+	CBNZ R15,leave
+	fadd_4s(6,3,3)
+	fadd_4s(7,4,4)
+	fadd_4s(8,5,5)
+	fneg_4s(9,3)
+	fneg_4s(10,4)
+	fneg_4s(11,5)
+	fadd_4s(12,27,9)
+	fadd_4s(13,27,10)
+	fadd_4s(14,27,11)
+	fsub_4s(15,27,12)
+	fsub_4s(16,27,13)
+	fsub_4s(17,27,14)
+	fadd_4s(9,15,9)
+	fadd_4s(10,16,10)
+	fadd_4s(11,17,11)
+	fdiv_4s(15,27,12)
+	fdiv_4s(16,27,13)
+	fdiv_4s(17,27,14)
+	VMOV V27.B16,V18.B16
+	fmla_4s(18,6,15)
+	VMOV V27.B16,V19.B16
+	fmla_4s(19,7,16)
+	VMOV V27.B16,V20.B16
+	fmla_4s(20,8,17)
+	fsub_4s(21,18,27)
+	fsub_4s(22,19,27)
+	fsub_4s(23,20,27)
+	fmls_4s(6,21,12)
+	fmls_4s(7,22,13)
+	fmls_4s(8,23,14)
+	fmls_4s(6,21,9)
+	fmls_4s(7,22,10)
+	fmls_4s(8,23,11)
+	fmul_4s(6,6,15)
+	fmul_4s(7,7,16)
+	fmul_4s(8,8,17)
+	add_4s(9,18,26)
+	add_4s(10,19,26)
+	add_4s(11,20,26)
+	fabs_4s(12,9)
+	ushr_4s(12,12,23)
+	FMOVQ 32(R12),F13
+	sub_4s(12,12,13)
+	scvtf_4s(12,12)
+	fabs_4s(14,10)
+	ushr_4s(14,14,23)
+	sub_4s(14,14,13)
+	scvtf_4s(14,14)
+	fabs_4s(15,11)
+	ushr_4s(15,15,23)
+	sub_4s(13,15,13)
+	scvtf_4s(13,13)
+	ushr_4s(15,9,19)
+	ushr_4s(16,10,19)
+	ushr_4s(17,11,19)
+	FMOVQ 48(R12),F21
+	and_16b(15,15,21)
+	FMOVQ 64(R12),F22
+	mul_4s(15,15,22)
+	FMOVQ 80(R12),F23
+	orr_16b(15,15,23)
+	ADD $96,R12,R13
+	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+	VTBL V15.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V24.B16
+	and_16b(16,16,21)
+	mul_4s(16,16,22)
+	orr_16b(16,16,23)
+	VTBL V16.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V25.B16
+	and_16b(17,17,21)
+	mul_4s(17,17,22)
+	orr_16b(17,17,23)
+	VTBL V17.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V21.B16
+	FMOVQ 160(R12),F22
+	and_16b(9,9,22)
+	and_16b(10,10,22)
+	and_16b(11,11,22)
+	sub_4s(9,24,9)
+	sub_4s(10,25,10)
+	sub_4s(11,21,11)
+	FMOVQ 176(R12),F21
+	fmla_4s(21,18,9)
+	FMOVQ 176(R12),F18
+	fmla_4s(18,19,10)
+	FMOVQ 176(R12),F19
+	fmla_4s(19,20,11)
+	ADD $192,R12,R13
+	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+	VTBL V15.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V20.B16
+	VTBL V16.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V22.B16
+	VTBL V17.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V23.B16
+	ADD $256,R12,R13
+	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+	VTBL V15.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V15.B16
+	VTBL V16.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V16.B16
+	VTBL V17.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V17.B16
+	FMOVQ 320(R12),F24
+	fmla_4s(20,12,24)
+	fmla_4s(22,14,24)
+	fmla_4s(23,13,24)
+	FMOVQ 336(R12),F24
+	fmla_4s(15,12,24)
+	fmla_4s(16,14,24)
+	fmla_4s(17,13,24)
+	VMOV V21.B16,V12.B16
+	fmla_4s(12,6,9)
+	VMOV V18.B16,V13.B16
+	fmla_4s(13,7,10)
+	VMOV V19.B16,V14.B16
+	fmla_4s(14,8,11)
+	fmla_4s(15,6,9)
+	fmla_4s(16,7,10)
+	fmla_4s(17,8,11)
+	FMOVQ 352(R12),F6
+	FMOVQ 368(R12),F7
+	fmla_4s(7,6,12)
+	FMOVQ 368(R12),F8
+	fmla_4s(8,6,13)
+	FMOVQ 368(R12),F9
+	fmla_4s(9,6,14)
+	FMOVQ 384(R12),F6
+	fmla_4s(6,7,12)
+	FMOVQ 384(R12),F7
+	fmla_4s(7,8,13)
+	FMOVQ 384(R12),F8
+	fmla_4s(8,9,14)
+	FMOVQ 400(R12),F9
+	fmla_4s(9,6,12)
+	FMOVQ 400(R12),F6
+	fmla_4s(6,7,13)
+	FMOVQ 400(R12),F7
+	fmla_4s(7,8,14)
+	fmul_4s(8,12,12)
+	fmul_4s(10,13,13)
+	fmul_4s(11,14,14)
+	fmla_4s(15,8,9)
+	fmla_4s(16,10,6)
+	fmla_4s(17,11,7)
+	fadd_4s(6,21,15)
+	fadd_4s(7,18,16)
+	fadd_4s(8,19,17)
+	fadd_4s(6,20,6)
+	fadd_4s(7,22,7)
+	fadd_4s(8,23,8)
+	FMOVQ 416(R12),F9
+	fmul_4s(6,6,9)
+	fmul_4s(7,7,9)
+	fmul_4s(8,8,9)
+	FMOVQ 432(R12),F9
+	fcmgt_4s(10,9,3)
+	fcmgt_4s(11,9,4)
+	fcmgt_4s(9,9,5)
+	bit_16b(6,3,10)
+	bit_16b(7,4,11)
+	bit_16b(8,5,9)
+	FMOVQ 448(R12),F3
+	bit_16b(6,0,3)
+	bit_16b(7,1,3)
+	bit_16b(8,2,3)
+	FMOVQ F6,0(R4)
+	FMOVQ F7,16(R4)
+	FMOVQ F8,32(R4)
 next:
-	ADD $48, R4, R4
-	ADD $48, R5, R5
-	SUB $12, R0, R0
-	CMP $12, R0
+	ADD $48,R4,R4
+	ADD $48,R5,R5
+	SUB $12,R0,R0
+	CMP $12,R0
 	BGE block
 leave:
 singles:
-	CMP $1, R0
+	CMP $1,R0
 	BLT done
-	MOVZ $3, R1
-	CMP $4, R0
+	MOVZ $3,R1
+	CMP $4,R0
 	BGE single
 tail:
-	MOVD R4, 0(R3)
-	FMOVQ 464(R12), F0
-	FMOVQ F0, 32(R3)
-	ADD $0, R0, R2
+	MOVD R4,0(R3)
+	FMOVQ 464(R12),F0
+	FMOVQ F0,32(R3)
+	ADD $0,R0,R2
 copy1:
-	SUB $1, R2, R2
-	ADD R2<<2, R5, R13
-	FMOVS 0(R13), F0
-	ADD R2<<2, R3, R13
-	FMOVS F0, 32(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<2,R5,R13
+	FMOVS 0(R13),F0
+	ADD R2<<2,R3,R13
+	FMOVS F0,32(R13)
+	CMP $1,R2
 	BGE copy1
-	ADD $16, R3, R4
-	ADD $32, R3, R5
+	ADD $16,R3,R4
+	ADD $32,R3,R5
 single:
-	FMOVQ 0(R5), F0
-	WORD $0x4ea0f801 // fabs v1.4s, v0.4s
-	WORD $0x4e21d422 // fadd v2.4s, v1.4s, v1.4s
-	WORD $0x6ea0f823 // fneg v3.4s, v1.4s
-	FMOVQ 0(R12), F4
-	WORD $0x4e23d485 // fadd v5.4s, v4.4s, v3.4s
-	WORD $0x4ea5d486 // fsub v6.4s, v4.4s, v5.4s
-	WORD $0x4e23d4c3 // fadd v3.4s, v6.4s, v3.4s
-	WORD $0x6e25fc86 // fdiv v6.4s, v4.4s, v5.4s
-	VMOV V4.B16, V7.B16
-	WORD $0x4e26cc47 // fmla v7.4s, v2.4s, v6.4s
-	WORD $0x4ea4d4e8 // fsub v8.4s, v7.4s, v4.4s
-	WORD $0x4ea5cd02 // fmls v2.4s, v8.4s, v5.4s
-	WORD $0x4ea3cd02 // fmls v2.4s, v8.4s, v3.4s
-	WORD $0x6e26dc42 // fmul v2.4s, v2.4s, v6.4s
-	FMOVQ 16(R12), F3
-	WORD $0x4ea384e3 // add v3.4s, v7.4s, v3.4s
-	WORD $0x4ea0f865 // fabs v5.4s, v3.4s
-	WORD $0x6f2904a5 // ushr v5.4s, v5.4s, #23
-	FMOVQ 32(R12), F6
-	WORD $0x6ea684a5 // sub v5.4s, v5.4s, v6.4s
-	WORD $0x4e21d8a5 // scvtf v5.4s, v5.4s
-	WORD $0x6f2d0466 // ushr v6.4s, v3.4s, #19
-	FMOVQ 48(R12), F8
-	WORD $0x4e281cc6 // and v6.16b, v6.16b, v8.16b
-	FMOVQ 64(R12), F8
-	WORD $0x4ea89cc6 // mul v6.4s, v6.4s, v8.4s
-	FMOVQ 80(R12), F8
-	WORD $0x4ea81cc6 // orr v6.16b, v6.16b, v8.16b
-	ADD $96, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V6.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V8.B16
-	FMOVQ 160(R12), F9
-	WORD $0x4e291c63 // and v3.16b, v3.16b, v9.16b
-	WORD $0x6ea38503 // sub v3.4s, v8.4s, v3.4s
-	FMOVQ 176(R12), F8
-	WORD $0x4e23cce8 // fmla v8.4s, v7.4s, v3.4s
-	ADD $192, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V6.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V7.B16
-	ADD $256, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V6.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V6.B16
-	FMOVQ 320(R12), F9
-	WORD $0x4e29cca7 // fmla v7.4s, v5.4s, v9.4s
-	FMOVQ 336(R12), F9
-	WORD $0x4e29cca6 // fmla v6.4s, v5.4s, v9.4s
-	VMOV V8.B16, V5.B16
-	WORD $0x4e23cc45 // fmla v5.4s, v2.4s, v3.4s
-	WORD $0x4e23cc46 // fmla v6.4s, v2.4s, v3.4s
-	FMOVQ 352(R12), F2
-	FMOVQ 368(R12), F3
-	WORD $0x4e25cc43 // fmla v3.4s, v2.4s, v5.4s
-	FMOVQ 384(R12), F2
-	WORD $0x4e25cc62 // fmla v2.4s, v3.4s, v5.4s
-	FMOVQ 400(R12), F3
-	WORD $0x4e25cc43 // fmla v3.4s, v2.4s, v5.4s
-	WORD $0x6e25dca2 // fmul v2.4s, v5.4s, v5.4s
-	WORD $0x4e23cc46 // fmla v6.4s, v2.4s, v3.4s
-	WORD $0x4e26d502 // fadd v2.4s, v8.4s, v6.4s
-	WORD $0x4e22d4e2 // fadd v2.4s, v7.4s, v2.4s
-	FMOVQ 416(R12), F3
-	WORD $0x6e23dc42 // fmul v2.4s, v2.4s, v3.4s
-	FMOVQ 432(R12), F3
-	WORD $0x6ea1e463 // fcmgt v3.4s, v3.4s, v1.4s
-	WORD $0x6ea31c22 // bit v2.16b, v1.16b, v3.16b
-	FMOVQ 448(R12), F3
-	WORD $0x6ea31c02 // bit v2.16b, v0.16b, v3.16b
-	FMOVQ 0(R12), F5
-	WORD $0x6ea134a5 // cmhi v5.4s, v5.4s, v1.4s
-	WORD $0x6e2058a6 // mvn v6.16b, v5.16b
-	WORD $0x6ea6a4dc // umaxp v28.4s, v6.4s, v6.4s
-	FMOVD F28, R15
-	CBNZ R15, rare2
+	FMOVQ 0(R5),F0
+	fabs_4s(1,0)
+	fadd_4s(2,1,1)
+	fneg_4s(3,1)
+	FMOVQ 0(R12),F4
+	fadd_4s(5,4,3)
+	fsub_4s(6,4,5)
+	fadd_4s(3,6,3)
+	fdiv_4s(6,4,5)
+	VMOV V4.B16,V7.B16
+	fmla_4s(7,2,6)
+	fsub_4s(8,7,4)
+	fmls_4s(2,8,5)
+	fmls_4s(2,8,3)
+	fmul_4s(2,2,6)
+	FMOVQ 16(R12),F3
+	add_4s(3,7,3)
+	fabs_4s(5,3)
+	ushr_4s(5,5,23)
+	FMOVQ 32(R12),F6
+	sub_4s(5,5,6)
+	scvtf_4s(5,5)
+	ushr_4s(6,3,19)
+	FMOVQ 48(R12),F8
+	and_16b(6,6,8)
+	FMOVQ 64(R12),F8
+	mul_4s(6,6,8)
+	FMOVQ 80(R12),F8
+	orr_16b(6,6,8)
+	ADD $96,R12,R13
+	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+	VTBL V6.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V8.B16
+	FMOVQ 160(R12),F9
+	and_16b(3,3,9)
+	sub_4s(3,8,3)
+	FMOVQ 176(R12),F8
+	fmla_4s(8,7,3)
+	ADD $192,R12,R13
+	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+	VTBL V6.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V7.B16
+	ADD $256,R12,R13
+	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+	VTBL V6.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V6.B16
+	FMOVQ 320(R12),F9
+	fmla_4s(7,5,9)
+	FMOVQ 336(R12),F9
+	fmla_4s(6,5,9)
+	VMOV V8.B16,V5.B16
+	fmla_4s(5,2,3)
+	fmla_4s(6,2,3)
+	FMOVQ 352(R12),F2
+	FMOVQ 368(R12),F3
+	fmla_4s(3,2,5)
+	FMOVQ 384(R12),F2
+	fmla_4s(2,3,5)
+	FMOVQ 400(R12),F3
+	fmla_4s(3,2,5)
+	fmul_4s(2,5,5)
+	fmla_4s(6,2,3)
+	fadd_4s(2,8,6)
+	fadd_4s(2,7,2)
+	FMOVQ 416(R12),F3
+	fmul_4s(2,2,3)
+	FMOVQ 432(R12),F3
+	fcmgt_4s(3,3,1)
+	bit_16b(2,1,3)
+	FMOVQ 448(R12),F3
+	bit_16b(2,0,3)
+	FMOVQ 0(R12),F5
+	cmhi_4s(5,5,1)
+	mvn_16b(6,5)
+	umaxp_4s(28,6,6)
+	FMOVD F28,R15
+	CBNZ R15,rare2
 usual3:
-	FMOVQ F2, 0(R4)
-	ADD $16, R4, R4
-	ADD $16, R5, R5
-	SUB $4, R0, R0
-	CMP $1, R0
+	FMOVQ F2,0(R4)
+	ADD $16,R4,R4
+	ADD $16,R5,R5
+	SUB $4,R0,R0
+	CMP $1,R0
 	BLT finish
-	CMP $4, R0
+	CMP $4,R0
 	BLT tail
-	SUB $1, R1, R1
-	CMP $0, R1
+	SUB $1,R1,R1
+	CMP $0,R1
 	BGE single
 	B blocks
 finish:
-	CMP $0, R0
+	CMP $0,R0
 	BGE done
-	MOVD 0(R3), R4
-	ADD $4, R0, R2
+	MOVD 0(R3),R4
+	ADD $4,R0,R2
 copy4:
-	SUB $1, R2, R2
-	ADD R2<<2, R3, R13
-	FMOVS 16(R13), F0
-	ADD R2<<2, R4, R13
-	FMOVS F0, 0(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<2,R3,R13
+	FMOVS 16(R13),F0
+	ADD R2<<2,R4,R13
+	FMOVS F0,0(R13)
+	CMP $1,R2
 	BGE copy4
 done:
 	RET
 rare2:
-	MOVZ $3, R1
-	WORD $0x4e24e421 // fcmeq v1.4s, v1.4s, v4.4s
-	FMOVQ 160(R12), F4
-	WORD $0x6ee31c80 // bif v0.16b, v4.16b, v3.16b
-	FMOVQ 480(R12), F3
-	WORD $0x6ee11c60 // bif v0.16b, v3.16b, v1.16b
-	WORD $0x6ea51c40 // bit v0.16b, v2.16b, v5.16b
-	VMOV V0.B16, V2.B16
+	MOVZ $3,R1
+	fcmeq_4s(1,1,4)
+	FMOVQ 160(R12),F4
+	bif_16b(0,4,3)
+	FMOVQ 480(R12),F3
+	bif_16b(0,3,1)
+	bit_16b(0,2,5)
+	VMOV V0.B16,V2.B16
 	B usual3
 
-#define AT(offset, word) DATA AtanhF32<>+offset(SB)/8, $word
-AT(0,0x3f8000003f800000); AT(8,0x3f8000003f800000); AT(16,0x3e0000003e000); AT(24,0x3e0000003e000)
-AT(32,0x7f0000007f); AT(40,0x7f0000007f); AT(48,0xf0000000f); AT(56,0xf0000000f)
-AT(64,0x404040404040404); AT(72,0x404040404040404); AT(80,0x302010003020100); AT(88,0x302010003020100)
-AT(96,0x7ef000007f000000); AT(104,0x7ed800007ee40000); AT(112,0x7ec400007ecc0000); AT(120,0x7eb000007eb80000)
-AT(128,0x7ea400007eac0000); AT(136,0x7e9800007e9c0000); AT(144,0x7e8c00007e940000); AT(152,0x7e8400007e880000)
-AT(160,0x7f8000007f800000); AT(168,0x7f8000007f800000); AT(176,0xbf800000bf800000); AT(184,0xbf800000bf800000)
-AT(192,0x3d84300000000000); AT(200,0x3e2dfc003ded3800); AT(208,0x3e88bc003e688000); AT(216,0x3ebfd8003ea91600)
-AT(224,0x3ee400003ecb9e00); AT(232,0x3f0574003efd9a00); AT(240,0x3f1a81003f0c4700); AT(248,0x3f2991003f21ed00)
-AT(256,0xb6ce94c400000000); AT(264,0xb6fe52af361d8e11); AT(272,0x3668227e36dfc995); AT(280,0xb5b884fdb68fc63b)
-AT(288,0xb5c71755b6e5e765); AT(296,0xb691d2fb36c57bd2); AT(304,0x368ad9d936e40f24); AT(312,0x36e26868b2d06dc4)
-AT(320,0x3f3172003f317200); AT(328,0x3f3172003f317200); AT(336,0x35bfbe8e35bfbe8e); AT(344,0x35bfbe8e35bfbe8e)
-AT(352,0x3e4d10433e4d1043); AT(360,0x3e4d10433e4d1043); AT(368,0xbe801de9be801de9); AT(376,0xbe801de9be801de9)
-AT(384,0x3eaaaaa73eaaaaa7); AT(392,0x3eaaaaa73eaaaaa7); AT(400,0xbefffffebefffffe); AT(408,0xbefffffebefffffe)
-AT(416,0x3f0000003f000000); AT(424,0x3f0000003f000000); AT(432,0x3900000039000000); AT(440,0x3900000039000000)
-AT(448,0x8000000080000000); AT(456,0x8000000080000000); AT(464,0x3f4000003f400000); AT(472,0x3f4000003f400000)
-AT(480,0x7fc000007fc00000); AT(488,0x7fc000007fc00000)
-#undef AT
-GLOBL AtanhF32<>(SB), RODATA|NOPTR, $496
+#define SYMBOL AtanhF32<>
+PAIRS(0,0x3f8000003f800000,0x3e0000003e000)
+PAIRS(32,0x7f0000007f,0xf0000000f)
+PAIRS(64,0x404040404040404,0x302010003020100)
+FOUR(96,0x7ef000007f000000,0x7ed800007ee40000,0x7ec400007ecc0000,0x7eb000007eb80000)
+FOUR(128,0x7ea400007eac0000,0x7e9800007e9c0000,0x7e8c00007e940000,0x7e8400007e880000)
+PAIRS(160,0x7f8000007f800000,0xbf800000bf800000)
+FOUR(192,0x3d84300000000000,0x3e2dfc003ded3800,0x3e88bc003e688000,0x3ebfd8003ea91600)
+FOUR(224,0x3ee400003ecb9e00,0x3f0574003efd9a00,0x3f1a81003f0c4700,0x3f2991003f21ed00)
+FOUR(256,0xb6ce94c400000000,0xb6fe52af361d8e11,0x3668227e36dfc995,0xb5b884fdb68fc63b)
+FOUR(288,0xb5c71755b6e5e765,0xb691d2fb36c57bd2,0x368ad9d936e40f24,0x36e26868b2d06dc4)
+PAIRS(320,0x3f3172003f317200,0x35bfbe8e35bfbe8e)
+PAIRS(352,0x3e4d10433e4d1043,0xbe801de9be801de9)
+PAIRS(384,0x3eaaaaa73eaaaaa7,0xbefffffebefffffe)
+PAIRS(416,0x3f0000003f000000,0x3900000039000000)
+PAIRS(448,0x8000000080000000,0x3f4000003f400000)
+ONE(480,0x7fc000007fc00000)
+ONE(488,0x7fc000007fc00000)
+GLOBL SYMBOL(SB),RODATA|NOPTR,$496
+#undef SYMBOL
 
-TEXT ·AtanhF64NEON(SB), $64-24
-	MOVD dst+0(FP), R4
-	MOVD x+8(FP), R5
-	MOVD count+16(FP), R0
-	ADD $16, RSP, R3
-	MOVD $AtanhF64<>(SB), R12
+TEXT ·AtanhF64NEON(SB),$64-24
+	MOVD dst+0(FP),R4
+	MOVD x+8(FP),R5
+	MOVD count+16(FP),R0
+	ADD $16,RSP,R3
+	MOVD $AtanhF64<>(SB),R12
 blocks:
-	CMP $4, R0
+	CMP $4,R0
 	BLT singles
-	FMOVQ 0(R12), F27
-	FMOVQ 16(R12), F26
-	FMOVQ 32(R12), F25
-	FMOVQ 48(R12), F24
-	FMOVQ 64(R12), F23
-	FMOVQ 80(R12), F22
+	FMOVQ 0(R12),F27
+	FMOVQ 16(R12),F26
+	FMOVQ 32(R12),F25
+	FMOVQ 48(R12),F24
+	FMOVQ 64(R12),F23
+	FMOVQ 80(R12),F22
 block:
-	FMOVQ 0(R5), F0
-	FMOVQ 16(R5), F1
-	WORD $0x4ee0f802 // fabs v2.2d, v0.2d
-	WORD $0x4ee0f823 // fabs v3.2d, v1.2d
-	WORD $0x6ea36444 // umax v4.4s, v2.4s, v3.4s
-	FMOVQ 0(R12), F5
-	WORD $0x6ee434a4 // cmhi v4.2d, v5.2d, v4.2d
-	WORD $0x6e205884 // mvn v4.16b, v4.16b
-	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
-	FMOVD F28, R15
-	CBNZ R15, leave
-	WORD $0x4e62d444 // fadd v4.2d, v2.2d, v2.2d
-	WORD $0x4e63d465 // fadd v5.2d, v3.2d, v3.2d
-	WORD $0x6ee0f846 // fneg v6.2d, v2.2d
-	WORD $0x6ee0f867 // fneg v7.2d, v3.2d
-	WORD $0x4e66d768 // fadd v8.2d, v27.2d, v6.2d
-	WORD $0x4e67d769 // fadd v9.2d, v27.2d, v7.2d
-	WORD $0x4ee8d76a // fsub v10.2d, v27.2d, v8.2d
-	WORD $0x4ee9d76b // fsub v11.2d, v27.2d, v9.2d
-	WORD $0x4e66d546 // fadd v6.2d, v10.2d, v6.2d
-	WORD $0x4e67d567 // fadd v7.2d, v11.2d, v7.2d
-	WORD $0x6e68ff6a // fdiv v10.2d, v27.2d, v8.2d
-	WORD $0x6e69ff6b // fdiv v11.2d, v27.2d, v9.2d
-	VMOV V27.B16, V12.B16
-	WORD $0x4e6acc8c // fmla v12.2d, v4.2d, v10.2d
-	VMOV V27.B16, V13.B16
-	WORD $0x4e6bccad // fmla v13.2d, v5.2d, v11.2d
-	WORD $0x4efbd58e // fsub v14.2d, v12.2d, v27.2d
-	WORD $0x4efbd5af // fsub v15.2d, v13.2d, v27.2d
-	WORD $0x4ee8cdc4 // fmls v4.2d, v14.2d, v8.2d
-	WORD $0x4ee9cde5 // fmls v5.2d, v15.2d, v9.2d
-	WORD $0x4ee6cdc4 // fmls v4.2d, v14.2d, v6.2d
-	WORD $0x4ee7cde5 // fmls v5.2d, v15.2d, v7.2d
-	WORD $0x6e6adc84 // fmul v4.2d, v4.2d, v10.2d
-	WORD $0x6e6bdca5 // fmul v5.2d, v5.2d, v11.2d
-	WORD $0x4efa8586 // add v6.2d, v12.2d, v26.2d
-	WORD $0x4efa85a7 // add v7.2d, v13.2d, v26.2d
-	WORD $0x4ee0f8c8 // fabs v8.2d, v6.2d
-	WORD $0x6f4c0508 // ushr v8.2d, v8.2d, #52
-	WORD $0x6ef98508 // sub v8.2d, v8.2d, v25.2d
-	WORD $0x4e61d908 // scvtf v8.2d, v8.2d
-	WORD $0x4ee0f8e9 // fabs v9.2d, v7.2d
-	WORD $0x6f4c0529 // ushr v9.2d, v9.2d, #52
-	WORD $0x6ef98529 // sub v9.2d, v9.2d, v25.2d
-	WORD $0x4e61d929 // scvtf v9.2d, v9.2d
-	WORD $0x6f5004ca // ushr v10.2d, v6.2d, #48
-	WORD $0x6f5004eb // ushr v11.2d, v7.2d, #48
-	WORD $0x4f44554a // shl v10.2d, v10.2d, #4
-	WORD $0x4e381d4a // and v10.16b, v10.16b, v24.16b
-	VMOV V10.S[0], R19
-	ADD R12, R19, R19
-	FMOVQ 96(R19), F14
-	VMOV V10.S[2], R20
-	ADD R12, R20, R20
-	FMOVQ 96(R20), F15
-	WORD $0x4ecf39d0 // zip1 v16.2d, v14.2d, v15.2d
-	WORD $0x4f44556b // shl v11.2d, v11.2d, #4
-	WORD $0x4e381d6b // and v11.16b, v11.16b, v24.16b
-	VMOV V11.S[0], R21
-	ADD R12, R21, R21
-	FMOVQ 96(R21), F17
-	VMOV V11.S[2], R22
-	ADD R12, R22, R22
-	FMOVQ 96(R22), F18
-	WORD $0x4ed23a33 // zip1 v19.2d, v17.2d, v18.2d
-	WORD $0x4e371cc6 // and v6.16b, v6.16b, v23.16b
-	WORD $0x4e371ce7 // and v7.16b, v7.16b, v23.16b
-	WORD $0x6ee68606 // sub v6.2d, v16.2d, v6.2d
-	WORD $0x6ee78667 // sub v7.2d, v19.2d, v7.2d
-	VMOV V22.B16, V16.B16
-	WORD $0x4e66cd90 // fmla v16.2d, v12.2d, v6.2d
-	VMOV V22.B16, V12.B16
-	WORD $0x4e67cdac // fmla v12.2d, v13.2d, v7.2d
-	WORD $0x4ecf79cd // zip2 v13.2d, v14.2d, v15.2d
-	WORD $0x4ed27a2e // zip2 v14.2d, v17.2d, v18.2d
-	FMOVQ 352(R19), F15
-	FMOVQ 352(R20), F10
-	WORD $0x4eca39ea // zip1 v10.2d, v15.2d, v10.2d
-	FMOVQ 352(R21), F15
-	FMOVQ 352(R22), F11
-	WORD $0x4ecb39eb // zip1 v11.2d, v15.2d, v11.2d
-	FMOVQ 608(R12), F15
-	WORD $0x4e6fcd0d // fmla v13.2d, v8.2d, v15.2d
-	WORD $0x4e6fcd2e // fmla v14.2d, v9.2d, v15.2d
-	FMOVQ 624(R12), F15
-	WORD $0x4e6fcd0a // fmla v10.2d, v8.2d, v15.2d
-	WORD $0x4e6fcd2b // fmla v11.2d, v9.2d, v15.2d
-	VMOV V16.B16, V8.B16
-	WORD $0x4e66cc88 // fmla v8.2d, v4.2d, v6.2d
-	VMOV V12.B16, V9.B16
-	WORD $0x4e67cca9 // fmla v9.2d, v5.2d, v7.2d
-	WORD $0x4e66cc8a // fmla v10.2d, v4.2d, v6.2d
-	WORD $0x4e67ccab // fmla v11.2d, v5.2d, v7.2d
-	WORD $0x6e68dd04 // fmul v4.2d, v8.2d, v8.2d
-	WORD $0x6e69dd25 // fmul v5.2d, v9.2d, v9.2d
-	FMOVQ 640(R12), F6
-	FMOVQ 656(R12), F7
-	WORD $0x4e68ccc7 // fmla v7.2d, v6.2d, v8.2d
-	FMOVQ 656(R12), F15
-	WORD $0x4e69cccf // fmla v15.2d, v6.2d, v9.2d
-	FMOVQ 672(R12), F6
-	WORD $0x4e64ccc7 // fmla v7.2d, v6.2d, v4.2d
-	WORD $0x4e65cccf // fmla v15.2d, v6.2d, v5.2d
-	FMOVQ 688(R12), F6
-	FMOVQ 704(R12), F17
-	WORD $0x4e68ccd1 // fmla v17.2d, v6.2d, v8.2d
-	FMOVQ 704(R12), F18
-	WORD $0x4e69ccd2 // fmla v18.2d, v6.2d, v9.2d
-	WORD $0x4e64ccf1 // fmla v17.2d, v7.2d, v4.2d
-	WORD $0x4e65cdf2 // fmla v18.2d, v15.2d, v5.2d
-	FMOVQ 720(R12), F6
-	FMOVQ 736(R12), F7
-	WORD $0x4e68ccc7 // fmla v7.2d, v6.2d, v8.2d
-	FMOVQ 736(R12), F15
-	WORD $0x4e69cccf // fmla v15.2d, v6.2d, v9.2d
-	WORD $0x4e64ce27 // fmla v7.2d, v17.2d, v4.2d
-	WORD $0x4e65ce4f // fmla v15.2d, v18.2d, v5.2d
-	FMOVQ 752(R12), F6
-	WORD $0x4e68cce6 // fmla v6.2d, v7.2d, v8.2d
-	FMOVQ 752(R12), F7
-	WORD $0x4e69cde7 // fmla v7.2d, v15.2d, v9.2d
-	WORD $0x4e66cc8a // fmla v10.2d, v4.2d, v6.2d
-	WORD $0x4e67ccab // fmla v11.2d, v5.2d, v7.2d
-	WORD $0x4e6ad604 // fadd v4.2d, v16.2d, v10.2d
-	WORD $0x4e6bd585 // fadd v5.2d, v12.2d, v11.2d
-	WORD $0x4e64d5a4 // fadd v4.2d, v13.2d, v4.2d
-	WORD $0x4e65d5c5 // fadd v5.2d, v14.2d, v5.2d
-	FMOVQ 768(R12), F6
-	WORD $0x6e66dc84 // fmul v4.2d, v4.2d, v6.2d
-	WORD $0x6e66dca5 // fmul v5.2d, v5.2d, v6.2d
-	FMOVQ 784(R12), F6
-	WORD $0x6ee2e4c7 // fcmgt v7.2d, v6.2d, v2.2d
-	WORD $0x6ee3e4c6 // fcmgt v6.2d, v6.2d, v3.2d
-	WORD $0x6ea71c44 // bit v4.16b, v2.16b, v7.16b
-	WORD $0x6ea61c65 // bit v5.16b, v3.16b, v6.16b
-	FMOVQ 800(R12), F2
-	WORD $0x6ea21c04 // bit v4.16b, v0.16b, v2.16b
-	WORD $0x6ea21c25 // bit v5.16b, v1.16b, v2.16b
-	FMOVQ F4, 0(R4)
-	FMOVQ F5, 16(R4)
+	FMOVQ 0(R5),F0
+	FMOVQ 16(R5),F1
+	fabs_2d(2,0)
+	fabs_2d(3,1)
+	umax_4s(4,2,3)
+	FMOVQ 0(R12),F5
+	cmhi_2d(4,5,4)
+	mvn_16b(4,4)
+	umaxp_4s(28,4,4)
+	FMOVD F28,R15
+	CBNZ R15,leave
+	fadd_2d(4,2,2)
+	fadd_2d(5,3,3)
+	fneg_2d(6,2)
+	fneg_2d(7,3)
+	fadd_2d(8,27,6)
+	fadd_2d(9,27,7)
+	fsub_2d(10,27,8)
+	fsub_2d(11,27,9)
+	fadd_2d(6,10,6)
+	fadd_2d(7,11,7)
+	fdiv_2d(10,27,8)
+	fdiv_2d(11,27,9)
+	VMOV V27.B16,V12.B16
+	fmla_2d(12,4,10)
+	VMOV V27.B16,V13.B16
+	fmla_2d(13,5,11)
+	fsub_2d(14,12,27)
+	fsub_2d(15,13,27)
+	fmls_2d(4,14,8)
+	fmls_2d(5,15,9)
+	fmls_2d(4,14,6)
+	fmls_2d(5,15,7)
+	fmul_2d(4,4,10)
+	fmul_2d(5,5,11)
+	add_2d(6,12,26)
+	add_2d(7,13,26)
+	fabs_2d(8,6)
+	ushr_2d(8,8,52)
+	sub_2d(8,8,25)
+	scvtf_2d(8,8)
+	fabs_2d(9,7)
+	ushr_2d(9,9,52)
+	sub_2d(9,9,25)
+	scvtf_2d(9,9)
+	ushr_2d(10,6,48)
+	ushr_2d(11,7,48)
+	shl_2d(10,10,4)
+	and_16b(10,10,24)
+	VMOV V10.S[0],R19
+	ADD R12,R19,R19
+	FMOVQ 96(R19),F14
+	VMOV V10.S[2],R20
+	ADD R12,R20,R20
+	FMOVQ 96(R20),F15
+	zip1_2d(16,14,15)
+	shl_2d(11,11,4)
+	and_16b(11,11,24)
+	VMOV V11.S[0],R21
+	ADD R12,R21,R21
+	FMOVQ 96(R21),F17
+	VMOV V11.S[2],R22
+	ADD R12,R22,R22
+	FMOVQ 96(R22),F18
+	zip1_2d(19,17,18)
+	and_16b(6,6,23)
+	and_16b(7,7,23)
+	sub_2d(6,16,6)
+	sub_2d(7,19,7)
+	VMOV V22.B16,V16.B16
+	fmla_2d(16,12,6)
+	VMOV V22.B16,V12.B16
+	fmla_2d(12,13,7)
+	zip2_2d(13,14,15)
+	zip2_2d(14,17,18)
+	FMOVQ 352(R19),F15
+	FMOVQ 352(R20),F10
+	zip1_2d(10,15,10)
+	FMOVQ 352(R21),F15
+	FMOVQ 352(R22),F11
+	zip1_2d(11,15,11)
+	FMOVQ 608(R12),F15
+	fmla_2d(13,8,15)
+	fmla_2d(14,9,15)
+	FMOVQ 624(R12),F15
+	fmla_2d(10,8,15)
+	fmla_2d(11,9,15)
+	VMOV V16.B16,V8.B16
+	fmla_2d(8,4,6)
+	VMOV V12.B16,V9.B16
+	fmla_2d(9,5,7)
+	fmla_2d(10,4,6)
+	fmla_2d(11,5,7)
+	fmul_2d(4,8,8)
+	fmul_2d(5,9,9)
+	FMOVQ 640(R12),F6
+	FMOVQ 656(R12),F7
+	fmla_2d(7,6,8)
+	FMOVQ 656(R12),F15
+	fmla_2d(15,6,9)
+	FMOVQ 672(R12),F6
+	fmla_2d(7,6,4)
+	fmla_2d(15,6,5)
+	FMOVQ 688(R12),F6
+	FMOVQ 704(R12),F17
+	fmla_2d(17,6,8)
+	FMOVQ 704(R12),F18
+	fmla_2d(18,6,9)
+	fmla_2d(17,7,4)
+	fmla_2d(18,15,5)
+	FMOVQ 720(R12),F6
+	FMOVQ 736(R12),F7
+	fmla_2d(7,6,8)
+	FMOVQ 736(R12),F15
+	fmla_2d(15,6,9)
+	fmla_2d(7,17,4)
+	fmla_2d(15,18,5)
+	FMOVQ 752(R12),F6
+	fmla_2d(6,7,8)
+	FMOVQ 752(R12),F7
+	fmla_2d(7,15,9)
+	fmla_2d(10,4,6)
+	fmla_2d(11,5,7)
+	fadd_2d(4,16,10)
+	fadd_2d(5,12,11)
+	fadd_2d(4,13,4)
+	fadd_2d(5,14,5)
+	FMOVQ 768(R12),F6
+	fmul_2d(4,4,6)
+	fmul_2d(5,5,6)
+	FMOVQ 784(R12),F6
+	fcmgt_2d(7,6,2)
+	fcmgt_2d(6,6,3)
+	bit_16b(4,2,7)
+	bit_16b(5,3,6)
+	FMOVQ 800(R12),F2
+	bit_16b(4,0,2)
+	bit_16b(5,1,2)
+	FMOVQ F4,0(R4)
+	FMOVQ F5,16(R4)
 next:
-	ADD $32, R4, R4
-	ADD $32, R5, R5
-	SUB $4, R0, R0
-	CMP $4, R0
+	ADD $32,R4,R4
+	ADD $32,R5,R5
+	SUB $4,R0,R0
+	CMP $4,R0
 	BGE block
 leave:
 singles:
-	CMP $1, R0
+	CMP $1,R0
 	BLT done
-	MOVZ $2, R1
-	CMP $2, R0
+	MOVZ $2,R1
+	CMP $2,R0
 	BGE single
 tail:
-	MOVD R4, 0(R3)
-	FMOVQ 816(R12), F0
-	FMOVQ F0, 32(R3)
-	ADD $0, R0, R2
+	MOVD R4,0(R3)
+	FMOVQ 816(R12),F0
+	FMOVQ F0,32(R3)
+	ADD $0,R0,R2
 copy1:
-	SUB $1, R2, R2
-	ADD R2<<3, R5, R13
-	FMOVD 0(R13), F0
-	ADD R2<<3, R3, R13
-	FMOVD F0, 32(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<3,R5,R13
+	FMOVD 0(R13),F0
+	ADD R2<<3,R3,R13
+	FMOVD F0,32(R13)
+	CMP $1,R2
 	BGE copy1
-	ADD $16, R3, R4
-	ADD $32, R3, R5
+	ADD $16,R3,R4
+	ADD $32,R3,R5
 single:
-	FMOVQ 0(R5), F0
-	WORD $0x4ee0f801 // fabs v1.2d, v0.2d
-	WORD $0x4e61d422 // fadd v2.2d, v1.2d, v1.2d
-	WORD $0x6ee0f823 // fneg v3.2d, v1.2d
-	FMOVQ 0(R12), F4
-	WORD $0x4e63d485 // fadd v5.2d, v4.2d, v3.2d
-	WORD $0x4ee5d486 // fsub v6.2d, v4.2d, v5.2d
-	WORD $0x4e63d4c3 // fadd v3.2d, v6.2d, v3.2d
-	WORD $0x6e65fc86 // fdiv v6.2d, v4.2d, v5.2d
-	VMOV V4.B16, V7.B16
-	WORD $0x4e66cc47 // fmla v7.2d, v2.2d, v6.2d
-	WORD $0x4ee4d4e8 // fsub v8.2d, v7.2d, v4.2d
-	WORD $0x4ee5cd02 // fmls v2.2d, v8.2d, v5.2d
-	WORD $0x4ee3cd02 // fmls v2.2d, v8.2d, v3.2d
-	WORD $0x6e66dc42 // fmul v2.2d, v2.2d, v6.2d
-	FMOVQ 16(R12), F3
-	WORD $0x4ee384e3 // add v3.2d, v7.2d, v3.2d
-	WORD $0x4ee0f865 // fabs v5.2d, v3.2d
-	WORD $0x6f4c04a5 // ushr v5.2d, v5.2d, #52
-	FMOVQ 32(R12), F6
-	WORD $0x6ee684a5 // sub v5.2d, v5.2d, v6.2d
-	WORD $0x4e61d8a5 // scvtf v5.2d, v5.2d
-	WORD $0x6f500466 // ushr v6.2d, v3.2d, #48
-	WORD $0x4f4454c6 // shl v6.2d, v6.2d, #4
-	FMOVQ 48(R12), F8
-	WORD $0x4e281cc6 // and v6.16b, v6.16b, v8.16b
-	VMOV V6.S[0], R19
-	ADD R12, R19, R19
-	FMOVQ 96(R19), F8
-	VMOV V6.S[2], R20
-	ADD R12, R20, R20
-	FMOVQ 96(R20), F9
-	WORD $0x4ec9390a // zip1 v10.2d, v8.2d, v9.2d
-	FMOVQ 64(R12), F11
-	WORD $0x4e2b1c63 // and v3.16b, v3.16b, v11.16b
-	WORD $0x6ee38543 // sub v3.2d, v10.2d, v3.2d
-	FMOVQ 80(R12), F10
-	WORD $0x4e63ccea // fmla v10.2d, v7.2d, v3.2d
-	WORD $0x4ec97907 // zip2 v7.2d, v8.2d, v9.2d
-	FMOVQ 352(R19), F8
-	FMOVQ 352(R20), F6
-	WORD $0x4ec63906 // zip1 v6.2d, v8.2d, v6.2d
-	FMOVQ 608(R12), F8
-	WORD $0x4e68cca7 // fmla v7.2d, v5.2d, v8.2d
-	FMOVQ 624(R12), F8
-	WORD $0x4e68cca6 // fmla v6.2d, v5.2d, v8.2d
-	VMOV V10.B16, V5.B16
-	WORD $0x4e63cc45 // fmla v5.2d, v2.2d, v3.2d
-	WORD $0x4e63cc46 // fmla v6.2d, v2.2d, v3.2d
-	WORD $0x6e65dca2 // fmul v2.2d, v5.2d, v5.2d
-	FMOVQ 640(R12), F3
-	FMOVQ 656(R12), F8
-	WORD $0x4e65cc68 // fmla v8.2d, v3.2d, v5.2d
-	FMOVQ 672(R12), F3
-	WORD $0x4e62cc68 // fmla v8.2d, v3.2d, v2.2d
-	FMOVQ 688(R12), F3
-	FMOVQ 704(R12), F9
-	WORD $0x4e65cc69 // fmla v9.2d, v3.2d, v5.2d
-	WORD $0x4e62cd09 // fmla v9.2d, v8.2d, v2.2d
-	FMOVQ 720(R12), F3
-	FMOVQ 736(R12), F8
-	WORD $0x4e65cc68 // fmla v8.2d, v3.2d, v5.2d
-	WORD $0x4e62cd28 // fmla v8.2d, v9.2d, v2.2d
-	FMOVQ 752(R12), F3
-	WORD $0x4e65cd03 // fmla v3.2d, v8.2d, v5.2d
-	WORD $0x4e63cc46 // fmla v6.2d, v2.2d, v3.2d
-	WORD $0x4e66d542 // fadd v2.2d, v10.2d, v6.2d
-	WORD $0x4e62d4e2 // fadd v2.2d, v7.2d, v2.2d
-	FMOVQ 768(R12), F3
-	WORD $0x6e63dc42 // fmul v2.2d, v2.2d, v3.2d
-	FMOVQ 784(R12), F3
-	WORD $0x6ee1e463 // fcmgt v3.2d, v3.2d, v1.2d
-	WORD $0x6ea31c22 // bit v2.16b, v1.16b, v3.16b
-	FMOVQ 800(R12), F3
-	WORD $0x6ea31c02 // bit v2.16b, v0.16b, v3.16b
-	FMOVQ 0(R12), F5
-	WORD $0x6ee134a5 // cmhi v5.2d, v5.2d, v1.2d
-	WORD $0x6e2058a6 // mvn v6.16b, v5.16b
-	WORD $0x6ea6a4dc // umaxp v28.4s, v6.4s, v6.4s
-	FMOVD F28, R15
-	CBNZ R15, rare2
+	FMOVQ 0(R5),F0
+	fabs_2d(1,0)
+	fadd_2d(2,1,1)
+	fneg_2d(3,1)
+	FMOVQ 0(R12),F4
+	fadd_2d(5,4,3)
+	fsub_2d(6,4,5)
+	fadd_2d(3,6,3)
+	fdiv_2d(6,4,5)
+	VMOV V4.B16,V7.B16
+	fmla_2d(7,2,6)
+	fsub_2d(8,7,4)
+	fmls_2d(2,8,5)
+	fmls_2d(2,8,3)
+	fmul_2d(2,2,6)
+	FMOVQ 16(R12),F3
+	add_2d(3,7,3)
+	fabs_2d(5,3)
+	ushr_2d(5,5,52)
+	FMOVQ 32(R12),F6
+	sub_2d(5,5,6)
+	scvtf_2d(5,5)
+	ushr_2d(6,3,48)
+	shl_2d(6,6,4)
+	FMOVQ 48(R12),F8
+	and_16b(6,6,8)
+	VMOV V6.S[0],R19
+	ADD R12,R19,R19
+	FMOVQ 96(R19),F8
+	VMOV V6.S[2],R20
+	ADD R12,R20,R20
+	FMOVQ 96(R20),F9
+	zip1_2d(10,8,9)
+	FMOVQ 64(R12),F11
+	and_16b(3,3,11)
+	sub_2d(3,10,3)
+	FMOVQ 80(R12),F10
+	fmla_2d(10,7,3)
+	zip2_2d(7,8,9)
+	FMOVQ 352(R19),F8
+	FMOVQ 352(R20),F6
+	zip1_2d(6,8,6)
+	FMOVQ 608(R12),F8
+	fmla_2d(7,5,8)
+	FMOVQ 624(R12),F8
+	fmla_2d(6,5,8)
+	VMOV V10.B16,V5.B16
+	fmla_2d(5,2,3)
+	fmla_2d(6,2,3)
+	fmul_2d(2,5,5)
+	FMOVQ 640(R12),F3
+	FMOVQ 656(R12),F8
+	fmla_2d(8,3,5)
+	FMOVQ 672(R12),F3
+	fmla_2d(8,3,2)
+	FMOVQ 688(R12),F3
+	FMOVQ 704(R12),F9
+	fmla_2d(9,3,5)
+	fmla_2d(9,8,2)
+	FMOVQ 720(R12),F3
+	FMOVQ 736(R12),F8
+	fmla_2d(8,3,5)
+	fmla_2d(8,9,2)
+	FMOVQ 752(R12),F3
+	fmla_2d(3,8,5)
+	fmla_2d(6,2,3)
+	fadd_2d(2,10,6)
+	fadd_2d(2,7,2)
+	FMOVQ 768(R12),F3
+	fmul_2d(2,2,3)
+	FMOVQ 784(R12),F3
+	fcmgt_2d(3,3,1)
+	bit_16b(2,1,3)
+	FMOVQ 800(R12),F3
+	bit_16b(2,0,3)
+	FMOVQ 0(R12),F5
+	cmhi_2d(5,5,1)
+	mvn_16b(6,5)
+	umaxp_4s(28,6,6)
+	FMOVD F28,R15
+	CBNZ R15,rare2
 usual3:
-	FMOVQ F2, 0(R4)
-	ADD $16, R4, R4
-	ADD $16, R5, R5
-	SUB $2, R0, R0
-	CMP $1, R0
+	FMOVQ F2,0(R4)
+	ADD $16,R4,R4
+	ADD $16,R5,R5
+	SUB $2,R0,R0
+	CMP $1,R0
 	BLT finish
-	CMP $2, R0
+	CMP $2,R0
 	BLT tail
-	SUB $1, R1, R1
-	CMP $0, R1
+	SUB $1,R1,R1
+	CMP $0,R1
 	BGE single
 	B blocks
 finish:
-	CMP $0, R0
+	CMP $0,R0
 	BGE done
-	MOVD 0(R3), R4
-	ADD $2, R0, R2
+	MOVD 0(R3),R4
+	ADD $2,R0,R2
 copy4:
-	SUB $1, R2, R2
-	ADD R2<<3, R3, R13
-	FMOVD 16(R13), F0
-	ADD R2<<3, R4, R13
-	FMOVD F0, 0(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<3,R3,R13
+	FMOVD 16(R13),F0
+	ADD R2<<3,R4,R13
+	FMOVD F0,0(R13)
+	CMP $1,R2
 	BGE copy4
 done:
 	RET
 rare2:
-	MOVZ $2, R1
-	WORD $0x4e64e421 // fcmeq v1.2d, v1.2d, v4.2d
-	FMOVQ 64(R12), F4
-	WORD $0x6ee31c80 // bif v0.16b, v4.16b, v3.16b
-	FMOVQ 832(R12), F3
-	WORD $0x6ee11c60 // bif v0.16b, v3.16b, v1.16b
-	WORD $0x6ea51c40 // bit v0.16b, v2.16b, v5.16b
-	VMOV V0.B16, V2.B16
+	MOVZ $2,R1
+	fcmeq_2d(1,1,4)
+	FMOVQ 64(R12),F4
+	bif_16b(0,4,3)
+	FMOVQ 832(R12),F3
+	bif_16b(0,3,1)
+	bit_16b(0,2,5)
+	VMOV V0.B16,V2.B16
 	B usual3
 
-#define AT(offset, word) DATA AtanhF64<>+offset(SB)/8, $word
-AT(0,0x3ff0000000000000); AT(8,0x3ff0000000000000); AT(16,0x7c0000000000); AT(24,0x7c0000000000)
-AT(32,0x3ff); AT(40,0x3ff); AT(48,0xf0); AT(56,0xf0)
-AT(64,0x7ff0000000000000); AT(72,0x7ff0000000000000); AT(80,0xbff0000000000000); AT(88,0xbff0000000000000)
-AT(96,0x7fe0000000000000); AT(104,0x0); AT(112,0x7fde000000000000); AT(120,0x3fb08598b59e4000)
-AT(128,0x7fdc800000000000); AT(136,0x3fbda72763844000); AT(144,0x7fdb000000000000); AT(152,0x3fc5bf406b544000)
-AT(160,0x7fd9800000000000); AT(168,0x3fcd1037f2656000); AT(176,0x7fd8800000000000); AT(184,0x3fd1178e8227e000)
-AT(192,0x7fd7000000000000); AT(200,0x3fd522ae0738a000); AT(208,0x7fd6000000000000); AT(216,0x3fd7fafa3bd81000)
-AT(224,0x7fd5800000000000); AT(232,0x3fd973a343135000); AT(240,0x7fd4800000000000); AT(248,0x3fdc7ff9c7455000)
-AT(256,0x7fd3800000000000); AT(264,0x3fdfb358af7a5000); AT(272,0x7fd3000000000000); AT(280,0x3fe0ae76e2d05800)
-AT(288,0x7fd2800000000000); AT(296,0x3fe188ee40f24000); AT(304,0x7fd1800000000000); AT(312,0x3fe35028ad9d9000)
-AT(320,0x7fd1000000000000); AT(328,0x3fe43d9ff2f92000); AT(336,0x7fd0800000000000); AT(344,0x3fe5322e26867800)
-AT(352,0x0); AT(360,0x0); AT(368,0xbd17e5dd7009902c); AT(376,0xbd17e5dd7009902c)
-AT(384,0x3d1a89401fa71733); AT(392,0x3d1a89401fa71733); AT(400,0xbd127023eb68981c); AT(408,0xbd127023eb68981c)
-AT(416,0xbd084a7e75b6f6e4); AT(424,0xbd084a7e75b6f6e4); AT(432,0x3d31ef78ce2d07f2); AT(440,0x3d31ef78ce2d07f2)
-AT(448,0x3d2ebe708164c759); AT(456,0x3d2ebe708164c759); AT(464,0x3d346fb79bf6d4cb); AT(472,0x3d346fb79bf6d4cb)
-AT(480,0x3d3ab73b16bf4984); AT(488,0x3d3ab73b16bf4984); AT(496,0x3d3324911f56db29); AT(504,0x3d3324911f56db29)
-AT(512,0xbd3def40b87d36d9); AT(520,0xbd3def40b87d36d9); AT(528,0xbd382de51de06076); AT(536,0xbd382de51de06076)
-AT(544,0xbd3accec41d52e6c); AT(552,0xbd3accec41d52e6c); AT(560,0xbd3bd1f01ab60655); AT(568,0xbd3bd1f01ab60655)
-AT(576,0x3d3e267b0b7efae1); AT(584,0x3d3e267b0b7efae1); AT(592,0x3d05ccc45d257531); AT(600,0x3d05ccc45d257531)
-AT(608,0x3fe62e42fefa3800); AT(616,0x3fe62e42fefa3800); AT(624,0x3d2ef35793c76730); AT(632,0x3d2ef35793c76730)
-AT(640,0xbfc008541d25fc2d); AT(648,0xbfc008541d25fc2d); AT(656,0x3fc249221089327c); AT(664,0x3fc249221089327c)
-AT(672,0x3fbc83ffc7773c0d); AT(680,0x3fbc83ffc7773c0d); AT(688,0xbfc5555387942d3f); AT(696,0xbfc5555387942d3f)
-AT(704,0x3fc9999999e14593); AT(712,0x3fc9999999e14593); AT(720,0xbfd0000000127e37); AT(728,0xbfd0000000127e37)
-AT(736,0x3fd5555555555407); AT(744,0x3fd5555555555407); AT(752,0xbfdfffffffffff9a); AT(760,0xbfdfffffffffff9a)
-AT(768,0x3fe0000000000000); AT(776,0x3fe0000000000000); AT(784,0x3e30000000000000); AT(792,0x3e30000000000000)
-AT(800,0x8000000000000000); AT(808,0x8000000000000000); AT(816,0x3fe8000000000000); AT(824,0x3fe8000000000000)
-AT(832,0x7ff8000000000000); AT(840,0x7ff8000000000000)
-#undef AT
-GLOBL AtanhF64<>(SB), RODATA|NOPTR, $848
+#define SYMBOL AtanhF64<>
+PAIRS(0,0x3ff0000000000000,0x7c0000000000)
+PAIRS(32,0x3ff,0xf0)
+PAIRS(64,0x7ff0000000000000,0xbff0000000000000)
+FOUR(96,0x7fe0000000000000,0x0,0x7fde000000000000,0x3fb08598b59e4000)
+FOUR(128,0x7fdc800000000000,0x3fbda72763844000,0x7fdb000000000000,0x3fc5bf406b544000)
+FOUR(160,0x7fd9800000000000,0x3fcd1037f2656000,0x7fd8800000000000,0x3fd1178e8227e000)
+FOUR(192,0x7fd7000000000000,0x3fd522ae0738a000,0x7fd6000000000000,0x3fd7fafa3bd81000)
+FOUR(224,0x7fd5800000000000,0x3fd973a343135000,0x7fd4800000000000,0x3fdc7ff9c7455000)
+FOUR(256,0x7fd3800000000000,0x3fdfb358af7a5000,0x7fd3000000000000,0x3fe0ae76e2d05800)
+FOUR(288,0x7fd2800000000000,0x3fe188ee40f24000,0x7fd1800000000000,0x3fe35028ad9d9000)
+FOUR(320,0x7fd1000000000000,0x3fe43d9ff2f92000,0x7fd0800000000000,0x3fe5322e26867800)
+PAIRS(352,0x0,0xbd17e5dd7009902c)
+PAIRS(384,0x3d1a89401fa71733,0xbd127023eb68981c)
+PAIRS(416,0xbd084a7e75b6f6e4,0x3d31ef78ce2d07f2)
+PAIRS(448,0x3d2ebe708164c759,0x3d346fb79bf6d4cb)
+PAIRS(480,0x3d3ab73b16bf4984,0x3d3324911f56db29)
+PAIRS(512,0xbd3def40b87d36d9,0xbd382de51de06076)
+PAIRS(544,0xbd3accec41d52e6c,0xbd3bd1f01ab60655)
+PAIRS(576,0x3d3e267b0b7efae1,0x3d05ccc45d257531)
+PAIRS(608,0x3fe62e42fefa3800,0x3d2ef35793c76730)
+PAIRS(640,0xbfc008541d25fc2d,0x3fc249221089327c)
+PAIRS(672,0x3fbc83ffc7773c0d,0xbfc5555387942d3f)
+PAIRS(704,0x3fc9999999e14593,0xbfd0000000127e37)
+PAIRS(736,0x3fd5555555555407,0xbfdfffffffffff9a)
+PAIRS(768,0x3fe0000000000000,0x3e30000000000000)
+PAIRS(800,0x8000000000000000,0x3fe8000000000000)
+ONE(832,0x7ff8000000000000)
+ONE(840,0x7ff8000000000000)
+GLOBL SYMBOL(SB),RODATA|NOPTR,$848
+#undef SYMBOL

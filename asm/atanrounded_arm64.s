@@ -4,896 +4,901 @@
 
 #include "textflag.h"
 
-TEXT ·AtanRoundedF32ToNearestEvenNEON(SB), $160-24
-	MOVD dst+0(FP), R4
-	MOVD x+8(FP), R5
-	MOVD count+16(FP), R0
-	ADD $16, RSP, R3
-	MOVD $AtanRoundedF32ToNearestEven<>(SB), R12
+#define ONE(at,a) DATA SYMBOL+at(SB)/8,$a
+#define FOUR(at,a,b,c,d) ONE(at,a); ONE(at+8,b); ONE(at+16,c); ONE(at+24,d)
+#define PAIRS(at,a,b) FOUR(at,a,a,b,b)
+#include "macros_arm64.h"
+
+TEXT ·AtanRoundedF32ToNearestEvenNEON(SB),$160-24
+	MOVD dst+0(FP),R4
+	MOVD x+8(FP),R5
+	MOVD count+16(FP),R0
+	ADD $16,RSP,R3
+	MOVD $AtanRoundedF32ToNearestEven<>(SB),R12
 blocks:
-	CMP $8, R0
+	CMP $8,R0
 	BLT singles
-	FMOVQ 0(R12), F27
-	FMOVQ 16(R12), F26
-	FMOVQ 32(R12), F25
-	FMOVQ 48(R12), F24
+	FMOVQ 0(R12),F27
+	FMOVQ 16(R12),F26
+	FMOVQ 32(R12),F25
+	FMOVQ 48(R12),F24
 block:
-	FMOVQ 0(R5), F0
-	FMOVQ 16(R5), F1
-	WORD $0x4ea0f802 // fabs v2.4s, v0.4s
-	WORD $0x4ea0f823 // fabs v3.4s, v1.4s
-	WORD $0x0e617804 // fcvtl v4.2d, v0.2s
-	WORD $0x4e617800 // fcvtl2 v0.2d, v0.4s
-	WORD $0x0e617825 // fcvtl v5.2d, v1.2s
-	WORD $0x4e617821 // fcvtl2 v1.2d, v1.4s
-	WORD $0x4ee0f886 // fabs v6.2d, v4.2d
-	WORD $0x4ee0f807 // fabs v7.2d, v0.2d
-	WORD $0x4ee0f8a8 // fabs v8.2d, v5.2d
-	WORD $0x4ee0f829 // fabs v9.2d, v1.2d
-	WORD $0x6ee6e74a // fcmgt v10.2d, v26.2d, v6.2d
-	WORD $0x6e7a1cca // bsl v10.16b, v6.16b, v26.16b
-	WORD $0x6ee7e74b // fcmgt v11.2d, v26.2d, v7.2d
-	WORD $0x6e7a1ceb // bsl v11.16b, v7.16b, v26.16b
-	WORD $0x6ee8e74c // fcmgt v12.2d, v26.2d, v8.2d
-	WORD $0x6e7a1d0c // bsl v12.16b, v8.16b, v26.16b
-	WORD $0x6ee9e74d // fcmgt v13.2d, v26.2d, v9.2d
-	WORD $0x6e7a1d2d // bsl v13.16b, v9.16b, v26.16b
-	VMOV V25.B16, V14.B16
-	WORD $0x4e7bcd4e // fmla v14.2d, v10.2d, v27.2d
-	VMOV V25.B16, V10.B16
-	WORD $0x4e7bcd6a // fmla v10.2d, v11.2d, v27.2d
-	VMOV V25.B16, V11.B16
-	WORD $0x4e7bcd8b // fmla v11.2d, v12.2d, v27.2d
-	VMOV V25.B16, V12.B16
-	WORD $0x4e7bcdac // fmla v12.2d, v13.2d, v27.2d
-	WORD $0x4ef9d5cd // fsub v13.2d, v14.2d, v25.2d
-	WORD $0x4ef9d54f // fsub v15.2d, v10.2d, v25.2d
-	WORD $0x4ef9d570 // fsub v16.2d, v11.2d, v25.2d
-	WORD $0x4ef9d591 // fsub v17.2d, v12.2d, v25.2d
-	WORD $0x6ee0f9b2 // fneg v18.2d, v13.2d
-	WORD $0x6ee0f9f3 // fneg v19.2d, v15.2d
-	WORD $0x6ee0fa14 // fneg v20.2d, v16.2d
-	WORD $0x6ee0fa35 // fneg v21.2d, v17.2d
-	WORD $0x4e7bccd2 // fmla v18.2d, v6.2d, v27.2d
-	WORD $0x4e7bccf3 // fmla v19.2d, v7.2d, v27.2d
-	WORD $0x4e7bcd14 // fmla v20.2d, v8.2d, v27.2d
-	WORD $0x4e7bcd35 // fmla v21.2d, v9.2d, v27.2d
-	VMOV V27.B16, V22.B16
-	WORD $0x4e6dccd6 // fmla v22.2d, v6.2d, v13.2d
-	VMOV V27.B16, V6.B16
-	WORD $0x4e6fcce6 // fmla v6.2d, v7.2d, v15.2d
-	VMOV V27.B16, V7.B16
-	WORD $0x4e70cd07 // fmla v7.2d, v8.2d, v16.2d
-	VMOV V27.B16, V8.B16
-	WORD $0x4e71cd28 // fmla v8.2d, v9.2d, v17.2d
-	WORD $0x6e76fe49 // fdiv v9.2d, v18.2d, v22.2d
-	WORD $0x6e66fe66 // fdiv v6.2d, v19.2d, v6.2d
-	WORD $0x6e67fe87 // fdiv v7.2d, v20.2d, v7.2d
-	WORD $0x6e68fea8 // fdiv v8.2d, v21.2d, v8.2d
-	WORD $0x6e69dd2d // fmul v13.2d, v9.2d, v9.2d
-	WORD $0x6e66dccf // fmul v15.2d, v6.2d, v6.2d
-	WORD $0x6e67dcf0 // fmul v16.2d, v7.2d, v7.2d
-	WORD $0x6e68dd11 // fmul v17.2d, v8.2d, v8.2d
-	FMOVQ 64(R12), F18
-	WORD $0x4e6dcf12 // fmla v18.2d, v24.2d, v13.2d
-	FMOVQ 64(R12), F19
-	WORD $0x4e6fcf13 // fmla v19.2d, v24.2d, v15.2d
-	FMOVQ 64(R12), F20
-	WORD $0x4e70cf14 // fmla v20.2d, v24.2d, v16.2d
-	FMOVQ 64(R12), F21
-	WORD $0x4e71cf15 // fmla v21.2d, v24.2d, v17.2d
-	FMOVQ 80(R12), F22
-	WORD $0x4e6dce56 // fmla v22.2d, v18.2d, v13.2d
-	FMOVQ 80(R12), F18
-	WORD $0x4e6fce72 // fmla v18.2d, v19.2d, v15.2d
-	FMOVQ 80(R12), F19
-	WORD $0x4e70ce93 // fmla v19.2d, v20.2d, v16.2d
-	FMOVQ 80(R12), F20
-	WORD $0x4e71ceb4 // fmla v20.2d, v21.2d, v17.2d
-	FMOVQ 96(R12), F21
-	WORD $0x4e6dced5 // fmla v21.2d, v22.2d, v13.2d
-	FMOVQ 96(R12), F22
-	WORD $0x4e6fce56 // fmla v22.2d, v18.2d, v15.2d
-	FMOVQ 96(R12), F18
-	WORD $0x4e70ce72 // fmla v18.2d, v19.2d, v16.2d
-	FMOVQ 96(R12), F19
-	WORD $0x4e71ce93 // fmla v19.2d, v20.2d, v17.2d
-	FMOVQ 112(R12), F20
-	WORD $0x4e6dceb4 // fmla v20.2d, v21.2d, v13.2d
-	FMOVQ 112(R12), F21
-	WORD $0x4e6fced5 // fmla v21.2d, v22.2d, v15.2d
-	FMOVQ 112(R12), F22
-	WORD $0x4e70ce56 // fmla v22.2d, v18.2d, v16.2d
-	FMOVQ 112(R12), F18
-	WORD $0x4e71ce72 // fmla v18.2d, v19.2d, v17.2d
-	FMOVQ 128(R12), F19
-	WORD $0x4e6dce93 // fmla v19.2d, v20.2d, v13.2d
-	FMOVQ 128(R12), F13
-	WORD $0x4e6fcead // fmla v13.2d, v21.2d, v15.2d
-	FMOVQ 128(R12), F15
-	WORD $0x4e70cecf // fmla v15.2d, v22.2d, v16.2d
-	FMOVQ 128(R12), F16
-	WORD $0x4e71ce50 // fmla v16.2d, v18.2d, v17.2d
-	FMOVQ 144(R12), F17
-	WORD $0x4e311dce // and v14.16b, v14.16b, v17.16b
-	WORD $0x4e8e29ce // trn1 v14.4s, v14.4s, v14.4s
-	FMOVQ 160(R12), F18
-	WORD $0x4eb29dce // mul v14.4s, v14.4s, v18.4s
-	FMOVQ 176(R12), F20
-	WORD $0x4eb41dce // orr v14.16b, v14.16b, v20.16b
-	ADD $192, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V14.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V21.B16
-	FMOVQ 256(R12), F22
-	WORD $0x6e361dce // eor v14.16b, v14.16b, v22.16b
-	ADD $272, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V14.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V14.B16
-	WORD $0x4eae1eae // orr v14.16b, v21.16b, v14.16b
-	WORD $0x4e311d4a // and v10.16b, v10.16b, v17.16b
-	WORD $0x4e8a294a // trn1 v10.4s, v10.4s, v10.4s
-	WORD $0x4eb29d4a // mul v10.4s, v10.4s, v18.4s
-	WORD $0x4eb41d4a // orr v10.16b, v10.16b, v20.16b
-	ADD $192, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V10.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V21.B16
-	WORD $0x6e361d4a // eor v10.16b, v10.16b, v22.16b
-	ADD $272, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V10.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V10.B16
-	WORD $0x4eaa1eaa // orr v10.16b, v21.16b, v10.16b
-	WORD $0x4e311d6b // and v11.16b, v11.16b, v17.16b
-	WORD $0x4e8b296b // trn1 v11.4s, v11.4s, v11.4s
-	WORD $0x4eb29d6b // mul v11.4s, v11.4s, v18.4s
-	WORD $0x4eb41d6b // orr v11.16b, v11.16b, v20.16b
-	ADD $192, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V11.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V21.B16
-	WORD $0x6e361d6b // eor v11.16b, v11.16b, v22.16b
-	ADD $272, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V11.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V11.B16
-	WORD $0x4eab1eab // orr v11.16b, v21.16b, v11.16b
-	WORD $0x4e311d8c // and v12.16b, v12.16b, v17.16b
-	WORD $0x4e8c298c // trn1 v12.4s, v12.4s, v12.4s
-	WORD $0x4eb29d8c // mul v12.4s, v12.4s, v18.4s
-	WORD $0x4eb41d8c // orr v12.16b, v12.16b, v20.16b
-	ADD $192, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V12.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V17.B16
-	WORD $0x6e361d8c // eor v12.16b, v12.16b, v22.16b
-	ADD $272, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V12.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V12.B16
-	WORD $0x4eac1e2c // orr v12.16b, v17.16b, v12.16b
-	WORD $0x4e73cd2e // fmla v14.2d, v9.2d, v19.2d
-	WORD $0x4e6dccca // fmla v10.2d, v6.2d, v13.2d
-	WORD $0x4e6fcceb // fmla v11.2d, v7.2d, v15.2d
-	WORD $0x4e70cd0c // fmla v12.2d, v8.2d, v16.2d
-	FMOVQ 336(R12), F6
-	WORD $0x6ea61c8e // bit v14.16b, v4.16b, v6.16b
-	WORD $0x6ea61c0a // bit v10.16b, v0.16b, v6.16b
-	WORD $0x6ea61cab // bit v11.16b, v5.16b, v6.16b
-	WORD $0x6ea61c2c // bit v12.16b, v1.16b, v6.16b
-	WORD $0x4e8a19c0 // uzp1 v0.4s, v14.4s, v10.4s
-	WORD $0x4e8c1961 // uzp1 v1.4s, v11.4s, v12.4s
-	FMOVQ 352(R12), F4
-	WORD $0x4ea48400 // add v0.4s, v0.4s, v4.4s
-	WORD $0x4ea48421 // add v1.4s, v1.4s, v4.4s
-	FMOVQ 368(R12), F4
-	WORD $0x4ea48c00 // cmtst v0.4s, v0.4s, v4.4s
-	WORD $0x4ea48c21 // cmtst v1.4s, v1.4s, v4.4s
-	WORD $0x6e205800 // mvn v0.16b, v0.16b
-	WORD $0x6e205821 // mvn v1.16b, v1.16b
-	WORD $0x6ea36442 // umax v2.4s, v2.4s, v3.4s
-	FMOVQ 384(R12), F3
-	WORD $0x6ea23462 // cmhi v2.4s, v3.4s, v2.4s
-	WORD $0x6e205842 // mvn v2.16b, v2.16b
-	WORD $0x4ea21c21 // orr v1.16b, v1.16b, v2.16b
-	WORD $0x4ea11c00 // orr v0.16b, v0.16b, v1.16b
-	WORD $0x6ea0a41c // umaxp v28.4s, v0.4s, v0.4s
-	FMOVD F28, R15
-	CBNZ R15, leave
-	WORD $0x0e6169c0 // fcvtn v0.2s, v14.2d
-	WORD $0x4e616940 // fcvtn2 v0.4s, v10.2d
-	WORD $0x0e616961 // fcvtn v1.2s, v11.2d
-	WORD $0x4e616981 // fcvtn2 v1.4s, v12.2d
-	FMOVQ F0, 0(R4)
-	FMOVQ F1, 16(R4)
+	FMOVQ 0(R5),F0
+	FMOVQ 16(R5),F1
+	fabs_4s(2,0)
+	fabs_4s(3,1)
+	fcvtl_2d(4,0)
+	fcvtl2_2d(0,0)
+	fcvtl_2d(5,1)
+	fcvtl2_2d(1,1)
+	fabs_2d(6,4)
+	fabs_2d(7,0)
+	fabs_2d(8,5)
+	fabs_2d(9,1)
+	fcmgt_2d(10,26,6)
+	bsl_16b(10,6,26)
+	fcmgt_2d(11,26,7)
+	bsl_16b(11,7,26)
+	fcmgt_2d(12,26,8)
+	bsl_16b(12,8,26)
+	fcmgt_2d(13,26,9)
+	bsl_16b(13,9,26)
+	VMOV V25.B16,V14.B16
+	fmla_2d(14,10,27)
+	VMOV V25.B16,V10.B16
+	fmla_2d(10,11,27)
+	VMOV V25.B16,V11.B16
+	fmla_2d(11,12,27)
+	VMOV V25.B16,V12.B16
+	fmla_2d(12,13,27)
+	fsub_2d(13,14,25)
+	fsub_2d(15,10,25)
+	fsub_2d(16,11,25)
+	fsub_2d(17,12,25)
+	fneg_2d(18,13)
+	fneg_2d(19,15)
+	fneg_2d(20,16)
+	fneg_2d(21,17)
+	fmla_2d(18,6,27)
+	fmla_2d(19,7,27)
+	fmla_2d(20,8,27)
+	fmla_2d(21,9,27)
+	VMOV V27.B16,V22.B16
+	fmla_2d(22,6,13)
+	VMOV V27.B16,V6.B16
+	fmla_2d(6,7,15)
+	VMOV V27.B16,V7.B16
+	fmla_2d(7,8,16)
+	VMOV V27.B16,V8.B16
+	fmla_2d(8,9,17)
+	fdiv_2d(9,18,22)
+	fdiv_2d(6,19,6)
+	fdiv_2d(7,20,7)
+	fdiv_2d(8,21,8)
+	fmul_2d(13,9,9)
+	fmul_2d(15,6,6)
+	fmul_2d(16,7,7)
+	fmul_2d(17,8,8)
+	FMOVQ 64(R12),F18
+	fmla_2d(18,24,13)
+	FMOVQ 64(R12),F19
+	fmla_2d(19,24,15)
+	FMOVQ 64(R12),F20
+	fmla_2d(20,24,16)
+	FMOVQ 64(R12),F21
+	fmla_2d(21,24,17)
+	FMOVQ 80(R12),F22
+	fmla_2d(22,18,13)
+	FMOVQ 80(R12),F18
+	fmla_2d(18,19,15)
+	FMOVQ 80(R12),F19
+	fmla_2d(19,20,16)
+	FMOVQ 80(R12),F20
+	fmla_2d(20,21,17)
+	FMOVQ 96(R12),F21
+	fmla_2d(21,22,13)
+	FMOVQ 96(R12),F22
+	fmla_2d(22,18,15)
+	FMOVQ 96(R12),F18
+	fmla_2d(18,19,16)
+	FMOVQ 96(R12),F19
+	fmla_2d(19,20,17)
+	FMOVQ 112(R12),F20
+	fmla_2d(20,21,13)
+	FMOVQ 112(R12),F21
+	fmla_2d(21,22,15)
+	FMOVQ 112(R12),F22
+	fmla_2d(22,18,16)
+	FMOVQ 112(R12),F18
+	fmla_2d(18,19,17)
+	FMOVQ 128(R12),F19
+	fmla_2d(19,20,13)
+	FMOVQ 128(R12),F13
+	fmla_2d(13,21,15)
+	FMOVQ 128(R12),F15
+	fmla_2d(15,22,16)
+	FMOVQ 128(R12),F16
+	fmla_2d(16,18,17)
+	FMOVQ 144(R12),F17
+	and_16b(14,14,17)
+	trn1_4s(14,14,14)
+	FMOVQ 160(R12),F18
+	mul_4s(14,14,18)
+	FMOVQ 176(R12),F20
+	orr_16b(14,14,20)
+	ADD $192,R12,R13
+	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+	VTBL V14.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V21.B16
+	FMOVQ 256(R12),F22
+	eor_16b(14,14,22)
+	ADD $272,R12,R13
+	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+	VTBL V14.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V14.B16
+	orr_16b(14,21,14)
+	and_16b(10,10,17)
+	trn1_4s(10,10,10)
+	mul_4s(10,10,18)
+	orr_16b(10,10,20)
+	ADD $192,R12,R13
+	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+	VTBL V10.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V21.B16
+	eor_16b(10,10,22)
+	ADD $272,R12,R13
+	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+	VTBL V10.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V10.B16
+	orr_16b(10,21,10)
+	and_16b(11,11,17)
+	trn1_4s(11,11,11)
+	mul_4s(11,11,18)
+	orr_16b(11,11,20)
+	ADD $192,R12,R13
+	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+	VTBL V11.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V21.B16
+	eor_16b(11,11,22)
+	ADD $272,R12,R13
+	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+	VTBL V11.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V11.B16
+	orr_16b(11,21,11)
+	and_16b(12,12,17)
+	trn1_4s(12,12,12)
+	mul_4s(12,12,18)
+	orr_16b(12,12,20)
+	ADD $192,R12,R13
+	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+	VTBL V12.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V17.B16
+	eor_16b(12,12,22)
+	ADD $272,R12,R13
+	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+	VTBL V12.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V12.B16
+	orr_16b(12,17,12)
+	fmla_2d(14,9,19)
+	fmla_2d(10,6,13)
+	fmla_2d(11,7,15)
+	fmla_2d(12,8,16)
+	FMOVQ 336(R12),F6
+	bit_16b(14,4,6)
+	bit_16b(10,0,6)
+	bit_16b(11,5,6)
+	bit_16b(12,1,6)
+	uzp1_4s(0,14,10)
+	uzp1_4s(1,11,12)
+	FMOVQ 352(R12),F4
+	add_4s(0,0,4)
+	add_4s(1,1,4)
+	FMOVQ 368(R12),F4
+	cmtst_4s(0,0,4)
+	cmtst_4s(1,1,4)
+	mvn_16b(0,0)
+	mvn_16b(1,1)
+	umax_4s(2,2,3)
+	FMOVQ 384(R12),F3
+	cmhi_4s(2,3,2)
+	mvn_16b(2,2)
+	orr_16b(1,1,2)
+	orr_16b(0,0,1)
+	umaxp_4s(28,0,0)
+	FMOVD F28,R15
+	CBNZ R15,leave
+	fcvtn_2s(0,14)
+	fcvtn2_4s(0,10)
+	fcvtn_2s(1,11)
+	fcvtn2_4s(1,12)
+	FMOVQ F0,0(R4)
+	FMOVQ F1,16(R4)
 next:
-	ADD $32, R4, R4
-	ADD $32, R5, R5
-	SUB $8, R0, R0
-	CMP $8, R0
+	ADD $32,R4,R4
+	ADD $32,R5,R5
+	SUB $8,R0,R0
+	CMP $8,R0
 	BGE block
 leave:
 singles:
-	CMP $1, R0
+	CMP $1,R0
 	BLT done
-	MOVZ $2, R1
-	CMP $4, R0
+	MOVZ $2,R1
+	CMP $4,R0
 	BGE single
 tail:
-	MOVD R4, 0(R3)
-	FMOVQ 400(R12), F0
-	FMOVQ F0, 32(R3)
-	ADD $0, R0, R2
+	MOVD R4,0(R3)
+	FMOVQ 400(R12),F0
+	FMOVQ F0,32(R3)
+	ADD $0,R0,R2
 copy1:
-	SUB $1, R2, R2
-	ADD R2<<2, R5, R13
-	FMOVS 0(R13), F0
-	ADD R2<<2, R3, R13
-	FMOVS F0, 32(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<2,R5,R13
+	FMOVS 0(R13),F0
+	ADD R2<<2,R3,R13
+	FMOVS F0,32(R13)
+	CMP $1,R2
 	BGE copy1
-	ADD $16, R3, R4
-	ADD $32, R3, R5
+	ADD $16,R3,R4
+	ADD $32,R3,R5
 single:
-	FMOVQ 0(R5), F0
-	WORD $0x4ea0f801 // fabs v1.4s, v0.4s
-	FMOVQ 384(R12), F2
-	WORD $0x6ea13441 // cmhi v1.4s, v2.4s, v1.4s
-	WORD $0x6e205822 // mvn v2.16b, v1.16b
-	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
-	FMOVD F28, R15
-	VMOV V0.B16, V3.B16
-	CBNZ R15, rare2
+	FMOVQ 0(R5),F0
+	fabs_4s(1,0)
+	FMOVQ 384(R12),F2
+	cmhi_4s(1,2,1)
+	mvn_16b(2,1)
+	umaxp_4s(28,2,2)
+	FMOVD F28,R15
+	VMOV V0.B16,V3.B16
+	CBNZ R15,rare2
 usual3:
-	WORD $0x0e617864 // fcvtl v4.2d, v3.2s
-	WORD $0x4e617863 // fcvtl2 v3.2d, v3.4s
-	WORD $0x4ee0f885 // fabs v5.2d, v4.2d
-	WORD $0x4ee0f866 // fabs v6.2d, v3.2d
-	FMOVQ 16(R12), F7
-	WORD $0x6ee5e4e8 // fcmgt v8.2d, v7.2d, v5.2d
-	WORD $0x6e671ca8 // bsl v8.16b, v5.16b, v7.16b
-	WORD $0x6ee6e4e9 // fcmgt v9.2d, v7.2d, v6.2d
-	WORD $0x6ea91cc7 // bit v7.16b, v6.16b, v9.16b
-	FMOVQ 0(R12), F9
-	FMOVQ 32(R12), F10
-	WORD $0x4e69cd0a // fmla v10.2d, v8.2d, v9.2d
-	FMOVQ 32(R12), F8
-	WORD $0x4e69cce8 // fmla v8.2d, v7.2d, v9.2d
-	FMOVQ 32(R12), F7
-	WORD $0x4ee7d54b // fsub v11.2d, v10.2d, v7.2d
-	WORD $0x4ee7d50c // fsub v12.2d, v8.2d, v7.2d
-	WORD $0x6ee0f96d // fneg v13.2d, v11.2d
-	WORD $0x6ee0f98e // fneg v14.2d, v12.2d
-	WORD $0x4e69ccad // fmla v13.2d, v5.2d, v9.2d
-	WORD $0x4e69ccce // fmla v14.2d, v6.2d, v9.2d
-	VMOV V9.B16, V15.B16
-	WORD $0x4e6bccaf // fmla v15.2d, v5.2d, v11.2d
-	WORD $0x4e6cccc9 // fmla v9.2d, v6.2d, v12.2d
-	WORD $0x6e6ffda5 // fdiv v5.2d, v13.2d, v15.2d
-	WORD $0x6e69fdc6 // fdiv v6.2d, v14.2d, v9.2d
-	WORD $0x6e65dca9 // fmul v9.2d, v5.2d, v5.2d
-	WORD $0x6e66dccb // fmul v11.2d, v6.2d, v6.2d
-	FMOVQ 48(R12), F12
-	FMOVQ 64(R12), F13
-	WORD $0x4e69cd8d // fmla v13.2d, v12.2d, v9.2d
-	FMOVQ 64(R12), F14
-	WORD $0x4e6bcd8e // fmla v14.2d, v12.2d, v11.2d
-	FMOVQ 80(R12), F12
-	WORD $0x4e69cdac // fmla v12.2d, v13.2d, v9.2d
-	FMOVQ 80(R12), F13
-	WORD $0x4e6bcdcd // fmla v13.2d, v14.2d, v11.2d
-	FMOVQ 96(R12), F14
-	WORD $0x4e69cd8e // fmla v14.2d, v12.2d, v9.2d
-	FMOVQ 96(R12), F12
-	WORD $0x4e6bcdac // fmla v12.2d, v13.2d, v11.2d
-	FMOVQ 112(R12), F13
-	WORD $0x4e69cdcd // fmla v13.2d, v14.2d, v9.2d
-	FMOVQ 112(R12), F14
-	WORD $0x4e6bcd8e // fmla v14.2d, v12.2d, v11.2d
-	FMOVQ 128(R12), F12
-	WORD $0x4e69cdac // fmla v12.2d, v13.2d, v9.2d
-	FMOVQ 128(R12), F9
-	WORD $0x4e6bcdc9 // fmla v9.2d, v14.2d, v11.2d
-	FMOVQ 144(R12), F11
-	WORD $0x4e2b1d4a // and v10.16b, v10.16b, v11.16b
-	WORD $0x4e8a294a // trn1 v10.4s, v10.4s, v10.4s
-	FMOVQ 160(R12), F13
-	WORD $0x4ead9d4a // mul v10.4s, v10.4s, v13.4s
-	FMOVQ 176(R12), F14
-	WORD $0x4eae1d4a // orr v10.16b, v10.16b, v14.16b
-	ADD $192, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V10.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V15.B16
-	FMOVQ 256(R12), F16
-	WORD $0x6e301d4a // eor v10.16b, v10.16b, v16.16b
-	ADD $272, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V10.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V10.B16
-	WORD $0x4eaa1dea // orr v10.16b, v15.16b, v10.16b
-	WORD $0x4e2b1d08 // and v8.16b, v8.16b, v11.16b
-	WORD $0x4e882908 // trn1 v8.4s, v8.4s, v8.4s
-	WORD $0x4ead9d08 // mul v8.4s, v8.4s, v13.4s
-	WORD $0x4eae1d08 // orr v8.16b, v8.16b, v14.16b
-	ADD $192, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V8.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V11.B16
-	WORD $0x6e301d08 // eor v8.16b, v8.16b, v16.16b
-	ADD $272, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V8.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V8.B16
-	WORD $0x4ea81d68 // orr v8.16b, v11.16b, v8.16b
-	WORD $0x4e6cccaa // fmla v10.2d, v5.2d, v12.2d
-	WORD $0x4e69ccc8 // fmla v8.2d, v6.2d, v9.2d
-	FMOVQ 336(R12), F5
-	WORD $0x6ea51c8a // bit v10.16b, v4.16b, v5.16b
-	WORD $0x6ea51c68 // bit v8.16b, v3.16b, v5.16b
-	WORD $0x4e881946 // uzp1 v6.4s, v10.4s, v8.4s
-	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
-	FMOVD F28, R15
-	FMOVQ 368(R12), F9
-	CBNZ R15, rare4
+	fcvtl_2d(4,3)
+	fcvtl2_2d(3,3)
+	fabs_2d(5,4)
+	fabs_2d(6,3)
+	FMOVQ 16(R12),F7
+	fcmgt_2d(8,7,5)
+	bsl_16b(8,5,7)
+	fcmgt_2d(9,7,6)
+	bit_16b(7,6,9)
+	FMOVQ 0(R12),F9
+	FMOVQ 32(R12),F10
+	fmla_2d(10,8,9)
+	FMOVQ 32(R12),F8
+	fmla_2d(8,7,9)
+	FMOVQ 32(R12),F7
+	fsub_2d(11,10,7)
+	fsub_2d(12,8,7)
+	fneg_2d(13,11)
+	fneg_2d(14,12)
+	fmla_2d(13,5,9)
+	fmla_2d(14,6,9)
+	VMOV V9.B16,V15.B16
+	fmla_2d(15,5,11)
+	fmla_2d(9,6,12)
+	fdiv_2d(5,13,15)
+	fdiv_2d(6,14,9)
+	fmul_2d(9,5,5)
+	fmul_2d(11,6,6)
+	FMOVQ 48(R12),F12
+	FMOVQ 64(R12),F13
+	fmla_2d(13,12,9)
+	FMOVQ 64(R12),F14
+	fmla_2d(14,12,11)
+	FMOVQ 80(R12),F12
+	fmla_2d(12,13,9)
+	FMOVQ 80(R12),F13
+	fmla_2d(13,14,11)
+	FMOVQ 96(R12),F14
+	fmla_2d(14,12,9)
+	FMOVQ 96(R12),F12
+	fmla_2d(12,13,11)
+	FMOVQ 112(R12),F13
+	fmla_2d(13,14,9)
+	FMOVQ 112(R12),F14
+	fmla_2d(14,12,11)
+	FMOVQ 128(R12),F12
+	fmla_2d(12,13,9)
+	FMOVQ 128(R12),F9
+	fmla_2d(9,14,11)
+	FMOVQ 144(R12),F11
+	and_16b(10,10,11)
+	trn1_4s(10,10,10)
+	FMOVQ 160(R12),F13
+	mul_4s(10,10,13)
+	FMOVQ 176(R12),F14
+	orr_16b(10,10,14)
+	ADD $192,R12,R13
+	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+	VTBL V10.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V15.B16
+	FMOVQ 256(R12),F16
+	eor_16b(10,10,16)
+	ADD $272,R12,R13
+	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+	VTBL V10.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V10.B16
+	orr_16b(10,15,10)
+	and_16b(8,8,11)
+	trn1_4s(8,8,8)
+	mul_4s(8,8,13)
+	orr_16b(8,8,14)
+	ADD $192,R12,R13
+	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+	VTBL V8.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V11.B16
+	eor_16b(8,8,16)
+	ADD $272,R12,R13
+	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+	VTBL V8.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V8.B16
+	orr_16b(8,11,8)
+	fmla_2d(10,5,12)
+	fmla_2d(8,6,9)
+	FMOVQ 336(R12),F5
+	bit_16b(10,4,5)
+	bit_16b(8,3,5)
+	uzp1_4s(6,10,8)
+	umaxp_4s(28,2,2)
+	FMOVD F28,R15
+	FMOVQ 368(R12),F9
+	CBNZ R15,rare4
 usual5:
-	FMOVQ 352(R12), F1
-	WORD $0x4ea184c1 // add v1.4s, v6.4s, v1.4s
-	WORD $0x4ea98c21 // cmtst v1.4s, v1.4s, v9.4s
-	WORD $0x6e205826 // mvn v6.16b, v1.16b
-	WORD $0x0e616949 // fcvtn v9.2s, v10.2d
-	WORD $0x4e616909 // fcvtn2 v9.4s, v8.2d
-	WORD $0x6ea6a4dc // umaxp v28.4s, v6.4s, v6.4s
-	FMOVD F28, R15
-	CBNZ R15, rare6
+	FMOVQ 352(R12),F1
+	add_4s(1,6,1)
+	cmtst_4s(1,1,9)
+	mvn_16b(6,1)
+	fcvtn_2s(9,10)
+	fcvtn2_4s(9,8)
+	umaxp_4s(28,6,6)
+	FMOVD F28,R15
+	CBNZ R15,rare6
 usual7:
-	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
-	FMOVD F28, R15
-	CBNZ R15, rare8
+	umaxp_4s(28,2,2)
+	FMOVD F28,R15
+	CBNZ R15,rare8
 usual9:
-	FMOVQ F9, 0(R4)
-	ADD $16, R4, R4
-	ADD $16, R5, R5
-	SUB $4, R0, R0
-	CMP $1, R0
+	FMOVQ F9,0(R4)
+	ADD $16,R4,R4
+	ADD $16,R5,R5
+	SUB $4,R0,R0
+	CMP $1,R0
 	BLT finish
-	CMP $4, R0
+	CMP $4,R0
 	BLT tail
-	SUB $1, R1, R1
-	CMP $0, R1
+	SUB $1,R1,R1
+	CMP $0,R1
 	BGE single
 	B blocks
 finish:
-	CMP $0, R0
+	CMP $0,R0
 	BGE done
-	MOVD 0(R3), R4
-	ADD $4, R0, R2
+	MOVD 0(R3),R4
+	ADD $4,R0,R2
 copy10:
-	SUB $1, R2, R2
-	ADD R2<<2, R3, R13
-	FMOVS 16(R13), F0
-	ADD R2<<2, R4, R13
-	FMOVS F0, 0(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<2,R3,R13
+	FMOVS 16(R13),F0
+	ADD R2<<2,R4,R13
+	FMOVS F0,0(R13)
+	CMP $1,R2
 	BGE copy10
 done:
 	RET
 rare2:
-	MOVZ $2, R1
-	FMOVQ 416(R12), F3
-	WORD $0x6ea3e404 // fcmgt v4.4s, v0.4s, v3.4s
-	WORD $0x6ea41c03 // bit v3.16b, v0.16b, v4.16b
-	FMOVQ 432(R12), F4
-	WORD $0x6ea3e485 // fcmgt v5.4s, v4.4s, v3.4s
-	WORD $0x6ea51c64 // bit v4.16b, v3.16b, v5.16b
-	VMOV V4.B16, V3.B16
+	MOVZ $2,R1
+	FMOVQ 416(R12),F3
+	fcmgt_4s(4,0,3)
+	bit_16b(3,0,4)
+	FMOVQ 432(R12),F4
+	fcmgt_4s(5,4,3)
+	bit_16b(4,3,5)
+	VMOV V4.B16,V3.B16
 	B usual3
 rare4:
-	MOVZ $2, R1
-	FMOVQ 368(R12), F9
-	FMOVQ 448(R12), F11
-	WORD $0x6e6b1d21 // bsl v1.16b, v9.16b, v11.16b
-	VMOV V1.B16, V9.B16
+	MOVZ $2,R1
+	FMOVQ 368(R12),F9
+	FMOVQ 448(R12),F11
+	bsl_16b(1,9,11)
+	VMOV V1.B16,V9.B16
 	B usual5
 rare6:
-	MOVZ $2, R1
-	FMOVQ 464(R12), F6
-	VMOV V7.B16, V11.B16
-	WORD $0x4e66cd4b // fmla v11.2d, v10.2d, v6.2d
-	VMOV V7.B16, V12.B16
-	WORD $0x4e66cd0c // fmla v12.2d, v8.2d, v6.2d
-	WORD $0x4ee7d56d // fsub v13.2d, v11.2d, v7.2d
-	WORD $0x4ee7d58e // fsub v14.2d, v12.2d, v7.2d
-	WORD $0x4f7f556b // shl v11.2d, v11.2d, #63
-	WORD $0x4f7f558c // shl v12.2d, v12.2d, #63
-	WORD $0x6e66dd4f // fmul v15.2d, v10.2d, v6.2d
-	WORD $0x6e66dd10 // fmul v16.2d, v8.2d, v6.2d
-	WORD $0x6ee0f9f1 // fneg v17.2d, v15.2d
-	WORD $0x6ee0fa12 // fneg v18.2d, v16.2d
-	WORD $0x4e66cd51 // fmla v17.2d, v10.2d, v6.2d
-	WORD $0x4e66cd12 // fmla v18.2d, v8.2d, v6.2d
-	WORD $0x6ee0f9ad // fneg v13.2d, v13.2d
-	WORD $0x6ee0f9ce // fneg v14.2d, v14.2d
-	WORD $0x4e6dd5f3 // fadd v19.2d, v15.2d, v13.2d
-	WORD $0x4e6ed614 // fadd v20.2d, v16.2d, v14.2d
-	WORD $0x4eefd675 // fsub v21.2d, v19.2d, v15.2d
-	WORD $0x4ef0d696 // fsub v22.2d, v20.2d, v16.2d
-	WORD $0x4ef5d677 // fsub v23.2d, v19.2d, v21.2d
-	WORD $0x4ef6d698 // fsub v24.2d, v20.2d, v22.2d
-	WORD $0x4ef7d5f7 // fsub v23.2d, v15.2d, v23.2d
-	WORD $0x4ef8d618 // fsub v24.2d, v16.2d, v24.2d
-	WORD $0x4ef5d5ad // fsub v13.2d, v13.2d, v21.2d
-	WORD $0x4ef6d5ce // fsub v14.2d, v14.2d, v22.2d
-	WORD $0x4e6dd6ed // fadd v13.2d, v23.2d, v13.2d
-	WORD $0x4e6ed70e // fadd v14.2d, v24.2d, v14.2d
-	FMOVQ 480(R12), F21
-	WORD $0x6e75dd56 // fmul v22.2d, v10.2d, v21.2d
-	WORD $0x6e75dd15 // fmul v21.2d, v8.2d, v21.2d
-	WORD $0x4e76d637 // fadd v23.2d, v17.2d, v22.2d
-	WORD $0x4e75d658 // fadd v24.2d, v18.2d, v21.2d
-	WORD $0x4ef1d6f9 // fsub v25.2d, v23.2d, v17.2d
-	WORD $0x4ef2d71a // fsub v26.2d, v24.2d, v18.2d
-	WORD $0x4ef9d6fb // fsub v27.2d, v23.2d, v25.2d
-	WORD $0x4efad707 // fsub v7.2d, v24.2d, v26.2d
-	WORD $0x4efbd631 // fsub v17.2d, v17.2d, v27.2d
-	WORD $0x4ee7d647 // fsub v7.2d, v18.2d, v7.2d
-	WORD $0x4ef9d6d2 // fsub v18.2d, v22.2d, v25.2d
-	WORD $0x4efad6b5 // fsub v21.2d, v21.2d, v26.2d
-	WORD $0x4e72d631 // fadd v17.2d, v17.2d, v18.2d
-	WORD $0x4e75d4e7 // fadd v7.2d, v7.2d, v21.2d
-	WORD $0x4e77d672 // fadd v18.2d, v19.2d, v23.2d
-	WORD $0x4e78d695 // fadd v21.2d, v20.2d, v24.2d
-	WORD $0x4ef3d656 // fsub v22.2d, v18.2d, v19.2d
-	WORD $0x4ef4d6b9 // fsub v25.2d, v21.2d, v20.2d
-	WORD $0x4ef6d65a // fsub v26.2d, v18.2d, v22.2d
-	WORD $0x4ef9d6bb // fsub v27.2d, v21.2d, v25.2d
-	WORD $0x4efad673 // fsub v19.2d, v19.2d, v26.2d
-	WORD $0x4efbd694 // fsub v20.2d, v20.2d, v27.2d
-	WORD $0x4ef6d6f6 // fsub v22.2d, v23.2d, v22.2d
-	WORD $0x4ef9d719 // fsub v25.2d, v24.2d, v25.2d
-	WORD $0x4e76d673 // fadd v19.2d, v19.2d, v22.2d
-	WORD $0x4e79d694 // fadd v20.2d, v20.2d, v25.2d
-	WORD $0x4e71d5ad // fadd v13.2d, v13.2d, v17.2d
-	WORD $0x4e67d5ce // fadd v14.2d, v14.2d, v7.2d
-	WORD $0x4e6dd66d // fadd v13.2d, v19.2d, v13.2d
-	WORD $0x4e6ed68e // fadd v14.2d, v20.2d, v14.2d
-	WORD $0x4e6dd653 // fadd v19.2d, v18.2d, v13.2d
-	WORD $0x4e6ed6b4 // fadd v20.2d, v21.2d, v14.2d
-	WORD $0x4ef3d652 // fsub v18.2d, v18.2d, v19.2d
-	WORD $0x4ef4d6b5 // fsub v21.2d, v21.2d, v20.2d
-	WORD $0x4e6dd64d // fadd v13.2d, v18.2d, v13.2d
-	WORD $0x4e6ed6ae // fadd v14.2d, v21.2d, v14.2d
-	WORD $0x6e73de72 // fmul v18.2d, v19.2d, v19.2d
-	WORD $0x6e74de95 // fmul v21.2d, v20.2d, v20.2d
-	WORD $0x6ee0fa56 // fneg v22.2d, v18.2d
-	WORD $0x6ee0fab9 // fneg v25.2d, v21.2d
-	WORD $0x4e73ce76 // fmla v22.2d, v19.2d, v19.2d
-	WORD $0x4e74ce99 // fmla v25.2d, v20.2d, v20.2d
-	WORD $0x4e73cdb6 // fmla v22.2d, v13.2d, v19.2d
-	WORD $0x4e74cdd9 // fmla v25.2d, v14.2d, v20.2d
-	WORD $0x4e6dce76 // fmla v22.2d, v19.2d, v13.2d
-	WORD $0x4e6ece99 // fmla v25.2d, v20.2d, v14.2d
-	WORD $0x6e72de5a // fmul v26.2d, v18.2d, v18.2d
-	WORD $0x6e75debb // fmul v27.2d, v21.2d, v21.2d
-	FMOVQ F0, 48(R3)
-	FMOVQ 496(R12), F0
-	FMOVQ F2, 64(R3)
-	FMOVQ 512(R12), F2
-	WORD $0x4e72cc02 // fmla v2.2d, v0.2d, v18.2d
-	FMOVQ F1, 80(R3)
-	FMOVQ 512(R12), F1
-	WORD $0x4e75cc01 // fmla v1.2d, v0.2d, v21.2d
-	FMOVQ 528(R12), F0
-	WORD $0x4e7acc02 // fmla v2.2d, v0.2d, v26.2d
-	WORD $0x4e7bcc01 // fmla v1.2d, v0.2d, v27.2d
-	FMOVQ 544(R12), F0
-	FMOVQ F9, 96(R3)
-	FMOVQ 560(R12), F9
-	WORD $0x4e72cc09 // fmla v9.2d, v0.2d, v18.2d
-	FMOVQ 560(R12), F6
-	WORD $0x4e75cc06 // fmla v6.2d, v0.2d, v21.2d
-	WORD $0x4e7acc49 // fmla v9.2d, v2.2d, v26.2d
-	WORD $0x4e7bcc26 // fmla v6.2d, v1.2d, v27.2d
-	FMOVQ 576(R12), F1
-	FMOVQ 592(R12), F2
-	WORD $0x4e72cc22 // fmla v2.2d, v1.2d, v18.2d
-	FMOVQ 592(R12), F0
-	WORD $0x4e75cc20 // fmla v0.2d, v1.2d, v21.2d
-	WORD $0x4e7acd22 // fmla v2.2d, v9.2d, v26.2d
-	WORD $0x4e7bccc0 // fmla v0.2d, v6.2d, v27.2d
-	FMOVQ 608(R12), F6
-	WORD $0x4e72cc46 // fmla v6.2d, v2.2d, v18.2d
-	FMOVQ 608(R12), F2
-	WORD $0x4e75cc02 // fmla v2.2d, v0.2d, v21.2d
-	FMOVQ 624(R12), F0
-	WORD $0x4e72ccc0 // fmla v0.2d, v6.2d, v18.2d
-	FMOVQ 624(R12), F9
-	WORD $0x4e75cc49 // fmla v9.2d, v2.2d, v21.2d
-	FMOVQ 624(R12), F26
-	WORD $0x4ee0d75b // fsub v27.2d, v26.2d, v0.2d
-	WORD $0x4ee9d741 // fsub v1.2d, v26.2d, v9.2d
-	WORD $0x4e72ccdb // fmla v27.2d, v6.2d, v18.2d
-	WORD $0x4e75cc41 // fmla v1.2d, v2.2d, v21.2d
-	FMOVQ 640(R12), F26
-	FMOVQ F3, 112(R3)
-	FMOVQ 656(R12), F3
-	WORD $0x4e72cf43 // fmla v3.2d, v26.2d, v18.2d
-	FMOVQ F4, 128(R3)
-	FMOVQ 656(R12), F4
-	WORD $0x4e75cf44 // fmla v4.2d, v26.2d, v21.2d
-	WORD $0x4e63d763 // fadd v3.2d, v27.2d, v3.2d
-	WORD $0x4e64d421 // fadd v1.2d, v1.2d, v4.2d
-	WORD $0x4e76ccc3 // fmla v3.2d, v6.2d, v22.2d
-	WORD $0x4e79cc41 // fmla v1.2d, v2.2d, v25.2d
-	FMOVQ 672(R12), F2
-	WORD $0x4e72cc02 // fmla v2.2d, v0.2d, v18.2d
-	FMOVQ 672(R12), F4
-	WORD $0x4e75cd24 // fmla v4.2d, v9.2d, v21.2d
-	FMOVQ 672(R12), F6
-	WORD $0x4ee2d4db // fsub v27.2d, v6.2d, v2.2d
-	WORD $0x4ee4d4da // fsub v26.2d, v6.2d, v4.2d
-	WORD $0x4e72cc1b // fmla v27.2d, v0.2d, v18.2d
-	WORD $0x4e75cd3a // fmla v26.2d, v9.2d, v21.2d
-	FMOVQ 688(R12), F6
-	WORD $0x4e72cc66 // fmla v6.2d, v3.2d, v18.2d
-	FMOVQ 688(R12), F3
-	WORD $0x4e75cc23 // fmla v3.2d, v1.2d, v21.2d
-	WORD $0x4e66d761 // fadd v1.2d, v27.2d, v6.2d
-	WORD $0x4e63d743 // fadd v3.2d, v26.2d, v3.2d
-	WORD $0x4e76cc01 // fmla v1.2d, v0.2d, v22.2d
-	WORD $0x4e79cd23 // fmla v3.2d, v9.2d, v25.2d
-	FMOVQ 704(R12), F0
-	WORD $0x4e72cc40 // fmla v0.2d, v2.2d, v18.2d
-	FMOVQ 704(R12), F6
-	WORD $0x4e75cc86 // fmla v6.2d, v4.2d, v21.2d
-	FMOVQ 704(R12), F9
-	WORD $0x4ee0d53a // fsub v26.2d, v9.2d, v0.2d
-	WORD $0x4ee6d53b // fsub v27.2d, v9.2d, v6.2d
-	WORD $0x4e72cc5a // fmla v26.2d, v2.2d, v18.2d
-	WORD $0x4e75cc9b // fmla v27.2d, v4.2d, v21.2d
-	FMOVQ 720(R12), F9
-	WORD $0x4e72cc29 // fmla v9.2d, v1.2d, v18.2d
-	FMOVQ 720(R12), F1
-	WORD $0x4e75cc61 // fmla v1.2d, v3.2d, v21.2d
-	WORD $0x4e69d743 // fadd v3.2d, v26.2d, v9.2d
-	WORD $0x4e61d761 // fadd v1.2d, v27.2d, v1.2d
-	WORD $0x4e76cc43 // fmla v3.2d, v2.2d, v22.2d
-	WORD $0x4e79cc81 // fmla v1.2d, v4.2d, v25.2d
-	FMOVQ 736(R12), F2
-	WORD $0x4e72cc02 // fmla v2.2d, v0.2d, v18.2d
-	FMOVQ 736(R12), F4
-	WORD $0x4e75ccc4 // fmla v4.2d, v6.2d, v21.2d
-	FMOVQ 736(R12), F9
-	WORD $0x4ee2d53a // fsub v26.2d, v9.2d, v2.2d
-	WORD $0x4ee4d53b // fsub v27.2d, v9.2d, v4.2d
-	WORD $0x4e72cc1a // fmla v26.2d, v0.2d, v18.2d
-	WORD $0x4e75ccdb // fmla v27.2d, v6.2d, v21.2d
-	FMOVQ 752(R12), F9
-	WORD $0x4e72cc69 // fmla v9.2d, v3.2d, v18.2d
-	FMOVQ 752(R12), F3
-	WORD $0x4e75cc23 // fmla v3.2d, v1.2d, v21.2d
-	WORD $0x4e69d741 // fadd v1.2d, v26.2d, v9.2d
-	WORD $0x4e63d763 // fadd v3.2d, v27.2d, v3.2d
-	WORD $0x4e76cc01 // fmla v1.2d, v0.2d, v22.2d
-	WORD $0x4e79ccc3 // fmla v3.2d, v6.2d, v25.2d
-	FMOVQ 768(R12), F0
-	WORD $0x4e72cc40 // fmla v0.2d, v2.2d, v18.2d
-	FMOVQ 768(R12), F6
-	WORD $0x4e75cc86 // fmla v6.2d, v4.2d, v21.2d
-	FMOVQ 768(R12), F9
-	WORD $0x4ee0d53a // fsub v26.2d, v9.2d, v0.2d
-	WORD $0x4ee6d53b // fsub v27.2d, v9.2d, v6.2d
-	WORD $0x4e72cc5a // fmla v26.2d, v2.2d, v18.2d
-	WORD $0x4e75cc9b // fmla v27.2d, v4.2d, v21.2d
-	FMOVQ 784(R12), F9
-	WORD $0x4e72cc29 // fmla v9.2d, v1.2d, v18.2d
-	FMOVQ 784(R12), F1
-	WORD $0x4e75cc61 // fmla v1.2d, v3.2d, v21.2d
-	WORD $0x4e69d743 // fadd v3.2d, v26.2d, v9.2d
-	WORD $0x4e61d761 // fadd v1.2d, v27.2d, v1.2d
-	WORD $0x4e76cc43 // fmla v3.2d, v2.2d, v22.2d
-	WORD $0x4e79cc81 // fmla v1.2d, v4.2d, v25.2d
-	WORD $0x6e73dc02 // fmul v2.2d, v0.2d, v19.2d
-	WORD $0x6e74dcc4 // fmul v4.2d, v6.2d, v20.2d
-	WORD $0x6ee0f849 // fneg v9.2d, v2.2d
-	WORD $0x6ee0f892 // fneg v18.2d, v4.2d
-	WORD $0x4e73cc09 // fmla v9.2d, v0.2d, v19.2d
-	WORD $0x4e74ccd2 // fmla v18.2d, v6.2d, v20.2d
-	WORD $0x4e73cc69 // fmla v9.2d, v3.2d, v19.2d
-	WORD $0x4e74cc32 // fmla v18.2d, v1.2d, v20.2d
-	WORD $0x4e6dcc09 // fmla v9.2d, v0.2d, v13.2d
-	WORD $0x4e6eccd2 // fmla v18.2d, v6.2d, v14.2d
-	FMOVQ 800(R12), F0
-	WORD $0x6ee51c0b // bif v11.16b, v0.16b, v5.16b
-	WORD $0x6ee51c0c // bif v12.16b, v0.16b, v5.16b
-	WORD $0x6e6bdc41 // fmul v1.2d, v2.2d, v11.2d
-	WORD $0x6e6cdc82 // fmul v2.2d, v4.2d, v12.2d
-	WORD $0x6e6bdd23 // fmul v3.2d, v9.2d, v11.2d
-	WORD $0x6e6cde44 // fmul v4.2d, v18.2d, v12.2d
-	FMOVQ 464(R12), F6
-	FMOVQ 816(R12), F9
-	WORD $0x4e66cd49 // fmla v9.2d, v10.2d, v6.2d
-	FMOVQ 816(R12), F11
-	WORD $0x4e66cd0b // fmla v11.2d, v8.2d, v6.2d
-	FMOVQ 32(R12), F6
-	WORD $0x4e66d529 // fadd v9.2d, v9.2d, v6.2d
-	WORD $0x4e66d56b // fadd v11.2d, v11.2d, v6.2d
-	WORD $0x4ee6d52c // fsub v12.2d, v9.2d, v6.2d
-	WORD $0x4ee6d566 // fsub v6.2d, v11.2d, v6.2d
-	FMOVQ 816(R12), F13
-	WORD $0x4eedd58c // fsub v12.2d, v12.2d, v13.2d
-	WORD $0x4eedd4c6 // fsub v6.2d, v6.2d, v13.2d
-	WORD $0x4f7f5529 // shl v9.2d, v9.2d, #63
-	WORD $0x4f7f556b // shl v11.2d, v11.2d, #63
-	WORD $0x6ee0f98c // fneg v12.2d, v12.2d
-	WORD $0x6ee0f8c6 // fneg v6.2d, v6.2d
-	WORD $0x4e6cd5ed // fadd v13.2d, v15.2d, v12.2d
-	WORD $0x4e66d60e // fadd v14.2d, v16.2d, v6.2d
-	WORD $0x4eefd5b2 // fsub v18.2d, v13.2d, v15.2d
-	WORD $0x4ef0d5d3 // fsub v19.2d, v14.2d, v16.2d
-	WORD $0x4ef2d5b4 // fsub v20.2d, v13.2d, v18.2d
-	WORD $0x4ef3d5d5 // fsub v21.2d, v14.2d, v19.2d
-	WORD $0x4ef4d5ef // fsub v15.2d, v15.2d, v20.2d
-	WORD $0x4ef5d610 // fsub v16.2d, v16.2d, v21.2d
-	WORD $0x4ef2d58c // fsub v12.2d, v12.2d, v18.2d
-	WORD $0x4ef3d4c6 // fsub v6.2d, v6.2d, v19.2d
-	WORD $0x4e6cd5ec // fadd v12.2d, v15.2d, v12.2d
-	WORD $0x4e66d606 // fadd v6.2d, v16.2d, v6.2d
-	WORD $0x4e77d5af // fadd v15.2d, v13.2d, v23.2d
-	WORD $0x4e78d5d0 // fadd v16.2d, v14.2d, v24.2d
-	WORD $0x4eedd5f2 // fsub v18.2d, v15.2d, v13.2d
-	WORD $0x4eeed613 // fsub v19.2d, v16.2d, v14.2d
-	WORD $0x4ef2d5f4 // fsub v20.2d, v15.2d, v18.2d
-	WORD $0x4ef3d615 // fsub v21.2d, v16.2d, v19.2d
-	WORD $0x4ef4d5ad // fsub v13.2d, v13.2d, v20.2d
-	WORD $0x4ef5d5ce // fsub v14.2d, v14.2d, v21.2d
-	WORD $0x4ef2d6f2 // fsub v18.2d, v23.2d, v18.2d
-	WORD $0x4ef3d713 // fsub v19.2d, v24.2d, v19.2d
-	WORD $0x4e72d5ad // fadd v13.2d, v13.2d, v18.2d
-	WORD $0x4e73d5ce // fadd v14.2d, v14.2d, v19.2d
-	WORD $0x4e71d58c // fadd v12.2d, v12.2d, v17.2d
-	WORD $0x4e67d4c6 // fadd v6.2d, v6.2d, v7.2d
-	WORD $0x4e6cd5a7 // fadd v7.2d, v13.2d, v12.2d
-	WORD $0x4e66d5c6 // fadd v6.2d, v14.2d, v6.2d
-	WORD $0x4e67d5ec // fadd v12.2d, v15.2d, v7.2d
-	WORD $0x4e66d60d // fadd v13.2d, v16.2d, v6.2d
-	WORD $0x4eecd5ee // fsub v14.2d, v15.2d, v12.2d
-	WORD $0x4eedd60f // fsub v15.2d, v16.2d, v13.2d
-	WORD $0x4e67d5c7 // fadd v7.2d, v14.2d, v7.2d
-	WORD $0x4e66d5e6 // fadd v6.2d, v15.2d, v6.2d
-	WORD $0x6e6cdd8e // fmul v14.2d, v12.2d, v12.2d
-	WORD $0x6e6dddaf // fmul v15.2d, v13.2d, v13.2d
-	WORD $0x6ee0f9d0 // fneg v16.2d, v14.2d
-	WORD $0x6ee0f9f1 // fneg v17.2d, v15.2d
-	WORD $0x4e6ccd90 // fmla v16.2d, v12.2d, v12.2d
-	WORD $0x4e6dcdb1 // fmla v17.2d, v13.2d, v13.2d
-	WORD $0x4e6cccf0 // fmla v16.2d, v7.2d, v12.2d
-	WORD $0x4e6dccd1 // fmla v17.2d, v6.2d, v13.2d
-	WORD $0x4e67cd90 // fmla v16.2d, v12.2d, v7.2d
-	WORD $0x4e66cdb1 // fmla v17.2d, v13.2d, v6.2d
-	WORD $0x6e6eddd2 // fmul v18.2d, v14.2d, v14.2d
-	WORD $0x6e6fddf3 // fmul v19.2d, v15.2d, v15.2d
-	FMOVQ 496(R12), F20
-	FMOVQ 512(R12), F21
-	WORD $0x4e6ece95 // fmla v21.2d, v20.2d, v14.2d
-	FMOVQ 512(R12), F22
-	WORD $0x4e6fce96 // fmla v22.2d, v20.2d, v15.2d
-	FMOVQ 528(R12), F20
-	WORD $0x4e72ce95 // fmla v21.2d, v20.2d, v18.2d
-	WORD $0x4e73ce96 // fmla v22.2d, v20.2d, v19.2d
-	FMOVQ 544(R12), F20
-	FMOVQ 560(R12), F23
-	WORD $0x4e6ece97 // fmla v23.2d, v20.2d, v14.2d
-	FMOVQ 560(R12), F24
-	WORD $0x4e6fce98 // fmla v24.2d, v20.2d, v15.2d
-	WORD $0x4e72ceb7 // fmla v23.2d, v21.2d, v18.2d
-	WORD $0x4e73ced8 // fmla v24.2d, v22.2d, v19.2d
-	FMOVQ 576(R12), F20
-	FMOVQ 592(R12), F21
-	WORD $0x4e6ece95 // fmla v21.2d, v20.2d, v14.2d
-	FMOVQ 592(R12), F22
-	WORD $0x4e6fce96 // fmla v22.2d, v20.2d, v15.2d
-	WORD $0x4e72cef5 // fmla v21.2d, v23.2d, v18.2d
-	WORD $0x4e73cf16 // fmla v22.2d, v24.2d, v19.2d
-	FMOVQ 608(R12), F18
-	WORD $0x4e6eceb2 // fmla v18.2d, v21.2d, v14.2d
-	FMOVQ 608(R12), F19
-	WORD $0x4e6fced3 // fmla v19.2d, v22.2d, v15.2d
-	FMOVQ 624(R12), F20
-	WORD $0x4e6ece54 // fmla v20.2d, v18.2d, v14.2d
-	FMOVQ 624(R12), F21
-	WORD $0x4e6fce75 // fmla v21.2d, v19.2d, v15.2d
-	FMOVQ 624(R12), F22
-	WORD $0x4ef4d6d7 // fsub v23.2d, v22.2d, v20.2d
-	WORD $0x4ef5d6d6 // fsub v22.2d, v22.2d, v21.2d
-	WORD $0x4e6ece57 // fmla v23.2d, v18.2d, v14.2d
-	WORD $0x4e6fce76 // fmla v22.2d, v19.2d, v15.2d
-	FMOVQ 640(R12), F24
-	FMOVQ 656(R12), F25
-	WORD $0x4e6ecf19 // fmla v25.2d, v24.2d, v14.2d
-	FMOVQ 656(R12), F26
-	WORD $0x4e6fcf1a // fmla v26.2d, v24.2d, v15.2d
-	WORD $0x4e79d6f7 // fadd v23.2d, v23.2d, v25.2d
-	WORD $0x4e7ad6d6 // fadd v22.2d, v22.2d, v26.2d
-	WORD $0x4e70ce57 // fmla v23.2d, v18.2d, v16.2d
-	WORD $0x4e71ce76 // fmla v22.2d, v19.2d, v17.2d
-	FMOVQ 672(R12), F18
-	WORD $0x4e6ece92 // fmla v18.2d, v20.2d, v14.2d
-	FMOVQ 672(R12), F19
-	WORD $0x4e6fceb3 // fmla v19.2d, v21.2d, v15.2d
-	FMOVQ 672(R12), F25
-	WORD $0x4ef2d73a // fsub v26.2d, v25.2d, v18.2d
-	WORD $0x4ef3d739 // fsub v25.2d, v25.2d, v19.2d
-	WORD $0x4e6ece9a // fmla v26.2d, v20.2d, v14.2d
-	WORD $0x4e6fceb9 // fmla v25.2d, v21.2d, v15.2d
-	FMOVQ 688(R12), F27
-	WORD $0x4e6ecefb // fmla v27.2d, v23.2d, v14.2d
-	FMOVQ 688(R12), F23
-	WORD $0x4e6fced7 // fmla v23.2d, v22.2d, v15.2d
-	WORD $0x4e7bd756 // fadd v22.2d, v26.2d, v27.2d
-	WORD $0x4e77d737 // fadd v23.2d, v25.2d, v23.2d
-	WORD $0x4e70ce96 // fmla v22.2d, v20.2d, v16.2d
-	WORD $0x4e71ceb7 // fmla v23.2d, v21.2d, v17.2d
-	FMOVQ 704(R12), F20
-	WORD $0x4e6ece54 // fmla v20.2d, v18.2d, v14.2d
-	FMOVQ 704(R12), F21
-	WORD $0x4e6fce75 // fmla v21.2d, v19.2d, v15.2d
-	FMOVQ 704(R12), F25
-	WORD $0x4ef4d73a // fsub v26.2d, v25.2d, v20.2d
-	WORD $0x4ef5d739 // fsub v25.2d, v25.2d, v21.2d
-	WORD $0x4e6ece5a // fmla v26.2d, v18.2d, v14.2d
-	WORD $0x4e6fce79 // fmla v25.2d, v19.2d, v15.2d
-	FMOVQ 720(R12), F27
-	WORD $0x4e6ecedb // fmla v27.2d, v22.2d, v14.2d
-	FMOVQ 720(R12), F22
-	WORD $0x4e6fcef6 // fmla v22.2d, v23.2d, v15.2d
-	WORD $0x4e7bd757 // fadd v23.2d, v26.2d, v27.2d
-	WORD $0x4e76d736 // fadd v22.2d, v25.2d, v22.2d
-	WORD $0x4e70ce57 // fmla v23.2d, v18.2d, v16.2d
-	WORD $0x4e71ce76 // fmla v22.2d, v19.2d, v17.2d
-	FMOVQ 736(R12), F18
-	WORD $0x4e6ece92 // fmla v18.2d, v20.2d, v14.2d
-	FMOVQ 736(R12), F19
-	WORD $0x4e6fceb3 // fmla v19.2d, v21.2d, v15.2d
-	FMOVQ 736(R12), F25
-	WORD $0x4ef2d73a // fsub v26.2d, v25.2d, v18.2d
-	WORD $0x4ef3d739 // fsub v25.2d, v25.2d, v19.2d
-	WORD $0x4e6ece9a // fmla v26.2d, v20.2d, v14.2d
-	WORD $0x4e6fceb9 // fmla v25.2d, v21.2d, v15.2d
-	FMOVQ 752(R12), F27
-	WORD $0x4e6ecefb // fmla v27.2d, v23.2d, v14.2d
-	FMOVQ 752(R12), F23
-	WORD $0x4e6fced7 // fmla v23.2d, v22.2d, v15.2d
-	WORD $0x4e7bd756 // fadd v22.2d, v26.2d, v27.2d
-	WORD $0x4e77d737 // fadd v23.2d, v25.2d, v23.2d
-	WORD $0x4e70ce96 // fmla v22.2d, v20.2d, v16.2d
-	WORD $0x4e71ceb7 // fmla v23.2d, v21.2d, v17.2d
-	FMOVQ 768(R12), F20
-	WORD $0x4e6ece54 // fmla v20.2d, v18.2d, v14.2d
-	FMOVQ 768(R12), F21
-	WORD $0x4e6fce75 // fmla v21.2d, v19.2d, v15.2d
-	FMOVQ 768(R12), F25
-	WORD $0x4ef4d73a // fsub v26.2d, v25.2d, v20.2d
-	WORD $0x4ef5d739 // fsub v25.2d, v25.2d, v21.2d
-	WORD $0x4e6ece5a // fmla v26.2d, v18.2d, v14.2d
-	WORD $0x4e6fce79 // fmla v25.2d, v19.2d, v15.2d
-	FMOVQ 784(R12), F27
-	WORD $0x4e6ecedb // fmla v27.2d, v22.2d, v14.2d
-	FMOVQ 784(R12), F14
-	WORD $0x4e6fceee // fmla v14.2d, v23.2d, v15.2d
-	WORD $0x4e7bd74f // fadd v15.2d, v26.2d, v27.2d
-	WORD $0x4e6ed72e // fadd v14.2d, v25.2d, v14.2d
-	WORD $0x4e70ce4f // fmla v15.2d, v18.2d, v16.2d
-	WORD $0x4e71ce6e // fmla v14.2d, v19.2d, v17.2d
-	WORD $0x6e6cde90 // fmul v16.2d, v20.2d, v12.2d
-	WORD $0x6e6ddeb1 // fmul v17.2d, v21.2d, v13.2d
-	WORD $0x6ee0fa12 // fneg v18.2d, v16.2d
-	WORD $0x6ee0fa33 // fneg v19.2d, v17.2d
-	WORD $0x4e6cce92 // fmla v18.2d, v20.2d, v12.2d
-	WORD $0x4e6dceb3 // fmla v19.2d, v21.2d, v13.2d
-	WORD $0x4e6ccdf2 // fmla v18.2d, v15.2d, v12.2d
-	WORD $0x4e6dcdd3 // fmla v19.2d, v14.2d, v13.2d
-	WORD $0x4e67ce92 // fmla v18.2d, v20.2d, v7.2d
-	WORD $0x4e66ceb3 // fmla v19.2d, v21.2d, v6.2d
-	WORD $0x6ee51c09 // bif v9.16b, v0.16b, v5.16b
-	WORD $0x6ee51c0b // bif v11.16b, v0.16b, v5.16b
-	WORD $0x6e69de06 // fmul v6.2d, v16.2d, v9.2d
-	WORD $0x6e6bde27 // fmul v7.2d, v17.2d, v11.2d
-	WORD $0x6e69de49 // fmul v9.2d, v18.2d, v9.2d
-	WORD $0x6e6bde6b // fmul v11.2d, v19.2d, v11.2d
-	FMOVQ 128(R3), F12
-	WORD $0x6e66dd8d // fmul v13.2d, v12.2d, v6.2d
-	FMOVQ 112(R3), F14
-	WORD $0x6e67ddcf // fmul v15.2d, v14.2d, v7.2d
-	WORD $0x6ee0f9b0 // fneg v16.2d, v13.2d
-	WORD $0x6ee0f9f1 // fneg v17.2d, v15.2d
-	WORD $0x4e66cd90 // fmla v16.2d, v12.2d, v6.2d
-	WORD $0x4e67cdd1 // fmla v17.2d, v14.2d, v7.2d
-	WORD $0x4e66cf10 // fmla v16.2d, v24.2d, v6.2d
-	WORD $0x4e67cf11 // fmla v17.2d, v24.2d, v7.2d
-	WORD $0x4e69cd90 // fmla v16.2d, v12.2d, v9.2d
-	WORD $0x4e6bcdd1 // fmla v17.2d, v14.2d, v11.2d
-	WORD $0x6e61dc09 // fmul v9.2d, v0.2d, v1.2d
-	WORD $0x6e62dc0b // fmul v11.2d, v0.2d, v2.2d
-	WORD $0x6ee0f932 // fneg v18.2d, v9.2d
-	WORD $0x6ee0f973 // fneg v19.2d, v11.2d
-	WORD $0x4e61cc12 // fmla v18.2d, v0.2d, v1.2d
-	WORD $0x4e62cc13 // fmla v19.2d, v0.2d, v2.2d
-	WORD $0x4e61cf12 // fmla v18.2d, v24.2d, v1.2d
-	WORD $0x4e62cf13 // fmla v19.2d, v24.2d, v2.2d
-	WORD $0x4e63cc12 // fmla v18.2d, v0.2d, v3.2d
-	WORD $0x4e64cc13 // fmla v19.2d, v0.2d, v4.2d
-	WORD $0x4ee9d5a3 // fsub v3.2d, v13.2d, v9.2d
-	WORD $0x4eebd5e4 // fsub v4.2d, v15.2d, v11.2d
-	WORD $0x4ef2d609 // fsub v9.2d, v16.2d, v18.2d
-	WORD $0x4ef3d62b // fsub v11.2d, v17.2d, v19.2d
-	WORD $0x4e69d463 // fadd v3.2d, v3.2d, v9.2d
-	WORD $0x4e6bd484 // fadd v4.2d, v4.2d, v11.2d
-	WORD $0x6e61dd81 // fmul v1.2d, v12.2d, v1.2d
-	WORD $0x6e62ddc2 // fmul v2.2d, v14.2d, v2.2d
-	WORD $0x4e66cc01 // fmla v1.2d, v0.2d, v6.2d
-	WORD $0x4e67cc02 // fmla v2.2d, v0.2d, v7.2d
-	WORD $0x6e61fc61 // fdiv v1.2d, v3.2d, v1.2d
-	WORD $0x6e62fc82 // fdiv v2.2d, v4.2d, v2.2d
-	WORD $0x4e61d543 // fadd v3.2d, v10.2d, v1.2d
-	WORD $0x4e62d504 // fadd v4.2d, v8.2d, v2.2d
-	WORD $0x4ee3d546 // fsub v6.2d, v10.2d, v3.2d
-	WORD $0x4ee4d507 // fsub v7.2d, v8.2d, v4.2d
-	WORD $0x4e61d4c1 // fadd v1.2d, v6.2d, v1.2d
-	WORD $0x4e62d4e2 // fadd v2.2d, v7.2d, v2.2d
-	VMOV V0.B16, V6.B16
-	WORD $0x6ea51c66 // bit v6.16b, v3.16b, v5.16b
-	WORD $0x6ea51c80 // bit v0.16b, v4.16b, v5.16b
-	WORD $0x6e66dc21 // fmul v1.2d, v1.2d, v6.2d
-	WORD $0x6e60dc40 // fmul v0.2d, v2.2d, v0.2d
-	WORD $0x6ef8e422 // fcmgt v2.2d, v1.2d, v24.2d
-	WORD $0x6ef8e405 // fcmgt v5.2d, v0.2d, v24.2d
-	WORD $0x6ee1e701 // fcmgt v1.2d, v24.2d, v1.2d
-	WORD $0x6ee0e700 // fcmgt v0.2d, v24.2d, v0.2d
-	FMOVQ 832(R12), F6
-	WORD $0x6ee68467 // sub v7.2d, v3.2d, v6.2d
-	WORD $0x6ee68488 // sub v8.2d, v4.2d, v6.2d
-	WORD $0x6ee11c67 // bif v7.16b, v3.16b, v1.16b
-	WORD $0x6ee01c88 // bif v8.16b, v4.16b, v0.16b
-	WORD $0x4ea11c41 // orr v1.16b, v2.16b, v1.16b
-	WORD $0x4ea01ca0 // orr v0.16b, v5.16b, v0.16b
-	WORD $0x4ea61ce2 // orr v2.16b, v7.16b, v6.16b
-	WORD $0x4ea61d05 // orr v5.16b, v8.16b, v6.16b
-	WORD $0x6ea11c43 // bit v3.16b, v2.16b, v1.16b
-	WORD $0x6ea01ca4 // bit v4.16b, v5.16b, v0.16b
-	WORD $0x0e616860 // fcvtn v0.2s, v3.2d
-	WORD $0x4e616880 // fcvtn2 v0.4s, v4.2d
-	FMOVQ 80(R3), F1
-	FMOVQ 96(R3), F2
-	WORD $0x6ea11c40 // bit v0.16b, v2.16b, v1.16b
-	VMOV V0.B16, V9.B16
-	FMOVQ 64(R3), F2
-	FMOVQ 48(R3), F0
+	MOVZ $2,R1
+	FMOVQ 464(R12),F6
+	VMOV V7.B16,V11.B16
+	fmla_2d(11,10,6)
+	VMOV V7.B16,V12.B16
+	fmla_2d(12,8,6)
+	fsub_2d(13,11,7)
+	fsub_2d(14,12,7)
+	shl_2d(11,11,63)
+	shl_2d(12,12,63)
+	fmul_2d(15,10,6)
+	fmul_2d(16,8,6)
+	fneg_2d(17,15)
+	fneg_2d(18,16)
+	fmla_2d(17,10,6)
+	fmla_2d(18,8,6)
+	fneg_2d(13,13)
+	fneg_2d(14,14)
+	fadd_2d(19,15,13)
+	fadd_2d(20,16,14)
+	fsub_2d(21,19,15)
+	fsub_2d(22,20,16)
+	fsub_2d(23,19,21)
+	fsub_2d(24,20,22)
+	fsub_2d(23,15,23)
+	fsub_2d(24,16,24)
+	fsub_2d(13,13,21)
+	fsub_2d(14,14,22)
+	fadd_2d(13,23,13)
+	fadd_2d(14,24,14)
+	FMOVQ 480(R12),F21
+	fmul_2d(22,10,21)
+	fmul_2d(21,8,21)
+	fadd_2d(23,17,22)
+	fadd_2d(24,18,21)
+	fsub_2d(25,23,17)
+	fsub_2d(26,24,18)
+	fsub_2d(27,23,25)
+	fsub_2d(7,24,26)
+	fsub_2d(17,17,27)
+	fsub_2d(7,18,7)
+	fsub_2d(18,22,25)
+	fsub_2d(21,21,26)
+	fadd_2d(17,17,18)
+	fadd_2d(7,7,21)
+	fadd_2d(18,19,23)
+	fadd_2d(21,20,24)
+	fsub_2d(22,18,19)
+	fsub_2d(25,21,20)
+	fsub_2d(26,18,22)
+	fsub_2d(27,21,25)
+	fsub_2d(19,19,26)
+	fsub_2d(20,20,27)
+	fsub_2d(22,23,22)
+	fsub_2d(25,24,25)
+	fadd_2d(19,19,22)
+	fadd_2d(20,20,25)
+	fadd_2d(13,13,17)
+	fadd_2d(14,14,7)
+	fadd_2d(13,19,13)
+	fadd_2d(14,20,14)
+	fadd_2d(19,18,13)
+	fadd_2d(20,21,14)
+	fsub_2d(18,18,19)
+	fsub_2d(21,21,20)
+	fadd_2d(13,18,13)
+	fadd_2d(14,21,14)
+	fmul_2d(18,19,19)
+	fmul_2d(21,20,20)
+	fneg_2d(22,18)
+	fneg_2d(25,21)
+	fmla_2d(22,19,19)
+	fmla_2d(25,20,20)
+	fmla_2d(22,13,19)
+	fmla_2d(25,14,20)
+	fmla_2d(22,19,13)
+	fmla_2d(25,20,14)
+	fmul_2d(26,18,18)
+	fmul_2d(27,21,21)
+	FMOVQ F0,48(R3)
+	FMOVQ 496(R12),F0
+	FMOVQ F2,64(R3)
+	FMOVQ 512(R12),F2
+	fmla_2d(2,0,18)
+	FMOVQ F1,80(R3)
+	FMOVQ 512(R12),F1
+	fmla_2d(1,0,21)
+	FMOVQ 528(R12),F0
+	fmla_2d(2,0,26)
+	fmla_2d(1,0,27)
+	FMOVQ 544(R12),F0
+	FMOVQ F9,96(R3)
+	FMOVQ 560(R12),F9
+	fmla_2d(9,0,18)
+	FMOVQ 560(R12),F6
+	fmla_2d(6,0,21)
+	fmla_2d(9,2,26)
+	fmla_2d(6,1,27)
+	FMOVQ 576(R12),F1
+	FMOVQ 592(R12),F2
+	fmla_2d(2,1,18)
+	FMOVQ 592(R12),F0
+	fmla_2d(0,1,21)
+	fmla_2d(2,9,26)
+	fmla_2d(0,6,27)
+	FMOVQ 608(R12),F6
+	fmla_2d(6,2,18)
+	FMOVQ 608(R12),F2
+	fmla_2d(2,0,21)
+	FMOVQ 624(R12),F0
+	fmla_2d(0,6,18)
+	FMOVQ 624(R12),F9
+	fmla_2d(9,2,21)
+	FMOVQ 624(R12),F26
+	fsub_2d(27,26,0)
+	fsub_2d(1,26,9)
+	fmla_2d(27,6,18)
+	fmla_2d(1,2,21)
+	FMOVQ 640(R12),F26
+	FMOVQ F3,112(R3)
+	FMOVQ 656(R12),F3
+	fmla_2d(3,26,18)
+	FMOVQ F4,128(R3)
+	FMOVQ 656(R12),F4
+	fmla_2d(4,26,21)
+	fadd_2d(3,27,3)
+	fadd_2d(1,1,4)
+	fmla_2d(3,6,22)
+	fmla_2d(1,2,25)
+	FMOVQ 672(R12),F2
+	fmla_2d(2,0,18)
+	FMOVQ 672(R12),F4
+	fmla_2d(4,9,21)
+	FMOVQ 672(R12),F6
+	fsub_2d(27,6,2)
+	fsub_2d(26,6,4)
+	fmla_2d(27,0,18)
+	fmla_2d(26,9,21)
+	FMOVQ 688(R12),F6
+	fmla_2d(6,3,18)
+	FMOVQ 688(R12),F3
+	fmla_2d(3,1,21)
+	fadd_2d(1,27,6)
+	fadd_2d(3,26,3)
+	fmla_2d(1,0,22)
+	fmla_2d(3,9,25)
+	FMOVQ 704(R12),F0
+	fmla_2d(0,2,18)
+	FMOVQ 704(R12),F6
+	fmla_2d(6,4,21)
+	FMOVQ 704(R12),F9
+	fsub_2d(26,9,0)
+	fsub_2d(27,9,6)
+	fmla_2d(26,2,18)
+	fmla_2d(27,4,21)
+	FMOVQ 720(R12),F9
+	fmla_2d(9,1,18)
+	FMOVQ 720(R12),F1
+	fmla_2d(1,3,21)
+	fadd_2d(3,26,9)
+	fadd_2d(1,27,1)
+	fmla_2d(3,2,22)
+	fmla_2d(1,4,25)
+	FMOVQ 736(R12),F2
+	fmla_2d(2,0,18)
+	FMOVQ 736(R12),F4
+	fmla_2d(4,6,21)
+	FMOVQ 736(R12),F9
+	fsub_2d(26,9,2)
+	fsub_2d(27,9,4)
+	fmla_2d(26,0,18)
+	fmla_2d(27,6,21)
+	FMOVQ 752(R12),F9
+	fmla_2d(9,3,18)
+	FMOVQ 752(R12),F3
+	fmla_2d(3,1,21)
+	fadd_2d(1,26,9)
+	fadd_2d(3,27,3)
+	fmla_2d(1,0,22)
+	fmla_2d(3,6,25)
+	FMOVQ 768(R12),F0
+	fmla_2d(0,2,18)
+	FMOVQ 768(R12),F6
+	fmla_2d(6,4,21)
+	FMOVQ 768(R12),F9
+	fsub_2d(26,9,0)
+	fsub_2d(27,9,6)
+	fmla_2d(26,2,18)
+	fmla_2d(27,4,21)
+	FMOVQ 784(R12),F9
+	fmla_2d(9,1,18)
+	FMOVQ 784(R12),F1
+	fmla_2d(1,3,21)
+	fadd_2d(3,26,9)
+	fadd_2d(1,27,1)
+	fmla_2d(3,2,22)
+	fmla_2d(1,4,25)
+	fmul_2d(2,0,19)
+	fmul_2d(4,6,20)
+	fneg_2d(9,2)
+	fneg_2d(18,4)
+	fmla_2d(9,0,19)
+	fmla_2d(18,6,20)
+	fmla_2d(9,3,19)
+	fmla_2d(18,1,20)
+	fmla_2d(9,0,13)
+	fmla_2d(18,6,14)
+	FMOVQ 800(R12),F0
+	bif_16b(11,0,5)
+	bif_16b(12,0,5)
+	fmul_2d(1,2,11)
+	fmul_2d(2,4,12)
+	fmul_2d(3,9,11)
+	fmul_2d(4,18,12)
+	FMOVQ 464(R12),F6
+	FMOVQ 816(R12),F9
+	fmla_2d(9,10,6)
+	FMOVQ 816(R12),F11
+	fmla_2d(11,8,6)
+	FMOVQ 32(R12),F6
+	fadd_2d(9,9,6)
+	fadd_2d(11,11,6)
+	fsub_2d(12,9,6)
+	fsub_2d(6,11,6)
+	FMOVQ 816(R12),F13
+	fsub_2d(12,12,13)
+	fsub_2d(6,6,13)
+	shl_2d(9,9,63)
+	shl_2d(11,11,63)
+	fneg_2d(12,12)
+	fneg_2d(6,6)
+	fadd_2d(13,15,12)
+	fadd_2d(14,16,6)
+	fsub_2d(18,13,15)
+	fsub_2d(19,14,16)
+	fsub_2d(20,13,18)
+	fsub_2d(21,14,19)
+	fsub_2d(15,15,20)
+	fsub_2d(16,16,21)
+	fsub_2d(12,12,18)
+	fsub_2d(6,6,19)
+	fadd_2d(12,15,12)
+	fadd_2d(6,16,6)
+	fadd_2d(15,13,23)
+	fadd_2d(16,14,24)
+	fsub_2d(18,15,13)
+	fsub_2d(19,16,14)
+	fsub_2d(20,15,18)
+	fsub_2d(21,16,19)
+	fsub_2d(13,13,20)
+	fsub_2d(14,14,21)
+	fsub_2d(18,23,18)
+	fsub_2d(19,24,19)
+	fadd_2d(13,13,18)
+	fadd_2d(14,14,19)
+	fadd_2d(12,12,17)
+	fadd_2d(6,6,7)
+	fadd_2d(7,13,12)
+	fadd_2d(6,14,6)
+	fadd_2d(12,15,7)
+	fadd_2d(13,16,6)
+	fsub_2d(14,15,12)
+	fsub_2d(15,16,13)
+	fadd_2d(7,14,7)
+	fadd_2d(6,15,6)
+	fmul_2d(14,12,12)
+	fmul_2d(15,13,13)
+	fneg_2d(16,14)
+	fneg_2d(17,15)
+	fmla_2d(16,12,12)
+	fmla_2d(17,13,13)
+	fmla_2d(16,7,12)
+	fmla_2d(17,6,13)
+	fmla_2d(16,12,7)
+	fmla_2d(17,13,6)
+	fmul_2d(18,14,14)
+	fmul_2d(19,15,15)
+	FMOVQ 496(R12),F20
+	FMOVQ 512(R12),F21
+	fmla_2d(21,20,14)
+	FMOVQ 512(R12),F22
+	fmla_2d(22,20,15)
+	FMOVQ 528(R12),F20
+	fmla_2d(21,20,18)
+	fmla_2d(22,20,19)
+	FMOVQ 544(R12),F20
+	FMOVQ 560(R12),F23
+	fmla_2d(23,20,14)
+	FMOVQ 560(R12),F24
+	fmla_2d(24,20,15)
+	fmla_2d(23,21,18)
+	fmla_2d(24,22,19)
+	FMOVQ 576(R12),F20
+	FMOVQ 592(R12),F21
+	fmla_2d(21,20,14)
+	FMOVQ 592(R12),F22
+	fmla_2d(22,20,15)
+	fmla_2d(21,23,18)
+	fmla_2d(22,24,19)
+	FMOVQ 608(R12),F18
+	fmla_2d(18,21,14)
+	FMOVQ 608(R12),F19
+	fmla_2d(19,22,15)
+	FMOVQ 624(R12),F20
+	fmla_2d(20,18,14)
+	FMOVQ 624(R12),F21
+	fmla_2d(21,19,15)
+	FMOVQ 624(R12),F22
+	fsub_2d(23,22,20)
+	fsub_2d(22,22,21)
+	fmla_2d(23,18,14)
+	fmla_2d(22,19,15)
+	FMOVQ 640(R12),F24
+	FMOVQ 656(R12),F25
+	fmla_2d(25,24,14)
+	FMOVQ 656(R12),F26
+	fmla_2d(26,24,15)
+	fadd_2d(23,23,25)
+	fadd_2d(22,22,26)
+	fmla_2d(23,18,16)
+	fmla_2d(22,19,17)
+	FMOVQ 672(R12),F18
+	fmla_2d(18,20,14)
+	FMOVQ 672(R12),F19
+	fmla_2d(19,21,15)
+	FMOVQ 672(R12),F25
+	fsub_2d(26,25,18)
+	fsub_2d(25,25,19)
+	fmla_2d(26,20,14)
+	fmla_2d(25,21,15)
+	FMOVQ 688(R12),F27
+	fmla_2d(27,23,14)
+	FMOVQ 688(R12),F23
+	fmla_2d(23,22,15)
+	fadd_2d(22,26,27)
+	fadd_2d(23,25,23)
+	fmla_2d(22,20,16)
+	fmla_2d(23,21,17)
+	FMOVQ 704(R12),F20
+	fmla_2d(20,18,14)
+	FMOVQ 704(R12),F21
+	fmla_2d(21,19,15)
+	FMOVQ 704(R12),F25
+	fsub_2d(26,25,20)
+	fsub_2d(25,25,21)
+	fmla_2d(26,18,14)
+	fmla_2d(25,19,15)
+	FMOVQ 720(R12),F27
+	fmla_2d(27,22,14)
+	FMOVQ 720(R12),F22
+	fmla_2d(22,23,15)
+	fadd_2d(23,26,27)
+	fadd_2d(22,25,22)
+	fmla_2d(23,18,16)
+	fmla_2d(22,19,17)
+	FMOVQ 736(R12),F18
+	fmla_2d(18,20,14)
+	FMOVQ 736(R12),F19
+	fmla_2d(19,21,15)
+	FMOVQ 736(R12),F25
+	fsub_2d(26,25,18)
+	fsub_2d(25,25,19)
+	fmla_2d(26,20,14)
+	fmla_2d(25,21,15)
+	FMOVQ 752(R12),F27
+	fmla_2d(27,23,14)
+	FMOVQ 752(R12),F23
+	fmla_2d(23,22,15)
+	fadd_2d(22,26,27)
+	fadd_2d(23,25,23)
+	fmla_2d(22,20,16)
+	fmla_2d(23,21,17)
+	FMOVQ 768(R12),F20
+	fmla_2d(20,18,14)
+	FMOVQ 768(R12),F21
+	fmla_2d(21,19,15)
+	FMOVQ 768(R12),F25
+	fsub_2d(26,25,20)
+	fsub_2d(25,25,21)
+	fmla_2d(26,18,14)
+	fmla_2d(25,19,15)
+	FMOVQ 784(R12),F27
+	fmla_2d(27,22,14)
+	FMOVQ 784(R12),F14
+	fmla_2d(14,23,15)
+	fadd_2d(15,26,27)
+	fadd_2d(14,25,14)
+	fmla_2d(15,18,16)
+	fmla_2d(14,19,17)
+	fmul_2d(16,20,12)
+	fmul_2d(17,21,13)
+	fneg_2d(18,16)
+	fneg_2d(19,17)
+	fmla_2d(18,20,12)
+	fmla_2d(19,21,13)
+	fmla_2d(18,15,12)
+	fmla_2d(19,14,13)
+	fmla_2d(18,20,7)
+	fmla_2d(19,21,6)
+	bif_16b(9,0,5)
+	bif_16b(11,0,5)
+	fmul_2d(6,16,9)
+	fmul_2d(7,17,11)
+	fmul_2d(9,18,9)
+	fmul_2d(11,19,11)
+	FMOVQ 128(R3),F12
+	fmul_2d(13,12,6)
+	FMOVQ 112(R3),F14
+	fmul_2d(15,14,7)
+	fneg_2d(16,13)
+	fneg_2d(17,15)
+	fmla_2d(16,12,6)
+	fmla_2d(17,14,7)
+	fmla_2d(16,24,6)
+	fmla_2d(17,24,7)
+	fmla_2d(16,12,9)
+	fmla_2d(17,14,11)
+	fmul_2d(9,0,1)
+	fmul_2d(11,0,2)
+	fneg_2d(18,9)
+	fneg_2d(19,11)
+	fmla_2d(18,0,1)
+	fmla_2d(19,0,2)
+	fmla_2d(18,24,1)
+	fmla_2d(19,24,2)
+	fmla_2d(18,0,3)
+	fmla_2d(19,0,4)
+	fsub_2d(3,13,9)
+	fsub_2d(4,15,11)
+	fsub_2d(9,16,18)
+	fsub_2d(11,17,19)
+	fadd_2d(3,3,9)
+	fadd_2d(4,4,11)
+	fmul_2d(1,12,1)
+	fmul_2d(2,14,2)
+	fmla_2d(1,0,6)
+	fmla_2d(2,0,7)
+	fdiv_2d(1,3,1)
+	fdiv_2d(2,4,2)
+	fadd_2d(3,10,1)
+	fadd_2d(4,8,2)
+	fsub_2d(6,10,3)
+	fsub_2d(7,8,4)
+	fadd_2d(1,6,1)
+	fadd_2d(2,7,2)
+	VMOV V0.B16,V6.B16
+	bit_16b(6,3,5)
+	bit_16b(0,4,5)
+	fmul_2d(1,1,6)
+	fmul_2d(0,2,0)
+	fcmgt_2d(2,1,24)
+	fcmgt_2d(5,0,24)
+	fcmgt_2d(1,24,1)
+	fcmgt_2d(0,24,0)
+	FMOVQ 832(R12),F6
+	sub_2d(7,3,6)
+	sub_2d(8,4,6)
+	bif_16b(7,3,1)
+	bif_16b(8,4,0)
+	orr_16b(1,2,1)
+	orr_16b(0,5,0)
+	orr_16b(2,7,6)
+	orr_16b(5,8,6)
+	bit_16b(3,2,1)
+	bit_16b(4,5,0)
+	fcvtn_2s(0,3)
+	fcvtn2_4s(0,4)
+	FMOVQ 80(R3),F1
+	FMOVQ 96(R3),F2
+	bit_16b(0,2,1)
+	VMOV V0.B16,V9.B16
+	FMOVQ 64(R3),F2
+	FMOVQ 48(R3),F0
 	B usual7
 rare8:
-	MOVZ $2, R1
-	WORD $0x4e20e400 // fcmeq v0.4s, v0.4s, v0.4s
-	FMOVQ 848(R12), F1
-	WORD $0x6ee01c29 // bif v9.16b, v1.16b, v0.16b
+	MOVZ $2,R1
+	fcmeq_4s(0,0,0)
+	FMOVQ 848(R12),F1
+	bif_16b(9,1,0)
 	B usual9
 
-#define AT(offset, word) DATA AtanRoundedF32ToNearestEven<>+offset(SB)/8, $word
-AT(0,0x4008000000000000); AT(8,0x4008000000000000); AT(16,0x4014000000000000); AT(24,0x4014000000000000)
-AT(32,0x4338000000000000); AT(40,0x4338000000000000); AT(48,0xbfb50ef2ed8c9c01); AT(56,0xbfb50ef2ed8c9c01)
-AT(64,0x3fbc58d706229582); AT(72,0x3fbc58d706229582); AT(80,0xbfc248e32765ddb7); AT(88,0xbfc248e32765ddb7)
-AT(96,0x3fc99998fdd56fc3); AT(104,0x3fc99998fdd56fc3); AT(112,0xbfd55555551164ea); AT(120,0xbfd55555551164ea)
-AT(128,0x3feffffffffffb32); AT(136,0x3feffffffffffb32); AT(144,0xf); AT(152,0xf)
-AT(160,0x808080808080808); AT(168,0x808080808080808); AT(176,0x706050403020100); AT(184,0x706050403020100)
-AT(192,0x0); AT(200,0x3fd4978fa3269ee1); AT(208,0x3fe2d0ead6066395); AT(216,0x3fe921fb54442d18)
-AT(224,0x3fedac670561bb4f); AT(232,0x3ff07c6c6947a6a8); AT(240,0x3ff1b6e192ebbe44); AT(248,0x3ff2a78b84fbf5fc)
-AT(256,0x4040404040404040); AT(264,0x4040404040404040); AT(272,0x3ff3647503caf55c); AT(280,0x3ff3fc176b7a8560)
-AT(288,0x3ff4782cbabc8157); AT(296,0x3ff4df69d20aa306); AT(304,0x3ff5368c951e9cfd); AT(312,0x3ff58103801195e6)
-AT(320,0x3ff5c157ed1aa6a3); AT(328,0x3ff5f97315254857); AT(336,0x8000000000000000); AT(344,0x8000000000000000)
-AT(352,0xf0000800f0000800); AT(360,0xf0000800f0000800); AT(368,0x1ffff0001ffff000); AT(376,0x1ffff0001ffff000)
-AT(384,0x7f8000007f800000); AT(392,0x7f8000007f800000); AT(400,0x3f4000003f400000); AT(408,0x3f4000003f400000)
-AT(416,0xff7fffffff7fffff); AT(424,0xff7fffffff7fffff); AT(432,0x7f7fffff7f7fffff); AT(440,0x7f7fffff7f7fffff)
-AT(448,0xffff0000ffff000); AT(456,0xffff0000ffff000); AT(464,0x3fd45f306dc9c882); AT(472,0x3fd45f306dc9c882)
-AT(480,0x3c84a7f09d5f47d5); AT(488,0x3c84a7f09d5f47d5); AT(496,0xbda7215f879e1ac9); AT(504,0xbda7215f879e1ac9)
-AT(512,0x3e02877020d52cf0); AT(520,0x3e02877020d52cf0); AT(528,0x3d4859c594ba4573); AT(536,0x3d4859c594ba4573)
-AT(544,0xbe58a404211f9547); AT(552,0xbe58a404211f9547); AT(560,0x3eaaaec32af93359); AT(568,0x3eaaaec32af93359)
-AT(576,0xbef6fadb9f155744); AT(584,0xbef6fadb9f155744); AT(592,0x3f3e8f434d018d63); AT(600,0x3f3e8f434d018d63)
-AT(608,0xbf7e3074fde8871f); AT(616,0xbf7e3074fde8871f); AT(624,0x3fb50783487ee782); AT(632,0x3fb50783487ee782)
-AT(640,0x0); AT(648,0x0); AT(656,0xbc51be14e6e8854a); AT(664,0xbc51be14e6e8854a)
-AT(672,0xbfe32d2cce62bd86); AT(680,0xbfe32d2cce62bd86); AT(688,0x3c8066847a026e69); AT(696,0x3c8066847a026e69)
-AT(704,0x400466bc6775aae2); AT(712,0x400466bc6775aae2); AT(720,0xbc96dc0cbddb0fc3); AT(728,0xbc96dc0cbddb0fc3)
-AT(736,0xc014abbce625be53); AT(744,0xc014abbce625be53); AT(752,0x3cb05511c68476a8); AT(760,0x3cb05511c68476a8)
-AT(768,0x400921fb54442d18); AT(776,0x400921fb54442d18); AT(784,0x3ca1a62633145c07); AT(792,0x3ca1a62633145c07)
-AT(800,0x3ff0000000000000); AT(808,0x3ff0000000000000); AT(816,0x3fe0000000000000); AT(824,0x3fe0000000000000)
-AT(832,0x1); AT(840,0x1); AT(848,0x7fc000007fc00000); AT(856,0x7fc000007fc00000)
-#undef AT
-GLOBL AtanRoundedF32ToNearestEven<>(SB), RODATA|NOPTR, $864
+#define SYMBOL AtanRoundedF32ToNearestEven<>
+PAIRS(0,0x4008000000000000,0x4014000000000000)
+PAIRS(32,0x4338000000000000,0xbfb50ef2ed8c9c01)
+PAIRS(64,0x3fbc58d706229582,0xbfc248e32765ddb7)
+PAIRS(96,0x3fc99998fdd56fc3,0xbfd55555551164ea)
+PAIRS(128,0x3feffffffffffb32,0xf)
+PAIRS(160,0x808080808080808,0x706050403020100)
+FOUR(192,0x0,0x3fd4978fa3269ee1,0x3fe2d0ead6066395,0x3fe921fb54442d18)
+FOUR(224,0x3fedac670561bb4f,0x3ff07c6c6947a6a8,0x3ff1b6e192ebbe44,0x3ff2a78b84fbf5fc)
+FOUR(256,0x4040404040404040,0x4040404040404040,0x3ff3647503caf55c,0x3ff3fc176b7a8560)
+FOUR(288,0x3ff4782cbabc8157,0x3ff4df69d20aa306,0x3ff5368c951e9cfd,0x3ff58103801195e6)
+FOUR(320,0x3ff5c157ed1aa6a3,0x3ff5f97315254857,0x8000000000000000,0x8000000000000000)
+PAIRS(352,0xf0000800f0000800,0x1ffff0001ffff000)
+PAIRS(384,0x7f8000007f800000,0x3f4000003f400000)
+PAIRS(416,0xff7fffffff7fffff,0x7f7fffff7f7fffff)
+PAIRS(448,0xffff0000ffff000,0x3fd45f306dc9c882)
+PAIRS(480,0x3c84a7f09d5f47d5,0xbda7215f879e1ac9)
+PAIRS(512,0x3e02877020d52cf0,0x3d4859c594ba4573)
+PAIRS(544,0xbe58a404211f9547,0x3eaaaec32af93359)
+PAIRS(576,0xbef6fadb9f155744,0x3f3e8f434d018d63)
+PAIRS(608,0xbf7e3074fde8871f,0x3fb50783487ee782)
+PAIRS(640,0x0,0xbc51be14e6e8854a)
+PAIRS(672,0xbfe32d2cce62bd86,0x3c8066847a026e69)
+PAIRS(704,0x400466bc6775aae2,0xbc96dc0cbddb0fc3)
+PAIRS(736,0xc014abbce625be53,0x3cb05511c68476a8)
+PAIRS(768,0x400921fb54442d18,0x3ca1a62633145c07)
+PAIRS(800,0x3ff0000000000000,0x3fe0000000000000)
+PAIRS(832,0x1,0x7fc000007fc00000)
+GLOBL SYMBOL(SB),RODATA|NOPTR,$864
+#undef SYMBOL

@@ -4,844 +4,850 @@
 
 #include "textflag.h"
 
-TEXT ·AtanUnroundedF32NEON(SB), $192-24
-	MOVD dst+0(FP), R4
-	MOVD x+8(FP), R5
-	MOVD count+16(FP), R0
-	ADD $16, RSP, R3
-	MOVD $AtanUnroundedF32<>(SB), R12
+#define ONE(at,a) DATA SYMBOL+at(SB)/8,$a
+#define FOUR(at,a,b,c,d) ONE(at,a); ONE(at+8,b); ONE(at+16,c); ONE(at+24,d)
+#define PAIRS(at,a,b) FOUR(at,a,a,b,b)
+#include "macros_arm64.h"
+
+TEXT ·AtanUnroundedF32NEON(SB),$192-24
+	MOVD dst+0(FP),R4
+	MOVD x+8(FP),R5
+	MOVD count+16(FP),R0
+	ADD $16,RSP,R3
+	MOVD $AtanUnroundedF32<>(SB),R12
 blocks:
-	CMP $4, R0
+	CMP $4,R0
 	BLT singles
-	FMOVQ 0(R12), F27
-	FMOVQ 16(R12), F26
-	FMOVQ 32(R12), F25
-	FMOVQ 48(R12), F24
-	FMOVQ 64(R12), F23
-	FMOVQ 80(R12), F22
-	FMOVQ 96(R12), F21
-	FMOVQ 112(R12), F20
-	FMOVQ 128(R12), F19
-	FMOVQ 144(R12), F18
-	FMOVQ 160(R12), F17
-	FMOVQ 176(R12), F16
-	FMOVQ 192(R12), F15
-	FMOVQ 208(R12), F14
-	FMOVQ 224(R12), F13
+	FMOVQ 0(R12),F27
+	FMOVQ 16(R12),F26
+	FMOVQ 32(R12),F25
+	FMOVQ 48(R12),F24
+	FMOVQ 64(R12),F23
+	FMOVQ 80(R12),F22
+	FMOVQ 96(R12),F21
+	FMOVQ 112(R12),F20
+	FMOVQ 128(R12),F19
+	FMOVQ 144(R12),F18
+	FMOVQ 160(R12),F17
+	FMOVQ 176(R12),F16
+	FMOVQ 192(R12),F15
+	FMOVQ 208(R12),F14
+	FMOVQ 224(R12),F13
 block:
-	FMOVQ 0(R5), F0
-	WORD $0x4ea0f801 // fabs v1.4s, v0.4s
-	WORD $0x6ea135a1 // cmhi v1.4s, v13.4s, v1.4s
-	WORD $0x6e205821 // mvn v1.16b, v1.16b
-	WORD $0x0e617802 // fcvtl v2.2d, v0.2s
-	WORD $0x4e617800 // fcvtl2 v0.2d, v0.4s
-	WORD $0x4ee0f843 // fabs v3.2d, v2.2d
-	WORD $0x4ee0f804 // fabs v4.2d, v0.2d
-	WORD $0x6ee3e745 // fcmgt v5.2d, v26.2d, v3.2d
-	WORD $0x6e7a1c65 // bsl v5.16b, v3.16b, v26.16b
-	WORD $0x6ee4e746 // fcmgt v6.2d, v26.2d, v4.2d
-	WORD $0x6e7a1c86 // bsl v6.16b, v4.16b, v26.16b
-	VMOV V25.B16, V7.B16
-	WORD $0x4e7bcca7 // fmla v7.2d, v5.2d, v27.2d
-	VMOV V25.B16, V5.B16
-	WORD $0x4e7bccc5 // fmla v5.2d, v6.2d, v27.2d
-	WORD $0x4ef9d4e6 // fsub v6.2d, v7.2d, v25.2d
-	WORD $0x4ef9d4a8 // fsub v8.2d, v5.2d, v25.2d
-	WORD $0x6ee0f8c9 // fneg v9.2d, v6.2d
-	WORD $0x6ee0f90a // fneg v10.2d, v8.2d
-	WORD $0x4e7bcc69 // fmla v9.2d, v3.2d, v27.2d
-	WORD $0x4e7bcc8a // fmla v10.2d, v4.2d, v27.2d
-	VMOV V27.B16, V11.B16
-	WORD $0x4e66cc6b // fmla v11.2d, v3.2d, v6.2d
-	VMOV V27.B16, V3.B16
-	WORD $0x4e68cc83 // fmla v3.2d, v4.2d, v8.2d
-	WORD $0x6e6bfd24 // fdiv v4.2d, v9.2d, v11.2d
-	WORD $0x6e63fd43 // fdiv v3.2d, v10.2d, v3.2d
-	WORD $0x6e64dc86 // fmul v6.2d, v4.2d, v4.2d
-	WORD $0x6e63dc68 // fmul v8.2d, v3.2d, v3.2d
-	VMOV V23.B16, V9.B16
-	WORD $0x4e66cf09 // fmla v9.2d, v24.2d, v6.2d
-	VMOV V23.B16, V10.B16
-	WORD $0x4e68cf0a // fmla v10.2d, v24.2d, v8.2d
-	VMOV V22.B16, V11.B16
-	WORD $0x4e66cd2b // fmla v11.2d, v9.2d, v6.2d
-	VMOV V22.B16, V9.B16
-	WORD $0x4e68cd49 // fmla v9.2d, v10.2d, v8.2d
-	VMOV V21.B16, V10.B16
-	WORD $0x4e66cd6a // fmla v10.2d, v11.2d, v6.2d
-	VMOV V21.B16, V11.B16
-	WORD $0x4e68cd2b // fmla v11.2d, v9.2d, v8.2d
-	VMOV V20.B16, V9.B16
-	WORD $0x4e66cd49 // fmla v9.2d, v10.2d, v6.2d
-	VMOV V20.B16, V10.B16
-	WORD $0x4e68cd6a // fmla v10.2d, v11.2d, v8.2d
-	VMOV V19.B16, V11.B16
-	WORD $0x4e66cd2b // fmla v11.2d, v9.2d, v6.2d
-	VMOV V19.B16, V6.B16
-	WORD $0x4e68cd46 // fmla v6.2d, v10.2d, v8.2d
-	WORD $0x4e321ce7 // and v7.16b, v7.16b, v18.16b
-	WORD $0x4e8728e7 // trn1 v7.4s, v7.4s, v7.4s
-	WORD $0x4eb19ce7 // mul v7.4s, v7.4s, v17.4s
-	WORD $0x4eb01ce7 // orr v7.16b, v7.16b, v16.16b
-	ADD $240, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V7.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V8.B16
-	WORD $0x6e2f1ce7 // eor v7.16b, v7.16b, v15.16b
-	ADD $304, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V7.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V7.B16
-	WORD $0x4ea71d07 // orr v7.16b, v8.16b, v7.16b
-	WORD $0x4e321ca5 // and v5.16b, v5.16b, v18.16b
-	WORD $0x4e8528a5 // trn1 v5.4s, v5.4s, v5.4s
-	WORD $0x4eb19ca5 // mul v5.4s, v5.4s, v17.4s
-	WORD $0x4eb01ca5 // orr v5.16b, v5.16b, v16.16b
-	ADD $240, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V5.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V8.B16
-	WORD $0x6e2f1ca5 // eor v5.16b, v5.16b, v15.16b
-	ADD $304, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V5.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V5.B16
-	WORD $0x4ea51d05 // orr v5.16b, v8.16b, v5.16b
-	WORD $0x4e6bcc87 // fmla v7.2d, v4.2d, v11.2d
-	WORD $0x4e66cc65 // fmla v5.2d, v3.2d, v6.2d
-	WORD $0x6eae1c47 // bit v7.16b, v2.16b, v14.16b
-	WORD $0x6eae1c05 // bit v5.16b, v0.16b, v14.16b
-	WORD $0x4e8518e0 // uzp1 v0.4s, v7.4s, v5.4s
-	FMOVQ 368(R12), F2
-	WORD $0x4ea28400 // add v0.4s, v0.4s, v2.4s
-	FMOVQ 384(R12), F2
-	WORD $0x4ea28c00 // cmtst v0.4s, v0.4s, v2.4s
-	WORD $0x6e205800 // mvn v0.16b, v0.16b
-	WORD $0x4ea11c00 // orr v0.16b, v0.16b, v1.16b
-	WORD $0x6ea0a41c // umaxp v28.4s, v0.4s, v0.4s
-	FMOVD F28, R15
-	CBNZ R15, leave
-	FMOVQ F7, 0(R4)
-	FMOVQ F5, 16(R4)
+	FMOVQ 0(R5),F0
+	fabs_4s(1,0)
+	cmhi_4s(1,13,1)
+	mvn_16b(1,1)
+	fcvtl_2d(2,0)
+	fcvtl2_2d(0,0)
+	fabs_2d(3,2)
+	fabs_2d(4,0)
+	fcmgt_2d(5,26,3)
+	bsl_16b(5,3,26)
+	fcmgt_2d(6,26,4)
+	bsl_16b(6,4,26)
+	VMOV V25.B16,V7.B16
+	fmla_2d(7,5,27)
+	VMOV V25.B16,V5.B16
+	fmla_2d(5,6,27)
+	fsub_2d(6,7,25)
+	fsub_2d(8,5,25)
+	fneg_2d(9,6)
+	fneg_2d(10,8)
+	fmla_2d(9,3,27)
+	fmla_2d(10,4,27)
+	VMOV V27.B16,V11.B16
+	fmla_2d(11,3,6)
+	VMOV V27.B16,V3.B16
+	fmla_2d(3,4,8)
+	fdiv_2d(4,9,11)
+	fdiv_2d(3,10,3)
+	fmul_2d(6,4,4)
+	fmul_2d(8,3,3)
+	VMOV V23.B16,V9.B16
+	fmla_2d(9,24,6)
+	VMOV V23.B16,V10.B16
+	fmla_2d(10,24,8)
+	VMOV V22.B16,V11.B16
+	fmla_2d(11,9,6)
+	VMOV V22.B16,V9.B16
+	fmla_2d(9,10,8)
+	VMOV V21.B16,V10.B16
+	fmla_2d(10,11,6)
+	VMOV V21.B16,V11.B16
+	fmla_2d(11,9,8)
+	VMOV V20.B16,V9.B16
+	fmla_2d(9,10,6)
+	VMOV V20.B16,V10.B16
+	fmla_2d(10,11,8)
+	VMOV V19.B16,V11.B16
+	fmla_2d(11,9,6)
+	VMOV V19.B16,V6.B16
+	fmla_2d(6,10,8)
+	and_16b(7,7,18)
+	trn1_4s(7,7,7)
+	mul_4s(7,7,17)
+	orr_16b(7,7,16)
+	ADD $240,R12,R13
+	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+	VTBL V7.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V8.B16
+	eor_16b(7,7,15)
+	ADD $304,R12,R13
+	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+	VTBL V7.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V7.B16
+	orr_16b(7,8,7)
+	and_16b(5,5,18)
+	trn1_4s(5,5,5)
+	mul_4s(5,5,17)
+	orr_16b(5,5,16)
+	ADD $240,R12,R13
+	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+	VTBL V5.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V8.B16
+	eor_16b(5,5,15)
+	ADD $304,R12,R13
+	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+	VTBL V5.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V5.B16
+	orr_16b(5,8,5)
+	fmla_2d(7,4,11)
+	fmla_2d(5,3,6)
+	bit_16b(7,2,14)
+	bit_16b(5,0,14)
+	uzp1_4s(0,7,5)
+	FMOVQ 368(R12),F2
+	add_4s(0,0,2)
+	FMOVQ 384(R12),F2
+	cmtst_4s(0,0,2)
+	mvn_16b(0,0)
+	orr_16b(0,0,1)
+	umaxp_4s(28,0,0)
+	FMOVD F28,R15
+	CBNZ R15,leave
+	FMOVQ F7,0(R4)
+	FMOVQ F5,16(R4)
 next:
-	ADD $32, R4, R4
-	ADD $16, R5, R5
-	SUB $4, R0, R0
-	CMP $4, R0
+	ADD $32,R4,R4
+	ADD $16,R5,R5
+	SUB $4,R0,R0
+	CMP $4,R0
 	BGE block
 leave:
 singles:
-	CMP $1, R0
+	CMP $1,R0
 	BLT done
-	MOVZ $1, R1
-	CMP $4, R0
+	MOVZ $1,R1
+	CMP $4,R0
 	BGE single
 tail:
-	MOVD R4, 0(R3)
-	FMOVQ 400(R12), F0
-	FMOVQ F0, 48(R3)
-	ADD $0, R0, R2
+	MOVD R4,0(R3)
+	FMOVQ 400(R12),F0
+	FMOVQ F0,48(R3)
+	ADD $0,R0,R2
 copy1:
-	SUB $1, R2, R2
-	ADD R2<<2, R5, R13
-	FMOVS 0(R13), F0
-	ADD R2<<2, R3, R13
-	FMOVS F0, 48(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<2,R5,R13
+	FMOVS 0(R13),F0
+	ADD R2<<2,R3,R13
+	FMOVS F0,48(R13)
+	CMP $1,R2
 	BGE copy1
-	ADD $16, R3, R4
-	ADD $48, R3, R5
+	ADD $16,R3,R4
+	ADD $48,R3,R5
 single:
-	FMOVQ 0(R5), F0
-	WORD $0x4ea0f801 // fabs v1.4s, v0.4s
-	FMOVQ 224(R12), F2
-	WORD $0x6ea13441 // cmhi v1.4s, v2.4s, v1.4s
-	WORD $0x6e205821 // mvn v1.16b, v1.16b
-	WORD $0x6ea1a43c // umaxp v28.4s, v1.4s, v1.4s
-	FMOVD F28, R15
-	VMOV V0.B16, V2.B16
-	CBNZ R15, rare2
+	FMOVQ 0(R5),F0
+	fabs_4s(1,0)
+	FMOVQ 224(R12),F2
+	cmhi_4s(1,2,1)
+	mvn_16b(1,1)
+	umaxp_4s(28,1,1)
+	FMOVD F28,R15
+	VMOV V0.B16,V2.B16
+	CBNZ R15,rare2
 usual3:
-	WORD $0x0e617843 // fcvtl v3.2d, v2.2s
-	WORD $0x4e617844 // fcvtl2 v4.2d, v2.4s
-	WORD $0x4ee0f865 // fabs v5.2d, v3.2d
-	WORD $0x4ee0f886 // fabs v6.2d, v4.2d
-	FMOVQ 16(R12), F7
-	WORD $0x6ee5e4e8 // fcmgt v8.2d, v7.2d, v5.2d
-	WORD $0x6e671ca8 // bsl v8.16b, v5.16b, v7.16b
-	WORD $0x6ee6e4e9 // fcmgt v9.2d, v7.2d, v6.2d
-	WORD $0x6ea91cc7 // bit v7.16b, v6.16b, v9.16b
-	FMOVQ 0(R12), F9
-	FMOVQ 32(R12), F10
-	WORD $0x4e69cd0a // fmla v10.2d, v8.2d, v9.2d
-	FMOVQ 32(R12), F8
-	WORD $0x4e69cce8 // fmla v8.2d, v7.2d, v9.2d
-	FMOVQ 32(R12), F7
-	WORD $0x4ee7d54b // fsub v11.2d, v10.2d, v7.2d
-	WORD $0x4ee7d50c // fsub v12.2d, v8.2d, v7.2d
-	WORD $0x6ee0f96d // fneg v13.2d, v11.2d
-	WORD $0x6ee0f98e // fneg v14.2d, v12.2d
-	WORD $0x4e69ccad // fmla v13.2d, v5.2d, v9.2d
-	WORD $0x4e69ccce // fmla v14.2d, v6.2d, v9.2d
-	VMOV V9.B16, V15.B16
-	WORD $0x4e6bccaf // fmla v15.2d, v5.2d, v11.2d
-	WORD $0x4e6cccc9 // fmla v9.2d, v6.2d, v12.2d
-	WORD $0x6e6ffda5 // fdiv v5.2d, v13.2d, v15.2d
-	WORD $0x6e69fdc6 // fdiv v6.2d, v14.2d, v9.2d
-	WORD $0x6e65dca9 // fmul v9.2d, v5.2d, v5.2d
-	WORD $0x6e66dccb // fmul v11.2d, v6.2d, v6.2d
-	FMOVQ 48(R12), F12
-	FMOVQ 64(R12), F13
-	WORD $0x4e69cd8d // fmla v13.2d, v12.2d, v9.2d
-	FMOVQ 64(R12), F14
-	WORD $0x4e6bcd8e // fmla v14.2d, v12.2d, v11.2d
-	FMOVQ 80(R12), F12
-	WORD $0x4e69cdac // fmla v12.2d, v13.2d, v9.2d
-	FMOVQ 80(R12), F13
-	WORD $0x4e6bcdcd // fmla v13.2d, v14.2d, v11.2d
-	FMOVQ 96(R12), F14
-	WORD $0x4e69cd8e // fmla v14.2d, v12.2d, v9.2d
-	FMOVQ 96(R12), F12
-	WORD $0x4e6bcdac // fmla v12.2d, v13.2d, v11.2d
-	FMOVQ 112(R12), F13
-	WORD $0x4e69cdcd // fmla v13.2d, v14.2d, v9.2d
-	FMOVQ 112(R12), F14
-	WORD $0x4e6bcd8e // fmla v14.2d, v12.2d, v11.2d
-	FMOVQ 128(R12), F12
-	WORD $0x4e69cdac // fmla v12.2d, v13.2d, v9.2d
-	FMOVQ 128(R12), F9
-	WORD $0x4e6bcdc9 // fmla v9.2d, v14.2d, v11.2d
-	FMOVQ 144(R12), F11
-	WORD $0x4e2b1d4a // and v10.16b, v10.16b, v11.16b
-	WORD $0x4e8a294a // trn1 v10.4s, v10.4s, v10.4s
-	FMOVQ 160(R12), F13
-	WORD $0x4ead9d4a // mul v10.4s, v10.4s, v13.4s
-	FMOVQ 176(R12), F14
-	WORD $0x4eae1d4a // orr v10.16b, v10.16b, v14.16b
-	ADD $240, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V10.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V15.B16
-	FMOVQ 192(R12), F16
-	WORD $0x6e301d4a // eor v10.16b, v10.16b, v16.16b
-	ADD $304, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V10.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V10.B16
-	WORD $0x4eaa1dea // orr v10.16b, v15.16b, v10.16b
-	WORD $0x4e2b1d08 // and v8.16b, v8.16b, v11.16b
-	WORD $0x4e882908 // trn1 v8.4s, v8.4s, v8.4s
-	WORD $0x4ead9d08 // mul v8.4s, v8.4s, v13.4s
-	WORD $0x4eae1d08 // orr v8.16b, v8.16b, v14.16b
-	ADD $240, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V8.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V11.B16
-	WORD $0x6e301d08 // eor v8.16b, v8.16b, v16.16b
-	ADD $304, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V8.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V8.B16
-	WORD $0x4ea81d68 // orr v8.16b, v11.16b, v8.16b
-	WORD $0x4e6cccaa // fmla v10.2d, v5.2d, v12.2d
-	WORD $0x4e69ccc8 // fmla v8.2d, v6.2d, v9.2d
-	FMOVQ 208(R12), F5
-	WORD $0x6ea51c6a // bit v10.16b, v3.16b, v5.16b
-	WORD $0x6ea51c88 // bit v8.16b, v4.16b, v5.16b
-	WORD $0x4e881946 // uzp1 v6.4s, v10.4s, v8.4s
-	FMOVQ 368(R12), F9
-	WORD $0x4ea984c6 // add v6.4s, v6.4s, v9.4s
-	FMOVQ 384(R12), F9
-	WORD $0x4ea98cc6 // cmtst v6.4s, v6.4s, v9.4s
-	WORD $0x6e2058c6 // mvn v6.16b, v6.16b
-	WORD $0x6ea6a4dc // umaxp v28.4s, v6.4s, v6.4s
-	FMOVD F28, R15
-	CBNZ R15, rare4
+	fcvtl_2d(3,2)
+	fcvtl2_2d(4,2)
+	fabs_2d(5,3)
+	fabs_2d(6,4)
+	FMOVQ 16(R12),F7
+	fcmgt_2d(8,7,5)
+	bsl_16b(8,5,7)
+	fcmgt_2d(9,7,6)
+	bit_16b(7,6,9)
+	FMOVQ 0(R12),F9
+	FMOVQ 32(R12),F10
+	fmla_2d(10,8,9)
+	FMOVQ 32(R12),F8
+	fmla_2d(8,7,9)
+	FMOVQ 32(R12),F7
+	fsub_2d(11,10,7)
+	fsub_2d(12,8,7)
+	fneg_2d(13,11)
+	fneg_2d(14,12)
+	fmla_2d(13,5,9)
+	fmla_2d(14,6,9)
+	VMOV V9.B16,V15.B16
+	fmla_2d(15,5,11)
+	fmla_2d(9,6,12)
+	fdiv_2d(5,13,15)
+	fdiv_2d(6,14,9)
+	fmul_2d(9,5,5)
+	fmul_2d(11,6,6)
+	FMOVQ 48(R12),F12
+	FMOVQ 64(R12),F13
+	fmla_2d(13,12,9)
+	FMOVQ 64(R12),F14
+	fmla_2d(14,12,11)
+	FMOVQ 80(R12),F12
+	fmla_2d(12,13,9)
+	FMOVQ 80(R12),F13
+	fmla_2d(13,14,11)
+	FMOVQ 96(R12),F14
+	fmla_2d(14,12,9)
+	FMOVQ 96(R12),F12
+	fmla_2d(12,13,11)
+	FMOVQ 112(R12),F13
+	fmla_2d(13,14,9)
+	FMOVQ 112(R12),F14
+	fmla_2d(14,12,11)
+	FMOVQ 128(R12),F12
+	fmla_2d(12,13,9)
+	FMOVQ 128(R12),F9
+	fmla_2d(9,14,11)
+	FMOVQ 144(R12),F11
+	and_16b(10,10,11)
+	trn1_4s(10,10,10)
+	FMOVQ 160(R12),F13
+	mul_4s(10,10,13)
+	FMOVQ 176(R12),F14
+	orr_16b(10,10,14)
+	ADD $240,R12,R13
+	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+	VTBL V10.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V15.B16
+	FMOVQ 192(R12),F16
+	eor_16b(10,10,16)
+	ADD $304,R12,R13
+	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+	VTBL V10.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V10.B16
+	orr_16b(10,15,10)
+	and_16b(8,8,11)
+	trn1_4s(8,8,8)
+	mul_4s(8,8,13)
+	orr_16b(8,8,14)
+	ADD $240,R12,R13
+	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+	VTBL V8.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V11.B16
+	eor_16b(8,8,16)
+	ADD $304,R12,R13
+	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+	VTBL V8.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V8.B16
+	orr_16b(8,11,8)
+	fmla_2d(10,5,12)
+	fmla_2d(8,6,9)
+	FMOVQ 208(R12),F5
+	bit_16b(10,3,5)
+	bit_16b(8,4,5)
+	uzp1_4s(6,10,8)
+	FMOVQ 368(R12),F9
+	add_4s(6,6,9)
+	FMOVQ 384(R12),F9
+	cmtst_4s(6,6,9)
+	mvn_16b(6,6)
+	umaxp_4s(28,6,6)
+	FMOVD F28,R15
+	CBNZ R15,rare4
 usual5:
-	WORD $0x6ea1a43c // umaxp v28.4s, v1.4s, v1.4s
-	FMOVD F28, R15
-	CBNZ R15, rare8
+	umaxp_4s(28,1,1)
+	FMOVD F28,R15
+	CBNZ R15,rare8
 usual9:
-	FMOVQ F10, 0(R4)
-	FMOVQ F8, 16(R4)
-	ADD $32, R4, R4
-	ADD $16, R5, R5
-	SUB $4, R0, R0
-	CMP $1, R0
+	FMOVQ F10,0(R4)
+	FMOVQ F8,16(R4)
+	ADD $32,R4,R4
+	ADD $16,R5,R5
+	SUB $4,R0,R0
+	CMP $1,R0
 	BLT finish
-	CMP $4, R0
+	CMP $4,R0
 	BLT tail
-	SUB $1, R1, R1
-	CMP $0, R1
+	SUB $1,R1,R1
+	CMP $0,R1
 	BGE single
 	B blocks
 finish:
-	CMP $0, R0
+	CMP $0,R0
 	BGE done
-	MOVD 0(R3), R4
-	ADD $4, R0, R2
+	MOVD 0(R3),R4
+	ADD $4,R0,R2
 copy10:
-	SUB $1, R2, R2
-	ADD R2<<3, R3, R13
-	FMOVD 16(R13), F0
-	ADD R2<<3, R4, R13
-	FMOVD F0, 0(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<3,R3,R13
+	FMOVD 16(R13),F0
+	ADD R2<<3,R4,R13
+	FMOVD F0,0(R13)
+	CMP $1,R2
 	BGE copy10
 done:
 	RET
 rare2:
-	MOVZ $1, R1
-	FMOVQ 416(R12), F2
-	WORD $0x6ea2e403 // fcmgt v3.4s, v0.4s, v2.4s
-	WORD $0x6ea31c02 // bit v2.16b, v0.16b, v3.16b
-	FMOVQ 432(R12), F3
-	WORD $0x6ea2e464 // fcmgt v4.4s, v3.4s, v2.4s
-	WORD $0x6ea41c43 // bit v3.16b, v2.16b, v4.16b
-	VMOV V3.B16, V2.B16
+	MOVZ $1,R1
+	FMOVQ 416(R12),F2
+	fcmgt_4s(3,0,2)
+	bit_16b(2,0,3)
+	FMOVQ 432(R12),F3
+	fcmgt_4s(4,3,2)
+	bit_16b(3,2,4)
+	VMOV V3.B16,V2.B16
 	B usual3
 rare6:
-	MOVZ $1, R1
-	FMOVQ 480(R12), F12
-	VMOV V7.B16, V13.B16
-	WORD $0x4e6ccd4d // fmla v13.2d, v10.2d, v12.2d
-	VMOV V7.B16, V14.B16
-	WORD $0x4e6ccd0e // fmla v14.2d, v8.2d, v12.2d
-	WORD $0x4ee7d5af // fsub v15.2d, v13.2d, v7.2d
-	WORD $0x4ee7d5d0 // fsub v16.2d, v14.2d, v7.2d
-	WORD $0x4f7f55ad // shl v13.2d, v13.2d, #63
-	WORD $0x4f7f55ce // shl v14.2d, v14.2d, #63
-	WORD $0x6e6cdd51 // fmul v17.2d, v10.2d, v12.2d
-	WORD $0x6e6cdd12 // fmul v18.2d, v8.2d, v12.2d
-	WORD $0x6ee0fa33 // fneg v19.2d, v17.2d
-	WORD $0x6ee0fa54 // fneg v20.2d, v18.2d
-	WORD $0x4e6ccd53 // fmla v19.2d, v10.2d, v12.2d
-	WORD $0x4e6ccd14 // fmla v20.2d, v8.2d, v12.2d
-	WORD $0x6ee0f9ef // fneg v15.2d, v15.2d
-	WORD $0x6ee0fa10 // fneg v16.2d, v16.2d
-	WORD $0x4e6fd635 // fadd v21.2d, v17.2d, v15.2d
-	WORD $0x4e70d656 // fadd v22.2d, v18.2d, v16.2d
-	WORD $0x4ef1d6b7 // fsub v23.2d, v21.2d, v17.2d
-	WORD $0x4ef2d6d8 // fsub v24.2d, v22.2d, v18.2d
-	WORD $0x4ef7d6b9 // fsub v25.2d, v21.2d, v23.2d
-	WORD $0x4ef8d6da // fsub v26.2d, v22.2d, v24.2d
-	WORD $0x4ef9d639 // fsub v25.2d, v17.2d, v25.2d
-	WORD $0x4efad65a // fsub v26.2d, v18.2d, v26.2d
-	WORD $0x4ef7d5ef // fsub v15.2d, v15.2d, v23.2d
-	WORD $0x4ef8d610 // fsub v16.2d, v16.2d, v24.2d
-	WORD $0x4e6fd72f // fadd v15.2d, v25.2d, v15.2d
-	WORD $0x4e70d750 // fadd v16.2d, v26.2d, v16.2d
-	FMOVQ 496(R12), F23
-	WORD $0x6e77dd58 // fmul v24.2d, v10.2d, v23.2d
-	WORD $0x6e77dd17 // fmul v23.2d, v8.2d, v23.2d
-	WORD $0x4e78d679 // fadd v25.2d, v19.2d, v24.2d
-	WORD $0x4e77d69a // fadd v26.2d, v20.2d, v23.2d
-	WORD $0x4ef3d73b // fsub v27.2d, v25.2d, v19.2d
-	WORD $0x4ef4d747 // fsub v7.2d, v26.2d, v20.2d
-	WORD $0x4efbd72c // fsub v12.2d, v25.2d, v27.2d
-	WORD $0x4ee7d745 // fsub v5.2d, v26.2d, v7.2d
-	WORD $0x4eecd66c // fsub v12.2d, v19.2d, v12.2d
-	WORD $0x4ee5d685 // fsub v5.2d, v20.2d, v5.2d
-	WORD $0x4efbd713 // fsub v19.2d, v24.2d, v27.2d
-	WORD $0x4ee7d6e7 // fsub v7.2d, v23.2d, v7.2d
-	WORD $0x4e73d58c // fadd v12.2d, v12.2d, v19.2d
-	WORD $0x4e67d4a5 // fadd v5.2d, v5.2d, v7.2d
-	WORD $0x4e79d6a7 // fadd v7.2d, v21.2d, v25.2d
-	WORD $0x4e7ad6d3 // fadd v19.2d, v22.2d, v26.2d
-	WORD $0x4ef5d4f4 // fsub v20.2d, v7.2d, v21.2d
-	WORD $0x4ef6d677 // fsub v23.2d, v19.2d, v22.2d
-	WORD $0x4ef4d4f8 // fsub v24.2d, v7.2d, v20.2d
-	WORD $0x4ef7d67b // fsub v27.2d, v19.2d, v23.2d
-	WORD $0x4ef8d6b5 // fsub v21.2d, v21.2d, v24.2d
-	WORD $0x4efbd6d6 // fsub v22.2d, v22.2d, v27.2d
-	WORD $0x4ef4d734 // fsub v20.2d, v25.2d, v20.2d
-	WORD $0x4ef7d757 // fsub v23.2d, v26.2d, v23.2d
-	WORD $0x4e74d6b4 // fadd v20.2d, v21.2d, v20.2d
-	WORD $0x4e77d6d5 // fadd v21.2d, v22.2d, v23.2d
-	WORD $0x4e6cd5ef // fadd v15.2d, v15.2d, v12.2d
-	WORD $0x4e65d610 // fadd v16.2d, v16.2d, v5.2d
-	WORD $0x4e6fd68f // fadd v15.2d, v20.2d, v15.2d
-	WORD $0x4e70d6b0 // fadd v16.2d, v21.2d, v16.2d
-	WORD $0x4e6fd4f4 // fadd v20.2d, v7.2d, v15.2d
-	WORD $0x4e70d675 // fadd v21.2d, v19.2d, v16.2d
-	WORD $0x4ef4d4e7 // fsub v7.2d, v7.2d, v20.2d
-	WORD $0x4ef5d673 // fsub v19.2d, v19.2d, v21.2d
-	WORD $0x4e6fd4e7 // fadd v7.2d, v7.2d, v15.2d
-	WORD $0x4e70d66f // fadd v15.2d, v19.2d, v16.2d
-	WORD $0x6e74de90 // fmul v16.2d, v20.2d, v20.2d
-	WORD $0x6e75deb3 // fmul v19.2d, v21.2d, v21.2d
-	WORD $0x6ee0fa16 // fneg v22.2d, v16.2d
-	WORD $0x6ee0fa77 // fneg v23.2d, v19.2d
-	WORD $0x4e74ce96 // fmla v22.2d, v20.2d, v20.2d
-	WORD $0x4e75ceb7 // fmla v23.2d, v21.2d, v21.2d
-	WORD $0x4e74ccf6 // fmla v22.2d, v7.2d, v20.2d
-	WORD $0x4e75cdf7 // fmla v23.2d, v15.2d, v21.2d
-	WORD $0x4e67ce96 // fmla v22.2d, v20.2d, v7.2d
-	WORD $0x4e6fceb7 // fmla v23.2d, v21.2d, v15.2d
-	WORD $0x6e70de18 // fmul v24.2d, v16.2d, v16.2d
-	WORD $0x6e73de7b // fmul v27.2d, v19.2d, v19.2d
-	FMOVQ F0, 64(R3)
-	FMOVQ 512(R12), F0
-	FMOVQ F1, 80(R3)
-	FMOVQ 528(R12), F1
-	WORD $0x4e70cc01 // fmla v1.2d, v0.2d, v16.2d
-	FMOVQ F6, 96(R3)
-	FMOVQ 528(R12), F6
-	WORD $0x4e73cc06 // fmla v6.2d, v0.2d, v19.2d
-	FMOVQ 544(R12), F0
-	WORD $0x4e78cc01 // fmla v1.2d, v0.2d, v24.2d
-	WORD $0x4e7bcc06 // fmla v6.2d, v0.2d, v27.2d
-	FMOVQ 560(R12), F0
-	FMOVQ F11, 112(R3)
-	FMOVQ 576(R12), F11
-	WORD $0x4e70cc0b // fmla v11.2d, v0.2d, v16.2d
-	FMOVQ F9, 128(R3)
-	FMOVQ 576(R12), F9
-	WORD $0x4e73cc09 // fmla v9.2d, v0.2d, v19.2d
-	WORD $0x4e78cc2b // fmla v11.2d, v1.2d, v24.2d
-	WORD $0x4e7bccc9 // fmla v9.2d, v6.2d, v27.2d
-	FMOVQ 592(R12), F1
-	FMOVQ 608(R12), F6
-	WORD $0x4e70cc26 // fmla v6.2d, v1.2d, v16.2d
-	FMOVQ 608(R12), F0
-	WORD $0x4e73cc20 // fmla v0.2d, v1.2d, v19.2d
-	WORD $0x4e78cd66 // fmla v6.2d, v11.2d, v24.2d
-	WORD $0x4e7bcd20 // fmla v0.2d, v9.2d, v27.2d
-	FMOVQ 624(R12), F9
-	WORD $0x4e70ccc9 // fmla v9.2d, v6.2d, v16.2d
-	FMOVQ 624(R12), F6
-	WORD $0x4e73cc06 // fmla v6.2d, v0.2d, v19.2d
-	FMOVQ 640(R12), F0
-	WORD $0x4e70cd20 // fmla v0.2d, v9.2d, v16.2d
-	FMOVQ 640(R12), F11
-	WORD $0x4e73cccb // fmla v11.2d, v6.2d, v19.2d
-	FMOVQ 640(R12), F24
-	WORD $0x4ee0d71b // fsub v27.2d, v24.2d, v0.2d
-	WORD $0x4eebd701 // fsub v1.2d, v24.2d, v11.2d
-	WORD $0x4e70cd3b // fmla v27.2d, v9.2d, v16.2d
-	WORD $0x4e73ccc1 // fmla v1.2d, v6.2d, v19.2d
-	FMOVQ 656(R12), F24
-	FMOVQ F2, 144(R3)
-	FMOVQ 672(R12), F2
-	WORD $0x4e70cf02 // fmla v2.2d, v24.2d, v16.2d
-	FMOVQ F4, 160(R3)
-	FMOVQ 672(R12), F4
-	WORD $0x4e73cf04 // fmla v4.2d, v24.2d, v19.2d
-	WORD $0x4e62d762 // fadd v2.2d, v27.2d, v2.2d
-	WORD $0x4e64d421 // fadd v1.2d, v1.2d, v4.2d
-	WORD $0x4e76cd22 // fmla v2.2d, v9.2d, v22.2d
-	WORD $0x4e77ccc1 // fmla v1.2d, v6.2d, v23.2d
-	FMOVQ 688(R12), F4
-	WORD $0x4e70cc04 // fmla v4.2d, v0.2d, v16.2d
-	FMOVQ 688(R12), F6
-	WORD $0x4e73cd66 // fmla v6.2d, v11.2d, v19.2d
-	FMOVQ 688(R12), F9
-	WORD $0x4ee4d53b // fsub v27.2d, v9.2d, v4.2d
-	WORD $0x4ee6d538 // fsub v24.2d, v9.2d, v6.2d
-	WORD $0x4e70cc1b // fmla v27.2d, v0.2d, v16.2d
-	WORD $0x4e73cd78 // fmla v24.2d, v11.2d, v19.2d
-	FMOVQ 704(R12), F9
-	WORD $0x4e70cc49 // fmla v9.2d, v2.2d, v16.2d
-	FMOVQ 704(R12), F2
-	WORD $0x4e73cc22 // fmla v2.2d, v1.2d, v19.2d
-	WORD $0x4e69d761 // fadd v1.2d, v27.2d, v9.2d
-	WORD $0x4e62d702 // fadd v2.2d, v24.2d, v2.2d
-	WORD $0x4e76cc01 // fmla v1.2d, v0.2d, v22.2d
-	WORD $0x4e77cd62 // fmla v2.2d, v11.2d, v23.2d
-	FMOVQ 720(R12), F0
-	WORD $0x4e70cc80 // fmla v0.2d, v4.2d, v16.2d
-	FMOVQ 720(R12), F9
-	WORD $0x4e73ccc9 // fmla v9.2d, v6.2d, v19.2d
-	FMOVQ 720(R12), F11
-	WORD $0x4ee0d578 // fsub v24.2d, v11.2d, v0.2d
-	WORD $0x4ee9d57b // fsub v27.2d, v11.2d, v9.2d
-	WORD $0x4e70cc98 // fmla v24.2d, v4.2d, v16.2d
-	WORD $0x4e73ccdb // fmla v27.2d, v6.2d, v19.2d
-	FMOVQ 736(R12), F11
-	WORD $0x4e70cc2b // fmla v11.2d, v1.2d, v16.2d
-	FMOVQ 736(R12), F1
-	WORD $0x4e73cc41 // fmla v1.2d, v2.2d, v19.2d
-	WORD $0x4e6bd702 // fadd v2.2d, v24.2d, v11.2d
-	WORD $0x4e61d761 // fadd v1.2d, v27.2d, v1.2d
-	WORD $0x4e76cc82 // fmla v2.2d, v4.2d, v22.2d
-	WORD $0x4e77ccc1 // fmla v1.2d, v6.2d, v23.2d
-	FMOVQ 752(R12), F4
-	WORD $0x4e70cc04 // fmla v4.2d, v0.2d, v16.2d
-	FMOVQ 752(R12), F6
-	WORD $0x4e73cd26 // fmla v6.2d, v9.2d, v19.2d
-	FMOVQ 752(R12), F11
-	WORD $0x4ee4d578 // fsub v24.2d, v11.2d, v4.2d
-	WORD $0x4ee6d57b // fsub v27.2d, v11.2d, v6.2d
-	WORD $0x4e70cc18 // fmla v24.2d, v0.2d, v16.2d
-	WORD $0x4e73cd3b // fmla v27.2d, v9.2d, v19.2d
-	FMOVQ 768(R12), F11
-	WORD $0x4e70cc4b // fmla v11.2d, v2.2d, v16.2d
-	FMOVQ 768(R12), F2
-	WORD $0x4e73cc22 // fmla v2.2d, v1.2d, v19.2d
-	WORD $0x4e6bd701 // fadd v1.2d, v24.2d, v11.2d
-	WORD $0x4e62d762 // fadd v2.2d, v27.2d, v2.2d
-	WORD $0x4e76cc01 // fmla v1.2d, v0.2d, v22.2d
-	WORD $0x4e77cd22 // fmla v2.2d, v9.2d, v23.2d
-	FMOVQ 784(R12), F0
-	WORD $0x4e70cc80 // fmla v0.2d, v4.2d, v16.2d
-	FMOVQ 784(R12), F9
-	WORD $0x4e73ccc9 // fmla v9.2d, v6.2d, v19.2d
-	FMOVQ 784(R12), F11
-	WORD $0x4ee0d578 // fsub v24.2d, v11.2d, v0.2d
-	WORD $0x4ee9d57b // fsub v27.2d, v11.2d, v9.2d
-	WORD $0x4e70cc98 // fmla v24.2d, v4.2d, v16.2d
-	WORD $0x4e73ccdb // fmla v27.2d, v6.2d, v19.2d
-	FMOVQ 800(R12), F11
-	WORD $0x4e70cc2b // fmla v11.2d, v1.2d, v16.2d
-	FMOVQ 800(R12), F1
-	WORD $0x4e73cc41 // fmla v1.2d, v2.2d, v19.2d
-	WORD $0x4e6bd702 // fadd v2.2d, v24.2d, v11.2d
-	WORD $0x4e61d761 // fadd v1.2d, v27.2d, v1.2d
-	WORD $0x4e76cc82 // fmla v2.2d, v4.2d, v22.2d
-	WORD $0x4e77ccc1 // fmla v1.2d, v6.2d, v23.2d
-	WORD $0x6e74dc04 // fmul v4.2d, v0.2d, v20.2d
-	WORD $0x6e75dd26 // fmul v6.2d, v9.2d, v21.2d
-	WORD $0x6ee0f88b // fneg v11.2d, v4.2d
-	WORD $0x6ee0f8d0 // fneg v16.2d, v6.2d
-	WORD $0x4e74cc0b // fmla v11.2d, v0.2d, v20.2d
-	WORD $0x4e75cd30 // fmla v16.2d, v9.2d, v21.2d
-	WORD $0x4e74cc4b // fmla v11.2d, v2.2d, v20.2d
-	WORD $0x4e75cc30 // fmla v16.2d, v1.2d, v21.2d
-	WORD $0x4e67cc0b // fmla v11.2d, v0.2d, v7.2d
-	WORD $0x4e6fcd30 // fmla v16.2d, v9.2d, v15.2d
-	FMOVQ 208(R12), F0
-	FMOVQ 816(R12), F1
-	WORD $0x6ee01c2d // bif v13.16b, v1.16b, v0.16b
-	WORD $0x6ee01c2e // bif v14.16b, v1.16b, v0.16b
-	WORD $0x6e6ddc82 // fmul v2.2d, v4.2d, v13.2d
-	WORD $0x6e6edcc4 // fmul v4.2d, v6.2d, v14.2d
-	WORD $0x6e6ddd66 // fmul v6.2d, v11.2d, v13.2d
-	WORD $0x6e6ede07 // fmul v7.2d, v16.2d, v14.2d
-	FMOVQ 480(R12), F9
-	FMOVQ 832(R12), F11
-	WORD $0x4e69cd4b // fmla v11.2d, v10.2d, v9.2d
-	FMOVQ 832(R12), F13
-	WORD $0x4e69cd0d // fmla v13.2d, v8.2d, v9.2d
-	FMOVQ 32(R12), F9
-	WORD $0x4e69d56b // fadd v11.2d, v11.2d, v9.2d
-	WORD $0x4e69d5ad // fadd v13.2d, v13.2d, v9.2d
-	WORD $0x4ee9d56e // fsub v14.2d, v11.2d, v9.2d
-	WORD $0x4ee9d5a9 // fsub v9.2d, v13.2d, v9.2d
-	FMOVQ 832(R12), F15
-	WORD $0x4eefd5ce // fsub v14.2d, v14.2d, v15.2d
-	WORD $0x4eefd529 // fsub v9.2d, v9.2d, v15.2d
-	WORD $0x4f7f556b // shl v11.2d, v11.2d, #63
-	WORD $0x4f7f55ad // shl v13.2d, v13.2d, #63
-	WORD $0x6ee0f9ce // fneg v14.2d, v14.2d
-	WORD $0x6ee0f929 // fneg v9.2d, v9.2d
-	WORD $0x4e6ed62f // fadd v15.2d, v17.2d, v14.2d
-	WORD $0x4e69d650 // fadd v16.2d, v18.2d, v9.2d
-	WORD $0x4ef1d5f3 // fsub v19.2d, v15.2d, v17.2d
-	WORD $0x4ef2d614 // fsub v20.2d, v16.2d, v18.2d
-	WORD $0x4ef3d5f5 // fsub v21.2d, v15.2d, v19.2d
-	WORD $0x4ef4d616 // fsub v22.2d, v16.2d, v20.2d
-	WORD $0x4ef5d631 // fsub v17.2d, v17.2d, v21.2d
-	WORD $0x4ef6d652 // fsub v18.2d, v18.2d, v22.2d
-	WORD $0x4ef3d5ce // fsub v14.2d, v14.2d, v19.2d
-	WORD $0x4ef4d529 // fsub v9.2d, v9.2d, v20.2d
-	WORD $0x4e6ed62e // fadd v14.2d, v17.2d, v14.2d
-	WORD $0x4e69d649 // fadd v9.2d, v18.2d, v9.2d
-	WORD $0x4e79d5f1 // fadd v17.2d, v15.2d, v25.2d
-	WORD $0x4e7ad612 // fadd v18.2d, v16.2d, v26.2d
-	WORD $0x4eefd633 // fsub v19.2d, v17.2d, v15.2d
-	WORD $0x4ef0d654 // fsub v20.2d, v18.2d, v16.2d
-	WORD $0x4ef3d635 // fsub v21.2d, v17.2d, v19.2d
-	WORD $0x4ef4d656 // fsub v22.2d, v18.2d, v20.2d
-	WORD $0x4ef5d5ef // fsub v15.2d, v15.2d, v21.2d
-	WORD $0x4ef6d610 // fsub v16.2d, v16.2d, v22.2d
-	WORD $0x4ef3d733 // fsub v19.2d, v25.2d, v19.2d
-	WORD $0x4ef4d754 // fsub v20.2d, v26.2d, v20.2d
-	WORD $0x4e73d5ef // fadd v15.2d, v15.2d, v19.2d
-	WORD $0x4e74d610 // fadd v16.2d, v16.2d, v20.2d
-	WORD $0x4e6cd5cc // fadd v12.2d, v14.2d, v12.2d
-	WORD $0x4e65d525 // fadd v5.2d, v9.2d, v5.2d
-	WORD $0x4e6cd5e9 // fadd v9.2d, v15.2d, v12.2d
-	WORD $0x4e65d605 // fadd v5.2d, v16.2d, v5.2d
-	WORD $0x4e69d62c // fadd v12.2d, v17.2d, v9.2d
-	WORD $0x4e65d64e // fadd v14.2d, v18.2d, v5.2d
-	WORD $0x4eecd62f // fsub v15.2d, v17.2d, v12.2d
-	WORD $0x4eeed650 // fsub v16.2d, v18.2d, v14.2d
-	WORD $0x4e69d5e9 // fadd v9.2d, v15.2d, v9.2d
-	WORD $0x4e65d605 // fadd v5.2d, v16.2d, v5.2d
-	WORD $0x6e6cdd8f // fmul v15.2d, v12.2d, v12.2d
-	WORD $0x6e6eddd0 // fmul v16.2d, v14.2d, v14.2d
-	WORD $0x6ee0f9f1 // fneg v17.2d, v15.2d
-	WORD $0x6ee0fa12 // fneg v18.2d, v16.2d
-	WORD $0x4e6ccd91 // fmla v17.2d, v12.2d, v12.2d
-	WORD $0x4e6ecdd2 // fmla v18.2d, v14.2d, v14.2d
-	WORD $0x4e6ccd31 // fmla v17.2d, v9.2d, v12.2d
-	WORD $0x4e6eccb2 // fmla v18.2d, v5.2d, v14.2d
-	WORD $0x4e69cd91 // fmla v17.2d, v12.2d, v9.2d
-	WORD $0x4e65cdd2 // fmla v18.2d, v14.2d, v5.2d
-	WORD $0x6e6fddf3 // fmul v19.2d, v15.2d, v15.2d
-	WORD $0x6e70de14 // fmul v20.2d, v16.2d, v16.2d
-	FMOVQ 512(R12), F21
-	FMOVQ 528(R12), F22
-	WORD $0x4e6fceb6 // fmla v22.2d, v21.2d, v15.2d
-	FMOVQ 528(R12), F23
-	WORD $0x4e70ceb7 // fmla v23.2d, v21.2d, v16.2d
-	FMOVQ 544(R12), F21
-	WORD $0x4e73ceb6 // fmla v22.2d, v21.2d, v19.2d
-	WORD $0x4e74ceb7 // fmla v23.2d, v21.2d, v20.2d
-	FMOVQ 560(R12), F21
-	FMOVQ 576(R12), F24
-	WORD $0x4e6fceb8 // fmla v24.2d, v21.2d, v15.2d
-	FMOVQ 576(R12), F25
-	WORD $0x4e70ceb9 // fmla v25.2d, v21.2d, v16.2d
-	WORD $0x4e73ced8 // fmla v24.2d, v22.2d, v19.2d
-	WORD $0x4e74cef9 // fmla v25.2d, v23.2d, v20.2d
-	FMOVQ 592(R12), F21
-	FMOVQ 608(R12), F22
-	WORD $0x4e6fceb6 // fmla v22.2d, v21.2d, v15.2d
-	FMOVQ 608(R12), F23
-	WORD $0x4e70ceb7 // fmla v23.2d, v21.2d, v16.2d
-	WORD $0x4e73cf16 // fmla v22.2d, v24.2d, v19.2d
-	WORD $0x4e74cf37 // fmla v23.2d, v25.2d, v20.2d
-	FMOVQ 624(R12), F19
-	WORD $0x4e6fced3 // fmla v19.2d, v22.2d, v15.2d
-	FMOVQ 624(R12), F20
-	WORD $0x4e70cef4 // fmla v20.2d, v23.2d, v16.2d
-	FMOVQ 640(R12), F21
-	WORD $0x4e6fce75 // fmla v21.2d, v19.2d, v15.2d
-	FMOVQ 640(R12), F22
-	WORD $0x4e70ce96 // fmla v22.2d, v20.2d, v16.2d
-	FMOVQ 640(R12), F23
-	WORD $0x4ef5d6f8 // fsub v24.2d, v23.2d, v21.2d
-	WORD $0x4ef6d6f7 // fsub v23.2d, v23.2d, v22.2d
-	WORD $0x4e6fce78 // fmla v24.2d, v19.2d, v15.2d
-	WORD $0x4e70ce97 // fmla v23.2d, v20.2d, v16.2d
-	FMOVQ 656(R12), F25
-	FMOVQ 672(R12), F26
-	WORD $0x4e6fcf3a // fmla v26.2d, v25.2d, v15.2d
-	FMOVQ 672(R12), F27
-	WORD $0x4e70cf3b // fmla v27.2d, v25.2d, v16.2d
-	WORD $0x4e7ad718 // fadd v24.2d, v24.2d, v26.2d
-	WORD $0x4e7bd6f7 // fadd v23.2d, v23.2d, v27.2d
-	WORD $0x4e71ce78 // fmla v24.2d, v19.2d, v17.2d
-	WORD $0x4e72ce97 // fmla v23.2d, v20.2d, v18.2d
-	FMOVQ 688(R12), F19
-	WORD $0x4e6fceb3 // fmla v19.2d, v21.2d, v15.2d
-	FMOVQ 688(R12), F20
-	WORD $0x4e70ced4 // fmla v20.2d, v22.2d, v16.2d
-	FMOVQ 688(R12), F26
-	WORD $0x4ef3d75b // fsub v27.2d, v26.2d, v19.2d
-	WORD $0x4ef4d75a // fsub v26.2d, v26.2d, v20.2d
-	WORD $0x4e6fcebb // fmla v27.2d, v21.2d, v15.2d
-	WORD $0x4e70ceda // fmla v26.2d, v22.2d, v16.2d
-	FMOVQ 704(R12), F25
-	WORD $0x4e6fcf19 // fmla v25.2d, v24.2d, v15.2d
-	FMOVQ 704(R12), F24
-	WORD $0x4e70cef8 // fmla v24.2d, v23.2d, v16.2d
-	WORD $0x4e79d777 // fadd v23.2d, v27.2d, v25.2d
-	WORD $0x4e78d758 // fadd v24.2d, v26.2d, v24.2d
-	WORD $0x4e71ceb7 // fmla v23.2d, v21.2d, v17.2d
-	WORD $0x4e72ced8 // fmla v24.2d, v22.2d, v18.2d
-	FMOVQ 720(R12), F21
-	WORD $0x4e6fce75 // fmla v21.2d, v19.2d, v15.2d
-	FMOVQ 720(R12), F22
-	WORD $0x4e70ce96 // fmla v22.2d, v20.2d, v16.2d
-	FMOVQ 720(R12), F25
-	WORD $0x4ef5d73a // fsub v26.2d, v25.2d, v21.2d
-	WORD $0x4ef6d739 // fsub v25.2d, v25.2d, v22.2d
-	WORD $0x4e6fce7a // fmla v26.2d, v19.2d, v15.2d
-	WORD $0x4e70ce99 // fmla v25.2d, v20.2d, v16.2d
-	FMOVQ 736(R12), F27
-	WORD $0x4e6fcefb // fmla v27.2d, v23.2d, v15.2d
-	FMOVQ 736(R12), F23
-	WORD $0x4e70cf17 // fmla v23.2d, v24.2d, v16.2d
-	WORD $0x4e7bd758 // fadd v24.2d, v26.2d, v27.2d
-	WORD $0x4e77d737 // fadd v23.2d, v25.2d, v23.2d
-	WORD $0x4e71ce78 // fmla v24.2d, v19.2d, v17.2d
-	WORD $0x4e72ce97 // fmla v23.2d, v20.2d, v18.2d
-	FMOVQ 752(R12), F19
-	WORD $0x4e6fceb3 // fmla v19.2d, v21.2d, v15.2d
-	FMOVQ 752(R12), F20
-	WORD $0x4e70ced4 // fmla v20.2d, v22.2d, v16.2d
-	FMOVQ 752(R12), F25
-	WORD $0x4ef3d73a // fsub v26.2d, v25.2d, v19.2d
-	WORD $0x4ef4d739 // fsub v25.2d, v25.2d, v20.2d
-	WORD $0x4e6fceba // fmla v26.2d, v21.2d, v15.2d
-	WORD $0x4e70ced9 // fmla v25.2d, v22.2d, v16.2d
-	FMOVQ 768(R12), F27
-	WORD $0x4e6fcf1b // fmla v27.2d, v24.2d, v15.2d
-	FMOVQ 768(R12), F24
-	WORD $0x4e70cef8 // fmla v24.2d, v23.2d, v16.2d
-	WORD $0x4e7bd757 // fadd v23.2d, v26.2d, v27.2d
-	WORD $0x4e78d738 // fadd v24.2d, v25.2d, v24.2d
-	WORD $0x4e71ceb7 // fmla v23.2d, v21.2d, v17.2d
-	WORD $0x4e72ced8 // fmla v24.2d, v22.2d, v18.2d
-	FMOVQ 784(R12), F21
-	WORD $0x4e6fce75 // fmla v21.2d, v19.2d, v15.2d
-	FMOVQ 784(R12), F22
-	WORD $0x4e70ce96 // fmla v22.2d, v20.2d, v16.2d
-	FMOVQ 784(R12), F25
-	WORD $0x4ef5d73a // fsub v26.2d, v25.2d, v21.2d
-	WORD $0x4ef6d739 // fsub v25.2d, v25.2d, v22.2d
-	WORD $0x4e6fce7a // fmla v26.2d, v19.2d, v15.2d
-	WORD $0x4e70ce99 // fmla v25.2d, v20.2d, v16.2d
-	FMOVQ 800(R12), F27
-	WORD $0x4e6fcefb // fmla v27.2d, v23.2d, v15.2d
-	FMOVQ 800(R12), F15
-	WORD $0x4e70cf0f // fmla v15.2d, v24.2d, v16.2d
-	WORD $0x4e7bd750 // fadd v16.2d, v26.2d, v27.2d
-	WORD $0x4e6fd72f // fadd v15.2d, v25.2d, v15.2d
-	WORD $0x4e71ce70 // fmla v16.2d, v19.2d, v17.2d
-	WORD $0x4e72ce8f // fmla v15.2d, v20.2d, v18.2d
-	WORD $0x6e6cdeb1 // fmul v17.2d, v21.2d, v12.2d
-	WORD $0x6e6eded2 // fmul v18.2d, v22.2d, v14.2d
-	WORD $0x6ee0fa33 // fneg v19.2d, v17.2d
-	WORD $0x6ee0fa54 // fneg v20.2d, v18.2d
-	WORD $0x4e6cceb3 // fmla v19.2d, v21.2d, v12.2d
-	WORD $0x4e6eced4 // fmla v20.2d, v22.2d, v14.2d
-	WORD $0x4e6cce13 // fmla v19.2d, v16.2d, v12.2d
-	WORD $0x4e6ecdf4 // fmla v20.2d, v15.2d, v14.2d
-	WORD $0x4e69ceb3 // fmla v19.2d, v21.2d, v9.2d
-	WORD $0x4e65ced4 // fmla v20.2d, v22.2d, v5.2d
-	WORD $0x6ee01c2b // bif v11.16b, v1.16b, v0.16b
-	WORD $0x6ee01c2d // bif v13.16b, v1.16b, v0.16b
-	WORD $0x6e6bde25 // fmul v5.2d, v17.2d, v11.2d
-	WORD $0x6e6dde49 // fmul v9.2d, v18.2d, v13.2d
-	WORD $0x6e6bde6b // fmul v11.2d, v19.2d, v11.2d
-	WORD $0x6e6dde8c // fmul v12.2d, v20.2d, v13.2d
-	WORD $0x6e65dc6d // fmul v13.2d, v3.2d, v5.2d
-	FMOVQ 160(R3), F14
-	WORD $0x6e69ddcf // fmul v15.2d, v14.2d, v9.2d
-	WORD $0x6ee0f9b0 // fneg v16.2d, v13.2d
-	WORD $0x6ee0f9f1 // fneg v17.2d, v15.2d
-	WORD $0x4e65cc70 // fmla v16.2d, v3.2d, v5.2d
-	WORD $0x4e69cdd1 // fmla v17.2d, v14.2d, v9.2d
-	FMOVQ 656(R12), F18
-	WORD $0x4e65ce50 // fmla v16.2d, v18.2d, v5.2d
-	WORD $0x4e69ce51 // fmla v17.2d, v18.2d, v9.2d
-	WORD $0x4e6bcc70 // fmla v16.2d, v3.2d, v11.2d
-	WORD $0x4e6ccdd1 // fmla v17.2d, v14.2d, v12.2d
-	WORD $0x6e62dc2b // fmul v11.2d, v1.2d, v2.2d
-	WORD $0x6e64dc2c // fmul v12.2d, v1.2d, v4.2d
-	WORD $0x6ee0f973 // fneg v19.2d, v11.2d
-	WORD $0x6ee0f994 // fneg v20.2d, v12.2d
-	WORD $0x4e62cc33 // fmla v19.2d, v1.2d, v2.2d
-	WORD $0x4e64cc34 // fmla v20.2d, v1.2d, v4.2d
-	WORD $0x4e62ce53 // fmla v19.2d, v18.2d, v2.2d
-	WORD $0x4e64ce54 // fmla v20.2d, v18.2d, v4.2d
-	WORD $0x4e66cc33 // fmla v19.2d, v1.2d, v6.2d
-	WORD $0x4e67cc34 // fmla v20.2d, v1.2d, v7.2d
-	WORD $0x4eebd5a6 // fsub v6.2d, v13.2d, v11.2d
-	WORD $0x4eecd5e7 // fsub v7.2d, v15.2d, v12.2d
-	WORD $0x4ef3d60b // fsub v11.2d, v16.2d, v19.2d
-	WORD $0x4ef4d62c // fsub v12.2d, v17.2d, v20.2d
-	WORD $0x4e6bd4c6 // fadd v6.2d, v6.2d, v11.2d
-	WORD $0x4e6cd4e7 // fadd v7.2d, v7.2d, v12.2d
-	WORD $0x6e62dc62 // fmul v2.2d, v3.2d, v2.2d
-	WORD $0x6e64ddc4 // fmul v4.2d, v14.2d, v4.2d
-	WORD $0x4e65cc22 // fmla v2.2d, v1.2d, v5.2d
-	WORD $0x4e69cc24 // fmla v4.2d, v1.2d, v9.2d
-	WORD $0x6e62fcc2 // fdiv v2.2d, v6.2d, v2.2d
-	WORD $0x6e64fce4 // fdiv v4.2d, v7.2d, v4.2d
-	WORD $0x4e62d545 // fadd v5.2d, v10.2d, v2.2d
-	WORD $0x4e64d506 // fadd v6.2d, v8.2d, v4.2d
-	WORD $0x4ee5d547 // fsub v7.2d, v10.2d, v5.2d
-	WORD $0x4ee6d509 // fsub v9.2d, v8.2d, v6.2d
-	WORD $0x4e62d4e2 // fadd v2.2d, v7.2d, v2.2d
-	WORD $0x4e64d524 // fadd v4.2d, v9.2d, v4.2d
-	FMOVQ 144(R3), F7
-	WORD $0x0f20a4e9 // sxtl v9.2d, v7.2s
-	WORD $0x4f20a4e7 // sxtl2 v7.2d, v7.4s
-	WORD $0x6ea91ca3 // bit v3.16b, v5.16b, v9.16b
-	WORD $0x6ea71cce // bit v14.16b, v6.16b, v7.16b
-	FMOVQ 128(R3), F5
-	WORD $0x6ee91ca2 // bif v2.16b, v5.16b, v9.16b
-	FMOVQ 112(R3), F5
-	WORD $0x6ee71ca4 // bif v4.16b, v5.16b, v7.16b
-	VMOV V4.B16, V11.B16
-	VMOV V2.B16, V9.B16
-	FMOVQ 96(R3), F6
-	VMOV V14.B16, V4.B16
-	FMOVQ 80(R3), F1
-	FMOVQ 64(R3), F0
+	MOVZ $1,R1
+	FMOVQ 480(R12),F12
+	VMOV V7.B16,V13.B16
+	fmla_2d(13,10,12)
+	VMOV V7.B16,V14.B16
+	fmla_2d(14,8,12)
+	fsub_2d(15,13,7)
+	fsub_2d(16,14,7)
+	shl_2d(13,13,63)
+	shl_2d(14,14,63)
+	fmul_2d(17,10,12)
+	fmul_2d(18,8,12)
+	fneg_2d(19,17)
+	fneg_2d(20,18)
+	fmla_2d(19,10,12)
+	fmla_2d(20,8,12)
+	fneg_2d(15,15)
+	fneg_2d(16,16)
+	fadd_2d(21,17,15)
+	fadd_2d(22,18,16)
+	fsub_2d(23,21,17)
+	fsub_2d(24,22,18)
+	fsub_2d(25,21,23)
+	fsub_2d(26,22,24)
+	fsub_2d(25,17,25)
+	fsub_2d(26,18,26)
+	fsub_2d(15,15,23)
+	fsub_2d(16,16,24)
+	fadd_2d(15,25,15)
+	fadd_2d(16,26,16)
+	FMOVQ 496(R12),F23
+	fmul_2d(24,10,23)
+	fmul_2d(23,8,23)
+	fadd_2d(25,19,24)
+	fadd_2d(26,20,23)
+	fsub_2d(27,25,19)
+	fsub_2d(7,26,20)
+	fsub_2d(12,25,27)
+	fsub_2d(5,26,7)
+	fsub_2d(12,19,12)
+	fsub_2d(5,20,5)
+	fsub_2d(19,24,27)
+	fsub_2d(7,23,7)
+	fadd_2d(12,12,19)
+	fadd_2d(5,5,7)
+	fadd_2d(7,21,25)
+	fadd_2d(19,22,26)
+	fsub_2d(20,7,21)
+	fsub_2d(23,19,22)
+	fsub_2d(24,7,20)
+	fsub_2d(27,19,23)
+	fsub_2d(21,21,24)
+	fsub_2d(22,22,27)
+	fsub_2d(20,25,20)
+	fsub_2d(23,26,23)
+	fadd_2d(20,21,20)
+	fadd_2d(21,22,23)
+	fadd_2d(15,15,12)
+	fadd_2d(16,16,5)
+	fadd_2d(15,20,15)
+	fadd_2d(16,21,16)
+	fadd_2d(20,7,15)
+	fadd_2d(21,19,16)
+	fsub_2d(7,7,20)
+	fsub_2d(19,19,21)
+	fadd_2d(7,7,15)
+	fadd_2d(15,19,16)
+	fmul_2d(16,20,20)
+	fmul_2d(19,21,21)
+	fneg_2d(22,16)
+	fneg_2d(23,19)
+	fmla_2d(22,20,20)
+	fmla_2d(23,21,21)
+	fmla_2d(22,7,20)
+	fmla_2d(23,15,21)
+	fmla_2d(22,20,7)
+	fmla_2d(23,21,15)
+	fmul_2d(24,16,16)
+	fmul_2d(27,19,19)
+	FMOVQ F0,64(R3)
+	FMOVQ 512(R12),F0
+	FMOVQ F1,80(R3)
+	FMOVQ 528(R12),F1
+	fmla_2d(1,0,16)
+	FMOVQ F6,96(R3)
+	FMOVQ 528(R12),F6
+	fmla_2d(6,0,19)
+	FMOVQ 544(R12),F0
+	fmla_2d(1,0,24)
+	fmla_2d(6,0,27)
+	FMOVQ 560(R12),F0
+	FMOVQ F11,112(R3)
+	FMOVQ 576(R12),F11
+	fmla_2d(11,0,16)
+	FMOVQ F9,128(R3)
+	FMOVQ 576(R12),F9
+	fmla_2d(9,0,19)
+	fmla_2d(11,1,24)
+	fmla_2d(9,6,27)
+	FMOVQ 592(R12),F1
+	FMOVQ 608(R12),F6
+	fmla_2d(6,1,16)
+	FMOVQ 608(R12),F0
+	fmla_2d(0,1,19)
+	fmla_2d(6,11,24)
+	fmla_2d(0,9,27)
+	FMOVQ 624(R12),F9
+	fmla_2d(9,6,16)
+	FMOVQ 624(R12),F6
+	fmla_2d(6,0,19)
+	FMOVQ 640(R12),F0
+	fmla_2d(0,9,16)
+	FMOVQ 640(R12),F11
+	fmla_2d(11,6,19)
+	FMOVQ 640(R12),F24
+	fsub_2d(27,24,0)
+	fsub_2d(1,24,11)
+	fmla_2d(27,9,16)
+	fmla_2d(1,6,19)
+	FMOVQ 656(R12),F24
+	FMOVQ F2,144(R3)
+	FMOVQ 672(R12),F2
+	fmla_2d(2,24,16)
+	FMOVQ F4,160(R3)
+	FMOVQ 672(R12),F4
+	fmla_2d(4,24,19)
+	fadd_2d(2,27,2)
+	fadd_2d(1,1,4)
+	fmla_2d(2,9,22)
+	fmla_2d(1,6,23)
+	FMOVQ 688(R12),F4
+	fmla_2d(4,0,16)
+	FMOVQ 688(R12),F6
+	fmla_2d(6,11,19)
+	FMOVQ 688(R12),F9
+	fsub_2d(27,9,4)
+	fsub_2d(24,9,6)
+	fmla_2d(27,0,16)
+	fmla_2d(24,11,19)
+	FMOVQ 704(R12),F9
+	fmla_2d(9,2,16)
+	FMOVQ 704(R12),F2
+	fmla_2d(2,1,19)
+	fadd_2d(1,27,9)
+	fadd_2d(2,24,2)
+	fmla_2d(1,0,22)
+	fmla_2d(2,11,23)
+	FMOVQ 720(R12),F0
+	fmla_2d(0,4,16)
+	FMOVQ 720(R12),F9
+	fmla_2d(9,6,19)
+	FMOVQ 720(R12),F11
+	fsub_2d(24,11,0)
+	fsub_2d(27,11,9)
+	fmla_2d(24,4,16)
+	fmla_2d(27,6,19)
+	FMOVQ 736(R12),F11
+	fmla_2d(11,1,16)
+	FMOVQ 736(R12),F1
+	fmla_2d(1,2,19)
+	fadd_2d(2,24,11)
+	fadd_2d(1,27,1)
+	fmla_2d(2,4,22)
+	fmla_2d(1,6,23)
+	FMOVQ 752(R12),F4
+	fmla_2d(4,0,16)
+	FMOVQ 752(R12),F6
+	fmla_2d(6,9,19)
+	FMOVQ 752(R12),F11
+	fsub_2d(24,11,4)
+	fsub_2d(27,11,6)
+	fmla_2d(24,0,16)
+	fmla_2d(27,9,19)
+	FMOVQ 768(R12),F11
+	fmla_2d(11,2,16)
+	FMOVQ 768(R12),F2
+	fmla_2d(2,1,19)
+	fadd_2d(1,24,11)
+	fadd_2d(2,27,2)
+	fmla_2d(1,0,22)
+	fmla_2d(2,9,23)
+	FMOVQ 784(R12),F0
+	fmla_2d(0,4,16)
+	FMOVQ 784(R12),F9
+	fmla_2d(9,6,19)
+	FMOVQ 784(R12),F11
+	fsub_2d(24,11,0)
+	fsub_2d(27,11,9)
+	fmla_2d(24,4,16)
+	fmla_2d(27,6,19)
+	FMOVQ 800(R12),F11
+	fmla_2d(11,1,16)
+	FMOVQ 800(R12),F1
+	fmla_2d(1,2,19)
+	fadd_2d(2,24,11)
+	fadd_2d(1,27,1)
+	fmla_2d(2,4,22)
+	fmla_2d(1,6,23)
+	fmul_2d(4,0,20)
+	fmul_2d(6,9,21)
+	fneg_2d(11,4)
+	fneg_2d(16,6)
+	fmla_2d(11,0,20)
+	fmla_2d(16,9,21)
+	fmla_2d(11,2,20)
+	fmla_2d(16,1,21)
+	fmla_2d(11,0,7)
+	fmla_2d(16,9,15)
+	FMOVQ 208(R12),F0
+	FMOVQ 816(R12),F1
+	bif_16b(13,1,0)
+	bif_16b(14,1,0)
+	fmul_2d(2,4,13)
+	fmul_2d(4,6,14)
+	fmul_2d(6,11,13)
+	fmul_2d(7,16,14)
+	FMOVQ 480(R12),F9
+	FMOVQ 832(R12),F11
+	fmla_2d(11,10,9)
+	FMOVQ 832(R12),F13
+	fmla_2d(13,8,9)
+	FMOVQ 32(R12),F9
+	fadd_2d(11,11,9)
+	fadd_2d(13,13,9)
+	fsub_2d(14,11,9)
+	fsub_2d(9,13,9)
+	FMOVQ 832(R12),F15
+	fsub_2d(14,14,15)
+	fsub_2d(9,9,15)
+	shl_2d(11,11,63)
+	shl_2d(13,13,63)
+	fneg_2d(14,14)
+	fneg_2d(9,9)
+	fadd_2d(15,17,14)
+	fadd_2d(16,18,9)
+	fsub_2d(19,15,17)
+	fsub_2d(20,16,18)
+	fsub_2d(21,15,19)
+	fsub_2d(22,16,20)
+	fsub_2d(17,17,21)
+	fsub_2d(18,18,22)
+	fsub_2d(14,14,19)
+	fsub_2d(9,9,20)
+	fadd_2d(14,17,14)
+	fadd_2d(9,18,9)
+	fadd_2d(17,15,25)
+	fadd_2d(18,16,26)
+	fsub_2d(19,17,15)
+	fsub_2d(20,18,16)
+	fsub_2d(21,17,19)
+	fsub_2d(22,18,20)
+	fsub_2d(15,15,21)
+	fsub_2d(16,16,22)
+	fsub_2d(19,25,19)
+	fsub_2d(20,26,20)
+	fadd_2d(15,15,19)
+	fadd_2d(16,16,20)
+	fadd_2d(12,14,12)
+	fadd_2d(5,9,5)
+	fadd_2d(9,15,12)
+	fadd_2d(5,16,5)
+	fadd_2d(12,17,9)
+	fadd_2d(14,18,5)
+	fsub_2d(15,17,12)
+	fsub_2d(16,18,14)
+	fadd_2d(9,15,9)
+	fadd_2d(5,16,5)
+	fmul_2d(15,12,12)
+	fmul_2d(16,14,14)
+	fneg_2d(17,15)
+	fneg_2d(18,16)
+	fmla_2d(17,12,12)
+	fmla_2d(18,14,14)
+	fmla_2d(17,9,12)
+	fmla_2d(18,5,14)
+	fmla_2d(17,12,9)
+	fmla_2d(18,14,5)
+	fmul_2d(19,15,15)
+	fmul_2d(20,16,16)
+	FMOVQ 512(R12),F21
+	FMOVQ 528(R12),F22
+	fmla_2d(22,21,15)
+	FMOVQ 528(R12),F23
+	fmla_2d(23,21,16)
+	FMOVQ 544(R12),F21
+	fmla_2d(22,21,19)
+	fmla_2d(23,21,20)
+	FMOVQ 560(R12),F21
+	FMOVQ 576(R12),F24
+	fmla_2d(24,21,15)
+	FMOVQ 576(R12),F25
+	fmla_2d(25,21,16)
+	fmla_2d(24,22,19)
+	fmla_2d(25,23,20)
+	FMOVQ 592(R12),F21
+	FMOVQ 608(R12),F22
+	fmla_2d(22,21,15)
+	FMOVQ 608(R12),F23
+	fmla_2d(23,21,16)
+	fmla_2d(22,24,19)
+	fmla_2d(23,25,20)
+	FMOVQ 624(R12),F19
+	fmla_2d(19,22,15)
+	FMOVQ 624(R12),F20
+	fmla_2d(20,23,16)
+	FMOVQ 640(R12),F21
+	fmla_2d(21,19,15)
+	FMOVQ 640(R12),F22
+	fmla_2d(22,20,16)
+	FMOVQ 640(R12),F23
+	fsub_2d(24,23,21)
+	fsub_2d(23,23,22)
+	fmla_2d(24,19,15)
+	fmla_2d(23,20,16)
+	FMOVQ 656(R12),F25
+	FMOVQ 672(R12),F26
+	fmla_2d(26,25,15)
+	FMOVQ 672(R12),F27
+	fmla_2d(27,25,16)
+	fadd_2d(24,24,26)
+	fadd_2d(23,23,27)
+	fmla_2d(24,19,17)
+	fmla_2d(23,20,18)
+	FMOVQ 688(R12),F19
+	fmla_2d(19,21,15)
+	FMOVQ 688(R12),F20
+	fmla_2d(20,22,16)
+	FMOVQ 688(R12),F26
+	fsub_2d(27,26,19)
+	fsub_2d(26,26,20)
+	fmla_2d(27,21,15)
+	fmla_2d(26,22,16)
+	FMOVQ 704(R12),F25
+	fmla_2d(25,24,15)
+	FMOVQ 704(R12),F24
+	fmla_2d(24,23,16)
+	fadd_2d(23,27,25)
+	fadd_2d(24,26,24)
+	fmla_2d(23,21,17)
+	fmla_2d(24,22,18)
+	FMOVQ 720(R12),F21
+	fmla_2d(21,19,15)
+	FMOVQ 720(R12),F22
+	fmla_2d(22,20,16)
+	FMOVQ 720(R12),F25
+	fsub_2d(26,25,21)
+	fsub_2d(25,25,22)
+	fmla_2d(26,19,15)
+	fmla_2d(25,20,16)
+	FMOVQ 736(R12),F27
+	fmla_2d(27,23,15)
+	FMOVQ 736(R12),F23
+	fmla_2d(23,24,16)
+	fadd_2d(24,26,27)
+	fadd_2d(23,25,23)
+	fmla_2d(24,19,17)
+	fmla_2d(23,20,18)
+	FMOVQ 752(R12),F19
+	fmla_2d(19,21,15)
+	FMOVQ 752(R12),F20
+	fmla_2d(20,22,16)
+	FMOVQ 752(R12),F25
+	fsub_2d(26,25,19)
+	fsub_2d(25,25,20)
+	fmla_2d(26,21,15)
+	fmla_2d(25,22,16)
+	FMOVQ 768(R12),F27
+	fmla_2d(27,24,15)
+	FMOVQ 768(R12),F24
+	fmla_2d(24,23,16)
+	fadd_2d(23,26,27)
+	fadd_2d(24,25,24)
+	fmla_2d(23,21,17)
+	fmla_2d(24,22,18)
+	FMOVQ 784(R12),F21
+	fmla_2d(21,19,15)
+	FMOVQ 784(R12),F22
+	fmla_2d(22,20,16)
+	FMOVQ 784(R12),F25
+	fsub_2d(26,25,21)
+	fsub_2d(25,25,22)
+	fmla_2d(26,19,15)
+	fmla_2d(25,20,16)
+	FMOVQ 800(R12),F27
+	fmla_2d(27,23,15)
+	FMOVQ 800(R12),F15
+	fmla_2d(15,24,16)
+	fadd_2d(16,26,27)
+	fadd_2d(15,25,15)
+	fmla_2d(16,19,17)
+	fmla_2d(15,20,18)
+	fmul_2d(17,21,12)
+	fmul_2d(18,22,14)
+	fneg_2d(19,17)
+	fneg_2d(20,18)
+	fmla_2d(19,21,12)
+	fmla_2d(20,22,14)
+	fmla_2d(19,16,12)
+	fmla_2d(20,15,14)
+	fmla_2d(19,21,9)
+	fmla_2d(20,22,5)
+	bif_16b(11,1,0)
+	bif_16b(13,1,0)
+	fmul_2d(5,17,11)
+	fmul_2d(9,18,13)
+	fmul_2d(11,19,11)
+	fmul_2d(12,20,13)
+	fmul_2d(13,3,5)
+	FMOVQ 160(R3),F14
+	fmul_2d(15,14,9)
+	fneg_2d(16,13)
+	fneg_2d(17,15)
+	fmla_2d(16,3,5)
+	fmla_2d(17,14,9)
+	FMOVQ 656(R12),F18
+	fmla_2d(16,18,5)
+	fmla_2d(17,18,9)
+	fmla_2d(16,3,11)
+	fmla_2d(17,14,12)
+	fmul_2d(11,1,2)
+	fmul_2d(12,1,4)
+	fneg_2d(19,11)
+	fneg_2d(20,12)
+	fmla_2d(19,1,2)
+	fmla_2d(20,1,4)
+	fmla_2d(19,18,2)
+	fmla_2d(20,18,4)
+	fmla_2d(19,1,6)
+	fmla_2d(20,1,7)
+	fsub_2d(6,13,11)
+	fsub_2d(7,15,12)
+	fsub_2d(11,16,19)
+	fsub_2d(12,17,20)
+	fadd_2d(6,6,11)
+	fadd_2d(7,7,12)
+	fmul_2d(2,3,2)
+	fmul_2d(4,14,4)
+	fmla_2d(2,1,5)
+	fmla_2d(4,1,9)
+	fdiv_2d(2,6,2)
+	fdiv_2d(4,7,4)
+	fadd_2d(5,10,2)
+	fadd_2d(6,8,4)
+	fsub_2d(7,10,5)
+	fsub_2d(9,8,6)
+	fadd_2d(2,7,2)
+	fadd_2d(4,9,4)
+	FMOVQ 144(R3),F7
+	sxtl_2d(9,7)
+	sxtl2_2d(7,7)
+	bit_16b(3,5,9)
+	bit_16b(14,6,7)
+	FMOVQ 128(R3),F5
+	bif_16b(2,5,9)
+	FMOVQ 112(R3),F5
+	bif_16b(4,5,7)
+	VMOV V4.B16,V11.B16
+	VMOV V2.B16,V9.B16
+	FMOVQ 96(R3),F6
+	VMOV V14.B16,V4.B16
+	FMOVQ 80(R3),F1
+	FMOVQ 64(R3),F0
 	B usual7
 rare4:
-	MOVZ $1, R1
-	WORD $0x4ea0f842 // fabs v2.4s, v2.4s
-	FMOVQ 448(R12), F9
-	WORD $0x6ea2e522 // fcmgt v2.4s, v9.4s, v2.4s
-	WORD $0x6e63dc69 // fmul v9.2d, v3.2d, v3.2d
-	WORD $0x6e64dc8b // fmul v11.2d, v4.2d, v4.2d
-	FMOVQ 464(R12), F12
-	WORD $0x6e6cdc6d // fmul v13.2d, v3.2d, v12.2d
-	WORD $0x6e6cdc8c // fmul v12.2d, v4.2d, v12.2d
-	WORD $0x6e6ddd29 // fmul v9.2d, v9.2d, v13.2d
-	WORD $0x6e6cdd6b // fmul v11.2d, v11.2d, v12.2d
-	WORD $0x4e621cc2 // bic v2.16b, v6.16b, v2.16b
-	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
-	FMOVD F28, R15
-	CBNZ R15, rare6
+	MOVZ $1,R1
+	fabs_4s(2,2)
+	FMOVQ 448(R12),F9
+	fcmgt_4s(2,9,2)
+	fmul_2d(9,3,3)
+	fmul_2d(11,4,4)
+	FMOVQ 464(R12),F12
+	fmul_2d(13,3,12)
+	fmul_2d(12,4,12)
+	fmul_2d(9,9,13)
+	fmul_2d(11,11,12)
+	bic_16b(2,6,2)
+	umaxp_4s(28,2,2)
+	FMOVD F28,R15
+	CBNZ R15,rare6
 usual7:
-	FMOVQ 208(R12), F2
-	FMOVQ 816(R12), F5
-	WORD $0x6ea21c65 // bit v5.16b, v3.16b, v2.16b
-	FMOVQ 816(R12), F7
-	WORD $0x6e671c82 // bsl v2.16b, v4.16b, v7.16b
-	WORD $0x6e65dd25 // fmul v5.2d, v9.2d, v5.2d
-	WORD $0x6e62dd62 // fmul v2.2d, v11.2d, v2.2d
-	FMOVQ 656(R12), F7
-	WORD $0x6ee7e4a9 // fcmgt v9.2d, v5.2d, v7.2d
-	WORD $0x6ee7e44b // fcmgt v11.2d, v2.2d, v7.2d
-	WORD $0x6ee5e4e5 // fcmgt v5.2d, v7.2d, v5.2d
-	WORD $0x6ee2e4e2 // fcmgt v2.2d, v7.2d, v2.2d
-	FMOVQ 848(R12), F7
-	WORD $0x6ee7846c // sub v12.2d, v3.2d, v7.2d
-	WORD $0x6ee7848d // sub v13.2d, v4.2d, v7.2d
-	WORD $0x6ee51c6c // bif v12.16b, v3.16b, v5.16b
-	WORD $0x6ee21c8d // bif v13.16b, v4.16b, v2.16b
-	WORD $0x4ea51d25 // orr v5.16b, v9.16b, v5.16b
-	WORD $0x4ea21d62 // orr v2.16b, v11.16b, v2.16b
-	WORD $0x4ea71d89 // orr v9.16b, v12.16b, v7.16b
-	WORD $0x4ea71da7 // orr v7.16b, v13.16b, v7.16b
-	WORD $0x6ea51d23 // bit v3.16b, v9.16b, v5.16b
-	WORD $0x6ea21ce4 // bit v4.16b, v7.16b, v2.16b
-	WORD $0x0f20a4c2 // sxtl v2.2d, v6.2s
-	WORD $0x4f20a4c5 // sxtl2 v5.2d, v6.4s
-	WORD $0x6ea21c6a // bit v10.16b, v3.16b, v2.16b
-	WORD $0x6ea51c88 // bit v8.16b, v4.16b, v5.16b
+	FMOVQ 208(R12),F2
+	FMOVQ 816(R12),F5
+	bit_16b(5,3,2)
+	FMOVQ 816(R12),F7
+	bsl_16b(2,4,7)
+	fmul_2d(5,9,5)
+	fmul_2d(2,11,2)
+	FMOVQ 656(R12),F7
+	fcmgt_2d(9,5,7)
+	fcmgt_2d(11,2,7)
+	fcmgt_2d(5,7,5)
+	fcmgt_2d(2,7,2)
+	FMOVQ 848(R12),F7
+	sub_2d(12,3,7)
+	sub_2d(13,4,7)
+	bif_16b(12,3,5)
+	bif_16b(13,4,2)
+	orr_16b(5,9,5)
+	orr_16b(2,11,2)
+	orr_16b(9,12,7)
+	orr_16b(7,13,7)
+	bit_16b(3,9,5)
+	bit_16b(4,7,2)
+	sxtl_2d(2,6)
+	sxtl2_2d(5,6)
+	bit_16b(10,3,2)
+	bit_16b(8,4,5)
 	B usual5
 rare8:
-	MOVZ $1, R1
-	WORD $0x4e20e400 // fcmeq v0.4s, v0.4s, v0.4s
-	WORD $0x6e205800 // mvn v0.16b, v0.16b
-	FMOVQ 864(R12), F1
-	WORD $0x4e61e422 // fcmeq v2.2d, v1.2d, v1.2d
-	WORD $0x6ea21c21 // bit v1.16b, v1.16b, v2.16b
-	WORD $0x0f20a402 // sxtl v2.2d, v0.2s
-	WORD $0x4f20a400 // sxtl2 v0.2d, v0.4s
-	WORD $0x6ea21c2a // bit v10.16b, v1.16b, v2.16b
-	WORD $0x6ea01c28 // bit v8.16b, v1.16b, v0.16b
+	MOVZ $1,R1
+	fcmeq_4s(0,0,0)
+	mvn_16b(0,0)
+	FMOVQ 864(R12),F1
+	fcmeq_2d(2,1,1)
+	bit_16b(1,1,2)
+	sxtl_2d(2,0)
+	sxtl2_2d(0,0)
+	bit_16b(10,1,2)
+	bit_16b(8,1,0)
 	B usual9
 
-#define AT(offset, word) DATA AtanUnroundedF32<>+offset(SB)/8, $word
-AT(0,0x4008000000000000); AT(8,0x4008000000000000); AT(16,0x4014000000000000); AT(24,0x4014000000000000)
-AT(32,0x4338000000000000); AT(40,0x4338000000000000); AT(48,0xbfb50ef2ed8c9c01); AT(56,0xbfb50ef2ed8c9c01)
-AT(64,0x3fbc58d706229582); AT(72,0x3fbc58d706229582); AT(80,0xbfc248e32765ddb7); AT(88,0xbfc248e32765ddb7)
-AT(96,0x3fc99998fdd56fc3); AT(104,0x3fc99998fdd56fc3); AT(112,0xbfd55555551164ea); AT(120,0xbfd55555551164ea)
-AT(128,0x3feffffffffffb32); AT(136,0x3feffffffffffb32); AT(144,0xf); AT(152,0xf)
-AT(160,0x808080808080808); AT(168,0x808080808080808); AT(176,0x706050403020100); AT(184,0x706050403020100)
-AT(192,0x4040404040404040); AT(200,0x4040404040404040); AT(208,0x8000000000000000); AT(216,0x8000000000000000)
-AT(224,0x7f8000007f800000); AT(232,0x7f8000007f800000); AT(240,0x0); AT(248,0x3fd4978fa3269ee1)
-AT(256,0x3fe2d0ead6066395); AT(264,0x3fe921fb54442d18); AT(272,0x3fedac670561bb4f); AT(280,0x3ff07c6c6947a6a8)
-AT(288,0x3ff1b6e192ebbe44); AT(296,0x3ff2a78b84fbf5fc); AT(304,0x3ff3647503caf55c); AT(312,0x3ff3fc176b7a8560)
-AT(320,0x3ff4782cbabc8157); AT(328,0x3ff4df69d20aa306); AT(336,0x3ff5368c951e9cfd); AT(344,0x3ff58103801195e6)
-AT(352,0x3ff5c157ed1aa6a3); AT(360,0x3ff5f97315254857); AT(368,0x80000000800); AT(376,0x80000000800)
-AT(384,0x1ffff0001ffff000); AT(392,0x1ffff0001ffff000); AT(400,0x3f4000003f400000); AT(408,0x3f4000003f400000)
-AT(416,0xff7fffffff7fffff); AT(424,0xff7fffffff7fffff); AT(432,0x7f7fffff7f7fffff); AT(440,0x7f7fffff7f7fffff)
-AT(448,0x3200000032000000); AT(456,0x3200000032000000); AT(464,0xbfd5555555555555); AT(472,0xbfd5555555555555)
-AT(480,0x3fd45f306dc9c882); AT(488,0x3fd45f306dc9c882); AT(496,0x3c84a7f09d5f47d5); AT(504,0x3c84a7f09d5f47d5)
-AT(512,0xbda7215f879e1ac9); AT(520,0xbda7215f879e1ac9); AT(528,0x3e02877020d52cf0); AT(536,0x3e02877020d52cf0)
-AT(544,0x3d4859c594ba4573); AT(552,0x3d4859c594ba4573); AT(560,0xbe58a404211f9547); AT(568,0xbe58a404211f9547)
-AT(576,0x3eaaaec32af93359); AT(584,0x3eaaaec32af93359); AT(592,0xbef6fadb9f155744); AT(600,0xbef6fadb9f155744)
-AT(608,0x3f3e8f434d018d63); AT(616,0x3f3e8f434d018d63); AT(624,0xbf7e3074fde8871f); AT(632,0xbf7e3074fde8871f)
-AT(640,0x3fb50783487ee782); AT(648,0x3fb50783487ee782); AT(656,0x0); AT(664,0x0)
-AT(672,0xbc51be14e6e8854a); AT(680,0xbc51be14e6e8854a); AT(688,0xbfe32d2cce62bd86); AT(696,0xbfe32d2cce62bd86)
-AT(704,0x3c8066847a026e69); AT(712,0x3c8066847a026e69); AT(720,0x400466bc6775aae2); AT(728,0x400466bc6775aae2)
-AT(736,0xbc96dc0cbddb0fc3); AT(744,0xbc96dc0cbddb0fc3); AT(752,0xc014abbce625be53); AT(760,0xc014abbce625be53)
-AT(768,0x3cb05511c68476a8); AT(776,0x3cb05511c68476a8); AT(784,0x400921fb54442d18); AT(792,0x400921fb54442d18)
-AT(800,0x3ca1a62633145c07); AT(808,0x3ca1a62633145c07); AT(816,0x3ff0000000000000); AT(824,0x3ff0000000000000)
-AT(832,0x3fe0000000000000); AT(840,0x3fe0000000000000); AT(848,0x1); AT(856,0x1)
-AT(864,0x7ff8000000000000); AT(872,0x7ff8000000000000)
-#undef AT
-GLOBL AtanUnroundedF32<>(SB), RODATA|NOPTR, $880
+#define SYMBOL AtanUnroundedF32<>
+PAIRS(0,0x4008000000000000,0x4014000000000000)
+PAIRS(32,0x4338000000000000,0xbfb50ef2ed8c9c01)
+PAIRS(64,0x3fbc58d706229582,0xbfc248e32765ddb7)
+PAIRS(96,0x3fc99998fdd56fc3,0xbfd55555551164ea)
+PAIRS(128,0x3feffffffffffb32,0xf)
+PAIRS(160,0x808080808080808,0x706050403020100)
+PAIRS(192,0x4040404040404040,0x8000000000000000)
+FOUR(224,0x7f8000007f800000,0x7f8000007f800000,0x0,0x3fd4978fa3269ee1)
+FOUR(256,0x3fe2d0ead6066395,0x3fe921fb54442d18,0x3fedac670561bb4f,0x3ff07c6c6947a6a8)
+FOUR(288,0x3ff1b6e192ebbe44,0x3ff2a78b84fbf5fc,0x3ff3647503caf55c,0x3ff3fc176b7a8560)
+FOUR(320,0x3ff4782cbabc8157,0x3ff4df69d20aa306,0x3ff5368c951e9cfd,0x3ff58103801195e6)
+FOUR(352,0x3ff5c157ed1aa6a3,0x3ff5f97315254857,0x80000000800,0x80000000800)
+PAIRS(384,0x1ffff0001ffff000,0x3f4000003f400000)
+PAIRS(416,0xff7fffffff7fffff,0x7f7fffff7f7fffff)
+PAIRS(448,0x3200000032000000,0xbfd5555555555555)
+PAIRS(480,0x3fd45f306dc9c882,0x3c84a7f09d5f47d5)
+PAIRS(512,0xbda7215f879e1ac9,0x3e02877020d52cf0)
+PAIRS(544,0x3d4859c594ba4573,0xbe58a404211f9547)
+PAIRS(576,0x3eaaaec32af93359,0xbef6fadb9f155744)
+PAIRS(608,0x3f3e8f434d018d63,0xbf7e3074fde8871f)
+PAIRS(640,0x3fb50783487ee782,0x0)
+PAIRS(672,0xbc51be14e6e8854a,0xbfe32d2cce62bd86)
+PAIRS(704,0x3c8066847a026e69,0x400466bc6775aae2)
+PAIRS(736,0xbc96dc0cbddb0fc3,0xc014abbce625be53)
+PAIRS(768,0x3cb05511c68476a8,0x400921fb54442d18)
+PAIRS(800,0x3ca1a62633145c07,0x3ff0000000000000)
+PAIRS(832,0x3fe0000000000000,0x1)
+ONE(864,0x7ff8000000000000)
+ONE(872,0x7ff8000000000000)
+GLOBL SYMBOL(SB),RODATA|NOPTR,$880
+#undef SYMBOL

@@ -4,703 +4,708 @@
 
 #include "textflag.h"
 
-TEXT ·BoxMullerC64NEON(SB), $96-24
-	MOVD dst+0(FP), R4
-	MOVD bits+8(FP), R5
-	MOVD count+16(FP), R0
-	ADD $16, RSP, R3
-	MOVD $BoxMullerC64<>(SB), R12
+#define ONE(at,a) DATA SYMBOL+at(SB)/8,$a
+#define FOUR(at,a,b,c,d) ONE(at,a); ONE(at+8,b); ONE(at+16,c); ONE(at+24,d)
+#define PAIRS(at,a,b) FOUR(at,a,a,b,b)
+#include "macros_arm64.h"
+
+TEXT ·BoxMullerC64NEON(SB),$96-24
+	MOVD dst+0(FP),R4
+	MOVD bits+8(FP),R5
+	MOVD count+16(FP),R0
+	ADD $16,RSP,R3
+	MOVD $BoxMullerC64<>(SB),R12
 blocks:
-	CMP $8, R0
+	CMP $8,R0
 	BLT singles
-	FMOVQ 0(R12), F27
-	FMOVQ 16(R12), F26
-	FMOVQ 32(R12), F25
-	FMOVQ 48(R12), F24
-	FMOVQ 64(R12), F23
-	FMOVQ 80(R12), F22
-	FMOVQ 96(R12), F21
-	FMOVQ 112(R12), F20
-	FMOVQ 128(R12), F19
-	FMOVQ 144(R12), F18
-	FMOVQ 160(R12), F17
-	FMOVQ 176(R12), F16
+	FMOVQ 0(R12),F27
+	FMOVQ 16(R12),F26
+	FMOVQ 32(R12),F25
+	FMOVQ 48(R12),F24
+	FMOVQ 64(R12),F23
+	FMOVQ 80(R12),F22
+	FMOVQ 96(R12),F21
+	FMOVQ 112(R12),F20
+	FMOVQ 128(R12),F19
+	FMOVQ 144(R12),F18
+	FMOVQ 160(R12),F17
+	FMOVQ 176(R12),F16
 block:
-	FMOVQ 0(R5), F0
-	FMOVQ 16(R5), F1
-	FMOVQ 32(R5), F2
-	FMOVQ 48(R5), F3
-	WORD $0x4e811804 // uzp1 v4.4s, v0.4s, v1.4s
-	WORD $0x4e831845 // uzp1 v5.4s, v2.4s, v3.4s
-	WORD $0x6f600400 // ushr v0.2d, v0.2d, #32
-	WORD $0x6f600421 // ushr v1.2d, v1.2d, #32
-	WORD $0x6f600442 // ushr v2.2d, v2.2d, #32
-	WORD $0x6f600463 // ushr v3.2d, v3.2d, #32
-	WORD $0x4e811800 // uzp1 v0.4s, v0.4s, v1.4s
-	WORD $0x4e831841 // uzp1 v1.4s, v2.4s, v3.4s
-	WORD $0x4e331c82 // and v2.16b, v4.16b, v19.16b
-	WORD $0x4e331ca3 // and v3.16b, v5.16b, v19.16b
-	WORD $0x4e21d842 // scvtf v2.4s, v2.4s
-	WORD $0x4e21d863 // scvtf v3.4s, v3.4s
-	VMOV V17.B16, V6.B16
-	WORD $0x4e32cc46 // fmla v6.4s, v2.4s, v18.4s
-	VMOV V17.B16, V2.B16
-	WORD $0x4e32cc62 // fmla v2.4s, v3.4s, v18.4s
-	WORD $0x6f300483 // ushr v3.4s, v4.4s, #16
-	WORD $0x6f3004a4 // ushr v4.4s, v5.4s, #16
-	WORD $0x4e21d863 // scvtf v3.4s, v3.4s
-	WORD $0x4e21d884 // scvtf v4.4s, v4.4s
-	WORD $0x4e30cc66 // fmla v6.4s, v3.4s, v16.4s
-	WORD $0x4e30cc82 // fmla v2.4s, v4.4s, v16.4s
-	WORD $0x4e3a1c03 // and v3.16b, v0.16b, v26.16b
-	WORD $0x4e3a1c24 // and v4.16b, v1.16b, v26.16b
-	FMOVQ 0(R12), F5
-	WORD $0x4ea51c63 // orr v3.16b, v3.16b, v5.16b
-	WORD $0x4ea51c84 // orr v4.16b, v4.16b, v5.16b
-	FMOVQ 192(R12), F5
-	WORD $0x4ea5d463 // fsub v3.4s, v3.4s, v5.4s
-	WORD $0x4ea5d484 // fsub v4.4s, v4.4s, v5.4s
-	FMOVQ 208(R12), F5
-	WORD $0x4ea584c6 // add v6.4s, v6.4s, v5.4s
-	WORD $0x4ea58442 // add v2.4s, v2.4s, v5.4s
-	WORD $0x4ea0f8c5 // fabs v5.4s, v6.4s
-	WORD $0x6f2904a5 // ushr v5.4s, v5.4s, #23
-	FMOVQ 224(R12), F7
-	WORD $0x6ea784a5 // sub v5.4s, v5.4s, v7.4s
-	WORD $0x4e21d8a5 // scvtf v5.4s, v5.4s
-	WORD $0x4ea0f848 // fabs v8.4s, v2.4s
-	WORD $0x6f290508 // ushr v8.4s, v8.4s, #23
-	WORD $0x6ea78507 // sub v7.4s, v8.4s, v7.4s
-	WORD $0x4e21d8e7 // scvtf v7.4s, v7.4s
-	WORD $0x4e3a1cc6 // and v6.16b, v6.16b, v26.16b
-	WORD $0x4e3a1c42 // and v2.16b, v2.16b, v26.16b
-	FMOVQ 240(R12), F8
-	WORD $0x4ea884c6 // add v6.4s, v6.4s, v8.4s
-	WORD $0x4ea88442 // add v2.4s, v2.4s, v8.4s
-	WORD $0x4ebbd4c8 // fsub v8.4s, v6.4s, v27.4s
-	WORD $0x4ebbd449 // fsub v9.4s, v2.4s, v27.4s
-	WORD $0x4e3bd4c6 // fadd v6.4s, v6.4s, v27.4s
-	WORD $0x4e3bd442 // fadd v2.4s, v2.4s, v27.4s
-	WORD $0x6e26fd06 // fdiv v6.4s, v8.4s, v6.4s
-	WORD $0x6e22fd22 // fdiv v2.4s, v9.4s, v2.4s
-	WORD $0x6e26dcc8 // fmul v8.4s, v6.4s, v6.4s
-	WORD $0x6e22dc49 // fmul v9.4s, v2.4s, v2.4s
-	FMOVQ 256(R12), F10
-	FMOVQ 272(R12), F11
-	WORD $0x4e28cd4b // fmla v11.4s, v10.4s, v8.4s
-	FMOVQ 272(R12), F12
-	WORD $0x4e29cd4c // fmla v12.4s, v10.4s, v9.4s
-	FMOVQ 288(R12), F10
-	WORD $0x4e28cd6a // fmla v10.4s, v11.4s, v8.4s
-	FMOVQ 288(R12), F11
-	WORD $0x4e29cd8b // fmla v11.4s, v12.4s, v9.4s
-	FMOVQ 304(R12), F12
-	WORD $0x4e28cd4c // fmla v12.4s, v10.4s, v8.4s
-	FMOVQ 304(R12), F8
-	WORD $0x4e29cd68 // fmla v8.4s, v11.4s, v9.4s
-	WORD $0x6e2cdcc6 // fmul v6.4s, v6.4s, v12.4s
-	WORD $0x6e28dc42 // fmul v2.4s, v2.4s, v8.4s
-	FMOVQ 320(R12), F8
-	WORD $0x4e28cca6 // fmla v6.4s, v5.4s, v8.4s
-	WORD $0x4e28cce2 // fmla v2.4s, v7.4s, v8.4s
-	WORD $0x6ea1f8c5 // fsqrt v5.4s, v6.4s
-	WORD $0x6ea1f842 // fsqrt v2.4s, v2.4s
-	WORD $0x4ea3d766 // fsub v6.4s, v27.4s, v3.4s
-	WORD $0x4ea4d767 // fsub v7.4s, v27.4s, v4.4s
-	WORD $0x4f215408 // shl v8.4s, v0.4s, #1
-	WORD $0x4f215429 // shl v9.4s, v1.4s, #1
-	WORD $0x6e26dcca // fmul v10.4s, v6.4s, v6.4s
-	WORD $0x6e27dceb // fmul v11.4s, v7.4s, v7.4s
-	VMOV V24.B16, V12.B16
-	WORD $0x4e2acf2c // fmla v12.4s, v25.4s, v10.4s
-	VMOV V24.B16, V13.B16
-	WORD $0x4e2bcf2d // fmla v13.4s, v25.4s, v11.4s
-	VMOV V23.B16, V14.B16
-	WORD $0x4e2acd8e // fmla v14.4s, v12.4s, v10.4s
-	VMOV V23.B16, V12.B16
-	WORD $0x4e2bcdac // fmla v12.4s, v13.4s, v11.4s
-	VMOV V22.B16, V13.B16
-	WORD $0x4e2acdcd // fmla v13.4s, v14.4s, v10.4s
-	VMOV V22.B16, V14.B16
-	WORD $0x4e2bcd8e // fmla v14.4s, v12.4s, v11.4s
-	VMOV V21.B16, V12.B16
-	WORD $0x4e2acdac // fmla v12.4s, v13.4s, v10.4s
-	VMOV V21.B16, V10.B16
-	WORD $0x4e2bcdca // fmla v10.4s, v14.4s, v11.4s
-	WORD $0x6e2cdcc6 // fmul v6.4s, v6.4s, v12.4s
-	WORD $0x6e2adce7 // fmul v7.4s, v7.4s, v10.4s
-	WORD $0x6e26dca6 // fmul v6.4s, v5.4s, v6.4s
-	WORD $0x6e27dc47 // fmul v7.4s, v2.4s, v7.4s
-	WORD $0x4e341c00 // and v0.16b, v0.16b, v20.16b
-	WORD $0x4e341c21 // and v1.16b, v1.16b, v20.16b
-	WORD $0x6e201cc0 // eor v0.16b, v6.16b, v0.16b
-	WORD $0x6e211ce1 // eor v1.16b, v7.16b, v1.16b
-	WORD $0x6e23dc66 // fmul v6.4s, v3.4s, v3.4s
-	WORD $0x6e24dc87 // fmul v7.4s, v4.4s, v4.4s
-	VMOV V24.B16, V10.B16
-	WORD $0x4e26cf2a // fmla v10.4s, v25.4s, v6.4s
-	VMOV V24.B16, V11.B16
-	WORD $0x4e27cf2b // fmla v11.4s, v25.4s, v7.4s
-	VMOV V23.B16, V12.B16
-	WORD $0x4e26cd4c // fmla v12.4s, v10.4s, v6.4s
-	VMOV V23.B16, V10.B16
-	WORD $0x4e27cd6a // fmla v10.4s, v11.4s, v7.4s
-	VMOV V22.B16, V11.B16
-	WORD $0x4e26cd8b // fmla v11.4s, v12.4s, v6.4s
-	VMOV V22.B16, V12.B16
-	WORD $0x4e27cd4c // fmla v12.4s, v10.4s, v7.4s
-	VMOV V21.B16, V10.B16
-	WORD $0x4e26cd6a // fmla v10.4s, v11.4s, v6.4s
-	VMOV V21.B16, V6.B16
-	WORD $0x4e27cd86 // fmla v6.4s, v12.4s, v7.4s
-	WORD $0x6e2adc63 // fmul v3.4s, v3.4s, v10.4s
-	WORD $0x6e26dc84 // fmul v4.4s, v4.4s, v6.4s
-	WORD $0x6e23dca3 // fmul v3.4s, v5.4s, v3.4s
-	WORD $0x6e24dc42 // fmul v2.4s, v2.4s, v4.4s
-	WORD $0x4e341d04 // and v4.16b, v8.16b, v20.16b
-	WORD $0x4e341d25 // and v5.16b, v9.16b, v20.16b
-	WORD $0x6e241c63 // eor v3.16b, v3.16b, v4.16b
-	WORD $0x6e251c42 // eor v2.16b, v2.16b, v5.16b
-	WORD $0x4e833804 // zip1 v4.4s, v0.4s, v3.4s
-	FMOVQ F4, 0(R4)
-	WORD $0x4e823824 // zip1 v4.4s, v1.4s, v2.4s
-	FMOVQ F4, 32(R4)
-	WORD $0x4e837800 // zip2 v0.4s, v0.4s, v3.4s
-	FMOVQ F0, 16(R4)
-	WORD $0x4e827820 // zip2 v0.4s, v1.4s, v2.4s
-	FMOVQ F0, 48(R4)
+	FMOVQ 0(R5),F0
+	FMOVQ 16(R5),F1
+	FMOVQ 32(R5),F2
+	FMOVQ 48(R5),F3
+	uzp1_4s(4,0,1)
+	uzp1_4s(5,2,3)
+	ushr_2d(0,0,32)
+	ushr_2d(1,1,32)
+	ushr_2d(2,2,32)
+	ushr_2d(3,3,32)
+	uzp1_4s(0,0,1)
+	uzp1_4s(1,2,3)
+	and_16b(2,4,19)
+	and_16b(3,5,19)
+	scvtf_4s(2,2)
+	scvtf_4s(3,3)
+	VMOV V17.B16,V6.B16
+	fmla_4s(6,2,18)
+	VMOV V17.B16,V2.B16
+	fmla_4s(2,3,18)
+	ushr_4s(3,4,16)
+	ushr_4s(4,5,16)
+	scvtf_4s(3,3)
+	scvtf_4s(4,4)
+	fmla_4s(6,3,16)
+	fmla_4s(2,4,16)
+	and_16b(3,0,26)
+	and_16b(4,1,26)
+	FMOVQ 0(R12),F5
+	orr_16b(3,3,5)
+	orr_16b(4,4,5)
+	FMOVQ 192(R12),F5
+	fsub_4s(3,3,5)
+	fsub_4s(4,4,5)
+	FMOVQ 208(R12),F5
+	add_4s(6,6,5)
+	add_4s(2,2,5)
+	fabs_4s(5,6)
+	ushr_4s(5,5,23)
+	FMOVQ 224(R12),F7
+	sub_4s(5,5,7)
+	scvtf_4s(5,5)
+	fabs_4s(8,2)
+	ushr_4s(8,8,23)
+	sub_4s(7,8,7)
+	scvtf_4s(7,7)
+	and_16b(6,6,26)
+	and_16b(2,2,26)
+	FMOVQ 240(R12),F8
+	add_4s(6,6,8)
+	add_4s(2,2,8)
+	fsub_4s(8,6,27)
+	fsub_4s(9,2,27)
+	fadd_4s(6,6,27)
+	fadd_4s(2,2,27)
+	fdiv_4s(6,8,6)
+	fdiv_4s(2,9,2)
+	fmul_4s(8,6,6)
+	fmul_4s(9,2,2)
+	FMOVQ 256(R12),F10
+	FMOVQ 272(R12),F11
+	fmla_4s(11,10,8)
+	FMOVQ 272(R12),F12
+	fmla_4s(12,10,9)
+	FMOVQ 288(R12),F10
+	fmla_4s(10,11,8)
+	FMOVQ 288(R12),F11
+	fmla_4s(11,12,9)
+	FMOVQ 304(R12),F12
+	fmla_4s(12,10,8)
+	FMOVQ 304(R12),F8
+	fmla_4s(8,11,9)
+	fmul_4s(6,6,12)
+	fmul_4s(2,2,8)
+	FMOVQ 320(R12),F8
+	fmla_4s(6,5,8)
+	fmla_4s(2,7,8)
+	fsqrt_4s(5,6)
+	fsqrt_4s(2,2)
+	fsub_4s(6,27,3)
+	fsub_4s(7,27,4)
+	shl_4s(8,0,1)
+	shl_4s(9,1,1)
+	fmul_4s(10,6,6)
+	fmul_4s(11,7,7)
+	VMOV V24.B16,V12.B16
+	fmla_4s(12,25,10)
+	VMOV V24.B16,V13.B16
+	fmla_4s(13,25,11)
+	VMOV V23.B16,V14.B16
+	fmla_4s(14,12,10)
+	VMOV V23.B16,V12.B16
+	fmla_4s(12,13,11)
+	VMOV V22.B16,V13.B16
+	fmla_4s(13,14,10)
+	VMOV V22.B16,V14.B16
+	fmla_4s(14,12,11)
+	VMOV V21.B16,V12.B16
+	fmla_4s(12,13,10)
+	VMOV V21.B16,V10.B16
+	fmla_4s(10,14,11)
+	fmul_4s(6,6,12)
+	fmul_4s(7,7,10)
+	fmul_4s(6,5,6)
+	fmul_4s(7,2,7)
+	and_16b(0,0,20)
+	and_16b(1,1,20)
+	eor_16b(0,6,0)
+	eor_16b(1,7,1)
+	fmul_4s(6,3,3)
+	fmul_4s(7,4,4)
+	VMOV V24.B16,V10.B16
+	fmla_4s(10,25,6)
+	VMOV V24.B16,V11.B16
+	fmla_4s(11,25,7)
+	VMOV V23.B16,V12.B16
+	fmla_4s(12,10,6)
+	VMOV V23.B16,V10.B16
+	fmla_4s(10,11,7)
+	VMOV V22.B16,V11.B16
+	fmla_4s(11,12,6)
+	VMOV V22.B16,V12.B16
+	fmla_4s(12,10,7)
+	VMOV V21.B16,V10.B16
+	fmla_4s(10,11,6)
+	VMOV V21.B16,V6.B16
+	fmla_4s(6,12,7)
+	fmul_4s(3,3,10)
+	fmul_4s(4,4,6)
+	fmul_4s(3,5,3)
+	fmul_4s(2,2,4)
+	and_16b(4,8,20)
+	and_16b(5,9,20)
+	eor_16b(3,3,4)
+	eor_16b(2,2,5)
+	zip1_4s(4,0,3)
+	FMOVQ F4,0(R4)
+	zip1_4s(4,1,2)
+	FMOVQ F4,32(R4)
+	zip2_4s(0,0,3)
+	FMOVQ F0,16(R4)
+	zip2_4s(0,1,2)
+	FMOVQ F0,48(R4)
 next:
-	ADD $64, R4, R4
-	ADD $64, R5, R5
-	SUB $8, R0, R0
-	CMP $8, R0
+	ADD $64,R4,R4
+	ADD $64,R5,R5
+	SUB $8,R0,R0
+	CMP $8,R0
 	BGE block
 leave:
 singles:
-	CMP $1, R0
+	CMP $1,R0
 	BLT done
-	MOVZ $2, R1
-	CMP $4, R0
+	MOVZ $2,R1
+	CMP $4,R0
 	BGE single
 tail:
-	MOVD R4, 0(R3)
-	FMOVQ 336(R12), F0
-	FMOVQ F0, 48(R3)
-	FMOVQ 336(R12), F0
-	FMOVQ F0, 64(R3)
-	ADD $0, R0, R2
+	MOVD R4,0(R3)
+	FMOVQ 336(R12),F0
+	FMOVQ F0,48(R3)
+	FMOVQ 336(R12),F0
+	FMOVQ F0,64(R3)
+	ADD $0,R0,R2
 copy1:
-	SUB $1, R2, R2
-	ADD R2<<3, R5, R13
-	FMOVD 0(R13), F0
-	ADD R2<<3, R3, R13
-	FMOVD F0, 48(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<3,R5,R13
+	FMOVD 0(R13),F0
+	ADD R2<<3,R3,R13
+	FMOVD F0,48(R13)
+	CMP $1,R2
 	BGE copy1
-	ADD $16, R3, R4
-	ADD $48, R3, R5
+	ADD $16,R3,R4
+	ADD $48,R3,R5
 single:
-	FMOVQ 0(R5), F0
-	FMOVQ 16(R5), F1
-	WORD $0x4e811802 // uzp1 v2.4s, v0.4s, v1.4s
-	WORD $0x6f600400 // ushr v0.2d, v0.2d, #32
-	WORD $0x6f600421 // ushr v1.2d, v1.2d, #32
-	WORD $0x4e811800 // uzp1 v0.4s, v0.4s, v1.4s
-	FMOVQ 128(R12), F1
-	WORD $0x4e211c41 // and v1.16b, v2.16b, v1.16b
-	WORD $0x4e21d821 // scvtf v1.4s, v1.4s
-	FMOVQ 144(R12), F3
-	FMOVQ 160(R12), F4
-	WORD $0x4e23cc24 // fmla v4.4s, v1.4s, v3.4s
-	WORD $0x6f300441 // ushr v1.4s, v2.4s, #16
-	WORD $0x4e21d821 // scvtf v1.4s, v1.4s
-	FMOVQ 176(R12), F2
-	WORD $0x4e22cc24 // fmla v4.4s, v1.4s, v2.4s
-	FMOVQ 16(R12), F1
-	WORD $0x4e211c02 // and v2.16b, v0.16b, v1.16b
-	FMOVQ 0(R12), F3
-	WORD $0x4ea31c42 // orr v2.16b, v2.16b, v3.16b
-	FMOVQ 192(R12), F3
-	WORD $0x4ea3d442 // fsub v2.4s, v2.4s, v3.4s
-	FMOVQ 208(R12), F3
-	WORD $0x4ea38483 // add v3.4s, v4.4s, v3.4s
-	WORD $0x4ea0f864 // fabs v4.4s, v3.4s
-	WORD $0x6f290484 // ushr v4.4s, v4.4s, #23
-	FMOVQ 224(R12), F5
-	WORD $0x6ea58484 // sub v4.4s, v4.4s, v5.4s
-	WORD $0x4e21d884 // scvtf v4.4s, v4.4s
-	WORD $0x4e211c61 // and v1.16b, v3.16b, v1.16b
-	FMOVQ 240(R12), F3
-	WORD $0x4ea38421 // add v1.4s, v1.4s, v3.4s
-	FMOVQ 0(R12), F3
-	WORD $0x4ea3d425 // fsub v5.4s, v1.4s, v3.4s
-	WORD $0x4e23d421 // fadd v1.4s, v1.4s, v3.4s
-	WORD $0x6e21fca1 // fdiv v1.4s, v5.4s, v1.4s
-	WORD $0x6e21dc25 // fmul v5.4s, v1.4s, v1.4s
-	FMOVQ 256(R12), F6
-	FMOVQ 272(R12), F7
-	WORD $0x4e25ccc7 // fmla v7.4s, v6.4s, v5.4s
-	FMOVQ 288(R12), F6
-	WORD $0x4e25cce6 // fmla v6.4s, v7.4s, v5.4s
-	FMOVQ 304(R12), F7
-	WORD $0x4e25ccc7 // fmla v7.4s, v6.4s, v5.4s
-	WORD $0x6e27dc21 // fmul v1.4s, v1.4s, v7.4s
-	FMOVQ 320(R12), F5
-	WORD $0x4e25cc81 // fmla v1.4s, v4.4s, v5.4s
-	WORD $0x6ea1f821 // fsqrt v1.4s, v1.4s
-	WORD $0x4ea2d463 // fsub v3.4s, v3.4s, v2.4s
-	WORD $0x4f215404 // shl v4.4s, v0.4s, #1
-	WORD $0x6e23dc65 // fmul v5.4s, v3.4s, v3.4s
-	FMOVQ 32(R12), F6
-	FMOVQ 48(R12), F7
-	WORD $0x4e25ccc7 // fmla v7.4s, v6.4s, v5.4s
-	FMOVQ 64(R12), F8
-	WORD $0x4e25cce8 // fmla v8.4s, v7.4s, v5.4s
-	FMOVQ 80(R12), F7
-	WORD $0x4e25cd07 // fmla v7.4s, v8.4s, v5.4s
-	FMOVQ 96(R12), F8
-	WORD $0x4e25cce8 // fmla v8.4s, v7.4s, v5.4s
-	WORD $0x6e28dc63 // fmul v3.4s, v3.4s, v8.4s
-	WORD $0x6e23dc23 // fmul v3.4s, v1.4s, v3.4s
-	FMOVQ 112(R12), F5
-	WORD $0x4e251c00 // and v0.16b, v0.16b, v5.16b
-	WORD $0x6e201c60 // eor v0.16b, v3.16b, v0.16b
-	WORD $0x6e22dc43 // fmul v3.4s, v2.4s, v2.4s
-	FMOVQ 48(R12), F7
-	WORD $0x4e23ccc7 // fmla v7.4s, v6.4s, v3.4s
-	FMOVQ 64(R12), F6
-	WORD $0x4e23cce6 // fmla v6.4s, v7.4s, v3.4s
-	FMOVQ 80(R12), F7
-	WORD $0x4e23ccc7 // fmla v7.4s, v6.4s, v3.4s
-	FMOVQ 96(R12), F6
-	WORD $0x4e23cce6 // fmla v6.4s, v7.4s, v3.4s
-	WORD $0x6e26dc42 // fmul v2.4s, v2.4s, v6.4s
-	WORD $0x6e22dc21 // fmul v1.4s, v1.4s, v2.4s
-	WORD $0x4e251c82 // and v2.16b, v4.16b, v5.16b
-	WORD $0x6e221c21 // eor v1.16b, v1.16b, v2.16b
-	WORD $0x4e813802 // zip1 v2.4s, v0.4s, v1.4s
-	FMOVQ F2, 0(R4)
-	WORD $0x4e817800 // zip2 v0.4s, v0.4s, v1.4s
-	FMOVQ F0, 16(R4)
-	ADD $32, R4, R4
-	ADD $32, R5, R5
-	SUB $4, R0, R0
-	CMP $1, R0
+	FMOVQ 0(R5),F0
+	FMOVQ 16(R5),F1
+	uzp1_4s(2,0,1)
+	ushr_2d(0,0,32)
+	ushr_2d(1,1,32)
+	uzp1_4s(0,0,1)
+	FMOVQ 128(R12),F1
+	and_16b(1,2,1)
+	scvtf_4s(1,1)
+	FMOVQ 144(R12),F3
+	FMOVQ 160(R12),F4
+	fmla_4s(4,1,3)
+	ushr_4s(1,2,16)
+	scvtf_4s(1,1)
+	FMOVQ 176(R12),F2
+	fmla_4s(4,1,2)
+	FMOVQ 16(R12),F1
+	and_16b(2,0,1)
+	FMOVQ 0(R12),F3
+	orr_16b(2,2,3)
+	FMOVQ 192(R12),F3
+	fsub_4s(2,2,3)
+	FMOVQ 208(R12),F3
+	add_4s(3,4,3)
+	fabs_4s(4,3)
+	ushr_4s(4,4,23)
+	FMOVQ 224(R12),F5
+	sub_4s(4,4,5)
+	scvtf_4s(4,4)
+	and_16b(1,3,1)
+	FMOVQ 240(R12),F3
+	add_4s(1,1,3)
+	FMOVQ 0(R12),F3
+	fsub_4s(5,1,3)
+	fadd_4s(1,1,3)
+	fdiv_4s(1,5,1)
+	fmul_4s(5,1,1)
+	FMOVQ 256(R12),F6
+	FMOVQ 272(R12),F7
+	fmla_4s(7,6,5)
+	FMOVQ 288(R12),F6
+	fmla_4s(6,7,5)
+	FMOVQ 304(R12),F7
+	fmla_4s(7,6,5)
+	fmul_4s(1,1,7)
+	FMOVQ 320(R12),F5
+	fmla_4s(1,4,5)
+	fsqrt_4s(1,1)
+	fsub_4s(3,3,2)
+	shl_4s(4,0,1)
+	fmul_4s(5,3,3)
+	FMOVQ 32(R12),F6
+	FMOVQ 48(R12),F7
+	fmla_4s(7,6,5)
+	FMOVQ 64(R12),F8
+	fmla_4s(8,7,5)
+	FMOVQ 80(R12),F7
+	fmla_4s(7,8,5)
+	FMOVQ 96(R12),F8
+	fmla_4s(8,7,5)
+	fmul_4s(3,3,8)
+	fmul_4s(3,1,3)
+	FMOVQ 112(R12),F5
+	and_16b(0,0,5)
+	eor_16b(0,3,0)
+	fmul_4s(3,2,2)
+	FMOVQ 48(R12),F7
+	fmla_4s(7,6,3)
+	FMOVQ 64(R12),F6
+	fmla_4s(6,7,3)
+	FMOVQ 80(R12),F7
+	fmla_4s(7,6,3)
+	FMOVQ 96(R12),F6
+	fmla_4s(6,7,3)
+	fmul_4s(2,2,6)
+	fmul_4s(1,1,2)
+	and_16b(2,4,5)
+	eor_16b(1,1,2)
+	zip1_4s(2,0,1)
+	FMOVQ F2,0(R4)
+	zip2_4s(0,0,1)
+	FMOVQ F0,16(R4)
+	ADD $32,R4,R4
+	ADD $32,R5,R5
+	SUB $4,R0,R0
+	CMP $1,R0
 	BLT finish
-	CMP $4, R0
+	CMP $4,R0
 	BLT tail
-	SUB $1, R1, R1
-	CMP $0, R1
+	SUB $1,R1,R1
+	CMP $0,R1
 	BGE single
 	B blocks
 finish:
-	CMP $0, R0
+	CMP $0,R0
 	BGE done
-	MOVD 0(R3), R4
-	ADD $4, R0, R2
+	MOVD 0(R3),R4
+	ADD $4,R0,R2
 copy2:
-	SUB $1, R2, R2
-	ADD R2<<3, R3, R13
-	FMOVD 16(R13), F0
-	ADD R2<<3, R4, R13
-	FMOVD F0, 0(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<3,R3,R13
+	FMOVD 16(R13),F0
+	ADD R2<<3,R4,R13
+	FMOVD F0,0(R13)
+	CMP $1,R2
 	BGE copy2
 done:
 	RET
 
-#define AT(offset, word) DATA BoxMullerC64<>+offset(SB)/8, $word
-AT(0,0x3f8000003f800000); AT(8,0x3f8000003f800000); AT(16,0x7fffff007fffff); AT(24,0x7fffff007fffff)
-AT(32,0x392336f2392336f2); AT(40,0x392336f2392336f2); AT(48,0xbb99701ebb99701e); AT(56,0xbb99701ebb99701e)
-AT(64,0x3da337723da33772); AT(72,0x3da337723da33772); AT(80,0xbf255df7bf255df7); AT(88,0xbf255df7bf255df7)
-AT(96,0x3fc90fdb3fc90fdb); AT(104,0x3fc90fdb3fc90fdb); AT(112,0x8000000080000000); AT(120,0x8000000080000000)
-AT(128,0xffff0000ffff); AT(136,0xffff0000ffff); AT(144,0x2f8000002f800000); AT(152,0x2f8000002f800000)
-AT(160,0x2f0000002f000000); AT(168,0x2f0000002f000000); AT(176,0x3780000037800000); AT(184,0x3780000037800000)
-AT(192,0x3f7fffff3f7fffff); AT(200,0x3f7fffff3f7fffff); AT(208,0x4afb0d004afb0d); AT(216,0x4afb0d004afb0d)
-AT(224,0x7f0000007f); AT(232,0x7f0000007f); AT(240,0x3f3504f33f3504f3); AT(248,0x3f3504f33f3504f3)
-AT(256,0xbf18f071bf18f071); AT(264,0xbf18f071bf18f071); AT(272,0xbf4caf6abf4caf6a); AT(280,0xbf4caf6abf4caf6a)
-AT(288,0xbfaaaabdbfaaaabd); AT(296,0xbfaaaabdbfaaaabd); AT(304,0xc0800000c0800000); AT(312,0xc0800000c0800000)
-AT(320,0xbfb17218bfb17218); AT(328,0xbfb17218bfb17218); AT(336,0x1); AT(344,0x1)
-#undef AT
-GLOBL BoxMullerC64<>(SB), RODATA|NOPTR, $352
+#define SYMBOL BoxMullerC64<>
+PAIRS(0,0x3f8000003f800000,0x7fffff007fffff)
+PAIRS(32,0x392336f2392336f2,0xbb99701ebb99701e)
+PAIRS(64,0x3da337723da33772,0xbf255df7bf255df7)
+PAIRS(96,0x3fc90fdb3fc90fdb,0x8000000080000000)
+PAIRS(128,0xffff0000ffff,0x2f8000002f800000)
+PAIRS(160,0x2f0000002f000000,0x3780000037800000)
+PAIRS(192,0x3f7fffff3f7fffff,0x4afb0d004afb0d)
+PAIRS(224,0x7f0000007f,0x3f3504f33f3504f3)
+PAIRS(256,0xbf18f071bf18f071,0xbf4caf6abf4caf6a)
+PAIRS(288,0xbfaaaabdbfaaaabd,0xc0800000c0800000)
+PAIRS(320,0xbfb17218bfb17218,0x1)
+GLOBL SYMBOL(SB),RODATA|NOPTR,$352
+#undef SYMBOL
 
-TEXT ·BoxMullerC128NEON(SB), $96-24
-	MOVD dst+0(FP), R4
-	MOVD bits+8(FP), R5
-	MOVD count+16(FP), R0
-	ADD $16, RSP, R3
-	MOVD $BoxMullerC128<>(SB), R12
+TEXT ·BoxMullerC128NEON(SB),$96-24
+	MOVD dst+0(FP),R4
+	MOVD bits+8(FP),R5
+	MOVD count+16(FP),R0
+	ADD $16,RSP,R3
+	MOVD $BoxMullerC128<>(SB),R12
 blocks:
-	CMP $4, R0
+	CMP $4,R0
 	BLT singles
-	FMOVQ 0(R12), F27
-	FMOVQ 16(R12), F26
-	FMOVQ 32(R12), F25
-	FMOVQ 48(R12), F24
-	FMOVQ 64(R12), F23
-	FMOVQ 80(R12), F22
-	FMOVQ 96(R12), F21
-	FMOVQ 112(R12), F20
+	FMOVQ 0(R12),F27
+	FMOVQ 16(R12),F26
+	FMOVQ 32(R12),F25
+	FMOVQ 48(R12),F24
+	FMOVQ 64(R12),F23
+	FMOVQ 80(R12),F22
+	FMOVQ 96(R12),F21
+	FMOVQ 112(R12),F20
 block:
-	FMOVQ 0(R5), F0
-	FMOVQ 16(R5), F1
-	WORD $0x4ec11802 // uzp1 v2.2d, v0.2d, v1.2d
-	FMOVQ 32(R5), F3
-	FMOVQ 48(R5), F4
-	WORD $0x4ec41865 // uzp1 v5.2d, v3.2d, v4.2d
-	WORD $0x4ec15800 // uzp2 v0.2d, v0.2d, v1.2d
-	WORD $0x4ec45861 // uzp2 v1.2d, v3.2d, v4.2d
-	FMOVQ 128(R12), F3
-	WORD $0x4e231c44 // and v4.16b, v2.16b, v3.16b
-	WORD $0x4e231ca3 // and v3.16b, v5.16b, v3.16b
-	WORD $0x4e61d884 // scvtf v4.2d, v4.2d
-	WORD $0x4e61d863 // scvtf v3.2d, v3.2d
-	FMOVQ 144(R12), F6
-	FMOVQ 160(R12), F7
-	WORD $0x4e66cc87 // fmla v7.2d, v4.2d, v6.2d
-	FMOVQ 160(R12), F4
-	WORD $0x4e66cc64 // fmla v4.2d, v3.2d, v6.2d
-	WORD $0x6f600442 // ushr v2.2d, v2.2d, #32
-	WORD $0x6f6004a3 // ushr v3.2d, v5.2d, #32
-	WORD $0x4e61d842 // scvtf v2.2d, v2.2d
-	WORD $0x4e61d863 // scvtf v3.2d, v3.2d
-	FMOVQ 176(R12), F5
-	WORD $0x4e65cc47 // fmla v7.2d, v2.2d, v5.2d
-	WORD $0x4e65cc64 // fmla v4.2d, v3.2d, v5.2d
-	WORD $0x4e3a1c02 // and v2.16b, v0.16b, v26.16b
-	WORD $0x4e3a1c23 // and v3.16b, v1.16b, v26.16b
-	FMOVQ 0(R12), F5
-	WORD $0x4ea51c42 // orr v2.16b, v2.16b, v5.16b
-	WORD $0x4ea51c63 // orr v3.16b, v3.16b, v5.16b
-	FMOVQ 192(R12), F5
-	WORD $0x4ee5d442 // fsub v2.2d, v2.2d, v5.2d
-	WORD $0x4ee5d463 // fsub v3.2d, v3.2d, v5.2d
-	FMOVQ 208(R12), F5
-	WORD $0x4ee584e6 // add v6.2d, v7.2d, v5.2d
-	WORD $0x4ee58484 // add v4.2d, v4.2d, v5.2d
-	WORD $0x4ee0f8c5 // fabs v5.2d, v6.2d
-	WORD $0x6f4c04a5 // ushr v5.2d, v5.2d, #52
-	FMOVQ 224(R12), F7
-	WORD $0x6ee784a5 // sub v5.2d, v5.2d, v7.2d
-	WORD $0x4e61d8a5 // scvtf v5.2d, v5.2d
-	WORD $0x4ee0f888 // fabs v8.2d, v4.2d
-	WORD $0x6f4c0508 // ushr v8.2d, v8.2d, #52
-	WORD $0x6ee78507 // sub v7.2d, v8.2d, v7.2d
-	WORD $0x4e61d8e7 // scvtf v7.2d, v7.2d
-	WORD $0x4e3a1cc6 // and v6.16b, v6.16b, v26.16b
-	WORD $0x4e3a1c84 // and v4.16b, v4.16b, v26.16b
-	FMOVQ 240(R12), F8
-	WORD $0x4ee884c6 // add v6.2d, v6.2d, v8.2d
-	WORD $0x4ee88484 // add v4.2d, v4.2d, v8.2d
-	WORD $0x4efbd4c8 // fsub v8.2d, v6.2d, v27.2d
-	WORD $0x4efbd489 // fsub v9.2d, v4.2d, v27.2d
-	WORD $0x4e7bd4c6 // fadd v6.2d, v6.2d, v27.2d
-	WORD $0x4e7bd484 // fadd v4.2d, v4.2d, v27.2d
-	WORD $0x6e66fd06 // fdiv v6.2d, v8.2d, v6.2d
-	WORD $0x6e64fd24 // fdiv v4.2d, v9.2d, v4.2d
-	WORD $0x6e66dcc8 // fmul v8.2d, v6.2d, v6.2d
-	WORD $0x6e64dc89 // fmul v9.2d, v4.2d, v4.2d
-	WORD $0x6e68dd0a // fmul v10.2d, v8.2d, v8.2d
-	WORD $0x6e69dd2b // fmul v11.2d, v9.2d, v9.2d
-	FMOVQ 256(R12), F12
-	FMOVQ 272(R12), F13
-	WORD $0x4e68cd8d // fmla v13.2d, v12.2d, v8.2d
-	FMOVQ 272(R12), F14
-	WORD $0x4e69cd8e // fmla v14.2d, v12.2d, v9.2d
-	FMOVQ 288(R12), F12
-	WORD $0x4e6acd8d // fmla v13.2d, v12.2d, v10.2d
-	WORD $0x4e6bcd8e // fmla v14.2d, v12.2d, v11.2d
-	FMOVQ 304(R12), F12
-	FMOVQ 320(R12), F15
-	WORD $0x4e68cd8f // fmla v15.2d, v12.2d, v8.2d
-	FMOVQ 320(R12), F16
-	WORD $0x4e69cd90 // fmla v16.2d, v12.2d, v9.2d
-	WORD $0x4e6acdaf // fmla v15.2d, v13.2d, v10.2d
-	WORD $0x4e6bcdd0 // fmla v16.2d, v14.2d, v11.2d
-	FMOVQ 336(R12), F12
-	FMOVQ 352(R12), F13
-	WORD $0x4e68cd8d // fmla v13.2d, v12.2d, v8.2d
-	FMOVQ 352(R12), F14
-	WORD $0x4e69cd8e // fmla v14.2d, v12.2d, v9.2d
-	WORD $0x4e6acded // fmla v13.2d, v15.2d, v10.2d
-	WORD $0x4e6bce0e // fmla v14.2d, v16.2d, v11.2d
-	FMOVQ 368(R12), F10
-	WORD $0x4e68cdaa // fmla v10.2d, v13.2d, v8.2d
-	FMOVQ 368(R12), F8
-	WORD $0x4e69cdc8 // fmla v8.2d, v14.2d, v9.2d
-	WORD $0x6e6adcc6 // fmul v6.2d, v6.2d, v10.2d
-	WORD $0x6e68dc84 // fmul v4.2d, v4.2d, v8.2d
-	FMOVQ 384(R12), F8
-	WORD $0x4e68cca6 // fmla v6.2d, v5.2d, v8.2d
-	WORD $0x4e68cce4 // fmla v4.2d, v7.2d, v8.2d
-	WORD $0x6ee1f8c5 // fsqrt v5.2d, v6.2d
-	WORD $0x6ee1f884 // fsqrt v4.2d, v4.2d
-	WORD $0x4ee2d766 // fsub v6.2d, v27.2d, v2.2d
-	WORD $0x4ee3d767 // fsub v7.2d, v27.2d, v3.2d
-	WORD $0x4f415408 // shl v8.2d, v0.2d, #1
-	WORD $0x4f415429 // shl v9.2d, v1.2d, #1
-	WORD $0x6e66dcca // fmul v10.2d, v6.2d, v6.2d
-	WORD $0x6e67dceb // fmul v11.2d, v7.2d, v7.2d
-	WORD $0x6e6add4c // fmul v12.2d, v10.2d, v10.2d
-	WORD $0x6e6bdd6d // fmul v13.2d, v11.2d, v11.2d
-	VMOV V24.B16, V14.B16
-	WORD $0x4e6acf2e // fmla v14.2d, v25.2d, v10.2d
-	VMOV V24.B16, V15.B16
-	WORD $0x4e6bcf2f // fmla v15.2d, v25.2d, v11.2d
-	WORD $0x4e6cceee // fmla v14.2d, v23.2d, v12.2d
-	WORD $0x4e6dceef // fmla v15.2d, v23.2d, v13.2d
-	VMOV V21.B16, V16.B16
-	WORD $0x4e6aced0 // fmla v16.2d, v22.2d, v10.2d
-	VMOV V21.B16, V17.B16
-	WORD $0x4e6bced1 // fmla v17.2d, v22.2d, v11.2d
-	WORD $0x4e6ccdd0 // fmla v16.2d, v14.2d, v12.2d
-	WORD $0x4e6dcdf1 // fmla v17.2d, v15.2d, v13.2d
-	FMOVQ 400(R12), F14
-	WORD $0x4e6ace8e // fmla v14.2d, v20.2d, v10.2d
-	FMOVQ 400(R12), F15
-	WORD $0x4e6bce8f // fmla v15.2d, v20.2d, v11.2d
-	WORD $0x4e6cce0e // fmla v14.2d, v16.2d, v12.2d
-	WORD $0x4e6dce2f // fmla v15.2d, v17.2d, v13.2d
-	FMOVQ 416(R12), F12
-	WORD $0x4e6acdcc // fmla v12.2d, v14.2d, v10.2d
-	FMOVQ 416(R12), F13
-	WORD $0x4e6bcded // fmla v13.2d, v15.2d, v11.2d
-	FMOVQ 432(R12), F14
-	WORD $0x4e6acd8e // fmla v14.2d, v12.2d, v10.2d
-	FMOVQ 432(R12), F10
-	WORD $0x4e6bcdaa // fmla v10.2d, v13.2d, v11.2d
-	WORD $0x6e6edcc6 // fmul v6.2d, v6.2d, v14.2d
-	WORD $0x6e6adce7 // fmul v7.2d, v7.2d, v10.2d
-	WORD $0x6e66dca6 // fmul v6.2d, v5.2d, v6.2d
-	WORD $0x6e67dc87 // fmul v7.2d, v4.2d, v7.2d
-	FMOVQ 448(R12), F10
-	WORD $0x4e2a1c00 // and v0.16b, v0.16b, v10.16b
-	WORD $0x4e2a1c21 // and v1.16b, v1.16b, v10.16b
-	WORD $0x6e201cc0 // eor v0.16b, v6.16b, v0.16b
-	WORD $0x6e211ce1 // eor v1.16b, v7.16b, v1.16b
-	WORD $0x6e62dc46 // fmul v6.2d, v2.2d, v2.2d
-	WORD $0x6e63dc67 // fmul v7.2d, v3.2d, v3.2d
-	WORD $0x6e66dccb // fmul v11.2d, v6.2d, v6.2d
-	WORD $0x6e67dcec // fmul v12.2d, v7.2d, v7.2d
-	VMOV V24.B16, V13.B16
-	WORD $0x4e66cf2d // fmla v13.2d, v25.2d, v6.2d
-	VMOV V24.B16, V14.B16
-	WORD $0x4e67cf2e // fmla v14.2d, v25.2d, v7.2d
-	WORD $0x4e6bceed // fmla v13.2d, v23.2d, v11.2d
-	WORD $0x4e6cceee // fmla v14.2d, v23.2d, v12.2d
-	VMOV V21.B16, V15.B16
-	WORD $0x4e66cecf // fmla v15.2d, v22.2d, v6.2d
-	VMOV V21.B16, V16.B16
-	WORD $0x4e67ced0 // fmla v16.2d, v22.2d, v7.2d
-	WORD $0x4e6bcdaf // fmla v15.2d, v13.2d, v11.2d
-	WORD $0x4e6ccdd0 // fmla v16.2d, v14.2d, v12.2d
-	FMOVQ 400(R12), F13
-	WORD $0x4e66ce8d // fmla v13.2d, v20.2d, v6.2d
-	FMOVQ 400(R12), F14
-	WORD $0x4e67ce8e // fmla v14.2d, v20.2d, v7.2d
-	WORD $0x4e6bcded // fmla v13.2d, v15.2d, v11.2d
-	WORD $0x4e6cce0e // fmla v14.2d, v16.2d, v12.2d
-	FMOVQ 416(R12), F11
-	WORD $0x4e66cdab // fmla v11.2d, v13.2d, v6.2d
-	FMOVQ 416(R12), F12
-	WORD $0x4e67cdcc // fmla v12.2d, v14.2d, v7.2d
-	FMOVQ 432(R12), F13
-	WORD $0x4e66cd6d // fmla v13.2d, v11.2d, v6.2d
-	FMOVQ 432(R12), F6
-	WORD $0x4e67cd86 // fmla v6.2d, v12.2d, v7.2d
-	WORD $0x6e6ddc42 // fmul v2.2d, v2.2d, v13.2d
-	WORD $0x6e66dc63 // fmul v3.2d, v3.2d, v6.2d
-	WORD $0x6e62dca2 // fmul v2.2d, v5.2d, v2.2d
-	WORD $0x6e63dc83 // fmul v3.2d, v4.2d, v3.2d
-	WORD $0x4e2a1d04 // and v4.16b, v8.16b, v10.16b
-	WORD $0x4e2a1d25 // and v5.16b, v9.16b, v10.16b
-	WORD $0x6e241c42 // eor v2.16b, v2.16b, v4.16b
-	WORD $0x6e251c63 // eor v3.16b, v3.16b, v5.16b
-	WORD $0x4ec23804 // zip1 v4.2d, v0.2d, v2.2d
-	FMOVQ F4, 0(R4)
-	WORD $0x4ec33824 // zip1 v4.2d, v1.2d, v3.2d
-	FMOVQ F4, 32(R4)
-	WORD $0x4ec27800 // zip2 v0.2d, v0.2d, v2.2d
-	FMOVQ F0, 16(R4)
-	WORD $0x4ec37820 // zip2 v0.2d, v1.2d, v3.2d
-	FMOVQ F0, 48(R4)
+	FMOVQ 0(R5),F0
+	FMOVQ 16(R5),F1
+	uzp1_2d(2,0,1)
+	FMOVQ 32(R5),F3
+	FMOVQ 48(R5),F4
+	uzp1_2d(5,3,4)
+	uzp2_2d(0,0,1)
+	uzp2_2d(1,3,4)
+	FMOVQ 128(R12),F3
+	and_16b(4,2,3)
+	and_16b(3,5,3)
+	scvtf_2d(4,4)
+	scvtf_2d(3,3)
+	FMOVQ 144(R12),F6
+	FMOVQ 160(R12),F7
+	fmla_2d(7,4,6)
+	FMOVQ 160(R12),F4
+	fmla_2d(4,3,6)
+	ushr_2d(2,2,32)
+	ushr_2d(3,5,32)
+	scvtf_2d(2,2)
+	scvtf_2d(3,3)
+	FMOVQ 176(R12),F5
+	fmla_2d(7,2,5)
+	fmla_2d(4,3,5)
+	and_16b(2,0,26)
+	and_16b(3,1,26)
+	FMOVQ 0(R12),F5
+	orr_16b(2,2,5)
+	orr_16b(3,3,5)
+	FMOVQ 192(R12),F5
+	fsub_2d(2,2,5)
+	fsub_2d(3,3,5)
+	FMOVQ 208(R12),F5
+	add_2d(6,7,5)
+	add_2d(4,4,5)
+	fabs_2d(5,6)
+	ushr_2d(5,5,52)
+	FMOVQ 224(R12),F7
+	sub_2d(5,5,7)
+	scvtf_2d(5,5)
+	fabs_2d(8,4)
+	ushr_2d(8,8,52)
+	sub_2d(7,8,7)
+	scvtf_2d(7,7)
+	and_16b(6,6,26)
+	and_16b(4,4,26)
+	FMOVQ 240(R12),F8
+	add_2d(6,6,8)
+	add_2d(4,4,8)
+	fsub_2d(8,6,27)
+	fsub_2d(9,4,27)
+	fadd_2d(6,6,27)
+	fadd_2d(4,4,27)
+	fdiv_2d(6,8,6)
+	fdiv_2d(4,9,4)
+	fmul_2d(8,6,6)
+	fmul_2d(9,4,4)
+	fmul_2d(10,8,8)
+	fmul_2d(11,9,9)
+	FMOVQ 256(R12),F12
+	FMOVQ 272(R12),F13
+	fmla_2d(13,12,8)
+	FMOVQ 272(R12),F14
+	fmla_2d(14,12,9)
+	FMOVQ 288(R12),F12
+	fmla_2d(13,12,10)
+	fmla_2d(14,12,11)
+	FMOVQ 304(R12),F12
+	FMOVQ 320(R12),F15
+	fmla_2d(15,12,8)
+	FMOVQ 320(R12),F16
+	fmla_2d(16,12,9)
+	fmla_2d(15,13,10)
+	fmla_2d(16,14,11)
+	FMOVQ 336(R12),F12
+	FMOVQ 352(R12),F13
+	fmla_2d(13,12,8)
+	FMOVQ 352(R12),F14
+	fmla_2d(14,12,9)
+	fmla_2d(13,15,10)
+	fmla_2d(14,16,11)
+	FMOVQ 368(R12),F10
+	fmla_2d(10,13,8)
+	FMOVQ 368(R12),F8
+	fmla_2d(8,14,9)
+	fmul_2d(6,6,10)
+	fmul_2d(4,4,8)
+	FMOVQ 384(R12),F8
+	fmla_2d(6,5,8)
+	fmla_2d(4,7,8)
+	fsqrt_2d(5,6)
+	fsqrt_2d(4,4)
+	fsub_2d(6,27,2)
+	fsub_2d(7,27,3)
+	shl_2d(8,0,1)
+	shl_2d(9,1,1)
+	fmul_2d(10,6,6)
+	fmul_2d(11,7,7)
+	fmul_2d(12,10,10)
+	fmul_2d(13,11,11)
+	VMOV V24.B16,V14.B16
+	fmla_2d(14,25,10)
+	VMOV V24.B16,V15.B16
+	fmla_2d(15,25,11)
+	fmla_2d(14,23,12)
+	fmla_2d(15,23,13)
+	VMOV V21.B16,V16.B16
+	fmla_2d(16,22,10)
+	VMOV V21.B16,V17.B16
+	fmla_2d(17,22,11)
+	fmla_2d(16,14,12)
+	fmla_2d(17,15,13)
+	FMOVQ 400(R12),F14
+	fmla_2d(14,20,10)
+	FMOVQ 400(R12),F15
+	fmla_2d(15,20,11)
+	fmla_2d(14,16,12)
+	fmla_2d(15,17,13)
+	FMOVQ 416(R12),F12
+	fmla_2d(12,14,10)
+	FMOVQ 416(R12),F13
+	fmla_2d(13,15,11)
+	FMOVQ 432(R12),F14
+	fmla_2d(14,12,10)
+	FMOVQ 432(R12),F10
+	fmla_2d(10,13,11)
+	fmul_2d(6,6,14)
+	fmul_2d(7,7,10)
+	fmul_2d(6,5,6)
+	fmul_2d(7,4,7)
+	FMOVQ 448(R12),F10
+	and_16b(0,0,10)
+	and_16b(1,1,10)
+	eor_16b(0,6,0)
+	eor_16b(1,7,1)
+	fmul_2d(6,2,2)
+	fmul_2d(7,3,3)
+	fmul_2d(11,6,6)
+	fmul_2d(12,7,7)
+	VMOV V24.B16,V13.B16
+	fmla_2d(13,25,6)
+	VMOV V24.B16,V14.B16
+	fmla_2d(14,25,7)
+	fmla_2d(13,23,11)
+	fmla_2d(14,23,12)
+	VMOV V21.B16,V15.B16
+	fmla_2d(15,22,6)
+	VMOV V21.B16,V16.B16
+	fmla_2d(16,22,7)
+	fmla_2d(15,13,11)
+	fmla_2d(16,14,12)
+	FMOVQ 400(R12),F13
+	fmla_2d(13,20,6)
+	FMOVQ 400(R12),F14
+	fmla_2d(14,20,7)
+	fmla_2d(13,15,11)
+	fmla_2d(14,16,12)
+	FMOVQ 416(R12),F11
+	fmla_2d(11,13,6)
+	FMOVQ 416(R12),F12
+	fmla_2d(12,14,7)
+	FMOVQ 432(R12),F13
+	fmla_2d(13,11,6)
+	FMOVQ 432(R12),F6
+	fmla_2d(6,12,7)
+	fmul_2d(2,2,13)
+	fmul_2d(3,3,6)
+	fmul_2d(2,5,2)
+	fmul_2d(3,4,3)
+	and_16b(4,8,10)
+	and_16b(5,9,10)
+	eor_16b(2,2,4)
+	eor_16b(3,3,5)
+	zip1_2d(4,0,2)
+	FMOVQ F4,0(R4)
+	zip1_2d(4,1,3)
+	FMOVQ F4,32(R4)
+	zip2_2d(0,0,2)
+	FMOVQ F0,16(R4)
+	zip2_2d(0,1,3)
+	FMOVQ F0,48(R4)
 next:
-	ADD $64, R4, R4
-	ADD $64, R5, R5
-	SUB $4, R0, R0
-	CMP $4, R0
+	ADD $64,R4,R4
+	ADD $64,R5,R5
+	SUB $4,R0,R0
+	CMP $4,R0
 	BGE block
 leave:
 singles:
-	CMP $1, R0
+	CMP $1,R0
 	BLT done
-	MOVZ $2, R1
-	CMP $2, R0
+	MOVZ $2,R1
+	CMP $2,R0
 	BGE single
 tail:
-	MOVD R4, 0(R3)
-	FMOVQ 464(R12), F0
-	FMOVQ F0, 48(R3)
-	FMOVQ 464(R12), F0
-	FMOVQ F0, 64(R3)
-	ADD $0, R0, R2
+	MOVD R4,0(R3)
+	FMOVQ 464(R12),F0
+	FMOVQ F0,48(R3)
+	FMOVQ 464(R12),F0
+	FMOVQ F0,64(R3)
+	ADD $0,R0,R2
 copy1:
-	SUB $1, R2, R2
-	ADD R2<<4, R5, R13
-	FMOVQ 0(R13), F0
-	ADD R2<<4, R3, R13
-	FMOVQ F0, 48(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<4,R5,R13
+	FMOVQ 0(R13),F0
+	ADD R2<<4,R3,R13
+	FMOVQ F0,48(R13)
+	CMP $1,R2
 	BGE copy1
-	ADD $16, R3, R4
-	ADD $48, R3, R5
+	ADD $16,R3,R4
+	ADD $48,R3,R5
 single:
-	FMOVQ 0(R5), F0
-	FMOVQ 16(R5), F1
-	WORD $0x4ec11802 // uzp1 v2.2d, v0.2d, v1.2d
-	WORD $0x4ec15800 // uzp2 v0.2d, v0.2d, v1.2d
-	FMOVQ 128(R12), F1
-	WORD $0x4e211c41 // and v1.16b, v2.16b, v1.16b
-	WORD $0x4e61d821 // scvtf v1.2d, v1.2d
-	FMOVQ 144(R12), F3
-	FMOVQ 160(R12), F4
-	WORD $0x4e63cc24 // fmla v4.2d, v1.2d, v3.2d
-	WORD $0x6f600441 // ushr v1.2d, v2.2d, #32
-	WORD $0x4e61d821 // scvtf v1.2d, v1.2d
-	FMOVQ 176(R12), F2
-	WORD $0x4e62cc24 // fmla v4.2d, v1.2d, v2.2d
-	FMOVQ 16(R12), F1
-	WORD $0x4e211c02 // and v2.16b, v0.16b, v1.16b
-	FMOVQ 0(R12), F3
-	WORD $0x4ea31c42 // orr v2.16b, v2.16b, v3.16b
-	FMOVQ 192(R12), F3
-	WORD $0x4ee3d442 // fsub v2.2d, v2.2d, v3.2d
-	FMOVQ 208(R12), F3
-	WORD $0x4ee38483 // add v3.2d, v4.2d, v3.2d
-	WORD $0x4ee0f864 // fabs v4.2d, v3.2d
-	WORD $0x6f4c0484 // ushr v4.2d, v4.2d, #52
-	FMOVQ 224(R12), F5
-	WORD $0x6ee58484 // sub v4.2d, v4.2d, v5.2d
-	WORD $0x4e61d884 // scvtf v4.2d, v4.2d
-	WORD $0x4e211c61 // and v1.16b, v3.16b, v1.16b
-	FMOVQ 240(R12), F3
-	WORD $0x4ee38421 // add v1.2d, v1.2d, v3.2d
-	FMOVQ 0(R12), F3
-	WORD $0x4ee3d425 // fsub v5.2d, v1.2d, v3.2d
-	WORD $0x4e63d421 // fadd v1.2d, v1.2d, v3.2d
-	WORD $0x6e61fca1 // fdiv v1.2d, v5.2d, v1.2d
-	WORD $0x6e61dc25 // fmul v5.2d, v1.2d, v1.2d
-	WORD $0x6e65dca6 // fmul v6.2d, v5.2d, v5.2d
-	FMOVQ 256(R12), F7
-	FMOVQ 272(R12), F8
-	WORD $0x4e65cce8 // fmla v8.2d, v7.2d, v5.2d
-	FMOVQ 288(R12), F7
-	WORD $0x4e66cce8 // fmla v8.2d, v7.2d, v6.2d
-	FMOVQ 304(R12), F7
-	FMOVQ 320(R12), F9
-	WORD $0x4e65cce9 // fmla v9.2d, v7.2d, v5.2d
-	WORD $0x4e66cd09 // fmla v9.2d, v8.2d, v6.2d
-	FMOVQ 336(R12), F7
-	FMOVQ 352(R12), F8
-	WORD $0x4e65cce8 // fmla v8.2d, v7.2d, v5.2d
-	WORD $0x4e66cd28 // fmla v8.2d, v9.2d, v6.2d
-	FMOVQ 368(R12), F6
-	WORD $0x4e65cd06 // fmla v6.2d, v8.2d, v5.2d
-	WORD $0x6e66dc21 // fmul v1.2d, v1.2d, v6.2d
-	FMOVQ 384(R12), F5
-	WORD $0x4e65cc81 // fmla v1.2d, v4.2d, v5.2d
-	WORD $0x6ee1f821 // fsqrt v1.2d, v1.2d
-	WORD $0x4ee2d463 // fsub v3.2d, v3.2d, v2.2d
-	WORD $0x4f415404 // shl v4.2d, v0.2d, #1
-	WORD $0x6e63dc65 // fmul v5.2d, v3.2d, v3.2d
-	WORD $0x6e65dca6 // fmul v6.2d, v5.2d, v5.2d
-	FMOVQ 32(R12), F7
-	FMOVQ 48(R12), F8
-	WORD $0x4e65cce8 // fmla v8.2d, v7.2d, v5.2d
-	FMOVQ 64(R12), F9
-	WORD $0x4e66cd28 // fmla v8.2d, v9.2d, v6.2d
-	FMOVQ 80(R12), F10
-	FMOVQ 96(R12), F11
-	WORD $0x4e65cd4b // fmla v11.2d, v10.2d, v5.2d
-	WORD $0x4e66cd0b // fmla v11.2d, v8.2d, v6.2d
-	FMOVQ 112(R12), F8
-	FMOVQ 400(R12), F12
-	WORD $0x4e65cd0c // fmla v12.2d, v8.2d, v5.2d
-	WORD $0x4e66cd6c // fmla v12.2d, v11.2d, v6.2d
-	FMOVQ 416(R12), F6
-	WORD $0x4e65cd86 // fmla v6.2d, v12.2d, v5.2d
-	FMOVQ 432(R12), F11
-	WORD $0x4e65cccb // fmla v11.2d, v6.2d, v5.2d
-	WORD $0x6e6bdc63 // fmul v3.2d, v3.2d, v11.2d
-	WORD $0x6e63dc23 // fmul v3.2d, v1.2d, v3.2d
-	FMOVQ 448(R12), F5
-	WORD $0x4e251c00 // and v0.16b, v0.16b, v5.16b
-	WORD $0x6e201c60 // eor v0.16b, v3.16b, v0.16b
-	WORD $0x6e62dc43 // fmul v3.2d, v2.2d, v2.2d
-	WORD $0x6e63dc66 // fmul v6.2d, v3.2d, v3.2d
-	FMOVQ 48(R12), F11
-	WORD $0x4e63cceb // fmla v11.2d, v7.2d, v3.2d
-	WORD $0x4e66cd2b // fmla v11.2d, v9.2d, v6.2d
-	FMOVQ 96(R12), F7
-	WORD $0x4e63cd47 // fmla v7.2d, v10.2d, v3.2d
-	WORD $0x4e66cd67 // fmla v7.2d, v11.2d, v6.2d
-	FMOVQ 400(R12), F9
-	WORD $0x4e63cd09 // fmla v9.2d, v8.2d, v3.2d
-	WORD $0x4e66cce9 // fmla v9.2d, v7.2d, v6.2d
-	FMOVQ 416(R12), F6
-	WORD $0x4e63cd26 // fmla v6.2d, v9.2d, v3.2d
-	FMOVQ 432(R12), F7
-	WORD $0x4e63ccc7 // fmla v7.2d, v6.2d, v3.2d
-	WORD $0x6e67dc42 // fmul v2.2d, v2.2d, v7.2d
-	WORD $0x6e62dc21 // fmul v1.2d, v1.2d, v2.2d
-	WORD $0x4e251c82 // and v2.16b, v4.16b, v5.16b
-	WORD $0x6e221c21 // eor v1.16b, v1.16b, v2.16b
-	WORD $0x4ec13802 // zip1 v2.2d, v0.2d, v1.2d
-	FMOVQ F2, 0(R4)
-	WORD $0x4ec17800 // zip2 v0.2d, v0.2d, v1.2d
-	FMOVQ F0, 16(R4)
-	ADD $32, R4, R4
-	ADD $32, R5, R5
-	SUB $2, R0, R0
-	CMP $1, R0
+	FMOVQ 0(R5),F0
+	FMOVQ 16(R5),F1
+	uzp1_2d(2,0,1)
+	uzp2_2d(0,0,1)
+	FMOVQ 128(R12),F1
+	and_16b(1,2,1)
+	scvtf_2d(1,1)
+	FMOVQ 144(R12),F3
+	FMOVQ 160(R12),F4
+	fmla_2d(4,1,3)
+	ushr_2d(1,2,32)
+	scvtf_2d(1,1)
+	FMOVQ 176(R12),F2
+	fmla_2d(4,1,2)
+	FMOVQ 16(R12),F1
+	and_16b(2,0,1)
+	FMOVQ 0(R12),F3
+	orr_16b(2,2,3)
+	FMOVQ 192(R12),F3
+	fsub_2d(2,2,3)
+	FMOVQ 208(R12),F3
+	add_2d(3,4,3)
+	fabs_2d(4,3)
+	ushr_2d(4,4,52)
+	FMOVQ 224(R12),F5
+	sub_2d(4,4,5)
+	scvtf_2d(4,4)
+	and_16b(1,3,1)
+	FMOVQ 240(R12),F3
+	add_2d(1,1,3)
+	FMOVQ 0(R12),F3
+	fsub_2d(5,1,3)
+	fadd_2d(1,1,3)
+	fdiv_2d(1,5,1)
+	fmul_2d(5,1,1)
+	fmul_2d(6,5,5)
+	FMOVQ 256(R12),F7
+	FMOVQ 272(R12),F8
+	fmla_2d(8,7,5)
+	FMOVQ 288(R12),F7
+	fmla_2d(8,7,6)
+	FMOVQ 304(R12),F7
+	FMOVQ 320(R12),F9
+	fmla_2d(9,7,5)
+	fmla_2d(9,8,6)
+	FMOVQ 336(R12),F7
+	FMOVQ 352(R12),F8
+	fmla_2d(8,7,5)
+	fmla_2d(8,9,6)
+	FMOVQ 368(R12),F6
+	fmla_2d(6,8,5)
+	fmul_2d(1,1,6)
+	FMOVQ 384(R12),F5
+	fmla_2d(1,4,5)
+	fsqrt_2d(1,1)
+	fsub_2d(3,3,2)
+	shl_2d(4,0,1)
+	fmul_2d(5,3,3)
+	fmul_2d(6,5,5)
+	FMOVQ 32(R12),F7
+	FMOVQ 48(R12),F8
+	fmla_2d(8,7,5)
+	FMOVQ 64(R12),F9
+	fmla_2d(8,9,6)
+	FMOVQ 80(R12),F10
+	FMOVQ 96(R12),F11
+	fmla_2d(11,10,5)
+	fmla_2d(11,8,6)
+	FMOVQ 112(R12),F8
+	FMOVQ 400(R12),F12
+	fmla_2d(12,8,5)
+	fmla_2d(12,11,6)
+	FMOVQ 416(R12),F6
+	fmla_2d(6,12,5)
+	FMOVQ 432(R12),F11
+	fmla_2d(11,6,5)
+	fmul_2d(3,3,11)
+	fmul_2d(3,1,3)
+	FMOVQ 448(R12),F5
+	and_16b(0,0,5)
+	eor_16b(0,3,0)
+	fmul_2d(3,2,2)
+	fmul_2d(6,3,3)
+	FMOVQ 48(R12),F11
+	fmla_2d(11,7,3)
+	fmla_2d(11,9,6)
+	FMOVQ 96(R12),F7
+	fmla_2d(7,10,3)
+	fmla_2d(7,11,6)
+	FMOVQ 400(R12),F9
+	fmla_2d(9,8,3)
+	fmla_2d(9,7,6)
+	FMOVQ 416(R12),F6
+	fmla_2d(6,9,3)
+	FMOVQ 432(R12),F7
+	fmla_2d(7,6,3)
+	fmul_2d(2,2,7)
+	fmul_2d(1,1,2)
+	and_16b(2,4,5)
+	eor_16b(1,1,2)
+	zip1_2d(2,0,1)
+	FMOVQ F2,0(R4)
+	zip2_2d(0,0,1)
+	FMOVQ F0,16(R4)
+	ADD $32,R4,R4
+	ADD $32,R5,R5
+	SUB $2,R0,R0
+	CMP $1,R0
 	BLT finish
-	CMP $2, R0
+	CMP $2,R0
 	BLT tail
-	SUB $1, R1, R1
-	CMP $0, R1
+	SUB $1,R1,R1
+	CMP $0,R1
 	BGE single
 	B blocks
 finish:
-	CMP $0, R0
+	CMP $0,R0
 	BGE done
-	MOVD 0(R3), R4
-	ADD $2, R0, R2
+	MOVD 0(R3),R4
+	ADD $2,R0,R2
 copy2:
-	SUB $1, R2, R2
-	ADD R2<<4, R3, R13
-	FMOVQ 16(R13), F0
-	ADD R2<<4, R4, R13
-	FMOVQ F0, 0(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<4,R3,R13
+	FMOVQ 16(R13),F0
+	ADD R2<<4,R4,R13
+	FMOVQ F0,0(R13)
+	CMP $1,R2
 	BGE copy2
 done:
 	RET
 
-#define AT(offset, word) DATA BoxMullerC128<>+offset(SB)/8, $word
-AT(0,0x3ff0000000000000); AT(8,0x3ff0000000000000); AT(16,0xfffffffffffff); AT(24,0xfffffffffffff)
-AT(32,0xbe06bedbb601671b); AT(40,0xbe06bedbb601671b); AT(48,0x3e6e8dbf4940659b); AT(56,0x3e6e8dbf4940659b)
-AT(64,0x3d92d2f3dab62896); AT(72,0x3d92d2f3dab62896); AT(80,0xbece306fd25ca9c3); AT(88,0xbece306fd25ca9c3)
-AT(96,0x3f2507833ea712c8); AT(104,0x3f2507833ea712c8); AT(112,0xbf732d2cce4e41b1); AT(120,0xbf732d2cce4e41b1)
-AT(128,0xffffffff); AT(136,0xffffffff); AT(144,0x3bf0000000000000); AT(152,0x3bf0000000000000)
-AT(160,0x3be0000000000000); AT(168,0x3be0000000000000); AT(176,0x3df0000000000000); AT(184,0x3df0000000000000)
-AT(192,0x3fefffffffffffff); AT(200,0x3fefffffffffffff); AT(208,0x95f619980c433); AT(216,0x95f619980c433)
-AT(224,0x3ff); AT(232,0x3ff); AT(240,0x3fe6a09e667f3bcd); AT(248,0x3fe6a09e667f3bcd)
-AT(256,0xbfd39a1be8521c5f); AT(264,0xbfd39a1be8521c5f); AT(272,0xbfd74663e5d10ad3); AT(280,0xbfd74663e5d10ad3)
-AT(288,0xbfd2f0592ffd68bb); AT(296,0xbfd2f0592ffd68bb); AT(304,0xbfdc71c520e73a73); AT(312,0xbfdc71c520e73a73)
-AT(320,0xbfe24924941e6dca); AT(328,0xbfe24924941e6dca); AT(336,0xbfe999999997fedd); AT(344,0xbfe999999997fedd)
-AT(352,0xbff5555555555592); AT(360,0xbff5555555555592); AT(368,0xc010000000000000); AT(376,0xc010000000000000)
-AT(384,0xbff62e42fefa39ef); AT(392,0xbff62e42fefa39ef); AT(400,0x3fb466bc677580b8); AT(408,0x3fb466bc677580b8)
-AT(416,0xbfe4abbce625be10); AT(424,0xbfe4abbce625be10); AT(432,0x3ff921fb54442d18); AT(440,0x3ff921fb54442d18)
-AT(448,0x8000000000000000); AT(456,0x8000000000000000); AT(464,0x3fe8000000000000); AT(472,0x3fe8000000000000)
-#undef AT
-GLOBL BoxMullerC128<>(SB), RODATA|NOPTR, $480
+#define SYMBOL BoxMullerC128<>
+PAIRS(0,0x3ff0000000000000,0xfffffffffffff)
+PAIRS(32,0xbe06bedbb601671b,0x3e6e8dbf4940659b)
+PAIRS(64,0x3d92d2f3dab62896,0xbece306fd25ca9c3)
+PAIRS(96,0x3f2507833ea712c8,0xbf732d2cce4e41b1)
+PAIRS(128,0xffffffff,0x3bf0000000000000)
+PAIRS(160,0x3be0000000000000,0x3df0000000000000)
+PAIRS(192,0x3fefffffffffffff,0x95f619980c433)
+PAIRS(224,0x3ff,0x3fe6a09e667f3bcd)
+PAIRS(256,0xbfd39a1be8521c5f,0xbfd74663e5d10ad3)
+PAIRS(288,0xbfd2f0592ffd68bb,0xbfdc71c520e73a73)
+PAIRS(320,0xbfe24924941e6dca,0xbfe999999997fedd)
+PAIRS(352,0xbff5555555555592,0xc010000000000000)
+PAIRS(384,0xbff62e42fefa39ef,0x3fb466bc677580b8)
+PAIRS(416,0xbfe4abbce625be10,0x3ff921fb54442d18)
+PAIRS(448,0x8000000000000000,0x3fe8000000000000)
+GLOBL SYMBOL(SB),RODATA|NOPTR,$480
+#undef SYMBOL

@@ -4,568 +4,573 @@
 
 #include "textflag.h"
 
-TEXT ·CAbsC64F32NEON(SB), $80-24
-	MOVD dst+0(FP), R4
-	MOVD x+8(FP), R5
-	MOVD count+16(FP), R0
-	ADD $16, RSP, R3
-	MOVD $CAbsC64F32<>(SB), R12
+#define ONE(at,a) DATA SYMBOL+at(SB)/8,$a
+#define FOUR(at,a,b,c,d) ONE(at,a); ONE(at+8,b); ONE(at+16,c); ONE(at+24,d)
+#define PAIRS(at,a,b) FOUR(at,a,a,b,b)
+#include "macros_arm64.h"
+
+TEXT ·CAbsC64F32NEON(SB),$80-24
+	MOVD dst+0(FP),R4
+	MOVD x+8(FP),R5
+	MOVD count+16(FP),R0
+	ADD $16,RSP,R3
+	MOVD $CAbsC64F32<>(SB),R12
 blocks:
-	CMP $16, R0
+	CMP $16,R0
 	BLT singles
-	FMOVQ 0(R12), F27
-	FMOVQ 16(R12), F26
-	FMOVQ 32(R12), F25
+	FMOVQ 0(R12),F27
+	FMOVQ 16(R12),F26
+	FMOVQ 32(R12),F25
 block:
-	FMOVQ 0(R5), F0
-	FMOVQ 16(R5), F1
-	WORD $0x4e811802 // uzp1 v2.4s, v0.4s, v1.4s
-	FMOVQ 32(R5), F3
-	FMOVQ 48(R5), F4
-	WORD $0x4e841865 // uzp1 v5.4s, v3.4s, v4.4s
-	FMOVQ 64(R5), F6
-	FMOVQ 80(R5), F7
-	WORD $0x4e8718c8 // uzp1 v8.4s, v6.4s, v7.4s
-	FMOVQ 96(R5), F9
-	FMOVQ 112(R5), F10
-	WORD $0x4e8a192b // uzp1 v11.4s, v9.4s, v10.4s
-	WORD $0x4e815800 // uzp2 v0.4s, v0.4s, v1.4s
-	WORD $0x4e845861 // uzp2 v1.4s, v3.4s, v4.4s
-	WORD $0x4e8758c3 // uzp2 v3.4s, v6.4s, v7.4s
-	WORD $0x4e8a5924 // uzp2 v4.4s, v9.4s, v10.4s
-	WORD $0x4ea0f842 // fabs v2.4s, v2.4s
-	WORD $0x4ea0f8a5 // fabs v5.4s, v5.4s
-	WORD $0x4ea0f906 // fabs v6.4s, v8.4s
-	WORD $0x4ea0f967 // fabs v7.4s, v11.4s
-	WORD $0x4ea0f800 // fabs v0.4s, v0.4s
-	WORD $0x4ea0f821 // fabs v1.4s, v1.4s
-	WORD $0x4ea0f863 // fabs v3.4s, v3.4s
-	WORD $0x4ea0f884 // fabs v4.4s, v4.4s
-	WORD $0x6ea0e448 // fcmgt v8.4s, v2.4s, v0.4s
-	VMOV V0.B16, V9.B16
-	WORD $0x6ea81c49 // bit v9.16b, v2.16b, v8.16b
-	WORD $0x6ea1e4aa // fcmgt v10.4s, v5.4s, v1.4s
-	VMOV V1.B16, V11.B16
-	WORD $0x6eaa1cab // bit v11.16b, v5.16b, v10.16b
-	WORD $0x6ea3e4cc // fcmgt v12.4s, v6.4s, v3.4s
-	VMOV V3.B16, V13.B16
-	WORD $0x6eac1ccd // bit v13.16b, v6.16b, v12.16b
-	WORD $0x6ea4e4ee // fcmgt v14.4s, v7.4s, v4.4s
-	VMOV V4.B16, V15.B16
-	WORD $0x6eae1cef // bit v15.16b, v7.16b, v14.16b
-	WORD $0x6ea81c02 // bit v2.16b, v0.16b, v8.16b
-	WORD $0x6eaa1c25 // bit v5.16b, v1.16b, v10.16b
-	WORD $0x6eac1c66 // bit v6.16b, v3.16b, v12.16b
-	WORD $0x6eae1c87 // bit v7.16b, v4.16b, v14.16b
-	WORD $0x6e22dc40 // fmul v0.4s, v2.4s, v2.4s
-	WORD $0x6e25dca1 // fmul v1.4s, v5.4s, v5.4s
-	WORD $0x6e26dcc3 // fmul v3.4s, v6.4s, v6.4s
-	WORD $0x6e27dce4 // fmul v4.4s, v7.4s, v7.4s
-	WORD $0x4e29cd20 // fmla v0.4s, v9.4s, v9.4s
-	WORD $0x4e2bcd61 // fmla v1.4s, v11.4s, v11.4s
-	WORD $0x4e2dcda3 // fmla v3.4s, v13.4s, v13.4s
-	WORD $0x4e2fcde4 // fmla v4.4s, v15.4s, v15.4s
-	WORD $0x6ebb8408 // sub v8.4s, v0.4s, v27.4s
-	WORD $0x6ebb842a // sub v10.4s, v1.4s, v27.4s
-	WORD $0x6ebb846c // sub v12.4s, v3.4s, v27.4s
-	WORD $0x6ebb848e // sub v14.4s, v4.4s, v27.4s
-	WORD $0x6eaa6508 // umax v8.4s, v8.4s, v10.4s
-	WORD $0x6eae658a // umax v10.4s, v12.4s, v14.4s
-	WORD $0x6eaa6508 // umax v8.4s, v8.4s, v10.4s
-	WORD $0x6ea83728 // cmhi v8.4s, v25.4s, v8.4s
-	WORD $0x6e205908 // mvn v8.16b, v8.16b
-	WORD $0x6ea8a51c // umaxp v28.4s, v8.4s, v8.4s
-	FMOVD F28, R15
-	CBNZ R15, leave
-	WORD $0x6ea0f808 // fneg v8.4s, v0.4s
-	WORD $0x6ea0f82a // fneg v10.4s, v1.4s
-	WORD $0x6ea0f86c // fneg v12.4s, v3.4s
-	WORD $0x6ea0f88e // fneg v14.4s, v4.4s
-	WORD $0x4e29cd28 // fmla v8.4s, v9.4s, v9.4s
-	WORD $0x4e2bcd6a // fmla v10.4s, v11.4s, v11.4s
-	WORD $0x4e2dcdac // fmla v12.4s, v13.4s, v13.4s
-	WORD $0x4e2fcdee // fmla v14.4s, v15.4s, v15.4s
-	WORD $0x4e22cc48 // fmla v8.4s, v2.4s, v2.4s
-	WORD $0x4e25ccaa // fmla v10.4s, v5.4s, v5.4s
-	WORD $0x4e26cccc // fmla v12.4s, v6.4s, v6.4s
-	WORD $0x4e27ccee // fmla v14.4s, v7.4s, v7.4s
-	WORD $0x6ea1f802 // fsqrt v2.4s, v0.4s
-	WORD $0x6ea1f825 // fsqrt v5.4s, v1.4s
-	WORD $0x6ea1f866 // fsqrt v6.4s, v3.4s
-	WORD $0x6ea1f887 // fsqrt v7.4s, v4.4s
-	WORD $0x4ea2cc40 // fmls v0.4s, v2.4s, v2.4s
-	WORD $0x4ea5cca1 // fmls v1.4s, v5.4s, v5.4s
-	WORD $0x4ea6ccc3 // fmls v3.4s, v6.4s, v6.4s
-	WORD $0x4ea7cce4 // fmls v4.4s, v7.4s, v7.4s
-	WORD $0x4e28d400 // fadd v0.4s, v0.4s, v8.4s
-	WORD $0x4e2ad421 // fadd v1.4s, v1.4s, v10.4s
-	WORD $0x4e2cd463 // fadd v3.4s, v3.4s, v12.4s
-	WORD $0x4e2ed484 // fadd v4.4s, v4.4s, v14.4s
-	WORD $0x6ea28748 // sub v8.4s, v26.4s, v2.4s
-	WORD $0x6ea58749 // sub v9.4s, v26.4s, v5.4s
-	WORD $0x6ea6874a // sub v10.4s, v26.4s, v6.4s
-	WORD $0x6ea7874b // sub v11.4s, v26.4s, v7.4s
-	WORD $0x4e28cc02 // fmla v2.4s, v0.4s, v8.4s
-	WORD $0x4e29cc25 // fmla v5.4s, v1.4s, v9.4s
-	WORD $0x4e2acc66 // fmla v6.4s, v3.4s, v10.4s
-	WORD $0x4e2bcc87 // fmla v7.4s, v4.4s, v11.4s
-	FMOVQ F2, 0(R4)
-	FMOVQ F5, 16(R4)
-	FMOVQ F6, 32(R4)
-	FMOVQ F7, 48(R4)
+	FMOVQ 0(R5),F0
+	FMOVQ 16(R5),F1
+	uzp1_4s(2,0,1)
+	FMOVQ 32(R5),F3
+	FMOVQ 48(R5),F4
+	uzp1_4s(5,3,4)
+	FMOVQ 64(R5),F6
+	FMOVQ 80(R5),F7
+	uzp1_4s(8,6,7)
+	FMOVQ 96(R5),F9
+	FMOVQ 112(R5),F10
+	uzp1_4s(11,9,10)
+	uzp2_4s(0,0,1)
+	uzp2_4s(1,3,4)
+	uzp2_4s(3,6,7)
+	uzp2_4s(4,9,10)
+	fabs_4s(2,2)
+	fabs_4s(5,5)
+	fabs_4s(6,8)
+	fabs_4s(7,11)
+	fabs_4s(0,0)
+	fabs_4s(1,1)
+	fabs_4s(3,3)
+	fabs_4s(4,4)
+	fcmgt_4s(8,2,0)
+	VMOV V0.B16,V9.B16
+	bit_16b(9,2,8)
+	fcmgt_4s(10,5,1)
+	VMOV V1.B16,V11.B16
+	bit_16b(11,5,10)
+	fcmgt_4s(12,6,3)
+	VMOV V3.B16,V13.B16
+	bit_16b(13,6,12)
+	fcmgt_4s(14,7,4)
+	VMOV V4.B16,V15.B16
+	bit_16b(15,7,14)
+	bit_16b(2,0,8)
+	bit_16b(5,1,10)
+	bit_16b(6,3,12)
+	bit_16b(7,4,14)
+	fmul_4s(0,2,2)
+	fmul_4s(1,5,5)
+	fmul_4s(3,6,6)
+	fmul_4s(4,7,7)
+	fmla_4s(0,9,9)
+	fmla_4s(1,11,11)
+	fmla_4s(3,13,13)
+	fmla_4s(4,15,15)
+	sub_4s(8,0,27)
+	sub_4s(10,1,27)
+	sub_4s(12,3,27)
+	sub_4s(14,4,27)
+	umax_4s(8,8,10)
+	umax_4s(10,12,14)
+	umax_4s(8,8,10)
+	cmhi_4s(8,25,8)
+	mvn_16b(8,8)
+	umaxp_4s(28,8,8)
+	FMOVD F28,R15
+	CBNZ R15,leave
+	fneg_4s(8,0)
+	fneg_4s(10,1)
+	fneg_4s(12,3)
+	fneg_4s(14,4)
+	fmla_4s(8,9,9)
+	fmla_4s(10,11,11)
+	fmla_4s(12,13,13)
+	fmla_4s(14,15,15)
+	fmla_4s(8,2,2)
+	fmla_4s(10,5,5)
+	fmla_4s(12,6,6)
+	fmla_4s(14,7,7)
+	fsqrt_4s(2,0)
+	fsqrt_4s(5,1)
+	fsqrt_4s(6,3)
+	fsqrt_4s(7,4)
+	fmls_4s(0,2,2)
+	fmls_4s(1,5,5)
+	fmls_4s(3,6,6)
+	fmls_4s(4,7,7)
+	fadd_4s(0,0,8)
+	fadd_4s(1,1,10)
+	fadd_4s(3,3,12)
+	fadd_4s(4,4,14)
+	sub_4s(8,26,2)
+	sub_4s(9,26,5)
+	sub_4s(10,26,6)
+	sub_4s(11,26,7)
+	fmla_4s(2,0,8)
+	fmla_4s(5,1,9)
+	fmla_4s(6,3,10)
+	fmla_4s(7,4,11)
+	FMOVQ F2,0(R4)
+	FMOVQ F5,16(R4)
+	FMOVQ F6,32(R4)
+	FMOVQ F7,48(R4)
 next:
-	ADD $64, R4, R4
-	ADD $128, R5, R5
-	SUB $16, R0, R0
-	CMP $16, R0
+	ADD $64,R4,R4
+	ADD $128,R5,R5
+	SUB $16,R0,R0
+	CMP $16,R0
 	BGE block
 leave:
 singles:
-	CMP $1, R0
+	CMP $1,R0
 	BLT done
-	MOVZ $4, R1
-	CMP $4, R0
+	MOVZ $4,R1
+	CMP $4,R0
 	BGE single
 tail:
-	MOVD R4, 0(R3)
-	FMOVQ 48(R12), F0
-	FMOVQ F0, 32(R3)
-	FMOVQ 48(R12), F0
-	FMOVQ F0, 48(R3)
-	ADD $0, R0, R2
+	MOVD R4,0(R3)
+	FMOVQ 48(R12),F0
+	FMOVQ F0,32(R3)
+	FMOVQ 48(R12),F0
+	FMOVQ F0,48(R3)
+	ADD $0,R0,R2
 copy1:
-	SUB $1, R2, R2
-	ADD R2<<3, R5, R13
-	FMOVD 0(R13), F0
-	ADD R2<<3, R3, R13
-	FMOVD F0, 32(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<3,R5,R13
+	FMOVD 0(R13),F0
+	ADD R2<<3,R3,R13
+	FMOVD F0,32(R13)
+	CMP $1,R2
 	BGE copy1
-	ADD $16, R3, R4
-	ADD $32, R3, R5
+	ADD $16,R3,R4
+	ADD $32,R3,R5
 single:
-	FMOVQ 0(R5), F0
-	FMOVQ 16(R5), F1
-	WORD $0x4e811802 // uzp1 v2.4s, v0.4s, v1.4s
-	WORD $0x4e815800 // uzp2 v0.4s, v0.4s, v1.4s
-	WORD $0x4ea0f841 // fabs v1.4s, v2.4s
-	WORD $0x4ea0f803 // fabs v3.4s, v0.4s
-	WORD $0x6ea3e424 // fcmgt v4.4s, v1.4s, v3.4s
-	VMOV V3.B16, V5.B16
-	WORD $0x6ea41c25 // bit v5.16b, v1.16b, v4.16b
-	WORD $0x6e611c64 // bsl v4.16b, v3.16b, v1.16b
-	WORD $0x6e24dc86 // fmul v6.4s, v4.4s, v4.4s
-	WORD $0x4e25cca6 // fmla v6.4s, v5.4s, v5.4s
-	WORD $0x6ea0f8c7 // fneg v7.4s, v6.4s
-	WORD $0x4e25cca7 // fmla v7.4s, v5.4s, v5.4s
-	WORD $0x4e24cc87 // fmla v7.4s, v4.4s, v4.4s
-	FMOVQ 64(R12), F4
-	WORD $0x6ea4e425 // fcmgt v5.4s, v1.4s, v4.4s
-	WORD $0x6ee51c81 // bif v1.16b, v4.16b, v5.16b
-	WORD $0x6ea1e465 // fcmgt v5.4s, v3.4s, v1.4s
-	WORD $0x6ea51c61 // bit v1.16b, v3.16b, v5.16b
-	FMOVQ 0(R12), F3
-	WORD $0x6ea384c3 // sub v3.4s, v6.4s, v3.4s
-	FMOVQ 32(R12), F5
-	WORD $0x6ea334a3 // cmhi v3.4s, v5.4s, v3.4s
-	WORD $0x6e205865 // mvn v5.16b, v3.16b
-	WORD $0x6ea4e428 // fcmgt v8.4s, v1.4s, v4.4s
-	WORD $0x4e281ca8 // and v8.16b, v5.16b, v8.16b
-	FMOVQ 80(R12), F9
-	WORD $0x6ea1e52a // fcmgt v10.4s, v9.4s, v1.4s
-	WORD $0x4e2a1d08 // and v8.16b, v8.16b, v10.16b
-	WORD $0x4e26e4ca // fcmeq v10.4s, v6.4s, v6.4s
-	WORD $0x6e20594b // mvn v11.16b, v10.16b
-	WORD $0x4e6b1d08 // bic v8.16b, v8.16b, v11.16b
-	FMOVQ 96(R12), F11
-	WORD $0x6ea6e56c // fcmgt v12.4s, v11.4s, v6.4s
-	WORD $0x6ea5a4bc // umaxp v28.4s, v5.4s, v5.4s
-	FMOVD F28, R15
-	CBNZ R15, rare2
+	FMOVQ 0(R5),F0
+	FMOVQ 16(R5),F1
+	uzp1_4s(2,0,1)
+	uzp2_4s(0,0,1)
+	fabs_4s(1,2)
+	fabs_4s(3,0)
+	fcmgt_4s(4,1,3)
+	VMOV V3.B16,V5.B16
+	bit_16b(5,1,4)
+	bsl_16b(4,3,1)
+	fmul_4s(6,4,4)
+	fmla_4s(6,5,5)
+	fneg_4s(7,6)
+	fmla_4s(7,5,5)
+	fmla_4s(7,4,4)
+	FMOVQ 64(R12),F4
+	fcmgt_4s(5,1,4)
+	bif_16b(1,4,5)
+	fcmgt_4s(5,3,1)
+	bit_16b(1,3,5)
+	FMOVQ 0(R12),F3
+	sub_4s(3,6,3)
+	FMOVQ 32(R12),F5
+	cmhi_4s(3,5,3)
+	mvn_16b(5,3)
+	fcmgt_4s(8,1,4)
+	and_16b(8,5,8)
+	FMOVQ 80(R12),F9
+	fcmgt_4s(10,9,1)
+	and_16b(8,8,10)
+	fcmeq_4s(10,6,6)
+	mvn_16b(11,10)
+	bic_16b(8,8,11)
+	FMOVQ 96(R12),F11
+	fcmgt_4s(12,11,6)
+	umaxp_4s(28,5,5)
+	FMOVD F28,R15
+	CBNZ R15,rare2
 usual3:
-	WORD $0x6ea1f8c0 // fsqrt v0.4s, v6.4s
-	WORD $0x4ea0cc06 // fmls v6.4s, v0.4s, v0.4s
-	WORD $0x4e27d4c2 // fadd v2.4s, v6.4s, v7.4s
-	FMOVQ 16(R12), F6
-	WORD $0x6ea084c6 // sub v6.4s, v6.4s, v0.4s
-	WORD $0x4e26cc40 // fmla v0.4s, v2.4s, v6.4s
-	WORD $0x6ea5a4bc // umaxp v28.4s, v5.4s, v5.4s
-	FMOVD F28, R15
-	CBNZ R15, rare6
+	fsqrt_4s(0,6)
+	fmls_4s(6,0,0)
+	fadd_4s(2,6,7)
+	FMOVQ 16(R12),F6
+	sub_4s(6,6,0)
+	fmla_4s(0,2,6)
+	umaxp_4s(28,5,5)
+	FMOVD F28,R15
+	CBNZ R15,rare6
 usual7:
-	FMOVQ F0, 0(R4)
-	ADD $16, R4, R4
-	ADD $32, R5, R5
-	SUB $4, R0, R0
-	CMP $1, R0
+	FMOVQ F0,0(R4)
+	ADD $16,R4,R4
+	ADD $32,R5,R5
+	SUB $4,R0,R0
+	CMP $1,R0
 	BLT finish
-	CMP $4, R0
+	CMP $4,R0
 	BLT tail
-	SUB $1, R1, R1
-	CMP $0, R1
+	SUB $1,R1,R1
+	CMP $0,R1
 	BGE single
 	B blocks
 finish:
-	CMP $0, R0
+	CMP $0,R0
 	BGE done
-	MOVD 0(R3), R4
-	ADD $4, R0, R2
+	MOVD 0(R3),R4
+	ADD $4,R0,R2
 copy10:
-	SUB $1, R2, R2
-	ADD R2<<2, R3, R13
-	FMOVS 16(R13), F0
-	ADD R2<<2, R4, R13
-	FMOVS F0, 0(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<2,R3,R13
+	FMOVS 16(R13),F0
+	ADD R2<<2,R4,R13
+	FMOVS F0,0(R13)
+	CMP $1,R2
 	BGE copy10
 done:
 	RET
 rare4:
-	MOVZ $4, R1
-	FMOVQ 112(R12), F13
-	FMOVQ 128(R12), F14
-	WORD $0x6eac1dae // bit v14.16b, v13.16b, v12.16b
-	WORD $0x6ee81c8e // bif v14.16b, v4.16b, v8.16b
-	WORD $0x6e2edc42 // fmul v2.4s, v2.4s, v14.4s
-	WORD $0x6e2edc00 // fmul v0.4s, v0.4s, v14.4s
-	WORD $0x4ea0f842 // fabs v2.4s, v2.4s
-	WORD $0x4ea0f800 // fabs v0.4s, v0.4s
-	WORD $0x6ea0e44e // fcmgt v14.4s, v2.4s, v0.4s
-	VMOV V0.B16, V15.B16
-	WORD $0x6eae1c4f // bit v15.16b, v2.16b, v14.16b
-	WORD $0x6eae1c02 // bit v2.16b, v0.16b, v14.16b
-	WORD $0x6e22dc40 // fmul v0.4s, v2.4s, v2.4s
-	WORD $0x4e2fcde0 // fmla v0.4s, v15.4s, v15.4s
-	WORD $0x6ea0f80e // fneg v14.4s, v0.4s
-	WORD $0x4e2fcdee // fmla v14.4s, v15.4s, v15.4s
-	WORD $0x4e22cc4e // fmla v14.4s, v2.4s, v2.4s
-	WORD $0x6ea81c0b // bit v11.16b, v0.16b, v8.16b
-	WORD $0x6ee81c8e // bif v14.16b, v4.16b, v8.16b
-	VMOV V11.B16, V13.B16
+	MOVZ $4,R1
+	FMOVQ 112(R12),F13
+	FMOVQ 128(R12),F14
+	bit_16b(14,13,12)
+	bif_16b(14,4,8)
+	fmul_4s(2,2,14)
+	fmul_4s(0,0,14)
+	fabs_4s(2,2)
+	fabs_4s(0,0)
+	fcmgt_4s(14,2,0)
+	VMOV V0.B16,V15.B16
+	bit_16b(15,2,14)
+	bit_16b(2,0,14)
+	fmul_4s(0,2,2)
+	fmla_4s(0,15,15)
+	fneg_4s(14,0)
+	fmla_4s(14,15,15)
+	fmla_4s(14,2,2)
+	bit_16b(11,0,8)
+	bif_16b(14,4,8)
+	VMOV V11.B16,V13.B16
 	B usual5
 rare2:
-	MOVZ $4, R1
-	WORD $0x6ea8a51c // umaxp v28.4s, v8.4s, v8.4s
-	FMOVD F28, R15
-	VMOV V11.B16, V13.B16
-	VMOV V4.B16, V14.B16
-	CBNZ R15, rare4
+	MOVZ $4,R1
+	umaxp_4s(28,8,8)
+	FMOVD F28,R15
+	VMOV V11.B16,V13.B16
+	VMOV V4.B16,V14.B16
+	CBNZ R15,rare4
 usual5:
-	WORD $0x6ea31ccd // bit v13.16b, v6.16b, v3.16b
-	WORD $0x6ea31cee // bit v14.16b, v7.16b, v3.16b
-	VMOV V14.B16, V7.B16
-	VMOV V13.B16, V6.B16
+	bit_16b(13,6,3)
+	bit_16b(14,7,3)
+	VMOV V14.B16,V7.B16
+	VMOV V13.B16,V6.B16
 	B usual3
 rare8:
-	MOVZ $4, R1
-	FMOVQ 128(R12), F1
-	FMOVQ 112(R12), F2
-	WORD $0x6e621c2c // bsl v12.16b, v1.16b, v2.16b
-	WORD $0x6e2cdc01 // fmul v1.4s, v0.4s, v12.4s
-	WORD $0x6ea81c24 // bit v4.16b, v1.16b, v8.16b
+	MOVZ $4,R1
+	FMOVQ 128(R12),F1
+	FMOVQ 112(R12),F2
+	bsl_16b(12,1,2)
+	fmul_4s(1,0,12)
+	bit_16b(4,1,8)
 	B usual9
 rare6:
-	MOVZ $4, R1
-	WORD $0x4e29e421 // fcmeq v1.4s, v1.4s, v9.4s
-	FMOVQ 144(R12), F2
-	WORD $0x6eea1c44 // bif v4.16b, v2.16b, v10.16b
-	WORD $0x6ea11d24 // bit v4.16b, v9.16b, v1.16b
-	WORD $0x6ea8a51c // umaxp v28.4s, v8.4s, v8.4s
-	FMOVD F28, R15
-	CBNZ R15, rare8
+	MOVZ $4,R1
+	fcmeq_4s(1,1,9)
+	FMOVQ 144(R12),F2
+	bif_16b(4,2,10)
+	bit_16b(4,9,1)
+	umaxp_4s(28,8,8)
+	FMOVD F28,R15
+	CBNZ R15,rare8
 usual9:
-	WORD $0x6ea31c04 // bit v4.16b, v0.16b, v3.16b
-	VMOV V4.B16, V0.B16
+	bit_16b(4,0,3)
+	VMOV V4.B16,V0.B16
 	B usual7
 
-#define AT(offset, word) DATA CAbsC64F32<>+offset(SB)/8, $word
-AT(0,0x1780000017800000); AT(8,0x1780000017800000); AT(16,0x7e7333337e733333); AT(24,0x7e7333337e733333)
-AT(32,0x5000000050000000); AT(40,0x5000000050000000); AT(48,0x3f4000003f400000); AT(56,0x3f4000003f400000)
-AT(64,0x0); AT(72,0x0); AT(80,0x7f8000007f800000); AT(88,0x7f8000007f800000)
-AT(96,0x3f8000003f800000); AT(104,0x3f8000003f800000); AT(112,0x6f8000006f800000); AT(120,0x6f8000006f800000)
-AT(128,0xf8000000f800000); AT(136,0xf8000000f800000); AT(144,0x7fc000007fc00000); AT(152,0x7fc000007fc00000)
-#undef AT
-GLOBL CAbsC64F32<>(SB), RODATA|NOPTR, $160
+#define SYMBOL CAbsC64F32<>
+PAIRS(0,0x1780000017800000,0x7e7333337e733333)
+PAIRS(32,0x5000000050000000,0x3f4000003f400000)
+PAIRS(64,0x0,0x7f8000007f800000)
+PAIRS(96,0x3f8000003f800000,0x6f8000006f800000)
+PAIRS(128,0xf8000000f800000,0x7fc000007fc00000)
+GLOBL SYMBOL(SB),RODATA|NOPTR,$160
+#undef SYMBOL
 
-TEXT ·CAbsC128F64NEON(SB), $80-24
-	MOVD dst+0(FP), R4
-	MOVD x+8(FP), R5
-	MOVD count+16(FP), R0
-	ADD $16, RSP, R3
-	MOVD $CAbsC128F64<>(SB), R12
+TEXT ·CAbsC128F64NEON(SB),$80-24
+	MOVD dst+0(FP),R4
+	MOVD x+8(FP),R5
+	MOVD count+16(FP),R0
+	ADD $16,RSP,R3
+	MOVD $CAbsC128F64<>(SB),R12
 blocks:
-	CMP $8, R0
+	CMP $8,R0
 	BLT singles
-	FMOVQ 0(R12), F27
-	FMOVQ 16(R12), F26
-	FMOVQ 32(R12), F25
+	FMOVQ 0(R12),F27
+	FMOVQ 16(R12),F26
+	FMOVQ 32(R12),F25
 block:
-	FMOVQ 0(R5), F0
-	FMOVQ 16(R5), F1
-	WORD $0x4ec11802 // uzp1 v2.2d, v0.2d, v1.2d
-	FMOVQ 32(R5), F3
-	FMOVQ 48(R5), F4
-	WORD $0x4ec41865 // uzp1 v5.2d, v3.2d, v4.2d
-	FMOVQ 64(R5), F6
-	FMOVQ 80(R5), F7
-	WORD $0x4ec718c8 // uzp1 v8.2d, v6.2d, v7.2d
-	FMOVQ 96(R5), F9
-	FMOVQ 112(R5), F10
-	WORD $0x4eca192b // uzp1 v11.2d, v9.2d, v10.2d
-	WORD $0x4ec15800 // uzp2 v0.2d, v0.2d, v1.2d
-	WORD $0x4ec45861 // uzp2 v1.2d, v3.2d, v4.2d
-	WORD $0x4ec758c3 // uzp2 v3.2d, v6.2d, v7.2d
-	WORD $0x4eca5924 // uzp2 v4.2d, v9.2d, v10.2d
-	WORD $0x4ee0f842 // fabs v2.2d, v2.2d
-	WORD $0x4ee0f8a5 // fabs v5.2d, v5.2d
-	WORD $0x4ee0f906 // fabs v6.2d, v8.2d
-	WORD $0x4ee0f967 // fabs v7.2d, v11.2d
-	WORD $0x4ee0f800 // fabs v0.2d, v0.2d
-	WORD $0x4ee0f821 // fabs v1.2d, v1.2d
-	WORD $0x4ee0f863 // fabs v3.2d, v3.2d
-	WORD $0x4ee0f884 // fabs v4.2d, v4.2d
-	WORD $0x6ee0e448 // fcmgt v8.2d, v2.2d, v0.2d
-	VMOV V0.B16, V9.B16
-	WORD $0x6ea81c49 // bit v9.16b, v2.16b, v8.16b
-	WORD $0x6ee1e4aa // fcmgt v10.2d, v5.2d, v1.2d
-	VMOV V1.B16, V11.B16
-	WORD $0x6eaa1cab // bit v11.16b, v5.16b, v10.16b
-	WORD $0x6ee3e4cc // fcmgt v12.2d, v6.2d, v3.2d
-	VMOV V3.B16, V13.B16
-	WORD $0x6eac1ccd // bit v13.16b, v6.16b, v12.16b
-	WORD $0x6ee4e4ee // fcmgt v14.2d, v7.2d, v4.2d
-	VMOV V4.B16, V15.B16
-	WORD $0x6eae1cef // bit v15.16b, v7.16b, v14.16b
-	WORD $0x6ea81c02 // bit v2.16b, v0.16b, v8.16b
-	WORD $0x6eaa1c25 // bit v5.16b, v1.16b, v10.16b
-	WORD $0x6eac1c66 // bit v6.16b, v3.16b, v12.16b
-	WORD $0x6eae1c87 // bit v7.16b, v4.16b, v14.16b
-	WORD $0x6e62dc40 // fmul v0.2d, v2.2d, v2.2d
-	WORD $0x6e65dca1 // fmul v1.2d, v5.2d, v5.2d
-	WORD $0x6e66dcc3 // fmul v3.2d, v6.2d, v6.2d
-	WORD $0x6e67dce4 // fmul v4.2d, v7.2d, v7.2d
-	WORD $0x4e69cd20 // fmla v0.2d, v9.2d, v9.2d
-	WORD $0x4e6bcd61 // fmla v1.2d, v11.2d, v11.2d
-	WORD $0x4e6dcda3 // fmla v3.2d, v13.2d, v13.2d
-	WORD $0x4e6fcde4 // fmla v4.2d, v15.2d, v15.2d
-	WORD $0x6efb8408 // sub v8.2d, v0.2d, v27.2d
-	WORD $0x6efb842a // sub v10.2d, v1.2d, v27.2d
-	WORD $0x6efb846c // sub v12.2d, v3.2d, v27.2d
-	WORD $0x6efb848e // sub v14.2d, v4.2d, v27.2d
-	WORD $0x6eaa6508 // umax v8.4s, v8.4s, v10.4s
-	WORD $0x6eae658a // umax v10.4s, v12.4s, v14.4s
-	WORD $0x6eaa6508 // umax v8.4s, v8.4s, v10.4s
-	WORD $0x6ee83728 // cmhi v8.2d, v25.2d, v8.2d
-	WORD $0x6e205908 // mvn v8.16b, v8.16b
-	WORD $0x6ea8a51c // umaxp v28.4s, v8.4s, v8.4s
-	FMOVD F28, R15
-	CBNZ R15, leave
-	WORD $0x6ee0f808 // fneg v8.2d, v0.2d
-	WORD $0x6ee0f82a // fneg v10.2d, v1.2d
-	WORD $0x6ee0f86c // fneg v12.2d, v3.2d
-	WORD $0x6ee0f88e // fneg v14.2d, v4.2d
-	WORD $0x4e69cd28 // fmla v8.2d, v9.2d, v9.2d
-	WORD $0x4e6bcd6a // fmla v10.2d, v11.2d, v11.2d
-	WORD $0x4e6dcdac // fmla v12.2d, v13.2d, v13.2d
-	WORD $0x4e6fcdee // fmla v14.2d, v15.2d, v15.2d
-	WORD $0x4e62cc48 // fmla v8.2d, v2.2d, v2.2d
-	WORD $0x4e65ccaa // fmla v10.2d, v5.2d, v5.2d
-	WORD $0x4e66cccc // fmla v12.2d, v6.2d, v6.2d
-	WORD $0x4e67ccee // fmla v14.2d, v7.2d, v7.2d
-	WORD $0x6ee1f802 // fsqrt v2.2d, v0.2d
-	WORD $0x6ee1f825 // fsqrt v5.2d, v1.2d
-	WORD $0x6ee1f866 // fsqrt v6.2d, v3.2d
-	WORD $0x6ee1f887 // fsqrt v7.2d, v4.2d
-	WORD $0x4ee2cc40 // fmls v0.2d, v2.2d, v2.2d
-	WORD $0x4ee5cca1 // fmls v1.2d, v5.2d, v5.2d
-	WORD $0x4ee6ccc3 // fmls v3.2d, v6.2d, v6.2d
-	WORD $0x4ee7cce4 // fmls v4.2d, v7.2d, v7.2d
-	WORD $0x4e68d400 // fadd v0.2d, v0.2d, v8.2d
-	WORD $0x4e6ad421 // fadd v1.2d, v1.2d, v10.2d
-	WORD $0x4e6cd463 // fadd v3.2d, v3.2d, v12.2d
-	WORD $0x4e6ed484 // fadd v4.2d, v4.2d, v14.2d
-	WORD $0x6ee28748 // sub v8.2d, v26.2d, v2.2d
-	WORD $0x6ee58749 // sub v9.2d, v26.2d, v5.2d
-	WORD $0x6ee6874a // sub v10.2d, v26.2d, v6.2d
-	WORD $0x6ee7874b // sub v11.2d, v26.2d, v7.2d
-	WORD $0x4e68cc02 // fmla v2.2d, v0.2d, v8.2d
-	WORD $0x4e69cc25 // fmla v5.2d, v1.2d, v9.2d
-	WORD $0x4e6acc66 // fmla v6.2d, v3.2d, v10.2d
-	WORD $0x4e6bcc87 // fmla v7.2d, v4.2d, v11.2d
-	FMOVQ F2, 0(R4)
-	FMOVQ F5, 16(R4)
-	FMOVQ F6, 32(R4)
-	FMOVQ F7, 48(R4)
+	FMOVQ 0(R5),F0
+	FMOVQ 16(R5),F1
+	uzp1_2d(2,0,1)
+	FMOVQ 32(R5),F3
+	FMOVQ 48(R5),F4
+	uzp1_2d(5,3,4)
+	FMOVQ 64(R5),F6
+	FMOVQ 80(R5),F7
+	uzp1_2d(8,6,7)
+	FMOVQ 96(R5),F9
+	FMOVQ 112(R5),F10
+	uzp1_2d(11,9,10)
+	uzp2_2d(0,0,1)
+	uzp2_2d(1,3,4)
+	uzp2_2d(3,6,7)
+	uzp2_2d(4,9,10)
+	fabs_2d(2,2)
+	fabs_2d(5,5)
+	fabs_2d(6,8)
+	fabs_2d(7,11)
+	fabs_2d(0,0)
+	fabs_2d(1,1)
+	fabs_2d(3,3)
+	fabs_2d(4,4)
+	fcmgt_2d(8,2,0)
+	VMOV V0.B16,V9.B16
+	bit_16b(9,2,8)
+	fcmgt_2d(10,5,1)
+	VMOV V1.B16,V11.B16
+	bit_16b(11,5,10)
+	fcmgt_2d(12,6,3)
+	VMOV V3.B16,V13.B16
+	bit_16b(13,6,12)
+	fcmgt_2d(14,7,4)
+	VMOV V4.B16,V15.B16
+	bit_16b(15,7,14)
+	bit_16b(2,0,8)
+	bit_16b(5,1,10)
+	bit_16b(6,3,12)
+	bit_16b(7,4,14)
+	fmul_2d(0,2,2)
+	fmul_2d(1,5,5)
+	fmul_2d(3,6,6)
+	fmul_2d(4,7,7)
+	fmla_2d(0,9,9)
+	fmla_2d(1,11,11)
+	fmla_2d(3,13,13)
+	fmla_2d(4,15,15)
+	sub_2d(8,0,27)
+	sub_2d(10,1,27)
+	sub_2d(12,3,27)
+	sub_2d(14,4,27)
+	umax_4s(8,8,10)
+	umax_4s(10,12,14)
+	umax_4s(8,8,10)
+	cmhi_2d(8,25,8)
+	mvn_16b(8,8)
+	umaxp_4s(28,8,8)
+	FMOVD F28,R15
+	CBNZ R15,leave
+	fneg_2d(8,0)
+	fneg_2d(10,1)
+	fneg_2d(12,3)
+	fneg_2d(14,4)
+	fmla_2d(8,9,9)
+	fmla_2d(10,11,11)
+	fmla_2d(12,13,13)
+	fmla_2d(14,15,15)
+	fmla_2d(8,2,2)
+	fmla_2d(10,5,5)
+	fmla_2d(12,6,6)
+	fmla_2d(14,7,7)
+	fsqrt_2d(2,0)
+	fsqrt_2d(5,1)
+	fsqrt_2d(6,3)
+	fsqrt_2d(7,4)
+	fmls_2d(0,2,2)
+	fmls_2d(1,5,5)
+	fmls_2d(3,6,6)
+	fmls_2d(4,7,7)
+	fadd_2d(0,0,8)
+	fadd_2d(1,1,10)
+	fadd_2d(3,3,12)
+	fadd_2d(4,4,14)
+	sub_2d(8,26,2)
+	sub_2d(9,26,5)
+	sub_2d(10,26,6)
+	sub_2d(11,26,7)
+	fmla_2d(2,0,8)
+	fmla_2d(5,1,9)
+	fmla_2d(6,3,10)
+	fmla_2d(7,4,11)
+	FMOVQ F2,0(R4)
+	FMOVQ F5,16(R4)
+	FMOVQ F6,32(R4)
+	FMOVQ F7,48(R4)
 next:
-	ADD $64, R4, R4
-	ADD $128, R5, R5
-	SUB $8, R0, R0
-	CMP $8, R0
+	ADD $64,R4,R4
+	ADD $128,R5,R5
+	SUB $8,R0,R0
+	CMP $8,R0
 	BGE block
 leave:
 singles:
-	CMP $1, R0
+	CMP $1,R0
 	BLT done
-	MOVZ $4, R1
-	CMP $2, R0
+	MOVZ $4,R1
+	CMP $2,R0
 	BGE single
 tail:
-	MOVD R4, 0(R3)
-	FMOVQ 48(R12), F0
-	FMOVQ F0, 32(R3)
-	FMOVQ 48(R12), F0
-	FMOVQ F0, 48(R3)
-	ADD $0, R0, R2
+	MOVD R4,0(R3)
+	FMOVQ 48(R12),F0
+	FMOVQ F0,32(R3)
+	FMOVQ 48(R12),F0
+	FMOVQ F0,48(R3)
+	ADD $0,R0,R2
 copy1:
-	SUB $1, R2, R2
-	ADD R2<<4, R5, R13
-	FMOVQ 0(R13), F0
-	ADD R2<<4, R3, R13
-	FMOVQ F0, 32(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<4,R5,R13
+	FMOVQ 0(R13),F0
+	ADD R2<<4,R3,R13
+	FMOVQ F0,32(R13)
+	CMP $1,R2
 	BGE copy1
-	ADD $16, R3, R4
-	ADD $32, R3, R5
+	ADD $16,R3,R4
+	ADD $32,R3,R5
 single:
-	FMOVQ 0(R5), F0
-	FMOVQ 16(R5), F1
-	WORD $0x4ec11802 // uzp1 v2.2d, v0.2d, v1.2d
-	WORD $0x4ec15800 // uzp2 v0.2d, v0.2d, v1.2d
-	WORD $0x4ee0f841 // fabs v1.2d, v2.2d
-	WORD $0x4ee0f803 // fabs v3.2d, v0.2d
-	WORD $0x6ee3e424 // fcmgt v4.2d, v1.2d, v3.2d
-	VMOV V3.B16, V5.B16
-	WORD $0x6ea41c25 // bit v5.16b, v1.16b, v4.16b
-	WORD $0x6e611c64 // bsl v4.16b, v3.16b, v1.16b
-	WORD $0x6e64dc86 // fmul v6.2d, v4.2d, v4.2d
-	WORD $0x4e65cca6 // fmla v6.2d, v5.2d, v5.2d
-	WORD $0x6ee0f8c7 // fneg v7.2d, v6.2d
-	WORD $0x4e65cca7 // fmla v7.2d, v5.2d, v5.2d
-	WORD $0x4e64cc87 // fmla v7.2d, v4.2d, v4.2d
-	FMOVQ 64(R12), F4
-	WORD $0x6ee4e425 // fcmgt v5.2d, v1.2d, v4.2d
-	WORD $0x6ee51c81 // bif v1.16b, v4.16b, v5.16b
-	WORD $0x6ee1e465 // fcmgt v5.2d, v3.2d, v1.2d
-	WORD $0x6ea51c61 // bit v1.16b, v3.16b, v5.16b
-	FMOVQ 0(R12), F3
-	WORD $0x6ee384c3 // sub v3.2d, v6.2d, v3.2d
-	FMOVQ 32(R12), F5
-	WORD $0x6ee334a3 // cmhi v3.2d, v5.2d, v3.2d
-	WORD $0x6e205865 // mvn v5.16b, v3.16b
-	WORD $0x6ee4e428 // fcmgt v8.2d, v1.2d, v4.2d
-	WORD $0x4e281ca8 // and v8.16b, v5.16b, v8.16b
-	FMOVQ 80(R12), F9
-	WORD $0x6ee1e52a // fcmgt v10.2d, v9.2d, v1.2d
-	WORD $0x4e2a1d08 // and v8.16b, v8.16b, v10.16b
-	WORD $0x4e66e4ca // fcmeq v10.2d, v6.2d, v6.2d
-	WORD $0x6e20594b // mvn v11.16b, v10.16b
-	WORD $0x4e6b1d08 // bic v8.16b, v8.16b, v11.16b
-	FMOVQ 96(R12), F11
-	WORD $0x6ee6e56c // fcmgt v12.2d, v11.2d, v6.2d
-	WORD $0x6ea5a4bc // umaxp v28.4s, v5.4s, v5.4s
-	FMOVD F28, R15
-	CBNZ R15, rare2
+	FMOVQ 0(R5),F0
+	FMOVQ 16(R5),F1
+	uzp1_2d(2,0,1)
+	uzp2_2d(0,0,1)
+	fabs_2d(1,2)
+	fabs_2d(3,0)
+	fcmgt_2d(4,1,3)
+	VMOV V3.B16,V5.B16
+	bit_16b(5,1,4)
+	bsl_16b(4,3,1)
+	fmul_2d(6,4,4)
+	fmla_2d(6,5,5)
+	fneg_2d(7,6)
+	fmla_2d(7,5,5)
+	fmla_2d(7,4,4)
+	FMOVQ 64(R12),F4
+	fcmgt_2d(5,1,4)
+	bif_16b(1,4,5)
+	fcmgt_2d(5,3,1)
+	bit_16b(1,3,5)
+	FMOVQ 0(R12),F3
+	sub_2d(3,6,3)
+	FMOVQ 32(R12),F5
+	cmhi_2d(3,5,3)
+	mvn_16b(5,3)
+	fcmgt_2d(8,1,4)
+	and_16b(8,5,8)
+	FMOVQ 80(R12),F9
+	fcmgt_2d(10,9,1)
+	and_16b(8,8,10)
+	fcmeq_2d(10,6,6)
+	mvn_16b(11,10)
+	bic_16b(8,8,11)
+	FMOVQ 96(R12),F11
+	fcmgt_2d(12,11,6)
+	umaxp_4s(28,5,5)
+	FMOVD F28,R15
+	CBNZ R15,rare2
 usual3:
-	WORD $0x6ee1f8c0 // fsqrt v0.2d, v6.2d
-	WORD $0x4ee0cc06 // fmls v6.2d, v0.2d, v0.2d
-	WORD $0x4e67d4c2 // fadd v2.2d, v6.2d, v7.2d
-	FMOVQ 16(R12), F6
-	WORD $0x6ee084c6 // sub v6.2d, v6.2d, v0.2d
-	WORD $0x4e66cc40 // fmla v0.2d, v2.2d, v6.2d
-	WORD $0x6ea5a4bc // umaxp v28.4s, v5.4s, v5.4s
-	FMOVD F28, R15
-	CBNZ R15, rare6
+	fsqrt_2d(0,6)
+	fmls_2d(6,0,0)
+	fadd_2d(2,6,7)
+	FMOVQ 16(R12),F6
+	sub_2d(6,6,0)
+	fmla_2d(0,2,6)
+	umaxp_4s(28,5,5)
+	FMOVD F28,R15
+	CBNZ R15,rare6
 usual7:
-	FMOVQ F0, 0(R4)
-	ADD $16, R4, R4
-	ADD $32, R5, R5
-	SUB $2, R0, R0
-	CMP $1, R0
+	FMOVQ F0,0(R4)
+	ADD $16,R4,R4
+	ADD $32,R5,R5
+	SUB $2,R0,R0
+	CMP $1,R0
 	BLT finish
-	CMP $2, R0
+	CMP $2,R0
 	BLT tail
-	SUB $1, R1, R1
-	CMP $0, R1
+	SUB $1,R1,R1
+	CMP $0,R1
 	BGE single
 	B blocks
 finish:
-	CMP $0, R0
+	CMP $0,R0
 	BGE done
-	MOVD 0(R3), R4
-	ADD $2, R0, R2
+	MOVD 0(R3),R4
+	ADD $2,R0,R2
 copy10:
-	SUB $1, R2, R2
-	ADD R2<<3, R3, R13
-	FMOVD 16(R13), F0
-	ADD R2<<3, R4, R13
-	FMOVD F0, 0(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<3,R3,R13
+	FMOVD 16(R13),F0
+	ADD R2<<3,R4,R13
+	FMOVD F0,0(R13)
+	CMP $1,R2
 	BGE copy10
 done:
 	RET
 rare4:
-	MOVZ $4, R1
-	FMOVQ 112(R12), F13
-	FMOVQ 128(R12), F14
-	WORD $0x6eac1dae // bit v14.16b, v13.16b, v12.16b
-	WORD $0x6ee81c8e // bif v14.16b, v4.16b, v8.16b
-	WORD $0x6e6edc42 // fmul v2.2d, v2.2d, v14.2d
-	WORD $0x6e6edc00 // fmul v0.2d, v0.2d, v14.2d
-	WORD $0x4ee0f842 // fabs v2.2d, v2.2d
-	WORD $0x4ee0f800 // fabs v0.2d, v0.2d
-	WORD $0x6ee0e44e // fcmgt v14.2d, v2.2d, v0.2d
-	VMOV V0.B16, V15.B16
-	WORD $0x6eae1c4f // bit v15.16b, v2.16b, v14.16b
-	WORD $0x6eae1c02 // bit v2.16b, v0.16b, v14.16b
-	WORD $0x6e62dc40 // fmul v0.2d, v2.2d, v2.2d
-	WORD $0x4e6fcde0 // fmla v0.2d, v15.2d, v15.2d
-	WORD $0x6ee0f80e // fneg v14.2d, v0.2d
-	WORD $0x4e6fcdee // fmla v14.2d, v15.2d, v15.2d
-	WORD $0x4e62cc4e // fmla v14.2d, v2.2d, v2.2d
-	WORD $0x6ea81c0b // bit v11.16b, v0.16b, v8.16b
-	WORD $0x6ee81c8e // bif v14.16b, v4.16b, v8.16b
-	VMOV V11.B16, V13.B16
+	MOVZ $4,R1
+	FMOVQ 112(R12),F13
+	FMOVQ 128(R12),F14
+	bit_16b(14,13,12)
+	bif_16b(14,4,8)
+	fmul_2d(2,2,14)
+	fmul_2d(0,0,14)
+	fabs_2d(2,2)
+	fabs_2d(0,0)
+	fcmgt_2d(14,2,0)
+	VMOV V0.B16,V15.B16
+	bit_16b(15,2,14)
+	bit_16b(2,0,14)
+	fmul_2d(0,2,2)
+	fmla_2d(0,15,15)
+	fneg_2d(14,0)
+	fmla_2d(14,15,15)
+	fmla_2d(14,2,2)
+	bit_16b(11,0,8)
+	bif_16b(14,4,8)
+	VMOV V11.B16,V13.B16
 	B usual5
 rare2:
-	MOVZ $4, R1
-	WORD $0x6ea8a51c // umaxp v28.4s, v8.4s, v8.4s
-	FMOVD F28, R15
-	VMOV V11.B16, V13.B16
-	VMOV V4.B16, V14.B16
-	CBNZ R15, rare4
+	MOVZ $4,R1
+	umaxp_4s(28,8,8)
+	FMOVD F28,R15
+	VMOV V11.B16,V13.B16
+	VMOV V4.B16,V14.B16
+	CBNZ R15,rare4
 usual5:
-	WORD $0x6ea31ccd // bit v13.16b, v6.16b, v3.16b
-	WORD $0x6ea31cee // bit v14.16b, v7.16b, v3.16b
-	VMOV V14.B16, V7.B16
-	VMOV V13.B16, V6.B16
+	bit_16b(13,6,3)
+	bit_16b(14,7,3)
+	VMOV V14.B16,V7.B16
+	VMOV V13.B16,V6.B16
 	B usual3
 rare8:
-	MOVZ $4, R1
-	FMOVQ 128(R12), F1
-	FMOVQ 112(R12), F2
-	WORD $0x6e621c2c // bsl v12.16b, v1.16b, v2.16b
-	WORD $0x6e6cdc01 // fmul v1.2d, v0.2d, v12.2d
-	WORD $0x6ea81c24 // bit v4.16b, v1.16b, v8.16b
+	MOVZ $4,R1
+	FMOVQ 128(R12),F1
+	FMOVQ 112(R12),F2
+	bsl_16b(12,1,2)
+	fmul_2d(1,0,12)
+	bit_16b(4,1,8)
 	B usual9
 rare6:
-	MOVZ $4, R1
-	WORD $0x4e69e421 // fcmeq v1.2d, v1.2d, v9.2d
-	FMOVQ 144(R12), F2
-	WORD $0x6eea1c44 // bif v4.16b, v2.16b, v10.16b
-	WORD $0x6ea11d24 // bit v4.16b, v9.16b, v1.16b
-	WORD $0x6ea8a51c // umaxp v28.4s, v8.4s, v8.4s
-	FMOVD F28, R15
-	CBNZ R15, rare8
+	MOVZ $4,R1
+	fcmeq_2d(1,1,9)
+	FMOVQ 144(R12),F2
+	bif_16b(4,2,10)
+	bit_16b(4,9,1)
+	umaxp_4s(28,8,8)
+	FMOVD F28,R15
+	CBNZ R15,rare8
 usual9:
-	WORD $0x6ea31c04 // bit v4.16b, v0.16b, v3.16b
-	VMOV V4.B16, V0.B16
+	bit_16b(4,0,3)
+	VMOV V4.B16,V0.B16
 	B usual7
 
-#define AT(offset, word) DATA CAbsC128F64<>+offset(SB)/8, $word
-AT(0,0x17f0000000000000); AT(8,0x17f0000000000000); AT(16,0x7fce666666666666); AT(24,0x7fce666666666666)
-AT(32,0x5000000000000000); AT(40,0x5000000000000000); AT(48,0x3fe8000000000000); AT(56,0x3fe8000000000000)
-AT(64,0x0); AT(72,0x0); AT(80,0x7ff0000000000000); AT(88,0x7ff0000000000000)
-AT(96,0x3ff0000000000000); AT(104,0x3ff0000000000000); AT(112,0x6ff0000000000000); AT(120,0x6ff0000000000000)
-AT(128,0xff0000000000000); AT(136,0xff0000000000000); AT(144,0x7ff8000000000000); AT(152,0x7ff8000000000000)
-#undef AT
-GLOBL CAbsC128F64<>(SB), RODATA|NOPTR, $160
+#define SYMBOL CAbsC128F64<>
+PAIRS(0,0x17f0000000000000,0x7fce666666666666)
+PAIRS(32,0x5000000000000000,0x3fe8000000000000)
+PAIRS(64,0x0,0x7ff0000000000000)
+PAIRS(96,0x3ff0000000000000,0x6ff0000000000000)
+PAIRS(128,0xff0000000000000,0x7ff8000000000000)
+GLOBL SYMBOL(SB),RODATA|NOPTR,$160
+#undef SYMBOL

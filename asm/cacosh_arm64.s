@@ -4,1221 +4,1228 @@
 
 #include "textflag.h"
 
-TEXT ·CAcoshC64NEON(SB), $96-24
-	MOVD dst+0(FP), R4
-	MOVD x+8(FP), R5
-	MOVD count+16(FP), R0
-	ADD $16, RSP, R3
-	MOVD $CAcoshC64<>(SB), R12
+#define ONE(at,a) DATA SYMBOL+at(SB)/8,$a
+#define FOUR(at,a,b,c,d) ONE(at,a); ONE(at+8,b); ONE(at+16,c); ONE(at+24,d)
+#define PAIRS(at,a,b) FOUR(at,a,a,b,b)
+#include "macros_arm64.h"
+
+TEXT ·CAcoshC64NEON(SB),$96-24
+	MOVD dst+0(FP),R4
+	MOVD x+8(FP),R5
+	MOVD count+16(FP),R0
+	ADD $16,RSP,R3
+	MOVD $CAcoshC64<>(SB),R12
 blocks:
-	CMP $4, R0
+	CMP $4,R0
 	BLT singles
-	FMOVQ 0(R12), F27
-	FMOVQ 16(R12), F26
-	FMOVQ 32(R12), F25
-	FMOVQ 48(R12), F24
-	FMOVQ 64(R12), F23
-	FMOVQ 16(R12), F22
-	FMOVQ 80(R12), F21
-	FMOVQ 96(R12), F20
-	FMOVQ 112(R12), F19
-	FMOVQ 128(R12), F18
-	FMOVQ 144(R12), F17
-	FMOVQ 160(R12), F16
-	FMOVQ 176(R12), F15
+	FMOVQ 0(R12),F27
+	FMOVQ 16(R12),F26
+	FMOVQ 32(R12),F25
+	FMOVQ 48(R12),F24
+	FMOVQ 64(R12),F23
+	FMOVQ 16(R12),F22
+	FMOVQ 80(R12),F21
+	FMOVQ 96(R12),F20
+	FMOVQ 112(R12),F19
+	FMOVQ 128(R12),F18
+	FMOVQ 144(R12),F17
+	FMOVQ 160(R12),F16
+	FMOVQ 176(R12),F15
 block:
-	FMOVQ 0(R5), F0
-	FMOVQ 16(R5), F1
-	WORD $0x4e811802 // uzp1 v2.4s, v0.4s, v1.4s
-	WORD $0x4e815800 // uzp2 v0.4s, v0.4s, v1.4s
-	WORD $0x4ea0f841 // fabs v1.4s, v2.4s
-	WORD $0x4ea0f803 // fabs v3.4s, v0.4s
-	WORD $0x4ea36424 // smax v4.4s, v1.4s, v3.4s
-	WORD $0x4ea0f884 // fabs v4.4s, v4.4s
-	WORD $0x6ea43664 // cmhi v4.4s, v19.4s, v4.4s
-	WORD $0x6e205884 // mvn v4.16b, v4.16b
-	VMOV V24.B16, V5.B16
-	WORD $0x4e22cc45 // fmla v5.4s, v2.4s, v2.4s
-	WORD $0x4e23cc65 // fmla v5.4s, v3.4s, v3.4s
-	WORD $0x6e32dca6 // fmul v6.4s, v5.4s, v18.4s
-	WORD $0x6e23dc67 // fmul v7.4s, v3.4s, v3.4s
-	WORD $0x4e26ccc7 // fmla v7.4s, v6.4s, v6.4s
-	WORD $0x6ea1f8e8 // fsqrt v8.4s, v7.4s
-	WORD $0x4ea0f8c9 // fabs v9.4s, v6.4s
-	WORD $0x4e29d509 // fadd v9.4s, v8.4s, v9.4s
-	WORD $0x6ea1f929 // fsqrt v9.4s, v9.4s
-	WORD $0x6e29fc63 // fdiv v3.4s, v3.4s, v9.4s
-	WORD $0x4ea0f8aa // fabs v10.4s, v5.4s
-	WORD $0x4ea9cd2a // fmls v10.4s, v9.4s, v9.4s
-	WORD $0x4e23cc6a // fmla v10.4s, v3.4s, v3.4s
-	WORD $0x6e31dd0b // fmul v11.4s, v8.4s, v17.4s
-	WORD $0x6eab86eb // sub v11.4s, v23.4s, v11.4s
-	WORD $0x4e361cac // and v12.16b, v5.16b, v22.16b
-	WORD $0x6e2c1d6b // eor v11.16b, v11.16b, v12.16b
-	WORD $0x6e2bdd4a // fmul v10.4s, v10.4s, v11.4s
-	WORD $0x6ea5e605 // fcmgt v5.4s, v16.4s, v5.4s
-	WORD $0x6eaf84e7 // sub v7.4s, v7.4s, v15.4s
-	FMOVQ 192(R12), F11
-	WORD $0x6ea73567 // cmhi v7.4s, v11.4s, v7.4s
-	WORD $0x6e2058e7 // mvn v7.16b, v7.16b
-	VMOV V9.B16, V11.B16
-	WORD $0x6ea51c6b // bit v11.16b, v3.16b, v5.16b
-	WORD $0x6ea51d23 // bit v3.16b, v9.16b, v5.16b
-	WORD $0x4e26d505 // fadd v5.4s, v8.4s, v6.4s
-	WORD $0x6e2add66 // fmul v6.4s, v11.4s, v10.4s
-	WORD $0x4e3bd4a5 // fadd v5.4s, v5.4s, v27.4s
-	WORD $0x6ea1f8a5 // fsqrt v5.4s, v5.4s
-	VMOV V27.B16, V8.B16
-	WORD $0x4ea5cca8 // fmls v8.4s, v5.4s, v5.4s
-	WORD $0x4e2bcd68 // fmla v8.4s, v11.4s, v11.4s
-	FMOVQ 208(R12), F9
-	WORD $0x6ea58529 // sub v9.4s, v9.4s, v5.4s
-	WORD $0x4e2bd56c // fadd v12.4s, v11.4s, v11.4s
-	WORD $0x4e26cd88 // fmla v8.4s, v12.4s, v6.4s
-	WORD $0x6e29dd08 // fmul v8.4s, v8.4s, v9.4s
-	VMOV V8.B16, V9.B16
-	WORD $0x4ea5cd49 // fmls v9.4s, v10.4s, v5.4s
-	WORD $0x6e29dc69 // fmul v9.4s, v3.4s, v9.4s
-	WORD $0x4e25cc69 // fmla v9.4s, v3.4s, v5.4s
-	WORD $0x6eba1c09 // bit v9.16b, v0.16b, v26.16b
-	WORD $0x4ea0f920 // fabs v0.4s, v9.4s
-	WORD $0x4ea13403 // cmgt v3.4s, v0.4s, v1.4s
-	VMOV V1.B16, V10.B16
-	WORD $0x6ea31c0a // bit v10.16b, v0.16b, v3.16b
-	FMOVQ 224(R12), F12
-	WORD $0x6eac854c // sub v12.4s, v10.4s, v12.4s
-	FMOVQ 240(R12), F13
-	WORD $0x6eac35ac // cmhi v12.4s, v13.4s, v12.4s
-	WORD $0x6e20598c // mvn v12.16b, v12.16b
-	WORD $0x4eac1ce7 // orr v7.16b, v7.16b, v12.16b
-	WORD $0x4ea71c84 // orr v4.16b, v4.16b, v7.16b
-	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
-	FMOVD F28, R15
-	CBNZ R15, leave
-	WORD $0x4e2bd4a4 // fadd v4.4s, v5.4s, v11.4s
-	WORD $0x4ea4d4a5 // fsub v5.4s, v5.4s, v4.4s
-	WORD $0x4e2bd4a5 // fadd v5.4s, v5.4s, v11.4s
-	WORD $0x4e26d506 // fadd v6.4s, v8.4s, v6.4s
-	WORD $0x4e26d4a5 // fadd v5.4s, v5.4s, v6.4s
-	FMOVQ 256(R12), F6
-	WORD $0x4ea68486 // add v6.4s, v4.4s, v6.4s
-	WORD $0x4ea0f8c7 // fabs v7.4s, v6.4s
-	WORD $0x6f2904e7 // ushr v7.4s, v7.4s, #23
-	FMOVQ 272(R12), F8
-	WORD $0x6ea884e7 // sub v7.4s, v7.4s, v8.4s
-	WORD $0x4e21d8e7 // scvtf v7.4s, v7.4s
-	WORD $0x6f2d04c8 // ushr v8.4s, v6.4s, #19
-	WORD $0x4e391d08 // and v8.16b, v8.16b, v25.16b
-	WORD $0x4eb59d08 // mul v8.4s, v8.4s, v21.4s
-	WORD $0x4eb41d08 // orr v8.16b, v8.16b, v20.16b
-	ADD $288, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V8.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V11.B16
-	FMOVQ 352(R12), F12
-	WORD $0x4e2c1cc6 // and v6.16b, v6.16b, v12.16b
-	WORD $0x6ea68566 // sub v6.4s, v11.4s, v6.4s
-	VMOV V24.B16, V11.B16
-	WORD $0x4e26cc8b // fmla v11.4s, v4.4s, v6.4s
-	ADD $368, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V8.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V4.B16
-	ADD $432, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V8.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V8.B16
-	FMOVQ 496(R12), F12
-	WORD $0x4e2ccce4 // fmla v4.4s, v7.4s, v12.4s
-	FMOVQ 512(R12), F12
-	WORD $0x4e2ccce8 // fmla v8.4s, v7.4s, v12.4s
-	VMOV V11.B16, V7.B16
-	WORD $0x4e26cca7 // fmla v7.4s, v5.4s, v6.4s
-	WORD $0x4e26cca8 // fmla v8.4s, v5.4s, v6.4s
-	FMOVQ 528(R12), F5
-	FMOVQ 544(R12), F6
-	WORD $0x4e27cca6 // fmla v6.4s, v5.4s, v7.4s
-	FMOVQ 560(R12), F5
-	WORD $0x4e27ccc5 // fmla v5.4s, v6.4s, v7.4s
-	FMOVQ 576(R12), F6
-	WORD $0x4e27cca6 // fmla v6.4s, v5.4s, v7.4s
-	WORD $0x6e27dce5 // fmul v5.4s, v7.4s, v7.4s
-	WORD $0x4e26cca8 // fmla v8.4s, v5.4s, v6.4s
-	WORD $0x4e28d565 // fadd v5.4s, v11.4s, v8.4s
-	WORD $0x4e25d484 // fadd v4.4s, v4.4s, v5.4s
-	WORD $0x6eba1f64 // bit v4.16b, v27.16b, v26.16b
-	WORD $0x6ea31c20 // bit v0.16b, v1.16b, v3.16b
-	WORD $0x4f210441 // sshr v1.4s, v2.4s, #31
-	FMOVQ 592(R12), F5
-	WORD $0x4e251c21 // and v1.16b, v1.16b, v5.16b
-	WORD $0x4e361c42 // and v2.16b, v2.16b, v22.16b
-	FMOVQ 608(R12), F5
-	WORD $0x6e221ca2 // eor v2.16b, v5.16b, v2.16b
-	WORD $0x6ea31c41 // bit v1.16b, v2.16b, v3.16b
-	WORD $0x6ea08542 // sub v2.4s, v10.4s, v0.4s
-	WORD $0x6f2b0442 // ushr v2.4s, v2.4s, #21
-	WORD $0x4eb96c42 // smin v2.4s, v2.4s, v25.4s
-	WORD $0x4e391c42 // and v2.16b, v2.16b, v25.16b
-	WORD $0x4eb59c42 // mul v2.4s, v2.4s, v21.4s
-	WORD $0x4eb41c42 // orr v2.16b, v2.16b, v20.16b
-	ADD $624, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V2.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V3.B16
-	VMOV V0.B16, V5.B16
-	WORD $0x4eaacc65 // fmls v5.4s, v3.4s, v10.4s
-	WORD $0x4e20cc6a // fmla v10.4s, v3.4s, v0.4s
-	WORD $0x6e2afca0 // fdiv v0.4s, v5.4s, v10.4s
-	WORD $0x4eaacc05 // fmls v5.4s, v0.4s, v10.4s
-	ADD $688, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V2.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V2.B16
-	WORD $0x4e22d422 // fadd v2.4s, v1.4s, v2.4s
-	WORD $0x6e20dc03 // fmul v3.4s, v0.4s, v0.4s
-	FMOVQ 752(R12), F6
-	FMOVQ 768(R12), F7
-	WORD $0x4e23ccc7 // fmla v7.4s, v6.4s, v3.4s
-	WORD $0x6eaa86e6 // sub v6.4s, v23.4s, v10.4s
-	FMOVQ 784(R12), F8
-	WORD $0x6e28dc21 // fmul v1.4s, v1.4s, v8.4s
-	WORD $0x4e26cca1 // fmla v1.4s, v5.4s, v6.4s
-	WORD $0x6e23dc03 // fmul v3.4s, v0.4s, v3.4s
-	WORD $0x4e27cc61 // fmla v1.4s, v3.4s, v7.4s
-	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
-	WORD $0x4e20d440 // fadd v0.4s, v2.4s, v0.4s
-	WORD $0x6eba1d20 // bit v0.16b, v9.16b, v26.16b
-	WORD $0x4e803881 // zip1 v1.4s, v4.4s, v0.4s
-	FMOVQ F1, 0(R4)
-	WORD $0x4e807880 // zip2 v0.4s, v4.4s, v0.4s
-	FMOVQ F0, 16(R4)
+	FMOVQ 0(R5),F0
+	FMOVQ 16(R5),F1
+	uzp1_4s(2,0,1)
+	uzp2_4s(0,0,1)
+	fabs_4s(1,2)
+	fabs_4s(3,0)
+	smax_4s(4,1,3)
+	fabs_4s(4,4)
+	cmhi_4s(4,19,4)
+	mvn_16b(4,4)
+	VMOV V24.B16,V5.B16
+	fmla_4s(5,2,2)
+	fmla_4s(5,3,3)
+	fmul_4s(6,5,18)
+	fmul_4s(7,3,3)
+	fmla_4s(7,6,6)
+	fsqrt_4s(8,7)
+	fabs_4s(9,6)
+	fadd_4s(9,8,9)
+	fsqrt_4s(9,9)
+	fdiv_4s(3,3,9)
+	fabs_4s(10,5)
+	fmls_4s(10,9,9)
+	fmla_4s(10,3,3)
+	fmul_4s(11,8,17)
+	sub_4s(11,23,11)
+	and_16b(12,5,22)
+	eor_16b(11,11,12)
+	fmul_4s(10,10,11)
+	fcmgt_4s(5,16,5)
+	sub_4s(7,7,15)
+	FMOVQ 192(R12),F11
+	cmhi_4s(7,11,7)
+	mvn_16b(7,7)
+	VMOV V9.B16,V11.B16
+	bit_16b(11,3,5)
+	bit_16b(3,9,5)
+	fadd_4s(5,8,6)
+	fmul_4s(6,11,10)
+	fadd_4s(5,5,27)
+	fsqrt_4s(5,5)
+	VMOV V27.B16,V8.B16
+	fmls_4s(8,5,5)
+	fmla_4s(8,11,11)
+	FMOVQ 208(R12),F9
+	sub_4s(9,9,5)
+	fadd_4s(12,11,11)
+	fmla_4s(8,12,6)
+	fmul_4s(8,8,9)
+	VMOV V8.B16,V9.B16
+	fmls_4s(9,10,5)
+	fmul_4s(9,3,9)
+	fmla_4s(9,3,5)
+	bit_16b(9,0,26)
+	fabs_4s(0,9)
+	cmgt_4s(3,0,1)
+	VMOV V1.B16,V10.B16
+	bit_16b(10,0,3)
+	FMOVQ 224(R12),F12
+	sub_4s(12,10,12)
+	FMOVQ 240(R12),F13
+	cmhi_4s(12,13,12)
+	mvn_16b(12,12)
+	orr_16b(7,7,12)
+	orr_16b(4,4,7)
+	umaxp_4s(28,4,4)
+	FMOVD F28,R15
+	CBNZ R15,leave
+	fadd_4s(4,5,11)
+	fsub_4s(5,5,4)
+	fadd_4s(5,5,11)
+	fadd_4s(6,8,6)
+	fadd_4s(5,5,6)
+	FMOVQ 256(R12),F6
+	add_4s(6,4,6)
+	fabs_4s(7,6)
+	ushr_4s(7,7,23)
+	FMOVQ 272(R12),F8
+	sub_4s(7,7,8)
+	scvtf_4s(7,7)
+	ushr_4s(8,6,19)
+	and_16b(8,8,25)
+	mul_4s(8,8,21)
+	orr_16b(8,8,20)
+	ADD $288,R12,R13
+	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+	VTBL V8.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V11.B16
+	FMOVQ 352(R12),F12
+	and_16b(6,6,12)
+	sub_4s(6,11,6)
+	VMOV V24.B16,V11.B16
+	fmla_4s(11,4,6)
+	ADD $368,R12,R13
+	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+	VTBL V8.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V4.B16
+	ADD $432,R12,R13
+	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+	VTBL V8.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V8.B16
+	FMOVQ 496(R12),F12
+	fmla_4s(4,7,12)
+	FMOVQ 512(R12),F12
+	fmla_4s(8,7,12)
+	VMOV V11.B16,V7.B16
+	fmla_4s(7,5,6)
+	fmla_4s(8,5,6)
+	FMOVQ 528(R12),F5
+	FMOVQ 544(R12),F6
+	fmla_4s(6,5,7)
+	FMOVQ 560(R12),F5
+	fmla_4s(5,6,7)
+	FMOVQ 576(R12),F6
+	fmla_4s(6,5,7)
+	fmul_4s(5,7,7)
+	fmla_4s(8,5,6)
+	fadd_4s(5,11,8)
+	fadd_4s(4,4,5)
+	bit_16b(4,27,26)
+	bit_16b(0,1,3)
+	sshr_4s(1,2,31)
+	FMOVQ 592(R12),F5
+	and_16b(1,1,5)
+	and_16b(2,2,22)
+	FMOVQ 608(R12),F5
+	eor_16b(2,5,2)
+	bit_16b(1,2,3)
+	sub_4s(2,10,0)
+	ushr_4s(2,2,21)
+	smin_4s(2,2,25)
+	and_16b(2,2,25)
+	mul_4s(2,2,21)
+	orr_16b(2,2,20)
+	ADD $624,R12,R13
+	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+	VTBL V2.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V3.B16
+	VMOV V0.B16,V5.B16
+	fmls_4s(5,3,10)
+	fmla_4s(10,3,0)
+	fdiv_4s(0,5,10)
+	fmls_4s(5,0,10)
+	ADD $688,R12,R13
+	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+	VTBL V2.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V2.B16
+	fadd_4s(2,1,2)
+	fmul_4s(3,0,0)
+	FMOVQ 752(R12),F6
+	FMOVQ 768(R12),F7
+	fmla_4s(7,6,3)
+	sub_4s(6,23,10)
+	FMOVQ 784(R12),F8
+	fmul_4s(1,1,8)
+	fmla_4s(1,5,6)
+	fmul_4s(3,0,3)
+	fmla_4s(1,3,7)
+	fadd_4s(0,0,1)
+	fadd_4s(0,2,0)
+	bit_16b(0,9,26)
+	zip1_4s(1,4,0)
+	FMOVQ F1,0(R4)
+	zip2_4s(0,4,0)
+	FMOVQ F0,16(R4)
 next:
-	ADD $32, R4, R4
-	ADD $32, R5, R5
-	SUB $4, R0, R0
-	CMP $4, R0
+	ADD $32,R4,R4
+	ADD $32,R5,R5
+	SUB $4,R0,R0
+	CMP $4,R0
 	BGE block
 leave:
 singles:
-	CMP $1, R0
+	CMP $1,R0
 	BLT done
-	MOVZ $1, R1
-	CMP $4, R0
+	MOVZ $1,R1
+	CMP $4,R0
 	BGE single
 tail:
-	MOVD R4, 0(R3)
-	FMOVQ 800(R12), F0
-	FMOVQ F0, 48(R3)
-	FMOVQ 800(R12), F0
-	FMOVQ F0, 64(R3)
-	ADD $0, R0, R2
+	MOVD R4,0(R3)
+	FMOVQ 800(R12),F0
+	FMOVQ F0,48(R3)
+	FMOVQ 800(R12),F0
+	FMOVQ F0,64(R3)
+	ADD $0,R0,R2
 copy1:
-	SUB $1, R2, R2
-	ADD R2<<3, R5, R13
-	FMOVD 0(R13), F0
-	ADD R2<<3, R3, R13
-	FMOVD F0, 48(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<3,R5,R13
+	FMOVD 0(R13),F0
+	ADD R2<<3,R3,R13
+	FMOVD F0,48(R13)
+	CMP $1,R2
 	BGE copy1
-	ADD $16, R3, R4
-	ADD $48, R3, R5
+	ADD $16,R3,R4
+	ADD $48,R3,R5
 single:
-	FMOVQ 0(R5), F0
-	FMOVQ 16(R5), F1
-	WORD $0x4e811802 // uzp1 v2.4s, v0.4s, v1.4s
-	WORD $0x4e815800 // uzp2 v0.4s, v0.4s, v1.4s
-	WORD $0x4ea0f841 // fabs v1.4s, v2.4s
-	WORD $0x4ea0f803 // fabs v3.4s, v0.4s
-	WORD $0x4ea36424 // smax v4.4s, v1.4s, v3.4s
-	WORD $0x4ea0f885 // fabs v5.4s, v4.4s
-	FMOVQ 112(R12), F6
-	WORD $0x6ea534c5 // cmhi v5.4s, v6.4s, v5.4s
-	WORD $0x6e2058a6 // mvn v6.16b, v5.16b
-	FMOVQ 160(R12), F7
-	WORD $0x6ea7e428 // fcmgt v8.4s, v1.4s, v7.4s
-	WORD $0x6e671c28 // bsl v8.16b, v1.16b, v7.16b
-	WORD $0x6ea8e469 // fcmgt v9.4s, v3.4s, v8.4s
-	WORD $0x6ea91c68 // bit v8.16b, v3.16b, v9.16b
-	FMOVQ 352(R12), F9
-	WORD $0x4e29e508 // fcmeq v8.4s, v8.4s, v9.4s
-	WORD $0x6ea4e52a // fcmgt v10.4s, v9.4s, v4.4s
-	FMOVQ 0(R12), F11
-	WORD $0x6eea1d64 // bif v4.16b, v11.16b, v10.16b
-	FMOVQ 816(R12), F10
-	WORD $0x6eaae48c // fcmgt v12.4s, v4.4s, v10.4s
-	WORD $0x6eac1c8a // bit v10.16b, v4.16b, v12.16b
-	FMOVQ 208(R12), F4
-	WORD $0x6eaae48c // fcmgt v12.4s, v4.4s, v10.4s
-	WORD $0x6eac1d44 // bit v4.16b, v10.16b, v12.16b
-	WORD $0x4e22e44a // fcmeq v10.4s, v2.4s, v2.4s
-	WORD $0x4e20e40c // fcmeq v12.4s, v0.4s, v0.4s
-	WORD $0x6ea6a4dc // umaxp v28.4s, v6.4s, v6.4s
-	FMOVD F28, R15
-	VMOV V2.B16, V13.B16
-	VMOV V0.B16, V14.B16
-	CBNZ R15, rare2
+	FMOVQ 0(R5),F0
+	FMOVQ 16(R5),F1
+	uzp1_4s(2,0,1)
+	uzp2_4s(0,0,1)
+	fabs_4s(1,2)
+	fabs_4s(3,0)
+	smax_4s(4,1,3)
+	fabs_4s(5,4)
+	FMOVQ 112(R12),F6
+	cmhi_4s(5,6,5)
+	mvn_16b(6,5)
+	FMOVQ 160(R12),F7
+	fcmgt_4s(8,1,7)
+	bsl_16b(8,1,7)
+	fcmgt_4s(9,3,8)
+	bit_16b(8,3,9)
+	FMOVQ 352(R12),F9
+	fcmeq_4s(8,8,9)
+	fcmgt_4s(10,9,4)
+	FMOVQ 0(R12),F11
+	bif_16b(4,11,10)
+	FMOVQ 816(R12),F10
+	fcmgt_4s(12,4,10)
+	bit_16b(10,4,12)
+	FMOVQ 208(R12),F4
+	fcmgt_4s(12,4,10)
+	bit_16b(4,10,12)
+	fcmeq_4s(10,2,2)
+	fcmeq_4s(12,0,0)
+	umaxp_4s(28,6,6)
+	FMOVD F28,R15
+	VMOV V2.B16,V13.B16
+	VMOV V0.B16,V14.B16
+	CBNZ R15,rare2
 usual3:
-	WORD $0x4ea0f9c1 // fabs v1.4s, v14.4s
-	FMOVQ 48(R12), F3
-	WORD $0x4e2dcda3 // fmla v3.4s, v13.4s, v13.4s
-	WORD $0x4e21cc23 // fmla v3.4s, v1.4s, v1.4s
-	FMOVQ 128(R12), F14
-	WORD $0x6e2edc6e // fmul v14.4s, v3.4s, v14.4s
-	WORD $0x6e21dc2f // fmul v15.4s, v1.4s, v1.4s
-	WORD $0x4e2ecdcf // fmla v15.4s, v14.4s, v14.4s
-	WORD $0x6ea1f9f0 // fsqrt v16.4s, v15.4s
-	WORD $0x4ea0f9d1 // fabs v17.4s, v14.4s
-	WORD $0x4e31d611 // fadd v17.4s, v16.4s, v17.4s
-	WORD $0x6ea1fa31 // fsqrt v17.4s, v17.4s
-	WORD $0x6e31fc32 // fdiv v18.4s, v1.4s, v17.4s
-	WORD $0x4ea0f873 // fabs v19.4s, v3.4s
-	WORD $0x4eb1ce33 // fmls v19.4s, v17.4s, v17.4s
-	WORD $0x4e32ce53 // fmla v19.4s, v18.4s, v18.4s
-	FMOVQ 144(R12), F20
-	WORD $0x6e34de14 // fmul v20.4s, v16.4s, v20.4s
-	FMOVQ 64(R12), F21
-	WORD $0x6eb486b4 // sub v20.4s, v21.4s, v20.4s
-	FMOVQ 16(R12), F22
-	WORD $0x4e361c77 // and v23.16b, v3.16b, v22.16b
-	WORD $0x6e371e94 // eor v20.16b, v20.16b, v23.16b
-	WORD $0x6e34de73 // fmul v19.4s, v19.4s, v20.4s
-	WORD $0x6ea3e4e3 // fcmgt v3.4s, v7.4s, v3.4s
-	FMOVQ 176(R12), F20
-	WORD $0x6eb485ef // sub v15.4s, v15.4s, v20.4s
-	FMOVQ 192(R12), F20
-	WORD $0x6eaf368f // cmhi v15.4s, v20.4s, v15.4s
-	WORD $0x6e2059f4 // mvn v20.16b, v15.16b
-	VMOV V17.B16, V23.B16
-	WORD $0x6ea31e57 // bit v23.16b, v18.16b, v3.16b
-	WORD $0x6ea31e32 // bit v18.16b, v17.16b, v3.16b
-	WORD $0x6eb4a69c // umaxp v28.4s, v20.4s, v20.4s
-	FMOVD F28, R15
-	CBNZ R15, rare4
+	fabs_4s(1,14)
+	FMOVQ 48(R12),F3
+	fmla_4s(3,13,13)
+	fmla_4s(3,1,1)
+	FMOVQ 128(R12),F14
+	fmul_4s(14,3,14)
+	fmul_4s(15,1,1)
+	fmla_4s(15,14,14)
+	fsqrt_4s(16,15)
+	fabs_4s(17,14)
+	fadd_4s(17,16,17)
+	fsqrt_4s(17,17)
+	fdiv_4s(18,1,17)
+	fabs_4s(19,3)
+	fmls_4s(19,17,17)
+	fmla_4s(19,18,18)
+	FMOVQ 144(R12),F20
+	fmul_4s(20,16,20)
+	FMOVQ 64(R12),F21
+	sub_4s(20,21,20)
+	FMOVQ 16(R12),F22
+	and_16b(23,3,22)
+	eor_16b(20,20,23)
+	fmul_4s(19,19,20)
+	fcmgt_4s(3,7,3)
+	FMOVQ 176(R12),F20
+	sub_4s(15,15,20)
+	FMOVQ 192(R12),F20
+	cmhi_4s(15,20,15)
+	mvn_16b(20,15)
+	VMOV V17.B16,V23.B16
+	bit_16b(23,18,3)
+	bit_16b(18,17,3)
+	umaxp_4s(28,20,20)
+	FMOVD F28,R15
+	CBNZ R15,rare4
 usual5:
-	WORD $0x4e2ed601 // fadd v1.4s, v16.4s, v14.4s
-	WORD $0x6e33dee3 // fmul v3.4s, v23.4s, v19.4s
-	WORD $0x4e2bd421 // fadd v1.4s, v1.4s, v11.4s
-	WORD $0x6ea1f821 // fsqrt v1.4s, v1.4s
-	VMOV V11.B16, V14.B16
-	WORD $0x4ea1cc2e // fmls v14.4s, v1.4s, v1.4s
-	WORD $0x4e37ceee // fmla v14.4s, v23.4s, v23.4s
-	FMOVQ 208(R12), F15
-	WORD $0x6ea185ef // sub v15.4s, v15.4s, v1.4s
-	WORD $0x4e37d6f0 // fadd v16.4s, v23.4s, v23.4s
-	WORD $0x4e23ce0e // fmla v14.4s, v16.4s, v3.4s
-	WORD $0x6e2fddce // fmul v14.4s, v14.4s, v15.4s
-	WORD $0x4e37d42f // fadd v15.4s, v1.4s, v23.4s
-	WORD $0x4eafd430 // fsub v16.4s, v1.4s, v15.4s
-	WORD $0x4e37d610 // fadd v16.4s, v16.4s, v23.4s
-	WORD $0x4e23d5c3 // fadd v3.4s, v14.4s, v3.4s
-	WORD $0x4e23d603 // fadd v3.4s, v16.4s, v3.4s
-	FMOVQ 256(R12), F16
-	WORD $0x4eb085f0 // add v16.4s, v15.4s, v16.4s
-	WORD $0x4ea0fa11 // fabs v17.4s, v16.4s
-	WORD $0x6f290631 // ushr v17.4s, v17.4s, #23
-	FMOVQ 272(R12), F20
-	WORD $0x6eb48631 // sub v17.4s, v17.4s, v20.4s
-	WORD $0x4e21da31 // scvtf v17.4s, v17.4s
-	WORD $0x6f2d0617 // ushr v23.4s, v16.4s, #19
-	WORD $0x6ea6a4dc // umaxp v28.4s, v6.4s, v6.4s
-	FMOVD F28, R15
-	CBNZ R15, rare6
+	fadd_4s(1,16,14)
+	fmul_4s(3,23,19)
+	fadd_4s(1,1,11)
+	fsqrt_4s(1,1)
+	VMOV V11.B16,V14.B16
+	fmls_4s(14,1,1)
+	fmla_4s(14,23,23)
+	FMOVQ 208(R12),F15
+	sub_4s(15,15,1)
+	fadd_4s(16,23,23)
+	fmla_4s(14,16,3)
+	fmul_4s(14,14,15)
+	fadd_4s(15,1,23)
+	fsub_4s(16,1,15)
+	fadd_4s(16,16,23)
+	fadd_4s(3,14,3)
+	fadd_4s(3,16,3)
+	FMOVQ 256(R12),F16
+	add_4s(16,15,16)
+	fabs_4s(17,16)
+	ushr_4s(17,17,23)
+	FMOVQ 272(R12),F20
+	sub_4s(17,17,20)
+	scvtf_4s(17,17)
+	ushr_4s(23,16,19)
+	umaxp_4s(28,6,6)
+	FMOVD F28,R15
+	CBNZ R15,rare6
 usual7:
-	FMOVQ 32(R12), F4
-	WORD $0x4e241ef4 // and v20.16b, v23.16b, v4.16b
-	FMOVQ 80(R12), F23
-	WORD $0x4eb79e94 // mul v20.4s, v20.4s, v23.4s
-	FMOVQ 96(R12), F24
-	WORD $0x4eb81e94 // orr v20.16b, v20.16b, v24.16b
-	ADD $288, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V20.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V25.B16
-	FMOVQ 352(R12), F26
-	WORD $0x4e3a1e10 // and v16.16b, v16.16b, v26.16b
-	WORD $0x6eb08730 // sub v16.4s, v25.4s, v16.4s
-	FMOVQ 48(R12), F25
-	WORD $0x4e30cdf9 // fmla v25.4s, v15.4s, v16.4s
-	ADD $368, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V20.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V15.B16
-	ADD $432, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V20.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V20.B16
-	FMOVQ 496(R12), F26
-	WORD $0x4e3ace2f // fmla v15.4s, v17.4s, v26.4s
-	FMOVQ 512(R12), F26
-	WORD $0x4e3ace34 // fmla v20.4s, v17.4s, v26.4s
-	VMOV V25.B16, V17.B16
-	WORD $0x4e30cc71 // fmla v17.4s, v3.4s, v16.4s
-	WORD $0x4e30cc74 // fmla v20.4s, v3.4s, v16.4s
-	FMOVQ 528(R12), F3
-	FMOVQ 544(R12), F16
-	WORD $0x4e31cc70 // fmla v16.4s, v3.4s, v17.4s
-	FMOVQ 560(R12), F3
-	WORD $0x4e31ce03 // fmla v3.4s, v16.4s, v17.4s
-	FMOVQ 576(R12), F16
-	WORD $0x4e31cc70 // fmla v16.4s, v3.4s, v17.4s
-	WORD $0x6e31de23 // fmul v3.4s, v17.4s, v17.4s
-	WORD $0x4e30cc74 // fmla v20.4s, v3.4s, v16.4s
-	WORD $0x4e34d723 // fadd v3.4s, v25.4s, v20.4s
-	WORD $0x4e23d5e3 // fadd v3.4s, v15.4s, v3.4s
-	FMOVQ 16(R12), F15
-	WORD $0x6eaf1d63 // bit v3.16b, v11.16b, v15.16b
-	WORD $0x4ea1ce6e // fmls v14.4s, v19.4s, v1.4s
-	WORD $0x6e2ede4e // fmul v14.4s, v18.4s, v14.4s
-	WORD $0x4e21ce4e // fmla v14.4s, v18.4s, v1.4s
-	WORD $0x6ea6a4dc // umaxp v28.4s, v6.4s, v6.4s
-	FMOVD F28, R15
-	CBNZ R15, rare8
+	FMOVQ 32(R12),F4
+	and_16b(20,23,4)
+	FMOVQ 80(R12),F23
+	mul_4s(20,20,23)
+	FMOVQ 96(R12),F24
+	orr_16b(20,20,24)
+	ADD $288,R12,R13
+	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+	VTBL V20.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V25.B16
+	FMOVQ 352(R12),F26
+	and_16b(16,16,26)
+	sub_4s(16,25,16)
+	FMOVQ 48(R12),F25
+	fmla_4s(25,15,16)
+	ADD $368,R12,R13
+	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+	VTBL V20.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V15.B16
+	ADD $432,R12,R13
+	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+	VTBL V20.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V20.B16
+	FMOVQ 496(R12),F26
+	fmla_4s(15,17,26)
+	FMOVQ 512(R12),F26
+	fmla_4s(20,17,26)
+	VMOV V25.B16,V17.B16
+	fmla_4s(17,3,16)
+	fmla_4s(20,3,16)
+	FMOVQ 528(R12),F3
+	FMOVQ 544(R12),F16
+	fmla_4s(16,3,17)
+	FMOVQ 560(R12),F3
+	fmla_4s(3,16,17)
+	FMOVQ 576(R12),F16
+	fmla_4s(16,3,17)
+	fmul_4s(3,17,17)
+	fmla_4s(20,3,16)
+	fadd_4s(3,25,20)
+	fadd_4s(3,15,3)
+	FMOVQ 16(R12),F15
+	bit_16b(3,11,15)
+	fmls_4s(14,19,1)
+	fmul_4s(14,18,14)
+	fmla_4s(14,18,1)
+	umaxp_4s(28,6,6)
+	FMOVD F28,R15
+	CBNZ R15,rare8
 usual9:
-	WORD $0x6eaf1c0e // bit v14.16b, v0.16b, v15.16b
-	WORD $0x4ea0f9a0 // fabs v0.4s, v13.4s
-	WORD $0x4ea0f9c1 // fabs v1.4s, v14.4s
-	WORD $0x4ea03422 // cmgt v2.4s, v1.4s, v0.4s
-	VMOV V1.B16, V5.B16
-	WORD $0x6ea21c05 // bit v5.16b, v0.16b, v2.16b
-	WORD $0x6ea21c20 // bit v0.16b, v1.16b, v2.16b
-	FMOVQ 224(R12), F1
-	WORD $0x6ea18401 // sub v1.4s, v0.4s, v1.4s
-	FMOVQ 240(R12), F6
-	WORD $0x6ea134c1 // cmhi v1.4s, v6.4s, v1.4s
-	WORD $0x6e205826 // mvn v6.16b, v1.16b
-	WORD $0x6ea6a4dc // umaxp v28.4s, v6.4s, v6.4s
-	FMOVD F28, R15
-	CBNZ R15, rare10
+	bit_16b(14,0,15)
+	fabs_4s(0,13)
+	fabs_4s(1,14)
+	cmgt_4s(2,1,0)
+	VMOV V1.B16,V5.B16
+	bit_16b(5,0,2)
+	bit_16b(0,1,2)
+	FMOVQ 224(R12),F1
+	sub_4s(1,0,1)
+	FMOVQ 240(R12),F6
+	cmhi_4s(1,6,1)
+	mvn_16b(6,1)
+	umaxp_4s(28,6,6)
+	FMOVD F28,R15
+	CBNZ R15,rare10
 usual11:
-	WORD $0x4f2105a7 // sshr v7.4s, v13.4s, #31
-	FMOVQ 592(R12), F8
-	WORD $0x4e281ce7 // and v7.16b, v7.16b, v8.16b
-	WORD $0x4e361da8 // and v8.16b, v13.16b, v22.16b
-	FMOVQ 608(R12), F9
-	WORD $0x6e281d28 // eor v8.16b, v9.16b, v8.16b
-	WORD $0x6ea21d07 // bit v7.16b, v8.16b, v2.16b
-	WORD $0x6ea58402 // sub v2.4s, v0.4s, v5.4s
-	WORD $0x6f2b0442 // ushr v2.4s, v2.4s, #21
-	WORD $0x4ea46c42 // smin v2.4s, v2.4s, v4.4s
-	WORD $0x4e241c42 // and v2.16b, v2.16b, v4.16b
-	WORD $0x4eb79c42 // mul v2.4s, v2.4s, v23.4s
-	WORD $0x4eb81c42 // orr v2.16b, v2.16b, v24.16b
-	ADD $624, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V2.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V4.B16
-	VMOV V5.B16, V8.B16
-	WORD $0x4ea0cc88 // fmls v8.4s, v4.4s, v0.4s
-	WORD $0x4e25cc80 // fmla v0.4s, v4.4s, v5.4s
-	WORD $0x6e20fd04 // fdiv v4.4s, v8.4s, v0.4s
-	WORD $0x4ea0cc88 // fmls v8.4s, v4.4s, v0.4s
-	ADD $688, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V2.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V2.B16
-	WORD $0x4e22d4e2 // fadd v2.4s, v7.4s, v2.4s
-	WORD $0x6e24dc85 // fmul v5.4s, v4.4s, v4.4s
-	FMOVQ 752(R12), F9
-	FMOVQ 768(R12), F10
-	WORD $0x4e25cd2a // fmla v10.4s, v9.4s, v5.4s
-	WORD $0x6ea086a0 // sub v0.4s, v21.4s, v0.4s
-	FMOVQ 784(R12), F9
-	WORD $0x6e29dce7 // fmul v7.4s, v7.4s, v9.4s
-	WORD $0x4e20cd07 // fmla v7.4s, v8.4s, v0.4s
-	WORD $0x6e25dc80 // fmul v0.4s, v4.4s, v5.4s
-	WORD $0x4e2acc07 // fmla v7.4s, v0.4s, v10.4s
-	WORD $0x4e27d480 // fadd v0.4s, v4.4s, v7.4s
-	WORD $0x4e20d440 // fadd v0.4s, v2.4s, v0.4s
-	WORD $0x6eaf1dc0 // bit v0.16b, v14.16b, v15.16b
-	WORD $0x6ea6a4dc // umaxp v28.4s, v6.4s, v6.4s
-	FMOVD F28, R15
-	CBNZ R15, rare12
+	sshr_4s(7,13,31)
+	FMOVQ 592(R12),F8
+	and_16b(7,7,8)
+	and_16b(8,13,22)
+	FMOVQ 608(R12),F9
+	eor_16b(8,9,8)
+	bit_16b(7,8,2)
+	sub_4s(2,0,5)
+	ushr_4s(2,2,21)
+	smin_4s(2,2,4)
+	and_16b(2,2,4)
+	mul_4s(2,2,23)
+	orr_16b(2,2,24)
+	ADD $624,R12,R13
+	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+	VTBL V2.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V4.B16
+	VMOV V5.B16,V8.B16
+	fmls_4s(8,4,0)
+	fmla_4s(0,4,5)
+	fdiv_4s(4,8,0)
+	fmls_4s(8,4,0)
+	ADD $688,R12,R13
+	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+	VTBL V2.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V2.B16
+	fadd_4s(2,7,2)
+	fmul_4s(5,4,4)
+	FMOVQ 752(R12),F9
+	FMOVQ 768(R12),F10
+	fmla_4s(10,9,5)
+	sub_4s(0,21,0)
+	FMOVQ 784(R12),F9
+	fmul_4s(7,7,9)
+	fmla_4s(7,8,0)
+	fmul_4s(0,4,5)
+	fmla_4s(7,0,10)
+	fadd_4s(0,4,7)
+	fadd_4s(0,2,0)
+	bit_16b(0,14,15)
+	umaxp_4s(28,6,6)
+	FMOVD F28,R15
+	CBNZ R15,rare12
 usual13:
-	WORD $0x4e803861 // zip1 v1.4s, v3.4s, v0.4s
-	FMOVQ F1, 0(R4)
-	WORD $0x4e807860 // zip2 v0.4s, v3.4s, v0.4s
-	FMOVQ F0, 16(R4)
-	ADD $32, R4, R4
-	ADD $32, R5, R5
-	SUB $4, R0, R0
-	CMP $1, R0
+	zip1_4s(1,3,0)
+	FMOVQ F1,0(R4)
+	zip2_4s(0,3,0)
+	FMOVQ F0,16(R4)
+	ADD $32,R4,R4
+	ADD $32,R5,R5
+	SUB $4,R0,R0
+	CMP $1,R0
 	BLT finish
-	CMP $4, R0
+	CMP $4,R0
 	BLT tail
-	SUB $1, R1, R1
-	CMP $0, R1
+	SUB $1,R1,R1
+	CMP $0,R1
 	BGE single
 	B blocks
 finish:
-	CMP $0, R0
+	CMP $0,R0
 	BGE done
-	MOVD 0(R3), R4
-	ADD $4, R0, R2
+	MOVD 0(R3),R4
+	ADD $4,R0,R2
 copy14:
-	SUB $1, R2, R2
-	ADD R2<<3, R3, R13
-	FMOVD 16(R13), F0
-	ADD R2<<3, R4, R13
-	FMOVD F0, 0(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<3,R3,R13
+	FMOVD 16(R13),F0
+	ADD R2<<3,R4,R13
+	FMOVD F0,0(R13)
+	CMP $1,R2
 	BGE copy14
 done:
 	RET
 rare2:
-	MOVZ $1, R1
-	FMOVQ 352(R12), F13
-	WORD $0x4e2d1c8e // and v14.16b, v4.16b, v13.16b
-	FMOVQ 832(R12), F15
-	WORD $0x6eae85ee // sub v14.4s, v15.4s, v14.4s
-	WORD $0x6e20594f // mvn v15.16b, v10.16b
-	WORD $0x4eaf1d0f // orr v15.16b, v8.16b, v15.16b
-	WORD $0x4e29e421 // fcmeq v1.4s, v1.4s, v9.4s
-	WORD $0x6e671d61 // bsl v1.16b, v11.16b, v7.16b
-	FMOVQ 16(R12), F16
-	WORD $0x6eb01c41 // bit v1.16b, v2.16b, v16.16b
-	WORD $0x6eef1c41 // bif v1.16b, v2.16b, v15.16b
-	WORD $0x6e20598f // mvn v15.16b, v12.16b
-	WORD $0x4eaf1d0f // orr v15.16b, v8.16b, v15.16b
-	WORD $0x4e29e463 // fcmeq v3.4s, v3.4s, v9.4s
-	WORD $0x6e671d63 // bsl v3.16b, v11.16b, v7.16b
-	WORD $0x6eb01c03 // bit v3.16b, v0.16b, v16.16b
-	WORD $0x6eef1c03 // bif v3.16b, v0.16b, v15.16b
-	WORD $0x6ee81c41 // bif v1.16b, v2.16b, v8.16b
-	WORD $0x6ee81c03 // bif v3.16b, v0.16b, v8.16b
-	FMOVQ 848(R12), F15
-	WORD $0x6e2fddce // fmul v14.4s, v14.4s, v15.4s
-	WORD $0x6e2edc21 // fmul v1.4s, v1.4s, v14.4s
-	WORD $0x6e2edc63 // fmul v3.4s, v3.4s, v14.4s
-	WORD $0x6ea51c41 // bit v1.16b, v2.16b, v5.16b
-	WORD $0x6ea51c03 // bit v3.16b, v0.16b, v5.16b
-	VMOV V3.B16, V14.B16
-	VMOV V1.B16, V13.B16
+	MOVZ $1,R1
+	FMOVQ 352(R12),F13
+	and_16b(14,4,13)
+	FMOVQ 832(R12),F15
+	sub_4s(14,15,14)
+	mvn_16b(15,10)
+	orr_16b(15,8,15)
+	fcmeq_4s(1,1,9)
+	bsl_16b(1,11,7)
+	FMOVQ 16(R12),F16
+	bit_16b(1,2,16)
+	bif_16b(1,2,15)
+	mvn_16b(15,12)
+	orr_16b(15,8,15)
+	fcmeq_4s(3,3,9)
+	bsl_16b(3,11,7)
+	bit_16b(3,0,16)
+	bif_16b(3,0,15)
+	bif_16b(1,2,8)
+	bif_16b(3,0,8)
+	FMOVQ 848(R12),F15
+	fmul_4s(14,14,15)
+	fmul_4s(1,1,14)
+	fmul_4s(3,3,14)
+	bit_16b(1,2,5)
+	bit_16b(3,0,5)
+	VMOV V3.B16,V14.B16
+	VMOV V1.B16,V13.B16
 	B usual3
 rare4:
-	MOVZ $1, R1
-	WORD $0x6ea1f821 // fsqrt v1.4s, v1.4s
-	WORD $0x6eef1c37 // bif v23.16b, v1.16b, v15.16b
-	WORD $0x6eaf1e41 // bit v1.16b, v18.16b, v15.16b
-	WORD $0x6eef1cf3 // bif v19.16b, v7.16b, v15.16b
-	VMOV V1.B16, V18.B16
+	MOVZ $1,R1
+	fsqrt_4s(1,1)
+	bif_16b(23,1,15)
+	bit_16b(1,18,15)
+	bif_16b(19,7,15)
+	VMOV V1.B16,V18.B16
 	B usual5
 rare6:
-	MOVZ $1, R1
-	WORD $0x4ea0f884 // fabs v4.4s, v4.4s
-	WORD $0x6f290484 // ushr v4.4s, v4.4s, #23
-	WORD $0x6eb48484 // sub v4.4s, v4.4s, v20.4s
-	WORD $0x4e21d884 // scvtf v4.4s, v4.4s
-	FMOVQ 864(R12), F20
-	WORD $0x4eb4d484 // fsub v4.4s, v4.4s, v20.4s
-	WORD $0x4e24d624 // fadd v4.4s, v17.4s, v4.4s
-	WORD $0x6ea51e24 // bit v4.16b, v17.16b, v5.16b
-	VMOV V4.B16, V17.B16
+	MOVZ $1,R1
+	fabs_4s(4,4)
+	ushr_4s(4,4,23)
+	sub_4s(4,4,20)
+	scvtf_4s(4,4)
+	FMOVQ 864(R12),F20
+	fsub_4s(4,4,20)
+	fadd_4s(4,17,4)
+	bit_16b(4,17,5)
+	VMOV V4.B16,V17.B16
 	B usual7
 rare8:
-	MOVZ $1, R1
-	WORD $0x4e2c1d41 // and v1.16b, v10.16b, v12.16b
-	WORD $0x4e2de5a6 // fcmeq v6.4s, v13.4s, v13.4s
-	FMOVQ 880(R12), F10
-	WORD $0x6e6a1da6 // bsl v6.16b, v13.16b, v10.16b
-	WORD $0x4e27e442 // fcmeq v2.4s, v2.4s, v7.4s
-	WORD $0x6e6a1d62 // bsl v2.16b, v11.16b, v10.16b
-	WORD $0x6ea11dc2 // bit v2.16b, v14.16b, v1.16b
-	WORD $0x6e6a1c61 // bsl v1.16b, v3.16b, v10.16b
-	WORD $0x6ea81d21 // bit v1.16b, v9.16b, v8.16b
-	WORD $0x6ea51da6 // bit v6.16b, v13.16b, v5.16b
-	WORD $0x6ea51dc2 // bit v2.16b, v14.16b, v5.16b
-	WORD $0x6ea51c61 // bit v1.16b, v3.16b, v5.16b
-	VMOV V2.B16, V14.B16
-	VMOV V6.B16, V13.B16
-	VMOV V1.B16, V3.B16
+	MOVZ $1,R1
+	and_16b(1,10,12)
+	fcmeq_4s(6,13,13)
+	FMOVQ 880(R12),F10
+	bsl_16b(6,13,10)
+	fcmeq_4s(2,2,7)
+	bsl_16b(2,11,10)
+	bit_16b(2,14,1)
+	bsl_16b(1,3,10)
+	bit_16b(1,9,8)
+	bit_16b(6,13,5)
+	bit_16b(2,14,5)
+	bit_16b(1,3,5)
+	VMOV V2.B16,V14.B16
+	VMOV V6.B16,V13.B16
+	VMOV V1.B16,V3.B16
 	B usual9
 rare10:
-	MOVZ $1, R1
-	FMOVQ 896(R12), F8
-	WORD $0x6ea0e508 // fcmgt v8.4s, v8.4s, v0.4s
-	FMOVQ 912(R12), F10
-	FMOVQ 928(R12), F12
-	WORD $0x6e6c1d48 // bsl v8.16b, v10.16b, v12.16b
-	WORD $0x6ea7e40a // fcmgt v10.4s, v0.4s, v7.4s
-	WORD $0x6ea0e52c // fcmgt v12.4s, v9.4s, v0.4s
-	WORD $0x4e2c1d4a // and v10.16b, v10.16b, v12.16b
-	WORD $0x4e29e4a9 // fcmeq v9.4s, v5.4s, v9.4s
-	WORD $0x6ea91d67 // bit v7.16b, v11.16b, v9.16b
-	WORD $0x6e28dca9 // fmul v9.4s, v5.4s, v8.4s
-	WORD $0x6eaa1d27 // bit v7.16b, v9.16b, v10.16b
-	WORD $0x6e28dc08 // fmul v8.4s, v0.4s, v8.4s
-	WORD $0x6eaa1d0b // bit v11.16b, v8.16b, v10.16b
-	WORD $0x6ea11ca7 // bit v7.16b, v5.16b, v1.16b
-	WORD $0x6ea11c0b // bit v11.16b, v0.16b, v1.16b
-	VMOV V7.B16, V5.B16
-	VMOV V11.B16, V0.B16
+	MOVZ $1,R1
+	FMOVQ 896(R12),F8
+	fcmgt_4s(8,8,0)
+	FMOVQ 912(R12),F10
+	FMOVQ 928(R12),F12
+	bsl_16b(8,10,12)
+	fcmgt_4s(10,0,7)
+	fcmgt_4s(12,9,0)
+	and_16b(10,10,12)
+	fcmeq_4s(9,5,9)
+	bit_16b(7,11,9)
+	fmul_4s(9,5,8)
+	bit_16b(7,9,10)
+	fmul_4s(8,0,8)
+	bit_16b(11,8,10)
+	bit_16b(7,5,1)
+	bit_16b(11,0,1)
+	VMOV V7.B16,V5.B16
+	VMOV V11.B16,V0.B16
 	B usual11
 rare12:
-	MOVZ $1, R1
-	WORD $0x4e2de5a2 // fcmeq v2.4s, v13.4s, v13.4s
-	WORD $0x4e2ee5c4 // fcmeq v4.4s, v14.4s, v14.4s
-	WORD $0x4e241c42 // and v2.16b, v2.16b, v4.16b
-	FMOVQ 880(R12), F4
-	WORD $0x6e641c02 // bsl v2.16b, v0.16b, v4.16b
-	WORD $0x6ea11c02 // bit v2.16b, v0.16b, v1.16b
-	VMOV V2.B16, V0.B16
+	MOVZ $1,R1
+	fcmeq_4s(2,13,13)
+	fcmeq_4s(4,14,14)
+	and_16b(2,2,4)
+	FMOVQ 880(R12),F4
+	bsl_16b(2,0,4)
+	bit_16b(2,0,1)
+	VMOV V2.B16,V0.B16
 	B usual13
 
-#define AT(offset, word) DATA CAcoshC64<>+offset(SB)/8, $word
-AT(0,0x3f8000003f800000); AT(8,0x3f8000003f800000); AT(16,0x8000000080000000); AT(24,0x8000000080000000)
-AT(32,0xf0000000f); AT(40,0xf0000000f); AT(48,0xbf800000bf800000); AT(56,0xbf800000bf800000)
-AT(64,0x7ef333337ef33333); AT(72,0x7ef333337ef33333); AT(80,0x404040404040404); AT(88,0x404040404040404)
-AT(96,0x302010003020100); AT(104,0x302010003020100); AT(112,0x4d8000004d800000); AT(120,0x4d8000004d800000)
-AT(128,0x3f0000003f000000); AT(136,0x3f0000003f000000); AT(144,0x4080000040800000); AT(152,0x4080000040800000)
-AT(160,0x0); AT(168,0x0); AT(176,0x1880000018800000); AT(184,0x1880000018800000)
-AT(192,0x6700000067000000); AT(200,0x6700000067000000); AT(208,0x7e8000007e800000); AT(216,0x7e8000007e800000)
-AT(224,0x1780000017800000); AT(232,0x1780000017800000); AT(240,0x6580000065800000); AT(248,0x6580000065800000)
-AT(256,0x3e0000003e000); AT(264,0x3e0000003e000); AT(272,0x7f0000007f); AT(280,0x7f0000007f)
-AT(288,0x7ef000007f000000); AT(296,0x7ed800007ee40000); AT(304,0x7ec400007ecc0000); AT(312,0x7eb000007eb80000)
-AT(320,0x7ea400007eac0000); AT(328,0x7e9800007e9c0000); AT(336,0x7e8c00007e940000); AT(344,0x7e8400007e880000)
-AT(352,0x7f8000007f800000); AT(360,0x7f8000007f800000); AT(368,0x3d84300000000000); AT(376,0x3e2dfc003ded3800)
-AT(384,0x3e88bc003e688000); AT(392,0x3ebfd8003ea91600); AT(400,0x3ee400003ecb9e00); AT(408,0x3f0574003efd9a00)
-AT(416,0x3f1a81003f0c4700); AT(424,0x3f2991003f21ed00); AT(432,0xb6ce94c400000000); AT(440,0xb6fe52af361d8e11)
-AT(448,0x3668227e36dfc995); AT(456,0xb5b884fdb68fc63b); AT(464,0xb5c71755b6e5e765); AT(472,0xb691d2fb36c57bd2)
-AT(480,0x368ad9d936e40f24); AT(488,0x36e26868b2d06dc4); AT(496,0x3f3172003f317200); AT(504,0x3f3172003f317200)
-AT(512,0x35bfbe8e35bfbe8e); AT(520,0x35bfbe8e35bfbe8e); AT(528,0x3e4d10433e4d1043); AT(536,0x3e4d10433e4d1043)
-AT(544,0xbe801de9be801de9); AT(552,0xbe801de9be801de9); AT(560,0x3eaaaaa73eaaaaa7); AT(568,0x3eaaaaa73eaaaaa7)
-AT(576,0xbefffffebefffffe); AT(584,0xbefffffebefffffe); AT(592,0xc0490fdac0490fda); AT(600,0xc0490fdac0490fda)
-AT(608,0xbfc90fdabfc90fda); AT(616,0xbfc90fdabfc90fda); AT(624,0x3f4305da3f616d75); AT(632,0x3f0a39dc3f240894)
-AT(640,0x3ec3e7293ee85940); AT(648,0x3e8aa4233ea4de50); AT(656,0x3e4455883e694e1a); AT(664,0x3e0ac56d3e24f6cf)
-AT(672,0x3dc447403de98ac6); AT(680,0x3da518f3); AT(688,0x3f26a8f43f38d3a8); AT(696,0x3efd7c903f11e1a4)
-AT(704,0x3ebb1a903eda1e90); AT(712,0x3e8764f03e9f8010); AT(720,0x3e41fae03e6563b0); AT(728,0x3e09ee503e238f10)
-AT(736,0x3dc3ae403de889a0); AT(744,0x3da4bdc0); AT(752,0x3e4b7bb13e4b7bb1); AT(760,0x3e4b7bb13e4b7bb1)
-AT(768,0xbeaaaa54beaaaa54); AT(776,0xbeaaaa54beaaaa54); AT(784,0x334e6e55334e6e55); AT(792,0x334e6e55334e6e55)
-AT(800,0x3f4000003f400000); AT(808,0x3f4000003f400000); AT(816,0x80000000800000); AT(824,0x80000000800000)
-AT(832,0x7f0000007f000000); AT(840,0x7f0000007f000000); AT(848,0x4d0000004d000000); AT(856,0x4d0000004d000000)
-AT(864,0x41d8000041d80000); AT(872,0x41d8000041d80000); AT(880,0x7fc000007fc00000); AT(888,0x7fc000007fc00000)
-AT(896,0x5380000053800000); AT(904,0x5380000053800000); AT(912,0x6780000067800000); AT(920,0x6780000067800000)
-AT(928,0x3b8000003b800000); AT(936,0x3b8000003b800000)
-#undef AT
-GLOBL CAcoshC64<>(SB), RODATA|NOPTR, $944
+#define SYMBOL CAcoshC64<>
+PAIRS(0,0x3f8000003f800000,0x8000000080000000)
+PAIRS(32,0xf0000000f,0xbf800000bf800000)
+PAIRS(64,0x7ef333337ef33333,0x404040404040404)
+PAIRS(96,0x302010003020100,0x4d8000004d800000)
+PAIRS(128,0x3f0000003f000000,0x4080000040800000)
+PAIRS(160,0x0,0x1880000018800000)
+PAIRS(192,0x6700000067000000,0x7e8000007e800000)
+PAIRS(224,0x1780000017800000,0x6580000065800000)
+PAIRS(256,0x3e0000003e000,0x7f0000007f)
+FOUR(288,0x7ef000007f000000,0x7ed800007ee40000,0x7ec400007ecc0000,0x7eb000007eb80000)
+FOUR(320,0x7ea400007eac0000,0x7e9800007e9c0000,0x7e8c00007e940000,0x7e8400007e880000)
+FOUR(352,0x7f8000007f800000,0x7f8000007f800000,0x3d84300000000000,0x3e2dfc003ded3800)
+FOUR(384,0x3e88bc003e688000,0x3ebfd8003ea91600,0x3ee400003ecb9e00,0x3f0574003efd9a00)
+FOUR(416,0x3f1a81003f0c4700,0x3f2991003f21ed00,0xb6ce94c400000000,0xb6fe52af361d8e11)
+FOUR(448,0x3668227e36dfc995,0xb5b884fdb68fc63b,0xb5c71755b6e5e765,0xb691d2fb36c57bd2)
+FOUR(480,0x368ad9d936e40f24,0x36e26868b2d06dc4,0x3f3172003f317200,0x3f3172003f317200)
+PAIRS(512,0x35bfbe8e35bfbe8e,0x3e4d10433e4d1043)
+PAIRS(544,0xbe801de9be801de9,0x3eaaaaa73eaaaaa7)
+PAIRS(576,0xbefffffebefffffe,0xc0490fdac0490fda)
+FOUR(608,0xbfc90fdabfc90fda,0xbfc90fdabfc90fda,0x3f4305da3f616d75,0x3f0a39dc3f240894)
+FOUR(640,0x3ec3e7293ee85940,0x3e8aa4233ea4de50,0x3e4455883e694e1a,0x3e0ac56d3e24f6cf)
+FOUR(672,0x3dc447403de98ac6,0x3da518f3,0x3f26a8f43f38d3a8,0x3efd7c903f11e1a4)
+FOUR(704,0x3ebb1a903eda1e90,0x3e8764f03e9f8010,0x3e41fae03e6563b0,0x3e09ee503e238f10)
+FOUR(736,0x3dc3ae403de889a0,0x3da4bdc0,0x3e4b7bb13e4b7bb1,0x3e4b7bb13e4b7bb1)
+PAIRS(768,0xbeaaaa54beaaaa54,0x334e6e55334e6e55)
+PAIRS(800,0x3f4000003f400000,0x80000000800000)
+PAIRS(832,0x7f0000007f000000,0x4d0000004d000000)
+PAIRS(864,0x41d8000041d80000,0x7fc000007fc00000)
+PAIRS(896,0x5380000053800000,0x6780000067800000)
+ONE(928,0x3b8000003b800000)
+ONE(936,0x3b8000003b800000)
+GLOBL SYMBOL(SB),RODATA|NOPTR,$944
+#undef SYMBOL
 
-TEXT ·CAcoshC128NEON(SB), $96-24
-	MOVD dst+0(FP), R4
-	MOVD x+8(FP), R5
-	MOVD count+16(FP), R0
-	ADD $16, RSP, R3
-	MOVD $CAcoshC128<>(SB), R12
+TEXT ·CAcoshC128NEON(SB),$96-24
+	MOVD dst+0(FP),R4
+	MOVD x+8(FP),R5
+	MOVD count+16(FP),R0
+	ADD $16,RSP,R3
+	MOVD $CAcoshC128<>(SB),R12
 blocks:
-	CMP $2, R0
+	CMP $2,R0
 	BLT singles
-	FMOVQ 0(R12), F27
-	FMOVQ 16(R12), F26
-	FMOVQ 32(R12), F25
-	FMOVQ 48(R12), F24
-	FMOVQ 16(R12), F23
-	FMOVQ 64(R12), F22
-	FMOVQ 80(R12), F21
-	FMOVQ 96(R12), F20
-	FMOVQ 112(R12), F19
-	FMOVQ 128(R12), F18
-	FMOVQ 144(R12), F17
-	FMOVQ 160(R12), F16
+	FMOVQ 0(R12),F27
+	FMOVQ 16(R12),F26
+	FMOVQ 32(R12),F25
+	FMOVQ 48(R12),F24
+	FMOVQ 16(R12),F23
+	FMOVQ 64(R12),F22
+	FMOVQ 80(R12),F21
+	FMOVQ 96(R12),F20
+	FMOVQ 112(R12),F19
+	FMOVQ 128(R12),F18
+	FMOVQ 144(R12),F17
+	FMOVQ 160(R12),F16
 block:
-	FMOVQ 0(R5), F0
-	FMOVQ 16(R5), F1
-	WORD $0x4ec11802 // uzp1 v2.2d, v0.2d, v1.2d
-	WORD $0x4ec15800 // uzp2 v0.2d, v0.2d, v1.2d
-	WORD $0x4ee0f841 // fabs v1.2d, v2.2d
-	WORD $0x4ee0f803 // fabs v3.2d, v0.2d
-	WORD $0x4ee13464 // cmgt v4.2d, v3.2d, v1.2d
-	WORD $0x6e611c64 // bsl v4.16b, v3.16b, v1.16b
-	WORD $0x4ee0f884 // fabs v4.2d, v4.2d
-	WORD $0x6ee43684 // cmhi v4.2d, v20.2d, v4.2d
-	WORD $0x6e205884 // mvn v4.16b, v4.16b
-	VMOV V25.B16, V5.B16
-	WORD $0x4e62cc45 // fmla v5.2d, v2.2d, v2.2d
-	WORD $0x4e63cc65 // fmla v5.2d, v3.2d, v3.2d
-	WORD $0x6e73dca6 // fmul v6.2d, v5.2d, v19.2d
-	WORD $0x6e63dc67 // fmul v7.2d, v3.2d, v3.2d
-	WORD $0x4e66ccc7 // fmla v7.2d, v6.2d, v6.2d
-	WORD $0x6ee1f8e8 // fsqrt v8.2d, v7.2d
-	WORD $0x4ee0f8c9 // fabs v9.2d, v6.2d
-	WORD $0x4e69d509 // fadd v9.2d, v8.2d, v9.2d
-	WORD $0x6ee1f929 // fsqrt v9.2d, v9.2d
-	WORD $0x6e69fc63 // fdiv v3.2d, v3.2d, v9.2d
-	WORD $0x4ee0f8aa // fabs v10.2d, v5.2d
-	WORD $0x4ee9cd2a // fmls v10.2d, v9.2d, v9.2d
-	WORD $0x4e63cc6a // fmla v10.2d, v3.2d, v3.2d
-	WORD $0x6e72dd0b // fmul v11.2d, v8.2d, v18.2d
-	WORD $0x6eeb870b // sub v11.2d, v24.2d, v11.2d
-	WORD $0x4e371cac // and v12.16b, v5.16b, v23.16b
-	WORD $0x6e2c1d6b // eor v11.16b, v11.16b, v12.16b
-	WORD $0x6e6bdd4a // fmul v10.2d, v10.2d, v11.2d
-	WORD $0x6ee5e625 // fcmgt v5.2d, v17.2d, v5.2d
-	WORD $0x6ef084e7 // sub v7.2d, v7.2d, v16.2d
-	FMOVQ 176(R12), F11
-	WORD $0x6ee73567 // cmhi v7.2d, v11.2d, v7.2d
-	WORD $0x6e2058e7 // mvn v7.16b, v7.16b
-	VMOV V9.B16, V11.B16
-	WORD $0x6ea51c6b // bit v11.16b, v3.16b, v5.16b
-	WORD $0x6ea51d23 // bit v3.16b, v9.16b, v5.16b
-	WORD $0x4e66d505 // fadd v5.2d, v8.2d, v6.2d
-	WORD $0x6e6add66 // fmul v6.2d, v11.2d, v10.2d
-	WORD $0x4e7bd4a5 // fadd v5.2d, v5.2d, v27.2d
-	WORD $0x6ee1f8a5 // fsqrt v5.2d, v5.2d
-	VMOV V27.B16, V8.B16
-	WORD $0x4ee5cca8 // fmls v8.2d, v5.2d, v5.2d
-	WORD $0x4e6bcd68 // fmla v8.2d, v11.2d, v11.2d
-	FMOVQ 192(R12), F9
-	WORD $0x6ee58529 // sub v9.2d, v9.2d, v5.2d
-	WORD $0x4e6bd56c // fadd v12.2d, v11.2d, v11.2d
-	WORD $0x4e66cd88 // fmla v8.2d, v12.2d, v6.2d
-	WORD $0x6e69dd08 // fmul v8.2d, v8.2d, v9.2d
-	VMOV V8.B16, V9.B16
-	WORD $0x4ee5cd49 // fmls v9.2d, v10.2d, v5.2d
-	WORD $0x6e69dc69 // fmul v9.2d, v3.2d, v9.2d
-	WORD $0x4e65cc69 // fmla v9.2d, v3.2d, v5.2d
-	WORD $0x6eba1c09 // bit v9.16b, v0.16b, v26.16b
-	WORD $0x4ee0f920 // fabs v0.2d, v9.2d
-	WORD $0x4ee13403 // cmgt v3.2d, v0.2d, v1.2d
-	VMOV V1.B16, V10.B16
-	WORD $0x6ea31c0a // bit v10.16b, v0.16b, v3.16b
-	FMOVQ 208(R12), F12
-	WORD $0x6eec854c // sub v12.2d, v10.2d, v12.2d
-	FMOVQ 224(R12), F13
-	WORD $0x6eec35ac // cmhi v12.2d, v13.2d, v12.2d
-	WORD $0x6e20598c // mvn v12.16b, v12.16b
-	WORD $0x4eac1ce7 // orr v7.16b, v7.16b, v12.16b
-	WORD $0x4ea71c84 // orr v4.16b, v4.16b, v7.16b
-	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
-	FMOVD F28, R15
-	CBNZ R15, leave
-	WORD $0x4e6bd4a4 // fadd v4.2d, v5.2d, v11.2d
-	WORD $0x4ee4d4a5 // fsub v5.2d, v5.2d, v4.2d
-	WORD $0x4e6bd4a5 // fadd v5.2d, v5.2d, v11.2d
-	WORD $0x4e66d506 // fadd v6.2d, v8.2d, v6.2d
-	WORD $0x4e66d4a5 // fadd v5.2d, v5.2d, v6.2d
-	FMOVQ 240(R12), F6
-	WORD $0x4ee68486 // add v6.2d, v4.2d, v6.2d
-	WORD $0x4ee0f8c7 // fabs v7.2d, v6.2d
-	WORD $0x6f4c04e7 // ushr v7.2d, v7.2d, #52
-	FMOVQ 256(R12), F8
-	WORD $0x6ee884e7 // sub v7.2d, v7.2d, v8.2d
-	WORD $0x4e61d8e7 // scvtf v7.2d, v7.2d
-	WORD $0x6f5004c8 // ushr v8.2d, v6.2d, #48
-	WORD $0x4f445508 // shl v8.2d, v8.2d, #4
-	WORD $0x4e361d08 // and v8.16b, v8.16b, v22.16b
-	VMOV V8.S[0], R19
-	ADD R12, R19, R19
-	FMOVQ 272(R19), F11
-	VMOV V8.S[2], R20
-	ADD R12, R20, R20
-	FMOVQ 272(R20), F12
-	WORD $0x4ecc396d // zip1 v13.2d, v11.2d, v12.2d
-	FMOVQ 528(R12), F14
-	WORD $0x4e2e1cc6 // and v6.16b, v6.16b, v14.16b
-	WORD $0x6ee685a6 // sub v6.2d, v13.2d, v6.2d
-	VMOV V25.B16, V13.B16
-	WORD $0x4e66cc8d // fmla v13.2d, v4.2d, v6.2d
-	WORD $0x4ecc7964 // zip2 v4.2d, v11.2d, v12.2d
-	FMOVQ 544(R19), F11
-	FMOVQ 544(R20), F8
-	WORD $0x4ec83968 // zip1 v8.2d, v11.2d, v8.2d
-	FMOVQ 800(R12), F11
-	WORD $0x4e6bcce4 // fmla v4.2d, v7.2d, v11.2d
-	FMOVQ 816(R12), F11
-	WORD $0x4e6bcce8 // fmla v8.2d, v7.2d, v11.2d
-	VMOV V13.B16, V7.B16
-	WORD $0x4e66cca7 // fmla v7.2d, v5.2d, v6.2d
-	WORD $0x4e66cca8 // fmla v8.2d, v5.2d, v6.2d
-	WORD $0x6e67dce5 // fmul v5.2d, v7.2d, v7.2d
-	FMOVQ 832(R12), F6
-	FMOVQ 848(R12), F11
-	WORD $0x4e67cccb // fmla v11.2d, v6.2d, v7.2d
-	FMOVQ 864(R12), F6
-	WORD $0x4e65cccb // fmla v11.2d, v6.2d, v5.2d
-	FMOVQ 880(R12), F6
-	FMOVQ 896(R12), F12
-	WORD $0x4e67cccc // fmla v12.2d, v6.2d, v7.2d
-	WORD $0x4e65cd6c // fmla v12.2d, v11.2d, v5.2d
-	FMOVQ 912(R12), F6
-	FMOVQ 928(R12), F11
-	WORD $0x4e67cccb // fmla v11.2d, v6.2d, v7.2d
-	WORD $0x4e65cd8b // fmla v11.2d, v12.2d, v5.2d
-	FMOVQ 944(R12), F6
-	WORD $0x4e67cd66 // fmla v6.2d, v11.2d, v7.2d
-	WORD $0x4e66cca8 // fmla v8.2d, v5.2d, v6.2d
-	WORD $0x4e68d5a5 // fadd v5.2d, v13.2d, v8.2d
-	WORD $0x4e65d484 // fadd v4.2d, v4.2d, v5.2d
-	WORD $0x6eba1f64 // bit v4.16b, v27.16b, v26.16b
-	WORD $0x6ea31c20 // bit v0.16b, v1.16b, v3.16b
-	WORD $0x4f410441 // sshr v1.2d, v2.2d, #63
-	FMOVQ 960(R12), F5
-	WORD $0x4e251c21 // and v1.16b, v1.16b, v5.16b
-	WORD $0x4e371c42 // and v2.16b, v2.16b, v23.16b
-	FMOVQ 976(R12), F5
-	WORD $0x6e221ca2 // eor v2.16b, v5.16b, v2.16b
-	WORD $0x6ea31c41 // bit v1.16b, v2.16b, v3.16b
-	WORD $0x6ee08542 // sub v2.2d, v10.2d, v0.2d
-	WORD $0x6f4e0442 // ushr v2.2d, v2.2d, #50
-	WORD $0x4ee236a3 // cmgt v3.2d, v21.2d, v2.2d
-	WORD $0x6ee31ea2 // bif v2.16b, v21.16b, v3.16b
-	WORD $0x4f445442 // shl v2.2d, v2.2d, #4
-	WORD $0x4e361c42 // and v2.16b, v2.16b, v22.16b
-	VMOV V2.S[0], R21
-	ADD R12, R21, R21
-	FMOVQ 992(R21), F3
-	VMOV V2.S[2], R22
-	ADD R12, R22, R22
-	FMOVQ 992(R22), F2
-	WORD $0x4ec23865 // zip1 v5.2d, v3.2d, v2.2d
-	VMOV V0.B16, V6.B16
-	WORD $0x4eeacca6 // fmls v6.2d, v5.2d, v10.2d
-	WORD $0x4e60ccaa // fmla v10.2d, v5.2d, v0.2d
-	WORD $0x6e6afcc0 // fdiv v0.2d, v6.2d, v10.2d
-	WORD $0x4eeacc06 // fmls v6.2d, v0.2d, v10.2d
-	WORD $0x4ec27862 // zip2 v2.2d, v3.2d, v2.2d
-	WORD $0x4e62d422 // fadd v2.2d, v1.2d, v2.2d
-	WORD $0x6e60dc03 // fmul v3.2d, v0.2d, v0.2d
-	FMOVQ 1248(R12), F5
-	FMOVQ 1264(R12), F7
-	WORD $0x4e63cca7 // fmla v7.2d, v5.2d, v3.2d
-	FMOVQ 1280(R12), F5
-	WORD $0x4e63cce5 // fmla v5.2d, v7.2d, v3.2d
-	FMOVQ 1296(R12), F7
-	WORD $0x4e63cca7 // fmla v7.2d, v5.2d, v3.2d
-	FMOVQ 1312(R12), F5
-	WORD $0x4e63cce5 // fmla v5.2d, v7.2d, v3.2d
-	WORD $0x6eea8707 // sub v7.2d, v24.2d, v10.2d
-	FMOVQ 1328(R12), F8
-	WORD $0x6e68dc21 // fmul v1.2d, v1.2d, v8.2d
-	WORD $0x4e67ccc1 // fmla v1.2d, v6.2d, v7.2d
-	WORD $0x6e63dc03 // fmul v3.2d, v0.2d, v3.2d
-	WORD $0x4e65cc61 // fmla v1.2d, v3.2d, v5.2d
-	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
-	WORD $0x4e60d440 // fadd v0.2d, v2.2d, v0.2d
-	WORD $0x6eba1d20 // bit v0.16b, v9.16b, v26.16b
-	WORD $0x4ec03881 // zip1 v1.2d, v4.2d, v0.2d
-	FMOVQ F1, 0(R4)
-	WORD $0x4ec07880 // zip2 v0.2d, v4.2d, v0.2d
-	FMOVQ F0, 16(R4)
+	FMOVQ 0(R5),F0
+	FMOVQ 16(R5),F1
+	uzp1_2d(2,0,1)
+	uzp2_2d(0,0,1)
+	fabs_2d(1,2)
+	fabs_2d(3,0)
+	cmgt_2d(4,3,1)
+	bsl_16b(4,3,1)
+	fabs_2d(4,4)
+	cmhi_2d(4,20,4)
+	mvn_16b(4,4)
+	VMOV V25.B16,V5.B16
+	fmla_2d(5,2,2)
+	fmla_2d(5,3,3)
+	fmul_2d(6,5,19)
+	fmul_2d(7,3,3)
+	fmla_2d(7,6,6)
+	fsqrt_2d(8,7)
+	fabs_2d(9,6)
+	fadd_2d(9,8,9)
+	fsqrt_2d(9,9)
+	fdiv_2d(3,3,9)
+	fabs_2d(10,5)
+	fmls_2d(10,9,9)
+	fmla_2d(10,3,3)
+	fmul_2d(11,8,18)
+	sub_2d(11,24,11)
+	and_16b(12,5,23)
+	eor_16b(11,11,12)
+	fmul_2d(10,10,11)
+	fcmgt_2d(5,17,5)
+	sub_2d(7,7,16)
+	FMOVQ 176(R12),F11
+	cmhi_2d(7,11,7)
+	mvn_16b(7,7)
+	VMOV V9.B16,V11.B16
+	bit_16b(11,3,5)
+	bit_16b(3,9,5)
+	fadd_2d(5,8,6)
+	fmul_2d(6,11,10)
+	fadd_2d(5,5,27)
+	fsqrt_2d(5,5)
+	VMOV V27.B16,V8.B16
+	fmls_2d(8,5,5)
+	fmla_2d(8,11,11)
+	FMOVQ 192(R12),F9
+	sub_2d(9,9,5)
+	fadd_2d(12,11,11)
+	fmla_2d(8,12,6)
+	fmul_2d(8,8,9)
+	VMOV V8.B16,V9.B16
+	fmls_2d(9,10,5)
+	fmul_2d(9,3,9)
+	fmla_2d(9,3,5)
+	bit_16b(9,0,26)
+	fabs_2d(0,9)
+	cmgt_2d(3,0,1)
+	VMOV V1.B16,V10.B16
+	bit_16b(10,0,3)
+	FMOVQ 208(R12),F12
+	sub_2d(12,10,12)
+	FMOVQ 224(R12),F13
+	cmhi_2d(12,13,12)
+	mvn_16b(12,12)
+	orr_16b(7,7,12)
+	orr_16b(4,4,7)
+	umaxp_4s(28,4,4)
+	FMOVD F28,R15
+	CBNZ R15,leave
+	fadd_2d(4,5,11)
+	fsub_2d(5,5,4)
+	fadd_2d(5,5,11)
+	fadd_2d(6,8,6)
+	fadd_2d(5,5,6)
+	FMOVQ 240(R12),F6
+	add_2d(6,4,6)
+	fabs_2d(7,6)
+	ushr_2d(7,7,52)
+	FMOVQ 256(R12),F8
+	sub_2d(7,7,8)
+	scvtf_2d(7,7)
+	ushr_2d(8,6,48)
+	shl_2d(8,8,4)
+	and_16b(8,8,22)
+	VMOV V8.S[0],R19
+	ADD R12,R19,R19
+	FMOVQ 272(R19),F11
+	VMOV V8.S[2],R20
+	ADD R12,R20,R20
+	FMOVQ 272(R20),F12
+	zip1_2d(13,11,12)
+	FMOVQ 528(R12),F14
+	and_16b(6,6,14)
+	sub_2d(6,13,6)
+	VMOV V25.B16,V13.B16
+	fmla_2d(13,4,6)
+	zip2_2d(4,11,12)
+	FMOVQ 544(R19),F11
+	FMOVQ 544(R20),F8
+	zip1_2d(8,11,8)
+	FMOVQ 800(R12),F11
+	fmla_2d(4,7,11)
+	FMOVQ 816(R12),F11
+	fmla_2d(8,7,11)
+	VMOV V13.B16,V7.B16
+	fmla_2d(7,5,6)
+	fmla_2d(8,5,6)
+	fmul_2d(5,7,7)
+	FMOVQ 832(R12),F6
+	FMOVQ 848(R12),F11
+	fmla_2d(11,6,7)
+	FMOVQ 864(R12),F6
+	fmla_2d(11,6,5)
+	FMOVQ 880(R12),F6
+	FMOVQ 896(R12),F12
+	fmla_2d(12,6,7)
+	fmla_2d(12,11,5)
+	FMOVQ 912(R12),F6
+	FMOVQ 928(R12),F11
+	fmla_2d(11,6,7)
+	fmla_2d(11,12,5)
+	FMOVQ 944(R12),F6
+	fmla_2d(6,11,7)
+	fmla_2d(8,5,6)
+	fadd_2d(5,13,8)
+	fadd_2d(4,4,5)
+	bit_16b(4,27,26)
+	bit_16b(0,1,3)
+	sshr_2d(1,2,63)
+	FMOVQ 960(R12),F5
+	and_16b(1,1,5)
+	and_16b(2,2,23)
+	FMOVQ 976(R12),F5
+	eor_16b(2,5,2)
+	bit_16b(1,2,3)
+	sub_2d(2,10,0)
+	ushr_2d(2,2,50)
+	cmgt_2d(3,21,2)
+	bif_16b(2,21,3)
+	shl_2d(2,2,4)
+	and_16b(2,2,22)
+	VMOV V2.S[0],R21
+	ADD R12,R21,R21
+	FMOVQ 992(R21),F3
+	VMOV V2.S[2],R22
+	ADD R12,R22,R22
+	FMOVQ 992(R22),F2
+	zip1_2d(5,3,2)
+	VMOV V0.B16,V6.B16
+	fmls_2d(6,5,10)
+	fmla_2d(10,5,0)
+	fdiv_2d(0,6,10)
+	fmls_2d(6,0,10)
+	zip2_2d(2,3,2)
+	fadd_2d(2,1,2)
+	fmul_2d(3,0,0)
+	FMOVQ 1248(R12),F5
+	FMOVQ 1264(R12),F7
+	fmla_2d(7,5,3)
+	FMOVQ 1280(R12),F5
+	fmla_2d(5,7,3)
+	FMOVQ 1296(R12),F7
+	fmla_2d(7,5,3)
+	FMOVQ 1312(R12),F5
+	fmla_2d(5,7,3)
+	sub_2d(7,24,10)
+	FMOVQ 1328(R12),F8
+	fmul_2d(1,1,8)
+	fmla_2d(1,6,7)
+	fmul_2d(3,0,3)
+	fmla_2d(1,3,5)
+	fadd_2d(0,0,1)
+	fadd_2d(0,2,0)
+	bit_16b(0,9,26)
+	zip1_2d(1,4,0)
+	FMOVQ F1,0(R4)
+	zip2_2d(0,4,0)
+	FMOVQ F0,16(R4)
 next:
-	ADD $32, R4, R4
-	ADD $32, R5, R5
-	SUB $2, R0, R0
-	CMP $2, R0
+	ADD $32,R4,R4
+	ADD $32,R5,R5
+	SUB $2,R0,R0
+	CMP $2,R0
 	BGE block
 leave:
 singles:
-	CMP $1, R0
+	CMP $1,R0
 	BLT done
-	MOVZ $1, R1
-	CMP $2, R0
+	MOVZ $1,R1
+	CMP $2,R0
 	BGE single
 tail:
-	MOVD R4, 0(R3)
-	FMOVQ 1344(R12), F0
-	FMOVQ F0, 48(R3)
-	FMOVQ 1344(R12), F0
-	FMOVQ F0, 64(R3)
-	ADD $0, R0, R2
+	MOVD R4,0(R3)
+	FMOVQ 1344(R12),F0
+	FMOVQ F0,48(R3)
+	FMOVQ 1344(R12),F0
+	FMOVQ F0,64(R3)
+	ADD $0,R0,R2
 copy1:
-	SUB $1, R2, R2
-	ADD R2<<4, R5, R13
-	FMOVQ 0(R13), F0
-	ADD R2<<4, R3, R13
-	FMOVQ F0, 48(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<4,R5,R13
+	FMOVQ 0(R13),F0
+	ADD R2<<4,R3,R13
+	FMOVQ F0,48(R13)
+	CMP $1,R2
 	BGE copy1
-	ADD $16, R3, R4
-	ADD $48, R3, R5
+	ADD $16,R3,R4
+	ADD $48,R3,R5
 single:
-	FMOVQ 0(R5), F0
-	FMOVQ 16(R5), F1
-	WORD $0x4ec11802 // uzp1 v2.2d, v0.2d, v1.2d
-	WORD $0x4ec15800 // uzp2 v0.2d, v0.2d, v1.2d
-	WORD $0x4ee0f841 // fabs v1.2d, v2.2d
-	WORD $0x4ee0f803 // fabs v3.2d, v0.2d
-	WORD $0x4ee13464 // cmgt v4.2d, v3.2d, v1.2d
-	WORD $0x6e611c64 // bsl v4.16b, v3.16b, v1.16b
-	WORD $0x4ee0f885 // fabs v5.2d, v4.2d
-	FMOVQ 96(R12), F6
-	WORD $0x6ee534c5 // cmhi v5.2d, v6.2d, v5.2d
-	WORD $0x6e2058a6 // mvn v6.16b, v5.16b
-	FMOVQ 144(R12), F7
-	WORD $0x6ee7e428 // fcmgt v8.2d, v1.2d, v7.2d
-	WORD $0x6e671c28 // bsl v8.16b, v1.16b, v7.16b
-	WORD $0x6ee8e469 // fcmgt v9.2d, v3.2d, v8.2d
-	WORD $0x6ea91c68 // bit v8.16b, v3.16b, v9.16b
-	FMOVQ 528(R12), F9
-	WORD $0x4e69e508 // fcmeq v8.2d, v8.2d, v9.2d
-	WORD $0x6ee4e52a // fcmgt v10.2d, v9.2d, v4.2d
-	FMOVQ 0(R12), F11
-	WORD $0x6eea1d64 // bif v4.16b, v11.16b, v10.16b
-	FMOVQ 1360(R12), F10
-	WORD $0x6eeae48c // fcmgt v12.2d, v4.2d, v10.2d
-	WORD $0x6eac1c8a // bit v10.16b, v4.16b, v12.16b
-	FMOVQ 192(R12), F4
-	WORD $0x6eeae48c // fcmgt v12.2d, v4.2d, v10.2d
-	WORD $0x6eac1d44 // bit v4.16b, v10.16b, v12.16b
-	WORD $0x4e62e44a // fcmeq v10.2d, v2.2d, v2.2d
-	WORD $0x4e60e40c // fcmeq v12.2d, v0.2d, v0.2d
-	WORD $0x6ea6a4dc // umaxp v28.4s, v6.4s, v6.4s
-	FMOVD F28, R15
-	VMOV V2.B16, V13.B16
-	VMOV V0.B16, V14.B16
-	CBNZ R15, rare2
+	FMOVQ 0(R5),F0
+	FMOVQ 16(R5),F1
+	uzp1_2d(2,0,1)
+	uzp2_2d(0,0,1)
+	fabs_2d(1,2)
+	fabs_2d(3,0)
+	cmgt_2d(4,3,1)
+	bsl_16b(4,3,1)
+	fabs_2d(5,4)
+	FMOVQ 96(R12),F6
+	cmhi_2d(5,6,5)
+	mvn_16b(6,5)
+	FMOVQ 144(R12),F7
+	fcmgt_2d(8,1,7)
+	bsl_16b(8,1,7)
+	fcmgt_2d(9,3,8)
+	bit_16b(8,3,9)
+	FMOVQ 528(R12),F9
+	fcmeq_2d(8,8,9)
+	fcmgt_2d(10,9,4)
+	FMOVQ 0(R12),F11
+	bif_16b(4,11,10)
+	FMOVQ 1360(R12),F10
+	fcmgt_2d(12,4,10)
+	bit_16b(10,4,12)
+	FMOVQ 192(R12),F4
+	fcmgt_2d(12,4,10)
+	bit_16b(4,10,12)
+	fcmeq_2d(10,2,2)
+	fcmeq_2d(12,0,0)
+	umaxp_4s(28,6,6)
+	FMOVD F28,R15
+	VMOV V2.B16,V13.B16
+	VMOV V0.B16,V14.B16
+	CBNZ R15,rare2
 usual3:
-	WORD $0x4ee0f9c1 // fabs v1.2d, v14.2d
-	FMOVQ 32(R12), F3
-	WORD $0x4e6dcda3 // fmla v3.2d, v13.2d, v13.2d
-	WORD $0x4e61cc23 // fmla v3.2d, v1.2d, v1.2d
-	FMOVQ 112(R12), F14
-	WORD $0x6e6edc6e // fmul v14.2d, v3.2d, v14.2d
-	WORD $0x6e61dc2f // fmul v15.2d, v1.2d, v1.2d
-	WORD $0x4e6ecdcf // fmla v15.2d, v14.2d, v14.2d
-	WORD $0x6ee1f9f0 // fsqrt v16.2d, v15.2d
-	WORD $0x4ee0f9d1 // fabs v17.2d, v14.2d
-	WORD $0x4e71d611 // fadd v17.2d, v16.2d, v17.2d
-	WORD $0x6ee1fa31 // fsqrt v17.2d, v17.2d
-	WORD $0x6e71fc32 // fdiv v18.2d, v1.2d, v17.2d
-	WORD $0x4ee0f873 // fabs v19.2d, v3.2d
-	WORD $0x4ef1ce33 // fmls v19.2d, v17.2d, v17.2d
-	WORD $0x4e72ce53 // fmla v19.2d, v18.2d, v18.2d
-	FMOVQ 128(R12), F20
-	WORD $0x6e74de14 // fmul v20.2d, v16.2d, v20.2d
-	FMOVQ 48(R12), F21
-	WORD $0x6ef486b4 // sub v20.2d, v21.2d, v20.2d
-	FMOVQ 16(R12), F22
-	WORD $0x4e361c77 // and v23.16b, v3.16b, v22.16b
-	WORD $0x6e371e94 // eor v20.16b, v20.16b, v23.16b
-	WORD $0x6e74de73 // fmul v19.2d, v19.2d, v20.2d
-	WORD $0x6ee3e4e3 // fcmgt v3.2d, v7.2d, v3.2d
-	FMOVQ 160(R12), F20
-	WORD $0x6ef485ef // sub v15.2d, v15.2d, v20.2d
-	FMOVQ 176(R12), F20
-	WORD $0x6eef368f // cmhi v15.2d, v20.2d, v15.2d
-	WORD $0x6e2059f4 // mvn v20.16b, v15.16b
-	VMOV V17.B16, V23.B16
-	WORD $0x6ea31e57 // bit v23.16b, v18.16b, v3.16b
-	WORD $0x6ea31e32 // bit v18.16b, v17.16b, v3.16b
-	WORD $0x6eb4a69c // umaxp v28.4s, v20.4s, v20.4s
-	FMOVD F28, R15
-	CBNZ R15, rare4
+	fabs_2d(1,14)
+	FMOVQ 32(R12),F3
+	fmla_2d(3,13,13)
+	fmla_2d(3,1,1)
+	FMOVQ 112(R12),F14
+	fmul_2d(14,3,14)
+	fmul_2d(15,1,1)
+	fmla_2d(15,14,14)
+	fsqrt_2d(16,15)
+	fabs_2d(17,14)
+	fadd_2d(17,16,17)
+	fsqrt_2d(17,17)
+	fdiv_2d(18,1,17)
+	fabs_2d(19,3)
+	fmls_2d(19,17,17)
+	fmla_2d(19,18,18)
+	FMOVQ 128(R12),F20
+	fmul_2d(20,16,20)
+	FMOVQ 48(R12),F21
+	sub_2d(20,21,20)
+	FMOVQ 16(R12),F22
+	and_16b(23,3,22)
+	eor_16b(20,20,23)
+	fmul_2d(19,19,20)
+	fcmgt_2d(3,7,3)
+	FMOVQ 160(R12),F20
+	sub_2d(15,15,20)
+	FMOVQ 176(R12),F20
+	cmhi_2d(15,20,15)
+	mvn_16b(20,15)
+	VMOV V17.B16,V23.B16
+	bit_16b(23,18,3)
+	bit_16b(18,17,3)
+	umaxp_4s(28,20,20)
+	FMOVD F28,R15
+	CBNZ R15,rare4
 usual5:
-	WORD $0x4e6ed601 // fadd v1.2d, v16.2d, v14.2d
-	WORD $0x6e73dee3 // fmul v3.2d, v23.2d, v19.2d
-	WORD $0x4e6bd421 // fadd v1.2d, v1.2d, v11.2d
-	WORD $0x6ee1f821 // fsqrt v1.2d, v1.2d
-	VMOV V11.B16, V14.B16
-	WORD $0x4ee1cc2e // fmls v14.2d, v1.2d, v1.2d
-	WORD $0x4e77ceee // fmla v14.2d, v23.2d, v23.2d
-	FMOVQ 192(R12), F15
-	WORD $0x6ee185ef // sub v15.2d, v15.2d, v1.2d
-	WORD $0x4e77d6f0 // fadd v16.2d, v23.2d, v23.2d
-	WORD $0x4e63ce0e // fmla v14.2d, v16.2d, v3.2d
-	WORD $0x6e6fddce // fmul v14.2d, v14.2d, v15.2d
-	WORD $0x4e77d42f // fadd v15.2d, v1.2d, v23.2d
-	WORD $0x4eefd430 // fsub v16.2d, v1.2d, v15.2d
-	WORD $0x4e77d610 // fadd v16.2d, v16.2d, v23.2d
-	WORD $0x4e63d5c3 // fadd v3.2d, v14.2d, v3.2d
-	WORD $0x4e63d603 // fadd v3.2d, v16.2d, v3.2d
-	FMOVQ 240(R12), F16
-	WORD $0x4ef085f0 // add v16.2d, v15.2d, v16.2d
-	WORD $0x4ee0fa11 // fabs v17.2d, v16.2d
-	WORD $0x6f4c0631 // ushr v17.2d, v17.2d, #52
-	FMOVQ 256(R12), F20
-	WORD $0x6ef48631 // sub v17.2d, v17.2d, v20.2d
-	WORD $0x4e61da31 // scvtf v17.2d, v17.2d
-	WORD $0x6f500617 // ushr v23.2d, v16.2d, #48
-	WORD $0x6ea6a4dc // umaxp v28.4s, v6.4s, v6.4s
-	FMOVD F28, R15
-	CBNZ R15, rare6
+	fadd_2d(1,16,14)
+	fmul_2d(3,23,19)
+	fadd_2d(1,1,11)
+	fsqrt_2d(1,1)
+	VMOV V11.B16,V14.B16
+	fmls_2d(14,1,1)
+	fmla_2d(14,23,23)
+	FMOVQ 192(R12),F15
+	sub_2d(15,15,1)
+	fadd_2d(16,23,23)
+	fmla_2d(14,16,3)
+	fmul_2d(14,14,15)
+	fadd_2d(15,1,23)
+	fsub_2d(16,1,15)
+	fadd_2d(16,16,23)
+	fadd_2d(3,14,3)
+	fadd_2d(3,16,3)
+	FMOVQ 240(R12),F16
+	add_2d(16,15,16)
+	fabs_2d(17,16)
+	ushr_2d(17,17,52)
+	FMOVQ 256(R12),F20
+	sub_2d(17,17,20)
+	scvtf_2d(17,17)
+	ushr_2d(23,16,48)
+	umaxp_4s(28,6,6)
+	FMOVD F28,R15
+	CBNZ R15,rare6
 usual7:
-	WORD $0x4f4456e4 // shl v4.2d, v23.2d, #4
-	FMOVQ 64(R12), F20
-	WORD $0x4e341c84 // and v4.16b, v4.16b, v20.16b
-	VMOV V4.S[0], R19
-	ADD R12, R19, R19
-	FMOVQ 272(R19), F23
-	VMOV V4.S[2], R20
-	ADD R12, R20, R20
-	FMOVQ 272(R20), F24
-	WORD $0x4ed83af9 // zip1 v25.2d, v23.2d, v24.2d
-	FMOVQ 528(R12), F26
-	WORD $0x4e3a1e10 // and v16.16b, v16.16b, v26.16b
-	WORD $0x6ef08730 // sub v16.2d, v25.2d, v16.2d
-	FMOVQ 32(R12), F25
-	WORD $0x4e70cdf9 // fmla v25.2d, v15.2d, v16.2d
-	WORD $0x4ed87aef // zip2 v15.2d, v23.2d, v24.2d
-	FMOVQ 544(R19), F23
-	FMOVQ 544(R20), F4
-	WORD $0x4ec43ae4 // zip1 v4.2d, v23.2d, v4.2d
-	FMOVQ 800(R12), F23
-	WORD $0x4e77ce2f // fmla v15.2d, v17.2d, v23.2d
-	FMOVQ 816(R12), F23
-	WORD $0x4e77ce24 // fmla v4.2d, v17.2d, v23.2d
-	VMOV V25.B16, V17.B16
-	WORD $0x4e70cc71 // fmla v17.2d, v3.2d, v16.2d
-	WORD $0x4e70cc64 // fmla v4.2d, v3.2d, v16.2d
-	WORD $0x6e71de23 // fmul v3.2d, v17.2d, v17.2d
-	FMOVQ 832(R12), F16
-	FMOVQ 848(R12), F23
-	WORD $0x4e71ce17 // fmla v23.2d, v16.2d, v17.2d
-	FMOVQ 864(R12), F16
-	WORD $0x4e63ce17 // fmla v23.2d, v16.2d, v3.2d
-	FMOVQ 880(R12), F16
-	FMOVQ 896(R12), F24
-	WORD $0x4e71ce18 // fmla v24.2d, v16.2d, v17.2d
-	WORD $0x4e63cef8 // fmla v24.2d, v23.2d, v3.2d
-	FMOVQ 912(R12), F16
-	FMOVQ 928(R12), F23
-	WORD $0x4e71ce17 // fmla v23.2d, v16.2d, v17.2d
-	WORD $0x4e63cf17 // fmla v23.2d, v24.2d, v3.2d
-	FMOVQ 944(R12), F16
-	WORD $0x4e71cef0 // fmla v16.2d, v23.2d, v17.2d
-	WORD $0x4e70cc64 // fmla v4.2d, v3.2d, v16.2d
-	WORD $0x4e64d723 // fadd v3.2d, v25.2d, v4.2d
-	WORD $0x4e63d5e3 // fadd v3.2d, v15.2d, v3.2d
-	FMOVQ 16(R12), F4
-	WORD $0x6ea41d63 // bit v3.16b, v11.16b, v4.16b
-	WORD $0x4ee1ce6e // fmls v14.2d, v19.2d, v1.2d
-	WORD $0x6e6ede4e // fmul v14.2d, v18.2d, v14.2d
-	WORD $0x4e61ce4e // fmla v14.2d, v18.2d, v1.2d
-	WORD $0x6ea6a4dc // umaxp v28.4s, v6.4s, v6.4s
-	FMOVD F28, R15
-	CBNZ R15, rare8
+	shl_2d(4,23,4)
+	FMOVQ 64(R12),F20
+	and_16b(4,4,20)
+	VMOV V4.S[0],R19
+	ADD R12,R19,R19
+	FMOVQ 272(R19),F23
+	VMOV V4.S[2],R20
+	ADD R12,R20,R20
+	FMOVQ 272(R20),F24
+	zip1_2d(25,23,24)
+	FMOVQ 528(R12),F26
+	and_16b(16,16,26)
+	sub_2d(16,25,16)
+	FMOVQ 32(R12),F25
+	fmla_2d(25,15,16)
+	zip2_2d(15,23,24)
+	FMOVQ 544(R19),F23
+	FMOVQ 544(R20),F4
+	zip1_2d(4,23,4)
+	FMOVQ 800(R12),F23
+	fmla_2d(15,17,23)
+	FMOVQ 816(R12),F23
+	fmla_2d(4,17,23)
+	VMOV V25.B16,V17.B16
+	fmla_2d(17,3,16)
+	fmla_2d(4,3,16)
+	fmul_2d(3,17,17)
+	FMOVQ 832(R12),F16
+	FMOVQ 848(R12),F23
+	fmla_2d(23,16,17)
+	FMOVQ 864(R12),F16
+	fmla_2d(23,16,3)
+	FMOVQ 880(R12),F16
+	FMOVQ 896(R12),F24
+	fmla_2d(24,16,17)
+	fmla_2d(24,23,3)
+	FMOVQ 912(R12),F16
+	FMOVQ 928(R12),F23
+	fmla_2d(23,16,17)
+	fmla_2d(23,24,3)
+	FMOVQ 944(R12),F16
+	fmla_2d(16,23,17)
+	fmla_2d(4,3,16)
+	fadd_2d(3,25,4)
+	fadd_2d(3,15,3)
+	FMOVQ 16(R12),F4
+	bit_16b(3,11,4)
+	fmls_2d(14,19,1)
+	fmul_2d(14,18,14)
+	fmla_2d(14,18,1)
+	umaxp_4s(28,6,6)
+	FMOVD F28,R15
+	CBNZ R15,rare8
 usual9:
-	WORD $0x6ea41c0e // bit v14.16b, v0.16b, v4.16b
-	WORD $0x4ee0f9a0 // fabs v0.2d, v13.2d
-	WORD $0x4ee0f9c1 // fabs v1.2d, v14.2d
-	WORD $0x4ee03422 // cmgt v2.2d, v1.2d, v0.2d
-	VMOV V1.B16, V5.B16
-	WORD $0x6ea21c05 // bit v5.16b, v0.16b, v2.16b
-	WORD $0x6ea21c20 // bit v0.16b, v1.16b, v2.16b
-	FMOVQ 208(R12), F1
-	WORD $0x6ee18401 // sub v1.2d, v0.2d, v1.2d
-	FMOVQ 224(R12), F6
-	WORD $0x6ee134c1 // cmhi v1.2d, v6.2d, v1.2d
-	WORD $0x6e205826 // mvn v6.16b, v1.16b
-	WORD $0x6ea6a4dc // umaxp v28.4s, v6.4s, v6.4s
-	FMOVD F28, R15
-	CBNZ R15, rare10
+	bit_16b(14,0,4)
+	fabs_2d(0,13)
+	fabs_2d(1,14)
+	cmgt_2d(2,1,0)
+	VMOV V1.B16,V5.B16
+	bit_16b(5,0,2)
+	bit_16b(0,1,2)
+	FMOVQ 208(R12),F1
+	sub_2d(1,0,1)
+	FMOVQ 224(R12),F6
+	cmhi_2d(1,6,1)
+	mvn_16b(6,1)
+	umaxp_4s(28,6,6)
+	FMOVD F28,R15
+	CBNZ R15,rare10
 usual11:
-	WORD $0x4f4105a7 // sshr v7.2d, v13.2d, #63
-	FMOVQ 960(R12), F8
-	WORD $0x4e281ce7 // and v7.16b, v7.16b, v8.16b
-	WORD $0x4e361da8 // and v8.16b, v13.16b, v22.16b
-	FMOVQ 976(R12), F9
-	WORD $0x6e281d28 // eor v8.16b, v9.16b, v8.16b
-	WORD $0x6ea21d07 // bit v7.16b, v8.16b, v2.16b
-	WORD $0x6ee58402 // sub v2.2d, v0.2d, v5.2d
-	WORD $0x6f4e0442 // ushr v2.2d, v2.2d, #50
-	FMOVQ 80(R12), F8
-	WORD $0x4ee23509 // cmgt v9.2d, v8.2d, v2.2d
-	WORD $0x6ea91c48 // bit v8.16b, v2.16b, v9.16b
-	WORD $0x4f445502 // shl v2.2d, v8.2d, #4
-	WORD $0x4e341c42 // and v2.16b, v2.16b, v20.16b
-	VMOV V2.S[0], R19
-	ADD R12, R19, R19
-	FMOVQ 992(R19), F8
-	VMOV V2.S[2], R20
-	ADD R12, R20, R20
-	FMOVQ 992(R20), F2
-	WORD $0x4ec23909 // zip1 v9.2d, v8.2d, v2.2d
-	VMOV V5.B16, V10.B16
-	WORD $0x4ee0cd2a // fmls v10.2d, v9.2d, v0.2d
-	WORD $0x4e65cd20 // fmla v0.2d, v9.2d, v5.2d
-	WORD $0x6e60fd45 // fdiv v5.2d, v10.2d, v0.2d
-	WORD $0x4ee0ccaa // fmls v10.2d, v5.2d, v0.2d
-	WORD $0x4ec27902 // zip2 v2.2d, v8.2d, v2.2d
-	WORD $0x4e62d4e2 // fadd v2.2d, v7.2d, v2.2d
-	WORD $0x6e65dca8 // fmul v8.2d, v5.2d, v5.2d
-	FMOVQ 1248(R12), F9
-	FMOVQ 1264(R12), F11
-	WORD $0x4e68cd2b // fmla v11.2d, v9.2d, v8.2d
-	FMOVQ 1280(R12), F9
-	WORD $0x4e68cd69 // fmla v9.2d, v11.2d, v8.2d
-	FMOVQ 1296(R12), F11
-	WORD $0x4e68cd2b // fmla v11.2d, v9.2d, v8.2d
-	FMOVQ 1312(R12), F9
-	WORD $0x4e68cd69 // fmla v9.2d, v11.2d, v8.2d
-	WORD $0x6ee086a0 // sub v0.2d, v21.2d, v0.2d
-	FMOVQ 1328(R12), F11
-	WORD $0x6e6bdce7 // fmul v7.2d, v7.2d, v11.2d
-	WORD $0x4e60cd47 // fmla v7.2d, v10.2d, v0.2d
-	WORD $0x6e68dca0 // fmul v0.2d, v5.2d, v8.2d
-	WORD $0x4e69cc07 // fmla v7.2d, v0.2d, v9.2d
-	WORD $0x4e67d4a0 // fadd v0.2d, v5.2d, v7.2d
-	WORD $0x4e60d440 // fadd v0.2d, v2.2d, v0.2d
-	WORD $0x6ea41dc0 // bit v0.16b, v14.16b, v4.16b
-	WORD $0x6ea6a4dc // umaxp v28.4s, v6.4s, v6.4s
-	FMOVD F28, R15
-	CBNZ R15, rare12
+	sshr_2d(7,13,63)
+	FMOVQ 960(R12),F8
+	and_16b(7,7,8)
+	and_16b(8,13,22)
+	FMOVQ 976(R12),F9
+	eor_16b(8,9,8)
+	bit_16b(7,8,2)
+	sub_2d(2,0,5)
+	ushr_2d(2,2,50)
+	FMOVQ 80(R12),F8
+	cmgt_2d(9,8,2)
+	bit_16b(8,2,9)
+	shl_2d(2,8,4)
+	and_16b(2,2,20)
+	VMOV V2.S[0],R19
+	ADD R12,R19,R19
+	FMOVQ 992(R19),F8
+	VMOV V2.S[2],R20
+	ADD R12,R20,R20
+	FMOVQ 992(R20),F2
+	zip1_2d(9,8,2)
+	VMOV V5.B16,V10.B16
+	fmls_2d(10,9,0)
+	fmla_2d(0,9,5)
+	fdiv_2d(5,10,0)
+	fmls_2d(10,5,0)
+	zip2_2d(2,8,2)
+	fadd_2d(2,7,2)
+	fmul_2d(8,5,5)
+	FMOVQ 1248(R12),F9
+	FMOVQ 1264(R12),F11
+	fmla_2d(11,9,8)
+	FMOVQ 1280(R12),F9
+	fmla_2d(9,11,8)
+	FMOVQ 1296(R12),F11
+	fmla_2d(11,9,8)
+	FMOVQ 1312(R12),F9
+	fmla_2d(9,11,8)
+	sub_2d(0,21,0)
+	FMOVQ 1328(R12),F11
+	fmul_2d(7,7,11)
+	fmla_2d(7,10,0)
+	fmul_2d(0,5,8)
+	fmla_2d(7,0,9)
+	fadd_2d(0,5,7)
+	fadd_2d(0,2,0)
+	bit_16b(0,14,4)
+	umaxp_4s(28,6,6)
+	FMOVD F28,R15
+	CBNZ R15,rare12
 usual13:
-	WORD $0x4ec03861 // zip1 v1.2d, v3.2d, v0.2d
-	FMOVQ F1, 0(R4)
-	WORD $0x4ec07860 // zip2 v0.2d, v3.2d, v0.2d
-	FMOVQ F0, 16(R4)
-	ADD $32, R4, R4
-	ADD $32, R5, R5
-	SUB $2, R0, R0
-	CMP $1, R0
+	zip1_2d(1,3,0)
+	FMOVQ F1,0(R4)
+	zip2_2d(0,3,0)
+	FMOVQ F0,16(R4)
+	ADD $32,R4,R4
+	ADD $32,R5,R5
+	SUB $2,R0,R0
+	CMP $1,R0
 	BLT finish
-	CMP $2, R0
+	CMP $2,R0
 	BLT tail
-	SUB $1, R1, R1
-	CMP $0, R1
+	SUB $1,R1,R1
+	CMP $0,R1
 	BGE single
 	B blocks
 finish:
-	CMP $0, R0
+	CMP $0,R0
 	BGE done
-	MOVD 0(R3), R4
-	ADD $2, R0, R2
+	MOVD 0(R3),R4
+	ADD $2,R0,R2
 copy14:
-	SUB $1, R2, R2
-	ADD R2<<4, R3, R13
-	FMOVQ 16(R13), F0
-	ADD R2<<4, R4, R13
-	FMOVQ F0, 0(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<4,R3,R13
+	FMOVQ 16(R13),F0
+	ADD R2<<4,R4,R13
+	FMOVQ F0,0(R13)
+	CMP $1,R2
 	BGE copy14
 done:
 	RET
 rare2:
-	MOVZ $1, R1
-	FMOVQ 528(R12), F13
-	WORD $0x4e2d1c8e // and v14.16b, v4.16b, v13.16b
-	FMOVQ 1376(R12), F15
-	WORD $0x6eee85ee // sub v14.2d, v15.2d, v14.2d
-	WORD $0x6e20594f // mvn v15.16b, v10.16b
-	WORD $0x4eaf1d0f // orr v15.16b, v8.16b, v15.16b
-	WORD $0x4e69e421 // fcmeq v1.2d, v1.2d, v9.2d
-	WORD $0x6e671d61 // bsl v1.16b, v11.16b, v7.16b
-	FMOVQ 16(R12), F16
-	WORD $0x6eb01c41 // bit v1.16b, v2.16b, v16.16b
-	WORD $0x6eef1c41 // bif v1.16b, v2.16b, v15.16b
-	WORD $0x6e20598f // mvn v15.16b, v12.16b
-	WORD $0x4eaf1d0f // orr v15.16b, v8.16b, v15.16b
-	WORD $0x4e69e463 // fcmeq v3.2d, v3.2d, v9.2d
-	WORD $0x6e671d63 // bsl v3.16b, v11.16b, v7.16b
-	WORD $0x6eb01c03 // bit v3.16b, v0.16b, v16.16b
-	WORD $0x6eef1c03 // bif v3.16b, v0.16b, v15.16b
-	WORD $0x6ee81c41 // bif v1.16b, v2.16b, v8.16b
-	WORD $0x6ee81c03 // bif v3.16b, v0.16b, v8.16b
-	FMOVQ 1392(R12), F15
-	WORD $0x6e6fddce // fmul v14.2d, v14.2d, v15.2d
-	WORD $0x6e6edc21 // fmul v1.2d, v1.2d, v14.2d
-	WORD $0x6e6edc63 // fmul v3.2d, v3.2d, v14.2d
-	WORD $0x6ea51c41 // bit v1.16b, v2.16b, v5.16b
-	WORD $0x6ea51c03 // bit v3.16b, v0.16b, v5.16b
-	VMOV V3.B16, V14.B16
-	VMOV V1.B16, V13.B16
+	MOVZ $1,R1
+	FMOVQ 528(R12),F13
+	and_16b(14,4,13)
+	FMOVQ 1376(R12),F15
+	sub_2d(14,15,14)
+	mvn_16b(15,10)
+	orr_16b(15,8,15)
+	fcmeq_2d(1,1,9)
+	bsl_16b(1,11,7)
+	FMOVQ 16(R12),F16
+	bit_16b(1,2,16)
+	bif_16b(1,2,15)
+	mvn_16b(15,12)
+	orr_16b(15,8,15)
+	fcmeq_2d(3,3,9)
+	bsl_16b(3,11,7)
+	bit_16b(3,0,16)
+	bif_16b(3,0,15)
+	bif_16b(1,2,8)
+	bif_16b(3,0,8)
+	FMOVQ 1392(R12),F15
+	fmul_2d(14,14,15)
+	fmul_2d(1,1,14)
+	fmul_2d(3,3,14)
+	bit_16b(1,2,5)
+	bit_16b(3,0,5)
+	VMOV V3.B16,V14.B16
+	VMOV V1.B16,V13.B16
 	B usual3
 rare4:
-	MOVZ $1, R1
-	WORD $0x6ee1f821 // fsqrt v1.2d, v1.2d
-	WORD $0x6eef1c37 // bif v23.16b, v1.16b, v15.16b
-	WORD $0x6eaf1e41 // bit v1.16b, v18.16b, v15.16b
-	WORD $0x6eef1cf3 // bif v19.16b, v7.16b, v15.16b
-	VMOV V1.B16, V18.B16
+	MOVZ $1,R1
+	fsqrt_2d(1,1)
+	bif_16b(23,1,15)
+	bit_16b(1,18,15)
+	bif_16b(19,7,15)
+	VMOV V1.B16,V18.B16
 	B usual5
 rare6:
-	MOVZ $1, R1
-	WORD $0x4ee0f884 // fabs v4.2d, v4.2d
-	WORD $0x6f4c0484 // ushr v4.2d, v4.2d, #52
-	WORD $0x6ef48484 // sub v4.2d, v4.2d, v20.2d
-	WORD $0x4e61d884 // scvtf v4.2d, v4.2d
-	FMOVQ 1408(R12), F20
-	WORD $0x4ef4d484 // fsub v4.2d, v4.2d, v20.2d
-	WORD $0x4e64d624 // fadd v4.2d, v17.2d, v4.2d
-	WORD $0x6ea51e24 // bit v4.16b, v17.16b, v5.16b
-	VMOV V4.B16, V17.B16
+	MOVZ $1,R1
+	fabs_2d(4,4)
+	ushr_2d(4,4,52)
+	sub_2d(4,4,20)
+	scvtf_2d(4,4)
+	FMOVQ 1408(R12),F20
+	fsub_2d(4,4,20)
+	fadd_2d(4,17,4)
+	bit_16b(4,17,5)
+	VMOV V4.B16,V17.B16
 	B usual7
 rare8:
-	MOVZ $1, R1
-	WORD $0x4e2c1d41 // and v1.16b, v10.16b, v12.16b
-	WORD $0x4e6de5a6 // fcmeq v6.2d, v13.2d, v13.2d
-	FMOVQ 1424(R12), F10
-	WORD $0x6e6a1da6 // bsl v6.16b, v13.16b, v10.16b
-	WORD $0x4e67e442 // fcmeq v2.2d, v2.2d, v7.2d
-	WORD $0x6e6a1d62 // bsl v2.16b, v11.16b, v10.16b
-	WORD $0x6ea11dc2 // bit v2.16b, v14.16b, v1.16b
-	WORD $0x6e6a1c61 // bsl v1.16b, v3.16b, v10.16b
-	WORD $0x6ea81d21 // bit v1.16b, v9.16b, v8.16b
-	WORD $0x6ea51da6 // bit v6.16b, v13.16b, v5.16b
-	WORD $0x6ea51dc2 // bit v2.16b, v14.16b, v5.16b
-	WORD $0x6ea51c61 // bit v1.16b, v3.16b, v5.16b
-	VMOV V2.B16, V14.B16
-	VMOV V6.B16, V13.B16
-	VMOV V1.B16, V3.B16
+	MOVZ $1,R1
+	and_16b(1,10,12)
+	fcmeq_2d(6,13,13)
+	FMOVQ 1424(R12),F10
+	bsl_16b(6,13,10)
+	fcmeq_2d(2,2,7)
+	bsl_16b(2,11,10)
+	bit_16b(2,14,1)
+	bsl_16b(1,3,10)
+	bit_16b(1,9,8)
+	bit_16b(6,13,5)
+	bit_16b(2,14,5)
+	bit_16b(1,3,5)
+	VMOV V2.B16,V14.B16
+	VMOV V6.B16,V13.B16
+	VMOV V1.B16,V3.B16
 	B usual9
 rare10:
-	MOVZ $1, R1
-	FMOVQ 1440(R12), F8
-	WORD $0x6ee0e508 // fcmgt v8.2d, v8.2d, v0.2d
-	FMOVQ 1456(R12), F10
-	FMOVQ 1472(R12), F12
-	WORD $0x6e6c1d48 // bsl v8.16b, v10.16b, v12.16b
-	WORD $0x6ee7e40a // fcmgt v10.2d, v0.2d, v7.2d
-	WORD $0x6ee0e52c // fcmgt v12.2d, v9.2d, v0.2d
-	WORD $0x4e2c1d4a // and v10.16b, v10.16b, v12.16b
-	WORD $0x4e69e4a9 // fcmeq v9.2d, v5.2d, v9.2d
-	WORD $0x6ea91d67 // bit v7.16b, v11.16b, v9.16b
-	WORD $0x6e68dca9 // fmul v9.2d, v5.2d, v8.2d
-	WORD $0x6eaa1d27 // bit v7.16b, v9.16b, v10.16b
-	WORD $0x6e68dc08 // fmul v8.2d, v0.2d, v8.2d
-	WORD $0x6eaa1d0b // bit v11.16b, v8.16b, v10.16b
-	WORD $0x6ea11ca7 // bit v7.16b, v5.16b, v1.16b
-	WORD $0x6ea11c0b // bit v11.16b, v0.16b, v1.16b
-	VMOV V7.B16, V5.B16
-	VMOV V11.B16, V0.B16
+	MOVZ $1,R1
+	FMOVQ 1440(R12),F8
+	fcmgt_2d(8,8,0)
+	FMOVQ 1456(R12),F10
+	FMOVQ 1472(R12),F12
+	bsl_16b(8,10,12)
+	fcmgt_2d(10,0,7)
+	fcmgt_2d(12,9,0)
+	and_16b(10,10,12)
+	fcmeq_2d(9,5,9)
+	bit_16b(7,11,9)
+	fmul_2d(9,5,8)
+	bit_16b(7,9,10)
+	fmul_2d(8,0,8)
+	bit_16b(11,8,10)
+	bit_16b(7,5,1)
+	bit_16b(11,0,1)
+	VMOV V7.B16,V5.B16
+	VMOV V11.B16,V0.B16
 	B usual11
 rare12:
-	MOVZ $1, R1
-	WORD $0x4e6de5a2 // fcmeq v2.2d, v13.2d, v13.2d
-	WORD $0x4e6ee5c4 // fcmeq v4.2d, v14.2d, v14.2d
-	WORD $0x4e241c42 // and v2.16b, v2.16b, v4.16b
-	FMOVQ 1424(R12), F4
-	WORD $0x6e641c02 // bsl v2.16b, v0.16b, v4.16b
-	WORD $0x6ea11c02 // bit v2.16b, v0.16b, v1.16b
-	VMOV V2.B16, V0.B16
+	MOVZ $1,R1
+	fcmeq_2d(2,13,13)
+	fcmeq_2d(4,14,14)
+	and_16b(2,2,4)
+	FMOVQ 1424(R12),F4
+	bsl_16b(2,0,4)
+	bit_16b(2,0,1)
+	VMOV V2.B16,V0.B16
 	B usual13
 
-#define AT(offset, word) DATA CAcoshC128<>+offset(SB)/8, $word
-AT(0,0x3ff0000000000000); AT(8,0x3ff0000000000000); AT(16,0x8000000000000000); AT(24,0x8000000000000000)
-AT(32,0xbff0000000000000); AT(40,0xbff0000000000000); AT(48,0x7fde666666666666); AT(56,0x7fde666666666666)
-AT(64,0xf0); AT(72,0xf0); AT(80,0xf); AT(88,0xf)
-AT(96,0x41b0000000000000); AT(104,0x41b0000000000000); AT(112,0x3fe0000000000000); AT(120,0x3fe0000000000000)
-AT(128,0x4010000000000000); AT(136,0x4010000000000000); AT(144,0x0); AT(152,0x0)
-AT(160,0x1810000000000000); AT(168,0x1810000000000000); AT(176,0x67e0000000000000); AT(184,0x67e0000000000000)
-AT(192,0x7fd0000000000000); AT(200,0x7fd0000000000000); AT(208,0x7b0000000000000); AT(216,0x7b0000000000000)
-AT(224,0x77f0000000000000); AT(232,0x77f0000000000000); AT(240,0x7c0000000000); AT(248,0x7c0000000000)
-AT(256,0x3ff); AT(264,0x3ff); AT(272,0x7fe0000000000000); AT(280,0x0)
-AT(288,0x7fde000000000000); AT(296,0x3fb08598b59e4000); AT(304,0x7fdc800000000000); AT(312,0x3fbda72763844000)
-AT(320,0x7fdb000000000000); AT(328,0x3fc5bf406b544000); AT(336,0x7fd9800000000000); AT(344,0x3fcd1037f2656000)
-AT(352,0x7fd8800000000000); AT(360,0x3fd1178e8227e000); AT(368,0x7fd7000000000000); AT(376,0x3fd522ae0738a000)
-AT(384,0x7fd6000000000000); AT(392,0x3fd7fafa3bd81000); AT(400,0x7fd5800000000000); AT(408,0x3fd973a343135000)
-AT(416,0x7fd4800000000000); AT(424,0x3fdc7ff9c7455000); AT(432,0x7fd3800000000000); AT(440,0x3fdfb358af7a5000)
-AT(448,0x7fd3000000000000); AT(456,0x3fe0ae76e2d05800); AT(464,0x7fd2800000000000); AT(472,0x3fe188ee40f24000)
-AT(480,0x7fd1800000000000); AT(488,0x3fe35028ad9d9000); AT(496,0x7fd1000000000000); AT(504,0x3fe43d9ff2f92000)
-AT(512,0x7fd0800000000000); AT(520,0x3fe5322e26867800); AT(528,0x7ff0000000000000); AT(536,0x7ff0000000000000)
-AT(544,0x0); AT(552,0x0); AT(560,0xbd17e5dd7009902c); AT(568,0xbd17e5dd7009902c)
-AT(576,0x3d1a89401fa71733); AT(584,0x3d1a89401fa71733); AT(592,0xbd127023eb68981c); AT(600,0xbd127023eb68981c)
-AT(608,0xbd084a7e75b6f6e4); AT(616,0xbd084a7e75b6f6e4); AT(624,0x3d31ef78ce2d07f2); AT(632,0x3d31ef78ce2d07f2)
-AT(640,0x3d2ebe708164c759); AT(648,0x3d2ebe708164c759); AT(656,0x3d346fb79bf6d4cb); AT(664,0x3d346fb79bf6d4cb)
-AT(672,0x3d3ab73b16bf4984); AT(680,0x3d3ab73b16bf4984); AT(688,0x3d3324911f56db29); AT(696,0x3d3324911f56db29)
-AT(704,0xbd3def40b87d36d9); AT(712,0xbd3def40b87d36d9); AT(720,0xbd382de51de06076); AT(728,0xbd382de51de06076)
-AT(736,0xbd3accec41d52e6c); AT(744,0xbd3accec41d52e6c); AT(752,0xbd3bd1f01ab60655); AT(760,0xbd3bd1f01ab60655)
-AT(768,0x3d3e267b0b7efae1); AT(776,0x3d3e267b0b7efae1); AT(784,0x3d05ccc45d257531); AT(792,0x3d05ccc45d257531)
-AT(800,0x3fe62e42fefa3800); AT(808,0x3fe62e42fefa3800); AT(816,0x3d2ef35793c76730); AT(824,0x3d2ef35793c76730)
-AT(832,0xbfc008541d25fc2d); AT(840,0xbfc008541d25fc2d); AT(848,0x3fc249221089327c); AT(856,0x3fc249221089327c)
-AT(864,0x3fbc83ffc7773c0d); AT(872,0x3fbc83ffc7773c0d); AT(880,0xbfc5555387942d3f); AT(888,0xbfc5555387942d3f)
-AT(896,0x3fc9999999e14593); AT(904,0x3fc9999999e14593); AT(912,0xbfd0000000127e37); AT(920,0xbfd0000000127e37)
-AT(928,0x3fd5555555555407); AT(936,0x3fd5555555555407); AT(944,0xbfdfffffffffff9a); AT(952,0xbfdfffffffffff9a)
-AT(960,0xc00921fb54442d18); AT(968,0xc00921fb54442d18); AT(976,0xbff921fb54442d18); AT(984,0xbff921fb54442d18)
-AT(992,0x3fec28ead687154f); AT(1000,0x3fe717c5c22ab25c); AT(1008,0x3fe860f597542bf4); AT(1016,0x3fe4d5436a832b98)
-AT(1024,0x3fe48ba3f28cd5dc); AT(1032,0x3fe243b15c422038); AT(1040,0x3fe1462033d2788e); AT(1048,0x3fdfaddb47410730)
-AT(1056,0x3fdd14622a63264e); AT(1064,0x3fdb4b785c4651f8); AT(1072,0x3fd8808d64f2671a); AT(1080,0x3fd76682a497fa60)
-AT(1088,0x3fd49e398f90d305); AT(1096,0x3fd3f236f4384ba0); AT(1104,0x3fd15302174b4218); AT(1112,0x3fd0eb3618ac9f30)
-AT(1120,0x3fcd24a9dc63b942); AT(1128,0x3fcca79cfcc5b8e0); AT(1136,0x3fc885b46486c5c2); AT(1144,0x3fc83a8c9fb61350)
-AT(1152,0x3fc4ae42efe404da); AT(1160,0x3fc480e6fbd273d0); AT(1168,0x3fc15a6844253f1a); AT(1176,0x3fc13f7ca7d67340)
-AT(1184,0x3fbd34527284e200); AT(1192,0x3fbd1423ea704bc0); AT(1200,0x3fb889a0139782a2); AT(1208,0x3fb8767e66a2cc40)
-AT(1216,0x3fb4a48fd989c627); AT(1224,0x3fb4992716aa6680); AT(1232,0x0); AT(1240,0x0)
-AT(1248,0xbfb6e63d5a6932be); AT(1256,0xbfb6e63d5a6932be); AT(1264,0x3fbc711954879247); AT(1272,0x3fbc711954879247)
-AT(1280,0xbfc249244a72a37b); AT(1288,0xbfc249244a72a37b); AT(1296,0x3fc99999997fa9e1); AT(1304,0x3fc99999997fa9e1)
-AT(1312,0xbfd55555555553d0); AT(1320,0xbfd55555555553d0); AT(1328,0x3c8678afae35cdd1); AT(1336,0x3c8678afae35cdd1)
-AT(1344,0x3fe8000000000000); AT(1352,0x3fe8000000000000); AT(1360,0x10000000000000); AT(1368,0x10000000000000)
-AT(1376,0x7fe0000000000000); AT(1384,0x7fe0000000000000); AT(1392,0x41a0000000000000); AT(1400,0x41a0000000000000)
-AT(1408,0x403b000000000000); AT(1416,0x403b000000000000); AT(1424,0x7ff8000000000000); AT(1432,0x7ff8000000000000)
-AT(1440,0x71f0000000000000); AT(1448,0x71f0000000000000); AT(1456,0x4c70000000000000); AT(1464,0x4c70000000000000)
-AT(1472,0x3f70000000000000); AT(1480,0x3f70000000000000)
-#undef AT
-GLOBL CAcoshC128<>(SB), RODATA|NOPTR, $1488
+#define SYMBOL CAcoshC128<>
+PAIRS(0,0x3ff0000000000000,0x8000000000000000)
+PAIRS(32,0xbff0000000000000,0x7fde666666666666)
+PAIRS(64,0xf0,0xf)
+PAIRS(96,0x41b0000000000000,0x3fe0000000000000)
+PAIRS(128,0x4010000000000000,0x0)
+PAIRS(160,0x1810000000000000,0x67e0000000000000)
+PAIRS(192,0x7fd0000000000000,0x7b0000000000000)
+PAIRS(224,0x77f0000000000000,0x7c0000000000)
+FOUR(256,0x3ff,0x3ff,0x7fe0000000000000,0x0)
+FOUR(288,0x7fde000000000000,0x3fb08598b59e4000,0x7fdc800000000000,0x3fbda72763844000)
+FOUR(320,0x7fdb000000000000,0x3fc5bf406b544000,0x7fd9800000000000,0x3fcd1037f2656000)
+FOUR(352,0x7fd8800000000000,0x3fd1178e8227e000,0x7fd7000000000000,0x3fd522ae0738a000)
+FOUR(384,0x7fd6000000000000,0x3fd7fafa3bd81000,0x7fd5800000000000,0x3fd973a343135000)
+FOUR(416,0x7fd4800000000000,0x3fdc7ff9c7455000,0x7fd3800000000000,0x3fdfb358af7a5000)
+FOUR(448,0x7fd3000000000000,0x3fe0ae76e2d05800,0x7fd2800000000000,0x3fe188ee40f24000)
+FOUR(480,0x7fd1800000000000,0x3fe35028ad9d9000,0x7fd1000000000000,0x3fe43d9ff2f92000)
+FOUR(512,0x7fd0800000000000,0x3fe5322e26867800,0x7ff0000000000000,0x7ff0000000000000)
+PAIRS(544,0x0,0xbd17e5dd7009902c)
+PAIRS(576,0x3d1a89401fa71733,0xbd127023eb68981c)
+PAIRS(608,0xbd084a7e75b6f6e4,0x3d31ef78ce2d07f2)
+PAIRS(640,0x3d2ebe708164c759,0x3d346fb79bf6d4cb)
+PAIRS(672,0x3d3ab73b16bf4984,0x3d3324911f56db29)
+PAIRS(704,0xbd3def40b87d36d9,0xbd382de51de06076)
+PAIRS(736,0xbd3accec41d52e6c,0xbd3bd1f01ab60655)
+PAIRS(768,0x3d3e267b0b7efae1,0x3d05ccc45d257531)
+PAIRS(800,0x3fe62e42fefa3800,0x3d2ef35793c76730)
+PAIRS(832,0xbfc008541d25fc2d,0x3fc249221089327c)
+PAIRS(864,0x3fbc83ffc7773c0d,0xbfc5555387942d3f)
+PAIRS(896,0x3fc9999999e14593,0xbfd0000000127e37)
+PAIRS(928,0x3fd5555555555407,0xbfdfffffffffff9a)
+PAIRS(960,0xc00921fb54442d18,0xbff921fb54442d18)
+FOUR(992,0x3fec28ead687154f,0x3fe717c5c22ab25c,0x3fe860f597542bf4,0x3fe4d5436a832b98)
+FOUR(1024,0x3fe48ba3f28cd5dc,0x3fe243b15c422038,0x3fe1462033d2788e,0x3fdfaddb47410730)
+FOUR(1056,0x3fdd14622a63264e,0x3fdb4b785c4651f8,0x3fd8808d64f2671a,0x3fd76682a497fa60)
+FOUR(1088,0x3fd49e398f90d305,0x3fd3f236f4384ba0,0x3fd15302174b4218,0x3fd0eb3618ac9f30)
+FOUR(1120,0x3fcd24a9dc63b942,0x3fcca79cfcc5b8e0,0x3fc885b46486c5c2,0x3fc83a8c9fb61350)
+FOUR(1152,0x3fc4ae42efe404da,0x3fc480e6fbd273d0,0x3fc15a6844253f1a,0x3fc13f7ca7d67340)
+FOUR(1184,0x3fbd34527284e200,0x3fbd1423ea704bc0,0x3fb889a0139782a2,0x3fb8767e66a2cc40)
+FOUR(1216,0x3fb4a48fd989c627,0x3fb4992716aa6680,0x0,0x0)
+PAIRS(1248,0xbfb6e63d5a6932be,0x3fbc711954879247)
+PAIRS(1280,0xbfc249244a72a37b,0x3fc99999997fa9e1)
+PAIRS(1312,0xbfd55555555553d0,0x3c8678afae35cdd1)
+PAIRS(1344,0x3fe8000000000000,0x10000000000000)
+PAIRS(1376,0x7fe0000000000000,0x41a0000000000000)
+PAIRS(1408,0x403b000000000000,0x7ff8000000000000)
+PAIRS(1440,0x71f0000000000000,0x4c70000000000000)
+ONE(1472,0x3f70000000000000)
+ONE(1480,0x3f70000000000000)
+GLOBL SYMBOL(SB),RODATA|NOPTR,$1488
+#undef SYMBOL

@@ -4,356 +4,361 @@
 
 #include "textflag.h"
 
-TEXT ·CAddC64NEON(SB), $128-32
-	MOVD dst+0(FP), R4
-	MOVD x+8(FP), R5
-	MOVD y+16(FP), R6
-	MOVD count+24(FP), R0
-	ADD $16, RSP, R3
-	MOVD $CAddC64<>(SB), R12
+#define ONE(at,a) DATA SYMBOL+at(SB)/8,$a
+#define FOUR(at,a,b,c,d) ONE(at,a); ONE(at+8,b); ONE(at+16,c); ONE(at+24,d)
+#define PAIRS(at,a,b) FOUR(at,a,a,b,b)
+#include "macros_arm64.h"
+
+TEXT ·CAddC64NEON(SB),$128-32
+	MOVD dst+0(FP),R4
+	MOVD x+8(FP),R5
+	MOVD y+16(FP),R6
+	MOVD count+24(FP),R0
+	ADD $16,RSP,R3
+	MOVD $CAddC64<>(SB),R12
 blocks:
-	CMP $16, R0
+	CMP $16,R0
 	BLT singles
-	FMOVQ 0(R12), F27
+	FMOVQ 0(R12),F27
 block:
-	FMOVQ 0(R5), F0
-	FMOVQ 16(R5), F1
-	WORD $0x4e811802 // uzp1 v2.4s, v0.4s, v1.4s
-	FMOVQ 32(R5), F3
-	FMOVQ 48(R5), F4
-	WORD $0x4e841865 // uzp1 v5.4s, v3.4s, v4.4s
-	FMOVQ 64(R5), F6
-	FMOVQ 80(R5), F7
-	WORD $0x4e8718c8 // uzp1 v8.4s, v6.4s, v7.4s
-	FMOVQ 96(R5), F9
-	FMOVQ 112(R5), F10
-	WORD $0x4e8a192b // uzp1 v11.4s, v9.4s, v10.4s
-	WORD $0x4e815800 // uzp2 v0.4s, v0.4s, v1.4s
-	WORD $0x4e845861 // uzp2 v1.4s, v3.4s, v4.4s
-	WORD $0x4e8758c3 // uzp2 v3.4s, v6.4s, v7.4s
-	WORD $0x4e8a5924 // uzp2 v4.4s, v9.4s, v10.4s
-	FMOVQ 0(R6), F6
-	FMOVQ 16(R6), F7
-	WORD $0x4e8718c9 // uzp1 v9.4s, v6.4s, v7.4s
-	FMOVQ 32(R6), F10
-	FMOVQ 48(R6), F12
-	WORD $0x4e8c194d // uzp1 v13.4s, v10.4s, v12.4s
-	FMOVQ 64(R6), F14
-	FMOVQ 80(R6), F15
-	WORD $0x4e8f19d0 // uzp1 v16.4s, v14.4s, v15.4s
-	FMOVQ 96(R6), F17
-	FMOVQ 112(R6), F18
-	WORD $0x4e921a33 // uzp1 v19.4s, v17.4s, v18.4s
-	WORD $0x4e8758c6 // uzp2 v6.4s, v6.4s, v7.4s
-	WORD $0x4e8c5947 // uzp2 v7.4s, v10.4s, v12.4s
-	WORD $0x4e8f59ca // uzp2 v10.4s, v14.4s, v15.4s
-	WORD $0x4e925a2c // uzp2 v12.4s, v17.4s, v18.4s
-	WORD $0x4e29d442 // fadd v2.4s, v2.4s, v9.4s
-	WORD $0x4e2dd4a5 // fadd v5.4s, v5.4s, v13.4s
-	WORD $0x4e30d508 // fadd v8.4s, v8.4s, v16.4s
-	WORD $0x4e33d569 // fadd v9.4s, v11.4s, v19.4s
-	WORD $0x4e26d400 // fadd v0.4s, v0.4s, v6.4s
-	WORD $0x4e27d421 // fadd v1.4s, v1.4s, v7.4s
-	WORD $0x4e2ad463 // fadd v3.4s, v3.4s, v10.4s
-	WORD $0x4e2cd484 // fadd v4.4s, v4.4s, v12.4s
-	WORD $0x4e22e446 // fcmeq v6.4s, v2.4s, v2.4s
-	WORD $0x4e25e4a7 // fcmeq v7.4s, v5.4s, v5.4s
-	WORD $0x4e28e50a // fcmeq v10.4s, v8.4s, v8.4s
-	WORD $0x4e29e52b // fcmeq v11.4s, v9.4s, v9.4s
-	WORD $0x6ee61f62 // bif v2.16b, v27.16b, v6.16b
-	WORD $0x6ee71f65 // bif v5.16b, v27.16b, v7.16b
-	WORD $0x6eea1f68 // bif v8.16b, v27.16b, v10.16b
-	WORD $0x6eeb1f69 // bif v9.16b, v27.16b, v11.16b
-	WORD $0x4e20e406 // fcmeq v6.4s, v0.4s, v0.4s
-	WORD $0x4e21e427 // fcmeq v7.4s, v1.4s, v1.4s
-	WORD $0x4e23e46a // fcmeq v10.4s, v3.4s, v3.4s
-	WORD $0x4e24e48b // fcmeq v11.4s, v4.4s, v4.4s
-	WORD $0x6ee61f60 // bif v0.16b, v27.16b, v6.16b
-	WORD $0x6ee71f61 // bif v1.16b, v27.16b, v7.16b
-	WORD $0x6eea1f63 // bif v3.16b, v27.16b, v10.16b
-	WORD $0x6eeb1f64 // bif v4.16b, v27.16b, v11.16b
-	WORD $0x4e803846 // zip1 v6.4s, v2.4s, v0.4s
-	FMOVQ F6, 0(R4)
-	WORD $0x4e8138a6 // zip1 v6.4s, v5.4s, v1.4s
-	FMOVQ F6, 32(R4)
-	WORD $0x4e833906 // zip1 v6.4s, v8.4s, v3.4s
-	FMOVQ F6, 64(R4)
-	WORD $0x4e843926 // zip1 v6.4s, v9.4s, v4.4s
-	FMOVQ F6, 96(R4)
-	WORD $0x4e807840 // zip2 v0.4s, v2.4s, v0.4s
-	FMOVQ F0, 16(R4)
-	WORD $0x4e8178a0 // zip2 v0.4s, v5.4s, v1.4s
-	FMOVQ F0, 48(R4)
-	WORD $0x4e837900 // zip2 v0.4s, v8.4s, v3.4s
-	FMOVQ F0, 80(R4)
-	WORD $0x4e847920 // zip2 v0.4s, v9.4s, v4.4s
-	FMOVQ F0, 112(R4)
+	FMOVQ 0(R5),F0
+	FMOVQ 16(R5),F1
+	uzp1_4s(2,0,1)
+	FMOVQ 32(R5),F3
+	FMOVQ 48(R5),F4
+	uzp1_4s(5,3,4)
+	FMOVQ 64(R5),F6
+	FMOVQ 80(R5),F7
+	uzp1_4s(8,6,7)
+	FMOVQ 96(R5),F9
+	FMOVQ 112(R5),F10
+	uzp1_4s(11,9,10)
+	uzp2_4s(0,0,1)
+	uzp2_4s(1,3,4)
+	uzp2_4s(3,6,7)
+	uzp2_4s(4,9,10)
+	FMOVQ 0(R6),F6
+	FMOVQ 16(R6),F7
+	uzp1_4s(9,6,7)
+	FMOVQ 32(R6),F10
+	FMOVQ 48(R6),F12
+	uzp1_4s(13,10,12)
+	FMOVQ 64(R6),F14
+	FMOVQ 80(R6),F15
+	uzp1_4s(16,14,15)
+	FMOVQ 96(R6),F17
+	FMOVQ 112(R6),F18
+	uzp1_4s(19,17,18)
+	uzp2_4s(6,6,7)
+	uzp2_4s(7,10,12)
+	uzp2_4s(10,14,15)
+	uzp2_4s(12,17,18)
+	fadd_4s(2,2,9)
+	fadd_4s(5,5,13)
+	fadd_4s(8,8,16)
+	fadd_4s(9,11,19)
+	fadd_4s(0,0,6)
+	fadd_4s(1,1,7)
+	fadd_4s(3,3,10)
+	fadd_4s(4,4,12)
+	fcmeq_4s(6,2,2)
+	fcmeq_4s(7,5,5)
+	fcmeq_4s(10,8,8)
+	fcmeq_4s(11,9,9)
+	bif_16b(2,27,6)
+	bif_16b(5,27,7)
+	bif_16b(8,27,10)
+	bif_16b(9,27,11)
+	fcmeq_4s(6,0,0)
+	fcmeq_4s(7,1,1)
+	fcmeq_4s(10,3,3)
+	fcmeq_4s(11,4,4)
+	bif_16b(0,27,6)
+	bif_16b(1,27,7)
+	bif_16b(3,27,10)
+	bif_16b(4,27,11)
+	zip1_4s(6,2,0)
+	FMOVQ F6,0(R4)
+	zip1_4s(6,5,1)
+	FMOVQ F6,32(R4)
+	zip1_4s(6,8,3)
+	FMOVQ F6,64(R4)
+	zip1_4s(6,9,4)
+	FMOVQ F6,96(R4)
+	zip2_4s(0,2,0)
+	FMOVQ F0,16(R4)
+	zip2_4s(0,5,1)
+	FMOVQ F0,48(R4)
+	zip2_4s(0,8,3)
+	FMOVQ F0,80(R4)
+	zip2_4s(0,9,4)
+	FMOVQ F0,112(R4)
 next:
-	ADD $128, R4, R4
-	ADD $128, R5, R5
-	ADD $128, R6, R6
-	SUB $16, R0, R0
-	CMP $16, R0
+	ADD $128,R4,R4
+	ADD $128,R5,R5
+	ADD $128,R6,R6
+	SUB $16,R0,R0
+	CMP $16,R0
 	BGE block
 leave:
 singles:
-	CMP $1, R0
+	CMP $1,R0
 	BLT done
-	MOVZ $4, R1
-	CMP $4, R0
+	MOVZ $4,R1
+	CMP $4,R0
 	BGE single
 tail:
-	MOVD R4, 0(R3)
-	FMOVQ 16(R12), F0
-	FMOVQ F0, 48(R3)
-	FMOVQ 16(R12), F0
-	FMOVQ F0, 64(R3)
-	FMOVQ 16(R12), F0
-	FMOVQ F0, 80(R3)
-	FMOVQ 16(R12), F0
-	FMOVQ F0, 96(R3)
-	ADD $0, R0, R2
+	MOVD R4,0(R3)
+	FMOVQ 16(R12),F0
+	FMOVQ F0,48(R3)
+	FMOVQ 16(R12),F0
+	FMOVQ F0,64(R3)
+	FMOVQ 16(R12),F0
+	FMOVQ F0,80(R3)
+	FMOVQ 16(R12),F0
+	FMOVQ F0,96(R3)
+	ADD $0,R0,R2
 copy1:
-	SUB $1, R2, R2
-	ADD R2<<3, R5, R13
-	FMOVD 0(R13), F0
-	ADD R2<<3, R3, R13
-	FMOVD F0, 48(R13)
-	ADD R2<<3, R6, R13
-	FMOVD 0(R13), F0
-	ADD R2<<3, R3, R13
-	FMOVD F0, 80(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<3,R5,R13
+	FMOVD 0(R13),F0
+	ADD R2<<3,R3,R13
+	FMOVD F0,48(R13)
+	ADD R2<<3,R6,R13
+	FMOVD 0(R13),F0
+	ADD R2<<3,R3,R13
+	FMOVD F0,80(R13)
+	CMP $1,R2
 	BGE copy1
-	ADD $16, R3, R4
-	ADD $48, R3, R5
-	ADD $80, R3, R6
+	ADD $16,R3,R4
+	ADD $48,R3,R5
+	ADD $80,R3,R6
 single:
-	FMOVQ 0(R5), F0
-	FMOVQ 16(R5), F1
-	WORD $0x4e811802 // uzp1 v2.4s, v0.4s, v1.4s
-	WORD $0x4e815800 // uzp2 v0.4s, v0.4s, v1.4s
-	FMOVQ 0(R6), F1
-	FMOVQ 16(R6), F3
-	WORD $0x4e831824 // uzp1 v4.4s, v1.4s, v3.4s
-	WORD $0x4e835821 // uzp2 v1.4s, v1.4s, v3.4s
-	WORD $0x4e24d442 // fadd v2.4s, v2.4s, v4.4s
-	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
-	WORD $0x4e22e441 // fcmeq v1.4s, v2.4s, v2.4s
-	FMOVQ 0(R12), F3
-	WORD $0x6ee11c62 // bif v2.16b, v3.16b, v1.16b
-	WORD $0x4e20e401 // fcmeq v1.4s, v0.4s, v0.4s
-	WORD $0x6ea11c03 // bit v3.16b, v0.16b, v1.16b
-	WORD $0x4e833840 // zip1 v0.4s, v2.4s, v3.4s
-	FMOVQ F0, 0(R4)
-	WORD $0x4e837840 // zip2 v0.4s, v2.4s, v3.4s
-	FMOVQ F0, 16(R4)
-	ADD $32, R4, R4
-	ADD $32, R5, R5
-	ADD $32, R6, R6
-	SUB $4, R0, R0
-	CMP $1, R0
+	FMOVQ 0(R5),F0
+	FMOVQ 16(R5),F1
+	uzp1_4s(2,0,1)
+	uzp2_4s(0,0,1)
+	FMOVQ 0(R6),F1
+	FMOVQ 16(R6),F3
+	uzp1_4s(4,1,3)
+	uzp2_4s(1,1,3)
+	fadd_4s(2,2,4)
+	fadd_4s(0,0,1)
+	fcmeq_4s(1,2,2)
+	FMOVQ 0(R12),F3
+	bif_16b(2,3,1)
+	fcmeq_4s(1,0,0)
+	bit_16b(3,0,1)
+	zip1_4s(0,2,3)
+	FMOVQ F0,0(R4)
+	zip2_4s(0,2,3)
+	FMOVQ F0,16(R4)
+	ADD $32,R4,R4
+	ADD $32,R5,R5
+	ADD $32,R6,R6
+	SUB $4,R0,R0
+	CMP $1,R0
 	BLT finish
-	CMP $4, R0
+	CMP $4,R0
 	BLT tail
-	SUB $1, R1, R1
-	CMP $0, R1
+	SUB $1,R1,R1
+	CMP $0,R1
 	BGE single
 	B blocks
 finish:
-	CMP $0, R0
+	CMP $0,R0
 	BGE done
-	MOVD 0(R3), R4
-	ADD $4, R0, R2
+	MOVD 0(R3),R4
+	ADD $4,R0,R2
 copy2:
-	SUB $1, R2, R2
-	ADD R2<<3, R3, R13
-	FMOVD 16(R13), F0
-	ADD R2<<3, R4, R13
-	FMOVD F0, 0(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<3,R3,R13
+	FMOVD 16(R13),F0
+	ADD R2<<3,R4,R13
+	FMOVD F0,0(R13)
+	CMP $1,R2
 	BGE copy2
 done:
 	RET
 
-#define AT(offset, word) DATA CAddC64<>+offset(SB)/8, $word
-AT(0,0x7fc000007fc00000); AT(8,0x7fc000007fc00000); AT(16,0x3f4000003f400000); AT(24,0x3f4000003f400000)
-#undef AT
-GLOBL CAddC64<>(SB), RODATA|NOPTR, $32
+#define SYMBOL CAddC64<>
+PAIRS(0,0x7fc000007fc00000,0x3f4000003f400000)
+GLOBL SYMBOL(SB),RODATA|NOPTR,$32
+#undef SYMBOL
 
-TEXT ·CAddC128NEON(SB), $128-32
-	MOVD dst+0(FP), R4
-	MOVD x+8(FP), R5
-	MOVD y+16(FP), R6
-	MOVD count+24(FP), R0
-	ADD $16, RSP, R3
-	MOVD $CAddC128<>(SB), R12
+TEXT ·CAddC128NEON(SB),$128-32
+	MOVD dst+0(FP),R4
+	MOVD x+8(FP),R5
+	MOVD y+16(FP),R6
+	MOVD count+24(FP),R0
+	ADD $16,RSP,R3
+	MOVD $CAddC128<>(SB),R12
 blocks:
-	CMP $8, R0
+	CMP $8,R0
 	BLT singles
-	FMOVQ 0(R12), F27
+	FMOVQ 0(R12),F27
 block:
-	FMOVQ 0(R5), F0
-	FMOVQ 16(R5), F1
-	WORD $0x4ec11802 // uzp1 v2.2d, v0.2d, v1.2d
-	FMOVQ 32(R5), F3
-	FMOVQ 48(R5), F4
-	WORD $0x4ec41865 // uzp1 v5.2d, v3.2d, v4.2d
-	FMOVQ 64(R5), F6
-	FMOVQ 80(R5), F7
-	WORD $0x4ec718c8 // uzp1 v8.2d, v6.2d, v7.2d
-	FMOVQ 96(R5), F9
-	FMOVQ 112(R5), F10
-	WORD $0x4eca192b // uzp1 v11.2d, v9.2d, v10.2d
-	WORD $0x4ec15800 // uzp2 v0.2d, v0.2d, v1.2d
-	WORD $0x4ec45861 // uzp2 v1.2d, v3.2d, v4.2d
-	WORD $0x4ec758c3 // uzp2 v3.2d, v6.2d, v7.2d
-	WORD $0x4eca5924 // uzp2 v4.2d, v9.2d, v10.2d
-	FMOVQ 0(R6), F6
-	FMOVQ 16(R6), F7
-	WORD $0x4ec718c9 // uzp1 v9.2d, v6.2d, v7.2d
-	FMOVQ 32(R6), F10
-	FMOVQ 48(R6), F12
-	WORD $0x4ecc194d // uzp1 v13.2d, v10.2d, v12.2d
-	FMOVQ 64(R6), F14
-	FMOVQ 80(R6), F15
-	WORD $0x4ecf19d0 // uzp1 v16.2d, v14.2d, v15.2d
-	FMOVQ 96(R6), F17
-	FMOVQ 112(R6), F18
-	WORD $0x4ed21a33 // uzp1 v19.2d, v17.2d, v18.2d
-	WORD $0x4ec758c6 // uzp2 v6.2d, v6.2d, v7.2d
-	WORD $0x4ecc5947 // uzp2 v7.2d, v10.2d, v12.2d
-	WORD $0x4ecf59ca // uzp2 v10.2d, v14.2d, v15.2d
-	WORD $0x4ed25a2c // uzp2 v12.2d, v17.2d, v18.2d
-	WORD $0x4e69d442 // fadd v2.2d, v2.2d, v9.2d
-	WORD $0x4e6dd4a5 // fadd v5.2d, v5.2d, v13.2d
-	WORD $0x4e70d508 // fadd v8.2d, v8.2d, v16.2d
-	WORD $0x4e73d569 // fadd v9.2d, v11.2d, v19.2d
-	WORD $0x4e66d400 // fadd v0.2d, v0.2d, v6.2d
-	WORD $0x4e67d421 // fadd v1.2d, v1.2d, v7.2d
-	WORD $0x4e6ad463 // fadd v3.2d, v3.2d, v10.2d
-	WORD $0x4e6cd484 // fadd v4.2d, v4.2d, v12.2d
-	WORD $0x4e62e446 // fcmeq v6.2d, v2.2d, v2.2d
-	WORD $0x4e65e4a7 // fcmeq v7.2d, v5.2d, v5.2d
-	WORD $0x4e68e50a // fcmeq v10.2d, v8.2d, v8.2d
-	WORD $0x4e69e52b // fcmeq v11.2d, v9.2d, v9.2d
-	WORD $0x6ee61f62 // bif v2.16b, v27.16b, v6.16b
-	WORD $0x6ee71f65 // bif v5.16b, v27.16b, v7.16b
-	WORD $0x6eea1f68 // bif v8.16b, v27.16b, v10.16b
-	WORD $0x6eeb1f69 // bif v9.16b, v27.16b, v11.16b
-	WORD $0x4e60e406 // fcmeq v6.2d, v0.2d, v0.2d
-	WORD $0x4e61e427 // fcmeq v7.2d, v1.2d, v1.2d
-	WORD $0x4e63e46a // fcmeq v10.2d, v3.2d, v3.2d
-	WORD $0x4e64e48b // fcmeq v11.2d, v4.2d, v4.2d
-	WORD $0x6ee61f60 // bif v0.16b, v27.16b, v6.16b
-	WORD $0x6ee71f61 // bif v1.16b, v27.16b, v7.16b
-	WORD $0x6eea1f63 // bif v3.16b, v27.16b, v10.16b
-	WORD $0x6eeb1f64 // bif v4.16b, v27.16b, v11.16b
-	WORD $0x4ec03846 // zip1 v6.2d, v2.2d, v0.2d
-	FMOVQ F6, 0(R4)
-	WORD $0x4ec138a6 // zip1 v6.2d, v5.2d, v1.2d
-	FMOVQ F6, 32(R4)
-	WORD $0x4ec33906 // zip1 v6.2d, v8.2d, v3.2d
-	FMOVQ F6, 64(R4)
-	WORD $0x4ec43926 // zip1 v6.2d, v9.2d, v4.2d
-	FMOVQ F6, 96(R4)
-	WORD $0x4ec07840 // zip2 v0.2d, v2.2d, v0.2d
-	FMOVQ F0, 16(R4)
-	WORD $0x4ec178a0 // zip2 v0.2d, v5.2d, v1.2d
-	FMOVQ F0, 48(R4)
-	WORD $0x4ec37900 // zip2 v0.2d, v8.2d, v3.2d
-	FMOVQ F0, 80(R4)
-	WORD $0x4ec47920 // zip2 v0.2d, v9.2d, v4.2d
-	FMOVQ F0, 112(R4)
+	FMOVQ 0(R5),F0
+	FMOVQ 16(R5),F1
+	uzp1_2d(2,0,1)
+	FMOVQ 32(R5),F3
+	FMOVQ 48(R5),F4
+	uzp1_2d(5,3,4)
+	FMOVQ 64(R5),F6
+	FMOVQ 80(R5),F7
+	uzp1_2d(8,6,7)
+	FMOVQ 96(R5),F9
+	FMOVQ 112(R5),F10
+	uzp1_2d(11,9,10)
+	uzp2_2d(0,0,1)
+	uzp2_2d(1,3,4)
+	uzp2_2d(3,6,7)
+	uzp2_2d(4,9,10)
+	FMOVQ 0(R6),F6
+	FMOVQ 16(R6),F7
+	uzp1_2d(9,6,7)
+	FMOVQ 32(R6),F10
+	FMOVQ 48(R6),F12
+	uzp1_2d(13,10,12)
+	FMOVQ 64(R6),F14
+	FMOVQ 80(R6),F15
+	uzp1_2d(16,14,15)
+	FMOVQ 96(R6),F17
+	FMOVQ 112(R6),F18
+	uzp1_2d(19,17,18)
+	uzp2_2d(6,6,7)
+	uzp2_2d(7,10,12)
+	uzp2_2d(10,14,15)
+	uzp2_2d(12,17,18)
+	fadd_2d(2,2,9)
+	fadd_2d(5,5,13)
+	fadd_2d(8,8,16)
+	fadd_2d(9,11,19)
+	fadd_2d(0,0,6)
+	fadd_2d(1,1,7)
+	fadd_2d(3,3,10)
+	fadd_2d(4,4,12)
+	fcmeq_2d(6,2,2)
+	fcmeq_2d(7,5,5)
+	fcmeq_2d(10,8,8)
+	fcmeq_2d(11,9,9)
+	bif_16b(2,27,6)
+	bif_16b(5,27,7)
+	bif_16b(8,27,10)
+	bif_16b(9,27,11)
+	fcmeq_2d(6,0,0)
+	fcmeq_2d(7,1,1)
+	fcmeq_2d(10,3,3)
+	fcmeq_2d(11,4,4)
+	bif_16b(0,27,6)
+	bif_16b(1,27,7)
+	bif_16b(3,27,10)
+	bif_16b(4,27,11)
+	zip1_2d(6,2,0)
+	FMOVQ F6,0(R4)
+	zip1_2d(6,5,1)
+	FMOVQ F6,32(R4)
+	zip1_2d(6,8,3)
+	FMOVQ F6,64(R4)
+	zip1_2d(6,9,4)
+	FMOVQ F6,96(R4)
+	zip2_2d(0,2,0)
+	FMOVQ F0,16(R4)
+	zip2_2d(0,5,1)
+	FMOVQ F0,48(R4)
+	zip2_2d(0,8,3)
+	FMOVQ F0,80(R4)
+	zip2_2d(0,9,4)
+	FMOVQ F0,112(R4)
 next:
-	ADD $128, R4, R4
-	ADD $128, R5, R5
-	ADD $128, R6, R6
-	SUB $8, R0, R0
-	CMP $8, R0
+	ADD $128,R4,R4
+	ADD $128,R5,R5
+	ADD $128,R6,R6
+	SUB $8,R0,R0
+	CMP $8,R0
 	BGE block
 leave:
 singles:
-	CMP $1, R0
+	CMP $1,R0
 	BLT done
-	MOVZ $4, R1
-	CMP $2, R0
+	MOVZ $4,R1
+	CMP $2,R0
 	BGE single
 tail:
-	MOVD R4, 0(R3)
-	FMOVQ 16(R12), F0
-	FMOVQ F0, 48(R3)
-	FMOVQ 16(R12), F0
-	FMOVQ F0, 64(R3)
-	FMOVQ 16(R12), F0
-	FMOVQ F0, 80(R3)
-	FMOVQ 16(R12), F0
-	FMOVQ F0, 96(R3)
-	ADD $0, R0, R2
+	MOVD R4,0(R3)
+	FMOVQ 16(R12),F0
+	FMOVQ F0,48(R3)
+	FMOVQ 16(R12),F0
+	FMOVQ F0,64(R3)
+	FMOVQ 16(R12),F0
+	FMOVQ F0,80(R3)
+	FMOVQ 16(R12),F0
+	FMOVQ F0,96(R3)
+	ADD $0,R0,R2
 copy1:
-	SUB $1, R2, R2
-	ADD R2<<4, R5, R13
-	FMOVQ 0(R13), F0
-	ADD R2<<4, R3, R13
-	FMOVQ F0, 48(R13)
-	ADD R2<<4, R6, R13
-	FMOVQ 0(R13), F0
-	ADD R2<<4, R3, R13
-	FMOVQ F0, 80(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<4,R5,R13
+	FMOVQ 0(R13),F0
+	ADD R2<<4,R3,R13
+	FMOVQ F0,48(R13)
+	ADD R2<<4,R6,R13
+	FMOVQ 0(R13),F0
+	ADD R2<<4,R3,R13
+	FMOVQ F0,80(R13)
+	CMP $1,R2
 	BGE copy1
-	ADD $16, R3, R4
-	ADD $48, R3, R5
-	ADD $80, R3, R6
+	ADD $16,R3,R4
+	ADD $48,R3,R5
+	ADD $80,R3,R6
 single:
-	FMOVQ 0(R5), F0
-	FMOVQ 16(R5), F1
-	WORD $0x4ec11802 // uzp1 v2.2d, v0.2d, v1.2d
-	WORD $0x4ec15800 // uzp2 v0.2d, v0.2d, v1.2d
-	FMOVQ 0(R6), F1
-	FMOVQ 16(R6), F3
-	WORD $0x4ec31824 // uzp1 v4.2d, v1.2d, v3.2d
-	WORD $0x4ec35821 // uzp2 v1.2d, v1.2d, v3.2d
-	WORD $0x4e64d442 // fadd v2.2d, v2.2d, v4.2d
-	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
-	WORD $0x4e62e441 // fcmeq v1.2d, v2.2d, v2.2d
-	FMOVQ 0(R12), F3
-	WORD $0x6ee11c62 // bif v2.16b, v3.16b, v1.16b
-	WORD $0x4e60e401 // fcmeq v1.2d, v0.2d, v0.2d
-	WORD $0x6ea11c03 // bit v3.16b, v0.16b, v1.16b
-	WORD $0x4ec33840 // zip1 v0.2d, v2.2d, v3.2d
-	FMOVQ F0, 0(R4)
-	WORD $0x4ec37840 // zip2 v0.2d, v2.2d, v3.2d
-	FMOVQ F0, 16(R4)
-	ADD $32, R4, R4
-	ADD $32, R5, R5
-	ADD $32, R6, R6
-	SUB $2, R0, R0
-	CMP $1, R0
+	FMOVQ 0(R5),F0
+	FMOVQ 16(R5),F1
+	uzp1_2d(2,0,1)
+	uzp2_2d(0,0,1)
+	FMOVQ 0(R6),F1
+	FMOVQ 16(R6),F3
+	uzp1_2d(4,1,3)
+	uzp2_2d(1,1,3)
+	fadd_2d(2,2,4)
+	fadd_2d(0,0,1)
+	fcmeq_2d(1,2,2)
+	FMOVQ 0(R12),F3
+	bif_16b(2,3,1)
+	fcmeq_2d(1,0,0)
+	bit_16b(3,0,1)
+	zip1_2d(0,2,3)
+	FMOVQ F0,0(R4)
+	zip2_2d(0,2,3)
+	FMOVQ F0,16(R4)
+	ADD $32,R4,R4
+	ADD $32,R5,R5
+	ADD $32,R6,R6
+	SUB $2,R0,R0
+	CMP $1,R0
 	BLT finish
-	CMP $2, R0
+	CMP $2,R0
 	BLT tail
-	SUB $1, R1, R1
-	CMP $0, R1
+	SUB $1,R1,R1
+	CMP $0,R1
 	BGE single
 	B blocks
 finish:
-	CMP $0, R0
+	CMP $0,R0
 	BGE done
-	MOVD 0(R3), R4
-	ADD $2, R0, R2
+	MOVD 0(R3),R4
+	ADD $2,R0,R2
 copy2:
-	SUB $1, R2, R2
-	ADD R2<<4, R3, R13
-	FMOVQ 16(R13), F0
-	ADD R2<<4, R4, R13
-	FMOVQ F0, 0(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<4,R3,R13
+	FMOVQ 16(R13),F0
+	ADD R2<<4,R4,R13
+	FMOVQ F0,0(R13)
+	CMP $1,R2
 	BGE copy2
 done:
 	RET
 
-#define AT(offset, word) DATA CAddC128<>+offset(SB)/8, $word
-AT(0,0x7ff8000000000000); AT(8,0x7ff8000000000000); AT(16,0x3fe8000000000000); AT(24,0x3fe8000000000000)
-#undef AT
-GLOBL CAddC128<>(SB), RODATA|NOPTR, $32
+#define SYMBOL CAddC128<>
+PAIRS(0,0x7ff8000000000000,0x3fe8000000000000)
+GLOBL SYMBOL(SB),RODATA|NOPTR,$32
+#undef SYMBOL

@@ -4,277 +4,284 @@
 
 #include "textflag.h"
 
-TEXT ·CandidateF32NEON(SB), $128-40
-	MOVD dst+0(FP), R4
-	MOVD index+8(FP), R5
-	MOVD x+16(FP), R6
-	MOVD extreme+24(FP), R7
-	MOVD count+32(FP), R0
-	ADD $16, RSP, R3
-	MOVD $CandidateF32<>(SB), R12
+#define ONE(at,a) DATA SYMBOL+at(SB)/8,$a
+#define FOUR(at,a,b,c,d) ONE(at,a); ONE(at+8,b); ONE(at+16,c); ONE(at+24,d)
+#define PAIRS(at,a,b) FOUR(at,a,a,b,b)
+#include "macros_arm64.h"
+
+TEXT ·CandidateF32NEON(SB),$128-40
+	MOVD dst+0(FP),R4
+	MOVD index+8(FP),R5
+	MOVD x+16(FP),R6
+	MOVD extreme+24(FP),R7
+	MOVD count+32(FP),R0
+	ADD $16,RSP,R3
+	MOVD $CandidateF32<>(SB),R12
 blocks:
-	CMP $16, R0
+	CMP $16,R0
 	BLT singles
-	FMOVQ 0(R12), F27
+	FMOVQ 0(R12),F27
 block:
-	FMOVQ 0(R5), F0
-	FMOVQ 16(R5), F1
-	FMOVQ 32(R5), F2
-	FMOVQ 48(R5), F3
-	FMOVQ 64(R5), F4
-	FMOVQ 80(R5), F5
-	FMOVQ 96(R5), F6
-	FMOVQ 112(R5), F7
-	FMOVQ 0(R6), F8
-	FMOVQ 16(R6), F9
-	FMOVQ 32(R6), F10
-	FMOVQ 48(R6), F11
-	FMOVQ 0(R7), F12
-	FMOVQ 16(R7), F13
-	FMOVQ 32(R7), F14
-	FMOVQ 48(R7), F15
-	WORD $0x6eac8d08 // cmeq v8.4s, v8.4s, v12.4s
-	WORD $0x6ead8d29 // cmeq v9.4s, v9.4s, v13.4s
-	WORD $0x6eae8d4a // cmeq v10.4s, v10.4s, v14.4s
-	WORD $0x6eaf8d6b // cmeq v11.4s, v11.4s, v15.4s
-	WORD $0x0f20a50c // sxtl v12.2d, v8.2s
-	WORD $0x4f20a508 // sxtl2 v8.2d, v8.4s
-	WORD $0x0f20a52d // sxtl v13.2d, v9.2s
-	WORD $0x4f20a529 // sxtl2 v9.2d, v9.4s
-	WORD $0x0f20a54e // sxtl v14.2d, v10.2s
-	WORD $0x4f20a54a // sxtl2 v10.2d, v10.4s
-	WORD $0x0f20a56f // sxtl v15.2d, v11.2s
-	WORD $0x4f20a56b // sxtl2 v11.2d, v11.4s
-	WORD $0x6eec1f60 // bif v0.16b, v27.16b, v12.16b
-	WORD $0x6ee81f61 // bif v1.16b, v27.16b, v8.16b
-	WORD $0x6eed1f62 // bif v2.16b, v27.16b, v13.16b
-	WORD $0x6ee91f63 // bif v3.16b, v27.16b, v9.16b
-	WORD $0x6eee1f64 // bif v4.16b, v27.16b, v14.16b
-	WORD $0x6eea1f65 // bif v5.16b, v27.16b, v10.16b
-	WORD $0x6eef1f66 // bif v6.16b, v27.16b, v15.16b
-	WORD $0x6eeb1f67 // bif v7.16b, v27.16b, v11.16b
-	FMOVQ F0, 0(R4)
-	FMOVQ F1, 16(R4)
-	FMOVQ F2, 32(R4)
-	FMOVQ F3, 48(R4)
-	FMOVQ F4, 64(R4)
-	FMOVQ F5, 80(R4)
-	FMOVQ F6, 96(R4)
-	FMOVQ F7, 112(R4)
+	FMOVQ 0(R5),F0
+	FMOVQ 16(R5),F1
+	FMOVQ 32(R5),F2
+	FMOVQ 48(R5),F3
+	FMOVQ 64(R5),F4
+	FMOVQ 80(R5),F5
+	FMOVQ 96(R5),F6
+	FMOVQ 112(R5),F7
+	FMOVQ 0(R6),F8
+	FMOVQ 16(R6),F9
+	FMOVQ 32(R6),F10
+	FMOVQ 48(R6),F11
+	FMOVQ 0(R7),F12
+	FMOVQ 16(R7),F13
+	FMOVQ 32(R7),F14
+	FMOVQ 48(R7),F15
+	cmeq_4s(8,8,12)
+	cmeq_4s(9,9,13)
+	cmeq_4s(10,10,14)
+	cmeq_4s(11,11,15)
+	sxtl_2d(12,8)
+	sxtl2_2d(8,8)
+	sxtl_2d(13,9)
+	sxtl2_2d(9,9)
+	sxtl_2d(14,10)
+	sxtl2_2d(10,10)
+	sxtl_2d(15,11)
+	sxtl2_2d(11,11)
+	bif_16b(0,27,12)
+	bif_16b(1,27,8)
+	bif_16b(2,27,13)
+	bif_16b(3,27,9)
+	bif_16b(4,27,14)
+	bif_16b(5,27,10)
+	bif_16b(6,27,15)
+	bif_16b(7,27,11)
+	FMOVQ F0,0(R4)
+	FMOVQ F1,16(R4)
+	FMOVQ F2,32(R4)
+	FMOVQ F3,48(R4)
+	FMOVQ F4,64(R4)
+	FMOVQ F5,80(R4)
+	FMOVQ F6,96(R4)
+	FMOVQ F7,112(R4)
 next:
-	ADD $128, R4, R4
-	ADD $128, R5, R5
-	ADD $64, R6, R6
-	ADD $64, R7, R7
-	SUB $16, R0, R0
-	CMP $16, R0
+	ADD $128,R4,R4
+	ADD $128,R5,R5
+	ADD $64,R6,R6
+	ADD $64,R7,R7
+	SUB $16,R0,R0
+	CMP $16,R0
 	BGE block
 leave:
 singles:
-	CMP $1, R0
+	CMP $1,R0
 	BLT done
-	MOVZ $4, R1
-	CMP $4, R0
+	MOVZ $4,R1
+	CMP $4,R0
 	BGE single
 tail:
-	MOVD R4, 0(R3)
-	FMOVQ 16(R12), F0
-	FMOVQ F0, 48(R3)
-	FMOVQ 16(R12), F0
-	FMOVQ F0, 64(R3)
-	FMOVQ 32(R12), F0
-	FMOVQ F0, 80(R3)
-	FMOVQ 32(R12), F0
-	FMOVQ F0, 96(R3)
-	ADD $0, R0, R2
+	MOVD R4,0(R3)
+	FMOVQ 16(R12),F0
+	FMOVQ F0,48(R3)
+	FMOVQ 16(R12),F0
+	FMOVQ F0,64(R3)
+	FMOVQ 32(R12),F0
+	FMOVQ F0,80(R3)
+	FMOVQ 32(R12),F0
+	FMOVQ F0,96(R3)
+	ADD $0,R0,R2
 copy1:
-	SUB $1, R2, R2
-	ADD R2<<3, R5, R13
-	FMOVD 0(R13), F0
-	ADD R2<<3, R3, R13
-	FMOVD F0, 48(R13)
-	ADD R2<<2, R6, R13
-	FMOVS 0(R13), F0
-	ADD R2<<2, R3, R13
-	FMOVS F0, 80(R13)
-	ADD R2<<2, R7, R13
-	FMOVS 0(R13), F0
-	ADD R2<<2, R3, R13
-	FMOVS F0, 96(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<3,R5,R13
+	FMOVD 0(R13),F0
+	ADD R2<<3,R3,R13
+	FMOVD F0,48(R13)
+	ADD R2<<2,R6,R13
+	FMOVS 0(R13),F0
+	ADD R2<<2,R3,R13
+	FMOVS F0,80(R13)
+	ADD R2<<2,R7,R13
+	FMOVS 0(R13),F0
+	ADD R2<<2,R3,R13
+	FMOVS F0,96(R13)
+	CMP $1,R2
 	BGE copy1
-	ADD $16, R3, R4
-	ADD $48, R3, R5
-	ADD $80, R3, R6
-	ADD $96, R3, R7
+	ADD $16,R3,R4
+	ADD $48,R3,R5
+	ADD $80,R3,R6
+	ADD $96,R3,R7
 single:
-	FMOVQ 0(R5), F0
-	FMOVQ 16(R5), F1
-	FMOVQ 0(R6), F2
-	FMOVQ 0(R7), F3
-	WORD $0x6ea38c42 // cmeq v2.4s, v2.4s, v3.4s
-	WORD $0x0f20a443 // sxtl v3.2d, v2.2s
-	WORD $0x4f20a442 // sxtl2 v2.2d, v2.4s
-	FMOVQ 0(R12), F4
-	WORD $0x6ee31c80 // bif v0.16b, v4.16b, v3.16b
-	WORD $0x6ea21c24 // bit v4.16b, v1.16b, v2.16b
-	FMOVQ F0, 0(R4)
-	FMOVQ F4, 16(R4)
-	ADD $32, R4, R4
-	ADD $32, R5, R5
-	ADD $16, R6, R6
-	ADD $16, R7, R7
-	SUB $4, R0, R0
-	CMP $1, R0
+	FMOVQ 0(R5),F0
+	FMOVQ 16(R5),F1
+	FMOVQ 0(R6),F2
+	FMOVQ 0(R7),F3
+	cmeq_4s(2,2,3)
+	sxtl_2d(3,2)
+	sxtl2_2d(2,2)
+	FMOVQ 0(R12),F4
+	bif_16b(0,4,3)
+	bit_16b(4,1,2)
+	FMOVQ F0,0(R4)
+	FMOVQ F4,16(R4)
+	ADD $32,R4,R4
+	ADD $32,R5,R5
+	ADD $16,R6,R6
+	ADD $16,R7,R7
+	SUB $4,R0,R0
+	CMP $1,R0
 	BLT finish
-	CMP $4, R0
+	CMP $4,R0
 	BLT tail
-	SUB $1, R1, R1
-	CMP $0, R1
+	SUB $1,R1,R1
+	CMP $0,R1
 	BGE single
 	B blocks
 finish:
-	CMP $0, R0
+	CMP $0,R0
 	BGE done
-	MOVD 0(R3), R4
-	ADD $4, R0, R2
+	MOVD 0(R3),R4
+	ADD $4,R0,R2
 copy2:
-	SUB $1, R2, R2
-	ADD R2<<3, R3, R13
-	FMOVD 16(R13), F0
-	ADD R2<<3, R4, R13
-	FMOVD F0, 0(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<3,R3,R13
+	FMOVD 16(R13),F0
+	ADD R2<<3,R4,R13
+	FMOVD F0,0(R13)
+	CMP $1,R2
 	BGE copy2
 done:
 	RET
 
-#define AT(offset, word) DATA CandidateF32<>+offset(SB)/8, $word
-AT(0,0x7fffffffffffffff); AT(8,0x7fffffffffffffff); AT(16,0x1); AT(24,0x1)
-AT(32,0x3f4000003f400000); AT(40,0x3f4000003f400000)
-#undef AT
-GLOBL CandidateF32<>(SB), RODATA|NOPTR, $48
+#define SYMBOL CandidateF32<>
+PAIRS(0,0x7fffffffffffffff,0x1)
+ONE(32,0x3f4000003f400000)
+ONE(40,0x3f4000003f400000)
+GLOBL SYMBOL(SB),RODATA|NOPTR,$48
+#undef SYMBOL
 
-TEXT ·CandidateF64NEON(SB), $96-40
-	MOVD dst+0(FP), R4
-	MOVD index+8(FP), R5
-	MOVD x+16(FP), R6
-	MOVD extreme+24(FP), R7
-	MOVD count+32(FP), R0
-	ADD $16, RSP, R3
-	MOVD $CandidateF64<>(SB), R12
+TEXT ·CandidateF64NEON(SB),$96-40
+	MOVD dst+0(FP),R4
+	MOVD index+8(FP),R5
+	MOVD x+16(FP),R6
+	MOVD extreme+24(FP),R7
+	MOVD count+32(FP),R0
+	ADD $16,RSP,R3
+	MOVD $CandidateF64<>(SB),R12
 blocks:
-	CMP $8, R0
+	CMP $8,R0
 	BLT singles
-	FMOVQ 0(R12), F27
+	FMOVQ 0(R12),F27
 block:
-	FMOVQ 0(R5), F0
-	FMOVQ 16(R5), F1
-	FMOVQ 32(R5), F2
-	FMOVQ 48(R5), F3
-	FMOVQ 0(R6), F4
-	FMOVQ 16(R6), F5
-	FMOVQ 32(R6), F6
-	FMOVQ 48(R6), F7
-	FMOVQ 0(R7), F8
-	FMOVQ 16(R7), F9
-	FMOVQ 32(R7), F10
-	FMOVQ 48(R7), F11
-	WORD $0x6ee88c84 // cmeq v4.2d, v4.2d, v8.2d
-	WORD $0x6ee98ca5 // cmeq v5.2d, v5.2d, v9.2d
-	WORD $0x6eea8cc6 // cmeq v6.2d, v6.2d, v10.2d
-	WORD $0x6eeb8ce7 // cmeq v7.2d, v7.2d, v11.2d
-	WORD $0x6ee41f60 // bif v0.16b, v27.16b, v4.16b
-	WORD $0x6ee51f61 // bif v1.16b, v27.16b, v5.16b
-	WORD $0x6ee61f62 // bif v2.16b, v27.16b, v6.16b
-	WORD $0x6ee71f63 // bif v3.16b, v27.16b, v7.16b
-	FMOVQ F0, 0(R4)
-	FMOVQ F1, 16(R4)
-	FMOVQ F2, 32(R4)
-	FMOVQ F3, 48(R4)
+	FMOVQ 0(R5),F0
+	FMOVQ 16(R5),F1
+	FMOVQ 32(R5),F2
+	FMOVQ 48(R5),F3
+	FMOVQ 0(R6),F4
+	FMOVQ 16(R6),F5
+	FMOVQ 32(R6),F6
+	FMOVQ 48(R6),F7
+	FMOVQ 0(R7),F8
+	FMOVQ 16(R7),F9
+	FMOVQ 32(R7),F10
+	FMOVQ 48(R7),F11
+	cmeq_2d(4,4,8)
+	cmeq_2d(5,5,9)
+	cmeq_2d(6,6,10)
+	cmeq_2d(7,7,11)
+	bif_16b(0,27,4)
+	bif_16b(1,27,5)
+	bif_16b(2,27,6)
+	bif_16b(3,27,7)
+	FMOVQ F0,0(R4)
+	FMOVQ F1,16(R4)
+	FMOVQ F2,32(R4)
+	FMOVQ F3,48(R4)
 next:
-	ADD $64, R4, R4
-	ADD $64, R5, R5
-	ADD $64, R6, R6
-	ADD $64, R7, R7
-	SUB $8, R0, R0
-	CMP $8, R0
+	ADD $64,R4,R4
+	ADD $64,R5,R5
+	ADD $64,R6,R6
+	ADD $64,R7,R7
+	SUB $8,R0,R0
+	CMP $8,R0
 	BGE block
 leave:
 singles:
-	CMP $1, R0
+	CMP $1,R0
 	BLT done
-	MOVZ $4, R1
-	CMP $2, R0
+	MOVZ $4,R1
+	CMP $2,R0
 	BGE single
 tail:
-	MOVD R4, 0(R3)
-	FMOVQ 16(R12), F0
-	FMOVQ F0, 32(R3)
-	FMOVQ 32(R12), F0
-	FMOVQ F0, 48(R3)
-	FMOVQ 32(R12), F0
-	FMOVQ F0, 64(R3)
-	ADD $0, R0, R2
+	MOVD R4,0(R3)
+	FMOVQ 16(R12),F0
+	FMOVQ F0,32(R3)
+	FMOVQ 32(R12),F0
+	FMOVQ F0,48(R3)
+	FMOVQ 32(R12),F0
+	FMOVQ F0,64(R3)
+	ADD $0,R0,R2
 copy1:
-	SUB $1, R2, R2
-	ADD R2<<3, R5, R13
-	FMOVD 0(R13), F0
-	ADD R2<<3, R3, R13
-	FMOVD F0, 32(R13)
-	ADD R2<<3, R6, R13
-	FMOVD 0(R13), F0
-	ADD R2<<3, R3, R13
-	FMOVD F0, 48(R13)
-	ADD R2<<3, R7, R13
-	FMOVD 0(R13), F0
-	ADD R2<<3, R3, R13
-	FMOVD F0, 64(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<3,R5,R13
+	FMOVD 0(R13),F0
+	ADD R2<<3,R3,R13
+	FMOVD F0,32(R13)
+	ADD R2<<3,R6,R13
+	FMOVD 0(R13),F0
+	ADD R2<<3,R3,R13
+	FMOVD F0,48(R13)
+	ADD R2<<3,R7,R13
+	FMOVD 0(R13),F0
+	ADD R2<<3,R3,R13
+	FMOVD F0,64(R13)
+	CMP $1,R2
 	BGE copy1
-	ADD $16, R3, R4
-	ADD $32, R3, R5
-	ADD $48, R3, R6
-	ADD $64, R3, R7
+	ADD $16,R3,R4
+	ADD $32,R3,R5
+	ADD $48,R3,R6
+	ADD $64,R3,R7
 single:
-	FMOVQ 0(R5), F0
-	FMOVQ 0(R6), F1
-	FMOVQ 0(R7), F2
-	WORD $0x6ee28c21 // cmeq v1.2d, v1.2d, v2.2d
-	FMOVQ 0(R12), F2
-	WORD $0x6ee11c40 // bif v0.16b, v2.16b, v1.16b
-	FMOVQ F0, 0(R4)
-	ADD $16, R4, R4
-	ADD $16, R5, R5
-	ADD $16, R6, R6
-	ADD $16, R7, R7
-	SUB $2, R0, R0
-	CMP $1, R0
+	FMOVQ 0(R5),F0
+	FMOVQ 0(R6),F1
+	FMOVQ 0(R7),F2
+	cmeq_2d(1,1,2)
+	FMOVQ 0(R12),F2
+	bif_16b(0,2,1)
+	FMOVQ F0,0(R4)
+	ADD $16,R4,R4
+	ADD $16,R5,R5
+	ADD $16,R6,R6
+	ADD $16,R7,R7
+	SUB $2,R0,R0
+	CMP $1,R0
 	BLT finish
-	CMP $2, R0
+	CMP $2,R0
 	BLT tail
-	SUB $1, R1, R1
-	CMP $0, R1
+	SUB $1,R1,R1
+	CMP $0,R1
 	BGE single
 	B blocks
 finish:
-	CMP $0, R0
+	CMP $0,R0
 	BGE done
-	MOVD 0(R3), R4
-	ADD $2, R0, R2
+	MOVD 0(R3),R4
+	ADD $2,R0,R2
 copy2:
-	SUB $1, R2, R2
-	ADD R2<<3, R3, R13
-	FMOVD 16(R13), F0
-	ADD R2<<3, R4, R13
-	FMOVD F0, 0(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<3,R3,R13
+	FMOVD 16(R13),F0
+	ADD R2<<3,R4,R13
+	FMOVD F0,0(R13)
+	CMP $1,R2
 	BGE copy2
 done:
 	RET
 
-#define AT(offset, word) DATA CandidateF64<>+offset(SB)/8, $word
-AT(0,0x7fffffffffffffff); AT(8,0x7fffffffffffffff); AT(16,0x1); AT(24,0x1)
-AT(32,0x3fe8000000000000); AT(40,0x3fe8000000000000)
-#undef AT
-GLOBL CandidateF64<>(SB), RODATA|NOPTR, $48
+#define SYMBOL CandidateF64<>
+PAIRS(0,0x7fffffffffffffff,0x1)
+ONE(32,0x3fe8000000000000)
+ONE(40,0x3fe8000000000000)
+GLOBL SYMBOL(SB),RODATA|NOPTR,$48
+#undef SYMBOL

@@ -4,1164 +4,1171 @@
 
 #include "textflag.h"
 
-TEXT ·CAtanhC64NEON(SB), $96-24
-	MOVD dst+0(FP), R4
-	MOVD x+8(FP), R5
-	MOVD count+16(FP), R0
-	ADD $16, RSP, R3
-	MOVD $CAtanhC64<>(SB), R12
+#define ONE(at,a) DATA SYMBOL+at(SB)/8,$a
+#define FOUR(at,a,b,c,d) ONE(at,a); ONE(at+8,b); ONE(at+16,c); ONE(at+24,d)
+#define PAIRS(at,a,b) FOUR(at,a,a,b,b)
+#include "macros_arm64.h"
+
+TEXT ·CAtanhC64NEON(SB),$96-24
+	MOVD dst+0(FP),R4
+	MOVD x+8(FP),R5
+	MOVD count+16(FP),R0
+	ADD $16,RSP,R3
+	MOVD $CAtanhC64<>(SB),R12
 blocks:
-	CMP $4, R0
+	CMP $4,R0
 	BLT singles
-	FMOVQ 0(R12), F27
-	FMOVQ 16(R12), F26
-	FMOVQ 32(R12), F25
-	FMOVQ 48(R12), F24
-	FMOVQ 64(R12), F23
-	FMOVQ 80(R12), F22
-	FMOVQ 96(R12), F21
-	FMOVQ 112(R12), F20
-	FMOVQ 128(R12), F19
-	FMOVQ 144(R12), F18
-	FMOVQ 160(R12), F17
-	FMOVQ 176(R12), F16
+	FMOVQ 0(R12),F27
+	FMOVQ 16(R12),F26
+	FMOVQ 32(R12),F25
+	FMOVQ 48(R12),F24
+	FMOVQ 64(R12),F23
+	FMOVQ 80(R12),F22
+	FMOVQ 96(R12),F21
+	FMOVQ 112(R12),F20
+	FMOVQ 128(R12),F19
+	FMOVQ 144(R12),F18
+	FMOVQ 160(R12),F17
+	FMOVQ 176(R12),F16
 block:
-	FMOVQ 0(R5), F0
-	FMOVQ 16(R5), F1
-	WORD $0x4e811802 // uzp1 v2.4s, v0.4s, v1.4s
-	WORD $0x4e815800 // uzp2 v0.4s, v0.4s, v1.4s
-	WORD $0x4ea0f841 // fabs v1.4s, v2.4s
-	WORD $0x4ea0f803 // fabs v3.4s, v0.4s
-	WORD $0x6ea0f824 // fneg v4.4s, v1.4s
-	WORD $0x4e24d765 // fadd v5.4s, v27.4s, v4.4s
-	WORD $0x4ebbd4a6 // fsub v6.4s, v5.4s, v27.4s
-	WORD $0x4ea6d4a7 // fsub v7.4s, v5.4s, v6.4s
-	WORD $0x4ea7d767 // fsub v7.4s, v27.4s, v7.4s
-	WORD $0x4ea6d484 // fsub v4.4s, v4.4s, v6.4s
-	WORD $0x4e24d4e4 // fadd v4.4s, v7.4s, v4.4s
-	WORD $0x4e25d4a6 // fadd v6.4s, v5.4s, v5.4s
-	WORD $0x6e24dcc4 // fmul v4.4s, v6.4s, v4.4s
-	WORD $0x4e23cc64 // fmla v4.4s, v3.4s, v3.4s
-	WORD $0x4e25cca4 // fmla v4.4s, v5.4s, v5.4s
-	WORD $0x6eb68485 // sub v5.4s, v4.4s, v22.4s
-	WORD $0x6ea536a5 // cmhi v5.4s, v21.4s, v5.4s
-	WORD $0x6e2058a5 // mvn v5.16b, v5.16b
-	WORD $0x4ea13466 // cmgt v6.4s, v3.4s, v1.4s
-	VMOV V3.B16, V7.B16
-	WORD $0x6ea61c27 // bit v7.16b, v1.16b, v6.16b
-	WORD $0x6e611c66 // bsl v6.16b, v3.16b, v1.16b
-	WORD $0x6e26dcc8 // fmul v8.4s, v6.4s, v6.4s
-	WORD $0x6ea0f909 // fneg v9.4s, v8.4s
-	WORD $0x4e26ccc9 // fmla v9.4s, v6.4s, v6.4s
-	WORD $0x6e27dce6 // fmul v6.4s, v7.4s, v7.4s
-	WORD $0x6ea0f8ca // fneg v10.4s, v6.4s
-	WORD $0x4e27ccea // fmla v10.4s, v7.4s, v7.4s
-	WORD $0x4e26d507 // fadd v7.4s, v8.4s, v6.4s
-	WORD $0x4ea7d508 // fsub v8.4s, v8.4s, v7.4s
-	WORD $0x4e26d506 // fadd v6.4s, v8.4s, v6.4s
-	WORD $0x4e2ad528 // fadd v8.4s, v9.4s, v10.4s
-	WORD $0x4ea9d50b // fsub v11.4s, v8.4s, v9.4s
-	WORD $0x4eabd50c // fsub v12.4s, v8.4s, v11.4s
-	WORD $0x4eacd529 // fsub v9.4s, v9.4s, v12.4s
-	WORD $0x4eabd54a // fsub v10.4s, v10.4s, v11.4s
-	WORD $0x4e2ad529 // fadd v9.4s, v9.4s, v10.4s
-	WORD $0x4ebbd4e7 // fsub v7.4s, v7.4s, v27.4s
-	WORD $0x4e26d4e6 // fadd v6.4s, v7.4s, v6.4s
-	WORD $0x4e28d4c6 // fadd v6.4s, v6.4s, v8.4s
-	WORD $0x4e29d4c6 // fadd v6.4s, v6.4s, v9.4s
-	WORD $0x4ea6d686 // fsub v6.4s, v20.4s, v6.4s
-	WORD $0x4e23d463 // fadd v3.4s, v3.4s, v3.4s
-	WORD $0x4ea0f8c7 // fabs v7.4s, v6.4s
-	WORD $0x4ea0f868 // fabs v8.4s, v3.4s
-	WORD $0x4ea73509 // cmgt v9.4s, v8.4s, v7.4s
-	VMOV V7.B16, V10.B16
-	WORD $0x6ea91d0a // bit v10.16b, v8.16b, v9.16b
-	WORD $0x6eb3854b // sub v11.4s, v10.4s, v19.4s
-	WORD $0x6eab364b // cmhi v11.4s, v18.4s, v11.4s
-	WORD $0x6e20596b // mvn v11.16b, v11.16b
-	WORD $0x4eab1ca5 // orr v5.16b, v5.16b, v11.16b
-	WORD $0x6ea5a4bc // umaxp v28.4s, v5.4s, v5.4s
-	FMOVD F28, R15
-	CBNZ R15, leave
-	WORD $0x6e31dc21 // fmul v1.4s, v1.4s, v17.4s
-	WORD $0x6e24fc21 // fdiv v1.4s, v1.4s, v4.4s
-	WORD $0x4e21d764 // fadd v4.4s, v27.4s, v1.4s
-	WORD $0x4ea4d765 // fsub v5.4s, v27.4s, v4.4s
-	WORD $0x4e21d4a1 // fadd v1.4s, v5.4s, v1.4s
-	WORD $0x4eb08485 // add v5.4s, v4.4s, v16.4s
-	WORD $0x4ea0f8ab // fabs v11.4s, v5.4s
-	WORD $0x6f29056b // ushr v11.4s, v11.4s, #23
-	FMOVQ 192(R12), F12
-	WORD $0x6eac856b // sub v11.4s, v11.4s, v12.4s
-	WORD $0x4e21d96b // scvtf v11.4s, v11.4s
-	WORD $0x6f2d04ac // ushr v12.4s, v5.4s, #19
-	WORD $0x4e3a1d8c // and v12.16b, v12.16b, v26.16b
-	WORD $0x4eb89d8c // mul v12.4s, v12.4s, v24.4s
-	WORD $0x4eb71d8c // orr v12.16b, v12.16b, v23.16b
-	ADD $208, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V12.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V13.B16
-	FMOVQ 272(R12), F14
-	WORD $0x4e2e1ca5 // and v5.16b, v5.16b, v14.16b
-	WORD $0x6ea585a5 // sub v5.4s, v13.4s, v5.4s
-	FMOVQ 288(R12), F13
-	WORD $0x4e25cc8d // fmla v13.4s, v4.4s, v5.4s
-	ADD $304, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V12.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V4.B16
-	ADD $368, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V12.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V12.B16
-	FMOVQ 432(R12), F14
-	WORD $0x4e2ecd64 // fmla v4.4s, v11.4s, v14.4s
-	FMOVQ 448(R12), F14
-	WORD $0x4e2ecd6c // fmla v12.4s, v11.4s, v14.4s
-	VMOV V13.B16, V11.B16
-	WORD $0x4e25cc2b // fmla v11.4s, v1.4s, v5.4s
-	WORD $0x4e25cc2c // fmla v12.4s, v1.4s, v5.4s
-	FMOVQ 464(R12), F1
-	FMOVQ 480(R12), F5
-	WORD $0x4e2bcc25 // fmla v5.4s, v1.4s, v11.4s
-	FMOVQ 496(R12), F1
-	WORD $0x4e2bcca1 // fmla v1.4s, v5.4s, v11.4s
-	FMOVQ 512(R12), F5
-	WORD $0x4e2bcc25 // fmla v5.4s, v1.4s, v11.4s
-	WORD $0x6e2bdd61 // fmul v1.4s, v11.4s, v11.4s
-	WORD $0x4e25cc2c // fmla v12.4s, v1.4s, v5.4s
-	WORD $0x4e2cd5a1 // fadd v1.4s, v13.4s, v12.4s
-	WORD $0x4e21d481 // fadd v1.4s, v4.4s, v1.4s
-	FMOVQ 528(R12), F4
-	WORD $0x6e24dc21 // fmul v1.4s, v1.4s, v4.4s
-	WORD $0x6eb91c41 // bit v1.16b, v2.16b, v25.16b
-	WORD $0x6ea91ce8 // bit v8.16b, v7.16b, v9.16b
-	WORD $0x4f2104c2 // sshr v2.4s, v6.4s, #31
-	FMOVQ 544(R12), F4
-	WORD $0x4e241c42 // and v2.16b, v2.16b, v4.16b
-	FMOVQ 32(R12), F4
-	WORD $0x4e241cc4 // and v4.16b, v6.16b, v4.16b
-	FMOVQ 560(R12), F5
-	WORD $0x6e241ca4 // eor v4.16b, v5.16b, v4.16b
-	WORD $0x6ea91c82 // bit v2.16b, v4.16b, v9.16b
-	WORD $0x6ea88544 // sub v4.4s, v10.4s, v8.4s
-	WORD $0x6f2b0484 // ushr v4.4s, v4.4s, #21
-	WORD $0x4eba6c84 // smin v4.4s, v4.4s, v26.4s
-	WORD $0x4e3a1c84 // and v4.16b, v4.16b, v26.16b
-	WORD $0x4eb89c84 // mul v4.4s, v4.4s, v24.4s
-	WORD $0x4eb71c84 // orr v4.16b, v4.16b, v23.16b
-	ADD $576, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V4.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V5.B16
-	VMOV V8.B16, V6.B16
-	WORD $0x4eaacca6 // fmls v6.4s, v5.4s, v10.4s
-	WORD $0x4e28ccaa // fmla v10.4s, v5.4s, v8.4s
-	WORD $0x6e2afcc5 // fdiv v5.4s, v6.4s, v10.4s
-	WORD $0x4eaacca6 // fmls v6.4s, v5.4s, v10.4s
-	ADD $640, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V4.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V4.B16
-	WORD $0x4e24d444 // fadd v4.4s, v2.4s, v4.4s
-	WORD $0x6e25dca7 // fmul v7.4s, v5.4s, v5.4s
-	FMOVQ 704(R12), F8
-	FMOVQ 720(R12), F9
-	WORD $0x4e27cd09 // fmla v9.4s, v8.4s, v7.4s
-	FMOVQ 736(R12), F8
-	WORD $0x6eaa8508 // sub v8.4s, v8.4s, v10.4s
-	FMOVQ 752(R12), F10
-	WORD $0x6e2adc42 // fmul v2.4s, v2.4s, v10.4s
-	WORD $0x4e28ccc2 // fmla v2.4s, v6.4s, v8.4s
-	WORD $0x6e27dca6 // fmul v6.4s, v5.4s, v7.4s
-	WORD $0x4e29ccc2 // fmla v2.4s, v6.4s, v9.4s
-	WORD $0x4e22d4a2 // fadd v2.4s, v5.4s, v2.4s
-	WORD $0x4e22d482 // fadd v2.4s, v4.4s, v2.4s
-	WORD $0x6eb91c62 // bit v2.16b, v3.16b, v25.16b
-	FMOVQ 768(R12), F3
-	WORD $0x6e23dc42 // fmul v2.4s, v2.4s, v3.4s
-	WORD $0x6eb91c02 // bit v2.16b, v0.16b, v25.16b
-	WORD $0x4e823820 // zip1 v0.4s, v1.4s, v2.4s
-	FMOVQ F0, 0(R4)
-	WORD $0x4e827820 // zip2 v0.4s, v1.4s, v2.4s
-	FMOVQ F0, 16(R4)
+	FMOVQ 0(R5),F0
+	FMOVQ 16(R5),F1
+	uzp1_4s(2,0,1)
+	uzp2_4s(0,0,1)
+	fabs_4s(1,2)
+	fabs_4s(3,0)
+	fneg_4s(4,1)
+	fadd_4s(5,27,4)
+	fsub_4s(6,5,27)
+	fsub_4s(7,5,6)
+	fsub_4s(7,27,7)
+	fsub_4s(4,4,6)
+	fadd_4s(4,7,4)
+	fadd_4s(6,5,5)
+	fmul_4s(4,6,4)
+	fmla_4s(4,3,3)
+	fmla_4s(4,5,5)
+	sub_4s(5,4,22)
+	cmhi_4s(5,21,5)
+	mvn_16b(5,5)
+	cmgt_4s(6,3,1)
+	VMOV V3.B16,V7.B16
+	bit_16b(7,1,6)
+	bsl_16b(6,3,1)
+	fmul_4s(8,6,6)
+	fneg_4s(9,8)
+	fmla_4s(9,6,6)
+	fmul_4s(6,7,7)
+	fneg_4s(10,6)
+	fmla_4s(10,7,7)
+	fadd_4s(7,8,6)
+	fsub_4s(8,8,7)
+	fadd_4s(6,8,6)
+	fadd_4s(8,9,10)
+	fsub_4s(11,8,9)
+	fsub_4s(12,8,11)
+	fsub_4s(9,9,12)
+	fsub_4s(10,10,11)
+	fadd_4s(9,9,10)
+	fsub_4s(7,7,27)
+	fadd_4s(6,7,6)
+	fadd_4s(6,6,8)
+	fadd_4s(6,6,9)
+	fsub_4s(6,20,6)
+	fadd_4s(3,3,3)
+	fabs_4s(7,6)
+	fabs_4s(8,3)
+	cmgt_4s(9,8,7)
+	VMOV V7.B16,V10.B16
+	bit_16b(10,8,9)
+	sub_4s(11,10,19)
+	cmhi_4s(11,18,11)
+	mvn_16b(11,11)
+	orr_16b(5,5,11)
+	umaxp_4s(28,5,5)
+	FMOVD F28,R15
+	CBNZ R15,leave
+	fmul_4s(1,1,17)
+	fdiv_4s(1,1,4)
+	fadd_4s(4,27,1)
+	fsub_4s(5,27,4)
+	fadd_4s(1,5,1)
+	add_4s(5,4,16)
+	fabs_4s(11,5)
+	ushr_4s(11,11,23)
+	FMOVQ 192(R12),F12
+	sub_4s(11,11,12)
+	scvtf_4s(11,11)
+	ushr_4s(12,5,19)
+	and_16b(12,12,26)
+	mul_4s(12,12,24)
+	orr_16b(12,12,23)
+	ADD $208,R12,R13
+	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+	VTBL V12.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V13.B16
+	FMOVQ 272(R12),F14
+	and_16b(5,5,14)
+	sub_4s(5,13,5)
+	FMOVQ 288(R12),F13
+	fmla_4s(13,4,5)
+	ADD $304,R12,R13
+	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+	VTBL V12.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V4.B16
+	ADD $368,R12,R13
+	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+	VTBL V12.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V12.B16
+	FMOVQ 432(R12),F14
+	fmla_4s(4,11,14)
+	FMOVQ 448(R12),F14
+	fmla_4s(12,11,14)
+	VMOV V13.B16,V11.B16
+	fmla_4s(11,1,5)
+	fmla_4s(12,1,5)
+	FMOVQ 464(R12),F1
+	FMOVQ 480(R12),F5
+	fmla_4s(5,1,11)
+	FMOVQ 496(R12),F1
+	fmla_4s(1,5,11)
+	FMOVQ 512(R12),F5
+	fmla_4s(5,1,11)
+	fmul_4s(1,11,11)
+	fmla_4s(12,1,5)
+	fadd_4s(1,13,12)
+	fadd_4s(1,4,1)
+	FMOVQ 528(R12),F4
+	fmul_4s(1,1,4)
+	bit_16b(1,2,25)
+	bit_16b(8,7,9)
+	sshr_4s(2,6,31)
+	FMOVQ 544(R12),F4
+	and_16b(2,2,4)
+	FMOVQ 32(R12),F4
+	and_16b(4,6,4)
+	FMOVQ 560(R12),F5
+	eor_16b(4,5,4)
+	bit_16b(2,4,9)
+	sub_4s(4,10,8)
+	ushr_4s(4,4,21)
+	smin_4s(4,4,26)
+	and_16b(4,4,26)
+	mul_4s(4,4,24)
+	orr_16b(4,4,23)
+	ADD $576,R12,R13
+	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+	VTBL V4.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V5.B16
+	VMOV V8.B16,V6.B16
+	fmls_4s(6,5,10)
+	fmla_4s(10,5,8)
+	fdiv_4s(5,6,10)
+	fmls_4s(6,5,10)
+	ADD $640,R12,R13
+	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+	VTBL V4.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V4.B16
+	fadd_4s(4,2,4)
+	fmul_4s(7,5,5)
+	FMOVQ 704(R12),F8
+	FMOVQ 720(R12),F9
+	fmla_4s(9,8,7)
+	FMOVQ 736(R12),F8
+	sub_4s(8,8,10)
+	FMOVQ 752(R12),F10
+	fmul_4s(2,2,10)
+	fmla_4s(2,6,8)
+	fmul_4s(6,5,7)
+	fmla_4s(2,6,9)
+	fadd_4s(2,5,2)
+	fadd_4s(2,4,2)
+	bit_16b(2,3,25)
+	FMOVQ 768(R12),F3
+	fmul_4s(2,2,3)
+	bit_16b(2,0,25)
+	zip1_4s(0,1,2)
+	FMOVQ F0,0(R4)
+	zip2_4s(0,1,2)
+	FMOVQ F0,16(R4)
 next:
-	ADD $32, R4, R4
-	ADD $32, R5, R5
-	SUB $4, R0, R0
-	CMP $4, R0
+	ADD $32,R4,R4
+	ADD $32,R5,R5
+	SUB $4,R0,R0
+	CMP $4,R0
 	BGE block
 leave:
 singles:
-	CMP $1, R0
+	CMP $1,R0
 	BLT done
-	MOVZ $1, R1
-	CMP $4, R0
+	MOVZ $1,R1
+	CMP $4,R0
 	BGE single
 tail:
-	MOVD R4, 0(R3)
-	FMOVQ 784(R12), F0
-	FMOVQ F0, 48(R3)
-	FMOVQ 784(R12), F0
-	FMOVQ F0, 64(R3)
-	ADD $0, R0, R2
+	MOVD R4,0(R3)
+	FMOVQ 784(R12),F0
+	FMOVQ F0,48(R3)
+	FMOVQ 784(R12),F0
+	FMOVQ F0,64(R3)
+	ADD $0,R0,R2
 copy1:
-	SUB $1, R2, R2
-	ADD R2<<3, R5, R13
-	FMOVD 0(R13), F0
-	ADD R2<<3, R3, R13
-	FMOVD F0, 48(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<3,R5,R13
+	FMOVD 0(R13),F0
+	ADD R2<<3,R3,R13
+	FMOVD F0,48(R13)
+	CMP $1,R2
 	BGE copy1
-	ADD $16, R3, R4
-	ADD $48, R3, R5
+	ADD $16,R3,R4
+	ADD $48,R3,R5
 single:
-	FMOVQ 0(R5), F0
-	FMOVQ 16(R5), F1
-	WORD $0x4e811802 // uzp1 v2.4s, v0.4s, v1.4s
-	WORD $0x4e815800 // uzp2 v0.4s, v0.4s, v1.4s
-	WORD $0x4ea0f841 // fabs v1.4s, v2.4s
-	WORD $0x4ea0f803 // fabs v3.4s, v0.4s
-	WORD $0x6ea0f824 // fneg v4.4s, v1.4s
-	FMOVQ 0(R12), F5
-	WORD $0x4e24d4a6 // fadd v6.4s, v5.4s, v4.4s
-	WORD $0x4ea5d4c7 // fsub v7.4s, v6.4s, v5.4s
-	WORD $0x4ea7d4c8 // fsub v8.4s, v6.4s, v7.4s
-	WORD $0x4ea8d4a8 // fsub v8.4s, v5.4s, v8.4s
-	WORD $0x4ea7d484 // fsub v4.4s, v4.4s, v7.4s
-	WORD $0x4e24d504 // fadd v4.4s, v8.4s, v4.4s
-	WORD $0x4e26d4c7 // fadd v7.4s, v6.4s, v6.4s
-	WORD $0x6e24dce4 // fmul v4.4s, v7.4s, v4.4s
-	WORD $0x4e23cc64 // fmla v4.4s, v3.4s, v3.4s
-	WORD $0x4e26ccc4 // fmla v4.4s, v6.4s, v6.4s
-	FMOVQ 80(R12), F6
-	WORD $0x6ea68486 // sub v6.4s, v4.4s, v6.4s
-	FMOVQ 96(R12), F7
-	WORD $0x6ea634e6 // cmhi v6.4s, v7.4s, v6.4s
-	WORD $0x6e2058c7 // mvn v7.16b, v6.16b
-	WORD $0x4e25e428 // fcmeq v8.4s, v1.4s, v5.4s
-	WORD $0x6ea3e4a9 // fcmgt v9.4s, v5.4s, v3.4s
-	WORD $0x4e291d08 // and v8.16b, v8.16b, v9.16b
-	FMOVQ 160(R12), F9
-	WORD $0x6e29dc29 // fmul v9.4s, v1.4s, v9.4s
-	WORD $0x6ea7a4fc // umaxp v28.4s, v7.4s, v7.4s
-	FMOVD F28, R15
-	CBNZ R15, rare2
+	FMOVQ 0(R5),F0
+	FMOVQ 16(R5),F1
+	uzp1_4s(2,0,1)
+	uzp2_4s(0,0,1)
+	fabs_4s(1,2)
+	fabs_4s(3,0)
+	fneg_4s(4,1)
+	FMOVQ 0(R12),F5
+	fadd_4s(6,5,4)
+	fsub_4s(7,6,5)
+	fsub_4s(8,6,7)
+	fsub_4s(8,5,8)
+	fsub_4s(4,4,7)
+	fadd_4s(4,8,4)
+	fadd_4s(7,6,6)
+	fmul_4s(4,7,4)
+	fmla_4s(4,3,3)
+	fmla_4s(4,6,6)
+	FMOVQ 80(R12),F6
+	sub_4s(6,4,6)
+	FMOVQ 96(R12),F7
+	cmhi_4s(6,7,6)
+	mvn_16b(7,6)
+	fcmeq_4s(8,1,5)
+	fcmgt_4s(9,5,3)
+	and_16b(8,8,9)
+	FMOVQ 160(R12),F9
+	fmul_4s(9,1,9)
+	umaxp_4s(28,7,7)
+	FMOVD F28,R15
+	CBNZ R15,rare2
 usual3:
-	WORD $0x6e24fd24 // fdiv v4.4s, v9.4s, v4.4s
-	WORD $0x4e24d4a9 // fadd v9.4s, v5.4s, v4.4s
-	WORD $0x4ea9d4aa // fsub v10.4s, v5.4s, v9.4s
-	WORD $0x4e24d54a // fadd v10.4s, v10.4s, v4.4s
-	FMOVQ 176(R12), F11
-	WORD $0x4eab852b // add v11.4s, v9.4s, v11.4s
-	WORD $0x4ea0f96c // fabs v12.4s, v11.4s
-	WORD $0x6f29058c // ushr v12.4s, v12.4s, #23
-	FMOVQ 192(R12), F13
-	WORD $0x6ead858c // sub v12.4s, v12.4s, v13.4s
-	WORD $0x4e21d98c // scvtf v12.4s, v12.4s
-	WORD $0x6f2d056d // ushr v13.4s, v11.4s, #19
-	FMOVQ 16(R12), F14
-	WORD $0x4e2e1dad // and v13.16b, v13.16b, v14.16b
-	FMOVQ 48(R12), F15
-	WORD $0x4eaf9dad // mul v13.4s, v13.4s, v15.4s
-	FMOVQ 64(R12), F16
-	WORD $0x4eb01dad // orr v13.16b, v13.16b, v16.16b
-	ADD $208, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V13.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V17.B16
-	FMOVQ 272(R12), F18
-	WORD $0x4e321d6b // and v11.16b, v11.16b, v18.16b
-	WORD $0x6eab862b // sub v11.4s, v17.4s, v11.4s
-	FMOVQ 288(R12), F17
-	WORD $0x4e2bcd31 // fmla v17.4s, v9.4s, v11.4s
-	ADD $304, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V13.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V9.B16
-	ADD $368, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V13.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V13.B16
-	FMOVQ 432(R12), F18
-	WORD $0x4e32cd89 // fmla v9.4s, v12.4s, v18.4s
-	FMOVQ 448(R12), F18
-	WORD $0x4e32cd8d // fmla v13.4s, v12.4s, v18.4s
-	VMOV V17.B16, V12.B16
-	WORD $0x4e2bcd4c // fmla v12.4s, v10.4s, v11.4s
-	WORD $0x4e2bcd4d // fmla v13.4s, v10.4s, v11.4s
-	FMOVQ 464(R12), F10
-	FMOVQ 480(R12), F11
-	WORD $0x4e2ccd4b // fmla v11.4s, v10.4s, v12.4s
-	FMOVQ 496(R12), F10
-	WORD $0x4e2ccd6a // fmla v10.4s, v11.4s, v12.4s
-	FMOVQ 512(R12), F11
-	WORD $0x4e2ccd4b // fmla v11.4s, v10.4s, v12.4s
-	WORD $0x6e2cdd8a // fmul v10.4s, v12.4s, v12.4s
-	WORD $0x4e2bcd4d // fmla v13.4s, v10.4s, v11.4s
-	WORD $0x4e2dd62a // fadd v10.4s, v17.4s, v13.4s
-	WORD $0x4e2ad529 // fadd v9.4s, v9.4s, v10.4s
-	WORD $0x4ea1346a // cmgt v10.4s, v3.4s, v1.4s
-	VMOV V3.B16, V11.B16
-	WORD $0x6eaa1c2b // bit v11.16b, v1.16b, v10.16b
-	WORD $0x6e611c6a // bsl v10.16b, v3.16b, v1.16b
-	WORD $0x6e2add4c // fmul v12.4s, v10.4s, v10.4s
-	WORD $0x6ea0f98d // fneg v13.4s, v12.4s
-	WORD $0x4e2acd4d // fmla v13.4s, v10.4s, v10.4s
-	WORD $0x6e2bdd6a // fmul v10.4s, v11.4s, v11.4s
-	WORD $0x6ea0f951 // fneg v17.4s, v10.4s
-	WORD $0x4e2bcd71 // fmla v17.4s, v11.4s, v11.4s
-	WORD $0x4e2ad58b // fadd v11.4s, v12.4s, v10.4s
-	WORD $0x4eabd58c // fsub v12.4s, v12.4s, v11.4s
-	WORD $0x4e2ad58a // fadd v10.4s, v12.4s, v10.4s
-	WORD $0x4e31d5ac // fadd v12.4s, v13.4s, v17.4s
-	WORD $0x4eadd592 // fsub v18.4s, v12.4s, v13.4s
-	WORD $0x4eb2d593 // fsub v19.4s, v12.4s, v18.4s
-	WORD $0x4eb3d5ad // fsub v13.4s, v13.4s, v19.4s
-	WORD $0x4eb2d631 // fsub v17.4s, v17.4s, v18.4s
-	WORD $0x4e31d5ad // fadd v13.4s, v13.4s, v17.4s
-	WORD $0x4ea5d56b // fsub v11.4s, v11.4s, v5.4s
-	WORD $0x4e2ad56a // fadd v10.4s, v11.4s, v10.4s
-	WORD $0x4e2cd54a // fadd v10.4s, v10.4s, v12.4s
-	WORD $0x4e2dd54a // fadd v10.4s, v10.4s, v13.4s
-	FMOVQ 112(R12), F11
-	WORD $0x4eaad56a // fsub v10.4s, v11.4s, v10.4s
-	WORD $0x4e23d46c // fadd v12.4s, v3.4s, v3.4s
-	WORD $0x6ea7a4fc // umaxp v28.4s, v7.4s, v7.4s
-	FMOVD F28, R15
-	CBNZ R15, rare6
+	fdiv_4s(4,9,4)
+	fadd_4s(9,5,4)
+	fsub_4s(10,5,9)
+	fadd_4s(10,10,4)
+	FMOVQ 176(R12),F11
+	add_4s(11,9,11)
+	fabs_4s(12,11)
+	ushr_4s(12,12,23)
+	FMOVQ 192(R12),F13
+	sub_4s(12,12,13)
+	scvtf_4s(12,12)
+	ushr_4s(13,11,19)
+	FMOVQ 16(R12),F14
+	and_16b(13,13,14)
+	FMOVQ 48(R12),F15
+	mul_4s(13,13,15)
+	FMOVQ 64(R12),F16
+	orr_16b(13,13,16)
+	ADD $208,R12,R13
+	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+	VTBL V13.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V17.B16
+	FMOVQ 272(R12),F18
+	and_16b(11,11,18)
+	sub_4s(11,17,11)
+	FMOVQ 288(R12),F17
+	fmla_4s(17,9,11)
+	ADD $304,R12,R13
+	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+	VTBL V13.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V9.B16
+	ADD $368,R12,R13
+	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+	VTBL V13.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V13.B16
+	FMOVQ 432(R12),F18
+	fmla_4s(9,12,18)
+	FMOVQ 448(R12),F18
+	fmla_4s(13,12,18)
+	VMOV V17.B16,V12.B16
+	fmla_4s(12,10,11)
+	fmla_4s(13,10,11)
+	FMOVQ 464(R12),F10
+	FMOVQ 480(R12),F11
+	fmla_4s(11,10,12)
+	FMOVQ 496(R12),F10
+	fmla_4s(10,11,12)
+	FMOVQ 512(R12),F11
+	fmla_4s(11,10,12)
+	fmul_4s(10,12,12)
+	fmla_4s(13,10,11)
+	fadd_4s(10,17,13)
+	fadd_4s(9,9,10)
+	cmgt_4s(10,3,1)
+	VMOV V3.B16,V11.B16
+	bit_16b(11,1,10)
+	bsl_16b(10,3,1)
+	fmul_4s(12,10,10)
+	fneg_4s(13,12)
+	fmla_4s(13,10,10)
+	fmul_4s(10,11,11)
+	fneg_4s(17,10)
+	fmla_4s(17,11,11)
+	fadd_4s(11,12,10)
+	fsub_4s(12,12,11)
+	fadd_4s(10,12,10)
+	fadd_4s(12,13,17)
+	fsub_4s(18,12,13)
+	fsub_4s(19,12,18)
+	fsub_4s(13,13,19)
+	fsub_4s(17,17,18)
+	fadd_4s(13,13,17)
+	fsub_4s(11,11,5)
+	fadd_4s(10,11,10)
+	fadd_4s(10,10,12)
+	fadd_4s(10,10,13)
+	FMOVQ 112(R12),F11
+	fsub_4s(10,11,10)
+	fadd_4s(12,3,3)
+	umaxp_4s(28,7,7)
+	FMOVD F28,R15
+	CBNZ R15,rare6
 usual7:
-	FMOVQ 528(R12), F13
-	WORD $0x6e2ddd2d // fmul v13.4s, v9.4s, v13.4s
-	FMOVQ 32(R12), F17
-	WORD $0x6eb11c4d // bit v13.16b, v2.16b, v17.16b
-	WORD $0x4ea0f952 // fabs v18.4s, v10.4s
-	WORD $0x4ea0f993 // fabs v19.4s, v12.4s
-	WORD $0x4eb23674 // cmgt v20.4s, v19.4s, v18.4s
-	VMOV V19.B16, V21.B16
-	WORD $0x6eb41e55 // bit v21.16b, v18.16b, v20.16b
-	WORD $0x6eb41e72 // bit v18.16b, v19.16b, v20.16b
-	FMOVQ 128(R12), F19
-	WORD $0x6eb38653 // sub v19.4s, v18.4s, v19.4s
-	FMOVQ 144(R12), F22
-	WORD $0x6eb336d3 // cmhi v19.4s, v22.4s, v19.4s
-	WORD $0x6e205a76 // mvn v22.16b, v19.16b
-	WORD $0x6eb6a6dc // umaxp v28.4s, v22.4s, v22.4s
-	FMOVD F28, R15
-	CBNZ R15, rare8
+	FMOVQ 528(R12),F13
+	fmul_4s(13,9,13)
+	FMOVQ 32(R12),F17
+	bit_16b(13,2,17)
+	fabs_4s(18,10)
+	fabs_4s(19,12)
+	cmgt_4s(20,19,18)
+	VMOV V19.B16,V21.B16
+	bit_16b(21,18,20)
+	bit_16b(18,19,20)
+	FMOVQ 128(R12),F19
+	sub_4s(19,18,19)
+	FMOVQ 144(R12),F22
+	cmhi_4s(19,22,19)
+	mvn_16b(22,19)
+	umaxp_4s(28,22,22)
+	FMOVD F28,R15
+	CBNZ R15,rare8
 usual9:
-	WORD $0x4f210545 // sshr v5.4s, v10.4s, #31
-	FMOVQ 544(R12), F23
-	WORD $0x4e371ca5 // and v5.16b, v5.16b, v23.16b
-	FMOVQ 32(R12), F23
-	WORD $0x4e371d57 // and v23.16b, v10.16b, v23.16b
-	FMOVQ 560(R12), F24
-	WORD $0x6e371f17 // eor v23.16b, v24.16b, v23.16b
-	WORD $0x6eb41ee5 // bit v5.16b, v23.16b, v20.16b
-	WORD $0x6eb58654 // sub v20.4s, v18.4s, v21.4s
-	WORD $0x6f2b0694 // ushr v20.4s, v20.4s, #21
-	WORD $0x4eae6e94 // smin v20.4s, v20.4s, v14.4s
-	WORD $0x4e2e1e8e // and v14.16b, v20.16b, v14.16b
-	WORD $0x4eaf9dce // mul v14.4s, v14.4s, v15.4s
-	WORD $0x4eb01dce // orr v14.16b, v14.16b, v16.16b
-	ADD $576, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V14.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V15.B16
-	VMOV V21.B16, V16.B16
-	WORD $0x4eb2cdf0 // fmls v16.4s, v15.4s, v18.4s
-	WORD $0x4e35cdf2 // fmla v18.4s, v15.4s, v21.4s
-	WORD $0x6e32fe0f // fdiv v15.4s, v16.4s, v18.4s
-	WORD $0x4eb2cdf0 // fmls v16.4s, v15.4s, v18.4s
-	ADD $640, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V14.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V14.B16
-	WORD $0x4e2ed4ae // fadd v14.4s, v5.4s, v14.4s
-	WORD $0x6e2fddf4 // fmul v20.4s, v15.4s, v15.4s
-	FMOVQ 704(R12), F21
-	FMOVQ 720(R12), F23
-	WORD $0x4e34ceb7 // fmla v23.4s, v21.4s, v20.4s
-	FMOVQ 736(R12), F21
-	WORD $0x6eb286b2 // sub v18.4s, v21.4s, v18.4s
-	FMOVQ 752(R12), F21
-	WORD $0x6e35dca5 // fmul v5.4s, v5.4s, v21.4s
-	WORD $0x4e32ce05 // fmla v5.4s, v16.4s, v18.4s
-	WORD $0x6e34ddf0 // fmul v16.4s, v15.4s, v20.4s
-	WORD $0x4e37ce05 // fmla v5.4s, v16.4s, v23.4s
-	WORD $0x4e25d5e5 // fadd v5.4s, v15.4s, v5.4s
-	WORD $0x4e25d5c5 // fadd v5.4s, v14.4s, v5.4s
-	WORD $0x6eb11d85 // bit v5.16b, v12.16b, v17.16b
-	WORD $0x6eb6a6dc // umaxp v28.4s, v22.4s, v22.4s
-	FMOVD F28, R15
-	CBNZ R15, rare10
+	sshr_4s(5,10,31)
+	FMOVQ 544(R12),F23
+	and_16b(5,5,23)
+	FMOVQ 32(R12),F23
+	and_16b(23,10,23)
+	FMOVQ 560(R12),F24
+	eor_16b(23,24,23)
+	bit_16b(5,23,20)
+	sub_4s(20,18,21)
+	ushr_4s(20,20,21)
+	smin_4s(20,20,14)
+	and_16b(14,20,14)
+	mul_4s(14,14,15)
+	orr_16b(14,14,16)
+	ADD $576,R12,R13
+	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+	VTBL V14.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V15.B16
+	VMOV V21.B16,V16.B16
+	fmls_4s(16,15,18)
+	fmla_4s(18,15,21)
+	fdiv_4s(15,16,18)
+	fmls_4s(16,15,18)
+	ADD $640,R12,R13
+	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+	VTBL V14.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V14.B16
+	fadd_4s(14,5,14)
+	fmul_4s(20,15,15)
+	FMOVQ 704(R12),F21
+	FMOVQ 720(R12),F23
+	fmla_4s(23,21,20)
+	FMOVQ 736(R12),F21
+	sub_4s(18,21,18)
+	FMOVQ 752(R12),F21
+	fmul_4s(5,5,21)
+	fmla_4s(5,16,18)
+	fmul_4s(16,15,20)
+	fmla_4s(5,16,23)
+	fadd_4s(5,15,5)
+	fadd_4s(5,14,5)
+	bit_16b(5,12,17)
+	umaxp_4s(28,22,22)
+	FMOVD F28,R15
+	CBNZ R15,rare10
 usual11:
-	FMOVQ 768(R12), F10
-	WORD $0x6e2adca5 // fmul v5.4s, v5.4s, v10.4s
-	WORD $0x6eb11c05 // bit v5.16b, v0.16b, v17.16b
-	WORD $0x6ea7a4fc // umaxp v28.4s, v7.4s, v7.4s
-	FMOVD F28, R15
-	CBNZ R15, rare12
+	FMOVQ 768(R12),F10
+	fmul_4s(5,5,10)
+	bit_16b(5,0,17)
+	umaxp_4s(28,7,7)
+	FMOVD F28,R15
+	CBNZ R15,rare12
 usual13:
-	WORD $0x4e8539a0 // zip1 v0.4s, v13.4s, v5.4s
-	FMOVQ F0, 0(R4)
-	WORD $0x4e8579a0 // zip2 v0.4s, v13.4s, v5.4s
-	FMOVQ F0, 16(R4)
-	ADD $32, R4, R4
-	ADD $32, R5, R5
-	SUB $4, R0, R0
-	CMP $1, R0
+	zip1_4s(0,13,5)
+	FMOVQ F0,0(R4)
+	zip2_4s(0,13,5)
+	FMOVQ F0,16(R4)
+	ADD $32,R4,R4
+	ADD $32,R5,R5
+	SUB $4,R0,R0
+	CMP $1,R0
 	BLT finish
-	CMP $4, R0
+	CMP $4,R0
 	BLT tail
-	SUB $1, R1, R1
-	CMP $0, R1
+	SUB $1,R1,R1
+	CMP $0,R1
 	BGE single
 	B blocks
 finish:
-	CMP $0, R0
+	CMP $0,R0
 	BGE done
-	MOVD 0(R3), R4
-	ADD $4, R0, R2
+	MOVD 0(R3),R4
+	ADD $4,R0,R2
 copy14:
-	SUB $1, R2, R2
-	ADD R2<<3, R3, R13
-	FMOVD 16(R13), F0
-	ADD R2<<3, R4, R13
-	FMOVD F0, 0(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<3,R3,R13
+	FMOVD 16(R13),F0
+	ADD R2<<3,R4,R13
+	FMOVD F0,0(R13)
+	CMP $1,R2
 	BGE copy14
 done:
 	RET
 rare4:
-	MOVZ $1, R1
-	FMOVQ 800(R12), F12
-	WORD $0x6e2cdc4d // fmul v13.4s, v2.4s, v12.4s
-	WORD $0x6e2cdc0e // fmul v14.4s, v0.4s, v12.4s
-	WORD $0x4ea0f9af // fabs v15.4s, v13.4s
-	FMOVQ 816(R12), F16
-	WORD $0x6ea81e0f // bit v15.16b, v16.16b, v8.16b
-	WORD $0x6e2eddce // fmul v14.4s, v14.4s, v14.4s
-	WORD $0x4e2dcdae // fmla v14.4s, v13.4s, v13.4s
-	WORD $0x6ea81c6e // bit v14.16b, v3.16b, v8.16b
-	WORD $0x6eaa1de9 // bit v9.16b, v15.16b, v10.16b
-	WORD $0x6eaa1dc4 // bit v4.16b, v14.16b, v10.16b
+	MOVZ $1,R1
+	FMOVQ 800(R12),F12
+	fmul_4s(13,2,12)
+	fmul_4s(14,0,12)
+	fabs_4s(15,13)
+	FMOVQ 816(R12),F16
+	bit_16b(15,16,8)
+	fmul_4s(14,14,14)
+	fmla_4s(14,13,13)
+	bit_16b(14,3,8)
+	bit_16b(9,15,10)
+	bit_16b(4,14,10)
 	B usual5
 rare2:
-	MOVZ $1, R1
-	WORD $0x4ea3642a // smax v10.4s, v1.4s, v3.4s
-	FMOVQ 272(R12), F11
-	WORD $0x6eaae56a // fcmgt v10.4s, v11.4s, v10.4s
-	WORD $0x4e2a1cea // and v10.16b, v7.16b, v10.16b
-	WORD $0x6eaaa55c // umaxp v28.4s, v10.4s, v10.4s
-	FMOVD F28, R15
-	CBNZ R15, rare4
+	MOVZ $1,R1
+	smax_4s(10,1,3)
+	FMOVQ 272(R12),F11
+	fcmgt_4s(10,11,10)
+	and_16b(10,7,10)
+	umaxp_4s(28,10,10)
+	FMOVD F28,R15
+	CBNZ R15,rare4
 usual5:
 	B usual3
 rare6:
-	MOVZ $1, R1
-	FMOVQ 288(R12), F13
-	WORD $0x6ea81d4d // bit v13.16b, v10.16b, v8.16b
-	VMOV V11.B16, V17.B16
-	WORD $0x6ea81d91 // bit v17.16b, v12.16b, v8.16b
-	WORD $0x6ea61d4d // bit v13.16b, v10.16b, v6.16b
-	WORD $0x6ea61d91 // bit v17.16b, v12.16b, v6.16b
-	VMOV V17.B16, V12.B16
-	VMOV V13.B16, V10.B16
+	MOVZ $1,R1
+	FMOVQ 288(R12),F13
+	bit_16b(13,10,8)
+	VMOV V11.B16,V17.B16
+	bit_16b(17,12,8)
+	bit_16b(13,10,6)
+	bit_16b(17,12,6)
+	VMOV V17.B16,V12.B16
+	VMOV V13.B16,V10.B16
 	B usual7
 rare8:
-	MOVZ $1, R1
-	FMOVQ 832(R12), F23
-	WORD $0x6eb2e6f7 // fcmgt v23.4s, v23.4s, v18.4s
-	FMOVQ 848(R12), F24
-	FMOVQ 864(R12), F25
-	WORD $0x6e791f17 // bsl v23.16b, v24.16b, v25.16b
-	WORD $0x6eabe658 // fcmgt v24.4s, v18.4s, v11.4s
-	FMOVQ 272(R12), F25
-	WORD $0x6eb2e73a // fcmgt v26.4s, v25.4s, v18.4s
-	WORD $0x4e3a1f18 // and v24.16b, v24.16b, v26.16b
-	WORD $0x4e39e6ba // fcmeq v26.4s, v21.4s, v25.4s
-	WORD $0x6e6b1cba // bsl v26.16b, v5.16b, v11.16b
-	WORD $0x6e37debb // fmul v27.4s, v21.4s, v23.4s
-	WORD $0x6eb81f7a // bit v26.16b, v27.16b, v24.16b
-	WORD $0x6e37de57 // fmul v23.4s, v18.4s, v23.4s
-	WORD $0x6eb81ee5 // bit v5.16b, v23.16b, v24.16b
-	WORD $0x6eb31eba // bit v26.16b, v21.16b, v19.16b
-	WORD $0x6eb31e45 // bit v5.16b, v18.16b, v19.16b
-	VMOV V26.B16, V21.B16
-	VMOV V5.B16, V18.B16
+	MOVZ $1,R1
+	FMOVQ 832(R12),F23
+	fcmgt_4s(23,23,18)
+	FMOVQ 848(R12),F24
+	FMOVQ 864(R12),F25
+	bsl_16b(23,24,25)
+	fcmgt_4s(24,18,11)
+	FMOVQ 272(R12),F25
+	fcmgt_4s(26,25,18)
+	and_16b(24,24,26)
+	fcmeq_4s(26,21,25)
+	bsl_16b(26,5,11)
+	fmul_4s(27,21,23)
+	bit_16b(26,27,24)
+	fmul_4s(23,18,23)
+	bit_16b(5,23,24)
+	bit_16b(26,21,19)
+	bit_16b(5,18,19)
+	VMOV V26.B16,V21.B16
+	VMOV V5.B16,V18.B16
 	B usual9
 rare10:
-	MOVZ $1, R1
-	WORD $0x4e2ae54a // fcmeq v10.4s, v10.4s, v10.4s
-	WORD $0x4e2ce58c // fcmeq v12.4s, v12.4s, v12.4s
-	WORD $0x4e2c1d4a // and v10.16b, v10.16b, v12.16b
-	FMOVQ 880(R12), F12
-	WORD $0x6e6c1caa // bsl v10.16b, v5.16b, v12.16b
-	WORD $0x6eb31caa // bit v10.16b, v5.16b, v19.16b
-	VMOV V10.B16, V5.B16
+	MOVZ $1,R1
+	fcmeq_4s(10,10,10)
+	fcmeq_4s(12,12,12)
+	and_16b(10,10,12)
+	FMOVQ 880(R12),F12
+	bsl_16b(10,5,12)
+	bit_16b(10,5,19)
+	VMOV V10.B16,V5.B16
 	B usual11
 rare12:
-	MOVZ $1, R1
-	WORD $0x4e2be460 // fcmeq v0.4s, v3.4s, v11.4s
-	FMOVQ 896(R12), F7
-	WORD $0x4e2acd27 // fmla v7.4s, v9.4s, v10.4s
-	FMOVQ 272(R12), F9
-	WORD $0x6ea01d27 // bit v7.16b, v9.16b, v0.16b
-	FMOVQ 800(R12), F0
-	WORD $0x6e20dc80 // fmul v0.4s, v4.4s, v0.4s
-	WORD $0x6ea81ce0 // bit v0.16b, v7.16b, v8.16b
-	WORD $0x6eabe424 // fcmgt v4.4s, v1.4s, v11.4s
-	WORD $0x6e6b1c24 // bsl v4.16b, v1.16b, v11.16b
-	WORD $0x6ea4e467 // fcmgt v7.4s, v3.4s, v4.4s
-	WORD $0x6ea71c64 // bit v4.16b, v3.16b, v7.16b
-	WORD $0x4e29e484 // fcmeq v4.4s, v4.4s, v9.4s
-	WORD $0x4e2be427 // fcmeq v7.4s, v1.4s, v11.4s
-	WORD $0x4ea71c84 // orr v4.16b, v4.16b, v7.16b
-	WORD $0x6ea41d60 // bit v0.16b, v11.16b, v4.16b
-	WORD $0x6eb11c40 // bit v0.16b, v2.16b, v17.16b
-	WORD $0x4e20e402 // fcmeq v2.4s, v0.4s, v0.4s
-	FMOVQ 880(R12), F4
-	WORD $0x6ee21c80 // bif v0.16b, v4.16b, v2.16b
-	WORD $0x4e21e421 // fcmeq v1.4s, v1.4s, v1.4s
-	WORD $0x4e23e462 // fcmeq v2.4s, v3.4s, v3.4s
-	WORD $0x4e221c21 // and v1.16b, v1.16b, v2.16b
-	WORD $0x6e205821 // mvn v1.16b, v1.16b
-	WORD $0x4e29e462 // fcmeq v2.4s, v3.4s, v9.4s
-	WORD $0x4e621c21 // bic v1.16b, v1.16b, v2.16b
-	WORD $0x6ee11ca4 // bif v4.16b, v5.16b, v1.16b
-	WORD $0x6ea61da0 // bit v0.16b, v13.16b, v6.16b
-	WORD $0x6ea61ca4 // bit v4.16b, v5.16b, v6.16b
-	VMOV V0.B16, V13.B16
-	VMOV V4.B16, V5.B16
+	MOVZ $1,R1
+	fcmeq_4s(0,3,11)
+	FMOVQ 896(R12),F7
+	fmla_4s(7,9,10)
+	FMOVQ 272(R12),F9
+	bit_16b(7,9,0)
+	FMOVQ 800(R12),F0
+	fmul_4s(0,4,0)
+	bit_16b(0,7,8)
+	fcmgt_4s(4,1,11)
+	bsl_16b(4,1,11)
+	fcmgt_4s(7,3,4)
+	bit_16b(4,3,7)
+	fcmeq_4s(4,4,9)
+	fcmeq_4s(7,1,11)
+	orr_16b(4,4,7)
+	bit_16b(0,11,4)
+	bit_16b(0,2,17)
+	fcmeq_4s(2,0,0)
+	FMOVQ 880(R12),F4
+	bif_16b(0,4,2)
+	fcmeq_4s(1,1,1)
+	fcmeq_4s(2,3,3)
+	and_16b(1,1,2)
+	mvn_16b(1,1)
+	fcmeq_4s(2,3,9)
+	bic_16b(1,1,2)
+	bif_16b(4,5,1)
+	bit_16b(0,13,6)
+	bit_16b(4,5,6)
+	VMOV V0.B16,V13.B16
+	VMOV V4.B16,V5.B16
 	B usual13
 
-#define AT(offset, word) DATA CAtanhC64<>+offset(SB)/8, $word
-AT(0,0x3f8000003f800000); AT(8,0x3f8000003f800000); AT(16,0xf0000000f); AT(24,0xf0000000f)
-AT(32,0x8000000080000000); AT(40,0x8000000080000000); AT(48,0x404040404040404); AT(56,0x404040404040404)
-AT(64,0x302010003020100); AT(72,0x302010003020100); AT(80,0x380000003800000); AT(88,0x380000003800000)
-AT(96,0x7800000078000000); AT(104,0x7800000078000000); AT(112,0x0); AT(120,0x0)
-AT(128,0x1780000017800000); AT(136,0x1780000017800000); AT(144,0x6580000065800000); AT(152,0x6580000065800000)
-AT(160,0x4080000040800000); AT(168,0x4080000040800000); AT(176,0x3e0000003e000); AT(184,0x3e0000003e000)
-AT(192,0x7f0000007f); AT(200,0x7f0000007f); AT(208,0x7ef000007f000000); AT(216,0x7ed800007ee40000)
-AT(224,0x7ec400007ecc0000); AT(232,0x7eb000007eb80000); AT(240,0x7ea400007eac0000); AT(248,0x7e9800007e9c0000)
-AT(256,0x7e8c00007e940000); AT(264,0x7e8400007e880000); AT(272,0x7f8000007f800000); AT(280,0x7f8000007f800000)
-AT(288,0xbf800000bf800000); AT(296,0xbf800000bf800000); AT(304,0x3d84300000000000); AT(312,0x3e2dfc003ded3800)
-AT(320,0x3e88bc003e688000); AT(328,0x3ebfd8003ea91600); AT(336,0x3ee400003ecb9e00); AT(344,0x3f0574003efd9a00)
-AT(352,0x3f1a81003f0c4700); AT(360,0x3f2991003f21ed00); AT(368,0xb6ce94c400000000); AT(376,0xb6fe52af361d8e11)
-AT(384,0x3668227e36dfc995); AT(392,0xb5b884fdb68fc63b); AT(400,0xb5c71755b6e5e765); AT(408,0xb691d2fb36c57bd2)
-AT(416,0x368ad9d936e40f24); AT(424,0x36e26868b2d06dc4); AT(432,0x3f3172003f317200); AT(440,0x3f3172003f317200)
-AT(448,0x35bfbe8e35bfbe8e); AT(456,0x35bfbe8e35bfbe8e); AT(464,0x3e4d10433e4d1043); AT(472,0x3e4d10433e4d1043)
-AT(480,0xbe801de9be801de9); AT(488,0xbe801de9be801de9); AT(496,0x3eaaaaa73eaaaaa7); AT(504,0x3eaaaaa73eaaaaa7)
-AT(512,0xbefffffebefffffe); AT(520,0xbefffffebefffffe); AT(528,0x3e8000003e800000); AT(536,0x3e8000003e800000)
-AT(544,0xc0490fdac0490fda); AT(552,0xc0490fdac0490fda); AT(560,0xbfc90fdabfc90fda); AT(568,0xbfc90fdabfc90fda)
-AT(576,0x3f4305da3f616d75); AT(584,0x3f0a39dc3f240894); AT(592,0x3ec3e7293ee85940); AT(600,0x3e8aa4233ea4de50)
-AT(608,0x3e4455883e694e1a); AT(616,0x3e0ac56d3e24f6cf); AT(624,0x3dc447403de98ac6); AT(632,0x3da518f3)
-AT(640,0x3f26a8f43f38d3a8); AT(648,0x3efd7c903f11e1a4); AT(656,0x3ebb1a903eda1e90); AT(664,0x3e8764f03e9f8010)
-AT(672,0x3e41fae03e6563b0); AT(680,0x3e09ee503e238f10); AT(688,0x3dc3ae403de889a0); AT(696,0x3da4bdc0)
-AT(704,0x3e4b7bb13e4b7bb1); AT(712,0x3e4b7bb13e4b7bb1); AT(720,0xbeaaaa54beaaaa54); AT(728,0xbeaaaa54beaaaa54)
-AT(736,0x7ef333337ef33333); AT(744,0x7ef333337ef33333); AT(752,0x334e6e55334e6e55); AT(760,0x334e6e55334e6e55)
-AT(768,0x3f0000003f000000); AT(776,0x3f0000003f000000); AT(784,0x3f4000003f400000); AT(792,0x3f4000003f400000)
-AT(800,0x1e0000001e000000); AT(808,0x1e0000001e000000); AT(816,0x3280000032800000); AT(824,0x3280000032800000)
-AT(832,0x5380000053800000); AT(840,0x5380000053800000); AT(848,0x6780000067800000); AT(856,0x6780000067800000)
-AT(864,0x3b8000003b800000); AT(872,0x3b8000003b800000); AT(880,0x7fc000007fc00000); AT(888,0x7fc000007fc00000)
-AT(896,0x4115b8444115b844); AT(904,0x4115b8444115b844)
-#undef AT
-GLOBL CAtanhC64<>(SB), RODATA|NOPTR, $912
+#define SYMBOL CAtanhC64<>
+PAIRS(0,0x3f8000003f800000,0xf0000000f)
+PAIRS(32,0x8000000080000000,0x404040404040404)
+PAIRS(64,0x302010003020100,0x380000003800000)
+PAIRS(96,0x7800000078000000,0x0)
+PAIRS(128,0x1780000017800000,0x6580000065800000)
+PAIRS(160,0x4080000040800000,0x3e0000003e000)
+FOUR(192,0x7f0000007f,0x7f0000007f,0x7ef000007f000000,0x7ed800007ee40000)
+FOUR(224,0x7ec400007ecc0000,0x7eb000007eb80000,0x7ea400007eac0000,0x7e9800007e9c0000)
+FOUR(256,0x7e8c00007e940000,0x7e8400007e880000,0x7f8000007f800000,0x7f8000007f800000)
+FOUR(288,0xbf800000bf800000,0xbf800000bf800000,0x3d84300000000000,0x3e2dfc003ded3800)
+FOUR(320,0x3e88bc003e688000,0x3ebfd8003ea91600,0x3ee400003ecb9e00,0x3f0574003efd9a00)
+FOUR(352,0x3f1a81003f0c4700,0x3f2991003f21ed00,0xb6ce94c400000000,0xb6fe52af361d8e11)
+FOUR(384,0x3668227e36dfc995,0xb5b884fdb68fc63b,0xb5c71755b6e5e765,0xb691d2fb36c57bd2)
+FOUR(416,0x368ad9d936e40f24,0x36e26868b2d06dc4,0x3f3172003f317200,0x3f3172003f317200)
+PAIRS(448,0x35bfbe8e35bfbe8e,0x3e4d10433e4d1043)
+PAIRS(480,0xbe801de9be801de9,0x3eaaaaa73eaaaaa7)
+PAIRS(512,0xbefffffebefffffe,0x3e8000003e800000)
+PAIRS(544,0xc0490fdac0490fda,0xbfc90fdabfc90fda)
+FOUR(576,0x3f4305da3f616d75,0x3f0a39dc3f240894,0x3ec3e7293ee85940,0x3e8aa4233ea4de50)
+FOUR(608,0x3e4455883e694e1a,0x3e0ac56d3e24f6cf,0x3dc447403de98ac6,0x3da518f3)
+FOUR(640,0x3f26a8f43f38d3a8,0x3efd7c903f11e1a4,0x3ebb1a903eda1e90,0x3e8764f03e9f8010)
+FOUR(672,0x3e41fae03e6563b0,0x3e09ee503e238f10,0x3dc3ae403de889a0,0x3da4bdc0)
+PAIRS(704,0x3e4b7bb13e4b7bb1,0xbeaaaa54beaaaa54)
+PAIRS(736,0x7ef333337ef33333,0x334e6e55334e6e55)
+PAIRS(768,0x3f0000003f000000,0x3f4000003f400000)
+PAIRS(800,0x1e0000001e000000,0x3280000032800000)
+PAIRS(832,0x5380000053800000,0x6780000067800000)
+PAIRS(864,0x3b8000003b800000,0x7fc000007fc00000)
+ONE(896,0x4115b8444115b844)
+ONE(904,0x4115b8444115b844)
+GLOBL SYMBOL(SB),RODATA|NOPTR,$912
+#undef SYMBOL
 
-TEXT ·CAtanhC128NEON(SB), $96-24
-	MOVD dst+0(FP), R4
-	MOVD x+8(FP), R5
-	MOVD count+16(FP), R0
-	ADD $16, RSP, R3
-	MOVD $CAtanhC128<>(SB), R12
+TEXT ·CAtanhC128NEON(SB),$96-24
+	MOVD dst+0(FP),R4
+	MOVD x+8(FP),R5
+	MOVD count+16(FP),R0
+	ADD $16,RSP,R3
+	MOVD $CAtanhC128<>(SB),R12
 blocks:
-	CMP $2, R0
+	CMP $2,R0
 	BLT singles
-	FMOVQ 0(R12), F27
-	FMOVQ 16(R12), F26
-	FMOVQ 32(R12), F25
-	FMOVQ 48(R12), F24
-	FMOVQ 64(R12), F23
-	FMOVQ 80(R12), F22
-	FMOVQ 96(R12), F21
-	FMOVQ 112(R12), F20
-	FMOVQ 128(R12), F19
-	FMOVQ 144(R12), F18
+	FMOVQ 0(R12),F27
+	FMOVQ 16(R12),F26
+	FMOVQ 32(R12),F25
+	FMOVQ 48(R12),F24
+	FMOVQ 64(R12),F23
+	FMOVQ 80(R12),F22
+	FMOVQ 96(R12),F21
+	FMOVQ 112(R12),F20
+	FMOVQ 128(R12),F19
+	FMOVQ 144(R12),F18
 block:
-	FMOVQ 0(R5), F0
-	FMOVQ 16(R5), F1
-	WORD $0x4ec11802 // uzp1 v2.2d, v0.2d, v1.2d
-	WORD $0x4ec15800 // uzp2 v0.2d, v0.2d, v1.2d
-	WORD $0x4ee0f841 // fabs v1.2d, v2.2d
-	WORD $0x4ee0f803 // fabs v3.2d, v0.2d
-	WORD $0x6ee0f824 // fneg v4.2d, v1.2d
-	WORD $0x4e64d765 // fadd v5.2d, v27.2d, v4.2d
-	WORD $0x4efbd4a6 // fsub v6.2d, v5.2d, v27.2d
-	WORD $0x4ee6d4a7 // fsub v7.2d, v5.2d, v6.2d
-	WORD $0x4ee7d767 // fsub v7.2d, v27.2d, v7.2d
-	WORD $0x4ee6d484 // fsub v4.2d, v4.2d, v6.2d
-	WORD $0x4e64d4e4 // fadd v4.2d, v7.2d, v4.2d
-	WORD $0x4e65d4a6 // fadd v6.2d, v5.2d, v5.2d
-	WORD $0x6e64dcc4 // fmul v4.2d, v6.2d, v4.2d
-	WORD $0x4e63cc64 // fmla v4.2d, v3.2d, v3.2d
-	WORD $0x4e65cca4 // fmla v4.2d, v5.2d, v5.2d
-	WORD $0x6ef78485 // sub v5.2d, v4.2d, v23.2d
-	WORD $0x6ee536c5 // cmhi v5.2d, v22.2d, v5.2d
-	WORD $0x6e2058a5 // mvn v5.16b, v5.16b
-	WORD $0x4ee13466 // cmgt v6.2d, v3.2d, v1.2d
-	VMOV V3.B16, V7.B16
-	WORD $0x6ea61c27 // bit v7.16b, v1.16b, v6.16b
-	WORD $0x6e611c66 // bsl v6.16b, v3.16b, v1.16b
-	WORD $0x6e66dcc8 // fmul v8.2d, v6.2d, v6.2d
-	WORD $0x6ee0f909 // fneg v9.2d, v8.2d
-	WORD $0x4e66ccc9 // fmla v9.2d, v6.2d, v6.2d
-	WORD $0x6e67dce6 // fmul v6.2d, v7.2d, v7.2d
-	WORD $0x6ee0f8ca // fneg v10.2d, v6.2d
-	WORD $0x4e67ccea // fmla v10.2d, v7.2d, v7.2d
-	WORD $0x4e66d507 // fadd v7.2d, v8.2d, v6.2d
-	WORD $0x4ee7d508 // fsub v8.2d, v8.2d, v7.2d
-	WORD $0x4e66d506 // fadd v6.2d, v8.2d, v6.2d
-	WORD $0x4e6ad528 // fadd v8.2d, v9.2d, v10.2d
-	WORD $0x4ee9d50b // fsub v11.2d, v8.2d, v9.2d
-	WORD $0x4eebd50c // fsub v12.2d, v8.2d, v11.2d
-	WORD $0x4eecd529 // fsub v9.2d, v9.2d, v12.2d
-	WORD $0x4eebd54a // fsub v10.2d, v10.2d, v11.2d
-	WORD $0x4e6ad529 // fadd v9.2d, v9.2d, v10.2d
-	WORD $0x4efbd4e7 // fsub v7.2d, v7.2d, v27.2d
-	WORD $0x4e66d4e6 // fadd v6.2d, v7.2d, v6.2d
-	WORD $0x4e68d4c6 // fadd v6.2d, v6.2d, v8.2d
-	WORD $0x4e69d4c6 // fadd v6.2d, v6.2d, v9.2d
-	WORD $0x4ee6d6a6 // fsub v6.2d, v21.2d, v6.2d
-	WORD $0x4e63d463 // fadd v3.2d, v3.2d, v3.2d
-	WORD $0x4ee0f8c7 // fabs v7.2d, v6.2d
-	WORD $0x4ee0f868 // fabs v8.2d, v3.2d
-	WORD $0x4ee73509 // cmgt v9.2d, v8.2d, v7.2d
-	VMOV V7.B16, V10.B16
-	WORD $0x6ea91d0a // bit v10.16b, v8.16b, v9.16b
-	WORD $0x6ef4854b // sub v11.2d, v10.2d, v20.2d
-	WORD $0x6eeb366b // cmhi v11.2d, v19.2d, v11.2d
-	WORD $0x6e20596b // mvn v11.16b, v11.16b
-	WORD $0x4eab1ca5 // orr v5.16b, v5.16b, v11.16b
-	WORD $0x6ea5a4bc // umaxp v28.4s, v5.4s, v5.4s
-	FMOVD F28, R15
-	CBNZ R15, leave
-	WORD $0x6e72dc21 // fmul v1.2d, v1.2d, v18.2d
-	WORD $0x6e64fc21 // fdiv v1.2d, v1.2d, v4.2d
-	WORD $0x4e61d764 // fadd v4.2d, v27.2d, v1.2d
-	WORD $0x4ee4d765 // fsub v5.2d, v27.2d, v4.2d
-	WORD $0x4e61d4a1 // fadd v1.2d, v5.2d, v1.2d
-	FMOVQ 160(R12), F5
-	WORD $0x4ee58485 // add v5.2d, v4.2d, v5.2d
-	WORD $0x4ee0f8ab // fabs v11.2d, v5.2d
-	WORD $0x6f4c056b // ushr v11.2d, v11.2d, #52
-	FMOVQ 176(R12), F12
-	WORD $0x6eec856b // sub v11.2d, v11.2d, v12.2d
-	WORD $0x4e61d96b // scvtf v11.2d, v11.2d
-	WORD $0x6f5004ac // ushr v12.2d, v5.2d, #48
-	WORD $0x4f44558c // shl v12.2d, v12.2d, #4
-	WORD $0x4e391d8c // and v12.16b, v12.16b, v25.16b
-	VMOV V12.S[0], R19
-	ADD R12, R19, R19
-	FMOVQ 192(R19), F13
-	VMOV V12.S[2], R20
-	ADD R12, R20, R20
-	FMOVQ 192(R20), F14
-	WORD $0x4ece39af // zip1 v15.2d, v13.2d, v14.2d
-	FMOVQ 448(R12), F16
-	WORD $0x4e301ca5 // and v5.16b, v5.16b, v16.16b
-	WORD $0x6ee585e5 // sub v5.2d, v15.2d, v5.2d
-	FMOVQ 464(R12), F15
-	WORD $0x4e65cc8f // fmla v15.2d, v4.2d, v5.2d
-	WORD $0x4ece79a4 // zip2 v4.2d, v13.2d, v14.2d
-	FMOVQ 480(R19), F13
-	FMOVQ 480(R20), F12
-	WORD $0x4ecc39ac // zip1 v12.2d, v13.2d, v12.2d
-	FMOVQ 736(R12), F13
-	WORD $0x4e6dcd64 // fmla v4.2d, v11.2d, v13.2d
-	FMOVQ 752(R12), F13
-	WORD $0x4e6dcd6c // fmla v12.2d, v11.2d, v13.2d
-	VMOV V15.B16, V11.B16
-	WORD $0x4e65cc2b // fmla v11.2d, v1.2d, v5.2d
-	WORD $0x4e65cc2c // fmla v12.2d, v1.2d, v5.2d
-	WORD $0x6e6bdd61 // fmul v1.2d, v11.2d, v11.2d
-	FMOVQ 768(R12), F5
-	FMOVQ 784(R12), F13
-	WORD $0x4e6bccad // fmla v13.2d, v5.2d, v11.2d
-	FMOVQ 800(R12), F5
-	WORD $0x4e61ccad // fmla v13.2d, v5.2d, v1.2d
-	FMOVQ 816(R12), F5
-	FMOVQ 832(R12), F14
-	WORD $0x4e6bccae // fmla v14.2d, v5.2d, v11.2d
-	WORD $0x4e61cdae // fmla v14.2d, v13.2d, v1.2d
-	FMOVQ 848(R12), F5
-	FMOVQ 864(R12), F13
-	WORD $0x4e6bccad // fmla v13.2d, v5.2d, v11.2d
-	WORD $0x4e61cdcd // fmla v13.2d, v14.2d, v1.2d
-	FMOVQ 880(R12), F5
-	WORD $0x4e6bcda5 // fmla v5.2d, v13.2d, v11.2d
-	WORD $0x4e65cc2c // fmla v12.2d, v1.2d, v5.2d
-	WORD $0x4e6cd5e1 // fadd v1.2d, v15.2d, v12.2d
-	WORD $0x4e61d481 // fadd v1.2d, v4.2d, v1.2d
-	FMOVQ 896(R12), F4
-	WORD $0x6e64dc21 // fmul v1.2d, v1.2d, v4.2d
-	WORD $0x6eba1c41 // bit v1.16b, v2.16b, v26.16b
-	WORD $0x6ea91ce8 // bit v8.16b, v7.16b, v9.16b
-	WORD $0x4f4104c2 // sshr v2.2d, v6.2d, #63
-	FMOVQ 912(R12), F4
-	WORD $0x4e241c42 // and v2.16b, v2.16b, v4.16b
-	FMOVQ 16(R12), F4
-	WORD $0x4e241cc4 // and v4.16b, v6.16b, v4.16b
-	FMOVQ 928(R12), F5
-	WORD $0x6e241ca4 // eor v4.16b, v5.16b, v4.16b
-	WORD $0x6ea91c82 // bit v2.16b, v4.16b, v9.16b
-	WORD $0x6ee88544 // sub v4.2d, v10.2d, v8.2d
-	WORD $0x6f4e0484 // ushr v4.2d, v4.2d, #50
-	WORD $0x4ee43705 // cmgt v5.2d, v24.2d, v4.2d
-	WORD $0x6ee51f04 // bif v4.16b, v24.16b, v5.16b
-	WORD $0x4f445484 // shl v4.2d, v4.2d, #4
-	WORD $0x4e391c84 // and v4.16b, v4.16b, v25.16b
-	VMOV V4.S[0], R21
-	ADD R12, R21, R21
-	FMOVQ 944(R21), F5
-	VMOV V4.S[2], R22
-	ADD R12, R22, R22
-	FMOVQ 944(R22), F4
-	WORD $0x4ec438a6 // zip1 v6.2d, v5.2d, v4.2d
-	VMOV V8.B16, V7.B16
-	WORD $0x4eeaccc7 // fmls v7.2d, v6.2d, v10.2d
-	WORD $0x4e68ccca // fmla v10.2d, v6.2d, v8.2d
-	WORD $0x6e6afce6 // fdiv v6.2d, v7.2d, v10.2d
-	WORD $0x4eeaccc7 // fmls v7.2d, v6.2d, v10.2d
-	WORD $0x4ec478a4 // zip2 v4.2d, v5.2d, v4.2d
-	WORD $0x4e64d444 // fadd v4.2d, v2.2d, v4.2d
-	WORD $0x6e66dcc5 // fmul v5.2d, v6.2d, v6.2d
-	FMOVQ 1200(R12), F8
-	FMOVQ 1216(R12), F9
-	WORD $0x4e65cd09 // fmla v9.2d, v8.2d, v5.2d
-	FMOVQ 1232(R12), F8
-	WORD $0x4e65cd28 // fmla v8.2d, v9.2d, v5.2d
-	FMOVQ 1248(R12), F9
-	WORD $0x4e65cd09 // fmla v9.2d, v8.2d, v5.2d
-	FMOVQ 1264(R12), F8
-	WORD $0x4e65cd28 // fmla v8.2d, v9.2d, v5.2d
-	FMOVQ 1280(R12), F9
-	WORD $0x6eea8529 // sub v9.2d, v9.2d, v10.2d
-	FMOVQ 1296(R12), F10
-	WORD $0x6e6adc42 // fmul v2.2d, v2.2d, v10.2d
-	WORD $0x4e69cce2 // fmla v2.2d, v7.2d, v9.2d
-	WORD $0x6e65dcc5 // fmul v5.2d, v6.2d, v5.2d
-	WORD $0x4e68cca2 // fmla v2.2d, v5.2d, v8.2d
-	WORD $0x4e62d4c2 // fadd v2.2d, v6.2d, v2.2d
-	WORD $0x4e62d482 // fadd v2.2d, v4.2d, v2.2d
-	WORD $0x6eba1c62 // bit v2.16b, v3.16b, v26.16b
-	FMOVQ 1312(R12), F3
-	WORD $0x6e63dc42 // fmul v2.2d, v2.2d, v3.2d
-	WORD $0x6eba1c02 // bit v2.16b, v0.16b, v26.16b
-	WORD $0x4ec23820 // zip1 v0.2d, v1.2d, v2.2d
-	FMOVQ F0, 0(R4)
-	WORD $0x4ec27820 // zip2 v0.2d, v1.2d, v2.2d
-	FMOVQ F0, 16(R4)
+	FMOVQ 0(R5),F0
+	FMOVQ 16(R5),F1
+	uzp1_2d(2,0,1)
+	uzp2_2d(0,0,1)
+	fabs_2d(1,2)
+	fabs_2d(3,0)
+	fneg_2d(4,1)
+	fadd_2d(5,27,4)
+	fsub_2d(6,5,27)
+	fsub_2d(7,5,6)
+	fsub_2d(7,27,7)
+	fsub_2d(4,4,6)
+	fadd_2d(4,7,4)
+	fadd_2d(6,5,5)
+	fmul_2d(4,6,4)
+	fmla_2d(4,3,3)
+	fmla_2d(4,5,5)
+	sub_2d(5,4,23)
+	cmhi_2d(5,22,5)
+	mvn_16b(5,5)
+	cmgt_2d(6,3,1)
+	VMOV V3.B16,V7.B16
+	bit_16b(7,1,6)
+	bsl_16b(6,3,1)
+	fmul_2d(8,6,6)
+	fneg_2d(9,8)
+	fmla_2d(9,6,6)
+	fmul_2d(6,7,7)
+	fneg_2d(10,6)
+	fmla_2d(10,7,7)
+	fadd_2d(7,8,6)
+	fsub_2d(8,8,7)
+	fadd_2d(6,8,6)
+	fadd_2d(8,9,10)
+	fsub_2d(11,8,9)
+	fsub_2d(12,8,11)
+	fsub_2d(9,9,12)
+	fsub_2d(10,10,11)
+	fadd_2d(9,9,10)
+	fsub_2d(7,7,27)
+	fadd_2d(6,7,6)
+	fadd_2d(6,6,8)
+	fadd_2d(6,6,9)
+	fsub_2d(6,21,6)
+	fadd_2d(3,3,3)
+	fabs_2d(7,6)
+	fabs_2d(8,3)
+	cmgt_2d(9,8,7)
+	VMOV V7.B16,V10.B16
+	bit_16b(10,8,9)
+	sub_2d(11,10,20)
+	cmhi_2d(11,19,11)
+	mvn_16b(11,11)
+	orr_16b(5,5,11)
+	umaxp_4s(28,5,5)
+	FMOVD F28,R15
+	CBNZ R15,leave
+	fmul_2d(1,1,18)
+	fdiv_2d(1,1,4)
+	fadd_2d(4,27,1)
+	fsub_2d(5,27,4)
+	fadd_2d(1,5,1)
+	FMOVQ 160(R12),F5
+	add_2d(5,4,5)
+	fabs_2d(11,5)
+	ushr_2d(11,11,52)
+	FMOVQ 176(R12),F12
+	sub_2d(11,11,12)
+	scvtf_2d(11,11)
+	ushr_2d(12,5,48)
+	shl_2d(12,12,4)
+	and_16b(12,12,25)
+	VMOV V12.S[0],R19
+	ADD R12,R19,R19
+	FMOVQ 192(R19),F13
+	VMOV V12.S[2],R20
+	ADD R12,R20,R20
+	FMOVQ 192(R20),F14
+	zip1_2d(15,13,14)
+	FMOVQ 448(R12),F16
+	and_16b(5,5,16)
+	sub_2d(5,15,5)
+	FMOVQ 464(R12),F15
+	fmla_2d(15,4,5)
+	zip2_2d(4,13,14)
+	FMOVQ 480(R19),F13
+	FMOVQ 480(R20),F12
+	zip1_2d(12,13,12)
+	FMOVQ 736(R12),F13
+	fmla_2d(4,11,13)
+	FMOVQ 752(R12),F13
+	fmla_2d(12,11,13)
+	VMOV V15.B16,V11.B16
+	fmla_2d(11,1,5)
+	fmla_2d(12,1,5)
+	fmul_2d(1,11,11)
+	FMOVQ 768(R12),F5
+	FMOVQ 784(R12),F13
+	fmla_2d(13,5,11)
+	FMOVQ 800(R12),F5
+	fmla_2d(13,5,1)
+	FMOVQ 816(R12),F5
+	FMOVQ 832(R12),F14
+	fmla_2d(14,5,11)
+	fmla_2d(14,13,1)
+	FMOVQ 848(R12),F5
+	FMOVQ 864(R12),F13
+	fmla_2d(13,5,11)
+	fmla_2d(13,14,1)
+	FMOVQ 880(R12),F5
+	fmla_2d(5,13,11)
+	fmla_2d(12,1,5)
+	fadd_2d(1,15,12)
+	fadd_2d(1,4,1)
+	FMOVQ 896(R12),F4
+	fmul_2d(1,1,4)
+	bit_16b(1,2,26)
+	bit_16b(8,7,9)
+	sshr_2d(2,6,63)
+	FMOVQ 912(R12),F4
+	and_16b(2,2,4)
+	FMOVQ 16(R12),F4
+	and_16b(4,6,4)
+	FMOVQ 928(R12),F5
+	eor_16b(4,5,4)
+	bit_16b(2,4,9)
+	sub_2d(4,10,8)
+	ushr_2d(4,4,50)
+	cmgt_2d(5,24,4)
+	bif_16b(4,24,5)
+	shl_2d(4,4,4)
+	and_16b(4,4,25)
+	VMOV V4.S[0],R21
+	ADD R12,R21,R21
+	FMOVQ 944(R21),F5
+	VMOV V4.S[2],R22
+	ADD R12,R22,R22
+	FMOVQ 944(R22),F4
+	zip1_2d(6,5,4)
+	VMOV V8.B16,V7.B16
+	fmls_2d(7,6,10)
+	fmla_2d(10,6,8)
+	fdiv_2d(6,7,10)
+	fmls_2d(7,6,10)
+	zip2_2d(4,5,4)
+	fadd_2d(4,2,4)
+	fmul_2d(5,6,6)
+	FMOVQ 1200(R12),F8
+	FMOVQ 1216(R12),F9
+	fmla_2d(9,8,5)
+	FMOVQ 1232(R12),F8
+	fmla_2d(8,9,5)
+	FMOVQ 1248(R12),F9
+	fmla_2d(9,8,5)
+	FMOVQ 1264(R12),F8
+	fmla_2d(8,9,5)
+	FMOVQ 1280(R12),F9
+	sub_2d(9,9,10)
+	FMOVQ 1296(R12),F10
+	fmul_2d(2,2,10)
+	fmla_2d(2,7,9)
+	fmul_2d(5,6,5)
+	fmla_2d(2,5,8)
+	fadd_2d(2,6,2)
+	fadd_2d(2,4,2)
+	bit_16b(2,3,26)
+	FMOVQ 1312(R12),F3
+	fmul_2d(2,2,3)
+	bit_16b(2,0,26)
+	zip1_2d(0,1,2)
+	FMOVQ F0,0(R4)
+	zip2_2d(0,1,2)
+	FMOVQ F0,16(R4)
 next:
-	ADD $32, R4, R4
-	ADD $32, R5, R5
-	SUB $2, R0, R0
-	CMP $2, R0
+	ADD $32,R4,R4
+	ADD $32,R5,R5
+	SUB $2,R0,R0
+	CMP $2,R0
 	BGE block
 leave:
 singles:
-	CMP $1, R0
+	CMP $1,R0
 	BLT done
-	MOVZ $1, R1
-	CMP $2, R0
+	MOVZ $1,R1
+	CMP $2,R0
 	BGE single
 tail:
-	MOVD R4, 0(R3)
-	FMOVQ 1328(R12), F0
-	FMOVQ F0, 48(R3)
-	FMOVQ 1328(R12), F0
-	FMOVQ F0, 64(R3)
-	ADD $0, R0, R2
+	MOVD R4,0(R3)
+	FMOVQ 1328(R12),F0
+	FMOVQ F0,48(R3)
+	FMOVQ 1328(R12),F0
+	FMOVQ F0,64(R3)
+	ADD $0,R0,R2
 copy1:
-	SUB $1, R2, R2
-	ADD R2<<4, R5, R13
-	FMOVQ 0(R13), F0
-	ADD R2<<4, R3, R13
-	FMOVQ F0, 48(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<4,R5,R13
+	FMOVQ 0(R13),F0
+	ADD R2<<4,R3,R13
+	FMOVQ F0,48(R13)
+	CMP $1,R2
 	BGE copy1
-	ADD $16, R3, R4
-	ADD $48, R3, R5
+	ADD $16,R3,R4
+	ADD $48,R3,R5
 single:
-	FMOVQ 0(R5), F0
-	FMOVQ 16(R5), F1
-	WORD $0x4ec11802 // uzp1 v2.2d, v0.2d, v1.2d
-	WORD $0x4ec15800 // uzp2 v0.2d, v0.2d, v1.2d
-	WORD $0x4ee0f841 // fabs v1.2d, v2.2d
-	WORD $0x4ee0f803 // fabs v3.2d, v0.2d
-	WORD $0x6ee0f824 // fneg v4.2d, v1.2d
-	FMOVQ 0(R12), F5
-	WORD $0x4e64d4a6 // fadd v6.2d, v5.2d, v4.2d
-	WORD $0x4ee5d4c7 // fsub v7.2d, v6.2d, v5.2d
-	WORD $0x4ee7d4c8 // fsub v8.2d, v6.2d, v7.2d
-	WORD $0x4ee8d4a8 // fsub v8.2d, v5.2d, v8.2d
-	WORD $0x4ee7d484 // fsub v4.2d, v4.2d, v7.2d
-	WORD $0x4e64d504 // fadd v4.2d, v8.2d, v4.2d
-	WORD $0x4e66d4c7 // fadd v7.2d, v6.2d, v6.2d
-	WORD $0x6e64dce4 // fmul v4.2d, v7.2d, v4.2d
-	WORD $0x4e63cc64 // fmla v4.2d, v3.2d, v3.2d
-	WORD $0x4e66ccc4 // fmla v4.2d, v6.2d, v6.2d
-	FMOVQ 64(R12), F6
-	WORD $0x6ee68486 // sub v6.2d, v4.2d, v6.2d
-	FMOVQ 80(R12), F7
-	WORD $0x6ee634e6 // cmhi v6.2d, v7.2d, v6.2d
-	WORD $0x6e2058c7 // mvn v7.16b, v6.16b
-	WORD $0x4e65e428 // fcmeq v8.2d, v1.2d, v5.2d
-	WORD $0x6ee3e4a9 // fcmgt v9.2d, v5.2d, v3.2d
-	WORD $0x4e291d08 // and v8.16b, v8.16b, v9.16b
-	FMOVQ 144(R12), F9
-	WORD $0x6e69dc29 // fmul v9.2d, v1.2d, v9.2d
-	WORD $0x4ee1346a // cmgt v10.2d, v3.2d, v1.2d
-	WORD $0x6ea7a4fc // umaxp v28.4s, v7.4s, v7.4s
-	FMOVD F28, R15
-	CBNZ R15, rare2
+	FMOVQ 0(R5),F0
+	FMOVQ 16(R5),F1
+	uzp1_2d(2,0,1)
+	uzp2_2d(0,0,1)
+	fabs_2d(1,2)
+	fabs_2d(3,0)
+	fneg_2d(4,1)
+	FMOVQ 0(R12),F5
+	fadd_2d(6,5,4)
+	fsub_2d(7,6,5)
+	fsub_2d(8,6,7)
+	fsub_2d(8,5,8)
+	fsub_2d(4,4,7)
+	fadd_2d(4,8,4)
+	fadd_2d(7,6,6)
+	fmul_2d(4,7,4)
+	fmla_2d(4,3,3)
+	fmla_2d(4,6,6)
+	FMOVQ 64(R12),F6
+	sub_2d(6,4,6)
+	FMOVQ 80(R12),F7
+	cmhi_2d(6,7,6)
+	mvn_16b(7,6)
+	fcmeq_2d(8,1,5)
+	fcmgt_2d(9,5,3)
+	and_16b(8,8,9)
+	FMOVQ 144(R12),F9
+	fmul_2d(9,1,9)
+	cmgt_2d(10,3,1)
+	umaxp_4s(28,7,7)
+	FMOVD F28,R15
+	CBNZ R15,rare2
 usual3:
-	WORD $0x6e64fd24 // fdiv v4.2d, v9.2d, v4.2d
-	WORD $0x4e64d4a9 // fadd v9.2d, v5.2d, v4.2d
-	WORD $0x4ee9d4ab // fsub v11.2d, v5.2d, v9.2d
-	WORD $0x4e64d56b // fadd v11.2d, v11.2d, v4.2d
-	FMOVQ 160(R12), F12
-	WORD $0x4eec852c // add v12.2d, v9.2d, v12.2d
-	WORD $0x4ee0f98d // fabs v13.2d, v12.2d
-	WORD $0x6f4c05ad // ushr v13.2d, v13.2d, #52
-	FMOVQ 176(R12), F14
-	WORD $0x6eee85ad // sub v13.2d, v13.2d, v14.2d
-	WORD $0x4e61d9ad // scvtf v13.2d, v13.2d
-	WORD $0x6f50058e // ushr v14.2d, v12.2d, #48
-	WORD $0x4f4455ce // shl v14.2d, v14.2d, #4
-	FMOVQ 32(R12), F15
-	WORD $0x4e2f1dce // and v14.16b, v14.16b, v15.16b
-	VMOV V14.S[0], R19
-	ADD R12, R19, R19
-	FMOVQ 192(R19), F16
-	VMOV V14.S[2], R20
-	ADD R12, R20, R20
-	FMOVQ 192(R20), F17
-	WORD $0x4ed13a12 // zip1 v18.2d, v16.2d, v17.2d
-	FMOVQ 448(R12), F19
-	WORD $0x4e331d8c // and v12.16b, v12.16b, v19.16b
-	WORD $0x6eec864c // sub v12.2d, v18.2d, v12.2d
-	FMOVQ 464(R12), F18
-	WORD $0x4e6ccd32 // fmla v18.2d, v9.2d, v12.2d
-	WORD $0x4ed17a09 // zip2 v9.2d, v16.2d, v17.2d
-	FMOVQ 480(R19), F16
-	FMOVQ 480(R20), F14
-	WORD $0x4ece3a0e // zip1 v14.2d, v16.2d, v14.2d
-	FMOVQ 736(R12), F16
-	WORD $0x4e70cda9 // fmla v9.2d, v13.2d, v16.2d
-	FMOVQ 752(R12), F16
-	WORD $0x4e70cdae // fmla v14.2d, v13.2d, v16.2d
-	VMOV V18.B16, V13.B16
-	WORD $0x4e6ccd6d // fmla v13.2d, v11.2d, v12.2d
-	WORD $0x4e6ccd6e // fmla v14.2d, v11.2d, v12.2d
-	WORD $0x6e6dddab // fmul v11.2d, v13.2d, v13.2d
-	FMOVQ 768(R12), F12
-	FMOVQ 784(R12), F16
-	WORD $0x4e6dcd90 // fmla v16.2d, v12.2d, v13.2d
-	FMOVQ 800(R12), F12
-	WORD $0x4e6bcd90 // fmla v16.2d, v12.2d, v11.2d
-	FMOVQ 816(R12), F12
-	FMOVQ 832(R12), F17
-	WORD $0x4e6dcd91 // fmla v17.2d, v12.2d, v13.2d
-	WORD $0x4e6bce11 // fmla v17.2d, v16.2d, v11.2d
-	FMOVQ 848(R12), F12
-	FMOVQ 864(R12), F16
-	WORD $0x4e6dcd90 // fmla v16.2d, v12.2d, v13.2d
-	WORD $0x4e6bce30 // fmla v16.2d, v17.2d, v11.2d
-	FMOVQ 880(R12), F12
-	WORD $0x4e6dce0c // fmla v12.2d, v16.2d, v13.2d
-	WORD $0x4e6ccd6e // fmla v14.2d, v11.2d, v12.2d
-	WORD $0x4e6ed64b // fadd v11.2d, v18.2d, v14.2d
-	WORD $0x4e6bd529 // fadd v9.2d, v9.2d, v11.2d
-	VMOV V3.B16, V11.B16
-	WORD $0x6eaa1c2b // bit v11.16b, v1.16b, v10.16b
-	WORD $0x6e611c6a // bsl v10.16b, v3.16b, v1.16b
-	WORD $0x6e6add4c // fmul v12.2d, v10.2d, v10.2d
-	WORD $0x6ee0f98d // fneg v13.2d, v12.2d
-	WORD $0x4e6acd4d // fmla v13.2d, v10.2d, v10.2d
-	WORD $0x6e6bdd6a // fmul v10.2d, v11.2d, v11.2d
-	WORD $0x6ee0f94e // fneg v14.2d, v10.2d
-	WORD $0x4e6bcd6e // fmla v14.2d, v11.2d, v11.2d
-	WORD $0x4e6ad58b // fadd v11.2d, v12.2d, v10.2d
-	WORD $0x4eebd58c // fsub v12.2d, v12.2d, v11.2d
-	WORD $0x4e6ad58a // fadd v10.2d, v12.2d, v10.2d
-	WORD $0x4e6ed5ac // fadd v12.2d, v13.2d, v14.2d
-	WORD $0x4eedd590 // fsub v16.2d, v12.2d, v13.2d
-	WORD $0x4ef0d591 // fsub v17.2d, v12.2d, v16.2d
-	WORD $0x4ef1d5ad // fsub v13.2d, v13.2d, v17.2d
-	WORD $0x4ef0d5ce // fsub v14.2d, v14.2d, v16.2d
-	WORD $0x4e6ed5ad // fadd v13.2d, v13.2d, v14.2d
-	WORD $0x4ee5d56b // fsub v11.2d, v11.2d, v5.2d
-	WORD $0x4e6ad56a // fadd v10.2d, v11.2d, v10.2d
-	WORD $0x4e6cd54a // fadd v10.2d, v10.2d, v12.2d
-	WORD $0x4e6dd54a // fadd v10.2d, v10.2d, v13.2d
-	FMOVQ 96(R12), F11
-	WORD $0x4eead56a // fsub v10.2d, v11.2d, v10.2d
-	WORD $0x4e63d46c // fadd v12.2d, v3.2d, v3.2d
-	WORD $0x6ea7a4fc // umaxp v28.4s, v7.4s, v7.4s
-	FMOVD F28, R15
-	CBNZ R15, rare6
+	fdiv_2d(4,9,4)
+	fadd_2d(9,5,4)
+	fsub_2d(11,5,9)
+	fadd_2d(11,11,4)
+	FMOVQ 160(R12),F12
+	add_2d(12,9,12)
+	fabs_2d(13,12)
+	ushr_2d(13,13,52)
+	FMOVQ 176(R12),F14
+	sub_2d(13,13,14)
+	scvtf_2d(13,13)
+	ushr_2d(14,12,48)
+	shl_2d(14,14,4)
+	FMOVQ 32(R12),F15
+	and_16b(14,14,15)
+	VMOV V14.S[0],R19
+	ADD R12,R19,R19
+	FMOVQ 192(R19),F16
+	VMOV V14.S[2],R20
+	ADD R12,R20,R20
+	FMOVQ 192(R20),F17
+	zip1_2d(18,16,17)
+	FMOVQ 448(R12),F19
+	and_16b(12,12,19)
+	sub_2d(12,18,12)
+	FMOVQ 464(R12),F18
+	fmla_2d(18,9,12)
+	zip2_2d(9,16,17)
+	FMOVQ 480(R19),F16
+	FMOVQ 480(R20),F14
+	zip1_2d(14,16,14)
+	FMOVQ 736(R12),F16
+	fmla_2d(9,13,16)
+	FMOVQ 752(R12),F16
+	fmla_2d(14,13,16)
+	VMOV V18.B16,V13.B16
+	fmla_2d(13,11,12)
+	fmla_2d(14,11,12)
+	fmul_2d(11,13,13)
+	FMOVQ 768(R12),F12
+	FMOVQ 784(R12),F16
+	fmla_2d(16,12,13)
+	FMOVQ 800(R12),F12
+	fmla_2d(16,12,11)
+	FMOVQ 816(R12),F12
+	FMOVQ 832(R12),F17
+	fmla_2d(17,12,13)
+	fmla_2d(17,16,11)
+	FMOVQ 848(R12),F12
+	FMOVQ 864(R12),F16
+	fmla_2d(16,12,13)
+	fmla_2d(16,17,11)
+	FMOVQ 880(R12),F12
+	fmla_2d(12,16,13)
+	fmla_2d(14,11,12)
+	fadd_2d(11,18,14)
+	fadd_2d(9,9,11)
+	VMOV V3.B16,V11.B16
+	bit_16b(11,1,10)
+	bsl_16b(10,3,1)
+	fmul_2d(12,10,10)
+	fneg_2d(13,12)
+	fmla_2d(13,10,10)
+	fmul_2d(10,11,11)
+	fneg_2d(14,10)
+	fmla_2d(14,11,11)
+	fadd_2d(11,12,10)
+	fsub_2d(12,12,11)
+	fadd_2d(10,12,10)
+	fadd_2d(12,13,14)
+	fsub_2d(16,12,13)
+	fsub_2d(17,12,16)
+	fsub_2d(13,13,17)
+	fsub_2d(14,14,16)
+	fadd_2d(13,13,14)
+	fsub_2d(11,11,5)
+	fadd_2d(10,11,10)
+	fadd_2d(10,10,12)
+	fadd_2d(10,10,13)
+	FMOVQ 96(R12),F11
+	fsub_2d(10,11,10)
+	fadd_2d(12,3,3)
+	umaxp_4s(28,7,7)
+	FMOVD F28,R15
+	CBNZ R15,rare6
 usual7:
-	FMOVQ 896(R12), F13
-	WORD $0x6e6ddd2d // fmul v13.2d, v9.2d, v13.2d
-	FMOVQ 16(R12), F14
-	WORD $0x6eae1c4d // bit v13.16b, v2.16b, v14.16b
-	WORD $0x4ee0f950 // fabs v16.2d, v10.2d
-	WORD $0x4ee0f991 // fabs v17.2d, v12.2d
-	WORD $0x4ef03632 // cmgt v18.2d, v17.2d, v16.2d
-	VMOV V17.B16, V19.B16
-	WORD $0x6eb21e13 // bit v19.16b, v16.16b, v18.16b
-	WORD $0x6eb21e30 // bit v16.16b, v17.16b, v18.16b
-	FMOVQ 112(R12), F17
-	WORD $0x6ef18611 // sub v17.2d, v16.2d, v17.2d
-	FMOVQ 128(R12), F20
-	WORD $0x6ef13691 // cmhi v17.2d, v20.2d, v17.2d
-	WORD $0x6e205a34 // mvn v20.16b, v17.16b
-	WORD $0x6eb4a69c // umaxp v28.4s, v20.4s, v20.4s
-	FMOVD F28, R15
-	CBNZ R15, rare8
+	FMOVQ 896(R12),F13
+	fmul_2d(13,9,13)
+	FMOVQ 16(R12),F14
+	bit_16b(13,2,14)
+	fabs_2d(16,10)
+	fabs_2d(17,12)
+	cmgt_2d(18,17,16)
+	VMOV V17.B16,V19.B16
+	bit_16b(19,16,18)
+	bit_16b(16,17,18)
+	FMOVQ 112(R12),F17
+	sub_2d(17,16,17)
+	FMOVQ 128(R12),F20
+	cmhi_2d(17,20,17)
+	mvn_16b(20,17)
+	umaxp_4s(28,20,20)
+	FMOVD F28,R15
+	CBNZ R15,rare8
 usual9:
-	WORD $0x4f410545 // sshr v5.2d, v10.2d, #63
-	FMOVQ 912(R12), F21
-	WORD $0x4e351ca5 // and v5.16b, v5.16b, v21.16b
-	FMOVQ 16(R12), F21
-	WORD $0x4e351d55 // and v21.16b, v10.16b, v21.16b
-	FMOVQ 928(R12), F22
-	WORD $0x6e351ed5 // eor v21.16b, v22.16b, v21.16b
-	WORD $0x6eb21ea5 // bit v5.16b, v21.16b, v18.16b
-	WORD $0x6ef38612 // sub v18.2d, v16.2d, v19.2d
-	WORD $0x6f4e0652 // ushr v18.2d, v18.2d, #50
-	FMOVQ 48(R12), F21
-	WORD $0x4ef236b6 // cmgt v22.2d, v21.2d, v18.2d
-	WORD $0x6eb61e55 // bit v21.16b, v18.16b, v22.16b
-	WORD $0x4f4456b2 // shl v18.2d, v21.2d, #4
-	WORD $0x4e2f1e4f // and v15.16b, v18.16b, v15.16b
-	VMOV V15.S[0], R19
-	ADD R12, R19, R19
-	FMOVQ 944(R19), F18
-	VMOV V15.S[2], R20
-	ADD R12, R20, R20
-	FMOVQ 944(R20), F15
-	WORD $0x4ecf3a55 // zip1 v21.2d, v18.2d, v15.2d
-	VMOV V19.B16, V22.B16
-	WORD $0x4ef0ceb6 // fmls v22.2d, v21.2d, v16.2d
-	WORD $0x4e73ceb0 // fmla v16.2d, v21.2d, v19.2d
-	WORD $0x6e70fed3 // fdiv v19.2d, v22.2d, v16.2d
-	WORD $0x4ef0ce76 // fmls v22.2d, v19.2d, v16.2d
-	WORD $0x4ecf7a4f // zip2 v15.2d, v18.2d, v15.2d
-	WORD $0x4e6fd4af // fadd v15.2d, v5.2d, v15.2d
-	WORD $0x6e73de72 // fmul v18.2d, v19.2d, v19.2d
-	FMOVQ 1200(R12), F21
-	FMOVQ 1216(R12), F23
-	WORD $0x4e72ceb7 // fmla v23.2d, v21.2d, v18.2d
-	FMOVQ 1232(R12), F21
-	WORD $0x4e72cef5 // fmla v21.2d, v23.2d, v18.2d
-	FMOVQ 1248(R12), F23
-	WORD $0x4e72ceb7 // fmla v23.2d, v21.2d, v18.2d
-	FMOVQ 1264(R12), F21
-	WORD $0x4e72cef5 // fmla v21.2d, v23.2d, v18.2d
-	FMOVQ 1280(R12), F23
-	WORD $0x6ef086f0 // sub v16.2d, v23.2d, v16.2d
-	FMOVQ 1296(R12), F23
-	WORD $0x6e77dca5 // fmul v5.2d, v5.2d, v23.2d
-	WORD $0x4e70cec5 // fmla v5.2d, v22.2d, v16.2d
-	WORD $0x6e72de70 // fmul v16.2d, v19.2d, v18.2d
-	WORD $0x4e75ce05 // fmla v5.2d, v16.2d, v21.2d
-	WORD $0x4e65d665 // fadd v5.2d, v19.2d, v5.2d
-	WORD $0x4e65d5e5 // fadd v5.2d, v15.2d, v5.2d
-	WORD $0x6eae1d85 // bit v5.16b, v12.16b, v14.16b
-	WORD $0x6eb4a69c // umaxp v28.4s, v20.4s, v20.4s
-	FMOVD F28, R15
-	CBNZ R15, rare10
+	sshr_2d(5,10,63)
+	FMOVQ 912(R12),F21
+	and_16b(5,5,21)
+	FMOVQ 16(R12),F21
+	and_16b(21,10,21)
+	FMOVQ 928(R12),F22
+	eor_16b(21,22,21)
+	bit_16b(5,21,18)
+	sub_2d(18,16,19)
+	ushr_2d(18,18,50)
+	FMOVQ 48(R12),F21
+	cmgt_2d(22,21,18)
+	bit_16b(21,18,22)
+	shl_2d(18,21,4)
+	and_16b(15,18,15)
+	VMOV V15.S[0],R19
+	ADD R12,R19,R19
+	FMOVQ 944(R19),F18
+	VMOV V15.S[2],R20
+	ADD R12,R20,R20
+	FMOVQ 944(R20),F15
+	zip1_2d(21,18,15)
+	VMOV V19.B16,V22.B16
+	fmls_2d(22,21,16)
+	fmla_2d(16,21,19)
+	fdiv_2d(19,22,16)
+	fmls_2d(22,19,16)
+	zip2_2d(15,18,15)
+	fadd_2d(15,5,15)
+	fmul_2d(18,19,19)
+	FMOVQ 1200(R12),F21
+	FMOVQ 1216(R12),F23
+	fmla_2d(23,21,18)
+	FMOVQ 1232(R12),F21
+	fmla_2d(21,23,18)
+	FMOVQ 1248(R12),F23
+	fmla_2d(23,21,18)
+	FMOVQ 1264(R12),F21
+	fmla_2d(21,23,18)
+	FMOVQ 1280(R12),F23
+	sub_2d(16,23,16)
+	FMOVQ 1296(R12),F23
+	fmul_2d(5,5,23)
+	fmla_2d(5,22,16)
+	fmul_2d(16,19,18)
+	fmla_2d(5,16,21)
+	fadd_2d(5,19,5)
+	fadd_2d(5,15,5)
+	bit_16b(5,12,14)
+	umaxp_4s(28,20,20)
+	FMOVD F28,R15
+	CBNZ R15,rare10
 usual11:
-	FMOVQ 1312(R12), F10
-	WORD $0x6e6adca5 // fmul v5.2d, v5.2d, v10.2d
-	WORD $0x6eae1c05 // bit v5.16b, v0.16b, v14.16b
-	WORD $0x6ea7a4fc // umaxp v28.4s, v7.4s, v7.4s
-	FMOVD F28, R15
-	CBNZ R15, rare12
+	FMOVQ 1312(R12),F10
+	fmul_2d(5,5,10)
+	bit_16b(5,0,14)
+	umaxp_4s(28,7,7)
+	FMOVD F28,R15
+	CBNZ R15,rare12
 usual13:
-	WORD $0x4ec539a0 // zip1 v0.2d, v13.2d, v5.2d
-	FMOVQ F0, 0(R4)
-	WORD $0x4ec579a0 // zip2 v0.2d, v13.2d, v5.2d
-	FMOVQ F0, 16(R4)
-	ADD $32, R4, R4
-	ADD $32, R5, R5
-	SUB $2, R0, R0
-	CMP $1, R0
+	zip1_2d(0,13,5)
+	FMOVQ F0,0(R4)
+	zip2_2d(0,13,5)
+	FMOVQ F0,16(R4)
+	ADD $32,R4,R4
+	ADD $32,R5,R5
+	SUB $2,R0,R0
+	CMP $1,R0
 	BLT finish
-	CMP $2, R0
+	CMP $2,R0
 	BLT tail
-	SUB $1, R1, R1
-	CMP $0, R1
+	SUB $1,R1,R1
+	CMP $0,R1
 	BGE single
 	B blocks
 finish:
-	CMP $0, R0
+	CMP $0,R0
 	BGE done
-	MOVD 0(R3), R4
-	ADD $2, R0, R2
+	MOVD 0(R3),R4
+	ADD $2,R0,R2
 copy14:
-	SUB $1, R2, R2
-	ADD R2<<4, R3, R13
-	FMOVQ 16(R13), F0
-	ADD R2<<4, R4, R13
-	FMOVQ F0, 0(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<4,R3,R13
+	FMOVQ 16(R13),F0
+	ADD R2<<4,R4,R13
+	FMOVQ F0,0(R13)
+	CMP $1,R2
 	BGE copy14
 done:
 	RET
 rare4:
-	MOVZ $1, R1
-	FMOVQ 1344(R12), F13
-	WORD $0x6e6ddc4e // fmul v14.2d, v2.2d, v13.2d
-	WORD $0x6e6ddc0f // fmul v15.2d, v0.2d, v13.2d
-	WORD $0x4ee0f9d0 // fabs v16.2d, v14.2d
-	FMOVQ 1360(R12), F17
-	WORD $0x6ea81e30 // bit v16.16b, v17.16b, v8.16b
-	WORD $0x6e6fddef // fmul v15.2d, v15.2d, v15.2d
-	WORD $0x4e6ecdcf // fmla v15.2d, v14.2d, v14.2d
-	WORD $0x6ea81c6f // bit v15.16b, v3.16b, v8.16b
-	WORD $0x6eab1e09 // bit v9.16b, v16.16b, v11.16b
-	WORD $0x6eab1de4 // bit v4.16b, v15.16b, v11.16b
+	MOVZ $1,R1
+	FMOVQ 1344(R12),F13
+	fmul_2d(14,2,13)
+	fmul_2d(15,0,13)
+	fabs_2d(16,14)
+	FMOVQ 1360(R12),F17
+	bit_16b(16,17,8)
+	fmul_2d(15,15,15)
+	fmla_2d(15,14,14)
+	bit_16b(15,3,8)
+	bit_16b(9,16,11)
+	bit_16b(4,15,11)
 	B usual5
 rare2:
-	MOVZ $1, R1
-	VMOV V1.B16, V11.B16
-	WORD $0x6eaa1c6b // bit v11.16b, v3.16b, v10.16b
-	FMOVQ 448(R12), F12
-	WORD $0x6eebe58b // fcmgt v11.2d, v12.2d, v11.2d
-	WORD $0x4e2b1ceb // and v11.16b, v7.16b, v11.16b
-	WORD $0x6eaba57c // umaxp v28.4s, v11.4s, v11.4s
-	FMOVD F28, R15
-	CBNZ R15, rare4
+	MOVZ $1,R1
+	VMOV V1.B16,V11.B16
+	bit_16b(11,3,10)
+	FMOVQ 448(R12),F12
+	fcmgt_2d(11,12,11)
+	and_16b(11,7,11)
+	umaxp_4s(28,11,11)
+	FMOVD F28,R15
+	CBNZ R15,rare4
 usual5:
 	B usual3
 rare6:
-	MOVZ $1, R1
-	FMOVQ 464(R12), F13
-	WORD $0x6ea81d4d // bit v13.16b, v10.16b, v8.16b
-	VMOV V11.B16, V14.B16
-	WORD $0x6ea81d8e // bit v14.16b, v12.16b, v8.16b
-	WORD $0x6ea61d4d // bit v13.16b, v10.16b, v6.16b
-	WORD $0x6ea61d8e // bit v14.16b, v12.16b, v6.16b
-	VMOV V14.B16, V12.B16
-	VMOV V13.B16, V10.B16
+	MOVZ $1,R1
+	FMOVQ 464(R12),F13
+	bit_16b(13,10,8)
+	VMOV V11.B16,V14.B16
+	bit_16b(14,12,8)
+	bit_16b(13,10,6)
+	bit_16b(14,12,6)
+	VMOV V14.B16,V12.B16
+	VMOV V13.B16,V10.B16
 	B usual7
 rare8:
-	MOVZ $1, R1
-	FMOVQ 1376(R12), F21
-	WORD $0x6ef0e6b5 // fcmgt v21.2d, v21.2d, v16.2d
-	FMOVQ 1392(R12), F22
-	FMOVQ 1408(R12), F23
-	WORD $0x6e771ed5 // bsl v21.16b, v22.16b, v23.16b
-	WORD $0x6eebe616 // fcmgt v22.2d, v16.2d, v11.2d
-	FMOVQ 448(R12), F23
-	WORD $0x6ef0e6f8 // fcmgt v24.2d, v23.2d, v16.2d
-	WORD $0x4e381ed6 // and v22.16b, v22.16b, v24.16b
-	WORD $0x4e77e678 // fcmeq v24.2d, v19.2d, v23.2d
-	WORD $0x6e6b1cb8 // bsl v24.16b, v5.16b, v11.16b
-	WORD $0x6e75de79 // fmul v25.2d, v19.2d, v21.2d
-	WORD $0x6eb61f38 // bit v24.16b, v25.16b, v22.16b
-	WORD $0x6e75de15 // fmul v21.2d, v16.2d, v21.2d
-	WORD $0x6eb61ea5 // bit v5.16b, v21.16b, v22.16b
-	WORD $0x6eb11e78 // bit v24.16b, v19.16b, v17.16b
-	WORD $0x6eb11e05 // bit v5.16b, v16.16b, v17.16b
-	VMOV V24.B16, V19.B16
-	VMOV V5.B16, V16.B16
+	MOVZ $1,R1
+	FMOVQ 1376(R12),F21
+	fcmgt_2d(21,21,16)
+	FMOVQ 1392(R12),F22
+	FMOVQ 1408(R12),F23
+	bsl_16b(21,22,23)
+	fcmgt_2d(22,16,11)
+	FMOVQ 448(R12),F23
+	fcmgt_2d(24,23,16)
+	and_16b(22,22,24)
+	fcmeq_2d(24,19,23)
+	bsl_16b(24,5,11)
+	fmul_2d(25,19,21)
+	bit_16b(24,25,22)
+	fmul_2d(21,16,21)
+	bit_16b(5,21,22)
+	bit_16b(24,19,17)
+	bit_16b(5,16,17)
+	VMOV V24.B16,V19.B16
+	VMOV V5.B16,V16.B16
 	B usual9
 rare10:
-	MOVZ $1, R1
-	WORD $0x4e6ae54a // fcmeq v10.2d, v10.2d, v10.2d
-	WORD $0x4e6ce58c // fcmeq v12.2d, v12.2d, v12.2d
-	WORD $0x4e2c1d4a // and v10.16b, v10.16b, v12.16b
-	FMOVQ 1424(R12), F12
-	WORD $0x6e6c1caa // bsl v10.16b, v5.16b, v12.16b
-	WORD $0x6eb11caa // bit v10.16b, v5.16b, v17.16b
-	VMOV V10.B16, V5.B16
+	MOVZ $1,R1
+	fcmeq_2d(10,10,10)
+	fcmeq_2d(12,12,12)
+	and_16b(10,10,12)
+	FMOVQ 1424(R12),F12
+	bsl_16b(10,5,12)
+	bit_16b(10,5,17)
+	VMOV V10.B16,V5.B16
 	B usual11
 rare12:
-	MOVZ $1, R1
-	WORD $0x4e6be460 // fcmeq v0.2d, v3.2d, v11.2d
-	FMOVQ 1440(R12), F7
-	WORD $0x4e6acd27 // fmla v7.2d, v9.2d, v10.2d
-	FMOVQ 448(R12), F9
-	WORD $0x6ea01d27 // bit v7.16b, v9.16b, v0.16b
-	FMOVQ 1344(R12), F0
-	WORD $0x6e60dc80 // fmul v0.2d, v4.2d, v0.2d
-	WORD $0x6ea81ce0 // bit v0.16b, v7.16b, v8.16b
-	WORD $0x6eebe424 // fcmgt v4.2d, v1.2d, v11.2d
-	WORD $0x6e6b1c24 // bsl v4.16b, v1.16b, v11.16b
-	WORD $0x6ee4e467 // fcmgt v7.2d, v3.2d, v4.2d
-	WORD $0x6ea71c64 // bit v4.16b, v3.16b, v7.16b
-	WORD $0x4e69e484 // fcmeq v4.2d, v4.2d, v9.2d
-	WORD $0x4e6be427 // fcmeq v7.2d, v1.2d, v11.2d
-	WORD $0x4ea71c84 // orr v4.16b, v4.16b, v7.16b
-	WORD $0x6ea41d60 // bit v0.16b, v11.16b, v4.16b
-	WORD $0x6eae1c40 // bit v0.16b, v2.16b, v14.16b
-	WORD $0x4e60e402 // fcmeq v2.2d, v0.2d, v0.2d
-	FMOVQ 1424(R12), F4
-	WORD $0x6ee21c80 // bif v0.16b, v4.16b, v2.16b
-	WORD $0x4e61e421 // fcmeq v1.2d, v1.2d, v1.2d
-	WORD $0x4e63e462 // fcmeq v2.2d, v3.2d, v3.2d
-	WORD $0x4e221c21 // and v1.16b, v1.16b, v2.16b
-	WORD $0x6e205821 // mvn v1.16b, v1.16b
-	WORD $0x4e69e462 // fcmeq v2.2d, v3.2d, v9.2d
-	WORD $0x4e621c21 // bic v1.16b, v1.16b, v2.16b
-	WORD $0x6ee11ca4 // bif v4.16b, v5.16b, v1.16b
-	WORD $0x6ea61da0 // bit v0.16b, v13.16b, v6.16b
-	WORD $0x6ea61ca4 // bit v4.16b, v5.16b, v6.16b
-	VMOV V0.B16, V13.B16
-	VMOV V4.B16, V5.B16
+	MOVZ $1,R1
+	fcmeq_2d(0,3,11)
+	FMOVQ 1440(R12),F7
+	fmla_2d(7,9,10)
+	FMOVQ 448(R12),F9
+	bit_16b(7,9,0)
+	FMOVQ 1344(R12),F0
+	fmul_2d(0,4,0)
+	bit_16b(0,7,8)
+	fcmgt_2d(4,1,11)
+	bsl_16b(4,1,11)
+	fcmgt_2d(7,3,4)
+	bit_16b(4,3,7)
+	fcmeq_2d(4,4,9)
+	fcmeq_2d(7,1,11)
+	orr_16b(4,4,7)
+	bit_16b(0,11,4)
+	bit_16b(0,2,14)
+	fcmeq_2d(2,0,0)
+	FMOVQ 1424(R12),F4
+	bif_16b(0,4,2)
+	fcmeq_2d(1,1,1)
+	fcmeq_2d(2,3,3)
+	and_16b(1,1,2)
+	mvn_16b(1,1)
+	fcmeq_2d(2,3,9)
+	bic_16b(1,1,2)
+	bif_16b(4,5,1)
+	bit_16b(0,13,6)
+	bit_16b(4,5,6)
+	VMOV V0.B16,V13.B16
+	VMOV V4.B16,V5.B16
 	B usual13
 
-#define AT(offset, word) DATA CAtanhC128<>+offset(SB)/8, $word
-AT(0,0x3ff0000000000000); AT(8,0x3ff0000000000000); AT(16,0x8000000000000000); AT(24,0x8000000000000000)
-AT(32,0xf0); AT(40,0xf0); AT(48,0xf); AT(56,0xf)
-AT(64,0x70000000000000); AT(72,0x70000000000000); AT(80,0x7f00000000000000); AT(88,0x7f00000000000000)
-AT(96,0x0); AT(104,0x0); AT(112,0x7b0000000000000); AT(120,0x7b0000000000000)
-AT(128,0x77f0000000000000); AT(136,0x77f0000000000000); AT(144,0x4010000000000000); AT(152,0x4010000000000000)
-AT(160,0x7c0000000000); AT(168,0x7c0000000000); AT(176,0x3ff); AT(184,0x3ff)
-AT(192,0x7fe0000000000000); AT(200,0x0); AT(208,0x7fde000000000000); AT(216,0x3fb08598b59e4000)
-AT(224,0x7fdc800000000000); AT(232,0x3fbda72763844000); AT(240,0x7fdb000000000000); AT(248,0x3fc5bf406b544000)
-AT(256,0x7fd9800000000000); AT(264,0x3fcd1037f2656000); AT(272,0x7fd8800000000000); AT(280,0x3fd1178e8227e000)
-AT(288,0x7fd7000000000000); AT(296,0x3fd522ae0738a000); AT(304,0x7fd6000000000000); AT(312,0x3fd7fafa3bd81000)
-AT(320,0x7fd5800000000000); AT(328,0x3fd973a343135000); AT(336,0x7fd4800000000000); AT(344,0x3fdc7ff9c7455000)
-AT(352,0x7fd3800000000000); AT(360,0x3fdfb358af7a5000); AT(368,0x7fd3000000000000); AT(376,0x3fe0ae76e2d05800)
-AT(384,0x7fd2800000000000); AT(392,0x3fe188ee40f24000); AT(400,0x7fd1800000000000); AT(408,0x3fe35028ad9d9000)
-AT(416,0x7fd1000000000000); AT(424,0x3fe43d9ff2f92000); AT(432,0x7fd0800000000000); AT(440,0x3fe5322e26867800)
-AT(448,0x7ff0000000000000); AT(456,0x7ff0000000000000); AT(464,0xbff0000000000000); AT(472,0xbff0000000000000)
-AT(480,0x0); AT(488,0x0); AT(496,0xbd17e5dd7009902c); AT(504,0xbd17e5dd7009902c)
-AT(512,0x3d1a89401fa71733); AT(520,0x3d1a89401fa71733); AT(528,0xbd127023eb68981c); AT(536,0xbd127023eb68981c)
-AT(544,0xbd084a7e75b6f6e4); AT(552,0xbd084a7e75b6f6e4); AT(560,0x3d31ef78ce2d07f2); AT(568,0x3d31ef78ce2d07f2)
-AT(576,0x3d2ebe708164c759); AT(584,0x3d2ebe708164c759); AT(592,0x3d346fb79bf6d4cb); AT(600,0x3d346fb79bf6d4cb)
-AT(608,0x3d3ab73b16bf4984); AT(616,0x3d3ab73b16bf4984); AT(624,0x3d3324911f56db29); AT(632,0x3d3324911f56db29)
-AT(640,0xbd3def40b87d36d9); AT(648,0xbd3def40b87d36d9); AT(656,0xbd382de51de06076); AT(664,0xbd382de51de06076)
-AT(672,0xbd3accec41d52e6c); AT(680,0xbd3accec41d52e6c); AT(688,0xbd3bd1f01ab60655); AT(696,0xbd3bd1f01ab60655)
-AT(704,0x3d3e267b0b7efae1); AT(712,0x3d3e267b0b7efae1); AT(720,0x3d05ccc45d257531); AT(728,0x3d05ccc45d257531)
-AT(736,0x3fe62e42fefa3800); AT(744,0x3fe62e42fefa3800); AT(752,0x3d2ef35793c76730); AT(760,0x3d2ef35793c76730)
-AT(768,0xbfc008541d25fc2d); AT(776,0xbfc008541d25fc2d); AT(784,0x3fc249221089327c); AT(792,0x3fc249221089327c)
-AT(800,0x3fbc83ffc7773c0d); AT(808,0x3fbc83ffc7773c0d); AT(816,0xbfc5555387942d3f); AT(824,0xbfc5555387942d3f)
-AT(832,0x3fc9999999e14593); AT(840,0x3fc9999999e14593); AT(848,0xbfd0000000127e37); AT(856,0xbfd0000000127e37)
-AT(864,0x3fd5555555555407); AT(872,0x3fd5555555555407); AT(880,0xbfdfffffffffff9a); AT(888,0xbfdfffffffffff9a)
-AT(896,0x3fd0000000000000); AT(904,0x3fd0000000000000); AT(912,0xc00921fb54442d18); AT(920,0xc00921fb54442d18)
-AT(928,0xbff921fb54442d18); AT(936,0xbff921fb54442d18); AT(944,0x3fec28ead687154f); AT(952,0x3fe717c5c22ab25c)
-AT(960,0x3fe860f597542bf4); AT(968,0x3fe4d5436a832b98); AT(976,0x3fe48ba3f28cd5dc); AT(984,0x3fe243b15c422038)
-AT(992,0x3fe1462033d2788e); AT(1000,0x3fdfaddb47410730); AT(1008,0x3fdd14622a63264e); AT(1016,0x3fdb4b785c4651f8)
-AT(1024,0x3fd8808d64f2671a); AT(1032,0x3fd76682a497fa60); AT(1040,0x3fd49e398f90d305); AT(1048,0x3fd3f236f4384ba0)
-AT(1056,0x3fd15302174b4218); AT(1064,0x3fd0eb3618ac9f30); AT(1072,0x3fcd24a9dc63b942); AT(1080,0x3fcca79cfcc5b8e0)
-AT(1088,0x3fc885b46486c5c2); AT(1096,0x3fc83a8c9fb61350); AT(1104,0x3fc4ae42efe404da); AT(1112,0x3fc480e6fbd273d0)
-AT(1120,0x3fc15a6844253f1a); AT(1128,0x3fc13f7ca7d67340); AT(1136,0x3fbd34527284e200); AT(1144,0x3fbd1423ea704bc0)
-AT(1152,0x3fb889a0139782a2); AT(1160,0x3fb8767e66a2cc40); AT(1168,0x3fb4a48fd989c627); AT(1176,0x3fb4992716aa6680)
-AT(1184,0x0); AT(1192,0x0); AT(1200,0xbfb6e63d5a6932be); AT(1208,0xbfb6e63d5a6932be)
-AT(1216,0x3fbc711954879247); AT(1224,0x3fbc711954879247); AT(1232,0xbfc249244a72a37b); AT(1240,0xbfc249244a72a37b)
-AT(1248,0x3fc99999997fa9e1); AT(1256,0x3fc99999997fa9e1); AT(1264,0xbfd55555555553d0); AT(1272,0xbfd55555555553d0)
-AT(1280,0x7fde666666666666); AT(1288,0x7fde666666666666); AT(1296,0x3c8678afae35cdd1); AT(1304,0x3c8678afae35cdd1)
-AT(1312,0x3fe0000000000000); AT(1320,0x3fe0000000000000); AT(1328,0x3fe8000000000000); AT(1336,0x3fe8000000000000)
-AT(1344,0x1fc0000000000000); AT(1352,0x1fc0000000000000); AT(1360,0x3c80000000000000); AT(1368,0x3c80000000000000)
-AT(1376,0x71f0000000000000); AT(1384,0x71f0000000000000); AT(1392,0x4c70000000000000); AT(1400,0x4c70000000000000)
-AT(1408,0x3f70000000000000); AT(1416,0x3f70000000000000); AT(1424,0x7ff8000000000000); AT(1432,0x7ff8000000000000)
-AT(1440,0x4033687a9f1af2b1); AT(1448,0x4033687a9f1af2b1)
-#undef AT
-GLOBL CAtanhC128<>(SB), RODATA|NOPTR, $1456
+#define SYMBOL CAtanhC128<>
+PAIRS(0,0x3ff0000000000000,0x8000000000000000)
+PAIRS(32,0xf0,0xf)
+PAIRS(64,0x70000000000000,0x7f00000000000000)
+PAIRS(96,0x0,0x7b0000000000000)
+PAIRS(128,0x77f0000000000000,0x4010000000000000)
+PAIRS(160,0x7c0000000000,0x3ff)
+FOUR(192,0x7fe0000000000000,0x0,0x7fde000000000000,0x3fb08598b59e4000)
+FOUR(224,0x7fdc800000000000,0x3fbda72763844000,0x7fdb000000000000,0x3fc5bf406b544000)
+FOUR(256,0x7fd9800000000000,0x3fcd1037f2656000,0x7fd8800000000000,0x3fd1178e8227e000)
+FOUR(288,0x7fd7000000000000,0x3fd522ae0738a000,0x7fd6000000000000,0x3fd7fafa3bd81000)
+FOUR(320,0x7fd5800000000000,0x3fd973a343135000,0x7fd4800000000000,0x3fdc7ff9c7455000)
+FOUR(352,0x7fd3800000000000,0x3fdfb358af7a5000,0x7fd3000000000000,0x3fe0ae76e2d05800)
+FOUR(384,0x7fd2800000000000,0x3fe188ee40f24000,0x7fd1800000000000,0x3fe35028ad9d9000)
+FOUR(416,0x7fd1000000000000,0x3fe43d9ff2f92000,0x7fd0800000000000,0x3fe5322e26867800)
+PAIRS(448,0x7ff0000000000000,0xbff0000000000000)
+PAIRS(480,0x0,0xbd17e5dd7009902c)
+PAIRS(512,0x3d1a89401fa71733,0xbd127023eb68981c)
+PAIRS(544,0xbd084a7e75b6f6e4,0x3d31ef78ce2d07f2)
+PAIRS(576,0x3d2ebe708164c759,0x3d346fb79bf6d4cb)
+PAIRS(608,0x3d3ab73b16bf4984,0x3d3324911f56db29)
+PAIRS(640,0xbd3def40b87d36d9,0xbd382de51de06076)
+PAIRS(672,0xbd3accec41d52e6c,0xbd3bd1f01ab60655)
+PAIRS(704,0x3d3e267b0b7efae1,0x3d05ccc45d257531)
+PAIRS(736,0x3fe62e42fefa3800,0x3d2ef35793c76730)
+PAIRS(768,0xbfc008541d25fc2d,0x3fc249221089327c)
+PAIRS(800,0x3fbc83ffc7773c0d,0xbfc5555387942d3f)
+PAIRS(832,0x3fc9999999e14593,0xbfd0000000127e37)
+PAIRS(864,0x3fd5555555555407,0xbfdfffffffffff9a)
+PAIRS(896,0x3fd0000000000000,0xc00921fb54442d18)
+FOUR(928,0xbff921fb54442d18,0xbff921fb54442d18,0x3fec28ead687154f,0x3fe717c5c22ab25c)
+FOUR(960,0x3fe860f597542bf4,0x3fe4d5436a832b98,0x3fe48ba3f28cd5dc,0x3fe243b15c422038)
+FOUR(992,0x3fe1462033d2788e,0x3fdfaddb47410730,0x3fdd14622a63264e,0x3fdb4b785c4651f8)
+FOUR(1024,0x3fd8808d64f2671a,0x3fd76682a497fa60,0x3fd49e398f90d305,0x3fd3f236f4384ba0)
+FOUR(1056,0x3fd15302174b4218,0x3fd0eb3618ac9f30,0x3fcd24a9dc63b942,0x3fcca79cfcc5b8e0)
+FOUR(1088,0x3fc885b46486c5c2,0x3fc83a8c9fb61350,0x3fc4ae42efe404da,0x3fc480e6fbd273d0)
+FOUR(1120,0x3fc15a6844253f1a,0x3fc13f7ca7d67340,0x3fbd34527284e200,0x3fbd1423ea704bc0)
+FOUR(1152,0x3fb889a0139782a2,0x3fb8767e66a2cc40,0x3fb4a48fd989c627,0x3fb4992716aa6680)
+PAIRS(1184,0x0,0xbfb6e63d5a6932be)
+PAIRS(1216,0x3fbc711954879247,0xbfc249244a72a37b)
+PAIRS(1248,0x3fc99999997fa9e1,0xbfd55555555553d0)
+PAIRS(1280,0x7fde666666666666,0x3c8678afae35cdd1)
+PAIRS(1312,0x3fe0000000000000,0x3fe8000000000000)
+PAIRS(1344,0x1fc0000000000000,0x3c80000000000000)
+PAIRS(1376,0x71f0000000000000,0x4c70000000000000)
+PAIRS(1408,0x3f70000000000000,0x7ff8000000000000)
+ONE(1440,0x4033687a9f1af2b1)
+ONE(1448,0x4033687a9f1af2b1)
+GLOBL SYMBOL(SB),RODATA|NOPTR,$1456
+#undef SYMBOL

@@ -4,614 +4,619 @@
 
 #include "textflag.h"
 
-TEXT ·CbrtF32NEON(SB), $64-24
-	MOVD dst+0(FP), R4
-	MOVD x+8(FP), R5
-	MOVD count+16(FP), R0
-	ADD $16, RSP, R3
-	MOVD $CbrtF32<>(SB), R12
+#define ONE(at,a) DATA SYMBOL+at(SB)/8,$a
+#define FOUR(at,a,b,c,d) ONE(at,a); ONE(at+8,b); ONE(at+16,c); ONE(at+24,d)
+#define PAIRS(at,a,b) FOUR(at,a,a,b,b)
+#include "macros_arm64.h"
+
+TEXT ·CbrtF32NEON(SB),$64-24
+	MOVD dst+0(FP),R4
+	MOVD x+8(FP),R5
+	MOVD count+16(FP),R0
+	ADD $16,RSP,R3
+	MOVD $CbrtF32<>(SB),R12
 blocks:
-	CMP $16, R0
+	CMP $16,R0
 	BLT singles
-	FMOVQ 0(R12), F27
-	FMOVQ 16(R12), F26
-	FMOVQ 32(R12), F25
-	FMOVQ 48(R12), F24
-	FMOVQ 64(R12), F23
-	FMOVQ 80(R12), F22
+	FMOVQ 0(R12),F27
+	FMOVQ 16(R12),F26
+	FMOVQ 32(R12),F25
+	FMOVQ 48(R12),F24
+	FMOVQ 64(R12),F23
+	FMOVQ 80(R12),F22
 block:
-	FMOVQ 0(R5), F0
-	FMOVQ 16(R5), F1
-	FMOVQ 32(R5), F2
-	FMOVQ 48(R5), F3
-	WORD $0x4ea0f804 // fabs v4.4s, v0.4s
-	WORD $0x4ea0f825 // fabs v5.4s, v1.4s
-	WORD $0x4ea0f846 // fabs v6.4s, v2.4s
-	WORD $0x4ea0f867 // fabs v7.4s, v3.4s
-	WORD $0x6ebb8488 // sub v8.4s, v4.4s, v27.4s
-	WORD $0x6ebb84a9 // sub v9.4s, v5.4s, v27.4s
-	WORD $0x6ebb84ca // sub v10.4s, v6.4s, v27.4s
-	WORD $0x6ebb84eb // sub v11.4s, v7.4s, v27.4s
-	WORD $0x6ea96508 // umax v8.4s, v8.4s, v9.4s
-	WORD $0x6eab6549 // umax v9.4s, v10.4s, v11.4s
-	WORD $0x6ea96508 // umax v8.4s, v8.4s, v9.4s
-	FMOVQ 96(R12), F9
-	WORD $0x6ea83528 // cmhi v8.4s, v9.4s, v8.4s
-	WORD $0x6e205908 // mvn v8.16b, v8.16b
-	WORD $0x6ea8a51c // umaxp v28.4s, v8.4s, v8.4s
-	FMOVD F28, R15
-	CBNZ R15, leave
-	WORD $0x6f300488 // ushr v8.4s, v4.4s, #16
-	WORD $0x6f3004a9 // ushr v9.4s, v5.4s, #16
-	WORD $0x6f3004ca // ushr v10.4s, v6.4s, #16
-	WORD $0x6f3004eb // ushr v11.4s, v7.4s, #16
-	WORD $0x4e21d908 // scvtf v8.4s, v8.4s
-	WORD $0x4e21d929 // scvtf v9.4s, v9.4s
-	WORD $0x4e21d94a // scvtf v10.4s, v10.4s
-	WORD $0x4e21d96b // scvtf v11.4s, v11.4s
-	VMOV V25.B16, V12.B16
-	WORD $0x4e3acd0c // fmla v12.4s, v8.4s, v26.4s
-	VMOV V25.B16, V8.B16
-	WORD $0x4e3acd28 // fmla v8.4s, v9.4s, v26.4s
-	VMOV V25.B16, V9.B16
-	WORD $0x4e3acd49 // fmla v9.4s, v10.4s, v26.4s
-	VMOV V25.B16, V10.B16
-	WORD $0x4e3acd6a // fmla v10.4s, v11.4s, v26.4s
-	WORD $0x4f30558b // shl v11.4s, v12.4s, #16
-	WORD $0x4f305508 // shl v8.4s, v8.4s, #16
-	WORD $0x4f305529 // shl v9.4s, v9.4s, #16
-	WORD $0x4f30554a // shl v10.4s, v10.4s, #16
-	WORD $0x6e2bdd6c // fmul v12.4s, v11.4s, v11.4s
-	WORD $0x6e28dd0d // fmul v13.4s, v8.4s, v8.4s
-	WORD $0x6e29dd2e // fmul v14.4s, v9.4s, v9.4s
-	WORD $0x6e2add4f // fmul v15.4s, v10.4s, v10.4s
-	WORD $0x6e2bdd8b // fmul v11.4s, v12.4s, v11.4s
-	WORD $0x6e28dda8 // fmul v8.4s, v13.4s, v8.4s
-	WORD $0x6e29ddc9 // fmul v9.4s, v14.4s, v9.4s
-	WORD $0x6e2addea // fmul v10.4s, v15.4s, v10.4s
-	VMOV V24.B16, V16.B16
-	WORD $0x4e2bcc90 // fmla v16.4s, v4.4s, v11.4s
-	VMOV V24.B16, V4.B16
-	WORD $0x4e28cca4 // fmla v4.4s, v5.4s, v8.4s
-	VMOV V24.B16, V5.B16
-	WORD $0x4e29ccc5 // fmla v5.4s, v6.4s, v9.4s
-	VMOV V24.B16, V6.B16
-	WORD $0x4e2acce6 // fmla v6.4s, v7.4s, v10.4s
-	WORD $0x6e2cdc07 // fmul v7.4s, v0.4s, v12.4s
-	WORD $0x6e2ddc28 // fmul v8.4s, v1.4s, v13.4s
-	WORD $0x6e2edc49 // fmul v9.4s, v2.4s, v14.4s
-	WORD $0x6e2fdc6a // fmul v10.4s, v3.4s, v15.4s
-	WORD $0x6ea0f8eb // fneg v11.4s, v7.4s
-	WORD $0x6ea0f911 // fneg v17.4s, v8.4s
-	WORD $0x6ea0f932 // fneg v18.4s, v9.4s
-	WORD $0x6ea0f953 // fneg v19.4s, v10.4s
-	WORD $0x4e2ccc0b // fmla v11.4s, v0.4s, v12.4s
-	WORD $0x4e2dcc31 // fmla v17.4s, v1.4s, v13.4s
-	WORD $0x4e2ecc52 // fmla v18.4s, v2.4s, v14.4s
-	WORD $0x4e2fcc73 // fmla v19.4s, v3.4s, v15.4s
-	WORD $0x6e30dce0 // fmul v0.4s, v7.4s, v16.4s
-	WORD $0x6e24dd01 // fmul v1.4s, v8.4s, v4.4s
-	WORD $0x6e25dd22 // fmul v2.4s, v9.4s, v5.4s
-	WORD $0x6e26dd43 // fmul v3.4s, v10.4s, v6.4s
-	VMOV V22.B16, V12.B16
-	WORD $0x4e30ceec // fmla v12.4s, v23.4s, v16.4s
-	VMOV V22.B16, V13.B16
-	WORD $0x4e24ceed // fmla v13.4s, v23.4s, v4.4s
-	VMOV V22.B16, V14.B16
-	WORD $0x4e25ceee // fmla v14.4s, v23.4s, v5.4s
-	VMOV V22.B16, V15.B16
-	WORD $0x4e26ceef // fmla v15.4s, v23.4s, v6.4s
-	FMOVQ 112(R12), F20
-	WORD $0x4e30cd94 // fmla v20.4s, v12.4s, v16.4s
-	FMOVQ 112(R12), F12
-	WORD $0x4e24cdac // fmla v12.4s, v13.4s, v4.4s
-	FMOVQ 112(R12), F13
-	WORD $0x4e25cdcd // fmla v13.4s, v14.4s, v5.4s
-	FMOVQ 112(R12), F14
-	WORD $0x4e26cdee // fmla v14.4s, v15.4s, v6.4s
-	FMOVQ 128(R12), F15
-	WORD $0x4e30ce8f // fmla v15.4s, v20.4s, v16.4s
-	FMOVQ 128(R12), F20
-	WORD $0x4e24cd94 // fmla v20.4s, v12.4s, v4.4s
-	FMOVQ 128(R12), F12
-	WORD $0x4e25cdac // fmla v12.4s, v13.4s, v5.4s
-	FMOVQ 128(R12), F13
-	WORD $0x4e26cdcd // fmla v13.4s, v14.4s, v6.4s
-	FMOVQ 144(R12), F14
-	WORD $0x4e30cdee // fmla v14.4s, v15.4s, v16.4s
-	FMOVQ 144(R12), F15
-	WORD $0x4e24ce8f // fmla v15.4s, v20.4s, v4.4s
-	FMOVQ 144(R12), F20
-	WORD $0x4e25cd94 // fmla v20.4s, v12.4s, v5.4s
-	FMOVQ 144(R12), F12
-	WORD $0x4e26cdac // fmla v12.4s, v13.4s, v6.4s
-	FMOVQ 160(R12), F13
-	WORD $0x4e30cdcd // fmla v13.4s, v14.4s, v16.4s
-	FMOVQ 160(R12), F14
-	WORD $0x4e24cdee // fmla v14.4s, v15.4s, v4.4s
-	FMOVQ 160(R12), F4
-	WORD $0x4e25ce84 // fmla v4.4s, v20.4s, v5.4s
-	FMOVQ 160(R12), F5
-	WORD $0x4e26cd85 // fmla v5.4s, v12.4s, v6.4s
-	WORD $0x4e2dcc0b // fmla v11.4s, v0.4s, v13.4s
-	WORD $0x4e2ecc31 // fmla v17.4s, v1.4s, v14.4s
-	WORD $0x4e24cc52 // fmla v18.4s, v2.4s, v4.4s
-	WORD $0x4e25cc73 // fmla v19.4s, v3.4s, v5.4s
-	WORD $0x4e2bd4e0 // fadd v0.4s, v7.4s, v11.4s
-	WORD $0x4e31d501 // fadd v1.4s, v8.4s, v17.4s
-	WORD $0x4e32d522 // fadd v2.4s, v9.4s, v18.4s
-	WORD $0x4e33d543 // fadd v3.4s, v10.4s, v19.4s
-	FMOVQ F0, 0(R4)
-	FMOVQ F1, 16(R4)
-	FMOVQ F2, 32(R4)
-	FMOVQ F3, 48(R4)
+	FMOVQ 0(R5),F0
+	FMOVQ 16(R5),F1
+	FMOVQ 32(R5),F2
+	FMOVQ 48(R5),F3
+	fabs_4s(4,0)
+	fabs_4s(5,1)
+	fabs_4s(6,2)
+	fabs_4s(7,3)
+	sub_4s(8,4,27)
+	sub_4s(9,5,27)
+	sub_4s(10,6,27)
+	sub_4s(11,7,27)
+	umax_4s(8,8,9)
+	umax_4s(9,10,11)
+	umax_4s(8,8,9)
+	FMOVQ 96(R12),F9
+	cmhi_4s(8,9,8)
+	mvn_16b(8,8)
+	umaxp_4s(28,8,8)
+	FMOVD F28,R15
+	CBNZ R15,leave
+	ushr_4s(8,4,16)
+	ushr_4s(9,5,16)
+	ushr_4s(10,6,16)
+	ushr_4s(11,7,16)
+	scvtf_4s(8,8)
+	scvtf_4s(9,9)
+	scvtf_4s(10,10)
+	scvtf_4s(11,11)
+	VMOV V25.B16,V12.B16
+	fmla_4s(12,8,26)
+	VMOV V25.B16,V8.B16
+	fmla_4s(8,9,26)
+	VMOV V25.B16,V9.B16
+	fmla_4s(9,10,26)
+	VMOV V25.B16,V10.B16
+	fmla_4s(10,11,26)
+	shl_4s(11,12,16)
+	shl_4s(8,8,16)
+	shl_4s(9,9,16)
+	shl_4s(10,10,16)
+	fmul_4s(12,11,11)
+	fmul_4s(13,8,8)
+	fmul_4s(14,9,9)
+	fmul_4s(15,10,10)
+	fmul_4s(11,12,11)
+	fmul_4s(8,13,8)
+	fmul_4s(9,14,9)
+	fmul_4s(10,15,10)
+	VMOV V24.B16,V16.B16
+	fmla_4s(16,4,11)
+	VMOV V24.B16,V4.B16
+	fmla_4s(4,5,8)
+	VMOV V24.B16,V5.B16
+	fmla_4s(5,6,9)
+	VMOV V24.B16,V6.B16
+	fmla_4s(6,7,10)
+	fmul_4s(7,0,12)
+	fmul_4s(8,1,13)
+	fmul_4s(9,2,14)
+	fmul_4s(10,3,15)
+	fneg_4s(11,7)
+	fneg_4s(17,8)
+	fneg_4s(18,9)
+	fneg_4s(19,10)
+	fmla_4s(11,0,12)
+	fmla_4s(17,1,13)
+	fmla_4s(18,2,14)
+	fmla_4s(19,3,15)
+	fmul_4s(0,7,16)
+	fmul_4s(1,8,4)
+	fmul_4s(2,9,5)
+	fmul_4s(3,10,6)
+	VMOV V22.B16,V12.B16
+	fmla_4s(12,23,16)
+	VMOV V22.B16,V13.B16
+	fmla_4s(13,23,4)
+	VMOV V22.B16,V14.B16
+	fmla_4s(14,23,5)
+	VMOV V22.B16,V15.B16
+	fmla_4s(15,23,6)
+	FMOVQ 112(R12),F20
+	fmla_4s(20,12,16)
+	FMOVQ 112(R12),F12
+	fmla_4s(12,13,4)
+	FMOVQ 112(R12),F13
+	fmla_4s(13,14,5)
+	FMOVQ 112(R12),F14
+	fmla_4s(14,15,6)
+	FMOVQ 128(R12),F15
+	fmla_4s(15,20,16)
+	FMOVQ 128(R12),F20
+	fmla_4s(20,12,4)
+	FMOVQ 128(R12),F12
+	fmla_4s(12,13,5)
+	FMOVQ 128(R12),F13
+	fmla_4s(13,14,6)
+	FMOVQ 144(R12),F14
+	fmla_4s(14,15,16)
+	FMOVQ 144(R12),F15
+	fmla_4s(15,20,4)
+	FMOVQ 144(R12),F20
+	fmla_4s(20,12,5)
+	FMOVQ 144(R12),F12
+	fmla_4s(12,13,6)
+	FMOVQ 160(R12),F13
+	fmla_4s(13,14,16)
+	FMOVQ 160(R12),F14
+	fmla_4s(14,15,4)
+	FMOVQ 160(R12),F4
+	fmla_4s(4,20,5)
+	FMOVQ 160(R12),F5
+	fmla_4s(5,12,6)
+	fmla_4s(11,0,13)
+	fmla_4s(17,1,14)
+	fmla_4s(18,2,4)
+	fmla_4s(19,3,5)
+	fadd_4s(0,7,11)
+	fadd_4s(1,8,17)
+	fadd_4s(2,9,18)
+	fadd_4s(3,10,19)
+	FMOVQ F0,0(R4)
+	FMOVQ F1,16(R4)
+	FMOVQ F2,32(R4)
+	FMOVQ F3,48(R4)
 next:
-	ADD $64, R4, R4
-	ADD $64, R5, R5
-	SUB $16, R0, R0
-	CMP $16, R0
+	ADD $64,R4,R4
+	ADD $64,R5,R5
+	SUB $16,R0,R0
+	CMP $16,R0
 	BGE block
 leave:
 singles:
-	CMP $1, R0
+	CMP $1,R0
 	BLT done
-	MOVZ $4, R1
-	CMP $4, R0
+	MOVZ $4,R1
+	CMP $4,R0
 	BGE single
 tail:
-	MOVD R4, 0(R3)
-	FMOVQ 176(R12), F0
-	FMOVQ F0, 32(R3)
-	ADD $0, R0, R2
+	MOVD R4,0(R3)
+	FMOVQ 176(R12),F0
+	FMOVQ F0,32(R3)
+	ADD $0,R0,R2
 copy1:
-	SUB $1, R2, R2
-	ADD R2<<2, R5, R13
-	FMOVS 0(R13), F0
-	ADD R2<<2, R3, R13
-	FMOVS F0, 32(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<2,R5,R13
+	FMOVS 0(R13),F0
+	ADD R2<<2,R3,R13
+	FMOVS F0,32(R13)
+	CMP $1,R2
 	BGE copy1
-	ADD $16, R3, R4
-	ADD $32, R3, R5
+	ADD $16,R3,R4
+	ADD $32,R3,R5
 single:
-	FMOVQ 0(R5), F0
-	WORD $0x4ea0f801 // fabs v1.4s, v0.4s
-	FMOVQ 0(R12), F2
-	WORD $0x6ea28422 // sub v2.4s, v1.4s, v2.4s
-	FMOVQ 96(R12), F3
-	WORD $0x6ea23462 // cmhi v2.4s, v3.4s, v2.4s
-	WORD $0x6e205843 // mvn v3.16b, v2.16b
-	FMOVQ 192(R12), F4
-	WORD $0x6ea4e425 // fcmgt v5.4s, v1.4s, v4.4s
-	FMOVQ 208(R12), F6
-	WORD $0x6ea1e4c6 // fcmgt v6.4s, v6.4s, v1.4s
-	WORD $0x4e261ca5 // and v5.16b, v5.16b, v6.16b
-	WORD $0x4e251c65 // and v5.16b, v3.16b, v5.16b
-	FMOVQ 224(R12), F6
-	WORD $0x6ea1e4c7 // fcmgt v7.4s, v6.4s, v1.4s
-	WORD $0x6ea3a47c // umaxp v28.4s, v3.4s, v3.4s
-	FMOVD F28, R15
-	VMOV V0.B16, V8.B16
-	CBNZ R15, rare2
+	FMOVQ 0(R5),F0
+	fabs_4s(1,0)
+	FMOVQ 0(R12),F2
+	sub_4s(2,1,2)
+	FMOVQ 96(R12),F3
+	cmhi_4s(2,3,2)
+	mvn_16b(3,2)
+	FMOVQ 192(R12),F4
+	fcmgt_4s(5,1,4)
+	FMOVQ 208(R12),F6
+	fcmgt_4s(6,6,1)
+	and_16b(5,5,6)
+	and_16b(5,3,5)
+	FMOVQ 224(R12),F6
+	fcmgt_4s(7,6,1)
+	umaxp_4s(28,3,3)
+	FMOVD F28,R15
+	VMOV V0.B16,V8.B16
+	CBNZ R15,rare2
 usual3:
-	WORD $0x4ea0f906 // fabs v6.4s, v8.4s
-	WORD $0x6f3004c9 // ushr v9.4s, v6.4s, #16
-	WORD $0x4e21d929 // scvtf v9.4s, v9.4s
-	FMOVQ 16(R12), F10
-	FMOVQ 32(R12), F11
-	WORD $0x4e2acd2b // fmla v11.4s, v9.4s, v10.4s
-	WORD $0x4f305569 // shl v9.4s, v11.4s, #16
-	WORD $0x6e29dd2a // fmul v10.4s, v9.4s, v9.4s
-	WORD $0x6e29dd49 // fmul v9.4s, v10.4s, v9.4s
-	FMOVQ 48(R12), F11
-	WORD $0x4e29cccb // fmla v11.4s, v6.4s, v9.4s
-	WORD $0x6e2add06 // fmul v6.4s, v8.4s, v10.4s
-	WORD $0x6ea0f8c9 // fneg v9.4s, v6.4s
-	WORD $0x4e2acd09 // fmla v9.4s, v8.4s, v10.4s
-	WORD $0x6e2bdcc8 // fmul v8.4s, v6.4s, v11.4s
-	FMOVQ 64(R12), F10
-	FMOVQ 80(R12), F12
-	WORD $0x4e2bcd4c // fmla v12.4s, v10.4s, v11.4s
-	FMOVQ 112(R12), F10
-	WORD $0x4e2bcd8a // fmla v10.4s, v12.4s, v11.4s
-	FMOVQ 128(R12), F12
-	WORD $0x4e2bcd4c // fmla v12.4s, v10.4s, v11.4s
-	FMOVQ 144(R12), F10
-	WORD $0x4e2bcd8a // fmla v10.4s, v12.4s, v11.4s
-	FMOVQ 160(R12), F12
-	WORD $0x4e2bcd4c // fmla v12.4s, v10.4s, v11.4s
-	WORD $0x4e2ccd09 // fmla v9.4s, v8.4s, v12.4s
-	WORD $0x4e29d4c6 // fadd v6.4s, v6.4s, v9.4s
-	WORD $0x6ea3a47c // umaxp v28.4s, v3.4s, v3.4s
-	FMOVD F28, R15
-	CBNZ R15, rare6
+	fabs_4s(6,8)
+	ushr_4s(9,6,16)
+	scvtf_4s(9,9)
+	FMOVQ 16(R12),F10
+	FMOVQ 32(R12),F11
+	fmla_4s(11,9,10)
+	shl_4s(9,11,16)
+	fmul_4s(10,9,9)
+	fmul_4s(9,10,9)
+	FMOVQ 48(R12),F11
+	fmla_4s(11,6,9)
+	fmul_4s(6,8,10)
+	fneg_4s(9,6)
+	fmla_4s(9,8,10)
+	fmul_4s(8,6,11)
+	FMOVQ 64(R12),F10
+	FMOVQ 80(R12),F12
+	fmla_4s(12,10,11)
+	FMOVQ 112(R12),F10
+	fmla_4s(10,12,11)
+	FMOVQ 128(R12),F12
+	fmla_4s(12,10,11)
+	FMOVQ 144(R12),F10
+	fmla_4s(10,12,11)
+	FMOVQ 160(R12),F12
+	fmla_4s(12,10,11)
+	fmla_4s(9,8,12)
+	fadd_4s(6,6,9)
+	umaxp_4s(28,3,3)
+	FMOVD F28,R15
+	CBNZ R15,rare6
 usual7:
-	FMOVQ F6, 0(R4)
-	ADD $16, R4, R4
-	ADD $16, R5, R5
-	SUB $4, R0, R0
-	CMP $1, R0
+	FMOVQ F6,0(R4)
+	ADD $16,R4,R4
+	ADD $16,R5,R5
+	SUB $4,R0,R0
+	CMP $1,R0
 	BLT finish
-	CMP $4, R0
+	CMP $4,R0
 	BLT tail
-	SUB $1, R1, R1
-	CMP $0, R1
+	SUB $1,R1,R1
+	CMP $0,R1
 	BGE single
 	B blocks
 finish:
-	CMP $0, R0
+	CMP $0,R0
 	BGE done
-	MOVD 0(R3), R4
-	ADD $4, R0, R2
+	MOVD 0(R3),R4
+	ADD $4,R0,R2
 copy10:
-	SUB $1, R2, R2
-	ADD R2<<2, R3, R13
-	FMOVS 16(R13), F0
-	ADD R2<<2, R4, R13
-	FMOVS F0, 0(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<2,R3,R13
+	FMOVS 16(R13),F0
+	ADD R2<<2,R4,R13
+	FMOVS F0,0(R13)
+	CMP $1,R2
 	BGE copy10
 done:
 	RET
 rare4:
-	MOVZ $4, R1
-	FMOVQ 240(R12), F8
-	FMOVQ 256(R12), F9
-	WORD $0x6ea71d09 // bit v9.16b, v8.16b, v7.16b
-	WORD $0x6e29dc08 // fmul v8.4s, v0.4s, v9.4s
-	WORD $0x6ea51d06 // bit v6.16b, v8.16b, v5.16b
-	VMOV V6.B16, V8.B16
+	MOVZ $4,R1
+	FMOVQ 240(R12),F8
+	FMOVQ 256(R12),F9
+	bit_16b(9,8,7)
+	fmul_4s(8,0,9)
+	bit_16b(6,8,5)
+	VMOV V6.B16,V8.B16
 	B usual5
 rare2:
-	MOVZ $4, R1
-	WORD $0x6ea5a4bc // umaxp v28.4s, v5.4s, v5.4s
-	FMOVD F28, R15
-	VMOV V6.B16, V8.B16
-	CBNZ R15, rare4
+	MOVZ $4,R1
+	umaxp_4s(28,5,5)
+	FMOVD F28,R15
+	VMOV V6.B16,V8.B16
+	CBNZ R15,rare4
 usual5:
-	WORD $0x6ea21c08 // bit v8.16b, v0.16b, v2.16b
+	bit_16b(8,0,2)
 	B usual3
 rare8:
-	MOVZ $4, R1
-	FMOVQ 288(R12), F1
-	FMOVQ 304(R12), F3
-	WORD $0x6e631c27 // bsl v7.16b, v1.16b, v3.16b
-	WORD $0x6e27dcc1 // fmul v1.4s, v6.4s, v7.4s
-	WORD $0x6ea51c20 // bit v0.16b, v1.16b, v5.16b
+	MOVZ $4,R1
+	FMOVQ 288(R12),F1
+	FMOVQ 304(R12),F3
+	bsl_16b(7,1,3)
+	fmul_4s(1,6,7)
+	bit_16b(0,1,5)
 	B usual9
 rare6:
-	MOVZ $4, R1
-	WORD $0x6e24e421 // fcmge v1.4s, v1.4s, v4.4s
-	FMOVQ 272(R12), F3
-	WORD $0x6ee11c60 // bif v0.16b, v3.16b, v1.16b
-	WORD $0x6ea5a4bc // umaxp v28.4s, v5.4s, v5.4s
-	FMOVD F28, R15
-	CBNZ R15, rare8
+	MOVZ $4,R1
+	fcmge_4s(1,1,4)
+	FMOVQ 272(R12),F3
+	bif_16b(0,3,1)
+	umaxp_4s(28,5,5)
+	FMOVD F28,R15
+	CBNZ R15,rare8
 usual9:
-	WORD $0x6ea21cc0 // bit v0.16b, v6.16b, v2.16b
-	VMOV V0.B16, V6.B16
+	bit_16b(0,6,2)
+	VMOV V0.B16,V6.B16
 	B usual7
 
-#define AT(offset, word) DATA CbrtF32<>+offset(SB)/8, $word
-AT(0,0xd8000000d800000); AT(8,0xd8000000d800000); AT(16,0xbeaaaaabbeaaaaab); AT(24,0xbeaaaaabbeaaaaab)
-AT(32,0x4b4054a24b4054a2); AT(40,0x4b4054a24b4054a2); AT(48,0xbf800000bf800000); AT(56,0xbf800000bf800000)
-AT(64,0x3eccae793eccae79); AT(72,0x3eccae793eccae79); AT(80,0xbedc6fe9bedc6fe9); AT(88,0xbedc6fe9bedc6fe9)
-AT(96,0x6400000064000000); AT(104,0x6400000064000000); AT(112,0x3ee7c90b3ee7c90b); AT(120,0x3ee7c90b3ee7c90b)
-AT(128,0xbefcd07dbefcd07d); AT(136,0xbefcd07dbefcd07d); AT(144,0x3f0e38e33f0e38e3); AT(152,0x3f0e38e33f0e38e3)
-AT(160,0xbf2aaaacbf2aaaac); AT(168,0xbf2aaaacbf2aaaac); AT(176,0x3f4000003f400000); AT(184,0x3f4000003f400000)
-AT(192,0x0); AT(200,0x0); AT(208,0x7f8000007f800000); AT(216,0x7f8000007f800000)
-AT(224,0x3f8000003f800000); AT(232,0x3f8000003f800000); AT(240,0x6f8000006f800000); AT(248,0x6f8000006f800000)
-AT(256,0xf8000000f800000); AT(264,0xf8000000f800000); AT(272,0x7fc000007fc00000); AT(280,0x7fc000007fc00000)
-AT(288,0x2f8000002f800000); AT(296,0x2f8000002f800000); AT(304,0x4f8000004f800000); AT(312,0x4f8000004f800000)
-#undef AT
-GLOBL CbrtF32<>(SB), RODATA|NOPTR, $320
+#define SYMBOL CbrtF32<>
+PAIRS(0,0xd8000000d800000,0xbeaaaaabbeaaaaab)
+PAIRS(32,0x4b4054a24b4054a2,0xbf800000bf800000)
+PAIRS(64,0x3eccae793eccae79,0xbedc6fe9bedc6fe9)
+PAIRS(96,0x6400000064000000,0x3ee7c90b3ee7c90b)
+PAIRS(128,0xbefcd07dbefcd07d,0x3f0e38e33f0e38e3)
+PAIRS(160,0xbf2aaaacbf2aaaac,0x3f4000003f400000)
+PAIRS(192,0x0,0x7f8000007f800000)
+PAIRS(224,0x3f8000003f800000,0x6f8000006f800000)
+PAIRS(256,0xf8000000f800000,0x7fc000007fc00000)
+PAIRS(288,0x2f8000002f800000,0x4f8000004f800000)
+GLOBL SYMBOL(SB),RODATA|NOPTR,$320
+#undef SYMBOL
 
-TEXT ·CbrtF64NEON(SB), $64-24
-	MOVD dst+0(FP), R4
-	MOVD x+8(FP), R5
-	MOVD count+16(FP), R0
-	ADD $16, RSP, R3
-	MOVD $CbrtF64<>(SB), R12
+TEXT ·CbrtF64NEON(SB),$64-24
+	MOVD dst+0(FP),R4
+	MOVD x+8(FP),R5
+	MOVD count+16(FP),R0
+	ADD $16,RSP,R3
+	MOVD $CbrtF64<>(SB),R12
 blocks:
-	CMP $8, R0
+	CMP $8,R0
 	BLT singles
-	FMOVQ 0(R12), F27
-	FMOVQ 16(R12), F26
-	FMOVQ 32(R12), F25
-	FMOVQ 48(R12), F24
-	FMOVQ 64(R12), F23
-	FMOVQ 80(R12), F22
-	FMOVQ 96(R12), F21
-	FMOVQ 112(R12), F20
-	FMOVQ 128(R12), F19
-	FMOVQ 144(R12), F18
+	FMOVQ 0(R12),F27
+	FMOVQ 16(R12),F26
+	FMOVQ 32(R12),F25
+	FMOVQ 48(R12),F24
+	FMOVQ 64(R12),F23
+	FMOVQ 80(R12),F22
+	FMOVQ 96(R12),F21
+	FMOVQ 112(R12),F20
+	FMOVQ 128(R12),F19
+	FMOVQ 144(R12),F18
 block:
-	FMOVQ 0(R5), F0
-	FMOVQ 16(R5), F1
-	FMOVQ 32(R5), F2
-	FMOVQ 48(R5), F3
-	WORD $0x4ee0f804 // fabs v4.2d, v0.2d
-	WORD $0x4ee0f825 // fabs v5.2d, v1.2d
-	WORD $0x4ee0f846 // fabs v6.2d, v2.2d
-	WORD $0x4ee0f867 // fabs v7.2d, v3.2d
-	WORD $0x6efb8488 // sub v8.2d, v4.2d, v27.2d
-	WORD $0x6efb84a9 // sub v9.2d, v5.2d, v27.2d
-	WORD $0x6efb84ca // sub v10.2d, v6.2d, v27.2d
-	WORD $0x6efb84eb // sub v11.2d, v7.2d, v27.2d
-	WORD $0x6ea96508 // umax v8.4s, v8.4s, v9.4s
-	WORD $0x6eab6549 // umax v9.4s, v10.4s, v11.4s
-	WORD $0x6ea96508 // umax v8.4s, v8.4s, v9.4s
-	FMOVQ 160(R12), F9
-	WORD $0x6ee83528 // cmhi v8.2d, v9.2d, v8.2d
-	WORD $0x6e205908 // mvn v8.16b, v8.16b
-	WORD $0x6ea8a51c // umaxp v28.4s, v8.4s, v8.4s
-	FMOVD F28, R15
-	CBNZ R15, leave
-	WORD $0x6f600488 // ushr v8.2d, v4.2d, #32
-	WORD $0x6f6004a9 // ushr v9.2d, v5.2d, #32
-	WORD $0x6f6004ca // ushr v10.2d, v6.2d, #32
-	WORD $0x6f6004eb // ushr v11.2d, v7.2d, #32
-	WORD $0x4e61d908 // scvtf v8.2d, v8.2d
-	WORD $0x4e61d929 // scvtf v9.2d, v9.2d
-	WORD $0x4e61d94a // scvtf v10.2d, v10.2d
-	WORD $0x4e61d96b // scvtf v11.2d, v11.2d
-	VMOV V25.B16, V12.B16
-	WORD $0x4e7acd0c // fmla v12.2d, v8.2d, v26.2d
-	VMOV V25.B16, V8.B16
-	WORD $0x4e7acd28 // fmla v8.2d, v9.2d, v26.2d
-	VMOV V25.B16, V9.B16
-	WORD $0x4e7acd49 // fmla v9.2d, v10.2d, v26.2d
-	VMOV V25.B16, V10.B16
-	WORD $0x4e7acd6a // fmla v10.2d, v11.2d, v26.2d
-	WORD $0x4f60558b // shl v11.2d, v12.2d, #32
-	WORD $0x4f605508 // shl v8.2d, v8.2d, #32
-	WORD $0x4f605529 // shl v9.2d, v9.2d, #32
-	WORD $0x4f60554a // shl v10.2d, v10.2d, #32
-	WORD $0x6e6bdc84 // fmul v4.2d, v4.2d, v11.2d
-	WORD $0x6e68dca5 // fmul v5.2d, v5.2d, v8.2d
-	WORD $0x6e69dcc6 // fmul v6.2d, v6.2d, v9.2d
-	WORD $0x6e6adce7 // fmul v7.2d, v7.2d, v10.2d
-	WORD $0x6e6bdd6c // fmul v12.2d, v11.2d, v11.2d
-	WORD $0x6e68dd0d // fmul v13.2d, v8.2d, v8.2d
-	WORD $0x6e69dd2e // fmul v14.2d, v9.2d, v9.2d
-	WORD $0x6e6add4f // fmul v15.2d, v10.2d, v10.2d
-	WORD $0x6e6cdc84 // fmul v4.2d, v4.2d, v12.2d
-	WORD $0x6e6ddca5 // fmul v5.2d, v5.2d, v13.2d
-	WORD $0x6e6edcc6 // fmul v6.2d, v6.2d, v14.2d
-	WORD $0x6e6fdce7 // fmul v7.2d, v7.2d, v15.2d
-	VMOV V23.B16, V12.B16
-	WORD $0x4e64cf0c // fmla v12.2d, v24.2d, v4.2d
-	VMOV V23.B16, V13.B16
-	WORD $0x4e65cf0d // fmla v13.2d, v24.2d, v5.2d
-	VMOV V23.B16, V14.B16
-	WORD $0x4e66cf0e // fmla v14.2d, v24.2d, v6.2d
-	VMOV V23.B16, V15.B16
-	WORD $0x4e67cf0f // fmla v15.2d, v24.2d, v7.2d
-	VMOV V22.B16, V16.B16
-	WORD $0x4e64cd90 // fmla v16.2d, v12.2d, v4.2d
-	VMOV V22.B16, V4.B16
-	WORD $0x4e65cda4 // fmla v4.2d, v13.2d, v5.2d
-	VMOV V22.B16, V5.B16
-	WORD $0x4e66cdc5 // fmla v5.2d, v14.2d, v6.2d
-	VMOV V22.B16, V6.B16
-	WORD $0x4e67cde6 // fmla v6.2d, v15.2d, v7.2d
-	WORD $0x6e70dd67 // fmul v7.2d, v11.2d, v16.2d
-	WORD $0x6e64dd04 // fmul v4.2d, v8.2d, v4.2d
-	WORD $0x6e65dd25 // fmul v5.2d, v9.2d, v5.2d
-	WORD $0x6e66dd46 // fmul v6.2d, v10.2d, v6.2d
-	WORD $0x4e351ce7 // and v7.16b, v7.16b, v21.16b
-	WORD $0x4e351c84 // and v4.16b, v4.16b, v21.16b
-	WORD $0x4e351ca5 // and v5.16b, v5.16b, v21.16b
-	WORD $0x4e351cc6 // and v6.16b, v6.16b, v21.16b
-	WORD $0x6e67dce8 // fmul v8.2d, v7.2d, v7.2d
-	WORD $0x6e64dc89 // fmul v9.2d, v4.2d, v4.2d
-	WORD $0x6e65dcaa // fmul v10.2d, v5.2d, v5.2d
-	WORD $0x6e66dccb // fmul v11.2d, v6.2d, v6.2d
-	WORD $0x6e68dc08 // fmul v8.2d, v0.2d, v8.2d
-	WORD $0x6e69dc29 // fmul v9.2d, v1.2d, v9.2d
-	WORD $0x6e6adc4a // fmul v10.2d, v2.2d, v10.2d
-	WORD $0x6e6bdc6b // fmul v11.2d, v3.2d, v11.2d
-	WORD $0x6eb41c07 // bit v7.16b, v0.16b, v20.16b
-	WORD $0x6eb41c24 // bit v4.16b, v1.16b, v20.16b
-	WORD $0x6eb41c45 // bit v5.16b, v2.16b, v20.16b
-	WORD $0x6eb41c66 // bit v6.16b, v3.16b, v20.16b
-	VMOV V19.B16, V0.B16
-	WORD $0x4e67cd00 // fmla v0.2d, v8.2d, v7.2d
-	VMOV V19.B16, V1.B16
-	WORD $0x4e64cd21 // fmla v1.2d, v9.2d, v4.2d
-	VMOV V19.B16, V2.B16
-	WORD $0x4e65cd42 // fmla v2.2d, v10.2d, v5.2d
-	VMOV V19.B16, V3.B16
-	WORD $0x4e66cd63 // fmla v3.2d, v11.2d, v6.2d
-	WORD $0x6e60dd04 // fmul v4.2d, v8.2d, v0.2d
-	WORD $0x6e61dd25 // fmul v5.2d, v9.2d, v1.2d
-	WORD $0x6e62dd46 // fmul v6.2d, v10.2d, v2.2d
-	WORD $0x6e63dd67 // fmul v7.2d, v11.2d, v3.2d
-	FMOVQ 176(R12), F12
-	WORD $0x4e60ce4c // fmla v12.2d, v18.2d, v0.2d
-	FMOVQ 176(R12), F13
-	WORD $0x4e61ce4d // fmla v13.2d, v18.2d, v1.2d
-	FMOVQ 176(R12), F14
-	WORD $0x4e62ce4e // fmla v14.2d, v18.2d, v2.2d
-	FMOVQ 176(R12), F15
-	WORD $0x4e63ce4f // fmla v15.2d, v18.2d, v3.2d
-	FMOVQ 192(R12), F16
-	WORD $0x4e60cd90 // fmla v16.2d, v12.2d, v0.2d
-	FMOVQ 192(R12), F0
-	WORD $0x4e61cda0 // fmla v0.2d, v13.2d, v1.2d
-	FMOVQ 192(R12), F1
-	WORD $0x4e62cdc1 // fmla v1.2d, v14.2d, v2.2d
-	FMOVQ 192(R12), F2
-	WORD $0x4e63cde2 // fmla v2.2d, v15.2d, v3.2d
-	WORD $0x4e70cc88 // fmla v8.2d, v4.2d, v16.2d
-	WORD $0x4e60cca9 // fmla v9.2d, v5.2d, v0.2d
-	WORD $0x4e61ccca // fmla v10.2d, v6.2d, v1.2d
-	WORD $0x4e62cceb // fmla v11.2d, v7.2d, v2.2d
-	FMOVQ F8, 0(R4)
-	FMOVQ F9, 16(R4)
-	FMOVQ F10, 32(R4)
-	FMOVQ F11, 48(R4)
+	FMOVQ 0(R5),F0
+	FMOVQ 16(R5),F1
+	FMOVQ 32(R5),F2
+	FMOVQ 48(R5),F3
+	fabs_2d(4,0)
+	fabs_2d(5,1)
+	fabs_2d(6,2)
+	fabs_2d(7,3)
+	sub_2d(8,4,27)
+	sub_2d(9,5,27)
+	sub_2d(10,6,27)
+	sub_2d(11,7,27)
+	umax_4s(8,8,9)
+	umax_4s(9,10,11)
+	umax_4s(8,8,9)
+	FMOVQ 160(R12),F9
+	cmhi_2d(8,9,8)
+	mvn_16b(8,8)
+	umaxp_4s(28,8,8)
+	FMOVD F28,R15
+	CBNZ R15,leave
+	ushr_2d(8,4,32)
+	ushr_2d(9,5,32)
+	ushr_2d(10,6,32)
+	ushr_2d(11,7,32)
+	scvtf_2d(8,8)
+	scvtf_2d(9,9)
+	scvtf_2d(10,10)
+	scvtf_2d(11,11)
+	VMOV V25.B16,V12.B16
+	fmla_2d(12,8,26)
+	VMOV V25.B16,V8.B16
+	fmla_2d(8,9,26)
+	VMOV V25.B16,V9.B16
+	fmla_2d(9,10,26)
+	VMOV V25.B16,V10.B16
+	fmla_2d(10,11,26)
+	shl_2d(11,12,32)
+	shl_2d(8,8,32)
+	shl_2d(9,9,32)
+	shl_2d(10,10,32)
+	fmul_2d(4,4,11)
+	fmul_2d(5,5,8)
+	fmul_2d(6,6,9)
+	fmul_2d(7,7,10)
+	fmul_2d(12,11,11)
+	fmul_2d(13,8,8)
+	fmul_2d(14,9,9)
+	fmul_2d(15,10,10)
+	fmul_2d(4,4,12)
+	fmul_2d(5,5,13)
+	fmul_2d(6,6,14)
+	fmul_2d(7,7,15)
+	VMOV V23.B16,V12.B16
+	fmla_2d(12,24,4)
+	VMOV V23.B16,V13.B16
+	fmla_2d(13,24,5)
+	VMOV V23.B16,V14.B16
+	fmla_2d(14,24,6)
+	VMOV V23.B16,V15.B16
+	fmla_2d(15,24,7)
+	VMOV V22.B16,V16.B16
+	fmla_2d(16,12,4)
+	VMOV V22.B16,V4.B16
+	fmla_2d(4,13,5)
+	VMOV V22.B16,V5.B16
+	fmla_2d(5,14,6)
+	VMOV V22.B16,V6.B16
+	fmla_2d(6,15,7)
+	fmul_2d(7,11,16)
+	fmul_2d(4,8,4)
+	fmul_2d(5,9,5)
+	fmul_2d(6,10,6)
+	and_16b(7,7,21)
+	and_16b(4,4,21)
+	and_16b(5,5,21)
+	and_16b(6,6,21)
+	fmul_2d(8,7,7)
+	fmul_2d(9,4,4)
+	fmul_2d(10,5,5)
+	fmul_2d(11,6,6)
+	fmul_2d(8,0,8)
+	fmul_2d(9,1,9)
+	fmul_2d(10,2,10)
+	fmul_2d(11,3,11)
+	bit_16b(7,0,20)
+	bit_16b(4,1,20)
+	bit_16b(5,2,20)
+	bit_16b(6,3,20)
+	VMOV V19.B16,V0.B16
+	fmla_2d(0,8,7)
+	VMOV V19.B16,V1.B16
+	fmla_2d(1,9,4)
+	VMOV V19.B16,V2.B16
+	fmla_2d(2,10,5)
+	VMOV V19.B16,V3.B16
+	fmla_2d(3,11,6)
+	fmul_2d(4,8,0)
+	fmul_2d(5,9,1)
+	fmul_2d(6,10,2)
+	fmul_2d(7,11,3)
+	FMOVQ 176(R12),F12
+	fmla_2d(12,18,0)
+	FMOVQ 176(R12),F13
+	fmla_2d(13,18,1)
+	FMOVQ 176(R12),F14
+	fmla_2d(14,18,2)
+	FMOVQ 176(R12),F15
+	fmla_2d(15,18,3)
+	FMOVQ 192(R12),F16
+	fmla_2d(16,12,0)
+	FMOVQ 192(R12),F0
+	fmla_2d(0,13,1)
+	FMOVQ 192(R12),F1
+	fmla_2d(1,14,2)
+	FMOVQ 192(R12),F2
+	fmla_2d(2,15,3)
+	fmla_2d(8,4,16)
+	fmla_2d(9,5,0)
+	fmla_2d(10,6,1)
+	fmla_2d(11,7,2)
+	FMOVQ F8,0(R4)
+	FMOVQ F9,16(R4)
+	FMOVQ F10,32(R4)
+	FMOVQ F11,48(R4)
 next:
-	ADD $64, R4, R4
-	ADD $64, R5, R5
-	SUB $8, R0, R0
-	CMP $8, R0
+	ADD $64,R4,R4
+	ADD $64,R5,R5
+	SUB $8,R0,R0
+	CMP $8,R0
 	BGE block
 leave:
 singles:
-	CMP $1, R0
+	CMP $1,R0
 	BLT done
-	MOVZ $4, R1
-	CMP $2, R0
+	MOVZ $4,R1
+	CMP $2,R0
 	BGE single
 tail:
-	MOVD R4, 0(R3)
-	FMOVQ 208(R12), F0
-	FMOVQ F0, 32(R3)
-	ADD $0, R0, R2
+	MOVD R4,0(R3)
+	FMOVQ 208(R12),F0
+	FMOVQ F0,32(R3)
+	ADD $0,R0,R2
 copy1:
-	SUB $1, R2, R2
-	ADD R2<<3, R5, R13
-	FMOVD 0(R13), F0
-	ADD R2<<3, R3, R13
-	FMOVD F0, 32(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<3,R5,R13
+	FMOVD 0(R13),F0
+	ADD R2<<3,R3,R13
+	FMOVD F0,32(R13)
+	CMP $1,R2
 	BGE copy1
-	ADD $16, R3, R4
-	ADD $32, R3, R5
+	ADD $16,R3,R4
+	ADD $32,R3,R5
 single:
-	FMOVQ 0(R5), F0
-	WORD $0x4ee0f801 // fabs v1.2d, v0.2d
-	FMOVQ 0(R12), F2
-	WORD $0x6ee28422 // sub v2.2d, v1.2d, v2.2d
-	FMOVQ 160(R12), F3
-	WORD $0x6ee23462 // cmhi v2.2d, v3.2d, v2.2d
-	WORD $0x6e205843 // mvn v3.16b, v2.16b
-	FMOVQ 224(R12), F4
-	WORD $0x6ee4e425 // fcmgt v5.2d, v1.2d, v4.2d
-	FMOVQ 240(R12), F6
-	WORD $0x6ee1e4c6 // fcmgt v6.2d, v6.2d, v1.2d
-	WORD $0x4e261ca5 // and v5.16b, v5.16b, v6.16b
-	WORD $0x4e251c65 // and v5.16b, v3.16b, v5.16b
-	FMOVQ 256(R12), F6
-	WORD $0x6ee1e4c7 // fcmgt v7.2d, v6.2d, v1.2d
-	WORD $0x6ea3a47c // umaxp v28.4s, v3.4s, v3.4s
-	FMOVD F28, R15
-	VMOV V0.B16, V8.B16
-	CBNZ R15, rare2
+	FMOVQ 0(R5),F0
+	fabs_2d(1,0)
+	FMOVQ 0(R12),F2
+	sub_2d(2,1,2)
+	FMOVQ 160(R12),F3
+	cmhi_2d(2,3,2)
+	mvn_16b(3,2)
+	FMOVQ 224(R12),F4
+	fcmgt_2d(5,1,4)
+	FMOVQ 240(R12),F6
+	fcmgt_2d(6,6,1)
+	and_16b(5,5,6)
+	and_16b(5,3,5)
+	FMOVQ 256(R12),F6
+	fcmgt_2d(7,6,1)
+	umaxp_4s(28,3,3)
+	FMOVD F28,R15
+	VMOV V0.B16,V8.B16
+	CBNZ R15,rare2
 usual3:
-	WORD $0x4ee0f906 // fabs v6.2d, v8.2d
-	WORD $0x6f6004c9 // ushr v9.2d, v6.2d, #32
-	WORD $0x4e61d929 // scvtf v9.2d, v9.2d
-	FMOVQ 16(R12), F10
-	FMOVQ 32(R12), F11
-	WORD $0x4e6acd2b // fmla v11.2d, v9.2d, v10.2d
-	WORD $0x4f605569 // shl v9.2d, v11.2d, #32
-	WORD $0x6e69dcc6 // fmul v6.2d, v6.2d, v9.2d
-	WORD $0x6e69dd2a // fmul v10.2d, v9.2d, v9.2d
-	WORD $0x6e6adcc6 // fmul v6.2d, v6.2d, v10.2d
-	FMOVQ 48(R12), F10
-	FMOVQ 64(R12), F11
-	WORD $0x4e66cd4b // fmla v11.2d, v10.2d, v6.2d
-	FMOVQ 80(R12), F10
-	WORD $0x4e66cd6a // fmla v10.2d, v11.2d, v6.2d
-	WORD $0x6e6add26 // fmul v6.2d, v9.2d, v10.2d
-	FMOVQ 96(R12), F9
-	WORD $0x4e291cc6 // and v6.16b, v6.16b, v9.16b
-	WORD $0x6e66dcc9 // fmul v9.2d, v6.2d, v6.2d
-	WORD $0x6e69dd09 // fmul v9.2d, v8.2d, v9.2d
-	FMOVQ 112(R12), F10
-	WORD $0x6eaa1d06 // bit v6.16b, v8.16b, v10.16b
-	FMOVQ 128(R12), F8
-	WORD $0x4e66cd28 // fmla v8.2d, v9.2d, v6.2d
-	WORD $0x6e68dd26 // fmul v6.2d, v9.2d, v8.2d
-	FMOVQ 144(R12), F10
-	FMOVQ 176(R12), F11
-	WORD $0x4e68cd4b // fmla v11.2d, v10.2d, v8.2d
-	FMOVQ 192(R12), F10
-	WORD $0x4e68cd6a // fmla v10.2d, v11.2d, v8.2d
-	WORD $0x4e6accc9 // fmla v9.2d, v6.2d, v10.2d
-	WORD $0x6ea3a47c // umaxp v28.4s, v3.4s, v3.4s
-	FMOVD F28, R15
-	CBNZ R15, rare6
+	fabs_2d(6,8)
+	ushr_2d(9,6,32)
+	scvtf_2d(9,9)
+	FMOVQ 16(R12),F10
+	FMOVQ 32(R12),F11
+	fmla_2d(11,9,10)
+	shl_2d(9,11,32)
+	fmul_2d(6,6,9)
+	fmul_2d(10,9,9)
+	fmul_2d(6,6,10)
+	FMOVQ 48(R12),F10
+	FMOVQ 64(R12),F11
+	fmla_2d(11,10,6)
+	FMOVQ 80(R12),F10
+	fmla_2d(10,11,6)
+	fmul_2d(6,9,10)
+	FMOVQ 96(R12),F9
+	and_16b(6,6,9)
+	fmul_2d(9,6,6)
+	fmul_2d(9,8,9)
+	FMOVQ 112(R12),F10
+	bit_16b(6,8,10)
+	FMOVQ 128(R12),F8
+	fmla_2d(8,9,6)
+	fmul_2d(6,9,8)
+	FMOVQ 144(R12),F10
+	FMOVQ 176(R12),F11
+	fmla_2d(11,10,8)
+	FMOVQ 192(R12),F10
+	fmla_2d(10,11,8)
+	fmla_2d(9,6,10)
+	umaxp_4s(28,3,3)
+	FMOVD F28,R15
+	CBNZ R15,rare6
 usual7:
-	FMOVQ F9, 0(R4)
-	ADD $16, R4, R4
-	ADD $16, R5, R5
-	SUB $2, R0, R0
-	CMP $1, R0
+	FMOVQ F9,0(R4)
+	ADD $16,R4,R4
+	ADD $16,R5,R5
+	SUB $2,R0,R0
+	CMP $1,R0
 	BLT finish
-	CMP $2, R0
+	CMP $2,R0
 	BLT tail
-	SUB $1, R1, R1
-	CMP $0, R1
+	SUB $1,R1,R1
+	CMP $0,R1
 	BGE single
 	B blocks
 finish:
-	CMP $0, R0
+	CMP $0,R0
 	BGE done
-	MOVD 0(R3), R4
-	ADD $2, R0, R2
+	MOVD 0(R3),R4
+	ADD $2,R0,R2
 copy10:
-	SUB $1, R2, R2
-	ADD R2<<3, R3, R13
-	FMOVD 16(R13), F0
-	ADD R2<<3, R4, R13
-	FMOVD F0, 0(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<3,R3,R13
+	FMOVD 16(R13),F0
+	ADD R2<<3,R4,R13
+	FMOVD F0,0(R13)
+	CMP $1,R2
 	BGE copy10
 done:
 	RET
 rare4:
-	MOVZ $4, R1
-	FMOVQ 272(R12), F8
-	FMOVQ 288(R12), F9
-	WORD $0x6ea71d09 // bit v9.16b, v8.16b, v7.16b
-	WORD $0x6e69dc08 // fmul v8.2d, v0.2d, v9.2d
-	WORD $0x6ea51d06 // bit v6.16b, v8.16b, v5.16b
-	VMOV V6.B16, V8.B16
+	MOVZ $4,R1
+	FMOVQ 272(R12),F8
+	FMOVQ 288(R12),F9
+	bit_16b(9,8,7)
+	fmul_2d(8,0,9)
+	bit_16b(6,8,5)
+	VMOV V6.B16,V8.B16
 	B usual5
 rare2:
-	MOVZ $4, R1
-	WORD $0x6ea5a4bc // umaxp v28.4s, v5.4s, v5.4s
-	FMOVD F28, R15
-	VMOV V6.B16, V8.B16
-	CBNZ R15, rare4
+	MOVZ $4,R1
+	umaxp_4s(28,5,5)
+	FMOVD F28,R15
+	VMOV V6.B16,V8.B16
+	CBNZ R15,rare4
 usual5:
-	WORD $0x6ea21c08 // bit v8.16b, v0.16b, v2.16b
+	bit_16b(8,0,2)
 	B usual3
 rare8:
-	MOVZ $4, R1
-	FMOVQ 320(R12), F1
-	FMOVQ 336(R12), F3
-	WORD $0x6e631c27 // bsl v7.16b, v1.16b, v3.16b
-	WORD $0x6e67dd21 // fmul v1.2d, v9.2d, v7.2d
-	WORD $0x6ea51c20 // bit v0.16b, v1.16b, v5.16b
+	MOVZ $4,R1
+	FMOVQ 320(R12),F1
+	FMOVQ 336(R12),F3
+	bsl_16b(7,1,3)
+	fmul_2d(1,9,7)
+	bit_16b(0,1,5)
 	B usual9
 rare6:
-	MOVZ $4, R1
-	WORD $0x6e64e421 // fcmge v1.2d, v1.2d, v4.2d
-	FMOVQ 304(R12), F3
-	WORD $0x6ee11c60 // bif v0.16b, v3.16b, v1.16b
-	WORD $0x6ea5a4bc // umaxp v28.4s, v5.4s, v5.4s
-	FMOVD F28, R15
-	CBNZ R15, rare8
+	MOVZ $4,R1
+	fcmge_2d(1,1,4)
+	FMOVQ 304(R12),F3
+	bif_16b(0,3,1)
+	umaxp_4s(28,5,5)
+	FMOVD F28,R15
+	CBNZ R15,rare8
 usual9:
-	WORD $0x6ea21d20 // bit v0.16b, v9.16b, v2.16b
-	VMOV V0.B16, V9.B16
+	bit_16b(0,9,2)
+	VMOV V0.B16,V9.B16
 	B usual7
 
-#define AT(offset, word) DATA CbrtF64<>+offset(SB)/8, $word
-AT(0,0x380000000000000); AT(8,0x380000000000000); AT(16,0xbfd5555555555555); AT(24,0xbfd5555555555555)
-AT(32,0x43380000553c6666); AT(40,0x43380000553c6666); AT(48,0x3fde615385d71c4d); AT(56,0x3fde615385d71c4d)
-AT(64,0xbff3397858724dae); AT(72,0xbff3397858724dae); AT(80,0x3ffbc187bcff8289); AT(88,0x3ffbc187bcff8289)
-AT(96,0xfffffffff8000000); AT(104,0xfffffffff8000000); AT(112,0x8000000000000000); AT(120,0x8000000000000000)
-AT(128,0xbff0000000000000); AT(136,0xbff0000000000000); AT(144,0xbfdf9add9c1c6f73); AT(152,0xbfdf9add9c1c6f73)
-AT(160,0x78e0000000000000); AT(168,0x78e0000000000000); AT(176,0x3fe1c71c73220c7c); AT(184,0x3fe1c71c73220c7c)
-AT(192,0xbfe5555555555553); AT(200,0xbfe5555555555553); AT(208,0x3fe8000000000000); AT(216,0x3fe8000000000000)
-AT(224,0x0); AT(232,0x0); AT(240,0x7ff0000000000000); AT(248,0x7ff0000000000000)
-AT(256,0x3ff0000000000000); AT(264,0x3ff0000000000000); AT(272,0x4bf0000000000000); AT(280,0x4bf0000000000000)
-AT(288,0x33f0000000000000); AT(296,0x33f0000000000000); AT(304,0x7ff8000000000000); AT(312,0x7ff8000000000000)
-AT(320,0x3bf0000000000000); AT(328,0x3bf0000000000000); AT(336,0x43f0000000000000); AT(344,0x43f0000000000000)
-#undef AT
-GLOBL CbrtF64<>(SB), RODATA|NOPTR, $352
+#define SYMBOL CbrtF64<>
+PAIRS(0,0x380000000000000,0xbfd5555555555555)
+PAIRS(32,0x43380000553c6666,0x3fde615385d71c4d)
+PAIRS(64,0xbff3397858724dae,0x3ffbc187bcff8289)
+PAIRS(96,0xfffffffff8000000,0x8000000000000000)
+PAIRS(128,0xbff0000000000000,0xbfdf9add9c1c6f73)
+PAIRS(160,0x78e0000000000000,0x3fe1c71c73220c7c)
+PAIRS(192,0xbfe5555555555553,0x3fe8000000000000)
+PAIRS(224,0x0,0x7ff0000000000000)
+PAIRS(256,0x3ff0000000000000,0x4bf0000000000000)
+PAIRS(288,0x33f0000000000000,0x7ff8000000000000)
+PAIRS(320,0x3bf0000000000000,0x43f0000000000000)
+GLOBL SYMBOL(SB),RODATA|NOPTR,$352
+#undef SYMBOL

@@ -4,440 +4,446 @@
 
 #include "textflag.h"
 
-TEXT ·CbrtRoundedF32ToNearestEvenNEON(SB), $64-24
-	MOVD dst+0(FP), R4
-	MOVD x+8(FP), R5
-	MOVD count+16(FP), R0
-	ADD $16, RSP, R3
-	MOVD $CbrtRoundedF32ToNearestEven<>(SB), R12
+#define ONE(at,a) DATA SYMBOL+at(SB)/8,$a
+#define FOUR(at,a,b,c,d) ONE(at,a); ONE(at+8,b); ONE(at+16,c); ONE(at+24,d)
+#define PAIRS(at,a,b) FOUR(at,a,a,b,b)
+#include "macros_arm64.h"
+
+TEXT ·CbrtRoundedF32ToNearestEvenNEON(SB),$64-24
+	MOVD dst+0(FP),R4
+	MOVD x+8(FP),R5
+	MOVD count+16(FP),R0
+	ADD $16,RSP,R3
+	MOVD $CbrtRoundedF32ToNearestEven<>(SB),R12
 blocks:
-	CMP $12, R0
+	CMP $12,R0
 	BLT singles
-	FMOVQ 0(R12), F27
-	FMOVQ 16(R12), F26
-	FMOVQ 32(R12), F25
-	FMOVQ 48(R12), F24
-	FMOVQ 64(R12), F23
+	FMOVQ 0(R12),F27
+	FMOVQ 16(R12),F26
+	FMOVQ 32(R12),F25
+	FMOVQ 48(R12),F24
+	FMOVQ 64(R12),F23
 block:
-	FMOVQ 0(R5), F0
-	FMOVQ 16(R5), F1
-	FMOVQ 32(R5), F2
-	WORD $0x4ea0f803 // fabs v3.4s, v0.4s
-	WORD $0x4ea0f824 // fabs v4.4s, v1.4s
-	WORD $0x4ea0f845 // fabs v5.4s, v2.4s
-	WORD $0x6eb78466 // sub v6.4s, v3.4s, v23.4s
-	WORD $0x6eb78487 // sub v7.4s, v4.4s, v23.4s
-	WORD $0x6eb784a8 // sub v8.4s, v5.4s, v23.4s
-	WORD $0x6f300469 // ushr v9.4s, v3.4s, #16
-	WORD $0x6f30048a // ushr v10.4s, v4.4s, #16
-	WORD $0x6f3004ab // ushr v11.4s, v5.4s, #16
-	WORD $0x4e21d929 // scvtf v9.4s, v9.4s
-	WORD $0x4e21d94a // scvtf v10.4s, v10.4s
-	WORD $0x4e21d96b // scvtf v11.4s, v11.4s
-	FMOVQ 80(R12), F12
-	FMOVQ 96(R12), F13
-	WORD $0x4e2ccd2d // fmla v13.4s, v9.4s, v12.4s
-	FMOVQ 96(R12), F9
-	WORD $0x4e2ccd49 // fmla v9.4s, v10.4s, v12.4s
-	FMOVQ 96(R12), F10
-	WORD $0x4e2ccd6a // fmla v10.4s, v11.4s, v12.4s
-	WORD $0x4f3055ab // shl v11.4s, v13.4s, #16
-	WORD $0x4f305529 // shl v9.4s, v9.4s, #16
-	WORD $0x4f30554a // shl v10.4s, v10.4s, #16
-	WORD $0x6e2bdc63 // fmul v3.4s, v3.4s, v11.4s
-	WORD $0x6e29dc84 // fmul v4.4s, v4.4s, v9.4s
-	WORD $0x6e2adca5 // fmul v5.4s, v5.4s, v10.4s
-	WORD $0x6e2bdd6c // fmul v12.4s, v11.4s, v11.4s
-	WORD $0x6e29dd2d // fmul v13.4s, v9.4s, v9.4s
-	WORD $0x6e2add4e // fmul v14.4s, v10.4s, v10.4s
-	WORD $0x6e2cdc63 // fmul v3.4s, v3.4s, v12.4s
-	WORD $0x6e2ddc84 // fmul v4.4s, v4.4s, v13.4s
-	WORD $0x6e2edca5 // fmul v5.4s, v5.4s, v14.4s
-	FMOVQ 112(R12), F12
-	FMOVQ 128(R12), F13
-	WORD $0x4e23cd8d // fmla v13.4s, v12.4s, v3.4s
-	FMOVQ 128(R12), F14
-	WORD $0x4e24cd8e // fmla v14.4s, v12.4s, v4.4s
-	FMOVQ 128(R12), F15
-	WORD $0x4e25cd8f // fmla v15.4s, v12.4s, v5.4s
-	FMOVQ 144(R12), F12
-	WORD $0x4e23cdac // fmla v12.4s, v13.4s, v3.4s
-	FMOVQ 144(R12), F3
-	WORD $0x4e24cdc3 // fmla v3.4s, v14.4s, v4.4s
-	FMOVQ 144(R12), F4
-	WORD $0x4e25cde4 // fmla v4.4s, v15.4s, v5.4s
-	WORD $0x6e2cdd65 // fmul v5.4s, v11.4s, v12.4s
-	WORD $0x6e23dd23 // fmul v3.4s, v9.4s, v3.4s
-	WORD $0x6e24dd44 // fmul v4.4s, v10.4s, v4.4s
-	FMOVQ 160(R12), F9
-	WORD $0x6ea91c05 // bit v5.16b, v0.16b, v9.16b
-	WORD $0x6ea91c23 // bit v3.16b, v1.16b, v9.16b
-	WORD $0x6ea91c44 // bit v4.16b, v2.16b, v9.16b
-	WORD $0x0e6178a9 // fcvtl v9.2d, v5.2s
-	WORD $0x4e6178a5 // fcvtl2 v5.2d, v5.4s
-	WORD $0x0e61786a // fcvtl v10.2d, v3.2s
-	WORD $0x4e617863 // fcvtl2 v3.2d, v3.4s
-	WORD $0x0e61788b // fcvtl v11.2d, v4.2s
-	WORD $0x4e617884 // fcvtl2 v4.2d, v4.4s
-	WORD $0x0e61780c // fcvtl v12.2d, v0.2s
-	WORD $0x4e617800 // fcvtl2 v0.2d, v0.4s
-	WORD $0x0e61782d // fcvtl v13.2d, v1.2s
-	WORD $0x4e617821 // fcvtl2 v1.2d, v1.4s
-	WORD $0x0e61784e // fcvtl v14.2d, v2.2s
-	WORD $0x4e617842 // fcvtl2 v2.2d, v2.4s
-	WORD $0x6e69dd2f // fmul v15.2d, v9.2d, v9.2d
-	WORD $0x6e65dcb0 // fmul v16.2d, v5.2d, v5.2d
-	WORD $0x6e6add51 // fmul v17.2d, v10.2d, v10.2d
-	WORD $0x6e63dc72 // fmul v18.2d, v3.2d, v3.2d
-	WORD $0x6e6bdd73 // fmul v19.2d, v11.2d, v11.2d
-	WORD $0x6e64dc94 // fmul v20.2d, v4.2d, v4.2d
-	WORD $0x6e6fdd8c // fmul v12.2d, v12.2d, v15.2d
-	WORD $0x6e70dc00 // fmul v0.2d, v0.2d, v16.2d
-	WORD $0x6e71ddad // fmul v13.2d, v13.2d, v17.2d
-	WORD $0x6e72dc21 // fmul v1.2d, v1.2d, v18.2d
-	WORD $0x6e73ddce // fmul v14.2d, v14.2d, v19.2d
-	WORD $0x6e74dc42 // fmul v2.2d, v2.2d, v20.2d
-	VMOV V27.B16, V15.B16
-	WORD $0x4e69cd8f // fmla v15.2d, v12.2d, v9.2d
-	VMOV V27.B16, V9.B16
-	WORD $0x4e65cc09 // fmla v9.2d, v0.2d, v5.2d
-	VMOV V27.B16, V5.B16
-	WORD $0x4e6acda5 // fmla v5.2d, v13.2d, v10.2d
-	VMOV V27.B16, V10.B16
-	WORD $0x4e63cc2a // fmla v10.2d, v1.2d, v3.2d
-	VMOV V27.B16, V3.B16
-	WORD $0x4e6bcdc3 // fmla v3.2d, v14.2d, v11.2d
-	VMOV V27.B16, V11.B16
-	WORD $0x4e64cc4b // fmla v11.2d, v2.2d, v4.2d
-	VMOV V25.B16, V4.B16
-	WORD $0x4e6fcf44 // fmla v4.2d, v26.2d, v15.2d
-	VMOV V25.B16, V16.B16
-	WORD $0x4e69cf50 // fmla v16.2d, v26.2d, v9.2d
-	VMOV V25.B16, V17.B16
-	WORD $0x4e65cf51 // fmla v17.2d, v26.2d, v5.2d
-	VMOV V25.B16, V18.B16
-	WORD $0x4e6acf52 // fmla v18.2d, v26.2d, v10.2d
-	VMOV V25.B16, V19.B16
-	WORD $0x4e63cf53 // fmla v19.2d, v26.2d, v3.2d
-	VMOV V25.B16, V20.B16
-	WORD $0x4e6bcf54 // fmla v20.2d, v26.2d, v11.2d
-	VMOV V24.B16, V21.B16
-	WORD $0x4e6fcc95 // fmla v21.2d, v4.2d, v15.2d
-	VMOV V24.B16, V4.B16
-	WORD $0x4e69ce04 // fmla v4.2d, v16.2d, v9.2d
-	VMOV V24.B16, V9.B16
-	WORD $0x4e65ce29 // fmla v9.2d, v17.2d, v5.2d
-	VMOV V24.B16, V5.B16
-	WORD $0x4e6ace45 // fmla v5.2d, v18.2d, v10.2d
-	VMOV V24.B16, V10.B16
-	WORD $0x4e63ce6a // fmla v10.2d, v19.2d, v3.2d
-	VMOV V24.B16, V3.B16
-	WORD $0x4e6bce83 // fmla v3.2d, v20.2d, v11.2d
-	WORD $0x6e75dd8b // fmul v11.2d, v12.2d, v21.2d
-	WORD $0x6e64dc00 // fmul v0.2d, v0.2d, v4.2d
-	WORD $0x6e69dda4 // fmul v4.2d, v13.2d, v9.2d
-	WORD $0x6e65dc21 // fmul v1.2d, v1.2d, v5.2d
-	WORD $0x6e6addc5 // fmul v5.2d, v14.2d, v10.2d
-	WORD $0x6e63dc42 // fmul v2.2d, v2.2d, v3.2d
-	WORD $0x4e801963 // uzp1 v3.4s, v11.4s, v0.4s
-	WORD $0x4e811889 // uzp1 v9.4s, v4.4s, v1.4s
-	WORD $0x4e8218aa // uzp1 v10.4s, v5.4s, v2.4s
-	FMOVQ 176(R12), F12
-	WORD $0x4eac8463 // add v3.4s, v3.4s, v12.4s
-	WORD $0x4eac8529 // add v9.4s, v9.4s, v12.4s
-	WORD $0x4eac854a // add v10.4s, v10.4s, v12.4s
-	FMOVQ 192(R12), F12
-	WORD $0x4eac8c63 // cmtst v3.4s, v3.4s, v12.4s
-	WORD $0x4eac8d29 // cmtst v9.4s, v9.4s, v12.4s
-	WORD $0x4eac8d4a // cmtst v10.4s, v10.4s, v12.4s
-	WORD $0x6e205863 // mvn v3.16b, v3.16b
-	WORD $0x6e205929 // mvn v9.16b, v9.16b
-	WORD $0x6e20594a // mvn v10.16b, v10.16b
-	WORD $0x6ea864e7 // umax v7.4s, v7.4s, v8.4s
-	WORD $0x6ea764c6 // umax v6.4s, v6.4s, v7.4s
-	FMOVQ 208(R12), F7
-	WORD $0x6ea634e6 // cmhi v6.4s, v7.4s, v6.4s
-	WORD $0x6e2058c6 // mvn v6.16b, v6.16b
-	WORD $0x4ea91c63 // orr v3.16b, v3.16b, v9.16b
-	WORD $0x4ea61d46 // orr v6.16b, v10.16b, v6.16b
-	WORD $0x4ea61c63 // orr v3.16b, v3.16b, v6.16b
-	WORD $0x6ea3a47c // umaxp v28.4s, v3.4s, v3.4s
-	FMOVD F28, R15
-	CBNZ R15, leave
-	WORD $0x0e616963 // fcvtn v3.2s, v11.2d
-	WORD $0x4e616803 // fcvtn2 v3.4s, v0.2d
-	WORD $0x0e616880 // fcvtn v0.2s, v4.2d
-	WORD $0x4e616820 // fcvtn2 v0.4s, v1.2d
-	WORD $0x0e6168a1 // fcvtn v1.2s, v5.2d
-	WORD $0x4e616841 // fcvtn2 v1.4s, v2.2d
-	FMOVQ F3, 0(R4)
-	FMOVQ F0, 16(R4)
-	FMOVQ F1, 32(R4)
+	FMOVQ 0(R5),F0
+	FMOVQ 16(R5),F1
+	FMOVQ 32(R5),F2
+	fabs_4s(3,0)
+	fabs_4s(4,1)
+	fabs_4s(5,2)
+	sub_4s(6,3,23)
+	sub_4s(7,4,23)
+	sub_4s(8,5,23)
+	ushr_4s(9,3,16)
+	ushr_4s(10,4,16)
+	ushr_4s(11,5,16)
+	scvtf_4s(9,9)
+	scvtf_4s(10,10)
+	scvtf_4s(11,11)
+	FMOVQ 80(R12),F12
+	FMOVQ 96(R12),F13
+	fmla_4s(13,9,12)
+	FMOVQ 96(R12),F9
+	fmla_4s(9,10,12)
+	FMOVQ 96(R12),F10
+	fmla_4s(10,11,12)
+	shl_4s(11,13,16)
+	shl_4s(9,9,16)
+	shl_4s(10,10,16)
+	fmul_4s(3,3,11)
+	fmul_4s(4,4,9)
+	fmul_4s(5,5,10)
+	fmul_4s(12,11,11)
+	fmul_4s(13,9,9)
+	fmul_4s(14,10,10)
+	fmul_4s(3,3,12)
+	fmul_4s(4,4,13)
+	fmul_4s(5,5,14)
+	FMOVQ 112(R12),F12
+	FMOVQ 128(R12),F13
+	fmla_4s(13,12,3)
+	FMOVQ 128(R12),F14
+	fmla_4s(14,12,4)
+	FMOVQ 128(R12),F15
+	fmla_4s(15,12,5)
+	FMOVQ 144(R12),F12
+	fmla_4s(12,13,3)
+	FMOVQ 144(R12),F3
+	fmla_4s(3,14,4)
+	FMOVQ 144(R12),F4
+	fmla_4s(4,15,5)
+	fmul_4s(5,11,12)
+	fmul_4s(3,9,3)
+	fmul_4s(4,10,4)
+	FMOVQ 160(R12),F9
+	bit_16b(5,0,9)
+	bit_16b(3,1,9)
+	bit_16b(4,2,9)
+	fcvtl_2d(9,5)
+	fcvtl2_2d(5,5)
+	fcvtl_2d(10,3)
+	fcvtl2_2d(3,3)
+	fcvtl_2d(11,4)
+	fcvtl2_2d(4,4)
+	fcvtl_2d(12,0)
+	fcvtl2_2d(0,0)
+	fcvtl_2d(13,1)
+	fcvtl2_2d(1,1)
+	fcvtl_2d(14,2)
+	fcvtl2_2d(2,2)
+	fmul_2d(15,9,9)
+	fmul_2d(16,5,5)
+	fmul_2d(17,10,10)
+	fmul_2d(18,3,3)
+	fmul_2d(19,11,11)
+	fmul_2d(20,4,4)
+	fmul_2d(12,12,15)
+	fmul_2d(0,0,16)
+	fmul_2d(13,13,17)
+	fmul_2d(1,1,18)
+	fmul_2d(14,14,19)
+	fmul_2d(2,2,20)
+	VMOV V27.B16,V15.B16
+	fmla_2d(15,12,9)
+	VMOV V27.B16,V9.B16
+	fmla_2d(9,0,5)
+	VMOV V27.B16,V5.B16
+	fmla_2d(5,13,10)
+	VMOV V27.B16,V10.B16
+	fmla_2d(10,1,3)
+	VMOV V27.B16,V3.B16
+	fmla_2d(3,14,11)
+	VMOV V27.B16,V11.B16
+	fmla_2d(11,2,4)
+	VMOV V25.B16,V4.B16
+	fmla_2d(4,26,15)
+	VMOV V25.B16,V16.B16
+	fmla_2d(16,26,9)
+	VMOV V25.B16,V17.B16
+	fmla_2d(17,26,5)
+	VMOV V25.B16,V18.B16
+	fmla_2d(18,26,10)
+	VMOV V25.B16,V19.B16
+	fmla_2d(19,26,3)
+	VMOV V25.B16,V20.B16
+	fmla_2d(20,26,11)
+	VMOV V24.B16,V21.B16
+	fmla_2d(21,4,15)
+	VMOV V24.B16,V4.B16
+	fmla_2d(4,16,9)
+	VMOV V24.B16,V9.B16
+	fmla_2d(9,17,5)
+	VMOV V24.B16,V5.B16
+	fmla_2d(5,18,10)
+	VMOV V24.B16,V10.B16
+	fmla_2d(10,19,3)
+	VMOV V24.B16,V3.B16
+	fmla_2d(3,20,11)
+	fmul_2d(11,12,21)
+	fmul_2d(0,0,4)
+	fmul_2d(4,13,9)
+	fmul_2d(1,1,5)
+	fmul_2d(5,14,10)
+	fmul_2d(2,2,3)
+	uzp1_4s(3,11,0)
+	uzp1_4s(9,4,1)
+	uzp1_4s(10,5,2)
+	FMOVQ 176(R12),F12
+	add_4s(3,3,12)
+	add_4s(9,9,12)
+	add_4s(10,10,12)
+	FMOVQ 192(R12),F12
+	cmtst_4s(3,3,12)
+	cmtst_4s(9,9,12)
+	cmtst_4s(10,10,12)
+	mvn_16b(3,3)
+	mvn_16b(9,9)
+	mvn_16b(10,10)
+	umax_4s(7,7,8)
+	umax_4s(6,6,7)
+	FMOVQ 208(R12),F7
+	cmhi_4s(6,7,6)
+	mvn_16b(6,6)
+	orr_16b(3,3,9)
+	orr_16b(6,10,6)
+	orr_16b(3,3,6)
+	umaxp_4s(28,3,3)
+	FMOVD F28,R15
+	CBNZ R15,leave
+	fcvtn_2s(3,11)
+	fcvtn2_4s(3,0)
+	fcvtn_2s(0,4)
+	fcvtn2_4s(0,1)
+	fcvtn_2s(1,5)
+	fcvtn2_4s(1,2)
+	FMOVQ F3,0(R4)
+	FMOVQ F0,16(R4)
+	FMOVQ F1,32(R4)
 next:
-	ADD $48, R4, R4
-	ADD $48, R5, R5
-	SUB $12, R0, R0
-	CMP $12, R0
+	ADD $48,R4,R4
+	ADD $48,R5,R5
+	SUB $12,R0,R0
+	CMP $12,R0
 	BGE block
 leave:
 singles:
-	CMP $1, R0
+	CMP $1,R0
 	BLT done
-	MOVZ $3, R1
-	CMP $4, R0
+	MOVZ $3,R1
+	CMP $4,R0
 	BGE single
 tail:
-	MOVD R4, 0(R3)
-	FMOVQ 224(R12), F0
-	FMOVQ F0, 32(R3)
-	ADD $0, R0, R2
+	MOVD R4,0(R3)
+	FMOVQ 224(R12),F0
+	FMOVQ F0,32(R3)
+	ADD $0,R0,R2
 copy1:
-	SUB $1, R2, R2
-	ADD R2<<2, R5, R13
-	FMOVS 0(R13), F0
-	ADD R2<<2, R3, R13
-	FMOVS F0, 32(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<2,R5,R13
+	FMOVS 0(R13),F0
+	ADD R2<<2,R3,R13
+	FMOVS F0,32(R13)
+	CMP $1,R2
 	BGE copy1
-	ADD $16, R3, R4
-	ADD $32, R3, R5
+	ADD $16,R3,R4
+	ADD $32,R3,R5
 single:
-	FMOVQ 0(R5), F0
-	WORD $0x4ea0f801 // fabs v1.4s, v0.4s
-	FMOVQ 64(R12), F2
-	WORD $0x6ea28423 // sub v3.4s, v1.4s, v2.4s
-	FMOVQ 208(R12), F4
-	WORD $0x6ea33483 // cmhi v3.4s, v4.4s, v3.4s
-	WORD $0x6e205865 // mvn v5.16b, v3.16b
-	FMOVQ 240(R12), F6
-	WORD $0x6ea6e426 // fcmgt v6.4s, v1.4s, v6.4s
-	FMOVQ 256(R12), F7
-	WORD $0x6ea1e4e1 // fcmgt v1.4s, v7.4s, v1.4s
-	WORD $0x4e211cc1 // and v1.16b, v6.16b, v1.16b
-	WORD $0x6ea5a4bc // umaxp v28.4s, v5.4s, v5.4s
-	FMOVD F28, R15
-	VMOV V0.B16, V6.B16
-	CBNZ R15, rare2
+	FMOVQ 0(R5),F0
+	fabs_4s(1,0)
+	FMOVQ 64(R12),F2
+	sub_4s(3,1,2)
+	FMOVQ 208(R12),F4
+	cmhi_4s(3,4,3)
+	mvn_16b(5,3)
+	FMOVQ 240(R12),F6
+	fcmgt_4s(6,1,6)
+	FMOVQ 256(R12),F7
+	fcmgt_4s(1,7,1)
+	and_16b(1,6,1)
+	umaxp_4s(28,5,5)
+	FMOVD F28,R15
+	VMOV V0.B16,V6.B16
+	CBNZ R15,rare2
 usual3:
-	WORD $0x4ea0f8c7 // fabs v7.4s, v6.4s
-	WORD $0x6ea284e2 // sub v2.4s, v7.4s, v2.4s
-	WORD $0x6ea23482 // cmhi v2.4s, v4.4s, v2.4s
-	WORD $0x6e205844 // mvn v4.16b, v2.16b
-	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
-	FMOVD F28, R15
-	VMOV V6.B16, V7.B16
-	CBNZ R15, rare4
+	fabs_4s(7,6)
+	sub_4s(2,7,2)
+	cmhi_4s(2,4,2)
+	mvn_16b(4,2)
+	umaxp_4s(28,4,4)
+	FMOVD F28,R15
+	VMOV V6.B16,V7.B16
+	CBNZ R15,rare4
 usual5:
-	WORD $0x4ea0f8e7 // fabs v7.4s, v7.4s
-	WORD $0x6f3004e8 // ushr v8.4s, v7.4s, #16
-	WORD $0x4e21d908 // scvtf v8.4s, v8.4s
-	FMOVQ 80(R12), F9
-	FMOVQ 96(R12), F10
-	WORD $0x4e29cd0a // fmla v10.4s, v8.4s, v9.4s
-	WORD $0x4f305548 // shl v8.4s, v10.4s, #16
-	WORD $0x6e28dce7 // fmul v7.4s, v7.4s, v8.4s
-	WORD $0x6e28dd09 // fmul v9.4s, v8.4s, v8.4s
-	WORD $0x6e29dce7 // fmul v7.4s, v7.4s, v9.4s
-	FMOVQ 112(R12), F9
-	FMOVQ 128(R12), F10
-	WORD $0x4e27cd2a // fmla v10.4s, v9.4s, v7.4s
-	FMOVQ 144(R12), F9
-	WORD $0x4e27cd49 // fmla v9.4s, v10.4s, v7.4s
-	WORD $0x6e29dd07 // fmul v7.4s, v8.4s, v9.4s
-	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
-	FMOVD F28, R15
-	CBNZ R15, rare6
+	fabs_4s(7,7)
+	ushr_4s(8,7,16)
+	scvtf_4s(8,8)
+	FMOVQ 80(R12),F9
+	FMOVQ 96(R12),F10
+	fmla_4s(10,8,9)
+	shl_4s(8,10,16)
+	fmul_4s(7,7,8)
+	fmul_4s(9,8,8)
+	fmul_4s(7,7,9)
+	FMOVQ 112(R12),F9
+	FMOVQ 128(R12),F10
+	fmla_4s(10,9,7)
+	FMOVQ 144(R12),F9
+	fmla_4s(9,10,7)
+	fmul_4s(7,8,9)
+	umaxp_4s(28,4,4)
+	FMOVD F28,R15
+	CBNZ R15,rare6
 usual7:
-	FMOVQ 160(R12), F2
-	WORD $0x6ea21cc7 // bit v7.16b, v6.16b, v2.16b
-	WORD $0x0e6178e2 // fcvtl v2.2d, v7.2s
-	WORD $0x4e6178e4 // fcvtl2 v4.2d, v7.4s
-	WORD $0x0e6178c7 // fcvtl v7.2d, v6.2s
-	WORD $0x4e6178c6 // fcvtl2 v6.2d, v6.4s
-	WORD $0x6e62dc48 // fmul v8.2d, v2.2d, v2.2d
-	WORD $0x6e64dc89 // fmul v9.2d, v4.2d, v4.2d
-	WORD $0x6e68dce8 // fmul v8.2d, v7.2d, v8.2d
-	WORD $0x6e69dcc9 // fmul v9.2d, v6.2d, v9.2d
-	FMOVQ 0(R12), F10
-	WORD $0x4e62cd0a // fmla v10.2d, v8.2d, v2.2d
-	FMOVQ 0(R12), F2
-	WORD $0x4e64cd22 // fmla v2.2d, v9.2d, v4.2d
-	FMOVQ 16(R12), F4
-	FMOVQ 32(R12), F11
-	WORD $0x4e6acc8b // fmla v11.2d, v4.2d, v10.2d
-	FMOVQ 32(R12), F12
-	WORD $0x4e62cc8c // fmla v12.2d, v4.2d, v2.2d
-	FMOVQ 48(R12), F4
-	WORD $0x4e6acd64 // fmla v4.2d, v11.2d, v10.2d
-	FMOVQ 48(R12), F10
-	WORD $0x4e62cd8a // fmla v10.2d, v12.2d, v2.2d
-	WORD $0x6e64dd02 // fmul v2.2d, v8.2d, v4.2d
-	WORD $0x6e6add24 // fmul v4.2d, v9.2d, v10.2d
-	WORD $0x4e841848 // uzp1 v8.4s, v2.4s, v4.4s
-	WORD $0x6ea5a4bc // umaxp v28.4s, v5.4s, v5.4s
-	FMOVD F28, R15
-	FMOVQ 192(R12), F9
-	CBNZ R15, rare8
+	FMOVQ 160(R12),F2
+	bit_16b(7,6,2)
+	fcvtl_2d(2,7)
+	fcvtl2_2d(4,7)
+	fcvtl_2d(7,6)
+	fcvtl2_2d(6,6)
+	fmul_2d(8,2,2)
+	fmul_2d(9,4,4)
+	fmul_2d(8,7,8)
+	fmul_2d(9,6,9)
+	FMOVQ 0(R12),F10
+	fmla_2d(10,8,2)
+	FMOVQ 0(R12),F2
+	fmla_2d(2,9,4)
+	FMOVQ 16(R12),F4
+	FMOVQ 32(R12),F11
+	fmla_2d(11,4,10)
+	FMOVQ 32(R12),F12
+	fmla_2d(12,4,2)
+	FMOVQ 48(R12),F4
+	fmla_2d(4,11,10)
+	FMOVQ 48(R12),F10
+	fmla_2d(10,12,2)
+	fmul_2d(2,8,4)
+	fmul_2d(4,9,10)
+	uzp1_4s(8,2,4)
+	umaxp_4s(28,5,5)
+	FMOVD F28,R15
+	FMOVQ 192(R12),F9
+	CBNZ R15,rare8
 usual9:
-	FMOVQ 176(R12), F3
-	WORD $0x4ea38503 // add v3.4s, v8.4s, v3.4s
-	WORD $0x4ea98c63 // cmtst v3.4s, v3.4s, v9.4s
-	WORD $0x6e205868 // mvn v8.16b, v3.16b
-	WORD $0x0e616849 // fcvtn v9.2s, v2.2d
-	WORD $0x4e616889 // fcvtn2 v9.4s, v4.2d
-	WORD $0x6ea8a51c // umaxp v28.4s, v8.4s, v8.4s
-	FMOVD F28, R15
-	CBNZ R15, rare10
+	FMOVQ 176(R12),F3
+	add_4s(3,8,3)
+	cmtst_4s(3,3,9)
+	mvn_16b(8,3)
+	fcvtn_2s(9,2)
+	fcvtn2_4s(9,4)
+	umaxp_4s(28,8,8)
+	FMOVD F28,R15
+	CBNZ R15,rare10
 usual11:
-	WORD $0x6ea5a4bc // umaxp v28.4s, v5.4s, v5.4s
-	FMOVD F28, R15
-	CBNZ R15, rare12
+	umaxp_4s(28,5,5)
+	FMOVD F28,R15
+	CBNZ R15,rare12
 usual13:
-	FMOVQ F9, 0(R4)
-	ADD $16, R4, R4
-	ADD $16, R5, R5
-	SUB $4, R0, R0
-	CMP $1, R0
+	FMOVQ F9,0(R4)
+	ADD $16,R4,R4
+	ADD $16,R5,R5
+	SUB $4,R0,R0
+	CMP $1,R0
 	BLT finish
-	CMP $4, R0
+	CMP $4,R0
 	BLT tail
-	SUB $1, R1, R1
-	CMP $0, R1
+	SUB $1,R1,R1
+	CMP $0,R1
 	BGE single
 	B blocks
 finish:
-	CMP $0, R0
+	CMP $0,R0
 	BGE done
-	MOVD 0(R3), R4
-	ADD $4, R0, R2
+	MOVD 0(R3),R4
+	ADD $4,R0,R2
 copy14:
-	SUB $1, R2, R2
-	ADD R2<<2, R3, R13
-	FMOVS 16(R13), F0
-	ADD R2<<2, R4, R13
-	FMOVS F0, 0(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<2,R3,R13
+	FMOVS 16(R13),F0
+	ADD R2<<2,R4,R13
+	FMOVS F0,0(R13)
+	CMP $1,R2
 	BGE copy14
 done:
 	RET
 rare2:
-	MOVZ $3, R1
-	FMOVQ 272(R12), F6
-	WORD $0x6ea11c06 // bit v6.16b, v0.16b, v1.16b
+	MOVZ $3,R1
+	FMOVQ 272(R12),F6
+	bit_16b(6,0,1)
 	B usual3
 rare4:
-	MOVZ $3, R1
-	FMOVQ 288(R12), F7
-	WORD $0x6e27dcc7 // fmul v7.4s, v6.4s, v7.4s
-	WORD $0x6ea21cc7 // bit v7.16b, v6.16b, v2.16b
+	MOVZ $3,R1
+	FMOVQ 288(R12),F7
+	fmul_4s(7,6,7)
+	bit_16b(7,6,2)
 	B usual5
 rare6:
-	MOVZ $3, R1
-	FMOVQ 304(R12), F4
-	WORD $0x6e24dce4 // fmul v4.4s, v7.4s, v4.4s
-	WORD $0x6ea21ce4 // bit v4.16b, v7.16b, v2.16b
-	VMOV V4.B16, V7.B16
+	MOVZ $3,R1
+	FMOVQ 304(R12),F4
+	fmul_4s(4,7,4)
+	bit_16b(4,7,2)
+	VMOV V4.B16,V7.B16
 	B usual7
 rare8:
-	MOVZ $3, R1
-	FMOVQ 192(R12), F9
-	FMOVQ 320(R12), F10
-	WORD $0x6e6a1d23 // bsl v3.16b, v9.16b, v10.16b
-	VMOV V3.B16, V9.B16
+	MOVZ $3,R1
+	FMOVQ 192(R12),F9
+	FMOVQ 320(R12),F10
+	bsl_16b(3,9,10)
+	VMOV V3.B16,V9.B16
 	B usual9
 rare10:
-	MOVZ $3, R1
-	WORD $0x6e62dc48 // fmul v8.2d, v2.2d, v2.2d
-	WORD $0x6e64dc8a // fmul v10.2d, v4.2d, v4.2d
-	WORD $0x6ee0f90b // fneg v11.2d, v8.2d
-	WORD $0x6ee0f94c // fneg v12.2d, v10.2d
-	WORD $0x4e62cc4b // fmla v11.2d, v2.2d, v2.2d
-	WORD $0x4e64cc8c // fmla v12.2d, v4.2d, v4.2d
-	WORD $0x6e62dd0d // fmul v13.2d, v8.2d, v2.2d
-	WORD $0x6e64dd4e // fmul v14.2d, v10.2d, v4.2d
-	WORD $0x6ee0f9af // fneg v15.2d, v13.2d
-	WORD $0x6ee0f9d0 // fneg v16.2d, v14.2d
-	WORD $0x4e62cd0f // fmla v15.2d, v8.2d, v2.2d
-	WORD $0x4e64cd50 // fmla v16.2d, v10.2d, v4.2d
-	WORD $0x4e62cd6f // fmla v15.2d, v11.2d, v2.2d
-	WORD $0x4e64cd90 // fmla v16.2d, v12.2d, v4.2d
-	WORD $0x4eedd4e7 // fsub v7.2d, v7.2d, v13.2d
-	WORD $0x4eeed4c6 // fsub v6.2d, v6.2d, v14.2d
-	WORD $0x4eefd4e7 // fsub v7.2d, v7.2d, v15.2d
-	WORD $0x4ef0d4c6 // fsub v6.2d, v6.2d, v16.2d
-	FMOVQ 336(R12), F11
-	WORD $0x6e6bdd08 // fmul v8.2d, v8.2d, v11.2d
-	WORD $0x6e6bdd4a // fmul v10.2d, v10.2d, v11.2d
-	WORD $0x6e68fce7 // fdiv v7.2d, v7.2d, v8.2d
-	WORD $0x6e6afcc6 // fdiv v6.2d, v6.2d, v10.2d
-	WORD $0x4e67d448 // fadd v8.2d, v2.2d, v7.2d
-	WORD $0x4e66d48a // fadd v10.2d, v4.2d, v6.2d
-	WORD $0x4ee8d442 // fsub v2.2d, v2.2d, v8.2d
-	WORD $0x4eead484 // fsub v4.2d, v4.2d, v10.2d
-	WORD $0x4e67d442 // fadd v2.2d, v2.2d, v7.2d
-	WORD $0x4e66d484 // fadd v4.2d, v4.2d, v6.2d
-	WORD $0x4ee0f846 // fabs v6.2d, v2.2d
-	WORD $0x4ee0f887 // fabs v7.2d, v4.2d
-	WORD $0x4ee0f90b // fabs v11.2d, v8.2d
-	WORD $0x4ee0f94c // fabs v12.2d, v10.2d
-	FMOVQ 352(R12), F13
-	WORD $0x6e6ddd6b // fmul v11.2d, v11.2d, v13.2d
-	WORD $0x6e6ddd8c // fmul v12.2d, v12.2d, v13.2d
-	WORD $0x6ee6e566 // fcmgt v6.2d, v11.2d, v6.2d
-	WORD $0x6ee7e587 // fcmgt v7.2d, v12.2d, v7.2d
-	FMOVQ 240(R12), F11
-	WORD $0x6ea61d62 // bit v2.16b, v11.16b, v6.16b
-	WORD $0x6ea71d64 // bit v4.16b, v11.16b, v7.16b
-	FMOVQ 368(R12), F6
-	FMOVQ 384(R12), F7
-	WORD $0x6ea61d07 // bit v7.16b, v8.16b, v6.16b
-	FMOVQ 384(R12), F12
-	WORD $0x6e6c1d46 // bsl v6.16b, v10.16b, v12.16b
-	WORD $0x6e67dc42 // fmul v2.2d, v2.2d, v7.2d
-	WORD $0x6e66dc84 // fmul v4.2d, v4.2d, v6.2d
-	WORD $0x6eebe446 // fcmgt v6.2d, v2.2d, v11.2d
-	WORD $0x6eebe487 // fcmgt v7.2d, v4.2d, v11.2d
-	WORD $0x6ee2e562 // fcmgt v2.2d, v11.2d, v2.2d
-	WORD $0x6ee4e564 // fcmgt v4.2d, v11.2d, v4.2d
-	FMOVQ 400(R12), F11
-	WORD $0x6eeb850c // sub v12.2d, v8.2d, v11.2d
-	WORD $0x6eeb854d // sub v13.2d, v10.2d, v11.2d
-	WORD $0x6ee21d0c // bif v12.16b, v8.16b, v2.16b
-	WORD $0x6ee41d4d // bif v13.16b, v10.16b, v4.16b
-	WORD $0x4ea21cc2 // orr v2.16b, v6.16b, v2.16b
-	WORD $0x4ea41ce4 // orr v4.16b, v7.16b, v4.16b
-	WORD $0x4eab1d86 // orr v6.16b, v12.16b, v11.16b
-	WORD $0x4eab1da7 // orr v7.16b, v13.16b, v11.16b
-	WORD $0x6ea21cc8 // bit v8.16b, v6.16b, v2.16b
-	WORD $0x6ea41cea // bit v10.16b, v7.16b, v4.16b
-	WORD $0x0e616902 // fcvtn v2.2s, v8.2d
-	WORD $0x4e616942 // fcvtn2 v2.4s, v10.2d
-	WORD $0x6ea31d22 // bit v2.16b, v9.16b, v3.16b
-	VMOV V2.B16, V9.B16
+	MOVZ $3,R1
+	fmul_2d(8,2,2)
+	fmul_2d(10,4,4)
+	fneg_2d(11,8)
+	fneg_2d(12,10)
+	fmla_2d(11,2,2)
+	fmla_2d(12,4,4)
+	fmul_2d(13,8,2)
+	fmul_2d(14,10,4)
+	fneg_2d(15,13)
+	fneg_2d(16,14)
+	fmla_2d(15,8,2)
+	fmla_2d(16,10,4)
+	fmla_2d(15,11,2)
+	fmla_2d(16,12,4)
+	fsub_2d(7,7,13)
+	fsub_2d(6,6,14)
+	fsub_2d(7,7,15)
+	fsub_2d(6,6,16)
+	FMOVQ 336(R12),F11
+	fmul_2d(8,8,11)
+	fmul_2d(10,10,11)
+	fdiv_2d(7,7,8)
+	fdiv_2d(6,6,10)
+	fadd_2d(8,2,7)
+	fadd_2d(10,4,6)
+	fsub_2d(2,2,8)
+	fsub_2d(4,4,10)
+	fadd_2d(2,2,7)
+	fadd_2d(4,4,6)
+	fabs_2d(6,2)
+	fabs_2d(7,4)
+	fabs_2d(11,8)
+	fabs_2d(12,10)
+	FMOVQ 352(R12),F13
+	fmul_2d(11,11,13)
+	fmul_2d(12,12,13)
+	fcmgt_2d(6,11,6)
+	fcmgt_2d(7,12,7)
+	FMOVQ 240(R12),F11
+	bit_16b(2,11,6)
+	bit_16b(4,11,7)
+	FMOVQ 368(R12),F6
+	FMOVQ 384(R12),F7
+	bit_16b(7,8,6)
+	FMOVQ 384(R12),F12
+	bsl_16b(6,10,12)
+	fmul_2d(2,2,7)
+	fmul_2d(4,4,6)
+	fcmgt_2d(6,2,11)
+	fcmgt_2d(7,4,11)
+	fcmgt_2d(2,11,2)
+	fcmgt_2d(4,11,4)
+	FMOVQ 400(R12),F11
+	sub_2d(12,8,11)
+	sub_2d(13,10,11)
+	bif_16b(12,8,2)
+	bif_16b(13,10,4)
+	orr_16b(2,6,2)
+	orr_16b(4,7,4)
+	orr_16b(6,12,11)
+	orr_16b(7,13,11)
+	bit_16b(8,6,2)
+	bit_16b(10,7,4)
+	fcvtn_2s(2,8)
+	fcvtn2_4s(2,10)
+	bit_16b(2,9,3)
+	VMOV V2.B16,V9.B16
 	B usual11
 rare12:
-	MOVZ $3, R1
-	WORD $0x4e20e402 // fcmeq v2.4s, v0.4s, v0.4s
-	FMOVQ 416(R12), F3
-	WORD $0x6ee21c60 // bif v0.16b, v3.16b, v2.16b
-	WORD $0x6ea11d20 // bit v0.16b, v9.16b, v1.16b
-	VMOV V0.B16, V9.B16
+	MOVZ $3,R1
+	fcmeq_4s(2,0,0)
+	FMOVQ 416(R12),F3
+	bif_16b(0,3,2)
+	bit_16b(0,9,1)
+	VMOV V0.B16,V9.B16
 	B usual13
 
-#define AT(offset, word) DATA CbrtRoundedF32ToNearestEven<>+offset(SB)/8, $word
-AT(0,0xbff0000000000000); AT(8,0xbff0000000000000); AT(16,0x3fe1c71c7c0573e9); AT(24,0x3fe1c71c7c0573e9)
-AT(32,0xbfe555555c82f16d); AT(40,0xbfe555555c82f16d); AT(48,0x3fefffffffffffff); AT(56,0x3fefffffffffffff)
-AT(64,0x80000000800000); AT(72,0x80000000800000); AT(80,0xbeaaaaabbeaaaaab); AT(88,0xbeaaaaabbeaaaaab)
-AT(96,0x4b4054a24b4054a2); AT(104,0x4b4054a24b4054a2); AT(112,0x3e630e293e630e29); AT(120,0x3e630e293e630e29)
-AT(128,0xbf4743c1bf4743c1); AT(136,0xbf4743c1bf4743c1); AT(144,0x3fc7403c3fc7403c); AT(152,0x3fc7403c3fc7403c)
-AT(160,0x8000000080000000); AT(168,0x8000000080000000); AT(176,0xf0002000f0002000); AT(184,0xf0002000f0002000)
-AT(192,0x1fffc0001fffc000); AT(200,0x1fffc0001fffc000); AT(208,0x7f0000007f000000); AT(216,0x7f0000007f000000)
-AT(224,0x3f4000003f400000); AT(232,0x3f4000003f400000); AT(240,0x0); AT(248,0x0)
-AT(256,0x7f8000007f800000); AT(264,0x7f8000007f800000); AT(272,0x4000000040000000); AT(280,0x4000000040000000)
-AT(288,0x4b8000004b800000); AT(296,0x4b8000004b800000); AT(304,0x4380000043800000); AT(312,0x4380000043800000)
-AT(320,0xfffc0000fffc000); AT(328,0xfffc0000fffc000); AT(336,0x4008000000000000); AT(344,0x4008000000000000)
-AT(352,0x3c00000000000000); AT(360,0x3c00000000000000); AT(368,0x8000000000000000); AT(376,0x8000000000000000)
-AT(384,0x3ff0000000000000); AT(392,0x3ff0000000000000); AT(400,0x1); AT(408,0x1)
-AT(416,0x7fc000007fc00000); AT(424,0x7fc000007fc00000)
-#undef AT
-GLOBL CbrtRoundedF32ToNearestEven<>(SB), RODATA|NOPTR, $432
+#define SYMBOL CbrtRoundedF32ToNearestEven<>
+PAIRS(0,0xbff0000000000000,0x3fe1c71c7c0573e9)
+PAIRS(32,0xbfe555555c82f16d,0x3fefffffffffffff)
+PAIRS(64,0x80000000800000,0xbeaaaaabbeaaaaab)
+PAIRS(96,0x4b4054a24b4054a2,0x3e630e293e630e29)
+PAIRS(128,0xbf4743c1bf4743c1,0x3fc7403c3fc7403c)
+PAIRS(160,0x8000000080000000,0xf0002000f0002000)
+PAIRS(192,0x1fffc0001fffc000,0x7f0000007f000000)
+PAIRS(224,0x3f4000003f400000,0x0)
+PAIRS(256,0x7f8000007f800000,0x4000000040000000)
+PAIRS(288,0x4b8000004b800000,0x4380000043800000)
+PAIRS(320,0xfffc0000fffc000,0x4008000000000000)
+PAIRS(352,0x3c00000000000000,0x8000000000000000)
+PAIRS(384,0x3ff0000000000000,0x1)
+ONE(416,0x7fc000007fc00000)
+ONE(424,0x7fc000007fc00000)
+GLOBL SYMBOL(SB),RODATA|NOPTR,$432
+#undef SYMBOL

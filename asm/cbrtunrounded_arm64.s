@@ -4,367 +4,373 @@
 
 #include "textflag.h"
 
-TEXT ·CbrtUnroundedF32NEON(SB), $80-24
-	MOVD dst+0(FP), R4
-	MOVD x+8(FP), R5
-	MOVD count+16(FP), R0
-	ADD $16, RSP, R3
-	MOVD $CbrtUnroundedF32<>(SB), R12
+#define ONE(at,a) DATA SYMBOL+at(SB)/8,$a
+#define FOUR(at,a,b,c,d) ONE(at,a); ONE(at+8,b); ONE(at+16,c); ONE(at+24,d)
+#define PAIRS(at,a,b) FOUR(at,a,a,b,b)
+#include "macros_arm64.h"
+
+TEXT ·CbrtUnroundedF32NEON(SB),$80-24
+	MOVD dst+0(FP),R4
+	MOVD x+8(FP),R5
+	MOVD count+16(FP),R0
+	ADD $16,RSP,R3
+	MOVD $CbrtUnroundedF32<>(SB),R12
 blocks:
-	CMP $4, R0
+	CMP $4,R0
 	BLT singles
-	FMOVQ 0(R12), F27
-	FMOVQ 16(R12), F26
-	FMOVQ 32(R12), F25
-	FMOVQ 48(R12), F24
-	FMOVQ 64(R12), F23
-	FMOVQ 80(R12), F22
-	FMOVQ 96(R12), F21
-	FMOVQ 112(R12), F20
-	FMOVQ 128(R12), F19
-	FMOVQ 144(R12), F18
-	FMOVQ 160(R12), F17
-	FMOVQ 176(R12), F16
-	FMOVQ 192(R12), F15
-	FMOVQ 208(R12), F14
+	FMOVQ 0(R12),F27
+	FMOVQ 16(R12),F26
+	FMOVQ 32(R12),F25
+	FMOVQ 48(R12),F24
+	FMOVQ 64(R12),F23
+	FMOVQ 80(R12),F22
+	FMOVQ 96(R12),F21
+	FMOVQ 112(R12),F20
+	FMOVQ 128(R12),F19
+	FMOVQ 144(R12),F18
+	FMOVQ 160(R12),F17
+	FMOVQ 176(R12),F16
+	FMOVQ 192(R12),F15
+	FMOVQ 208(R12),F14
 block:
-	FMOVQ 0(R5), F0
-	WORD $0x4ea0f801 // fabs v1.4s, v0.4s
-	WORD $0x6eb78422 // sub v2.4s, v1.4s, v23.4s
-	WORD $0x6ea236c2 // cmhi v2.4s, v22.4s, v2.4s
-	WORD $0x6e205842 // mvn v2.16b, v2.16b
-	WORD $0x6f300423 // ushr v3.4s, v1.4s, #16
-	WORD $0x4e21d863 // scvtf v3.4s, v3.4s
-	VMOV V20.B16, V4.B16
-	WORD $0x4e35cc64 // fmla v4.4s, v3.4s, v21.4s
-	WORD $0x4f305483 // shl v3.4s, v4.4s, #16
-	WORD $0x6e23dc21 // fmul v1.4s, v1.4s, v3.4s
-	WORD $0x6e23dc64 // fmul v4.4s, v3.4s, v3.4s
-	WORD $0x6e24dc21 // fmul v1.4s, v1.4s, v4.4s
-	VMOV V18.B16, V4.B16
-	WORD $0x4e21ce64 // fmla v4.4s, v19.4s, v1.4s
-	VMOV V17.B16, V5.B16
-	WORD $0x4e21cc85 // fmla v5.4s, v4.4s, v1.4s
-	WORD $0x6e25dc61 // fmul v1.4s, v3.4s, v5.4s
-	WORD $0x6eb01c01 // bit v1.16b, v0.16b, v16.16b
-	WORD $0x0e617823 // fcvtl v3.2d, v1.2s
-	WORD $0x4e617821 // fcvtl2 v1.2d, v1.4s
-	WORD $0x0e617804 // fcvtl v4.2d, v0.2s
-	WORD $0x4e617800 // fcvtl2 v0.2d, v0.4s
-	WORD $0x6e63dc65 // fmul v5.2d, v3.2d, v3.2d
-	WORD $0x6e61dc26 // fmul v6.2d, v1.2d, v1.2d
-	WORD $0x6e65dc84 // fmul v4.2d, v4.2d, v5.2d
-	WORD $0x6e66dc00 // fmul v0.2d, v0.2d, v6.2d
-	VMOV V27.B16, V5.B16
-	WORD $0x4e63cc85 // fmla v5.2d, v4.2d, v3.2d
-	VMOV V27.B16, V3.B16
-	WORD $0x4e61cc03 // fmla v3.2d, v0.2d, v1.2d
-	VMOV V25.B16, V1.B16
-	WORD $0x4e65cf41 // fmla v1.2d, v26.2d, v5.2d
-	VMOV V25.B16, V6.B16
-	WORD $0x4e63cf46 // fmla v6.2d, v26.2d, v3.2d
-	VMOV V24.B16, V7.B16
-	WORD $0x4e65cc27 // fmla v7.2d, v1.2d, v5.2d
-	VMOV V24.B16, V1.B16
-	WORD $0x4e63ccc1 // fmla v1.2d, v6.2d, v3.2d
-	WORD $0x6e67dc83 // fmul v3.2d, v4.2d, v7.2d
-	WORD $0x6e61dc00 // fmul v0.2d, v0.2d, v1.2d
-	WORD $0x4e801861 // uzp1 v1.4s, v3.4s, v0.4s
-	WORD $0x4eaf8421 // add v1.4s, v1.4s, v15.4s
-	WORD $0x4eae8c21 // cmtst v1.4s, v1.4s, v14.4s
-	WORD $0x6e205821 // mvn v1.16b, v1.16b
-	WORD $0x4ea21c21 // orr v1.16b, v1.16b, v2.16b
-	WORD $0x6ea1a43c // umaxp v28.4s, v1.4s, v1.4s
-	FMOVD F28, R15
-	CBNZ R15, leave
-	FMOVQ F3, 0(R4)
-	FMOVQ F0, 16(R4)
+	FMOVQ 0(R5),F0
+	fabs_4s(1,0)
+	sub_4s(2,1,23)
+	cmhi_4s(2,22,2)
+	mvn_16b(2,2)
+	ushr_4s(3,1,16)
+	scvtf_4s(3,3)
+	VMOV V20.B16,V4.B16
+	fmla_4s(4,3,21)
+	shl_4s(3,4,16)
+	fmul_4s(1,1,3)
+	fmul_4s(4,3,3)
+	fmul_4s(1,1,4)
+	VMOV V18.B16,V4.B16
+	fmla_4s(4,19,1)
+	VMOV V17.B16,V5.B16
+	fmla_4s(5,4,1)
+	fmul_4s(1,3,5)
+	bit_16b(1,0,16)
+	fcvtl_2d(3,1)
+	fcvtl2_2d(1,1)
+	fcvtl_2d(4,0)
+	fcvtl2_2d(0,0)
+	fmul_2d(5,3,3)
+	fmul_2d(6,1,1)
+	fmul_2d(4,4,5)
+	fmul_2d(0,0,6)
+	VMOV V27.B16,V5.B16
+	fmla_2d(5,4,3)
+	VMOV V27.B16,V3.B16
+	fmla_2d(3,0,1)
+	VMOV V25.B16,V1.B16
+	fmla_2d(1,26,5)
+	VMOV V25.B16,V6.B16
+	fmla_2d(6,26,3)
+	VMOV V24.B16,V7.B16
+	fmla_2d(7,1,5)
+	VMOV V24.B16,V1.B16
+	fmla_2d(1,6,3)
+	fmul_2d(3,4,7)
+	fmul_2d(0,0,1)
+	uzp1_4s(1,3,0)
+	add_4s(1,1,15)
+	cmtst_4s(1,1,14)
+	mvn_16b(1,1)
+	orr_16b(1,1,2)
+	umaxp_4s(28,1,1)
+	FMOVD F28,R15
+	CBNZ R15,leave
+	FMOVQ F3,0(R4)
+	FMOVQ F0,16(R4)
 next:
-	ADD $32, R4, R4
-	ADD $16, R5, R5
-	SUB $4, R0, R0
-	CMP $4, R0
+	ADD $32,R4,R4
+	ADD $16,R5,R5
+	SUB $4,R0,R0
+	CMP $4,R0
 	BGE block
 leave:
 singles:
-	CMP $1, R0
+	CMP $1,R0
 	BLT done
-	MOVZ $1, R1
-	CMP $4, R0
+	MOVZ $1,R1
+	CMP $4,R0
 	BGE single
 tail:
-	MOVD R4, 0(R3)
-	FMOVQ 224(R12), F0
-	FMOVQ F0, 48(R3)
-	ADD $0, R0, R2
+	MOVD R4,0(R3)
+	FMOVQ 224(R12),F0
+	FMOVQ F0,48(R3)
+	ADD $0,R0,R2
 copy1:
-	SUB $1, R2, R2
-	ADD R2<<2, R5, R13
-	FMOVS 0(R13), F0
-	ADD R2<<2, R3, R13
-	FMOVS F0, 48(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<2,R5,R13
+	FMOVS 0(R13),F0
+	ADD R2<<2,R3,R13
+	FMOVS F0,48(R13)
+	CMP $1,R2
 	BGE copy1
-	ADD $16, R3, R4
-	ADD $48, R3, R5
+	ADD $16,R3,R4
+	ADD $48,R3,R5
 single:
-	FMOVQ 0(R5), F0
-	WORD $0x4ea0f801 // fabs v1.4s, v0.4s
-	FMOVQ 64(R12), F2
-	WORD $0x6ea28423 // sub v3.4s, v1.4s, v2.4s
-	FMOVQ 80(R12), F4
-	WORD $0x6ea33483 // cmhi v3.4s, v4.4s, v3.4s
-	WORD $0x6e205863 // mvn v3.16b, v3.16b
-	FMOVQ 240(R12), F5
-	WORD $0x6ea5e425 // fcmgt v5.4s, v1.4s, v5.4s
-	FMOVQ 256(R12), F6
-	WORD $0x6ea1e4c1 // fcmgt v1.4s, v6.4s, v1.4s
-	WORD $0x4e211ca1 // and v1.16b, v5.16b, v1.16b
-	WORD $0x6ea3a47c // umaxp v28.4s, v3.4s, v3.4s
-	FMOVD F28, R15
-	VMOV V0.B16, V5.B16
-	CBNZ R15, rare2
+	FMOVQ 0(R5),F0
+	fabs_4s(1,0)
+	FMOVQ 64(R12),F2
+	sub_4s(3,1,2)
+	FMOVQ 80(R12),F4
+	cmhi_4s(3,4,3)
+	mvn_16b(3,3)
+	FMOVQ 240(R12),F5
+	fcmgt_4s(5,1,5)
+	FMOVQ 256(R12),F6
+	fcmgt_4s(1,6,1)
+	and_16b(1,5,1)
+	umaxp_4s(28,3,3)
+	FMOVD F28,R15
+	VMOV V0.B16,V5.B16
+	CBNZ R15,rare2
 usual3:
-	WORD $0x4ea0f8a6 // fabs v6.4s, v5.4s
-	WORD $0x6ea284c2 // sub v2.4s, v6.4s, v2.4s
-	WORD $0x6ea23482 // cmhi v2.4s, v4.4s, v2.4s
-	WORD $0x6e205844 // mvn v4.16b, v2.16b
-	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
-	FMOVD F28, R15
-	VMOV V5.B16, V6.B16
-	CBNZ R15, rare4
+	fabs_4s(6,5)
+	sub_4s(2,6,2)
+	cmhi_4s(2,4,2)
+	mvn_16b(4,2)
+	umaxp_4s(28,4,4)
+	FMOVD F28,R15
+	VMOV V5.B16,V6.B16
+	CBNZ R15,rare4
 usual5:
-	WORD $0x4ea0f8c6 // fabs v6.4s, v6.4s
-	WORD $0x6f3004c7 // ushr v7.4s, v6.4s, #16
-	WORD $0x4e21d8e7 // scvtf v7.4s, v7.4s
-	FMOVQ 96(R12), F8
-	FMOVQ 112(R12), F9
-	WORD $0x4e28cce9 // fmla v9.4s, v7.4s, v8.4s
-	WORD $0x4f305527 // shl v7.4s, v9.4s, #16
-	WORD $0x6e27dcc6 // fmul v6.4s, v6.4s, v7.4s
-	WORD $0x6e27dce8 // fmul v8.4s, v7.4s, v7.4s
-	WORD $0x6e28dcc6 // fmul v6.4s, v6.4s, v8.4s
-	FMOVQ 128(R12), F8
-	FMOVQ 144(R12), F9
-	WORD $0x4e26cd09 // fmla v9.4s, v8.4s, v6.4s
-	FMOVQ 160(R12), F8
-	WORD $0x4e26cd28 // fmla v8.4s, v9.4s, v6.4s
-	WORD $0x6e28dce6 // fmul v6.4s, v7.4s, v8.4s
-	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
-	FMOVD F28, R15
-	CBNZ R15, rare6
+	fabs_4s(6,6)
+	ushr_4s(7,6,16)
+	scvtf_4s(7,7)
+	FMOVQ 96(R12),F8
+	FMOVQ 112(R12),F9
+	fmla_4s(9,7,8)
+	shl_4s(7,9,16)
+	fmul_4s(6,6,7)
+	fmul_4s(8,7,7)
+	fmul_4s(6,6,8)
+	FMOVQ 128(R12),F8
+	FMOVQ 144(R12),F9
+	fmla_4s(9,8,6)
+	FMOVQ 160(R12),F8
+	fmla_4s(8,9,6)
+	fmul_4s(6,7,8)
+	umaxp_4s(28,4,4)
+	FMOVD F28,R15
+	CBNZ R15,rare6
 usual7:
-	FMOVQ 176(R12), F2
-	WORD $0x6ea21ca6 // bit v6.16b, v5.16b, v2.16b
-	WORD $0x0e6178c2 // fcvtl v2.2d, v6.2s
-	WORD $0x4e6178c4 // fcvtl2 v4.2d, v6.4s
-	WORD $0x0e6178a6 // fcvtl v6.2d, v5.2s
-	WORD $0x4e6178a5 // fcvtl2 v5.2d, v5.4s
-	WORD $0x6e62dc47 // fmul v7.2d, v2.2d, v2.2d
-	WORD $0x6e64dc88 // fmul v8.2d, v4.2d, v4.2d
-	WORD $0x6e67dcc7 // fmul v7.2d, v6.2d, v7.2d
-	WORD $0x6e68dca8 // fmul v8.2d, v5.2d, v8.2d
-	FMOVQ 0(R12), F9
-	WORD $0x4e62cce9 // fmla v9.2d, v7.2d, v2.2d
-	FMOVQ 0(R12), F2
-	WORD $0x4e64cd02 // fmla v2.2d, v8.2d, v4.2d
-	FMOVQ 16(R12), F4
-	FMOVQ 32(R12), F10
-	WORD $0x4e69cc8a // fmla v10.2d, v4.2d, v9.2d
-	FMOVQ 32(R12), F11
-	WORD $0x4e62cc8b // fmla v11.2d, v4.2d, v2.2d
-	FMOVQ 48(R12), F4
-	WORD $0x4e69cd44 // fmla v4.2d, v10.2d, v9.2d
-	FMOVQ 48(R12), F9
-	WORD $0x4e62cd69 // fmla v9.2d, v11.2d, v2.2d
-	WORD $0x6e64dce2 // fmul v2.2d, v7.2d, v4.2d
-	WORD $0x6e69dd04 // fmul v4.2d, v8.2d, v9.2d
-	WORD $0x4e841847 // uzp1 v7.4s, v2.4s, v4.4s
-	FMOVQ 192(R12), F8
-	WORD $0x4ea884e7 // add v7.4s, v7.4s, v8.4s
-	FMOVQ 208(R12), F8
-	WORD $0x4ea88ce7 // cmtst v7.4s, v7.4s, v8.4s
-	WORD $0x6e2058e7 // mvn v7.16b, v7.16b
-	WORD $0x6ea7a4fc // umaxp v28.4s, v7.4s, v7.4s
-	FMOVD F28, R15
-	CBNZ R15, rare8
+	FMOVQ 176(R12),F2
+	bit_16b(6,5,2)
+	fcvtl_2d(2,6)
+	fcvtl2_2d(4,6)
+	fcvtl_2d(6,5)
+	fcvtl2_2d(5,5)
+	fmul_2d(7,2,2)
+	fmul_2d(8,4,4)
+	fmul_2d(7,6,7)
+	fmul_2d(8,5,8)
+	FMOVQ 0(R12),F9
+	fmla_2d(9,7,2)
+	FMOVQ 0(R12),F2
+	fmla_2d(2,8,4)
+	FMOVQ 16(R12),F4
+	FMOVQ 32(R12),F10
+	fmla_2d(10,4,9)
+	FMOVQ 32(R12),F11
+	fmla_2d(11,4,2)
+	FMOVQ 48(R12),F4
+	fmla_2d(4,10,9)
+	FMOVQ 48(R12),F9
+	fmla_2d(9,11,2)
+	fmul_2d(2,7,4)
+	fmul_2d(4,8,9)
+	uzp1_4s(7,2,4)
+	FMOVQ 192(R12),F8
+	add_4s(7,7,8)
+	FMOVQ 208(R12),F8
+	cmtst_4s(7,7,8)
+	mvn_16b(7,7)
+	umaxp_4s(28,7,7)
+	FMOVD F28,R15
+	CBNZ R15,rare8
 usual9:
-	WORD $0x6ea3a47c // umaxp v28.4s, v3.4s, v3.4s
-	FMOVD F28, R15
-	CBNZ R15, rare12
+	umaxp_4s(28,3,3)
+	FMOVD F28,R15
+	CBNZ R15,rare12
 usual13:
-	FMOVQ F2, 0(R4)
-	FMOVQ F4, 16(R4)
-	ADD $32, R4, R4
-	ADD $16, R5, R5
-	SUB $4, R0, R0
-	CMP $1, R0
+	FMOVQ F2,0(R4)
+	FMOVQ F4,16(R4)
+	ADD $32,R4,R4
+	ADD $16,R5,R5
+	SUB $4,R0,R0
+	CMP $1,R0
 	BLT finish
-	CMP $4, R0
+	CMP $4,R0
 	BLT tail
-	SUB $1, R1, R1
-	CMP $0, R1
+	SUB $1,R1,R1
+	CMP $0,R1
 	BGE single
 	B blocks
 finish:
-	CMP $0, R0
+	CMP $0,R0
 	BGE done
-	MOVD 0(R3), R4
-	ADD $4, R0, R2
+	MOVD 0(R3),R4
+	ADD $4,R0,R2
 copy14:
-	SUB $1, R2, R2
-	ADD R2<<3, R3, R13
-	FMOVD 16(R13), F0
-	ADD R2<<3, R4, R13
-	FMOVD F0, 0(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<3,R3,R13
+	FMOVD 16(R13),F0
+	ADD R2<<3,R4,R13
+	FMOVD F0,0(R13)
+	CMP $1,R2
 	BGE copy14
 done:
 	RET
 rare2:
-	MOVZ $1, R1
-	FMOVQ 272(R12), F5
-	WORD $0x6ea11c05 // bit v5.16b, v0.16b, v1.16b
+	MOVZ $1,R1
+	FMOVQ 272(R12),F5
+	bit_16b(5,0,1)
 	B usual3
 rare4:
-	MOVZ $1, R1
-	FMOVQ 288(R12), F6
-	WORD $0x6e26dca6 // fmul v6.4s, v5.4s, v6.4s
-	WORD $0x6ea21ca6 // bit v6.16b, v5.16b, v2.16b
+	MOVZ $1,R1
+	FMOVQ 288(R12),F6
+	fmul_4s(6,5,6)
+	bit_16b(6,5,2)
 	B usual5
 rare6:
-	MOVZ $1, R1
-	FMOVQ 304(R12), F4
-	WORD $0x6e24dcc4 // fmul v4.4s, v6.4s, v4.4s
-	WORD $0x6ea21cc4 // bit v4.16b, v6.16b, v2.16b
-	VMOV V4.B16, V6.B16
+	MOVZ $1,R1
+	FMOVQ 304(R12),F4
+	fmul_4s(4,6,4)
+	bit_16b(4,6,2)
+	VMOV V4.B16,V6.B16
 	B usual7
 rare10:
-	MOVZ $1, R1
-	WORD $0x6e62dc4a // fmul v10.2d, v2.2d, v2.2d
-	WORD $0x6e64dc8b // fmul v11.2d, v4.2d, v4.2d
-	WORD $0x6ee0f94c // fneg v12.2d, v10.2d
-	WORD $0x6ee0f96d // fneg v13.2d, v11.2d
-	WORD $0x4e62cc4c // fmla v12.2d, v2.2d, v2.2d
-	WORD $0x4e64cc8d // fmla v13.2d, v4.2d, v4.2d
-	WORD $0x6e62dd4e // fmul v14.2d, v10.2d, v2.2d
-	WORD $0x6e64dd6f // fmul v15.2d, v11.2d, v4.2d
-	WORD $0x6ee0f9d0 // fneg v16.2d, v14.2d
-	WORD $0x6ee0f9f1 // fneg v17.2d, v15.2d
-	WORD $0x4e62cd50 // fmla v16.2d, v10.2d, v2.2d
-	WORD $0x4e64cd71 // fmla v17.2d, v11.2d, v4.2d
-	WORD $0x4e62cd90 // fmla v16.2d, v12.2d, v2.2d
-	WORD $0x4e64cdb1 // fmla v17.2d, v13.2d, v4.2d
-	WORD $0x4eeed4c6 // fsub v6.2d, v6.2d, v14.2d
-	WORD $0x4eefd4a5 // fsub v5.2d, v5.2d, v15.2d
-	WORD $0x4ef0d4c6 // fsub v6.2d, v6.2d, v16.2d
-	WORD $0x4ef1d4a5 // fsub v5.2d, v5.2d, v17.2d
-	FMOVQ 320(R12), F12
-	WORD $0x6e6cdd4a // fmul v10.2d, v10.2d, v12.2d
-	WORD $0x6e6cdd6b // fmul v11.2d, v11.2d, v12.2d
-	WORD $0x6e6afcc6 // fdiv v6.2d, v6.2d, v10.2d
-	WORD $0x6e6bfca5 // fdiv v5.2d, v5.2d, v11.2d
-	WORD $0x4e66d44a // fadd v10.2d, v2.2d, v6.2d
-	WORD $0x4e65d48b // fadd v11.2d, v4.2d, v5.2d
-	WORD $0x4eead44c // fsub v12.2d, v2.2d, v10.2d
-	WORD $0x4eebd48d // fsub v13.2d, v4.2d, v11.2d
-	WORD $0x4e66d586 // fadd v6.2d, v12.2d, v6.2d
-	WORD $0x4e65d5a5 // fadd v5.2d, v13.2d, v5.2d
-	WORD $0x4ee0f8cc // fabs v12.2d, v6.2d
-	WORD $0x4ee0f8ad // fabs v13.2d, v5.2d
-	WORD $0x4ee0f94e // fabs v14.2d, v10.2d
-	WORD $0x4ee0f96f // fabs v15.2d, v11.2d
-	FMOVQ 336(R12), F16
-	WORD $0x6e70ddce // fmul v14.2d, v14.2d, v16.2d
-	WORD $0x6e70ddef // fmul v15.2d, v15.2d, v16.2d
-	WORD $0x6eece5cc // fcmgt v12.2d, v14.2d, v12.2d
-	WORD $0x6eede5ed // fcmgt v13.2d, v15.2d, v13.2d
-	WORD $0x6eac1d06 // bit v6.16b, v8.16b, v12.16b
-	WORD $0x6ead1d05 // bit v5.16b, v8.16b, v13.16b
-	WORD $0x0f20a52c // sxtl v12.2d, v9.2s
-	WORD $0x4f20a529 // sxtl2 v9.2d, v9.4s
-	WORD $0x6eec1c4a // bif v10.16b, v2.16b, v12.16b
-	WORD $0x6ee91c8b // bif v11.16b, v4.16b, v9.16b
-	WORD $0x6eec1d06 // bif v6.16b, v8.16b, v12.16b
-	WORD $0x6ee91d05 // bif v5.16b, v8.16b, v9.16b
-	VMOV V5.B16, V13.B16
-	VMOV V6.B16, V12.B16
+	MOVZ $1,R1
+	fmul_2d(10,2,2)
+	fmul_2d(11,4,4)
+	fneg_2d(12,10)
+	fneg_2d(13,11)
+	fmla_2d(12,2,2)
+	fmla_2d(13,4,4)
+	fmul_2d(14,10,2)
+	fmul_2d(15,11,4)
+	fneg_2d(16,14)
+	fneg_2d(17,15)
+	fmla_2d(16,10,2)
+	fmla_2d(17,11,4)
+	fmla_2d(16,12,2)
+	fmla_2d(17,13,4)
+	fsub_2d(6,6,14)
+	fsub_2d(5,5,15)
+	fsub_2d(6,6,16)
+	fsub_2d(5,5,17)
+	FMOVQ 320(R12),F12
+	fmul_2d(10,10,12)
+	fmul_2d(11,11,12)
+	fdiv_2d(6,6,10)
+	fdiv_2d(5,5,11)
+	fadd_2d(10,2,6)
+	fadd_2d(11,4,5)
+	fsub_2d(12,2,10)
+	fsub_2d(13,4,11)
+	fadd_2d(6,12,6)
+	fadd_2d(5,13,5)
+	fabs_2d(12,6)
+	fabs_2d(13,5)
+	fabs_2d(14,10)
+	fabs_2d(15,11)
+	FMOVQ 336(R12),F16
+	fmul_2d(14,14,16)
+	fmul_2d(15,15,16)
+	fcmgt_2d(12,14,12)
+	fcmgt_2d(13,15,13)
+	bit_16b(6,8,12)
+	bit_16b(5,8,13)
+	sxtl_2d(12,9)
+	sxtl2_2d(9,9)
+	bif_16b(10,2,12)
+	bif_16b(11,4,9)
+	bif_16b(6,8,12)
+	bif_16b(5,8,9)
+	VMOV V5.B16,V13.B16
+	VMOV V6.B16,V12.B16
 	B usual11
 rare8:
-	MOVZ $1, R1
-	FMOVQ 240(R12), F8
-	WORD $0x4e68e449 // fcmeq v9.2d, v2.2d, v8.2d
-	WORD $0x4e68e48a // fcmeq v10.2d, v4.2d, v8.2d
-	WORD $0x4e8a1929 // uzp1 v9.4s, v9.4s, v10.4s
-	WORD $0x4e691ce9 // bic v9.16b, v7.16b, v9.16b
-	WORD $0x6ea9a53c // umaxp v28.4s, v9.4s, v9.4s
-	FMOVD F28, R15
-	VMOV V2.B16, V10.B16
-	VMOV V4.B16, V11.B16
-	VMOV V8.B16, V12.B16
-	VMOV V8.B16, V13.B16
-	CBNZ R15, rare10
+	MOVZ $1,R1
+	FMOVQ 240(R12),F8
+	fcmeq_2d(9,2,8)
+	fcmeq_2d(10,4,8)
+	uzp1_4s(9,9,10)
+	bic_16b(9,7,9)
+	umaxp_4s(28,9,9)
+	FMOVD F28,R15
+	VMOV V2.B16,V10.B16
+	VMOV V4.B16,V11.B16
+	VMOV V8.B16,V12.B16
+	VMOV V8.B16,V13.B16
+	CBNZ R15,rare10
 usual11:
-	FMOVQ 352(R12), F5
-	FMOVQ 368(R12), F6
-	WORD $0x6ea51d46 // bit v6.16b, v10.16b, v5.16b
-	FMOVQ 368(R12), F9
-	WORD $0x6e691d65 // bsl v5.16b, v11.16b, v9.16b
-	WORD $0x6e66dd86 // fmul v6.2d, v12.2d, v6.2d
-	WORD $0x6e65dda5 // fmul v5.2d, v13.2d, v5.2d
-	WORD $0x6ee8e4c9 // fcmgt v9.2d, v6.2d, v8.2d
-	WORD $0x6ee8e4ac // fcmgt v12.2d, v5.2d, v8.2d
-	WORD $0x6ee6e506 // fcmgt v6.2d, v8.2d, v6.2d
-	WORD $0x6ee5e505 // fcmgt v5.2d, v8.2d, v5.2d
-	FMOVQ 384(R12), F8
-	WORD $0x6ee8854d // sub v13.2d, v10.2d, v8.2d
-	WORD $0x6ee8856e // sub v14.2d, v11.2d, v8.2d
-	WORD $0x6ee61d4d // bif v13.16b, v10.16b, v6.16b
-	WORD $0x6ee51d6e // bif v14.16b, v11.16b, v5.16b
-	WORD $0x4ea61d26 // orr v6.16b, v9.16b, v6.16b
-	WORD $0x4ea51d85 // orr v5.16b, v12.16b, v5.16b
-	WORD $0x4ea81da9 // orr v9.16b, v13.16b, v8.16b
-	WORD $0x4ea81dc8 // orr v8.16b, v14.16b, v8.16b
-	WORD $0x6ea61d2a // bit v10.16b, v9.16b, v6.16b
-	WORD $0x6ea51d0b // bit v11.16b, v8.16b, v5.16b
-	WORD $0x0f20a4e5 // sxtl v5.2d, v7.2s
-	WORD $0x4f20a4e6 // sxtl2 v6.2d, v7.4s
-	WORD $0x6ea51d42 // bit v2.16b, v10.16b, v5.16b
-	WORD $0x6ea61d64 // bit v4.16b, v11.16b, v6.16b
+	FMOVQ 352(R12),F5
+	FMOVQ 368(R12),F6
+	bit_16b(6,10,5)
+	FMOVQ 368(R12),F9
+	bsl_16b(5,11,9)
+	fmul_2d(6,12,6)
+	fmul_2d(5,13,5)
+	fcmgt_2d(9,6,8)
+	fcmgt_2d(12,5,8)
+	fcmgt_2d(6,8,6)
+	fcmgt_2d(5,8,5)
+	FMOVQ 384(R12),F8
+	sub_2d(13,10,8)
+	sub_2d(14,11,8)
+	bif_16b(13,10,6)
+	bif_16b(14,11,5)
+	orr_16b(6,9,6)
+	orr_16b(5,12,5)
+	orr_16b(9,13,8)
+	orr_16b(8,14,8)
+	bit_16b(10,9,6)
+	bit_16b(11,8,5)
+	sxtl_2d(5,7)
+	sxtl2_2d(6,7)
+	bit_16b(2,10,5)
+	bit_16b(4,11,6)
 	B usual9
 rare12:
-	MOVZ $1, R1
-	WORD $0x6e205821 // mvn v1.16b, v1.16b
-	WORD $0x4e20e403 // fcmeq v3.4s, v0.4s, v0.4s
-	FMOVQ 400(R12), F5
-	WORD $0x6ee31ca0 // bif v0.16b, v5.16b, v3.16b
-	WORD $0x0e617803 // fcvtl v3.2d, v0.2s
-	WORD $0x4e617800 // fcvtl2 v0.2d, v0.4s
-	WORD $0x4e63e465 // fcmeq v5.2d, v3.2d, v3.2d
-	WORD $0x4e60e406 // fcmeq v6.2d, v0.2d, v0.2d
-	FMOVQ 416(R12), F7
-	WORD $0x6ee51ce3 // bif v3.16b, v7.16b, v5.16b
-	WORD $0x6ea61c07 // bit v7.16b, v0.16b, v6.16b
-	WORD $0x0f20a420 // sxtl v0.2d, v1.2s
-	WORD $0x4f20a421 // sxtl2 v1.2d, v1.4s
-	WORD $0x6ea01c62 // bit v2.16b, v3.16b, v0.16b
-	WORD $0x6ea11ce4 // bit v4.16b, v7.16b, v1.16b
+	MOVZ $1,R1
+	mvn_16b(1,1)
+	fcmeq_4s(3,0,0)
+	FMOVQ 400(R12),F5
+	bif_16b(0,5,3)
+	fcvtl_2d(3,0)
+	fcvtl2_2d(0,0)
+	fcmeq_2d(5,3,3)
+	fcmeq_2d(6,0,0)
+	FMOVQ 416(R12),F7
+	bif_16b(3,7,5)
+	bit_16b(7,0,6)
+	sxtl_2d(0,1)
+	sxtl2_2d(1,1)
+	bit_16b(2,3,0)
+	bit_16b(4,7,1)
 	B usual13
 
-#define AT(offset, word) DATA CbrtUnroundedF32<>+offset(SB)/8, $word
-AT(0,0xbff0000000000000); AT(8,0xbff0000000000000); AT(16,0x3fe1c71c7c0573e9); AT(24,0x3fe1c71c7c0573e9)
-AT(32,0xbfe555555c82f16d); AT(40,0xbfe555555c82f16d); AT(48,0x3fefffffffffffff); AT(56,0x3fefffffffffffff)
-AT(64,0x80000000800000); AT(72,0x80000000800000); AT(80,0x7f0000007f000000); AT(88,0x7f0000007f000000)
-AT(96,0xbeaaaaabbeaaaaab); AT(104,0xbeaaaaabbeaaaaab); AT(112,0x4b4054a24b4054a2); AT(120,0x4b4054a24b4054a2)
-AT(128,0x3e630e293e630e29); AT(136,0x3e630e293e630e29); AT(144,0xbf4743c1bf4743c1); AT(152,0xbf4743c1bf4743c1)
-AT(160,0x3fc7403c3fc7403c); AT(168,0x3fc7403c3fc7403c); AT(176,0x8000000080000000); AT(184,0x8000000080000000)
-AT(192,0x200000002000); AT(200,0x200000002000); AT(208,0x1fffc0001fffc000); AT(216,0x1fffc0001fffc000)
-AT(224,0x3f4000003f400000); AT(232,0x3f4000003f400000); AT(240,0x0); AT(248,0x0)
-AT(256,0x7f8000007f800000); AT(264,0x7f8000007f800000); AT(272,0x4000000040000000); AT(280,0x4000000040000000)
-AT(288,0x4b8000004b800000); AT(296,0x4b8000004b800000); AT(304,0x4380000043800000); AT(312,0x4380000043800000)
-AT(320,0x4008000000000000); AT(328,0x4008000000000000); AT(336,0x3c00000000000000); AT(344,0x3c00000000000000)
-AT(352,0x8000000000000000); AT(360,0x8000000000000000); AT(368,0x3ff0000000000000); AT(376,0x3ff0000000000000)
-AT(384,0x1); AT(392,0x1); AT(400,0x7fc000007fc00000); AT(408,0x7fc000007fc00000)
-AT(416,0x7ff8000000000000); AT(424,0x7ff8000000000000)
-#undef AT
-GLOBL CbrtUnroundedF32<>(SB), RODATA|NOPTR, $432
+#define SYMBOL CbrtUnroundedF32<>
+PAIRS(0,0xbff0000000000000,0x3fe1c71c7c0573e9)
+PAIRS(32,0xbfe555555c82f16d,0x3fefffffffffffff)
+PAIRS(64,0x80000000800000,0x7f0000007f000000)
+PAIRS(96,0xbeaaaaabbeaaaaab,0x4b4054a24b4054a2)
+PAIRS(128,0x3e630e293e630e29,0xbf4743c1bf4743c1)
+PAIRS(160,0x3fc7403c3fc7403c,0x8000000080000000)
+PAIRS(192,0x200000002000,0x1fffc0001fffc000)
+PAIRS(224,0x3f4000003f400000,0x0)
+PAIRS(256,0x7f8000007f800000,0x4000000040000000)
+PAIRS(288,0x4b8000004b800000,0x4380000043800000)
+PAIRS(320,0x4008000000000000,0x3c00000000000000)
+PAIRS(352,0x8000000000000000,0x3ff0000000000000)
+PAIRS(384,0x1,0x7fc000007fc00000)
+ONE(416,0x7ff8000000000000)
+ONE(424,0x7ff8000000000000)
+GLOBL SYMBOL(SB),RODATA|NOPTR,$432
+#undef SYMBOL

@@ -4,905 +4,912 @@
 
 #include "textflag.h"
 
-TEXT ·CDivC64NEON(SB), $192-32
-	MOVD dst+0(FP), R4
-	MOVD x+8(FP), R5
-	MOVD y+16(FP), R6
-	MOVD count+24(FP), R0
-	ADD $16, RSP, R3
-	MOVD $CDivC64<>(SB), R12
+#define ONE(at,a) DATA SYMBOL+at(SB)/8,$a
+#define FOUR(at,a,b,c,d) ONE(at,a); ONE(at+8,b); ONE(at+16,c); ONE(at+24,d)
+#define PAIRS(at,a,b) FOUR(at,a,a,b,b)
+#include "macros_arm64.h"
+
+TEXT ·CDivC64NEON(SB),$192-32
+	MOVD dst+0(FP),R4
+	MOVD x+8(FP),R5
+	MOVD y+16(FP),R6
+	MOVD count+24(FP),R0
+	ADD $16,RSP,R3
+	MOVD $CDivC64<>(SB),R12
 blocks:
-	CMP $16, R0
+	CMP $16,R0
 	BLT singles
 block:
-	FMOVQ 0(R5), F0
-	FMOVQ 16(R5), F1
-	WORD $0x4e811802 // uzp1 v2.4s, v0.4s, v1.4s
-	FMOVQ 32(R5), F3
-	FMOVQ 48(R5), F4
-	WORD $0x4e841865 // uzp1 v5.4s, v3.4s, v4.4s
-	FMOVQ 64(R5), F6
-	FMOVQ 80(R5), F7
-	WORD $0x4e8718c8 // uzp1 v8.4s, v6.4s, v7.4s
-	FMOVQ 96(R5), F9
-	FMOVQ 112(R5), F10
-	WORD $0x4e8a192b // uzp1 v11.4s, v9.4s, v10.4s
-	WORD $0x4e815800 // uzp2 v0.4s, v0.4s, v1.4s
-	WORD $0x4e845861 // uzp2 v1.4s, v3.4s, v4.4s
-	WORD $0x4e8758c3 // uzp2 v3.4s, v6.4s, v7.4s
-	WORD $0x4e8a5924 // uzp2 v4.4s, v9.4s, v10.4s
-	FMOVQ 0(R6), F6
-	FMOVQ 16(R6), F7
-	WORD $0x4e8718c9 // uzp1 v9.4s, v6.4s, v7.4s
-	FMOVQ 32(R6), F10
-	FMOVQ 48(R6), F12
-	WORD $0x4e8c194d // uzp1 v13.4s, v10.4s, v12.4s
-	FMOVQ 64(R6), F14
-	FMOVQ 80(R6), F15
-	WORD $0x4e8f19d0 // uzp1 v16.4s, v14.4s, v15.4s
-	FMOVQ 96(R6), F17
-	FMOVQ 112(R6), F18
-	WORD $0x4e921a33 // uzp1 v19.4s, v17.4s, v18.4s
-	WORD $0x4e8758c6 // uzp2 v6.4s, v6.4s, v7.4s
-	WORD $0x4e8c5947 // uzp2 v7.4s, v10.4s, v12.4s
-	WORD $0x4e8f59ca // uzp2 v10.4s, v14.4s, v15.4s
-	WORD $0x4e925a2c // uzp2 v12.4s, v17.4s, v18.4s
-	WORD $0x4ea0f92e // fabs v14.4s, v9.4s
-	WORD $0x4ea0f9af // fabs v15.4s, v13.4s
-	WORD $0x4ea0fa11 // fabs v17.4s, v16.4s
-	WORD $0x4ea0fa72 // fabs v18.4s, v19.4s
-	WORD $0x4ea0f8d4 // fabs v20.4s, v6.4s
-	WORD $0x4ea0f8f5 // fabs v21.4s, v7.4s
-	WORD $0x4ea0f956 // fabs v22.4s, v10.4s
-	WORD $0x4ea0f997 // fabs v23.4s, v12.4s
-	WORD $0x4eae3698 // cmgt v24.4s, v20.4s, v14.4s
-	WORD $0x4eaf36b9 // cmgt v25.4s, v21.4s, v15.4s
-	WORD $0x4eb136da // cmgt v26.4s, v22.4s, v17.4s
-	WORD $0x4eb236fb // cmgt v27.4s, v23.4s, v18.4s
-	FMOVQ F11, 112(R3)
-	VMOV V20.B16, V11.B16
-	WORD $0x6eb81dcb // bit v11.16b, v14.16b, v24.16b
-	FMOVQ F11, 128(R3)
-	VMOV V21.B16, V11.B16
-	WORD $0x6eb91deb // bit v11.16b, v15.16b, v25.16b
-	FMOVQ F11, 144(R3)
-	VMOV V22.B16, V11.B16
-	WORD $0x6eba1e2b // bit v11.16b, v17.16b, v26.16b
-	FMOVQ F11, 160(R3)
-	VMOV V23.B16, V11.B16
-	WORD $0x6ebb1e4b // bit v11.16b, v18.16b, v27.16b
-	WORD $0x6eb81e8e // bit v14.16b, v20.16b, v24.16b
-	WORD $0x6eb91eaf // bit v15.16b, v21.16b, v25.16b
-	WORD $0x6eba1ed1 // bit v17.16b, v22.16b, v26.16b
-	WORD $0x6ebb1ef2 // bit v18.16b, v23.16b, v27.16b
-	WORD $0x6ea0f8d4 // fneg v20.4s, v6.4s
-	WORD $0x6ea0f8f5 // fneg v21.4s, v7.4s
-	WORD $0x6ea0f956 // fneg v22.4s, v10.4s
-	WORD $0x6ea0f997 // fneg v23.4s, v12.4s
-	WORD $0x6e34dc14 // fmul v20.4s, v0.4s, v20.4s
-	WORD $0x6e35dc35 // fmul v21.4s, v1.4s, v21.4s
-	WORD $0x6e36dc76 // fmul v22.4s, v3.4s, v22.4s
-	WORD $0x6e37dc97 // fmul v23.4s, v4.4s, v23.4s
-	WORD $0x6ea0fa94 // fneg v20.4s, v20.4s
-	WORD $0x6ea0fab5 // fneg v21.4s, v21.4s
-	WORD $0x6ea0fad6 // fneg v22.4s, v22.4s
-	WORD $0x6ea0faf7 // fneg v23.4s, v23.4s
-	WORD $0x4e29cc54 // fmla v20.4s, v2.4s, v9.4s
-	WORD $0x4e2dccb5 // fmla v21.4s, v5.4s, v13.4s
-	WORD $0x4e30cd16 // fmla v22.4s, v8.4s, v16.4s
-	FMOVQ 112(R3), F24
-	WORD $0x4e33cf17 // fmla v23.4s, v24.4s, v19.4s
-	WORD $0x6e29dc00 // fmul v0.4s, v0.4s, v9.4s
-	WORD $0x6e2ddc21 // fmul v1.4s, v1.4s, v13.4s
-	WORD $0x6e30dc63 // fmul v3.4s, v3.4s, v16.4s
-	WORD $0x6e33dc84 // fmul v4.4s, v4.4s, v19.4s
-	WORD $0x4ea6cc40 // fmls v0.4s, v2.4s, v6.4s
-	WORD $0x4ea7cca1 // fmls v1.4s, v5.4s, v7.4s
-	WORD $0x4eaacd03 // fmls v3.4s, v8.4s, v10.4s
-	WORD $0x4eaccf04 // fmls v4.4s, v24.4s, v12.4s
-	FMOVQ 128(R3), F2
-	WORD $0x6e22dc42 // fmul v2.4s, v2.4s, v2.4s
-	FMOVQ 144(R3), F5
-	WORD $0x6e25dca5 // fmul v5.4s, v5.4s, v5.4s
-	FMOVQ 160(R3), F6
-	WORD $0x6e26dcc6 // fmul v6.4s, v6.4s, v6.4s
-	WORD $0x6e2bdd67 // fmul v7.4s, v11.4s, v11.4s
-	WORD $0x4e2ecdc2 // fmla v2.4s, v14.4s, v14.4s
-	WORD $0x4e2fcde5 // fmla v5.4s, v15.4s, v15.4s
-	WORD $0x4e31ce26 // fmla v6.4s, v17.4s, v17.4s
-	WORD $0x4e32ce47 // fmla v7.4s, v18.4s, v18.4s
-	FMOVQ 0(R12), F8
-	WORD $0x6ea88449 // sub v9.4s, v2.4s, v8.4s
-	WORD $0x6ea884aa // sub v10.4s, v5.4s, v8.4s
-	WORD $0x6ea884cb // sub v11.4s, v6.4s, v8.4s
-	WORD $0x6ea884ec // sub v12.4s, v7.4s, v8.4s
-	WORD $0x4ea0fa8d // fabs v13.4s, v20.4s
-	WORD $0x4ea0faae // fabs v14.4s, v21.4s
-	WORD $0x4ea0facf // fabs v15.4s, v22.4s
-	WORD $0x4ea0faf0 // fabs v16.4s, v23.4s
-	WORD $0x4ea0f811 // fabs v17.4s, v0.4s
-	WORD $0x4ea0f832 // fabs v18.4s, v1.4s
-	WORD $0x4ea0f873 // fabs v19.4s, v3.4s
-	WORD $0x4ea0f898 // fabs v24.4s, v4.4s
-	WORD $0x4e31d5ad // fadd v13.4s, v13.4s, v17.4s
-	WORD $0x4e32d5ce // fadd v14.4s, v14.4s, v18.4s
-	WORD $0x4e33d5ef // fadd v15.4s, v15.4s, v19.4s
-	WORD $0x4e38d610 // fadd v16.4s, v16.4s, v24.4s
-	WORD $0x6ea885ad // sub v13.4s, v13.4s, v8.4s
-	WORD $0x6ea885ce // sub v14.4s, v14.4s, v8.4s
-	WORD $0x6ea885ef // sub v15.4s, v15.4s, v8.4s
-	WORD $0x6ea88608 // sub v8.4s, v16.4s, v8.4s
-	WORD $0x6eaa6529 // umax v9.4s, v9.4s, v10.4s
-	WORD $0x6eac656a // umax v10.4s, v11.4s, v12.4s
-	WORD $0x6eaa6529 // umax v9.4s, v9.4s, v10.4s
-	WORD $0x6eae65aa // umax v10.4s, v13.4s, v14.4s
-	WORD $0x6ea865e8 // umax v8.4s, v15.4s, v8.4s
-	WORD $0x6ea86548 // umax v8.4s, v10.4s, v8.4s
-	WORD $0x6ea86528 // umax v8.4s, v9.4s, v8.4s
-	FMOVQ 16(R12), F9
-	WORD $0x6ea83528 // cmhi v8.4s, v9.4s, v8.4s
-	WORD $0x6e205908 // mvn v8.16b, v8.16b
-	WORD $0x6ea8a51c // umaxp v28.4s, v8.4s, v8.4s
-	FMOVD F28, R15
-	CBNZ R15, leave
-	WORD $0x6e22fe88 // fdiv v8.4s, v20.4s, v2.4s
-	WORD $0x6e25fea9 // fdiv v9.4s, v21.4s, v5.4s
-	WORD $0x6e26feca // fdiv v10.4s, v22.4s, v6.4s
-	WORD $0x6e27feeb // fdiv v11.4s, v23.4s, v7.4s
-	WORD $0x6e22fc00 // fdiv v0.4s, v0.4s, v2.4s
-	WORD $0x6e25fc21 // fdiv v1.4s, v1.4s, v5.4s
-	WORD $0x6e26fc62 // fdiv v2.4s, v3.4s, v6.4s
-	WORD $0x6e27fc83 // fdiv v3.4s, v4.4s, v7.4s
-	WORD $0x4e803904 // zip1 v4.4s, v8.4s, v0.4s
-	FMOVQ F4, 0(R4)
-	WORD $0x4e813924 // zip1 v4.4s, v9.4s, v1.4s
-	FMOVQ F4, 32(R4)
-	WORD $0x4e823944 // zip1 v4.4s, v10.4s, v2.4s
-	FMOVQ F4, 64(R4)
-	WORD $0x4e833964 // zip1 v4.4s, v11.4s, v3.4s
-	FMOVQ F4, 96(R4)
-	WORD $0x4e807900 // zip2 v0.4s, v8.4s, v0.4s
-	FMOVQ F0, 16(R4)
-	WORD $0x4e817920 // zip2 v0.4s, v9.4s, v1.4s
-	FMOVQ F0, 48(R4)
-	WORD $0x4e827940 // zip2 v0.4s, v10.4s, v2.4s
-	FMOVQ F0, 80(R4)
-	WORD $0x4e837960 // zip2 v0.4s, v11.4s, v3.4s
-	FMOVQ F0, 112(R4)
+	FMOVQ 0(R5),F0
+	FMOVQ 16(R5),F1
+	uzp1_4s(2,0,1)
+	FMOVQ 32(R5),F3
+	FMOVQ 48(R5),F4
+	uzp1_4s(5,3,4)
+	FMOVQ 64(R5),F6
+	FMOVQ 80(R5),F7
+	uzp1_4s(8,6,7)
+	FMOVQ 96(R5),F9
+	FMOVQ 112(R5),F10
+	uzp1_4s(11,9,10)
+	uzp2_4s(0,0,1)
+	uzp2_4s(1,3,4)
+	uzp2_4s(3,6,7)
+	uzp2_4s(4,9,10)
+	FMOVQ 0(R6),F6
+	FMOVQ 16(R6),F7
+	uzp1_4s(9,6,7)
+	FMOVQ 32(R6),F10
+	FMOVQ 48(R6),F12
+	uzp1_4s(13,10,12)
+	FMOVQ 64(R6),F14
+	FMOVQ 80(R6),F15
+	uzp1_4s(16,14,15)
+	FMOVQ 96(R6),F17
+	FMOVQ 112(R6),F18
+	uzp1_4s(19,17,18)
+	uzp2_4s(6,6,7)
+	uzp2_4s(7,10,12)
+	uzp2_4s(10,14,15)
+	uzp2_4s(12,17,18)
+	fabs_4s(14,9)
+	fabs_4s(15,13)
+	fabs_4s(17,16)
+	fabs_4s(18,19)
+	fabs_4s(20,6)
+	fabs_4s(21,7)
+	fabs_4s(22,10)
+	fabs_4s(23,12)
+	cmgt_4s(24,20,14)
+	cmgt_4s(25,21,15)
+	cmgt_4s(26,22,17)
+	cmgt_4s(27,23,18)
+	FMOVQ F11,112(R3)
+	VMOV V20.B16,V11.B16
+	bit_16b(11,14,24)
+	FMOVQ F11,128(R3)
+	VMOV V21.B16,V11.B16
+	bit_16b(11,15,25)
+	FMOVQ F11,144(R3)
+	VMOV V22.B16,V11.B16
+	bit_16b(11,17,26)
+	FMOVQ F11,160(R3)
+	VMOV V23.B16,V11.B16
+	bit_16b(11,18,27)
+	bit_16b(14,20,24)
+	bit_16b(15,21,25)
+	bit_16b(17,22,26)
+	bit_16b(18,23,27)
+	fneg_4s(20,6)
+	fneg_4s(21,7)
+	fneg_4s(22,10)
+	fneg_4s(23,12)
+	fmul_4s(20,0,20)
+	fmul_4s(21,1,21)
+	fmul_4s(22,3,22)
+	fmul_4s(23,4,23)
+	fneg_4s(20,20)
+	fneg_4s(21,21)
+	fneg_4s(22,22)
+	fneg_4s(23,23)
+	fmla_4s(20,2,9)
+	fmla_4s(21,5,13)
+	fmla_4s(22,8,16)
+	FMOVQ 112(R3),F24
+	fmla_4s(23,24,19)
+	fmul_4s(0,0,9)
+	fmul_4s(1,1,13)
+	fmul_4s(3,3,16)
+	fmul_4s(4,4,19)
+	fmls_4s(0,2,6)
+	fmls_4s(1,5,7)
+	fmls_4s(3,8,10)
+	fmls_4s(4,24,12)
+	FMOVQ 128(R3),F2
+	fmul_4s(2,2,2)
+	FMOVQ 144(R3),F5
+	fmul_4s(5,5,5)
+	FMOVQ 160(R3),F6
+	fmul_4s(6,6,6)
+	fmul_4s(7,11,11)
+	fmla_4s(2,14,14)
+	fmla_4s(5,15,15)
+	fmla_4s(6,17,17)
+	fmla_4s(7,18,18)
+	FMOVQ 0(R12),F8
+	sub_4s(9,2,8)
+	sub_4s(10,5,8)
+	sub_4s(11,6,8)
+	sub_4s(12,7,8)
+	fabs_4s(13,20)
+	fabs_4s(14,21)
+	fabs_4s(15,22)
+	fabs_4s(16,23)
+	fabs_4s(17,0)
+	fabs_4s(18,1)
+	fabs_4s(19,3)
+	fabs_4s(24,4)
+	fadd_4s(13,13,17)
+	fadd_4s(14,14,18)
+	fadd_4s(15,15,19)
+	fadd_4s(16,16,24)
+	sub_4s(13,13,8)
+	sub_4s(14,14,8)
+	sub_4s(15,15,8)
+	sub_4s(8,16,8)
+	umax_4s(9,9,10)
+	umax_4s(10,11,12)
+	umax_4s(9,9,10)
+	umax_4s(10,13,14)
+	umax_4s(8,15,8)
+	umax_4s(8,10,8)
+	umax_4s(8,9,8)
+	FMOVQ 16(R12),F9
+	cmhi_4s(8,9,8)
+	mvn_16b(8,8)
+	umaxp_4s(28,8,8)
+	FMOVD F28,R15
+	CBNZ R15,leave
+	fdiv_4s(8,20,2)
+	fdiv_4s(9,21,5)
+	fdiv_4s(10,22,6)
+	fdiv_4s(11,23,7)
+	fdiv_4s(0,0,2)
+	fdiv_4s(1,1,5)
+	fdiv_4s(2,3,6)
+	fdiv_4s(3,4,7)
+	zip1_4s(4,8,0)
+	FMOVQ F4,0(R4)
+	zip1_4s(4,9,1)
+	FMOVQ F4,32(R4)
+	zip1_4s(4,10,2)
+	FMOVQ F4,64(R4)
+	zip1_4s(4,11,3)
+	FMOVQ F4,96(R4)
+	zip2_4s(0,8,0)
+	FMOVQ F0,16(R4)
+	zip2_4s(0,9,1)
+	FMOVQ F0,48(R4)
+	zip2_4s(0,10,2)
+	FMOVQ F0,80(R4)
+	zip2_4s(0,11,3)
+	FMOVQ F0,112(R4)
 next:
-	ADD $128, R4, R4
-	ADD $128, R5, R5
-	ADD $128, R6, R6
-	SUB $16, R0, R0
-	CMP $16, R0
+	ADD $128,R4,R4
+	ADD $128,R5,R5
+	ADD $128,R6,R6
+	SUB $16,R0,R0
+	CMP $16,R0
 	BGE block
 leave:
 singles:
-	CMP $1, R0
+	CMP $1,R0
 	BLT done
-	MOVZ $4, R1
-	CMP $4, R0
+	MOVZ $4,R1
+	CMP $4,R0
 	BGE single
 tail:
-	MOVD R4, 0(R3)
-	FMOVQ 32(R12), F0
-	FMOVQ F0, 48(R3)
-	FMOVQ 32(R12), F0
-	FMOVQ F0, 64(R3)
-	FMOVQ 32(R12), F0
-	FMOVQ F0, 80(R3)
-	FMOVQ 32(R12), F0
-	FMOVQ F0, 96(R3)
-	ADD $0, R0, R2
+	MOVD R4,0(R3)
+	FMOVQ 32(R12),F0
+	FMOVQ F0,48(R3)
+	FMOVQ 32(R12),F0
+	FMOVQ F0,64(R3)
+	FMOVQ 32(R12),F0
+	FMOVQ F0,80(R3)
+	FMOVQ 32(R12),F0
+	FMOVQ F0,96(R3)
+	ADD $0,R0,R2
 copy1:
-	SUB $1, R2, R2
-	ADD R2<<3, R5, R13
-	FMOVD 0(R13), F0
-	ADD R2<<3, R3, R13
-	FMOVD F0, 48(R13)
-	ADD R2<<3, R6, R13
-	FMOVD 0(R13), F0
-	ADD R2<<3, R3, R13
-	FMOVD F0, 80(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<3,R5,R13
+	FMOVD 0(R13),F0
+	ADD R2<<3,R3,R13
+	FMOVD F0,48(R13)
+	ADD R2<<3,R6,R13
+	FMOVD 0(R13),F0
+	ADD R2<<3,R3,R13
+	FMOVD F0,80(R13)
+	CMP $1,R2
 	BGE copy1
-	ADD $16, R3, R4
-	ADD $48, R3, R5
-	ADD $80, R3, R6
+	ADD $16,R3,R4
+	ADD $48,R3,R5
+	ADD $80,R3,R6
 single:
-	FMOVQ 0(R5), F0
-	FMOVQ 16(R5), F1
-	WORD $0x4e811802 // uzp1 v2.4s, v0.4s, v1.4s
-	WORD $0x4e815800 // uzp2 v0.4s, v0.4s, v1.4s
-	FMOVQ 0(R6), F1
-	FMOVQ 16(R6), F3
-	WORD $0x4e831824 // uzp1 v4.4s, v1.4s, v3.4s
-	WORD $0x4e835821 // uzp2 v1.4s, v1.4s, v3.4s
-	WORD $0x4ea0f883 // fabs v3.4s, v4.4s
-	WORD $0x4ea0f825 // fabs v5.4s, v1.4s
-	WORD $0x4ea334a6 // cmgt v6.4s, v5.4s, v3.4s
-	VMOV V5.B16, V7.B16
-	WORD $0x6ea61c67 // bit v7.16b, v3.16b, v6.16b
-	WORD $0x6e631ca6 // bsl v6.16b, v5.16b, v3.16b
-	WORD $0x6ea0f828 // fneg v8.4s, v1.4s
-	WORD $0x6e28dc08 // fmul v8.4s, v0.4s, v8.4s
-	WORD $0x6ea0f908 // fneg v8.4s, v8.4s
-	WORD $0x4e24cc48 // fmla v8.4s, v2.4s, v4.4s
-	WORD $0x6e24dc09 // fmul v9.4s, v0.4s, v4.4s
-	WORD $0x4ea1cc49 // fmls v9.4s, v2.4s, v1.4s
-	WORD $0x6e27dce7 // fmul v7.4s, v7.4s, v7.4s
-	WORD $0x4e26ccc7 // fmla v7.4s, v6.4s, v6.4s
-	WORD $0x6e27fd0a // fdiv v10.4s, v8.4s, v7.4s
-	WORD $0x6e27fd2b // fdiv v11.4s, v9.4s, v7.4s
-	FMOVQ 0(R12), F12
-	WORD $0x6eac84e7 // sub v7.4s, v7.4s, v12.4s
-	FMOVQ 16(R12), F13
-	WORD $0x6ea735a7 // cmhi v7.4s, v13.4s, v7.4s
-	WORD $0x6e2058e7 // mvn v7.16b, v7.16b
-	WORD $0x4ea0f90e // fabs v14.4s, v8.4s
-	WORD $0x4ea0f92f // fabs v15.4s, v9.4s
-	WORD $0x4e2fd5ce // fadd v14.4s, v14.4s, v15.4s
-	WORD $0x6eac85cc // sub v12.4s, v14.4s, v12.4s
-	WORD $0x6eac35ac // cmhi v12.4s, v13.4s, v12.4s
-	WORD $0x6e20598c // mvn v12.16b, v12.16b
-	WORD $0x4eac1ce7 // orr v7.16b, v7.16b, v12.16b
-	WORD $0x6ea7a4fc // umaxp v28.4s, v7.4s, v7.4s
-	FMOVD F28, R15
-	CBNZ R15, rare2
+	FMOVQ 0(R5),F0
+	FMOVQ 16(R5),F1
+	uzp1_4s(2,0,1)
+	uzp2_4s(0,0,1)
+	FMOVQ 0(R6),F1
+	FMOVQ 16(R6),F3
+	uzp1_4s(4,1,3)
+	uzp2_4s(1,1,3)
+	fabs_4s(3,4)
+	fabs_4s(5,1)
+	cmgt_4s(6,5,3)
+	VMOV V5.B16,V7.B16
+	bit_16b(7,3,6)
+	bsl_16b(6,5,3)
+	fneg_4s(8,1)
+	fmul_4s(8,0,8)
+	fneg_4s(8,8)
+	fmla_4s(8,2,4)
+	fmul_4s(9,0,4)
+	fmls_4s(9,2,1)
+	fmul_4s(7,7,7)
+	fmla_4s(7,6,6)
+	fdiv_4s(10,8,7)
+	fdiv_4s(11,9,7)
+	FMOVQ 0(R12),F12
+	sub_4s(7,7,12)
+	FMOVQ 16(R12),F13
+	cmhi_4s(7,13,7)
+	mvn_16b(7,7)
+	fabs_4s(14,8)
+	fabs_4s(15,9)
+	fadd_4s(14,14,15)
+	sub_4s(12,14,12)
+	cmhi_4s(12,13,12)
+	mvn_16b(12,12)
+	orr_16b(7,7,12)
+	umaxp_4s(28,7,7)
+	FMOVD F28,R15
+	CBNZ R15,rare2
 usual3:
-	WORD $0x4e8b3940 // zip1 v0.4s, v10.4s, v11.4s
-	FMOVQ F0, 0(R4)
-	WORD $0x4e8b7940 // zip2 v0.4s, v10.4s, v11.4s
-	FMOVQ F0, 16(R4)
-	ADD $32, R4, R4
-	ADD $32, R5, R5
-	ADD $32, R6, R6
-	SUB $4, R0, R0
-	CMP $1, R0
+	zip1_4s(0,10,11)
+	FMOVQ F0,0(R4)
+	zip2_4s(0,10,11)
+	FMOVQ F0,16(R4)
+	ADD $32,R4,R4
+	ADD $32,R5,R5
+	ADD $32,R6,R6
+	SUB $4,R0,R0
+	CMP $1,R0
 	BLT finish
-	CMP $4, R0
+	CMP $4,R0
 	BLT tail
-	SUB $1, R1, R1
-	CMP $0, R1
+	SUB $1,R1,R1
+	CMP $0,R1
 	BGE single
 	B blocks
 finish:
-	CMP $0, R0
+	CMP $0,R0
 	BGE done
-	MOVD 0(R3), R4
-	ADD $4, R0, R2
+	MOVD 0(R3),R4
+	ADD $4,R0,R2
 copy6:
-	SUB $1, R2, R2
-	ADD R2<<3, R3, R13
-	FMOVD 16(R13), F0
-	ADD R2<<3, R4, R13
-	FMOVD F0, 0(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<3,R3,R13
+	FMOVD 16(R13),F0
+	ADD R2<<3,R4,R13
+	FMOVD F0,0(R13)
+	CMP $1,R2
 	BGE copy6
 done:
 	RET
 rare4:
-	MOVZ $4, R1
-	WORD $0x6ef01ece // bif v14.16b, v22.16b, v16.16b
-	FMOVQ 128(R12), F3
-	WORD $0x6ea3e5c8 // fcmgt v8.4s, v14.4s, v3.4s
-	WORD $0x6ee81c6e // bif v14.16b, v3.16b, v8.16b
-	FMOVQ 144(R12), F8
-	WORD $0x6eaee509 // fcmgt v9.4s, v8.4s, v14.4s
-	WORD $0x6ee91d0e // bif v14.16b, v8.16b, v9.16b
-	WORD $0x4ea0f9c9 // fabs v9.4s, v14.4s
-	WORD $0x6f290529 // ushr v9.4s, v9.4s, #23
-	FMOVQ 160(R12), F25
-	WORD $0x6eb98529 // sub v9.4s, v9.4s, v25.4s
-	WORD $0x4e21d929 // scvtf v9.4s, v9.4s
-	FMOVQ 48(R12), F26
-	WORD $0x4e3a1dce // and v14.16b, v14.16b, v26.16b
-	FMOVQ 176(R12), F27
-	WORD $0x6eae876e // sub v14.4s, v27.4s, v14.4s
-	WORD $0x6e761cd1 // bsl v17.16b, v6.16b, v22.16b
-	WORD $0x6ea3e625 // fcmgt v5.4s, v17.4s, v3.4s
-	WORD $0x6ea51e23 // bit v3.16b, v17.16b, v5.16b
-	WORD $0x6ea3e505 // fcmgt v5.4s, v8.4s, v3.4s
-	WORD $0x6ea51c68 // bit v8.16b, v3.16b, v5.16b
-	WORD $0x4ea0f903 // fabs v3.4s, v8.4s
-	WORD $0x6f290463 // ushr v3.4s, v3.4s, #23
-	WORD $0x6eb98463 // sub v3.4s, v3.4s, v25.4s
-	WORD $0x4e21d863 // scvtf v3.4s, v3.4s
-	WORD $0x4e3a1d05 // and v5.16b, v8.16b, v26.16b
-	WORD $0x6ea58765 // sub v5.4s, v27.4s, v5.4s
-	WORD $0x6e2edc48 // fmul v8.4s, v2.4s, v14.4s
-	WORD $0x6e2edc0e // fmul v14.4s, v0.4s, v14.4s
-	WORD $0x4e22e451 // fcmeq v17.4s, v2.4s, v2.4s
-	WORD $0x6e205a31 // mvn v17.16b, v17.16b
-	WORD $0x4eb11e71 // orr v17.16b, v19.16b, v17.16b
-	WORD $0x4e2fe58c // fcmeq v12.4s, v12.4s, v15.4s
-	WORD $0x6e721ecc // bsl v12.16b, v22.16b, v18.16b
-	WORD $0x6eb71c4c // bit v12.16b, v2.16b, v23.16b
-	WORD $0x6ef11c4c // bif v12.16b, v2.16b, v17.16b
-	WORD $0x4e20e411 // fcmeq v17.4s, v0.4s, v0.4s
-	WORD $0x6e205a31 // mvn v17.16b, v17.16b
-	WORD $0x4eb11e71 // orr v17.16b, v19.16b, v17.16b
-	WORD $0x4e2fe5ad // fcmeq v13.4s, v13.4s, v15.4s
-	WORD $0x6eed1e56 // bif v22.16b, v18.16b, v13.16b
-	WORD $0x6eb71c16 // bit v22.16b, v0.16b, v23.16b
-	WORD $0x6ef11c16 // bif v22.16b, v0.16b, v17.16b
-	WORD $0x6eb01d0c // bit v12.16b, v8.16b, v16.16b
-	WORD $0x6eb01dd6 // bit v22.16b, v14.16b, v16.16b
-	WORD $0x6e25dc88 // fmul v8.4s, v4.4s, v5.4s
-	WORD $0x6e25dc21 // fmul v1.4s, v1.4s, v5.4s
-	WORD $0x4ea0f905 // fabs v5.4s, v8.4s
-	WORD $0x4ea0f82d // fabs v13.4s, v1.4s
-	WORD $0x4ea535ae // cmgt v14.4s, v13.4s, v5.4s
-	VMOV V13.B16, V17.B16
-	WORD $0x6eae1cb1 // bit v17.16b, v5.16b, v14.16b
-	WORD $0x6eae1da5 // bit v5.16b, v13.16b, v14.16b
-	WORD $0x6ea0f82d // fneg v13.4s, v1.4s
-	WORD $0x6e2ddecd // fmul v13.4s, v22.4s, v13.4s
-	WORD $0x6ea0f9ad // fneg v13.4s, v13.4s
-	WORD $0x4e28cd8d // fmla v13.4s, v12.4s, v8.4s
-	WORD $0x6e28dec8 // fmul v8.4s, v22.4s, v8.4s
-	WORD $0x4ea1cd88 // fmls v8.4s, v12.4s, v1.4s
-	WORD $0x6e31de21 // fmul v1.4s, v17.4s, v17.4s
-	WORD $0x4e25cca1 // fmla v1.4s, v5.4s, v5.4s
-	WORD $0x6e21fda5 // fdiv v5.4s, v13.4s, v1.4s
-	WORD $0x6e21fd01 // fdiv v1.4s, v8.4s, v1.4s
-	WORD $0x4ea3d523 // fsub v3.4s, v9.4s, v3.4s
-	WORD $0x4e219863 // frintm v3.4s, v3.4s
-	FMOVQ 192(R12), F8
-	WORD $0x6ea8e469 // fcmgt v9.4s, v3.4s, v8.4s
-	WORD $0x6e681c69 // bsl v9.16b, v3.16b, v8.16b
-	FMOVQ 208(R12), F12
-	WORD $0x6ea9e58d // fcmgt v13.4s, v12.4s, v9.4s
-	WORD $0x6eed1d89 // bif v9.16b, v12.16b, v13.16b
-	WORD $0x4ea9d463 // fsub v3.4s, v3.4s, v9.4s
-	WORD $0x6ea8e46d // fcmgt v13.4s, v3.4s, v8.4s
-	WORD $0x6e681c6d // bsl v13.16b, v3.16b, v8.16b
-	WORD $0x6eade58e // fcmgt v14.4s, v12.4s, v13.4s
-	WORD $0x6eee1d8d // bif v13.16b, v12.16b, v14.16b
-	WORD $0x4eadd463 // fsub v3.4s, v3.4s, v13.4s
-	WORD $0x6ea8e46e // fcmgt v14.4s, v3.4s, v8.4s
-	WORD $0x6eae1c68 // bit v8.16b, v3.16b, v14.16b
-	WORD $0x6ea8e583 // fcmgt v3.4s, v12.4s, v8.4s
-	WORD $0x6ea31d0c // bit v12.16b, v8.16b, v3.16b
-	FMOVQ 224(R12), F3
-	WORD $0x4e23d588 // fadd v8.4s, v12.4s, v3.4s
-	WORD $0x4f375508 // shl v8.4s, v8.4s, #23
-	WORD $0x6e28dcac // fmul v12.4s, v5.4s, v8.4s
-	WORD $0x4e23d5ad // fadd v13.4s, v13.4s, v3.4s
-	WORD $0x4f3755ad // shl v13.4s, v13.4s, #23
-	WORD $0x6e2ddd8c // fmul v12.4s, v12.4s, v13.4s
-	WORD $0x4e23d523 // fadd v3.4s, v9.4s, v3.4s
-	WORD $0x4f375463 // shl v3.4s, v3.4s, #23
-	WORD $0x6e23dd89 // fmul v9.4s, v12.4s, v3.4s
-	WORD $0x6e28dc28 // fmul v8.4s, v1.4s, v8.4s
-	WORD $0x6e2ddd08 // fmul v8.4s, v8.4s, v13.4s
-	WORD $0x6e23dd03 // fmul v3.4s, v8.4s, v3.4s
-	WORD $0x6e2fdca5 // fmul v5.4s, v5.4s, v15.4s
-	WORD $0x6e2fdc21 // fmul v1.4s, v1.4s, v15.4s
-	WORD $0x6eb01d25 // bit v5.16b, v9.16b, v16.16b
-	WORD $0x6eb01c61 // bit v1.16b, v3.16b, v16.16b
-	WORD $0x4e32e4c3 // fcmeq v3.4s, v6.4s, v18.4s
-	WORD $0x6eb71c8f // bit v15.16b, v4.16b, v23.16b
-	WORD $0x6e2fdc42 // fmul v2.4s, v2.4s, v15.4s
-	WORD $0x6e2fdc00 // fmul v0.4s, v0.4s, v15.4s
-	WORD $0x6ea31c45 // bit v5.16b, v2.16b, v3.16b
-	WORD $0x6ea31c01 // bit v1.16b, v0.16b, v3.16b
-	WORD $0x4e25e4a0 // fcmeq v0.4s, v5.4s, v5.4s
-	FMOVQ 112(R12), F2
-	WORD $0x6ee01c45 // bif v5.16b, v2.16b, v0.16b
-	WORD $0x4e21e420 // fcmeq v0.4s, v1.4s, v1.4s
-	WORD $0x6ea01c22 // bit v2.16b, v1.16b, v0.16b
-	WORD $0x6eb41cb5 // bit v21.16b, v5.16b, v20.16b
-	WORD $0x6eb41c58 // bit v24.16b, v2.16b, v20.16b
+	MOVZ $4,R1
+	bif_16b(14,22,16)
+	FMOVQ 128(R12),F3
+	fcmgt_4s(8,14,3)
+	bif_16b(14,3,8)
+	FMOVQ 144(R12),F8
+	fcmgt_4s(9,8,14)
+	bif_16b(14,8,9)
+	fabs_4s(9,14)
+	ushr_4s(9,9,23)
+	FMOVQ 160(R12),F25
+	sub_4s(9,9,25)
+	scvtf_4s(9,9)
+	FMOVQ 48(R12),F26
+	and_16b(14,14,26)
+	FMOVQ 176(R12),F27
+	sub_4s(14,27,14)
+	bsl_16b(17,6,22)
+	fcmgt_4s(5,17,3)
+	bit_16b(3,17,5)
+	fcmgt_4s(5,8,3)
+	bit_16b(8,3,5)
+	fabs_4s(3,8)
+	ushr_4s(3,3,23)
+	sub_4s(3,3,25)
+	scvtf_4s(3,3)
+	and_16b(5,8,26)
+	sub_4s(5,27,5)
+	fmul_4s(8,2,14)
+	fmul_4s(14,0,14)
+	fcmeq_4s(17,2,2)
+	mvn_16b(17,17)
+	orr_16b(17,19,17)
+	fcmeq_4s(12,12,15)
+	bsl_16b(12,22,18)
+	bit_16b(12,2,23)
+	bif_16b(12,2,17)
+	fcmeq_4s(17,0,0)
+	mvn_16b(17,17)
+	orr_16b(17,19,17)
+	fcmeq_4s(13,13,15)
+	bif_16b(22,18,13)
+	bit_16b(22,0,23)
+	bif_16b(22,0,17)
+	bit_16b(12,8,16)
+	bit_16b(22,14,16)
+	fmul_4s(8,4,5)
+	fmul_4s(1,1,5)
+	fabs_4s(5,8)
+	fabs_4s(13,1)
+	cmgt_4s(14,13,5)
+	VMOV V13.B16,V17.B16
+	bit_16b(17,5,14)
+	bit_16b(5,13,14)
+	fneg_4s(13,1)
+	fmul_4s(13,22,13)
+	fneg_4s(13,13)
+	fmla_4s(13,12,8)
+	fmul_4s(8,22,8)
+	fmls_4s(8,12,1)
+	fmul_4s(1,17,17)
+	fmla_4s(1,5,5)
+	fdiv_4s(5,13,1)
+	fdiv_4s(1,8,1)
+	fsub_4s(3,9,3)
+	frintm_4s(3,3)
+	FMOVQ 192(R12),F8
+	fcmgt_4s(9,3,8)
+	bsl_16b(9,3,8)
+	FMOVQ 208(R12),F12
+	fcmgt_4s(13,12,9)
+	bif_16b(9,12,13)
+	fsub_4s(3,3,9)
+	fcmgt_4s(13,3,8)
+	bsl_16b(13,3,8)
+	fcmgt_4s(14,12,13)
+	bif_16b(13,12,14)
+	fsub_4s(3,3,13)
+	fcmgt_4s(14,3,8)
+	bit_16b(8,3,14)
+	fcmgt_4s(3,12,8)
+	bit_16b(12,8,3)
+	FMOVQ 224(R12),F3
+	fadd_4s(8,12,3)
+	shl_4s(8,8,23)
+	fmul_4s(12,5,8)
+	fadd_4s(13,13,3)
+	shl_4s(13,13,23)
+	fmul_4s(12,12,13)
+	fadd_4s(3,9,3)
+	shl_4s(3,3,23)
+	fmul_4s(9,12,3)
+	fmul_4s(8,1,8)
+	fmul_4s(8,8,13)
+	fmul_4s(3,8,3)
+	fmul_4s(5,5,15)
+	fmul_4s(1,1,15)
+	bit_16b(5,9,16)
+	bit_16b(1,3,16)
+	fcmeq_4s(3,6,18)
+	bit_16b(15,4,23)
+	fmul_4s(2,2,15)
+	fmul_4s(0,0,15)
+	bit_16b(5,2,3)
+	bit_16b(1,0,3)
+	fcmeq_4s(0,5,5)
+	FMOVQ 112(R12),F2
+	bif_16b(5,2,0)
+	fcmeq_4s(0,1,1)
+	bit_16b(2,1,0)
+	bit_16b(21,5,20)
+	bit_16b(24,2,20)
 	B usual5
 rare2:
-	MOVZ $4, R1
-	WORD $0x4ea0f84c // fabs v12.4s, v2.4s
-	WORD $0x4ea0f80d // fabs v13.4s, v0.4s
-	WORD $0x4ead658e // smax v14.4s, v12.4s, v13.4s
-	FMOVQ 48(R12), F15
-	WORD $0x6eaee5f0 // fcmgt v16.4s, v15.4s, v14.4s
-	WORD $0x6ea6e5f1 // fcmgt v17.4s, v15.4s, v6.4s
-	FMOVQ 64(R12), F18
-	WORD $0x6eb2e593 // fcmgt v19.4s, v12.4s, v18.4s
-	WORD $0x6e721d93 // bsl v19.16b, v12.16b, v18.16b
-	WORD $0x6eb3e5b4 // fcmgt v20.4s, v13.4s, v19.4s
-	WORD $0x6eb41db3 // bit v19.16b, v13.16b, v20.16b
-	WORD $0x4e2fe673 // fcmeq v19.4s, v19.4s, v15.4s
-	WORD $0x4e271e14 // and v20.16b, v16.16b, v7.16b
-	WORD $0x4e2ae555 // fcmeq v21.4s, v10.4s, v10.4s
-	WORD $0x6e205ab6 // mvn v22.16b, v21.16b
-	WORD $0x4e361e76 // and v22.16b, v19.16b, v22.16b
-	WORD $0x4eb61e94 // orr v20.16b, v20.16b, v22.16b
-	WORD $0x4e311e94 // and v20.16b, v20.16b, v17.16b
-	FMOVQ 80(R12), F22
-	WORD $0x6ea8e6d7 // fcmgt v23.4s, v22.4s, v8.4s
-	WORD $0x6ef71ec8 // bif v8.16b, v22.16b, v23.16b
-	FMOVQ 96(R12), F23
-	WORD $0x6ef71e48 // bif v8.16b, v18.16b, v23.16b
-	WORD $0x6ea9e6d8 // fcmgt v24.4s, v22.4s, v9.4s
-	WORD $0x6ef81ec9 // bif v9.16b, v22.16b, v24.16b
-	WORD $0x6ef71e49 // bif v9.16b, v18.16b, v23.16b
-	WORD $0x6eb2e478 // fcmgt v24.4s, v3.4s, v18.4s
-	WORD $0x6ef81e43 // bif v3.16b, v18.16b, v24.16b
-	WORD $0x6ea3e4b8 // fcmgt v24.4s, v5.4s, v3.4s
-	WORD $0x6eb81ca3 // bit v3.16b, v5.16b, v24.16b
-	WORD $0x4e2fe463 // fcmeq v3.4s, v3.4s, v15.4s
-	WORD $0x4e231e03 // and v3.16b, v16.16b, v3.16b
-	FMOVQ 112(R12), F5
-	WORD $0x6e651d55 // bsl v21.16b, v10.16b, v5.16b
-	WORD $0x4e2be578 // fcmeq v24.4s, v11.4s, v11.4s
-	WORD $0x6e651d78 // bsl v24.16b, v11.16b, v5.16b
-	WORD $0x6ea31d15 // bit v21.16b, v8.16b, v3.16b
-	WORD $0x6ea31d38 // bit v24.16b, v9.16b, v3.16b
-	WORD $0x6eb4a69c // umaxp v28.4s, v20.4s, v20.4s
-	FMOVD F28, R15
-	CBNZ R15, rare4
+	MOVZ $4,R1
+	fabs_4s(12,2)
+	fabs_4s(13,0)
+	smax_4s(14,12,13)
+	FMOVQ 48(R12),F15
+	fcmgt_4s(16,15,14)
+	fcmgt_4s(17,15,6)
+	FMOVQ 64(R12),F18
+	fcmgt_4s(19,12,18)
+	bsl_16b(19,12,18)
+	fcmgt_4s(20,13,19)
+	bit_16b(19,13,20)
+	fcmeq_4s(19,19,15)
+	and_16b(20,16,7)
+	fcmeq_4s(21,10,10)
+	mvn_16b(22,21)
+	and_16b(22,19,22)
+	orr_16b(20,20,22)
+	and_16b(20,20,17)
+	FMOVQ 80(R12),F22
+	fcmgt_4s(23,22,8)
+	bif_16b(8,22,23)
+	FMOVQ 96(R12),F23
+	bif_16b(8,18,23)
+	fcmgt_4s(24,22,9)
+	bif_16b(9,22,24)
+	bif_16b(9,18,23)
+	fcmgt_4s(24,3,18)
+	bif_16b(3,18,24)
+	fcmgt_4s(24,5,3)
+	bit_16b(3,5,24)
+	fcmeq_4s(3,3,15)
+	and_16b(3,16,3)
+	FMOVQ 112(R12),F5
+	bsl_16b(21,10,5)
+	fcmeq_4s(24,11,11)
+	bsl_16b(24,11,5)
+	bit_16b(21,8,3)
+	bit_16b(24,9,3)
+	umaxp_4s(28,20,20)
+	FMOVD F28,R15
+	CBNZ R15,rare4
 usual5:
-	WORD $0x6ea71eaa // bit v10.16b, v21.16b, v7.16b
-	WORD $0x6ea71f0b // bit v11.16b, v24.16b, v7.16b
+	bit_16b(10,21,7)
+	bit_16b(11,24,7)
 	B usual3
 
-#define AT(offset, word) DATA CDivC64<>+offset(SB)/8, $word
-AT(0,0x280000002800000); AT(8,0x280000002800000); AT(16,0x7d0000007d000000); AT(24,0x7d0000007d000000)
-AT(32,0x3f4000003f400000); AT(40,0x3f4000003f400000); AT(48,0x7f8000007f800000); AT(56,0x7f8000007f800000)
-AT(64,0x0); AT(72,0x0); AT(80,0x3f8000003f800000); AT(88,0x3f8000003f800000)
-AT(96,0x8000000080000000); AT(104,0x8000000080000000); AT(112,0x7fc000007fc00000); AT(120,0x7fc000007fc00000)
-AT(128,0x80000000800000); AT(136,0x80000000800000); AT(144,0x7e8000007e800000); AT(152,0x7e8000007e800000)
-AT(160,0x7f0000007f); AT(168,0x7f0000007f); AT(176,0x7f0000007f000000); AT(184,0x7f0000007f000000)
-AT(192,0xc2fc0000c2fc0000); AT(200,0xc2fc0000c2fc0000); AT(208,0x42fe000042fe0000); AT(216,0x42fe000042fe0000)
-AT(224,0x4b40007f4b40007f); AT(232,0x4b40007f4b40007f)
-#undef AT
-GLOBL CDivC64<>(SB), RODATA|NOPTR, $240
+#define SYMBOL CDivC64<>
+PAIRS(0,0x280000002800000,0x7d0000007d000000)
+PAIRS(32,0x3f4000003f400000,0x7f8000007f800000)
+PAIRS(64,0x0,0x3f8000003f800000)
+PAIRS(96,0x8000000080000000,0x7fc000007fc00000)
+PAIRS(128,0x80000000800000,0x7e8000007e800000)
+PAIRS(160,0x7f0000007f,0x7f0000007f000000)
+PAIRS(192,0xc2fc0000c2fc0000,0x42fe000042fe0000)
+ONE(224,0x4b40007f4b40007f)
+ONE(232,0x4b40007f4b40007f)
+GLOBL SYMBOL(SB),RODATA|NOPTR,$240
+#undef SYMBOL
 
-TEXT ·CDivC128NEON(SB), $192-32
-	MOVD dst+0(FP), R4
-	MOVD x+8(FP), R5
-	MOVD y+16(FP), R6
-	MOVD count+24(FP), R0
-	ADD $16, RSP, R3
-	MOVD $CDivC128<>(SB), R12
+TEXT ·CDivC128NEON(SB),$192-32
+	MOVD dst+0(FP),R4
+	MOVD x+8(FP),R5
+	MOVD y+16(FP),R6
+	MOVD count+24(FP),R0
+	ADD $16,RSP,R3
+	MOVD $CDivC128<>(SB),R12
 blocks:
-	CMP $8, R0
+	CMP $8,R0
 	BLT singles
 block:
-	FMOVQ 0(R5), F0
-	FMOVQ 16(R5), F1
-	WORD $0x4ec11802 // uzp1 v2.2d, v0.2d, v1.2d
-	FMOVQ 32(R5), F3
-	FMOVQ 48(R5), F4
-	WORD $0x4ec41865 // uzp1 v5.2d, v3.2d, v4.2d
-	FMOVQ 64(R5), F6
-	FMOVQ 80(R5), F7
-	WORD $0x4ec718c8 // uzp1 v8.2d, v6.2d, v7.2d
-	FMOVQ 96(R5), F9
-	FMOVQ 112(R5), F10
-	WORD $0x4eca192b // uzp1 v11.2d, v9.2d, v10.2d
-	WORD $0x4ec15800 // uzp2 v0.2d, v0.2d, v1.2d
-	WORD $0x4ec45861 // uzp2 v1.2d, v3.2d, v4.2d
-	WORD $0x4ec758c3 // uzp2 v3.2d, v6.2d, v7.2d
-	WORD $0x4eca5924 // uzp2 v4.2d, v9.2d, v10.2d
-	FMOVQ 0(R6), F6
-	FMOVQ 16(R6), F7
-	WORD $0x4ec718c9 // uzp1 v9.2d, v6.2d, v7.2d
-	FMOVQ 32(R6), F10
-	FMOVQ 48(R6), F12
-	WORD $0x4ecc194d // uzp1 v13.2d, v10.2d, v12.2d
-	FMOVQ 64(R6), F14
-	FMOVQ 80(R6), F15
-	WORD $0x4ecf19d0 // uzp1 v16.2d, v14.2d, v15.2d
-	FMOVQ 96(R6), F17
-	FMOVQ 112(R6), F18
-	WORD $0x4ed21a33 // uzp1 v19.2d, v17.2d, v18.2d
-	WORD $0x4ec758c6 // uzp2 v6.2d, v6.2d, v7.2d
-	WORD $0x4ecc5947 // uzp2 v7.2d, v10.2d, v12.2d
-	WORD $0x4ecf59ca // uzp2 v10.2d, v14.2d, v15.2d
-	WORD $0x4ed25a2c // uzp2 v12.2d, v17.2d, v18.2d
-	WORD $0x4ee0f92e // fabs v14.2d, v9.2d
-	WORD $0x4ee0f9af // fabs v15.2d, v13.2d
-	WORD $0x4ee0fa11 // fabs v17.2d, v16.2d
-	WORD $0x4ee0fa72 // fabs v18.2d, v19.2d
-	WORD $0x4ee0f8d4 // fabs v20.2d, v6.2d
-	WORD $0x4ee0f8f5 // fabs v21.2d, v7.2d
-	WORD $0x4ee0f956 // fabs v22.2d, v10.2d
-	WORD $0x4ee0f997 // fabs v23.2d, v12.2d
-	WORD $0x4eee3698 // cmgt v24.2d, v20.2d, v14.2d
-	WORD $0x4eef36b9 // cmgt v25.2d, v21.2d, v15.2d
-	WORD $0x4ef136da // cmgt v26.2d, v22.2d, v17.2d
-	WORD $0x4ef236fb // cmgt v27.2d, v23.2d, v18.2d
-	FMOVQ F11, 112(R3)
-	VMOV V20.B16, V11.B16
-	WORD $0x6eb81dcb // bit v11.16b, v14.16b, v24.16b
-	FMOVQ F11, 128(R3)
-	VMOV V21.B16, V11.B16
-	WORD $0x6eb91deb // bit v11.16b, v15.16b, v25.16b
-	FMOVQ F11, 144(R3)
-	VMOV V22.B16, V11.B16
-	WORD $0x6eba1e2b // bit v11.16b, v17.16b, v26.16b
-	FMOVQ F11, 160(R3)
-	VMOV V23.B16, V11.B16
-	WORD $0x6ebb1e4b // bit v11.16b, v18.16b, v27.16b
-	WORD $0x6eb81e8e // bit v14.16b, v20.16b, v24.16b
-	WORD $0x6eb91eaf // bit v15.16b, v21.16b, v25.16b
-	WORD $0x6eba1ed1 // bit v17.16b, v22.16b, v26.16b
-	WORD $0x6ebb1ef2 // bit v18.16b, v23.16b, v27.16b
-	WORD $0x6ee0f8d4 // fneg v20.2d, v6.2d
-	WORD $0x6ee0f8f5 // fneg v21.2d, v7.2d
-	WORD $0x6ee0f956 // fneg v22.2d, v10.2d
-	WORD $0x6ee0f997 // fneg v23.2d, v12.2d
-	WORD $0x6e74dc14 // fmul v20.2d, v0.2d, v20.2d
-	WORD $0x6e75dc35 // fmul v21.2d, v1.2d, v21.2d
-	WORD $0x6e76dc76 // fmul v22.2d, v3.2d, v22.2d
-	WORD $0x6e77dc97 // fmul v23.2d, v4.2d, v23.2d
-	WORD $0x6ee0fa94 // fneg v20.2d, v20.2d
-	WORD $0x6ee0fab5 // fneg v21.2d, v21.2d
-	WORD $0x6ee0fad6 // fneg v22.2d, v22.2d
-	WORD $0x6ee0faf7 // fneg v23.2d, v23.2d
-	WORD $0x4e69cc54 // fmla v20.2d, v2.2d, v9.2d
-	WORD $0x4e6dccb5 // fmla v21.2d, v5.2d, v13.2d
-	WORD $0x4e70cd16 // fmla v22.2d, v8.2d, v16.2d
-	FMOVQ 112(R3), F24
-	WORD $0x4e73cf17 // fmla v23.2d, v24.2d, v19.2d
-	WORD $0x6e69dc00 // fmul v0.2d, v0.2d, v9.2d
-	WORD $0x6e6ddc21 // fmul v1.2d, v1.2d, v13.2d
-	WORD $0x6e70dc63 // fmul v3.2d, v3.2d, v16.2d
-	WORD $0x6e73dc84 // fmul v4.2d, v4.2d, v19.2d
-	WORD $0x4ee6cc40 // fmls v0.2d, v2.2d, v6.2d
-	WORD $0x4ee7cca1 // fmls v1.2d, v5.2d, v7.2d
-	WORD $0x4eeacd03 // fmls v3.2d, v8.2d, v10.2d
-	WORD $0x4eeccf04 // fmls v4.2d, v24.2d, v12.2d
-	FMOVQ 128(R3), F2
-	WORD $0x6e62dc42 // fmul v2.2d, v2.2d, v2.2d
-	FMOVQ 144(R3), F5
-	WORD $0x6e65dca5 // fmul v5.2d, v5.2d, v5.2d
-	FMOVQ 160(R3), F6
-	WORD $0x6e66dcc6 // fmul v6.2d, v6.2d, v6.2d
-	WORD $0x6e6bdd67 // fmul v7.2d, v11.2d, v11.2d
-	WORD $0x4e6ecdc2 // fmla v2.2d, v14.2d, v14.2d
-	WORD $0x4e6fcde5 // fmla v5.2d, v15.2d, v15.2d
-	WORD $0x4e71ce26 // fmla v6.2d, v17.2d, v17.2d
-	WORD $0x4e72ce47 // fmla v7.2d, v18.2d, v18.2d
-	FMOVQ 0(R12), F8
-	WORD $0x6ee88449 // sub v9.2d, v2.2d, v8.2d
-	WORD $0x6ee884aa // sub v10.2d, v5.2d, v8.2d
-	WORD $0x6ee884cb // sub v11.2d, v6.2d, v8.2d
-	WORD $0x6ee884ec // sub v12.2d, v7.2d, v8.2d
-	WORD $0x4ee0fa8d // fabs v13.2d, v20.2d
-	WORD $0x4ee0faae // fabs v14.2d, v21.2d
-	WORD $0x4ee0facf // fabs v15.2d, v22.2d
-	WORD $0x4ee0faf0 // fabs v16.2d, v23.2d
-	WORD $0x4ee0f811 // fabs v17.2d, v0.2d
-	WORD $0x4ee0f832 // fabs v18.2d, v1.2d
-	WORD $0x4ee0f873 // fabs v19.2d, v3.2d
-	WORD $0x4ee0f898 // fabs v24.2d, v4.2d
-	WORD $0x4e71d5ad // fadd v13.2d, v13.2d, v17.2d
-	WORD $0x4e72d5ce // fadd v14.2d, v14.2d, v18.2d
-	WORD $0x4e73d5ef // fadd v15.2d, v15.2d, v19.2d
-	WORD $0x4e78d610 // fadd v16.2d, v16.2d, v24.2d
-	WORD $0x6ee885ad // sub v13.2d, v13.2d, v8.2d
-	WORD $0x6ee885ce // sub v14.2d, v14.2d, v8.2d
-	WORD $0x6ee885ef // sub v15.2d, v15.2d, v8.2d
-	WORD $0x6ee88608 // sub v8.2d, v16.2d, v8.2d
-	WORD $0x6eaa6529 // umax v9.4s, v9.4s, v10.4s
-	WORD $0x6eac656a // umax v10.4s, v11.4s, v12.4s
-	WORD $0x6eaa6529 // umax v9.4s, v9.4s, v10.4s
-	WORD $0x6eae65aa // umax v10.4s, v13.4s, v14.4s
-	WORD $0x6ea865e8 // umax v8.4s, v15.4s, v8.4s
-	WORD $0x6ea86548 // umax v8.4s, v10.4s, v8.4s
-	WORD $0x6ea86528 // umax v8.4s, v9.4s, v8.4s
-	FMOVQ 16(R12), F9
-	WORD $0x6ee83528 // cmhi v8.2d, v9.2d, v8.2d
-	WORD $0x6e205908 // mvn v8.16b, v8.16b
-	WORD $0x6ea8a51c // umaxp v28.4s, v8.4s, v8.4s
-	FMOVD F28, R15
-	CBNZ R15, leave
-	WORD $0x6e62fe88 // fdiv v8.2d, v20.2d, v2.2d
-	WORD $0x6e65fea9 // fdiv v9.2d, v21.2d, v5.2d
-	WORD $0x6e66feca // fdiv v10.2d, v22.2d, v6.2d
-	WORD $0x6e67feeb // fdiv v11.2d, v23.2d, v7.2d
-	WORD $0x6e62fc00 // fdiv v0.2d, v0.2d, v2.2d
-	WORD $0x6e65fc21 // fdiv v1.2d, v1.2d, v5.2d
-	WORD $0x6e66fc62 // fdiv v2.2d, v3.2d, v6.2d
-	WORD $0x6e67fc83 // fdiv v3.2d, v4.2d, v7.2d
-	WORD $0x4ec03904 // zip1 v4.2d, v8.2d, v0.2d
-	FMOVQ F4, 0(R4)
-	WORD $0x4ec13924 // zip1 v4.2d, v9.2d, v1.2d
-	FMOVQ F4, 32(R4)
-	WORD $0x4ec23944 // zip1 v4.2d, v10.2d, v2.2d
-	FMOVQ F4, 64(R4)
-	WORD $0x4ec33964 // zip1 v4.2d, v11.2d, v3.2d
-	FMOVQ F4, 96(R4)
-	WORD $0x4ec07900 // zip2 v0.2d, v8.2d, v0.2d
-	FMOVQ F0, 16(R4)
-	WORD $0x4ec17920 // zip2 v0.2d, v9.2d, v1.2d
-	FMOVQ F0, 48(R4)
-	WORD $0x4ec27940 // zip2 v0.2d, v10.2d, v2.2d
-	FMOVQ F0, 80(R4)
-	WORD $0x4ec37960 // zip2 v0.2d, v11.2d, v3.2d
-	FMOVQ F0, 112(R4)
+	FMOVQ 0(R5),F0
+	FMOVQ 16(R5),F1
+	uzp1_2d(2,0,1)
+	FMOVQ 32(R5),F3
+	FMOVQ 48(R5),F4
+	uzp1_2d(5,3,4)
+	FMOVQ 64(R5),F6
+	FMOVQ 80(R5),F7
+	uzp1_2d(8,6,7)
+	FMOVQ 96(R5),F9
+	FMOVQ 112(R5),F10
+	uzp1_2d(11,9,10)
+	uzp2_2d(0,0,1)
+	uzp2_2d(1,3,4)
+	uzp2_2d(3,6,7)
+	uzp2_2d(4,9,10)
+	FMOVQ 0(R6),F6
+	FMOVQ 16(R6),F7
+	uzp1_2d(9,6,7)
+	FMOVQ 32(R6),F10
+	FMOVQ 48(R6),F12
+	uzp1_2d(13,10,12)
+	FMOVQ 64(R6),F14
+	FMOVQ 80(R6),F15
+	uzp1_2d(16,14,15)
+	FMOVQ 96(R6),F17
+	FMOVQ 112(R6),F18
+	uzp1_2d(19,17,18)
+	uzp2_2d(6,6,7)
+	uzp2_2d(7,10,12)
+	uzp2_2d(10,14,15)
+	uzp2_2d(12,17,18)
+	fabs_2d(14,9)
+	fabs_2d(15,13)
+	fabs_2d(17,16)
+	fabs_2d(18,19)
+	fabs_2d(20,6)
+	fabs_2d(21,7)
+	fabs_2d(22,10)
+	fabs_2d(23,12)
+	cmgt_2d(24,20,14)
+	cmgt_2d(25,21,15)
+	cmgt_2d(26,22,17)
+	cmgt_2d(27,23,18)
+	FMOVQ F11,112(R3)
+	VMOV V20.B16,V11.B16
+	bit_16b(11,14,24)
+	FMOVQ F11,128(R3)
+	VMOV V21.B16,V11.B16
+	bit_16b(11,15,25)
+	FMOVQ F11,144(R3)
+	VMOV V22.B16,V11.B16
+	bit_16b(11,17,26)
+	FMOVQ F11,160(R3)
+	VMOV V23.B16,V11.B16
+	bit_16b(11,18,27)
+	bit_16b(14,20,24)
+	bit_16b(15,21,25)
+	bit_16b(17,22,26)
+	bit_16b(18,23,27)
+	fneg_2d(20,6)
+	fneg_2d(21,7)
+	fneg_2d(22,10)
+	fneg_2d(23,12)
+	fmul_2d(20,0,20)
+	fmul_2d(21,1,21)
+	fmul_2d(22,3,22)
+	fmul_2d(23,4,23)
+	fneg_2d(20,20)
+	fneg_2d(21,21)
+	fneg_2d(22,22)
+	fneg_2d(23,23)
+	fmla_2d(20,2,9)
+	fmla_2d(21,5,13)
+	fmla_2d(22,8,16)
+	FMOVQ 112(R3),F24
+	fmla_2d(23,24,19)
+	fmul_2d(0,0,9)
+	fmul_2d(1,1,13)
+	fmul_2d(3,3,16)
+	fmul_2d(4,4,19)
+	fmls_2d(0,2,6)
+	fmls_2d(1,5,7)
+	fmls_2d(3,8,10)
+	fmls_2d(4,24,12)
+	FMOVQ 128(R3),F2
+	fmul_2d(2,2,2)
+	FMOVQ 144(R3),F5
+	fmul_2d(5,5,5)
+	FMOVQ 160(R3),F6
+	fmul_2d(6,6,6)
+	fmul_2d(7,11,11)
+	fmla_2d(2,14,14)
+	fmla_2d(5,15,15)
+	fmla_2d(6,17,17)
+	fmla_2d(7,18,18)
+	FMOVQ 0(R12),F8
+	sub_2d(9,2,8)
+	sub_2d(10,5,8)
+	sub_2d(11,6,8)
+	sub_2d(12,7,8)
+	fabs_2d(13,20)
+	fabs_2d(14,21)
+	fabs_2d(15,22)
+	fabs_2d(16,23)
+	fabs_2d(17,0)
+	fabs_2d(18,1)
+	fabs_2d(19,3)
+	fabs_2d(24,4)
+	fadd_2d(13,13,17)
+	fadd_2d(14,14,18)
+	fadd_2d(15,15,19)
+	fadd_2d(16,16,24)
+	sub_2d(13,13,8)
+	sub_2d(14,14,8)
+	sub_2d(15,15,8)
+	sub_2d(8,16,8)
+	umax_4s(9,9,10)
+	umax_4s(10,11,12)
+	umax_4s(9,9,10)
+	umax_4s(10,13,14)
+	umax_4s(8,15,8)
+	umax_4s(8,10,8)
+	umax_4s(8,9,8)
+	FMOVQ 16(R12),F9
+	cmhi_2d(8,9,8)
+	mvn_16b(8,8)
+	umaxp_4s(28,8,8)
+	FMOVD F28,R15
+	CBNZ R15,leave
+	fdiv_2d(8,20,2)
+	fdiv_2d(9,21,5)
+	fdiv_2d(10,22,6)
+	fdiv_2d(11,23,7)
+	fdiv_2d(0,0,2)
+	fdiv_2d(1,1,5)
+	fdiv_2d(2,3,6)
+	fdiv_2d(3,4,7)
+	zip1_2d(4,8,0)
+	FMOVQ F4,0(R4)
+	zip1_2d(4,9,1)
+	FMOVQ F4,32(R4)
+	zip1_2d(4,10,2)
+	FMOVQ F4,64(R4)
+	zip1_2d(4,11,3)
+	FMOVQ F4,96(R4)
+	zip2_2d(0,8,0)
+	FMOVQ F0,16(R4)
+	zip2_2d(0,9,1)
+	FMOVQ F0,48(R4)
+	zip2_2d(0,10,2)
+	FMOVQ F0,80(R4)
+	zip2_2d(0,11,3)
+	FMOVQ F0,112(R4)
 next:
-	ADD $128, R4, R4
-	ADD $128, R5, R5
-	ADD $128, R6, R6
-	SUB $8, R0, R0
-	CMP $8, R0
+	ADD $128,R4,R4
+	ADD $128,R5,R5
+	ADD $128,R6,R6
+	SUB $8,R0,R0
+	CMP $8,R0
 	BGE block
 leave:
 singles:
-	CMP $1, R0
+	CMP $1,R0
 	BLT done
-	MOVZ $4, R1
-	CMP $2, R0
+	MOVZ $4,R1
+	CMP $2,R0
 	BGE single
 tail:
-	MOVD R4, 0(R3)
-	FMOVQ 32(R12), F0
-	FMOVQ F0, 48(R3)
-	FMOVQ 32(R12), F0
-	FMOVQ F0, 64(R3)
-	FMOVQ 32(R12), F0
-	FMOVQ F0, 80(R3)
-	FMOVQ 32(R12), F0
-	FMOVQ F0, 96(R3)
-	ADD $0, R0, R2
+	MOVD R4,0(R3)
+	FMOVQ 32(R12),F0
+	FMOVQ F0,48(R3)
+	FMOVQ 32(R12),F0
+	FMOVQ F0,64(R3)
+	FMOVQ 32(R12),F0
+	FMOVQ F0,80(R3)
+	FMOVQ 32(R12),F0
+	FMOVQ F0,96(R3)
+	ADD $0,R0,R2
 copy1:
-	SUB $1, R2, R2
-	ADD R2<<4, R5, R13
-	FMOVQ 0(R13), F0
-	ADD R2<<4, R3, R13
-	FMOVQ F0, 48(R13)
-	ADD R2<<4, R6, R13
-	FMOVQ 0(R13), F0
-	ADD R2<<4, R3, R13
-	FMOVQ F0, 80(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<4,R5,R13
+	FMOVQ 0(R13),F0
+	ADD R2<<4,R3,R13
+	FMOVQ F0,48(R13)
+	ADD R2<<4,R6,R13
+	FMOVQ 0(R13),F0
+	ADD R2<<4,R3,R13
+	FMOVQ F0,80(R13)
+	CMP $1,R2
 	BGE copy1
-	ADD $16, R3, R4
-	ADD $48, R3, R5
-	ADD $80, R3, R6
+	ADD $16,R3,R4
+	ADD $48,R3,R5
+	ADD $80,R3,R6
 single:
-	FMOVQ 0(R5), F0
-	FMOVQ 16(R5), F1
-	WORD $0x4ec11802 // uzp1 v2.2d, v0.2d, v1.2d
-	WORD $0x4ec15800 // uzp2 v0.2d, v0.2d, v1.2d
-	FMOVQ 0(R6), F1
-	FMOVQ 16(R6), F3
-	WORD $0x4ec31824 // uzp1 v4.2d, v1.2d, v3.2d
-	WORD $0x4ec35821 // uzp2 v1.2d, v1.2d, v3.2d
-	WORD $0x4ee0f883 // fabs v3.2d, v4.2d
-	WORD $0x4ee0f825 // fabs v5.2d, v1.2d
-	WORD $0x4ee334a6 // cmgt v6.2d, v5.2d, v3.2d
-	VMOV V5.B16, V7.B16
-	WORD $0x6ea61c67 // bit v7.16b, v3.16b, v6.16b
-	WORD $0x6e631ca6 // bsl v6.16b, v5.16b, v3.16b
-	WORD $0x6ee0f828 // fneg v8.2d, v1.2d
-	WORD $0x6e68dc08 // fmul v8.2d, v0.2d, v8.2d
-	WORD $0x6ee0f908 // fneg v8.2d, v8.2d
-	WORD $0x4e64cc48 // fmla v8.2d, v2.2d, v4.2d
-	WORD $0x6e64dc09 // fmul v9.2d, v0.2d, v4.2d
-	WORD $0x4ee1cc49 // fmls v9.2d, v2.2d, v1.2d
-	WORD $0x6e67dce7 // fmul v7.2d, v7.2d, v7.2d
-	WORD $0x4e66ccc7 // fmla v7.2d, v6.2d, v6.2d
-	WORD $0x6e67fd0a // fdiv v10.2d, v8.2d, v7.2d
-	WORD $0x6e67fd2b // fdiv v11.2d, v9.2d, v7.2d
-	FMOVQ 0(R12), F12
-	WORD $0x6eec84e7 // sub v7.2d, v7.2d, v12.2d
-	FMOVQ 16(R12), F13
-	WORD $0x6ee735a7 // cmhi v7.2d, v13.2d, v7.2d
-	WORD $0x6e2058e7 // mvn v7.16b, v7.16b
-	WORD $0x4ee0f90e // fabs v14.2d, v8.2d
-	WORD $0x4ee0f92f // fabs v15.2d, v9.2d
-	WORD $0x4e6fd5ce // fadd v14.2d, v14.2d, v15.2d
-	WORD $0x6eec85cc // sub v12.2d, v14.2d, v12.2d
-	WORD $0x6eec35ac // cmhi v12.2d, v13.2d, v12.2d
-	WORD $0x6e20598c // mvn v12.16b, v12.16b
-	WORD $0x4eac1ce7 // orr v7.16b, v7.16b, v12.16b
-	WORD $0x6ea7a4fc // umaxp v28.4s, v7.4s, v7.4s
-	FMOVD F28, R15
-	CBNZ R15, rare2
+	FMOVQ 0(R5),F0
+	FMOVQ 16(R5),F1
+	uzp1_2d(2,0,1)
+	uzp2_2d(0,0,1)
+	FMOVQ 0(R6),F1
+	FMOVQ 16(R6),F3
+	uzp1_2d(4,1,3)
+	uzp2_2d(1,1,3)
+	fabs_2d(3,4)
+	fabs_2d(5,1)
+	cmgt_2d(6,5,3)
+	VMOV V5.B16,V7.B16
+	bit_16b(7,3,6)
+	bsl_16b(6,5,3)
+	fneg_2d(8,1)
+	fmul_2d(8,0,8)
+	fneg_2d(8,8)
+	fmla_2d(8,2,4)
+	fmul_2d(9,0,4)
+	fmls_2d(9,2,1)
+	fmul_2d(7,7,7)
+	fmla_2d(7,6,6)
+	fdiv_2d(10,8,7)
+	fdiv_2d(11,9,7)
+	FMOVQ 0(R12),F12
+	sub_2d(7,7,12)
+	FMOVQ 16(R12),F13
+	cmhi_2d(7,13,7)
+	mvn_16b(7,7)
+	fabs_2d(14,8)
+	fabs_2d(15,9)
+	fadd_2d(14,14,15)
+	sub_2d(12,14,12)
+	cmhi_2d(12,13,12)
+	mvn_16b(12,12)
+	orr_16b(7,7,12)
+	umaxp_4s(28,7,7)
+	FMOVD F28,R15
+	CBNZ R15,rare2
 usual3:
-	WORD $0x4ecb3940 // zip1 v0.2d, v10.2d, v11.2d
-	FMOVQ F0, 0(R4)
-	WORD $0x4ecb7940 // zip2 v0.2d, v10.2d, v11.2d
-	FMOVQ F0, 16(R4)
-	ADD $32, R4, R4
-	ADD $32, R5, R5
-	ADD $32, R6, R6
-	SUB $2, R0, R0
-	CMP $1, R0
+	zip1_2d(0,10,11)
+	FMOVQ F0,0(R4)
+	zip2_2d(0,10,11)
+	FMOVQ F0,16(R4)
+	ADD $32,R4,R4
+	ADD $32,R5,R5
+	ADD $32,R6,R6
+	SUB $2,R0,R0
+	CMP $1,R0
 	BLT finish
-	CMP $2, R0
+	CMP $2,R0
 	BLT tail
-	SUB $1, R1, R1
-	CMP $0, R1
+	SUB $1,R1,R1
+	CMP $0,R1
 	BGE single
 	B blocks
 finish:
-	CMP $0, R0
+	CMP $0,R0
 	BGE done
-	MOVD 0(R3), R4
-	ADD $2, R0, R2
+	MOVD 0(R3),R4
+	ADD $2,R0,R2
 copy6:
-	SUB $1, R2, R2
-	ADD R2<<4, R3, R13
-	FMOVQ 16(R13), F0
-	ADD R2<<4, R4, R13
-	FMOVQ F0, 0(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<4,R3,R13
+	FMOVQ 16(R13),F0
+	ADD R2<<4,R4,R13
+	FMOVQ F0,0(R13)
+	CMP $1,R2
 	BGE copy6
 done:
 	RET
 rare4:
-	MOVZ $4, R1
-	WORD $0x6ef01ece // bif v14.16b, v22.16b, v16.16b
-	FMOVQ 128(R12), F3
-	WORD $0x6ee3e5c8 // fcmgt v8.2d, v14.2d, v3.2d
-	WORD $0x6ee81c6e // bif v14.16b, v3.16b, v8.16b
-	FMOVQ 144(R12), F8
-	WORD $0x6eeee509 // fcmgt v9.2d, v8.2d, v14.2d
-	WORD $0x6ee91d0e // bif v14.16b, v8.16b, v9.16b
-	WORD $0x4ee0f9c9 // fabs v9.2d, v14.2d
-	WORD $0x6f4c0529 // ushr v9.2d, v9.2d, #52
-	FMOVQ 160(R12), F25
-	WORD $0x6ef98529 // sub v9.2d, v9.2d, v25.2d
-	WORD $0x4e61d929 // scvtf v9.2d, v9.2d
-	FMOVQ 48(R12), F26
-	WORD $0x4e3a1dce // and v14.16b, v14.16b, v26.16b
-	FMOVQ 176(R12), F27
-	WORD $0x6eee876e // sub v14.2d, v27.2d, v14.2d
-	WORD $0x6e761cd1 // bsl v17.16b, v6.16b, v22.16b
-	WORD $0x6ee3e625 // fcmgt v5.2d, v17.2d, v3.2d
-	WORD $0x6ea51e23 // bit v3.16b, v17.16b, v5.16b
-	WORD $0x6ee3e505 // fcmgt v5.2d, v8.2d, v3.2d
-	WORD $0x6ea51c68 // bit v8.16b, v3.16b, v5.16b
-	WORD $0x4ee0f903 // fabs v3.2d, v8.2d
-	WORD $0x6f4c0463 // ushr v3.2d, v3.2d, #52
-	WORD $0x6ef98463 // sub v3.2d, v3.2d, v25.2d
-	WORD $0x4e61d863 // scvtf v3.2d, v3.2d
-	WORD $0x4e3a1d05 // and v5.16b, v8.16b, v26.16b
-	WORD $0x6ee58765 // sub v5.2d, v27.2d, v5.2d
-	WORD $0x6e6edc48 // fmul v8.2d, v2.2d, v14.2d
-	WORD $0x6e6edc0e // fmul v14.2d, v0.2d, v14.2d
-	WORD $0x4e62e451 // fcmeq v17.2d, v2.2d, v2.2d
-	WORD $0x6e205a31 // mvn v17.16b, v17.16b
-	WORD $0x4eb11e71 // orr v17.16b, v19.16b, v17.16b
-	WORD $0x4e6fe58c // fcmeq v12.2d, v12.2d, v15.2d
-	WORD $0x6e721ecc // bsl v12.16b, v22.16b, v18.16b
-	WORD $0x6eb71c4c // bit v12.16b, v2.16b, v23.16b
-	WORD $0x6ef11c4c // bif v12.16b, v2.16b, v17.16b
-	WORD $0x4e60e411 // fcmeq v17.2d, v0.2d, v0.2d
-	WORD $0x6e205a31 // mvn v17.16b, v17.16b
-	WORD $0x4eb11e71 // orr v17.16b, v19.16b, v17.16b
-	WORD $0x4e6fe5ad // fcmeq v13.2d, v13.2d, v15.2d
-	WORD $0x6eed1e56 // bif v22.16b, v18.16b, v13.16b
-	WORD $0x6eb71c16 // bit v22.16b, v0.16b, v23.16b
-	WORD $0x6ef11c16 // bif v22.16b, v0.16b, v17.16b
-	WORD $0x6eb01d0c // bit v12.16b, v8.16b, v16.16b
-	WORD $0x6eb01dd6 // bit v22.16b, v14.16b, v16.16b
-	WORD $0x6e65dc88 // fmul v8.2d, v4.2d, v5.2d
-	WORD $0x6e65dc21 // fmul v1.2d, v1.2d, v5.2d
-	WORD $0x4ee0f905 // fabs v5.2d, v8.2d
-	WORD $0x4ee0f82d // fabs v13.2d, v1.2d
-	WORD $0x4ee535ae // cmgt v14.2d, v13.2d, v5.2d
-	VMOV V13.B16, V17.B16
-	WORD $0x6eae1cb1 // bit v17.16b, v5.16b, v14.16b
-	WORD $0x6eae1da5 // bit v5.16b, v13.16b, v14.16b
-	WORD $0x6ee0f82d // fneg v13.2d, v1.2d
-	WORD $0x6e6ddecd // fmul v13.2d, v22.2d, v13.2d
-	WORD $0x6ee0f9ad // fneg v13.2d, v13.2d
-	WORD $0x4e68cd8d // fmla v13.2d, v12.2d, v8.2d
-	WORD $0x6e68dec8 // fmul v8.2d, v22.2d, v8.2d
-	WORD $0x4ee1cd88 // fmls v8.2d, v12.2d, v1.2d
-	WORD $0x6e71de21 // fmul v1.2d, v17.2d, v17.2d
-	WORD $0x4e65cca1 // fmla v1.2d, v5.2d, v5.2d
-	WORD $0x6e61fda5 // fdiv v5.2d, v13.2d, v1.2d
-	WORD $0x6e61fd01 // fdiv v1.2d, v8.2d, v1.2d
-	WORD $0x4ee3d523 // fsub v3.2d, v9.2d, v3.2d
-	WORD $0x4e619863 // frintm v3.2d, v3.2d
-	FMOVQ 192(R12), F8
-	WORD $0x6ee8e469 // fcmgt v9.2d, v3.2d, v8.2d
-	WORD $0x6e681c69 // bsl v9.16b, v3.16b, v8.16b
-	FMOVQ 208(R12), F12
-	WORD $0x6ee9e58d // fcmgt v13.2d, v12.2d, v9.2d
-	WORD $0x6eed1d89 // bif v9.16b, v12.16b, v13.16b
-	WORD $0x4ee9d463 // fsub v3.2d, v3.2d, v9.2d
-	WORD $0x6ee8e46d // fcmgt v13.2d, v3.2d, v8.2d
-	WORD $0x6e681c6d // bsl v13.16b, v3.16b, v8.16b
-	WORD $0x6eede58e // fcmgt v14.2d, v12.2d, v13.2d
-	WORD $0x6eee1d8d // bif v13.16b, v12.16b, v14.16b
-	WORD $0x4eedd463 // fsub v3.2d, v3.2d, v13.2d
-	WORD $0x6ee8e46e // fcmgt v14.2d, v3.2d, v8.2d
-	WORD $0x6eae1c68 // bit v8.16b, v3.16b, v14.16b
-	WORD $0x6ee8e583 // fcmgt v3.2d, v12.2d, v8.2d
-	WORD $0x6ea31d0c // bit v12.16b, v8.16b, v3.16b
-	FMOVQ 224(R12), F3
-	WORD $0x4e63d588 // fadd v8.2d, v12.2d, v3.2d
-	WORD $0x4f745508 // shl v8.2d, v8.2d, #52
-	WORD $0x6e68dcac // fmul v12.2d, v5.2d, v8.2d
-	WORD $0x4e63d5ad // fadd v13.2d, v13.2d, v3.2d
-	WORD $0x4f7455ad // shl v13.2d, v13.2d, #52
-	WORD $0x6e6ddd8c // fmul v12.2d, v12.2d, v13.2d
-	WORD $0x4e63d523 // fadd v3.2d, v9.2d, v3.2d
-	WORD $0x4f745463 // shl v3.2d, v3.2d, #52
-	WORD $0x6e63dd89 // fmul v9.2d, v12.2d, v3.2d
-	WORD $0x6e68dc28 // fmul v8.2d, v1.2d, v8.2d
-	WORD $0x6e6ddd08 // fmul v8.2d, v8.2d, v13.2d
-	WORD $0x6e63dd03 // fmul v3.2d, v8.2d, v3.2d
-	WORD $0x6e6fdca5 // fmul v5.2d, v5.2d, v15.2d
-	WORD $0x6e6fdc21 // fmul v1.2d, v1.2d, v15.2d
-	WORD $0x6eb01d25 // bit v5.16b, v9.16b, v16.16b
-	WORD $0x6eb01c61 // bit v1.16b, v3.16b, v16.16b
-	WORD $0x4e72e4c3 // fcmeq v3.2d, v6.2d, v18.2d
-	WORD $0x6eb71c8f // bit v15.16b, v4.16b, v23.16b
-	WORD $0x6e6fdc42 // fmul v2.2d, v2.2d, v15.2d
-	WORD $0x6e6fdc00 // fmul v0.2d, v0.2d, v15.2d
-	WORD $0x6ea31c45 // bit v5.16b, v2.16b, v3.16b
-	WORD $0x6ea31c01 // bit v1.16b, v0.16b, v3.16b
-	WORD $0x4e65e4a0 // fcmeq v0.2d, v5.2d, v5.2d
-	FMOVQ 112(R12), F2
-	WORD $0x6ee01c45 // bif v5.16b, v2.16b, v0.16b
-	WORD $0x4e61e420 // fcmeq v0.2d, v1.2d, v1.2d
-	WORD $0x6ea01c22 // bit v2.16b, v1.16b, v0.16b
-	WORD $0x6eb41cb5 // bit v21.16b, v5.16b, v20.16b
-	WORD $0x6eb41c58 // bit v24.16b, v2.16b, v20.16b
+	MOVZ $4,R1
+	bif_16b(14,22,16)
+	FMOVQ 128(R12),F3
+	fcmgt_2d(8,14,3)
+	bif_16b(14,3,8)
+	FMOVQ 144(R12),F8
+	fcmgt_2d(9,8,14)
+	bif_16b(14,8,9)
+	fabs_2d(9,14)
+	ushr_2d(9,9,52)
+	FMOVQ 160(R12),F25
+	sub_2d(9,9,25)
+	scvtf_2d(9,9)
+	FMOVQ 48(R12),F26
+	and_16b(14,14,26)
+	FMOVQ 176(R12),F27
+	sub_2d(14,27,14)
+	bsl_16b(17,6,22)
+	fcmgt_2d(5,17,3)
+	bit_16b(3,17,5)
+	fcmgt_2d(5,8,3)
+	bit_16b(8,3,5)
+	fabs_2d(3,8)
+	ushr_2d(3,3,52)
+	sub_2d(3,3,25)
+	scvtf_2d(3,3)
+	and_16b(5,8,26)
+	sub_2d(5,27,5)
+	fmul_2d(8,2,14)
+	fmul_2d(14,0,14)
+	fcmeq_2d(17,2,2)
+	mvn_16b(17,17)
+	orr_16b(17,19,17)
+	fcmeq_2d(12,12,15)
+	bsl_16b(12,22,18)
+	bit_16b(12,2,23)
+	bif_16b(12,2,17)
+	fcmeq_2d(17,0,0)
+	mvn_16b(17,17)
+	orr_16b(17,19,17)
+	fcmeq_2d(13,13,15)
+	bif_16b(22,18,13)
+	bit_16b(22,0,23)
+	bif_16b(22,0,17)
+	bit_16b(12,8,16)
+	bit_16b(22,14,16)
+	fmul_2d(8,4,5)
+	fmul_2d(1,1,5)
+	fabs_2d(5,8)
+	fabs_2d(13,1)
+	cmgt_2d(14,13,5)
+	VMOV V13.B16,V17.B16
+	bit_16b(17,5,14)
+	bit_16b(5,13,14)
+	fneg_2d(13,1)
+	fmul_2d(13,22,13)
+	fneg_2d(13,13)
+	fmla_2d(13,12,8)
+	fmul_2d(8,22,8)
+	fmls_2d(8,12,1)
+	fmul_2d(1,17,17)
+	fmla_2d(1,5,5)
+	fdiv_2d(5,13,1)
+	fdiv_2d(1,8,1)
+	fsub_2d(3,9,3)
+	frintm_2d(3,3)
+	FMOVQ 192(R12),F8
+	fcmgt_2d(9,3,8)
+	bsl_16b(9,3,8)
+	FMOVQ 208(R12),F12
+	fcmgt_2d(13,12,9)
+	bif_16b(9,12,13)
+	fsub_2d(3,3,9)
+	fcmgt_2d(13,3,8)
+	bsl_16b(13,3,8)
+	fcmgt_2d(14,12,13)
+	bif_16b(13,12,14)
+	fsub_2d(3,3,13)
+	fcmgt_2d(14,3,8)
+	bit_16b(8,3,14)
+	fcmgt_2d(3,12,8)
+	bit_16b(12,8,3)
+	FMOVQ 224(R12),F3
+	fadd_2d(8,12,3)
+	shl_2d(8,8,52)
+	fmul_2d(12,5,8)
+	fadd_2d(13,13,3)
+	shl_2d(13,13,52)
+	fmul_2d(12,12,13)
+	fadd_2d(3,9,3)
+	shl_2d(3,3,52)
+	fmul_2d(9,12,3)
+	fmul_2d(8,1,8)
+	fmul_2d(8,8,13)
+	fmul_2d(3,8,3)
+	fmul_2d(5,5,15)
+	fmul_2d(1,1,15)
+	bit_16b(5,9,16)
+	bit_16b(1,3,16)
+	fcmeq_2d(3,6,18)
+	bit_16b(15,4,23)
+	fmul_2d(2,2,15)
+	fmul_2d(0,0,15)
+	bit_16b(5,2,3)
+	bit_16b(1,0,3)
+	fcmeq_2d(0,5,5)
+	FMOVQ 112(R12),F2
+	bif_16b(5,2,0)
+	fcmeq_2d(0,1,1)
+	bit_16b(2,1,0)
+	bit_16b(21,5,20)
+	bit_16b(24,2,20)
 	B usual5
 rare2:
-	MOVZ $4, R1
-	WORD $0x4ee0f84c // fabs v12.2d, v2.2d
-	WORD $0x4ee0f80d // fabs v13.2d, v0.2d
-	WORD $0x4eec35ae // cmgt v14.2d, v13.2d, v12.2d
-	WORD $0x6e6c1dae // bsl v14.16b, v13.16b, v12.16b
-	FMOVQ 48(R12), F15
-	WORD $0x6eeee5f0 // fcmgt v16.2d, v15.2d, v14.2d
-	WORD $0x6ee6e5f1 // fcmgt v17.2d, v15.2d, v6.2d
-	FMOVQ 64(R12), F18
-	WORD $0x6ef2e593 // fcmgt v19.2d, v12.2d, v18.2d
-	WORD $0x6e721d93 // bsl v19.16b, v12.16b, v18.16b
-	WORD $0x6ef3e5b4 // fcmgt v20.2d, v13.2d, v19.2d
-	WORD $0x6eb41db3 // bit v19.16b, v13.16b, v20.16b
-	WORD $0x4e6fe673 // fcmeq v19.2d, v19.2d, v15.2d
-	WORD $0x4e271e14 // and v20.16b, v16.16b, v7.16b
-	WORD $0x4e6ae555 // fcmeq v21.2d, v10.2d, v10.2d
-	WORD $0x6e205ab6 // mvn v22.16b, v21.16b
-	WORD $0x4e361e76 // and v22.16b, v19.16b, v22.16b
-	WORD $0x4eb61e94 // orr v20.16b, v20.16b, v22.16b
-	WORD $0x4e311e94 // and v20.16b, v20.16b, v17.16b
-	FMOVQ 80(R12), F22
-	WORD $0x6ee8e6d7 // fcmgt v23.2d, v22.2d, v8.2d
-	WORD $0x6ef71ec8 // bif v8.16b, v22.16b, v23.16b
-	FMOVQ 96(R12), F23
-	WORD $0x6ef71e48 // bif v8.16b, v18.16b, v23.16b
-	WORD $0x6ee9e6d8 // fcmgt v24.2d, v22.2d, v9.2d
-	WORD $0x6ef81ec9 // bif v9.16b, v22.16b, v24.16b
-	WORD $0x6ef71e49 // bif v9.16b, v18.16b, v23.16b
-	WORD $0x6ef2e478 // fcmgt v24.2d, v3.2d, v18.2d
-	WORD $0x6ef81e43 // bif v3.16b, v18.16b, v24.16b
-	WORD $0x6ee3e4b8 // fcmgt v24.2d, v5.2d, v3.2d
-	WORD $0x6eb81ca3 // bit v3.16b, v5.16b, v24.16b
-	WORD $0x4e6fe463 // fcmeq v3.2d, v3.2d, v15.2d
-	WORD $0x4e231e03 // and v3.16b, v16.16b, v3.16b
-	FMOVQ 112(R12), F5
-	WORD $0x6e651d55 // bsl v21.16b, v10.16b, v5.16b
-	WORD $0x4e6be578 // fcmeq v24.2d, v11.2d, v11.2d
-	WORD $0x6e651d78 // bsl v24.16b, v11.16b, v5.16b
-	WORD $0x6ea31d15 // bit v21.16b, v8.16b, v3.16b
-	WORD $0x6ea31d38 // bit v24.16b, v9.16b, v3.16b
-	WORD $0x6eb4a69c // umaxp v28.4s, v20.4s, v20.4s
-	FMOVD F28, R15
-	CBNZ R15, rare4
+	MOVZ $4,R1
+	fabs_2d(12,2)
+	fabs_2d(13,0)
+	cmgt_2d(14,13,12)
+	bsl_16b(14,13,12)
+	FMOVQ 48(R12),F15
+	fcmgt_2d(16,15,14)
+	fcmgt_2d(17,15,6)
+	FMOVQ 64(R12),F18
+	fcmgt_2d(19,12,18)
+	bsl_16b(19,12,18)
+	fcmgt_2d(20,13,19)
+	bit_16b(19,13,20)
+	fcmeq_2d(19,19,15)
+	and_16b(20,16,7)
+	fcmeq_2d(21,10,10)
+	mvn_16b(22,21)
+	and_16b(22,19,22)
+	orr_16b(20,20,22)
+	and_16b(20,20,17)
+	FMOVQ 80(R12),F22
+	fcmgt_2d(23,22,8)
+	bif_16b(8,22,23)
+	FMOVQ 96(R12),F23
+	bif_16b(8,18,23)
+	fcmgt_2d(24,22,9)
+	bif_16b(9,22,24)
+	bif_16b(9,18,23)
+	fcmgt_2d(24,3,18)
+	bif_16b(3,18,24)
+	fcmgt_2d(24,5,3)
+	bit_16b(3,5,24)
+	fcmeq_2d(3,3,15)
+	and_16b(3,16,3)
+	FMOVQ 112(R12),F5
+	bsl_16b(21,10,5)
+	fcmeq_2d(24,11,11)
+	bsl_16b(24,11,5)
+	bit_16b(21,8,3)
+	bit_16b(24,9,3)
+	umaxp_4s(28,20,20)
+	FMOVD F28,R15
+	CBNZ R15,rare4
 usual5:
-	WORD $0x6ea71eaa // bit v10.16b, v21.16b, v7.16b
-	WORD $0x6ea71f0b // bit v11.16b, v24.16b, v7.16b
+	bit_16b(10,21,7)
+	bit_16b(11,24,7)
 	B usual3
 
-#define AT(offset, word) DATA CDivC128<>+offset(SB)/8, $word
-AT(0,0x50000000000000); AT(8,0x50000000000000); AT(16,0x7fa0000000000000); AT(24,0x7fa0000000000000)
-AT(32,0x3fe8000000000000); AT(40,0x3fe8000000000000); AT(48,0x7ff0000000000000); AT(56,0x7ff0000000000000)
-AT(64,0x0); AT(72,0x0); AT(80,0x3ff0000000000000); AT(88,0x3ff0000000000000)
-AT(96,0x8000000000000000); AT(104,0x8000000000000000); AT(112,0x7ff8000000000000); AT(120,0x7ff8000000000000)
-AT(128,0x10000000000000); AT(136,0x10000000000000); AT(144,0x7fd0000000000000); AT(152,0x7fd0000000000000)
-AT(160,0x3ff); AT(168,0x3ff); AT(176,0x7fe0000000000000); AT(184,0x7fe0000000000000)
-AT(192,0xc08ff00000000000); AT(200,0xc08ff00000000000); AT(208,0x408ff80000000000); AT(216,0x408ff80000000000)
-AT(224,0x43380000000003ff); AT(232,0x43380000000003ff)
-#undef AT
-GLOBL CDivC128<>(SB), RODATA|NOPTR, $240
+#define SYMBOL CDivC128<>
+PAIRS(0,0x50000000000000,0x7fa0000000000000)
+PAIRS(32,0x3fe8000000000000,0x7ff0000000000000)
+PAIRS(64,0x0,0x3ff0000000000000)
+PAIRS(96,0x8000000000000000,0x7ff8000000000000)
+PAIRS(128,0x10000000000000,0x7fd0000000000000)
+PAIRS(160,0x3ff,0x7fe0000000000000)
+PAIRS(192,0xc08ff00000000000,0x408ff80000000000)
+ONE(224,0x43380000000003ff)
+ONE(232,0x43380000000003ff)
+GLOBL SYMBOL(SB),RODATA|NOPTR,$240
+#undef SYMBOL

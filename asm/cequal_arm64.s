@@ -4,342 +4,349 @@
 
 #include "textflag.h"
 
-TEXT ·CEqualC64NEON(SB), $112-32
-	MOVD dst+0(FP), R4
-	MOVD x+8(FP), R5
-	MOVD y+16(FP), R6
-	MOVD count+24(FP), R0
-	ADD $16, RSP, R3
-	MOVD $CEqualC64<>(SB), R12
+#define ONE(at,a) DATA SYMBOL+at(SB)/8,$a
+#define FOUR(at,a,b,c,d) ONE(at,a); ONE(at+8,b); ONE(at+16,c); ONE(at+24,d)
+#define PAIRS(at,a,b) FOUR(at,a,a,b,b)
+#include "macros_arm64.h"
+
+TEXT ·CEqualC64NEON(SB),$112-32
+	MOVD dst+0(FP),R4
+	MOVD x+8(FP),R5
+	MOVD y+16(FP),R6
+	MOVD count+24(FP),R0
+	ADD $16,RSP,R3
+	MOVD $CEqualC64<>(SB),R12
 blocks:
-	CMP $16, R0
+	CMP $16,R0
 	BLT singles
-	FMOVQ 0(R12), F27
-	FMOVQ 16(R12), F26
+	FMOVQ 0(R12),F27
+	FMOVQ 16(R12),F26
 block:
-	FMOVQ 0(R5), F0
-	FMOVQ 16(R5), F1
-	WORD $0x4e811802 // uzp1 v2.4s, v0.4s, v1.4s
-	FMOVQ 32(R5), F3
-	FMOVQ 48(R5), F4
-	WORD $0x4e841865 // uzp1 v5.4s, v3.4s, v4.4s
-	FMOVQ 64(R5), F6
-	FMOVQ 80(R5), F7
-	WORD $0x4e8718c8 // uzp1 v8.4s, v6.4s, v7.4s
-	FMOVQ 96(R5), F9
-	FMOVQ 112(R5), F10
-	WORD $0x4e8a192b // uzp1 v11.4s, v9.4s, v10.4s
-	WORD $0x4e815800 // uzp2 v0.4s, v0.4s, v1.4s
-	WORD $0x4e845861 // uzp2 v1.4s, v3.4s, v4.4s
-	WORD $0x4e8758c3 // uzp2 v3.4s, v6.4s, v7.4s
-	WORD $0x4e8a5924 // uzp2 v4.4s, v9.4s, v10.4s
-	FMOVQ 0(R6), F6
-	FMOVQ 16(R6), F7
-	WORD $0x4e8718c9 // uzp1 v9.4s, v6.4s, v7.4s
-	FMOVQ 32(R6), F10
-	FMOVQ 48(R6), F12
-	WORD $0x4e8c194d // uzp1 v13.4s, v10.4s, v12.4s
-	FMOVQ 64(R6), F14
-	FMOVQ 80(R6), F15
-	WORD $0x4e8f19d0 // uzp1 v16.4s, v14.4s, v15.4s
-	FMOVQ 96(R6), F17
-	FMOVQ 112(R6), F18
-	WORD $0x4e921a33 // uzp1 v19.4s, v17.4s, v18.4s
-	WORD $0x4e8758c6 // uzp2 v6.4s, v6.4s, v7.4s
-	WORD $0x4e8c5947 // uzp2 v7.4s, v10.4s, v12.4s
-	WORD $0x4e8f59ca // uzp2 v10.4s, v14.4s, v15.4s
-	WORD $0x4e925a2c // uzp2 v12.4s, v17.4s, v18.4s
-	WORD $0x4e29e442 // fcmeq v2.4s, v2.4s, v9.4s
-	WORD $0x4e2de4a5 // fcmeq v5.4s, v5.4s, v13.4s
-	WORD $0x4e30e508 // fcmeq v8.4s, v8.4s, v16.4s
-	WORD $0x4e33e569 // fcmeq v9.4s, v11.4s, v19.4s
-	WORD $0x4e26e400 // fcmeq v0.4s, v0.4s, v6.4s
-	WORD $0x4e27e421 // fcmeq v1.4s, v1.4s, v7.4s
-	WORD $0x4e2ae463 // fcmeq v3.4s, v3.4s, v10.4s
-	WORD $0x4e2ce484 // fcmeq v4.4s, v4.4s, v12.4s
-	WORD $0x4e201c40 // and v0.16b, v2.16b, v0.16b
-	WORD $0x4e211ca1 // and v1.16b, v5.16b, v1.16b
-	WORD $0x4e231d02 // and v2.16b, v8.16b, v3.16b
-	WORD $0x4e241d23 // and v3.16b, v9.16b, v4.16b
-	WORD $0x6e7a1f60 // bsl v0.16b, v27.16b, v26.16b
-	WORD $0x6e7a1f61 // bsl v1.16b, v27.16b, v26.16b
-	WORD $0x6e7a1f62 // bsl v2.16b, v27.16b, v26.16b
-	WORD $0x6e7a1f63 // bsl v3.16b, v27.16b, v26.16b
-	VUZP1 V0.H8, V0.H8, V4.H8
-	VUZP1 V4.B16, V4.B16, V4.B16
-	FMOVS F4, 0(R4)
-	VUZP1 V1.H8, V1.H8, V0.H8
-	VUZP1 V0.B16, V0.B16, V0.B16
-	FMOVS F0, 4(R4)
-	VUZP1 V2.H8, V2.H8, V0.H8
-	VUZP1 V0.B16, V0.B16, V0.B16
-	FMOVS F0, 8(R4)
-	VUZP1 V3.H8, V3.H8, V0.H8
-	VUZP1 V0.B16, V0.B16, V0.B16
-	FMOVS F0, 12(R4)
+	FMOVQ 0(R5),F0
+	FMOVQ 16(R5),F1
+	uzp1_4s(2,0,1)
+	FMOVQ 32(R5),F3
+	FMOVQ 48(R5),F4
+	uzp1_4s(5,3,4)
+	FMOVQ 64(R5),F6
+	FMOVQ 80(R5),F7
+	uzp1_4s(8,6,7)
+	FMOVQ 96(R5),F9
+	FMOVQ 112(R5),F10
+	uzp1_4s(11,9,10)
+	uzp2_4s(0,0,1)
+	uzp2_4s(1,3,4)
+	uzp2_4s(3,6,7)
+	uzp2_4s(4,9,10)
+	FMOVQ 0(R6),F6
+	FMOVQ 16(R6),F7
+	uzp1_4s(9,6,7)
+	FMOVQ 32(R6),F10
+	FMOVQ 48(R6),F12
+	uzp1_4s(13,10,12)
+	FMOVQ 64(R6),F14
+	FMOVQ 80(R6),F15
+	uzp1_4s(16,14,15)
+	FMOVQ 96(R6),F17
+	FMOVQ 112(R6),F18
+	uzp1_4s(19,17,18)
+	uzp2_4s(6,6,7)
+	uzp2_4s(7,10,12)
+	uzp2_4s(10,14,15)
+	uzp2_4s(12,17,18)
+	fcmeq_4s(2,2,9)
+	fcmeq_4s(5,5,13)
+	fcmeq_4s(8,8,16)
+	fcmeq_4s(9,11,19)
+	fcmeq_4s(0,0,6)
+	fcmeq_4s(1,1,7)
+	fcmeq_4s(3,3,10)
+	fcmeq_4s(4,4,12)
+	and_16b(0,2,0)
+	and_16b(1,5,1)
+	and_16b(2,8,3)
+	and_16b(3,9,4)
+	bsl_16b(0,27,26)
+	bsl_16b(1,27,26)
+	bsl_16b(2,27,26)
+	bsl_16b(3,27,26)
+	VUZP1 V0.H8,V0.H8,V4.H8
+	VUZP1 V4.B16,V4.B16,V4.B16
+	FMOVS F4,0(R4)
+	VUZP1 V1.H8,V1.H8,V0.H8
+	VUZP1 V0.B16,V0.B16,V0.B16
+	FMOVS F0,4(R4)
+	VUZP1 V2.H8,V2.H8,V0.H8
+	VUZP1 V0.B16,V0.B16,V0.B16
+	FMOVS F0,8(R4)
+	VUZP1 V3.H8,V3.H8,V0.H8
+	VUZP1 V0.B16,V0.B16,V0.B16
+	FMOVS F0,12(R4)
 next:
-	ADD $16, R4, R4
-	ADD $128, R5, R5
-	ADD $128, R6, R6
-	SUB $16, R0, R0
-	CMP $16, R0
+	ADD $16,R4,R4
+	ADD $128,R5,R5
+	ADD $128,R6,R6
+	SUB $16,R0,R0
+	CMP $16,R0
 	BGE block
 leave:
 singles:
-	CMP $1, R0
+	CMP $1,R0
 	BLT done
-	MOVZ $4, R1
-	CMP $4, R0
+	MOVZ $4,R1
+	CMP $4,R0
 	BGE single
 tail:
-	MOVD R4, 0(R3)
-	FMOVQ 32(R12), F0
-	FMOVQ F0, 32(R3)
-	FMOVQ 32(R12), F0
-	FMOVQ F0, 48(R3)
-	FMOVQ 32(R12), F0
-	FMOVQ F0, 64(R3)
-	FMOVQ 32(R12), F0
-	FMOVQ F0, 80(R3)
-	ADD $0, R0, R2
+	MOVD R4,0(R3)
+	FMOVQ 32(R12),F0
+	FMOVQ F0,32(R3)
+	FMOVQ 32(R12),F0
+	FMOVQ F0,48(R3)
+	FMOVQ 32(R12),F0
+	FMOVQ F0,64(R3)
+	FMOVQ 32(R12),F0
+	FMOVQ F0,80(R3)
+	ADD $0,R0,R2
 copy1:
-	SUB $1, R2, R2
-	ADD R2<<3, R5, R13
-	FMOVD 0(R13), F0
-	ADD R2<<3, R3, R13
-	FMOVD F0, 32(R13)
-	ADD R2<<3, R6, R13
-	FMOVD 0(R13), F0
-	ADD R2<<3, R3, R13
-	FMOVD F0, 64(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<3,R5,R13
+	FMOVD 0(R13),F0
+	ADD R2<<3,R3,R13
+	FMOVD F0,32(R13)
+	ADD R2<<3,R6,R13
+	FMOVD 0(R13),F0
+	ADD R2<<3,R3,R13
+	FMOVD F0,64(R13)
+	CMP $1,R2
 	BGE copy1
-	ADD $16, R3, R4
-	ADD $32, R3, R5
-	ADD $64, R3, R6
+	ADD $16,R3,R4
+	ADD $32,R3,R5
+	ADD $64,R3,R6
 single:
-	FMOVQ 0(R5), F0
-	FMOVQ 16(R5), F1
-	WORD $0x4e811802 // uzp1 v2.4s, v0.4s, v1.4s
-	WORD $0x4e815800 // uzp2 v0.4s, v0.4s, v1.4s
-	FMOVQ 0(R6), F1
-	FMOVQ 16(R6), F3
-	WORD $0x4e831824 // uzp1 v4.4s, v1.4s, v3.4s
-	WORD $0x4e835821 // uzp2 v1.4s, v1.4s, v3.4s
-	WORD $0x4e24e442 // fcmeq v2.4s, v2.4s, v4.4s
-	WORD $0x4e21e400 // fcmeq v0.4s, v0.4s, v1.4s
-	WORD $0x4e201c40 // and v0.16b, v2.16b, v0.16b
-	FMOVQ 0(R12), F1
-	FMOVQ 16(R12), F2
-	WORD $0x6e621c20 // bsl v0.16b, v1.16b, v2.16b
-	VUZP1 V0.H8, V0.H8, V1.H8
-	VUZP1 V1.B16, V1.B16, V1.B16
-	FMOVS F1, 0(R4)
-	ADD $4, R4, R4
-	ADD $32, R5, R5
-	ADD $32, R6, R6
-	SUB $4, R0, R0
-	CMP $1, R0
+	FMOVQ 0(R5),F0
+	FMOVQ 16(R5),F1
+	uzp1_4s(2,0,1)
+	uzp2_4s(0,0,1)
+	FMOVQ 0(R6),F1
+	FMOVQ 16(R6),F3
+	uzp1_4s(4,1,3)
+	uzp2_4s(1,1,3)
+	fcmeq_4s(2,2,4)
+	fcmeq_4s(0,0,1)
+	and_16b(0,2,0)
+	FMOVQ 0(R12),F1
+	FMOVQ 16(R12),F2
+	bsl_16b(0,1,2)
+	VUZP1 V0.H8,V0.H8,V1.H8
+	VUZP1 V1.B16,V1.B16,V1.B16
+	FMOVS F1,0(R4)
+	ADD $4,R4,R4
+	ADD $32,R5,R5
+	ADD $32,R6,R6
+	SUB $4,R0,R0
+	CMP $1,R0
 	BLT finish
-	CMP $4, R0
+	CMP $4,R0
 	BLT tail
-	SUB $1, R1, R1
-	CMP $0, R1
+	SUB $1,R1,R1
+	CMP $0,R1
 	BGE single
 	B blocks
 finish:
-	CMP $0, R0
+	CMP $0,R0
 	BGE done
-	MOVD 0(R3), R4
-	ADD $4, R0, R2
+	MOVD 0(R3),R4
+	ADD $4,R0,R2
 copy2:
-	SUB $1, R2, R2
-	ADD R2<<0, R3, R13
-	MOVB 16(R13), R14
-	ADD R2<<0, R4, R13
-	MOVB R14, 0(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<0,R3,R13
+	MOVB 16(R13),R14
+	ADD R2<<0,R4,R13
+	MOVB R14,0(R13)
+	CMP $1,R2
 	BGE copy2
 done:
 	RET
 
-#define AT(offset, word) DATA CEqualC64<>+offset(SB)/8, $word
-AT(0,0x100000001); AT(8,0x100000001); AT(16,0x0); AT(24,0x0)
-AT(32,0x3f4000003f400000); AT(40,0x3f4000003f400000)
-#undef AT
-GLOBL CEqualC64<>(SB), RODATA|NOPTR, $48
+#define SYMBOL CEqualC64<>
+PAIRS(0,0x100000001,0x0)
+ONE(32,0x3f4000003f400000)
+ONE(40,0x3f4000003f400000)
+GLOBL SYMBOL(SB),RODATA|NOPTR,$48
+#undef SYMBOL
 
-TEXT ·CEqualC128NEON(SB), $112-32
-	MOVD dst+0(FP), R4
-	MOVD x+8(FP), R5
-	MOVD y+16(FP), R6
-	MOVD count+24(FP), R0
-	ADD $16, RSP, R3
-	MOVD $CEqualC128<>(SB), R12
+TEXT ·CEqualC128NEON(SB),$112-32
+	MOVD dst+0(FP),R4
+	MOVD x+8(FP),R5
+	MOVD y+16(FP),R6
+	MOVD count+24(FP),R0
+	ADD $16,RSP,R3
+	MOVD $CEqualC128<>(SB),R12
 blocks:
-	CMP $8, R0
+	CMP $8,R0
 	BLT singles
-	FMOVQ 0(R12), F27
-	FMOVQ 16(R12), F26
+	FMOVQ 0(R12),F27
+	FMOVQ 16(R12),F26
 block:
-	FMOVQ 0(R5), F0
-	FMOVQ 16(R5), F1
-	WORD $0x4ec11802 // uzp1 v2.2d, v0.2d, v1.2d
-	FMOVQ 32(R5), F3
-	FMOVQ 48(R5), F4
-	WORD $0x4ec41865 // uzp1 v5.2d, v3.2d, v4.2d
-	FMOVQ 64(R5), F6
-	FMOVQ 80(R5), F7
-	WORD $0x4ec718c8 // uzp1 v8.2d, v6.2d, v7.2d
-	FMOVQ 96(R5), F9
-	FMOVQ 112(R5), F10
-	WORD $0x4eca192b // uzp1 v11.2d, v9.2d, v10.2d
-	WORD $0x4ec15800 // uzp2 v0.2d, v0.2d, v1.2d
-	WORD $0x4ec45861 // uzp2 v1.2d, v3.2d, v4.2d
-	WORD $0x4ec758c3 // uzp2 v3.2d, v6.2d, v7.2d
-	WORD $0x4eca5924 // uzp2 v4.2d, v9.2d, v10.2d
-	FMOVQ 0(R6), F6
-	FMOVQ 16(R6), F7
-	WORD $0x4ec718c9 // uzp1 v9.2d, v6.2d, v7.2d
-	FMOVQ 32(R6), F10
-	FMOVQ 48(R6), F12
-	WORD $0x4ecc194d // uzp1 v13.2d, v10.2d, v12.2d
-	FMOVQ 64(R6), F14
-	FMOVQ 80(R6), F15
-	WORD $0x4ecf19d0 // uzp1 v16.2d, v14.2d, v15.2d
-	FMOVQ 96(R6), F17
-	FMOVQ 112(R6), F18
-	WORD $0x4ed21a33 // uzp1 v19.2d, v17.2d, v18.2d
-	WORD $0x4ec758c6 // uzp2 v6.2d, v6.2d, v7.2d
-	WORD $0x4ecc5947 // uzp2 v7.2d, v10.2d, v12.2d
-	WORD $0x4ecf59ca // uzp2 v10.2d, v14.2d, v15.2d
-	WORD $0x4ed25a2c // uzp2 v12.2d, v17.2d, v18.2d
-	WORD $0x4e69e442 // fcmeq v2.2d, v2.2d, v9.2d
-	WORD $0x4e6de4a5 // fcmeq v5.2d, v5.2d, v13.2d
-	WORD $0x4e70e508 // fcmeq v8.2d, v8.2d, v16.2d
-	WORD $0x4e73e569 // fcmeq v9.2d, v11.2d, v19.2d
-	WORD $0x4e66e400 // fcmeq v0.2d, v0.2d, v6.2d
-	WORD $0x4e67e421 // fcmeq v1.2d, v1.2d, v7.2d
-	WORD $0x4e6ae463 // fcmeq v3.2d, v3.2d, v10.2d
-	WORD $0x4e6ce484 // fcmeq v4.2d, v4.2d, v12.2d
-	WORD $0x4e201c40 // and v0.16b, v2.16b, v0.16b
-	WORD $0x4e211ca1 // and v1.16b, v5.16b, v1.16b
-	WORD $0x4e231d02 // and v2.16b, v8.16b, v3.16b
-	WORD $0x4e241d23 // and v3.16b, v9.16b, v4.16b
-	WORD $0x6e7a1f60 // bsl v0.16b, v27.16b, v26.16b
-	WORD $0x6e7a1f61 // bsl v1.16b, v27.16b, v26.16b
-	WORD $0x6e7a1f62 // bsl v2.16b, v27.16b, v26.16b
-	WORD $0x6e7a1f63 // bsl v3.16b, v27.16b, v26.16b
-	VUZP1 V0.S4, V0.S4, V4.S4
-	VUZP1 V4.H8, V4.H8, V4.H8
-	VUZP1 V4.B16, V4.B16, V4.B16
-	FMOVS F4, R13
-	MOVH R13, 0(R4)
-	VUZP1 V1.S4, V1.S4, V0.S4
-	VUZP1 V0.H8, V0.H8, V0.H8
-	VUZP1 V0.B16, V0.B16, V0.B16
-	FMOVS F0, R13
-	MOVH R13, 2(R4)
-	VUZP1 V2.S4, V2.S4, V0.S4
-	VUZP1 V0.H8, V0.H8, V0.H8
-	VUZP1 V0.B16, V0.B16, V0.B16
-	FMOVS F0, R13
-	MOVH R13, 4(R4)
-	VUZP1 V3.S4, V3.S4, V0.S4
-	VUZP1 V0.H8, V0.H8, V0.H8
-	VUZP1 V0.B16, V0.B16, V0.B16
-	FMOVS F0, R13
-	MOVH R13, 6(R4)
+	FMOVQ 0(R5),F0
+	FMOVQ 16(R5),F1
+	uzp1_2d(2,0,1)
+	FMOVQ 32(R5),F3
+	FMOVQ 48(R5),F4
+	uzp1_2d(5,3,4)
+	FMOVQ 64(R5),F6
+	FMOVQ 80(R5),F7
+	uzp1_2d(8,6,7)
+	FMOVQ 96(R5),F9
+	FMOVQ 112(R5),F10
+	uzp1_2d(11,9,10)
+	uzp2_2d(0,0,1)
+	uzp2_2d(1,3,4)
+	uzp2_2d(3,6,7)
+	uzp2_2d(4,9,10)
+	FMOVQ 0(R6),F6
+	FMOVQ 16(R6),F7
+	uzp1_2d(9,6,7)
+	FMOVQ 32(R6),F10
+	FMOVQ 48(R6),F12
+	uzp1_2d(13,10,12)
+	FMOVQ 64(R6),F14
+	FMOVQ 80(R6),F15
+	uzp1_2d(16,14,15)
+	FMOVQ 96(R6),F17
+	FMOVQ 112(R6),F18
+	uzp1_2d(19,17,18)
+	uzp2_2d(6,6,7)
+	uzp2_2d(7,10,12)
+	uzp2_2d(10,14,15)
+	uzp2_2d(12,17,18)
+	fcmeq_2d(2,2,9)
+	fcmeq_2d(5,5,13)
+	fcmeq_2d(8,8,16)
+	fcmeq_2d(9,11,19)
+	fcmeq_2d(0,0,6)
+	fcmeq_2d(1,1,7)
+	fcmeq_2d(3,3,10)
+	fcmeq_2d(4,4,12)
+	and_16b(0,2,0)
+	and_16b(1,5,1)
+	and_16b(2,8,3)
+	and_16b(3,9,4)
+	bsl_16b(0,27,26)
+	bsl_16b(1,27,26)
+	bsl_16b(2,27,26)
+	bsl_16b(3,27,26)
+	VUZP1 V0.S4,V0.S4,V4.S4
+	VUZP1 V4.H8,V4.H8,V4.H8
+	VUZP1 V4.B16,V4.B16,V4.B16
+	FMOVS F4,R13
+	MOVH R13,0(R4)
+	VUZP1 V1.S4,V1.S4,V0.S4
+	VUZP1 V0.H8,V0.H8,V0.H8
+	VUZP1 V0.B16,V0.B16,V0.B16
+	FMOVS F0,R13
+	MOVH R13,2(R4)
+	VUZP1 V2.S4,V2.S4,V0.S4
+	VUZP1 V0.H8,V0.H8,V0.H8
+	VUZP1 V0.B16,V0.B16,V0.B16
+	FMOVS F0,R13
+	MOVH R13,4(R4)
+	VUZP1 V3.S4,V3.S4,V0.S4
+	VUZP1 V0.H8,V0.H8,V0.H8
+	VUZP1 V0.B16,V0.B16,V0.B16
+	FMOVS F0,R13
+	MOVH R13,6(R4)
 next:
-	ADD $8, R4, R4
-	ADD $128, R5, R5
-	ADD $128, R6, R6
-	SUB $8, R0, R0
-	CMP $8, R0
+	ADD $8,R4,R4
+	ADD $128,R5,R5
+	ADD $128,R6,R6
+	SUB $8,R0,R0
+	CMP $8,R0
 	BGE block
 leave:
 singles:
-	CMP $1, R0
+	CMP $1,R0
 	BLT done
-	MOVZ $4, R1
-	CMP $2, R0
+	MOVZ $4,R1
+	CMP $2,R0
 	BGE single
 tail:
-	MOVD R4, 0(R3)
-	FMOVQ 32(R12), F0
-	FMOVQ F0, 32(R3)
-	FMOVQ 32(R12), F0
-	FMOVQ F0, 48(R3)
-	FMOVQ 32(R12), F0
-	FMOVQ F0, 64(R3)
-	FMOVQ 32(R12), F0
-	FMOVQ F0, 80(R3)
-	ADD $0, R0, R2
+	MOVD R4,0(R3)
+	FMOVQ 32(R12),F0
+	FMOVQ F0,32(R3)
+	FMOVQ 32(R12),F0
+	FMOVQ F0,48(R3)
+	FMOVQ 32(R12),F0
+	FMOVQ F0,64(R3)
+	FMOVQ 32(R12),F0
+	FMOVQ F0,80(R3)
+	ADD $0,R0,R2
 copy1:
-	SUB $1, R2, R2
-	ADD R2<<4, R5, R13
-	FMOVQ 0(R13), F0
-	ADD R2<<4, R3, R13
-	FMOVQ F0, 32(R13)
-	ADD R2<<4, R6, R13
-	FMOVQ 0(R13), F0
-	ADD R2<<4, R3, R13
-	FMOVQ F0, 64(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<4,R5,R13
+	FMOVQ 0(R13),F0
+	ADD R2<<4,R3,R13
+	FMOVQ F0,32(R13)
+	ADD R2<<4,R6,R13
+	FMOVQ 0(R13),F0
+	ADD R2<<4,R3,R13
+	FMOVQ F0,64(R13)
+	CMP $1,R2
 	BGE copy1
-	ADD $16, R3, R4
-	ADD $32, R3, R5
-	ADD $64, R3, R6
+	ADD $16,R3,R4
+	ADD $32,R3,R5
+	ADD $64,R3,R6
 single:
-	FMOVQ 0(R5), F0
-	FMOVQ 16(R5), F1
-	WORD $0x4ec11802 // uzp1 v2.2d, v0.2d, v1.2d
-	WORD $0x4ec15800 // uzp2 v0.2d, v0.2d, v1.2d
-	FMOVQ 0(R6), F1
-	FMOVQ 16(R6), F3
-	WORD $0x4ec31824 // uzp1 v4.2d, v1.2d, v3.2d
-	WORD $0x4ec35821 // uzp2 v1.2d, v1.2d, v3.2d
-	WORD $0x4e64e442 // fcmeq v2.2d, v2.2d, v4.2d
-	WORD $0x4e61e400 // fcmeq v0.2d, v0.2d, v1.2d
-	WORD $0x4e201c40 // and v0.16b, v2.16b, v0.16b
-	FMOVQ 0(R12), F1
-	FMOVQ 16(R12), F2
-	WORD $0x6e621c20 // bsl v0.16b, v1.16b, v2.16b
-	VUZP1 V0.S4, V0.S4, V1.S4
-	VUZP1 V1.H8, V1.H8, V1.H8
-	VUZP1 V1.B16, V1.B16, V1.B16
-	FMOVS F1, R13
-	MOVH R13, 0(R4)
-	ADD $2, R4, R4
-	ADD $32, R5, R5
-	ADD $32, R6, R6
-	SUB $2, R0, R0
-	CMP $1, R0
+	FMOVQ 0(R5),F0
+	FMOVQ 16(R5),F1
+	uzp1_2d(2,0,1)
+	uzp2_2d(0,0,1)
+	FMOVQ 0(R6),F1
+	FMOVQ 16(R6),F3
+	uzp1_2d(4,1,3)
+	uzp2_2d(1,1,3)
+	fcmeq_2d(2,2,4)
+	fcmeq_2d(0,0,1)
+	and_16b(0,2,0)
+	FMOVQ 0(R12),F1
+	FMOVQ 16(R12),F2
+	bsl_16b(0,1,2)
+	VUZP1 V0.S4,V0.S4,V1.S4
+	VUZP1 V1.H8,V1.H8,V1.H8
+	VUZP1 V1.B16,V1.B16,V1.B16
+	FMOVS F1,R13
+	MOVH R13,0(R4)
+	ADD $2,R4,R4
+	ADD $32,R5,R5
+	ADD $32,R6,R6
+	SUB $2,R0,R0
+	CMP $1,R0
 	BLT finish
-	CMP $2, R0
+	CMP $2,R0
 	BLT tail
-	SUB $1, R1, R1
-	CMP $0, R1
+	SUB $1,R1,R1
+	CMP $0,R1
 	BGE single
 	B blocks
 finish:
-	CMP $0, R0
+	CMP $0,R0
 	BGE done
-	MOVD 0(R3), R4
-	ADD $2, R0, R2
+	MOVD 0(R3),R4
+	ADD $2,R0,R2
 copy2:
-	SUB $1, R2, R2
-	ADD R2<<0, R3, R13
-	MOVB 16(R13), R14
-	ADD R2<<0, R4, R13
-	MOVB R14, 0(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<0,R3,R13
+	MOVB 16(R13),R14
+	ADD R2<<0,R4,R13
+	MOVB R14,0(R13)
+	CMP $1,R2
 	BGE copy2
 done:
 	RET
 
-#define AT(offset, word) DATA CEqualC128<>+offset(SB)/8, $word
-AT(0,0x1); AT(8,0x1); AT(16,0x0); AT(24,0x0)
-AT(32,0x3fe8000000000000); AT(40,0x3fe8000000000000)
-#undef AT
-GLOBL CEqualC128<>(SB), RODATA|NOPTR, $48
+#define SYMBOL CEqualC128<>
+PAIRS(0,0x1,0x0)
+ONE(32,0x3fe8000000000000)
+ONE(40,0x3fe8000000000000)
+GLOBL SYMBOL(SB),RODATA|NOPTR,$48
+#undef SYMBOL

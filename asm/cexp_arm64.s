@@ -4,1228 +4,1234 @@
 
 #include "textflag.h"
 
-TEXT ·CExpC64NEON(SB), $128-24
-	MOVD dst+0(FP), R4
-	MOVD x+8(FP), R5
-	MOVD count+16(FP), R0
-	ADD $16, RSP, R3
-	MOVD $CExpC64<>(SB), R12
+#define ONE(at,a) DATA SYMBOL+at(SB)/8,$a
+#define FOUR(at,a,b,c,d) ONE(at,a); ONE(at+8,b); ONE(at+16,c); ONE(at+24,d)
+#define PAIRS(at,a,b) FOUR(at,a,a,b,b)
+#include "macros_arm64.h"
+
+TEXT ·CExpC64NEON(SB),$128-24
+	MOVD dst+0(FP),R4
+	MOVD x+8(FP),R5
+	MOVD count+16(FP),R0
+	ADD $16,RSP,R3
+	MOVD $CExpC64<>(SB),R12
 blocks:
-	CMP $8, R0
+	CMP $8,R0
 	BLT singles
-	FMOVQ 0(R12), F27
-	FMOVQ 16(R12), F26
-	FMOVQ 32(R12), F25
-	FMOVQ 48(R12), F24
-	FMOVQ 64(R12), F23
-	FMOVQ 80(R12), F22
+	FMOVQ 0(R12),F27
+	FMOVQ 16(R12),F26
+	FMOVQ 32(R12),F25
+	FMOVQ 48(R12),F24
+	FMOVQ 64(R12),F23
+	FMOVQ 80(R12),F22
 block:
-	FMOVQ 0(R5), F0
-	FMOVQ 16(R5), F1
-	WORD $0x4e811802 // uzp1 v2.4s, v0.4s, v1.4s
-	FMOVQ 32(R5), F3
-	FMOVQ 48(R5), F4
-	WORD $0x4e841865 // uzp1 v5.4s, v3.4s, v4.4s
-	WORD $0x4e815800 // uzp2 v0.4s, v0.4s, v1.4s
-	WORD $0x4e845861 // uzp2 v1.4s, v3.4s, v4.4s
-	WORD $0x4ea0f803 // fabs v3.4s, v0.4s
-	WORD $0x4ea0f824 // fabs v4.4s, v1.4s
-	WORD $0x4ea0f846 // fabs v6.4s, v2.4s
-	WORD $0x4ea0f8a7 // fabs v7.4s, v5.4s
-	WORD $0x6ea46468 // umax v8.4s, v3.4s, v4.4s
-	FMOVQ 96(R12), F9
-	WORD $0x6ea83528 // cmhi v8.4s, v9.4s, v8.4s
-	WORD $0x6e205908 // mvn v8.16b, v8.16b
-	WORD $0x6ea764c6 // umax v6.4s, v6.4s, v7.4s
-	FMOVQ 112(R12), F7
-	WORD $0x6ea634e6 // cmhi v6.4s, v7.4s, v6.4s
-	WORD $0x6e2058c6 // mvn v6.16b, v6.16b
-	WORD $0x4ea61d06 // orr v6.16b, v8.16b, v6.16b
-	WORD $0x6ea6a4dc // umaxp v28.4s, v6.4s, v6.4s
-	FMOVD F28, R15
-	CBNZ R15, leave
-	FMOVQ 128(R12), F6
-	VMOV V27.B16, V7.B16
-	WORD $0x4e26cc67 // fmla v7.4s, v3.4s, v6.4s
-	VMOV V27.B16, V8.B16
-	WORD $0x4e26cc88 // fmla v8.4s, v4.4s, v6.4s
-	WORD $0x4ebbd4e6 // fsub v6.4s, v7.4s, v27.4s
-	WORD $0x4ebbd509 // fsub v9.4s, v8.4s, v27.4s
-	FMOVQ 144(R12), F10
-	VMOV V26.B16, V11.B16
-	WORD $0x4e2acccb // fmla v11.4s, v6.4s, v10.4s
-	VMOV V26.B16, V12.B16
-	WORD $0x4e2acd2c // fmla v12.4s, v9.4s, v10.4s
-	WORD $0x4ebad56a // fsub v10.4s, v11.4s, v26.4s
-	WORD $0x4ebad58b // fsub v11.4s, v12.4s, v26.4s
-	FMOVQ 160(R12), F12
-	WORD $0x4e2cccc3 // fmla v3.4s, v6.4s, v12.4s
-	WORD $0x4e2ccd24 // fmla v4.4s, v9.4s, v12.4s
-	WORD $0x4eaad463 // fsub v3.4s, v3.4s, v10.4s
-	WORD $0x4eabd484 // fsub v4.4s, v4.4s, v11.4s
-	FMOVQ 176(R12), F12
-	WORD $0x4e2cccca // fmla v10.4s, v6.4s, v12.4s
-	WORD $0x4e2ccd2b // fmla v11.4s, v9.4s, v12.4s
-	FMOVQ 192(R12), F12
-	WORD $0x4e2cccca // fmla v10.4s, v6.4s, v12.4s
-	WORD $0x4e2ccd2b // fmla v11.4s, v9.4s, v12.4s
-	WORD $0x6e23dc66 // fmul v6.4s, v3.4s, v3.4s
-	WORD $0x6e24dc89 // fmul v9.4s, v4.4s, v4.4s
-	WORD $0x6e26dc6c // fmul v12.4s, v3.4s, v6.4s
-	WORD $0x6e29dc8d // fmul v13.4s, v4.4s, v9.4s
-	FMOVQ 208(R12), F14
-	FMOVQ 224(R12), F15
-	WORD $0x4e26cdcf // fmla v15.4s, v14.4s, v6.4s
-	FMOVQ 224(R12), F16
-	WORD $0x4e29cdd0 // fmla v16.4s, v14.4s, v9.4s
-	WORD $0x4e2fcd8a // fmla v10.4s, v12.4s, v15.4s
-	WORD $0x4e30cdab // fmla v11.4s, v13.4s, v16.4s
-	FMOVQ 240(R12), F12
-	FMOVQ 256(R12), F13
-	WORD $0x4e26cd8d // fmla v13.4s, v12.4s, v6.4s
-	FMOVQ 256(R12), F14
-	WORD $0x4e29cd8e // fmla v14.4s, v12.4s, v9.4s
-	WORD $0x6e2ddcc6 // fmul v6.4s, v6.4s, v13.4s
-	WORD $0x6e2edd29 // fmul v9.4s, v9.4s, v14.4s
-	WORD $0x4e391cec // and v12.16b, v7.16b, v25.16b
-	WORD $0x4eb89d8c // mul v12.4s, v12.4s, v24.4s
-	WORD $0x4eb71d8c // orr v12.16b, v12.16b, v23.16b
-	ADD $272, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V12.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V13.B16
-	WORD $0x4e391d0e // and v14.16b, v8.16b, v25.16b
-	WORD $0x4eb89dce // mul v14.4s, v14.4s, v24.4s
-	WORD $0x4eb71dce // orr v14.16b, v14.16b, v23.16b
-	VTBL V14.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V15.B16
-	ADD $336, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V12.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V16.B16
-	VTBL V14.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V17.B16
-	ADD $400, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V12.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V18.B16
-	VTBL V14.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V19.B16
-	WORD $0x4e26cdb2 // fmla v18.4s, v13.4s, v6.4s
-	WORD $0x4e29cdf3 // fmla v19.4s, v15.4s, v9.4s
-	WORD $0x4e2ace12 // fmla v18.4s, v16.4s, v10.4s
-	WORD $0x4e2bce33 // fmla v19.4s, v17.4s, v11.4s
-	WORD $0x4e23ce12 // fmla v18.4s, v16.4s, v3.4s
-	WORD $0x4e24ce33 // fmla v19.4s, v17.4s, v4.4s
-	WORD $0x4e32d5b0 // fadd v16.4s, v13.4s, v18.4s
-	WORD $0x4e33d5f1 // fadd v17.4s, v15.4s, v19.4s
-	WORD $0x4f3b54e7 // shl v7.4s, v7.4s, #27
-	WORD $0x4f3b5508 // shl v8.4s, v8.4s, #27
-	WORD $0x4e361ce7 // and v7.16b, v7.16b, v22.16b
-	WORD $0x4e361d08 // and v8.16b, v8.16b, v22.16b
-	WORD $0x6e271e10 // eor v16.16b, v16.16b, v7.16b
-	WORD $0x6e281e31 // eor v17.16b, v17.16b, v8.16b
-	ADD $464, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V12.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V18.B16
-	VTBL V14.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V19.B16
-	ADD $528, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V12.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V12.B16
-	VTBL V14.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V14.B16
-	WORD $0x4e26ce4c // fmla v12.4s, v18.4s, v6.4s
-	WORD $0x4e29ce6e // fmla v14.4s, v19.4s, v9.4s
-	WORD $0x4e2acdac // fmla v12.4s, v13.4s, v10.4s
-	WORD $0x4e2bcdee // fmla v14.4s, v15.4s, v11.4s
-	WORD $0x4e23cdac // fmla v12.4s, v13.4s, v3.4s
-	WORD $0x4e24cdee // fmla v14.4s, v15.4s, v4.4s
-	WORD $0x4e2cd643 // fadd v3.4s, v18.4s, v12.4s
-	WORD $0x4e2ed664 // fadd v4.4s, v19.4s, v14.4s
-	WORD $0x6e271c63 // eor v3.16b, v3.16b, v7.16b
-	WORD $0x6e281c84 // eor v4.16b, v4.16b, v8.16b
-	WORD $0x4e361c00 // and v0.16b, v0.16b, v22.16b
-	WORD $0x4e361c21 // and v1.16b, v1.16b, v22.16b
-	WORD $0x6e201c60 // eor v0.16b, v3.16b, v0.16b
-	WORD $0x6e211c81 // eor v1.16b, v4.16b, v1.16b
-	FMOVQ 592(R12), F3
-	FMOVQ 608(R12), F4
-	WORD $0x4e23cc44 // fmla v4.4s, v2.4s, v3.4s
-	FMOVQ 608(R12), F6
-	WORD $0x4e23cca6 // fmla v6.4s, v5.4s, v3.4s
-	FMOVQ 608(R12), F3
-	WORD $0x4ea3d487 // fsub v7.4s, v4.4s, v3.4s
-	WORD $0x4ea3d4c3 // fsub v3.4s, v6.4s, v3.4s
-	FMOVQ 624(R12), F8
-	WORD $0x4e28cce2 // fmla v2.4s, v7.4s, v8.4s
-	WORD $0x4e28cc65 // fmla v5.4s, v3.4s, v8.4s
-	FMOVQ 640(R12), F8
-	WORD $0x4e28cce2 // fmla v2.4s, v7.4s, v8.4s
-	WORD $0x4e28cc65 // fmla v5.4s, v3.4s, v8.4s
-	FMOVQ 656(R12), F3
-	FMOVQ 672(R12), F7
-	WORD $0x4e22cc67 // fmla v7.4s, v3.4s, v2.4s
-	FMOVQ 672(R12), F8
-	WORD $0x4e25cc68 // fmla v8.4s, v3.4s, v5.4s
-	FMOVQ 688(R12), F3
-	WORD $0x4e22cce3 // fmla v3.4s, v7.4s, v2.4s
-	FMOVQ 688(R12), F7
-	WORD $0x4e25cd07 // fmla v7.4s, v8.4s, v5.4s
-	WORD $0x4e391c88 // and v8.16b, v4.16b, v25.16b
-	WORD $0x4eb89d08 // mul v8.4s, v8.4s, v24.4s
-	WORD $0x4eb71d08 // orr v8.16b, v8.16b, v23.16b
-	ADD $704, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V8.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V9.B16
-	WORD $0x4e391cca // and v10.16b, v6.16b, v25.16b
-	WORD $0x4eb89d4a // mul v10.4s, v10.4s, v24.4s
-	WORD $0x4eb71d4a // orr v10.16b, v10.16b, v23.16b
-	VTBL V10.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V11.B16
-	ADD $768, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V8.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V8.B16
-	VTBL V10.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V10.B16
-	WORD $0x4e23cc48 // fmla v8.4s, v2.4s, v3.4s
-	WORD $0x4e27ccaa // fmla v10.4s, v5.4s, v7.4s
-	WORD $0x4e28cd29 // fmla v9.4s, v9.4s, v8.4s
-	WORD $0x4e2acd6b // fmla v11.4s, v11.4s, v10.4s
-	WORD $0x6f3c0482 // ushr v2.4s, v4.4s, #4
-	WORD $0x4f375442 // shl v2.4s, v2.4s, #23
-	WORD $0x4ea28522 // add v2.4s, v9.4s, v2.4s
-	WORD $0x6f3c04c3 // ushr v3.4s, v6.4s, #4
-	WORD $0x4f375463 // shl v3.4s, v3.4s, #23
-	WORD $0x4ea38563 // add v3.4s, v11.4s, v3.4s
-	WORD $0x6e22de04 // fmul v4.4s, v16.4s, v2.4s
-	WORD $0x6e23de25 // fmul v5.4s, v17.4s, v3.4s
-	WORD $0x6e22dc00 // fmul v0.4s, v0.4s, v2.4s
-	WORD $0x6e23dc21 // fmul v1.4s, v1.4s, v3.4s
-	WORD $0x4e803882 // zip1 v2.4s, v4.4s, v0.4s
-	FMOVQ F2, 0(R4)
-	WORD $0x4e8138a2 // zip1 v2.4s, v5.4s, v1.4s
-	FMOVQ F2, 32(R4)
-	WORD $0x4e807880 // zip2 v0.4s, v4.4s, v0.4s
-	FMOVQ F0, 16(R4)
-	WORD $0x4e8178a0 // zip2 v0.4s, v5.4s, v1.4s
-	FMOVQ F0, 48(R4)
+	FMOVQ 0(R5),F0
+	FMOVQ 16(R5),F1
+	uzp1_4s(2,0,1)
+	FMOVQ 32(R5),F3
+	FMOVQ 48(R5),F4
+	uzp1_4s(5,3,4)
+	uzp2_4s(0,0,1)
+	uzp2_4s(1,3,4)
+	fabs_4s(3,0)
+	fabs_4s(4,1)
+	fabs_4s(6,2)
+	fabs_4s(7,5)
+	umax_4s(8,3,4)
+	FMOVQ 96(R12),F9
+	cmhi_4s(8,9,8)
+	mvn_16b(8,8)
+	umax_4s(6,6,7)
+	FMOVQ 112(R12),F7
+	cmhi_4s(6,7,6)
+	mvn_16b(6,6)
+	orr_16b(6,8,6)
+	umaxp_4s(28,6,6)
+	FMOVD F28,R15
+	CBNZ R15,leave
+	FMOVQ 128(R12),F6
+	VMOV V27.B16,V7.B16
+	fmla_4s(7,3,6)
+	VMOV V27.B16,V8.B16
+	fmla_4s(8,4,6)
+	fsub_4s(6,7,27)
+	fsub_4s(9,8,27)
+	FMOVQ 144(R12),F10
+	VMOV V26.B16,V11.B16
+	fmla_4s(11,6,10)
+	VMOV V26.B16,V12.B16
+	fmla_4s(12,9,10)
+	fsub_4s(10,11,26)
+	fsub_4s(11,12,26)
+	FMOVQ 160(R12),F12
+	fmla_4s(3,6,12)
+	fmla_4s(4,9,12)
+	fsub_4s(3,3,10)
+	fsub_4s(4,4,11)
+	FMOVQ 176(R12),F12
+	fmla_4s(10,6,12)
+	fmla_4s(11,9,12)
+	FMOVQ 192(R12),F12
+	fmla_4s(10,6,12)
+	fmla_4s(11,9,12)
+	fmul_4s(6,3,3)
+	fmul_4s(9,4,4)
+	fmul_4s(12,3,6)
+	fmul_4s(13,4,9)
+	FMOVQ 208(R12),F14
+	FMOVQ 224(R12),F15
+	fmla_4s(15,14,6)
+	FMOVQ 224(R12),F16
+	fmla_4s(16,14,9)
+	fmla_4s(10,12,15)
+	fmla_4s(11,13,16)
+	FMOVQ 240(R12),F12
+	FMOVQ 256(R12),F13
+	fmla_4s(13,12,6)
+	FMOVQ 256(R12),F14
+	fmla_4s(14,12,9)
+	fmul_4s(6,6,13)
+	fmul_4s(9,9,14)
+	and_16b(12,7,25)
+	mul_4s(12,12,24)
+	orr_16b(12,12,23)
+	ADD $272,R12,R13
+	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+	VTBL V12.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V13.B16
+	and_16b(14,8,25)
+	mul_4s(14,14,24)
+	orr_16b(14,14,23)
+	VTBL V14.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V15.B16
+	ADD $336,R12,R13
+	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+	VTBL V12.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V16.B16
+	VTBL V14.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V17.B16
+	ADD $400,R12,R13
+	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+	VTBL V12.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V18.B16
+	VTBL V14.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V19.B16
+	fmla_4s(18,13,6)
+	fmla_4s(19,15,9)
+	fmla_4s(18,16,10)
+	fmla_4s(19,17,11)
+	fmla_4s(18,16,3)
+	fmla_4s(19,17,4)
+	fadd_4s(16,13,18)
+	fadd_4s(17,15,19)
+	shl_4s(7,7,27)
+	shl_4s(8,8,27)
+	and_16b(7,7,22)
+	and_16b(8,8,22)
+	eor_16b(16,16,7)
+	eor_16b(17,17,8)
+	ADD $464,R12,R13
+	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+	VTBL V12.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V18.B16
+	VTBL V14.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V19.B16
+	ADD $528,R12,R13
+	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+	VTBL V12.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V12.B16
+	VTBL V14.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V14.B16
+	fmla_4s(12,18,6)
+	fmla_4s(14,19,9)
+	fmla_4s(12,13,10)
+	fmla_4s(14,15,11)
+	fmla_4s(12,13,3)
+	fmla_4s(14,15,4)
+	fadd_4s(3,18,12)
+	fadd_4s(4,19,14)
+	eor_16b(3,3,7)
+	eor_16b(4,4,8)
+	and_16b(0,0,22)
+	and_16b(1,1,22)
+	eor_16b(0,3,0)
+	eor_16b(1,4,1)
+	FMOVQ 592(R12),F3
+	FMOVQ 608(R12),F4
+	fmla_4s(4,2,3)
+	FMOVQ 608(R12),F6
+	fmla_4s(6,5,3)
+	FMOVQ 608(R12),F3
+	fsub_4s(7,4,3)
+	fsub_4s(3,6,3)
+	FMOVQ 624(R12),F8
+	fmla_4s(2,7,8)
+	fmla_4s(5,3,8)
+	FMOVQ 640(R12),F8
+	fmla_4s(2,7,8)
+	fmla_4s(5,3,8)
+	FMOVQ 656(R12),F3
+	FMOVQ 672(R12),F7
+	fmla_4s(7,3,2)
+	FMOVQ 672(R12),F8
+	fmla_4s(8,3,5)
+	FMOVQ 688(R12),F3
+	fmla_4s(3,7,2)
+	FMOVQ 688(R12),F7
+	fmla_4s(7,8,5)
+	and_16b(8,4,25)
+	mul_4s(8,8,24)
+	orr_16b(8,8,23)
+	ADD $704,R12,R13
+	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+	VTBL V8.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V9.B16
+	and_16b(10,6,25)
+	mul_4s(10,10,24)
+	orr_16b(10,10,23)
+	VTBL V10.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V11.B16
+	ADD $768,R12,R13
+	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+	VTBL V8.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V8.B16
+	VTBL V10.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V10.B16
+	fmla_4s(8,2,3)
+	fmla_4s(10,5,7)
+	fmla_4s(9,9,8)
+	fmla_4s(11,11,10)
+	ushr_4s(2,4,4)
+	shl_4s(2,2,23)
+	add_4s(2,9,2)
+	ushr_4s(3,6,4)
+	shl_4s(3,3,23)
+	add_4s(3,11,3)
+	fmul_4s(4,16,2)
+	fmul_4s(5,17,3)
+	fmul_4s(0,0,2)
+	fmul_4s(1,1,3)
+	zip1_4s(2,4,0)
+	FMOVQ F2,0(R4)
+	zip1_4s(2,5,1)
+	FMOVQ F2,32(R4)
+	zip2_4s(0,4,0)
+	FMOVQ F0,16(R4)
+	zip2_4s(0,5,1)
+	FMOVQ F0,48(R4)
 next:
-	ADD $64, R4, R4
-	ADD $64, R5, R5
-	SUB $8, R0, R0
-	CMP $8, R0
+	ADD $64,R4,R4
+	ADD $64,R5,R5
+	SUB $8,R0,R0
+	CMP $8,R0
 	BGE block
 leave:
 singles:
-	CMP $1, R0
+	CMP $1,R0
 	BLT done
-	MOVZ $2, R1
-	CMP $4, R0
+	MOVZ $2,R1
+	CMP $4,R0
 	BGE single
 tail:
-	MOVD R4, 0(R3)
-	FMOVQ 832(R12), F0
-	FMOVQ F0, 48(R3)
-	FMOVQ 832(R12), F0
-	FMOVQ F0, 64(R3)
-	ADD $0, R0, R2
+	MOVD R4,0(R3)
+	FMOVQ 832(R12),F0
+	FMOVQ F0,48(R3)
+	FMOVQ 832(R12),F0
+	FMOVQ F0,64(R3)
+	ADD $0,R0,R2
 copy1:
-	SUB $1, R2, R2
-	ADD R2<<3, R5, R13
-	FMOVD 0(R13), F0
-	ADD R2<<3, R3, R13
-	FMOVD F0, 48(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<3,R5,R13
+	FMOVD 0(R13),F0
+	ADD R2<<3,R3,R13
+	FMOVD F0,48(R13)
+	CMP $1,R2
 	BGE copy1
-	ADD $16, R3, R4
-	ADD $48, R3, R5
+	ADD $16,R3,R4
+	ADD $48,R3,R5
 single:
-	FMOVQ 0(R5), F0
-	FMOVQ 16(R5), F1
-	WORD $0x4e811802 // uzp1 v2.4s, v0.4s, v1.4s
-	WORD $0x4e815800 // uzp2 v0.4s, v0.4s, v1.4s
-	WORD $0x4ea0f801 // fabs v1.4s, v0.4s
-	FMOVQ 128(R12), F3
-	FMOVQ 0(R12), F4
-	WORD $0x4e23cc24 // fmla v4.4s, v1.4s, v3.4s
-	FMOVQ 0(R12), F3
-	WORD $0x4ea3d483 // fsub v3.4s, v4.4s, v3.4s
-	FMOVQ 144(R12), F5
-	FMOVQ 16(R12), F6
-	WORD $0x4e25cc66 // fmla v6.4s, v3.4s, v5.4s
-	FMOVQ 16(R12), F5
-	WORD $0x4ea5d4c5 // fsub v5.4s, v6.4s, v5.4s
-	FMOVQ 160(R12), F6
-	VMOV V1.B16, V7.B16
-	WORD $0x4e26cc67 // fmla v7.4s, v3.4s, v6.4s
-	WORD $0x4ea5d4e6 // fsub v6.4s, v7.4s, v5.4s
-	FMOVQ 176(R12), F7
-	WORD $0x4e27cc65 // fmla v5.4s, v3.4s, v7.4s
-	FMOVQ 192(R12), F7
-	WORD $0x4e27cc65 // fmla v5.4s, v3.4s, v7.4s
-	FMOVQ 96(R12), F3
-	WORD $0x6ea13463 // cmhi v3.4s, v3.4s, v1.4s
-	WORD $0x6e205863 // mvn v3.16b, v3.16b
-	FMOVQ 848(R12), F7
-	WORD $0x6ea1e4e8 // fcmgt v8.4s, v7.4s, v1.4s
-	WORD $0x6ea3a47c // umaxp v28.4s, v3.4s, v3.4s
-	FMOVD F28, R15
-	CBNZ R15, rare2
+	FMOVQ 0(R5),F0
+	FMOVQ 16(R5),F1
+	uzp1_4s(2,0,1)
+	uzp2_4s(0,0,1)
+	fabs_4s(1,0)
+	FMOVQ 128(R12),F3
+	FMOVQ 0(R12),F4
+	fmla_4s(4,1,3)
+	FMOVQ 0(R12),F3
+	fsub_4s(3,4,3)
+	FMOVQ 144(R12),F5
+	FMOVQ 16(R12),F6
+	fmla_4s(6,3,5)
+	FMOVQ 16(R12),F5
+	fsub_4s(5,6,5)
+	FMOVQ 160(R12),F6
+	VMOV V1.B16,V7.B16
+	fmla_4s(7,3,6)
+	fsub_4s(6,7,5)
+	FMOVQ 176(R12),F7
+	fmla_4s(5,3,7)
+	FMOVQ 192(R12),F7
+	fmla_4s(5,3,7)
+	FMOVQ 96(R12),F3
+	cmhi_4s(3,3,1)
+	mvn_16b(3,3)
+	FMOVQ 848(R12),F7
+	fcmgt_4s(8,7,1)
+	umaxp_4s(28,3,3)
+	FMOVD F28,R15
+	CBNZ R15,rare2
 usual3:
-	WORD $0x6e26dcc1 // fmul v1.4s, v6.4s, v6.4s
-	WORD $0x6e21dcc7 // fmul v7.4s, v6.4s, v1.4s
-	FMOVQ 208(R12), F9
-	FMOVQ 224(R12), F10
-	WORD $0x4e21cd2a // fmla v10.4s, v9.4s, v1.4s
-	WORD $0x4e2acce5 // fmla v5.4s, v7.4s, v10.4s
-	FMOVQ 240(R12), F7
-	FMOVQ 256(R12), F9
-	WORD $0x4e21cce9 // fmla v9.4s, v7.4s, v1.4s
-	WORD $0x6e29dc21 // fmul v1.4s, v1.4s, v9.4s
-	FMOVQ 32(R12), F7
-	WORD $0x4e271c89 // and v9.16b, v4.16b, v7.16b
-	FMOVQ 48(R12), F10
-	WORD $0x4eaa9d29 // mul v9.4s, v9.4s, v10.4s
-	FMOVQ 64(R12), F11
-	WORD $0x4eab1d29 // orr v9.16b, v9.16b, v11.16b
-	ADD $272, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V9.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V12.B16
-	ADD $336, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V9.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V13.B16
-	ADD $400, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V9.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V14.B16
-	WORD $0x4e21cd8e // fmla v14.4s, v12.4s, v1.4s
-	WORD $0x4e25cdae // fmla v14.4s, v13.4s, v5.4s
-	WORD $0x4e26cdae // fmla v14.4s, v13.4s, v6.4s
-	WORD $0x4e2ed58d // fadd v13.4s, v12.4s, v14.4s
-	WORD $0x4f3b5484 // shl v4.4s, v4.4s, #27
-	FMOVQ 80(R12), F14
-	WORD $0x4e2e1c84 // and v4.16b, v4.16b, v14.16b
-	WORD $0x6e241dad // eor v13.16b, v13.16b, v4.16b
-	ADD $464, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V9.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V15.B16
-	ADD $528, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V9.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V9.B16
-	WORD $0x4e21cde9 // fmla v9.4s, v15.4s, v1.4s
-	WORD $0x4e25cd89 // fmla v9.4s, v12.4s, v5.4s
-	WORD $0x4e26cd89 // fmla v9.4s, v12.4s, v6.4s
-	WORD $0x4e29d5e1 // fadd v1.4s, v15.4s, v9.4s
-	WORD $0x6e241c21 // eor v1.16b, v1.16b, v4.16b
-	WORD $0x4e2e1c04 // and v4.16b, v0.16b, v14.16b
-	WORD $0x6e241c21 // eor v1.16b, v1.16b, v4.16b
-	WORD $0x4ea0f844 // fabs v4.4s, v2.4s
-	FMOVQ 112(R12), F5
-	WORD $0x6ea434a4 // cmhi v4.4s, v5.4s, v4.4s
-	WORD $0x6e205884 // mvn v4.16b, v4.16b
-	WORD $0x4ea31c83 // orr v3.16b, v4.16b, v3.16b
-	WORD $0x6ea3a47c // umaxp v28.4s, v3.4s, v3.4s
-	FMOVD F28, R15
-	VMOV V2.B16, V4.B16
-	CBNZ R15, rare6
+	fmul_4s(1,6,6)
+	fmul_4s(7,6,1)
+	FMOVQ 208(R12),F9
+	FMOVQ 224(R12),F10
+	fmla_4s(10,9,1)
+	fmla_4s(5,7,10)
+	FMOVQ 240(R12),F7
+	FMOVQ 256(R12),F9
+	fmla_4s(9,7,1)
+	fmul_4s(1,1,9)
+	FMOVQ 32(R12),F7
+	and_16b(9,4,7)
+	FMOVQ 48(R12),F10
+	mul_4s(9,9,10)
+	FMOVQ 64(R12),F11
+	orr_16b(9,9,11)
+	ADD $272,R12,R13
+	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+	VTBL V9.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V12.B16
+	ADD $336,R12,R13
+	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+	VTBL V9.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V13.B16
+	ADD $400,R12,R13
+	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+	VTBL V9.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V14.B16
+	fmla_4s(14,12,1)
+	fmla_4s(14,13,5)
+	fmla_4s(14,13,6)
+	fadd_4s(13,12,14)
+	shl_4s(4,4,27)
+	FMOVQ 80(R12),F14
+	and_16b(4,4,14)
+	eor_16b(13,13,4)
+	ADD $464,R12,R13
+	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+	VTBL V9.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V15.B16
+	ADD $528,R12,R13
+	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+	VTBL V9.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V9.B16
+	fmla_4s(9,15,1)
+	fmla_4s(9,12,5)
+	fmla_4s(9,12,6)
+	fadd_4s(1,15,9)
+	eor_16b(1,1,4)
+	and_16b(4,0,14)
+	eor_16b(1,1,4)
+	fabs_4s(4,2)
+	FMOVQ 112(R12),F5
+	cmhi_4s(4,5,4)
+	mvn_16b(4,4)
+	orr_16b(3,4,3)
+	umaxp_4s(28,3,3)
+	FMOVD F28,R15
+	VMOV V2.B16,V4.B16
+	CBNZ R15,rare6
 usual7:
-	FMOVQ 592(R12), F5
-	FMOVQ 608(R12), F6
-	WORD $0x4e25cc86 // fmla v6.4s, v4.4s, v5.4s
-	FMOVQ 608(R12), F5
-	WORD $0x4ea5d4c5 // fsub v5.4s, v6.4s, v5.4s
-	FMOVQ 624(R12), F9
-	WORD $0x4e29cca4 // fmla v4.4s, v5.4s, v9.4s
-	FMOVQ 640(R12), F9
-	WORD $0x4e29cca4 // fmla v4.4s, v5.4s, v9.4s
-	FMOVQ 656(R12), F9
-	FMOVQ 672(R12), F12
-	WORD $0x4e24cd2c // fmla v12.4s, v9.4s, v4.4s
-	FMOVQ 688(R12), F9
-	WORD $0x4e24cd89 // fmla v9.4s, v12.4s, v4.4s
-	WORD $0x4e271cc7 // and v7.16b, v6.16b, v7.16b
-	WORD $0x4eaa9ce7 // mul v7.4s, v7.4s, v10.4s
-	WORD $0x4eab1ce7 // orr v7.16b, v7.16b, v11.16b
-	ADD $704, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V7.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V10.B16
-	ADD $768, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V7.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V7.B16
-	WORD $0x4e29cc87 // fmla v7.4s, v4.4s, v9.4s
-	WORD $0x4e27cd4a // fmla v10.4s, v10.4s, v7.4s
-	WORD $0x6f3c04c4 // ushr v4.4s, v6.4s, #4
-	WORD $0x4f375484 // shl v4.4s, v4.4s, #23
-	WORD $0x4ea48544 // add v4.4s, v10.4s, v4.4s
-	WORD $0x6ea3a47c // umaxp v28.4s, v3.4s, v3.4s
-	FMOVD F28, R15
-	CBNZ R15, rare8
+	FMOVQ 592(R12),F5
+	FMOVQ 608(R12),F6
+	fmla_4s(6,4,5)
+	FMOVQ 608(R12),F5
+	fsub_4s(5,6,5)
+	FMOVQ 624(R12),F9
+	fmla_4s(4,5,9)
+	FMOVQ 640(R12),F9
+	fmla_4s(4,5,9)
+	FMOVQ 656(R12),F9
+	FMOVQ 672(R12),F12
+	fmla_4s(12,9,4)
+	FMOVQ 688(R12),F9
+	fmla_4s(9,12,4)
+	and_16b(7,6,7)
+	mul_4s(7,7,10)
+	orr_16b(7,7,11)
+	ADD $704,R12,R13
+	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+	VTBL V7.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V10.B16
+	ADD $768,R12,R13
+	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+	VTBL V7.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V7.B16
+	fmla_4s(7,4,9)
+	fmla_4s(10,10,7)
+	ushr_4s(4,6,4)
+	shl_4s(4,4,23)
+	add_4s(4,10,4)
+	umaxp_4s(28,3,3)
+	FMOVD F28,R15
+	CBNZ R15,rare8
 usual9:
-	WORD $0x6e24dda6 // fmul v6.4s, v13.4s, v4.4s
-	WORD $0x6e24dc21 // fmul v1.4s, v1.4s, v4.4s
-	WORD $0x6ea3a47c // umaxp v28.4s, v3.4s, v3.4s
-	FMOVD F28, R15
-	CBNZ R15, rare10
+	fmul_4s(6,13,4)
+	fmul_4s(1,1,4)
+	umaxp_4s(28,3,3)
+	FMOVD F28,R15
+	CBNZ R15,rare10
 usual11:
-	WORD $0x4e8138c0 // zip1 v0.4s, v6.4s, v1.4s
-	FMOVQ F0, 0(R4)
-	WORD $0x4e8178c0 // zip2 v0.4s, v6.4s, v1.4s
-	FMOVQ F0, 16(R4)
-	ADD $32, R4, R4
-	ADD $32, R5, R5
-	SUB $4, R0, R0
-	CMP $1, R0
+	zip1_4s(0,6,1)
+	FMOVQ F0,0(R4)
+	zip2_4s(0,6,1)
+	FMOVQ F0,16(R4)
+	ADD $32,R4,R4
+	ADD $32,R5,R5
+	SUB $4,R0,R0
+	CMP $1,R0
 	BLT finish
-	CMP $4, R0
+	CMP $4,R0
 	BLT tail
-	SUB $1, R1, R1
-	CMP $0, R1
+	SUB $1,R1,R1
+	CMP $0,R1
 	BGE single
 	B blocks
 finish:
-	CMP $0, R0
+	CMP $0,R0
 	BGE done
-	MOVD 0(R3), R4
-	ADD $4, R0, R2
+	MOVD 0(R3),R4
+	ADD $4,R0,R2
 copy12:
-	SUB $1, R2, R2
-	ADD R2<<3, R3, R13
-	FMOVD 16(R13), F0
-	ADD R2<<3, R4, R13
-	FMOVD F0, 0(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<3,R3,R13
+	FMOVD 16(R13),F0
+	ADD R2<<3,R4,R13
+	FMOVD F0,0(R13)
+	CMP $1,R2
 	BGE copy12
 done:
 	RET
 rare4:
-	MOVZ $2, R1
-	WORD $0x0e61782a // fcvtl v10.2d, v1.2s
-	WORD $0x4e617821 // fcvtl2 v1.2d, v1.4s
-	WORD $0x6f48054b // ushr v11.2d, v10.2d, #56
-	WORD $0x6f48042c // ushr v12.2d, v1.2d, #56
-	FMOVQ 864(R12), F13
-	WORD $0x4e2d1d4a // and v10.16b, v10.16b, v13.16b
-	WORD $0x4e2d1c21 // and v1.16b, v1.16b, v13.16b
-	FMOVQ 880(R12), F13
-	WORD $0x4e2d1d6b // and v11.16b, v11.16b, v13.16b
-	WORD $0x4e8b296b // trn1 v11.4s, v11.4s, v11.4s
-	FMOVQ 896(R12), F14
-	WORD $0x4eae9d6b // mul v11.4s, v11.4s, v14.4s
-	FMOVQ 912(R12), F15
-	WORD $0x4eaf1d6b // orr v11.16b, v11.16b, v15.16b
-	ADD $928, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V11.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V16.B16
-	WORD $0x4e2d1d8c // and v12.16b, v12.16b, v13.16b
-	WORD $0x4e8c298c // trn1 v12.4s, v12.4s, v12.4s
-	WORD $0x4eae9d8c // mul v12.4s, v12.4s, v14.4s
-	WORD $0x4eaf1d8c // orr v12.16b, v12.16b, v15.16b
-	VTBL V12.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V13.B16
-	WORD $0x6e70dd4e // fmul v14.2d, v10.2d, v16.2d
-	WORD $0x6e6ddc2f // fmul v15.2d, v1.2d, v13.2d
-	WORD $0x6ee0f9d1 // fneg v17.2d, v14.2d
-	WORD $0x6ee0f9f2 // fneg v18.2d, v15.2d
-	WORD $0x4e70cd51 // fmla v17.2d, v10.2d, v16.2d
-	WORD $0x4e6dcc32 // fmla v18.2d, v1.2d, v13.2d
-	ADD $992, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V11.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V13.B16
-	VTBL V12.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V16.B16
-	WORD $0x6e6ddd53 // fmul v19.2d, v10.2d, v13.2d
-	WORD $0x6e70dc34 // fmul v20.2d, v1.2d, v16.2d
-	WORD $0x6ee0fa75 // fneg v21.2d, v19.2d
-	WORD $0x6ee0fa96 // fneg v22.2d, v20.2d
-	WORD $0x4e6dcd55 // fmla v21.2d, v10.2d, v13.2d
-	WORD $0x4e70cc36 // fmla v22.2d, v1.2d, v16.2d
-	ADD $1056, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V11.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V13.B16
-	VTBL V12.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V16.B16
-	WORD $0x6e6ddd57 // fmul v23.2d, v10.2d, v13.2d
-	WORD $0x6e70dc38 // fmul v24.2d, v1.2d, v16.2d
-	WORD $0x6ee0faf9 // fneg v25.2d, v23.2d
-	WORD $0x6ee0fb1a // fneg v26.2d, v24.2d
-	WORD $0x4e6dcd59 // fmla v25.2d, v10.2d, v13.2d
-	WORD $0x4e70cc3a // fmla v26.2d, v1.2d, v16.2d
-	FMOVQ 1120(R12), F13
-	WORD $0x6e6dddd0 // fmul v16.2d, v14.2d, v13.2d
-	WORD $0x6e6ddded // fmul v13.2d, v15.2d, v13.2d
-	WORD $0x4e618a10 // frintn v16.2d, v16.2d
-	WORD $0x4e6189ad // frintn v13.2d, v13.2d
-	FMOVQ 1136(R12), F27
-	WORD $0x4e7bce0e // fmla v14.2d, v16.2d, v27.2d
-	WORD $0x4e7bcdaf // fmla v15.2d, v13.2d, v27.2d
-	WORD $0x4e71d5cd // fadd v13.2d, v14.2d, v17.2d
-	WORD $0x4e72d5ee // fadd v14.2d, v15.2d, v18.2d
-	WORD $0x4e73d5af // fadd v15.2d, v13.2d, v19.2d
-	WORD $0x4e74d5d0 // fadd v16.2d, v14.2d, v20.2d
-	FMOVQ 1152(R12), F17
-	WORD $0x4e71d5ef // fadd v15.2d, v15.2d, v17.2d
-	WORD $0x4e71d610 // fadd v16.2d, v16.2d, v17.2d
-	WORD $0x4ef1d5f2 // fsub v18.2d, v15.2d, v17.2d
-	WORD $0x4ef1d611 // fsub v17.2d, v16.2d, v17.2d
-	WORD $0x4ef2d5ad // fsub v13.2d, v13.2d, v18.2d
-	WORD $0x4ef1d5ce // fsub v14.2d, v14.2d, v17.2d
-	WORD $0x4e73d5b1 // fadd v17.2d, v13.2d, v19.2d
-	WORD $0x4e74d5d2 // fadd v18.2d, v14.2d, v20.2d
-	WORD $0x4eedd63b // fsub v27.2d, v17.2d, v13.2d
-	WORD $0x4eeed647 // fsub v7.2d, v18.2d, v14.2d
-	FMOVQ F8, 80(R3)
-	WORD $0x4efbd628 // fsub v8.2d, v17.2d, v27.2d
-	FMOVQ F3, 96(R3)
-	WORD $0x4ee7d643 // fsub v3.2d, v18.2d, v7.2d
-	WORD $0x4ee8d5a8 // fsub v8.2d, v13.2d, v8.2d
-	WORD $0x4ee3d5c3 // fsub v3.2d, v14.2d, v3.2d
-	WORD $0x4efbd66d // fsub v13.2d, v19.2d, v27.2d
-	WORD $0x4ee7d687 // fsub v7.2d, v20.2d, v7.2d
-	WORD $0x4e6dd508 // fadd v8.2d, v8.2d, v13.2d
-	WORD $0x4e67d463 // fadd v3.2d, v3.2d, v7.2d
-	WORD $0x4e77d6a7 // fadd v7.2d, v21.2d, v23.2d
-	WORD $0x4e78d6cd // fadd v13.2d, v22.2d, v24.2d
-	WORD $0x4ef5d4ee // fsub v14.2d, v7.2d, v21.2d
-	WORD $0x4ef6d5b3 // fsub v19.2d, v13.2d, v22.2d
-	WORD $0x4eeed4f4 // fsub v20.2d, v7.2d, v14.2d
-	WORD $0x4ef3d5bb // fsub v27.2d, v13.2d, v19.2d
-	WORD $0x4ef4d6b4 // fsub v20.2d, v21.2d, v20.2d
-	WORD $0x4efbd6d5 // fsub v21.2d, v22.2d, v27.2d
-	WORD $0x4eeed6ee // fsub v14.2d, v23.2d, v14.2d
-	WORD $0x4ef3d713 // fsub v19.2d, v24.2d, v19.2d
-	WORD $0x4e6ed68e // fadd v14.2d, v20.2d, v14.2d
-	WORD $0x4e73d6b3 // fadd v19.2d, v21.2d, v19.2d
-	WORD $0x4e67d634 // fadd v20.2d, v17.2d, v7.2d
-	WORD $0x4e6dd655 // fadd v21.2d, v18.2d, v13.2d
-	WORD $0x4ef1d696 // fsub v22.2d, v20.2d, v17.2d
-	WORD $0x4ef2d6b7 // fsub v23.2d, v21.2d, v18.2d
-	WORD $0x4ef6d698 // fsub v24.2d, v20.2d, v22.2d
-	WORD $0x4ef7d6bb // fsub v27.2d, v21.2d, v23.2d
-	WORD $0x4ef8d631 // fsub v17.2d, v17.2d, v24.2d
-	WORD $0x4efbd652 // fsub v18.2d, v18.2d, v27.2d
-	WORD $0x4ef6d4e7 // fsub v7.2d, v7.2d, v22.2d
-	WORD $0x4ef7d5ad // fsub v13.2d, v13.2d, v23.2d
-	WORD $0x4e67d627 // fadd v7.2d, v17.2d, v7.2d
-	WORD $0x4e6dd64d // fadd v13.2d, v18.2d, v13.2d
-	WORD $0x4e68d4e7 // fadd v7.2d, v7.2d, v8.2d
-	WORD $0x4e63d5a3 // fadd v3.2d, v13.2d, v3.2d
-	ADD $1168, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V11.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V8.B16
-	VTBL V12.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V11.B16
-	WORD $0x4e68cd59 // fmla v25.2d, v10.2d, v8.2d
-	WORD $0x4e6bcc3a // fmla v26.2d, v1.2d, v11.2d
-	WORD $0x4e79d5c1 // fadd v1.2d, v14.2d, v25.2d
-	WORD $0x4e7ad668 // fadd v8.2d, v19.2d, v26.2d
-	WORD $0x4e61d4e1 // fadd v1.2d, v7.2d, v1.2d
-	WORD $0x4e68d463 // fadd v3.2d, v3.2d, v8.2d
-	FMOVQ 1232(R12), F7
-	WORD $0x6e67de88 // fmul v8.2d, v20.2d, v7.2d
-	WORD $0x6e67deaa // fmul v10.2d, v21.2d, v7.2d
-	WORD $0x6ee0f90b // fneg v11.2d, v8.2d
-	WORD $0x6ee0f94c // fneg v12.2d, v10.2d
-	WORD $0x4e67ce8b // fmla v11.2d, v20.2d, v7.2d
-	WORD $0x4e67ceac // fmla v12.2d, v21.2d, v7.2d
-	FMOVQ 1248(R12), F13
-	WORD $0x4e6dce8b // fmla v11.2d, v20.2d, v13.2d
-	WORD $0x4e6dceac // fmla v12.2d, v21.2d, v13.2d
-	WORD $0x4e67cc2b // fmla v11.2d, v1.2d, v7.2d
-	WORD $0x4e67cc6c // fmla v12.2d, v3.2d, v7.2d
-	WORD $0x4e6bd501 // fadd v1.2d, v8.2d, v11.2d
-	WORD $0x4e6cd543 // fadd v3.2d, v10.2d, v12.2d
-	WORD $0x0e616827 // fcvtn v7.2s, v1.2d
-	WORD $0x4e616867 // fcvtn2 v7.4s, v3.2d
-	WORD $0x0e6178e8 // fcvtl v8.2d, v7.2s
-	WORD $0x4e6178ea // fcvtl2 v10.2d, v7.4s
-	WORD $0x4ee8d421 // fsub v1.2d, v1.2d, v8.2d
-	WORD $0x4eead463 // fsub v3.2d, v3.2d, v10.2d
-	WORD $0x0e616828 // fcvtn v8.2s, v1.2d
-	WORD $0x4e616868 // fcvtn2 v8.4s, v3.2d
-	WORD $0x4e9019e1 // uzp1 v1.4s, v15.4s, v16.4s
-	WORD $0x6ea91c24 // bit v4.16b, v1.16b, v9.16b
-	WORD $0x6ea91ce6 // bit v6.16b, v7.16b, v9.16b
-	WORD $0x6ea91d05 // bit v5.16b, v8.16b, v9.16b
-	FMOVQ 80(R3), F8
-	FMOVQ 96(R3), F3
+	MOVZ $2,R1
+	fcvtl_2d(10,1)
+	fcvtl2_2d(1,1)
+	ushr_2d(11,10,56)
+	ushr_2d(12,1,56)
+	FMOVQ 864(R12),F13
+	and_16b(10,10,13)
+	and_16b(1,1,13)
+	FMOVQ 880(R12),F13
+	and_16b(11,11,13)
+	trn1_4s(11,11,11)
+	FMOVQ 896(R12),F14
+	mul_4s(11,11,14)
+	FMOVQ 912(R12),F15
+	orr_16b(11,11,15)
+	ADD $928,R12,R13
+	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+	VTBL V11.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V16.B16
+	and_16b(12,12,13)
+	trn1_4s(12,12,12)
+	mul_4s(12,12,14)
+	orr_16b(12,12,15)
+	VTBL V12.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V13.B16
+	fmul_2d(14,10,16)
+	fmul_2d(15,1,13)
+	fneg_2d(17,14)
+	fneg_2d(18,15)
+	fmla_2d(17,10,16)
+	fmla_2d(18,1,13)
+	ADD $992,R12,R13
+	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+	VTBL V11.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V13.B16
+	VTBL V12.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V16.B16
+	fmul_2d(19,10,13)
+	fmul_2d(20,1,16)
+	fneg_2d(21,19)
+	fneg_2d(22,20)
+	fmla_2d(21,10,13)
+	fmla_2d(22,1,16)
+	ADD $1056,R12,R13
+	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+	VTBL V11.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V13.B16
+	VTBL V12.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V16.B16
+	fmul_2d(23,10,13)
+	fmul_2d(24,1,16)
+	fneg_2d(25,23)
+	fneg_2d(26,24)
+	fmla_2d(25,10,13)
+	fmla_2d(26,1,16)
+	FMOVQ 1120(R12),F13
+	fmul_2d(16,14,13)
+	fmul_2d(13,15,13)
+	frintn_2d(16,16)
+	frintn_2d(13,13)
+	FMOVQ 1136(R12),F27
+	fmla_2d(14,16,27)
+	fmla_2d(15,13,27)
+	fadd_2d(13,14,17)
+	fadd_2d(14,15,18)
+	fadd_2d(15,13,19)
+	fadd_2d(16,14,20)
+	FMOVQ 1152(R12),F17
+	fadd_2d(15,15,17)
+	fadd_2d(16,16,17)
+	fsub_2d(18,15,17)
+	fsub_2d(17,16,17)
+	fsub_2d(13,13,18)
+	fsub_2d(14,14,17)
+	fadd_2d(17,13,19)
+	fadd_2d(18,14,20)
+	fsub_2d(27,17,13)
+	fsub_2d(7,18,14)
+	FMOVQ F8,80(R3)
+	fsub_2d(8,17,27)
+	FMOVQ F3,96(R3)
+	fsub_2d(3,18,7)
+	fsub_2d(8,13,8)
+	fsub_2d(3,14,3)
+	fsub_2d(13,19,27)
+	fsub_2d(7,20,7)
+	fadd_2d(8,8,13)
+	fadd_2d(3,3,7)
+	fadd_2d(7,21,23)
+	fadd_2d(13,22,24)
+	fsub_2d(14,7,21)
+	fsub_2d(19,13,22)
+	fsub_2d(20,7,14)
+	fsub_2d(27,13,19)
+	fsub_2d(20,21,20)
+	fsub_2d(21,22,27)
+	fsub_2d(14,23,14)
+	fsub_2d(19,24,19)
+	fadd_2d(14,20,14)
+	fadd_2d(19,21,19)
+	fadd_2d(20,17,7)
+	fadd_2d(21,18,13)
+	fsub_2d(22,20,17)
+	fsub_2d(23,21,18)
+	fsub_2d(24,20,22)
+	fsub_2d(27,21,23)
+	fsub_2d(17,17,24)
+	fsub_2d(18,18,27)
+	fsub_2d(7,7,22)
+	fsub_2d(13,13,23)
+	fadd_2d(7,17,7)
+	fadd_2d(13,18,13)
+	fadd_2d(7,7,8)
+	fadd_2d(3,13,3)
+	ADD $1168,R12,R13
+	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+	VTBL V11.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V8.B16
+	VTBL V12.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V11.B16
+	fmla_2d(25,10,8)
+	fmla_2d(26,1,11)
+	fadd_2d(1,14,25)
+	fadd_2d(8,19,26)
+	fadd_2d(1,7,1)
+	fadd_2d(3,3,8)
+	FMOVQ 1232(R12),F7
+	fmul_2d(8,20,7)
+	fmul_2d(10,21,7)
+	fneg_2d(11,8)
+	fneg_2d(12,10)
+	fmla_2d(11,20,7)
+	fmla_2d(12,21,7)
+	FMOVQ 1248(R12),F13
+	fmla_2d(11,20,13)
+	fmla_2d(12,21,13)
+	fmla_2d(11,1,7)
+	fmla_2d(12,3,7)
+	fadd_2d(1,8,11)
+	fadd_2d(3,10,12)
+	fcvtn_2s(7,1)
+	fcvtn2_4s(7,3)
+	fcvtl_2d(8,7)
+	fcvtl2_2d(10,7)
+	fsub_2d(1,1,8)
+	fsub_2d(3,3,10)
+	fcvtn_2s(8,1)
+	fcvtn2_4s(8,3)
+	uzp1_4s(1,15,16)
+	bit_16b(4,1,9)
+	bit_16b(6,7,9)
+	bit_16b(5,8,9)
+	FMOVQ 80(R3),F8
+	FMOVQ 96(R3),F3
 	B usual5
 rare2:
-	MOVZ $2, R1
-	WORD $0x4e281c69 // and v9.16b, v3.16b, v8.16b
-	WORD $0x6ea9a53c // umaxp v28.4s, v9.4s, v9.4s
-	FMOVD F28, R15
-	CBNZ R15, rare4
+	MOVZ $2,R1
+	and_16b(9,3,8)
+	umaxp_4s(28,9,9)
+	FMOVD F28,R15
+	CBNZ R15,rare4
 usual5:
 	B usual3
 rare6:
-	MOVZ $2, R1
-	FMOVQ 1264(R12), F4
-	WORD $0x6ea4e445 // fcmgt v5.4s, v2.4s, v4.4s
-	WORD $0x6ea51c44 // bit v4.16b, v2.16b, v5.16b
-	FMOVQ 1280(R12), F5
-	WORD $0x6ea4e4a6 // fcmgt v6.4s, v5.4s, v4.4s
-	WORD $0x6ea61c85 // bit v5.16b, v4.16b, v6.16b
-	WORD $0x6ee31c45 // bif v5.16b, v2.16b, v3.16b
-	VMOV V5.B16, V4.B16
+	MOVZ $2,R1
+	FMOVQ 1264(R12),F4
+	fcmgt_4s(5,2,4)
+	bit_16b(4,2,5)
+	FMOVQ 1280(R12),F5
+	fcmgt_4s(6,5,4)
+	bit_16b(5,4,6)
+	bif_16b(5,2,3)
+	VMOV V5.B16,V4.B16
 	B usual7
 rare8:
-	MOVZ $2, R1
-	FMOVQ 1296(R12), F6
-	WORD $0x6e26dd46 // fmul v6.4s, v10.4s, v6.4s
-	WORD $0x6ea31cc4 // bit v4.16b, v6.16b, v3.16b
+	MOVZ $2,R1
+	FMOVQ 1296(R12),F6
+	fmul_4s(6,10,6)
+	bit_16b(4,6,3)
 	B usual9
 rare10:
-	MOVZ $2, R1
-	FMOVQ 1312(R12), F4
-	WORD $0x4e24e444 // fcmeq v4.4s, v2.4s, v4.4s
-	FMOVQ 848(R12), F7
-	WORD $0x4e27e449 // fcmeq v9.4s, v2.4s, v7.4s
-	FMOVQ 1328(R12), F10
-	WORD $0x6ee91d47 // bif v7.16b, v10.16b, v9.16b
-	FMOVQ 1344(R12), F9
-	WORD $0x6ea41d27 // bit v7.16b, v9.16b, v4.16b
-	WORD $0x4e29e40b // fcmeq v11.4s, v0.4s, v9.4s
-	WORD $0x6ea0e52c // fcmgt v12.4s, v9.4s, v0.4s
-	FMOVQ 80(R12), F13
-	WORD $0x6eac1da9 // bit v9.16b, v13.16b, v12.16b
-	WORD $0x6ea41d2a // bit v10.16b, v9.16b, v4.16b
-	WORD $0x6eab1c0a // bit v10.16b, v0.16b, v11.16b
-	WORD $0x4e22e440 // fcmeq v0.4s, v2.4s, v2.4s
-	WORD $0x6e205800 // mvn v0.16b, v0.16b
-	WORD $0x4e601d00 // bic v0.16b, v8.16b, v0.16b
-	FMOVQ 1360(R12), F2
-	WORD $0x4ea2d4a2 // fsub v2.4s, v5.4s, v2.4s
-	WORD $0x4e219842 // frintm v2.4s, v2.4s
-	FMOVQ 1376(R12), F4
-	WORD $0x6ea4e445 // fcmgt v5.4s, v2.4s, v4.4s
-	WORD $0x6e641c45 // bsl v5.16b, v2.16b, v4.16b
-	FMOVQ 1392(R12), F8
-	WORD $0x6ea5e509 // fcmgt v9.4s, v8.4s, v5.4s
-	WORD $0x6ee91d05 // bif v5.16b, v8.16b, v9.16b
-	WORD $0x4ea5d442 // fsub v2.4s, v2.4s, v5.4s
-	WORD $0x6ea4e449 // fcmgt v9.4s, v2.4s, v4.4s
-	WORD $0x6e641c49 // bsl v9.16b, v2.16b, v4.16b
-	WORD $0x6ea9e50b // fcmgt v11.4s, v8.4s, v9.4s
-	WORD $0x6eeb1d09 // bif v9.16b, v8.16b, v11.16b
-	WORD $0x4ea9d442 // fsub v2.4s, v2.4s, v9.4s
-	WORD $0x6ea4e44b // fcmgt v11.4s, v2.4s, v4.4s
-	WORD $0x6eab1c44 // bit v4.16b, v2.16b, v11.16b
-	WORD $0x6ea4e502 // fcmgt v2.4s, v8.4s, v4.4s
-	WORD $0x6ea21c88 // bit v8.16b, v4.16b, v2.16b
-	FMOVQ 1408(R12), F2
-	WORD $0x4e22d504 // fadd v4.4s, v8.4s, v2.4s
-	WORD $0x4f375484 // shl v4.4s, v4.4s, #23
-	WORD $0x6e24dcc8 // fmul v8.4s, v6.4s, v4.4s
-	WORD $0x4e22d529 // fadd v9.4s, v9.4s, v2.4s
-	WORD $0x4f375529 // shl v9.4s, v9.4s, #23
-	WORD $0x6e29dd08 // fmul v8.4s, v8.4s, v9.4s
-	WORD $0x4e22d4a2 // fadd v2.4s, v5.4s, v2.4s
-	WORD $0x4f375442 // shl v2.4s, v2.4s, #23
-	WORD $0x6e22dd05 // fmul v5.4s, v8.4s, v2.4s
-	WORD $0x6e24dc24 // fmul v4.4s, v1.4s, v4.4s
-	WORD $0x6e29dc84 // fmul v4.4s, v4.4s, v9.4s
-	WORD $0x6e22dc82 // fmul v2.4s, v4.4s, v2.4s
-	WORD $0x6ea01ca7 // bit v7.16b, v5.16b, v0.16b
-	WORD $0x6ea01c4a // bit v10.16b, v2.16b, v0.16b
-	WORD $0x6ea31ce6 // bit v6.16b, v7.16b, v3.16b
-	WORD $0x6ea31d41 // bit v1.16b, v10.16b, v3.16b
+	MOVZ $2,R1
+	FMOVQ 1312(R12),F4
+	fcmeq_4s(4,2,4)
+	FMOVQ 848(R12),F7
+	fcmeq_4s(9,2,7)
+	FMOVQ 1328(R12),F10
+	bif_16b(7,10,9)
+	FMOVQ 1344(R12),F9
+	bit_16b(7,9,4)
+	fcmeq_4s(11,0,9)
+	fcmgt_4s(12,9,0)
+	FMOVQ 80(R12),F13
+	bit_16b(9,13,12)
+	bit_16b(10,9,4)
+	bit_16b(10,0,11)
+	fcmeq_4s(0,2,2)
+	mvn_16b(0,0)
+	bic_16b(0,8,0)
+	FMOVQ 1360(R12),F2
+	fsub_4s(2,5,2)
+	frintm_4s(2,2)
+	FMOVQ 1376(R12),F4
+	fcmgt_4s(5,2,4)
+	bsl_16b(5,2,4)
+	FMOVQ 1392(R12),F8
+	fcmgt_4s(9,8,5)
+	bif_16b(5,8,9)
+	fsub_4s(2,2,5)
+	fcmgt_4s(9,2,4)
+	bsl_16b(9,2,4)
+	fcmgt_4s(11,8,9)
+	bif_16b(9,8,11)
+	fsub_4s(2,2,9)
+	fcmgt_4s(11,2,4)
+	bit_16b(4,2,11)
+	fcmgt_4s(2,8,4)
+	bit_16b(8,4,2)
+	FMOVQ 1408(R12),F2
+	fadd_4s(4,8,2)
+	shl_4s(4,4,23)
+	fmul_4s(8,6,4)
+	fadd_4s(9,9,2)
+	shl_4s(9,9,23)
+	fmul_4s(8,8,9)
+	fadd_4s(2,5,2)
+	shl_4s(2,2,23)
+	fmul_4s(5,8,2)
+	fmul_4s(4,1,4)
+	fmul_4s(4,4,9)
+	fmul_4s(2,4,2)
+	bit_16b(7,5,0)
+	bit_16b(10,2,0)
+	bit_16b(6,7,3)
+	bit_16b(1,10,3)
 	B usual11
 
-#define AT(offset, word) DATA CExpC64<>+offset(SB)/8, $word
-AT(0,0x4b4000004b400000); AT(8,0x4b4000004b400000); AT(16,0x3dc000003dc00000); AT(24,0x3dc000003dc00000)
-AT(32,0xf0000000f); AT(40,0xf0000000f); AT(48,0x404040404040404); AT(56,0x404040404040404)
-AT(64,0x302010003020100); AT(72,0x302010003020100); AT(80,0x8000000080000000); AT(88,0x8000000080000000)
-AT(96,0x4800000048000000); AT(104,0x4800000048000000); AT(112,0x42ac000042ac0000); AT(120,0x42ac000042ac0000)
-AT(128,0x40a2f98340a2f983); AT(136,0x40a2f98340a2f983); AT(144,0xb1bbbd2eb1bbbd2e); AT(152,0xb1bbbd2eb1bbbd2e)
-AT(160,0xbe490fdbbe490fdb); AT(168,0xbe490fdbbe490fdb); AT(176,0x31bbbd2e31bbbd2e); AT(184,0x31bbbd2e31bbbd2e)
-AT(192,0x25772ced25772ced); AT(200,0x25772ced25772ced); AT(208,0x3c087c0b3c087c0b); AT(216,0x3c087c0b3c087c0b)
-AT(224,0xbe2aaaaabe2aaaaa); AT(232,0xbe2aaaaabe2aaaaa); AT(240,0x3d2a96193d2a9619); AT(248,0x3d2a96193d2a9619)
-AT(256,0xbefffffebefffffe); AT(264,0xbefffffebefffffe); AT(272,0x3f7b14be3f800000); AT(280,0x3f54db313f6c835e)
-AT(288,0x3f0e39da3f3504f3); AT(296,0x3e47c5c23ec3ef15); AT(304,0xbe47c5c200000000); AT(312,0xbf0e39dabec3ef15)
-AT(320,0xbf54db31bf3504f3); AT(328,0xbf7b14bebf6c835e); AT(336,0xbe47c5c280000000); AT(344,0xbf0e39dabec3ef15)
-AT(352,0xbf54db31bf3504f3); AT(360,0xbf7b14bebf6c835e); AT(368,0xbf7b14bebf800000); AT(376,0xbf54db31bf6c835e)
-AT(384,0xbf0e39dabf3504f3); AT(392,0xbe47c5c2bec3ef15); AT(400,0x32ff75cb00000000); AT(408,0x3290ea1a32f328d4)
-AT(416,0xb24a32e7324fe77a); AT(424,0xb0e5967d31d5d52c); AT(432,0x30e5967d00000000); AT(440,0x324a32e7b1d5d52c)
-AT(448,0xb290ea1ab24fe77a); AT(456,0xb2ff75cbb2f328d4); AT(464,0x3e47c5c200000000); AT(472,0x3f0e39da3ec3ef15)
-AT(480,0x3f54db313f3504f3); AT(488,0x3f7b14be3f6c835e); AT(496,0x3f7b14be3f800000); AT(504,0x3f54db313f6c835e)
-AT(512,0x3f0e39da3f3504f3); AT(520,0x3e47c5c23ec3ef15); AT(528,0xb0e5967d00000000); AT(536,0xb24a32e731d5d52c)
-AT(544,0x3290ea1a324fe77a); AT(552,0x32ff75cb32f328d4); AT(560,0x32ff75cb00000000); AT(568,0x3290ea1a32f328d4)
-AT(576,0xb24a32e7324fe77a); AT(584,0xb0e5967d31d5d52c); AT(592,0x3fb8aa3b3fb8aa3b); AT(600,0x3fb8aa3b3fb8aa3b)
-AT(608,0x4940000049400000); AT(616,0x4940000049400000); AT(624,0xbf317218bf317218); AT(632,0xbf317218bf317218)
-AT(640,0x3102e3083102e308); AT(648,0x3102e3083102e308); AT(656,0x3e2aab873e2aab87); AT(664,0x3e2aab873e2aab87)
-AT(672,0x3f0001113f000111); AT(680,0x3f0001113f000111); AT(688,0x3f8000003f800000); AT(696,0x3f8000003f800000)
-AT(704,0x3f85aac33f800000); AT(712,0x3f91c3d33f8b95c2); AT(720,0x3f9ef5323f9837f0); AT(728,0x3fad583f3fa5fed7)
-AT(736,0x3fbd08a43fb504f3); AT(744,0x3fce248c3fc5672a); AT(752,0x3fe0ccdf3fd744fd); AT(760,0x3ff5257d3feac0c7)
-AT(768,0x3346cb6a00000000); AT(776,0x334b2482b24e0611); AT(784,0x331b85f233092801); AT(792,0xb2006c56b3051aa8)
-AT(800,0xb302e5a2329302ae); AT(808,0x31d1daf231b3d0e5); AT(816,0xb1b4b0dab27ce182); AT(824,0x31b0a147b1d290be)
-AT(832,0x3f4000003f400000); AT(840,0x3f4000003f400000); AT(848,0x7f8000007f800000); AT(856,0x7f8000007f800000)
-AT(864,0x40ffffffffffffff); AT(872,0x40ffffffffffffff); AT(880,0x7); AT(888,0x7)
-AT(896,0x808080808080808); AT(904,0x808080808080808); AT(912,0x706050403020100); AT(920,0x706050403020100)
-AT(928,0x4020000000000000); AT(936,0x41145f4000000000); AT(944,0x42145f306dc00000); AT(952,0x43145f306dc9c880)
-AT(960,0xc349f246c6efab58); AT(968,0x435c9c882a53f84e); AT(976,0x434054a7f09d5f48); AT(984,0x4353f84eafa3ea6a)
-AT(992,0xc007419f246c6efa); AT(1000,0xc00f246c6efab580); AT(1008,0x400391054a7f09d6); AT(1016,0x3fe529fc2757d1f8)
-AT(1024,0xbfbec54170565900); AT(1032,0x4005f47d4d377036); AT(1040,0xbfd596447e493ad0); AT(1048,0xbff11f924eb53360)
-AT(1056,0xbcb6b01ec5417056); AT(1064,0xbcbec54170565912); AT(1072,0xbc770565911f9240); AT(1080,0xbcb65911f924eb54)
-AT(1088,0xbcb1f924eb53361e); AT(1096,0x3cbb14acc9e21c82); AT(1104,0xbcb3361de37df00e); AT(1112,0xbcbde37df00d74e2)
-AT(1120,0x3fa0000000000000); AT(1128,0x3fa0000000000000); AT(1136,0xc040000000000000); AT(1144,0xc040000000000000)
-AT(1152,0x4338000000000000); AT(1160,0x4338000000000000); AT(1168,0xb956447e493ad4cc); AT(1176,0x391b6c52b3278880)
-AT(1184,0xb96d6a66c3bc6fbe); AT(1192,0x39693c439041fe52); AT(1200,0x393c820ff28b1d60); AT(1208,0x392fe5163abdebc0)
-AT(1216,0x396163abdebbc562); AT(1224,0xb96421443a9e48dc); AT(1232,0x3fc921fb54442d18); AT(1240,0x3fc921fb54442d18)
-AT(1248,0x3c61a62633145c07); AT(1256,0x3c61a62633145c07); AT(1264,0xc3480000c3480000); AT(1272,0xc3480000c3480000)
-AT(1280,0x4348000043480000); AT(1288,0x4348000043480000); AT(1296,0x5f8000005f800000); AT(1304,0x5f8000005f800000)
-AT(1312,0xff800000ff800000); AT(1320,0xff800000ff800000); AT(1328,0x7fc000007fc00000); AT(1336,0x7fc000007fc00000)
-AT(1344,0x0); AT(1352,0x0); AT(1360,0x4280000042800000); AT(1368,0x4280000042800000)
-AT(1376,0xc2fc0000c2fc0000); AT(1384,0xc2fc0000c2fc0000); AT(1392,0x42fe000042fe0000); AT(1400,0x42fe000042fe0000)
-AT(1408,0x4b40007f4b40007f); AT(1416,0x4b40007f4b40007f)
-#undef AT
-GLOBL CExpC64<>(SB), RODATA|NOPTR, $1424
+#define SYMBOL CExpC64<>
+PAIRS(0,0x4b4000004b400000,0x3dc000003dc00000)
+PAIRS(32,0xf0000000f,0x404040404040404)
+PAIRS(64,0x302010003020100,0x8000000080000000)
+PAIRS(96,0x4800000048000000,0x42ac000042ac0000)
+PAIRS(128,0x40a2f98340a2f983,0xb1bbbd2eb1bbbd2e)
+PAIRS(160,0xbe490fdbbe490fdb,0x31bbbd2e31bbbd2e)
+PAIRS(192,0x25772ced25772ced,0x3c087c0b3c087c0b)
+PAIRS(224,0xbe2aaaaabe2aaaaa,0x3d2a96193d2a9619)
+FOUR(256,0xbefffffebefffffe,0xbefffffebefffffe,0x3f7b14be3f800000,0x3f54db313f6c835e)
+FOUR(288,0x3f0e39da3f3504f3,0x3e47c5c23ec3ef15,0xbe47c5c200000000,0xbf0e39dabec3ef15)
+FOUR(320,0xbf54db31bf3504f3,0xbf7b14bebf6c835e,0xbe47c5c280000000,0xbf0e39dabec3ef15)
+FOUR(352,0xbf54db31bf3504f3,0xbf7b14bebf6c835e,0xbf7b14bebf800000,0xbf54db31bf6c835e)
+FOUR(384,0xbf0e39dabf3504f3,0xbe47c5c2bec3ef15,0x32ff75cb00000000,0x3290ea1a32f328d4)
+FOUR(416,0xb24a32e7324fe77a,0xb0e5967d31d5d52c,0x30e5967d00000000,0x324a32e7b1d5d52c)
+FOUR(448,0xb290ea1ab24fe77a,0xb2ff75cbb2f328d4,0x3e47c5c200000000,0x3f0e39da3ec3ef15)
+FOUR(480,0x3f54db313f3504f3,0x3f7b14be3f6c835e,0x3f7b14be3f800000,0x3f54db313f6c835e)
+FOUR(512,0x3f0e39da3f3504f3,0x3e47c5c23ec3ef15,0xb0e5967d00000000,0xb24a32e731d5d52c)
+FOUR(544,0x3290ea1a324fe77a,0x32ff75cb32f328d4,0x32ff75cb00000000,0x3290ea1a32f328d4)
+FOUR(576,0xb24a32e7324fe77a,0xb0e5967d31d5d52c,0x3fb8aa3b3fb8aa3b,0x3fb8aa3b3fb8aa3b)
+PAIRS(608,0x4940000049400000,0xbf317218bf317218)
+PAIRS(640,0x3102e3083102e308,0x3e2aab873e2aab87)
+PAIRS(672,0x3f0001113f000111,0x3f8000003f800000)
+FOUR(704,0x3f85aac33f800000,0x3f91c3d33f8b95c2,0x3f9ef5323f9837f0,0x3fad583f3fa5fed7)
+FOUR(736,0x3fbd08a43fb504f3,0x3fce248c3fc5672a,0x3fe0ccdf3fd744fd,0x3ff5257d3feac0c7)
+FOUR(768,0x3346cb6a00000000,0x334b2482b24e0611,0x331b85f233092801,0xb2006c56b3051aa8)
+FOUR(800,0xb302e5a2329302ae,0x31d1daf231b3d0e5,0xb1b4b0dab27ce182,0x31b0a147b1d290be)
+PAIRS(832,0x3f4000003f400000,0x7f8000007f800000)
+PAIRS(864,0x40ffffffffffffff,0x7)
+PAIRS(896,0x808080808080808,0x706050403020100)
+FOUR(928,0x4020000000000000,0x41145f4000000000,0x42145f306dc00000,0x43145f306dc9c880)
+FOUR(960,0xc349f246c6efab58,0x435c9c882a53f84e,0x434054a7f09d5f48,0x4353f84eafa3ea6a)
+FOUR(992,0xc007419f246c6efa,0xc00f246c6efab580,0x400391054a7f09d6,0x3fe529fc2757d1f8)
+FOUR(1024,0xbfbec54170565900,0x4005f47d4d377036,0xbfd596447e493ad0,0xbff11f924eb53360)
+FOUR(1056,0xbcb6b01ec5417056,0xbcbec54170565912,0xbc770565911f9240,0xbcb65911f924eb54)
+FOUR(1088,0xbcb1f924eb53361e,0x3cbb14acc9e21c82,0xbcb3361de37df00e,0xbcbde37df00d74e2)
+PAIRS(1120,0x3fa0000000000000,0xc040000000000000)
+FOUR(1152,0x4338000000000000,0x4338000000000000,0xb956447e493ad4cc,0x391b6c52b3278880)
+FOUR(1184,0xb96d6a66c3bc6fbe,0x39693c439041fe52,0x393c820ff28b1d60,0x392fe5163abdebc0)
+FOUR(1216,0x396163abdebbc562,0xb96421443a9e48dc,0x3fc921fb54442d18,0x3fc921fb54442d18)
+PAIRS(1248,0x3c61a62633145c07,0xc3480000c3480000)
+PAIRS(1280,0x4348000043480000,0x5f8000005f800000)
+PAIRS(1312,0xff800000ff800000,0x7fc000007fc00000)
+PAIRS(1344,0x0,0x4280000042800000)
+PAIRS(1376,0xc2fc0000c2fc0000,0x42fe000042fe0000)
+ONE(1408,0x4b40007f4b40007f)
+ONE(1416,0x4b40007f4b40007f)
+GLOBL SYMBOL(SB),RODATA|NOPTR,$1424
+#undef SYMBOL
 
-TEXT ·CExpC128NEON(SB), $96-24
-	MOVD dst+0(FP), R4
-	MOVD x+8(FP), R5
-	MOVD count+16(FP), R0
-	ADD $16, RSP, R3
-	MOVD $CExpC128<>(SB), R12
+TEXT ·CExpC128NEON(SB),$96-24
+	MOVD dst+0(FP),R4
+	MOVD x+8(FP),R5
+	MOVD count+16(FP),R0
+	ADD $16,RSP,R3
+	MOVD $CExpC128<>(SB),R12
 blocks:
-	CMP $2, R0
+	CMP $2,R0
 	BLT singles
-	FMOVQ 0(R12), F27
-	FMOVQ 16(R12), F26
-	FMOVQ 32(R12), F25
-	FMOVQ 48(R12), F24
-	FMOVQ 64(R12), F23
-	FMOVQ 80(R12), F22
-	FMOVQ 96(R12), F21
-	FMOVQ 112(R12), F20
-	FMOVQ 128(R12), F19
-	FMOVQ 144(R12), F18
-	FMOVQ 160(R12), F17
-	FMOVQ 176(R12), F16
-	FMOVQ 192(R12), F15
-	FMOVQ 208(R12), F14
+	FMOVQ 0(R12),F27
+	FMOVQ 16(R12),F26
+	FMOVQ 32(R12),F25
+	FMOVQ 48(R12),F24
+	FMOVQ 64(R12),F23
+	FMOVQ 80(R12),F22
+	FMOVQ 96(R12),F21
+	FMOVQ 112(R12),F20
+	FMOVQ 128(R12),F19
+	FMOVQ 144(R12),F18
+	FMOVQ 160(R12),F17
+	FMOVQ 176(R12),F16
+	FMOVQ 192(R12),F15
+	FMOVQ 208(R12),F14
 block:
-	FMOVQ 0(R5), F0
-	FMOVQ 16(R5), F1
-	WORD $0x4ec11802 // uzp1 v2.2d, v0.2d, v1.2d
-	WORD $0x4ec15800 // uzp2 v0.2d, v0.2d, v1.2d
-	WORD $0x4ee0f801 // fabs v1.2d, v0.2d
-	WORD $0x6ee136c3 // cmhi v3.2d, v22.2d, v1.2d
-	WORD $0x6e205863 // mvn v3.16b, v3.16b
-	WORD $0x4ee0f844 // fabs v4.2d, v2.2d
-	WORD $0x6ee436a4 // cmhi v4.2d, v21.2d, v4.2d
-	WORD $0x6e205884 // mvn v4.16b, v4.16b
-	WORD $0x4ea41c63 // orr v3.16b, v3.16b, v4.16b
-	WORD $0x6ea3a47c // umaxp v28.4s, v3.4s, v3.4s
-	FMOVD F28, R15
-	CBNZ R15, leave
-	VMOV V27.B16, V3.B16
-	WORD $0x4e74cc23 // fmla v3.2d, v1.2d, v20.2d
-	WORD $0x4efbd464 // fsub v4.2d, v3.2d, v27.2d
-	VMOV V26.B16, V5.B16
-	WORD $0x4e73cc85 // fmla v5.2d, v4.2d, v19.2d
-	WORD $0x4efad4a5 // fsub v5.2d, v5.2d, v26.2d
-	WORD $0x4e72cc81 // fmla v1.2d, v4.2d, v18.2d
-	WORD $0x4ee5d421 // fsub v1.2d, v1.2d, v5.2d
-	WORD $0x4e71cc85 // fmla v5.2d, v4.2d, v17.2d
-	WORD $0x4e70cc85 // fmla v5.2d, v4.2d, v16.2d
-	WORD $0x6e61dc24 // fmul v4.2d, v1.2d, v1.2d
-	WORD $0x6e64dc26 // fmul v6.2d, v1.2d, v4.2d
-	VMOV V14.B16, V7.B16
-	WORD $0x4e64cde7 // fmla v7.2d, v15.2d, v4.2d
-	FMOVQ 224(R12), F8
-	WORD $0x4e64cce8 // fmla v8.2d, v7.2d, v4.2d
-	FMOVQ 240(R12), F7
-	WORD $0x4e64cd07 // fmla v7.2d, v8.2d, v4.2d
-	WORD $0x4e67ccc5 // fmla v5.2d, v6.2d, v7.2d
-	FMOVQ 256(R12), F6
-	FMOVQ 272(R12), F7
-	WORD $0x4e64ccc7 // fmla v7.2d, v6.2d, v4.2d
-	FMOVQ 288(R12), F6
-	WORD $0x4e64cce6 // fmla v6.2d, v7.2d, v4.2d
-	FMOVQ 304(R12), F7
-	WORD $0x4e64ccc7 // fmla v7.2d, v6.2d, v4.2d
-	WORD $0x6e67dc84 // fmul v4.2d, v4.2d, v7.2d
-	WORD $0x4f445466 // shl v6.2d, v3.2d, #4
-	WORD $0x4e391cc6 // and v6.16b, v6.16b, v25.16b
-	VMOV V6.S[0], R19
-	ADD R12, R19, R19
-	FMOVQ 320(R19), F7
-	VMOV V6.S[2], R20
-	ADD R12, R20, R20
-	FMOVQ 320(R20), F8
-	WORD $0x4ec838e9 // zip1 v9.2d, v7.2d, v8.2d
-	WORD $0x4ec878e7 // zip2 v7.2d, v7.2d, v8.2d
-	FMOVQ 576(R19), F8
-	FMOVQ 576(R20), F10
-	WORD $0x4eca390b // zip1 v11.2d, v8.2d, v10.2d
-	WORD $0x4e64cd2b // fmla v11.2d, v9.2d, v4.2d
-	WORD $0x4e65cceb // fmla v11.2d, v7.2d, v5.2d
-	WORD $0x4e61cceb // fmla v11.2d, v7.2d, v1.2d
-	WORD $0x4e6bd527 // fadd v7.2d, v9.2d, v11.2d
-	WORD $0x4f7b5463 // shl v3.2d, v3.2d, #59
-	WORD $0x4e381c63 // and v3.16b, v3.16b, v24.16b
-	WORD $0x6e231ce7 // eor v7.16b, v7.16b, v3.16b
-	WORD $0x4eca7908 // zip2 v8.2d, v8.2d, v10.2d
-	FMOVQ 832(R19), F10
-	FMOVQ 832(R20), F6
-	WORD $0x4ec63946 // zip1 v6.2d, v10.2d, v6.2d
-	WORD $0x4e64cd06 // fmla v6.2d, v8.2d, v4.2d
-	WORD $0x4e65cd26 // fmla v6.2d, v9.2d, v5.2d
-	WORD $0x4e61cd26 // fmla v6.2d, v9.2d, v1.2d
-	WORD $0x4e66d501 // fadd v1.2d, v8.2d, v6.2d
-	WORD $0x6e231c21 // eor v1.16b, v1.16b, v3.16b
-	WORD $0x4e381c00 // and v0.16b, v0.16b, v24.16b
-	WORD $0x6e201c20 // eor v0.16b, v1.16b, v0.16b
-	FMOVQ 1088(R12), F1
-	VMOV V23.B16, V3.B16
-	WORD $0x4e61cc43 // fmla v3.2d, v2.2d, v1.2d
-	WORD $0x4ef7d461 // fsub v1.2d, v3.2d, v23.2d
-	FMOVQ 1104(R12), F4
-	WORD $0x4e64cc22 // fmla v2.2d, v1.2d, v4.2d
-	FMOVQ 1120(R12), F4
-	WORD $0x4e64cc22 // fmla v2.2d, v1.2d, v4.2d
-	FMOVQ 1136(R12), F1
-	FMOVQ 1152(R12), F4
-	WORD $0x4e62cc24 // fmla v4.2d, v1.2d, v2.2d
-	FMOVQ 1168(R12), F1
-	WORD $0x4e62cc81 // fmla v1.2d, v4.2d, v2.2d
-	FMOVQ 1184(R12), F4
-	WORD $0x4e62cc24 // fmla v4.2d, v1.2d, v2.2d
-	FMOVQ 1200(R12), F1
-	WORD $0x4e62cc81 // fmla v1.2d, v4.2d, v2.2d
-	FMOVQ 1216(R12), F4
-	WORD $0x4e62cc24 // fmla v4.2d, v1.2d, v2.2d
-	WORD $0x4f445461 // shl v1.2d, v3.2d, #4
-	WORD $0x4e391c21 // and v1.16b, v1.16b, v25.16b
-	VMOV V1.S[0], R21
-	ADD R12, R21, R21
-	FMOVQ 1232(R21), F5
-	VMOV V1.S[2], R22
-	ADD R12, R22, R22
-	FMOVQ 1232(R22), F1
-	WORD $0x4ec138a6 // zip1 v6.2d, v5.2d, v1.2d
-	WORD $0x4ec178a1 // zip2 v1.2d, v5.2d, v1.2d
-	WORD $0x4e64cc41 // fmla v1.2d, v2.2d, v4.2d
-	WORD $0x4e61ccc6 // fmla v6.2d, v6.2d, v1.2d
-	WORD $0x6f7c0461 // ushr v1.2d, v3.2d, #4
-	WORD $0x4f745421 // shl v1.2d, v1.2d, #52
-	WORD $0x4ee184c1 // add v1.2d, v6.2d, v1.2d
-	WORD $0x6e61dce2 // fmul v2.2d, v7.2d, v1.2d
-	WORD $0x6e61dc00 // fmul v0.2d, v0.2d, v1.2d
-	WORD $0x4ec03841 // zip1 v1.2d, v2.2d, v0.2d
-	FMOVQ F1, 0(R4)
-	WORD $0x4ec07840 // zip2 v0.2d, v2.2d, v0.2d
-	FMOVQ F0, 16(R4)
+	FMOVQ 0(R5),F0
+	FMOVQ 16(R5),F1
+	uzp1_2d(2,0,1)
+	uzp2_2d(0,0,1)
+	fabs_2d(1,0)
+	cmhi_2d(3,22,1)
+	mvn_16b(3,3)
+	fabs_2d(4,2)
+	cmhi_2d(4,21,4)
+	mvn_16b(4,4)
+	orr_16b(3,3,4)
+	umaxp_4s(28,3,3)
+	FMOVD F28,R15
+	CBNZ R15,leave
+	VMOV V27.B16,V3.B16
+	fmla_2d(3,1,20)
+	fsub_2d(4,3,27)
+	VMOV V26.B16,V5.B16
+	fmla_2d(5,4,19)
+	fsub_2d(5,5,26)
+	fmla_2d(1,4,18)
+	fsub_2d(1,1,5)
+	fmla_2d(5,4,17)
+	fmla_2d(5,4,16)
+	fmul_2d(4,1,1)
+	fmul_2d(6,1,4)
+	VMOV V14.B16,V7.B16
+	fmla_2d(7,15,4)
+	FMOVQ 224(R12),F8
+	fmla_2d(8,7,4)
+	FMOVQ 240(R12),F7
+	fmla_2d(7,8,4)
+	fmla_2d(5,6,7)
+	FMOVQ 256(R12),F6
+	FMOVQ 272(R12),F7
+	fmla_2d(7,6,4)
+	FMOVQ 288(R12),F6
+	fmla_2d(6,7,4)
+	FMOVQ 304(R12),F7
+	fmla_2d(7,6,4)
+	fmul_2d(4,4,7)
+	shl_2d(6,3,4)
+	and_16b(6,6,25)
+	VMOV V6.S[0],R19
+	ADD R12,R19,R19
+	FMOVQ 320(R19),F7
+	VMOV V6.S[2],R20
+	ADD R12,R20,R20
+	FMOVQ 320(R20),F8
+	zip1_2d(9,7,8)
+	zip2_2d(7,7,8)
+	FMOVQ 576(R19),F8
+	FMOVQ 576(R20),F10
+	zip1_2d(11,8,10)
+	fmla_2d(11,9,4)
+	fmla_2d(11,7,5)
+	fmla_2d(11,7,1)
+	fadd_2d(7,9,11)
+	shl_2d(3,3,59)
+	and_16b(3,3,24)
+	eor_16b(7,7,3)
+	zip2_2d(8,8,10)
+	FMOVQ 832(R19),F10
+	FMOVQ 832(R20),F6
+	zip1_2d(6,10,6)
+	fmla_2d(6,8,4)
+	fmla_2d(6,9,5)
+	fmla_2d(6,9,1)
+	fadd_2d(1,8,6)
+	eor_16b(1,1,3)
+	and_16b(0,0,24)
+	eor_16b(0,1,0)
+	FMOVQ 1088(R12),F1
+	VMOV V23.B16,V3.B16
+	fmla_2d(3,2,1)
+	fsub_2d(1,3,23)
+	FMOVQ 1104(R12),F4
+	fmla_2d(2,1,4)
+	FMOVQ 1120(R12),F4
+	fmla_2d(2,1,4)
+	FMOVQ 1136(R12),F1
+	FMOVQ 1152(R12),F4
+	fmla_2d(4,1,2)
+	FMOVQ 1168(R12),F1
+	fmla_2d(1,4,2)
+	FMOVQ 1184(R12),F4
+	fmla_2d(4,1,2)
+	FMOVQ 1200(R12),F1
+	fmla_2d(1,4,2)
+	FMOVQ 1216(R12),F4
+	fmla_2d(4,1,2)
+	shl_2d(1,3,4)
+	and_16b(1,1,25)
+	VMOV V1.S[0],R21
+	ADD R12,R21,R21
+	FMOVQ 1232(R21),F5
+	VMOV V1.S[2],R22
+	ADD R12,R22,R22
+	FMOVQ 1232(R22),F1
+	zip1_2d(6,5,1)
+	zip2_2d(1,5,1)
+	fmla_2d(1,2,4)
+	fmla_2d(6,6,1)
+	ushr_2d(1,3,4)
+	shl_2d(1,1,52)
+	add_2d(1,6,1)
+	fmul_2d(2,7,1)
+	fmul_2d(0,0,1)
+	zip1_2d(1,2,0)
+	FMOVQ F1,0(R4)
+	zip2_2d(0,2,0)
+	FMOVQ F0,16(R4)
 next:
-	ADD $32, R4, R4
-	ADD $32, R5, R5
-	SUB $2, R0, R0
-	CMP $2, R0
+	ADD $32,R4,R4
+	ADD $32,R5,R5
+	SUB $2,R0,R0
+	CMP $2,R0
 	BGE block
 leave:
 singles:
-	CMP $1, R0
+	CMP $1,R0
 	BLT done
-	MOVZ $1, R1
-	CMP $2, R0
+	MOVZ $1,R1
+	CMP $2,R0
 	BGE single
 tail:
-	MOVD R4, 0(R3)
-	FMOVQ 1488(R12), F0
-	FMOVQ F0, 48(R3)
-	FMOVQ 1488(R12), F0
-	FMOVQ F0, 64(R3)
-	ADD $0, R0, R2
+	MOVD R4,0(R3)
+	FMOVQ 1488(R12),F0
+	FMOVQ F0,48(R3)
+	FMOVQ 1488(R12),F0
+	FMOVQ F0,64(R3)
+	ADD $0,R0,R2
 copy1:
-	SUB $1, R2, R2
-	ADD R2<<4, R5, R13
-	FMOVQ 0(R13), F0
-	ADD R2<<4, R3, R13
-	FMOVQ F0, 48(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<4,R5,R13
+	FMOVQ 0(R13),F0
+	ADD R2<<4,R3,R13
+	FMOVQ F0,48(R13)
+	CMP $1,R2
 	BGE copy1
-	ADD $16, R3, R4
-	ADD $48, R3, R5
+	ADD $16,R3,R4
+	ADD $48,R3,R5
 single:
-	FMOVQ 0(R5), F0
-	FMOVQ 16(R5), F1
-	WORD $0x4ec11802 // uzp1 v2.2d, v0.2d, v1.2d
-	WORD $0x4ec15800 // uzp2 v0.2d, v0.2d, v1.2d
-	WORD $0x4ee0f801 // fabs v1.2d, v0.2d
-	FMOVQ 112(R12), F3
-	FMOVQ 0(R12), F4
-	WORD $0x4e63cc24 // fmla v4.2d, v1.2d, v3.2d
-	FMOVQ 0(R12), F3
-	WORD $0x4ee3d485 // fsub v5.2d, v4.2d, v3.2d
-	FMOVQ 128(R12), F6
-	FMOVQ 16(R12), F7
-	WORD $0x4e66cca7 // fmla v7.2d, v5.2d, v6.2d
-	FMOVQ 16(R12), F8
-	WORD $0x4ee8d4e7 // fsub v7.2d, v7.2d, v8.2d
-	FMOVQ 144(R12), F8
-	VMOV V1.B16, V9.B16
-	WORD $0x4e68cca9 // fmla v9.2d, v5.2d, v8.2d
-	WORD $0x4ee7d528 // fsub v8.2d, v9.2d, v7.2d
-	FMOVQ 160(R12), F9
-	WORD $0x4e69cca7 // fmla v7.2d, v5.2d, v9.2d
-	FMOVQ 176(R12), F9
-	WORD $0x4e69cca7 // fmla v7.2d, v5.2d, v9.2d
-	FMOVQ 80(R12), F5
-	WORD $0x6ee134a5 // cmhi v5.2d, v5.2d, v1.2d
-	WORD $0x6e2058a5 // mvn v5.16b, v5.16b
-	FMOVQ 1504(R12), F9
-	WORD $0x6ee1e52a // fcmgt v10.2d, v9.2d, v1.2d
-	WORD $0x6ea5a4bc // umaxp v28.4s, v5.4s, v5.4s
-	FMOVD F28, R15
-	CBNZ R15, rare2
+	FMOVQ 0(R5),F0
+	FMOVQ 16(R5),F1
+	uzp1_2d(2,0,1)
+	uzp2_2d(0,0,1)
+	fabs_2d(1,0)
+	FMOVQ 112(R12),F3
+	FMOVQ 0(R12),F4
+	fmla_2d(4,1,3)
+	FMOVQ 0(R12),F3
+	fsub_2d(5,4,3)
+	FMOVQ 128(R12),F6
+	FMOVQ 16(R12),F7
+	fmla_2d(7,5,6)
+	FMOVQ 16(R12),F8
+	fsub_2d(7,7,8)
+	FMOVQ 144(R12),F8
+	VMOV V1.B16,V9.B16
+	fmla_2d(9,5,8)
+	fsub_2d(8,9,7)
+	FMOVQ 160(R12),F9
+	fmla_2d(7,5,9)
+	FMOVQ 176(R12),F9
+	fmla_2d(7,5,9)
+	FMOVQ 80(R12),F5
+	cmhi_2d(5,5,1)
+	mvn_16b(5,5)
+	FMOVQ 1504(R12),F9
+	fcmgt_2d(10,9,1)
+	umaxp_4s(28,5,5)
+	FMOVD F28,R15
+	CBNZ R15,rare2
 usual3:
-	WORD $0x6e68dd01 // fmul v1.2d, v8.2d, v8.2d
-	WORD $0x6e61dd03 // fmul v3.2d, v8.2d, v1.2d
-	FMOVQ 192(R12), F6
-	FMOVQ 208(R12), F11
-	WORD $0x4e61cccb // fmla v11.2d, v6.2d, v1.2d
-	FMOVQ 224(R12), F6
-	WORD $0x4e61cd66 // fmla v6.2d, v11.2d, v1.2d
-	FMOVQ 240(R12), F11
-	WORD $0x4e61cccb // fmla v11.2d, v6.2d, v1.2d
-	WORD $0x4e6bcc67 // fmla v7.2d, v3.2d, v11.2d
-	FMOVQ 256(R12), F3
-	FMOVQ 272(R12), F6
-	WORD $0x4e61cc66 // fmla v6.2d, v3.2d, v1.2d
-	FMOVQ 288(R12), F3
-	WORD $0x4e61ccc3 // fmla v3.2d, v6.2d, v1.2d
-	FMOVQ 304(R12), F6
-	WORD $0x4e61cc66 // fmla v6.2d, v3.2d, v1.2d
-	WORD $0x6e66dc21 // fmul v1.2d, v1.2d, v6.2d
-	WORD $0x4f445483 // shl v3.2d, v4.2d, #4
-	FMOVQ 32(R12), F6
-	WORD $0x4e261c63 // and v3.16b, v3.16b, v6.16b
-	VMOV V3.S[0], R19
-	ADD R12, R19, R19
-	FMOVQ 320(R19), F11
-	VMOV V3.S[2], R20
-	ADD R12, R20, R20
-	FMOVQ 320(R20), F12
-	WORD $0x4ecc396d // zip1 v13.2d, v11.2d, v12.2d
-	WORD $0x4ecc796b // zip2 v11.2d, v11.2d, v12.2d
-	FMOVQ 576(R19), F12
-	FMOVQ 576(R20), F14
-	WORD $0x4ece398f // zip1 v15.2d, v12.2d, v14.2d
-	WORD $0x4e61cdaf // fmla v15.2d, v13.2d, v1.2d
-	WORD $0x4e67cd6f // fmla v15.2d, v11.2d, v7.2d
-	WORD $0x4e68cd6f // fmla v15.2d, v11.2d, v8.2d
-	WORD $0x4e6fd5ab // fadd v11.2d, v13.2d, v15.2d
-	WORD $0x4f7b5484 // shl v4.2d, v4.2d, #59
-	FMOVQ 48(R12), F15
-	WORD $0x4e2f1c84 // and v4.16b, v4.16b, v15.16b
-	WORD $0x6e241d6b // eor v11.16b, v11.16b, v4.16b
-	WORD $0x4ece798c // zip2 v12.2d, v12.2d, v14.2d
-	FMOVQ 832(R19), F14
-	FMOVQ 832(R20), F3
-	WORD $0x4ec339c3 // zip1 v3.2d, v14.2d, v3.2d
-	WORD $0x4e61cd83 // fmla v3.2d, v12.2d, v1.2d
-	WORD $0x4e67cda3 // fmla v3.2d, v13.2d, v7.2d
-	WORD $0x4e68cda3 // fmla v3.2d, v13.2d, v8.2d
-	WORD $0x4e63d581 // fadd v1.2d, v12.2d, v3.2d
-	WORD $0x6e241c21 // eor v1.16b, v1.16b, v4.16b
-	WORD $0x4e2f1c03 // and v3.16b, v0.16b, v15.16b
-	WORD $0x6e231c21 // eor v1.16b, v1.16b, v3.16b
-	WORD $0x4ee0f843 // fabs v3.2d, v2.2d
-	FMOVQ 96(R12), F4
-	WORD $0x6ee33483 // cmhi v3.2d, v4.2d, v3.2d
-	WORD $0x6e205863 // mvn v3.16b, v3.16b
-	WORD $0x4ea51c63 // orr v3.16b, v3.16b, v5.16b
-	WORD $0x6ea3a47c // umaxp v28.4s, v3.4s, v3.4s
-	FMOVD F28, R15
-	VMOV V2.B16, V4.B16
-	CBNZ R15, rare6
+	fmul_2d(1,8,8)
+	fmul_2d(3,8,1)
+	FMOVQ 192(R12),F6
+	FMOVQ 208(R12),F11
+	fmla_2d(11,6,1)
+	FMOVQ 224(R12),F6
+	fmla_2d(6,11,1)
+	FMOVQ 240(R12),F11
+	fmla_2d(11,6,1)
+	fmla_2d(7,3,11)
+	FMOVQ 256(R12),F3
+	FMOVQ 272(R12),F6
+	fmla_2d(6,3,1)
+	FMOVQ 288(R12),F3
+	fmla_2d(3,6,1)
+	FMOVQ 304(R12),F6
+	fmla_2d(6,3,1)
+	fmul_2d(1,1,6)
+	shl_2d(3,4,4)
+	FMOVQ 32(R12),F6
+	and_16b(3,3,6)
+	VMOV V3.S[0],R19
+	ADD R12,R19,R19
+	FMOVQ 320(R19),F11
+	VMOV V3.S[2],R20
+	ADD R12,R20,R20
+	FMOVQ 320(R20),F12
+	zip1_2d(13,11,12)
+	zip2_2d(11,11,12)
+	FMOVQ 576(R19),F12
+	FMOVQ 576(R20),F14
+	zip1_2d(15,12,14)
+	fmla_2d(15,13,1)
+	fmla_2d(15,11,7)
+	fmla_2d(15,11,8)
+	fadd_2d(11,13,15)
+	shl_2d(4,4,59)
+	FMOVQ 48(R12),F15
+	and_16b(4,4,15)
+	eor_16b(11,11,4)
+	zip2_2d(12,12,14)
+	FMOVQ 832(R19),F14
+	FMOVQ 832(R20),F3
+	zip1_2d(3,14,3)
+	fmla_2d(3,12,1)
+	fmla_2d(3,13,7)
+	fmla_2d(3,13,8)
+	fadd_2d(1,12,3)
+	eor_16b(1,1,4)
+	and_16b(3,0,15)
+	eor_16b(1,1,3)
+	fabs_2d(3,2)
+	FMOVQ 96(R12),F4
+	cmhi_2d(3,4,3)
+	mvn_16b(3,3)
+	orr_16b(3,3,5)
+	umaxp_4s(28,3,3)
+	FMOVD F28,R15
+	VMOV V2.B16,V4.B16
+	CBNZ R15,rare6
 usual7:
-	FMOVQ 1088(R12), F5
-	FMOVQ 64(R12), F7
-	WORD $0x4e65cc87 // fmla v7.2d, v4.2d, v5.2d
-	FMOVQ 64(R12), F5
-	WORD $0x4ee5d4e5 // fsub v5.2d, v7.2d, v5.2d
-	FMOVQ 1104(R12), F8
-	WORD $0x4e68cca4 // fmla v4.2d, v5.2d, v8.2d
-	FMOVQ 1120(R12), F8
-	WORD $0x4e68cca4 // fmla v4.2d, v5.2d, v8.2d
-	FMOVQ 1136(R12), F8
-	FMOVQ 1152(R12), F12
-	WORD $0x4e64cd0c // fmla v12.2d, v8.2d, v4.2d
-	FMOVQ 1168(R12), F8
-	WORD $0x4e64cd88 // fmla v8.2d, v12.2d, v4.2d
-	FMOVQ 1184(R12), F12
-	WORD $0x4e64cd0c // fmla v12.2d, v8.2d, v4.2d
-	FMOVQ 1200(R12), F8
-	WORD $0x4e64cd88 // fmla v8.2d, v12.2d, v4.2d
-	FMOVQ 1216(R12), F12
-	WORD $0x4e64cd0c // fmla v12.2d, v8.2d, v4.2d
-	WORD $0x4f4454e8 // shl v8.2d, v7.2d, #4
-	WORD $0x4e261d06 // and v6.16b, v8.16b, v6.16b
-	VMOV V6.S[0], R19
-	ADD R12, R19, R19
-	FMOVQ 1232(R19), F8
-	VMOV V6.S[2], R20
-	ADD R12, R20, R20
-	FMOVQ 1232(R20), F6
-	WORD $0x4ec6390d // zip1 v13.2d, v8.2d, v6.2d
-	WORD $0x4ec67906 // zip2 v6.2d, v8.2d, v6.2d
-	WORD $0x4e6ccc86 // fmla v6.2d, v4.2d, v12.2d
-	WORD $0x4e66cdad // fmla v13.2d, v13.2d, v6.2d
-	WORD $0x6f7c04e4 // ushr v4.2d, v7.2d, #4
-	WORD $0x4f745484 // shl v4.2d, v4.2d, #52
-	WORD $0x4ee485a4 // add v4.2d, v13.2d, v4.2d
-	WORD $0x6ea3a47c // umaxp v28.4s, v3.4s, v3.4s
-	FMOVD F28, R15
-	CBNZ R15, rare8
+	FMOVQ 1088(R12),F5
+	FMOVQ 64(R12),F7
+	fmla_2d(7,4,5)
+	FMOVQ 64(R12),F5
+	fsub_2d(5,7,5)
+	FMOVQ 1104(R12),F8
+	fmla_2d(4,5,8)
+	FMOVQ 1120(R12),F8
+	fmla_2d(4,5,8)
+	FMOVQ 1136(R12),F8
+	FMOVQ 1152(R12),F12
+	fmla_2d(12,8,4)
+	FMOVQ 1168(R12),F8
+	fmla_2d(8,12,4)
+	FMOVQ 1184(R12),F12
+	fmla_2d(12,8,4)
+	FMOVQ 1200(R12),F8
+	fmla_2d(8,12,4)
+	FMOVQ 1216(R12),F12
+	fmla_2d(12,8,4)
+	shl_2d(8,7,4)
+	and_16b(6,8,6)
+	VMOV V6.S[0],R19
+	ADD R12,R19,R19
+	FMOVQ 1232(R19),F8
+	VMOV V6.S[2],R20
+	ADD R12,R20,R20
+	FMOVQ 1232(R20),F6
+	zip1_2d(13,8,6)
+	zip2_2d(6,8,6)
+	fmla_2d(6,4,12)
+	fmla_2d(13,13,6)
+	ushr_2d(4,7,4)
+	shl_2d(4,4,52)
+	add_2d(4,13,4)
+	umaxp_4s(28,3,3)
+	FMOVD F28,R15
+	CBNZ R15,rare8
 usual9:
-	WORD $0x6e64dd66 // fmul v6.2d, v11.2d, v4.2d
-	WORD $0x6e64dc21 // fmul v1.2d, v1.2d, v4.2d
-	WORD $0x6ea3a47c // umaxp v28.4s, v3.4s, v3.4s
-	FMOVD F28, R15
-	CBNZ R15, rare10
+	fmul_2d(6,11,4)
+	fmul_2d(1,1,4)
+	umaxp_4s(28,3,3)
+	FMOVD F28,R15
+	CBNZ R15,rare10
 usual11:
-	WORD $0x4ec138c0 // zip1 v0.2d, v6.2d, v1.2d
-	FMOVQ F0, 0(R4)
-	WORD $0x4ec178c0 // zip2 v0.2d, v6.2d, v1.2d
-	FMOVQ F0, 16(R4)
-	ADD $32, R4, R4
-	ADD $32, R5, R5
-	SUB $2, R0, R0
-	CMP $1, R0
+	zip1_2d(0,6,1)
+	FMOVQ F0,0(R4)
+	zip2_2d(0,6,1)
+	FMOVQ F0,16(R4)
+	ADD $32,R4,R4
+	ADD $32,R5,R5
+	SUB $2,R0,R0
+	CMP $1,R0
 	BLT finish
-	CMP $2, R0
+	CMP $2,R0
 	BLT tail
-	SUB $1, R1, R1
-	CMP $0, R1
+	SUB $1,R1,R1
+	CMP $0,R1
 	BGE single
 	B blocks
 finish:
-	CMP $0, R0
+	CMP $0,R0
 	BGE done
-	MOVD 0(R3), R4
-	ADD $2, R0, R2
+	MOVD 0(R3),R4
+	ADD $2,R0,R2
 copy12:
-	SUB $1, R2, R2
-	ADD R2<<4, R3, R13
-	FMOVQ 16(R13), F0
-	ADD R2<<4, R4, R13
-	FMOVQ F0, 0(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<4,R3,R13
+	FMOVQ 16(R13),F0
+	ADD R2<<4,R4,R13
+	FMOVQ F0,0(R13)
+	CMP $1,R2
 	BGE copy12
 done:
 	RET
 rare4:
-	MOVZ $1, R1
-	WORD $0x6f48042c // ushr v12.2d, v1.2d, #56
-	FMOVQ 1520(R12), F13
-	WORD $0x4e2d1c21 // and v1.16b, v1.16b, v13.16b
-	FMOVQ 1536(R12), F13
-	WORD $0x4e2d1d8c // and v12.16b, v12.16b, v13.16b
-	MOVD $·table75e7ee91(SB), R14
-	VMOV V12.D[0], R13
-	ADD R13<<3, R14, R13
-	VLD1 (R13), V13.D[0]
-	VMOV V12.D[1], R13
-	ADD R13<<3, R14, R13
-	VLD1 (R13), V13.D[1]
-	WORD $0x6e6ddc2e // fmul v14.2d, v1.2d, v13.2d
-	WORD $0x6ee0f9cf // fneg v15.2d, v14.2d
-	WORD $0x4e6dcc2f // fmla v15.2d, v1.2d, v13.2d
-	MOVD $·table199fa808(SB), R14
-	VMOV V12.D[0], R13
-	ADD R13<<3, R14, R13
-	VLD1 (R13), V13.D[0]
-	VMOV V12.D[1], R13
-	ADD R13<<3, R14, R13
-	VLD1 (R13), V13.D[1]
-	WORD $0x6e6ddc30 // fmul v16.2d, v1.2d, v13.2d
-	WORD $0x6ee0fa11 // fneg v17.2d, v16.2d
-	WORD $0x4e6dcc31 // fmla v17.2d, v1.2d, v13.2d
-	MOVD $·table1d44d74e(SB), R14
-	VMOV V12.D[0], R13
-	ADD R13<<3, R14, R13
-	VLD1 (R13), V13.D[0]
-	VMOV V12.D[1], R13
-	ADD R13<<3, R14, R13
-	VLD1 (R13), V13.D[1]
-	WORD $0x6e6ddc32 // fmul v18.2d, v1.2d, v13.2d
-	WORD $0x6ee0fa53 // fneg v19.2d, v18.2d
-	WORD $0x4e6dcc33 // fmla v19.2d, v1.2d, v13.2d
-	FMOVQ 1552(R12), F13
-	WORD $0x6e6dddcd // fmul v13.2d, v14.2d, v13.2d
-	WORD $0x4e6189ad // frintn v13.2d, v13.2d
-	FMOVQ 1568(R12), F20
-	WORD $0x4e74cdae // fmla v14.2d, v13.2d, v20.2d
-	WORD $0x4e6fd5cd // fadd v13.2d, v14.2d, v15.2d
-	WORD $0x4e70d5ae // fadd v14.2d, v13.2d, v16.2d
-	WORD $0x4e63d5ce // fadd v14.2d, v14.2d, v3.2d
-	WORD $0x4ee3d5c3 // fsub v3.2d, v14.2d, v3.2d
-	WORD $0x4ee3d5a3 // fsub v3.2d, v13.2d, v3.2d
-	WORD $0x4e70d46d // fadd v13.2d, v3.2d, v16.2d
-	WORD $0x4ee3d5af // fsub v15.2d, v13.2d, v3.2d
-	WORD $0x4eefd5b4 // fsub v20.2d, v13.2d, v15.2d
-	WORD $0x4ef4d463 // fsub v3.2d, v3.2d, v20.2d
-	WORD $0x4eefd60f // fsub v15.2d, v16.2d, v15.2d
-	WORD $0x4e6fd463 // fadd v3.2d, v3.2d, v15.2d
-	WORD $0x4e72d62f // fadd v15.2d, v17.2d, v18.2d
-	WORD $0x4ef1d5f0 // fsub v16.2d, v15.2d, v17.2d
-	WORD $0x4ef0d5f4 // fsub v20.2d, v15.2d, v16.2d
-	WORD $0x4ef4d631 // fsub v17.2d, v17.2d, v20.2d
-	WORD $0x4ef0d650 // fsub v16.2d, v18.2d, v16.2d
-	WORD $0x4e70d630 // fadd v16.2d, v17.2d, v16.2d
-	WORD $0x4e6fd5b1 // fadd v17.2d, v13.2d, v15.2d
-	WORD $0x4eedd632 // fsub v18.2d, v17.2d, v13.2d
-	WORD $0x4ef2d634 // fsub v20.2d, v17.2d, v18.2d
-	WORD $0x4ef4d5ad // fsub v13.2d, v13.2d, v20.2d
-	WORD $0x4ef2d5ef // fsub v15.2d, v15.2d, v18.2d
-	WORD $0x4e6fd5ad // fadd v13.2d, v13.2d, v15.2d
-	WORD $0x4e63d5a3 // fadd v3.2d, v13.2d, v3.2d
-	MOVD $·tableca0f71e0(SB), R14
-	VMOV V12.D[0], R13
-	ADD R13<<3, R14, R13
-	VLD1 (R13), V13.D[0]
-	VMOV V12.D[1], R13
-	ADD R13<<3, R14, R13
-	VLD1 (R13), V13.D[1]
-	WORD $0x4e6dcc33 // fmla v19.2d, v1.2d, v13.2d
-	WORD $0x4e73d601 // fadd v1.2d, v16.2d, v19.2d
-	WORD $0x4e61d461 // fadd v1.2d, v3.2d, v1.2d
-	FMOVQ 1584(R12), F3
-	WORD $0x6e63de2c // fmul v12.2d, v17.2d, v3.2d
-	WORD $0x6ee0f98d // fneg v13.2d, v12.2d
-	WORD $0x4e63ce2d // fmla v13.2d, v17.2d, v3.2d
-	WORD $0x4e66ce2d // fmla v13.2d, v17.2d, v6.2d
-	WORD $0x4e63cc2d // fmla v13.2d, v1.2d, v3.2d
-	WORD $0x4e6dd581 // fadd v1.2d, v12.2d, v13.2d
-	WORD $0x4ee1d583 // fsub v3.2d, v12.2d, v1.2d
-	WORD $0x4e6dd463 // fadd v3.2d, v3.2d, v13.2d
-	WORD $0x6eab1dc4 // bit v4.16b, v14.16b, v11.16b
-	WORD $0x6eab1c28 // bit v8.16b, v1.16b, v11.16b
-	WORD $0x6eab1c67 // bit v7.16b, v3.16b, v11.16b
+	MOVZ $1,R1
+	ushr_2d(12,1,56)
+	FMOVQ 1520(R12),F13
+	and_16b(1,1,13)
+	FMOVQ 1536(R12),F13
+	and_16b(12,12,13)
+	MOVD $·table75e7ee91(SB),R14
+	VMOV V12.D[0],R13
+	ADD R13<<3,R14,R13
+	VLD1 (R13),V13.D[0]
+	VMOV V12.D[1],R13
+	ADD R13<<3,R14,R13
+	VLD1 (R13),V13.D[1]
+	fmul_2d(14,1,13)
+	fneg_2d(15,14)
+	fmla_2d(15,1,13)
+	MOVD $·table199fa808(SB),R14
+	VMOV V12.D[0],R13
+	ADD R13<<3,R14,R13
+	VLD1 (R13),V13.D[0]
+	VMOV V12.D[1],R13
+	ADD R13<<3,R14,R13
+	VLD1 (R13),V13.D[1]
+	fmul_2d(16,1,13)
+	fneg_2d(17,16)
+	fmla_2d(17,1,13)
+	MOVD $·table1d44d74e(SB),R14
+	VMOV V12.D[0],R13
+	ADD R13<<3,R14,R13
+	VLD1 (R13),V13.D[0]
+	VMOV V12.D[1],R13
+	ADD R13<<3,R14,R13
+	VLD1 (R13),V13.D[1]
+	fmul_2d(18,1,13)
+	fneg_2d(19,18)
+	fmla_2d(19,1,13)
+	FMOVQ 1552(R12),F13
+	fmul_2d(13,14,13)
+	frintn_2d(13,13)
+	FMOVQ 1568(R12),F20
+	fmla_2d(14,13,20)
+	fadd_2d(13,14,15)
+	fadd_2d(14,13,16)
+	fadd_2d(14,14,3)
+	fsub_2d(3,14,3)
+	fsub_2d(3,13,3)
+	fadd_2d(13,3,16)
+	fsub_2d(15,13,3)
+	fsub_2d(20,13,15)
+	fsub_2d(3,3,20)
+	fsub_2d(15,16,15)
+	fadd_2d(3,3,15)
+	fadd_2d(15,17,18)
+	fsub_2d(16,15,17)
+	fsub_2d(20,15,16)
+	fsub_2d(17,17,20)
+	fsub_2d(16,18,16)
+	fadd_2d(16,17,16)
+	fadd_2d(17,13,15)
+	fsub_2d(18,17,13)
+	fsub_2d(20,17,18)
+	fsub_2d(13,13,20)
+	fsub_2d(15,15,18)
+	fadd_2d(13,13,15)
+	fadd_2d(3,13,3)
+	MOVD $·tableca0f71e0(SB),R14
+	VMOV V12.D[0],R13
+	ADD R13<<3,R14,R13
+	VLD1 (R13),V13.D[0]
+	VMOV V12.D[1],R13
+	ADD R13<<3,R14,R13
+	VLD1 (R13),V13.D[1]
+	fmla_2d(19,1,13)
+	fadd_2d(1,16,19)
+	fadd_2d(1,3,1)
+	FMOVQ 1584(R12),F3
+	fmul_2d(12,17,3)
+	fneg_2d(13,12)
+	fmla_2d(13,17,3)
+	fmla_2d(13,17,6)
+	fmla_2d(13,1,3)
+	fadd_2d(1,12,13)
+	fsub_2d(3,12,1)
+	fadd_2d(3,3,13)
+	bit_16b(4,14,11)
+	bit_16b(8,1,11)
+	bit_16b(7,3,11)
 	B usual5
 rare2:
-	MOVZ $1, R1
-	WORD $0x4e2a1cab // and v11.16b, v5.16b, v10.16b
-	WORD $0x6eaba57c // umaxp v28.4s, v11.4s, v11.4s
-	FMOVD F28, R15
-	CBNZ R15, rare4
+	MOVZ $1,R1
+	and_16b(11,5,10)
+	umaxp_4s(28,11,11)
+	FMOVD F28,R15
+	CBNZ R15,rare4
 usual5:
 	B usual3
 rare6:
-	MOVZ $1, R1
-	FMOVQ 1600(R12), F4
-	WORD $0x6ee4e445 // fcmgt v5.2d, v2.2d, v4.2d
-	WORD $0x6ea51c44 // bit v4.16b, v2.16b, v5.16b
-	FMOVQ 1616(R12), F5
-	WORD $0x6ee4e4a7 // fcmgt v7.2d, v5.2d, v4.2d
-	WORD $0x6ea71c85 // bit v5.16b, v4.16b, v7.16b
-	WORD $0x6ee31c45 // bif v5.16b, v2.16b, v3.16b
-	VMOV V5.B16, V4.B16
+	MOVZ $1,R1
+	FMOVQ 1600(R12),F4
+	fcmgt_2d(5,2,4)
+	bit_16b(4,2,5)
+	FMOVQ 1616(R12),F5
+	fcmgt_2d(7,5,4)
+	bit_16b(5,4,7)
+	bif_16b(5,2,3)
+	VMOV V5.B16,V4.B16
 	B usual7
 rare8:
-	MOVZ $1, R1
-	FMOVQ 1632(R12), F6
-	WORD $0x6e66dda6 // fmul v6.2d, v13.2d, v6.2d
-	WORD $0x6ea31cc4 // bit v4.16b, v6.16b, v3.16b
+	MOVZ $1,R1
+	FMOVQ 1632(R12),F6
+	fmul_2d(6,13,6)
+	bit_16b(4,6,3)
 	B usual9
 rare10:
-	MOVZ $1, R1
-	FMOVQ 1648(R12), F4
-	WORD $0x4e64e444 // fcmeq v4.2d, v2.2d, v4.2d
-	WORD $0x4e69e447 // fcmeq v7.2d, v2.2d, v9.2d
-	FMOVQ 1664(R12), F8
-	WORD $0x6ee71d09 // bif v9.16b, v8.16b, v7.16b
-	FMOVQ 1680(R12), F7
-	WORD $0x6ea41ce9 // bit v9.16b, v7.16b, v4.16b
-	WORD $0x4e67e40b // fcmeq v11.2d, v0.2d, v7.2d
-	WORD $0x6ee0e4ec // fcmgt v12.2d, v7.2d, v0.2d
-	FMOVQ 48(R12), F13
-	WORD $0x6eac1da7 // bit v7.16b, v13.16b, v12.16b
-	WORD $0x6ea41ce8 // bit v8.16b, v7.16b, v4.16b
-	WORD $0x6eab1c08 // bit v8.16b, v0.16b, v11.16b
-	WORD $0x4e62e440 // fcmeq v0.2d, v2.2d, v2.2d
-	WORD $0x6e205800 // mvn v0.16b, v0.16b
-	WORD $0x4e601d40 // bic v0.16b, v10.16b, v0.16b
-	FMOVQ 1696(R12), F2
-	WORD $0x4ee2d4a2 // fsub v2.2d, v5.2d, v2.2d
-	WORD $0x4e619842 // frintm v2.2d, v2.2d
-	FMOVQ 1712(R12), F4
-	WORD $0x6ee4e445 // fcmgt v5.2d, v2.2d, v4.2d
-	WORD $0x6e641c45 // bsl v5.16b, v2.16b, v4.16b
-	FMOVQ 1728(R12), F7
-	WORD $0x6ee5e4ea // fcmgt v10.2d, v7.2d, v5.2d
-	WORD $0x6eea1ce5 // bif v5.16b, v7.16b, v10.16b
-	WORD $0x4ee5d442 // fsub v2.2d, v2.2d, v5.2d
-	WORD $0x6ee4e44a // fcmgt v10.2d, v2.2d, v4.2d
-	WORD $0x6e641c4a // bsl v10.16b, v2.16b, v4.16b
-	WORD $0x6eeae4eb // fcmgt v11.2d, v7.2d, v10.2d
-	WORD $0x6eeb1cea // bif v10.16b, v7.16b, v11.16b
-	WORD $0x4eead442 // fsub v2.2d, v2.2d, v10.2d
-	WORD $0x6ee4e44b // fcmgt v11.2d, v2.2d, v4.2d
-	WORD $0x6eab1c44 // bit v4.16b, v2.16b, v11.16b
-	WORD $0x6ee4e4e2 // fcmgt v2.2d, v7.2d, v4.2d
-	WORD $0x6ea21c87 // bit v7.16b, v4.16b, v2.16b
-	FMOVQ 1744(R12), F2
-	WORD $0x4e62d4e4 // fadd v4.2d, v7.2d, v2.2d
-	WORD $0x4f745484 // shl v4.2d, v4.2d, #52
-	WORD $0x6e64dcc7 // fmul v7.2d, v6.2d, v4.2d
-	WORD $0x4e62d54a // fadd v10.2d, v10.2d, v2.2d
-	WORD $0x4f74554a // shl v10.2d, v10.2d, #52
-	WORD $0x6e6adce7 // fmul v7.2d, v7.2d, v10.2d
-	WORD $0x4e62d4a2 // fadd v2.2d, v5.2d, v2.2d
-	WORD $0x4f745442 // shl v2.2d, v2.2d, #52
-	WORD $0x6e62dce5 // fmul v5.2d, v7.2d, v2.2d
-	WORD $0x6e64dc24 // fmul v4.2d, v1.2d, v4.2d
-	WORD $0x6e6adc84 // fmul v4.2d, v4.2d, v10.2d
-	WORD $0x6e62dc82 // fmul v2.2d, v4.2d, v2.2d
-	WORD $0x6ea01ca9 // bit v9.16b, v5.16b, v0.16b
-	WORD $0x6ea01c48 // bit v8.16b, v2.16b, v0.16b
-	WORD $0x6ea31d26 // bit v6.16b, v9.16b, v3.16b
-	WORD $0x6ea31d01 // bit v1.16b, v8.16b, v3.16b
+	MOVZ $1,R1
+	FMOVQ 1648(R12),F4
+	fcmeq_2d(4,2,4)
+	fcmeq_2d(7,2,9)
+	FMOVQ 1664(R12),F8
+	bif_16b(9,8,7)
+	FMOVQ 1680(R12),F7
+	bit_16b(9,7,4)
+	fcmeq_2d(11,0,7)
+	fcmgt_2d(12,7,0)
+	FMOVQ 48(R12),F13
+	bit_16b(7,13,12)
+	bit_16b(8,7,4)
+	bit_16b(8,0,11)
+	fcmeq_2d(0,2,2)
+	mvn_16b(0,0)
+	bic_16b(0,10,0)
+	FMOVQ 1696(R12),F2
+	fsub_2d(2,5,2)
+	frintm_2d(2,2)
+	FMOVQ 1712(R12),F4
+	fcmgt_2d(5,2,4)
+	bsl_16b(5,2,4)
+	FMOVQ 1728(R12),F7
+	fcmgt_2d(10,7,5)
+	bif_16b(5,7,10)
+	fsub_2d(2,2,5)
+	fcmgt_2d(10,2,4)
+	bsl_16b(10,2,4)
+	fcmgt_2d(11,7,10)
+	bif_16b(10,7,11)
+	fsub_2d(2,2,10)
+	fcmgt_2d(11,2,4)
+	bit_16b(4,2,11)
+	fcmgt_2d(2,7,4)
+	bit_16b(7,4,2)
+	FMOVQ 1744(R12),F2
+	fadd_2d(4,7,2)
+	shl_2d(4,4,52)
+	fmul_2d(7,6,4)
+	fadd_2d(10,10,2)
+	shl_2d(10,10,52)
+	fmul_2d(7,7,10)
+	fadd_2d(2,5,2)
+	shl_2d(2,2,52)
+	fmul_2d(5,7,2)
+	fmul_2d(4,1,4)
+	fmul_2d(4,4,10)
+	fmul_2d(2,4,2)
+	bit_16b(9,5,0)
+	bit_16b(8,2,0)
+	bit_16b(6,9,3)
+	bit_16b(1,8,3)
 	B usual11
 
-#define AT(offset, word) DATA CExpC128<>+offset(SB)/8, $word
-AT(0,0x4338000000000000); AT(8,0x4338000000000000); AT(16,0x3fb8000000000000); AT(24,0x3fb8000000000000)
-AT(32,0xf0); AT(40,0xf0); AT(48,0x8000000000000000); AT(56,0x8000000000000000)
-AT(64,0x42f8000000000000); AT(72,0x42f8000000000000); AT(80,0x4270000000000000); AT(88,0x4270000000000000)
-AT(96,0x4086180000000000); AT(104,0x4086180000000000); AT(112,0x40145f306dc9c883); AT(120,0x40145f306dc9c883)
-AT(128,0x3c61a62633145c07); AT(136,0x3c61a62633145c07); AT(144,0xbfc921fb54442d18); AT(152,0xbfc921fb54442d18)
-AT(160,0xbc61a62633145c07); AT(168,0xbc61a62633145c07); AT(176,0x38ef1976b7ed8fbc); AT(184,0x38ef1976b7ed8fbc)
-AT(192,0x3ec71cad7005f8b4); AT(200,0x3ec71cad7005f8b4); AT(208,0xbf2a01a010990110); AT(216,0xbf2a01a010990110)
-AT(224,0x3f8111111110f5b5); AT(232,0x3f8111111110f5b5); AT(240,0xbfc5555555555555); AT(248,0xbfc5555555555555)
-AT(256,0x3ef9ffe2d174941e); AT(264,0x3ef9ffe2d174941e); AT(272,0xbf56c16c08516e44); AT(280,0xbf56c16c08516e44)
-AT(288,0x3fa555555554f6e3); AT(296,0x3fa555555554f6e3); AT(304,0xbfdffffffffffffd); AT(312,0xbfdffffffffffffd)
-AT(320,0x3ff0000000000000); AT(328,0x8000000000000000); AT(336,0x3fef6297cff75cb0); AT(344,0xbfc8f8b83c69a60b)
-AT(352,0x3fed906bcf328d46); AT(360,0xbfd87de2a6aea963); AT(368,0x3fea9b66290ea1a3); AT(376,0xbfe1c73b39ae68c8)
-AT(384,0x3fe6a09e667f3bcd); AT(392,0xbfe6a09e667f3bcd); AT(400,0x3fe1c73b39ae68c8); AT(408,0xbfea9b66290ea1a3)
-AT(416,0x3fd87de2a6aea963); AT(424,0xbfed906bcf328d46); AT(432,0x3fc8f8b83c69a60b); AT(440,0xbfef6297cff75cb0)
-AT(448,0x0); AT(456,0xbff0000000000000); AT(464,0xbfc8f8b83c69a60b); AT(472,0xbfef6297cff75cb0)
-AT(480,0xbfd87de2a6aea963); AT(488,0xbfed906bcf328d46); AT(496,0xbfe1c73b39ae68c8); AT(504,0xbfea9b66290ea1a3)
-AT(512,0xbfe6a09e667f3bcd); AT(520,0xbfe6a09e667f3bcd); AT(528,0xbfea9b66290ea1a3); AT(536,0xbfe1c73b39ae68c8)
-AT(544,0xbfed906bcf328d46); AT(552,0xbfd87de2a6aea963); AT(560,0xbfef6297cff75cb0); AT(568,0xbfc8f8b83c69a60b)
-AT(576,0x0); AT(584,0x0); AT(592,0x3c7562172a361fd3); AT(600,0x3fc8f8b83c69a60b)
-AT(608,0x3c7457e610231ac2); AT(616,0x3fd87de2a6aea963); AT(624,0x3c39f630e8b6dac8); AT(632,0x3fe1c73b39ae68c8)
-AT(640,0xbc8bdd3413b26456); AT(648,0x3fe6a09e667f3bcd); AT(656,0x3c8b25dd267f6600); AT(664,0x3fea9b66290ea1a3)
-AT(672,0xbc672cedd3d5a610); AT(680,0x3fed906bcf328d46); AT(688,0xbc626d19b9ff8d82); AT(696,0x3fef6297cff75cb0)
-AT(704,0x0); AT(712,0x3ff0000000000000); AT(720,0x3c626d19b9ff8d82); AT(728,0x3fef6297cff75cb0)
-AT(736,0x3c672cedd3d5a610); AT(744,0x3fed906bcf328d46); AT(752,0xbc8b25dd267f6600); AT(760,0x3fea9b66290ea1a3)
-AT(768,0x3c8bdd3413b26456); AT(776,0x3fe6a09e667f3bcd); AT(784,0xbc39f630e8b6dac8); AT(792,0x3fe1c73b39ae68c8)
-AT(800,0xbc7457e610231ac2); AT(808,0x3fd87de2a6aea963); AT(816,0xbc7562172a361fd3); AT(824,0x3fc8f8b83c69a60b)
-AT(832,0x0); AT(840,0x0); AT(848,0xbc626d19b9ff8d82); AT(856,0xbc626d19b9ff8d82)
-AT(864,0xbc672cedd3d5a610); AT(872,0xbc672cedd3d5a610); AT(880,0x3c8b25dd267f6600); AT(888,0x3c8b25dd267f6600)
-AT(896,0xbc8bdd3413b26456); AT(904,0xbc8bdd3413b26456); AT(912,0x3c39f630e8b6dac8); AT(920,0x3c39f630e8b6dac8)
-AT(928,0x3c7457e610231ac2); AT(936,0x3c7457e610231ac2); AT(944,0x3c7562172a361fd3); AT(952,0x3c7562172a361fd3)
-AT(960,0x0); AT(968,0x0); AT(976,0x3c7562172a361fd3); AT(984,0x3c7562172a361fd3)
-AT(992,0x3c7457e610231ac2); AT(1000,0x3c7457e610231ac2); AT(1008,0x3c39f630e8b6dac8); AT(1016,0x3c39f630e8b6dac8)
-AT(1024,0xbc8bdd3413b26456); AT(1032,0xbc8bdd3413b26456); AT(1040,0x3c8b25dd267f6600); AT(1048,0x3c8b25dd267f6600)
-AT(1056,0xbc672cedd3d5a610); AT(1064,0xbc672cedd3d5a610); AT(1072,0xbc626d19b9ff8d82); AT(1080,0xbc626d19b9ff8d82)
-AT(1088,0x3ff71547652b82fe); AT(1096,0x3ff71547652b82fe); AT(1104,0xbfe62e42fefa39ef); AT(1112,0xbfe62e42fefa39ef)
-AT(1120,0xbc7abc9e3b39803f); AT(1128,0xbc7abc9e3b39803f); AT(1136,0x3f56c187546d45d6); AT(1144,0x3f56c187546d45d6)
-AT(1152,0x3f811126f4e4ff33); AT(1160,0x3f811126f4e4ff33); AT(1168,0x3fa5555555438503); AT(1176,0x3fa5555555438503)
-AT(1184,0x3fc5555555405408); AT(1192,0x3fc5555555405408); AT(1200,0x3fe0000000000007); AT(1208,0x3fe0000000000007)
-AT(1216,0x3ff000000000000a); AT(1224,0x3ff000000000000a); AT(1232,0x3ff0000000000000); AT(1240,0x0)
-AT(1248,0x3ff0b5586cf9890f); AT(1256,0x3c979aa65d837b6d); AT(1264,0x3ff172b83c7d517b); AT(1272,0xbc801b15eaa59348)
-AT(1280,0x3ff2387a6e756238); AT(1288,0x3c968efde3a8a894); AT(1296,0x3ff306fe0a31b715); AT(1304,0x3c834d754db0abb6)
-AT(1312,0x3ff3dea64c123422); AT(1320,0x3c859f48a72a4c6d); AT(1328,0x3ff4bfdad5362a27); AT(1336,0x3c7690cebb7aafb0)
-AT(1344,0x3ff5ab07dd485429); AT(1352,0x3c9063e1e21c5409); AT(1360,0x3ff6a09e667f3bcd); AT(1368,0xbc93b3efbf5e2228)
-AT(1376,0x3ff7a11473eb0187); AT(1384,0xbc7b32dcb94da51d); AT(1392,0x3ff8ace5422aa0db); AT(1400,0x3c8db72fc1f0eab4)
-AT(1408,0x3ff9c49182a3f090); AT(1416,0x3c71affc2b91ce27); AT(1424,0x3ffae89f995ad3ad); AT(1432,0x3c8c1a7792cb3387)
-AT(1440,0x3ffc199bdd85529c); AT(1448,0x3c736eae30af0cb3); AT(1456,0x3ffd5818dcfba487); AT(1464,0x3c74a385a63d07a7)
-AT(1472,0x3ffea4afa2a490da); AT(1480,0xbc8ff7128fd391f0); AT(1488,0x3fe8000000000000); AT(1496,0x3fe8000000000000)
-AT(1504,0x7ff0000000000000); AT(1512,0x7ff0000000000000); AT(1520,0x40ffffffffffffff); AT(1528,0x40ffffffffffffff)
-AT(1536,0x3f); AT(1544,0x3f); AT(1552,0x3fa0000000000000); AT(1560,0x3fa0000000000000)
-AT(1568,0xc040000000000000); AT(1576,0xc040000000000000); AT(1584,0x3fc921fb54442d18); AT(1592,0x3fc921fb54442d18)
-AT(1600,0xc097700000000000); AT(1608,0xc097700000000000); AT(1616,0x4097700000000000); AT(1624,0x4097700000000000)
-AT(1632,0x43f0000000000000); AT(1640,0x43f0000000000000); AT(1648,0xfff0000000000000); AT(1656,0xfff0000000000000)
-AT(1664,0x7ff8000000000000); AT(1672,0x7ff8000000000000); AT(1680,0x0); AT(1688,0x0)
-AT(1696,0x4050000000000000); AT(1704,0x4050000000000000); AT(1712,0xc08ff00000000000); AT(1720,0xc08ff00000000000)
-AT(1728,0x408ff80000000000); AT(1736,0x408ff80000000000); AT(1744,0x43380000000003ff); AT(1752,0x43380000000003ff)
-#undef AT
-GLOBL CExpC128<>(SB), RODATA|NOPTR, $1760
+#define SYMBOL CExpC128<>
+PAIRS(0,0x4338000000000000,0x3fb8000000000000)
+PAIRS(32,0xf0,0x8000000000000000)
+PAIRS(64,0x42f8000000000000,0x4270000000000000)
+PAIRS(96,0x4086180000000000,0x40145f306dc9c883)
+PAIRS(128,0x3c61a62633145c07,0xbfc921fb54442d18)
+PAIRS(160,0xbc61a62633145c07,0x38ef1976b7ed8fbc)
+PAIRS(192,0x3ec71cad7005f8b4,0xbf2a01a010990110)
+PAIRS(224,0x3f8111111110f5b5,0xbfc5555555555555)
+PAIRS(256,0x3ef9ffe2d174941e,0xbf56c16c08516e44)
+PAIRS(288,0x3fa555555554f6e3,0xbfdffffffffffffd)
+FOUR(320,0x3ff0000000000000,0x8000000000000000,0x3fef6297cff75cb0,0xbfc8f8b83c69a60b)
+FOUR(352,0x3fed906bcf328d46,0xbfd87de2a6aea963,0x3fea9b66290ea1a3,0xbfe1c73b39ae68c8)
+FOUR(384,0x3fe6a09e667f3bcd,0xbfe6a09e667f3bcd,0x3fe1c73b39ae68c8,0xbfea9b66290ea1a3)
+FOUR(416,0x3fd87de2a6aea963,0xbfed906bcf328d46,0x3fc8f8b83c69a60b,0xbfef6297cff75cb0)
+FOUR(448,0x0,0xbff0000000000000,0xbfc8f8b83c69a60b,0xbfef6297cff75cb0)
+FOUR(480,0xbfd87de2a6aea963,0xbfed906bcf328d46,0xbfe1c73b39ae68c8,0xbfea9b66290ea1a3)
+FOUR(512,0xbfe6a09e667f3bcd,0xbfe6a09e667f3bcd,0xbfea9b66290ea1a3,0xbfe1c73b39ae68c8)
+FOUR(544,0xbfed906bcf328d46,0xbfd87de2a6aea963,0xbfef6297cff75cb0,0xbfc8f8b83c69a60b)
+FOUR(576,0x0,0x0,0x3c7562172a361fd3,0x3fc8f8b83c69a60b)
+FOUR(608,0x3c7457e610231ac2,0x3fd87de2a6aea963,0x3c39f630e8b6dac8,0x3fe1c73b39ae68c8)
+FOUR(640,0xbc8bdd3413b26456,0x3fe6a09e667f3bcd,0x3c8b25dd267f6600,0x3fea9b66290ea1a3)
+FOUR(672,0xbc672cedd3d5a610,0x3fed906bcf328d46,0xbc626d19b9ff8d82,0x3fef6297cff75cb0)
+FOUR(704,0x0,0x3ff0000000000000,0x3c626d19b9ff8d82,0x3fef6297cff75cb0)
+FOUR(736,0x3c672cedd3d5a610,0x3fed906bcf328d46,0xbc8b25dd267f6600,0x3fea9b66290ea1a3)
+FOUR(768,0x3c8bdd3413b26456,0x3fe6a09e667f3bcd,0xbc39f630e8b6dac8,0x3fe1c73b39ae68c8)
+FOUR(800,0xbc7457e610231ac2,0x3fd87de2a6aea963,0xbc7562172a361fd3,0x3fc8f8b83c69a60b)
+PAIRS(832,0x0,0xbc626d19b9ff8d82)
+PAIRS(864,0xbc672cedd3d5a610,0x3c8b25dd267f6600)
+PAIRS(896,0xbc8bdd3413b26456,0x3c39f630e8b6dac8)
+PAIRS(928,0x3c7457e610231ac2,0x3c7562172a361fd3)
+PAIRS(960,0x0,0x3c7562172a361fd3)
+PAIRS(992,0x3c7457e610231ac2,0x3c39f630e8b6dac8)
+PAIRS(1024,0xbc8bdd3413b26456,0x3c8b25dd267f6600)
+PAIRS(1056,0xbc672cedd3d5a610,0xbc626d19b9ff8d82)
+PAIRS(1088,0x3ff71547652b82fe,0xbfe62e42fefa39ef)
+PAIRS(1120,0xbc7abc9e3b39803f,0x3f56c187546d45d6)
+PAIRS(1152,0x3f811126f4e4ff33,0x3fa5555555438503)
+PAIRS(1184,0x3fc5555555405408,0x3fe0000000000007)
+FOUR(1216,0x3ff000000000000a,0x3ff000000000000a,0x3ff0000000000000,0x0)
+FOUR(1248,0x3ff0b5586cf9890f,0x3c979aa65d837b6d,0x3ff172b83c7d517b,0xbc801b15eaa59348)
+FOUR(1280,0x3ff2387a6e756238,0x3c968efde3a8a894,0x3ff306fe0a31b715,0x3c834d754db0abb6)
+FOUR(1312,0x3ff3dea64c123422,0x3c859f48a72a4c6d,0x3ff4bfdad5362a27,0x3c7690cebb7aafb0)
+FOUR(1344,0x3ff5ab07dd485429,0x3c9063e1e21c5409,0x3ff6a09e667f3bcd,0xbc93b3efbf5e2228)
+FOUR(1376,0x3ff7a11473eb0187,0xbc7b32dcb94da51d,0x3ff8ace5422aa0db,0x3c8db72fc1f0eab4)
+FOUR(1408,0x3ff9c49182a3f090,0x3c71affc2b91ce27,0x3ffae89f995ad3ad,0x3c8c1a7792cb3387)
+FOUR(1440,0x3ffc199bdd85529c,0x3c736eae30af0cb3,0x3ffd5818dcfba487,0x3c74a385a63d07a7)
+FOUR(1472,0x3ffea4afa2a490da,0xbc8ff7128fd391f0,0x3fe8000000000000,0x3fe8000000000000)
+PAIRS(1504,0x7ff0000000000000,0x40ffffffffffffff)
+PAIRS(1536,0x3f,0x3fa0000000000000)
+PAIRS(1568,0xc040000000000000,0x3fc921fb54442d18)
+PAIRS(1600,0xc097700000000000,0x4097700000000000)
+PAIRS(1632,0x43f0000000000000,0xfff0000000000000)
+PAIRS(1664,0x7ff8000000000000,0x0)
+PAIRS(1696,0x4050000000000000,0xc08ff00000000000)
+PAIRS(1728,0x408ff80000000000,0x43380000000003ff)
+GLOBL SYMBOL(SB),RODATA|NOPTR,$1760
+#undef SYMBOL

@@ -4,778 +4,784 @@
 
 #include "textflag.h"
 
-TEXT ·ClampF32NEON(SB), $96-40
-	MOVD dst+0(FP), R4
-	MOVD x+8(FP), R5
-	MOVD lo+16(FP), R6
-	MOVD hi+24(FP), R7
-	MOVD count+32(FP), R0
-	ADD $16, RSP, R3
-	MOVD $ClampF32<>(SB), R12
+#define ONE(at,a) DATA SYMBOL+at(SB)/8,$a
+#define FOUR(at,a,b,c,d) ONE(at,a); ONE(at+8,b); ONE(at+16,c); ONE(at+24,d)
+#define PAIRS(at,a,b) FOUR(at,a,a,b,b)
+#include "macros_arm64.h"
+
+TEXT ·ClampF32NEON(SB),$96-40
+	MOVD dst+0(FP),R4
+	MOVD x+8(FP),R5
+	MOVD lo+16(FP),R6
+	MOVD hi+24(FP),R7
+	MOVD count+32(FP),R0
+	ADD $16,RSP,R3
+	MOVD $ClampF32<>(SB),R12
 blocks:
-	CMP $16, R0
+	CMP $16,R0
 	BLT singles
-	FMOVQ 0(R12), F27
+	FMOVQ 0(R12),F27
 block:
-	FMOVQ 0(R5), F0
-	FMOVQ 16(R5), F1
-	FMOVQ 32(R5), F2
-	FMOVQ 48(R5), F3
-	VLD1R (R6), [V4.S4]
-	VLD1R (R7), [V5.S4]
-	WORD $0x4e20e406 // fcmeq v6.4s, v0.4s, v0.4s
-	WORD $0x4e24e487 // fcmeq v7.4s, v4.4s, v4.4s
-	WORD $0x4e271cc6 // and v6.16b, v6.16b, v7.16b
-	WORD $0x6e2058c6 // mvn v6.16b, v6.16b
-	WORD $0x4e21e428 // fcmeq v8.4s, v1.4s, v1.4s
-	WORD $0x4e271d08 // and v8.16b, v8.16b, v7.16b
-	WORD $0x6e205908 // mvn v8.16b, v8.16b
-	WORD $0x4e22e449 // fcmeq v9.4s, v2.4s, v2.4s
-	WORD $0x4e271d29 // and v9.16b, v9.16b, v7.16b
-	WORD $0x6e205929 // mvn v9.16b, v9.16b
-	WORD $0x4e23e46a // fcmeq v10.4s, v3.4s, v3.4s
-	WORD $0x4e271d47 // and v7.16b, v10.16b, v7.16b
-	WORD $0x6e2058e7 // mvn v7.16b, v7.16b
-	WORD $0x4e25e4aa // fcmeq v10.4s, v5.4s, v5.4s
-	WORD $0x6e20594a // mvn v10.16b, v10.16b
-	WORD $0x4eaa1cc6 // orr v6.16b, v6.16b, v10.16b
-	WORD $0x4eaa1d08 // orr v8.16b, v8.16b, v10.16b
-	WORD $0x4eaa1d29 // orr v9.16b, v9.16b, v10.16b
-	WORD $0x4eaa1ce7 // orr v7.16b, v7.16b, v10.16b
-	WORD $0x6ea4e40a // fcmgt v10.4s, v0.4s, v4.4s
-	WORD $0x6e641c0a // bsl v10.16b, v0.16b, v4.16b
-	WORD $0x6ea0e48b // fcmgt v11.4s, v4.4s, v0.4s
-	WORD $0x6eab1c80 // bit v0.16b, v4.16b, v11.16b
-	WORD $0x4e201d40 // and v0.16b, v10.16b, v0.16b
-	WORD $0x6ea4e42a // fcmgt v10.4s, v1.4s, v4.4s
-	WORD $0x6e641c2a // bsl v10.16b, v1.16b, v4.16b
-	WORD $0x6ea1e48b // fcmgt v11.4s, v4.4s, v1.4s
-	WORD $0x6eab1c81 // bit v1.16b, v4.16b, v11.16b
-	WORD $0x4e211d41 // and v1.16b, v10.16b, v1.16b
-	WORD $0x6ea4e44a // fcmgt v10.4s, v2.4s, v4.4s
-	WORD $0x6e641c4a // bsl v10.16b, v2.16b, v4.16b
-	WORD $0x6ea2e48b // fcmgt v11.4s, v4.4s, v2.4s
-	WORD $0x6eab1c82 // bit v2.16b, v4.16b, v11.16b
-	WORD $0x4e221d42 // and v2.16b, v10.16b, v2.16b
-	WORD $0x6ea4e46a // fcmgt v10.4s, v3.4s, v4.4s
-	WORD $0x6e641c6a // bsl v10.16b, v3.16b, v4.16b
-	WORD $0x6ea3e48b // fcmgt v11.4s, v4.4s, v3.4s
-	WORD $0x6eab1c83 // bit v3.16b, v4.16b, v11.16b
-	WORD $0x4e231d43 // and v3.16b, v10.16b, v3.16b
-	WORD $0x6ea0e4a4 // fcmgt v4.4s, v5.4s, v0.4s
-	WORD $0x6e651c04 // bsl v4.16b, v0.16b, v5.16b
-	WORD $0x6ea5e40a // fcmgt v10.4s, v0.4s, v5.4s
-	WORD $0x6eaa1ca0 // bit v0.16b, v5.16b, v10.16b
-	WORD $0x4ea01c80 // orr v0.16b, v4.16b, v0.16b
-	WORD $0x6ea1e4a4 // fcmgt v4.4s, v5.4s, v1.4s
-	WORD $0x6e651c24 // bsl v4.16b, v1.16b, v5.16b
-	WORD $0x6ea5e42a // fcmgt v10.4s, v1.4s, v5.4s
-	WORD $0x6eaa1ca1 // bit v1.16b, v5.16b, v10.16b
-	WORD $0x4ea11c81 // orr v1.16b, v4.16b, v1.16b
-	WORD $0x6ea2e4a4 // fcmgt v4.4s, v5.4s, v2.4s
-	WORD $0x6e651c44 // bsl v4.16b, v2.16b, v5.16b
-	WORD $0x6ea5e44a // fcmgt v10.4s, v2.4s, v5.4s
-	WORD $0x6eaa1ca2 // bit v2.16b, v5.16b, v10.16b
-	WORD $0x4ea21c82 // orr v2.16b, v4.16b, v2.16b
-	WORD $0x6ea3e4a4 // fcmgt v4.4s, v5.4s, v3.4s
-	WORD $0x6e651c64 // bsl v4.16b, v3.16b, v5.16b
-	WORD $0x6ea5e46a // fcmgt v10.4s, v3.4s, v5.4s
-	WORD $0x6eaa1ca3 // bit v3.16b, v5.16b, v10.16b
-	WORD $0x4ea31c83 // orr v3.16b, v4.16b, v3.16b
-	WORD $0x6ea61f60 // bit v0.16b, v27.16b, v6.16b
-	WORD $0x6ea81f61 // bit v1.16b, v27.16b, v8.16b
-	WORD $0x6ea91f62 // bit v2.16b, v27.16b, v9.16b
-	WORD $0x6ea71f63 // bit v3.16b, v27.16b, v7.16b
-	FMOVQ F0, 0(R4)
-	FMOVQ F1, 16(R4)
-	FMOVQ F2, 32(R4)
-	FMOVQ F3, 48(R4)
+	FMOVQ 0(R5),F0
+	FMOVQ 16(R5),F1
+	FMOVQ 32(R5),F2
+	FMOVQ 48(R5),F3
+	VLD1R (R6),[V4.S4]
+	VLD1R (R7),[V5.S4]
+	fcmeq_4s(6,0,0)
+	fcmeq_4s(7,4,4)
+	and_16b(6,6,7)
+	mvn_16b(6,6)
+	fcmeq_4s(8,1,1)
+	and_16b(8,8,7)
+	mvn_16b(8,8)
+	fcmeq_4s(9,2,2)
+	and_16b(9,9,7)
+	mvn_16b(9,9)
+	fcmeq_4s(10,3,3)
+	and_16b(7,10,7)
+	mvn_16b(7,7)
+	fcmeq_4s(10,5,5)
+	mvn_16b(10,10)
+	orr_16b(6,6,10)
+	orr_16b(8,8,10)
+	orr_16b(9,9,10)
+	orr_16b(7,7,10)
+	fcmgt_4s(10,0,4)
+	bsl_16b(10,0,4)
+	fcmgt_4s(11,4,0)
+	bit_16b(0,4,11)
+	and_16b(0,10,0)
+	fcmgt_4s(10,1,4)
+	bsl_16b(10,1,4)
+	fcmgt_4s(11,4,1)
+	bit_16b(1,4,11)
+	and_16b(1,10,1)
+	fcmgt_4s(10,2,4)
+	bsl_16b(10,2,4)
+	fcmgt_4s(11,4,2)
+	bit_16b(2,4,11)
+	and_16b(2,10,2)
+	fcmgt_4s(10,3,4)
+	bsl_16b(10,3,4)
+	fcmgt_4s(11,4,3)
+	bit_16b(3,4,11)
+	and_16b(3,10,3)
+	fcmgt_4s(4,5,0)
+	bsl_16b(4,0,5)
+	fcmgt_4s(10,0,5)
+	bit_16b(0,5,10)
+	orr_16b(0,4,0)
+	fcmgt_4s(4,5,1)
+	bsl_16b(4,1,5)
+	fcmgt_4s(10,1,5)
+	bit_16b(1,5,10)
+	orr_16b(1,4,1)
+	fcmgt_4s(4,5,2)
+	bsl_16b(4,2,5)
+	fcmgt_4s(10,2,5)
+	bit_16b(2,5,10)
+	orr_16b(2,4,2)
+	fcmgt_4s(4,5,3)
+	bsl_16b(4,3,5)
+	fcmgt_4s(10,3,5)
+	bit_16b(3,5,10)
+	orr_16b(3,4,3)
+	bit_16b(0,27,6)
+	bit_16b(1,27,8)
+	bit_16b(2,27,9)
+	bit_16b(3,27,7)
+	FMOVQ F0,0(R4)
+	FMOVQ F1,16(R4)
+	FMOVQ F2,32(R4)
+	FMOVQ F3,48(R4)
 next:
-	ADD $64, R4, R4
-	ADD $64, R5, R5
-	SUB $16, R0, R0
-	CMP $16, R0
+	ADD $64,R4,R4
+	ADD $64,R5,R5
+	SUB $16,R0,R0
+	CMP $16,R0
 	BGE block
 leave:
 singles:
-	CMP $1, R0
+	CMP $1,R0
 	BLT done
-	MOVZ $4, R1
-	CMP $4, R0
+	MOVZ $4,R1
+	CMP $4,R0
 	BGE single
 tail:
-	MOVD R4, 0(R3)
-	FMOVQ 16(R12), F0
-	FMOVQ F0, 32(R3)
-	ADD $0, R0, R2
+	MOVD R4,0(R3)
+	FMOVQ 16(R12),F0
+	FMOVQ F0,32(R3)
+	ADD $0,R0,R2
 copy1:
-	SUB $1, R2, R2
-	ADD R2<<2, R5, R13
-	FMOVS 0(R13), F0
-	ADD R2<<2, R3, R13
-	FMOVS F0, 32(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<2,R5,R13
+	FMOVS 0(R13),F0
+	ADD R2<<2,R3,R13
+	FMOVS F0,32(R13)
+	CMP $1,R2
 	BGE copy1
-	ADD $16, R3, R4
-	ADD $32, R3, R5
+	ADD $16,R3,R4
+	ADD $32,R3,R5
 single:
-	FMOVQ 0(R5), F0
-	VLD1R (R6), [V1.S4]
-	VLD1R (R7), [V2.S4]
-	WORD $0x4e20e403 // fcmeq v3.4s, v0.4s, v0.4s
-	WORD $0x4e21e424 // fcmeq v4.4s, v1.4s, v1.4s
-	WORD $0x4e241c63 // and v3.16b, v3.16b, v4.16b
-	WORD $0x6e205863 // mvn v3.16b, v3.16b
-	WORD $0x4e22e444 // fcmeq v4.4s, v2.4s, v2.4s
-	WORD $0x6e205884 // mvn v4.16b, v4.16b
-	WORD $0x4ea41c63 // orr v3.16b, v3.16b, v4.16b
-	WORD $0x6ea1e404 // fcmgt v4.4s, v0.4s, v1.4s
-	WORD $0x6e611c04 // bsl v4.16b, v0.16b, v1.16b
-	WORD $0x6ea0e425 // fcmgt v5.4s, v1.4s, v0.4s
-	WORD $0x6ea51c20 // bit v0.16b, v1.16b, v5.16b
-	WORD $0x4e201c80 // and v0.16b, v4.16b, v0.16b
-	WORD $0x6ea0e441 // fcmgt v1.4s, v2.4s, v0.4s
-	WORD $0x6e621c01 // bsl v1.16b, v0.16b, v2.16b
-	WORD $0x6ea2e404 // fcmgt v4.4s, v0.4s, v2.4s
-	WORD $0x6ea41c40 // bit v0.16b, v2.16b, v4.16b
-	WORD $0x4ea01c20 // orr v0.16b, v1.16b, v0.16b
-	FMOVQ 0(R12), F1
-	WORD $0x6ea31c20 // bit v0.16b, v1.16b, v3.16b
-	FMOVQ F0, 0(R4)
-	ADD $16, R4, R4
-	ADD $16, R5, R5
-	SUB $4, R0, R0
-	CMP $1, R0
+	FMOVQ 0(R5),F0
+	VLD1R (R6),[V1.S4]
+	VLD1R (R7),[V2.S4]
+	fcmeq_4s(3,0,0)
+	fcmeq_4s(4,1,1)
+	and_16b(3,3,4)
+	mvn_16b(3,3)
+	fcmeq_4s(4,2,2)
+	mvn_16b(4,4)
+	orr_16b(3,3,4)
+	fcmgt_4s(4,0,1)
+	bsl_16b(4,0,1)
+	fcmgt_4s(5,1,0)
+	bit_16b(0,1,5)
+	and_16b(0,4,0)
+	fcmgt_4s(1,2,0)
+	bsl_16b(1,0,2)
+	fcmgt_4s(4,0,2)
+	bit_16b(0,2,4)
+	orr_16b(0,1,0)
+	FMOVQ 0(R12),F1
+	bit_16b(0,1,3)
+	FMOVQ F0,0(R4)
+	ADD $16,R4,R4
+	ADD $16,R5,R5
+	SUB $4,R0,R0
+	CMP $1,R0
 	BLT finish
-	CMP $4, R0
+	CMP $4,R0
 	BLT tail
-	SUB $1, R1, R1
-	CMP $0, R1
+	SUB $1,R1,R1
+	CMP $0,R1
 	BGE single
 	B blocks
 finish:
-	CMP $0, R0
+	CMP $0,R0
 	BGE done
-	MOVD 0(R3), R4
-	ADD $4, R0, R2
+	MOVD 0(R3),R4
+	ADD $4,R0,R2
 copy2:
-	SUB $1, R2, R2
-	ADD R2<<2, R3, R13
-	FMOVS 16(R13), F0
-	ADD R2<<2, R4, R13
-	FMOVS F0, 0(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<2,R3,R13
+	FMOVS 16(R13),F0
+	ADD R2<<2,R4,R13
+	FMOVS F0,0(R13)
+	CMP $1,R2
 	BGE copy2
 done:
 	RET
 
-#define AT(offset, word) DATA ClampF32<>+offset(SB)/8, $word
-AT(0,0x7fc000007fc00000); AT(8,0x7fc000007fc00000); AT(16,0x3f4000003f400000); AT(24,0x3f4000003f400000)
-#undef AT
-GLOBL ClampF32<>(SB), RODATA|NOPTR, $32
+#define SYMBOL ClampF32<>
+PAIRS(0,0x7fc000007fc00000,0x3f4000003f400000)
+GLOBL SYMBOL(SB),RODATA|NOPTR,$32
+#undef SYMBOL
 
-TEXT ·ClampF64NEON(SB), $96-40
-	MOVD dst+0(FP), R4
-	MOVD x+8(FP), R5
-	MOVD lo+16(FP), R6
-	MOVD hi+24(FP), R7
-	MOVD count+32(FP), R0
-	ADD $16, RSP, R3
-	MOVD $ClampF64<>(SB), R12
+TEXT ·ClampF64NEON(SB),$96-40
+	MOVD dst+0(FP),R4
+	MOVD x+8(FP),R5
+	MOVD lo+16(FP),R6
+	MOVD hi+24(FP),R7
+	MOVD count+32(FP),R0
+	ADD $16,RSP,R3
+	MOVD $ClampF64<>(SB),R12
 blocks:
-	CMP $8, R0
+	CMP $8,R0
 	BLT singles
-	FMOVQ 0(R12), F27
+	FMOVQ 0(R12),F27
 block:
-	FMOVQ 0(R5), F0
-	FMOVQ 16(R5), F1
-	FMOVQ 32(R5), F2
-	FMOVQ 48(R5), F3
-	VLD1R (R6), [V4.D2]
-	VLD1R (R7), [V5.D2]
-	WORD $0x4e60e406 // fcmeq v6.2d, v0.2d, v0.2d
-	WORD $0x4e64e487 // fcmeq v7.2d, v4.2d, v4.2d
-	WORD $0x4e271cc6 // and v6.16b, v6.16b, v7.16b
-	WORD $0x6e2058c6 // mvn v6.16b, v6.16b
-	WORD $0x4e61e428 // fcmeq v8.2d, v1.2d, v1.2d
-	WORD $0x4e271d08 // and v8.16b, v8.16b, v7.16b
-	WORD $0x6e205908 // mvn v8.16b, v8.16b
-	WORD $0x4e62e449 // fcmeq v9.2d, v2.2d, v2.2d
-	WORD $0x4e271d29 // and v9.16b, v9.16b, v7.16b
-	WORD $0x6e205929 // mvn v9.16b, v9.16b
-	WORD $0x4e63e46a // fcmeq v10.2d, v3.2d, v3.2d
-	WORD $0x4e271d47 // and v7.16b, v10.16b, v7.16b
-	WORD $0x6e2058e7 // mvn v7.16b, v7.16b
-	WORD $0x4e65e4aa // fcmeq v10.2d, v5.2d, v5.2d
-	WORD $0x6e20594a // mvn v10.16b, v10.16b
-	WORD $0x4eaa1cc6 // orr v6.16b, v6.16b, v10.16b
-	WORD $0x4eaa1d08 // orr v8.16b, v8.16b, v10.16b
-	WORD $0x4eaa1d29 // orr v9.16b, v9.16b, v10.16b
-	WORD $0x4eaa1ce7 // orr v7.16b, v7.16b, v10.16b
-	WORD $0x6ee4e40a // fcmgt v10.2d, v0.2d, v4.2d
-	WORD $0x6e641c0a // bsl v10.16b, v0.16b, v4.16b
-	WORD $0x6ee0e48b // fcmgt v11.2d, v4.2d, v0.2d
-	WORD $0x6eab1c80 // bit v0.16b, v4.16b, v11.16b
-	WORD $0x4e201d40 // and v0.16b, v10.16b, v0.16b
-	WORD $0x6ee4e42a // fcmgt v10.2d, v1.2d, v4.2d
-	WORD $0x6e641c2a // bsl v10.16b, v1.16b, v4.16b
-	WORD $0x6ee1e48b // fcmgt v11.2d, v4.2d, v1.2d
-	WORD $0x6eab1c81 // bit v1.16b, v4.16b, v11.16b
-	WORD $0x4e211d41 // and v1.16b, v10.16b, v1.16b
-	WORD $0x6ee4e44a // fcmgt v10.2d, v2.2d, v4.2d
-	WORD $0x6e641c4a // bsl v10.16b, v2.16b, v4.16b
-	WORD $0x6ee2e48b // fcmgt v11.2d, v4.2d, v2.2d
-	WORD $0x6eab1c82 // bit v2.16b, v4.16b, v11.16b
-	WORD $0x4e221d42 // and v2.16b, v10.16b, v2.16b
-	WORD $0x6ee4e46a // fcmgt v10.2d, v3.2d, v4.2d
-	WORD $0x6e641c6a // bsl v10.16b, v3.16b, v4.16b
-	WORD $0x6ee3e48b // fcmgt v11.2d, v4.2d, v3.2d
-	WORD $0x6eab1c83 // bit v3.16b, v4.16b, v11.16b
-	WORD $0x4e231d43 // and v3.16b, v10.16b, v3.16b
-	WORD $0x6ee0e4a4 // fcmgt v4.2d, v5.2d, v0.2d
-	WORD $0x6e651c04 // bsl v4.16b, v0.16b, v5.16b
-	WORD $0x6ee5e40a // fcmgt v10.2d, v0.2d, v5.2d
-	WORD $0x6eaa1ca0 // bit v0.16b, v5.16b, v10.16b
-	WORD $0x4ea01c80 // orr v0.16b, v4.16b, v0.16b
-	WORD $0x6ee1e4a4 // fcmgt v4.2d, v5.2d, v1.2d
-	WORD $0x6e651c24 // bsl v4.16b, v1.16b, v5.16b
-	WORD $0x6ee5e42a // fcmgt v10.2d, v1.2d, v5.2d
-	WORD $0x6eaa1ca1 // bit v1.16b, v5.16b, v10.16b
-	WORD $0x4ea11c81 // orr v1.16b, v4.16b, v1.16b
-	WORD $0x6ee2e4a4 // fcmgt v4.2d, v5.2d, v2.2d
-	WORD $0x6e651c44 // bsl v4.16b, v2.16b, v5.16b
-	WORD $0x6ee5e44a // fcmgt v10.2d, v2.2d, v5.2d
-	WORD $0x6eaa1ca2 // bit v2.16b, v5.16b, v10.16b
-	WORD $0x4ea21c82 // orr v2.16b, v4.16b, v2.16b
-	WORD $0x6ee3e4a4 // fcmgt v4.2d, v5.2d, v3.2d
-	WORD $0x6e651c64 // bsl v4.16b, v3.16b, v5.16b
-	WORD $0x6ee5e46a // fcmgt v10.2d, v3.2d, v5.2d
-	WORD $0x6eaa1ca3 // bit v3.16b, v5.16b, v10.16b
-	WORD $0x4ea31c83 // orr v3.16b, v4.16b, v3.16b
-	WORD $0x6ea61f60 // bit v0.16b, v27.16b, v6.16b
-	WORD $0x6ea81f61 // bit v1.16b, v27.16b, v8.16b
-	WORD $0x6ea91f62 // bit v2.16b, v27.16b, v9.16b
-	WORD $0x6ea71f63 // bit v3.16b, v27.16b, v7.16b
-	FMOVQ F0, 0(R4)
-	FMOVQ F1, 16(R4)
-	FMOVQ F2, 32(R4)
-	FMOVQ F3, 48(R4)
+	FMOVQ 0(R5),F0
+	FMOVQ 16(R5),F1
+	FMOVQ 32(R5),F2
+	FMOVQ 48(R5),F3
+	VLD1R (R6),[V4.D2]
+	VLD1R (R7),[V5.D2]
+	fcmeq_2d(6,0,0)
+	fcmeq_2d(7,4,4)
+	and_16b(6,6,7)
+	mvn_16b(6,6)
+	fcmeq_2d(8,1,1)
+	and_16b(8,8,7)
+	mvn_16b(8,8)
+	fcmeq_2d(9,2,2)
+	and_16b(9,9,7)
+	mvn_16b(9,9)
+	fcmeq_2d(10,3,3)
+	and_16b(7,10,7)
+	mvn_16b(7,7)
+	fcmeq_2d(10,5,5)
+	mvn_16b(10,10)
+	orr_16b(6,6,10)
+	orr_16b(8,8,10)
+	orr_16b(9,9,10)
+	orr_16b(7,7,10)
+	fcmgt_2d(10,0,4)
+	bsl_16b(10,0,4)
+	fcmgt_2d(11,4,0)
+	bit_16b(0,4,11)
+	and_16b(0,10,0)
+	fcmgt_2d(10,1,4)
+	bsl_16b(10,1,4)
+	fcmgt_2d(11,4,1)
+	bit_16b(1,4,11)
+	and_16b(1,10,1)
+	fcmgt_2d(10,2,4)
+	bsl_16b(10,2,4)
+	fcmgt_2d(11,4,2)
+	bit_16b(2,4,11)
+	and_16b(2,10,2)
+	fcmgt_2d(10,3,4)
+	bsl_16b(10,3,4)
+	fcmgt_2d(11,4,3)
+	bit_16b(3,4,11)
+	and_16b(3,10,3)
+	fcmgt_2d(4,5,0)
+	bsl_16b(4,0,5)
+	fcmgt_2d(10,0,5)
+	bit_16b(0,5,10)
+	orr_16b(0,4,0)
+	fcmgt_2d(4,5,1)
+	bsl_16b(4,1,5)
+	fcmgt_2d(10,1,5)
+	bit_16b(1,5,10)
+	orr_16b(1,4,1)
+	fcmgt_2d(4,5,2)
+	bsl_16b(4,2,5)
+	fcmgt_2d(10,2,5)
+	bit_16b(2,5,10)
+	orr_16b(2,4,2)
+	fcmgt_2d(4,5,3)
+	bsl_16b(4,3,5)
+	fcmgt_2d(10,3,5)
+	bit_16b(3,5,10)
+	orr_16b(3,4,3)
+	bit_16b(0,27,6)
+	bit_16b(1,27,8)
+	bit_16b(2,27,9)
+	bit_16b(3,27,7)
+	FMOVQ F0,0(R4)
+	FMOVQ F1,16(R4)
+	FMOVQ F2,32(R4)
+	FMOVQ F3,48(R4)
 next:
-	ADD $64, R4, R4
-	ADD $64, R5, R5
-	SUB $8, R0, R0
-	CMP $8, R0
+	ADD $64,R4,R4
+	ADD $64,R5,R5
+	SUB $8,R0,R0
+	CMP $8,R0
 	BGE block
 leave:
 singles:
-	CMP $1, R0
+	CMP $1,R0
 	BLT done
-	MOVZ $4, R1
-	CMP $2, R0
+	MOVZ $4,R1
+	CMP $2,R0
 	BGE single
 tail:
-	MOVD R4, 0(R3)
-	FMOVQ 16(R12), F0
-	FMOVQ F0, 32(R3)
-	ADD $0, R0, R2
+	MOVD R4,0(R3)
+	FMOVQ 16(R12),F0
+	FMOVQ F0,32(R3)
+	ADD $0,R0,R2
 copy1:
-	SUB $1, R2, R2
-	ADD R2<<3, R5, R13
-	FMOVD 0(R13), F0
-	ADD R2<<3, R3, R13
-	FMOVD F0, 32(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<3,R5,R13
+	FMOVD 0(R13),F0
+	ADD R2<<3,R3,R13
+	FMOVD F0,32(R13)
+	CMP $1,R2
 	BGE copy1
-	ADD $16, R3, R4
-	ADD $32, R3, R5
+	ADD $16,R3,R4
+	ADD $32,R3,R5
 single:
-	FMOVQ 0(R5), F0
-	VLD1R (R6), [V1.D2]
-	VLD1R (R7), [V2.D2]
-	WORD $0x4e60e403 // fcmeq v3.2d, v0.2d, v0.2d
-	WORD $0x4e61e424 // fcmeq v4.2d, v1.2d, v1.2d
-	WORD $0x4e241c63 // and v3.16b, v3.16b, v4.16b
-	WORD $0x6e205863 // mvn v3.16b, v3.16b
-	WORD $0x4e62e444 // fcmeq v4.2d, v2.2d, v2.2d
-	WORD $0x6e205884 // mvn v4.16b, v4.16b
-	WORD $0x4ea41c63 // orr v3.16b, v3.16b, v4.16b
-	WORD $0x6ee1e404 // fcmgt v4.2d, v0.2d, v1.2d
-	WORD $0x6e611c04 // bsl v4.16b, v0.16b, v1.16b
-	WORD $0x6ee0e425 // fcmgt v5.2d, v1.2d, v0.2d
-	WORD $0x6ea51c20 // bit v0.16b, v1.16b, v5.16b
-	WORD $0x4e201c80 // and v0.16b, v4.16b, v0.16b
-	WORD $0x6ee0e441 // fcmgt v1.2d, v2.2d, v0.2d
-	WORD $0x6e621c01 // bsl v1.16b, v0.16b, v2.16b
-	WORD $0x6ee2e404 // fcmgt v4.2d, v0.2d, v2.2d
-	WORD $0x6ea41c40 // bit v0.16b, v2.16b, v4.16b
-	WORD $0x4ea01c20 // orr v0.16b, v1.16b, v0.16b
-	FMOVQ 0(R12), F1
-	WORD $0x6ea31c20 // bit v0.16b, v1.16b, v3.16b
-	FMOVQ F0, 0(R4)
-	ADD $16, R4, R4
-	ADD $16, R5, R5
-	SUB $2, R0, R0
-	CMP $1, R0
+	FMOVQ 0(R5),F0
+	VLD1R (R6),[V1.D2]
+	VLD1R (R7),[V2.D2]
+	fcmeq_2d(3,0,0)
+	fcmeq_2d(4,1,1)
+	and_16b(3,3,4)
+	mvn_16b(3,3)
+	fcmeq_2d(4,2,2)
+	mvn_16b(4,4)
+	orr_16b(3,3,4)
+	fcmgt_2d(4,0,1)
+	bsl_16b(4,0,1)
+	fcmgt_2d(5,1,0)
+	bit_16b(0,1,5)
+	and_16b(0,4,0)
+	fcmgt_2d(1,2,0)
+	bsl_16b(1,0,2)
+	fcmgt_2d(4,0,2)
+	bit_16b(0,2,4)
+	orr_16b(0,1,0)
+	FMOVQ 0(R12),F1
+	bit_16b(0,1,3)
+	FMOVQ F0,0(R4)
+	ADD $16,R4,R4
+	ADD $16,R5,R5
+	SUB $2,R0,R0
+	CMP $1,R0
 	BLT finish
-	CMP $2, R0
+	CMP $2,R0
 	BLT tail
-	SUB $1, R1, R1
-	CMP $0, R1
+	SUB $1,R1,R1
+	CMP $0,R1
 	BGE single
 	B blocks
 finish:
-	CMP $0, R0
+	CMP $0,R0
 	BGE done
-	MOVD 0(R3), R4
-	ADD $2, R0, R2
+	MOVD 0(R3),R4
+	ADD $2,R0,R2
 copy2:
-	SUB $1, R2, R2
-	ADD R2<<3, R3, R13
-	FMOVD 16(R13), F0
-	ADD R2<<3, R4, R13
-	FMOVD F0, 0(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<3,R3,R13
+	FMOVD 16(R13),F0
+	ADD R2<<3,R4,R13
+	FMOVD F0,0(R13)
+	CMP $1,R2
 	BGE copy2
 done:
 	RET
 
-#define AT(offset, word) DATA ClampF64<>+offset(SB)/8, $word
-AT(0,0x7ff8000000000000); AT(8,0x7ff8000000000000); AT(16,0x3fe8000000000000); AT(24,0x3fe8000000000000)
-#undef AT
-GLOBL ClampF64<>(SB), RODATA|NOPTR, $32
+#define SYMBOL ClampF64<>
+PAIRS(0,0x7ff8000000000000,0x3fe8000000000000)
+GLOBL SYMBOL(SB),RODATA|NOPTR,$32
+#undef SYMBOL
 
-TEXT ·ClampF16NEON(SB), $96-40
-	MOVD dst+0(FP), R4
-	MOVD x+8(FP), R5
-	MOVD lo+16(FP), R6
-	MOVD hi+24(FP), R7
-	MOVD count+32(FP), R0
-	ADD $16, RSP, R3
-	MOVD $ClampF16<>(SB), R12
+TEXT ·ClampF16NEON(SB),$96-40
+	MOVD dst+0(FP),R4
+	MOVD x+8(FP),R5
+	MOVD lo+16(FP),R6
+	MOVD hi+24(FP),R7
+	MOVD count+32(FP),R0
+	ADD $16,RSP,R3
+	MOVD $ClampF16<>(SB),R12
 blocks:
-	CMP $16, R0
+	CMP $16,R0
 	BLT singles
-	FMOVQ 0(R12), F27
-	FMOVQ 16(R12), F26
+	FMOVQ 0(R12),F27
+	FMOVQ 16(R12),F26
 block:
-	FMOVD 0(R5), F0
-	WORD $0x2f10a400 // uxtl v0.4s, v0.4h
-	FMOVD 8(R5), F1
-	WORD $0x2f10a421 // uxtl v1.4s, v1.4h
-	FMOVD 16(R5), F2
-	WORD $0x2f10a442 // uxtl v2.4s, v2.4h
-	FMOVD 24(R5), F3
-	WORD $0x2f10a463 // uxtl v3.4s, v3.4h
-	WORD $0x0e612800 // xtn v0.4h, v0.4s
-	WORD $0x0e217800 // fcvtl v0.4s, v0.4h
-	WORD $0x0e612821 // xtn v1.4h, v1.4s
-	WORD $0x0e217821 // fcvtl v1.4s, v1.4h
-	WORD $0x0e612842 // xtn v2.4h, v2.4s
-	WORD $0x0e217842 // fcvtl v2.4s, v2.4h
-	WORD $0x0e612863 // xtn v3.4h, v3.4s
-	WORD $0x0e217863 // fcvtl v3.4s, v3.4h
-	VLD1R (R6), [V4.H8]
-	WORD $0x6f300484 // ushr v4.4s, v4.4s, #16
-	WORD $0x0e612884 // xtn v4.4h, v4.4s
-	WORD $0x0e217884 // fcvtl v4.4s, v4.4h
-	VLD1R (R7), [V5.H8]
-	WORD $0x6f3004a5 // ushr v5.4s, v5.4s, #16
-	WORD $0x0e6128a5 // xtn v5.4h, v5.4s
-	WORD $0x0e2178a5 // fcvtl v5.4s, v5.4h
-	WORD $0x4e20e406 // fcmeq v6.4s, v0.4s, v0.4s
-	WORD $0x4e24e487 // fcmeq v7.4s, v4.4s, v4.4s
-	WORD $0x4e271cc6 // and v6.16b, v6.16b, v7.16b
-	WORD $0x6e2058c6 // mvn v6.16b, v6.16b
-	WORD $0x4e21e428 // fcmeq v8.4s, v1.4s, v1.4s
-	WORD $0x4e271d08 // and v8.16b, v8.16b, v7.16b
-	WORD $0x6e205908 // mvn v8.16b, v8.16b
-	WORD $0x4e22e449 // fcmeq v9.4s, v2.4s, v2.4s
-	WORD $0x4e271d29 // and v9.16b, v9.16b, v7.16b
-	WORD $0x6e205929 // mvn v9.16b, v9.16b
-	WORD $0x4e23e46a // fcmeq v10.4s, v3.4s, v3.4s
-	WORD $0x4e271d47 // and v7.16b, v10.16b, v7.16b
-	WORD $0x6e2058e7 // mvn v7.16b, v7.16b
-	WORD $0x4e25e4aa // fcmeq v10.4s, v5.4s, v5.4s
-	WORD $0x6e20594a // mvn v10.16b, v10.16b
-	WORD $0x4eaa1cc6 // orr v6.16b, v6.16b, v10.16b
-	WORD $0x4eaa1d08 // orr v8.16b, v8.16b, v10.16b
-	WORD $0x4eaa1d29 // orr v9.16b, v9.16b, v10.16b
-	WORD $0x4eaa1ce7 // orr v7.16b, v7.16b, v10.16b
-	WORD $0x6ea4e40a // fcmgt v10.4s, v0.4s, v4.4s
-	WORD $0x6e641c0a // bsl v10.16b, v0.16b, v4.16b
-	WORD $0x6ea0e48b // fcmgt v11.4s, v4.4s, v0.4s
-	WORD $0x6eab1c80 // bit v0.16b, v4.16b, v11.16b
-	WORD $0x4e201d40 // and v0.16b, v10.16b, v0.16b
-	WORD $0x6ea4e42a // fcmgt v10.4s, v1.4s, v4.4s
-	WORD $0x6e641c2a // bsl v10.16b, v1.16b, v4.16b
-	WORD $0x6ea1e48b // fcmgt v11.4s, v4.4s, v1.4s
-	WORD $0x6eab1c81 // bit v1.16b, v4.16b, v11.16b
-	WORD $0x4e211d41 // and v1.16b, v10.16b, v1.16b
-	WORD $0x6ea4e44a // fcmgt v10.4s, v2.4s, v4.4s
-	WORD $0x6e641c4a // bsl v10.16b, v2.16b, v4.16b
-	WORD $0x6ea2e48b // fcmgt v11.4s, v4.4s, v2.4s
-	WORD $0x6eab1c82 // bit v2.16b, v4.16b, v11.16b
-	WORD $0x4e221d42 // and v2.16b, v10.16b, v2.16b
-	WORD $0x6ea4e46a // fcmgt v10.4s, v3.4s, v4.4s
-	WORD $0x6e641c6a // bsl v10.16b, v3.16b, v4.16b
-	WORD $0x6ea3e48b // fcmgt v11.4s, v4.4s, v3.4s
-	WORD $0x6eab1c83 // bit v3.16b, v4.16b, v11.16b
-	WORD $0x4e231d43 // and v3.16b, v10.16b, v3.16b
-	WORD $0x6ea0e4a4 // fcmgt v4.4s, v5.4s, v0.4s
-	WORD $0x6e651c04 // bsl v4.16b, v0.16b, v5.16b
-	WORD $0x6ea5e40a // fcmgt v10.4s, v0.4s, v5.4s
-	WORD $0x6eaa1ca0 // bit v0.16b, v5.16b, v10.16b
-	WORD $0x4ea01c80 // orr v0.16b, v4.16b, v0.16b
-	WORD $0x6ea1e4a4 // fcmgt v4.4s, v5.4s, v1.4s
-	WORD $0x6e651c24 // bsl v4.16b, v1.16b, v5.16b
-	WORD $0x6ea5e42a // fcmgt v10.4s, v1.4s, v5.4s
-	WORD $0x6eaa1ca1 // bit v1.16b, v5.16b, v10.16b
-	WORD $0x4ea11c81 // orr v1.16b, v4.16b, v1.16b
-	WORD $0x6ea2e4a4 // fcmgt v4.4s, v5.4s, v2.4s
-	WORD $0x6e651c44 // bsl v4.16b, v2.16b, v5.16b
-	WORD $0x6ea5e44a // fcmgt v10.4s, v2.4s, v5.4s
-	WORD $0x6eaa1ca2 // bit v2.16b, v5.16b, v10.16b
-	WORD $0x4ea21c82 // orr v2.16b, v4.16b, v2.16b
-	WORD $0x6ea3e4a4 // fcmgt v4.4s, v5.4s, v3.4s
-	WORD $0x6e651c64 // bsl v4.16b, v3.16b, v5.16b
-	WORD $0x6ea5e46a // fcmgt v10.4s, v3.4s, v5.4s
-	WORD $0x6eaa1ca3 // bit v3.16b, v5.16b, v10.16b
-	WORD $0x4ea31c83 // orr v3.16b, v4.16b, v3.16b
-	WORD $0x6ea61f60 // bit v0.16b, v27.16b, v6.16b
-	WORD $0x6ea81f61 // bit v1.16b, v27.16b, v8.16b
-	WORD $0x6ea91f62 // bit v2.16b, v27.16b, v9.16b
-	WORD $0x6ea71f63 // bit v3.16b, v27.16b, v7.16b
-	WORD $0x0e216804 // fcvtn v4.4h, v0.4s
-	WORD $0x2f10a484 // uxtl v4.4s, v4.4h
-	WORD $0x0e612885 // xtn v5.4h, v4.4s
-	WORD $0x0e2178a5 // fcvtl v5.4s, v5.4h
-	WORD $0x4ea0f8a5 // fabs v5.4s, v5.4s
-	WORD $0x4ea0f800 // fabs v0.4s, v0.4s
-	WORD $0x6ea0e4a0 // fcmgt v0.4s, v5.4s, v0.4s
-	WORD $0x6eba8485 // sub v5.4s, v4.4s, v26.4s
-	WORD $0x6ea01ca4 // bit v4.16b, v5.16b, v0.16b
-	WORD $0x0e216820 // fcvtn v0.4h, v1.4s
-	WORD $0x2f10a400 // uxtl v0.4s, v0.4h
-	WORD $0x0e612805 // xtn v5.4h, v0.4s
-	WORD $0x0e2178a5 // fcvtl v5.4s, v5.4h
-	WORD $0x4ea0f8a5 // fabs v5.4s, v5.4s
-	WORD $0x4ea0f821 // fabs v1.4s, v1.4s
-	WORD $0x6ea1e4a1 // fcmgt v1.4s, v5.4s, v1.4s
-	WORD $0x6eba8405 // sub v5.4s, v0.4s, v26.4s
-	WORD $0x6ea11ca0 // bit v0.16b, v5.16b, v1.16b
-	WORD $0x0e216841 // fcvtn v1.4h, v2.4s
-	WORD $0x2f10a421 // uxtl v1.4s, v1.4h
-	WORD $0x0e612825 // xtn v5.4h, v1.4s
-	WORD $0x0e2178a5 // fcvtl v5.4s, v5.4h
-	WORD $0x4ea0f8a5 // fabs v5.4s, v5.4s
-	WORD $0x4ea0f842 // fabs v2.4s, v2.4s
-	WORD $0x6ea2e4a2 // fcmgt v2.4s, v5.4s, v2.4s
-	WORD $0x6eba8425 // sub v5.4s, v1.4s, v26.4s
-	WORD $0x6ea21ca1 // bit v1.16b, v5.16b, v2.16b
-	WORD $0x0e216862 // fcvtn v2.4h, v3.4s
-	WORD $0x2f10a442 // uxtl v2.4s, v2.4h
-	WORD $0x0e612845 // xtn v5.4h, v2.4s
-	WORD $0x0e2178a5 // fcvtl v5.4s, v5.4h
-	WORD $0x4ea0f8a5 // fabs v5.4s, v5.4s
-	WORD $0x4ea0f863 // fabs v3.4s, v3.4s
-	WORD $0x6ea3e4a3 // fcmgt v3.4s, v5.4s, v3.4s
-	WORD $0x6eba8445 // sub v5.4s, v2.4s, v26.4s
-	WORD $0x6ea31ca2 // bit v2.16b, v5.16b, v3.16b
-	VUZP1 V4.H8, V4.H8, V3.H8
-	FMOVD F3, 0(R4)
-	VUZP1 V0.H8, V0.H8, V3.H8
-	FMOVD F3, 8(R4)
-	VUZP1 V1.H8, V1.H8, V0.H8
-	FMOVD F0, 16(R4)
-	VUZP1 V2.H8, V2.H8, V0.H8
-	FMOVD F0, 24(R4)
+	FMOVD 0(R5),F0
+	uxtl_4s(0,0)
+	FMOVD 8(R5),F1
+	uxtl_4s(1,1)
+	FMOVD 16(R5),F2
+	uxtl_4s(2,2)
+	FMOVD 24(R5),F3
+	uxtl_4s(3,3)
+	xtn_4h(0,0)
+	fcvtl_4s(0,0)
+	xtn_4h(1,1)
+	fcvtl_4s(1,1)
+	xtn_4h(2,2)
+	fcvtl_4s(2,2)
+	xtn_4h(3,3)
+	fcvtl_4s(3,3)
+	VLD1R (R6),[V4.H8]
+	ushr_4s(4,4,16)
+	xtn_4h(4,4)
+	fcvtl_4s(4,4)
+	VLD1R (R7),[V5.H8]
+	ushr_4s(5,5,16)
+	xtn_4h(5,5)
+	fcvtl_4s(5,5)
+	fcmeq_4s(6,0,0)
+	fcmeq_4s(7,4,4)
+	and_16b(6,6,7)
+	mvn_16b(6,6)
+	fcmeq_4s(8,1,1)
+	and_16b(8,8,7)
+	mvn_16b(8,8)
+	fcmeq_4s(9,2,2)
+	and_16b(9,9,7)
+	mvn_16b(9,9)
+	fcmeq_4s(10,3,3)
+	and_16b(7,10,7)
+	mvn_16b(7,7)
+	fcmeq_4s(10,5,5)
+	mvn_16b(10,10)
+	orr_16b(6,6,10)
+	orr_16b(8,8,10)
+	orr_16b(9,9,10)
+	orr_16b(7,7,10)
+	fcmgt_4s(10,0,4)
+	bsl_16b(10,0,4)
+	fcmgt_4s(11,4,0)
+	bit_16b(0,4,11)
+	and_16b(0,10,0)
+	fcmgt_4s(10,1,4)
+	bsl_16b(10,1,4)
+	fcmgt_4s(11,4,1)
+	bit_16b(1,4,11)
+	and_16b(1,10,1)
+	fcmgt_4s(10,2,4)
+	bsl_16b(10,2,4)
+	fcmgt_4s(11,4,2)
+	bit_16b(2,4,11)
+	and_16b(2,10,2)
+	fcmgt_4s(10,3,4)
+	bsl_16b(10,3,4)
+	fcmgt_4s(11,4,3)
+	bit_16b(3,4,11)
+	and_16b(3,10,3)
+	fcmgt_4s(4,5,0)
+	bsl_16b(4,0,5)
+	fcmgt_4s(10,0,5)
+	bit_16b(0,5,10)
+	orr_16b(0,4,0)
+	fcmgt_4s(4,5,1)
+	bsl_16b(4,1,5)
+	fcmgt_4s(10,1,5)
+	bit_16b(1,5,10)
+	orr_16b(1,4,1)
+	fcmgt_4s(4,5,2)
+	bsl_16b(4,2,5)
+	fcmgt_4s(10,2,5)
+	bit_16b(2,5,10)
+	orr_16b(2,4,2)
+	fcmgt_4s(4,5,3)
+	bsl_16b(4,3,5)
+	fcmgt_4s(10,3,5)
+	bit_16b(3,5,10)
+	orr_16b(3,4,3)
+	bit_16b(0,27,6)
+	bit_16b(1,27,8)
+	bit_16b(2,27,9)
+	bit_16b(3,27,7)
+	fcvtn_4h(4,0)
+	uxtl_4s(4,4)
+	xtn_4h(5,4)
+	fcvtl_4s(5,5)
+	fabs_4s(5,5)
+	fabs_4s(0,0)
+	fcmgt_4s(0,5,0)
+	sub_4s(5,4,26)
+	bit_16b(4,5,0)
+	fcvtn_4h(0,1)
+	uxtl_4s(0,0)
+	xtn_4h(5,0)
+	fcvtl_4s(5,5)
+	fabs_4s(5,5)
+	fabs_4s(1,1)
+	fcmgt_4s(1,5,1)
+	sub_4s(5,0,26)
+	bit_16b(0,5,1)
+	fcvtn_4h(1,2)
+	uxtl_4s(1,1)
+	xtn_4h(5,1)
+	fcvtl_4s(5,5)
+	fabs_4s(5,5)
+	fabs_4s(2,2)
+	fcmgt_4s(2,5,2)
+	sub_4s(5,1,26)
+	bit_16b(1,5,2)
+	fcvtn_4h(2,3)
+	uxtl_4s(2,2)
+	xtn_4h(5,2)
+	fcvtl_4s(5,5)
+	fabs_4s(5,5)
+	fabs_4s(3,3)
+	fcmgt_4s(3,5,3)
+	sub_4s(5,2,26)
+	bit_16b(2,5,3)
+	VUZP1 V4.H8,V4.H8,V3.H8
+	FMOVD F3,0(R4)
+	VUZP1 V0.H8,V0.H8,V3.H8
+	FMOVD F3,8(R4)
+	VUZP1 V1.H8,V1.H8,V0.H8
+	FMOVD F0,16(R4)
+	VUZP1 V2.H8,V2.H8,V0.H8
+	FMOVD F0,24(R4)
 next:
-	ADD $32, R4, R4
-	ADD $32, R5, R5
-	SUB $16, R0, R0
-	CMP $16, R0
+	ADD $32,R4,R4
+	ADD $32,R5,R5
+	SUB $16,R0,R0
+	CMP $16,R0
 	BGE block
 leave:
 singles:
-	CMP $1, R0
+	CMP $1,R0
 	BLT done
-	MOVZ $4, R1
-	CMP $4, R0
+	MOVZ $4,R1
+	CMP $4,R0
 	BGE single
 tail:
-	MOVD R4, 0(R3)
-	FMOVQ 16(R12), F0
-	FMOVQ F0, 32(R3)
-	ADD $0, R0, R2
+	MOVD R4,0(R3)
+	FMOVQ 16(R12),F0
+	FMOVQ F0,32(R3)
+	ADD $0,R0,R2
 copy1:
-	SUB $1, R2, R2
-	ADD R2<<1, R5, R13
-	MOVH 0(R13), R14
-	ADD R2<<1, R3, R13
-	MOVH R14, 32(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<1,R5,R13
+	MOVH 0(R13),R14
+	ADD R2<<1,R3,R13
+	MOVH R14,32(R13)
+	CMP $1,R2
 	BGE copy1
-	ADD $16, R3, R4
-	ADD $32, R3, R5
+	ADD $16,R3,R4
+	ADD $32,R3,R5
 single:
-	FMOVD 0(R5), F0
-	WORD $0x2f10a400 // uxtl v0.4s, v0.4h
-	WORD $0x0e612800 // xtn v0.4h, v0.4s
-	WORD $0x0e217800 // fcvtl v0.4s, v0.4h
-	VLD1R (R6), [V1.H8]
-	WORD $0x6f300421 // ushr v1.4s, v1.4s, #16
-	WORD $0x0e612821 // xtn v1.4h, v1.4s
-	WORD $0x0e217821 // fcvtl v1.4s, v1.4h
-	VLD1R (R7), [V2.H8]
-	WORD $0x6f300442 // ushr v2.4s, v2.4s, #16
-	WORD $0x0e612842 // xtn v2.4h, v2.4s
-	WORD $0x0e217842 // fcvtl v2.4s, v2.4h
-	WORD $0x4e20e403 // fcmeq v3.4s, v0.4s, v0.4s
-	WORD $0x4e21e424 // fcmeq v4.4s, v1.4s, v1.4s
-	WORD $0x4e241c63 // and v3.16b, v3.16b, v4.16b
-	WORD $0x6e205863 // mvn v3.16b, v3.16b
-	WORD $0x4e22e444 // fcmeq v4.4s, v2.4s, v2.4s
-	WORD $0x6e205884 // mvn v4.16b, v4.16b
-	WORD $0x4ea41c63 // orr v3.16b, v3.16b, v4.16b
-	WORD $0x6ea1e404 // fcmgt v4.4s, v0.4s, v1.4s
-	WORD $0x6e611c04 // bsl v4.16b, v0.16b, v1.16b
-	WORD $0x6ea0e425 // fcmgt v5.4s, v1.4s, v0.4s
-	WORD $0x6ea51c20 // bit v0.16b, v1.16b, v5.16b
-	WORD $0x4e201c80 // and v0.16b, v4.16b, v0.16b
-	WORD $0x6ea0e441 // fcmgt v1.4s, v2.4s, v0.4s
-	WORD $0x6e621c01 // bsl v1.16b, v0.16b, v2.16b
-	WORD $0x6ea2e404 // fcmgt v4.4s, v0.4s, v2.4s
-	WORD $0x6ea41c40 // bit v0.16b, v2.16b, v4.16b
-	WORD $0x4ea01c20 // orr v0.16b, v1.16b, v0.16b
-	FMOVQ 0(R12), F1
-	WORD $0x6ea31c20 // bit v0.16b, v1.16b, v3.16b
-	WORD $0x0e216801 // fcvtn v1.4h, v0.4s
-	WORD $0x2f10a421 // uxtl v1.4s, v1.4h
-	WORD $0x0e612822 // xtn v2.4h, v1.4s
-	WORD $0x0e217842 // fcvtl v2.4s, v2.4h
-	WORD $0x4ea0f842 // fabs v2.4s, v2.4s
-	WORD $0x4ea0f800 // fabs v0.4s, v0.4s
-	WORD $0x6ea0e440 // fcmgt v0.4s, v2.4s, v0.4s
-	FMOVQ 16(R12), F2
-	WORD $0x6ea28422 // sub v2.4s, v1.4s, v2.4s
-	WORD $0x6ea01c41 // bit v1.16b, v2.16b, v0.16b
-	VUZP1 V1.H8, V1.H8, V0.H8
-	FMOVD F0, 0(R4)
-	ADD $8, R4, R4
-	ADD $8, R5, R5
-	SUB $4, R0, R0
-	CMP $1, R0
+	FMOVD 0(R5),F0
+	uxtl_4s(0,0)
+	xtn_4h(0,0)
+	fcvtl_4s(0,0)
+	VLD1R (R6),[V1.H8]
+	ushr_4s(1,1,16)
+	xtn_4h(1,1)
+	fcvtl_4s(1,1)
+	VLD1R (R7),[V2.H8]
+	ushr_4s(2,2,16)
+	xtn_4h(2,2)
+	fcvtl_4s(2,2)
+	fcmeq_4s(3,0,0)
+	fcmeq_4s(4,1,1)
+	and_16b(3,3,4)
+	mvn_16b(3,3)
+	fcmeq_4s(4,2,2)
+	mvn_16b(4,4)
+	orr_16b(3,3,4)
+	fcmgt_4s(4,0,1)
+	bsl_16b(4,0,1)
+	fcmgt_4s(5,1,0)
+	bit_16b(0,1,5)
+	and_16b(0,4,0)
+	fcmgt_4s(1,2,0)
+	bsl_16b(1,0,2)
+	fcmgt_4s(4,0,2)
+	bit_16b(0,2,4)
+	orr_16b(0,1,0)
+	FMOVQ 0(R12),F1
+	bit_16b(0,1,3)
+	fcvtn_4h(1,0)
+	uxtl_4s(1,1)
+	xtn_4h(2,1)
+	fcvtl_4s(2,2)
+	fabs_4s(2,2)
+	fabs_4s(0,0)
+	fcmgt_4s(0,2,0)
+	FMOVQ 16(R12),F2
+	sub_4s(2,1,2)
+	bit_16b(1,2,0)
+	VUZP1 V1.H8,V1.H8,V0.H8
+	FMOVD F0,0(R4)
+	ADD $8,R4,R4
+	ADD $8,R5,R5
+	SUB $4,R0,R0
+	CMP $1,R0
 	BLT finish
-	CMP $4, R0
+	CMP $4,R0
 	BLT tail
-	SUB $1, R1, R1
-	CMP $0, R1
+	SUB $1,R1,R1
+	CMP $0,R1
 	BGE single
 	B blocks
 finish:
-	CMP $0, R0
+	CMP $0,R0
 	BGE done
-	MOVD 0(R3), R4
-	ADD $4, R0, R2
+	MOVD 0(R3),R4
+	ADD $4,R0,R2
 copy2:
-	SUB $1, R2, R2
-	ADD R2<<1, R3, R13
-	MOVH 16(R13), R14
-	ADD R2<<1, R4, R13
-	MOVH R14, 0(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<1,R3,R13
+	MOVH 16(R13),R14
+	ADD R2<<1,R4,R13
+	MOVH R14,0(R13)
+	CMP $1,R2
 	BGE copy2
 done:
 	RET
 
-#define AT(offset, word) DATA ClampF16<>+offset(SB)/8, $word
-AT(0,0x7fc000007fc00000); AT(8,0x7fc000007fc00000); AT(16,0x100000001); AT(24,0x100000001)
-#undef AT
-GLOBL ClampF16<>(SB), RODATA|NOPTR, $32
+#define SYMBOL ClampF16<>
+PAIRS(0,0x7fc000007fc00000,0x100000001)
+GLOBL SYMBOL(SB),RODATA|NOPTR,$32
+#undef SYMBOL
 
-TEXT ·ClampBF16NEON(SB), $96-40
-	MOVD dst+0(FP), R4
-	MOVD x+8(FP), R5
-	MOVD lo+16(FP), R6
-	MOVD hi+24(FP), R7
-	MOVD count+32(FP), R0
-	ADD $16, RSP, R3
-	MOVD $ClampBF16<>(SB), R12
+TEXT ·ClampBF16NEON(SB),$96-40
+	MOVD dst+0(FP),R4
+	MOVD x+8(FP),R5
+	MOVD lo+16(FP),R6
+	MOVD hi+24(FP),R7
+	MOVD count+32(FP),R0
+	ADD $16,RSP,R3
+	MOVD $ClampBF16<>(SB),R12
 blocks:
-	CMP $16, R0
+	CMP $16,R0
 	BLT singles
-	FMOVQ 0(R12), F27
-	FMOVQ 16(R12), F26
+	FMOVQ 0(R12),F27
+	FMOVQ 16(R12),F26
 block:
-	FMOVQ 0(R5), F0
-	FMOVQ 16(R5), F1
-	WORD $0x4f305402 // shl v2.4s, v0.4s, #16
-	WORD $0x4e3b1c00 // and v0.16b, v0.16b, v27.16b
-	WORD $0x4f305423 // shl v3.4s, v1.4s, #16
-	WORD $0x4e3b1c21 // and v1.16b, v1.16b, v27.16b
-	VLD1R (R6), [V4.H8]
-	WORD $0x4e3b1c84 // and v4.16b, v4.16b, v27.16b
-	VLD1R (R7), [V5.H8]
-	WORD $0x4e3b1ca5 // and v5.16b, v5.16b, v27.16b
-	WORD $0x4e22e446 // fcmeq v6.4s, v2.4s, v2.4s
-	WORD $0x4e24e487 // fcmeq v7.4s, v4.4s, v4.4s
-	WORD $0x4e271cc6 // and v6.16b, v6.16b, v7.16b
-	WORD $0x6e2058c6 // mvn v6.16b, v6.16b
-	WORD $0x4e20e408 // fcmeq v8.4s, v0.4s, v0.4s
-	WORD $0x4e271d08 // and v8.16b, v8.16b, v7.16b
-	WORD $0x6e205908 // mvn v8.16b, v8.16b
-	WORD $0x4e23e469 // fcmeq v9.4s, v3.4s, v3.4s
-	WORD $0x4e271d29 // and v9.16b, v9.16b, v7.16b
-	WORD $0x6e205929 // mvn v9.16b, v9.16b
-	WORD $0x4e21e42a // fcmeq v10.4s, v1.4s, v1.4s
-	WORD $0x4e271d47 // and v7.16b, v10.16b, v7.16b
-	WORD $0x6e2058e7 // mvn v7.16b, v7.16b
-	WORD $0x4e25e4aa // fcmeq v10.4s, v5.4s, v5.4s
-	WORD $0x6e20594a // mvn v10.16b, v10.16b
-	WORD $0x4eaa1cc6 // orr v6.16b, v6.16b, v10.16b
-	WORD $0x4eaa1d08 // orr v8.16b, v8.16b, v10.16b
-	WORD $0x4eaa1d29 // orr v9.16b, v9.16b, v10.16b
-	WORD $0x4eaa1ce7 // orr v7.16b, v7.16b, v10.16b
-	WORD $0x6ea4e44a // fcmgt v10.4s, v2.4s, v4.4s
-	WORD $0x6e641c4a // bsl v10.16b, v2.16b, v4.16b
-	WORD $0x6ea2e48b // fcmgt v11.4s, v4.4s, v2.4s
-	WORD $0x6eab1c82 // bit v2.16b, v4.16b, v11.16b
-	WORD $0x4e221d42 // and v2.16b, v10.16b, v2.16b
-	WORD $0x6ea4e40a // fcmgt v10.4s, v0.4s, v4.4s
-	WORD $0x6e641c0a // bsl v10.16b, v0.16b, v4.16b
-	WORD $0x6ea0e48b // fcmgt v11.4s, v4.4s, v0.4s
-	WORD $0x6eab1c80 // bit v0.16b, v4.16b, v11.16b
-	WORD $0x4e201d40 // and v0.16b, v10.16b, v0.16b
-	WORD $0x6ea4e46a // fcmgt v10.4s, v3.4s, v4.4s
-	WORD $0x6e641c6a // bsl v10.16b, v3.16b, v4.16b
-	WORD $0x6ea3e48b // fcmgt v11.4s, v4.4s, v3.4s
-	WORD $0x6eab1c83 // bit v3.16b, v4.16b, v11.16b
-	WORD $0x4e231d43 // and v3.16b, v10.16b, v3.16b
-	WORD $0x6ea4e42a // fcmgt v10.4s, v1.4s, v4.4s
-	WORD $0x6e641c2a // bsl v10.16b, v1.16b, v4.16b
-	WORD $0x6ea1e48b // fcmgt v11.4s, v4.4s, v1.4s
-	WORD $0x6eab1c81 // bit v1.16b, v4.16b, v11.16b
-	WORD $0x4e211d41 // and v1.16b, v10.16b, v1.16b
-	WORD $0x6ea2e4a4 // fcmgt v4.4s, v5.4s, v2.4s
-	WORD $0x6e651c44 // bsl v4.16b, v2.16b, v5.16b
-	WORD $0x6ea5e44a // fcmgt v10.4s, v2.4s, v5.4s
-	WORD $0x6eaa1ca2 // bit v2.16b, v5.16b, v10.16b
-	WORD $0x4ea21c82 // orr v2.16b, v4.16b, v2.16b
-	WORD $0x6ea0e4a4 // fcmgt v4.4s, v5.4s, v0.4s
-	WORD $0x6e651c04 // bsl v4.16b, v0.16b, v5.16b
-	WORD $0x6ea5e40a // fcmgt v10.4s, v0.4s, v5.4s
-	WORD $0x6eaa1ca0 // bit v0.16b, v5.16b, v10.16b
-	WORD $0x4ea01c80 // orr v0.16b, v4.16b, v0.16b
-	WORD $0x6ea3e4a4 // fcmgt v4.4s, v5.4s, v3.4s
-	WORD $0x6e651c64 // bsl v4.16b, v3.16b, v5.16b
-	WORD $0x6ea5e46a // fcmgt v10.4s, v3.4s, v5.4s
-	WORD $0x6eaa1ca3 // bit v3.16b, v5.16b, v10.16b
-	WORD $0x4ea31c83 // orr v3.16b, v4.16b, v3.16b
-	WORD $0x6ea1e4a4 // fcmgt v4.4s, v5.4s, v1.4s
-	WORD $0x6e651c24 // bsl v4.16b, v1.16b, v5.16b
-	WORD $0x6ea5e42a // fcmgt v10.4s, v1.4s, v5.4s
-	WORD $0x6eaa1ca1 // bit v1.16b, v5.16b, v10.16b
-	WORD $0x4ea11c81 // orr v1.16b, v4.16b, v1.16b
-	WORD $0x6ea61f42 // bit v2.16b, v26.16b, v6.16b
-	WORD $0x6ea81f40 // bit v0.16b, v26.16b, v8.16b
-	WORD $0x6ea91f43 // bit v3.16b, v26.16b, v9.16b
-	WORD $0x6ea71f41 // bit v1.16b, v26.16b, v7.16b
-	WORD $0x6f300442 // ushr v2.4s, v2.4s, #16
-	WORD $0x6f300463 // ushr v3.4s, v3.4s, #16
-	WORD $0x4e3b1c00 // and v0.16b, v0.16b, v27.16b
-	WORD $0x4ea01c40 // orr v0.16b, v2.16b, v0.16b
-	FMOVQ F0, 0(R4)
-	WORD $0x4e3b1c20 // and v0.16b, v1.16b, v27.16b
-	WORD $0x4ea01c60 // orr v0.16b, v3.16b, v0.16b
-	FMOVQ F0, 16(R4)
+	FMOVQ 0(R5),F0
+	FMOVQ 16(R5),F1
+	shl_4s(2,0,16)
+	and_16b(0,0,27)
+	shl_4s(3,1,16)
+	and_16b(1,1,27)
+	VLD1R (R6),[V4.H8]
+	and_16b(4,4,27)
+	VLD1R (R7),[V5.H8]
+	and_16b(5,5,27)
+	fcmeq_4s(6,2,2)
+	fcmeq_4s(7,4,4)
+	and_16b(6,6,7)
+	mvn_16b(6,6)
+	fcmeq_4s(8,0,0)
+	and_16b(8,8,7)
+	mvn_16b(8,8)
+	fcmeq_4s(9,3,3)
+	and_16b(9,9,7)
+	mvn_16b(9,9)
+	fcmeq_4s(10,1,1)
+	and_16b(7,10,7)
+	mvn_16b(7,7)
+	fcmeq_4s(10,5,5)
+	mvn_16b(10,10)
+	orr_16b(6,6,10)
+	orr_16b(8,8,10)
+	orr_16b(9,9,10)
+	orr_16b(7,7,10)
+	fcmgt_4s(10,2,4)
+	bsl_16b(10,2,4)
+	fcmgt_4s(11,4,2)
+	bit_16b(2,4,11)
+	and_16b(2,10,2)
+	fcmgt_4s(10,0,4)
+	bsl_16b(10,0,4)
+	fcmgt_4s(11,4,0)
+	bit_16b(0,4,11)
+	and_16b(0,10,0)
+	fcmgt_4s(10,3,4)
+	bsl_16b(10,3,4)
+	fcmgt_4s(11,4,3)
+	bit_16b(3,4,11)
+	and_16b(3,10,3)
+	fcmgt_4s(10,1,4)
+	bsl_16b(10,1,4)
+	fcmgt_4s(11,4,1)
+	bit_16b(1,4,11)
+	and_16b(1,10,1)
+	fcmgt_4s(4,5,2)
+	bsl_16b(4,2,5)
+	fcmgt_4s(10,2,5)
+	bit_16b(2,5,10)
+	orr_16b(2,4,2)
+	fcmgt_4s(4,5,0)
+	bsl_16b(4,0,5)
+	fcmgt_4s(10,0,5)
+	bit_16b(0,5,10)
+	orr_16b(0,4,0)
+	fcmgt_4s(4,5,3)
+	bsl_16b(4,3,5)
+	fcmgt_4s(10,3,5)
+	bit_16b(3,5,10)
+	orr_16b(3,4,3)
+	fcmgt_4s(4,5,1)
+	bsl_16b(4,1,5)
+	fcmgt_4s(10,1,5)
+	bit_16b(1,5,10)
+	orr_16b(1,4,1)
+	bit_16b(2,26,6)
+	bit_16b(0,26,8)
+	bit_16b(3,26,9)
+	bit_16b(1,26,7)
+	ushr_4s(2,2,16)
+	ushr_4s(3,3,16)
+	and_16b(0,0,27)
+	orr_16b(0,2,0)
+	FMOVQ F0,0(R4)
+	and_16b(0,1,27)
+	orr_16b(0,3,0)
+	FMOVQ F0,16(R4)
 next:
-	ADD $32, R4, R4
-	ADD $32, R5, R5
-	SUB $16, R0, R0
-	CMP $16, R0
+	ADD $32,R4,R4
+	ADD $32,R5,R5
+	SUB $16,R0,R0
+	CMP $16,R0
 	BGE block
 leave:
 singles:
-	CMP $1, R0
+	CMP $1,R0
 	BLT done
-	MOVZ $4, R1
-	CMP $4, R0
+	MOVZ $4,R1
+	CMP $4,R0
 	BGE single
 tail:
-	MOVD R4, 0(R3)
-	FMOVQ 32(R12), F0
-	FMOVQ F0, 32(R3)
-	ADD $0, R0, R2
+	MOVD R4,0(R3)
+	FMOVQ 32(R12),F0
+	FMOVQ F0,32(R3)
+	ADD $0,R0,R2
 copy1:
-	SUB $1, R2, R2
-	ADD R2<<1, R5, R13
-	MOVH 0(R13), R14
-	ADD R2<<1, R3, R13
-	MOVH R14, 32(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<1,R5,R13
+	MOVH 0(R13),R14
+	ADD R2<<1,R3,R13
+	MOVH R14,32(R13)
+	CMP $1,R2
 	BGE copy1
-	ADD $16, R3, R4
-	ADD $32, R3, R5
+	ADD $16,R3,R4
+	ADD $32,R3,R5
 single:
-	FMOVD 0(R5), F0
-	WORD $0x2f10a400 // uxtl v0.4s, v0.4h
-	WORD $0x4f305400 // shl v0.4s, v0.4s, #16
-	VLD1R (R6), [V1.H8]
-	FMOVQ 0(R12), F2
-	WORD $0x4e221c21 // and v1.16b, v1.16b, v2.16b
-	VLD1R (R7), [V3.H8]
-	WORD $0x4e221c62 // and v2.16b, v3.16b, v2.16b
-	WORD $0x4e20e403 // fcmeq v3.4s, v0.4s, v0.4s
-	WORD $0x4e21e424 // fcmeq v4.4s, v1.4s, v1.4s
-	WORD $0x4e241c63 // and v3.16b, v3.16b, v4.16b
-	WORD $0x6e205863 // mvn v3.16b, v3.16b
-	WORD $0x4e22e444 // fcmeq v4.4s, v2.4s, v2.4s
-	WORD $0x6e205884 // mvn v4.16b, v4.16b
-	WORD $0x4ea41c63 // orr v3.16b, v3.16b, v4.16b
-	WORD $0x6ea1e404 // fcmgt v4.4s, v0.4s, v1.4s
-	WORD $0x6e611c04 // bsl v4.16b, v0.16b, v1.16b
-	WORD $0x6ea0e425 // fcmgt v5.4s, v1.4s, v0.4s
-	WORD $0x6ea51c20 // bit v0.16b, v1.16b, v5.16b
-	WORD $0x4e201c80 // and v0.16b, v4.16b, v0.16b
-	WORD $0x6ea0e441 // fcmgt v1.4s, v2.4s, v0.4s
-	WORD $0x6e621c01 // bsl v1.16b, v0.16b, v2.16b
-	WORD $0x6ea2e404 // fcmgt v4.4s, v0.4s, v2.4s
-	WORD $0x6ea41c40 // bit v0.16b, v2.16b, v4.16b
-	WORD $0x4ea01c20 // orr v0.16b, v1.16b, v0.16b
-	FMOVQ 16(R12), F1
-	WORD $0x6ea31c20 // bit v0.16b, v1.16b, v3.16b
-	WORD $0x6f300400 // ushr v0.4s, v0.4s, #16
-	VUZP1 V0.H8, V0.H8, V1.H8
-	FMOVD F1, 0(R4)
-	ADD $8, R4, R4
-	ADD $8, R5, R5
-	SUB $4, R0, R0
-	CMP $1, R0
+	FMOVD 0(R5),F0
+	uxtl_4s(0,0)
+	shl_4s(0,0,16)
+	VLD1R (R6),[V1.H8]
+	FMOVQ 0(R12),F2
+	and_16b(1,1,2)
+	VLD1R (R7),[V3.H8]
+	and_16b(2,3,2)
+	fcmeq_4s(3,0,0)
+	fcmeq_4s(4,1,1)
+	and_16b(3,3,4)
+	mvn_16b(3,3)
+	fcmeq_4s(4,2,2)
+	mvn_16b(4,4)
+	orr_16b(3,3,4)
+	fcmgt_4s(4,0,1)
+	bsl_16b(4,0,1)
+	fcmgt_4s(5,1,0)
+	bit_16b(0,1,5)
+	and_16b(0,4,0)
+	fcmgt_4s(1,2,0)
+	bsl_16b(1,0,2)
+	fcmgt_4s(4,0,2)
+	bit_16b(0,2,4)
+	orr_16b(0,1,0)
+	FMOVQ 16(R12),F1
+	bit_16b(0,1,3)
+	ushr_4s(0,0,16)
+	VUZP1 V0.H8,V0.H8,V1.H8
+	FMOVD F1,0(R4)
+	ADD $8,R4,R4
+	ADD $8,R5,R5
+	SUB $4,R0,R0
+	CMP $1,R0
 	BLT finish
-	CMP $4, R0
+	CMP $4,R0
 	BLT tail
-	SUB $1, R1, R1
-	CMP $0, R1
+	SUB $1,R1,R1
+	CMP $0,R1
 	BGE single
 	B blocks
 finish:
-	CMP $0, R0
+	CMP $0,R0
 	BGE done
-	MOVD 0(R3), R4
-	ADD $4, R0, R2
+	MOVD 0(R3),R4
+	ADD $4,R0,R2
 copy2:
-	SUB $1, R2, R2
-	ADD R2<<1, R3, R13
-	MOVH 16(R13), R14
-	ADD R2<<1, R4, R13
-	MOVH R14, 0(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<1,R3,R13
+	MOVH 16(R13),R14
+	ADD R2<<1,R4,R13
+	MOVH R14,0(R13)
+	CMP $1,R2
 	BGE copy2
 done:
 	RET
 
-#define AT(offset, word) DATA ClampBF16<>+offset(SB)/8, $word
-AT(0,0xffff0000ffff0000); AT(8,0xffff0000ffff0000); AT(16,0x7fc000007fc00000); AT(24,0x7fc000007fc00000)
-AT(32,0x100000001); AT(40,0x100000001)
-#undef AT
-GLOBL ClampBF16<>(SB), RODATA|NOPTR, $48
+#define SYMBOL ClampBF16<>
+PAIRS(0,0xffff0000ffff0000,0x7fc000007fc00000)
+ONE(32,0x100000001)
+ONE(40,0x100000001)
+GLOBL SYMBOL(SB),RODATA|NOPTR,$48
+#undef SYMBOL

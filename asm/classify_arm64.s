@@ -4,607 +4,614 @@
 
 #include "textflag.h"
 
-TEXT ·ClassifyF32NEON(SB), $64-24
-	MOVD dst+0(FP), R4
-	MOVD x+8(FP), R5
-	MOVD count+16(FP), R0
-	ADD $16, RSP, R3
-	MOVD $ClassifyF32<>(SB), R12
+#define ONE(at,a) DATA SYMBOL+at(SB)/8,$a
+#define FOUR(at,a,b,c,d) ONE(at,a); ONE(at+8,b); ONE(at+16,c); ONE(at+24,d)
+#define PAIRS(at,a,b) FOUR(at,a,a,b,b)
+#include "macros_arm64.h"
+
+TEXT ·ClassifyF32NEON(SB),$64-24
+	MOVD dst+0(FP),R4
+	MOVD x+8(FP),R5
+	MOVD count+16(FP),R0
+	ADD $16,RSP,R3
+	MOVD $ClassifyF32<>(SB),R12
 blocks:
-	CMP $16, R0
+	CMP $16,R0
 	BLT singles
-	FMOVQ 0(R12), F27
-	FMOVQ 16(R12), F26
-	FMOVQ 32(R12), F25
+	FMOVQ 0(R12),F27
+	FMOVQ 16(R12),F26
+	FMOVQ 32(R12),F25
 block:
-	FMOVQ 0(R5), F0
-	FMOVQ 16(R5), F1
-	FMOVQ 32(R5), F2
-	FMOVQ 48(R5), F3
-	WORD $0x4ea0f800 // fabs v0.4s, v0.4s
-	WORD $0x4ea0f821 // fabs v1.4s, v1.4s
-	WORD $0x4ea0f842 // fabs v2.4s, v2.4s
-	WORD $0x4ea0f863 // fabs v3.4s, v3.4s
-	WORD $0x6ebb8400 // sub v0.4s, v0.4s, v27.4s
-	WORD $0x6ebb8421 // sub v1.4s, v1.4s, v27.4s
-	WORD $0x6ebb8442 // sub v2.4s, v2.4s, v27.4s
-	WORD $0x6ebb8463 // sub v3.4s, v3.4s, v27.4s
-	WORD $0x6ea16400 // umax v0.4s, v0.4s, v1.4s
-	WORD $0x6ea36441 // umax v1.4s, v2.4s, v3.4s
-	WORD $0x6ea16400 // umax v0.4s, v0.4s, v1.4s
-	WORD $0x6ea03720 // cmhi v0.4s, v25.4s, v0.4s
-	WORD $0x6e205800 // mvn v0.16b, v0.16b
-	WORD $0x6ea0a41c // umaxp v28.4s, v0.4s, v0.4s
-	FMOVD F28, R15
-	CBNZ R15, leave
-	VUZP1 V26.H8, V26.H8, V0.H8
-	VUZP1 V0.B16, V0.B16, V0.B16
-	FMOVS F0, 0(R4)
-	VUZP1 V26.H8, V26.H8, V0.H8
-	VUZP1 V0.B16, V0.B16, V0.B16
-	FMOVS F0, 4(R4)
-	VUZP1 V26.H8, V26.H8, V0.H8
-	VUZP1 V0.B16, V0.B16, V0.B16
-	FMOVS F0, 8(R4)
-	VUZP1 V26.H8, V26.H8, V0.H8
-	VUZP1 V0.B16, V0.B16, V0.B16
-	FMOVS F0, 12(R4)
+	FMOVQ 0(R5),F0
+	FMOVQ 16(R5),F1
+	FMOVQ 32(R5),F2
+	FMOVQ 48(R5),F3
+	fabs_4s(0,0)
+	fabs_4s(1,1)
+	fabs_4s(2,2)
+	fabs_4s(3,3)
+	sub_4s(0,0,27)
+	sub_4s(1,1,27)
+	sub_4s(2,2,27)
+	sub_4s(3,3,27)
+	umax_4s(0,0,1)
+	umax_4s(1,2,3)
+	umax_4s(0,0,1)
+	cmhi_4s(0,25,0)
+	mvn_16b(0,0)
+	umaxp_4s(28,0,0)
+	FMOVD F28,R15
+	CBNZ R15,leave
+	VUZP1 V26.H8,V26.H8,V0.H8
+	VUZP1 V0.B16,V0.B16,V0.B16
+	FMOVS F0,0(R4)
+	VUZP1 V26.H8,V26.H8,V0.H8
+	VUZP1 V0.B16,V0.B16,V0.B16
+	FMOVS F0,4(R4)
+	VUZP1 V26.H8,V26.H8,V0.H8
+	VUZP1 V0.B16,V0.B16,V0.B16
+	FMOVS F0,8(R4)
+	VUZP1 V26.H8,V26.H8,V0.H8
+	VUZP1 V0.B16,V0.B16,V0.B16
+	FMOVS F0,12(R4)
 next:
-	ADD $16, R4, R4
-	ADD $64, R5, R5
-	SUB $16, R0, R0
-	CMP $16, R0
+	ADD $16,R4,R4
+	ADD $64,R5,R5
+	SUB $16,R0,R0
+	CMP $16,R0
 	BGE block
 leave:
 singles:
-	CMP $1, R0
+	CMP $1,R0
 	BLT done
-	MOVZ $4, R1
-	CMP $4, R0
+	MOVZ $4,R1
+	CMP $4,R0
 	BGE single
 tail:
-	MOVD R4, 0(R3)
-	FMOVQ 48(R12), F0
-	FMOVQ F0, 32(R3)
-	ADD $0, R0, R2
+	MOVD R4,0(R3)
+	FMOVQ 48(R12),F0
+	FMOVQ F0,32(R3)
+	ADD $0,R0,R2
 copy1:
-	SUB $1, R2, R2
-	ADD R2<<2, R5, R13
-	FMOVS 0(R13), F0
-	ADD R2<<2, R3, R13
-	FMOVS F0, 32(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<2,R5,R13
+	FMOVS 0(R13),F0
+	ADD R2<<2,R3,R13
+	FMOVS F0,32(R13)
+	CMP $1,R2
 	BGE copy1
-	ADD $16, R3, R4
-	ADD $32, R3, R5
+	ADD $16,R3,R4
+	ADD $32,R3,R5
 single:
-	FMOVQ 0(R5), F0
-	WORD $0x4ea0f801 // fabs v1.4s, v0.4s
-	FMOVQ 0(R12), F2
-	WORD $0x6ea28422 // sub v2.4s, v1.4s, v2.4s
-	FMOVQ 32(R12), F3
-	WORD $0x6ea23462 // cmhi v2.4s, v3.4s, v2.4s
-	WORD $0x6e205843 // mvn v3.16b, v2.16b
-	WORD $0x6ea3a47c // umaxp v28.4s, v3.4s, v3.4s
-	FMOVD F28, R15
-	FMOVQ 16(R12), F4
-	CBNZ R15, rare2
+	FMOVQ 0(R5),F0
+	fabs_4s(1,0)
+	FMOVQ 0(R12),F2
+	sub_4s(2,1,2)
+	FMOVQ 32(R12),F3
+	cmhi_4s(2,3,2)
+	mvn_16b(3,2)
+	umaxp_4s(28,3,3)
+	FMOVD F28,R15
+	FMOVQ 16(R12),F4
+	CBNZ R15,rare2
 usual3:
-	VUZP1 V4.H8, V4.H8, V0.H8
-	VUZP1 V0.B16, V0.B16, V0.B16
-	FMOVS F0, 0(R4)
-	ADD $4, R4, R4
-	ADD $16, R5, R5
-	SUB $4, R0, R0
-	CMP $1, R0
+	VUZP1 V4.H8,V4.H8,V0.H8
+	VUZP1 V0.B16,V0.B16,V0.B16
+	FMOVS F0,0(R4)
+	ADD $4,R4,R4
+	ADD $16,R5,R5
+	SUB $4,R0,R0
+	CMP $1,R0
 	BLT finish
-	CMP $4, R0
+	CMP $4,R0
 	BLT tail
-	SUB $1, R1, R1
-	CMP $0, R1
+	SUB $1,R1,R1
+	CMP $0,R1
 	BGE single
 	B blocks
 finish:
-	CMP $0, R0
+	CMP $0,R0
 	BGE done
-	MOVD 0(R3), R4
-	ADD $4, R0, R2
+	MOVD 0(R3),R4
+	ADD $4,R0,R2
 copy4:
-	SUB $1, R2, R2
-	ADD R2<<0, R3, R13
-	MOVB 16(R13), R14
-	ADD R2<<0, R4, R13
-	MOVB R14, 0(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<0,R3,R13
+	MOVB 16(R13),R14
+	ADD R2<<0,R4,R13
+	MOVB R14,0(R13)
+	CMP $1,R2
 	BGE copy4
 done:
 	RET
 rare2:
-	MOVZ $4, R1
-	FMOVQ 64(R12), F3
-	WORD $0x4e23e403 // fcmeq v3.4s, v0.4s, v3.4s
-	FMOVQ 80(R12), F4
-	FMOVQ 96(R12), F5
-	WORD $0x6e651c83 // bsl v3.16b, v4.16b, v5.16b
-	FMOVQ 112(R12), F4
-	WORD $0x6ea1e481 // fcmgt v1.4s, v4.4s, v1.4s
-	WORD $0x4e20e400 // fcmeq v0.4s, v0.4s, v0.4s
-	FMOVQ 128(R12), F4
-	FMOVQ 64(R12), F5
-	WORD $0x6e651c80 // bsl v0.16b, v4.16b, v5.16b
-	WORD $0x6ea11c60 // bit v0.16b, v3.16b, v1.16b
-	FMOVQ 16(R12), F1
-	WORD $0x6ea21c20 // bit v0.16b, v1.16b, v2.16b
-	VMOV V0.B16, V4.B16
+	MOVZ $4,R1
+	FMOVQ 64(R12),F3
+	fcmeq_4s(3,0,3)
+	FMOVQ 80(R12),F4
+	FMOVQ 96(R12),F5
+	bsl_16b(3,4,5)
+	FMOVQ 112(R12),F4
+	fcmgt_4s(1,4,1)
+	fcmeq_4s(0,0,0)
+	FMOVQ 128(R12),F4
+	FMOVQ 64(R12),F5
+	bsl_16b(0,4,5)
+	bit_16b(0,3,1)
+	FMOVQ 16(R12),F1
+	bit_16b(0,1,2)
+	VMOV V0.B16,V4.B16
 	B usual3
 
-#define AT(offset, word) DATA ClassifyF32<>+offset(SB)/8, $word
-AT(0,0x80000000800000); AT(8,0x80000000800000); AT(16,0x400000004); AT(24,0x400000004)
-AT(32,0x7f0000007f000000); AT(40,0x7f0000007f000000); AT(48,0x3f4000003f400000); AT(56,0x3f4000003f400000)
-AT(64,0x0); AT(72,0x0); AT(80,0x200000002); AT(88,0x200000002)
-AT(96,0x300000003); AT(104,0x300000003); AT(112,0x7f8000007f800000); AT(120,0x7f8000007f800000)
-AT(128,0x100000001); AT(136,0x100000001)
-#undef AT
-GLOBL ClassifyF32<>(SB), RODATA|NOPTR, $144
+#define SYMBOL ClassifyF32<>
+PAIRS(0,0x80000000800000,0x400000004)
+PAIRS(32,0x7f0000007f000000,0x3f4000003f400000)
+PAIRS(64,0x0,0x200000002)
+PAIRS(96,0x300000003,0x7f8000007f800000)
+ONE(128,0x100000001)
+ONE(136,0x100000001)
+GLOBL SYMBOL(SB),RODATA|NOPTR,$144
+#undef SYMBOL
 
-TEXT ·ClassifyF64NEON(SB), $64-24
-	MOVD dst+0(FP), R4
-	MOVD x+8(FP), R5
-	MOVD count+16(FP), R0
-	ADD $16, RSP, R3
-	MOVD $ClassifyF64<>(SB), R12
+TEXT ·ClassifyF64NEON(SB),$64-24
+	MOVD dst+0(FP),R4
+	MOVD x+8(FP),R5
+	MOVD count+16(FP),R0
+	ADD $16,RSP,R3
+	MOVD $ClassifyF64<>(SB),R12
 blocks:
-	CMP $8, R0
+	CMP $8,R0
 	BLT singles
-	FMOVQ 0(R12), F27
-	FMOVQ 16(R12), F26
-	FMOVQ 32(R12), F25
+	FMOVQ 0(R12),F27
+	FMOVQ 16(R12),F26
+	FMOVQ 32(R12),F25
 block:
-	FMOVQ 0(R5), F0
-	FMOVQ 16(R5), F1
-	FMOVQ 32(R5), F2
-	FMOVQ 48(R5), F3
-	WORD $0x4ee0f800 // fabs v0.2d, v0.2d
-	WORD $0x4ee0f821 // fabs v1.2d, v1.2d
-	WORD $0x4ee0f842 // fabs v2.2d, v2.2d
-	WORD $0x4ee0f863 // fabs v3.2d, v3.2d
-	WORD $0x6efb8400 // sub v0.2d, v0.2d, v27.2d
-	WORD $0x6efb8421 // sub v1.2d, v1.2d, v27.2d
-	WORD $0x6efb8442 // sub v2.2d, v2.2d, v27.2d
-	WORD $0x6efb8463 // sub v3.2d, v3.2d, v27.2d
-	WORD $0x6ea16400 // umax v0.4s, v0.4s, v1.4s
-	WORD $0x6ea36441 // umax v1.4s, v2.4s, v3.4s
-	WORD $0x6ea16400 // umax v0.4s, v0.4s, v1.4s
-	WORD $0x6ee03720 // cmhi v0.2d, v25.2d, v0.2d
-	WORD $0x6e205800 // mvn v0.16b, v0.16b
-	WORD $0x6ea0a41c // umaxp v28.4s, v0.4s, v0.4s
-	FMOVD F28, R15
-	CBNZ R15, leave
-	VUZP1 V26.S4, V26.S4, V0.S4
-	VUZP1 V0.H8, V0.H8, V0.H8
-	VUZP1 V0.B16, V0.B16, V0.B16
-	FMOVS F0, R13
-	MOVH R13, 0(R4)
-	VUZP1 V26.S4, V26.S4, V0.S4
-	VUZP1 V0.H8, V0.H8, V0.H8
-	VUZP1 V0.B16, V0.B16, V0.B16
-	FMOVS F0, R13
-	MOVH R13, 2(R4)
-	VUZP1 V26.S4, V26.S4, V0.S4
-	VUZP1 V0.H8, V0.H8, V0.H8
-	VUZP1 V0.B16, V0.B16, V0.B16
-	FMOVS F0, R13
-	MOVH R13, 4(R4)
-	VUZP1 V26.S4, V26.S4, V0.S4
-	VUZP1 V0.H8, V0.H8, V0.H8
-	VUZP1 V0.B16, V0.B16, V0.B16
-	FMOVS F0, R13
-	MOVH R13, 6(R4)
+	FMOVQ 0(R5),F0
+	FMOVQ 16(R5),F1
+	FMOVQ 32(R5),F2
+	FMOVQ 48(R5),F3
+	fabs_2d(0,0)
+	fabs_2d(1,1)
+	fabs_2d(2,2)
+	fabs_2d(3,3)
+	sub_2d(0,0,27)
+	sub_2d(1,1,27)
+	sub_2d(2,2,27)
+	sub_2d(3,3,27)
+	umax_4s(0,0,1)
+	umax_4s(1,2,3)
+	umax_4s(0,0,1)
+	cmhi_2d(0,25,0)
+	mvn_16b(0,0)
+	umaxp_4s(28,0,0)
+	FMOVD F28,R15
+	CBNZ R15,leave
+	VUZP1 V26.S4,V26.S4,V0.S4
+	VUZP1 V0.H8,V0.H8,V0.H8
+	VUZP1 V0.B16,V0.B16,V0.B16
+	FMOVS F0,R13
+	MOVH R13,0(R4)
+	VUZP1 V26.S4,V26.S4,V0.S4
+	VUZP1 V0.H8,V0.H8,V0.H8
+	VUZP1 V0.B16,V0.B16,V0.B16
+	FMOVS F0,R13
+	MOVH R13,2(R4)
+	VUZP1 V26.S4,V26.S4,V0.S4
+	VUZP1 V0.H8,V0.H8,V0.H8
+	VUZP1 V0.B16,V0.B16,V0.B16
+	FMOVS F0,R13
+	MOVH R13,4(R4)
+	VUZP1 V26.S4,V26.S4,V0.S4
+	VUZP1 V0.H8,V0.H8,V0.H8
+	VUZP1 V0.B16,V0.B16,V0.B16
+	FMOVS F0,R13
+	MOVH R13,6(R4)
 next:
-	ADD $8, R4, R4
-	ADD $64, R5, R5
-	SUB $8, R0, R0
-	CMP $8, R0
+	ADD $8,R4,R4
+	ADD $64,R5,R5
+	SUB $8,R0,R0
+	CMP $8,R0
 	BGE block
 leave:
 singles:
-	CMP $1, R0
+	CMP $1,R0
 	BLT done
-	MOVZ $4, R1
-	CMP $2, R0
+	MOVZ $4,R1
+	CMP $2,R0
 	BGE single
 tail:
-	MOVD R4, 0(R3)
-	FMOVQ 48(R12), F0
-	FMOVQ F0, 32(R3)
-	ADD $0, R0, R2
+	MOVD R4,0(R3)
+	FMOVQ 48(R12),F0
+	FMOVQ F0,32(R3)
+	ADD $0,R0,R2
 copy1:
-	SUB $1, R2, R2
-	ADD R2<<3, R5, R13
-	FMOVD 0(R13), F0
-	ADD R2<<3, R3, R13
-	FMOVD F0, 32(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<3,R5,R13
+	FMOVD 0(R13),F0
+	ADD R2<<3,R3,R13
+	FMOVD F0,32(R13)
+	CMP $1,R2
 	BGE copy1
-	ADD $16, R3, R4
-	ADD $32, R3, R5
+	ADD $16,R3,R4
+	ADD $32,R3,R5
 single:
-	FMOVQ 0(R5), F0
-	WORD $0x4ee0f801 // fabs v1.2d, v0.2d
-	FMOVQ 0(R12), F2
-	WORD $0x6ee28422 // sub v2.2d, v1.2d, v2.2d
-	FMOVQ 32(R12), F3
-	WORD $0x6ee23462 // cmhi v2.2d, v3.2d, v2.2d
-	WORD $0x6e205843 // mvn v3.16b, v2.16b
-	WORD $0x6ea3a47c // umaxp v28.4s, v3.4s, v3.4s
-	FMOVD F28, R15
-	FMOVQ 16(R12), F4
-	CBNZ R15, rare2
+	FMOVQ 0(R5),F0
+	fabs_2d(1,0)
+	FMOVQ 0(R12),F2
+	sub_2d(2,1,2)
+	FMOVQ 32(R12),F3
+	cmhi_2d(2,3,2)
+	mvn_16b(3,2)
+	umaxp_4s(28,3,3)
+	FMOVD F28,R15
+	FMOVQ 16(R12),F4
+	CBNZ R15,rare2
 usual3:
-	VUZP1 V4.S4, V4.S4, V0.S4
-	VUZP1 V0.H8, V0.H8, V0.H8
-	VUZP1 V0.B16, V0.B16, V0.B16
-	FMOVS F0, R13
-	MOVH R13, 0(R4)
-	ADD $2, R4, R4
-	ADD $16, R5, R5
-	SUB $2, R0, R0
-	CMP $1, R0
+	VUZP1 V4.S4,V4.S4,V0.S4
+	VUZP1 V0.H8,V0.H8,V0.H8
+	VUZP1 V0.B16,V0.B16,V0.B16
+	FMOVS F0,R13
+	MOVH R13,0(R4)
+	ADD $2,R4,R4
+	ADD $16,R5,R5
+	SUB $2,R0,R0
+	CMP $1,R0
 	BLT finish
-	CMP $2, R0
+	CMP $2,R0
 	BLT tail
-	SUB $1, R1, R1
-	CMP $0, R1
+	SUB $1,R1,R1
+	CMP $0,R1
 	BGE single
 	B blocks
 finish:
-	CMP $0, R0
+	CMP $0,R0
 	BGE done
-	MOVD 0(R3), R4
-	ADD $2, R0, R2
+	MOVD 0(R3),R4
+	ADD $2,R0,R2
 copy4:
-	SUB $1, R2, R2
-	ADD R2<<0, R3, R13
-	MOVB 16(R13), R14
-	ADD R2<<0, R4, R13
-	MOVB R14, 0(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<0,R3,R13
+	MOVB 16(R13),R14
+	ADD R2<<0,R4,R13
+	MOVB R14,0(R13)
+	CMP $1,R2
 	BGE copy4
 done:
 	RET
 rare2:
-	MOVZ $4, R1
-	FMOVQ 64(R12), F3
-	WORD $0x4e63e403 // fcmeq v3.2d, v0.2d, v3.2d
-	FMOVQ 80(R12), F4
-	FMOVQ 96(R12), F5
-	WORD $0x6e651c83 // bsl v3.16b, v4.16b, v5.16b
-	FMOVQ 112(R12), F4
-	WORD $0x6ee1e481 // fcmgt v1.2d, v4.2d, v1.2d
-	WORD $0x4e60e400 // fcmeq v0.2d, v0.2d, v0.2d
-	FMOVQ 128(R12), F4
-	FMOVQ 64(R12), F5
-	WORD $0x6e651c80 // bsl v0.16b, v4.16b, v5.16b
-	WORD $0x6ea11c60 // bit v0.16b, v3.16b, v1.16b
-	FMOVQ 16(R12), F1
-	WORD $0x6ea21c20 // bit v0.16b, v1.16b, v2.16b
-	VMOV V0.B16, V4.B16
+	MOVZ $4,R1
+	FMOVQ 64(R12),F3
+	fcmeq_2d(3,0,3)
+	FMOVQ 80(R12),F4
+	FMOVQ 96(R12),F5
+	bsl_16b(3,4,5)
+	FMOVQ 112(R12),F4
+	fcmgt_2d(1,4,1)
+	fcmeq_2d(0,0,0)
+	FMOVQ 128(R12),F4
+	FMOVQ 64(R12),F5
+	bsl_16b(0,4,5)
+	bit_16b(0,3,1)
+	FMOVQ 16(R12),F1
+	bit_16b(0,1,2)
+	VMOV V0.B16,V4.B16
 	B usual3
 
-#define AT(offset, word) DATA ClassifyF64<>+offset(SB)/8, $word
-AT(0,0x10000000000000); AT(8,0x10000000000000); AT(16,0x4); AT(24,0x4)
-AT(32,0x7fe0000000000000); AT(40,0x7fe0000000000000); AT(48,0x3fe8000000000000); AT(56,0x3fe8000000000000)
-AT(64,0x0); AT(72,0x0); AT(80,0x2); AT(88,0x2)
-AT(96,0x3); AT(104,0x3); AT(112,0x7ff0000000000000); AT(120,0x7ff0000000000000)
-AT(128,0x1); AT(136,0x1)
-#undef AT
-GLOBL ClassifyF64<>(SB), RODATA|NOPTR, $144
+#define SYMBOL ClassifyF64<>
+PAIRS(0,0x10000000000000,0x4)
+PAIRS(32,0x7fe0000000000000,0x3fe8000000000000)
+PAIRS(64,0x0,0x2)
+PAIRS(96,0x3,0x7ff0000000000000)
+ONE(128,0x1)
+ONE(136,0x1)
+GLOBL SYMBOL(SB),RODATA|NOPTR,$144
+#undef SYMBOL
 
-TEXT ·ClassifyF16NEON(SB), $64-24
-	MOVD dst+0(FP), R4
-	MOVD x+8(FP), R5
-	MOVD count+16(FP), R0
-	ADD $16, RSP, R3
-	MOVD $ClassifyF16<>(SB), R12
+TEXT ·ClassifyF16NEON(SB),$64-24
+	MOVD dst+0(FP),R4
+	MOVD x+8(FP),R5
+	MOVD count+16(FP),R0
+	ADD $16,RSP,R3
+	MOVD $ClassifyF16<>(SB),R12
 blocks:
-	CMP $16, R0
+	CMP $16,R0
 	BLT singles
-	FMOVQ 0(R12), F27
-	FMOVQ 16(R12), F26
-	FMOVQ 32(R12), F25
+	FMOVQ 0(R12),F27
+	FMOVQ 16(R12),F26
+	FMOVQ 32(R12),F25
 block:
-	FMOVD 0(R5), F0
-	WORD $0x2f10a400 // uxtl v0.4s, v0.4h
-	FMOVD 8(R5), F1
-	WORD $0x2f10a421 // uxtl v1.4s, v1.4h
-	FMOVD 16(R5), F2
-	WORD $0x2f10a442 // uxtl v2.4s, v2.4h
-	FMOVD 24(R5), F3
-	WORD $0x2f10a463 // uxtl v3.4s, v3.4h
-	WORD $0x0e612800 // xtn v0.4h, v0.4s
-	WORD $0x0e217800 // fcvtl v0.4s, v0.4h
-	WORD $0x0e612821 // xtn v1.4h, v1.4s
-	WORD $0x0e217821 // fcvtl v1.4s, v1.4h
-	WORD $0x0e612842 // xtn v2.4h, v2.4s
-	WORD $0x0e217842 // fcvtl v2.4s, v2.4h
-	WORD $0x0e612863 // xtn v3.4h, v3.4s
-	WORD $0x0e217863 // fcvtl v3.4s, v3.4h
-	WORD $0x4ea0f800 // fabs v0.4s, v0.4s
-	WORD $0x4ea0f821 // fabs v1.4s, v1.4s
-	WORD $0x4ea0f842 // fabs v2.4s, v2.4s
-	WORD $0x4ea0f863 // fabs v3.4s, v3.4s
-	WORD $0x6ebb8400 // sub v0.4s, v0.4s, v27.4s
-	WORD $0x6ebb8421 // sub v1.4s, v1.4s, v27.4s
-	WORD $0x6ebb8442 // sub v2.4s, v2.4s, v27.4s
-	WORD $0x6ebb8463 // sub v3.4s, v3.4s, v27.4s
-	WORD $0x6ea16400 // umax v0.4s, v0.4s, v1.4s
-	WORD $0x6ea36441 // umax v1.4s, v2.4s, v3.4s
-	WORD $0x6ea16400 // umax v0.4s, v0.4s, v1.4s
-	WORD $0x6ea03720 // cmhi v0.4s, v25.4s, v0.4s
-	WORD $0x6e205800 // mvn v0.16b, v0.16b
-	WORD $0x6ea0a41c // umaxp v28.4s, v0.4s, v0.4s
-	FMOVD F28, R15
-	CBNZ R15, leave
-	VUZP1 V26.H8, V26.H8, V0.H8
-	VUZP1 V0.B16, V0.B16, V0.B16
-	FMOVS F0, 0(R4)
-	VUZP1 V26.H8, V26.H8, V0.H8
-	VUZP1 V0.B16, V0.B16, V0.B16
-	FMOVS F0, 4(R4)
-	VUZP1 V26.H8, V26.H8, V0.H8
-	VUZP1 V0.B16, V0.B16, V0.B16
-	FMOVS F0, 8(R4)
-	VUZP1 V26.H8, V26.H8, V0.H8
-	VUZP1 V0.B16, V0.B16, V0.B16
-	FMOVS F0, 12(R4)
+	FMOVD 0(R5),F0
+	uxtl_4s(0,0)
+	FMOVD 8(R5),F1
+	uxtl_4s(1,1)
+	FMOVD 16(R5),F2
+	uxtl_4s(2,2)
+	FMOVD 24(R5),F3
+	uxtl_4s(3,3)
+	xtn_4h(0,0)
+	fcvtl_4s(0,0)
+	xtn_4h(1,1)
+	fcvtl_4s(1,1)
+	xtn_4h(2,2)
+	fcvtl_4s(2,2)
+	xtn_4h(3,3)
+	fcvtl_4s(3,3)
+	fabs_4s(0,0)
+	fabs_4s(1,1)
+	fabs_4s(2,2)
+	fabs_4s(3,3)
+	sub_4s(0,0,27)
+	sub_4s(1,1,27)
+	sub_4s(2,2,27)
+	sub_4s(3,3,27)
+	umax_4s(0,0,1)
+	umax_4s(1,2,3)
+	umax_4s(0,0,1)
+	cmhi_4s(0,25,0)
+	mvn_16b(0,0)
+	umaxp_4s(28,0,0)
+	FMOVD F28,R15
+	CBNZ R15,leave
+	VUZP1 V26.H8,V26.H8,V0.H8
+	VUZP1 V0.B16,V0.B16,V0.B16
+	FMOVS F0,0(R4)
+	VUZP1 V26.H8,V26.H8,V0.H8
+	VUZP1 V0.B16,V0.B16,V0.B16
+	FMOVS F0,4(R4)
+	VUZP1 V26.H8,V26.H8,V0.H8
+	VUZP1 V0.B16,V0.B16,V0.B16
+	FMOVS F0,8(R4)
+	VUZP1 V26.H8,V26.H8,V0.H8
+	VUZP1 V0.B16,V0.B16,V0.B16
+	FMOVS F0,12(R4)
 next:
-	ADD $16, R4, R4
-	ADD $32, R5, R5
-	SUB $16, R0, R0
-	CMP $16, R0
+	ADD $16,R4,R4
+	ADD $32,R5,R5
+	SUB $16,R0,R0
+	CMP $16,R0
 	BGE block
 leave:
 singles:
-	CMP $1, R0
+	CMP $1,R0
 	BLT done
-	MOVZ $4, R1
-	CMP $4, R0
+	MOVZ $4,R1
+	CMP $4,R0
 	BGE single
 tail:
-	MOVD R4, 0(R3)
-	FMOVQ 48(R12), F0
-	FMOVQ F0, 32(R3)
-	ADD $0, R0, R2
+	MOVD R4,0(R3)
+	FMOVQ 48(R12),F0
+	FMOVQ F0,32(R3)
+	ADD $0,R0,R2
 copy1:
-	SUB $1, R2, R2
-	ADD R2<<1, R5, R13
-	MOVH 0(R13), R14
-	ADD R2<<1, R3, R13
-	MOVH R14, 32(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<1,R5,R13
+	MOVH 0(R13),R14
+	ADD R2<<1,R3,R13
+	MOVH R14,32(R13)
+	CMP $1,R2
 	BGE copy1
-	ADD $16, R3, R4
-	ADD $32, R3, R5
+	ADD $16,R3,R4
+	ADD $32,R3,R5
 single:
-	FMOVD 0(R5), F0
-	WORD $0x2f10a400 // uxtl v0.4s, v0.4h
-	WORD $0x0e612800 // xtn v0.4h, v0.4s
-	WORD $0x0e217800 // fcvtl v0.4s, v0.4h
-	WORD $0x4ea0f801 // fabs v1.4s, v0.4s
-	FMOVQ 0(R12), F2
-	WORD $0x6ea28422 // sub v2.4s, v1.4s, v2.4s
-	FMOVQ 32(R12), F3
-	WORD $0x6ea23462 // cmhi v2.4s, v3.4s, v2.4s
-	WORD $0x6e205843 // mvn v3.16b, v2.16b
-	WORD $0x6ea3a47c // umaxp v28.4s, v3.4s, v3.4s
-	FMOVD F28, R15
-	FMOVQ 16(R12), F4
-	CBNZ R15, rare2
+	FMOVD 0(R5),F0
+	uxtl_4s(0,0)
+	xtn_4h(0,0)
+	fcvtl_4s(0,0)
+	fabs_4s(1,0)
+	FMOVQ 0(R12),F2
+	sub_4s(2,1,2)
+	FMOVQ 32(R12),F3
+	cmhi_4s(2,3,2)
+	mvn_16b(3,2)
+	umaxp_4s(28,3,3)
+	FMOVD F28,R15
+	FMOVQ 16(R12),F4
+	CBNZ R15,rare2
 usual3:
-	VUZP1 V4.H8, V4.H8, V0.H8
-	VUZP1 V0.B16, V0.B16, V0.B16
-	FMOVS F0, 0(R4)
-	ADD $4, R4, R4
-	ADD $8, R5, R5
-	SUB $4, R0, R0
-	CMP $1, R0
+	VUZP1 V4.H8,V4.H8,V0.H8
+	VUZP1 V0.B16,V0.B16,V0.B16
+	FMOVS F0,0(R4)
+	ADD $4,R4,R4
+	ADD $8,R5,R5
+	SUB $4,R0,R0
+	CMP $1,R0
 	BLT finish
-	CMP $4, R0
+	CMP $4,R0
 	BLT tail
-	SUB $1, R1, R1
-	CMP $0, R1
+	SUB $1,R1,R1
+	CMP $0,R1
 	BGE single
 	B blocks
 finish:
-	CMP $0, R0
+	CMP $0,R0
 	BGE done
-	MOVD 0(R3), R4
-	ADD $4, R0, R2
+	MOVD 0(R3),R4
+	ADD $4,R0,R2
 copy4:
-	SUB $1, R2, R2
-	ADD R2<<0, R3, R13
-	MOVB 16(R13), R14
-	ADD R2<<0, R4, R13
-	MOVB R14, 0(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<0,R3,R13
+	MOVB 16(R13),R14
+	ADD R2<<0,R4,R13
+	MOVB R14,0(R13)
+	CMP $1,R2
 	BGE copy4
 done:
 	RET
 rare2:
-	MOVZ $4, R1
-	FMOVQ 64(R12), F3
-	WORD $0x4e23e403 // fcmeq v3.4s, v0.4s, v3.4s
-	FMOVQ 80(R12), F4
-	FMOVQ 96(R12), F5
-	WORD $0x6e651c83 // bsl v3.16b, v4.16b, v5.16b
-	FMOVQ 112(R12), F4
-	WORD $0x6ea1e481 // fcmgt v1.4s, v4.4s, v1.4s
-	WORD $0x4e20e400 // fcmeq v0.4s, v0.4s, v0.4s
-	FMOVQ 48(R12), F4
-	FMOVQ 64(R12), F5
-	WORD $0x6e651c80 // bsl v0.16b, v4.16b, v5.16b
-	WORD $0x6ea11c60 // bit v0.16b, v3.16b, v1.16b
-	FMOVQ 16(R12), F1
-	WORD $0x6ea21c20 // bit v0.16b, v1.16b, v2.16b
-	VMOV V0.B16, V4.B16
+	MOVZ $4,R1
+	FMOVQ 64(R12),F3
+	fcmeq_4s(3,0,3)
+	FMOVQ 80(R12),F4
+	FMOVQ 96(R12),F5
+	bsl_16b(3,4,5)
+	FMOVQ 112(R12),F4
+	fcmgt_4s(1,4,1)
+	fcmeq_4s(0,0,0)
+	FMOVQ 48(R12),F4
+	FMOVQ 64(R12),F5
+	bsl_16b(0,4,5)
+	bit_16b(0,3,1)
+	FMOVQ 16(R12),F1
+	bit_16b(0,1,2)
+	VMOV V0.B16,V4.B16
 	B usual3
 
-#define AT(offset, word) DATA ClassifyF16<>+offset(SB)/8, $word
-AT(0,0x3880000038800000); AT(8,0x3880000038800000); AT(16,0x400000004); AT(24,0x400000004)
-AT(32,0x4700000047000000); AT(40,0x4700000047000000); AT(48,0x100000001); AT(56,0x100000001)
-AT(64,0x0); AT(72,0x0); AT(80,0x200000002); AT(88,0x200000002)
-AT(96,0x300000003); AT(104,0x300000003); AT(112,0x7f8000007f800000); AT(120,0x7f8000007f800000)
-#undef AT
-GLOBL ClassifyF16<>(SB), RODATA|NOPTR, $128
+#define SYMBOL ClassifyF16<>
+PAIRS(0,0x3880000038800000,0x400000004)
+PAIRS(32,0x4700000047000000,0x100000001)
+PAIRS(64,0x0,0x200000002)
+PAIRS(96,0x300000003,0x7f8000007f800000)
+GLOBL SYMBOL(SB),RODATA|NOPTR,$128
+#undef SYMBOL
 
-TEXT ·ClassifyBF16NEON(SB), $64-24
-	MOVD dst+0(FP), R4
-	MOVD x+8(FP), R5
-	MOVD count+16(FP), R0
-	ADD $16, RSP, R3
-	MOVD $ClassifyBF16<>(SB), R12
+TEXT ·ClassifyBF16NEON(SB),$64-24
+	MOVD dst+0(FP),R4
+	MOVD x+8(FP),R5
+	MOVD count+16(FP),R0
+	ADD $16,RSP,R3
+	MOVD $ClassifyBF16<>(SB),R12
 blocks:
-	CMP $16, R0
+	CMP $16,R0
 	BLT singles
-	FMOVQ 0(R12), F27
-	FMOVQ 16(R12), F26
-	FMOVQ 32(R12), F25
+	FMOVQ 0(R12),F27
+	FMOVQ 16(R12),F26
+	FMOVQ 32(R12),F25
 block:
-	FMOVD 0(R5), F0
-	WORD $0x2f10a400 // uxtl v0.4s, v0.4h
-	FMOVD 8(R5), F1
-	WORD $0x2f10a421 // uxtl v1.4s, v1.4h
-	FMOVD 16(R5), F2
-	WORD $0x2f10a442 // uxtl v2.4s, v2.4h
-	FMOVD 24(R5), F3
-	WORD $0x2f10a463 // uxtl v3.4s, v3.4h
-	WORD $0x4f305400 // shl v0.4s, v0.4s, #16
-	WORD $0x4f305421 // shl v1.4s, v1.4s, #16
-	WORD $0x4f305442 // shl v2.4s, v2.4s, #16
-	WORD $0x4f305463 // shl v3.4s, v3.4s, #16
-	WORD $0x4ea0f800 // fabs v0.4s, v0.4s
-	WORD $0x4ea0f821 // fabs v1.4s, v1.4s
-	WORD $0x4ea0f842 // fabs v2.4s, v2.4s
-	WORD $0x4ea0f863 // fabs v3.4s, v3.4s
-	WORD $0x6ebb8400 // sub v0.4s, v0.4s, v27.4s
-	WORD $0x6ebb8421 // sub v1.4s, v1.4s, v27.4s
-	WORD $0x6ebb8442 // sub v2.4s, v2.4s, v27.4s
-	WORD $0x6ebb8463 // sub v3.4s, v3.4s, v27.4s
-	WORD $0x6ea16400 // umax v0.4s, v0.4s, v1.4s
-	WORD $0x6ea36441 // umax v1.4s, v2.4s, v3.4s
-	WORD $0x6ea16400 // umax v0.4s, v0.4s, v1.4s
-	WORD $0x6ea03720 // cmhi v0.4s, v25.4s, v0.4s
-	WORD $0x6e205800 // mvn v0.16b, v0.16b
-	WORD $0x6ea0a41c // umaxp v28.4s, v0.4s, v0.4s
-	FMOVD F28, R15
-	CBNZ R15, leave
-	VUZP1 V26.H8, V26.H8, V0.H8
-	VUZP1 V0.B16, V0.B16, V0.B16
-	FMOVS F0, 0(R4)
-	VUZP1 V26.H8, V26.H8, V0.H8
-	VUZP1 V0.B16, V0.B16, V0.B16
-	FMOVS F0, 4(R4)
-	VUZP1 V26.H8, V26.H8, V0.H8
-	VUZP1 V0.B16, V0.B16, V0.B16
-	FMOVS F0, 8(R4)
-	VUZP1 V26.H8, V26.H8, V0.H8
-	VUZP1 V0.B16, V0.B16, V0.B16
-	FMOVS F0, 12(R4)
+	FMOVD 0(R5),F0
+	uxtl_4s(0,0)
+	FMOVD 8(R5),F1
+	uxtl_4s(1,1)
+	FMOVD 16(R5),F2
+	uxtl_4s(2,2)
+	FMOVD 24(R5),F3
+	uxtl_4s(3,3)
+	shl_4s(0,0,16)
+	shl_4s(1,1,16)
+	shl_4s(2,2,16)
+	shl_4s(3,3,16)
+	fabs_4s(0,0)
+	fabs_4s(1,1)
+	fabs_4s(2,2)
+	fabs_4s(3,3)
+	sub_4s(0,0,27)
+	sub_4s(1,1,27)
+	sub_4s(2,2,27)
+	sub_4s(3,3,27)
+	umax_4s(0,0,1)
+	umax_4s(1,2,3)
+	umax_4s(0,0,1)
+	cmhi_4s(0,25,0)
+	mvn_16b(0,0)
+	umaxp_4s(28,0,0)
+	FMOVD F28,R15
+	CBNZ R15,leave
+	VUZP1 V26.H8,V26.H8,V0.H8
+	VUZP1 V0.B16,V0.B16,V0.B16
+	FMOVS F0,0(R4)
+	VUZP1 V26.H8,V26.H8,V0.H8
+	VUZP1 V0.B16,V0.B16,V0.B16
+	FMOVS F0,4(R4)
+	VUZP1 V26.H8,V26.H8,V0.H8
+	VUZP1 V0.B16,V0.B16,V0.B16
+	FMOVS F0,8(R4)
+	VUZP1 V26.H8,V26.H8,V0.H8
+	VUZP1 V0.B16,V0.B16,V0.B16
+	FMOVS F0,12(R4)
 next:
-	ADD $16, R4, R4
-	ADD $32, R5, R5
-	SUB $16, R0, R0
-	CMP $16, R0
+	ADD $16,R4,R4
+	ADD $32,R5,R5
+	SUB $16,R0,R0
+	CMP $16,R0
 	BGE block
 leave:
 singles:
-	CMP $1, R0
+	CMP $1,R0
 	BLT done
-	MOVZ $4, R1
-	CMP $4, R0
+	MOVZ $4,R1
+	CMP $4,R0
 	BGE single
 tail:
-	MOVD R4, 0(R3)
-	FMOVQ 48(R12), F0
-	FMOVQ F0, 32(R3)
-	ADD $0, R0, R2
+	MOVD R4,0(R3)
+	FMOVQ 48(R12),F0
+	FMOVQ F0,32(R3)
+	ADD $0,R0,R2
 copy1:
-	SUB $1, R2, R2
-	ADD R2<<1, R5, R13
-	MOVH 0(R13), R14
-	ADD R2<<1, R3, R13
-	MOVH R14, 32(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<1,R5,R13
+	MOVH 0(R13),R14
+	ADD R2<<1,R3,R13
+	MOVH R14,32(R13)
+	CMP $1,R2
 	BGE copy1
-	ADD $16, R3, R4
-	ADD $32, R3, R5
+	ADD $16,R3,R4
+	ADD $32,R3,R5
 single:
-	FMOVD 0(R5), F0
-	WORD $0x2f10a400 // uxtl v0.4s, v0.4h
-	WORD $0x4f305400 // shl v0.4s, v0.4s, #16
-	WORD $0x4ea0f801 // fabs v1.4s, v0.4s
-	FMOVQ 0(R12), F2
-	WORD $0x6ea28422 // sub v2.4s, v1.4s, v2.4s
-	FMOVQ 32(R12), F3
-	WORD $0x6ea23462 // cmhi v2.4s, v3.4s, v2.4s
-	WORD $0x6e205843 // mvn v3.16b, v2.16b
-	WORD $0x6ea3a47c // umaxp v28.4s, v3.4s, v3.4s
-	FMOVD F28, R15
-	FMOVQ 16(R12), F4
-	CBNZ R15, rare2
+	FMOVD 0(R5),F0
+	uxtl_4s(0,0)
+	shl_4s(0,0,16)
+	fabs_4s(1,0)
+	FMOVQ 0(R12),F2
+	sub_4s(2,1,2)
+	FMOVQ 32(R12),F3
+	cmhi_4s(2,3,2)
+	mvn_16b(3,2)
+	umaxp_4s(28,3,3)
+	FMOVD F28,R15
+	FMOVQ 16(R12),F4
+	CBNZ R15,rare2
 usual3:
-	VUZP1 V4.H8, V4.H8, V0.H8
-	VUZP1 V0.B16, V0.B16, V0.B16
-	FMOVS F0, 0(R4)
-	ADD $4, R4, R4
-	ADD $8, R5, R5
-	SUB $4, R0, R0
-	CMP $1, R0
+	VUZP1 V4.H8,V4.H8,V0.H8
+	VUZP1 V0.B16,V0.B16,V0.B16
+	FMOVS F0,0(R4)
+	ADD $4,R4,R4
+	ADD $8,R5,R5
+	SUB $4,R0,R0
+	CMP $1,R0
 	BLT finish
-	CMP $4, R0
+	CMP $4,R0
 	BLT tail
-	SUB $1, R1, R1
-	CMP $0, R1
+	SUB $1,R1,R1
+	CMP $0,R1
 	BGE single
 	B blocks
 finish:
-	CMP $0, R0
+	CMP $0,R0
 	BGE done
-	MOVD 0(R3), R4
-	ADD $4, R0, R2
+	MOVD 0(R3),R4
+	ADD $4,R0,R2
 copy4:
-	SUB $1, R2, R2
-	ADD R2<<0, R3, R13
-	MOVB 16(R13), R14
-	ADD R2<<0, R4, R13
-	MOVB R14, 0(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<0,R3,R13
+	MOVB 16(R13),R14
+	ADD R2<<0,R4,R13
+	MOVB R14,0(R13)
+	CMP $1,R2
 	BGE copy4
 done:
 	RET
 rare2:
-	MOVZ $4, R1
-	FMOVQ 64(R12), F3
-	WORD $0x4e23e403 // fcmeq v3.4s, v0.4s, v3.4s
-	FMOVQ 80(R12), F4
-	FMOVQ 96(R12), F5
-	WORD $0x6e651c83 // bsl v3.16b, v4.16b, v5.16b
-	FMOVQ 112(R12), F4
-	WORD $0x6ea1e481 // fcmgt v1.4s, v4.4s, v1.4s
-	WORD $0x4e20e400 // fcmeq v0.4s, v0.4s, v0.4s
-	FMOVQ 48(R12), F4
-	FMOVQ 64(R12), F5
-	WORD $0x6e651c80 // bsl v0.16b, v4.16b, v5.16b
-	WORD $0x6ea11c60 // bit v0.16b, v3.16b, v1.16b
-	FMOVQ 16(R12), F1
-	WORD $0x6ea21c20 // bit v0.16b, v1.16b, v2.16b
-	VMOV V0.B16, V4.B16
+	MOVZ $4,R1
+	FMOVQ 64(R12),F3
+	fcmeq_4s(3,0,3)
+	FMOVQ 80(R12),F4
+	FMOVQ 96(R12),F5
+	bsl_16b(3,4,5)
+	FMOVQ 112(R12),F4
+	fcmgt_4s(1,4,1)
+	fcmeq_4s(0,0,0)
+	FMOVQ 48(R12),F4
+	FMOVQ 64(R12),F5
+	bsl_16b(0,4,5)
+	bit_16b(0,3,1)
+	FMOVQ 16(R12),F1
+	bit_16b(0,1,2)
+	VMOV V0.B16,V4.B16
 	B usual3
 
-#define AT(offset, word) DATA ClassifyBF16<>+offset(SB)/8, $word
-AT(0,0x80000000800000); AT(8,0x80000000800000); AT(16,0x400000004); AT(24,0x400000004)
-AT(32,0x7f0000007f000000); AT(40,0x7f0000007f000000); AT(48,0x100000001); AT(56,0x100000001)
-AT(64,0x0); AT(72,0x0); AT(80,0x200000002); AT(88,0x200000002)
-AT(96,0x300000003); AT(104,0x300000003); AT(112,0x7f8000007f800000); AT(120,0x7f8000007f800000)
-#undef AT
-GLOBL ClassifyBF16<>(SB), RODATA|NOPTR, $128
+#define SYMBOL ClassifyBF16<>
+PAIRS(0,0x80000000800000,0x400000004)
+PAIRS(32,0x7f0000007f000000,0x100000001)
+PAIRS(64,0x0,0x200000002)
+PAIRS(96,0x300000003,0x7f8000007f800000)
+GLOBL SYMBOL(SB),RODATA|NOPTR,$128
+#undef SYMBOL

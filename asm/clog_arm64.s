@@ -4,1053 +4,1059 @@
 
 #include "textflag.h"
 
-TEXT ·CLogC64NEON(SB), $96-24
-	MOVD dst+0(FP), R4
-	MOVD x+8(FP), R5
-	MOVD count+16(FP), R0
-	ADD $16, RSP, R3
-	MOVD $CLogC64<>(SB), R12
+#define ONE(at,a) DATA SYMBOL+at(SB)/8,$a
+#define FOUR(at,a,b,c,d) ONE(at,a); ONE(at+8,b); ONE(at+16,c); ONE(at+24,d)
+#define PAIRS(at,a,b) FOUR(at,a,a,b,b)
+#include "macros_arm64.h"
+
+TEXT ·CLogC64NEON(SB),$96-24
+	MOVD dst+0(FP),R4
+	MOVD x+8(FP),R5
+	MOVD count+16(FP),R0
+	ADD $16,RSP,R3
+	MOVD $CLogC64<>(SB),R12
 blocks:
-	CMP $4, R0
+	CMP $4,R0
 	BLT singles
-	FMOVQ 0(R12), F27
-	FMOVQ 16(R12), F26
-	FMOVQ 32(R12), F25
-	FMOVQ 48(R12), F24
-	FMOVQ 64(R12), F23
-	FMOVQ 80(R12), F22
-	FMOVQ 96(R12), F21
-	FMOVQ 112(R12), F20
-	FMOVQ 128(R12), F19
-	FMOVQ 144(R12), F18
-	FMOVQ 160(R12), F17
-	FMOVQ 176(R12), F16
-	FMOVQ 192(R12), F15
-	FMOVQ 208(R12), F14
-	FMOVQ 224(R12), F13
+	FMOVQ 0(R12),F27
+	FMOVQ 16(R12),F26
+	FMOVQ 32(R12),F25
+	FMOVQ 48(R12),F24
+	FMOVQ 64(R12),F23
+	FMOVQ 80(R12),F22
+	FMOVQ 96(R12),F21
+	FMOVQ 112(R12),F20
+	FMOVQ 128(R12),F19
+	FMOVQ 144(R12),F18
+	FMOVQ 160(R12),F17
+	FMOVQ 176(R12),F16
+	FMOVQ 192(R12),F15
+	FMOVQ 208(R12),F14
+	FMOVQ 224(R12),F13
 block:
-	FMOVQ 0(R5), F0
-	FMOVQ 16(R5), F1
-	WORD $0x4e811802 // uzp1 v2.4s, v0.4s, v1.4s
-	WORD $0x4e815800 // uzp2 v0.4s, v0.4s, v1.4s
-	WORD $0x4ea0f841 // fabs v1.4s, v2.4s
-	WORD $0x4ea0f803 // fabs v3.4s, v0.4s
-	WORD $0x4ea13464 // cmgt v4.4s, v3.4s, v1.4s
-	VMOV V3.B16, V5.B16
-	WORD $0x6ea41c25 // bit v5.16b, v1.16b, v4.16b
-	WORD $0x6ea41c61 // bit v1.16b, v3.16b, v4.16b
-	WORD $0x6eb88423 // sub v3.4s, v1.4s, v24.4s
-	WORD $0x6ea336e3 // cmhi v3.4s, v23.4s, v3.4s
-	WORD $0x6e205863 // mvn v3.16b, v3.16b
-	WORD $0x6e21dc26 // fmul v6.4s, v1.4s, v1.4s
-	WORD $0x6e25dca7 // fmul v7.4s, v5.4s, v5.4s
-	WORD $0x4e27d4c8 // fadd v8.4s, v6.4s, v7.4s
-	WORD $0x4eb6d509 // fsub v9.4s, v8.4s, v22.4s
-	WORD $0x4ea0f929 // fabs v9.4s, v9.4s
-	WORD $0x6ea9e6a9 // fcmgt v9.4s, v21.4s, v9.4s
-	WORD $0x6eb4842a // sub v10.4s, v1.4s, v20.4s
-	WORD $0x6eaa366a // cmhi v10.4s, v19.4s, v10.4s
-	WORD $0x6e20594a // mvn v10.16b, v10.16b
-	WORD $0x4eaa1c63 // orr v3.16b, v3.16b, v10.16b
-	WORD $0x4ea31d23 // orr v3.16b, v9.16b, v3.16b
-	WORD $0x6ea3a47c // umaxp v28.4s, v3.4s, v3.4s
-	FMOVD F28, R15
-	CBNZ R15, leave
-	WORD $0x6ea0f8c3 // fneg v3.4s, v6.4s
-	WORD $0x4e21cc23 // fmla v3.4s, v1.4s, v1.4s
-	WORD $0x6ea0f8e9 // fneg v9.4s, v7.4s
-	WORD $0x4e25cca9 // fmla v9.4s, v5.4s, v5.4s
-	WORD $0x4ea8d4c6 // fsub v6.4s, v6.4s, v8.4s
-	WORD $0x4e27d4c6 // fadd v6.4s, v6.4s, v7.4s
-	WORD $0x4e29d463 // fadd v3.4s, v3.4s, v9.4s
-	WORD $0x4e23d4c3 // fadd v3.4s, v6.4s, v3.4s
-	WORD $0x4eb28506 // add v6.4s, v8.4s, v18.4s
-	WORD $0x4ea0f8c7 // fabs v7.4s, v6.4s
-	WORD $0x6f2904e7 // ushr v7.4s, v7.4s, #23
-	WORD $0x6eb184e7 // sub v7.4s, v7.4s, v17.4s
-	WORD $0x4e21d8e7 // scvtf v7.4s, v7.4s
-	WORD $0x6f2d04c9 // ushr v9.4s, v6.4s, #19
-	WORD $0x4e3b1d29 // and v9.16b, v9.16b, v27.16b
-	WORD $0x4eba9d29 // mul v9.4s, v9.4s, v26.4s
-	WORD $0x4eb91d29 // orr v9.16b, v9.16b, v25.16b
-	ADD $240, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V9.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V10.B16
-	WORD $0x4e301cc6 // and v6.16b, v6.16b, v16.16b
-	WORD $0x6ea68546 // sub v6.4s, v10.4s, v6.4s
-	VMOV V15.B16, V10.B16
-	WORD $0x4e26cd0a // fmla v10.4s, v8.4s, v6.4s
-	ADD $304, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V9.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V8.B16
-	ADD $368, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V9.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V9.B16
-	WORD $0x4e2ecce8 // fmla v8.4s, v7.4s, v14.4s
-	WORD $0x4e2dcce9 // fmla v9.4s, v7.4s, v13.4s
-	VMOV V10.B16, V7.B16
-	WORD $0x4e26cc67 // fmla v7.4s, v3.4s, v6.4s
-	WORD $0x4e26cc69 // fmla v9.4s, v3.4s, v6.4s
-	FMOVQ 432(R12), F3
-	FMOVQ 448(R12), F6
-	WORD $0x4e27cc66 // fmla v6.4s, v3.4s, v7.4s
-	FMOVQ 464(R12), F3
-	WORD $0x4e27ccc3 // fmla v3.4s, v6.4s, v7.4s
-	FMOVQ 480(R12), F6
-	WORD $0x4e27cc66 // fmla v6.4s, v3.4s, v7.4s
-	WORD $0x6e27dce3 // fmul v3.4s, v7.4s, v7.4s
-	WORD $0x4e26cc69 // fmla v9.4s, v3.4s, v6.4s
-	WORD $0x4e29d543 // fadd v3.4s, v10.4s, v9.4s
-	WORD $0x4e23d503 // fadd v3.4s, v8.4s, v3.4s
-	FMOVQ 496(R12), F6
-	WORD $0x6e26dc63 // fmul v3.4s, v3.4s, v6.4s
-	WORD $0x4f210446 // sshr v6.4s, v2.4s, #31
-	FMOVQ 512(R12), F7
-	WORD $0x4e271cc6 // and v6.16b, v6.16b, v7.16b
-	FMOVQ 528(R12), F7
-	WORD $0x4e271c42 // and v2.16b, v2.16b, v7.16b
-	FMOVQ 544(R12), F7
-	WORD $0x6e221ce2 // eor v2.16b, v7.16b, v2.16b
-	WORD $0x6ea41c46 // bit v6.16b, v2.16b, v4.16b
-	WORD $0x6ea58422 // sub v2.4s, v1.4s, v5.4s
-	WORD $0x6f2b0442 // ushr v2.4s, v2.4s, #21
-	WORD $0x4ebb6c42 // smin v2.4s, v2.4s, v27.4s
-	WORD $0x4e3b1c42 // and v2.16b, v2.16b, v27.16b
-	WORD $0x4eba9c42 // mul v2.4s, v2.4s, v26.4s
-	WORD $0x4eb91c42 // orr v2.16b, v2.16b, v25.16b
-	ADD $560, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V2.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V4.B16
-	VMOV V5.B16, V7.B16
-	WORD $0x4ea1cc87 // fmls v7.4s, v4.4s, v1.4s
-	WORD $0x4e25cc81 // fmla v1.4s, v4.4s, v5.4s
-	WORD $0x6e21fce4 // fdiv v4.4s, v7.4s, v1.4s
-	WORD $0x4ea1cc87 // fmls v7.4s, v4.4s, v1.4s
-	ADD $624, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V2.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V2.B16
-	WORD $0x4e22d4c2 // fadd v2.4s, v6.4s, v2.4s
-	WORD $0x6e24dc85 // fmul v5.4s, v4.4s, v4.4s
-	FMOVQ 688(R12), F8
-	FMOVQ 704(R12), F9
-	WORD $0x4e25cd09 // fmla v9.4s, v8.4s, v5.4s
-	FMOVQ 720(R12), F8
-	WORD $0x6ea18501 // sub v1.4s, v8.4s, v1.4s
-	FMOVQ 736(R12), F8
-	WORD $0x6e28dcc6 // fmul v6.4s, v6.4s, v8.4s
-	WORD $0x4e21cce6 // fmla v6.4s, v7.4s, v1.4s
-	WORD $0x6e25dc81 // fmul v1.4s, v4.4s, v5.4s
-	WORD $0x4e29cc26 // fmla v6.4s, v1.4s, v9.4s
-	WORD $0x4e26d481 // fadd v1.4s, v4.4s, v6.4s
-	WORD $0x4e21d441 // fadd v1.4s, v2.4s, v1.4s
-	FMOVQ 528(R12), F2
-	WORD $0x6ea21c01 // bit v1.16b, v0.16b, v2.16b
-	WORD $0x4e813860 // zip1 v0.4s, v3.4s, v1.4s
-	FMOVQ F0, 0(R4)
-	WORD $0x4e817860 // zip2 v0.4s, v3.4s, v1.4s
-	FMOVQ F0, 16(R4)
+	FMOVQ 0(R5),F0
+	FMOVQ 16(R5),F1
+	uzp1_4s(2,0,1)
+	uzp2_4s(0,0,1)
+	fabs_4s(1,2)
+	fabs_4s(3,0)
+	cmgt_4s(4,3,1)
+	VMOV V3.B16,V5.B16
+	bit_16b(5,1,4)
+	bit_16b(1,3,4)
+	sub_4s(3,1,24)
+	cmhi_4s(3,23,3)
+	mvn_16b(3,3)
+	fmul_4s(6,1,1)
+	fmul_4s(7,5,5)
+	fadd_4s(8,6,7)
+	fsub_4s(9,8,22)
+	fabs_4s(9,9)
+	fcmgt_4s(9,21,9)
+	sub_4s(10,1,20)
+	cmhi_4s(10,19,10)
+	mvn_16b(10,10)
+	orr_16b(3,3,10)
+	orr_16b(3,9,3)
+	umaxp_4s(28,3,3)
+	FMOVD F28,R15
+	CBNZ R15,leave
+	fneg_4s(3,6)
+	fmla_4s(3,1,1)
+	fneg_4s(9,7)
+	fmla_4s(9,5,5)
+	fsub_4s(6,6,8)
+	fadd_4s(6,6,7)
+	fadd_4s(3,3,9)
+	fadd_4s(3,6,3)
+	add_4s(6,8,18)
+	fabs_4s(7,6)
+	ushr_4s(7,7,23)
+	sub_4s(7,7,17)
+	scvtf_4s(7,7)
+	ushr_4s(9,6,19)
+	and_16b(9,9,27)
+	mul_4s(9,9,26)
+	orr_16b(9,9,25)
+	ADD $240,R12,R13
+	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+	VTBL V9.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V10.B16
+	and_16b(6,6,16)
+	sub_4s(6,10,6)
+	VMOV V15.B16,V10.B16
+	fmla_4s(10,8,6)
+	ADD $304,R12,R13
+	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+	VTBL V9.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V8.B16
+	ADD $368,R12,R13
+	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+	VTBL V9.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V9.B16
+	fmla_4s(8,7,14)
+	fmla_4s(9,7,13)
+	VMOV V10.B16,V7.B16
+	fmla_4s(7,3,6)
+	fmla_4s(9,3,6)
+	FMOVQ 432(R12),F3
+	FMOVQ 448(R12),F6
+	fmla_4s(6,3,7)
+	FMOVQ 464(R12),F3
+	fmla_4s(3,6,7)
+	FMOVQ 480(R12),F6
+	fmla_4s(6,3,7)
+	fmul_4s(3,7,7)
+	fmla_4s(9,3,6)
+	fadd_4s(3,10,9)
+	fadd_4s(3,8,3)
+	FMOVQ 496(R12),F6
+	fmul_4s(3,3,6)
+	sshr_4s(6,2,31)
+	FMOVQ 512(R12),F7
+	and_16b(6,6,7)
+	FMOVQ 528(R12),F7
+	and_16b(2,2,7)
+	FMOVQ 544(R12),F7
+	eor_16b(2,7,2)
+	bit_16b(6,2,4)
+	sub_4s(2,1,5)
+	ushr_4s(2,2,21)
+	smin_4s(2,2,27)
+	and_16b(2,2,27)
+	mul_4s(2,2,26)
+	orr_16b(2,2,25)
+	ADD $560,R12,R13
+	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+	VTBL V2.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V4.B16
+	VMOV V5.B16,V7.B16
+	fmls_4s(7,4,1)
+	fmla_4s(1,4,5)
+	fdiv_4s(4,7,1)
+	fmls_4s(7,4,1)
+	ADD $624,R12,R13
+	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+	VTBL V2.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V2.B16
+	fadd_4s(2,6,2)
+	fmul_4s(5,4,4)
+	FMOVQ 688(R12),F8
+	FMOVQ 704(R12),F9
+	fmla_4s(9,8,5)
+	FMOVQ 720(R12),F8
+	sub_4s(1,8,1)
+	FMOVQ 736(R12),F8
+	fmul_4s(6,6,8)
+	fmla_4s(6,7,1)
+	fmul_4s(1,4,5)
+	fmla_4s(6,1,9)
+	fadd_4s(1,4,6)
+	fadd_4s(1,2,1)
+	FMOVQ 528(R12),F2
+	bit_16b(1,0,2)
+	zip1_4s(0,3,1)
+	FMOVQ F0,0(R4)
+	zip2_4s(0,3,1)
+	FMOVQ F0,16(R4)
 next:
-	ADD $32, R4, R4
-	ADD $32, R5, R5
-	SUB $4, R0, R0
-	CMP $4, R0
+	ADD $32,R4,R4
+	ADD $32,R5,R5
+	SUB $4,R0,R0
+	CMP $4,R0
 	BGE block
 leave:
 singles:
-	CMP $1, R0
+	CMP $1,R0
 	BLT done
-	MOVZ $1, R1
-	CMP $4, R0
+	MOVZ $1,R1
+	CMP $4,R0
 	BGE single
 tail:
-	MOVD R4, 0(R3)
-	FMOVQ 752(R12), F0
-	FMOVQ F0, 48(R3)
-	FMOVQ 752(R12), F0
-	FMOVQ F0, 64(R3)
-	ADD $0, R0, R2
+	MOVD R4,0(R3)
+	FMOVQ 752(R12),F0
+	FMOVQ F0,48(R3)
+	FMOVQ 752(R12),F0
+	FMOVQ F0,64(R3)
+	ADD $0,R0,R2
 copy1:
-	SUB $1, R2, R2
-	ADD R2<<3, R5, R13
-	FMOVD 0(R13), F0
-	ADD R2<<3, R3, R13
-	FMOVD F0, 48(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<3,R5,R13
+	FMOVD 0(R13),F0
+	ADD R2<<3,R3,R13
+	FMOVD F0,48(R13)
+	CMP $1,R2
 	BGE copy1
-	ADD $16, R3, R4
-	ADD $48, R3, R5
+	ADD $16,R3,R4
+	ADD $48,R3,R5
 single:
-	FMOVQ 0(R5), F0
-	FMOVQ 16(R5), F1
-	WORD $0x4e811802 // uzp1 v2.4s, v0.4s, v1.4s
-	WORD $0x4e815800 // uzp2 v0.4s, v0.4s, v1.4s
-	WORD $0x4ea0f841 // fabs v1.4s, v2.4s
-	WORD $0x4ea0f803 // fabs v3.4s, v0.4s
-	WORD $0x4ea13464 // cmgt v4.4s, v3.4s, v1.4s
-	VMOV V3.B16, V5.B16
-	WORD $0x6ea41c25 // bit v5.16b, v1.16b, v4.16b
-	VMOV V1.B16, V6.B16
-	WORD $0x6ea41c66 // bit v6.16b, v3.16b, v4.16b
-	FMOVQ 48(R12), F7
-	WORD $0x6ea784c7 // sub v7.4s, v6.4s, v7.4s
-	FMOVQ 64(R12), F8
-	WORD $0x6ea73507 // cmhi v7.4s, v8.4s, v7.4s
-	WORD $0x6e2058e8 // mvn v8.16b, v7.16b
-	FMOVQ 176(R12), F9
-	WORD $0x6ea6e52a // fcmgt v10.4s, v9.4s, v6.4s
-	FMOVQ 80(R12), F11
-	WORD $0x6eaa1ccb // bit v11.16b, v6.16b, v10.16b
-	FMOVQ 768(R12), F12
-	WORD $0x6eace56d // fcmgt v13.4s, v11.4s, v12.4s
-	WORD $0x6ead1d6c // bit v12.16b, v11.16b, v13.16b
-	FMOVQ 784(R12), F11
-	WORD $0x6eace56d // fcmgt v13.4s, v11.4s, v12.4s
-	WORD $0x6ead1d8b // bit v11.16b, v12.16b, v13.16b
-	WORD $0x4e29e4ac // fcmeq v12.4s, v5.4s, v9.4s
-	FMOVQ 80(R12), F13
-	FMOVQ 800(R12), F14
-	WORD $0x6e6e1dac // bsl v12.16b, v13.16b, v14.16b
-	WORD $0x6ea8a51c // umaxp v28.4s, v8.4s, v8.4s
-	FMOVD F28, R15
-	VMOV V5.B16, V15.B16
-	VMOV V6.B16, V16.B16
-	CBNZ R15, rare2
+	FMOVQ 0(R5),F0
+	FMOVQ 16(R5),F1
+	uzp1_4s(2,0,1)
+	uzp2_4s(0,0,1)
+	fabs_4s(1,2)
+	fabs_4s(3,0)
+	cmgt_4s(4,3,1)
+	VMOV V3.B16,V5.B16
+	bit_16b(5,1,4)
+	VMOV V1.B16,V6.B16
+	bit_16b(6,3,4)
+	FMOVQ 48(R12),F7
+	sub_4s(7,6,7)
+	FMOVQ 64(R12),F8
+	cmhi_4s(7,8,7)
+	mvn_16b(8,7)
+	FMOVQ 176(R12),F9
+	fcmgt_4s(10,9,6)
+	FMOVQ 80(R12),F11
+	bit_16b(11,6,10)
+	FMOVQ 768(R12),F12
+	fcmgt_4s(13,11,12)
+	bit_16b(12,11,13)
+	FMOVQ 784(R12),F11
+	fcmgt_4s(13,11,12)
+	bit_16b(11,12,13)
+	fcmeq_4s(12,5,9)
+	FMOVQ 80(R12),F13
+	FMOVQ 800(R12),F14
+	bsl_16b(12,13,14)
+	umaxp_4s(28,8,8)
+	FMOVD F28,R15
+	VMOV V5.B16,V15.B16
+	VMOV V6.B16,V16.B16
+	CBNZ R15,rare2
 usual3:
-	WORD $0x6e30de11 // fmul v17.4s, v16.4s, v16.4s
-	WORD $0x6ea0fa32 // fneg v18.4s, v17.4s
-	WORD $0x4e30ce12 // fmla v18.4s, v16.4s, v16.4s
-	WORD $0x6e2fddf0 // fmul v16.4s, v15.4s, v15.4s
-	WORD $0x6ea0fa13 // fneg v19.4s, v16.4s
-	WORD $0x4e2fcdf3 // fmla v19.4s, v15.4s, v15.4s
-	WORD $0x4e30d62f // fadd v15.4s, v17.4s, v16.4s
-	WORD $0x4eafd631 // fsub v17.4s, v17.4s, v15.4s
-	WORD $0x4e30d630 // fadd v16.4s, v17.4s, v16.4s
-	WORD $0x4e33d651 // fadd v17.4s, v18.4s, v19.4s
-	WORD $0x4e31d614 // fadd v20.4s, v16.4s, v17.4s
-	FMOVQ 144(R12), F21
-	WORD $0x4eb585f5 // add v21.4s, v15.4s, v21.4s
-	WORD $0x4ea0fab6 // fabs v22.4s, v21.4s
-	WORD $0x6f2906d6 // ushr v22.4s, v22.4s, #23
-	FMOVQ 160(R12), F23
-	WORD $0x6eb786d6 // sub v22.4s, v22.4s, v23.4s
-	WORD $0x4e21dad6 // scvtf v22.4s, v22.4s
-	WORD $0x6f2d06b8 // ushr v24.4s, v21.4s, #19
-	WORD $0x6ea8a51c // umaxp v28.4s, v8.4s, v8.4s
-	FMOVD F28, R15
-	CBNZ R15, rare4
+	fmul_4s(17,16,16)
+	fneg_4s(18,17)
+	fmla_4s(18,16,16)
+	fmul_4s(16,15,15)
+	fneg_4s(19,16)
+	fmla_4s(19,15,15)
+	fadd_4s(15,17,16)
+	fsub_4s(17,17,15)
+	fadd_4s(16,17,16)
+	fadd_4s(17,18,19)
+	fadd_4s(20,16,17)
+	FMOVQ 144(R12),F21
+	add_4s(21,15,21)
+	fabs_4s(22,21)
+	ushr_4s(22,22,23)
+	FMOVQ 160(R12),F23
+	sub_4s(22,22,23)
+	scvtf_4s(22,22)
+	ushr_4s(24,21,19)
+	umaxp_4s(28,8,8)
+	FMOVD F28,R15
+	CBNZ R15,rare4
 usual5:
-	FMOVQ 0(R12), F11
-	WORD $0x4e2b1f17 // and v23.16b, v24.16b, v11.16b
-	FMOVQ 16(R12), F24
-	WORD $0x4eb89ef7 // mul v23.4s, v23.4s, v24.4s
-	FMOVQ 32(R12), F25
-	WORD $0x4eb91ef7 // orr v23.16b, v23.16b, v25.16b
-	ADD $240, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V23.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V26.B16
-	FMOVQ 176(R12), F27
-	WORD $0x4e3b1eb5 // and v21.16b, v21.16b, v27.16b
-	WORD $0x6eb58755 // sub v21.4s, v26.4s, v21.4s
-	FMOVQ 192(R12), F26
-	WORD $0x4e35cdfa // fmla v26.4s, v15.4s, v21.4s
-	ADD $304, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V23.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V27.B16
-	ADD $368, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V23.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V23.B16
-	FMOVQ 208(R12), F25
-	WORD $0x4e39cedb // fmla v27.4s, v22.4s, v25.4s
-	FMOVQ 224(R12), F25
-	WORD $0x4e39ced7 // fmla v23.4s, v22.4s, v25.4s
-	VMOV V26.B16, V22.B16
-	WORD $0x4e35ce96 // fmla v22.4s, v20.4s, v21.4s
-	WORD $0x4e35ce97 // fmla v23.4s, v20.4s, v21.4s
-	FMOVQ 432(R12), F20
-	FMOVQ 448(R12), F21
-	WORD $0x4e36ce95 // fmla v21.4s, v20.4s, v22.4s
-	FMOVQ 464(R12), F20
-	WORD $0x4e36ceb4 // fmla v20.4s, v21.4s, v22.4s
-	FMOVQ 480(R12), F21
-	WORD $0x4e36ce95 // fmla v21.4s, v20.4s, v22.4s
-	WORD $0x6e36ded4 // fmul v20.4s, v22.4s, v22.4s
-	WORD $0x4e35ce97 // fmla v23.4s, v20.4s, v21.4s
-	WORD $0x4e37d754 // fadd v20.4s, v26.4s, v23.4s
-	WORD $0x4e34d774 // fadd v20.4s, v27.4s, v20.4s
-	WORD $0x4eadd5ef // fsub v15.4s, v15.4s, v13.4s
-	WORD $0x4ea0f9f5 // fabs v21.4s, v15.4s
-	FMOVQ 96(R12), F22
-	WORD $0x6eb5e6d5 // fcmgt v21.4s, v22.4s, v21.4s
-	WORD $0x6eb5a6bc // umaxp v28.4s, v21.4s, v21.4s
-	FMOVD F28, R15
-	CBNZ R15, rare6
+	FMOVQ 0(R12),F11
+	and_16b(23,24,11)
+	FMOVQ 16(R12),F24
+	mul_4s(23,23,24)
+	FMOVQ 32(R12),F25
+	orr_16b(23,23,25)
+	ADD $240,R12,R13
+	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+	VTBL V23.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V26.B16
+	FMOVQ 176(R12),F27
+	and_16b(21,21,27)
+	sub_4s(21,26,21)
+	FMOVQ 192(R12),F26
+	fmla_4s(26,15,21)
+	ADD $304,R12,R13
+	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+	VTBL V23.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V27.B16
+	ADD $368,R12,R13
+	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+	VTBL V23.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V23.B16
+	FMOVQ 208(R12),F25
+	fmla_4s(27,22,25)
+	FMOVQ 224(R12),F25
+	fmla_4s(23,22,25)
+	VMOV V26.B16,V22.B16
+	fmla_4s(22,20,21)
+	fmla_4s(23,20,21)
+	FMOVQ 432(R12),F20
+	FMOVQ 448(R12),F21
+	fmla_4s(21,20,22)
+	FMOVQ 464(R12),F20
+	fmla_4s(20,21,22)
+	FMOVQ 480(R12),F21
+	fmla_4s(21,20,22)
+	fmul_4s(20,22,22)
+	fmla_4s(23,20,21)
+	fadd_4s(20,26,23)
+	fadd_4s(20,27,20)
+	fsub_4s(15,15,13)
+	fabs_4s(21,15)
+	FMOVQ 96(R12),F22
+	fcmgt_4s(21,22,21)
+	umaxp_4s(28,21,21)
+	FMOVD F28,R15
+	CBNZ R15,rare6
 usual7:
-	FMOVQ 496(R12), F15
-	WORD $0x6e2fde8f // fmul v15.4s, v20.4s, v15.4s
-	WORD $0x6ea8a51c // umaxp v28.4s, v8.4s, v8.4s
-	FMOVD F28, R15
-	CBNZ R15, rare8
+	FMOVQ 496(R12),F15
+	fmul_4s(15,20,15)
+	umaxp_4s(28,8,8)
+	FMOVD F28,R15
+	CBNZ R15,rare8
 usual9:
-	FMOVQ 112(R12), F1
-	WORD $0x6ea184c1 // sub v1.4s, v6.4s, v1.4s
-	FMOVQ 128(R12), F3
-	WORD $0x6ea13461 // cmhi v1.4s, v3.4s, v1.4s
-	WORD $0x6e205823 // mvn v3.16b, v1.16b
-	WORD $0x6ea3a47c // umaxp v28.4s, v3.4s, v3.4s
-	FMOVD F28, R15
-	CBNZ R15, rare10
+	FMOVQ 112(R12),F1
+	sub_4s(1,6,1)
+	FMOVQ 128(R12),F3
+	cmhi_4s(1,3,1)
+	mvn_16b(3,1)
+	umaxp_4s(28,3,3)
+	FMOVD F28,R15
+	CBNZ R15,rare10
 usual11:
-	WORD $0x4f210447 // sshr v7.4s, v2.4s, #31
-	FMOVQ 512(R12), F8
-	WORD $0x4e281ce7 // and v7.16b, v7.16b, v8.16b
-	FMOVQ 528(R12), F8
-	WORD $0x4e281c48 // and v8.16b, v2.16b, v8.16b
-	FMOVQ 544(R12), F9
-	WORD $0x6e281d28 // eor v8.16b, v9.16b, v8.16b
-	WORD $0x6ea41d07 // bit v7.16b, v8.16b, v4.16b
-	WORD $0x6ea584c4 // sub v4.4s, v6.4s, v5.4s
-	WORD $0x6f2b0484 // ushr v4.4s, v4.4s, #21
-	WORD $0x4eab6c84 // smin v4.4s, v4.4s, v11.4s
-	WORD $0x4e2b1c84 // and v4.16b, v4.16b, v11.16b
-	WORD $0x4eb89c84 // mul v4.4s, v4.4s, v24.4s
-	FMOVQ 32(R12), F8
-	WORD $0x4ea81c84 // orr v4.16b, v4.16b, v8.16b
-	ADD $560, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V4.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V8.B16
-	VMOV V5.B16, V9.B16
-	WORD $0x4ea6cd09 // fmls v9.4s, v8.4s, v6.4s
-	WORD $0x4e25cd06 // fmla v6.4s, v8.4s, v5.4s
-	WORD $0x6e26fd25 // fdiv v5.4s, v9.4s, v6.4s
-	WORD $0x4ea6cca9 // fmls v9.4s, v5.4s, v6.4s
-	ADD $624, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V4.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V4.B16
-	WORD $0x4e24d4e4 // fadd v4.4s, v7.4s, v4.4s
-	WORD $0x6e25dca8 // fmul v8.4s, v5.4s, v5.4s
-	FMOVQ 688(R12), F10
-	FMOVQ 704(R12), F11
-	WORD $0x4e28cd4b // fmla v11.4s, v10.4s, v8.4s
-	FMOVQ 720(R12), F10
-	WORD $0x6ea68546 // sub v6.4s, v10.4s, v6.4s
-	FMOVQ 736(R12), F10
-	WORD $0x6e2adce7 // fmul v7.4s, v7.4s, v10.4s
-	WORD $0x4e26cd27 // fmla v7.4s, v9.4s, v6.4s
-	WORD $0x6e28dca6 // fmul v6.4s, v5.4s, v8.4s
-	WORD $0x4e2bccc7 // fmla v7.4s, v6.4s, v11.4s
-	WORD $0x4e27d4a5 // fadd v5.4s, v5.4s, v7.4s
-	WORD $0x4e25d484 // fadd v4.4s, v4.4s, v5.4s
-	FMOVQ 528(R12), F5
-	WORD $0x6ea51c04 // bit v4.16b, v0.16b, v5.16b
-	WORD $0x6ea3a47c // umaxp v28.4s, v3.4s, v3.4s
-	FMOVD F28, R15
-	CBNZ R15, rare12
+	sshr_4s(7,2,31)
+	FMOVQ 512(R12),F8
+	and_16b(7,7,8)
+	FMOVQ 528(R12),F8
+	and_16b(8,2,8)
+	FMOVQ 544(R12),F9
+	eor_16b(8,9,8)
+	bit_16b(7,8,4)
+	sub_4s(4,6,5)
+	ushr_4s(4,4,21)
+	smin_4s(4,4,11)
+	and_16b(4,4,11)
+	mul_4s(4,4,24)
+	FMOVQ 32(R12),F8
+	orr_16b(4,4,8)
+	ADD $560,R12,R13
+	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+	VTBL V4.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V8.B16
+	VMOV V5.B16,V9.B16
+	fmls_4s(9,8,6)
+	fmla_4s(6,8,5)
+	fdiv_4s(5,9,6)
+	fmls_4s(9,5,6)
+	ADD $624,R12,R13
+	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+	VTBL V4.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V4.B16
+	fadd_4s(4,7,4)
+	fmul_4s(8,5,5)
+	FMOVQ 688(R12),F10
+	FMOVQ 704(R12),F11
+	fmla_4s(11,10,8)
+	FMOVQ 720(R12),F10
+	sub_4s(6,10,6)
+	FMOVQ 736(R12),F10
+	fmul_4s(7,7,10)
+	fmla_4s(7,9,6)
+	fmul_4s(6,5,8)
+	fmla_4s(7,6,11)
+	fadd_4s(5,5,7)
+	fadd_4s(4,4,5)
+	FMOVQ 528(R12),F5
+	bit_16b(4,0,5)
+	umaxp_4s(28,3,3)
+	FMOVD F28,R15
+	CBNZ R15,rare12
 usual13:
-	WORD $0x4e8439e0 // zip1 v0.4s, v15.4s, v4.4s
-	FMOVQ F0, 0(R4)
-	WORD $0x4e8479e0 // zip2 v0.4s, v15.4s, v4.4s
-	FMOVQ F0, 16(R4)
-	ADD $32, R4, R4
-	ADD $32, R5, R5
-	SUB $4, R0, R0
-	CMP $1, R0
+	zip1_4s(0,15,4)
+	FMOVQ F0,0(R4)
+	zip2_4s(0,15,4)
+	FMOVQ F0,16(R4)
+	ADD $32,R4,R4
+	ADD $32,R5,R5
+	SUB $4,R0,R0
+	CMP $1,R0
 	BLT finish
-	CMP $4, R0
+	CMP $4,R0
 	BLT tail
-	SUB $1, R1, R1
-	CMP $0, R1
+	SUB $1,R1,R1
+	CMP $0,R1
 	BGE single
 	B blocks
 finish:
-	CMP $0, R0
+	CMP $0,R0
 	BGE done
-	MOVD 0(R3), R4
-	ADD $4, R0, R2
+	MOVD 0(R3),R4
+	ADD $4,R0,R2
 copy14:
-	SUB $1, R2, R2
-	ADD R2<<3, R3, R13
-	FMOVD 16(R13), F0
-	ADD R2<<3, R4, R13
-	FMOVD F0, 0(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<3,R3,R13
+	FMOVD 16(R13),F0
+	ADD R2<<3,R4,R13
+	FMOVD F0,0(R13)
+	CMP $1,R2
 	BGE copy14
 done:
 	RET
 rare2:
-	MOVZ $1, R1
-	FMOVQ 176(R12), F15
-	WORD $0x4e2f1d70 // and v16.16b, v11.16b, v15.16b
-	FMOVQ 816(R12), F17
-	WORD $0x6eb08630 // sub v16.4s, v17.4s, v16.4s
-	WORD $0x4ea0f8d1 // fabs v17.4s, v6.4s
-	WORD $0x6eaee632 // fcmgt v18.4s, v17.4s, v14.4s
-	WORD $0x6eb1e531 // fcmgt v17.4s, v9.4s, v17.4s
-	WORD $0x4e311e51 // and v17.16b, v18.16b, v17.16b
-	WORD $0x6e30dcb2 // fmul v18.4s, v5.4s, v16.4s
-	WORD $0x6ef11d92 // bif v18.16b, v12.16b, v17.16b
-	WORD $0x6e30dcd0 // fmul v16.4s, v6.4s, v16.4s
-	WORD $0x6ef11db0 // bif v16.16b, v13.16b, v17.16b
-	WORD $0x6ea71cb2 // bit v18.16b, v5.16b, v7.16b
-	WORD $0x6ea71cd0 // bit v16.16b, v6.16b, v7.16b
-	VMOV V18.B16, V15.B16
+	MOVZ $1,R1
+	FMOVQ 176(R12),F15
+	and_16b(16,11,15)
+	FMOVQ 816(R12),F17
+	sub_4s(16,17,16)
+	fabs_4s(17,6)
+	fcmgt_4s(18,17,14)
+	fcmgt_4s(17,9,17)
+	and_16b(17,18,17)
+	fmul_4s(18,5,16)
+	bif_16b(18,12,17)
+	fmul_4s(16,6,16)
+	bif_16b(16,13,17)
+	bit_16b(18,5,7)
+	bit_16b(16,6,7)
+	VMOV V18.B16,V15.B16
 	B usual3
 rare4:
-	MOVZ $1, R1
-	WORD $0x4ea0f96b // fabs v11.4s, v11.4s
-	WORD $0x6f29056b // ushr v11.4s, v11.4s, #23
-	WORD $0x6eb7856b // sub v11.4s, v11.4s, v23.4s
-	WORD $0x4e21d96b // scvtf v11.4s, v11.4s
-	FMOVQ 832(R12), F23
-	VMOV V22.B16, V25.B16
-	WORD $0x4e37cd79 // fmla v25.4s, v11.4s, v23.4s
-	WORD $0x6ea71ed9 // bit v25.16b, v22.16b, v7.16b
-	VMOV V25.B16, V22.B16
+	MOVZ $1,R1
+	fabs_4s(11,11)
+	ushr_4s(11,11,23)
+	sub_4s(11,11,23)
+	scvtf_4s(11,11)
+	FMOVQ 832(R12),F23
+	VMOV V22.B16,V25.B16
+	fmla_4s(25,11,23)
+	bit_16b(25,22,7)
+	VMOV V25.B16,V22.B16
 	B usual5
 rare6:
-	MOVZ $1, R1
-	WORD $0x4eb2d636 // fsub v22.4s, v17.4s, v18.4s
-	WORD $0x4eb6d637 // fsub v23.4s, v17.4s, v22.4s
-	WORD $0x4eb7d652 // fsub v18.4s, v18.4s, v23.4s
-	WORD $0x4eb6d673 // fsub v19.4s, v19.4s, v22.4s
-	WORD $0x4e33d652 // fadd v18.4s, v18.4s, v19.4s
-	WORD $0x4e30d5ef // fadd v15.4s, v15.4s, v16.4s
-	WORD $0x4e31d5ef // fadd v15.4s, v15.4s, v17.4s
-	WORD $0x4e32d5ef // fadd v15.4s, v15.4s, v18.4s
-	FMOVQ 848(R12), F16
-	WORD $0x6e30ddf0 // fmul v16.4s, v15.4s, v16.4s
-	WORD $0x4e2fce0f // fmla v15.4s, v16.4s, v15.4s
-	WORD $0x6ee71e8f // bif v15.16b, v20.16b, v7.16b
-	WORD $0x6eb51df4 // bit v20.16b, v15.16b, v21.16b
+	MOVZ $1,R1
+	fsub_4s(22,17,18)
+	fsub_4s(23,17,22)
+	fsub_4s(18,18,23)
+	fsub_4s(19,19,22)
+	fadd_4s(18,18,19)
+	fadd_4s(15,15,16)
+	fadd_4s(15,15,17)
+	fadd_4s(15,15,18)
+	FMOVQ 848(R12),F16
+	fmul_4s(16,15,16)
+	fmla_4s(15,16,15)
+	bif_16b(15,20,7)
+	bit_16b(20,15,21)
 	B usual7
 rare8:
-	MOVZ $1, R1
-	WORD $0x6eaee428 // fcmgt v8.4s, v1.4s, v14.4s
-	WORD $0x6e6e1c28 // bsl v8.16b, v1.16b, v14.16b
-	WORD $0x6ea8e470 // fcmgt v16.4s, v3.4s, v8.4s
-	WORD $0x6eb01c68 // bit v8.16b, v3.16b, v16.16b
-	WORD $0x4e29e508 // fcmeq v8.4s, v8.4s, v9.4s
-	WORD $0x4ea36421 // smax v1.4s, v1.4s, v3.4s
-	WORD $0x4e2ee423 // fcmeq v3.4s, v1.4s, v14.4s
-	WORD $0x4e29e430 // fcmeq v16.4s, v1.4s, v9.4s
-	FMOVQ 864(R12), F17
-	WORD $0x6e711d30 // bsl v16.16b, v9.16b, v17.16b
-	FMOVQ 880(R12), F18
-	WORD $0x6ea31e50 // bit v16.16b, v18.16b, v3.16b
-	WORD $0x6eaee423 // fcmgt v3.4s, v1.4s, v14.4s
-	WORD $0x6ea1e521 // fcmgt v1.4s, v9.4s, v1.4s
-	WORD $0x4e211c61 // and v1.16b, v3.16b, v1.16b
-	WORD $0x6ea11df0 // bit v16.16b, v15.16b, v1.16b
-	WORD $0x6ea81d30 // bit v16.16b, v9.16b, v8.16b
-	WORD $0x6ea71df0 // bit v16.16b, v15.16b, v7.16b
-	VMOV V16.B16, V15.B16
+	MOVZ $1,R1
+	fcmgt_4s(8,1,14)
+	bsl_16b(8,1,14)
+	fcmgt_4s(16,3,8)
+	bit_16b(8,3,16)
+	fcmeq_4s(8,8,9)
+	smax_4s(1,1,3)
+	fcmeq_4s(3,1,14)
+	fcmeq_4s(16,1,9)
+	FMOVQ 864(R12),F17
+	bsl_16b(16,9,17)
+	FMOVQ 880(R12),F18
+	bit_16b(16,18,3)
+	fcmgt_4s(3,1,14)
+	fcmgt_4s(1,9,1)
+	and_16b(1,3,1)
+	bit_16b(16,15,1)
+	bit_16b(16,9,8)
+	bit_16b(16,15,7)
+	VMOV V16.B16,V15.B16
 	B usual9
 rare10:
-	MOVZ $1, R1
-	FMOVQ 896(R12), F7
-	WORD $0x6ea6e4e7 // fcmgt v7.4s, v7.4s, v6.4s
-	FMOVQ 912(R12), F8
-	FMOVQ 928(R12), F9
-	WORD $0x6e691d07 // bsl v7.16b, v8.16b, v9.16b
-	WORD $0x6eaee4c8 // fcmgt v8.4s, v6.4s, v14.4s
-	WORD $0x4e2a1d08 // and v8.16b, v8.16b, v10.16b
-	WORD $0x6e27dca9 // fmul v9.4s, v5.4s, v7.4s
-	WORD $0x6ea81d2c // bit v12.16b, v9.16b, v8.16b
-	WORD $0x6e27dcc7 // fmul v7.4s, v6.4s, v7.4s
-	WORD $0x6ea81ced // bit v13.16b, v7.16b, v8.16b
-	WORD $0x6ea11cac // bit v12.16b, v5.16b, v1.16b
-	WORD $0x6ea11ccd // bit v13.16b, v6.16b, v1.16b
-	VMOV V13.B16, V6.B16
-	VMOV V12.B16, V5.B16
+	MOVZ $1,R1
+	FMOVQ 896(R12),F7
+	fcmgt_4s(7,7,6)
+	FMOVQ 912(R12),F8
+	FMOVQ 928(R12),F9
+	bsl_16b(7,8,9)
+	fcmgt_4s(8,6,14)
+	and_16b(8,8,10)
+	fmul_4s(9,5,7)
+	bit_16b(12,9,8)
+	fmul_4s(7,6,7)
+	bit_16b(13,7,8)
+	bit_16b(12,5,1)
+	bit_16b(13,6,1)
+	VMOV V13.B16,V6.B16
+	VMOV V12.B16,V5.B16
 	B usual11
 rare12:
-	MOVZ $1, R1
-	WORD $0x4e22e442 // fcmeq v2.4s, v2.4s, v2.4s
-	WORD $0x4e20e400 // fcmeq v0.4s, v0.4s, v0.4s
-	WORD $0x4e201c40 // and v0.16b, v2.16b, v0.16b
-	FMOVQ 864(R12), F2
-	WORD $0x6e621c80 // bsl v0.16b, v4.16b, v2.16b
-	WORD $0x6ea11c80 // bit v0.16b, v4.16b, v1.16b
-	VMOV V0.B16, V4.B16
+	MOVZ $1,R1
+	fcmeq_4s(2,2,2)
+	fcmeq_4s(0,0,0)
+	and_16b(0,2,0)
+	FMOVQ 864(R12),F2
+	bsl_16b(0,4,2)
+	bit_16b(0,4,1)
+	VMOV V0.B16,V4.B16
 	B usual13
 
-#define AT(offset, word) DATA CLogC64<>+offset(SB)/8, $word
-AT(0,0xf0000000f); AT(8,0xf0000000f); AT(16,0x404040404040404); AT(24,0x404040404040404)
-AT(32,0x302010003020100); AT(40,0x302010003020100); AT(48,0x2a8000002a800000); AT(56,0x2a8000002a800000)
-AT(64,0x2a0000002a000000); AT(72,0x2a0000002a000000); AT(80,0x3f8000003f800000); AT(88,0x3f8000003f800000)
-AT(96,0x3700000037000000); AT(104,0x3700000037000000); AT(112,0x1780000017800000); AT(120,0x1780000017800000)
-AT(128,0x6580000065800000); AT(136,0x6580000065800000); AT(144,0x3e0000003e000); AT(152,0x3e0000003e000)
-AT(160,0x7f0000007f); AT(168,0x7f0000007f); AT(176,0x7f8000007f800000); AT(184,0x7f8000007f800000)
-AT(192,0xbf800000bf800000); AT(200,0xbf800000bf800000); AT(208,0x3f3172003f317200); AT(216,0x3f3172003f317200)
-AT(224,0x35bfbe8e35bfbe8e); AT(232,0x35bfbe8e35bfbe8e); AT(240,0x7ef000007f000000); AT(248,0x7ed800007ee40000)
-AT(256,0x7ec400007ecc0000); AT(264,0x7eb000007eb80000); AT(272,0x7ea400007eac0000); AT(280,0x7e9800007e9c0000)
-AT(288,0x7e8c00007e940000); AT(296,0x7e8400007e880000); AT(304,0x3d84300000000000); AT(312,0x3e2dfc003ded3800)
-AT(320,0x3e88bc003e688000); AT(328,0x3ebfd8003ea91600); AT(336,0x3ee400003ecb9e00); AT(344,0x3f0574003efd9a00)
-AT(352,0x3f1a81003f0c4700); AT(360,0x3f2991003f21ed00); AT(368,0xb6ce94c400000000); AT(376,0xb6fe52af361d8e11)
-AT(384,0x3668227e36dfc995); AT(392,0xb5b884fdb68fc63b); AT(400,0xb5c71755b6e5e765); AT(408,0xb691d2fb36c57bd2)
-AT(416,0x368ad9d936e40f24); AT(424,0x36e26868b2d06dc4); AT(432,0x3e4d10433e4d1043); AT(440,0x3e4d10433e4d1043)
-AT(448,0xbe801de9be801de9); AT(456,0xbe801de9be801de9); AT(464,0x3eaaaaa73eaaaaa7); AT(472,0x3eaaaaa73eaaaaa7)
-AT(480,0xbefffffebefffffe); AT(488,0xbefffffebefffffe); AT(496,0x3f0000003f000000); AT(504,0x3f0000003f000000)
-AT(512,0xc0490fdac0490fda); AT(520,0xc0490fdac0490fda); AT(528,0x8000000080000000); AT(536,0x8000000080000000)
-AT(544,0xbfc90fdabfc90fda); AT(552,0xbfc90fdabfc90fda); AT(560,0x3f4305da3f616d75); AT(568,0x3f0a39dc3f240894)
-AT(576,0x3ec3e7293ee85940); AT(584,0x3e8aa4233ea4de50); AT(592,0x3e4455883e694e1a); AT(600,0x3e0ac56d3e24f6cf)
-AT(608,0x3dc447403de98ac6); AT(616,0x3da518f3); AT(624,0x3f26a8f43f38d3a8); AT(632,0x3efd7c903f11e1a4)
-AT(640,0x3ebb1a903eda1e90); AT(648,0x3e8764f03e9f8010); AT(656,0x3e41fae03e6563b0); AT(664,0x3e09ee503e238f10)
-AT(672,0x3dc3ae403de889a0); AT(680,0x3da4bdc0); AT(688,0x3e4b7bb13e4b7bb1); AT(696,0x3e4b7bb13e4b7bb1)
-AT(704,0xbeaaaa54beaaaa54); AT(712,0xbeaaaa54beaaaa54); AT(720,0x7ef333337ef33333); AT(728,0x7ef333337ef33333)
-AT(736,0x334e6e55334e6e55); AT(744,0x334e6e55334e6e55); AT(752,0x3f4000003f400000); AT(760,0x3f4000003f400000)
-AT(768,0x80000000800000); AT(776,0x80000000800000); AT(784,0x7e8000007e800000); AT(792,0x7e8000007e800000)
-AT(800,0x0); AT(808,0x0); AT(816,0x7f0000007f000000); AT(824,0x7f0000007f000000)
-AT(832,0x4000000040000000); AT(840,0x4000000040000000); AT(848,0xbf000000bf000000); AT(856,0xbf000000bf000000)
-AT(864,0x7fc000007fc00000); AT(872,0x7fc000007fc00000); AT(880,0xff800000ff800000); AT(888,0xff800000ff800000)
-AT(896,0x5380000053800000); AT(904,0x5380000053800000); AT(912,0x6780000067800000); AT(920,0x6780000067800000)
-AT(928,0x3b8000003b800000); AT(936,0x3b8000003b800000)
-#undef AT
-GLOBL CLogC64<>(SB), RODATA|NOPTR, $944
+#define SYMBOL CLogC64<>
+PAIRS(0,0xf0000000f,0x404040404040404)
+PAIRS(32,0x302010003020100,0x2a8000002a800000)
+PAIRS(64,0x2a0000002a000000,0x3f8000003f800000)
+PAIRS(96,0x3700000037000000,0x1780000017800000)
+PAIRS(128,0x6580000065800000,0x3e0000003e000)
+PAIRS(160,0x7f0000007f,0x7f8000007f800000)
+PAIRS(192,0xbf800000bf800000,0x3f3172003f317200)
+FOUR(224,0x35bfbe8e35bfbe8e,0x35bfbe8e35bfbe8e,0x7ef000007f000000,0x7ed800007ee40000)
+FOUR(256,0x7ec400007ecc0000,0x7eb000007eb80000,0x7ea400007eac0000,0x7e9800007e9c0000)
+FOUR(288,0x7e8c00007e940000,0x7e8400007e880000,0x3d84300000000000,0x3e2dfc003ded3800)
+FOUR(320,0x3e88bc003e688000,0x3ebfd8003ea91600,0x3ee400003ecb9e00,0x3f0574003efd9a00)
+FOUR(352,0x3f1a81003f0c4700,0x3f2991003f21ed00,0xb6ce94c400000000,0xb6fe52af361d8e11)
+FOUR(384,0x3668227e36dfc995,0xb5b884fdb68fc63b,0xb5c71755b6e5e765,0xb691d2fb36c57bd2)
+FOUR(416,0x368ad9d936e40f24,0x36e26868b2d06dc4,0x3e4d10433e4d1043,0x3e4d10433e4d1043)
+PAIRS(448,0xbe801de9be801de9,0x3eaaaaa73eaaaaa7)
+PAIRS(480,0xbefffffebefffffe,0x3f0000003f000000)
+PAIRS(512,0xc0490fdac0490fda,0x8000000080000000)
+FOUR(544,0xbfc90fdabfc90fda,0xbfc90fdabfc90fda,0x3f4305da3f616d75,0x3f0a39dc3f240894)
+FOUR(576,0x3ec3e7293ee85940,0x3e8aa4233ea4de50,0x3e4455883e694e1a,0x3e0ac56d3e24f6cf)
+FOUR(608,0x3dc447403de98ac6,0x3da518f3,0x3f26a8f43f38d3a8,0x3efd7c903f11e1a4)
+FOUR(640,0x3ebb1a903eda1e90,0x3e8764f03e9f8010,0x3e41fae03e6563b0,0x3e09ee503e238f10)
+FOUR(672,0x3dc3ae403de889a0,0x3da4bdc0,0x3e4b7bb13e4b7bb1,0x3e4b7bb13e4b7bb1)
+PAIRS(704,0xbeaaaa54beaaaa54,0x7ef333337ef33333)
+PAIRS(736,0x334e6e55334e6e55,0x3f4000003f400000)
+PAIRS(768,0x80000000800000,0x7e8000007e800000)
+PAIRS(800,0x0,0x7f0000007f000000)
+PAIRS(832,0x4000000040000000,0xbf000000bf000000)
+PAIRS(864,0x7fc000007fc00000,0xff800000ff800000)
+PAIRS(896,0x5380000053800000,0x6780000067800000)
+ONE(928,0x3b8000003b800000)
+ONE(936,0x3b8000003b800000)
+GLOBL SYMBOL(SB),RODATA|NOPTR,$944
+#undef SYMBOL
 
-TEXT ·CLogC128NEON(SB), $96-24
-	MOVD dst+0(FP), R4
-	MOVD x+8(FP), R5
-	MOVD count+16(FP), R0
-	ADD $16, RSP, R3
-	MOVD $CLogC128<>(SB), R12
+TEXT ·CLogC128NEON(SB),$96-24
+	MOVD dst+0(FP),R4
+	MOVD x+8(FP),R5
+	MOVD count+16(FP),R0
+	ADD $16,RSP,R3
+	MOVD $CLogC128<>(SB),R12
 blocks:
-	CMP $2, R0
+	CMP $2,R0
 	BLT singles
-	FMOVQ 0(R12), F27
-	FMOVQ 16(R12), F26
-	FMOVQ 32(R12), F25
-	FMOVQ 48(R12), F24
-	FMOVQ 64(R12), F23
-	FMOVQ 80(R12), F22
-	FMOVQ 96(R12), F21
-	FMOVQ 112(R12), F20
-	FMOVQ 128(R12), F19
-	FMOVQ 144(R12), F18
-	FMOVQ 160(R12), F17
-	FMOVQ 176(R12), F16
-	FMOVQ 192(R12), F15
+	FMOVQ 0(R12),F27
+	FMOVQ 16(R12),F26
+	FMOVQ 32(R12),F25
+	FMOVQ 48(R12),F24
+	FMOVQ 64(R12),F23
+	FMOVQ 80(R12),F22
+	FMOVQ 96(R12),F21
+	FMOVQ 112(R12),F20
+	FMOVQ 128(R12),F19
+	FMOVQ 144(R12),F18
+	FMOVQ 160(R12),F17
+	FMOVQ 176(R12),F16
+	FMOVQ 192(R12),F15
 block:
-	FMOVQ 0(R5), F0
-	FMOVQ 16(R5), F1
-	WORD $0x4ec11802 // uzp1 v2.2d, v0.2d, v1.2d
-	WORD $0x4ec15800 // uzp2 v0.2d, v0.2d, v1.2d
-	WORD $0x4ee0f841 // fabs v1.2d, v2.2d
-	WORD $0x4ee0f803 // fabs v3.2d, v0.2d
-	WORD $0x4ee13464 // cmgt v4.2d, v3.2d, v1.2d
-	VMOV V3.B16, V5.B16
-	WORD $0x6ea41c25 // bit v5.16b, v1.16b, v4.16b
-	WORD $0x6ea41c61 // bit v1.16b, v3.16b, v4.16b
-	WORD $0x6efb8423 // sub v3.2d, v1.2d, v27.2d
-	WORD $0x6ee33763 // cmhi v3.2d, v27.2d, v3.2d
-	WORD $0x6e205863 // mvn v3.16b, v3.16b
-	WORD $0x6e61dc26 // fmul v6.2d, v1.2d, v1.2d
-	WORD $0x6e65dca7 // fmul v7.2d, v5.2d, v5.2d
-	WORD $0x4e67d4c8 // fadd v8.2d, v6.2d, v7.2d
-	WORD $0x4ef8d509 // fsub v9.2d, v8.2d, v24.2d
-	WORD $0x4ee0f929 // fabs v9.2d, v9.2d
-	WORD $0x6ee9e6e9 // fcmgt v9.2d, v23.2d, v9.2d
-	WORD $0x6ef6842a // sub v10.2d, v1.2d, v22.2d
-	WORD $0x6eea36aa // cmhi v10.2d, v21.2d, v10.2d
-	WORD $0x6e20594a // mvn v10.16b, v10.16b
-	WORD $0x4eaa1c63 // orr v3.16b, v3.16b, v10.16b
-	WORD $0x4ea31d23 // orr v3.16b, v9.16b, v3.16b
-	WORD $0x6ea3a47c // umaxp v28.4s, v3.4s, v3.4s
-	FMOVD F28, R15
-	CBNZ R15, leave
-	WORD $0x6ee0f8c3 // fneg v3.2d, v6.2d
-	WORD $0x4e61cc23 // fmla v3.2d, v1.2d, v1.2d
-	WORD $0x6ee0f8e9 // fneg v9.2d, v7.2d
-	WORD $0x4e65cca9 // fmla v9.2d, v5.2d, v5.2d
-	WORD $0x4ee8d4c6 // fsub v6.2d, v6.2d, v8.2d
-	WORD $0x4e67d4c6 // fadd v6.2d, v6.2d, v7.2d
-	WORD $0x4e69d463 // fadd v3.2d, v3.2d, v9.2d
-	WORD $0x4e63d4c3 // fadd v3.2d, v6.2d, v3.2d
-	WORD $0x4ef48506 // add v6.2d, v8.2d, v20.2d
-	WORD $0x4ee0f8c7 // fabs v7.2d, v6.2d
-	WORD $0x6f4c04e7 // ushr v7.2d, v7.2d, #52
-	WORD $0x6ef384e7 // sub v7.2d, v7.2d, v19.2d
-	WORD $0x4e61d8e7 // scvtf v7.2d, v7.2d
-	WORD $0x6f5004c9 // ushr v9.2d, v6.2d, #48
-	WORD $0x4f445529 // shl v9.2d, v9.2d, #4
-	WORD $0x4e3a1d29 // and v9.16b, v9.16b, v26.16b
-	VMOV V9.S[0], R19
-	ADD R12, R19, R19
-	FMOVQ 208(R19), F10
-	VMOV V9.S[2], R20
-	ADD R12, R20, R20
-	FMOVQ 208(R20), F11
-	WORD $0x4ecb394c // zip1 v12.2d, v10.2d, v11.2d
-	WORD $0x4e321cc6 // and v6.16b, v6.16b, v18.16b
-	WORD $0x6ee68586 // sub v6.2d, v12.2d, v6.2d
-	VMOV V17.B16, V12.B16
-	WORD $0x4e66cd0c // fmla v12.2d, v8.2d, v6.2d
-	WORD $0x4ecb7948 // zip2 v8.2d, v10.2d, v11.2d
-	FMOVQ 464(R19), F10
-	FMOVQ 464(R20), F9
-	WORD $0x4ec93949 // zip1 v9.2d, v10.2d, v9.2d
-	WORD $0x4e70cce8 // fmla v8.2d, v7.2d, v16.2d
-	WORD $0x4e6fcce9 // fmla v9.2d, v7.2d, v15.2d
-	VMOV V12.B16, V7.B16
-	WORD $0x4e66cc67 // fmla v7.2d, v3.2d, v6.2d
-	WORD $0x4e66cc69 // fmla v9.2d, v3.2d, v6.2d
-	WORD $0x6e67dce3 // fmul v3.2d, v7.2d, v7.2d
-	FMOVQ 720(R12), F6
-	FMOVQ 736(R12), F10
-	WORD $0x4e67ccca // fmla v10.2d, v6.2d, v7.2d
-	FMOVQ 752(R12), F6
-	WORD $0x4e63ccca // fmla v10.2d, v6.2d, v3.2d
-	FMOVQ 768(R12), F6
-	FMOVQ 784(R12), F11
-	WORD $0x4e67cccb // fmla v11.2d, v6.2d, v7.2d
-	WORD $0x4e63cd4b // fmla v11.2d, v10.2d, v3.2d
-	FMOVQ 800(R12), F6
-	FMOVQ 816(R12), F10
-	WORD $0x4e67ccca // fmla v10.2d, v6.2d, v7.2d
-	WORD $0x4e63cd6a // fmla v10.2d, v11.2d, v3.2d
-	FMOVQ 832(R12), F6
-	WORD $0x4e67cd46 // fmla v6.2d, v10.2d, v7.2d
-	WORD $0x4e66cc69 // fmla v9.2d, v3.2d, v6.2d
-	WORD $0x4e69d583 // fadd v3.2d, v12.2d, v9.2d
-	WORD $0x4e63d503 // fadd v3.2d, v8.2d, v3.2d
-	FMOVQ 848(R12), F6
-	WORD $0x6e66dc63 // fmul v3.2d, v3.2d, v6.2d
-	WORD $0x4f410446 // sshr v6.2d, v2.2d, #63
-	FMOVQ 864(R12), F7
-	WORD $0x4e271cc6 // and v6.16b, v6.16b, v7.16b
-	FMOVQ 880(R12), F7
-	WORD $0x4e271c42 // and v2.16b, v2.16b, v7.16b
-	FMOVQ 896(R12), F7
-	WORD $0x6e221ce2 // eor v2.16b, v7.16b, v2.16b
-	WORD $0x6ea41c46 // bit v6.16b, v2.16b, v4.16b
-	WORD $0x6ee58422 // sub v2.2d, v1.2d, v5.2d
-	WORD $0x6f4e0442 // ushr v2.2d, v2.2d, #50
-	WORD $0x4ee23724 // cmgt v4.2d, v25.2d, v2.2d
-	WORD $0x6ee41f22 // bif v2.16b, v25.16b, v4.16b
-	WORD $0x4f445442 // shl v2.2d, v2.2d, #4
-	WORD $0x4e3a1c42 // and v2.16b, v2.16b, v26.16b
-	VMOV V2.S[0], R21
-	ADD R12, R21, R21
-	FMOVQ 912(R21), F4
-	VMOV V2.S[2], R22
-	ADD R12, R22, R22
-	FMOVQ 912(R22), F2
-	WORD $0x4ec23887 // zip1 v7.2d, v4.2d, v2.2d
-	VMOV V5.B16, V8.B16
-	WORD $0x4ee1cce8 // fmls v8.2d, v7.2d, v1.2d
-	WORD $0x4e65cce1 // fmla v1.2d, v7.2d, v5.2d
-	WORD $0x6e61fd05 // fdiv v5.2d, v8.2d, v1.2d
-	WORD $0x4ee1cca8 // fmls v8.2d, v5.2d, v1.2d
-	WORD $0x4ec27882 // zip2 v2.2d, v4.2d, v2.2d
-	WORD $0x4e62d4c2 // fadd v2.2d, v6.2d, v2.2d
-	WORD $0x6e65dca4 // fmul v4.2d, v5.2d, v5.2d
-	FMOVQ 1168(R12), F7
-	FMOVQ 1184(R12), F9
-	WORD $0x4e64cce9 // fmla v9.2d, v7.2d, v4.2d
-	FMOVQ 1200(R12), F7
-	WORD $0x4e64cd27 // fmla v7.2d, v9.2d, v4.2d
-	FMOVQ 1216(R12), F9
-	WORD $0x4e64cce9 // fmla v9.2d, v7.2d, v4.2d
-	FMOVQ 1232(R12), F7
-	WORD $0x4e64cd27 // fmla v7.2d, v9.2d, v4.2d
-	FMOVQ 1248(R12), F9
-	WORD $0x6ee18521 // sub v1.2d, v9.2d, v1.2d
-	FMOVQ 1264(R12), F9
-	WORD $0x6e69dcc6 // fmul v6.2d, v6.2d, v9.2d
-	WORD $0x4e61cd06 // fmla v6.2d, v8.2d, v1.2d
-	WORD $0x6e64dca1 // fmul v1.2d, v5.2d, v4.2d
-	WORD $0x4e67cc26 // fmla v6.2d, v1.2d, v7.2d
-	WORD $0x4e66d4a1 // fadd v1.2d, v5.2d, v6.2d
-	WORD $0x4e61d441 // fadd v1.2d, v2.2d, v1.2d
-	FMOVQ 880(R12), F2
-	WORD $0x6ea21c01 // bit v1.16b, v0.16b, v2.16b
-	WORD $0x4ec13860 // zip1 v0.2d, v3.2d, v1.2d
-	FMOVQ F0, 0(R4)
-	WORD $0x4ec17860 // zip2 v0.2d, v3.2d, v1.2d
-	FMOVQ F0, 16(R4)
+	FMOVQ 0(R5),F0
+	FMOVQ 16(R5),F1
+	uzp1_2d(2,0,1)
+	uzp2_2d(0,0,1)
+	fabs_2d(1,2)
+	fabs_2d(3,0)
+	cmgt_2d(4,3,1)
+	VMOV V3.B16,V5.B16
+	bit_16b(5,1,4)
+	bit_16b(1,3,4)
+	sub_2d(3,1,27)
+	cmhi_2d(3,27,3)
+	mvn_16b(3,3)
+	fmul_2d(6,1,1)
+	fmul_2d(7,5,5)
+	fadd_2d(8,6,7)
+	fsub_2d(9,8,24)
+	fabs_2d(9,9)
+	fcmgt_2d(9,23,9)
+	sub_2d(10,1,22)
+	cmhi_2d(10,21,10)
+	mvn_16b(10,10)
+	orr_16b(3,3,10)
+	orr_16b(3,9,3)
+	umaxp_4s(28,3,3)
+	FMOVD F28,R15
+	CBNZ R15,leave
+	fneg_2d(3,6)
+	fmla_2d(3,1,1)
+	fneg_2d(9,7)
+	fmla_2d(9,5,5)
+	fsub_2d(6,6,8)
+	fadd_2d(6,6,7)
+	fadd_2d(3,3,9)
+	fadd_2d(3,6,3)
+	add_2d(6,8,20)
+	fabs_2d(7,6)
+	ushr_2d(7,7,52)
+	sub_2d(7,7,19)
+	scvtf_2d(7,7)
+	ushr_2d(9,6,48)
+	shl_2d(9,9,4)
+	and_16b(9,9,26)
+	VMOV V9.S[0],R19
+	ADD R12,R19,R19
+	FMOVQ 208(R19),F10
+	VMOV V9.S[2],R20
+	ADD R12,R20,R20
+	FMOVQ 208(R20),F11
+	zip1_2d(12,10,11)
+	and_16b(6,6,18)
+	sub_2d(6,12,6)
+	VMOV V17.B16,V12.B16
+	fmla_2d(12,8,6)
+	zip2_2d(8,10,11)
+	FMOVQ 464(R19),F10
+	FMOVQ 464(R20),F9
+	zip1_2d(9,10,9)
+	fmla_2d(8,7,16)
+	fmla_2d(9,7,15)
+	VMOV V12.B16,V7.B16
+	fmla_2d(7,3,6)
+	fmla_2d(9,3,6)
+	fmul_2d(3,7,7)
+	FMOVQ 720(R12),F6
+	FMOVQ 736(R12),F10
+	fmla_2d(10,6,7)
+	FMOVQ 752(R12),F6
+	fmla_2d(10,6,3)
+	FMOVQ 768(R12),F6
+	FMOVQ 784(R12),F11
+	fmla_2d(11,6,7)
+	fmla_2d(11,10,3)
+	FMOVQ 800(R12),F6
+	FMOVQ 816(R12),F10
+	fmla_2d(10,6,7)
+	fmla_2d(10,11,3)
+	FMOVQ 832(R12),F6
+	fmla_2d(6,10,7)
+	fmla_2d(9,3,6)
+	fadd_2d(3,12,9)
+	fadd_2d(3,8,3)
+	FMOVQ 848(R12),F6
+	fmul_2d(3,3,6)
+	sshr_2d(6,2,63)
+	FMOVQ 864(R12),F7
+	and_16b(6,6,7)
+	FMOVQ 880(R12),F7
+	and_16b(2,2,7)
+	FMOVQ 896(R12),F7
+	eor_16b(2,7,2)
+	bit_16b(6,2,4)
+	sub_2d(2,1,5)
+	ushr_2d(2,2,50)
+	cmgt_2d(4,25,2)
+	bif_16b(2,25,4)
+	shl_2d(2,2,4)
+	and_16b(2,2,26)
+	VMOV V2.S[0],R21
+	ADD R12,R21,R21
+	FMOVQ 912(R21),F4
+	VMOV V2.S[2],R22
+	ADD R12,R22,R22
+	FMOVQ 912(R22),F2
+	zip1_2d(7,4,2)
+	VMOV V5.B16,V8.B16
+	fmls_2d(8,7,1)
+	fmla_2d(1,7,5)
+	fdiv_2d(5,8,1)
+	fmls_2d(8,5,1)
+	zip2_2d(2,4,2)
+	fadd_2d(2,6,2)
+	fmul_2d(4,5,5)
+	FMOVQ 1168(R12),F7
+	FMOVQ 1184(R12),F9
+	fmla_2d(9,7,4)
+	FMOVQ 1200(R12),F7
+	fmla_2d(7,9,4)
+	FMOVQ 1216(R12),F9
+	fmla_2d(9,7,4)
+	FMOVQ 1232(R12),F7
+	fmla_2d(7,9,4)
+	FMOVQ 1248(R12),F9
+	sub_2d(1,9,1)
+	FMOVQ 1264(R12),F9
+	fmul_2d(6,6,9)
+	fmla_2d(6,8,1)
+	fmul_2d(1,5,4)
+	fmla_2d(6,1,7)
+	fadd_2d(1,5,6)
+	fadd_2d(1,2,1)
+	FMOVQ 880(R12),F2
+	bit_16b(1,0,2)
+	zip1_2d(0,3,1)
+	FMOVQ F0,0(R4)
+	zip2_2d(0,3,1)
+	FMOVQ F0,16(R4)
 next:
-	ADD $32, R4, R4
-	ADD $32, R5, R5
-	SUB $2, R0, R0
-	CMP $2, R0
+	ADD $32,R4,R4
+	ADD $32,R5,R5
+	SUB $2,R0,R0
+	CMP $2,R0
 	BGE block
 leave:
 singles:
-	CMP $1, R0
+	CMP $1,R0
 	BLT done
-	MOVZ $1, R1
-	CMP $2, R0
+	MOVZ $1,R1
+	CMP $2,R0
 	BGE single
 tail:
-	MOVD R4, 0(R3)
-	FMOVQ 1280(R12), F0
-	FMOVQ F0, 48(R3)
-	FMOVQ 1280(R12), F0
-	FMOVQ F0, 64(R3)
-	ADD $0, R0, R2
+	MOVD R4,0(R3)
+	FMOVQ 1280(R12),F0
+	FMOVQ F0,48(R3)
+	FMOVQ 1280(R12),F0
+	FMOVQ F0,64(R3)
+	ADD $0,R0,R2
 copy1:
-	SUB $1, R2, R2
-	ADD R2<<4, R5, R13
-	FMOVQ 0(R13), F0
-	ADD R2<<4, R3, R13
-	FMOVQ F0, 48(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<4,R5,R13
+	FMOVQ 0(R13),F0
+	ADD R2<<4,R3,R13
+	FMOVQ F0,48(R13)
+	CMP $1,R2
 	BGE copy1
-	ADD $16, R3, R4
-	ADD $48, R3, R5
+	ADD $16,R3,R4
+	ADD $48,R3,R5
 single:
-	FMOVQ 0(R5), F0
-	FMOVQ 16(R5), F1
-	WORD $0x4ec11802 // uzp1 v2.2d, v0.2d, v1.2d
-	WORD $0x4ec15800 // uzp2 v0.2d, v0.2d, v1.2d
-	WORD $0x4ee0f841 // fabs v1.2d, v2.2d
-	WORD $0x4ee0f803 // fabs v3.2d, v0.2d
-	WORD $0x4ee13464 // cmgt v4.2d, v3.2d, v1.2d
-	VMOV V3.B16, V5.B16
-	WORD $0x6ea41c25 // bit v5.16b, v1.16b, v4.16b
-	VMOV V1.B16, V6.B16
-	WORD $0x6ea41c66 // bit v6.16b, v3.16b, v4.16b
-	FMOVQ 0(R12), F7
-	WORD $0x6ee784c8 // sub v8.2d, v6.2d, v7.2d
-	WORD $0x6ee834e7 // cmhi v7.2d, v7.2d, v8.2d
-	WORD $0x6e2058e8 // mvn v8.16b, v7.16b
-	FMOVQ 144(R12), F9
-	WORD $0x6ee6e52a // fcmgt v10.2d, v9.2d, v6.2d
-	FMOVQ 48(R12), F11
-	WORD $0x6eaa1ccb // bit v11.16b, v6.16b, v10.16b
-	FMOVQ 1296(R12), F12
-	WORD $0x6eece56d // fcmgt v13.2d, v11.2d, v12.2d
-	WORD $0x6ead1d6c // bit v12.16b, v11.16b, v13.16b
-	FMOVQ 1312(R12), F11
-	WORD $0x6eece56d // fcmgt v13.2d, v11.2d, v12.2d
-	WORD $0x6ead1d8b // bit v11.16b, v12.16b, v13.16b
-	WORD $0x4e69e4ac // fcmeq v12.2d, v5.2d, v9.2d
-	FMOVQ 48(R12), F13
-	FMOVQ 1328(R12), F14
-	WORD $0x6e6e1dac // bsl v12.16b, v13.16b, v14.16b
-	WORD $0x6ea8a51c // umaxp v28.4s, v8.4s, v8.4s
-	FMOVD F28, R15
-	VMOV V5.B16, V15.B16
-	VMOV V6.B16, V16.B16
-	CBNZ R15, rare2
+	FMOVQ 0(R5),F0
+	FMOVQ 16(R5),F1
+	uzp1_2d(2,0,1)
+	uzp2_2d(0,0,1)
+	fabs_2d(1,2)
+	fabs_2d(3,0)
+	cmgt_2d(4,3,1)
+	VMOV V3.B16,V5.B16
+	bit_16b(5,1,4)
+	VMOV V1.B16,V6.B16
+	bit_16b(6,3,4)
+	FMOVQ 0(R12),F7
+	sub_2d(8,6,7)
+	cmhi_2d(7,7,8)
+	mvn_16b(8,7)
+	FMOVQ 144(R12),F9
+	fcmgt_2d(10,9,6)
+	FMOVQ 48(R12),F11
+	bit_16b(11,6,10)
+	FMOVQ 1296(R12),F12
+	fcmgt_2d(13,11,12)
+	bit_16b(12,11,13)
+	FMOVQ 1312(R12),F11
+	fcmgt_2d(13,11,12)
+	bit_16b(11,12,13)
+	fcmeq_2d(12,5,9)
+	FMOVQ 48(R12),F13
+	FMOVQ 1328(R12),F14
+	bsl_16b(12,13,14)
+	umaxp_4s(28,8,8)
+	FMOVD F28,R15
+	VMOV V5.B16,V15.B16
+	VMOV V6.B16,V16.B16
+	CBNZ R15,rare2
 usual3:
-	WORD $0x6e70de11 // fmul v17.2d, v16.2d, v16.2d
-	WORD $0x6ee0fa32 // fneg v18.2d, v17.2d
-	WORD $0x4e70ce12 // fmla v18.2d, v16.2d, v16.2d
-	WORD $0x6e6fddf0 // fmul v16.2d, v15.2d, v15.2d
-	WORD $0x6ee0fa13 // fneg v19.2d, v16.2d
-	WORD $0x4e6fcdf3 // fmla v19.2d, v15.2d, v15.2d
-	WORD $0x4e70d62f // fadd v15.2d, v17.2d, v16.2d
-	WORD $0x4eefd631 // fsub v17.2d, v17.2d, v15.2d
-	WORD $0x4e70d630 // fadd v16.2d, v17.2d, v16.2d
-	WORD $0x4e73d651 // fadd v17.2d, v18.2d, v19.2d
-	WORD $0x4e71d614 // fadd v20.2d, v16.2d, v17.2d
-	FMOVQ 112(R12), F21
-	WORD $0x4ef585f5 // add v21.2d, v15.2d, v21.2d
-	WORD $0x4ee0fab6 // fabs v22.2d, v21.2d
-	WORD $0x6f4c06d6 // ushr v22.2d, v22.2d, #52
-	FMOVQ 128(R12), F23
-	WORD $0x6ef786d6 // sub v22.2d, v22.2d, v23.2d
-	WORD $0x4e61dad6 // scvtf v22.2d, v22.2d
-	WORD $0x6f5006b8 // ushr v24.2d, v21.2d, #48
-	WORD $0x6ea8a51c // umaxp v28.4s, v8.4s, v8.4s
-	FMOVD F28, R15
-	CBNZ R15, rare4
+	fmul_2d(17,16,16)
+	fneg_2d(18,17)
+	fmla_2d(18,16,16)
+	fmul_2d(16,15,15)
+	fneg_2d(19,16)
+	fmla_2d(19,15,15)
+	fadd_2d(15,17,16)
+	fsub_2d(17,17,15)
+	fadd_2d(16,17,16)
+	fadd_2d(17,18,19)
+	fadd_2d(20,16,17)
+	FMOVQ 112(R12),F21
+	add_2d(21,15,21)
+	fabs_2d(22,21)
+	ushr_2d(22,22,52)
+	FMOVQ 128(R12),F23
+	sub_2d(22,22,23)
+	scvtf_2d(22,22)
+	ushr_2d(24,21,48)
+	umaxp_4s(28,8,8)
+	FMOVD F28,R15
+	CBNZ R15,rare4
 usual5:
-	WORD $0x4f44570b // shl v11.2d, v24.2d, #4
-	FMOVQ 16(R12), F23
-	WORD $0x4e371d6b // and v11.16b, v11.16b, v23.16b
-	VMOV V11.S[0], R19
-	ADD R12, R19, R19
-	FMOVQ 208(R19), F24
-	VMOV V11.S[2], R20
-	ADD R12, R20, R20
-	FMOVQ 208(R20), F25
-	WORD $0x4ed93b1a // zip1 v26.2d, v24.2d, v25.2d
-	FMOVQ 144(R12), F27
-	WORD $0x4e3b1eb5 // and v21.16b, v21.16b, v27.16b
-	WORD $0x6ef58755 // sub v21.2d, v26.2d, v21.2d
-	FMOVQ 160(R12), F26
-	WORD $0x4e75cdfa // fmla v26.2d, v15.2d, v21.2d
-	WORD $0x4ed97b18 // zip2 v24.2d, v24.2d, v25.2d
-	FMOVQ 464(R19), F25
-	FMOVQ 464(R20), F11
-	WORD $0x4ecb3b2b // zip1 v11.2d, v25.2d, v11.2d
-	FMOVQ 176(R12), F25
-	WORD $0x4e79ced8 // fmla v24.2d, v22.2d, v25.2d
-	FMOVQ 192(R12), F25
-	WORD $0x4e79cecb // fmla v11.2d, v22.2d, v25.2d
-	VMOV V26.B16, V22.B16
-	WORD $0x4e75ce96 // fmla v22.2d, v20.2d, v21.2d
-	WORD $0x4e75ce8b // fmla v11.2d, v20.2d, v21.2d
-	WORD $0x6e76ded4 // fmul v20.2d, v22.2d, v22.2d
-	FMOVQ 720(R12), F21
-	FMOVQ 736(R12), F25
-	WORD $0x4e76ceb9 // fmla v25.2d, v21.2d, v22.2d
-	FMOVQ 752(R12), F21
-	WORD $0x4e74ceb9 // fmla v25.2d, v21.2d, v20.2d
-	FMOVQ 768(R12), F21
-	FMOVQ 784(R12), F27
-	WORD $0x4e76cebb // fmla v27.2d, v21.2d, v22.2d
-	WORD $0x4e74cf3b // fmla v27.2d, v25.2d, v20.2d
-	FMOVQ 800(R12), F21
-	FMOVQ 816(R12), F25
-	WORD $0x4e76ceb9 // fmla v25.2d, v21.2d, v22.2d
-	WORD $0x4e74cf79 // fmla v25.2d, v27.2d, v20.2d
-	FMOVQ 832(R12), F21
-	WORD $0x4e76cf35 // fmla v21.2d, v25.2d, v22.2d
-	WORD $0x4e75ce8b // fmla v11.2d, v20.2d, v21.2d
-	WORD $0x4e6bd74b // fadd v11.2d, v26.2d, v11.2d
-	WORD $0x4e6bd70b // fadd v11.2d, v24.2d, v11.2d
-	WORD $0x4eedd5ef // fsub v15.2d, v15.2d, v13.2d
-	WORD $0x4ee0f9f4 // fabs v20.2d, v15.2d
-	FMOVQ 64(R12), F21
-	WORD $0x6ef4e6b4 // fcmgt v20.2d, v21.2d, v20.2d
-	WORD $0x6eb4a69c // umaxp v28.4s, v20.4s, v20.4s
-	FMOVD F28, R15
-	CBNZ R15, rare6
+	shl_2d(11,24,4)
+	FMOVQ 16(R12),F23
+	and_16b(11,11,23)
+	VMOV V11.S[0],R19
+	ADD R12,R19,R19
+	FMOVQ 208(R19),F24
+	VMOV V11.S[2],R20
+	ADD R12,R20,R20
+	FMOVQ 208(R20),F25
+	zip1_2d(26,24,25)
+	FMOVQ 144(R12),F27
+	and_16b(21,21,27)
+	sub_2d(21,26,21)
+	FMOVQ 160(R12),F26
+	fmla_2d(26,15,21)
+	zip2_2d(24,24,25)
+	FMOVQ 464(R19),F25
+	FMOVQ 464(R20),F11
+	zip1_2d(11,25,11)
+	FMOVQ 176(R12),F25
+	fmla_2d(24,22,25)
+	FMOVQ 192(R12),F25
+	fmla_2d(11,22,25)
+	VMOV V26.B16,V22.B16
+	fmla_2d(22,20,21)
+	fmla_2d(11,20,21)
+	fmul_2d(20,22,22)
+	FMOVQ 720(R12),F21
+	FMOVQ 736(R12),F25
+	fmla_2d(25,21,22)
+	FMOVQ 752(R12),F21
+	fmla_2d(25,21,20)
+	FMOVQ 768(R12),F21
+	FMOVQ 784(R12),F27
+	fmla_2d(27,21,22)
+	fmla_2d(27,25,20)
+	FMOVQ 800(R12),F21
+	FMOVQ 816(R12),F25
+	fmla_2d(25,21,22)
+	fmla_2d(25,27,20)
+	FMOVQ 832(R12),F21
+	fmla_2d(21,25,22)
+	fmla_2d(11,20,21)
+	fadd_2d(11,26,11)
+	fadd_2d(11,24,11)
+	fsub_2d(15,15,13)
+	fabs_2d(20,15)
+	FMOVQ 64(R12),F21
+	fcmgt_2d(20,21,20)
+	umaxp_4s(28,20,20)
+	FMOVD F28,R15
+	CBNZ R15,rare6
 usual7:
-	FMOVQ 848(R12), F15
-	WORD $0x6e6fdd6b // fmul v11.2d, v11.2d, v15.2d
-	WORD $0x6ea8a51c // umaxp v28.4s, v8.4s, v8.4s
-	FMOVD F28, R15
-	CBNZ R15, rare8
+	FMOVQ 848(R12),F15
+	fmul_2d(11,11,15)
+	umaxp_4s(28,8,8)
+	FMOVD F28,R15
+	CBNZ R15,rare8
 usual9:
-	FMOVQ 80(R12), F1
-	WORD $0x6ee184c1 // sub v1.2d, v6.2d, v1.2d
-	FMOVQ 96(R12), F3
-	WORD $0x6ee13461 // cmhi v1.2d, v3.2d, v1.2d
-	WORD $0x6e205823 // mvn v3.16b, v1.16b
-	WORD $0x6ea3a47c // umaxp v28.4s, v3.4s, v3.4s
-	FMOVD F28, R15
-	CBNZ R15, rare10
+	FMOVQ 80(R12),F1
+	sub_2d(1,6,1)
+	FMOVQ 96(R12),F3
+	cmhi_2d(1,3,1)
+	mvn_16b(3,1)
+	umaxp_4s(28,3,3)
+	FMOVD F28,R15
+	CBNZ R15,rare10
 usual11:
-	WORD $0x4f410447 // sshr v7.2d, v2.2d, #63
-	FMOVQ 864(R12), F8
-	WORD $0x4e281ce7 // and v7.16b, v7.16b, v8.16b
-	FMOVQ 880(R12), F8
-	WORD $0x4e281c48 // and v8.16b, v2.16b, v8.16b
-	FMOVQ 896(R12), F9
-	WORD $0x6e281d28 // eor v8.16b, v9.16b, v8.16b
-	WORD $0x6ea41d07 // bit v7.16b, v8.16b, v4.16b
-	WORD $0x6ee584c4 // sub v4.2d, v6.2d, v5.2d
-	WORD $0x6f4e0484 // ushr v4.2d, v4.2d, #50
-	FMOVQ 32(R12), F8
-	WORD $0x4ee43509 // cmgt v9.2d, v8.2d, v4.2d
-	WORD $0x6ea91c88 // bit v8.16b, v4.16b, v9.16b
-	WORD $0x4f445504 // shl v4.2d, v8.2d, #4
-	WORD $0x4e371c84 // and v4.16b, v4.16b, v23.16b
-	VMOV V4.S[0], R19
-	ADD R12, R19, R19
-	FMOVQ 912(R19), F8
-	VMOV V4.S[2], R20
-	ADD R12, R20, R20
-	FMOVQ 912(R20), F4
-	WORD $0x4ec43909 // zip1 v9.2d, v8.2d, v4.2d
-	VMOV V5.B16, V10.B16
-	WORD $0x4ee6cd2a // fmls v10.2d, v9.2d, v6.2d
-	WORD $0x4e65cd26 // fmla v6.2d, v9.2d, v5.2d
-	WORD $0x6e66fd45 // fdiv v5.2d, v10.2d, v6.2d
-	WORD $0x4ee6ccaa // fmls v10.2d, v5.2d, v6.2d
-	WORD $0x4ec47904 // zip2 v4.2d, v8.2d, v4.2d
-	WORD $0x4e64d4e4 // fadd v4.2d, v7.2d, v4.2d
-	WORD $0x6e65dca8 // fmul v8.2d, v5.2d, v5.2d
-	FMOVQ 1168(R12), F9
-	FMOVQ 1184(R12), F12
-	WORD $0x4e68cd2c // fmla v12.2d, v9.2d, v8.2d
-	FMOVQ 1200(R12), F9
-	WORD $0x4e68cd89 // fmla v9.2d, v12.2d, v8.2d
-	FMOVQ 1216(R12), F12
-	WORD $0x4e68cd2c // fmla v12.2d, v9.2d, v8.2d
-	FMOVQ 1232(R12), F9
-	WORD $0x4e68cd89 // fmla v9.2d, v12.2d, v8.2d
-	FMOVQ 1248(R12), F12
-	WORD $0x6ee68586 // sub v6.2d, v12.2d, v6.2d
-	FMOVQ 1264(R12), F12
-	WORD $0x6e6cdce7 // fmul v7.2d, v7.2d, v12.2d
-	WORD $0x4e66cd47 // fmla v7.2d, v10.2d, v6.2d
-	WORD $0x6e68dca6 // fmul v6.2d, v5.2d, v8.2d
-	WORD $0x4e69ccc7 // fmla v7.2d, v6.2d, v9.2d
-	WORD $0x4e67d4a5 // fadd v5.2d, v5.2d, v7.2d
-	WORD $0x4e65d484 // fadd v4.2d, v4.2d, v5.2d
-	FMOVQ 880(R12), F5
-	WORD $0x6ea51c04 // bit v4.16b, v0.16b, v5.16b
-	WORD $0x6ea3a47c // umaxp v28.4s, v3.4s, v3.4s
-	FMOVD F28, R15
-	CBNZ R15, rare12
+	sshr_2d(7,2,63)
+	FMOVQ 864(R12),F8
+	and_16b(7,7,8)
+	FMOVQ 880(R12),F8
+	and_16b(8,2,8)
+	FMOVQ 896(R12),F9
+	eor_16b(8,9,8)
+	bit_16b(7,8,4)
+	sub_2d(4,6,5)
+	ushr_2d(4,4,50)
+	FMOVQ 32(R12),F8
+	cmgt_2d(9,8,4)
+	bit_16b(8,4,9)
+	shl_2d(4,8,4)
+	and_16b(4,4,23)
+	VMOV V4.S[0],R19
+	ADD R12,R19,R19
+	FMOVQ 912(R19),F8
+	VMOV V4.S[2],R20
+	ADD R12,R20,R20
+	FMOVQ 912(R20),F4
+	zip1_2d(9,8,4)
+	VMOV V5.B16,V10.B16
+	fmls_2d(10,9,6)
+	fmla_2d(6,9,5)
+	fdiv_2d(5,10,6)
+	fmls_2d(10,5,6)
+	zip2_2d(4,8,4)
+	fadd_2d(4,7,4)
+	fmul_2d(8,5,5)
+	FMOVQ 1168(R12),F9
+	FMOVQ 1184(R12),F12
+	fmla_2d(12,9,8)
+	FMOVQ 1200(R12),F9
+	fmla_2d(9,12,8)
+	FMOVQ 1216(R12),F12
+	fmla_2d(12,9,8)
+	FMOVQ 1232(R12),F9
+	fmla_2d(9,12,8)
+	FMOVQ 1248(R12),F12
+	sub_2d(6,12,6)
+	FMOVQ 1264(R12),F12
+	fmul_2d(7,7,12)
+	fmla_2d(7,10,6)
+	fmul_2d(6,5,8)
+	fmla_2d(7,6,9)
+	fadd_2d(5,5,7)
+	fadd_2d(4,4,5)
+	FMOVQ 880(R12),F5
+	bit_16b(4,0,5)
+	umaxp_4s(28,3,3)
+	FMOVD F28,R15
+	CBNZ R15,rare12
 usual13:
-	WORD $0x4ec43960 // zip1 v0.2d, v11.2d, v4.2d
-	FMOVQ F0, 0(R4)
-	WORD $0x4ec47960 // zip2 v0.2d, v11.2d, v4.2d
-	FMOVQ F0, 16(R4)
-	ADD $32, R4, R4
-	ADD $32, R5, R5
-	SUB $2, R0, R0
-	CMP $1, R0
+	zip1_2d(0,11,4)
+	FMOVQ F0,0(R4)
+	zip2_2d(0,11,4)
+	FMOVQ F0,16(R4)
+	ADD $32,R4,R4
+	ADD $32,R5,R5
+	SUB $2,R0,R0
+	CMP $1,R0
 	BLT finish
-	CMP $2, R0
+	CMP $2,R0
 	BLT tail
-	SUB $1, R1, R1
-	CMP $0, R1
+	SUB $1,R1,R1
+	CMP $0,R1
 	BGE single
 	B blocks
 finish:
-	CMP $0, R0
+	CMP $0,R0
 	BGE done
-	MOVD 0(R3), R4
-	ADD $2, R0, R2
+	MOVD 0(R3),R4
+	ADD $2,R0,R2
 copy14:
-	SUB $1, R2, R2
-	ADD R2<<4, R3, R13
-	FMOVQ 16(R13), F0
-	ADD R2<<4, R4, R13
-	FMOVQ F0, 0(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<4,R3,R13
+	FMOVQ 16(R13),F0
+	ADD R2<<4,R4,R13
+	FMOVQ F0,0(R13)
+	CMP $1,R2
 	BGE copy14
 done:
 	RET
 rare2:
-	MOVZ $1, R1
-	FMOVQ 144(R12), F15
-	WORD $0x4e2f1d70 // and v16.16b, v11.16b, v15.16b
-	FMOVQ 1344(R12), F17
-	WORD $0x6ef08630 // sub v16.2d, v17.2d, v16.2d
-	WORD $0x4ee0f8d1 // fabs v17.2d, v6.2d
-	WORD $0x6eeee632 // fcmgt v18.2d, v17.2d, v14.2d
-	WORD $0x6ef1e531 // fcmgt v17.2d, v9.2d, v17.2d
-	WORD $0x4e311e51 // and v17.16b, v18.16b, v17.16b
-	WORD $0x6e70dcb2 // fmul v18.2d, v5.2d, v16.2d
-	WORD $0x6ef11d92 // bif v18.16b, v12.16b, v17.16b
-	WORD $0x6e70dcd0 // fmul v16.2d, v6.2d, v16.2d
-	WORD $0x6ef11db0 // bif v16.16b, v13.16b, v17.16b
-	WORD $0x6ea71cb2 // bit v18.16b, v5.16b, v7.16b
-	WORD $0x6ea71cd0 // bit v16.16b, v6.16b, v7.16b
-	VMOV V18.B16, V15.B16
+	MOVZ $1,R1
+	FMOVQ 144(R12),F15
+	and_16b(16,11,15)
+	FMOVQ 1344(R12),F17
+	sub_2d(16,17,16)
+	fabs_2d(17,6)
+	fcmgt_2d(18,17,14)
+	fcmgt_2d(17,9,17)
+	and_16b(17,18,17)
+	fmul_2d(18,5,16)
+	bif_16b(18,12,17)
+	fmul_2d(16,6,16)
+	bif_16b(16,13,17)
+	bit_16b(18,5,7)
+	bit_16b(16,6,7)
+	VMOV V18.B16,V15.B16
 	B usual3
 rare4:
-	MOVZ $1, R1
-	WORD $0x4ee0f96b // fabs v11.2d, v11.2d
-	WORD $0x6f4c056b // ushr v11.2d, v11.2d, #52
-	WORD $0x6ef7856b // sub v11.2d, v11.2d, v23.2d
-	WORD $0x4e61d96b // scvtf v11.2d, v11.2d
-	FMOVQ 1360(R12), F23
-	VMOV V22.B16, V25.B16
-	WORD $0x4e77cd79 // fmla v25.2d, v11.2d, v23.2d
-	WORD $0x6ea71ed9 // bit v25.16b, v22.16b, v7.16b
-	VMOV V25.B16, V22.B16
+	MOVZ $1,R1
+	fabs_2d(11,11)
+	ushr_2d(11,11,52)
+	sub_2d(11,11,23)
+	scvtf_2d(11,11)
+	FMOVQ 1360(R12),F23
+	VMOV V22.B16,V25.B16
+	fmla_2d(25,11,23)
+	bit_16b(25,22,7)
+	VMOV V25.B16,V22.B16
 	B usual5
 rare6:
-	MOVZ $1, R1
-	WORD $0x4ef2d635 // fsub v21.2d, v17.2d, v18.2d
-	WORD $0x4ef5d636 // fsub v22.2d, v17.2d, v21.2d
-	WORD $0x4ef6d652 // fsub v18.2d, v18.2d, v22.2d
-	WORD $0x4ef5d673 // fsub v19.2d, v19.2d, v21.2d
-	WORD $0x4e73d652 // fadd v18.2d, v18.2d, v19.2d
-	WORD $0x4e70d5ef // fadd v15.2d, v15.2d, v16.2d
-	WORD $0x4e71d5ef // fadd v15.2d, v15.2d, v17.2d
-	WORD $0x4e72d5ef // fadd v15.2d, v15.2d, v18.2d
-	FMOVQ 1376(R12), F16
-	WORD $0x6e70ddf0 // fmul v16.2d, v15.2d, v16.2d
-	WORD $0x4e6fce0f // fmla v15.2d, v16.2d, v15.2d
-	WORD $0x6ee71d6f // bif v15.16b, v11.16b, v7.16b
-	WORD $0x6eb41deb // bit v11.16b, v15.16b, v20.16b
+	MOVZ $1,R1
+	fsub_2d(21,17,18)
+	fsub_2d(22,17,21)
+	fsub_2d(18,18,22)
+	fsub_2d(19,19,21)
+	fadd_2d(18,18,19)
+	fadd_2d(15,15,16)
+	fadd_2d(15,15,17)
+	fadd_2d(15,15,18)
+	FMOVQ 1376(R12),F16
+	fmul_2d(16,15,16)
+	fmla_2d(15,16,15)
+	bif_16b(15,11,7)
+	bit_16b(11,15,20)
 	B usual7
 rare8:
-	MOVZ $1, R1
-	WORD $0x6eeee428 // fcmgt v8.2d, v1.2d, v14.2d
-	WORD $0x6e6e1c28 // bsl v8.16b, v1.16b, v14.16b
-	WORD $0x6ee8e46f // fcmgt v15.2d, v3.2d, v8.2d
-	WORD $0x6eaf1c68 // bit v8.16b, v3.16b, v15.16b
-	WORD $0x4e69e508 // fcmeq v8.2d, v8.2d, v9.2d
-	WORD $0x6ea41c61 // bit v1.16b, v3.16b, v4.16b
-	WORD $0x4e6ee423 // fcmeq v3.2d, v1.2d, v14.2d
-	WORD $0x4e69e42f // fcmeq v15.2d, v1.2d, v9.2d
-	FMOVQ 1392(R12), F16
-	WORD $0x6e701d2f // bsl v15.16b, v9.16b, v16.16b
-	FMOVQ 1408(R12), F17
-	WORD $0x6ea31e2f // bit v15.16b, v17.16b, v3.16b
-	WORD $0x6eeee423 // fcmgt v3.2d, v1.2d, v14.2d
-	WORD $0x6ee1e521 // fcmgt v1.2d, v9.2d, v1.2d
-	WORD $0x4e211c61 // and v1.16b, v3.16b, v1.16b
-	WORD $0x6ea11d6f // bit v15.16b, v11.16b, v1.16b
-	WORD $0x6ea81d2f // bit v15.16b, v9.16b, v8.16b
-	WORD $0x6ea71d6f // bit v15.16b, v11.16b, v7.16b
-	VMOV V15.B16, V11.B16
+	MOVZ $1,R1
+	fcmgt_2d(8,1,14)
+	bsl_16b(8,1,14)
+	fcmgt_2d(15,3,8)
+	bit_16b(8,3,15)
+	fcmeq_2d(8,8,9)
+	bit_16b(1,3,4)
+	fcmeq_2d(3,1,14)
+	fcmeq_2d(15,1,9)
+	FMOVQ 1392(R12),F16
+	bsl_16b(15,9,16)
+	FMOVQ 1408(R12),F17
+	bit_16b(15,17,3)
+	fcmgt_2d(3,1,14)
+	fcmgt_2d(1,9,1)
+	and_16b(1,3,1)
+	bit_16b(15,11,1)
+	bit_16b(15,9,8)
+	bit_16b(15,11,7)
+	VMOV V15.B16,V11.B16
 	B usual9
 rare10:
-	MOVZ $1, R1
-	FMOVQ 1424(R12), F7
-	WORD $0x6ee6e4e7 // fcmgt v7.2d, v7.2d, v6.2d
-	FMOVQ 1440(R12), F8
-	FMOVQ 1456(R12), F9
-	WORD $0x6e691d07 // bsl v7.16b, v8.16b, v9.16b
-	WORD $0x6eeee4c8 // fcmgt v8.2d, v6.2d, v14.2d
-	WORD $0x4e2a1d08 // and v8.16b, v8.16b, v10.16b
-	WORD $0x6e67dca9 // fmul v9.2d, v5.2d, v7.2d
-	WORD $0x6ea81d2c // bit v12.16b, v9.16b, v8.16b
-	WORD $0x6e67dcc7 // fmul v7.2d, v6.2d, v7.2d
-	WORD $0x6ea81ced // bit v13.16b, v7.16b, v8.16b
-	WORD $0x6ea11cac // bit v12.16b, v5.16b, v1.16b
-	WORD $0x6ea11ccd // bit v13.16b, v6.16b, v1.16b
-	VMOV V13.B16, V6.B16
-	VMOV V12.B16, V5.B16
+	MOVZ $1,R1
+	FMOVQ 1424(R12),F7
+	fcmgt_2d(7,7,6)
+	FMOVQ 1440(R12),F8
+	FMOVQ 1456(R12),F9
+	bsl_16b(7,8,9)
+	fcmgt_2d(8,6,14)
+	and_16b(8,8,10)
+	fmul_2d(9,5,7)
+	bit_16b(12,9,8)
+	fmul_2d(7,6,7)
+	bit_16b(13,7,8)
+	bit_16b(12,5,1)
+	bit_16b(13,6,1)
+	VMOV V13.B16,V6.B16
+	VMOV V12.B16,V5.B16
 	B usual11
 rare12:
-	MOVZ $1, R1
-	WORD $0x4e62e442 // fcmeq v2.2d, v2.2d, v2.2d
-	WORD $0x4e60e400 // fcmeq v0.2d, v0.2d, v0.2d
-	WORD $0x4e201c40 // and v0.16b, v2.16b, v0.16b
-	FMOVQ 1392(R12), F2
-	WORD $0x6e621c80 // bsl v0.16b, v4.16b, v2.16b
-	WORD $0x6ea11c80 // bit v0.16b, v4.16b, v1.16b
-	VMOV V0.B16, V4.B16
+	MOVZ $1,R1
+	fcmeq_2d(2,2,2)
+	fcmeq_2d(0,0,0)
+	and_16b(0,2,0)
+	FMOVQ 1392(R12),F2
+	bsl_16b(0,4,2)
+	bit_16b(0,4,1)
+	VMOV V0.B16,V4.B16
 	B usual13
 
-#define AT(offset, word) DATA CLogC128<>+offset(SB)/8, $word
-AT(0,0x2aa0000000000000); AT(8,0x2aa0000000000000); AT(16,0xf0); AT(24,0xf0)
-AT(32,0xf); AT(40,0xf); AT(48,0x3ff0000000000000); AT(56,0x3ff0000000000000)
-AT(64,0x3d10000000000000); AT(72,0x3d10000000000000); AT(80,0x7b0000000000000); AT(88,0x7b0000000000000)
-AT(96,0x77f0000000000000); AT(104,0x77f0000000000000); AT(112,0x7c0000000000); AT(120,0x7c0000000000)
-AT(128,0x3ff); AT(136,0x3ff); AT(144,0x7ff0000000000000); AT(152,0x7ff0000000000000)
-AT(160,0xbff0000000000000); AT(168,0xbff0000000000000); AT(176,0x3fe62e42fefa3800); AT(184,0x3fe62e42fefa3800)
-AT(192,0x3d2ef35793c76730); AT(200,0x3d2ef35793c76730); AT(208,0x7fe0000000000000); AT(216,0x0)
-AT(224,0x7fde000000000000); AT(232,0x3fb08598b59e4000); AT(240,0x7fdc800000000000); AT(248,0x3fbda72763844000)
-AT(256,0x7fdb000000000000); AT(264,0x3fc5bf406b544000); AT(272,0x7fd9800000000000); AT(280,0x3fcd1037f2656000)
-AT(288,0x7fd8800000000000); AT(296,0x3fd1178e8227e000); AT(304,0x7fd7000000000000); AT(312,0x3fd522ae0738a000)
-AT(320,0x7fd6000000000000); AT(328,0x3fd7fafa3bd81000); AT(336,0x7fd5800000000000); AT(344,0x3fd973a343135000)
-AT(352,0x7fd4800000000000); AT(360,0x3fdc7ff9c7455000); AT(368,0x7fd3800000000000); AT(376,0x3fdfb358af7a5000)
-AT(384,0x7fd3000000000000); AT(392,0x3fe0ae76e2d05800); AT(400,0x7fd2800000000000); AT(408,0x3fe188ee40f24000)
-AT(416,0x7fd1800000000000); AT(424,0x3fe35028ad9d9000); AT(432,0x7fd1000000000000); AT(440,0x3fe43d9ff2f92000)
-AT(448,0x7fd0800000000000); AT(456,0x3fe5322e26867800); AT(464,0x0); AT(472,0x0)
-AT(480,0xbd17e5dd7009902c); AT(488,0xbd17e5dd7009902c); AT(496,0x3d1a89401fa71733); AT(504,0x3d1a89401fa71733)
-AT(512,0xbd127023eb68981c); AT(520,0xbd127023eb68981c); AT(528,0xbd084a7e75b6f6e4); AT(536,0xbd084a7e75b6f6e4)
-AT(544,0x3d31ef78ce2d07f2); AT(552,0x3d31ef78ce2d07f2); AT(560,0x3d2ebe708164c759); AT(568,0x3d2ebe708164c759)
-AT(576,0x3d346fb79bf6d4cb); AT(584,0x3d346fb79bf6d4cb); AT(592,0x3d3ab73b16bf4984); AT(600,0x3d3ab73b16bf4984)
-AT(608,0x3d3324911f56db29); AT(616,0x3d3324911f56db29); AT(624,0xbd3def40b87d36d9); AT(632,0xbd3def40b87d36d9)
-AT(640,0xbd382de51de06076); AT(648,0xbd382de51de06076); AT(656,0xbd3accec41d52e6c); AT(664,0xbd3accec41d52e6c)
-AT(672,0xbd3bd1f01ab60655); AT(680,0xbd3bd1f01ab60655); AT(688,0x3d3e267b0b7efae1); AT(696,0x3d3e267b0b7efae1)
-AT(704,0x3d05ccc45d257531); AT(712,0x3d05ccc45d257531); AT(720,0xbfc008541d25fc2d); AT(728,0xbfc008541d25fc2d)
-AT(736,0x3fc249221089327c); AT(744,0x3fc249221089327c); AT(752,0x3fbc83ffc7773c0d); AT(760,0x3fbc83ffc7773c0d)
-AT(768,0xbfc5555387942d3f); AT(776,0xbfc5555387942d3f); AT(784,0x3fc9999999e14593); AT(792,0x3fc9999999e14593)
-AT(800,0xbfd0000000127e37); AT(808,0xbfd0000000127e37); AT(816,0x3fd5555555555407); AT(824,0x3fd5555555555407)
-AT(832,0xbfdfffffffffff9a); AT(840,0xbfdfffffffffff9a); AT(848,0x3fe0000000000000); AT(856,0x3fe0000000000000)
-AT(864,0xc00921fb54442d18); AT(872,0xc00921fb54442d18); AT(880,0x8000000000000000); AT(888,0x8000000000000000)
-AT(896,0xbff921fb54442d18); AT(904,0xbff921fb54442d18); AT(912,0x3fec28ead687154f); AT(920,0x3fe717c5c22ab25c)
-AT(928,0x3fe860f597542bf4); AT(936,0x3fe4d5436a832b98); AT(944,0x3fe48ba3f28cd5dc); AT(952,0x3fe243b15c422038)
-AT(960,0x3fe1462033d2788e); AT(968,0x3fdfaddb47410730); AT(976,0x3fdd14622a63264e); AT(984,0x3fdb4b785c4651f8)
-AT(992,0x3fd8808d64f2671a); AT(1000,0x3fd76682a497fa60); AT(1008,0x3fd49e398f90d305); AT(1016,0x3fd3f236f4384ba0)
-AT(1024,0x3fd15302174b4218); AT(1032,0x3fd0eb3618ac9f30); AT(1040,0x3fcd24a9dc63b942); AT(1048,0x3fcca79cfcc5b8e0)
-AT(1056,0x3fc885b46486c5c2); AT(1064,0x3fc83a8c9fb61350); AT(1072,0x3fc4ae42efe404da); AT(1080,0x3fc480e6fbd273d0)
-AT(1088,0x3fc15a6844253f1a); AT(1096,0x3fc13f7ca7d67340); AT(1104,0x3fbd34527284e200); AT(1112,0x3fbd1423ea704bc0)
-AT(1120,0x3fb889a0139782a2); AT(1128,0x3fb8767e66a2cc40); AT(1136,0x3fb4a48fd989c627); AT(1144,0x3fb4992716aa6680)
-AT(1152,0x0); AT(1160,0x0); AT(1168,0xbfb6e63d5a6932be); AT(1176,0xbfb6e63d5a6932be)
-AT(1184,0x3fbc711954879247); AT(1192,0x3fbc711954879247); AT(1200,0xbfc249244a72a37b); AT(1208,0xbfc249244a72a37b)
-AT(1216,0x3fc99999997fa9e1); AT(1224,0x3fc99999997fa9e1); AT(1232,0xbfd55555555553d0); AT(1240,0xbfd55555555553d0)
-AT(1248,0x7fde666666666666); AT(1256,0x7fde666666666666); AT(1264,0x3c8678afae35cdd1); AT(1272,0x3c8678afae35cdd1)
-AT(1280,0x3fe8000000000000); AT(1288,0x3fe8000000000000); AT(1296,0x10000000000000); AT(1304,0x10000000000000)
-AT(1312,0x7fd0000000000000); AT(1320,0x7fd0000000000000); AT(1328,0x0); AT(1336,0x0)
-AT(1344,0x7fe0000000000000); AT(1352,0x7fe0000000000000); AT(1360,0x4000000000000000); AT(1368,0x4000000000000000)
-AT(1376,0xbfe0000000000000); AT(1384,0xbfe0000000000000); AT(1392,0x7ff8000000000000); AT(1400,0x7ff8000000000000)
-AT(1408,0xfff0000000000000); AT(1416,0xfff0000000000000); AT(1424,0x71f0000000000000); AT(1432,0x71f0000000000000)
-AT(1440,0x4c70000000000000); AT(1448,0x4c70000000000000); AT(1456,0x3f70000000000000); AT(1464,0x3f70000000000000)
-#undef AT
-GLOBL CLogC128<>(SB), RODATA|NOPTR, $1472
+#define SYMBOL CLogC128<>
+PAIRS(0,0x2aa0000000000000,0xf0)
+PAIRS(32,0xf,0x3ff0000000000000)
+PAIRS(64,0x3d10000000000000,0x7b0000000000000)
+PAIRS(96,0x77f0000000000000,0x7c0000000000)
+PAIRS(128,0x3ff,0x7ff0000000000000)
+PAIRS(160,0xbff0000000000000,0x3fe62e42fefa3800)
+FOUR(192,0x3d2ef35793c76730,0x3d2ef35793c76730,0x7fe0000000000000,0x0)
+FOUR(224,0x7fde000000000000,0x3fb08598b59e4000,0x7fdc800000000000,0x3fbda72763844000)
+FOUR(256,0x7fdb000000000000,0x3fc5bf406b544000,0x7fd9800000000000,0x3fcd1037f2656000)
+FOUR(288,0x7fd8800000000000,0x3fd1178e8227e000,0x7fd7000000000000,0x3fd522ae0738a000)
+FOUR(320,0x7fd6000000000000,0x3fd7fafa3bd81000,0x7fd5800000000000,0x3fd973a343135000)
+FOUR(352,0x7fd4800000000000,0x3fdc7ff9c7455000,0x7fd3800000000000,0x3fdfb358af7a5000)
+FOUR(384,0x7fd3000000000000,0x3fe0ae76e2d05800,0x7fd2800000000000,0x3fe188ee40f24000)
+FOUR(416,0x7fd1800000000000,0x3fe35028ad9d9000,0x7fd1000000000000,0x3fe43d9ff2f92000)
+FOUR(448,0x7fd0800000000000,0x3fe5322e26867800,0x0,0x0)
+PAIRS(480,0xbd17e5dd7009902c,0x3d1a89401fa71733)
+PAIRS(512,0xbd127023eb68981c,0xbd084a7e75b6f6e4)
+PAIRS(544,0x3d31ef78ce2d07f2,0x3d2ebe708164c759)
+PAIRS(576,0x3d346fb79bf6d4cb,0x3d3ab73b16bf4984)
+PAIRS(608,0x3d3324911f56db29,0xbd3def40b87d36d9)
+PAIRS(640,0xbd382de51de06076,0xbd3accec41d52e6c)
+PAIRS(672,0xbd3bd1f01ab60655,0x3d3e267b0b7efae1)
+PAIRS(704,0x3d05ccc45d257531,0xbfc008541d25fc2d)
+PAIRS(736,0x3fc249221089327c,0x3fbc83ffc7773c0d)
+PAIRS(768,0xbfc5555387942d3f,0x3fc9999999e14593)
+PAIRS(800,0xbfd0000000127e37,0x3fd5555555555407)
+PAIRS(832,0xbfdfffffffffff9a,0x3fe0000000000000)
+PAIRS(864,0xc00921fb54442d18,0x8000000000000000)
+FOUR(896,0xbff921fb54442d18,0xbff921fb54442d18,0x3fec28ead687154f,0x3fe717c5c22ab25c)
+FOUR(928,0x3fe860f597542bf4,0x3fe4d5436a832b98,0x3fe48ba3f28cd5dc,0x3fe243b15c422038)
+FOUR(960,0x3fe1462033d2788e,0x3fdfaddb47410730,0x3fdd14622a63264e,0x3fdb4b785c4651f8)
+FOUR(992,0x3fd8808d64f2671a,0x3fd76682a497fa60,0x3fd49e398f90d305,0x3fd3f236f4384ba0)
+FOUR(1024,0x3fd15302174b4218,0x3fd0eb3618ac9f30,0x3fcd24a9dc63b942,0x3fcca79cfcc5b8e0)
+FOUR(1056,0x3fc885b46486c5c2,0x3fc83a8c9fb61350,0x3fc4ae42efe404da,0x3fc480e6fbd273d0)
+FOUR(1088,0x3fc15a6844253f1a,0x3fc13f7ca7d67340,0x3fbd34527284e200,0x3fbd1423ea704bc0)
+FOUR(1120,0x3fb889a0139782a2,0x3fb8767e66a2cc40,0x3fb4a48fd989c627,0x3fb4992716aa6680)
+PAIRS(1152,0x0,0xbfb6e63d5a6932be)
+PAIRS(1184,0x3fbc711954879247,0xbfc249244a72a37b)
+PAIRS(1216,0x3fc99999997fa9e1,0xbfd55555555553d0)
+PAIRS(1248,0x7fde666666666666,0x3c8678afae35cdd1)
+PAIRS(1280,0x3fe8000000000000,0x10000000000000)
+PAIRS(1312,0x7fd0000000000000,0x0)
+PAIRS(1344,0x7fe0000000000000,0x4000000000000000)
+PAIRS(1376,0xbfe0000000000000,0x7ff8000000000000)
+PAIRS(1408,0xfff0000000000000,0x71f0000000000000)
+PAIRS(1440,0x4c70000000000000,0x3f70000000000000)
+GLOBL SYMBOL(SB),RODATA|NOPTR,$1472
+#undef SYMBOL

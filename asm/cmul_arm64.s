@@ -4,612 +4,619 @@
 
 #include "textflag.h"
 
-TEXT ·CMulC64NEON(SB), $128-32
-	MOVD dst+0(FP), R4
-	MOVD x+8(FP), R5
-	MOVD y+16(FP), R6
-	MOVD count+24(FP), R0
-	ADD $16, RSP, R3
-	MOVD $CMulC64<>(SB), R12
+#define ONE(at,a) DATA SYMBOL+at(SB)/8,$a
+#define FOUR(at,a,b,c,d) ONE(at,a); ONE(at+8,b); ONE(at+16,c); ONE(at+24,d)
+#define PAIRS(at,a,b) FOUR(at,a,a,b,b)
+#include "macros_arm64.h"
+
+TEXT ·CMulC64NEON(SB),$128-32
+	MOVD dst+0(FP),R4
+	MOVD x+8(FP),R5
+	MOVD y+16(FP),R6
+	MOVD count+24(FP),R0
+	ADD $16,RSP,R3
+	MOVD $CMulC64<>(SB),R12
 blocks:
-	CMP $16, R0
+	CMP $16,R0
 	BLT singles
-	FMOVQ 0(R12), F27
+	FMOVQ 0(R12),F27
 block:
-	FMOVQ 0(R5), F0
-	FMOVQ 16(R5), F1
-	WORD $0x4e811802 // uzp1 v2.4s, v0.4s, v1.4s
-	FMOVQ 32(R5), F3
-	FMOVQ 48(R5), F4
-	WORD $0x4e841865 // uzp1 v5.4s, v3.4s, v4.4s
-	FMOVQ 64(R5), F6
-	FMOVQ 80(R5), F7
-	WORD $0x4e8718c8 // uzp1 v8.4s, v6.4s, v7.4s
-	FMOVQ 96(R5), F9
-	FMOVQ 112(R5), F10
-	WORD $0x4e8a192b // uzp1 v11.4s, v9.4s, v10.4s
-	WORD $0x4e815800 // uzp2 v0.4s, v0.4s, v1.4s
-	WORD $0x4e845861 // uzp2 v1.4s, v3.4s, v4.4s
-	WORD $0x4e8758c3 // uzp2 v3.4s, v6.4s, v7.4s
-	WORD $0x4e8a5924 // uzp2 v4.4s, v9.4s, v10.4s
-	FMOVQ 0(R6), F6
-	FMOVQ 16(R6), F7
-	WORD $0x4e8718c9 // uzp1 v9.4s, v6.4s, v7.4s
-	FMOVQ 32(R6), F10
-	FMOVQ 48(R6), F12
-	WORD $0x4e8c194d // uzp1 v13.4s, v10.4s, v12.4s
-	FMOVQ 64(R6), F14
-	FMOVQ 80(R6), F15
-	WORD $0x4e8f19d0 // uzp1 v16.4s, v14.4s, v15.4s
-	FMOVQ 96(R6), F17
-	FMOVQ 112(R6), F18
-	WORD $0x4e921a33 // uzp1 v19.4s, v17.4s, v18.4s
-	WORD $0x4e8758c6 // uzp2 v6.4s, v6.4s, v7.4s
-	WORD $0x4e8c5947 // uzp2 v7.4s, v10.4s, v12.4s
-	WORD $0x4e8f59ca // uzp2 v10.4s, v14.4s, v15.4s
-	WORD $0x4e925a2c // uzp2 v12.4s, v17.4s, v18.4s
-	WORD $0x6e26dc0e // fmul v14.4s, v0.4s, v6.4s
-	WORD $0x6e27dc2f // fmul v15.4s, v1.4s, v7.4s
-	WORD $0x6e2adc71 // fmul v17.4s, v3.4s, v10.4s
-	WORD $0x6e2cdc92 // fmul v18.4s, v4.4s, v12.4s
-	WORD $0x6ea0f9ce // fneg v14.4s, v14.4s
-	WORD $0x6ea0f9ef // fneg v15.4s, v15.4s
-	WORD $0x6ea0fa31 // fneg v17.4s, v17.4s
-	WORD $0x6ea0fa52 // fneg v18.4s, v18.4s
-	WORD $0x4e29cc4e // fmla v14.4s, v2.4s, v9.4s
-	WORD $0x4e2dccaf // fmla v15.4s, v5.4s, v13.4s
-	WORD $0x4e30cd11 // fmla v17.4s, v8.4s, v16.4s
-	WORD $0x4e33cd72 // fmla v18.4s, v11.4s, v19.4s
-	WORD $0x6e29dc00 // fmul v0.4s, v0.4s, v9.4s
-	WORD $0x6e2ddc21 // fmul v1.4s, v1.4s, v13.4s
-	WORD $0x6e30dc63 // fmul v3.4s, v3.4s, v16.4s
-	WORD $0x6e33dc84 // fmul v4.4s, v4.4s, v19.4s
-	WORD $0x4e26cc40 // fmla v0.4s, v2.4s, v6.4s
-	WORD $0x4e27cca1 // fmla v1.4s, v5.4s, v7.4s
-	WORD $0x4e2acd03 // fmla v3.4s, v8.4s, v10.4s
-	WORD $0x4e2ccd64 // fmla v4.4s, v11.4s, v12.4s
-	WORD $0x4e20d5c2 // fadd v2.4s, v14.4s, v0.4s
-	WORD $0x4e21d5e5 // fadd v5.4s, v15.4s, v1.4s
-	WORD $0x4e23d626 // fadd v6.4s, v17.4s, v3.4s
-	WORD $0x4e24d647 // fadd v7.4s, v18.4s, v4.4s
-	WORD $0x4ea0f842 // fabs v2.4s, v2.4s
-	WORD $0x4ea0f8a5 // fabs v5.4s, v5.4s
-	WORD $0x4ea0f8c6 // fabs v6.4s, v6.4s
-	WORD $0x4ea0f8e7 // fabs v7.4s, v7.4s
-	WORD $0x6ea56442 // umax v2.4s, v2.4s, v5.4s
-	WORD $0x6ea764c5 // umax v5.4s, v6.4s, v7.4s
-	WORD $0x6ea56442 // umax v2.4s, v2.4s, v5.4s
-	WORD $0x6ea23762 // cmhi v2.4s, v27.4s, v2.4s
-	WORD $0x6e205842 // mvn v2.16b, v2.16b
-	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
-	FMOVD F28, R15
-	CBNZ R15, leave
-	WORD $0x4e8039c2 // zip1 v2.4s, v14.4s, v0.4s
-	FMOVQ F2, 0(R4)
-	WORD $0x4e8139e2 // zip1 v2.4s, v15.4s, v1.4s
-	FMOVQ F2, 32(R4)
-	WORD $0x4e833a22 // zip1 v2.4s, v17.4s, v3.4s
-	FMOVQ F2, 64(R4)
-	WORD $0x4e843a42 // zip1 v2.4s, v18.4s, v4.4s
-	FMOVQ F2, 96(R4)
-	WORD $0x4e8079c0 // zip2 v0.4s, v14.4s, v0.4s
-	FMOVQ F0, 16(R4)
-	WORD $0x4e8179e0 // zip2 v0.4s, v15.4s, v1.4s
-	FMOVQ F0, 48(R4)
-	WORD $0x4e837a20 // zip2 v0.4s, v17.4s, v3.4s
-	FMOVQ F0, 80(R4)
-	WORD $0x4e847a40 // zip2 v0.4s, v18.4s, v4.4s
-	FMOVQ F0, 112(R4)
+	FMOVQ 0(R5),F0
+	FMOVQ 16(R5),F1
+	uzp1_4s(2,0,1)
+	FMOVQ 32(R5),F3
+	FMOVQ 48(R5),F4
+	uzp1_4s(5,3,4)
+	FMOVQ 64(R5),F6
+	FMOVQ 80(R5),F7
+	uzp1_4s(8,6,7)
+	FMOVQ 96(R5),F9
+	FMOVQ 112(R5),F10
+	uzp1_4s(11,9,10)
+	uzp2_4s(0,0,1)
+	uzp2_4s(1,3,4)
+	uzp2_4s(3,6,7)
+	uzp2_4s(4,9,10)
+	FMOVQ 0(R6),F6
+	FMOVQ 16(R6),F7
+	uzp1_4s(9,6,7)
+	FMOVQ 32(R6),F10
+	FMOVQ 48(R6),F12
+	uzp1_4s(13,10,12)
+	FMOVQ 64(R6),F14
+	FMOVQ 80(R6),F15
+	uzp1_4s(16,14,15)
+	FMOVQ 96(R6),F17
+	FMOVQ 112(R6),F18
+	uzp1_4s(19,17,18)
+	uzp2_4s(6,6,7)
+	uzp2_4s(7,10,12)
+	uzp2_4s(10,14,15)
+	uzp2_4s(12,17,18)
+	fmul_4s(14,0,6)
+	fmul_4s(15,1,7)
+	fmul_4s(17,3,10)
+	fmul_4s(18,4,12)
+	fneg_4s(14,14)
+	fneg_4s(15,15)
+	fneg_4s(17,17)
+	fneg_4s(18,18)
+	fmla_4s(14,2,9)
+	fmla_4s(15,5,13)
+	fmla_4s(17,8,16)
+	fmla_4s(18,11,19)
+	fmul_4s(0,0,9)
+	fmul_4s(1,1,13)
+	fmul_4s(3,3,16)
+	fmul_4s(4,4,19)
+	fmla_4s(0,2,6)
+	fmla_4s(1,5,7)
+	fmla_4s(3,8,10)
+	fmla_4s(4,11,12)
+	fadd_4s(2,14,0)
+	fadd_4s(5,15,1)
+	fadd_4s(6,17,3)
+	fadd_4s(7,18,4)
+	fabs_4s(2,2)
+	fabs_4s(5,5)
+	fabs_4s(6,6)
+	fabs_4s(7,7)
+	umax_4s(2,2,5)
+	umax_4s(5,6,7)
+	umax_4s(2,2,5)
+	cmhi_4s(2,27,2)
+	mvn_16b(2,2)
+	umaxp_4s(28,2,2)
+	FMOVD F28,R15
+	CBNZ R15,leave
+	zip1_4s(2,14,0)
+	FMOVQ F2,0(R4)
+	zip1_4s(2,15,1)
+	FMOVQ F2,32(R4)
+	zip1_4s(2,17,3)
+	FMOVQ F2,64(R4)
+	zip1_4s(2,18,4)
+	FMOVQ F2,96(R4)
+	zip2_4s(0,14,0)
+	FMOVQ F0,16(R4)
+	zip2_4s(0,15,1)
+	FMOVQ F0,48(R4)
+	zip2_4s(0,17,3)
+	FMOVQ F0,80(R4)
+	zip2_4s(0,18,4)
+	FMOVQ F0,112(R4)
 next:
-	ADD $128, R4, R4
-	ADD $128, R5, R5
-	ADD $128, R6, R6
-	SUB $16, R0, R0
-	CMP $16, R0
+	ADD $128,R4,R4
+	ADD $128,R5,R5
+	ADD $128,R6,R6
+	SUB $16,R0,R0
+	CMP $16,R0
 	BGE block
 leave:
 singles:
-	CMP $1, R0
+	CMP $1,R0
 	BLT done
-	MOVZ $4, R1
-	CMP $4, R0
+	MOVZ $4,R1
+	CMP $4,R0
 	BGE single
 tail:
-	MOVD R4, 0(R3)
-	FMOVQ 16(R12), F0
-	FMOVQ F0, 48(R3)
-	FMOVQ 16(R12), F0
-	FMOVQ F0, 64(R3)
-	FMOVQ 16(R12), F0
-	FMOVQ F0, 80(R3)
-	FMOVQ 16(R12), F0
-	FMOVQ F0, 96(R3)
-	ADD $0, R0, R2
+	MOVD R4,0(R3)
+	FMOVQ 16(R12),F0
+	FMOVQ F0,48(R3)
+	FMOVQ 16(R12),F0
+	FMOVQ F0,64(R3)
+	FMOVQ 16(R12),F0
+	FMOVQ F0,80(R3)
+	FMOVQ 16(R12),F0
+	FMOVQ F0,96(R3)
+	ADD $0,R0,R2
 copy1:
-	SUB $1, R2, R2
-	ADD R2<<3, R5, R13
-	FMOVD 0(R13), F0
-	ADD R2<<3, R3, R13
-	FMOVD F0, 48(R13)
-	ADD R2<<3, R6, R13
-	FMOVD 0(R13), F0
-	ADD R2<<3, R3, R13
-	FMOVD F0, 80(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<3,R5,R13
+	FMOVD 0(R13),F0
+	ADD R2<<3,R3,R13
+	FMOVD F0,48(R13)
+	ADD R2<<3,R6,R13
+	FMOVD 0(R13),F0
+	ADD R2<<3,R3,R13
+	FMOVD F0,80(R13)
+	CMP $1,R2
 	BGE copy1
-	ADD $16, R3, R4
-	ADD $48, R3, R5
-	ADD $80, R3, R6
+	ADD $16,R3,R4
+	ADD $48,R3,R5
+	ADD $80,R3,R6
 single:
-	FMOVQ 0(R5), F0
-	FMOVQ 16(R5), F1
-	WORD $0x4e811802 // uzp1 v2.4s, v0.4s, v1.4s
-	WORD $0x4e815800 // uzp2 v0.4s, v0.4s, v1.4s
-	FMOVQ 0(R6), F1
-	FMOVQ 16(R6), F3
-	WORD $0x4e831824 // uzp1 v4.4s, v1.4s, v3.4s
-	WORD $0x4e835821 // uzp2 v1.4s, v1.4s, v3.4s
-	WORD $0x6e21dc03 // fmul v3.4s, v0.4s, v1.4s
-	WORD $0x6ea0f863 // fneg v3.4s, v3.4s
-	WORD $0x4e24cc43 // fmla v3.4s, v2.4s, v4.4s
-	WORD $0x6e24dc05 // fmul v5.4s, v0.4s, v4.4s
-	WORD $0x4e21cc45 // fmla v5.4s, v2.4s, v1.4s
-	WORD $0x4e25d466 // fadd v6.4s, v3.4s, v5.4s
-	WORD $0x4ea0f8c6 // fabs v6.4s, v6.4s
-	FMOVQ 0(R12), F7
-	WORD $0x6ea634e6 // cmhi v6.4s, v7.4s, v6.4s
-	WORD $0x6e2058c7 // mvn v7.16b, v6.16b
-	WORD $0x6ea7a4fc // umaxp v28.4s, v7.4s, v7.4s
-	FMOVD F28, R15
-	CBNZ R15, rare2
+	FMOVQ 0(R5),F0
+	FMOVQ 16(R5),F1
+	uzp1_4s(2,0,1)
+	uzp2_4s(0,0,1)
+	FMOVQ 0(R6),F1
+	FMOVQ 16(R6),F3
+	uzp1_4s(4,1,3)
+	uzp2_4s(1,1,3)
+	fmul_4s(3,0,1)
+	fneg_4s(3,3)
+	fmla_4s(3,2,4)
+	fmul_4s(5,0,4)
+	fmla_4s(5,2,1)
+	fadd_4s(6,3,5)
+	fabs_4s(6,6)
+	FMOVQ 0(R12),F7
+	cmhi_4s(6,7,6)
+	mvn_16b(7,6)
+	umaxp_4s(28,7,7)
+	FMOVD F28,R15
+	CBNZ R15,rare2
 usual3:
-	WORD $0x4e853860 // zip1 v0.4s, v3.4s, v5.4s
-	FMOVQ F0, 0(R4)
-	WORD $0x4e857860 // zip2 v0.4s, v3.4s, v5.4s
-	FMOVQ F0, 16(R4)
-	ADD $32, R4, R4
-	ADD $32, R5, R5
-	ADD $32, R6, R6
-	SUB $4, R0, R0
-	CMP $1, R0
+	zip1_4s(0,3,5)
+	FMOVQ F0,0(R4)
+	zip2_4s(0,3,5)
+	FMOVQ F0,16(R4)
+	ADD $32,R4,R4
+	ADD $32,R5,R5
+	ADD $32,R6,R6
+	SUB $4,R0,R0
+	CMP $1,R0
 	BLT finish
-	CMP $4, R0
+	CMP $4,R0
 	BLT tail
-	SUB $1, R1, R1
-	CMP $0, R1
+	SUB $1,R1,R1
+	CMP $0,R1
 	BGE single
 	B blocks
 finish:
-	CMP $0, R0
+	CMP $0,R0
 	BGE done
-	MOVD 0(R3), R4
-	ADD $4, R0, R2
+	MOVD 0(R3),R4
+	ADD $4,R0,R2
 copy6:
-	SUB $1, R2, R2
-	ADD R2<<3, R3, R13
-	FMOVD 16(R13), F0
-	ADD R2<<3, R4, R13
-	FMOVD F0, 0(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<3,R3,R13
+	FMOVD 16(R13),F0
+	ADD R2<<3,R4,R13
+	FMOVD F0,0(R13)
+	CMP $1,R2
 	BGE copy6
 done:
 	RET
 rare4:
-	MOVZ $4, R1
-	FMOVQ 80(R12), F19
-	WORD $0x6e33dc54 // fmul v20.4s, v2.4s, v19.4s
-	WORD $0x6e33dc15 // fmul v21.4s, v0.4s, v19.4s
-	WORD $0x6e33dc96 // fmul v22.4s, v4.4s, v19.4s
-	WORD $0x6e33dc33 // fmul v19.4s, v1.4s, v19.4s
-	WORD $0x6e33deb7 // fmul v23.4s, v21.4s, v19.4s
-	WORD $0x6ea0faf7 // fneg v23.4s, v23.4s
-	WORD $0x4e36ce97 // fmla v23.4s, v20.4s, v22.4s
-	WORD $0x6e36deb5 // fmul v21.4s, v21.4s, v22.4s
-	WORD $0x4e33ce95 // fmla v21.4s, v20.4s, v19.4s
-	FMOVQ 96(R12), F19
-	WORD $0x6e33def4 // fmul v20.4s, v23.4s, v19.4s
-	WORD $0x6e33deb5 // fmul v21.4s, v21.4s, v19.4s
-	WORD $0x6e33de94 // fmul v20.4s, v20.4s, v19.4s
-	WORD $0x6e33deb3 // fmul v19.4s, v21.4s, v19.4s
-	WORD $0x4e2ee529 // fcmeq v9.4s, v9.4s, v14.4s
-	WORD $0x4e22e455 // fcmeq v21.4s, v2.4s, v2.4s
-	WORD $0x6e205ab5 // mvn v21.16b, v21.16b
-	WORD $0x4eb51d35 // orr v21.16b, v9.16b, v21.16b
-	WORD $0x4e2ee4e7 // fcmeq v7.4s, v7.4s, v14.4s
-	FMOVQ 112(R12), F22
-	WORD $0x6e681ec7 // bsl v7.16b, v22.16b, v8.16b
-	FMOVQ 128(R12), F23
-	WORD $0x6eb71c47 // bit v7.16b, v2.16b, v23.16b
-	WORD $0x6eb51ce2 // bit v2.16b, v7.16b, v21.16b
-	WORD $0x4e20e407 // fcmeq v7.4s, v0.4s, v0.4s
-	WORD $0x6e2058e7 // mvn v7.16b, v7.16b
-	WORD $0x4ea71d27 // orr v7.16b, v9.16b, v7.16b
-	WORD $0x4e2ee549 // fcmeq v9.4s, v10.4s, v14.4s
-	WORD $0x6e681ec9 // bsl v9.16b, v22.16b, v8.16b
-	WORD $0x6eb71c09 // bit v9.16b, v0.16b, v23.16b
-	WORD $0x6ea71d20 // bit v0.16b, v9.16b, v7.16b
-	WORD $0x6ea8e567 // fcmgt v7.4s, v11.4s, v8.4s
-	WORD $0x6e681d67 // bsl v7.16b, v11.16b, v8.16b
-	WORD $0x6ea7e5a9 // fcmgt v9.4s, v13.4s, v7.4s
-	WORD $0x6ea91da7 // bit v7.16b, v13.16b, v9.16b
-	WORD $0x4e2ee4e7 // fcmeq v7.4s, v7.4s, v14.4s
-	WORD $0x4e24e489 // fcmeq v9.4s, v4.4s, v4.4s
-	WORD $0x6e205929 // mvn v9.16b, v9.16b
-	WORD $0x4ea91ce9 // orr v9.16b, v7.16b, v9.16b
-	WORD $0x4e2ee56a // fcmeq v10.4s, v11.4s, v14.4s
-	WORD $0x6e681eca // bsl v10.16b, v22.16b, v8.16b
-	WORD $0x6eb71c8a // bit v10.16b, v4.16b, v23.16b
-	WORD $0x6ea91d44 // bit v4.16b, v10.16b, v9.16b
-	WORD $0x4e21e429 // fcmeq v9.4s, v1.4s, v1.4s
-	WORD $0x6e205929 // mvn v9.16b, v9.16b
-	WORD $0x4ea91ce7 // orr v7.16b, v7.16b, v9.16b
-	WORD $0x4e2ee5a9 // fcmeq v9.4s, v13.4s, v14.4s
-	WORD $0x6ea91ec8 // bit v8.16b, v22.16b, v9.16b
-	WORD $0x6eb71c28 // bit v8.16b, v1.16b, v23.16b
-	WORD $0x6ea71d01 // bit v1.16b, v8.16b, v7.16b
-	WORD $0x6e21dc07 // fmul v7.4s, v0.4s, v1.4s
-	WORD $0x6ea0f8e7 // fneg v7.4s, v7.4s
-	WORD $0x4e24cc47 // fmla v7.4s, v2.4s, v4.4s
-	WORD $0x6e24dc00 // fmul v0.4s, v0.4s, v4.4s
-	WORD $0x4e21cc40 // fmla v0.4s, v2.4s, v1.4s
-	WORD $0x6e2edce1 // fmul v1.4s, v7.4s, v14.4s
-	WORD $0x6e2edc00 // fmul v0.4s, v0.4s, v14.4s
-	WORD $0x6eaf1e81 // bit v1.16b, v20.16b, v15.16b
-	WORD $0x6eaf1e60 // bit v0.16b, v19.16b, v15.16b
-	WORD $0x4e21e422 // fcmeq v2.4s, v1.4s, v1.4s
-	WORD $0x6ee21e21 // bif v1.16b, v17.16b, v2.16b
-	WORD $0x4e20e402 // fcmeq v2.4s, v0.4s, v0.4s
-	WORD $0x6ea21c11 // bit v17.16b, v0.16b, v2.16b
-	WORD $0x6eac1c30 // bit v16.16b, v1.16b, v12.16b
-	WORD $0x6eac1e32 // bit v18.16b, v17.16b, v12.16b
+	MOVZ $4,R1
+	FMOVQ 80(R12),F19
+	fmul_4s(20,2,19)
+	fmul_4s(21,0,19)
+	fmul_4s(22,4,19)
+	fmul_4s(19,1,19)
+	fmul_4s(23,21,19)
+	fneg_4s(23,23)
+	fmla_4s(23,20,22)
+	fmul_4s(21,21,22)
+	fmla_4s(21,20,19)
+	FMOVQ 96(R12),F19
+	fmul_4s(20,23,19)
+	fmul_4s(21,21,19)
+	fmul_4s(20,20,19)
+	fmul_4s(19,21,19)
+	fcmeq_4s(9,9,14)
+	fcmeq_4s(21,2,2)
+	mvn_16b(21,21)
+	orr_16b(21,9,21)
+	fcmeq_4s(7,7,14)
+	FMOVQ 112(R12),F22
+	bsl_16b(7,22,8)
+	FMOVQ 128(R12),F23
+	bit_16b(7,2,23)
+	bit_16b(2,7,21)
+	fcmeq_4s(7,0,0)
+	mvn_16b(7,7)
+	orr_16b(7,9,7)
+	fcmeq_4s(9,10,14)
+	bsl_16b(9,22,8)
+	bit_16b(9,0,23)
+	bit_16b(0,9,7)
+	fcmgt_4s(7,11,8)
+	bsl_16b(7,11,8)
+	fcmgt_4s(9,13,7)
+	bit_16b(7,13,9)
+	fcmeq_4s(7,7,14)
+	fcmeq_4s(9,4,4)
+	mvn_16b(9,9)
+	orr_16b(9,7,9)
+	fcmeq_4s(10,11,14)
+	bsl_16b(10,22,8)
+	bit_16b(10,4,23)
+	bit_16b(4,10,9)
+	fcmeq_4s(9,1,1)
+	mvn_16b(9,9)
+	orr_16b(7,7,9)
+	fcmeq_4s(9,13,14)
+	bit_16b(8,22,9)
+	bit_16b(8,1,23)
+	bit_16b(1,8,7)
+	fmul_4s(7,0,1)
+	fneg_4s(7,7)
+	fmla_4s(7,2,4)
+	fmul_4s(0,0,4)
+	fmla_4s(0,2,1)
+	fmul_4s(1,7,14)
+	fmul_4s(0,0,14)
+	bit_16b(1,20,15)
+	bit_16b(0,19,15)
+	fcmeq_4s(2,1,1)
+	bif_16b(1,17,2)
+	fcmeq_4s(2,0,0)
+	bit_16b(17,0,2)
+	bit_16b(16,1,12)
+	bit_16b(18,17,12)
 	B usual5
 rare2:
-	MOVZ $4, R1
-	WORD $0x4ea0f847 // fabs v7.4s, v2.4s
-	FMOVQ 32(R12), F8
-	WORD $0x6ea8e4e9 // fcmgt v9.4s, v7.4s, v8.4s
-	WORD $0x6e681ce9 // bsl v9.16b, v7.16b, v8.16b
-	WORD $0x4ea0f80a // fabs v10.4s, v0.4s
-	WORD $0x6ea9e54b // fcmgt v11.4s, v10.4s, v9.4s
-	WORD $0x6eab1d49 // bit v9.16b, v10.16b, v11.16b
-	WORD $0x4ea0f88b // fabs v11.4s, v4.4s
-	WORD $0x6ea9e56c // fcmgt v12.4s, v11.4s, v9.4s
-	WORD $0x6e691d6c // bsl v12.16b, v11.16b, v9.16b
-	WORD $0x4ea0f82d // fabs v13.4s, v1.4s
-	WORD $0x6eace5ae // fcmgt v14.4s, v13.4s, v12.4s
-	WORD $0x6eae1dac // bit v12.16b, v13.16b, v14.16b
-	FMOVQ 0(R12), F14
-	WORD $0x6eace5cf // fcmgt v15.4s, v14.4s, v12.4s
-	WORD $0x4e23e470 // fcmeq v16.4s, v3.4s, v3.4s
-	WORD $0x6e205a11 // mvn v17.16b, v16.16b
-	WORD $0x4eb11df1 // orr v17.16b, v15.16b, v17.16b
-	FMOVQ 48(R12), F18
-	WORD $0x6eb2e58c // fcmgt v12.4s, v12.4s, v18.4s
-	WORD $0x4e2c1e2c // and v12.16b, v17.16b, v12.16b
-	FMOVQ 64(R12), F17
-	WORD $0x6e711c70 // bsl v16.16b, v3.16b, v17.16b
-	WORD $0x4e25e4b2 // fcmeq v18.4s, v5.4s, v5.4s
-	WORD $0x6e711cb2 // bsl v18.16b, v5.16b, v17.16b
-	WORD $0x6eaca59c // umaxp v28.4s, v12.4s, v12.4s
-	FMOVD F28, R15
-	CBNZ R15, rare4
+	MOVZ $4,R1
+	fabs_4s(7,2)
+	FMOVQ 32(R12),F8
+	fcmgt_4s(9,7,8)
+	bsl_16b(9,7,8)
+	fabs_4s(10,0)
+	fcmgt_4s(11,10,9)
+	bit_16b(9,10,11)
+	fabs_4s(11,4)
+	fcmgt_4s(12,11,9)
+	bsl_16b(12,11,9)
+	fabs_4s(13,1)
+	fcmgt_4s(14,13,12)
+	bit_16b(12,13,14)
+	FMOVQ 0(R12),F14
+	fcmgt_4s(15,14,12)
+	fcmeq_4s(16,3,3)
+	mvn_16b(17,16)
+	orr_16b(17,15,17)
+	FMOVQ 48(R12),F18
+	fcmgt_4s(12,12,18)
+	and_16b(12,17,12)
+	FMOVQ 64(R12),F17
+	bsl_16b(16,3,17)
+	fcmeq_4s(18,5,5)
+	bsl_16b(18,5,17)
+	umaxp_4s(28,12,12)
+	FMOVD F28,R15
+	CBNZ R15,rare4
 usual5:
-	WORD $0x6ea61c70 // bit v16.16b, v3.16b, v6.16b
-	WORD $0x6ea61cb2 // bit v18.16b, v5.16b, v6.16b
-	VMOV V18.B16, V5.B16
-	VMOV V16.B16, V3.B16
+	bit_16b(16,3,6)
+	bit_16b(18,5,6)
+	VMOV V18.B16,V5.B16
+	VMOV V16.B16,V3.B16
 	B usual3
 
-#define AT(offset, word) DATA CMulC64<>+offset(SB)/8, $word
-AT(0,0x7f8000007f800000); AT(8,0x7f8000007f800000); AT(16,0x3f4000003f400000); AT(24,0x3f4000003f400000)
-AT(32,0x0); AT(40,0x0); AT(48,0x5e0000005e000000); AT(56,0x5e0000005e000000)
-AT(64,0x7fc000007fc00000); AT(72,0x7fc000007fc00000); AT(80,0x1f0000001f000000); AT(88,0x1f0000001f000000)
-AT(96,0x6000000060000000); AT(104,0x6000000060000000); AT(112,0x3f8000003f800000); AT(120,0x3f8000003f800000)
-AT(128,0x8000000080000000); AT(136,0x8000000080000000)
-#undef AT
-GLOBL CMulC64<>(SB), RODATA|NOPTR, $144
+#define SYMBOL CMulC64<>
+PAIRS(0,0x7f8000007f800000,0x3f4000003f400000)
+PAIRS(32,0x0,0x5e0000005e000000)
+PAIRS(64,0x7fc000007fc00000,0x1f0000001f000000)
+PAIRS(96,0x6000000060000000,0x3f8000003f800000)
+ONE(128,0x8000000080000000)
+ONE(136,0x8000000080000000)
+GLOBL SYMBOL(SB),RODATA|NOPTR,$144
+#undef SYMBOL
 
-TEXT ·CMulC128NEON(SB), $128-32
-	MOVD dst+0(FP), R4
-	MOVD x+8(FP), R5
-	MOVD y+16(FP), R6
-	MOVD count+24(FP), R0
-	ADD $16, RSP, R3
-	MOVD $CMulC128<>(SB), R12
+TEXT ·CMulC128NEON(SB),$128-32
+	MOVD dst+0(FP),R4
+	MOVD x+8(FP),R5
+	MOVD y+16(FP),R6
+	MOVD count+24(FP),R0
+	ADD $16,RSP,R3
+	MOVD $CMulC128<>(SB),R12
 blocks:
-	CMP $8, R0
+	CMP $8,R0
 	BLT singles
-	FMOVQ 0(R12), F27
+	FMOVQ 0(R12),F27
 block:
-	FMOVQ 0(R5), F0
-	FMOVQ 16(R5), F1
-	WORD $0x4ec11802 // uzp1 v2.2d, v0.2d, v1.2d
-	FMOVQ 32(R5), F3
-	FMOVQ 48(R5), F4
-	WORD $0x4ec41865 // uzp1 v5.2d, v3.2d, v4.2d
-	FMOVQ 64(R5), F6
-	FMOVQ 80(R5), F7
-	WORD $0x4ec718c8 // uzp1 v8.2d, v6.2d, v7.2d
-	FMOVQ 96(R5), F9
-	FMOVQ 112(R5), F10
-	WORD $0x4eca192b // uzp1 v11.2d, v9.2d, v10.2d
-	WORD $0x4ec15800 // uzp2 v0.2d, v0.2d, v1.2d
-	WORD $0x4ec45861 // uzp2 v1.2d, v3.2d, v4.2d
-	WORD $0x4ec758c3 // uzp2 v3.2d, v6.2d, v7.2d
-	WORD $0x4eca5924 // uzp2 v4.2d, v9.2d, v10.2d
-	FMOVQ 0(R6), F6
-	FMOVQ 16(R6), F7
-	WORD $0x4ec718c9 // uzp1 v9.2d, v6.2d, v7.2d
-	FMOVQ 32(R6), F10
-	FMOVQ 48(R6), F12
-	WORD $0x4ecc194d // uzp1 v13.2d, v10.2d, v12.2d
-	FMOVQ 64(R6), F14
-	FMOVQ 80(R6), F15
-	WORD $0x4ecf19d0 // uzp1 v16.2d, v14.2d, v15.2d
-	FMOVQ 96(R6), F17
-	FMOVQ 112(R6), F18
-	WORD $0x4ed21a33 // uzp1 v19.2d, v17.2d, v18.2d
-	WORD $0x4ec758c6 // uzp2 v6.2d, v6.2d, v7.2d
-	WORD $0x4ecc5947 // uzp2 v7.2d, v10.2d, v12.2d
-	WORD $0x4ecf59ca // uzp2 v10.2d, v14.2d, v15.2d
-	WORD $0x4ed25a2c // uzp2 v12.2d, v17.2d, v18.2d
-	WORD $0x6e66dc0e // fmul v14.2d, v0.2d, v6.2d
-	WORD $0x6e67dc2f // fmul v15.2d, v1.2d, v7.2d
-	WORD $0x6e6adc71 // fmul v17.2d, v3.2d, v10.2d
-	WORD $0x6e6cdc92 // fmul v18.2d, v4.2d, v12.2d
-	WORD $0x6ee0f9ce // fneg v14.2d, v14.2d
-	WORD $0x6ee0f9ef // fneg v15.2d, v15.2d
-	WORD $0x6ee0fa31 // fneg v17.2d, v17.2d
-	WORD $0x6ee0fa52 // fneg v18.2d, v18.2d
-	WORD $0x4e69cc4e // fmla v14.2d, v2.2d, v9.2d
-	WORD $0x4e6dccaf // fmla v15.2d, v5.2d, v13.2d
-	WORD $0x4e70cd11 // fmla v17.2d, v8.2d, v16.2d
-	WORD $0x4e73cd72 // fmla v18.2d, v11.2d, v19.2d
-	WORD $0x6e69dc00 // fmul v0.2d, v0.2d, v9.2d
-	WORD $0x6e6ddc21 // fmul v1.2d, v1.2d, v13.2d
-	WORD $0x6e70dc63 // fmul v3.2d, v3.2d, v16.2d
-	WORD $0x6e73dc84 // fmul v4.2d, v4.2d, v19.2d
-	WORD $0x4e66cc40 // fmla v0.2d, v2.2d, v6.2d
-	WORD $0x4e67cca1 // fmla v1.2d, v5.2d, v7.2d
-	WORD $0x4e6acd03 // fmla v3.2d, v8.2d, v10.2d
-	WORD $0x4e6ccd64 // fmla v4.2d, v11.2d, v12.2d
-	WORD $0x4e60d5c2 // fadd v2.2d, v14.2d, v0.2d
-	WORD $0x4e61d5e5 // fadd v5.2d, v15.2d, v1.2d
-	WORD $0x4e63d626 // fadd v6.2d, v17.2d, v3.2d
-	WORD $0x4e64d647 // fadd v7.2d, v18.2d, v4.2d
-	WORD $0x4ee0f842 // fabs v2.2d, v2.2d
-	WORD $0x4ee0f8a5 // fabs v5.2d, v5.2d
-	WORD $0x4ee0f8c6 // fabs v6.2d, v6.2d
-	WORD $0x4ee0f8e7 // fabs v7.2d, v7.2d
-	WORD $0x6ea56442 // umax v2.4s, v2.4s, v5.4s
-	WORD $0x6ea764c5 // umax v5.4s, v6.4s, v7.4s
-	WORD $0x6ea56442 // umax v2.4s, v2.4s, v5.4s
-	WORD $0x6ee23762 // cmhi v2.2d, v27.2d, v2.2d
-	WORD $0x6e205842 // mvn v2.16b, v2.16b
-	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
-	FMOVD F28, R15
-	CBNZ R15, leave
-	WORD $0x4ec039c2 // zip1 v2.2d, v14.2d, v0.2d
-	FMOVQ F2, 0(R4)
-	WORD $0x4ec139e2 // zip1 v2.2d, v15.2d, v1.2d
-	FMOVQ F2, 32(R4)
-	WORD $0x4ec33a22 // zip1 v2.2d, v17.2d, v3.2d
-	FMOVQ F2, 64(R4)
-	WORD $0x4ec43a42 // zip1 v2.2d, v18.2d, v4.2d
-	FMOVQ F2, 96(R4)
-	WORD $0x4ec079c0 // zip2 v0.2d, v14.2d, v0.2d
-	FMOVQ F0, 16(R4)
-	WORD $0x4ec179e0 // zip2 v0.2d, v15.2d, v1.2d
-	FMOVQ F0, 48(R4)
-	WORD $0x4ec37a20 // zip2 v0.2d, v17.2d, v3.2d
-	FMOVQ F0, 80(R4)
-	WORD $0x4ec47a40 // zip2 v0.2d, v18.2d, v4.2d
-	FMOVQ F0, 112(R4)
+	FMOVQ 0(R5),F0
+	FMOVQ 16(R5),F1
+	uzp1_2d(2,0,1)
+	FMOVQ 32(R5),F3
+	FMOVQ 48(R5),F4
+	uzp1_2d(5,3,4)
+	FMOVQ 64(R5),F6
+	FMOVQ 80(R5),F7
+	uzp1_2d(8,6,7)
+	FMOVQ 96(R5),F9
+	FMOVQ 112(R5),F10
+	uzp1_2d(11,9,10)
+	uzp2_2d(0,0,1)
+	uzp2_2d(1,3,4)
+	uzp2_2d(3,6,7)
+	uzp2_2d(4,9,10)
+	FMOVQ 0(R6),F6
+	FMOVQ 16(R6),F7
+	uzp1_2d(9,6,7)
+	FMOVQ 32(R6),F10
+	FMOVQ 48(R6),F12
+	uzp1_2d(13,10,12)
+	FMOVQ 64(R6),F14
+	FMOVQ 80(R6),F15
+	uzp1_2d(16,14,15)
+	FMOVQ 96(R6),F17
+	FMOVQ 112(R6),F18
+	uzp1_2d(19,17,18)
+	uzp2_2d(6,6,7)
+	uzp2_2d(7,10,12)
+	uzp2_2d(10,14,15)
+	uzp2_2d(12,17,18)
+	fmul_2d(14,0,6)
+	fmul_2d(15,1,7)
+	fmul_2d(17,3,10)
+	fmul_2d(18,4,12)
+	fneg_2d(14,14)
+	fneg_2d(15,15)
+	fneg_2d(17,17)
+	fneg_2d(18,18)
+	fmla_2d(14,2,9)
+	fmla_2d(15,5,13)
+	fmla_2d(17,8,16)
+	fmla_2d(18,11,19)
+	fmul_2d(0,0,9)
+	fmul_2d(1,1,13)
+	fmul_2d(3,3,16)
+	fmul_2d(4,4,19)
+	fmla_2d(0,2,6)
+	fmla_2d(1,5,7)
+	fmla_2d(3,8,10)
+	fmla_2d(4,11,12)
+	fadd_2d(2,14,0)
+	fadd_2d(5,15,1)
+	fadd_2d(6,17,3)
+	fadd_2d(7,18,4)
+	fabs_2d(2,2)
+	fabs_2d(5,5)
+	fabs_2d(6,6)
+	fabs_2d(7,7)
+	umax_4s(2,2,5)
+	umax_4s(5,6,7)
+	umax_4s(2,2,5)
+	cmhi_2d(2,27,2)
+	mvn_16b(2,2)
+	umaxp_4s(28,2,2)
+	FMOVD F28,R15
+	CBNZ R15,leave
+	zip1_2d(2,14,0)
+	FMOVQ F2,0(R4)
+	zip1_2d(2,15,1)
+	FMOVQ F2,32(R4)
+	zip1_2d(2,17,3)
+	FMOVQ F2,64(R4)
+	zip1_2d(2,18,4)
+	FMOVQ F2,96(R4)
+	zip2_2d(0,14,0)
+	FMOVQ F0,16(R4)
+	zip2_2d(0,15,1)
+	FMOVQ F0,48(R4)
+	zip2_2d(0,17,3)
+	FMOVQ F0,80(R4)
+	zip2_2d(0,18,4)
+	FMOVQ F0,112(R4)
 next:
-	ADD $128, R4, R4
-	ADD $128, R5, R5
-	ADD $128, R6, R6
-	SUB $8, R0, R0
-	CMP $8, R0
+	ADD $128,R4,R4
+	ADD $128,R5,R5
+	ADD $128,R6,R6
+	SUB $8,R0,R0
+	CMP $8,R0
 	BGE block
 leave:
 singles:
-	CMP $1, R0
+	CMP $1,R0
 	BLT done
-	MOVZ $4, R1
-	CMP $2, R0
+	MOVZ $4,R1
+	CMP $2,R0
 	BGE single
 tail:
-	MOVD R4, 0(R3)
-	FMOVQ 16(R12), F0
-	FMOVQ F0, 48(R3)
-	FMOVQ 16(R12), F0
-	FMOVQ F0, 64(R3)
-	FMOVQ 16(R12), F0
-	FMOVQ F0, 80(R3)
-	FMOVQ 16(R12), F0
-	FMOVQ F0, 96(R3)
-	ADD $0, R0, R2
+	MOVD R4,0(R3)
+	FMOVQ 16(R12),F0
+	FMOVQ F0,48(R3)
+	FMOVQ 16(R12),F0
+	FMOVQ F0,64(R3)
+	FMOVQ 16(R12),F0
+	FMOVQ F0,80(R3)
+	FMOVQ 16(R12),F0
+	FMOVQ F0,96(R3)
+	ADD $0,R0,R2
 copy1:
-	SUB $1, R2, R2
-	ADD R2<<4, R5, R13
-	FMOVQ 0(R13), F0
-	ADD R2<<4, R3, R13
-	FMOVQ F0, 48(R13)
-	ADD R2<<4, R6, R13
-	FMOVQ 0(R13), F0
-	ADD R2<<4, R3, R13
-	FMOVQ F0, 80(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<4,R5,R13
+	FMOVQ 0(R13),F0
+	ADD R2<<4,R3,R13
+	FMOVQ F0,48(R13)
+	ADD R2<<4,R6,R13
+	FMOVQ 0(R13),F0
+	ADD R2<<4,R3,R13
+	FMOVQ F0,80(R13)
+	CMP $1,R2
 	BGE copy1
-	ADD $16, R3, R4
-	ADD $48, R3, R5
-	ADD $80, R3, R6
+	ADD $16,R3,R4
+	ADD $48,R3,R5
+	ADD $80,R3,R6
 single:
-	FMOVQ 0(R5), F0
-	FMOVQ 16(R5), F1
-	WORD $0x4ec11802 // uzp1 v2.2d, v0.2d, v1.2d
-	WORD $0x4ec15800 // uzp2 v0.2d, v0.2d, v1.2d
-	FMOVQ 0(R6), F1
-	FMOVQ 16(R6), F3
-	WORD $0x4ec31824 // uzp1 v4.2d, v1.2d, v3.2d
-	WORD $0x4ec35821 // uzp2 v1.2d, v1.2d, v3.2d
-	WORD $0x6e61dc03 // fmul v3.2d, v0.2d, v1.2d
-	WORD $0x6ee0f863 // fneg v3.2d, v3.2d
-	WORD $0x4e64cc43 // fmla v3.2d, v2.2d, v4.2d
-	WORD $0x6e64dc05 // fmul v5.2d, v0.2d, v4.2d
-	WORD $0x4e61cc45 // fmla v5.2d, v2.2d, v1.2d
-	WORD $0x4e65d466 // fadd v6.2d, v3.2d, v5.2d
-	WORD $0x4ee0f8c6 // fabs v6.2d, v6.2d
-	FMOVQ 0(R12), F7
-	WORD $0x6ee634e6 // cmhi v6.2d, v7.2d, v6.2d
-	WORD $0x6e2058c7 // mvn v7.16b, v6.16b
-	WORD $0x6ea7a4fc // umaxp v28.4s, v7.4s, v7.4s
-	FMOVD F28, R15
-	CBNZ R15, rare2
+	FMOVQ 0(R5),F0
+	FMOVQ 16(R5),F1
+	uzp1_2d(2,0,1)
+	uzp2_2d(0,0,1)
+	FMOVQ 0(R6),F1
+	FMOVQ 16(R6),F3
+	uzp1_2d(4,1,3)
+	uzp2_2d(1,1,3)
+	fmul_2d(3,0,1)
+	fneg_2d(3,3)
+	fmla_2d(3,2,4)
+	fmul_2d(5,0,4)
+	fmla_2d(5,2,1)
+	fadd_2d(6,3,5)
+	fabs_2d(6,6)
+	FMOVQ 0(R12),F7
+	cmhi_2d(6,7,6)
+	mvn_16b(7,6)
+	umaxp_4s(28,7,7)
+	FMOVD F28,R15
+	CBNZ R15,rare2
 usual3:
-	WORD $0x4ec53860 // zip1 v0.2d, v3.2d, v5.2d
-	FMOVQ F0, 0(R4)
-	WORD $0x4ec57860 // zip2 v0.2d, v3.2d, v5.2d
-	FMOVQ F0, 16(R4)
-	ADD $32, R4, R4
-	ADD $32, R5, R5
-	ADD $32, R6, R6
-	SUB $2, R0, R0
-	CMP $1, R0
+	zip1_2d(0,3,5)
+	FMOVQ F0,0(R4)
+	zip2_2d(0,3,5)
+	FMOVQ F0,16(R4)
+	ADD $32,R4,R4
+	ADD $32,R5,R5
+	ADD $32,R6,R6
+	SUB $2,R0,R0
+	CMP $1,R0
 	BLT finish
-	CMP $2, R0
+	CMP $2,R0
 	BLT tail
-	SUB $1, R1, R1
-	CMP $0, R1
+	SUB $1,R1,R1
+	CMP $0,R1
 	BGE single
 	B blocks
 finish:
-	CMP $0, R0
+	CMP $0,R0
 	BGE done
-	MOVD 0(R3), R4
-	ADD $2, R0, R2
+	MOVD 0(R3),R4
+	ADD $2,R0,R2
 copy6:
-	SUB $1, R2, R2
-	ADD R2<<4, R3, R13
-	FMOVQ 16(R13), F0
-	ADD R2<<4, R4, R13
-	FMOVQ F0, 0(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<4,R3,R13
+	FMOVQ 16(R13),F0
+	ADD R2<<4,R4,R13
+	FMOVQ F0,0(R13)
+	CMP $1,R2
 	BGE copy6
 done:
 	RET
 rare4:
-	MOVZ $4, R1
-	FMOVQ 80(R12), F19
-	WORD $0x6e73dc54 // fmul v20.2d, v2.2d, v19.2d
-	WORD $0x6e73dc15 // fmul v21.2d, v0.2d, v19.2d
-	WORD $0x6e73dc96 // fmul v22.2d, v4.2d, v19.2d
-	WORD $0x6e73dc33 // fmul v19.2d, v1.2d, v19.2d
-	WORD $0x6e73deb7 // fmul v23.2d, v21.2d, v19.2d
-	WORD $0x6ee0faf7 // fneg v23.2d, v23.2d
-	WORD $0x4e76ce97 // fmla v23.2d, v20.2d, v22.2d
-	WORD $0x6e76deb5 // fmul v21.2d, v21.2d, v22.2d
-	WORD $0x4e73ce95 // fmla v21.2d, v20.2d, v19.2d
-	FMOVQ 96(R12), F19
-	WORD $0x6e73def4 // fmul v20.2d, v23.2d, v19.2d
-	WORD $0x6e73deb5 // fmul v21.2d, v21.2d, v19.2d
-	WORD $0x6e73de94 // fmul v20.2d, v20.2d, v19.2d
-	WORD $0x6e73deb3 // fmul v19.2d, v21.2d, v19.2d
-	WORD $0x4e6ee529 // fcmeq v9.2d, v9.2d, v14.2d
-	WORD $0x4e62e455 // fcmeq v21.2d, v2.2d, v2.2d
-	WORD $0x6e205ab5 // mvn v21.16b, v21.16b
-	WORD $0x4eb51d35 // orr v21.16b, v9.16b, v21.16b
-	WORD $0x4e6ee4e7 // fcmeq v7.2d, v7.2d, v14.2d
-	FMOVQ 112(R12), F22
-	WORD $0x6e681ec7 // bsl v7.16b, v22.16b, v8.16b
-	FMOVQ 128(R12), F23
-	WORD $0x6eb71c47 // bit v7.16b, v2.16b, v23.16b
-	WORD $0x6eb51ce2 // bit v2.16b, v7.16b, v21.16b
-	WORD $0x4e60e407 // fcmeq v7.2d, v0.2d, v0.2d
-	WORD $0x6e2058e7 // mvn v7.16b, v7.16b
-	WORD $0x4ea71d27 // orr v7.16b, v9.16b, v7.16b
-	WORD $0x4e6ee549 // fcmeq v9.2d, v10.2d, v14.2d
-	WORD $0x6e681ec9 // bsl v9.16b, v22.16b, v8.16b
-	WORD $0x6eb71c09 // bit v9.16b, v0.16b, v23.16b
-	WORD $0x6ea71d20 // bit v0.16b, v9.16b, v7.16b
-	WORD $0x6ee8e567 // fcmgt v7.2d, v11.2d, v8.2d
-	WORD $0x6e681d67 // bsl v7.16b, v11.16b, v8.16b
-	WORD $0x6ee7e5a9 // fcmgt v9.2d, v13.2d, v7.2d
-	WORD $0x6ea91da7 // bit v7.16b, v13.16b, v9.16b
-	WORD $0x4e6ee4e7 // fcmeq v7.2d, v7.2d, v14.2d
-	WORD $0x4e64e489 // fcmeq v9.2d, v4.2d, v4.2d
-	WORD $0x6e205929 // mvn v9.16b, v9.16b
-	WORD $0x4ea91ce9 // orr v9.16b, v7.16b, v9.16b
-	WORD $0x4e6ee56a // fcmeq v10.2d, v11.2d, v14.2d
-	WORD $0x6e681eca // bsl v10.16b, v22.16b, v8.16b
-	WORD $0x6eb71c8a // bit v10.16b, v4.16b, v23.16b
-	WORD $0x6ea91d44 // bit v4.16b, v10.16b, v9.16b
-	WORD $0x4e61e429 // fcmeq v9.2d, v1.2d, v1.2d
-	WORD $0x6e205929 // mvn v9.16b, v9.16b
-	WORD $0x4ea91ce7 // orr v7.16b, v7.16b, v9.16b
-	WORD $0x4e6ee5a9 // fcmeq v9.2d, v13.2d, v14.2d
-	WORD $0x6ea91ec8 // bit v8.16b, v22.16b, v9.16b
-	WORD $0x6eb71c28 // bit v8.16b, v1.16b, v23.16b
-	WORD $0x6ea71d01 // bit v1.16b, v8.16b, v7.16b
-	WORD $0x6e61dc07 // fmul v7.2d, v0.2d, v1.2d
-	WORD $0x6ee0f8e7 // fneg v7.2d, v7.2d
-	WORD $0x4e64cc47 // fmla v7.2d, v2.2d, v4.2d
-	WORD $0x6e64dc00 // fmul v0.2d, v0.2d, v4.2d
-	WORD $0x4e61cc40 // fmla v0.2d, v2.2d, v1.2d
-	WORD $0x6e6edce1 // fmul v1.2d, v7.2d, v14.2d
-	WORD $0x6e6edc00 // fmul v0.2d, v0.2d, v14.2d
-	WORD $0x6eaf1e81 // bit v1.16b, v20.16b, v15.16b
-	WORD $0x6eaf1e60 // bit v0.16b, v19.16b, v15.16b
-	WORD $0x4e61e422 // fcmeq v2.2d, v1.2d, v1.2d
-	WORD $0x6ee21e21 // bif v1.16b, v17.16b, v2.16b
-	WORD $0x4e60e402 // fcmeq v2.2d, v0.2d, v0.2d
-	WORD $0x6ea21c11 // bit v17.16b, v0.16b, v2.16b
-	WORD $0x6eac1c30 // bit v16.16b, v1.16b, v12.16b
-	WORD $0x6eac1e32 // bit v18.16b, v17.16b, v12.16b
+	MOVZ $4,R1
+	FMOVQ 80(R12),F19
+	fmul_2d(20,2,19)
+	fmul_2d(21,0,19)
+	fmul_2d(22,4,19)
+	fmul_2d(19,1,19)
+	fmul_2d(23,21,19)
+	fneg_2d(23,23)
+	fmla_2d(23,20,22)
+	fmul_2d(21,21,22)
+	fmla_2d(21,20,19)
+	FMOVQ 96(R12),F19
+	fmul_2d(20,23,19)
+	fmul_2d(21,21,19)
+	fmul_2d(20,20,19)
+	fmul_2d(19,21,19)
+	fcmeq_2d(9,9,14)
+	fcmeq_2d(21,2,2)
+	mvn_16b(21,21)
+	orr_16b(21,9,21)
+	fcmeq_2d(7,7,14)
+	FMOVQ 112(R12),F22
+	bsl_16b(7,22,8)
+	FMOVQ 128(R12),F23
+	bit_16b(7,2,23)
+	bit_16b(2,7,21)
+	fcmeq_2d(7,0,0)
+	mvn_16b(7,7)
+	orr_16b(7,9,7)
+	fcmeq_2d(9,10,14)
+	bsl_16b(9,22,8)
+	bit_16b(9,0,23)
+	bit_16b(0,9,7)
+	fcmgt_2d(7,11,8)
+	bsl_16b(7,11,8)
+	fcmgt_2d(9,13,7)
+	bit_16b(7,13,9)
+	fcmeq_2d(7,7,14)
+	fcmeq_2d(9,4,4)
+	mvn_16b(9,9)
+	orr_16b(9,7,9)
+	fcmeq_2d(10,11,14)
+	bsl_16b(10,22,8)
+	bit_16b(10,4,23)
+	bit_16b(4,10,9)
+	fcmeq_2d(9,1,1)
+	mvn_16b(9,9)
+	orr_16b(7,7,9)
+	fcmeq_2d(9,13,14)
+	bit_16b(8,22,9)
+	bit_16b(8,1,23)
+	bit_16b(1,8,7)
+	fmul_2d(7,0,1)
+	fneg_2d(7,7)
+	fmla_2d(7,2,4)
+	fmul_2d(0,0,4)
+	fmla_2d(0,2,1)
+	fmul_2d(1,7,14)
+	fmul_2d(0,0,14)
+	bit_16b(1,20,15)
+	bit_16b(0,19,15)
+	fcmeq_2d(2,1,1)
+	bif_16b(1,17,2)
+	fcmeq_2d(2,0,0)
+	bit_16b(17,0,2)
+	bit_16b(16,1,12)
+	bit_16b(18,17,12)
 	B usual5
 rare2:
-	MOVZ $4, R1
-	WORD $0x4ee0f847 // fabs v7.2d, v2.2d
-	FMOVQ 32(R12), F8
-	WORD $0x6ee8e4e9 // fcmgt v9.2d, v7.2d, v8.2d
-	WORD $0x6e681ce9 // bsl v9.16b, v7.16b, v8.16b
-	WORD $0x4ee0f80a // fabs v10.2d, v0.2d
-	WORD $0x6ee9e54b // fcmgt v11.2d, v10.2d, v9.2d
-	WORD $0x6eab1d49 // bit v9.16b, v10.16b, v11.16b
-	WORD $0x4ee0f88b // fabs v11.2d, v4.2d
-	WORD $0x6ee9e56c // fcmgt v12.2d, v11.2d, v9.2d
-	WORD $0x6e691d6c // bsl v12.16b, v11.16b, v9.16b
-	WORD $0x4ee0f82d // fabs v13.2d, v1.2d
-	WORD $0x6eece5ae // fcmgt v14.2d, v13.2d, v12.2d
-	WORD $0x6eae1dac // bit v12.16b, v13.16b, v14.16b
-	FMOVQ 0(R12), F14
-	WORD $0x6eece5cf // fcmgt v15.2d, v14.2d, v12.2d
-	WORD $0x4e63e470 // fcmeq v16.2d, v3.2d, v3.2d
-	WORD $0x6e205a11 // mvn v17.16b, v16.16b
-	WORD $0x4eb11df1 // orr v17.16b, v15.16b, v17.16b
-	FMOVQ 48(R12), F18
-	WORD $0x6ef2e58c // fcmgt v12.2d, v12.2d, v18.2d
-	WORD $0x4e2c1e2c // and v12.16b, v17.16b, v12.16b
-	FMOVQ 64(R12), F17
-	WORD $0x6e711c70 // bsl v16.16b, v3.16b, v17.16b
-	WORD $0x4e65e4b2 // fcmeq v18.2d, v5.2d, v5.2d
-	WORD $0x6e711cb2 // bsl v18.16b, v5.16b, v17.16b
-	WORD $0x6eaca59c // umaxp v28.4s, v12.4s, v12.4s
-	FMOVD F28, R15
-	CBNZ R15, rare4
+	MOVZ $4,R1
+	fabs_2d(7,2)
+	FMOVQ 32(R12),F8
+	fcmgt_2d(9,7,8)
+	bsl_16b(9,7,8)
+	fabs_2d(10,0)
+	fcmgt_2d(11,10,9)
+	bit_16b(9,10,11)
+	fabs_2d(11,4)
+	fcmgt_2d(12,11,9)
+	bsl_16b(12,11,9)
+	fabs_2d(13,1)
+	fcmgt_2d(14,13,12)
+	bit_16b(12,13,14)
+	FMOVQ 0(R12),F14
+	fcmgt_2d(15,14,12)
+	fcmeq_2d(16,3,3)
+	mvn_16b(17,16)
+	orr_16b(17,15,17)
+	FMOVQ 48(R12),F18
+	fcmgt_2d(12,12,18)
+	and_16b(12,17,12)
+	FMOVQ 64(R12),F17
+	bsl_16b(16,3,17)
+	fcmeq_2d(18,5,5)
+	bsl_16b(18,5,17)
+	umaxp_4s(28,12,12)
+	FMOVD F28,R15
+	CBNZ R15,rare4
 usual5:
-	WORD $0x6ea61c70 // bit v16.16b, v3.16b, v6.16b
-	WORD $0x6ea61cb2 // bit v18.16b, v5.16b, v6.16b
-	VMOV V18.B16, V5.B16
-	VMOV V16.B16, V3.B16
+	bit_16b(16,3,6)
+	bit_16b(18,5,6)
+	VMOV V18.B16,V5.B16
+	VMOV V16.B16,V3.B16
 	B usual3
 
-#define AT(offset, word) DATA CMulC128<>+offset(SB)/8, $word
-AT(0,0x7ff0000000000000); AT(8,0x7ff0000000000000); AT(16,0x3fe8000000000000); AT(24,0x3fe8000000000000)
-AT(32,0x0); AT(40,0x0); AT(48,0x5fc0000000000000); AT(56,0x5fc0000000000000)
-AT(64,0x7ff8000000000000); AT(72,0x7ff8000000000000); AT(80,0x1fe0000000000000); AT(88,0x1fe0000000000000)
-AT(96,0x6000000000000000); AT(104,0x6000000000000000); AT(112,0x3ff0000000000000); AT(120,0x3ff0000000000000)
-AT(128,0x8000000000000000); AT(136,0x8000000000000000)
-#undef AT
-GLOBL CMulC128<>(SB), RODATA|NOPTR, $144
+#define SYMBOL CMulC128<>
+PAIRS(0,0x7ff0000000000000,0x3fe8000000000000)
+PAIRS(32,0x0,0x5fc0000000000000)
+PAIRS(64,0x7ff8000000000000,0x1fe0000000000000)
+PAIRS(96,0x6000000000000000,0x3ff0000000000000)
+ONE(128,0x8000000000000000)
+ONE(136,0x8000000000000000)
+GLOBL SYMBOL(SB),RODATA|NOPTR,$144
+#undef SYMBOL

@@ -4,248 +4,255 @@
 
 #include "textflag.h"
 
-TEXT ·CNegC64NEON(SB), $96-24
-	MOVD dst+0(FP), R4
-	MOVD x+8(FP), R5
-	MOVD count+16(FP), R0
-	ADD $16, RSP, R3
-	MOVD $CNegC64<>(SB), R12
+#define ONE(at,a) DATA SYMBOL+at(SB)/8,$a
+#define FOUR(at,a,b,c,d) ONE(at,a); ONE(at+8,b); ONE(at+16,c); ONE(at+24,d)
+#define PAIRS(at,a,b) FOUR(at,a,a,b,b)
+#include "macros_arm64.h"
+
+TEXT ·CNegC64NEON(SB),$96-24
+	MOVD dst+0(FP),R4
+	MOVD x+8(FP),R5
+	MOVD count+16(FP),R0
+	ADD $16,RSP,R3
+	MOVD $CNegC64<>(SB),R12
 blocks:
-	CMP $16, R0
+	CMP $16,R0
 	BLT singles
 block:
-	FMOVQ 0(R5), F0
-	FMOVQ 16(R5), F1
-	WORD $0x4e811802 // uzp1 v2.4s, v0.4s, v1.4s
-	FMOVQ 32(R5), F3
-	FMOVQ 48(R5), F4
-	WORD $0x4e841865 // uzp1 v5.4s, v3.4s, v4.4s
-	FMOVQ 64(R5), F6
-	FMOVQ 80(R5), F7
-	WORD $0x4e8718c8 // uzp1 v8.4s, v6.4s, v7.4s
-	FMOVQ 96(R5), F9
-	FMOVQ 112(R5), F10
-	WORD $0x4e8a192b // uzp1 v11.4s, v9.4s, v10.4s
-	WORD $0x4e815800 // uzp2 v0.4s, v0.4s, v1.4s
-	WORD $0x4e845861 // uzp2 v1.4s, v3.4s, v4.4s
-	WORD $0x4e8758c3 // uzp2 v3.4s, v6.4s, v7.4s
-	WORD $0x4e8a5924 // uzp2 v4.4s, v9.4s, v10.4s
-	WORD $0x6ea0f842 // fneg v2.4s, v2.4s
-	WORD $0x6ea0f8a5 // fneg v5.4s, v5.4s
-	WORD $0x6ea0f906 // fneg v6.4s, v8.4s
-	WORD $0x6ea0f967 // fneg v7.4s, v11.4s
-	WORD $0x6ea0f800 // fneg v0.4s, v0.4s
-	WORD $0x6ea0f821 // fneg v1.4s, v1.4s
-	WORD $0x6ea0f863 // fneg v3.4s, v3.4s
-	WORD $0x6ea0f884 // fneg v4.4s, v4.4s
-	WORD $0x4e803848 // zip1 v8.4s, v2.4s, v0.4s
-	FMOVQ F8, 0(R4)
-	WORD $0x4e8138a8 // zip1 v8.4s, v5.4s, v1.4s
-	FMOVQ F8, 32(R4)
-	WORD $0x4e8338c8 // zip1 v8.4s, v6.4s, v3.4s
-	FMOVQ F8, 64(R4)
-	WORD $0x4e8438e8 // zip1 v8.4s, v7.4s, v4.4s
-	FMOVQ F8, 96(R4)
-	WORD $0x4e807840 // zip2 v0.4s, v2.4s, v0.4s
-	FMOVQ F0, 16(R4)
-	WORD $0x4e8178a0 // zip2 v0.4s, v5.4s, v1.4s
-	FMOVQ F0, 48(R4)
-	WORD $0x4e8378c0 // zip2 v0.4s, v6.4s, v3.4s
-	FMOVQ F0, 80(R4)
-	WORD $0x4e8478e0 // zip2 v0.4s, v7.4s, v4.4s
-	FMOVQ F0, 112(R4)
+	FMOVQ 0(R5),F0
+	FMOVQ 16(R5),F1
+	uzp1_4s(2,0,1)
+	FMOVQ 32(R5),F3
+	FMOVQ 48(R5),F4
+	uzp1_4s(5,3,4)
+	FMOVQ 64(R5),F6
+	FMOVQ 80(R5),F7
+	uzp1_4s(8,6,7)
+	FMOVQ 96(R5),F9
+	FMOVQ 112(R5),F10
+	uzp1_4s(11,9,10)
+	uzp2_4s(0,0,1)
+	uzp2_4s(1,3,4)
+	uzp2_4s(3,6,7)
+	uzp2_4s(4,9,10)
+	fneg_4s(2,2)
+	fneg_4s(5,5)
+	fneg_4s(6,8)
+	fneg_4s(7,11)
+	fneg_4s(0,0)
+	fneg_4s(1,1)
+	fneg_4s(3,3)
+	fneg_4s(4,4)
+	zip1_4s(8,2,0)
+	FMOVQ F8,0(R4)
+	zip1_4s(8,5,1)
+	FMOVQ F8,32(R4)
+	zip1_4s(8,6,3)
+	FMOVQ F8,64(R4)
+	zip1_4s(8,7,4)
+	FMOVQ F8,96(R4)
+	zip2_4s(0,2,0)
+	FMOVQ F0,16(R4)
+	zip2_4s(0,5,1)
+	FMOVQ F0,48(R4)
+	zip2_4s(0,6,3)
+	FMOVQ F0,80(R4)
+	zip2_4s(0,7,4)
+	FMOVQ F0,112(R4)
 next:
-	ADD $128, R4, R4
-	ADD $128, R5, R5
-	SUB $16, R0, R0
-	CMP $16, R0
+	ADD $128,R4,R4
+	ADD $128,R5,R5
+	SUB $16,R0,R0
+	CMP $16,R0
 	BGE block
 leave:
 singles:
-	CMP $1, R0
+	CMP $1,R0
 	BLT done
-	MOVZ $4, R1
-	CMP $4, R0
+	MOVZ $4,R1
+	CMP $4,R0
 	BGE single
 tail:
-	MOVD R4, 0(R3)
-	FMOVQ 0(R12), F0
-	FMOVQ F0, 48(R3)
-	FMOVQ 0(R12), F0
-	FMOVQ F0, 64(R3)
-	ADD $0, R0, R2
+	MOVD R4,0(R3)
+	FMOVQ 0(R12),F0
+	FMOVQ F0,48(R3)
+	FMOVQ 0(R12),F0
+	FMOVQ F0,64(R3)
+	ADD $0,R0,R2
 copy1:
-	SUB $1, R2, R2
-	ADD R2<<3, R5, R13
-	FMOVD 0(R13), F0
-	ADD R2<<3, R3, R13
-	FMOVD F0, 48(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<3,R5,R13
+	FMOVD 0(R13),F0
+	ADD R2<<3,R3,R13
+	FMOVD F0,48(R13)
+	CMP $1,R2
 	BGE copy1
-	ADD $16, R3, R4
-	ADD $48, R3, R5
+	ADD $16,R3,R4
+	ADD $48,R3,R5
 single:
-	FMOVQ 0(R5), F0
-	FMOVQ 16(R5), F1
-	WORD $0x4e811802 // uzp1 v2.4s, v0.4s, v1.4s
-	WORD $0x4e815800 // uzp2 v0.4s, v0.4s, v1.4s
-	WORD $0x6ea0f841 // fneg v1.4s, v2.4s
-	WORD $0x6ea0f800 // fneg v0.4s, v0.4s
-	WORD $0x4e803822 // zip1 v2.4s, v1.4s, v0.4s
-	FMOVQ F2, 0(R4)
-	WORD $0x4e807820 // zip2 v0.4s, v1.4s, v0.4s
-	FMOVQ F0, 16(R4)
-	ADD $32, R4, R4
-	ADD $32, R5, R5
-	SUB $4, R0, R0
-	CMP $1, R0
+	FMOVQ 0(R5),F0
+	FMOVQ 16(R5),F1
+	uzp1_4s(2,0,1)
+	uzp2_4s(0,0,1)
+	fneg_4s(1,2)
+	fneg_4s(0,0)
+	zip1_4s(2,1,0)
+	FMOVQ F2,0(R4)
+	zip2_4s(0,1,0)
+	FMOVQ F0,16(R4)
+	ADD $32,R4,R4
+	ADD $32,R5,R5
+	SUB $4,R0,R0
+	CMP $1,R0
 	BLT finish
-	CMP $4, R0
+	CMP $4,R0
 	BLT tail
-	SUB $1, R1, R1
-	CMP $0, R1
+	SUB $1,R1,R1
+	CMP $0,R1
 	BGE single
 	B blocks
 finish:
-	CMP $0, R0
+	CMP $0,R0
 	BGE done
-	MOVD 0(R3), R4
-	ADD $4, R0, R2
+	MOVD 0(R3),R4
+	ADD $4,R0,R2
 copy2:
-	SUB $1, R2, R2
-	ADD R2<<3, R3, R13
-	FMOVD 16(R13), F0
-	ADD R2<<3, R4, R13
-	FMOVD F0, 0(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<3,R3,R13
+	FMOVD 16(R13),F0
+	ADD R2<<3,R4,R13
+	FMOVD F0,0(R13)
+	CMP $1,R2
 	BGE copy2
 done:
 	RET
 
-#define AT(offset, word) DATA CNegC64<>+offset(SB)/8, $word
-AT(0,0x3f4000003f400000); AT(8,0x3f4000003f400000)
-#undef AT
-GLOBL CNegC64<>(SB), RODATA|NOPTR, $16
+#define SYMBOL CNegC64<>
+ONE(0,0x3f4000003f400000)
+ONE(8,0x3f4000003f400000)
+GLOBL SYMBOL(SB),RODATA|NOPTR,$16
+#undef SYMBOL
 
-TEXT ·CNegC128NEON(SB), $96-24
-	MOVD dst+0(FP), R4
-	MOVD x+8(FP), R5
-	MOVD count+16(FP), R0
-	ADD $16, RSP, R3
-	MOVD $CNegC128<>(SB), R12
+TEXT ·CNegC128NEON(SB),$96-24
+	MOVD dst+0(FP),R4
+	MOVD x+8(FP),R5
+	MOVD count+16(FP),R0
+	ADD $16,RSP,R3
+	MOVD $CNegC128<>(SB),R12
 blocks:
-	CMP $8, R0
+	CMP $8,R0
 	BLT singles
 block:
-	FMOVQ 0(R5), F0
-	FMOVQ 16(R5), F1
-	WORD $0x4ec11802 // uzp1 v2.2d, v0.2d, v1.2d
-	FMOVQ 32(R5), F3
-	FMOVQ 48(R5), F4
-	WORD $0x4ec41865 // uzp1 v5.2d, v3.2d, v4.2d
-	FMOVQ 64(R5), F6
-	FMOVQ 80(R5), F7
-	WORD $0x4ec718c8 // uzp1 v8.2d, v6.2d, v7.2d
-	FMOVQ 96(R5), F9
-	FMOVQ 112(R5), F10
-	WORD $0x4eca192b // uzp1 v11.2d, v9.2d, v10.2d
-	WORD $0x4ec15800 // uzp2 v0.2d, v0.2d, v1.2d
-	WORD $0x4ec45861 // uzp2 v1.2d, v3.2d, v4.2d
-	WORD $0x4ec758c3 // uzp2 v3.2d, v6.2d, v7.2d
-	WORD $0x4eca5924 // uzp2 v4.2d, v9.2d, v10.2d
-	WORD $0x6ee0f842 // fneg v2.2d, v2.2d
-	WORD $0x6ee0f8a5 // fneg v5.2d, v5.2d
-	WORD $0x6ee0f906 // fneg v6.2d, v8.2d
-	WORD $0x6ee0f967 // fneg v7.2d, v11.2d
-	WORD $0x6ee0f800 // fneg v0.2d, v0.2d
-	WORD $0x6ee0f821 // fneg v1.2d, v1.2d
-	WORD $0x6ee0f863 // fneg v3.2d, v3.2d
-	WORD $0x6ee0f884 // fneg v4.2d, v4.2d
-	WORD $0x4ec03848 // zip1 v8.2d, v2.2d, v0.2d
-	FMOVQ F8, 0(R4)
-	WORD $0x4ec138a8 // zip1 v8.2d, v5.2d, v1.2d
-	FMOVQ F8, 32(R4)
-	WORD $0x4ec338c8 // zip1 v8.2d, v6.2d, v3.2d
-	FMOVQ F8, 64(R4)
-	WORD $0x4ec438e8 // zip1 v8.2d, v7.2d, v4.2d
-	FMOVQ F8, 96(R4)
-	WORD $0x4ec07840 // zip2 v0.2d, v2.2d, v0.2d
-	FMOVQ F0, 16(R4)
-	WORD $0x4ec178a0 // zip2 v0.2d, v5.2d, v1.2d
-	FMOVQ F0, 48(R4)
-	WORD $0x4ec378c0 // zip2 v0.2d, v6.2d, v3.2d
-	FMOVQ F0, 80(R4)
-	WORD $0x4ec478e0 // zip2 v0.2d, v7.2d, v4.2d
-	FMOVQ F0, 112(R4)
+	FMOVQ 0(R5),F0
+	FMOVQ 16(R5),F1
+	uzp1_2d(2,0,1)
+	FMOVQ 32(R5),F3
+	FMOVQ 48(R5),F4
+	uzp1_2d(5,3,4)
+	FMOVQ 64(R5),F6
+	FMOVQ 80(R5),F7
+	uzp1_2d(8,6,7)
+	FMOVQ 96(R5),F9
+	FMOVQ 112(R5),F10
+	uzp1_2d(11,9,10)
+	uzp2_2d(0,0,1)
+	uzp2_2d(1,3,4)
+	uzp2_2d(3,6,7)
+	uzp2_2d(4,9,10)
+	fneg_2d(2,2)
+	fneg_2d(5,5)
+	fneg_2d(6,8)
+	fneg_2d(7,11)
+	fneg_2d(0,0)
+	fneg_2d(1,1)
+	fneg_2d(3,3)
+	fneg_2d(4,4)
+	zip1_2d(8,2,0)
+	FMOVQ F8,0(R4)
+	zip1_2d(8,5,1)
+	FMOVQ F8,32(R4)
+	zip1_2d(8,6,3)
+	FMOVQ F8,64(R4)
+	zip1_2d(8,7,4)
+	FMOVQ F8,96(R4)
+	zip2_2d(0,2,0)
+	FMOVQ F0,16(R4)
+	zip2_2d(0,5,1)
+	FMOVQ F0,48(R4)
+	zip2_2d(0,6,3)
+	FMOVQ F0,80(R4)
+	zip2_2d(0,7,4)
+	FMOVQ F0,112(R4)
 next:
-	ADD $128, R4, R4
-	ADD $128, R5, R5
-	SUB $8, R0, R0
-	CMP $8, R0
+	ADD $128,R4,R4
+	ADD $128,R5,R5
+	SUB $8,R0,R0
+	CMP $8,R0
 	BGE block
 leave:
 singles:
-	CMP $1, R0
+	CMP $1,R0
 	BLT done
-	MOVZ $4, R1
-	CMP $2, R0
+	MOVZ $4,R1
+	CMP $2,R0
 	BGE single
 tail:
-	MOVD R4, 0(R3)
-	FMOVQ 0(R12), F0
-	FMOVQ F0, 48(R3)
-	FMOVQ 0(R12), F0
-	FMOVQ F0, 64(R3)
-	ADD $0, R0, R2
+	MOVD R4,0(R3)
+	FMOVQ 0(R12),F0
+	FMOVQ F0,48(R3)
+	FMOVQ 0(R12),F0
+	FMOVQ F0,64(R3)
+	ADD $0,R0,R2
 copy1:
-	SUB $1, R2, R2
-	ADD R2<<4, R5, R13
-	FMOVQ 0(R13), F0
-	ADD R2<<4, R3, R13
-	FMOVQ F0, 48(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<4,R5,R13
+	FMOVQ 0(R13),F0
+	ADD R2<<4,R3,R13
+	FMOVQ F0,48(R13)
+	CMP $1,R2
 	BGE copy1
-	ADD $16, R3, R4
-	ADD $48, R3, R5
+	ADD $16,R3,R4
+	ADD $48,R3,R5
 single:
-	FMOVQ 0(R5), F0
-	FMOVQ 16(R5), F1
-	WORD $0x4ec11802 // uzp1 v2.2d, v0.2d, v1.2d
-	WORD $0x4ec15800 // uzp2 v0.2d, v0.2d, v1.2d
-	WORD $0x6ee0f841 // fneg v1.2d, v2.2d
-	WORD $0x6ee0f800 // fneg v0.2d, v0.2d
-	WORD $0x4ec03822 // zip1 v2.2d, v1.2d, v0.2d
-	FMOVQ F2, 0(R4)
-	WORD $0x4ec07820 // zip2 v0.2d, v1.2d, v0.2d
-	FMOVQ F0, 16(R4)
-	ADD $32, R4, R4
-	ADD $32, R5, R5
-	SUB $2, R0, R0
-	CMP $1, R0
+	FMOVQ 0(R5),F0
+	FMOVQ 16(R5),F1
+	uzp1_2d(2,0,1)
+	uzp2_2d(0,0,1)
+	fneg_2d(1,2)
+	fneg_2d(0,0)
+	zip1_2d(2,1,0)
+	FMOVQ F2,0(R4)
+	zip2_2d(0,1,0)
+	FMOVQ F0,16(R4)
+	ADD $32,R4,R4
+	ADD $32,R5,R5
+	SUB $2,R0,R0
+	CMP $1,R0
 	BLT finish
-	CMP $2, R0
+	CMP $2,R0
 	BLT tail
-	SUB $1, R1, R1
-	CMP $0, R1
+	SUB $1,R1,R1
+	CMP $0,R1
 	BGE single
 	B blocks
 finish:
-	CMP $0, R0
+	CMP $0,R0
 	BGE done
-	MOVD 0(R3), R4
-	ADD $2, R0, R2
+	MOVD 0(R3),R4
+	ADD $2,R0,R2
 copy2:
-	SUB $1, R2, R2
-	ADD R2<<4, R3, R13
-	FMOVQ 16(R13), F0
-	ADD R2<<4, R4, R13
-	FMOVQ F0, 0(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<4,R3,R13
+	FMOVQ 16(R13),F0
+	ADD R2<<4,R4,R13
+	FMOVQ F0,0(R13)
+	CMP $1,R2
 	BGE copy2
 done:
 	RET
 
-#define AT(offset, word) DATA CNegC128<>+offset(SB)/8, $word
-AT(0,0x3fe8000000000000); AT(8,0x3fe8000000000000)
-#undef AT
-GLOBL CNegC128<>(SB), RODATA|NOPTR, $16
+#define SYMBOL CNegC128<>
+ONE(0,0x3fe8000000000000)
+ONE(8,0x3fe8000000000000)
+GLOBL SYMBOL(SB),RODATA|NOPTR,$16
+#undef SYMBOL

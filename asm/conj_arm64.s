@@ -4,212 +4,217 @@
 
 #include "textflag.h"
 
-TEXT ·ConjC64NEON(SB), $96-24
-	MOVD dst+0(FP), R4
-	MOVD x+8(FP), R5
-	MOVD count+16(FP), R0
-	ADD $16, RSP, R3
-	MOVD $ConjC64<>(SB), R12
+#define ONE(at,a) DATA SYMBOL+at(SB)/8,$a
+#define FOUR(at,a,b,c,d) ONE(at,a); ONE(at+8,b); ONE(at+16,c); ONE(at+24,d)
+#define PAIRS(at,a,b) FOUR(at,a,a,b,b)
+#include "macros_arm64.h"
+
+TEXT ·ConjC64NEON(SB),$96-24
+	MOVD dst+0(FP),R4
+	MOVD x+8(FP),R5
+	MOVD count+16(FP),R0
+	ADD $16,RSP,R3
+	MOVD $ConjC64<>(SB),R12
 blocks:
-	CMP $16, R0
+	CMP $16,R0
 	BLT singles
-	FMOVQ 0(R12), F27
+	FMOVQ 0(R12),F27
 block:
-	FMOVQ 0(R5), F0
-	FMOVQ 16(R5), F1
-	FMOVQ 32(R5), F2
-	FMOVQ 48(R5), F3
-	FMOVQ 64(R5), F4
-	FMOVQ 80(R5), F5
-	FMOVQ 96(R5), F6
-	FMOVQ 112(R5), F7
-	WORD $0x6e3b1c00 // eor v0.16b, v0.16b, v27.16b
-	FMOVQ F0, 0(R4)
-	WORD $0x6e3b1c40 // eor v0.16b, v2.16b, v27.16b
-	FMOVQ F0, 32(R4)
-	WORD $0x6e3b1c80 // eor v0.16b, v4.16b, v27.16b
-	FMOVQ F0, 64(R4)
-	WORD $0x6e3b1cc0 // eor v0.16b, v6.16b, v27.16b
-	FMOVQ F0, 96(R4)
-	WORD $0x6e3b1c20 // eor v0.16b, v1.16b, v27.16b
-	FMOVQ F0, 16(R4)
-	WORD $0x6e3b1c60 // eor v0.16b, v3.16b, v27.16b
-	FMOVQ F0, 48(R4)
-	WORD $0x6e3b1ca0 // eor v0.16b, v5.16b, v27.16b
-	FMOVQ F0, 80(R4)
-	WORD $0x6e3b1ce0 // eor v0.16b, v7.16b, v27.16b
-	FMOVQ F0, 112(R4)
+	FMOVQ 0(R5),F0
+	FMOVQ 16(R5),F1
+	FMOVQ 32(R5),F2
+	FMOVQ 48(R5),F3
+	FMOVQ 64(R5),F4
+	FMOVQ 80(R5),F5
+	FMOVQ 96(R5),F6
+	FMOVQ 112(R5),F7
+	eor_16b(0,0,27)
+	FMOVQ F0,0(R4)
+	eor_16b(0,2,27)
+	FMOVQ F0,32(R4)
+	eor_16b(0,4,27)
+	FMOVQ F0,64(R4)
+	eor_16b(0,6,27)
+	FMOVQ F0,96(R4)
+	eor_16b(0,1,27)
+	FMOVQ F0,16(R4)
+	eor_16b(0,3,27)
+	FMOVQ F0,48(R4)
+	eor_16b(0,5,27)
+	FMOVQ F0,80(R4)
+	eor_16b(0,7,27)
+	FMOVQ F0,112(R4)
 next:
-	ADD $128, R4, R4
-	ADD $128, R5, R5
-	SUB $16, R0, R0
-	CMP $16, R0
+	ADD $128,R4,R4
+	ADD $128,R5,R5
+	SUB $16,R0,R0
+	CMP $16,R0
 	BGE block
 leave:
 singles:
-	CMP $1, R0
+	CMP $1,R0
 	BLT done
-	MOVZ $4, R1
-	CMP $4, R0
+	MOVZ $4,R1
+	CMP $4,R0
 	BGE single
 tail:
-	MOVD R4, 0(R3)
-	FMOVQ 16(R12), F0
-	FMOVQ F0, 48(R3)
-	FMOVQ 16(R12), F0
-	FMOVQ F0, 64(R3)
-	ADD $0, R0, R2
+	MOVD R4,0(R3)
+	FMOVQ 16(R12),F0
+	FMOVQ F0,48(R3)
+	FMOVQ 16(R12),F0
+	FMOVQ F0,64(R3)
+	ADD $0,R0,R2
 copy1:
-	SUB $1, R2, R2
-	ADD R2<<3, R5, R13
-	FMOVD 0(R13), F0
-	ADD R2<<3, R3, R13
-	FMOVD F0, 48(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<3,R5,R13
+	FMOVD 0(R13),F0
+	ADD R2<<3,R3,R13
+	FMOVD F0,48(R13)
+	CMP $1,R2
 	BGE copy1
-	ADD $16, R3, R4
-	ADD $48, R3, R5
+	ADD $16,R3,R4
+	ADD $48,R3,R5
 single:
-	FMOVQ 0(R5), F0
-	FMOVQ 16(R5), F1
-	FMOVQ 0(R12), F2
-	WORD $0x6e221c00 // eor v0.16b, v0.16b, v2.16b
-	FMOVQ F0, 0(R4)
-	WORD $0x6e221c20 // eor v0.16b, v1.16b, v2.16b
-	FMOVQ F0, 16(R4)
-	ADD $32, R4, R4
-	ADD $32, R5, R5
-	SUB $4, R0, R0
-	CMP $1, R0
+	FMOVQ 0(R5),F0
+	FMOVQ 16(R5),F1
+	FMOVQ 0(R12),F2
+	eor_16b(0,0,2)
+	FMOVQ F0,0(R4)
+	eor_16b(0,1,2)
+	FMOVQ F0,16(R4)
+	ADD $32,R4,R4
+	ADD $32,R5,R5
+	SUB $4,R0,R0
+	CMP $1,R0
 	BLT finish
-	CMP $4, R0
+	CMP $4,R0
 	BLT tail
-	SUB $1, R1, R1
-	CMP $0, R1
+	SUB $1,R1,R1
+	CMP $0,R1
 	BGE single
 	B blocks
 finish:
-	CMP $0, R0
+	CMP $0,R0
 	BGE done
-	MOVD 0(R3), R4
-	ADD $4, R0, R2
+	MOVD 0(R3),R4
+	ADD $4,R0,R2
 copy2:
-	SUB $1, R2, R2
-	ADD R2<<3, R3, R13
-	FMOVD 16(R13), F0
-	ADD R2<<3, R4, R13
-	FMOVD F0, 0(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<3,R3,R13
+	FMOVD 16(R13),F0
+	ADD R2<<3,R4,R13
+	FMOVD F0,0(R13)
+	CMP $1,R2
 	BGE copy2
 done:
 	RET
 
-#define AT(offset, word) DATA ConjC64<>+offset(SB)/8, $word
-AT(0,0x8000000000000000); AT(8,0x8000000000000000); AT(16,0x3f4000003f400000); AT(24,0x3f4000003f400000)
-#undef AT
-GLOBL ConjC64<>(SB), RODATA|NOPTR, $32
+#define SYMBOL ConjC64<>
+PAIRS(0,0x8000000000000000,0x3f4000003f400000)
+GLOBL SYMBOL(SB),RODATA|NOPTR,$32
+#undef SYMBOL
 
-TEXT ·ConjC128NEON(SB), $96-24
-	MOVD dst+0(FP), R4
-	MOVD x+8(FP), R5
-	MOVD count+16(FP), R0
-	ADD $16, RSP, R3
-	MOVD $ConjC128<>(SB), R12
+TEXT ·ConjC128NEON(SB),$96-24
+	MOVD dst+0(FP),R4
+	MOVD x+8(FP),R5
+	MOVD count+16(FP),R0
+	ADD $16,RSP,R3
+	MOVD $ConjC128<>(SB),R12
 blocks:
-	CMP $8, R0
+	CMP $8,R0
 	BLT singles
-	FMOVQ 0(R12), F27
+	FMOVQ 0(R12),F27
 block:
-	FMOVQ 0(R5), F0
-	FMOVQ 16(R5), F1
-	FMOVQ 32(R5), F2
-	FMOVQ 48(R5), F3
-	FMOVQ 64(R5), F4
-	FMOVQ 80(R5), F5
-	FMOVQ 96(R5), F6
-	FMOVQ 112(R5), F7
-	WORD $0x6e3b1c00 // eor v0.16b, v0.16b, v27.16b
-	FMOVQ F0, 0(R4)
-	WORD $0x6e3b1c40 // eor v0.16b, v2.16b, v27.16b
-	FMOVQ F0, 32(R4)
-	WORD $0x6e3b1c80 // eor v0.16b, v4.16b, v27.16b
-	FMOVQ F0, 64(R4)
-	WORD $0x6e3b1cc0 // eor v0.16b, v6.16b, v27.16b
-	FMOVQ F0, 96(R4)
-	WORD $0x6e3b1c20 // eor v0.16b, v1.16b, v27.16b
-	FMOVQ F0, 16(R4)
-	WORD $0x6e3b1c60 // eor v0.16b, v3.16b, v27.16b
-	FMOVQ F0, 48(R4)
-	WORD $0x6e3b1ca0 // eor v0.16b, v5.16b, v27.16b
-	FMOVQ F0, 80(R4)
-	WORD $0x6e3b1ce0 // eor v0.16b, v7.16b, v27.16b
-	FMOVQ F0, 112(R4)
+	FMOVQ 0(R5),F0
+	FMOVQ 16(R5),F1
+	FMOVQ 32(R5),F2
+	FMOVQ 48(R5),F3
+	FMOVQ 64(R5),F4
+	FMOVQ 80(R5),F5
+	FMOVQ 96(R5),F6
+	FMOVQ 112(R5),F7
+	eor_16b(0,0,27)
+	FMOVQ F0,0(R4)
+	eor_16b(0,2,27)
+	FMOVQ F0,32(R4)
+	eor_16b(0,4,27)
+	FMOVQ F0,64(R4)
+	eor_16b(0,6,27)
+	FMOVQ F0,96(R4)
+	eor_16b(0,1,27)
+	FMOVQ F0,16(R4)
+	eor_16b(0,3,27)
+	FMOVQ F0,48(R4)
+	eor_16b(0,5,27)
+	FMOVQ F0,80(R4)
+	eor_16b(0,7,27)
+	FMOVQ F0,112(R4)
 next:
-	ADD $128, R4, R4
-	ADD $128, R5, R5
-	SUB $8, R0, R0
-	CMP $8, R0
+	ADD $128,R4,R4
+	ADD $128,R5,R5
+	SUB $8,R0,R0
+	CMP $8,R0
 	BGE block
 leave:
 singles:
-	CMP $1, R0
+	CMP $1,R0
 	BLT done
-	MOVZ $4, R1
-	CMP $2, R0
+	MOVZ $4,R1
+	CMP $2,R0
 	BGE single
 tail:
-	MOVD R4, 0(R3)
-	FMOVQ 16(R12), F0
-	FMOVQ F0, 48(R3)
-	FMOVQ 16(R12), F0
-	FMOVQ F0, 64(R3)
-	ADD $0, R0, R2
+	MOVD R4,0(R3)
+	FMOVQ 16(R12),F0
+	FMOVQ F0,48(R3)
+	FMOVQ 16(R12),F0
+	FMOVQ F0,64(R3)
+	ADD $0,R0,R2
 copy1:
-	SUB $1, R2, R2
-	ADD R2<<4, R5, R13
-	FMOVQ 0(R13), F0
-	ADD R2<<4, R3, R13
-	FMOVQ F0, 48(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<4,R5,R13
+	FMOVQ 0(R13),F0
+	ADD R2<<4,R3,R13
+	FMOVQ F0,48(R13)
+	CMP $1,R2
 	BGE copy1
-	ADD $16, R3, R4
-	ADD $48, R3, R5
+	ADD $16,R3,R4
+	ADD $48,R3,R5
 single:
-	FMOVQ 0(R5), F0
-	FMOVQ 16(R5), F1
-	FMOVQ 0(R12), F2
-	WORD $0x6e221c00 // eor v0.16b, v0.16b, v2.16b
-	FMOVQ F0, 0(R4)
-	WORD $0x6e221c20 // eor v0.16b, v1.16b, v2.16b
-	FMOVQ F0, 16(R4)
-	ADD $32, R4, R4
-	ADD $32, R5, R5
-	SUB $2, R0, R0
-	CMP $1, R0
+	FMOVQ 0(R5),F0
+	FMOVQ 16(R5),F1
+	FMOVQ 0(R12),F2
+	eor_16b(0,0,2)
+	FMOVQ F0,0(R4)
+	eor_16b(0,1,2)
+	FMOVQ F0,16(R4)
+	ADD $32,R4,R4
+	ADD $32,R5,R5
+	SUB $2,R0,R0
+	CMP $1,R0
 	BLT finish
-	CMP $2, R0
+	CMP $2,R0
 	BLT tail
-	SUB $1, R1, R1
-	CMP $0, R1
+	SUB $1,R1,R1
+	CMP $0,R1
 	BGE single
 	B blocks
 finish:
-	CMP $0, R0
+	CMP $0,R0
 	BGE done
-	MOVD 0(R3), R4
-	ADD $2, R0, R2
+	MOVD 0(R3),R4
+	ADD $2,R0,R2
 copy2:
-	SUB $1, R2, R2
-	ADD R2<<4, R3, R13
-	FMOVQ 16(R13), F0
-	ADD R2<<4, R4, R13
-	FMOVQ F0, 0(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<4,R3,R13
+	FMOVQ 16(R13),F0
+	ADD R2<<4,R4,R13
+	FMOVQ F0,0(R13)
+	CMP $1,R2
 	BGE copy2
 done:
 	RET
 
-#define AT(offset, word) DATA ConjC128<>+offset(SB)/8, $word
-AT(0,0x0); AT(8,0x8000000000000000); AT(16,0x3fe8000000000000); AT(24,0x3fe8000000000000)
-#undef AT
-GLOBL ConjC128<>(SB), RODATA|NOPTR, $32
+#define SYMBOL ConjC128<>
+FOUR(0,0x0,0x8000000000000000,0x3fe8000000000000,0x3fe8000000000000)
+GLOBL SYMBOL(SB),RODATA|NOPTR,$32
+#undef SYMBOL

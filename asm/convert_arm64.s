@@ -4,15969 +4,16022 @@
 
 #include "textflag.h"
 
-TEXT ·ConvertF32F32ToNearestEvenNEON(SB), $64-24
-	MOVD dst+0(FP), R4
-	MOVD x+8(FP), R5
-	MOVD count+16(FP), R0
-	ADD $16, RSP, R3
-	MOVD $ConvertF32F32ToNearestEven<>(SB), R12
+#define ONE(at,a) DATA SYMBOL+at(SB)/8,$a
+#define FOUR(at,a,b,c,d) ONE(at,a); ONE(at+8,b); ONE(at+16,c); ONE(at+24,d)
+#define PAIRS(at,a,b) FOUR(at,a,a,b,b)
+#include "macros_arm64.h"
+
+TEXT ·ConvertF32F32ToNearestEvenNEON(SB),$64-24
+	MOVD dst+0(FP),R4
+	MOVD x+8(FP),R5
+	MOVD count+16(FP),R0
+	ADD $16,RSP,R3
+	MOVD $ConvertF32F32ToNearestEven<>(SB),R12
 blocks:
-	CMP $16, R0
+	CMP $16,R0
 	BLT singles
-	FMOVQ 0(R12), F27
+	FMOVQ 0(R12),F27
 block:
-	FMOVQ 0(R5), F0
-	FMOVQ 16(R5), F1
-	FMOVQ 32(R5), F2
-	FMOVQ 48(R5), F3
-	WORD $0x4e20e404 // fcmeq v4.4s, v0.4s, v0.4s
-	WORD $0x4e21e425 // fcmeq v5.4s, v1.4s, v1.4s
-	WORD $0x4e22e446 // fcmeq v6.4s, v2.4s, v2.4s
-	WORD $0x4e23e467 // fcmeq v7.4s, v3.4s, v3.4s
-	WORD $0x6ee41f60 // bif v0.16b, v27.16b, v4.16b
-	WORD $0x6ee51f61 // bif v1.16b, v27.16b, v5.16b
-	WORD $0x6ee61f62 // bif v2.16b, v27.16b, v6.16b
-	WORD $0x6ee71f63 // bif v3.16b, v27.16b, v7.16b
-	FMOVQ F0, 0(R4)
-	FMOVQ F1, 16(R4)
-	FMOVQ F2, 32(R4)
-	FMOVQ F3, 48(R4)
+	FMOVQ 0(R5),F0
+	FMOVQ 16(R5),F1
+	FMOVQ 32(R5),F2
+	FMOVQ 48(R5),F3
+	fcmeq_4s(4,0,0)
+	fcmeq_4s(5,1,1)
+	fcmeq_4s(6,2,2)
+	fcmeq_4s(7,3,3)
+	bif_16b(0,27,4)
+	bif_16b(1,27,5)
+	bif_16b(2,27,6)
+	bif_16b(3,27,7)
+	FMOVQ F0,0(R4)
+	FMOVQ F1,16(R4)
+	FMOVQ F2,32(R4)
+	FMOVQ F3,48(R4)
 next:
-	ADD $64, R4, R4
-	ADD $64, R5, R5
-	SUB $16, R0, R0
-	CMP $16, R0
+	ADD $64,R4,R4
+	ADD $64,R5,R5
+	SUB $16,R0,R0
+	CMP $16,R0
 	BGE block
 leave:
 singles:
-	CMP $1, R0
+	CMP $1,R0
 	BLT done
-	MOVZ $4, R1
-	CMP $4, R0
+	MOVZ $4,R1
+	CMP $4,R0
 	BGE single
 tail:
-	MOVD R4, 0(R3)
-	FMOVQ 16(R12), F0
-	FMOVQ F0, 32(R3)
-	ADD $0, R0, R2
+	MOVD R4,0(R3)
+	FMOVQ 16(R12),F0
+	FMOVQ F0,32(R3)
+	ADD $0,R0,R2
 copy1:
-	SUB $1, R2, R2
-	ADD R2<<2, R5, R13
-	FMOVS 0(R13), F0
-	ADD R2<<2, R3, R13
-	FMOVS F0, 32(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<2,R5,R13
+	FMOVS 0(R13),F0
+	ADD R2<<2,R3,R13
+	FMOVS F0,32(R13)
+	CMP $1,R2
 	BGE copy1
-	ADD $16, R3, R4
-	ADD $32, R3, R5
+	ADD $16,R3,R4
+	ADD $32,R3,R5
 single:
-	FMOVQ 0(R5), F0
-	WORD $0x4e20e401 // fcmeq v1.4s, v0.4s, v0.4s
-	FMOVQ 0(R12), F2
-	WORD $0x6ee11c40 // bif v0.16b, v2.16b, v1.16b
-	FMOVQ F0, 0(R4)
-	ADD $16, R4, R4
-	ADD $16, R5, R5
-	SUB $4, R0, R0
-	CMP $1, R0
+	FMOVQ 0(R5),F0
+	fcmeq_4s(1,0,0)
+	FMOVQ 0(R12),F2
+	bif_16b(0,2,1)
+	FMOVQ F0,0(R4)
+	ADD $16,R4,R4
+	ADD $16,R5,R5
+	SUB $4,R0,R0
+	CMP $1,R0
 	BLT finish
-	CMP $4, R0
+	CMP $4,R0
 	BLT tail
-	SUB $1, R1, R1
-	CMP $0, R1
+	SUB $1,R1,R1
+	CMP $0,R1
 	BGE single
 	B blocks
 finish:
-	CMP $0, R0
+	CMP $0,R0
 	BGE done
-	MOVD 0(R3), R4
-	ADD $4, R0, R2
+	MOVD 0(R3),R4
+	ADD $4,R0,R2
 copy2:
-	SUB $1, R2, R2
-	ADD R2<<2, R3, R13
-	FMOVS 16(R13), F0
-	ADD R2<<2, R4, R13
-	FMOVS F0, 0(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<2,R3,R13
+	FMOVS 16(R13),F0
+	ADD R2<<2,R4,R13
+	FMOVS F0,0(R13)
+	CMP $1,R2
 	BGE copy2
 done:
 	RET
 
-#define AT(offset, word) DATA ConvertF32F32ToNearestEven<>+offset(SB)/8, $word
-AT(0,0x7fc000007fc00000); AT(8,0x7fc000007fc00000); AT(16,0x3f4000003f400000); AT(24,0x3f4000003f400000)
-#undef AT
-GLOBL ConvertF32F32ToNearestEven<>(SB), RODATA|NOPTR, $32
-
-TEXT ·ConvertF32F64ToNearestEvenNEON(SB), $80-24
-	MOVD dst+0(FP), R4
-	MOVD x+8(FP), R5
-	MOVD count+16(FP), R0
-	ADD $16, RSP, R3
-	MOVD $ConvertF32F64ToNearestEven<>(SB), R12
+#define SYMBOL ConvertF32F32ToNearestEven<>
+PAIRS(0,0x7fc000007fc00000,0x3f4000003f400000)
+GLOBL SYMBOL(SB),RODATA|NOPTR,$32
+#undef SYMBOL
+
+TEXT ·ConvertF32F64ToNearestEvenNEON(SB),$80-24
+	MOVD dst+0(FP),R4
+	MOVD x+8(FP),R5
+	MOVD count+16(FP),R0
+	ADD $16,RSP,R3
+	MOVD $ConvertF32F64ToNearestEven<>(SB),R12
 blocks:
-	CMP $16, R0
+	CMP $16,R0
 	BLT singles
-	FMOVQ 0(R12), F27
+	FMOVQ 0(R12),F27
 block:
-	FMOVQ 0(R5), F0
-	FMOVQ 16(R5), F1
-	FMOVQ 32(R5), F2
-	FMOVQ 48(R5), F3
-	FMOVQ 64(R5), F4
-	FMOVQ 80(R5), F5
-	FMOVQ 96(R5), F6
-	FMOVQ 112(R5), F7
-	WORD $0x0e616808 // fcvtn v8.2s, v0.2d
-	WORD $0x4e616828 // fcvtn2 v8.4s, v1.2d
-	WORD $0x0e616840 // fcvtn v0.2s, v2.2d
-	WORD $0x4e616860 // fcvtn2 v0.4s, v3.2d
-	WORD $0x0e616881 // fcvtn v1.2s, v4.2d
-	WORD $0x4e6168a1 // fcvtn2 v1.4s, v5.2d
-	WORD $0x0e6168c2 // fcvtn v2.2s, v6.2d
-	WORD $0x4e6168e2 // fcvtn2 v2.4s, v7.2d
-	WORD $0x4e28e503 // fcmeq v3.4s, v8.4s, v8.4s
-	WORD $0x4e20e404 // fcmeq v4.4s, v0.4s, v0.4s
-	WORD $0x4e21e425 // fcmeq v5.4s, v1.4s, v1.4s
-	WORD $0x4e22e446 // fcmeq v6.4s, v2.4s, v2.4s
-	WORD $0x6ee31f68 // bif v8.16b, v27.16b, v3.16b
-	WORD $0x6ee41f60 // bif v0.16b, v27.16b, v4.16b
-	WORD $0x6ee51f61 // bif v1.16b, v27.16b, v5.16b
-	WORD $0x6ee61f62 // bif v2.16b, v27.16b, v6.16b
-	FMOVQ F8, 0(R4)
-	FMOVQ F0, 16(R4)
-	FMOVQ F1, 32(R4)
-	FMOVQ F2, 48(R4)
+	FMOVQ 0(R5),F0
+	FMOVQ 16(R5),F1
+	FMOVQ 32(R5),F2
+	FMOVQ 48(R5),F3
+	FMOVQ 64(R5),F4
+	FMOVQ 80(R5),F5
+	FMOVQ 96(R5),F6
+	FMOVQ 112(R5),F7
+	fcvtn_2s(8,0)
+	fcvtn2_4s(8,1)
+	fcvtn_2s(0,2)
+	fcvtn2_4s(0,3)
+	fcvtn_2s(1,4)
+	fcvtn2_4s(1,5)
+	fcvtn_2s(2,6)
+	fcvtn2_4s(2,7)
+	fcmeq_4s(3,8,8)
+	fcmeq_4s(4,0,0)
+	fcmeq_4s(5,1,1)
+	fcmeq_4s(6,2,2)
+	bif_16b(8,27,3)
+	bif_16b(0,27,4)
+	bif_16b(1,27,5)
+	bif_16b(2,27,6)
+	FMOVQ F8,0(R4)
+	FMOVQ F0,16(R4)
+	FMOVQ F1,32(R4)
+	FMOVQ F2,48(R4)
 next:
-	ADD $64, R4, R4
-	ADD $128, R5, R5
-	SUB $16, R0, R0
-	CMP $16, R0
+	ADD $64,R4,R4
+	ADD $128,R5,R5
+	SUB $16,R0,R0
+	CMP $16,R0
 	BGE block
 leave:
 singles:
-	CMP $1, R0
+	CMP $1,R0
 	BLT done
-	MOVZ $4, R1
-	CMP $4, R0
+	MOVZ $4,R1
+	CMP $4,R0
 	BGE single
 tail:
-	MOVD R4, 0(R3)
-	FMOVQ 16(R12), F0
-	FMOVQ F0, 32(R3)
-	FMOVQ 16(R12), F0
-	FMOVQ F0, 48(R3)
-	ADD $0, R0, R2
+	MOVD R4,0(R3)
+	FMOVQ 16(R12),F0
+	FMOVQ F0,32(R3)
+	FMOVQ 16(R12),F0
+	FMOVQ F0,48(R3)
+	ADD $0,R0,R2
 copy1:
-	SUB $1, R2, R2
-	ADD R2<<3, R5, R13
-	FMOVD 0(R13), F0
-	ADD R2<<3, R3, R13
-	FMOVD F0, 32(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<3,R5,R13
+	FMOVD 0(R13),F0
+	ADD R2<<3,R3,R13
+	FMOVD F0,32(R13)
+	CMP $1,R2
 	BGE copy1
-	ADD $16, R3, R4
-	ADD $32, R3, R5
+	ADD $16,R3,R4
+	ADD $32,R3,R5
 single:
-	FMOVQ 0(R5), F0
-	FMOVQ 16(R5), F1
-	WORD $0x0e616802 // fcvtn v2.2s, v0.2d
-	WORD $0x4e616822 // fcvtn2 v2.4s, v1.2d
-	WORD $0x4e22e440 // fcmeq v0.4s, v2.4s, v2.4s
-	FMOVQ 0(R12), F1
-	WORD $0x6ee01c22 // bif v2.16b, v1.16b, v0.16b
-	FMOVQ F2, 0(R4)
-	ADD $16, R4, R4
-	ADD $32, R5, R5
-	SUB $4, R0, R0
-	CMP $1, R0
+	FMOVQ 0(R5),F0
+	FMOVQ 16(R5),F1
+	fcvtn_2s(2,0)
+	fcvtn2_4s(2,1)
+	fcmeq_4s(0,2,2)
+	FMOVQ 0(R12),F1
+	bif_16b(2,1,0)
+	FMOVQ F2,0(R4)
+	ADD $16,R4,R4
+	ADD $32,R5,R5
+	SUB $4,R0,R0
+	CMP $1,R0
 	BLT finish
-	CMP $4, R0
+	CMP $4,R0
 	BLT tail
-	SUB $1, R1, R1
-	CMP $0, R1
+	SUB $1,R1,R1
+	CMP $0,R1
 	BGE single
 	B blocks
 finish:
-	CMP $0, R0
+	CMP $0,R0
 	BGE done
-	MOVD 0(R3), R4
-	ADD $4, R0, R2
+	MOVD 0(R3),R4
+	ADD $4,R0,R2
 copy2:
-	SUB $1, R2, R2
-	ADD R2<<2, R3, R13
-	FMOVS 16(R13), F0
-	ADD R2<<2, R4, R13
-	FMOVS F0, 0(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<2,R3,R13
+	FMOVS 16(R13),F0
+	ADD R2<<2,R4,R13
+	FMOVS F0,0(R13)
+	CMP $1,R2
 	BGE copy2
 done:
 	RET
 
-#define AT(offset, word) DATA ConvertF32F64ToNearestEven<>+offset(SB)/8, $word
-AT(0,0x7fc000007fc00000); AT(8,0x7fc000007fc00000); AT(16,0x3fe8000000000000); AT(24,0x3fe8000000000000)
-#undef AT
-GLOBL ConvertF32F64ToNearestEven<>(SB), RODATA|NOPTR, $32
-
-TEXT ·ConvertF32F64ToZeroNEON(SB), $80-24
-	MOVD dst+0(FP), R4
-	MOVD x+8(FP), R5
-	MOVD count+16(FP), R0
-	ADD $16, RSP, R3
-	MOVD $ConvertF32F64ToZero<>(SB), R12
+#define SYMBOL ConvertF32F64ToNearestEven<>
+PAIRS(0,0x7fc000007fc00000,0x3fe8000000000000)
+GLOBL SYMBOL(SB),RODATA|NOPTR,$32
+#undef SYMBOL
+
+TEXT ·ConvertF32F64ToZeroNEON(SB),$80-24
+	MOVD dst+0(FP),R4
+	MOVD x+8(FP),R5
+	MOVD count+16(FP),R0
+	ADD $16,RSP,R3
+	MOVD $ConvertF32F64ToZero<>(SB),R12
 blocks:
-	CMP $16, R0
+	CMP $16,R0
 	BLT singles
-	FMOVQ 0(R12), F27
-	FMOVQ 16(R12), F26
+	FMOVQ 0(R12),F27
+	FMOVQ 16(R12),F26
 block:
-	FMOVQ 0(R5), F0
-	FMOVQ 16(R5), F1
-	FMOVQ 32(R5), F2
-	FMOVQ 48(R5), F3
-	FMOVQ 64(R5), F4
-	FMOVQ 80(R5), F5
-	FMOVQ 96(R5), F6
-	FMOVQ 112(R5), F7
-	WORD $0x0e616808 // fcvtn v8.2s, v0.2d
-	WORD $0x4e616828 // fcvtn2 v8.4s, v1.2d
-	WORD $0x0e616849 // fcvtn v9.2s, v2.2d
-	WORD $0x4e616869 // fcvtn2 v9.4s, v3.2d
-	WORD $0x0e61688a // fcvtn v10.2s, v4.2d
-	WORD $0x4e6168aa // fcvtn2 v10.4s, v5.2d
-	WORD $0x0e6168cb // fcvtn v11.2s, v6.2d
-	WORD $0x4e6168eb // fcvtn2 v11.4s, v7.2d
-	WORD $0x4e28e50c // fcmeq v12.4s, v8.4s, v8.4s
-	WORD $0x4e29e52d // fcmeq v13.4s, v9.4s, v9.4s
-	WORD $0x4e2ae54e // fcmeq v14.4s, v10.4s, v10.4s
-	WORD $0x4e2be56f // fcmeq v15.4s, v11.4s, v11.4s
-	WORD $0x6eec1f68 // bif v8.16b, v27.16b, v12.16b
-	WORD $0x6eed1f69 // bif v9.16b, v27.16b, v13.16b
-	WORD $0x6eee1f6a // bif v10.16b, v27.16b, v14.16b
-	WORD $0x6eef1f6b // bif v11.16b, v27.16b, v15.16b
-	WORD $0x0e61790c // fcvtl v12.2d, v8.2s
-	WORD $0x4e61790d // fcvtl2 v13.2d, v8.4s
-	WORD $0x0e61792e // fcvtl v14.2d, v9.2s
-	WORD $0x4e61792f // fcvtl2 v15.2d, v9.4s
-	WORD $0x0e617950 // fcvtl v16.2d, v10.2s
-	WORD $0x4e617951 // fcvtl2 v17.2d, v10.4s
-	WORD $0x0e617972 // fcvtl v18.2d, v11.2s
-	WORD $0x4e617973 // fcvtl2 v19.2d, v11.4s
-	WORD $0x4ee0f98c // fabs v12.2d, v12.2d
-	WORD $0x4ee0f9ad // fabs v13.2d, v13.2d
-	WORD $0x4ee0f9ce // fabs v14.2d, v14.2d
-	WORD $0x4ee0f9ef // fabs v15.2d, v15.2d
-	WORD $0x4ee0fa10 // fabs v16.2d, v16.2d
-	WORD $0x4ee0fa31 // fabs v17.2d, v17.2d
-	WORD $0x4ee0fa52 // fabs v18.2d, v18.2d
-	WORD $0x4ee0fa73 // fabs v19.2d, v19.2d
-	WORD $0x4ee0f800 // fabs v0.2d, v0.2d
-	WORD $0x4ee0f821 // fabs v1.2d, v1.2d
-	WORD $0x4ee0f842 // fabs v2.2d, v2.2d
-	WORD $0x4ee0f863 // fabs v3.2d, v3.2d
-	WORD $0x4ee0f884 // fabs v4.2d, v4.2d
-	WORD $0x4ee0f8a5 // fabs v5.2d, v5.2d
-	WORD $0x4ee0f8c6 // fabs v6.2d, v6.2d
-	WORD $0x4ee0f8e7 // fabs v7.2d, v7.2d
-	WORD $0x6ee0e580 // fcmgt v0.2d, v12.2d, v0.2d
-	WORD $0x6ee1e5a1 // fcmgt v1.2d, v13.2d, v1.2d
-	WORD $0x6ee2e5c2 // fcmgt v2.2d, v14.2d, v2.2d
-	WORD $0x6ee3e5e3 // fcmgt v3.2d, v15.2d, v3.2d
-	WORD $0x6ee4e604 // fcmgt v4.2d, v16.2d, v4.2d
-	WORD $0x6ee5e625 // fcmgt v5.2d, v17.2d, v5.2d
-	WORD $0x6ee6e646 // fcmgt v6.2d, v18.2d, v6.2d
-	WORD $0x6ee7e667 // fcmgt v7.2d, v19.2d, v7.2d
-	WORD $0x6eba850c // sub v12.4s, v8.4s, v26.4s
-	WORD $0x6eba852d // sub v13.4s, v9.4s, v26.4s
-	WORD $0x6eba854e // sub v14.4s, v10.4s, v26.4s
-	WORD $0x6eba856f // sub v15.4s, v11.4s, v26.4s
-	WORD $0x4e811800 // uzp1 v0.4s, v0.4s, v1.4s
-	WORD $0x4e831841 // uzp1 v1.4s, v2.4s, v3.4s
-	WORD $0x4e851882 // uzp1 v2.4s, v4.4s, v5.4s
-	WORD $0x4e8718c3 // uzp1 v3.4s, v6.4s, v7.4s
-	WORD $0x6ea01d88 // bit v8.16b, v12.16b, v0.16b
-	WORD $0x6ea11da9 // bit v9.16b, v13.16b, v1.16b
-	WORD $0x6ea21dca // bit v10.16b, v14.16b, v2.16b
-	WORD $0x6ea31deb // bit v11.16b, v15.16b, v3.16b
-	FMOVQ F8, 0(R4)
-	FMOVQ F9, 16(R4)
-	FMOVQ F10, 32(R4)
-	FMOVQ F11, 48(R4)
+	FMOVQ 0(R5),F0
+	FMOVQ 16(R5),F1
+	FMOVQ 32(R5),F2
+	FMOVQ 48(R5),F3
+	FMOVQ 64(R5),F4
+	FMOVQ 80(R5),F5
+	FMOVQ 96(R5),F6
+	FMOVQ 112(R5),F7
+	fcvtn_2s(8,0)
+	fcvtn2_4s(8,1)
+	fcvtn_2s(9,2)
+	fcvtn2_4s(9,3)
+	fcvtn_2s(10,4)
+	fcvtn2_4s(10,5)
+	fcvtn_2s(11,6)
+	fcvtn2_4s(11,7)
+	fcmeq_4s(12,8,8)
+	fcmeq_4s(13,9,9)
+	fcmeq_4s(14,10,10)
+	fcmeq_4s(15,11,11)
+	bif_16b(8,27,12)
+	bif_16b(9,27,13)
+	bif_16b(10,27,14)
+	bif_16b(11,27,15)
+	fcvtl_2d(12,8)
+	fcvtl2_2d(13,8)
+	fcvtl_2d(14,9)
+	fcvtl2_2d(15,9)
+	fcvtl_2d(16,10)
+	fcvtl2_2d(17,10)
+	fcvtl_2d(18,11)
+	fcvtl2_2d(19,11)
+	fabs_2d(12,12)
+	fabs_2d(13,13)
+	fabs_2d(14,14)
+	fabs_2d(15,15)
+	fabs_2d(16,16)
+	fabs_2d(17,17)
+	fabs_2d(18,18)
+	fabs_2d(19,19)
+	fabs_2d(0,0)
+	fabs_2d(1,1)
+	fabs_2d(2,2)
+	fabs_2d(3,3)
+	fabs_2d(4,4)
+	fabs_2d(5,5)
+	fabs_2d(6,6)
+	fabs_2d(7,7)
+	fcmgt_2d(0,12,0)
+	fcmgt_2d(1,13,1)
+	fcmgt_2d(2,14,2)
+	fcmgt_2d(3,15,3)
+	fcmgt_2d(4,16,4)
+	fcmgt_2d(5,17,5)
+	fcmgt_2d(6,18,6)
+	fcmgt_2d(7,19,7)
+	sub_4s(12,8,26)
+	sub_4s(13,9,26)
+	sub_4s(14,10,26)
+	sub_4s(15,11,26)
+	uzp1_4s(0,0,1)
+	uzp1_4s(1,2,3)
+	uzp1_4s(2,4,5)
+	uzp1_4s(3,6,7)
+	bit_16b(8,12,0)
+	bit_16b(9,13,1)
+	bit_16b(10,14,2)
+	bit_16b(11,15,3)
+	FMOVQ F8,0(R4)
+	FMOVQ F9,16(R4)
+	FMOVQ F10,32(R4)
+	FMOVQ F11,48(R4)
 next:
-	ADD $64, R4, R4
-	ADD $128, R5, R5
-	SUB $16, R0, R0
-	CMP $16, R0
+	ADD $64,R4,R4
+	ADD $128,R5,R5
+	SUB $16,R0,R0
+	CMP $16,R0
 	BGE block
 leave:
 singles:
-	CMP $1, R0
+	CMP $1,R0
 	BLT done
-	MOVZ $4, R1
-	CMP $4, R0
+	MOVZ $4,R1
+	CMP $4,R0
 	BGE single
 tail:
-	MOVD R4, 0(R3)
-	FMOVQ 32(R12), F0
-	FMOVQ F0, 32(R3)
-	FMOVQ 32(R12), F0
-	FMOVQ F0, 48(R3)
-	ADD $0, R0, R2
+	MOVD R4,0(R3)
+	FMOVQ 32(R12),F0
+	FMOVQ F0,32(R3)
+	FMOVQ 32(R12),F0
+	FMOVQ F0,48(R3)
+	ADD $0,R0,R2
 copy1:
-	SUB $1, R2, R2
-	ADD R2<<3, R5, R13
-	FMOVD 0(R13), F0
-	ADD R2<<3, R3, R13
-	FMOVD F0, 32(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<3,R5,R13
+	FMOVD 0(R13),F0
+	ADD R2<<3,R3,R13
+	FMOVD F0,32(R13)
+	CMP $1,R2
 	BGE copy1
-	ADD $16, R3, R4
-	ADD $32, R3, R5
+	ADD $16,R3,R4
+	ADD $32,R3,R5
 single:
-	FMOVQ 0(R5), F0
-	FMOVQ 16(R5), F1
-	WORD $0x0e616802 // fcvtn v2.2s, v0.2d
-	WORD $0x4e616822 // fcvtn2 v2.4s, v1.2d
-	WORD $0x4e22e443 // fcmeq v3.4s, v2.4s, v2.4s
-	FMOVQ 0(R12), F4
-	WORD $0x6ee31c82 // bif v2.16b, v4.16b, v3.16b
-	WORD $0x0e617843 // fcvtl v3.2d, v2.2s
-	WORD $0x4e617844 // fcvtl2 v4.2d, v2.4s
-	WORD $0x4ee0f863 // fabs v3.2d, v3.2d
-	WORD $0x4ee0f884 // fabs v4.2d, v4.2d
-	WORD $0x4ee0f800 // fabs v0.2d, v0.2d
-	WORD $0x4ee0f821 // fabs v1.2d, v1.2d
-	WORD $0x6ee0e460 // fcmgt v0.2d, v3.2d, v0.2d
-	WORD $0x6ee1e481 // fcmgt v1.2d, v4.2d, v1.2d
-	FMOVQ 16(R12), F3
-	WORD $0x6ea38443 // sub v3.4s, v2.4s, v3.4s
-	WORD $0x4e811800 // uzp1 v0.4s, v0.4s, v1.4s
-	WORD $0x6ea01c62 // bit v2.16b, v3.16b, v0.16b
-	FMOVQ F2, 0(R4)
-	ADD $16, R4, R4
-	ADD $32, R5, R5
-	SUB $4, R0, R0
-	CMP $1, R0
+	FMOVQ 0(R5),F0
+	FMOVQ 16(R5),F1
+	fcvtn_2s(2,0)
+	fcvtn2_4s(2,1)
+	fcmeq_4s(3,2,2)
+	FMOVQ 0(R12),F4
+	bif_16b(2,4,3)
+	fcvtl_2d(3,2)
+	fcvtl2_2d(4,2)
+	fabs_2d(3,3)
+	fabs_2d(4,4)
+	fabs_2d(0,0)
+	fabs_2d(1,1)
+	fcmgt_2d(0,3,0)
+	fcmgt_2d(1,4,1)
+	FMOVQ 16(R12),F3
+	sub_4s(3,2,3)
+	uzp1_4s(0,0,1)
+	bit_16b(2,3,0)
+	FMOVQ F2,0(R4)
+	ADD $16,R4,R4
+	ADD $32,R5,R5
+	SUB $4,R0,R0
+	CMP $1,R0
 	BLT finish
-	CMP $4, R0
+	CMP $4,R0
 	BLT tail
-	SUB $1, R1, R1
-	CMP $0, R1
+	SUB $1,R1,R1
+	CMP $0,R1
 	BGE single
 	B blocks
 finish:
-	CMP $0, R0
+	CMP $0,R0
 	BGE done
-	MOVD 0(R3), R4
-	ADD $4, R0, R2
+	MOVD 0(R3),R4
+	ADD $4,R0,R2
 copy2:
-	SUB $1, R2, R2
-	ADD R2<<2, R3, R13
-	FMOVS 16(R13), F0
-	ADD R2<<2, R4, R13
-	FMOVS F0, 0(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<2,R3,R13
+	FMOVS 16(R13),F0
+	ADD R2<<2,R4,R13
+	FMOVS F0,0(R13)
+	CMP $1,R2
 	BGE copy2
 done:
 	RET
 
-#define AT(offset, word) DATA ConvertF32F64ToZero<>+offset(SB)/8, $word
-AT(0,0x7fc000007fc00000); AT(8,0x7fc000007fc00000); AT(16,0x100000001); AT(24,0x100000001)
-AT(32,0x3fe8000000000000); AT(40,0x3fe8000000000000)
-#undef AT
-GLOBL ConvertF32F64ToZero<>(SB), RODATA|NOPTR, $48
-
-TEXT ·ConvertF32F64ToNegativeInfNEON(SB), $80-24
-	MOVD dst+0(FP), R4
-	MOVD x+8(FP), R5
-	MOVD count+16(FP), R0
-	ADD $16, RSP, R3
-	MOVD $ConvertF32F64ToNegativeInf<>(SB), R12
+#define SYMBOL ConvertF32F64ToZero<>
+PAIRS(0,0x7fc000007fc00000,0x100000001)
+ONE(32,0x3fe8000000000000)
+ONE(40,0x3fe8000000000000)
+GLOBL SYMBOL(SB),RODATA|NOPTR,$48
+#undef SYMBOL
+
+TEXT ·ConvertF32F64ToNegativeInfNEON(SB),$80-24
+	MOVD dst+0(FP),R4
+	MOVD x+8(FP),R5
+	MOVD count+16(FP),R0
+	ADD $16,RSP,R3
+	MOVD $ConvertF32F64ToNegativeInf<>(SB),R12
 blocks:
-	CMP $12, R0
+	CMP $12,R0
 	BLT singles
 block:
-	FMOVQ 0(R5), F0
-	FMOVQ 16(R5), F1
-	FMOVQ 32(R5), F2
-	FMOVQ 48(R5), F3
-	FMOVQ 64(R5), F4
-	FMOVQ 80(R5), F5
-	WORD $0x0e616806 // fcvtn v6.2s, v0.2d
-	WORD $0x4e616826 // fcvtn2 v6.4s, v1.2d
-	WORD $0x0e616847 // fcvtn v7.2s, v2.2d
-	WORD $0x4e616867 // fcvtn2 v7.4s, v3.2d
-	WORD $0x0e616888 // fcvtn v8.2s, v4.2d
-	WORD $0x4e6168a8 // fcvtn2 v8.4s, v5.2d
-	WORD $0x4e26e4c9 // fcmeq v9.4s, v6.4s, v6.4s
-	WORD $0x4e27e4ea // fcmeq v10.4s, v7.4s, v7.4s
-	WORD $0x4e28e50b // fcmeq v11.4s, v8.4s, v8.4s
-	FMOVQ 0(R12), F12
-	WORD $0x6ee91d86 // bif v6.16b, v12.16b, v9.16b
-	WORD $0x6eea1d87 // bif v7.16b, v12.16b, v10.16b
-	WORD $0x6eab1d0c // bit v12.16b, v8.16b, v11.16b
-	WORD $0x0e6178c8 // fcvtl v8.2d, v6.2s
-	WORD $0x4e6178c9 // fcvtl2 v9.2d, v6.4s
-	WORD $0x0e6178ea // fcvtl v10.2d, v7.2s
-	WORD $0x4e6178eb // fcvtl2 v11.2d, v7.4s
-	WORD $0x0e61798d // fcvtl v13.2d, v12.2s
-	WORD $0x4e61798e // fcvtl2 v14.2d, v12.4s
-	WORD $0x4ee0f908 // fabs v8.2d, v8.2d
-	WORD $0x4ee0f929 // fabs v9.2d, v9.2d
-	WORD $0x4ee0f94a // fabs v10.2d, v10.2d
-	WORD $0x4ee0f96b // fabs v11.2d, v11.2d
-	WORD $0x4ee0f9ad // fabs v13.2d, v13.2d
-	WORD $0x4ee0f9ce // fabs v14.2d, v14.2d
-	FMOVQ 16(R12), F15
-	WORD $0x6ee0e5f0 // fcmgt v16.2d, v15.2d, v0.2d
-	WORD $0x6ee1e5f1 // fcmgt v17.2d, v15.2d, v1.2d
-	WORD $0x6ee2e5f2 // fcmgt v18.2d, v15.2d, v2.2d
-	WORD $0x6ee3e5f3 // fcmgt v19.2d, v15.2d, v3.2d
-	WORD $0x6ee4e5f4 // fcmgt v20.2d, v15.2d, v4.2d
-	WORD $0x6ee5e5ef // fcmgt v15.2d, v15.2d, v5.2d
-	WORD $0x4ee0f800 // fabs v0.2d, v0.2d
-	WORD $0x4ee0f821 // fabs v1.2d, v1.2d
-	WORD $0x4ee0f842 // fabs v2.2d, v2.2d
-	WORD $0x4ee0f863 // fabs v3.2d, v3.2d
-	WORD $0x4ee0f884 // fabs v4.2d, v4.2d
-	WORD $0x4ee0f8a5 // fabs v5.2d, v5.2d
-	WORD $0x6ee8e415 // fcmgt v21.2d, v0.2d, v8.2d
-	WORD $0x6ee9e436 // fcmgt v22.2d, v1.2d, v9.2d
-	WORD $0x6eeae457 // fcmgt v23.2d, v2.2d, v10.2d
-	WORD $0x6eebe478 // fcmgt v24.2d, v3.2d, v11.2d
-	WORD $0x6eede499 // fcmgt v25.2d, v4.2d, v13.2d
-	WORD $0x6eeee4ba // fcmgt v26.2d, v5.2d, v14.2d
-	WORD $0x6ee0e500 // fcmgt v0.2d, v8.2d, v0.2d
-	WORD $0x6ee1e521 // fcmgt v1.2d, v9.2d, v1.2d
-	WORD $0x6ee2e542 // fcmgt v2.2d, v10.2d, v2.2d
-	WORD $0x6ee3e563 // fcmgt v3.2d, v11.2d, v3.2d
-	WORD $0x6ee4e5a4 // fcmgt v4.2d, v13.2d, v4.2d
-	WORD $0x6ee5e5c5 // fcmgt v5.2d, v14.2d, v5.2d
-	FMOVQ 32(R12), F8
-	WORD $0x6ea884c9 // sub v9.4s, v6.4s, v8.4s
-	WORD $0x6ea884ea // sub v10.4s, v7.4s, v8.4s
-	WORD $0x6ea8858b // sub v11.4s, v12.4s, v8.4s
-	WORD $0x4e811800 // uzp1 v0.4s, v0.4s, v1.4s
-	WORD $0x4e831841 // uzp1 v1.4s, v2.4s, v3.4s
-	WORD $0x4e851882 // uzp1 v2.4s, v4.4s, v5.4s
-	WORD $0x6ee01cc9 // bif v9.16b, v6.16b, v0.16b
-	WORD $0x6ee11cea // bif v10.16b, v7.16b, v1.16b
-	WORD $0x6ee21d8b // bif v11.16b, v12.16b, v2.16b
-	WORD $0x4ea884c0 // add v0.4s, v6.4s, v8.4s
-	WORD $0x4ea884e1 // add v1.4s, v7.4s, v8.4s
-	WORD $0x4ea88582 // add v2.4s, v12.4s, v8.4s
-	WORD $0x4e961aa3 // uzp1 v3.4s, v21.4s, v22.4s
-	WORD $0x4e981ae4 // uzp1 v4.4s, v23.4s, v24.4s
-	WORD $0x4e9a1b25 // uzp1 v5.4s, v25.4s, v26.4s
-	WORD $0x6ea31c06 // bit v6.16b, v0.16b, v3.16b
-	WORD $0x6ea41c27 // bit v7.16b, v1.16b, v4.16b
-	WORD $0x6ea51c4c // bit v12.16b, v2.16b, v5.16b
-	WORD $0x4e911a00 // uzp1 v0.4s, v16.4s, v17.4s
-	WORD $0x4e931a41 // uzp1 v1.4s, v18.4s, v19.4s
-	WORD $0x4e8f1a82 // uzp1 v2.4s, v20.4s, v15.4s
-	WORD $0x6ea01cc9 // bit v9.16b, v6.16b, v0.16b
-	WORD $0x6ea11cea // bit v10.16b, v7.16b, v1.16b
-	WORD $0x6ea21d8b // bit v11.16b, v12.16b, v2.16b
-	FMOVQ F9, 0(R4)
-	FMOVQ F10, 16(R4)
-	FMOVQ F11, 32(R4)
+	FMOVQ 0(R5),F0
+	FMOVQ 16(R5),F1
+	FMOVQ 32(R5),F2
+	FMOVQ 48(R5),F3
+	FMOVQ 64(R5),F4
+	FMOVQ 80(R5),F5
+	fcvtn_2s(6,0)
+	fcvtn2_4s(6,1)
+	fcvtn_2s(7,2)
+	fcvtn2_4s(7,3)
+	fcvtn_2s(8,4)
+	fcvtn2_4s(8,5)
+	fcmeq_4s(9,6,6)
+	fcmeq_4s(10,7,7)
+	fcmeq_4s(11,8,8)
+	FMOVQ 0(R12),F12
+	bif_16b(6,12,9)
+	bif_16b(7,12,10)
+	bit_16b(12,8,11)
+	fcvtl_2d(8,6)
+	fcvtl2_2d(9,6)
+	fcvtl_2d(10,7)
+	fcvtl2_2d(11,7)
+	fcvtl_2d(13,12)
+	fcvtl2_2d(14,12)
+	fabs_2d(8,8)
+	fabs_2d(9,9)
+	fabs_2d(10,10)
+	fabs_2d(11,11)
+	fabs_2d(13,13)
+	fabs_2d(14,14)
+	FMOVQ 16(R12),F15
+	fcmgt_2d(16,15,0)
+	fcmgt_2d(17,15,1)
+	fcmgt_2d(18,15,2)
+	fcmgt_2d(19,15,3)
+	fcmgt_2d(20,15,4)
+	fcmgt_2d(15,15,5)
+	fabs_2d(0,0)
+	fabs_2d(1,1)
+	fabs_2d(2,2)
+	fabs_2d(3,3)
+	fabs_2d(4,4)
+	fabs_2d(5,5)
+	fcmgt_2d(21,0,8)
+	fcmgt_2d(22,1,9)
+	fcmgt_2d(23,2,10)
+	fcmgt_2d(24,3,11)
+	fcmgt_2d(25,4,13)
+	fcmgt_2d(26,5,14)
+	fcmgt_2d(0,8,0)
+	fcmgt_2d(1,9,1)
+	fcmgt_2d(2,10,2)
+	fcmgt_2d(3,11,3)
+	fcmgt_2d(4,13,4)
+	fcmgt_2d(5,14,5)
+	FMOVQ 32(R12),F8
+	sub_4s(9,6,8)
+	sub_4s(10,7,8)
+	sub_4s(11,12,8)
+	uzp1_4s(0,0,1)
+	uzp1_4s(1,2,3)
+	uzp1_4s(2,4,5)
+	bif_16b(9,6,0)
+	bif_16b(10,7,1)
+	bif_16b(11,12,2)
+	add_4s(0,6,8)
+	add_4s(1,7,8)
+	add_4s(2,12,8)
+	uzp1_4s(3,21,22)
+	uzp1_4s(4,23,24)
+	uzp1_4s(5,25,26)
+	bit_16b(6,0,3)
+	bit_16b(7,1,4)
+	bit_16b(12,2,5)
+	uzp1_4s(0,16,17)
+	uzp1_4s(1,18,19)
+	uzp1_4s(2,20,15)
+	bit_16b(9,6,0)
+	bit_16b(10,7,1)
+	bit_16b(11,12,2)
+	FMOVQ F9,0(R4)
+	FMOVQ F10,16(R4)
+	FMOVQ F11,32(R4)
 next:
-	ADD $48, R4, R4
-	ADD $96, R5, R5
-	SUB $12, R0, R0
-	CMP $12, R0
+	ADD $48,R4,R4
+	ADD $96,R5,R5
+	SUB $12,R0,R0
+	CMP $12,R0
 	BGE block
 leave:
 singles:
-	CMP $1, R0
+	CMP $1,R0
 	BLT done
-	MOVZ $3, R1
-	CMP $4, R0
+	MOVZ $3,R1
+	CMP $4,R0
 	BGE single
 tail:
-	MOVD R4, 0(R3)
-	FMOVQ 48(R12), F0
-	FMOVQ F0, 32(R3)
-	FMOVQ 48(R12), F0
-	FMOVQ F0, 48(R3)
-	ADD $0, R0, R2
+	MOVD R4,0(R3)
+	FMOVQ 48(R12),F0
+	FMOVQ F0,32(R3)
+	FMOVQ 48(R12),F0
+	FMOVQ F0,48(R3)
+	ADD $0,R0,R2
 copy1:
-	SUB $1, R2, R2
-	ADD R2<<3, R5, R13
-	FMOVD 0(R13), F0
-	ADD R2<<3, R3, R13
-	FMOVD F0, 32(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<3,R5,R13
+	FMOVD 0(R13),F0
+	ADD R2<<3,R3,R13
+	FMOVD F0,32(R13)
+	CMP $1,R2
 	BGE copy1
-	ADD $16, R3, R4
-	ADD $32, R3, R5
+	ADD $16,R3,R4
+	ADD $32,R3,R5
 single:
-	FMOVQ 0(R5), F0
-	FMOVQ 16(R5), F1
-	WORD $0x0e616802 // fcvtn v2.2s, v0.2d
-	WORD $0x4e616822 // fcvtn2 v2.4s, v1.2d
-	WORD $0x4e22e443 // fcmeq v3.4s, v2.4s, v2.4s
-	FMOVQ 0(R12), F4
-	WORD $0x6ee31c82 // bif v2.16b, v4.16b, v3.16b
-	WORD $0x0e617843 // fcvtl v3.2d, v2.2s
-	WORD $0x4e617844 // fcvtl2 v4.2d, v2.4s
-	WORD $0x4ee0f863 // fabs v3.2d, v3.2d
-	WORD $0x4ee0f884 // fabs v4.2d, v4.2d
-	FMOVQ 16(R12), F5
-	WORD $0x6ee0e4a6 // fcmgt v6.2d, v5.2d, v0.2d
-	WORD $0x6ee1e4a5 // fcmgt v5.2d, v5.2d, v1.2d
-	WORD $0x4ee0f800 // fabs v0.2d, v0.2d
-	WORD $0x4ee0f821 // fabs v1.2d, v1.2d
-	WORD $0x6ee3e407 // fcmgt v7.2d, v0.2d, v3.2d
-	WORD $0x6ee4e428 // fcmgt v8.2d, v1.2d, v4.2d
-	WORD $0x6ee0e460 // fcmgt v0.2d, v3.2d, v0.2d
-	WORD $0x6ee1e481 // fcmgt v1.2d, v4.2d, v1.2d
-	FMOVQ 32(R12), F3
-	WORD $0x6ea38444 // sub v4.4s, v2.4s, v3.4s
-	WORD $0x4e811800 // uzp1 v0.4s, v0.4s, v1.4s
-	WORD $0x6ee01c44 // bif v4.16b, v2.16b, v0.16b
-	WORD $0x4ea38440 // add v0.4s, v2.4s, v3.4s
-	WORD $0x4e8818e1 // uzp1 v1.4s, v7.4s, v8.4s
-	WORD $0x6ea11c02 // bit v2.16b, v0.16b, v1.16b
-	WORD $0x4e8518c0 // uzp1 v0.4s, v6.4s, v5.4s
-	WORD $0x6ea01c44 // bit v4.16b, v2.16b, v0.16b
-	FMOVQ F4, 0(R4)
-	ADD $16, R4, R4
-	ADD $32, R5, R5
-	SUB $4, R0, R0
-	CMP $1, R0
+	FMOVQ 0(R5),F0
+	FMOVQ 16(R5),F1
+	fcvtn_2s(2,0)
+	fcvtn2_4s(2,1)
+	fcmeq_4s(3,2,2)
+	FMOVQ 0(R12),F4
+	bif_16b(2,4,3)
+	fcvtl_2d(3,2)
+	fcvtl2_2d(4,2)
+	fabs_2d(3,3)
+	fabs_2d(4,4)
+	FMOVQ 16(R12),F5
+	fcmgt_2d(6,5,0)
+	fcmgt_2d(5,5,1)
+	fabs_2d(0,0)
+	fabs_2d(1,1)
+	fcmgt_2d(7,0,3)
+	fcmgt_2d(8,1,4)
+	fcmgt_2d(0,3,0)
+	fcmgt_2d(1,4,1)
+	FMOVQ 32(R12),F3
+	sub_4s(4,2,3)
+	uzp1_4s(0,0,1)
+	bif_16b(4,2,0)
+	add_4s(0,2,3)
+	uzp1_4s(1,7,8)
+	bit_16b(2,0,1)
+	uzp1_4s(0,6,5)
+	bit_16b(4,2,0)
+	FMOVQ F4,0(R4)
+	ADD $16,R4,R4
+	ADD $32,R5,R5
+	SUB $4,R0,R0
+	CMP $1,R0
 	BLT finish
-	CMP $4, R0
+	CMP $4,R0
 	BLT tail
-	SUB $1, R1, R1
-	CMP $0, R1
+	SUB $1,R1,R1
+	CMP $0,R1
 	BGE single
 	B blocks
 finish:
-	CMP $0, R0
+	CMP $0,R0
 	BGE done
-	MOVD 0(R3), R4
-	ADD $4, R0, R2
+	MOVD 0(R3),R4
+	ADD $4,R0,R2
 copy2:
-	SUB $1, R2, R2
-	ADD R2<<2, R3, R13
-	FMOVS 16(R13), F0
-	ADD R2<<2, R4, R13
-	FMOVS F0, 0(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<2,R3,R13
+	FMOVS 16(R13),F0
+	ADD R2<<2,R4,R13
+	FMOVS F0,0(R13)
+	CMP $1,R2
 	BGE copy2
 done:
 	RET
 
-#define AT(offset, word) DATA ConvertF32F64ToNegativeInf<>+offset(SB)/8, $word
-AT(0,0x7fc000007fc00000); AT(8,0x7fc000007fc00000); AT(16,0x0); AT(24,0x0)
-AT(32,0x100000001); AT(40,0x100000001); AT(48,0x3fe8000000000000); AT(56,0x3fe8000000000000)
-#undef AT
-GLOBL ConvertF32F64ToNegativeInf<>(SB), RODATA|NOPTR, $64
-
-TEXT ·ConvertF32F64ToPositiveInfNEON(SB), $80-24
-	MOVD dst+0(FP), R4
-	MOVD x+8(FP), R5
-	MOVD count+16(FP), R0
-	ADD $16, RSP, R3
-	MOVD $ConvertF32F64ToPositiveInf<>(SB), R12
+#define SYMBOL ConvertF32F64ToNegativeInf<>
+PAIRS(0,0x7fc000007fc00000,0x0)
+PAIRS(32,0x100000001,0x3fe8000000000000)
+GLOBL SYMBOL(SB),RODATA|NOPTR,$64
+#undef SYMBOL
+
+TEXT ·ConvertF32F64ToPositiveInfNEON(SB),$80-24
+	MOVD dst+0(FP),R4
+	MOVD x+8(FP),R5
+	MOVD count+16(FP),R0
+	ADD $16,RSP,R3
+	MOVD $ConvertF32F64ToPositiveInf<>(SB),R12
 blocks:
-	CMP $12, R0
+	CMP $12,R0
 	BLT singles
 block:
-	FMOVQ 0(R5), F0
-	FMOVQ 16(R5), F1
-	FMOVQ 32(R5), F2
-	FMOVQ 48(R5), F3
-	FMOVQ 64(R5), F4
-	FMOVQ 80(R5), F5
-	WORD $0x0e616806 // fcvtn v6.2s, v0.2d
-	WORD $0x4e616826 // fcvtn2 v6.4s, v1.2d
-	WORD $0x0e616847 // fcvtn v7.2s, v2.2d
-	WORD $0x4e616867 // fcvtn2 v7.4s, v3.2d
-	WORD $0x0e616888 // fcvtn v8.2s, v4.2d
-	WORD $0x4e6168a8 // fcvtn2 v8.4s, v5.2d
-	WORD $0x4e26e4c9 // fcmeq v9.4s, v6.4s, v6.4s
-	WORD $0x4e27e4ea // fcmeq v10.4s, v7.4s, v7.4s
-	WORD $0x4e28e50b // fcmeq v11.4s, v8.4s, v8.4s
-	FMOVQ 0(R12), F12
-	WORD $0x6ee91d86 // bif v6.16b, v12.16b, v9.16b
-	WORD $0x6eea1d87 // bif v7.16b, v12.16b, v10.16b
-	WORD $0x6eab1d0c // bit v12.16b, v8.16b, v11.16b
-	WORD $0x0e6178c8 // fcvtl v8.2d, v6.2s
-	WORD $0x4e6178c9 // fcvtl2 v9.2d, v6.4s
-	WORD $0x0e6178ea // fcvtl v10.2d, v7.2s
-	WORD $0x4e6178eb // fcvtl2 v11.2d, v7.4s
-	WORD $0x0e61798d // fcvtl v13.2d, v12.2s
-	WORD $0x4e61798e // fcvtl2 v14.2d, v12.4s
-	WORD $0x4ee0f908 // fabs v8.2d, v8.2d
-	WORD $0x4ee0f929 // fabs v9.2d, v9.2d
-	WORD $0x4ee0f94a // fabs v10.2d, v10.2d
-	WORD $0x4ee0f96b // fabs v11.2d, v11.2d
-	WORD $0x4ee0f9ad // fabs v13.2d, v13.2d
-	WORD $0x4ee0f9ce // fabs v14.2d, v14.2d
-	FMOVQ 16(R12), F15
-	WORD $0x6ee0e5f0 // fcmgt v16.2d, v15.2d, v0.2d
-	WORD $0x6ee1e5f1 // fcmgt v17.2d, v15.2d, v1.2d
-	WORD $0x6ee2e5f2 // fcmgt v18.2d, v15.2d, v2.2d
-	WORD $0x6ee3e5f3 // fcmgt v19.2d, v15.2d, v3.2d
-	WORD $0x6ee4e5f4 // fcmgt v20.2d, v15.2d, v4.2d
-	WORD $0x6ee5e5ef // fcmgt v15.2d, v15.2d, v5.2d
-	WORD $0x4ee0f800 // fabs v0.2d, v0.2d
-	WORD $0x4ee0f821 // fabs v1.2d, v1.2d
-	WORD $0x4ee0f842 // fabs v2.2d, v2.2d
-	WORD $0x4ee0f863 // fabs v3.2d, v3.2d
-	WORD $0x4ee0f884 // fabs v4.2d, v4.2d
-	WORD $0x4ee0f8a5 // fabs v5.2d, v5.2d
-	WORD $0x6ee8e415 // fcmgt v21.2d, v0.2d, v8.2d
-	WORD $0x6ee9e436 // fcmgt v22.2d, v1.2d, v9.2d
-	WORD $0x6eeae457 // fcmgt v23.2d, v2.2d, v10.2d
-	WORD $0x6eebe478 // fcmgt v24.2d, v3.2d, v11.2d
-	WORD $0x6eede499 // fcmgt v25.2d, v4.2d, v13.2d
-	WORD $0x6eeee4ba // fcmgt v26.2d, v5.2d, v14.2d
-	WORD $0x6ee0e500 // fcmgt v0.2d, v8.2d, v0.2d
-	WORD $0x6ee1e521 // fcmgt v1.2d, v9.2d, v1.2d
-	WORD $0x6ee2e542 // fcmgt v2.2d, v10.2d, v2.2d
-	WORD $0x6ee3e563 // fcmgt v3.2d, v11.2d, v3.2d
-	WORD $0x6ee4e5a4 // fcmgt v4.2d, v13.2d, v4.2d
-	WORD $0x6ee5e5c5 // fcmgt v5.2d, v14.2d, v5.2d
-	FMOVQ 32(R12), F8
-	WORD $0x6ea884c9 // sub v9.4s, v6.4s, v8.4s
-	WORD $0x6ea884ea // sub v10.4s, v7.4s, v8.4s
-	WORD $0x6ea8858b // sub v11.4s, v12.4s, v8.4s
-	WORD $0x4e811800 // uzp1 v0.4s, v0.4s, v1.4s
-	WORD $0x4e831841 // uzp1 v1.4s, v2.4s, v3.4s
-	WORD $0x4e851882 // uzp1 v2.4s, v4.4s, v5.4s
-	WORD $0x6ee01cc9 // bif v9.16b, v6.16b, v0.16b
-	WORD $0x6ee11cea // bif v10.16b, v7.16b, v1.16b
-	WORD $0x6ee21d8b // bif v11.16b, v12.16b, v2.16b
-	WORD $0x4ea884c0 // add v0.4s, v6.4s, v8.4s
-	WORD $0x4ea884e1 // add v1.4s, v7.4s, v8.4s
-	WORD $0x4ea88582 // add v2.4s, v12.4s, v8.4s
-	WORD $0x4e961aa3 // uzp1 v3.4s, v21.4s, v22.4s
-	WORD $0x4e981ae4 // uzp1 v4.4s, v23.4s, v24.4s
-	WORD $0x4e9a1b25 // uzp1 v5.4s, v25.4s, v26.4s
-	WORD $0x6ea31c06 // bit v6.16b, v0.16b, v3.16b
-	WORD $0x6ea41c27 // bit v7.16b, v1.16b, v4.16b
-	WORD $0x6ea51c4c // bit v12.16b, v2.16b, v5.16b
-	WORD $0x4e911a00 // uzp1 v0.4s, v16.4s, v17.4s
-	WORD $0x4e931a41 // uzp1 v1.4s, v18.4s, v19.4s
-	WORD $0x4e8f1a82 // uzp1 v2.4s, v20.4s, v15.4s
-	WORD $0x6ea01d26 // bit v6.16b, v9.16b, v0.16b
-	WORD $0x6ea11d47 // bit v7.16b, v10.16b, v1.16b
-	WORD $0x6ea21d6c // bit v12.16b, v11.16b, v2.16b
-	FMOVQ F6, 0(R4)
-	FMOVQ F7, 16(R4)
-	FMOVQ F12, 32(R4)
+	FMOVQ 0(R5),F0
+	FMOVQ 16(R5),F1
+	FMOVQ 32(R5),F2
+	FMOVQ 48(R5),F3
+	FMOVQ 64(R5),F4
+	FMOVQ 80(R5),F5
+	fcvtn_2s(6,0)
+	fcvtn2_4s(6,1)
+	fcvtn_2s(7,2)
+	fcvtn2_4s(7,3)
+	fcvtn_2s(8,4)
+	fcvtn2_4s(8,5)
+	fcmeq_4s(9,6,6)
+	fcmeq_4s(10,7,7)
+	fcmeq_4s(11,8,8)
+	FMOVQ 0(R12),F12
+	bif_16b(6,12,9)
+	bif_16b(7,12,10)
+	bit_16b(12,8,11)
+	fcvtl_2d(8,6)
+	fcvtl2_2d(9,6)
+	fcvtl_2d(10,7)
+	fcvtl2_2d(11,7)
+	fcvtl_2d(13,12)
+	fcvtl2_2d(14,12)
+	fabs_2d(8,8)
+	fabs_2d(9,9)
+	fabs_2d(10,10)
+	fabs_2d(11,11)
+	fabs_2d(13,13)
+	fabs_2d(14,14)
+	FMOVQ 16(R12),F15
+	fcmgt_2d(16,15,0)
+	fcmgt_2d(17,15,1)
+	fcmgt_2d(18,15,2)
+	fcmgt_2d(19,15,3)
+	fcmgt_2d(20,15,4)
+	fcmgt_2d(15,15,5)
+	fabs_2d(0,0)
+	fabs_2d(1,1)
+	fabs_2d(2,2)
+	fabs_2d(3,3)
+	fabs_2d(4,4)
+	fabs_2d(5,5)
+	fcmgt_2d(21,0,8)
+	fcmgt_2d(22,1,9)
+	fcmgt_2d(23,2,10)
+	fcmgt_2d(24,3,11)
+	fcmgt_2d(25,4,13)
+	fcmgt_2d(26,5,14)
+	fcmgt_2d(0,8,0)
+	fcmgt_2d(1,9,1)
+	fcmgt_2d(2,10,2)
+	fcmgt_2d(3,11,3)
+	fcmgt_2d(4,13,4)
+	fcmgt_2d(5,14,5)
+	FMOVQ 32(R12),F8
+	sub_4s(9,6,8)
+	sub_4s(10,7,8)
+	sub_4s(11,12,8)
+	uzp1_4s(0,0,1)
+	uzp1_4s(1,2,3)
+	uzp1_4s(2,4,5)
+	bif_16b(9,6,0)
+	bif_16b(10,7,1)
+	bif_16b(11,12,2)
+	add_4s(0,6,8)
+	add_4s(1,7,8)
+	add_4s(2,12,8)
+	uzp1_4s(3,21,22)
+	uzp1_4s(4,23,24)
+	uzp1_4s(5,25,26)
+	bit_16b(6,0,3)
+	bit_16b(7,1,4)
+	bit_16b(12,2,5)
+	uzp1_4s(0,16,17)
+	uzp1_4s(1,18,19)
+	uzp1_4s(2,20,15)
+	bit_16b(6,9,0)
+	bit_16b(7,10,1)
+	bit_16b(12,11,2)
+	FMOVQ F6,0(R4)
+	FMOVQ F7,16(R4)
+	FMOVQ F12,32(R4)
 next:
-	ADD $48, R4, R4
-	ADD $96, R5, R5
-	SUB $12, R0, R0
-	CMP $12, R0
+	ADD $48,R4,R4
+	ADD $96,R5,R5
+	SUB $12,R0,R0
+	CMP $12,R0
 	BGE block
 leave:
 singles:
-	CMP $1, R0
+	CMP $1,R0
 	BLT done
-	MOVZ $3, R1
-	CMP $4, R0
+	MOVZ $3,R1
+	CMP $4,R0
 	BGE single
 tail:
-	MOVD R4, 0(R3)
-	FMOVQ 48(R12), F0
-	FMOVQ F0, 32(R3)
-	FMOVQ 48(R12), F0
-	FMOVQ F0, 48(R3)
-	ADD $0, R0, R2
+	MOVD R4,0(R3)
+	FMOVQ 48(R12),F0
+	FMOVQ F0,32(R3)
+	FMOVQ 48(R12),F0
+	FMOVQ F0,48(R3)
+	ADD $0,R0,R2
 copy1:
-	SUB $1, R2, R2
-	ADD R2<<3, R5, R13
-	FMOVD 0(R13), F0
-	ADD R2<<3, R3, R13
-	FMOVD F0, 32(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<3,R5,R13
+	FMOVD 0(R13),F0
+	ADD R2<<3,R3,R13
+	FMOVD F0,32(R13)
+	CMP $1,R2
 	BGE copy1
-	ADD $16, R3, R4
-	ADD $32, R3, R5
+	ADD $16,R3,R4
+	ADD $32,R3,R5
 single:
-	FMOVQ 0(R5), F0
-	FMOVQ 16(R5), F1
-	WORD $0x0e616802 // fcvtn v2.2s, v0.2d
-	WORD $0x4e616822 // fcvtn2 v2.4s, v1.2d
-	WORD $0x4e22e443 // fcmeq v3.4s, v2.4s, v2.4s
-	FMOVQ 0(R12), F4
-	WORD $0x6ee31c82 // bif v2.16b, v4.16b, v3.16b
-	WORD $0x0e617843 // fcvtl v3.2d, v2.2s
-	WORD $0x4e617844 // fcvtl2 v4.2d, v2.4s
-	WORD $0x4ee0f863 // fabs v3.2d, v3.2d
-	WORD $0x4ee0f884 // fabs v4.2d, v4.2d
-	FMOVQ 16(R12), F5
-	WORD $0x6ee0e4a6 // fcmgt v6.2d, v5.2d, v0.2d
-	WORD $0x6ee1e4a5 // fcmgt v5.2d, v5.2d, v1.2d
-	WORD $0x4ee0f800 // fabs v0.2d, v0.2d
-	WORD $0x4ee0f821 // fabs v1.2d, v1.2d
-	WORD $0x6ee3e407 // fcmgt v7.2d, v0.2d, v3.2d
-	WORD $0x6ee4e428 // fcmgt v8.2d, v1.2d, v4.2d
-	WORD $0x6ee0e460 // fcmgt v0.2d, v3.2d, v0.2d
-	WORD $0x6ee1e481 // fcmgt v1.2d, v4.2d, v1.2d
-	FMOVQ 32(R12), F3
-	WORD $0x6ea38444 // sub v4.4s, v2.4s, v3.4s
-	WORD $0x4e811800 // uzp1 v0.4s, v0.4s, v1.4s
-	WORD $0x6ee01c44 // bif v4.16b, v2.16b, v0.16b
-	WORD $0x4ea38440 // add v0.4s, v2.4s, v3.4s
-	WORD $0x4e8818e1 // uzp1 v1.4s, v7.4s, v8.4s
-	WORD $0x6ea11c02 // bit v2.16b, v0.16b, v1.16b
-	WORD $0x4e8518c0 // uzp1 v0.4s, v6.4s, v5.4s
-	WORD $0x6ea01c82 // bit v2.16b, v4.16b, v0.16b
-	FMOVQ F2, 0(R4)
-	ADD $16, R4, R4
-	ADD $32, R5, R5
-	SUB $4, R0, R0
-	CMP $1, R0
+	FMOVQ 0(R5),F0
+	FMOVQ 16(R5),F1
+	fcvtn_2s(2,0)
+	fcvtn2_4s(2,1)
+	fcmeq_4s(3,2,2)
+	FMOVQ 0(R12),F4
+	bif_16b(2,4,3)
+	fcvtl_2d(3,2)
+	fcvtl2_2d(4,2)
+	fabs_2d(3,3)
+	fabs_2d(4,4)
+	FMOVQ 16(R12),F5
+	fcmgt_2d(6,5,0)
+	fcmgt_2d(5,5,1)
+	fabs_2d(0,0)
+	fabs_2d(1,1)
+	fcmgt_2d(7,0,3)
+	fcmgt_2d(8,1,4)
+	fcmgt_2d(0,3,0)
+	fcmgt_2d(1,4,1)
+	FMOVQ 32(R12),F3
+	sub_4s(4,2,3)
+	uzp1_4s(0,0,1)
+	bif_16b(4,2,0)
+	add_4s(0,2,3)
+	uzp1_4s(1,7,8)
+	bit_16b(2,0,1)
+	uzp1_4s(0,6,5)
+	bit_16b(2,4,0)
+	FMOVQ F2,0(R4)
+	ADD $16,R4,R4
+	ADD $32,R5,R5
+	SUB $4,R0,R0
+	CMP $1,R0
 	BLT finish
-	CMP $4, R0
+	CMP $4,R0
 	BLT tail
-	SUB $1, R1, R1
-	CMP $0, R1
+	SUB $1,R1,R1
+	CMP $0,R1
 	BGE single
 	B blocks
 finish:
-	CMP $0, R0
+	CMP $0,R0
 	BGE done
-	MOVD 0(R3), R4
-	ADD $4, R0, R2
+	MOVD 0(R3),R4
+	ADD $4,R0,R2
 copy2:
-	SUB $1, R2, R2
-	ADD R2<<2, R3, R13
-	FMOVS 16(R13), F0
-	ADD R2<<2, R4, R13
-	FMOVS F0, 0(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<2,R3,R13
+	FMOVS 16(R13),F0
+	ADD R2<<2,R4,R13
+	FMOVS F0,0(R13)
+	CMP $1,R2
 	BGE copy2
 done:
 	RET
 
-#define AT(offset, word) DATA ConvertF32F64ToPositiveInf<>+offset(SB)/8, $word
-AT(0,0x7fc000007fc00000); AT(8,0x7fc000007fc00000); AT(16,0x0); AT(24,0x0)
-AT(32,0x100000001); AT(40,0x100000001); AT(48,0x3fe8000000000000); AT(56,0x3fe8000000000000)
-#undef AT
-GLOBL ConvertF32F64ToPositiveInf<>(SB), RODATA|NOPTR, $64
-
-TEXT ·ConvertF32F16ToNearestEvenNEON(SB), $64-24
-	MOVD dst+0(FP), R4
-	MOVD x+8(FP), R5
-	MOVD count+16(FP), R0
-	ADD $16, RSP, R3
-	MOVD $ConvertF32F16ToNearestEven<>(SB), R12
+#define SYMBOL ConvertF32F64ToPositiveInf<>
+PAIRS(0,0x7fc000007fc00000,0x0)
+PAIRS(32,0x100000001,0x3fe8000000000000)
+GLOBL SYMBOL(SB),RODATA|NOPTR,$64
+#undef SYMBOL
+
+TEXT ·ConvertF32F16ToNearestEvenNEON(SB),$64-24
+	MOVD dst+0(FP),R4
+	MOVD x+8(FP),R5
+	MOVD count+16(FP),R0
+	ADD $16,RSP,R3
+	MOVD $ConvertF32F16ToNearestEven<>(SB),R12
 blocks:
-	CMP $16, R0
+	CMP $16,R0
 	BLT singles
-	FMOVQ 0(R12), F27
+	FMOVQ 0(R12),F27
 block:
-	FMOVD 0(R5), F0
-	WORD $0x2f10a400 // uxtl v0.4s, v0.4h
-	FMOVD 8(R5), F1
-	WORD $0x2f10a421 // uxtl v1.4s, v1.4h
-	FMOVD 16(R5), F2
-	WORD $0x2f10a442 // uxtl v2.4s, v2.4h
-	FMOVD 24(R5), F3
-	WORD $0x2f10a463 // uxtl v3.4s, v3.4h
-	WORD $0x0e612800 // xtn v0.4h, v0.4s
-	WORD $0x0e217800 // fcvtl v0.4s, v0.4h
-	WORD $0x0e612821 // xtn v1.4h, v1.4s
-	WORD $0x0e217821 // fcvtl v1.4s, v1.4h
-	WORD $0x0e612842 // xtn v2.4h, v2.4s
-	WORD $0x0e217842 // fcvtl v2.4s, v2.4h
-	WORD $0x0e612863 // xtn v3.4h, v3.4s
-	WORD $0x0e217863 // fcvtl v3.4s, v3.4h
-	WORD $0x4e20e404 // fcmeq v4.4s, v0.4s, v0.4s
-	WORD $0x4e21e425 // fcmeq v5.4s, v1.4s, v1.4s
-	WORD $0x4e22e446 // fcmeq v6.4s, v2.4s, v2.4s
-	WORD $0x4e23e467 // fcmeq v7.4s, v3.4s, v3.4s
-	WORD $0x6ee41f60 // bif v0.16b, v27.16b, v4.16b
-	WORD $0x6ee51f61 // bif v1.16b, v27.16b, v5.16b
-	WORD $0x6ee61f62 // bif v2.16b, v27.16b, v6.16b
-	WORD $0x6ee71f63 // bif v3.16b, v27.16b, v7.16b
-	FMOVQ F0, 0(R4)
-	FMOVQ F1, 16(R4)
-	FMOVQ F2, 32(R4)
-	FMOVQ F3, 48(R4)
+	FMOVD 0(R5),F0
+	uxtl_4s(0,0)
+	FMOVD 8(R5),F1
+	uxtl_4s(1,1)
+	FMOVD 16(R5),F2
+	uxtl_4s(2,2)
+	FMOVD 24(R5),F3
+	uxtl_4s(3,3)
+	xtn_4h(0,0)
+	fcvtl_4s(0,0)
+	xtn_4h(1,1)
+	fcvtl_4s(1,1)
+	xtn_4h(2,2)
+	fcvtl_4s(2,2)
+	xtn_4h(3,3)
+	fcvtl_4s(3,3)
+	fcmeq_4s(4,0,0)
+	fcmeq_4s(5,1,1)
+	fcmeq_4s(6,2,2)
+	fcmeq_4s(7,3,3)
+	bif_16b(0,27,4)
+	bif_16b(1,27,5)
+	bif_16b(2,27,6)
+	bif_16b(3,27,7)
+	FMOVQ F0,0(R4)
+	FMOVQ F1,16(R4)
+	FMOVQ F2,32(R4)
+	FMOVQ F3,48(R4)
 next:
-	ADD $64, R4, R4
-	ADD $32, R5, R5
-	SUB $16, R0, R0
-	CMP $16, R0
+	ADD $64,R4,R4
+	ADD $32,R5,R5
+	SUB $16,R0,R0
+	CMP $16,R0
 	BGE block
 leave:
 singles:
-	CMP $1, R0
+	CMP $1,R0
 	BLT done
-	MOVZ $4, R1
-	CMP $4, R0
+	MOVZ $4,R1
+	CMP $4,R0
 	BGE single
 tail:
-	MOVD R4, 0(R3)
-	FMOVQ 16(R12), F0
-	FMOVQ F0, 32(R3)
-	ADD $0, R0, R2
+	MOVD R4,0(R3)
+	FMOVQ 16(R12),F0
+	FMOVQ F0,32(R3)
+	ADD $0,R0,R2
 copy1:
-	SUB $1, R2, R2
-	ADD R2<<1, R5, R13
-	MOVH 0(R13), R14
-	ADD R2<<1, R3, R13
-	MOVH R14, 32(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<1,R5,R13
+	MOVH 0(R13),R14
+	ADD R2<<1,R3,R13
+	MOVH R14,32(R13)
+	CMP $1,R2
 	BGE copy1
-	ADD $16, R3, R4
-	ADD $32, R3, R5
+	ADD $16,R3,R4
+	ADD $32,R3,R5
 single:
-	FMOVD 0(R5), F0
-	WORD $0x2f10a400 // uxtl v0.4s, v0.4h
-	WORD $0x0e612800 // xtn v0.4h, v0.4s
-	WORD $0x0e217800 // fcvtl v0.4s, v0.4h
-	WORD $0x4e20e401 // fcmeq v1.4s, v0.4s, v0.4s
-	FMOVQ 0(R12), F2
-	WORD $0x6ee11c40 // bif v0.16b, v2.16b, v1.16b
-	FMOVQ F0, 0(R4)
-	ADD $16, R4, R4
-	ADD $8, R5, R5
-	SUB $4, R0, R0
-	CMP $1, R0
+	FMOVD 0(R5),F0
+	uxtl_4s(0,0)
+	xtn_4h(0,0)
+	fcvtl_4s(0,0)
+	fcmeq_4s(1,0,0)
+	FMOVQ 0(R12),F2
+	bif_16b(0,2,1)
+	FMOVQ F0,0(R4)
+	ADD $16,R4,R4
+	ADD $8,R5,R5
+	SUB $4,R0,R0
+	CMP $1,R0
 	BLT finish
-	CMP $4, R0
+	CMP $4,R0
 	BLT tail
-	SUB $1, R1, R1
-	CMP $0, R1
+	SUB $1,R1,R1
+	CMP $0,R1
 	BGE single
 	B blocks
 finish:
-	CMP $0, R0
+	CMP $0,R0
 	BGE done
-	MOVD 0(R3), R4
-	ADD $4, R0, R2
+	MOVD 0(R3),R4
+	ADD $4,R0,R2
 copy2:
-	SUB $1, R2, R2
-	ADD R2<<2, R3, R13
-	FMOVS 16(R13), F0
-	ADD R2<<2, R4, R13
-	FMOVS F0, 0(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<2,R3,R13
+	FMOVS 16(R13),F0
+	ADD R2<<2,R4,R13
+	FMOVS F0,0(R13)
+	CMP $1,R2
 	BGE copy2
 done:
 	RET
 
-#define AT(offset, word) DATA ConvertF32F16ToNearestEven<>+offset(SB)/8, $word
-AT(0,0x7fc000007fc00000); AT(8,0x7fc000007fc00000); AT(16,0x100000001); AT(24,0x100000001)
-#undef AT
-GLOBL ConvertF32F16ToNearestEven<>(SB), RODATA|NOPTR, $32
-
-TEXT ·ConvertF32BF16ToNearestEvenNEON(SB), $64-24
-	MOVD dst+0(FP), R4
-	MOVD x+8(FP), R5
-	MOVD count+16(FP), R0
-	ADD $16, RSP, R3
-	MOVD $ConvertF32BF16ToNearestEven<>(SB), R12
+#define SYMBOL ConvertF32F16ToNearestEven<>
+PAIRS(0,0x7fc000007fc00000,0x100000001)
+GLOBL SYMBOL(SB),RODATA|NOPTR,$32
+#undef SYMBOL
+
+TEXT ·ConvertF32BF16ToNearestEvenNEON(SB),$64-24
+	MOVD dst+0(FP),R4
+	MOVD x+8(FP),R5
+	MOVD count+16(FP),R0
+	ADD $16,RSP,R3
+	MOVD $ConvertF32BF16ToNearestEven<>(SB),R12
 blocks:
-	CMP $16, R0
+	CMP $16,R0
 	BLT singles
-	FMOVQ 0(R12), F27
+	FMOVQ 0(R12),F27
 block:
-	FMOVD 0(R5), F0
-	WORD $0x2f10a400 // uxtl v0.4s, v0.4h
-	FMOVD 8(R5), F1
-	WORD $0x2f10a421 // uxtl v1.4s, v1.4h
-	FMOVD 16(R5), F2
-	WORD $0x2f10a442 // uxtl v2.4s, v2.4h
-	FMOVD 24(R5), F3
-	WORD $0x2f10a463 // uxtl v3.4s, v3.4h
-	WORD $0x4f305400 // shl v0.4s, v0.4s, #16
-	WORD $0x4f305421 // shl v1.4s, v1.4s, #16
-	WORD $0x4f305442 // shl v2.4s, v2.4s, #16
-	WORD $0x4f305463 // shl v3.4s, v3.4s, #16
-	WORD $0x4e20e404 // fcmeq v4.4s, v0.4s, v0.4s
-	WORD $0x4e21e425 // fcmeq v5.4s, v1.4s, v1.4s
-	WORD $0x4e22e446 // fcmeq v6.4s, v2.4s, v2.4s
-	WORD $0x4e23e467 // fcmeq v7.4s, v3.4s, v3.4s
-	WORD $0x6ee41f60 // bif v0.16b, v27.16b, v4.16b
-	WORD $0x6ee51f61 // bif v1.16b, v27.16b, v5.16b
-	WORD $0x6ee61f62 // bif v2.16b, v27.16b, v6.16b
-	WORD $0x6ee71f63 // bif v3.16b, v27.16b, v7.16b
-	FMOVQ F0, 0(R4)
-	FMOVQ F1, 16(R4)
-	FMOVQ F2, 32(R4)
-	FMOVQ F3, 48(R4)
+	FMOVD 0(R5),F0
+	uxtl_4s(0,0)
+	FMOVD 8(R5),F1
+	uxtl_4s(1,1)
+	FMOVD 16(R5),F2
+	uxtl_4s(2,2)
+	FMOVD 24(R5),F3
+	uxtl_4s(3,3)
+	shl_4s(0,0,16)
+	shl_4s(1,1,16)
+	shl_4s(2,2,16)
+	shl_4s(3,3,16)
+	fcmeq_4s(4,0,0)
+	fcmeq_4s(5,1,1)
+	fcmeq_4s(6,2,2)
+	fcmeq_4s(7,3,3)
+	bif_16b(0,27,4)
+	bif_16b(1,27,5)
+	bif_16b(2,27,6)
+	bif_16b(3,27,7)
+	FMOVQ F0,0(R4)
+	FMOVQ F1,16(R4)
+	FMOVQ F2,32(R4)
+	FMOVQ F3,48(R4)
 next:
-	ADD $64, R4, R4
-	ADD $32, R5, R5
-	SUB $16, R0, R0
-	CMP $16, R0
+	ADD $64,R4,R4
+	ADD $32,R5,R5
+	SUB $16,R0,R0
+	CMP $16,R0
 	BGE block
 leave:
 singles:
-	CMP $1, R0
+	CMP $1,R0
 	BLT done
-	MOVZ $4, R1
-	CMP $4, R0
+	MOVZ $4,R1
+	CMP $4,R0
 	BGE single
 tail:
-	MOVD R4, 0(R3)
-	FMOVQ 16(R12), F0
-	FMOVQ F0, 32(R3)
-	ADD $0, R0, R2
+	MOVD R4,0(R3)
+	FMOVQ 16(R12),F0
+	FMOVQ F0,32(R3)
+	ADD $0,R0,R2
 copy1:
-	SUB $1, R2, R2
-	ADD R2<<1, R5, R13
-	MOVH 0(R13), R14
-	ADD R2<<1, R3, R13
-	MOVH R14, 32(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<1,R5,R13
+	MOVH 0(R13),R14
+	ADD R2<<1,R3,R13
+	MOVH R14,32(R13)
+	CMP $1,R2
 	BGE copy1
-	ADD $16, R3, R4
-	ADD $32, R3, R5
+	ADD $16,R3,R4
+	ADD $32,R3,R5
 single:
-	FMOVD 0(R5), F0
-	WORD $0x2f10a400 // uxtl v0.4s, v0.4h
-	WORD $0x4f305400 // shl v0.4s, v0.4s, #16
-	WORD $0x4e20e401 // fcmeq v1.4s, v0.4s, v0.4s
-	FMOVQ 0(R12), F2
-	WORD $0x6ee11c40 // bif v0.16b, v2.16b, v1.16b
-	FMOVQ F0, 0(R4)
-	ADD $16, R4, R4
-	ADD $8, R5, R5
-	SUB $4, R0, R0
-	CMP $1, R0
+	FMOVD 0(R5),F0
+	uxtl_4s(0,0)
+	shl_4s(0,0,16)
+	fcmeq_4s(1,0,0)
+	FMOVQ 0(R12),F2
+	bif_16b(0,2,1)
+	FMOVQ F0,0(R4)
+	ADD $16,R4,R4
+	ADD $8,R5,R5
+	SUB $4,R0,R0
+	CMP $1,R0
 	BLT finish
-	CMP $4, R0
+	CMP $4,R0
 	BLT tail
-	SUB $1, R1, R1
-	CMP $0, R1
+	SUB $1,R1,R1
+	CMP $0,R1
 	BGE single
 	B blocks
 finish:
-	CMP $0, R0
+	CMP $0,R0
 	BGE done
-	MOVD 0(R3), R4
-	ADD $4, R0, R2
+	MOVD 0(R3),R4
+	ADD $4,R0,R2
 copy2:
-	SUB $1, R2, R2
-	ADD R2<<2, R3, R13
-	FMOVS 16(R13), F0
-	ADD R2<<2, R4, R13
-	FMOVS F0, 0(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<2,R3,R13
+	FMOVS 16(R13),F0
+	ADD R2<<2,R4,R13
+	FMOVS F0,0(R13)
+	CMP $1,R2
 	BGE copy2
 done:
 	RET
 
-#define AT(offset, word) DATA ConvertF32BF16ToNearestEven<>+offset(SB)/8, $word
-AT(0,0x7fc000007fc00000); AT(8,0x7fc000007fc00000); AT(16,0x100000001); AT(24,0x100000001)
-#undef AT
-GLOBL ConvertF32BF16ToNearestEven<>(SB), RODATA|NOPTR, $32
-
-TEXT ·ConvertF32I16ToNearestEvenNEON(SB), $64-24
-	MOVD dst+0(FP), R4
-	MOVD x+8(FP), R5
-	MOVD count+16(FP), R0
-	ADD $16, RSP, R3
-	MOVD $ConvertF32I16ToNearestEven<>(SB), R12
+#define SYMBOL ConvertF32BF16ToNearestEven<>
+PAIRS(0,0x7fc000007fc00000,0x100000001)
+GLOBL SYMBOL(SB),RODATA|NOPTR,$32
+#undef SYMBOL
+
+TEXT ·ConvertF32I16ToNearestEvenNEON(SB),$64-24
+	MOVD dst+0(FP),R4
+	MOVD x+8(FP),R5
+	MOVD count+16(FP),R0
+	ADD $16,RSP,R3
+	MOVD $ConvertF32I16ToNearestEven<>(SB),R12
 blocks:
-	CMP $16, R0
+	CMP $16,R0
 	BLT singles
 block:
-	FMOVD 0(R5), F0
-	WORD $0x0f10a400 // sxtl v0.4s, v0.4h
-	FMOVD 8(R5), F1
-	WORD $0x0f10a421 // sxtl v1.4s, v1.4h
-	FMOVD 16(R5), F2
-	WORD $0x0f10a442 // sxtl v2.4s, v2.4h
-	FMOVD 24(R5), F3
-	WORD $0x0f10a463 // sxtl v3.4s, v3.4h
-	WORD $0x4e21d800 // scvtf v0.4s, v0.4s
-	WORD $0x4e21d821 // scvtf v1.4s, v1.4s
-	WORD $0x4e21d842 // scvtf v2.4s, v2.4s
-	WORD $0x4e21d863 // scvtf v3.4s, v3.4s
-	FMOVQ F0, 0(R4)
-	FMOVQ F1, 16(R4)
-	FMOVQ F2, 32(R4)
-	FMOVQ F3, 48(R4)
+	FMOVD 0(R5),F0
+	sxtl_4s(0,0)
+	FMOVD 8(R5),F1
+	sxtl_4s(1,1)
+	FMOVD 16(R5),F2
+	sxtl_4s(2,2)
+	FMOVD 24(R5),F3
+	sxtl_4s(3,3)
+	scvtf_4s(0,0)
+	scvtf_4s(1,1)
+	scvtf_4s(2,2)
+	scvtf_4s(3,3)
+	FMOVQ F0,0(R4)
+	FMOVQ F1,16(R4)
+	FMOVQ F2,32(R4)
+	FMOVQ F3,48(R4)
 next:
-	ADD $64, R4, R4
-	ADD $32, R5, R5
-	SUB $16, R0, R0
-	CMP $16, R0
+	ADD $64,R4,R4
+	ADD $32,R5,R5
+	SUB $16,R0,R0
+	CMP $16,R0
 	BGE block
 leave:
 singles:
-	CMP $1, R0
+	CMP $1,R0
 	BLT done
-	MOVZ $4, R1
-	CMP $4, R0
+	MOVZ $4,R1
+	CMP $4,R0
 	BGE single
 tail:
-	MOVD R4, 0(R3)
-	FMOVQ 0(R12), F0
-	FMOVQ F0, 32(R3)
-	ADD $0, R0, R2
+	MOVD R4,0(R3)
+	FMOVQ 0(R12),F0
+	FMOVQ F0,32(R3)
+	ADD $0,R0,R2
 copy1:
-	SUB $1, R2, R2
-	ADD R2<<1, R5, R13
-	MOVH 0(R13), R14
-	ADD R2<<1, R3, R13
-	MOVH R14, 32(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<1,R5,R13
+	MOVH 0(R13),R14
+	ADD R2<<1,R3,R13
+	MOVH R14,32(R13)
+	CMP $1,R2
 	BGE copy1
-	ADD $16, R3, R4
-	ADD $32, R3, R5
+	ADD $16,R3,R4
+	ADD $32,R3,R5
 single:
-	FMOVD 0(R5), F0
-	WORD $0x0f10a400 // sxtl v0.4s, v0.4h
-	WORD $0x4e21d800 // scvtf v0.4s, v0.4s
-	FMOVQ F0, 0(R4)
-	ADD $16, R4, R4
-	ADD $8, R5, R5
-	SUB $4, R0, R0
-	CMP $1, R0
+	FMOVD 0(R5),F0
+	sxtl_4s(0,0)
+	scvtf_4s(0,0)
+	FMOVQ F0,0(R4)
+	ADD $16,R4,R4
+	ADD $8,R5,R5
+	SUB $4,R0,R0
+	CMP $1,R0
 	BLT finish
-	CMP $4, R0
+	CMP $4,R0
 	BLT tail
-	SUB $1, R1, R1
-	CMP $0, R1
+	SUB $1,R1,R1
+	CMP $0,R1
 	BGE single
 	B blocks
 finish:
-	CMP $0, R0
+	CMP $0,R0
 	BGE done
-	MOVD 0(R3), R4
-	ADD $4, R0, R2
+	MOVD 0(R3),R4
+	ADD $4,R0,R2
 copy2:
-	SUB $1, R2, R2
-	ADD R2<<2, R3, R13
-	FMOVS 16(R13), F0
-	ADD R2<<2, R4, R13
-	FMOVS F0, 0(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<2,R3,R13
+	FMOVS 16(R13),F0
+	ADD R2<<2,R4,R13
+	FMOVS F0,0(R13)
+	CMP $1,R2
 	BGE copy2
 done:
 	RET
 
-#define AT(offset, word) DATA ConvertF32I16ToNearestEven<>+offset(SB)/8, $word
-AT(0,0x100000001); AT(8,0x100000001)
-#undef AT
-GLOBL ConvertF32I16ToNearestEven<>(SB), RODATA|NOPTR, $16
-
-TEXT ·ConvertF32U16ToNearestEvenNEON(SB), $64-24
-	MOVD dst+0(FP), R4
-	MOVD x+8(FP), R5
-	MOVD count+16(FP), R0
-	ADD $16, RSP, R3
-	MOVD $ConvertF32U16ToNearestEven<>(SB), R12
+#define SYMBOL ConvertF32I16ToNearestEven<>
+ONE(0,0x100000001)
+ONE(8,0x100000001)
+GLOBL SYMBOL(SB),RODATA|NOPTR,$16
+#undef SYMBOL
+
+TEXT ·ConvertF32U16ToNearestEvenNEON(SB),$64-24
+	MOVD dst+0(FP),R4
+	MOVD x+8(FP),R5
+	MOVD count+16(FP),R0
+	ADD $16,RSP,R3
+	MOVD $ConvertF32U16ToNearestEven<>(SB),R12
 blocks:
-	CMP $16, R0
+	CMP $16,R0
 	BLT singles
 block:
-	FMOVD 0(R5), F0
-	WORD $0x2f10a400 // uxtl v0.4s, v0.4h
-	FMOVD 8(R5), F1
-	WORD $0x2f10a421 // uxtl v1.4s, v1.4h
-	FMOVD 16(R5), F2
-	WORD $0x2f10a442 // uxtl v2.4s, v2.4h
-	FMOVD 24(R5), F3
-	WORD $0x2f10a463 // uxtl v3.4s, v3.4h
-	WORD $0x4e21d800 // scvtf v0.4s, v0.4s
-	WORD $0x4e21d821 // scvtf v1.4s, v1.4s
-	WORD $0x4e21d842 // scvtf v2.4s, v2.4s
-	WORD $0x4e21d863 // scvtf v3.4s, v3.4s
-	FMOVQ F0, 0(R4)
-	FMOVQ F1, 16(R4)
-	FMOVQ F2, 32(R4)
-	FMOVQ F3, 48(R4)
+	FMOVD 0(R5),F0
+	uxtl_4s(0,0)
+	FMOVD 8(R5),F1
+	uxtl_4s(1,1)
+	FMOVD 16(R5),F2
+	uxtl_4s(2,2)
+	FMOVD 24(R5),F3
+	uxtl_4s(3,3)
+	scvtf_4s(0,0)
+	scvtf_4s(1,1)
+	scvtf_4s(2,2)
+	scvtf_4s(3,3)
+	FMOVQ F0,0(R4)
+	FMOVQ F1,16(R4)
+	FMOVQ F2,32(R4)
+	FMOVQ F3,48(R4)
 next:
-	ADD $64, R4, R4
-	ADD $32, R5, R5
-	SUB $16, R0, R0
-	CMP $16, R0
+	ADD $64,R4,R4
+	ADD $32,R5,R5
+	SUB $16,R0,R0
+	CMP $16,R0
 	BGE block
 leave:
 singles:
-	CMP $1, R0
+	CMP $1,R0
 	BLT done
-	MOVZ $4, R1
-	CMP $4, R0
+	MOVZ $4,R1
+	CMP $4,R0
 	BGE single
 tail:
-	MOVD R4, 0(R3)
-	FMOVQ 0(R12), F0
-	FMOVQ F0, 32(R3)
-	ADD $0, R0, R2
+	MOVD R4,0(R3)
+	FMOVQ 0(R12),F0
+	FMOVQ F0,32(R3)
+	ADD $0,R0,R2
 copy1:
-	SUB $1, R2, R2
-	ADD R2<<1, R5, R13
-	MOVH 0(R13), R14
-	ADD R2<<1, R3, R13
-	MOVH R14, 32(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<1,R5,R13
+	MOVH 0(R13),R14
+	ADD R2<<1,R3,R13
+	MOVH R14,32(R13)
+	CMP $1,R2
 	BGE copy1
-	ADD $16, R3, R4
-	ADD $32, R3, R5
+	ADD $16,R3,R4
+	ADD $32,R3,R5
 single:
-	FMOVD 0(R5), F0
-	WORD $0x2f10a400 // uxtl v0.4s, v0.4h
-	WORD $0x4e21d800 // scvtf v0.4s, v0.4s
-	FMOVQ F0, 0(R4)
-	ADD $16, R4, R4
-	ADD $8, R5, R5
-	SUB $4, R0, R0
-	CMP $1, R0
+	FMOVD 0(R5),F0
+	uxtl_4s(0,0)
+	scvtf_4s(0,0)
+	FMOVQ F0,0(R4)
+	ADD $16,R4,R4
+	ADD $8,R5,R5
+	SUB $4,R0,R0
+	CMP $1,R0
 	BLT finish
-	CMP $4, R0
+	CMP $4,R0
 	BLT tail
-	SUB $1, R1, R1
-	CMP $0, R1
+	SUB $1,R1,R1
+	CMP $0,R1
 	BGE single
 	B blocks
 finish:
-	CMP $0, R0
+	CMP $0,R0
 	BGE done
-	MOVD 0(R3), R4
-	ADD $4, R0, R2
+	MOVD 0(R3),R4
+	ADD $4,R0,R2
 copy2:
-	SUB $1, R2, R2
-	ADD R2<<2, R3, R13
-	FMOVS 16(R13), F0
-	ADD R2<<2, R4, R13
-	FMOVS F0, 0(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<2,R3,R13
+	FMOVS 16(R13),F0
+	ADD R2<<2,R4,R13
+	FMOVS F0,0(R13)
+	CMP $1,R2
 	BGE copy2
 done:
 	RET
 
-#define AT(offset, word) DATA ConvertF32U16ToNearestEven<>+offset(SB)/8, $word
-AT(0,0x100000001); AT(8,0x100000001)
-#undef AT
-GLOBL ConvertF32U16ToNearestEven<>(SB), RODATA|NOPTR, $16
-
-TEXT ·ConvertF32I32ToNearestEvenNEON(SB), $64-24
-	MOVD dst+0(FP), R4
-	MOVD x+8(FP), R5
-	MOVD count+16(FP), R0
-	ADD $16, RSP, R3
-	MOVD $ConvertF32I32ToNearestEven<>(SB), R12
+#define SYMBOL ConvertF32U16ToNearestEven<>
+ONE(0,0x100000001)
+ONE(8,0x100000001)
+GLOBL SYMBOL(SB),RODATA|NOPTR,$16
+#undef SYMBOL
+
+TEXT ·ConvertF32I32ToNearestEvenNEON(SB),$64-24
+	MOVD dst+0(FP),R4
+	MOVD x+8(FP),R5
+	MOVD count+16(FP),R0
+	ADD $16,RSP,R3
+	MOVD $ConvertF32I32ToNearestEven<>(SB),R12
 blocks:
-	CMP $16, R0
+	CMP $16,R0
 	BLT singles
-	FMOVQ 0(R12), F27
-	FMOVQ 16(R12), F26
+	FMOVQ 0(R12),F27
+	FMOVQ 16(R12),F26
 block:
-	FMOVQ 0(R5), F0
-	FMOVQ 16(R5), F1
-	FMOVQ 32(R5), F2
-	FMOVQ 48(R5), F3
-	WORD $0x4f300404 // sshr v4.4s, v0.4s, #16
-	WORD $0x4f300425 // sshr v5.4s, v1.4s, #16
-	WORD $0x4f300446 // sshr v6.4s, v2.4s, #16
-	WORD $0x4f300467 // sshr v7.4s, v3.4s, #16
-	WORD $0x4e21d884 // scvtf v4.4s, v4.4s
-	WORD $0x4e21d8a5 // scvtf v5.4s, v5.4s
-	WORD $0x4e21d8c6 // scvtf v6.4s, v6.4s
-	WORD $0x4e21d8e7 // scvtf v7.4s, v7.4s
-	WORD $0x6e3bdc84 // fmul v4.4s, v4.4s, v27.4s
-	WORD $0x6e3bdca5 // fmul v5.4s, v5.4s, v27.4s
-	WORD $0x6e3bdcc6 // fmul v6.4s, v6.4s, v27.4s
-	WORD $0x6e3bdce7 // fmul v7.4s, v7.4s, v27.4s
-	WORD $0x4e3a1c00 // and v0.16b, v0.16b, v26.16b
-	WORD $0x4e3a1c21 // and v1.16b, v1.16b, v26.16b
-	WORD $0x4e3a1c42 // and v2.16b, v2.16b, v26.16b
-	WORD $0x4e3a1c63 // and v3.16b, v3.16b, v26.16b
-	WORD $0x4e21d800 // scvtf v0.4s, v0.4s
-	WORD $0x4e21d821 // scvtf v1.4s, v1.4s
-	WORD $0x4e21d842 // scvtf v2.4s, v2.4s
-	WORD $0x4e21d863 // scvtf v3.4s, v3.4s
-	WORD $0x4e20d480 // fadd v0.4s, v4.4s, v0.4s
-	WORD $0x4e21d4a1 // fadd v1.4s, v5.4s, v1.4s
-	WORD $0x4e22d4c2 // fadd v2.4s, v6.4s, v2.4s
-	WORD $0x4e23d4e3 // fadd v3.4s, v7.4s, v3.4s
-	FMOVQ F0, 0(R4)
-	FMOVQ F1, 16(R4)
-	FMOVQ F2, 32(R4)
-	FMOVQ F3, 48(R4)
+	FMOVQ 0(R5),F0
+	FMOVQ 16(R5),F1
+	FMOVQ 32(R5),F2
+	FMOVQ 48(R5),F3
+	sshr_4s(4,0,16)
+	sshr_4s(5,1,16)
+	sshr_4s(6,2,16)
+	sshr_4s(7,3,16)
+	scvtf_4s(4,4)
+	scvtf_4s(5,5)
+	scvtf_4s(6,6)
+	scvtf_4s(7,7)
+	fmul_4s(4,4,27)
+	fmul_4s(5,5,27)
+	fmul_4s(6,6,27)
+	fmul_4s(7,7,27)
+	and_16b(0,0,26)
+	and_16b(1,1,26)
+	and_16b(2,2,26)
+	and_16b(3,3,26)
+	scvtf_4s(0,0)
+	scvtf_4s(1,1)
+	scvtf_4s(2,2)
+	scvtf_4s(3,3)
+	fadd_4s(0,4,0)
+	fadd_4s(1,5,1)
+	fadd_4s(2,6,2)
+	fadd_4s(3,7,3)
+	FMOVQ F0,0(R4)
+	FMOVQ F1,16(R4)
+	FMOVQ F2,32(R4)
+	FMOVQ F3,48(R4)
 next:
-	ADD $64, R4, R4
-	ADD $64, R5, R5
-	SUB $16, R0, R0
-	CMP $16, R0
+	ADD $64,R4,R4
+	ADD $64,R5,R5
+	SUB $16,R0,R0
+	CMP $16,R0
 	BGE block
 leave:
 singles:
-	CMP $1, R0
+	CMP $1,R0
 	BLT done
-	MOVZ $4, R1
-	CMP $4, R0
+	MOVZ $4,R1
+	CMP $4,R0
 	BGE single
 tail:
-	MOVD R4, 0(R3)
-	FMOVQ 32(R12), F0
-	FMOVQ F0, 32(R3)
-	ADD $0, R0, R2
+	MOVD R4,0(R3)
+	FMOVQ 32(R12),F0
+	FMOVQ F0,32(R3)
+	ADD $0,R0,R2
 copy1:
-	SUB $1, R2, R2
-	ADD R2<<2, R5, R13
-	FMOVS 0(R13), F0
-	ADD R2<<2, R3, R13
-	FMOVS F0, 32(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<2,R5,R13
+	FMOVS 0(R13),F0
+	ADD R2<<2,R3,R13
+	FMOVS F0,32(R13)
+	CMP $1,R2
 	BGE copy1
-	ADD $16, R3, R4
-	ADD $32, R3, R5
+	ADD $16,R3,R4
+	ADD $32,R3,R5
 single:
-	FMOVQ 0(R5), F0
-	WORD $0x4f300401 // sshr v1.4s, v0.4s, #16
-	WORD $0x4e21d821 // scvtf v1.4s, v1.4s
-	FMOVQ 0(R12), F2
-	WORD $0x6e22dc21 // fmul v1.4s, v1.4s, v2.4s
-	FMOVQ 16(R12), F2
-	WORD $0x4e221c00 // and v0.16b, v0.16b, v2.16b
-	WORD $0x4e21d800 // scvtf v0.4s, v0.4s
-	WORD $0x4e20d420 // fadd v0.4s, v1.4s, v0.4s
-	FMOVQ F0, 0(R4)
-	ADD $16, R4, R4
-	ADD $16, R5, R5
-	SUB $4, R0, R0
-	CMP $1, R0
+	FMOVQ 0(R5),F0
+	sshr_4s(1,0,16)
+	scvtf_4s(1,1)
+	FMOVQ 0(R12),F2
+	fmul_4s(1,1,2)
+	FMOVQ 16(R12),F2
+	and_16b(0,0,2)
+	scvtf_4s(0,0)
+	fadd_4s(0,1,0)
+	FMOVQ F0,0(R4)
+	ADD $16,R4,R4
+	ADD $16,R5,R5
+	SUB $4,R0,R0
+	CMP $1,R0
 	BLT finish
-	CMP $4, R0
+	CMP $4,R0
 	BLT tail
-	SUB $1, R1, R1
-	CMP $0, R1
+	SUB $1,R1,R1
+	CMP $0,R1
 	BGE single
 	B blocks
 finish:
-	CMP $0, R0
+	CMP $0,R0
 	BGE done
-	MOVD 0(R3), R4
-	ADD $4, R0, R2
+	MOVD 0(R3),R4
+	ADD $4,R0,R2
 copy2:
-	SUB $1, R2, R2
-	ADD R2<<2, R3, R13
-	FMOVS 16(R13), F0
-	ADD R2<<2, R4, R13
-	FMOVS F0, 0(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<2,R3,R13
+	FMOVS 16(R13),F0
+	ADD R2<<2,R4,R13
+	FMOVS F0,0(R13)
+	CMP $1,R2
 	BGE copy2
 done:
 	RET
 
-#define AT(offset, word) DATA ConvertF32I32ToNearestEven<>+offset(SB)/8, $word
-AT(0,0x4780000047800000); AT(8,0x4780000047800000); AT(16,0xffff0000ffff); AT(24,0xffff0000ffff)
-AT(32,0x100000001); AT(40,0x100000001)
-#undef AT
-GLOBL ConvertF32I32ToNearestEven<>(SB), RODATA|NOPTR, $48
-
-TEXT ·ConvertF32I32ToZeroNEON(SB), $64-24
-	MOVD dst+0(FP), R4
-	MOVD x+8(FP), R5
-	MOVD count+16(FP), R0
-	ADD $16, RSP, R3
-	MOVD $ConvertF32I32ToZero<>(SB), R12
+#define SYMBOL ConvertF32I32ToNearestEven<>
+PAIRS(0,0x4780000047800000,0xffff0000ffff)
+ONE(32,0x100000001)
+ONE(40,0x100000001)
+GLOBL SYMBOL(SB),RODATA|NOPTR,$48
+#undef SYMBOL
+
+TEXT ·ConvertF32I32ToZeroNEON(SB),$64-24
+	MOVD dst+0(FP),R4
+	MOVD x+8(FP),R5
+	MOVD count+16(FP),R0
+	ADD $16,RSP,R3
+	MOVD $ConvertF32I32ToZero<>(SB),R12
 blocks:
-	CMP $16, R0
+	CMP $16,R0
 	BLT singles
-	FMOVQ 0(R12), F27
-	FMOVQ 16(R12), F26
-	FMOVQ 32(R12), F25
-	FMOVQ 48(R12), F24
-	FMOVQ 64(R12), F23
-	FMOVQ 80(R12), F22
+	FMOVQ 0(R12),F27
+	FMOVQ 16(R12),F26
+	FMOVQ 32(R12),F25
+	FMOVQ 48(R12),F24
+	FMOVQ 64(R12),F23
+	FMOVQ 80(R12),F22
 block:
-	FMOVQ 0(R5), F0
-	FMOVQ 16(R5), F1
-	FMOVQ 32(R5), F2
-	FMOVQ 48(R5), F3
-	WORD $0x4f300404 // sshr v4.4s, v0.4s, #16
-	WORD $0x4f300425 // sshr v5.4s, v1.4s, #16
-	WORD $0x4f300446 // sshr v6.4s, v2.4s, #16
-	WORD $0x4f300467 // sshr v7.4s, v3.4s, #16
-	WORD $0x4e21d884 // scvtf v4.4s, v4.4s
-	WORD $0x4e21d8a5 // scvtf v5.4s, v5.4s
-	WORD $0x4e21d8c6 // scvtf v6.4s, v6.4s
-	WORD $0x4e21d8e7 // scvtf v7.4s, v7.4s
-	WORD $0x6e3bdc84 // fmul v4.4s, v4.4s, v27.4s
-	WORD $0x6e3bdca5 // fmul v5.4s, v5.4s, v27.4s
-	WORD $0x6e3bdcc6 // fmul v6.4s, v6.4s, v27.4s
-	WORD $0x6e3bdce7 // fmul v7.4s, v7.4s, v27.4s
-	WORD $0x4e3a1c00 // and v0.16b, v0.16b, v26.16b
-	WORD $0x4e3a1c21 // and v1.16b, v1.16b, v26.16b
-	WORD $0x4e3a1c42 // and v2.16b, v2.16b, v26.16b
-	WORD $0x4e3a1c63 // and v3.16b, v3.16b, v26.16b
-	WORD $0x4e21d800 // scvtf v0.4s, v0.4s
-	WORD $0x4e21d821 // scvtf v1.4s, v1.4s
-	WORD $0x4e21d842 // scvtf v2.4s, v2.4s
-	WORD $0x4e21d863 // scvtf v3.4s, v3.4s
-	WORD $0x4ea0f888 // fabs v8.4s, v4.4s
-	WORD $0x4ea0f8a9 // fabs v9.4s, v5.4s
-	WORD $0x4ea0f8ca // fabs v10.4s, v6.4s
-	WORD $0x4ea0f8eb // fabs v11.4s, v7.4s
-	WORD $0x4ea0f80c // fabs v12.4s, v0.4s
-	WORD $0x4ea0f82d // fabs v13.4s, v1.4s
-	WORD $0x4ea0f84e // fabs v14.4s, v2.4s
-	WORD $0x4ea0f86f // fabs v15.4s, v3.4s
-	WORD $0x6ea8e588 // fcmgt v8.4s, v12.4s, v8.4s
-	WORD $0x6ea9e5a9 // fcmgt v9.4s, v13.4s, v9.4s
-	WORD $0x6eaae5ca // fcmgt v10.4s, v14.4s, v10.4s
-	WORD $0x6eabe5eb // fcmgt v11.4s, v15.4s, v11.4s
-	VMOV V4.B16, V12.B16
-	WORD $0x6ea81c0c // bit v12.16b, v0.16b, v8.16b
-	VMOV V5.B16, V13.B16
-	WORD $0x6ea91c2d // bit v13.16b, v1.16b, v9.16b
-	VMOV V6.B16, V14.B16
-	WORD $0x6eaa1c4e // bit v14.16b, v2.16b, v10.16b
-	VMOV V7.B16, V15.B16
-	WORD $0x6eab1c6f // bit v15.16b, v3.16b, v11.16b
-	WORD $0x6ea81c80 // bit v0.16b, v4.16b, v8.16b
-	WORD $0x6ea91ca1 // bit v1.16b, v5.16b, v9.16b
-	WORD $0x6eaa1cc2 // bit v2.16b, v6.16b, v10.16b
-	WORD $0x6eab1ce3 // bit v3.16b, v7.16b, v11.16b
-	WORD $0x4e20d584 // fadd v4.4s, v12.4s, v0.4s
-	WORD $0x4e21d5a5 // fadd v5.4s, v13.4s, v1.4s
-	WORD $0x4e22d5c6 // fadd v6.4s, v14.4s, v2.4s
-	WORD $0x4e23d5e7 // fadd v7.4s, v15.4s, v3.4s
-	WORD $0x4eacd488 // fsub v8.4s, v4.4s, v12.4s
-	WORD $0x4eadd4a9 // fsub v9.4s, v5.4s, v13.4s
-	WORD $0x4eaed4ca // fsub v10.4s, v6.4s, v14.4s
-	WORD $0x4eafd4eb // fsub v11.4s, v7.4s, v15.4s
-	WORD $0x4ea8d400 // fsub v0.4s, v0.4s, v8.4s
-	WORD $0x4ea9d421 // fsub v1.4s, v1.4s, v9.4s
-	WORD $0x4eaad442 // fsub v2.4s, v2.4s, v10.4s
-	WORD $0x4eabd463 // fsub v3.4s, v3.4s, v11.4s
-	WORD $0x6ef91f0c // bif v12.16b, v24.16b, v25.16b
-	WORD $0x6ef91f0d // bif v13.16b, v24.16b, v25.16b
-	WORD $0x6ef91f0e // bif v14.16b, v24.16b, v25.16b
-	WORD $0x6ef91f0f // bif v15.16b, v24.16b, v25.16b
-	WORD $0x6e2cdc00 // fmul v0.4s, v0.4s, v12.4s
-	WORD $0x6e2ddc21 // fmul v1.4s, v1.4s, v13.4s
-	WORD $0x6e2edc42 // fmul v2.4s, v2.4s, v14.4s
-	WORD $0x6e2fdc63 // fmul v3.4s, v3.4s, v15.4s
-	WORD $0x6ea0e6e0 // fcmgt v0.4s, v23.4s, v0.4s
-	WORD $0x6ea1e6e1 // fcmgt v1.4s, v23.4s, v1.4s
-	WORD $0x6ea2e6e2 // fcmgt v2.4s, v23.4s, v2.4s
-	WORD $0x6ea3e6e3 // fcmgt v3.4s, v23.4s, v3.4s
-	WORD $0x6eb68488 // sub v8.4s, v4.4s, v22.4s
-	WORD $0x6eb684a9 // sub v9.4s, v5.4s, v22.4s
-	WORD $0x6eb684ca // sub v10.4s, v6.4s, v22.4s
-	WORD $0x6eb684eb // sub v11.4s, v7.4s, v22.4s
-	WORD $0x6ee01c88 // bif v8.16b, v4.16b, v0.16b
-	WORD $0x6ee11ca9 // bif v9.16b, v5.16b, v1.16b
-	WORD $0x6ee21cca // bif v10.16b, v6.16b, v2.16b
-	WORD $0x6ee31ceb // bif v11.16b, v7.16b, v3.16b
-	WORD $0x4e24e480 // fcmeq v0.4s, v4.4s, v4.4s
-	WORD $0x4e25e4a1 // fcmeq v1.4s, v5.4s, v5.4s
-	WORD $0x4e26e4c2 // fcmeq v2.4s, v6.4s, v6.4s
-	WORD $0x4e27e4e3 // fcmeq v3.4s, v7.4s, v7.4s
-	WORD $0x6ea01d04 // bit v4.16b, v8.16b, v0.16b
-	WORD $0x6ea11d25 // bit v5.16b, v9.16b, v1.16b
-	WORD $0x6ea21d46 // bit v6.16b, v10.16b, v2.16b
-	WORD $0x6ea31d67 // bit v7.16b, v11.16b, v3.16b
-	FMOVQ F4, 0(R4)
-	FMOVQ F5, 16(R4)
-	FMOVQ F6, 32(R4)
-	FMOVQ F7, 48(R4)
+	FMOVQ 0(R5),F0
+	FMOVQ 16(R5),F1
+	FMOVQ 32(R5),F2
+	FMOVQ 48(R5),F3
+	sshr_4s(4,0,16)
+	sshr_4s(5,1,16)
+	sshr_4s(6,2,16)
+	sshr_4s(7,3,16)
+	scvtf_4s(4,4)
+	scvtf_4s(5,5)
+	scvtf_4s(6,6)
+	scvtf_4s(7,7)
+	fmul_4s(4,4,27)
+	fmul_4s(5,5,27)
+	fmul_4s(6,6,27)
+	fmul_4s(7,7,27)
+	and_16b(0,0,26)
+	and_16b(1,1,26)
+	and_16b(2,2,26)
+	and_16b(3,3,26)
+	scvtf_4s(0,0)
+	scvtf_4s(1,1)
+	scvtf_4s(2,2)
+	scvtf_4s(3,3)
+	fabs_4s(8,4)
+	fabs_4s(9,5)
+	fabs_4s(10,6)
+	fabs_4s(11,7)
+	fabs_4s(12,0)
+	fabs_4s(13,1)
+	fabs_4s(14,2)
+	fabs_4s(15,3)
+	fcmgt_4s(8,12,8)
+	fcmgt_4s(9,13,9)
+	fcmgt_4s(10,14,10)
+	fcmgt_4s(11,15,11)
+	VMOV V4.B16,V12.B16
+	bit_16b(12,0,8)
+	VMOV V5.B16,V13.B16
+	bit_16b(13,1,9)
+	VMOV V6.B16,V14.B16
+	bit_16b(14,2,10)
+	VMOV V7.B16,V15.B16
+	bit_16b(15,3,11)
+	bit_16b(0,4,8)
+	bit_16b(1,5,9)
+	bit_16b(2,6,10)
+	bit_16b(3,7,11)
+	fadd_4s(4,12,0)
+	fadd_4s(5,13,1)
+	fadd_4s(6,14,2)
+	fadd_4s(7,15,3)
+	fsub_4s(8,4,12)
+	fsub_4s(9,5,13)
+	fsub_4s(10,6,14)
+	fsub_4s(11,7,15)
+	fsub_4s(0,0,8)
+	fsub_4s(1,1,9)
+	fsub_4s(2,2,10)
+	fsub_4s(3,3,11)
+	bif_16b(12,24,25)
+	bif_16b(13,24,25)
+	bif_16b(14,24,25)
+	bif_16b(15,24,25)
+	fmul_4s(0,0,12)
+	fmul_4s(1,1,13)
+	fmul_4s(2,2,14)
+	fmul_4s(3,3,15)
+	fcmgt_4s(0,23,0)
+	fcmgt_4s(1,23,1)
+	fcmgt_4s(2,23,2)
+	fcmgt_4s(3,23,3)
+	sub_4s(8,4,22)
+	sub_4s(9,5,22)
+	sub_4s(10,6,22)
+	sub_4s(11,7,22)
+	bif_16b(8,4,0)
+	bif_16b(9,5,1)
+	bif_16b(10,6,2)
+	bif_16b(11,7,3)
+	fcmeq_4s(0,4,4)
+	fcmeq_4s(1,5,5)
+	fcmeq_4s(2,6,6)
+	fcmeq_4s(3,7,7)
+	bit_16b(4,8,0)
+	bit_16b(5,9,1)
+	bit_16b(6,10,2)
+	bit_16b(7,11,3)
+	FMOVQ F4,0(R4)
+	FMOVQ F5,16(R4)
+	FMOVQ F6,32(R4)
+	FMOVQ F7,48(R4)
 next:
-	ADD $64, R4, R4
-	ADD $64, R5, R5
-	SUB $16, R0, R0
-	CMP $16, R0
+	ADD $64,R4,R4
+	ADD $64,R5,R5
+	SUB $16,R0,R0
+	CMP $16,R0
 	BGE block
 leave:
 singles:
-	CMP $1, R0
+	CMP $1,R0
 	BLT done
-	MOVZ $4, R1
-	CMP $4, R0
+	MOVZ $4,R1
+	CMP $4,R0
 	BGE single
 tail:
-	MOVD R4, 0(R3)
-	FMOVQ 80(R12), F0
-	FMOVQ F0, 32(R3)
-	ADD $0, R0, R2
+	MOVD R4,0(R3)
+	FMOVQ 80(R12),F0
+	FMOVQ F0,32(R3)
+	ADD $0,R0,R2
 copy1:
-	SUB $1, R2, R2
-	ADD R2<<2, R5, R13
-	FMOVS 0(R13), F0
-	ADD R2<<2, R3, R13
-	FMOVS F0, 32(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<2,R5,R13
+	FMOVS 0(R13),F0
+	ADD R2<<2,R3,R13
+	FMOVS F0,32(R13)
+	CMP $1,R2
 	BGE copy1
-	ADD $16, R3, R4
-	ADD $32, R3, R5
+	ADD $16,R3,R4
+	ADD $32,R3,R5
 single:
-	FMOVQ 0(R5), F0
-	WORD $0x4f300401 // sshr v1.4s, v0.4s, #16
-	WORD $0x4e21d821 // scvtf v1.4s, v1.4s
-	FMOVQ 0(R12), F2
-	WORD $0x6e22dc21 // fmul v1.4s, v1.4s, v2.4s
-	FMOVQ 16(R12), F2
-	WORD $0x4e221c00 // and v0.16b, v0.16b, v2.16b
-	WORD $0x4e21d800 // scvtf v0.4s, v0.4s
-	WORD $0x4ea0f822 // fabs v2.4s, v1.4s
-	WORD $0x4ea0f803 // fabs v3.4s, v0.4s
-	WORD $0x6ea2e462 // fcmgt v2.4s, v3.4s, v2.4s
-	VMOV V1.B16, V3.B16
-	WORD $0x6ea21c03 // bit v3.16b, v0.16b, v2.16b
-	WORD $0x6ea21c20 // bit v0.16b, v1.16b, v2.16b
-	WORD $0x4e20d461 // fadd v1.4s, v3.4s, v0.4s
-	WORD $0x4ea3d422 // fsub v2.4s, v1.4s, v3.4s
-	WORD $0x4ea2d400 // fsub v0.4s, v0.4s, v2.4s
-	FMOVQ 32(R12), F2
-	FMOVQ 48(R12), F4
-	WORD $0x6ee21c83 // bif v3.16b, v4.16b, v2.16b
-	WORD $0x6e23dc00 // fmul v0.4s, v0.4s, v3.4s
-	FMOVQ 64(R12), F2
-	WORD $0x6ea0e440 // fcmgt v0.4s, v2.4s, v0.4s
-	FMOVQ 80(R12), F2
-	WORD $0x6ea28422 // sub v2.4s, v1.4s, v2.4s
-	WORD $0x6ee01c22 // bif v2.16b, v1.16b, v0.16b
-	WORD $0x4e21e420 // fcmeq v0.4s, v1.4s, v1.4s
-	WORD $0x6ea01c41 // bit v1.16b, v2.16b, v0.16b
-	FMOVQ F1, 0(R4)
-	ADD $16, R4, R4
-	ADD $16, R5, R5
-	SUB $4, R0, R0
-	CMP $1, R0
+	FMOVQ 0(R5),F0
+	sshr_4s(1,0,16)
+	scvtf_4s(1,1)
+	FMOVQ 0(R12),F2
+	fmul_4s(1,1,2)
+	FMOVQ 16(R12),F2
+	and_16b(0,0,2)
+	scvtf_4s(0,0)
+	fabs_4s(2,1)
+	fabs_4s(3,0)
+	fcmgt_4s(2,3,2)
+	VMOV V1.B16,V3.B16
+	bit_16b(3,0,2)
+	bit_16b(0,1,2)
+	fadd_4s(1,3,0)
+	fsub_4s(2,1,3)
+	fsub_4s(0,0,2)
+	FMOVQ 32(R12),F2
+	FMOVQ 48(R12),F4
+	bif_16b(3,4,2)
+	fmul_4s(0,0,3)
+	FMOVQ 64(R12),F2
+	fcmgt_4s(0,2,0)
+	FMOVQ 80(R12),F2
+	sub_4s(2,1,2)
+	bif_16b(2,1,0)
+	fcmeq_4s(0,1,1)
+	bit_16b(1,2,0)
+	FMOVQ F1,0(R4)
+	ADD $16,R4,R4
+	ADD $16,R5,R5
+	SUB $4,R0,R0
+	CMP $1,R0
 	BLT finish
-	CMP $4, R0
+	CMP $4,R0
 	BLT tail
-	SUB $1, R1, R1
-	CMP $0, R1
+	SUB $1,R1,R1
+	CMP $0,R1
 	BGE single
 	B blocks
 finish:
-	CMP $0, R0
+	CMP $0,R0
 	BGE done
-	MOVD 0(R3), R4
-	ADD $4, R0, R2
+	MOVD 0(R3),R4
+	ADD $4,R0,R2
 copy2:
-	SUB $1, R2, R2
-	ADD R2<<2, R3, R13
-	FMOVS 16(R13), F0
-	ADD R2<<2, R4, R13
-	FMOVS F0, 0(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<2,R3,R13
+	FMOVS 16(R13),F0
+	ADD R2<<2,R4,R13
+	FMOVS F0,0(R13)
+	CMP $1,R2
 	BGE copy2
 done:
 	RET
 
-#define AT(offset, word) DATA ConvertF32I32ToZero<>+offset(SB)/8, $word
-AT(0,0x4780000047800000); AT(8,0x4780000047800000); AT(16,0xffff0000ffff); AT(24,0xffff0000ffff)
-AT(32,0x8000000080000000); AT(40,0x8000000080000000); AT(48,0x3f8000003f800000); AT(56,0x3f8000003f800000)
-AT(64,0x0); AT(72,0x0); AT(80,0x100000001); AT(88,0x100000001)
-#undef AT
-GLOBL ConvertF32I32ToZero<>(SB), RODATA|NOPTR, $96
-
-TEXT ·ConvertF32I32ToNegativeInfNEON(SB), $64-24
-	MOVD dst+0(FP), R4
-	MOVD x+8(FP), R5
-	MOVD count+16(FP), R0
-	ADD $16, RSP, R3
-	MOVD $ConvertF32I32ToNegativeInf<>(SB), R12
+#define SYMBOL ConvertF32I32ToZero<>
+PAIRS(0,0x4780000047800000,0xffff0000ffff)
+PAIRS(32,0x8000000080000000,0x3f8000003f800000)
+PAIRS(64,0x0,0x100000001)
+GLOBL SYMBOL(SB),RODATA|NOPTR,$96
+#undef SYMBOL
+
+TEXT ·ConvertF32I32ToNegativeInfNEON(SB),$64-24
+	MOVD dst+0(FP),R4
+	MOVD x+8(FP),R5
+	MOVD count+16(FP),R0
+	ADD $16,RSP,R3
+	MOVD $ConvertF32I32ToNegativeInf<>(SB),R12
 blocks:
-	CMP $16, R0
+	CMP $16,R0
 	BLT singles
-	FMOVQ 0(R12), F27
-	FMOVQ 16(R12), F26
-	FMOVQ 32(R12), F25
-	FMOVQ 48(R12), F24
-	FMOVQ 64(R12), F23
-	FMOVQ 80(R12), F22
+	FMOVQ 0(R12),F27
+	FMOVQ 16(R12),F26
+	FMOVQ 32(R12),F25
+	FMOVQ 48(R12),F24
+	FMOVQ 64(R12),F23
+	FMOVQ 80(R12),F22
 block:
-	FMOVQ 0(R5), F0
-	FMOVQ 16(R5), F1
-	FMOVQ 32(R5), F2
-	FMOVQ 48(R5), F3
-	WORD $0x4f300404 // sshr v4.4s, v0.4s, #16
-	WORD $0x4f300425 // sshr v5.4s, v1.4s, #16
-	WORD $0x4f300446 // sshr v6.4s, v2.4s, #16
-	WORD $0x4f300467 // sshr v7.4s, v3.4s, #16
-	WORD $0x4e21d884 // scvtf v4.4s, v4.4s
-	WORD $0x4e21d8a5 // scvtf v5.4s, v5.4s
-	WORD $0x4e21d8c6 // scvtf v6.4s, v6.4s
-	WORD $0x4e21d8e7 // scvtf v7.4s, v7.4s
-	WORD $0x6e39dc84 // fmul v4.4s, v4.4s, v25.4s
-	WORD $0x6e39dca5 // fmul v5.4s, v5.4s, v25.4s
-	WORD $0x6e39dcc6 // fmul v6.4s, v6.4s, v25.4s
-	WORD $0x6e39dce7 // fmul v7.4s, v7.4s, v25.4s
-	WORD $0x4e381c00 // and v0.16b, v0.16b, v24.16b
-	WORD $0x4e381c21 // and v1.16b, v1.16b, v24.16b
-	WORD $0x4e381c42 // and v2.16b, v2.16b, v24.16b
-	WORD $0x4e381c63 // and v3.16b, v3.16b, v24.16b
-	WORD $0x4e21d800 // scvtf v0.4s, v0.4s
-	WORD $0x4e21d821 // scvtf v1.4s, v1.4s
-	WORD $0x4e21d842 // scvtf v2.4s, v2.4s
-	WORD $0x4e21d863 // scvtf v3.4s, v3.4s
-	WORD $0x6ea0f884 // fneg v4.4s, v4.4s
-	WORD $0x6ea0f8a5 // fneg v5.4s, v5.4s
-	WORD $0x6ea0f8c6 // fneg v6.4s, v6.4s
-	WORD $0x6ea0f8e7 // fneg v7.4s, v7.4s
-	WORD $0x6ea0f800 // fneg v0.4s, v0.4s
-	WORD $0x6ea0f821 // fneg v1.4s, v1.4s
-	WORD $0x6ea0f842 // fneg v2.4s, v2.4s
-	WORD $0x6ea0f863 // fneg v3.4s, v3.4s
-	WORD $0x4ea0f888 // fabs v8.4s, v4.4s
-	WORD $0x4ea0f8a9 // fabs v9.4s, v5.4s
-	WORD $0x4ea0f8ca // fabs v10.4s, v6.4s
-	WORD $0x4ea0f8eb // fabs v11.4s, v7.4s
-	WORD $0x4ea0f80c // fabs v12.4s, v0.4s
-	WORD $0x4ea0f82d // fabs v13.4s, v1.4s
-	WORD $0x4ea0f84e // fabs v14.4s, v2.4s
-	WORD $0x4ea0f86f // fabs v15.4s, v3.4s
-	WORD $0x6ea8e588 // fcmgt v8.4s, v12.4s, v8.4s
-	WORD $0x6ea9e5a9 // fcmgt v9.4s, v13.4s, v9.4s
-	WORD $0x6eaae5ca // fcmgt v10.4s, v14.4s, v10.4s
-	WORD $0x6eabe5eb // fcmgt v11.4s, v15.4s, v11.4s
-	VMOV V4.B16, V12.B16
-	WORD $0x6ea81c0c // bit v12.16b, v0.16b, v8.16b
-	VMOV V5.B16, V13.B16
-	WORD $0x6ea91c2d // bit v13.16b, v1.16b, v9.16b
-	VMOV V6.B16, V14.B16
-	WORD $0x6eaa1c4e // bit v14.16b, v2.16b, v10.16b
-	VMOV V7.B16, V15.B16
-	WORD $0x6eab1c6f // bit v15.16b, v3.16b, v11.16b
-	WORD $0x6ea81c80 // bit v0.16b, v4.16b, v8.16b
-	WORD $0x6ea91ca1 // bit v1.16b, v5.16b, v9.16b
-	WORD $0x6eaa1cc2 // bit v2.16b, v6.16b, v10.16b
-	WORD $0x6eab1ce3 // bit v3.16b, v7.16b, v11.16b
-	WORD $0x4e20d584 // fadd v4.4s, v12.4s, v0.4s
-	WORD $0x4e21d5a5 // fadd v5.4s, v13.4s, v1.4s
-	WORD $0x4e22d5c6 // fadd v6.4s, v14.4s, v2.4s
-	WORD $0x4e23d5e7 // fadd v7.4s, v15.4s, v3.4s
-	WORD $0x4eacd488 // fsub v8.4s, v4.4s, v12.4s
-	WORD $0x4eadd4a9 // fsub v9.4s, v5.4s, v13.4s
-	WORD $0x4eaed4ca // fsub v10.4s, v6.4s, v14.4s
-	WORD $0x4eafd4eb // fsub v11.4s, v7.4s, v15.4s
-	WORD $0x4ea8d400 // fsub v0.4s, v0.4s, v8.4s
-	WORD $0x4ea9d421 // fsub v1.4s, v1.4s, v9.4s
-	WORD $0x4eaad442 // fsub v2.4s, v2.4s, v10.4s
-	WORD $0x4eabd463 // fsub v3.4s, v3.4s, v11.4s
-	WORD $0x6ef71ecc // bif v12.16b, v22.16b, v23.16b
-	WORD $0x6ef71ecd // bif v13.16b, v22.16b, v23.16b
-	WORD $0x6ef71ece // bif v14.16b, v22.16b, v23.16b
-	WORD $0x6ef71ecf // bif v15.16b, v22.16b, v23.16b
-	WORD $0x6e2cdc00 // fmul v0.4s, v0.4s, v12.4s
-	WORD $0x6e2ddc21 // fmul v1.4s, v1.4s, v13.4s
-	WORD $0x6e2edc42 // fmul v2.4s, v2.4s, v14.4s
-	WORD $0x6e2fdc63 // fmul v3.4s, v3.4s, v15.4s
-	FMOVQ 0(R12), F8
-	WORD $0x4ea43509 // cmgt v9.4s, v8.4s, v4.4s
-	WORD $0x4ea5350a // cmgt v10.4s, v8.4s, v5.4s
-	WORD $0x4ea6350b // cmgt v11.4s, v8.4s, v6.4s
-	WORD $0x4ea73508 // cmgt v8.4s, v8.4s, v7.4s
-	WORD $0x6ebbe40c // fcmgt v12.4s, v0.4s, v27.4s
-	WORD $0x6ebbe42d // fcmgt v13.4s, v1.4s, v27.4s
-	WORD $0x6ebbe44e // fcmgt v14.4s, v2.4s, v27.4s
-	WORD $0x6ebbe46f // fcmgt v15.4s, v3.4s, v27.4s
-	WORD $0x6ea0e760 // fcmgt v0.4s, v27.4s, v0.4s
-	WORD $0x6ea1e761 // fcmgt v1.4s, v27.4s, v1.4s
-	WORD $0x6ea2e762 // fcmgt v2.4s, v27.4s, v2.4s
-	WORD $0x6ea3e763 // fcmgt v3.4s, v27.4s, v3.4s
-	WORD $0x6eba8490 // sub v16.4s, v4.4s, v26.4s
-	WORD $0x6eba84b1 // sub v17.4s, v5.4s, v26.4s
-	WORD $0x6eba84d2 // sub v18.4s, v6.4s, v26.4s
-	WORD $0x6eba84f3 // sub v19.4s, v7.4s, v26.4s
-	WORD $0x6ee01c90 // bif v16.16b, v4.16b, v0.16b
-	WORD $0x6ee11cb1 // bif v17.16b, v5.16b, v1.16b
-	WORD $0x6ee21cd2 // bif v18.16b, v6.16b, v2.16b
-	WORD $0x6ee31cf3 // bif v19.16b, v7.16b, v3.16b
-	WORD $0x4eba8480 // add v0.4s, v4.4s, v26.4s
-	WORD $0x4eba84a1 // add v1.4s, v5.4s, v26.4s
-	WORD $0x4eba84c2 // add v2.4s, v6.4s, v26.4s
-	WORD $0x4eba84e3 // add v3.4s, v7.4s, v26.4s
-	WORD $0x6eec1c80 // bif v0.16b, v4.16b, v12.16b
-	WORD $0x6eed1ca1 // bif v1.16b, v5.16b, v13.16b
-	WORD $0x6eee1cc2 // bif v2.16b, v6.16b, v14.16b
-	WORD $0x6eef1ce3 // bif v3.16b, v7.16b, v15.16b
-	WORD $0x6ea91e00 // bit v0.16b, v16.16b, v9.16b
-	WORD $0x6eaa1e21 // bit v1.16b, v17.16b, v10.16b
-	WORD $0x6eab1e42 // bit v2.16b, v18.16b, v11.16b
-	WORD $0x6ea81e63 // bit v3.16b, v19.16b, v8.16b
-	WORD $0x4e24e488 // fcmeq v8.4s, v4.4s, v4.4s
-	WORD $0x4e25e4a9 // fcmeq v9.4s, v5.4s, v5.4s
-	WORD $0x4e26e4ca // fcmeq v10.4s, v6.4s, v6.4s
-	WORD $0x4e27e4eb // fcmeq v11.4s, v7.4s, v7.4s
-	WORD $0x6ea81c04 // bit v4.16b, v0.16b, v8.16b
-	WORD $0x6ea91c25 // bit v5.16b, v1.16b, v9.16b
-	WORD $0x6eaa1c46 // bit v6.16b, v2.16b, v10.16b
-	WORD $0x6eab1c67 // bit v7.16b, v3.16b, v11.16b
-	WORD $0x6ea0f880 // fneg v0.4s, v4.4s
-	WORD $0x6ea0f8a1 // fneg v1.4s, v5.4s
-	WORD $0x6ea0f8c2 // fneg v2.4s, v6.4s
-	WORD $0x6ea0f8e3 // fneg v3.4s, v7.4s
-	FMOVQ F0, 0(R4)
-	FMOVQ F1, 16(R4)
-	FMOVQ F2, 32(R4)
-	FMOVQ F3, 48(R4)
+	FMOVQ 0(R5),F0
+	FMOVQ 16(R5),F1
+	FMOVQ 32(R5),F2
+	FMOVQ 48(R5),F3
+	sshr_4s(4,0,16)
+	sshr_4s(5,1,16)
+	sshr_4s(6,2,16)
+	sshr_4s(7,3,16)
+	scvtf_4s(4,4)
+	scvtf_4s(5,5)
+	scvtf_4s(6,6)
+	scvtf_4s(7,7)
+	fmul_4s(4,4,25)
+	fmul_4s(5,5,25)
+	fmul_4s(6,6,25)
+	fmul_4s(7,7,25)
+	and_16b(0,0,24)
+	and_16b(1,1,24)
+	and_16b(2,2,24)
+	and_16b(3,3,24)
+	scvtf_4s(0,0)
+	scvtf_4s(1,1)
+	scvtf_4s(2,2)
+	scvtf_4s(3,3)
+	fneg_4s(4,4)
+	fneg_4s(5,5)
+	fneg_4s(6,6)
+	fneg_4s(7,7)
+	fneg_4s(0,0)
+	fneg_4s(1,1)
+	fneg_4s(2,2)
+	fneg_4s(3,3)
+	fabs_4s(8,4)
+	fabs_4s(9,5)
+	fabs_4s(10,6)
+	fabs_4s(11,7)
+	fabs_4s(12,0)
+	fabs_4s(13,1)
+	fabs_4s(14,2)
+	fabs_4s(15,3)
+	fcmgt_4s(8,12,8)
+	fcmgt_4s(9,13,9)
+	fcmgt_4s(10,14,10)
+	fcmgt_4s(11,15,11)
+	VMOV V4.B16,V12.B16
+	bit_16b(12,0,8)
+	VMOV V5.B16,V13.B16
+	bit_16b(13,1,9)
+	VMOV V6.B16,V14.B16
+	bit_16b(14,2,10)
+	VMOV V7.B16,V15.B16
+	bit_16b(15,3,11)
+	bit_16b(0,4,8)
+	bit_16b(1,5,9)
+	bit_16b(2,6,10)
+	bit_16b(3,7,11)
+	fadd_4s(4,12,0)
+	fadd_4s(5,13,1)
+	fadd_4s(6,14,2)
+	fadd_4s(7,15,3)
+	fsub_4s(8,4,12)
+	fsub_4s(9,5,13)
+	fsub_4s(10,6,14)
+	fsub_4s(11,7,15)
+	fsub_4s(0,0,8)
+	fsub_4s(1,1,9)
+	fsub_4s(2,2,10)
+	fsub_4s(3,3,11)
+	bif_16b(12,22,23)
+	bif_16b(13,22,23)
+	bif_16b(14,22,23)
+	bif_16b(15,22,23)
+	fmul_4s(0,0,12)
+	fmul_4s(1,1,13)
+	fmul_4s(2,2,14)
+	fmul_4s(3,3,15)
+	FMOVQ 0(R12),F8
+	cmgt_4s(9,8,4)
+	cmgt_4s(10,8,5)
+	cmgt_4s(11,8,6)
+	cmgt_4s(8,8,7)
+	fcmgt_4s(12,0,27)
+	fcmgt_4s(13,1,27)
+	fcmgt_4s(14,2,27)
+	fcmgt_4s(15,3,27)
+	fcmgt_4s(0,27,0)
+	fcmgt_4s(1,27,1)
+	fcmgt_4s(2,27,2)
+	fcmgt_4s(3,27,3)
+	sub_4s(16,4,26)
+	sub_4s(17,5,26)
+	sub_4s(18,6,26)
+	sub_4s(19,7,26)
+	bif_16b(16,4,0)
+	bif_16b(17,5,1)
+	bif_16b(18,6,2)
+	bif_16b(19,7,3)
+	add_4s(0,4,26)
+	add_4s(1,5,26)
+	add_4s(2,6,26)
+	add_4s(3,7,26)
+	bif_16b(0,4,12)
+	bif_16b(1,5,13)
+	bif_16b(2,6,14)
+	bif_16b(3,7,15)
+	bit_16b(0,16,9)
+	bit_16b(1,17,10)
+	bit_16b(2,18,11)
+	bit_16b(3,19,8)
+	fcmeq_4s(8,4,4)
+	fcmeq_4s(9,5,5)
+	fcmeq_4s(10,6,6)
+	fcmeq_4s(11,7,7)
+	bit_16b(4,0,8)
+	bit_16b(5,1,9)
+	bit_16b(6,2,10)
+	bit_16b(7,3,11)
+	fneg_4s(0,4)
+	fneg_4s(1,5)
+	fneg_4s(2,6)
+	fneg_4s(3,7)
+	FMOVQ F0,0(R4)
+	FMOVQ F1,16(R4)
+	FMOVQ F2,32(R4)
+	FMOVQ F3,48(R4)
 next:
-	ADD $64, R4, R4
-	ADD $64, R5, R5
-	SUB $16, R0, R0
-	CMP $16, R0
+	ADD $64,R4,R4
+	ADD $64,R5,R5
+	SUB $16,R0,R0
+	CMP $16,R0
 	BGE block
 leave:
 singles:
-	CMP $1, R0
+	CMP $1,R0
 	BLT done
-	MOVZ $4, R1
-	CMP $4, R0
+	MOVZ $4,R1
+	CMP $4,R0
 	BGE single
 tail:
-	MOVD R4, 0(R3)
-	FMOVQ 16(R12), F0
-	FMOVQ F0, 32(R3)
-	ADD $0, R0, R2
+	MOVD R4,0(R3)
+	FMOVQ 16(R12),F0
+	FMOVQ F0,32(R3)
+	ADD $0,R0,R2
 copy1:
-	SUB $1, R2, R2
-	ADD R2<<2, R5, R13
-	FMOVS 0(R13), F0
-	ADD R2<<2, R3, R13
-	FMOVS F0, 32(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<2,R5,R13
+	FMOVS 0(R13),F0
+	ADD R2<<2,R3,R13
+	FMOVS F0,32(R13)
+	CMP $1,R2
 	BGE copy1
-	ADD $16, R3, R4
-	ADD $32, R3, R5
+	ADD $16,R3,R4
+	ADD $32,R3,R5
 single:
-	FMOVQ 0(R5), F0
-	WORD $0x4f300401 // sshr v1.4s, v0.4s, #16
-	WORD $0x4e21d821 // scvtf v1.4s, v1.4s
-	FMOVQ 32(R12), F2
-	WORD $0x6e22dc21 // fmul v1.4s, v1.4s, v2.4s
-	FMOVQ 48(R12), F2
-	WORD $0x4e221c00 // and v0.16b, v0.16b, v2.16b
-	WORD $0x4e21d800 // scvtf v0.4s, v0.4s
-	WORD $0x6ea0f821 // fneg v1.4s, v1.4s
-	WORD $0x6ea0f800 // fneg v0.4s, v0.4s
-	WORD $0x4ea0f822 // fabs v2.4s, v1.4s
-	WORD $0x4ea0f803 // fabs v3.4s, v0.4s
-	WORD $0x6ea2e462 // fcmgt v2.4s, v3.4s, v2.4s
-	VMOV V1.B16, V3.B16
-	WORD $0x6ea21c03 // bit v3.16b, v0.16b, v2.16b
-	WORD $0x6ea21c20 // bit v0.16b, v1.16b, v2.16b
-	WORD $0x4e20d461 // fadd v1.4s, v3.4s, v0.4s
-	WORD $0x4ea3d422 // fsub v2.4s, v1.4s, v3.4s
-	WORD $0x4ea2d400 // fsub v0.4s, v0.4s, v2.4s
-	FMOVQ 64(R12), F2
-	FMOVQ 80(R12), F4
-	WORD $0x6ee21c83 // bif v3.16b, v4.16b, v2.16b
-	WORD $0x6e23dc00 // fmul v0.4s, v0.4s, v3.4s
-	FMOVQ 0(R12), F2
-	WORD $0x4ea13442 // cmgt v2.4s, v2.4s, v1.4s
-	FMOVQ 0(R12), F3
-	WORD $0x6ea3e404 // fcmgt v4.4s, v0.4s, v3.4s
-	WORD $0x6ea0e460 // fcmgt v0.4s, v3.4s, v0.4s
-	FMOVQ 16(R12), F3
-	WORD $0x6ea38425 // sub v5.4s, v1.4s, v3.4s
-	WORD $0x6ee01c25 // bif v5.16b, v1.16b, v0.16b
-	WORD $0x4ea38420 // add v0.4s, v1.4s, v3.4s
-	WORD $0x6ee41c20 // bif v0.16b, v1.16b, v4.16b
-	WORD $0x6ea21ca0 // bit v0.16b, v5.16b, v2.16b
-	WORD $0x4e21e422 // fcmeq v2.4s, v1.4s, v1.4s
-	WORD $0x6ea21c01 // bit v1.16b, v0.16b, v2.16b
-	WORD $0x6ea0f820 // fneg v0.4s, v1.4s
-	FMOVQ F0, 0(R4)
-	ADD $16, R4, R4
-	ADD $16, R5, R5
-	SUB $4, R0, R0
-	CMP $1, R0
+	FMOVQ 0(R5),F0
+	sshr_4s(1,0,16)
+	scvtf_4s(1,1)
+	FMOVQ 32(R12),F2
+	fmul_4s(1,1,2)
+	FMOVQ 48(R12),F2
+	and_16b(0,0,2)
+	scvtf_4s(0,0)
+	fneg_4s(1,1)
+	fneg_4s(0,0)
+	fabs_4s(2,1)
+	fabs_4s(3,0)
+	fcmgt_4s(2,3,2)
+	VMOV V1.B16,V3.B16
+	bit_16b(3,0,2)
+	bit_16b(0,1,2)
+	fadd_4s(1,3,0)
+	fsub_4s(2,1,3)
+	fsub_4s(0,0,2)
+	FMOVQ 64(R12),F2
+	FMOVQ 80(R12),F4
+	bif_16b(3,4,2)
+	fmul_4s(0,0,3)
+	FMOVQ 0(R12),F2
+	cmgt_4s(2,2,1)
+	FMOVQ 0(R12),F3
+	fcmgt_4s(4,0,3)
+	fcmgt_4s(0,3,0)
+	FMOVQ 16(R12),F3
+	sub_4s(5,1,3)
+	bif_16b(5,1,0)
+	add_4s(0,1,3)
+	bif_16b(0,1,4)
+	bit_16b(0,5,2)
+	fcmeq_4s(2,1,1)
+	bit_16b(1,0,2)
+	fneg_4s(0,1)
+	FMOVQ F0,0(R4)
+	ADD $16,R4,R4
+	ADD $16,R5,R5
+	SUB $4,R0,R0
+	CMP $1,R0
 	BLT finish
-	CMP $4, R0
+	CMP $4,R0
 	BLT tail
-	SUB $1, R1, R1
-	CMP $0, R1
+	SUB $1,R1,R1
+	CMP $0,R1
 	BGE single
 	B blocks
 finish:
-	CMP $0, R0
+	CMP $0,R0
 	BGE done
-	MOVD 0(R3), R4
-	ADD $4, R0, R2
+	MOVD 0(R3),R4
+	ADD $4,R0,R2
 copy2:
-	SUB $1, R2, R2
-	ADD R2<<2, R3, R13
-	FMOVS 16(R13), F0
-	ADD R2<<2, R4, R13
-	FMOVS F0, 0(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<2,R3,R13
+	FMOVS 16(R13),F0
+	ADD R2<<2,R4,R13
+	FMOVS F0,0(R13)
+	CMP $1,R2
 	BGE copy2
 done:
 	RET
 
-#define AT(offset, word) DATA ConvertF32I32ToNegativeInf<>+offset(SB)/8, $word
-AT(0,0x0); AT(8,0x0); AT(16,0x100000001); AT(24,0x100000001)
-AT(32,0x4780000047800000); AT(40,0x4780000047800000); AT(48,0xffff0000ffff); AT(56,0xffff0000ffff)
-AT(64,0x8000000080000000); AT(72,0x8000000080000000); AT(80,0x3f8000003f800000); AT(88,0x3f8000003f800000)
-#undef AT
-GLOBL ConvertF32I32ToNegativeInf<>(SB), RODATA|NOPTR, $96
-
-TEXT ·ConvertF32I32ToPositiveInfNEON(SB), $64-24
-	MOVD dst+0(FP), R4
-	MOVD x+8(FP), R5
-	MOVD count+16(FP), R0
-	ADD $16, RSP, R3
-	MOVD $ConvertF32I32ToPositiveInf<>(SB), R12
+#define SYMBOL ConvertF32I32ToNegativeInf<>
+PAIRS(0,0x0,0x100000001)
+PAIRS(32,0x4780000047800000,0xffff0000ffff)
+PAIRS(64,0x8000000080000000,0x3f8000003f800000)
+GLOBL SYMBOL(SB),RODATA|NOPTR,$96
+#undef SYMBOL
+
+TEXT ·ConvertF32I32ToPositiveInfNEON(SB),$64-24
+	MOVD dst+0(FP),R4
+	MOVD x+8(FP),R5
+	MOVD count+16(FP),R0
+	ADD $16,RSP,R3
+	MOVD $ConvertF32I32ToPositiveInf<>(SB),R12
 blocks:
-	CMP $16, R0
+	CMP $16,R0
 	BLT singles
-	FMOVQ 0(R12), F27
-	FMOVQ 16(R12), F26
-	FMOVQ 32(R12), F25
-	FMOVQ 48(R12), F24
-	FMOVQ 64(R12), F23
-	FMOVQ 80(R12), F22
+	FMOVQ 0(R12),F27
+	FMOVQ 16(R12),F26
+	FMOVQ 32(R12),F25
+	FMOVQ 48(R12),F24
+	FMOVQ 64(R12),F23
+	FMOVQ 80(R12),F22
 block:
-	FMOVQ 0(R5), F0
-	FMOVQ 16(R5), F1
-	FMOVQ 32(R5), F2
-	FMOVQ 48(R5), F3
-	WORD $0x4f300404 // sshr v4.4s, v0.4s, #16
-	WORD $0x4f300425 // sshr v5.4s, v1.4s, #16
-	WORD $0x4f300446 // sshr v6.4s, v2.4s, #16
-	WORD $0x4f300467 // sshr v7.4s, v3.4s, #16
-	WORD $0x4e21d884 // scvtf v4.4s, v4.4s
-	WORD $0x4e21d8a5 // scvtf v5.4s, v5.4s
-	WORD $0x4e21d8c6 // scvtf v6.4s, v6.4s
-	WORD $0x4e21d8e7 // scvtf v7.4s, v7.4s
-	WORD $0x6e39dc84 // fmul v4.4s, v4.4s, v25.4s
-	WORD $0x6e39dca5 // fmul v5.4s, v5.4s, v25.4s
-	WORD $0x6e39dcc6 // fmul v6.4s, v6.4s, v25.4s
-	WORD $0x6e39dce7 // fmul v7.4s, v7.4s, v25.4s
-	WORD $0x4e381c00 // and v0.16b, v0.16b, v24.16b
-	WORD $0x4e381c21 // and v1.16b, v1.16b, v24.16b
-	WORD $0x4e381c42 // and v2.16b, v2.16b, v24.16b
-	WORD $0x4e381c63 // and v3.16b, v3.16b, v24.16b
-	WORD $0x4e21d800 // scvtf v0.4s, v0.4s
-	WORD $0x4e21d821 // scvtf v1.4s, v1.4s
-	WORD $0x4e21d842 // scvtf v2.4s, v2.4s
-	WORD $0x4e21d863 // scvtf v3.4s, v3.4s
-	WORD $0x4ea0f888 // fabs v8.4s, v4.4s
-	WORD $0x4ea0f8a9 // fabs v9.4s, v5.4s
-	WORD $0x4ea0f8ca // fabs v10.4s, v6.4s
-	WORD $0x4ea0f8eb // fabs v11.4s, v7.4s
-	WORD $0x4ea0f80c // fabs v12.4s, v0.4s
-	WORD $0x4ea0f82d // fabs v13.4s, v1.4s
-	WORD $0x4ea0f84e // fabs v14.4s, v2.4s
-	WORD $0x4ea0f86f // fabs v15.4s, v3.4s
-	WORD $0x6ea8e588 // fcmgt v8.4s, v12.4s, v8.4s
-	WORD $0x6ea9e5a9 // fcmgt v9.4s, v13.4s, v9.4s
-	WORD $0x6eaae5ca // fcmgt v10.4s, v14.4s, v10.4s
-	WORD $0x6eabe5eb // fcmgt v11.4s, v15.4s, v11.4s
-	VMOV V4.B16, V12.B16
-	WORD $0x6ea81c0c // bit v12.16b, v0.16b, v8.16b
-	VMOV V5.B16, V13.B16
-	WORD $0x6ea91c2d // bit v13.16b, v1.16b, v9.16b
-	VMOV V6.B16, V14.B16
-	WORD $0x6eaa1c4e // bit v14.16b, v2.16b, v10.16b
-	VMOV V7.B16, V15.B16
-	WORD $0x6eab1c6f // bit v15.16b, v3.16b, v11.16b
-	WORD $0x6ea81c80 // bit v0.16b, v4.16b, v8.16b
-	WORD $0x6ea91ca1 // bit v1.16b, v5.16b, v9.16b
-	WORD $0x6eaa1cc2 // bit v2.16b, v6.16b, v10.16b
-	WORD $0x6eab1ce3 // bit v3.16b, v7.16b, v11.16b
-	WORD $0x4e20d584 // fadd v4.4s, v12.4s, v0.4s
-	WORD $0x4e21d5a5 // fadd v5.4s, v13.4s, v1.4s
-	WORD $0x4e22d5c6 // fadd v6.4s, v14.4s, v2.4s
-	WORD $0x4e23d5e7 // fadd v7.4s, v15.4s, v3.4s
-	WORD $0x4eacd488 // fsub v8.4s, v4.4s, v12.4s
-	WORD $0x4eadd4a9 // fsub v9.4s, v5.4s, v13.4s
-	WORD $0x4eaed4ca // fsub v10.4s, v6.4s, v14.4s
-	WORD $0x4eafd4eb // fsub v11.4s, v7.4s, v15.4s
-	WORD $0x4ea8d400 // fsub v0.4s, v0.4s, v8.4s
-	WORD $0x4ea9d421 // fsub v1.4s, v1.4s, v9.4s
-	WORD $0x4eaad442 // fsub v2.4s, v2.4s, v10.4s
-	WORD $0x4eabd463 // fsub v3.4s, v3.4s, v11.4s
-	WORD $0x6ef71ecc // bif v12.16b, v22.16b, v23.16b
-	WORD $0x6ef71ecd // bif v13.16b, v22.16b, v23.16b
-	WORD $0x6ef71ece // bif v14.16b, v22.16b, v23.16b
-	WORD $0x6ef71ecf // bif v15.16b, v22.16b, v23.16b
-	WORD $0x6e2cdc00 // fmul v0.4s, v0.4s, v12.4s
-	WORD $0x6e2ddc21 // fmul v1.4s, v1.4s, v13.4s
-	WORD $0x6e2edc42 // fmul v2.4s, v2.4s, v14.4s
-	WORD $0x6e2fdc63 // fmul v3.4s, v3.4s, v15.4s
-	FMOVQ 0(R12), F8
-	WORD $0x4ea43509 // cmgt v9.4s, v8.4s, v4.4s
-	WORD $0x4ea5350a // cmgt v10.4s, v8.4s, v5.4s
-	WORD $0x4ea6350b // cmgt v11.4s, v8.4s, v6.4s
-	WORD $0x4ea73508 // cmgt v8.4s, v8.4s, v7.4s
-	WORD $0x6ebbe40c // fcmgt v12.4s, v0.4s, v27.4s
-	WORD $0x6ebbe42d // fcmgt v13.4s, v1.4s, v27.4s
-	WORD $0x6ebbe44e // fcmgt v14.4s, v2.4s, v27.4s
-	WORD $0x6ebbe46f // fcmgt v15.4s, v3.4s, v27.4s
-	WORD $0x6ea0e760 // fcmgt v0.4s, v27.4s, v0.4s
-	WORD $0x6ea1e761 // fcmgt v1.4s, v27.4s, v1.4s
-	WORD $0x6ea2e762 // fcmgt v2.4s, v27.4s, v2.4s
-	WORD $0x6ea3e763 // fcmgt v3.4s, v27.4s, v3.4s
-	WORD $0x6eba8490 // sub v16.4s, v4.4s, v26.4s
-	WORD $0x6eba84b1 // sub v17.4s, v5.4s, v26.4s
-	WORD $0x6eba84d2 // sub v18.4s, v6.4s, v26.4s
-	WORD $0x6eba84f3 // sub v19.4s, v7.4s, v26.4s
-	WORD $0x6ee01c90 // bif v16.16b, v4.16b, v0.16b
-	WORD $0x6ee11cb1 // bif v17.16b, v5.16b, v1.16b
-	WORD $0x6ee21cd2 // bif v18.16b, v6.16b, v2.16b
-	WORD $0x6ee31cf3 // bif v19.16b, v7.16b, v3.16b
-	WORD $0x4eba8480 // add v0.4s, v4.4s, v26.4s
-	WORD $0x4eba84a1 // add v1.4s, v5.4s, v26.4s
-	WORD $0x4eba84c2 // add v2.4s, v6.4s, v26.4s
-	WORD $0x4eba84e3 // add v3.4s, v7.4s, v26.4s
-	WORD $0x6eec1c80 // bif v0.16b, v4.16b, v12.16b
-	WORD $0x6eed1ca1 // bif v1.16b, v5.16b, v13.16b
-	WORD $0x6eee1cc2 // bif v2.16b, v6.16b, v14.16b
-	WORD $0x6eef1ce3 // bif v3.16b, v7.16b, v15.16b
-	WORD $0x6ea91e00 // bit v0.16b, v16.16b, v9.16b
-	WORD $0x6eaa1e21 // bit v1.16b, v17.16b, v10.16b
-	WORD $0x6eab1e42 // bit v2.16b, v18.16b, v11.16b
-	WORD $0x6ea81e63 // bit v3.16b, v19.16b, v8.16b
-	WORD $0x4e24e488 // fcmeq v8.4s, v4.4s, v4.4s
-	WORD $0x4e25e4a9 // fcmeq v9.4s, v5.4s, v5.4s
-	WORD $0x4e26e4ca // fcmeq v10.4s, v6.4s, v6.4s
-	WORD $0x4e27e4eb // fcmeq v11.4s, v7.4s, v7.4s
-	WORD $0x6ea81c04 // bit v4.16b, v0.16b, v8.16b
-	WORD $0x6ea91c25 // bit v5.16b, v1.16b, v9.16b
-	WORD $0x6eaa1c46 // bit v6.16b, v2.16b, v10.16b
-	WORD $0x6eab1c67 // bit v7.16b, v3.16b, v11.16b
-	FMOVQ F4, 0(R4)
-	FMOVQ F5, 16(R4)
-	FMOVQ F6, 32(R4)
-	FMOVQ F7, 48(R4)
+	FMOVQ 0(R5),F0
+	FMOVQ 16(R5),F1
+	FMOVQ 32(R5),F2
+	FMOVQ 48(R5),F3
+	sshr_4s(4,0,16)
+	sshr_4s(5,1,16)
+	sshr_4s(6,2,16)
+	sshr_4s(7,3,16)
+	scvtf_4s(4,4)
+	scvtf_4s(5,5)
+	scvtf_4s(6,6)
+	scvtf_4s(7,7)
+	fmul_4s(4,4,25)
+	fmul_4s(5,5,25)
+	fmul_4s(6,6,25)
+	fmul_4s(7,7,25)
+	and_16b(0,0,24)
+	and_16b(1,1,24)
+	and_16b(2,2,24)
+	and_16b(3,3,24)
+	scvtf_4s(0,0)
+	scvtf_4s(1,1)
+	scvtf_4s(2,2)
+	scvtf_4s(3,3)
+	fabs_4s(8,4)
+	fabs_4s(9,5)
+	fabs_4s(10,6)
+	fabs_4s(11,7)
+	fabs_4s(12,0)
+	fabs_4s(13,1)
+	fabs_4s(14,2)
+	fabs_4s(15,3)
+	fcmgt_4s(8,12,8)
+	fcmgt_4s(9,13,9)
+	fcmgt_4s(10,14,10)
+	fcmgt_4s(11,15,11)
+	VMOV V4.B16,V12.B16
+	bit_16b(12,0,8)
+	VMOV V5.B16,V13.B16
+	bit_16b(13,1,9)
+	VMOV V6.B16,V14.B16
+	bit_16b(14,2,10)
+	VMOV V7.B16,V15.B16
+	bit_16b(15,3,11)
+	bit_16b(0,4,8)
+	bit_16b(1,5,9)
+	bit_16b(2,6,10)
+	bit_16b(3,7,11)
+	fadd_4s(4,12,0)
+	fadd_4s(5,13,1)
+	fadd_4s(6,14,2)
+	fadd_4s(7,15,3)
+	fsub_4s(8,4,12)
+	fsub_4s(9,5,13)
+	fsub_4s(10,6,14)
+	fsub_4s(11,7,15)
+	fsub_4s(0,0,8)
+	fsub_4s(1,1,9)
+	fsub_4s(2,2,10)
+	fsub_4s(3,3,11)
+	bif_16b(12,22,23)
+	bif_16b(13,22,23)
+	bif_16b(14,22,23)
+	bif_16b(15,22,23)
+	fmul_4s(0,0,12)
+	fmul_4s(1,1,13)
+	fmul_4s(2,2,14)
+	fmul_4s(3,3,15)
+	FMOVQ 0(R12),F8
+	cmgt_4s(9,8,4)
+	cmgt_4s(10,8,5)
+	cmgt_4s(11,8,6)
+	cmgt_4s(8,8,7)
+	fcmgt_4s(12,0,27)
+	fcmgt_4s(13,1,27)
+	fcmgt_4s(14,2,27)
+	fcmgt_4s(15,3,27)
+	fcmgt_4s(0,27,0)
+	fcmgt_4s(1,27,1)
+	fcmgt_4s(2,27,2)
+	fcmgt_4s(3,27,3)
+	sub_4s(16,4,26)
+	sub_4s(17,5,26)
+	sub_4s(18,6,26)
+	sub_4s(19,7,26)
+	bif_16b(16,4,0)
+	bif_16b(17,5,1)
+	bif_16b(18,6,2)
+	bif_16b(19,7,3)
+	add_4s(0,4,26)
+	add_4s(1,5,26)
+	add_4s(2,6,26)
+	add_4s(3,7,26)
+	bif_16b(0,4,12)
+	bif_16b(1,5,13)
+	bif_16b(2,6,14)
+	bif_16b(3,7,15)
+	bit_16b(0,16,9)
+	bit_16b(1,17,10)
+	bit_16b(2,18,11)
+	bit_16b(3,19,8)
+	fcmeq_4s(8,4,4)
+	fcmeq_4s(9,5,5)
+	fcmeq_4s(10,6,6)
+	fcmeq_4s(11,7,7)
+	bit_16b(4,0,8)
+	bit_16b(5,1,9)
+	bit_16b(6,2,10)
+	bit_16b(7,3,11)
+	FMOVQ F4,0(R4)
+	FMOVQ F5,16(R4)
+	FMOVQ F6,32(R4)
+	FMOVQ F7,48(R4)
 next:
-	ADD $64, R4, R4
-	ADD $64, R5, R5
-	SUB $16, R0, R0
-	CMP $16, R0
+	ADD $64,R4,R4
+	ADD $64,R5,R5
+	SUB $16,R0,R0
+	CMP $16,R0
 	BGE block
 leave:
 singles:
-	CMP $1, R0
+	CMP $1,R0
 	BLT done
-	MOVZ $4, R1
-	CMP $4, R0
+	MOVZ $4,R1
+	CMP $4,R0
 	BGE single
 tail:
-	MOVD R4, 0(R3)
-	FMOVQ 16(R12), F0
-	FMOVQ F0, 32(R3)
-	ADD $0, R0, R2
+	MOVD R4,0(R3)
+	FMOVQ 16(R12),F0
+	FMOVQ F0,32(R3)
+	ADD $0,R0,R2
 copy1:
-	SUB $1, R2, R2
-	ADD R2<<2, R5, R13
-	FMOVS 0(R13), F0
-	ADD R2<<2, R3, R13
-	FMOVS F0, 32(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<2,R5,R13
+	FMOVS 0(R13),F0
+	ADD R2<<2,R3,R13
+	FMOVS F0,32(R13)
+	CMP $1,R2
 	BGE copy1
-	ADD $16, R3, R4
-	ADD $32, R3, R5
+	ADD $16,R3,R4
+	ADD $32,R3,R5
 single:
-	FMOVQ 0(R5), F0
-	WORD $0x4f300401 // sshr v1.4s, v0.4s, #16
-	WORD $0x4e21d821 // scvtf v1.4s, v1.4s
-	FMOVQ 32(R12), F2
-	WORD $0x6e22dc21 // fmul v1.4s, v1.4s, v2.4s
-	FMOVQ 48(R12), F2
-	WORD $0x4e221c00 // and v0.16b, v0.16b, v2.16b
-	WORD $0x4e21d800 // scvtf v0.4s, v0.4s
-	WORD $0x4ea0f822 // fabs v2.4s, v1.4s
-	WORD $0x4ea0f803 // fabs v3.4s, v0.4s
-	WORD $0x6ea2e462 // fcmgt v2.4s, v3.4s, v2.4s
-	VMOV V1.B16, V3.B16
-	WORD $0x6ea21c03 // bit v3.16b, v0.16b, v2.16b
-	WORD $0x6ea21c20 // bit v0.16b, v1.16b, v2.16b
-	WORD $0x4e20d461 // fadd v1.4s, v3.4s, v0.4s
-	WORD $0x4ea3d422 // fsub v2.4s, v1.4s, v3.4s
-	WORD $0x4ea2d400 // fsub v0.4s, v0.4s, v2.4s
-	FMOVQ 64(R12), F2
-	FMOVQ 80(R12), F4
-	WORD $0x6ee21c83 // bif v3.16b, v4.16b, v2.16b
-	WORD $0x6e23dc00 // fmul v0.4s, v0.4s, v3.4s
-	FMOVQ 0(R12), F2
-	WORD $0x4ea13442 // cmgt v2.4s, v2.4s, v1.4s
-	FMOVQ 0(R12), F3
-	WORD $0x6ea3e404 // fcmgt v4.4s, v0.4s, v3.4s
-	WORD $0x6ea0e460 // fcmgt v0.4s, v3.4s, v0.4s
-	FMOVQ 16(R12), F3
-	WORD $0x6ea38425 // sub v5.4s, v1.4s, v3.4s
-	WORD $0x6ee01c25 // bif v5.16b, v1.16b, v0.16b
-	WORD $0x4ea38420 // add v0.4s, v1.4s, v3.4s
-	WORD $0x6ee41c20 // bif v0.16b, v1.16b, v4.16b
-	WORD $0x6ea21ca0 // bit v0.16b, v5.16b, v2.16b
-	WORD $0x4e21e422 // fcmeq v2.4s, v1.4s, v1.4s
-	WORD $0x6ea21c01 // bit v1.16b, v0.16b, v2.16b
-	FMOVQ F1, 0(R4)
-	ADD $16, R4, R4
-	ADD $16, R5, R5
-	SUB $4, R0, R0
-	CMP $1, R0
+	FMOVQ 0(R5),F0
+	sshr_4s(1,0,16)
+	scvtf_4s(1,1)
+	FMOVQ 32(R12),F2
+	fmul_4s(1,1,2)
+	FMOVQ 48(R12),F2
+	and_16b(0,0,2)
+	scvtf_4s(0,0)
+	fabs_4s(2,1)
+	fabs_4s(3,0)
+	fcmgt_4s(2,3,2)
+	VMOV V1.B16,V3.B16
+	bit_16b(3,0,2)
+	bit_16b(0,1,2)
+	fadd_4s(1,3,0)
+	fsub_4s(2,1,3)
+	fsub_4s(0,0,2)
+	FMOVQ 64(R12),F2
+	FMOVQ 80(R12),F4
+	bif_16b(3,4,2)
+	fmul_4s(0,0,3)
+	FMOVQ 0(R12),F2
+	cmgt_4s(2,2,1)
+	FMOVQ 0(R12),F3
+	fcmgt_4s(4,0,3)
+	fcmgt_4s(0,3,0)
+	FMOVQ 16(R12),F3
+	sub_4s(5,1,3)
+	bif_16b(5,1,0)
+	add_4s(0,1,3)
+	bif_16b(0,1,4)
+	bit_16b(0,5,2)
+	fcmeq_4s(2,1,1)
+	bit_16b(1,0,2)
+	FMOVQ F1,0(R4)
+	ADD $16,R4,R4
+	ADD $16,R5,R5
+	SUB $4,R0,R0
+	CMP $1,R0
 	BLT finish
-	CMP $4, R0
+	CMP $4,R0
 	BLT tail
-	SUB $1, R1, R1
-	CMP $0, R1
+	SUB $1,R1,R1
+	CMP $0,R1
 	BGE single
 	B blocks
 finish:
-	CMP $0, R0
+	CMP $0,R0
 	BGE done
-	MOVD 0(R3), R4
-	ADD $4, R0, R2
+	MOVD 0(R3),R4
+	ADD $4,R0,R2
 copy2:
-	SUB $1, R2, R2
-	ADD R2<<2, R3, R13
-	FMOVS 16(R13), F0
-	ADD R2<<2, R4, R13
-	FMOVS F0, 0(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<2,R3,R13
+	FMOVS 16(R13),F0
+	ADD R2<<2,R4,R13
+	FMOVS F0,0(R13)
+	CMP $1,R2
 	BGE copy2
 done:
 	RET
 
-#define AT(offset, word) DATA ConvertF32I32ToPositiveInf<>+offset(SB)/8, $word
-AT(0,0x0); AT(8,0x0); AT(16,0x100000001); AT(24,0x100000001)
-AT(32,0x4780000047800000); AT(40,0x4780000047800000); AT(48,0xffff0000ffff); AT(56,0xffff0000ffff)
-AT(64,0x8000000080000000); AT(72,0x8000000080000000); AT(80,0x3f8000003f800000); AT(88,0x3f8000003f800000)
-#undef AT
-GLOBL ConvertF32I32ToPositiveInf<>(SB), RODATA|NOPTR, $96
-
-TEXT ·ConvertF32U32ToNearestEvenNEON(SB), $64-24
-	MOVD dst+0(FP), R4
-	MOVD x+8(FP), R5
-	MOVD count+16(FP), R0
-	ADD $16, RSP, R3
-	MOVD $ConvertF32U32ToNearestEven<>(SB), R12
+#define SYMBOL ConvertF32I32ToPositiveInf<>
+PAIRS(0,0x0,0x100000001)
+PAIRS(32,0x4780000047800000,0xffff0000ffff)
+PAIRS(64,0x8000000080000000,0x3f8000003f800000)
+GLOBL SYMBOL(SB),RODATA|NOPTR,$96
+#undef SYMBOL
+
+TEXT ·ConvertF32U32ToNearestEvenNEON(SB),$64-24
+	MOVD dst+0(FP),R4
+	MOVD x+8(FP),R5
+	MOVD count+16(FP),R0
+	ADD $16,RSP,R3
+	MOVD $ConvertF32U32ToNearestEven<>(SB),R12
 blocks:
-	CMP $16, R0
+	CMP $16,R0
 	BLT singles
-	FMOVQ 0(R12), F27
-	FMOVQ 16(R12), F26
+	FMOVQ 0(R12),F27
+	FMOVQ 16(R12),F26
 block:
-	FMOVQ 0(R5), F0
-	FMOVQ 16(R5), F1
-	FMOVQ 32(R5), F2
-	FMOVQ 48(R5), F3
-	WORD $0x6f300404 // ushr v4.4s, v0.4s, #16
-	WORD $0x6f300425 // ushr v5.4s, v1.4s, #16
-	WORD $0x6f300446 // ushr v6.4s, v2.4s, #16
-	WORD $0x6f300467 // ushr v7.4s, v3.4s, #16
-	WORD $0x4e21d884 // scvtf v4.4s, v4.4s
-	WORD $0x4e21d8a5 // scvtf v5.4s, v5.4s
-	WORD $0x4e21d8c6 // scvtf v6.4s, v6.4s
-	WORD $0x4e21d8e7 // scvtf v7.4s, v7.4s
-	WORD $0x6e3bdc84 // fmul v4.4s, v4.4s, v27.4s
-	WORD $0x6e3bdca5 // fmul v5.4s, v5.4s, v27.4s
-	WORD $0x6e3bdcc6 // fmul v6.4s, v6.4s, v27.4s
-	WORD $0x6e3bdce7 // fmul v7.4s, v7.4s, v27.4s
-	WORD $0x4e3a1c00 // and v0.16b, v0.16b, v26.16b
-	WORD $0x4e3a1c21 // and v1.16b, v1.16b, v26.16b
-	WORD $0x4e3a1c42 // and v2.16b, v2.16b, v26.16b
-	WORD $0x4e3a1c63 // and v3.16b, v3.16b, v26.16b
-	WORD $0x4e21d800 // scvtf v0.4s, v0.4s
-	WORD $0x4e21d821 // scvtf v1.4s, v1.4s
-	WORD $0x4e21d842 // scvtf v2.4s, v2.4s
-	WORD $0x4e21d863 // scvtf v3.4s, v3.4s
-	WORD $0x4e20d480 // fadd v0.4s, v4.4s, v0.4s
-	WORD $0x4e21d4a1 // fadd v1.4s, v5.4s, v1.4s
-	WORD $0x4e22d4c2 // fadd v2.4s, v6.4s, v2.4s
-	WORD $0x4e23d4e3 // fadd v3.4s, v7.4s, v3.4s
-	FMOVQ F0, 0(R4)
-	FMOVQ F1, 16(R4)
-	FMOVQ F2, 32(R4)
-	FMOVQ F3, 48(R4)
+	FMOVQ 0(R5),F0
+	FMOVQ 16(R5),F1
+	FMOVQ 32(R5),F2
+	FMOVQ 48(R5),F3
+	ushr_4s(4,0,16)
+	ushr_4s(5,1,16)
+	ushr_4s(6,2,16)
+	ushr_4s(7,3,16)
+	scvtf_4s(4,4)
+	scvtf_4s(5,5)
+	scvtf_4s(6,6)
+	scvtf_4s(7,7)
+	fmul_4s(4,4,27)
+	fmul_4s(5,5,27)
+	fmul_4s(6,6,27)
+	fmul_4s(7,7,27)
+	and_16b(0,0,26)
+	and_16b(1,1,26)
+	and_16b(2,2,26)
+	and_16b(3,3,26)
+	scvtf_4s(0,0)
+	scvtf_4s(1,1)
+	scvtf_4s(2,2)
+	scvtf_4s(3,3)
+	fadd_4s(0,4,0)
+	fadd_4s(1,5,1)
+	fadd_4s(2,6,2)
+	fadd_4s(3,7,3)
+	FMOVQ F0,0(R4)
+	FMOVQ F1,16(R4)
+	FMOVQ F2,32(R4)
+	FMOVQ F3,48(R4)
 next:
-	ADD $64, R4, R4
-	ADD $64, R5, R5
-	SUB $16, R0, R0
-	CMP $16, R0
+	ADD $64,R4,R4
+	ADD $64,R5,R5
+	SUB $16,R0,R0
+	CMP $16,R0
 	BGE block
 leave:
 singles:
-	CMP $1, R0
+	CMP $1,R0
 	BLT done
-	MOVZ $4, R1
-	CMP $4, R0
+	MOVZ $4,R1
+	CMP $4,R0
 	BGE single
 tail:
-	MOVD R4, 0(R3)
-	FMOVQ 32(R12), F0
-	FMOVQ F0, 32(R3)
-	ADD $0, R0, R2
+	MOVD R4,0(R3)
+	FMOVQ 32(R12),F0
+	FMOVQ F0,32(R3)
+	ADD $0,R0,R2
 copy1:
-	SUB $1, R2, R2
-	ADD R2<<2, R5, R13
-	FMOVS 0(R13), F0
-	ADD R2<<2, R3, R13
-	FMOVS F0, 32(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<2,R5,R13
+	FMOVS 0(R13),F0
+	ADD R2<<2,R3,R13
+	FMOVS F0,32(R13)
+	CMP $1,R2
 	BGE copy1
-	ADD $16, R3, R4
-	ADD $32, R3, R5
+	ADD $16,R3,R4
+	ADD $32,R3,R5
 single:
-	FMOVQ 0(R5), F0
-	WORD $0x6f300401 // ushr v1.4s, v0.4s, #16
-	WORD $0x4e21d821 // scvtf v1.4s, v1.4s
-	FMOVQ 0(R12), F2
-	WORD $0x6e22dc21 // fmul v1.4s, v1.4s, v2.4s
-	FMOVQ 16(R12), F2
-	WORD $0x4e221c00 // and v0.16b, v0.16b, v2.16b
-	WORD $0x4e21d800 // scvtf v0.4s, v0.4s
-	WORD $0x4e20d420 // fadd v0.4s, v1.4s, v0.4s
-	FMOVQ F0, 0(R4)
-	ADD $16, R4, R4
-	ADD $16, R5, R5
-	SUB $4, R0, R0
-	CMP $1, R0
+	FMOVQ 0(R5),F0
+	ushr_4s(1,0,16)
+	scvtf_4s(1,1)
+	FMOVQ 0(R12),F2
+	fmul_4s(1,1,2)
+	FMOVQ 16(R12),F2
+	and_16b(0,0,2)
+	scvtf_4s(0,0)
+	fadd_4s(0,1,0)
+	FMOVQ F0,0(R4)
+	ADD $16,R4,R4
+	ADD $16,R5,R5
+	SUB $4,R0,R0
+	CMP $1,R0
 	BLT finish
-	CMP $4, R0
+	CMP $4,R0
 	BLT tail
-	SUB $1, R1, R1
-	CMP $0, R1
+	SUB $1,R1,R1
+	CMP $0,R1
 	BGE single
 	B blocks
 finish:
-	CMP $0, R0
+	CMP $0,R0
 	BGE done
-	MOVD 0(R3), R4
-	ADD $4, R0, R2
+	MOVD 0(R3),R4
+	ADD $4,R0,R2
 copy2:
-	SUB $1, R2, R2
-	ADD R2<<2, R3, R13
-	FMOVS 16(R13), F0
-	ADD R2<<2, R4, R13
-	FMOVS F0, 0(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<2,R3,R13
+	FMOVS 16(R13),F0
+	ADD R2<<2,R4,R13
+	FMOVS F0,0(R13)
+	CMP $1,R2
 	BGE copy2
 done:
 	RET
 
-#define AT(offset, word) DATA ConvertF32U32ToNearestEven<>+offset(SB)/8, $word
-AT(0,0x4780000047800000); AT(8,0x4780000047800000); AT(16,0xffff0000ffff); AT(24,0xffff0000ffff)
-AT(32,0x100000001); AT(40,0x100000001)
-#undef AT
-GLOBL ConvertF32U32ToNearestEven<>(SB), RODATA|NOPTR, $48
-
-TEXT ·ConvertF32U32ToZeroNEON(SB), $64-24
-	MOVD dst+0(FP), R4
-	MOVD x+8(FP), R5
-	MOVD count+16(FP), R0
-	ADD $16, RSP, R3
-	MOVD $ConvertF32U32ToZero<>(SB), R12
+#define SYMBOL ConvertF32U32ToNearestEven<>
+PAIRS(0,0x4780000047800000,0xffff0000ffff)
+ONE(32,0x100000001)
+ONE(40,0x100000001)
+GLOBL SYMBOL(SB),RODATA|NOPTR,$48
+#undef SYMBOL
+
+TEXT ·ConvertF32U32ToZeroNEON(SB),$64-24
+	MOVD dst+0(FP),R4
+	MOVD x+8(FP),R5
+	MOVD count+16(FP),R0
+	ADD $16,RSP,R3
+	MOVD $ConvertF32U32ToZero<>(SB),R12
 blocks:
-	CMP $16, R0
+	CMP $16,R0
 	BLT singles
-	FMOVQ 0(R12), F27
-	FMOVQ 16(R12), F26
-	FMOVQ 32(R12), F25
-	FMOVQ 48(R12), F24
-	FMOVQ 64(R12), F23
-	FMOVQ 80(R12), F22
+	FMOVQ 0(R12),F27
+	FMOVQ 16(R12),F26
+	FMOVQ 32(R12),F25
+	FMOVQ 48(R12),F24
+	FMOVQ 64(R12),F23
+	FMOVQ 80(R12),F22
 block:
-	FMOVQ 0(R5), F0
-	FMOVQ 16(R5), F1
-	FMOVQ 32(R5), F2
-	FMOVQ 48(R5), F3
-	WORD $0x6f300404 // ushr v4.4s, v0.4s, #16
-	WORD $0x6f300425 // ushr v5.4s, v1.4s, #16
-	WORD $0x6f300446 // ushr v6.4s, v2.4s, #16
-	WORD $0x6f300467 // ushr v7.4s, v3.4s, #16
-	WORD $0x4e21d884 // scvtf v4.4s, v4.4s
-	WORD $0x4e21d8a5 // scvtf v5.4s, v5.4s
-	WORD $0x4e21d8c6 // scvtf v6.4s, v6.4s
-	WORD $0x4e21d8e7 // scvtf v7.4s, v7.4s
-	WORD $0x6e3bdc84 // fmul v4.4s, v4.4s, v27.4s
-	WORD $0x6e3bdca5 // fmul v5.4s, v5.4s, v27.4s
-	WORD $0x6e3bdcc6 // fmul v6.4s, v6.4s, v27.4s
-	WORD $0x6e3bdce7 // fmul v7.4s, v7.4s, v27.4s
-	WORD $0x4e3a1c00 // and v0.16b, v0.16b, v26.16b
-	WORD $0x4e3a1c21 // and v1.16b, v1.16b, v26.16b
-	WORD $0x4e3a1c42 // and v2.16b, v2.16b, v26.16b
-	WORD $0x4e3a1c63 // and v3.16b, v3.16b, v26.16b
-	WORD $0x4e21d800 // scvtf v0.4s, v0.4s
-	WORD $0x4e21d821 // scvtf v1.4s, v1.4s
-	WORD $0x4e21d842 // scvtf v2.4s, v2.4s
-	WORD $0x4e21d863 // scvtf v3.4s, v3.4s
-	WORD $0x4ea0f888 // fabs v8.4s, v4.4s
-	WORD $0x4ea0f8a9 // fabs v9.4s, v5.4s
-	WORD $0x4ea0f8ca // fabs v10.4s, v6.4s
-	WORD $0x4ea0f8eb // fabs v11.4s, v7.4s
-	WORD $0x4ea0f80c // fabs v12.4s, v0.4s
-	WORD $0x4ea0f82d // fabs v13.4s, v1.4s
-	WORD $0x4ea0f84e // fabs v14.4s, v2.4s
-	WORD $0x4ea0f86f // fabs v15.4s, v3.4s
-	WORD $0x6ea8e588 // fcmgt v8.4s, v12.4s, v8.4s
-	WORD $0x6ea9e5a9 // fcmgt v9.4s, v13.4s, v9.4s
-	WORD $0x6eaae5ca // fcmgt v10.4s, v14.4s, v10.4s
-	WORD $0x6eabe5eb // fcmgt v11.4s, v15.4s, v11.4s
-	VMOV V4.B16, V12.B16
-	WORD $0x6ea81c0c // bit v12.16b, v0.16b, v8.16b
-	VMOV V5.B16, V13.B16
-	WORD $0x6ea91c2d // bit v13.16b, v1.16b, v9.16b
-	VMOV V6.B16, V14.B16
-	WORD $0x6eaa1c4e // bit v14.16b, v2.16b, v10.16b
-	VMOV V7.B16, V15.B16
-	WORD $0x6eab1c6f // bit v15.16b, v3.16b, v11.16b
-	WORD $0x6ea81c80 // bit v0.16b, v4.16b, v8.16b
-	WORD $0x6ea91ca1 // bit v1.16b, v5.16b, v9.16b
-	WORD $0x6eaa1cc2 // bit v2.16b, v6.16b, v10.16b
-	WORD $0x6eab1ce3 // bit v3.16b, v7.16b, v11.16b
-	WORD $0x4e20d584 // fadd v4.4s, v12.4s, v0.4s
-	WORD $0x4e21d5a5 // fadd v5.4s, v13.4s, v1.4s
-	WORD $0x4e22d5c6 // fadd v6.4s, v14.4s, v2.4s
-	WORD $0x4e23d5e7 // fadd v7.4s, v15.4s, v3.4s
-	WORD $0x4eacd488 // fsub v8.4s, v4.4s, v12.4s
-	WORD $0x4eadd4a9 // fsub v9.4s, v5.4s, v13.4s
-	WORD $0x4eaed4ca // fsub v10.4s, v6.4s, v14.4s
-	WORD $0x4eafd4eb // fsub v11.4s, v7.4s, v15.4s
-	WORD $0x4ea8d400 // fsub v0.4s, v0.4s, v8.4s
-	WORD $0x4ea9d421 // fsub v1.4s, v1.4s, v9.4s
-	WORD $0x4eaad442 // fsub v2.4s, v2.4s, v10.4s
-	WORD $0x4eabd463 // fsub v3.4s, v3.4s, v11.4s
-	WORD $0x6ef91f0c // bif v12.16b, v24.16b, v25.16b
-	WORD $0x6ef91f0d // bif v13.16b, v24.16b, v25.16b
-	WORD $0x6ef91f0e // bif v14.16b, v24.16b, v25.16b
-	WORD $0x6ef91f0f // bif v15.16b, v24.16b, v25.16b
-	WORD $0x6e2cdc00 // fmul v0.4s, v0.4s, v12.4s
-	WORD $0x6e2ddc21 // fmul v1.4s, v1.4s, v13.4s
-	WORD $0x6e2edc42 // fmul v2.4s, v2.4s, v14.4s
-	WORD $0x6e2fdc63 // fmul v3.4s, v3.4s, v15.4s
-	WORD $0x6ea0e6e0 // fcmgt v0.4s, v23.4s, v0.4s
-	WORD $0x6ea1e6e1 // fcmgt v1.4s, v23.4s, v1.4s
-	WORD $0x6ea2e6e2 // fcmgt v2.4s, v23.4s, v2.4s
-	WORD $0x6ea3e6e3 // fcmgt v3.4s, v23.4s, v3.4s
-	WORD $0x6eb68488 // sub v8.4s, v4.4s, v22.4s
-	WORD $0x6eb684a9 // sub v9.4s, v5.4s, v22.4s
-	WORD $0x6eb684ca // sub v10.4s, v6.4s, v22.4s
-	WORD $0x6eb684eb // sub v11.4s, v7.4s, v22.4s
-	WORD $0x6ee01c88 // bif v8.16b, v4.16b, v0.16b
-	WORD $0x6ee11ca9 // bif v9.16b, v5.16b, v1.16b
-	WORD $0x6ee21cca // bif v10.16b, v6.16b, v2.16b
-	WORD $0x6ee31ceb // bif v11.16b, v7.16b, v3.16b
-	WORD $0x4e24e480 // fcmeq v0.4s, v4.4s, v4.4s
-	WORD $0x4e25e4a1 // fcmeq v1.4s, v5.4s, v5.4s
-	WORD $0x4e26e4c2 // fcmeq v2.4s, v6.4s, v6.4s
-	WORD $0x4e27e4e3 // fcmeq v3.4s, v7.4s, v7.4s
-	WORD $0x6ea01d04 // bit v4.16b, v8.16b, v0.16b
-	WORD $0x6ea11d25 // bit v5.16b, v9.16b, v1.16b
-	WORD $0x6ea21d46 // bit v6.16b, v10.16b, v2.16b
-	WORD $0x6ea31d67 // bit v7.16b, v11.16b, v3.16b
-	FMOVQ F4, 0(R4)
-	FMOVQ F5, 16(R4)
-	FMOVQ F6, 32(R4)
-	FMOVQ F7, 48(R4)
+	FMOVQ 0(R5),F0
+	FMOVQ 16(R5),F1
+	FMOVQ 32(R5),F2
+	FMOVQ 48(R5),F3
+	ushr_4s(4,0,16)
+	ushr_4s(5,1,16)
+	ushr_4s(6,2,16)
+	ushr_4s(7,3,16)
+	scvtf_4s(4,4)
+	scvtf_4s(5,5)
+	scvtf_4s(6,6)
+	scvtf_4s(7,7)
+	fmul_4s(4,4,27)
+	fmul_4s(5,5,27)
+	fmul_4s(6,6,27)
+	fmul_4s(7,7,27)
+	and_16b(0,0,26)
+	and_16b(1,1,26)
+	and_16b(2,2,26)
+	and_16b(3,3,26)
+	scvtf_4s(0,0)
+	scvtf_4s(1,1)
+	scvtf_4s(2,2)
+	scvtf_4s(3,3)
+	fabs_4s(8,4)
+	fabs_4s(9,5)
+	fabs_4s(10,6)
+	fabs_4s(11,7)
+	fabs_4s(12,0)
+	fabs_4s(13,1)
+	fabs_4s(14,2)
+	fabs_4s(15,3)
+	fcmgt_4s(8,12,8)
+	fcmgt_4s(9,13,9)
+	fcmgt_4s(10,14,10)
+	fcmgt_4s(11,15,11)
+	VMOV V4.B16,V12.B16
+	bit_16b(12,0,8)
+	VMOV V5.B16,V13.B16
+	bit_16b(13,1,9)
+	VMOV V6.B16,V14.B16
+	bit_16b(14,2,10)
+	VMOV V7.B16,V15.B16
+	bit_16b(15,3,11)
+	bit_16b(0,4,8)
+	bit_16b(1,5,9)
+	bit_16b(2,6,10)
+	bit_16b(3,7,11)
+	fadd_4s(4,12,0)
+	fadd_4s(5,13,1)
+	fadd_4s(6,14,2)
+	fadd_4s(7,15,3)
+	fsub_4s(8,4,12)
+	fsub_4s(9,5,13)
+	fsub_4s(10,6,14)
+	fsub_4s(11,7,15)
+	fsub_4s(0,0,8)
+	fsub_4s(1,1,9)
+	fsub_4s(2,2,10)
+	fsub_4s(3,3,11)
+	bif_16b(12,24,25)
+	bif_16b(13,24,25)
+	bif_16b(14,24,25)
+	bif_16b(15,24,25)
+	fmul_4s(0,0,12)
+	fmul_4s(1,1,13)
+	fmul_4s(2,2,14)
+	fmul_4s(3,3,15)
+	fcmgt_4s(0,23,0)
+	fcmgt_4s(1,23,1)
+	fcmgt_4s(2,23,2)
+	fcmgt_4s(3,23,3)
+	sub_4s(8,4,22)
+	sub_4s(9,5,22)
+	sub_4s(10,6,22)
+	sub_4s(11,7,22)
+	bif_16b(8,4,0)
+	bif_16b(9,5,1)
+	bif_16b(10,6,2)
+	bif_16b(11,7,3)
+	fcmeq_4s(0,4,4)
+	fcmeq_4s(1,5,5)
+	fcmeq_4s(2,6,6)
+	fcmeq_4s(3,7,7)
+	bit_16b(4,8,0)
+	bit_16b(5,9,1)
+	bit_16b(6,10,2)
+	bit_16b(7,11,3)
+	FMOVQ F4,0(R4)
+	FMOVQ F5,16(R4)
+	FMOVQ F6,32(R4)
+	FMOVQ F7,48(R4)
 next:
-	ADD $64, R4, R4
-	ADD $64, R5, R5
-	SUB $16, R0, R0
-	CMP $16, R0
+	ADD $64,R4,R4
+	ADD $64,R5,R5
+	SUB $16,R0,R0
+	CMP $16,R0
 	BGE block
 leave:
 singles:
-	CMP $1, R0
+	CMP $1,R0
 	BLT done
-	MOVZ $4, R1
-	CMP $4, R0
+	MOVZ $4,R1
+	CMP $4,R0
 	BGE single
 tail:
-	MOVD R4, 0(R3)
-	FMOVQ 80(R12), F0
-	FMOVQ F0, 32(R3)
-	ADD $0, R0, R2
+	MOVD R4,0(R3)
+	FMOVQ 80(R12),F0
+	FMOVQ F0,32(R3)
+	ADD $0,R0,R2
 copy1:
-	SUB $1, R2, R2
-	ADD R2<<2, R5, R13
-	FMOVS 0(R13), F0
-	ADD R2<<2, R3, R13
-	FMOVS F0, 32(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<2,R5,R13
+	FMOVS 0(R13),F0
+	ADD R2<<2,R3,R13
+	FMOVS F0,32(R13)
+	CMP $1,R2
 	BGE copy1
-	ADD $16, R3, R4
-	ADD $32, R3, R5
+	ADD $16,R3,R4
+	ADD $32,R3,R5
 single:
-	FMOVQ 0(R5), F0
-	WORD $0x6f300401 // ushr v1.4s, v0.4s, #16
-	WORD $0x4e21d821 // scvtf v1.4s, v1.4s
-	FMOVQ 0(R12), F2
-	WORD $0x6e22dc21 // fmul v1.4s, v1.4s, v2.4s
-	FMOVQ 16(R12), F2
-	WORD $0x4e221c00 // and v0.16b, v0.16b, v2.16b
-	WORD $0x4e21d800 // scvtf v0.4s, v0.4s
-	WORD $0x4ea0f822 // fabs v2.4s, v1.4s
-	WORD $0x4ea0f803 // fabs v3.4s, v0.4s
-	WORD $0x6ea2e462 // fcmgt v2.4s, v3.4s, v2.4s
-	VMOV V1.B16, V3.B16
-	WORD $0x6ea21c03 // bit v3.16b, v0.16b, v2.16b
-	WORD $0x6ea21c20 // bit v0.16b, v1.16b, v2.16b
-	WORD $0x4e20d461 // fadd v1.4s, v3.4s, v0.4s
-	WORD $0x4ea3d422 // fsub v2.4s, v1.4s, v3.4s
-	WORD $0x4ea2d400 // fsub v0.4s, v0.4s, v2.4s
-	FMOVQ 32(R12), F2
-	FMOVQ 48(R12), F4
-	WORD $0x6ee21c83 // bif v3.16b, v4.16b, v2.16b
-	WORD $0x6e23dc00 // fmul v0.4s, v0.4s, v3.4s
-	FMOVQ 64(R12), F2
-	WORD $0x6ea0e440 // fcmgt v0.4s, v2.4s, v0.4s
-	FMOVQ 80(R12), F2
-	WORD $0x6ea28422 // sub v2.4s, v1.4s, v2.4s
-	WORD $0x6ee01c22 // bif v2.16b, v1.16b, v0.16b
-	WORD $0x4e21e420 // fcmeq v0.4s, v1.4s, v1.4s
-	WORD $0x6ea01c41 // bit v1.16b, v2.16b, v0.16b
-	FMOVQ F1, 0(R4)
-	ADD $16, R4, R4
-	ADD $16, R5, R5
-	SUB $4, R0, R0
-	CMP $1, R0
+	FMOVQ 0(R5),F0
+	ushr_4s(1,0,16)
+	scvtf_4s(1,1)
+	FMOVQ 0(R12),F2
+	fmul_4s(1,1,2)
+	FMOVQ 16(R12),F2
+	and_16b(0,0,2)
+	scvtf_4s(0,0)
+	fabs_4s(2,1)
+	fabs_4s(3,0)
+	fcmgt_4s(2,3,2)
+	VMOV V1.B16,V3.B16
+	bit_16b(3,0,2)
+	bit_16b(0,1,2)
+	fadd_4s(1,3,0)
+	fsub_4s(2,1,3)
+	fsub_4s(0,0,2)
+	FMOVQ 32(R12),F2
+	FMOVQ 48(R12),F4
+	bif_16b(3,4,2)
+	fmul_4s(0,0,3)
+	FMOVQ 64(R12),F2
+	fcmgt_4s(0,2,0)
+	FMOVQ 80(R12),F2
+	sub_4s(2,1,2)
+	bif_16b(2,1,0)
+	fcmeq_4s(0,1,1)
+	bit_16b(1,2,0)
+	FMOVQ F1,0(R4)
+	ADD $16,R4,R4
+	ADD $16,R5,R5
+	SUB $4,R0,R0
+	CMP $1,R0
 	BLT finish
-	CMP $4, R0
+	CMP $4,R0
 	BLT tail
-	SUB $1, R1, R1
-	CMP $0, R1
+	SUB $1,R1,R1
+	CMP $0,R1
 	BGE single
 	B blocks
 finish:
-	CMP $0, R0
+	CMP $0,R0
 	BGE done
-	MOVD 0(R3), R4
-	ADD $4, R0, R2
+	MOVD 0(R3),R4
+	ADD $4,R0,R2
 copy2:
-	SUB $1, R2, R2
-	ADD R2<<2, R3, R13
-	FMOVS 16(R13), F0
-	ADD R2<<2, R4, R13
-	FMOVS F0, 0(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<2,R3,R13
+	FMOVS 16(R13),F0
+	ADD R2<<2,R4,R13
+	FMOVS F0,0(R13)
+	CMP $1,R2
 	BGE copy2
 done:
 	RET
 
-#define AT(offset, word) DATA ConvertF32U32ToZero<>+offset(SB)/8, $word
-AT(0,0x4780000047800000); AT(8,0x4780000047800000); AT(16,0xffff0000ffff); AT(24,0xffff0000ffff)
-AT(32,0x8000000080000000); AT(40,0x8000000080000000); AT(48,0x3f8000003f800000); AT(56,0x3f8000003f800000)
-AT(64,0x0); AT(72,0x0); AT(80,0x100000001); AT(88,0x100000001)
-#undef AT
-GLOBL ConvertF32U32ToZero<>(SB), RODATA|NOPTR, $96
-
-TEXT ·ConvertF32U32ToNegativeInfNEON(SB), $64-24
-	MOVD dst+0(FP), R4
-	MOVD x+8(FP), R5
-	MOVD count+16(FP), R0
-	ADD $16, RSP, R3
-	MOVD $ConvertF32U32ToNegativeInf<>(SB), R12
+#define SYMBOL ConvertF32U32ToZero<>
+PAIRS(0,0x4780000047800000,0xffff0000ffff)
+PAIRS(32,0x8000000080000000,0x3f8000003f800000)
+PAIRS(64,0x0,0x100000001)
+GLOBL SYMBOL(SB),RODATA|NOPTR,$96
+#undef SYMBOL
+
+TEXT ·ConvertF32U32ToNegativeInfNEON(SB),$64-24
+	MOVD dst+0(FP),R4
+	MOVD x+8(FP),R5
+	MOVD count+16(FP),R0
+	ADD $16,RSP,R3
+	MOVD $ConvertF32U32ToNegativeInf<>(SB),R12
 blocks:
-	CMP $16, R0
+	CMP $16,R0
 	BLT singles
-	FMOVQ 0(R12), F27
-	FMOVQ 16(R12), F26
-	FMOVQ 32(R12), F25
-	FMOVQ 48(R12), F24
-	FMOVQ 64(R12), F23
-	FMOVQ 80(R12), F22
+	FMOVQ 0(R12),F27
+	FMOVQ 16(R12),F26
+	FMOVQ 32(R12),F25
+	FMOVQ 48(R12),F24
+	FMOVQ 64(R12),F23
+	FMOVQ 80(R12),F22
 block:
-	FMOVQ 0(R5), F0
-	FMOVQ 16(R5), F1
-	FMOVQ 32(R5), F2
-	FMOVQ 48(R5), F3
-	WORD $0x6f300404 // ushr v4.4s, v0.4s, #16
-	WORD $0x6f300425 // ushr v5.4s, v1.4s, #16
-	WORD $0x6f300446 // ushr v6.4s, v2.4s, #16
-	WORD $0x6f300467 // ushr v7.4s, v3.4s, #16
-	WORD $0x4e21d884 // scvtf v4.4s, v4.4s
-	WORD $0x4e21d8a5 // scvtf v5.4s, v5.4s
-	WORD $0x4e21d8c6 // scvtf v6.4s, v6.4s
-	WORD $0x4e21d8e7 // scvtf v7.4s, v7.4s
-	WORD $0x6e39dc84 // fmul v4.4s, v4.4s, v25.4s
-	WORD $0x6e39dca5 // fmul v5.4s, v5.4s, v25.4s
-	WORD $0x6e39dcc6 // fmul v6.4s, v6.4s, v25.4s
-	WORD $0x6e39dce7 // fmul v7.4s, v7.4s, v25.4s
-	WORD $0x4e381c00 // and v0.16b, v0.16b, v24.16b
-	WORD $0x4e381c21 // and v1.16b, v1.16b, v24.16b
-	WORD $0x4e381c42 // and v2.16b, v2.16b, v24.16b
-	WORD $0x4e381c63 // and v3.16b, v3.16b, v24.16b
-	WORD $0x4e21d800 // scvtf v0.4s, v0.4s
-	WORD $0x4e21d821 // scvtf v1.4s, v1.4s
-	WORD $0x4e21d842 // scvtf v2.4s, v2.4s
-	WORD $0x4e21d863 // scvtf v3.4s, v3.4s
-	WORD $0x6ea0f884 // fneg v4.4s, v4.4s
-	WORD $0x6ea0f8a5 // fneg v5.4s, v5.4s
-	WORD $0x6ea0f8c6 // fneg v6.4s, v6.4s
-	WORD $0x6ea0f8e7 // fneg v7.4s, v7.4s
-	WORD $0x6ea0f800 // fneg v0.4s, v0.4s
-	WORD $0x6ea0f821 // fneg v1.4s, v1.4s
-	WORD $0x6ea0f842 // fneg v2.4s, v2.4s
-	WORD $0x6ea0f863 // fneg v3.4s, v3.4s
-	WORD $0x4ea0f888 // fabs v8.4s, v4.4s
-	WORD $0x4ea0f8a9 // fabs v9.4s, v5.4s
-	WORD $0x4ea0f8ca // fabs v10.4s, v6.4s
-	WORD $0x4ea0f8eb // fabs v11.4s, v7.4s
-	WORD $0x4ea0f80c // fabs v12.4s, v0.4s
-	WORD $0x4ea0f82d // fabs v13.4s, v1.4s
-	WORD $0x4ea0f84e // fabs v14.4s, v2.4s
-	WORD $0x4ea0f86f // fabs v15.4s, v3.4s
-	WORD $0x6ea8e588 // fcmgt v8.4s, v12.4s, v8.4s
-	WORD $0x6ea9e5a9 // fcmgt v9.4s, v13.4s, v9.4s
-	WORD $0x6eaae5ca // fcmgt v10.4s, v14.4s, v10.4s
-	WORD $0x6eabe5eb // fcmgt v11.4s, v15.4s, v11.4s
-	VMOV V4.B16, V12.B16
-	WORD $0x6ea81c0c // bit v12.16b, v0.16b, v8.16b
-	VMOV V5.B16, V13.B16
-	WORD $0x6ea91c2d // bit v13.16b, v1.16b, v9.16b
-	VMOV V6.B16, V14.B16
-	WORD $0x6eaa1c4e // bit v14.16b, v2.16b, v10.16b
-	VMOV V7.B16, V15.B16
-	WORD $0x6eab1c6f // bit v15.16b, v3.16b, v11.16b
-	WORD $0x6ea81c80 // bit v0.16b, v4.16b, v8.16b
-	WORD $0x6ea91ca1 // bit v1.16b, v5.16b, v9.16b
-	WORD $0x6eaa1cc2 // bit v2.16b, v6.16b, v10.16b
-	WORD $0x6eab1ce3 // bit v3.16b, v7.16b, v11.16b
-	WORD $0x4e20d584 // fadd v4.4s, v12.4s, v0.4s
-	WORD $0x4e21d5a5 // fadd v5.4s, v13.4s, v1.4s
-	WORD $0x4e22d5c6 // fadd v6.4s, v14.4s, v2.4s
-	WORD $0x4e23d5e7 // fadd v7.4s, v15.4s, v3.4s
-	WORD $0x4eacd488 // fsub v8.4s, v4.4s, v12.4s
-	WORD $0x4eadd4a9 // fsub v9.4s, v5.4s, v13.4s
-	WORD $0x4eaed4ca // fsub v10.4s, v6.4s, v14.4s
-	WORD $0x4eafd4eb // fsub v11.4s, v7.4s, v15.4s
-	WORD $0x4ea8d400 // fsub v0.4s, v0.4s, v8.4s
-	WORD $0x4ea9d421 // fsub v1.4s, v1.4s, v9.4s
-	WORD $0x4eaad442 // fsub v2.4s, v2.4s, v10.4s
-	WORD $0x4eabd463 // fsub v3.4s, v3.4s, v11.4s
-	WORD $0x6ef71ecc // bif v12.16b, v22.16b, v23.16b
-	WORD $0x6ef71ecd // bif v13.16b, v22.16b, v23.16b
-	WORD $0x6ef71ece // bif v14.16b, v22.16b, v23.16b
-	WORD $0x6ef71ecf // bif v15.16b, v22.16b, v23.16b
-	WORD $0x6e2cdc00 // fmul v0.4s, v0.4s, v12.4s
-	WORD $0x6e2ddc21 // fmul v1.4s, v1.4s, v13.4s
-	WORD $0x6e2edc42 // fmul v2.4s, v2.4s, v14.4s
-	WORD $0x6e2fdc63 // fmul v3.4s, v3.4s, v15.4s
-	FMOVQ 0(R12), F8
-	WORD $0x4ea43509 // cmgt v9.4s, v8.4s, v4.4s
-	WORD $0x4ea5350a // cmgt v10.4s, v8.4s, v5.4s
-	WORD $0x4ea6350b // cmgt v11.4s, v8.4s, v6.4s
-	WORD $0x4ea73508 // cmgt v8.4s, v8.4s, v7.4s
-	WORD $0x6ebbe40c // fcmgt v12.4s, v0.4s, v27.4s
-	WORD $0x6ebbe42d // fcmgt v13.4s, v1.4s, v27.4s
-	WORD $0x6ebbe44e // fcmgt v14.4s, v2.4s, v27.4s
-	WORD $0x6ebbe46f // fcmgt v15.4s, v3.4s, v27.4s
-	WORD $0x6ea0e760 // fcmgt v0.4s, v27.4s, v0.4s
-	WORD $0x6ea1e761 // fcmgt v1.4s, v27.4s, v1.4s
-	WORD $0x6ea2e762 // fcmgt v2.4s, v27.4s, v2.4s
-	WORD $0x6ea3e763 // fcmgt v3.4s, v27.4s, v3.4s
-	WORD $0x6eba8490 // sub v16.4s, v4.4s, v26.4s
-	WORD $0x6eba84b1 // sub v17.4s, v5.4s, v26.4s
-	WORD $0x6eba84d2 // sub v18.4s, v6.4s, v26.4s
-	WORD $0x6eba84f3 // sub v19.4s, v7.4s, v26.4s
-	WORD $0x6ee01c90 // bif v16.16b, v4.16b, v0.16b
-	WORD $0x6ee11cb1 // bif v17.16b, v5.16b, v1.16b
-	WORD $0x6ee21cd2 // bif v18.16b, v6.16b, v2.16b
-	WORD $0x6ee31cf3 // bif v19.16b, v7.16b, v3.16b
-	WORD $0x4eba8480 // add v0.4s, v4.4s, v26.4s
-	WORD $0x4eba84a1 // add v1.4s, v5.4s, v26.4s
-	WORD $0x4eba84c2 // add v2.4s, v6.4s, v26.4s
-	WORD $0x4eba84e3 // add v3.4s, v7.4s, v26.4s
-	WORD $0x6eec1c80 // bif v0.16b, v4.16b, v12.16b
-	WORD $0x6eed1ca1 // bif v1.16b, v5.16b, v13.16b
-	WORD $0x6eee1cc2 // bif v2.16b, v6.16b, v14.16b
-	WORD $0x6eef1ce3 // bif v3.16b, v7.16b, v15.16b
-	WORD $0x6ea91e00 // bit v0.16b, v16.16b, v9.16b
-	WORD $0x6eaa1e21 // bit v1.16b, v17.16b, v10.16b
-	WORD $0x6eab1e42 // bit v2.16b, v18.16b, v11.16b
-	WORD $0x6ea81e63 // bit v3.16b, v19.16b, v8.16b
-	WORD $0x4e24e488 // fcmeq v8.4s, v4.4s, v4.4s
-	WORD $0x4e25e4a9 // fcmeq v9.4s, v5.4s, v5.4s
-	WORD $0x4e26e4ca // fcmeq v10.4s, v6.4s, v6.4s
-	WORD $0x4e27e4eb // fcmeq v11.4s, v7.4s, v7.4s
-	WORD $0x6ea81c04 // bit v4.16b, v0.16b, v8.16b
-	WORD $0x6ea91c25 // bit v5.16b, v1.16b, v9.16b
-	WORD $0x6eaa1c46 // bit v6.16b, v2.16b, v10.16b
-	WORD $0x6eab1c67 // bit v7.16b, v3.16b, v11.16b
-	WORD $0x6ea0f880 // fneg v0.4s, v4.4s
-	WORD $0x6ea0f8a1 // fneg v1.4s, v5.4s
-	WORD $0x6ea0f8c2 // fneg v2.4s, v6.4s
-	WORD $0x6ea0f8e3 // fneg v3.4s, v7.4s
-	FMOVQ F0, 0(R4)
-	FMOVQ F1, 16(R4)
-	FMOVQ F2, 32(R4)
-	FMOVQ F3, 48(R4)
+	FMOVQ 0(R5),F0
+	FMOVQ 16(R5),F1
+	FMOVQ 32(R5),F2
+	FMOVQ 48(R5),F3
+	ushr_4s(4,0,16)
+	ushr_4s(5,1,16)
+	ushr_4s(6,2,16)
+	ushr_4s(7,3,16)
+	scvtf_4s(4,4)
+	scvtf_4s(5,5)
+	scvtf_4s(6,6)
+	scvtf_4s(7,7)
+	fmul_4s(4,4,25)
+	fmul_4s(5,5,25)
+	fmul_4s(6,6,25)
+	fmul_4s(7,7,25)
+	and_16b(0,0,24)
+	and_16b(1,1,24)
+	and_16b(2,2,24)
+	and_16b(3,3,24)
+	scvtf_4s(0,0)
+	scvtf_4s(1,1)
+	scvtf_4s(2,2)
+	scvtf_4s(3,3)
+	fneg_4s(4,4)
+	fneg_4s(5,5)
+	fneg_4s(6,6)
+	fneg_4s(7,7)
+	fneg_4s(0,0)
+	fneg_4s(1,1)
+	fneg_4s(2,2)
+	fneg_4s(3,3)
+	fabs_4s(8,4)
+	fabs_4s(9,5)
+	fabs_4s(10,6)
+	fabs_4s(11,7)
+	fabs_4s(12,0)
+	fabs_4s(13,1)
+	fabs_4s(14,2)
+	fabs_4s(15,3)
+	fcmgt_4s(8,12,8)
+	fcmgt_4s(9,13,9)
+	fcmgt_4s(10,14,10)
+	fcmgt_4s(11,15,11)
+	VMOV V4.B16,V12.B16
+	bit_16b(12,0,8)
+	VMOV V5.B16,V13.B16
+	bit_16b(13,1,9)
+	VMOV V6.B16,V14.B16
+	bit_16b(14,2,10)
+	VMOV V7.B16,V15.B16
+	bit_16b(15,3,11)
+	bit_16b(0,4,8)
+	bit_16b(1,5,9)
+	bit_16b(2,6,10)
+	bit_16b(3,7,11)
+	fadd_4s(4,12,0)
+	fadd_4s(5,13,1)
+	fadd_4s(6,14,2)
+	fadd_4s(7,15,3)
+	fsub_4s(8,4,12)
+	fsub_4s(9,5,13)
+	fsub_4s(10,6,14)
+	fsub_4s(11,7,15)
+	fsub_4s(0,0,8)
+	fsub_4s(1,1,9)
+	fsub_4s(2,2,10)
+	fsub_4s(3,3,11)
+	bif_16b(12,22,23)
+	bif_16b(13,22,23)
+	bif_16b(14,22,23)
+	bif_16b(15,22,23)
+	fmul_4s(0,0,12)
+	fmul_4s(1,1,13)
+	fmul_4s(2,2,14)
+	fmul_4s(3,3,15)
+	FMOVQ 0(R12),F8
+	cmgt_4s(9,8,4)
+	cmgt_4s(10,8,5)
+	cmgt_4s(11,8,6)
+	cmgt_4s(8,8,7)
+	fcmgt_4s(12,0,27)
+	fcmgt_4s(13,1,27)
+	fcmgt_4s(14,2,27)
+	fcmgt_4s(15,3,27)
+	fcmgt_4s(0,27,0)
+	fcmgt_4s(1,27,1)
+	fcmgt_4s(2,27,2)
+	fcmgt_4s(3,27,3)
+	sub_4s(16,4,26)
+	sub_4s(17,5,26)
+	sub_4s(18,6,26)
+	sub_4s(19,7,26)
+	bif_16b(16,4,0)
+	bif_16b(17,5,1)
+	bif_16b(18,6,2)
+	bif_16b(19,7,3)
+	add_4s(0,4,26)
+	add_4s(1,5,26)
+	add_4s(2,6,26)
+	add_4s(3,7,26)
+	bif_16b(0,4,12)
+	bif_16b(1,5,13)
+	bif_16b(2,6,14)
+	bif_16b(3,7,15)
+	bit_16b(0,16,9)
+	bit_16b(1,17,10)
+	bit_16b(2,18,11)
+	bit_16b(3,19,8)
+	fcmeq_4s(8,4,4)
+	fcmeq_4s(9,5,5)
+	fcmeq_4s(10,6,6)
+	fcmeq_4s(11,7,7)
+	bit_16b(4,0,8)
+	bit_16b(5,1,9)
+	bit_16b(6,2,10)
+	bit_16b(7,3,11)
+	fneg_4s(0,4)
+	fneg_4s(1,5)
+	fneg_4s(2,6)
+	fneg_4s(3,7)
+	FMOVQ F0,0(R4)
+	FMOVQ F1,16(R4)
+	FMOVQ F2,32(R4)
+	FMOVQ F3,48(R4)
 next:
-	ADD $64, R4, R4
-	ADD $64, R5, R5
-	SUB $16, R0, R0
-	CMP $16, R0
+	ADD $64,R4,R4
+	ADD $64,R5,R5
+	SUB $16,R0,R0
+	CMP $16,R0
 	BGE block
 leave:
 singles:
-	CMP $1, R0
+	CMP $1,R0
 	BLT done
-	MOVZ $4, R1
-	CMP $4, R0
+	MOVZ $4,R1
+	CMP $4,R0
 	BGE single
 tail:
-	MOVD R4, 0(R3)
-	FMOVQ 16(R12), F0
-	FMOVQ F0, 32(R3)
-	ADD $0, R0, R2
+	MOVD R4,0(R3)
+	FMOVQ 16(R12),F0
+	FMOVQ F0,32(R3)
+	ADD $0,R0,R2
 copy1:
-	SUB $1, R2, R2
-	ADD R2<<2, R5, R13
-	FMOVS 0(R13), F0
-	ADD R2<<2, R3, R13
-	FMOVS F0, 32(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<2,R5,R13
+	FMOVS 0(R13),F0
+	ADD R2<<2,R3,R13
+	FMOVS F0,32(R13)
+	CMP $1,R2
 	BGE copy1
-	ADD $16, R3, R4
-	ADD $32, R3, R5
+	ADD $16,R3,R4
+	ADD $32,R3,R5
 single:
-	FMOVQ 0(R5), F0
-	WORD $0x6f300401 // ushr v1.4s, v0.4s, #16
-	WORD $0x4e21d821 // scvtf v1.4s, v1.4s
-	FMOVQ 32(R12), F2
-	WORD $0x6e22dc21 // fmul v1.4s, v1.4s, v2.4s
-	FMOVQ 48(R12), F2
-	WORD $0x4e221c00 // and v0.16b, v0.16b, v2.16b
-	WORD $0x4e21d800 // scvtf v0.4s, v0.4s
-	WORD $0x6ea0f821 // fneg v1.4s, v1.4s
-	WORD $0x6ea0f800 // fneg v0.4s, v0.4s
-	WORD $0x4ea0f822 // fabs v2.4s, v1.4s
-	WORD $0x4ea0f803 // fabs v3.4s, v0.4s
-	WORD $0x6ea2e462 // fcmgt v2.4s, v3.4s, v2.4s
-	VMOV V1.B16, V3.B16
-	WORD $0x6ea21c03 // bit v3.16b, v0.16b, v2.16b
-	WORD $0x6ea21c20 // bit v0.16b, v1.16b, v2.16b
-	WORD $0x4e20d461 // fadd v1.4s, v3.4s, v0.4s
-	WORD $0x4ea3d422 // fsub v2.4s, v1.4s, v3.4s
-	WORD $0x4ea2d400 // fsub v0.4s, v0.4s, v2.4s
-	FMOVQ 64(R12), F2
-	FMOVQ 80(R12), F4
-	WORD $0x6ee21c83 // bif v3.16b, v4.16b, v2.16b
-	WORD $0x6e23dc00 // fmul v0.4s, v0.4s, v3.4s
-	FMOVQ 0(R12), F2
-	WORD $0x4ea13442 // cmgt v2.4s, v2.4s, v1.4s
-	FMOVQ 0(R12), F3
-	WORD $0x6ea3e404 // fcmgt v4.4s, v0.4s, v3.4s
-	WORD $0x6ea0e460 // fcmgt v0.4s, v3.4s, v0.4s
-	FMOVQ 16(R12), F3
-	WORD $0x6ea38425 // sub v5.4s, v1.4s, v3.4s
-	WORD $0x6ee01c25 // bif v5.16b, v1.16b, v0.16b
-	WORD $0x4ea38420 // add v0.4s, v1.4s, v3.4s
-	WORD $0x6ee41c20 // bif v0.16b, v1.16b, v4.16b
-	WORD $0x6ea21ca0 // bit v0.16b, v5.16b, v2.16b
-	WORD $0x4e21e422 // fcmeq v2.4s, v1.4s, v1.4s
-	WORD $0x6ea21c01 // bit v1.16b, v0.16b, v2.16b
-	WORD $0x6ea0f820 // fneg v0.4s, v1.4s
-	FMOVQ F0, 0(R4)
-	ADD $16, R4, R4
-	ADD $16, R5, R5
-	SUB $4, R0, R0
-	CMP $1, R0
+	FMOVQ 0(R5),F0
+	ushr_4s(1,0,16)
+	scvtf_4s(1,1)
+	FMOVQ 32(R12),F2
+	fmul_4s(1,1,2)
+	FMOVQ 48(R12),F2
+	and_16b(0,0,2)
+	scvtf_4s(0,0)
+	fneg_4s(1,1)
+	fneg_4s(0,0)
+	fabs_4s(2,1)
+	fabs_4s(3,0)
+	fcmgt_4s(2,3,2)
+	VMOV V1.B16,V3.B16
+	bit_16b(3,0,2)
+	bit_16b(0,1,2)
+	fadd_4s(1,3,0)
+	fsub_4s(2,1,3)
+	fsub_4s(0,0,2)
+	FMOVQ 64(R12),F2
+	FMOVQ 80(R12),F4
+	bif_16b(3,4,2)
+	fmul_4s(0,0,3)
+	FMOVQ 0(R12),F2
+	cmgt_4s(2,2,1)
+	FMOVQ 0(R12),F3
+	fcmgt_4s(4,0,3)
+	fcmgt_4s(0,3,0)
+	FMOVQ 16(R12),F3
+	sub_4s(5,1,3)
+	bif_16b(5,1,0)
+	add_4s(0,1,3)
+	bif_16b(0,1,4)
+	bit_16b(0,5,2)
+	fcmeq_4s(2,1,1)
+	bit_16b(1,0,2)
+	fneg_4s(0,1)
+	FMOVQ F0,0(R4)
+	ADD $16,R4,R4
+	ADD $16,R5,R5
+	SUB $4,R0,R0
+	CMP $1,R0
 	BLT finish
-	CMP $4, R0
+	CMP $4,R0
 	BLT tail
-	SUB $1, R1, R1
-	CMP $0, R1
+	SUB $1,R1,R1
+	CMP $0,R1
 	BGE single
 	B blocks
 finish:
-	CMP $0, R0
+	CMP $0,R0
 	BGE done
-	MOVD 0(R3), R4
-	ADD $4, R0, R2
+	MOVD 0(R3),R4
+	ADD $4,R0,R2
 copy2:
-	SUB $1, R2, R2
-	ADD R2<<2, R3, R13
-	FMOVS 16(R13), F0
-	ADD R2<<2, R4, R13
-	FMOVS F0, 0(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<2,R3,R13
+	FMOVS 16(R13),F0
+	ADD R2<<2,R4,R13
+	FMOVS F0,0(R13)
+	CMP $1,R2
 	BGE copy2
 done:
 	RET
 
-#define AT(offset, word) DATA ConvertF32U32ToNegativeInf<>+offset(SB)/8, $word
-AT(0,0x0); AT(8,0x0); AT(16,0x100000001); AT(24,0x100000001)
-AT(32,0x4780000047800000); AT(40,0x4780000047800000); AT(48,0xffff0000ffff); AT(56,0xffff0000ffff)
-AT(64,0x8000000080000000); AT(72,0x8000000080000000); AT(80,0x3f8000003f800000); AT(88,0x3f8000003f800000)
-#undef AT
-GLOBL ConvertF32U32ToNegativeInf<>(SB), RODATA|NOPTR, $96
-
-TEXT ·ConvertF32U32ToPositiveInfNEON(SB), $64-24
-	MOVD dst+0(FP), R4
-	MOVD x+8(FP), R5
-	MOVD count+16(FP), R0
-	ADD $16, RSP, R3
-	MOVD $ConvertF32U32ToPositiveInf<>(SB), R12
+#define SYMBOL ConvertF32U32ToNegativeInf<>
+PAIRS(0,0x0,0x100000001)
+PAIRS(32,0x4780000047800000,0xffff0000ffff)
+PAIRS(64,0x8000000080000000,0x3f8000003f800000)
+GLOBL SYMBOL(SB),RODATA|NOPTR,$96
+#undef SYMBOL
+
+TEXT ·ConvertF32U32ToPositiveInfNEON(SB),$64-24
+	MOVD dst+0(FP),R4
+	MOVD x+8(FP),R5
+	MOVD count+16(FP),R0
+	ADD $16,RSP,R3
+	MOVD $ConvertF32U32ToPositiveInf<>(SB),R12
 blocks:
-	CMP $16, R0
+	CMP $16,R0
 	BLT singles
-	FMOVQ 0(R12), F27
-	FMOVQ 16(R12), F26
-	FMOVQ 32(R12), F25
-	FMOVQ 48(R12), F24
-	FMOVQ 64(R12), F23
-	FMOVQ 80(R12), F22
+	FMOVQ 0(R12),F27
+	FMOVQ 16(R12),F26
+	FMOVQ 32(R12),F25
+	FMOVQ 48(R12),F24
+	FMOVQ 64(R12),F23
+	FMOVQ 80(R12),F22
 block:
-	FMOVQ 0(R5), F0
-	FMOVQ 16(R5), F1
-	FMOVQ 32(R5), F2
-	FMOVQ 48(R5), F3
-	WORD $0x6f300404 // ushr v4.4s, v0.4s, #16
-	WORD $0x6f300425 // ushr v5.4s, v1.4s, #16
-	WORD $0x6f300446 // ushr v6.4s, v2.4s, #16
-	WORD $0x6f300467 // ushr v7.4s, v3.4s, #16
-	WORD $0x4e21d884 // scvtf v4.4s, v4.4s
-	WORD $0x4e21d8a5 // scvtf v5.4s, v5.4s
-	WORD $0x4e21d8c6 // scvtf v6.4s, v6.4s
-	WORD $0x4e21d8e7 // scvtf v7.4s, v7.4s
-	WORD $0x6e39dc84 // fmul v4.4s, v4.4s, v25.4s
-	WORD $0x6e39dca5 // fmul v5.4s, v5.4s, v25.4s
-	WORD $0x6e39dcc6 // fmul v6.4s, v6.4s, v25.4s
-	WORD $0x6e39dce7 // fmul v7.4s, v7.4s, v25.4s
-	WORD $0x4e381c00 // and v0.16b, v0.16b, v24.16b
-	WORD $0x4e381c21 // and v1.16b, v1.16b, v24.16b
-	WORD $0x4e381c42 // and v2.16b, v2.16b, v24.16b
-	WORD $0x4e381c63 // and v3.16b, v3.16b, v24.16b
-	WORD $0x4e21d800 // scvtf v0.4s, v0.4s
-	WORD $0x4e21d821 // scvtf v1.4s, v1.4s
-	WORD $0x4e21d842 // scvtf v2.4s, v2.4s
-	WORD $0x4e21d863 // scvtf v3.4s, v3.4s
-	WORD $0x4ea0f888 // fabs v8.4s, v4.4s
-	WORD $0x4ea0f8a9 // fabs v9.4s, v5.4s
-	WORD $0x4ea0f8ca // fabs v10.4s, v6.4s
-	WORD $0x4ea0f8eb // fabs v11.4s, v7.4s
-	WORD $0x4ea0f80c // fabs v12.4s, v0.4s
-	WORD $0x4ea0f82d // fabs v13.4s, v1.4s
-	WORD $0x4ea0f84e // fabs v14.4s, v2.4s
-	WORD $0x4ea0f86f // fabs v15.4s, v3.4s
-	WORD $0x6ea8e588 // fcmgt v8.4s, v12.4s, v8.4s
-	WORD $0x6ea9e5a9 // fcmgt v9.4s, v13.4s, v9.4s
-	WORD $0x6eaae5ca // fcmgt v10.4s, v14.4s, v10.4s
-	WORD $0x6eabe5eb // fcmgt v11.4s, v15.4s, v11.4s
-	VMOV V4.B16, V12.B16
-	WORD $0x6ea81c0c // bit v12.16b, v0.16b, v8.16b
-	VMOV V5.B16, V13.B16
-	WORD $0x6ea91c2d // bit v13.16b, v1.16b, v9.16b
-	VMOV V6.B16, V14.B16
-	WORD $0x6eaa1c4e // bit v14.16b, v2.16b, v10.16b
-	VMOV V7.B16, V15.B16
-	WORD $0x6eab1c6f // bit v15.16b, v3.16b, v11.16b
-	WORD $0x6ea81c80 // bit v0.16b, v4.16b, v8.16b
-	WORD $0x6ea91ca1 // bit v1.16b, v5.16b, v9.16b
-	WORD $0x6eaa1cc2 // bit v2.16b, v6.16b, v10.16b
-	WORD $0x6eab1ce3 // bit v3.16b, v7.16b, v11.16b
-	WORD $0x4e20d584 // fadd v4.4s, v12.4s, v0.4s
-	WORD $0x4e21d5a5 // fadd v5.4s, v13.4s, v1.4s
-	WORD $0x4e22d5c6 // fadd v6.4s, v14.4s, v2.4s
-	WORD $0x4e23d5e7 // fadd v7.4s, v15.4s, v3.4s
-	WORD $0x4eacd488 // fsub v8.4s, v4.4s, v12.4s
-	WORD $0x4eadd4a9 // fsub v9.4s, v5.4s, v13.4s
-	WORD $0x4eaed4ca // fsub v10.4s, v6.4s, v14.4s
-	WORD $0x4eafd4eb // fsub v11.4s, v7.4s, v15.4s
-	WORD $0x4ea8d400 // fsub v0.4s, v0.4s, v8.4s
-	WORD $0x4ea9d421 // fsub v1.4s, v1.4s, v9.4s
-	WORD $0x4eaad442 // fsub v2.4s, v2.4s, v10.4s
-	WORD $0x4eabd463 // fsub v3.4s, v3.4s, v11.4s
-	WORD $0x6ef71ecc // bif v12.16b, v22.16b, v23.16b
-	WORD $0x6ef71ecd // bif v13.16b, v22.16b, v23.16b
-	WORD $0x6ef71ece // bif v14.16b, v22.16b, v23.16b
-	WORD $0x6ef71ecf // bif v15.16b, v22.16b, v23.16b
-	WORD $0x6e2cdc00 // fmul v0.4s, v0.4s, v12.4s
-	WORD $0x6e2ddc21 // fmul v1.4s, v1.4s, v13.4s
-	WORD $0x6e2edc42 // fmul v2.4s, v2.4s, v14.4s
-	WORD $0x6e2fdc63 // fmul v3.4s, v3.4s, v15.4s
-	FMOVQ 0(R12), F8
-	WORD $0x4ea43509 // cmgt v9.4s, v8.4s, v4.4s
-	WORD $0x4ea5350a // cmgt v10.4s, v8.4s, v5.4s
-	WORD $0x4ea6350b // cmgt v11.4s, v8.4s, v6.4s
-	WORD $0x4ea73508 // cmgt v8.4s, v8.4s, v7.4s
-	WORD $0x6ebbe40c // fcmgt v12.4s, v0.4s, v27.4s
-	WORD $0x6ebbe42d // fcmgt v13.4s, v1.4s, v27.4s
-	WORD $0x6ebbe44e // fcmgt v14.4s, v2.4s, v27.4s
-	WORD $0x6ebbe46f // fcmgt v15.4s, v3.4s, v27.4s
-	WORD $0x6ea0e760 // fcmgt v0.4s, v27.4s, v0.4s
-	WORD $0x6ea1e761 // fcmgt v1.4s, v27.4s, v1.4s
-	WORD $0x6ea2e762 // fcmgt v2.4s, v27.4s, v2.4s
-	WORD $0x6ea3e763 // fcmgt v3.4s, v27.4s, v3.4s
-	WORD $0x6eba8490 // sub v16.4s, v4.4s, v26.4s
-	WORD $0x6eba84b1 // sub v17.4s, v5.4s, v26.4s
-	WORD $0x6eba84d2 // sub v18.4s, v6.4s, v26.4s
-	WORD $0x6eba84f3 // sub v19.4s, v7.4s, v26.4s
-	WORD $0x6ee01c90 // bif v16.16b, v4.16b, v0.16b
-	WORD $0x6ee11cb1 // bif v17.16b, v5.16b, v1.16b
-	WORD $0x6ee21cd2 // bif v18.16b, v6.16b, v2.16b
-	WORD $0x6ee31cf3 // bif v19.16b, v7.16b, v3.16b
-	WORD $0x4eba8480 // add v0.4s, v4.4s, v26.4s
-	WORD $0x4eba84a1 // add v1.4s, v5.4s, v26.4s
-	WORD $0x4eba84c2 // add v2.4s, v6.4s, v26.4s
-	WORD $0x4eba84e3 // add v3.4s, v7.4s, v26.4s
-	WORD $0x6eec1c80 // bif v0.16b, v4.16b, v12.16b
-	WORD $0x6eed1ca1 // bif v1.16b, v5.16b, v13.16b
-	WORD $0x6eee1cc2 // bif v2.16b, v6.16b, v14.16b
-	WORD $0x6eef1ce3 // bif v3.16b, v7.16b, v15.16b
-	WORD $0x6ea91e00 // bit v0.16b, v16.16b, v9.16b
-	WORD $0x6eaa1e21 // bit v1.16b, v17.16b, v10.16b
-	WORD $0x6eab1e42 // bit v2.16b, v18.16b, v11.16b
-	WORD $0x6ea81e63 // bit v3.16b, v19.16b, v8.16b
-	WORD $0x4e24e488 // fcmeq v8.4s, v4.4s, v4.4s
-	WORD $0x4e25e4a9 // fcmeq v9.4s, v5.4s, v5.4s
-	WORD $0x4e26e4ca // fcmeq v10.4s, v6.4s, v6.4s
-	WORD $0x4e27e4eb // fcmeq v11.4s, v7.4s, v7.4s
-	WORD $0x6ea81c04 // bit v4.16b, v0.16b, v8.16b
-	WORD $0x6ea91c25 // bit v5.16b, v1.16b, v9.16b
-	WORD $0x6eaa1c46 // bit v6.16b, v2.16b, v10.16b
-	WORD $0x6eab1c67 // bit v7.16b, v3.16b, v11.16b
-	FMOVQ F4, 0(R4)
-	FMOVQ F5, 16(R4)
-	FMOVQ F6, 32(R4)
-	FMOVQ F7, 48(R4)
+	FMOVQ 0(R5),F0
+	FMOVQ 16(R5),F1
+	FMOVQ 32(R5),F2
+	FMOVQ 48(R5),F3
+	ushr_4s(4,0,16)
+	ushr_4s(5,1,16)
+	ushr_4s(6,2,16)
+	ushr_4s(7,3,16)
+	scvtf_4s(4,4)
+	scvtf_4s(5,5)
+	scvtf_4s(6,6)
+	scvtf_4s(7,7)
+	fmul_4s(4,4,25)
+	fmul_4s(5,5,25)
+	fmul_4s(6,6,25)
+	fmul_4s(7,7,25)
+	and_16b(0,0,24)
+	and_16b(1,1,24)
+	and_16b(2,2,24)
+	and_16b(3,3,24)
+	scvtf_4s(0,0)
+	scvtf_4s(1,1)
+	scvtf_4s(2,2)
+	scvtf_4s(3,3)
+	fabs_4s(8,4)
+	fabs_4s(9,5)
+	fabs_4s(10,6)
+	fabs_4s(11,7)
+	fabs_4s(12,0)
+	fabs_4s(13,1)
+	fabs_4s(14,2)
+	fabs_4s(15,3)
+	fcmgt_4s(8,12,8)
+	fcmgt_4s(9,13,9)
+	fcmgt_4s(10,14,10)
+	fcmgt_4s(11,15,11)
+	VMOV V4.B16,V12.B16
+	bit_16b(12,0,8)
+	VMOV V5.B16,V13.B16
+	bit_16b(13,1,9)
+	VMOV V6.B16,V14.B16
+	bit_16b(14,2,10)
+	VMOV V7.B16,V15.B16
+	bit_16b(15,3,11)
+	bit_16b(0,4,8)
+	bit_16b(1,5,9)
+	bit_16b(2,6,10)
+	bit_16b(3,7,11)
+	fadd_4s(4,12,0)
+	fadd_4s(5,13,1)
+	fadd_4s(6,14,2)
+	fadd_4s(7,15,3)
+	fsub_4s(8,4,12)
+	fsub_4s(9,5,13)
+	fsub_4s(10,6,14)
+	fsub_4s(11,7,15)
+	fsub_4s(0,0,8)
+	fsub_4s(1,1,9)
+	fsub_4s(2,2,10)
+	fsub_4s(3,3,11)
+	bif_16b(12,22,23)
+	bif_16b(13,22,23)
+	bif_16b(14,22,23)
+	bif_16b(15,22,23)
+	fmul_4s(0,0,12)
+	fmul_4s(1,1,13)
+	fmul_4s(2,2,14)
+	fmul_4s(3,3,15)
+	FMOVQ 0(R12),F8
+	cmgt_4s(9,8,4)
+	cmgt_4s(10,8,5)
+	cmgt_4s(11,8,6)
+	cmgt_4s(8,8,7)
+	fcmgt_4s(12,0,27)
+	fcmgt_4s(13,1,27)
+	fcmgt_4s(14,2,27)
+	fcmgt_4s(15,3,27)
+	fcmgt_4s(0,27,0)
+	fcmgt_4s(1,27,1)
+	fcmgt_4s(2,27,2)
+	fcmgt_4s(3,27,3)
+	sub_4s(16,4,26)
+	sub_4s(17,5,26)
+	sub_4s(18,6,26)
+	sub_4s(19,7,26)
+	bif_16b(16,4,0)
+	bif_16b(17,5,1)
+	bif_16b(18,6,2)
+	bif_16b(19,7,3)
+	add_4s(0,4,26)
+	add_4s(1,5,26)
+	add_4s(2,6,26)
+	add_4s(3,7,26)
+	bif_16b(0,4,12)
+	bif_16b(1,5,13)
+	bif_16b(2,6,14)
+	bif_16b(3,7,15)
+	bit_16b(0,16,9)
+	bit_16b(1,17,10)
+	bit_16b(2,18,11)
+	bit_16b(3,19,8)
+	fcmeq_4s(8,4,4)
+	fcmeq_4s(9,5,5)
+	fcmeq_4s(10,6,6)
+	fcmeq_4s(11,7,7)
+	bit_16b(4,0,8)
+	bit_16b(5,1,9)
+	bit_16b(6,2,10)
+	bit_16b(7,3,11)
+	FMOVQ F4,0(R4)
+	FMOVQ F5,16(R4)
+	FMOVQ F6,32(R4)
+	FMOVQ F7,48(R4)
 next:
-	ADD $64, R4, R4
-	ADD $64, R5, R5
-	SUB $16, R0, R0
-	CMP $16, R0
+	ADD $64,R4,R4
+	ADD $64,R5,R5
+	SUB $16,R0,R0
+	CMP $16,R0
 	BGE block
 leave:
 singles:
-	CMP $1, R0
+	CMP $1,R0
 	BLT done
-	MOVZ $4, R1
-	CMP $4, R0
+	MOVZ $4,R1
+	CMP $4,R0
 	BGE single
 tail:
-	MOVD R4, 0(R3)
-	FMOVQ 16(R12), F0
-	FMOVQ F0, 32(R3)
-	ADD $0, R0, R2
+	MOVD R4,0(R3)
+	FMOVQ 16(R12),F0
+	FMOVQ F0,32(R3)
+	ADD $0,R0,R2
 copy1:
-	SUB $1, R2, R2
-	ADD R2<<2, R5, R13
-	FMOVS 0(R13), F0
-	ADD R2<<2, R3, R13
-	FMOVS F0, 32(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<2,R5,R13
+	FMOVS 0(R13),F0
+	ADD R2<<2,R3,R13
+	FMOVS F0,32(R13)
+	CMP $1,R2
 	BGE copy1
-	ADD $16, R3, R4
-	ADD $32, R3, R5
+	ADD $16,R3,R4
+	ADD $32,R3,R5
 single:
-	FMOVQ 0(R5), F0
-	WORD $0x6f300401 // ushr v1.4s, v0.4s, #16
-	WORD $0x4e21d821 // scvtf v1.4s, v1.4s
-	FMOVQ 32(R12), F2
-	WORD $0x6e22dc21 // fmul v1.4s, v1.4s, v2.4s
-	FMOVQ 48(R12), F2
-	WORD $0x4e221c00 // and v0.16b, v0.16b, v2.16b
-	WORD $0x4e21d800 // scvtf v0.4s, v0.4s
-	WORD $0x4ea0f822 // fabs v2.4s, v1.4s
-	WORD $0x4ea0f803 // fabs v3.4s, v0.4s
-	WORD $0x6ea2e462 // fcmgt v2.4s, v3.4s, v2.4s
-	VMOV V1.B16, V3.B16
-	WORD $0x6ea21c03 // bit v3.16b, v0.16b, v2.16b
-	WORD $0x6ea21c20 // bit v0.16b, v1.16b, v2.16b
-	WORD $0x4e20d461 // fadd v1.4s, v3.4s, v0.4s
-	WORD $0x4ea3d422 // fsub v2.4s, v1.4s, v3.4s
-	WORD $0x4ea2d400 // fsub v0.4s, v0.4s, v2.4s
-	FMOVQ 64(R12), F2
-	FMOVQ 80(R12), F4
-	WORD $0x6ee21c83 // bif v3.16b, v4.16b, v2.16b
-	WORD $0x6e23dc00 // fmul v0.4s, v0.4s, v3.4s
-	FMOVQ 0(R12), F2
-	WORD $0x4ea13442 // cmgt v2.4s, v2.4s, v1.4s
-	FMOVQ 0(R12), F3
-	WORD $0x6ea3e404 // fcmgt v4.4s, v0.4s, v3.4s
-	WORD $0x6ea0e460 // fcmgt v0.4s, v3.4s, v0.4s
-	FMOVQ 16(R12), F3
-	WORD $0x6ea38425 // sub v5.4s, v1.4s, v3.4s
-	WORD $0x6ee01c25 // bif v5.16b, v1.16b, v0.16b
-	WORD $0x4ea38420 // add v0.4s, v1.4s, v3.4s
-	WORD $0x6ee41c20 // bif v0.16b, v1.16b, v4.16b
-	WORD $0x6ea21ca0 // bit v0.16b, v5.16b, v2.16b
-	WORD $0x4e21e422 // fcmeq v2.4s, v1.4s, v1.4s
-	WORD $0x6ea21c01 // bit v1.16b, v0.16b, v2.16b
-	FMOVQ F1, 0(R4)
-	ADD $16, R4, R4
-	ADD $16, R5, R5
-	SUB $4, R0, R0
-	CMP $1, R0
+	FMOVQ 0(R5),F0
+	ushr_4s(1,0,16)
+	scvtf_4s(1,1)
+	FMOVQ 32(R12),F2
+	fmul_4s(1,1,2)
+	FMOVQ 48(R12),F2
+	and_16b(0,0,2)
+	scvtf_4s(0,0)
+	fabs_4s(2,1)
+	fabs_4s(3,0)
+	fcmgt_4s(2,3,2)
+	VMOV V1.B16,V3.B16
+	bit_16b(3,0,2)
+	bit_16b(0,1,2)
+	fadd_4s(1,3,0)
+	fsub_4s(2,1,3)
+	fsub_4s(0,0,2)
+	FMOVQ 64(R12),F2
+	FMOVQ 80(R12),F4
+	bif_16b(3,4,2)
+	fmul_4s(0,0,3)
+	FMOVQ 0(R12),F2
+	cmgt_4s(2,2,1)
+	FMOVQ 0(R12),F3
+	fcmgt_4s(4,0,3)
+	fcmgt_4s(0,3,0)
+	FMOVQ 16(R12),F3
+	sub_4s(5,1,3)
+	bif_16b(5,1,0)
+	add_4s(0,1,3)
+	bif_16b(0,1,4)
+	bit_16b(0,5,2)
+	fcmeq_4s(2,1,1)
+	bit_16b(1,0,2)
+	FMOVQ F1,0(R4)
+	ADD $16,R4,R4
+	ADD $16,R5,R5
+	SUB $4,R0,R0
+	CMP $1,R0
 	BLT finish
-	CMP $4, R0
+	CMP $4,R0
 	BLT tail
-	SUB $1, R1, R1
-	CMP $0, R1
+	SUB $1,R1,R1
+	CMP $0,R1
 	BGE single
 	B blocks
 finish:
-	CMP $0, R0
+	CMP $0,R0
 	BGE done
-	MOVD 0(R3), R4
-	ADD $4, R0, R2
+	MOVD 0(R3),R4
+	ADD $4,R0,R2
 copy2:
-	SUB $1, R2, R2
-	ADD R2<<2, R3, R13
-	FMOVS 16(R13), F0
-	ADD R2<<2, R4, R13
-	FMOVS F0, 0(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<2,R3,R13
+	FMOVS 16(R13),F0
+	ADD R2<<2,R4,R13
+	FMOVS F0,0(R13)
+	CMP $1,R2
 	BGE copy2
 done:
 	RET
 
-#define AT(offset, word) DATA ConvertF32U32ToPositiveInf<>+offset(SB)/8, $word
-AT(0,0x0); AT(8,0x0); AT(16,0x100000001); AT(24,0x100000001)
-AT(32,0x4780000047800000); AT(40,0x4780000047800000); AT(48,0xffff0000ffff); AT(56,0xffff0000ffff)
-AT(64,0x8000000080000000); AT(72,0x8000000080000000); AT(80,0x3f8000003f800000); AT(88,0x3f8000003f800000)
-#undef AT
-GLOBL ConvertF32U32ToPositiveInf<>(SB), RODATA|NOPTR, $96
-
-TEXT ·ConvertF32I8ToNearestEvenNEON(SB), $64-24
-	MOVD dst+0(FP), R4
-	MOVD x+8(FP), R5
-	MOVD count+16(FP), R0
-	ADD $16, RSP, R3
-	MOVD $ConvertF32I8ToNearestEven<>(SB), R12
+#define SYMBOL ConvertF32U32ToPositiveInf<>
+PAIRS(0,0x0,0x100000001)
+PAIRS(32,0x4780000047800000,0xffff0000ffff)
+PAIRS(64,0x8000000080000000,0x3f8000003f800000)
+GLOBL SYMBOL(SB),RODATA|NOPTR,$96
+#undef SYMBOL
+
+TEXT ·ConvertF32I8ToNearestEvenNEON(SB),$64-24
+	MOVD dst+0(FP),R4
+	MOVD x+8(FP),R5
+	MOVD count+16(FP),R0
+	ADD $16,RSP,R3
+	MOVD $ConvertF32I8ToNearestEven<>(SB),R12
 blocks:
-	CMP $16, R0
+	CMP $16,R0
 	BLT singles
 block:
-	FMOVS 0(R5), F0
-	WORD $0x0f08a400 // sxtl v0.8h, v0.8b
-	WORD $0x0f10a400 // sxtl v0.4s, v0.4h
-	FMOVS 4(R5), F1
-	WORD $0x0f08a421 // sxtl v1.8h, v1.8b
-	WORD $0x0f10a421 // sxtl v1.4s, v1.4h
-	FMOVS 8(R5), F2
-	WORD $0x0f08a442 // sxtl v2.8h, v2.8b
-	WORD $0x0f10a442 // sxtl v2.4s, v2.4h
-	FMOVS 12(R5), F3
-	WORD $0x0f08a463 // sxtl v3.8h, v3.8b
-	WORD $0x0f10a463 // sxtl v3.4s, v3.4h
-	WORD $0x4e21d800 // scvtf v0.4s, v0.4s
-	WORD $0x4e21d821 // scvtf v1.4s, v1.4s
-	WORD $0x4e21d842 // scvtf v2.4s, v2.4s
-	WORD $0x4e21d863 // scvtf v3.4s, v3.4s
-	FMOVQ F0, 0(R4)
-	FMOVQ F1, 16(R4)
-	FMOVQ F2, 32(R4)
-	FMOVQ F3, 48(R4)
+	FMOVS 0(R5),F0
+	sxtl_8h(0,0)
+	sxtl_4s(0,0)
+	FMOVS 4(R5),F1
+	sxtl_8h(1,1)
+	sxtl_4s(1,1)
+	FMOVS 8(R5),F2
+	sxtl_8h(2,2)
+	sxtl_4s(2,2)
+	FMOVS 12(R5),F3
+	sxtl_8h(3,3)
+	sxtl_4s(3,3)
+	scvtf_4s(0,0)
+	scvtf_4s(1,1)
+	scvtf_4s(2,2)
+	scvtf_4s(3,3)
+	FMOVQ F0,0(R4)
+	FMOVQ F1,16(R4)
+	FMOVQ F2,32(R4)
+	FMOVQ F3,48(R4)
 next:
-	ADD $64, R4, R4
-	ADD $16, R5, R5
-	SUB $16, R0, R0
-	CMP $16, R0
+	ADD $64,R4,R4
+	ADD $16,R5,R5
+	SUB $16,R0,R0
+	CMP $16,R0
 	BGE block
 leave:
 singles:
-	CMP $1, R0
+	CMP $1,R0
 	BLT done
-	MOVZ $4, R1
-	CMP $4, R0
+	MOVZ $4,R1
+	CMP $4,R0
 	BGE single
 tail:
-	MOVD R4, 0(R3)
-	FMOVQ 0(R12), F0
-	FMOVQ F0, 32(R3)
-	ADD $0, R0, R2
+	MOVD R4,0(R3)
+	FMOVQ 0(R12),F0
+	FMOVQ F0,32(R3)
+	ADD $0,R0,R2
 copy1:
-	SUB $1, R2, R2
-	ADD R2<<0, R5, R13
-	MOVB 0(R13), R14
-	ADD R2<<0, R3, R13
-	MOVB R14, 32(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<0,R5,R13
+	MOVB 0(R13),R14
+	ADD R2<<0,R3,R13
+	MOVB R14,32(R13)
+	CMP $1,R2
 	BGE copy1
-	ADD $16, R3, R4
-	ADD $32, R3, R5
+	ADD $16,R3,R4
+	ADD $32,R3,R5
 single:
-	FMOVS 0(R5), F0
-	WORD $0x0f08a400 // sxtl v0.8h, v0.8b
-	WORD $0x0f10a400 // sxtl v0.4s, v0.4h
-	WORD $0x4e21d800 // scvtf v0.4s, v0.4s
-	FMOVQ F0, 0(R4)
-	ADD $16, R4, R4
-	ADD $4, R5, R5
-	SUB $4, R0, R0
-	CMP $1, R0
+	FMOVS 0(R5),F0
+	sxtl_8h(0,0)
+	sxtl_4s(0,0)
+	scvtf_4s(0,0)
+	FMOVQ F0,0(R4)
+	ADD $16,R4,R4
+	ADD $4,R5,R5
+	SUB $4,R0,R0
+	CMP $1,R0
 	BLT finish
-	CMP $4, R0
+	CMP $4,R0
 	BLT tail
-	SUB $1, R1, R1
-	CMP $0, R1
+	SUB $1,R1,R1
+	CMP $0,R1
 	BGE single
 	B blocks
 finish:
-	CMP $0, R0
+	CMP $0,R0
 	BGE done
-	MOVD 0(R3), R4
-	ADD $4, R0, R2
+	MOVD 0(R3),R4
+	ADD $4,R0,R2
 copy2:
-	SUB $1, R2, R2
-	ADD R2<<2, R3, R13
-	FMOVS 16(R13), F0
-	ADD R2<<2, R4, R13
-	FMOVS F0, 0(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<2,R3,R13
+	FMOVS 16(R13),F0
+	ADD R2<<2,R4,R13
+	FMOVS F0,0(R13)
+	CMP $1,R2
 	BGE copy2
 done:
 	RET
 
-#define AT(offset, word) DATA ConvertF32I8ToNearestEven<>+offset(SB)/8, $word
-AT(0,0x100000001); AT(8,0x100000001)
-#undef AT
-GLOBL ConvertF32I8ToNearestEven<>(SB), RODATA|NOPTR, $16
-
-TEXT ·ConvertF32U8ToNearestEvenNEON(SB), $64-24
-	MOVD dst+0(FP), R4
-	MOVD x+8(FP), R5
-	MOVD count+16(FP), R0
-	ADD $16, RSP, R3
-	MOVD $ConvertF32U8ToNearestEven<>(SB), R12
+#define SYMBOL ConvertF32I8ToNearestEven<>
+ONE(0,0x100000001)
+ONE(8,0x100000001)
+GLOBL SYMBOL(SB),RODATA|NOPTR,$16
+#undef SYMBOL
+
+TEXT ·ConvertF32U8ToNearestEvenNEON(SB),$64-24
+	MOVD dst+0(FP),R4
+	MOVD x+8(FP),R5
+	MOVD count+16(FP),R0
+	ADD $16,RSP,R3
+	MOVD $ConvertF32U8ToNearestEven<>(SB),R12
 blocks:
-	CMP $16, R0
+	CMP $16,R0
 	BLT singles
 block:
-	FMOVS 0(R5), F0
-	WORD $0x2f08a400 // uxtl v0.8h, v0.8b
-	WORD $0x2f10a400 // uxtl v0.4s, v0.4h
-	FMOVS 4(R5), F1
-	WORD $0x2f08a421 // uxtl v1.8h, v1.8b
-	WORD $0x2f10a421 // uxtl v1.4s, v1.4h
-	FMOVS 8(R5), F2
-	WORD $0x2f08a442 // uxtl v2.8h, v2.8b
-	WORD $0x2f10a442 // uxtl v2.4s, v2.4h
-	FMOVS 12(R5), F3
-	WORD $0x2f08a463 // uxtl v3.8h, v3.8b
-	WORD $0x2f10a463 // uxtl v3.4s, v3.4h
-	WORD $0x4e21d800 // scvtf v0.4s, v0.4s
-	WORD $0x4e21d821 // scvtf v1.4s, v1.4s
-	WORD $0x4e21d842 // scvtf v2.4s, v2.4s
-	WORD $0x4e21d863 // scvtf v3.4s, v3.4s
-	FMOVQ F0, 0(R4)
-	FMOVQ F1, 16(R4)
-	FMOVQ F2, 32(R4)
-	FMOVQ F3, 48(R4)
+	FMOVS 0(R5),F0
+	uxtl_8h(0,0)
+	uxtl_4s(0,0)
+	FMOVS 4(R5),F1
+	uxtl_8h(1,1)
+	uxtl_4s(1,1)
+	FMOVS 8(R5),F2
+	uxtl_8h(2,2)
+	uxtl_4s(2,2)
+	FMOVS 12(R5),F3
+	uxtl_8h(3,3)
+	uxtl_4s(3,3)
+	scvtf_4s(0,0)
+	scvtf_4s(1,1)
+	scvtf_4s(2,2)
+	scvtf_4s(3,3)
+	FMOVQ F0,0(R4)
+	FMOVQ F1,16(R4)
+	FMOVQ F2,32(R4)
+	FMOVQ F3,48(R4)
 next:
-	ADD $64, R4, R4
-	ADD $16, R5, R5
-	SUB $16, R0, R0
-	CMP $16, R0
+	ADD $64,R4,R4
+	ADD $16,R5,R5
+	SUB $16,R0,R0
+	CMP $16,R0
 	BGE block
 leave:
 singles:
-	CMP $1, R0
+	CMP $1,R0
 	BLT done
-	MOVZ $4, R1
-	CMP $4, R0
+	MOVZ $4,R1
+	CMP $4,R0
 	BGE single
 tail:
-	MOVD R4, 0(R3)
-	FMOVQ 0(R12), F0
-	FMOVQ F0, 32(R3)
-	ADD $0, R0, R2
+	MOVD R4,0(R3)
+	FMOVQ 0(R12),F0
+	FMOVQ F0,32(R3)
+	ADD $0,R0,R2
 copy1:
-	SUB $1, R2, R2
-	ADD R2<<0, R5, R13
-	MOVB 0(R13), R14
-	ADD R2<<0, R3, R13
-	MOVB R14, 32(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<0,R5,R13
+	MOVB 0(R13),R14
+	ADD R2<<0,R3,R13
+	MOVB R14,32(R13)
+	CMP $1,R2
 	BGE copy1
-	ADD $16, R3, R4
-	ADD $32, R3, R5
+	ADD $16,R3,R4
+	ADD $32,R3,R5
 single:
-	FMOVS 0(R5), F0
-	WORD $0x2f08a400 // uxtl v0.8h, v0.8b
-	WORD $0x2f10a400 // uxtl v0.4s, v0.4h
-	WORD $0x4e21d800 // scvtf v0.4s, v0.4s
-	FMOVQ F0, 0(R4)
-	ADD $16, R4, R4
-	ADD $4, R5, R5
-	SUB $4, R0, R0
-	CMP $1, R0
+	FMOVS 0(R5),F0
+	uxtl_8h(0,0)
+	uxtl_4s(0,0)
+	scvtf_4s(0,0)
+	FMOVQ F0,0(R4)
+	ADD $16,R4,R4
+	ADD $4,R5,R5
+	SUB $4,R0,R0
+	CMP $1,R0
 	BLT finish
-	CMP $4, R0
+	CMP $4,R0
 	BLT tail
-	SUB $1, R1, R1
-	CMP $0, R1
+	SUB $1,R1,R1
+	CMP $0,R1
 	BGE single
 	B blocks
 finish:
-	CMP $0, R0
+	CMP $0,R0
 	BGE done
-	MOVD 0(R3), R4
-	ADD $4, R0, R2
+	MOVD 0(R3),R4
+	ADD $4,R0,R2
 copy2:
-	SUB $1, R2, R2
-	ADD R2<<2, R3, R13
-	FMOVS 16(R13), F0
-	ADD R2<<2, R4, R13
-	FMOVS F0, 0(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<2,R3,R13
+	FMOVS 16(R13),F0
+	ADD R2<<2,R4,R13
+	FMOVS F0,0(R13)
+	CMP $1,R2
 	BGE copy2
 done:
 	RET
 
-#define AT(offset, word) DATA ConvertF32U8ToNearestEven<>+offset(SB)/8, $word
-AT(0,0x100000001); AT(8,0x100000001)
-#undef AT
-GLOBL ConvertF32U8ToNearestEven<>(SB), RODATA|NOPTR, $16
-
-TEXT ·ConvertF32E4M3ToNearestEvenNEON(SB), $64-24
-	MOVD dst+0(FP), R4
-	MOVD x+8(FP), R5
-	MOVD count+16(FP), R0
-	ADD $16, RSP, R3
-	MOVD $ConvertF32E4M3ToNearestEven<>(SB), R12
+#define SYMBOL ConvertF32U8ToNearestEven<>
+ONE(0,0x100000001)
+ONE(8,0x100000001)
+GLOBL SYMBOL(SB),RODATA|NOPTR,$16
+#undef SYMBOL
+
+TEXT ·ConvertF32E4M3ToNearestEvenNEON(SB),$64-24
+	MOVD dst+0(FP),R4
+	MOVD x+8(FP),R5
+	MOVD count+16(FP),R0
+	ADD $16,RSP,R3
+	MOVD $ConvertF32E4M3ToNearestEven<>(SB),R12
 blocks:
-	CMP $16, R0
+	CMP $16,R0
 	BLT singles
-	FMOVQ 0(R12), F27
-	FMOVQ 16(R12), F26
-	FMOVQ 32(R12), F25
-	FMOVQ 48(R12), F24
+	FMOVQ 0(R12),F27
+	FMOVQ 16(R12),F26
+	FMOVQ 32(R12),F25
+	FMOVQ 48(R12),F24
 block:
-	FMOVS 0(R5), F0
-	WORD $0x2f08a400 // uxtl v0.8h, v0.8b
-	WORD $0x2f10a400 // uxtl v0.4s, v0.4h
-	FMOVS 4(R5), F1
-	WORD $0x2f08a421 // uxtl v1.8h, v1.8b
-	WORD $0x2f10a421 // uxtl v1.4s, v1.4h
-	FMOVS 8(R5), F2
-	WORD $0x2f08a442 // uxtl v2.8h, v2.8b
-	WORD $0x2f10a442 // uxtl v2.4s, v2.4h
-	FMOVS 12(R5), F3
-	WORD $0x2f08a463 // uxtl v3.8h, v3.8b
-	WORD $0x2f10a463 // uxtl v3.4s, v3.4h
-	WORD $0x4f275400 // shl v0.4s, v0.4s, #7
-	WORD $0x4f275421 // shl v1.4s, v1.4s, #7
-	WORD $0x4f275442 // shl v2.4s, v2.4s, #7
-	WORD $0x4f275463 // shl v3.4s, v3.4s, #7
-	WORD $0x4e3a1c04 // and v4.16b, v0.16b, v26.16b
-	WORD $0x4e3a1c25 // and v5.16b, v1.16b, v26.16b
-	WORD $0x4e3a1c46 // and v6.16b, v2.16b, v26.16b
-	WORD $0x4e3a1c67 // and v7.16b, v3.16b, v26.16b
-	WORD $0x4ea48400 // add v0.4s, v0.4s, v4.4s
-	WORD $0x4ea58421 // add v1.4s, v1.4s, v5.4s
-	WORD $0x4ea68442 // add v2.4s, v2.4s, v6.4s
-	WORD $0x4ea78463 // add v3.4s, v3.4s, v7.4s
-	WORD $0x0e612800 // xtn v0.4h, v0.4s
-	WORD $0x0e217800 // fcvtl v0.4s, v0.4h
-	WORD $0x0e612821 // xtn v1.4h, v1.4s
-	WORD $0x0e217821 // fcvtl v1.4s, v1.4h
-	WORD $0x0e612842 // xtn v2.4h, v2.4s
-	WORD $0x0e217842 // fcvtl v2.4s, v2.4h
-	WORD $0x0e612863 // xtn v3.4h, v3.4s
-	WORD $0x0e217863 // fcvtl v3.4s, v3.4h
-	WORD $0x6e39dc00 // fmul v0.4s, v0.4s, v25.4s
-	WORD $0x6e39dc21 // fmul v1.4s, v1.4s, v25.4s
-	WORD $0x6e39dc42 // fmul v2.4s, v2.4s, v25.4s
-	WORD $0x6e39dc63 // fmul v3.4s, v3.4s, v25.4s
-	WORD $0x4ea0f804 // fabs v4.4s, v0.4s
-	WORD $0x4ea0f825 // fabs v5.4s, v1.4s
-	WORD $0x4ea0f846 // fabs v6.4s, v2.4s
-	WORD $0x4ea0f867 // fabs v7.4s, v3.4s
-	WORD $0x6eb8e484 // fcmgt v4.4s, v4.4s, v24.4s
-	WORD $0x6eb8e4a5 // fcmgt v5.4s, v5.4s, v24.4s
-	WORD $0x6eb8e4c6 // fcmgt v6.4s, v6.4s, v24.4s
-	WORD $0x6eb8e4e7 // fcmgt v7.4s, v7.4s, v24.4s
-	WORD $0x6ea41f60 // bit v0.16b, v27.16b, v4.16b
-	WORD $0x6ea51f61 // bit v1.16b, v27.16b, v5.16b
-	WORD $0x6ea61f62 // bit v2.16b, v27.16b, v6.16b
-	WORD $0x6ea71f63 // bit v3.16b, v27.16b, v7.16b
-	WORD $0x4e20e404 // fcmeq v4.4s, v0.4s, v0.4s
-	WORD $0x4e21e425 // fcmeq v5.4s, v1.4s, v1.4s
-	WORD $0x4e22e446 // fcmeq v6.4s, v2.4s, v2.4s
-	WORD $0x4e23e467 // fcmeq v7.4s, v3.4s, v3.4s
-	WORD $0x6ee41f60 // bif v0.16b, v27.16b, v4.16b
-	WORD $0x6ee51f61 // bif v1.16b, v27.16b, v5.16b
-	WORD $0x6ee61f62 // bif v2.16b, v27.16b, v6.16b
-	WORD $0x6ee71f63 // bif v3.16b, v27.16b, v7.16b
-	FMOVQ F0, 0(R4)
-	FMOVQ F1, 16(R4)
-	FMOVQ F2, 32(R4)
-	FMOVQ F3, 48(R4)
+	FMOVS 0(R5),F0
+	uxtl_8h(0,0)
+	uxtl_4s(0,0)
+	FMOVS 4(R5),F1
+	uxtl_8h(1,1)
+	uxtl_4s(1,1)
+	FMOVS 8(R5),F2
+	uxtl_8h(2,2)
+	uxtl_4s(2,2)
+	FMOVS 12(R5),F3
+	uxtl_8h(3,3)
+	uxtl_4s(3,3)
+	shl_4s(0,0,7)
+	shl_4s(1,1,7)
+	shl_4s(2,2,7)
+	shl_4s(3,3,7)
+	and_16b(4,0,26)
+	and_16b(5,1,26)
+	and_16b(6,2,26)
+	and_16b(7,3,26)
+	add_4s(0,0,4)
+	add_4s(1,1,5)
+	add_4s(2,2,6)
+	add_4s(3,3,7)
+	xtn_4h(0,0)
+	fcvtl_4s(0,0)
+	xtn_4h(1,1)
+	fcvtl_4s(1,1)
+	xtn_4h(2,2)
+	fcvtl_4s(2,2)
+	xtn_4h(3,3)
+	fcvtl_4s(3,3)
+	fmul_4s(0,0,25)
+	fmul_4s(1,1,25)
+	fmul_4s(2,2,25)
+	fmul_4s(3,3,25)
+	fabs_4s(4,0)
+	fabs_4s(5,1)
+	fabs_4s(6,2)
+	fabs_4s(7,3)
+	fcmgt_4s(4,4,24)
+	fcmgt_4s(5,5,24)
+	fcmgt_4s(6,6,24)
+	fcmgt_4s(7,7,24)
+	bit_16b(0,27,4)
+	bit_16b(1,27,5)
+	bit_16b(2,27,6)
+	bit_16b(3,27,7)
+	fcmeq_4s(4,0,0)
+	fcmeq_4s(5,1,1)
+	fcmeq_4s(6,2,2)
+	fcmeq_4s(7,3,3)
+	bif_16b(0,27,4)
+	bif_16b(1,27,5)
+	bif_16b(2,27,6)
+	bif_16b(3,27,7)
+	FMOVQ F0,0(R4)
+	FMOVQ F1,16(R4)
+	FMOVQ F2,32(R4)
+	FMOVQ F3,48(R4)
 next:
-	ADD $64, R4, R4
-	ADD $16, R5, R5
-	SUB $16, R0, R0
-	CMP $16, R0
+	ADD $64,R4,R4
+	ADD $16,R5,R5
+	SUB $16,R0,R0
+	CMP $16,R0
 	BGE block
 leave:
 singles:
-	CMP $1, R0
+	CMP $1,R0
 	BLT done
-	MOVZ $4, R1
-	CMP $4, R0
+	MOVZ $4,R1
+	CMP $4,R0
 	BGE single
 tail:
-	MOVD R4, 0(R3)
-	FMOVQ 64(R12), F0
-	FMOVQ F0, 32(R3)
-	ADD $0, R0, R2
+	MOVD R4,0(R3)
+	FMOVQ 64(R12),F0
+	FMOVQ F0,32(R3)
+	ADD $0,R0,R2
 copy1:
-	SUB $1, R2, R2
-	ADD R2<<0, R5, R13
-	MOVB 0(R13), R14
-	ADD R2<<0, R3, R13
-	MOVB R14, 32(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<0,R5,R13
+	MOVB 0(R13),R14
+	ADD R2<<0,R3,R13
+	MOVB R14,32(R13)
+	CMP $1,R2
 	BGE copy1
-	ADD $16, R3, R4
-	ADD $32, R3, R5
+	ADD $16,R3,R4
+	ADD $32,R3,R5
 single:
-	FMOVS 0(R5), F0
-	WORD $0x2f08a400 // uxtl v0.8h, v0.8b
-	WORD $0x2f10a400 // uxtl v0.4s, v0.4h
-	WORD $0x4f275400 // shl v0.4s, v0.4s, #7
-	FMOVQ 16(R12), F1
-	WORD $0x4e211c01 // and v1.16b, v0.16b, v1.16b
-	WORD $0x4ea18400 // add v0.4s, v0.4s, v1.4s
-	WORD $0x0e612800 // xtn v0.4h, v0.4s
-	WORD $0x0e217800 // fcvtl v0.4s, v0.4h
-	FMOVQ 32(R12), F1
-	WORD $0x6e21dc00 // fmul v0.4s, v0.4s, v1.4s
-	WORD $0x4ea0f801 // fabs v1.4s, v0.4s
-	FMOVQ 48(R12), F2
-	WORD $0x6ea2e421 // fcmgt v1.4s, v1.4s, v2.4s
-	FMOVQ 0(R12), F2
-	WORD $0x6ea11c40 // bit v0.16b, v2.16b, v1.16b
-	WORD $0x4e20e401 // fcmeq v1.4s, v0.4s, v0.4s
-	WORD $0x6ea11c02 // bit v2.16b, v0.16b, v1.16b
-	FMOVQ F2, 0(R4)
-	ADD $16, R4, R4
-	ADD $4, R5, R5
-	SUB $4, R0, R0
-	CMP $1, R0
+	FMOVS 0(R5),F0
+	uxtl_8h(0,0)
+	uxtl_4s(0,0)
+	shl_4s(0,0,7)
+	FMOVQ 16(R12),F1
+	and_16b(1,0,1)
+	add_4s(0,0,1)
+	xtn_4h(0,0)
+	fcvtl_4s(0,0)
+	FMOVQ 32(R12),F1
+	fmul_4s(0,0,1)
+	fabs_4s(1,0)
+	FMOVQ 48(R12),F2
+	fcmgt_4s(1,1,2)
+	FMOVQ 0(R12),F2
+	bit_16b(0,2,1)
+	fcmeq_4s(1,0,0)
+	bit_16b(2,0,1)
+	FMOVQ F2,0(R4)
+	ADD $16,R4,R4
+	ADD $4,R5,R5
+	SUB $4,R0,R0
+	CMP $1,R0
 	BLT finish
-	CMP $4, R0
+	CMP $4,R0
 	BLT tail
-	SUB $1, R1, R1
-	CMP $0, R1
+	SUB $1,R1,R1
+	CMP $0,R1
 	BGE single
 	B blocks
 finish:
-	CMP $0, R0
+	CMP $0,R0
 	BGE done
-	MOVD 0(R3), R4
-	ADD $4, R0, R2
+	MOVD 0(R3),R4
+	ADD $4,R0,R2
 copy2:
-	SUB $1, R2, R2
-	ADD R2<<2, R3, R13
-	FMOVS 16(R13), F0
-	ADD R2<<2, R4, R13
-	FMOVS F0, 0(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<2,R3,R13
+	FMOVS 16(R13),F0
+	ADD R2<<2,R4,R13
+	FMOVS F0,0(R13)
+	CMP $1,R2
 	BGE copy2
 done:
 	RET
 
-#define AT(offset, word) DATA ConvertF32E4M3ToNearestEven<>+offset(SB)/8, $word
-AT(0,0x7fc000007fc00000); AT(8,0x7fc000007fc00000); AT(16,0x400000004000); AT(24,0x400000004000)
-AT(32,0x4380000043800000); AT(40,0x4380000043800000); AT(48,0x43e0000043e00000); AT(56,0x43e0000043e00000)
-AT(64,0x100000001); AT(72,0x100000001)
-#undef AT
-GLOBL ConvertF32E4M3ToNearestEven<>(SB), RODATA|NOPTR, $80
-
-TEXT ·ConvertF32E5M2ToNearestEvenNEON(SB), $64-24
-	MOVD dst+0(FP), R4
-	MOVD x+8(FP), R5
-	MOVD count+16(FP), R0
-	ADD $16, RSP, R3
-	MOVD $ConvertF32E5M2ToNearestEven<>(SB), R12
+#define SYMBOL ConvertF32E4M3ToNearestEven<>
+PAIRS(0,0x7fc000007fc00000,0x400000004000)
+PAIRS(32,0x4380000043800000,0x43e0000043e00000)
+ONE(64,0x100000001)
+ONE(72,0x100000001)
+GLOBL SYMBOL(SB),RODATA|NOPTR,$80
+#undef SYMBOL
+
+TEXT ·ConvertF32E5M2ToNearestEvenNEON(SB),$64-24
+	MOVD dst+0(FP),R4
+	MOVD x+8(FP),R5
+	MOVD count+16(FP),R0
+	ADD $16,RSP,R3
+	MOVD $ConvertF32E5M2ToNearestEven<>(SB),R12
 blocks:
-	CMP $16, R0
+	CMP $16,R0
 	BLT singles
-	FMOVQ 0(R12), F27
+	FMOVQ 0(R12),F27
 block:
-	FMOVS 0(R5), F0
-	WORD $0x2f08a400 // uxtl v0.8h, v0.8b
-	WORD $0x2f10a400 // uxtl v0.4s, v0.4h
-	FMOVS 4(R5), F1
-	WORD $0x2f08a421 // uxtl v1.8h, v1.8b
-	WORD $0x2f10a421 // uxtl v1.4s, v1.4h
-	FMOVS 8(R5), F2
-	WORD $0x2f08a442 // uxtl v2.8h, v2.8b
-	WORD $0x2f10a442 // uxtl v2.4s, v2.4h
-	FMOVS 12(R5), F3
-	WORD $0x2f08a463 // uxtl v3.8h, v3.8b
-	WORD $0x2f10a463 // uxtl v3.4s, v3.4h
-	WORD $0x4f285400 // shl v0.4s, v0.4s, #8
-	WORD $0x4f285421 // shl v1.4s, v1.4s, #8
-	WORD $0x4f285442 // shl v2.4s, v2.4s, #8
-	WORD $0x4f285463 // shl v3.4s, v3.4s, #8
-	WORD $0x0e612800 // xtn v0.4h, v0.4s
-	WORD $0x0e217800 // fcvtl v0.4s, v0.4h
-	WORD $0x0e612821 // xtn v1.4h, v1.4s
-	WORD $0x0e217821 // fcvtl v1.4s, v1.4h
-	WORD $0x0e612842 // xtn v2.4h, v2.4s
-	WORD $0x0e217842 // fcvtl v2.4s, v2.4h
-	WORD $0x0e612863 // xtn v3.4h, v3.4s
-	WORD $0x0e217863 // fcvtl v3.4s, v3.4h
-	WORD $0x4e20e404 // fcmeq v4.4s, v0.4s, v0.4s
-	WORD $0x4e21e425 // fcmeq v5.4s, v1.4s, v1.4s
-	WORD $0x4e22e446 // fcmeq v6.4s, v2.4s, v2.4s
-	WORD $0x4e23e467 // fcmeq v7.4s, v3.4s, v3.4s
-	WORD $0x6ee41f60 // bif v0.16b, v27.16b, v4.16b
-	WORD $0x6ee51f61 // bif v1.16b, v27.16b, v5.16b
-	WORD $0x6ee61f62 // bif v2.16b, v27.16b, v6.16b
-	WORD $0x6ee71f63 // bif v3.16b, v27.16b, v7.16b
-	FMOVQ F0, 0(R4)
-	FMOVQ F1, 16(R4)
-	FMOVQ F2, 32(R4)
-	FMOVQ F3, 48(R4)
+	FMOVS 0(R5),F0
+	uxtl_8h(0,0)
+	uxtl_4s(0,0)
+	FMOVS 4(R5),F1
+	uxtl_8h(1,1)
+	uxtl_4s(1,1)
+	FMOVS 8(R5),F2
+	uxtl_8h(2,2)
+	uxtl_4s(2,2)
+	FMOVS 12(R5),F3
+	uxtl_8h(3,3)
+	uxtl_4s(3,3)
+	shl_4s(0,0,8)
+	shl_4s(1,1,8)
+	shl_4s(2,2,8)
+	shl_4s(3,3,8)
+	xtn_4h(0,0)
+	fcvtl_4s(0,0)
+	xtn_4h(1,1)
+	fcvtl_4s(1,1)
+	xtn_4h(2,2)
+	fcvtl_4s(2,2)
+	xtn_4h(3,3)
+	fcvtl_4s(3,3)
+	fcmeq_4s(4,0,0)
+	fcmeq_4s(5,1,1)
+	fcmeq_4s(6,2,2)
+	fcmeq_4s(7,3,3)
+	bif_16b(0,27,4)
+	bif_16b(1,27,5)
+	bif_16b(2,27,6)
+	bif_16b(3,27,7)
+	FMOVQ F0,0(R4)
+	FMOVQ F1,16(R4)
+	FMOVQ F2,32(R4)
+	FMOVQ F3,48(R4)
 next:
-	ADD $64, R4, R4
-	ADD $16, R5, R5
-	SUB $16, R0, R0
-	CMP $16, R0
+	ADD $64,R4,R4
+	ADD $16,R5,R5
+	SUB $16,R0,R0
+	CMP $16,R0
 	BGE block
 leave:
 singles:
-	CMP $1, R0
+	CMP $1,R0
 	BLT done
-	MOVZ $4, R1
-	CMP $4, R0
+	MOVZ $4,R1
+	CMP $4,R0
 	BGE single
 tail:
-	MOVD R4, 0(R3)
-	FMOVQ 16(R12), F0
-	FMOVQ F0, 32(R3)
-	ADD $0, R0, R2
+	MOVD R4,0(R3)
+	FMOVQ 16(R12),F0
+	FMOVQ F0,32(R3)
+	ADD $0,R0,R2
 copy1:
-	SUB $1, R2, R2
-	ADD R2<<0, R5, R13
-	MOVB 0(R13), R14
-	ADD R2<<0, R3, R13
-	MOVB R14, 32(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<0,R5,R13
+	MOVB 0(R13),R14
+	ADD R2<<0,R3,R13
+	MOVB R14,32(R13)
+	CMP $1,R2
 	BGE copy1
-	ADD $16, R3, R4
-	ADD $32, R3, R5
+	ADD $16,R3,R4
+	ADD $32,R3,R5
 single:
-	FMOVS 0(R5), F0
-	WORD $0x2f08a400 // uxtl v0.8h, v0.8b
-	WORD $0x2f10a400 // uxtl v0.4s, v0.4h
-	WORD $0x4f285400 // shl v0.4s, v0.4s, #8
-	WORD $0x0e612800 // xtn v0.4h, v0.4s
-	WORD $0x0e217800 // fcvtl v0.4s, v0.4h
-	WORD $0x4e20e401 // fcmeq v1.4s, v0.4s, v0.4s
-	FMOVQ 0(R12), F2
-	WORD $0x6ee11c40 // bif v0.16b, v2.16b, v1.16b
-	FMOVQ F0, 0(R4)
-	ADD $16, R4, R4
-	ADD $4, R5, R5
-	SUB $4, R0, R0
-	CMP $1, R0
+	FMOVS 0(R5),F0
+	uxtl_8h(0,0)
+	uxtl_4s(0,0)
+	shl_4s(0,0,8)
+	xtn_4h(0,0)
+	fcvtl_4s(0,0)
+	fcmeq_4s(1,0,0)
+	FMOVQ 0(R12),F2
+	bif_16b(0,2,1)
+	FMOVQ F0,0(R4)
+	ADD $16,R4,R4
+	ADD $4,R5,R5
+	SUB $4,R0,R0
+	CMP $1,R0
 	BLT finish
-	CMP $4, R0
+	CMP $4,R0
 	BLT tail
-	SUB $1, R1, R1
-	CMP $0, R1
+	SUB $1,R1,R1
+	CMP $0,R1
 	BGE single
 	B blocks
 finish:
-	CMP $0, R0
+	CMP $0,R0
 	BGE done
-	MOVD 0(R3), R4
-	ADD $4, R0, R2
+	MOVD 0(R3),R4
+	ADD $4,R0,R2
 copy2:
-	SUB $1, R2, R2
-	ADD R2<<2, R3, R13
-	FMOVS 16(R13), F0
-	ADD R2<<2, R4, R13
-	FMOVS F0, 0(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<2,R3,R13
+	FMOVS 16(R13),F0
+	ADD R2<<2,R4,R13
+	FMOVS F0,0(R13)
+	CMP $1,R2
 	BGE copy2
 done:
 	RET
 
-#define AT(offset, word) DATA ConvertF32E5M2ToNearestEven<>+offset(SB)/8, $word
-AT(0,0x7fc000007fc00000); AT(8,0x7fc000007fc00000); AT(16,0x100000001); AT(24,0x100000001)
-#undef AT
-GLOBL ConvertF32E5M2ToNearestEven<>(SB), RODATA|NOPTR, $32
-
-TEXT ·ConvertF64F32ToNearestEvenNEON(SB), $80-24
-	MOVD dst+0(FP), R4
-	MOVD x+8(FP), R5
-	MOVD count+16(FP), R0
-	ADD $16, RSP, R3
-	MOVD $ConvertF64F32ToNearestEven<>(SB), R12
+#define SYMBOL ConvertF32E5M2ToNearestEven<>
+PAIRS(0,0x7fc000007fc00000,0x100000001)
+GLOBL SYMBOL(SB),RODATA|NOPTR,$32
+#undef SYMBOL
+
+TEXT ·ConvertF64F32ToNearestEvenNEON(SB),$80-24
+	MOVD dst+0(FP),R4
+	MOVD x+8(FP),R5
+	MOVD count+16(FP),R0
+	ADD $16,RSP,R3
+	MOVD $ConvertF64F32ToNearestEven<>(SB),R12
 blocks:
-	CMP $16, R0
+	CMP $16,R0
 	BLT singles
-	FMOVQ 0(R12), F27
+	FMOVQ 0(R12),F27
 block:
-	FMOVQ 0(R5), F0
-	FMOVQ 16(R5), F1
-	FMOVQ 32(R5), F2
-	FMOVQ 48(R5), F3
-	WORD $0x0e617804 // fcvtl v4.2d, v0.2s
-	WORD $0x4e617800 // fcvtl2 v0.2d, v0.4s
-	WORD $0x0e617825 // fcvtl v5.2d, v1.2s
-	WORD $0x4e617821 // fcvtl2 v1.2d, v1.4s
-	WORD $0x0e617846 // fcvtl v6.2d, v2.2s
-	WORD $0x4e617842 // fcvtl2 v2.2d, v2.4s
-	WORD $0x0e617867 // fcvtl v7.2d, v3.2s
-	WORD $0x4e617863 // fcvtl2 v3.2d, v3.4s
-	WORD $0x4e64e488 // fcmeq v8.2d, v4.2d, v4.2d
-	WORD $0x4e60e409 // fcmeq v9.2d, v0.2d, v0.2d
-	WORD $0x4e65e4aa // fcmeq v10.2d, v5.2d, v5.2d
-	WORD $0x4e61e42b // fcmeq v11.2d, v1.2d, v1.2d
-	WORD $0x4e66e4cc // fcmeq v12.2d, v6.2d, v6.2d
-	WORD $0x4e62e44d // fcmeq v13.2d, v2.2d, v2.2d
-	WORD $0x4e67e4ee // fcmeq v14.2d, v7.2d, v7.2d
-	WORD $0x4e63e46f // fcmeq v15.2d, v3.2d, v3.2d
-	WORD $0x6ee81f64 // bif v4.16b, v27.16b, v8.16b
-	WORD $0x6ee91f60 // bif v0.16b, v27.16b, v9.16b
-	WORD $0x6eea1f65 // bif v5.16b, v27.16b, v10.16b
-	WORD $0x6eeb1f61 // bif v1.16b, v27.16b, v11.16b
-	WORD $0x6eec1f66 // bif v6.16b, v27.16b, v12.16b
-	WORD $0x6eed1f62 // bif v2.16b, v27.16b, v13.16b
-	WORD $0x6eee1f67 // bif v7.16b, v27.16b, v14.16b
-	WORD $0x6eef1f63 // bif v3.16b, v27.16b, v15.16b
-	FMOVQ F4, 0(R4)
-	FMOVQ F0, 16(R4)
-	FMOVQ F5, 32(R4)
-	FMOVQ F1, 48(R4)
-	FMOVQ F6, 64(R4)
-	FMOVQ F2, 80(R4)
-	FMOVQ F7, 96(R4)
-	FMOVQ F3, 112(R4)
+	FMOVQ 0(R5),F0
+	FMOVQ 16(R5),F1
+	FMOVQ 32(R5),F2
+	FMOVQ 48(R5),F3
+	fcvtl_2d(4,0)
+	fcvtl2_2d(0,0)
+	fcvtl_2d(5,1)
+	fcvtl2_2d(1,1)
+	fcvtl_2d(6,2)
+	fcvtl2_2d(2,2)
+	fcvtl_2d(7,3)
+	fcvtl2_2d(3,3)
+	fcmeq_2d(8,4,4)
+	fcmeq_2d(9,0,0)
+	fcmeq_2d(10,5,5)
+	fcmeq_2d(11,1,1)
+	fcmeq_2d(12,6,6)
+	fcmeq_2d(13,2,2)
+	fcmeq_2d(14,7,7)
+	fcmeq_2d(15,3,3)
+	bif_16b(4,27,8)
+	bif_16b(0,27,9)
+	bif_16b(5,27,10)
+	bif_16b(1,27,11)
+	bif_16b(6,27,12)
+	bif_16b(2,27,13)
+	bif_16b(7,27,14)
+	bif_16b(3,27,15)
+	FMOVQ F4,0(R4)
+	FMOVQ F0,16(R4)
+	FMOVQ F5,32(R4)
+	FMOVQ F1,48(R4)
+	FMOVQ F6,64(R4)
+	FMOVQ F2,80(R4)
+	FMOVQ F7,96(R4)
+	FMOVQ F3,112(R4)
 next:
-	ADD $128, R4, R4
-	ADD $64, R5, R5
-	SUB $16, R0, R0
-	CMP $16, R0
+	ADD $128,R4,R4
+	ADD $64,R5,R5
+	SUB $16,R0,R0
+	CMP $16,R0
 	BGE block
 leave:
 singles:
-	CMP $1, R0
+	CMP $1,R0
 	BLT done
-	MOVZ $4, R1
-	CMP $4, R0
+	MOVZ $4,R1
+	CMP $4,R0
 	BGE single
 tail:
-	MOVD R4, 0(R3)
-	FMOVQ 16(R12), F0
-	FMOVQ F0, 48(R3)
-	ADD $0, R0, R2
+	MOVD R4,0(R3)
+	FMOVQ 16(R12),F0
+	FMOVQ F0,48(R3)
+	ADD $0,R0,R2
 copy1:
-	SUB $1, R2, R2
-	ADD R2<<2, R5, R13
-	FMOVS 0(R13), F0
-	ADD R2<<2, R3, R13
-	FMOVS F0, 48(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<2,R5,R13
+	FMOVS 0(R13),F0
+	ADD R2<<2,R3,R13
+	FMOVS F0,48(R13)
+	CMP $1,R2
 	BGE copy1
-	ADD $16, R3, R4
-	ADD $48, R3, R5
+	ADD $16,R3,R4
+	ADD $48,R3,R5
 single:
-	FMOVQ 0(R5), F0
-	WORD $0x0e617801 // fcvtl v1.2d, v0.2s
-	WORD $0x4e617800 // fcvtl2 v0.2d, v0.4s
-	WORD $0x4e61e422 // fcmeq v2.2d, v1.2d, v1.2d
-	WORD $0x4e60e403 // fcmeq v3.2d, v0.2d, v0.2d
-	FMOVQ 0(R12), F4
-	WORD $0x6ee21c81 // bif v1.16b, v4.16b, v2.16b
-	WORD $0x6ea31c04 // bit v4.16b, v0.16b, v3.16b
-	FMOVQ F1, 0(R4)
-	FMOVQ F4, 16(R4)
-	ADD $32, R4, R4
-	ADD $16, R5, R5
-	SUB $4, R0, R0
-	CMP $1, R0
+	FMOVQ 0(R5),F0
+	fcvtl_2d(1,0)
+	fcvtl2_2d(0,0)
+	fcmeq_2d(2,1,1)
+	fcmeq_2d(3,0,0)
+	FMOVQ 0(R12),F4
+	bif_16b(1,4,2)
+	bit_16b(4,0,3)
+	FMOVQ F1,0(R4)
+	FMOVQ F4,16(R4)
+	ADD $32,R4,R4
+	ADD $16,R5,R5
+	SUB $4,R0,R0
+	CMP $1,R0
 	BLT finish
-	CMP $4, R0
+	CMP $4,R0
 	BLT tail
-	SUB $1, R1, R1
-	CMP $0, R1
+	SUB $1,R1,R1
+	CMP $0,R1
 	BGE single
 	B blocks
 finish:
-	CMP $0, R0
+	CMP $0,R0
 	BGE done
-	MOVD 0(R3), R4
-	ADD $4, R0, R2
+	MOVD 0(R3),R4
+	ADD $4,R0,R2
 copy2:
-	SUB $1, R2, R2
-	ADD R2<<3, R3, R13
-	FMOVD 16(R13), F0
-	ADD R2<<3, R4, R13
-	FMOVD F0, 0(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<3,R3,R13
+	FMOVD 16(R13),F0
+	ADD R2<<3,R4,R13
+	FMOVD F0,0(R13)
+	CMP $1,R2
 	BGE copy2
 done:
 	RET
 
-#define AT(offset, word) DATA ConvertF64F32ToNearestEven<>+offset(SB)/8, $word
-AT(0,0x7ff8000000000000); AT(8,0x7ff8000000000000); AT(16,0x3f4000003f400000); AT(24,0x3f4000003f400000)
-#undef AT
-GLOBL ConvertF64F32ToNearestEven<>(SB), RODATA|NOPTR, $32
-
-TEXT ·ConvertF64F64ToNearestEvenNEON(SB), $64-24
-	MOVD dst+0(FP), R4
-	MOVD x+8(FP), R5
-	MOVD count+16(FP), R0
-	ADD $16, RSP, R3
-	MOVD $ConvertF64F64ToNearestEven<>(SB), R12
+#define SYMBOL ConvertF64F32ToNearestEven<>
+PAIRS(0,0x7ff8000000000000,0x3f4000003f400000)
+GLOBL SYMBOL(SB),RODATA|NOPTR,$32
+#undef SYMBOL
+
+TEXT ·ConvertF64F64ToNearestEvenNEON(SB),$64-24
+	MOVD dst+0(FP),R4
+	MOVD x+8(FP),R5
+	MOVD count+16(FP),R0
+	ADD $16,RSP,R3
+	MOVD $ConvertF64F64ToNearestEven<>(SB),R12
 blocks:
-	CMP $8, R0
+	CMP $8,R0
 	BLT singles
-	FMOVQ 0(R12), F27
+	FMOVQ 0(R12),F27
 block:
-	FMOVQ 0(R5), F0
-	FMOVQ 16(R5), F1
-	FMOVQ 32(R5), F2
-	FMOVQ 48(R5), F3
-	WORD $0x4e60e404 // fcmeq v4.2d, v0.2d, v0.2d
-	WORD $0x4e61e425 // fcmeq v5.2d, v1.2d, v1.2d
-	WORD $0x4e62e446 // fcmeq v6.2d, v2.2d, v2.2d
-	WORD $0x4e63e467 // fcmeq v7.2d, v3.2d, v3.2d
-	WORD $0x6ee41f60 // bif v0.16b, v27.16b, v4.16b
-	WORD $0x6ee51f61 // bif v1.16b, v27.16b, v5.16b
-	WORD $0x6ee61f62 // bif v2.16b, v27.16b, v6.16b
-	WORD $0x6ee71f63 // bif v3.16b, v27.16b, v7.16b
-	FMOVQ F0, 0(R4)
-	FMOVQ F1, 16(R4)
-	FMOVQ F2, 32(R4)
-	FMOVQ F3, 48(R4)
+	FMOVQ 0(R5),F0
+	FMOVQ 16(R5),F1
+	FMOVQ 32(R5),F2
+	FMOVQ 48(R5),F3
+	fcmeq_2d(4,0,0)
+	fcmeq_2d(5,1,1)
+	fcmeq_2d(6,2,2)
+	fcmeq_2d(7,3,3)
+	bif_16b(0,27,4)
+	bif_16b(1,27,5)
+	bif_16b(2,27,6)
+	bif_16b(3,27,7)
+	FMOVQ F0,0(R4)
+	FMOVQ F1,16(R4)
+	FMOVQ F2,32(R4)
+	FMOVQ F3,48(R4)
 next:
-	ADD $64, R4, R4
-	ADD $64, R5, R5
-	SUB $8, R0, R0
-	CMP $8, R0
+	ADD $64,R4,R4
+	ADD $64,R5,R5
+	SUB $8,R0,R0
+	CMP $8,R0
 	BGE block
 leave:
 singles:
-	CMP $1, R0
+	CMP $1,R0
 	BLT done
-	MOVZ $4, R1
-	CMP $2, R0
+	MOVZ $4,R1
+	CMP $2,R0
 	BGE single
 tail:
-	MOVD R4, 0(R3)
-	FMOVQ 16(R12), F0
-	FMOVQ F0, 32(R3)
-	ADD $0, R0, R2
+	MOVD R4,0(R3)
+	FMOVQ 16(R12),F0
+	FMOVQ F0,32(R3)
+	ADD $0,R0,R2
 copy1:
-	SUB $1, R2, R2
-	ADD R2<<3, R5, R13
-	FMOVD 0(R13), F0
-	ADD R2<<3, R3, R13
-	FMOVD F0, 32(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<3,R5,R13
+	FMOVD 0(R13),F0
+	ADD R2<<3,R3,R13
+	FMOVD F0,32(R13)
+	CMP $1,R2
 	BGE copy1
-	ADD $16, R3, R4
-	ADD $32, R3, R5
+	ADD $16,R3,R4
+	ADD $32,R3,R5
 single:
-	FMOVQ 0(R5), F0
-	WORD $0x4e60e401 // fcmeq v1.2d, v0.2d, v0.2d
-	FMOVQ 0(R12), F2
-	WORD $0x6ee11c40 // bif v0.16b, v2.16b, v1.16b
-	FMOVQ F0, 0(R4)
-	ADD $16, R4, R4
-	ADD $16, R5, R5
-	SUB $2, R0, R0
-	CMP $1, R0
+	FMOVQ 0(R5),F0
+	fcmeq_2d(1,0,0)
+	FMOVQ 0(R12),F2
+	bif_16b(0,2,1)
+	FMOVQ F0,0(R4)
+	ADD $16,R4,R4
+	ADD $16,R5,R5
+	SUB $2,R0,R0
+	CMP $1,R0
 	BLT finish
-	CMP $2, R0
+	CMP $2,R0
 	BLT tail
-	SUB $1, R1, R1
-	CMP $0, R1
+	SUB $1,R1,R1
+	CMP $0,R1
 	BGE single
 	B blocks
 finish:
-	CMP $0, R0
+	CMP $0,R0
 	BGE done
-	MOVD 0(R3), R4
-	ADD $2, R0, R2
+	MOVD 0(R3),R4
+	ADD $2,R0,R2
 copy2:
-	SUB $1, R2, R2
-	ADD R2<<3, R3, R13
-	FMOVD 16(R13), F0
-	ADD R2<<3, R4, R13
-	FMOVD F0, 0(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<3,R3,R13
+	FMOVD 16(R13),F0
+	ADD R2<<3,R4,R13
+	FMOVD F0,0(R13)
+	CMP $1,R2
 	BGE copy2
 done:
 	RET
 
-#define AT(offset, word) DATA ConvertF64F64ToNearestEven<>+offset(SB)/8, $word
-AT(0,0x7ff8000000000000); AT(8,0x7ff8000000000000); AT(16,0x3fe8000000000000); AT(24,0x3fe8000000000000)
-#undef AT
-GLOBL ConvertF64F64ToNearestEven<>(SB), RODATA|NOPTR, $32
-
-TEXT ·ConvertF64I32ToNearestEvenNEON(SB), $80-24
-	MOVD dst+0(FP), R4
-	MOVD x+8(FP), R5
-	MOVD count+16(FP), R0
-	ADD $16, RSP, R3
-	MOVD $ConvertF64I32ToNearestEven<>(SB), R12
+#define SYMBOL ConvertF64F64ToNearestEven<>
+PAIRS(0,0x7ff8000000000000,0x3fe8000000000000)
+GLOBL SYMBOL(SB),RODATA|NOPTR,$32
+#undef SYMBOL
+
+TEXT ·ConvertF64I32ToNearestEvenNEON(SB),$80-24
+	MOVD dst+0(FP),R4
+	MOVD x+8(FP),R5
+	MOVD count+16(FP),R0
+	ADD $16,RSP,R3
+	MOVD $ConvertF64I32ToNearestEven<>(SB),R12
 blocks:
-	CMP $16, R0
+	CMP $16,R0
 	BLT singles
 block:
-	FMOVQ 0(R5), F0
-	FMOVQ 16(R5), F1
-	FMOVQ 32(R5), F2
-	FMOVQ 48(R5), F3
-	WORD $0x0f20a404 // sxtl v4.2d, v0.2s
-	WORD $0x4f20a400 // sxtl2 v0.2d, v0.4s
-	WORD $0x0f20a425 // sxtl v5.2d, v1.2s
-	WORD $0x4f20a421 // sxtl2 v1.2d, v1.4s
-	WORD $0x0f20a446 // sxtl v6.2d, v2.2s
-	WORD $0x4f20a442 // sxtl2 v2.2d, v2.4s
-	WORD $0x0f20a467 // sxtl v7.2d, v3.2s
-	WORD $0x4f20a463 // sxtl2 v3.2d, v3.4s
-	WORD $0x4e61d884 // scvtf v4.2d, v4.2d
-	WORD $0x4e61d800 // scvtf v0.2d, v0.2d
-	WORD $0x4e61d8a5 // scvtf v5.2d, v5.2d
-	WORD $0x4e61d821 // scvtf v1.2d, v1.2d
-	WORD $0x4e61d8c6 // scvtf v6.2d, v6.2d
-	WORD $0x4e61d842 // scvtf v2.2d, v2.2d
-	WORD $0x4e61d8e7 // scvtf v7.2d, v7.2d
-	WORD $0x4e61d863 // scvtf v3.2d, v3.2d
-	FMOVQ F4, 0(R4)
-	FMOVQ F0, 16(R4)
-	FMOVQ F5, 32(R4)
-	FMOVQ F1, 48(R4)
-	FMOVQ F6, 64(R4)
-	FMOVQ F2, 80(R4)
-	FMOVQ F7, 96(R4)
-	FMOVQ F3, 112(R4)
+	FMOVQ 0(R5),F0
+	FMOVQ 16(R5),F1
+	FMOVQ 32(R5),F2
+	FMOVQ 48(R5),F3
+	sxtl_2d(4,0)
+	sxtl2_2d(0,0)
+	sxtl_2d(5,1)
+	sxtl2_2d(1,1)
+	sxtl_2d(6,2)
+	sxtl2_2d(2,2)
+	sxtl_2d(7,3)
+	sxtl2_2d(3,3)
+	scvtf_2d(4,4)
+	scvtf_2d(0,0)
+	scvtf_2d(5,5)
+	scvtf_2d(1,1)
+	scvtf_2d(6,6)
+	scvtf_2d(2,2)
+	scvtf_2d(7,7)
+	scvtf_2d(3,3)
+	FMOVQ F4,0(R4)
+	FMOVQ F0,16(R4)
+	FMOVQ F5,32(R4)
+	FMOVQ F1,48(R4)
+	FMOVQ F6,64(R4)
+	FMOVQ F2,80(R4)
+	FMOVQ F7,96(R4)
+	FMOVQ F3,112(R4)
 next:
-	ADD $128, R4, R4
-	ADD $64, R5, R5
-	SUB $16, R0, R0
-	CMP $16, R0
+	ADD $128,R4,R4
+	ADD $64,R5,R5
+	SUB $16,R0,R0
+	CMP $16,R0
 	BGE block
 leave:
 singles:
-	CMP $1, R0
+	CMP $1,R0
 	BLT done
-	MOVZ $4, R1
-	CMP $4, R0
+	MOVZ $4,R1
+	CMP $4,R0
 	BGE single
 tail:
-	MOVD R4, 0(R3)
-	FMOVQ 0(R12), F0
-	FMOVQ F0, 48(R3)
-	ADD $0, R0, R2
+	MOVD R4,0(R3)
+	FMOVQ 0(R12),F0
+	FMOVQ F0,48(R3)
+	ADD $0,R0,R2
 copy1:
-	SUB $1, R2, R2
-	ADD R2<<2, R5, R13
-	FMOVS 0(R13), F0
-	ADD R2<<2, R3, R13
-	FMOVS F0, 48(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<2,R5,R13
+	FMOVS 0(R13),F0
+	ADD R2<<2,R3,R13
+	FMOVS F0,48(R13)
+	CMP $1,R2
 	BGE copy1
-	ADD $16, R3, R4
-	ADD $48, R3, R5
+	ADD $16,R3,R4
+	ADD $48,R3,R5
 single:
-	FMOVQ 0(R5), F0
-	WORD $0x0f20a401 // sxtl v1.2d, v0.2s
-	WORD $0x4f20a400 // sxtl2 v0.2d, v0.4s
-	WORD $0x4e61d821 // scvtf v1.2d, v1.2d
-	WORD $0x4e61d800 // scvtf v0.2d, v0.2d
-	FMOVQ F1, 0(R4)
-	FMOVQ F0, 16(R4)
-	ADD $32, R4, R4
-	ADD $16, R5, R5
-	SUB $4, R0, R0
-	CMP $1, R0
+	FMOVQ 0(R5),F0
+	sxtl_2d(1,0)
+	sxtl2_2d(0,0)
+	scvtf_2d(1,1)
+	scvtf_2d(0,0)
+	FMOVQ F1,0(R4)
+	FMOVQ F0,16(R4)
+	ADD $32,R4,R4
+	ADD $16,R5,R5
+	SUB $4,R0,R0
+	CMP $1,R0
 	BLT finish
-	CMP $4, R0
+	CMP $4,R0
 	BLT tail
-	SUB $1, R1, R1
-	CMP $0, R1
+	SUB $1,R1,R1
+	CMP $0,R1
 	BGE single
 	B blocks
 finish:
-	CMP $0, R0
+	CMP $0,R0
 	BGE done
-	MOVD 0(R3), R4
-	ADD $4, R0, R2
+	MOVD 0(R3),R4
+	ADD $4,R0,R2
 copy2:
-	SUB $1, R2, R2
-	ADD R2<<3, R3, R13
-	FMOVD 16(R13), F0
-	ADD R2<<3, R4, R13
-	FMOVD F0, 0(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<3,R3,R13
+	FMOVD 16(R13),F0
+	ADD R2<<3,R4,R13
+	FMOVD F0,0(R13)
+	CMP $1,R2
 	BGE copy2
 done:
 	RET
 
-#define AT(offset, word) DATA ConvertF64I32ToNearestEven<>+offset(SB)/8, $word
-AT(0,0x100000001); AT(8,0x100000001)
-#undef AT
-GLOBL ConvertF64I32ToNearestEven<>(SB), RODATA|NOPTR, $16
-
-TEXT ·ConvertF64U32ToNearestEvenNEON(SB), $80-24
-	MOVD dst+0(FP), R4
-	MOVD x+8(FP), R5
-	MOVD count+16(FP), R0
-	ADD $16, RSP, R3
-	MOVD $ConvertF64U32ToNearestEven<>(SB), R12
+#define SYMBOL ConvertF64I32ToNearestEven<>
+ONE(0,0x100000001)
+ONE(8,0x100000001)
+GLOBL SYMBOL(SB),RODATA|NOPTR,$16
+#undef SYMBOL
+
+TEXT ·ConvertF64U32ToNearestEvenNEON(SB),$80-24
+	MOVD dst+0(FP),R4
+	MOVD x+8(FP),R5
+	MOVD count+16(FP),R0
+	ADD $16,RSP,R3
+	MOVD $ConvertF64U32ToNearestEven<>(SB),R12
 blocks:
-	CMP $16, R0
+	CMP $16,R0
 	BLT singles
-	FMOVQ 0(R12), F27
+	FMOVQ 0(R12),F27
 block:
-	FMOVQ 0(R5), F0
-	FMOVQ 16(R5), F1
-	FMOVQ 32(R5), F2
-	FMOVQ 48(R5), F3
-	WORD $0x0f20a404 // sxtl v4.2d, v0.2s
-	WORD $0x4f20a400 // sxtl2 v0.2d, v0.4s
-	WORD $0x0f20a425 // sxtl v5.2d, v1.2s
-	WORD $0x4f20a421 // sxtl2 v1.2d, v1.4s
-	WORD $0x0f20a446 // sxtl v6.2d, v2.2s
-	WORD $0x4f20a442 // sxtl2 v2.2d, v2.4s
-	WORD $0x0f20a467 // sxtl v7.2d, v3.2s
-	WORD $0x4f20a463 // sxtl2 v3.2d, v3.4s
-	WORD $0x4e3b1c84 // and v4.16b, v4.16b, v27.16b
-	WORD $0x4e3b1c00 // and v0.16b, v0.16b, v27.16b
-	WORD $0x4e3b1ca5 // and v5.16b, v5.16b, v27.16b
-	WORD $0x4e3b1c21 // and v1.16b, v1.16b, v27.16b
-	WORD $0x4e3b1cc6 // and v6.16b, v6.16b, v27.16b
-	WORD $0x4e3b1c42 // and v2.16b, v2.16b, v27.16b
-	WORD $0x4e3b1ce7 // and v7.16b, v7.16b, v27.16b
-	WORD $0x4e3b1c63 // and v3.16b, v3.16b, v27.16b
-	WORD $0x4e61d884 // scvtf v4.2d, v4.2d
-	WORD $0x4e61d800 // scvtf v0.2d, v0.2d
-	WORD $0x4e61d8a5 // scvtf v5.2d, v5.2d
-	WORD $0x4e61d821 // scvtf v1.2d, v1.2d
-	WORD $0x4e61d8c6 // scvtf v6.2d, v6.2d
-	WORD $0x4e61d842 // scvtf v2.2d, v2.2d
-	WORD $0x4e61d8e7 // scvtf v7.2d, v7.2d
-	WORD $0x4e61d863 // scvtf v3.2d, v3.2d
-	FMOVQ F4, 0(R4)
-	FMOVQ F0, 16(R4)
-	FMOVQ F5, 32(R4)
-	FMOVQ F1, 48(R4)
-	FMOVQ F6, 64(R4)
-	FMOVQ F2, 80(R4)
-	FMOVQ F7, 96(R4)
-	FMOVQ F3, 112(R4)
+	FMOVQ 0(R5),F0
+	FMOVQ 16(R5),F1
+	FMOVQ 32(R5),F2
+	FMOVQ 48(R5),F3
+	sxtl_2d(4,0)
+	sxtl2_2d(0,0)
+	sxtl_2d(5,1)
+	sxtl2_2d(1,1)
+	sxtl_2d(6,2)
+	sxtl2_2d(2,2)
+	sxtl_2d(7,3)
+	sxtl2_2d(3,3)
+	and_16b(4,4,27)
+	and_16b(0,0,27)
+	and_16b(5,5,27)
+	and_16b(1,1,27)
+	and_16b(6,6,27)
+	and_16b(2,2,27)
+	and_16b(7,7,27)
+	and_16b(3,3,27)
+	scvtf_2d(4,4)
+	scvtf_2d(0,0)
+	scvtf_2d(5,5)
+	scvtf_2d(1,1)
+	scvtf_2d(6,6)
+	scvtf_2d(2,2)
+	scvtf_2d(7,7)
+	scvtf_2d(3,3)
+	FMOVQ F4,0(R4)
+	FMOVQ F0,16(R4)
+	FMOVQ F5,32(R4)
+	FMOVQ F1,48(R4)
+	FMOVQ F6,64(R4)
+	FMOVQ F2,80(R4)
+	FMOVQ F7,96(R4)
+	FMOVQ F3,112(R4)
 next:
-	ADD $128, R4, R4
-	ADD $64, R5, R5
-	SUB $16, R0, R0
-	CMP $16, R0
+	ADD $128,R4,R4
+	ADD $64,R5,R5
+	SUB $16,R0,R0
+	CMP $16,R0
 	BGE block
 leave:
 singles:
-	CMP $1, R0
+	CMP $1,R0
 	BLT done
-	MOVZ $4, R1
-	CMP $4, R0
+	MOVZ $4,R1
+	CMP $4,R0
 	BGE single
 tail:
-	MOVD R4, 0(R3)
-	FMOVQ 16(R12), F0
-	FMOVQ F0, 48(R3)
-	ADD $0, R0, R2
+	MOVD R4,0(R3)
+	FMOVQ 16(R12),F0
+	FMOVQ F0,48(R3)
+	ADD $0,R0,R2
 copy1:
-	SUB $1, R2, R2
-	ADD R2<<2, R5, R13
-	FMOVS 0(R13), F0
-	ADD R2<<2, R3, R13
-	FMOVS F0, 48(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<2,R5,R13
+	FMOVS 0(R13),F0
+	ADD R2<<2,R3,R13
+	FMOVS F0,48(R13)
+	CMP $1,R2
 	BGE copy1
-	ADD $16, R3, R4
-	ADD $48, R3, R5
+	ADD $16,R3,R4
+	ADD $48,R3,R5
 single:
-	FMOVQ 0(R5), F0
-	WORD $0x0f20a401 // sxtl v1.2d, v0.2s
-	WORD $0x4f20a400 // sxtl2 v0.2d, v0.4s
-	FMOVQ 0(R12), F2
-	WORD $0x4e221c21 // and v1.16b, v1.16b, v2.16b
-	WORD $0x4e221c00 // and v0.16b, v0.16b, v2.16b
-	WORD $0x4e61d821 // scvtf v1.2d, v1.2d
-	WORD $0x4e61d800 // scvtf v0.2d, v0.2d
-	FMOVQ F1, 0(R4)
-	FMOVQ F0, 16(R4)
-	ADD $32, R4, R4
-	ADD $16, R5, R5
-	SUB $4, R0, R0
-	CMP $1, R0
+	FMOVQ 0(R5),F0
+	sxtl_2d(1,0)
+	sxtl2_2d(0,0)
+	FMOVQ 0(R12),F2
+	and_16b(1,1,2)
+	and_16b(0,0,2)
+	scvtf_2d(1,1)
+	scvtf_2d(0,0)
+	FMOVQ F1,0(R4)
+	FMOVQ F0,16(R4)
+	ADD $32,R4,R4
+	ADD $16,R5,R5
+	SUB $4,R0,R0
+	CMP $1,R0
 	BLT finish
-	CMP $4, R0
+	CMP $4,R0
 	BLT tail
-	SUB $1, R1, R1
-	CMP $0, R1
+	SUB $1,R1,R1
+	CMP $0,R1
 	BGE single
 	B blocks
 finish:
-	CMP $0, R0
+	CMP $0,R0
 	BGE done
-	MOVD 0(R3), R4
-	ADD $4, R0, R2
+	MOVD 0(R3),R4
+	ADD $4,R0,R2
 copy2:
-	SUB $1, R2, R2
-	ADD R2<<3, R3, R13
-	FMOVD 16(R13), F0
-	ADD R2<<3, R4, R13
-	FMOVD F0, 0(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<3,R3,R13
+	FMOVD 16(R13),F0
+	ADD R2<<3,R4,R13
+	FMOVD F0,0(R13)
+	CMP $1,R2
 	BGE copy2
 done:
 	RET
 
-#define AT(offset, word) DATA ConvertF64U32ToNearestEven<>+offset(SB)/8, $word
-AT(0,0xffffffff); AT(8,0xffffffff); AT(16,0x100000001); AT(24,0x100000001)
-#undef AT
-GLOBL ConvertF64U32ToNearestEven<>(SB), RODATA|NOPTR, $32
-
-TEXT ·ConvertF64I64ToNearestEvenNEON(SB), $64-24
-	MOVD dst+0(FP), R4
-	MOVD x+8(FP), R5
-	MOVD count+16(FP), R0
-	ADD $16, RSP, R3
-	MOVD $ConvertF64I64ToNearestEven<>(SB), R12
+#define SYMBOL ConvertF64U32ToNearestEven<>
+PAIRS(0,0xffffffff,0x100000001)
+GLOBL SYMBOL(SB),RODATA|NOPTR,$32
+#undef SYMBOL
+
+TEXT ·ConvertF64I64ToNearestEvenNEON(SB),$64-24
+	MOVD dst+0(FP),R4
+	MOVD x+8(FP),R5
+	MOVD count+16(FP),R0
+	ADD $16,RSP,R3
+	MOVD $ConvertF64I64ToNearestEven<>(SB),R12
 blocks:
-	CMP $8, R0
+	CMP $8,R0
 	BLT singles
-	FMOVQ 0(R12), F27
-	FMOVQ 16(R12), F26
+	FMOVQ 0(R12),F27
+	FMOVQ 16(R12),F26
 block:
-	FMOVQ 0(R5), F0
-	FMOVQ 16(R5), F1
-	FMOVQ 32(R5), F2
-	FMOVQ 48(R5), F3
-	WORD $0x4f600404 // sshr v4.2d, v0.2d, #32
-	WORD $0x4f600425 // sshr v5.2d, v1.2d, #32
-	WORD $0x4f600446 // sshr v6.2d, v2.2d, #32
-	WORD $0x4f600467 // sshr v7.2d, v3.2d, #32
-	WORD $0x4e61d884 // scvtf v4.2d, v4.2d
-	WORD $0x4e61d8a5 // scvtf v5.2d, v5.2d
-	WORD $0x4e61d8c6 // scvtf v6.2d, v6.2d
-	WORD $0x4e61d8e7 // scvtf v7.2d, v7.2d
-	WORD $0x6e7bdc84 // fmul v4.2d, v4.2d, v27.2d
-	WORD $0x6e7bdca5 // fmul v5.2d, v5.2d, v27.2d
-	WORD $0x6e7bdcc6 // fmul v6.2d, v6.2d, v27.2d
-	WORD $0x6e7bdce7 // fmul v7.2d, v7.2d, v27.2d
-	WORD $0x4e3a1c00 // and v0.16b, v0.16b, v26.16b
-	WORD $0x4e3a1c21 // and v1.16b, v1.16b, v26.16b
-	WORD $0x4e3a1c42 // and v2.16b, v2.16b, v26.16b
-	WORD $0x4e3a1c63 // and v3.16b, v3.16b, v26.16b
-	WORD $0x4e61d800 // scvtf v0.2d, v0.2d
-	WORD $0x4e61d821 // scvtf v1.2d, v1.2d
-	WORD $0x4e61d842 // scvtf v2.2d, v2.2d
-	WORD $0x4e61d863 // scvtf v3.2d, v3.2d
-	WORD $0x4e60d480 // fadd v0.2d, v4.2d, v0.2d
-	WORD $0x4e61d4a1 // fadd v1.2d, v5.2d, v1.2d
-	WORD $0x4e62d4c2 // fadd v2.2d, v6.2d, v2.2d
-	WORD $0x4e63d4e3 // fadd v3.2d, v7.2d, v3.2d
-	FMOVQ F0, 0(R4)
-	FMOVQ F1, 16(R4)
-	FMOVQ F2, 32(R4)
-	FMOVQ F3, 48(R4)
+	FMOVQ 0(R5),F0
+	FMOVQ 16(R5),F1
+	FMOVQ 32(R5),F2
+	FMOVQ 48(R5),F3
+	sshr_2d(4,0,32)
+	sshr_2d(5,1,32)
+	sshr_2d(6,2,32)
+	sshr_2d(7,3,32)
+	scvtf_2d(4,4)
+	scvtf_2d(5,5)
+	scvtf_2d(6,6)
+	scvtf_2d(7,7)
+	fmul_2d(4,4,27)
+	fmul_2d(5,5,27)
+	fmul_2d(6,6,27)
+	fmul_2d(7,7,27)
+	and_16b(0,0,26)
+	and_16b(1,1,26)
+	and_16b(2,2,26)
+	and_16b(3,3,26)
+	scvtf_2d(0,0)
+	scvtf_2d(1,1)
+	scvtf_2d(2,2)
+	scvtf_2d(3,3)
+	fadd_2d(0,4,0)
+	fadd_2d(1,5,1)
+	fadd_2d(2,6,2)
+	fadd_2d(3,7,3)
+	FMOVQ F0,0(R4)
+	FMOVQ F1,16(R4)
+	FMOVQ F2,32(R4)
+	FMOVQ F3,48(R4)
 next:
-	ADD $64, R4, R4
-	ADD $64, R5, R5
-	SUB $8, R0, R0
-	CMP $8, R0
+	ADD $64,R4,R4
+	ADD $64,R5,R5
+	SUB $8,R0,R0
+	CMP $8,R0
 	BGE block
 leave:
 singles:
-	CMP $1, R0
+	CMP $1,R0
 	BLT done
-	MOVZ $4, R1
-	CMP $2, R0
+	MOVZ $4,R1
+	CMP $2,R0
 	BGE single
 tail:
-	MOVD R4, 0(R3)
-	FMOVQ 32(R12), F0
-	FMOVQ F0, 32(R3)
-	ADD $0, R0, R2
+	MOVD R4,0(R3)
+	FMOVQ 32(R12),F0
+	FMOVQ F0,32(R3)
+	ADD $0,R0,R2
 copy1:
-	SUB $1, R2, R2
-	ADD R2<<3, R5, R13
-	FMOVD 0(R13), F0
-	ADD R2<<3, R3, R13
-	FMOVD F0, 32(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<3,R5,R13
+	FMOVD 0(R13),F0
+	ADD R2<<3,R3,R13
+	FMOVD F0,32(R13)
+	CMP $1,R2
 	BGE copy1
-	ADD $16, R3, R4
-	ADD $32, R3, R5
+	ADD $16,R3,R4
+	ADD $32,R3,R5
 single:
-	FMOVQ 0(R5), F0
-	WORD $0x4f600401 // sshr v1.2d, v0.2d, #32
-	WORD $0x4e61d821 // scvtf v1.2d, v1.2d
-	FMOVQ 0(R12), F2
-	WORD $0x6e62dc21 // fmul v1.2d, v1.2d, v2.2d
-	FMOVQ 16(R12), F2
-	WORD $0x4e221c00 // and v0.16b, v0.16b, v2.16b
-	WORD $0x4e61d800 // scvtf v0.2d, v0.2d
-	WORD $0x4e60d420 // fadd v0.2d, v1.2d, v0.2d
-	FMOVQ F0, 0(R4)
-	ADD $16, R4, R4
-	ADD $16, R5, R5
-	SUB $2, R0, R0
-	CMP $1, R0
+	FMOVQ 0(R5),F0
+	sshr_2d(1,0,32)
+	scvtf_2d(1,1)
+	FMOVQ 0(R12),F2
+	fmul_2d(1,1,2)
+	FMOVQ 16(R12),F2
+	and_16b(0,0,2)
+	scvtf_2d(0,0)
+	fadd_2d(0,1,0)
+	FMOVQ F0,0(R4)
+	ADD $16,R4,R4
+	ADD $16,R5,R5
+	SUB $2,R0,R0
+	CMP $1,R0
 	BLT finish
-	CMP $2, R0
+	CMP $2,R0
 	BLT tail
-	SUB $1, R1, R1
-	CMP $0, R1
+	SUB $1,R1,R1
+	CMP $0,R1
 	BGE single
 	B blocks
 finish:
-	CMP $0, R0
+	CMP $0,R0
 	BGE done
-	MOVD 0(R3), R4
-	ADD $2, R0, R2
+	MOVD 0(R3),R4
+	ADD $2,R0,R2
 copy2:
-	SUB $1, R2, R2
-	ADD R2<<3, R3, R13
-	FMOVD 16(R13), F0
-	ADD R2<<3, R4, R13
-	FMOVD F0, 0(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<3,R3,R13
+	FMOVD 16(R13),F0
+	ADD R2<<3,R4,R13
+	FMOVD F0,0(R13)
+	CMP $1,R2
 	BGE copy2
 done:
 	RET
 
-#define AT(offset, word) DATA ConvertF64I64ToNearestEven<>+offset(SB)/8, $word
-AT(0,0x41f0000000000000); AT(8,0x41f0000000000000); AT(16,0xffffffff); AT(24,0xffffffff)
-AT(32,0x1); AT(40,0x1)
-#undef AT
-GLOBL ConvertF64I64ToNearestEven<>(SB), RODATA|NOPTR, $48
-
-TEXT ·ConvertF64I64ToZeroNEON(SB), $64-24
-	MOVD dst+0(FP), R4
-	MOVD x+8(FP), R5
-	MOVD count+16(FP), R0
-	ADD $16, RSP, R3
-	MOVD $ConvertF64I64ToZero<>(SB), R12
+#define SYMBOL ConvertF64I64ToNearestEven<>
+PAIRS(0,0x41f0000000000000,0xffffffff)
+ONE(32,0x1)
+ONE(40,0x1)
+GLOBL SYMBOL(SB),RODATA|NOPTR,$48
+#undef SYMBOL
+
+TEXT ·ConvertF64I64ToZeroNEON(SB),$64-24
+	MOVD dst+0(FP),R4
+	MOVD x+8(FP),R5
+	MOVD count+16(FP),R0
+	ADD $16,RSP,R3
+	MOVD $ConvertF64I64ToZero<>(SB),R12
 blocks:
-	CMP $8, R0
+	CMP $8,R0
 	BLT singles
-	FMOVQ 0(R12), F27
-	FMOVQ 16(R12), F26
-	FMOVQ 32(R12), F25
-	FMOVQ 48(R12), F24
-	FMOVQ 64(R12), F23
-	FMOVQ 80(R12), F22
+	FMOVQ 0(R12),F27
+	FMOVQ 16(R12),F26
+	FMOVQ 32(R12),F25
+	FMOVQ 48(R12),F24
+	FMOVQ 64(R12),F23
+	FMOVQ 80(R12),F22
 block:
-	FMOVQ 0(R5), F0
-	FMOVQ 16(R5), F1
-	FMOVQ 32(R5), F2
-	FMOVQ 48(R5), F3
-	WORD $0x4f600404 // sshr v4.2d, v0.2d, #32
-	WORD $0x4f600425 // sshr v5.2d, v1.2d, #32
-	WORD $0x4f600446 // sshr v6.2d, v2.2d, #32
-	WORD $0x4f600467 // sshr v7.2d, v3.2d, #32
-	WORD $0x4e61d884 // scvtf v4.2d, v4.2d
-	WORD $0x4e61d8a5 // scvtf v5.2d, v5.2d
-	WORD $0x4e61d8c6 // scvtf v6.2d, v6.2d
-	WORD $0x4e61d8e7 // scvtf v7.2d, v7.2d
-	WORD $0x6e7bdc84 // fmul v4.2d, v4.2d, v27.2d
-	WORD $0x6e7bdca5 // fmul v5.2d, v5.2d, v27.2d
-	WORD $0x6e7bdcc6 // fmul v6.2d, v6.2d, v27.2d
-	WORD $0x6e7bdce7 // fmul v7.2d, v7.2d, v27.2d
-	WORD $0x4e3a1c00 // and v0.16b, v0.16b, v26.16b
-	WORD $0x4e3a1c21 // and v1.16b, v1.16b, v26.16b
-	WORD $0x4e3a1c42 // and v2.16b, v2.16b, v26.16b
-	WORD $0x4e3a1c63 // and v3.16b, v3.16b, v26.16b
-	WORD $0x4e61d800 // scvtf v0.2d, v0.2d
-	WORD $0x4e61d821 // scvtf v1.2d, v1.2d
-	WORD $0x4e61d842 // scvtf v2.2d, v2.2d
-	WORD $0x4e61d863 // scvtf v3.2d, v3.2d
-	WORD $0x4ee0f888 // fabs v8.2d, v4.2d
-	WORD $0x4ee0f8a9 // fabs v9.2d, v5.2d
-	WORD $0x4ee0f8ca // fabs v10.2d, v6.2d
-	WORD $0x4ee0f8eb // fabs v11.2d, v7.2d
-	WORD $0x4ee0f80c // fabs v12.2d, v0.2d
-	WORD $0x4ee0f82d // fabs v13.2d, v1.2d
-	WORD $0x4ee0f84e // fabs v14.2d, v2.2d
-	WORD $0x4ee0f86f // fabs v15.2d, v3.2d
-	WORD $0x6ee8e588 // fcmgt v8.2d, v12.2d, v8.2d
-	WORD $0x6ee9e5a9 // fcmgt v9.2d, v13.2d, v9.2d
-	WORD $0x6eeae5ca // fcmgt v10.2d, v14.2d, v10.2d
-	WORD $0x6eebe5eb // fcmgt v11.2d, v15.2d, v11.2d
-	VMOV V4.B16, V12.B16
-	WORD $0x6ea81c0c // bit v12.16b, v0.16b, v8.16b
-	VMOV V5.B16, V13.B16
-	WORD $0x6ea91c2d // bit v13.16b, v1.16b, v9.16b
-	VMOV V6.B16, V14.B16
-	WORD $0x6eaa1c4e // bit v14.16b, v2.16b, v10.16b
-	VMOV V7.B16, V15.B16
-	WORD $0x6eab1c6f // bit v15.16b, v3.16b, v11.16b
-	WORD $0x6ea81c80 // bit v0.16b, v4.16b, v8.16b
-	WORD $0x6ea91ca1 // bit v1.16b, v5.16b, v9.16b
-	WORD $0x6eaa1cc2 // bit v2.16b, v6.16b, v10.16b
-	WORD $0x6eab1ce3 // bit v3.16b, v7.16b, v11.16b
-	WORD $0x4e60d584 // fadd v4.2d, v12.2d, v0.2d
-	WORD $0x4e61d5a5 // fadd v5.2d, v13.2d, v1.2d
-	WORD $0x4e62d5c6 // fadd v6.2d, v14.2d, v2.2d
-	WORD $0x4e63d5e7 // fadd v7.2d, v15.2d, v3.2d
-	WORD $0x4eecd488 // fsub v8.2d, v4.2d, v12.2d
-	WORD $0x4eedd4a9 // fsub v9.2d, v5.2d, v13.2d
-	WORD $0x4eeed4ca // fsub v10.2d, v6.2d, v14.2d
-	WORD $0x4eefd4eb // fsub v11.2d, v7.2d, v15.2d
-	WORD $0x4ee8d400 // fsub v0.2d, v0.2d, v8.2d
-	WORD $0x4ee9d421 // fsub v1.2d, v1.2d, v9.2d
-	WORD $0x4eead442 // fsub v2.2d, v2.2d, v10.2d
-	WORD $0x4eebd463 // fsub v3.2d, v3.2d, v11.2d
-	WORD $0x6ef91f0c // bif v12.16b, v24.16b, v25.16b
-	WORD $0x6ef91f0d // bif v13.16b, v24.16b, v25.16b
-	WORD $0x6ef91f0e // bif v14.16b, v24.16b, v25.16b
-	WORD $0x6ef91f0f // bif v15.16b, v24.16b, v25.16b
-	WORD $0x6e6cdc00 // fmul v0.2d, v0.2d, v12.2d
-	WORD $0x6e6ddc21 // fmul v1.2d, v1.2d, v13.2d
-	WORD $0x6e6edc42 // fmul v2.2d, v2.2d, v14.2d
-	WORD $0x6e6fdc63 // fmul v3.2d, v3.2d, v15.2d
-	WORD $0x6ee0e6e0 // fcmgt v0.2d, v23.2d, v0.2d
-	WORD $0x6ee1e6e1 // fcmgt v1.2d, v23.2d, v1.2d
-	WORD $0x6ee2e6e2 // fcmgt v2.2d, v23.2d, v2.2d
-	WORD $0x6ee3e6e3 // fcmgt v3.2d, v23.2d, v3.2d
-	WORD $0x6ef68488 // sub v8.2d, v4.2d, v22.2d
-	WORD $0x6ef684a9 // sub v9.2d, v5.2d, v22.2d
-	WORD $0x6ef684ca // sub v10.2d, v6.2d, v22.2d
-	WORD $0x6ef684eb // sub v11.2d, v7.2d, v22.2d
-	WORD $0x6ee01c88 // bif v8.16b, v4.16b, v0.16b
-	WORD $0x6ee11ca9 // bif v9.16b, v5.16b, v1.16b
-	WORD $0x6ee21cca // bif v10.16b, v6.16b, v2.16b
-	WORD $0x6ee31ceb // bif v11.16b, v7.16b, v3.16b
-	WORD $0x4e64e480 // fcmeq v0.2d, v4.2d, v4.2d
-	WORD $0x4e65e4a1 // fcmeq v1.2d, v5.2d, v5.2d
-	WORD $0x4e66e4c2 // fcmeq v2.2d, v6.2d, v6.2d
-	WORD $0x4e67e4e3 // fcmeq v3.2d, v7.2d, v7.2d
-	WORD $0x6ea01d04 // bit v4.16b, v8.16b, v0.16b
-	WORD $0x6ea11d25 // bit v5.16b, v9.16b, v1.16b
-	WORD $0x6ea21d46 // bit v6.16b, v10.16b, v2.16b
-	WORD $0x6ea31d67 // bit v7.16b, v11.16b, v3.16b
-	FMOVQ F4, 0(R4)
-	FMOVQ F5, 16(R4)
-	FMOVQ F6, 32(R4)
-	FMOVQ F7, 48(R4)
+	FMOVQ 0(R5),F0
+	FMOVQ 16(R5),F1
+	FMOVQ 32(R5),F2
+	FMOVQ 48(R5),F3
+	sshr_2d(4,0,32)
+	sshr_2d(5,1,32)
+	sshr_2d(6,2,32)
+	sshr_2d(7,3,32)
+	scvtf_2d(4,4)
+	scvtf_2d(5,5)
+	scvtf_2d(6,6)
+	scvtf_2d(7,7)
+	fmul_2d(4,4,27)
+	fmul_2d(5,5,27)
+	fmul_2d(6,6,27)
+	fmul_2d(7,7,27)
+	and_16b(0,0,26)
+	and_16b(1,1,26)
+	and_16b(2,2,26)
+	and_16b(3,3,26)
+	scvtf_2d(0,0)
+	scvtf_2d(1,1)
+	scvtf_2d(2,2)
+	scvtf_2d(3,3)
+	fabs_2d(8,4)
+	fabs_2d(9,5)
+	fabs_2d(10,6)
+	fabs_2d(11,7)
+	fabs_2d(12,0)
+	fabs_2d(13,1)
+	fabs_2d(14,2)
+	fabs_2d(15,3)
+	fcmgt_2d(8,12,8)
+	fcmgt_2d(9,13,9)
+	fcmgt_2d(10,14,10)
+	fcmgt_2d(11,15,11)
+	VMOV V4.B16,V12.B16
+	bit_16b(12,0,8)
+	VMOV V5.B16,V13.B16
+	bit_16b(13,1,9)
+	VMOV V6.B16,V14.B16
+	bit_16b(14,2,10)
+	VMOV V7.B16,V15.B16
+	bit_16b(15,3,11)
+	bit_16b(0,4,8)
+	bit_16b(1,5,9)
+	bit_16b(2,6,10)
+	bit_16b(3,7,11)
+	fadd_2d(4,12,0)
+	fadd_2d(5,13,1)
+	fadd_2d(6,14,2)
+	fadd_2d(7,15,3)
+	fsub_2d(8,4,12)
+	fsub_2d(9,5,13)
+	fsub_2d(10,6,14)
+	fsub_2d(11,7,15)
+	fsub_2d(0,0,8)
+	fsub_2d(1,1,9)
+	fsub_2d(2,2,10)
+	fsub_2d(3,3,11)
+	bif_16b(12,24,25)
+	bif_16b(13,24,25)
+	bif_16b(14,24,25)
+	bif_16b(15,24,25)
+	fmul_2d(0,0,12)
+	fmul_2d(1,1,13)
+	fmul_2d(2,2,14)
+	fmul_2d(3,3,15)
+	fcmgt_2d(0,23,0)
+	fcmgt_2d(1,23,1)
+	fcmgt_2d(2,23,2)
+	fcmgt_2d(3,23,3)
+	sub_2d(8,4,22)
+	sub_2d(9,5,22)
+	sub_2d(10,6,22)
+	sub_2d(11,7,22)
+	bif_16b(8,4,0)
+	bif_16b(9,5,1)
+	bif_16b(10,6,2)
+	bif_16b(11,7,3)
+	fcmeq_2d(0,4,4)
+	fcmeq_2d(1,5,5)
+	fcmeq_2d(2,6,6)
+	fcmeq_2d(3,7,7)
+	bit_16b(4,8,0)
+	bit_16b(5,9,1)
+	bit_16b(6,10,2)
+	bit_16b(7,11,3)
+	FMOVQ F4,0(R4)
+	FMOVQ F5,16(R4)
+	FMOVQ F6,32(R4)
+	FMOVQ F7,48(R4)
 next:
-	ADD $64, R4, R4
-	ADD $64, R5, R5
-	SUB $8, R0, R0
-	CMP $8, R0
+	ADD $64,R4,R4
+	ADD $64,R5,R5
+	SUB $8,R0,R0
+	CMP $8,R0
 	BGE block
 leave:
 singles:
-	CMP $1, R0
+	CMP $1,R0
 	BLT done
-	MOVZ $4, R1
-	CMP $2, R0
+	MOVZ $4,R1
+	CMP $2,R0
 	BGE single
 tail:
-	MOVD R4, 0(R3)
-	FMOVQ 80(R12), F0
-	FMOVQ F0, 32(R3)
-	ADD $0, R0, R2
+	MOVD R4,0(R3)
+	FMOVQ 80(R12),F0
+	FMOVQ F0,32(R3)
+	ADD $0,R0,R2
 copy1:
-	SUB $1, R2, R2
-	ADD R2<<3, R5, R13
-	FMOVD 0(R13), F0
-	ADD R2<<3, R3, R13
-	FMOVD F0, 32(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<3,R5,R13
+	FMOVD 0(R13),F0
+	ADD R2<<3,R3,R13
+	FMOVD F0,32(R13)
+	CMP $1,R2
 	BGE copy1
-	ADD $16, R3, R4
-	ADD $32, R3, R5
+	ADD $16,R3,R4
+	ADD $32,R3,R5
 single:
-	FMOVQ 0(R5), F0
-	WORD $0x4f600401 // sshr v1.2d, v0.2d, #32
-	WORD $0x4e61d821 // scvtf v1.2d, v1.2d
-	FMOVQ 0(R12), F2
-	WORD $0x6e62dc21 // fmul v1.2d, v1.2d, v2.2d
-	FMOVQ 16(R12), F2
-	WORD $0x4e221c00 // and v0.16b, v0.16b, v2.16b
-	WORD $0x4e61d800 // scvtf v0.2d, v0.2d
-	WORD $0x4ee0f822 // fabs v2.2d, v1.2d
-	WORD $0x4ee0f803 // fabs v3.2d, v0.2d
-	WORD $0x6ee2e462 // fcmgt v2.2d, v3.2d, v2.2d
-	VMOV V1.B16, V3.B16
-	WORD $0x6ea21c03 // bit v3.16b, v0.16b, v2.16b
-	WORD $0x6ea21c20 // bit v0.16b, v1.16b, v2.16b
-	WORD $0x4e60d461 // fadd v1.2d, v3.2d, v0.2d
-	WORD $0x4ee3d422 // fsub v2.2d, v1.2d, v3.2d
-	WORD $0x4ee2d400 // fsub v0.2d, v0.2d, v2.2d
-	FMOVQ 32(R12), F2
-	FMOVQ 48(R12), F4
-	WORD $0x6ee21c83 // bif v3.16b, v4.16b, v2.16b
-	WORD $0x6e63dc00 // fmul v0.2d, v0.2d, v3.2d
-	FMOVQ 64(R12), F2
-	WORD $0x6ee0e440 // fcmgt v0.2d, v2.2d, v0.2d
-	FMOVQ 80(R12), F2
-	WORD $0x6ee28422 // sub v2.2d, v1.2d, v2.2d
-	WORD $0x6ee01c22 // bif v2.16b, v1.16b, v0.16b
-	WORD $0x4e61e420 // fcmeq v0.2d, v1.2d, v1.2d
-	WORD $0x6ea01c41 // bit v1.16b, v2.16b, v0.16b
-	FMOVQ F1, 0(R4)
-	ADD $16, R4, R4
-	ADD $16, R5, R5
-	SUB $2, R0, R0
-	CMP $1, R0
+	FMOVQ 0(R5),F0
+	sshr_2d(1,0,32)
+	scvtf_2d(1,1)
+	FMOVQ 0(R12),F2
+	fmul_2d(1,1,2)
+	FMOVQ 16(R12),F2
+	and_16b(0,0,2)
+	scvtf_2d(0,0)
+	fabs_2d(2,1)
+	fabs_2d(3,0)
+	fcmgt_2d(2,3,2)
+	VMOV V1.B16,V3.B16
+	bit_16b(3,0,2)
+	bit_16b(0,1,2)
+	fadd_2d(1,3,0)
+	fsub_2d(2,1,3)
+	fsub_2d(0,0,2)
+	FMOVQ 32(R12),F2
+	FMOVQ 48(R12),F4
+	bif_16b(3,4,2)
+	fmul_2d(0,0,3)
+	FMOVQ 64(R12),F2
+	fcmgt_2d(0,2,0)
+	FMOVQ 80(R12),F2
+	sub_2d(2,1,2)
+	bif_16b(2,1,0)
+	fcmeq_2d(0,1,1)
+	bit_16b(1,2,0)
+	FMOVQ F1,0(R4)
+	ADD $16,R4,R4
+	ADD $16,R5,R5
+	SUB $2,R0,R0
+	CMP $1,R0
 	BLT finish
-	CMP $2, R0
+	CMP $2,R0
 	BLT tail
-	SUB $1, R1, R1
-	CMP $0, R1
+	SUB $1,R1,R1
+	CMP $0,R1
 	BGE single
 	B blocks
 finish:
-	CMP $0, R0
+	CMP $0,R0
 	BGE done
-	MOVD 0(R3), R4
-	ADD $2, R0, R2
+	MOVD 0(R3),R4
+	ADD $2,R0,R2
 copy2:
-	SUB $1, R2, R2
-	ADD R2<<3, R3, R13
-	FMOVD 16(R13), F0
-	ADD R2<<3, R4, R13
-	FMOVD F0, 0(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<3,R3,R13
+	FMOVD 16(R13),F0
+	ADD R2<<3,R4,R13
+	FMOVD F0,0(R13)
+	CMP $1,R2
 	BGE copy2
 done:
 	RET
 
-#define AT(offset, word) DATA ConvertF64I64ToZero<>+offset(SB)/8, $word
-AT(0,0x41f0000000000000); AT(8,0x41f0000000000000); AT(16,0xffffffff); AT(24,0xffffffff)
-AT(32,0x8000000000000000); AT(40,0x8000000000000000); AT(48,0x3ff0000000000000); AT(56,0x3ff0000000000000)
-AT(64,0x0); AT(72,0x0); AT(80,0x1); AT(88,0x1)
-#undef AT
-GLOBL ConvertF64I64ToZero<>(SB), RODATA|NOPTR, $96
-
-TEXT ·ConvertF64I64ToNegativeInfNEON(SB), $64-24
-	MOVD dst+0(FP), R4
-	MOVD x+8(FP), R5
-	MOVD count+16(FP), R0
-	ADD $16, RSP, R3
-	MOVD $ConvertF64I64ToNegativeInf<>(SB), R12
+#define SYMBOL ConvertF64I64ToZero<>
+PAIRS(0,0x41f0000000000000,0xffffffff)
+PAIRS(32,0x8000000000000000,0x3ff0000000000000)
+PAIRS(64,0x0,0x1)
+GLOBL SYMBOL(SB),RODATA|NOPTR,$96
+#undef SYMBOL
+
+TEXT ·ConvertF64I64ToNegativeInfNEON(SB),$64-24
+	MOVD dst+0(FP),R4
+	MOVD x+8(FP),R5
+	MOVD count+16(FP),R0
+	ADD $16,RSP,R3
+	MOVD $ConvertF64I64ToNegativeInf<>(SB),R12
 blocks:
-	CMP $8, R0
+	CMP $8,R0
 	BLT singles
-	FMOVQ 0(R12), F27
-	FMOVQ 16(R12), F26
-	FMOVQ 32(R12), F25
-	FMOVQ 48(R12), F24
-	FMOVQ 64(R12), F23
-	FMOVQ 80(R12), F22
+	FMOVQ 0(R12),F27
+	FMOVQ 16(R12),F26
+	FMOVQ 32(R12),F25
+	FMOVQ 48(R12),F24
+	FMOVQ 64(R12),F23
+	FMOVQ 80(R12),F22
 block:
-	FMOVQ 0(R5), F0
-	FMOVQ 16(R5), F1
-	FMOVQ 32(R5), F2
-	FMOVQ 48(R5), F3
-	WORD $0x4f600404 // sshr v4.2d, v0.2d, #32
-	WORD $0x4f600425 // sshr v5.2d, v1.2d, #32
-	WORD $0x4f600446 // sshr v6.2d, v2.2d, #32
-	WORD $0x4f600467 // sshr v7.2d, v3.2d, #32
-	WORD $0x4e61d884 // scvtf v4.2d, v4.2d
-	WORD $0x4e61d8a5 // scvtf v5.2d, v5.2d
-	WORD $0x4e61d8c6 // scvtf v6.2d, v6.2d
-	WORD $0x4e61d8e7 // scvtf v7.2d, v7.2d
-	WORD $0x6e79dc84 // fmul v4.2d, v4.2d, v25.2d
-	WORD $0x6e79dca5 // fmul v5.2d, v5.2d, v25.2d
-	WORD $0x6e79dcc6 // fmul v6.2d, v6.2d, v25.2d
-	WORD $0x6e79dce7 // fmul v7.2d, v7.2d, v25.2d
-	WORD $0x4e381c00 // and v0.16b, v0.16b, v24.16b
-	WORD $0x4e381c21 // and v1.16b, v1.16b, v24.16b
-	WORD $0x4e381c42 // and v2.16b, v2.16b, v24.16b
-	WORD $0x4e381c63 // and v3.16b, v3.16b, v24.16b
-	WORD $0x4e61d800 // scvtf v0.2d, v0.2d
-	WORD $0x4e61d821 // scvtf v1.2d, v1.2d
-	WORD $0x4e61d842 // scvtf v2.2d, v2.2d
-	WORD $0x4e61d863 // scvtf v3.2d, v3.2d
-	WORD $0x6ee0f884 // fneg v4.2d, v4.2d
-	WORD $0x6ee0f8a5 // fneg v5.2d, v5.2d
-	WORD $0x6ee0f8c6 // fneg v6.2d, v6.2d
-	WORD $0x6ee0f8e7 // fneg v7.2d, v7.2d
-	WORD $0x6ee0f800 // fneg v0.2d, v0.2d
-	WORD $0x6ee0f821 // fneg v1.2d, v1.2d
-	WORD $0x6ee0f842 // fneg v2.2d, v2.2d
-	WORD $0x6ee0f863 // fneg v3.2d, v3.2d
-	WORD $0x4ee0f888 // fabs v8.2d, v4.2d
-	WORD $0x4ee0f8a9 // fabs v9.2d, v5.2d
-	WORD $0x4ee0f8ca // fabs v10.2d, v6.2d
-	WORD $0x4ee0f8eb // fabs v11.2d, v7.2d
-	WORD $0x4ee0f80c // fabs v12.2d, v0.2d
-	WORD $0x4ee0f82d // fabs v13.2d, v1.2d
-	WORD $0x4ee0f84e // fabs v14.2d, v2.2d
-	WORD $0x4ee0f86f // fabs v15.2d, v3.2d
-	WORD $0x6ee8e588 // fcmgt v8.2d, v12.2d, v8.2d
-	WORD $0x6ee9e5a9 // fcmgt v9.2d, v13.2d, v9.2d
-	WORD $0x6eeae5ca // fcmgt v10.2d, v14.2d, v10.2d
-	WORD $0x6eebe5eb // fcmgt v11.2d, v15.2d, v11.2d
-	VMOV V4.B16, V12.B16
-	WORD $0x6ea81c0c // bit v12.16b, v0.16b, v8.16b
-	VMOV V5.B16, V13.B16
-	WORD $0x6ea91c2d // bit v13.16b, v1.16b, v9.16b
-	VMOV V6.B16, V14.B16
-	WORD $0x6eaa1c4e // bit v14.16b, v2.16b, v10.16b
-	VMOV V7.B16, V15.B16
-	WORD $0x6eab1c6f // bit v15.16b, v3.16b, v11.16b
-	WORD $0x6ea81c80 // bit v0.16b, v4.16b, v8.16b
-	WORD $0x6ea91ca1 // bit v1.16b, v5.16b, v9.16b
-	WORD $0x6eaa1cc2 // bit v2.16b, v6.16b, v10.16b
-	WORD $0x6eab1ce3 // bit v3.16b, v7.16b, v11.16b
-	WORD $0x4e60d584 // fadd v4.2d, v12.2d, v0.2d
-	WORD $0x4e61d5a5 // fadd v5.2d, v13.2d, v1.2d
-	WORD $0x4e62d5c6 // fadd v6.2d, v14.2d, v2.2d
-	WORD $0x4e63d5e7 // fadd v7.2d, v15.2d, v3.2d
-	WORD $0x4eecd488 // fsub v8.2d, v4.2d, v12.2d
-	WORD $0x4eedd4a9 // fsub v9.2d, v5.2d, v13.2d
-	WORD $0x4eeed4ca // fsub v10.2d, v6.2d, v14.2d
-	WORD $0x4eefd4eb // fsub v11.2d, v7.2d, v15.2d
-	WORD $0x4ee8d400 // fsub v0.2d, v0.2d, v8.2d
-	WORD $0x4ee9d421 // fsub v1.2d, v1.2d, v9.2d
-	WORD $0x4eead442 // fsub v2.2d, v2.2d, v10.2d
-	WORD $0x4eebd463 // fsub v3.2d, v3.2d, v11.2d
-	WORD $0x6ef71ecc // bif v12.16b, v22.16b, v23.16b
-	WORD $0x6ef71ecd // bif v13.16b, v22.16b, v23.16b
-	WORD $0x6ef71ece // bif v14.16b, v22.16b, v23.16b
-	WORD $0x6ef71ecf // bif v15.16b, v22.16b, v23.16b
-	WORD $0x6e6cdc00 // fmul v0.2d, v0.2d, v12.2d
-	WORD $0x6e6ddc21 // fmul v1.2d, v1.2d, v13.2d
-	WORD $0x6e6edc42 // fmul v2.2d, v2.2d, v14.2d
-	WORD $0x6e6fdc63 // fmul v3.2d, v3.2d, v15.2d
-	FMOVQ 0(R12), F8
-	WORD $0x4ee43509 // cmgt v9.2d, v8.2d, v4.2d
-	WORD $0x4ee5350a // cmgt v10.2d, v8.2d, v5.2d
-	WORD $0x4ee6350b // cmgt v11.2d, v8.2d, v6.2d
-	WORD $0x4ee73508 // cmgt v8.2d, v8.2d, v7.2d
-	WORD $0x6efbe40c // fcmgt v12.2d, v0.2d, v27.2d
-	WORD $0x6efbe42d // fcmgt v13.2d, v1.2d, v27.2d
-	WORD $0x6efbe44e // fcmgt v14.2d, v2.2d, v27.2d
-	WORD $0x6efbe46f // fcmgt v15.2d, v3.2d, v27.2d
-	WORD $0x6ee0e760 // fcmgt v0.2d, v27.2d, v0.2d
-	WORD $0x6ee1e761 // fcmgt v1.2d, v27.2d, v1.2d
-	WORD $0x6ee2e762 // fcmgt v2.2d, v27.2d, v2.2d
-	WORD $0x6ee3e763 // fcmgt v3.2d, v27.2d, v3.2d
-	WORD $0x6efa8490 // sub v16.2d, v4.2d, v26.2d
-	WORD $0x6efa84b1 // sub v17.2d, v5.2d, v26.2d
-	WORD $0x6efa84d2 // sub v18.2d, v6.2d, v26.2d
-	WORD $0x6efa84f3 // sub v19.2d, v7.2d, v26.2d
-	WORD $0x6ee01c90 // bif v16.16b, v4.16b, v0.16b
-	WORD $0x6ee11cb1 // bif v17.16b, v5.16b, v1.16b
-	WORD $0x6ee21cd2 // bif v18.16b, v6.16b, v2.16b
-	WORD $0x6ee31cf3 // bif v19.16b, v7.16b, v3.16b
-	WORD $0x4efa8480 // add v0.2d, v4.2d, v26.2d
-	WORD $0x4efa84a1 // add v1.2d, v5.2d, v26.2d
-	WORD $0x4efa84c2 // add v2.2d, v6.2d, v26.2d
-	WORD $0x4efa84e3 // add v3.2d, v7.2d, v26.2d
-	WORD $0x6eec1c80 // bif v0.16b, v4.16b, v12.16b
-	WORD $0x6eed1ca1 // bif v1.16b, v5.16b, v13.16b
-	WORD $0x6eee1cc2 // bif v2.16b, v6.16b, v14.16b
-	WORD $0x6eef1ce3 // bif v3.16b, v7.16b, v15.16b
-	WORD $0x6ea91e00 // bit v0.16b, v16.16b, v9.16b
-	WORD $0x6eaa1e21 // bit v1.16b, v17.16b, v10.16b
-	WORD $0x6eab1e42 // bit v2.16b, v18.16b, v11.16b
-	WORD $0x6ea81e63 // bit v3.16b, v19.16b, v8.16b
-	WORD $0x4e64e488 // fcmeq v8.2d, v4.2d, v4.2d
-	WORD $0x4e65e4a9 // fcmeq v9.2d, v5.2d, v5.2d
-	WORD $0x4e66e4ca // fcmeq v10.2d, v6.2d, v6.2d
-	WORD $0x4e67e4eb // fcmeq v11.2d, v7.2d, v7.2d
-	WORD $0x6ea81c04 // bit v4.16b, v0.16b, v8.16b
-	WORD $0x6ea91c25 // bit v5.16b, v1.16b, v9.16b
-	WORD $0x6eaa1c46 // bit v6.16b, v2.16b, v10.16b
-	WORD $0x6eab1c67 // bit v7.16b, v3.16b, v11.16b
-	WORD $0x6ee0f880 // fneg v0.2d, v4.2d
-	WORD $0x6ee0f8a1 // fneg v1.2d, v5.2d
-	WORD $0x6ee0f8c2 // fneg v2.2d, v6.2d
-	WORD $0x6ee0f8e3 // fneg v3.2d, v7.2d
-	FMOVQ F0, 0(R4)
-	FMOVQ F1, 16(R4)
-	FMOVQ F2, 32(R4)
-	FMOVQ F3, 48(R4)
+	FMOVQ 0(R5),F0
+	FMOVQ 16(R5),F1
+	FMOVQ 32(R5),F2
+	FMOVQ 48(R5),F3
+	sshr_2d(4,0,32)
+	sshr_2d(5,1,32)
+	sshr_2d(6,2,32)
+	sshr_2d(7,3,32)
+	scvtf_2d(4,4)
+	scvtf_2d(5,5)
+	scvtf_2d(6,6)
+	scvtf_2d(7,7)
+	fmul_2d(4,4,25)
+	fmul_2d(5,5,25)
+	fmul_2d(6,6,25)
+	fmul_2d(7,7,25)
+	and_16b(0,0,24)
+	and_16b(1,1,24)
+	and_16b(2,2,24)
+	and_16b(3,3,24)
+	scvtf_2d(0,0)
+	scvtf_2d(1,1)
+	scvtf_2d(2,2)
+	scvtf_2d(3,3)
+	fneg_2d(4,4)
+	fneg_2d(5,5)
+	fneg_2d(6,6)
+	fneg_2d(7,7)
+	fneg_2d(0,0)
+	fneg_2d(1,1)
+	fneg_2d(2,2)
+	fneg_2d(3,3)
+	fabs_2d(8,4)
+	fabs_2d(9,5)
+	fabs_2d(10,6)
+	fabs_2d(11,7)
+	fabs_2d(12,0)
+	fabs_2d(13,1)
+	fabs_2d(14,2)
+	fabs_2d(15,3)
+	fcmgt_2d(8,12,8)
+	fcmgt_2d(9,13,9)
+	fcmgt_2d(10,14,10)
+	fcmgt_2d(11,15,11)
+	VMOV V4.B16,V12.B16
+	bit_16b(12,0,8)
+	VMOV V5.B16,V13.B16
+	bit_16b(13,1,9)
+	VMOV V6.B16,V14.B16
+	bit_16b(14,2,10)
+	VMOV V7.B16,V15.B16
+	bit_16b(15,3,11)
+	bit_16b(0,4,8)
+	bit_16b(1,5,9)
+	bit_16b(2,6,10)
+	bit_16b(3,7,11)
+	fadd_2d(4,12,0)
+	fadd_2d(5,13,1)
+	fadd_2d(6,14,2)
+	fadd_2d(7,15,3)
+	fsub_2d(8,4,12)
+	fsub_2d(9,5,13)
+	fsub_2d(10,6,14)
+	fsub_2d(11,7,15)
+	fsub_2d(0,0,8)
+	fsub_2d(1,1,9)
+	fsub_2d(2,2,10)
+	fsub_2d(3,3,11)
+	bif_16b(12,22,23)
+	bif_16b(13,22,23)
+	bif_16b(14,22,23)
+	bif_16b(15,22,23)
+	fmul_2d(0,0,12)
+	fmul_2d(1,1,13)
+	fmul_2d(2,2,14)
+	fmul_2d(3,3,15)
+	FMOVQ 0(R12),F8
+	cmgt_2d(9,8,4)
+	cmgt_2d(10,8,5)
+	cmgt_2d(11,8,6)
+	cmgt_2d(8,8,7)
+	fcmgt_2d(12,0,27)
+	fcmgt_2d(13,1,27)
+	fcmgt_2d(14,2,27)
+	fcmgt_2d(15,3,27)
+	fcmgt_2d(0,27,0)
+	fcmgt_2d(1,27,1)
+	fcmgt_2d(2,27,2)
+	fcmgt_2d(3,27,3)
+	sub_2d(16,4,26)
+	sub_2d(17,5,26)
+	sub_2d(18,6,26)
+	sub_2d(19,7,26)
+	bif_16b(16,4,0)
+	bif_16b(17,5,1)
+	bif_16b(18,6,2)
+	bif_16b(19,7,3)
+	add_2d(0,4,26)
+	add_2d(1,5,26)
+	add_2d(2,6,26)
+	add_2d(3,7,26)
+	bif_16b(0,4,12)
+	bif_16b(1,5,13)
+	bif_16b(2,6,14)
+	bif_16b(3,7,15)
+	bit_16b(0,16,9)
+	bit_16b(1,17,10)
+	bit_16b(2,18,11)
+	bit_16b(3,19,8)
+	fcmeq_2d(8,4,4)
+	fcmeq_2d(9,5,5)
+	fcmeq_2d(10,6,6)
+	fcmeq_2d(11,7,7)
+	bit_16b(4,0,8)
+	bit_16b(5,1,9)
+	bit_16b(6,2,10)
+	bit_16b(7,3,11)
+	fneg_2d(0,4)
+	fneg_2d(1,5)
+	fneg_2d(2,6)
+	fneg_2d(3,7)
+	FMOVQ F0,0(R4)
+	FMOVQ F1,16(R4)
+	FMOVQ F2,32(R4)
+	FMOVQ F3,48(R4)
 next:
-	ADD $64, R4, R4
-	ADD $64, R5, R5
-	SUB $8, R0, R0
-	CMP $8, R0
+	ADD $64,R4,R4
+	ADD $64,R5,R5
+	SUB $8,R0,R0
+	CMP $8,R0
 	BGE block
 leave:
 singles:
-	CMP $1, R0
+	CMP $1,R0
 	BLT done
-	MOVZ $4, R1
-	CMP $2, R0
+	MOVZ $4,R1
+	CMP $2,R0
 	BGE single
 tail:
-	MOVD R4, 0(R3)
-	FMOVQ 16(R12), F0
-	FMOVQ F0, 32(R3)
-	ADD $0, R0, R2
+	MOVD R4,0(R3)
+	FMOVQ 16(R12),F0
+	FMOVQ F0,32(R3)
+	ADD $0,R0,R2
 copy1:
-	SUB $1, R2, R2
-	ADD R2<<3, R5, R13
-	FMOVD 0(R13), F0
-	ADD R2<<3, R3, R13
-	FMOVD F0, 32(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<3,R5,R13
+	FMOVD 0(R13),F0
+	ADD R2<<3,R3,R13
+	FMOVD F0,32(R13)
+	CMP $1,R2
 	BGE copy1
-	ADD $16, R3, R4
-	ADD $32, R3, R5
+	ADD $16,R3,R4
+	ADD $32,R3,R5
 single:
-	FMOVQ 0(R5), F0
-	WORD $0x4f600401 // sshr v1.2d, v0.2d, #32
-	WORD $0x4e61d821 // scvtf v1.2d, v1.2d
-	FMOVQ 32(R12), F2
-	WORD $0x6e62dc21 // fmul v1.2d, v1.2d, v2.2d
-	FMOVQ 48(R12), F2
-	WORD $0x4e221c00 // and v0.16b, v0.16b, v2.16b
-	WORD $0x4e61d800 // scvtf v0.2d, v0.2d
-	WORD $0x6ee0f821 // fneg v1.2d, v1.2d
-	WORD $0x6ee0f800 // fneg v0.2d, v0.2d
-	WORD $0x4ee0f822 // fabs v2.2d, v1.2d
-	WORD $0x4ee0f803 // fabs v3.2d, v0.2d
-	WORD $0x6ee2e462 // fcmgt v2.2d, v3.2d, v2.2d
-	VMOV V1.B16, V3.B16
-	WORD $0x6ea21c03 // bit v3.16b, v0.16b, v2.16b
-	WORD $0x6ea21c20 // bit v0.16b, v1.16b, v2.16b
-	WORD $0x4e60d461 // fadd v1.2d, v3.2d, v0.2d
-	WORD $0x4ee3d422 // fsub v2.2d, v1.2d, v3.2d
-	WORD $0x4ee2d400 // fsub v0.2d, v0.2d, v2.2d
-	FMOVQ 64(R12), F2
-	FMOVQ 80(R12), F4
-	WORD $0x6ee21c83 // bif v3.16b, v4.16b, v2.16b
-	WORD $0x6e63dc00 // fmul v0.2d, v0.2d, v3.2d
-	FMOVQ 0(R12), F2
-	WORD $0x4ee13442 // cmgt v2.2d, v2.2d, v1.2d
-	FMOVQ 0(R12), F3
-	WORD $0x6ee3e404 // fcmgt v4.2d, v0.2d, v3.2d
-	WORD $0x6ee0e460 // fcmgt v0.2d, v3.2d, v0.2d
-	FMOVQ 16(R12), F3
-	WORD $0x6ee38425 // sub v5.2d, v1.2d, v3.2d
-	WORD $0x6ee01c25 // bif v5.16b, v1.16b, v0.16b
-	WORD $0x4ee38420 // add v0.2d, v1.2d, v3.2d
-	WORD $0x6ee41c20 // bif v0.16b, v1.16b, v4.16b
-	WORD $0x6ea21ca0 // bit v0.16b, v5.16b, v2.16b
-	WORD $0x4e61e422 // fcmeq v2.2d, v1.2d, v1.2d
-	WORD $0x6ea21c01 // bit v1.16b, v0.16b, v2.16b
-	WORD $0x6ee0f820 // fneg v0.2d, v1.2d
-	FMOVQ F0, 0(R4)
-	ADD $16, R4, R4
-	ADD $16, R5, R5
-	SUB $2, R0, R0
-	CMP $1, R0
+	FMOVQ 0(R5),F0
+	sshr_2d(1,0,32)
+	scvtf_2d(1,1)
+	FMOVQ 32(R12),F2
+	fmul_2d(1,1,2)
+	FMOVQ 48(R12),F2
+	and_16b(0,0,2)
+	scvtf_2d(0,0)
+	fneg_2d(1,1)
+	fneg_2d(0,0)
+	fabs_2d(2,1)
+	fabs_2d(3,0)
+	fcmgt_2d(2,3,2)
+	VMOV V1.B16,V3.B16
+	bit_16b(3,0,2)
+	bit_16b(0,1,2)
+	fadd_2d(1,3,0)
+	fsub_2d(2,1,3)
+	fsub_2d(0,0,2)
+	FMOVQ 64(R12),F2
+	FMOVQ 80(R12),F4
+	bif_16b(3,4,2)
+	fmul_2d(0,0,3)
+	FMOVQ 0(R12),F2
+	cmgt_2d(2,2,1)
+	FMOVQ 0(R12),F3
+	fcmgt_2d(4,0,3)
+	fcmgt_2d(0,3,0)
+	FMOVQ 16(R12),F3
+	sub_2d(5,1,3)
+	bif_16b(5,1,0)
+	add_2d(0,1,3)
+	bif_16b(0,1,4)
+	bit_16b(0,5,2)
+	fcmeq_2d(2,1,1)
+	bit_16b(1,0,2)
+	fneg_2d(0,1)
+	FMOVQ F0,0(R4)
+	ADD $16,R4,R4
+	ADD $16,R5,R5
+	SUB $2,R0,R0
+	CMP $1,R0
 	BLT finish
-	CMP $2, R0
+	CMP $2,R0
 	BLT tail
-	SUB $1, R1, R1
-	CMP $0, R1
+	SUB $1,R1,R1
+	CMP $0,R1
 	BGE single
 	B blocks
 finish:
-	CMP $0, R0
+	CMP $0,R0
 	BGE done
-	MOVD 0(R3), R4
-	ADD $2, R0, R2
+	MOVD 0(R3),R4
+	ADD $2,R0,R2
 copy2:
-	SUB $1, R2, R2
-	ADD R2<<3, R3, R13
-	FMOVD 16(R13), F0
-	ADD R2<<3, R4, R13
-	FMOVD F0, 0(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<3,R3,R13
+	FMOVD 16(R13),F0
+	ADD R2<<3,R4,R13
+	FMOVD F0,0(R13)
+	CMP $1,R2
 	BGE copy2
 done:
 	RET
 
-#define AT(offset, word) DATA ConvertF64I64ToNegativeInf<>+offset(SB)/8, $word
-AT(0,0x0); AT(8,0x0); AT(16,0x1); AT(24,0x1)
-AT(32,0x41f0000000000000); AT(40,0x41f0000000000000); AT(48,0xffffffff); AT(56,0xffffffff)
-AT(64,0x8000000000000000); AT(72,0x8000000000000000); AT(80,0x3ff0000000000000); AT(88,0x3ff0000000000000)
-#undef AT
-GLOBL ConvertF64I64ToNegativeInf<>(SB), RODATA|NOPTR, $96
-
-TEXT ·ConvertF64I64ToPositiveInfNEON(SB), $64-24
-	MOVD dst+0(FP), R4
-	MOVD x+8(FP), R5
-	MOVD count+16(FP), R0
-	ADD $16, RSP, R3
-	MOVD $ConvertF64I64ToPositiveInf<>(SB), R12
+#define SYMBOL ConvertF64I64ToNegativeInf<>
+PAIRS(0,0x0,0x1)
+PAIRS(32,0x41f0000000000000,0xffffffff)
+PAIRS(64,0x8000000000000000,0x3ff0000000000000)
+GLOBL SYMBOL(SB),RODATA|NOPTR,$96
+#undef SYMBOL
+
+TEXT ·ConvertF64I64ToPositiveInfNEON(SB),$64-24
+	MOVD dst+0(FP),R4
+	MOVD x+8(FP),R5
+	MOVD count+16(FP),R0
+	ADD $16,RSP,R3
+	MOVD $ConvertF64I64ToPositiveInf<>(SB),R12
 blocks:
-	CMP $8, R0
+	CMP $8,R0
 	BLT singles
-	FMOVQ 0(R12), F27
-	FMOVQ 16(R12), F26
-	FMOVQ 32(R12), F25
-	FMOVQ 48(R12), F24
-	FMOVQ 64(R12), F23
-	FMOVQ 80(R12), F22
+	FMOVQ 0(R12),F27
+	FMOVQ 16(R12),F26
+	FMOVQ 32(R12),F25
+	FMOVQ 48(R12),F24
+	FMOVQ 64(R12),F23
+	FMOVQ 80(R12),F22
 block:
-	FMOVQ 0(R5), F0
-	FMOVQ 16(R5), F1
-	FMOVQ 32(R5), F2
-	FMOVQ 48(R5), F3
-	WORD $0x4f600404 // sshr v4.2d, v0.2d, #32
-	WORD $0x4f600425 // sshr v5.2d, v1.2d, #32
-	WORD $0x4f600446 // sshr v6.2d, v2.2d, #32
-	WORD $0x4f600467 // sshr v7.2d, v3.2d, #32
-	WORD $0x4e61d884 // scvtf v4.2d, v4.2d
-	WORD $0x4e61d8a5 // scvtf v5.2d, v5.2d
-	WORD $0x4e61d8c6 // scvtf v6.2d, v6.2d
-	WORD $0x4e61d8e7 // scvtf v7.2d, v7.2d
-	WORD $0x6e79dc84 // fmul v4.2d, v4.2d, v25.2d
-	WORD $0x6e79dca5 // fmul v5.2d, v5.2d, v25.2d
-	WORD $0x6e79dcc6 // fmul v6.2d, v6.2d, v25.2d
-	WORD $0x6e79dce7 // fmul v7.2d, v7.2d, v25.2d
-	WORD $0x4e381c00 // and v0.16b, v0.16b, v24.16b
-	WORD $0x4e381c21 // and v1.16b, v1.16b, v24.16b
-	WORD $0x4e381c42 // and v2.16b, v2.16b, v24.16b
-	WORD $0x4e381c63 // and v3.16b, v3.16b, v24.16b
-	WORD $0x4e61d800 // scvtf v0.2d, v0.2d
-	WORD $0x4e61d821 // scvtf v1.2d, v1.2d
-	WORD $0x4e61d842 // scvtf v2.2d, v2.2d
-	WORD $0x4e61d863 // scvtf v3.2d, v3.2d
-	WORD $0x4ee0f888 // fabs v8.2d, v4.2d
-	WORD $0x4ee0f8a9 // fabs v9.2d, v5.2d
-	WORD $0x4ee0f8ca // fabs v10.2d, v6.2d
-	WORD $0x4ee0f8eb // fabs v11.2d, v7.2d
-	WORD $0x4ee0f80c // fabs v12.2d, v0.2d
-	WORD $0x4ee0f82d // fabs v13.2d, v1.2d
-	WORD $0x4ee0f84e // fabs v14.2d, v2.2d
-	WORD $0x4ee0f86f // fabs v15.2d, v3.2d
-	WORD $0x6ee8e588 // fcmgt v8.2d, v12.2d, v8.2d
-	WORD $0x6ee9e5a9 // fcmgt v9.2d, v13.2d, v9.2d
-	WORD $0x6eeae5ca // fcmgt v10.2d, v14.2d, v10.2d
-	WORD $0x6eebe5eb // fcmgt v11.2d, v15.2d, v11.2d
-	VMOV V4.B16, V12.B16
-	WORD $0x6ea81c0c // bit v12.16b, v0.16b, v8.16b
-	VMOV V5.B16, V13.B16
-	WORD $0x6ea91c2d // bit v13.16b, v1.16b, v9.16b
-	VMOV V6.B16, V14.B16
-	WORD $0x6eaa1c4e // bit v14.16b, v2.16b, v10.16b
-	VMOV V7.B16, V15.B16
-	WORD $0x6eab1c6f // bit v15.16b, v3.16b, v11.16b
-	WORD $0x6ea81c80 // bit v0.16b, v4.16b, v8.16b
-	WORD $0x6ea91ca1 // bit v1.16b, v5.16b, v9.16b
-	WORD $0x6eaa1cc2 // bit v2.16b, v6.16b, v10.16b
-	WORD $0x6eab1ce3 // bit v3.16b, v7.16b, v11.16b
-	WORD $0x4e60d584 // fadd v4.2d, v12.2d, v0.2d
-	WORD $0x4e61d5a5 // fadd v5.2d, v13.2d, v1.2d
-	WORD $0x4e62d5c6 // fadd v6.2d, v14.2d, v2.2d
-	WORD $0x4e63d5e7 // fadd v7.2d, v15.2d, v3.2d
-	WORD $0x4eecd488 // fsub v8.2d, v4.2d, v12.2d
-	WORD $0x4eedd4a9 // fsub v9.2d, v5.2d, v13.2d
-	WORD $0x4eeed4ca // fsub v10.2d, v6.2d, v14.2d
-	WORD $0x4eefd4eb // fsub v11.2d, v7.2d, v15.2d
-	WORD $0x4ee8d400 // fsub v0.2d, v0.2d, v8.2d
-	WORD $0x4ee9d421 // fsub v1.2d, v1.2d, v9.2d
-	WORD $0x4eead442 // fsub v2.2d, v2.2d, v10.2d
-	WORD $0x4eebd463 // fsub v3.2d, v3.2d, v11.2d
-	WORD $0x6ef71ecc // bif v12.16b, v22.16b, v23.16b
-	WORD $0x6ef71ecd // bif v13.16b, v22.16b, v23.16b
-	WORD $0x6ef71ece // bif v14.16b, v22.16b, v23.16b
-	WORD $0x6ef71ecf // bif v15.16b, v22.16b, v23.16b
-	WORD $0x6e6cdc00 // fmul v0.2d, v0.2d, v12.2d
-	WORD $0x6e6ddc21 // fmul v1.2d, v1.2d, v13.2d
-	WORD $0x6e6edc42 // fmul v2.2d, v2.2d, v14.2d
-	WORD $0x6e6fdc63 // fmul v3.2d, v3.2d, v15.2d
-	FMOVQ 0(R12), F8
-	WORD $0x4ee43509 // cmgt v9.2d, v8.2d, v4.2d
-	WORD $0x4ee5350a // cmgt v10.2d, v8.2d, v5.2d
-	WORD $0x4ee6350b // cmgt v11.2d, v8.2d, v6.2d
-	WORD $0x4ee73508 // cmgt v8.2d, v8.2d, v7.2d
-	WORD $0x6efbe40c // fcmgt v12.2d, v0.2d, v27.2d
-	WORD $0x6efbe42d // fcmgt v13.2d, v1.2d, v27.2d
-	WORD $0x6efbe44e // fcmgt v14.2d, v2.2d, v27.2d
-	WORD $0x6efbe46f // fcmgt v15.2d, v3.2d, v27.2d
-	WORD $0x6ee0e760 // fcmgt v0.2d, v27.2d, v0.2d
-	WORD $0x6ee1e761 // fcmgt v1.2d, v27.2d, v1.2d
-	WORD $0x6ee2e762 // fcmgt v2.2d, v27.2d, v2.2d
-	WORD $0x6ee3e763 // fcmgt v3.2d, v27.2d, v3.2d
-	WORD $0x6efa8490 // sub v16.2d, v4.2d, v26.2d
-	WORD $0x6efa84b1 // sub v17.2d, v5.2d, v26.2d
-	WORD $0x6efa84d2 // sub v18.2d, v6.2d, v26.2d
-	WORD $0x6efa84f3 // sub v19.2d, v7.2d, v26.2d
-	WORD $0x6ee01c90 // bif v16.16b, v4.16b, v0.16b
-	WORD $0x6ee11cb1 // bif v17.16b, v5.16b, v1.16b
-	WORD $0x6ee21cd2 // bif v18.16b, v6.16b, v2.16b
-	WORD $0x6ee31cf3 // bif v19.16b, v7.16b, v3.16b
-	WORD $0x4efa8480 // add v0.2d, v4.2d, v26.2d
-	WORD $0x4efa84a1 // add v1.2d, v5.2d, v26.2d
-	WORD $0x4efa84c2 // add v2.2d, v6.2d, v26.2d
-	WORD $0x4efa84e3 // add v3.2d, v7.2d, v26.2d
-	WORD $0x6eec1c80 // bif v0.16b, v4.16b, v12.16b
-	WORD $0x6eed1ca1 // bif v1.16b, v5.16b, v13.16b
-	WORD $0x6eee1cc2 // bif v2.16b, v6.16b, v14.16b
-	WORD $0x6eef1ce3 // bif v3.16b, v7.16b, v15.16b
-	WORD $0x6ea91e00 // bit v0.16b, v16.16b, v9.16b
-	WORD $0x6eaa1e21 // bit v1.16b, v17.16b, v10.16b
-	WORD $0x6eab1e42 // bit v2.16b, v18.16b, v11.16b
-	WORD $0x6ea81e63 // bit v3.16b, v19.16b, v8.16b
-	WORD $0x4e64e488 // fcmeq v8.2d, v4.2d, v4.2d
-	WORD $0x4e65e4a9 // fcmeq v9.2d, v5.2d, v5.2d
-	WORD $0x4e66e4ca // fcmeq v10.2d, v6.2d, v6.2d
-	WORD $0x4e67e4eb // fcmeq v11.2d, v7.2d, v7.2d
-	WORD $0x6ea81c04 // bit v4.16b, v0.16b, v8.16b
-	WORD $0x6ea91c25 // bit v5.16b, v1.16b, v9.16b
-	WORD $0x6eaa1c46 // bit v6.16b, v2.16b, v10.16b
-	WORD $0x6eab1c67 // bit v7.16b, v3.16b, v11.16b
-	FMOVQ F4, 0(R4)
-	FMOVQ F5, 16(R4)
-	FMOVQ F6, 32(R4)
-	FMOVQ F7, 48(R4)
+	FMOVQ 0(R5),F0
+	FMOVQ 16(R5),F1
+	FMOVQ 32(R5),F2
+	FMOVQ 48(R5),F3
+	sshr_2d(4,0,32)
+	sshr_2d(5,1,32)
+	sshr_2d(6,2,32)
+	sshr_2d(7,3,32)
+	scvtf_2d(4,4)
+	scvtf_2d(5,5)
+	scvtf_2d(6,6)
+	scvtf_2d(7,7)
+	fmul_2d(4,4,25)
+	fmul_2d(5,5,25)
+	fmul_2d(6,6,25)
+	fmul_2d(7,7,25)
+	and_16b(0,0,24)
+	and_16b(1,1,24)
+	and_16b(2,2,24)
+	and_16b(3,3,24)
+	scvtf_2d(0,0)
+	scvtf_2d(1,1)
+	scvtf_2d(2,2)
+	scvtf_2d(3,3)
+	fabs_2d(8,4)
+	fabs_2d(9,5)
+	fabs_2d(10,6)
+	fabs_2d(11,7)
+	fabs_2d(12,0)
+	fabs_2d(13,1)
+	fabs_2d(14,2)
+	fabs_2d(15,3)
+	fcmgt_2d(8,12,8)
+	fcmgt_2d(9,13,9)
+	fcmgt_2d(10,14,10)
+	fcmgt_2d(11,15,11)
+	VMOV V4.B16,V12.B16
+	bit_16b(12,0,8)
+	VMOV V5.B16,V13.B16
+	bit_16b(13,1,9)
+	VMOV V6.B16,V14.B16
+	bit_16b(14,2,10)
+	VMOV V7.B16,V15.B16
+	bit_16b(15,3,11)
+	bit_16b(0,4,8)
+	bit_16b(1,5,9)
+	bit_16b(2,6,10)
+	bit_16b(3,7,11)
+	fadd_2d(4,12,0)
+	fadd_2d(5,13,1)
+	fadd_2d(6,14,2)
+	fadd_2d(7,15,3)
+	fsub_2d(8,4,12)
+	fsub_2d(9,5,13)
+	fsub_2d(10,6,14)
+	fsub_2d(11,7,15)
+	fsub_2d(0,0,8)
+	fsub_2d(1,1,9)
+	fsub_2d(2,2,10)
+	fsub_2d(3,3,11)
+	bif_16b(12,22,23)
+	bif_16b(13,22,23)
+	bif_16b(14,22,23)
+	bif_16b(15,22,23)
+	fmul_2d(0,0,12)
+	fmul_2d(1,1,13)
+	fmul_2d(2,2,14)
+	fmul_2d(3,3,15)
+	FMOVQ 0(R12),F8
+	cmgt_2d(9,8,4)
+	cmgt_2d(10,8,5)
+	cmgt_2d(11,8,6)
+	cmgt_2d(8,8,7)
+	fcmgt_2d(12,0,27)
+	fcmgt_2d(13,1,27)
+	fcmgt_2d(14,2,27)
+	fcmgt_2d(15,3,27)
+	fcmgt_2d(0,27,0)
+	fcmgt_2d(1,27,1)
+	fcmgt_2d(2,27,2)
+	fcmgt_2d(3,27,3)
+	sub_2d(16,4,26)
+	sub_2d(17,5,26)
+	sub_2d(18,6,26)
+	sub_2d(19,7,26)
+	bif_16b(16,4,0)
+	bif_16b(17,5,1)
+	bif_16b(18,6,2)
+	bif_16b(19,7,3)
+	add_2d(0,4,26)
+	add_2d(1,5,26)
+	add_2d(2,6,26)
+	add_2d(3,7,26)
+	bif_16b(0,4,12)
+	bif_16b(1,5,13)
+	bif_16b(2,6,14)
+	bif_16b(3,7,15)
+	bit_16b(0,16,9)
+	bit_16b(1,17,10)
+	bit_16b(2,18,11)
+	bit_16b(3,19,8)
+	fcmeq_2d(8,4,4)
+	fcmeq_2d(9,5,5)
+	fcmeq_2d(10,6,6)
+	fcmeq_2d(11,7,7)
+	bit_16b(4,0,8)
+	bit_16b(5,1,9)
+	bit_16b(6,2,10)
+	bit_16b(7,3,11)
+	FMOVQ F4,0(R4)
+	FMOVQ F5,16(R4)
+	FMOVQ F6,32(R4)
+	FMOVQ F7,48(R4)
 next:
-	ADD $64, R4, R4
-	ADD $64, R5, R5
-	SUB $8, R0, R0
-	CMP $8, R0
+	ADD $64,R4,R4
+	ADD $64,R5,R5
+	SUB $8,R0,R0
+	CMP $8,R0
 	BGE block
 leave:
 singles:
-	CMP $1, R0
+	CMP $1,R0
 	BLT done
-	MOVZ $4, R1
-	CMP $2, R0
+	MOVZ $4,R1
+	CMP $2,R0
 	BGE single
 tail:
-	MOVD R4, 0(R3)
-	FMOVQ 16(R12), F0
-	FMOVQ F0, 32(R3)
-	ADD $0, R0, R2
+	MOVD R4,0(R3)
+	FMOVQ 16(R12),F0
+	FMOVQ F0,32(R3)
+	ADD $0,R0,R2
 copy1:
-	SUB $1, R2, R2
-	ADD R2<<3, R5, R13
-	FMOVD 0(R13), F0
-	ADD R2<<3, R3, R13
-	FMOVD F0, 32(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<3,R5,R13
+	FMOVD 0(R13),F0
+	ADD R2<<3,R3,R13
+	FMOVD F0,32(R13)
+	CMP $1,R2
 	BGE copy1
-	ADD $16, R3, R4
-	ADD $32, R3, R5
+	ADD $16,R3,R4
+	ADD $32,R3,R5
 single:
-	FMOVQ 0(R5), F0
-	WORD $0x4f600401 // sshr v1.2d, v0.2d, #32
-	WORD $0x4e61d821 // scvtf v1.2d, v1.2d
-	FMOVQ 32(R12), F2
-	WORD $0x6e62dc21 // fmul v1.2d, v1.2d, v2.2d
-	FMOVQ 48(R12), F2
-	WORD $0x4e221c00 // and v0.16b, v0.16b, v2.16b
-	WORD $0x4e61d800 // scvtf v0.2d, v0.2d
-	WORD $0x4ee0f822 // fabs v2.2d, v1.2d
-	WORD $0x4ee0f803 // fabs v3.2d, v0.2d
-	WORD $0x6ee2e462 // fcmgt v2.2d, v3.2d, v2.2d
-	VMOV V1.B16, V3.B16
-	WORD $0x6ea21c03 // bit v3.16b, v0.16b, v2.16b
-	WORD $0x6ea21c20 // bit v0.16b, v1.16b, v2.16b
-	WORD $0x4e60d461 // fadd v1.2d, v3.2d, v0.2d
-	WORD $0x4ee3d422 // fsub v2.2d, v1.2d, v3.2d
-	WORD $0x4ee2d400 // fsub v0.2d, v0.2d, v2.2d
-	FMOVQ 64(R12), F2
-	FMOVQ 80(R12), F4
-	WORD $0x6ee21c83 // bif v3.16b, v4.16b, v2.16b
-	WORD $0x6e63dc00 // fmul v0.2d, v0.2d, v3.2d
-	FMOVQ 0(R12), F2
-	WORD $0x4ee13442 // cmgt v2.2d, v2.2d, v1.2d
-	FMOVQ 0(R12), F3
-	WORD $0x6ee3e404 // fcmgt v4.2d, v0.2d, v3.2d
-	WORD $0x6ee0e460 // fcmgt v0.2d, v3.2d, v0.2d
-	FMOVQ 16(R12), F3
-	WORD $0x6ee38425 // sub v5.2d, v1.2d, v3.2d
-	WORD $0x6ee01c25 // bif v5.16b, v1.16b, v0.16b
-	WORD $0x4ee38420 // add v0.2d, v1.2d, v3.2d
-	WORD $0x6ee41c20 // bif v0.16b, v1.16b, v4.16b
-	WORD $0x6ea21ca0 // bit v0.16b, v5.16b, v2.16b
-	WORD $0x4e61e422 // fcmeq v2.2d, v1.2d, v1.2d
-	WORD $0x6ea21c01 // bit v1.16b, v0.16b, v2.16b
-	FMOVQ F1, 0(R4)
-	ADD $16, R4, R4
-	ADD $16, R5, R5
-	SUB $2, R0, R0
-	CMP $1, R0
+	FMOVQ 0(R5),F0
+	sshr_2d(1,0,32)
+	scvtf_2d(1,1)
+	FMOVQ 32(R12),F2
+	fmul_2d(1,1,2)
+	FMOVQ 48(R12),F2
+	and_16b(0,0,2)
+	scvtf_2d(0,0)
+	fabs_2d(2,1)
+	fabs_2d(3,0)
+	fcmgt_2d(2,3,2)
+	VMOV V1.B16,V3.B16
+	bit_16b(3,0,2)
+	bit_16b(0,1,2)
+	fadd_2d(1,3,0)
+	fsub_2d(2,1,3)
+	fsub_2d(0,0,2)
+	FMOVQ 64(R12),F2
+	FMOVQ 80(R12),F4
+	bif_16b(3,4,2)
+	fmul_2d(0,0,3)
+	FMOVQ 0(R12),F2
+	cmgt_2d(2,2,1)
+	FMOVQ 0(R12),F3
+	fcmgt_2d(4,0,3)
+	fcmgt_2d(0,3,0)
+	FMOVQ 16(R12),F3
+	sub_2d(5,1,3)
+	bif_16b(5,1,0)
+	add_2d(0,1,3)
+	bif_16b(0,1,4)
+	bit_16b(0,5,2)
+	fcmeq_2d(2,1,1)
+	bit_16b(1,0,2)
+	FMOVQ F1,0(R4)
+	ADD $16,R4,R4
+	ADD $16,R5,R5
+	SUB $2,R0,R0
+	CMP $1,R0
 	BLT finish
-	CMP $2, R0
+	CMP $2,R0
 	BLT tail
-	SUB $1, R1, R1
-	CMP $0, R1
+	SUB $1,R1,R1
+	CMP $0,R1
 	BGE single
 	B blocks
 finish:
-	CMP $0, R0
+	CMP $0,R0
 	BGE done
-	MOVD 0(R3), R4
-	ADD $2, R0, R2
+	MOVD 0(R3),R4
+	ADD $2,R0,R2
 copy2:
-	SUB $1, R2, R2
-	ADD R2<<3, R3, R13
-	FMOVD 16(R13), F0
-	ADD R2<<3, R4, R13
-	FMOVD F0, 0(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<3,R3,R13
+	FMOVD 16(R13),F0
+	ADD R2<<3,R4,R13
+	FMOVD F0,0(R13)
+	CMP $1,R2
 	BGE copy2
 done:
 	RET
 
-#define AT(offset, word) DATA ConvertF64I64ToPositiveInf<>+offset(SB)/8, $word
-AT(0,0x0); AT(8,0x0); AT(16,0x1); AT(24,0x1)
-AT(32,0x41f0000000000000); AT(40,0x41f0000000000000); AT(48,0xffffffff); AT(56,0xffffffff)
-AT(64,0x8000000000000000); AT(72,0x8000000000000000); AT(80,0x3ff0000000000000); AT(88,0x3ff0000000000000)
-#undef AT
-GLOBL ConvertF64I64ToPositiveInf<>(SB), RODATA|NOPTR, $96
-
-TEXT ·ConvertF64U64ToNearestEvenNEON(SB), $64-24
-	MOVD dst+0(FP), R4
-	MOVD x+8(FP), R5
-	MOVD count+16(FP), R0
-	ADD $16, RSP, R3
-	MOVD $ConvertF64U64ToNearestEven<>(SB), R12
+#define SYMBOL ConvertF64I64ToPositiveInf<>
+PAIRS(0,0x0,0x1)
+PAIRS(32,0x41f0000000000000,0xffffffff)
+PAIRS(64,0x8000000000000000,0x3ff0000000000000)
+GLOBL SYMBOL(SB),RODATA|NOPTR,$96
+#undef SYMBOL
+
+TEXT ·ConvertF64U64ToNearestEvenNEON(SB),$64-24
+	MOVD dst+0(FP),R4
+	MOVD x+8(FP),R5
+	MOVD count+16(FP),R0
+	ADD $16,RSP,R3
+	MOVD $ConvertF64U64ToNearestEven<>(SB),R12
 blocks:
-	CMP $8, R0
+	CMP $8,R0
 	BLT singles
-	FMOVQ 0(R12), F27
-	FMOVQ 16(R12), F26
+	FMOVQ 0(R12),F27
+	FMOVQ 16(R12),F26
 block:
-	FMOVQ 0(R5), F0
-	FMOVQ 16(R5), F1
-	FMOVQ 32(R5), F2
-	FMOVQ 48(R5), F3
-	WORD $0x6f600404 // ushr v4.2d, v0.2d, #32
-	WORD $0x6f600425 // ushr v5.2d, v1.2d, #32
-	WORD $0x6f600446 // ushr v6.2d, v2.2d, #32
-	WORD $0x6f600467 // ushr v7.2d, v3.2d, #32
-	WORD $0x4e61d884 // scvtf v4.2d, v4.2d
-	WORD $0x4e61d8a5 // scvtf v5.2d, v5.2d
-	WORD $0x4e61d8c6 // scvtf v6.2d, v6.2d
-	WORD $0x4e61d8e7 // scvtf v7.2d, v7.2d
-	WORD $0x6e7bdc84 // fmul v4.2d, v4.2d, v27.2d
-	WORD $0x6e7bdca5 // fmul v5.2d, v5.2d, v27.2d
-	WORD $0x6e7bdcc6 // fmul v6.2d, v6.2d, v27.2d
-	WORD $0x6e7bdce7 // fmul v7.2d, v7.2d, v27.2d
-	WORD $0x4e3a1c00 // and v0.16b, v0.16b, v26.16b
-	WORD $0x4e3a1c21 // and v1.16b, v1.16b, v26.16b
-	WORD $0x4e3a1c42 // and v2.16b, v2.16b, v26.16b
-	WORD $0x4e3a1c63 // and v3.16b, v3.16b, v26.16b
-	WORD $0x4e61d800 // scvtf v0.2d, v0.2d
-	WORD $0x4e61d821 // scvtf v1.2d, v1.2d
-	WORD $0x4e61d842 // scvtf v2.2d, v2.2d
-	WORD $0x4e61d863 // scvtf v3.2d, v3.2d
-	WORD $0x4e60d480 // fadd v0.2d, v4.2d, v0.2d
-	WORD $0x4e61d4a1 // fadd v1.2d, v5.2d, v1.2d
-	WORD $0x4e62d4c2 // fadd v2.2d, v6.2d, v2.2d
-	WORD $0x4e63d4e3 // fadd v3.2d, v7.2d, v3.2d
-	FMOVQ F0, 0(R4)
-	FMOVQ F1, 16(R4)
-	FMOVQ F2, 32(R4)
-	FMOVQ F3, 48(R4)
+	FMOVQ 0(R5),F0
+	FMOVQ 16(R5),F1
+	FMOVQ 32(R5),F2
+	FMOVQ 48(R5),F3
+	ushr_2d(4,0,32)
+	ushr_2d(5,1,32)
+	ushr_2d(6,2,32)
+	ushr_2d(7,3,32)
+	scvtf_2d(4,4)
+	scvtf_2d(5,5)
+	scvtf_2d(6,6)
+	scvtf_2d(7,7)
+	fmul_2d(4,4,27)
+	fmul_2d(5,5,27)
+	fmul_2d(6,6,27)
+	fmul_2d(7,7,27)
+	and_16b(0,0,26)
+	and_16b(1,1,26)
+	and_16b(2,2,26)
+	and_16b(3,3,26)
+	scvtf_2d(0,0)
+	scvtf_2d(1,1)
+	scvtf_2d(2,2)
+	scvtf_2d(3,3)
+	fadd_2d(0,4,0)
+	fadd_2d(1,5,1)
+	fadd_2d(2,6,2)
+	fadd_2d(3,7,3)
+	FMOVQ F0,0(R4)
+	FMOVQ F1,16(R4)
+	FMOVQ F2,32(R4)
+	FMOVQ F3,48(R4)
 next:
-	ADD $64, R4, R4
-	ADD $64, R5, R5
-	SUB $8, R0, R0
-	CMP $8, R0
+	ADD $64,R4,R4
+	ADD $64,R5,R5
+	SUB $8,R0,R0
+	CMP $8,R0
 	BGE block
 leave:
 singles:
-	CMP $1, R0
+	CMP $1,R0
 	BLT done
-	MOVZ $4, R1
-	CMP $2, R0
+	MOVZ $4,R1
+	CMP $2,R0
 	BGE single
 tail:
-	MOVD R4, 0(R3)
-	FMOVQ 32(R12), F0
-	FMOVQ F0, 32(R3)
-	ADD $0, R0, R2
+	MOVD R4,0(R3)
+	FMOVQ 32(R12),F0
+	FMOVQ F0,32(R3)
+	ADD $0,R0,R2
 copy1:
-	SUB $1, R2, R2
-	ADD R2<<3, R5, R13
-	FMOVD 0(R13), F0
-	ADD R2<<3, R3, R13
-	FMOVD F0, 32(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<3,R5,R13
+	FMOVD 0(R13),F0
+	ADD R2<<3,R3,R13
+	FMOVD F0,32(R13)
+	CMP $1,R2
 	BGE copy1
-	ADD $16, R3, R4
-	ADD $32, R3, R5
+	ADD $16,R3,R4
+	ADD $32,R3,R5
 single:
-	FMOVQ 0(R5), F0
-	WORD $0x6f600401 // ushr v1.2d, v0.2d, #32
-	WORD $0x4e61d821 // scvtf v1.2d, v1.2d
-	FMOVQ 0(R12), F2
-	WORD $0x6e62dc21 // fmul v1.2d, v1.2d, v2.2d
-	FMOVQ 16(R12), F2
-	WORD $0x4e221c00 // and v0.16b, v0.16b, v2.16b
-	WORD $0x4e61d800 // scvtf v0.2d, v0.2d
-	WORD $0x4e60d420 // fadd v0.2d, v1.2d, v0.2d
-	FMOVQ F0, 0(R4)
-	ADD $16, R4, R4
-	ADD $16, R5, R5
-	SUB $2, R0, R0
-	CMP $1, R0
+	FMOVQ 0(R5),F0
+	ushr_2d(1,0,32)
+	scvtf_2d(1,1)
+	FMOVQ 0(R12),F2
+	fmul_2d(1,1,2)
+	FMOVQ 16(R12),F2
+	and_16b(0,0,2)
+	scvtf_2d(0,0)
+	fadd_2d(0,1,0)
+	FMOVQ F0,0(R4)
+	ADD $16,R4,R4
+	ADD $16,R5,R5
+	SUB $2,R0,R0
+	CMP $1,R0
 	BLT finish
-	CMP $2, R0
+	CMP $2,R0
 	BLT tail
-	SUB $1, R1, R1
-	CMP $0, R1
+	SUB $1,R1,R1
+	CMP $0,R1
 	BGE single
 	B blocks
 finish:
-	CMP $0, R0
+	CMP $0,R0
 	BGE done
-	MOVD 0(R3), R4
-	ADD $2, R0, R2
+	MOVD 0(R3),R4
+	ADD $2,R0,R2
 copy2:
-	SUB $1, R2, R2
-	ADD R2<<3, R3, R13
-	FMOVD 16(R13), F0
-	ADD R2<<3, R4, R13
-	FMOVD F0, 0(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<3,R3,R13
+	FMOVD 16(R13),F0
+	ADD R2<<3,R4,R13
+	FMOVD F0,0(R13)
+	CMP $1,R2
 	BGE copy2
 done:
 	RET
 
-#define AT(offset, word) DATA ConvertF64U64ToNearestEven<>+offset(SB)/8, $word
-AT(0,0x41f0000000000000); AT(8,0x41f0000000000000); AT(16,0xffffffff); AT(24,0xffffffff)
-AT(32,0x1); AT(40,0x1)
-#undef AT
-GLOBL ConvertF64U64ToNearestEven<>(SB), RODATA|NOPTR, $48
-
-TEXT ·ConvertF64U64ToZeroNEON(SB), $64-24
-	MOVD dst+0(FP), R4
-	MOVD x+8(FP), R5
-	MOVD count+16(FP), R0
-	ADD $16, RSP, R3
-	MOVD $ConvertF64U64ToZero<>(SB), R12
+#define SYMBOL ConvertF64U64ToNearestEven<>
+PAIRS(0,0x41f0000000000000,0xffffffff)
+ONE(32,0x1)
+ONE(40,0x1)
+GLOBL SYMBOL(SB),RODATA|NOPTR,$48
+#undef SYMBOL
+
+TEXT ·ConvertF64U64ToZeroNEON(SB),$64-24
+	MOVD dst+0(FP),R4
+	MOVD x+8(FP),R5
+	MOVD count+16(FP),R0
+	ADD $16,RSP,R3
+	MOVD $ConvertF64U64ToZero<>(SB),R12
 blocks:
-	CMP $8, R0
+	CMP $8,R0
 	BLT singles
-	FMOVQ 0(R12), F27
-	FMOVQ 16(R12), F26
-	FMOVQ 32(R12), F25
-	FMOVQ 48(R12), F24
-	FMOVQ 64(R12), F23
-	FMOVQ 80(R12), F22
+	FMOVQ 0(R12),F27
+	FMOVQ 16(R12),F26
+	FMOVQ 32(R12),F25
+	FMOVQ 48(R12),F24
+	FMOVQ 64(R12),F23
+	FMOVQ 80(R12),F22
 block:
-	FMOVQ 0(R5), F0
-	FMOVQ 16(R5), F1
-	FMOVQ 32(R5), F2
-	FMOVQ 48(R5), F3
-	WORD $0x6f600404 // ushr v4.2d, v0.2d, #32
-	WORD $0x6f600425 // ushr v5.2d, v1.2d, #32
-	WORD $0x6f600446 // ushr v6.2d, v2.2d, #32
-	WORD $0x6f600467 // ushr v7.2d, v3.2d, #32
-	WORD $0x4e61d884 // scvtf v4.2d, v4.2d
-	WORD $0x4e61d8a5 // scvtf v5.2d, v5.2d
-	WORD $0x4e61d8c6 // scvtf v6.2d, v6.2d
-	WORD $0x4e61d8e7 // scvtf v7.2d, v7.2d
-	WORD $0x6e7bdc84 // fmul v4.2d, v4.2d, v27.2d
-	WORD $0x6e7bdca5 // fmul v5.2d, v5.2d, v27.2d
-	WORD $0x6e7bdcc6 // fmul v6.2d, v6.2d, v27.2d
-	WORD $0x6e7bdce7 // fmul v7.2d, v7.2d, v27.2d
-	WORD $0x4e3a1c00 // and v0.16b, v0.16b, v26.16b
-	WORD $0x4e3a1c21 // and v1.16b, v1.16b, v26.16b
-	WORD $0x4e3a1c42 // and v2.16b, v2.16b, v26.16b
-	WORD $0x4e3a1c63 // and v3.16b, v3.16b, v26.16b
-	WORD $0x4e61d800 // scvtf v0.2d, v0.2d
-	WORD $0x4e61d821 // scvtf v1.2d, v1.2d
-	WORD $0x4e61d842 // scvtf v2.2d, v2.2d
-	WORD $0x4e61d863 // scvtf v3.2d, v3.2d
-	WORD $0x4ee0f888 // fabs v8.2d, v4.2d
-	WORD $0x4ee0f8a9 // fabs v9.2d, v5.2d
-	WORD $0x4ee0f8ca // fabs v10.2d, v6.2d
-	WORD $0x4ee0f8eb // fabs v11.2d, v7.2d
-	WORD $0x4ee0f80c // fabs v12.2d, v0.2d
-	WORD $0x4ee0f82d // fabs v13.2d, v1.2d
-	WORD $0x4ee0f84e // fabs v14.2d, v2.2d
-	WORD $0x4ee0f86f // fabs v15.2d, v3.2d
-	WORD $0x6ee8e588 // fcmgt v8.2d, v12.2d, v8.2d
-	WORD $0x6ee9e5a9 // fcmgt v9.2d, v13.2d, v9.2d
-	WORD $0x6eeae5ca // fcmgt v10.2d, v14.2d, v10.2d
-	WORD $0x6eebe5eb // fcmgt v11.2d, v15.2d, v11.2d
-	VMOV V4.B16, V12.B16
-	WORD $0x6ea81c0c // bit v12.16b, v0.16b, v8.16b
-	VMOV V5.B16, V13.B16
-	WORD $0x6ea91c2d // bit v13.16b, v1.16b, v9.16b
-	VMOV V6.B16, V14.B16
-	WORD $0x6eaa1c4e // bit v14.16b, v2.16b, v10.16b
-	VMOV V7.B16, V15.B16
-	WORD $0x6eab1c6f // bit v15.16b, v3.16b, v11.16b
-	WORD $0x6ea81c80 // bit v0.16b, v4.16b, v8.16b
-	WORD $0x6ea91ca1 // bit v1.16b, v5.16b, v9.16b
-	WORD $0x6eaa1cc2 // bit v2.16b, v6.16b, v10.16b
-	WORD $0x6eab1ce3 // bit v3.16b, v7.16b, v11.16b
-	WORD $0x4e60d584 // fadd v4.2d, v12.2d, v0.2d
-	WORD $0x4e61d5a5 // fadd v5.2d, v13.2d, v1.2d
-	WORD $0x4e62d5c6 // fadd v6.2d, v14.2d, v2.2d
-	WORD $0x4e63d5e7 // fadd v7.2d, v15.2d, v3.2d
-	WORD $0x4eecd488 // fsub v8.2d, v4.2d, v12.2d
-	WORD $0x4eedd4a9 // fsub v9.2d, v5.2d, v13.2d
-	WORD $0x4eeed4ca // fsub v10.2d, v6.2d, v14.2d
-	WORD $0x4eefd4eb // fsub v11.2d, v7.2d, v15.2d
-	WORD $0x4ee8d400 // fsub v0.2d, v0.2d, v8.2d
-	WORD $0x4ee9d421 // fsub v1.2d, v1.2d, v9.2d
-	WORD $0x4eead442 // fsub v2.2d, v2.2d, v10.2d
-	WORD $0x4eebd463 // fsub v3.2d, v3.2d, v11.2d
-	WORD $0x6ef91f0c // bif v12.16b, v24.16b, v25.16b
-	WORD $0x6ef91f0d // bif v13.16b, v24.16b, v25.16b
-	WORD $0x6ef91f0e // bif v14.16b, v24.16b, v25.16b
-	WORD $0x6ef91f0f // bif v15.16b, v24.16b, v25.16b
-	WORD $0x6e6cdc00 // fmul v0.2d, v0.2d, v12.2d
-	WORD $0x6e6ddc21 // fmul v1.2d, v1.2d, v13.2d
-	WORD $0x6e6edc42 // fmul v2.2d, v2.2d, v14.2d
-	WORD $0x6e6fdc63 // fmul v3.2d, v3.2d, v15.2d
-	WORD $0x6ee0e6e0 // fcmgt v0.2d, v23.2d, v0.2d
-	WORD $0x6ee1e6e1 // fcmgt v1.2d, v23.2d, v1.2d
-	WORD $0x6ee2e6e2 // fcmgt v2.2d, v23.2d, v2.2d
-	WORD $0x6ee3e6e3 // fcmgt v3.2d, v23.2d, v3.2d
-	WORD $0x6ef68488 // sub v8.2d, v4.2d, v22.2d
-	WORD $0x6ef684a9 // sub v9.2d, v5.2d, v22.2d
-	WORD $0x6ef684ca // sub v10.2d, v6.2d, v22.2d
-	WORD $0x6ef684eb // sub v11.2d, v7.2d, v22.2d
-	WORD $0x6ee01c88 // bif v8.16b, v4.16b, v0.16b
-	WORD $0x6ee11ca9 // bif v9.16b, v5.16b, v1.16b
-	WORD $0x6ee21cca // bif v10.16b, v6.16b, v2.16b
-	WORD $0x6ee31ceb // bif v11.16b, v7.16b, v3.16b
-	WORD $0x4e64e480 // fcmeq v0.2d, v4.2d, v4.2d
-	WORD $0x4e65e4a1 // fcmeq v1.2d, v5.2d, v5.2d
-	WORD $0x4e66e4c2 // fcmeq v2.2d, v6.2d, v6.2d
-	WORD $0x4e67e4e3 // fcmeq v3.2d, v7.2d, v7.2d
-	WORD $0x6ea01d04 // bit v4.16b, v8.16b, v0.16b
-	WORD $0x6ea11d25 // bit v5.16b, v9.16b, v1.16b
-	WORD $0x6ea21d46 // bit v6.16b, v10.16b, v2.16b
-	WORD $0x6ea31d67 // bit v7.16b, v11.16b, v3.16b
-	FMOVQ F4, 0(R4)
-	FMOVQ F5, 16(R4)
-	FMOVQ F6, 32(R4)
-	FMOVQ F7, 48(R4)
+	FMOVQ 0(R5),F0
+	FMOVQ 16(R5),F1
+	FMOVQ 32(R5),F2
+	FMOVQ 48(R5),F3
+	ushr_2d(4,0,32)
+	ushr_2d(5,1,32)
+	ushr_2d(6,2,32)
+	ushr_2d(7,3,32)
+	scvtf_2d(4,4)
+	scvtf_2d(5,5)
+	scvtf_2d(6,6)
+	scvtf_2d(7,7)
+	fmul_2d(4,4,27)
+	fmul_2d(5,5,27)
+	fmul_2d(6,6,27)
+	fmul_2d(7,7,27)
+	and_16b(0,0,26)
+	and_16b(1,1,26)
+	and_16b(2,2,26)
+	and_16b(3,3,26)
+	scvtf_2d(0,0)
+	scvtf_2d(1,1)
+	scvtf_2d(2,2)
+	scvtf_2d(3,3)
+	fabs_2d(8,4)
+	fabs_2d(9,5)
+	fabs_2d(10,6)
+	fabs_2d(11,7)
+	fabs_2d(12,0)
+	fabs_2d(13,1)
+	fabs_2d(14,2)
+	fabs_2d(15,3)
+	fcmgt_2d(8,12,8)
+	fcmgt_2d(9,13,9)
+	fcmgt_2d(10,14,10)
+	fcmgt_2d(11,15,11)
+	VMOV V4.B16,V12.B16
+	bit_16b(12,0,8)
+	VMOV V5.B16,V13.B16
+	bit_16b(13,1,9)
+	VMOV V6.B16,V14.B16
+	bit_16b(14,2,10)
+	VMOV V7.B16,V15.B16
+	bit_16b(15,3,11)
+	bit_16b(0,4,8)
+	bit_16b(1,5,9)
+	bit_16b(2,6,10)
+	bit_16b(3,7,11)
+	fadd_2d(4,12,0)
+	fadd_2d(5,13,1)
+	fadd_2d(6,14,2)
+	fadd_2d(7,15,3)
+	fsub_2d(8,4,12)
+	fsub_2d(9,5,13)
+	fsub_2d(10,6,14)
+	fsub_2d(11,7,15)
+	fsub_2d(0,0,8)
+	fsub_2d(1,1,9)
+	fsub_2d(2,2,10)
+	fsub_2d(3,3,11)
+	bif_16b(12,24,25)
+	bif_16b(13,24,25)
+	bif_16b(14,24,25)
+	bif_16b(15,24,25)
+	fmul_2d(0,0,12)
+	fmul_2d(1,1,13)
+	fmul_2d(2,2,14)
+	fmul_2d(3,3,15)
+	fcmgt_2d(0,23,0)
+	fcmgt_2d(1,23,1)
+	fcmgt_2d(2,23,2)
+	fcmgt_2d(3,23,3)
+	sub_2d(8,4,22)
+	sub_2d(9,5,22)
+	sub_2d(10,6,22)
+	sub_2d(11,7,22)
+	bif_16b(8,4,0)
+	bif_16b(9,5,1)
+	bif_16b(10,6,2)
+	bif_16b(11,7,3)
+	fcmeq_2d(0,4,4)
+	fcmeq_2d(1,5,5)
+	fcmeq_2d(2,6,6)
+	fcmeq_2d(3,7,7)
+	bit_16b(4,8,0)
+	bit_16b(5,9,1)
+	bit_16b(6,10,2)
+	bit_16b(7,11,3)
+	FMOVQ F4,0(R4)
+	FMOVQ F5,16(R4)
+	FMOVQ F6,32(R4)
+	FMOVQ F7,48(R4)
 next:
-	ADD $64, R4, R4
-	ADD $64, R5, R5
-	SUB $8, R0, R0
-	CMP $8, R0
+	ADD $64,R4,R4
+	ADD $64,R5,R5
+	SUB $8,R0,R0
+	CMP $8,R0
 	BGE block
 leave:
 singles:
-	CMP $1, R0
+	CMP $1,R0
 	BLT done
-	MOVZ $4, R1
-	CMP $2, R0
+	MOVZ $4,R1
+	CMP $2,R0
 	BGE single
 tail:
-	MOVD R4, 0(R3)
-	FMOVQ 80(R12), F0
-	FMOVQ F0, 32(R3)
-	ADD $0, R0, R2
+	MOVD R4,0(R3)
+	FMOVQ 80(R12),F0
+	FMOVQ F0,32(R3)
+	ADD $0,R0,R2
 copy1:
-	SUB $1, R2, R2
-	ADD R2<<3, R5, R13
-	FMOVD 0(R13), F0
-	ADD R2<<3, R3, R13
-	FMOVD F0, 32(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<3,R5,R13
+	FMOVD 0(R13),F0
+	ADD R2<<3,R3,R13
+	FMOVD F0,32(R13)
+	CMP $1,R2
 	BGE copy1
-	ADD $16, R3, R4
-	ADD $32, R3, R5
+	ADD $16,R3,R4
+	ADD $32,R3,R5
 single:
-	FMOVQ 0(R5), F0
-	WORD $0x6f600401 // ushr v1.2d, v0.2d, #32
-	WORD $0x4e61d821 // scvtf v1.2d, v1.2d
-	FMOVQ 0(R12), F2
-	WORD $0x6e62dc21 // fmul v1.2d, v1.2d, v2.2d
-	FMOVQ 16(R12), F2
-	WORD $0x4e221c00 // and v0.16b, v0.16b, v2.16b
-	WORD $0x4e61d800 // scvtf v0.2d, v0.2d
-	WORD $0x4ee0f822 // fabs v2.2d, v1.2d
-	WORD $0x4ee0f803 // fabs v3.2d, v0.2d
-	WORD $0x6ee2e462 // fcmgt v2.2d, v3.2d, v2.2d
-	VMOV V1.B16, V3.B16
-	WORD $0x6ea21c03 // bit v3.16b, v0.16b, v2.16b
-	WORD $0x6ea21c20 // bit v0.16b, v1.16b, v2.16b
-	WORD $0x4e60d461 // fadd v1.2d, v3.2d, v0.2d
-	WORD $0x4ee3d422 // fsub v2.2d, v1.2d, v3.2d
-	WORD $0x4ee2d400 // fsub v0.2d, v0.2d, v2.2d
-	FMOVQ 32(R12), F2
-	FMOVQ 48(R12), F4
-	WORD $0x6ee21c83 // bif v3.16b, v4.16b, v2.16b
-	WORD $0x6e63dc00 // fmul v0.2d, v0.2d, v3.2d
-	FMOVQ 64(R12), F2
-	WORD $0x6ee0e440 // fcmgt v0.2d, v2.2d, v0.2d
-	FMOVQ 80(R12), F2
-	WORD $0x6ee28422 // sub v2.2d, v1.2d, v2.2d
-	WORD $0x6ee01c22 // bif v2.16b, v1.16b, v0.16b
-	WORD $0x4e61e420 // fcmeq v0.2d, v1.2d, v1.2d
-	WORD $0x6ea01c41 // bit v1.16b, v2.16b, v0.16b
-	FMOVQ F1, 0(R4)
-	ADD $16, R4, R4
-	ADD $16, R5, R5
-	SUB $2, R0, R0
-	CMP $1, R0
+	FMOVQ 0(R5),F0
+	ushr_2d(1,0,32)
+	scvtf_2d(1,1)
+	FMOVQ 0(R12),F2
+	fmul_2d(1,1,2)
+	FMOVQ 16(R12),F2
+	and_16b(0,0,2)
+	scvtf_2d(0,0)
+	fabs_2d(2,1)
+	fabs_2d(3,0)
+	fcmgt_2d(2,3,2)
+	VMOV V1.B16,V3.B16
+	bit_16b(3,0,2)
+	bit_16b(0,1,2)
+	fadd_2d(1,3,0)
+	fsub_2d(2,1,3)
+	fsub_2d(0,0,2)
+	FMOVQ 32(R12),F2
+	FMOVQ 48(R12),F4
+	bif_16b(3,4,2)
+	fmul_2d(0,0,3)
+	FMOVQ 64(R12),F2
+	fcmgt_2d(0,2,0)
+	FMOVQ 80(R12),F2
+	sub_2d(2,1,2)
+	bif_16b(2,1,0)
+	fcmeq_2d(0,1,1)
+	bit_16b(1,2,0)
+	FMOVQ F1,0(R4)
+	ADD $16,R4,R4
+	ADD $16,R5,R5
+	SUB $2,R0,R0
+	CMP $1,R0
 	BLT finish
-	CMP $2, R0
+	CMP $2,R0
 	BLT tail
-	SUB $1, R1, R1
-	CMP $0, R1
+	SUB $1,R1,R1
+	CMP $0,R1
 	BGE single
 	B blocks
 finish:
-	CMP $0, R0
+	CMP $0,R0
 	BGE done
-	MOVD 0(R3), R4
-	ADD $2, R0, R2
+	MOVD 0(R3),R4
+	ADD $2,R0,R2
 copy2:
-	SUB $1, R2, R2
-	ADD R2<<3, R3, R13
-	FMOVD 16(R13), F0
-	ADD R2<<3, R4, R13
-	FMOVD F0, 0(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<3,R3,R13
+	FMOVD 16(R13),F0
+	ADD R2<<3,R4,R13
+	FMOVD F0,0(R13)
+	CMP $1,R2
 	BGE copy2
 done:
 	RET
 
-#define AT(offset, word) DATA ConvertF64U64ToZero<>+offset(SB)/8, $word
-AT(0,0x41f0000000000000); AT(8,0x41f0000000000000); AT(16,0xffffffff); AT(24,0xffffffff)
-AT(32,0x8000000000000000); AT(40,0x8000000000000000); AT(48,0x3ff0000000000000); AT(56,0x3ff0000000000000)
-AT(64,0x0); AT(72,0x0); AT(80,0x1); AT(88,0x1)
-#undef AT
-GLOBL ConvertF64U64ToZero<>(SB), RODATA|NOPTR, $96
-
-TEXT ·ConvertF64U64ToNegativeInfNEON(SB), $64-24
-	MOVD dst+0(FP), R4
-	MOVD x+8(FP), R5
-	MOVD count+16(FP), R0
-	ADD $16, RSP, R3
-	MOVD $ConvertF64U64ToNegativeInf<>(SB), R12
+#define SYMBOL ConvertF64U64ToZero<>
+PAIRS(0,0x41f0000000000000,0xffffffff)
+PAIRS(32,0x8000000000000000,0x3ff0000000000000)
+PAIRS(64,0x0,0x1)
+GLOBL SYMBOL(SB),RODATA|NOPTR,$96
+#undef SYMBOL
+
+TEXT ·ConvertF64U64ToNegativeInfNEON(SB),$64-24
+	MOVD dst+0(FP),R4
+	MOVD x+8(FP),R5
+	MOVD count+16(FP),R0
+	ADD $16,RSP,R3
+	MOVD $ConvertF64U64ToNegativeInf<>(SB),R12
 blocks:
-	CMP $8, R0
+	CMP $8,R0
 	BLT singles
-	FMOVQ 0(R12), F27
-	FMOVQ 16(R12), F26
-	FMOVQ 32(R12), F25
-	FMOVQ 48(R12), F24
-	FMOVQ 64(R12), F23
-	FMOVQ 80(R12), F22
+	FMOVQ 0(R12),F27
+	FMOVQ 16(R12),F26
+	FMOVQ 32(R12),F25
+	FMOVQ 48(R12),F24
+	FMOVQ 64(R12),F23
+	FMOVQ 80(R12),F22
 block:
-	FMOVQ 0(R5), F0
-	FMOVQ 16(R5), F1
-	FMOVQ 32(R5), F2
-	FMOVQ 48(R5), F3
-	WORD $0x6f600404 // ushr v4.2d, v0.2d, #32
-	WORD $0x6f600425 // ushr v5.2d, v1.2d, #32
-	WORD $0x6f600446 // ushr v6.2d, v2.2d, #32
-	WORD $0x6f600467 // ushr v7.2d, v3.2d, #32
-	WORD $0x4e61d884 // scvtf v4.2d, v4.2d
-	WORD $0x4e61d8a5 // scvtf v5.2d, v5.2d
-	WORD $0x4e61d8c6 // scvtf v6.2d, v6.2d
-	WORD $0x4e61d8e7 // scvtf v7.2d, v7.2d
-	WORD $0x6e79dc84 // fmul v4.2d, v4.2d, v25.2d
-	WORD $0x6e79dca5 // fmul v5.2d, v5.2d, v25.2d
-	WORD $0x6e79dcc6 // fmul v6.2d, v6.2d, v25.2d
-	WORD $0x6e79dce7 // fmul v7.2d, v7.2d, v25.2d
-	WORD $0x4e381c00 // and v0.16b, v0.16b, v24.16b
-	WORD $0x4e381c21 // and v1.16b, v1.16b, v24.16b
-	WORD $0x4e381c42 // and v2.16b, v2.16b, v24.16b
-	WORD $0x4e381c63 // and v3.16b, v3.16b, v24.16b
-	WORD $0x4e61d800 // scvtf v0.2d, v0.2d
-	WORD $0x4e61d821 // scvtf v1.2d, v1.2d
-	WORD $0x4e61d842 // scvtf v2.2d, v2.2d
-	WORD $0x4e61d863 // scvtf v3.2d, v3.2d
-	WORD $0x6ee0f884 // fneg v4.2d, v4.2d
-	WORD $0x6ee0f8a5 // fneg v5.2d, v5.2d
-	WORD $0x6ee0f8c6 // fneg v6.2d, v6.2d
-	WORD $0x6ee0f8e7 // fneg v7.2d, v7.2d
-	WORD $0x6ee0f800 // fneg v0.2d, v0.2d
-	WORD $0x6ee0f821 // fneg v1.2d, v1.2d
-	WORD $0x6ee0f842 // fneg v2.2d, v2.2d
-	WORD $0x6ee0f863 // fneg v3.2d, v3.2d
-	WORD $0x4ee0f888 // fabs v8.2d, v4.2d
-	WORD $0x4ee0f8a9 // fabs v9.2d, v5.2d
-	WORD $0x4ee0f8ca // fabs v10.2d, v6.2d
-	WORD $0x4ee0f8eb // fabs v11.2d, v7.2d
-	WORD $0x4ee0f80c // fabs v12.2d, v0.2d
-	WORD $0x4ee0f82d // fabs v13.2d, v1.2d
-	WORD $0x4ee0f84e // fabs v14.2d, v2.2d
-	WORD $0x4ee0f86f // fabs v15.2d, v3.2d
-	WORD $0x6ee8e588 // fcmgt v8.2d, v12.2d, v8.2d
-	WORD $0x6ee9e5a9 // fcmgt v9.2d, v13.2d, v9.2d
-	WORD $0x6eeae5ca // fcmgt v10.2d, v14.2d, v10.2d
-	WORD $0x6eebe5eb // fcmgt v11.2d, v15.2d, v11.2d
-	VMOV V4.B16, V12.B16
-	WORD $0x6ea81c0c // bit v12.16b, v0.16b, v8.16b
-	VMOV V5.B16, V13.B16
-	WORD $0x6ea91c2d // bit v13.16b, v1.16b, v9.16b
-	VMOV V6.B16, V14.B16
-	WORD $0x6eaa1c4e // bit v14.16b, v2.16b, v10.16b
-	VMOV V7.B16, V15.B16
-	WORD $0x6eab1c6f // bit v15.16b, v3.16b, v11.16b
-	WORD $0x6ea81c80 // bit v0.16b, v4.16b, v8.16b
-	WORD $0x6ea91ca1 // bit v1.16b, v5.16b, v9.16b
-	WORD $0x6eaa1cc2 // bit v2.16b, v6.16b, v10.16b
-	WORD $0x6eab1ce3 // bit v3.16b, v7.16b, v11.16b
-	WORD $0x4e60d584 // fadd v4.2d, v12.2d, v0.2d
-	WORD $0x4e61d5a5 // fadd v5.2d, v13.2d, v1.2d
-	WORD $0x4e62d5c6 // fadd v6.2d, v14.2d, v2.2d
-	WORD $0x4e63d5e7 // fadd v7.2d, v15.2d, v3.2d
-	WORD $0x4eecd488 // fsub v8.2d, v4.2d, v12.2d
-	WORD $0x4eedd4a9 // fsub v9.2d, v5.2d, v13.2d
-	WORD $0x4eeed4ca // fsub v10.2d, v6.2d, v14.2d
-	WORD $0x4eefd4eb // fsub v11.2d, v7.2d, v15.2d
-	WORD $0x4ee8d400 // fsub v0.2d, v0.2d, v8.2d
-	WORD $0x4ee9d421 // fsub v1.2d, v1.2d, v9.2d
-	WORD $0x4eead442 // fsub v2.2d, v2.2d, v10.2d
-	WORD $0x4eebd463 // fsub v3.2d, v3.2d, v11.2d
-	WORD $0x6ef71ecc // bif v12.16b, v22.16b, v23.16b
-	WORD $0x6ef71ecd // bif v13.16b, v22.16b, v23.16b
-	WORD $0x6ef71ece // bif v14.16b, v22.16b, v23.16b
-	WORD $0x6ef71ecf // bif v15.16b, v22.16b, v23.16b
-	WORD $0x6e6cdc00 // fmul v0.2d, v0.2d, v12.2d
-	WORD $0x6e6ddc21 // fmul v1.2d, v1.2d, v13.2d
-	WORD $0x6e6edc42 // fmul v2.2d, v2.2d, v14.2d
-	WORD $0x6e6fdc63 // fmul v3.2d, v3.2d, v15.2d
-	FMOVQ 0(R12), F8
-	WORD $0x4ee43509 // cmgt v9.2d, v8.2d, v4.2d
-	WORD $0x4ee5350a // cmgt v10.2d, v8.2d, v5.2d
-	WORD $0x4ee6350b // cmgt v11.2d, v8.2d, v6.2d
-	WORD $0x4ee73508 // cmgt v8.2d, v8.2d, v7.2d
-	WORD $0x6efbe40c // fcmgt v12.2d, v0.2d, v27.2d
-	WORD $0x6efbe42d // fcmgt v13.2d, v1.2d, v27.2d
-	WORD $0x6efbe44e // fcmgt v14.2d, v2.2d, v27.2d
-	WORD $0x6efbe46f // fcmgt v15.2d, v3.2d, v27.2d
-	WORD $0x6ee0e760 // fcmgt v0.2d, v27.2d, v0.2d
-	WORD $0x6ee1e761 // fcmgt v1.2d, v27.2d, v1.2d
-	WORD $0x6ee2e762 // fcmgt v2.2d, v27.2d, v2.2d
-	WORD $0x6ee3e763 // fcmgt v3.2d, v27.2d, v3.2d
-	WORD $0x6efa8490 // sub v16.2d, v4.2d, v26.2d
-	WORD $0x6efa84b1 // sub v17.2d, v5.2d, v26.2d
-	WORD $0x6efa84d2 // sub v18.2d, v6.2d, v26.2d
-	WORD $0x6efa84f3 // sub v19.2d, v7.2d, v26.2d
-	WORD $0x6ee01c90 // bif v16.16b, v4.16b, v0.16b
-	WORD $0x6ee11cb1 // bif v17.16b, v5.16b, v1.16b
-	WORD $0x6ee21cd2 // bif v18.16b, v6.16b, v2.16b
-	WORD $0x6ee31cf3 // bif v19.16b, v7.16b, v3.16b
-	WORD $0x4efa8480 // add v0.2d, v4.2d, v26.2d
-	WORD $0x4efa84a1 // add v1.2d, v5.2d, v26.2d
-	WORD $0x4efa84c2 // add v2.2d, v6.2d, v26.2d
-	WORD $0x4efa84e3 // add v3.2d, v7.2d, v26.2d
-	WORD $0x6eec1c80 // bif v0.16b, v4.16b, v12.16b
-	WORD $0x6eed1ca1 // bif v1.16b, v5.16b, v13.16b
-	WORD $0x6eee1cc2 // bif v2.16b, v6.16b, v14.16b
-	WORD $0x6eef1ce3 // bif v3.16b, v7.16b, v15.16b
-	WORD $0x6ea91e00 // bit v0.16b, v16.16b, v9.16b
-	WORD $0x6eaa1e21 // bit v1.16b, v17.16b, v10.16b
-	WORD $0x6eab1e42 // bit v2.16b, v18.16b, v11.16b
-	WORD $0x6ea81e63 // bit v3.16b, v19.16b, v8.16b
-	WORD $0x4e64e488 // fcmeq v8.2d, v4.2d, v4.2d
-	WORD $0x4e65e4a9 // fcmeq v9.2d, v5.2d, v5.2d
-	WORD $0x4e66e4ca // fcmeq v10.2d, v6.2d, v6.2d
-	WORD $0x4e67e4eb // fcmeq v11.2d, v7.2d, v7.2d
-	WORD $0x6ea81c04 // bit v4.16b, v0.16b, v8.16b
-	WORD $0x6ea91c25 // bit v5.16b, v1.16b, v9.16b
-	WORD $0x6eaa1c46 // bit v6.16b, v2.16b, v10.16b
-	WORD $0x6eab1c67 // bit v7.16b, v3.16b, v11.16b
-	WORD $0x6ee0f880 // fneg v0.2d, v4.2d
-	WORD $0x6ee0f8a1 // fneg v1.2d, v5.2d
-	WORD $0x6ee0f8c2 // fneg v2.2d, v6.2d
-	WORD $0x6ee0f8e3 // fneg v3.2d, v7.2d
-	FMOVQ F0, 0(R4)
-	FMOVQ F1, 16(R4)
-	FMOVQ F2, 32(R4)
-	FMOVQ F3, 48(R4)
+	FMOVQ 0(R5),F0
+	FMOVQ 16(R5),F1
+	FMOVQ 32(R5),F2
+	FMOVQ 48(R5),F3
+	ushr_2d(4,0,32)
+	ushr_2d(5,1,32)
+	ushr_2d(6,2,32)
+	ushr_2d(7,3,32)
+	scvtf_2d(4,4)
+	scvtf_2d(5,5)
+	scvtf_2d(6,6)
+	scvtf_2d(7,7)
+	fmul_2d(4,4,25)
+	fmul_2d(5,5,25)
+	fmul_2d(6,6,25)
+	fmul_2d(7,7,25)
+	and_16b(0,0,24)
+	and_16b(1,1,24)
+	and_16b(2,2,24)
+	and_16b(3,3,24)
+	scvtf_2d(0,0)
+	scvtf_2d(1,1)
+	scvtf_2d(2,2)
+	scvtf_2d(3,3)
+	fneg_2d(4,4)
+	fneg_2d(5,5)
+	fneg_2d(6,6)
+	fneg_2d(7,7)
+	fneg_2d(0,0)
+	fneg_2d(1,1)
+	fneg_2d(2,2)
+	fneg_2d(3,3)
+	fabs_2d(8,4)
+	fabs_2d(9,5)
+	fabs_2d(10,6)
+	fabs_2d(11,7)
+	fabs_2d(12,0)
+	fabs_2d(13,1)
+	fabs_2d(14,2)
+	fabs_2d(15,3)
+	fcmgt_2d(8,12,8)
+	fcmgt_2d(9,13,9)
+	fcmgt_2d(10,14,10)
+	fcmgt_2d(11,15,11)
+	VMOV V4.B16,V12.B16
+	bit_16b(12,0,8)
+	VMOV V5.B16,V13.B16
+	bit_16b(13,1,9)
+	VMOV V6.B16,V14.B16
+	bit_16b(14,2,10)
+	VMOV V7.B16,V15.B16
+	bit_16b(15,3,11)
+	bit_16b(0,4,8)
+	bit_16b(1,5,9)
+	bit_16b(2,6,10)
+	bit_16b(3,7,11)
+	fadd_2d(4,12,0)
+	fadd_2d(5,13,1)
+	fadd_2d(6,14,2)
+	fadd_2d(7,15,3)
+	fsub_2d(8,4,12)
+	fsub_2d(9,5,13)
+	fsub_2d(10,6,14)
+	fsub_2d(11,7,15)
+	fsub_2d(0,0,8)
+	fsub_2d(1,1,9)
+	fsub_2d(2,2,10)
+	fsub_2d(3,3,11)
+	bif_16b(12,22,23)
+	bif_16b(13,22,23)
+	bif_16b(14,22,23)
+	bif_16b(15,22,23)
+	fmul_2d(0,0,12)
+	fmul_2d(1,1,13)
+	fmul_2d(2,2,14)
+	fmul_2d(3,3,15)
+	FMOVQ 0(R12),F8
+	cmgt_2d(9,8,4)
+	cmgt_2d(10,8,5)
+	cmgt_2d(11,8,6)
+	cmgt_2d(8,8,7)
+	fcmgt_2d(12,0,27)
+	fcmgt_2d(13,1,27)
+	fcmgt_2d(14,2,27)
+	fcmgt_2d(15,3,27)
+	fcmgt_2d(0,27,0)
+	fcmgt_2d(1,27,1)
+	fcmgt_2d(2,27,2)
+	fcmgt_2d(3,27,3)
+	sub_2d(16,4,26)
+	sub_2d(17,5,26)
+	sub_2d(18,6,26)
+	sub_2d(19,7,26)
+	bif_16b(16,4,0)
+	bif_16b(17,5,1)
+	bif_16b(18,6,2)
+	bif_16b(19,7,3)
+	add_2d(0,4,26)
+	add_2d(1,5,26)
+	add_2d(2,6,26)
+	add_2d(3,7,26)
+	bif_16b(0,4,12)
+	bif_16b(1,5,13)
+	bif_16b(2,6,14)
+	bif_16b(3,7,15)
+	bit_16b(0,16,9)
+	bit_16b(1,17,10)
+	bit_16b(2,18,11)
+	bit_16b(3,19,8)
+	fcmeq_2d(8,4,4)
+	fcmeq_2d(9,5,5)
+	fcmeq_2d(10,6,6)
+	fcmeq_2d(11,7,7)
+	bit_16b(4,0,8)
+	bit_16b(5,1,9)
+	bit_16b(6,2,10)
+	bit_16b(7,3,11)
+	fneg_2d(0,4)
+	fneg_2d(1,5)
+	fneg_2d(2,6)
+	fneg_2d(3,7)
+	FMOVQ F0,0(R4)
+	FMOVQ F1,16(R4)
+	FMOVQ F2,32(R4)
+	FMOVQ F3,48(R4)
 next:
-	ADD $64, R4, R4
-	ADD $64, R5, R5
-	SUB $8, R0, R0
-	CMP $8, R0
+	ADD $64,R4,R4
+	ADD $64,R5,R5
+	SUB $8,R0,R0
+	CMP $8,R0
 	BGE block
 leave:
 singles:
-	CMP $1, R0
+	CMP $1,R0
 	BLT done
-	MOVZ $4, R1
-	CMP $2, R0
+	MOVZ $4,R1
+	CMP $2,R0
 	BGE single
 tail:
-	MOVD R4, 0(R3)
-	FMOVQ 16(R12), F0
-	FMOVQ F0, 32(R3)
-	ADD $0, R0, R2
+	MOVD R4,0(R3)
+	FMOVQ 16(R12),F0
+	FMOVQ F0,32(R3)
+	ADD $0,R0,R2
 copy1:
-	SUB $1, R2, R2
-	ADD R2<<3, R5, R13
-	FMOVD 0(R13), F0
-	ADD R2<<3, R3, R13
-	FMOVD F0, 32(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<3,R5,R13
+	FMOVD 0(R13),F0
+	ADD R2<<3,R3,R13
+	FMOVD F0,32(R13)
+	CMP $1,R2
 	BGE copy1
-	ADD $16, R3, R4
-	ADD $32, R3, R5
+	ADD $16,R3,R4
+	ADD $32,R3,R5
 single:
-	FMOVQ 0(R5), F0
-	WORD $0x6f600401 // ushr v1.2d, v0.2d, #32
-	WORD $0x4e61d821 // scvtf v1.2d, v1.2d
-	FMOVQ 32(R12), F2
-	WORD $0x6e62dc21 // fmul v1.2d, v1.2d, v2.2d
-	FMOVQ 48(R12), F2
-	WORD $0x4e221c00 // and v0.16b, v0.16b, v2.16b
-	WORD $0x4e61d800 // scvtf v0.2d, v0.2d
-	WORD $0x6ee0f821 // fneg v1.2d, v1.2d
-	WORD $0x6ee0f800 // fneg v0.2d, v0.2d
-	WORD $0x4ee0f822 // fabs v2.2d, v1.2d
-	WORD $0x4ee0f803 // fabs v3.2d, v0.2d
-	WORD $0x6ee2e462 // fcmgt v2.2d, v3.2d, v2.2d
-	VMOV V1.B16, V3.B16
-	WORD $0x6ea21c03 // bit v3.16b, v0.16b, v2.16b
-	WORD $0x6ea21c20 // bit v0.16b, v1.16b, v2.16b
-	WORD $0x4e60d461 // fadd v1.2d, v3.2d, v0.2d
-	WORD $0x4ee3d422 // fsub v2.2d, v1.2d, v3.2d
-	WORD $0x4ee2d400 // fsub v0.2d, v0.2d, v2.2d
-	FMOVQ 64(R12), F2
-	FMOVQ 80(R12), F4
-	WORD $0x6ee21c83 // bif v3.16b, v4.16b, v2.16b
-	WORD $0x6e63dc00 // fmul v0.2d, v0.2d, v3.2d
-	FMOVQ 0(R12), F2
-	WORD $0x4ee13442 // cmgt v2.2d, v2.2d, v1.2d
-	FMOVQ 0(R12), F3
-	WORD $0x6ee3e404 // fcmgt v4.2d, v0.2d, v3.2d
-	WORD $0x6ee0e460 // fcmgt v0.2d, v3.2d, v0.2d
-	FMOVQ 16(R12), F3
-	WORD $0x6ee38425 // sub v5.2d, v1.2d, v3.2d
-	WORD $0x6ee01c25 // bif v5.16b, v1.16b, v0.16b
-	WORD $0x4ee38420 // add v0.2d, v1.2d, v3.2d
-	WORD $0x6ee41c20 // bif v0.16b, v1.16b, v4.16b
-	WORD $0x6ea21ca0 // bit v0.16b, v5.16b, v2.16b
-	WORD $0x4e61e422 // fcmeq v2.2d, v1.2d, v1.2d
-	WORD $0x6ea21c01 // bit v1.16b, v0.16b, v2.16b
-	WORD $0x6ee0f820 // fneg v0.2d, v1.2d
-	FMOVQ F0, 0(R4)
-	ADD $16, R4, R4
-	ADD $16, R5, R5
-	SUB $2, R0, R0
-	CMP $1, R0
+	FMOVQ 0(R5),F0
+	ushr_2d(1,0,32)
+	scvtf_2d(1,1)
+	FMOVQ 32(R12),F2
+	fmul_2d(1,1,2)
+	FMOVQ 48(R12),F2
+	and_16b(0,0,2)
+	scvtf_2d(0,0)
+	fneg_2d(1,1)
+	fneg_2d(0,0)
+	fabs_2d(2,1)
+	fabs_2d(3,0)
+	fcmgt_2d(2,3,2)
+	VMOV V1.B16,V3.B16
+	bit_16b(3,0,2)
+	bit_16b(0,1,2)
+	fadd_2d(1,3,0)
+	fsub_2d(2,1,3)
+	fsub_2d(0,0,2)
+	FMOVQ 64(R12),F2
+	FMOVQ 80(R12),F4
+	bif_16b(3,4,2)
+	fmul_2d(0,0,3)
+	FMOVQ 0(R12),F2
+	cmgt_2d(2,2,1)
+	FMOVQ 0(R12),F3
+	fcmgt_2d(4,0,3)
+	fcmgt_2d(0,3,0)
+	FMOVQ 16(R12),F3
+	sub_2d(5,1,3)
+	bif_16b(5,1,0)
+	add_2d(0,1,3)
+	bif_16b(0,1,4)
+	bit_16b(0,5,2)
+	fcmeq_2d(2,1,1)
+	bit_16b(1,0,2)
+	fneg_2d(0,1)
+	FMOVQ F0,0(R4)
+	ADD $16,R4,R4
+	ADD $16,R5,R5
+	SUB $2,R0,R0
+	CMP $1,R0
 	BLT finish
-	CMP $2, R0
+	CMP $2,R0
 	BLT tail
-	SUB $1, R1, R1
-	CMP $0, R1
+	SUB $1,R1,R1
+	CMP $0,R1
 	BGE single
 	B blocks
 finish:
-	CMP $0, R0
+	CMP $0,R0
 	BGE done
-	MOVD 0(R3), R4
-	ADD $2, R0, R2
+	MOVD 0(R3),R4
+	ADD $2,R0,R2
 copy2:
-	SUB $1, R2, R2
-	ADD R2<<3, R3, R13
-	FMOVD 16(R13), F0
-	ADD R2<<3, R4, R13
-	FMOVD F0, 0(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<3,R3,R13
+	FMOVD 16(R13),F0
+	ADD R2<<3,R4,R13
+	FMOVD F0,0(R13)
+	CMP $1,R2
 	BGE copy2
 done:
 	RET
 
-#define AT(offset, word) DATA ConvertF64U64ToNegativeInf<>+offset(SB)/8, $word
-AT(0,0x0); AT(8,0x0); AT(16,0x1); AT(24,0x1)
-AT(32,0x41f0000000000000); AT(40,0x41f0000000000000); AT(48,0xffffffff); AT(56,0xffffffff)
-AT(64,0x8000000000000000); AT(72,0x8000000000000000); AT(80,0x3ff0000000000000); AT(88,0x3ff0000000000000)
-#undef AT
-GLOBL ConvertF64U64ToNegativeInf<>(SB), RODATA|NOPTR, $96
-
-TEXT ·ConvertF64U64ToPositiveInfNEON(SB), $64-24
-	MOVD dst+0(FP), R4
-	MOVD x+8(FP), R5
-	MOVD count+16(FP), R0
-	ADD $16, RSP, R3
-	MOVD $ConvertF64U64ToPositiveInf<>(SB), R12
+#define SYMBOL ConvertF64U64ToNegativeInf<>
+PAIRS(0,0x0,0x1)
+PAIRS(32,0x41f0000000000000,0xffffffff)
+PAIRS(64,0x8000000000000000,0x3ff0000000000000)
+GLOBL SYMBOL(SB),RODATA|NOPTR,$96
+#undef SYMBOL
+
+TEXT ·ConvertF64U64ToPositiveInfNEON(SB),$64-24
+	MOVD dst+0(FP),R4
+	MOVD x+8(FP),R5
+	MOVD count+16(FP),R0
+	ADD $16,RSP,R3
+	MOVD $ConvertF64U64ToPositiveInf<>(SB),R12
 blocks:
-	CMP $8, R0
+	CMP $8,R0
 	BLT singles
-	FMOVQ 0(R12), F27
-	FMOVQ 16(R12), F26
-	FMOVQ 32(R12), F25
-	FMOVQ 48(R12), F24
-	FMOVQ 64(R12), F23
-	FMOVQ 80(R12), F22
+	FMOVQ 0(R12),F27
+	FMOVQ 16(R12),F26
+	FMOVQ 32(R12),F25
+	FMOVQ 48(R12),F24
+	FMOVQ 64(R12),F23
+	FMOVQ 80(R12),F22
 block:
-	FMOVQ 0(R5), F0
-	FMOVQ 16(R5), F1
-	FMOVQ 32(R5), F2
-	FMOVQ 48(R5), F3
-	WORD $0x6f600404 // ushr v4.2d, v0.2d, #32
-	WORD $0x6f600425 // ushr v5.2d, v1.2d, #32
-	WORD $0x6f600446 // ushr v6.2d, v2.2d, #32
-	WORD $0x6f600467 // ushr v7.2d, v3.2d, #32
-	WORD $0x4e61d884 // scvtf v4.2d, v4.2d
-	WORD $0x4e61d8a5 // scvtf v5.2d, v5.2d
-	WORD $0x4e61d8c6 // scvtf v6.2d, v6.2d
-	WORD $0x4e61d8e7 // scvtf v7.2d, v7.2d
-	WORD $0x6e79dc84 // fmul v4.2d, v4.2d, v25.2d
-	WORD $0x6e79dca5 // fmul v5.2d, v5.2d, v25.2d
-	WORD $0x6e79dcc6 // fmul v6.2d, v6.2d, v25.2d
-	WORD $0x6e79dce7 // fmul v7.2d, v7.2d, v25.2d
-	WORD $0x4e381c00 // and v0.16b, v0.16b, v24.16b
-	WORD $0x4e381c21 // and v1.16b, v1.16b, v24.16b
-	WORD $0x4e381c42 // and v2.16b, v2.16b, v24.16b
-	WORD $0x4e381c63 // and v3.16b, v3.16b, v24.16b
-	WORD $0x4e61d800 // scvtf v0.2d, v0.2d
-	WORD $0x4e61d821 // scvtf v1.2d, v1.2d
-	WORD $0x4e61d842 // scvtf v2.2d, v2.2d
-	WORD $0x4e61d863 // scvtf v3.2d, v3.2d
-	WORD $0x4ee0f888 // fabs v8.2d, v4.2d
-	WORD $0x4ee0f8a9 // fabs v9.2d, v5.2d
-	WORD $0x4ee0f8ca // fabs v10.2d, v6.2d
-	WORD $0x4ee0f8eb // fabs v11.2d, v7.2d
-	WORD $0x4ee0f80c // fabs v12.2d, v0.2d
-	WORD $0x4ee0f82d // fabs v13.2d, v1.2d
-	WORD $0x4ee0f84e // fabs v14.2d, v2.2d
-	WORD $0x4ee0f86f // fabs v15.2d, v3.2d
-	WORD $0x6ee8e588 // fcmgt v8.2d, v12.2d, v8.2d
-	WORD $0x6ee9e5a9 // fcmgt v9.2d, v13.2d, v9.2d
-	WORD $0x6eeae5ca // fcmgt v10.2d, v14.2d, v10.2d
-	WORD $0x6eebe5eb // fcmgt v11.2d, v15.2d, v11.2d
-	VMOV V4.B16, V12.B16
-	WORD $0x6ea81c0c // bit v12.16b, v0.16b, v8.16b
-	VMOV V5.B16, V13.B16
-	WORD $0x6ea91c2d // bit v13.16b, v1.16b, v9.16b
-	VMOV V6.B16, V14.B16
-	WORD $0x6eaa1c4e // bit v14.16b, v2.16b, v10.16b
-	VMOV V7.B16, V15.B16
-	WORD $0x6eab1c6f // bit v15.16b, v3.16b, v11.16b
-	WORD $0x6ea81c80 // bit v0.16b, v4.16b, v8.16b
-	WORD $0x6ea91ca1 // bit v1.16b, v5.16b, v9.16b
-	WORD $0x6eaa1cc2 // bit v2.16b, v6.16b, v10.16b
-	WORD $0x6eab1ce3 // bit v3.16b, v7.16b, v11.16b
-	WORD $0x4e60d584 // fadd v4.2d, v12.2d, v0.2d
-	WORD $0x4e61d5a5 // fadd v5.2d, v13.2d, v1.2d
-	WORD $0x4e62d5c6 // fadd v6.2d, v14.2d, v2.2d
-	WORD $0x4e63d5e7 // fadd v7.2d, v15.2d, v3.2d
-	WORD $0x4eecd488 // fsub v8.2d, v4.2d, v12.2d
-	WORD $0x4eedd4a9 // fsub v9.2d, v5.2d, v13.2d
-	WORD $0x4eeed4ca // fsub v10.2d, v6.2d, v14.2d
-	WORD $0x4eefd4eb // fsub v11.2d, v7.2d, v15.2d
-	WORD $0x4ee8d400 // fsub v0.2d, v0.2d, v8.2d
-	WORD $0x4ee9d421 // fsub v1.2d, v1.2d, v9.2d
-	WORD $0x4eead442 // fsub v2.2d, v2.2d, v10.2d
-	WORD $0x4eebd463 // fsub v3.2d, v3.2d, v11.2d
-	WORD $0x6ef71ecc // bif v12.16b, v22.16b, v23.16b
-	WORD $0x6ef71ecd // bif v13.16b, v22.16b, v23.16b
-	WORD $0x6ef71ece // bif v14.16b, v22.16b, v23.16b
-	WORD $0x6ef71ecf // bif v15.16b, v22.16b, v23.16b
-	WORD $0x6e6cdc00 // fmul v0.2d, v0.2d, v12.2d
-	WORD $0x6e6ddc21 // fmul v1.2d, v1.2d, v13.2d
-	WORD $0x6e6edc42 // fmul v2.2d, v2.2d, v14.2d
-	WORD $0x6e6fdc63 // fmul v3.2d, v3.2d, v15.2d
-	FMOVQ 0(R12), F8
-	WORD $0x4ee43509 // cmgt v9.2d, v8.2d, v4.2d
-	WORD $0x4ee5350a // cmgt v10.2d, v8.2d, v5.2d
-	WORD $0x4ee6350b // cmgt v11.2d, v8.2d, v6.2d
-	WORD $0x4ee73508 // cmgt v8.2d, v8.2d, v7.2d
-	WORD $0x6efbe40c // fcmgt v12.2d, v0.2d, v27.2d
-	WORD $0x6efbe42d // fcmgt v13.2d, v1.2d, v27.2d
-	WORD $0x6efbe44e // fcmgt v14.2d, v2.2d, v27.2d
-	WORD $0x6efbe46f // fcmgt v15.2d, v3.2d, v27.2d
-	WORD $0x6ee0e760 // fcmgt v0.2d, v27.2d, v0.2d
-	WORD $0x6ee1e761 // fcmgt v1.2d, v27.2d, v1.2d
-	WORD $0x6ee2e762 // fcmgt v2.2d, v27.2d, v2.2d
-	WORD $0x6ee3e763 // fcmgt v3.2d, v27.2d, v3.2d
-	WORD $0x6efa8490 // sub v16.2d, v4.2d, v26.2d
-	WORD $0x6efa84b1 // sub v17.2d, v5.2d, v26.2d
-	WORD $0x6efa84d2 // sub v18.2d, v6.2d, v26.2d
-	WORD $0x6efa84f3 // sub v19.2d, v7.2d, v26.2d
-	WORD $0x6ee01c90 // bif v16.16b, v4.16b, v0.16b
-	WORD $0x6ee11cb1 // bif v17.16b, v5.16b, v1.16b
-	WORD $0x6ee21cd2 // bif v18.16b, v6.16b, v2.16b
-	WORD $0x6ee31cf3 // bif v19.16b, v7.16b, v3.16b
-	WORD $0x4efa8480 // add v0.2d, v4.2d, v26.2d
-	WORD $0x4efa84a1 // add v1.2d, v5.2d, v26.2d
-	WORD $0x4efa84c2 // add v2.2d, v6.2d, v26.2d
-	WORD $0x4efa84e3 // add v3.2d, v7.2d, v26.2d
-	WORD $0x6eec1c80 // bif v0.16b, v4.16b, v12.16b
-	WORD $0x6eed1ca1 // bif v1.16b, v5.16b, v13.16b
-	WORD $0x6eee1cc2 // bif v2.16b, v6.16b, v14.16b
-	WORD $0x6eef1ce3 // bif v3.16b, v7.16b, v15.16b
-	WORD $0x6ea91e00 // bit v0.16b, v16.16b, v9.16b
-	WORD $0x6eaa1e21 // bit v1.16b, v17.16b, v10.16b
-	WORD $0x6eab1e42 // bit v2.16b, v18.16b, v11.16b
-	WORD $0x6ea81e63 // bit v3.16b, v19.16b, v8.16b
-	WORD $0x4e64e488 // fcmeq v8.2d, v4.2d, v4.2d
-	WORD $0x4e65e4a9 // fcmeq v9.2d, v5.2d, v5.2d
-	WORD $0x4e66e4ca // fcmeq v10.2d, v6.2d, v6.2d
-	WORD $0x4e67e4eb // fcmeq v11.2d, v7.2d, v7.2d
-	WORD $0x6ea81c04 // bit v4.16b, v0.16b, v8.16b
-	WORD $0x6ea91c25 // bit v5.16b, v1.16b, v9.16b
-	WORD $0x6eaa1c46 // bit v6.16b, v2.16b, v10.16b
-	WORD $0x6eab1c67 // bit v7.16b, v3.16b, v11.16b
-	FMOVQ F4, 0(R4)
-	FMOVQ F5, 16(R4)
-	FMOVQ F6, 32(R4)
-	FMOVQ F7, 48(R4)
+	FMOVQ 0(R5),F0
+	FMOVQ 16(R5),F1
+	FMOVQ 32(R5),F2
+	FMOVQ 48(R5),F3
+	ushr_2d(4,0,32)
+	ushr_2d(5,1,32)
+	ushr_2d(6,2,32)
+	ushr_2d(7,3,32)
+	scvtf_2d(4,4)
+	scvtf_2d(5,5)
+	scvtf_2d(6,6)
+	scvtf_2d(7,7)
+	fmul_2d(4,4,25)
+	fmul_2d(5,5,25)
+	fmul_2d(6,6,25)
+	fmul_2d(7,7,25)
+	and_16b(0,0,24)
+	and_16b(1,1,24)
+	and_16b(2,2,24)
+	and_16b(3,3,24)
+	scvtf_2d(0,0)
+	scvtf_2d(1,1)
+	scvtf_2d(2,2)
+	scvtf_2d(3,3)
+	fabs_2d(8,4)
+	fabs_2d(9,5)
+	fabs_2d(10,6)
+	fabs_2d(11,7)
+	fabs_2d(12,0)
+	fabs_2d(13,1)
+	fabs_2d(14,2)
+	fabs_2d(15,3)
+	fcmgt_2d(8,12,8)
+	fcmgt_2d(9,13,9)
+	fcmgt_2d(10,14,10)
+	fcmgt_2d(11,15,11)
+	VMOV V4.B16,V12.B16
+	bit_16b(12,0,8)
+	VMOV V5.B16,V13.B16
+	bit_16b(13,1,9)
+	VMOV V6.B16,V14.B16
+	bit_16b(14,2,10)
+	VMOV V7.B16,V15.B16
+	bit_16b(15,3,11)
+	bit_16b(0,4,8)
+	bit_16b(1,5,9)
+	bit_16b(2,6,10)
+	bit_16b(3,7,11)
+	fadd_2d(4,12,0)
+	fadd_2d(5,13,1)
+	fadd_2d(6,14,2)
+	fadd_2d(7,15,3)
+	fsub_2d(8,4,12)
+	fsub_2d(9,5,13)
+	fsub_2d(10,6,14)
+	fsub_2d(11,7,15)
+	fsub_2d(0,0,8)
+	fsub_2d(1,1,9)
+	fsub_2d(2,2,10)
+	fsub_2d(3,3,11)
+	bif_16b(12,22,23)
+	bif_16b(13,22,23)
+	bif_16b(14,22,23)
+	bif_16b(15,22,23)
+	fmul_2d(0,0,12)
+	fmul_2d(1,1,13)
+	fmul_2d(2,2,14)
+	fmul_2d(3,3,15)
+	FMOVQ 0(R12),F8
+	cmgt_2d(9,8,4)
+	cmgt_2d(10,8,5)
+	cmgt_2d(11,8,6)
+	cmgt_2d(8,8,7)
+	fcmgt_2d(12,0,27)
+	fcmgt_2d(13,1,27)
+	fcmgt_2d(14,2,27)
+	fcmgt_2d(15,3,27)
+	fcmgt_2d(0,27,0)
+	fcmgt_2d(1,27,1)
+	fcmgt_2d(2,27,2)
+	fcmgt_2d(3,27,3)
+	sub_2d(16,4,26)
+	sub_2d(17,5,26)
+	sub_2d(18,6,26)
+	sub_2d(19,7,26)
+	bif_16b(16,4,0)
+	bif_16b(17,5,1)
+	bif_16b(18,6,2)
+	bif_16b(19,7,3)
+	add_2d(0,4,26)
+	add_2d(1,5,26)
+	add_2d(2,6,26)
+	add_2d(3,7,26)
+	bif_16b(0,4,12)
+	bif_16b(1,5,13)
+	bif_16b(2,6,14)
+	bif_16b(3,7,15)
+	bit_16b(0,16,9)
+	bit_16b(1,17,10)
+	bit_16b(2,18,11)
+	bit_16b(3,19,8)
+	fcmeq_2d(8,4,4)
+	fcmeq_2d(9,5,5)
+	fcmeq_2d(10,6,6)
+	fcmeq_2d(11,7,7)
+	bit_16b(4,0,8)
+	bit_16b(5,1,9)
+	bit_16b(6,2,10)
+	bit_16b(7,3,11)
+	FMOVQ F4,0(R4)
+	FMOVQ F5,16(R4)
+	FMOVQ F6,32(R4)
+	FMOVQ F7,48(R4)
 next:
-	ADD $64, R4, R4
-	ADD $64, R5, R5
-	SUB $8, R0, R0
-	CMP $8, R0
+	ADD $64,R4,R4
+	ADD $64,R5,R5
+	SUB $8,R0,R0
+	CMP $8,R0
 	BGE block
 leave:
 singles:
-	CMP $1, R0
+	CMP $1,R0
 	BLT done
-	MOVZ $4, R1
-	CMP $2, R0
+	MOVZ $4,R1
+	CMP $2,R0
 	BGE single
 tail:
-	MOVD R4, 0(R3)
-	FMOVQ 16(R12), F0
-	FMOVQ F0, 32(R3)
-	ADD $0, R0, R2
+	MOVD R4,0(R3)
+	FMOVQ 16(R12),F0
+	FMOVQ F0,32(R3)
+	ADD $0,R0,R2
 copy1:
-	SUB $1, R2, R2
-	ADD R2<<3, R5, R13
-	FMOVD 0(R13), F0
-	ADD R2<<3, R3, R13
-	FMOVD F0, 32(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<3,R5,R13
+	FMOVD 0(R13),F0
+	ADD R2<<3,R3,R13
+	FMOVD F0,32(R13)
+	CMP $1,R2
 	BGE copy1
-	ADD $16, R3, R4
-	ADD $32, R3, R5
+	ADD $16,R3,R4
+	ADD $32,R3,R5
 single:
-	FMOVQ 0(R5), F0
-	WORD $0x6f600401 // ushr v1.2d, v0.2d, #32
-	WORD $0x4e61d821 // scvtf v1.2d, v1.2d
-	FMOVQ 32(R12), F2
-	WORD $0x6e62dc21 // fmul v1.2d, v1.2d, v2.2d
-	FMOVQ 48(R12), F2
-	WORD $0x4e221c00 // and v0.16b, v0.16b, v2.16b
-	WORD $0x4e61d800 // scvtf v0.2d, v0.2d
-	WORD $0x4ee0f822 // fabs v2.2d, v1.2d
-	WORD $0x4ee0f803 // fabs v3.2d, v0.2d
-	WORD $0x6ee2e462 // fcmgt v2.2d, v3.2d, v2.2d
-	VMOV V1.B16, V3.B16
-	WORD $0x6ea21c03 // bit v3.16b, v0.16b, v2.16b
-	WORD $0x6ea21c20 // bit v0.16b, v1.16b, v2.16b
-	WORD $0x4e60d461 // fadd v1.2d, v3.2d, v0.2d
-	WORD $0x4ee3d422 // fsub v2.2d, v1.2d, v3.2d
-	WORD $0x4ee2d400 // fsub v0.2d, v0.2d, v2.2d
-	FMOVQ 64(R12), F2
-	FMOVQ 80(R12), F4
-	WORD $0x6ee21c83 // bif v3.16b, v4.16b, v2.16b
-	WORD $0x6e63dc00 // fmul v0.2d, v0.2d, v3.2d
-	FMOVQ 0(R12), F2
-	WORD $0x4ee13442 // cmgt v2.2d, v2.2d, v1.2d
-	FMOVQ 0(R12), F3
-	WORD $0x6ee3e404 // fcmgt v4.2d, v0.2d, v3.2d
-	WORD $0x6ee0e460 // fcmgt v0.2d, v3.2d, v0.2d
-	FMOVQ 16(R12), F3
-	WORD $0x6ee38425 // sub v5.2d, v1.2d, v3.2d
-	WORD $0x6ee01c25 // bif v5.16b, v1.16b, v0.16b
-	WORD $0x4ee38420 // add v0.2d, v1.2d, v3.2d
-	WORD $0x6ee41c20 // bif v0.16b, v1.16b, v4.16b
-	WORD $0x6ea21ca0 // bit v0.16b, v5.16b, v2.16b
-	WORD $0x4e61e422 // fcmeq v2.2d, v1.2d, v1.2d
-	WORD $0x6ea21c01 // bit v1.16b, v0.16b, v2.16b
-	FMOVQ F1, 0(R4)
-	ADD $16, R4, R4
-	ADD $16, R5, R5
-	SUB $2, R0, R0
-	CMP $1, R0
+	FMOVQ 0(R5),F0
+	ushr_2d(1,0,32)
+	scvtf_2d(1,1)
+	FMOVQ 32(R12),F2
+	fmul_2d(1,1,2)
+	FMOVQ 48(R12),F2
+	and_16b(0,0,2)
+	scvtf_2d(0,0)
+	fabs_2d(2,1)
+	fabs_2d(3,0)
+	fcmgt_2d(2,3,2)
+	VMOV V1.B16,V3.B16
+	bit_16b(3,0,2)
+	bit_16b(0,1,2)
+	fadd_2d(1,3,0)
+	fsub_2d(2,1,3)
+	fsub_2d(0,0,2)
+	FMOVQ 64(R12),F2
+	FMOVQ 80(R12),F4
+	bif_16b(3,4,2)
+	fmul_2d(0,0,3)
+	FMOVQ 0(R12),F2
+	cmgt_2d(2,2,1)
+	FMOVQ 0(R12),F3
+	fcmgt_2d(4,0,3)
+	fcmgt_2d(0,3,0)
+	FMOVQ 16(R12),F3
+	sub_2d(5,1,3)
+	bif_16b(5,1,0)
+	add_2d(0,1,3)
+	bif_16b(0,1,4)
+	bit_16b(0,5,2)
+	fcmeq_2d(2,1,1)
+	bit_16b(1,0,2)
+	FMOVQ F1,0(R4)
+	ADD $16,R4,R4
+	ADD $16,R5,R5
+	SUB $2,R0,R0
+	CMP $1,R0
 	BLT finish
-	CMP $2, R0
+	CMP $2,R0
 	BLT tail
-	SUB $1, R1, R1
-	CMP $0, R1
+	SUB $1,R1,R1
+	CMP $0,R1
 	BGE single
 	B blocks
 finish:
-	CMP $0, R0
+	CMP $0,R0
 	BGE done
-	MOVD 0(R3), R4
-	ADD $2, R0, R2
+	MOVD 0(R3),R4
+	ADD $2,R0,R2
 copy2:
-	SUB $1, R2, R2
-	ADD R2<<3, R3, R13
-	FMOVD 16(R13), F0
-	ADD R2<<3, R4, R13
-	FMOVD F0, 0(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<3,R3,R13
+	FMOVD 16(R13),F0
+	ADD R2<<3,R4,R13
+	FMOVD F0,0(R13)
+	CMP $1,R2
 	BGE copy2
 done:
 	RET
 
-#define AT(offset, word) DATA ConvertF64U64ToPositiveInf<>+offset(SB)/8, $word
-AT(0,0x0); AT(8,0x0); AT(16,0x1); AT(24,0x1)
-AT(32,0x41f0000000000000); AT(40,0x41f0000000000000); AT(48,0xffffffff); AT(56,0xffffffff)
-AT(64,0x8000000000000000); AT(72,0x8000000000000000); AT(80,0x3ff0000000000000); AT(88,0x3ff0000000000000)
-#undef AT
-GLOBL ConvertF64U64ToPositiveInf<>(SB), RODATA|NOPTR, $96
-
-TEXT ·ConvertF16F32ToNearestEvenNEON(SB), $64-24
-	MOVD dst+0(FP), R4
-	MOVD x+8(FP), R5
-	MOVD count+16(FP), R0
-	ADD $16, RSP, R3
-	MOVD $ConvertF16F32ToNearestEven<>(SB), R12
+#define SYMBOL ConvertF64U64ToPositiveInf<>
+PAIRS(0,0x0,0x1)
+PAIRS(32,0x41f0000000000000,0xffffffff)
+PAIRS(64,0x8000000000000000,0x3ff0000000000000)
+GLOBL SYMBOL(SB),RODATA|NOPTR,$96
+#undef SYMBOL
+
+TEXT ·ConvertF16F32ToNearestEvenNEON(SB),$64-24
+	MOVD dst+0(FP),R4
+	MOVD x+8(FP),R5
+	MOVD count+16(FP),R0
+	ADD $16,RSP,R3
+	MOVD $ConvertF16F32ToNearestEven<>(SB),R12
 blocks:
-	CMP $16, R0
+	CMP $16,R0
 	BLT singles
-	FMOVQ 0(R12), F27
+	FMOVQ 0(R12),F27
 block:
-	FMOVQ 0(R5), F0
-	FMOVQ 16(R5), F1
-	FMOVQ 32(R5), F2
-	FMOVQ 48(R5), F3
-	WORD $0x4e20e404 // fcmeq v4.4s, v0.4s, v0.4s
-	WORD $0x4e21e425 // fcmeq v5.4s, v1.4s, v1.4s
-	WORD $0x4e22e446 // fcmeq v6.4s, v2.4s, v2.4s
-	WORD $0x4e23e467 // fcmeq v7.4s, v3.4s, v3.4s
-	WORD $0x6ee41f60 // bif v0.16b, v27.16b, v4.16b
-	WORD $0x6ee51f61 // bif v1.16b, v27.16b, v5.16b
-	WORD $0x6ee61f62 // bif v2.16b, v27.16b, v6.16b
-	WORD $0x6ee71f63 // bif v3.16b, v27.16b, v7.16b
-	WORD $0x0e216800 // fcvtn v0.4h, v0.4s
-	WORD $0x2f10a400 // uxtl v0.4s, v0.4h
-	WORD $0x0e216821 // fcvtn v1.4h, v1.4s
-	WORD $0x2f10a421 // uxtl v1.4s, v1.4h
-	WORD $0x0e216842 // fcvtn v2.4h, v2.4s
-	WORD $0x2f10a442 // uxtl v2.4s, v2.4h
-	WORD $0x0e216863 // fcvtn v3.4h, v3.4s
-	WORD $0x2f10a463 // uxtl v3.4s, v3.4h
-	VUZP1 V0.H8, V0.H8, V4.H8
-	FMOVD F4, 0(R4)
-	VUZP1 V1.H8, V1.H8, V0.H8
-	FMOVD F0, 8(R4)
-	VUZP1 V2.H8, V2.H8, V0.H8
-	FMOVD F0, 16(R4)
-	VUZP1 V3.H8, V3.H8, V0.H8
-	FMOVD F0, 24(R4)
+	FMOVQ 0(R5),F0
+	FMOVQ 16(R5),F1
+	FMOVQ 32(R5),F2
+	FMOVQ 48(R5),F3
+	fcmeq_4s(4,0,0)
+	fcmeq_4s(5,1,1)
+	fcmeq_4s(6,2,2)
+	fcmeq_4s(7,3,3)
+	bif_16b(0,27,4)
+	bif_16b(1,27,5)
+	bif_16b(2,27,6)
+	bif_16b(3,27,7)
+	fcvtn_4h(0,0)
+	uxtl_4s(0,0)
+	fcvtn_4h(1,1)
+	uxtl_4s(1,1)
+	fcvtn_4h(2,2)
+	uxtl_4s(2,2)
+	fcvtn_4h(3,3)
+	uxtl_4s(3,3)
+	VUZP1 V0.H8,V0.H8,V4.H8
+	FMOVD F4,0(R4)
+	VUZP1 V1.H8,V1.H8,V0.H8
+	FMOVD F0,8(R4)
+	VUZP1 V2.H8,V2.H8,V0.H8
+	FMOVD F0,16(R4)
+	VUZP1 V3.H8,V3.H8,V0.H8
+	FMOVD F0,24(R4)
 next:
-	ADD $32, R4, R4
-	ADD $64, R5, R5
-	SUB $16, R0, R0
-	CMP $16, R0
+	ADD $32,R4,R4
+	ADD $64,R5,R5
+	SUB $16,R0,R0
+	CMP $16,R0
 	BGE block
 leave:
 singles:
-	CMP $1, R0
+	CMP $1,R0
 	BLT done
-	MOVZ $4, R1
-	CMP $4, R0
+	MOVZ $4,R1
+	CMP $4,R0
 	BGE single
 tail:
-	MOVD R4, 0(R3)
-	FMOVQ 16(R12), F0
-	FMOVQ F0, 32(R3)
-	ADD $0, R0, R2
+	MOVD R4,0(R3)
+	FMOVQ 16(R12),F0
+	FMOVQ F0,32(R3)
+	ADD $0,R0,R2
 copy1:
-	SUB $1, R2, R2
-	ADD R2<<2, R5, R13
-	FMOVS 0(R13), F0
-	ADD R2<<2, R3, R13
-	FMOVS F0, 32(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<2,R5,R13
+	FMOVS 0(R13),F0
+	ADD R2<<2,R3,R13
+	FMOVS F0,32(R13)
+	CMP $1,R2
 	BGE copy1
-	ADD $16, R3, R4
-	ADD $32, R3, R5
+	ADD $16,R3,R4
+	ADD $32,R3,R5
 single:
-	FMOVQ 0(R5), F0
-	WORD $0x4e20e401 // fcmeq v1.4s, v0.4s, v0.4s
-	FMOVQ 0(R12), F2
-	WORD $0x6ee11c40 // bif v0.16b, v2.16b, v1.16b
-	WORD $0x0e216800 // fcvtn v0.4h, v0.4s
-	WORD $0x2f10a400 // uxtl v0.4s, v0.4h
-	VUZP1 V0.H8, V0.H8, V1.H8
-	FMOVD F1, 0(R4)
-	ADD $8, R4, R4
-	ADD $16, R5, R5
-	SUB $4, R0, R0
-	CMP $1, R0
+	FMOVQ 0(R5),F0
+	fcmeq_4s(1,0,0)
+	FMOVQ 0(R12),F2
+	bif_16b(0,2,1)
+	fcvtn_4h(0,0)
+	uxtl_4s(0,0)
+	VUZP1 V0.H8,V0.H8,V1.H8
+	FMOVD F1,0(R4)
+	ADD $8,R4,R4
+	ADD $16,R5,R5
+	SUB $4,R0,R0
+	CMP $1,R0
 	BLT finish
-	CMP $4, R0
+	CMP $4,R0
 	BLT tail
-	SUB $1, R1, R1
-	CMP $0, R1
+	SUB $1,R1,R1
+	CMP $0,R1
 	BGE single
 	B blocks
 finish:
-	CMP $0, R0
+	CMP $0,R0
 	BGE done
-	MOVD 0(R3), R4
-	ADD $4, R0, R2
+	MOVD 0(R3),R4
+	ADD $4,R0,R2
 copy2:
-	SUB $1, R2, R2
-	ADD R2<<1, R3, R13
-	MOVH 16(R13), R14
-	ADD R2<<1, R4, R13
-	MOVH R14, 0(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<1,R3,R13
+	MOVH 16(R13),R14
+	ADD R2<<1,R4,R13
+	MOVH R14,0(R13)
+	CMP $1,R2
 	BGE copy2
 done:
 	RET
 
-#define AT(offset, word) DATA ConvertF16F32ToNearestEven<>+offset(SB)/8, $word
-AT(0,0x7fc000007fc00000); AT(8,0x7fc000007fc00000); AT(16,0x3f4000003f400000); AT(24,0x3f4000003f400000)
-#undef AT
-GLOBL ConvertF16F32ToNearestEven<>(SB), RODATA|NOPTR, $32
-
-TEXT ·ConvertF16F32ToZeroNEON(SB), $64-24
-	MOVD dst+0(FP), R4
-	MOVD x+8(FP), R5
-	MOVD count+16(FP), R0
-	ADD $16, RSP, R3
-	MOVD $ConvertF16F32ToZero<>(SB), R12
+#define SYMBOL ConvertF16F32ToNearestEven<>
+PAIRS(0,0x7fc000007fc00000,0x3f4000003f400000)
+GLOBL SYMBOL(SB),RODATA|NOPTR,$32
+#undef SYMBOL
+
+TEXT ·ConvertF16F32ToZeroNEON(SB),$64-24
+	MOVD dst+0(FP),R4
+	MOVD x+8(FP),R5
+	MOVD count+16(FP),R0
+	ADD $16,RSP,R3
+	MOVD $ConvertF16F32ToZero<>(SB),R12
 blocks:
-	CMP $16, R0
+	CMP $16,R0
 	BLT singles
-	FMOVQ 0(R12), F27
-	FMOVQ 16(R12), F26
+	FMOVQ 0(R12),F27
+	FMOVQ 16(R12),F26
 block:
-	FMOVQ 0(R5), F0
-	FMOVQ 16(R5), F1
-	FMOVQ 32(R5), F2
-	FMOVQ 48(R5), F3
-	WORD $0x4e20e404 // fcmeq v4.4s, v0.4s, v0.4s
-	WORD $0x4e21e425 // fcmeq v5.4s, v1.4s, v1.4s
-	WORD $0x4e22e446 // fcmeq v6.4s, v2.4s, v2.4s
-	WORD $0x4e23e467 // fcmeq v7.4s, v3.4s, v3.4s
-	WORD $0x6ee41f60 // bif v0.16b, v27.16b, v4.16b
-	WORD $0x6ee51f61 // bif v1.16b, v27.16b, v5.16b
-	WORD $0x6ee61f62 // bif v2.16b, v27.16b, v6.16b
-	WORD $0x6ee71f63 // bif v3.16b, v27.16b, v7.16b
-	WORD $0x0e216804 // fcvtn v4.4h, v0.4s
-	WORD $0x2f10a484 // uxtl v4.4s, v4.4h
-	WORD $0x0e612885 // xtn v5.4h, v4.4s
-	WORD $0x0e2178a5 // fcvtl v5.4s, v5.4h
-	WORD $0x4ea0f8a5 // fabs v5.4s, v5.4s
-	WORD $0x4ea0f800 // fabs v0.4s, v0.4s
-	WORD $0x6ea0e4a0 // fcmgt v0.4s, v5.4s, v0.4s
-	WORD $0x6eba8485 // sub v5.4s, v4.4s, v26.4s
-	WORD $0x6ea01ca4 // bit v4.16b, v5.16b, v0.16b
-	WORD $0x0e216820 // fcvtn v0.4h, v1.4s
-	WORD $0x2f10a400 // uxtl v0.4s, v0.4h
-	WORD $0x0e612805 // xtn v5.4h, v0.4s
-	WORD $0x0e2178a5 // fcvtl v5.4s, v5.4h
-	WORD $0x4ea0f8a5 // fabs v5.4s, v5.4s
-	WORD $0x4ea0f821 // fabs v1.4s, v1.4s
-	WORD $0x6ea1e4a1 // fcmgt v1.4s, v5.4s, v1.4s
-	WORD $0x6eba8405 // sub v5.4s, v0.4s, v26.4s
-	WORD $0x6ea11ca0 // bit v0.16b, v5.16b, v1.16b
-	WORD $0x0e216841 // fcvtn v1.4h, v2.4s
-	WORD $0x2f10a421 // uxtl v1.4s, v1.4h
-	WORD $0x0e612825 // xtn v5.4h, v1.4s
-	WORD $0x0e2178a5 // fcvtl v5.4s, v5.4h
-	WORD $0x4ea0f8a5 // fabs v5.4s, v5.4s
-	WORD $0x4ea0f842 // fabs v2.4s, v2.4s
-	WORD $0x6ea2e4a2 // fcmgt v2.4s, v5.4s, v2.4s
-	WORD $0x6eba8425 // sub v5.4s, v1.4s, v26.4s
-	WORD $0x6ea21ca1 // bit v1.16b, v5.16b, v2.16b
-	WORD $0x0e216862 // fcvtn v2.4h, v3.4s
-	WORD $0x2f10a442 // uxtl v2.4s, v2.4h
-	WORD $0x0e612845 // xtn v5.4h, v2.4s
-	WORD $0x0e2178a5 // fcvtl v5.4s, v5.4h
-	WORD $0x4ea0f8a5 // fabs v5.4s, v5.4s
-	WORD $0x4ea0f863 // fabs v3.4s, v3.4s
-	WORD $0x6ea3e4a3 // fcmgt v3.4s, v5.4s, v3.4s
-	WORD $0x6eba8445 // sub v5.4s, v2.4s, v26.4s
-	WORD $0x6ea31ca2 // bit v2.16b, v5.16b, v3.16b
-	VUZP1 V4.H8, V4.H8, V3.H8
-	FMOVD F3, 0(R4)
-	VUZP1 V0.H8, V0.H8, V3.H8
-	FMOVD F3, 8(R4)
-	VUZP1 V1.H8, V1.H8, V0.H8
-	FMOVD F0, 16(R4)
-	VUZP1 V2.H8, V2.H8, V0.H8
-	FMOVD F0, 24(R4)
+	FMOVQ 0(R5),F0
+	FMOVQ 16(R5),F1
+	FMOVQ 32(R5),F2
+	FMOVQ 48(R5),F3
+	fcmeq_4s(4,0,0)
+	fcmeq_4s(5,1,1)
+	fcmeq_4s(6,2,2)
+	fcmeq_4s(7,3,3)
+	bif_16b(0,27,4)
+	bif_16b(1,27,5)
+	bif_16b(2,27,6)
+	bif_16b(3,27,7)
+	fcvtn_4h(4,0)
+	uxtl_4s(4,4)
+	xtn_4h(5,4)
+	fcvtl_4s(5,5)
+	fabs_4s(5,5)
+	fabs_4s(0,0)
+	fcmgt_4s(0,5,0)
+	sub_4s(5,4,26)
+	bit_16b(4,5,0)
+	fcvtn_4h(0,1)
+	uxtl_4s(0,0)
+	xtn_4h(5,0)
+	fcvtl_4s(5,5)
+	fabs_4s(5,5)
+	fabs_4s(1,1)
+	fcmgt_4s(1,5,1)
+	sub_4s(5,0,26)
+	bit_16b(0,5,1)
+	fcvtn_4h(1,2)
+	uxtl_4s(1,1)
+	xtn_4h(5,1)
+	fcvtl_4s(5,5)
+	fabs_4s(5,5)
+	fabs_4s(2,2)
+	fcmgt_4s(2,5,2)
+	sub_4s(5,1,26)
+	bit_16b(1,5,2)
+	fcvtn_4h(2,3)
+	uxtl_4s(2,2)
+	xtn_4h(5,2)
+	fcvtl_4s(5,5)
+	fabs_4s(5,5)
+	fabs_4s(3,3)
+	fcmgt_4s(3,5,3)
+	sub_4s(5,2,26)
+	bit_16b(2,5,3)
+	VUZP1 V4.H8,V4.H8,V3.H8
+	FMOVD F3,0(R4)
+	VUZP1 V0.H8,V0.H8,V3.H8
+	FMOVD F3,8(R4)
+	VUZP1 V1.H8,V1.H8,V0.H8
+	FMOVD F0,16(R4)
+	VUZP1 V2.H8,V2.H8,V0.H8
+	FMOVD F0,24(R4)
 next:
-	ADD $32, R4, R4
-	ADD $64, R5, R5
-	SUB $16, R0, R0
-	CMP $16, R0
+	ADD $32,R4,R4
+	ADD $64,R5,R5
+	SUB $16,R0,R0
+	CMP $16,R0
 	BGE block
 leave:
 singles:
-	CMP $1, R0
+	CMP $1,R0
 	BLT done
-	MOVZ $4, R1
-	CMP $4, R0
+	MOVZ $4,R1
+	CMP $4,R0
 	BGE single
 tail:
-	MOVD R4, 0(R3)
-	FMOVQ 32(R12), F0
-	FMOVQ F0, 32(R3)
-	ADD $0, R0, R2
+	MOVD R4,0(R3)
+	FMOVQ 32(R12),F0
+	FMOVQ F0,32(R3)
+	ADD $0,R0,R2
 copy1:
-	SUB $1, R2, R2
-	ADD R2<<2, R5, R13
-	FMOVS 0(R13), F0
-	ADD R2<<2, R3, R13
-	FMOVS F0, 32(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<2,R5,R13
+	FMOVS 0(R13),F0
+	ADD R2<<2,R3,R13
+	FMOVS F0,32(R13)
+	CMP $1,R2
 	BGE copy1
-	ADD $16, R3, R4
-	ADD $32, R3, R5
+	ADD $16,R3,R4
+	ADD $32,R3,R5
 single:
-	FMOVQ 0(R5), F0
-	WORD $0x4e20e401 // fcmeq v1.4s, v0.4s, v0.4s
-	FMOVQ 0(R12), F2
-	WORD $0x6ee11c40 // bif v0.16b, v2.16b, v1.16b
-	WORD $0x0e216801 // fcvtn v1.4h, v0.4s
-	WORD $0x2f10a421 // uxtl v1.4s, v1.4h
-	WORD $0x0e612822 // xtn v2.4h, v1.4s
-	WORD $0x0e217842 // fcvtl v2.4s, v2.4h
-	WORD $0x4ea0f842 // fabs v2.4s, v2.4s
-	WORD $0x4ea0f800 // fabs v0.4s, v0.4s
-	WORD $0x6ea0e440 // fcmgt v0.4s, v2.4s, v0.4s
-	FMOVQ 16(R12), F2
-	WORD $0x6ea28422 // sub v2.4s, v1.4s, v2.4s
-	WORD $0x6ea01c41 // bit v1.16b, v2.16b, v0.16b
-	VUZP1 V1.H8, V1.H8, V0.H8
-	FMOVD F0, 0(R4)
-	ADD $8, R4, R4
-	ADD $16, R5, R5
-	SUB $4, R0, R0
-	CMP $1, R0
+	FMOVQ 0(R5),F0
+	fcmeq_4s(1,0,0)
+	FMOVQ 0(R12),F2
+	bif_16b(0,2,1)
+	fcvtn_4h(1,0)
+	uxtl_4s(1,1)
+	xtn_4h(2,1)
+	fcvtl_4s(2,2)
+	fabs_4s(2,2)
+	fabs_4s(0,0)
+	fcmgt_4s(0,2,0)
+	FMOVQ 16(R12),F2
+	sub_4s(2,1,2)
+	bit_16b(1,2,0)
+	VUZP1 V1.H8,V1.H8,V0.H8
+	FMOVD F0,0(R4)
+	ADD $8,R4,R4
+	ADD $16,R5,R5
+	SUB $4,R0,R0
+	CMP $1,R0
 	BLT finish
-	CMP $4, R0
+	CMP $4,R0
 	BLT tail
-	SUB $1, R1, R1
-	CMP $0, R1
+	SUB $1,R1,R1
+	CMP $0,R1
 	BGE single
 	B blocks
 finish:
-	CMP $0, R0
+	CMP $0,R0
 	BGE done
-	MOVD 0(R3), R4
-	ADD $4, R0, R2
+	MOVD 0(R3),R4
+	ADD $4,R0,R2
 copy2:
-	SUB $1, R2, R2
-	ADD R2<<1, R3, R13
-	MOVH 16(R13), R14
-	ADD R2<<1, R4, R13
-	MOVH R14, 0(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<1,R3,R13
+	MOVH 16(R13),R14
+	ADD R2<<1,R4,R13
+	MOVH R14,0(R13)
+	CMP $1,R2
 	BGE copy2
 done:
 	RET
 
-#define AT(offset, word) DATA ConvertF16F32ToZero<>+offset(SB)/8, $word
-AT(0,0x7fc000007fc00000); AT(8,0x7fc000007fc00000); AT(16,0x100000001); AT(24,0x100000001)
-AT(32,0x3f4000003f400000); AT(40,0x3f4000003f400000)
-#undef AT
-GLOBL ConvertF16F32ToZero<>(SB), RODATA|NOPTR, $48
-
-TEXT ·ConvertF16F32ToNegativeInfNEON(SB), $64-24
-	MOVD dst+0(FP), R4
-	MOVD x+8(FP), R5
-	MOVD count+16(FP), R0
-	ADD $16, RSP, R3
-	MOVD $ConvertF16F32ToNegativeInf<>(SB), R12
+#define SYMBOL ConvertF16F32ToZero<>
+PAIRS(0,0x7fc000007fc00000,0x100000001)
+ONE(32,0x3f4000003f400000)
+ONE(40,0x3f4000003f400000)
+GLOBL SYMBOL(SB),RODATA|NOPTR,$48
+#undef SYMBOL
+
+TEXT ·ConvertF16F32ToNegativeInfNEON(SB),$64-24
+	MOVD dst+0(FP),R4
+	MOVD x+8(FP),R5
+	MOVD count+16(FP),R0
+	ADD $16,RSP,R3
+	MOVD $ConvertF16F32ToNegativeInf<>(SB),R12
 blocks:
-	CMP $16, R0
+	CMP $16,R0
 	BLT singles
-	FMOVQ 0(R12), F27
-	FMOVQ 16(R12), F26
-	FMOVQ 32(R12), F25
+	FMOVQ 0(R12),F27
+	FMOVQ 16(R12),F26
+	FMOVQ 32(R12),F25
 block:
-	FMOVQ 0(R5), F0
-	FMOVQ 16(R5), F1
-	FMOVQ 32(R5), F2
-	FMOVQ 48(R5), F3
-	WORD $0x4e20e404 // fcmeq v4.4s, v0.4s, v0.4s
-	WORD $0x4e21e425 // fcmeq v5.4s, v1.4s, v1.4s
-	WORD $0x4e22e446 // fcmeq v6.4s, v2.4s, v2.4s
-	WORD $0x4e23e467 // fcmeq v7.4s, v3.4s, v3.4s
-	WORD $0x6ee41f40 // bif v0.16b, v26.16b, v4.16b
-	WORD $0x6ee51f41 // bif v1.16b, v26.16b, v5.16b
-	WORD $0x6ee61f42 // bif v2.16b, v26.16b, v6.16b
-	WORD $0x6ee71f43 // bif v3.16b, v26.16b, v7.16b
-	WORD $0x0e216804 // fcvtn v4.4h, v0.4s
-	WORD $0x2f10a484 // uxtl v4.4s, v4.4h
-	WORD $0x0e612885 // xtn v5.4h, v4.4s
-	WORD $0x0e2178a5 // fcvtl v5.4s, v5.4h
-	WORD $0x4ea0f8a5 // fabs v5.4s, v5.4s
-	WORD $0x4ea03726 // cmgt v6.4s, v25.4s, v0.4s
-	WORD $0x4ea0f800 // fabs v0.4s, v0.4s
-	WORD $0x6ea5e407 // fcmgt v7.4s, v0.4s, v5.4s
-	WORD $0x6ea0e4a0 // fcmgt v0.4s, v5.4s, v0.4s
-	WORD $0x6ebb8485 // sub v5.4s, v4.4s, v27.4s
-	WORD $0x6ee01c85 // bif v5.16b, v4.16b, v0.16b
-	WORD $0x4ebb8480 // add v0.4s, v4.4s, v27.4s
-	WORD $0x6ea71c04 // bit v4.16b, v0.16b, v7.16b
-	WORD $0x6ea61c85 // bit v5.16b, v4.16b, v6.16b
-	WORD $0x0e216820 // fcvtn v0.4h, v1.4s
-	WORD $0x2f10a400 // uxtl v0.4s, v0.4h
-	WORD $0x0e612804 // xtn v4.4h, v0.4s
-	WORD $0x0e217884 // fcvtl v4.4s, v4.4h
-	WORD $0x4ea0f884 // fabs v4.4s, v4.4s
-	WORD $0x4ea13726 // cmgt v6.4s, v25.4s, v1.4s
-	WORD $0x4ea0f821 // fabs v1.4s, v1.4s
-	WORD $0x6ea4e427 // fcmgt v7.4s, v1.4s, v4.4s
-	WORD $0x6ea1e481 // fcmgt v1.4s, v4.4s, v1.4s
-	WORD $0x6ebb8404 // sub v4.4s, v0.4s, v27.4s
-	WORD $0x6ee11c04 // bif v4.16b, v0.16b, v1.16b
-	WORD $0x4ebb8401 // add v1.4s, v0.4s, v27.4s
-	WORD $0x6ea71c20 // bit v0.16b, v1.16b, v7.16b
-	WORD $0x6ea61c04 // bit v4.16b, v0.16b, v6.16b
-	WORD $0x0e216840 // fcvtn v0.4h, v2.4s
-	WORD $0x2f10a400 // uxtl v0.4s, v0.4h
-	WORD $0x0e612801 // xtn v1.4h, v0.4s
-	WORD $0x0e217821 // fcvtl v1.4s, v1.4h
-	WORD $0x4ea0f821 // fabs v1.4s, v1.4s
-	WORD $0x4ea23726 // cmgt v6.4s, v25.4s, v2.4s
-	WORD $0x4ea0f842 // fabs v2.4s, v2.4s
-	WORD $0x6ea1e447 // fcmgt v7.4s, v2.4s, v1.4s
-	WORD $0x6ea2e421 // fcmgt v1.4s, v1.4s, v2.4s
-	WORD $0x6ebb8402 // sub v2.4s, v0.4s, v27.4s
-	WORD $0x6ee11c02 // bif v2.16b, v0.16b, v1.16b
-	WORD $0x4ebb8401 // add v1.4s, v0.4s, v27.4s
-	WORD $0x6ea71c20 // bit v0.16b, v1.16b, v7.16b
-	WORD $0x6ea61c02 // bit v2.16b, v0.16b, v6.16b
-	WORD $0x0e216860 // fcvtn v0.4h, v3.4s
-	WORD $0x2f10a400 // uxtl v0.4s, v0.4h
-	WORD $0x0e612801 // xtn v1.4h, v0.4s
-	WORD $0x0e217821 // fcvtl v1.4s, v1.4h
-	WORD $0x4ea0f821 // fabs v1.4s, v1.4s
-	WORD $0x4ea33726 // cmgt v6.4s, v25.4s, v3.4s
-	WORD $0x4ea0f863 // fabs v3.4s, v3.4s
-	WORD $0x6ea1e467 // fcmgt v7.4s, v3.4s, v1.4s
-	WORD $0x6ea3e421 // fcmgt v1.4s, v1.4s, v3.4s
-	WORD $0x6ebb8403 // sub v3.4s, v0.4s, v27.4s
-	WORD $0x6ee11c03 // bif v3.16b, v0.16b, v1.16b
-	WORD $0x4ebb8401 // add v1.4s, v0.4s, v27.4s
-	WORD $0x6ea71c20 // bit v0.16b, v1.16b, v7.16b
-	WORD $0x6ea61c03 // bit v3.16b, v0.16b, v6.16b
-	VUZP1 V5.H8, V5.H8, V0.H8
-	FMOVD F0, 0(R4)
-	VUZP1 V4.H8, V4.H8, V0.H8
-	FMOVD F0, 8(R4)
-	VUZP1 V2.H8, V2.H8, V0.H8
-	FMOVD F0, 16(R4)
-	VUZP1 V3.H8, V3.H8, V0.H8
-	FMOVD F0, 24(R4)
+	FMOVQ 0(R5),F0
+	FMOVQ 16(R5),F1
+	FMOVQ 32(R5),F2
+	FMOVQ 48(R5),F3
+	fcmeq_4s(4,0,0)
+	fcmeq_4s(5,1,1)
+	fcmeq_4s(6,2,2)
+	fcmeq_4s(7,3,3)
+	bif_16b(0,26,4)
+	bif_16b(1,26,5)
+	bif_16b(2,26,6)
+	bif_16b(3,26,7)
+	fcvtn_4h(4,0)
+	uxtl_4s(4,4)
+	xtn_4h(5,4)
+	fcvtl_4s(5,5)
+	fabs_4s(5,5)
+	cmgt_4s(6,25,0)
+	fabs_4s(0,0)
+	fcmgt_4s(7,0,5)
+	fcmgt_4s(0,5,0)
+	sub_4s(5,4,27)
+	bif_16b(5,4,0)
+	add_4s(0,4,27)
+	bit_16b(4,0,7)
+	bit_16b(5,4,6)
+	fcvtn_4h(0,1)
+	uxtl_4s(0,0)
+	xtn_4h(4,0)
+	fcvtl_4s(4,4)
+	fabs_4s(4,4)
+	cmgt_4s(6,25,1)
+	fabs_4s(1,1)
+	fcmgt_4s(7,1,4)
+	fcmgt_4s(1,4,1)
+	sub_4s(4,0,27)
+	bif_16b(4,0,1)
+	add_4s(1,0,27)
+	bit_16b(0,1,7)
+	bit_16b(4,0,6)
+	fcvtn_4h(0,2)
+	uxtl_4s(0,0)
+	xtn_4h(1,0)
+	fcvtl_4s(1,1)
+	fabs_4s(1,1)
+	cmgt_4s(6,25,2)
+	fabs_4s(2,2)
+	fcmgt_4s(7,2,1)
+	fcmgt_4s(1,1,2)
+	sub_4s(2,0,27)
+	bif_16b(2,0,1)
+	add_4s(1,0,27)
+	bit_16b(0,1,7)
+	bit_16b(2,0,6)
+	fcvtn_4h(0,3)
+	uxtl_4s(0,0)
+	xtn_4h(1,0)
+	fcvtl_4s(1,1)
+	fabs_4s(1,1)
+	cmgt_4s(6,25,3)
+	fabs_4s(3,3)
+	fcmgt_4s(7,3,1)
+	fcmgt_4s(1,1,3)
+	sub_4s(3,0,27)
+	bif_16b(3,0,1)
+	add_4s(1,0,27)
+	bit_16b(0,1,7)
+	bit_16b(3,0,6)
+	VUZP1 V5.H8,V5.H8,V0.H8
+	FMOVD F0,0(R4)
+	VUZP1 V4.H8,V4.H8,V0.H8
+	FMOVD F0,8(R4)
+	VUZP1 V2.H8,V2.H8,V0.H8
+	FMOVD F0,16(R4)
+	VUZP1 V3.H8,V3.H8,V0.H8
+	FMOVD F0,24(R4)
 next:
-	ADD $32, R4, R4
-	ADD $64, R5, R5
-	SUB $16, R0, R0
-	CMP $16, R0
+	ADD $32,R4,R4
+	ADD $64,R5,R5
+	SUB $16,R0,R0
+	CMP $16,R0
 	BGE block
 leave:
 singles:
-	CMP $1, R0
+	CMP $1,R0
 	BLT done
-	MOVZ $4, R1
-	CMP $4, R0
+	MOVZ $4,R1
+	CMP $4,R0
 	BGE single
 tail:
-	MOVD R4, 0(R3)
-	FMOVQ 48(R12), F0
-	FMOVQ F0, 32(R3)
-	ADD $0, R0, R2
+	MOVD R4,0(R3)
+	FMOVQ 48(R12),F0
+	FMOVQ F0,32(R3)
+	ADD $0,R0,R2
 copy1:
-	SUB $1, R2, R2
-	ADD R2<<2, R5, R13
-	FMOVS 0(R13), F0
-	ADD R2<<2, R3, R13
-	FMOVS F0, 32(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<2,R5,R13
+	FMOVS 0(R13),F0
+	ADD R2<<2,R3,R13
+	FMOVS F0,32(R13)
+	CMP $1,R2
 	BGE copy1
-	ADD $16, R3, R4
-	ADD $32, R3, R5
+	ADD $16,R3,R4
+	ADD $32,R3,R5
 single:
-	FMOVQ 0(R5), F0
-	WORD $0x4e20e401 // fcmeq v1.4s, v0.4s, v0.4s
-	FMOVQ 16(R12), F2
-	WORD $0x6ee11c40 // bif v0.16b, v2.16b, v1.16b
-	WORD $0x0e216801 // fcvtn v1.4h, v0.4s
-	WORD $0x2f10a421 // uxtl v1.4s, v1.4h
-	WORD $0x0e612822 // xtn v2.4h, v1.4s
-	WORD $0x0e217842 // fcvtl v2.4s, v2.4h
-	WORD $0x4ea0f842 // fabs v2.4s, v2.4s
-	FMOVQ 32(R12), F3
-	WORD $0x4ea03463 // cmgt v3.4s, v3.4s, v0.4s
-	WORD $0x4ea0f800 // fabs v0.4s, v0.4s
-	WORD $0x6ea2e404 // fcmgt v4.4s, v0.4s, v2.4s
-	WORD $0x6ea0e440 // fcmgt v0.4s, v2.4s, v0.4s
-	FMOVQ 0(R12), F2
-	WORD $0x6ea28425 // sub v5.4s, v1.4s, v2.4s
-	WORD $0x6ee01c25 // bif v5.16b, v1.16b, v0.16b
-	WORD $0x4ea28420 // add v0.4s, v1.4s, v2.4s
-	WORD $0x6ea41c01 // bit v1.16b, v0.16b, v4.16b
-	WORD $0x6ea31c25 // bit v5.16b, v1.16b, v3.16b
-	VUZP1 V5.H8, V5.H8, V0.H8
-	FMOVD F0, 0(R4)
-	ADD $8, R4, R4
-	ADD $16, R5, R5
-	SUB $4, R0, R0
-	CMP $1, R0
+	FMOVQ 0(R5),F0
+	fcmeq_4s(1,0,0)
+	FMOVQ 16(R12),F2
+	bif_16b(0,2,1)
+	fcvtn_4h(1,0)
+	uxtl_4s(1,1)
+	xtn_4h(2,1)
+	fcvtl_4s(2,2)
+	fabs_4s(2,2)
+	FMOVQ 32(R12),F3
+	cmgt_4s(3,3,0)
+	fabs_4s(0,0)
+	fcmgt_4s(4,0,2)
+	fcmgt_4s(0,2,0)
+	FMOVQ 0(R12),F2
+	sub_4s(5,1,2)
+	bif_16b(5,1,0)
+	add_4s(0,1,2)
+	bit_16b(1,0,4)
+	bit_16b(5,1,3)
+	VUZP1 V5.H8,V5.H8,V0.H8
+	FMOVD F0,0(R4)
+	ADD $8,R4,R4
+	ADD $16,R5,R5
+	SUB $4,R0,R0
+	CMP $1,R0
 	BLT finish
-	CMP $4, R0
+	CMP $4,R0
 	BLT tail
-	SUB $1, R1, R1
-	CMP $0, R1
+	SUB $1,R1,R1
+	CMP $0,R1
 	BGE single
 	B blocks
 finish:
-	CMP $0, R0
+	CMP $0,R0
 	BGE done
-	MOVD 0(R3), R4
-	ADD $4, R0, R2
+	MOVD 0(R3),R4
+	ADD $4,R0,R2
 copy2:
-	SUB $1, R2, R2
-	ADD R2<<1, R3, R13
-	MOVH 16(R13), R14
-	ADD R2<<1, R4, R13
-	MOVH R14, 0(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<1,R3,R13
+	MOVH 16(R13),R14
+	ADD R2<<1,R4,R13
+	MOVH R14,0(R13)
+	CMP $1,R2
 	BGE copy2
 done:
 	RET
 
-#define AT(offset, word) DATA ConvertF16F32ToNegativeInf<>+offset(SB)/8, $word
-AT(0,0x100000001); AT(8,0x100000001); AT(16,0x7fc000007fc00000); AT(24,0x7fc000007fc00000)
-AT(32,0x0); AT(40,0x0); AT(48,0x3f4000003f400000); AT(56,0x3f4000003f400000)
-#undef AT
-GLOBL ConvertF16F32ToNegativeInf<>(SB), RODATA|NOPTR, $64
-
-TEXT ·ConvertF16F32ToPositiveInfNEON(SB), $64-24
-	MOVD dst+0(FP), R4
-	MOVD x+8(FP), R5
-	MOVD count+16(FP), R0
-	ADD $16, RSP, R3
-	MOVD $ConvertF16F32ToPositiveInf<>(SB), R12
+#define SYMBOL ConvertF16F32ToNegativeInf<>
+PAIRS(0,0x100000001,0x7fc000007fc00000)
+PAIRS(32,0x0,0x3f4000003f400000)
+GLOBL SYMBOL(SB),RODATA|NOPTR,$64
+#undef SYMBOL
+
+TEXT ·ConvertF16F32ToPositiveInfNEON(SB),$64-24
+	MOVD dst+0(FP),R4
+	MOVD x+8(FP),R5
+	MOVD count+16(FP),R0
+	ADD $16,RSP,R3
+	MOVD $ConvertF16F32ToPositiveInf<>(SB),R12
 blocks:
-	CMP $16, R0
+	CMP $16,R0
 	BLT singles
-	FMOVQ 0(R12), F27
-	FMOVQ 16(R12), F26
-	FMOVQ 32(R12), F25
+	FMOVQ 0(R12),F27
+	FMOVQ 16(R12),F26
+	FMOVQ 32(R12),F25
 block:
-	FMOVQ 0(R5), F0
-	FMOVQ 16(R5), F1
-	FMOVQ 32(R5), F2
-	FMOVQ 48(R5), F3
-	WORD $0x4e20e404 // fcmeq v4.4s, v0.4s, v0.4s
-	WORD $0x4e21e425 // fcmeq v5.4s, v1.4s, v1.4s
-	WORD $0x4e22e446 // fcmeq v6.4s, v2.4s, v2.4s
-	WORD $0x4e23e467 // fcmeq v7.4s, v3.4s, v3.4s
-	WORD $0x6ee41f40 // bif v0.16b, v26.16b, v4.16b
-	WORD $0x6ee51f41 // bif v1.16b, v26.16b, v5.16b
-	WORD $0x6ee61f42 // bif v2.16b, v26.16b, v6.16b
-	WORD $0x6ee71f43 // bif v3.16b, v26.16b, v7.16b
-	WORD $0x0e216804 // fcvtn v4.4h, v0.4s
-	WORD $0x2f10a484 // uxtl v4.4s, v4.4h
-	WORD $0x0e612885 // xtn v5.4h, v4.4s
-	WORD $0x0e2178a5 // fcvtl v5.4s, v5.4h
-	WORD $0x4ea0f8a5 // fabs v5.4s, v5.4s
-	WORD $0x4ea03726 // cmgt v6.4s, v25.4s, v0.4s
-	WORD $0x4ea0f800 // fabs v0.4s, v0.4s
-	WORD $0x6ea5e407 // fcmgt v7.4s, v0.4s, v5.4s
-	WORD $0x6ea0e4a0 // fcmgt v0.4s, v5.4s, v0.4s
-	WORD $0x6ebb8485 // sub v5.4s, v4.4s, v27.4s
-	WORD $0x6ee01c85 // bif v5.16b, v4.16b, v0.16b
-	WORD $0x4ebb8480 // add v0.4s, v4.4s, v27.4s
-	WORD $0x6ea71c04 // bit v4.16b, v0.16b, v7.16b
-	WORD $0x6ea61ca4 // bit v4.16b, v5.16b, v6.16b
-	WORD $0x0e216820 // fcvtn v0.4h, v1.4s
-	WORD $0x2f10a400 // uxtl v0.4s, v0.4h
-	WORD $0x0e612805 // xtn v5.4h, v0.4s
-	WORD $0x0e2178a5 // fcvtl v5.4s, v5.4h
-	WORD $0x4ea0f8a5 // fabs v5.4s, v5.4s
-	WORD $0x4ea13726 // cmgt v6.4s, v25.4s, v1.4s
-	WORD $0x4ea0f821 // fabs v1.4s, v1.4s
-	WORD $0x6ea5e427 // fcmgt v7.4s, v1.4s, v5.4s
-	WORD $0x6ea1e4a1 // fcmgt v1.4s, v5.4s, v1.4s
-	WORD $0x6ebb8405 // sub v5.4s, v0.4s, v27.4s
-	WORD $0x6ee11c05 // bif v5.16b, v0.16b, v1.16b
-	WORD $0x4ebb8401 // add v1.4s, v0.4s, v27.4s
-	WORD $0x6ea71c20 // bit v0.16b, v1.16b, v7.16b
-	WORD $0x6ea61ca0 // bit v0.16b, v5.16b, v6.16b
-	WORD $0x0e216841 // fcvtn v1.4h, v2.4s
-	WORD $0x2f10a421 // uxtl v1.4s, v1.4h
-	WORD $0x0e612825 // xtn v5.4h, v1.4s
-	WORD $0x0e2178a5 // fcvtl v5.4s, v5.4h
-	WORD $0x4ea0f8a5 // fabs v5.4s, v5.4s
-	WORD $0x4ea23726 // cmgt v6.4s, v25.4s, v2.4s
-	WORD $0x4ea0f842 // fabs v2.4s, v2.4s
-	WORD $0x6ea5e447 // fcmgt v7.4s, v2.4s, v5.4s
-	WORD $0x6ea2e4a2 // fcmgt v2.4s, v5.4s, v2.4s
-	WORD $0x6ebb8425 // sub v5.4s, v1.4s, v27.4s
-	WORD $0x6ee21c25 // bif v5.16b, v1.16b, v2.16b
-	WORD $0x4ebb8422 // add v2.4s, v1.4s, v27.4s
-	WORD $0x6ea71c41 // bit v1.16b, v2.16b, v7.16b
-	WORD $0x6ea61ca1 // bit v1.16b, v5.16b, v6.16b
-	WORD $0x0e216862 // fcvtn v2.4h, v3.4s
-	WORD $0x2f10a442 // uxtl v2.4s, v2.4h
-	WORD $0x0e612845 // xtn v5.4h, v2.4s
-	WORD $0x0e2178a5 // fcvtl v5.4s, v5.4h
-	WORD $0x4ea0f8a5 // fabs v5.4s, v5.4s
-	WORD $0x4ea33726 // cmgt v6.4s, v25.4s, v3.4s
-	WORD $0x4ea0f863 // fabs v3.4s, v3.4s
-	WORD $0x6ea5e467 // fcmgt v7.4s, v3.4s, v5.4s
-	WORD $0x6ea3e4a3 // fcmgt v3.4s, v5.4s, v3.4s
-	WORD $0x6ebb8445 // sub v5.4s, v2.4s, v27.4s
-	WORD $0x6ee31c45 // bif v5.16b, v2.16b, v3.16b
-	WORD $0x4ebb8443 // add v3.4s, v2.4s, v27.4s
-	WORD $0x6ea71c62 // bit v2.16b, v3.16b, v7.16b
-	WORD $0x6ea61ca2 // bit v2.16b, v5.16b, v6.16b
-	VUZP1 V4.H8, V4.H8, V3.H8
-	FMOVD F3, 0(R4)
-	VUZP1 V0.H8, V0.H8, V3.H8
-	FMOVD F3, 8(R4)
-	VUZP1 V1.H8, V1.H8, V0.H8
-	FMOVD F0, 16(R4)
-	VUZP1 V2.H8, V2.H8, V0.H8
-	FMOVD F0, 24(R4)
+	FMOVQ 0(R5),F0
+	FMOVQ 16(R5),F1
+	FMOVQ 32(R5),F2
+	FMOVQ 48(R5),F3
+	fcmeq_4s(4,0,0)
+	fcmeq_4s(5,1,1)
+	fcmeq_4s(6,2,2)
+	fcmeq_4s(7,3,3)
+	bif_16b(0,26,4)
+	bif_16b(1,26,5)
+	bif_16b(2,26,6)
+	bif_16b(3,26,7)
+	fcvtn_4h(4,0)
+	uxtl_4s(4,4)
+	xtn_4h(5,4)
+	fcvtl_4s(5,5)
+	fabs_4s(5,5)
+	cmgt_4s(6,25,0)
+	fabs_4s(0,0)
+	fcmgt_4s(7,0,5)
+	fcmgt_4s(0,5,0)
+	sub_4s(5,4,27)
+	bif_16b(5,4,0)
+	add_4s(0,4,27)
+	bit_16b(4,0,7)
+	bit_16b(4,5,6)
+	fcvtn_4h(0,1)
+	uxtl_4s(0,0)
+	xtn_4h(5,0)
+	fcvtl_4s(5,5)
+	fabs_4s(5,5)
+	cmgt_4s(6,25,1)
+	fabs_4s(1,1)
+	fcmgt_4s(7,1,5)
+	fcmgt_4s(1,5,1)
+	sub_4s(5,0,27)
+	bif_16b(5,0,1)
+	add_4s(1,0,27)
+	bit_16b(0,1,7)
+	bit_16b(0,5,6)
+	fcvtn_4h(1,2)
+	uxtl_4s(1,1)
+	xtn_4h(5,1)
+	fcvtl_4s(5,5)
+	fabs_4s(5,5)
+	cmgt_4s(6,25,2)
+	fabs_4s(2,2)
+	fcmgt_4s(7,2,5)
+	fcmgt_4s(2,5,2)
+	sub_4s(5,1,27)
+	bif_16b(5,1,2)
+	add_4s(2,1,27)
+	bit_16b(1,2,7)
+	bit_16b(1,5,6)
+	fcvtn_4h(2,3)
+	uxtl_4s(2,2)
+	xtn_4h(5,2)
+	fcvtl_4s(5,5)
+	fabs_4s(5,5)
+	cmgt_4s(6,25,3)
+	fabs_4s(3,3)
+	fcmgt_4s(7,3,5)
+	fcmgt_4s(3,5,3)
+	sub_4s(5,2,27)
+	bif_16b(5,2,3)
+	add_4s(3,2,27)
+	bit_16b(2,3,7)
+	bit_16b(2,5,6)
+	VUZP1 V4.H8,V4.H8,V3.H8
+	FMOVD F3,0(R4)
+	VUZP1 V0.H8,V0.H8,V3.H8
+	FMOVD F3,8(R4)
+	VUZP1 V1.H8,V1.H8,V0.H8
+	FMOVD F0,16(R4)
+	VUZP1 V2.H8,V2.H8,V0.H8
+	FMOVD F0,24(R4)
 next:
-	ADD $32, R4, R4
-	ADD $64, R5, R5
-	SUB $16, R0, R0
-	CMP $16, R0
+	ADD $32,R4,R4
+	ADD $64,R5,R5
+	SUB $16,R0,R0
+	CMP $16,R0
 	BGE block
 leave:
 singles:
-	CMP $1, R0
+	CMP $1,R0
 	BLT done
-	MOVZ $4, R1
-	CMP $4, R0
+	MOVZ $4,R1
+	CMP $4,R0
 	BGE single
 tail:
-	MOVD R4, 0(R3)
-	FMOVQ 48(R12), F0
-	FMOVQ F0, 32(R3)
-	ADD $0, R0, R2
+	MOVD R4,0(R3)
+	FMOVQ 48(R12),F0
+	FMOVQ F0,32(R3)
+	ADD $0,R0,R2
 copy1:
-	SUB $1, R2, R2
-	ADD R2<<2, R5, R13
-	FMOVS 0(R13), F0
-	ADD R2<<2, R3, R13
-	FMOVS F0, 32(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<2,R5,R13
+	FMOVS 0(R13),F0
+	ADD R2<<2,R3,R13
+	FMOVS F0,32(R13)
+	CMP $1,R2
 	BGE copy1
-	ADD $16, R3, R4
-	ADD $32, R3, R5
+	ADD $16,R3,R4
+	ADD $32,R3,R5
 single:
-	FMOVQ 0(R5), F0
-	WORD $0x4e20e401 // fcmeq v1.4s, v0.4s, v0.4s
-	FMOVQ 16(R12), F2
-	WORD $0x6ee11c40 // bif v0.16b, v2.16b, v1.16b
-	WORD $0x0e216801 // fcvtn v1.4h, v0.4s
-	WORD $0x2f10a421 // uxtl v1.4s, v1.4h
-	WORD $0x0e612822 // xtn v2.4h, v1.4s
-	WORD $0x0e217842 // fcvtl v2.4s, v2.4h
-	WORD $0x4ea0f842 // fabs v2.4s, v2.4s
-	FMOVQ 32(R12), F3
-	WORD $0x4ea03463 // cmgt v3.4s, v3.4s, v0.4s
-	WORD $0x4ea0f800 // fabs v0.4s, v0.4s
-	WORD $0x6ea2e404 // fcmgt v4.4s, v0.4s, v2.4s
-	WORD $0x6ea0e440 // fcmgt v0.4s, v2.4s, v0.4s
-	FMOVQ 0(R12), F2
-	WORD $0x6ea28425 // sub v5.4s, v1.4s, v2.4s
-	WORD $0x6ee01c25 // bif v5.16b, v1.16b, v0.16b
-	WORD $0x4ea28420 // add v0.4s, v1.4s, v2.4s
-	WORD $0x6ea41c01 // bit v1.16b, v0.16b, v4.16b
-	WORD $0x6ea31ca1 // bit v1.16b, v5.16b, v3.16b
-	VUZP1 V1.H8, V1.H8, V0.H8
-	FMOVD F0, 0(R4)
-	ADD $8, R4, R4
-	ADD $16, R5, R5
-	SUB $4, R0, R0
-	CMP $1, R0
+	FMOVQ 0(R5),F0
+	fcmeq_4s(1,0,0)
+	FMOVQ 16(R12),F2
+	bif_16b(0,2,1)
+	fcvtn_4h(1,0)
+	uxtl_4s(1,1)
+	xtn_4h(2,1)
+	fcvtl_4s(2,2)
+	fabs_4s(2,2)
+	FMOVQ 32(R12),F3
+	cmgt_4s(3,3,0)
+	fabs_4s(0,0)
+	fcmgt_4s(4,0,2)
+	fcmgt_4s(0,2,0)
+	FMOVQ 0(R12),F2
+	sub_4s(5,1,2)
+	bif_16b(5,1,0)
+	add_4s(0,1,2)
+	bit_16b(1,0,4)
+	bit_16b(1,5,3)
+	VUZP1 V1.H8,V1.H8,V0.H8
+	FMOVD F0,0(R4)
+	ADD $8,R4,R4
+	ADD $16,R5,R5
+	SUB $4,R0,R0
+	CMP $1,R0
 	BLT finish
-	CMP $4, R0
+	CMP $4,R0
 	BLT tail
-	SUB $1, R1, R1
-	CMP $0, R1
+	SUB $1,R1,R1
+	CMP $0,R1
 	BGE single
 	B blocks
 finish:
-	CMP $0, R0
+	CMP $0,R0
 	BGE done
-	MOVD 0(R3), R4
-	ADD $4, R0, R2
+	MOVD 0(R3),R4
+	ADD $4,R0,R2
 copy2:
-	SUB $1, R2, R2
-	ADD R2<<1, R3, R13
-	MOVH 16(R13), R14
-	ADD R2<<1, R4, R13
-	MOVH R14, 0(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<1,R3,R13
+	MOVH 16(R13),R14
+	ADD R2<<1,R4,R13
+	MOVH R14,0(R13)
+	CMP $1,R2
 	BGE copy2
 done:
 	RET
 
-#define AT(offset, word) DATA ConvertF16F32ToPositiveInf<>+offset(SB)/8, $word
-AT(0,0x100000001); AT(8,0x100000001); AT(16,0x7fc000007fc00000); AT(24,0x7fc000007fc00000)
-AT(32,0x0); AT(40,0x0); AT(48,0x3f4000003f400000); AT(56,0x3f4000003f400000)
-#undef AT
-GLOBL ConvertF16F32ToPositiveInf<>(SB), RODATA|NOPTR, $64
-
-TEXT ·ConvertBF16F32ToNearestEvenNEON(SB), $64-24
-	MOVD dst+0(FP), R4
-	MOVD x+8(FP), R5
-	MOVD count+16(FP), R0
-	ADD $16, RSP, R3
-	MOVD $ConvertBF16F32ToNearestEven<>(SB), R12
+#define SYMBOL ConvertF16F32ToPositiveInf<>
+PAIRS(0,0x100000001,0x7fc000007fc00000)
+PAIRS(32,0x0,0x3f4000003f400000)
+GLOBL SYMBOL(SB),RODATA|NOPTR,$64
+#undef SYMBOL
+
+TEXT ·ConvertBF16F32ToNearestEvenNEON(SB),$64-24
+	MOVD dst+0(FP),R4
+	MOVD x+8(FP),R5
+	MOVD count+16(FP),R0
+	ADD $16,RSP,R3
+	MOVD $ConvertBF16F32ToNearestEven<>(SB),R12
 blocks:
-	CMP $16, R0
+	CMP $16,R0
 	BLT singles
-	FMOVQ 0(R12), F27
-	FMOVQ 16(R12), F26
-	FMOVQ 32(R12), F25
+	FMOVQ 0(R12),F27
+	FMOVQ 16(R12),F26
+	FMOVQ 32(R12),F25
 block:
-	FMOVQ 0(R5), F0
-	FMOVQ 16(R5), F1
-	FMOVQ 32(R5), F2
-	FMOVQ 48(R5), F3
-	WORD $0x4e20e404 // fcmeq v4.4s, v0.4s, v0.4s
-	WORD $0x4e21e425 // fcmeq v5.4s, v1.4s, v1.4s
-	WORD $0x4e22e446 // fcmeq v6.4s, v2.4s, v2.4s
-	WORD $0x4e23e467 // fcmeq v7.4s, v3.4s, v3.4s
-	WORD $0x6ee41f60 // bif v0.16b, v27.16b, v4.16b
-	WORD $0x6ee51f61 // bif v1.16b, v27.16b, v5.16b
-	WORD $0x6ee61f62 // bif v2.16b, v27.16b, v6.16b
-	WORD $0x6ee71f63 // bif v3.16b, v27.16b, v7.16b
-	WORD $0x4eba8404 // add v4.4s, v0.4s, v26.4s
-	WORD $0x4eba8425 // add v5.4s, v1.4s, v26.4s
-	WORD $0x4eba8446 // add v6.4s, v2.4s, v26.4s
-	WORD $0x4eba8467 // add v7.4s, v3.4s, v26.4s
-	WORD $0x6f300400 // ushr v0.4s, v0.4s, #16
-	WORD $0x6f300421 // ushr v1.4s, v1.4s, #16
-	WORD $0x6f300442 // ushr v2.4s, v2.4s, #16
-	WORD $0x6f300463 // ushr v3.4s, v3.4s, #16
-	WORD $0x4e391c00 // and v0.16b, v0.16b, v25.16b
-	WORD $0x4e391c21 // and v1.16b, v1.16b, v25.16b
-	WORD $0x4e391c42 // and v2.16b, v2.16b, v25.16b
-	WORD $0x4e391c63 // and v3.16b, v3.16b, v25.16b
-	WORD $0x4ea08480 // add v0.4s, v4.4s, v0.4s
-	WORD $0x4ea184a1 // add v1.4s, v5.4s, v1.4s
-	WORD $0x4ea284c2 // add v2.4s, v6.4s, v2.4s
-	WORD $0x4ea384e3 // add v3.4s, v7.4s, v3.4s
-	WORD $0x6f300400 // ushr v0.4s, v0.4s, #16
-	WORD $0x6f300421 // ushr v1.4s, v1.4s, #16
-	WORD $0x6f300442 // ushr v2.4s, v2.4s, #16
-	WORD $0x6f300463 // ushr v3.4s, v3.4s, #16
-	VUZP1 V0.H8, V0.H8, V4.H8
-	FMOVD F4, 0(R4)
-	VUZP1 V1.H8, V1.H8, V0.H8
-	FMOVD F0, 8(R4)
-	VUZP1 V2.H8, V2.H8, V0.H8
-	FMOVD F0, 16(R4)
-	VUZP1 V3.H8, V3.H8, V0.H8
-	FMOVD F0, 24(R4)
+	FMOVQ 0(R5),F0
+	FMOVQ 16(R5),F1
+	FMOVQ 32(R5),F2
+	FMOVQ 48(R5),F3
+	fcmeq_4s(4,0,0)
+	fcmeq_4s(5,1,1)
+	fcmeq_4s(6,2,2)
+	fcmeq_4s(7,3,3)
+	bif_16b(0,27,4)
+	bif_16b(1,27,5)
+	bif_16b(2,27,6)
+	bif_16b(3,27,7)
+	add_4s(4,0,26)
+	add_4s(5,1,26)
+	add_4s(6,2,26)
+	add_4s(7,3,26)
+	ushr_4s(0,0,16)
+	ushr_4s(1,1,16)
+	ushr_4s(2,2,16)
+	ushr_4s(3,3,16)
+	and_16b(0,0,25)
+	and_16b(1,1,25)
+	and_16b(2,2,25)
+	and_16b(3,3,25)
+	add_4s(0,4,0)
+	add_4s(1,5,1)
+	add_4s(2,6,2)
+	add_4s(3,7,3)
+	ushr_4s(0,0,16)
+	ushr_4s(1,1,16)
+	ushr_4s(2,2,16)
+	ushr_4s(3,3,16)
+	VUZP1 V0.H8,V0.H8,V4.H8
+	FMOVD F4,0(R4)
+	VUZP1 V1.H8,V1.H8,V0.H8
+	FMOVD F0,8(R4)
+	VUZP1 V2.H8,V2.H8,V0.H8
+	FMOVD F0,16(R4)
+	VUZP1 V3.H8,V3.H8,V0.H8
+	FMOVD F0,24(R4)
 next:
-	ADD $32, R4, R4
-	ADD $64, R5, R5
-	SUB $16, R0, R0
-	CMP $16, R0
+	ADD $32,R4,R4
+	ADD $64,R5,R5
+	SUB $16,R0,R0
+	CMP $16,R0
 	BGE block
 leave:
 singles:
-	CMP $1, R0
+	CMP $1,R0
 	BLT done
-	MOVZ $4, R1
-	CMP $4, R0
+	MOVZ $4,R1
+	CMP $4,R0
 	BGE single
 tail:
-	MOVD R4, 0(R3)
-	FMOVQ 48(R12), F0
-	FMOVQ F0, 32(R3)
-	ADD $0, R0, R2
+	MOVD R4,0(R3)
+	FMOVQ 48(R12),F0
+	FMOVQ F0,32(R3)
+	ADD $0,R0,R2
 copy1:
-	SUB $1, R2, R2
-	ADD R2<<2, R5, R13
-	FMOVS 0(R13), F0
-	ADD R2<<2, R3, R13
-	FMOVS F0, 32(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<2,R5,R13
+	FMOVS 0(R13),F0
+	ADD R2<<2,R3,R13
+	FMOVS F0,32(R13)
+	CMP $1,R2
 	BGE copy1
-	ADD $16, R3, R4
-	ADD $32, R3, R5
+	ADD $16,R3,R4
+	ADD $32,R3,R5
 single:
-	FMOVQ 0(R5), F0
-	WORD $0x4e20e401 // fcmeq v1.4s, v0.4s, v0.4s
-	FMOVQ 0(R12), F2
-	WORD $0x6ee11c40 // bif v0.16b, v2.16b, v1.16b
-	FMOVQ 16(R12), F1
-	WORD $0x4ea18401 // add v1.4s, v0.4s, v1.4s
-	WORD $0x6f300400 // ushr v0.4s, v0.4s, #16
-	FMOVQ 32(R12), F2
-	WORD $0x4e221c00 // and v0.16b, v0.16b, v2.16b
-	WORD $0x4ea08420 // add v0.4s, v1.4s, v0.4s
-	WORD $0x6f300400 // ushr v0.4s, v0.4s, #16
-	VUZP1 V0.H8, V0.H8, V1.H8
-	FMOVD F1, 0(R4)
-	ADD $8, R4, R4
-	ADD $16, R5, R5
-	SUB $4, R0, R0
-	CMP $1, R0
+	FMOVQ 0(R5),F0
+	fcmeq_4s(1,0,0)
+	FMOVQ 0(R12),F2
+	bif_16b(0,2,1)
+	FMOVQ 16(R12),F1
+	add_4s(1,0,1)
+	ushr_4s(0,0,16)
+	FMOVQ 32(R12),F2
+	and_16b(0,0,2)
+	add_4s(0,1,0)
+	ushr_4s(0,0,16)
+	VUZP1 V0.H8,V0.H8,V1.H8
+	FMOVD F1,0(R4)
+	ADD $8,R4,R4
+	ADD $16,R5,R5
+	SUB $4,R0,R0
+	CMP $1,R0
 	BLT finish
-	CMP $4, R0
+	CMP $4,R0
 	BLT tail
-	SUB $1, R1, R1
-	CMP $0, R1
+	SUB $1,R1,R1
+	CMP $0,R1
 	BGE single
 	B blocks
 finish:
-	CMP $0, R0
+	CMP $0,R0
 	BGE done
-	MOVD 0(R3), R4
-	ADD $4, R0, R2
+	MOVD 0(R3),R4
+	ADD $4,R0,R2
 copy2:
-	SUB $1, R2, R2
-	ADD R2<<1, R3, R13
-	MOVH 16(R13), R14
-	ADD R2<<1, R4, R13
-	MOVH R14, 0(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<1,R3,R13
+	MOVH 16(R13),R14
+	ADD R2<<1,R4,R13
+	MOVH R14,0(R13)
+	CMP $1,R2
 	BGE copy2
 done:
 	RET
 
-#define AT(offset, word) DATA ConvertBF16F32ToNearestEven<>+offset(SB)/8, $word
-AT(0,0x7fc000007fc00000); AT(8,0x7fc000007fc00000); AT(16,0x7fff00007fff); AT(24,0x7fff00007fff)
-AT(32,0x100000001); AT(40,0x100000001); AT(48,0x3f4000003f400000); AT(56,0x3f4000003f400000)
-#undef AT
-GLOBL ConvertBF16F32ToNearestEven<>(SB), RODATA|NOPTR, $64
-
-TEXT ·ConvertBF16F32ToZeroNEON(SB), $64-24
-	MOVD dst+0(FP), R4
-	MOVD x+8(FP), R5
-	MOVD count+16(FP), R0
-	ADD $16, RSP, R3
-	MOVD $ConvertBF16F32ToZero<>(SB), R12
+#define SYMBOL ConvertBF16F32ToNearestEven<>
+PAIRS(0,0x7fc000007fc00000,0x7fff00007fff)
+PAIRS(32,0x100000001,0x3f4000003f400000)
+GLOBL SYMBOL(SB),RODATA|NOPTR,$64
+#undef SYMBOL
+
+TEXT ·ConvertBF16F32ToZeroNEON(SB),$64-24
+	MOVD dst+0(FP),R4
+	MOVD x+8(FP),R5
+	MOVD count+16(FP),R0
+	ADD $16,RSP,R3
+	MOVD $ConvertBF16F32ToZero<>(SB),R12
 blocks:
-	CMP $16, R0
+	CMP $16,R0
 	BLT singles
-	FMOVQ 0(R12), F27
+	FMOVQ 0(R12),F27
 block:
-	FMOVQ 0(R5), F0
-	FMOVQ 16(R5), F1
-	FMOVQ 32(R5), F2
-	FMOVQ 48(R5), F3
-	WORD $0x4e20e404 // fcmeq v4.4s, v0.4s, v0.4s
-	WORD $0x4e21e425 // fcmeq v5.4s, v1.4s, v1.4s
-	WORD $0x4e22e446 // fcmeq v6.4s, v2.4s, v2.4s
-	WORD $0x4e23e467 // fcmeq v7.4s, v3.4s, v3.4s
-	WORD $0x6ee41f60 // bif v0.16b, v27.16b, v4.16b
-	WORD $0x6ee51f61 // bif v1.16b, v27.16b, v5.16b
-	WORD $0x6ee61f62 // bif v2.16b, v27.16b, v6.16b
-	WORD $0x6ee71f63 // bif v3.16b, v27.16b, v7.16b
-	WORD $0x6f300400 // ushr v0.4s, v0.4s, #16
-	WORD $0x6f300421 // ushr v1.4s, v1.4s, #16
-	WORD $0x6f300442 // ushr v2.4s, v2.4s, #16
-	WORD $0x6f300463 // ushr v3.4s, v3.4s, #16
-	VUZP1 V0.H8, V0.H8, V4.H8
-	FMOVD F4, 0(R4)
-	VUZP1 V1.H8, V1.H8, V0.H8
-	FMOVD F0, 8(R4)
-	VUZP1 V2.H8, V2.H8, V0.H8
-	FMOVD F0, 16(R4)
-	VUZP1 V3.H8, V3.H8, V0.H8
-	FMOVD F0, 24(R4)
+	FMOVQ 0(R5),F0
+	FMOVQ 16(R5),F1
+	FMOVQ 32(R5),F2
+	FMOVQ 48(R5),F3
+	fcmeq_4s(4,0,0)
+	fcmeq_4s(5,1,1)
+	fcmeq_4s(6,2,2)
+	fcmeq_4s(7,3,3)
+	bif_16b(0,27,4)
+	bif_16b(1,27,5)
+	bif_16b(2,27,6)
+	bif_16b(3,27,7)
+	ushr_4s(0,0,16)
+	ushr_4s(1,1,16)
+	ushr_4s(2,2,16)
+	ushr_4s(3,3,16)
+	VUZP1 V0.H8,V0.H8,V4.H8
+	FMOVD F4,0(R4)
+	VUZP1 V1.H8,V1.H8,V0.H8
+	FMOVD F0,8(R4)
+	VUZP1 V2.H8,V2.H8,V0.H8
+	FMOVD F0,16(R4)
+	VUZP1 V3.H8,V3.H8,V0.H8
+	FMOVD F0,24(R4)
 next:
-	ADD $32, R4, R4
-	ADD $64, R5, R5
-	SUB $16, R0, R0
-	CMP $16, R0
+	ADD $32,R4,R4
+	ADD $64,R5,R5
+	SUB $16,R0,R0
+	CMP $16,R0
 	BGE block
 leave:
 singles:
-	CMP $1, R0
+	CMP $1,R0
 	BLT done
-	MOVZ $4, R1
-	CMP $4, R0
+	MOVZ $4,R1
+	CMP $4,R0
 	BGE single
 tail:
-	MOVD R4, 0(R3)
-	FMOVQ 16(R12), F0
-	FMOVQ F0, 32(R3)
-	ADD $0, R0, R2
+	MOVD R4,0(R3)
+	FMOVQ 16(R12),F0
+	FMOVQ F0,32(R3)
+	ADD $0,R0,R2
 copy1:
-	SUB $1, R2, R2
-	ADD R2<<2, R5, R13
-	FMOVS 0(R13), F0
-	ADD R2<<2, R3, R13
-	FMOVS F0, 32(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<2,R5,R13
+	FMOVS 0(R13),F0
+	ADD R2<<2,R3,R13
+	FMOVS F0,32(R13)
+	CMP $1,R2
 	BGE copy1
-	ADD $16, R3, R4
-	ADD $32, R3, R5
+	ADD $16,R3,R4
+	ADD $32,R3,R5
 single:
-	FMOVQ 0(R5), F0
-	WORD $0x4e20e401 // fcmeq v1.4s, v0.4s, v0.4s
-	FMOVQ 0(R12), F2
-	WORD $0x6ee11c40 // bif v0.16b, v2.16b, v1.16b
-	WORD $0x6f300400 // ushr v0.4s, v0.4s, #16
-	VUZP1 V0.H8, V0.H8, V1.H8
-	FMOVD F1, 0(R4)
-	ADD $8, R4, R4
-	ADD $16, R5, R5
-	SUB $4, R0, R0
-	CMP $1, R0
+	FMOVQ 0(R5),F0
+	fcmeq_4s(1,0,0)
+	FMOVQ 0(R12),F2
+	bif_16b(0,2,1)
+	ushr_4s(0,0,16)
+	VUZP1 V0.H8,V0.H8,V1.H8
+	FMOVD F1,0(R4)
+	ADD $8,R4,R4
+	ADD $16,R5,R5
+	SUB $4,R0,R0
+	CMP $1,R0
 	BLT finish
-	CMP $4, R0
+	CMP $4,R0
 	BLT tail
-	SUB $1, R1, R1
-	CMP $0, R1
+	SUB $1,R1,R1
+	CMP $0,R1
 	BGE single
 	B blocks
 finish:
-	CMP $0, R0
+	CMP $0,R0
 	BGE done
-	MOVD 0(R3), R4
-	ADD $4, R0, R2
+	MOVD 0(R3),R4
+	ADD $4,R0,R2
 copy2:
-	SUB $1, R2, R2
-	ADD R2<<1, R3, R13
-	MOVH 16(R13), R14
-	ADD R2<<1, R4, R13
-	MOVH R14, 0(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<1,R3,R13
+	MOVH 16(R13),R14
+	ADD R2<<1,R4,R13
+	MOVH R14,0(R13)
+	CMP $1,R2
 	BGE copy2
 done:
 	RET
 
-#define AT(offset, word) DATA ConvertBF16F32ToZero<>+offset(SB)/8, $word
-AT(0,0x7fc000007fc00000); AT(8,0x7fc000007fc00000); AT(16,0x3f4000003f400000); AT(24,0x3f4000003f400000)
-#undef AT
-GLOBL ConvertBF16F32ToZero<>(SB), RODATA|NOPTR, $32
-
-TEXT ·ConvertBF16F32ToNegativeInfNEON(SB), $64-24
-	MOVD dst+0(FP), R4
-	MOVD x+8(FP), R5
-	MOVD count+16(FP), R0
-	ADD $16, RSP, R3
-	MOVD $ConvertBF16F32ToNegativeInf<>(SB), R12
+#define SYMBOL ConvertBF16F32ToZero<>
+PAIRS(0,0x7fc000007fc00000,0x3f4000003f400000)
+GLOBL SYMBOL(SB),RODATA|NOPTR,$32
+#undef SYMBOL
+
+TEXT ·ConvertBF16F32ToNegativeInfNEON(SB),$64-24
+	MOVD dst+0(FP),R4
+	MOVD x+8(FP),R5
+	MOVD count+16(FP),R0
+	ADD $16,RSP,R3
+	MOVD $ConvertBF16F32ToNegativeInf<>(SB),R12
 blocks:
-	CMP $16, R0
+	CMP $16,R0
 	BLT singles
-	FMOVQ 0(R12), F27
-	FMOVQ 16(R12), F26
+	FMOVQ 0(R12),F27
+	FMOVQ 16(R12),F26
 block:
-	FMOVQ 0(R5), F0
-	FMOVQ 16(R5), F1
-	FMOVQ 32(R5), F2
-	FMOVQ 48(R5), F3
-	WORD $0x4e20e404 // fcmeq v4.4s, v0.4s, v0.4s
-	WORD $0x4e21e425 // fcmeq v5.4s, v1.4s, v1.4s
-	WORD $0x4e22e446 // fcmeq v6.4s, v2.4s, v2.4s
-	WORD $0x4e23e467 // fcmeq v7.4s, v3.4s, v3.4s
-	WORD $0x6ee41f60 // bif v0.16b, v27.16b, v4.16b
-	WORD $0x6ee51f61 // bif v1.16b, v27.16b, v5.16b
-	WORD $0x6ee61f62 // bif v2.16b, v27.16b, v6.16b
-	WORD $0x6ee71f63 // bif v3.16b, v27.16b, v7.16b
-	WORD $0x4f210404 // sshr v4.4s, v0.4s, #31
-	WORD $0x4f210425 // sshr v5.4s, v1.4s, #31
-	WORD $0x4f210446 // sshr v6.4s, v2.4s, #31
-	WORD $0x4f210467 // sshr v7.4s, v3.4s, #31
-	WORD $0x4e3a1c84 // and v4.16b, v4.16b, v26.16b
-	WORD $0x4e3a1ca5 // and v5.16b, v5.16b, v26.16b
-	WORD $0x4e3a1cc6 // and v6.16b, v6.16b, v26.16b
-	WORD $0x4e3a1ce7 // and v7.16b, v7.16b, v26.16b
-	WORD $0x4ea48400 // add v0.4s, v0.4s, v4.4s
-	WORD $0x4ea58421 // add v1.4s, v1.4s, v5.4s
-	WORD $0x4ea68442 // add v2.4s, v2.4s, v6.4s
-	WORD $0x4ea78463 // add v3.4s, v3.4s, v7.4s
-	WORD $0x6f300400 // ushr v0.4s, v0.4s, #16
-	WORD $0x6f300421 // ushr v1.4s, v1.4s, #16
-	WORD $0x6f300442 // ushr v2.4s, v2.4s, #16
-	WORD $0x6f300463 // ushr v3.4s, v3.4s, #16
-	VUZP1 V0.H8, V0.H8, V4.H8
-	FMOVD F4, 0(R4)
-	VUZP1 V1.H8, V1.H8, V0.H8
-	FMOVD F0, 8(R4)
-	VUZP1 V2.H8, V2.H8, V0.H8
-	FMOVD F0, 16(R4)
-	VUZP1 V3.H8, V3.H8, V0.H8
-	FMOVD F0, 24(R4)
+	FMOVQ 0(R5),F0
+	FMOVQ 16(R5),F1
+	FMOVQ 32(R5),F2
+	FMOVQ 48(R5),F3
+	fcmeq_4s(4,0,0)
+	fcmeq_4s(5,1,1)
+	fcmeq_4s(6,2,2)
+	fcmeq_4s(7,3,3)
+	bif_16b(0,27,4)
+	bif_16b(1,27,5)
+	bif_16b(2,27,6)
+	bif_16b(3,27,7)
+	sshr_4s(4,0,31)
+	sshr_4s(5,1,31)
+	sshr_4s(6,2,31)
+	sshr_4s(7,3,31)
+	and_16b(4,4,26)
+	and_16b(5,5,26)
+	and_16b(6,6,26)
+	and_16b(7,7,26)
+	add_4s(0,0,4)
+	add_4s(1,1,5)
+	add_4s(2,2,6)
+	add_4s(3,3,7)
+	ushr_4s(0,0,16)
+	ushr_4s(1,1,16)
+	ushr_4s(2,2,16)
+	ushr_4s(3,3,16)
+	VUZP1 V0.H8,V0.H8,V4.H8
+	FMOVD F4,0(R4)
+	VUZP1 V1.H8,V1.H8,V0.H8
+	FMOVD F0,8(R4)
+	VUZP1 V2.H8,V2.H8,V0.H8
+	FMOVD F0,16(R4)
+	VUZP1 V3.H8,V3.H8,V0.H8
+	FMOVD F0,24(R4)
 next:
-	ADD $32, R4, R4
-	ADD $64, R5, R5
-	SUB $16, R0, R0
-	CMP $16, R0
+	ADD $32,R4,R4
+	ADD $64,R5,R5
+	SUB $16,R0,R0
+	CMP $16,R0
 	BGE block
 leave:
 singles:
-	CMP $1, R0
+	CMP $1,R0
 	BLT done
-	MOVZ $4, R1
-	CMP $4, R0
+	MOVZ $4,R1
+	CMP $4,R0
 	BGE single
 tail:
-	MOVD R4, 0(R3)
-	FMOVQ 32(R12), F0
-	FMOVQ F0, 32(R3)
-	ADD $0, R0, R2
+	MOVD R4,0(R3)
+	FMOVQ 32(R12),F0
+	FMOVQ F0,32(R3)
+	ADD $0,R0,R2
 copy1:
-	SUB $1, R2, R2
-	ADD R2<<2, R5, R13
-	FMOVS 0(R13), F0
-	ADD R2<<2, R3, R13
-	FMOVS F0, 32(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<2,R5,R13
+	FMOVS 0(R13),F0
+	ADD R2<<2,R3,R13
+	FMOVS F0,32(R13)
+	CMP $1,R2
 	BGE copy1
-	ADD $16, R3, R4
-	ADD $32, R3, R5
+	ADD $16,R3,R4
+	ADD $32,R3,R5
 single:
-	FMOVQ 0(R5), F0
-	WORD $0x4e20e401 // fcmeq v1.4s, v0.4s, v0.4s
-	FMOVQ 0(R12), F2
-	WORD $0x6ee11c40 // bif v0.16b, v2.16b, v1.16b
-	WORD $0x4f210401 // sshr v1.4s, v0.4s, #31
-	FMOVQ 16(R12), F2
-	WORD $0x4e221c21 // and v1.16b, v1.16b, v2.16b
-	WORD $0x4ea18400 // add v0.4s, v0.4s, v1.4s
-	WORD $0x6f300400 // ushr v0.4s, v0.4s, #16
-	VUZP1 V0.H8, V0.H8, V1.H8
-	FMOVD F1, 0(R4)
-	ADD $8, R4, R4
-	ADD $16, R5, R5
-	SUB $4, R0, R0
-	CMP $1, R0
+	FMOVQ 0(R5),F0
+	fcmeq_4s(1,0,0)
+	FMOVQ 0(R12),F2
+	bif_16b(0,2,1)
+	sshr_4s(1,0,31)
+	FMOVQ 16(R12),F2
+	and_16b(1,1,2)
+	add_4s(0,0,1)
+	ushr_4s(0,0,16)
+	VUZP1 V0.H8,V0.H8,V1.H8
+	FMOVD F1,0(R4)
+	ADD $8,R4,R4
+	ADD $16,R5,R5
+	SUB $4,R0,R0
+	CMP $1,R0
 	BLT finish
-	CMP $4, R0
+	CMP $4,R0
 	BLT tail
-	SUB $1, R1, R1
-	CMP $0, R1
+	SUB $1,R1,R1
+	CMP $0,R1
 	BGE single
 	B blocks
 finish:
-	CMP $0, R0
+	CMP $0,R0
 	BGE done
-	MOVD 0(R3), R4
-	ADD $4, R0, R2
+	MOVD 0(R3),R4
+	ADD $4,R0,R2
 copy2:
-	SUB $1, R2, R2
-	ADD R2<<1, R3, R13
-	MOVH 16(R13), R14
-	ADD R2<<1, R4, R13
-	MOVH R14, 0(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<1,R3,R13
+	MOVH 16(R13),R14
+	ADD R2<<1,R4,R13
+	MOVH R14,0(R13)
+	CMP $1,R2
 	BGE copy2
 done:
 	RET
 
-#define AT(offset, word) DATA ConvertBF16F32ToNegativeInf<>+offset(SB)/8, $word
-AT(0,0x7fc000007fc00000); AT(8,0x7fc000007fc00000); AT(16,0xffff0000ffff); AT(24,0xffff0000ffff)
-AT(32,0x3f4000003f400000); AT(40,0x3f4000003f400000)
-#undef AT
-GLOBL ConvertBF16F32ToNegativeInf<>(SB), RODATA|NOPTR, $48
-
-TEXT ·ConvertBF16F32ToPositiveInfNEON(SB), $64-24
-	MOVD dst+0(FP), R4
-	MOVD x+8(FP), R5
-	MOVD count+16(FP), R0
-	ADD $16, RSP, R3
-	MOVD $ConvertBF16F32ToPositiveInf<>(SB), R12
+#define SYMBOL ConvertBF16F32ToNegativeInf<>
+PAIRS(0,0x7fc000007fc00000,0xffff0000ffff)
+ONE(32,0x3f4000003f400000)
+ONE(40,0x3f4000003f400000)
+GLOBL SYMBOL(SB),RODATA|NOPTR,$48
+#undef SYMBOL
+
+TEXT ·ConvertBF16F32ToPositiveInfNEON(SB),$64-24
+	MOVD dst+0(FP),R4
+	MOVD x+8(FP),R5
+	MOVD count+16(FP),R0
+	ADD $16,RSP,R3
+	MOVD $ConvertBF16F32ToPositiveInf<>(SB),R12
 blocks:
-	CMP $16, R0
+	CMP $16,R0
 	BLT singles
-	FMOVQ 0(R12), F27
-	FMOVQ 16(R12), F26
+	FMOVQ 0(R12),F27
+	FMOVQ 16(R12),F26
 block:
-	FMOVQ 0(R5), F0
-	FMOVQ 16(R5), F1
-	FMOVQ 32(R5), F2
-	FMOVQ 48(R5), F3
-	WORD $0x4e20e404 // fcmeq v4.4s, v0.4s, v0.4s
-	WORD $0x4e21e425 // fcmeq v5.4s, v1.4s, v1.4s
-	WORD $0x4e22e446 // fcmeq v6.4s, v2.4s, v2.4s
-	WORD $0x4e23e467 // fcmeq v7.4s, v3.4s, v3.4s
-	WORD $0x6ee41f40 // bif v0.16b, v26.16b, v4.16b
-	WORD $0x6ee51f41 // bif v1.16b, v26.16b, v5.16b
-	WORD $0x6ee61f42 // bif v2.16b, v26.16b, v6.16b
-	WORD $0x6ee71f43 // bif v3.16b, v26.16b, v7.16b
-	WORD $0x4f210404 // sshr v4.4s, v0.4s, #31
-	WORD $0x4f210425 // sshr v5.4s, v1.4s, #31
-	WORD $0x4f210446 // sshr v6.4s, v2.4s, #31
-	WORD $0x4f210467 // sshr v7.4s, v3.4s, #31
-	WORD $0x4e3b1c84 // and v4.16b, v4.16b, v27.16b
-	WORD $0x4e3b1ca5 // and v5.16b, v5.16b, v27.16b
-	WORD $0x4e3b1cc6 // and v6.16b, v6.16b, v27.16b
-	WORD $0x4e3b1ce7 // and v7.16b, v7.16b, v27.16b
-	WORD $0x6e3b1c84 // eor v4.16b, v4.16b, v27.16b
-	WORD $0x6e3b1ca5 // eor v5.16b, v5.16b, v27.16b
-	WORD $0x6e3b1cc6 // eor v6.16b, v6.16b, v27.16b
-	WORD $0x6e3b1ce7 // eor v7.16b, v7.16b, v27.16b
-	WORD $0x4ea48400 // add v0.4s, v0.4s, v4.4s
-	WORD $0x4ea58421 // add v1.4s, v1.4s, v5.4s
-	WORD $0x4ea68442 // add v2.4s, v2.4s, v6.4s
-	WORD $0x4ea78463 // add v3.4s, v3.4s, v7.4s
-	WORD $0x6f300400 // ushr v0.4s, v0.4s, #16
-	WORD $0x6f300421 // ushr v1.4s, v1.4s, #16
-	WORD $0x6f300442 // ushr v2.4s, v2.4s, #16
-	WORD $0x6f300463 // ushr v3.4s, v3.4s, #16
-	VUZP1 V0.H8, V0.H8, V4.H8
-	FMOVD F4, 0(R4)
-	VUZP1 V1.H8, V1.H8, V0.H8
-	FMOVD F0, 8(R4)
-	VUZP1 V2.H8, V2.H8, V0.H8
-	FMOVD F0, 16(R4)
-	VUZP1 V3.H8, V3.H8, V0.H8
-	FMOVD F0, 24(R4)
+	FMOVQ 0(R5),F0
+	FMOVQ 16(R5),F1
+	FMOVQ 32(R5),F2
+	FMOVQ 48(R5),F3
+	fcmeq_4s(4,0,0)
+	fcmeq_4s(5,1,1)
+	fcmeq_4s(6,2,2)
+	fcmeq_4s(7,3,3)
+	bif_16b(0,26,4)
+	bif_16b(1,26,5)
+	bif_16b(2,26,6)
+	bif_16b(3,26,7)
+	sshr_4s(4,0,31)
+	sshr_4s(5,1,31)
+	sshr_4s(6,2,31)
+	sshr_4s(7,3,31)
+	and_16b(4,4,27)
+	and_16b(5,5,27)
+	and_16b(6,6,27)
+	and_16b(7,7,27)
+	eor_16b(4,4,27)
+	eor_16b(5,5,27)
+	eor_16b(6,6,27)
+	eor_16b(7,7,27)
+	add_4s(0,0,4)
+	add_4s(1,1,5)
+	add_4s(2,2,6)
+	add_4s(3,3,7)
+	ushr_4s(0,0,16)
+	ushr_4s(1,1,16)
+	ushr_4s(2,2,16)
+	ushr_4s(3,3,16)
+	VUZP1 V0.H8,V0.H8,V4.H8
+	FMOVD F4,0(R4)
+	VUZP1 V1.H8,V1.H8,V0.H8
+	FMOVD F0,8(R4)
+	VUZP1 V2.H8,V2.H8,V0.H8
+	FMOVD F0,16(R4)
+	VUZP1 V3.H8,V3.H8,V0.H8
+	FMOVD F0,24(R4)
 next:
-	ADD $32, R4, R4
-	ADD $64, R5, R5
-	SUB $16, R0, R0
-	CMP $16, R0
+	ADD $32,R4,R4
+	ADD $64,R5,R5
+	SUB $16,R0,R0
+	CMP $16,R0
 	BGE block
 leave:
 singles:
-	CMP $1, R0
+	CMP $1,R0
 	BLT done
-	MOVZ $4, R1
-	CMP $4, R0
+	MOVZ $4,R1
+	CMP $4,R0
 	BGE single
 tail:
-	MOVD R4, 0(R3)
-	FMOVQ 32(R12), F0
-	FMOVQ F0, 32(R3)
-	ADD $0, R0, R2
+	MOVD R4,0(R3)
+	FMOVQ 32(R12),F0
+	FMOVQ F0,32(R3)
+	ADD $0,R0,R2
 copy1:
-	SUB $1, R2, R2
-	ADD R2<<2, R5, R13
-	FMOVS 0(R13), F0
-	ADD R2<<2, R3, R13
-	FMOVS F0, 32(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<2,R5,R13
+	FMOVS 0(R13),F0
+	ADD R2<<2,R3,R13
+	FMOVS F0,32(R13)
+	CMP $1,R2
 	BGE copy1
-	ADD $16, R3, R4
-	ADD $32, R3, R5
+	ADD $16,R3,R4
+	ADD $32,R3,R5
 single:
-	FMOVQ 0(R5), F0
-	WORD $0x4e20e401 // fcmeq v1.4s, v0.4s, v0.4s
-	FMOVQ 16(R12), F2
-	WORD $0x6ee11c40 // bif v0.16b, v2.16b, v1.16b
-	WORD $0x4f210401 // sshr v1.4s, v0.4s, #31
-	FMOVQ 0(R12), F2
-	WORD $0x4e221c21 // and v1.16b, v1.16b, v2.16b
-	WORD $0x6e221c21 // eor v1.16b, v1.16b, v2.16b
-	WORD $0x4ea18400 // add v0.4s, v0.4s, v1.4s
-	WORD $0x6f300400 // ushr v0.4s, v0.4s, #16
-	VUZP1 V0.H8, V0.H8, V1.H8
-	FMOVD F1, 0(R4)
-	ADD $8, R4, R4
-	ADD $16, R5, R5
-	SUB $4, R0, R0
-	CMP $1, R0
+	FMOVQ 0(R5),F0
+	fcmeq_4s(1,0,0)
+	FMOVQ 16(R12),F2
+	bif_16b(0,2,1)
+	sshr_4s(1,0,31)
+	FMOVQ 0(R12),F2
+	and_16b(1,1,2)
+	eor_16b(1,1,2)
+	add_4s(0,0,1)
+	ushr_4s(0,0,16)
+	VUZP1 V0.H8,V0.H8,V1.H8
+	FMOVD F1,0(R4)
+	ADD $8,R4,R4
+	ADD $16,R5,R5
+	SUB $4,R0,R0
+	CMP $1,R0
 	BLT finish
-	CMP $4, R0
+	CMP $4,R0
 	BLT tail
-	SUB $1, R1, R1
-	CMP $0, R1
+	SUB $1,R1,R1
+	CMP $0,R1
 	BGE single
 	B blocks
 finish:
-	CMP $0, R0
+	CMP $0,R0
 	BGE done
-	MOVD 0(R3), R4
-	ADD $4, R0, R2
+	MOVD 0(R3),R4
+	ADD $4,R0,R2
 copy2:
-	SUB $1, R2, R2
-	ADD R2<<1, R3, R13
-	MOVH 16(R13), R14
-	ADD R2<<1, R4, R13
-	MOVH R14, 0(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<1,R3,R13
+	MOVH 16(R13),R14
+	ADD R2<<1,R4,R13
+	MOVH R14,0(R13)
+	CMP $1,R2
 	BGE copy2
 done:
 	RET
 
-#define AT(offset, word) DATA ConvertBF16F32ToPositiveInf<>+offset(SB)/8, $word
-AT(0,0xffff0000ffff); AT(8,0xffff0000ffff); AT(16,0x7fc000007fc00000); AT(24,0x7fc000007fc00000)
-AT(32,0x3f4000003f400000); AT(40,0x3f4000003f400000)
-#undef AT
-GLOBL ConvertBF16F32ToPositiveInf<>(SB), RODATA|NOPTR, $48
-
-TEXT ·ConvertI16F32ToNearestEvenNEON(SB), $64-24
-	MOVD dst+0(FP), R4
-	MOVD x+8(FP), R5
-	MOVD count+16(FP), R0
-	ADD $16, RSP, R3
-	MOVD $ConvertI16F32ToNearestEven<>(SB), R12
+#define SYMBOL ConvertBF16F32ToPositiveInf<>
+PAIRS(0,0xffff0000ffff,0x7fc000007fc00000)
+ONE(32,0x3f4000003f400000)
+ONE(40,0x3f4000003f400000)
+GLOBL SYMBOL(SB),RODATA|NOPTR,$48
+#undef SYMBOL
+
+TEXT ·ConvertI16F32ToNearestEvenNEON(SB),$64-24
+	MOVD dst+0(FP),R4
+	MOVD x+8(FP),R5
+	MOVD count+16(FP),R0
+	ADD $16,RSP,R3
+	MOVD $ConvertI16F32ToNearestEven<>(SB),R12
 blocks:
-	CMP $16, R0
+	CMP $16,R0
 	BLT singles
-	FMOVQ 0(R12), F27
-	FMOVQ 16(R12), F26
-	FMOVQ 32(R12), F25
+	FMOVQ 0(R12),F27
+	FMOVQ 16(R12),F26
+	FMOVQ 32(R12),F25
 block:
-	FMOVQ 0(R5), F0
-	FMOVQ 16(R5), F1
-	FMOVQ 32(R5), F2
-	FMOVQ 48(R5), F3
-	WORD $0x4e218800 // frintn v0.4s, v0.4s
-	WORD $0x4e218821 // frintn v1.4s, v1.4s
-	WORD $0x4e218842 // frintn v2.4s, v2.4s
-	WORD $0x4e218863 // frintn v3.4s, v3.4s
-	WORD $0x6ebbe404 // fcmgt v4.4s, v0.4s, v27.4s
-	WORD $0x6e7b1c04 // bsl v4.16b, v0.16b, v27.16b
-	WORD $0x6ebbe425 // fcmgt v5.4s, v1.4s, v27.4s
-	WORD $0x6e7b1c25 // bsl v5.16b, v1.16b, v27.16b
-	WORD $0x6ebbe446 // fcmgt v6.4s, v2.4s, v27.4s
-	WORD $0x6e7b1c46 // bsl v6.16b, v2.16b, v27.16b
-	WORD $0x6ebbe467 // fcmgt v7.4s, v3.4s, v27.4s
-	WORD $0x6e7b1c67 // bsl v7.16b, v3.16b, v27.16b
-	WORD $0x6ea4e748 // fcmgt v8.4s, v26.4s, v4.4s
-	WORD $0x6ee81f44 // bif v4.16b, v26.16b, v8.16b
-	WORD $0x6ea5e748 // fcmgt v8.4s, v26.4s, v5.4s
-	WORD $0x6ee81f45 // bif v5.16b, v26.16b, v8.16b
-	WORD $0x6ea6e748 // fcmgt v8.4s, v26.4s, v6.4s
-	WORD $0x6ee81f46 // bif v6.16b, v26.16b, v8.16b
-	WORD $0x6ea7e748 // fcmgt v8.4s, v26.4s, v7.4s
-	WORD $0x6ee81f47 // bif v7.16b, v26.16b, v8.16b
-	WORD $0x4ea1b884 // fcvtzs v4.4s, v4.4s
-	WORD $0x4ea1b8a5 // fcvtzs v5.4s, v5.4s
-	WORD $0x4ea1b8c6 // fcvtzs v6.4s, v6.4s
-	WORD $0x4ea1b8e7 // fcvtzs v7.4s, v7.4s
-	WORD $0x4e20e400 // fcmeq v0.4s, v0.4s, v0.4s
-	WORD $0x4e21e421 // fcmeq v1.4s, v1.4s, v1.4s
-	WORD $0x4e22e442 // fcmeq v2.4s, v2.4s, v2.4s
-	WORD $0x4e23e463 // fcmeq v3.4s, v3.4s, v3.4s
-	WORD $0x6ee01f24 // bif v4.16b, v25.16b, v0.16b
-	WORD $0x6ee11f25 // bif v5.16b, v25.16b, v1.16b
-	WORD $0x6ee21f26 // bif v6.16b, v25.16b, v2.16b
-	WORD $0x6ee31f27 // bif v7.16b, v25.16b, v3.16b
-	VUZP1 V4.H8, V4.H8, V0.H8
-	FMOVD F0, 0(R4)
-	VUZP1 V5.H8, V5.H8, V0.H8
-	FMOVD F0, 8(R4)
-	VUZP1 V6.H8, V6.H8, V0.H8
-	FMOVD F0, 16(R4)
-	VUZP1 V7.H8, V7.H8, V0.H8
-	FMOVD F0, 24(R4)
+	FMOVQ 0(R5),F0
+	FMOVQ 16(R5),F1
+	FMOVQ 32(R5),F2
+	FMOVQ 48(R5),F3
+	frintn_4s(0,0)
+	frintn_4s(1,1)
+	frintn_4s(2,2)
+	frintn_4s(3,3)
+	fcmgt_4s(4,0,27)
+	bsl_16b(4,0,27)
+	fcmgt_4s(5,1,27)
+	bsl_16b(5,1,27)
+	fcmgt_4s(6,2,27)
+	bsl_16b(6,2,27)
+	fcmgt_4s(7,3,27)
+	bsl_16b(7,3,27)
+	fcmgt_4s(8,26,4)
+	bif_16b(4,26,8)
+	fcmgt_4s(8,26,5)
+	bif_16b(5,26,8)
+	fcmgt_4s(8,26,6)
+	bif_16b(6,26,8)
+	fcmgt_4s(8,26,7)
+	bif_16b(7,26,8)
+	fcvtzs_4s(4,4)
+	fcvtzs_4s(5,5)
+	fcvtzs_4s(6,6)
+	fcvtzs_4s(7,7)
+	fcmeq_4s(0,0,0)
+	fcmeq_4s(1,1,1)
+	fcmeq_4s(2,2,2)
+	fcmeq_4s(3,3,3)
+	bif_16b(4,25,0)
+	bif_16b(5,25,1)
+	bif_16b(6,25,2)
+	bif_16b(7,25,3)
+	VUZP1 V4.H8,V4.H8,V0.H8
+	FMOVD F0,0(R4)
+	VUZP1 V5.H8,V5.H8,V0.H8
+	FMOVD F0,8(R4)
+	VUZP1 V6.H8,V6.H8,V0.H8
+	FMOVD F0,16(R4)
+	VUZP1 V7.H8,V7.H8,V0.H8
+	FMOVD F0,24(R4)
 next:
-	ADD $32, R4, R4
-	ADD $64, R5, R5
-	SUB $16, R0, R0
-	CMP $16, R0
+	ADD $32,R4,R4
+	ADD $64,R5,R5
+	SUB $16,R0,R0
+	CMP $16,R0
 	BGE block
 leave:
 singles:
-	CMP $1, R0
+	CMP $1,R0
 	BLT done
-	MOVZ $4, R1
-	CMP $4, R0
+	MOVZ $4,R1
+	CMP $4,R0
 	BGE single
 tail:
-	MOVD R4, 0(R3)
-	FMOVQ 48(R12), F0
-	FMOVQ F0, 32(R3)
-	ADD $0, R0, R2
+	MOVD R4,0(R3)
+	FMOVQ 48(R12),F0
+	FMOVQ F0,32(R3)
+	ADD $0,R0,R2
 copy1:
-	SUB $1, R2, R2
-	ADD R2<<2, R5, R13
-	FMOVS 0(R13), F0
-	ADD R2<<2, R3, R13
-	FMOVS F0, 32(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<2,R5,R13
+	FMOVS 0(R13),F0
+	ADD R2<<2,R3,R13
+	FMOVS F0,32(R13)
+	CMP $1,R2
 	BGE copy1
-	ADD $16, R3, R4
-	ADD $32, R3, R5
+	ADD $16,R3,R4
+	ADD $32,R3,R5
 single:
-	FMOVQ 0(R5), F0
-	WORD $0x4e218800 // frintn v0.4s, v0.4s
-	FMOVQ 0(R12), F1
-	WORD $0x6ea1e402 // fcmgt v2.4s, v0.4s, v1.4s
-	WORD $0x6ea21c01 // bit v1.16b, v0.16b, v2.16b
-	FMOVQ 16(R12), F2
-	WORD $0x6ea1e443 // fcmgt v3.4s, v2.4s, v1.4s
-	WORD $0x6ea31c22 // bit v2.16b, v1.16b, v3.16b
-	WORD $0x4ea1b841 // fcvtzs v1.4s, v2.4s
-	WORD $0x4e20e400 // fcmeq v0.4s, v0.4s, v0.4s
-	FMOVQ 32(R12), F2
-	WORD $0x6ee01c41 // bif v1.16b, v2.16b, v0.16b
-	VUZP1 V1.H8, V1.H8, V0.H8
-	FMOVD F0, 0(R4)
-	ADD $8, R4, R4
-	ADD $16, R5, R5
-	SUB $4, R0, R0
-	CMP $1, R0
+	FMOVQ 0(R5),F0
+	frintn_4s(0,0)
+	FMOVQ 0(R12),F1
+	fcmgt_4s(2,0,1)
+	bit_16b(1,0,2)
+	FMOVQ 16(R12),F2
+	fcmgt_4s(3,2,1)
+	bit_16b(2,1,3)
+	fcvtzs_4s(1,2)
+	fcmeq_4s(0,0,0)
+	FMOVQ 32(R12),F2
+	bif_16b(1,2,0)
+	VUZP1 V1.H8,V1.H8,V0.H8
+	FMOVD F0,0(R4)
+	ADD $8,R4,R4
+	ADD $16,R5,R5
+	SUB $4,R0,R0
+	CMP $1,R0
 	BLT finish
-	CMP $4, R0
+	CMP $4,R0
 	BLT tail
-	SUB $1, R1, R1
-	CMP $0, R1
+	SUB $1,R1,R1
+	CMP $0,R1
 	BGE single
 	B blocks
 finish:
-	CMP $0, R0
+	CMP $0,R0
 	BGE done
-	MOVD 0(R3), R4
-	ADD $4, R0, R2
+	MOVD 0(R3),R4
+	ADD $4,R0,R2
 copy2:
-	SUB $1, R2, R2
-	ADD R2<<1, R3, R13
-	MOVH 16(R13), R14
-	ADD R2<<1, R4, R13
-	MOVH R14, 0(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<1,R3,R13
+	MOVH 16(R13),R14
+	ADD R2<<1,R4,R13
+	MOVH R14,0(R13)
+	CMP $1,R2
 	BGE copy2
 done:
 	RET
 
-#define AT(offset, word) DATA ConvertI16F32ToNearestEven<>+offset(SB)/8, $word
-AT(0,0xc7000000c7000000); AT(8,0xc7000000c7000000); AT(16,0x46fffe0046fffe00); AT(24,0x46fffe0046fffe00)
-AT(32,0x0); AT(40,0x0); AT(48,0x3f4000003f400000); AT(56,0x3f4000003f400000)
-#undef AT
-GLOBL ConvertI16F32ToNearestEven<>(SB), RODATA|NOPTR, $64
-
-TEXT ·ConvertI16F32ToZeroNEON(SB), $64-24
-	MOVD dst+0(FP), R4
-	MOVD x+8(FP), R5
-	MOVD count+16(FP), R0
-	ADD $16, RSP, R3
-	MOVD $ConvertI16F32ToZero<>(SB), R12
+#define SYMBOL ConvertI16F32ToNearestEven<>
+PAIRS(0,0xc7000000c7000000,0x46fffe0046fffe00)
+PAIRS(32,0x0,0x3f4000003f400000)
+GLOBL SYMBOL(SB),RODATA|NOPTR,$64
+#undef SYMBOL
+
+TEXT ·ConvertI16F32ToZeroNEON(SB),$64-24
+	MOVD dst+0(FP),R4
+	MOVD x+8(FP),R5
+	MOVD count+16(FP),R0
+	ADD $16,RSP,R3
+	MOVD $ConvertI16F32ToZero<>(SB),R12
 blocks:
-	CMP $16, R0
+	CMP $16,R0
 	BLT singles
-	FMOVQ 0(R12), F27
-	FMOVQ 16(R12), F26
-	FMOVQ 32(R12), F25
+	FMOVQ 0(R12),F27
+	FMOVQ 16(R12),F26
+	FMOVQ 32(R12),F25
 block:
-	FMOVQ 0(R5), F0
-	FMOVQ 16(R5), F1
-	FMOVQ 32(R5), F2
-	FMOVQ 48(R5), F3
-	WORD $0x4ea19800 // frintz v0.4s, v0.4s
-	WORD $0x4ea19821 // frintz v1.4s, v1.4s
-	WORD $0x4ea19842 // frintz v2.4s, v2.4s
-	WORD $0x4ea19863 // frintz v3.4s, v3.4s
-	WORD $0x6ebbe404 // fcmgt v4.4s, v0.4s, v27.4s
-	WORD $0x6e7b1c04 // bsl v4.16b, v0.16b, v27.16b
-	WORD $0x6ebbe425 // fcmgt v5.4s, v1.4s, v27.4s
-	WORD $0x6e7b1c25 // bsl v5.16b, v1.16b, v27.16b
-	WORD $0x6ebbe446 // fcmgt v6.4s, v2.4s, v27.4s
-	WORD $0x6e7b1c46 // bsl v6.16b, v2.16b, v27.16b
-	WORD $0x6ebbe467 // fcmgt v7.4s, v3.4s, v27.4s
-	WORD $0x6e7b1c67 // bsl v7.16b, v3.16b, v27.16b
-	WORD $0x6ea4e748 // fcmgt v8.4s, v26.4s, v4.4s
-	WORD $0x6ee81f44 // bif v4.16b, v26.16b, v8.16b
-	WORD $0x6ea5e748 // fcmgt v8.4s, v26.4s, v5.4s
-	WORD $0x6ee81f45 // bif v5.16b, v26.16b, v8.16b
-	WORD $0x6ea6e748 // fcmgt v8.4s, v26.4s, v6.4s
-	WORD $0x6ee81f46 // bif v6.16b, v26.16b, v8.16b
-	WORD $0x6ea7e748 // fcmgt v8.4s, v26.4s, v7.4s
-	WORD $0x6ee81f47 // bif v7.16b, v26.16b, v8.16b
-	WORD $0x4ea1b884 // fcvtzs v4.4s, v4.4s
-	WORD $0x4ea1b8a5 // fcvtzs v5.4s, v5.4s
-	WORD $0x4ea1b8c6 // fcvtzs v6.4s, v6.4s
-	WORD $0x4ea1b8e7 // fcvtzs v7.4s, v7.4s
-	WORD $0x4e20e400 // fcmeq v0.4s, v0.4s, v0.4s
-	WORD $0x4e21e421 // fcmeq v1.4s, v1.4s, v1.4s
-	WORD $0x4e22e442 // fcmeq v2.4s, v2.4s, v2.4s
-	WORD $0x4e23e463 // fcmeq v3.4s, v3.4s, v3.4s
-	WORD $0x6ee01f24 // bif v4.16b, v25.16b, v0.16b
-	WORD $0x6ee11f25 // bif v5.16b, v25.16b, v1.16b
-	WORD $0x6ee21f26 // bif v6.16b, v25.16b, v2.16b
-	WORD $0x6ee31f27 // bif v7.16b, v25.16b, v3.16b
-	VUZP1 V4.H8, V4.H8, V0.H8
-	FMOVD F0, 0(R4)
-	VUZP1 V5.H8, V5.H8, V0.H8
-	FMOVD F0, 8(R4)
-	VUZP1 V6.H8, V6.H8, V0.H8
-	FMOVD F0, 16(R4)
-	VUZP1 V7.H8, V7.H8, V0.H8
-	FMOVD F0, 24(R4)
+	FMOVQ 0(R5),F0
+	FMOVQ 16(R5),F1
+	FMOVQ 32(R5),F2
+	FMOVQ 48(R5),F3
+	frintz_4s(0,0)
+	frintz_4s(1,1)
+	frintz_4s(2,2)
+	frintz_4s(3,3)
+	fcmgt_4s(4,0,27)
+	bsl_16b(4,0,27)
+	fcmgt_4s(5,1,27)
+	bsl_16b(5,1,27)
+	fcmgt_4s(6,2,27)
+	bsl_16b(6,2,27)
+	fcmgt_4s(7,3,27)
+	bsl_16b(7,3,27)
+	fcmgt_4s(8,26,4)
+	bif_16b(4,26,8)
+	fcmgt_4s(8,26,5)
+	bif_16b(5,26,8)
+	fcmgt_4s(8,26,6)
+	bif_16b(6,26,8)
+	fcmgt_4s(8,26,7)
+	bif_16b(7,26,8)
+	fcvtzs_4s(4,4)
+	fcvtzs_4s(5,5)
+	fcvtzs_4s(6,6)
+	fcvtzs_4s(7,7)
+	fcmeq_4s(0,0,0)
+	fcmeq_4s(1,1,1)
+	fcmeq_4s(2,2,2)
+	fcmeq_4s(3,3,3)
+	bif_16b(4,25,0)
+	bif_16b(5,25,1)
+	bif_16b(6,25,2)
+	bif_16b(7,25,3)
+	VUZP1 V4.H8,V4.H8,V0.H8
+	FMOVD F0,0(R4)
+	VUZP1 V5.H8,V5.H8,V0.H8
+	FMOVD F0,8(R4)
+	VUZP1 V6.H8,V6.H8,V0.H8
+	FMOVD F0,16(R4)
+	VUZP1 V7.H8,V7.H8,V0.H8
+	FMOVD F0,24(R4)
 next:
-	ADD $32, R4, R4
-	ADD $64, R5, R5
-	SUB $16, R0, R0
-	CMP $16, R0
+	ADD $32,R4,R4
+	ADD $64,R5,R5
+	SUB $16,R0,R0
+	CMP $16,R0
 	BGE block
 leave:
 singles:
-	CMP $1, R0
+	CMP $1,R0
 	BLT done
-	MOVZ $4, R1
-	CMP $4, R0
+	MOVZ $4,R1
+	CMP $4,R0
 	BGE single
 tail:
-	MOVD R4, 0(R3)
-	FMOVQ 48(R12), F0
-	FMOVQ F0, 32(R3)
-	ADD $0, R0, R2
+	MOVD R4,0(R3)
+	FMOVQ 48(R12),F0
+	FMOVQ F0,32(R3)
+	ADD $0,R0,R2
 copy1:
-	SUB $1, R2, R2
-	ADD R2<<2, R5, R13
-	FMOVS 0(R13), F0
-	ADD R2<<2, R3, R13
-	FMOVS F0, 32(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<2,R5,R13
+	FMOVS 0(R13),F0
+	ADD R2<<2,R3,R13
+	FMOVS F0,32(R13)
+	CMP $1,R2
 	BGE copy1
-	ADD $16, R3, R4
-	ADD $32, R3, R5
+	ADD $16,R3,R4
+	ADD $32,R3,R5
 single:
-	FMOVQ 0(R5), F0
-	WORD $0x4ea19800 // frintz v0.4s, v0.4s
-	FMOVQ 0(R12), F1
-	WORD $0x6ea1e402 // fcmgt v2.4s, v0.4s, v1.4s
-	WORD $0x6ea21c01 // bit v1.16b, v0.16b, v2.16b
-	FMOVQ 16(R12), F2
-	WORD $0x6ea1e443 // fcmgt v3.4s, v2.4s, v1.4s
-	WORD $0x6ea31c22 // bit v2.16b, v1.16b, v3.16b
-	WORD $0x4ea1b841 // fcvtzs v1.4s, v2.4s
-	WORD $0x4e20e400 // fcmeq v0.4s, v0.4s, v0.4s
-	FMOVQ 32(R12), F2
-	WORD $0x6ee01c41 // bif v1.16b, v2.16b, v0.16b
-	VUZP1 V1.H8, V1.H8, V0.H8
-	FMOVD F0, 0(R4)
-	ADD $8, R4, R4
-	ADD $16, R5, R5
-	SUB $4, R0, R0
-	CMP $1, R0
+	FMOVQ 0(R5),F0
+	frintz_4s(0,0)
+	FMOVQ 0(R12),F1
+	fcmgt_4s(2,0,1)
+	bit_16b(1,0,2)
+	FMOVQ 16(R12),F2
+	fcmgt_4s(3,2,1)
+	bit_16b(2,1,3)
+	fcvtzs_4s(1,2)
+	fcmeq_4s(0,0,0)
+	FMOVQ 32(R12),F2
+	bif_16b(1,2,0)
+	VUZP1 V1.H8,V1.H8,V0.H8
+	FMOVD F0,0(R4)
+	ADD $8,R4,R4
+	ADD $16,R5,R5
+	SUB $4,R0,R0
+	CMP $1,R0
 	BLT finish
-	CMP $4, R0
+	CMP $4,R0
 	BLT tail
-	SUB $1, R1, R1
-	CMP $0, R1
+	SUB $1,R1,R1
+	CMP $0,R1
 	BGE single
 	B blocks
 finish:
-	CMP $0, R0
+	CMP $0,R0
 	BGE done
-	MOVD 0(R3), R4
-	ADD $4, R0, R2
+	MOVD 0(R3),R4
+	ADD $4,R0,R2
 copy2:
-	SUB $1, R2, R2
-	ADD R2<<1, R3, R13
-	MOVH 16(R13), R14
-	ADD R2<<1, R4, R13
-	MOVH R14, 0(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<1,R3,R13
+	MOVH 16(R13),R14
+	ADD R2<<1,R4,R13
+	MOVH R14,0(R13)
+	CMP $1,R2
 	BGE copy2
 done:
 	RET
 
-#define AT(offset, word) DATA ConvertI16F32ToZero<>+offset(SB)/8, $word
-AT(0,0xc7000000c7000000); AT(8,0xc7000000c7000000); AT(16,0x46fffe0046fffe00); AT(24,0x46fffe0046fffe00)
-AT(32,0x0); AT(40,0x0); AT(48,0x3f4000003f400000); AT(56,0x3f4000003f400000)
-#undef AT
-GLOBL ConvertI16F32ToZero<>(SB), RODATA|NOPTR, $64
-
-TEXT ·ConvertI16F32ToNegativeInfNEON(SB), $64-24
-	MOVD dst+0(FP), R4
-	MOVD x+8(FP), R5
-	MOVD count+16(FP), R0
-	ADD $16, RSP, R3
-	MOVD $ConvertI16F32ToNegativeInf<>(SB), R12
+#define SYMBOL ConvertI16F32ToZero<>
+PAIRS(0,0xc7000000c7000000,0x46fffe0046fffe00)
+PAIRS(32,0x0,0x3f4000003f400000)
+GLOBL SYMBOL(SB),RODATA|NOPTR,$64
+#undef SYMBOL
+
+TEXT ·ConvertI16F32ToNegativeInfNEON(SB),$64-24
+	MOVD dst+0(FP),R4
+	MOVD x+8(FP),R5
+	MOVD count+16(FP),R0
+	ADD $16,RSP,R3
+	MOVD $ConvertI16F32ToNegativeInf<>(SB),R12
 blocks:
-	CMP $16, R0
+	CMP $16,R0
 	BLT singles
-	FMOVQ 0(R12), F27
-	FMOVQ 16(R12), F26
-	FMOVQ 32(R12), F25
+	FMOVQ 0(R12),F27
+	FMOVQ 16(R12),F26
+	FMOVQ 32(R12),F25
 block:
-	FMOVQ 0(R5), F0
-	FMOVQ 16(R5), F1
-	FMOVQ 32(R5), F2
-	FMOVQ 48(R5), F3
-	WORD $0x4e219800 // frintm v0.4s, v0.4s
-	WORD $0x4e219821 // frintm v1.4s, v1.4s
-	WORD $0x4e219842 // frintm v2.4s, v2.4s
-	WORD $0x4e219863 // frintm v3.4s, v3.4s
-	WORD $0x6ebbe404 // fcmgt v4.4s, v0.4s, v27.4s
-	WORD $0x6e7b1c04 // bsl v4.16b, v0.16b, v27.16b
-	WORD $0x6ebbe425 // fcmgt v5.4s, v1.4s, v27.4s
-	WORD $0x6e7b1c25 // bsl v5.16b, v1.16b, v27.16b
-	WORD $0x6ebbe446 // fcmgt v6.4s, v2.4s, v27.4s
-	WORD $0x6e7b1c46 // bsl v6.16b, v2.16b, v27.16b
-	WORD $0x6ebbe467 // fcmgt v7.4s, v3.4s, v27.4s
-	WORD $0x6e7b1c67 // bsl v7.16b, v3.16b, v27.16b
-	WORD $0x6ea4e748 // fcmgt v8.4s, v26.4s, v4.4s
-	WORD $0x6ee81f44 // bif v4.16b, v26.16b, v8.16b
-	WORD $0x6ea5e748 // fcmgt v8.4s, v26.4s, v5.4s
-	WORD $0x6ee81f45 // bif v5.16b, v26.16b, v8.16b
-	WORD $0x6ea6e748 // fcmgt v8.4s, v26.4s, v6.4s
-	WORD $0x6ee81f46 // bif v6.16b, v26.16b, v8.16b
-	WORD $0x6ea7e748 // fcmgt v8.4s, v26.4s, v7.4s
-	WORD $0x6ee81f47 // bif v7.16b, v26.16b, v8.16b
-	WORD $0x4ea1b884 // fcvtzs v4.4s, v4.4s
-	WORD $0x4ea1b8a5 // fcvtzs v5.4s, v5.4s
-	WORD $0x4ea1b8c6 // fcvtzs v6.4s, v6.4s
-	WORD $0x4ea1b8e7 // fcvtzs v7.4s, v7.4s
-	WORD $0x4e20e400 // fcmeq v0.4s, v0.4s, v0.4s
-	WORD $0x4e21e421 // fcmeq v1.4s, v1.4s, v1.4s
-	WORD $0x4e22e442 // fcmeq v2.4s, v2.4s, v2.4s
-	WORD $0x4e23e463 // fcmeq v3.4s, v3.4s, v3.4s
-	WORD $0x6ee01f24 // bif v4.16b, v25.16b, v0.16b
-	WORD $0x6ee11f25 // bif v5.16b, v25.16b, v1.16b
-	WORD $0x6ee21f26 // bif v6.16b, v25.16b, v2.16b
-	WORD $0x6ee31f27 // bif v7.16b, v25.16b, v3.16b
-	VUZP1 V4.H8, V4.H8, V0.H8
-	FMOVD F0, 0(R4)
-	VUZP1 V5.H8, V5.H8, V0.H8
-	FMOVD F0, 8(R4)
-	VUZP1 V6.H8, V6.H8, V0.H8
-	FMOVD F0, 16(R4)
-	VUZP1 V7.H8, V7.H8, V0.H8
-	FMOVD F0, 24(R4)
+	FMOVQ 0(R5),F0
+	FMOVQ 16(R5),F1
+	FMOVQ 32(R5),F2
+	FMOVQ 48(R5),F3
+	frintm_4s(0,0)
+	frintm_4s(1,1)
+	frintm_4s(2,2)
+	frintm_4s(3,3)
+	fcmgt_4s(4,0,27)
+	bsl_16b(4,0,27)
+	fcmgt_4s(5,1,27)
+	bsl_16b(5,1,27)
+	fcmgt_4s(6,2,27)
+	bsl_16b(6,2,27)
+	fcmgt_4s(7,3,27)
+	bsl_16b(7,3,27)
+	fcmgt_4s(8,26,4)
+	bif_16b(4,26,8)
+	fcmgt_4s(8,26,5)
+	bif_16b(5,26,8)
+	fcmgt_4s(8,26,6)
+	bif_16b(6,26,8)
+	fcmgt_4s(8,26,7)
+	bif_16b(7,26,8)
+	fcvtzs_4s(4,4)
+	fcvtzs_4s(5,5)
+	fcvtzs_4s(6,6)
+	fcvtzs_4s(7,7)
+	fcmeq_4s(0,0,0)
+	fcmeq_4s(1,1,1)
+	fcmeq_4s(2,2,2)
+	fcmeq_4s(3,3,3)
+	bif_16b(4,25,0)
+	bif_16b(5,25,1)
+	bif_16b(6,25,2)
+	bif_16b(7,25,3)
+	VUZP1 V4.H8,V4.H8,V0.H8
+	FMOVD F0,0(R4)
+	VUZP1 V5.H8,V5.H8,V0.H8
+	FMOVD F0,8(R4)
+	VUZP1 V6.H8,V6.H8,V0.H8
+	FMOVD F0,16(R4)
+	VUZP1 V7.H8,V7.H8,V0.H8
+	FMOVD F0,24(R4)
 next:
-	ADD $32, R4, R4
-	ADD $64, R5, R5
-	SUB $16, R0, R0
-	CMP $16, R0
+	ADD $32,R4,R4
+	ADD $64,R5,R5
+	SUB $16,R0,R0
+	CMP $16,R0
 	BGE block
 leave:
 singles:
-	CMP $1, R0
+	CMP $1,R0
 	BLT done
-	MOVZ $4, R1
-	CMP $4, R0
+	MOVZ $4,R1
+	CMP $4,R0
 	BGE single
 tail:
-	MOVD R4, 0(R3)
-	FMOVQ 48(R12), F0
-	FMOVQ F0, 32(R3)
-	ADD $0, R0, R2
+	MOVD R4,0(R3)
+	FMOVQ 48(R12),F0
+	FMOVQ F0,32(R3)
+	ADD $0,R0,R2
 copy1:
-	SUB $1, R2, R2
-	ADD R2<<2, R5, R13
-	FMOVS 0(R13), F0
-	ADD R2<<2, R3, R13
-	FMOVS F0, 32(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<2,R5,R13
+	FMOVS 0(R13),F0
+	ADD R2<<2,R3,R13
+	FMOVS F0,32(R13)
+	CMP $1,R2
 	BGE copy1
-	ADD $16, R3, R4
-	ADD $32, R3, R5
+	ADD $16,R3,R4
+	ADD $32,R3,R5
 single:
-	FMOVQ 0(R5), F0
-	WORD $0x4e219800 // frintm v0.4s, v0.4s
-	FMOVQ 0(R12), F1
-	WORD $0x6ea1e402 // fcmgt v2.4s, v0.4s, v1.4s
-	WORD $0x6ea21c01 // bit v1.16b, v0.16b, v2.16b
-	FMOVQ 16(R12), F2
-	WORD $0x6ea1e443 // fcmgt v3.4s, v2.4s, v1.4s
-	WORD $0x6ea31c22 // bit v2.16b, v1.16b, v3.16b
-	WORD $0x4ea1b841 // fcvtzs v1.4s, v2.4s
-	WORD $0x4e20e400 // fcmeq v0.4s, v0.4s, v0.4s
-	FMOVQ 32(R12), F2
-	WORD $0x6ee01c41 // bif v1.16b, v2.16b, v0.16b
-	VUZP1 V1.H8, V1.H8, V0.H8
-	FMOVD F0, 0(R4)
-	ADD $8, R4, R4
-	ADD $16, R5, R5
-	SUB $4, R0, R0
-	CMP $1, R0
+	FMOVQ 0(R5),F0
+	frintm_4s(0,0)
+	FMOVQ 0(R12),F1
+	fcmgt_4s(2,0,1)
+	bit_16b(1,0,2)
+	FMOVQ 16(R12),F2
+	fcmgt_4s(3,2,1)
+	bit_16b(2,1,3)
+	fcvtzs_4s(1,2)
+	fcmeq_4s(0,0,0)
+	FMOVQ 32(R12),F2
+	bif_16b(1,2,0)
+	VUZP1 V1.H8,V1.H8,V0.H8
+	FMOVD F0,0(R4)
+	ADD $8,R4,R4
+	ADD $16,R5,R5
+	SUB $4,R0,R0
+	CMP $1,R0
 	BLT finish
-	CMP $4, R0
+	CMP $4,R0
 	BLT tail
-	SUB $1, R1, R1
-	CMP $0, R1
+	SUB $1,R1,R1
+	CMP $0,R1
 	BGE single
 	B blocks
 finish:
-	CMP $0, R0
+	CMP $0,R0
 	BGE done
-	MOVD 0(R3), R4
-	ADD $4, R0, R2
+	MOVD 0(R3),R4
+	ADD $4,R0,R2
 copy2:
-	SUB $1, R2, R2
-	ADD R2<<1, R3, R13
-	MOVH 16(R13), R14
-	ADD R2<<1, R4, R13
-	MOVH R14, 0(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<1,R3,R13
+	MOVH 16(R13),R14
+	ADD R2<<1,R4,R13
+	MOVH R14,0(R13)
+	CMP $1,R2
 	BGE copy2
 done:
 	RET
 
-#define AT(offset, word) DATA ConvertI16F32ToNegativeInf<>+offset(SB)/8, $word
-AT(0,0xc7000000c7000000); AT(8,0xc7000000c7000000); AT(16,0x46fffe0046fffe00); AT(24,0x46fffe0046fffe00)
-AT(32,0x0); AT(40,0x0); AT(48,0x3f4000003f400000); AT(56,0x3f4000003f400000)
-#undef AT
-GLOBL ConvertI16F32ToNegativeInf<>(SB), RODATA|NOPTR, $64
-
-TEXT ·ConvertI16F32ToPositiveInfNEON(SB), $64-24
-	MOVD dst+0(FP), R4
-	MOVD x+8(FP), R5
-	MOVD count+16(FP), R0
-	ADD $16, RSP, R3
-	MOVD $ConvertI16F32ToPositiveInf<>(SB), R12
+#define SYMBOL ConvertI16F32ToNegativeInf<>
+PAIRS(0,0xc7000000c7000000,0x46fffe0046fffe00)
+PAIRS(32,0x0,0x3f4000003f400000)
+GLOBL SYMBOL(SB),RODATA|NOPTR,$64
+#undef SYMBOL
+
+TEXT ·ConvertI16F32ToPositiveInfNEON(SB),$64-24
+	MOVD dst+0(FP),R4
+	MOVD x+8(FP),R5
+	MOVD count+16(FP),R0
+	ADD $16,RSP,R3
+	MOVD $ConvertI16F32ToPositiveInf<>(SB),R12
 blocks:
-	CMP $16, R0
+	CMP $16,R0
 	BLT singles
-	FMOVQ 0(R12), F27
-	FMOVQ 16(R12), F26
-	FMOVQ 32(R12), F25
+	FMOVQ 0(R12),F27
+	FMOVQ 16(R12),F26
+	FMOVQ 32(R12),F25
 block:
-	FMOVQ 0(R5), F0
-	FMOVQ 16(R5), F1
-	FMOVQ 32(R5), F2
-	FMOVQ 48(R5), F3
-	WORD $0x4ea18800 // frintp v0.4s, v0.4s
-	WORD $0x4ea18821 // frintp v1.4s, v1.4s
-	WORD $0x4ea18842 // frintp v2.4s, v2.4s
-	WORD $0x4ea18863 // frintp v3.4s, v3.4s
-	WORD $0x6ebbe404 // fcmgt v4.4s, v0.4s, v27.4s
-	WORD $0x6e7b1c04 // bsl v4.16b, v0.16b, v27.16b
-	WORD $0x6ebbe425 // fcmgt v5.4s, v1.4s, v27.4s
-	WORD $0x6e7b1c25 // bsl v5.16b, v1.16b, v27.16b
-	WORD $0x6ebbe446 // fcmgt v6.4s, v2.4s, v27.4s
-	WORD $0x6e7b1c46 // bsl v6.16b, v2.16b, v27.16b
-	WORD $0x6ebbe467 // fcmgt v7.4s, v3.4s, v27.4s
-	WORD $0x6e7b1c67 // bsl v7.16b, v3.16b, v27.16b
-	WORD $0x6ea4e748 // fcmgt v8.4s, v26.4s, v4.4s
-	WORD $0x6ee81f44 // bif v4.16b, v26.16b, v8.16b
-	WORD $0x6ea5e748 // fcmgt v8.4s, v26.4s, v5.4s
-	WORD $0x6ee81f45 // bif v5.16b, v26.16b, v8.16b
-	WORD $0x6ea6e748 // fcmgt v8.4s, v26.4s, v6.4s
-	WORD $0x6ee81f46 // bif v6.16b, v26.16b, v8.16b
-	WORD $0x6ea7e748 // fcmgt v8.4s, v26.4s, v7.4s
-	WORD $0x6ee81f47 // bif v7.16b, v26.16b, v8.16b
-	WORD $0x4ea1b884 // fcvtzs v4.4s, v4.4s
-	WORD $0x4ea1b8a5 // fcvtzs v5.4s, v5.4s
-	WORD $0x4ea1b8c6 // fcvtzs v6.4s, v6.4s
-	WORD $0x4ea1b8e7 // fcvtzs v7.4s, v7.4s
-	WORD $0x4e20e400 // fcmeq v0.4s, v0.4s, v0.4s
-	WORD $0x4e21e421 // fcmeq v1.4s, v1.4s, v1.4s
-	WORD $0x4e22e442 // fcmeq v2.4s, v2.4s, v2.4s
-	WORD $0x4e23e463 // fcmeq v3.4s, v3.4s, v3.4s
-	WORD $0x6ee01f24 // bif v4.16b, v25.16b, v0.16b
-	WORD $0x6ee11f25 // bif v5.16b, v25.16b, v1.16b
-	WORD $0x6ee21f26 // bif v6.16b, v25.16b, v2.16b
-	WORD $0x6ee31f27 // bif v7.16b, v25.16b, v3.16b
-	VUZP1 V4.H8, V4.H8, V0.H8
-	FMOVD F0, 0(R4)
-	VUZP1 V5.H8, V5.H8, V0.H8
-	FMOVD F0, 8(R4)
-	VUZP1 V6.H8, V6.H8, V0.H8
-	FMOVD F0, 16(R4)
-	VUZP1 V7.H8, V7.H8, V0.H8
-	FMOVD F0, 24(R4)
+	FMOVQ 0(R5),F0
+	FMOVQ 16(R5),F1
+	FMOVQ 32(R5),F2
+	FMOVQ 48(R5),F3
+	frintp_4s(0,0)
+	frintp_4s(1,1)
+	frintp_4s(2,2)
+	frintp_4s(3,3)
+	fcmgt_4s(4,0,27)
+	bsl_16b(4,0,27)
+	fcmgt_4s(5,1,27)
+	bsl_16b(5,1,27)
+	fcmgt_4s(6,2,27)
+	bsl_16b(6,2,27)
+	fcmgt_4s(7,3,27)
+	bsl_16b(7,3,27)
+	fcmgt_4s(8,26,4)
+	bif_16b(4,26,8)
+	fcmgt_4s(8,26,5)
+	bif_16b(5,26,8)
+	fcmgt_4s(8,26,6)
+	bif_16b(6,26,8)
+	fcmgt_4s(8,26,7)
+	bif_16b(7,26,8)
+	fcvtzs_4s(4,4)
+	fcvtzs_4s(5,5)
+	fcvtzs_4s(6,6)
+	fcvtzs_4s(7,7)
+	fcmeq_4s(0,0,0)
+	fcmeq_4s(1,1,1)
+	fcmeq_4s(2,2,2)
+	fcmeq_4s(3,3,3)
+	bif_16b(4,25,0)
+	bif_16b(5,25,1)
+	bif_16b(6,25,2)
+	bif_16b(7,25,3)
+	VUZP1 V4.H8,V4.H8,V0.H8
+	FMOVD F0,0(R4)
+	VUZP1 V5.H8,V5.H8,V0.H8
+	FMOVD F0,8(R4)
+	VUZP1 V6.H8,V6.H8,V0.H8
+	FMOVD F0,16(R4)
+	VUZP1 V7.H8,V7.H8,V0.H8
+	FMOVD F0,24(R4)
 next:
-	ADD $32, R4, R4
-	ADD $64, R5, R5
-	SUB $16, R0, R0
-	CMP $16, R0
+	ADD $32,R4,R4
+	ADD $64,R5,R5
+	SUB $16,R0,R0
+	CMP $16,R0
 	BGE block
 leave:
 singles:
-	CMP $1, R0
+	CMP $1,R0
 	BLT done
-	MOVZ $4, R1
-	CMP $4, R0
+	MOVZ $4,R1
+	CMP $4,R0
 	BGE single
 tail:
-	MOVD R4, 0(R3)
-	FMOVQ 48(R12), F0
-	FMOVQ F0, 32(R3)
-	ADD $0, R0, R2
+	MOVD R4,0(R3)
+	FMOVQ 48(R12),F0
+	FMOVQ F0,32(R3)
+	ADD $0,R0,R2
 copy1:
-	SUB $1, R2, R2
-	ADD R2<<2, R5, R13
-	FMOVS 0(R13), F0
-	ADD R2<<2, R3, R13
-	FMOVS F0, 32(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<2,R5,R13
+	FMOVS 0(R13),F0
+	ADD R2<<2,R3,R13
+	FMOVS F0,32(R13)
+	CMP $1,R2
 	BGE copy1
-	ADD $16, R3, R4
-	ADD $32, R3, R5
+	ADD $16,R3,R4
+	ADD $32,R3,R5
 single:
-	FMOVQ 0(R5), F0
-	WORD $0x4ea18800 // frintp v0.4s, v0.4s
-	FMOVQ 0(R12), F1
-	WORD $0x6ea1e402 // fcmgt v2.4s, v0.4s, v1.4s
-	WORD $0x6ea21c01 // bit v1.16b, v0.16b, v2.16b
-	FMOVQ 16(R12), F2
-	WORD $0x6ea1e443 // fcmgt v3.4s, v2.4s, v1.4s
-	WORD $0x6ea31c22 // bit v2.16b, v1.16b, v3.16b
-	WORD $0x4ea1b841 // fcvtzs v1.4s, v2.4s
-	WORD $0x4e20e400 // fcmeq v0.4s, v0.4s, v0.4s
-	FMOVQ 32(R12), F2
-	WORD $0x6ee01c41 // bif v1.16b, v2.16b, v0.16b
-	VUZP1 V1.H8, V1.H8, V0.H8
-	FMOVD F0, 0(R4)
-	ADD $8, R4, R4
-	ADD $16, R5, R5
-	SUB $4, R0, R0
-	CMP $1, R0
+	FMOVQ 0(R5),F0
+	frintp_4s(0,0)
+	FMOVQ 0(R12),F1
+	fcmgt_4s(2,0,1)
+	bit_16b(1,0,2)
+	FMOVQ 16(R12),F2
+	fcmgt_4s(3,2,1)
+	bit_16b(2,1,3)
+	fcvtzs_4s(1,2)
+	fcmeq_4s(0,0,0)
+	FMOVQ 32(R12),F2
+	bif_16b(1,2,0)
+	VUZP1 V1.H8,V1.H8,V0.H8
+	FMOVD F0,0(R4)
+	ADD $8,R4,R4
+	ADD $16,R5,R5
+	SUB $4,R0,R0
+	CMP $1,R0
 	BLT finish
-	CMP $4, R0
+	CMP $4,R0
 	BLT tail
-	SUB $1, R1, R1
-	CMP $0, R1
+	SUB $1,R1,R1
+	CMP $0,R1
 	BGE single
 	B blocks
 finish:
-	CMP $0, R0
+	CMP $0,R0
 	BGE done
-	MOVD 0(R3), R4
-	ADD $4, R0, R2
+	MOVD 0(R3),R4
+	ADD $4,R0,R2
 copy2:
-	SUB $1, R2, R2
-	ADD R2<<1, R3, R13
-	MOVH 16(R13), R14
-	ADD R2<<1, R4, R13
-	MOVH R14, 0(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<1,R3,R13
+	MOVH 16(R13),R14
+	ADD R2<<1,R4,R13
+	MOVH R14,0(R13)
+	CMP $1,R2
 	BGE copy2
 done:
 	RET
 
-#define AT(offset, word) DATA ConvertI16F32ToPositiveInf<>+offset(SB)/8, $word
-AT(0,0xc7000000c7000000); AT(8,0xc7000000c7000000); AT(16,0x46fffe0046fffe00); AT(24,0x46fffe0046fffe00)
-AT(32,0x0); AT(40,0x0); AT(48,0x3f4000003f400000); AT(56,0x3f4000003f400000)
-#undef AT
-GLOBL ConvertI16F32ToPositiveInf<>(SB), RODATA|NOPTR, $64
-
-TEXT ·ConvertI16F64ToNearestEvenNEON(SB), $64-24
-	MOVD dst+0(FP), R4
-	MOVD x+8(FP), R5
-	MOVD count+16(FP), R0
-	ADD $16, RSP, R3
-	MOVD $ConvertI16F64ToNearestEven<>(SB), R12
+#define SYMBOL ConvertI16F32ToPositiveInf<>
+PAIRS(0,0xc7000000c7000000,0x46fffe0046fffe00)
+PAIRS(32,0x0,0x3f4000003f400000)
+GLOBL SYMBOL(SB),RODATA|NOPTR,$64
+#undef SYMBOL
+
+TEXT ·ConvertI16F64ToNearestEvenNEON(SB),$64-24
+	MOVD dst+0(FP),R4
+	MOVD x+8(FP),R5
+	MOVD count+16(FP),R0
+	ADD $16,RSP,R3
+	MOVD $ConvertI16F64ToNearestEven<>(SB),R12
 blocks:
-	CMP $8, R0
+	CMP $8,R0
 	BLT singles
-	FMOVQ 0(R12), F27
-	FMOVQ 16(R12), F26
-	FMOVQ 32(R12), F25
+	FMOVQ 0(R12),F27
+	FMOVQ 16(R12),F26
+	FMOVQ 32(R12),F25
 block:
-	FMOVQ 0(R5), F0
-	FMOVQ 16(R5), F1
-	FMOVQ 32(R5), F2
-	FMOVQ 48(R5), F3
-	WORD $0x4e618800 // frintn v0.2d, v0.2d
-	WORD $0x4e618821 // frintn v1.2d, v1.2d
-	WORD $0x4e618842 // frintn v2.2d, v2.2d
-	WORD $0x4e618863 // frintn v3.2d, v3.2d
-	WORD $0x6efbe404 // fcmgt v4.2d, v0.2d, v27.2d
-	WORD $0x6e7b1c04 // bsl v4.16b, v0.16b, v27.16b
-	WORD $0x6efbe425 // fcmgt v5.2d, v1.2d, v27.2d
-	WORD $0x6e7b1c25 // bsl v5.16b, v1.16b, v27.16b
-	WORD $0x6efbe446 // fcmgt v6.2d, v2.2d, v27.2d
-	WORD $0x6e7b1c46 // bsl v6.16b, v2.16b, v27.16b
-	WORD $0x6efbe467 // fcmgt v7.2d, v3.2d, v27.2d
-	WORD $0x6e7b1c67 // bsl v7.16b, v3.16b, v27.16b
-	WORD $0x6ee4e748 // fcmgt v8.2d, v26.2d, v4.2d
-	WORD $0x6ee81f44 // bif v4.16b, v26.16b, v8.16b
-	WORD $0x6ee5e748 // fcmgt v8.2d, v26.2d, v5.2d
-	WORD $0x6ee81f45 // bif v5.16b, v26.16b, v8.16b
-	WORD $0x6ee6e748 // fcmgt v8.2d, v26.2d, v6.2d
-	WORD $0x6ee81f46 // bif v6.16b, v26.16b, v8.16b
-	WORD $0x6ee7e748 // fcmgt v8.2d, v26.2d, v7.2d
-	WORD $0x6ee81f47 // bif v7.16b, v26.16b, v8.16b
-	WORD $0x4ee1b884 // fcvtzs v4.2d, v4.2d
-	WORD $0x4ee1b8a5 // fcvtzs v5.2d, v5.2d
-	WORD $0x4ee1b8c6 // fcvtzs v6.2d, v6.2d
-	WORD $0x4ee1b8e7 // fcvtzs v7.2d, v7.2d
-	WORD $0x4e60e400 // fcmeq v0.2d, v0.2d, v0.2d
-	WORD $0x4e61e421 // fcmeq v1.2d, v1.2d, v1.2d
-	WORD $0x4e62e442 // fcmeq v2.2d, v2.2d, v2.2d
-	WORD $0x4e63e463 // fcmeq v3.2d, v3.2d, v3.2d
-	WORD $0x6ee01f24 // bif v4.16b, v25.16b, v0.16b
-	WORD $0x6ee11f25 // bif v5.16b, v25.16b, v1.16b
-	WORD $0x6ee21f26 // bif v6.16b, v25.16b, v2.16b
-	WORD $0x6ee31f27 // bif v7.16b, v25.16b, v3.16b
-	VUZP1 V4.S4, V4.S4, V0.S4
-	VUZP1 V0.H8, V0.H8, V0.H8
-	FMOVS F0, 0(R4)
-	VUZP1 V5.S4, V5.S4, V0.S4
-	VUZP1 V0.H8, V0.H8, V0.H8
-	FMOVS F0, 4(R4)
-	VUZP1 V6.S4, V6.S4, V0.S4
-	VUZP1 V0.H8, V0.H8, V0.H8
-	FMOVS F0, 8(R4)
-	VUZP1 V7.S4, V7.S4, V0.S4
-	VUZP1 V0.H8, V0.H8, V0.H8
-	FMOVS F0, 12(R4)
+	FMOVQ 0(R5),F0
+	FMOVQ 16(R5),F1
+	FMOVQ 32(R5),F2
+	FMOVQ 48(R5),F3
+	frintn_2d(0,0)
+	frintn_2d(1,1)
+	frintn_2d(2,2)
+	frintn_2d(3,3)
+	fcmgt_2d(4,0,27)
+	bsl_16b(4,0,27)
+	fcmgt_2d(5,1,27)
+	bsl_16b(5,1,27)
+	fcmgt_2d(6,2,27)
+	bsl_16b(6,2,27)
+	fcmgt_2d(7,3,27)
+	bsl_16b(7,3,27)
+	fcmgt_2d(8,26,4)
+	bif_16b(4,26,8)
+	fcmgt_2d(8,26,5)
+	bif_16b(5,26,8)
+	fcmgt_2d(8,26,6)
+	bif_16b(6,26,8)
+	fcmgt_2d(8,26,7)
+	bif_16b(7,26,8)
+	fcvtzs_2d(4,4)
+	fcvtzs_2d(5,5)
+	fcvtzs_2d(6,6)
+	fcvtzs_2d(7,7)
+	fcmeq_2d(0,0,0)
+	fcmeq_2d(1,1,1)
+	fcmeq_2d(2,2,2)
+	fcmeq_2d(3,3,3)
+	bif_16b(4,25,0)
+	bif_16b(5,25,1)
+	bif_16b(6,25,2)
+	bif_16b(7,25,3)
+	VUZP1 V4.S4,V4.S4,V0.S4
+	VUZP1 V0.H8,V0.H8,V0.H8
+	FMOVS F0,0(R4)
+	VUZP1 V5.S4,V5.S4,V0.S4
+	VUZP1 V0.H8,V0.H8,V0.H8
+	FMOVS F0,4(R4)
+	VUZP1 V6.S4,V6.S4,V0.S4
+	VUZP1 V0.H8,V0.H8,V0.H8
+	FMOVS F0,8(R4)
+	VUZP1 V7.S4,V7.S4,V0.S4
+	VUZP1 V0.H8,V0.H8,V0.H8
+	FMOVS F0,12(R4)
 next:
-	ADD $16, R4, R4
-	ADD $64, R5, R5
-	SUB $8, R0, R0
-	CMP $8, R0
+	ADD $16,R4,R4
+	ADD $64,R5,R5
+	SUB $8,R0,R0
+	CMP $8,R0
 	BGE block
 leave:
 singles:
-	CMP $1, R0
+	CMP $1,R0
 	BLT done
-	MOVZ $4, R1
-	CMP $2, R0
+	MOVZ $4,R1
+	CMP $2,R0
 	BGE single
 tail:
-	MOVD R4, 0(R3)
-	FMOVQ 48(R12), F0
-	FMOVQ F0, 32(R3)
-	ADD $0, R0, R2
+	MOVD R4,0(R3)
+	FMOVQ 48(R12),F0
+	FMOVQ F0,32(R3)
+	ADD $0,R0,R2
 copy1:
-	SUB $1, R2, R2
-	ADD R2<<3, R5, R13
-	FMOVD 0(R13), F0
-	ADD R2<<3, R3, R13
-	FMOVD F0, 32(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<3,R5,R13
+	FMOVD 0(R13),F0
+	ADD R2<<3,R3,R13
+	FMOVD F0,32(R13)
+	CMP $1,R2
 	BGE copy1
-	ADD $16, R3, R4
-	ADD $32, R3, R5
+	ADD $16,R3,R4
+	ADD $32,R3,R5
 single:
-	FMOVQ 0(R5), F0
-	WORD $0x4e618800 // frintn v0.2d, v0.2d
-	FMOVQ 0(R12), F1
-	WORD $0x6ee1e402 // fcmgt v2.2d, v0.2d, v1.2d
-	WORD $0x6ea21c01 // bit v1.16b, v0.16b, v2.16b
-	FMOVQ 16(R12), F2
-	WORD $0x6ee1e443 // fcmgt v3.2d, v2.2d, v1.2d
-	WORD $0x6ea31c22 // bit v2.16b, v1.16b, v3.16b
-	WORD $0x4ee1b841 // fcvtzs v1.2d, v2.2d
-	WORD $0x4e60e400 // fcmeq v0.2d, v0.2d, v0.2d
-	FMOVQ 32(R12), F2
-	WORD $0x6ee01c41 // bif v1.16b, v2.16b, v0.16b
-	VUZP1 V1.S4, V1.S4, V0.S4
-	VUZP1 V0.H8, V0.H8, V0.H8
-	FMOVS F0, 0(R4)
-	ADD $4, R4, R4
-	ADD $16, R5, R5
-	SUB $2, R0, R0
-	CMP $1, R0
+	FMOVQ 0(R5),F0
+	frintn_2d(0,0)
+	FMOVQ 0(R12),F1
+	fcmgt_2d(2,0,1)
+	bit_16b(1,0,2)
+	FMOVQ 16(R12),F2
+	fcmgt_2d(3,2,1)
+	bit_16b(2,1,3)
+	fcvtzs_2d(1,2)
+	fcmeq_2d(0,0,0)
+	FMOVQ 32(R12),F2
+	bif_16b(1,2,0)
+	VUZP1 V1.S4,V1.S4,V0.S4
+	VUZP1 V0.H8,V0.H8,V0.H8
+	FMOVS F0,0(R4)
+	ADD $4,R4,R4
+	ADD $16,R5,R5
+	SUB $2,R0,R0
+	CMP $1,R0
 	BLT finish
-	CMP $2, R0
+	CMP $2,R0
 	BLT tail
-	SUB $1, R1, R1
-	CMP $0, R1
+	SUB $1,R1,R1
+	CMP $0,R1
 	BGE single
 	B blocks
 finish:
-	CMP $0, R0
+	CMP $0,R0
 	BGE done
-	MOVD 0(R3), R4
-	ADD $2, R0, R2
+	MOVD 0(R3),R4
+	ADD $2,R0,R2
 copy2:
-	SUB $1, R2, R2
-	ADD R2<<1, R3, R13
-	MOVH 16(R13), R14
-	ADD R2<<1, R4, R13
-	MOVH R14, 0(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<1,R3,R13
+	MOVH 16(R13),R14
+	ADD R2<<1,R4,R13
+	MOVH R14,0(R13)
+	CMP $1,R2
 	BGE copy2
 done:
 	RET
 
-#define AT(offset, word) DATA ConvertI16F64ToNearestEven<>+offset(SB)/8, $word
-AT(0,0xc0e0000000000000); AT(8,0xc0e0000000000000); AT(16,0x40dfffc000000000); AT(24,0x40dfffc000000000)
-AT(32,0x0); AT(40,0x0); AT(48,0x3fe8000000000000); AT(56,0x3fe8000000000000)
-#undef AT
-GLOBL ConvertI16F64ToNearestEven<>(SB), RODATA|NOPTR, $64
-
-TEXT ·ConvertI16F64ToZeroNEON(SB), $64-24
-	MOVD dst+0(FP), R4
-	MOVD x+8(FP), R5
-	MOVD count+16(FP), R0
-	ADD $16, RSP, R3
-	MOVD $ConvertI16F64ToZero<>(SB), R12
+#define SYMBOL ConvertI16F64ToNearestEven<>
+PAIRS(0,0xc0e0000000000000,0x40dfffc000000000)
+PAIRS(32,0x0,0x3fe8000000000000)
+GLOBL SYMBOL(SB),RODATA|NOPTR,$64
+#undef SYMBOL
+
+TEXT ·ConvertI16F64ToZeroNEON(SB),$64-24
+	MOVD dst+0(FP),R4
+	MOVD x+8(FP),R5
+	MOVD count+16(FP),R0
+	ADD $16,RSP,R3
+	MOVD $ConvertI16F64ToZero<>(SB),R12
 blocks:
-	CMP $8, R0
+	CMP $8,R0
 	BLT singles
-	FMOVQ 0(R12), F27
-	FMOVQ 16(R12), F26
-	FMOVQ 32(R12), F25
+	FMOVQ 0(R12),F27
+	FMOVQ 16(R12),F26
+	FMOVQ 32(R12),F25
 block:
-	FMOVQ 0(R5), F0
-	FMOVQ 16(R5), F1
-	FMOVQ 32(R5), F2
-	FMOVQ 48(R5), F3
-	WORD $0x4ee19800 // frintz v0.2d, v0.2d
-	WORD $0x4ee19821 // frintz v1.2d, v1.2d
-	WORD $0x4ee19842 // frintz v2.2d, v2.2d
-	WORD $0x4ee19863 // frintz v3.2d, v3.2d
-	WORD $0x6efbe404 // fcmgt v4.2d, v0.2d, v27.2d
-	WORD $0x6e7b1c04 // bsl v4.16b, v0.16b, v27.16b
-	WORD $0x6efbe425 // fcmgt v5.2d, v1.2d, v27.2d
-	WORD $0x6e7b1c25 // bsl v5.16b, v1.16b, v27.16b
-	WORD $0x6efbe446 // fcmgt v6.2d, v2.2d, v27.2d
-	WORD $0x6e7b1c46 // bsl v6.16b, v2.16b, v27.16b
-	WORD $0x6efbe467 // fcmgt v7.2d, v3.2d, v27.2d
-	WORD $0x6e7b1c67 // bsl v7.16b, v3.16b, v27.16b
-	WORD $0x6ee4e748 // fcmgt v8.2d, v26.2d, v4.2d
-	WORD $0x6ee81f44 // bif v4.16b, v26.16b, v8.16b
-	WORD $0x6ee5e748 // fcmgt v8.2d, v26.2d, v5.2d
-	WORD $0x6ee81f45 // bif v5.16b, v26.16b, v8.16b
-	WORD $0x6ee6e748 // fcmgt v8.2d, v26.2d, v6.2d
-	WORD $0x6ee81f46 // bif v6.16b, v26.16b, v8.16b
-	WORD $0x6ee7e748 // fcmgt v8.2d, v26.2d, v7.2d
-	WORD $0x6ee81f47 // bif v7.16b, v26.16b, v8.16b
-	WORD $0x4ee1b884 // fcvtzs v4.2d, v4.2d
-	WORD $0x4ee1b8a5 // fcvtzs v5.2d, v5.2d
-	WORD $0x4ee1b8c6 // fcvtzs v6.2d, v6.2d
-	WORD $0x4ee1b8e7 // fcvtzs v7.2d, v7.2d
-	WORD $0x4e60e400 // fcmeq v0.2d, v0.2d, v0.2d
-	WORD $0x4e61e421 // fcmeq v1.2d, v1.2d, v1.2d
-	WORD $0x4e62e442 // fcmeq v2.2d, v2.2d, v2.2d
-	WORD $0x4e63e463 // fcmeq v3.2d, v3.2d, v3.2d
-	WORD $0x6ee01f24 // bif v4.16b, v25.16b, v0.16b
-	WORD $0x6ee11f25 // bif v5.16b, v25.16b, v1.16b
-	WORD $0x6ee21f26 // bif v6.16b, v25.16b, v2.16b
-	WORD $0x6ee31f27 // bif v7.16b, v25.16b, v3.16b
-	VUZP1 V4.S4, V4.S4, V0.S4
-	VUZP1 V0.H8, V0.H8, V0.H8
-	FMOVS F0, 0(R4)
-	VUZP1 V5.S4, V5.S4, V0.S4
-	VUZP1 V0.H8, V0.H8, V0.H8
-	FMOVS F0, 4(R4)
-	VUZP1 V6.S4, V6.S4, V0.S4
-	VUZP1 V0.H8, V0.H8, V0.H8
-	FMOVS F0, 8(R4)
-	VUZP1 V7.S4, V7.S4, V0.S4
-	VUZP1 V0.H8, V0.H8, V0.H8
-	FMOVS F0, 12(R4)
+	FMOVQ 0(R5),F0
+	FMOVQ 16(R5),F1
+	FMOVQ 32(R5),F2
+	FMOVQ 48(R5),F3
+	frintz_2d(0,0)
+	frintz_2d(1,1)
+	frintz_2d(2,2)
+	frintz_2d(3,3)
+	fcmgt_2d(4,0,27)
+	bsl_16b(4,0,27)
+	fcmgt_2d(5,1,27)
+	bsl_16b(5,1,27)
+	fcmgt_2d(6,2,27)
+	bsl_16b(6,2,27)
+	fcmgt_2d(7,3,27)
+	bsl_16b(7,3,27)
+	fcmgt_2d(8,26,4)
+	bif_16b(4,26,8)
+	fcmgt_2d(8,26,5)
+	bif_16b(5,26,8)
+	fcmgt_2d(8,26,6)
+	bif_16b(6,26,8)
+	fcmgt_2d(8,26,7)
+	bif_16b(7,26,8)
+	fcvtzs_2d(4,4)
+	fcvtzs_2d(5,5)
+	fcvtzs_2d(6,6)
+	fcvtzs_2d(7,7)
+	fcmeq_2d(0,0,0)
+	fcmeq_2d(1,1,1)
+	fcmeq_2d(2,2,2)
+	fcmeq_2d(3,3,3)
+	bif_16b(4,25,0)
+	bif_16b(5,25,1)
+	bif_16b(6,25,2)
+	bif_16b(7,25,3)
+	VUZP1 V4.S4,V4.S4,V0.S4
+	VUZP1 V0.H8,V0.H8,V0.H8
+	FMOVS F0,0(R4)
+	VUZP1 V5.S4,V5.S4,V0.S4
+	VUZP1 V0.H8,V0.H8,V0.H8
+	FMOVS F0,4(R4)
+	VUZP1 V6.S4,V6.S4,V0.S4
+	VUZP1 V0.H8,V0.H8,V0.H8
+	FMOVS F0,8(R4)
+	VUZP1 V7.S4,V7.S4,V0.S4
+	VUZP1 V0.H8,V0.H8,V0.H8
+	FMOVS F0,12(R4)
 next:
-	ADD $16, R4, R4
-	ADD $64, R5, R5
-	SUB $8, R0, R0
-	CMP $8, R0
+	ADD $16,R4,R4
+	ADD $64,R5,R5
+	SUB $8,R0,R0
+	CMP $8,R0
 	BGE block
 leave:
 singles:
-	CMP $1, R0
+	CMP $1,R0
 	BLT done
-	MOVZ $4, R1
-	CMP $2, R0
+	MOVZ $4,R1
+	CMP $2,R0
 	BGE single
 tail:
-	MOVD R4, 0(R3)
-	FMOVQ 48(R12), F0
-	FMOVQ F0, 32(R3)
-	ADD $0, R0, R2
+	MOVD R4,0(R3)
+	FMOVQ 48(R12),F0
+	FMOVQ F0,32(R3)
+	ADD $0,R0,R2
 copy1:
-	SUB $1, R2, R2
-	ADD R2<<3, R5, R13
-	FMOVD 0(R13), F0
-	ADD R2<<3, R3, R13
-	FMOVD F0, 32(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<3,R5,R13
+	FMOVD 0(R13),F0
+	ADD R2<<3,R3,R13
+	FMOVD F0,32(R13)
+	CMP $1,R2
 	BGE copy1
-	ADD $16, R3, R4
-	ADD $32, R3, R5
+	ADD $16,R3,R4
+	ADD $32,R3,R5
 single:
-	FMOVQ 0(R5), F0
-	WORD $0x4ee19800 // frintz v0.2d, v0.2d
-	FMOVQ 0(R12), F1
-	WORD $0x6ee1e402 // fcmgt v2.2d, v0.2d, v1.2d
-	WORD $0x6ea21c01 // bit v1.16b, v0.16b, v2.16b
-	FMOVQ 16(R12), F2
-	WORD $0x6ee1e443 // fcmgt v3.2d, v2.2d, v1.2d
-	WORD $0x6ea31c22 // bit v2.16b, v1.16b, v3.16b
-	WORD $0x4ee1b841 // fcvtzs v1.2d, v2.2d
-	WORD $0x4e60e400 // fcmeq v0.2d, v0.2d, v0.2d
-	FMOVQ 32(R12), F2
-	WORD $0x6ee01c41 // bif v1.16b, v2.16b, v0.16b
-	VUZP1 V1.S4, V1.S4, V0.S4
-	VUZP1 V0.H8, V0.H8, V0.H8
-	FMOVS F0, 0(R4)
-	ADD $4, R4, R4
-	ADD $16, R5, R5
-	SUB $2, R0, R0
-	CMP $1, R0
+	FMOVQ 0(R5),F0
+	frintz_2d(0,0)
+	FMOVQ 0(R12),F1
+	fcmgt_2d(2,0,1)
+	bit_16b(1,0,2)
+	FMOVQ 16(R12),F2
+	fcmgt_2d(3,2,1)
+	bit_16b(2,1,3)
+	fcvtzs_2d(1,2)
+	fcmeq_2d(0,0,0)
+	FMOVQ 32(R12),F2
+	bif_16b(1,2,0)
+	VUZP1 V1.S4,V1.S4,V0.S4
+	VUZP1 V0.H8,V0.H8,V0.H8
+	FMOVS F0,0(R4)
+	ADD $4,R4,R4
+	ADD $16,R5,R5
+	SUB $2,R0,R0
+	CMP $1,R0
 	BLT finish
-	CMP $2, R0
+	CMP $2,R0
 	BLT tail
-	SUB $1, R1, R1
-	CMP $0, R1
+	SUB $1,R1,R1
+	CMP $0,R1
 	BGE single
 	B blocks
 finish:
-	CMP $0, R0
+	CMP $0,R0
 	BGE done
-	MOVD 0(R3), R4
-	ADD $2, R0, R2
+	MOVD 0(R3),R4
+	ADD $2,R0,R2
 copy2:
-	SUB $1, R2, R2
-	ADD R2<<1, R3, R13
-	MOVH 16(R13), R14
-	ADD R2<<1, R4, R13
-	MOVH R14, 0(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<1,R3,R13
+	MOVH 16(R13),R14
+	ADD R2<<1,R4,R13
+	MOVH R14,0(R13)
+	CMP $1,R2
 	BGE copy2
 done:
 	RET
 
-#define AT(offset, word) DATA ConvertI16F64ToZero<>+offset(SB)/8, $word
-AT(0,0xc0e0000000000000); AT(8,0xc0e0000000000000); AT(16,0x40dfffc000000000); AT(24,0x40dfffc000000000)
-AT(32,0x0); AT(40,0x0); AT(48,0x3fe8000000000000); AT(56,0x3fe8000000000000)
-#undef AT
-GLOBL ConvertI16F64ToZero<>(SB), RODATA|NOPTR, $64
-
-TEXT ·ConvertI16F64ToNegativeInfNEON(SB), $64-24
-	MOVD dst+0(FP), R4
-	MOVD x+8(FP), R5
-	MOVD count+16(FP), R0
-	ADD $16, RSP, R3
-	MOVD $ConvertI16F64ToNegativeInf<>(SB), R12
+#define SYMBOL ConvertI16F64ToZero<>
+PAIRS(0,0xc0e0000000000000,0x40dfffc000000000)
+PAIRS(32,0x0,0x3fe8000000000000)
+GLOBL SYMBOL(SB),RODATA|NOPTR,$64
+#undef SYMBOL
+
+TEXT ·ConvertI16F64ToNegativeInfNEON(SB),$64-24
+	MOVD dst+0(FP),R4
+	MOVD x+8(FP),R5
+	MOVD count+16(FP),R0
+	ADD $16,RSP,R3
+	MOVD $ConvertI16F64ToNegativeInf<>(SB),R12
 blocks:
-	CMP $8, R0
+	CMP $8,R0
 	BLT singles
-	FMOVQ 0(R12), F27
-	FMOVQ 16(R12), F26
-	FMOVQ 32(R12), F25
+	FMOVQ 0(R12),F27
+	FMOVQ 16(R12),F26
+	FMOVQ 32(R12),F25
 block:
-	FMOVQ 0(R5), F0
-	FMOVQ 16(R5), F1
-	FMOVQ 32(R5), F2
-	FMOVQ 48(R5), F3
-	WORD $0x4e619800 // frintm v0.2d, v0.2d
-	WORD $0x4e619821 // frintm v1.2d, v1.2d
-	WORD $0x4e619842 // frintm v2.2d, v2.2d
-	WORD $0x4e619863 // frintm v3.2d, v3.2d
-	WORD $0x6efbe404 // fcmgt v4.2d, v0.2d, v27.2d
-	WORD $0x6e7b1c04 // bsl v4.16b, v0.16b, v27.16b
-	WORD $0x6efbe425 // fcmgt v5.2d, v1.2d, v27.2d
-	WORD $0x6e7b1c25 // bsl v5.16b, v1.16b, v27.16b
-	WORD $0x6efbe446 // fcmgt v6.2d, v2.2d, v27.2d
-	WORD $0x6e7b1c46 // bsl v6.16b, v2.16b, v27.16b
-	WORD $0x6efbe467 // fcmgt v7.2d, v3.2d, v27.2d
-	WORD $0x6e7b1c67 // bsl v7.16b, v3.16b, v27.16b
-	WORD $0x6ee4e748 // fcmgt v8.2d, v26.2d, v4.2d
-	WORD $0x6ee81f44 // bif v4.16b, v26.16b, v8.16b
-	WORD $0x6ee5e748 // fcmgt v8.2d, v26.2d, v5.2d
-	WORD $0x6ee81f45 // bif v5.16b, v26.16b, v8.16b
-	WORD $0x6ee6e748 // fcmgt v8.2d, v26.2d, v6.2d
-	WORD $0x6ee81f46 // bif v6.16b, v26.16b, v8.16b
-	WORD $0x6ee7e748 // fcmgt v8.2d, v26.2d, v7.2d
-	WORD $0x6ee81f47 // bif v7.16b, v26.16b, v8.16b
-	WORD $0x4ee1b884 // fcvtzs v4.2d, v4.2d
-	WORD $0x4ee1b8a5 // fcvtzs v5.2d, v5.2d
-	WORD $0x4ee1b8c6 // fcvtzs v6.2d, v6.2d
-	WORD $0x4ee1b8e7 // fcvtzs v7.2d, v7.2d
-	WORD $0x4e60e400 // fcmeq v0.2d, v0.2d, v0.2d
-	WORD $0x4e61e421 // fcmeq v1.2d, v1.2d, v1.2d
-	WORD $0x4e62e442 // fcmeq v2.2d, v2.2d, v2.2d
-	WORD $0x4e63e463 // fcmeq v3.2d, v3.2d, v3.2d
-	WORD $0x6ee01f24 // bif v4.16b, v25.16b, v0.16b
-	WORD $0x6ee11f25 // bif v5.16b, v25.16b, v1.16b
-	WORD $0x6ee21f26 // bif v6.16b, v25.16b, v2.16b
-	WORD $0x6ee31f27 // bif v7.16b, v25.16b, v3.16b
-	VUZP1 V4.S4, V4.S4, V0.S4
-	VUZP1 V0.H8, V0.H8, V0.H8
-	FMOVS F0, 0(R4)
-	VUZP1 V5.S4, V5.S4, V0.S4
-	VUZP1 V0.H8, V0.H8, V0.H8
-	FMOVS F0, 4(R4)
-	VUZP1 V6.S4, V6.S4, V0.S4
-	VUZP1 V0.H8, V0.H8, V0.H8
-	FMOVS F0, 8(R4)
-	VUZP1 V7.S4, V7.S4, V0.S4
-	VUZP1 V0.H8, V0.H8, V0.H8
-	FMOVS F0, 12(R4)
+	FMOVQ 0(R5),F0
+	FMOVQ 16(R5),F1
+	FMOVQ 32(R5),F2
+	FMOVQ 48(R5),F3
+	frintm_2d(0,0)
+	frintm_2d(1,1)
+	frintm_2d(2,2)
+	frintm_2d(3,3)
+	fcmgt_2d(4,0,27)
+	bsl_16b(4,0,27)
+	fcmgt_2d(5,1,27)
+	bsl_16b(5,1,27)
+	fcmgt_2d(6,2,27)
+	bsl_16b(6,2,27)
+	fcmgt_2d(7,3,27)
+	bsl_16b(7,3,27)
+	fcmgt_2d(8,26,4)
+	bif_16b(4,26,8)
+	fcmgt_2d(8,26,5)
+	bif_16b(5,26,8)
+	fcmgt_2d(8,26,6)
+	bif_16b(6,26,8)
+	fcmgt_2d(8,26,7)
+	bif_16b(7,26,8)
+	fcvtzs_2d(4,4)
+	fcvtzs_2d(5,5)
+	fcvtzs_2d(6,6)
+	fcvtzs_2d(7,7)
+	fcmeq_2d(0,0,0)
+	fcmeq_2d(1,1,1)
+	fcmeq_2d(2,2,2)
+	fcmeq_2d(3,3,3)
+	bif_16b(4,25,0)
+	bif_16b(5,25,1)
+	bif_16b(6,25,2)
+	bif_16b(7,25,3)
+	VUZP1 V4.S4,V4.S4,V0.S4
+	VUZP1 V0.H8,V0.H8,V0.H8
+	FMOVS F0,0(R4)
+	VUZP1 V5.S4,V5.S4,V0.S4
+	VUZP1 V0.H8,V0.H8,V0.H8
+	FMOVS F0,4(R4)
+	VUZP1 V6.S4,V6.S4,V0.S4
+	VUZP1 V0.H8,V0.H8,V0.H8
+	FMOVS F0,8(R4)
+	VUZP1 V7.S4,V7.S4,V0.S4
+	VUZP1 V0.H8,V0.H8,V0.H8
+	FMOVS F0,12(R4)
 next:
-	ADD $16, R4, R4
-	ADD $64, R5, R5
-	SUB $8, R0, R0
-	CMP $8, R0
+	ADD $16,R4,R4
+	ADD $64,R5,R5
+	SUB $8,R0,R0
+	CMP $8,R0
 	BGE block
 leave:
 singles:
-	CMP $1, R0
+	CMP $1,R0
 	BLT done
-	MOVZ $4, R1
-	CMP $2, R0
+	MOVZ $4,R1
+	CMP $2,R0
 	BGE single
 tail:
-	MOVD R4, 0(R3)
-	FMOVQ 48(R12), F0
-	FMOVQ F0, 32(R3)
-	ADD $0, R0, R2
+	MOVD R4,0(R3)
+	FMOVQ 48(R12),F0
+	FMOVQ F0,32(R3)
+	ADD $0,R0,R2
 copy1:
-	SUB $1, R2, R2
-	ADD R2<<3, R5, R13
-	FMOVD 0(R13), F0
-	ADD R2<<3, R3, R13
-	FMOVD F0, 32(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<3,R5,R13
+	FMOVD 0(R13),F0
+	ADD R2<<3,R3,R13
+	FMOVD F0,32(R13)
+	CMP $1,R2
 	BGE copy1
-	ADD $16, R3, R4
-	ADD $32, R3, R5
+	ADD $16,R3,R4
+	ADD $32,R3,R5
 single:
-	FMOVQ 0(R5), F0
-	WORD $0x4e619800 // frintm v0.2d, v0.2d
-	FMOVQ 0(R12), F1
-	WORD $0x6ee1e402 // fcmgt v2.2d, v0.2d, v1.2d
-	WORD $0x6ea21c01 // bit v1.16b, v0.16b, v2.16b
-	FMOVQ 16(R12), F2
-	WORD $0x6ee1e443 // fcmgt v3.2d, v2.2d, v1.2d
-	WORD $0x6ea31c22 // bit v2.16b, v1.16b, v3.16b
-	WORD $0x4ee1b841 // fcvtzs v1.2d, v2.2d
-	WORD $0x4e60e400 // fcmeq v0.2d, v0.2d, v0.2d
-	FMOVQ 32(R12), F2
-	WORD $0x6ee01c41 // bif v1.16b, v2.16b, v0.16b
-	VUZP1 V1.S4, V1.S4, V0.S4
-	VUZP1 V0.H8, V0.H8, V0.H8
-	FMOVS F0, 0(R4)
-	ADD $4, R4, R4
-	ADD $16, R5, R5
-	SUB $2, R0, R0
-	CMP $1, R0
+	FMOVQ 0(R5),F0
+	frintm_2d(0,0)
+	FMOVQ 0(R12),F1
+	fcmgt_2d(2,0,1)
+	bit_16b(1,0,2)
+	FMOVQ 16(R12),F2
+	fcmgt_2d(3,2,1)
+	bit_16b(2,1,3)
+	fcvtzs_2d(1,2)
+	fcmeq_2d(0,0,0)
+	FMOVQ 32(R12),F2
+	bif_16b(1,2,0)
+	VUZP1 V1.S4,V1.S4,V0.S4
+	VUZP1 V0.H8,V0.H8,V0.H8
+	FMOVS F0,0(R4)
+	ADD $4,R4,R4
+	ADD $16,R5,R5
+	SUB $2,R0,R0
+	CMP $1,R0
 	BLT finish
-	CMP $2, R0
+	CMP $2,R0
 	BLT tail
-	SUB $1, R1, R1
-	CMP $0, R1
+	SUB $1,R1,R1
+	CMP $0,R1
 	BGE single
 	B blocks
 finish:
-	CMP $0, R0
+	CMP $0,R0
 	BGE done
-	MOVD 0(R3), R4
-	ADD $2, R0, R2
+	MOVD 0(R3),R4
+	ADD $2,R0,R2
 copy2:
-	SUB $1, R2, R2
-	ADD R2<<1, R3, R13
-	MOVH 16(R13), R14
-	ADD R2<<1, R4, R13
-	MOVH R14, 0(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<1,R3,R13
+	MOVH 16(R13),R14
+	ADD R2<<1,R4,R13
+	MOVH R14,0(R13)
+	CMP $1,R2
 	BGE copy2
 done:
 	RET
 
-#define AT(offset, word) DATA ConvertI16F64ToNegativeInf<>+offset(SB)/8, $word
-AT(0,0xc0e0000000000000); AT(8,0xc0e0000000000000); AT(16,0x40dfffc000000000); AT(24,0x40dfffc000000000)
-AT(32,0x0); AT(40,0x0); AT(48,0x3fe8000000000000); AT(56,0x3fe8000000000000)
-#undef AT
-GLOBL ConvertI16F64ToNegativeInf<>(SB), RODATA|NOPTR, $64
-
-TEXT ·ConvertI16F64ToPositiveInfNEON(SB), $64-24
-	MOVD dst+0(FP), R4
-	MOVD x+8(FP), R5
-	MOVD count+16(FP), R0
-	ADD $16, RSP, R3
-	MOVD $ConvertI16F64ToPositiveInf<>(SB), R12
+#define SYMBOL ConvertI16F64ToNegativeInf<>
+PAIRS(0,0xc0e0000000000000,0x40dfffc000000000)
+PAIRS(32,0x0,0x3fe8000000000000)
+GLOBL SYMBOL(SB),RODATA|NOPTR,$64
+#undef SYMBOL
+
+TEXT ·ConvertI16F64ToPositiveInfNEON(SB),$64-24
+	MOVD dst+0(FP),R4
+	MOVD x+8(FP),R5
+	MOVD count+16(FP),R0
+	ADD $16,RSP,R3
+	MOVD $ConvertI16F64ToPositiveInf<>(SB),R12
 blocks:
-	CMP $8, R0
+	CMP $8,R0
 	BLT singles
-	FMOVQ 0(R12), F27
-	FMOVQ 16(R12), F26
-	FMOVQ 32(R12), F25
+	FMOVQ 0(R12),F27
+	FMOVQ 16(R12),F26
+	FMOVQ 32(R12),F25
 block:
-	FMOVQ 0(R5), F0
-	FMOVQ 16(R5), F1
-	FMOVQ 32(R5), F2
-	FMOVQ 48(R5), F3
-	WORD $0x4ee18800 // frintp v0.2d, v0.2d
-	WORD $0x4ee18821 // frintp v1.2d, v1.2d
-	WORD $0x4ee18842 // frintp v2.2d, v2.2d
-	WORD $0x4ee18863 // frintp v3.2d, v3.2d
-	WORD $0x6efbe404 // fcmgt v4.2d, v0.2d, v27.2d
-	WORD $0x6e7b1c04 // bsl v4.16b, v0.16b, v27.16b
-	WORD $0x6efbe425 // fcmgt v5.2d, v1.2d, v27.2d
-	WORD $0x6e7b1c25 // bsl v5.16b, v1.16b, v27.16b
-	WORD $0x6efbe446 // fcmgt v6.2d, v2.2d, v27.2d
-	WORD $0x6e7b1c46 // bsl v6.16b, v2.16b, v27.16b
-	WORD $0x6efbe467 // fcmgt v7.2d, v3.2d, v27.2d
-	WORD $0x6e7b1c67 // bsl v7.16b, v3.16b, v27.16b
-	WORD $0x6ee4e748 // fcmgt v8.2d, v26.2d, v4.2d
-	WORD $0x6ee81f44 // bif v4.16b, v26.16b, v8.16b
-	WORD $0x6ee5e748 // fcmgt v8.2d, v26.2d, v5.2d
-	WORD $0x6ee81f45 // bif v5.16b, v26.16b, v8.16b
-	WORD $0x6ee6e748 // fcmgt v8.2d, v26.2d, v6.2d
-	WORD $0x6ee81f46 // bif v6.16b, v26.16b, v8.16b
-	WORD $0x6ee7e748 // fcmgt v8.2d, v26.2d, v7.2d
-	WORD $0x6ee81f47 // bif v7.16b, v26.16b, v8.16b
-	WORD $0x4ee1b884 // fcvtzs v4.2d, v4.2d
-	WORD $0x4ee1b8a5 // fcvtzs v5.2d, v5.2d
-	WORD $0x4ee1b8c6 // fcvtzs v6.2d, v6.2d
-	WORD $0x4ee1b8e7 // fcvtzs v7.2d, v7.2d
-	WORD $0x4e60e400 // fcmeq v0.2d, v0.2d, v0.2d
-	WORD $0x4e61e421 // fcmeq v1.2d, v1.2d, v1.2d
-	WORD $0x4e62e442 // fcmeq v2.2d, v2.2d, v2.2d
-	WORD $0x4e63e463 // fcmeq v3.2d, v3.2d, v3.2d
-	WORD $0x6ee01f24 // bif v4.16b, v25.16b, v0.16b
-	WORD $0x6ee11f25 // bif v5.16b, v25.16b, v1.16b
-	WORD $0x6ee21f26 // bif v6.16b, v25.16b, v2.16b
-	WORD $0x6ee31f27 // bif v7.16b, v25.16b, v3.16b
-	VUZP1 V4.S4, V4.S4, V0.S4
-	VUZP1 V0.H8, V0.H8, V0.H8
-	FMOVS F0, 0(R4)
-	VUZP1 V5.S4, V5.S4, V0.S4
-	VUZP1 V0.H8, V0.H8, V0.H8
-	FMOVS F0, 4(R4)
-	VUZP1 V6.S4, V6.S4, V0.S4
-	VUZP1 V0.H8, V0.H8, V0.H8
-	FMOVS F0, 8(R4)
-	VUZP1 V7.S4, V7.S4, V0.S4
-	VUZP1 V0.H8, V0.H8, V0.H8
-	FMOVS F0, 12(R4)
+	FMOVQ 0(R5),F0
+	FMOVQ 16(R5),F1
+	FMOVQ 32(R5),F2
+	FMOVQ 48(R5),F3
+	frintp_2d(0,0)
+	frintp_2d(1,1)
+	frintp_2d(2,2)
+	frintp_2d(3,3)
+	fcmgt_2d(4,0,27)
+	bsl_16b(4,0,27)
+	fcmgt_2d(5,1,27)
+	bsl_16b(5,1,27)
+	fcmgt_2d(6,2,27)
+	bsl_16b(6,2,27)
+	fcmgt_2d(7,3,27)
+	bsl_16b(7,3,27)
+	fcmgt_2d(8,26,4)
+	bif_16b(4,26,8)
+	fcmgt_2d(8,26,5)
+	bif_16b(5,26,8)
+	fcmgt_2d(8,26,6)
+	bif_16b(6,26,8)
+	fcmgt_2d(8,26,7)
+	bif_16b(7,26,8)
+	fcvtzs_2d(4,4)
+	fcvtzs_2d(5,5)
+	fcvtzs_2d(6,6)
+	fcvtzs_2d(7,7)
+	fcmeq_2d(0,0,0)
+	fcmeq_2d(1,1,1)
+	fcmeq_2d(2,2,2)
+	fcmeq_2d(3,3,3)
+	bif_16b(4,25,0)
+	bif_16b(5,25,1)
+	bif_16b(6,25,2)
+	bif_16b(7,25,3)
+	VUZP1 V4.S4,V4.S4,V0.S4
+	VUZP1 V0.H8,V0.H8,V0.H8
+	FMOVS F0,0(R4)
+	VUZP1 V5.S4,V5.S4,V0.S4
+	VUZP1 V0.H8,V0.H8,V0.H8
+	FMOVS F0,4(R4)
+	VUZP1 V6.S4,V6.S4,V0.S4
+	VUZP1 V0.H8,V0.H8,V0.H8
+	FMOVS F0,8(R4)
+	VUZP1 V7.S4,V7.S4,V0.S4
+	VUZP1 V0.H8,V0.H8,V0.H8
+	FMOVS F0,12(R4)
 next:
-	ADD $16, R4, R4
-	ADD $64, R5, R5
-	SUB $8, R0, R0
-	CMP $8, R0
+	ADD $16,R4,R4
+	ADD $64,R5,R5
+	SUB $8,R0,R0
+	CMP $8,R0
 	BGE block
 leave:
 singles:
-	CMP $1, R0
+	CMP $1,R0
 	BLT done
-	MOVZ $4, R1
-	CMP $2, R0
+	MOVZ $4,R1
+	CMP $2,R0
 	BGE single
 tail:
-	MOVD R4, 0(R3)
-	FMOVQ 48(R12), F0
-	FMOVQ F0, 32(R3)
-	ADD $0, R0, R2
+	MOVD R4,0(R3)
+	FMOVQ 48(R12),F0
+	FMOVQ F0,32(R3)
+	ADD $0,R0,R2
 copy1:
-	SUB $1, R2, R2
-	ADD R2<<3, R5, R13
-	FMOVD 0(R13), F0
-	ADD R2<<3, R3, R13
-	FMOVD F0, 32(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<3,R5,R13
+	FMOVD 0(R13),F0
+	ADD R2<<3,R3,R13
+	FMOVD F0,32(R13)
+	CMP $1,R2
 	BGE copy1
-	ADD $16, R3, R4
-	ADD $32, R3, R5
+	ADD $16,R3,R4
+	ADD $32,R3,R5
 single:
-	FMOVQ 0(R5), F0
-	WORD $0x4ee18800 // frintp v0.2d, v0.2d
-	FMOVQ 0(R12), F1
-	WORD $0x6ee1e402 // fcmgt v2.2d, v0.2d, v1.2d
-	WORD $0x6ea21c01 // bit v1.16b, v0.16b, v2.16b
-	FMOVQ 16(R12), F2
-	WORD $0x6ee1e443 // fcmgt v3.2d, v2.2d, v1.2d
-	WORD $0x6ea31c22 // bit v2.16b, v1.16b, v3.16b
-	WORD $0x4ee1b841 // fcvtzs v1.2d, v2.2d
-	WORD $0x4e60e400 // fcmeq v0.2d, v0.2d, v0.2d
-	FMOVQ 32(R12), F2
-	WORD $0x6ee01c41 // bif v1.16b, v2.16b, v0.16b
-	VUZP1 V1.S4, V1.S4, V0.S4
-	VUZP1 V0.H8, V0.H8, V0.H8
-	FMOVS F0, 0(R4)
-	ADD $4, R4, R4
-	ADD $16, R5, R5
-	SUB $2, R0, R0
-	CMP $1, R0
+	FMOVQ 0(R5),F0
+	frintp_2d(0,0)
+	FMOVQ 0(R12),F1
+	fcmgt_2d(2,0,1)
+	bit_16b(1,0,2)
+	FMOVQ 16(R12),F2
+	fcmgt_2d(3,2,1)
+	bit_16b(2,1,3)
+	fcvtzs_2d(1,2)
+	fcmeq_2d(0,0,0)
+	FMOVQ 32(R12),F2
+	bif_16b(1,2,0)
+	VUZP1 V1.S4,V1.S4,V0.S4
+	VUZP1 V0.H8,V0.H8,V0.H8
+	FMOVS F0,0(R4)
+	ADD $4,R4,R4
+	ADD $16,R5,R5
+	SUB $2,R0,R0
+	CMP $1,R0
 	BLT finish
-	CMP $2, R0
+	CMP $2,R0
 	BLT tail
-	SUB $1, R1, R1
-	CMP $0, R1
+	SUB $1,R1,R1
+	CMP $0,R1
 	BGE single
 	B blocks
 finish:
-	CMP $0, R0
+	CMP $0,R0
 	BGE done
-	MOVD 0(R3), R4
-	ADD $2, R0, R2
+	MOVD 0(R3),R4
+	ADD $2,R0,R2
 copy2:
-	SUB $1, R2, R2
-	ADD R2<<1, R3, R13
-	MOVH 16(R13), R14
-	ADD R2<<1, R4, R13
-	MOVH R14, 0(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<1,R3,R13
+	MOVH 16(R13),R14
+	ADD R2<<1,R4,R13
+	MOVH R14,0(R13)
+	CMP $1,R2
 	BGE copy2
 done:
 	RET
 
-#define AT(offset, word) DATA ConvertI16F64ToPositiveInf<>+offset(SB)/8, $word
-AT(0,0xc0e0000000000000); AT(8,0xc0e0000000000000); AT(16,0x40dfffc000000000); AT(24,0x40dfffc000000000)
-AT(32,0x0); AT(40,0x0); AT(48,0x3fe8000000000000); AT(56,0x3fe8000000000000)
-#undef AT
-GLOBL ConvertI16F64ToPositiveInf<>(SB), RODATA|NOPTR, $64
-
-TEXT ·ConvertU16F32ToNearestEvenNEON(SB), $64-24
-	MOVD dst+0(FP), R4
-	MOVD x+8(FP), R5
-	MOVD count+16(FP), R0
-	ADD $16, RSP, R3
-	MOVD $ConvertU16F32ToNearestEven<>(SB), R12
+#define SYMBOL ConvertI16F64ToPositiveInf<>
+PAIRS(0,0xc0e0000000000000,0x40dfffc000000000)
+PAIRS(32,0x0,0x3fe8000000000000)
+GLOBL SYMBOL(SB),RODATA|NOPTR,$64
+#undef SYMBOL
+
+TEXT ·ConvertU16F32ToNearestEvenNEON(SB),$64-24
+	MOVD dst+0(FP),R4
+	MOVD x+8(FP),R5
+	MOVD count+16(FP),R0
+	ADD $16,RSP,R3
+	MOVD $ConvertU16F32ToNearestEven<>(SB),R12
 blocks:
-	CMP $16, R0
+	CMP $16,R0
 	BLT singles
-	FMOVQ 0(R12), F27
-	FMOVQ 16(R12), F26
-	FMOVQ 0(R12), F25
+	FMOVQ 0(R12),F27
+	FMOVQ 16(R12),F26
+	FMOVQ 0(R12),F25
 block:
-	FMOVQ 0(R5), F0
-	FMOVQ 16(R5), F1
-	FMOVQ 32(R5), F2
-	FMOVQ 48(R5), F3
-	WORD $0x4e218800 // frintn v0.4s, v0.4s
-	WORD $0x4e218821 // frintn v1.4s, v1.4s
-	WORD $0x4e218842 // frintn v2.4s, v2.4s
-	WORD $0x4e218863 // frintn v3.4s, v3.4s
-	WORD $0x6ebbe404 // fcmgt v4.4s, v0.4s, v27.4s
-	WORD $0x6e7b1c04 // bsl v4.16b, v0.16b, v27.16b
-	WORD $0x6ebbe425 // fcmgt v5.4s, v1.4s, v27.4s
-	WORD $0x6e7b1c25 // bsl v5.16b, v1.16b, v27.16b
-	WORD $0x6ebbe446 // fcmgt v6.4s, v2.4s, v27.4s
-	WORD $0x6e7b1c46 // bsl v6.16b, v2.16b, v27.16b
-	WORD $0x6ebbe467 // fcmgt v7.4s, v3.4s, v27.4s
-	WORD $0x6e7b1c67 // bsl v7.16b, v3.16b, v27.16b
-	WORD $0x6ea4e748 // fcmgt v8.4s, v26.4s, v4.4s
-	WORD $0x6ee81f44 // bif v4.16b, v26.16b, v8.16b
-	WORD $0x6ea5e748 // fcmgt v8.4s, v26.4s, v5.4s
-	WORD $0x6ee81f45 // bif v5.16b, v26.16b, v8.16b
-	WORD $0x6ea6e748 // fcmgt v8.4s, v26.4s, v6.4s
-	WORD $0x6ee81f46 // bif v6.16b, v26.16b, v8.16b
-	WORD $0x6ea7e748 // fcmgt v8.4s, v26.4s, v7.4s
-	WORD $0x6ee81f47 // bif v7.16b, v26.16b, v8.16b
-	WORD $0x4ea1b884 // fcvtzs v4.4s, v4.4s
-	WORD $0x4ea1b8a5 // fcvtzs v5.4s, v5.4s
-	WORD $0x4ea1b8c6 // fcvtzs v6.4s, v6.4s
-	WORD $0x4ea1b8e7 // fcvtzs v7.4s, v7.4s
-	WORD $0x4e20e400 // fcmeq v0.4s, v0.4s, v0.4s
-	WORD $0x4e21e421 // fcmeq v1.4s, v1.4s, v1.4s
-	WORD $0x4e22e442 // fcmeq v2.4s, v2.4s, v2.4s
-	WORD $0x4e23e463 // fcmeq v3.4s, v3.4s, v3.4s
-	WORD $0x6ee01f24 // bif v4.16b, v25.16b, v0.16b
-	WORD $0x6ee11f25 // bif v5.16b, v25.16b, v1.16b
-	WORD $0x6ee21f26 // bif v6.16b, v25.16b, v2.16b
-	WORD $0x6ee31f27 // bif v7.16b, v25.16b, v3.16b
-	VUZP1 V4.H8, V4.H8, V0.H8
-	FMOVD F0, 0(R4)
-	VUZP1 V5.H8, V5.H8, V0.H8
-	FMOVD F0, 8(R4)
-	VUZP1 V6.H8, V6.H8, V0.H8
-	FMOVD F0, 16(R4)
-	VUZP1 V7.H8, V7.H8, V0.H8
-	FMOVD F0, 24(R4)
+	FMOVQ 0(R5),F0
+	FMOVQ 16(R5),F1
+	FMOVQ 32(R5),F2
+	FMOVQ 48(R5),F3
+	frintn_4s(0,0)
+	frintn_4s(1,1)
+	frintn_4s(2,2)
+	frintn_4s(3,3)
+	fcmgt_4s(4,0,27)
+	bsl_16b(4,0,27)
+	fcmgt_4s(5,1,27)
+	bsl_16b(5,1,27)
+	fcmgt_4s(6,2,27)
+	bsl_16b(6,2,27)
+	fcmgt_4s(7,3,27)
+	bsl_16b(7,3,27)
+	fcmgt_4s(8,26,4)
+	bif_16b(4,26,8)
+	fcmgt_4s(8,26,5)
+	bif_16b(5,26,8)
+	fcmgt_4s(8,26,6)
+	bif_16b(6,26,8)
+	fcmgt_4s(8,26,7)
+	bif_16b(7,26,8)
+	fcvtzs_4s(4,4)
+	fcvtzs_4s(5,5)
+	fcvtzs_4s(6,6)
+	fcvtzs_4s(7,7)
+	fcmeq_4s(0,0,0)
+	fcmeq_4s(1,1,1)
+	fcmeq_4s(2,2,2)
+	fcmeq_4s(3,3,3)
+	bif_16b(4,25,0)
+	bif_16b(5,25,1)
+	bif_16b(6,25,2)
+	bif_16b(7,25,3)
+	VUZP1 V4.H8,V4.H8,V0.H8
+	FMOVD F0,0(R4)
+	VUZP1 V5.H8,V5.H8,V0.H8
+	FMOVD F0,8(R4)
+	VUZP1 V6.H8,V6.H8,V0.H8
+	FMOVD F0,16(R4)
+	VUZP1 V7.H8,V7.H8,V0.H8
+	FMOVD F0,24(R4)
 next:
-	ADD $32, R4, R4
-	ADD $64, R5, R5
-	SUB $16, R0, R0
-	CMP $16, R0
+	ADD $32,R4,R4
+	ADD $64,R5,R5
+	SUB $16,R0,R0
+	CMP $16,R0
 	BGE block
 leave:
 singles:
-	CMP $1, R0
+	CMP $1,R0
 	BLT done
-	MOVZ $4, R1
-	CMP $4, R0
+	MOVZ $4,R1
+	CMP $4,R0
 	BGE single
 tail:
-	MOVD R4, 0(R3)
-	FMOVQ 32(R12), F0
-	FMOVQ F0, 32(R3)
-	ADD $0, R0, R2
+	MOVD R4,0(R3)
+	FMOVQ 32(R12),F0
+	FMOVQ F0,32(R3)
+	ADD $0,R0,R2
 copy1:
-	SUB $1, R2, R2
-	ADD R2<<2, R5, R13
-	FMOVS 0(R13), F0
-	ADD R2<<2, R3, R13
-	FMOVS F0, 32(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<2,R5,R13
+	FMOVS 0(R13),F0
+	ADD R2<<2,R3,R13
+	FMOVS F0,32(R13)
+	CMP $1,R2
 	BGE copy1
-	ADD $16, R3, R4
-	ADD $32, R3, R5
+	ADD $16,R3,R4
+	ADD $32,R3,R5
 single:
-	FMOVQ 0(R5), F0
-	WORD $0x4e218800 // frintn v0.4s, v0.4s
-	FMOVQ 0(R12), F1
-	WORD $0x6ea1e402 // fcmgt v2.4s, v0.4s, v1.4s
-	WORD $0x6ea21c01 // bit v1.16b, v0.16b, v2.16b
-	FMOVQ 16(R12), F2
-	WORD $0x6ea1e443 // fcmgt v3.4s, v2.4s, v1.4s
-	WORD $0x6ea31c22 // bit v2.16b, v1.16b, v3.16b
-	WORD $0x4ea1b841 // fcvtzs v1.4s, v2.4s
-	WORD $0x4e20e400 // fcmeq v0.4s, v0.4s, v0.4s
-	FMOVQ 0(R12), F2
-	WORD $0x6ee01c41 // bif v1.16b, v2.16b, v0.16b
-	VUZP1 V1.H8, V1.H8, V0.H8
-	FMOVD F0, 0(R4)
-	ADD $8, R4, R4
-	ADD $16, R5, R5
-	SUB $4, R0, R0
-	CMP $1, R0
+	FMOVQ 0(R5),F0
+	frintn_4s(0,0)
+	FMOVQ 0(R12),F1
+	fcmgt_4s(2,0,1)
+	bit_16b(1,0,2)
+	FMOVQ 16(R12),F2
+	fcmgt_4s(3,2,1)
+	bit_16b(2,1,3)
+	fcvtzs_4s(1,2)
+	fcmeq_4s(0,0,0)
+	FMOVQ 0(R12),F2
+	bif_16b(1,2,0)
+	VUZP1 V1.H8,V1.H8,V0.H8
+	FMOVD F0,0(R4)
+	ADD $8,R4,R4
+	ADD $16,R5,R5
+	SUB $4,R0,R0
+	CMP $1,R0
 	BLT finish
-	CMP $4, R0
+	CMP $4,R0
 	BLT tail
-	SUB $1, R1, R1
-	CMP $0, R1
+	SUB $1,R1,R1
+	CMP $0,R1
 	BGE single
 	B blocks
 finish:
-	CMP $0, R0
+	CMP $0,R0
 	BGE done
-	MOVD 0(R3), R4
-	ADD $4, R0, R2
+	MOVD 0(R3),R4
+	ADD $4,R0,R2
 copy2:
-	SUB $1, R2, R2
-	ADD R2<<1, R3, R13
-	MOVH 16(R13), R14
-	ADD R2<<1, R4, R13
-	MOVH R14, 0(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<1,R3,R13
+	MOVH 16(R13),R14
+	ADD R2<<1,R4,R13
+	MOVH R14,0(R13)
+	CMP $1,R2
 	BGE copy2
 done:
 	RET
 
-#define AT(offset, word) DATA ConvertU16F32ToNearestEven<>+offset(SB)/8, $word
-AT(0,0x0); AT(8,0x0); AT(16,0x477fff00477fff00); AT(24,0x477fff00477fff00)
-AT(32,0x3f4000003f400000); AT(40,0x3f4000003f400000)
-#undef AT
-GLOBL ConvertU16F32ToNearestEven<>(SB), RODATA|NOPTR, $48
-
-TEXT ·ConvertU16F32ToZeroNEON(SB), $64-24
-	MOVD dst+0(FP), R4
-	MOVD x+8(FP), R5
-	MOVD count+16(FP), R0
-	ADD $16, RSP, R3
-	MOVD $ConvertU16F32ToZero<>(SB), R12
+#define SYMBOL ConvertU16F32ToNearestEven<>
+PAIRS(0,0x0,0x477fff00477fff00)
+ONE(32,0x3f4000003f400000)
+ONE(40,0x3f4000003f400000)
+GLOBL SYMBOL(SB),RODATA|NOPTR,$48
+#undef SYMBOL
+
+TEXT ·ConvertU16F32ToZeroNEON(SB),$64-24
+	MOVD dst+0(FP),R4
+	MOVD x+8(FP),R5
+	MOVD count+16(FP),R0
+	ADD $16,RSP,R3
+	MOVD $ConvertU16F32ToZero<>(SB),R12
 blocks:
-	CMP $16, R0
+	CMP $16,R0
 	BLT singles
-	FMOVQ 0(R12), F27
-	FMOVQ 16(R12), F26
-	FMOVQ 0(R12), F25
+	FMOVQ 0(R12),F27
+	FMOVQ 16(R12),F26
+	FMOVQ 0(R12),F25
 block:
-	FMOVQ 0(R5), F0
-	FMOVQ 16(R5), F1
-	FMOVQ 32(R5), F2
-	FMOVQ 48(R5), F3
-	WORD $0x4ea19800 // frintz v0.4s, v0.4s
-	WORD $0x4ea19821 // frintz v1.4s, v1.4s
-	WORD $0x4ea19842 // frintz v2.4s, v2.4s
-	WORD $0x4ea19863 // frintz v3.4s, v3.4s
-	WORD $0x6ebbe404 // fcmgt v4.4s, v0.4s, v27.4s
-	WORD $0x6e7b1c04 // bsl v4.16b, v0.16b, v27.16b
-	WORD $0x6ebbe425 // fcmgt v5.4s, v1.4s, v27.4s
-	WORD $0x6e7b1c25 // bsl v5.16b, v1.16b, v27.16b
-	WORD $0x6ebbe446 // fcmgt v6.4s, v2.4s, v27.4s
-	WORD $0x6e7b1c46 // bsl v6.16b, v2.16b, v27.16b
-	WORD $0x6ebbe467 // fcmgt v7.4s, v3.4s, v27.4s
-	WORD $0x6e7b1c67 // bsl v7.16b, v3.16b, v27.16b
-	WORD $0x6ea4e748 // fcmgt v8.4s, v26.4s, v4.4s
-	WORD $0x6ee81f44 // bif v4.16b, v26.16b, v8.16b
-	WORD $0x6ea5e748 // fcmgt v8.4s, v26.4s, v5.4s
-	WORD $0x6ee81f45 // bif v5.16b, v26.16b, v8.16b
-	WORD $0x6ea6e748 // fcmgt v8.4s, v26.4s, v6.4s
-	WORD $0x6ee81f46 // bif v6.16b, v26.16b, v8.16b
-	WORD $0x6ea7e748 // fcmgt v8.4s, v26.4s, v7.4s
-	WORD $0x6ee81f47 // bif v7.16b, v26.16b, v8.16b
-	WORD $0x4ea1b884 // fcvtzs v4.4s, v4.4s
-	WORD $0x4ea1b8a5 // fcvtzs v5.4s, v5.4s
-	WORD $0x4ea1b8c6 // fcvtzs v6.4s, v6.4s
-	WORD $0x4ea1b8e7 // fcvtzs v7.4s, v7.4s
-	WORD $0x4e20e400 // fcmeq v0.4s, v0.4s, v0.4s
-	WORD $0x4e21e421 // fcmeq v1.4s, v1.4s, v1.4s
-	WORD $0x4e22e442 // fcmeq v2.4s, v2.4s, v2.4s
-	WORD $0x4e23e463 // fcmeq v3.4s, v3.4s, v3.4s
-	WORD $0x6ee01f24 // bif v4.16b, v25.16b, v0.16b
-	WORD $0x6ee11f25 // bif v5.16b, v25.16b, v1.16b
-	WORD $0x6ee21f26 // bif v6.16b, v25.16b, v2.16b
-	WORD $0x6ee31f27 // bif v7.16b, v25.16b, v3.16b
-	VUZP1 V4.H8, V4.H8, V0.H8
-	FMOVD F0, 0(R4)
-	VUZP1 V5.H8, V5.H8, V0.H8
-	FMOVD F0, 8(R4)
-	VUZP1 V6.H8, V6.H8, V0.H8
-	FMOVD F0, 16(R4)
-	VUZP1 V7.H8, V7.H8, V0.H8
-	FMOVD F0, 24(R4)
+	FMOVQ 0(R5),F0
+	FMOVQ 16(R5),F1
+	FMOVQ 32(R5),F2
+	FMOVQ 48(R5),F3
+	frintz_4s(0,0)
+	frintz_4s(1,1)
+	frintz_4s(2,2)
+	frintz_4s(3,3)
+	fcmgt_4s(4,0,27)
+	bsl_16b(4,0,27)
+	fcmgt_4s(5,1,27)
+	bsl_16b(5,1,27)
+	fcmgt_4s(6,2,27)
+	bsl_16b(6,2,27)
+	fcmgt_4s(7,3,27)
+	bsl_16b(7,3,27)
+	fcmgt_4s(8,26,4)
+	bif_16b(4,26,8)
+	fcmgt_4s(8,26,5)
+	bif_16b(5,26,8)
+	fcmgt_4s(8,26,6)
+	bif_16b(6,26,8)
+	fcmgt_4s(8,26,7)
+	bif_16b(7,26,8)
+	fcvtzs_4s(4,4)
+	fcvtzs_4s(5,5)
+	fcvtzs_4s(6,6)
+	fcvtzs_4s(7,7)
+	fcmeq_4s(0,0,0)
+	fcmeq_4s(1,1,1)
+	fcmeq_4s(2,2,2)
+	fcmeq_4s(3,3,3)
+	bif_16b(4,25,0)
+	bif_16b(5,25,1)
+	bif_16b(6,25,2)
+	bif_16b(7,25,3)
+	VUZP1 V4.H8,V4.H8,V0.H8
+	FMOVD F0,0(R4)
+	VUZP1 V5.H8,V5.H8,V0.H8
+	FMOVD F0,8(R4)
+	VUZP1 V6.H8,V6.H8,V0.H8
+	FMOVD F0,16(R4)
+	VUZP1 V7.H8,V7.H8,V0.H8
+	FMOVD F0,24(R4)
 next:
-	ADD $32, R4, R4
-	ADD $64, R5, R5
-	SUB $16, R0, R0
-	CMP $16, R0
+	ADD $32,R4,R4
+	ADD $64,R5,R5
+	SUB $16,R0,R0
+	CMP $16,R0
 	BGE block
 leave:
 singles:
-	CMP $1, R0
+	CMP $1,R0
 	BLT done
-	MOVZ $4, R1
-	CMP $4, R0
+	MOVZ $4,R1
+	CMP $4,R0
 	BGE single
 tail:
-	MOVD R4, 0(R3)
-	FMOVQ 32(R12), F0
-	FMOVQ F0, 32(R3)
-	ADD $0, R0, R2
+	MOVD R4,0(R3)
+	FMOVQ 32(R12),F0
+	FMOVQ F0,32(R3)
+	ADD $0,R0,R2
 copy1:
-	SUB $1, R2, R2
-	ADD R2<<2, R5, R13
-	FMOVS 0(R13), F0
-	ADD R2<<2, R3, R13
-	FMOVS F0, 32(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<2,R5,R13
+	FMOVS 0(R13),F0
+	ADD R2<<2,R3,R13
+	FMOVS F0,32(R13)
+	CMP $1,R2
 	BGE copy1
-	ADD $16, R3, R4
-	ADD $32, R3, R5
+	ADD $16,R3,R4
+	ADD $32,R3,R5
 single:
-	FMOVQ 0(R5), F0
-	WORD $0x4ea19800 // frintz v0.4s, v0.4s
-	FMOVQ 0(R12), F1
-	WORD $0x6ea1e402 // fcmgt v2.4s, v0.4s, v1.4s
-	WORD $0x6ea21c01 // bit v1.16b, v0.16b, v2.16b
-	FMOVQ 16(R12), F2
-	WORD $0x6ea1e443 // fcmgt v3.4s, v2.4s, v1.4s
-	WORD $0x6ea31c22 // bit v2.16b, v1.16b, v3.16b
-	WORD $0x4ea1b841 // fcvtzs v1.4s, v2.4s
-	WORD $0x4e20e400 // fcmeq v0.4s, v0.4s, v0.4s
-	FMOVQ 0(R12), F2
-	WORD $0x6ee01c41 // bif v1.16b, v2.16b, v0.16b
-	VUZP1 V1.H8, V1.H8, V0.H8
-	FMOVD F0, 0(R4)
-	ADD $8, R4, R4
-	ADD $16, R5, R5
-	SUB $4, R0, R0
-	CMP $1, R0
+	FMOVQ 0(R5),F0
+	frintz_4s(0,0)
+	FMOVQ 0(R12),F1
+	fcmgt_4s(2,0,1)
+	bit_16b(1,0,2)
+	FMOVQ 16(R12),F2
+	fcmgt_4s(3,2,1)
+	bit_16b(2,1,3)
+	fcvtzs_4s(1,2)
+	fcmeq_4s(0,0,0)
+	FMOVQ 0(R12),F2
+	bif_16b(1,2,0)
+	VUZP1 V1.H8,V1.H8,V0.H8
+	FMOVD F0,0(R4)
+	ADD $8,R4,R4
+	ADD $16,R5,R5
+	SUB $4,R0,R0
+	CMP $1,R0
 	BLT finish
-	CMP $4, R0
+	CMP $4,R0
 	BLT tail
-	SUB $1, R1, R1
-	CMP $0, R1
+	SUB $1,R1,R1
+	CMP $0,R1
 	BGE single
 	B blocks
 finish:
-	CMP $0, R0
+	CMP $0,R0
 	BGE done
-	MOVD 0(R3), R4
-	ADD $4, R0, R2
+	MOVD 0(R3),R4
+	ADD $4,R0,R2
 copy2:
-	SUB $1, R2, R2
-	ADD R2<<1, R3, R13
-	MOVH 16(R13), R14
-	ADD R2<<1, R4, R13
-	MOVH R14, 0(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<1,R3,R13
+	MOVH 16(R13),R14
+	ADD R2<<1,R4,R13
+	MOVH R14,0(R13)
+	CMP $1,R2
 	BGE copy2
 done:
 	RET
 
-#define AT(offset, word) DATA ConvertU16F32ToZero<>+offset(SB)/8, $word
-AT(0,0x0); AT(8,0x0); AT(16,0x477fff00477fff00); AT(24,0x477fff00477fff00)
-AT(32,0x3f4000003f400000); AT(40,0x3f4000003f400000)
-#undef AT
-GLOBL ConvertU16F32ToZero<>(SB), RODATA|NOPTR, $48
-
-TEXT ·ConvertU16F32ToNegativeInfNEON(SB), $64-24
-	MOVD dst+0(FP), R4
-	MOVD x+8(FP), R5
-	MOVD count+16(FP), R0
-	ADD $16, RSP, R3
-	MOVD $ConvertU16F32ToNegativeInf<>(SB), R12
+#define SYMBOL ConvertU16F32ToZero<>
+PAIRS(0,0x0,0x477fff00477fff00)
+ONE(32,0x3f4000003f400000)
+ONE(40,0x3f4000003f400000)
+GLOBL SYMBOL(SB),RODATA|NOPTR,$48
+#undef SYMBOL
+
+TEXT ·ConvertU16F32ToNegativeInfNEON(SB),$64-24
+	MOVD dst+0(FP),R4
+	MOVD x+8(FP),R5
+	MOVD count+16(FP),R0
+	ADD $16,RSP,R3
+	MOVD $ConvertU16F32ToNegativeInf<>(SB),R12
 blocks:
-	CMP $16, R0
+	CMP $16,R0
 	BLT singles
-	FMOVQ 0(R12), F27
-	FMOVQ 16(R12), F26
-	FMOVQ 0(R12), F25
+	FMOVQ 0(R12),F27
+	FMOVQ 16(R12),F26
+	FMOVQ 0(R12),F25
 block:
-	FMOVQ 0(R5), F0
-	FMOVQ 16(R5), F1
-	FMOVQ 32(R5), F2
-	FMOVQ 48(R5), F3
-	WORD $0x4e219800 // frintm v0.4s, v0.4s
-	WORD $0x4e219821 // frintm v1.4s, v1.4s
-	WORD $0x4e219842 // frintm v2.4s, v2.4s
-	WORD $0x4e219863 // frintm v3.4s, v3.4s
-	WORD $0x6ebbe404 // fcmgt v4.4s, v0.4s, v27.4s
-	WORD $0x6e7b1c04 // bsl v4.16b, v0.16b, v27.16b
-	WORD $0x6ebbe425 // fcmgt v5.4s, v1.4s, v27.4s
-	WORD $0x6e7b1c25 // bsl v5.16b, v1.16b, v27.16b
-	WORD $0x6ebbe446 // fcmgt v6.4s, v2.4s, v27.4s
-	WORD $0x6e7b1c46 // bsl v6.16b, v2.16b, v27.16b
-	WORD $0x6ebbe467 // fcmgt v7.4s, v3.4s, v27.4s
-	WORD $0x6e7b1c67 // bsl v7.16b, v3.16b, v27.16b
-	WORD $0x6ea4e748 // fcmgt v8.4s, v26.4s, v4.4s
-	WORD $0x6ee81f44 // bif v4.16b, v26.16b, v8.16b
-	WORD $0x6ea5e748 // fcmgt v8.4s, v26.4s, v5.4s
-	WORD $0x6ee81f45 // bif v5.16b, v26.16b, v8.16b
-	WORD $0x6ea6e748 // fcmgt v8.4s, v26.4s, v6.4s
-	WORD $0x6ee81f46 // bif v6.16b, v26.16b, v8.16b
-	WORD $0x6ea7e748 // fcmgt v8.4s, v26.4s, v7.4s
-	WORD $0x6ee81f47 // bif v7.16b, v26.16b, v8.16b
-	WORD $0x4ea1b884 // fcvtzs v4.4s, v4.4s
-	WORD $0x4ea1b8a5 // fcvtzs v5.4s, v5.4s
-	WORD $0x4ea1b8c6 // fcvtzs v6.4s, v6.4s
-	WORD $0x4ea1b8e7 // fcvtzs v7.4s, v7.4s
-	WORD $0x4e20e400 // fcmeq v0.4s, v0.4s, v0.4s
-	WORD $0x4e21e421 // fcmeq v1.4s, v1.4s, v1.4s
-	WORD $0x4e22e442 // fcmeq v2.4s, v2.4s, v2.4s
-	WORD $0x4e23e463 // fcmeq v3.4s, v3.4s, v3.4s
-	WORD $0x6ee01f24 // bif v4.16b, v25.16b, v0.16b
-	WORD $0x6ee11f25 // bif v5.16b, v25.16b, v1.16b
-	WORD $0x6ee21f26 // bif v6.16b, v25.16b, v2.16b
-	WORD $0x6ee31f27 // bif v7.16b, v25.16b, v3.16b
-	VUZP1 V4.H8, V4.H8, V0.H8
-	FMOVD F0, 0(R4)
-	VUZP1 V5.H8, V5.H8, V0.H8
-	FMOVD F0, 8(R4)
-	VUZP1 V6.H8, V6.H8, V0.H8
-	FMOVD F0, 16(R4)
-	VUZP1 V7.H8, V7.H8, V0.H8
-	FMOVD F0, 24(R4)
+	FMOVQ 0(R5),F0
+	FMOVQ 16(R5),F1
+	FMOVQ 32(R5),F2
+	FMOVQ 48(R5),F3
+	frintm_4s(0,0)
+	frintm_4s(1,1)
+	frintm_4s(2,2)
+	frintm_4s(3,3)
+	fcmgt_4s(4,0,27)
+	bsl_16b(4,0,27)
+	fcmgt_4s(5,1,27)
+	bsl_16b(5,1,27)
+	fcmgt_4s(6,2,27)
+	bsl_16b(6,2,27)
+	fcmgt_4s(7,3,27)
+	bsl_16b(7,3,27)
+	fcmgt_4s(8,26,4)
+	bif_16b(4,26,8)
+	fcmgt_4s(8,26,5)
+	bif_16b(5,26,8)
+	fcmgt_4s(8,26,6)
+	bif_16b(6,26,8)
+	fcmgt_4s(8,26,7)
+	bif_16b(7,26,8)
+	fcvtzs_4s(4,4)
+	fcvtzs_4s(5,5)
+	fcvtzs_4s(6,6)
+	fcvtzs_4s(7,7)
+	fcmeq_4s(0,0,0)
+	fcmeq_4s(1,1,1)
+	fcmeq_4s(2,2,2)
+	fcmeq_4s(3,3,3)
+	bif_16b(4,25,0)
+	bif_16b(5,25,1)
+	bif_16b(6,25,2)
+	bif_16b(7,25,3)
+	VUZP1 V4.H8,V4.H8,V0.H8
+	FMOVD F0,0(R4)
+	VUZP1 V5.H8,V5.H8,V0.H8
+	FMOVD F0,8(R4)
+	VUZP1 V6.H8,V6.H8,V0.H8
+	FMOVD F0,16(R4)
+	VUZP1 V7.H8,V7.H8,V0.H8
+	FMOVD F0,24(R4)
 next:
-	ADD $32, R4, R4
-	ADD $64, R5, R5
-	SUB $16, R0, R0
-	CMP $16, R0
+	ADD $32,R4,R4
+	ADD $64,R5,R5
+	SUB $16,R0,R0
+	CMP $16,R0
 	BGE block
 leave:
 singles:
-	CMP $1, R0
+	CMP $1,R0
 	BLT done
-	MOVZ $4, R1
-	CMP $4, R0
+	MOVZ $4,R1
+	CMP $4,R0
 	BGE single
 tail:
-	MOVD R4, 0(R3)
-	FMOVQ 32(R12), F0
-	FMOVQ F0, 32(R3)
-	ADD $0, R0, R2
+	MOVD R4,0(R3)
+	FMOVQ 32(R12),F0
+	FMOVQ F0,32(R3)
+	ADD $0,R0,R2
 copy1:
-	SUB $1, R2, R2
-	ADD R2<<2, R5, R13
-	FMOVS 0(R13), F0
-	ADD R2<<2, R3, R13
-	FMOVS F0, 32(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<2,R5,R13
+	FMOVS 0(R13),F0
+	ADD R2<<2,R3,R13
+	FMOVS F0,32(R13)
+	CMP $1,R2
 	BGE copy1
-	ADD $16, R3, R4
-	ADD $32, R3, R5
+	ADD $16,R3,R4
+	ADD $32,R3,R5
 single:
-	FMOVQ 0(R5), F0
-	WORD $0x4e219800 // frintm v0.4s, v0.4s
-	FMOVQ 0(R12), F1
-	WORD $0x6ea1e402 // fcmgt v2.4s, v0.4s, v1.4s
-	WORD $0x6ea21c01 // bit v1.16b, v0.16b, v2.16b
-	FMOVQ 16(R12), F2
-	WORD $0x6ea1e443 // fcmgt v3.4s, v2.4s, v1.4s
-	WORD $0x6ea31c22 // bit v2.16b, v1.16b, v3.16b
-	WORD $0x4ea1b841 // fcvtzs v1.4s, v2.4s
-	WORD $0x4e20e400 // fcmeq v0.4s, v0.4s, v0.4s
-	FMOVQ 0(R12), F2
-	WORD $0x6ee01c41 // bif v1.16b, v2.16b, v0.16b
-	VUZP1 V1.H8, V1.H8, V0.H8
-	FMOVD F0, 0(R4)
-	ADD $8, R4, R4
-	ADD $16, R5, R5
-	SUB $4, R0, R0
-	CMP $1, R0
+	FMOVQ 0(R5),F0
+	frintm_4s(0,0)
+	FMOVQ 0(R12),F1
+	fcmgt_4s(2,0,1)
+	bit_16b(1,0,2)
+	FMOVQ 16(R12),F2
+	fcmgt_4s(3,2,1)
+	bit_16b(2,1,3)
+	fcvtzs_4s(1,2)
+	fcmeq_4s(0,0,0)
+	FMOVQ 0(R12),F2
+	bif_16b(1,2,0)
+	VUZP1 V1.H8,V1.H8,V0.H8
+	FMOVD F0,0(R4)
+	ADD $8,R4,R4
+	ADD $16,R5,R5
+	SUB $4,R0,R0
+	CMP $1,R0
 	BLT finish
-	CMP $4, R0
+	CMP $4,R0
 	BLT tail
-	SUB $1, R1, R1
-	CMP $0, R1
+	SUB $1,R1,R1
+	CMP $0,R1
 	BGE single
 	B blocks
 finish:
-	CMP $0, R0
+	CMP $0,R0
 	BGE done
-	MOVD 0(R3), R4
-	ADD $4, R0, R2
+	MOVD 0(R3),R4
+	ADD $4,R0,R2
 copy2:
-	SUB $1, R2, R2
-	ADD R2<<1, R3, R13
-	MOVH 16(R13), R14
-	ADD R2<<1, R4, R13
-	MOVH R14, 0(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<1,R3,R13
+	MOVH 16(R13),R14
+	ADD R2<<1,R4,R13
+	MOVH R14,0(R13)
+	CMP $1,R2
 	BGE copy2
 done:
 	RET
 
-#define AT(offset, word) DATA ConvertU16F32ToNegativeInf<>+offset(SB)/8, $word
-AT(0,0x0); AT(8,0x0); AT(16,0x477fff00477fff00); AT(24,0x477fff00477fff00)
-AT(32,0x3f4000003f400000); AT(40,0x3f4000003f400000)
-#undef AT
-GLOBL ConvertU16F32ToNegativeInf<>(SB), RODATA|NOPTR, $48
-
-TEXT ·ConvertU16F32ToPositiveInfNEON(SB), $64-24
-	MOVD dst+0(FP), R4
-	MOVD x+8(FP), R5
-	MOVD count+16(FP), R0
-	ADD $16, RSP, R3
-	MOVD $ConvertU16F32ToPositiveInf<>(SB), R12
+#define SYMBOL ConvertU16F32ToNegativeInf<>
+PAIRS(0,0x0,0x477fff00477fff00)
+ONE(32,0x3f4000003f400000)
+ONE(40,0x3f4000003f400000)
+GLOBL SYMBOL(SB),RODATA|NOPTR,$48
+#undef SYMBOL
+
+TEXT ·ConvertU16F32ToPositiveInfNEON(SB),$64-24
+	MOVD dst+0(FP),R4
+	MOVD x+8(FP),R5
+	MOVD count+16(FP),R0
+	ADD $16,RSP,R3
+	MOVD $ConvertU16F32ToPositiveInf<>(SB),R12
 blocks:
-	CMP $16, R0
+	CMP $16,R0
 	BLT singles
-	FMOVQ 0(R12), F27
-	FMOVQ 16(R12), F26
-	FMOVQ 0(R12), F25
+	FMOVQ 0(R12),F27
+	FMOVQ 16(R12),F26
+	FMOVQ 0(R12),F25
 block:
-	FMOVQ 0(R5), F0
-	FMOVQ 16(R5), F1
-	FMOVQ 32(R5), F2
-	FMOVQ 48(R5), F3
-	WORD $0x4ea18800 // frintp v0.4s, v0.4s
-	WORD $0x4ea18821 // frintp v1.4s, v1.4s
-	WORD $0x4ea18842 // frintp v2.4s, v2.4s
-	WORD $0x4ea18863 // frintp v3.4s, v3.4s
-	WORD $0x6ebbe404 // fcmgt v4.4s, v0.4s, v27.4s
-	WORD $0x6e7b1c04 // bsl v4.16b, v0.16b, v27.16b
-	WORD $0x6ebbe425 // fcmgt v5.4s, v1.4s, v27.4s
-	WORD $0x6e7b1c25 // bsl v5.16b, v1.16b, v27.16b
-	WORD $0x6ebbe446 // fcmgt v6.4s, v2.4s, v27.4s
-	WORD $0x6e7b1c46 // bsl v6.16b, v2.16b, v27.16b
-	WORD $0x6ebbe467 // fcmgt v7.4s, v3.4s, v27.4s
-	WORD $0x6e7b1c67 // bsl v7.16b, v3.16b, v27.16b
-	WORD $0x6ea4e748 // fcmgt v8.4s, v26.4s, v4.4s
-	WORD $0x6ee81f44 // bif v4.16b, v26.16b, v8.16b
-	WORD $0x6ea5e748 // fcmgt v8.4s, v26.4s, v5.4s
-	WORD $0x6ee81f45 // bif v5.16b, v26.16b, v8.16b
-	WORD $0x6ea6e748 // fcmgt v8.4s, v26.4s, v6.4s
-	WORD $0x6ee81f46 // bif v6.16b, v26.16b, v8.16b
-	WORD $0x6ea7e748 // fcmgt v8.4s, v26.4s, v7.4s
-	WORD $0x6ee81f47 // bif v7.16b, v26.16b, v8.16b
-	WORD $0x4ea1b884 // fcvtzs v4.4s, v4.4s
-	WORD $0x4ea1b8a5 // fcvtzs v5.4s, v5.4s
-	WORD $0x4ea1b8c6 // fcvtzs v6.4s, v6.4s
-	WORD $0x4ea1b8e7 // fcvtzs v7.4s, v7.4s
-	WORD $0x4e20e400 // fcmeq v0.4s, v0.4s, v0.4s
-	WORD $0x4e21e421 // fcmeq v1.4s, v1.4s, v1.4s
-	WORD $0x4e22e442 // fcmeq v2.4s, v2.4s, v2.4s
-	WORD $0x4e23e463 // fcmeq v3.4s, v3.4s, v3.4s
-	WORD $0x6ee01f24 // bif v4.16b, v25.16b, v0.16b
-	WORD $0x6ee11f25 // bif v5.16b, v25.16b, v1.16b
-	WORD $0x6ee21f26 // bif v6.16b, v25.16b, v2.16b
-	WORD $0x6ee31f27 // bif v7.16b, v25.16b, v3.16b
-	VUZP1 V4.H8, V4.H8, V0.H8
-	FMOVD F0, 0(R4)
-	VUZP1 V5.H8, V5.H8, V0.H8
-	FMOVD F0, 8(R4)
-	VUZP1 V6.H8, V6.H8, V0.H8
-	FMOVD F0, 16(R4)
-	VUZP1 V7.H8, V7.H8, V0.H8
-	FMOVD F0, 24(R4)
+	FMOVQ 0(R5),F0
+	FMOVQ 16(R5),F1
+	FMOVQ 32(R5),F2
+	FMOVQ 48(R5),F3
+	frintp_4s(0,0)
+	frintp_4s(1,1)
+	frintp_4s(2,2)
+	frintp_4s(3,3)
+	fcmgt_4s(4,0,27)
+	bsl_16b(4,0,27)
+	fcmgt_4s(5,1,27)
+	bsl_16b(5,1,27)
+	fcmgt_4s(6,2,27)
+	bsl_16b(6,2,27)
+	fcmgt_4s(7,3,27)
+	bsl_16b(7,3,27)
+	fcmgt_4s(8,26,4)
+	bif_16b(4,26,8)
+	fcmgt_4s(8,26,5)
+	bif_16b(5,26,8)
+	fcmgt_4s(8,26,6)
+	bif_16b(6,26,8)
+	fcmgt_4s(8,26,7)
+	bif_16b(7,26,8)
+	fcvtzs_4s(4,4)
+	fcvtzs_4s(5,5)
+	fcvtzs_4s(6,6)
+	fcvtzs_4s(7,7)
+	fcmeq_4s(0,0,0)
+	fcmeq_4s(1,1,1)
+	fcmeq_4s(2,2,2)
+	fcmeq_4s(3,3,3)
+	bif_16b(4,25,0)
+	bif_16b(5,25,1)
+	bif_16b(6,25,2)
+	bif_16b(7,25,3)
+	VUZP1 V4.H8,V4.H8,V0.H8
+	FMOVD F0,0(R4)
+	VUZP1 V5.H8,V5.H8,V0.H8
+	FMOVD F0,8(R4)
+	VUZP1 V6.H8,V6.H8,V0.H8
+	FMOVD F0,16(R4)
+	VUZP1 V7.H8,V7.H8,V0.H8
+	FMOVD F0,24(R4)
 next:
-	ADD $32, R4, R4
-	ADD $64, R5, R5
-	SUB $16, R0, R0
-	CMP $16, R0
+	ADD $32,R4,R4
+	ADD $64,R5,R5
+	SUB $16,R0,R0
+	CMP $16,R0
 	BGE block
 leave:
 singles:
-	CMP $1, R0
+	CMP $1,R0
 	BLT done
-	MOVZ $4, R1
-	CMP $4, R0
+	MOVZ $4,R1
+	CMP $4,R0
 	BGE single
 tail:
-	MOVD R4, 0(R3)
-	FMOVQ 32(R12), F0
-	FMOVQ F0, 32(R3)
-	ADD $0, R0, R2
+	MOVD R4,0(R3)
+	FMOVQ 32(R12),F0
+	FMOVQ F0,32(R3)
+	ADD $0,R0,R2
 copy1:
-	SUB $1, R2, R2
-	ADD R2<<2, R5, R13
-	FMOVS 0(R13), F0
-	ADD R2<<2, R3, R13
-	FMOVS F0, 32(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<2,R5,R13
+	FMOVS 0(R13),F0
+	ADD R2<<2,R3,R13
+	FMOVS F0,32(R13)
+	CMP $1,R2
 	BGE copy1
-	ADD $16, R3, R4
-	ADD $32, R3, R5
+	ADD $16,R3,R4
+	ADD $32,R3,R5
 single:
-	FMOVQ 0(R5), F0
-	WORD $0x4ea18800 // frintp v0.4s, v0.4s
-	FMOVQ 0(R12), F1
-	WORD $0x6ea1e402 // fcmgt v2.4s, v0.4s, v1.4s
-	WORD $0x6ea21c01 // bit v1.16b, v0.16b, v2.16b
-	FMOVQ 16(R12), F2
-	WORD $0x6ea1e443 // fcmgt v3.4s, v2.4s, v1.4s
-	WORD $0x6ea31c22 // bit v2.16b, v1.16b, v3.16b
-	WORD $0x4ea1b841 // fcvtzs v1.4s, v2.4s
-	WORD $0x4e20e400 // fcmeq v0.4s, v0.4s, v0.4s
-	FMOVQ 0(R12), F2
-	WORD $0x6ee01c41 // bif v1.16b, v2.16b, v0.16b
-	VUZP1 V1.H8, V1.H8, V0.H8
-	FMOVD F0, 0(R4)
-	ADD $8, R4, R4
-	ADD $16, R5, R5
-	SUB $4, R0, R0
-	CMP $1, R0
+	FMOVQ 0(R5),F0
+	frintp_4s(0,0)
+	FMOVQ 0(R12),F1
+	fcmgt_4s(2,0,1)
+	bit_16b(1,0,2)
+	FMOVQ 16(R12),F2
+	fcmgt_4s(3,2,1)
+	bit_16b(2,1,3)
+	fcvtzs_4s(1,2)
+	fcmeq_4s(0,0,0)
+	FMOVQ 0(R12),F2
+	bif_16b(1,2,0)
+	VUZP1 V1.H8,V1.H8,V0.H8
+	FMOVD F0,0(R4)
+	ADD $8,R4,R4
+	ADD $16,R5,R5
+	SUB $4,R0,R0
+	CMP $1,R0
 	BLT finish
-	CMP $4, R0
+	CMP $4,R0
 	BLT tail
-	SUB $1, R1, R1
-	CMP $0, R1
+	SUB $1,R1,R1
+	CMP $0,R1
 	BGE single
 	B blocks
 finish:
-	CMP $0, R0
+	CMP $0,R0
 	BGE done
-	MOVD 0(R3), R4
-	ADD $4, R0, R2
+	MOVD 0(R3),R4
+	ADD $4,R0,R2
 copy2:
-	SUB $1, R2, R2
-	ADD R2<<1, R3, R13
-	MOVH 16(R13), R14
-	ADD R2<<1, R4, R13
-	MOVH R14, 0(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<1,R3,R13
+	MOVH 16(R13),R14
+	ADD R2<<1,R4,R13
+	MOVH R14,0(R13)
+	CMP $1,R2
 	BGE copy2
 done:
 	RET
 
-#define AT(offset, word) DATA ConvertU16F32ToPositiveInf<>+offset(SB)/8, $word
-AT(0,0x0); AT(8,0x0); AT(16,0x477fff00477fff00); AT(24,0x477fff00477fff00)
-AT(32,0x3f4000003f400000); AT(40,0x3f4000003f400000)
-#undef AT
-GLOBL ConvertU16F32ToPositiveInf<>(SB), RODATA|NOPTR, $48
-
-TEXT ·ConvertU16F64ToNearestEvenNEON(SB), $64-24
-	MOVD dst+0(FP), R4
-	MOVD x+8(FP), R5
-	MOVD count+16(FP), R0
-	ADD $16, RSP, R3
-	MOVD $ConvertU16F64ToNearestEven<>(SB), R12
+#define SYMBOL ConvertU16F32ToPositiveInf<>
+PAIRS(0,0x0,0x477fff00477fff00)
+ONE(32,0x3f4000003f400000)
+ONE(40,0x3f4000003f400000)
+GLOBL SYMBOL(SB),RODATA|NOPTR,$48
+#undef SYMBOL
+
+TEXT ·ConvertU16F64ToNearestEvenNEON(SB),$64-24
+	MOVD dst+0(FP),R4
+	MOVD x+8(FP),R5
+	MOVD count+16(FP),R0
+	ADD $16,RSP,R3
+	MOVD $ConvertU16F64ToNearestEven<>(SB),R12
 blocks:
-	CMP $8, R0
+	CMP $8,R0
 	BLT singles
-	FMOVQ 0(R12), F27
-	FMOVQ 16(R12), F26
-	FMOVQ 0(R12), F25
+	FMOVQ 0(R12),F27
+	FMOVQ 16(R12),F26
+	FMOVQ 0(R12),F25
 block:
-	FMOVQ 0(R5), F0
-	FMOVQ 16(R5), F1
-	FMOVQ 32(R5), F2
-	FMOVQ 48(R5), F3
-	WORD $0x4e618800 // frintn v0.2d, v0.2d
-	WORD $0x4e618821 // frintn v1.2d, v1.2d
-	WORD $0x4e618842 // frintn v2.2d, v2.2d
-	WORD $0x4e618863 // frintn v3.2d, v3.2d
-	WORD $0x6efbe404 // fcmgt v4.2d, v0.2d, v27.2d
-	WORD $0x6e7b1c04 // bsl v4.16b, v0.16b, v27.16b
-	WORD $0x6efbe425 // fcmgt v5.2d, v1.2d, v27.2d
-	WORD $0x6e7b1c25 // bsl v5.16b, v1.16b, v27.16b
-	WORD $0x6efbe446 // fcmgt v6.2d, v2.2d, v27.2d
-	WORD $0x6e7b1c46 // bsl v6.16b, v2.16b, v27.16b
-	WORD $0x6efbe467 // fcmgt v7.2d, v3.2d, v27.2d
-	WORD $0x6e7b1c67 // bsl v7.16b, v3.16b, v27.16b
-	WORD $0x6ee4e748 // fcmgt v8.2d, v26.2d, v4.2d
-	WORD $0x6ee81f44 // bif v4.16b, v26.16b, v8.16b
-	WORD $0x6ee5e748 // fcmgt v8.2d, v26.2d, v5.2d
-	WORD $0x6ee81f45 // bif v5.16b, v26.16b, v8.16b
-	WORD $0x6ee6e748 // fcmgt v8.2d, v26.2d, v6.2d
-	WORD $0x6ee81f46 // bif v6.16b, v26.16b, v8.16b
-	WORD $0x6ee7e748 // fcmgt v8.2d, v26.2d, v7.2d
-	WORD $0x6ee81f47 // bif v7.16b, v26.16b, v8.16b
-	WORD $0x4ee1b884 // fcvtzs v4.2d, v4.2d
-	WORD $0x4ee1b8a5 // fcvtzs v5.2d, v5.2d
-	WORD $0x4ee1b8c6 // fcvtzs v6.2d, v6.2d
-	WORD $0x4ee1b8e7 // fcvtzs v7.2d, v7.2d
-	WORD $0x4e60e400 // fcmeq v0.2d, v0.2d, v0.2d
-	WORD $0x4e61e421 // fcmeq v1.2d, v1.2d, v1.2d
-	WORD $0x4e62e442 // fcmeq v2.2d, v2.2d, v2.2d
-	WORD $0x4e63e463 // fcmeq v3.2d, v3.2d, v3.2d
-	WORD $0x6ee01f24 // bif v4.16b, v25.16b, v0.16b
-	WORD $0x6ee11f25 // bif v5.16b, v25.16b, v1.16b
-	WORD $0x6ee21f26 // bif v6.16b, v25.16b, v2.16b
-	WORD $0x6ee31f27 // bif v7.16b, v25.16b, v3.16b
-	VUZP1 V4.S4, V4.S4, V0.S4
-	VUZP1 V0.H8, V0.H8, V0.H8
-	FMOVS F0, 0(R4)
-	VUZP1 V5.S4, V5.S4, V0.S4
-	VUZP1 V0.H8, V0.H8, V0.H8
-	FMOVS F0, 4(R4)
-	VUZP1 V6.S4, V6.S4, V0.S4
-	VUZP1 V0.H8, V0.H8, V0.H8
-	FMOVS F0, 8(R4)
-	VUZP1 V7.S4, V7.S4, V0.S4
-	VUZP1 V0.H8, V0.H8, V0.H8
-	FMOVS F0, 12(R4)
+	FMOVQ 0(R5),F0
+	FMOVQ 16(R5),F1
+	FMOVQ 32(R5),F2
+	FMOVQ 48(R5),F3
+	frintn_2d(0,0)
+	frintn_2d(1,1)
+	frintn_2d(2,2)
+	frintn_2d(3,3)
+	fcmgt_2d(4,0,27)
+	bsl_16b(4,0,27)
+	fcmgt_2d(5,1,27)
+	bsl_16b(5,1,27)
+	fcmgt_2d(6,2,27)
+	bsl_16b(6,2,27)
+	fcmgt_2d(7,3,27)
+	bsl_16b(7,3,27)
+	fcmgt_2d(8,26,4)
+	bif_16b(4,26,8)
+	fcmgt_2d(8,26,5)
+	bif_16b(5,26,8)
+	fcmgt_2d(8,26,6)
+	bif_16b(6,26,8)
+	fcmgt_2d(8,26,7)
+	bif_16b(7,26,8)
+	fcvtzs_2d(4,4)
+	fcvtzs_2d(5,5)
+	fcvtzs_2d(6,6)
+	fcvtzs_2d(7,7)
+	fcmeq_2d(0,0,0)
+	fcmeq_2d(1,1,1)
+	fcmeq_2d(2,2,2)
+	fcmeq_2d(3,3,3)
+	bif_16b(4,25,0)
+	bif_16b(5,25,1)
+	bif_16b(6,25,2)
+	bif_16b(7,25,3)
+	VUZP1 V4.S4,V4.S4,V0.S4
+	VUZP1 V0.H8,V0.H8,V0.H8
+	FMOVS F0,0(R4)
+	VUZP1 V5.S4,V5.S4,V0.S4
+	VUZP1 V0.H8,V0.H8,V0.H8
+	FMOVS F0,4(R4)
+	VUZP1 V6.S4,V6.S4,V0.S4
+	VUZP1 V0.H8,V0.H8,V0.H8
+	FMOVS F0,8(R4)
+	VUZP1 V7.S4,V7.S4,V0.S4
+	VUZP1 V0.H8,V0.H8,V0.H8
+	FMOVS F0,12(R4)
 next:
-	ADD $16, R4, R4
-	ADD $64, R5, R5
-	SUB $8, R0, R0
-	CMP $8, R0
+	ADD $16,R4,R4
+	ADD $64,R5,R5
+	SUB $8,R0,R0
+	CMP $8,R0
 	BGE block
 leave:
 singles:
-	CMP $1, R0
+	CMP $1,R0
 	BLT done
-	MOVZ $4, R1
-	CMP $2, R0
+	MOVZ $4,R1
+	CMP $2,R0
 	BGE single
 tail:
-	MOVD R4, 0(R3)
-	FMOVQ 32(R12), F0
-	FMOVQ F0, 32(R3)
-	ADD $0, R0, R2
+	MOVD R4,0(R3)
+	FMOVQ 32(R12),F0
+	FMOVQ F0,32(R3)
+	ADD $0,R0,R2
 copy1:
-	SUB $1, R2, R2
-	ADD R2<<3, R5, R13
-	FMOVD 0(R13), F0
-	ADD R2<<3, R3, R13
-	FMOVD F0, 32(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<3,R5,R13
+	FMOVD 0(R13),F0
+	ADD R2<<3,R3,R13
+	FMOVD F0,32(R13)
+	CMP $1,R2
 	BGE copy1
-	ADD $16, R3, R4
-	ADD $32, R3, R5
+	ADD $16,R3,R4
+	ADD $32,R3,R5
 single:
-	FMOVQ 0(R5), F0
-	WORD $0x4e618800 // frintn v0.2d, v0.2d
-	FMOVQ 0(R12), F1
-	WORD $0x6ee1e402 // fcmgt v2.2d, v0.2d, v1.2d
-	WORD $0x6ea21c01 // bit v1.16b, v0.16b, v2.16b
-	FMOVQ 16(R12), F2
-	WORD $0x6ee1e443 // fcmgt v3.2d, v2.2d, v1.2d
-	WORD $0x6ea31c22 // bit v2.16b, v1.16b, v3.16b
-	WORD $0x4ee1b841 // fcvtzs v1.2d, v2.2d
-	WORD $0x4e60e400 // fcmeq v0.2d, v0.2d, v0.2d
-	FMOVQ 0(R12), F2
-	WORD $0x6ee01c41 // bif v1.16b, v2.16b, v0.16b
-	VUZP1 V1.S4, V1.S4, V0.S4
-	VUZP1 V0.H8, V0.H8, V0.H8
-	FMOVS F0, 0(R4)
-	ADD $4, R4, R4
-	ADD $16, R5, R5
-	SUB $2, R0, R0
-	CMP $1, R0
+	FMOVQ 0(R5),F0
+	frintn_2d(0,0)
+	FMOVQ 0(R12),F1
+	fcmgt_2d(2,0,1)
+	bit_16b(1,0,2)
+	FMOVQ 16(R12),F2
+	fcmgt_2d(3,2,1)
+	bit_16b(2,1,3)
+	fcvtzs_2d(1,2)
+	fcmeq_2d(0,0,0)
+	FMOVQ 0(R12),F2
+	bif_16b(1,2,0)
+	VUZP1 V1.S4,V1.S4,V0.S4
+	VUZP1 V0.H8,V0.H8,V0.H8
+	FMOVS F0,0(R4)
+	ADD $4,R4,R4
+	ADD $16,R5,R5
+	SUB $2,R0,R0
+	CMP $1,R0
 	BLT finish
-	CMP $2, R0
+	CMP $2,R0
 	BLT tail
-	SUB $1, R1, R1
-	CMP $0, R1
+	SUB $1,R1,R1
+	CMP $0,R1
 	BGE single
 	B blocks
 finish:
-	CMP $0, R0
+	CMP $0,R0
 	BGE done
-	MOVD 0(R3), R4
-	ADD $2, R0, R2
+	MOVD 0(R3),R4
+	ADD $2,R0,R2
 copy2:
-	SUB $1, R2, R2
-	ADD R2<<1, R3, R13
-	MOVH 16(R13), R14
-	ADD R2<<1, R4, R13
-	MOVH R14, 0(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<1,R3,R13
+	MOVH 16(R13),R14
+	ADD R2<<1,R4,R13
+	MOVH R14,0(R13)
+	CMP $1,R2
 	BGE copy2
 done:
 	RET
 
-#define AT(offset, word) DATA ConvertU16F64ToNearestEven<>+offset(SB)/8, $word
-AT(0,0x0); AT(8,0x0); AT(16,0x40efffe000000000); AT(24,0x40efffe000000000)
-AT(32,0x3fe8000000000000); AT(40,0x3fe8000000000000)
-#undef AT
-GLOBL ConvertU16F64ToNearestEven<>(SB), RODATA|NOPTR, $48
-
-TEXT ·ConvertU16F64ToZeroNEON(SB), $64-24
-	MOVD dst+0(FP), R4
-	MOVD x+8(FP), R5
-	MOVD count+16(FP), R0
-	ADD $16, RSP, R3
-	MOVD $ConvertU16F64ToZero<>(SB), R12
+#define SYMBOL ConvertU16F64ToNearestEven<>
+PAIRS(0,0x0,0x40efffe000000000)
+ONE(32,0x3fe8000000000000)
+ONE(40,0x3fe8000000000000)
+GLOBL SYMBOL(SB),RODATA|NOPTR,$48
+#undef SYMBOL
+
+TEXT ·ConvertU16F64ToZeroNEON(SB),$64-24
+	MOVD dst+0(FP),R4
+	MOVD x+8(FP),R5
+	MOVD count+16(FP),R0
+	ADD $16,RSP,R3
+	MOVD $ConvertU16F64ToZero<>(SB),R12
 blocks:
-	CMP $8, R0
+	CMP $8,R0
 	BLT singles
-	FMOVQ 0(R12), F27
-	FMOVQ 16(R12), F26
-	FMOVQ 0(R12), F25
+	FMOVQ 0(R12),F27
+	FMOVQ 16(R12),F26
+	FMOVQ 0(R12),F25
 block:
-	FMOVQ 0(R5), F0
-	FMOVQ 16(R5), F1
-	FMOVQ 32(R5), F2
-	FMOVQ 48(R5), F3
-	WORD $0x4ee19800 // frintz v0.2d, v0.2d
-	WORD $0x4ee19821 // frintz v1.2d, v1.2d
-	WORD $0x4ee19842 // frintz v2.2d, v2.2d
-	WORD $0x4ee19863 // frintz v3.2d, v3.2d
-	WORD $0x6efbe404 // fcmgt v4.2d, v0.2d, v27.2d
-	WORD $0x6e7b1c04 // bsl v4.16b, v0.16b, v27.16b
-	WORD $0x6efbe425 // fcmgt v5.2d, v1.2d, v27.2d
-	WORD $0x6e7b1c25 // bsl v5.16b, v1.16b, v27.16b
-	WORD $0x6efbe446 // fcmgt v6.2d, v2.2d, v27.2d
-	WORD $0x6e7b1c46 // bsl v6.16b, v2.16b, v27.16b
-	WORD $0x6efbe467 // fcmgt v7.2d, v3.2d, v27.2d
-	WORD $0x6e7b1c67 // bsl v7.16b, v3.16b, v27.16b
-	WORD $0x6ee4e748 // fcmgt v8.2d, v26.2d, v4.2d
-	WORD $0x6ee81f44 // bif v4.16b, v26.16b, v8.16b
-	WORD $0x6ee5e748 // fcmgt v8.2d, v26.2d, v5.2d
-	WORD $0x6ee81f45 // bif v5.16b, v26.16b, v8.16b
-	WORD $0x6ee6e748 // fcmgt v8.2d, v26.2d, v6.2d
-	WORD $0x6ee81f46 // bif v6.16b, v26.16b, v8.16b
-	WORD $0x6ee7e748 // fcmgt v8.2d, v26.2d, v7.2d
-	WORD $0x6ee81f47 // bif v7.16b, v26.16b, v8.16b
-	WORD $0x4ee1b884 // fcvtzs v4.2d, v4.2d
-	WORD $0x4ee1b8a5 // fcvtzs v5.2d, v5.2d
-	WORD $0x4ee1b8c6 // fcvtzs v6.2d, v6.2d
-	WORD $0x4ee1b8e7 // fcvtzs v7.2d, v7.2d
-	WORD $0x4e60e400 // fcmeq v0.2d, v0.2d, v0.2d
-	WORD $0x4e61e421 // fcmeq v1.2d, v1.2d, v1.2d
-	WORD $0x4e62e442 // fcmeq v2.2d, v2.2d, v2.2d
-	WORD $0x4e63e463 // fcmeq v3.2d, v3.2d, v3.2d
-	WORD $0x6ee01f24 // bif v4.16b, v25.16b, v0.16b
-	WORD $0x6ee11f25 // bif v5.16b, v25.16b, v1.16b
-	WORD $0x6ee21f26 // bif v6.16b, v25.16b, v2.16b
-	WORD $0x6ee31f27 // bif v7.16b, v25.16b, v3.16b
-	VUZP1 V4.S4, V4.S4, V0.S4
-	VUZP1 V0.H8, V0.H8, V0.H8
-	FMOVS F0, 0(R4)
-	VUZP1 V5.S4, V5.S4, V0.S4
-	VUZP1 V0.H8, V0.H8, V0.H8
-	FMOVS F0, 4(R4)
-	VUZP1 V6.S4, V6.S4, V0.S4
-	VUZP1 V0.H8, V0.H8, V0.H8
-	FMOVS F0, 8(R4)
-	VUZP1 V7.S4, V7.S4, V0.S4
-	VUZP1 V0.H8, V0.H8, V0.H8
-	FMOVS F0, 12(R4)
+	FMOVQ 0(R5),F0
+	FMOVQ 16(R5),F1
+	FMOVQ 32(R5),F2
+	FMOVQ 48(R5),F3
+	frintz_2d(0,0)
+	frintz_2d(1,1)
+	frintz_2d(2,2)
+	frintz_2d(3,3)
+	fcmgt_2d(4,0,27)
+	bsl_16b(4,0,27)
+	fcmgt_2d(5,1,27)
+	bsl_16b(5,1,27)
+	fcmgt_2d(6,2,27)
+	bsl_16b(6,2,27)
+	fcmgt_2d(7,3,27)
+	bsl_16b(7,3,27)
+	fcmgt_2d(8,26,4)
+	bif_16b(4,26,8)
+	fcmgt_2d(8,26,5)
+	bif_16b(5,26,8)
+	fcmgt_2d(8,26,6)
+	bif_16b(6,26,8)
+	fcmgt_2d(8,26,7)
+	bif_16b(7,26,8)
+	fcvtzs_2d(4,4)
+	fcvtzs_2d(5,5)
+	fcvtzs_2d(6,6)
+	fcvtzs_2d(7,7)
+	fcmeq_2d(0,0,0)
+	fcmeq_2d(1,1,1)
+	fcmeq_2d(2,2,2)
+	fcmeq_2d(3,3,3)
+	bif_16b(4,25,0)
+	bif_16b(5,25,1)
+	bif_16b(6,25,2)
+	bif_16b(7,25,3)
+	VUZP1 V4.S4,V4.S4,V0.S4
+	VUZP1 V0.H8,V0.H8,V0.H8
+	FMOVS F0,0(R4)
+	VUZP1 V5.S4,V5.S4,V0.S4
+	VUZP1 V0.H8,V0.H8,V0.H8
+	FMOVS F0,4(R4)
+	VUZP1 V6.S4,V6.S4,V0.S4
+	VUZP1 V0.H8,V0.H8,V0.H8
+	FMOVS F0,8(R4)
+	VUZP1 V7.S4,V7.S4,V0.S4
+	VUZP1 V0.H8,V0.H8,V0.H8
+	FMOVS F0,12(R4)
 next:
-	ADD $16, R4, R4
-	ADD $64, R5, R5
-	SUB $8, R0, R0
-	CMP $8, R0
+	ADD $16,R4,R4
+	ADD $64,R5,R5
+	SUB $8,R0,R0
+	CMP $8,R0
 	BGE block
 leave:
 singles:
-	CMP $1, R0
+	CMP $1,R0
 	BLT done
-	MOVZ $4, R1
-	CMP $2, R0
+	MOVZ $4,R1
+	CMP $2,R0
 	BGE single
 tail:
-	MOVD R4, 0(R3)
-	FMOVQ 32(R12), F0
-	FMOVQ F0, 32(R3)
-	ADD $0, R0, R2
+	MOVD R4,0(R3)
+	FMOVQ 32(R12),F0
+	FMOVQ F0,32(R3)
+	ADD $0,R0,R2
 copy1:
-	SUB $1, R2, R2
-	ADD R2<<3, R5, R13
-	FMOVD 0(R13), F0
-	ADD R2<<3, R3, R13
-	FMOVD F0, 32(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<3,R5,R13
+	FMOVD 0(R13),F0
+	ADD R2<<3,R3,R13
+	FMOVD F0,32(R13)
+	CMP $1,R2
 	BGE copy1
-	ADD $16, R3, R4
-	ADD $32, R3, R5
+	ADD $16,R3,R4
+	ADD $32,R3,R5
 single:
-	FMOVQ 0(R5), F0
-	WORD $0x4ee19800 // frintz v0.2d, v0.2d
-	FMOVQ 0(R12), F1
-	WORD $0x6ee1e402 // fcmgt v2.2d, v0.2d, v1.2d
-	WORD $0x6ea21c01 // bit v1.16b, v0.16b, v2.16b
-	FMOVQ 16(R12), F2
-	WORD $0x6ee1e443 // fcmgt v3.2d, v2.2d, v1.2d
-	WORD $0x6ea31c22 // bit v2.16b, v1.16b, v3.16b
-	WORD $0x4ee1b841 // fcvtzs v1.2d, v2.2d
-	WORD $0x4e60e400 // fcmeq v0.2d, v0.2d, v0.2d
-	FMOVQ 0(R12), F2
-	WORD $0x6ee01c41 // bif v1.16b, v2.16b, v0.16b
-	VUZP1 V1.S4, V1.S4, V0.S4
-	VUZP1 V0.H8, V0.H8, V0.H8
-	FMOVS F0, 0(R4)
-	ADD $4, R4, R4
-	ADD $16, R5, R5
-	SUB $2, R0, R0
-	CMP $1, R0
+	FMOVQ 0(R5),F0
+	frintz_2d(0,0)
+	FMOVQ 0(R12),F1
+	fcmgt_2d(2,0,1)
+	bit_16b(1,0,2)
+	FMOVQ 16(R12),F2
+	fcmgt_2d(3,2,1)
+	bit_16b(2,1,3)
+	fcvtzs_2d(1,2)
+	fcmeq_2d(0,0,0)
+	FMOVQ 0(R12),F2
+	bif_16b(1,2,0)
+	VUZP1 V1.S4,V1.S4,V0.S4
+	VUZP1 V0.H8,V0.H8,V0.H8
+	FMOVS F0,0(R4)
+	ADD $4,R4,R4
+	ADD $16,R5,R5
+	SUB $2,R0,R0
+	CMP $1,R0
 	BLT finish
-	CMP $2, R0
+	CMP $2,R0
 	BLT tail
-	SUB $1, R1, R1
-	CMP $0, R1
+	SUB $1,R1,R1
+	CMP $0,R1
 	BGE single
 	B blocks
 finish:
-	CMP $0, R0
+	CMP $0,R0
 	BGE done
-	MOVD 0(R3), R4
-	ADD $2, R0, R2
+	MOVD 0(R3),R4
+	ADD $2,R0,R2
 copy2:
-	SUB $1, R2, R2
-	ADD R2<<1, R3, R13
-	MOVH 16(R13), R14
-	ADD R2<<1, R4, R13
-	MOVH R14, 0(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<1,R3,R13
+	MOVH 16(R13),R14
+	ADD R2<<1,R4,R13
+	MOVH R14,0(R13)
+	CMP $1,R2
 	BGE copy2
 done:
 	RET
 
-#define AT(offset, word) DATA ConvertU16F64ToZero<>+offset(SB)/8, $word
-AT(0,0x0); AT(8,0x0); AT(16,0x40efffe000000000); AT(24,0x40efffe000000000)
-AT(32,0x3fe8000000000000); AT(40,0x3fe8000000000000)
-#undef AT
-GLOBL ConvertU16F64ToZero<>(SB), RODATA|NOPTR, $48
-
-TEXT ·ConvertU16F64ToNegativeInfNEON(SB), $64-24
-	MOVD dst+0(FP), R4
-	MOVD x+8(FP), R5
-	MOVD count+16(FP), R0
-	ADD $16, RSP, R3
-	MOVD $ConvertU16F64ToNegativeInf<>(SB), R12
+#define SYMBOL ConvertU16F64ToZero<>
+PAIRS(0,0x0,0x40efffe000000000)
+ONE(32,0x3fe8000000000000)
+ONE(40,0x3fe8000000000000)
+GLOBL SYMBOL(SB),RODATA|NOPTR,$48
+#undef SYMBOL
+
+TEXT ·ConvertU16F64ToNegativeInfNEON(SB),$64-24
+	MOVD dst+0(FP),R4
+	MOVD x+8(FP),R5
+	MOVD count+16(FP),R0
+	ADD $16,RSP,R3
+	MOVD $ConvertU16F64ToNegativeInf<>(SB),R12
 blocks:
-	CMP $8, R0
+	CMP $8,R0
 	BLT singles
-	FMOVQ 0(R12), F27
-	FMOVQ 16(R12), F26
-	FMOVQ 0(R12), F25
+	FMOVQ 0(R12),F27
+	FMOVQ 16(R12),F26
+	FMOVQ 0(R12),F25
 block:
-	FMOVQ 0(R5), F0
-	FMOVQ 16(R5), F1
-	FMOVQ 32(R5), F2
-	FMOVQ 48(R5), F3
-	WORD $0x4e619800 // frintm v0.2d, v0.2d
-	WORD $0x4e619821 // frintm v1.2d, v1.2d
-	WORD $0x4e619842 // frintm v2.2d, v2.2d
-	WORD $0x4e619863 // frintm v3.2d, v3.2d
-	WORD $0x6efbe404 // fcmgt v4.2d, v0.2d, v27.2d
-	WORD $0x6e7b1c04 // bsl v4.16b, v0.16b, v27.16b
-	WORD $0x6efbe425 // fcmgt v5.2d, v1.2d, v27.2d
-	WORD $0x6e7b1c25 // bsl v5.16b, v1.16b, v27.16b
-	WORD $0x6efbe446 // fcmgt v6.2d, v2.2d, v27.2d
-	WORD $0x6e7b1c46 // bsl v6.16b, v2.16b, v27.16b
-	WORD $0x6efbe467 // fcmgt v7.2d, v3.2d, v27.2d
-	WORD $0x6e7b1c67 // bsl v7.16b, v3.16b, v27.16b
-	WORD $0x6ee4e748 // fcmgt v8.2d, v26.2d, v4.2d
-	WORD $0x6ee81f44 // bif v4.16b, v26.16b, v8.16b
-	WORD $0x6ee5e748 // fcmgt v8.2d, v26.2d, v5.2d
-	WORD $0x6ee81f45 // bif v5.16b, v26.16b, v8.16b
-	WORD $0x6ee6e748 // fcmgt v8.2d, v26.2d, v6.2d
-	WORD $0x6ee81f46 // bif v6.16b, v26.16b, v8.16b
-	WORD $0x6ee7e748 // fcmgt v8.2d, v26.2d, v7.2d
-	WORD $0x6ee81f47 // bif v7.16b, v26.16b, v8.16b
-	WORD $0x4ee1b884 // fcvtzs v4.2d, v4.2d
-	WORD $0x4ee1b8a5 // fcvtzs v5.2d, v5.2d
-	WORD $0x4ee1b8c6 // fcvtzs v6.2d, v6.2d
-	WORD $0x4ee1b8e7 // fcvtzs v7.2d, v7.2d
-	WORD $0x4e60e400 // fcmeq v0.2d, v0.2d, v0.2d
-	WORD $0x4e61e421 // fcmeq v1.2d, v1.2d, v1.2d
-	WORD $0x4e62e442 // fcmeq v2.2d, v2.2d, v2.2d
-	WORD $0x4e63e463 // fcmeq v3.2d, v3.2d, v3.2d
-	WORD $0x6ee01f24 // bif v4.16b, v25.16b, v0.16b
-	WORD $0x6ee11f25 // bif v5.16b, v25.16b, v1.16b
-	WORD $0x6ee21f26 // bif v6.16b, v25.16b, v2.16b
-	WORD $0x6ee31f27 // bif v7.16b, v25.16b, v3.16b
-	VUZP1 V4.S4, V4.S4, V0.S4
-	VUZP1 V0.H8, V0.H8, V0.H8
-	FMOVS F0, 0(R4)
-	VUZP1 V5.S4, V5.S4, V0.S4
-	VUZP1 V0.H8, V0.H8, V0.H8
-	FMOVS F0, 4(R4)
-	VUZP1 V6.S4, V6.S4, V0.S4
-	VUZP1 V0.H8, V0.H8, V0.H8
-	FMOVS F0, 8(R4)
-	VUZP1 V7.S4, V7.S4, V0.S4
-	VUZP1 V0.H8, V0.H8, V0.H8
-	FMOVS F0, 12(R4)
+	FMOVQ 0(R5),F0
+	FMOVQ 16(R5),F1
+	FMOVQ 32(R5),F2
+	FMOVQ 48(R5),F3
+	frintm_2d(0,0)
+	frintm_2d(1,1)
+	frintm_2d(2,2)
+	frintm_2d(3,3)
+	fcmgt_2d(4,0,27)
+	bsl_16b(4,0,27)
+	fcmgt_2d(5,1,27)
+	bsl_16b(5,1,27)
+	fcmgt_2d(6,2,27)
+	bsl_16b(6,2,27)
+	fcmgt_2d(7,3,27)
+	bsl_16b(7,3,27)
+	fcmgt_2d(8,26,4)
+	bif_16b(4,26,8)
+	fcmgt_2d(8,26,5)
+	bif_16b(5,26,8)
+	fcmgt_2d(8,26,6)
+	bif_16b(6,26,8)
+	fcmgt_2d(8,26,7)
+	bif_16b(7,26,8)
+	fcvtzs_2d(4,4)
+	fcvtzs_2d(5,5)
+	fcvtzs_2d(6,6)
+	fcvtzs_2d(7,7)
+	fcmeq_2d(0,0,0)
+	fcmeq_2d(1,1,1)
+	fcmeq_2d(2,2,2)
+	fcmeq_2d(3,3,3)
+	bif_16b(4,25,0)
+	bif_16b(5,25,1)
+	bif_16b(6,25,2)
+	bif_16b(7,25,3)
+	VUZP1 V4.S4,V4.S4,V0.S4
+	VUZP1 V0.H8,V0.H8,V0.H8
+	FMOVS F0,0(R4)
+	VUZP1 V5.S4,V5.S4,V0.S4
+	VUZP1 V0.H8,V0.H8,V0.H8
+	FMOVS F0,4(R4)
+	VUZP1 V6.S4,V6.S4,V0.S4
+	VUZP1 V0.H8,V0.H8,V0.H8
+	FMOVS F0,8(R4)
+	VUZP1 V7.S4,V7.S4,V0.S4
+	VUZP1 V0.H8,V0.H8,V0.H8
+	FMOVS F0,12(R4)
 next:
-	ADD $16, R4, R4
-	ADD $64, R5, R5
-	SUB $8, R0, R0
-	CMP $8, R0
+	ADD $16,R4,R4
+	ADD $64,R5,R5
+	SUB $8,R0,R0
+	CMP $8,R0
 	BGE block
 leave:
 singles:
-	CMP $1, R0
+	CMP $1,R0
 	BLT done
-	MOVZ $4, R1
-	CMP $2, R0
+	MOVZ $4,R1
+	CMP $2,R0
 	BGE single
 tail:
-	MOVD R4, 0(R3)
-	FMOVQ 32(R12), F0
-	FMOVQ F0, 32(R3)
-	ADD $0, R0, R2
+	MOVD R4,0(R3)
+	FMOVQ 32(R12),F0
+	FMOVQ F0,32(R3)
+	ADD $0,R0,R2
 copy1:
-	SUB $1, R2, R2
-	ADD R2<<3, R5, R13
-	FMOVD 0(R13), F0
-	ADD R2<<3, R3, R13
-	FMOVD F0, 32(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<3,R5,R13
+	FMOVD 0(R13),F0
+	ADD R2<<3,R3,R13
+	FMOVD F0,32(R13)
+	CMP $1,R2
 	BGE copy1
-	ADD $16, R3, R4
-	ADD $32, R3, R5
+	ADD $16,R3,R4
+	ADD $32,R3,R5
 single:
-	FMOVQ 0(R5), F0
-	WORD $0x4e619800 // frintm v0.2d, v0.2d
-	FMOVQ 0(R12), F1
-	WORD $0x6ee1e402 // fcmgt v2.2d, v0.2d, v1.2d
-	WORD $0x6ea21c01 // bit v1.16b, v0.16b, v2.16b
-	FMOVQ 16(R12), F2
-	WORD $0x6ee1e443 // fcmgt v3.2d, v2.2d, v1.2d
-	WORD $0x6ea31c22 // bit v2.16b, v1.16b, v3.16b
-	WORD $0x4ee1b841 // fcvtzs v1.2d, v2.2d
-	WORD $0x4e60e400 // fcmeq v0.2d, v0.2d, v0.2d
-	FMOVQ 0(R12), F2
-	WORD $0x6ee01c41 // bif v1.16b, v2.16b, v0.16b
-	VUZP1 V1.S4, V1.S4, V0.S4
-	VUZP1 V0.H8, V0.H8, V0.H8
-	FMOVS F0, 0(R4)
-	ADD $4, R4, R4
-	ADD $16, R5, R5
-	SUB $2, R0, R0
-	CMP $1, R0
+	FMOVQ 0(R5),F0
+	frintm_2d(0,0)
+	FMOVQ 0(R12),F1
+	fcmgt_2d(2,0,1)
+	bit_16b(1,0,2)
+	FMOVQ 16(R12),F2
+	fcmgt_2d(3,2,1)
+	bit_16b(2,1,3)
+	fcvtzs_2d(1,2)
+	fcmeq_2d(0,0,0)
+	FMOVQ 0(R12),F2
+	bif_16b(1,2,0)
+	VUZP1 V1.S4,V1.S4,V0.S4
+	VUZP1 V0.H8,V0.H8,V0.H8
+	FMOVS F0,0(R4)
+	ADD $4,R4,R4
+	ADD $16,R5,R5
+	SUB $2,R0,R0
+	CMP $1,R0
 	BLT finish
-	CMP $2, R0
+	CMP $2,R0
 	BLT tail
-	SUB $1, R1, R1
-	CMP $0, R1
+	SUB $1,R1,R1
+	CMP $0,R1
 	BGE single
 	B blocks
 finish:
-	CMP $0, R0
+	CMP $0,R0
 	BGE done
-	MOVD 0(R3), R4
-	ADD $2, R0, R2
+	MOVD 0(R3),R4
+	ADD $2,R0,R2
 copy2:
-	SUB $1, R2, R2
-	ADD R2<<1, R3, R13
-	MOVH 16(R13), R14
-	ADD R2<<1, R4, R13
-	MOVH R14, 0(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<1,R3,R13
+	MOVH 16(R13),R14
+	ADD R2<<1,R4,R13
+	MOVH R14,0(R13)
+	CMP $1,R2
 	BGE copy2
 done:
 	RET
 
-#define AT(offset, word) DATA ConvertU16F64ToNegativeInf<>+offset(SB)/8, $word
-AT(0,0x0); AT(8,0x0); AT(16,0x40efffe000000000); AT(24,0x40efffe000000000)
-AT(32,0x3fe8000000000000); AT(40,0x3fe8000000000000)
-#undef AT
-GLOBL ConvertU16F64ToNegativeInf<>(SB), RODATA|NOPTR, $48
-
-TEXT ·ConvertU16F64ToPositiveInfNEON(SB), $64-24
-	MOVD dst+0(FP), R4
-	MOVD x+8(FP), R5
-	MOVD count+16(FP), R0
-	ADD $16, RSP, R3
-	MOVD $ConvertU16F64ToPositiveInf<>(SB), R12
+#define SYMBOL ConvertU16F64ToNegativeInf<>
+PAIRS(0,0x0,0x40efffe000000000)
+ONE(32,0x3fe8000000000000)
+ONE(40,0x3fe8000000000000)
+GLOBL SYMBOL(SB),RODATA|NOPTR,$48
+#undef SYMBOL
+
+TEXT ·ConvertU16F64ToPositiveInfNEON(SB),$64-24
+	MOVD dst+0(FP),R4
+	MOVD x+8(FP),R5
+	MOVD count+16(FP),R0
+	ADD $16,RSP,R3
+	MOVD $ConvertU16F64ToPositiveInf<>(SB),R12
 blocks:
-	CMP $8, R0
+	CMP $8,R0
 	BLT singles
-	FMOVQ 0(R12), F27
-	FMOVQ 16(R12), F26
-	FMOVQ 0(R12), F25
+	FMOVQ 0(R12),F27
+	FMOVQ 16(R12),F26
+	FMOVQ 0(R12),F25
 block:
-	FMOVQ 0(R5), F0
-	FMOVQ 16(R5), F1
-	FMOVQ 32(R5), F2
-	FMOVQ 48(R5), F3
-	WORD $0x4ee18800 // frintp v0.2d, v0.2d
-	WORD $0x4ee18821 // frintp v1.2d, v1.2d
-	WORD $0x4ee18842 // frintp v2.2d, v2.2d
-	WORD $0x4ee18863 // frintp v3.2d, v3.2d
-	WORD $0x6efbe404 // fcmgt v4.2d, v0.2d, v27.2d
-	WORD $0x6e7b1c04 // bsl v4.16b, v0.16b, v27.16b
-	WORD $0x6efbe425 // fcmgt v5.2d, v1.2d, v27.2d
-	WORD $0x6e7b1c25 // bsl v5.16b, v1.16b, v27.16b
-	WORD $0x6efbe446 // fcmgt v6.2d, v2.2d, v27.2d
-	WORD $0x6e7b1c46 // bsl v6.16b, v2.16b, v27.16b
-	WORD $0x6efbe467 // fcmgt v7.2d, v3.2d, v27.2d
-	WORD $0x6e7b1c67 // bsl v7.16b, v3.16b, v27.16b
-	WORD $0x6ee4e748 // fcmgt v8.2d, v26.2d, v4.2d
-	WORD $0x6ee81f44 // bif v4.16b, v26.16b, v8.16b
-	WORD $0x6ee5e748 // fcmgt v8.2d, v26.2d, v5.2d
-	WORD $0x6ee81f45 // bif v5.16b, v26.16b, v8.16b
-	WORD $0x6ee6e748 // fcmgt v8.2d, v26.2d, v6.2d
-	WORD $0x6ee81f46 // bif v6.16b, v26.16b, v8.16b
-	WORD $0x6ee7e748 // fcmgt v8.2d, v26.2d, v7.2d
-	WORD $0x6ee81f47 // bif v7.16b, v26.16b, v8.16b
-	WORD $0x4ee1b884 // fcvtzs v4.2d, v4.2d
-	WORD $0x4ee1b8a5 // fcvtzs v5.2d, v5.2d
-	WORD $0x4ee1b8c6 // fcvtzs v6.2d, v6.2d
-	WORD $0x4ee1b8e7 // fcvtzs v7.2d, v7.2d
-	WORD $0x4e60e400 // fcmeq v0.2d, v0.2d, v0.2d
-	WORD $0x4e61e421 // fcmeq v1.2d, v1.2d, v1.2d
-	WORD $0x4e62e442 // fcmeq v2.2d, v2.2d, v2.2d
-	WORD $0x4e63e463 // fcmeq v3.2d, v3.2d, v3.2d
-	WORD $0x6ee01f24 // bif v4.16b, v25.16b, v0.16b
-	WORD $0x6ee11f25 // bif v5.16b, v25.16b, v1.16b
-	WORD $0x6ee21f26 // bif v6.16b, v25.16b, v2.16b
-	WORD $0x6ee31f27 // bif v7.16b, v25.16b, v3.16b
-	VUZP1 V4.S4, V4.S4, V0.S4
-	VUZP1 V0.H8, V0.H8, V0.H8
-	FMOVS F0, 0(R4)
-	VUZP1 V5.S4, V5.S4, V0.S4
-	VUZP1 V0.H8, V0.H8, V0.H8
-	FMOVS F0, 4(R4)
-	VUZP1 V6.S4, V6.S4, V0.S4
-	VUZP1 V0.H8, V0.H8, V0.H8
-	FMOVS F0, 8(R4)
-	VUZP1 V7.S4, V7.S4, V0.S4
-	VUZP1 V0.H8, V0.H8, V0.H8
-	FMOVS F0, 12(R4)
+	FMOVQ 0(R5),F0
+	FMOVQ 16(R5),F1
+	FMOVQ 32(R5),F2
+	FMOVQ 48(R5),F3
+	frintp_2d(0,0)
+	frintp_2d(1,1)
+	frintp_2d(2,2)
+	frintp_2d(3,3)
+	fcmgt_2d(4,0,27)
+	bsl_16b(4,0,27)
+	fcmgt_2d(5,1,27)
+	bsl_16b(5,1,27)
+	fcmgt_2d(6,2,27)
+	bsl_16b(6,2,27)
+	fcmgt_2d(7,3,27)
+	bsl_16b(7,3,27)
+	fcmgt_2d(8,26,4)
+	bif_16b(4,26,8)
+	fcmgt_2d(8,26,5)
+	bif_16b(5,26,8)
+	fcmgt_2d(8,26,6)
+	bif_16b(6,26,8)
+	fcmgt_2d(8,26,7)
+	bif_16b(7,26,8)
+	fcvtzs_2d(4,4)
+	fcvtzs_2d(5,5)
+	fcvtzs_2d(6,6)
+	fcvtzs_2d(7,7)
+	fcmeq_2d(0,0,0)
+	fcmeq_2d(1,1,1)
+	fcmeq_2d(2,2,2)
+	fcmeq_2d(3,3,3)
+	bif_16b(4,25,0)
+	bif_16b(5,25,1)
+	bif_16b(6,25,2)
+	bif_16b(7,25,3)
+	VUZP1 V4.S4,V4.S4,V0.S4
+	VUZP1 V0.H8,V0.H8,V0.H8
+	FMOVS F0,0(R4)
+	VUZP1 V5.S4,V5.S4,V0.S4
+	VUZP1 V0.H8,V0.H8,V0.H8
+	FMOVS F0,4(R4)
+	VUZP1 V6.S4,V6.S4,V0.S4
+	VUZP1 V0.H8,V0.H8,V0.H8
+	FMOVS F0,8(R4)
+	VUZP1 V7.S4,V7.S4,V0.S4
+	VUZP1 V0.H8,V0.H8,V0.H8
+	FMOVS F0,12(R4)
 next:
-	ADD $16, R4, R4
-	ADD $64, R5, R5
-	SUB $8, R0, R0
-	CMP $8, R0
+	ADD $16,R4,R4
+	ADD $64,R5,R5
+	SUB $8,R0,R0
+	CMP $8,R0
 	BGE block
 leave:
 singles:
-	CMP $1, R0
+	CMP $1,R0
 	BLT done
-	MOVZ $4, R1
-	CMP $2, R0
+	MOVZ $4,R1
+	CMP $2,R0
 	BGE single
 tail:
-	MOVD R4, 0(R3)
-	FMOVQ 32(R12), F0
-	FMOVQ F0, 32(R3)
-	ADD $0, R0, R2
+	MOVD R4,0(R3)
+	FMOVQ 32(R12),F0
+	FMOVQ F0,32(R3)
+	ADD $0,R0,R2
 copy1:
-	SUB $1, R2, R2
-	ADD R2<<3, R5, R13
-	FMOVD 0(R13), F0
-	ADD R2<<3, R3, R13
-	FMOVD F0, 32(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<3,R5,R13
+	FMOVD 0(R13),F0
+	ADD R2<<3,R3,R13
+	FMOVD F0,32(R13)
+	CMP $1,R2
 	BGE copy1
-	ADD $16, R3, R4
-	ADD $32, R3, R5
+	ADD $16,R3,R4
+	ADD $32,R3,R5
 single:
-	FMOVQ 0(R5), F0
-	WORD $0x4ee18800 // frintp v0.2d, v0.2d
-	FMOVQ 0(R12), F1
-	WORD $0x6ee1e402 // fcmgt v2.2d, v0.2d, v1.2d
-	WORD $0x6ea21c01 // bit v1.16b, v0.16b, v2.16b
-	FMOVQ 16(R12), F2
-	WORD $0x6ee1e443 // fcmgt v3.2d, v2.2d, v1.2d
-	WORD $0x6ea31c22 // bit v2.16b, v1.16b, v3.16b
-	WORD $0x4ee1b841 // fcvtzs v1.2d, v2.2d
-	WORD $0x4e60e400 // fcmeq v0.2d, v0.2d, v0.2d
-	FMOVQ 0(R12), F2
-	WORD $0x6ee01c41 // bif v1.16b, v2.16b, v0.16b
-	VUZP1 V1.S4, V1.S4, V0.S4
-	VUZP1 V0.H8, V0.H8, V0.H8
-	FMOVS F0, 0(R4)
-	ADD $4, R4, R4
-	ADD $16, R5, R5
-	SUB $2, R0, R0
-	CMP $1, R0
+	FMOVQ 0(R5),F0
+	frintp_2d(0,0)
+	FMOVQ 0(R12),F1
+	fcmgt_2d(2,0,1)
+	bit_16b(1,0,2)
+	FMOVQ 16(R12),F2
+	fcmgt_2d(3,2,1)
+	bit_16b(2,1,3)
+	fcvtzs_2d(1,2)
+	fcmeq_2d(0,0,0)
+	FMOVQ 0(R12),F2
+	bif_16b(1,2,0)
+	VUZP1 V1.S4,V1.S4,V0.S4
+	VUZP1 V0.H8,V0.H8,V0.H8
+	FMOVS F0,0(R4)
+	ADD $4,R4,R4
+	ADD $16,R5,R5
+	SUB $2,R0,R0
+	CMP $1,R0
 	BLT finish
-	CMP $2, R0
+	CMP $2,R0
 	BLT tail
-	SUB $1, R1, R1
-	CMP $0, R1
+	SUB $1,R1,R1
+	CMP $0,R1
 	BGE single
 	B blocks
 finish:
-	CMP $0, R0
+	CMP $0,R0
 	BGE done
-	MOVD 0(R3), R4
-	ADD $2, R0, R2
+	MOVD 0(R3),R4
+	ADD $2,R0,R2
 copy2:
-	SUB $1, R2, R2
-	ADD R2<<1, R3, R13
-	MOVH 16(R13), R14
-	ADD R2<<1, R4, R13
-	MOVH R14, 0(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<1,R3,R13
+	MOVH 16(R13),R14
+	ADD R2<<1,R4,R13
+	MOVH R14,0(R13)
+	CMP $1,R2
 	BGE copy2
 done:
 	RET
 
-#define AT(offset, word) DATA ConvertU16F64ToPositiveInf<>+offset(SB)/8, $word
-AT(0,0x0); AT(8,0x0); AT(16,0x40efffe000000000); AT(24,0x40efffe000000000)
-AT(32,0x3fe8000000000000); AT(40,0x3fe8000000000000)
-#undef AT
-GLOBL ConvertU16F64ToPositiveInf<>(SB), RODATA|NOPTR, $48
-
-TEXT ·ConvertI32F32ToNearestEvenNEON(SB), $64-24
-	MOVD dst+0(FP), R4
-	MOVD x+8(FP), R5
-	MOVD count+16(FP), R0
-	ADD $16, RSP, R3
-	MOVD $ConvertI32F32ToNearestEven<>(SB), R12
+#define SYMBOL ConvertU16F64ToPositiveInf<>
+PAIRS(0,0x0,0x40efffe000000000)
+ONE(32,0x3fe8000000000000)
+ONE(40,0x3fe8000000000000)
+GLOBL SYMBOL(SB),RODATA|NOPTR,$48
+#undef SYMBOL
+
+TEXT ·ConvertI32F32ToNearestEvenNEON(SB),$64-24
+	MOVD dst+0(FP),R4
+	MOVD x+8(FP),R5
+	MOVD count+16(FP),R0
+	ADD $16,RSP,R3
+	MOVD $ConvertI32F32ToNearestEven<>(SB),R12
 blocks:
-	CMP $16, R0
+	CMP $16,R0
 	BLT singles
-	FMOVQ 0(R12), F27
-	FMOVQ 16(R12), F26
-	FMOVQ 32(R12), F25
-	FMOVQ 48(R12), F24
+	FMOVQ 0(R12),F27
+	FMOVQ 16(R12),F26
+	FMOVQ 32(R12),F25
+	FMOVQ 48(R12),F24
 block:
-	FMOVQ 0(R5), F0
-	FMOVQ 16(R5), F1
-	FMOVQ 32(R5), F2
-	FMOVQ 48(R5), F3
-	WORD $0x4e218800 // frintn v0.4s, v0.4s
-	WORD $0x4e218821 // frintn v1.4s, v1.4s
-	WORD $0x4e218842 // frintn v2.4s, v2.4s
-	WORD $0x4e218863 // frintn v3.4s, v3.4s
-	WORD $0x6e3ae404 // fcmge v4.4s, v0.4s, v26.4s
-	WORD $0x6e3ae425 // fcmge v5.4s, v1.4s, v26.4s
-	WORD $0x6e3ae446 // fcmge v6.4s, v2.4s, v26.4s
-	WORD $0x6e3ae467 // fcmge v7.4s, v3.4s, v26.4s
-	WORD $0x6ebbe408 // fcmgt v8.4s, v0.4s, v27.4s
-	WORD $0x6e7b1c08 // bsl v8.16b, v0.16b, v27.16b
-	WORD $0x6ebbe429 // fcmgt v9.4s, v1.4s, v27.4s
-	WORD $0x6e7b1c29 // bsl v9.16b, v1.16b, v27.16b
-	WORD $0x6ebbe44a // fcmgt v10.4s, v2.4s, v27.4s
-	WORD $0x6e7b1c4a // bsl v10.16b, v2.16b, v27.16b
-	WORD $0x6ebbe46b // fcmgt v11.4s, v3.4s, v27.4s
-	WORD $0x6e7b1c6b // bsl v11.16b, v3.16b, v27.16b
-	WORD $0x4ea1b908 // fcvtzs v8.4s, v8.4s
-	WORD $0x4ea1b929 // fcvtzs v9.4s, v9.4s
-	WORD $0x4ea1b94a // fcvtzs v10.4s, v10.4s
-	WORD $0x4ea1b96b // fcvtzs v11.4s, v11.4s
-	WORD $0x6ea41f28 // bit v8.16b, v25.16b, v4.16b
-	WORD $0x6ea51f29 // bit v9.16b, v25.16b, v5.16b
-	WORD $0x6ea61f2a // bit v10.16b, v25.16b, v6.16b
-	WORD $0x6ea71f2b // bit v11.16b, v25.16b, v7.16b
-	WORD $0x4e20e400 // fcmeq v0.4s, v0.4s, v0.4s
-	WORD $0x4e21e421 // fcmeq v1.4s, v1.4s, v1.4s
-	WORD $0x4e22e442 // fcmeq v2.4s, v2.4s, v2.4s
-	WORD $0x4e23e463 // fcmeq v3.4s, v3.4s, v3.4s
-	WORD $0x6ee01f08 // bif v8.16b, v24.16b, v0.16b
-	WORD $0x6ee11f09 // bif v9.16b, v24.16b, v1.16b
-	WORD $0x6ee21f0a // bif v10.16b, v24.16b, v2.16b
-	WORD $0x6ee31f0b // bif v11.16b, v24.16b, v3.16b
-	FMOVQ F8, 0(R4)
-	FMOVQ F9, 16(R4)
-	FMOVQ F10, 32(R4)
-	FMOVQ F11, 48(R4)
+	FMOVQ 0(R5),F0
+	FMOVQ 16(R5),F1
+	FMOVQ 32(R5),F2
+	FMOVQ 48(R5),F3
+	frintn_4s(0,0)
+	frintn_4s(1,1)
+	frintn_4s(2,2)
+	frintn_4s(3,3)
+	fcmge_4s(4,0,26)
+	fcmge_4s(5,1,26)
+	fcmge_4s(6,2,26)
+	fcmge_4s(7,3,26)
+	fcmgt_4s(8,0,27)
+	bsl_16b(8,0,27)
+	fcmgt_4s(9,1,27)
+	bsl_16b(9,1,27)
+	fcmgt_4s(10,2,27)
+	bsl_16b(10,2,27)
+	fcmgt_4s(11,3,27)
+	bsl_16b(11,3,27)
+	fcvtzs_4s(8,8)
+	fcvtzs_4s(9,9)
+	fcvtzs_4s(10,10)
+	fcvtzs_4s(11,11)
+	bit_16b(8,25,4)
+	bit_16b(9,25,5)
+	bit_16b(10,25,6)
+	bit_16b(11,25,7)
+	fcmeq_4s(0,0,0)
+	fcmeq_4s(1,1,1)
+	fcmeq_4s(2,2,2)
+	fcmeq_4s(3,3,3)
+	bif_16b(8,24,0)
+	bif_16b(9,24,1)
+	bif_16b(10,24,2)
+	bif_16b(11,24,3)
+	FMOVQ F8,0(R4)
+	FMOVQ F9,16(R4)
+	FMOVQ F10,32(R4)
+	FMOVQ F11,48(R4)
 next:
-	ADD $64, R4, R4
-	ADD $64, R5, R5
-	SUB $16, R0, R0
-	CMP $16, R0
+	ADD $64,R4,R4
+	ADD $64,R5,R5
+	SUB $16,R0,R0
+	CMP $16,R0
 	BGE block
 leave:
 singles:
-	CMP $1, R0
+	CMP $1,R0
 	BLT done
-	MOVZ $4, R1
-	CMP $4, R0
+	MOVZ $4,R1
+	CMP $4,R0
 	BGE single
 tail:
-	MOVD R4, 0(R3)
-	FMOVQ 64(R12), F0
-	FMOVQ F0, 32(R3)
-	ADD $0, R0, R2
+	MOVD R4,0(R3)
+	FMOVQ 64(R12),F0
+	FMOVQ F0,32(R3)
+	ADD $0,R0,R2
 copy1:
-	SUB $1, R2, R2
-	ADD R2<<2, R5, R13
-	FMOVS 0(R13), F0
-	ADD R2<<2, R3, R13
-	FMOVS F0, 32(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<2,R5,R13
+	FMOVS 0(R13),F0
+	ADD R2<<2,R3,R13
+	FMOVS F0,32(R13)
+	CMP $1,R2
 	BGE copy1
-	ADD $16, R3, R4
-	ADD $32, R3, R5
+	ADD $16,R3,R4
+	ADD $32,R3,R5
 single:
-	FMOVQ 0(R5), F0
-	WORD $0x4e218800 // frintn v0.4s, v0.4s
-	FMOVQ 16(R12), F1
-	WORD $0x6e21e401 // fcmge v1.4s, v0.4s, v1.4s
-	FMOVQ 0(R12), F2
-	WORD $0x6ea2e403 // fcmgt v3.4s, v0.4s, v2.4s
-	WORD $0x6ea31c02 // bit v2.16b, v0.16b, v3.16b
-	WORD $0x4ea1b842 // fcvtzs v2.4s, v2.4s
-	FMOVQ 32(R12), F3
-	WORD $0x6ea11c62 // bit v2.16b, v3.16b, v1.16b
-	WORD $0x4e20e400 // fcmeq v0.4s, v0.4s, v0.4s
-	FMOVQ 48(R12), F1
-	WORD $0x6ee01c22 // bif v2.16b, v1.16b, v0.16b
-	FMOVQ F2, 0(R4)
-	ADD $16, R4, R4
-	ADD $16, R5, R5
-	SUB $4, R0, R0
-	CMP $1, R0
+	FMOVQ 0(R5),F0
+	frintn_4s(0,0)
+	FMOVQ 16(R12),F1
+	fcmge_4s(1,0,1)
+	FMOVQ 0(R12),F2
+	fcmgt_4s(3,0,2)
+	bit_16b(2,0,3)
+	fcvtzs_4s(2,2)
+	FMOVQ 32(R12),F3
+	bit_16b(2,3,1)
+	fcmeq_4s(0,0,0)
+	FMOVQ 48(R12),F1
+	bif_16b(2,1,0)
+	FMOVQ F2,0(R4)
+	ADD $16,R4,R4
+	ADD $16,R5,R5
+	SUB $4,R0,R0
+	CMP $1,R0
 	BLT finish
-	CMP $4, R0
+	CMP $4,R0
 	BLT tail
-	SUB $1, R1, R1
-	CMP $0, R1
+	SUB $1,R1,R1
+	CMP $0,R1
 	BGE single
 	B blocks
 finish:
-	CMP $0, R0
+	CMP $0,R0
 	BGE done
-	MOVD 0(R3), R4
-	ADD $4, R0, R2
+	MOVD 0(R3),R4
+	ADD $4,R0,R2
 copy2:
-	SUB $1, R2, R2
-	ADD R2<<2, R3, R13
-	FMOVS 16(R13), F0
-	ADD R2<<2, R4, R13
-	FMOVS F0, 0(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<2,R3,R13
+	FMOVS 16(R13),F0
+	ADD R2<<2,R4,R13
+	FMOVS F0,0(R13)
+	CMP $1,R2
 	BGE copy2
 done:
 	RET
 
-#define AT(offset, word) DATA ConvertI32F32ToNearestEven<>+offset(SB)/8, $word
-AT(0,0xcf000000cf000000); AT(8,0xcf000000cf000000); AT(16,0x4f0000004f000000); AT(24,0x4f0000004f000000)
-AT(32,0x7fffffff7fffffff); AT(40,0x7fffffff7fffffff); AT(48,0x0); AT(56,0x0)
-AT(64,0x3f4000003f400000); AT(72,0x3f4000003f400000)
-#undef AT
-GLOBL ConvertI32F32ToNearestEven<>(SB), RODATA|NOPTR, $80
-
-TEXT ·ConvertI32F32ToZeroNEON(SB), $64-24
-	MOVD dst+0(FP), R4
-	MOVD x+8(FP), R5
-	MOVD count+16(FP), R0
-	ADD $16, RSP, R3
-	MOVD $ConvertI32F32ToZero<>(SB), R12
+#define SYMBOL ConvertI32F32ToNearestEven<>
+PAIRS(0,0xcf000000cf000000,0x4f0000004f000000)
+PAIRS(32,0x7fffffff7fffffff,0x0)
+ONE(64,0x3f4000003f400000)
+ONE(72,0x3f4000003f400000)
+GLOBL SYMBOL(SB),RODATA|NOPTR,$80
+#undef SYMBOL
+
+TEXT ·ConvertI32F32ToZeroNEON(SB),$64-24
+	MOVD dst+0(FP),R4
+	MOVD x+8(FP),R5
+	MOVD count+16(FP),R0
+	ADD $16,RSP,R3
+	MOVD $ConvertI32F32ToZero<>(SB),R12
 blocks:
-	CMP $16, R0
+	CMP $16,R0
 	BLT singles
-	FMOVQ 0(R12), F27
-	FMOVQ 16(R12), F26
-	FMOVQ 32(R12), F25
-	FMOVQ 48(R12), F24
+	FMOVQ 0(R12),F27
+	FMOVQ 16(R12),F26
+	FMOVQ 32(R12),F25
+	FMOVQ 48(R12),F24
 block:
-	FMOVQ 0(R5), F0
-	FMOVQ 16(R5), F1
-	FMOVQ 32(R5), F2
-	FMOVQ 48(R5), F3
-	WORD $0x4ea19800 // frintz v0.4s, v0.4s
-	WORD $0x4ea19821 // frintz v1.4s, v1.4s
-	WORD $0x4ea19842 // frintz v2.4s, v2.4s
-	WORD $0x4ea19863 // frintz v3.4s, v3.4s
-	WORD $0x6e3ae404 // fcmge v4.4s, v0.4s, v26.4s
-	WORD $0x6e3ae425 // fcmge v5.4s, v1.4s, v26.4s
-	WORD $0x6e3ae446 // fcmge v6.4s, v2.4s, v26.4s
-	WORD $0x6e3ae467 // fcmge v7.4s, v3.4s, v26.4s
-	WORD $0x6ebbe408 // fcmgt v8.4s, v0.4s, v27.4s
-	WORD $0x6e7b1c08 // bsl v8.16b, v0.16b, v27.16b
-	WORD $0x6ebbe429 // fcmgt v9.4s, v1.4s, v27.4s
-	WORD $0x6e7b1c29 // bsl v9.16b, v1.16b, v27.16b
-	WORD $0x6ebbe44a // fcmgt v10.4s, v2.4s, v27.4s
-	WORD $0x6e7b1c4a // bsl v10.16b, v2.16b, v27.16b
-	WORD $0x6ebbe46b // fcmgt v11.4s, v3.4s, v27.4s
-	WORD $0x6e7b1c6b // bsl v11.16b, v3.16b, v27.16b
-	WORD $0x4ea1b908 // fcvtzs v8.4s, v8.4s
-	WORD $0x4ea1b929 // fcvtzs v9.4s, v9.4s
-	WORD $0x4ea1b94a // fcvtzs v10.4s, v10.4s
-	WORD $0x4ea1b96b // fcvtzs v11.4s, v11.4s
-	WORD $0x6ea41f28 // bit v8.16b, v25.16b, v4.16b
-	WORD $0x6ea51f29 // bit v9.16b, v25.16b, v5.16b
-	WORD $0x6ea61f2a // bit v10.16b, v25.16b, v6.16b
-	WORD $0x6ea71f2b // bit v11.16b, v25.16b, v7.16b
-	WORD $0x4e20e400 // fcmeq v0.4s, v0.4s, v0.4s
-	WORD $0x4e21e421 // fcmeq v1.4s, v1.4s, v1.4s
-	WORD $0x4e22e442 // fcmeq v2.4s, v2.4s, v2.4s
-	WORD $0x4e23e463 // fcmeq v3.4s, v3.4s, v3.4s
-	WORD $0x6ee01f08 // bif v8.16b, v24.16b, v0.16b
-	WORD $0x6ee11f09 // bif v9.16b, v24.16b, v1.16b
-	WORD $0x6ee21f0a // bif v10.16b, v24.16b, v2.16b
-	WORD $0x6ee31f0b // bif v11.16b, v24.16b, v3.16b
-	FMOVQ F8, 0(R4)
-	FMOVQ F9, 16(R4)
-	FMOVQ F10, 32(R4)
-	FMOVQ F11, 48(R4)
+	FMOVQ 0(R5),F0
+	FMOVQ 16(R5),F1
+	FMOVQ 32(R5),F2
+	FMOVQ 48(R5),F3
+	frintz_4s(0,0)
+	frintz_4s(1,1)
+	frintz_4s(2,2)
+	frintz_4s(3,3)
+	fcmge_4s(4,0,26)
+	fcmge_4s(5,1,26)
+	fcmge_4s(6,2,26)
+	fcmge_4s(7,3,26)
+	fcmgt_4s(8,0,27)
+	bsl_16b(8,0,27)
+	fcmgt_4s(9,1,27)
+	bsl_16b(9,1,27)
+	fcmgt_4s(10,2,27)
+	bsl_16b(10,2,27)
+	fcmgt_4s(11,3,27)
+	bsl_16b(11,3,27)
+	fcvtzs_4s(8,8)
+	fcvtzs_4s(9,9)
+	fcvtzs_4s(10,10)
+	fcvtzs_4s(11,11)
+	bit_16b(8,25,4)
+	bit_16b(9,25,5)
+	bit_16b(10,25,6)
+	bit_16b(11,25,7)
+	fcmeq_4s(0,0,0)
+	fcmeq_4s(1,1,1)
+	fcmeq_4s(2,2,2)
+	fcmeq_4s(3,3,3)
+	bif_16b(8,24,0)
+	bif_16b(9,24,1)
+	bif_16b(10,24,2)
+	bif_16b(11,24,3)
+	FMOVQ F8,0(R4)
+	FMOVQ F9,16(R4)
+	FMOVQ F10,32(R4)
+	FMOVQ F11,48(R4)
 next:
-	ADD $64, R4, R4
-	ADD $64, R5, R5
-	SUB $16, R0, R0
-	CMP $16, R0
+	ADD $64,R4,R4
+	ADD $64,R5,R5
+	SUB $16,R0,R0
+	CMP $16,R0
 	BGE block
 leave:
 singles:
-	CMP $1, R0
+	CMP $1,R0
 	BLT done
-	MOVZ $4, R1
-	CMP $4, R0
+	MOVZ $4,R1
+	CMP $4,R0
 	BGE single
 tail:
-	MOVD R4, 0(R3)
-	FMOVQ 64(R12), F0
-	FMOVQ F0, 32(R3)
-	ADD $0, R0, R2
+	MOVD R4,0(R3)
+	FMOVQ 64(R12),F0
+	FMOVQ F0,32(R3)
+	ADD $0,R0,R2
 copy1:
-	SUB $1, R2, R2
-	ADD R2<<2, R5, R13
-	FMOVS 0(R13), F0
-	ADD R2<<2, R3, R13
-	FMOVS F0, 32(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<2,R5,R13
+	FMOVS 0(R13),F0
+	ADD R2<<2,R3,R13
+	FMOVS F0,32(R13)
+	CMP $1,R2
 	BGE copy1
-	ADD $16, R3, R4
-	ADD $32, R3, R5
+	ADD $16,R3,R4
+	ADD $32,R3,R5
 single:
-	FMOVQ 0(R5), F0
-	WORD $0x4ea19800 // frintz v0.4s, v0.4s
-	FMOVQ 16(R12), F1
-	WORD $0x6e21e401 // fcmge v1.4s, v0.4s, v1.4s
-	FMOVQ 0(R12), F2
-	WORD $0x6ea2e403 // fcmgt v3.4s, v0.4s, v2.4s
-	WORD $0x6ea31c02 // bit v2.16b, v0.16b, v3.16b
-	WORD $0x4ea1b842 // fcvtzs v2.4s, v2.4s
-	FMOVQ 32(R12), F3
-	WORD $0x6ea11c62 // bit v2.16b, v3.16b, v1.16b
-	WORD $0x4e20e400 // fcmeq v0.4s, v0.4s, v0.4s
-	FMOVQ 48(R12), F1
-	WORD $0x6ee01c22 // bif v2.16b, v1.16b, v0.16b
-	FMOVQ F2, 0(R4)
-	ADD $16, R4, R4
-	ADD $16, R5, R5
-	SUB $4, R0, R0
-	CMP $1, R0
+	FMOVQ 0(R5),F0
+	frintz_4s(0,0)
+	FMOVQ 16(R12),F1
+	fcmge_4s(1,0,1)
+	FMOVQ 0(R12),F2
+	fcmgt_4s(3,0,2)
+	bit_16b(2,0,3)
+	fcvtzs_4s(2,2)
+	FMOVQ 32(R12),F3
+	bit_16b(2,3,1)
+	fcmeq_4s(0,0,0)
+	FMOVQ 48(R12),F1
+	bif_16b(2,1,0)
+	FMOVQ F2,0(R4)
+	ADD $16,R4,R4
+	ADD $16,R5,R5
+	SUB $4,R0,R0
+	CMP $1,R0
 	BLT finish
-	CMP $4, R0
+	CMP $4,R0
 	BLT tail
-	SUB $1, R1, R1
-	CMP $0, R1
+	SUB $1,R1,R1
+	CMP $0,R1
 	BGE single
 	B blocks
 finish:
-	CMP $0, R0
+	CMP $0,R0
 	BGE done
-	MOVD 0(R3), R4
-	ADD $4, R0, R2
+	MOVD 0(R3),R4
+	ADD $4,R0,R2
 copy2:
-	SUB $1, R2, R2
-	ADD R2<<2, R3, R13
-	FMOVS 16(R13), F0
-	ADD R2<<2, R4, R13
-	FMOVS F0, 0(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<2,R3,R13
+	FMOVS 16(R13),F0
+	ADD R2<<2,R4,R13
+	FMOVS F0,0(R13)
+	CMP $1,R2
 	BGE copy2
 done:
 	RET
 
-#define AT(offset, word) DATA ConvertI32F32ToZero<>+offset(SB)/8, $word
-AT(0,0xcf000000cf000000); AT(8,0xcf000000cf000000); AT(16,0x4f0000004f000000); AT(24,0x4f0000004f000000)
-AT(32,0x7fffffff7fffffff); AT(40,0x7fffffff7fffffff); AT(48,0x0); AT(56,0x0)
-AT(64,0x3f4000003f400000); AT(72,0x3f4000003f400000)
-#undef AT
-GLOBL ConvertI32F32ToZero<>(SB), RODATA|NOPTR, $80
-
-TEXT ·ConvertI32F32ToNegativeInfNEON(SB), $64-24
-	MOVD dst+0(FP), R4
-	MOVD x+8(FP), R5
-	MOVD count+16(FP), R0
-	ADD $16, RSP, R3
-	MOVD $ConvertI32F32ToNegativeInf<>(SB), R12
+#define SYMBOL ConvertI32F32ToZero<>
+PAIRS(0,0xcf000000cf000000,0x4f0000004f000000)
+PAIRS(32,0x7fffffff7fffffff,0x0)
+ONE(64,0x3f4000003f400000)
+ONE(72,0x3f4000003f400000)
+GLOBL SYMBOL(SB),RODATA|NOPTR,$80
+#undef SYMBOL
+
+TEXT ·ConvertI32F32ToNegativeInfNEON(SB),$64-24
+	MOVD dst+0(FP),R4
+	MOVD x+8(FP),R5
+	MOVD count+16(FP),R0
+	ADD $16,RSP,R3
+	MOVD $ConvertI32F32ToNegativeInf<>(SB),R12
 blocks:
-	CMP $16, R0
+	CMP $16,R0
 	BLT singles
-	FMOVQ 0(R12), F27
-	FMOVQ 16(R12), F26
-	FMOVQ 32(R12), F25
-	FMOVQ 48(R12), F24
+	FMOVQ 0(R12),F27
+	FMOVQ 16(R12),F26
+	FMOVQ 32(R12),F25
+	FMOVQ 48(R12),F24
 block:
-	FMOVQ 0(R5), F0
-	FMOVQ 16(R5), F1
-	FMOVQ 32(R5), F2
-	FMOVQ 48(R5), F3
-	WORD $0x4e219800 // frintm v0.4s, v0.4s
-	WORD $0x4e219821 // frintm v1.4s, v1.4s
-	WORD $0x4e219842 // frintm v2.4s, v2.4s
-	WORD $0x4e219863 // frintm v3.4s, v3.4s
-	WORD $0x6e3ae404 // fcmge v4.4s, v0.4s, v26.4s
-	WORD $0x6e3ae425 // fcmge v5.4s, v1.4s, v26.4s
-	WORD $0x6e3ae446 // fcmge v6.4s, v2.4s, v26.4s
-	WORD $0x6e3ae467 // fcmge v7.4s, v3.4s, v26.4s
-	WORD $0x6ebbe408 // fcmgt v8.4s, v0.4s, v27.4s
-	WORD $0x6e7b1c08 // bsl v8.16b, v0.16b, v27.16b
-	WORD $0x6ebbe429 // fcmgt v9.4s, v1.4s, v27.4s
-	WORD $0x6e7b1c29 // bsl v9.16b, v1.16b, v27.16b
-	WORD $0x6ebbe44a // fcmgt v10.4s, v2.4s, v27.4s
-	WORD $0x6e7b1c4a // bsl v10.16b, v2.16b, v27.16b
-	WORD $0x6ebbe46b // fcmgt v11.4s, v3.4s, v27.4s
-	WORD $0x6e7b1c6b // bsl v11.16b, v3.16b, v27.16b
-	WORD $0x4ea1b908 // fcvtzs v8.4s, v8.4s
-	WORD $0x4ea1b929 // fcvtzs v9.4s, v9.4s
-	WORD $0x4ea1b94a // fcvtzs v10.4s, v10.4s
-	WORD $0x4ea1b96b // fcvtzs v11.4s, v11.4s
-	WORD $0x6ea41f28 // bit v8.16b, v25.16b, v4.16b
-	WORD $0x6ea51f29 // bit v9.16b, v25.16b, v5.16b
-	WORD $0x6ea61f2a // bit v10.16b, v25.16b, v6.16b
-	WORD $0x6ea71f2b // bit v11.16b, v25.16b, v7.16b
-	WORD $0x4e20e400 // fcmeq v0.4s, v0.4s, v0.4s
-	WORD $0x4e21e421 // fcmeq v1.4s, v1.4s, v1.4s
-	WORD $0x4e22e442 // fcmeq v2.4s, v2.4s, v2.4s
-	WORD $0x4e23e463 // fcmeq v3.4s, v3.4s, v3.4s
-	WORD $0x6ee01f08 // bif v8.16b, v24.16b, v0.16b
-	WORD $0x6ee11f09 // bif v9.16b, v24.16b, v1.16b
-	WORD $0x6ee21f0a // bif v10.16b, v24.16b, v2.16b
-	WORD $0x6ee31f0b // bif v11.16b, v24.16b, v3.16b
-	FMOVQ F8, 0(R4)
-	FMOVQ F9, 16(R4)
-	FMOVQ F10, 32(R4)
-	FMOVQ F11, 48(R4)
+	FMOVQ 0(R5),F0
+	FMOVQ 16(R5),F1
+	FMOVQ 32(R5),F2
+	FMOVQ 48(R5),F3
+	frintm_4s(0,0)
+	frintm_4s(1,1)
+	frintm_4s(2,2)
+	frintm_4s(3,3)
+	fcmge_4s(4,0,26)
+	fcmge_4s(5,1,26)
+	fcmge_4s(6,2,26)
+	fcmge_4s(7,3,26)
+	fcmgt_4s(8,0,27)
+	bsl_16b(8,0,27)
+	fcmgt_4s(9,1,27)
+	bsl_16b(9,1,27)
+	fcmgt_4s(10,2,27)
+	bsl_16b(10,2,27)
+	fcmgt_4s(11,3,27)
+	bsl_16b(11,3,27)
+	fcvtzs_4s(8,8)
+	fcvtzs_4s(9,9)
+	fcvtzs_4s(10,10)
+	fcvtzs_4s(11,11)
+	bit_16b(8,25,4)
+	bit_16b(9,25,5)
+	bit_16b(10,25,6)
+	bit_16b(11,25,7)
+	fcmeq_4s(0,0,0)
+	fcmeq_4s(1,1,1)
+	fcmeq_4s(2,2,2)
+	fcmeq_4s(3,3,3)
+	bif_16b(8,24,0)
+	bif_16b(9,24,1)
+	bif_16b(10,24,2)
+	bif_16b(11,24,3)
+	FMOVQ F8,0(R4)
+	FMOVQ F9,16(R4)
+	FMOVQ F10,32(R4)
+	FMOVQ F11,48(R4)
 next:
-	ADD $64, R4, R4
-	ADD $64, R5, R5
-	SUB $16, R0, R0
-	CMP $16, R0
+	ADD $64,R4,R4
+	ADD $64,R5,R5
+	SUB $16,R0,R0
+	CMP $16,R0
 	BGE block
 leave:
 singles:
-	CMP $1, R0
+	CMP $1,R0
 	BLT done
-	MOVZ $4, R1
-	CMP $4, R0
+	MOVZ $4,R1
+	CMP $4,R0
 	BGE single
 tail:
-	MOVD R4, 0(R3)
-	FMOVQ 64(R12), F0
-	FMOVQ F0, 32(R3)
-	ADD $0, R0, R2
+	MOVD R4,0(R3)
+	FMOVQ 64(R12),F0
+	FMOVQ F0,32(R3)
+	ADD $0,R0,R2
 copy1:
-	SUB $1, R2, R2
-	ADD R2<<2, R5, R13
-	FMOVS 0(R13), F0
-	ADD R2<<2, R3, R13
-	FMOVS F0, 32(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<2,R5,R13
+	FMOVS 0(R13),F0
+	ADD R2<<2,R3,R13
+	FMOVS F0,32(R13)
+	CMP $1,R2
 	BGE copy1
-	ADD $16, R3, R4
-	ADD $32, R3, R5
+	ADD $16,R3,R4
+	ADD $32,R3,R5
 single:
-	FMOVQ 0(R5), F0
-	WORD $0x4e219800 // frintm v0.4s, v0.4s
-	FMOVQ 16(R12), F1
-	WORD $0x6e21e401 // fcmge v1.4s, v0.4s, v1.4s
-	FMOVQ 0(R12), F2
-	WORD $0x6ea2e403 // fcmgt v3.4s, v0.4s, v2.4s
-	WORD $0x6ea31c02 // bit v2.16b, v0.16b, v3.16b
-	WORD $0x4ea1b842 // fcvtzs v2.4s, v2.4s
-	FMOVQ 32(R12), F3
-	WORD $0x6ea11c62 // bit v2.16b, v3.16b, v1.16b
-	WORD $0x4e20e400 // fcmeq v0.4s, v0.4s, v0.4s
-	FMOVQ 48(R12), F1
-	WORD $0x6ee01c22 // bif v2.16b, v1.16b, v0.16b
-	FMOVQ F2, 0(R4)
-	ADD $16, R4, R4
-	ADD $16, R5, R5
-	SUB $4, R0, R0
-	CMP $1, R0
+	FMOVQ 0(R5),F0
+	frintm_4s(0,0)
+	FMOVQ 16(R12),F1
+	fcmge_4s(1,0,1)
+	FMOVQ 0(R12),F2
+	fcmgt_4s(3,0,2)
+	bit_16b(2,0,3)
+	fcvtzs_4s(2,2)
+	FMOVQ 32(R12),F3
+	bit_16b(2,3,1)
+	fcmeq_4s(0,0,0)
+	FMOVQ 48(R12),F1
+	bif_16b(2,1,0)
+	FMOVQ F2,0(R4)
+	ADD $16,R4,R4
+	ADD $16,R5,R5
+	SUB $4,R0,R0
+	CMP $1,R0
 	BLT finish
-	CMP $4, R0
+	CMP $4,R0
 	BLT tail
-	SUB $1, R1, R1
-	CMP $0, R1
+	SUB $1,R1,R1
+	CMP $0,R1
 	BGE single
 	B blocks
 finish:
-	CMP $0, R0
+	CMP $0,R0
 	BGE done
-	MOVD 0(R3), R4
-	ADD $4, R0, R2
+	MOVD 0(R3),R4
+	ADD $4,R0,R2
 copy2:
-	SUB $1, R2, R2
-	ADD R2<<2, R3, R13
-	FMOVS 16(R13), F0
-	ADD R2<<2, R4, R13
-	FMOVS F0, 0(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<2,R3,R13
+	FMOVS 16(R13),F0
+	ADD R2<<2,R4,R13
+	FMOVS F0,0(R13)
+	CMP $1,R2
 	BGE copy2
 done:
 	RET
 
-#define AT(offset, word) DATA ConvertI32F32ToNegativeInf<>+offset(SB)/8, $word
-AT(0,0xcf000000cf000000); AT(8,0xcf000000cf000000); AT(16,0x4f0000004f000000); AT(24,0x4f0000004f000000)
-AT(32,0x7fffffff7fffffff); AT(40,0x7fffffff7fffffff); AT(48,0x0); AT(56,0x0)
-AT(64,0x3f4000003f400000); AT(72,0x3f4000003f400000)
-#undef AT
-GLOBL ConvertI32F32ToNegativeInf<>(SB), RODATA|NOPTR, $80
-
-TEXT ·ConvertI32F32ToPositiveInfNEON(SB), $64-24
-	MOVD dst+0(FP), R4
-	MOVD x+8(FP), R5
-	MOVD count+16(FP), R0
-	ADD $16, RSP, R3
-	MOVD $ConvertI32F32ToPositiveInf<>(SB), R12
+#define SYMBOL ConvertI32F32ToNegativeInf<>
+PAIRS(0,0xcf000000cf000000,0x4f0000004f000000)
+PAIRS(32,0x7fffffff7fffffff,0x0)
+ONE(64,0x3f4000003f400000)
+ONE(72,0x3f4000003f400000)
+GLOBL SYMBOL(SB),RODATA|NOPTR,$80
+#undef SYMBOL
+
+TEXT ·ConvertI32F32ToPositiveInfNEON(SB),$64-24
+	MOVD dst+0(FP),R4
+	MOVD x+8(FP),R5
+	MOVD count+16(FP),R0
+	ADD $16,RSP,R3
+	MOVD $ConvertI32F32ToPositiveInf<>(SB),R12
 blocks:
-	CMP $16, R0
+	CMP $16,R0
 	BLT singles
-	FMOVQ 0(R12), F27
-	FMOVQ 16(R12), F26
-	FMOVQ 32(R12), F25
-	FMOVQ 48(R12), F24
+	FMOVQ 0(R12),F27
+	FMOVQ 16(R12),F26
+	FMOVQ 32(R12),F25
+	FMOVQ 48(R12),F24
 block:
-	FMOVQ 0(R5), F0
-	FMOVQ 16(R5), F1
-	FMOVQ 32(R5), F2
-	FMOVQ 48(R5), F3
-	WORD $0x4ea18800 // frintp v0.4s, v0.4s
-	WORD $0x4ea18821 // frintp v1.4s, v1.4s
-	WORD $0x4ea18842 // frintp v2.4s, v2.4s
-	WORD $0x4ea18863 // frintp v3.4s, v3.4s
-	WORD $0x6e3ae404 // fcmge v4.4s, v0.4s, v26.4s
-	WORD $0x6e3ae425 // fcmge v5.4s, v1.4s, v26.4s
-	WORD $0x6e3ae446 // fcmge v6.4s, v2.4s, v26.4s
-	WORD $0x6e3ae467 // fcmge v7.4s, v3.4s, v26.4s
-	WORD $0x6ebbe408 // fcmgt v8.4s, v0.4s, v27.4s
-	WORD $0x6e7b1c08 // bsl v8.16b, v0.16b, v27.16b
-	WORD $0x6ebbe429 // fcmgt v9.4s, v1.4s, v27.4s
-	WORD $0x6e7b1c29 // bsl v9.16b, v1.16b, v27.16b
-	WORD $0x6ebbe44a // fcmgt v10.4s, v2.4s, v27.4s
-	WORD $0x6e7b1c4a // bsl v10.16b, v2.16b, v27.16b
-	WORD $0x6ebbe46b // fcmgt v11.4s, v3.4s, v27.4s
-	WORD $0x6e7b1c6b // bsl v11.16b, v3.16b, v27.16b
-	WORD $0x4ea1b908 // fcvtzs v8.4s, v8.4s
-	WORD $0x4ea1b929 // fcvtzs v9.4s, v9.4s
-	WORD $0x4ea1b94a // fcvtzs v10.4s, v10.4s
-	WORD $0x4ea1b96b // fcvtzs v11.4s, v11.4s
-	WORD $0x6ea41f28 // bit v8.16b, v25.16b, v4.16b
-	WORD $0x6ea51f29 // bit v9.16b, v25.16b, v5.16b
-	WORD $0x6ea61f2a // bit v10.16b, v25.16b, v6.16b
-	WORD $0x6ea71f2b // bit v11.16b, v25.16b, v7.16b
-	WORD $0x4e20e400 // fcmeq v0.4s, v0.4s, v0.4s
-	WORD $0x4e21e421 // fcmeq v1.4s, v1.4s, v1.4s
-	WORD $0x4e22e442 // fcmeq v2.4s, v2.4s, v2.4s
-	WORD $0x4e23e463 // fcmeq v3.4s, v3.4s, v3.4s
-	WORD $0x6ee01f08 // bif v8.16b, v24.16b, v0.16b
-	WORD $0x6ee11f09 // bif v9.16b, v24.16b, v1.16b
-	WORD $0x6ee21f0a // bif v10.16b, v24.16b, v2.16b
-	WORD $0x6ee31f0b // bif v11.16b, v24.16b, v3.16b
-	FMOVQ F8, 0(R4)
-	FMOVQ F9, 16(R4)
-	FMOVQ F10, 32(R4)
-	FMOVQ F11, 48(R4)
+	FMOVQ 0(R5),F0
+	FMOVQ 16(R5),F1
+	FMOVQ 32(R5),F2
+	FMOVQ 48(R5),F3
+	frintp_4s(0,0)
+	frintp_4s(1,1)
+	frintp_4s(2,2)
+	frintp_4s(3,3)
+	fcmge_4s(4,0,26)
+	fcmge_4s(5,1,26)
+	fcmge_4s(6,2,26)
+	fcmge_4s(7,3,26)
+	fcmgt_4s(8,0,27)
+	bsl_16b(8,0,27)
+	fcmgt_4s(9,1,27)
+	bsl_16b(9,1,27)
+	fcmgt_4s(10,2,27)
+	bsl_16b(10,2,27)
+	fcmgt_4s(11,3,27)
+	bsl_16b(11,3,27)
+	fcvtzs_4s(8,8)
+	fcvtzs_4s(9,9)
+	fcvtzs_4s(10,10)
+	fcvtzs_4s(11,11)
+	bit_16b(8,25,4)
+	bit_16b(9,25,5)
+	bit_16b(10,25,6)
+	bit_16b(11,25,7)
+	fcmeq_4s(0,0,0)
+	fcmeq_4s(1,1,1)
+	fcmeq_4s(2,2,2)
+	fcmeq_4s(3,3,3)
+	bif_16b(8,24,0)
+	bif_16b(9,24,1)
+	bif_16b(10,24,2)
+	bif_16b(11,24,3)
+	FMOVQ F8,0(R4)
+	FMOVQ F9,16(R4)
+	FMOVQ F10,32(R4)
+	FMOVQ F11,48(R4)
 next:
-	ADD $64, R4, R4
-	ADD $64, R5, R5
-	SUB $16, R0, R0
-	CMP $16, R0
+	ADD $64,R4,R4
+	ADD $64,R5,R5
+	SUB $16,R0,R0
+	CMP $16,R0
 	BGE block
 leave:
 singles:
-	CMP $1, R0
+	CMP $1,R0
 	BLT done
-	MOVZ $4, R1
-	CMP $4, R0
+	MOVZ $4,R1
+	CMP $4,R0
 	BGE single
 tail:
-	MOVD R4, 0(R3)
-	FMOVQ 64(R12), F0
-	FMOVQ F0, 32(R3)
-	ADD $0, R0, R2
+	MOVD R4,0(R3)
+	FMOVQ 64(R12),F0
+	FMOVQ F0,32(R3)
+	ADD $0,R0,R2
 copy1:
-	SUB $1, R2, R2
-	ADD R2<<2, R5, R13
-	FMOVS 0(R13), F0
-	ADD R2<<2, R3, R13
-	FMOVS F0, 32(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<2,R5,R13
+	FMOVS 0(R13),F0
+	ADD R2<<2,R3,R13
+	FMOVS F0,32(R13)
+	CMP $1,R2
 	BGE copy1
-	ADD $16, R3, R4
-	ADD $32, R3, R5
+	ADD $16,R3,R4
+	ADD $32,R3,R5
 single:
-	FMOVQ 0(R5), F0
-	WORD $0x4ea18800 // frintp v0.4s, v0.4s
-	FMOVQ 16(R12), F1
-	WORD $0x6e21e401 // fcmge v1.4s, v0.4s, v1.4s
-	FMOVQ 0(R12), F2
-	WORD $0x6ea2e403 // fcmgt v3.4s, v0.4s, v2.4s
-	WORD $0x6ea31c02 // bit v2.16b, v0.16b, v3.16b
-	WORD $0x4ea1b842 // fcvtzs v2.4s, v2.4s
-	FMOVQ 32(R12), F3
-	WORD $0x6ea11c62 // bit v2.16b, v3.16b, v1.16b
-	WORD $0x4e20e400 // fcmeq v0.4s, v0.4s, v0.4s
-	FMOVQ 48(R12), F1
-	WORD $0x6ee01c22 // bif v2.16b, v1.16b, v0.16b
-	FMOVQ F2, 0(R4)
-	ADD $16, R4, R4
-	ADD $16, R5, R5
-	SUB $4, R0, R0
-	CMP $1, R0
+	FMOVQ 0(R5),F0
+	frintp_4s(0,0)
+	FMOVQ 16(R12),F1
+	fcmge_4s(1,0,1)
+	FMOVQ 0(R12),F2
+	fcmgt_4s(3,0,2)
+	bit_16b(2,0,3)
+	fcvtzs_4s(2,2)
+	FMOVQ 32(R12),F3
+	bit_16b(2,3,1)
+	fcmeq_4s(0,0,0)
+	FMOVQ 48(R12),F1
+	bif_16b(2,1,0)
+	FMOVQ F2,0(R4)
+	ADD $16,R4,R4
+	ADD $16,R5,R5
+	SUB $4,R0,R0
+	CMP $1,R0
 	BLT finish
-	CMP $4, R0
+	CMP $4,R0
 	BLT tail
-	SUB $1, R1, R1
-	CMP $0, R1
+	SUB $1,R1,R1
+	CMP $0,R1
 	BGE single
 	B blocks
 finish:
-	CMP $0, R0
+	CMP $0,R0
 	BGE done
-	MOVD 0(R3), R4
-	ADD $4, R0, R2
+	MOVD 0(R3),R4
+	ADD $4,R0,R2
 copy2:
-	SUB $1, R2, R2
-	ADD R2<<2, R3, R13
-	FMOVS 16(R13), F0
-	ADD R2<<2, R4, R13
-	FMOVS F0, 0(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<2,R3,R13
+	FMOVS 16(R13),F0
+	ADD R2<<2,R4,R13
+	FMOVS F0,0(R13)
+	CMP $1,R2
 	BGE copy2
 done:
 	RET
 
-#define AT(offset, word) DATA ConvertI32F32ToPositiveInf<>+offset(SB)/8, $word
-AT(0,0xcf000000cf000000); AT(8,0xcf000000cf000000); AT(16,0x4f0000004f000000); AT(24,0x4f0000004f000000)
-AT(32,0x7fffffff7fffffff); AT(40,0x7fffffff7fffffff); AT(48,0x0); AT(56,0x0)
-AT(64,0x3f4000003f400000); AT(72,0x3f4000003f400000)
-#undef AT
-GLOBL ConvertI32F32ToPositiveInf<>(SB), RODATA|NOPTR, $80
-
-TEXT ·ConvertI32F64ToNearestEvenNEON(SB), $64-24
-	MOVD dst+0(FP), R4
-	MOVD x+8(FP), R5
-	MOVD count+16(FP), R0
-	ADD $16, RSP, R3
-	MOVD $ConvertI32F64ToNearestEven<>(SB), R12
+#define SYMBOL ConvertI32F32ToPositiveInf<>
+PAIRS(0,0xcf000000cf000000,0x4f0000004f000000)
+PAIRS(32,0x7fffffff7fffffff,0x0)
+ONE(64,0x3f4000003f400000)
+ONE(72,0x3f4000003f400000)
+GLOBL SYMBOL(SB),RODATA|NOPTR,$80
+#undef SYMBOL
+
+TEXT ·ConvertI32F64ToNearestEvenNEON(SB),$64-24
+	MOVD dst+0(FP),R4
+	MOVD x+8(FP),R5
+	MOVD count+16(FP),R0
+	ADD $16,RSP,R3
+	MOVD $ConvertI32F64ToNearestEven<>(SB),R12
 blocks:
-	CMP $8, R0
+	CMP $8,R0
 	BLT singles
-	FMOVQ 0(R12), F27
-	FMOVQ 16(R12), F26
-	FMOVQ 32(R12), F25
+	FMOVQ 0(R12),F27
+	FMOVQ 16(R12),F26
+	FMOVQ 32(R12),F25
 block:
-	FMOVQ 0(R5), F0
-	FMOVQ 16(R5), F1
-	FMOVQ 32(R5), F2
-	FMOVQ 48(R5), F3
-	WORD $0x4e618800 // frintn v0.2d, v0.2d
-	WORD $0x4e618821 // frintn v1.2d, v1.2d
-	WORD $0x4e618842 // frintn v2.2d, v2.2d
-	WORD $0x4e618863 // frintn v3.2d, v3.2d
-	WORD $0x6efbe404 // fcmgt v4.2d, v0.2d, v27.2d
-	WORD $0x6e7b1c04 // bsl v4.16b, v0.16b, v27.16b
-	WORD $0x6efbe425 // fcmgt v5.2d, v1.2d, v27.2d
-	WORD $0x6e7b1c25 // bsl v5.16b, v1.16b, v27.16b
-	WORD $0x6efbe446 // fcmgt v6.2d, v2.2d, v27.2d
-	WORD $0x6e7b1c46 // bsl v6.16b, v2.16b, v27.16b
-	WORD $0x6efbe467 // fcmgt v7.2d, v3.2d, v27.2d
-	WORD $0x6e7b1c67 // bsl v7.16b, v3.16b, v27.16b
-	WORD $0x6ee4e748 // fcmgt v8.2d, v26.2d, v4.2d
-	WORD $0x6ee81f44 // bif v4.16b, v26.16b, v8.16b
-	WORD $0x6ee5e748 // fcmgt v8.2d, v26.2d, v5.2d
-	WORD $0x6ee81f45 // bif v5.16b, v26.16b, v8.16b
-	WORD $0x6ee6e748 // fcmgt v8.2d, v26.2d, v6.2d
-	WORD $0x6ee81f46 // bif v6.16b, v26.16b, v8.16b
-	WORD $0x6ee7e748 // fcmgt v8.2d, v26.2d, v7.2d
-	WORD $0x6ee81f47 // bif v7.16b, v26.16b, v8.16b
-	WORD $0x4ee1b884 // fcvtzs v4.2d, v4.2d
-	WORD $0x4ee1b8a5 // fcvtzs v5.2d, v5.2d
-	WORD $0x4ee1b8c6 // fcvtzs v6.2d, v6.2d
-	WORD $0x4ee1b8e7 // fcvtzs v7.2d, v7.2d
-	WORD $0x4e60e400 // fcmeq v0.2d, v0.2d, v0.2d
-	WORD $0x4e61e421 // fcmeq v1.2d, v1.2d, v1.2d
-	WORD $0x4e62e442 // fcmeq v2.2d, v2.2d, v2.2d
-	WORD $0x4e63e463 // fcmeq v3.2d, v3.2d, v3.2d
-	WORD $0x6ee01f24 // bif v4.16b, v25.16b, v0.16b
-	WORD $0x6ee11f25 // bif v5.16b, v25.16b, v1.16b
-	WORD $0x6ee21f26 // bif v6.16b, v25.16b, v2.16b
-	WORD $0x6ee31f27 // bif v7.16b, v25.16b, v3.16b
-	VUZP1 V4.S4, V4.S4, V0.S4
-	FMOVD F0, 0(R4)
-	VUZP1 V5.S4, V5.S4, V0.S4
-	FMOVD F0, 8(R4)
-	VUZP1 V6.S4, V6.S4, V0.S4
-	FMOVD F0, 16(R4)
-	VUZP1 V7.S4, V7.S4, V0.S4
-	FMOVD F0, 24(R4)
+	FMOVQ 0(R5),F0
+	FMOVQ 16(R5),F1
+	FMOVQ 32(R5),F2
+	FMOVQ 48(R5),F3
+	frintn_2d(0,0)
+	frintn_2d(1,1)
+	frintn_2d(2,2)
+	frintn_2d(3,3)
+	fcmgt_2d(4,0,27)
+	bsl_16b(4,0,27)
+	fcmgt_2d(5,1,27)
+	bsl_16b(5,1,27)
+	fcmgt_2d(6,2,27)
+	bsl_16b(6,2,27)
+	fcmgt_2d(7,3,27)
+	bsl_16b(7,3,27)
+	fcmgt_2d(8,26,4)
+	bif_16b(4,26,8)
+	fcmgt_2d(8,26,5)
+	bif_16b(5,26,8)
+	fcmgt_2d(8,26,6)
+	bif_16b(6,26,8)
+	fcmgt_2d(8,26,7)
+	bif_16b(7,26,8)
+	fcvtzs_2d(4,4)
+	fcvtzs_2d(5,5)
+	fcvtzs_2d(6,6)
+	fcvtzs_2d(7,7)
+	fcmeq_2d(0,0,0)
+	fcmeq_2d(1,1,1)
+	fcmeq_2d(2,2,2)
+	fcmeq_2d(3,3,3)
+	bif_16b(4,25,0)
+	bif_16b(5,25,1)
+	bif_16b(6,25,2)
+	bif_16b(7,25,3)
+	VUZP1 V4.S4,V4.S4,V0.S4
+	FMOVD F0,0(R4)
+	VUZP1 V5.S4,V5.S4,V0.S4
+	FMOVD F0,8(R4)
+	VUZP1 V6.S4,V6.S4,V0.S4
+	FMOVD F0,16(R4)
+	VUZP1 V7.S4,V7.S4,V0.S4
+	FMOVD F0,24(R4)
 next:
-	ADD $32, R4, R4
-	ADD $64, R5, R5
-	SUB $8, R0, R0
-	CMP $8, R0
+	ADD $32,R4,R4
+	ADD $64,R5,R5
+	SUB $8,R0,R0
+	CMP $8,R0
 	BGE block
 leave:
 singles:
-	CMP $1, R0
+	CMP $1,R0
 	BLT done
-	MOVZ $4, R1
-	CMP $2, R0
+	MOVZ $4,R1
+	CMP $2,R0
 	BGE single
 tail:
-	MOVD R4, 0(R3)
-	FMOVQ 48(R12), F0
-	FMOVQ F0, 32(R3)
-	ADD $0, R0, R2
+	MOVD R4,0(R3)
+	FMOVQ 48(R12),F0
+	FMOVQ F0,32(R3)
+	ADD $0,R0,R2
 copy1:
-	SUB $1, R2, R2
-	ADD R2<<3, R5, R13
-	FMOVD 0(R13), F0
-	ADD R2<<3, R3, R13
-	FMOVD F0, 32(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<3,R5,R13
+	FMOVD 0(R13),F0
+	ADD R2<<3,R3,R13
+	FMOVD F0,32(R13)
+	CMP $1,R2
 	BGE copy1
-	ADD $16, R3, R4
-	ADD $32, R3, R5
+	ADD $16,R3,R4
+	ADD $32,R3,R5
 single:
-	FMOVQ 0(R5), F0
-	WORD $0x4e618800 // frintn v0.2d, v0.2d
-	FMOVQ 0(R12), F1
-	WORD $0x6ee1e402 // fcmgt v2.2d, v0.2d, v1.2d
-	WORD $0x6ea21c01 // bit v1.16b, v0.16b, v2.16b
-	FMOVQ 16(R12), F2
-	WORD $0x6ee1e443 // fcmgt v3.2d, v2.2d, v1.2d
-	WORD $0x6ea31c22 // bit v2.16b, v1.16b, v3.16b
-	WORD $0x4ee1b841 // fcvtzs v1.2d, v2.2d
-	WORD $0x4e60e400 // fcmeq v0.2d, v0.2d, v0.2d
-	FMOVQ 32(R12), F2
-	WORD $0x6ee01c41 // bif v1.16b, v2.16b, v0.16b
-	VUZP1 V1.S4, V1.S4, V0.S4
-	FMOVD F0, 0(R4)
-	ADD $8, R4, R4
-	ADD $16, R5, R5
-	SUB $2, R0, R0
-	CMP $1, R0
+	FMOVQ 0(R5),F0
+	frintn_2d(0,0)
+	FMOVQ 0(R12),F1
+	fcmgt_2d(2,0,1)
+	bit_16b(1,0,2)
+	FMOVQ 16(R12),F2
+	fcmgt_2d(3,2,1)
+	bit_16b(2,1,3)
+	fcvtzs_2d(1,2)
+	fcmeq_2d(0,0,0)
+	FMOVQ 32(R12),F2
+	bif_16b(1,2,0)
+	VUZP1 V1.S4,V1.S4,V0.S4
+	FMOVD F0,0(R4)
+	ADD $8,R4,R4
+	ADD $16,R5,R5
+	SUB $2,R0,R0
+	CMP $1,R0
 	BLT finish
-	CMP $2, R0
+	CMP $2,R0
 	BLT tail
-	SUB $1, R1, R1
-	CMP $0, R1
+	SUB $1,R1,R1
+	CMP $0,R1
 	BGE single
 	B blocks
 finish:
-	CMP $0, R0
+	CMP $0,R0
 	BGE done
-	MOVD 0(R3), R4
-	ADD $2, R0, R2
+	MOVD 0(R3),R4
+	ADD $2,R0,R2
 copy2:
-	SUB $1, R2, R2
-	ADD R2<<2, R3, R13
-	FMOVS 16(R13), F0
-	ADD R2<<2, R4, R13
-	FMOVS F0, 0(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<2,R3,R13
+	FMOVS 16(R13),F0
+	ADD R2<<2,R4,R13
+	FMOVS F0,0(R13)
+	CMP $1,R2
 	BGE copy2
 done:
 	RET
 
-#define AT(offset, word) DATA ConvertI32F64ToNearestEven<>+offset(SB)/8, $word
-AT(0,0xc1e0000000000000); AT(8,0xc1e0000000000000); AT(16,0x41dfffffffc00000); AT(24,0x41dfffffffc00000)
-AT(32,0x0); AT(40,0x0); AT(48,0x3fe8000000000000); AT(56,0x3fe8000000000000)
-#undef AT
-GLOBL ConvertI32F64ToNearestEven<>(SB), RODATA|NOPTR, $64
-
-TEXT ·ConvertI32F64ToZeroNEON(SB), $64-24
-	MOVD dst+0(FP), R4
-	MOVD x+8(FP), R5
-	MOVD count+16(FP), R0
-	ADD $16, RSP, R3
-	MOVD $ConvertI32F64ToZero<>(SB), R12
+#define SYMBOL ConvertI32F64ToNearestEven<>
+PAIRS(0,0xc1e0000000000000,0x41dfffffffc00000)
+PAIRS(32,0x0,0x3fe8000000000000)
+GLOBL SYMBOL(SB),RODATA|NOPTR,$64
+#undef SYMBOL
+
+TEXT ·ConvertI32F64ToZeroNEON(SB),$64-24
+	MOVD dst+0(FP),R4
+	MOVD x+8(FP),R5
+	MOVD count+16(FP),R0
+	ADD $16,RSP,R3
+	MOVD $ConvertI32F64ToZero<>(SB),R12
 blocks:
-	CMP $8, R0
+	CMP $8,R0
 	BLT singles
-	FMOVQ 0(R12), F27
-	FMOVQ 16(R12), F26
-	FMOVQ 32(R12), F25
+	FMOVQ 0(R12),F27
+	FMOVQ 16(R12),F26
+	FMOVQ 32(R12),F25
 block:
-	FMOVQ 0(R5), F0
-	FMOVQ 16(R5), F1
-	FMOVQ 32(R5), F2
-	FMOVQ 48(R5), F3
-	WORD $0x4ee19800 // frintz v0.2d, v0.2d
-	WORD $0x4ee19821 // frintz v1.2d, v1.2d
-	WORD $0x4ee19842 // frintz v2.2d, v2.2d
-	WORD $0x4ee19863 // frintz v3.2d, v3.2d
-	WORD $0x6efbe404 // fcmgt v4.2d, v0.2d, v27.2d
-	WORD $0x6e7b1c04 // bsl v4.16b, v0.16b, v27.16b
-	WORD $0x6efbe425 // fcmgt v5.2d, v1.2d, v27.2d
-	WORD $0x6e7b1c25 // bsl v5.16b, v1.16b, v27.16b
-	WORD $0x6efbe446 // fcmgt v6.2d, v2.2d, v27.2d
-	WORD $0x6e7b1c46 // bsl v6.16b, v2.16b, v27.16b
-	WORD $0x6efbe467 // fcmgt v7.2d, v3.2d, v27.2d
-	WORD $0x6e7b1c67 // bsl v7.16b, v3.16b, v27.16b
-	WORD $0x6ee4e748 // fcmgt v8.2d, v26.2d, v4.2d
-	WORD $0x6ee81f44 // bif v4.16b, v26.16b, v8.16b
-	WORD $0x6ee5e748 // fcmgt v8.2d, v26.2d, v5.2d
-	WORD $0x6ee81f45 // bif v5.16b, v26.16b, v8.16b
-	WORD $0x6ee6e748 // fcmgt v8.2d, v26.2d, v6.2d
-	WORD $0x6ee81f46 // bif v6.16b, v26.16b, v8.16b
-	WORD $0x6ee7e748 // fcmgt v8.2d, v26.2d, v7.2d
-	WORD $0x6ee81f47 // bif v7.16b, v26.16b, v8.16b
-	WORD $0x4ee1b884 // fcvtzs v4.2d, v4.2d
-	WORD $0x4ee1b8a5 // fcvtzs v5.2d, v5.2d
-	WORD $0x4ee1b8c6 // fcvtzs v6.2d, v6.2d
-	WORD $0x4ee1b8e7 // fcvtzs v7.2d, v7.2d
-	WORD $0x4e60e400 // fcmeq v0.2d, v0.2d, v0.2d
-	WORD $0x4e61e421 // fcmeq v1.2d, v1.2d, v1.2d
-	WORD $0x4e62e442 // fcmeq v2.2d, v2.2d, v2.2d
-	WORD $0x4e63e463 // fcmeq v3.2d, v3.2d, v3.2d
-	WORD $0x6ee01f24 // bif v4.16b, v25.16b, v0.16b
-	WORD $0x6ee11f25 // bif v5.16b, v25.16b, v1.16b
-	WORD $0x6ee21f26 // bif v6.16b, v25.16b, v2.16b
-	WORD $0x6ee31f27 // bif v7.16b, v25.16b, v3.16b
-	VUZP1 V4.S4, V4.S4, V0.S4
-	FMOVD F0, 0(R4)
-	VUZP1 V5.S4, V5.S4, V0.S4
-	FMOVD F0, 8(R4)
-	VUZP1 V6.S4, V6.S4, V0.S4
-	FMOVD F0, 16(R4)
-	VUZP1 V7.S4, V7.S4, V0.S4
-	FMOVD F0, 24(R4)
+	FMOVQ 0(R5),F0
+	FMOVQ 16(R5),F1
+	FMOVQ 32(R5),F2
+	FMOVQ 48(R5),F3
+	frintz_2d(0,0)
+	frintz_2d(1,1)
+	frintz_2d(2,2)
+	frintz_2d(3,3)
+	fcmgt_2d(4,0,27)
+	bsl_16b(4,0,27)
+	fcmgt_2d(5,1,27)
+	bsl_16b(5,1,27)
+	fcmgt_2d(6,2,27)
+	bsl_16b(6,2,27)
+	fcmgt_2d(7,3,27)
+	bsl_16b(7,3,27)
+	fcmgt_2d(8,26,4)
+	bif_16b(4,26,8)
+	fcmgt_2d(8,26,5)
+	bif_16b(5,26,8)
+	fcmgt_2d(8,26,6)
+	bif_16b(6,26,8)
+	fcmgt_2d(8,26,7)
+	bif_16b(7,26,8)
+	fcvtzs_2d(4,4)
+	fcvtzs_2d(5,5)
+	fcvtzs_2d(6,6)
+	fcvtzs_2d(7,7)
+	fcmeq_2d(0,0,0)
+	fcmeq_2d(1,1,1)
+	fcmeq_2d(2,2,2)
+	fcmeq_2d(3,3,3)
+	bif_16b(4,25,0)
+	bif_16b(5,25,1)
+	bif_16b(6,25,2)
+	bif_16b(7,25,3)
+	VUZP1 V4.S4,V4.S4,V0.S4
+	FMOVD F0,0(R4)
+	VUZP1 V5.S4,V5.S4,V0.S4
+	FMOVD F0,8(R4)
+	VUZP1 V6.S4,V6.S4,V0.S4
+	FMOVD F0,16(R4)
+	VUZP1 V7.S4,V7.S4,V0.S4
+	FMOVD F0,24(R4)
 next:
-	ADD $32, R4, R4
-	ADD $64, R5, R5
-	SUB $8, R0, R0
-	CMP $8, R0
+	ADD $32,R4,R4
+	ADD $64,R5,R5
+	SUB $8,R0,R0
+	CMP $8,R0
 	BGE block
 leave:
 singles:
-	CMP $1, R0
+	CMP $1,R0
 	BLT done
-	MOVZ $4, R1
-	CMP $2, R0
+	MOVZ $4,R1
+	CMP $2,R0
 	BGE single
 tail:
-	MOVD R4, 0(R3)
-	FMOVQ 48(R12), F0
-	FMOVQ F0, 32(R3)
-	ADD $0, R0, R2
+	MOVD R4,0(R3)
+	FMOVQ 48(R12),F0
+	FMOVQ F0,32(R3)
+	ADD $0,R0,R2
 copy1:
-	SUB $1, R2, R2
-	ADD R2<<3, R5, R13
-	FMOVD 0(R13), F0
-	ADD R2<<3, R3, R13
-	FMOVD F0, 32(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<3,R5,R13
+	FMOVD 0(R13),F0
+	ADD R2<<3,R3,R13
+	FMOVD F0,32(R13)
+	CMP $1,R2
 	BGE copy1
-	ADD $16, R3, R4
-	ADD $32, R3, R5
+	ADD $16,R3,R4
+	ADD $32,R3,R5
 single:
-	FMOVQ 0(R5), F0
-	WORD $0x4ee19800 // frintz v0.2d, v0.2d
-	FMOVQ 0(R12), F1
-	WORD $0x6ee1e402 // fcmgt v2.2d, v0.2d, v1.2d
-	WORD $0x6ea21c01 // bit v1.16b, v0.16b, v2.16b
-	FMOVQ 16(R12), F2
-	WORD $0x6ee1e443 // fcmgt v3.2d, v2.2d, v1.2d
-	WORD $0x6ea31c22 // bit v2.16b, v1.16b, v3.16b
-	WORD $0x4ee1b841 // fcvtzs v1.2d, v2.2d
-	WORD $0x4e60e400 // fcmeq v0.2d, v0.2d, v0.2d
-	FMOVQ 32(R12), F2
-	WORD $0x6ee01c41 // bif v1.16b, v2.16b, v0.16b
-	VUZP1 V1.S4, V1.S4, V0.S4
-	FMOVD F0, 0(R4)
-	ADD $8, R4, R4
-	ADD $16, R5, R5
-	SUB $2, R0, R0
-	CMP $1, R0
+	FMOVQ 0(R5),F0
+	frintz_2d(0,0)
+	FMOVQ 0(R12),F1
+	fcmgt_2d(2,0,1)
+	bit_16b(1,0,2)
+	FMOVQ 16(R12),F2
+	fcmgt_2d(3,2,1)
+	bit_16b(2,1,3)
+	fcvtzs_2d(1,2)
+	fcmeq_2d(0,0,0)
+	FMOVQ 32(R12),F2
+	bif_16b(1,2,0)
+	VUZP1 V1.S4,V1.S4,V0.S4
+	FMOVD F0,0(R4)
+	ADD $8,R4,R4
+	ADD $16,R5,R5
+	SUB $2,R0,R0
+	CMP $1,R0
 	BLT finish
-	CMP $2, R0
+	CMP $2,R0
 	BLT tail
-	SUB $1, R1, R1
-	CMP $0, R1
+	SUB $1,R1,R1
+	CMP $0,R1
 	BGE single
 	B blocks
 finish:
-	CMP $0, R0
+	CMP $0,R0
 	BGE done
-	MOVD 0(R3), R4
-	ADD $2, R0, R2
+	MOVD 0(R3),R4
+	ADD $2,R0,R2
 copy2:
-	SUB $1, R2, R2
-	ADD R2<<2, R3, R13
-	FMOVS 16(R13), F0
-	ADD R2<<2, R4, R13
-	FMOVS F0, 0(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<2,R3,R13
+	FMOVS 16(R13),F0
+	ADD R2<<2,R4,R13
+	FMOVS F0,0(R13)
+	CMP $1,R2
 	BGE copy2
 done:
 	RET
 
-#define AT(offset, word) DATA ConvertI32F64ToZero<>+offset(SB)/8, $word
-AT(0,0xc1e0000000000000); AT(8,0xc1e0000000000000); AT(16,0x41dfffffffc00000); AT(24,0x41dfffffffc00000)
-AT(32,0x0); AT(40,0x0); AT(48,0x3fe8000000000000); AT(56,0x3fe8000000000000)
-#undef AT
-GLOBL ConvertI32F64ToZero<>(SB), RODATA|NOPTR, $64
-
-TEXT ·ConvertI32F64ToNegativeInfNEON(SB), $64-24
-	MOVD dst+0(FP), R4
-	MOVD x+8(FP), R5
-	MOVD count+16(FP), R0
-	ADD $16, RSP, R3
-	MOVD $ConvertI32F64ToNegativeInf<>(SB), R12
+#define SYMBOL ConvertI32F64ToZero<>
+PAIRS(0,0xc1e0000000000000,0x41dfffffffc00000)
+PAIRS(32,0x0,0x3fe8000000000000)
+GLOBL SYMBOL(SB),RODATA|NOPTR,$64
+#undef SYMBOL
+
+TEXT ·ConvertI32F64ToNegativeInfNEON(SB),$64-24
+	MOVD dst+0(FP),R4
+	MOVD x+8(FP),R5
+	MOVD count+16(FP),R0
+	ADD $16,RSP,R3
+	MOVD $ConvertI32F64ToNegativeInf<>(SB),R12
 blocks:
-	CMP $8, R0
+	CMP $8,R0
 	BLT singles
-	FMOVQ 0(R12), F27
-	FMOVQ 16(R12), F26
-	FMOVQ 32(R12), F25
+	FMOVQ 0(R12),F27
+	FMOVQ 16(R12),F26
+	FMOVQ 32(R12),F25
 block:
-	FMOVQ 0(R5), F0
-	FMOVQ 16(R5), F1
-	FMOVQ 32(R5), F2
-	FMOVQ 48(R5), F3
-	WORD $0x4e619800 // frintm v0.2d, v0.2d
-	WORD $0x4e619821 // frintm v1.2d, v1.2d
-	WORD $0x4e619842 // frintm v2.2d, v2.2d
-	WORD $0x4e619863 // frintm v3.2d, v3.2d
-	WORD $0x6efbe404 // fcmgt v4.2d, v0.2d, v27.2d
-	WORD $0x6e7b1c04 // bsl v4.16b, v0.16b, v27.16b
-	WORD $0x6efbe425 // fcmgt v5.2d, v1.2d, v27.2d
-	WORD $0x6e7b1c25 // bsl v5.16b, v1.16b, v27.16b
-	WORD $0x6efbe446 // fcmgt v6.2d, v2.2d, v27.2d
-	WORD $0x6e7b1c46 // bsl v6.16b, v2.16b, v27.16b
-	WORD $0x6efbe467 // fcmgt v7.2d, v3.2d, v27.2d
-	WORD $0x6e7b1c67 // bsl v7.16b, v3.16b, v27.16b
-	WORD $0x6ee4e748 // fcmgt v8.2d, v26.2d, v4.2d
-	WORD $0x6ee81f44 // bif v4.16b, v26.16b, v8.16b
-	WORD $0x6ee5e748 // fcmgt v8.2d, v26.2d, v5.2d
-	WORD $0x6ee81f45 // bif v5.16b, v26.16b, v8.16b
-	WORD $0x6ee6e748 // fcmgt v8.2d, v26.2d, v6.2d
-	WORD $0x6ee81f46 // bif v6.16b, v26.16b, v8.16b
-	WORD $0x6ee7e748 // fcmgt v8.2d, v26.2d, v7.2d
-	WORD $0x6ee81f47 // bif v7.16b, v26.16b, v8.16b
-	WORD $0x4ee1b884 // fcvtzs v4.2d, v4.2d
-	WORD $0x4ee1b8a5 // fcvtzs v5.2d, v5.2d
-	WORD $0x4ee1b8c6 // fcvtzs v6.2d, v6.2d
-	WORD $0x4ee1b8e7 // fcvtzs v7.2d, v7.2d
-	WORD $0x4e60e400 // fcmeq v0.2d, v0.2d, v0.2d
-	WORD $0x4e61e421 // fcmeq v1.2d, v1.2d, v1.2d
-	WORD $0x4e62e442 // fcmeq v2.2d, v2.2d, v2.2d
-	WORD $0x4e63e463 // fcmeq v3.2d, v3.2d, v3.2d
-	WORD $0x6ee01f24 // bif v4.16b, v25.16b, v0.16b
-	WORD $0x6ee11f25 // bif v5.16b, v25.16b, v1.16b
-	WORD $0x6ee21f26 // bif v6.16b, v25.16b, v2.16b
-	WORD $0x6ee31f27 // bif v7.16b, v25.16b, v3.16b
-	VUZP1 V4.S4, V4.S4, V0.S4
-	FMOVD F0, 0(R4)
-	VUZP1 V5.S4, V5.S4, V0.S4
-	FMOVD F0, 8(R4)
-	VUZP1 V6.S4, V6.S4, V0.S4
-	FMOVD F0, 16(R4)
-	VUZP1 V7.S4, V7.S4, V0.S4
-	FMOVD F0, 24(R4)
+	FMOVQ 0(R5),F0
+	FMOVQ 16(R5),F1
+	FMOVQ 32(R5),F2
+	FMOVQ 48(R5),F3
+	frintm_2d(0,0)
+	frintm_2d(1,1)
+	frintm_2d(2,2)
+	frintm_2d(3,3)
+	fcmgt_2d(4,0,27)
+	bsl_16b(4,0,27)
+	fcmgt_2d(5,1,27)
+	bsl_16b(5,1,27)
+	fcmgt_2d(6,2,27)
+	bsl_16b(6,2,27)
+	fcmgt_2d(7,3,27)
+	bsl_16b(7,3,27)
+	fcmgt_2d(8,26,4)
+	bif_16b(4,26,8)
+	fcmgt_2d(8,26,5)
+	bif_16b(5,26,8)
+	fcmgt_2d(8,26,6)
+	bif_16b(6,26,8)
+	fcmgt_2d(8,26,7)
+	bif_16b(7,26,8)
+	fcvtzs_2d(4,4)
+	fcvtzs_2d(5,5)
+	fcvtzs_2d(6,6)
+	fcvtzs_2d(7,7)
+	fcmeq_2d(0,0,0)
+	fcmeq_2d(1,1,1)
+	fcmeq_2d(2,2,2)
+	fcmeq_2d(3,3,3)
+	bif_16b(4,25,0)
+	bif_16b(5,25,1)
+	bif_16b(6,25,2)
+	bif_16b(7,25,3)
+	VUZP1 V4.S4,V4.S4,V0.S4
+	FMOVD F0,0(R4)
+	VUZP1 V5.S4,V5.S4,V0.S4
+	FMOVD F0,8(R4)
+	VUZP1 V6.S4,V6.S4,V0.S4
+	FMOVD F0,16(R4)
+	VUZP1 V7.S4,V7.S4,V0.S4
+	FMOVD F0,24(R4)
 next:
-	ADD $32, R4, R4
-	ADD $64, R5, R5
-	SUB $8, R0, R0
-	CMP $8, R0
+	ADD $32,R4,R4
+	ADD $64,R5,R5
+	SUB $8,R0,R0
+	CMP $8,R0
 	BGE block
 leave:
 singles:
-	CMP $1, R0
+	CMP $1,R0
 	BLT done
-	MOVZ $4, R1
-	CMP $2, R0
+	MOVZ $4,R1
+	CMP $2,R0
 	BGE single
 tail:
-	MOVD R4, 0(R3)
-	FMOVQ 48(R12), F0
-	FMOVQ F0, 32(R3)
-	ADD $0, R0, R2
+	MOVD R4,0(R3)
+	FMOVQ 48(R12),F0
+	FMOVQ F0,32(R3)
+	ADD $0,R0,R2
 copy1:
-	SUB $1, R2, R2
-	ADD R2<<3, R5, R13
-	FMOVD 0(R13), F0
-	ADD R2<<3, R3, R13
-	FMOVD F0, 32(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<3,R5,R13
+	FMOVD 0(R13),F0
+	ADD R2<<3,R3,R13
+	FMOVD F0,32(R13)
+	CMP $1,R2
 	BGE copy1
-	ADD $16, R3, R4
-	ADD $32, R3, R5
+	ADD $16,R3,R4
+	ADD $32,R3,R5
 single:
-	FMOVQ 0(R5), F0
-	WORD $0x4e619800 // frintm v0.2d, v0.2d
-	FMOVQ 0(R12), F1
-	WORD $0x6ee1e402 // fcmgt v2.2d, v0.2d, v1.2d
-	WORD $0x6ea21c01 // bit v1.16b, v0.16b, v2.16b
-	FMOVQ 16(R12), F2
-	WORD $0x6ee1e443 // fcmgt v3.2d, v2.2d, v1.2d
-	WORD $0x6ea31c22 // bit v2.16b, v1.16b, v3.16b
-	WORD $0x4ee1b841 // fcvtzs v1.2d, v2.2d
-	WORD $0x4e60e400 // fcmeq v0.2d, v0.2d, v0.2d
-	FMOVQ 32(R12), F2
-	WORD $0x6ee01c41 // bif v1.16b, v2.16b, v0.16b
-	VUZP1 V1.S4, V1.S4, V0.S4
-	FMOVD F0, 0(R4)
-	ADD $8, R4, R4
-	ADD $16, R5, R5
-	SUB $2, R0, R0
-	CMP $1, R0
+	FMOVQ 0(R5),F0
+	frintm_2d(0,0)
+	FMOVQ 0(R12),F1
+	fcmgt_2d(2,0,1)
+	bit_16b(1,0,2)
+	FMOVQ 16(R12),F2
+	fcmgt_2d(3,2,1)
+	bit_16b(2,1,3)
+	fcvtzs_2d(1,2)
+	fcmeq_2d(0,0,0)
+	FMOVQ 32(R12),F2
+	bif_16b(1,2,0)
+	VUZP1 V1.S4,V1.S4,V0.S4
+	FMOVD F0,0(R4)
+	ADD $8,R4,R4
+	ADD $16,R5,R5
+	SUB $2,R0,R0
+	CMP $1,R0
 	BLT finish
-	CMP $2, R0
+	CMP $2,R0
 	BLT tail
-	SUB $1, R1, R1
-	CMP $0, R1
+	SUB $1,R1,R1
+	CMP $0,R1
 	BGE single
 	B blocks
 finish:
-	CMP $0, R0
+	CMP $0,R0
 	BGE done
-	MOVD 0(R3), R4
-	ADD $2, R0, R2
+	MOVD 0(R3),R4
+	ADD $2,R0,R2
 copy2:
-	SUB $1, R2, R2
-	ADD R2<<2, R3, R13
-	FMOVS 16(R13), F0
-	ADD R2<<2, R4, R13
-	FMOVS F0, 0(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<2,R3,R13
+	FMOVS 16(R13),F0
+	ADD R2<<2,R4,R13
+	FMOVS F0,0(R13)
+	CMP $1,R2
 	BGE copy2
 done:
 	RET
 
-#define AT(offset, word) DATA ConvertI32F64ToNegativeInf<>+offset(SB)/8, $word
-AT(0,0xc1e0000000000000); AT(8,0xc1e0000000000000); AT(16,0x41dfffffffc00000); AT(24,0x41dfffffffc00000)
-AT(32,0x0); AT(40,0x0); AT(48,0x3fe8000000000000); AT(56,0x3fe8000000000000)
-#undef AT
-GLOBL ConvertI32F64ToNegativeInf<>(SB), RODATA|NOPTR, $64
-
-TEXT ·ConvertI32F64ToPositiveInfNEON(SB), $64-24
-	MOVD dst+0(FP), R4
-	MOVD x+8(FP), R5
-	MOVD count+16(FP), R0
-	ADD $16, RSP, R3
-	MOVD $ConvertI32F64ToPositiveInf<>(SB), R12
+#define SYMBOL ConvertI32F64ToNegativeInf<>
+PAIRS(0,0xc1e0000000000000,0x41dfffffffc00000)
+PAIRS(32,0x0,0x3fe8000000000000)
+GLOBL SYMBOL(SB),RODATA|NOPTR,$64
+#undef SYMBOL
+
+TEXT ·ConvertI32F64ToPositiveInfNEON(SB),$64-24
+	MOVD dst+0(FP),R4
+	MOVD x+8(FP),R5
+	MOVD count+16(FP),R0
+	ADD $16,RSP,R3
+	MOVD $ConvertI32F64ToPositiveInf<>(SB),R12
 blocks:
-	CMP $8, R0
+	CMP $8,R0
 	BLT singles
-	FMOVQ 0(R12), F27
-	FMOVQ 16(R12), F26
-	FMOVQ 32(R12), F25
+	FMOVQ 0(R12),F27
+	FMOVQ 16(R12),F26
+	FMOVQ 32(R12),F25
 block:
-	FMOVQ 0(R5), F0
-	FMOVQ 16(R5), F1
-	FMOVQ 32(R5), F2
-	FMOVQ 48(R5), F3
-	WORD $0x4ee18800 // frintp v0.2d, v0.2d
-	WORD $0x4ee18821 // frintp v1.2d, v1.2d
-	WORD $0x4ee18842 // frintp v2.2d, v2.2d
-	WORD $0x4ee18863 // frintp v3.2d, v3.2d
-	WORD $0x6efbe404 // fcmgt v4.2d, v0.2d, v27.2d
-	WORD $0x6e7b1c04 // bsl v4.16b, v0.16b, v27.16b
-	WORD $0x6efbe425 // fcmgt v5.2d, v1.2d, v27.2d
-	WORD $0x6e7b1c25 // bsl v5.16b, v1.16b, v27.16b
-	WORD $0x6efbe446 // fcmgt v6.2d, v2.2d, v27.2d
-	WORD $0x6e7b1c46 // bsl v6.16b, v2.16b, v27.16b
-	WORD $0x6efbe467 // fcmgt v7.2d, v3.2d, v27.2d
-	WORD $0x6e7b1c67 // bsl v7.16b, v3.16b, v27.16b
-	WORD $0x6ee4e748 // fcmgt v8.2d, v26.2d, v4.2d
-	WORD $0x6ee81f44 // bif v4.16b, v26.16b, v8.16b
-	WORD $0x6ee5e748 // fcmgt v8.2d, v26.2d, v5.2d
-	WORD $0x6ee81f45 // bif v5.16b, v26.16b, v8.16b
-	WORD $0x6ee6e748 // fcmgt v8.2d, v26.2d, v6.2d
-	WORD $0x6ee81f46 // bif v6.16b, v26.16b, v8.16b
-	WORD $0x6ee7e748 // fcmgt v8.2d, v26.2d, v7.2d
-	WORD $0x6ee81f47 // bif v7.16b, v26.16b, v8.16b
-	WORD $0x4ee1b884 // fcvtzs v4.2d, v4.2d
-	WORD $0x4ee1b8a5 // fcvtzs v5.2d, v5.2d
-	WORD $0x4ee1b8c6 // fcvtzs v6.2d, v6.2d
-	WORD $0x4ee1b8e7 // fcvtzs v7.2d, v7.2d
-	WORD $0x4e60e400 // fcmeq v0.2d, v0.2d, v0.2d
-	WORD $0x4e61e421 // fcmeq v1.2d, v1.2d, v1.2d
-	WORD $0x4e62e442 // fcmeq v2.2d, v2.2d, v2.2d
-	WORD $0x4e63e463 // fcmeq v3.2d, v3.2d, v3.2d
-	WORD $0x6ee01f24 // bif v4.16b, v25.16b, v0.16b
-	WORD $0x6ee11f25 // bif v5.16b, v25.16b, v1.16b
-	WORD $0x6ee21f26 // bif v6.16b, v25.16b, v2.16b
-	WORD $0x6ee31f27 // bif v7.16b, v25.16b, v3.16b
-	VUZP1 V4.S4, V4.S4, V0.S4
-	FMOVD F0, 0(R4)
-	VUZP1 V5.S4, V5.S4, V0.S4
-	FMOVD F0, 8(R4)
-	VUZP1 V6.S4, V6.S4, V0.S4
-	FMOVD F0, 16(R4)
-	VUZP1 V7.S4, V7.S4, V0.S4
-	FMOVD F0, 24(R4)
+	FMOVQ 0(R5),F0
+	FMOVQ 16(R5),F1
+	FMOVQ 32(R5),F2
+	FMOVQ 48(R5),F3
+	frintp_2d(0,0)
+	frintp_2d(1,1)
+	frintp_2d(2,2)
+	frintp_2d(3,3)
+	fcmgt_2d(4,0,27)
+	bsl_16b(4,0,27)
+	fcmgt_2d(5,1,27)
+	bsl_16b(5,1,27)
+	fcmgt_2d(6,2,27)
+	bsl_16b(6,2,27)
+	fcmgt_2d(7,3,27)
+	bsl_16b(7,3,27)
+	fcmgt_2d(8,26,4)
+	bif_16b(4,26,8)
+	fcmgt_2d(8,26,5)
+	bif_16b(5,26,8)
+	fcmgt_2d(8,26,6)
+	bif_16b(6,26,8)
+	fcmgt_2d(8,26,7)
+	bif_16b(7,26,8)
+	fcvtzs_2d(4,4)
+	fcvtzs_2d(5,5)
+	fcvtzs_2d(6,6)
+	fcvtzs_2d(7,7)
+	fcmeq_2d(0,0,0)
+	fcmeq_2d(1,1,1)
+	fcmeq_2d(2,2,2)
+	fcmeq_2d(3,3,3)
+	bif_16b(4,25,0)
+	bif_16b(5,25,1)
+	bif_16b(6,25,2)
+	bif_16b(7,25,3)
+	VUZP1 V4.S4,V4.S4,V0.S4
+	FMOVD F0,0(R4)
+	VUZP1 V5.S4,V5.S4,V0.S4
+	FMOVD F0,8(R4)
+	VUZP1 V6.S4,V6.S4,V0.S4
+	FMOVD F0,16(R4)
+	VUZP1 V7.S4,V7.S4,V0.S4
+	FMOVD F0,24(R4)
 next:
-	ADD $32, R4, R4
-	ADD $64, R5, R5
-	SUB $8, R0, R0
-	CMP $8, R0
+	ADD $32,R4,R4
+	ADD $64,R5,R5
+	SUB $8,R0,R0
+	CMP $8,R0
 	BGE block
 leave:
 singles:
-	CMP $1, R0
+	CMP $1,R0
 	BLT done
-	MOVZ $4, R1
-	CMP $2, R0
+	MOVZ $4,R1
+	CMP $2,R0
 	BGE single
 tail:
-	MOVD R4, 0(R3)
-	FMOVQ 48(R12), F0
-	FMOVQ F0, 32(R3)
-	ADD $0, R0, R2
+	MOVD R4,0(R3)
+	FMOVQ 48(R12),F0
+	FMOVQ F0,32(R3)
+	ADD $0,R0,R2
 copy1:
-	SUB $1, R2, R2
-	ADD R2<<3, R5, R13
-	FMOVD 0(R13), F0
-	ADD R2<<3, R3, R13
-	FMOVD F0, 32(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<3,R5,R13
+	FMOVD 0(R13),F0
+	ADD R2<<3,R3,R13
+	FMOVD F0,32(R13)
+	CMP $1,R2
 	BGE copy1
-	ADD $16, R3, R4
-	ADD $32, R3, R5
+	ADD $16,R3,R4
+	ADD $32,R3,R5
 single:
-	FMOVQ 0(R5), F0
-	WORD $0x4ee18800 // frintp v0.2d, v0.2d
-	FMOVQ 0(R12), F1
-	WORD $0x6ee1e402 // fcmgt v2.2d, v0.2d, v1.2d
-	WORD $0x6ea21c01 // bit v1.16b, v0.16b, v2.16b
-	FMOVQ 16(R12), F2
-	WORD $0x6ee1e443 // fcmgt v3.2d, v2.2d, v1.2d
-	WORD $0x6ea31c22 // bit v2.16b, v1.16b, v3.16b
-	WORD $0x4ee1b841 // fcvtzs v1.2d, v2.2d
-	WORD $0x4e60e400 // fcmeq v0.2d, v0.2d, v0.2d
-	FMOVQ 32(R12), F2
-	WORD $0x6ee01c41 // bif v1.16b, v2.16b, v0.16b
-	VUZP1 V1.S4, V1.S4, V0.S4
-	FMOVD F0, 0(R4)
-	ADD $8, R4, R4
-	ADD $16, R5, R5
-	SUB $2, R0, R0
-	CMP $1, R0
+	FMOVQ 0(R5),F0
+	frintp_2d(0,0)
+	FMOVQ 0(R12),F1
+	fcmgt_2d(2,0,1)
+	bit_16b(1,0,2)
+	FMOVQ 16(R12),F2
+	fcmgt_2d(3,2,1)
+	bit_16b(2,1,3)
+	fcvtzs_2d(1,2)
+	fcmeq_2d(0,0,0)
+	FMOVQ 32(R12),F2
+	bif_16b(1,2,0)
+	VUZP1 V1.S4,V1.S4,V0.S4
+	FMOVD F0,0(R4)
+	ADD $8,R4,R4
+	ADD $16,R5,R5
+	SUB $2,R0,R0
+	CMP $1,R0
 	BLT finish
-	CMP $2, R0
+	CMP $2,R0
 	BLT tail
-	SUB $1, R1, R1
-	CMP $0, R1
+	SUB $1,R1,R1
+	CMP $0,R1
 	BGE single
 	B blocks
 finish:
-	CMP $0, R0
+	CMP $0,R0
 	BGE done
-	MOVD 0(R3), R4
-	ADD $2, R0, R2
+	MOVD 0(R3),R4
+	ADD $2,R0,R2
 copy2:
-	SUB $1, R2, R2
-	ADD R2<<2, R3, R13
-	FMOVS 16(R13), F0
-	ADD R2<<2, R4, R13
-	FMOVS F0, 0(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<2,R3,R13
+	FMOVS 16(R13),F0
+	ADD R2<<2,R4,R13
+	FMOVS F0,0(R13)
+	CMP $1,R2
 	BGE copy2
 done:
 	RET
 
-#define AT(offset, word) DATA ConvertI32F64ToPositiveInf<>+offset(SB)/8, $word
-AT(0,0xc1e0000000000000); AT(8,0xc1e0000000000000); AT(16,0x41dfffffffc00000); AT(24,0x41dfffffffc00000)
-AT(32,0x0); AT(40,0x0); AT(48,0x3fe8000000000000); AT(56,0x3fe8000000000000)
-#undef AT
-GLOBL ConvertI32F64ToPositiveInf<>(SB), RODATA|NOPTR, $64
-
-TEXT ·ConvertU32F32ToNearestEvenNEON(SB), $64-24
-	MOVD dst+0(FP), R4
-	MOVD x+8(FP), R5
-	MOVD count+16(FP), R0
-	ADD $16, RSP, R3
-	MOVD $ConvertU32F32ToNearestEven<>(SB), R12
+#define SYMBOL ConvertI32F64ToPositiveInf<>
+PAIRS(0,0xc1e0000000000000,0x41dfffffffc00000)
+PAIRS(32,0x0,0x3fe8000000000000)
+GLOBL SYMBOL(SB),RODATA|NOPTR,$64
+#undef SYMBOL
+
+TEXT ·ConvertU32F32ToNearestEvenNEON(SB),$64-24
+	MOVD dst+0(FP),R4
+	MOVD x+8(FP),R5
+	MOVD count+16(FP),R0
+	ADD $16,RSP,R3
+	MOVD $ConvertU32F32ToNearestEven<>(SB),R12
 blocks:
-	CMP $16, R0
+	CMP $16,R0
 	BLT singles
-	FMOVQ 0(R12), F27
-	FMOVQ 16(R12), F26
-	FMOVQ 32(R12), F25
-	FMOVQ 48(R12), F24
-	FMOVQ 64(R12), F23
-	FMOVQ 16(R12), F22
+	FMOVQ 0(R12),F27
+	FMOVQ 16(R12),F26
+	FMOVQ 32(R12),F25
+	FMOVQ 48(R12),F24
+	FMOVQ 64(R12),F23
+	FMOVQ 16(R12),F22
 block:
-	FMOVQ 0(R5), F0
-	FMOVQ 16(R5), F1
-	FMOVQ 32(R5), F2
-	FMOVQ 48(R5), F3
-	WORD $0x4e218800 // frintn v0.4s, v0.4s
-	WORD $0x4e218821 // frintn v1.4s, v1.4s
-	WORD $0x4e218842 // frintn v2.4s, v2.4s
-	WORD $0x4e218863 // frintn v3.4s, v3.4s
-	WORD $0x6e3be404 // fcmge v4.4s, v0.4s, v27.4s
-	WORD $0x6e3be425 // fcmge v5.4s, v1.4s, v27.4s
-	WORD $0x6e3be446 // fcmge v6.4s, v2.4s, v27.4s
-	WORD $0x6e3be467 // fcmge v7.4s, v3.4s, v27.4s
-	WORD $0x4ebbd408 // fsub v8.4s, v0.4s, v27.4s
-	WORD $0x4ebbd429 // fsub v9.4s, v1.4s, v27.4s
-	WORD $0x4ebbd44a // fsub v10.4s, v2.4s, v27.4s
-	WORD $0x4ebbd46b // fsub v11.4s, v3.4s, v27.4s
-	WORD $0x6ebae40c // fcmgt v12.4s, v0.4s, v26.4s
-	WORD $0x6e7a1c0c // bsl v12.16b, v0.16b, v26.16b
-	WORD $0x6ebae42d // fcmgt v13.4s, v1.4s, v26.4s
-	WORD $0x6e7a1c2d // bsl v13.16b, v1.16b, v26.16b
-	WORD $0x6ebae44e // fcmgt v14.4s, v2.4s, v26.4s
-	WORD $0x6e7a1c4e // bsl v14.16b, v2.16b, v26.16b
-	WORD $0x6ebae46f // fcmgt v15.4s, v3.4s, v26.4s
-	WORD $0x6e7a1c6f // bsl v15.16b, v3.16b, v26.16b
-	WORD $0x6ea41d0c // bit v12.16b, v8.16b, v4.16b
-	WORD $0x6ea51d2d // bit v13.16b, v9.16b, v5.16b
-	WORD $0x6ea61d4e // bit v14.16b, v10.16b, v6.16b
-	WORD $0x6ea71d6f // bit v15.16b, v11.16b, v7.16b
-	WORD $0x6e3be588 // fcmge v8.4s, v12.4s, v27.4s
-	WORD $0x6e3be5a9 // fcmge v9.4s, v13.4s, v27.4s
-	WORD $0x6e3be5ca // fcmge v10.4s, v14.4s, v27.4s
-	WORD $0x6e3be5eb // fcmge v11.4s, v15.4s, v27.4s
-	WORD $0x6eb9e590 // fcmgt v16.4s, v12.4s, v25.4s
-	WORD $0x6ef01f2c // bif v12.16b, v25.16b, v16.16b
-	WORD $0x6eb9e5b0 // fcmgt v16.4s, v13.4s, v25.4s
-	WORD $0x6ef01f2d // bif v13.16b, v25.16b, v16.16b
-	WORD $0x6eb9e5d0 // fcmgt v16.4s, v14.4s, v25.4s
-	WORD $0x6ef01f2e // bif v14.16b, v25.16b, v16.16b
-	WORD $0x6eb9e5f0 // fcmgt v16.4s, v15.4s, v25.4s
-	WORD $0x6ef01f2f // bif v15.16b, v25.16b, v16.16b
-	WORD $0x4ea1b98c // fcvtzs v12.4s, v12.4s
-	WORD $0x4ea1b9ad // fcvtzs v13.4s, v13.4s
-	WORD $0x4ea1b9ce // fcvtzs v14.4s, v14.4s
-	WORD $0x4ea1b9ef // fcvtzs v15.4s, v15.4s
-	WORD $0x6ea81f0c // bit v12.16b, v24.16b, v8.16b
-	WORD $0x6ea91f0d // bit v13.16b, v24.16b, v9.16b
-	WORD $0x6eaa1f0e // bit v14.16b, v24.16b, v10.16b
-	WORD $0x6eab1f0f // bit v15.16b, v24.16b, v11.16b
-	WORD $0x4eb71d88 // orr v8.16b, v12.16b, v23.16b
-	WORD $0x4eb71da9 // orr v9.16b, v13.16b, v23.16b
-	WORD $0x4eb71dca // orr v10.16b, v14.16b, v23.16b
-	WORD $0x4eb71deb // orr v11.16b, v15.16b, v23.16b
-	WORD $0x6ea41d0c // bit v12.16b, v8.16b, v4.16b
-	WORD $0x6ea51d2d // bit v13.16b, v9.16b, v5.16b
-	WORD $0x6ea61d4e // bit v14.16b, v10.16b, v6.16b
-	WORD $0x6ea71d6f // bit v15.16b, v11.16b, v7.16b
-	WORD $0x4e20e400 // fcmeq v0.4s, v0.4s, v0.4s
-	WORD $0x4e21e421 // fcmeq v1.4s, v1.4s, v1.4s
-	WORD $0x4e22e442 // fcmeq v2.4s, v2.4s, v2.4s
-	WORD $0x4e23e463 // fcmeq v3.4s, v3.4s, v3.4s
-	WORD $0x6ee01ecc // bif v12.16b, v22.16b, v0.16b
-	WORD $0x6ee11ecd // bif v13.16b, v22.16b, v1.16b
-	WORD $0x6ee21ece // bif v14.16b, v22.16b, v2.16b
-	WORD $0x6ee31ecf // bif v15.16b, v22.16b, v3.16b
-	FMOVQ F12, 0(R4)
-	FMOVQ F13, 16(R4)
-	FMOVQ F14, 32(R4)
-	FMOVQ F15, 48(R4)
+	FMOVQ 0(R5),F0
+	FMOVQ 16(R5),F1
+	FMOVQ 32(R5),F2
+	FMOVQ 48(R5),F3
+	frintn_4s(0,0)
+	frintn_4s(1,1)
+	frintn_4s(2,2)
+	frintn_4s(3,3)
+	fcmge_4s(4,0,27)
+	fcmge_4s(5,1,27)
+	fcmge_4s(6,2,27)
+	fcmge_4s(7,3,27)
+	fsub_4s(8,0,27)
+	fsub_4s(9,1,27)
+	fsub_4s(10,2,27)
+	fsub_4s(11,3,27)
+	fcmgt_4s(12,0,26)
+	bsl_16b(12,0,26)
+	fcmgt_4s(13,1,26)
+	bsl_16b(13,1,26)
+	fcmgt_4s(14,2,26)
+	bsl_16b(14,2,26)
+	fcmgt_4s(15,3,26)
+	bsl_16b(15,3,26)
+	bit_16b(12,8,4)
+	bit_16b(13,9,5)
+	bit_16b(14,10,6)
+	bit_16b(15,11,7)
+	fcmge_4s(8,12,27)
+	fcmge_4s(9,13,27)
+	fcmge_4s(10,14,27)
+	fcmge_4s(11,15,27)
+	fcmgt_4s(16,12,25)
+	bif_16b(12,25,16)
+	fcmgt_4s(16,13,25)
+	bif_16b(13,25,16)
+	fcmgt_4s(16,14,25)
+	bif_16b(14,25,16)
+	fcmgt_4s(16,15,25)
+	bif_16b(15,25,16)
+	fcvtzs_4s(12,12)
+	fcvtzs_4s(13,13)
+	fcvtzs_4s(14,14)
+	fcvtzs_4s(15,15)
+	bit_16b(12,24,8)
+	bit_16b(13,24,9)
+	bit_16b(14,24,10)
+	bit_16b(15,24,11)
+	orr_16b(8,12,23)
+	orr_16b(9,13,23)
+	orr_16b(10,14,23)
+	orr_16b(11,15,23)
+	bit_16b(12,8,4)
+	bit_16b(13,9,5)
+	bit_16b(14,10,6)
+	bit_16b(15,11,7)
+	fcmeq_4s(0,0,0)
+	fcmeq_4s(1,1,1)
+	fcmeq_4s(2,2,2)
+	fcmeq_4s(3,3,3)
+	bif_16b(12,22,0)
+	bif_16b(13,22,1)
+	bif_16b(14,22,2)
+	bif_16b(15,22,3)
+	FMOVQ F12,0(R4)
+	FMOVQ F13,16(R4)
+	FMOVQ F14,32(R4)
+	FMOVQ F15,48(R4)
 next:
-	ADD $64, R4, R4
-	ADD $64, R5, R5
-	SUB $16, R0, R0
-	CMP $16, R0
+	ADD $64,R4,R4
+	ADD $64,R5,R5
+	SUB $16,R0,R0
+	CMP $16,R0
 	BGE block
 leave:
 singles:
-	CMP $1, R0
+	CMP $1,R0
 	BLT done
-	MOVZ $4, R1
-	CMP $4, R0
+	MOVZ $4,R1
+	CMP $4,R0
 	BGE single
 tail:
-	MOVD R4, 0(R3)
-	FMOVQ 80(R12), F0
-	FMOVQ F0, 32(R3)
-	ADD $0, R0, R2
+	MOVD R4,0(R3)
+	FMOVQ 80(R12),F0
+	FMOVQ F0,32(R3)
+	ADD $0,R0,R2
 copy1:
-	SUB $1, R2, R2
-	ADD R2<<2, R5, R13
-	FMOVS 0(R13), F0
-	ADD R2<<2, R3, R13
-	FMOVS F0, 32(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<2,R5,R13
+	FMOVS 0(R13),F0
+	ADD R2<<2,R3,R13
+	FMOVS F0,32(R13)
+	CMP $1,R2
 	BGE copy1
-	ADD $16, R3, R4
-	ADD $32, R3, R5
+	ADD $16,R3,R4
+	ADD $32,R3,R5
 single:
-	FMOVQ 0(R5), F0
-	WORD $0x4e218800 // frintn v0.4s, v0.4s
-	FMOVQ 0(R12), F1
-	WORD $0x6e21e402 // fcmge v2.4s, v0.4s, v1.4s
-	WORD $0x4ea1d403 // fsub v3.4s, v0.4s, v1.4s
-	FMOVQ 16(R12), F4
-	WORD $0x6ea4e405 // fcmgt v5.4s, v0.4s, v4.4s
-	WORD $0x6ea51c04 // bit v4.16b, v0.16b, v5.16b
-	WORD $0x6ea21c64 // bit v4.16b, v3.16b, v2.16b
-	WORD $0x6e21e481 // fcmge v1.4s, v4.4s, v1.4s
-	FMOVQ 32(R12), F3
-	WORD $0x6ea3e485 // fcmgt v5.4s, v4.4s, v3.4s
-	WORD $0x6ea51c83 // bit v3.16b, v4.16b, v5.16b
-	WORD $0x4ea1b863 // fcvtzs v3.4s, v3.4s
-	FMOVQ 48(R12), F4
-	WORD $0x6ea11c83 // bit v3.16b, v4.16b, v1.16b
-	FMOVQ 64(R12), F1
-	WORD $0x4ea11c61 // orr v1.16b, v3.16b, v1.16b
-	WORD $0x6ea21c23 // bit v3.16b, v1.16b, v2.16b
-	WORD $0x4e20e400 // fcmeq v0.4s, v0.4s, v0.4s
-	FMOVQ 16(R12), F1
-	WORD $0x6ee01c23 // bif v3.16b, v1.16b, v0.16b
-	FMOVQ F3, 0(R4)
-	ADD $16, R4, R4
-	ADD $16, R5, R5
-	SUB $4, R0, R0
-	CMP $1, R0
+	FMOVQ 0(R5),F0
+	frintn_4s(0,0)
+	FMOVQ 0(R12),F1
+	fcmge_4s(2,0,1)
+	fsub_4s(3,0,1)
+	FMOVQ 16(R12),F4
+	fcmgt_4s(5,0,4)
+	bit_16b(4,0,5)
+	bit_16b(4,3,2)
+	fcmge_4s(1,4,1)
+	FMOVQ 32(R12),F3
+	fcmgt_4s(5,4,3)
+	bit_16b(3,4,5)
+	fcvtzs_4s(3,3)
+	FMOVQ 48(R12),F4
+	bit_16b(3,4,1)
+	FMOVQ 64(R12),F1
+	orr_16b(1,3,1)
+	bit_16b(3,1,2)
+	fcmeq_4s(0,0,0)
+	FMOVQ 16(R12),F1
+	bif_16b(3,1,0)
+	FMOVQ F3,0(R4)
+	ADD $16,R4,R4
+	ADD $16,R5,R5
+	SUB $4,R0,R0
+	CMP $1,R0
 	BLT finish
-	CMP $4, R0
+	CMP $4,R0
 	BLT tail
-	SUB $1, R1, R1
-	CMP $0, R1
+	SUB $1,R1,R1
+	CMP $0,R1
 	BGE single
 	B blocks
 finish:
-	CMP $0, R0
+	CMP $0,R0
 	BGE done
-	MOVD 0(R3), R4
-	ADD $4, R0, R2
+	MOVD 0(R3),R4
+	ADD $4,R0,R2
 copy2:
-	SUB $1, R2, R2
-	ADD R2<<2, R3, R13
-	FMOVS 16(R13), F0
-	ADD R2<<2, R4, R13
-	FMOVS F0, 0(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<2,R3,R13
+	FMOVS 16(R13),F0
+	ADD R2<<2,R4,R13
+	FMOVS F0,0(R13)
+	CMP $1,R2
 	BGE copy2
 done:
 	RET
 
-#define AT(offset, word) DATA ConvertU32F32ToNearestEven<>+offset(SB)/8, $word
-AT(0,0x4f0000004f000000); AT(8,0x4f0000004f000000); AT(16,0x0); AT(24,0x0)
-AT(32,0xcf000000cf000000); AT(40,0xcf000000cf000000); AT(48,0x7fffffff7fffffff); AT(56,0x7fffffff7fffffff)
-AT(64,0x8000000080000000); AT(72,0x8000000080000000); AT(80,0x3f4000003f400000); AT(88,0x3f4000003f400000)
-#undef AT
-GLOBL ConvertU32F32ToNearestEven<>(SB), RODATA|NOPTR, $96
-
-TEXT ·ConvertU32F32ToZeroNEON(SB), $64-24
-	MOVD dst+0(FP), R4
-	MOVD x+8(FP), R5
-	MOVD count+16(FP), R0
-	ADD $16, RSP, R3
-	MOVD $ConvertU32F32ToZero<>(SB), R12
+#define SYMBOL ConvertU32F32ToNearestEven<>
+PAIRS(0,0x4f0000004f000000,0x0)
+PAIRS(32,0xcf000000cf000000,0x7fffffff7fffffff)
+PAIRS(64,0x8000000080000000,0x3f4000003f400000)
+GLOBL SYMBOL(SB),RODATA|NOPTR,$96
+#undef SYMBOL
+
+TEXT ·ConvertU32F32ToZeroNEON(SB),$64-24
+	MOVD dst+0(FP),R4
+	MOVD x+8(FP),R5
+	MOVD count+16(FP),R0
+	ADD $16,RSP,R3
+	MOVD $ConvertU32F32ToZero<>(SB),R12
 blocks:
-	CMP $16, R0
+	CMP $16,R0
 	BLT singles
-	FMOVQ 0(R12), F27
-	FMOVQ 16(R12), F26
-	FMOVQ 32(R12), F25
-	FMOVQ 48(R12), F24
-	FMOVQ 64(R12), F23
-	FMOVQ 16(R12), F22
+	FMOVQ 0(R12),F27
+	FMOVQ 16(R12),F26
+	FMOVQ 32(R12),F25
+	FMOVQ 48(R12),F24
+	FMOVQ 64(R12),F23
+	FMOVQ 16(R12),F22
 block:
-	FMOVQ 0(R5), F0
-	FMOVQ 16(R5), F1
-	FMOVQ 32(R5), F2
-	FMOVQ 48(R5), F3
-	WORD $0x4ea19800 // frintz v0.4s, v0.4s
-	WORD $0x4ea19821 // frintz v1.4s, v1.4s
-	WORD $0x4ea19842 // frintz v2.4s, v2.4s
-	WORD $0x4ea19863 // frintz v3.4s, v3.4s
-	WORD $0x6e3be404 // fcmge v4.4s, v0.4s, v27.4s
-	WORD $0x6e3be425 // fcmge v5.4s, v1.4s, v27.4s
-	WORD $0x6e3be446 // fcmge v6.4s, v2.4s, v27.4s
-	WORD $0x6e3be467 // fcmge v7.4s, v3.4s, v27.4s
-	WORD $0x4ebbd408 // fsub v8.4s, v0.4s, v27.4s
-	WORD $0x4ebbd429 // fsub v9.4s, v1.4s, v27.4s
-	WORD $0x4ebbd44a // fsub v10.4s, v2.4s, v27.4s
-	WORD $0x4ebbd46b // fsub v11.4s, v3.4s, v27.4s
-	WORD $0x6ebae40c // fcmgt v12.4s, v0.4s, v26.4s
-	WORD $0x6e7a1c0c // bsl v12.16b, v0.16b, v26.16b
-	WORD $0x6ebae42d // fcmgt v13.4s, v1.4s, v26.4s
-	WORD $0x6e7a1c2d // bsl v13.16b, v1.16b, v26.16b
-	WORD $0x6ebae44e // fcmgt v14.4s, v2.4s, v26.4s
-	WORD $0x6e7a1c4e // bsl v14.16b, v2.16b, v26.16b
-	WORD $0x6ebae46f // fcmgt v15.4s, v3.4s, v26.4s
-	WORD $0x6e7a1c6f // bsl v15.16b, v3.16b, v26.16b
-	WORD $0x6ea41d0c // bit v12.16b, v8.16b, v4.16b
-	WORD $0x6ea51d2d // bit v13.16b, v9.16b, v5.16b
-	WORD $0x6ea61d4e // bit v14.16b, v10.16b, v6.16b
-	WORD $0x6ea71d6f // bit v15.16b, v11.16b, v7.16b
-	WORD $0x6e3be588 // fcmge v8.4s, v12.4s, v27.4s
-	WORD $0x6e3be5a9 // fcmge v9.4s, v13.4s, v27.4s
-	WORD $0x6e3be5ca // fcmge v10.4s, v14.4s, v27.4s
-	WORD $0x6e3be5eb // fcmge v11.4s, v15.4s, v27.4s
-	WORD $0x6eb9e590 // fcmgt v16.4s, v12.4s, v25.4s
-	WORD $0x6ef01f2c // bif v12.16b, v25.16b, v16.16b
-	WORD $0x6eb9e5b0 // fcmgt v16.4s, v13.4s, v25.4s
-	WORD $0x6ef01f2d // bif v13.16b, v25.16b, v16.16b
-	WORD $0x6eb9e5d0 // fcmgt v16.4s, v14.4s, v25.4s
-	WORD $0x6ef01f2e // bif v14.16b, v25.16b, v16.16b
-	WORD $0x6eb9e5f0 // fcmgt v16.4s, v15.4s, v25.4s
-	WORD $0x6ef01f2f // bif v15.16b, v25.16b, v16.16b
-	WORD $0x4ea1b98c // fcvtzs v12.4s, v12.4s
-	WORD $0x4ea1b9ad // fcvtzs v13.4s, v13.4s
-	WORD $0x4ea1b9ce // fcvtzs v14.4s, v14.4s
-	WORD $0x4ea1b9ef // fcvtzs v15.4s, v15.4s
-	WORD $0x6ea81f0c // bit v12.16b, v24.16b, v8.16b
-	WORD $0x6ea91f0d // bit v13.16b, v24.16b, v9.16b
-	WORD $0x6eaa1f0e // bit v14.16b, v24.16b, v10.16b
-	WORD $0x6eab1f0f // bit v15.16b, v24.16b, v11.16b
-	WORD $0x4eb71d88 // orr v8.16b, v12.16b, v23.16b
-	WORD $0x4eb71da9 // orr v9.16b, v13.16b, v23.16b
-	WORD $0x4eb71dca // orr v10.16b, v14.16b, v23.16b
-	WORD $0x4eb71deb // orr v11.16b, v15.16b, v23.16b
-	WORD $0x6ea41d0c // bit v12.16b, v8.16b, v4.16b
-	WORD $0x6ea51d2d // bit v13.16b, v9.16b, v5.16b
-	WORD $0x6ea61d4e // bit v14.16b, v10.16b, v6.16b
-	WORD $0x6ea71d6f // bit v15.16b, v11.16b, v7.16b
-	WORD $0x4e20e400 // fcmeq v0.4s, v0.4s, v0.4s
-	WORD $0x4e21e421 // fcmeq v1.4s, v1.4s, v1.4s
-	WORD $0x4e22e442 // fcmeq v2.4s, v2.4s, v2.4s
-	WORD $0x4e23e463 // fcmeq v3.4s, v3.4s, v3.4s
-	WORD $0x6ee01ecc // bif v12.16b, v22.16b, v0.16b
-	WORD $0x6ee11ecd // bif v13.16b, v22.16b, v1.16b
-	WORD $0x6ee21ece // bif v14.16b, v22.16b, v2.16b
-	WORD $0x6ee31ecf // bif v15.16b, v22.16b, v3.16b
-	FMOVQ F12, 0(R4)
-	FMOVQ F13, 16(R4)
-	FMOVQ F14, 32(R4)
-	FMOVQ F15, 48(R4)
+	FMOVQ 0(R5),F0
+	FMOVQ 16(R5),F1
+	FMOVQ 32(R5),F2
+	FMOVQ 48(R5),F3
+	frintz_4s(0,0)
+	frintz_4s(1,1)
+	frintz_4s(2,2)
+	frintz_4s(3,3)
+	fcmge_4s(4,0,27)
+	fcmge_4s(5,1,27)
+	fcmge_4s(6,2,27)
+	fcmge_4s(7,3,27)
+	fsub_4s(8,0,27)
+	fsub_4s(9,1,27)
+	fsub_4s(10,2,27)
+	fsub_4s(11,3,27)
+	fcmgt_4s(12,0,26)
+	bsl_16b(12,0,26)
+	fcmgt_4s(13,1,26)
+	bsl_16b(13,1,26)
+	fcmgt_4s(14,2,26)
+	bsl_16b(14,2,26)
+	fcmgt_4s(15,3,26)
+	bsl_16b(15,3,26)
+	bit_16b(12,8,4)
+	bit_16b(13,9,5)
+	bit_16b(14,10,6)
+	bit_16b(15,11,7)
+	fcmge_4s(8,12,27)
+	fcmge_4s(9,13,27)
+	fcmge_4s(10,14,27)
+	fcmge_4s(11,15,27)
+	fcmgt_4s(16,12,25)
+	bif_16b(12,25,16)
+	fcmgt_4s(16,13,25)
+	bif_16b(13,25,16)
+	fcmgt_4s(16,14,25)
+	bif_16b(14,25,16)
+	fcmgt_4s(16,15,25)
+	bif_16b(15,25,16)
+	fcvtzs_4s(12,12)
+	fcvtzs_4s(13,13)
+	fcvtzs_4s(14,14)
+	fcvtzs_4s(15,15)
+	bit_16b(12,24,8)
+	bit_16b(13,24,9)
+	bit_16b(14,24,10)
+	bit_16b(15,24,11)
+	orr_16b(8,12,23)
+	orr_16b(9,13,23)
+	orr_16b(10,14,23)
+	orr_16b(11,15,23)
+	bit_16b(12,8,4)
+	bit_16b(13,9,5)
+	bit_16b(14,10,6)
+	bit_16b(15,11,7)
+	fcmeq_4s(0,0,0)
+	fcmeq_4s(1,1,1)
+	fcmeq_4s(2,2,2)
+	fcmeq_4s(3,3,3)
+	bif_16b(12,22,0)
+	bif_16b(13,22,1)
+	bif_16b(14,22,2)
+	bif_16b(15,22,3)
+	FMOVQ F12,0(R4)
+	FMOVQ F13,16(R4)
+	FMOVQ F14,32(R4)
+	FMOVQ F15,48(R4)
 next:
-	ADD $64, R4, R4
-	ADD $64, R5, R5
-	SUB $16, R0, R0
-	CMP $16, R0
+	ADD $64,R4,R4
+	ADD $64,R5,R5
+	SUB $16,R0,R0
+	CMP $16,R0
 	BGE block
 leave:
 singles:
-	CMP $1, R0
+	CMP $1,R0
 	BLT done
-	MOVZ $4, R1
-	CMP $4, R0
+	MOVZ $4,R1
+	CMP $4,R0
 	BGE single
 tail:
-	MOVD R4, 0(R3)
-	FMOVQ 80(R12), F0
-	FMOVQ F0, 32(R3)
-	ADD $0, R0, R2
+	MOVD R4,0(R3)
+	FMOVQ 80(R12),F0
+	FMOVQ F0,32(R3)
+	ADD $0,R0,R2
 copy1:
-	SUB $1, R2, R2
-	ADD R2<<2, R5, R13
-	FMOVS 0(R13), F0
-	ADD R2<<2, R3, R13
-	FMOVS F0, 32(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<2,R5,R13
+	FMOVS 0(R13),F0
+	ADD R2<<2,R3,R13
+	FMOVS F0,32(R13)
+	CMP $1,R2
 	BGE copy1
-	ADD $16, R3, R4
-	ADD $32, R3, R5
+	ADD $16,R3,R4
+	ADD $32,R3,R5
 single:
-	FMOVQ 0(R5), F0
-	WORD $0x4ea19800 // frintz v0.4s, v0.4s
-	FMOVQ 0(R12), F1
-	WORD $0x6e21e402 // fcmge v2.4s, v0.4s, v1.4s
-	WORD $0x4ea1d403 // fsub v3.4s, v0.4s, v1.4s
-	FMOVQ 16(R12), F4
-	WORD $0x6ea4e405 // fcmgt v5.4s, v0.4s, v4.4s
-	WORD $0x6ea51c04 // bit v4.16b, v0.16b, v5.16b
-	WORD $0x6ea21c64 // bit v4.16b, v3.16b, v2.16b
-	WORD $0x6e21e481 // fcmge v1.4s, v4.4s, v1.4s
-	FMOVQ 32(R12), F3
-	WORD $0x6ea3e485 // fcmgt v5.4s, v4.4s, v3.4s
-	WORD $0x6ea51c83 // bit v3.16b, v4.16b, v5.16b
-	WORD $0x4ea1b863 // fcvtzs v3.4s, v3.4s
-	FMOVQ 48(R12), F4
-	WORD $0x6ea11c83 // bit v3.16b, v4.16b, v1.16b
-	FMOVQ 64(R12), F1
-	WORD $0x4ea11c61 // orr v1.16b, v3.16b, v1.16b
-	WORD $0x6ea21c23 // bit v3.16b, v1.16b, v2.16b
-	WORD $0x4e20e400 // fcmeq v0.4s, v0.4s, v0.4s
-	FMOVQ 16(R12), F1
-	WORD $0x6ee01c23 // bif v3.16b, v1.16b, v0.16b
-	FMOVQ F3, 0(R4)
-	ADD $16, R4, R4
-	ADD $16, R5, R5
-	SUB $4, R0, R0
-	CMP $1, R0
+	FMOVQ 0(R5),F0
+	frintz_4s(0,0)
+	FMOVQ 0(R12),F1
+	fcmge_4s(2,0,1)
+	fsub_4s(3,0,1)
+	FMOVQ 16(R12),F4
+	fcmgt_4s(5,0,4)
+	bit_16b(4,0,5)
+	bit_16b(4,3,2)
+	fcmge_4s(1,4,1)
+	FMOVQ 32(R12),F3
+	fcmgt_4s(5,4,3)
+	bit_16b(3,4,5)
+	fcvtzs_4s(3,3)
+	FMOVQ 48(R12),F4
+	bit_16b(3,4,1)
+	FMOVQ 64(R12),F1
+	orr_16b(1,3,1)
+	bit_16b(3,1,2)
+	fcmeq_4s(0,0,0)
+	FMOVQ 16(R12),F1
+	bif_16b(3,1,0)
+	FMOVQ F3,0(R4)
+	ADD $16,R4,R4
+	ADD $16,R5,R5
+	SUB $4,R0,R0
+	CMP $1,R0
 	BLT finish
-	CMP $4, R0
+	CMP $4,R0
 	BLT tail
-	SUB $1, R1, R1
-	CMP $0, R1
+	SUB $1,R1,R1
+	CMP $0,R1
 	BGE single
 	B blocks
 finish:
-	CMP $0, R0
+	CMP $0,R0
 	BGE done
-	MOVD 0(R3), R4
-	ADD $4, R0, R2
+	MOVD 0(R3),R4
+	ADD $4,R0,R2
 copy2:
-	SUB $1, R2, R2
-	ADD R2<<2, R3, R13
-	FMOVS 16(R13), F0
-	ADD R2<<2, R4, R13
-	FMOVS F0, 0(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<2,R3,R13
+	FMOVS 16(R13),F0
+	ADD R2<<2,R4,R13
+	FMOVS F0,0(R13)
+	CMP $1,R2
 	BGE copy2
 done:
 	RET
 
-#define AT(offset, word) DATA ConvertU32F32ToZero<>+offset(SB)/8, $word
-AT(0,0x4f0000004f000000); AT(8,0x4f0000004f000000); AT(16,0x0); AT(24,0x0)
-AT(32,0xcf000000cf000000); AT(40,0xcf000000cf000000); AT(48,0x7fffffff7fffffff); AT(56,0x7fffffff7fffffff)
-AT(64,0x8000000080000000); AT(72,0x8000000080000000); AT(80,0x3f4000003f400000); AT(88,0x3f4000003f400000)
-#undef AT
-GLOBL ConvertU32F32ToZero<>(SB), RODATA|NOPTR, $96
-
-TEXT ·ConvertU32F32ToNegativeInfNEON(SB), $64-24
-	MOVD dst+0(FP), R4
-	MOVD x+8(FP), R5
-	MOVD count+16(FP), R0
-	ADD $16, RSP, R3
-	MOVD $ConvertU32F32ToNegativeInf<>(SB), R12
+#define SYMBOL ConvertU32F32ToZero<>
+PAIRS(0,0x4f0000004f000000,0x0)
+PAIRS(32,0xcf000000cf000000,0x7fffffff7fffffff)
+PAIRS(64,0x8000000080000000,0x3f4000003f400000)
+GLOBL SYMBOL(SB),RODATA|NOPTR,$96
+#undef SYMBOL
+
+TEXT ·ConvertU32F32ToNegativeInfNEON(SB),$64-24
+	MOVD dst+0(FP),R4
+	MOVD x+8(FP),R5
+	MOVD count+16(FP),R0
+	ADD $16,RSP,R3
+	MOVD $ConvertU32F32ToNegativeInf<>(SB),R12
 blocks:
-	CMP $16, R0
+	CMP $16,R0
 	BLT singles
-	FMOVQ 0(R12), F27
-	FMOVQ 16(R12), F26
-	FMOVQ 32(R12), F25
-	FMOVQ 48(R12), F24
-	FMOVQ 64(R12), F23
-	FMOVQ 16(R12), F22
+	FMOVQ 0(R12),F27
+	FMOVQ 16(R12),F26
+	FMOVQ 32(R12),F25
+	FMOVQ 48(R12),F24
+	FMOVQ 64(R12),F23
+	FMOVQ 16(R12),F22
 block:
-	FMOVQ 0(R5), F0
-	FMOVQ 16(R5), F1
-	FMOVQ 32(R5), F2
-	FMOVQ 48(R5), F3
-	WORD $0x4e219800 // frintm v0.4s, v0.4s
-	WORD $0x4e219821 // frintm v1.4s, v1.4s
-	WORD $0x4e219842 // frintm v2.4s, v2.4s
-	WORD $0x4e219863 // frintm v3.4s, v3.4s
-	WORD $0x6e3be404 // fcmge v4.4s, v0.4s, v27.4s
-	WORD $0x6e3be425 // fcmge v5.4s, v1.4s, v27.4s
-	WORD $0x6e3be446 // fcmge v6.4s, v2.4s, v27.4s
-	WORD $0x6e3be467 // fcmge v7.4s, v3.4s, v27.4s
-	WORD $0x4ebbd408 // fsub v8.4s, v0.4s, v27.4s
-	WORD $0x4ebbd429 // fsub v9.4s, v1.4s, v27.4s
-	WORD $0x4ebbd44a // fsub v10.4s, v2.4s, v27.4s
-	WORD $0x4ebbd46b // fsub v11.4s, v3.4s, v27.4s
-	WORD $0x6ebae40c // fcmgt v12.4s, v0.4s, v26.4s
-	WORD $0x6e7a1c0c // bsl v12.16b, v0.16b, v26.16b
-	WORD $0x6ebae42d // fcmgt v13.4s, v1.4s, v26.4s
-	WORD $0x6e7a1c2d // bsl v13.16b, v1.16b, v26.16b
-	WORD $0x6ebae44e // fcmgt v14.4s, v2.4s, v26.4s
-	WORD $0x6e7a1c4e // bsl v14.16b, v2.16b, v26.16b
-	WORD $0x6ebae46f // fcmgt v15.4s, v3.4s, v26.4s
-	WORD $0x6e7a1c6f // bsl v15.16b, v3.16b, v26.16b
-	WORD $0x6ea41d0c // bit v12.16b, v8.16b, v4.16b
-	WORD $0x6ea51d2d // bit v13.16b, v9.16b, v5.16b
-	WORD $0x6ea61d4e // bit v14.16b, v10.16b, v6.16b
-	WORD $0x6ea71d6f // bit v15.16b, v11.16b, v7.16b
-	WORD $0x6e3be588 // fcmge v8.4s, v12.4s, v27.4s
-	WORD $0x6e3be5a9 // fcmge v9.4s, v13.4s, v27.4s
-	WORD $0x6e3be5ca // fcmge v10.4s, v14.4s, v27.4s
-	WORD $0x6e3be5eb // fcmge v11.4s, v15.4s, v27.4s
-	WORD $0x6eb9e590 // fcmgt v16.4s, v12.4s, v25.4s
-	WORD $0x6ef01f2c // bif v12.16b, v25.16b, v16.16b
-	WORD $0x6eb9e5b0 // fcmgt v16.4s, v13.4s, v25.4s
-	WORD $0x6ef01f2d // bif v13.16b, v25.16b, v16.16b
-	WORD $0x6eb9e5d0 // fcmgt v16.4s, v14.4s, v25.4s
-	WORD $0x6ef01f2e // bif v14.16b, v25.16b, v16.16b
-	WORD $0x6eb9e5f0 // fcmgt v16.4s, v15.4s, v25.4s
-	WORD $0x6ef01f2f // bif v15.16b, v25.16b, v16.16b
-	WORD $0x4ea1b98c // fcvtzs v12.4s, v12.4s
-	WORD $0x4ea1b9ad // fcvtzs v13.4s, v13.4s
-	WORD $0x4ea1b9ce // fcvtzs v14.4s, v14.4s
-	WORD $0x4ea1b9ef // fcvtzs v15.4s, v15.4s
-	WORD $0x6ea81f0c // bit v12.16b, v24.16b, v8.16b
-	WORD $0x6ea91f0d // bit v13.16b, v24.16b, v9.16b
-	WORD $0x6eaa1f0e // bit v14.16b, v24.16b, v10.16b
-	WORD $0x6eab1f0f // bit v15.16b, v24.16b, v11.16b
-	WORD $0x4eb71d88 // orr v8.16b, v12.16b, v23.16b
-	WORD $0x4eb71da9 // orr v9.16b, v13.16b, v23.16b
-	WORD $0x4eb71dca // orr v10.16b, v14.16b, v23.16b
-	WORD $0x4eb71deb // orr v11.16b, v15.16b, v23.16b
-	WORD $0x6ea41d0c // bit v12.16b, v8.16b, v4.16b
-	WORD $0x6ea51d2d // bit v13.16b, v9.16b, v5.16b
-	WORD $0x6ea61d4e // bit v14.16b, v10.16b, v6.16b
-	WORD $0x6ea71d6f // bit v15.16b, v11.16b, v7.16b
-	WORD $0x4e20e400 // fcmeq v0.4s, v0.4s, v0.4s
-	WORD $0x4e21e421 // fcmeq v1.4s, v1.4s, v1.4s
-	WORD $0x4e22e442 // fcmeq v2.4s, v2.4s, v2.4s
-	WORD $0x4e23e463 // fcmeq v3.4s, v3.4s, v3.4s
-	WORD $0x6ee01ecc // bif v12.16b, v22.16b, v0.16b
-	WORD $0x6ee11ecd // bif v13.16b, v22.16b, v1.16b
-	WORD $0x6ee21ece // bif v14.16b, v22.16b, v2.16b
-	WORD $0x6ee31ecf // bif v15.16b, v22.16b, v3.16b
-	FMOVQ F12, 0(R4)
-	FMOVQ F13, 16(R4)
-	FMOVQ F14, 32(R4)
-	FMOVQ F15, 48(R4)
+	FMOVQ 0(R5),F0
+	FMOVQ 16(R5),F1
+	FMOVQ 32(R5),F2
+	FMOVQ 48(R5),F3
+	frintm_4s(0,0)
+	frintm_4s(1,1)
+	frintm_4s(2,2)
+	frintm_4s(3,3)
+	fcmge_4s(4,0,27)
+	fcmge_4s(5,1,27)
+	fcmge_4s(6,2,27)
+	fcmge_4s(7,3,27)
+	fsub_4s(8,0,27)
+	fsub_4s(9,1,27)
+	fsub_4s(10,2,27)
+	fsub_4s(11,3,27)
+	fcmgt_4s(12,0,26)
+	bsl_16b(12,0,26)
+	fcmgt_4s(13,1,26)
+	bsl_16b(13,1,26)
+	fcmgt_4s(14,2,26)
+	bsl_16b(14,2,26)
+	fcmgt_4s(15,3,26)
+	bsl_16b(15,3,26)
+	bit_16b(12,8,4)
+	bit_16b(13,9,5)
+	bit_16b(14,10,6)
+	bit_16b(15,11,7)
+	fcmge_4s(8,12,27)
+	fcmge_4s(9,13,27)
+	fcmge_4s(10,14,27)
+	fcmge_4s(11,15,27)
+	fcmgt_4s(16,12,25)
+	bif_16b(12,25,16)
+	fcmgt_4s(16,13,25)
+	bif_16b(13,25,16)
+	fcmgt_4s(16,14,25)
+	bif_16b(14,25,16)
+	fcmgt_4s(16,15,25)
+	bif_16b(15,25,16)
+	fcvtzs_4s(12,12)
+	fcvtzs_4s(13,13)
+	fcvtzs_4s(14,14)
+	fcvtzs_4s(15,15)
+	bit_16b(12,24,8)
+	bit_16b(13,24,9)
+	bit_16b(14,24,10)
+	bit_16b(15,24,11)
+	orr_16b(8,12,23)
+	orr_16b(9,13,23)
+	orr_16b(10,14,23)
+	orr_16b(11,15,23)
+	bit_16b(12,8,4)
+	bit_16b(13,9,5)
+	bit_16b(14,10,6)
+	bit_16b(15,11,7)
+	fcmeq_4s(0,0,0)
+	fcmeq_4s(1,1,1)
+	fcmeq_4s(2,2,2)
+	fcmeq_4s(3,3,3)
+	bif_16b(12,22,0)
+	bif_16b(13,22,1)
+	bif_16b(14,22,2)
+	bif_16b(15,22,3)
+	FMOVQ F12,0(R4)
+	FMOVQ F13,16(R4)
+	FMOVQ F14,32(R4)
+	FMOVQ F15,48(R4)
 next:
-	ADD $64, R4, R4
-	ADD $64, R5, R5
-	SUB $16, R0, R0
-	CMP $16, R0
+	ADD $64,R4,R4
+	ADD $64,R5,R5
+	SUB $16,R0,R0
+	CMP $16,R0
 	BGE block
 leave:
 singles:
-	CMP $1, R0
+	CMP $1,R0
 	BLT done
-	MOVZ $4, R1
-	CMP $4, R0
+	MOVZ $4,R1
+	CMP $4,R0
 	BGE single
 tail:
-	MOVD R4, 0(R3)
-	FMOVQ 80(R12), F0
-	FMOVQ F0, 32(R3)
-	ADD $0, R0, R2
+	MOVD R4,0(R3)
+	FMOVQ 80(R12),F0
+	FMOVQ F0,32(R3)
+	ADD $0,R0,R2
 copy1:
-	SUB $1, R2, R2
-	ADD R2<<2, R5, R13
-	FMOVS 0(R13), F0
-	ADD R2<<2, R3, R13
-	FMOVS F0, 32(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<2,R5,R13
+	FMOVS 0(R13),F0
+	ADD R2<<2,R3,R13
+	FMOVS F0,32(R13)
+	CMP $1,R2
 	BGE copy1
-	ADD $16, R3, R4
-	ADD $32, R3, R5
+	ADD $16,R3,R4
+	ADD $32,R3,R5
 single:
-	FMOVQ 0(R5), F0
-	WORD $0x4e219800 // frintm v0.4s, v0.4s
-	FMOVQ 0(R12), F1
-	WORD $0x6e21e402 // fcmge v2.4s, v0.4s, v1.4s
-	WORD $0x4ea1d403 // fsub v3.4s, v0.4s, v1.4s
-	FMOVQ 16(R12), F4
-	WORD $0x6ea4e405 // fcmgt v5.4s, v0.4s, v4.4s
-	WORD $0x6ea51c04 // bit v4.16b, v0.16b, v5.16b
-	WORD $0x6ea21c64 // bit v4.16b, v3.16b, v2.16b
-	WORD $0x6e21e481 // fcmge v1.4s, v4.4s, v1.4s
-	FMOVQ 32(R12), F3
-	WORD $0x6ea3e485 // fcmgt v5.4s, v4.4s, v3.4s
-	WORD $0x6ea51c83 // bit v3.16b, v4.16b, v5.16b
-	WORD $0x4ea1b863 // fcvtzs v3.4s, v3.4s
-	FMOVQ 48(R12), F4
-	WORD $0x6ea11c83 // bit v3.16b, v4.16b, v1.16b
-	FMOVQ 64(R12), F1
-	WORD $0x4ea11c61 // orr v1.16b, v3.16b, v1.16b
-	WORD $0x6ea21c23 // bit v3.16b, v1.16b, v2.16b
-	WORD $0x4e20e400 // fcmeq v0.4s, v0.4s, v0.4s
-	FMOVQ 16(R12), F1
-	WORD $0x6ee01c23 // bif v3.16b, v1.16b, v0.16b
-	FMOVQ F3, 0(R4)
-	ADD $16, R4, R4
-	ADD $16, R5, R5
-	SUB $4, R0, R0
-	CMP $1, R0
+	FMOVQ 0(R5),F0
+	frintm_4s(0,0)
+	FMOVQ 0(R12),F1
+	fcmge_4s(2,0,1)
+	fsub_4s(3,0,1)
+	FMOVQ 16(R12),F4
+	fcmgt_4s(5,0,4)
+	bit_16b(4,0,5)
+	bit_16b(4,3,2)
+	fcmge_4s(1,4,1)
+	FMOVQ 32(R12),F3
+	fcmgt_4s(5,4,3)
+	bit_16b(3,4,5)
+	fcvtzs_4s(3,3)
+	FMOVQ 48(R12),F4
+	bit_16b(3,4,1)
+	FMOVQ 64(R12),F1
+	orr_16b(1,3,1)
+	bit_16b(3,1,2)
+	fcmeq_4s(0,0,0)
+	FMOVQ 16(R12),F1
+	bif_16b(3,1,0)
+	FMOVQ F3,0(R4)
+	ADD $16,R4,R4
+	ADD $16,R5,R5
+	SUB $4,R0,R0
+	CMP $1,R0
 	BLT finish
-	CMP $4, R0
+	CMP $4,R0
 	BLT tail
-	SUB $1, R1, R1
-	CMP $0, R1
+	SUB $1,R1,R1
+	CMP $0,R1
 	BGE single
 	B blocks
 finish:
-	CMP $0, R0
+	CMP $0,R0
 	BGE done
-	MOVD 0(R3), R4
-	ADD $4, R0, R2
+	MOVD 0(R3),R4
+	ADD $4,R0,R2
 copy2:
-	SUB $1, R2, R2
-	ADD R2<<2, R3, R13
-	FMOVS 16(R13), F0
-	ADD R2<<2, R4, R13
-	FMOVS F0, 0(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<2,R3,R13
+	FMOVS 16(R13),F0
+	ADD R2<<2,R4,R13
+	FMOVS F0,0(R13)
+	CMP $1,R2
 	BGE copy2
 done:
 	RET
 
-#define AT(offset, word) DATA ConvertU32F32ToNegativeInf<>+offset(SB)/8, $word
-AT(0,0x4f0000004f000000); AT(8,0x4f0000004f000000); AT(16,0x0); AT(24,0x0)
-AT(32,0xcf000000cf000000); AT(40,0xcf000000cf000000); AT(48,0x7fffffff7fffffff); AT(56,0x7fffffff7fffffff)
-AT(64,0x8000000080000000); AT(72,0x8000000080000000); AT(80,0x3f4000003f400000); AT(88,0x3f4000003f400000)
-#undef AT
-GLOBL ConvertU32F32ToNegativeInf<>(SB), RODATA|NOPTR, $96
-
-TEXT ·ConvertU32F32ToPositiveInfNEON(SB), $64-24
-	MOVD dst+0(FP), R4
-	MOVD x+8(FP), R5
-	MOVD count+16(FP), R0
-	ADD $16, RSP, R3
-	MOVD $ConvertU32F32ToPositiveInf<>(SB), R12
+#define SYMBOL ConvertU32F32ToNegativeInf<>
+PAIRS(0,0x4f0000004f000000,0x0)
+PAIRS(32,0xcf000000cf000000,0x7fffffff7fffffff)
+PAIRS(64,0x8000000080000000,0x3f4000003f400000)
+GLOBL SYMBOL(SB),RODATA|NOPTR,$96
+#undef SYMBOL
+
+TEXT ·ConvertU32F32ToPositiveInfNEON(SB),$64-24
+	MOVD dst+0(FP),R4
+	MOVD x+8(FP),R5
+	MOVD count+16(FP),R0
+	ADD $16,RSP,R3
+	MOVD $ConvertU32F32ToPositiveInf<>(SB),R12
 blocks:
-	CMP $16, R0
+	CMP $16,R0
 	BLT singles
-	FMOVQ 0(R12), F27
-	FMOVQ 16(R12), F26
-	FMOVQ 32(R12), F25
-	FMOVQ 48(R12), F24
-	FMOVQ 64(R12), F23
-	FMOVQ 16(R12), F22
+	FMOVQ 0(R12),F27
+	FMOVQ 16(R12),F26
+	FMOVQ 32(R12),F25
+	FMOVQ 48(R12),F24
+	FMOVQ 64(R12),F23
+	FMOVQ 16(R12),F22
 block:
-	FMOVQ 0(R5), F0
-	FMOVQ 16(R5), F1
-	FMOVQ 32(R5), F2
-	FMOVQ 48(R5), F3
-	WORD $0x4ea18800 // frintp v0.4s, v0.4s
-	WORD $0x4ea18821 // frintp v1.4s, v1.4s
-	WORD $0x4ea18842 // frintp v2.4s, v2.4s
-	WORD $0x4ea18863 // frintp v3.4s, v3.4s
-	WORD $0x6e3be404 // fcmge v4.4s, v0.4s, v27.4s
-	WORD $0x6e3be425 // fcmge v5.4s, v1.4s, v27.4s
-	WORD $0x6e3be446 // fcmge v6.4s, v2.4s, v27.4s
-	WORD $0x6e3be467 // fcmge v7.4s, v3.4s, v27.4s
-	WORD $0x4ebbd408 // fsub v8.4s, v0.4s, v27.4s
-	WORD $0x4ebbd429 // fsub v9.4s, v1.4s, v27.4s
-	WORD $0x4ebbd44a // fsub v10.4s, v2.4s, v27.4s
-	WORD $0x4ebbd46b // fsub v11.4s, v3.4s, v27.4s
-	WORD $0x6ebae40c // fcmgt v12.4s, v0.4s, v26.4s
-	WORD $0x6e7a1c0c // bsl v12.16b, v0.16b, v26.16b
-	WORD $0x6ebae42d // fcmgt v13.4s, v1.4s, v26.4s
-	WORD $0x6e7a1c2d // bsl v13.16b, v1.16b, v26.16b
-	WORD $0x6ebae44e // fcmgt v14.4s, v2.4s, v26.4s
-	WORD $0x6e7a1c4e // bsl v14.16b, v2.16b, v26.16b
-	WORD $0x6ebae46f // fcmgt v15.4s, v3.4s, v26.4s
-	WORD $0x6e7a1c6f // bsl v15.16b, v3.16b, v26.16b
-	WORD $0x6ea41d0c // bit v12.16b, v8.16b, v4.16b
-	WORD $0x6ea51d2d // bit v13.16b, v9.16b, v5.16b
-	WORD $0x6ea61d4e // bit v14.16b, v10.16b, v6.16b
-	WORD $0x6ea71d6f // bit v15.16b, v11.16b, v7.16b
-	WORD $0x6e3be588 // fcmge v8.4s, v12.4s, v27.4s
-	WORD $0x6e3be5a9 // fcmge v9.4s, v13.4s, v27.4s
-	WORD $0x6e3be5ca // fcmge v10.4s, v14.4s, v27.4s
-	WORD $0x6e3be5eb // fcmge v11.4s, v15.4s, v27.4s
-	WORD $0x6eb9e590 // fcmgt v16.4s, v12.4s, v25.4s
-	WORD $0x6ef01f2c // bif v12.16b, v25.16b, v16.16b
-	WORD $0x6eb9e5b0 // fcmgt v16.4s, v13.4s, v25.4s
-	WORD $0x6ef01f2d // bif v13.16b, v25.16b, v16.16b
-	WORD $0x6eb9e5d0 // fcmgt v16.4s, v14.4s, v25.4s
-	WORD $0x6ef01f2e // bif v14.16b, v25.16b, v16.16b
-	WORD $0x6eb9e5f0 // fcmgt v16.4s, v15.4s, v25.4s
-	WORD $0x6ef01f2f // bif v15.16b, v25.16b, v16.16b
-	WORD $0x4ea1b98c // fcvtzs v12.4s, v12.4s
-	WORD $0x4ea1b9ad // fcvtzs v13.4s, v13.4s
-	WORD $0x4ea1b9ce // fcvtzs v14.4s, v14.4s
-	WORD $0x4ea1b9ef // fcvtzs v15.4s, v15.4s
-	WORD $0x6ea81f0c // bit v12.16b, v24.16b, v8.16b
-	WORD $0x6ea91f0d // bit v13.16b, v24.16b, v9.16b
-	WORD $0x6eaa1f0e // bit v14.16b, v24.16b, v10.16b
-	WORD $0x6eab1f0f // bit v15.16b, v24.16b, v11.16b
-	WORD $0x4eb71d88 // orr v8.16b, v12.16b, v23.16b
-	WORD $0x4eb71da9 // orr v9.16b, v13.16b, v23.16b
-	WORD $0x4eb71dca // orr v10.16b, v14.16b, v23.16b
-	WORD $0x4eb71deb // orr v11.16b, v15.16b, v23.16b
-	WORD $0x6ea41d0c // bit v12.16b, v8.16b, v4.16b
-	WORD $0x6ea51d2d // bit v13.16b, v9.16b, v5.16b
-	WORD $0x6ea61d4e // bit v14.16b, v10.16b, v6.16b
-	WORD $0x6ea71d6f // bit v15.16b, v11.16b, v7.16b
-	WORD $0x4e20e400 // fcmeq v0.4s, v0.4s, v0.4s
-	WORD $0x4e21e421 // fcmeq v1.4s, v1.4s, v1.4s
-	WORD $0x4e22e442 // fcmeq v2.4s, v2.4s, v2.4s
-	WORD $0x4e23e463 // fcmeq v3.4s, v3.4s, v3.4s
-	WORD $0x6ee01ecc // bif v12.16b, v22.16b, v0.16b
-	WORD $0x6ee11ecd // bif v13.16b, v22.16b, v1.16b
-	WORD $0x6ee21ece // bif v14.16b, v22.16b, v2.16b
-	WORD $0x6ee31ecf // bif v15.16b, v22.16b, v3.16b
-	FMOVQ F12, 0(R4)
-	FMOVQ F13, 16(R4)
-	FMOVQ F14, 32(R4)
-	FMOVQ F15, 48(R4)
+	FMOVQ 0(R5),F0
+	FMOVQ 16(R5),F1
+	FMOVQ 32(R5),F2
+	FMOVQ 48(R5),F3
+	frintp_4s(0,0)
+	frintp_4s(1,1)
+	frintp_4s(2,2)
+	frintp_4s(3,3)
+	fcmge_4s(4,0,27)
+	fcmge_4s(5,1,27)
+	fcmge_4s(6,2,27)
+	fcmge_4s(7,3,27)
+	fsub_4s(8,0,27)
+	fsub_4s(9,1,27)
+	fsub_4s(10,2,27)
+	fsub_4s(11,3,27)
+	fcmgt_4s(12,0,26)
+	bsl_16b(12,0,26)
+	fcmgt_4s(13,1,26)
+	bsl_16b(13,1,26)
+	fcmgt_4s(14,2,26)
+	bsl_16b(14,2,26)
+	fcmgt_4s(15,3,26)
+	bsl_16b(15,3,26)
+	bit_16b(12,8,4)
+	bit_16b(13,9,5)
+	bit_16b(14,10,6)
+	bit_16b(15,11,7)
+	fcmge_4s(8,12,27)
+	fcmge_4s(9,13,27)
+	fcmge_4s(10,14,27)
+	fcmge_4s(11,15,27)
+	fcmgt_4s(16,12,25)
+	bif_16b(12,25,16)
+	fcmgt_4s(16,13,25)
+	bif_16b(13,25,16)
+	fcmgt_4s(16,14,25)
+	bif_16b(14,25,16)
+	fcmgt_4s(16,15,25)
+	bif_16b(15,25,16)
+	fcvtzs_4s(12,12)
+	fcvtzs_4s(13,13)
+	fcvtzs_4s(14,14)
+	fcvtzs_4s(15,15)
+	bit_16b(12,24,8)
+	bit_16b(13,24,9)
+	bit_16b(14,24,10)
+	bit_16b(15,24,11)
+	orr_16b(8,12,23)
+	orr_16b(9,13,23)
+	orr_16b(10,14,23)
+	orr_16b(11,15,23)
+	bit_16b(12,8,4)
+	bit_16b(13,9,5)
+	bit_16b(14,10,6)
+	bit_16b(15,11,7)
+	fcmeq_4s(0,0,0)
+	fcmeq_4s(1,1,1)
+	fcmeq_4s(2,2,2)
+	fcmeq_4s(3,3,3)
+	bif_16b(12,22,0)
+	bif_16b(13,22,1)
+	bif_16b(14,22,2)
+	bif_16b(15,22,3)
+	FMOVQ F12,0(R4)
+	FMOVQ F13,16(R4)
+	FMOVQ F14,32(R4)
+	FMOVQ F15,48(R4)
 next:
-	ADD $64, R4, R4
-	ADD $64, R5, R5
-	SUB $16, R0, R0
-	CMP $16, R0
+	ADD $64,R4,R4
+	ADD $64,R5,R5
+	SUB $16,R0,R0
+	CMP $16,R0
 	BGE block
 leave:
 singles:
-	CMP $1, R0
+	CMP $1,R0
 	BLT done
-	MOVZ $4, R1
-	CMP $4, R0
+	MOVZ $4,R1
+	CMP $4,R0
 	BGE single
 tail:
-	MOVD R4, 0(R3)
-	FMOVQ 80(R12), F0
-	FMOVQ F0, 32(R3)
-	ADD $0, R0, R2
+	MOVD R4,0(R3)
+	FMOVQ 80(R12),F0
+	FMOVQ F0,32(R3)
+	ADD $0,R0,R2
 copy1:
-	SUB $1, R2, R2
-	ADD R2<<2, R5, R13
-	FMOVS 0(R13), F0
-	ADD R2<<2, R3, R13
-	FMOVS F0, 32(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<2,R5,R13
+	FMOVS 0(R13),F0
+	ADD R2<<2,R3,R13
+	FMOVS F0,32(R13)
+	CMP $1,R2
 	BGE copy1
-	ADD $16, R3, R4
-	ADD $32, R3, R5
+	ADD $16,R3,R4
+	ADD $32,R3,R5
 single:
-	FMOVQ 0(R5), F0
-	WORD $0x4ea18800 // frintp v0.4s, v0.4s
-	FMOVQ 0(R12), F1
-	WORD $0x6e21e402 // fcmge v2.4s, v0.4s, v1.4s
-	WORD $0x4ea1d403 // fsub v3.4s, v0.4s, v1.4s
-	FMOVQ 16(R12), F4
-	WORD $0x6ea4e405 // fcmgt v5.4s, v0.4s, v4.4s
-	WORD $0x6ea51c04 // bit v4.16b, v0.16b, v5.16b
-	WORD $0x6ea21c64 // bit v4.16b, v3.16b, v2.16b
-	WORD $0x6e21e481 // fcmge v1.4s, v4.4s, v1.4s
-	FMOVQ 32(R12), F3
-	WORD $0x6ea3e485 // fcmgt v5.4s, v4.4s, v3.4s
-	WORD $0x6ea51c83 // bit v3.16b, v4.16b, v5.16b
-	WORD $0x4ea1b863 // fcvtzs v3.4s, v3.4s
-	FMOVQ 48(R12), F4
-	WORD $0x6ea11c83 // bit v3.16b, v4.16b, v1.16b
-	FMOVQ 64(R12), F1
-	WORD $0x4ea11c61 // orr v1.16b, v3.16b, v1.16b
-	WORD $0x6ea21c23 // bit v3.16b, v1.16b, v2.16b
-	WORD $0x4e20e400 // fcmeq v0.4s, v0.4s, v0.4s
-	FMOVQ 16(R12), F1
-	WORD $0x6ee01c23 // bif v3.16b, v1.16b, v0.16b
-	FMOVQ F3, 0(R4)
-	ADD $16, R4, R4
-	ADD $16, R5, R5
-	SUB $4, R0, R0
-	CMP $1, R0
+	FMOVQ 0(R5),F0
+	frintp_4s(0,0)
+	FMOVQ 0(R12),F1
+	fcmge_4s(2,0,1)
+	fsub_4s(3,0,1)
+	FMOVQ 16(R12),F4
+	fcmgt_4s(5,0,4)
+	bit_16b(4,0,5)
+	bit_16b(4,3,2)
+	fcmge_4s(1,4,1)
+	FMOVQ 32(R12),F3
+	fcmgt_4s(5,4,3)
+	bit_16b(3,4,5)
+	fcvtzs_4s(3,3)
+	FMOVQ 48(R12),F4
+	bit_16b(3,4,1)
+	FMOVQ 64(R12),F1
+	orr_16b(1,3,1)
+	bit_16b(3,1,2)
+	fcmeq_4s(0,0,0)
+	FMOVQ 16(R12),F1
+	bif_16b(3,1,0)
+	FMOVQ F3,0(R4)
+	ADD $16,R4,R4
+	ADD $16,R5,R5
+	SUB $4,R0,R0
+	CMP $1,R0
 	BLT finish
-	CMP $4, R0
+	CMP $4,R0
 	BLT tail
-	SUB $1, R1, R1
-	CMP $0, R1
+	SUB $1,R1,R1
+	CMP $0,R1
 	BGE single
 	B blocks
 finish:
-	CMP $0, R0
+	CMP $0,R0
 	BGE done
-	MOVD 0(R3), R4
-	ADD $4, R0, R2
+	MOVD 0(R3),R4
+	ADD $4,R0,R2
 copy2:
-	SUB $1, R2, R2
-	ADD R2<<2, R3, R13
-	FMOVS 16(R13), F0
-	ADD R2<<2, R4, R13
-	FMOVS F0, 0(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<2,R3,R13
+	FMOVS 16(R13),F0
+	ADD R2<<2,R4,R13
+	FMOVS F0,0(R13)
+	CMP $1,R2
 	BGE copy2
 done:
 	RET
 
-#define AT(offset, word) DATA ConvertU32F32ToPositiveInf<>+offset(SB)/8, $word
-AT(0,0x4f0000004f000000); AT(8,0x4f0000004f000000); AT(16,0x0); AT(24,0x0)
-AT(32,0xcf000000cf000000); AT(40,0xcf000000cf000000); AT(48,0x7fffffff7fffffff); AT(56,0x7fffffff7fffffff)
-AT(64,0x8000000080000000); AT(72,0x8000000080000000); AT(80,0x3f4000003f400000); AT(88,0x3f4000003f400000)
-#undef AT
-GLOBL ConvertU32F32ToPositiveInf<>(SB), RODATA|NOPTR, $96
-
-TEXT ·ConvertU32F64ToNearestEvenNEON(SB), $64-24
-	MOVD dst+0(FP), R4
-	MOVD x+8(FP), R5
-	MOVD count+16(FP), R0
-	ADD $16, RSP, R3
-	MOVD $ConvertU32F64ToNearestEven<>(SB), R12
+#define SYMBOL ConvertU32F32ToPositiveInf<>
+PAIRS(0,0x4f0000004f000000,0x0)
+PAIRS(32,0xcf000000cf000000,0x7fffffff7fffffff)
+PAIRS(64,0x8000000080000000,0x3f4000003f400000)
+GLOBL SYMBOL(SB),RODATA|NOPTR,$96
+#undef SYMBOL
+
+TEXT ·ConvertU32F64ToNearestEvenNEON(SB),$64-24
+	MOVD dst+0(FP),R4
+	MOVD x+8(FP),R5
+	MOVD count+16(FP),R0
+	ADD $16,RSP,R3
+	MOVD $ConvertU32F64ToNearestEven<>(SB),R12
 blocks:
-	CMP $8, R0
+	CMP $8,R0
 	BLT singles
-	FMOVQ 0(R12), F27
-	FMOVQ 16(R12), F26
-	FMOVQ 0(R12), F25
+	FMOVQ 0(R12),F27
+	FMOVQ 16(R12),F26
+	FMOVQ 0(R12),F25
 block:
-	FMOVQ 0(R5), F0
-	FMOVQ 16(R5), F1
-	FMOVQ 32(R5), F2
-	FMOVQ 48(R5), F3
-	WORD $0x4e618800 // frintn v0.2d, v0.2d
-	WORD $0x4e618821 // frintn v1.2d, v1.2d
-	WORD $0x4e618842 // frintn v2.2d, v2.2d
-	WORD $0x4e618863 // frintn v3.2d, v3.2d
-	WORD $0x6efbe404 // fcmgt v4.2d, v0.2d, v27.2d
-	WORD $0x6e7b1c04 // bsl v4.16b, v0.16b, v27.16b
-	WORD $0x6efbe425 // fcmgt v5.2d, v1.2d, v27.2d
-	WORD $0x6e7b1c25 // bsl v5.16b, v1.16b, v27.16b
-	WORD $0x6efbe446 // fcmgt v6.2d, v2.2d, v27.2d
-	WORD $0x6e7b1c46 // bsl v6.16b, v2.16b, v27.16b
-	WORD $0x6efbe467 // fcmgt v7.2d, v3.2d, v27.2d
-	WORD $0x6e7b1c67 // bsl v7.16b, v3.16b, v27.16b
-	WORD $0x6ee4e748 // fcmgt v8.2d, v26.2d, v4.2d
-	WORD $0x6ee81f44 // bif v4.16b, v26.16b, v8.16b
-	WORD $0x6ee5e748 // fcmgt v8.2d, v26.2d, v5.2d
-	WORD $0x6ee81f45 // bif v5.16b, v26.16b, v8.16b
-	WORD $0x6ee6e748 // fcmgt v8.2d, v26.2d, v6.2d
-	WORD $0x6ee81f46 // bif v6.16b, v26.16b, v8.16b
-	WORD $0x6ee7e748 // fcmgt v8.2d, v26.2d, v7.2d
-	WORD $0x6ee81f47 // bif v7.16b, v26.16b, v8.16b
-	WORD $0x4ee1b884 // fcvtzs v4.2d, v4.2d
-	WORD $0x4ee1b8a5 // fcvtzs v5.2d, v5.2d
-	WORD $0x4ee1b8c6 // fcvtzs v6.2d, v6.2d
-	WORD $0x4ee1b8e7 // fcvtzs v7.2d, v7.2d
-	WORD $0x4e60e400 // fcmeq v0.2d, v0.2d, v0.2d
-	WORD $0x4e61e421 // fcmeq v1.2d, v1.2d, v1.2d
-	WORD $0x4e62e442 // fcmeq v2.2d, v2.2d, v2.2d
-	WORD $0x4e63e463 // fcmeq v3.2d, v3.2d, v3.2d
-	WORD $0x6ee01f24 // bif v4.16b, v25.16b, v0.16b
-	WORD $0x6ee11f25 // bif v5.16b, v25.16b, v1.16b
-	WORD $0x6ee21f26 // bif v6.16b, v25.16b, v2.16b
-	WORD $0x6ee31f27 // bif v7.16b, v25.16b, v3.16b
-	VUZP1 V4.S4, V4.S4, V0.S4
-	FMOVD F0, 0(R4)
-	VUZP1 V5.S4, V5.S4, V0.S4
-	FMOVD F0, 8(R4)
-	VUZP1 V6.S4, V6.S4, V0.S4
-	FMOVD F0, 16(R4)
-	VUZP1 V7.S4, V7.S4, V0.S4
-	FMOVD F0, 24(R4)
+	FMOVQ 0(R5),F0
+	FMOVQ 16(R5),F1
+	FMOVQ 32(R5),F2
+	FMOVQ 48(R5),F3
+	frintn_2d(0,0)
+	frintn_2d(1,1)
+	frintn_2d(2,2)
+	frintn_2d(3,3)
+	fcmgt_2d(4,0,27)
+	bsl_16b(4,0,27)
+	fcmgt_2d(5,1,27)
+	bsl_16b(5,1,27)
+	fcmgt_2d(6,2,27)
+	bsl_16b(6,2,27)
+	fcmgt_2d(7,3,27)
+	bsl_16b(7,3,27)
+	fcmgt_2d(8,26,4)
+	bif_16b(4,26,8)
+	fcmgt_2d(8,26,5)
+	bif_16b(5,26,8)
+	fcmgt_2d(8,26,6)
+	bif_16b(6,26,8)
+	fcmgt_2d(8,26,7)
+	bif_16b(7,26,8)
+	fcvtzs_2d(4,4)
+	fcvtzs_2d(5,5)
+	fcvtzs_2d(6,6)
+	fcvtzs_2d(7,7)
+	fcmeq_2d(0,0,0)
+	fcmeq_2d(1,1,1)
+	fcmeq_2d(2,2,2)
+	fcmeq_2d(3,3,3)
+	bif_16b(4,25,0)
+	bif_16b(5,25,1)
+	bif_16b(6,25,2)
+	bif_16b(7,25,3)
+	VUZP1 V4.S4,V4.S4,V0.S4
+	FMOVD F0,0(R4)
+	VUZP1 V5.S4,V5.S4,V0.S4
+	FMOVD F0,8(R4)
+	VUZP1 V6.S4,V6.S4,V0.S4
+	FMOVD F0,16(R4)
+	VUZP1 V7.S4,V7.S4,V0.S4
+	FMOVD F0,24(R4)
 next:
-	ADD $32, R4, R4
-	ADD $64, R5, R5
-	SUB $8, R0, R0
-	CMP $8, R0
+	ADD $32,R4,R4
+	ADD $64,R5,R5
+	SUB $8,R0,R0
+	CMP $8,R0
 	BGE block
 leave:
 singles:
-	CMP $1, R0
+	CMP $1,R0
 	BLT done
-	MOVZ $4, R1
-	CMP $2, R0
+	MOVZ $4,R1
+	CMP $2,R0
 	BGE single
 tail:
-	MOVD R4, 0(R3)
-	FMOVQ 32(R12), F0
-	FMOVQ F0, 32(R3)
-	ADD $0, R0, R2
+	MOVD R4,0(R3)
+	FMOVQ 32(R12),F0
+	FMOVQ F0,32(R3)
+	ADD $0,R0,R2
 copy1:
-	SUB $1, R2, R2
-	ADD R2<<3, R5, R13
-	FMOVD 0(R13), F0
-	ADD R2<<3, R3, R13
-	FMOVD F0, 32(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<3,R5,R13
+	FMOVD 0(R13),F0
+	ADD R2<<3,R3,R13
+	FMOVD F0,32(R13)
+	CMP $1,R2
 	BGE copy1
-	ADD $16, R3, R4
-	ADD $32, R3, R5
+	ADD $16,R3,R4
+	ADD $32,R3,R5
 single:
-	FMOVQ 0(R5), F0
-	WORD $0x4e618800 // frintn v0.2d, v0.2d
-	FMOVQ 0(R12), F1
-	WORD $0x6ee1e402 // fcmgt v2.2d, v0.2d, v1.2d
-	WORD $0x6ea21c01 // bit v1.16b, v0.16b, v2.16b
-	FMOVQ 16(R12), F2
-	WORD $0x6ee1e443 // fcmgt v3.2d, v2.2d, v1.2d
-	WORD $0x6ea31c22 // bit v2.16b, v1.16b, v3.16b
-	WORD $0x4ee1b841 // fcvtzs v1.2d, v2.2d
-	WORD $0x4e60e400 // fcmeq v0.2d, v0.2d, v0.2d
-	FMOVQ 0(R12), F2
-	WORD $0x6ee01c41 // bif v1.16b, v2.16b, v0.16b
-	VUZP1 V1.S4, V1.S4, V0.S4
-	FMOVD F0, 0(R4)
-	ADD $8, R4, R4
-	ADD $16, R5, R5
-	SUB $2, R0, R0
-	CMP $1, R0
+	FMOVQ 0(R5),F0
+	frintn_2d(0,0)
+	FMOVQ 0(R12),F1
+	fcmgt_2d(2,0,1)
+	bit_16b(1,0,2)
+	FMOVQ 16(R12),F2
+	fcmgt_2d(3,2,1)
+	bit_16b(2,1,3)
+	fcvtzs_2d(1,2)
+	fcmeq_2d(0,0,0)
+	FMOVQ 0(R12),F2
+	bif_16b(1,2,0)
+	VUZP1 V1.S4,V1.S4,V0.S4
+	FMOVD F0,0(R4)
+	ADD $8,R4,R4
+	ADD $16,R5,R5
+	SUB $2,R0,R0
+	CMP $1,R0
 	BLT finish
-	CMP $2, R0
+	CMP $2,R0
 	BLT tail
-	SUB $1, R1, R1
-	CMP $0, R1
+	SUB $1,R1,R1
+	CMP $0,R1
 	BGE single
 	B blocks
 finish:
-	CMP $0, R0
+	CMP $0,R0
 	BGE done
-	MOVD 0(R3), R4
-	ADD $2, R0, R2
+	MOVD 0(R3),R4
+	ADD $2,R0,R2
 copy2:
-	SUB $1, R2, R2
-	ADD R2<<2, R3, R13
-	FMOVS 16(R13), F0
-	ADD R2<<2, R4, R13
-	FMOVS F0, 0(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<2,R3,R13
+	FMOVS 16(R13),F0
+	ADD R2<<2,R4,R13
+	FMOVS F0,0(R13)
+	CMP $1,R2
 	BGE copy2
 done:
 	RET
 
-#define AT(offset, word) DATA ConvertU32F64ToNearestEven<>+offset(SB)/8, $word
-AT(0,0x0); AT(8,0x0); AT(16,0x41efffffffe00000); AT(24,0x41efffffffe00000)
-AT(32,0x3fe8000000000000); AT(40,0x3fe8000000000000)
-#undef AT
-GLOBL ConvertU32F64ToNearestEven<>(SB), RODATA|NOPTR, $48
-
-TEXT ·ConvertU32F64ToZeroNEON(SB), $64-24
-	MOVD dst+0(FP), R4
-	MOVD x+8(FP), R5
-	MOVD count+16(FP), R0
-	ADD $16, RSP, R3
-	MOVD $ConvertU32F64ToZero<>(SB), R12
+#define SYMBOL ConvertU32F64ToNearestEven<>
+PAIRS(0,0x0,0x41efffffffe00000)
+ONE(32,0x3fe8000000000000)
+ONE(40,0x3fe8000000000000)
+GLOBL SYMBOL(SB),RODATA|NOPTR,$48
+#undef SYMBOL
+
+TEXT ·ConvertU32F64ToZeroNEON(SB),$64-24
+	MOVD dst+0(FP),R4
+	MOVD x+8(FP),R5
+	MOVD count+16(FP),R0
+	ADD $16,RSP,R3
+	MOVD $ConvertU32F64ToZero<>(SB),R12
 blocks:
-	CMP $8, R0
+	CMP $8,R0
 	BLT singles
-	FMOVQ 0(R12), F27
-	FMOVQ 16(R12), F26
-	FMOVQ 0(R12), F25
+	FMOVQ 0(R12),F27
+	FMOVQ 16(R12),F26
+	FMOVQ 0(R12),F25
 block:
-	FMOVQ 0(R5), F0
-	FMOVQ 16(R5), F1
-	FMOVQ 32(R5), F2
-	FMOVQ 48(R5), F3
-	WORD $0x4ee19800 // frintz v0.2d, v0.2d
-	WORD $0x4ee19821 // frintz v1.2d, v1.2d
-	WORD $0x4ee19842 // frintz v2.2d, v2.2d
-	WORD $0x4ee19863 // frintz v3.2d, v3.2d
-	WORD $0x6efbe404 // fcmgt v4.2d, v0.2d, v27.2d
-	WORD $0x6e7b1c04 // bsl v4.16b, v0.16b, v27.16b
-	WORD $0x6efbe425 // fcmgt v5.2d, v1.2d, v27.2d
-	WORD $0x6e7b1c25 // bsl v5.16b, v1.16b, v27.16b
-	WORD $0x6efbe446 // fcmgt v6.2d, v2.2d, v27.2d
-	WORD $0x6e7b1c46 // bsl v6.16b, v2.16b, v27.16b
-	WORD $0x6efbe467 // fcmgt v7.2d, v3.2d, v27.2d
-	WORD $0x6e7b1c67 // bsl v7.16b, v3.16b, v27.16b
-	WORD $0x6ee4e748 // fcmgt v8.2d, v26.2d, v4.2d
-	WORD $0x6ee81f44 // bif v4.16b, v26.16b, v8.16b
-	WORD $0x6ee5e748 // fcmgt v8.2d, v26.2d, v5.2d
-	WORD $0x6ee81f45 // bif v5.16b, v26.16b, v8.16b
-	WORD $0x6ee6e748 // fcmgt v8.2d, v26.2d, v6.2d
-	WORD $0x6ee81f46 // bif v6.16b, v26.16b, v8.16b
-	WORD $0x6ee7e748 // fcmgt v8.2d, v26.2d, v7.2d
-	WORD $0x6ee81f47 // bif v7.16b, v26.16b, v8.16b
-	WORD $0x4ee1b884 // fcvtzs v4.2d, v4.2d
-	WORD $0x4ee1b8a5 // fcvtzs v5.2d, v5.2d
-	WORD $0x4ee1b8c6 // fcvtzs v6.2d, v6.2d
-	WORD $0x4ee1b8e7 // fcvtzs v7.2d, v7.2d
-	WORD $0x4e60e400 // fcmeq v0.2d, v0.2d, v0.2d
-	WORD $0x4e61e421 // fcmeq v1.2d, v1.2d, v1.2d
-	WORD $0x4e62e442 // fcmeq v2.2d, v2.2d, v2.2d
-	WORD $0x4e63e463 // fcmeq v3.2d, v3.2d, v3.2d
-	WORD $0x6ee01f24 // bif v4.16b, v25.16b, v0.16b
-	WORD $0x6ee11f25 // bif v5.16b, v25.16b, v1.16b
-	WORD $0x6ee21f26 // bif v6.16b, v25.16b, v2.16b
-	WORD $0x6ee31f27 // bif v7.16b, v25.16b, v3.16b
-	VUZP1 V4.S4, V4.S4, V0.S4
-	FMOVD F0, 0(R4)
-	VUZP1 V5.S4, V5.S4, V0.S4
-	FMOVD F0, 8(R4)
-	VUZP1 V6.S4, V6.S4, V0.S4
-	FMOVD F0, 16(R4)
-	VUZP1 V7.S4, V7.S4, V0.S4
-	FMOVD F0, 24(R4)
+	FMOVQ 0(R5),F0
+	FMOVQ 16(R5),F1
+	FMOVQ 32(R5),F2
+	FMOVQ 48(R5),F3
+	frintz_2d(0,0)
+	frintz_2d(1,1)
+	frintz_2d(2,2)
+	frintz_2d(3,3)
+	fcmgt_2d(4,0,27)
+	bsl_16b(4,0,27)
+	fcmgt_2d(5,1,27)
+	bsl_16b(5,1,27)
+	fcmgt_2d(6,2,27)
+	bsl_16b(6,2,27)
+	fcmgt_2d(7,3,27)
+	bsl_16b(7,3,27)
+	fcmgt_2d(8,26,4)
+	bif_16b(4,26,8)
+	fcmgt_2d(8,26,5)
+	bif_16b(5,26,8)
+	fcmgt_2d(8,26,6)
+	bif_16b(6,26,8)
+	fcmgt_2d(8,26,7)
+	bif_16b(7,26,8)
+	fcvtzs_2d(4,4)
+	fcvtzs_2d(5,5)
+	fcvtzs_2d(6,6)
+	fcvtzs_2d(7,7)
+	fcmeq_2d(0,0,0)
+	fcmeq_2d(1,1,1)
+	fcmeq_2d(2,2,2)
+	fcmeq_2d(3,3,3)
+	bif_16b(4,25,0)
+	bif_16b(5,25,1)
+	bif_16b(6,25,2)
+	bif_16b(7,25,3)
+	VUZP1 V4.S4,V4.S4,V0.S4
+	FMOVD F0,0(R4)
+	VUZP1 V5.S4,V5.S4,V0.S4
+	FMOVD F0,8(R4)
+	VUZP1 V6.S4,V6.S4,V0.S4
+	FMOVD F0,16(R4)
+	VUZP1 V7.S4,V7.S4,V0.S4
+	FMOVD F0,24(R4)
 next:
-	ADD $32, R4, R4
-	ADD $64, R5, R5
-	SUB $8, R0, R0
-	CMP $8, R0
+	ADD $32,R4,R4
+	ADD $64,R5,R5
+	SUB $8,R0,R0
+	CMP $8,R0
 	BGE block
 leave:
 singles:
-	CMP $1, R0
+	CMP $1,R0
 	BLT done
-	MOVZ $4, R1
-	CMP $2, R0
+	MOVZ $4,R1
+	CMP $2,R0
 	BGE single
 tail:
-	MOVD R4, 0(R3)
-	FMOVQ 32(R12), F0
-	FMOVQ F0, 32(R3)
-	ADD $0, R0, R2
+	MOVD R4,0(R3)
+	FMOVQ 32(R12),F0
+	FMOVQ F0,32(R3)
+	ADD $0,R0,R2
 copy1:
-	SUB $1, R2, R2
-	ADD R2<<3, R5, R13
-	FMOVD 0(R13), F0
-	ADD R2<<3, R3, R13
-	FMOVD F0, 32(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<3,R5,R13
+	FMOVD 0(R13),F0
+	ADD R2<<3,R3,R13
+	FMOVD F0,32(R13)
+	CMP $1,R2
 	BGE copy1
-	ADD $16, R3, R4
-	ADD $32, R3, R5
+	ADD $16,R3,R4
+	ADD $32,R3,R5
 single:
-	FMOVQ 0(R5), F0
-	WORD $0x4ee19800 // frintz v0.2d, v0.2d
-	FMOVQ 0(R12), F1
-	WORD $0x6ee1e402 // fcmgt v2.2d, v0.2d, v1.2d
-	WORD $0x6ea21c01 // bit v1.16b, v0.16b, v2.16b
-	FMOVQ 16(R12), F2
-	WORD $0x6ee1e443 // fcmgt v3.2d, v2.2d, v1.2d
-	WORD $0x6ea31c22 // bit v2.16b, v1.16b, v3.16b
-	WORD $0x4ee1b841 // fcvtzs v1.2d, v2.2d
-	WORD $0x4e60e400 // fcmeq v0.2d, v0.2d, v0.2d
-	FMOVQ 0(R12), F2
-	WORD $0x6ee01c41 // bif v1.16b, v2.16b, v0.16b
-	VUZP1 V1.S4, V1.S4, V0.S4
-	FMOVD F0, 0(R4)
-	ADD $8, R4, R4
-	ADD $16, R5, R5
-	SUB $2, R0, R0
-	CMP $1, R0
+	FMOVQ 0(R5),F0
+	frintz_2d(0,0)
+	FMOVQ 0(R12),F1
+	fcmgt_2d(2,0,1)
+	bit_16b(1,0,2)
+	FMOVQ 16(R12),F2
+	fcmgt_2d(3,2,1)
+	bit_16b(2,1,3)
+	fcvtzs_2d(1,2)
+	fcmeq_2d(0,0,0)
+	FMOVQ 0(R12),F2
+	bif_16b(1,2,0)
+	VUZP1 V1.S4,V1.S4,V0.S4
+	FMOVD F0,0(R4)
+	ADD $8,R4,R4
+	ADD $16,R5,R5
+	SUB $2,R0,R0
+	CMP $1,R0
 	BLT finish
-	CMP $2, R0
+	CMP $2,R0
 	BLT tail
-	SUB $1, R1, R1
-	CMP $0, R1
+	SUB $1,R1,R1
+	CMP $0,R1
 	BGE single
 	B blocks
 finish:
-	CMP $0, R0
+	CMP $0,R0
 	BGE done
-	MOVD 0(R3), R4
-	ADD $2, R0, R2
+	MOVD 0(R3),R4
+	ADD $2,R0,R2
 copy2:
-	SUB $1, R2, R2
-	ADD R2<<2, R3, R13
-	FMOVS 16(R13), F0
-	ADD R2<<2, R4, R13
-	FMOVS F0, 0(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<2,R3,R13
+	FMOVS 16(R13),F0
+	ADD R2<<2,R4,R13
+	FMOVS F0,0(R13)
+	CMP $1,R2
 	BGE copy2
 done:
 	RET
 
-#define AT(offset, word) DATA ConvertU32F64ToZero<>+offset(SB)/8, $word
-AT(0,0x0); AT(8,0x0); AT(16,0x41efffffffe00000); AT(24,0x41efffffffe00000)
-AT(32,0x3fe8000000000000); AT(40,0x3fe8000000000000)
-#undef AT
-GLOBL ConvertU32F64ToZero<>(SB), RODATA|NOPTR, $48
-
-TEXT ·ConvertU32F64ToNegativeInfNEON(SB), $64-24
-	MOVD dst+0(FP), R4
-	MOVD x+8(FP), R5
-	MOVD count+16(FP), R0
-	ADD $16, RSP, R3
-	MOVD $ConvertU32F64ToNegativeInf<>(SB), R12
+#define SYMBOL ConvertU32F64ToZero<>
+PAIRS(0,0x0,0x41efffffffe00000)
+ONE(32,0x3fe8000000000000)
+ONE(40,0x3fe8000000000000)
+GLOBL SYMBOL(SB),RODATA|NOPTR,$48
+#undef SYMBOL
+
+TEXT ·ConvertU32F64ToNegativeInfNEON(SB),$64-24
+	MOVD dst+0(FP),R4
+	MOVD x+8(FP),R5
+	MOVD count+16(FP),R0
+	ADD $16,RSP,R3
+	MOVD $ConvertU32F64ToNegativeInf<>(SB),R12
 blocks:
-	CMP $8, R0
+	CMP $8,R0
 	BLT singles
-	FMOVQ 0(R12), F27
-	FMOVQ 16(R12), F26
-	FMOVQ 0(R12), F25
+	FMOVQ 0(R12),F27
+	FMOVQ 16(R12),F26
+	FMOVQ 0(R12),F25
 block:
-	FMOVQ 0(R5), F0
-	FMOVQ 16(R5), F1
-	FMOVQ 32(R5), F2
-	FMOVQ 48(R5), F3
-	WORD $0x4e619800 // frintm v0.2d, v0.2d
-	WORD $0x4e619821 // frintm v1.2d, v1.2d
-	WORD $0x4e619842 // frintm v2.2d, v2.2d
-	WORD $0x4e619863 // frintm v3.2d, v3.2d
-	WORD $0x6efbe404 // fcmgt v4.2d, v0.2d, v27.2d
-	WORD $0x6e7b1c04 // bsl v4.16b, v0.16b, v27.16b
-	WORD $0x6efbe425 // fcmgt v5.2d, v1.2d, v27.2d
-	WORD $0x6e7b1c25 // bsl v5.16b, v1.16b, v27.16b
-	WORD $0x6efbe446 // fcmgt v6.2d, v2.2d, v27.2d
-	WORD $0x6e7b1c46 // bsl v6.16b, v2.16b, v27.16b
-	WORD $0x6efbe467 // fcmgt v7.2d, v3.2d, v27.2d
-	WORD $0x6e7b1c67 // bsl v7.16b, v3.16b, v27.16b
-	WORD $0x6ee4e748 // fcmgt v8.2d, v26.2d, v4.2d
-	WORD $0x6ee81f44 // bif v4.16b, v26.16b, v8.16b
-	WORD $0x6ee5e748 // fcmgt v8.2d, v26.2d, v5.2d
-	WORD $0x6ee81f45 // bif v5.16b, v26.16b, v8.16b
-	WORD $0x6ee6e748 // fcmgt v8.2d, v26.2d, v6.2d
-	WORD $0x6ee81f46 // bif v6.16b, v26.16b, v8.16b
-	WORD $0x6ee7e748 // fcmgt v8.2d, v26.2d, v7.2d
-	WORD $0x6ee81f47 // bif v7.16b, v26.16b, v8.16b
-	WORD $0x4ee1b884 // fcvtzs v4.2d, v4.2d
-	WORD $0x4ee1b8a5 // fcvtzs v5.2d, v5.2d
-	WORD $0x4ee1b8c6 // fcvtzs v6.2d, v6.2d
-	WORD $0x4ee1b8e7 // fcvtzs v7.2d, v7.2d
-	WORD $0x4e60e400 // fcmeq v0.2d, v0.2d, v0.2d
-	WORD $0x4e61e421 // fcmeq v1.2d, v1.2d, v1.2d
-	WORD $0x4e62e442 // fcmeq v2.2d, v2.2d, v2.2d
-	WORD $0x4e63e463 // fcmeq v3.2d, v3.2d, v3.2d
-	WORD $0x6ee01f24 // bif v4.16b, v25.16b, v0.16b
-	WORD $0x6ee11f25 // bif v5.16b, v25.16b, v1.16b
-	WORD $0x6ee21f26 // bif v6.16b, v25.16b, v2.16b
-	WORD $0x6ee31f27 // bif v7.16b, v25.16b, v3.16b
-	VUZP1 V4.S4, V4.S4, V0.S4
-	FMOVD F0, 0(R4)
-	VUZP1 V5.S4, V5.S4, V0.S4
-	FMOVD F0, 8(R4)
-	VUZP1 V6.S4, V6.S4, V0.S4
-	FMOVD F0, 16(R4)
-	VUZP1 V7.S4, V7.S4, V0.S4
-	FMOVD F0, 24(R4)
+	FMOVQ 0(R5),F0
+	FMOVQ 16(R5),F1
+	FMOVQ 32(R5),F2
+	FMOVQ 48(R5),F3
+	frintm_2d(0,0)
+	frintm_2d(1,1)
+	frintm_2d(2,2)
+	frintm_2d(3,3)
+	fcmgt_2d(4,0,27)
+	bsl_16b(4,0,27)
+	fcmgt_2d(5,1,27)
+	bsl_16b(5,1,27)
+	fcmgt_2d(6,2,27)
+	bsl_16b(6,2,27)
+	fcmgt_2d(7,3,27)
+	bsl_16b(7,3,27)
+	fcmgt_2d(8,26,4)
+	bif_16b(4,26,8)
+	fcmgt_2d(8,26,5)
+	bif_16b(5,26,8)
+	fcmgt_2d(8,26,6)
+	bif_16b(6,26,8)
+	fcmgt_2d(8,26,7)
+	bif_16b(7,26,8)
+	fcvtzs_2d(4,4)
+	fcvtzs_2d(5,5)
+	fcvtzs_2d(6,6)
+	fcvtzs_2d(7,7)
+	fcmeq_2d(0,0,0)
+	fcmeq_2d(1,1,1)
+	fcmeq_2d(2,2,2)
+	fcmeq_2d(3,3,3)
+	bif_16b(4,25,0)
+	bif_16b(5,25,1)
+	bif_16b(6,25,2)
+	bif_16b(7,25,3)
+	VUZP1 V4.S4,V4.S4,V0.S4
+	FMOVD F0,0(R4)
+	VUZP1 V5.S4,V5.S4,V0.S4
+	FMOVD F0,8(R4)
+	VUZP1 V6.S4,V6.S4,V0.S4
+	FMOVD F0,16(R4)
+	VUZP1 V7.S4,V7.S4,V0.S4
+	FMOVD F0,24(R4)
 next:
-	ADD $32, R4, R4
-	ADD $64, R5, R5
-	SUB $8, R0, R0
-	CMP $8, R0
+	ADD $32,R4,R4
+	ADD $64,R5,R5
+	SUB $8,R0,R0
+	CMP $8,R0
 	BGE block
 leave:
 singles:
-	CMP $1, R0
+	CMP $1,R0
 	BLT done
-	MOVZ $4, R1
-	CMP $2, R0
+	MOVZ $4,R1
+	CMP $2,R0
 	BGE single
 tail:
-	MOVD R4, 0(R3)
-	FMOVQ 32(R12), F0
-	FMOVQ F0, 32(R3)
-	ADD $0, R0, R2
+	MOVD R4,0(R3)
+	FMOVQ 32(R12),F0
+	FMOVQ F0,32(R3)
+	ADD $0,R0,R2
 copy1:
-	SUB $1, R2, R2
-	ADD R2<<3, R5, R13
-	FMOVD 0(R13), F0
-	ADD R2<<3, R3, R13
-	FMOVD F0, 32(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<3,R5,R13
+	FMOVD 0(R13),F0
+	ADD R2<<3,R3,R13
+	FMOVD F0,32(R13)
+	CMP $1,R2
 	BGE copy1
-	ADD $16, R3, R4
-	ADD $32, R3, R5
+	ADD $16,R3,R4
+	ADD $32,R3,R5
 single:
-	FMOVQ 0(R5), F0
-	WORD $0x4e619800 // frintm v0.2d, v0.2d
-	FMOVQ 0(R12), F1
-	WORD $0x6ee1e402 // fcmgt v2.2d, v0.2d, v1.2d
-	WORD $0x6ea21c01 // bit v1.16b, v0.16b, v2.16b
-	FMOVQ 16(R12), F2
-	WORD $0x6ee1e443 // fcmgt v3.2d, v2.2d, v1.2d
-	WORD $0x6ea31c22 // bit v2.16b, v1.16b, v3.16b
-	WORD $0x4ee1b841 // fcvtzs v1.2d, v2.2d
-	WORD $0x4e60e400 // fcmeq v0.2d, v0.2d, v0.2d
-	FMOVQ 0(R12), F2
-	WORD $0x6ee01c41 // bif v1.16b, v2.16b, v0.16b
-	VUZP1 V1.S4, V1.S4, V0.S4
-	FMOVD F0, 0(R4)
-	ADD $8, R4, R4
-	ADD $16, R5, R5
-	SUB $2, R0, R0
-	CMP $1, R0
+	FMOVQ 0(R5),F0
+	frintm_2d(0,0)
+	FMOVQ 0(R12),F1
+	fcmgt_2d(2,0,1)
+	bit_16b(1,0,2)
+	FMOVQ 16(R12),F2
+	fcmgt_2d(3,2,1)
+	bit_16b(2,1,3)
+	fcvtzs_2d(1,2)
+	fcmeq_2d(0,0,0)
+	FMOVQ 0(R12),F2
+	bif_16b(1,2,0)
+	VUZP1 V1.S4,V1.S4,V0.S4
+	FMOVD F0,0(R4)
+	ADD $8,R4,R4
+	ADD $16,R5,R5
+	SUB $2,R0,R0
+	CMP $1,R0
 	BLT finish
-	CMP $2, R0
+	CMP $2,R0
 	BLT tail
-	SUB $1, R1, R1
-	CMP $0, R1
+	SUB $1,R1,R1
+	CMP $0,R1
 	BGE single
 	B blocks
 finish:
-	CMP $0, R0
+	CMP $0,R0
 	BGE done
-	MOVD 0(R3), R4
-	ADD $2, R0, R2
+	MOVD 0(R3),R4
+	ADD $2,R0,R2
 copy2:
-	SUB $1, R2, R2
-	ADD R2<<2, R3, R13
-	FMOVS 16(R13), F0
-	ADD R2<<2, R4, R13
-	FMOVS F0, 0(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<2,R3,R13
+	FMOVS 16(R13),F0
+	ADD R2<<2,R4,R13
+	FMOVS F0,0(R13)
+	CMP $1,R2
 	BGE copy2
 done:
 	RET
 
-#define AT(offset, word) DATA ConvertU32F64ToNegativeInf<>+offset(SB)/8, $word
-AT(0,0x0); AT(8,0x0); AT(16,0x41efffffffe00000); AT(24,0x41efffffffe00000)
-AT(32,0x3fe8000000000000); AT(40,0x3fe8000000000000)
-#undef AT
-GLOBL ConvertU32F64ToNegativeInf<>(SB), RODATA|NOPTR, $48
-
-TEXT ·ConvertU32F64ToPositiveInfNEON(SB), $64-24
-	MOVD dst+0(FP), R4
-	MOVD x+8(FP), R5
-	MOVD count+16(FP), R0
-	ADD $16, RSP, R3
-	MOVD $ConvertU32F64ToPositiveInf<>(SB), R12
+#define SYMBOL ConvertU32F64ToNegativeInf<>
+PAIRS(0,0x0,0x41efffffffe00000)
+ONE(32,0x3fe8000000000000)
+ONE(40,0x3fe8000000000000)
+GLOBL SYMBOL(SB),RODATA|NOPTR,$48
+#undef SYMBOL
+
+TEXT ·ConvertU32F64ToPositiveInfNEON(SB),$64-24
+	MOVD dst+0(FP),R4
+	MOVD x+8(FP),R5
+	MOVD count+16(FP),R0
+	ADD $16,RSP,R3
+	MOVD $ConvertU32F64ToPositiveInf<>(SB),R12
 blocks:
-	CMP $8, R0
+	CMP $8,R0
 	BLT singles
-	FMOVQ 0(R12), F27
-	FMOVQ 16(R12), F26
-	FMOVQ 0(R12), F25
+	FMOVQ 0(R12),F27
+	FMOVQ 16(R12),F26
+	FMOVQ 0(R12),F25
 block:
-	FMOVQ 0(R5), F0
-	FMOVQ 16(R5), F1
-	FMOVQ 32(R5), F2
-	FMOVQ 48(R5), F3
-	WORD $0x4ee18800 // frintp v0.2d, v0.2d
-	WORD $0x4ee18821 // frintp v1.2d, v1.2d
-	WORD $0x4ee18842 // frintp v2.2d, v2.2d
-	WORD $0x4ee18863 // frintp v3.2d, v3.2d
-	WORD $0x6efbe404 // fcmgt v4.2d, v0.2d, v27.2d
-	WORD $0x6e7b1c04 // bsl v4.16b, v0.16b, v27.16b
-	WORD $0x6efbe425 // fcmgt v5.2d, v1.2d, v27.2d
-	WORD $0x6e7b1c25 // bsl v5.16b, v1.16b, v27.16b
-	WORD $0x6efbe446 // fcmgt v6.2d, v2.2d, v27.2d
-	WORD $0x6e7b1c46 // bsl v6.16b, v2.16b, v27.16b
-	WORD $0x6efbe467 // fcmgt v7.2d, v3.2d, v27.2d
-	WORD $0x6e7b1c67 // bsl v7.16b, v3.16b, v27.16b
-	WORD $0x6ee4e748 // fcmgt v8.2d, v26.2d, v4.2d
-	WORD $0x6ee81f44 // bif v4.16b, v26.16b, v8.16b
-	WORD $0x6ee5e748 // fcmgt v8.2d, v26.2d, v5.2d
-	WORD $0x6ee81f45 // bif v5.16b, v26.16b, v8.16b
-	WORD $0x6ee6e748 // fcmgt v8.2d, v26.2d, v6.2d
-	WORD $0x6ee81f46 // bif v6.16b, v26.16b, v8.16b
-	WORD $0x6ee7e748 // fcmgt v8.2d, v26.2d, v7.2d
-	WORD $0x6ee81f47 // bif v7.16b, v26.16b, v8.16b
-	WORD $0x4ee1b884 // fcvtzs v4.2d, v4.2d
-	WORD $0x4ee1b8a5 // fcvtzs v5.2d, v5.2d
-	WORD $0x4ee1b8c6 // fcvtzs v6.2d, v6.2d
-	WORD $0x4ee1b8e7 // fcvtzs v7.2d, v7.2d
-	WORD $0x4e60e400 // fcmeq v0.2d, v0.2d, v0.2d
-	WORD $0x4e61e421 // fcmeq v1.2d, v1.2d, v1.2d
-	WORD $0x4e62e442 // fcmeq v2.2d, v2.2d, v2.2d
-	WORD $0x4e63e463 // fcmeq v3.2d, v3.2d, v3.2d
-	WORD $0x6ee01f24 // bif v4.16b, v25.16b, v0.16b
-	WORD $0x6ee11f25 // bif v5.16b, v25.16b, v1.16b
-	WORD $0x6ee21f26 // bif v6.16b, v25.16b, v2.16b
-	WORD $0x6ee31f27 // bif v7.16b, v25.16b, v3.16b
-	VUZP1 V4.S4, V4.S4, V0.S4
-	FMOVD F0, 0(R4)
-	VUZP1 V5.S4, V5.S4, V0.S4
-	FMOVD F0, 8(R4)
-	VUZP1 V6.S4, V6.S4, V0.S4
-	FMOVD F0, 16(R4)
-	VUZP1 V7.S4, V7.S4, V0.S4
-	FMOVD F0, 24(R4)
+	FMOVQ 0(R5),F0
+	FMOVQ 16(R5),F1
+	FMOVQ 32(R5),F2
+	FMOVQ 48(R5),F3
+	frintp_2d(0,0)
+	frintp_2d(1,1)
+	frintp_2d(2,2)
+	frintp_2d(3,3)
+	fcmgt_2d(4,0,27)
+	bsl_16b(4,0,27)
+	fcmgt_2d(5,1,27)
+	bsl_16b(5,1,27)
+	fcmgt_2d(6,2,27)
+	bsl_16b(6,2,27)
+	fcmgt_2d(7,3,27)
+	bsl_16b(7,3,27)
+	fcmgt_2d(8,26,4)
+	bif_16b(4,26,8)
+	fcmgt_2d(8,26,5)
+	bif_16b(5,26,8)
+	fcmgt_2d(8,26,6)
+	bif_16b(6,26,8)
+	fcmgt_2d(8,26,7)
+	bif_16b(7,26,8)
+	fcvtzs_2d(4,4)
+	fcvtzs_2d(5,5)
+	fcvtzs_2d(6,6)
+	fcvtzs_2d(7,7)
+	fcmeq_2d(0,0,0)
+	fcmeq_2d(1,1,1)
+	fcmeq_2d(2,2,2)
+	fcmeq_2d(3,3,3)
+	bif_16b(4,25,0)
+	bif_16b(5,25,1)
+	bif_16b(6,25,2)
+	bif_16b(7,25,3)
+	VUZP1 V4.S4,V4.S4,V0.S4
+	FMOVD F0,0(R4)
+	VUZP1 V5.S4,V5.S4,V0.S4
+	FMOVD F0,8(R4)
+	VUZP1 V6.S4,V6.S4,V0.S4
+	FMOVD F0,16(R4)
+	VUZP1 V7.S4,V7.S4,V0.S4
+	FMOVD F0,24(R4)
 next:
-	ADD $32, R4, R4
-	ADD $64, R5, R5
-	SUB $8, R0, R0
-	CMP $8, R0
+	ADD $32,R4,R4
+	ADD $64,R5,R5
+	SUB $8,R0,R0
+	CMP $8,R0
 	BGE block
 leave:
 singles:
-	CMP $1, R0
+	CMP $1,R0
 	BLT done
-	MOVZ $4, R1
-	CMP $2, R0
+	MOVZ $4,R1
+	CMP $2,R0
 	BGE single
 tail:
-	MOVD R4, 0(R3)
-	FMOVQ 32(R12), F0
-	FMOVQ F0, 32(R3)
-	ADD $0, R0, R2
+	MOVD R4,0(R3)
+	FMOVQ 32(R12),F0
+	FMOVQ F0,32(R3)
+	ADD $0,R0,R2
 copy1:
-	SUB $1, R2, R2
-	ADD R2<<3, R5, R13
-	FMOVD 0(R13), F0
-	ADD R2<<3, R3, R13
-	FMOVD F0, 32(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<3,R5,R13
+	FMOVD 0(R13),F0
+	ADD R2<<3,R3,R13
+	FMOVD F0,32(R13)
+	CMP $1,R2
 	BGE copy1
-	ADD $16, R3, R4
-	ADD $32, R3, R5
+	ADD $16,R3,R4
+	ADD $32,R3,R5
 single:
-	FMOVQ 0(R5), F0
-	WORD $0x4ee18800 // frintp v0.2d, v0.2d
-	FMOVQ 0(R12), F1
-	WORD $0x6ee1e402 // fcmgt v2.2d, v0.2d, v1.2d
-	WORD $0x6ea21c01 // bit v1.16b, v0.16b, v2.16b
-	FMOVQ 16(R12), F2
-	WORD $0x6ee1e443 // fcmgt v3.2d, v2.2d, v1.2d
-	WORD $0x6ea31c22 // bit v2.16b, v1.16b, v3.16b
-	WORD $0x4ee1b841 // fcvtzs v1.2d, v2.2d
-	WORD $0x4e60e400 // fcmeq v0.2d, v0.2d, v0.2d
-	FMOVQ 0(R12), F2
-	WORD $0x6ee01c41 // bif v1.16b, v2.16b, v0.16b
-	VUZP1 V1.S4, V1.S4, V0.S4
-	FMOVD F0, 0(R4)
-	ADD $8, R4, R4
-	ADD $16, R5, R5
-	SUB $2, R0, R0
-	CMP $1, R0
+	FMOVQ 0(R5),F0
+	frintp_2d(0,0)
+	FMOVQ 0(R12),F1
+	fcmgt_2d(2,0,1)
+	bit_16b(1,0,2)
+	FMOVQ 16(R12),F2
+	fcmgt_2d(3,2,1)
+	bit_16b(2,1,3)
+	fcvtzs_2d(1,2)
+	fcmeq_2d(0,0,0)
+	FMOVQ 0(R12),F2
+	bif_16b(1,2,0)
+	VUZP1 V1.S4,V1.S4,V0.S4
+	FMOVD F0,0(R4)
+	ADD $8,R4,R4
+	ADD $16,R5,R5
+	SUB $2,R0,R0
+	CMP $1,R0
 	BLT finish
-	CMP $2, R0
+	CMP $2,R0
 	BLT tail
-	SUB $1, R1, R1
-	CMP $0, R1
+	SUB $1,R1,R1
+	CMP $0,R1
 	BGE single
 	B blocks
 finish:
-	CMP $0, R0
+	CMP $0,R0
 	BGE done
-	MOVD 0(R3), R4
-	ADD $2, R0, R2
+	MOVD 0(R3),R4
+	ADD $2,R0,R2
 copy2:
-	SUB $1, R2, R2
-	ADD R2<<2, R3, R13
-	FMOVS 16(R13), F0
-	ADD R2<<2, R4, R13
-	FMOVS F0, 0(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<2,R3,R13
+	FMOVS 16(R13),F0
+	ADD R2<<2,R4,R13
+	FMOVS F0,0(R13)
+	CMP $1,R2
 	BGE copy2
 done:
 	RET
 
-#define AT(offset, word) DATA ConvertU32F64ToPositiveInf<>+offset(SB)/8, $word
-AT(0,0x0); AT(8,0x0); AT(16,0x41efffffffe00000); AT(24,0x41efffffffe00000)
-AT(32,0x3fe8000000000000); AT(40,0x3fe8000000000000)
-#undef AT
-GLOBL ConvertU32F64ToPositiveInf<>(SB), RODATA|NOPTR, $48
-
-TEXT ·ConvertI64F64ToNearestEvenNEON(SB), $64-24
-	MOVD dst+0(FP), R4
-	MOVD x+8(FP), R5
-	MOVD count+16(FP), R0
-	ADD $16, RSP, R3
-	MOVD $ConvertI64F64ToNearestEven<>(SB), R12
+#define SYMBOL ConvertU32F64ToPositiveInf<>
+PAIRS(0,0x0,0x41efffffffe00000)
+ONE(32,0x3fe8000000000000)
+ONE(40,0x3fe8000000000000)
+GLOBL SYMBOL(SB),RODATA|NOPTR,$48
+#undef SYMBOL
+
+TEXT ·ConvertI64F64ToNearestEvenNEON(SB),$64-24
+	MOVD dst+0(FP),R4
+	MOVD x+8(FP),R5
+	MOVD count+16(FP),R0
+	ADD $16,RSP,R3
+	MOVD $ConvertI64F64ToNearestEven<>(SB),R12
 blocks:
-	CMP $8, R0
+	CMP $8,R0
 	BLT singles
-	FMOVQ 0(R12), F27
-	FMOVQ 16(R12), F26
-	FMOVQ 32(R12), F25
-	FMOVQ 48(R12), F24
+	FMOVQ 0(R12),F27
+	FMOVQ 16(R12),F26
+	FMOVQ 32(R12),F25
+	FMOVQ 48(R12),F24
 block:
-	FMOVQ 0(R5), F0
-	FMOVQ 16(R5), F1
-	FMOVQ 32(R5), F2
-	FMOVQ 48(R5), F3
-	WORD $0x4e618800 // frintn v0.2d, v0.2d
-	WORD $0x4e618821 // frintn v1.2d, v1.2d
-	WORD $0x4e618842 // frintn v2.2d, v2.2d
-	WORD $0x4e618863 // frintn v3.2d, v3.2d
-	WORD $0x6e7ae404 // fcmge v4.2d, v0.2d, v26.2d
-	WORD $0x6e7ae425 // fcmge v5.2d, v1.2d, v26.2d
-	WORD $0x6e7ae446 // fcmge v6.2d, v2.2d, v26.2d
-	WORD $0x6e7ae467 // fcmge v7.2d, v3.2d, v26.2d
-	WORD $0x6efbe408 // fcmgt v8.2d, v0.2d, v27.2d
-	WORD $0x6e7b1c08 // bsl v8.16b, v0.16b, v27.16b
-	WORD $0x6efbe429 // fcmgt v9.2d, v1.2d, v27.2d
-	WORD $0x6e7b1c29 // bsl v9.16b, v1.16b, v27.16b
-	WORD $0x6efbe44a // fcmgt v10.2d, v2.2d, v27.2d
-	WORD $0x6e7b1c4a // bsl v10.16b, v2.16b, v27.16b
-	WORD $0x6efbe46b // fcmgt v11.2d, v3.2d, v27.2d
-	WORD $0x6e7b1c6b // bsl v11.16b, v3.16b, v27.16b
-	WORD $0x4ee1b908 // fcvtzs v8.2d, v8.2d
-	WORD $0x4ee1b929 // fcvtzs v9.2d, v9.2d
-	WORD $0x4ee1b94a // fcvtzs v10.2d, v10.2d
-	WORD $0x4ee1b96b // fcvtzs v11.2d, v11.2d
-	WORD $0x6ea41f28 // bit v8.16b, v25.16b, v4.16b
-	WORD $0x6ea51f29 // bit v9.16b, v25.16b, v5.16b
-	WORD $0x6ea61f2a // bit v10.16b, v25.16b, v6.16b
-	WORD $0x6ea71f2b // bit v11.16b, v25.16b, v7.16b
-	WORD $0x4e60e400 // fcmeq v0.2d, v0.2d, v0.2d
-	WORD $0x4e61e421 // fcmeq v1.2d, v1.2d, v1.2d
-	WORD $0x4e62e442 // fcmeq v2.2d, v2.2d, v2.2d
-	WORD $0x4e63e463 // fcmeq v3.2d, v3.2d, v3.2d
-	WORD $0x6ee01f08 // bif v8.16b, v24.16b, v0.16b
-	WORD $0x6ee11f09 // bif v9.16b, v24.16b, v1.16b
-	WORD $0x6ee21f0a // bif v10.16b, v24.16b, v2.16b
-	WORD $0x6ee31f0b // bif v11.16b, v24.16b, v3.16b
-	FMOVQ F8, 0(R4)
-	FMOVQ F9, 16(R4)
-	FMOVQ F10, 32(R4)
-	FMOVQ F11, 48(R4)
+	FMOVQ 0(R5),F0
+	FMOVQ 16(R5),F1
+	FMOVQ 32(R5),F2
+	FMOVQ 48(R5),F3
+	frintn_2d(0,0)
+	frintn_2d(1,1)
+	frintn_2d(2,2)
+	frintn_2d(3,3)
+	fcmge_2d(4,0,26)
+	fcmge_2d(5,1,26)
+	fcmge_2d(6,2,26)
+	fcmge_2d(7,3,26)
+	fcmgt_2d(8,0,27)
+	bsl_16b(8,0,27)
+	fcmgt_2d(9,1,27)
+	bsl_16b(9,1,27)
+	fcmgt_2d(10,2,27)
+	bsl_16b(10,2,27)
+	fcmgt_2d(11,3,27)
+	bsl_16b(11,3,27)
+	fcvtzs_2d(8,8)
+	fcvtzs_2d(9,9)
+	fcvtzs_2d(10,10)
+	fcvtzs_2d(11,11)
+	bit_16b(8,25,4)
+	bit_16b(9,25,5)
+	bit_16b(10,25,6)
+	bit_16b(11,25,7)
+	fcmeq_2d(0,0,0)
+	fcmeq_2d(1,1,1)
+	fcmeq_2d(2,2,2)
+	fcmeq_2d(3,3,3)
+	bif_16b(8,24,0)
+	bif_16b(9,24,1)
+	bif_16b(10,24,2)
+	bif_16b(11,24,3)
+	FMOVQ F8,0(R4)
+	FMOVQ F9,16(R4)
+	FMOVQ F10,32(R4)
+	FMOVQ F11,48(R4)
 next:
-	ADD $64, R4, R4
-	ADD $64, R5, R5
-	SUB $8, R0, R0
-	CMP $8, R0
+	ADD $64,R4,R4
+	ADD $64,R5,R5
+	SUB $8,R0,R0
+	CMP $8,R0
 	BGE block
 leave:
 singles:
-	CMP $1, R0
+	CMP $1,R0
 	BLT done
-	MOVZ $4, R1
-	CMP $2, R0
+	MOVZ $4,R1
+	CMP $2,R0
 	BGE single
 tail:
-	MOVD R4, 0(R3)
-	FMOVQ 64(R12), F0
-	FMOVQ F0, 32(R3)
-	ADD $0, R0, R2
+	MOVD R4,0(R3)
+	FMOVQ 64(R12),F0
+	FMOVQ F0,32(R3)
+	ADD $0,R0,R2
 copy1:
-	SUB $1, R2, R2
-	ADD R2<<3, R5, R13
-	FMOVD 0(R13), F0
-	ADD R2<<3, R3, R13
-	FMOVD F0, 32(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<3,R5,R13
+	FMOVD 0(R13),F0
+	ADD R2<<3,R3,R13
+	FMOVD F0,32(R13)
+	CMP $1,R2
 	BGE copy1
-	ADD $16, R3, R4
-	ADD $32, R3, R5
+	ADD $16,R3,R4
+	ADD $32,R3,R5
 single:
-	FMOVQ 0(R5), F0
-	WORD $0x4e618800 // frintn v0.2d, v0.2d
-	FMOVQ 16(R12), F1
-	WORD $0x6e61e401 // fcmge v1.2d, v0.2d, v1.2d
-	FMOVQ 0(R12), F2
-	WORD $0x6ee2e403 // fcmgt v3.2d, v0.2d, v2.2d
-	WORD $0x6ea31c02 // bit v2.16b, v0.16b, v3.16b
-	WORD $0x4ee1b842 // fcvtzs v2.2d, v2.2d
-	FMOVQ 32(R12), F3
-	WORD $0x6ea11c62 // bit v2.16b, v3.16b, v1.16b
-	WORD $0x4e60e400 // fcmeq v0.2d, v0.2d, v0.2d
-	FMOVQ 48(R12), F1
-	WORD $0x6ee01c22 // bif v2.16b, v1.16b, v0.16b
-	FMOVQ F2, 0(R4)
-	ADD $16, R4, R4
-	ADD $16, R5, R5
-	SUB $2, R0, R0
-	CMP $1, R0
+	FMOVQ 0(R5),F0
+	frintn_2d(0,0)
+	FMOVQ 16(R12),F1
+	fcmge_2d(1,0,1)
+	FMOVQ 0(R12),F2
+	fcmgt_2d(3,0,2)
+	bit_16b(2,0,3)
+	fcvtzs_2d(2,2)
+	FMOVQ 32(R12),F3
+	bit_16b(2,3,1)
+	fcmeq_2d(0,0,0)
+	FMOVQ 48(R12),F1
+	bif_16b(2,1,0)
+	FMOVQ F2,0(R4)
+	ADD $16,R4,R4
+	ADD $16,R5,R5
+	SUB $2,R0,R0
+	CMP $1,R0
 	BLT finish
-	CMP $2, R0
+	CMP $2,R0
 	BLT tail
-	SUB $1, R1, R1
-	CMP $0, R1
+	SUB $1,R1,R1
+	CMP $0,R1
 	BGE single
 	B blocks
 finish:
-	CMP $0, R0
+	CMP $0,R0
 	BGE done
-	MOVD 0(R3), R4
-	ADD $2, R0, R2
+	MOVD 0(R3),R4
+	ADD $2,R0,R2
 copy2:
-	SUB $1, R2, R2
-	ADD R2<<3, R3, R13
-	FMOVD 16(R13), F0
-	ADD R2<<3, R4, R13
-	FMOVD F0, 0(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<3,R3,R13
+	FMOVD 16(R13),F0
+	ADD R2<<3,R4,R13
+	FMOVD F0,0(R13)
+	CMP $1,R2
 	BGE copy2
 done:
 	RET
 
-#define AT(offset, word) DATA ConvertI64F64ToNearestEven<>+offset(SB)/8, $word
-AT(0,0xc3e0000000000000); AT(8,0xc3e0000000000000); AT(16,0x43e0000000000000); AT(24,0x43e0000000000000)
-AT(32,0x7fffffffffffffff); AT(40,0x7fffffffffffffff); AT(48,0x8000000000000000); AT(56,0x8000000000000000)
-AT(64,0x3fe8000000000000); AT(72,0x3fe8000000000000)
-#undef AT
-GLOBL ConvertI64F64ToNearestEven<>(SB), RODATA|NOPTR, $80
-
-TEXT ·ConvertI64F64ToZeroNEON(SB), $64-24
-	MOVD dst+0(FP), R4
-	MOVD x+8(FP), R5
-	MOVD count+16(FP), R0
-	ADD $16, RSP, R3
-	MOVD $ConvertI64F64ToZero<>(SB), R12
+#define SYMBOL ConvertI64F64ToNearestEven<>
+PAIRS(0,0xc3e0000000000000,0x43e0000000000000)
+PAIRS(32,0x7fffffffffffffff,0x8000000000000000)
+ONE(64,0x3fe8000000000000)
+ONE(72,0x3fe8000000000000)
+GLOBL SYMBOL(SB),RODATA|NOPTR,$80
+#undef SYMBOL
+
+TEXT ·ConvertI64F64ToZeroNEON(SB),$64-24
+	MOVD dst+0(FP),R4
+	MOVD x+8(FP),R5
+	MOVD count+16(FP),R0
+	ADD $16,RSP,R3
+	MOVD $ConvertI64F64ToZero<>(SB),R12
 blocks:
-	CMP $8, R0
+	CMP $8,R0
 	BLT singles
-	FMOVQ 0(R12), F27
-	FMOVQ 16(R12), F26
-	FMOVQ 32(R12), F25
-	FMOVQ 48(R12), F24
+	FMOVQ 0(R12),F27
+	FMOVQ 16(R12),F26
+	FMOVQ 32(R12),F25
+	FMOVQ 48(R12),F24
 block:
-	FMOVQ 0(R5), F0
-	FMOVQ 16(R5), F1
-	FMOVQ 32(R5), F2
-	FMOVQ 48(R5), F3
-	WORD $0x4ee19800 // frintz v0.2d, v0.2d
-	WORD $0x4ee19821 // frintz v1.2d, v1.2d
-	WORD $0x4ee19842 // frintz v2.2d, v2.2d
-	WORD $0x4ee19863 // frintz v3.2d, v3.2d
-	WORD $0x6e7ae404 // fcmge v4.2d, v0.2d, v26.2d
-	WORD $0x6e7ae425 // fcmge v5.2d, v1.2d, v26.2d
-	WORD $0x6e7ae446 // fcmge v6.2d, v2.2d, v26.2d
-	WORD $0x6e7ae467 // fcmge v7.2d, v3.2d, v26.2d
-	WORD $0x6efbe408 // fcmgt v8.2d, v0.2d, v27.2d
-	WORD $0x6e7b1c08 // bsl v8.16b, v0.16b, v27.16b
-	WORD $0x6efbe429 // fcmgt v9.2d, v1.2d, v27.2d
-	WORD $0x6e7b1c29 // bsl v9.16b, v1.16b, v27.16b
-	WORD $0x6efbe44a // fcmgt v10.2d, v2.2d, v27.2d
-	WORD $0x6e7b1c4a // bsl v10.16b, v2.16b, v27.16b
-	WORD $0x6efbe46b // fcmgt v11.2d, v3.2d, v27.2d
-	WORD $0x6e7b1c6b // bsl v11.16b, v3.16b, v27.16b
-	WORD $0x4ee1b908 // fcvtzs v8.2d, v8.2d
-	WORD $0x4ee1b929 // fcvtzs v9.2d, v9.2d
-	WORD $0x4ee1b94a // fcvtzs v10.2d, v10.2d
-	WORD $0x4ee1b96b // fcvtzs v11.2d, v11.2d
-	WORD $0x6ea41f28 // bit v8.16b, v25.16b, v4.16b
-	WORD $0x6ea51f29 // bit v9.16b, v25.16b, v5.16b
-	WORD $0x6ea61f2a // bit v10.16b, v25.16b, v6.16b
-	WORD $0x6ea71f2b // bit v11.16b, v25.16b, v7.16b
-	WORD $0x4e60e400 // fcmeq v0.2d, v0.2d, v0.2d
-	WORD $0x4e61e421 // fcmeq v1.2d, v1.2d, v1.2d
-	WORD $0x4e62e442 // fcmeq v2.2d, v2.2d, v2.2d
-	WORD $0x4e63e463 // fcmeq v3.2d, v3.2d, v3.2d
-	WORD $0x6ee01f08 // bif v8.16b, v24.16b, v0.16b
-	WORD $0x6ee11f09 // bif v9.16b, v24.16b, v1.16b
-	WORD $0x6ee21f0a // bif v10.16b, v24.16b, v2.16b
-	WORD $0x6ee31f0b // bif v11.16b, v24.16b, v3.16b
-	FMOVQ F8, 0(R4)
-	FMOVQ F9, 16(R4)
-	FMOVQ F10, 32(R4)
-	FMOVQ F11, 48(R4)
+	FMOVQ 0(R5),F0
+	FMOVQ 16(R5),F1
+	FMOVQ 32(R5),F2
+	FMOVQ 48(R5),F3
+	frintz_2d(0,0)
+	frintz_2d(1,1)
+	frintz_2d(2,2)
+	frintz_2d(3,3)
+	fcmge_2d(4,0,26)
+	fcmge_2d(5,1,26)
+	fcmge_2d(6,2,26)
+	fcmge_2d(7,3,26)
+	fcmgt_2d(8,0,27)
+	bsl_16b(8,0,27)
+	fcmgt_2d(9,1,27)
+	bsl_16b(9,1,27)
+	fcmgt_2d(10,2,27)
+	bsl_16b(10,2,27)
+	fcmgt_2d(11,3,27)
+	bsl_16b(11,3,27)
+	fcvtzs_2d(8,8)
+	fcvtzs_2d(9,9)
+	fcvtzs_2d(10,10)
+	fcvtzs_2d(11,11)
+	bit_16b(8,25,4)
+	bit_16b(9,25,5)
+	bit_16b(10,25,6)
+	bit_16b(11,25,7)
+	fcmeq_2d(0,0,0)
+	fcmeq_2d(1,1,1)
+	fcmeq_2d(2,2,2)
+	fcmeq_2d(3,3,3)
+	bif_16b(8,24,0)
+	bif_16b(9,24,1)
+	bif_16b(10,24,2)
+	bif_16b(11,24,3)
+	FMOVQ F8,0(R4)
+	FMOVQ F9,16(R4)
+	FMOVQ F10,32(R4)
+	FMOVQ F11,48(R4)
 next:
-	ADD $64, R4, R4
-	ADD $64, R5, R5
-	SUB $8, R0, R0
-	CMP $8, R0
+	ADD $64,R4,R4
+	ADD $64,R5,R5
+	SUB $8,R0,R0
+	CMP $8,R0
 	BGE block
 leave:
 singles:
-	CMP $1, R0
+	CMP $1,R0
 	BLT done
-	MOVZ $4, R1
-	CMP $2, R0
+	MOVZ $4,R1
+	CMP $2,R0
 	BGE single
 tail:
-	MOVD R4, 0(R3)
-	FMOVQ 64(R12), F0
-	FMOVQ F0, 32(R3)
-	ADD $0, R0, R2
+	MOVD R4,0(R3)
+	FMOVQ 64(R12),F0
+	FMOVQ F0,32(R3)
+	ADD $0,R0,R2
 copy1:
-	SUB $1, R2, R2
-	ADD R2<<3, R5, R13
-	FMOVD 0(R13), F0
-	ADD R2<<3, R3, R13
-	FMOVD F0, 32(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<3,R5,R13
+	FMOVD 0(R13),F0
+	ADD R2<<3,R3,R13
+	FMOVD F0,32(R13)
+	CMP $1,R2
 	BGE copy1
-	ADD $16, R3, R4
-	ADD $32, R3, R5
+	ADD $16,R3,R4
+	ADD $32,R3,R5
 single:
-	FMOVQ 0(R5), F0
-	WORD $0x4ee19800 // frintz v0.2d, v0.2d
-	FMOVQ 16(R12), F1
-	WORD $0x6e61e401 // fcmge v1.2d, v0.2d, v1.2d
-	FMOVQ 0(R12), F2
-	WORD $0x6ee2e403 // fcmgt v3.2d, v0.2d, v2.2d
-	WORD $0x6ea31c02 // bit v2.16b, v0.16b, v3.16b
-	WORD $0x4ee1b842 // fcvtzs v2.2d, v2.2d
-	FMOVQ 32(R12), F3
-	WORD $0x6ea11c62 // bit v2.16b, v3.16b, v1.16b
-	WORD $0x4e60e400 // fcmeq v0.2d, v0.2d, v0.2d
-	FMOVQ 48(R12), F1
-	WORD $0x6ee01c22 // bif v2.16b, v1.16b, v0.16b
-	FMOVQ F2, 0(R4)
-	ADD $16, R4, R4
-	ADD $16, R5, R5
-	SUB $2, R0, R0
-	CMP $1, R0
+	FMOVQ 0(R5),F0
+	frintz_2d(0,0)
+	FMOVQ 16(R12),F1
+	fcmge_2d(1,0,1)
+	FMOVQ 0(R12),F2
+	fcmgt_2d(3,0,2)
+	bit_16b(2,0,3)
+	fcvtzs_2d(2,2)
+	FMOVQ 32(R12),F3
+	bit_16b(2,3,1)
+	fcmeq_2d(0,0,0)
+	FMOVQ 48(R12),F1
+	bif_16b(2,1,0)
+	FMOVQ F2,0(R4)
+	ADD $16,R4,R4
+	ADD $16,R5,R5
+	SUB $2,R0,R0
+	CMP $1,R0
 	BLT finish
-	CMP $2, R0
+	CMP $2,R0
 	BLT tail
-	SUB $1, R1, R1
-	CMP $0, R1
+	SUB $1,R1,R1
+	CMP $0,R1
 	BGE single
 	B blocks
 finish:
-	CMP $0, R0
+	CMP $0,R0
 	BGE done
-	MOVD 0(R3), R4
-	ADD $2, R0, R2
+	MOVD 0(R3),R4
+	ADD $2,R0,R2
 copy2:
-	SUB $1, R2, R2
-	ADD R2<<3, R3, R13
-	FMOVD 16(R13), F0
-	ADD R2<<3, R4, R13
-	FMOVD F0, 0(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<3,R3,R13
+	FMOVD 16(R13),F0
+	ADD R2<<3,R4,R13
+	FMOVD F0,0(R13)
+	CMP $1,R2
 	BGE copy2
 done:
 	RET
 
-#define AT(offset, word) DATA ConvertI64F64ToZero<>+offset(SB)/8, $word
-AT(0,0xc3e0000000000000); AT(8,0xc3e0000000000000); AT(16,0x43e0000000000000); AT(24,0x43e0000000000000)
-AT(32,0x7fffffffffffffff); AT(40,0x7fffffffffffffff); AT(48,0x8000000000000000); AT(56,0x8000000000000000)
-AT(64,0x3fe8000000000000); AT(72,0x3fe8000000000000)
-#undef AT
-GLOBL ConvertI64F64ToZero<>(SB), RODATA|NOPTR, $80
-
-TEXT ·ConvertI64F64ToNegativeInfNEON(SB), $64-24
-	MOVD dst+0(FP), R4
-	MOVD x+8(FP), R5
-	MOVD count+16(FP), R0
-	ADD $16, RSP, R3
-	MOVD $ConvertI64F64ToNegativeInf<>(SB), R12
+#define SYMBOL ConvertI64F64ToZero<>
+PAIRS(0,0xc3e0000000000000,0x43e0000000000000)
+PAIRS(32,0x7fffffffffffffff,0x8000000000000000)
+ONE(64,0x3fe8000000000000)
+ONE(72,0x3fe8000000000000)
+GLOBL SYMBOL(SB),RODATA|NOPTR,$80
+#undef SYMBOL
+
+TEXT ·ConvertI64F64ToNegativeInfNEON(SB),$64-24
+	MOVD dst+0(FP),R4
+	MOVD x+8(FP),R5
+	MOVD count+16(FP),R0
+	ADD $16,RSP,R3
+	MOVD $ConvertI64F64ToNegativeInf<>(SB),R12
 blocks:
-	CMP $8, R0
+	CMP $8,R0
 	BLT singles
-	FMOVQ 0(R12), F27
-	FMOVQ 16(R12), F26
-	FMOVQ 32(R12), F25
-	FMOVQ 48(R12), F24
+	FMOVQ 0(R12),F27
+	FMOVQ 16(R12),F26
+	FMOVQ 32(R12),F25
+	FMOVQ 48(R12),F24
 block:
-	FMOVQ 0(R5), F0
-	FMOVQ 16(R5), F1
-	FMOVQ 32(R5), F2
-	FMOVQ 48(R5), F3
-	WORD $0x4e619800 // frintm v0.2d, v0.2d
-	WORD $0x4e619821 // frintm v1.2d, v1.2d
-	WORD $0x4e619842 // frintm v2.2d, v2.2d
-	WORD $0x4e619863 // frintm v3.2d, v3.2d
-	WORD $0x6e7ae404 // fcmge v4.2d, v0.2d, v26.2d
-	WORD $0x6e7ae425 // fcmge v5.2d, v1.2d, v26.2d
-	WORD $0x6e7ae446 // fcmge v6.2d, v2.2d, v26.2d
-	WORD $0x6e7ae467 // fcmge v7.2d, v3.2d, v26.2d
-	WORD $0x6efbe408 // fcmgt v8.2d, v0.2d, v27.2d
-	WORD $0x6e7b1c08 // bsl v8.16b, v0.16b, v27.16b
-	WORD $0x6efbe429 // fcmgt v9.2d, v1.2d, v27.2d
-	WORD $0x6e7b1c29 // bsl v9.16b, v1.16b, v27.16b
-	WORD $0x6efbe44a // fcmgt v10.2d, v2.2d, v27.2d
-	WORD $0x6e7b1c4a // bsl v10.16b, v2.16b, v27.16b
-	WORD $0x6efbe46b // fcmgt v11.2d, v3.2d, v27.2d
-	WORD $0x6e7b1c6b // bsl v11.16b, v3.16b, v27.16b
-	WORD $0x4ee1b908 // fcvtzs v8.2d, v8.2d
-	WORD $0x4ee1b929 // fcvtzs v9.2d, v9.2d
-	WORD $0x4ee1b94a // fcvtzs v10.2d, v10.2d
-	WORD $0x4ee1b96b // fcvtzs v11.2d, v11.2d
-	WORD $0x6ea41f28 // bit v8.16b, v25.16b, v4.16b
-	WORD $0x6ea51f29 // bit v9.16b, v25.16b, v5.16b
-	WORD $0x6ea61f2a // bit v10.16b, v25.16b, v6.16b
-	WORD $0x6ea71f2b // bit v11.16b, v25.16b, v7.16b
-	WORD $0x4e60e400 // fcmeq v0.2d, v0.2d, v0.2d
-	WORD $0x4e61e421 // fcmeq v1.2d, v1.2d, v1.2d
-	WORD $0x4e62e442 // fcmeq v2.2d, v2.2d, v2.2d
-	WORD $0x4e63e463 // fcmeq v3.2d, v3.2d, v3.2d
-	WORD $0x6ee01f08 // bif v8.16b, v24.16b, v0.16b
-	WORD $0x6ee11f09 // bif v9.16b, v24.16b, v1.16b
-	WORD $0x6ee21f0a // bif v10.16b, v24.16b, v2.16b
-	WORD $0x6ee31f0b // bif v11.16b, v24.16b, v3.16b
-	FMOVQ F8, 0(R4)
-	FMOVQ F9, 16(R4)
-	FMOVQ F10, 32(R4)
-	FMOVQ F11, 48(R4)
+	FMOVQ 0(R5),F0
+	FMOVQ 16(R5),F1
+	FMOVQ 32(R5),F2
+	FMOVQ 48(R5),F3
+	frintm_2d(0,0)
+	frintm_2d(1,1)
+	frintm_2d(2,2)
+	frintm_2d(3,3)
+	fcmge_2d(4,0,26)
+	fcmge_2d(5,1,26)
+	fcmge_2d(6,2,26)
+	fcmge_2d(7,3,26)
+	fcmgt_2d(8,0,27)
+	bsl_16b(8,0,27)
+	fcmgt_2d(9,1,27)
+	bsl_16b(9,1,27)
+	fcmgt_2d(10,2,27)
+	bsl_16b(10,2,27)
+	fcmgt_2d(11,3,27)
+	bsl_16b(11,3,27)
+	fcvtzs_2d(8,8)
+	fcvtzs_2d(9,9)
+	fcvtzs_2d(10,10)
+	fcvtzs_2d(11,11)
+	bit_16b(8,25,4)
+	bit_16b(9,25,5)
+	bit_16b(10,25,6)
+	bit_16b(11,25,7)
+	fcmeq_2d(0,0,0)
+	fcmeq_2d(1,1,1)
+	fcmeq_2d(2,2,2)
+	fcmeq_2d(3,3,3)
+	bif_16b(8,24,0)
+	bif_16b(9,24,1)
+	bif_16b(10,24,2)
+	bif_16b(11,24,3)
+	FMOVQ F8,0(R4)
+	FMOVQ F9,16(R4)
+	FMOVQ F10,32(R4)
+	FMOVQ F11,48(R4)
 next:
-	ADD $64, R4, R4
-	ADD $64, R5, R5
-	SUB $8, R0, R0
-	CMP $8, R0
+	ADD $64,R4,R4
+	ADD $64,R5,R5
+	SUB $8,R0,R0
+	CMP $8,R0
 	BGE block
 leave:
 singles:
-	CMP $1, R0
+	CMP $1,R0
 	BLT done
-	MOVZ $4, R1
-	CMP $2, R0
+	MOVZ $4,R1
+	CMP $2,R0
 	BGE single
 tail:
-	MOVD R4, 0(R3)
-	FMOVQ 64(R12), F0
-	FMOVQ F0, 32(R3)
-	ADD $0, R0, R2
+	MOVD R4,0(R3)
+	FMOVQ 64(R12),F0
+	FMOVQ F0,32(R3)
+	ADD $0,R0,R2
 copy1:
-	SUB $1, R2, R2
-	ADD R2<<3, R5, R13
-	FMOVD 0(R13), F0
-	ADD R2<<3, R3, R13
-	FMOVD F0, 32(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<3,R5,R13
+	FMOVD 0(R13),F0
+	ADD R2<<3,R3,R13
+	FMOVD F0,32(R13)
+	CMP $1,R2
 	BGE copy1
-	ADD $16, R3, R4
-	ADD $32, R3, R5
+	ADD $16,R3,R4
+	ADD $32,R3,R5
 single:
-	FMOVQ 0(R5), F0
-	WORD $0x4e619800 // frintm v0.2d, v0.2d
-	FMOVQ 16(R12), F1
-	WORD $0x6e61e401 // fcmge v1.2d, v0.2d, v1.2d
-	FMOVQ 0(R12), F2
-	WORD $0x6ee2e403 // fcmgt v3.2d, v0.2d, v2.2d
-	WORD $0x6ea31c02 // bit v2.16b, v0.16b, v3.16b
-	WORD $0x4ee1b842 // fcvtzs v2.2d, v2.2d
-	FMOVQ 32(R12), F3
-	WORD $0x6ea11c62 // bit v2.16b, v3.16b, v1.16b
-	WORD $0x4e60e400 // fcmeq v0.2d, v0.2d, v0.2d
-	FMOVQ 48(R12), F1
-	WORD $0x6ee01c22 // bif v2.16b, v1.16b, v0.16b
-	FMOVQ F2, 0(R4)
-	ADD $16, R4, R4
-	ADD $16, R5, R5
-	SUB $2, R0, R0
-	CMP $1, R0
+	FMOVQ 0(R5),F0
+	frintm_2d(0,0)
+	FMOVQ 16(R12),F1
+	fcmge_2d(1,0,1)
+	FMOVQ 0(R12),F2
+	fcmgt_2d(3,0,2)
+	bit_16b(2,0,3)
+	fcvtzs_2d(2,2)
+	FMOVQ 32(R12),F3
+	bit_16b(2,3,1)
+	fcmeq_2d(0,0,0)
+	FMOVQ 48(R12),F1
+	bif_16b(2,1,0)
+	FMOVQ F2,0(R4)
+	ADD $16,R4,R4
+	ADD $16,R5,R5
+	SUB $2,R0,R0
+	CMP $1,R0
 	BLT finish
-	CMP $2, R0
+	CMP $2,R0
 	BLT tail
-	SUB $1, R1, R1
-	CMP $0, R1
+	SUB $1,R1,R1
+	CMP $0,R1
 	BGE single
 	B blocks
 finish:
-	CMP $0, R0
+	CMP $0,R0
 	BGE done
-	MOVD 0(R3), R4
-	ADD $2, R0, R2
+	MOVD 0(R3),R4
+	ADD $2,R0,R2
 copy2:
-	SUB $1, R2, R2
-	ADD R2<<3, R3, R13
-	FMOVD 16(R13), F0
-	ADD R2<<3, R4, R13
-	FMOVD F0, 0(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<3,R3,R13
+	FMOVD 16(R13),F0
+	ADD R2<<3,R4,R13
+	FMOVD F0,0(R13)
+	CMP $1,R2
 	BGE copy2
 done:
 	RET
 
-#define AT(offset, word) DATA ConvertI64F64ToNegativeInf<>+offset(SB)/8, $word
-AT(0,0xc3e0000000000000); AT(8,0xc3e0000000000000); AT(16,0x43e0000000000000); AT(24,0x43e0000000000000)
-AT(32,0x7fffffffffffffff); AT(40,0x7fffffffffffffff); AT(48,0x8000000000000000); AT(56,0x8000000000000000)
-AT(64,0x3fe8000000000000); AT(72,0x3fe8000000000000)
-#undef AT
-GLOBL ConvertI64F64ToNegativeInf<>(SB), RODATA|NOPTR, $80
-
-TEXT ·ConvertI64F64ToPositiveInfNEON(SB), $64-24
-	MOVD dst+0(FP), R4
-	MOVD x+8(FP), R5
-	MOVD count+16(FP), R0
-	ADD $16, RSP, R3
-	MOVD $ConvertI64F64ToPositiveInf<>(SB), R12
+#define SYMBOL ConvertI64F64ToNegativeInf<>
+PAIRS(0,0xc3e0000000000000,0x43e0000000000000)
+PAIRS(32,0x7fffffffffffffff,0x8000000000000000)
+ONE(64,0x3fe8000000000000)
+ONE(72,0x3fe8000000000000)
+GLOBL SYMBOL(SB),RODATA|NOPTR,$80
+#undef SYMBOL
+
+TEXT ·ConvertI64F64ToPositiveInfNEON(SB),$64-24
+	MOVD dst+0(FP),R4
+	MOVD x+8(FP),R5
+	MOVD count+16(FP),R0
+	ADD $16,RSP,R3
+	MOVD $ConvertI64F64ToPositiveInf<>(SB),R12
 blocks:
-	CMP $8, R0
+	CMP $8,R0
 	BLT singles
-	FMOVQ 0(R12), F27
-	FMOVQ 16(R12), F26
-	FMOVQ 32(R12), F25
-	FMOVQ 48(R12), F24
+	FMOVQ 0(R12),F27
+	FMOVQ 16(R12),F26
+	FMOVQ 32(R12),F25
+	FMOVQ 48(R12),F24
 block:
-	FMOVQ 0(R5), F0
-	FMOVQ 16(R5), F1
-	FMOVQ 32(R5), F2
-	FMOVQ 48(R5), F3
-	WORD $0x4ee18800 // frintp v0.2d, v0.2d
-	WORD $0x4ee18821 // frintp v1.2d, v1.2d
-	WORD $0x4ee18842 // frintp v2.2d, v2.2d
-	WORD $0x4ee18863 // frintp v3.2d, v3.2d
-	WORD $0x6e7ae404 // fcmge v4.2d, v0.2d, v26.2d
-	WORD $0x6e7ae425 // fcmge v5.2d, v1.2d, v26.2d
-	WORD $0x6e7ae446 // fcmge v6.2d, v2.2d, v26.2d
-	WORD $0x6e7ae467 // fcmge v7.2d, v3.2d, v26.2d
-	WORD $0x6efbe408 // fcmgt v8.2d, v0.2d, v27.2d
-	WORD $0x6e7b1c08 // bsl v8.16b, v0.16b, v27.16b
-	WORD $0x6efbe429 // fcmgt v9.2d, v1.2d, v27.2d
-	WORD $0x6e7b1c29 // bsl v9.16b, v1.16b, v27.16b
-	WORD $0x6efbe44a // fcmgt v10.2d, v2.2d, v27.2d
-	WORD $0x6e7b1c4a // bsl v10.16b, v2.16b, v27.16b
-	WORD $0x6efbe46b // fcmgt v11.2d, v3.2d, v27.2d
-	WORD $0x6e7b1c6b // bsl v11.16b, v3.16b, v27.16b
-	WORD $0x4ee1b908 // fcvtzs v8.2d, v8.2d
-	WORD $0x4ee1b929 // fcvtzs v9.2d, v9.2d
-	WORD $0x4ee1b94a // fcvtzs v10.2d, v10.2d
-	WORD $0x4ee1b96b // fcvtzs v11.2d, v11.2d
-	WORD $0x6ea41f28 // bit v8.16b, v25.16b, v4.16b
-	WORD $0x6ea51f29 // bit v9.16b, v25.16b, v5.16b
-	WORD $0x6ea61f2a // bit v10.16b, v25.16b, v6.16b
-	WORD $0x6ea71f2b // bit v11.16b, v25.16b, v7.16b
-	WORD $0x4e60e400 // fcmeq v0.2d, v0.2d, v0.2d
-	WORD $0x4e61e421 // fcmeq v1.2d, v1.2d, v1.2d
-	WORD $0x4e62e442 // fcmeq v2.2d, v2.2d, v2.2d
-	WORD $0x4e63e463 // fcmeq v3.2d, v3.2d, v3.2d
-	WORD $0x6ee01f08 // bif v8.16b, v24.16b, v0.16b
-	WORD $0x6ee11f09 // bif v9.16b, v24.16b, v1.16b
-	WORD $0x6ee21f0a // bif v10.16b, v24.16b, v2.16b
-	WORD $0x6ee31f0b // bif v11.16b, v24.16b, v3.16b
-	FMOVQ F8, 0(R4)
-	FMOVQ F9, 16(R4)
-	FMOVQ F10, 32(R4)
-	FMOVQ F11, 48(R4)
+	FMOVQ 0(R5),F0
+	FMOVQ 16(R5),F1
+	FMOVQ 32(R5),F2
+	FMOVQ 48(R5),F3
+	frintp_2d(0,0)
+	frintp_2d(1,1)
+	frintp_2d(2,2)
+	frintp_2d(3,3)
+	fcmge_2d(4,0,26)
+	fcmge_2d(5,1,26)
+	fcmge_2d(6,2,26)
+	fcmge_2d(7,3,26)
+	fcmgt_2d(8,0,27)
+	bsl_16b(8,0,27)
+	fcmgt_2d(9,1,27)
+	bsl_16b(9,1,27)
+	fcmgt_2d(10,2,27)
+	bsl_16b(10,2,27)
+	fcmgt_2d(11,3,27)
+	bsl_16b(11,3,27)
+	fcvtzs_2d(8,8)
+	fcvtzs_2d(9,9)
+	fcvtzs_2d(10,10)
+	fcvtzs_2d(11,11)
+	bit_16b(8,25,4)
+	bit_16b(9,25,5)
+	bit_16b(10,25,6)
+	bit_16b(11,25,7)
+	fcmeq_2d(0,0,0)
+	fcmeq_2d(1,1,1)
+	fcmeq_2d(2,2,2)
+	fcmeq_2d(3,3,3)
+	bif_16b(8,24,0)
+	bif_16b(9,24,1)
+	bif_16b(10,24,2)
+	bif_16b(11,24,3)
+	FMOVQ F8,0(R4)
+	FMOVQ F9,16(R4)
+	FMOVQ F10,32(R4)
+	FMOVQ F11,48(R4)
 next:
-	ADD $64, R4, R4
-	ADD $64, R5, R5
-	SUB $8, R0, R0
-	CMP $8, R0
+	ADD $64,R4,R4
+	ADD $64,R5,R5
+	SUB $8,R0,R0
+	CMP $8,R0
 	BGE block
 leave:
 singles:
-	CMP $1, R0
+	CMP $1,R0
 	BLT done
-	MOVZ $4, R1
-	CMP $2, R0
+	MOVZ $4,R1
+	CMP $2,R0
 	BGE single
 tail:
-	MOVD R4, 0(R3)
-	FMOVQ 64(R12), F0
-	FMOVQ F0, 32(R3)
-	ADD $0, R0, R2
+	MOVD R4,0(R3)
+	FMOVQ 64(R12),F0
+	FMOVQ F0,32(R3)
+	ADD $0,R0,R2
 copy1:
-	SUB $1, R2, R2
-	ADD R2<<3, R5, R13
-	FMOVD 0(R13), F0
-	ADD R2<<3, R3, R13
-	FMOVD F0, 32(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<3,R5,R13
+	FMOVD 0(R13),F0
+	ADD R2<<3,R3,R13
+	FMOVD F0,32(R13)
+	CMP $1,R2
 	BGE copy1
-	ADD $16, R3, R4
-	ADD $32, R3, R5
+	ADD $16,R3,R4
+	ADD $32,R3,R5
 single:
-	FMOVQ 0(R5), F0
-	WORD $0x4ee18800 // frintp v0.2d, v0.2d
-	FMOVQ 16(R12), F1
-	WORD $0x6e61e401 // fcmge v1.2d, v0.2d, v1.2d
-	FMOVQ 0(R12), F2
-	WORD $0x6ee2e403 // fcmgt v3.2d, v0.2d, v2.2d
-	WORD $0x6ea31c02 // bit v2.16b, v0.16b, v3.16b
-	WORD $0x4ee1b842 // fcvtzs v2.2d, v2.2d
-	FMOVQ 32(R12), F3
-	WORD $0x6ea11c62 // bit v2.16b, v3.16b, v1.16b
-	WORD $0x4e60e400 // fcmeq v0.2d, v0.2d, v0.2d
-	FMOVQ 48(R12), F1
-	WORD $0x6ee01c22 // bif v2.16b, v1.16b, v0.16b
-	FMOVQ F2, 0(R4)
-	ADD $16, R4, R4
-	ADD $16, R5, R5
-	SUB $2, R0, R0
-	CMP $1, R0
+	FMOVQ 0(R5),F0
+	frintp_2d(0,0)
+	FMOVQ 16(R12),F1
+	fcmge_2d(1,0,1)
+	FMOVQ 0(R12),F2
+	fcmgt_2d(3,0,2)
+	bit_16b(2,0,3)
+	fcvtzs_2d(2,2)
+	FMOVQ 32(R12),F3
+	bit_16b(2,3,1)
+	fcmeq_2d(0,0,0)
+	FMOVQ 48(R12),F1
+	bif_16b(2,1,0)
+	FMOVQ F2,0(R4)
+	ADD $16,R4,R4
+	ADD $16,R5,R5
+	SUB $2,R0,R0
+	CMP $1,R0
 	BLT finish
-	CMP $2, R0
+	CMP $2,R0
 	BLT tail
-	SUB $1, R1, R1
-	CMP $0, R1
+	SUB $1,R1,R1
+	CMP $0,R1
 	BGE single
 	B blocks
 finish:
-	CMP $0, R0
+	CMP $0,R0
 	BGE done
-	MOVD 0(R3), R4
-	ADD $2, R0, R2
+	MOVD 0(R3),R4
+	ADD $2,R0,R2
 copy2:
-	SUB $1, R2, R2
-	ADD R2<<3, R3, R13
-	FMOVD 16(R13), F0
-	ADD R2<<3, R4, R13
-	FMOVD F0, 0(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<3,R3,R13
+	FMOVD 16(R13),F0
+	ADD R2<<3,R4,R13
+	FMOVD F0,0(R13)
+	CMP $1,R2
 	BGE copy2
 done:
 	RET
 
-#define AT(offset, word) DATA ConvertI64F64ToPositiveInf<>+offset(SB)/8, $word
-AT(0,0xc3e0000000000000); AT(8,0xc3e0000000000000); AT(16,0x43e0000000000000); AT(24,0x43e0000000000000)
-AT(32,0x7fffffffffffffff); AT(40,0x7fffffffffffffff); AT(48,0x8000000000000000); AT(56,0x8000000000000000)
-AT(64,0x3fe8000000000000); AT(72,0x3fe8000000000000)
-#undef AT
-GLOBL ConvertI64F64ToPositiveInf<>(SB), RODATA|NOPTR, $80
-
-TEXT ·ConvertU64F64ToNearestEvenNEON(SB), $64-24
-	MOVD dst+0(FP), R4
-	MOVD x+8(FP), R5
-	MOVD count+16(FP), R0
-	ADD $16, RSP, R3
-	MOVD $ConvertU64F64ToNearestEven<>(SB), R12
+#define SYMBOL ConvertI64F64ToPositiveInf<>
+PAIRS(0,0xc3e0000000000000,0x43e0000000000000)
+PAIRS(32,0x7fffffffffffffff,0x8000000000000000)
+ONE(64,0x3fe8000000000000)
+ONE(72,0x3fe8000000000000)
+GLOBL SYMBOL(SB),RODATA|NOPTR,$80
+#undef SYMBOL
+
+TEXT ·ConvertU64F64ToNearestEvenNEON(SB),$64-24
+	MOVD dst+0(FP),R4
+	MOVD x+8(FP),R5
+	MOVD count+16(FP),R0
+	ADD $16,RSP,R3
+	MOVD $ConvertU64F64ToNearestEven<>(SB),R12
 blocks:
-	CMP $8, R0
+	CMP $8,R0
 	BLT singles
-	FMOVQ 0(R12), F27
-	FMOVQ 16(R12), F26
-	FMOVQ 32(R12), F25
-	FMOVQ 48(R12), F24
-	FMOVQ 64(R12), F23
+	FMOVQ 0(R12),F27
+	FMOVQ 16(R12),F26
+	FMOVQ 32(R12),F25
+	FMOVQ 48(R12),F24
+	FMOVQ 64(R12),F23
 block:
-	FMOVQ 0(R5), F0
-	FMOVQ 16(R5), F1
-	FMOVQ 32(R5), F2
-	FMOVQ 48(R5), F3
-	WORD $0x4e618800 // frintn v0.2d, v0.2d
-	WORD $0x4e618821 // frintn v1.2d, v1.2d
-	WORD $0x4e618842 // frintn v2.2d, v2.2d
-	WORD $0x4e618863 // frintn v3.2d, v3.2d
-	WORD $0x6e7be404 // fcmge v4.2d, v0.2d, v27.2d
-	WORD $0x6e7be425 // fcmge v5.2d, v1.2d, v27.2d
-	WORD $0x6e7be446 // fcmge v6.2d, v2.2d, v27.2d
-	WORD $0x6e7be467 // fcmge v7.2d, v3.2d, v27.2d
-	WORD $0x4efbd408 // fsub v8.2d, v0.2d, v27.2d
-	WORD $0x4efbd429 // fsub v9.2d, v1.2d, v27.2d
-	WORD $0x4efbd44a // fsub v10.2d, v2.2d, v27.2d
-	WORD $0x4efbd46b // fsub v11.2d, v3.2d, v27.2d
-	WORD $0x6efae40c // fcmgt v12.2d, v0.2d, v26.2d
-	WORD $0x6e7a1c0c // bsl v12.16b, v0.16b, v26.16b
-	WORD $0x6efae42d // fcmgt v13.2d, v1.2d, v26.2d
-	WORD $0x6e7a1c2d // bsl v13.16b, v1.16b, v26.16b
-	WORD $0x6efae44e // fcmgt v14.2d, v2.2d, v26.2d
-	WORD $0x6e7a1c4e // bsl v14.16b, v2.16b, v26.16b
-	WORD $0x6efae46f // fcmgt v15.2d, v3.2d, v26.2d
-	WORD $0x6e7a1c6f // bsl v15.16b, v3.16b, v26.16b
-	WORD $0x6ea41d0c // bit v12.16b, v8.16b, v4.16b
-	WORD $0x6ea51d2d // bit v13.16b, v9.16b, v5.16b
-	WORD $0x6ea61d4e // bit v14.16b, v10.16b, v6.16b
-	WORD $0x6ea71d6f // bit v15.16b, v11.16b, v7.16b
-	WORD $0x6e7be588 // fcmge v8.2d, v12.2d, v27.2d
-	WORD $0x6e7be5a9 // fcmge v9.2d, v13.2d, v27.2d
-	WORD $0x6e7be5ca // fcmge v10.2d, v14.2d, v27.2d
-	WORD $0x6e7be5eb // fcmge v11.2d, v15.2d, v27.2d
-	WORD $0x6ef9e590 // fcmgt v16.2d, v12.2d, v25.2d
-	WORD $0x6ef01f2c // bif v12.16b, v25.16b, v16.16b
-	WORD $0x6ef9e5b0 // fcmgt v16.2d, v13.2d, v25.2d
-	WORD $0x6ef01f2d // bif v13.16b, v25.16b, v16.16b
-	WORD $0x6ef9e5d0 // fcmgt v16.2d, v14.2d, v25.2d
-	WORD $0x6ef01f2e // bif v14.16b, v25.16b, v16.16b
-	WORD $0x6ef9e5f0 // fcmgt v16.2d, v15.2d, v25.2d
-	WORD $0x6ef01f2f // bif v15.16b, v25.16b, v16.16b
-	WORD $0x4ee1b98c // fcvtzs v12.2d, v12.2d
-	WORD $0x4ee1b9ad // fcvtzs v13.2d, v13.2d
-	WORD $0x4ee1b9ce // fcvtzs v14.2d, v14.2d
-	WORD $0x4ee1b9ef // fcvtzs v15.2d, v15.2d
-	WORD $0x6ea81eec // bit v12.16b, v23.16b, v8.16b
-	WORD $0x6ea91eed // bit v13.16b, v23.16b, v9.16b
-	WORD $0x6eaa1eee // bit v14.16b, v23.16b, v10.16b
-	WORD $0x6eab1eef // bit v15.16b, v23.16b, v11.16b
-	WORD $0x4eb81d88 // orr v8.16b, v12.16b, v24.16b
-	WORD $0x4eb81da9 // orr v9.16b, v13.16b, v24.16b
-	WORD $0x4eb81dca // orr v10.16b, v14.16b, v24.16b
-	WORD $0x4eb81deb // orr v11.16b, v15.16b, v24.16b
-	WORD $0x6ea41d0c // bit v12.16b, v8.16b, v4.16b
-	WORD $0x6ea51d2d // bit v13.16b, v9.16b, v5.16b
-	WORD $0x6ea61d4e // bit v14.16b, v10.16b, v6.16b
-	WORD $0x6ea71d6f // bit v15.16b, v11.16b, v7.16b
-	WORD $0x4e60e400 // fcmeq v0.2d, v0.2d, v0.2d
-	WORD $0x4e61e421 // fcmeq v1.2d, v1.2d, v1.2d
-	WORD $0x4e62e442 // fcmeq v2.2d, v2.2d, v2.2d
-	WORD $0x4e63e463 // fcmeq v3.2d, v3.2d, v3.2d
-	WORD $0x6ee01f0c // bif v12.16b, v24.16b, v0.16b
-	WORD $0x6ee11f0d // bif v13.16b, v24.16b, v1.16b
-	WORD $0x6ee21f0e // bif v14.16b, v24.16b, v2.16b
-	WORD $0x6ee31f0f // bif v15.16b, v24.16b, v3.16b
-	FMOVQ F12, 0(R4)
-	FMOVQ F13, 16(R4)
-	FMOVQ F14, 32(R4)
-	FMOVQ F15, 48(R4)
+	FMOVQ 0(R5),F0
+	FMOVQ 16(R5),F1
+	FMOVQ 32(R5),F2
+	FMOVQ 48(R5),F3
+	frintn_2d(0,0)
+	frintn_2d(1,1)
+	frintn_2d(2,2)
+	frintn_2d(3,3)
+	fcmge_2d(4,0,27)
+	fcmge_2d(5,1,27)
+	fcmge_2d(6,2,27)
+	fcmge_2d(7,3,27)
+	fsub_2d(8,0,27)
+	fsub_2d(9,1,27)
+	fsub_2d(10,2,27)
+	fsub_2d(11,3,27)
+	fcmgt_2d(12,0,26)
+	bsl_16b(12,0,26)
+	fcmgt_2d(13,1,26)
+	bsl_16b(13,1,26)
+	fcmgt_2d(14,2,26)
+	bsl_16b(14,2,26)
+	fcmgt_2d(15,3,26)
+	bsl_16b(15,3,26)
+	bit_16b(12,8,4)
+	bit_16b(13,9,5)
+	bit_16b(14,10,6)
+	bit_16b(15,11,7)
+	fcmge_2d(8,12,27)
+	fcmge_2d(9,13,27)
+	fcmge_2d(10,14,27)
+	fcmge_2d(11,15,27)
+	fcmgt_2d(16,12,25)
+	bif_16b(12,25,16)
+	fcmgt_2d(16,13,25)
+	bif_16b(13,25,16)
+	fcmgt_2d(16,14,25)
+	bif_16b(14,25,16)
+	fcmgt_2d(16,15,25)
+	bif_16b(15,25,16)
+	fcvtzs_2d(12,12)
+	fcvtzs_2d(13,13)
+	fcvtzs_2d(14,14)
+	fcvtzs_2d(15,15)
+	bit_16b(12,23,8)
+	bit_16b(13,23,9)
+	bit_16b(14,23,10)
+	bit_16b(15,23,11)
+	orr_16b(8,12,24)
+	orr_16b(9,13,24)
+	orr_16b(10,14,24)
+	orr_16b(11,15,24)
+	bit_16b(12,8,4)
+	bit_16b(13,9,5)
+	bit_16b(14,10,6)
+	bit_16b(15,11,7)
+	fcmeq_2d(0,0,0)
+	fcmeq_2d(1,1,1)
+	fcmeq_2d(2,2,2)
+	fcmeq_2d(3,3,3)
+	bif_16b(12,24,0)
+	bif_16b(13,24,1)
+	bif_16b(14,24,2)
+	bif_16b(15,24,3)
+	FMOVQ F12,0(R4)
+	FMOVQ F13,16(R4)
+	FMOVQ F14,32(R4)
+	FMOVQ F15,48(R4)
 next:
-	ADD $64, R4, R4
-	ADD $64, R5, R5
-	SUB $8, R0, R0
-	CMP $8, R0
+	ADD $64,R4,R4
+	ADD $64,R5,R5
+	SUB $8,R0,R0
+	CMP $8,R0
 	BGE block
 leave:
 singles:
-	CMP $1, R0
+	CMP $1,R0
 	BLT done
-	MOVZ $4, R1
-	CMP $2, R0
+	MOVZ $4,R1
+	CMP $2,R0
 	BGE single
 tail:
-	MOVD R4, 0(R3)
-	FMOVQ 80(R12), F0
-	FMOVQ F0, 32(R3)
-	ADD $0, R0, R2
+	MOVD R4,0(R3)
+	FMOVQ 80(R12),F0
+	FMOVQ F0,32(R3)
+	ADD $0,R0,R2
 copy1:
-	SUB $1, R2, R2
-	ADD R2<<3, R5, R13
-	FMOVD 0(R13), F0
-	ADD R2<<3, R3, R13
-	FMOVD F0, 32(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<3,R5,R13
+	FMOVD 0(R13),F0
+	ADD R2<<3,R3,R13
+	FMOVD F0,32(R13)
+	CMP $1,R2
 	BGE copy1
-	ADD $16, R3, R4
-	ADD $32, R3, R5
+	ADD $16,R3,R4
+	ADD $32,R3,R5
 single:
-	FMOVQ 0(R5), F0
-	WORD $0x4e618800 // frintn v0.2d, v0.2d
-	FMOVQ 0(R12), F1
-	WORD $0x6e61e402 // fcmge v2.2d, v0.2d, v1.2d
-	WORD $0x4ee1d403 // fsub v3.2d, v0.2d, v1.2d
-	FMOVQ 16(R12), F4
-	WORD $0x6ee4e405 // fcmgt v5.2d, v0.2d, v4.2d
-	WORD $0x6ea51c04 // bit v4.16b, v0.16b, v5.16b
-	WORD $0x6ea21c64 // bit v4.16b, v3.16b, v2.16b
-	WORD $0x6e61e481 // fcmge v1.2d, v4.2d, v1.2d
-	FMOVQ 32(R12), F3
-	WORD $0x6ee3e485 // fcmgt v5.2d, v4.2d, v3.2d
-	WORD $0x6ea51c83 // bit v3.16b, v4.16b, v5.16b
-	WORD $0x4ee1b863 // fcvtzs v3.2d, v3.2d
-	FMOVQ 64(R12), F4
-	WORD $0x6ea11c83 // bit v3.16b, v4.16b, v1.16b
-	FMOVQ 48(R12), F1
-	WORD $0x4ea11c64 // orr v4.16b, v3.16b, v1.16b
-	WORD $0x6ea21c83 // bit v3.16b, v4.16b, v2.16b
-	WORD $0x4e60e400 // fcmeq v0.2d, v0.2d, v0.2d
-	WORD $0x6ea01c61 // bit v1.16b, v3.16b, v0.16b
-	FMOVQ F1, 0(R4)
-	ADD $16, R4, R4
-	ADD $16, R5, R5
-	SUB $2, R0, R0
-	CMP $1, R0
+	FMOVQ 0(R5),F0
+	frintn_2d(0,0)
+	FMOVQ 0(R12),F1
+	fcmge_2d(2,0,1)
+	fsub_2d(3,0,1)
+	FMOVQ 16(R12),F4
+	fcmgt_2d(5,0,4)
+	bit_16b(4,0,5)
+	bit_16b(4,3,2)
+	fcmge_2d(1,4,1)
+	FMOVQ 32(R12),F3
+	fcmgt_2d(5,4,3)
+	bit_16b(3,4,5)
+	fcvtzs_2d(3,3)
+	FMOVQ 64(R12),F4
+	bit_16b(3,4,1)
+	FMOVQ 48(R12),F1
+	orr_16b(4,3,1)
+	bit_16b(3,4,2)
+	fcmeq_2d(0,0,0)
+	bit_16b(1,3,0)
+	FMOVQ F1,0(R4)
+	ADD $16,R4,R4
+	ADD $16,R5,R5
+	SUB $2,R0,R0
+	CMP $1,R0
 	BLT finish
-	CMP $2, R0
+	CMP $2,R0
 	BLT tail
-	SUB $1, R1, R1
-	CMP $0, R1
+	SUB $1,R1,R1
+	CMP $0,R1
 	BGE single
 	B blocks
 finish:
-	CMP $0, R0
+	CMP $0,R0
 	BGE done
-	MOVD 0(R3), R4
-	ADD $2, R0, R2
+	MOVD 0(R3),R4
+	ADD $2,R0,R2
 copy2:
-	SUB $1, R2, R2
-	ADD R2<<3, R3, R13
-	FMOVD 16(R13), F0
-	ADD R2<<3, R4, R13
-	FMOVD F0, 0(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<3,R3,R13
+	FMOVD 16(R13),F0
+	ADD R2<<3,R4,R13
+	FMOVD F0,0(R13)
+	CMP $1,R2
 	BGE copy2
 done:
 	RET
 
-#define AT(offset, word) DATA ConvertU64F64ToNearestEven<>+offset(SB)/8, $word
-AT(0,0x43e0000000000000); AT(8,0x43e0000000000000); AT(16,0x0); AT(24,0x0)
-AT(32,0xc3e0000000000000); AT(40,0xc3e0000000000000); AT(48,0x8000000000000000); AT(56,0x8000000000000000)
-AT(64,0x7fffffffffffffff); AT(72,0x7fffffffffffffff); AT(80,0x3fe8000000000000); AT(88,0x3fe8000000000000)
-#undef AT
-GLOBL ConvertU64F64ToNearestEven<>(SB), RODATA|NOPTR, $96
-
-TEXT ·ConvertU64F64ToZeroNEON(SB), $64-24
-	MOVD dst+0(FP), R4
-	MOVD x+8(FP), R5
-	MOVD count+16(FP), R0
-	ADD $16, RSP, R3
-	MOVD $ConvertU64F64ToZero<>(SB), R12
+#define SYMBOL ConvertU64F64ToNearestEven<>
+PAIRS(0,0x43e0000000000000,0x0)
+PAIRS(32,0xc3e0000000000000,0x8000000000000000)
+PAIRS(64,0x7fffffffffffffff,0x3fe8000000000000)
+GLOBL SYMBOL(SB),RODATA|NOPTR,$96
+#undef SYMBOL
+
+TEXT ·ConvertU64F64ToZeroNEON(SB),$64-24
+	MOVD dst+0(FP),R4
+	MOVD x+8(FP),R5
+	MOVD count+16(FP),R0
+	ADD $16,RSP,R3
+	MOVD $ConvertU64F64ToZero<>(SB),R12
 blocks:
-	CMP $8, R0
+	CMP $8,R0
 	BLT singles
-	FMOVQ 0(R12), F27
-	FMOVQ 16(R12), F26
-	FMOVQ 32(R12), F25
-	FMOVQ 48(R12), F24
-	FMOVQ 64(R12), F23
+	FMOVQ 0(R12),F27
+	FMOVQ 16(R12),F26
+	FMOVQ 32(R12),F25
+	FMOVQ 48(R12),F24
+	FMOVQ 64(R12),F23
 block:
-	FMOVQ 0(R5), F0
-	FMOVQ 16(R5), F1
-	FMOVQ 32(R5), F2
-	FMOVQ 48(R5), F3
-	WORD $0x4ee19800 // frintz v0.2d, v0.2d
-	WORD $0x4ee19821 // frintz v1.2d, v1.2d
-	WORD $0x4ee19842 // frintz v2.2d, v2.2d
-	WORD $0x4ee19863 // frintz v3.2d, v3.2d
-	WORD $0x6e7be404 // fcmge v4.2d, v0.2d, v27.2d
-	WORD $0x6e7be425 // fcmge v5.2d, v1.2d, v27.2d
-	WORD $0x6e7be446 // fcmge v6.2d, v2.2d, v27.2d
-	WORD $0x6e7be467 // fcmge v7.2d, v3.2d, v27.2d
-	WORD $0x4efbd408 // fsub v8.2d, v0.2d, v27.2d
-	WORD $0x4efbd429 // fsub v9.2d, v1.2d, v27.2d
-	WORD $0x4efbd44a // fsub v10.2d, v2.2d, v27.2d
-	WORD $0x4efbd46b // fsub v11.2d, v3.2d, v27.2d
-	WORD $0x6efae40c // fcmgt v12.2d, v0.2d, v26.2d
-	WORD $0x6e7a1c0c // bsl v12.16b, v0.16b, v26.16b
-	WORD $0x6efae42d // fcmgt v13.2d, v1.2d, v26.2d
-	WORD $0x6e7a1c2d // bsl v13.16b, v1.16b, v26.16b
-	WORD $0x6efae44e // fcmgt v14.2d, v2.2d, v26.2d
-	WORD $0x6e7a1c4e // bsl v14.16b, v2.16b, v26.16b
-	WORD $0x6efae46f // fcmgt v15.2d, v3.2d, v26.2d
-	WORD $0x6e7a1c6f // bsl v15.16b, v3.16b, v26.16b
-	WORD $0x6ea41d0c // bit v12.16b, v8.16b, v4.16b
-	WORD $0x6ea51d2d // bit v13.16b, v9.16b, v5.16b
-	WORD $0x6ea61d4e // bit v14.16b, v10.16b, v6.16b
-	WORD $0x6ea71d6f // bit v15.16b, v11.16b, v7.16b
-	WORD $0x6e7be588 // fcmge v8.2d, v12.2d, v27.2d
-	WORD $0x6e7be5a9 // fcmge v9.2d, v13.2d, v27.2d
-	WORD $0x6e7be5ca // fcmge v10.2d, v14.2d, v27.2d
-	WORD $0x6e7be5eb // fcmge v11.2d, v15.2d, v27.2d
-	WORD $0x6ef9e590 // fcmgt v16.2d, v12.2d, v25.2d
-	WORD $0x6ef01f2c // bif v12.16b, v25.16b, v16.16b
-	WORD $0x6ef9e5b0 // fcmgt v16.2d, v13.2d, v25.2d
-	WORD $0x6ef01f2d // bif v13.16b, v25.16b, v16.16b
-	WORD $0x6ef9e5d0 // fcmgt v16.2d, v14.2d, v25.2d
-	WORD $0x6ef01f2e // bif v14.16b, v25.16b, v16.16b
-	WORD $0x6ef9e5f0 // fcmgt v16.2d, v15.2d, v25.2d
-	WORD $0x6ef01f2f // bif v15.16b, v25.16b, v16.16b
-	WORD $0x4ee1b98c // fcvtzs v12.2d, v12.2d
-	WORD $0x4ee1b9ad // fcvtzs v13.2d, v13.2d
-	WORD $0x4ee1b9ce // fcvtzs v14.2d, v14.2d
-	WORD $0x4ee1b9ef // fcvtzs v15.2d, v15.2d
-	WORD $0x6ea81eec // bit v12.16b, v23.16b, v8.16b
-	WORD $0x6ea91eed // bit v13.16b, v23.16b, v9.16b
-	WORD $0x6eaa1eee // bit v14.16b, v23.16b, v10.16b
-	WORD $0x6eab1eef // bit v15.16b, v23.16b, v11.16b
-	WORD $0x4eb81d88 // orr v8.16b, v12.16b, v24.16b
-	WORD $0x4eb81da9 // orr v9.16b, v13.16b, v24.16b
-	WORD $0x4eb81dca // orr v10.16b, v14.16b, v24.16b
-	WORD $0x4eb81deb // orr v11.16b, v15.16b, v24.16b
-	WORD $0x6ea41d0c // bit v12.16b, v8.16b, v4.16b
-	WORD $0x6ea51d2d // bit v13.16b, v9.16b, v5.16b
-	WORD $0x6ea61d4e // bit v14.16b, v10.16b, v6.16b
-	WORD $0x6ea71d6f // bit v15.16b, v11.16b, v7.16b
-	WORD $0x4e60e400 // fcmeq v0.2d, v0.2d, v0.2d
-	WORD $0x4e61e421 // fcmeq v1.2d, v1.2d, v1.2d
-	WORD $0x4e62e442 // fcmeq v2.2d, v2.2d, v2.2d
-	WORD $0x4e63e463 // fcmeq v3.2d, v3.2d, v3.2d
-	WORD $0x6ee01f0c // bif v12.16b, v24.16b, v0.16b
-	WORD $0x6ee11f0d // bif v13.16b, v24.16b, v1.16b
-	WORD $0x6ee21f0e // bif v14.16b, v24.16b, v2.16b
-	WORD $0x6ee31f0f // bif v15.16b, v24.16b, v3.16b
-	FMOVQ F12, 0(R4)
-	FMOVQ F13, 16(R4)
-	FMOVQ F14, 32(R4)
-	FMOVQ F15, 48(R4)
+	FMOVQ 0(R5),F0
+	FMOVQ 16(R5),F1
+	FMOVQ 32(R5),F2
+	FMOVQ 48(R5),F3
+	frintz_2d(0,0)
+	frintz_2d(1,1)
+	frintz_2d(2,2)
+	frintz_2d(3,3)
+	fcmge_2d(4,0,27)
+	fcmge_2d(5,1,27)
+	fcmge_2d(6,2,27)
+	fcmge_2d(7,3,27)
+	fsub_2d(8,0,27)
+	fsub_2d(9,1,27)
+	fsub_2d(10,2,27)
+	fsub_2d(11,3,27)
+	fcmgt_2d(12,0,26)
+	bsl_16b(12,0,26)
+	fcmgt_2d(13,1,26)
+	bsl_16b(13,1,26)
+	fcmgt_2d(14,2,26)
+	bsl_16b(14,2,26)
+	fcmgt_2d(15,3,26)
+	bsl_16b(15,3,26)
+	bit_16b(12,8,4)
+	bit_16b(13,9,5)
+	bit_16b(14,10,6)
+	bit_16b(15,11,7)
+	fcmge_2d(8,12,27)
+	fcmge_2d(9,13,27)
+	fcmge_2d(10,14,27)
+	fcmge_2d(11,15,27)
+	fcmgt_2d(16,12,25)
+	bif_16b(12,25,16)
+	fcmgt_2d(16,13,25)
+	bif_16b(13,25,16)
+	fcmgt_2d(16,14,25)
+	bif_16b(14,25,16)
+	fcmgt_2d(16,15,25)
+	bif_16b(15,25,16)
+	fcvtzs_2d(12,12)
+	fcvtzs_2d(13,13)
+	fcvtzs_2d(14,14)
+	fcvtzs_2d(15,15)
+	bit_16b(12,23,8)
+	bit_16b(13,23,9)
+	bit_16b(14,23,10)
+	bit_16b(15,23,11)
+	orr_16b(8,12,24)
+	orr_16b(9,13,24)
+	orr_16b(10,14,24)
+	orr_16b(11,15,24)
+	bit_16b(12,8,4)
+	bit_16b(13,9,5)
+	bit_16b(14,10,6)
+	bit_16b(15,11,7)
+	fcmeq_2d(0,0,0)
+	fcmeq_2d(1,1,1)
+	fcmeq_2d(2,2,2)
+	fcmeq_2d(3,3,3)
+	bif_16b(12,24,0)
+	bif_16b(13,24,1)
+	bif_16b(14,24,2)
+	bif_16b(15,24,3)
+	FMOVQ F12,0(R4)
+	FMOVQ F13,16(R4)
+	FMOVQ F14,32(R4)
+	FMOVQ F15,48(R4)
 next:
-	ADD $64, R4, R4
-	ADD $64, R5, R5
-	SUB $8, R0, R0
-	CMP $8, R0
+	ADD $64,R4,R4
+	ADD $64,R5,R5
+	SUB $8,R0,R0
+	CMP $8,R0
 	BGE block
 leave:
 singles:
-	CMP $1, R0
+	CMP $1,R0
 	BLT done
-	MOVZ $4, R1
-	CMP $2, R0
+	MOVZ $4,R1
+	CMP $2,R0
 	BGE single
 tail:
-	MOVD R4, 0(R3)
-	FMOVQ 80(R12), F0
-	FMOVQ F0, 32(R3)
-	ADD $0, R0, R2
+	MOVD R4,0(R3)
+	FMOVQ 80(R12),F0
+	FMOVQ F0,32(R3)
+	ADD $0,R0,R2
 copy1:
-	SUB $1, R2, R2
-	ADD R2<<3, R5, R13
-	FMOVD 0(R13), F0
-	ADD R2<<3, R3, R13
-	FMOVD F0, 32(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<3,R5,R13
+	FMOVD 0(R13),F0
+	ADD R2<<3,R3,R13
+	FMOVD F0,32(R13)
+	CMP $1,R2
 	BGE copy1
-	ADD $16, R3, R4
-	ADD $32, R3, R5
+	ADD $16,R3,R4
+	ADD $32,R3,R5
 single:
-	FMOVQ 0(R5), F0
-	WORD $0x4ee19800 // frintz v0.2d, v0.2d
-	FMOVQ 0(R12), F1
-	WORD $0x6e61e402 // fcmge v2.2d, v0.2d, v1.2d
-	WORD $0x4ee1d403 // fsub v3.2d, v0.2d, v1.2d
-	FMOVQ 16(R12), F4
-	WORD $0x6ee4e405 // fcmgt v5.2d, v0.2d, v4.2d
-	WORD $0x6ea51c04 // bit v4.16b, v0.16b, v5.16b
-	WORD $0x6ea21c64 // bit v4.16b, v3.16b, v2.16b
-	WORD $0x6e61e481 // fcmge v1.2d, v4.2d, v1.2d
-	FMOVQ 32(R12), F3
-	WORD $0x6ee3e485 // fcmgt v5.2d, v4.2d, v3.2d
-	WORD $0x6ea51c83 // bit v3.16b, v4.16b, v5.16b
-	WORD $0x4ee1b863 // fcvtzs v3.2d, v3.2d
-	FMOVQ 64(R12), F4
-	WORD $0x6ea11c83 // bit v3.16b, v4.16b, v1.16b
-	FMOVQ 48(R12), F1
-	WORD $0x4ea11c64 // orr v4.16b, v3.16b, v1.16b
-	WORD $0x6ea21c83 // bit v3.16b, v4.16b, v2.16b
-	WORD $0x4e60e400 // fcmeq v0.2d, v0.2d, v0.2d
-	WORD $0x6ea01c61 // bit v1.16b, v3.16b, v0.16b
-	FMOVQ F1, 0(R4)
-	ADD $16, R4, R4
-	ADD $16, R5, R5
-	SUB $2, R0, R0
-	CMP $1, R0
+	FMOVQ 0(R5),F0
+	frintz_2d(0,0)
+	FMOVQ 0(R12),F1
+	fcmge_2d(2,0,1)
+	fsub_2d(3,0,1)
+	FMOVQ 16(R12),F4
+	fcmgt_2d(5,0,4)
+	bit_16b(4,0,5)
+	bit_16b(4,3,2)
+	fcmge_2d(1,4,1)
+	FMOVQ 32(R12),F3
+	fcmgt_2d(5,4,3)
+	bit_16b(3,4,5)
+	fcvtzs_2d(3,3)
+	FMOVQ 64(R12),F4
+	bit_16b(3,4,1)
+	FMOVQ 48(R12),F1
+	orr_16b(4,3,1)
+	bit_16b(3,4,2)
+	fcmeq_2d(0,0,0)
+	bit_16b(1,3,0)
+	FMOVQ F1,0(R4)
+	ADD $16,R4,R4
+	ADD $16,R5,R5
+	SUB $2,R0,R0
+	CMP $1,R0
 	BLT finish
-	CMP $2, R0
+	CMP $2,R0
 	BLT tail
-	SUB $1, R1, R1
-	CMP $0, R1
+	SUB $1,R1,R1
+	CMP $0,R1
 	BGE single
 	B blocks
 finish:
-	CMP $0, R0
+	CMP $0,R0
 	BGE done
-	MOVD 0(R3), R4
-	ADD $2, R0, R2
+	MOVD 0(R3),R4
+	ADD $2,R0,R2
 copy2:
-	SUB $1, R2, R2
-	ADD R2<<3, R3, R13
-	FMOVD 16(R13), F0
-	ADD R2<<3, R4, R13
-	FMOVD F0, 0(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<3,R3,R13
+	FMOVD 16(R13),F0
+	ADD R2<<3,R4,R13
+	FMOVD F0,0(R13)
+	CMP $1,R2
 	BGE copy2
 done:
 	RET
 
-#define AT(offset, word) DATA ConvertU64F64ToZero<>+offset(SB)/8, $word
-AT(0,0x43e0000000000000); AT(8,0x43e0000000000000); AT(16,0x0); AT(24,0x0)
-AT(32,0xc3e0000000000000); AT(40,0xc3e0000000000000); AT(48,0x8000000000000000); AT(56,0x8000000000000000)
-AT(64,0x7fffffffffffffff); AT(72,0x7fffffffffffffff); AT(80,0x3fe8000000000000); AT(88,0x3fe8000000000000)
-#undef AT
-GLOBL ConvertU64F64ToZero<>(SB), RODATA|NOPTR, $96
-
-TEXT ·ConvertU64F64ToNegativeInfNEON(SB), $64-24
-	MOVD dst+0(FP), R4
-	MOVD x+8(FP), R5
-	MOVD count+16(FP), R0
-	ADD $16, RSP, R3
-	MOVD $ConvertU64F64ToNegativeInf<>(SB), R12
+#define SYMBOL ConvertU64F64ToZero<>
+PAIRS(0,0x43e0000000000000,0x0)
+PAIRS(32,0xc3e0000000000000,0x8000000000000000)
+PAIRS(64,0x7fffffffffffffff,0x3fe8000000000000)
+GLOBL SYMBOL(SB),RODATA|NOPTR,$96
+#undef SYMBOL
+
+TEXT ·ConvertU64F64ToNegativeInfNEON(SB),$64-24
+	MOVD dst+0(FP),R4
+	MOVD x+8(FP),R5
+	MOVD count+16(FP),R0
+	ADD $16,RSP,R3
+	MOVD $ConvertU64F64ToNegativeInf<>(SB),R12
 blocks:
-	CMP $8, R0
+	CMP $8,R0
 	BLT singles
-	FMOVQ 0(R12), F27
-	FMOVQ 16(R12), F26
-	FMOVQ 32(R12), F25
-	FMOVQ 48(R12), F24
-	FMOVQ 64(R12), F23
+	FMOVQ 0(R12),F27
+	FMOVQ 16(R12),F26
+	FMOVQ 32(R12),F25
+	FMOVQ 48(R12),F24
+	FMOVQ 64(R12),F23
 block:
-	FMOVQ 0(R5), F0
-	FMOVQ 16(R5), F1
-	FMOVQ 32(R5), F2
-	FMOVQ 48(R5), F3
-	WORD $0x4e619800 // frintm v0.2d, v0.2d
-	WORD $0x4e619821 // frintm v1.2d, v1.2d
-	WORD $0x4e619842 // frintm v2.2d, v2.2d
-	WORD $0x4e619863 // frintm v3.2d, v3.2d
-	WORD $0x6e7be404 // fcmge v4.2d, v0.2d, v27.2d
-	WORD $0x6e7be425 // fcmge v5.2d, v1.2d, v27.2d
-	WORD $0x6e7be446 // fcmge v6.2d, v2.2d, v27.2d
-	WORD $0x6e7be467 // fcmge v7.2d, v3.2d, v27.2d
-	WORD $0x4efbd408 // fsub v8.2d, v0.2d, v27.2d
-	WORD $0x4efbd429 // fsub v9.2d, v1.2d, v27.2d
-	WORD $0x4efbd44a // fsub v10.2d, v2.2d, v27.2d
-	WORD $0x4efbd46b // fsub v11.2d, v3.2d, v27.2d
-	WORD $0x6efae40c // fcmgt v12.2d, v0.2d, v26.2d
-	WORD $0x6e7a1c0c // bsl v12.16b, v0.16b, v26.16b
-	WORD $0x6efae42d // fcmgt v13.2d, v1.2d, v26.2d
-	WORD $0x6e7a1c2d // bsl v13.16b, v1.16b, v26.16b
-	WORD $0x6efae44e // fcmgt v14.2d, v2.2d, v26.2d
-	WORD $0x6e7a1c4e // bsl v14.16b, v2.16b, v26.16b
-	WORD $0x6efae46f // fcmgt v15.2d, v3.2d, v26.2d
-	WORD $0x6e7a1c6f // bsl v15.16b, v3.16b, v26.16b
-	WORD $0x6ea41d0c // bit v12.16b, v8.16b, v4.16b
-	WORD $0x6ea51d2d // bit v13.16b, v9.16b, v5.16b
-	WORD $0x6ea61d4e // bit v14.16b, v10.16b, v6.16b
-	WORD $0x6ea71d6f // bit v15.16b, v11.16b, v7.16b
-	WORD $0x6e7be588 // fcmge v8.2d, v12.2d, v27.2d
-	WORD $0x6e7be5a9 // fcmge v9.2d, v13.2d, v27.2d
-	WORD $0x6e7be5ca // fcmge v10.2d, v14.2d, v27.2d
-	WORD $0x6e7be5eb // fcmge v11.2d, v15.2d, v27.2d
-	WORD $0x6ef9e590 // fcmgt v16.2d, v12.2d, v25.2d
-	WORD $0x6ef01f2c // bif v12.16b, v25.16b, v16.16b
-	WORD $0x6ef9e5b0 // fcmgt v16.2d, v13.2d, v25.2d
-	WORD $0x6ef01f2d // bif v13.16b, v25.16b, v16.16b
-	WORD $0x6ef9e5d0 // fcmgt v16.2d, v14.2d, v25.2d
-	WORD $0x6ef01f2e // bif v14.16b, v25.16b, v16.16b
-	WORD $0x6ef9e5f0 // fcmgt v16.2d, v15.2d, v25.2d
-	WORD $0x6ef01f2f // bif v15.16b, v25.16b, v16.16b
-	WORD $0x4ee1b98c // fcvtzs v12.2d, v12.2d
-	WORD $0x4ee1b9ad // fcvtzs v13.2d, v13.2d
-	WORD $0x4ee1b9ce // fcvtzs v14.2d, v14.2d
-	WORD $0x4ee1b9ef // fcvtzs v15.2d, v15.2d
-	WORD $0x6ea81eec // bit v12.16b, v23.16b, v8.16b
-	WORD $0x6ea91eed // bit v13.16b, v23.16b, v9.16b
-	WORD $0x6eaa1eee // bit v14.16b, v23.16b, v10.16b
-	WORD $0x6eab1eef // bit v15.16b, v23.16b, v11.16b
-	WORD $0x4eb81d88 // orr v8.16b, v12.16b, v24.16b
-	WORD $0x4eb81da9 // orr v9.16b, v13.16b, v24.16b
-	WORD $0x4eb81dca // orr v10.16b, v14.16b, v24.16b
-	WORD $0x4eb81deb // orr v11.16b, v15.16b, v24.16b
-	WORD $0x6ea41d0c // bit v12.16b, v8.16b, v4.16b
-	WORD $0x6ea51d2d // bit v13.16b, v9.16b, v5.16b
-	WORD $0x6ea61d4e // bit v14.16b, v10.16b, v6.16b
-	WORD $0x6ea71d6f // bit v15.16b, v11.16b, v7.16b
-	WORD $0x4e60e400 // fcmeq v0.2d, v0.2d, v0.2d
-	WORD $0x4e61e421 // fcmeq v1.2d, v1.2d, v1.2d
-	WORD $0x4e62e442 // fcmeq v2.2d, v2.2d, v2.2d
-	WORD $0x4e63e463 // fcmeq v3.2d, v3.2d, v3.2d
-	WORD $0x6ee01f0c // bif v12.16b, v24.16b, v0.16b
-	WORD $0x6ee11f0d // bif v13.16b, v24.16b, v1.16b
-	WORD $0x6ee21f0e // bif v14.16b, v24.16b, v2.16b
-	WORD $0x6ee31f0f // bif v15.16b, v24.16b, v3.16b
-	FMOVQ F12, 0(R4)
-	FMOVQ F13, 16(R4)
-	FMOVQ F14, 32(R4)
-	FMOVQ F15, 48(R4)
+	FMOVQ 0(R5),F0
+	FMOVQ 16(R5),F1
+	FMOVQ 32(R5),F2
+	FMOVQ 48(R5),F3
+	frintm_2d(0,0)
+	frintm_2d(1,1)
+	frintm_2d(2,2)
+	frintm_2d(3,3)
+	fcmge_2d(4,0,27)
+	fcmge_2d(5,1,27)
+	fcmge_2d(6,2,27)
+	fcmge_2d(7,3,27)
+	fsub_2d(8,0,27)
+	fsub_2d(9,1,27)
+	fsub_2d(10,2,27)
+	fsub_2d(11,3,27)
+	fcmgt_2d(12,0,26)
+	bsl_16b(12,0,26)
+	fcmgt_2d(13,1,26)
+	bsl_16b(13,1,26)
+	fcmgt_2d(14,2,26)
+	bsl_16b(14,2,26)
+	fcmgt_2d(15,3,26)
+	bsl_16b(15,3,26)
+	bit_16b(12,8,4)
+	bit_16b(13,9,5)
+	bit_16b(14,10,6)
+	bit_16b(15,11,7)
+	fcmge_2d(8,12,27)
+	fcmge_2d(9,13,27)
+	fcmge_2d(10,14,27)
+	fcmge_2d(11,15,27)
+	fcmgt_2d(16,12,25)
+	bif_16b(12,25,16)
+	fcmgt_2d(16,13,25)
+	bif_16b(13,25,16)
+	fcmgt_2d(16,14,25)
+	bif_16b(14,25,16)
+	fcmgt_2d(16,15,25)
+	bif_16b(15,25,16)
+	fcvtzs_2d(12,12)
+	fcvtzs_2d(13,13)
+	fcvtzs_2d(14,14)
+	fcvtzs_2d(15,15)
+	bit_16b(12,23,8)
+	bit_16b(13,23,9)
+	bit_16b(14,23,10)
+	bit_16b(15,23,11)
+	orr_16b(8,12,24)
+	orr_16b(9,13,24)
+	orr_16b(10,14,24)
+	orr_16b(11,15,24)
+	bit_16b(12,8,4)
+	bit_16b(13,9,5)
+	bit_16b(14,10,6)
+	bit_16b(15,11,7)
+	fcmeq_2d(0,0,0)
+	fcmeq_2d(1,1,1)
+	fcmeq_2d(2,2,2)
+	fcmeq_2d(3,3,3)
+	bif_16b(12,24,0)
+	bif_16b(13,24,1)
+	bif_16b(14,24,2)
+	bif_16b(15,24,3)
+	FMOVQ F12,0(R4)
+	FMOVQ F13,16(R4)
+	FMOVQ F14,32(R4)
+	FMOVQ F15,48(R4)
 next:
-	ADD $64, R4, R4
-	ADD $64, R5, R5
-	SUB $8, R0, R0
-	CMP $8, R0
+	ADD $64,R4,R4
+	ADD $64,R5,R5
+	SUB $8,R0,R0
+	CMP $8,R0
 	BGE block
 leave:
 singles:
-	CMP $1, R0
+	CMP $1,R0
 	BLT done
-	MOVZ $4, R1
-	CMP $2, R0
+	MOVZ $4,R1
+	CMP $2,R0
 	BGE single
 tail:
-	MOVD R4, 0(R3)
-	FMOVQ 80(R12), F0
-	FMOVQ F0, 32(R3)
-	ADD $0, R0, R2
+	MOVD R4,0(R3)
+	FMOVQ 80(R12),F0
+	FMOVQ F0,32(R3)
+	ADD $0,R0,R2
 copy1:
-	SUB $1, R2, R2
-	ADD R2<<3, R5, R13
-	FMOVD 0(R13), F0
-	ADD R2<<3, R3, R13
-	FMOVD F0, 32(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<3,R5,R13
+	FMOVD 0(R13),F0
+	ADD R2<<3,R3,R13
+	FMOVD F0,32(R13)
+	CMP $1,R2
 	BGE copy1
-	ADD $16, R3, R4
-	ADD $32, R3, R5
+	ADD $16,R3,R4
+	ADD $32,R3,R5
 single:
-	FMOVQ 0(R5), F0
-	WORD $0x4e619800 // frintm v0.2d, v0.2d
-	FMOVQ 0(R12), F1
-	WORD $0x6e61e402 // fcmge v2.2d, v0.2d, v1.2d
-	WORD $0x4ee1d403 // fsub v3.2d, v0.2d, v1.2d
-	FMOVQ 16(R12), F4
-	WORD $0x6ee4e405 // fcmgt v5.2d, v0.2d, v4.2d
-	WORD $0x6ea51c04 // bit v4.16b, v0.16b, v5.16b
-	WORD $0x6ea21c64 // bit v4.16b, v3.16b, v2.16b
-	WORD $0x6e61e481 // fcmge v1.2d, v4.2d, v1.2d
-	FMOVQ 32(R12), F3
-	WORD $0x6ee3e485 // fcmgt v5.2d, v4.2d, v3.2d
-	WORD $0x6ea51c83 // bit v3.16b, v4.16b, v5.16b
-	WORD $0x4ee1b863 // fcvtzs v3.2d, v3.2d
-	FMOVQ 64(R12), F4
-	WORD $0x6ea11c83 // bit v3.16b, v4.16b, v1.16b
-	FMOVQ 48(R12), F1
-	WORD $0x4ea11c64 // orr v4.16b, v3.16b, v1.16b
-	WORD $0x6ea21c83 // bit v3.16b, v4.16b, v2.16b
-	WORD $0x4e60e400 // fcmeq v0.2d, v0.2d, v0.2d
-	WORD $0x6ea01c61 // bit v1.16b, v3.16b, v0.16b
-	FMOVQ F1, 0(R4)
-	ADD $16, R4, R4
-	ADD $16, R5, R5
-	SUB $2, R0, R0
-	CMP $1, R0
+	FMOVQ 0(R5),F0
+	frintm_2d(0,0)
+	FMOVQ 0(R12),F1
+	fcmge_2d(2,0,1)
+	fsub_2d(3,0,1)
+	FMOVQ 16(R12),F4
+	fcmgt_2d(5,0,4)
+	bit_16b(4,0,5)
+	bit_16b(4,3,2)
+	fcmge_2d(1,4,1)
+	FMOVQ 32(R12),F3
+	fcmgt_2d(5,4,3)
+	bit_16b(3,4,5)
+	fcvtzs_2d(3,3)
+	FMOVQ 64(R12),F4
+	bit_16b(3,4,1)
+	FMOVQ 48(R12),F1
+	orr_16b(4,3,1)
+	bit_16b(3,4,2)
+	fcmeq_2d(0,0,0)
+	bit_16b(1,3,0)
+	FMOVQ F1,0(R4)
+	ADD $16,R4,R4
+	ADD $16,R5,R5
+	SUB $2,R0,R0
+	CMP $1,R0
 	BLT finish
-	CMP $2, R0
+	CMP $2,R0
 	BLT tail
-	SUB $1, R1, R1
-	CMP $0, R1
+	SUB $1,R1,R1
+	CMP $0,R1
 	BGE single
 	B blocks
 finish:
-	CMP $0, R0
+	CMP $0,R0
 	BGE done
-	MOVD 0(R3), R4
-	ADD $2, R0, R2
+	MOVD 0(R3),R4
+	ADD $2,R0,R2
 copy2:
-	SUB $1, R2, R2
-	ADD R2<<3, R3, R13
-	FMOVD 16(R13), F0
-	ADD R2<<3, R4, R13
-	FMOVD F0, 0(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<3,R3,R13
+	FMOVD 16(R13),F0
+	ADD R2<<3,R4,R13
+	FMOVD F0,0(R13)
+	CMP $1,R2
 	BGE copy2
 done:
 	RET
 
-#define AT(offset, word) DATA ConvertU64F64ToNegativeInf<>+offset(SB)/8, $word
-AT(0,0x43e0000000000000); AT(8,0x43e0000000000000); AT(16,0x0); AT(24,0x0)
-AT(32,0xc3e0000000000000); AT(40,0xc3e0000000000000); AT(48,0x8000000000000000); AT(56,0x8000000000000000)
-AT(64,0x7fffffffffffffff); AT(72,0x7fffffffffffffff); AT(80,0x3fe8000000000000); AT(88,0x3fe8000000000000)
-#undef AT
-GLOBL ConvertU64F64ToNegativeInf<>(SB), RODATA|NOPTR, $96
-
-TEXT ·ConvertU64F64ToPositiveInfNEON(SB), $64-24
-	MOVD dst+0(FP), R4
-	MOVD x+8(FP), R5
-	MOVD count+16(FP), R0
-	ADD $16, RSP, R3
-	MOVD $ConvertU64F64ToPositiveInf<>(SB), R12
+#define SYMBOL ConvertU64F64ToNegativeInf<>
+PAIRS(0,0x43e0000000000000,0x0)
+PAIRS(32,0xc3e0000000000000,0x8000000000000000)
+PAIRS(64,0x7fffffffffffffff,0x3fe8000000000000)
+GLOBL SYMBOL(SB),RODATA|NOPTR,$96
+#undef SYMBOL
+
+TEXT ·ConvertU64F64ToPositiveInfNEON(SB),$64-24
+	MOVD dst+0(FP),R4
+	MOVD x+8(FP),R5
+	MOVD count+16(FP),R0
+	ADD $16,RSP,R3
+	MOVD $ConvertU64F64ToPositiveInf<>(SB),R12
 blocks:
-	CMP $8, R0
+	CMP $8,R0
 	BLT singles
-	FMOVQ 0(R12), F27
-	FMOVQ 16(R12), F26
-	FMOVQ 32(R12), F25
-	FMOVQ 48(R12), F24
-	FMOVQ 64(R12), F23
+	FMOVQ 0(R12),F27
+	FMOVQ 16(R12),F26
+	FMOVQ 32(R12),F25
+	FMOVQ 48(R12),F24
+	FMOVQ 64(R12),F23
 block:
-	FMOVQ 0(R5), F0
-	FMOVQ 16(R5), F1
-	FMOVQ 32(R5), F2
-	FMOVQ 48(R5), F3
-	WORD $0x4ee18800 // frintp v0.2d, v0.2d
-	WORD $0x4ee18821 // frintp v1.2d, v1.2d
-	WORD $0x4ee18842 // frintp v2.2d, v2.2d
-	WORD $0x4ee18863 // frintp v3.2d, v3.2d
-	WORD $0x6e7be404 // fcmge v4.2d, v0.2d, v27.2d
-	WORD $0x6e7be425 // fcmge v5.2d, v1.2d, v27.2d
-	WORD $0x6e7be446 // fcmge v6.2d, v2.2d, v27.2d
-	WORD $0x6e7be467 // fcmge v7.2d, v3.2d, v27.2d
-	WORD $0x4efbd408 // fsub v8.2d, v0.2d, v27.2d
-	WORD $0x4efbd429 // fsub v9.2d, v1.2d, v27.2d
-	WORD $0x4efbd44a // fsub v10.2d, v2.2d, v27.2d
-	WORD $0x4efbd46b // fsub v11.2d, v3.2d, v27.2d
-	WORD $0x6efae40c // fcmgt v12.2d, v0.2d, v26.2d
-	WORD $0x6e7a1c0c // bsl v12.16b, v0.16b, v26.16b
-	WORD $0x6efae42d // fcmgt v13.2d, v1.2d, v26.2d
-	WORD $0x6e7a1c2d // bsl v13.16b, v1.16b, v26.16b
-	WORD $0x6efae44e // fcmgt v14.2d, v2.2d, v26.2d
-	WORD $0x6e7a1c4e // bsl v14.16b, v2.16b, v26.16b
-	WORD $0x6efae46f // fcmgt v15.2d, v3.2d, v26.2d
-	WORD $0x6e7a1c6f // bsl v15.16b, v3.16b, v26.16b
-	WORD $0x6ea41d0c // bit v12.16b, v8.16b, v4.16b
-	WORD $0x6ea51d2d // bit v13.16b, v9.16b, v5.16b
-	WORD $0x6ea61d4e // bit v14.16b, v10.16b, v6.16b
-	WORD $0x6ea71d6f // bit v15.16b, v11.16b, v7.16b
-	WORD $0x6e7be588 // fcmge v8.2d, v12.2d, v27.2d
-	WORD $0x6e7be5a9 // fcmge v9.2d, v13.2d, v27.2d
-	WORD $0x6e7be5ca // fcmge v10.2d, v14.2d, v27.2d
-	WORD $0x6e7be5eb // fcmge v11.2d, v15.2d, v27.2d
-	WORD $0x6ef9e590 // fcmgt v16.2d, v12.2d, v25.2d
-	WORD $0x6ef01f2c // bif v12.16b, v25.16b, v16.16b
-	WORD $0x6ef9e5b0 // fcmgt v16.2d, v13.2d, v25.2d
-	WORD $0x6ef01f2d // bif v13.16b, v25.16b, v16.16b
-	WORD $0x6ef9e5d0 // fcmgt v16.2d, v14.2d, v25.2d
-	WORD $0x6ef01f2e // bif v14.16b, v25.16b, v16.16b
-	WORD $0x6ef9e5f0 // fcmgt v16.2d, v15.2d, v25.2d
-	WORD $0x6ef01f2f // bif v15.16b, v25.16b, v16.16b
-	WORD $0x4ee1b98c // fcvtzs v12.2d, v12.2d
-	WORD $0x4ee1b9ad // fcvtzs v13.2d, v13.2d
-	WORD $0x4ee1b9ce // fcvtzs v14.2d, v14.2d
-	WORD $0x4ee1b9ef // fcvtzs v15.2d, v15.2d
-	WORD $0x6ea81eec // bit v12.16b, v23.16b, v8.16b
-	WORD $0x6ea91eed // bit v13.16b, v23.16b, v9.16b
-	WORD $0x6eaa1eee // bit v14.16b, v23.16b, v10.16b
-	WORD $0x6eab1eef // bit v15.16b, v23.16b, v11.16b
-	WORD $0x4eb81d88 // orr v8.16b, v12.16b, v24.16b
-	WORD $0x4eb81da9 // orr v9.16b, v13.16b, v24.16b
-	WORD $0x4eb81dca // orr v10.16b, v14.16b, v24.16b
-	WORD $0x4eb81deb // orr v11.16b, v15.16b, v24.16b
-	WORD $0x6ea41d0c // bit v12.16b, v8.16b, v4.16b
-	WORD $0x6ea51d2d // bit v13.16b, v9.16b, v5.16b
-	WORD $0x6ea61d4e // bit v14.16b, v10.16b, v6.16b
-	WORD $0x6ea71d6f // bit v15.16b, v11.16b, v7.16b
-	WORD $0x4e60e400 // fcmeq v0.2d, v0.2d, v0.2d
-	WORD $0x4e61e421 // fcmeq v1.2d, v1.2d, v1.2d
-	WORD $0x4e62e442 // fcmeq v2.2d, v2.2d, v2.2d
-	WORD $0x4e63e463 // fcmeq v3.2d, v3.2d, v3.2d
-	WORD $0x6ee01f0c // bif v12.16b, v24.16b, v0.16b
-	WORD $0x6ee11f0d // bif v13.16b, v24.16b, v1.16b
-	WORD $0x6ee21f0e // bif v14.16b, v24.16b, v2.16b
-	WORD $0x6ee31f0f // bif v15.16b, v24.16b, v3.16b
-	FMOVQ F12, 0(R4)
-	FMOVQ F13, 16(R4)
-	FMOVQ F14, 32(R4)
-	FMOVQ F15, 48(R4)
+	FMOVQ 0(R5),F0
+	FMOVQ 16(R5),F1
+	FMOVQ 32(R5),F2
+	FMOVQ 48(R5),F3
+	frintp_2d(0,0)
+	frintp_2d(1,1)
+	frintp_2d(2,2)
+	frintp_2d(3,3)
+	fcmge_2d(4,0,27)
+	fcmge_2d(5,1,27)
+	fcmge_2d(6,2,27)
+	fcmge_2d(7,3,27)
+	fsub_2d(8,0,27)
+	fsub_2d(9,1,27)
+	fsub_2d(10,2,27)
+	fsub_2d(11,3,27)
+	fcmgt_2d(12,0,26)
+	bsl_16b(12,0,26)
+	fcmgt_2d(13,1,26)
+	bsl_16b(13,1,26)
+	fcmgt_2d(14,2,26)
+	bsl_16b(14,2,26)
+	fcmgt_2d(15,3,26)
+	bsl_16b(15,3,26)
+	bit_16b(12,8,4)
+	bit_16b(13,9,5)
+	bit_16b(14,10,6)
+	bit_16b(15,11,7)
+	fcmge_2d(8,12,27)
+	fcmge_2d(9,13,27)
+	fcmge_2d(10,14,27)
+	fcmge_2d(11,15,27)
+	fcmgt_2d(16,12,25)
+	bif_16b(12,25,16)
+	fcmgt_2d(16,13,25)
+	bif_16b(13,25,16)
+	fcmgt_2d(16,14,25)
+	bif_16b(14,25,16)
+	fcmgt_2d(16,15,25)
+	bif_16b(15,25,16)
+	fcvtzs_2d(12,12)
+	fcvtzs_2d(13,13)
+	fcvtzs_2d(14,14)
+	fcvtzs_2d(15,15)
+	bit_16b(12,23,8)
+	bit_16b(13,23,9)
+	bit_16b(14,23,10)
+	bit_16b(15,23,11)
+	orr_16b(8,12,24)
+	orr_16b(9,13,24)
+	orr_16b(10,14,24)
+	orr_16b(11,15,24)
+	bit_16b(12,8,4)
+	bit_16b(13,9,5)
+	bit_16b(14,10,6)
+	bit_16b(15,11,7)
+	fcmeq_2d(0,0,0)
+	fcmeq_2d(1,1,1)
+	fcmeq_2d(2,2,2)
+	fcmeq_2d(3,3,3)
+	bif_16b(12,24,0)
+	bif_16b(13,24,1)
+	bif_16b(14,24,2)
+	bif_16b(15,24,3)
+	FMOVQ F12,0(R4)
+	FMOVQ F13,16(R4)
+	FMOVQ F14,32(R4)
+	FMOVQ F15,48(R4)
 next:
-	ADD $64, R4, R4
-	ADD $64, R5, R5
-	SUB $8, R0, R0
-	CMP $8, R0
+	ADD $64,R4,R4
+	ADD $64,R5,R5
+	SUB $8,R0,R0
+	CMP $8,R0
 	BGE block
 leave:
 singles:
-	CMP $1, R0
+	CMP $1,R0
 	BLT done
-	MOVZ $4, R1
-	CMP $2, R0
+	MOVZ $4,R1
+	CMP $2,R0
 	BGE single
 tail:
-	MOVD R4, 0(R3)
-	FMOVQ 80(R12), F0
-	FMOVQ F0, 32(R3)
-	ADD $0, R0, R2
+	MOVD R4,0(R3)
+	FMOVQ 80(R12),F0
+	FMOVQ F0,32(R3)
+	ADD $0,R0,R2
 copy1:
-	SUB $1, R2, R2
-	ADD R2<<3, R5, R13
-	FMOVD 0(R13), F0
-	ADD R2<<3, R3, R13
-	FMOVD F0, 32(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<3,R5,R13
+	FMOVD 0(R13),F0
+	ADD R2<<3,R3,R13
+	FMOVD F0,32(R13)
+	CMP $1,R2
 	BGE copy1
-	ADD $16, R3, R4
-	ADD $32, R3, R5
+	ADD $16,R3,R4
+	ADD $32,R3,R5
 single:
-	FMOVQ 0(R5), F0
-	WORD $0x4ee18800 // frintp v0.2d, v0.2d
-	FMOVQ 0(R12), F1
-	WORD $0x6e61e402 // fcmge v2.2d, v0.2d, v1.2d
-	WORD $0x4ee1d403 // fsub v3.2d, v0.2d, v1.2d
-	FMOVQ 16(R12), F4
-	WORD $0x6ee4e405 // fcmgt v5.2d, v0.2d, v4.2d
-	WORD $0x6ea51c04 // bit v4.16b, v0.16b, v5.16b
-	WORD $0x6ea21c64 // bit v4.16b, v3.16b, v2.16b
-	WORD $0x6e61e481 // fcmge v1.2d, v4.2d, v1.2d
-	FMOVQ 32(R12), F3
-	WORD $0x6ee3e485 // fcmgt v5.2d, v4.2d, v3.2d
-	WORD $0x6ea51c83 // bit v3.16b, v4.16b, v5.16b
-	WORD $0x4ee1b863 // fcvtzs v3.2d, v3.2d
-	FMOVQ 64(R12), F4
-	WORD $0x6ea11c83 // bit v3.16b, v4.16b, v1.16b
-	FMOVQ 48(R12), F1
-	WORD $0x4ea11c64 // orr v4.16b, v3.16b, v1.16b
-	WORD $0x6ea21c83 // bit v3.16b, v4.16b, v2.16b
-	WORD $0x4e60e400 // fcmeq v0.2d, v0.2d, v0.2d
-	WORD $0x6ea01c61 // bit v1.16b, v3.16b, v0.16b
-	FMOVQ F1, 0(R4)
-	ADD $16, R4, R4
-	ADD $16, R5, R5
-	SUB $2, R0, R0
-	CMP $1, R0
+	FMOVQ 0(R5),F0
+	frintp_2d(0,0)
+	FMOVQ 0(R12),F1
+	fcmge_2d(2,0,1)
+	fsub_2d(3,0,1)
+	FMOVQ 16(R12),F4
+	fcmgt_2d(5,0,4)
+	bit_16b(4,0,5)
+	bit_16b(4,3,2)
+	fcmge_2d(1,4,1)
+	FMOVQ 32(R12),F3
+	fcmgt_2d(5,4,3)
+	bit_16b(3,4,5)
+	fcvtzs_2d(3,3)
+	FMOVQ 64(R12),F4
+	bit_16b(3,4,1)
+	FMOVQ 48(R12),F1
+	orr_16b(4,3,1)
+	bit_16b(3,4,2)
+	fcmeq_2d(0,0,0)
+	bit_16b(1,3,0)
+	FMOVQ F1,0(R4)
+	ADD $16,R4,R4
+	ADD $16,R5,R5
+	SUB $2,R0,R0
+	CMP $1,R0
 	BLT finish
-	CMP $2, R0
+	CMP $2,R0
 	BLT tail
-	SUB $1, R1, R1
-	CMP $0, R1
+	SUB $1,R1,R1
+	CMP $0,R1
 	BGE single
 	B blocks
 finish:
-	CMP $0, R0
+	CMP $0,R0
 	BGE done
-	MOVD 0(R3), R4
-	ADD $2, R0, R2
+	MOVD 0(R3),R4
+	ADD $2,R0,R2
 copy2:
-	SUB $1, R2, R2
-	ADD R2<<3, R3, R13
-	FMOVD 16(R13), F0
-	ADD R2<<3, R4, R13
-	FMOVD F0, 0(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<3,R3,R13
+	FMOVD 16(R13),F0
+	ADD R2<<3,R4,R13
+	FMOVD F0,0(R13)
+	CMP $1,R2
 	BGE copy2
 done:
 	RET
 
-#define AT(offset, word) DATA ConvertU64F64ToPositiveInf<>+offset(SB)/8, $word
-AT(0,0x43e0000000000000); AT(8,0x43e0000000000000); AT(16,0x0); AT(24,0x0)
-AT(32,0xc3e0000000000000); AT(40,0xc3e0000000000000); AT(48,0x8000000000000000); AT(56,0x8000000000000000)
-AT(64,0x7fffffffffffffff); AT(72,0x7fffffffffffffff); AT(80,0x3fe8000000000000); AT(88,0x3fe8000000000000)
-#undef AT
-GLOBL ConvertU64F64ToPositiveInf<>(SB), RODATA|NOPTR, $96
-
-TEXT ·ConvertI8F32ToNearestEvenNEON(SB), $64-24
-	MOVD dst+0(FP), R4
-	MOVD x+8(FP), R5
-	MOVD count+16(FP), R0
-	ADD $16, RSP, R3
-	MOVD $ConvertI8F32ToNearestEven<>(SB), R12
+#define SYMBOL ConvertU64F64ToPositiveInf<>
+PAIRS(0,0x43e0000000000000,0x0)
+PAIRS(32,0xc3e0000000000000,0x8000000000000000)
+PAIRS(64,0x7fffffffffffffff,0x3fe8000000000000)
+GLOBL SYMBOL(SB),RODATA|NOPTR,$96
+#undef SYMBOL
+
+TEXT ·ConvertI8F32ToNearestEvenNEON(SB),$64-24
+	MOVD dst+0(FP),R4
+	MOVD x+8(FP),R5
+	MOVD count+16(FP),R0
+	ADD $16,RSP,R3
+	MOVD $ConvertI8F32ToNearestEven<>(SB),R12
 blocks:
-	CMP $16, R0
+	CMP $16,R0
 	BLT singles
-	FMOVQ 0(R12), F27
-	FMOVQ 16(R12), F26
-	FMOVQ 32(R12), F25
+	FMOVQ 0(R12),F27
+	FMOVQ 16(R12),F26
+	FMOVQ 32(R12),F25
 block:
-	FMOVQ 0(R5), F0
-	FMOVQ 16(R5), F1
-	FMOVQ 32(R5), F2
-	FMOVQ 48(R5), F3
-	WORD $0x4e218800 // frintn v0.4s, v0.4s
-	WORD $0x4e218821 // frintn v1.4s, v1.4s
-	WORD $0x4e218842 // frintn v2.4s, v2.4s
-	WORD $0x4e218863 // frintn v3.4s, v3.4s
-	WORD $0x6ebbe404 // fcmgt v4.4s, v0.4s, v27.4s
-	WORD $0x6e7b1c04 // bsl v4.16b, v0.16b, v27.16b
-	WORD $0x6ebbe425 // fcmgt v5.4s, v1.4s, v27.4s
-	WORD $0x6e7b1c25 // bsl v5.16b, v1.16b, v27.16b
-	WORD $0x6ebbe446 // fcmgt v6.4s, v2.4s, v27.4s
-	WORD $0x6e7b1c46 // bsl v6.16b, v2.16b, v27.16b
-	WORD $0x6ebbe467 // fcmgt v7.4s, v3.4s, v27.4s
-	WORD $0x6e7b1c67 // bsl v7.16b, v3.16b, v27.16b
-	WORD $0x6ea4e748 // fcmgt v8.4s, v26.4s, v4.4s
-	WORD $0x6ee81f44 // bif v4.16b, v26.16b, v8.16b
-	WORD $0x6ea5e748 // fcmgt v8.4s, v26.4s, v5.4s
-	WORD $0x6ee81f45 // bif v5.16b, v26.16b, v8.16b
-	WORD $0x6ea6e748 // fcmgt v8.4s, v26.4s, v6.4s
-	WORD $0x6ee81f46 // bif v6.16b, v26.16b, v8.16b
-	WORD $0x6ea7e748 // fcmgt v8.4s, v26.4s, v7.4s
-	WORD $0x6ee81f47 // bif v7.16b, v26.16b, v8.16b
-	WORD $0x4ea1b884 // fcvtzs v4.4s, v4.4s
-	WORD $0x4ea1b8a5 // fcvtzs v5.4s, v5.4s
-	WORD $0x4ea1b8c6 // fcvtzs v6.4s, v6.4s
-	WORD $0x4ea1b8e7 // fcvtzs v7.4s, v7.4s
-	WORD $0x4e20e400 // fcmeq v0.4s, v0.4s, v0.4s
-	WORD $0x4e21e421 // fcmeq v1.4s, v1.4s, v1.4s
-	WORD $0x4e22e442 // fcmeq v2.4s, v2.4s, v2.4s
-	WORD $0x4e23e463 // fcmeq v3.4s, v3.4s, v3.4s
-	WORD $0x6ee01f24 // bif v4.16b, v25.16b, v0.16b
-	WORD $0x6ee11f25 // bif v5.16b, v25.16b, v1.16b
-	WORD $0x6ee21f26 // bif v6.16b, v25.16b, v2.16b
-	WORD $0x6ee31f27 // bif v7.16b, v25.16b, v3.16b
-	VUZP1 V4.H8, V4.H8, V0.H8
-	VUZP1 V0.B16, V0.B16, V0.B16
-	FMOVS F0, 0(R4)
-	VUZP1 V5.H8, V5.H8, V0.H8
-	VUZP1 V0.B16, V0.B16, V0.B16
-	FMOVS F0, 4(R4)
-	VUZP1 V6.H8, V6.H8, V0.H8
-	VUZP1 V0.B16, V0.B16, V0.B16
-	FMOVS F0, 8(R4)
-	VUZP1 V7.H8, V7.H8, V0.H8
-	VUZP1 V0.B16, V0.B16, V0.B16
-	FMOVS F0, 12(R4)
+	FMOVQ 0(R5),F0
+	FMOVQ 16(R5),F1
+	FMOVQ 32(R5),F2
+	FMOVQ 48(R5),F3
+	frintn_4s(0,0)
+	frintn_4s(1,1)
+	frintn_4s(2,2)
+	frintn_4s(3,3)
+	fcmgt_4s(4,0,27)
+	bsl_16b(4,0,27)
+	fcmgt_4s(5,1,27)
+	bsl_16b(5,1,27)
+	fcmgt_4s(6,2,27)
+	bsl_16b(6,2,27)
+	fcmgt_4s(7,3,27)
+	bsl_16b(7,3,27)
+	fcmgt_4s(8,26,4)
+	bif_16b(4,26,8)
+	fcmgt_4s(8,26,5)
+	bif_16b(5,26,8)
+	fcmgt_4s(8,26,6)
+	bif_16b(6,26,8)
+	fcmgt_4s(8,26,7)
+	bif_16b(7,26,8)
+	fcvtzs_4s(4,4)
+	fcvtzs_4s(5,5)
+	fcvtzs_4s(6,6)
+	fcvtzs_4s(7,7)
+	fcmeq_4s(0,0,0)
+	fcmeq_4s(1,1,1)
+	fcmeq_4s(2,2,2)
+	fcmeq_4s(3,3,3)
+	bif_16b(4,25,0)
+	bif_16b(5,25,1)
+	bif_16b(6,25,2)
+	bif_16b(7,25,3)
+	VUZP1 V4.H8,V4.H8,V0.H8
+	VUZP1 V0.B16,V0.B16,V0.B16
+	FMOVS F0,0(R4)
+	VUZP1 V5.H8,V5.H8,V0.H8
+	VUZP1 V0.B16,V0.B16,V0.B16
+	FMOVS F0,4(R4)
+	VUZP1 V6.H8,V6.H8,V0.H8
+	VUZP1 V0.B16,V0.B16,V0.B16
+	FMOVS F0,8(R4)
+	VUZP1 V7.H8,V7.H8,V0.H8
+	VUZP1 V0.B16,V0.B16,V0.B16
+	FMOVS F0,12(R4)
 next:
-	ADD $16, R4, R4
-	ADD $64, R5, R5
-	SUB $16, R0, R0
-	CMP $16, R0
+	ADD $16,R4,R4
+	ADD $64,R5,R5
+	SUB $16,R0,R0
+	CMP $16,R0
 	BGE block
 leave:
 singles:
-	CMP $1, R0
+	CMP $1,R0
 	BLT done
-	MOVZ $4, R1
-	CMP $4, R0
+	MOVZ $4,R1
+	CMP $4,R0
 	BGE single
 tail:
-	MOVD R4, 0(R3)
-	FMOVQ 48(R12), F0
-	FMOVQ F0, 32(R3)
-	ADD $0, R0, R2
+	MOVD R4,0(R3)
+	FMOVQ 48(R12),F0
+	FMOVQ F0,32(R3)
+	ADD $0,R0,R2
 copy1:
-	SUB $1, R2, R2
-	ADD R2<<2, R5, R13
-	FMOVS 0(R13), F0
-	ADD R2<<2, R3, R13
-	FMOVS F0, 32(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<2,R5,R13
+	FMOVS 0(R13),F0
+	ADD R2<<2,R3,R13
+	FMOVS F0,32(R13)
+	CMP $1,R2
 	BGE copy1
-	ADD $16, R3, R4
-	ADD $32, R3, R5
+	ADD $16,R3,R4
+	ADD $32,R3,R5
 single:
-	FMOVQ 0(R5), F0
-	WORD $0x4e218800 // frintn v0.4s, v0.4s
-	FMOVQ 0(R12), F1
-	WORD $0x6ea1e402 // fcmgt v2.4s, v0.4s, v1.4s
-	WORD $0x6ea21c01 // bit v1.16b, v0.16b, v2.16b
-	FMOVQ 16(R12), F2
-	WORD $0x6ea1e443 // fcmgt v3.4s, v2.4s, v1.4s
-	WORD $0x6ea31c22 // bit v2.16b, v1.16b, v3.16b
-	WORD $0x4ea1b841 // fcvtzs v1.4s, v2.4s
-	WORD $0x4e20e400 // fcmeq v0.4s, v0.4s, v0.4s
-	FMOVQ 32(R12), F2
-	WORD $0x6ee01c41 // bif v1.16b, v2.16b, v0.16b
-	VUZP1 V1.H8, V1.H8, V0.H8
-	VUZP1 V0.B16, V0.B16, V0.B16
-	FMOVS F0, 0(R4)
-	ADD $4, R4, R4
-	ADD $16, R5, R5
-	SUB $4, R0, R0
-	CMP $1, R0
+	FMOVQ 0(R5),F0
+	frintn_4s(0,0)
+	FMOVQ 0(R12),F1
+	fcmgt_4s(2,0,1)
+	bit_16b(1,0,2)
+	FMOVQ 16(R12),F2
+	fcmgt_4s(3,2,1)
+	bit_16b(2,1,3)
+	fcvtzs_4s(1,2)
+	fcmeq_4s(0,0,0)
+	FMOVQ 32(R12),F2
+	bif_16b(1,2,0)
+	VUZP1 V1.H8,V1.H8,V0.H8
+	VUZP1 V0.B16,V0.B16,V0.B16
+	FMOVS F0,0(R4)
+	ADD $4,R4,R4
+	ADD $16,R5,R5
+	SUB $4,R0,R0
+	CMP $1,R0
 	BLT finish
-	CMP $4, R0
+	CMP $4,R0
 	BLT tail
-	SUB $1, R1, R1
-	CMP $0, R1
+	SUB $1,R1,R1
+	CMP $0,R1
 	BGE single
 	B blocks
 finish:
-	CMP $0, R0
+	CMP $0,R0
 	BGE done
-	MOVD 0(R3), R4
-	ADD $4, R0, R2
+	MOVD 0(R3),R4
+	ADD $4,R0,R2
 copy2:
-	SUB $1, R2, R2
-	ADD R2<<0, R3, R13
-	MOVB 16(R13), R14
-	ADD R2<<0, R4, R13
-	MOVB R14, 0(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<0,R3,R13
+	MOVB 16(R13),R14
+	ADD R2<<0,R4,R13
+	MOVB R14,0(R13)
+	CMP $1,R2
 	BGE copy2
 done:
 	RET
 
-#define AT(offset, word) DATA ConvertI8F32ToNearestEven<>+offset(SB)/8, $word
-AT(0,0xc3000000c3000000); AT(8,0xc3000000c3000000); AT(16,0x42fe000042fe0000); AT(24,0x42fe000042fe0000)
-AT(32,0x0); AT(40,0x0); AT(48,0x3f4000003f400000); AT(56,0x3f4000003f400000)
-#undef AT
-GLOBL ConvertI8F32ToNearestEven<>(SB), RODATA|NOPTR, $64
-
-TEXT ·ConvertI8F32ToZeroNEON(SB), $64-24
-	MOVD dst+0(FP), R4
-	MOVD x+8(FP), R5
-	MOVD count+16(FP), R0
-	ADD $16, RSP, R3
-	MOVD $ConvertI8F32ToZero<>(SB), R12
+#define SYMBOL ConvertI8F32ToNearestEven<>
+PAIRS(0,0xc3000000c3000000,0x42fe000042fe0000)
+PAIRS(32,0x0,0x3f4000003f400000)
+GLOBL SYMBOL(SB),RODATA|NOPTR,$64
+#undef SYMBOL
+
+TEXT ·ConvertI8F32ToZeroNEON(SB),$64-24
+	MOVD dst+0(FP),R4
+	MOVD x+8(FP),R5
+	MOVD count+16(FP),R0
+	ADD $16,RSP,R3
+	MOVD $ConvertI8F32ToZero<>(SB),R12
 blocks:
-	CMP $16, R0
+	CMP $16,R0
 	BLT singles
-	FMOVQ 0(R12), F27
-	FMOVQ 16(R12), F26
-	FMOVQ 32(R12), F25
+	FMOVQ 0(R12),F27
+	FMOVQ 16(R12),F26
+	FMOVQ 32(R12),F25
 block:
-	FMOVQ 0(R5), F0
-	FMOVQ 16(R5), F1
-	FMOVQ 32(R5), F2
-	FMOVQ 48(R5), F3
-	WORD $0x4ea19800 // frintz v0.4s, v0.4s
-	WORD $0x4ea19821 // frintz v1.4s, v1.4s
-	WORD $0x4ea19842 // frintz v2.4s, v2.4s
-	WORD $0x4ea19863 // frintz v3.4s, v3.4s
-	WORD $0x6ebbe404 // fcmgt v4.4s, v0.4s, v27.4s
-	WORD $0x6e7b1c04 // bsl v4.16b, v0.16b, v27.16b
-	WORD $0x6ebbe425 // fcmgt v5.4s, v1.4s, v27.4s
-	WORD $0x6e7b1c25 // bsl v5.16b, v1.16b, v27.16b
-	WORD $0x6ebbe446 // fcmgt v6.4s, v2.4s, v27.4s
-	WORD $0x6e7b1c46 // bsl v6.16b, v2.16b, v27.16b
-	WORD $0x6ebbe467 // fcmgt v7.4s, v3.4s, v27.4s
-	WORD $0x6e7b1c67 // bsl v7.16b, v3.16b, v27.16b
-	WORD $0x6ea4e748 // fcmgt v8.4s, v26.4s, v4.4s
-	WORD $0x6ee81f44 // bif v4.16b, v26.16b, v8.16b
-	WORD $0x6ea5e748 // fcmgt v8.4s, v26.4s, v5.4s
-	WORD $0x6ee81f45 // bif v5.16b, v26.16b, v8.16b
-	WORD $0x6ea6e748 // fcmgt v8.4s, v26.4s, v6.4s
-	WORD $0x6ee81f46 // bif v6.16b, v26.16b, v8.16b
-	WORD $0x6ea7e748 // fcmgt v8.4s, v26.4s, v7.4s
-	WORD $0x6ee81f47 // bif v7.16b, v26.16b, v8.16b
-	WORD $0x4ea1b884 // fcvtzs v4.4s, v4.4s
-	WORD $0x4ea1b8a5 // fcvtzs v5.4s, v5.4s
-	WORD $0x4ea1b8c6 // fcvtzs v6.4s, v6.4s
-	WORD $0x4ea1b8e7 // fcvtzs v7.4s, v7.4s
-	WORD $0x4e20e400 // fcmeq v0.4s, v0.4s, v0.4s
-	WORD $0x4e21e421 // fcmeq v1.4s, v1.4s, v1.4s
-	WORD $0x4e22e442 // fcmeq v2.4s, v2.4s, v2.4s
-	WORD $0x4e23e463 // fcmeq v3.4s, v3.4s, v3.4s
-	WORD $0x6ee01f24 // bif v4.16b, v25.16b, v0.16b
-	WORD $0x6ee11f25 // bif v5.16b, v25.16b, v1.16b
-	WORD $0x6ee21f26 // bif v6.16b, v25.16b, v2.16b
-	WORD $0x6ee31f27 // bif v7.16b, v25.16b, v3.16b
-	VUZP1 V4.H8, V4.H8, V0.H8
-	VUZP1 V0.B16, V0.B16, V0.B16
-	FMOVS F0, 0(R4)
-	VUZP1 V5.H8, V5.H8, V0.H8
-	VUZP1 V0.B16, V0.B16, V0.B16
-	FMOVS F0, 4(R4)
-	VUZP1 V6.H8, V6.H8, V0.H8
-	VUZP1 V0.B16, V0.B16, V0.B16
-	FMOVS F0, 8(R4)
-	VUZP1 V7.H8, V7.H8, V0.H8
-	VUZP1 V0.B16, V0.B16, V0.B16
-	FMOVS F0, 12(R4)
+	FMOVQ 0(R5),F0
+	FMOVQ 16(R5),F1
+	FMOVQ 32(R5),F2
+	FMOVQ 48(R5),F3
+	frintz_4s(0,0)
+	frintz_4s(1,1)
+	frintz_4s(2,2)
+	frintz_4s(3,3)
+	fcmgt_4s(4,0,27)
+	bsl_16b(4,0,27)
+	fcmgt_4s(5,1,27)
+	bsl_16b(5,1,27)
+	fcmgt_4s(6,2,27)
+	bsl_16b(6,2,27)
+	fcmgt_4s(7,3,27)
+	bsl_16b(7,3,27)
+	fcmgt_4s(8,26,4)
+	bif_16b(4,26,8)
+	fcmgt_4s(8,26,5)
+	bif_16b(5,26,8)
+	fcmgt_4s(8,26,6)
+	bif_16b(6,26,8)
+	fcmgt_4s(8,26,7)
+	bif_16b(7,26,8)
+	fcvtzs_4s(4,4)
+	fcvtzs_4s(5,5)
+	fcvtzs_4s(6,6)
+	fcvtzs_4s(7,7)
+	fcmeq_4s(0,0,0)
+	fcmeq_4s(1,1,1)
+	fcmeq_4s(2,2,2)
+	fcmeq_4s(3,3,3)
+	bif_16b(4,25,0)
+	bif_16b(5,25,1)
+	bif_16b(6,25,2)
+	bif_16b(7,25,3)
+	VUZP1 V4.H8,V4.H8,V0.H8
+	VUZP1 V0.B16,V0.B16,V0.B16
+	FMOVS F0,0(R4)
+	VUZP1 V5.H8,V5.H8,V0.H8
+	VUZP1 V0.B16,V0.B16,V0.B16
+	FMOVS F0,4(R4)
+	VUZP1 V6.H8,V6.H8,V0.H8
+	VUZP1 V0.B16,V0.B16,V0.B16
+	FMOVS F0,8(R4)
+	VUZP1 V7.H8,V7.H8,V0.H8
+	VUZP1 V0.B16,V0.B16,V0.B16
+	FMOVS F0,12(R4)
 next:
-	ADD $16, R4, R4
-	ADD $64, R5, R5
-	SUB $16, R0, R0
-	CMP $16, R0
+	ADD $16,R4,R4
+	ADD $64,R5,R5
+	SUB $16,R0,R0
+	CMP $16,R0
 	BGE block
 leave:
 singles:
-	CMP $1, R0
+	CMP $1,R0
 	BLT done
-	MOVZ $4, R1
-	CMP $4, R0
+	MOVZ $4,R1
+	CMP $4,R0
 	BGE single
 tail:
-	MOVD R4, 0(R3)
-	FMOVQ 48(R12), F0
-	FMOVQ F0, 32(R3)
-	ADD $0, R0, R2
+	MOVD R4,0(R3)
+	FMOVQ 48(R12),F0
+	FMOVQ F0,32(R3)
+	ADD $0,R0,R2
 copy1:
-	SUB $1, R2, R2
-	ADD R2<<2, R5, R13
-	FMOVS 0(R13), F0
-	ADD R2<<2, R3, R13
-	FMOVS F0, 32(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<2,R5,R13
+	FMOVS 0(R13),F0
+	ADD R2<<2,R3,R13
+	FMOVS F0,32(R13)
+	CMP $1,R2
 	BGE copy1
-	ADD $16, R3, R4
-	ADD $32, R3, R5
+	ADD $16,R3,R4
+	ADD $32,R3,R5
 single:
-	FMOVQ 0(R5), F0
-	WORD $0x4ea19800 // frintz v0.4s, v0.4s
-	FMOVQ 0(R12), F1
-	WORD $0x6ea1e402 // fcmgt v2.4s, v0.4s, v1.4s
-	WORD $0x6ea21c01 // bit v1.16b, v0.16b, v2.16b
-	FMOVQ 16(R12), F2
-	WORD $0x6ea1e443 // fcmgt v3.4s, v2.4s, v1.4s
-	WORD $0x6ea31c22 // bit v2.16b, v1.16b, v3.16b
-	WORD $0x4ea1b841 // fcvtzs v1.4s, v2.4s
-	WORD $0x4e20e400 // fcmeq v0.4s, v0.4s, v0.4s
-	FMOVQ 32(R12), F2
-	WORD $0x6ee01c41 // bif v1.16b, v2.16b, v0.16b
-	VUZP1 V1.H8, V1.H8, V0.H8
-	VUZP1 V0.B16, V0.B16, V0.B16
-	FMOVS F0, 0(R4)
-	ADD $4, R4, R4
-	ADD $16, R5, R5
-	SUB $4, R0, R0
-	CMP $1, R0
+	FMOVQ 0(R5),F0
+	frintz_4s(0,0)
+	FMOVQ 0(R12),F1
+	fcmgt_4s(2,0,1)
+	bit_16b(1,0,2)
+	FMOVQ 16(R12),F2
+	fcmgt_4s(3,2,1)
+	bit_16b(2,1,3)
+	fcvtzs_4s(1,2)
+	fcmeq_4s(0,0,0)
+	FMOVQ 32(R12),F2
+	bif_16b(1,2,0)
+	VUZP1 V1.H8,V1.H8,V0.H8
+	VUZP1 V0.B16,V0.B16,V0.B16
+	FMOVS F0,0(R4)
+	ADD $4,R4,R4
+	ADD $16,R5,R5
+	SUB $4,R0,R0
+	CMP $1,R0
 	BLT finish
-	CMP $4, R0
+	CMP $4,R0
 	BLT tail
-	SUB $1, R1, R1
-	CMP $0, R1
+	SUB $1,R1,R1
+	CMP $0,R1
 	BGE single
 	B blocks
 finish:
-	CMP $0, R0
+	CMP $0,R0
 	BGE done
-	MOVD 0(R3), R4
-	ADD $4, R0, R2
+	MOVD 0(R3),R4
+	ADD $4,R0,R2
 copy2:
-	SUB $1, R2, R2
-	ADD R2<<0, R3, R13
-	MOVB 16(R13), R14
-	ADD R2<<0, R4, R13
-	MOVB R14, 0(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<0,R3,R13
+	MOVB 16(R13),R14
+	ADD R2<<0,R4,R13
+	MOVB R14,0(R13)
+	CMP $1,R2
 	BGE copy2
 done:
 	RET
 
-#define AT(offset, word) DATA ConvertI8F32ToZero<>+offset(SB)/8, $word
-AT(0,0xc3000000c3000000); AT(8,0xc3000000c3000000); AT(16,0x42fe000042fe0000); AT(24,0x42fe000042fe0000)
-AT(32,0x0); AT(40,0x0); AT(48,0x3f4000003f400000); AT(56,0x3f4000003f400000)
-#undef AT
-GLOBL ConvertI8F32ToZero<>(SB), RODATA|NOPTR, $64
-
-TEXT ·ConvertI8F32ToNegativeInfNEON(SB), $64-24
-	MOVD dst+0(FP), R4
-	MOVD x+8(FP), R5
-	MOVD count+16(FP), R0
-	ADD $16, RSP, R3
-	MOVD $ConvertI8F32ToNegativeInf<>(SB), R12
+#define SYMBOL ConvertI8F32ToZero<>
+PAIRS(0,0xc3000000c3000000,0x42fe000042fe0000)
+PAIRS(32,0x0,0x3f4000003f400000)
+GLOBL SYMBOL(SB),RODATA|NOPTR,$64
+#undef SYMBOL
+
+TEXT ·ConvertI8F32ToNegativeInfNEON(SB),$64-24
+	MOVD dst+0(FP),R4
+	MOVD x+8(FP),R5
+	MOVD count+16(FP),R0
+	ADD $16,RSP,R3
+	MOVD $ConvertI8F32ToNegativeInf<>(SB),R12
 blocks:
-	CMP $16, R0
+	CMP $16,R0
 	BLT singles
-	FMOVQ 0(R12), F27
-	FMOVQ 16(R12), F26
-	FMOVQ 32(R12), F25
+	FMOVQ 0(R12),F27
+	FMOVQ 16(R12),F26
+	FMOVQ 32(R12),F25
 block:
-	FMOVQ 0(R5), F0
-	FMOVQ 16(R5), F1
-	FMOVQ 32(R5), F2
-	FMOVQ 48(R5), F3
-	WORD $0x4e219800 // frintm v0.4s, v0.4s
-	WORD $0x4e219821 // frintm v1.4s, v1.4s
-	WORD $0x4e219842 // frintm v2.4s, v2.4s
-	WORD $0x4e219863 // frintm v3.4s, v3.4s
-	WORD $0x6ebbe404 // fcmgt v4.4s, v0.4s, v27.4s
-	WORD $0x6e7b1c04 // bsl v4.16b, v0.16b, v27.16b
-	WORD $0x6ebbe425 // fcmgt v5.4s, v1.4s, v27.4s
-	WORD $0x6e7b1c25 // bsl v5.16b, v1.16b, v27.16b
-	WORD $0x6ebbe446 // fcmgt v6.4s, v2.4s, v27.4s
-	WORD $0x6e7b1c46 // bsl v6.16b, v2.16b, v27.16b
-	WORD $0x6ebbe467 // fcmgt v7.4s, v3.4s, v27.4s
-	WORD $0x6e7b1c67 // bsl v7.16b, v3.16b, v27.16b
-	WORD $0x6ea4e748 // fcmgt v8.4s, v26.4s, v4.4s
-	WORD $0x6ee81f44 // bif v4.16b, v26.16b, v8.16b
-	WORD $0x6ea5e748 // fcmgt v8.4s, v26.4s, v5.4s
-	WORD $0x6ee81f45 // bif v5.16b, v26.16b, v8.16b
-	WORD $0x6ea6e748 // fcmgt v8.4s, v26.4s, v6.4s
-	WORD $0x6ee81f46 // bif v6.16b, v26.16b, v8.16b
-	WORD $0x6ea7e748 // fcmgt v8.4s, v26.4s, v7.4s
-	WORD $0x6ee81f47 // bif v7.16b, v26.16b, v8.16b
-	WORD $0x4ea1b884 // fcvtzs v4.4s, v4.4s
-	WORD $0x4ea1b8a5 // fcvtzs v5.4s, v5.4s
-	WORD $0x4ea1b8c6 // fcvtzs v6.4s, v6.4s
-	WORD $0x4ea1b8e7 // fcvtzs v7.4s, v7.4s
-	WORD $0x4e20e400 // fcmeq v0.4s, v0.4s, v0.4s
-	WORD $0x4e21e421 // fcmeq v1.4s, v1.4s, v1.4s
-	WORD $0x4e22e442 // fcmeq v2.4s, v2.4s, v2.4s
-	WORD $0x4e23e463 // fcmeq v3.4s, v3.4s, v3.4s
-	WORD $0x6ee01f24 // bif v4.16b, v25.16b, v0.16b
-	WORD $0x6ee11f25 // bif v5.16b, v25.16b, v1.16b
-	WORD $0x6ee21f26 // bif v6.16b, v25.16b, v2.16b
-	WORD $0x6ee31f27 // bif v7.16b, v25.16b, v3.16b
-	VUZP1 V4.H8, V4.H8, V0.H8
-	VUZP1 V0.B16, V0.B16, V0.B16
-	FMOVS F0, 0(R4)
-	VUZP1 V5.H8, V5.H8, V0.H8
-	VUZP1 V0.B16, V0.B16, V0.B16
-	FMOVS F0, 4(R4)
-	VUZP1 V6.H8, V6.H8, V0.H8
-	VUZP1 V0.B16, V0.B16, V0.B16
-	FMOVS F0, 8(R4)
-	VUZP1 V7.H8, V7.H8, V0.H8
-	VUZP1 V0.B16, V0.B16, V0.B16
-	FMOVS F0, 12(R4)
+	FMOVQ 0(R5),F0
+	FMOVQ 16(R5),F1
+	FMOVQ 32(R5),F2
+	FMOVQ 48(R5),F3
+	frintm_4s(0,0)
+	frintm_4s(1,1)
+	frintm_4s(2,2)
+	frintm_4s(3,3)
+	fcmgt_4s(4,0,27)
+	bsl_16b(4,0,27)
+	fcmgt_4s(5,1,27)
+	bsl_16b(5,1,27)
+	fcmgt_4s(6,2,27)
+	bsl_16b(6,2,27)
+	fcmgt_4s(7,3,27)
+	bsl_16b(7,3,27)
+	fcmgt_4s(8,26,4)
+	bif_16b(4,26,8)
+	fcmgt_4s(8,26,5)
+	bif_16b(5,26,8)
+	fcmgt_4s(8,26,6)
+	bif_16b(6,26,8)
+	fcmgt_4s(8,26,7)
+	bif_16b(7,26,8)
+	fcvtzs_4s(4,4)
+	fcvtzs_4s(5,5)
+	fcvtzs_4s(6,6)
+	fcvtzs_4s(7,7)
+	fcmeq_4s(0,0,0)
+	fcmeq_4s(1,1,1)
+	fcmeq_4s(2,2,2)
+	fcmeq_4s(3,3,3)
+	bif_16b(4,25,0)
+	bif_16b(5,25,1)
+	bif_16b(6,25,2)
+	bif_16b(7,25,3)
+	VUZP1 V4.H8,V4.H8,V0.H8
+	VUZP1 V0.B16,V0.B16,V0.B16
+	FMOVS F0,0(R4)
+	VUZP1 V5.H8,V5.H8,V0.H8
+	VUZP1 V0.B16,V0.B16,V0.B16
+	FMOVS F0,4(R4)
+	VUZP1 V6.H8,V6.H8,V0.H8
+	VUZP1 V0.B16,V0.B16,V0.B16
+	FMOVS F0,8(R4)
+	VUZP1 V7.H8,V7.H8,V0.H8
+	VUZP1 V0.B16,V0.B16,V0.B16
+	FMOVS F0,12(R4)
 next:
-	ADD $16, R4, R4
-	ADD $64, R5, R5
-	SUB $16, R0, R0
-	CMP $16, R0
+	ADD $16,R4,R4
+	ADD $64,R5,R5
+	SUB $16,R0,R0
+	CMP $16,R0
 	BGE block
 leave:
 singles:
-	CMP $1, R0
+	CMP $1,R0
 	BLT done
-	MOVZ $4, R1
-	CMP $4, R0
+	MOVZ $4,R1
+	CMP $4,R0
 	BGE single
 tail:
-	MOVD R4, 0(R3)
-	FMOVQ 48(R12), F0
-	FMOVQ F0, 32(R3)
-	ADD $0, R0, R2
+	MOVD R4,0(R3)
+	FMOVQ 48(R12),F0
+	FMOVQ F0,32(R3)
+	ADD $0,R0,R2
 copy1:
-	SUB $1, R2, R2
-	ADD R2<<2, R5, R13
-	FMOVS 0(R13), F0
-	ADD R2<<2, R3, R13
-	FMOVS F0, 32(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<2,R5,R13
+	FMOVS 0(R13),F0
+	ADD R2<<2,R3,R13
+	FMOVS F0,32(R13)
+	CMP $1,R2
 	BGE copy1
-	ADD $16, R3, R4
-	ADD $32, R3, R5
+	ADD $16,R3,R4
+	ADD $32,R3,R5
 single:
-	FMOVQ 0(R5), F0
-	WORD $0x4e219800 // frintm v0.4s, v0.4s
-	FMOVQ 0(R12), F1
-	WORD $0x6ea1e402 // fcmgt v2.4s, v0.4s, v1.4s
-	WORD $0x6ea21c01 // bit v1.16b, v0.16b, v2.16b
-	FMOVQ 16(R12), F2
-	WORD $0x6ea1e443 // fcmgt v3.4s, v2.4s, v1.4s
-	WORD $0x6ea31c22 // bit v2.16b, v1.16b, v3.16b
-	WORD $0x4ea1b841 // fcvtzs v1.4s, v2.4s
-	WORD $0x4e20e400 // fcmeq v0.4s, v0.4s, v0.4s
-	FMOVQ 32(R12), F2
-	WORD $0x6ee01c41 // bif v1.16b, v2.16b, v0.16b
-	VUZP1 V1.H8, V1.H8, V0.H8
-	VUZP1 V0.B16, V0.B16, V0.B16
-	FMOVS F0, 0(R4)
-	ADD $4, R4, R4
-	ADD $16, R5, R5
-	SUB $4, R0, R0
-	CMP $1, R0
+	FMOVQ 0(R5),F0
+	frintm_4s(0,0)
+	FMOVQ 0(R12),F1
+	fcmgt_4s(2,0,1)
+	bit_16b(1,0,2)
+	FMOVQ 16(R12),F2
+	fcmgt_4s(3,2,1)
+	bit_16b(2,1,3)
+	fcvtzs_4s(1,2)
+	fcmeq_4s(0,0,0)
+	FMOVQ 32(R12),F2
+	bif_16b(1,2,0)
+	VUZP1 V1.H8,V1.H8,V0.H8
+	VUZP1 V0.B16,V0.B16,V0.B16
+	FMOVS F0,0(R4)
+	ADD $4,R4,R4
+	ADD $16,R5,R5
+	SUB $4,R0,R0
+	CMP $1,R0
 	BLT finish
-	CMP $4, R0
+	CMP $4,R0
 	BLT tail
-	SUB $1, R1, R1
-	CMP $0, R1
+	SUB $1,R1,R1
+	CMP $0,R1
 	BGE single
 	B blocks
 finish:
-	CMP $0, R0
+	CMP $0,R0
 	BGE done
-	MOVD 0(R3), R4
-	ADD $4, R0, R2
+	MOVD 0(R3),R4
+	ADD $4,R0,R2
 copy2:
-	SUB $1, R2, R2
-	ADD R2<<0, R3, R13
-	MOVB 16(R13), R14
-	ADD R2<<0, R4, R13
-	MOVB R14, 0(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<0,R3,R13
+	MOVB 16(R13),R14
+	ADD R2<<0,R4,R13
+	MOVB R14,0(R13)
+	CMP $1,R2
 	BGE copy2
 done:
 	RET
 
-#define AT(offset, word) DATA ConvertI8F32ToNegativeInf<>+offset(SB)/8, $word
-AT(0,0xc3000000c3000000); AT(8,0xc3000000c3000000); AT(16,0x42fe000042fe0000); AT(24,0x42fe000042fe0000)
-AT(32,0x0); AT(40,0x0); AT(48,0x3f4000003f400000); AT(56,0x3f4000003f400000)
-#undef AT
-GLOBL ConvertI8F32ToNegativeInf<>(SB), RODATA|NOPTR, $64
-
-TEXT ·ConvertI8F32ToPositiveInfNEON(SB), $64-24
-	MOVD dst+0(FP), R4
-	MOVD x+8(FP), R5
-	MOVD count+16(FP), R0
-	ADD $16, RSP, R3
-	MOVD $ConvertI8F32ToPositiveInf<>(SB), R12
+#define SYMBOL ConvertI8F32ToNegativeInf<>
+PAIRS(0,0xc3000000c3000000,0x42fe000042fe0000)
+PAIRS(32,0x0,0x3f4000003f400000)
+GLOBL SYMBOL(SB),RODATA|NOPTR,$64
+#undef SYMBOL
+
+TEXT ·ConvertI8F32ToPositiveInfNEON(SB),$64-24
+	MOVD dst+0(FP),R4
+	MOVD x+8(FP),R5
+	MOVD count+16(FP),R0
+	ADD $16,RSP,R3
+	MOVD $ConvertI8F32ToPositiveInf<>(SB),R12
 blocks:
-	CMP $16, R0
+	CMP $16,R0
 	BLT singles
-	FMOVQ 0(R12), F27
-	FMOVQ 16(R12), F26
-	FMOVQ 32(R12), F25
+	FMOVQ 0(R12),F27
+	FMOVQ 16(R12),F26
+	FMOVQ 32(R12),F25
 block:
-	FMOVQ 0(R5), F0
-	FMOVQ 16(R5), F1
-	FMOVQ 32(R5), F2
-	FMOVQ 48(R5), F3
-	WORD $0x4ea18800 // frintp v0.4s, v0.4s
-	WORD $0x4ea18821 // frintp v1.4s, v1.4s
-	WORD $0x4ea18842 // frintp v2.4s, v2.4s
-	WORD $0x4ea18863 // frintp v3.4s, v3.4s
-	WORD $0x6ebbe404 // fcmgt v4.4s, v0.4s, v27.4s
-	WORD $0x6e7b1c04 // bsl v4.16b, v0.16b, v27.16b
-	WORD $0x6ebbe425 // fcmgt v5.4s, v1.4s, v27.4s
-	WORD $0x6e7b1c25 // bsl v5.16b, v1.16b, v27.16b
-	WORD $0x6ebbe446 // fcmgt v6.4s, v2.4s, v27.4s
-	WORD $0x6e7b1c46 // bsl v6.16b, v2.16b, v27.16b
-	WORD $0x6ebbe467 // fcmgt v7.4s, v3.4s, v27.4s
-	WORD $0x6e7b1c67 // bsl v7.16b, v3.16b, v27.16b
-	WORD $0x6ea4e748 // fcmgt v8.4s, v26.4s, v4.4s
-	WORD $0x6ee81f44 // bif v4.16b, v26.16b, v8.16b
-	WORD $0x6ea5e748 // fcmgt v8.4s, v26.4s, v5.4s
-	WORD $0x6ee81f45 // bif v5.16b, v26.16b, v8.16b
-	WORD $0x6ea6e748 // fcmgt v8.4s, v26.4s, v6.4s
-	WORD $0x6ee81f46 // bif v6.16b, v26.16b, v8.16b
-	WORD $0x6ea7e748 // fcmgt v8.4s, v26.4s, v7.4s
-	WORD $0x6ee81f47 // bif v7.16b, v26.16b, v8.16b
-	WORD $0x4ea1b884 // fcvtzs v4.4s, v4.4s
-	WORD $0x4ea1b8a5 // fcvtzs v5.4s, v5.4s
-	WORD $0x4ea1b8c6 // fcvtzs v6.4s, v6.4s
-	WORD $0x4ea1b8e7 // fcvtzs v7.4s, v7.4s
-	WORD $0x4e20e400 // fcmeq v0.4s, v0.4s, v0.4s
-	WORD $0x4e21e421 // fcmeq v1.4s, v1.4s, v1.4s
-	WORD $0x4e22e442 // fcmeq v2.4s, v2.4s, v2.4s
-	WORD $0x4e23e463 // fcmeq v3.4s, v3.4s, v3.4s
-	WORD $0x6ee01f24 // bif v4.16b, v25.16b, v0.16b
-	WORD $0x6ee11f25 // bif v5.16b, v25.16b, v1.16b
-	WORD $0x6ee21f26 // bif v6.16b, v25.16b, v2.16b
-	WORD $0x6ee31f27 // bif v7.16b, v25.16b, v3.16b
-	VUZP1 V4.H8, V4.H8, V0.H8
-	VUZP1 V0.B16, V0.B16, V0.B16
-	FMOVS F0, 0(R4)
-	VUZP1 V5.H8, V5.H8, V0.H8
-	VUZP1 V0.B16, V0.B16, V0.B16
-	FMOVS F0, 4(R4)
-	VUZP1 V6.H8, V6.H8, V0.H8
-	VUZP1 V0.B16, V0.B16, V0.B16
-	FMOVS F0, 8(R4)
-	VUZP1 V7.H8, V7.H8, V0.H8
-	VUZP1 V0.B16, V0.B16, V0.B16
-	FMOVS F0, 12(R4)
+	FMOVQ 0(R5),F0
+	FMOVQ 16(R5),F1
+	FMOVQ 32(R5),F2
+	FMOVQ 48(R5),F3
+	frintp_4s(0,0)
+	frintp_4s(1,1)
+	frintp_4s(2,2)
+	frintp_4s(3,3)
+	fcmgt_4s(4,0,27)
+	bsl_16b(4,0,27)
+	fcmgt_4s(5,1,27)
+	bsl_16b(5,1,27)
+	fcmgt_4s(6,2,27)
+	bsl_16b(6,2,27)
+	fcmgt_4s(7,3,27)
+	bsl_16b(7,3,27)
+	fcmgt_4s(8,26,4)
+	bif_16b(4,26,8)
+	fcmgt_4s(8,26,5)
+	bif_16b(5,26,8)
+	fcmgt_4s(8,26,6)
+	bif_16b(6,26,8)
+	fcmgt_4s(8,26,7)
+	bif_16b(7,26,8)
+	fcvtzs_4s(4,4)
+	fcvtzs_4s(5,5)
+	fcvtzs_4s(6,6)
+	fcvtzs_4s(7,7)
+	fcmeq_4s(0,0,0)
+	fcmeq_4s(1,1,1)
+	fcmeq_4s(2,2,2)
+	fcmeq_4s(3,3,3)
+	bif_16b(4,25,0)
+	bif_16b(5,25,1)
+	bif_16b(6,25,2)
+	bif_16b(7,25,3)
+	VUZP1 V4.H8,V4.H8,V0.H8
+	VUZP1 V0.B16,V0.B16,V0.B16
+	FMOVS F0,0(R4)
+	VUZP1 V5.H8,V5.H8,V0.H8
+	VUZP1 V0.B16,V0.B16,V0.B16
+	FMOVS F0,4(R4)
+	VUZP1 V6.H8,V6.H8,V0.H8
+	VUZP1 V0.B16,V0.B16,V0.B16
+	FMOVS F0,8(R4)
+	VUZP1 V7.H8,V7.H8,V0.H8
+	VUZP1 V0.B16,V0.B16,V0.B16
+	FMOVS F0,12(R4)
 next:
-	ADD $16, R4, R4
-	ADD $64, R5, R5
-	SUB $16, R0, R0
-	CMP $16, R0
+	ADD $16,R4,R4
+	ADD $64,R5,R5
+	SUB $16,R0,R0
+	CMP $16,R0
 	BGE block
 leave:
 singles:
-	CMP $1, R0
+	CMP $1,R0
 	BLT done
-	MOVZ $4, R1
-	CMP $4, R0
+	MOVZ $4,R1
+	CMP $4,R0
 	BGE single
 tail:
-	MOVD R4, 0(R3)
-	FMOVQ 48(R12), F0
-	FMOVQ F0, 32(R3)
-	ADD $0, R0, R2
+	MOVD R4,0(R3)
+	FMOVQ 48(R12),F0
+	FMOVQ F0,32(R3)
+	ADD $0,R0,R2
 copy1:
-	SUB $1, R2, R2
-	ADD R2<<2, R5, R13
-	FMOVS 0(R13), F0
-	ADD R2<<2, R3, R13
-	FMOVS F0, 32(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<2,R5,R13
+	FMOVS 0(R13),F0
+	ADD R2<<2,R3,R13
+	FMOVS F0,32(R13)
+	CMP $1,R2
 	BGE copy1
-	ADD $16, R3, R4
-	ADD $32, R3, R5
+	ADD $16,R3,R4
+	ADD $32,R3,R5
 single:
-	FMOVQ 0(R5), F0
-	WORD $0x4ea18800 // frintp v0.4s, v0.4s
-	FMOVQ 0(R12), F1
-	WORD $0x6ea1e402 // fcmgt v2.4s, v0.4s, v1.4s
-	WORD $0x6ea21c01 // bit v1.16b, v0.16b, v2.16b
-	FMOVQ 16(R12), F2
-	WORD $0x6ea1e443 // fcmgt v3.4s, v2.4s, v1.4s
-	WORD $0x6ea31c22 // bit v2.16b, v1.16b, v3.16b
-	WORD $0x4ea1b841 // fcvtzs v1.4s, v2.4s
-	WORD $0x4e20e400 // fcmeq v0.4s, v0.4s, v0.4s
-	FMOVQ 32(R12), F2
-	WORD $0x6ee01c41 // bif v1.16b, v2.16b, v0.16b
-	VUZP1 V1.H8, V1.H8, V0.H8
-	VUZP1 V0.B16, V0.B16, V0.B16
-	FMOVS F0, 0(R4)
-	ADD $4, R4, R4
-	ADD $16, R5, R5
-	SUB $4, R0, R0
-	CMP $1, R0
+	FMOVQ 0(R5),F0
+	frintp_4s(0,0)
+	FMOVQ 0(R12),F1
+	fcmgt_4s(2,0,1)
+	bit_16b(1,0,2)
+	FMOVQ 16(R12),F2
+	fcmgt_4s(3,2,1)
+	bit_16b(2,1,3)
+	fcvtzs_4s(1,2)
+	fcmeq_4s(0,0,0)
+	FMOVQ 32(R12),F2
+	bif_16b(1,2,0)
+	VUZP1 V1.H8,V1.H8,V0.H8
+	VUZP1 V0.B16,V0.B16,V0.B16
+	FMOVS F0,0(R4)
+	ADD $4,R4,R4
+	ADD $16,R5,R5
+	SUB $4,R0,R0
+	CMP $1,R0
 	BLT finish
-	CMP $4, R0
+	CMP $4,R0
 	BLT tail
-	SUB $1, R1, R1
-	CMP $0, R1
+	SUB $1,R1,R1
+	CMP $0,R1
 	BGE single
 	B blocks
 finish:
-	CMP $0, R0
+	CMP $0,R0
 	BGE done
-	MOVD 0(R3), R4
-	ADD $4, R0, R2
+	MOVD 0(R3),R4
+	ADD $4,R0,R2
 copy2:
-	SUB $1, R2, R2
-	ADD R2<<0, R3, R13
-	MOVB 16(R13), R14
-	ADD R2<<0, R4, R13
-	MOVB R14, 0(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<0,R3,R13
+	MOVB 16(R13),R14
+	ADD R2<<0,R4,R13
+	MOVB R14,0(R13)
+	CMP $1,R2
 	BGE copy2
 done:
 	RET
 
-#define AT(offset, word) DATA ConvertI8F32ToPositiveInf<>+offset(SB)/8, $word
-AT(0,0xc3000000c3000000); AT(8,0xc3000000c3000000); AT(16,0x42fe000042fe0000); AT(24,0x42fe000042fe0000)
-AT(32,0x0); AT(40,0x0); AT(48,0x3f4000003f400000); AT(56,0x3f4000003f400000)
-#undef AT
-GLOBL ConvertI8F32ToPositiveInf<>(SB), RODATA|NOPTR, $64
-
-TEXT ·ConvertI8F64ToNearestEvenNEON(SB), $64-24
-	MOVD dst+0(FP), R4
-	MOVD x+8(FP), R5
-	MOVD count+16(FP), R0
-	ADD $16, RSP, R3
-	MOVD $ConvertI8F64ToNearestEven<>(SB), R12
+#define SYMBOL ConvertI8F32ToPositiveInf<>
+PAIRS(0,0xc3000000c3000000,0x42fe000042fe0000)
+PAIRS(32,0x0,0x3f4000003f400000)
+GLOBL SYMBOL(SB),RODATA|NOPTR,$64
+#undef SYMBOL
+
+TEXT ·ConvertI8F64ToNearestEvenNEON(SB),$64-24
+	MOVD dst+0(FP),R4
+	MOVD x+8(FP),R5
+	MOVD count+16(FP),R0
+	ADD $16,RSP,R3
+	MOVD $ConvertI8F64ToNearestEven<>(SB),R12
 blocks:
-	CMP $8, R0
+	CMP $8,R0
 	BLT singles
-	FMOVQ 0(R12), F27
-	FMOVQ 16(R12), F26
-	FMOVQ 32(R12), F25
+	FMOVQ 0(R12),F27
+	FMOVQ 16(R12),F26
+	FMOVQ 32(R12),F25
 block:
-	FMOVQ 0(R5), F0
-	FMOVQ 16(R5), F1
-	FMOVQ 32(R5), F2
-	FMOVQ 48(R5), F3
-	WORD $0x4e618800 // frintn v0.2d, v0.2d
-	WORD $0x4e618821 // frintn v1.2d, v1.2d
-	WORD $0x4e618842 // frintn v2.2d, v2.2d
-	WORD $0x4e618863 // frintn v3.2d, v3.2d
-	WORD $0x6efbe404 // fcmgt v4.2d, v0.2d, v27.2d
-	WORD $0x6e7b1c04 // bsl v4.16b, v0.16b, v27.16b
-	WORD $0x6efbe425 // fcmgt v5.2d, v1.2d, v27.2d
-	WORD $0x6e7b1c25 // bsl v5.16b, v1.16b, v27.16b
-	WORD $0x6efbe446 // fcmgt v6.2d, v2.2d, v27.2d
-	WORD $0x6e7b1c46 // bsl v6.16b, v2.16b, v27.16b
-	WORD $0x6efbe467 // fcmgt v7.2d, v3.2d, v27.2d
-	WORD $0x6e7b1c67 // bsl v7.16b, v3.16b, v27.16b
-	WORD $0x6ee4e748 // fcmgt v8.2d, v26.2d, v4.2d
-	WORD $0x6ee81f44 // bif v4.16b, v26.16b, v8.16b
-	WORD $0x6ee5e748 // fcmgt v8.2d, v26.2d, v5.2d
-	WORD $0x6ee81f45 // bif v5.16b, v26.16b, v8.16b
-	WORD $0x6ee6e748 // fcmgt v8.2d, v26.2d, v6.2d
-	WORD $0x6ee81f46 // bif v6.16b, v26.16b, v8.16b
-	WORD $0x6ee7e748 // fcmgt v8.2d, v26.2d, v7.2d
-	WORD $0x6ee81f47 // bif v7.16b, v26.16b, v8.16b
-	WORD $0x4ee1b884 // fcvtzs v4.2d, v4.2d
-	WORD $0x4ee1b8a5 // fcvtzs v5.2d, v5.2d
-	WORD $0x4ee1b8c6 // fcvtzs v6.2d, v6.2d
-	WORD $0x4ee1b8e7 // fcvtzs v7.2d, v7.2d
-	WORD $0x4e60e400 // fcmeq v0.2d, v0.2d, v0.2d
-	WORD $0x4e61e421 // fcmeq v1.2d, v1.2d, v1.2d
-	WORD $0x4e62e442 // fcmeq v2.2d, v2.2d, v2.2d
-	WORD $0x4e63e463 // fcmeq v3.2d, v3.2d, v3.2d
-	WORD $0x6ee01f24 // bif v4.16b, v25.16b, v0.16b
-	WORD $0x6ee11f25 // bif v5.16b, v25.16b, v1.16b
-	WORD $0x6ee21f26 // bif v6.16b, v25.16b, v2.16b
-	WORD $0x6ee31f27 // bif v7.16b, v25.16b, v3.16b
-	VUZP1 V4.S4, V4.S4, V0.S4
-	VUZP1 V0.H8, V0.H8, V0.H8
-	VUZP1 V0.B16, V0.B16, V0.B16
-	FMOVS F0, R13
-	MOVH R13, 0(R4)
-	VUZP1 V5.S4, V5.S4, V0.S4
-	VUZP1 V0.H8, V0.H8, V0.H8
-	VUZP1 V0.B16, V0.B16, V0.B16
-	FMOVS F0, R13
-	MOVH R13, 2(R4)
-	VUZP1 V6.S4, V6.S4, V0.S4
-	VUZP1 V0.H8, V0.H8, V0.H8
-	VUZP1 V0.B16, V0.B16, V0.B16
-	FMOVS F0, R13
-	MOVH R13, 4(R4)
-	VUZP1 V7.S4, V7.S4, V0.S4
-	VUZP1 V0.H8, V0.H8, V0.H8
-	VUZP1 V0.B16, V0.B16, V0.B16
-	FMOVS F0, R13
-	MOVH R13, 6(R4)
+	FMOVQ 0(R5),F0
+	FMOVQ 16(R5),F1
+	FMOVQ 32(R5),F2
+	FMOVQ 48(R5),F3
+	frintn_2d(0,0)
+	frintn_2d(1,1)
+	frintn_2d(2,2)
+	frintn_2d(3,3)
+	fcmgt_2d(4,0,27)
+	bsl_16b(4,0,27)
+	fcmgt_2d(5,1,27)
+	bsl_16b(5,1,27)
+	fcmgt_2d(6,2,27)
+	bsl_16b(6,2,27)
+	fcmgt_2d(7,3,27)
+	bsl_16b(7,3,27)
+	fcmgt_2d(8,26,4)
+	bif_16b(4,26,8)
+	fcmgt_2d(8,26,5)
+	bif_16b(5,26,8)
+	fcmgt_2d(8,26,6)
+	bif_16b(6,26,8)
+	fcmgt_2d(8,26,7)
+	bif_16b(7,26,8)
+	fcvtzs_2d(4,4)
+	fcvtzs_2d(5,5)
+	fcvtzs_2d(6,6)
+	fcvtzs_2d(7,7)
+	fcmeq_2d(0,0,0)
+	fcmeq_2d(1,1,1)
+	fcmeq_2d(2,2,2)
+	fcmeq_2d(3,3,3)
+	bif_16b(4,25,0)
+	bif_16b(5,25,1)
+	bif_16b(6,25,2)
+	bif_16b(7,25,3)
+	VUZP1 V4.S4,V4.S4,V0.S4
+	VUZP1 V0.H8,V0.H8,V0.H8
+	VUZP1 V0.B16,V0.B16,V0.B16
+	FMOVS F0,R13
+	MOVH R13,0(R4)
+	VUZP1 V5.S4,V5.S4,V0.S4
+	VUZP1 V0.H8,V0.H8,V0.H8
+	VUZP1 V0.B16,V0.B16,V0.B16
+	FMOVS F0,R13
+	MOVH R13,2(R4)
+	VUZP1 V6.S4,V6.S4,V0.S4
+	VUZP1 V0.H8,V0.H8,V0.H8
+	VUZP1 V0.B16,V0.B16,V0.B16
+	FMOVS F0,R13
+	MOVH R13,4(R4)
+	VUZP1 V7.S4,V7.S4,V0.S4
+	VUZP1 V0.H8,V0.H8,V0.H8
+	VUZP1 V0.B16,V0.B16,V0.B16
+	FMOVS F0,R13
+	MOVH R13,6(R4)
 next:
-	ADD $8, R4, R4
-	ADD $64, R5, R5
-	SUB $8, R0, R0
-	CMP $8, R0
+	ADD $8,R4,R4
+	ADD $64,R5,R5
+	SUB $8,R0,R0
+	CMP $8,R0
 	BGE block
 leave:
 singles:
-	CMP $1, R0
+	CMP $1,R0
 	BLT done
-	MOVZ $4, R1
-	CMP $2, R0
+	MOVZ $4,R1
+	CMP $2,R0
 	BGE single
 tail:
-	MOVD R4, 0(R3)
-	FMOVQ 48(R12), F0
-	FMOVQ F0, 32(R3)
-	ADD $0, R0, R2
+	MOVD R4,0(R3)
+	FMOVQ 48(R12),F0
+	FMOVQ F0,32(R3)
+	ADD $0,R0,R2
 copy1:
-	SUB $1, R2, R2
-	ADD R2<<3, R5, R13
-	FMOVD 0(R13), F0
-	ADD R2<<3, R3, R13
-	FMOVD F0, 32(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<3,R5,R13
+	FMOVD 0(R13),F0
+	ADD R2<<3,R3,R13
+	FMOVD F0,32(R13)
+	CMP $1,R2
 	BGE copy1
-	ADD $16, R3, R4
-	ADD $32, R3, R5
+	ADD $16,R3,R4
+	ADD $32,R3,R5
 single:
-	FMOVQ 0(R5), F0
-	WORD $0x4e618800 // frintn v0.2d, v0.2d
-	FMOVQ 0(R12), F1
-	WORD $0x6ee1e402 // fcmgt v2.2d, v0.2d, v1.2d
-	WORD $0x6ea21c01 // bit v1.16b, v0.16b, v2.16b
-	FMOVQ 16(R12), F2
-	WORD $0x6ee1e443 // fcmgt v3.2d, v2.2d, v1.2d
-	WORD $0x6ea31c22 // bit v2.16b, v1.16b, v3.16b
-	WORD $0x4ee1b841 // fcvtzs v1.2d, v2.2d
-	WORD $0x4e60e400 // fcmeq v0.2d, v0.2d, v0.2d
-	FMOVQ 32(R12), F2
-	WORD $0x6ee01c41 // bif v1.16b, v2.16b, v0.16b
-	VUZP1 V1.S4, V1.S4, V0.S4
-	VUZP1 V0.H8, V0.H8, V0.H8
-	VUZP1 V0.B16, V0.B16, V0.B16
-	FMOVS F0, R13
-	MOVH R13, 0(R4)
-	ADD $2, R4, R4
-	ADD $16, R5, R5
-	SUB $2, R0, R0
-	CMP $1, R0
+	FMOVQ 0(R5),F0
+	frintn_2d(0,0)
+	FMOVQ 0(R12),F1
+	fcmgt_2d(2,0,1)
+	bit_16b(1,0,2)
+	FMOVQ 16(R12),F2
+	fcmgt_2d(3,2,1)
+	bit_16b(2,1,3)
+	fcvtzs_2d(1,2)
+	fcmeq_2d(0,0,0)
+	FMOVQ 32(R12),F2
+	bif_16b(1,2,0)
+	VUZP1 V1.S4,V1.S4,V0.S4
+	VUZP1 V0.H8,V0.H8,V0.H8
+	VUZP1 V0.B16,V0.B16,V0.B16
+	FMOVS F0,R13
+	MOVH R13,0(R4)
+	ADD $2,R4,R4
+	ADD $16,R5,R5
+	SUB $2,R0,R0
+	CMP $1,R0
 	BLT finish
-	CMP $2, R0
+	CMP $2,R0
 	BLT tail
-	SUB $1, R1, R1
-	CMP $0, R1
+	SUB $1,R1,R1
+	CMP $0,R1
 	BGE single
 	B blocks
 finish:
-	CMP $0, R0
+	CMP $0,R0
 	BGE done
-	MOVD 0(R3), R4
-	ADD $2, R0, R2
+	MOVD 0(R3),R4
+	ADD $2,R0,R2
 copy2:
-	SUB $1, R2, R2
-	ADD R2<<0, R3, R13
-	MOVB 16(R13), R14
-	ADD R2<<0, R4, R13
-	MOVB R14, 0(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<0,R3,R13
+	MOVB 16(R13),R14
+	ADD R2<<0,R4,R13
+	MOVB R14,0(R13)
+	CMP $1,R2
 	BGE copy2
 done:
 	RET
 
-#define AT(offset, word) DATA ConvertI8F64ToNearestEven<>+offset(SB)/8, $word
-AT(0,0xc060000000000000); AT(8,0xc060000000000000); AT(16,0x405fc00000000000); AT(24,0x405fc00000000000)
-AT(32,0x0); AT(40,0x0); AT(48,0x3fe8000000000000); AT(56,0x3fe8000000000000)
-#undef AT
-GLOBL ConvertI8F64ToNearestEven<>(SB), RODATA|NOPTR, $64
-
-TEXT ·ConvertI8F64ToZeroNEON(SB), $64-24
-	MOVD dst+0(FP), R4
-	MOVD x+8(FP), R5
-	MOVD count+16(FP), R0
-	ADD $16, RSP, R3
-	MOVD $ConvertI8F64ToZero<>(SB), R12
+#define SYMBOL ConvertI8F64ToNearestEven<>
+PAIRS(0,0xc060000000000000,0x405fc00000000000)
+PAIRS(32,0x0,0x3fe8000000000000)
+GLOBL SYMBOL(SB),RODATA|NOPTR,$64
+#undef SYMBOL
+
+TEXT ·ConvertI8F64ToZeroNEON(SB),$64-24
+	MOVD dst+0(FP),R4
+	MOVD x+8(FP),R5
+	MOVD count+16(FP),R0
+	ADD $16,RSP,R3
+	MOVD $ConvertI8F64ToZero<>(SB),R12
 blocks:
-	CMP $8, R0
+	CMP $8,R0
 	BLT singles
-	FMOVQ 0(R12), F27
-	FMOVQ 16(R12), F26
-	FMOVQ 32(R12), F25
+	FMOVQ 0(R12),F27
+	FMOVQ 16(R12),F26
+	FMOVQ 32(R12),F25
 block:
-	FMOVQ 0(R5), F0
-	FMOVQ 16(R5), F1
-	FMOVQ 32(R5), F2
-	FMOVQ 48(R5), F3
-	WORD $0x4ee19800 // frintz v0.2d, v0.2d
-	WORD $0x4ee19821 // frintz v1.2d, v1.2d
-	WORD $0x4ee19842 // frintz v2.2d, v2.2d
-	WORD $0x4ee19863 // frintz v3.2d, v3.2d
-	WORD $0x6efbe404 // fcmgt v4.2d, v0.2d, v27.2d
-	WORD $0x6e7b1c04 // bsl v4.16b, v0.16b, v27.16b
-	WORD $0x6efbe425 // fcmgt v5.2d, v1.2d, v27.2d
-	WORD $0x6e7b1c25 // bsl v5.16b, v1.16b, v27.16b
-	WORD $0x6efbe446 // fcmgt v6.2d, v2.2d, v27.2d
-	WORD $0x6e7b1c46 // bsl v6.16b, v2.16b, v27.16b
-	WORD $0x6efbe467 // fcmgt v7.2d, v3.2d, v27.2d
-	WORD $0x6e7b1c67 // bsl v7.16b, v3.16b, v27.16b
-	WORD $0x6ee4e748 // fcmgt v8.2d, v26.2d, v4.2d
-	WORD $0x6ee81f44 // bif v4.16b, v26.16b, v8.16b
-	WORD $0x6ee5e748 // fcmgt v8.2d, v26.2d, v5.2d
-	WORD $0x6ee81f45 // bif v5.16b, v26.16b, v8.16b
-	WORD $0x6ee6e748 // fcmgt v8.2d, v26.2d, v6.2d
-	WORD $0x6ee81f46 // bif v6.16b, v26.16b, v8.16b
-	WORD $0x6ee7e748 // fcmgt v8.2d, v26.2d, v7.2d
-	WORD $0x6ee81f47 // bif v7.16b, v26.16b, v8.16b
-	WORD $0x4ee1b884 // fcvtzs v4.2d, v4.2d
-	WORD $0x4ee1b8a5 // fcvtzs v5.2d, v5.2d
-	WORD $0x4ee1b8c6 // fcvtzs v6.2d, v6.2d
-	WORD $0x4ee1b8e7 // fcvtzs v7.2d, v7.2d
-	WORD $0x4e60e400 // fcmeq v0.2d, v0.2d, v0.2d
-	WORD $0x4e61e421 // fcmeq v1.2d, v1.2d, v1.2d
-	WORD $0x4e62e442 // fcmeq v2.2d, v2.2d, v2.2d
-	WORD $0x4e63e463 // fcmeq v3.2d, v3.2d, v3.2d
-	WORD $0x6ee01f24 // bif v4.16b, v25.16b, v0.16b
-	WORD $0x6ee11f25 // bif v5.16b, v25.16b, v1.16b
-	WORD $0x6ee21f26 // bif v6.16b, v25.16b, v2.16b
-	WORD $0x6ee31f27 // bif v7.16b, v25.16b, v3.16b
-	VUZP1 V4.S4, V4.S4, V0.S4
-	VUZP1 V0.H8, V0.H8, V0.H8
-	VUZP1 V0.B16, V0.B16, V0.B16
-	FMOVS F0, R13
-	MOVH R13, 0(R4)
-	VUZP1 V5.S4, V5.S4, V0.S4
-	VUZP1 V0.H8, V0.H8, V0.H8
-	VUZP1 V0.B16, V0.B16, V0.B16
-	FMOVS F0, R13
-	MOVH R13, 2(R4)
-	VUZP1 V6.S4, V6.S4, V0.S4
-	VUZP1 V0.H8, V0.H8, V0.H8
-	VUZP1 V0.B16, V0.B16, V0.B16
-	FMOVS F0, R13
-	MOVH R13, 4(R4)
-	VUZP1 V7.S4, V7.S4, V0.S4
-	VUZP1 V0.H8, V0.H8, V0.H8
-	VUZP1 V0.B16, V0.B16, V0.B16
-	FMOVS F0, R13
-	MOVH R13, 6(R4)
+	FMOVQ 0(R5),F0
+	FMOVQ 16(R5),F1
+	FMOVQ 32(R5),F2
+	FMOVQ 48(R5),F3
+	frintz_2d(0,0)
+	frintz_2d(1,1)
+	frintz_2d(2,2)
+	frintz_2d(3,3)
+	fcmgt_2d(4,0,27)
+	bsl_16b(4,0,27)
+	fcmgt_2d(5,1,27)
+	bsl_16b(5,1,27)
+	fcmgt_2d(6,2,27)
+	bsl_16b(6,2,27)
+	fcmgt_2d(7,3,27)
+	bsl_16b(7,3,27)
+	fcmgt_2d(8,26,4)
+	bif_16b(4,26,8)
+	fcmgt_2d(8,26,5)
+	bif_16b(5,26,8)
+	fcmgt_2d(8,26,6)
+	bif_16b(6,26,8)
+	fcmgt_2d(8,26,7)
+	bif_16b(7,26,8)
+	fcvtzs_2d(4,4)
+	fcvtzs_2d(5,5)
+	fcvtzs_2d(6,6)
+	fcvtzs_2d(7,7)
+	fcmeq_2d(0,0,0)
+	fcmeq_2d(1,1,1)
+	fcmeq_2d(2,2,2)
+	fcmeq_2d(3,3,3)
+	bif_16b(4,25,0)
+	bif_16b(5,25,1)
+	bif_16b(6,25,2)
+	bif_16b(7,25,3)
+	VUZP1 V4.S4,V4.S4,V0.S4
+	VUZP1 V0.H8,V0.H8,V0.H8
+	VUZP1 V0.B16,V0.B16,V0.B16
+	FMOVS F0,R13
+	MOVH R13,0(R4)
+	VUZP1 V5.S4,V5.S4,V0.S4
+	VUZP1 V0.H8,V0.H8,V0.H8
+	VUZP1 V0.B16,V0.B16,V0.B16
+	FMOVS F0,R13
+	MOVH R13,2(R4)
+	VUZP1 V6.S4,V6.S4,V0.S4
+	VUZP1 V0.H8,V0.H8,V0.H8
+	VUZP1 V0.B16,V0.B16,V0.B16
+	FMOVS F0,R13
+	MOVH R13,4(R4)
+	VUZP1 V7.S4,V7.S4,V0.S4
+	VUZP1 V0.H8,V0.H8,V0.H8
+	VUZP1 V0.B16,V0.B16,V0.B16
+	FMOVS F0,R13
+	MOVH R13,6(R4)
 next:
-	ADD $8, R4, R4
-	ADD $64, R5, R5
-	SUB $8, R0, R0
-	CMP $8, R0
+	ADD $8,R4,R4
+	ADD $64,R5,R5
+	SUB $8,R0,R0
+	CMP $8,R0
 	BGE block
 leave:
 singles:
-	CMP $1, R0
+	CMP $1,R0
 	BLT done
-	MOVZ $4, R1
-	CMP $2, R0
+	MOVZ $4,R1
+	CMP $2,R0
 	BGE single
 tail:
-	MOVD R4, 0(R3)
-	FMOVQ 48(R12), F0
-	FMOVQ F0, 32(R3)
-	ADD $0, R0, R2
+	MOVD R4,0(R3)
+	FMOVQ 48(R12),F0
+	FMOVQ F0,32(R3)
+	ADD $0,R0,R2
 copy1:
-	SUB $1, R2, R2
-	ADD R2<<3, R5, R13
-	FMOVD 0(R13), F0
-	ADD R2<<3, R3, R13
-	FMOVD F0, 32(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<3,R5,R13
+	FMOVD 0(R13),F0
+	ADD R2<<3,R3,R13
+	FMOVD F0,32(R13)
+	CMP $1,R2
 	BGE copy1
-	ADD $16, R3, R4
-	ADD $32, R3, R5
+	ADD $16,R3,R4
+	ADD $32,R3,R5
 single:
-	FMOVQ 0(R5), F0
-	WORD $0x4ee19800 // frintz v0.2d, v0.2d
-	FMOVQ 0(R12), F1
-	WORD $0x6ee1e402 // fcmgt v2.2d, v0.2d, v1.2d
-	WORD $0x6ea21c01 // bit v1.16b, v0.16b, v2.16b
-	FMOVQ 16(R12), F2
-	WORD $0x6ee1e443 // fcmgt v3.2d, v2.2d, v1.2d
-	WORD $0x6ea31c22 // bit v2.16b, v1.16b, v3.16b
-	WORD $0x4ee1b841 // fcvtzs v1.2d, v2.2d
-	WORD $0x4e60e400 // fcmeq v0.2d, v0.2d, v0.2d
-	FMOVQ 32(R12), F2
-	WORD $0x6ee01c41 // bif v1.16b, v2.16b, v0.16b
-	VUZP1 V1.S4, V1.S4, V0.S4
-	VUZP1 V0.H8, V0.H8, V0.H8
-	VUZP1 V0.B16, V0.B16, V0.B16
-	FMOVS F0, R13
-	MOVH R13, 0(R4)
-	ADD $2, R4, R4
-	ADD $16, R5, R5
-	SUB $2, R0, R0
-	CMP $1, R0
+	FMOVQ 0(R5),F0
+	frintz_2d(0,0)
+	FMOVQ 0(R12),F1
+	fcmgt_2d(2,0,1)
+	bit_16b(1,0,2)
+	FMOVQ 16(R12),F2
+	fcmgt_2d(3,2,1)
+	bit_16b(2,1,3)
+	fcvtzs_2d(1,2)
+	fcmeq_2d(0,0,0)
+	FMOVQ 32(R12),F2
+	bif_16b(1,2,0)
+	VUZP1 V1.S4,V1.S4,V0.S4
+	VUZP1 V0.H8,V0.H8,V0.H8
+	VUZP1 V0.B16,V0.B16,V0.B16
+	FMOVS F0,R13
+	MOVH R13,0(R4)
+	ADD $2,R4,R4
+	ADD $16,R5,R5
+	SUB $2,R0,R0
+	CMP $1,R0
 	BLT finish
-	CMP $2, R0
+	CMP $2,R0
 	BLT tail
-	SUB $1, R1, R1
-	CMP $0, R1
+	SUB $1,R1,R1
+	CMP $0,R1
 	BGE single
 	B blocks
 finish:
-	CMP $0, R0
+	CMP $0,R0
 	BGE done
-	MOVD 0(R3), R4
-	ADD $2, R0, R2
+	MOVD 0(R3),R4
+	ADD $2,R0,R2
 copy2:
-	SUB $1, R2, R2
-	ADD R2<<0, R3, R13
-	MOVB 16(R13), R14
-	ADD R2<<0, R4, R13
-	MOVB R14, 0(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<0,R3,R13
+	MOVB 16(R13),R14
+	ADD R2<<0,R4,R13
+	MOVB R14,0(R13)
+	CMP $1,R2
 	BGE copy2
 done:
 	RET
 
-#define AT(offset, word) DATA ConvertI8F64ToZero<>+offset(SB)/8, $word
-AT(0,0xc060000000000000); AT(8,0xc060000000000000); AT(16,0x405fc00000000000); AT(24,0x405fc00000000000)
-AT(32,0x0); AT(40,0x0); AT(48,0x3fe8000000000000); AT(56,0x3fe8000000000000)
-#undef AT
-GLOBL ConvertI8F64ToZero<>(SB), RODATA|NOPTR, $64
-
-TEXT ·ConvertI8F64ToNegativeInfNEON(SB), $64-24
-	MOVD dst+0(FP), R4
-	MOVD x+8(FP), R5
-	MOVD count+16(FP), R0
-	ADD $16, RSP, R3
-	MOVD $ConvertI8F64ToNegativeInf<>(SB), R12
+#define SYMBOL ConvertI8F64ToZero<>
+PAIRS(0,0xc060000000000000,0x405fc00000000000)
+PAIRS(32,0x0,0x3fe8000000000000)
+GLOBL SYMBOL(SB),RODATA|NOPTR,$64
+#undef SYMBOL
+
+TEXT ·ConvertI8F64ToNegativeInfNEON(SB),$64-24
+	MOVD dst+0(FP),R4
+	MOVD x+8(FP),R5
+	MOVD count+16(FP),R0
+	ADD $16,RSP,R3
+	MOVD $ConvertI8F64ToNegativeInf<>(SB),R12
 blocks:
-	CMP $8, R0
+	CMP $8,R0
 	BLT singles
-	FMOVQ 0(R12), F27
-	FMOVQ 16(R12), F26
-	FMOVQ 32(R12), F25
+	FMOVQ 0(R12),F27
+	FMOVQ 16(R12),F26
+	FMOVQ 32(R12),F25
 block:
-	FMOVQ 0(R5), F0
-	FMOVQ 16(R5), F1
-	FMOVQ 32(R5), F2
-	FMOVQ 48(R5), F3
-	WORD $0x4e619800 // frintm v0.2d, v0.2d
-	WORD $0x4e619821 // frintm v1.2d, v1.2d
-	WORD $0x4e619842 // frintm v2.2d, v2.2d
-	WORD $0x4e619863 // frintm v3.2d, v3.2d
-	WORD $0x6efbe404 // fcmgt v4.2d, v0.2d, v27.2d
-	WORD $0x6e7b1c04 // bsl v4.16b, v0.16b, v27.16b
-	WORD $0x6efbe425 // fcmgt v5.2d, v1.2d, v27.2d
-	WORD $0x6e7b1c25 // bsl v5.16b, v1.16b, v27.16b
-	WORD $0x6efbe446 // fcmgt v6.2d, v2.2d, v27.2d
-	WORD $0x6e7b1c46 // bsl v6.16b, v2.16b, v27.16b
-	WORD $0x6efbe467 // fcmgt v7.2d, v3.2d, v27.2d
-	WORD $0x6e7b1c67 // bsl v7.16b, v3.16b, v27.16b
-	WORD $0x6ee4e748 // fcmgt v8.2d, v26.2d, v4.2d
-	WORD $0x6ee81f44 // bif v4.16b, v26.16b, v8.16b
-	WORD $0x6ee5e748 // fcmgt v8.2d, v26.2d, v5.2d
-	WORD $0x6ee81f45 // bif v5.16b, v26.16b, v8.16b
-	WORD $0x6ee6e748 // fcmgt v8.2d, v26.2d, v6.2d
-	WORD $0x6ee81f46 // bif v6.16b, v26.16b, v8.16b
-	WORD $0x6ee7e748 // fcmgt v8.2d, v26.2d, v7.2d
-	WORD $0x6ee81f47 // bif v7.16b, v26.16b, v8.16b
-	WORD $0x4ee1b884 // fcvtzs v4.2d, v4.2d
-	WORD $0x4ee1b8a5 // fcvtzs v5.2d, v5.2d
-	WORD $0x4ee1b8c6 // fcvtzs v6.2d, v6.2d
-	WORD $0x4ee1b8e7 // fcvtzs v7.2d, v7.2d
-	WORD $0x4e60e400 // fcmeq v0.2d, v0.2d, v0.2d
-	WORD $0x4e61e421 // fcmeq v1.2d, v1.2d, v1.2d
-	WORD $0x4e62e442 // fcmeq v2.2d, v2.2d, v2.2d
-	WORD $0x4e63e463 // fcmeq v3.2d, v3.2d, v3.2d
-	WORD $0x6ee01f24 // bif v4.16b, v25.16b, v0.16b
-	WORD $0x6ee11f25 // bif v5.16b, v25.16b, v1.16b
-	WORD $0x6ee21f26 // bif v6.16b, v25.16b, v2.16b
-	WORD $0x6ee31f27 // bif v7.16b, v25.16b, v3.16b
-	VUZP1 V4.S4, V4.S4, V0.S4
-	VUZP1 V0.H8, V0.H8, V0.H8
-	VUZP1 V0.B16, V0.B16, V0.B16
-	FMOVS F0, R13
-	MOVH R13, 0(R4)
-	VUZP1 V5.S4, V5.S4, V0.S4
-	VUZP1 V0.H8, V0.H8, V0.H8
-	VUZP1 V0.B16, V0.B16, V0.B16
-	FMOVS F0, R13
-	MOVH R13, 2(R4)
-	VUZP1 V6.S4, V6.S4, V0.S4
-	VUZP1 V0.H8, V0.H8, V0.H8
-	VUZP1 V0.B16, V0.B16, V0.B16
-	FMOVS F0, R13
-	MOVH R13, 4(R4)
-	VUZP1 V7.S4, V7.S4, V0.S4
-	VUZP1 V0.H8, V0.H8, V0.H8
-	VUZP1 V0.B16, V0.B16, V0.B16
-	FMOVS F0, R13
-	MOVH R13, 6(R4)
+	FMOVQ 0(R5),F0
+	FMOVQ 16(R5),F1
+	FMOVQ 32(R5),F2
+	FMOVQ 48(R5),F3
+	frintm_2d(0,0)
+	frintm_2d(1,1)
+	frintm_2d(2,2)
+	frintm_2d(3,3)
+	fcmgt_2d(4,0,27)
+	bsl_16b(4,0,27)
+	fcmgt_2d(5,1,27)
+	bsl_16b(5,1,27)
+	fcmgt_2d(6,2,27)
+	bsl_16b(6,2,27)
+	fcmgt_2d(7,3,27)
+	bsl_16b(7,3,27)
+	fcmgt_2d(8,26,4)
+	bif_16b(4,26,8)
+	fcmgt_2d(8,26,5)
+	bif_16b(5,26,8)
+	fcmgt_2d(8,26,6)
+	bif_16b(6,26,8)
+	fcmgt_2d(8,26,7)
+	bif_16b(7,26,8)
+	fcvtzs_2d(4,4)
+	fcvtzs_2d(5,5)
+	fcvtzs_2d(6,6)
+	fcvtzs_2d(7,7)
+	fcmeq_2d(0,0,0)
+	fcmeq_2d(1,1,1)
+	fcmeq_2d(2,2,2)
+	fcmeq_2d(3,3,3)
+	bif_16b(4,25,0)
+	bif_16b(5,25,1)
+	bif_16b(6,25,2)
+	bif_16b(7,25,3)
+	VUZP1 V4.S4,V4.S4,V0.S4
+	VUZP1 V0.H8,V0.H8,V0.H8
+	VUZP1 V0.B16,V0.B16,V0.B16
+	FMOVS F0,R13
+	MOVH R13,0(R4)
+	VUZP1 V5.S4,V5.S4,V0.S4
+	VUZP1 V0.H8,V0.H8,V0.H8
+	VUZP1 V0.B16,V0.B16,V0.B16
+	FMOVS F0,R13
+	MOVH R13,2(R4)
+	VUZP1 V6.S4,V6.S4,V0.S4
+	VUZP1 V0.H8,V0.H8,V0.H8
+	VUZP1 V0.B16,V0.B16,V0.B16
+	FMOVS F0,R13
+	MOVH R13,4(R4)
+	VUZP1 V7.S4,V7.S4,V0.S4
+	VUZP1 V0.H8,V0.H8,V0.H8
+	VUZP1 V0.B16,V0.B16,V0.B16
+	FMOVS F0,R13
+	MOVH R13,6(R4)
 next:
-	ADD $8, R4, R4
-	ADD $64, R5, R5
-	SUB $8, R0, R0
-	CMP $8, R0
+	ADD $8,R4,R4
+	ADD $64,R5,R5
+	SUB $8,R0,R0
+	CMP $8,R0
 	BGE block
 leave:
 singles:
-	CMP $1, R0
+	CMP $1,R0
 	BLT done
-	MOVZ $4, R1
-	CMP $2, R0
+	MOVZ $4,R1
+	CMP $2,R0
 	BGE single
 tail:
-	MOVD R4, 0(R3)
-	FMOVQ 48(R12), F0
-	FMOVQ F0, 32(R3)
-	ADD $0, R0, R2
+	MOVD R4,0(R3)
+	FMOVQ 48(R12),F0
+	FMOVQ F0,32(R3)
+	ADD $0,R0,R2
 copy1:
-	SUB $1, R2, R2
-	ADD R2<<3, R5, R13
-	FMOVD 0(R13), F0
-	ADD R2<<3, R3, R13
-	FMOVD F0, 32(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<3,R5,R13
+	FMOVD 0(R13),F0
+	ADD R2<<3,R3,R13
+	FMOVD F0,32(R13)
+	CMP $1,R2
 	BGE copy1
-	ADD $16, R3, R4
-	ADD $32, R3, R5
+	ADD $16,R3,R4
+	ADD $32,R3,R5
 single:
-	FMOVQ 0(R5), F0
-	WORD $0x4e619800 // frintm v0.2d, v0.2d
-	FMOVQ 0(R12), F1
-	WORD $0x6ee1e402 // fcmgt v2.2d, v0.2d, v1.2d
-	WORD $0x6ea21c01 // bit v1.16b, v0.16b, v2.16b
-	FMOVQ 16(R12), F2
-	WORD $0x6ee1e443 // fcmgt v3.2d, v2.2d, v1.2d
-	WORD $0x6ea31c22 // bit v2.16b, v1.16b, v3.16b
-	WORD $0x4ee1b841 // fcvtzs v1.2d, v2.2d
-	WORD $0x4e60e400 // fcmeq v0.2d, v0.2d, v0.2d
-	FMOVQ 32(R12), F2
-	WORD $0x6ee01c41 // bif v1.16b, v2.16b, v0.16b
-	VUZP1 V1.S4, V1.S4, V0.S4
-	VUZP1 V0.H8, V0.H8, V0.H8
-	VUZP1 V0.B16, V0.B16, V0.B16
-	FMOVS F0, R13
-	MOVH R13, 0(R4)
-	ADD $2, R4, R4
-	ADD $16, R5, R5
-	SUB $2, R0, R0
-	CMP $1, R0
+	FMOVQ 0(R5),F0
+	frintm_2d(0,0)
+	FMOVQ 0(R12),F1
+	fcmgt_2d(2,0,1)
+	bit_16b(1,0,2)
+	FMOVQ 16(R12),F2
+	fcmgt_2d(3,2,1)
+	bit_16b(2,1,3)
+	fcvtzs_2d(1,2)
+	fcmeq_2d(0,0,0)
+	FMOVQ 32(R12),F2
+	bif_16b(1,2,0)
+	VUZP1 V1.S4,V1.S4,V0.S4
+	VUZP1 V0.H8,V0.H8,V0.H8
+	VUZP1 V0.B16,V0.B16,V0.B16
+	FMOVS F0,R13
+	MOVH R13,0(R4)
+	ADD $2,R4,R4
+	ADD $16,R5,R5
+	SUB $2,R0,R0
+	CMP $1,R0
 	BLT finish
-	CMP $2, R0
+	CMP $2,R0
 	BLT tail
-	SUB $1, R1, R1
-	CMP $0, R1
+	SUB $1,R1,R1
+	CMP $0,R1
 	BGE single
 	B blocks
 finish:
-	CMP $0, R0
+	CMP $0,R0
 	BGE done
-	MOVD 0(R3), R4
-	ADD $2, R0, R2
+	MOVD 0(R3),R4
+	ADD $2,R0,R2
 copy2:
-	SUB $1, R2, R2
-	ADD R2<<0, R3, R13
-	MOVB 16(R13), R14
-	ADD R2<<0, R4, R13
-	MOVB R14, 0(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<0,R3,R13
+	MOVB 16(R13),R14
+	ADD R2<<0,R4,R13
+	MOVB R14,0(R13)
+	CMP $1,R2
 	BGE copy2
 done:
 	RET
 
-#define AT(offset, word) DATA ConvertI8F64ToNegativeInf<>+offset(SB)/8, $word
-AT(0,0xc060000000000000); AT(8,0xc060000000000000); AT(16,0x405fc00000000000); AT(24,0x405fc00000000000)
-AT(32,0x0); AT(40,0x0); AT(48,0x3fe8000000000000); AT(56,0x3fe8000000000000)
-#undef AT
-GLOBL ConvertI8F64ToNegativeInf<>(SB), RODATA|NOPTR, $64
-
-TEXT ·ConvertI8F64ToPositiveInfNEON(SB), $64-24
-	MOVD dst+0(FP), R4
-	MOVD x+8(FP), R5
-	MOVD count+16(FP), R0
-	ADD $16, RSP, R3
-	MOVD $ConvertI8F64ToPositiveInf<>(SB), R12
+#define SYMBOL ConvertI8F64ToNegativeInf<>
+PAIRS(0,0xc060000000000000,0x405fc00000000000)
+PAIRS(32,0x0,0x3fe8000000000000)
+GLOBL SYMBOL(SB),RODATA|NOPTR,$64
+#undef SYMBOL
+
+TEXT ·ConvertI8F64ToPositiveInfNEON(SB),$64-24
+	MOVD dst+0(FP),R4
+	MOVD x+8(FP),R5
+	MOVD count+16(FP),R0
+	ADD $16,RSP,R3
+	MOVD $ConvertI8F64ToPositiveInf<>(SB),R12
 blocks:
-	CMP $8, R0
+	CMP $8,R0
 	BLT singles
-	FMOVQ 0(R12), F27
-	FMOVQ 16(R12), F26
-	FMOVQ 32(R12), F25
+	FMOVQ 0(R12),F27
+	FMOVQ 16(R12),F26
+	FMOVQ 32(R12),F25
 block:
-	FMOVQ 0(R5), F0
-	FMOVQ 16(R5), F1
-	FMOVQ 32(R5), F2
-	FMOVQ 48(R5), F3
-	WORD $0x4ee18800 // frintp v0.2d, v0.2d
-	WORD $0x4ee18821 // frintp v1.2d, v1.2d
-	WORD $0x4ee18842 // frintp v2.2d, v2.2d
-	WORD $0x4ee18863 // frintp v3.2d, v3.2d
-	WORD $0x6efbe404 // fcmgt v4.2d, v0.2d, v27.2d
-	WORD $0x6e7b1c04 // bsl v4.16b, v0.16b, v27.16b
-	WORD $0x6efbe425 // fcmgt v5.2d, v1.2d, v27.2d
-	WORD $0x6e7b1c25 // bsl v5.16b, v1.16b, v27.16b
-	WORD $0x6efbe446 // fcmgt v6.2d, v2.2d, v27.2d
-	WORD $0x6e7b1c46 // bsl v6.16b, v2.16b, v27.16b
-	WORD $0x6efbe467 // fcmgt v7.2d, v3.2d, v27.2d
-	WORD $0x6e7b1c67 // bsl v7.16b, v3.16b, v27.16b
-	WORD $0x6ee4e748 // fcmgt v8.2d, v26.2d, v4.2d
-	WORD $0x6ee81f44 // bif v4.16b, v26.16b, v8.16b
-	WORD $0x6ee5e748 // fcmgt v8.2d, v26.2d, v5.2d
-	WORD $0x6ee81f45 // bif v5.16b, v26.16b, v8.16b
-	WORD $0x6ee6e748 // fcmgt v8.2d, v26.2d, v6.2d
-	WORD $0x6ee81f46 // bif v6.16b, v26.16b, v8.16b
-	WORD $0x6ee7e748 // fcmgt v8.2d, v26.2d, v7.2d
-	WORD $0x6ee81f47 // bif v7.16b, v26.16b, v8.16b
-	WORD $0x4ee1b884 // fcvtzs v4.2d, v4.2d
-	WORD $0x4ee1b8a5 // fcvtzs v5.2d, v5.2d
-	WORD $0x4ee1b8c6 // fcvtzs v6.2d, v6.2d
-	WORD $0x4ee1b8e7 // fcvtzs v7.2d, v7.2d
-	WORD $0x4e60e400 // fcmeq v0.2d, v0.2d, v0.2d
-	WORD $0x4e61e421 // fcmeq v1.2d, v1.2d, v1.2d
-	WORD $0x4e62e442 // fcmeq v2.2d, v2.2d, v2.2d
-	WORD $0x4e63e463 // fcmeq v3.2d, v3.2d, v3.2d
-	WORD $0x6ee01f24 // bif v4.16b, v25.16b, v0.16b
-	WORD $0x6ee11f25 // bif v5.16b, v25.16b, v1.16b
-	WORD $0x6ee21f26 // bif v6.16b, v25.16b, v2.16b
-	WORD $0x6ee31f27 // bif v7.16b, v25.16b, v3.16b
-	VUZP1 V4.S4, V4.S4, V0.S4
-	VUZP1 V0.H8, V0.H8, V0.H8
-	VUZP1 V0.B16, V0.B16, V0.B16
-	FMOVS F0, R13
-	MOVH R13, 0(R4)
-	VUZP1 V5.S4, V5.S4, V0.S4
-	VUZP1 V0.H8, V0.H8, V0.H8
-	VUZP1 V0.B16, V0.B16, V0.B16
-	FMOVS F0, R13
-	MOVH R13, 2(R4)
-	VUZP1 V6.S4, V6.S4, V0.S4
-	VUZP1 V0.H8, V0.H8, V0.H8
-	VUZP1 V0.B16, V0.B16, V0.B16
-	FMOVS F0, R13
-	MOVH R13, 4(R4)
-	VUZP1 V7.S4, V7.S4, V0.S4
-	VUZP1 V0.H8, V0.H8, V0.H8
-	VUZP1 V0.B16, V0.B16, V0.B16
-	FMOVS F0, R13
-	MOVH R13, 6(R4)
+	FMOVQ 0(R5),F0
+	FMOVQ 16(R5),F1
+	FMOVQ 32(R5),F2
+	FMOVQ 48(R5),F3
+	frintp_2d(0,0)
+	frintp_2d(1,1)
+	frintp_2d(2,2)
+	frintp_2d(3,3)
+	fcmgt_2d(4,0,27)
+	bsl_16b(4,0,27)
+	fcmgt_2d(5,1,27)
+	bsl_16b(5,1,27)
+	fcmgt_2d(6,2,27)
+	bsl_16b(6,2,27)
+	fcmgt_2d(7,3,27)
+	bsl_16b(7,3,27)
+	fcmgt_2d(8,26,4)
+	bif_16b(4,26,8)
+	fcmgt_2d(8,26,5)
+	bif_16b(5,26,8)
+	fcmgt_2d(8,26,6)
+	bif_16b(6,26,8)
+	fcmgt_2d(8,26,7)
+	bif_16b(7,26,8)
+	fcvtzs_2d(4,4)
+	fcvtzs_2d(5,5)
+	fcvtzs_2d(6,6)
+	fcvtzs_2d(7,7)
+	fcmeq_2d(0,0,0)
+	fcmeq_2d(1,1,1)
+	fcmeq_2d(2,2,2)
+	fcmeq_2d(3,3,3)
+	bif_16b(4,25,0)
+	bif_16b(5,25,1)
+	bif_16b(6,25,2)
+	bif_16b(7,25,3)
+	VUZP1 V4.S4,V4.S4,V0.S4
+	VUZP1 V0.H8,V0.H8,V0.H8
+	VUZP1 V0.B16,V0.B16,V0.B16
+	FMOVS F0,R13
+	MOVH R13,0(R4)
+	VUZP1 V5.S4,V5.S4,V0.S4
+	VUZP1 V0.H8,V0.H8,V0.H8
+	VUZP1 V0.B16,V0.B16,V0.B16
+	FMOVS F0,R13
+	MOVH R13,2(R4)
+	VUZP1 V6.S4,V6.S4,V0.S4
+	VUZP1 V0.H8,V0.H8,V0.H8
+	VUZP1 V0.B16,V0.B16,V0.B16
+	FMOVS F0,R13
+	MOVH R13,4(R4)
+	VUZP1 V7.S4,V7.S4,V0.S4
+	VUZP1 V0.H8,V0.H8,V0.H8
+	VUZP1 V0.B16,V0.B16,V0.B16
+	FMOVS F0,R13
+	MOVH R13,6(R4)
 next:
-	ADD $8, R4, R4
-	ADD $64, R5, R5
-	SUB $8, R0, R0
-	CMP $8, R0
+	ADD $8,R4,R4
+	ADD $64,R5,R5
+	SUB $8,R0,R0
+	CMP $8,R0
 	BGE block
 leave:
 singles:
-	CMP $1, R0
+	CMP $1,R0
 	BLT done
-	MOVZ $4, R1
-	CMP $2, R0
+	MOVZ $4,R1
+	CMP $2,R0
 	BGE single
 tail:
-	MOVD R4, 0(R3)
-	FMOVQ 48(R12), F0
-	FMOVQ F0, 32(R3)
-	ADD $0, R0, R2
+	MOVD R4,0(R3)
+	FMOVQ 48(R12),F0
+	FMOVQ F0,32(R3)
+	ADD $0,R0,R2
 copy1:
-	SUB $1, R2, R2
-	ADD R2<<3, R5, R13
-	FMOVD 0(R13), F0
-	ADD R2<<3, R3, R13
-	FMOVD F0, 32(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<3,R5,R13
+	FMOVD 0(R13),F0
+	ADD R2<<3,R3,R13
+	FMOVD F0,32(R13)
+	CMP $1,R2
 	BGE copy1
-	ADD $16, R3, R4
-	ADD $32, R3, R5
+	ADD $16,R3,R4
+	ADD $32,R3,R5
 single:
-	FMOVQ 0(R5), F0
-	WORD $0x4ee18800 // frintp v0.2d, v0.2d
-	FMOVQ 0(R12), F1
-	WORD $0x6ee1e402 // fcmgt v2.2d, v0.2d, v1.2d
-	WORD $0x6ea21c01 // bit v1.16b, v0.16b, v2.16b
-	FMOVQ 16(R12), F2
-	WORD $0x6ee1e443 // fcmgt v3.2d, v2.2d, v1.2d
-	WORD $0x6ea31c22 // bit v2.16b, v1.16b, v3.16b
-	WORD $0x4ee1b841 // fcvtzs v1.2d, v2.2d
-	WORD $0x4e60e400 // fcmeq v0.2d, v0.2d, v0.2d
-	FMOVQ 32(R12), F2
-	WORD $0x6ee01c41 // bif v1.16b, v2.16b, v0.16b
-	VUZP1 V1.S4, V1.S4, V0.S4
-	VUZP1 V0.H8, V0.H8, V0.H8
-	VUZP1 V0.B16, V0.B16, V0.B16
-	FMOVS F0, R13
-	MOVH R13, 0(R4)
-	ADD $2, R4, R4
-	ADD $16, R5, R5
-	SUB $2, R0, R0
-	CMP $1, R0
+	FMOVQ 0(R5),F0
+	frintp_2d(0,0)
+	FMOVQ 0(R12),F1
+	fcmgt_2d(2,0,1)
+	bit_16b(1,0,2)
+	FMOVQ 16(R12),F2
+	fcmgt_2d(3,2,1)
+	bit_16b(2,1,3)
+	fcvtzs_2d(1,2)
+	fcmeq_2d(0,0,0)
+	FMOVQ 32(R12),F2
+	bif_16b(1,2,0)
+	VUZP1 V1.S4,V1.S4,V0.S4
+	VUZP1 V0.H8,V0.H8,V0.H8
+	VUZP1 V0.B16,V0.B16,V0.B16
+	FMOVS F0,R13
+	MOVH R13,0(R4)
+	ADD $2,R4,R4
+	ADD $16,R5,R5
+	SUB $2,R0,R0
+	CMP $1,R0
 	BLT finish
-	CMP $2, R0
+	CMP $2,R0
 	BLT tail
-	SUB $1, R1, R1
-	CMP $0, R1
+	SUB $1,R1,R1
+	CMP $0,R1
 	BGE single
 	B blocks
 finish:
-	CMP $0, R0
+	CMP $0,R0
 	BGE done
-	MOVD 0(R3), R4
-	ADD $2, R0, R2
+	MOVD 0(R3),R4
+	ADD $2,R0,R2
 copy2:
-	SUB $1, R2, R2
-	ADD R2<<0, R3, R13
-	MOVB 16(R13), R14
-	ADD R2<<0, R4, R13
-	MOVB R14, 0(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<0,R3,R13
+	MOVB 16(R13),R14
+	ADD R2<<0,R4,R13
+	MOVB R14,0(R13)
+	CMP $1,R2
 	BGE copy2
 done:
 	RET
 
-#define AT(offset, word) DATA ConvertI8F64ToPositiveInf<>+offset(SB)/8, $word
-AT(0,0xc060000000000000); AT(8,0xc060000000000000); AT(16,0x405fc00000000000); AT(24,0x405fc00000000000)
-AT(32,0x0); AT(40,0x0); AT(48,0x3fe8000000000000); AT(56,0x3fe8000000000000)
-#undef AT
-GLOBL ConvertI8F64ToPositiveInf<>(SB), RODATA|NOPTR, $64
-
-TEXT ·ConvertU8F32ToNearestEvenNEON(SB), $64-24
-	MOVD dst+0(FP), R4
-	MOVD x+8(FP), R5
-	MOVD count+16(FP), R0
-	ADD $16, RSP, R3
-	MOVD $ConvertU8F32ToNearestEven<>(SB), R12
+#define SYMBOL ConvertI8F64ToPositiveInf<>
+PAIRS(0,0xc060000000000000,0x405fc00000000000)
+PAIRS(32,0x0,0x3fe8000000000000)
+GLOBL SYMBOL(SB),RODATA|NOPTR,$64
+#undef SYMBOL
+
+TEXT ·ConvertU8F32ToNearestEvenNEON(SB),$64-24
+	MOVD dst+0(FP),R4
+	MOVD x+8(FP),R5
+	MOVD count+16(FP),R0
+	ADD $16,RSP,R3
+	MOVD $ConvertU8F32ToNearestEven<>(SB),R12
 blocks:
-	CMP $16, R0
+	CMP $16,R0
 	BLT singles
-	FMOVQ 0(R12), F27
-	FMOVQ 16(R12), F26
-	FMOVQ 0(R12), F25
+	FMOVQ 0(R12),F27
+	FMOVQ 16(R12),F26
+	FMOVQ 0(R12),F25
 block:
-	FMOVQ 0(R5), F0
-	FMOVQ 16(R5), F1
-	FMOVQ 32(R5), F2
-	FMOVQ 48(R5), F3
-	WORD $0x4e218800 // frintn v0.4s, v0.4s
-	WORD $0x4e218821 // frintn v1.4s, v1.4s
-	WORD $0x4e218842 // frintn v2.4s, v2.4s
-	WORD $0x4e218863 // frintn v3.4s, v3.4s
-	WORD $0x6ebbe404 // fcmgt v4.4s, v0.4s, v27.4s
-	WORD $0x6e7b1c04 // bsl v4.16b, v0.16b, v27.16b
-	WORD $0x6ebbe425 // fcmgt v5.4s, v1.4s, v27.4s
-	WORD $0x6e7b1c25 // bsl v5.16b, v1.16b, v27.16b
-	WORD $0x6ebbe446 // fcmgt v6.4s, v2.4s, v27.4s
-	WORD $0x6e7b1c46 // bsl v6.16b, v2.16b, v27.16b
-	WORD $0x6ebbe467 // fcmgt v7.4s, v3.4s, v27.4s
-	WORD $0x6e7b1c67 // bsl v7.16b, v3.16b, v27.16b
-	WORD $0x6ea4e748 // fcmgt v8.4s, v26.4s, v4.4s
-	WORD $0x6ee81f44 // bif v4.16b, v26.16b, v8.16b
-	WORD $0x6ea5e748 // fcmgt v8.4s, v26.4s, v5.4s
-	WORD $0x6ee81f45 // bif v5.16b, v26.16b, v8.16b
-	WORD $0x6ea6e748 // fcmgt v8.4s, v26.4s, v6.4s
-	WORD $0x6ee81f46 // bif v6.16b, v26.16b, v8.16b
-	WORD $0x6ea7e748 // fcmgt v8.4s, v26.4s, v7.4s
-	WORD $0x6ee81f47 // bif v7.16b, v26.16b, v8.16b
-	WORD $0x4ea1b884 // fcvtzs v4.4s, v4.4s
-	WORD $0x4ea1b8a5 // fcvtzs v5.4s, v5.4s
-	WORD $0x4ea1b8c6 // fcvtzs v6.4s, v6.4s
-	WORD $0x4ea1b8e7 // fcvtzs v7.4s, v7.4s
-	WORD $0x4e20e400 // fcmeq v0.4s, v0.4s, v0.4s
-	WORD $0x4e21e421 // fcmeq v1.4s, v1.4s, v1.4s
-	WORD $0x4e22e442 // fcmeq v2.4s, v2.4s, v2.4s
-	WORD $0x4e23e463 // fcmeq v3.4s, v3.4s, v3.4s
-	WORD $0x6ee01f24 // bif v4.16b, v25.16b, v0.16b
-	WORD $0x6ee11f25 // bif v5.16b, v25.16b, v1.16b
-	WORD $0x6ee21f26 // bif v6.16b, v25.16b, v2.16b
-	WORD $0x6ee31f27 // bif v7.16b, v25.16b, v3.16b
-	VUZP1 V4.H8, V4.H8, V0.H8
-	VUZP1 V0.B16, V0.B16, V0.B16
-	FMOVS F0, 0(R4)
-	VUZP1 V5.H8, V5.H8, V0.H8
-	VUZP1 V0.B16, V0.B16, V0.B16
-	FMOVS F0, 4(R4)
-	VUZP1 V6.H8, V6.H8, V0.H8
-	VUZP1 V0.B16, V0.B16, V0.B16
-	FMOVS F0, 8(R4)
-	VUZP1 V7.H8, V7.H8, V0.H8
-	VUZP1 V0.B16, V0.B16, V0.B16
-	FMOVS F0, 12(R4)
+	FMOVQ 0(R5),F0
+	FMOVQ 16(R5),F1
+	FMOVQ 32(R5),F2
+	FMOVQ 48(R5),F3
+	frintn_4s(0,0)
+	frintn_4s(1,1)
+	frintn_4s(2,2)
+	frintn_4s(3,3)
+	fcmgt_4s(4,0,27)
+	bsl_16b(4,0,27)
+	fcmgt_4s(5,1,27)
+	bsl_16b(5,1,27)
+	fcmgt_4s(6,2,27)
+	bsl_16b(6,2,27)
+	fcmgt_4s(7,3,27)
+	bsl_16b(7,3,27)
+	fcmgt_4s(8,26,4)
+	bif_16b(4,26,8)
+	fcmgt_4s(8,26,5)
+	bif_16b(5,26,8)
+	fcmgt_4s(8,26,6)
+	bif_16b(6,26,8)
+	fcmgt_4s(8,26,7)
+	bif_16b(7,26,8)
+	fcvtzs_4s(4,4)
+	fcvtzs_4s(5,5)
+	fcvtzs_4s(6,6)
+	fcvtzs_4s(7,7)
+	fcmeq_4s(0,0,0)
+	fcmeq_4s(1,1,1)
+	fcmeq_4s(2,2,2)
+	fcmeq_4s(3,3,3)
+	bif_16b(4,25,0)
+	bif_16b(5,25,1)
+	bif_16b(6,25,2)
+	bif_16b(7,25,3)
+	VUZP1 V4.H8,V4.H8,V0.H8
+	VUZP1 V0.B16,V0.B16,V0.B16
+	FMOVS F0,0(R4)
+	VUZP1 V5.H8,V5.H8,V0.H8
+	VUZP1 V0.B16,V0.B16,V0.B16
+	FMOVS F0,4(R4)
+	VUZP1 V6.H8,V6.H8,V0.H8
+	VUZP1 V0.B16,V0.B16,V0.B16
+	FMOVS F0,8(R4)
+	VUZP1 V7.H8,V7.H8,V0.H8
+	VUZP1 V0.B16,V0.B16,V0.B16
+	FMOVS F0,12(R4)
 next:
-	ADD $16, R4, R4
-	ADD $64, R5, R5
-	SUB $16, R0, R0
-	CMP $16, R0
+	ADD $16,R4,R4
+	ADD $64,R5,R5
+	SUB $16,R0,R0
+	CMP $16,R0
 	BGE block
 leave:
 singles:
-	CMP $1, R0
+	CMP $1,R0
 	BLT done
-	MOVZ $4, R1
-	CMP $4, R0
+	MOVZ $4,R1
+	CMP $4,R0
 	BGE single
 tail:
-	MOVD R4, 0(R3)
-	FMOVQ 32(R12), F0
-	FMOVQ F0, 32(R3)
-	ADD $0, R0, R2
+	MOVD R4,0(R3)
+	FMOVQ 32(R12),F0
+	FMOVQ F0,32(R3)
+	ADD $0,R0,R2
 copy1:
-	SUB $1, R2, R2
-	ADD R2<<2, R5, R13
-	FMOVS 0(R13), F0
-	ADD R2<<2, R3, R13
-	FMOVS F0, 32(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<2,R5,R13
+	FMOVS 0(R13),F0
+	ADD R2<<2,R3,R13
+	FMOVS F0,32(R13)
+	CMP $1,R2
 	BGE copy1
-	ADD $16, R3, R4
-	ADD $32, R3, R5
+	ADD $16,R3,R4
+	ADD $32,R3,R5
 single:
-	FMOVQ 0(R5), F0
-	WORD $0x4e218800 // frintn v0.4s, v0.4s
-	FMOVQ 0(R12), F1
-	WORD $0x6ea1e402 // fcmgt v2.4s, v0.4s, v1.4s
-	WORD $0x6ea21c01 // bit v1.16b, v0.16b, v2.16b
-	FMOVQ 16(R12), F2
-	WORD $0x6ea1e443 // fcmgt v3.4s, v2.4s, v1.4s
-	WORD $0x6ea31c22 // bit v2.16b, v1.16b, v3.16b
-	WORD $0x4ea1b841 // fcvtzs v1.4s, v2.4s
-	WORD $0x4e20e400 // fcmeq v0.4s, v0.4s, v0.4s
-	FMOVQ 0(R12), F2
-	WORD $0x6ee01c41 // bif v1.16b, v2.16b, v0.16b
-	VUZP1 V1.H8, V1.H8, V0.H8
-	VUZP1 V0.B16, V0.B16, V0.B16
-	FMOVS F0, 0(R4)
-	ADD $4, R4, R4
-	ADD $16, R5, R5
-	SUB $4, R0, R0
-	CMP $1, R0
+	FMOVQ 0(R5),F0
+	frintn_4s(0,0)
+	FMOVQ 0(R12),F1
+	fcmgt_4s(2,0,1)
+	bit_16b(1,0,2)
+	FMOVQ 16(R12),F2
+	fcmgt_4s(3,2,1)
+	bit_16b(2,1,3)
+	fcvtzs_4s(1,2)
+	fcmeq_4s(0,0,0)
+	FMOVQ 0(R12),F2
+	bif_16b(1,2,0)
+	VUZP1 V1.H8,V1.H8,V0.H8
+	VUZP1 V0.B16,V0.B16,V0.B16
+	FMOVS F0,0(R4)
+	ADD $4,R4,R4
+	ADD $16,R5,R5
+	SUB $4,R0,R0
+	CMP $1,R0
 	BLT finish
-	CMP $4, R0
+	CMP $4,R0
 	BLT tail
-	SUB $1, R1, R1
-	CMP $0, R1
+	SUB $1,R1,R1
+	CMP $0,R1
 	BGE single
 	B blocks
 finish:
-	CMP $0, R0
+	CMP $0,R0
 	BGE done
-	MOVD 0(R3), R4
-	ADD $4, R0, R2
+	MOVD 0(R3),R4
+	ADD $4,R0,R2
 copy2:
-	SUB $1, R2, R2
-	ADD R2<<0, R3, R13
-	MOVB 16(R13), R14
-	ADD R2<<0, R4, R13
-	MOVB R14, 0(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<0,R3,R13
+	MOVB 16(R13),R14
+	ADD R2<<0,R4,R13
+	MOVB R14,0(R13)
+	CMP $1,R2
 	BGE copy2
 done:
 	RET
 
-#define AT(offset, word) DATA ConvertU8F32ToNearestEven<>+offset(SB)/8, $word
-AT(0,0x0); AT(8,0x0); AT(16,0x437f0000437f0000); AT(24,0x437f0000437f0000)
-AT(32,0x3f4000003f400000); AT(40,0x3f4000003f400000)
-#undef AT
-GLOBL ConvertU8F32ToNearestEven<>(SB), RODATA|NOPTR, $48
-
-TEXT ·ConvertU8F32ToZeroNEON(SB), $64-24
-	MOVD dst+0(FP), R4
-	MOVD x+8(FP), R5
-	MOVD count+16(FP), R0
-	ADD $16, RSP, R3
-	MOVD $ConvertU8F32ToZero<>(SB), R12
+#define SYMBOL ConvertU8F32ToNearestEven<>
+PAIRS(0,0x0,0x437f0000437f0000)
+ONE(32,0x3f4000003f400000)
+ONE(40,0x3f4000003f400000)
+GLOBL SYMBOL(SB),RODATA|NOPTR,$48
+#undef SYMBOL
+
+TEXT ·ConvertU8F32ToZeroNEON(SB),$64-24
+	MOVD dst+0(FP),R4
+	MOVD x+8(FP),R5
+	MOVD count+16(FP),R0
+	ADD $16,RSP,R3
+	MOVD $ConvertU8F32ToZero<>(SB),R12
 blocks:
-	CMP $16, R0
+	CMP $16,R0
 	BLT singles
-	FMOVQ 0(R12), F27
-	FMOVQ 16(R12), F26
-	FMOVQ 0(R12), F25
+	FMOVQ 0(R12),F27
+	FMOVQ 16(R12),F26
+	FMOVQ 0(R12),F25
 block:
-	FMOVQ 0(R5), F0
-	FMOVQ 16(R5), F1
-	FMOVQ 32(R5), F2
-	FMOVQ 48(R5), F3
-	WORD $0x4ea19800 // frintz v0.4s, v0.4s
-	WORD $0x4ea19821 // frintz v1.4s, v1.4s
-	WORD $0x4ea19842 // frintz v2.4s, v2.4s
-	WORD $0x4ea19863 // frintz v3.4s, v3.4s
-	WORD $0x6ebbe404 // fcmgt v4.4s, v0.4s, v27.4s
-	WORD $0x6e7b1c04 // bsl v4.16b, v0.16b, v27.16b
-	WORD $0x6ebbe425 // fcmgt v5.4s, v1.4s, v27.4s
-	WORD $0x6e7b1c25 // bsl v5.16b, v1.16b, v27.16b
-	WORD $0x6ebbe446 // fcmgt v6.4s, v2.4s, v27.4s
-	WORD $0x6e7b1c46 // bsl v6.16b, v2.16b, v27.16b
-	WORD $0x6ebbe467 // fcmgt v7.4s, v3.4s, v27.4s
-	WORD $0x6e7b1c67 // bsl v7.16b, v3.16b, v27.16b
-	WORD $0x6ea4e748 // fcmgt v8.4s, v26.4s, v4.4s
-	WORD $0x6ee81f44 // bif v4.16b, v26.16b, v8.16b
-	WORD $0x6ea5e748 // fcmgt v8.4s, v26.4s, v5.4s
-	WORD $0x6ee81f45 // bif v5.16b, v26.16b, v8.16b
-	WORD $0x6ea6e748 // fcmgt v8.4s, v26.4s, v6.4s
-	WORD $0x6ee81f46 // bif v6.16b, v26.16b, v8.16b
-	WORD $0x6ea7e748 // fcmgt v8.4s, v26.4s, v7.4s
-	WORD $0x6ee81f47 // bif v7.16b, v26.16b, v8.16b
-	WORD $0x4ea1b884 // fcvtzs v4.4s, v4.4s
-	WORD $0x4ea1b8a5 // fcvtzs v5.4s, v5.4s
-	WORD $0x4ea1b8c6 // fcvtzs v6.4s, v6.4s
-	WORD $0x4ea1b8e7 // fcvtzs v7.4s, v7.4s
-	WORD $0x4e20e400 // fcmeq v0.4s, v0.4s, v0.4s
-	WORD $0x4e21e421 // fcmeq v1.4s, v1.4s, v1.4s
-	WORD $0x4e22e442 // fcmeq v2.4s, v2.4s, v2.4s
-	WORD $0x4e23e463 // fcmeq v3.4s, v3.4s, v3.4s
-	WORD $0x6ee01f24 // bif v4.16b, v25.16b, v0.16b
-	WORD $0x6ee11f25 // bif v5.16b, v25.16b, v1.16b
-	WORD $0x6ee21f26 // bif v6.16b, v25.16b, v2.16b
-	WORD $0x6ee31f27 // bif v7.16b, v25.16b, v3.16b
-	VUZP1 V4.H8, V4.H8, V0.H8
-	VUZP1 V0.B16, V0.B16, V0.B16
-	FMOVS F0, 0(R4)
-	VUZP1 V5.H8, V5.H8, V0.H8
-	VUZP1 V0.B16, V0.B16, V0.B16
-	FMOVS F0, 4(R4)
-	VUZP1 V6.H8, V6.H8, V0.H8
-	VUZP1 V0.B16, V0.B16, V0.B16
-	FMOVS F0, 8(R4)
-	VUZP1 V7.H8, V7.H8, V0.H8
-	VUZP1 V0.B16, V0.B16, V0.B16
-	FMOVS F0, 12(R4)
+	FMOVQ 0(R5),F0
+	FMOVQ 16(R5),F1
+	FMOVQ 32(R5),F2
+	FMOVQ 48(R5),F3
+	frintz_4s(0,0)
+	frintz_4s(1,1)
+	frintz_4s(2,2)
+	frintz_4s(3,3)
+	fcmgt_4s(4,0,27)
+	bsl_16b(4,0,27)
+	fcmgt_4s(5,1,27)
+	bsl_16b(5,1,27)
+	fcmgt_4s(6,2,27)
+	bsl_16b(6,2,27)
+	fcmgt_4s(7,3,27)
+	bsl_16b(7,3,27)
+	fcmgt_4s(8,26,4)
+	bif_16b(4,26,8)
+	fcmgt_4s(8,26,5)
+	bif_16b(5,26,8)
+	fcmgt_4s(8,26,6)
+	bif_16b(6,26,8)
+	fcmgt_4s(8,26,7)
+	bif_16b(7,26,8)
+	fcvtzs_4s(4,4)
+	fcvtzs_4s(5,5)
+	fcvtzs_4s(6,6)
+	fcvtzs_4s(7,7)
+	fcmeq_4s(0,0,0)
+	fcmeq_4s(1,1,1)
+	fcmeq_4s(2,2,2)
+	fcmeq_4s(3,3,3)
+	bif_16b(4,25,0)
+	bif_16b(5,25,1)
+	bif_16b(6,25,2)
+	bif_16b(7,25,3)
+	VUZP1 V4.H8,V4.H8,V0.H8
+	VUZP1 V0.B16,V0.B16,V0.B16
+	FMOVS F0,0(R4)
+	VUZP1 V5.H8,V5.H8,V0.H8
+	VUZP1 V0.B16,V0.B16,V0.B16
+	FMOVS F0,4(R4)
+	VUZP1 V6.H8,V6.H8,V0.H8
+	VUZP1 V0.B16,V0.B16,V0.B16
+	FMOVS F0,8(R4)
+	VUZP1 V7.H8,V7.H8,V0.H8
+	VUZP1 V0.B16,V0.B16,V0.B16
+	FMOVS F0,12(R4)
 next:
-	ADD $16, R4, R4
-	ADD $64, R5, R5
-	SUB $16, R0, R0
-	CMP $16, R0
+	ADD $16,R4,R4
+	ADD $64,R5,R5
+	SUB $16,R0,R0
+	CMP $16,R0
 	BGE block
 leave:
 singles:
-	CMP $1, R0
+	CMP $1,R0
 	BLT done
-	MOVZ $4, R1
-	CMP $4, R0
+	MOVZ $4,R1
+	CMP $4,R0
 	BGE single
 tail:
-	MOVD R4, 0(R3)
-	FMOVQ 32(R12), F0
-	FMOVQ F0, 32(R3)
-	ADD $0, R0, R2
+	MOVD R4,0(R3)
+	FMOVQ 32(R12),F0
+	FMOVQ F0,32(R3)
+	ADD $0,R0,R2
 copy1:
-	SUB $1, R2, R2
-	ADD R2<<2, R5, R13
-	FMOVS 0(R13), F0
-	ADD R2<<2, R3, R13
-	FMOVS F0, 32(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<2,R5,R13
+	FMOVS 0(R13),F0
+	ADD R2<<2,R3,R13
+	FMOVS F0,32(R13)
+	CMP $1,R2
 	BGE copy1
-	ADD $16, R3, R4
-	ADD $32, R3, R5
+	ADD $16,R3,R4
+	ADD $32,R3,R5
 single:
-	FMOVQ 0(R5), F0
-	WORD $0x4ea19800 // frintz v0.4s, v0.4s
-	FMOVQ 0(R12), F1
-	WORD $0x6ea1e402 // fcmgt v2.4s, v0.4s, v1.4s
-	WORD $0x6ea21c01 // bit v1.16b, v0.16b, v2.16b
-	FMOVQ 16(R12), F2
-	WORD $0x6ea1e443 // fcmgt v3.4s, v2.4s, v1.4s
-	WORD $0x6ea31c22 // bit v2.16b, v1.16b, v3.16b
-	WORD $0x4ea1b841 // fcvtzs v1.4s, v2.4s
-	WORD $0x4e20e400 // fcmeq v0.4s, v0.4s, v0.4s
-	FMOVQ 0(R12), F2
-	WORD $0x6ee01c41 // bif v1.16b, v2.16b, v0.16b
-	VUZP1 V1.H8, V1.H8, V0.H8
-	VUZP1 V0.B16, V0.B16, V0.B16
-	FMOVS F0, 0(R4)
-	ADD $4, R4, R4
-	ADD $16, R5, R5
-	SUB $4, R0, R0
-	CMP $1, R0
+	FMOVQ 0(R5),F0
+	frintz_4s(0,0)
+	FMOVQ 0(R12),F1
+	fcmgt_4s(2,0,1)
+	bit_16b(1,0,2)
+	FMOVQ 16(R12),F2
+	fcmgt_4s(3,2,1)
+	bit_16b(2,1,3)
+	fcvtzs_4s(1,2)
+	fcmeq_4s(0,0,0)
+	FMOVQ 0(R12),F2
+	bif_16b(1,2,0)
+	VUZP1 V1.H8,V1.H8,V0.H8
+	VUZP1 V0.B16,V0.B16,V0.B16
+	FMOVS F0,0(R4)
+	ADD $4,R4,R4
+	ADD $16,R5,R5
+	SUB $4,R0,R0
+	CMP $1,R0
 	BLT finish
-	CMP $4, R0
+	CMP $4,R0
 	BLT tail
-	SUB $1, R1, R1
-	CMP $0, R1
+	SUB $1,R1,R1
+	CMP $0,R1
 	BGE single
 	B blocks
 finish:
-	CMP $0, R0
+	CMP $0,R0
 	BGE done
-	MOVD 0(R3), R4
-	ADD $4, R0, R2
+	MOVD 0(R3),R4
+	ADD $4,R0,R2
 copy2:
-	SUB $1, R2, R2
-	ADD R2<<0, R3, R13
-	MOVB 16(R13), R14
-	ADD R2<<0, R4, R13
-	MOVB R14, 0(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<0,R3,R13
+	MOVB 16(R13),R14
+	ADD R2<<0,R4,R13
+	MOVB R14,0(R13)
+	CMP $1,R2
 	BGE copy2
 done:
 	RET
 
-#define AT(offset, word) DATA ConvertU8F32ToZero<>+offset(SB)/8, $word
-AT(0,0x0); AT(8,0x0); AT(16,0x437f0000437f0000); AT(24,0x437f0000437f0000)
-AT(32,0x3f4000003f400000); AT(40,0x3f4000003f400000)
-#undef AT
-GLOBL ConvertU8F32ToZero<>(SB), RODATA|NOPTR, $48
-
-TEXT ·ConvertU8F32ToNegativeInfNEON(SB), $64-24
-	MOVD dst+0(FP), R4
-	MOVD x+8(FP), R5
-	MOVD count+16(FP), R0
-	ADD $16, RSP, R3
-	MOVD $ConvertU8F32ToNegativeInf<>(SB), R12
+#define SYMBOL ConvertU8F32ToZero<>
+PAIRS(0,0x0,0x437f0000437f0000)
+ONE(32,0x3f4000003f400000)
+ONE(40,0x3f4000003f400000)
+GLOBL SYMBOL(SB),RODATA|NOPTR,$48
+#undef SYMBOL
+
+TEXT ·ConvertU8F32ToNegativeInfNEON(SB),$64-24
+	MOVD dst+0(FP),R4
+	MOVD x+8(FP),R5
+	MOVD count+16(FP),R0
+	ADD $16,RSP,R3
+	MOVD $ConvertU8F32ToNegativeInf<>(SB),R12
 blocks:
-	CMP $16, R0
+	CMP $16,R0
 	BLT singles
-	FMOVQ 0(R12), F27
-	FMOVQ 16(R12), F26
-	FMOVQ 0(R12), F25
+	FMOVQ 0(R12),F27
+	FMOVQ 16(R12),F26
+	FMOVQ 0(R12),F25
 block:
-	FMOVQ 0(R5), F0
-	FMOVQ 16(R5), F1
-	FMOVQ 32(R5), F2
-	FMOVQ 48(R5), F3
-	WORD $0x4e219800 // frintm v0.4s, v0.4s
-	WORD $0x4e219821 // frintm v1.4s, v1.4s
-	WORD $0x4e219842 // frintm v2.4s, v2.4s
-	WORD $0x4e219863 // frintm v3.4s, v3.4s
-	WORD $0x6ebbe404 // fcmgt v4.4s, v0.4s, v27.4s
-	WORD $0x6e7b1c04 // bsl v4.16b, v0.16b, v27.16b
-	WORD $0x6ebbe425 // fcmgt v5.4s, v1.4s, v27.4s
-	WORD $0x6e7b1c25 // bsl v5.16b, v1.16b, v27.16b
-	WORD $0x6ebbe446 // fcmgt v6.4s, v2.4s, v27.4s
-	WORD $0x6e7b1c46 // bsl v6.16b, v2.16b, v27.16b
-	WORD $0x6ebbe467 // fcmgt v7.4s, v3.4s, v27.4s
-	WORD $0x6e7b1c67 // bsl v7.16b, v3.16b, v27.16b
-	WORD $0x6ea4e748 // fcmgt v8.4s, v26.4s, v4.4s
-	WORD $0x6ee81f44 // bif v4.16b, v26.16b, v8.16b
-	WORD $0x6ea5e748 // fcmgt v8.4s, v26.4s, v5.4s
-	WORD $0x6ee81f45 // bif v5.16b, v26.16b, v8.16b
-	WORD $0x6ea6e748 // fcmgt v8.4s, v26.4s, v6.4s
-	WORD $0x6ee81f46 // bif v6.16b, v26.16b, v8.16b
-	WORD $0x6ea7e748 // fcmgt v8.4s, v26.4s, v7.4s
-	WORD $0x6ee81f47 // bif v7.16b, v26.16b, v8.16b
-	WORD $0x4ea1b884 // fcvtzs v4.4s, v4.4s
-	WORD $0x4ea1b8a5 // fcvtzs v5.4s, v5.4s
-	WORD $0x4ea1b8c6 // fcvtzs v6.4s, v6.4s
-	WORD $0x4ea1b8e7 // fcvtzs v7.4s, v7.4s
-	WORD $0x4e20e400 // fcmeq v0.4s, v0.4s, v0.4s
-	WORD $0x4e21e421 // fcmeq v1.4s, v1.4s, v1.4s
-	WORD $0x4e22e442 // fcmeq v2.4s, v2.4s, v2.4s
-	WORD $0x4e23e463 // fcmeq v3.4s, v3.4s, v3.4s
-	WORD $0x6ee01f24 // bif v4.16b, v25.16b, v0.16b
-	WORD $0x6ee11f25 // bif v5.16b, v25.16b, v1.16b
-	WORD $0x6ee21f26 // bif v6.16b, v25.16b, v2.16b
-	WORD $0x6ee31f27 // bif v7.16b, v25.16b, v3.16b
-	VUZP1 V4.H8, V4.H8, V0.H8
-	VUZP1 V0.B16, V0.B16, V0.B16
-	FMOVS F0, 0(R4)
-	VUZP1 V5.H8, V5.H8, V0.H8
-	VUZP1 V0.B16, V0.B16, V0.B16
-	FMOVS F0, 4(R4)
-	VUZP1 V6.H8, V6.H8, V0.H8
-	VUZP1 V0.B16, V0.B16, V0.B16
-	FMOVS F0, 8(R4)
-	VUZP1 V7.H8, V7.H8, V0.H8
-	VUZP1 V0.B16, V0.B16, V0.B16
-	FMOVS F0, 12(R4)
+	FMOVQ 0(R5),F0
+	FMOVQ 16(R5),F1
+	FMOVQ 32(R5),F2
+	FMOVQ 48(R5),F3
+	frintm_4s(0,0)
+	frintm_4s(1,1)
+	frintm_4s(2,2)
+	frintm_4s(3,3)
+	fcmgt_4s(4,0,27)
+	bsl_16b(4,0,27)
+	fcmgt_4s(5,1,27)
+	bsl_16b(5,1,27)
+	fcmgt_4s(6,2,27)
+	bsl_16b(6,2,27)
+	fcmgt_4s(7,3,27)
+	bsl_16b(7,3,27)
+	fcmgt_4s(8,26,4)
+	bif_16b(4,26,8)
+	fcmgt_4s(8,26,5)
+	bif_16b(5,26,8)
+	fcmgt_4s(8,26,6)
+	bif_16b(6,26,8)
+	fcmgt_4s(8,26,7)
+	bif_16b(7,26,8)
+	fcvtzs_4s(4,4)
+	fcvtzs_4s(5,5)
+	fcvtzs_4s(6,6)
+	fcvtzs_4s(7,7)
+	fcmeq_4s(0,0,0)
+	fcmeq_4s(1,1,1)
+	fcmeq_4s(2,2,2)
+	fcmeq_4s(3,3,3)
+	bif_16b(4,25,0)
+	bif_16b(5,25,1)
+	bif_16b(6,25,2)
+	bif_16b(7,25,3)
+	VUZP1 V4.H8,V4.H8,V0.H8
+	VUZP1 V0.B16,V0.B16,V0.B16
+	FMOVS F0,0(R4)
+	VUZP1 V5.H8,V5.H8,V0.H8
+	VUZP1 V0.B16,V0.B16,V0.B16
+	FMOVS F0,4(R4)
+	VUZP1 V6.H8,V6.H8,V0.H8
+	VUZP1 V0.B16,V0.B16,V0.B16
+	FMOVS F0,8(R4)
+	VUZP1 V7.H8,V7.H8,V0.H8
+	VUZP1 V0.B16,V0.B16,V0.B16
+	FMOVS F0,12(R4)
 next:
-	ADD $16, R4, R4
-	ADD $64, R5, R5
-	SUB $16, R0, R0
-	CMP $16, R0
+	ADD $16,R4,R4
+	ADD $64,R5,R5
+	SUB $16,R0,R0
+	CMP $16,R0
 	BGE block
 leave:
 singles:
-	CMP $1, R0
+	CMP $1,R0
 	BLT done
-	MOVZ $4, R1
-	CMP $4, R0
+	MOVZ $4,R1
+	CMP $4,R0
 	BGE single
 tail:
-	MOVD R4, 0(R3)
-	FMOVQ 32(R12), F0
-	FMOVQ F0, 32(R3)
-	ADD $0, R0, R2
+	MOVD R4,0(R3)
+	FMOVQ 32(R12),F0
+	FMOVQ F0,32(R3)
+	ADD $0,R0,R2
 copy1:
-	SUB $1, R2, R2
-	ADD R2<<2, R5, R13
-	FMOVS 0(R13), F0
-	ADD R2<<2, R3, R13
-	FMOVS F0, 32(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<2,R5,R13
+	FMOVS 0(R13),F0
+	ADD R2<<2,R3,R13
+	FMOVS F0,32(R13)
+	CMP $1,R2
 	BGE copy1
-	ADD $16, R3, R4
-	ADD $32, R3, R5
+	ADD $16,R3,R4
+	ADD $32,R3,R5
 single:
-	FMOVQ 0(R5), F0
-	WORD $0x4e219800 // frintm v0.4s, v0.4s
-	FMOVQ 0(R12), F1
-	WORD $0x6ea1e402 // fcmgt v2.4s, v0.4s, v1.4s
-	WORD $0x6ea21c01 // bit v1.16b, v0.16b, v2.16b
-	FMOVQ 16(R12), F2
-	WORD $0x6ea1e443 // fcmgt v3.4s, v2.4s, v1.4s
-	WORD $0x6ea31c22 // bit v2.16b, v1.16b, v3.16b
-	WORD $0x4ea1b841 // fcvtzs v1.4s, v2.4s
-	WORD $0x4e20e400 // fcmeq v0.4s, v0.4s, v0.4s
-	FMOVQ 0(R12), F2
-	WORD $0x6ee01c41 // bif v1.16b, v2.16b, v0.16b
-	VUZP1 V1.H8, V1.H8, V0.H8
-	VUZP1 V0.B16, V0.B16, V0.B16
-	FMOVS F0, 0(R4)
-	ADD $4, R4, R4
-	ADD $16, R5, R5
-	SUB $4, R0, R0
-	CMP $1, R0
+	FMOVQ 0(R5),F0
+	frintm_4s(0,0)
+	FMOVQ 0(R12),F1
+	fcmgt_4s(2,0,1)
+	bit_16b(1,0,2)
+	FMOVQ 16(R12),F2
+	fcmgt_4s(3,2,1)
+	bit_16b(2,1,3)
+	fcvtzs_4s(1,2)
+	fcmeq_4s(0,0,0)
+	FMOVQ 0(R12),F2
+	bif_16b(1,2,0)
+	VUZP1 V1.H8,V1.H8,V0.H8
+	VUZP1 V0.B16,V0.B16,V0.B16
+	FMOVS F0,0(R4)
+	ADD $4,R4,R4
+	ADD $16,R5,R5
+	SUB $4,R0,R0
+	CMP $1,R0
 	BLT finish
-	CMP $4, R0
+	CMP $4,R0
 	BLT tail
-	SUB $1, R1, R1
-	CMP $0, R1
+	SUB $1,R1,R1
+	CMP $0,R1
 	BGE single
 	B blocks
 finish:
-	CMP $0, R0
+	CMP $0,R0
 	BGE done
-	MOVD 0(R3), R4
-	ADD $4, R0, R2
+	MOVD 0(R3),R4
+	ADD $4,R0,R2
 copy2:
-	SUB $1, R2, R2
-	ADD R2<<0, R3, R13
-	MOVB 16(R13), R14
-	ADD R2<<0, R4, R13
-	MOVB R14, 0(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<0,R3,R13
+	MOVB 16(R13),R14
+	ADD R2<<0,R4,R13
+	MOVB R14,0(R13)
+	CMP $1,R2
 	BGE copy2
 done:
 	RET
 
-#define AT(offset, word) DATA ConvertU8F32ToNegativeInf<>+offset(SB)/8, $word
-AT(0,0x0); AT(8,0x0); AT(16,0x437f0000437f0000); AT(24,0x437f0000437f0000)
-AT(32,0x3f4000003f400000); AT(40,0x3f4000003f400000)
-#undef AT
-GLOBL ConvertU8F32ToNegativeInf<>(SB), RODATA|NOPTR, $48
-
-TEXT ·ConvertU8F32ToPositiveInfNEON(SB), $64-24
-	MOVD dst+0(FP), R4
-	MOVD x+8(FP), R5
-	MOVD count+16(FP), R0
-	ADD $16, RSP, R3
-	MOVD $ConvertU8F32ToPositiveInf<>(SB), R12
+#define SYMBOL ConvertU8F32ToNegativeInf<>
+PAIRS(0,0x0,0x437f0000437f0000)
+ONE(32,0x3f4000003f400000)
+ONE(40,0x3f4000003f400000)
+GLOBL SYMBOL(SB),RODATA|NOPTR,$48
+#undef SYMBOL
+
+TEXT ·ConvertU8F32ToPositiveInfNEON(SB),$64-24
+	MOVD dst+0(FP),R4
+	MOVD x+8(FP),R5
+	MOVD count+16(FP),R0
+	ADD $16,RSP,R3
+	MOVD $ConvertU8F32ToPositiveInf<>(SB),R12
 blocks:
-	CMP $16, R0
+	CMP $16,R0
 	BLT singles
-	FMOVQ 0(R12), F27
-	FMOVQ 16(R12), F26
-	FMOVQ 0(R12), F25
+	FMOVQ 0(R12),F27
+	FMOVQ 16(R12),F26
+	FMOVQ 0(R12),F25
 block:
-	FMOVQ 0(R5), F0
-	FMOVQ 16(R5), F1
-	FMOVQ 32(R5), F2
-	FMOVQ 48(R5), F3
-	WORD $0x4ea18800 // frintp v0.4s, v0.4s
-	WORD $0x4ea18821 // frintp v1.4s, v1.4s
-	WORD $0x4ea18842 // frintp v2.4s, v2.4s
-	WORD $0x4ea18863 // frintp v3.4s, v3.4s
-	WORD $0x6ebbe404 // fcmgt v4.4s, v0.4s, v27.4s
-	WORD $0x6e7b1c04 // bsl v4.16b, v0.16b, v27.16b
-	WORD $0x6ebbe425 // fcmgt v5.4s, v1.4s, v27.4s
-	WORD $0x6e7b1c25 // bsl v5.16b, v1.16b, v27.16b
-	WORD $0x6ebbe446 // fcmgt v6.4s, v2.4s, v27.4s
-	WORD $0x6e7b1c46 // bsl v6.16b, v2.16b, v27.16b
-	WORD $0x6ebbe467 // fcmgt v7.4s, v3.4s, v27.4s
-	WORD $0x6e7b1c67 // bsl v7.16b, v3.16b, v27.16b
-	WORD $0x6ea4e748 // fcmgt v8.4s, v26.4s, v4.4s
-	WORD $0x6ee81f44 // bif v4.16b, v26.16b, v8.16b
-	WORD $0x6ea5e748 // fcmgt v8.4s, v26.4s, v5.4s
-	WORD $0x6ee81f45 // bif v5.16b, v26.16b, v8.16b
-	WORD $0x6ea6e748 // fcmgt v8.4s, v26.4s, v6.4s
-	WORD $0x6ee81f46 // bif v6.16b, v26.16b, v8.16b
-	WORD $0x6ea7e748 // fcmgt v8.4s, v26.4s, v7.4s
-	WORD $0x6ee81f47 // bif v7.16b, v26.16b, v8.16b
-	WORD $0x4ea1b884 // fcvtzs v4.4s, v4.4s
-	WORD $0x4ea1b8a5 // fcvtzs v5.4s, v5.4s
-	WORD $0x4ea1b8c6 // fcvtzs v6.4s, v6.4s
-	WORD $0x4ea1b8e7 // fcvtzs v7.4s, v7.4s
-	WORD $0x4e20e400 // fcmeq v0.4s, v0.4s, v0.4s
-	WORD $0x4e21e421 // fcmeq v1.4s, v1.4s, v1.4s
-	WORD $0x4e22e442 // fcmeq v2.4s, v2.4s, v2.4s
-	WORD $0x4e23e463 // fcmeq v3.4s, v3.4s, v3.4s
-	WORD $0x6ee01f24 // bif v4.16b, v25.16b, v0.16b
-	WORD $0x6ee11f25 // bif v5.16b, v25.16b, v1.16b
-	WORD $0x6ee21f26 // bif v6.16b, v25.16b, v2.16b
-	WORD $0x6ee31f27 // bif v7.16b, v25.16b, v3.16b
-	VUZP1 V4.H8, V4.H8, V0.H8
-	VUZP1 V0.B16, V0.B16, V0.B16
-	FMOVS F0, 0(R4)
-	VUZP1 V5.H8, V5.H8, V0.H8
-	VUZP1 V0.B16, V0.B16, V0.B16
-	FMOVS F0, 4(R4)
-	VUZP1 V6.H8, V6.H8, V0.H8
-	VUZP1 V0.B16, V0.B16, V0.B16
-	FMOVS F0, 8(R4)
-	VUZP1 V7.H8, V7.H8, V0.H8
-	VUZP1 V0.B16, V0.B16, V0.B16
-	FMOVS F0, 12(R4)
+	FMOVQ 0(R5),F0
+	FMOVQ 16(R5),F1
+	FMOVQ 32(R5),F2
+	FMOVQ 48(R5),F3
+	frintp_4s(0,0)
+	frintp_4s(1,1)
+	frintp_4s(2,2)
+	frintp_4s(3,3)
+	fcmgt_4s(4,0,27)
+	bsl_16b(4,0,27)
+	fcmgt_4s(5,1,27)
+	bsl_16b(5,1,27)
+	fcmgt_4s(6,2,27)
+	bsl_16b(6,2,27)
+	fcmgt_4s(7,3,27)
+	bsl_16b(7,3,27)
+	fcmgt_4s(8,26,4)
+	bif_16b(4,26,8)
+	fcmgt_4s(8,26,5)
+	bif_16b(5,26,8)
+	fcmgt_4s(8,26,6)
+	bif_16b(6,26,8)
+	fcmgt_4s(8,26,7)
+	bif_16b(7,26,8)
+	fcvtzs_4s(4,4)
+	fcvtzs_4s(5,5)
+	fcvtzs_4s(6,6)
+	fcvtzs_4s(7,7)
+	fcmeq_4s(0,0,0)
+	fcmeq_4s(1,1,1)
+	fcmeq_4s(2,2,2)
+	fcmeq_4s(3,3,3)
+	bif_16b(4,25,0)
+	bif_16b(5,25,1)
+	bif_16b(6,25,2)
+	bif_16b(7,25,3)
+	VUZP1 V4.H8,V4.H8,V0.H8
+	VUZP1 V0.B16,V0.B16,V0.B16
+	FMOVS F0,0(R4)
+	VUZP1 V5.H8,V5.H8,V0.H8
+	VUZP1 V0.B16,V0.B16,V0.B16
+	FMOVS F0,4(R4)
+	VUZP1 V6.H8,V6.H8,V0.H8
+	VUZP1 V0.B16,V0.B16,V0.B16
+	FMOVS F0,8(R4)
+	VUZP1 V7.H8,V7.H8,V0.H8
+	VUZP1 V0.B16,V0.B16,V0.B16
+	FMOVS F0,12(R4)
 next:
-	ADD $16, R4, R4
-	ADD $64, R5, R5
-	SUB $16, R0, R0
-	CMP $16, R0
+	ADD $16,R4,R4
+	ADD $64,R5,R5
+	SUB $16,R0,R0
+	CMP $16,R0
 	BGE block
 leave:
 singles:
-	CMP $1, R0
+	CMP $1,R0
 	BLT done
-	MOVZ $4, R1
-	CMP $4, R0
+	MOVZ $4,R1
+	CMP $4,R0
 	BGE single
 tail:
-	MOVD R4, 0(R3)
-	FMOVQ 32(R12), F0
-	FMOVQ F0, 32(R3)
-	ADD $0, R0, R2
+	MOVD R4,0(R3)
+	FMOVQ 32(R12),F0
+	FMOVQ F0,32(R3)
+	ADD $0,R0,R2
 copy1:
-	SUB $1, R2, R2
-	ADD R2<<2, R5, R13
-	FMOVS 0(R13), F0
-	ADD R2<<2, R3, R13
-	FMOVS F0, 32(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<2,R5,R13
+	FMOVS 0(R13),F0
+	ADD R2<<2,R3,R13
+	FMOVS F0,32(R13)
+	CMP $1,R2
 	BGE copy1
-	ADD $16, R3, R4
-	ADD $32, R3, R5
+	ADD $16,R3,R4
+	ADD $32,R3,R5
 single:
-	FMOVQ 0(R5), F0
-	WORD $0x4ea18800 // frintp v0.4s, v0.4s
-	FMOVQ 0(R12), F1
-	WORD $0x6ea1e402 // fcmgt v2.4s, v0.4s, v1.4s
-	WORD $0x6ea21c01 // bit v1.16b, v0.16b, v2.16b
-	FMOVQ 16(R12), F2
-	WORD $0x6ea1e443 // fcmgt v3.4s, v2.4s, v1.4s
-	WORD $0x6ea31c22 // bit v2.16b, v1.16b, v3.16b
-	WORD $0x4ea1b841 // fcvtzs v1.4s, v2.4s
-	WORD $0x4e20e400 // fcmeq v0.4s, v0.4s, v0.4s
-	FMOVQ 0(R12), F2
-	WORD $0x6ee01c41 // bif v1.16b, v2.16b, v0.16b
-	VUZP1 V1.H8, V1.H8, V0.H8
-	VUZP1 V0.B16, V0.B16, V0.B16
-	FMOVS F0, 0(R4)
-	ADD $4, R4, R4
-	ADD $16, R5, R5
-	SUB $4, R0, R0
-	CMP $1, R0
+	FMOVQ 0(R5),F0
+	frintp_4s(0,0)
+	FMOVQ 0(R12),F1
+	fcmgt_4s(2,0,1)
+	bit_16b(1,0,2)
+	FMOVQ 16(R12),F2
+	fcmgt_4s(3,2,1)
+	bit_16b(2,1,3)
+	fcvtzs_4s(1,2)
+	fcmeq_4s(0,0,0)
+	FMOVQ 0(R12),F2
+	bif_16b(1,2,0)
+	VUZP1 V1.H8,V1.H8,V0.H8
+	VUZP1 V0.B16,V0.B16,V0.B16
+	FMOVS F0,0(R4)
+	ADD $4,R4,R4
+	ADD $16,R5,R5
+	SUB $4,R0,R0
+	CMP $1,R0
 	BLT finish
-	CMP $4, R0
+	CMP $4,R0
 	BLT tail
-	SUB $1, R1, R1
-	CMP $0, R1
+	SUB $1,R1,R1
+	CMP $0,R1
 	BGE single
 	B blocks
 finish:
-	CMP $0, R0
+	CMP $0,R0
 	BGE done
-	MOVD 0(R3), R4
-	ADD $4, R0, R2
+	MOVD 0(R3),R4
+	ADD $4,R0,R2
 copy2:
-	SUB $1, R2, R2
-	ADD R2<<0, R3, R13
-	MOVB 16(R13), R14
-	ADD R2<<0, R4, R13
-	MOVB R14, 0(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<0,R3,R13
+	MOVB 16(R13),R14
+	ADD R2<<0,R4,R13
+	MOVB R14,0(R13)
+	CMP $1,R2
 	BGE copy2
 done:
 	RET
 
-#define AT(offset, word) DATA ConvertU8F32ToPositiveInf<>+offset(SB)/8, $word
-AT(0,0x0); AT(8,0x0); AT(16,0x437f0000437f0000); AT(24,0x437f0000437f0000)
-AT(32,0x3f4000003f400000); AT(40,0x3f4000003f400000)
-#undef AT
-GLOBL ConvertU8F32ToPositiveInf<>(SB), RODATA|NOPTR, $48
-
-TEXT ·ConvertU8F64ToNearestEvenNEON(SB), $64-24
-	MOVD dst+0(FP), R4
-	MOVD x+8(FP), R5
-	MOVD count+16(FP), R0
-	ADD $16, RSP, R3
-	MOVD $ConvertU8F64ToNearestEven<>(SB), R12
+#define SYMBOL ConvertU8F32ToPositiveInf<>
+PAIRS(0,0x0,0x437f0000437f0000)
+ONE(32,0x3f4000003f400000)
+ONE(40,0x3f4000003f400000)
+GLOBL SYMBOL(SB),RODATA|NOPTR,$48
+#undef SYMBOL
+
+TEXT ·ConvertU8F64ToNearestEvenNEON(SB),$64-24
+	MOVD dst+0(FP),R4
+	MOVD x+8(FP),R5
+	MOVD count+16(FP),R0
+	ADD $16,RSP,R3
+	MOVD $ConvertU8F64ToNearestEven<>(SB),R12
 blocks:
-	CMP $8, R0
+	CMP $8,R0
 	BLT singles
-	FMOVQ 0(R12), F27
-	FMOVQ 16(R12), F26
-	FMOVQ 0(R12), F25
+	FMOVQ 0(R12),F27
+	FMOVQ 16(R12),F26
+	FMOVQ 0(R12),F25
 block:
-	FMOVQ 0(R5), F0
-	FMOVQ 16(R5), F1
-	FMOVQ 32(R5), F2
-	FMOVQ 48(R5), F3
-	WORD $0x4e618800 // frintn v0.2d, v0.2d
-	WORD $0x4e618821 // frintn v1.2d, v1.2d
-	WORD $0x4e618842 // frintn v2.2d, v2.2d
-	WORD $0x4e618863 // frintn v3.2d, v3.2d
-	WORD $0x6efbe404 // fcmgt v4.2d, v0.2d, v27.2d
-	WORD $0x6e7b1c04 // bsl v4.16b, v0.16b, v27.16b
-	WORD $0x6efbe425 // fcmgt v5.2d, v1.2d, v27.2d
-	WORD $0x6e7b1c25 // bsl v5.16b, v1.16b, v27.16b
-	WORD $0x6efbe446 // fcmgt v6.2d, v2.2d, v27.2d
-	WORD $0x6e7b1c46 // bsl v6.16b, v2.16b, v27.16b
-	WORD $0x6efbe467 // fcmgt v7.2d, v3.2d, v27.2d
-	WORD $0x6e7b1c67 // bsl v7.16b, v3.16b, v27.16b
-	WORD $0x6ee4e748 // fcmgt v8.2d, v26.2d, v4.2d
-	WORD $0x6ee81f44 // bif v4.16b, v26.16b, v8.16b
-	WORD $0x6ee5e748 // fcmgt v8.2d, v26.2d, v5.2d
-	WORD $0x6ee81f45 // bif v5.16b, v26.16b, v8.16b
-	WORD $0x6ee6e748 // fcmgt v8.2d, v26.2d, v6.2d
-	WORD $0x6ee81f46 // bif v6.16b, v26.16b, v8.16b
-	WORD $0x6ee7e748 // fcmgt v8.2d, v26.2d, v7.2d
-	WORD $0x6ee81f47 // bif v7.16b, v26.16b, v8.16b
-	WORD $0x4ee1b884 // fcvtzs v4.2d, v4.2d
-	WORD $0x4ee1b8a5 // fcvtzs v5.2d, v5.2d
-	WORD $0x4ee1b8c6 // fcvtzs v6.2d, v6.2d
-	WORD $0x4ee1b8e7 // fcvtzs v7.2d, v7.2d
-	WORD $0x4e60e400 // fcmeq v0.2d, v0.2d, v0.2d
-	WORD $0x4e61e421 // fcmeq v1.2d, v1.2d, v1.2d
-	WORD $0x4e62e442 // fcmeq v2.2d, v2.2d, v2.2d
-	WORD $0x4e63e463 // fcmeq v3.2d, v3.2d, v3.2d
-	WORD $0x6ee01f24 // bif v4.16b, v25.16b, v0.16b
-	WORD $0x6ee11f25 // bif v5.16b, v25.16b, v1.16b
-	WORD $0x6ee21f26 // bif v6.16b, v25.16b, v2.16b
-	WORD $0x6ee31f27 // bif v7.16b, v25.16b, v3.16b
-	VUZP1 V4.S4, V4.S4, V0.S4
-	VUZP1 V0.H8, V0.H8, V0.H8
-	VUZP1 V0.B16, V0.B16, V0.B16
-	FMOVS F0, R13
-	MOVH R13, 0(R4)
-	VUZP1 V5.S4, V5.S4, V0.S4
-	VUZP1 V0.H8, V0.H8, V0.H8
-	VUZP1 V0.B16, V0.B16, V0.B16
-	FMOVS F0, R13
-	MOVH R13, 2(R4)
-	VUZP1 V6.S4, V6.S4, V0.S4
-	VUZP1 V0.H8, V0.H8, V0.H8
-	VUZP1 V0.B16, V0.B16, V0.B16
-	FMOVS F0, R13
-	MOVH R13, 4(R4)
-	VUZP1 V7.S4, V7.S4, V0.S4
-	VUZP1 V0.H8, V0.H8, V0.H8
-	VUZP1 V0.B16, V0.B16, V0.B16
-	FMOVS F0, R13
-	MOVH R13, 6(R4)
+	FMOVQ 0(R5),F0
+	FMOVQ 16(R5),F1
+	FMOVQ 32(R5),F2
+	FMOVQ 48(R5),F3
+	frintn_2d(0,0)
+	frintn_2d(1,1)
+	frintn_2d(2,2)
+	frintn_2d(3,3)
+	fcmgt_2d(4,0,27)
+	bsl_16b(4,0,27)
+	fcmgt_2d(5,1,27)
+	bsl_16b(5,1,27)
+	fcmgt_2d(6,2,27)
+	bsl_16b(6,2,27)
+	fcmgt_2d(7,3,27)
+	bsl_16b(7,3,27)
+	fcmgt_2d(8,26,4)
+	bif_16b(4,26,8)
+	fcmgt_2d(8,26,5)
+	bif_16b(5,26,8)
+	fcmgt_2d(8,26,6)
+	bif_16b(6,26,8)
+	fcmgt_2d(8,26,7)
+	bif_16b(7,26,8)
+	fcvtzs_2d(4,4)
+	fcvtzs_2d(5,5)
+	fcvtzs_2d(6,6)
+	fcvtzs_2d(7,7)
+	fcmeq_2d(0,0,0)
+	fcmeq_2d(1,1,1)
+	fcmeq_2d(2,2,2)
+	fcmeq_2d(3,3,3)
+	bif_16b(4,25,0)
+	bif_16b(5,25,1)
+	bif_16b(6,25,2)
+	bif_16b(7,25,3)
+	VUZP1 V4.S4,V4.S4,V0.S4
+	VUZP1 V0.H8,V0.H8,V0.H8
+	VUZP1 V0.B16,V0.B16,V0.B16
+	FMOVS F0,R13
+	MOVH R13,0(R4)
+	VUZP1 V5.S4,V5.S4,V0.S4
+	VUZP1 V0.H8,V0.H8,V0.H8
+	VUZP1 V0.B16,V0.B16,V0.B16
+	FMOVS F0,R13
+	MOVH R13,2(R4)
+	VUZP1 V6.S4,V6.S4,V0.S4
+	VUZP1 V0.H8,V0.H8,V0.H8
+	VUZP1 V0.B16,V0.B16,V0.B16
+	FMOVS F0,R13
+	MOVH R13,4(R4)
+	VUZP1 V7.S4,V7.S4,V0.S4
+	VUZP1 V0.H8,V0.H8,V0.H8
+	VUZP1 V0.B16,V0.B16,V0.B16
+	FMOVS F0,R13
+	MOVH R13,6(R4)
 next:
-	ADD $8, R4, R4
-	ADD $64, R5, R5
-	SUB $8, R0, R0
-	CMP $8, R0
+	ADD $8,R4,R4
+	ADD $64,R5,R5
+	SUB $8,R0,R0
+	CMP $8,R0
 	BGE block
 leave:
 singles:
-	CMP $1, R0
+	CMP $1,R0
 	BLT done
-	MOVZ $4, R1
-	CMP $2, R0
+	MOVZ $4,R1
+	CMP $2,R0
 	BGE single
 tail:
-	MOVD R4, 0(R3)
-	FMOVQ 32(R12), F0
-	FMOVQ F0, 32(R3)
-	ADD $0, R0, R2
+	MOVD R4,0(R3)
+	FMOVQ 32(R12),F0
+	FMOVQ F0,32(R3)
+	ADD $0,R0,R2
 copy1:
-	SUB $1, R2, R2
-	ADD R2<<3, R5, R13
-	FMOVD 0(R13), F0
-	ADD R2<<3, R3, R13
-	FMOVD F0, 32(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<3,R5,R13
+	FMOVD 0(R13),F0
+	ADD R2<<3,R3,R13
+	FMOVD F0,32(R13)
+	CMP $1,R2
 	BGE copy1
-	ADD $16, R3, R4
-	ADD $32, R3, R5
+	ADD $16,R3,R4
+	ADD $32,R3,R5
 single:
-	FMOVQ 0(R5), F0
-	WORD $0x4e618800 // frintn v0.2d, v0.2d
-	FMOVQ 0(R12), F1
-	WORD $0x6ee1e402 // fcmgt v2.2d, v0.2d, v1.2d
-	WORD $0x6ea21c01 // bit v1.16b, v0.16b, v2.16b
-	FMOVQ 16(R12), F2
-	WORD $0x6ee1e443 // fcmgt v3.2d, v2.2d, v1.2d
-	WORD $0x6ea31c22 // bit v2.16b, v1.16b, v3.16b
-	WORD $0x4ee1b841 // fcvtzs v1.2d, v2.2d
-	WORD $0x4e60e400 // fcmeq v0.2d, v0.2d, v0.2d
-	FMOVQ 0(R12), F2
-	WORD $0x6ee01c41 // bif v1.16b, v2.16b, v0.16b
-	VUZP1 V1.S4, V1.S4, V0.S4
-	VUZP1 V0.H8, V0.H8, V0.H8
-	VUZP1 V0.B16, V0.B16, V0.B16
-	FMOVS F0, R13
-	MOVH R13, 0(R4)
-	ADD $2, R4, R4
-	ADD $16, R5, R5
-	SUB $2, R0, R0
-	CMP $1, R0
+	FMOVQ 0(R5),F0
+	frintn_2d(0,0)
+	FMOVQ 0(R12),F1
+	fcmgt_2d(2,0,1)
+	bit_16b(1,0,2)
+	FMOVQ 16(R12),F2
+	fcmgt_2d(3,2,1)
+	bit_16b(2,1,3)
+	fcvtzs_2d(1,2)
+	fcmeq_2d(0,0,0)
+	FMOVQ 0(R12),F2
+	bif_16b(1,2,0)
+	VUZP1 V1.S4,V1.S4,V0.S4
+	VUZP1 V0.H8,V0.H8,V0.H8
+	VUZP1 V0.B16,V0.B16,V0.B16
+	FMOVS F0,R13
+	MOVH R13,0(R4)
+	ADD $2,R4,R4
+	ADD $16,R5,R5
+	SUB $2,R0,R0
+	CMP $1,R0
 	BLT finish
-	CMP $2, R0
+	CMP $2,R0
 	BLT tail
-	SUB $1, R1, R1
-	CMP $0, R1
+	SUB $1,R1,R1
+	CMP $0,R1
 	BGE single
 	B blocks
 finish:
-	CMP $0, R0
+	CMP $0,R0
 	BGE done
-	MOVD 0(R3), R4
-	ADD $2, R0, R2
+	MOVD 0(R3),R4
+	ADD $2,R0,R2
 copy2:
-	SUB $1, R2, R2
-	ADD R2<<0, R3, R13
-	MOVB 16(R13), R14
-	ADD R2<<0, R4, R13
-	MOVB R14, 0(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<0,R3,R13
+	MOVB 16(R13),R14
+	ADD R2<<0,R4,R13
+	MOVB R14,0(R13)
+	CMP $1,R2
 	BGE copy2
 done:
 	RET
 
-#define AT(offset, word) DATA ConvertU8F64ToNearestEven<>+offset(SB)/8, $word
-AT(0,0x0); AT(8,0x0); AT(16,0x406fe00000000000); AT(24,0x406fe00000000000)
-AT(32,0x3fe8000000000000); AT(40,0x3fe8000000000000)
-#undef AT
-GLOBL ConvertU8F64ToNearestEven<>(SB), RODATA|NOPTR, $48
-
-TEXT ·ConvertU8F64ToZeroNEON(SB), $64-24
-	MOVD dst+0(FP), R4
-	MOVD x+8(FP), R5
-	MOVD count+16(FP), R0
-	ADD $16, RSP, R3
-	MOVD $ConvertU8F64ToZero<>(SB), R12
+#define SYMBOL ConvertU8F64ToNearestEven<>
+PAIRS(0,0x0,0x406fe00000000000)
+ONE(32,0x3fe8000000000000)
+ONE(40,0x3fe8000000000000)
+GLOBL SYMBOL(SB),RODATA|NOPTR,$48
+#undef SYMBOL
+
+TEXT ·ConvertU8F64ToZeroNEON(SB),$64-24
+	MOVD dst+0(FP),R4
+	MOVD x+8(FP),R5
+	MOVD count+16(FP),R0
+	ADD $16,RSP,R3
+	MOVD $ConvertU8F64ToZero<>(SB),R12
 blocks:
-	CMP $8, R0
+	CMP $8,R0
 	BLT singles
-	FMOVQ 0(R12), F27
-	FMOVQ 16(R12), F26
-	FMOVQ 0(R12), F25
+	FMOVQ 0(R12),F27
+	FMOVQ 16(R12),F26
+	FMOVQ 0(R12),F25
 block:
-	FMOVQ 0(R5), F0
-	FMOVQ 16(R5), F1
-	FMOVQ 32(R5), F2
-	FMOVQ 48(R5), F3
-	WORD $0x4ee19800 // frintz v0.2d, v0.2d
-	WORD $0x4ee19821 // frintz v1.2d, v1.2d
-	WORD $0x4ee19842 // frintz v2.2d, v2.2d
-	WORD $0x4ee19863 // frintz v3.2d, v3.2d
-	WORD $0x6efbe404 // fcmgt v4.2d, v0.2d, v27.2d
-	WORD $0x6e7b1c04 // bsl v4.16b, v0.16b, v27.16b
-	WORD $0x6efbe425 // fcmgt v5.2d, v1.2d, v27.2d
-	WORD $0x6e7b1c25 // bsl v5.16b, v1.16b, v27.16b
-	WORD $0x6efbe446 // fcmgt v6.2d, v2.2d, v27.2d
-	WORD $0x6e7b1c46 // bsl v6.16b, v2.16b, v27.16b
-	WORD $0x6efbe467 // fcmgt v7.2d, v3.2d, v27.2d
-	WORD $0x6e7b1c67 // bsl v7.16b, v3.16b, v27.16b
-	WORD $0x6ee4e748 // fcmgt v8.2d, v26.2d, v4.2d
-	WORD $0x6ee81f44 // bif v4.16b, v26.16b, v8.16b
-	WORD $0x6ee5e748 // fcmgt v8.2d, v26.2d, v5.2d
-	WORD $0x6ee81f45 // bif v5.16b, v26.16b, v8.16b
-	WORD $0x6ee6e748 // fcmgt v8.2d, v26.2d, v6.2d
-	WORD $0x6ee81f46 // bif v6.16b, v26.16b, v8.16b
-	WORD $0x6ee7e748 // fcmgt v8.2d, v26.2d, v7.2d
-	WORD $0x6ee81f47 // bif v7.16b, v26.16b, v8.16b
-	WORD $0x4ee1b884 // fcvtzs v4.2d, v4.2d
-	WORD $0x4ee1b8a5 // fcvtzs v5.2d, v5.2d
-	WORD $0x4ee1b8c6 // fcvtzs v6.2d, v6.2d
-	WORD $0x4ee1b8e7 // fcvtzs v7.2d, v7.2d
-	WORD $0x4e60e400 // fcmeq v0.2d, v0.2d, v0.2d
-	WORD $0x4e61e421 // fcmeq v1.2d, v1.2d, v1.2d
-	WORD $0x4e62e442 // fcmeq v2.2d, v2.2d, v2.2d
-	WORD $0x4e63e463 // fcmeq v3.2d, v3.2d, v3.2d
-	WORD $0x6ee01f24 // bif v4.16b, v25.16b, v0.16b
-	WORD $0x6ee11f25 // bif v5.16b, v25.16b, v1.16b
-	WORD $0x6ee21f26 // bif v6.16b, v25.16b, v2.16b
-	WORD $0x6ee31f27 // bif v7.16b, v25.16b, v3.16b
-	VUZP1 V4.S4, V4.S4, V0.S4
-	VUZP1 V0.H8, V0.H8, V0.H8
-	VUZP1 V0.B16, V0.B16, V0.B16
-	FMOVS F0, R13
-	MOVH R13, 0(R4)
-	VUZP1 V5.S4, V5.S4, V0.S4
-	VUZP1 V0.H8, V0.H8, V0.H8
-	VUZP1 V0.B16, V0.B16, V0.B16
-	FMOVS F0, R13
-	MOVH R13, 2(R4)
-	VUZP1 V6.S4, V6.S4, V0.S4
-	VUZP1 V0.H8, V0.H8, V0.H8
-	VUZP1 V0.B16, V0.B16, V0.B16
-	FMOVS F0, R13
-	MOVH R13, 4(R4)
-	VUZP1 V7.S4, V7.S4, V0.S4
-	VUZP1 V0.H8, V0.H8, V0.H8
-	VUZP1 V0.B16, V0.B16, V0.B16
-	FMOVS F0, R13
-	MOVH R13, 6(R4)
+	FMOVQ 0(R5),F0
+	FMOVQ 16(R5),F1
+	FMOVQ 32(R5),F2
+	FMOVQ 48(R5),F3
+	frintz_2d(0,0)
+	frintz_2d(1,1)
+	frintz_2d(2,2)
+	frintz_2d(3,3)
+	fcmgt_2d(4,0,27)
+	bsl_16b(4,0,27)
+	fcmgt_2d(5,1,27)
+	bsl_16b(5,1,27)
+	fcmgt_2d(6,2,27)
+	bsl_16b(6,2,27)
+	fcmgt_2d(7,3,27)
+	bsl_16b(7,3,27)
+	fcmgt_2d(8,26,4)
+	bif_16b(4,26,8)
+	fcmgt_2d(8,26,5)
+	bif_16b(5,26,8)
+	fcmgt_2d(8,26,6)
+	bif_16b(6,26,8)
+	fcmgt_2d(8,26,7)
+	bif_16b(7,26,8)
+	fcvtzs_2d(4,4)
+	fcvtzs_2d(5,5)
+	fcvtzs_2d(6,6)
+	fcvtzs_2d(7,7)
+	fcmeq_2d(0,0,0)
+	fcmeq_2d(1,1,1)
+	fcmeq_2d(2,2,2)
+	fcmeq_2d(3,3,3)
+	bif_16b(4,25,0)
+	bif_16b(5,25,1)
+	bif_16b(6,25,2)
+	bif_16b(7,25,3)
+	VUZP1 V4.S4,V4.S4,V0.S4
+	VUZP1 V0.H8,V0.H8,V0.H8
+	VUZP1 V0.B16,V0.B16,V0.B16
+	FMOVS F0,R13
+	MOVH R13,0(R4)
+	VUZP1 V5.S4,V5.S4,V0.S4
+	VUZP1 V0.H8,V0.H8,V0.H8
+	VUZP1 V0.B16,V0.B16,V0.B16
+	FMOVS F0,R13
+	MOVH R13,2(R4)
+	VUZP1 V6.S4,V6.S4,V0.S4
+	VUZP1 V0.H8,V0.H8,V0.H8
+	VUZP1 V0.B16,V0.B16,V0.B16
+	FMOVS F0,R13
+	MOVH R13,4(R4)
+	VUZP1 V7.S4,V7.S4,V0.S4
+	VUZP1 V0.H8,V0.H8,V0.H8
+	VUZP1 V0.B16,V0.B16,V0.B16
+	FMOVS F0,R13
+	MOVH R13,6(R4)
 next:
-	ADD $8, R4, R4
-	ADD $64, R5, R5
-	SUB $8, R0, R0
-	CMP $8, R0
+	ADD $8,R4,R4
+	ADD $64,R5,R5
+	SUB $8,R0,R0
+	CMP $8,R0
 	BGE block
 leave:
 singles:
-	CMP $1, R0
+	CMP $1,R0
 	BLT done
-	MOVZ $4, R1
-	CMP $2, R0
+	MOVZ $4,R1
+	CMP $2,R0
 	BGE single
 tail:
-	MOVD R4, 0(R3)
-	FMOVQ 32(R12), F0
-	FMOVQ F0, 32(R3)
-	ADD $0, R0, R2
+	MOVD R4,0(R3)
+	FMOVQ 32(R12),F0
+	FMOVQ F0,32(R3)
+	ADD $0,R0,R2
 copy1:
-	SUB $1, R2, R2
-	ADD R2<<3, R5, R13
-	FMOVD 0(R13), F0
-	ADD R2<<3, R3, R13
-	FMOVD F0, 32(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<3,R5,R13
+	FMOVD 0(R13),F0
+	ADD R2<<3,R3,R13
+	FMOVD F0,32(R13)
+	CMP $1,R2
 	BGE copy1
-	ADD $16, R3, R4
-	ADD $32, R3, R5
+	ADD $16,R3,R4
+	ADD $32,R3,R5
 single:
-	FMOVQ 0(R5), F0
-	WORD $0x4ee19800 // frintz v0.2d, v0.2d
-	FMOVQ 0(R12), F1
-	WORD $0x6ee1e402 // fcmgt v2.2d, v0.2d, v1.2d
-	WORD $0x6ea21c01 // bit v1.16b, v0.16b, v2.16b
-	FMOVQ 16(R12), F2
-	WORD $0x6ee1e443 // fcmgt v3.2d, v2.2d, v1.2d
-	WORD $0x6ea31c22 // bit v2.16b, v1.16b, v3.16b
-	WORD $0x4ee1b841 // fcvtzs v1.2d, v2.2d
-	WORD $0x4e60e400 // fcmeq v0.2d, v0.2d, v0.2d
-	FMOVQ 0(R12), F2
-	WORD $0x6ee01c41 // bif v1.16b, v2.16b, v0.16b
-	VUZP1 V1.S4, V1.S4, V0.S4
-	VUZP1 V0.H8, V0.H8, V0.H8
-	VUZP1 V0.B16, V0.B16, V0.B16
-	FMOVS F0, R13
-	MOVH R13, 0(R4)
-	ADD $2, R4, R4
-	ADD $16, R5, R5
-	SUB $2, R0, R0
-	CMP $1, R0
+	FMOVQ 0(R5),F0
+	frintz_2d(0,0)
+	FMOVQ 0(R12),F1
+	fcmgt_2d(2,0,1)
+	bit_16b(1,0,2)
+	FMOVQ 16(R12),F2
+	fcmgt_2d(3,2,1)
+	bit_16b(2,1,3)
+	fcvtzs_2d(1,2)
+	fcmeq_2d(0,0,0)
+	FMOVQ 0(R12),F2
+	bif_16b(1,2,0)
+	VUZP1 V1.S4,V1.S4,V0.S4
+	VUZP1 V0.H8,V0.H8,V0.H8
+	VUZP1 V0.B16,V0.B16,V0.B16
+	FMOVS F0,R13
+	MOVH R13,0(R4)
+	ADD $2,R4,R4
+	ADD $16,R5,R5
+	SUB $2,R0,R0
+	CMP $1,R0
 	BLT finish
-	CMP $2, R0
+	CMP $2,R0
 	BLT tail
-	SUB $1, R1, R1
-	CMP $0, R1
+	SUB $1,R1,R1
+	CMP $0,R1
 	BGE single
 	B blocks
 finish:
-	CMP $0, R0
+	CMP $0,R0
 	BGE done
-	MOVD 0(R3), R4
-	ADD $2, R0, R2
+	MOVD 0(R3),R4
+	ADD $2,R0,R2
 copy2:
-	SUB $1, R2, R2
-	ADD R2<<0, R3, R13
-	MOVB 16(R13), R14
-	ADD R2<<0, R4, R13
-	MOVB R14, 0(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<0,R3,R13
+	MOVB 16(R13),R14
+	ADD R2<<0,R4,R13
+	MOVB R14,0(R13)
+	CMP $1,R2
 	BGE copy2
 done:
 	RET
 
-#define AT(offset, word) DATA ConvertU8F64ToZero<>+offset(SB)/8, $word
-AT(0,0x0); AT(8,0x0); AT(16,0x406fe00000000000); AT(24,0x406fe00000000000)
-AT(32,0x3fe8000000000000); AT(40,0x3fe8000000000000)
-#undef AT
-GLOBL ConvertU8F64ToZero<>(SB), RODATA|NOPTR, $48
-
-TEXT ·ConvertU8F64ToNegativeInfNEON(SB), $64-24
-	MOVD dst+0(FP), R4
-	MOVD x+8(FP), R5
-	MOVD count+16(FP), R0
-	ADD $16, RSP, R3
-	MOVD $ConvertU8F64ToNegativeInf<>(SB), R12
+#define SYMBOL ConvertU8F64ToZero<>
+PAIRS(0,0x0,0x406fe00000000000)
+ONE(32,0x3fe8000000000000)
+ONE(40,0x3fe8000000000000)
+GLOBL SYMBOL(SB),RODATA|NOPTR,$48
+#undef SYMBOL
+
+TEXT ·ConvertU8F64ToNegativeInfNEON(SB),$64-24
+	MOVD dst+0(FP),R4
+	MOVD x+8(FP),R5
+	MOVD count+16(FP),R0
+	ADD $16,RSP,R3
+	MOVD $ConvertU8F64ToNegativeInf<>(SB),R12
 blocks:
-	CMP $8, R0
+	CMP $8,R0
 	BLT singles
-	FMOVQ 0(R12), F27
-	FMOVQ 16(R12), F26
-	FMOVQ 0(R12), F25
+	FMOVQ 0(R12),F27
+	FMOVQ 16(R12),F26
+	FMOVQ 0(R12),F25
 block:
-	FMOVQ 0(R5), F0
-	FMOVQ 16(R5), F1
-	FMOVQ 32(R5), F2
-	FMOVQ 48(R5), F3
-	WORD $0x4e619800 // frintm v0.2d, v0.2d
-	WORD $0x4e619821 // frintm v1.2d, v1.2d
-	WORD $0x4e619842 // frintm v2.2d, v2.2d
-	WORD $0x4e619863 // frintm v3.2d, v3.2d
-	WORD $0x6efbe404 // fcmgt v4.2d, v0.2d, v27.2d
-	WORD $0x6e7b1c04 // bsl v4.16b, v0.16b, v27.16b
-	WORD $0x6efbe425 // fcmgt v5.2d, v1.2d, v27.2d
-	WORD $0x6e7b1c25 // bsl v5.16b, v1.16b, v27.16b
-	WORD $0x6efbe446 // fcmgt v6.2d, v2.2d, v27.2d
-	WORD $0x6e7b1c46 // bsl v6.16b, v2.16b, v27.16b
-	WORD $0x6efbe467 // fcmgt v7.2d, v3.2d, v27.2d
-	WORD $0x6e7b1c67 // bsl v7.16b, v3.16b, v27.16b
-	WORD $0x6ee4e748 // fcmgt v8.2d, v26.2d, v4.2d
-	WORD $0x6ee81f44 // bif v4.16b, v26.16b, v8.16b
-	WORD $0x6ee5e748 // fcmgt v8.2d, v26.2d, v5.2d
-	WORD $0x6ee81f45 // bif v5.16b, v26.16b, v8.16b
-	WORD $0x6ee6e748 // fcmgt v8.2d, v26.2d, v6.2d
-	WORD $0x6ee81f46 // bif v6.16b, v26.16b, v8.16b
-	WORD $0x6ee7e748 // fcmgt v8.2d, v26.2d, v7.2d
-	WORD $0x6ee81f47 // bif v7.16b, v26.16b, v8.16b
-	WORD $0x4ee1b884 // fcvtzs v4.2d, v4.2d
-	WORD $0x4ee1b8a5 // fcvtzs v5.2d, v5.2d
-	WORD $0x4ee1b8c6 // fcvtzs v6.2d, v6.2d
-	WORD $0x4ee1b8e7 // fcvtzs v7.2d, v7.2d
-	WORD $0x4e60e400 // fcmeq v0.2d, v0.2d, v0.2d
-	WORD $0x4e61e421 // fcmeq v1.2d, v1.2d, v1.2d
-	WORD $0x4e62e442 // fcmeq v2.2d, v2.2d, v2.2d
-	WORD $0x4e63e463 // fcmeq v3.2d, v3.2d, v3.2d
-	WORD $0x6ee01f24 // bif v4.16b, v25.16b, v0.16b
-	WORD $0x6ee11f25 // bif v5.16b, v25.16b, v1.16b
-	WORD $0x6ee21f26 // bif v6.16b, v25.16b, v2.16b
-	WORD $0x6ee31f27 // bif v7.16b, v25.16b, v3.16b
-	VUZP1 V4.S4, V4.S4, V0.S4
-	VUZP1 V0.H8, V0.H8, V0.H8
-	VUZP1 V0.B16, V0.B16, V0.B16
-	FMOVS F0, R13
-	MOVH R13, 0(R4)
-	VUZP1 V5.S4, V5.S4, V0.S4
-	VUZP1 V0.H8, V0.H8, V0.H8
-	VUZP1 V0.B16, V0.B16, V0.B16
-	FMOVS F0, R13
-	MOVH R13, 2(R4)
-	VUZP1 V6.S4, V6.S4, V0.S4
-	VUZP1 V0.H8, V0.H8, V0.H8
-	VUZP1 V0.B16, V0.B16, V0.B16
-	FMOVS F0, R13
-	MOVH R13, 4(R4)
-	VUZP1 V7.S4, V7.S4, V0.S4
-	VUZP1 V0.H8, V0.H8, V0.H8
-	VUZP1 V0.B16, V0.B16, V0.B16
-	FMOVS F0, R13
-	MOVH R13, 6(R4)
+	FMOVQ 0(R5),F0
+	FMOVQ 16(R5),F1
+	FMOVQ 32(R5),F2
+	FMOVQ 48(R5),F3
+	frintm_2d(0,0)
+	frintm_2d(1,1)
+	frintm_2d(2,2)
+	frintm_2d(3,3)
+	fcmgt_2d(4,0,27)
+	bsl_16b(4,0,27)
+	fcmgt_2d(5,1,27)
+	bsl_16b(5,1,27)
+	fcmgt_2d(6,2,27)
+	bsl_16b(6,2,27)
+	fcmgt_2d(7,3,27)
+	bsl_16b(7,3,27)
+	fcmgt_2d(8,26,4)
+	bif_16b(4,26,8)
+	fcmgt_2d(8,26,5)
+	bif_16b(5,26,8)
+	fcmgt_2d(8,26,6)
+	bif_16b(6,26,8)
+	fcmgt_2d(8,26,7)
+	bif_16b(7,26,8)
+	fcvtzs_2d(4,4)
+	fcvtzs_2d(5,5)
+	fcvtzs_2d(6,6)
+	fcvtzs_2d(7,7)
+	fcmeq_2d(0,0,0)
+	fcmeq_2d(1,1,1)
+	fcmeq_2d(2,2,2)
+	fcmeq_2d(3,3,3)
+	bif_16b(4,25,0)
+	bif_16b(5,25,1)
+	bif_16b(6,25,2)
+	bif_16b(7,25,3)
+	VUZP1 V4.S4,V4.S4,V0.S4
+	VUZP1 V0.H8,V0.H8,V0.H8
+	VUZP1 V0.B16,V0.B16,V0.B16
+	FMOVS F0,R13
+	MOVH R13,0(R4)
+	VUZP1 V5.S4,V5.S4,V0.S4
+	VUZP1 V0.H8,V0.H8,V0.H8
+	VUZP1 V0.B16,V0.B16,V0.B16
+	FMOVS F0,R13
+	MOVH R13,2(R4)
+	VUZP1 V6.S4,V6.S4,V0.S4
+	VUZP1 V0.H8,V0.H8,V0.H8
+	VUZP1 V0.B16,V0.B16,V0.B16
+	FMOVS F0,R13
+	MOVH R13,4(R4)
+	VUZP1 V7.S4,V7.S4,V0.S4
+	VUZP1 V0.H8,V0.H8,V0.H8
+	VUZP1 V0.B16,V0.B16,V0.B16
+	FMOVS F0,R13
+	MOVH R13,6(R4)
 next:
-	ADD $8, R4, R4
-	ADD $64, R5, R5
-	SUB $8, R0, R0
-	CMP $8, R0
+	ADD $8,R4,R4
+	ADD $64,R5,R5
+	SUB $8,R0,R0
+	CMP $8,R0
 	BGE block
 leave:
 singles:
-	CMP $1, R0
+	CMP $1,R0
 	BLT done
-	MOVZ $4, R1
-	CMP $2, R0
+	MOVZ $4,R1
+	CMP $2,R0
 	BGE single
 tail:
-	MOVD R4, 0(R3)
-	FMOVQ 32(R12), F0
-	FMOVQ F0, 32(R3)
-	ADD $0, R0, R2
+	MOVD R4,0(R3)
+	FMOVQ 32(R12),F0
+	FMOVQ F0,32(R3)
+	ADD $0,R0,R2
 copy1:
-	SUB $1, R2, R2
-	ADD R2<<3, R5, R13
-	FMOVD 0(R13), F0
-	ADD R2<<3, R3, R13
-	FMOVD F0, 32(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<3,R5,R13
+	FMOVD 0(R13),F0
+	ADD R2<<3,R3,R13
+	FMOVD F0,32(R13)
+	CMP $1,R2
 	BGE copy1
-	ADD $16, R3, R4
-	ADD $32, R3, R5
+	ADD $16,R3,R4
+	ADD $32,R3,R5
 single:
-	FMOVQ 0(R5), F0
-	WORD $0x4e619800 // frintm v0.2d, v0.2d
-	FMOVQ 0(R12), F1
-	WORD $0x6ee1e402 // fcmgt v2.2d, v0.2d, v1.2d
-	WORD $0x6ea21c01 // bit v1.16b, v0.16b, v2.16b
-	FMOVQ 16(R12), F2
-	WORD $0x6ee1e443 // fcmgt v3.2d, v2.2d, v1.2d
-	WORD $0x6ea31c22 // bit v2.16b, v1.16b, v3.16b
-	WORD $0x4ee1b841 // fcvtzs v1.2d, v2.2d
-	WORD $0x4e60e400 // fcmeq v0.2d, v0.2d, v0.2d
-	FMOVQ 0(R12), F2
-	WORD $0x6ee01c41 // bif v1.16b, v2.16b, v0.16b
-	VUZP1 V1.S4, V1.S4, V0.S4
-	VUZP1 V0.H8, V0.H8, V0.H8
-	VUZP1 V0.B16, V0.B16, V0.B16
-	FMOVS F0, R13
-	MOVH R13, 0(R4)
-	ADD $2, R4, R4
-	ADD $16, R5, R5
-	SUB $2, R0, R0
-	CMP $1, R0
+	FMOVQ 0(R5),F0
+	frintm_2d(0,0)
+	FMOVQ 0(R12),F1
+	fcmgt_2d(2,0,1)
+	bit_16b(1,0,2)
+	FMOVQ 16(R12),F2
+	fcmgt_2d(3,2,1)
+	bit_16b(2,1,3)
+	fcvtzs_2d(1,2)
+	fcmeq_2d(0,0,0)
+	FMOVQ 0(R12),F2
+	bif_16b(1,2,0)
+	VUZP1 V1.S4,V1.S4,V0.S4
+	VUZP1 V0.H8,V0.H8,V0.H8
+	VUZP1 V0.B16,V0.B16,V0.B16
+	FMOVS F0,R13
+	MOVH R13,0(R4)
+	ADD $2,R4,R4
+	ADD $16,R5,R5
+	SUB $2,R0,R0
+	CMP $1,R0
 	BLT finish
-	CMP $2, R0
+	CMP $2,R0
 	BLT tail
-	SUB $1, R1, R1
-	CMP $0, R1
+	SUB $1,R1,R1
+	CMP $0,R1
 	BGE single
 	B blocks
 finish:
-	CMP $0, R0
+	CMP $0,R0
 	BGE done
-	MOVD 0(R3), R4
-	ADD $2, R0, R2
+	MOVD 0(R3),R4
+	ADD $2,R0,R2
 copy2:
-	SUB $1, R2, R2
-	ADD R2<<0, R3, R13
-	MOVB 16(R13), R14
-	ADD R2<<0, R4, R13
-	MOVB R14, 0(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<0,R3,R13
+	MOVB 16(R13),R14
+	ADD R2<<0,R4,R13
+	MOVB R14,0(R13)
+	CMP $1,R2
 	BGE copy2
 done:
 	RET
 
-#define AT(offset, word) DATA ConvertU8F64ToNegativeInf<>+offset(SB)/8, $word
-AT(0,0x0); AT(8,0x0); AT(16,0x406fe00000000000); AT(24,0x406fe00000000000)
-AT(32,0x3fe8000000000000); AT(40,0x3fe8000000000000)
-#undef AT
-GLOBL ConvertU8F64ToNegativeInf<>(SB), RODATA|NOPTR, $48
-
-TEXT ·ConvertU8F64ToPositiveInfNEON(SB), $64-24
-	MOVD dst+0(FP), R4
-	MOVD x+8(FP), R5
-	MOVD count+16(FP), R0
-	ADD $16, RSP, R3
-	MOVD $ConvertU8F64ToPositiveInf<>(SB), R12
+#define SYMBOL ConvertU8F64ToNegativeInf<>
+PAIRS(0,0x0,0x406fe00000000000)
+ONE(32,0x3fe8000000000000)
+ONE(40,0x3fe8000000000000)
+GLOBL SYMBOL(SB),RODATA|NOPTR,$48
+#undef SYMBOL
+
+TEXT ·ConvertU8F64ToPositiveInfNEON(SB),$64-24
+	MOVD dst+0(FP),R4
+	MOVD x+8(FP),R5
+	MOVD count+16(FP),R0
+	ADD $16,RSP,R3
+	MOVD $ConvertU8F64ToPositiveInf<>(SB),R12
 blocks:
-	CMP $8, R0
+	CMP $8,R0
 	BLT singles
-	FMOVQ 0(R12), F27
-	FMOVQ 16(R12), F26
-	FMOVQ 0(R12), F25
+	FMOVQ 0(R12),F27
+	FMOVQ 16(R12),F26
+	FMOVQ 0(R12),F25
 block:
-	FMOVQ 0(R5), F0
-	FMOVQ 16(R5), F1
-	FMOVQ 32(R5), F2
-	FMOVQ 48(R5), F3
-	WORD $0x4ee18800 // frintp v0.2d, v0.2d
-	WORD $0x4ee18821 // frintp v1.2d, v1.2d
-	WORD $0x4ee18842 // frintp v2.2d, v2.2d
-	WORD $0x4ee18863 // frintp v3.2d, v3.2d
-	WORD $0x6efbe404 // fcmgt v4.2d, v0.2d, v27.2d
-	WORD $0x6e7b1c04 // bsl v4.16b, v0.16b, v27.16b
-	WORD $0x6efbe425 // fcmgt v5.2d, v1.2d, v27.2d
-	WORD $0x6e7b1c25 // bsl v5.16b, v1.16b, v27.16b
-	WORD $0x6efbe446 // fcmgt v6.2d, v2.2d, v27.2d
-	WORD $0x6e7b1c46 // bsl v6.16b, v2.16b, v27.16b
-	WORD $0x6efbe467 // fcmgt v7.2d, v3.2d, v27.2d
-	WORD $0x6e7b1c67 // bsl v7.16b, v3.16b, v27.16b
-	WORD $0x6ee4e748 // fcmgt v8.2d, v26.2d, v4.2d
-	WORD $0x6ee81f44 // bif v4.16b, v26.16b, v8.16b
-	WORD $0x6ee5e748 // fcmgt v8.2d, v26.2d, v5.2d
-	WORD $0x6ee81f45 // bif v5.16b, v26.16b, v8.16b
-	WORD $0x6ee6e748 // fcmgt v8.2d, v26.2d, v6.2d
-	WORD $0x6ee81f46 // bif v6.16b, v26.16b, v8.16b
-	WORD $0x6ee7e748 // fcmgt v8.2d, v26.2d, v7.2d
-	WORD $0x6ee81f47 // bif v7.16b, v26.16b, v8.16b
-	WORD $0x4ee1b884 // fcvtzs v4.2d, v4.2d
-	WORD $0x4ee1b8a5 // fcvtzs v5.2d, v5.2d
-	WORD $0x4ee1b8c6 // fcvtzs v6.2d, v6.2d
-	WORD $0x4ee1b8e7 // fcvtzs v7.2d, v7.2d
-	WORD $0x4e60e400 // fcmeq v0.2d, v0.2d, v0.2d
-	WORD $0x4e61e421 // fcmeq v1.2d, v1.2d, v1.2d
-	WORD $0x4e62e442 // fcmeq v2.2d, v2.2d, v2.2d
-	WORD $0x4e63e463 // fcmeq v3.2d, v3.2d, v3.2d
-	WORD $0x6ee01f24 // bif v4.16b, v25.16b, v0.16b
-	WORD $0x6ee11f25 // bif v5.16b, v25.16b, v1.16b
-	WORD $0x6ee21f26 // bif v6.16b, v25.16b, v2.16b
-	WORD $0x6ee31f27 // bif v7.16b, v25.16b, v3.16b
-	VUZP1 V4.S4, V4.S4, V0.S4
-	VUZP1 V0.H8, V0.H8, V0.H8
-	VUZP1 V0.B16, V0.B16, V0.B16
-	FMOVS F0, R13
-	MOVH R13, 0(R4)
-	VUZP1 V5.S4, V5.S4, V0.S4
-	VUZP1 V0.H8, V0.H8, V0.H8
-	VUZP1 V0.B16, V0.B16, V0.B16
-	FMOVS F0, R13
-	MOVH R13, 2(R4)
-	VUZP1 V6.S4, V6.S4, V0.S4
-	VUZP1 V0.H8, V0.H8, V0.H8
-	VUZP1 V0.B16, V0.B16, V0.B16
-	FMOVS F0, R13
-	MOVH R13, 4(R4)
-	VUZP1 V7.S4, V7.S4, V0.S4
-	VUZP1 V0.H8, V0.H8, V0.H8
-	VUZP1 V0.B16, V0.B16, V0.B16
-	FMOVS F0, R13
-	MOVH R13, 6(R4)
+	FMOVQ 0(R5),F0
+	FMOVQ 16(R5),F1
+	FMOVQ 32(R5),F2
+	FMOVQ 48(R5),F3
+	frintp_2d(0,0)
+	frintp_2d(1,1)
+	frintp_2d(2,2)
+	frintp_2d(3,3)
+	fcmgt_2d(4,0,27)
+	bsl_16b(4,0,27)
+	fcmgt_2d(5,1,27)
+	bsl_16b(5,1,27)
+	fcmgt_2d(6,2,27)
+	bsl_16b(6,2,27)
+	fcmgt_2d(7,3,27)
+	bsl_16b(7,3,27)
+	fcmgt_2d(8,26,4)
+	bif_16b(4,26,8)
+	fcmgt_2d(8,26,5)
+	bif_16b(5,26,8)
+	fcmgt_2d(8,26,6)
+	bif_16b(6,26,8)
+	fcmgt_2d(8,26,7)
+	bif_16b(7,26,8)
+	fcvtzs_2d(4,4)
+	fcvtzs_2d(5,5)
+	fcvtzs_2d(6,6)
+	fcvtzs_2d(7,7)
+	fcmeq_2d(0,0,0)
+	fcmeq_2d(1,1,1)
+	fcmeq_2d(2,2,2)
+	fcmeq_2d(3,3,3)
+	bif_16b(4,25,0)
+	bif_16b(5,25,1)
+	bif_16b(6,25,2)
+	bif_16b(7,25,3)
+	VUZP1 V4.S4,V4.S4,V0.S4
+	VUZP1 V0.H8,V0.H8,V0.H8
+	VUZP1 V0.B16,V0.B16,V0.B16
+	FMOVS F0,R13
+	MOVH R13,0(R4)
+	VUZP1 V5.S4,V5.S4,V0.S4
+	VUZP1 V0.H8,V0.H8,V0.H8
+	VUZP1 V0.B16,V0.B16,V0.B16
+	FMOVS F0,R13
+	MOVH R13,2(R4)
+	VUZP1 V6.S4,V6.S4,V0.S4
+	VUZP1 V0.H8,V0.H8,V0.H8
+	VUZP1 V0.B16,V0.B16,V0.B16
+	FMOVS F0,R13
+	MOVH R13,4(R4)
+	VUZP1 V7.S4,V7.S4,V0.S4
+	VUZP1 V0.H8,V0.H8,V0.H8
+	VUZP1 V0.B16,V0.B16,V0.B16
+	FMOVS F0,R13
+	MOVH R13,6(R4)
 next:
-	ADD $8, R4, R4
-	ADD $64, R5, R5
-	SUB $8, R0, R0
-	CMP $8, R0
+	ADD $8,R4,R4
+	ADD $64,R5,R5
+	SUB $8,R0,R0
+	CMP $8,R0
 	BGE block
 leave:
 singles:
-	CMP $1, R0
+	CMP $1,R0
 	BLT done
-	MOVZ $4, R1
-	CMP $2, R0
+	MOVZ $4,R1
+	CMP $2,R0
 	BGE single
 tail:
-	MOVD R4, 0(R3)
-	FMOVQ 32(R12), F0
-	FMOVQ F0, 32(R3)
-	ADD $0, R0, R2
+	MOVD R4,0(R3)
+	FMOVQ 32(R12),F0
+	FMOVQ F0,32(R3)
+	ADD $0,R0,R2
 copy1:
-	SUB $1, R2, R2
-	ADD R2<<3, R5, R13
-	FMOVD 0(R13), F0
-	ADD R2<<3, R3, R13
-	FMOVD F0, 32(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<3,R5,R13
+	FMOVD 0(R13),F0
+	ADD R2<<3,R3,R13
+	FMOVD F0,32(R13)
+	CMP $1,R2
 	BGE copy1
-	ADD $16, R3, R4
-	ADD $32, R3, R5
+	ADD $16,R3,R4
+	ADD $32,R3,R5
 single:
-	FMOVQ 0(R5), F0
-	WORD $0x4ee18800 // frintp v0.2d, v0.2d
-	FMOVQ 0(R12), F1
-	WORD $0x6ee1e402 // fcmgt v2.2d, v0.2d, v1.2d
-	WORD $0x6ea21c01 // bit v1.16b, v0.16b, v2.16b
-	FMOVQ 16(R12), F2
-	WORD $0x6ee1e443 // fcmgt v3.2d, v2.2d, v1.2d
-	WORD $0x6ea31c22 // bit v2.16b, v1.16b, v3.16b
-	WORD $0x4ee1b841 // fcvtzs v1.2d, v2.2d
-	WORD $0x4e60e400 // fcmeq v0.2d, v0.2d, v0.2d
-	FMOVQ 0(R12), F2
-	WORD $0x6ee01c41 // bif v1.16b, v2.16b, v0.16b
-	VUZP1 V1.S4, V1.S4, V0.S4
-	VUZP1 V0.H8, V0.H8, V0.H8
-	VUZP1 V0.B16, V0.B16, V0.B16
-	FMOVS F0, R13
-	MOVH R13, 0(R4)
-	ADD $2, R4, R4
-	ADD $16, R5, R5
-	SUB $2, R0, R0
-	CMP $1, R0
+	FMOVQ 0(R5),F0
+	frintp_2d(0,0)
+	FMOVQ 0(R12),F1
+	fcmgt_2d(2,0,1)
+	bit_16b(1,0,2)
+	FMOVQ 16(R12),F2
+	fcmgt_2d(3,2,1)
+	bit_16b(2,1,3)
+	fcvtzs_2d(1,2)
+	fcmeq_2d(0,0,0)
+	FMOVQ 0(R12),F2
+	bif_16b(1,2,0)
+	VUZP1 V1.S4,V1.S4,V0.S4
+	VUZP1 V0.H8,V0.H8,V0.H8
+	VUZP1 V0.B16,V0.B16,V0.B16
+	FMOVS F0,R13
+	MOVH R13,0(R4)
+	ADD $2,R4,R4
+	ADD $16,R5,R5
+	SUB $2,R0,R0
+	CMP $1,R0
 	BLT finish
-	CMP $2, R0
+	CMP $2,R0
 	BLT tail
-	SUB $1, R1, R1
-	CMP $0, R1
+	SUB $1,R1,R1
+	CMP $0,R1
 	BGE single
 	B blocks
 finish:
-	CMP $0, R0
+	CMP $0,R0
 	BGE done
-	MOVD 0(R3), R4
-	ADD $2, R0, R2
+	MOVD 0(R3),R4
+	ADD $2,R0,R2
 copy2:
-	SUB $1, R2, R2
-	ADD R2<<0, R3, R13
-	MOVB 16(R13), R14
-	ADD R2<<0, R4, R13
-	MOVB R14, 0(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<0,R3,R13
+	MOVB 16(R13),R14
+	ADD R2<<0,R4,R13
+	MOVB R14,0(R13)
+	CMP $1,R2
 	BGE copy2
 done:
 	RET
 
-#define AT(offset, word) DATA ConvertU8F64ToPositiveInf<>+offset(SB)/8, $word
-AT(0,0x0); AT(8,0x0); AT(16,0x406fe00000000000); AT(24,0x406fe00000000000)
-AT(32,0x3fe8000000000000); AT(40,0x3fe8000000000000)
-#undef AT
-GLOBL ConvertU8F64ToPositiveInf<>(SB), RODATA|NOPTR, $48
-
-TEXT ·ConvertE4M3F32ToNearestEvenNEON(SB), $64-24
-	MOVD dst+0(FP), R4
-	MOVD x+8(FP), R5
-	MOVD count+16(FP), R0
-	ADD $16, RSP, R3
-	MOVD $ConvertE4M3F32ToNearestEven<>(SB), R12
+#define SYMBOL ConvertU8F64ToPositiveInf<>
+PAIRS(0,0x0,0x406fe00000000000)
+ONE(32,0x3fe8000000000000)
+ONE(40,0x3fe8000000000000)
+GLOBL SYMBOL(SB),RODATA|NOPTR,$48
+#undef SYMBOL
+
+TEXT ·ConvertE4M3F32ToNearestEvenNEON(SB),$64-24
+	MOVD dst+0(FP),R4
+	MOVD x+8(FP),R5
+	MOVD count+16(FP),R0
+	ADD $16,RSP,R3
+	MOVD $ConvertE4M3F32ToNearestEven<>(SB),R12
 blocks:
-	CMP $16, R0
+	CMP $16,R0
 	BLT singles
-	FMOVQ 0(R12), F27
-	FMOVQ 16(R12), F26
-	FMOVQ 32(R12), F25
-	FMOVQ 48(R12), F24
-	FMOVQ 16(R12), F23
-	FMOVQ 64(R12), F22
-	FMOVQ 80(R12), F21
+	FMOVQ 0(R12),F27
+	FMOVQ 16(R12),F26
+	FMOVQ 32(R12),F25
+	FMOVQ 48(R12),F24
+	FMOVQ 16(R12),F23
+	FMOVQ 64(R12),F22
+	FMOVQ 80(R12),F21
 block:
-	FMOVQ 0(R5), F0
-	FMOVQ 16(R5), F1
-	FMOVQ 32(R5), F2
-	FMOVQ 48(R5), F3
-	WORD $0x4ea0f804 // fabs v4.4s, v0.4s
-	WORD $0x4ea0f825 // fabs v5.4s, v1.4s
-	WORD $0x4ea0f846 // fabs v6.4s, v2.4s
-	WORD $0x4ea0f867 // fabs v7.4s, v3.4s
-	WORD $0x6ea4e768 // fcmgt v8.4s, v27.4s, v4.4s
-	WORD $0x6ee81f64 // bif v4.16b, v27.16b, v8.16b
-	WORD $0x6ea5e768 // fcmgt v8.4s, v27.4s, v5.4s
-	WORD $0x6ee81f65 // bif v5.16b, v27.16b, v8.16b
-	WORD $0x6ea6e768 // fcmgt v8.4s, v27.4s, v6.4s
-	WORD $0x6ee81f66 // bif v6.16b, v27.16b, v8.16b
-	WORD $0x6ea7e768 // fcmgt v8.4s, v27.4s, v7.4s
-	WORD $0x6ee81f67 // bif v7.16b, v27.16b, v8.16b
-	WORD $0x6ebae488 // fcmgt v8.4s, v4.4s, v26.4s
-	WORD $0x6e7a1c88 // bsl v8.16b, v4.16b, v26.16b
-	WORD $0x6ebae4a9 // fcmgt v9.4s, v5.4s, v26.4s
-	WORD $0x6e7a1ca9 // bsl v9.16b, v5.16b, v26.16b
-	WORD $0x6ebae4ca // fcmgt v10.4s, v6.4s, v26.4s
-	WORD $0x6e7a1cca // bsl v10.16b, v6.16b, v26.16b
-	WORD $0x6ebae4eb // fcmgt v11.4s, v7.4s, v26.4s
-	WORD $0x6e7a1ceb // bsl v11.16b, v7.16b, v26.16b
-	WORD $0x4e391d08 // and v8.16b, v8.16b, v25.16b
-	WORD $0x4e391d29 // and v9.16b, v9.16b, v25.16b
-	WORD $0x4e391d4a // and v10.16b, v10.16b, v25.16b
-	WORD $0x4e391d6b // and v11.16b, v11.16b, v25.16b
-	WORD $0x4eb8850c // add v12.4s, v8.4s, v24.4s
-	WORD $0x4eb8852d // add v13.4s, v9.4s, v24.4s
-	WORD $0x4eb8854e // add v14.4s, v10.4s, v24.4s
-	WORD $0x4eb8856f // add v15.4s, v11.4s, v24.4s
-	WORD $0x4e2cd484 // fadd v4.4s, v4.4s, v12.4s
-	WORD $0x4e2dd4a5 // fadd v5.4s, v5.4s, v13.4s
-	WORD $0x4e2ed4c6 // fadd v6.4s, v6.4s, v14.4s
-	WORD $0x4e2fd4e7 // fadd v7.4s, v7.4s, v15.4s
-	WORD $0x6eac8484 // sub v4.4s, v4.4s, v12.4s
-	WORD $0x6ead84a5 // sub v5.4s, v5.4s, v13.4s
-	WORD $0x6eae84c6 // sub v6.4s, v6.4s, v14.4s
-	WORD $0x6eaf84e7 // sub v7.4s, v7.4s, v15.4s
-	WORD $0x6eb78508 // sub v8.4s, v8.4s, v23.4s
-	WORD $0x6eb78529 // sub v9.4s, v9.4s, v23.4s
-	WORD $0x6eb7854a // sub v10.4s, v10.4s, v23.4s
-	WORD $0x6eb7856b // sub v11.4s, v11.4s, v23.4s
-	WORD $0x6f2c0508 // ushr v8.4s, v8.4s, #20
-	WORD $0x6f2c0529 // ushr v9.4s, v9.4s, #20
-	WORD $0x6f2c054a // ushr v10.4s, v10.4s, #20
-	WORD $0x6f2c056b // ushr v11.4s, v11.4s, #20
-	WORD $0x4ea48504 // add v4.4s, v8.4s, v4.4s
-	WORD $0x4ea58525 // add v5.4s, v9.4s, v5.4s
-	WORD $0x4ea68546 // add v6.4s, v10.4s, v6.4s
-	WORD $0x4ea78567 // add v7.4s, v11.4s, v7.4s
-	WORD $0x4e20e408 // fcmeq v8.4s, v0.4s, v0.4s
-	WORD $0x4e21e429 // fcmeq v9.4s, v1.4s, v1.4s
-	WORD $0x4e22e44a // fcmeq v10.4s, v2.4s, v2.4s
-	WORD $0x4e23e46b // fcmeq v11.4s, v3.4s, v3.4s
-	WORD $0x6f280400 // ushr v0.4s, v0.4s, #24
-	WORD $0x6f280421 // ushr v1.4s, v1.4s, #24
-	WORD $0x6f280442 // ushr v2.4s, v2.4s, #24
-	WORD $0x6f280463 // ushr v3.4s, v3.4s, #24
-	WORD $0x4e361c00 // and v0.16b, v0.16b, v22.16b
-	WORD $0x4e361c21 // and v1.16b, v1.16b, v22.16b
-	WORD $0x4e361c42 // and v2.16b, v2.16b, v22.16b
-	WORD $0x4e361c63 // and v3.16b, v3.16b, v22.16b
-	WORD $0x4ea01c80 // orr v0.16b, v4.16b, v0.16b
-	WORD $0x4ea11ca1 // orr v1.16b, v5.16b, v1.16b
-	WORD $0x4ea21cc2 // orr v2.16b, v6.16b, v2.16b
-	WORD $0x4ea31ce3 // orr v3.16b, v7.16b, v3.16b
-	WORD $0x6ee81ea0 // bif v0.16b, v21.16b, v8.16b
-	WORD $0x6ee91ea1 // bif v1.16b, v21.16b, v9.16b
-	WORD $0x6eea1ea2 // bif v2.16b, v21.16b, v10.16b
-	WORD $0x6eeb1ea3 // bif v3.16b, v21.16b, v11.16b
-	VUZP1 V0.H8, V0.H8, V4.H8
-	VUZP1 V4.B16, V4.B16, V4.B16
-	FMOVS F4, 0(R4)
-	VUZP1 V1.H8, V1.H8, V0.H8
-	VUZP1 V0.B16, V0.B16, V0.B16
-	FMOVS F0, 4(R4)
-	VUZP1 V2.H8, V2.H8, V0.H8
-	VUZP1 V0.B16, V0.B16, V0.B16
-	FMOVS F0, 8(R4)
-	VUZP1 V3.H8, V3.H8, V0.H8
-	VUZP1 V0.B16, V0.B16, V0.B16
-	FMOVS F0, 12(R4)
+	FMOVQ 0(R5),F0
+	FMOVQ 16(R5),F1
+	FMOVQ 32(R5),F2
+	FMOVQ 48(R5),F3
+	fabs_4s(4,0)
+	fabs_4s(5,1)
+	fabs_4s(6,2)
+	fabs_4s(7,3)
+	fcmgt_4s(8,27,4)
+	bif_16b(4,27,8)
+	fcmgt_4s(8,27,5)
+	bif_16b(5,27,8)
+	fcmgt_4s(8,27,6)
+	bif_16b(6,27,8)
+	fcmgt_4s(8,27,7)
+	bif_16b(7,27,8)
+	fcmgt_4s(8,4,26)
+	bsl_16b(8,4,26)
+	fcmgt_4s(9,5,26)
+	bsl_16b(9,5,26)
+	fcmgt_4s(10,6,26)
+	bsl_16b(10,6,26)
+	fcmgt_4s(11,7,26)
+	bsl_16b(11,7,26)
+	and_16b(8,8,25)
+	and_16b(9,9,25)
+	and_16b(10,10,25)
+	and_16b(11,11,25)
+	add_4s(12,8,24)
+	add_4s(13,9,24)
+	add_4s(14,10,24)
+	add_4s(15,11,24)
+	fadd_4s(4,4,12)
+	fadd_4s(5,5,13)
+	fadd_4s(6,6,14)
+	fadd_4s(7,7,15)
+	sub_4s(4,4,12)
+	sub_4s(5,5,13)
+	sub_4s(6,6,14)
+	sub_4s(7,7,15)
+	sub_4s(8,8,23)
+	sub_4s(9,9,23)
+	sub_4s(10,10,23)
+	sub_4s(11,11,23)
+	ushr_4s(8,8,20)
+	ushr_4s(9,9,20)
+	ushr_4s(10,10,20)
+	ushr_4s(11,11,20)
+	add_4s(4,8,4)
+	add_4s(5,9,5)
+	add_4s(6,10,6)
+	add_4s(7,11,7)
+	fcmeq_4s(8,0,0)
+	fcmeq_4s(9,1,1)
+	fcmeq_4s(10,2,2)
+	fcmeq_4s(11,3,3)
+	ushr_4s(0,0,24)
+	ushr_4s(1,1,24)
+	ushr_4s(2,2,24)
+	ushr_4s(3,3,24)
+	and_16b(0,0,22)
+	and_16b(1,1,22)
+	and_16b(2,2,22)
+	and_16b(3,3,22)
+	orr_16b(0,4,0)
+	orr_16b(1,5,1)
+	orr_16b(2,6,2)
+	orr_16b(3,7,3)
+	bif_16b(0,21,8)
+	bif_16b(1,21,9)
+	bif_16b(2,21,10)
+	bif_16b(3,21,11)
+	VUZP1 V0.H8,V0.H8,V4.H8
+	VUZP1 V4.B16,V4.B16,V4.B16
+	FMOVS F4,0(R4)
+	VUZP1 V1.H8,V1.H8,V0.H8
+	VUZP1 V0.B16,V0.B16,V0.B16
+	FMOVS F0,4(R4)
+	VUZP1 V2.H8,V2.H8,V0.H8
+	VUZP1 V0.B16,V0.B16,V0.B16
+	FMOVS F0,8(R4)
+	VUZP1 V3.H8,V3.H8,V0.H8
+	VUZP1 V0.B16,V0.B16,V0.B16
+	FMOVS F0,12(R4)
 next:
-	ADD $16, R4, R4
-	ADD $64, R5, R5
-	SUB $16, R0, R0
-	CMP $16, R0
+	ADD $16,R4,R4
+	ADD $64,R5,R5
+	SUB $16,R0,R0
+	CMP $16,R0
 	BGE block
 leave:
 singles:
-	CMP $1, R0
+	CMP $1,R0
 	BLT done
-	MOVZ $4, R1
-	CMP $4, R0
+	MOVZ $4,R1
+	CMP $4,R0
 	BGE single
 tail:
-	MOVD R4, 0(R3)
-	FMOVQ 96(R12), F0
-	FMOVQ F0, 32(R3)
-	ADD $0, R0, R2
+	MOVD R4,0(R3)
+	FMOVQ 96(R12),F0
+	FMOVQ F0,32(R3)
+	ADD $0,R0,R2
 copy1:
-	SUB $1, R2, R2
-	ADD R2<<2, R5, R13
-	FMOVS 0(R13), F0
-	ADD R2<<2, R3, R13
-	FMOVS F0, 32(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<2,R5,R13
+	FMOVS 0(R13),F0
+	ADD R2<<2,R3,R13
+	FMOVS F0,32(R13)
+	CMP $1,R2
 	BGE copy1
-	ADD $16, R3, R4
-	ADD $32, R3, R5
+	ADD $16,R3,R4
+	ADD $32,R3,R5
 single:
-	FMOVQ 0(R5), F0
-	WORD $0x4ea0f801 // fabs v1.4s, v0.4s
-	FMOVQ 0(R12), F2
-	WORD $0x6ea1e443 // fcmgt v3.4s, v2.4s, v1.4s
-	WORD $0x6ea31c22 // bit v2.16b, v1.16b, v3.16b
-	FMOVQ 16(R12), F1
-	WORD $0x6ea1e443 // fcmgt v3.4s, v2.4s, v1.4s
-	WORD $0x6ea31c41 // bit v1.16b, v2.16b, v3.16b
-	FMOVQ 32(R12), F3
-	WORD $0x4e231c21 // and v1.16b, v1.16b, v3.16b
-	FMOVQ 48(R12), F3
-	WORD $0x4ea38423 // add v3.4s, v1.4s, v3.4s
-	WORD $0x4e23d442 // fadd v2.4s, v2.4s, v3.4s
-	WORD $0x6ea38442 // sub v2.4s, v2.4s, v3.4s
-	FMOVQ 16(R12), F3
-	WORD $0x6ea38421 // sub v1.4s, v1.4s, v3.4s
-	WORD $0x6f2c0421 // ushr v1.4s, v1.4s, #20
-	WORD $0x4ea28421 // add v1.4s, v1.4s, v2.4s
-	WORD $0x4e20e402 // fcmeq v2.4s, v0.4s, v0.4s
-	WORD $0x6f280400 // ushr v0.4s, v0.4s, #24
-	FMOVQ 64(R12), F3
-	WORD $0x4e231c00 // and v0.16b, v0.16b, v3.16b
-	WORD $0x4ea01c20 // orr v0.16b, v1.16b, v0.16b
-	FMOVQ 80(R12), F1
-	WORD $0x6ee21c20 // bif v0.16b, v1.16b, v2.16b
-	VUZP1 V0.H8, V0.H8, V1.H8
-	VUZP1 V1.B16, V1.B16, V1.B16
-	FMOVS F1, 0(R4)
-	ADD $4, R4, R4
-	ADD $16, R5, R5
-	SUB $4, R0, R0
-	CMP $1, R0
+	FMOVQ 0(R5),F0
+	fabs_4s(1,0)
+	FMOVQ 0(R12),F2
+	fcmgt_4s(3,2,1)
+	bit_16b(2,1,3)
+	FMOVQ 16(R12),F1
+	fcmgt_4s(3,2,1)
+	bit_16b(1,2,3)
+	FMOVQ 32(R12),F3
+	and_16b(1,1,3)
+	FMOVQ 48(R12),F3
+	add_4s(3,1,3)
+	fadd_4s(2,2,3)
+	sub_4s(2,2,3)
+	FMOVQ 16(R12),F3
+	sub_4s(1,1,3)
+	ushr_4s(1,1,20)
+	add_4s(1,1,2)
+	fcmeq_4s(2,0,0)
+	ushr_4s(0,0,24)
+	FMOVQ 64(R12),F3
+	and_16b(0,0,3)
+	orr_16b(0,1,0)
+	FMOVQ 80(R12),F1
+	bif_16b(0,1,2)
+	VUZP1 V0.H8,V0.H8,V1.H8
+	VUZP1 V1.B16,V1.B16,V1.B16
+	FMOVS F1,0(R4)
+	ADD $4,R4,R4
+	ADD $16,R5,R5
+	SUB $4,R0,R0
+	CMP $1,R0
 	BLT finish
-	CMP $4, R0
+	CMP $4,R0
 	BLT tail
-	SUB $1, R1, R1
-	CMP $0, R1
+	SUB $1,R1,R1
+	CMP $0,R1
 	BGE single
 	B blocks
 finish:
-	CMP $0, R0
+	CMP $0,R0
 	BGE done
-	MOVD 0(R3), R4
-	ADD $4, R0, R2
+	MOVD 0(R3),R4
+	ADD $4,R0,R2
 copy2:
-	SUB $1, R2, R2
-	ADD R2<<0, R3, R13
-	MOVB 16(R13), R14
-	ADD R2<<0, R4, R13
-	MOVB R14, 0(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<0,R3,R13
+	MOVB 16(R13),R14
+	ADD R2<<0,R4,R13
+	MOVB R14,0(R13)
+	CMP $1,R2
 	BGE copy2
 done:
 	RET
 
-#define AT(offset, word) DATA ConvertE4M3F32ToNearestEven<>+offset(SB)/8, $word
-AT(0,0x43e0000043e00000); AT(8,0x43e0000043e00000); AT(16,0x3c8000003c800000); AT(24,0x3c8000003c800000)
-AT(32,0x7f8000007f800000); AT(40,0x7f8000007f800000); AT(48,0xa0000000a000000); AT(56,0xa0000000a000000)
-AT(64,0x8000000080); AT(72,0x8000000080); AT(80,0x7f0000007f); AT(88,0x7f0000007f)
-AT(96,0x3f4000003f400000); AT(104,0x3f4000003f400000)
-#undef AT
-GLOBL ConvertE4M3F32ToNearestEven<>(SB), RODATA|NOPTR, $112
-
-TEXT ·ConvertE4M3F32ToZeroNEON(SB), $64-24
-	MOVD dst+0(FP), R4
-	MOVD x+8(FP), R5
-	MOVD count+16(FP), R0
-	ADD $16, RSP, R3
-	MOVD $ConvertE4M3F32ToZero<>(SB), R12
+#define SYMBOL ConvertE4M3F32ToNearestEven<>
+PAIRS(0,0x43e0000043e00000,0x3c8000003c800000)
+PAIRS(32,0x7f8000007f800000,0xa0000000a000000)
+PAIRS(64,0x8000000080,0x7f0000007f)
+ONE(96,0x3f4000003f400000)
+ONE(104,0x3f4000003f400000)
+GLOBL SYMBOL(SB),RODATA|NOPTR,$112
+#undef SYMBOL
+
+TEXT ·ConvertE4M3F32ToZeroNEON(SB),$64-24
+	MOVD dst+0(FP),R4
+	MOVD x+8(FP),R5
+	MOVD count+16(FP),R0
+	ADD $16,RSP,R3
+	MOVD $ConvertE4M3F32ToZero<>(SB),R12
 blocks:
-	CMP $16, R0
+	CMP $16,R0
 	BLT singles
-	FMOVQ 0(R12), F27
-	FMOVQ 16(R12), F26
+	FMOVQ 0(R12),F27
+	FMOVQ 16(R12),F26
 block:
-	FMOVQ 0(R5), F0
-	FMOVQ 16(R5), F1
-	FMOVQ 32(R5), F2
-	FMOVQ 48(R5), F3
-	WORD $0x4ea0f804 // fabs v4.4s, v0.4s
-	WORD $0x4ea0f825 // fabs v5.4s, v1.4s
-	WORD $0x4ea0f846 // fabs v6.4s, v2.4s
-	WORD $0x4ea0f867 // fabs v7.4s, v3.4s
-	WORD $0x6ea4e768 // fcmgt v8.4s, v27.4s, v4.4s
-	WORD $0x6ee81f64 // bif v4.16b, v27.16b, v8.16b
-	WORD $0x6ea5e768 // fcmgt v8.4s, v27.4s, v5.4s
-	WORD $0x6ee81f65 // bif v5.16b, v27.16b, v8.16b
-	WORD $0x6ea6e768 // fcmgt v8.4s, v27.4s, v6.4s
-	WORD $0x6ee81f66 // bif v6.16b, v27.16b, v8.16b
-	WORD $0x6ea7e768 // fcmgt v8.4s, v27.4s, v7.4s
-	WORD $0x6ee81f67 // bif v7.16b, v27.16b, v8.16b
-	WORD $0x6ebae488 // fcmgt v8.4s, v4.4s, v26.4s
-	WORD $0x6e7a1c88 // bsl v8.16b, v4.16b, v26.16b
-	WORD $0x6ebae4a9 // fcmgt v9.4s, v5.4s, v26.4s
-	WORD $0x6e7a1ca9 // bsl v9.16b, v5.16b, v26.16b
-	WORD $0x6ebae4ca // fcmgt v10.4s, v6.4s, v26.4s
-	WORD $0x6e7a1cca // bsl v10.16b, v6.16b, v26.16b
-	WORD $0x6ebae4eb // fcmgt v11.4s, v7.4s, v26.4s
-	WORD $0x6e7a1ceb // bsl v11.16b, v7.16b, v26.16b
-	FMOVQ 32(R12), F12
-	WORD $0x4e2c1d08 // and v8.16b, v8.16b, v12.16b
-	WORD $0x4e2c1d29 // and v9.16b, v9.16b, v12.16b
-	WORD $0x4e2c1d4a // and v10.16b, v10.16b, v12.16b
-	WORD $0x4e2c1d6b // and v11.16b, v11.16b, v12.16b
-	FMOVQ 48(R12), F12
-	WORD $0x4eac850d // add v13.4s, v8.4s, v12.4s
-	WORD $0x4eac852e // add v14.4s, v9.4s, v12.4s
-	WORD $0x4eac854f // add v15.4s, v10.4s, v12.4s
-	WORD $0x4eac856c // add v12.4s, v11.4s, v12.4s
-	WORD $0x4e2dd490 // fadd v16.4s, v4.4s, v13.4s
-	WORD $0x4e2ed4b1 // fadd v17.4s, v5.4s, v14.4s
-	WORD $0x4e2fd4d2 // fadd v18.4s, v6.4s, v15.4s
-	WORD $0x4e2cd4f3 // fadd v19.4s, v7.4s, v12.4s
-	WORD $0x6ead8614 // sub v20.4s, v16.4s, v13.4s
-	WORD $0x6eae8635 // sub v21.4s, v17.4s, v14.4s
-	WORD $0x6eaf8656 // sub v22.4s, v18.4s, v15.4s
-	WORD $0x6eac8677 // sub v23.4s, v19.4s, v12.4s
-	FMOVQ 16(R12), F24
-	WORD $0x6eb88508 // sub v8.4s, v8.4s, v24.4s
-	WORD $0x6eb88529 // sub v9.4s, v9.4s, v24.4s
-	WORD $0x6eb8854a // sub v10.4s, v10.4s, v24.4s
-	WORD $0x6eb8856b // sub v11.4s, v11.4s, v24.4s
-	WORD $0x6f2c0508 // ushr v8.4s, v8.4s, #20
-	WORD $0x6f2c0529 // ushr v9.4s, v9.4s, #20
-	WORD $0x6f2c054a // ushr v10.4s, v10.4s, #20
-	WORD $0x6f2c056b // ushr v11.4s, v11.4s, #20
-	WORD $0x4eb48508 // add v8.4s, v8.4s, v20.4s
-	WORD $0x4eb58529 // add v9.4s, v9.4s, v21.4s
-	WORD $0x4eb6854a // add v10.4s, v10.4s, v22.4s
-	WORD $0x4eb7856b // add v11.4s, v11.4s, v23.4s
-	WORD $0x4eadd60d // fsub v13.4s, v16.4s, v13.4s
-	WORD $0x4eaed62e // fsub v14.4s, v17.4s, v14.4s
-	WORD $0x4eafd64f // fsub v15.4s, v18.4s, v15.4s
-	WORD $0x4eacd66c // fsub v12.4s, v19.4s, v12.4s
-	WORD $0x6ea4e5a4 // fcmgt v4.4s, v13.4s, v4.4s
-	WORD $0x6ea5e5c5 // fcmgt v5.4s, v14.4s, v5.4s
-	WORD $0x6ea6e5e6 // fcmgt v6.4s, v15.4s, v6.4s
-	WORD $0x6ea7e587 // fcmgt v7.4s, v12.4s, v7.4s
-	FMOVQ 64(R12), F12
-	WORD $0x6eac850d // sub v13.4s, v8.4s, v12.4s
-	WORD $0x6eac852e // sub v14.4s, v9.4s, v12.4s
-	WORD $0x6eac854f // sub v15.4s, v10.4s, v12.4s
-	WORD $0x6eac856c // sub v12.4s, v11.4s, v12.4s
-	WORD $0x6ea41da8 // bit v8.16b, v13.16b, v4.16b
-	WORD $0x6ea51dc9 // bit v9.16b, v14.16b, v5.16b
-	WORD $0x6ea61dea // bit v10.16b, v15.16b, v6.16b
-	WORD $0x6ea71d8b // bit v11.16b, v12.16b, v7.16b
-	WORD $0x4e20e404 // fcmeq v4.4s, v0.4s, v0.4s
-	WORD $0x4e21e425 // fcmeq v5.4s, v1.4s, v1.4s
-	WORD $0x4e22e446 // fcmeq v6.4s, v2.4s, v2.4s
-	WORD $0x4e23e467 // fcmeq v7.4s, v3.4s, v3.4s
-	WORD $0x6f280400 // ushr v0.4s, v0.4s, #24
-	WORD $0x6f280421 // ushr v1.4s, v1.4s, #24
-	WORD $0x6f280442 // ushr v2.4s, v2.4s, #24
-	WORD $0x6f280463 // ushr v3.4s, v3.4s, #24
-	FMOVQ 80(R12), F12
-	WORD $0x4e2c1c00 // and v0.16b, v0.16b, v12.16b
-	WORD $0x4e2c1c21 // and v1.16b, v1.16b, v12.16b
-	WORD $0x4e2c1c42 // and v2.16b, v2.16b, v12.16b
-	WORD $0x4e2c1c63 // and v3.16b, v3.16b, v12.16b
-	WORD $0x4ea01d00 // orr v0.16b, v8.16b, v0.16b
-	WORD $0x4ea11d21 // orr v1.16b, v9.16b, v1.16b
-	WORD $0x4ea21d42 // orr v2.16b, v10.16b, v2.16b
-	WORD $0x4ea31d63 // orr v3.16b, v11.16b, v3.16b
-	FMOVQ 96(R12), F8
-	WORD $0x6ee41d00 // bif v0.16b, v8.16b, v4.16b
-	WORD $0x6ee51d01 // bif v1.16b, v8.16b, v5.16b
-	WORD $0x6ee61d02 // bif v2.16b, v8.16b, v6.16b
-	WORD $0x6ea71c68 // bit v8.16b, v3.16b, v7.16b
-	VUZP1 V0.H8, V0.H8, V3.H8
-	VUZP1 V3.B16, V3.B16, V3.B16
-	FMOVS F3, 0(R4)
-	VUZP1 V1.H8, V1.H8, V0.H8
-	VUZP1 V0.B16, V0.B16, V0.B16
-	FMOVS F0, 4(R4)
-	VUZP1 V2.H8, V2.H8, V0.H8
-	VUZP1 V0.B16, V0.B16, V0.B16
-	FMOVS F0, 8(R4)
-	VUZP1 V8.H8, V8.H8, V0.H8
-	VUZP1 V0.B16, V0.B16, V0.B16
-	FMOVS F0, 12(R4)
+	FMOVQ 0(R5),F0
+	FMOVQ 16(R5),F1
+	FMOVQ 32(R5),F2
+	FMOVQ 48(R5),F3
+	fabs_4s(4,0)
+	fabs_4s(5,1)
+	fabs_4s(6,2)
+	fabs_4s(7,3)
+	fcmgt_4s(8,27,4)
+	bif_16b(4,27,8)
+	fcmgt_4s(8,27,5)
+	bif_16b(5,27,8)
+	fcmgt_4s(8,27,6)
+	bif_16b(6,27,8)
+	fcmgt_4s(8,27,7)
+	bif_16b(7,27,8)
+	fcmgt_4s(8,4,26)
+	bsl_16b(8,4,26)
+	fcmgt_4s(9,5,26)
+	bsl_16b(9,5,26)
+	fcmgt_4s(10,6,26)
+	bsl_16b(10,6,26)
+	fcmgt_4s(11,7,26)
+	bsl_16b(11,7,26)
+	FMOVQ 32(R12),F12
+	and_16b(8,8,12)
+	and_16b(9,9,12)
+	and_16b(10,10,12)
+	and_16b(11,11,12)
+	FMOVQ 48(R12),F12
+	add_4s(13,8,12)
+	add_4s(14,9,12)
+	add_4s(15,10,12)
+	add_4s(12,11,12)
+	fadd_4s(16,4,13)
+	fadd_4s(17,5,14)
+	fadd_4s(18,6,15)
+	fadd_4s(19,7,12)
+	sub_4s(20,16,13)
+	sub_4s(21,17,14)
+	sub_4s(22,18,15)
+	sub_4s(23,19,12)
+	FMOVQ 16(R12),F24
+	sub_4s(8,8,24)
+	sub_4s(9,9,24)
+	sub_4s(10,10,24)
+	sub_4s(11,11,24)
+	ushr_4s(8,8,20)
+	ushr_4s(9,9,20)
+	ushr_4s(10,10,20)
+	ushr_4s(11,11,20)
+	add_4s(8,8,20)
+	add_4s(9,9,21)
+	add_4s(10,10,22)
+	add_4s(11,11,23)
+	fsub_4s(13,16,13)
+	fsub_4s(14,17,14)
+	fsub_4s(15,18,15)
+	fsub_4s(12,19,12)
+	fcmgt_4s(4,13,4)
+	fcmgt_4s(5,14,5)
+	fcmgt_4s(6,15,6)
+	fcmgt_4s(7,12,7)
+	FMOVQ 64(R12),F12
+	sub_4s(13,8,12)
+	sub_4s(14,9,12)
+	sub_4s(15,10,12)
+	sub_4s(12,11,12)
+	bit_16b(8,13,4)
+	bit_16b(9,14,5)
+	bit_16b(10,15,6)
+	bit_16b(11,12,7)
+	fcmeq_4s(4,0,0)
+	fcmeq_4s(5,1,1)
+	fcmeq_4s(6,2,2)
+	fcmeq_4s(7,3,3)
+	ushr_4s(0,0,24)
+	ushr_4s(1,1,24)
+	ushr_4s(2,2,24)
+	ushr_4s(3,3,24)
+	FMOVQ 80(R12),F12
+	and_16b(0,0,12)
+	and_16b(1,1,12)
+	and_16b(2,2,12)
+	and_16b(3,3,12)
+	orr_16b(0,8,0)
+	orr_16b(1,9,1)
+	orr_16b(2,10,2)
+	orr_16b(3,11,3)
+	FMOVQ 96(R12),F8
+	bif_16b(0,8,4)
+	bif_16b(1,8,5)
+	bif_16b(2,8,6)
+	bit_16b(8,3,7)
+	VUZP1 V0.H8,V0.H8,V3.H8
+	VUZP1 V3.B16,V3.B16,V3.B16
+	FMOVS F3,0(R4)
+	VUZP1 V1.H8,V1.H8,V0.H8
+	VUZP1 V0.B16,V0.B16,V0.B16
+	FMOVS F0,4(R4)
+	VUZP1 V2.H8,V2.H8,V0.H8
+	VUZP1 V0.B16,V0.B16,V0.B16
+	FMOVS F0,8(R4)
+	VUZP1 V8.H8,V8.H8,V0.H8
+	VUZP1 V0.B16,V0.B16,V0.B16
+	FMOVS F0,12(R4)
 next:
-	ADD $16, R4, R4
-	ADD $64, R5, R5
-	SUB $16, R0, R0
-	CMP $16, R0
+	ADD $16,R4,R4
+	ADD $64,R5,R5
+	SUB $16,R0,R0
+	CMP $16,R0
 	BGE block
 leave:
 singles:
-	CMP $1, R0
+	CMP $1,R0
 	BLT done
-	MOVZ $4, R1
-	CMP $4, R0
+	MOVZ $4,R1
+	CMP $4,R0
 	BGE single
 tail:
-	MOVD R4, 0(R3)
-	FMOVQ 112(R12), F0
-	FMOVQ F0, 32(R3)
-	ADD $0, R0, R2
+	MOVD R4,0(R3)
+	FMOVQ 112(R12),F0
+	FMOVQ F0,32(R3)
+	ADD $0,R0,R2
 copy1:
-	SUB $1, R2, R2
-	ADD R2<<2, R5, R13
-	FMOVS 0(R13), F0
-	ADD R2<<2, R3, R13
-	FMOVS F0, 32(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<2,R5,R13
+	FMOVS 0(R13),F0
+	ADD R2<<2,R3,R13
+	FMOVS F0,32(R13)
+	CMP $1,R2
 	BGE copy1
-	ADD $16, R3, R4
-	ADD $32, R3, R5
+	ADD $16,R3,R4
+	ADD $32,R3,R5
 single:
-	FMOVQ 0(R5), F0
-	WORD $0x4ea0f801 // fabs v1.4s, v0.4s
-	FMOVQ 0(R12), F2
-	WORD $0x6ea1e443 // fcmgt v3.4s, v2.4s, v1.4s
-	WORD $0x6ea31c22 // bit v2.16b, v1.16b, v3.16b
-	FMOVQ 16(R12), F1
-	WORD $0x6ea1e443 // fcmgt v3.4s, v2.4s, v1.4s
-	WORD $0x6ea31c41 // bit v1.16b, v2.16b, v3.16b
-	FMOVQ 32(R12), F3
-	WORD $0x4e231c21 // and v1.16b, v1.16b, v3.16b
-	FMOVQ 48(R12), F3
-	WORD $0x4ea38423 // add v3.4s, v1.4s, v3.4s
-	WORD $0x4e23d444 // fadd v4.4s, v2.4s, v3.4s
-	WORD $0x6ea38485 // sub v5.4s, v4.4s, v3.4s
-	FMOVQ 16(R12), F6
-	WORD $0x6ea68421 // sub v1.4s, v1.4s, v6.4s
-	WORD $0x6f2c0421 // ushr v1.4s, v1.4s, #20
-	WORD $0x4ea58421 // add v1.4s, v1.4s, v5.4s
-	WORD $0x4ea3d483 // fsub v3.4s, v4.4s, v3.4s
-	WORD $0x6ea2e462 // fcmgt v2.4s, v3.4s, v2.4s
-	FMOVQ 64(R12), F3
-	WORD $0x6ea38423 // sub v3.4s, v1.4s, v3.4s
-	WORD $0x6ea21c61 // bit v1.16b, v3.16b, v2.16b
-	WORD $0x4e20e402 // fcmeq v2.4s, v0.4s, v0.4s
-	WORD $0x6f280400 // ushr v0.4s, v0.4s, #24
-	FMOVQ 80(R12), F3
-	WORD $0x4e231c00 // and v0.16b, v0.16b, v3.16b
-	WORD $0x4ea01c20 // orr v0.16b, v1.16b, v0.16b
-	FMOVQ 96(R12), F1
-	WORD $0x6ee21c20 // bif v0.16b, v1.16b, v2.16b
-	VUZP1 V0.H8, V0.H8, V1.H8
-	VUZP1 V1.B16, V1.B16, V1.B16
-	FMOVS F1, 0(R4)
-	ADD $4, R4, R4
-	ADD $16, R5, R5
-	SUB $4, R0, R0
-	CMP $1, R0
+	FMOVQ 0(R5),F0
+	fabs_4s(1,0)
+	FMOVQ 0(R12),F2
+	fcmgt_4s(3,2,1)
+	bit_16b(2,1,3)
+	FMOVQ 16(R12),F1
+	fcmgt_4s(3,2,1)
+	bit_16b(1,2,3)
+	FMOVQ 32(R12),F3
+	and_16b(1,1,3)
+	FMOVQ 48(R12),F3
+	add_4s(3,1,3)
+	fadd_4s(4,2,3)
+	sub_4s(5,4,3)
+	FMOVQ 16(R12),F6
+	sub_4s(1,1,6)
+	ushr_4s(1,1,20)
+	add_4s(1,1,5)
+	fsub_4s(3,4,3)
+	fcmgt_4s(2,3,2)
+	FMOVQ 64(R12),F3
+	sub_4s(3,1,3)
+	bit_16b(1,3,2)
+	fcmeq_4s(2,0,0)
+	ushr_4s(0,0,24)
+	FMOVQ 80(R12),F3
+	and_16b(0,0,3)
+	orr_16b(0,1,0)
+	FMOVQ 96(R12),F1
+	bif_16b(0,1,2)
+	VUZP1 V0.H8,V0.H8,V1.H8
+	VUZP1 V1.B16,V1.B16,V1.B16
+	FMOVS F1,0(R4)
+	ADD $4,R4,R4
+	ADD $16,R5,R5
+	SUB $4,R0,R0
+	CMP $1,R0
 	BLT finish
-	CMP $4, R0
+	CMP $4,R0
 	BLT tail
-	SUB $1, R1, R1
-	CMP $0, R1
+	SUB $1,R1,R1
+	CMP $0,R1
 	BGE single
 	B blocks
 finish:
-	CMP $0, R0
+	CMP $0,R0
 	BGE done
-	MOVD 0(R3), R4
-	ADD $4, R0, R2
+	MOVD 0(R3),R4
+	ADD $4,R0,R2
 copy2:
-	SUB $1, R2, R2
-	ADD R2<<0, R3, R13
-	MOVB 16(R13), R14
-	ADD R2<<0, R4, R13
-	MOVB R14, 0(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<0,R3,R13
+	MOVB 16(R13),R14
+	ADD R2<<0,R4,R13
+	MOVB R14,0(R13)
+	CMP $1,R2
 	BGE copy2
 done:
 	RET
 
-#define AT(offset, word) DATA ConvertE4M3F32ToZero<>+offset(SB)/8, $word
-AT(0,0x43e0000043e00000); AT(8,0x43e0000043e00000); AT(16,0x3c8000003c800000); AT(24,0x3c8000003c800000)
-AT(32,0x7f8000007f800000); AT(40,0x7f8000007f800000); AT(48,0xa0000000a000000); AT(56,0xa0000000a000000)
-AT(64,0x100000001); AT(72,0x100000001); AT(80,0x8000000080); AT(88,0x8000000080)
-AT(96,0x7f0000007f); AT(104,0x7f0000007f); AT(112,0x3f4000003f400000); AT(120,0x3f4000003f400000)
-#undef AT
-GLOBL ConvertE4M3F32ToZero<>(SB), RODATA|NOPTR, $128
-
-TEXT ·ConvertE4M3F32ToNegativeInfNEON(SB), $64-24
-	MOVD dst+0(FP), R4
-	MOVD x+8(FP), R5
-	MOVD count+16(FP), R0
-	ADD $16, RSP, R3
-	MOVD $ConvertE4M3F32ToNegativeInf<>(SB), R12
+#define SYMBOL ConvertE4M3F32ToZero<>
+PAIRS(0,0x43e0000043e00000,0x3c8000003c800000)
+PAIRS(32,0x7f8000007f800000,0xa0000000a000000)
+PAIRS(64,0x100000001,0x8000000080)
+PAIRS(96,0x7f0000007f,0x3f4000003f400000)
+GLOBL SYMBOL(SB),RODATA|NOPTR,$128
+#undef SYMBOL
+
+TEXT ·ConvertE4M3F32ToNegativeInfNEON(SB),$64-24
+	MOVD dst+0(FP),R4
+	MOVD x+8(FP),R5
+	MOVD count+16(FP),R0
+	ADD $16,RSP,R3
+	MOVD $ConvertE4M3F32ToNegativeInf<>(SB),R12
 blocks:
-	CMP $16, R0
+	CMP $16,R0
 	BLT singles
-	FMOVQ 0(R12), F27
-	FMOVQ 16(R12), F26
+	FMOVQ 0(R12),F27
+	FMOVQ 16(R12),F26
 block:
-	FMOVQ 0(R5), F0
-	FMOVQ 16(R5), F1
-	FMOVQ 32(R5), F2
-	FMOVQ 48(R5), F3
-	WORD $0x4ea0f804 // fabs v4.4s, v0.4s
-	WORD $0x4ea0f825 // fabs v5.4s, v1.4s
-	WORD $0x4ea0f846 // fabs v6.4s, v2.4s
-	WORD $0x4ea0f867 // fabs v7.4s, v3.4s
-	WORD $0x6ea4e768 // fcmgt v8.4s, v27.4s, v4.4s
-	WORD $0x6ee81f64 // bif v4.16b, v27.16b, v8.16b
-	WORD $0x6ea5e768 // fcmgt v8.4s, v27.4s, v5.4s
-	WORD $0x6ee81f65 // bif v5.16b, v27.16b, v8.16b
-	WORD $0x6ea6e768 // fcmgt v8.4s, v27.4s, v6.4s
-	WORD $0x6ee81f66 // bif v6.16b, v27.16b, v8.16b
-	WORD $0x6ea7e768 // fcmgt v8.4s, v27.4s, v7.4s
-	WORD $0x6ee81f67 // bif v7.16b, v27.16b, v8.16b
-	WORD $0x6ebae488 // fcmgt v8.4s, v4.4s, v26.4s
-	WORD $0x6e7a1c88 // bsl v8.16b, v4.16b, v26.16b
-	WORD $0x6ebae4a9 // fcmgt v9.4s, v5.4s, v26.4s
-	WORD $0x6e7a1ca9 // bsl v9.16b, v5.16b, v26.16b
-	WORD $0x6ebae4ca // fcmgt v10.4s, v6.4s, v26.4s
-	WORD $0x6e7a1cca // bsl v10.16b, v6.16b, v26.16b
-	WORD $0x6ebae4eb // fcmgt v11.4s, v7.4s, v26.4s
-	WORD $0x6e7a1ceb // bsl v11.16b, v7.16b, v26.16b
-	FMOVQ 32(R12), F12
-	WORD $0x4e2c1d08 // and v8.16b, v8.16b, v12.16b
-	WORD $0x4e2c1d29 // and v9.16b, v9.16b, v12.16b
-	WORD $0x4e2c1d4a // and v10.16b, v10.16b, v12.16b
-	WORD $0x4e2c1d6b // and v11.16b, v11.16b, v12.16b
-	FMOVQ 48(R12), F12
-	WORD $0x4eac850d // add v13.4s, v8.4s, v12.4s
-	WORD $0x4eac852e // add v14.4s, v9.4s, v12.4s
-	WORD $0x4eac854f // add v15.4s, v10.4s, v12.4s
-	WORD $0x4eac856c // add v12.4s, v11.4s, v12.4s
-	WORD $0x4e2dd490 // fadd v16.4s, v4.4s, v13.4s
-	WORD $0x4e2ed4b1 // fadd v17.4s, v5.4s, v14.4s
-	WORD $0x4e2fd4d2 // fadd v18.4s, v6.4s, v15.4s
-	WORD $0x4e2cd4f3 // fadd v19.4s, v7.4s, v12.4s
-	WORD $0x6ead8614 // sub v20.4s, v16.4s, v13.4s
-	WORD $0x6eae8635 // sub v21.4s, v17.4s, v14.4s
-	WORD $0x6eaf8656 // sub v22.4s, v18.4s, v15.4s
-	WORD $0x6eac8677 // sub v23.4s, v19.4s, v12.4s
-	FMOVQ 16(R12), F24
-	WORD $0x6eb88508 // sub v8.4s, v8.4s, v24.4s
-	WORD $0x6eb88529 // sub v9.4s, v9.4s, v24.4s
-	WORD $0x6eb8854a // sub v10.4s, v10.4s, v24.4s
-	WORD $0x6eb8856b // sub v11.4s, v11.4s, v24.4s
-	WORD $0x6f2c0508 // ushr v8.4s, v8.4s, #20
-	WORD $0x6f2c0529 // ushr v9.4s, v9.4s, #20
-	WORD $0x6f2c054a // ushr v10.4s, v10.4s, #20
-	WORD $0x6f2c056b // ushr v11.4s, v11.4s, #20
-	WORD $0x4eb48508 // add v8.4s, v8.4s, v20.4s
-	WORD $0x4eb58529 // add v9.4s, v9.4s, v21.4s
-	WORD $0x4eb6854a // add v10.4s, v10.4s, v22.4s
-	WORD $0x4eb7856b // add v11.4s, v11.4s, v23.4s
-	WORD $0x4eadd60d // fsub v13.4s, v16.4s, v13.4s
-	WORD $0x4eaed62e // fsub v14.4s, v17.4s, v14.4s
-	WORD $0x4eafd64f // fsub v15.4s, v18.4s, v15.4s
-	WORD $0x4eacd66c // fsub v12.4s, v19.4s, v12.4s
-	FMOVQ 64(R12), F16
-	WORD $0x4ea03611 // cmgt v17.4s, v16.4s, v0.4s
-	WORD $0x4ea13612 // cmgt v18.4s, v16.4s, v1.4s
-	WORD $0x4ea23613 // cmgt v19.4s, v16.4s, v2.4s
-	WORD $0x4ea33610 // cmgt v16.4s, v16.4s, v3.4s
-	WORD $0x6eade494 // fcmgt v20.4s, v4.4s, v13.4s
-	WORD $0x6eaee4b5 // fcmgt v21.4s, v5.4s, v14.4s
-	WORD $0x6eafe4d6 // fcmgt v22.4s, v6.4s, v15.4s
-	WORD $0x6eace4f7 // fcmgt v23.4s, v7.4s, v12.4s
-	WORD $0x6ea4e5a4 // fcmgt v4.4s, v13.4s, v4.4s
-	WORD $0x6ea5e5c5 // fcmgt v5.4s, v14.4s, v5.4s
-	WORD $0x6ea6e5e6 // fcmgt v6.4s, v15.4s, v6.4s
-	WORD $0x6ea7e587 // fcmgt v7.4s, v12.4s, v7.4s
-	FMOVQ 80(R12), F12
-	WORD $0x6eac850d // sub v13.4s, v8.4s, v12.4s
-	WORD $0x6eac852e // sub v14.4s, v9.4s, v12.4s
-	WORD $0x6eac854f // sub v15.4s, v10.4s, v12.4s
-	WORD $0x6eac8578 // sub v24.4s, v11.4s, v12.4s
-	WORD $0x6ee41d0d // bif v13.16b, v8.16b, v4.16b
-	WORD $0x6ee51d2e // bif v14.16b, v9.16b, v5.16b
-	WORD $0x6ee61d4f // bif v15.16b, v10.16b, v6.16b
-	WORD $0x6ee71d78 // bif v24.16b, v11.16b, v7.16b
-	WORD $0x4eac8504 // add v4.4s, v8.4s, v12.4s
-	WORD $0x4eac8525 // add v5.4s, v9.4s, v12.4s
-	WORD $0x4eac8546 // add v6.4s, v10.4s, v12.4s
-	WORD $0x4eac8567 // add v7.4s, v11.4s, v12.4s
-	WORD $0x6eb41c88 // bit v8.16b, v4.16b, v20.16b
-	WORD $0x6eb51ca9 // bit v9.16b, v5.16b, v21.16b
-	WORD $0x6eb61cca // bit v10.16b, v6.16b, v22.16b
-	WORD $0x6eb71ceb // bit v11.16b, v7.16b, v23.16b
-	WORD $0x6eb11d0d // bit v13.16b, v8.16b, v17.16b
-	WORD $0x6eb21d2e // bit v14.16b, v9.16b, v18.16b
-	WORD $0x6eb31d4f // bit v15.16b, v10.16b, v19.16b
-	WORD $0x6eb01d78 // bit v24.16b, v11.16b, v16.16b
-	WORD $0x4e20e404 // fcmeq v4.4s, v0.4s, v0.4s
-	WORD $0x4e21e425 // fcmeq v5.4s, v1.4s, v1.4s
-	WORD $0x4e22e446 // fcmeq v6.4s, v2.4s, v2.4s
-	WORD $0x4e23e467 // fcmeq v7.4s, v3.4s, v3.4s
-	WORD $0x6f280400 // ushr v0.4s, v0.4s, #24
-	WORD $0x6f280421 // ushr v1.4s, v1.4s, #24
-	WORD $0x6f280442 // ushr v2.4s, v2.4s, #24
-	WORD $0x6f280463 // ushr v3.4s, v3.4s, #24
-	FMOVQ 96(R12), F8
-	WORD $0x4e281c00 // and v0.16b, v0.16b, v8.16b
-	WORD $0x4e281c21 // and v1.16b, v1.16b, v8.16b
-	WORD $0x4e281c42 // and v2.16b, v2.16b, v8.16b
-	WORD $0x4e281c63 // and v3.16b, v3.16b, v8.16b
-	WORD $0x4ea01da0 // orr v0.16b, v13.16b, v0.16b
-	WORD $0x4ea11dc1 // orr v1.16b, v14.16b, v1.16b
-	WORD $0x4ea21de2 // orr v2.16b, v15.16b, v2.16b
-	WORD $0x4ea31f03 // orr v3.16b, v24.16b, v3.16b
-	FMOVQ 112(R12), F8
-	WORD $0x6ee41d00 // bif v0.16b, v8.16b, v4.16b
-	WORD $0x6ee51d01 // bif v1.16b, v8.16b, v5.16b
-	WORD $0x6ee61d02 // bif v2.16b, v8.16b, v6.16b
-	WORD $0x6ea71c68 // bit v8.16b, v3.16b, v7.16b
-	VUZP1 V0.H8, V0.H8, V3.H8
-	VUZP1 V3.B16, V3.B16, V3.B16
-	FMOVS F3, 0(R4)
-	VUZP1 V1.H8, V1.H8, V0.H8
-	VUZP1 V0.B16, V0.B16, V0.B16
-	FMOVS F0, 4(R4)
-	VUZP1 V2.H8, V2.H8, V0.H8
-	VUZP1 V0.B16, V0.B16, V0.B16
-	FMOVS F0, 8(R4)
-	VUZP1 V8.H8, V8.H8, V0.H8
-	VUZP1 V0.B16, V0.B16, V0.B16
-	FMOVS F0, 12(R4)
+	FMOVQ 0(R5),F0
+	FMOVQ 16(R5),F1
+	FMOVQ 32(R5),F2
+	FMOVQ 48(R5),F3
+	fabs_4s(4,0)
+	fabs_4s(5,1)
+	fabs_4s(6,2)
+	fabs_4s(7,3)
+	fcmgt_4s(8,27,4)
+	bif_16b(4,27,8)
+	fcmgt_4s(8,27,5)
+	bif_16b(5,27,8)
+	fcmgt_4s(8,27,6)
+	bif_16b(6,27,8)
+	fcmgt_4s(8,27,7)
+	bif_16b(7,27,8)
+	fcmgt_4s(8,4,26)
+	bsl_16b(8,4,26)
+	fcmgt_4s(9,5,26)
+	bsl_16b(9,5,26)
+	fcmgt_4s(10,6,26)
+	bsl_16b(10,6,26)
+	fcmgt_4s(11,7,26)
+	bsl_16b(11,7,26)
+	FMOVQ 32(R12),F12
+	and_16b(8,8,12)
+	and_16b(9,9,12)
+	and_16b(10,10,12)
+	and_16b(11,11,12)
+	FMOVQ 48(R12),F12
+	add_4s(13,8,12)
+	add_4s(14,9,12)
+	add_4s(15,10,12)
+	add_4s(12,11,12)
+	fadd_4s(16,4,13)
+	fadd_4s(17,5,14)
+	fadd_4s(18,6,15)
+	fadd_4s(19,7,12)
+	sub_4s(20,16,13)
+	sub_4s(21,17,14)
+	sub_4s(22,18,15)
+	sub_4s(23,19,12)
+	FMOVQ 16(R12),F24
+	sub_4s(8,8,24)
+	sub_4s(9,9,24)
+	sub_4s(10,10,24)
+	sub_4s(11,11,24)
+	ushr_4s(8,8,20)
+	ushr_4s(9,9,20)
+	ushr_4s(10,10,20)
+	ushr_4s(11,11,20)
+	add_4s(8,8,20)
+	add_4s(9,9,21)
+	add_4s(10,10,22)
+	add_4s(11,11,23)
+	fsub_4s(13,16,13)
+	fsub_4s(14,17,14)
+	fsub_4s(15,18,15)
+	fsub_4s(12,19,12)
+	FMOVQ 64(R12),F16
+	cmgt_4s(17,16,0)
+	cmgt_4s(18,16,1)
+	cmgt_4s(19,16,2)
+	cmgt_4s(16,16,3)
+	fcmgt_4s(20,4,13)
+	fcmgt_4s(21,5,14)
+	fcmgt_4s(22,6,15)
+	fcmgt_4s(23,7,12)
+	fcmgt_4s(4,13,4)
+	fcmgt_4s(5,14,5)
+	fcmgt_4s(6,15,6)
+	fcmgt_4s(7,12,7)
+	FMOVQ 80(R12),F12
+	sub_4s(13,8,12)
+	sub_4s(14,9,12)
+	sub_4s(15,10,12)
+	sub_4s(24,11,12)
+	bif_16b(13,8,4)
+	bif_16b(14,9,5)
+	bif_16b(15,10,6)
+	bif_16b(24,11,7)
+	add_4s(4,8,12)
+	add_4s(5,9,12)
+	add_4s(6,10,12)
+	add_4s(7,11,12)
+	bit_16b(8,4,20)
+	bit_16b(9,5,21)
+	bit_16b(10,6,22)
+	bit_16b(11,7,23)
+	bit_16b(13,8,17)
+	bit_16b(14,9,18)
+	bit_16b(15,10,19)
+	bit_16b(24,11,16)
+	fcmeq_4s(4,0,0)
+	fcmeq_4s(5,1,1)
+	fcmeq_4s(6,2,2)
+	fcmeq_4s(7,3,3)
+	ushr_4s(0,0,24)
+	ushr_4s(1,1,24)
+	ushr_4s(2,2,24)
+	ushr_4s(3,3,24)
+	FMOVQ 96(R12),F8
+	and_16b(0,0,8)
+	and_16b(1,1,8)
+	and_16b(2,2,8)
+	and_16b(3,3,8)
+	orr_16b(0,13,0)
+	orr_16b(1,14,1)
+	orr_16b(2,15,2)
+	orr_16b(3,24,3)
+	FMOVQ 112(R12),F8
+	bif_16b(0,8,4)
+	bif_16b(1,8,5)
+	bif_16b(2,8,6)
+	bit_16b(8,3,7)
+	VUZP1 V0.H8,V0.H8,V3.H8
+	VUZP1 V3.B16,V3.B16,V3.B16
+	FMOVS F3,0(R4)
+	VUZP1 V1.H8,V1.H8,V0.H8
+	VUZP1 V0.B16,V0.B16,V0.B16
+	FMOVS F0,4(R4)
+	VUZP1 V2.H8,V2.H8,V0.H8
+	VUZP1 V0.B16,V0.B16,V0.B16
+	FMOVS F0,8(R4)
+	VUZP1 V8.H8,V8.H8,V0.H8
+	VUZP1 V0.B16,V0.B16,V0.B16
+	FMOVS F0,12(R4)
 next:
-	ADD $16, R4, R4
-	ADD $64, R5, R5
-	SUB $16, R0, R0
-	CMP $16, R0
+	ADD $16,R4,R4
+	ADD $64,R5,R5
+	SUB $16,R0,R0
+	CMP $16,R0
 	BGE block
 leave:
 singles:
-	CMP $1, R0
+	CMP $1,R0
 	BLT done
-	MOVZ $4, R1
-	CMP $4, R0
+	MOVZ $4,R1
+	CMP $4,R0
 	BGE single
 tail:
-	MOVD R4, 0(R3)
-	FMOVQ 128(R12), F0
-	FMOVQ F0, 32(R3)
-	ADD $0, R0, R2
+	MOVD R4,0(R3)
+	FMOVQ 128(R12),F0
+	FMOVQ F0,32(R3)
+	ADD $0,R0,R2
 copy1:
-	SUB $1, R2, R2
-	ADD R2<<2, R5, R13
-	FMOVS 0(R13), F0
-	ADD R2<<2, R3, R13
-	FMOVS F0, 32(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<2,R5,R13
+	FMOVS 0(R13),F0
+	ADD R2<<2,R3,R13
+	FMOVS F0,32(R13)
+	CMP $1,R2
 	BGE copy1
-	ADD $16, R3, R4
-	ADD $32, R3, R5
+	ADD $16,R3,R4
+	ADD $32,R3,R5
 single:
-	FMOVQ 0(R5), F0
-	WORD $0x4ea0f801 // fabs v1.4s, v0.4s
-	FMOVQ 0(R12), F2
-	WORD $0x6ea1e443 // fcmgt v3.4s, v2.4s, v1.4s
-	WORD $0x6ea31c22 // bit v2.16b, v1.16b, v3.16b
-	FMOVQ 16(R12), F1
-	WORD $0x6ea1e443 // fcmgt v3.4s, v2.4s, v1.4s
-	WORD $0x6ea31c41 // bit v1.16b, v2.16b, v3.16b
-	FMOVQ 32(R12), F3
-	WORD $0x4e231c21 // and v1.16b, v1.16b, v3.16b
-	FMOVQ 48(R12), F3
-	WORD $0x4ea38423 // add v3.4s, v1.4s, v3.4s
-	WORD $0x4e23d444 // fadd v4.4s, v2.4s, v3.4s
-	WORD $0x6ea38485 // sub v5.4s, v4.4s, v3.4s
-	FMOVQ 16(R12), F6
-	WORD $0x6ea68421 // sub v1.4s, v1.4s, v6.4s
-	WORD $0x6f2c0421 // ushr v1.4s, v1.4s, #20
-	WORD $0x4ea58421 // add v1.4s, v1.4s, v5.4s
-	WORD $0x4ea3d483 // fsub v3.4s, v4.4s, v3.4s
-	FMOVQ 64(R12), F4
-	WORD $0x4ea03484 // cmgt v4.4s, v4.4s, v0.4s
-	WORD $0x6ea3e445 // fcmgt v5.4s, v2.4s, v3.4s
-	WORD $0x6ea2e462 // fcmgt v2.4s, v3.4s, v2.4s
-	FMOVQ 80(R12), F3
-	WORD $0x6ea38426 // sub v6.4s, v1.4s, v3.4s
-	WORD $0x6ee21c26 // bif v6.16b, v1.16b, v2.16b
-	WORD $0x4ea38422 // add v2.4s, v1.4s, v3.4s
-	WORD $0x6ea51c41 // bit v1.16b, v2.16b, v5.16b
-	WORD $0x6ea41c26 // bit v6.16b, v1.16b, v4.16b
-	WORD $0x4e20e401 // fcmeq v1.4s, v0.4s, v0.4s
-	WORD $0x6f280400 // ushr v0.4s, v0.4s, #24
-	FMOVQ 96(R12), F2
-	WORD $0x4e221c00 // and v0.16b, v0.16b, v2.16b
-	WORD $0x4ea01cc0 // orr v0.16b, v6.16b, v0.16b
-	FMOVQ 112(R12), F2
-	WORD $0x6ee11c40 // bif v0.16b, v2.16b, v1.16b
-	VUZP1 V0.H8, V0.H8, V1.H8
-	VUZP1 V1.B16, V1.B16, V1.B16
-	FMOVS F1, 0(R4)
-	ADD $4, R4, R4
-	ADD $16, R5, R5
-	SUB $4, R0, R0
-	CMP $1, R0
+	FMOVQ 0(R5),F0
+	fabs_4s(1,0)
+	FMOVQ 0(R12),F2
+	fcmgt_4s(3,2,1)
+	bit_16b(2,1,3)
+	FMOVQ 16(R12),F1
+	fcmgt_4s(3,2,1)
+	bit_16b(1,2,3)
+	FMOVQ 32(R12),F3
+	and_16b(1,1,3)
+	FMOVQ 48(R12),F3
+	add_4s(3,1,3)
+	fadd_4s(4,2,3)
+	sub_4s(5,4,3)
+	FMOVQ 16(R12),F6
+	sub_4s(1,1,6)
+	ushr_4s(1,1,20)
+	add_4s(1,1,5)
+	fsub_4s(3,4,3)
+	FMOVQ 64(R12),F4
+	cmgt_4s(4,4,0)
+	fcmgt_4s(5,2,3)
+	fcmgt_4s(2,3,2)
+	FMOVQ 80(R12),F3
+	sub_4s(6,1,3)
+	bif_16b(6,1,2)
+	add_4s(2,1,3)
+	bit_16b(1,2,5)
+	bit_16b(6,1,4)
+	fcmeq_4s(1,0,0)
+	ushr_4s(0,0,24)
+	FMOVQ 96(R12),F2
+	and_16b(0,0,2)
+	orr_16b(0,6,0)
+	FMOVQ 112(R12),F2
+	bif_16b(0,2,1)
+	VUZP1 V0.H8,V0.H8,V1.H8
+	VUZP1 V1.B16,V1.B16,V1.B16
+	FMOVS F1,0(R4)
+	ADD $4,R4,R4
+	ADD $16,R5,R5
+	SUB $4,R0,R0
+	CMP $1,R0
 	BLT finish
-	CMP $4, R0
+	CMP $4,R0
 	BLT tail
-	SUB $1, R1, R1
-	CMP $0, R1
+	SUB $1,R1,R1
+	CMP $0,R1
 	BGE single
 	B blocks
 finish:
-	CMP $0, R0
+	CMP $0,R0
 	BGE done
-	MOVD 0(R3), R4
-	ADD $4, R0, R2
+	MOVD 0(R3),R4
+	ADD $4,R0,R2
 copy2:
-	SUB $1, R2, R2
-	ADD R2<<0, R3, R13
-	MOVB 16(R13), R14
-	ADD R2<<0, R4, R13
-	MOVB R14, 0(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<0,R3,R13
+	MOVB 16(R13),R14
+	ADD R2<<0,R4,R13
+	MOVB R14,0(R13)
+	CMP $1,R2
 	BGE copy2
 done:
 	RET
 
-#define AT(offset, word) DATA ConvertE4M3F32ToNegativeInf<>+offset(SB)/8, $word
-AT(0,0x43e0000043e00000); AT(8,0x43e0000043e00000); AT(16,0x3c8000003c800000); AT(24,0x3c8000003c800000)
-AT(32,0x7f8000007f800000); AT(40,0x7f8000007f800000); AT(48,0xa0000000a000000); AT(56,0xa0000000a000000)
-AT(64,0x0); AT(72,0x0); AT(80,0x100000001); AT(88,0x100000001)
-AT(96,0x8000000080); AT(104,0x8000000080); AT(112,0x7f0000007f); AT(120,0x7f0000007f)
-AT(128,0x3f4000003f400000); AT(136,0x3f4000003f400000)
-#undef AT
-GLOBL ConvertE4M3F32ToNegativeInf<>(SB), RODATA|NOPTR, $144
-
-TEXT ·ConvertE4M3F32ToPositiveInfNEON(SB), $64-24
-	MOVD dst+0(FP), R4
-	MOVD x+8(FP), R5
-	MOVD count+16(FP), R0
-	ADD $16, RSP, R3
-	MOVD $ConvertE4M3F32ToPositiveInf<>(SB), R12
+#define SYMBOL ConvertE4M3F32ToNegativeInf<>
+PAIRS(0,0x43e0000043e00000,0x3c8000003c800000)
+PAIRS(32,0x7f8000007f800000,0xa0000000a000000)
+PAIRS(64,0x0,0x100000001)
+PAIRS(96,0x8000000080,0x7f0000007f)
+ONE(128,0x3f4000003f400000)
+ONE(136,0x3f4000003f400000)
+GLOBL SYMBOL(SB),RODATA|NOPTR,$144
+#undef SYMBOL
+
+TEXT ·ConvertE4M3F32ToPositiveInfNEON(SB),$64-24
+	MOVD dst+0(FP),R4
+	MOVD x+8(FP),R5
+	MOVD count+16(FP),R0
+	ADD $16,RSP,R3
+	MOVD $ConvertE4M3F32ToPositiveInf<>(SB),R12
 blocks:
-	CMP $16, R0
+	CMP $16,R0
 	BLT singles
-	FMOVQ 0(R12), F27
-	FMOVQ 16(R12), F26
+	FMOVQ 0(R12),F27
+	FMOVQ 16(R12),F26
 block:
-	FMOVQ 0(R5), F0
-	FMOVQ 16(R5), F1
-	FMOVQ 32(R5), F2
-	FMOVQ 48(R5), F3
-	WORD $0x4ea0f804 // fabs v4.4s, v0.4s
-	WORD $0x4ea0f825 // fabs v5.4s, v1.4s
-	WORD $0x4ea0f846 // fabs v6.4s, v2.4s
-	WORD $0x4ea0f867 // fabs v7.4s, v3.4s
-	WORD $0x6ea4e768 // fcmgt v8.4s, v27.4s, v4.4s
-	WORD $0x6ee81f64 // bif v4.16b, v27.16b, v8.16b
-	WORD $0x6ea5e768 // fcmgt v8.4s, v27.4s, v5.4s
-	WORD $0x6ee81f65 // bif v5.16b, v27.16b, v8.16b
-	WORD $0x6ea6e768 // fcmgt v8.4s, v27.4s, v6.4s
-	WORD $0x6ee81f66 // bif v6.16b, v27.16b, v8.16b
-	WORD $0x6ea7e768 // fcmgt v8.4s, v27.4s, v7.4s
-	WORD $0x6ee81f67 // bif v7.16b, v27.16b, v8.16b
-	WORD $0x6ebae488 // fcmgt v8.4s, v4.4s, v26.4s
-	WORD $0x6e7a1c88 // bsl v8.16b, v4.16b, v26.16b
-	WORD $0x6ebae4a9 // fcmgt v9.4s, v5.4s, v26.4s
-	WORD $0x6e7a1ca9 // bsl v9.16b, v5.16b, v26.16b
-	WORD $0x6ebae4ca // fcmgt v10.4s, v6.4s, v26.4s
-	WORD $0x6e7a1cca // bsl v10.16b, v6.16b, v26.16b
-	WORD $0x6ebae4eb // fcmgt v11.4s, v7.4s, v26.4s
-	WORD $0x6e7a1ceb // bsl v11.16b, v7.16b, v26.16b
-	FMOVQ 32(R12), F12
-	WORD $0x4e2c1d08 // and v8.16b, v8.16b, v12.16b
-	WORD $0x4e2c1d29 // and v9.16b, v9.16b, v12.16b
-	WORD $0x4e2c1d4a // and v10.16b, v10.16b, v12.16b
-	WORD $0x4e2c1d6b // and v11.16b, v11.16b, v12.16b
-	FMOVQ 48(R12), F12
-	WORD $0x4eac850d // add v13.4s, v8.4s, v12.4s
-	WORD $0x4eac852e // add v14.4s, v9.4s, v12.4s
-	WORD $0x4eac854f // add v15.4s, v10.4s, v12.4s
-	WORD $0x4eac856c // add v12.4s, v11.4s, v12.4s
-	WORD $0x4e2dd490 // fadd v16.4s, v4.4s, v13.4s
-	WORD $0x4e2ed4b1 // fadd v17.4s, v5.4s, v14.4s
-	WORD $0x4e2fd4d2 // fadd v18.4s, v6.4s, v15.4s
-	WORD $0x4e2cd4f3 // fadd v19.4s, v7.4s, v12.4s
-	WORD $0x6ead8614 // sub v20.4s, v16.4s, v13.4s
-	WORD $0x6eae8635 // sub v21.4s, v17.4s, v14.4s
-	WORD $0x6eaf8656 // sub v22.4s, v18.4s, v15.4s
-	WORD $0x6eac8677 // sub v23.4s, v19.4s, v12.4s
-	FMOVQ 16(R12), F24
-	WORD $0x6eb88508 // sub v8.4s, v8.4s, v24.4s
-	WORD $0x6eb88529 // sub v9.4s, v9.4s, v24.4s
-	WORD $0x6eb8854a // sub v10.4s, v10.4s, v24.4s
-	WORD $0x6eb8856b // sub v11.4s, v11.4s, v24.4s
-	WORD $0x6f2c0508 // ushr v8.4s, v8.4s, #20
-	WORD $0x6f2c0529 // ushr v9.4s, v9.4s, #20
-	WORD $0x6f2c054a // ushr v10.4s, v10.4s, #20
-	WORD $0x6f2c056b // ushr v11.4s, v11.4s, #20
-	WORD $0x4eb48508 // add v8.4s, v8.4s, v20.4s
-	WORD $0x4eb58529 // add v9.4s, v9.4s, v21.4s
-	WORD $0x4eb6854a // add v10.4s, v10.4s, v22.4s
-	WORD $0x4eb7856b // add v11.4s, v11.4s, v23.4s
-	WORD $0x4eadd60d // fsub v13.4s, v16.4s, v13.4s
-	WORD $0x4eaed62e // fsub v14.4s, v17.4s, v14.4s
-	WORD $0x4eafd64f // fsub v15.4s, v18.4s, v15.4s
-	WORD $0x4eacd66c // fsub v12.4s, v19.4s, v12.4s
-	FMOVQ 64(R12), F16
-	WORD $0x4ea03611 // cmgt v17.4s, v16.4s, v0.4s
-	WORD $0x4ea13612 // cmgt v18.4s, v16.4s, v1.4s
-	WORD $0x4ea23613 // cmgt v19.4s, v16.4s, v2.4s
-	WORD $0x4ea33610 // cmgt v16.4s, v16.4s, v3.4s
-	WORD $0x6eade494 // fcmgt v20.4s, v4.4s, v13.4s
-	WORD $0x6eaee4b5 // fcmgt v21.4s, v5.4s, v14.4s
-	WORD $0x6eafe4d6 // fcmgt v22.4s, v6.4s, v15.4s
-	WORD $0x6eace4f7 // fcmgt v23.4s, v7.4s, v12.4s
-	WORD $0x6ea4e5a4 // fcmgt v4.4s, v13.4s, v4.4s
-	WORD $0x6ea5e5c5 // fcmgt v5.4s, v14.4s, v5.4s
-	WORD $0x6ea6e5e6 // fcmgt v6.4s, v15.4s, v6.4s
-	WORD $0x6ea7e587 // fcmgt v7.4s, v12.4s, v7.4s
-	FMOVQ 80(R12), F12
-	WORD $0x6eac850d // sub v13.4s, v8.4s, v12.4s
-	WORD $0x6eac852e // sub v14.4s, v9.4s, v12.4s
-	WORD $0x6eac854f // sub v15.4s, v10.4s, v12.4s
-	WORD $0x6eac8578 // sub v24.4s, v11.4s, v12.4s
-	WORD $0x6ee41d0d // bif v13.16b, v8.16b, v4.16b
-	WORD $0x6ee51d2e // bif v14.16b, v9.16b, v5.16b
-	WORD $0x6ee61d4f // bif v15.16b, v10.16b, v6.16b
-	WORD $0x6ee71d78 // bif v24.16b, v11.16b, v7.16b
-	WORD $0x4eac8504 // add v4.4s, v8.4s, v12.4s
-	WORD $0x4eac8525 // add v5.4s, v9.4s, v12.4s
-	WORD $0x4eac8546 // add v6.4s, v10.4s, v12.4s
-	WORD $0x4eac8567 // add v7.4s, v11.4s, v12.4s
-	WORD $0x6eb41c88 // bit v8.16b, v4.16b, v20.16b
-	WORD $0x6eb51ca9 // bit v9.16b, v5.16b, v21.16b
-	WORD $0x6eb61cca // bit v10.16b, v6.16b, v22.16b
-	WORD $0x6eb71ceb // bit v11.16b, v7.16b, v23.16b
-	WORD $0x6eb11da8 // bit v8.16b, v13.16b, v17.16b
-	WORD $0x6eb21dc9 // bit v9.16b, v14.16b, v18.16b
-	WORD $0x6eb31dea // bit v10.16b, v15.16b, v19.16b
-	WORD $0x6eb01f0b // bit v11.16b, v24.16b, v16.16b
-	WORD $0x4e20e404 // fcmeq v4.4s, v0.4s, v0.4s
-	WORD $0x4e21e425 // fcmeq v5.4s, v1.4s, v1.4s
-	WORD $0x4e22e446 // fcmeq v6.4s, v2.4s, v2.4s
-	WORD $0x4e23e467 // fcmeq v7.4s, v3.4s, v3.4s
-	WORD $0x6f280400 // ushr v0.4s, v0.4s, #24
-	WORD $0x6f280421 // ushr v1.4s, v1.4s, #24
-	WORD $0x6f280442 // ushr v2.4s, v2.4s, #24
-	WORD $0x6f280463 // ushr v3.4s, v3.4s, #24
-	FMOVQ 96(R12), F12
-	WORD $0x4e2c1c00 // and v0.16b, v0.16b, v12.16b
-	WORD $0x4e2c1c21 // and v1.16b, v1.16b, v12.16b
-	WORD $0x4e2c1c42 // and v2.16b, v2.16b, v12.16b
-	WORD $0x4e2c1c63 // and v3.16b, v3.16b, v12.16b
-	WORD $0x4ea01d00 // orr v0.16b, v8.16b, v0.16b
-	WORD $0x4ea11d21 // orr v1.16b, v9.16b, v1.16b
-	WORD $0x4ea21d42 // orr v2.16b, v10.16b, v2.16b
-	WORD $0x4ea31d63 // orr v3.16b, v11.16b, v3.16b
-	FMOVQ 112(R12), F8
-	WORD $0x6ee41d00 // bif v0.16b, v8.16b, v4.16b
-	WORD $0x6ee51d01 // bif v1.16b, v8.16b, v5.16b
-	WORD $0x6ee61d02 // bif v2.16b, v8.16b, v6.16b
-	WORD $0x6ea71c68 // bit v8.16b, v3.16b, v7.16b
-	VUZP1 V0.H8, V0.H8, V3.H8
-	VUZP1 V3.B16, V3.B16, V3.B16
-	FMOVS F3, 0(R4)
-	VUZP1 V1.H8, V1.H8, V0.H8
-	VUZP1 V0.B16, V0.B16, V0.B16
-	FMOVS F0, 4(R4)
-	VUZP1 V2.H8, V2.H8, V0.H8
-	VUZP1 V0.B16, V0.B16, V0.B16
-	FMOVS F0, 8(R4)
-	VUZP1 V8.H8, V8.H8, V0.H8
-	VUZP1 V0.B16, V0.B16, V0.B16
-	FMOVS F0, 12(R4)
+	FMOVQ 0(R5),F0
+	FMOVQ 16(R5),F1
+	FMOVQ 32(R5),F2
+	FMOVQ 48(R5),F3
+	fabs_4s(4,0)
+	fabs_4s(5,1)
+	fabs_4s(6,2)
+	fabs_4s(7,3)
+	fcmgt_4s(8,27,4)
+	bif_16b(4,27,8)
+	fcmgt_4s(8,27,5)
+	bif_16b(5,27,8)
+	fcmgt_4s(8,27,6)
+	bif_16b(6,27,8)
+	fcmgt_4s(8,27,7)
+	bif_16b(7,27,8)
+	fcmgt_4s(8,4,26)
+	bsl_16b(8,4,26)
+	fcmgt_4s(9,5,26)
+	bsl_16b(9,5,26)
+	fcmgt_4s(10,6,26)
+	bsl_16b(10,6,26)
+	fcmgt_4s(11,7,26)
+	bsl_16b(11,7,26)
+	FMOVQ 32(R12),F12
+	and_16b(8,8,12)
+	and_16b(9,9,12)
+	and_16b(10,10,12)
+	and_16b(11,11,12)
+	FMOVQ 48(R12),F12
+	add_4s(13,8,12)
+	add_4s(14,9,12)
+	add_4s(15,10,12)
+	add_4s(12,11,12)
+	fadd_4s(16,4,13)
+	fadd_4s(17,5,14)
+	fadd_4s(18,6,15)
+	fadd_4s(19,7,12)
+	sub_4s(20,16,13)
+	sub_4s(21,17,14)
+	sub_4s(22,18,15)
+	sub_4s(23,19,12)
+	FMOVQ 16(R12),F24
+	sub_4s(8,8,24)
+	sub_4s(9,9,24)
+	sub_4s(10,10,24)
+	sub_4s(11,11,24)
+	ushr_4s(8,8,20)
+	ushr_4s(9,9,20)
+	ushr_4s(10,10,20)
+	ushr_4s(11,11,20)
+	add_4s(8,8,20)
+	add_4s(9,9,21)
+	add_4s(10,10,22)
+	add_4s(11,11,23)
+	fsub_4s(13,16,13)
+	fsub_4s(14,17,14)
+	fsub_4s(15,18,15)
+	fsub_4s(12,19,12)
+	FMOVQ 64(R12),F16
+	cmgt_4s(17,16,0)
+	cmgt_4s(18,16,1)
+	cmgt_4s(19,16,2)
+	cmgt_4s(16,16,3)
+	fcmgt_4s(20,4,13)
+	fcmgt_4s(21,5,14)
+	fcmgt_4s(22,6,15)
+	fcmgt_4s(23,7,12)
+	fcmgt_4s(4,13,4)
+	fcmgt_4s(5,14,5)
+	fcmgt_4s(6,15,6)
+	fcmgt_4s(7,12,7)
+	FMOVQ 80(R12),F12
+	sub_4s(13,8,12)
+	sub_4s(14,9,12)
+	sub_4s(15,10,12)
+	sub_4s(24,11,12)
+	bif_16b(13,8,4)
+	bif_16b(14,9,5)
+	bif_16b(15,10,6)
+	bif_16b(24,11,7)
+	add_4s(4,8,12)
+	add_4s(5,9,12)
+	add_4s(6,10,12)
+	add_4s(7,11,12)
+	bit_16b(8,4,20)
+	bit_16b(9,5,21)
+	bit_16b(10,6,22)
+	bit_16b(11,7,23)
+	bit_16b(8,13,17)
+	bit_16b(9,14,18)
+	bit_16b(10,15,19)
+	bit_16b(11,24,16)
+	fcmeq_4s(4,0,0)
+	fcmeq_4s(5,1,1)
+	fcmeq_4s(6,2,2)
+	fcmeq_4s(7,3,3)
+	ushr_4s(0,0,24)
+	ushr_4s(1,1,24)
+	ushr_4s(2,2,24)
+	ushr_4s(3,3,24)
+	FMOVQ 96(R12),F12
+	and_16b(0,0,12)
+	and_16b(1,1,12)
+	and_16b(2,2,12)
+	and_16b(3,3,12)
+	orr_16b(0,8,0)
+	orr_16b(1,9,1)
+	orr_16b(2,10,2)
+	orr_16b(3,11,3)
+	FMOVQ 112(R12),F8
+	bif_16b(0,8,4)
+	bif_16b(1,8,5)
+	bif_16b(2,8,6)
+	bit_16b(8,3,7)
+	VUZP1 V0.H8,V0.H8,V3.H8
+	VUZP1 V3.B16,V3.B16,V3.B16
+	FMOVS F3,0(R4)
+	VUZP1 V1.H8,V1.H8,V0.H8
+	VUZP1 V0.B16,V0.B16,V0.B16
+	FMOVS F0,4(R4)
+	VUZP1 V2.H8,V2.H8,V0.H8
+	VUZP1 V0.B16,V0.B16,V0.B16
+	FMOVS F0,8(R4)
+	VUZP1 V8.H8,V8.H8,V0.H8
+	VUZP1 V0.B16,V0.B16,V0.B16
+	FMOVS F0,12(R4)
 next:
-	ADD $16, R4, R4
-	ADD $64, R5, R5
-	SUB $16, R0, R0
-	CMP $16, R0
+	ADD $16,R4,R4
+	ADD $64,R5,R5
+	SUB $16,R0,R0
+	CMP $16,R0
 	BGE block
 leave:
 singles:
-	CMP $1, R0
+	CMP $1,R0
 	BLT done
-	MOVZ $4, R1
-	CMP $4, R0
+	MOVZ $4,R1
+	CMP $4,R0
 	BGE single
 tail:
-	MOVD R4, 0(R3)
-	FMOVQ 128(R12), F0
-	FMOVQ F0, 32(R3)
-	ADD $0, R0, R2
+	MOVD R4,0(R3)
+	FMOVQ 128(R12),F0
+	FMOVQ F0,32(R3)
+	ADD $0,R0,R2
 copy1:
-	SUB $1, R2, R2
-	ADD R2<<2, R5, R13
-	FMOVS 0(R13), F0
-	ADD R2<<2, R3, R13
-	FMOVS F0, 32(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<2,R5,R13
+	FMOVS 0(R13),F0
+	ADD R2<<2,R3,R13
+	FMOVS F0,32(R13)
+	CMP $1,R2
 	BGE copy1
-	ADD $16, R3, R4
-	ADD $32, R3, R5
+	ADD $16,R3,R4
+	ADD $32,R3,R5
 single:
-	FMOVQ 0(R5), F0
-	WORD $0x4ea0f801 // fabs v1.4s, v0.4s
-	FMOVQ 0(R12), F2
-	WORD $0x6ea1e443 // fcmgt v3.4s, v2.4s, v1.4s
-	WORD $0x6ea31c22 // bit v2.16b, v1.16b, v3.16b
-	FMOVQ 16(R12), F1
-	WORD $0x6ea1e443 // fcmgt v3.4s, v2.4s, v1.4s
-	WORD $0x6ea31c41 // bit v1.16b, v2.16b, v3.16b
-	FMOVQ 32(R12), F3
-	WORD $0x4e231c21 // and v1.16b, v1.16b, v3.16b
-	FMOVQ 48(R12), F3
-	WORD $0x4ea38423 // add v3.4s, v1.4s, v3.4s
-	WORD $0x4e23d444 // fadd v4.4s, v2.4s, v3.4s
-	WORD $0x6ea38485 // sub v5.4s, v4.4s, v3.4s
-	FMOVQ 16(R12), F6
-	WORD $0x6ea68421 // sub v1.4s, v1.4s, v6.4s
-	WORD $0x6f2c0421 // ushr v1.4s, v1.4s, #20
-	WORD $0x4ea58421 // add v1.4s, v1.4s, v5.4s
-	WORD $0x4ea3d483 // fsub v3.4s, v4.4s, v3.4s
-	FMOVQ 64(R12), F4
-	WORD $0x4ea03484 // cmgt v4.4s, v4.4s, v0.4s
-	WORD $0x6ea3e445 // fcmgt v5.4s, v2.4s, v3.4s
-	WORD $0x6ea2e462 // fcmgt v2.4s, v3.4s, v2.4s
-	FMOVQ 80(R12), F3
-	WORD $0x6ea38426 // sub v6.4s, v1.4s, v3.4s
-	WORD $0x6ee21c26 // bif v6.16b, v1.16b, v2.16b
-	WORD $0x4ea38422 // add v2.4s, v1.4s, v3.4s
-	WORD $0x6ea51c41 // bit v1.16b, v2.16b, v5.16b
-	WORD $0x6ea41cc1 // bit v1.16b, v6.16b, v4.16b
-	WORD $0x4e20e402 // fcmeq v2.4s, v0.4s, v0.4s
-	WORD $0x6f280400 // ushr v0.4s, v0.4s, #24
-	FMOVQ 96(R12), F3
-	WORD $0x4e231c00 // and v0.16b, v0.16b, v3.16b
-	WORD $0x4ea01c20 // orr v0.16b, v1.16b, v0.16b
-	FMOVQ 112(R12), F1
-	WORD $0x6ee21c20 // bif v0.16b, v1.16b, v2.16b
-	VUZP1 V0.H8, V0.H8, V1.H8
-	VUZP1 V1.B16, V1.B16, V1.B16
-	FMOVS F1, 0(R4)
-	ADD $4, R4, R4
-	ADD $16, R5, R5
-	SUB $4, R0, R0
-	CMP $1, R0
+	FMOVQ 0(R5),F0
+	fabs_4s(1,0)
+	FMOVQ 0(R12),F2
+	fcmgt_4s(3,2,1)
+	bit_16b(2,1,3)
+	FMOVQ 16(R12),F1
+	fcmgt_4s(3,2,1)
+	bit_16b(1,2,3)
+	FMOVQ 32(R12),F3
+	and_16b(1,1,3)
+	FMOVQ 48(R12),F3
+	add_4s(3,1,3)
+	fadd_4s(4,2,3)
+	sub_4s(5,4,3)
+	FMOVQ 16(R12),F6
+	sub_4s(1,1,6)
+	ushr_4s(1,1,20)
+	add_4s(1,1,5)
+	fsub_4s(3,4,3)
+	FMOVQ 64(R12),F4
+	cmgt_4s(4,4,0)
+	fcmgt_4s(5,2,3)
+	fcmgt_4s(2,3,2)
+	FMOVQ 80(R12),F3
+	sub_4s(6,1,3)
+	bif_16b(6,1,2)
+	add_4s(2,1,3)
+	bit_16b(1,2,5)
+	bit_16b(1,6,4)
+	fcmeq_4s(2,0,0)
+	ushr_4s(0,0,24)
+	FMOVQ 96(R12),F3
+	and_16b(0,0,3)
+	orr_16b(0,1,0)
+	FMOVQ 112(R12),F1
+	bif_16b(0,1,2)
+	VUZP1 V0.H8,V0.H8,V1.H8
+	VUZP1 V1.B16,V1.B16,V1.B16
+	FMOVS F1,0(R4)
+	ADD $4,R4,R4
+	ADD $16,R5,R5
+	SUB $4,R0,R0
+	CMP $1,R0
 	BLT finish
-	CMP $4, R0
+	CMP $4,R0
 	BLT tail
-	SUB $1, R1, R1
-	CMP $0, R1
+	SUB $1,R1,R1
+	CMP $0,R1
 	BGE single
 	B blocks
 finish:
-	CMP $0, R0
+	CMP $0,R0
 	BGE done
-	MOVD 0(R3), R4
-	ADD $4, R0, R2
+	MOVD 0(R3),R4
+	ADD $4,R0,R2
 copy2:
-	SUB $1, R2, R2
-	ADD R2<<0, R3, R13
-	MOVB 16(R13), R14
-	ADD R2<<0, R4, R13
-	MOVB R14, 0(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<0,R3,R13
+	MOVB 16(R13),R14
+	ADD R2<<0,R4,R13
+	MOVB R14,0(R13)
+	CMP $1,R2
 	BGE copy2
 done:
 	RET
 
-#define AT(offset, word) DATA ConvertE4M3F32ToPositiveInf<>+offset(SB)/8, $word
-AT(0,0x43e0000043e00000); AT(8,0x43e0000043e00000); AT(16,0x3c8000003c800000); AT(24,0x3c8000003c800000)
-AT(32,0x7f8000007f800000); AT(40,0x7f8000007f800000); AT(48,0xa0000000a000000); AT(56,0xa0000000a000000)
-AT(64,0x0); AT(72,0x0); AT(80,0x100000001); AT(88,0x100000001)
-AT(96,0x8000000080); AT(104,0x8000000080); AT(112,0x7f0000007f); AT(120,0x7f0000007f)
-AT(128,0x3f4000003f400000); AT(136,0x3f4000003f400000)
-#undef AT
-GLOBL ConvertE4M3F32ToPositiveInf<>(SB), RODATA|NOPTR, $144
-
-TEXT ·ConvertE5M2F32ToNearestEvenNEON(SB), $64-24
-	MOVD dst+0(FP), R4
-	MOVD x+8(FP), R5
-	MOVD count+16(FP), R0
-	ADD $16, RSP, R3
-	MOVD $ConvertE5M2F32ToNearestEven<>(SB), R12
+#define SYMBOL ConvertE4M3F32ToPositiveInf<>
+PAIRS(0,0x43e0000043e00000,0x3c8000003c800000)
+PAIRS(32,0x7f8000007f800000,0xa0000000a000000)
+PAIRS(64,0x0,0x100000001)
+PAIRS(96,0x8000000080,0x7f0000007f)
+ONE(128,0x3f4000003f400000)
+ONE(136,0x3f4000003f400000)
+GLOBL SYMBOL(SB),RODATA|NOPTR,$144
+#undef SYMBOL
+
+TEXT ·ConvertE5M2F32ToNearestEvenNEON(SB),$64-24
+	MOVD dst+0(FP),R4
+	MOVD x+8(FP),R5
+	MOVD count+16(FP),R0
+	ADD $16,RSP,R3
+	MOVD $ConvertE5M2F32ToNearestEven<>(SB),R12
 blocks:
-	CMP $16, R0
+	CMP $16,R0
 	BLT singles
-	FMOVQ 0(R12), F27
-	FMOVQ 16(R12), F26
-	FMOVQ 32(R12), F25
-	FMOVQ 48(R12), F24
-	FMOVQ 16(R12), F23
-	FMOVQ 64(R12), F22
-	FMOVQ 80(R12), F21
+	FMOVQ 0(R12),F27
+	FMOVQ 16(R12),F26
+	FMOVQ 32(R12),F25
+	FMOVQ 48(R12),F24
+	FMOVQ 16(R12),F23
+	FMOVQ 64(R12),F22
+	FMOVQ 80(R12),F21
 block:
-	FMOVQ 0(R5), F0
-	FMOVQ 16(R5), F1
-	FMOVQ 32(R5), F2
-	FMOVQ 48(R5), F3
-	WORD $0x4ea0f804 // fabs v4.4s, v0.4s
-	WORD $0x4ea0f825 // fabs v5.4s, v1.4s
-	WORD $0x4ea0f846 // fabs v6.4s, v2.4s
-	WORD $0x4ea0f867 // fabs v7.4s, v3.4s
-	WORD $0x6ea4e768 // fcmgt v8.4s, v27.4s, v4.4s
-	WORD $0x6ee81f64 // bif v4.16b, v27.16b, v8.16b
-	WORD $0x6ea5e768 // fcmgt v8.4s, v27.4s, v5.4s
-	WORD $0x6ee81f65 // bif v5.16b, v27.16b, v8.16b
-	WORD $0x6ea6e768 // fcmgt v8.4s, v27.4s, v6.4s
-	WORD $0x6ee81f66 // bif v6.16b, v27.16b, v8.16b
-	WORD $0x6ea7e768 // fcmgt v8.4s, v27.4s, v7.4s
-	WORD $0x6ee81f67 // bif v7.16b, v27.16b, v8.16b
-	WORD $0x6ebae488 // fcmgt v8.4s, v4.4s, v26.4s
-	WORD $0x6e7a1c88 // bsl v8.16b, v4.16b, v26.16b
-	WORD $0x6ebae4a9 // fcmgt v9.4s, v5.4s, v26.4s
-	WORD $0x6e7a1ca9 // bsl v9.16b, v5.16b, v26.16b
-	WORD $0x6ebae4ca // fcmgt v10.4s, v6.4s, v26.4s
-	WORD $0x6e7a1cca // bsl v10.16b, v6.16b, v26.16b
-	WORD $0x6ebae4eb // fcmgt v11.4s, v7.4s, v26.4s
-	WORD $0x6e7a1ceb // bsl v11.16b, v7.16b, v26.16b
-	WORD $0x4e391d08 // and v8.16b, v8.16b, v25.16b
-	WORD $0x4e391d29 // and v9.16b, v9.16b, v25.16b
-	WORD $0x4e391d4a // and v10.16b, v10.16b, v25.16b
-	WORD $0x4e391d6b // and v11.16b, v11.16b, v25.16b
-	WORD $0x4eb8850c // add v12.4s, v8.4s, v24.4s
-	WORD $0x4eb8852d // add v13.4s, v9.4s, v24.4s
-	WORD $0x4eb8854e // add v14.4s, v10.4s, v24.4s
-	WORD $0x4eb8856f // add v15.4s, v11.4s, v24.4s
-	WORD $0x4e2cd484 // fadd v4.4s, v4.4s, v12.4s
-	WORD $0x4e2dd4a5 // fadd v5.4s, v5.4s, v13.4s
-	WORD $0x4e2ed4c6 // fadd v6.4s, v6.4s, v14.4s
-	WORD $0x4e2fd4e7 // fadd v7.4s, v7.4s, v15.4s
-	WORD $0x6eac8484 // sub v4.4s, v4.4s, v12.4s
-	WORD $0x6ead84a5 // sub v5.4s, v5.4s, v13.4s
-	WORD $0x6eae84c6 // sub v6.4s, v6.4s, v14.4s
-	WORD $0x6eaf84e7 // sub v7.4s, v7.4s, v15.4s
-	WORD $0x6eb78508 // sub v8.4s, v8.4s, v23.4s
-	WORD $0x6eb78529 // sub v9.4s, v9.4s, v23.4s
-	WORD $0x6eb7854a // sub v10.4s, v10.4s, v23.4s
-	WORD $0x6eb7856b // sub v11.4s, v11.4s, v23.4s
-	WORD $0x6f2b0508 // ushr v8.4s, v8.4s, #21
-	WORD $0x6f2b0529 // ushr v9.4s, v9.4s, #21
-	WORD $0x6f2b054a // ushr v10.4s, v10.4s, #21
-	WORD $0x6f2b056b // ushr v11.4s, v11.4s, #21
-	WORD $0x4ea48504 // add v4.4s, v8.4s, v4.4s
-	WORD $0x4ea58525 // add v5.4s, v9.4s, v5.4s
-	WORD $0x4ea68546 // add v6.4s, v10.4s, v6.4s
-	WORD $0x4ea78567 // add v7.4s, v11.4s, v7.4s
-	WORD $0x4e20e408 // fcmeq v8.4s, v0.4s, v0.4s
-	WORD $0x4e21e429 // fcmeq v9.4s, v1.4s, v1.4s
-	WORD $0x4e22e44a // fcmeq v10.4s, v2.4s, v2.4s
-	WORD $0x4e23e46b // fcmeq v11.4s, v3.4s, v3.4s
-	WORD $0x6f280400 // ushr v0.4s, v0.4s, #24
-	WORD $0x6f280421 // ushr v1.4s, v1.4s, #24
-	WORD $0x6f280442 // ushr v2.4s, v2.4s, #24
-	WORD $0x6f280463 // ushr v3.4s, v3.4s, #24
-	WORD $0x4e361c00 // and v0.16b, v0.16b, v22.16b
-	WORD $0x4e361c21 // and v1.16b, v1.16b, v22.16b
-	WORD $0x4e361c42 // and v2.16b, v2.16b, v22.16b
-	WORD $0x4e361c63 // and v3.16b, v3.16b, v22.16b
-	WORD $0x4ea01c80 // orr v0.16b, v4.16b, v0.16b
-	WORD $0x4ea11ca1 // orr v1.16b, v5.16b, v1.16b
-	WORD $0x4ea21cc2 // orr v2.16b, v6.16b, v2.16b
-	WORD $0x4ea31ce3 // orr v3.16b, v7.16b, v3.16b
-	WORD $0x6ee81ea0 // bif v0.16b, v21.16b, v8.16b
-	WORD $0x6ee91ea1 // bif v1.16b, v21.16b, v9.16b
-	WORD $0x6eea1ea2 // bif v2.16b, v21.16b, v10.16b
-	WORD $0x6eeb1ea3 // bif v3.16b, v21.16b, v11.16b
-	VUZP1 V0.H8, V0.H8, V4.H8
-	VUZP1 V4.B16, V4.B16, V4.B16
-	FMOVS F4, 0(R4)
-	VUZP1 V1.H8, V1.H8, V0.H8
-	VUZP1 V0.B16, V0.B16, V0.B16
-	FMOVS F0, 4(R4)
-	VUZP1 V2.H8, V2.H8, V0.H8
-	VUZP1 V0.B16, V0.B16, V0.B16
-	FMOVS F0, 8(R4)
-	VUZP1 V3.H8, V3.H8, V0.H8
-	VUZP1 V0.B16, V0.B16, V0.B16
-	FMOVS F0, 12(R4)
+	FMOVQ 0(R5),F0
+	FMOVQ 16(R5),F1
+	FMOVQ 32(R5),F2
+	FMOVQ 48(R5),F3
+	fabs_4s(4,0)
+	fabs_4s(5,1)
+	fabs_4s(6,2)
+	fabs_4s(7,3)
+	fcmgt_4s(8,27,4)
+	bif_16b(4,27,8)
+	fcmgt_4s(8,27,5)
+	bif_16b(5,27,8)
+	fcmgt_4s(8,27,6)
+	bif_16b(6,27,8)
+	fcmgt_4s(8,27,7)
+	bif_16b(7,27,8)
+	fcmgt_4s(8,4,26)
+	bsl_16b(8,4,26)
+	fcmgt_4s(9,5,26)
+	bsl_16b(9,5,26)
+	fcmgt_4s(10,6,26)
+	bsl_16b(10,6,26)
+	fcmgt_4s(11,7,26)
+	bsl_16b(11,7,26)
+	and_16b(8,8,25)
+	and_16b(9,9,25)
+	and_16b(10,10,25)
+	and_16b(11,11,25)
+	add_4s(12,8,24)
+	add_4s(13,9,24)
+	add_4s(14,10,24)
+	add_4s(15,11,24)
+	fadd_4s(4,4,12)
+	fadd_4s(5,5,13)
+	fadd_4s(6,6,14)
+	fadd_4s(7,7,15)
+	sub_4s(4,4,12)
+	sub_4s(5,5,13)
+	sub_4s(6,6,14)
+	sub_4s(7,7,15)
+	sub_4s(8,8,23)
+	sub_4s(9,9,23)
+	sub_4s(10,10,23)
+	sub_4s(11,11,23)
+	ushr_4s(8,8,21)
+	ushr_4s(9,9,21)
+	ushr_4s(10,10,21)
+	ushr_4s(11,11,21)
+	add_4s(4,8,4)
+	add_4s(5,9,5)
+	add_4s(6,10,6)
+	add_4s(7,11,7)
+	fcmeq_4s(8,0,0)
+	fcmeq_4s(9,1,1)
+	fcmeq_4s(10,2,2)
+	fcmeq_4s(11,3,3)
+	ushr_4s(0,0,24)
+	ushr_4s(1,1,24)
+	ushr_4s(2,2,24)
+	ushr_4s(3,3,24)
+	and_16b(0,0,22)
+	and_16b(1,1,22)
+	and_16b(2,2,22)
+	and_16b(3,3,22)
+	orr_16b(0,4,0)
+	orr_16b(1,5,1)
+	orr_16b(2,6,2)
+	orr_16b(3,7,3)
+	bif_16b(0,21,8)
+	bif_16b(1,21,9)
+	bif_16b(2,21,10)
+	bif_16b(3,21,11)
+	VUZP1 V0.H8,V0.H8,V4.H8
+	VUZP1 V4.B16,V4.B16,V4.B16
+	FMOVS F4,0(R4)
+	VUZP1 V1.H8,V1.H8,V0.H8
+	VUZP1 V0.B16,V0.B16,V0.B16
+	FMOVS F0,4(R4)
+	VUZP1 V2.H8,V2.H8,V0.H8
+	VUZP1 V0.B16,V0.B16,V0.B16
+	FMOVS F0,8(R4)
+	VUZP1 V3.H8,V3.H8,V0.H8
+	VUZP1 V0.B16,V0.B16,V0.B16
+	FMOVS F0,12(R4)
 next:
-	ADD $16, R4, R4
-	ADD $64, R5, R5
-	SUB $16, R0, R0
-	CMP $16, R0
+	ADD $16,R4,R4
+	ADD $64,R5,R5
+	SUB $16,R0,R0
+	CMP $16,R0
 	BGE block
 leave:
 singles:
-	CMP $1, R0
+	CMP $1,R0
 	BLT done
-	MOVZ $4, R1
-	CMP $4, R0
+	MOVZ $4,R1
+	CMP $4,R0
 	BGE single
 tail:
-	MOVD R4, 0(R3)
-	FMOVQ 96(R12), F0
-	FMOVQ F0, 32(R3)
-	ADD $0, R0, R2
+	MOVD R4,0(R3)
+	FMOVQ 96(R12),F0
+	FMOVQ F0,32(R3)
+	ADD $0,R0,R2
 copy1:
-	SUB $1, R2, R2
-	ADD R2<<2, R5, R13
-	FMOVS 0(R13), F0
-	ADD R2<<2, R3, R13
-	FMOVS F0, 32(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<2,R5,R13
+	FMOVS 0(R13),F0
+	ADD R2<<2,R3,R13
+	FMOVS F0,32(R13)
+	CMP $1,R2
 	BGE copy1
-	ADD $16, R3, R4
-	ADD $32, R3, R5
+	ADD $16,R3,R4
+	ADD $32,R3,R5
 single:
-	FMOVQ 0(R5), F0
-	WORD $0x4ea0f801 // fabs v1.4s, v0.4s
-	FMOVQ 0(R12), F2
-	WORD $0x6ea1e443 // fcmgt v3.4s, v2.4s, v1.4s
-	WORD $0x6ea31c22 // bit v2.16b, v1.16b, v3.16b
-	FMOVQ 16(R12), F1
-	WORD $0x6ea1e443 // fcmgt v3.4s, v2.4s, v1.4s
-	WORD $0x6ea31c41 // bit v1.16b, v2.16b, v3.16b
-	FMOVQ 32(R12), F3
-	WORD $0x4e231c21 // and v1.16b, v1.16b, v3.16b
-	FMOVQ 48(R12), F3
-	WORD $0x4ea38423 // add v3.4s, v1.4s, v3.4s
-	WORD $0x4e23d442 // fadd v2.4s, v2.4s, v3.4s
-	WORD $0x6ea38442 // sub v2.4s, v2.4s, v3.4s
-	FMOVQ 16(R12), F3
-	WORD $0x6ea38421 // sub v1.4s, v1.4s, v3.4s
-	WORD $0x6f2b0421 // ushr v1.4s, v1.4s, #21
-	WORD $0x4ea28421 // add v1.4s, v1.4s, v2.4s
-	WORD $0x4e20e402 // fcmeq v2.4s, v0.4s, v0.4s
-	WORD $0x6f280400 // ushr v0.4s, v0.4s, #24
-	FMOVQ 64(R12), F3
-	WORD $0x4e231c00 // and v0.16b, v0.16b, v3.16b
-	WORD $0x4ea01c20 // orr v0.16b, v1.16b, v0.16b
-	FMOVQ 80(R12), F1
-	WORD $0x6ee21c20 // bif v0.16b, v1.16b, v2.16b
-	VUZP1 V0.H8, V0.H8, V1.H8
-	VUZP1 V1.B16, V1.B16, V1.B16
-	FMOVS F1, 0(R4)
-	ADD $4, R4, R4
-	ADD $16, R5, R5
-	SUB $4, R0, R0
-	CMP $1, R0
+	FMOVQ 0(R5),F0
+	fabs_4s(1,0)
+	FMOVQ 0(R12),F2
+	fcmgt_4s(3,2,1)
+	bit_16b(2,1,3)
+	FMOVQ 16(R12),F1
+	fcmgt_4s(3,2,1)
+	bit_16b(1,2,3)
+	FMOVQ 32(R12),F3
+	and_16b(1,1,3)
+	FMOVQ 48(R12),F3
+	add_4s(3,1,3)
+	fadd_4s(2,2,3)
+	sub_4s(2,2,3)
+	FMOVQ 16(R12),F3
+	sub_4s(1,1,3)
+	ushr_4s(1,1,21)
+	add_4s(1,1,2)
+	fcmeq_4s(2,0,0)
+	ushr_4s(0,0,24)
+	FMOVQ 64(R12),F3
+	and_16b(0,0,3)
+	orr_16b(0,1,0)
+	FMOVQ 80(R12),F1
+	bif_16b(0,1,2)
+	VUZP1 V0.H8,V0.H8,V1.H8
+	VUZP1 V1.B16,V1.B16,V1.B16
+	FMOVS F1,0(R4)
+	ADD $4,R4,R4
+	ADD $16,R5,R5
+	SUB $4,R0,R0
+	CMP $1,R0
 	BLT finish
-	CMP $4, R0
+	CMP $4,R0
 	BLT tail
-	SUB $1, R1, R1
-	CMP $0, R1
+	SUB $1,R1,R1
+	CMP $0,R1
 	BGE single
 	B blocks
 finish:
-	CMP $0, R0
+	CMP $0,R0
 	BGE done
-	MOVD 0(R3), R4
-	ADD $4, R0, R2
+	MOVD 0(R3),R4
+	ADD $4,R0,R2
 copy2:
-	SUB $1, R2, R2
-	ADD R2<<0, R3, R13
-	MOVB 16(R13), R14
-	ADD R2<<0, R4, R13
-	MOVB R14, 0(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<0,R3,R13
+	MOVB 16(R13),R14
+	ADD R2<<0,R4,R13
+	MOVB R14,0(R13)
+	CMP $1,R2
 	BGE copy2
 done:
 	RET
 
-#define AT(offset, word) DATA ConvertE5M2F32ToNearestEven<>+offset(SB)/8, $word
-AT(0,0x4760000047600000); AT(8,0x4760000047600000); AT(16,0x3880000038800000); AT(24,0x3880000038800000)
-AT(32,0x7f8000007f800000); AT(40,0x7f8000007f800000); AT(48,0xa8000000a800000); AT(56,0xa8000000a800000)
-AT(64,0x8000000080); AT(72,0x8000000080); AT(80,0x7f0000007f); AT(88,0x7f0000007f)
-AT(96,0x3f4000003f400000); AT(104,0x3f4000003f400000)
-#undef AT
-GLOBL ConvertE5M2F32ToNearestEven<>(SB), RODATA|NOPTR, $112
-
-TEXT ·ConvertE5M2F32ToZeroNEON(SB), $64-24
-	MOVD dst+0(FP), R4
-	MOVD x+8(FP), R5
-	MOVD count+16(FP), R0
-	ADD $16, RSP, R3
-	MOVD $ConvertE5M2F32ToZero<>(SB), R12
+#define SYMBOL ConvertE5M2F32ToNearestEven<>
+PAIRS(0,0x4760000047600000,0x3880000038800000)
+PAIRS(32,0x7f8000007f800000,0xa8000000a800000)
+PAIRS(64,0x8000000080,0x7f0000007f)
+ONE(96,0x3f4000003f400000)
+ONE(104,0x3f4000003f400000)
+GLOBL SYMBOL(SB),RODATA|NOPTR,$112
+#undef SYMBOL
+
+TEXT ·ConvertE5M2F32ToZeroNEON(SB),$64-24
+	MOVD dst+0(FP),R4
+	MOVD x+8(FP),R5
+	MOVD count+16(FP),R0
+	ADD $16,RSP,R3
+	MOVD $ConvertE5M2F32ToZero<>(SB),R12
 blocks:
-	CMP $16, R0
+	CMP $16,R0
 	BLT singles
-	FMOVQ 0(R12), F27
-	FMOVQ 16(R12), F26
+	FMOVQ 0(R12),F27
+	FMOVQ 16(R12),F26
 block:
-	FMOVQ 0(R5), F0
-	FMOVQ 16(R5), F1
-	FMOVQ 32(R5), F2
-	FMOVQ 48(R5), F3
-	WORD $0x4ea0f804 // fabs v4.4s, v0.4s
-	WORD $0x4ea0f825 // fabs v5.4s, v1.4s
-	WORD $0x4ea0f846 // fabs v6.4s, v2.4s
-	WORD $0x4ea0f867 // fabs v7.4s, v3.4s
-	WORD $0x6ea4e768 // fcmgt v8.4s, v27.4s, v4.4s
-	WORD $0x6ee81f64 // bif v4.16b, v27.16b, v8.16b
-	WORD $0x6ea5e768 // fcmgt v8.4s, v27.4s, v5.4s
-	WORD $0x6ee81f65 // bif v5.16b, v27.16b, v8.16b
-	WORD $0x6ea6e768 // fcmgt v8.4s, v27.4s, v6.4s
-	WORD $0x6ee81f66 // bif v6.16b, v27.16b, v8.16b
-	WORD $0x6ea7e768 // fcmgt v8.4s, v27.4s, v7.4s
-	WORD $0x6ee81f67 // bif v7.16b, v27.16b, v8.16b
-	WORD $0x6ebae488 // fcmgt v8.4s, v4.4s, v26.4s
-	WORD $0x6e7a1c88 // bsl v8.16b, v4.16b, v26.16b
-	WORD $0x6ebae4a9 // fcmgt v9.4s, v5.4s, v26.4s
-	WORD $0x6e7a1ca9 // bsl v9.16b, v5.16b, v26.16b
-	WORD $0x6ebae4ca // fcmgt v10.4s, v6.4s, v26.4s
-	WORD $0x6e7a1cca // bsl v10.16b, v6.16b, v26.16b
-	WORD $0x6ebae4eb // fcmgt v11.4s, v7.4s, v26.4s
-	WORD $0x6e7a1ceb // bsl v11.16b, v7.16b, v26.16b
-	FMOVQ 32(R12), F12
-	WORD $0x4e2c1d08 // and v8.16b, v8.16b, v12.16b
-	WORD $0x4e2c1d29 // and v9.16b, v9.16b, v12.16b
-	WORD $0x4e2c1d4a // and v10.16b, v10.16b, v12.16b
-	WORD $0x4e2c1d6b // and v11.16b, v11.16b, v12.16b
-	FMOVQ 48(R12), F12
-	WORD $0x4eac850d // add v13.4s, v8.4s, v12.4s
-	WORD $0x4eac852e // add v14.4s, v9.4s, v12.4s
-	WORD $0x4eac854f // add v15.4s, v10.4s, v12.4s
-	WORD $0x4eac856c // add v12.4s, v11.4s, v12.4s
-	WORD $0x4e2dd490 // fadd v16.4s, v4.4s, v13.4s
-	WORD $0x4e2ed4b1 // fadd v17.4s, v5.4s, v14.4s
-	WORD $0x4e2fd4d2 // fadd v18.4s, v6.4s, v15.4s
-	WORD $0x4e2cd4f3 // fadd v19.4s, v7.4s, v12.4s
-	WORD $0x6ead8614 // sub v20.4s, v16.4s, v13.4s
-	WORD $0x6eae8635 // sub v21.4s, v17.4s, v14.4s
-	WORD $0x6eaf8656 // sub v22.4s, v18.4s, v15.4s
-	WORD $0x6eac8677 // sub v23.4s, v19.4s, v12.4s
-	FMOVQ 16(R12), F24
-	WORD $0x6eb88508 // sub v8.4s, v8.4s, v24.4s
-	WORD $0x6eb88529 // sub v9.4s, v9.4s, v24.4s
-	WORD $0x6eb8854a // sub v10.4s, v10.4s, v24.4s
-	WORD $0x6eb8856b // sub v11.4s, v11.4s, v24.4s
-	WORD $0x6f2b0508 // ushr v8.4s, v8.4s, #21
-	WORD $0x6f2b0529 // ushr v9.4s, v9.4s, #21
-	WORD $0x6f2b054a // ushr v10.4s, v10.4s, #21
-	WORD $0x6f2b056b // ushr v11.4s, v11.4s, #21
-	WORD $0x4eb48508 // add v8.4s, v8.4s, v20.4s
-	WORD $0x4eb58529 // add v9.4s, v9.4s, v21.4s
-	WORD $0x4eb6854a // add v10.4s, v10.4s, v22.4s
-	WORD $0x4eb7856b // add v11.4s, v11.4s, v23.4s
-	WORD $0x4eadd60d // fsub v13.4s, v16.4s, v13.4s
-	WORD $0x4eaed62e // fsub v14.4s, v17.4s, v14.4s
-	WORD $0x4eafd64f // fsub v15.4s, v18.4s, v15.4s
-	WORD $0x4eacd66c // fsub v12.4s, v19.4s, v12.4s
-	WORD $0x6ea4e5a4 // fcmgt v4.4s, v13.4s, v4.4s
-	WORD $0x6ea5e5c5 // fcmgt v5.4s, v14.4s, v5.4s
-	WORD $0x6ea6e5e6 // fcmgt v6.4s, v15.4s, v6.4s
-	WORD $0x6ea7e587 // fcmgt v7.4s, v12.4s, v7.4s
-	FMOVQ 64(R12), F12
-	WORD $0x6eac850d // sub v13.4s, v8.4s, v12.4s
-	WORD $0x6eac852e // sub v14.4s, v9.4s, v12.4s
-	WORD $0x6eac854f // sub v15.4s, v10.4s, v12.4s
-	WORD $0x6eac856c // sub v12.4s, v11.4s, v12.4s
-	WORD $0x6ea41da8 // bit v8.16b, v13.16b, v4.16b
-	WORD $0x6ea51dc9 // bit v9.16b, v14.16b, v5.16b
-	WORD $0x6ea61dea // bit v10.16b, v15.16b, v6.16b
-	WORD $0x6ea71d8b // bit v11.16b, v12.16b, v7.16b
-	WORD $0x4e20e404 // fcmeq v4.4s, v0.4s, v0.4s
-	WORD $0x4e21e425 // fcmeq v5.4s, v1.4s, v1.4s
-	WORD $0x4e22e446 // fcmeq v6.4s, v2.4s, v2.4s
-	WORD $0x4e23e467 // fcmeq v7.4s, v3.4s, v3.4s
-	WORD $0x6f280400 // ushr v0.4s, v0.4s, #24
-	WORD $0x6f280421 // ushr v1.4s, v1.4s, #24
-	WORD $0x6f280442 // ushr v2.4s, v2.4s, #24
-	WORD $0x6f280463 // ushr v3.4s, v3.4s, #24
-	FMOVQ 80(R12), F12
-	WORD $0x4e2c1c00 // and v0.16b, v0.16b, v12.16b
-	WORD $0x4e2c1c21 // and v1.16b, v1.16b, v12.16b
-	WORD $0x4e2c1c42 // and v2.16b, v2.16b, v12.16b
-	WORD $0x4e2c1c63 // and v3.16b, v3.16b, v12.16b
-	WORD $0x4ea01d00 // orr v0.16b, v8.16b, v0.16b
-	WORD $0x4ea11d21 // orr v1.16b, v9.16b, v1.16b
-	WORD $0x4ea21d42 // orr v2.16b, v10.16b, v2.16b
-	WORD $0x4ea31d63 // orr v3.16b, v11.16b, v3.16b
-	FMOVQ 96(R12), F8
-	WORD $0x6ee41d00 // bif v0.16b, v8.16b, v4.16b
-	WORD $0x6ee51d01 // bif v1.16b, v8.16b, v5.16b
-	WORD $0x6ee61d02 // bif v2.16b, v8.16b, v6.16b
-	WORD $0x6ea71c68 // bit v8.16b, v3.16b, v7.16b
-	VUZP1 V0.H8, V0.H8, V3.H8
-	VUZP1 V3.B16, V3.B16, V3.B16
-	FMOVS F3, 0(R4)
-	VUZP1 V1.H8, V1.H8, V0.H8
-	VUZP1 V0.B16, V0.B16, V0.B16
-	FMOVS F0, 4(R4)
-	VUZP1 V2.H8, V2.H8, V0.H8
-	VUZP1 V0.B16, V0.B16, V0.B16
-	FMOVS F0, 8(R4)
-	VUZP1 V8.H8, V8.H8, V0.H8
-	VUZP1 V0.B16, V0.B16, V0.B16
-	FMOVS F0, 12(R4)
+	FMOVQ 0(R5),F0
+	FMOVQ 16(R5),F1
+	FMOVQ 32(R5),F2
+	FMOVQ 48(R5),F3
+	fabs_4s(4,0)
+	fabs_4s(5,1)
+	fabs_4s(6,2)
+	fabs_4s(7,3)
+	fcmgt_4s(8,27,4)
+	bif_16b(4,27,8)
+	fcmgt_4s(8,27,5)
+	bif_16b(5,27,8)
+	fcmgt_4s(8,27,6)
+	bif_16b(6,27,8)
+	fcmgt_4s(8,27,7)
+	bif_16b(7,27,8)
+	fcmgt_4s(8,4,26)
+	bsl_16b(8,4,26)
+	fcmgt_4s(9,5,26)
+	bsl_16b(9,5,26)
+	fcmgt_4s(10,6,26)
+	bsl_16b(10,6,26)
+	fcmgt_4s(11,7,26)
+	bsl_16b(11,7,26)
+	FMOVQ 32(R12),F12
+	and_16b(8,8,12)
+	and_16b(9,9,12)
+	and_16b(10,10,12)
+	and_16b(11,11,12)
+	FMOVQ 48(R12),F12
+	add_4s(13,8,12)
+	add_4s(14,9,12)
+	add_4s(15,10,12)
+	add_4s(12,11,12)
+	fadd_4s(16,4,13)
+	fadd_4s(17,5,14)
+	fadd_4s(18,6,15)
+	fadd_4s(19,7,12)
+	sub_4s(20,16,13)
+	sub_4s(21,17,14)
+	sub_4s(22,18,15)
+	sub_4s(23,19,12)
+	FMOVQ 16(R12),F24
+	sub_4s(8,8,24)
+	sub_4s(9,9,24)
+	sub_4s(10,10,24)
+	sub_4s(11,11,24)
+	ushr_4s(8,8,21)
+	ushr_4s(9,9,21)
+	ushr_4s(10,10,21)
+	ushr_4s(11,11,21)
+	add_4s(8,8,20)
+	add_4s(9,9,21)
+	add_4s(10,10,22)
+	add_4s(11,11,23)
+	fsub_4s(13,16,13)
+	fsub_4s(14,17,14)
+	fsub_4s(15,18,15)
+	fsub_4s(12,19,12)
+	fcmgt_4s(4,13,4)
+	fcmgt_4s(5,14,5)
+	fcmgt_4s(6,15,6)
+	fcmgt_4s(7,12,7)
+	FMOVQ 64(R12),F12
+	sub_4s(13,8,12)
+	sub_4s(14,9,12)
+	sub_4s(15,10,12)
+	sub_4s(12,11,12)
+	bit_16b(8,13,4)
+	bit_16b(9,14,5)
+	bit_16b(10,15,6)
+	bit_16b(11,12,7)
+	fcmeq_4s(4,0,0)
+	fcmeq_4s(5,1,1)
+	fcmeq_4s(6,2,2)
+	fcmeq_4s(7,3,3)
+	ushr_4s(0,0,24)
+	ushr_4s(1,1,24)
+	ushr_4s(2,2,24)
+	ushr_4s(3,3,24)
+	FMOVQ 80(R12),F12
+	and_16b(0,0,12)
+	and_16b(1,1,12)
+	and_16b(2,2,12)
+	and_16b(3,3,12)
+	orr_16b(0,8,0)
+	orr_16b(1,9,1)
+	orr_16b(2,10,2)
+	orr_16b(3,11,3)
+	FMOVQ 96(R12),F8
+	bif_16b(0,8,4)
+	bif_16b(1,8,5)
+	bif_16b(2,8,6)
+	bit_16b(8,3,7)
+	VUZP1 V0.H8,V0.H8,V3.H8
+	VUZP1 V3.B16,V3.B16,V3.B16
+	FMOVS F3,0(R4)
+	VUZP1 V1.H8,V1.H8,V0.H8
+	VUZP1 V0.B16,V0.B16,V0.B16
+	FMOVS F0,4(R4)
+	VUZP1 V2.H8,V2.H8,V0.H8
+	VUZP1 V0.B16,V0.B16,V0.B16
+	FMOVS F0,8(R4)
+	VUZP1 V8.H8,V8.H8,V0.H8
+	VUZP1 V0.B16,V0.B16,V0.B16
+	FMOVS F0,12(R4)
 next:
-	ADD $16, R4, R4
-	ADD $64, R5, R5
-	SUB $16, R0, R0
-	CMP $16, R0
+	ADD $16,R4,R4
+	ADD $64,R5,R5
+	SUB $16,R0,R0
+	CMP $16,R0
 	BGE block
 leave:
 singles:
-	CMP $1, R0
+	CMP $1,R0
 	BLT done
-	MOVZ $4, R1
-	CMP $4, R0
+	MOVZ $4,R1
+	CMP $4,R0
 	BGE single
 tail:
-	MOVD R4, 0(R3)
-	FMOVQ 112(R12), F0
-	FMOVQ F0, 32(R3)
-	ADD $0, R0, R2
+	MOVD R4,0(R3)
+	FMOVQ 112(R12),F0
+	FMOVQ F0,32(R3)
+	ADD $0,R0,R2
 copy1:
-	SUB $1, R2, R2
-	ADD R2<<2, R5, R13
-	FMOVS 0(R13), F0
-	ADD R2<<2, R3, R13
-	FMOVS F0, 32(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<2,R5,R13
+	FMOVS 0(R13),F0
+	ADD R2<<2,R3,R13
+	FMOVS F0,32(R13)
+	CMP $1,R2
 	BGE copy1
-	ADD $16, R3, R4
-	ADD $32, R3, R5
+	ADD $16,R3,R4
+	ADD $32,R3,R5
 single:
-	FMOVQ 0(R5), F0
-	WORD $0x4ea0f801 // fabs v1.4s, v0.4s
-	FMOVQ 0(R12), F2
-	WORD $0x6ea1e443 // fcmgt v3.4s, v2.4s, v1.4s
-	WORD $0x6ea31c22 // bit v2.16b, v1.16b, v3.16b
-	FMOVQ 16(R12), F1
-	WORD $0x6ea1e443 // fcmgt v3.4s, v2.4s, v1.4s
-	WORD $0x6ea31c41 // bit v1.16b, v2.16b, v3.16b
-	FMOVQ 32(R12), F3
-	WORD $0x4e231c21 // and v1.16b, v1.16b, v3.16b
-	FMOVQ 48(R12), F3
-	WORD $0x4ea38423 // add v3.4s, v1.4s, v3.4s
-	WORD $0x4e23d444 // fadd v4.4s, v2.4s, v3.4s
-	WORD $0x6ea38485 // sub v5.4s, v4.4s, v3.4s
-	FMOVQ 16(R12), F6
-	WORD $0x6ea68421 // sub v1.4s, v1.4s, v6.4s
-	WORD $0x6f2b0421 // ushr v1.4s, v1.4s, #21
-	WORD $0x4ea58421 // add v1.4s, v1.4s, v5.4s
-	WORD $0x4ea3d483 // fsub v3.4s, v4.4s, v3.4s
-	WORD $0x6ea2e462 // fcmgt v2.4s, v3.4s, v2.4s
-	FMOVQ 64(R12), F3
-	WORD $0x6ea38423 // sub v3.4s, v1.4s, v3.4s
-	WORD $0x6ea21c61 // bit v1.16b, v3.16b, v2.16b
-	WORD $0x4e20e402 // fcmeq v2.4s, v0.4s, v0.4s
-	WORD $0x6f280400 // ushr v0.4s, v0.4s, #24
-	FMOVQ 80(R12), F3
-	WORD $0x4e231c00 // and v0.16b, v0.16b, v3.16b
-	WORD $0x4ea01c20 // orr v0.16b, v1.16b, v0.16b
-	FMOVQ 96(R12), F1
-	WORD $0x6ee21c20 // bif v0.16b, v1.16b, v2.16b
-	VUZP1 V0.H8, V0.H8, V1.H8
-	VUZP1 V1.B16, V1.B16, V1.B16
-	FMOVS F1, 0(R4)
-	ADD $4, R4, R4
-	ADD $16, R5, R5
-	SUB $4, R0, R0
-	CMP $1, R0
+	FMOVQ 0(R5),F0
+	fabs_4s(1,0)
+	FMOVQ 0(R12),F2
+	fcmgt_4s(3,2,1)
+	bit_16b(2,1,3)
+	FMOVQ 16(R12),F1
+	fcmgt_4s(3,2,1)
+	bit_16b(1,2,3)
+	FMOVQ 32(R12),F3
+	and_16b(1,1,3)
+	FMOVQ 48(R12),F3
+	add_4s(3,1,3)
+	fadd_4s(4,2,3)
+	sub_4s(5,4,3)
+	FMOVQ 16(R12),F6
+	sub_4s(1,1,6)
+	ushr_4s(1,1,21)
+	add_4s(1,1,5)
+	fsub_4s(3,4,3)
+	fcmgt_4s(2,3,2)
+	FMOVQ 64(R12),F3
+	sub_4s(3,1,3)
+	bit_16b(1,3,2)
+	fcmeq_4s(2,0,0)
+	ushr_4s(0,0,24)
+	FMOVQ 80(R12),F3
+	and_16b(0,0,3)
+	orr_16b(0,1,0)
+	FMOVQ 96(R12),F1
+	bif_16b(0,1,2)
+	VUZP1 V0.H8,V0.H8,V1.H8
+	VUZP1 V1.B16,V1.B16,V1.B16
+	FMOVS F1,0(R4)
+	ADD $4,R4,R4
+	ADD $16,R5,R5
+	SUB $4,R0,R0
+	CMP $1,R0
 	BLT finish
-	CMP $4, R0
+	CMP $4,R0
 	BLT tail
-	SUB $1, R1, R1
-	CMP $0, R1
+	SUB $1,R1,R1
+	CMP $0,R1
 	BGE single
 	B blocks
 finish:
-	CMP $0, R0
+	CMP $0,R0
 	BGE done
-	MOVD 0(R3), R4
-	ADD $4, R0, R2
+	MOVD 0(R3),R4
+	ADD $4,R0,R2
 copy2:
-	SUB $1, R2, R2
-	ADD R2<<0, R3, R13
-	MOVB 16(R13), R14
-	ADD R2<<0, R4, R13
-	MOVB R14, 0(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<0,R3,R13
+	MOVB 16(R13),R14
+	ADD R2<<0,R4,R13
+	MOVB R14,0(R13)
+	CMP $1,R2
 	BGE copy2
 done:
 	RET
 
-#define AT(offset, word) DATA ConvertE5M2F32ToZero<>+offset(SB)/8, $word
-AT(0,0x4760000047600000); AT(8,0x4760000047600000); AT(16,0x3880000038800000); AT(24,0x3880000038800000)
-AT(32,0x7f8000007f800000); AT(40,0x7f8000007f800000); AT(48,0xa8000000a800000); AT(56,0xa8000000a800000)
-AT(64,0x100000001); AT(72,0x100000001); AT(80,0x8000000080); AT(88,0x8000000080)
-AT(96,0x7f0000007f); AT(104,0x7f0000007f); AT(112,0x3f4000003f400000); AT(120,0x3f4000003f400000)
-#undef AT
-GLOBL ConvertE5M2F32ToZero<>(SB), RODATA|NOPTR, $128
-
-TEXT ·ConvertE5M2F32ToNegativeInfNEON(SB), $64-24
-	MOVD dst+0(FP), R4
-	MOVD x+8(FP), R5
-	MOVD count+16(FP), R0
-	ADD $16, RSP, R3
-	MOVD $ConvertE5M2F32ToNegativeInf<>(SB), R12
+#define SYMBOL ConvertE5M2F32ToZero<>
+PAIRS(0,0x4760000047600000,0x3880000038800000)
+PAIRS(32,0x7f8000007f800000,0xa8000000a800000)
+PAIRS(64,0x100000001,0x8000000080)
+PAIRS(96,0x7f0000007f,0x3f4000003f400000)
+GLOBL SYMBOL(SB),RODATA|NOPTR,$128
+#undef SYMBOL
+
+TEXT ·ConvertE5M2F32ToNegativeInfNEON(SB),$64-24
+	MOVD dst+0(FP),R4
+	MOVD x+8(FP),R5
+	MOVD count+16(FP),R0
+	ADD $16,RSP,R3
+	MOVD $ConvertE5M2F32ToNegativeInf<>(SB),R12
 blocks:
-	CMP $16, R0
+	CMP $16,R0
 	BLT singles
-	FMOVQ 0(R12), F27
-	FMOVQ 16(R12), F26
+	FMOVQ 0(R12),F27
+	FMOVQ 16(R12),F26
 block:
-	FMOVQ 0(R5), F0
-	FMOVQ 16(R5), F1
-	FMOVQ 32(R5), F2
-	FMOVQ 48(R5), F3
-	WORD $0x4ea0f804 // fabs v4.4s, v0.4s
-	WORD $0x4ea0f825 // fabs v5.4s, v1.4s
-	WORD $0x4ea0f846 // fabs v6.4s, v2.4s
-	WORD $0x4ea0f867 // fabs v7.4s, v3.4s
-	WORD $0x6ea4e768 // fcmgt v8.4s, v27.4s, v4.4s
-	WORD $0x6ee81f64 // bif v4.16b, v27.16b, v8.16b
-	WORD $0x6ea5e768 // fcmgt v8.4s, v27.4s, v5.4s
-	WORD $0x6ee81f65 // bif v5.16b, v27.16b, v8.16b
-	WORD $0x6ea6e768 // fcmgt v8.4s, v27.4s, v6.4s
-	WORD $0x6ee81f66 // bif v6.16b, v27.16b, v8.16b
-	WORD $0x6ea7e768 // fcmgt v8.4s, v27.4s, v7.4s
-	WORD $0x6ee81f67 // bif v7.16b, v27.16b, v8.16b
-	WORD $0x6ebae488 // fcmgt v8.4s, v4.4s, v26.4s
-	WORD $0x6e7a1c88 // bsl v8.16b, v4.16b, v26.16b
-	WORD $0x6ebae4a9 // fcmgt v9.4s, v5.4s, v26.4s
-	WORD $0x6e7a1ca9 // bsl v9.16b, v5.16b, v26.16b
-	WORD $0x6ebae4ca // fcmgt v10.4s, v6.4s, v26.4s
-	WORD $0x6e7a1cca // bsl v10.16b, v6.16b, v26.16b
-	WORD $0x6ebae4eb // fcmgt v11.4s, v7.4s, v26.4s
-	WORD $0x6e7a1ceb // bsl v11.16b, v7.16b, v26.16b
-	FMOVQ 32(R12), F12
-	WORD $0x4e2c1d08 // and v8.16b, v8.16b, v12.16b
-	WORD $0x4e2c1d29 // and v9.16b, v9.16b, v12.16b
-	WORD $0x4e2c1d4a // and v10.16b, v10.16b, v12.16b
-	WORD $0x4e2c1d6b // and v11.16b, v11.16b, v12.16b
-	FMOVQ 48(R12), F12
-	WORD $0x4eac850d // add v13.4s, v8.4s, v12.4s
-	WORD $0x4eac852e // add v14.4s, v9.4s, v12.4s
-	WORD $0x4eac854f // add v15.4s, v10.4s, v12.4s
-	WORD $0x4eac856c // add v12.4s, v11.4s, v12.4s
-	WORD $0x4e2dd490 // fadd v16.4s, v4.4s, v13.4s
-	WORD $0x4e2ed4b1 // fadd v17.4s, v5.4s, v14.4s
-	WORD $0x4e2fd4d2 // fadd v18.4s, v6.4s, v15.4s
-	WORD $0x4e2cd4f3 // fadd v19.4s, v7.4s, v12.4s
-	WORD $0x6ead8614 // sub v20.4s, v16.4s, v13.4s
-	WORD $0x6eae8635 // sub v21.4s, v17.4s, v14.4s
-	WORD $0x6eaf8656 // sub v22.4s, v18.4s, v15.4s
-	WORD $0x6eac8677 // sub v23.4s, v19.4s, v12.4s
-	FMOVQ 16(R12), F24
-	WORD $0x6eb88508 // sub v8.4s, v8.4s, v24.4s
-	WORD $0x6eb88529 // sub v9.4s, v9.4s, v24.4s
-	WORD $0x6eb8854a // sub v10.4s, v10.4s, v24.4s
-	WORD $0x6eb8856b // sub v11.4s, v11.4s, v24.4s
-	WORD $0x6f2b0508 // ushr v8.4s, v8.4s, #21
-	WORD $0x6f2b0529 // ushr v9.4s, v9.4s, #21
-	WORD $0x6f2b054a // ushr v10.4s, v10.4s, #21
-	WORD $0x6f2b056b // ushr v11.4s, v11.4s, #21
-	WORD $0x4eb48508 // add v8.4s, v8.4s, v20.4s
-	WORD $0x4eb58529 // add v9.4s, v9.4s, v21.4s
-	WORD $0x4eb6854a // add v10.4s, v10.4s, v22.4s
-	WORD $0x4eb7856b // add v11.4s, v11.4s, v23.4s
-	WORD $0x4eadd60d // fsub v13.4s, v16.4s, v13.4s
-	WORD $0x4eaed62e // fsub v14.4s, v17.4s, v14.4s
-	WORD $0x4eafd64f // fsub v15.4s, v18.4s, v15.4s
-	WORD $0x4eacd66c // fsub v12.4s, v19.4s, v12.4s
-	FMOVQ 64(R12), F16
-	WORD $0x4ea03611 // cmgt v17.4s, v16.4s, v0.4s
-	WORD $0x4ea13612 // cmgt v18.4s, v16.4s, v1.4s
-	WORD $0x4ea23613 // cmgt v19.4s, v16.4s, v2.4s
-	WORD $0x4ea33610 // cmgt v16.4s, v16.4s, v3.4s
-	WORD $0x6eade494 // fcmgt v20.4s, v4.4s, v13.4s
-	WORD $0x6eaee4b5 // fcmgt v21.4s, v5.4s, v14.4s
-	WORD $0x6eafe4d6 // fcmgt v22.4s, v6.4s, v15.4s
-	WORD $0x6eace4f7 // fcmgt v23.4s, v7.4s, v12.4s
-	WORD $0x6ea4e5a4 // fcmgt v4.4s, v13.4s, v4.4s
-	WORD $0x6ea5e5c5 // fcmgt v5.4s, v14.4s, v5.4s
-	WORD $0x6ea6e5e6 // fcmgt v6.4s, v15.4s, v6.4s
-	WORD $0x6ea7e587 // fcmgt v7.4s, v12.4s, v7.4s
-	FMOVQ 80(R12), F12
-	WORD $0x6eac850d // sub v13.4s, v8.4s, v12.4s
-	WORD $0x6eac852e // sub v14.4s, v9.4s, v12.4s
-	WORD $0x6eac854f // sub v15.4s, v10.4s, v12.4s
-	WORD $0x6eac8578 // sub v24.4s, v11.4s, v12.4s
-	WORD $0x6ee41d0d // bif v13.16b, v8.16b, v4.16b
-	WORD $0x6ee51d2e // bif v14.16b, v9.16b, v5.16b
-	WORD $0x6ee61d4f // bif v15.16b, v10.16b, v6.16b
-	WORD $0x6ee71d78 // bif v24.16b, v11.16b, v7.16b
-	WORD $0x4eac8504 // add v4.4s, v8.4s, v12.4s
-	WORD $0x4eac8525 // add v5.4s, v9.4s, v12.4s
-	WORD $0x4eac8546 // add v6.4s, v10.4s, v12.4s
-	WORD $0x4eac8567 // add v7.4s, v11.4s, v12.4s
-	WORD $0x6eb41c88 // bit v8.16b, v4.16b, v20.16b
-	WORD $0x6eb51ca9 // bit v9.16b, v5.16b, v21.16b
-	WORD $0x6eb61cca // bit v10.16b, v6.16b, v22.16b
-	WORD $0x6eb71ceb // bit v11.16b, v7.16b, v23.16b
-	WORD $0x6eb11d0d // bit v13.16b, v8.16b, v17.16b
-	WORD $0x6eb21d2e // bit v14.16b, v9.16b, v18.16b
-	WORD $0x6eb31d4f // bit v15.16b, v10.16b, v19.16b
-	WORD $0x6eb01d78 // bit v24.16b, v11.16b, v16.16b
-	WORD $0x4e20e404 // fcmeq v4.4s, v0.4s, v0.4s
-	WORD $0x4e21e425 // fcmeq v5.4s, v1.4s, v1.4s
-	WORD $0x4e22e446 // fcmeq v6.4s, v2.4s, v2.4s
-	WORD $0x4e23e467 // fcmeq v7.4s, v3.4s, v3.4s
-	WORD $0x6f280400 // ushr v0.4s, v0.4s, #24
-	WORD $0x6f280421 // ushr v1.4s, v1.4s, #24
-	WORD $0x6f280442 // ushr v2.4s, v2.4s, #24
-	WORD $0x6f280463 // ushr v3.4s, v3.4s, #24
-	FMOVQ 96(R12), F8
-	WORD $0x4e281c00 // and v0.16b, v0.16b, v8.16b
-	WORD $0x4e281c21 // and v1.16b, v1.16b, v8.16b
-	WORD $0x4e281c42 // and v2.16b, v2.16b, v8.16b
-	WORD $0x4e281c63 // and v3.16b, v3.16b, v8.16b
-	WORD $0x4ea01da0 // orr v0.16b, v13.16b, v0.16b
-	WORD $0x4ea11dc1 // orr v1.16b, v14.16b, v1.16b
-	WORD $0x4ea21de2 // orr v2.16b, v15.16b, v2.16b
-	WORD $0x4ea31f03 // orr v3.16b, v24.16b, v3.16b
-	FMOVQ 112(R12), F8
-	WORD $0x6ee41d00 // bif v0.16b, v8.16b, v4.16b
-	WORD $0x6ee51d01 // bif v1.16b, v8.16b, v5.16b
-	WORD $0x6ee61d02 // bif v2.16b, v8.16b, v6.16b
-	WORD $0x6ea71c68 // bit v8.16b, v3.16b, v7.16b
-	VUZP1 V0.H8, V0.H8, V3.H8
-	VUZP1 V3.B16, V3.B16, V3.B16
-	FMOVS F3, 0(R4)
-	VUZP1 V1.H8, V1.H8, V0.H8
-	VUZP1 V0.B16, V0.B16, V0.B16
-	FMOVS F0, 4(R4)
-	VUZP1 V2.H8, V2.H8, V0.H8
-	VUZP1 V0.B16, V0.B16, V0.B16
-	FMOVS F0, 8(R4)
-	VUZP1 V8.H8, V8.H8, V0.H8
-	VUZP1 V0.B16, V0.B16, V0.B16
-	FMOVS F0, 12(R4)
+	FMOVQ 0(R5),F0
+	FMOVQ 16(R5),F1
+	FMOVQ 32(R5),F2
+	FMOVQ 48(R5),F3
+	fabs_4s(4,0)
+	fabs_4s(5,1)
+	fabs_4s(6,2)
+	fabs_4s(7,3)
+	fcmgt_4s(8,27,4)
+	bif_16b(4,27,8)
+	fcmgt_4s(8,27,5)
+	bif_16b(5,27,8)
+	fcmgt_4s(8,27,6)
+	bif_16b(6,27,8)
+	fcmgt_4s(8,27,7)
+	bif_16b(7,27,8)
+	fcmgt_4s(8,4,26)
+	bsl_16b(8,4,26)
+	fcmgt_4s(9,5,26)
+	bsl_16b(9,5,26)
+	fcmgt_4s(10,6,26)
+	bsl_16b(10,6,26)
+	fcmgt_4s(11,7,26)
+	bsl_16b(11,7,26)
+	FMOVQ 32(R12),F12
+	and_16b(8,8,12)
+	and_16b(9,9,12)
+	and_16b(10,10,12)
+	and_16b(11,11,12)
+	FMOVQ 48(R12),F12
+	add_4s(13,8,12)
+	add_4s(14,9,12)
+	add_4s(15,10,12)
+	add_4s(12,11,12)
+	fadd_4s(16,4,13)
+	fadd_4s(17,5,14)
+	fadd_4s(18,6,15)
+	fadd_4s(19,7,12)
+	sub_4s(20,16,13)
+	sub_4s(21,17,14)
+	sub_4s(22,18,15)
+	sub_4s(23,19,12)
+	FMOVQ 16(R12),F24
+	sub_4s(8,8,24)
+	sub_4s(9,9,24)
+	sub_4s(10,10,24)
+	sub_4s(11,11,24)
+	ushr_4s(8,8,21)
+	ushr_4s(9,9,21)
+	ushr_4s(10,10,21)
+	ushr_4s(11,11,21)
+	add_4s(8,8,20)
+	add_4s(9,9,21)
+	add_4s(10,10,22)
+	add_4s(11,11,23)
+	fsub_4s(13,16,13)
+	fsub_4s(14,17,14)
+	fsub_4s(15,18,15)
+	fsub_4s(12,19,12)
+	FMOVQ 64(R12),F16
+	cmgt_4s(17,16,0)
+	cmgt_4s(18,16,1)
+	cmgt_4s(19,16,2)
+	cmgt_4s(16,16,3)
+	fcmgt_4s(20,4,13)
+	fcmgt_4s(21,5,14)
+	fcmgt_4s(22,6,15)
+	fcmgt_4s(23,7,12)
+	fcmgt_4s(4,13,4)
+	fcmgt_4s(5,14,5)
+	fcmgt_4s(6,15,6)
+	fcmgt_4s(7,12,7)
+	FMOVQ 80(R12),F12
+	sub_4s(13,8,12)
+	sub_4s(14,9,12)
+	sub_4s(15,10,12)
+	sub_4s(24,11,12)
+	bif_16b(13,8,4)
+	bif_16b(14,9,5)
+	bif_16b(15,10,6)
+	bif_16b(24,11,7)
+	add_4s(4,8,12)
+	add_4s(5,9,12)
+	add_4s(6,10,12)
+	add_4s(7,11,12)
+	bit_16b(8,4,20)
+	bit_16b(9,5,21)
+	bit_16b(10,6,22)
+	bit_16b(11,7,23)
+	bit_16b(13,8,17)
+	bit_16b(14,9,18)
+	bit_16b(15,10,19)
+	bit_16b(24,11,16)
+	fcmeq_4s(4,0,0)
+	fcmeq_4s(5,1,1)
+	fcmeq_4s(6,2,2)
+	fcmeq_4s(7,3,3)
+	ushr_4s(0,0,24)
+	ushr_4s(1,1,24)
+	ushr_4s(2,2,24)
+	ushr_4s(3,3,24)
+	FMOVQ 96(R12),F8
+	and_16b(0,0,8)
+	and_16b(1,1,8)
+	and_16b(2,2,8)
+	and_16b(3,3,8)
+	orr_16b(0,13,0)
+	orr_16b(1,14,1)
+	orr_16b(2,15,2)
+	orr_16b(3,24,3)
+	FMOVQ 112(R12),F8
+	bif_16b(0,8,4)
+	bif_16b(1,8,5)
+	bif_16b(2,8,6)
+	bit_16b(8,3,7)
+	VUZP1 V0.H8,V0.H8,V3.H8
+	VUZP1 V3.B16,V3.B16,V3.B16
+	FMOVS F3,0(R4)
+	VUZP1 V1.H8,V1.H8,V0.H8
+	VUZP1 V0.B16,V0.B16,V0.B16
+	FMOVS F0,4(R4)
+	VUZP1 V2.H8,V2.H8,V0.H8
+	VUZP1 V0.B16,V0.B16,V0.B16
+	FMOVS F0,8(R4)
+	VUZP1 V8.H8,V8.H8,V0.H8
+	VUZP1 V0.B16,V0.B16,V0.B16
+	FMOVS F0,12(R4)
 next:
-	ADD $16, R4, R4
-	ADD $64, R5, R5
-	SUB $16, R0, R0
-	CMP $16, R0
+	ADD $16,R4,R4
+	ADD $64,R5,R5
+	SUB $16,R0,R0
+	CMP $16,R0
 	BGE block
 leave:
 singles:
-	CMP $1, R0
+	CMP $1,R0
 	BLT done
-	MOVZ $4, R1
-	CMP $4, R0
+	MOVZ $4,R1
+	CMP $4,R0
 	BGE single
 tail:
-	MOVD R4, 0(R3)
-	FMOVQ 128(R12), F0
-	FMOVQ F0, 32(R3)
-	ADD $0, R0, R2
+	MOVD R4,0(R3)
+	FMOVQ 128(R12),F0
+	FMOVQ F0,32(R3)
+	ADD $0,R0,R2
 copy1:
-	SUB $1, R2, R2
-	ADD R2<<2, R5, R13
-	FMOVS 0(R13), F0
-	ADD R2<<2, R3, R13
-	FMOVS F0, 32(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<2,R5,R13
+	FMOVS 0(R13),F0
+	ADD R2<<2,R3,R13
+	FMOVS F0,32(R13)
+	CMP $1,R2
 	BGE copy1
-	ADD $16, R3, R4
-	ADD $32, R3, R5
+	ADD $16,R3,R4
+	ADD $32,R3,R5
 single:
-	FMOVQ 0(R5), F0
-	WORD $0x4ea0f801 // fabs v1.4s, v0.4s
-	FMOVQ 0(R12), F2
-	WORD $0x6ea1e443 // fcmgt v3.4s, v2.4s, v1.4s
-	WORD $0x6ea31c22 // bit v2.16b, v1.16b, v3.16b
-	FMOVQ 16(R12), F1
-	WORD $0x6ea1e443 // fcmgt v3.4s, v2.4s, v1.4s
-	WORD $0x6ea31c41 // bit v1.16b, v2.16b, v3.16b
-	FMOVQ 32(R12), F3
-	WORD $0x4e231c21 // and v1.16b, v1.16b, v3.16b
-	FMOVQ 48(R12), F3
-	WORD $0x4ea38423 // add v3.4s, v1.4s, v3.4s
-	WORD $0x4e23d444 // fadd v4.4s, v2.4s, v3.4s
-	WORD $0x6ea38485 // sub v5.4s, v4.4s, v3.4s
-	FMOVQ 16(R12), F6
-	WORD $0x6ea68421 // sub v1.4s, v1.4s, v6.4s
-	WORD $0x6f2b0421 // ushr v1.4s, v1.4s, #21
-	WORD $0x4ea58421 // add v1.4s, v1.4s, v5.4s
-	WORD $0x4ea3d483 // fsub v3.4s, v4.4s, v3.4s
-	FMOVQ 64(R12), F4
-	WORD $0x4ea03484 // cmgt v4.4s, v4.4s, v0.4s
-	WORD $0x6ea3e445 // fcmgt v5.4s, v2.4s, v3.4s
-	WORD $0x6ea2e462 // fcmgt v2.4s, v3.4s, v2.4s
-	FMOVQ 80(R12), F3
-	WORD $0x6ea38426 // sub v6.4s, v1.4s, v3.4s
-	WORD $0x6ee21c26 // bif v6.16b, v1.16b, v2.16b
-	WORD $0x4ea38422 // add v2.4s, v1.4s, v3.4s
-	WORD $0x6ea51c41 // bit v1.16b, v2.16b, v5.16b
-	WORD $0x6ea41c26 // bit v6.16b, v1.16b, v4.16b
-	WORD $0x4e20e401 // fcmeq v1.4s, v0.4s, v0.4s
-	WORD $0x6f280400 // ushr v0.4s, v0.4s, #24
-	FMOVQ 96(R12), F2
-	WORD $0x4e221c00 // and v0.16b, v0.16b, v2.16b
-	WORD $0x4ea01cc0 // orr v0.16b, v6.16b, v0.16b
-	FMOVQ 112(R12), F2
-	WORD $0x6ee11c40 // bif v0.16b, v2.16b, v1.16b
-	VUZP1 V0.H8, V0.H8, V1.H8
-	VUZP1 V1.B16, V1.B16, V1.B16
-	FMOVS F1, 0(R4)
-	ADD $4, R4, R4
-	ADD $16, R5, R5
-	SUB $4, R0, R0
-	CMP $1, R0
+	FMOVQ 0(R5),F0
+	fabs_4s(1,0)
+	FMOVQ 0(R12),F2
+	fcmgt_4s(3,2,1)
+	bit_16b(2,1,3)
+	FMOVQ 16(R12),F1
+	fcmgt_4s(3,2,1)
+	bit_16b(1,2,3)
+	FMOVQ 32(R12),F3
+	and_16b(1,1,3)
+	FMOVQ 48(R12),F3
+	add_4s(3,1,3)
+	fadd_4s(4,2,3)
+	sub_4s(5,4,3)
+	FMOVQ 16(R12),F6
+	sub_4s(1,1,6)
+	ushr_4s(1,1,21)
+	add_4s(1,1,5)
+	fsub_4s(3,4,3)
+	FMOVQ 64(R12),F4
+	cmgt_4s(4,4,0)
+	fcmgt_4s(5,2,3)
+	fcmgt_4s(2,3,2)
+	FMOVQ 80(R12),F3
+	sub_4s(6,1,3)
+	bif_16b(6,1,2)
+	add_4s(2,1,3)
+	bit_16b(1,2,5)
+	bit_16b(6,1,4)
+	fcmeq_4s(1,0,0)
+	ushr_4s(0,0,24)
+	FMOVQ 96(R12),F2
+	and_16b(0,0,2)
+	orr_16b(0,6,0)
+	FMOVQ 112(R12),F2
+	bif_16b(0,2,1)
+	VUZP1 V0.H8,V0.H8,V1.H8
+	VUZP1 V1.B16,V1.B16,V1.B16
+	FMOVS F1,0(R4)
+	ADD $4,R4,R4
+	ADD $16,R5,R5
+	SUB $4,R0,R0
+	CMP $1,R0
 	BLT finish
-	CMP $4, R0
+	CMP $4,R0
 	BLT tail
-	SUB $1, R1, R1
-	CMP $0, R1
+	SUB $1,R1,R1
+	CMP $0,R1
 	BGE single
 	B blocks
 finish:
-	CMP $0, R0
+	CMP $0,R0
 	BGE done
-	MOVD 0(R3), R4
-	ADD $4, R0, R2
+	MOVD 0(R3),R4
+	ADD $4,R0,R2
 copy2:
-	SUB $1, R2, R2
-	ADD R2<<0, R3, R13
-	MOVB 16(R13), R14
-	ADD R2<<0, R4, R13
-	MOVB R14, 0(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<0,R3,R13
+	MOVB 16(R13),R14
+	ADD R2<<0,R4,R13
+	MOVB R14,0(R13)
+	CMP $1,R2
 	BGE copy2
 done:
 	RET
 
-#define AT(offset, word) DATA ConvertE5M2F32ToNegativeInf<>+offset(SB)/8, $word
-AT(0,0x4760000047600000); AT(8,0x4760000047600000); AT(16,0x3880000038800000); AT(24,0x3880000038800000)
-AT(32,0x7f8000007f800000); AT(40,0x7f8000007f800000); AT(48,0xa8000000a800000); AT(56,0xa8000000a800000)
-AT(64,0x0); AT(72,0x0); AT(80,0x100000001); AT(88,0x100000001)
-AT(96,0x8000000080); AT(104,0x8000000080); AT(112,0x7f0000007f); AT(120,0x7f0000007f)
-AT(128,0x3f4000003f400000); AT(136,0x3f4000003f400000)
-#undef AT
-GLOBL ConvertE5M2F32ToNegativeInf<>(SB), RODATA|NOPTR, $144
-
-TEXT ·ConvertE5M2F32ToPositiveInfNEON(SB), $64-24
-	MOVD dst+0(FP), R4
-	MOVD x+8(FP), R5
-	MOVD count+16(FP), R0
-	ADD $16, RSP, R3
-	MOVD $ConvertE5M2F32ToPositiveInf<>(SB), R12
+#define SYMBOL ConvertE5M2F32ToNegativeInf<>
+PAIRS(0,0x4760000047600000,0x3880000038800000)
+PAIRS(32,0x7f8000007f800000,0xa8000000a800000)
+PAIRS(64,0x0,0x100000001)
+PAIRS(96,0x8000000080,0x7f0000007f)
+ONE(128,0x3f4000003f400000)
+ONE(136,0x3f4000003f400000)
+GLOBL SYMBOL(SB),RODATA|NOPTR,$144
+#undef SYMBOL
+
+TEXT ·ConvertE5M2F32ToPositiveInfNEON(SB),$64-24
+	MOVD dst+0(FP),R4
+	MOVD x+8(FP),R5
+	MOVD count+16(FP),R0
+	ADD $16,RSP,R3
+	MOVD $ConvertE5M2F32ToPositiveInf<>(SB),R12
 blocks:
-	CMP $16, R0
+	CMP $16,R0
 	BLT singles
-	FMOVQ 0(R12), F27
-	FMOVQ 16(R12), F26
+	FMOVQ 0(R12),F27
+	FMOVQ 16(R12),F26
 block:
-	FMOVQ 0(R5), F0
-	FMOVQ 16(R5), F1
-	FMOVQ 32(R5), F2
-	FMOVQ 48(R5), F3
-	WORD $0x4ea0f804 // fabs v4.4s, v0.4s
-	WORD $0x4ea0f825 // fabs v5.4s, v1.4s
-	WORD $0x4ea0f846 // fabs v6.4s, v2.4s
-	WORD $0x4ea0f867 // fabs v7.4s, v3.4s
-	WORD $0x6ea4e768 // fcmgt v8.4s, v27.4s, v4.4s
-	WORD $0x6ee81f64 // bif v4.16b, v27.16b, v8.16b
-	WORD $0x6ea5e768 // fcmgt v8.4s, v27.4s, v5.4s
-	WORD $0x6ee81f65 // bif v5.16b, v27.16b, v8.16b
-	WORD $0x6ea6e768 // fcmgt v8.4s, v27.4s, v6.4s
-	WORD $0x6ee81f66 // bif v6.16b, v27.16b, v8.16b
-	WORD $0x6ea7e768 // fcmgt v8.4s, v27.4s, v7.4s
-	WORD $0x6ee81f67 // bif v7.16b, v27.16b, v8.16b
-	WORD $0x6ebae488 // fcmgt v8.4s, v4.4s, v26.4s
-	WORD $0x6e7a1c88 // bsl v8.16b, v4.16b, v26.16b
-	WORD $0x6ebae4a9 // fcmgt v9.4s, v5.4s, v26.4s
-	WORD $0x6e7a1ca9 // bsl v9.16b, v5.16b, v26.16b
-	WORD $0x6ebae4ca // fcmgt v10.4s, v6.4s, v26.4s
-	WORD $0x6e7a1cca // bsl v10.16b, v6.16b, v26.16b
-	WORD $0x6ebae4eb // fcmgt v11.4s, v7.4s, v26.4s
-	WORD $0x6e7a1ceb // bsl v11.16b, v7.16b, v26.16b
-	FMOVQ 32(R12), F12
-	WORD $0x4e2c1d08 // and v8.16b, v8.16b, v12.16b
-	WORD $0x4e2c1d29 // and v9.16b, v9.16b, v12.16b
-	WORD $0x4e2c1d4a // and v10.16b, v10.16b, v12.16b
-	WORD $0x4e2c1d6b // and v11.16b, v11.16b, v12.16b
-	FMOVQ 48(R12), F12
-	WORD $0x4eac850d // add v13.4s, v8.4s, v12.4s
-	WORD $0x4eac852e // add v14.4s, v9.4s, v12.4s
-	WORD $0x4eac854f // add v15.4s, v10.4s, v12.4s
-	WORD $0x4eac856c // add v12.4s, v11.4s, v12.4s
-	WORD $0x4e2dd490 // fadd v16.4s, v4.4s, v13.4s
-	WORD $0x4e2ed4b1 // fadd v17.4s, v5.4s, v14.4s
-	WORD $0x4e2fd4d2 // fadd v18.4s, v6.4s, v15.4s
-	WORD $0x4e2cd4f3 // fadd v19.4s, v7.4s, v12.4s
-	WORD $0x6ead8614 // sub v20.4s, v16.4s, v13.4s
-	WORD $0x6eae8635 // sub v21.4s, v17.4s, v14.4s
-	WORD $0x6eaf8656 // sub v22.4s, v18.4s, v15.4s
-	WORD $0x6eac8677 // sub v23.4s, v19.4s, v12.4s
-	FMOVQ 16(R12), F24
-	WORD $0x6eb88508 // sub v8.4s, v8.4s, v24.4s
-	WORD $0x6eb88529 // sub v9.4s, v9.4s, v24.4s
-	WORD $0x6eb8854a // sub v10.4s, v10.4s, v24.4s
-	WORD $0x6eb8856b // sub v11.4s, v11.4s, v24.4s
-	WORD $0x6f2b0508 // ushr v8.4s, v8.4s, #21
-	WORD $0x6f2b0529 // ushr v9.4s, v9.4s, #21
-	WORD $0x6f2b054a // ushr v10.4s, v10.4s, #21
-	WORD $0x6f2b056b // ushr v11.4s, v11.4s, #21
-	WORD $0x4eb48508 // add v8.4s, v8.4s, v20.4s
-	WORD $0x4eb58529 // add v9.4s, v9.4s, v21.4s
-	WORD $0x4eb6854a // add v10.4s, v10.4s, v22.4s
-	WORD $0x4eb7856b // add v11.4s, v11.4s, v23.4s
-	WORD $0x4eadd60d // fsub v13.4s, v16.4s, v13.4s
-	WORD $0x4eaed62e // fsub v14.4s, v17.4s, v14.4s
-	WORD $0x4eafd64f // fsub v15.4s, v18.4s, v15.4s
-	WORD $0x4eacd66c // fsub v12.4s, v19.4s, v12.4s
-	FMOVQ 64(R12), F16
-	WORD $0x4ea03611 // cmgt v17.4s, v16.4s, v0.4s
-	WORD $0x4ea13612 // cmgt v18.4s, v16.4s, v1.4s
-	WORD $0x4ea23613 // cmgt v19.4s, v16.4s, v2.4s
-	WORD $0x4ea33610 // cmgt v16.4s, v16.4s, v3.4s
-	WORD $0x6eade494 // fcmgt v20.4s, v4.4s, v13.4s
-	WORD $0x6eaee4b5 // fcmgt v21.4s, v5.4s, v14.4s
-	WORD $0x6eafe4d6 // fcmgt v22.4s, v6.4s, v15.4s
-	WORD $0x6eace4f7 // fcmgt v23.4s, v7.4s, v12.4s
-	WORD $0x6ea4e5a4 // fcmgt v4.4s, v13.4s, v4.4s
-	WORD $0x6ea5e5c5 // fcmgt v5.4s, v14.4s, v5.4s
-	WORD $0x6ea6e5e6 // fcmgt v6.4s, v15.4s, v6.4s
-	WORD $0x6ea7e587 // fcmgt v7.4s, v12.4s, v7.4s
-	FMOVQ 80(R12), F12
-	WORD $0x6eac850d // sub v13.4s, v8.4s, v12.4s
-	WORD $0x6eac852e // sub v14.4s, v9.4s, v12.4s
-	WORD $0x6eac854f // sub v15.4s, v10.4s, v12.4s
-	WORD $0x6eac8578 // sub v24.4s, v11.4s, v12.4s
-	WORD $0x6ee41d0d // bif v13.16b, v8.16b, v4.16b
-	WORD $0x6ee51d2e // bif v14.16b, v9.16b, v5.16b
-	WORD $0x6ee61d4f // bif v15.16b, v10.16b, v6.16b
-	WORD $0x6ee71d78 // bif v24.16b, v11.16b, v7.16b
-	WORD $0x4eac8504 // add v4.4s, v8.4s, v12.4s
-	WORD $0x4eac8525 // add v5.4s, v9.4s, v12.4s
-	WORD $0x4eac8546 // add v6.4s, v10.4s, v12.4s
-	WORD $0x4eac8567 // add v7.4s, v11.4s, v12.4s
-	WORD $0x6eb41c88 // bit v8.16b, v4.16b, v20.16b
-	WORD $0x6eb51ca9 // bit v9.16b, v5.16b, v21.16b
-	WORD $0x6eb61cca // bit v10.16b, v6.16b, v22.16b
-	WORD $0x6eb71ceb // bit v11.16b, v7.16b, v23.16b
-	WORD $0x6eb11da8 // bit v8.16b, v13.16b, v17.16b
-	WORD $0x6eb21dc9 // bit v9.16b, v14.16b, v18.16b
-	WORD $0x6eb31dea // bit v10.16b, v15.16b, v19.16b
-	WORD $0x6eb01f0b // bit v11.16b, v24.16b, v16.16b
-	WORD $0x4e20e404 // fcmeq v4.4s, v0.4s, v0.4s
-	WORD $0x4e21e425 // fcmeq v5.4s, v1.4s, v1.4s
-	WORD $0x4e22e446 // fcmeq v6.4s, v2.4s, v2.4s
-	WORD $0x4e23e467 // fcmeq v7.4s, v3.4s, v3.4s
-	WORD $0x6f280400 // ushr v0.4s, v0.4s, #24
-	WORD $0x6f280421 // ushr v1.4s, v1.4s, #24
-	WORD $0x6f280442 // ushr v2.4s, v2.4s, #24
-	WORD $0x6f280463 // ushr v3.4s, v3.4s, #24
-	FMOVQ 96(R12), F12
-	WORD $0x4e2c1c00 // and v0.16b, v0.16b, v12.16b
-	WORD $0x4e2c1c21 // and v1.16b, v1.16b, v12.16b
-	WORD $0x4e2c1c42 // and v2.16b, v2.16b, v12.16b
-	WORD $0x4e2c1c63 // and v3.16b, v3.16b, v12.16b
-	WORD $0x4ea01d00 // orr v0.16b, v8.16b, v0.16b
-	WORD $0x4ea11d21 // orr v1.16b, v9.16b, v1.16b
-	WORD $0x4ea21d42 // orr v2.16b, v10.16b, v2.16b
-	WORD $0x4ea31d63 // orr v3.16b, v11.16b, v3.16b
-	FMOVQ 112(R12), F8
-	WORD $0x6ee41d00 // bif v0.16b, v8.16b, v4.16b
-	WORD $0x6ee51d01 // bif v1.16b, v8.16b, v5.16b
-	WORD $0x6ee61d02 // bif v2.16b, v8.16b, v6.16b
-	WORD $0x6ea71c68 // bit v8.16b, v3.16b, v7.16b
-	VUZP1 V0.H8, V0.H8, V3.H8
-	VUZP1 V3.B16, V3.B16, V3.B16
-	FMOVS F3, 0(R4)
-	VUZP1 V1.H8, V1.H8, V0.H8
-	VUZP1 V0.B16, V0.B16, V0.B16
-	FMOVS F0, 4(R4)
-	VUZP1 V2.H8, V2.H8, V0.H8
-	VUZP1 V0.B16, V0.B16, V0.B16
-	FMOVS F0, 8(R4)
-	VUZP1 V8.H8, V8.H8, V0.H8
-	VUZP1 V0.B16, V0.B16, V0.B16
-	FMOVS F0, 12(R4)
+	FMOVQ 0(R5),F0
+	FMOVQ 16(R5),F1
+	FMOVQ 32(R5),F2
+	FMOVQ 48(R5),F3
+	fabs_4s(4,0)
+	fabs_4s(5,1)
+	fabs_4s(6,2)
+	fabs_4s(7,3)
+	fcmgt_4s(8,27,4)
+	bif_16b(4,27,8)
+	fcmgt_4s(8,27,5)
+	bif_16b(5,27,8)
+	fcmgt_4s(8,27,6)
+	bif_16b(6,27,8)
+	fcmgt_4s(8,27,7)
+	bif_16b(7,27,8)
+	fcmgt_4s(8,4,26)
+	bsl_16b(8,4,26)
+	fcmgt_4s(9,5,26)
+	bsl_16b(9,5,26)
+	fcmgt_4s(10,6,26)
+	bsl_16b(10,6,26)
+	fcmgt_4s(11,7,26)
+	bsl_16b(11,7,26)
+	FMOVQ 32(R12),F12
+	and_16b(8,8,12)
+	and_16b(9,9,12)
+	and_16b(10,10,12)
+	and_16b(11,11,12)
+	FMOVQ 48(R12),F12
+	add_4s(13,8,12)
+	add_4s(14,9,12)
+	add_4s(15,10,12)
+	add_4s(12,11,12)
+	fadd_4s(16,4,13)
+	fadd_4s(17,5,14)
+	fadd_4s(18,6,15)
+	fadd_4s(19,7,12)
+	sub_4s(20,16,13)
+	sub_4s(21,17,14)
+	sub_4s(22,18,15)
+	sub_4s(23,19,12)
+	FMOVQ 16(R12),F24
+	sub_4s(8,8,24)
+	sub_4s(9,9,24)
+	sub_4s(10,10,24)
+	sub_4s(11,11,24)
+	ushr_4s(8,8,21)
+	ushr_4s(9,9,21)
+	ushr_4s(10,10,21)
+	ushr_4s(11,11,21)
+	add_4s(8,8,20)
+	add_4s(9,9,21)
+	add_4s(10,10,22)
+	add_4s(11,11,23)
+	fsub_4s(13,16,13)
+	fsub_4s(14,17,14)
+	fsub_4s(15,18,15)
+	fsub_4s(12,19,12)
+	FMOVQ 64(R12),F16
+	cmgt_4s(17,16,0)
+	cmgt_4s(18,16,1)
+	cmgt_4s(19,16,2)
+	cmgt_4s(16,16,3)
+	fcmgt_4s(20,4,13)
+	fcmgt_4s(21,5,14)
+	fcmgt_4s(22,6,15)
+	fcmgt_4s(23,7,12)
+	fcmgt_4s(4,13,4)
+	fcmgt_4s(5,14,5)
+	fcmgt_4s(6,15,6)
+	fcmgt_4s(7,12,7)
+	FMOVQ 80(R12),F12
+	sub_4s(13,8,12)
+	sub_4s(14,9,12)
+	sub_4s(15,10,12)
+	sub_4s(24,11,12)
+	bif_16b(13,8,4)
+	bif_16b(14,9,5)
+	bif_16b(15,10,6)
+	bif_16b(24,11,7)
+	add_4s(4,8,12)
+	add_4s(5,9,12)
+	add_4s(6,10,12)
+	add_4s(7,11,12)
+	bit_16b(8,4,20)
+	bit_16b(9,5,21)
+	bit_16b(10,6,22)
+	bit_16b(11,7,23)
+	bit_16b(8,13,17)
+	bit_16b(9,14,18)
+	bit_16b(10,15,19)
+	bit_16b(11,24,16)
+	fcmeq_4s(4,0,0)
+	fcmeq_4s(5,1,1)
+	fcmeq_4s(6,2,2)
+	fcmeq_4s(7,3,3)
+	ushr_4s(0,0,24)
+	ushr_4s(1,1,24)
+	ushr_4s(2,2,24)
+	ushr_4s(3,3,24)
+	FMOVQ 96(R12),F12
+	and_16b(0,0,12)
+	and_16b(1,1,12)
+	and_16b(2,2,12)
+	and_16b(3,3,12)
+	orr_16b(0,8,0)
+	orr_16b(1,9,1)
+	orr_16b(2,10,2)
+	orr_16b(3,11,3)
+	FMOVQ 112(R12),F8
+	bif_16b(0,8,4)
+	bif_16b(1,8,5)
+	bif_16b(2,8,6)
+	bit_16b(8,3,7)
+	VUZP1 V0.H8,V0.H8,V3.H8
+	VUZP1 V3.B16,V3.B16,V3.B16
+	FMOVS F3,0(R4)
+	VUZP1 V1.H8,V1.H8,V0.H8
+	VUZP1 V0.B16,V0.B16,V0.B16
+	FMOVS F0,4(R4)
+	VUZP1 V2.H8,V2.H8,V0.H8
+	VUZP1 V0.B16,V0.B16,V0.B16
+	FMOVS F0,8(R4)
+	VUZP1 V8.H8,V8.H8,V0.H8
+	VUZP1 V0.B16,V0.B16,V0.B16
+	FMOVS F0,12(R4)
 next:
-	ADD $16, R4, R4
-	ADD $64, R5, R5
-	SUB $16, R0, R0
-	CMP $16, R0
+	ADD $16,R4,R4
+	ADD $64,R5,R5
+	SUB $16,R0,R0
+	CMP $16,R0
 	BGE block
 leave:
 singles:
-	CMP $1, R0
+	CMP $1,R0
 	BLT done
-	MOVZ $4, R1
-	CMP $4, R0
+	MOVZ $4,R1
+	CMP $4,R0
 	BGE single
 tail:
-	MOVD R4, 0(R3)
-	FMOVQ 128(R12), F0
-	FMOVQ F0, 32(R3)
-	ADD $0, R0, R2
+	MOVD R4,0(R3)
+	FMOVQ 128(R12),F0
+	FMOVQ F0,32(R3)
+	ADD $0,R0,R2
 copy1:
-	SUB $1, R2, R2
-	ADD R2<<2, R5, R13
-	FMOVS 0(R13), F0
-	ADD R2<<2, R3, R13
-	FMOVS F0, 32(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<2,R5,R13
+	FMOVS 0(R13),F0
+	ADD R2<<2,R3,R13
+	FMOVS F0,32(R13)
+	CMP $1,R2
 	BGE copy1
-	ADD $16, R3, R4
-	ADD $32, R3, R5
+	ADD $16,R3,R4
+	ADD $32,R3,R5
 single:
-	FMOVQ 0(R5), F0
-	WORD $0x4ea0f801 // fabs v1.4s, v0.4s
-	FMOVQ 0(R12), F2
-	WORD $0x6ea1e443 // fcmgt v3.4s, v2.4s, v1.4s
-	WORD $0x6ea31c22 // bit v2.16b, v1.16b, v3.16b
-	FMOVQ 16(R12), F1
-	WORD $0x6ea1e443 // fcmgt v3.4s, v2.4s, v1.4s
-	WORD $0x6ea31c41 // bit v1.16b, v2.16b, v3.16b
-	FMOVQ 32(R12), F3
-	WORD $0x4e231c21 // and v1.16b, v1.16b, v3.16b
-	FMOVQ 48(R12), F3
-	WORD $0x4ea38423 // add v3.4s, v1.4s, v3.4s
-	WORD $0x4e23d444 // fadd v4.4s, v2.4s, v3.4s
-	WORD $0x6ea38485 // sub v5.4s, v4.4s, v3.4s
-	FMOVQ 16(R12), F6
-	WORD $0x6ea68421 // sub v1.4s, v1.4s, v6.4s
-	WORD $0x6f2b0421 // ushr v1.4s, v1.4s, #21
-	WORD $0x4ea58421 // add v1.4s, v1.4s, v5.4s
-	WORD $0x4ea3d483 // fsub v3.4s, v4.4s, v3.4s
-	FMOVQ 64(R12), F4
-	WORD $0x4ea03484 // cmgt v4.4s, v4.4s, v0.4s
-	WORD $0x6ea3e445 // fcmgt v5.4s, v2.4s, v3.4s
-	WORD $0x6ea2e462 // fcmgt v2.4s, v3.4s, v2.4s
-	FMOVQ 80(R12), F3
-	WORD $0x6ea38426 // sub v6.4s, v1.4s, v3.4s
-	WORD $0x6ee21c26 // bif v6.16b, v1.16b, v2.16b
-	WORD $0x4ea38422 // add v2.4s, v1.4s, v3.4s
-	WORD $0x6ea51c41 // bit v1.16b, v2.16b, v5.16b
-	WORD $0x6ea41cc1 // bit v1.16b, v6.16b, v4.16b
-	WORD $0x4e20e402 // fcmeq v2.4s, v0.4s, v0.4s
-	WORD $0x6f280400 // ushr v0.4s, v0.4s, #24
-	FMOVQ 96(R12), F3
-	WORD $0x4e231c00 // and v0.16b, v0.16b, v3.16b
-	WORD $0x4ea01c20 // orr v0.16b, v1.16b, v0.16b
-	FMOVQ 112(R12), F1
-	WORD $0x6ee21c20 // bif v0.16b, v1.16b, v2.16b
-	VUZP1 V0.H8, V0.H8, V1.H8
-	VUZP1 V1.B16, V1.B16, V1.B16
-	FMOVS F1, 0(R4)
-	ADD $4, R4, R4
-	ADD $16, R5, R5
-	SUB $4, R0, R0
-	CMP $1, R0
+	FMOVQ 0(R5),F0
+	fabs_4s(1,0)
+	FMOVQ 0(R12),F2
+	fcmgt_4s(3,2,1)
+	bit_16b(2,1,3)
+	FMOVQ 16(R12),F1
+	fcmgt_4s(3,2,1)
+	bit_16b(1,2,3)
+	FMOVQ 32(R12),F3
+	and_16b(1,1,3)
+	FMOVQ 48(R12),F3
+	add_4s(3,1,3)
+	fadd_4s(4,2,3)
+	sub_4s(5,4,3)
+	FMOVQ 16(R12),F6
+	sub_4s(1,1,6)
+	ushr_4s(1,1,21)
+	add_4s(1,1,5)
+	fsub_4s(3,4,3)
+	FMOVQ 64(R12),F4
+	cmgt_4s(4,4,0)
+	fcmgt_4s(5,2,3)
+	fcmgt_4s(2,3,2)
+	FMOVQ 80(R12),F3
+	sub_4s(6,1,3)
+	bif_16b(6,1,2)
+	add_4s(2,1,3)
+	bit_16b(1,2,5)
+	bit_16b(1,6,4)
+	fcmeq_4s(2,0,0)
+	ushr_4s(0,0,24)
+	FMOVQ 96(R12),F3
+	and_16b(0,0,3)
+	orr_16b(0,1,0)
+	FMOVQ 112(R12),F1
+	bif_16b(0,1,2)
+	VUZP1 V0.H8,V0.H8,V1.H8
+	VUZP1 V1.B16,V1.B16,V1.B16
+	FMOVS F1,0(R4)
+	ADD $4,R4,R4
+	ADD $16,R5,R5
+	SUB $4,R0,R0
+	CMP $1,R0
 	BLT finish
-	CMP $4, R0
+	CMP $4,R0
 	BLT tail
-	SUB $1, R1, R1
-	CMP $0, R1
+	SUB $1,R1,R1
+	CMP $0,R1
 	BGE single
 	B blocks
 finish:
-	CMP $0, R0
+	CMP $0,R0
 	BGE done
-	MOVD 0(R3), R4
-	ADD $4, R0, R2
+	MOVD 0(R3),R4
+	ADD $4,R0,R2
 copy2:
-	SUB $1, R2, R2
-	ADD R2<<0, R3, R13
-	MOVB 16(R13), R14
-	ADD R2<<0, R4, R13
-	MOVB R14, 0(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<0,R3,R13
+	MOVB 16(R13),R14
+	ADD R2<<0,R4,R13
+	MOVB R14,0(R13)
+	CMP $1,R2
 	BGE copy2
 done:
 	RET
 
-#define AT(offset, word) DATA ConvertE5M2F32ToPositiveInf<>+offset(SB)/8, $word
-AT(0,0x4760000047600000); AT(8,0x4760000047600000); AT(16,0x3880000038800000); AT(24,0x3880000038800000)
-AT(32,0x7f8000007f800000); AT(40,0x7f8000007f800000); AT(48,0xa8000000a800000); AT(56,0xa8000000a800000)
-AT(64,0x0); AT(72,0x0); AT(80,0x100000001); AT(88,0x100000001)
-AT(96,0x8000000080); AT(104,0x8000000080); AT(112,0x7f0000007f); AT(120,0x7f0000007f)
-AT(128,0x3f4000003f400000); AT(136,0x3f4000003f400000)
-#undef AT
-GLOBL ConvertE5M2F32ToPositiveInf<>(SB), RODATA|NOPTR, $144
+#define SYMBOL ConvertE5M2F32ToPositiveInf<>
+PAIRS(0,0x4760000047600000,0x3880000038800000)
+PAIRS(32,0x7f8000007f800000,0xa8000000a800000)
+PAIRS(64,0x0,0x100000001)
+PAIRS(96,0x8000000080,0x7f0000007f)
+ONE(128,0x3f4000003f400000)
+ONE(136,0x3f4000003f400000)
+GLOBL SYMBOL(SB),RODATA|NOPTR,$144
+#undef SYMBOL

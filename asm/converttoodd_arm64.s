@@ -4,942 +4,948 @@
 
 #include "textflag.h"
 
-TEXT ·ConvertToOddF32F64NEON(SB), $80-24
-	MOVD dst+0(FP), R4
-	MOVD x+8(FP), R5
-	MOVD count+16(FP), R0
-	ADD $16, RSP, R3
-	MOVD $ConvertToOddF32F64<>(SB), R12
+#define ONE(at,a) DATA SYMBOL+at(SB)/8,$a
+#define FOUR(at,a,b,c,d) ONE(at,a); ONE(at+8,b); ONE(at+16,c); ONE(at+24,d)
+#define PAIRS(at,a,b) FOUR(at,a,a,b,b)
+#include "macros_arm64.h"
+
+TEXT ·ConvertToOddF32F64NEON(SB),$80-24
+	MOVD dst+0(FP),R4
+	MOVD x+8(FP),R5
+	MOVD count+16(FP),R0
+	ADD $16,RSP,R3
+	MOVD $ConvertToOddF32F64<>(SB),R12
 blocks:
-	CMP $16, R0
+	CMP $16,R0
 	BLT singles
 block:
-	FMOVQ 0(R5), F0
-	FMOVQ 16(R5), F1
-	FMOVQ 32(R5), F2
-	FMOVQ 48(R5), F3
-	FMOVQ 64(R5), F4
-	FMOVQ 80(R5), F5
-	FMOVQ 96(R5), F6
-	FMOVQ 112(R5), F7
-	WORD $0x0e616808 // fcvtn v8.2s, v0.2d
-	WORD $0x4e616828 // fcvtn2 v8.4s, v1.2d
-	WORD $0x0e616849 // fcvtn v9.2s, v2.2d
-	WORD $0x4e616869 // fcvtn2 v9.4s, v3.2d
-	WORD $0x0e61688a // fcvtn v10.2s, v4.2d
-	WORD $0x4e6168aa // fcvtn2 v10.4s, v5.2d
-	WORD $0x0e6168cb // fcvtn v11.2s, v6.2d
-	WORD $0x4e6168eb // fcvtn2 v11.4s, v7.2d
-	WORD $0x4e28e50c // fcmeq v12.4s, v8.4s, v8.4s
-	WORD $0x4e29e52d // fcmeq v13.4s, v9.4s, v9.4s
-	WORD $0x4e2ae54e // fcmeq v14.4s, v10.4s, v10.4s
-	WORD $0x4e2be56f // fcmeq v15.4s, v11.4s, v11.4s
-	FMOVQ 0(R12), F16
-	WORD $0x6eec1e08 // bif v8.16b, v16.16b, v12.16b
-	WORD $0x6eed1e09 // bif v9.16b, v16.16b, v13.16b
-	WORD $0x6eee1e0a // bif v10.16b, v16.16b, v14.16b
-	WORD $0x6eaf1d70 // bit v16.16b, v11.16b, v15.16b
-	WORD $0x0e61790b // fcvtl v11.2d, v8.2s
-	WORD $0x4e61790c // fcvtl2 v12.2d, v8.4s
-	WORD $0x0e61792d // fcvtl v13.2d, v9.2s
-	WORD $0x4e61792e // fcvtl2 v14.2d, v9.4s
-	WORD $0x0e61794f // fcvtl v15.2d, v10.2s
-	WORD $0x4e617951 // fcvtl2 v17.2d, v10.4s
-	WORD $0x0e617a12 // fcvtl v18.2d, v16.2s
-	WORD $0x4e617a13 // fcvtl2 v19.2d, v16.4s
-	WORD $0x4ee0f96b // fabs v11.2d, v11.2d
-	WORD $0x4ee0f98c // fabs v12.2d, v12.2d
-	WORD $0x4ee0f9ad // fabs v13.2d, v13.2d
-	WORD $0x4ee0f9ce // fabs v14.2d, v14.2d
-	WORD $0x4ee0f9ef // fabs v15.2d, v15.2d
-	WORD $0x4ee0fa31 // fabs v17.2d, v17.2d
-	WORD $0x4ee0fa52 // fabs v18.2d, v18.2d
-	WORD $0x4ee0fa73 // fabs v19.2d, v19.2d
-	WORD $0x4ee0f800 // fabs v0.2d, v0.2d
-	WORD $0x4ee0f821 // fabs v1.2d, v1.2d
-	WORD $0x4ee0f842 // fabs v2.2d, v2.2d
-	WORD $0x4ee0f863 // fabs v3.2d, v3.2d
-	WORD $0x4ee0f884 // fabs v4.2d, v4.2d
-	WORD $0x4ee0f8a5 // fabs v5.2d, v5.2d
-	WORD $0x4ee0f8c6 // fabs v6.2d, v6.2d
-	WORD $0x4ee0f8e7 // fabs v7.2d, v7.2d
-	WORD $0x6eebe414 // fcmgt v20.2d, v0.2d, v11.2d
-	WORD $0x6eece435 // fcmgt v21.2d, v1.2d, v12.2d
-	WORD $0x6eede456 // fcmgt v22.2d, v2.2d, v13.2d
-	WORD $0x6eeee477 // fcmgt v23.2d, v3.2d, v14.2d
-	WORD $0x6eefe498 // fcmgt v24.2d, v4.2d, v15.2d
-	WORD $0x6ef1e4b9 // fcmgt v25.2d, v5.2d, v17.2d
-	WORD $0x6ef2e4da // fcmgt v26.2d, v6.2d, v18.2d
-	WORD $0x6ef3e4fb // fcmgt v27.2d, v7.2d, v19.2d
-	WORD $0x6ee0e560 // fcmgt v0.2d, v11.2d, v0.2d
-	WORD $0x6ee1e581 // fcmgt v1.2d, v12.2d, v1.2d
-	WORD $0x6ee2e5a2 // fcmgt v2.2d, v13.2d, v2.2d
-	WORD $0x6ee3e5c3 // fcmgt v3.2d, v14.2d, v3.2d
-	WORD $0x6ee4e5e4 // fcmgt v4.2d, v15.2d, v4.2d
-	WORD $0x6ee5e625 // fcmgt v5.2d, v17.2d, v5.2d
-	WORD $0x6ee6e646 // fcmgt v6.2d, v18.2d, v6.2d
-	WORD $0x6ee7e667 // fcmgt v7.2d, v19.2d, v7.2d
-	FMOVQ 16(R12), F11
-	WORD $0x6eab850c // sub v12.4s, v8.4s, v11.4s
-	WORD $0x6eab852d // sub v13.4s, v9.4s, v11.4s
-	WORD $0x6eab854e // sub v14.4s, v10.4s, v11.4s
-	WORD $0x6eab860f // sub v15.4s, v16.4s, v11.4s
-	WORD $0x4e811811 // uzp1 v17.4s, v0.4s, v1.4s
-	WORD $0x4e831852 // uzp1 v18.4s, v2.4s, v3.4s
-	WORD $0x4e851893 // uzp1 v19.4s, v4.4s, v5.4s
-	WORD $0x4e8718cb // uzp1 v11.4s, v6.4s, v7.4s
-	WORD $0x6ef11d0c // bif v12.16b, v8.16b, v17.16b
-	WORD $0x6ef21d2d // bif v13.16b, v9.16b, v18.16b
-	WORD $0x6ef31d4e // bif v14.16b, v10.16b, v19.16b
-	WORD $0x6eeb1e0f // bif v15.16b, v16.16b, v11.16b
-	WORD $0x4ea01e80 // orr v0.16b, v20.16b, v0.16b
-	WORD $0x4ea11ea1 // orr v1.16b, v21.16b, v1.16b
-	WORD $0x4ea21ec2 // orr v2.16b, v22.16b, v2.16b
-	WORD $0x4ea31ee3 // orr v3.16b, v23.16b, v3.16b
-	WORD $0x4ea41f04 // orr v4.16b, v24.16b, v4.16b
-	WORD $0x4ea51f25 // orr v5.16b, v25.16b, v5.16b
-	WORD $0x4ea61f46 // orr v6.16b, v26.16b, v6.16b
-	WORD $0x4ea71f67 // orr v7.16b, v27.16b, v7.16b
-	FMOVQ 16(R12), F11
-	WORD $0x4eab1d8c // orr v12.16b, v12.16b, v11.16b
-	WORD $0x4eab1dad // orr v13.16b, v13.16b, v11.16b
-	WORD $0x4eab1dce // orr v14.16b, v14.16b, v11.16b
-	WORD $0x4eab1deb // orr v11.16b, v15.16b, v11.16b
-	WORD $0x4e811800 // uzp1 v0.4s, v0.4s, v1.4s
-	WORD $0x4e831841 // uzp1 v1.4s, v2.4s, v3.4s
-	WORD $0x4e851882 // uzp1 v2.4s, v4.4s, v5.4s
-	WORD $0x4e8718c3 // uzp1 v3.4s, v6.4s, v7.4s
-	WORD $0x6ea01d88 // bit v8.16b, v12.16b, v0.16b
-	WORD $0x6ea11da9 // bit v9.16b, v13.16b, v1.16b
-	WORD $0x6ea21dca // bit v10.16b, v14.16b, v2.16b
-	WORD $0x6ea31d70 // bit v16.16b, v11.16b, v3.16b
-	FMOVQ F8, 0(R4)
-	FMOVQ F9, 16(R4)
-	FMOVQ F10, 32(R4)
-	FMOVQ F16, 48(R4)
+	FMOVQ 0(R5),F0
+	FMOVQ 16(R5),F1
+	FMOVQ 32(R5),F2
+	FMOVQ 48(R5),F3
+	FMOVQ 64(R5),F4
+	FMOVQ 80(R5),F5
+	FMOVQ 96(R5),F6
+	FMOVQ 112(R5),F7
+	fcvtn_2s(8,0)
+	fcvtn2_4s(8,1)
+	fcvtn_2s(9,2)
+	fcvtn2_4s(9,3)
+	fcvtn_2s(10,4)
+	fcvtn2_4s(10,5)
+	fcvtn_2s(11,6)
+	fcvtn2_4s(11,7)
+	fcmeq_4s(12,8,8)
+	fcmeq_4s(13,9,9)
+	fcmeq_4s(14,10,10)
+	fcmeq_4s(15,11,11)
+	FMOVQ 0(R12),F16
+	bif_16b(8,16,12)
+	bif_16b(9,16,13)
+	bif_16b(10,16,14)
+	bit_16b(16,11,15)
+	fcvtl_2d(11,8)
+	fcvtl2_2d(12,8)
+	fcvtl_2d(13,9)
+	fcvtl2_2d(14,9)
+	fcvtl_2d(15,10)
+	fcvtl2_2d(17,10)
+	fcvtl_2d(18,16)
+	fcvtl2_2d(19,16)
+	fabs_2d(11,11)
+	fabs_2d(12,12)
+	fabs_2d(13,13)
+	fabs_2d(14,14)
+	fabs_2d(15,15)
+	fabs_2d(17,17)
+	fabs_2d(18,18)
+	fabs_2d(19,19)
+	fabs_2d(0,0)
+	fabs_2d(1,1)
+	fabs_2d(2,2)
+	fabs_2d(3,3)
+	fabs_2d(4,4)
+	fabs_2d(5,5)
+	fabs_2d(6,6)
+	fabs_2d(7,7)
+	fcmgt_2d(20,0,11)
+	fcmgt_2d(21,1,12)
+	fcmgt_2d(22,2,13)
+	fcmgt_2d(23,3,14)
+	fcmgt_2d(24,4,15)
+	fcmgt_2d(25,5,17)
+	fcmgt_2d(26,6,18)
+	fcmgt_2d(27,7,19)
+	fcmgt_2d(0,11,0)
+	fcmgt_2d(1,12,1)
+	fcmgt_2d(2,13,2)
+	fcmgt_2d(3,14,3)
+	fcmgt_2d(4,15,4)
+	fcmgt_2d(5,17,5)
+	fcmgt_2d(6,18,6)
+	fcmgt_2d(7,19,7)
+	FMOVQ 16(R12),F11
+	sub_4s(12,8,11)
+	sub_4s(13,9,11)
+	sub_4s(14,10,11)
+	sub_4s(15,16,11)
+	uzp1_4s(17,0,1)
+	uzp1_4s(18,2,3)
+	uzp1_4s(19,4,5)
+	uzp1_4s(11,6,7)
+	bif_16b(12,8,17)
+	bif_16b(13,9,18)
+	bif_16b(14,10,19)
+	bif_16b(15,16,11)
+	orr_16b(0,20,0)
+	orr_16b(1,21,1)
+	orr_16b(2,22,2)
+	orr_16b(3,23,3)
+	orr_16b(4,24,4)
+	orr_16b(5,25,5)
+	orr_16b(6,26,6)
+	orr_16b(7,27,7)
+	FMOVQ 16(R12),F11
+	orr_16b(12,12,11)
+	orr_16b(13,13,11)
+	orr_16b(14,14,11)
+	orr_16b(11,15,11)
+	uzp1_4s(0,0,1)
+	uzp1_4s(1,2,3)
+	uzp1_4s(2,4,5)
+	uzp1_4s(3,6,7)
+	bit_16b(8,12,0)
+	bit_16b(9,13,1)
+	bit_16b(10,14,2)
+	bit_16b(16,11,3)
+	FMOVQ F8,0(R4)
+	FMOVQ F9,16(R4)
+	FMOVQ F10,32(R4)
+	FMOVQ F16,48(R4)
 next:
-	ADD $64, R4, R4
-	ADD $128, R5, R5
-	SUB $16, R0, R0
-	CMP $16, R0
+	ADD $64,R4,R4
+	ADD $128,R5,R5
+	SUB $16,R0,R0
+	CMP $16,R0
 	BGE block
 leave:
 singles:
-	CMP $1, R0
+	CMP $1,R0
 	BLT done
-	MOVZ $4, R1
-	CMP $4, R0
+	MOVZ $4,R1
+	CMP $4,R0
 	BGE single
 tail:
-	MOVD R4, 0(R3)
-	FMOVQ 32(R12), F0
-	FMOVQ F0, 32(R3)
-	FMOVQ 32(R12), F0
-	FMOVQ F0, 48(R3)
-	ADD $0, R0, R2
+	MOVD R4,0(R3)
+	FMOVQ 32(R12),F0
+	FMOVQ F0,32(R3)
+	FMOVQ 32(R12),F0
+	FMOVQ F0,48(R3)
+	ADD $0,R0,R2
 copy1:
-	SUB $1, R2, R2
-	ADD R2<<3, R5, R13
-	FMOVD 0(R13), F0
-	ADD R2<<3, R3, R13
-	FMOVD F0, 32(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<3,R5,R13
+	FMOVD 0(R13),F0
+	ADD R2<<3,R3,R13
+	FMOVD F0,32(R13)
+	CMP $1,R2
 	BGE copy1
-	ADD $16, R3, R4
-	ADD $32, R3, R5
+	ADD $16,R3,R4
+	ADD $32,R3,R5
 single:
-	FMOVQ 0(R5), F0
-	FMOVQ 16(R5), F1
-	WORD $0x0e616802 // fcvtn v2.2s, v0.2d
-	WORD $0x4e616822 // fcvtn2 v2.4s, v1.2d
-	WORD $0x4e22e443 // fcmeq v3.4s, v2.4s, v2.4s
-	FMOVQ 0(R12), F4
-	WORD $0x6ee31c82 // bif v2.16b, v4.16b, v3.16b
-	WORD $0x0e617843 // fcvtl v3.2d, v2.2s
-	WORD $0x4e617844 // fcvtl2 v4.2d, v2.4s
-	WORD $0x4ee0f863 // fabs v3.2d, v3.2d
-	WORD $0x4ee0f884 // fabs v4.2d, v4.2d
-	WORD $0x4ee0f800 // fabs v0.2d, v0.2d
-	WORD $0x4ee0f821 // fabs v1.2d, v1.2d
-	WORD $0x6ee3e405 // fcmgt v5.2d, v0.2d, v3.2d
-	WORD $0x6ee4e426 // fcmgt v6.2d, v1.2d, v4.2d
-	WORD $0x6ee0e460 // fcmgt v0.2d, v3.2d, v0.2d
-	WORD $0x6ee1e481 // fcmgt v1.2d, v4.2d, v1.2d
-	FMOVQ 16(R12), F3
-	WORD $0x6ea38444 // sub v4.4s, v2.4s, v3.4s
-	WORD $0x4e811807 // uzp1 v7.4s, v0.4s, v1.4s
-	WORD $0x6ee71c44 // bif v4.16b, v2.16b, v7.16b
-	WORD $0x4ea01ca0 // orr v0.16b, v5.16b, v0.16b
-	WORD $0x4ea11cc1 // orr v1.16b, v6.16b, v1.16b
-	WORD $0x4ea31c83 // orr v3.16b, v4.16b, v3.16b
-	WORD $0x4e811800 // uzp1 v0.4s, v0.4s, v1.4s
-	WORD $0x6ea01c62 // bit v2.16b, v3.16b, v0.16b
-	FMOVQ F2, 0(R4)
-	ADD $16, R4, R4
-	ADD $32, R5, R5
-	SUB $4, R0, R0
-	CMP $1, R0
+	FMOVQ 0(R5),F0
+	FMOVQ 16(R5),F1
+	fcvtn_2s(2,0)
+	fcvtn2_4s(2,1)
+	fcmeq_4s(3,2,2)
+	FMOVQ 0(R12),F4
+	bif_16b(2,4,3)
+	fcvtl_2d(3,2)
+	fcvtl2_2d(4,2)
+	fabs_2d(3,3)
+	fabs_2d(4,4)
+	fabs_2d(0,0)
+	fabs_2d(1,1)
+	fcmgt_2d(5,0,3)
+	fcmgt_2d(6,1,4)
+	fcmgt_2d(0,3,0)
+	fcmgt_2d(1,4,1)
+	FMOVQ 16(R12),F3
+	sub_4s(4,2,3)
+	uzp1_4s(7,0,1)
+	bif_16b(4,2,7)
+	orr_16b(0,5,0)
+	orr_16b(1,6,1)
+	orr_16b(3,4,3)
+	uzp1_4s(0,0,1)
+	bit_16b(2,3,0)
+	FMOVQ F2,0(R4)
+	ADD $16,R4,R4
+	ADD $32,R5,R5
+	SUB $4,R0,R0
+	CMP $1,R0
 	BLT finish
-	CMP $4, R0
+	CMP $4,R0
 	BLT tail
-	SUB $1, R1, R1
-	CMP $0, R1
+	SUB $1,R1,R1
+	CMP $0,R1
 	BGE single
 	B blocks
 finish:
-	CMP $0, R0
+	CMP $0,R0
 	BGE done
-	MOVD 0(R3), R4
-	ADD $4, R0, R2
+	MOVD 0(R3),R4
+	ADD $4,R0,R2
 copy2:
-	SUB $1, R2, R2
-	ADD R2<<2, R3, R13
-	FMOVS 16(R13), F0
-	ADD R2<<2, R4, R13
-	FMOVS F0, 0(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<2,R3,R13
+	FMOVS 16(R13),F0
+	ADD R2<<2,R4,R13
+	FMOVS F0,0(R13)
+	CMP $1,R2
 	BGE copy2
 done:
 	RET
 
-#define AT(offset, word) DATA ConvertToOddF32F64<>+offset(SB)/8, $word
-AT(0,0x7fc000007fc00000); AT(8,0x7fc000007fc00000); AT(16,0x100000001); AT(24,0x100000001)
-AT(32,0x3fe8000000000000); AT(40,0x3fe8000000000000)
-#undef AT
-GLOBL ConvertToOddF32F64<>(SB), RODATA|NOPTR, $48
+#define SYMBOL ConvertToOddF32F64<>
+PAIRS(0,0x7fc000007fc00000,0x100000001)
+ONE(32,0x3fe8000000000000)
+ONE(40,0x3fe8000000000000)
+GLOBL SYMBOL(SB),RODATA|NOPTR,$48
+#undef SYMBOL
 
-TEXT ·ConvertToOddF32I32NEON(SB), $64-24
-	MOVD dst+0(FP), R4
-	MOVD x+8(FP), R5
-	MOVD count+16(FP), R0
-	ADD $16, RSP, R3
-	MOVD $ConvertToOddF32I32<>(SB), R12
+TEXT ·ConvertToOddF32I32NEON(SB),$64-24
+	MOVD dst+0(FP),R4
+	MOVD x+8(FP),R5
+	MOVD count+16(FP),R0
+	ADD $16,RSP,R3
+	MOVD $ConvertToOddF32I32<>(SB),R12
 blocks:
-	CMP $16, R0
+	CMP $16,R0
 	BLT singles
-	FMOVQ 0(R12), F27
-	FMOVQ 16(R12), F26
-	FMOVQ 32(R12), F25
-	FMOVQ 48(R12), F24
-	FMOVQ 64(R12), F23
-	FMOVQ 80(R12), F22
+	FMOVQ 0(R12),F27
+	FMOVQ 16(R12),F26
+	FMOVQ 32(R12),F25
+	FMOVQ 48(R12),F24
+	FMOVQ 64(R12),F23
+	FMOVQ 80(R12),F22
 block:
-	FMOVQ 0(R5), F0
-	FMOVQ 16(R5), F1
-	FMOVQ 32(R5), F2
-	FMOVQ 48(R5), F3
-	WORD $0x4f300404 // sshr v4.4s, v0.4s, #16
-	WORD $0x4f300425 // sshr v5.4s, v1.4s, #16
-	WORD $0x4f300446 // sshr v6.4s, v2.4s, #16
-	WORD $0x4f300467 // sshr v7.4s, v3.4s, #16
-	WORD $0x4e21d884 // scvtf v4.4s, v4.4s
-	WORD $0x4e21d8a5 // scvtf v5.4s, v5.4s
-	WORD $0x4e21d8c6 // scvtf v6.4s, v6.4s
-	WORD $0x4e21d8e7 // scvtf v7.4s, v7.4s
-	WORD $0x6e39dc84 // fmul v4.4s, v4.4s, v25.4s
-	WORD $0x6e39dca5 // fmul v5.4s, v5.4s, v25.4s
-	WORD $0x6e39dcc6 // fmul v6.4s, v6.4s, v25.4s
-	WORD $0x6e39dce7 // fmul v7.4s, v7.4s, v25.4s
-	WORD $0x4e381c00 // and v0.16b, v0.16b, v24.16b
-	WORD $0x4e381c21 // and v1.16b, v1.16b, v24.16b
-	WORD $0x4e381c42 // and v2.16b, v2.16b, v24.16b
-	WORD $0x4e381c63 // and v3.16b, v3.16b, v24.16b
-	WORD $0x4e21d800 // scvtf v0.4s, v0.4s
-	WORD $0x4e21d821 // scvtf v1.4s, v1.4s
-	WORD $0x4e21d842 // scvtf v2.4s, v2.4s
-	WORD $0x4e21d863 // scvtf v3.4s, v3.4s
-	WORD $0x4e20d488 // fadd v8.4s, v4.4s, v0.4s
-	WORD $0x4e21d4a9 // fadd v9.4s, v5.4s, v1.4s
-	WORD $0x4e22d4ca // fadd v10.4s, v6.4s, v2.4s
-	WORD $0x4e23d4eb // fadd v11.4s, v7.4s, v3.4s
-	WORD $0x4ea8d484 // fsub v4.4s, v4.4s, v8.4s
-	WORD $0x4ea9d4a5 // fsub v5.4s, v5.4s, v9.4s
-	WORD $0x4eaad4c6 // fsub v6.4s, v6.4s, v10.4s
-	WORD $0x4eabd4e7 // fsub v7.4s, v7.4s, v11.4s
-	WORD $0x4e20d480 // fadd v0.4s, v4.4s, v0.4s
-	WORD $0x4e21d4a1 // fadd v1.4s, v5.4s, v1.4s
-	WORD $0x4e22d4c2 // fadd v2.4s, v6.4s, v2.4s
-	WORD $0x4e23d4e3 // fadd v3.4s, v7.4s, v3.4s
-	VMOV V22.B16, V4.B16
-	WORD $0x6eb71d04 // bit v4.16b, v8.16b, v23.16b
-	VMOV V22.B16, V5.B16
-	WORD $0x6eb71d25 // bit v5.16b, v9.16b, v23.16b
-	VMOV V22.B16, V6.B16
-	WORD $0x6eb71d46 // bit v6.16b, v10.16b, v23.16b
-	VMOV V22.B16, V7.B16
-	WORD $0x6eb71d67 // bit v7.16b, v11.16b, v23.16b
-	WORD $0x6e24dc00 // fmul v0.4s, v0.4s, v4.4s
-	WORD $0x6e25dc21 // fmul v1.4s, v1.4s, v5.4s
-	WORD $0x6e26dc42 // fmul v2.4s, v2.4s, v6.4s
-	WORD $0x6e27dc63 // fmul v3.4s, v3.4s, v7.4s
-	WORD $0x6ebbe404 // fcmgt v4.4s, v0.4s, v27.4s
-	WORD $0x6ebbe425 // fcmgt v5.4s, v1.4s, v27.4s
-	WORD $0x6ebbe446 // fcmgt v6.4s, v2.4s, v27.4s
-	WORD $0x6ebbe467 // fcmgt v7.4s, v3.4s, v27.4s
-	WORD $0x6ea0e760 // fcmgt v0.4s, v27.4s, v0.4s
-	WORD $0x6ea1e761 // fcmgt v1.4s, v27.4s, v1.4s
-	WORD $0x6ea2e762 // fcmgt v2.4s, v27.4s, v2.4s
-	WORD $0x6ea3e763 // fcmgt v3.4s, v27.4s, v3.4s
-	WORD $0x6eba850c // sub v12.4s, v8.4s, v26.4s
-	WORD $0x6eba852d // sub v13.4s, v9.4s, v26.4s
-	WORD $0x6eba854e // sub v14.4s, v10.4s, v26.4s
-	WORD $0x6eba856f // sub v15.4s, v11.4s, v26.4s
-	WORD $0x6ee01d0c // bif v12.16b, v8.16b, v0.16b
-	WORD $0x6ee11d2d // bif v13.16b, v9.16b, v1.16b
-	WORD $0x6ee21d4e // bif v14.16b, v10.16b, v2.16b
-	WORD $0x6ee31d6f // bif v15.16b, v11.16b, v3.16b
-	WORD $0x4ea01c80 // orr v0.16b, v4.16b, v0.16b
-	WORD $0x4ea11ca1 // orr v1.16b, v5.16b, v1.16b
-	WORD $0x4ea21cc2 // orr v2.16b, v6.16b, v2.16b
-	WORD $0x4ea31ce3 // orr v3.16b, v7.16b, v3.16b
-	WORD $0x4eba1d84 // orr v4.16b, v12.16b, v26.16b
-	WORD $0x4eba1da5 // orr v5.16b, v13.16b, v26.16b
-	WORD $0x4eba1dc6 // orr v6.16b, v14.16b, v26.16b
-	WORD $0x4eba1de7 // orr v7.16b, v15.16b, v26.16b
-	WORD $0x6ea01c88 // bit v8.16b, v4.16b, v0.16b
-	WORD $0x6ea11ca9 // bit v9.16b, v5.16b, v1.16b
-	WORD $0x6ea21cca // bit v10.16b, v6.16b, v2.16b
-	WORD $0x6ea31ceb // bit v11.16b, v7.16b, v3.16b
-	FMOVQ F8, 0(R4)
-	FMOVQ F9, 16(R4)
-	FMOVQ F10, 32(R4)
-	FMOVQ F11, 48(R4)
+	FMOVQ 0(R5),F0
+	FMOVQ 16(R5),F1
+	FMOVQ 32(R5),F2
+	FMOVQ 48(R5),F3
+	sshr_4s(4,0,16)
+	sshr_4s(5,1,16)
+	sshr_4s(6,2,16)
+	sshr_4s(7,3,16)
+	scvtf_4s(4,4)
+	scvtf_4s(5,5)
+	scvtf_4s(6,6)
+	scvtf_4s(7,7)
+	fmul_4s(4,4,25)
+	fmul_4s(5,5,25)
+	fmul_4s(6,6,25)
+	fmul_4s(7,7,25)
+	and_16b(0,0,24)
+	and_16b(1,1,24)
+	and_16b(2,2,24)
+	and_16b(3,3,24)
+	scvtf_4s(0,0)
+	scvtf_4s(1,1)
+	scvtf_4s(2,2)
+	scvtf_4s(3,3)
+	fadd_4s(8,4,0)
+	fadd_4s(9,5,1)
+	fadd_4s(10,6,2)
+	fadd_4s(11,7,3)
+	fsub_4s(4,4,8)
+	fsub_4s(5,5,9)
+	fsub_4s(6,6,10)
+	fsub_4s(7,7,11)
+	fadd_4s(0,4,0)
+	fadd_4s(1,5,1)
+	fadd_4s(2,6,2)
+	fadd_4s(3,7,3)
+	VMOV V22.B16,V4.B16
+	bit_16b(4,8,23)
+	VMOV V22.B16,V5.B16
+	bit_16b(5,9,23)
+	VMOV V22.B16,V6.B16
+	bit_16b(6,10,23)
+	VMOV V22.B16,V7.B16
+	bit_16b(7,11,23)
+	fmul_4s(0,0,4)
+	fmul_4s(1,1,5)
+	fmul_4s(2,2,6)
+	fmul_4s(3,3,7)
+	fcmgt_4s(4,0,27)
+	fcmgt_4s(5,1,27)
+	fcmgt_4s(6,2,27)
+	fcmgt_4s(7,3,27)
+	fcmgt_4s(0,27,0)
+	fcmgt_4s(1,27,1)
+	fcmgt_4s(2,27,2)
+	fcmgt_4s(3,27,3)
+	sub_4s(12,8,26)
+	sub_4s(13,9,26)
+	sub_4s(14,10,26)
+	sub_4s(15,11,26)
+	bif_16b(12,8,0)
+	bif_16b(13,9,1)
+	bif_16b(14,10,2)
+	bif_16b(15,11,3)
+	orr_16b(0,4,0)
+	orr_16b(1,5,1)
+	orr_16b(2,6,2)
+	orr_16b(3,7,3)
+	orr_16b(4,12,26)
+	orr_16b(5,13,26)
+	orr_16b(6,14,26)
+	orr_16b(7,15,26)
+	bit_16b(8,4,0)
+	bit_16b(9,5,1)
+	bit_16b(10,6,2)
+	bit_16b(11,7,3)
+	FMOVQ F8,0(R4)
+	FMOVQ F9,16(R4)
+	FMOVQ F10,32(R4)
+	FMOVQ F11,48(R4)
 next:
-	ADD $64, R4, R4
-	ADD $64, R5, R5
-	SUB $16, R0, R0
-	CMP $16, R0
+	ADD $64,R4,R4
+	ADD $64,R5,R5
+	SUB $16,R0,R0
+	CMP $16,R0
 	BGE block
 leave:
 singles:
-	CMP $1, R0
+	CMP $1,R0
 	BLT done
-	MOVZ $4, R1
-	CMP $4, R0
+	MOVZ $4,R1
+	CMP $4,R0
 	BGE single
 tail:
-	MOVD R4, 0(R3)
-	FMOVQ 16(R12), F0
-	FMOVQ F0, 32(R3)
-	ADD $0, R0, R2
+	MOVD R4,0(R3)
+	FMOVQ 16(R12),F0
+	FMOVQ F0,32(R3)
+	ADD $0,R0,R2
 copy1:
-	SUB $1, R2, R2
-	ADD R2<<2, R5, R13
-	FMOVS 0(R13), F0
-	ADD R2<<2, R3, R13
-	FMOVS F0, 32(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<2,R5,R13
+	FMOVS 0(R13),F0
+	ADD R2<<2,R3,R13
+	FMOVS F0,32(R13)
+	CMP $1,R2
 	BGE copy1
-	ADD $16, R3, R4
-	ADD $32, R3, R5
+	ADD $16,R3,R4
+	ADD $32,R3,R5
 single:
-	FMOVQ 0(R5), F0
-	WORD $0x4f300401 // sshr v1.4s, v0.4s, #16
-	WORD $0x4e21d821 // scvtf v1.4s, v1.4s
-	FMOVQ 32(R12), F2
-	WORD $0x6e22dc21 // fmul v1.4s, v1.4s, v2.4s
-	FMOVQ 48(R12), F2
-	WORD $0x4e221c00 // and v0.16b, v0.16b, v2.16b
-	WORD $0x4e21d800 // scvtf v0.4s, v0.4s
-	WORD $0x4e20d422 // fadd v2.4s, v1.4s, v0.4s
-	WORD $0x4ea2d421 // fsub v1.4s, v1.4s, v2.4s
-	WORD $0x4e20d420 // fadd v0.4s, v1.4s, v0.4s
-	FMOVQ 64(R12), F1
-	FMOVQ 80(R12), F3
-	WORD $0x6ea11c43 // bit v3.16b, v2.16b, v1.16b
-	WORD $0x6e23dc00 // fmul v0.4s, v0.4s, v3.4s
-	FMOVQ 0(R12), F1
-	WORD $0x6ea1e403 // fcmgt v3.4s, v0.4s, v1.4s
-	WORD $0x6ea0e420 // fcmgt v0.4s, v1.4s, v0.4s
-	FMOVQ 16(R12), F1
-	WORD $0x6ea18444 // sub v4.4s, v2.4s, v1.4s
-	WORD $0x6ee01c44 // bif v4.16b, v2.16b, v0.16b
-	WORD $0x4ea01c60 // orr v0.16b, v3.16b, v0.16b
-	WORD $0x4ea11c81 // orr v1.16b, v4.16b, v1.16b
-	WORD $0x6ea01c22 // bit v2.16b, v1.16b, v0.16b
-	FMOVQ F2, 0(R4)
-	ADD $16, R4, R4
-	ADD $16, R5, R5
-	SUB $4, R0, R0
-	CMP $1, R0
+	FMOVQ 0(R5),F0
+	sshr_4s(1,0,16)
+	scvtf_4s(1,1)
+	FMOVQ 32(R12),F2
+	fmul_4s(1,1,2)
+	FMOVQ 48(R12),F2
+	and_16b(0,0,2)
+	scvtf_4s(0,0)
+	fadd_4s(2,1,0)
+	fsub_4s(1,1,2)
+	fadd_4s(0,1,0)
+	FMOVQ 64(R12),F1
+	FMOVQ 80(R12),F3
+	bit_16b(3,2,1)
+	fmul_4s(0,0,3)
+	FMOVQ 0(R12),F1
+	fcmgt_4s(3,0,1)
+	fcmgt_4s(0,1,0)
+	FMOVQ 16(R12),F1
+	sub_4s(4,2,1)
+	bif_16b(4,2,0)
+	orr_16b(0,3,0)
+	orr_16b(1,4,1)
+	bit_16b(2,1,0)
+	FMOVQ F2,0(R4)
+	ADD $16,R4,R4
+	ADD $16,R5,R5
+	SUB $4,R0,R0
+	CMP $1,R0
 	BLT finish
-	CMP $4, R0
+	CMP $4,R0
 	BLT tail
-	SUB $1, R1, R1
-	CMP $0, R1
+	SUB $1,R1,R1
+	CMP $0,R1
 	BGE single
 	B blocks
 finish:
-	CMP $0, R0
+	CMP $0,R0
 	BGE done
-	MOVD 0(R3), R4
-	ADD $4, R0, R2
+	MOVD 0(R3),R4
+	ADD $4,R0,R2
 copy2:
-	SUB $1, R2, R2
-	ADD R2<<2, R3, R13
-	FMOVS 16(R13), F0
-	ADD R2<<2, R4, R13
-	FMOVS F0, 0(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<2,R3,R13
+	FMOVS 16(R13),F0
+	ADD R2<<2,R4,R13
+	FMOVS F0,0(R13)
+	CMP $1,R2
 	BGE copy2
 done:
 	RET
 
-#define AT(offset, word) DATA ConvertToOddF32I32<>+offset(SB)/8, $word
-AT(0,0x0); AT(8,0x0); AT(16,0x100000001); AT(24,0x100000001)
-AT(32,0x4780000047800000); AT(40,0x4780000047800000); AT(48,0xffff0000ffff); AT(56,0xffff0000ffff)
-AT(64,0x8000000080000000); AT(72,0x8000000080000000); AT(80,0x3f8000003f800000); AT(88,0x3f8000003f800000)
-#undef AT
-GLOBL ConvertToOddF32I32<>(SB), RODATA|NOPTR, $96
+#define SYMBOL ConvertToOddF32I32<>
+PAIRS(0,0x0,0x100000001)
+PAIRS(32,0x4780000047800000,0xffff0000ffff)
+PAIRS(64,0x8000000080000000,0x3f8000003f800000)
+GLOBL SYMBOL(SB),RODATA|NOPTR,$96
+#undef SYMBOL
 
-TEXT ·ConvertToOddF32U32NEON(SB), $64-24
-	MOVD dst+0(FP), R4
-	MOVD x+8(FP), R5
-	MOVD count+16(FP), R0
-	ADD $16, RSP, R3
-	MOVD $ConvertToOddF32U32<>(SB), R12
+TEXT ·ConvertToOddF32U32NEON(SB),$64-24
+	MOVD dst+0(FP),R4
+	MOVD x+8(FP),R5
+	MOVD count+16(FP),R0
+	ADD $16,RSP,R3
+	MOVD $ConvertToOddF32U32<>(SB),R12
 blocks:
-	CMP $16, R0
+	CMP $16,R0
 	BLT singles
-	FMOVQ 0(R12), F27
-	FMOVQ 16(R12), F26
-	FMOVQ 32(R12), F25
-	FMOVQ 48(R12), F24
-	FMOVQ 64(R12), F23
-	FMOVQ 80(R12), F22
+	FMOVQ 0(R12),F27
+	FMOVQ 16(R12),F26
+	FMOVQ 32(R12),F25
+	FMOVQ 48(R12),F24
+	FMOVQ 64(R12),F23
+	FMOVQ 80(R12),F22
 block:
-	FMOVQ 0(R5), F0
-	FMOVQ 16(R5), F1
-	FMOVQ 32(R5), F2
-	FMOVQ 48(R5), F3
-	WORD $0x6f300404 // ushr v4.4s, v0.4s, #16
-	WORD $0x6f300425 // ushr v5.4s, v1.4s, #16
-	WORD $0x6f300446 // ushr v6.4s, v2.4s, #16
-	WORD $0x6f300467 // ushr v7.4s, v3.4s, #16
-	WORD $0x4e21d884 // scvtf v4.4s, v4.4s
-	WORD $0x4e21d8a5 // scvtf v5.4s, v5.4s
-	WORD $0x4e21d8c6 // scvtf v6.4s, v6.4s
-	WORD $0x4e21d8e7 // scvtf v7.4s, v7.4s
-	WORD $0x6e39dc84 // fmul v4.4s, v4.4s, v25.4s
-	WORD $0x6e39dca5 // fmul v5.4s, v5.4s, v25.4s
-	WORD $0x6e39dcc6 // fmul v6.4s, v6.4s, v25.4s
-	WORD $0x6e39dce7 // fmul v7.4s, v7.4s, v25.4s
-	WORD $0x4e381c00 // and v0.16b, v0.16b, v24.16b
-	WORD $0x4e381c21 // and v1.16b, v1.16b, v24.16b
-	WORD $0x4e381c42 // and v2.16b, v2.16b, v24.16b
-	WORD $0x4e381c63 // and v3.16b, v3.16b, v24.16b
-	WORD $0x4e21d800 // scvtf v0.4s, v0.4s
-	WORD $0x4e21d821 // scvtf v1.4s, v1.4s
-	WORD $0x4e21d842 // scvtf v2.4s, v2.4s
-	WORD $0x4e21d863 // scvtf v3.4s, v3.4s
-	WORD $0x4e20d488 // fadd v8.4s, v4.4s, v0.4s
-	WORD $0x4e21d4a9 // fadd v9.4s, v5.4s, v1.4s
-	WORD $0x4e22d4ca // fadd v10.4s, v6.4s, v2.4s
-	WORD $0x4e23d4eb // fadd v11.4s, v7.4s, v3.4s
-	WORD $0x4ea8d484 // fsub v4.4s, v4.4s, v8.4s
-	WORD $0x4ea9d4a5 // fsub v5.4s, v5.4s, v9.4s
-	WORD $0x4eaad4c6 // fsub v6.4s, v6.4s, v10.4s
-	WORD $0x4eabd4e7 // fsub v7.4s, v7.4s, v11.4s
-	WORD $0x4e20d480 // fadd v0.4s, v4.4s, v0.4s
-	WORD $0x4e21d4a1 // fadd v1.4s, v5.4s, v1.4s
-	WORD $0x4e22d4c2 // fadd v2.4s, v6.4s, v2.4s
-	WORD $0x4e23d4e3 // fadd v3.4s, v7.4s, v3.4s
-	VMOV V22.B16, V4.B16
-	WORD $0x6eb71d04 // bit v4.16b, v8.16b, v23.16b
-	VMOV V22.B16, V5.B16
-	WORD $0x6eb71d25 // bit v5.16b, v9.16b, v23.16b
-	VMOV V22.B16, V6.B16
-	WORD $0x6eb71d46 // bit v6.16b, v10.16b, v23.16b
-	VMOV V22.B16, V7.B16
-	WORD $0x6eb71d67 // bit v7.16b, v11.16b, v23.16b
-	WORD $0x6e24dc00 // fmul v0.4s, v0.4s, v4.4s
-	WORD $0x6e25dc21 // fmul v1.4s, v1.4s, v5.4s
-	WORD $0x6e26dc42 // fmul v2.4s, v2.4s, v6.4s
-	WORD $0x6e27dc63 // fmul v3.4s, v3.4s, v7.4s
-	WORD $0x6ebbe404 // fcmgt v4.4s, v0.4s, v27.4s
-	WORD $0x6ebbe425 // fcmgt v5.4s, v1.4s, v27.4s
-	WORD $0x6ebbe446 // fcmgt v6.4s, v2.4s, v27.4s
-	WORD $0x6ebbe467 // fcmgt v7.4s, v3.4s, v27.4s
-	WORD $0x6ea0e760 // fcmgt v0.4s, v27.4s, v0.4s
-	WORD $0x6ea1e761 // fcmgt v1.4s, v27.4s, v1.4s
-	WORD $0x6ea2e762 // fcmgt v2.4s, v27.4s, v2.4s
-	WORD $0x6ea3e763 // fcmgt v3.4s, v27.4s, v3.4s
-	WORD $0x6eba850c // sub v12.4s, v8.4s, v26.4s
-	WORD $0x6eba852d // sub v13.4s, v9.4s, v26.4s
-	WORD $0x6eba854e // sub v14.4s, v10.4s, v26.4s
-	WORD $0x6eba856f // sub v15.4s, v11.4s, v26.4s
-	WORD $0x6ee01d0c // bif v12.16b, v8.16b, v0.16b
-	WORD $0x6ee11d2d // bif v13.16b, v9.16b, v1.16b
-	WORD $0x6ee21d4e // bif v14.16b, v10.16b, v2.16b
-	WORD $0x6ee31d6f // bif v15.16b, v11.16b, v3.16b
-	WORD $0x4ea01c80 // orr v0.16b, v4.16b, v0.16b
-	WORD $0x4ea11ca1 // orr v1.16b, v5.16b, v1.16b
-	WORD $0x4ea21cc2 // orr v2.16b, v6.16b, v2.16b
-	WORD $0x4ea31ce3 // orr v3.16b, v7.16b, v3.16b
-	WORD $0x4eba1d84 // orr v4.16b, v12.16b, v26.16b
-	WORD $0x4eba1da5 // orr v5.16b, v13.16b, v26.16b
-	WORD $0x4eba1dc6 // orr v6.16b, v14.16b, v26.16b
-	WORD $0x4eba1de7 // orr v7.16b, v15.16b, v26.16b
-	WORD $0x6ea01c88 // bit v8.16b, v4.16b, v0.16b
-	WORD $0x6ea11ca9 // bit v9.16b, v5.16b, v1.16b
-	WORD $0x6ea21cca // bit v10.16b, v6.16b, v2.16b
-	WORD $0x6ea31ceb // bit v11.16b, v7.16b, v3.16b
-	FMOVQ F8, 0(R4)
-	FMOVQ F9, 16(R4)
-	FMOVQ F10, 32(R4)
-	FMOVQ F11, 48(R4)
+	FMOVQ 0(R5),F0
+	FMOVQ 16(R5),F1
+	FMOVQ 32(R5),F2
+	FMOVQ 48(R5),F3
+	ushr_4s(4,0,16)
+	ushr_4s(5,1,16)
+	ushr_4s(6,2,16)
+	ushr_4s(7,3,16)
+	scvtf_4s(4,4)
+	scvtf_4s(5,5)
+	scvtf_4s(6,6)
+	scvtf_4s(7,7)
+	fmul_4s(4,4,25)
+	fmul_4s(5,5,25)
+	fmul_4s(6,6,25)
+	fmul_4s(7,7,25)
+	and_16b(0,0,24)
+	and_16b(1,1,24)
+	and_16b(2,2,24)
+	and_16b(3,3,24)
+	scvtf_4s(0,0)
+	scvtf_4s(1,1)
+	scvtf_4s(2,2)
+	scvtf_4s(3,3)
+	fadd_4s(8,4,0)
+	fadd_4s(9,5,1)
+	fadd_4s(10,6,2)
+	fadd_4s(11,7,3)
+	fsub_4s(4,4,8)
+	fsub_4s(5,5,9)
+	fsub_4s(6,6,10)
+	fsub_4s(7,7,11)
+	fadd_4s(0,4,0)
+	fadd_4s(1,5,1)
+	fadd_4s(2,6,2)
+	fadd_4s(3,7,3)
+	VMOV V22.B16,V4.B16
+	bit_16b(4,8,23)
+	VMOV V22.B16,V5.B16
+	bit_16b(5,9,23)
+	VMOV V22.B16,V6.B16
+	bit_16b(6,10,23)
+	VMOV V22.B16,V7.B16
+	bit_16b(7,11,23)
+	fmul_4s(0,0,4)
+	fmul_4s(1,1,5)
+	fmul_4s(2,2,6)
+	fmul_4s(3,3,7)
+	fcmgt_4s(4,0,27)
+	fcmgt_4s(5,1,27)
+	fcmgt_4s(6,2,27)
+	fcmgt_4s(7,3,27)
+	fcmgt_4s(0,27,0)
+	fcmgt_4s(1,27,1)
+	fcmgt_4s(2,27,2)
+	fcmgt_4s(3,27,3)
+	sub_4s(12,8,26)
+	sub_4s(13,9,26)
+	sub_4s(14,10,26)
+	sub_4s(15,11,26)
+	bif_16b(12,8,0)
+	bif_16b(13,9,1)
+	bif_16b(14,10,2)
+	bif_16b(15,11,3)
+	orr_16b(0,4,0)
+	orr_16b(1,5,1)
+	orr_16b(2,6,2)
+	orr_16b(3,7,3)
+	orr_16b(4,12,26)
+	orr_16b(5,13,26)
+	orr_16b(6,14,26)
+	orr_16b(7,15,26)
+	bit_16b(8,4,0)
+	bit_16b(9,5,1)
+	bit_16b(10,6,2)
+	bit_16b(11,7,3)
+	FMOVQ F8,0(R4)
+	FMOVQ F9,16(R4)
+	FMOVQ F10,32(R4)
+	FMOVQ F11,48(R4)
 next:
-	ADD $64, R4, R4
-	ADD $64, R5, R5
-	SUB $16, R0, R0
-	CMP $16, R0
+	ADD $64,R4,R4
+	ADD $64,R5,R5
+	SUB $16,R0,R0
+	CMP $16,R0
 	BGE block
 leave:
 singles:
-	CMP $1, R0
+	CMP $1,R0
 	BLT done
-	MOVZ $4, R1
-	CMP $4, R0
+	MOVZ $4,R1
+	CMP $4,R0
 	BGE single
 tail:
-	MOVD R4, 0(R3)
-	FMOVQ 16(R12), F0
-	FMOVQ F0, 32(R3)
-	ADD $0, R0, R2
+	MOVD R4,0(R3)
+	FMOVQ 16(R12),F0
+	FMOVQ F0,32(R3)
+	ADD $0,R0,R2
 copy1:
-	SUB $1, R2, R2
-	ADD R2<<2, R5, R13
-	FMOVS 0(R13), F0
-	ADD R2<<2, R3, R13
-	FMOVS F0, 32(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<2,R5,R13
+	FMOVS 0(R13),F0
+	ADD R2<<2,R3,R13
+	FMOVS F0,32(R13)
+	CMP $1,R2
 	BGE copy1
-	ADD $16, R3, R4
-	ADD $32, R3, R5
+	ADD $16,R3,R4
+	ADD $32,R3,R5
 single:
-	FMOVQ 0(R5), F0
-	WORD $0x6f300401 // ushr v1.4s, v0.4s, #16
-	WORD $0x4e21d821 // scvtf v1.4s, v1.4s
-	FMOVQ 32(R12), F2
-	WORD $0x6e22dc21 // fmul v1.4s, v1.4s, v2.4s
-	FMOVQ 48(R12), F2
-	WORD $0x4e221c00 // and v0.16b, v0.16b, v2.16b
-	WORD $0x4e21d800 // scvtf v0.4s, v0.4s
-	WORD $0x4e20d422 // fadd v2.4s, v1.4s, v0.4s
-	WORD $0x4ea2d421 // fsub v1.4s, v1.4s, v2.4s
-	WORD $0x4e20d420 // fadd v0.4s, v1.4s, v0.4s
-	FMOVQ 64(R12), F1
-	FMOVQ 80(R12), F3
-	WORD $0x6ea11c43 // bit v3.16b, v2.16b, v1.16b
-	WORD $0x6e23dc00 // fmul v0.4s, v0.4s, v3.4s
-	FMOVQ 0(R12), F1
-	WORD $0x6ea1e403 // fcmgt v3.4s, v0.4s, v1.4s
-	WORD $0x6ea0e420 // fcmgt v0.4s, v1.4s, v0.4s
-	FMOVQ 16(R12), F1
-	WORD $0x6ea18444 // sub v4.4s, v2.4s, v1.4s
-	WORD $0x6ee01c44 // bif v4.16b, v2.16b, v0.16b
-	WORD $0x4ea01c60 // orr v0.16b, v3.16b, v0.16b
-	WORD $0x4ea11c81 // orr v1.16b, v4.16b, v1.16b
-	WORD $0x6ea01c22 // bit v2.16b, v1.16b, v0.16b
-	FMOVQ F2, 0(R4)
-	ADD $16, R4, R4
-	ADD $16, R5, R5
-	SUB $4, R0, R0
-	CMP $1, R0
+	FMOVQ 0(R5),F0
+	ushr_4s(1,0,16)
+	scvtf_4s(1,1)
+	FMOVQ 32(R12),F2
+	fmul_4s(1,1,2)
+	FMOVQ 48(R12),F2
+	and_16b(0,0,2)
+	scvtf_4s(0,0)
+	fadd_4s(2,1,0)
+	fsub_4s(1,1,2)
+	fadd_4s(0,1,0)
+	FMOVQ 64(R12),F1
+	FMOVQ 80(R12),F3
+	bit_16b(3,2,1)
+	fmul_4s(0,0,3)
+	FMOVQ 0(R12),F1
+	fcmgt_4s(3,0,1)
+	fcmgt_4s(0,1,0)
+	FMOVQ 16(R12),F1
+	sub_4s(4,2,1)
+	bif_16b(4,2,0)
+	orr_16b(0,3,0)
+	orr_16b(1,4,1)
+	bit_16b(2,1,0)
+	FMOVQ F2,0(R4)
+	ADD $16,R4,R4
+	ADD $16,R5,R5
+	SUB $4,R0,R0
+	CMP $1,R0
 	BLT finish
-	CMP $4, R0
+	CMP $4,R0
 	BLT tail
-	SUB $1, R1, R1
-	CMP $0, R1
+	SUB $1,R1,R1
+	CMP $0,R1
 	BGE single
 	B blocks
 finish:
-	CMP $0, R0
+	CMP $0,R0
 	BGE done
-	MOVD 0(R3), R4
-	ADD $4, R0, R2
+	MOVD 0(R3),R4
+	ADD $4,R0,R2
 copy2:
-	SUB $1, R2, R2
-	ADD R2<<2, R3, R13
-	FMOVS 16(R13), F0
-	ADD R2<<2, R4, R13
-	FMOVS F0, 0(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<2,R3,R13
+	FMOVS 16(R13),F0
+	ADD R2<<2,R4,R13
+	FMOVS F0,0(R13)
+	CMP $1,R2
 	BGE copy2
 done:
 	RET
 
-#define AT(offset, word) DATA ConvertToOddF32U32<>+offset(SB)/8, $word
-AT(0,0x0); AT(8,0x0); AT(16,0x100000001); AT(24,0x100000001)
-AT(32,0x4780000047800000); AT(40,0x4780000047800000); AT(48,0xffff0000ffff); AT(56,0xffff0000ffff)
-AT(64,0x8000000080000000); AT(72,0x8000000080000000); AT(80,0x3f8000003f800000); AT(88,0x3f8000003f800000)
-#undef AT
-GLOBL ConvertToOddF32U32<>(SB), RODATA|NOPTR, $96
+#define SYMBOL ConvertToOddF32U32<>
+PAIRS(0,0x0,0x100000001)
+PAIRS(32,0x4780000047800000,0xffff0000ffff)
+PAIRS(64,0x8000000080000000,0x3f8000003f800000)
+GLOBL SYMBOL(SB),RODATA|NOPTR,$96
+#undef SYMBOL
 
-TEXT ·ConvertToOddF64I64NEON(SB), $64-24
-	MOVD dst+0(FP), R4
-	MOVD x+8(FP), R5
-	MOVD count+16(FP), R0
-	ADD $16, RSP, R3
-	MOVD $ConvertToOddF64I64<>(SB), R12
+TEXT ·ConvertToOddF64I64NEON(SB),$64-24
+	MOVD dst+0(FP),R4
+	MOVD x+8(FP),R5
+	MOVD count+16(FP),R0
+	ADD $16,RSP,R3
+	MOVD $ConvertToOddF64I64<>(SB),R12
 blocks:
-	CMP $8, R0
+	CMP $8,R0
 	BLT singles
-	FMOVQ 0(R12), F27
-	FMOVQ 16(R12), F26
-	FMOVQ 32(R12), F25
-	FMOVQ 48(R12), F24
-	FMOVQ 64(R12), F23
-	FMOVQ 80(R12), F22
+	FMOVQ 0(R12),F27
+	FMOVQ 16(R12),F26
+	FMOVQ 32(R12),F25
+	FMOVQ 48(R12),F24
+	FMOVQ 64(R12),F23
+	FMOVQ 80(R12),F22
 block:
-	FMOVQ 0(R5), F0
-	FMOVQ 16(R5), F1
-	FMOVQ 32(R5), F2
-	FMOVQ 48(R5), F3
-	WORD $0x4f600404 // sshr v4.2d, v0.2d, #32
-	WORD $0x4f600425 // sshr v5.2d, v1.2d, #32
-	WORD $0x4f600446 // sshr v6.2d, v2.2d, #32
-	WORD $0x4f600467 // sshr v7.2d, v3.2d, #32
-	WORD $0x4e61d884 // scvtf v4.2d, v4.2d
-	WORD $0x4e61d8a5 // scvtf v5.2d, v5.2d
-	WORD $0x4e61d8c6 // scvtf v6.2d, v6.2d
-	WORD $0x4e61d8e7 // scvtf v7.2d, v7.2d
-	WORD $0x6e79dc84 // fmul v4.2d, v4.2d, v25.2d
-	WORD $0x6e79dca5 // fmul v5.2d, v5.2d, v25.2d
-	WORD $0x6e79dcc6 // fmul v6.2d, v6.2d, v25.2d
-	WORD $0x6e79dce7 // fmul v7.2d, v7.2d, v25.2d
-	WORD $0x4e381c00 // and v0.16b, v0.16b, v24.16b
-	WORD $0x4e381c21 // and v1.16b, v1.16b, v24.16b
-	WORD $0x4e381c42 // and v2.16b, v2.16b, v24.16b
-	WORD $0x4e381c63 // and v3.16b, v3.16b, v24.16b
-	WORD $0x4e61d800 // scvtf v0.2d, v0.2d
-	WORD $0x4e61d821 // scvtf v1.2d, v1.2d
-	WORD $0x4e61d842 // scvtf v2.2d, v2.2d
-	WORD $0x4e61d863 // scvtf v3.2d, v3.2d
-	WORD $0x4e60d488 // fadd v8.2d, v4.2d, v0.2d
-	WORD $0x4e61d4a9 // fadd v9.2d, v5.2d, v1.2d
-	WORD $0x4e62d4ca // fadd v10.2d, v6.2d, v2.2d
-	WORD $0x4e63d4eb // fadd v11.2d, v7.2d, v3.2d
-	WORD $0x4ee8d484 // fsub v4.2d, v4.2d, v8.2d
-	WORD $0x4ee9d4a5 // fsub v5.2d, v5.2d, v9.2d
-	WORD $0x4eead4c6 // fsub v6.2d, v6.2d, v10.2d
-	WORD $0x4eebd4e7 // fsub v7.2d, v7.2d, v11.2d
-	WORD $0x4e60d480 // fadd v0.2d, v4.2d, v0.2d
-	WORD $0x4e61d4a1 // fadd v1.2d, v5.2d, v1.2d
-	WORD $0x4e62d4c2 // fadd v2.2d, v6.2d, v2.2d
-	WORD $0x4e63d4e3 // fadd v3.2d, v7.2d, v3.2d
-	VMOV V22.B16, V4.B16
-	WORD $0x6eb71d04 // bit v4.16b, v8.16b, v23.16b
-	VMOV V22.B16, V5.B16
-	WORD $0x6eb71d25 // bit v5.16b, v9.16b, v23.16b
-	VMOV V22.B16, V6.B16
-	WORD $0x6eb71d46 // bit v6.16b, v10.16b, v23.16b
-	VMOV V22.B16, V7.B16
-	WORD $0x6eb71d67 // bit v7.16b, v11.16b, v23.16b
-	WORD $0x6e64dc00 // fmul v0.2d, v0.2d, v4.2d
-	WORD $0x6e65dc21 // fmul v1.2d, v1.2d, v5.2d
-	WORD $0x6e66dc42 // fmul v2.2d, v2.2d, v6.2d
-	WORD $0x6e67dc63 // fmul v3.2d, v3.2d, v7.2d
-	WORD $0x6efbe404 // fcmgt v4.2d, v0.2d, v27.2d
-	WORD $0x6efbe425 // fcmgt v5.2d, v1.2d, v27.2d
-	WORD $0x6efbe446 // fcmgt v6.2d, v2.2d, v27.2d
-	WORD $0x6efbe467 // fcmgt v7.2d, v3.2d, v27.2d
-	WORD $0x6ee0e760 // fcmgt v0.2d, v27.2d, v0.2d
-	WORD $0x6ee1e761 // fcmgt v1.2d, v27.2d, v1.2d
-	WORD $0x6ee2e762 // fcmgt v2.2d, v27.2d, v2.2d
-	WORD $0x6ee3e763 // fcmgt v3.2d, v27.2d, v3.2d
-	WORD $0x6efa850c // sub v12.2d, v8.2d, v26.2d
-	WORD $0x6efa852d // sub v13.2d, v9.2d, v26.2d
-	WORD $0x6efa854e // sub v14.2d, v10.2d, v26.2d
-	WORD $0x6efa856f // sub v15.2d, v11.2d, v26.2d
-	WORD $0x6ee01d0c // bif v12.16b, v8.16b, v0.16b
-	WORD $0x6ee11d2d // bif v13.16b, v9.16b, v1.16b
-	WORD $0x6ee21d4e // bif v14.16b, v10.16b, v2.16b
-	WORD $0x6ee31d6f // bif v15.16b, v11.16b, v3.16b
-	WORD $0x4ea01c80 // orr v0.16b, v4.16b, v0.16b
-	WORD $0x4ea11ca1 // orr v1.16b, v5.16b, v1.16b
-	WORD $0x4ea21cc2 // orr v2.16b, v6.16b, v2.16b
-	WORD $0x4ea31ce3 // orr v3.16b, v7.16b, v3.16b
-	WORD $0x4eba1d84 // orr v4.16b, v12.16b, v26.16b
-	WORD $0x4eba1da5 // orr v5.16b, v13.16b, v26.16b
-	WORD $0x4eba1dc6 // orr v6.16b, v14.16b, v26.16b
-	WORD $0x4eba1de7 // orr v7.16b, v15.16b, v26.16b
-	WORD $0x6ea01c88 // bit v8.16b, v4.16b, v0.16b
-	WORD $0x6ea11ca9 // bit v9.16b, v5.16b, v1.16b
-	WORD $0x6ea21cca // bit v10.16b, v6.16b, v2.16b
-	WORD $0x6ea31ceb // bit v11.16b, v7.16b, v3.16b
-	FMOVQ F8, 0(R4)
-	FMOVQ F9, 16(R4)
-	FMOVQ F10, 32(R4)
-	FMOVQ F11, 48(R4)
+	FMOVQ 0(R5),F0
+	FMOVQ 16(R5),F1
+	FMOVQ 32(R5),F2
+	FMOVQ 48(R5),F3
+	sshr_2d(4,0,32)
+	sshr_2d(5,1,32)
+	sshr_2d(6,2,32)
+	sshr_2d(7,3,32)
+	scvtf_2d(4,4)
+	scvtf_2d(5,5)
+	scvtf_2d(6,6)
+	scvtf_2d(7,7)
+	fmul_2d(4,4,25)
+	fmul_2d(5,5,25)
+	fmul_2d(6,6,25)
+	fmul_2d(7,7,25)
+	and_16b(0,0,24)
+	and_16b(1,1,24)
+	and_16b(2,2,24)
+	and_16b(3,3,24)
+	scvtf_2d(0,0)
+	scvtf_2d(1,1)
+	scvtf_2d(2,2)
+	scvtf_2d(3,3)
+	fadd_2d(8,4,0)
+	fadd_2d(9,5,1)
+	fadd_2d(10,6,2)
+	fadd_2d(11,7,3)
+	fsub_2d(4,4,8)
+	fsub_2d(5,5,9)
+	fsub_2d(6,6,10)
+	fsub_2d(7,7,11)
+	fadd_2d(0,4,0)
+	fadd_2d(1,5,1)
+	fadd_2d(2,6,2)
+	fadd_2d(3,7,3)
+	VMOV V22.B16,V4.B16
+	bit_16b(4,8,23)
+	VMOV V22.B16,V5.B16
+	bit_16b(5,9,23)
+	VMOV V22.B16,V6.B16
+	bit_16b(6,10,23)
+	VMOV V22.B16,V7.B16
+	bit_16b(7,11,23)
+	fmul_2d(0,0,4)
+	fmul_2d(1,1,5)
+	fmul_2d(2,2,6)
+	fmul_2d(3,3,7)
+	fcmgt_2d(4,0,27)
+	fcmgt_2d(5,1,27)
+	fcmgt_2d(6,2,27)
+	fcmgt_2d(7,3,27)
+	fcmgt_2d(0,27,0)
+	fcmgt_2d(1,27,1)
+	fcmgt_2d(2,27,2)
+	fcmgt_2d(3,27,3)
+	sub_2d(12,8,26)
+	sub_2d(13,9,26)
+	sub_2d(14,10,26)
+	sub_2d(15,11,26)
+	bif_16b(12,8,0)
+	bif_16b(13,9,1)
+	bif_16b(14,10,2)
+	bif_16b(15,11,3)
+	orr_16b(0,4,0)
+	orr_16b(1,5,1)
+	orr_16b(2,6,2)
+	orr_16b(3,7,3)
+	orr_16b(4,12,26)
+	orr_16b(5,13,26)
+	orr_16b(6,14,26)
+	orr_16b(7,15,26)
+	bit_16b(8,4,0)
+	bit_16b(9,5,1)
+	bit_16b(10,6,2)
+	bit_16b(11,7,3)
+	FMOVQ F8,0(R4)
+	FMOVQ F9,16(R4)
+	FMOVQ F10,32(R4)
+	FMOVQ F11,48(R4)
 next:
-	ADD $64, R4, R4
-	ADD $64, R5, R5
-	SUB $8, R0, R0
-	CMP $8, R0
+	ADD $64,R4,R4
+	ADD $64,R5,R5
+	SUB $8,R0,R0
+	CMP $8,R0
 	BGE block
 leave:
 singles:
-	CMP $1, R0
+	CMP $1,R0
 	BLT done
-	MOVZ $4, R1
-	CMP $2, R0
+	MOVZ $4,R1
+	CMP $2,R0
 	BGE single
 tail:
-	MOVD R4, 0(R3)
-	FMOVQ 16(R12), F0
-	FMOVQ F0, 32(R3)
-	ADD $0, R0, R2
+	MOVD R4,0(R3)
+	FMOVQ 16(R12),F0
+	FMOVQ F0,32(R3)
+	ADD $0,R0,R2
 copy1:
-	SUB $1, R2, R2
-	ADD R2<<3, R5, R13
-	FMOVD 0(R13), F0
-	ADD R2<<3, R3, R13
-	FMOVD F0, 32(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<3,R5,R13
+	FMOVD 0(R13),F0
+	ADD R2<<3,R3,R13
+	FMOVD F0,32(R13)
+	CMP $1,R2
 	BGE copy1
-	ADD $16, R3, R4
-	ADD $32, R3, R5
+	ADD $16,R3,R4
+	ADD $32,R3,R5
 single:
-	FMOVQ 0(R5), F0
-	WORD $0x4f600401 // sshr v1.2d, v0.2d, #32
-	WORD $0x4e61d821 // scvtf v1.2d, v1.2d
-	FMOVQ 32(R12), F2
-	WORD $0x6e62dc21 // fmul v1.2d, v1.2d, v2.2d
-	FMOVQ 48(R12), F2
-	WORD $0x4e221c00 // and v0.16b, v0.16b, v2.16b
-	WORD $0x4e61d800 // scvtf v0.2d, v0.2d
-	WORD $0x4e60d422 // fadd v2.2d, v1.2d, v0.2d
-	WORD $0x4ee2d421 // fsub v1.2d, v1.2d, v2.2d
-	WORD $0x4e60d420 // fadd v0.2d, v1.2d, v0.2d
-	FMOVQ 64(R12), F1
-	FMOVQ 80(R12), F3
-	WORD $0x6ea11c43 // bit v3.16b, v2.16b, v1.16b
-	WORD $0x6e63dc00 // fmul v0.2d, v0.2d, v3.2d
-	FMOVQ 0(R12), F1
-	WORD $0x6ee1e403 // fcmgt v3.2d, v0.2d, v1.2d
-	WORD $0x6ee0e420 // fcmgt v0.2d, v1.2d, v0.2d
-	FMOVQ 16(R12), F1
-	WORD $0x6ee18444 // sub v4.2d, v2.2d, v1.2d
-	WORD $0x6ee01c44 // bif v4.16b, v2.16b, v0.16b
-	WORD $0x4ea01c60 // orr v0.16b, v3.16b, v0.16b
-	WORD $0x4ea11c81 // orr v1.16b, v4.16b, v1.16b
-	WORD $0x6ea01c22 // bit v2.16b, v1.16b, v0.16b
-	FMOVQ F2, 0(R4)
-	ADD $16, R4, R4
-	ADD $16, R5, R5
-	SUB $2, R0, R0
-	CMP $1, R0
+	FMOVQ 0(R5),F0
+	sshr_2d(1,0,32)
+	scvtf_2d(1,1)
+	FMOVQ 32(R12),F2
+	fmul_2d(1,1,2)
+	FMOVQ 48(R12),F2
+	and_16b(0,0,2)
+	scvtf_2d(0,0)
+	fadd_2d(2,1,0)
+	fsub_2d(1,1,2)
+	fadd_2d(0,1,0)
+	FMOVQ 64(R12),F1
+	FMOVQ 80(R12),F3
+	bit_16b(3,2,1)
+	fmul_2d(0,0,3)
+	FMOVQ 0(R12),F1
+	fcmgt_2d(3,0,1)
+	fcmgt_2d(0,1,0)
+	FMOVQ 16(R12),F1
+	sub_2d(4,2,1)
+	bif_16b(4,2,0)
+	orr_16b(0,3,0)
+	orr_16b(1,4,1)
+	bit_16b(2,1,0)
+	FMOVQ F2,0(R4)
+	ADD $16,R4,R4
+	ADD $16,R5,R5
+	SUB $2,R0,R0
+	CMP $1,R0
 	BLT finish
-	CMP $2, R0
+	CMP $2,R0
 	BLT tail
-	SUB $1, R1, R1
-	CMP $0, R1
+	SUB $1,R1,R1
+	CMP $0,R1
 	BGE single
 	B blocks
 finish:
-	CMP $0, R0
+	CMP $0,R0
 	BGE done
-	MOVD 0(R3), R4
-	ADD $2, R0, R2
+	MOVD 0(R3),R4
+	ADD $2,R0,R2
 copy2:
-	SUB $1, R2, R2
-	ADD R2<<3, R3, R13
-	FMOVD 16(R13), F0
-	ADD R2<<3, R4, R13
-	FMOVD F0, 0(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<3,R3,R13
+	FMOVD 16(R13),F0
+	ADD R2<<3,R4,R13
+	FMOVD F0,0(R13)
+	CMP $1,R2
 	BGE copy2
 done:
 	RET
 
-#define AT(offset, word) DATA ConvertToOddF64I64<>+offset(SB)/8, $word
-AT(0,0x0); AT(8,0x0); AT(16,0x1); AT(24,0x1)
-AT(32,0x41f0000000000000); AT(40,0x41f0000000000000); AT(48,0xffffffff); AT(56,0xffffffff)
-AT(64,0x8000000000000000); AT(72,0x8000000000000000); AT(80,0x3ff0000000000000); AT(88,0x3ff0000000000000)
-#undef AT
-GLOBL ConvertToOddF64I64<>(SB), RODATA|NOPTR, $96
+#define SYMBOL ConvertToOddF64I64<>
+PAIRS(0,0x0,0x1)
+PAIRS(32,0x41f0000000000000,0xffffffff)
+PAIRS(64,0x8000000000000000,0x3ff0000000000000)
+GLOBL SYMBOL(SB),RODATA|NOPTR,$96
+#undef SYMBOL
 
-TEXT ·ConvertToOddF64U64NEON(SB), $64-24
-	MOVD dst+0(FP), R4
-	MOVD x+8(FP), R5
-	MOVD count+16(FP), R0
-	ADD $16, RSP, R3
-	MOVD $ConvertToOddF64U64<>(SB), R12
+TEXT ·ConvertToOddF64U64NEON(SB),$64-24
+	MOVD dst+0(FP),R4
+	MOVD x+8(FP),R5
+	MOVD count+16(FP),R0
+	ADD $16,RSP,R3
+	MOVD $ConvertToOddF64U64<>(SB),R12
 blocks:
-	CMP $8, R0
+	CMP $8,R0
 	BLT singles
-	FMOVQ 0(R12), F27
-	FMOVQ 16(R12), F26
-	FMOVQ 32(R12), F25
-	FMOVQ 48(R12), F24
-	FMOVQ 64(R12), F23
-	FMOVQ 80(R12), F22
+	FMOVQ 0(R12),F27
+	FMOVQ 16(R12),F26
+	FMOVQ 32(R12),F25
+	FMOVQ 48(R12),F24
+	FMOVQ 64(R12),F23
+	FMOVQ 80(R12),F22
 block:
-	FMOVQ 0(R5), F0
-	FMOVQ 16(R5), F1
-	FMOVQ 32(R5), F2
-	FMOVQ 48(R5), F3
-	WORD $0x6f600404 // ushr v4.2d, v0.2d, #32
-	WORD $0x6f600425 // ushr v5.2d, v1.2d, #32
-	WORD $0x6f600446 // ushr v6.2d, v2.2d, #32
-	WORD $0x6f600467 // ushr v7.2d, v3.2d, #32
-	WORD $0x4e61d884 // scvtf v4.2d, v4.2d
-	WORD $0x4e61d8a5 // scvtf v5.2d, v5.2d
-	WORD $0x4e61d8c6 // scvtf v6.2d, v6.2d
-	WORD $0x4e61d8e7 // scvtf v7.2d, v7.2d
-	WORD $0x6e79dc84 // fmul v4.2d, v4.2d, v25.2d
-	WORD $0x6e79dca5 // fmul v5.2d, v5.2d, v25.2d
-	WORD $0x6e79dcc6 // fmul v6.2d, v6.2d, v25.2d
-	WORD $0x6e79dce7 // fmul v7.2d, v7.2d, v25.2d
-	WORD $0x4e381c00 // and v0.16b, v0.16b, v24.16b
-	WORD $0x4e381c21 // and v1.16b, v1.16b, v24.16b
-	WORD $0x4e381c42 // and v2.16b, v2.16b, v24.16b
-	WORD $0x4e381c63 // and v3.16b, v3.16b, v24.16b
-	WORD $0x4e61d800 // scvtf v0.2d, v0.2d
-	WORD $0x4e61d821 // scvtf v1.2d, v1.2d
-	WORD $0x4e61d842 // scvtf v2.2d, v2.2d
-	WORD $0x4e61d863 // scvtf v3.2d, v3.2d
-	WORD $0x4e60d488 // fadd v8.2d, v4.2d, v0.2d
-	WORD $0x4e61d4a9 // fadd v9.2d, v5.2d, v1.2d
-	WORD $0x4e62d4ca // fadd v10.2d, v6.2d, v2.2d
-	WORD $0x4e63d4eb // fadd v11.2d, v7.2d, v3.2d
-	WORD $0x4ee8d484 // fsub v4.2d, v4.2d, v8.2d
-	WORD $0x4ee9d4a5 // fsub v5.2d, v5.2d, v9.2d
-	WORD $0x4eead4c6 // fsub v6.2d, v6.2d, v10.2d
-	WORD $0x4eebd4e7 // fsub v7.2d, v7.2d, v11.2d
-	WORD $0x4e60d480 // fadd v0.2d, v4.2d, v0.2d
-	WORD $0x4e61d4a1 // fadd v1.2d, v5.2d, v1.2d
-	WORD $0x4e62d4c2 // fadd v2.2d, v6.2d, v2.2d
-	WORD $0x4e63d4e3 // fadd v3.2d, v7.2d, v3.2d
-	VMOV V22.B16, V4.B16
-	WORD $0x6eb71d04 // bit v4.16b, v8.16b, v23.16b
-	VMOV V22.B16, V5.B16
-	WORD $0x6eb71d25 // bit v5.16b, v9.16b, v23.16b
-	VMOV V22.B16, V6.B16
-	WORD $0x6eb71d46 // bit v6.16b, v10.16b, v23.16b
-	VMOV V22.B16, V7.B16
-	WORD $0x6eb71d67 // bit v7.16b, v11.16b, v23.16b
-	WORD $0x6e64dc00 // fmul v0.2d, v0.2d, v4.2d
-	WORD $0x6e65dc21 // fmul v1.2d, v1.2d, v5.2d
-	WORD $0x6e66dc42 // fmul v2.2d, v2.2d, v6.2d
-	WORD $0x6e67dc63 // fmul v3.2d, v3.2d, v7.2d
-	WORD $0x6efbe404 // fcmgt v4.2d, v0.2d, v27.2d
-	WORD $0x6efbe425 // fcmgt v5.2d, v1.2d, v27.2d
-	WORD $0x6efbe446 // fcmgt v6.2d, v2.2d, v27.2d
-	WORD $0x6efbe467 // fcmgt v7.2d, v3.2d, v27.2d
-	WORD $0x6ee0e760 // fcmgt v0.2d, v27.2d, v0.2d
-	WORD $0x6ee1e761 // fcmgt v1.2d, v27.2d, v1.2d
-	WORD $0x6ee2e762 // fcmgt v2.2d, v27.2d, v2.2d
-	WORD $0x6ee3e763 // fcmgt v3.2d, v27.2d, v3.2d
-	WORD $0x6efa850c // sub v12.2d, v8.2d, v26.2d
-	WORD $0x6efa852d // sub v13.2d, v9.2d, v26.2d
-	WORD $0x6efa854e // sub v14.2d, v10.2d, v26.2d
-	WORD $0x6efa856f // sub v15.2d, v11.2d, v26.2d
-	WORD $0x6ee01d0c // bif v12.16b, v8.16b, v0.16b
-	WORD $0x6ee11d2d // bif v13.16b, v9.16b, v1.16b
-	WORD $0x6ee21d4e // bif v14.16b, v10.16b, v2.16b
-	WORD $0x6ee31d6f // bif v15.16b, v11.16b, v3.16b
-	WORD $0x4ea01c80 // orr v0.16b, v4.16b, v0.16b
-	WORD $0x4ea11ca1 // orr v1.16b, v5.16b, v1.16b
-	WORD $0x4ea21cc2 // orr v2.16b, v6.16b, v2.16b
-	WORD $0x4ea31ce3 // orr v3.16b, v7.16b, v3.16b
-	WORD $0x4eba1d84 // orr v4.16b, v12.16b, v26.16b
-	WORD $0x4eba1da5 // orr v5.16b, v13.16b, v26.16b
-	WORD $0x4eba1dc6 // orr v6.16b, v14.16b, v26.16b
-	WORD $0x4eba1de7 // orr v7.16b, v15.16b, v26.16b
-	WORD $0x6ea01c88 // bit v8.16b, v4.16b, v0.16b
-	WORD $0x6ea11ca9 // bit v9.16b, v5.16b, v1.16b
-	WORD $0x6ea21cca // bit v10.16b, v6.16b, v2.16b
-	WORD $0x6ea31ceb // bit v11.16b, v7.16b, v3.16b
-	FMOVQ F8, 0(R4)
-	FMOVQ F9, 16(R4)
-	FMOVQ F10, 32(R4)
-	FMOVQ F11, 48(R4)
+	FMOVQ 0(R5),F0
+	FMOVQ 16(R5),F1
+	FMOVQ 32(R5),F2
+	FMOVQ 48(R5),F3
+	ushr_2d(4,0,32)
+	ushr_2d(5,1,32)
+	ushr_2d(6,2,32)
+	ushr_2d(7,3,32)
+	scvtf_2d(4,4)
+	scvtf_2d(5,5)
+	scvtf_2d(6,6)
+	scvtf_2d(7,7)
+	fmul_2d(4,4,25)
+	fmul_2d(5,5,25)
+	fmul_2d(6,6,25)
+	fmul_2d(7,7,25)
+	and_16b(0,0,24)
+	and_16b(1,1,24)
+	and_16b(2,2,24)
+	and_16b(3,3,24)
+	scvtf_2d(0,0)
+	scvtf_2d(1,1)
+	scvtf_2d(2,2)
+	scvtf_2d(3,3)
+	fadd_2d(8,4,0)
+	fadd_2d(9,5,1)
+	fadd_2d(10,6,2)
+	fadd_2d(11,7,3)
+	fsub_2d(4,4,8)
+	fsub_2d(5,5,9)
+	fsub_2d(6,6,10)
+	fsub_2d(7,7,11)
+	fadd_2d(0,4,0)
+	fadd_2d(1,5,1)
+	fadd_2d(2,6,2)
+	fadd_2d(3,7,3)
+	VMOV V22.B16,V4.B16
+	bit_16b(4,8,23)
+	VMOV V22.B16,V5.B16
+	bit_16b(5,9,23)
+	VMOV V22.B16,V6.B16
+	bit_16b(6,10,23)
+	VMOV V22.B16,V7.B16
+	bit_16b(7,11,23)
+	fmul_2d(0,0,4)
+	fmul_2d(1,1,5)
+	fmul_2d(2,2,6)
+	fmul_2d(3,3,7)
+	fcmgt_2d(4,0,27)
+	fcmgt_2d(5,1,27)
+	fcmgt_2d(6,2,27)
+	fcmgt_2d(7,3,27)
+	fcmgt_2d(0,27,0)
+	fcmgt_2d(1,27,1)
+	fcmgt_2d(2,27,2)
+	fcmgt_2d(3,27,3)
+	sub_2d(12,8,26)
+	sub_2d(13,9,26)
+	sub_2d(14,10,26)
+	sub_2d(15,11,26)
+	bif_16b(12,8,0)
+	bif_16b(13,9,1)
+	bif_16b(14,10,2)
+	bif_16b(15,11,3)
+	orr_16b(0,4,0)
+	orr_16b(1,5,1)
+	orr_16b(2,6,2)
+	orr_16b(3,7,3)
+	orr_16b(4,12,26)
+	orr_16b(5,13,26)
+	orr_16b(6,14,26)
+	orr_16b(7,15,26)
+	bit_16b(8,4,0)
+	bit_16b(9,5,1)
+	bit_16b(10,6,2)
+	bit_16b(11,7,3)
+	FMOVQ F8,0(R4)
+	FMOVQ F9,16(R4)
+	FMOVQ F10,32(R4)
+	FMOVQ F11,48(R4)
 next:
-	ADD $64, R4, R4
-	ADD $64, R5, R5
-	SUB $8, R0, R0
-	CMP $8, R0
+	ADD $64,R4,R4
+	ADD $64,R5,R5
+	SUB $8,R0,R0
+	CMP $8,R0
 	BGE block
 leave:
 singles:
-	CMP $1, R0
+	CMP $1,R0
 	BLT done
-	MOVZ $4, R1
-	CMP $2, R0
+	MOVZ $4,R1
+	CMP $2,R0
 	BGE single
 tail:
-	MOVD R4, 0(R3)
-	FMOVQ 16(R12), F0
-	FMOVQ F0, 32(R3)
-	ADD $0, R0, R2
+	MOVD R4,0(R3)
+	FMOVQ 16(R12),F0
+	FMOVQ F0,32(R3)
+	ADD $0,R0,R2
 copy1:
-	SUB $1, R2, R2
-	ADD R2<<3, R5, R13
-	FMOVD 0(R13), F0
-	ADD R2<<3, R3, R13
-	FMOVD F0, 32(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<3,R5,R13
+	FMOVD 0(R13),F0
+	ADD R2<<3,R3,R13
+	FMOVD F0,32(R13)
+	CMP $1,R2
 	BGE copy1
-	ADD $16, R3, R4
-	ADD $32, R3, R5
+	ADD $16,R3,R4
+	ADD $32,R3,R5
 single:
-	FMOVQ 0(R5), F0
-	WORD $0x6f600401 // ushr v1.2d, v0.2d, #32
-	WORD $0x4e61d821 // scvtf v1.2d, v1.2d
-	FMOVQ 32(R12), F2
-	WORD $0x6e62dc21 // fmul v1.2d, v1.2d, v2.2d
-	FMOVQ 48(R12), F2
-	WORD $0x4e221c00 // and v0.16b, v0.16b, v2.16b
-	WORD $0x4e61d800 // scvtf v0.2d, v0.2d
-	WORD $0x4e60d422 // fadd v2.2d, v1.2d, v0.2d
-	WORD $0x4ee2d421 // fsub v1.2d, v1.2d, v2.2d
-	WORD $0x4e60d420 // fadd v0.2d, v1.2d, v0.2d
-	FMOVQ 64(R12), F1
-	FMOVQ 80(R12), F3
-	WORD $0x6ea11c43 // bit v3.16b, v2.16b, v1.16b
-	WORD $0x6e63dc00 // fmul v0.2d, v0.2d, v3.2d
-	FMOVQ 0(R12), F1
-	WORD $0x6ee1e403 // fcmgt v3.2d, v0.2d, v1.2d
-	WORD $0x6ee0e420 // fcmgt v0.2d, v1.2d, v0.2d
-	FMOVQ 16(R12), F1
-	WORD $0x6ee18444 // sub v4.2d, v2.2d, v1.2d
-	WORD $0x6ee01c44 // bif v4.16b, v2.16b, v0.16b
-	WORD $0x4ea01c60 // orr v0.16b, v3.16b, v0.16b
-	WORD $0x4ea11c81 // orr v1.16b, v4.16b, v1.16b
-	WORD $0x6ea01c22 // bit v2.16b, v1.16b, v0.16b
-	FMOVQ F2, 0(R4)
-	ADD $16, R4, R4
-	ADD $16, R5, R5
-	SUB $2, R0, R0
-	CMP $1, R0
+	FMOVQ 0(R5),F0
+	ushr_2d(1,0,32)
+	scvtf_2d(1,1)
+	FMOVQ 32(R12),F2
+	fmul_2d(1,1,2)
+	FMOVQ 48(R12),F2
+	and_16b(0,0,2)
+	scvtf_2d(0,0)
+	fadd_2d(2,1,0)
+	fsub_2d(1,1,2)
+	fadd_2d(0,1,0)
+	FMOVQ 64(R12),F1
+	FMOVQ 80(R12),F3
+	bit_16b(3,2,1)
+	fmul_2d(0,0,3)
+	FMOVQ 0(R12),F1
+	fcmgt_2d(3,0,1)
+	fcmgt_2d(0,1,0)
+	FMOVQ 16(R12),F1
+	sub_2d(4,2,1)
+	bif_16b(4,2,0)
+	orr_16b(0,3,0)
+	orr_16b(1,4,1)
+	bit_16b(2,1,0)
+	FMOVQ F2,0(R4)
+	ADD $16,R4,R4
+	ADD $16,R5,R5
+	SUB $2,R0,R0
+	CMP $1,R0
 	BLT finish
-	CMP $2, R0
+	CMP $2,R0
 	BLT tail
-	SUB $1, R1, R1
-	CMP $0, R1
+	SUB $1,R1,R1
+	CMP $0,R1
 	BGE single
 	B blocks
 finish:
-	CMP $0, R0
+	CMP $0,R0
 	BGE done
-	MOVD 0(R3), R4
-	ADD $2, R0, R2
+	MOVD 0(R3),R4
+	ADD $2,R0,R2
 copy2:
-	SUB $1, R2, R2
-	ADD R2<<3, R3, R13
-	FMOVD 16(R13), F0
-	ADD R2<<3, R4, R13
-	FMOVD F0, 0(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<3,R3,R13
+	FMOVD 16(R13),F0
+	ADD R2<<3,R4,R13
+	FMOVD F0,0(R13)
+	CMP $1,R2
 	BGE copy2
 done:
 	RET
 
-#define AT(offset, word) DATA ConvertToOddF64U64<>+offset(SB)/8, $word
-AT(0,0x0); AT(8,0x0); AT(16,0x1); AT(24,0x1)
-AT(32,0x41f0000000000000); AT(40,0x41f0000000000000); AT(48,0xffffffff); AT(56,0xffffffff)
-AT(64,0x8000000000000000); AT(72,0x8000000000000000); AT(80,0x3ff0000000000000); AT(88,0x3ff0000000000000)
-#undef AT
-GLOBL ConvertToOddF64U64<>(SB), RODATA|NOPTR, $96
+#define SYMBOL ConvertToOddF64U64<>
+PAIRS(0,0x0,0x1)
+PAIRS(32,0x41f0000000000000,0xffffffff)
+PAIRS(64,0x8000000000000000,0x3ff0000000000000)
+GLOBL SYMBOL(SB),RODATA|NOPTR,$96
+#undef SYMBOL

@@ -4,929 +4,934 @@
 
 #include "textflag.h"
 
-TEXT ·CosF32NEON(SB), $64-24
-	MOVD dst+0(FP), R4
-	MOVD x+8(FP), R5
-	MOVD count+16(FP), R0
-	ADD $16, RSP, R3
-	MOVD $CosF32<>(SB), R12
+#define ONE(at,a) DATA SYMBOL+at(SB)/8,$a
+#define FOUR(at,a,b,c,d) ONE(at,a); ONE(at+8,b); ONE(at+16,c); ONE(at+24,d)
+#define PAIRS(at,a,b) FOUR(at,a,a,b,b)
+#include "macros_arm64.h"
+
+TEXT ·CosF32NEON(SB),$64-24
+	MOVD dst+0(FP),R4
+	MOVD x+8(FP),R5
+	MOVD count+16(FP),R0
+	ADD $16,RSP,R3
+	MOVD $CosF32<>(SB),R12
 blocks:
-	CMP $16, R0
+	CMP $16,R0
 	BLT singles
 block:
-	FMOVQ 0(R5), F0
-	FMOVQ 16(R5), F1
-	FMOVQ 32(R5), F2
-	FMOVQ 48(R5), F3
-	WORD $0x4ea0f800 // fabs v0.4s, v0.4s
-	WORD $0x4ea0f821 // fabs v1.4s, v1.4s
-	WORD $0x4ea0f842 // fabs v2.4s, v2.4s
-	WORD $0x4ea0f863 // fabs v3.4s, v3.4s
-	WORD $0x6ea16404 // umax v4.4s, v0.4s, v1.4s
-	WORD $0x6ea36445 // umax v5.4s, v2.4s, v3.4s
-	WORD $0x6ea56484 // umax v4.4s, v4.4s, v5.4s
-	FMOVQ 0(R12), F5
-	WORD $0x6ea434a4 // cmhi v4.4s, v5.4s, v4.4s
-	WORD $0x6e205884 // mvn v4.16b, v4.16b
-	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
-	FMOVD F28, R15
-	CBNZ R15, leave
-	FMOVQ 16(R12), F4
-	FMOVQ 32(R12), F5
-	WORD $0x4e24cc05 // fmla v5.4s, v0.4s, v4.4s
-	FMOVQ 32(R12), F6
-	WORD $0x4e24cc26 // fmla v6.4s, v1.4s, v4.4s
-	FMOVQ 32(R12), F7
-	WORD $0x4e24cc47 // fmla v7.4s, v2.4s, v4.4s
-	FMOVQ 32(R12), F8
-	WORD $0x4e24cc68 // fmla v8.4s, v3.4s, v4.4s
-	FMOVQ 32(R12), F4
-	WORD $0x4ea4d4a9 // fsub v9.4s, v5.4s, v4.4s
-	WORD $0x4ea4d4ca // fsub v10.4s, v6.4s, v4.4s
-	WORD $0x4ea4d4eb // fsub v11.4s, v7.4s, v4.4s
-	WORD $0x4ea4d504 // fsub v4.4s, v8.4s, v4.4s
-	FMOVQ 48(R12), F12
-	FMOVQ 64(R12), F13
-	WORD $0x4e2ccd2d // fmla v13.4s, v9.4s, v12.4s
-	FMOVQ 64(R12), F14
-	WORD $0x4e2ccd4e // fmla v14.4s, v10.4s, v12.4s
-	FMOVQ 64(R12), F15
-	WORD $0x4e2ccd6f // fmla v15.4s, v11.4s, v12.4s
-	FMOVQ 64(R12), F16
-	WORD $0x4e2ccc90 // fmla v16.4s, v4.4s, v12.4s
-	FMOVQ 64(R12), F12
-	WORD $0x4eacd5ad // fsub v13.4s, v13.4s, v12.4s
-	WORD $0x4eacd5ce // fsub v14.4s, v14.4s, v12.4s
-	WORD $0x4eacd5ef // fsub v15.4s, v15.4s, v12.4s
-	WORD $0x4eacd60c // fsub v12.4s, v16.4s, v12.4s
-	FMOVQ 80(R12), F16
-	WORD $0x4e30cd20 // fmla v0.4s, v9.4s, v16.4s
-	WORD $0x4e30cd41 // fmla v1.4s, v10.4s, v16.4s
-	WORD $0x4e30cd62 // fmla v2.4s, v11.4s, v16.4s
-	WORD $0x4e30cc83 // fmla v3.4s, v4.4s, v16.4s
-	WORD $0x4eadd400 // fsub v0.4s, v0.4s, v13.4s
-	WORD $0x4eaed421 // fsub v1.4s, v1.4s, v14.4s
-	WORD $0x4eafd442 // fsub v2.4s, v2.4s, v15.4s
-	WORD $0x4eacd463 // fsub v3.4s, v3.4s, v12.4s
-	FMOVQ 96(R12), F16
-	WORD $0x4e30cd2d // fmla v13.4s, v9.4s, v16.4s
-	WORD $0x4e30cd4e // fmla v14.4s, v10.4s, v16.4s
-	WORD $0x4e30cd6f // fmla v15.4s, v11.4s, v16.4s
-	WORD $0x4e30cc8c // fmla v12.4s, v4.4s, v16.4s
-	FMOVQ 112(R12), F16
-	WORD $0x4e30cd2d // fmla v13.4s, v9.4s, v16.4s
-	WORD $0x4e30cd4e // fmla v14.4s, v10.4s, v16.4s
-	WORD $0x4e30cd6f // fmla v15.4s, v11.4s, v16.4s
-	WORD $0x4e30cc8c // fmla v12.4s, v4.4s, v16.4s
-	WORD $0x6e20dc04 // fmul v4.4s, v0.4s, v0.4s
-	WORD $0x6e21dc29 // fmul v9.4s, v1.4s, v1.4s
-	WORD $0x6e22dc4a // fmul v10.4s, v2.4s, v2.4s
-	WORD $0x6e23dc6b // fmul v11.4s, v3.4s, v3.4s
-	WORD $0x6e24dc10 // fmul v16.4s, v0.4s, v4.4s
-	WORD $0x6e29dc31 // fmul v17.4s, v1.4s, v9.4s
-	WORD $0x6e2adc52 // fmul v18.4s, v2.4s, v10.4s
-	WORD $0x6e2bdc73 // fmul v19.4s, v3.4s, v11.4s
-	FMOVQ 128(R12), F20
-	FMOVQ 144(R12), F21
-	WORD $0x4e24ce95 // fmla v21.4s, v20.4s, v4.4s
-	FMOVQ 144(R12), F22
-	WORD $0x4e29ce96 // fmla v22.4s, v20.4s, v9.4s
-	FMOVQ 144(R12), F23
-	WORD $0x4e2ace97 // fmla v23.4s, v20.4s, v10.4s
-	FMOVQ 144(R12), F24
-	WORD $0x4e2bce98 // fmla v24.4s, v20.4s, v11.4s
-	WORD $0x4e35ce0d // fmla v13.4s, v16.4s, v21.4s
-	WORD $0x4e36ce2e // fmla v14.4s, v17.4s, v22.4s
-	WORD $0x4e37ce4f // fmla v15.4s, v18.4s, v23.4s
-	WORD $0x4e38ce6c // fmla v12.4s, v19.4s, v24.4s
-	FMOVQ 160(R12), F16
-	FMOVQ 176(R12), F17
-	WORD $0x4e24ce11 // fmla v17.4s, v16.4s, v4.4s
-	FMOVQ 176(R12), F18
-	WORD $0x4e29ce12 // fmla v18.4s, v16.4s, v9.4s
-	FMOVQ 176(R12), F19
-	WORD $0x4e2ace13 // fmla v19.4s, v16.4s, v10.4s
-	FMOVQ 176(R12), F20
-	WORD $0x4e2bce14 // fmla v20.4s, v16.4s, v11.4s
-	WORD $0x6e31dc84 // fmul v4.4s, v4.4s, v17.4s
-	WORD $0x6e32dd29 // fmul v9.4s, v9.4s, v18.4s
-	WORD $0x6e33dd4a // fmul v10.4s, v10.4s, v19.4s
-	WORD $0x6e34dd6b // fmul v11.4s, v11.4s, v20.4s
-	FMOVQ 192(R12), F16
-	WORD $0x4e301cb1 // and v17.16b, v5.16b, v16.16b
-	FMOVQ 208(R12), F18
-	WORD $0x4eb29e31 // mul v17.4s, v17.4s, v18.4s
-	FMOVQ 224(R12), F19
-	WORD $0x4eb31e31 // orr v17.16b, v17.16b, v19.16b
-	ADD $240, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V17.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V20.B16
-	WORD $0x4e301cd5 // and v21.16b, v6.16b, v16.16b
-	WORD $0x4eb29eb5 // mul v21.4s, v21.4s, v18.4s
-	WORD $0x4eb31eb5 // orr v21.16b, v21.16b, v19.16b
-	VTBL V21.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V22.B16
-	WORD $0x4e301cf7 // and v23.16b, v7.16b, v16.16b
-	WORD $0x4eb29ef7 // mul v23.4s, v23.4s, v18.4s
-	WORD $0x4eb31ef7 // orr v23.16b, v23.16b, v19.16b
-	VTBL V23.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V24.B16
-	WORD $0x4e301d10 // and v16.16b, v8.16b, v16.16b
-	WORD $0x4eb29e10 // mul v16.4s, v16.4s, v18.4s
-	WORD $0x4eb31e10 // orr v16.16b, v16.16b, v19.16b
-	VTBL V16.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V18.B16
-	WORD $0x4f3b54a5 // shl v5.4s, v5.4s, #27
-	WORD $0x4f3b54c6 // shl v6.4s, v6.4s, #27
-	WORD $0x4f3b54e7 // shl v7.4s, v7.4s, #27
-	WORD $0x4f3b5508 // shl v8.4s, v8.4s, #27
-	FMOVQ 304(R12), F19
-	WORD $0x4e331ca5 // and v5.16b, v5.16b, v19.16b
-	WORD $0x4e331cc6 // and v6.16b, v6.16b, v19.16b
-	WORD $0x4e331ce7 // and v7.16b, v7.16b, v19.16b
-	WORD $0x4e331d08 // and v8.16b, v8.16b, v19.16b
-	ADD $320, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V17.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V19.B16
-	VTBL V21.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V25.B16
-	VTBL V23.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V26.B16
-	VTBL V16.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V27.B16
-	ADD $384, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V17.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V17.B16
-	VTBL V21.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V21.B16
-	VTBL V23.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V23.B16
-	VTBL V16.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V16.B16
-	WORD $0x4e24ce91 // fmla v17.4s, v20.4s, v4.4s
-	WORD $0x4e29ced5 // fmla v21.4s, v22.4s, v9.4s
-	WORD $0x4e2acf17 // fmla v23.4s, v24.4s, v10.4s
-	WORD $0x4e2bce50 // fmla v16.4s, v18.4s, v11.4s
-	WORD $0x4e2dce71 // fmla v17.4s, v19.4s, v13.4s
-	WORD $0x4e2ecf35 // fmla v21.4s, v25.4s, v14.4s
-	WORD $0x4e2fcf57 // fmla v23.4s, v26.4s, v15.4s
-	WORD $0x4e2ccf70 // fmla v16.4s, v27.4s, v12.4s
-	WORD $0x4e20ce71 // fmla v17.4s, v19.4s, v0.4s
-	WORD $0x4e21cf35 // fmla v21.4s, v25.4s, v1.4s
-	WORD $0x4e22cf57 // fmla v23.4s, v26.4s, v2.4s
-	WORD $0x4e23cf70 // fmla v16.4s, v27.4s, v3.4s
-	WORD $0x4e31d680 // fadd v0.4s, v20.4s, v17.4s
-	WORD $0x4e35d6c1 // fadd v1.4s, v22.4s, v21.4s
-	WORD $0x4e37d702 // fadd v2.4s, v24.4s, v23.4s
-	WORD $0x4e30d643 // fadd v3.4s, v18.4s, v16.4s
-	WORD $0x6e251c00 // eor v0.16b, v0.16b, v5.16b
-	WORD $0x6e261c21 // eor v1.16b, v1.16b, v6.16b
-	WORD $0x6e271c42 // eor v2.16b, v2.16b, v7.16b
-	WORD $0x6e281c63 // eor v3.16b, v3.16b, v8.16b
-	FMOVQ F0, 0(R4)
-	FMOVQ F1, 16(R4)
-	FMOVQ F2, 32(R4)
-	FMOVQ F3, 48(R4)
+	FMOVQ 0(R5),F0
+	FMOVQ 16(R5),F1
+	FMOVQ 32(R5),F2
+	FMOVQ 48(R5),F3
+	fabs_4s(0,0)
+	fabs_4s(1,1)
+	fabs_4s(2,2)
+	fabs_4s(3,3)
+	umax_4s(4,0,1)
+	umax_4s(5,2,3)
+	umax_4s(4,4,5)
+	FMOVQ 0(R12),F5
+	cmhi_4s(4,5,4)
+	mvn_16b(4,4)
+	umaxp_4s(28,4,4)
+	FMOVD F28,R15
+	CBNZ R15,leave
+	FMOVQ 16(R12),F4
+	FMOVQ 32(R12),F5
+	fmla_4s(5,0,4)
+	FMOVQ 32(R12),F6
+	fmla_4s(6,1,4)
+	FMOVQ 32(R12),F7
+	fmla_4s(7,2,4)
+	FMOVQ 32(R12),F8
+	fmla_4s(8,3,4)
+	FMOVQ 32(R12),F4
+	fsub_4s(9,5,4)
+	fsub_4s(10,6,4)
+	fsub_4s(11,7,4)
+	fsub_4s(4,8,4)
+	FMOVQ 48(R12),F12
+	FMOVQ 64(R12),F13
+	fmla_4s(13,9,12)
+	FMOVQ 64(R12),F14
+	fmla_4s(14,10,12)
+	FMOVQ 64(R12),F15
+	fmla_4s(15,11,12)
+	FMOVQ 64(R12),F16
+	fmla_4s(16,4,12)
+	FMOVQ 64(R12),F12
+	fsub_4s(13,13,12)
+	fsub_4s(14,14,12)
+	fsub_4s(15,15,12)
+	fsub_4s(12,16,12)
+	FMOVQ 80(R12),F16
+	fmla_4s(0,9,16)
+	fmla_4s(1,10,16)
+	fmla_4s(2,11,16)
+	fmla_4s(3,4,16)
+	fsub_4s(0,0,13)
+	fsub_4s(1,1,14)
+	fsub_4s(2,2,15)
+	fsub_4s(3,3,12)
+	FMOVQ 96(R12),F16
+	fmla_4s(13,9,16)
+	fmla_4s(14,10,16)
+	fmla_4s(15,11,16)
+	fmla_4s(12,4,16)
+	FMOVQ 112(R12),F16
+	fmla_4s(13,9,16)
+	fmla_4s(14,10,16)
+	fmla_4s(15,11,16)
+	fmla_4s(12,4,16)
+	fmul_4s(4,0,0)
+	fmul_4s(9,1,1)
+	fmul_4s(10,2,2)
+	fmul_4s(11,3,3)
+	fmul_4s(16,0,4)
+	fmul_4s(17,1,9)
+	fmul_4s(18,2,10)
+	fmul_4s(19,3,11)
+	FMOVQ 128(R12),F20
+	FMOVQ 144(R12),F21
+	fmla_4s(21,20,4)
+	FMOVQ 144(R12),F22
+	fmla_4s(22,20,9)
+	FMOVQ 144(R12),F23
+	fmla_4s(23,20,10)
+	FMOVQ 144(R12),F24
+	fmla_4s(24,20,11)
+	fmla_4s(13,16,21)
+	fmla_4s(14,17,22)
+	fmla_4s(15,18,23)
+	fmla_4s(12,19,24)
+	FMOVQ 160(R12),F16
+	FMOVQ 176(R12),F17
+	fmla_4s(17,16,4)
+	FMOVQ 176(R12),F18
+	fmla_4s(18,16,9)
+	FMOVQ 176(R12),F19
+	fmla_4s(19,16,10)
+	FMOVQ 176(R12),F20
+	fmla_4s(20,16,11)
+	fmul_4s(4,4,17)
+	fmul_4s(9,9,18)
+	fmul_4s(10,10,19)
+	fmul_4s(11,11,20)
+	FMOVQ 192(R12),F16
+	and_16b(17,5,16)
+	FMOVQ 208(R12),F18
+	mul_4s(17,17,18)
+	FMOVQ 224(R12),F19
+	orr_16b(17,17,19)
+	ADD $240,R12,R13
+	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+	VTBL V17.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V20.B16
+	and_16b(21,6,16)
+	mul_4s(21,21,18)
+	orr_16b(21,21,19)
+	VTBL V21.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V22.B16
+	and_16b(23,7,16)
+	mul_4s(23,23,18)
+	orr_16b(23,23,19)
+	VTBL V23.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V24.B16
+	and_16b(16,8,16)
+	mul_4s(16,16,18)
+	orr_16b(16,16,19)
+	VTBL V16.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V18.B16
+	shl_4s(5,5,27)
+	shl_4s(6,6,27)
+	shl_4s(7,7,27)
+	shl_4s(8,8,27)
+	FMOVQ 304(R12),F19
+	and_16b(5,5,19)
+	and_16b(6,6,19)
+	and_16b(7,7,19)
+	and_16b(8,8,19)
+	ADD $320,R12,R13
+	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+	VTBL V17.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V19.B16
+	VTBL V21.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V25.B16
+	VTBL V23.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V26.B16
+	VTBL V16.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V27.B16
+	ADD $384,R12,R13
+	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+	VTBL V17.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V17.B16
+	VTBL V21.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V21.B16
+	VTBL V23.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V23.B16
+	VTBL V16.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V16.B16
+	fmla_4s(17,20,4)
+	fmla_4s(21,22,9)
+	fmla_4s(23,24,10)
+	fmla_4s(16,18,11)
+	fmla_4s(17,19,13)
+	fmla_4s(21,25,14)
+	fmla_4s(23,26,15)
+	fmla_4s(16,27,12)
+	fmla_4s(17,19,0)
+	fmla_4s(21,25,1)
+	fmla_4s(23,26,2)
+	fmla_4s(16,27,3)
+	fadd_4s(0,20,17)
+	fadd_4s(1,22,21)
+	fadd_4s(2,24,23)
+	fadd_4s(3,18,16)
+	eor_16b(0,0,5)
+	eor_16b(1,1,6)
+	eor_16b(2,2,7)
+	eor_16b(3,3,8)
+	FMOVQ F0,0(R4)
+	FMOVQ F1,16(R4)
+	FMOVQ F2,32(R4)
+	FMOVQ F3,48(R4)
 next:
-	ADD $64, R4, R4
-	ADD $64, R5, R5
-	SUB $16, R0, R0
-	CMP $16, R0
+	ADD $64,R4,R4
+	ADD $64,R5,R5
+	SUB $16,R0,R0
+	CMP $16,R0
 	BGE block
 leave:
 singles:
-	CMP $1, R0
+	CMP $1,R0
 	BLT done
-	MOVZ $4, R1
-	CMP $4, R0
+	MOVZ $4,R1
+	CMP $4,R0
 	BGE single
 tail:
-	MOVD R4, 0(R3)
-	FMOVQ 448(R12), F0
-	FMOVQ F0, 32(R3)
-	ADD $0, R0, R2
+	MOVD R4,0(R3)
+	FMOVQ 448(R12),F0
+	FMOVQ F0,32(R3)
+	ADD $0,R0,R2
 copy1:
-	SUB $1, R2, R2
-	ADD R2<<2, R5, R13
-	FMOVS 0(R13), F0
-	ADD R2<<2, R3, R13
-	FMOVS F0, 32(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<2,R5,R13
+	FMOVS 0(R13),F0
+	ADD R2<<2,R3,R13
+	FMOVS F0,32(R13)
+	CMP $1,R2
 	BGE copy1
-	ADD $16, R3, R4
-	ADD $32, R3, R5
+	ADD $16,R3,R4
+	ADD $32,R3,R5
 single:
-	FMOVQ 0(R5), F0
-	WORD $0x4ea0f800 // fabs v0.4s, v0.4s
-	FMOVQ 16(R12), F1
-	FMOVQ 32(R12), F2
-	WORD $0x4e21cc02 // fmla v2.4s, v0.4s, v1.4s
-	FMOVQ 32(R12), F1
-	WORD $0x4ea1d441 // fsub v1.4s, v2.4s, v1.4s
-	FMOVQ 48(R12), F3
-	FMOVQ 64(R12), F4
-	WORD $0x4e23cc24 // fmla v4.4s, v1.4s, v3.4s
-	FMOVQ 64(R12), F3
-	WORD $0x4ea3d483 // fsub v3.4s, v4.4s, v3.4s
-	FMOVQ 80(R12), F4
-	VMOV V0.B16, V5.B16
-	WORD $0x4e24cc25 // fmla v5.4s, v1.4s, v4.4s
-	WORD $0x4ea3d4a4 // fsub v4.4s, v5.4s, v3.4s
-	FMOVQ 96(R12), F5
-	WORD $0x4e25cc23 // fmla v3.4s, v1.4s, v5.4s
-	FMOVQ 112(R12), F5
-	WORD $0x4e25cc23 // fmla v3.4s, v1.4s, v5.4s
-	FMOVQ 0(R12), F1
-	WORD $0x6ea03421 // cmhi v1.4s, v1.4s, v0.4s
-	WORD $0x6e205821 // mvn v1.16b, v1.16b
-	FMOVQ 464(R12), F5
-	WORD $0x6ea0e4a5 // fcmgt v5.4s, v5.4s, v0.4s
-	WORD $0x6ea1a43c // umaxp v28.4s, v1.4s, v1.4s
-	FMOVD F28, R15
-	CBNZ R15, rare2
+	FMOVQ 0(R5),F0
+	fabs_4s(0,0)
+	FMOVQ 16(R12),F1
+	FMOVQ 32(R12),F2
+	fmla_4s(2,0,1)
+	FMOVQ 32(R12),F1
+	fsub_4s(1,2,1)
+	FMOVQ 48(R12),F3
+	FMOVQ 64(R12),F4
+	fmla_4s(4,1,3)
+	FMOVQ 64(R12),F3
+	fsub_4s(3,4,3)
+	FMOVQ 80(R12),F4
+	VMOV V0.B16,V5.B16
+	fmla_4s(5,1,4)
+	fsub_4s(4,5,3)
+	FMOVQ 96(R12),F5
+	fmla_4s(3,1,5)
+	FMOVQ 112(R12),F5
+	fmla_4s(3,1,5)
+	FMOVQ 0(R12),F1
+	cmhi_4s(1,1,0)
+	mvn_16b(1,1)
+	FMOVQ 464(R12),F5
+	fcmgt_4s(5,5,0)
+	umaxp_4s(28,1,1)
+	FMOVD F28,R15
+	CBNZ R15,rare2
 usual3:
-	WORD $0x6e24dc80 // fmul v0.4s, v4.4s, v4.4s
-	WORD $0x6e20dc86 // fmul v6.4s, v4.4s, v0.4s
-	FMOVQ 128(R12), F7
-	FMOVQ 144(R12), F8
-	WORD $0x4e20cce8 // fmla v8.4s, v7.4s, v0.4s
-	WORD $0x4e28ccc3 // fmla v3.4s, v6.4s, v8.4s
-	FMOVQ 160(R12), F6
-	FMOVQ 176(R12), F7
-	WORD $0x4e20ccc7 // fmla v7.4s, v6.4s, v0.4s
-	WORD $0x6e27dc00 // fmul v0.4s, v0.4s, v7.4s
-	FMOVQ 192(R12), F6
-	WORD $0x4e261c46 // and v6.16b, v2.16b, v6.16b
-	FMOVQ 208(R12), F7
-	WORD $0x4ea79cc6 // mul v6.4s, v6.4s, v7.4s
-	FMOVQ 224(R12), F7
-	WORD $0x4ea71cc6 // orr v6.16b, v6.16b, v7.16b
-	ADD $240, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V6.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V7.B16
-	WORD $0x4f3b5442 // shl v2.4s, v2.4s, #27
-	FMOVQ 304(R12), F8
-	WORD $0x4e281c42 // and v2.16b, v2.16b, v8.16b
-	ADD $320, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V6.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V8.B16
-	ADD $384, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V6.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V6.B16
-	WORD $0x4e20cce6 // fmla v6.4s, v7.4s, v0.4s
-	WORD $0x4e23cd06 // fmla v6.4s, v8.4s, v3.4s
-	WORD $0x4e24cd06 // fmla v6.4s, v8.4s, v4.4s
-	WORD $0x4e26d4e0 // fadd v0.4s, v7.4s, v6.4s
-	WORD $0x6e221c00 // eor v0.16b, v0.16b, v2.16b
-	WORD $0x6ea1a43c // umaxp v28.4s, v1.4s, v1.4s
-	FMOVD F28, R15
-	CBNZ R15, rare6
+	fmul_4s(0,4,4)
+	fmul_4s(6,4,0)
+	FMOVQ 128(R12),F7
+	FMOVQ 144(R12),F8
+	fmla_4s(8,7,0)
+	fmla_4s(3,6,8)
+	FMOVQ 160(R12),F6
+	FMOVQ 176(R12),F7
+	fmla_4s(7,6,0)
+	fmul_4s(0,0,7)
+	FMOVQ 192(R12),F6
+	and_16b(6,2,6)
+	FMOVQ 208(R12),F7
+	mul_4s(6,6,7)
+	FMOVQ 224(R12),F7
+	orr_16b(6,6,7)
+	ADD $240,R12,R13
+	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+	VTBL V6.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V7.B16
+	shl_4s(2,2,27)
+	FMOVQ 304(R12),F8
+	and_16b(2,2,8)
+	ADD $320,R12,R13
+	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+	VTBL V6.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V8.B16
+	ADD $384,R12,R13
+	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+	VTBL V6.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V6.B16
+	fmla_4s(6,7,0)
+	fmla_4s(6,8,3)
+	fmla_4s(6,8,4)
+	fadd_4s(0,7,6)
+	eor_16b(0,0,2)
+	umaxp_4s(28,1,1)
+	FMOVD F28,R15
+	CBNZ R15,rare6
 usual7:
-	FMOVQ F0, 0(R4)
-	ADD $16, R4, R4
-	ADD $16, R5, R5
-	SUB $4, R0, R0
-	CMP $1, R0
+	FMOVQ F0,0(R4)
+	ADD $16,R4,R4
+	ADD $16,R5,R5
+	SUB $4,R0,R0
+	CMP $1,R0
 	BLT finish
-	CMP $4, R0
+	CMP $4,R0
 	BLT tail
-	SUB $1, R1, R1
-	CMP $0, R1
+	SUB $1,R1,R1
+	CMP $0,R1
 	BGE single
 	B blocks
 finish:
-	CMP $0, R0
+	CMP $0,R0
 	BGE done
-	MOVD 0(R3), R4
-	ADD $4, R0, R2
+	MOVD 0(R3),R4
+	ADD $4,R0,R2
 copy8:
-	SUB $1, R2, R2
-	ADD R2<<2, R3, R13
-	FMOVS 16(R13), F0
-	ADD R2<<2, R4, R13
-	FMOVS F0, 0(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<2,R3,R13
+	FMOVS 16(R13),F0
+	ADD R2<<2,R4,R13
+	FMOVS F0,0(R13)
+	CMP $1,R2
 	BGE copy8
 done:
 	RET
 rare4:
-	MOVZ $4, R1
-	WORD $0x0e617807 // fcvtl v7.2d, v0.2s
-	WORD $0x4e617800 // fcvtl2 v0.2d, v0.4s
-	WORD $0x6f4804e8 // ushr v8.2d, v7.2d, #56
-	WORD $0x6f480409 // ushr v9.2d, v0.2d, #56
-	FMOVQ 480(R12), F10
-	WORD $0x4e2a1ce7 // and v7.16b, v7.16b, v10.16b
-	WORD $0x4e2a1c00 // and v0.16b, v0.16b, v10.16b
-	FMOVQ 496(R12), F10
-	WORD $0x4e2a1d08 // and v8.16b, v8.16b, v10.16b
-	WORD $0x4e882908 // trn1 v8.4s, v8.4s, v8.4s
-	FMOVQ 512(R12), F11
-	WORD $0x4eab9d08 // mul v8.4s, v8.4s, v11.4s
-	FMOVQ 528(R12), F12
-	WORD $0x4eac1d08 // orr v8.16b, v8.16b, v12.16b
-	ADD $544, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V8.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V13.B16
-	WORD $0x4e2a1d29 // and v9.16b, v9.16b, v10.16b
-	WORD $0x4e892929 // trn1 v9.4s, v9.4s, v9.4s
-	WORD $0x4eab9d29 // mul v9.4s, v9.4s, v11.4s
-	WORD $0x4eac1d29 // orr v9.16b, v9.16b, v12.16b
-	VTBL V9.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V10.B16
-	WORD $0x6e6ddceb // fmul v11.2d, v7.2d, v13.2d
-	WORD $0x6e6adc0c // fmul v12.2d, v0.2d, v10.2d
-	WORD $0x6ee0f96e // fneg v14.2d, v11.2d
-	WORD $0x6ee0f98f // fneg v15.2d, v12.2d
-	WORD $0x4e6dccee // fmla v14.2d, v7.2d, v13.2d
-	WORD $0x4e6acc0f // fmla v15.2d, v0.2d, v10.2d
-	ADD $608, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V8.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V10.B16
-	VTBL V9.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V13.B16
-	WORD $0x6e6adcf0 // fmul v16.2d, v7.2d, v10.2d
-	WORD $0x6e6ddc11 // fmul v17.2d, v0.2d, v13.2d
-	WORD $0x6ee0fa12 // fneg v18.2d, v16.2d
-	WORD $0x6ee0fa33 // fneg v19.2d, v17.2d
-	WORD $0x4e6accf2 // fmla v18.2d, v7.2d, v10.2d
-	WORD $0x4e6dcc13 // fmla v19.2d, v0.2d, v13.2d
-	ADD $672, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V8.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V10.B16
-	VTBL V9.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V13.B16
-	WORD $0x6e6adcf4 // fmul v20.2d, v7.2d, v10.2d
-	WORD $0x6e6ddc15 // fmul v21.2d, v0.2d, v13.2d
-	WORD $0x6ee0fa96 // fneg v22.2d, v20.2d
-	WORD $0x6ee0fab7 // fneg v23.2d, v21.2d
-	WORD $0x4e6accf6 // fmla v22.2d, v7.2d, v10.2d
-	WORD $0x4e6dcc17 // fmla v23.2d, v0.2d, v13.2d
-	FMOVQ 736(R12), F10
-	WORD $0x6e6add6d // fmul v13.2d, v11.2d, v10.2d
-	WORD $0x6e6add8a // fmul v10.2d, v12.2d, v10.2d
-	WORD $0x4e6189ad // frintn v13.2d, v13.2d
-	WORD $0x4e61894a // frintn v10.2d, v10.2d
-	FMOVQ 752(R12), F24
-	WORD $0x4e78cdab // fmla v11.2d, v13.2d, v24.2d
-	WORD $0x4e78cd4c // fmla v12.2d, v10.2d, v24.2d
-	WORD $0x4e6ed56a // fadd v10.2d, v11.2d, v14.2d
-	WORD $0x4e6fd58b // fadd v11.2d, v12.2d, v15.2d
-	WORD $0x4e70d54c // fadd v12.2d, v10.2d, v16.2d
-	WORD $0x4e71d56d // fadd v13.2d, v11.2d, v17.2d
-	FMOVQ 768(R12), F14
-	WORD $0x4e6ed58c // fadd v12.2d, v12.2d, v14.2d
-	WORD $0x4e6ed5ad // fadd v13.2d, v13.2d, v14.2d
-	WORD $0x4eeed58f // fsub v15.2d, v12.2d, v14.2d
-	WORD $0x4eeed5ae // fsub v14.2d, v13.2d, v14.2d
-	WORD $0x4eefd54a // fsub v10.2d, v10.2d, v15.2d
-	WORD $0x4eeed56b // fsub v11.2d, v11.2d, v14.2d
-	WORD $0x4e70d54e // fadd v14.2d, v10.2d, v16.2d
-	WORD $0x4e71d56f // fadd v15.2d, v11.2d, v17.2d
-	WORD $0x4eead5d8 // fsub v24.2d, v14.2d, v10.2d
-	WORD $0x4eebd5f9 // fsub v25.2d, v15.2d, v11.2d
-	WORD $0x4ef8d5da // fsub v26.2d, v14.2d, v24.2d
-	WORD $0x4ef9d5fb // fsub v27.2d, v15.2d, v25.2d
-	WORD $0x4efad54a // fsub v10.2d, v10.2d, v26.2d
-	WORD $0x4efbd56b // fsub v11.2d, v11.2d, v27.2d
-	WORD $0x4ef8d610 // fsub v16.2d, v16.2d, v24.2d
-	WORD $0x4ef9d631 // fsub v17.2d, v17.2d, v25.2d
-	WORD $0x4e70d54a // fadd v10.2d, v10.2d, v16.2d
-	WORD $0x4e71d56b // fadd v11.2d, v11.2d, v17.2d
-	WORD $0x4e74d650 // fadd v16.2d, v18.2d, v20.2d
-	WORD $0x4e75d671 // fadd v17.2d, v19.2d, v21.2d
-	WORD $0x4ef2d618 // fsub v24.2d, v16.2d, v18.2d
-	WORD $0x4ef3d639 // fsub v25.2d, v17.2d, v19.2d
-	WORD $0x4ef8d61a // fsub v26.2d, v16.2d, v24.2d
-	WORD $0x4ef9d63b // fsub v27.2d, v17.2d, v25.2d
-	WORD $0x4efad652 // fsub v18.2d, v18.2d, v26.2d
-	WORD $0x4efbd673 // fsub v19.2d, v19.2d, v27.2d
-	WORD $0x4ef8d694 // fsub v20.2d, v20.2d, v24.2d
-	WORD $0x4ef9d6b5 // fsub v21.2d, v21.2d, v25.2d
-	WORD $0x4e74d652 // fadd v18.2d, v18.2d, v20.2d
-	WORD $0x4e75d673 // fadd v19.2d, v19.2d, v21.2d
-	WORD $0x4e70d5d4 // fadd v20.2d, v14.2d, v16.2d
-	WORD $0x4e71d5f5 // fadd v21.2d, v15.2d, v17.2d
-	WORD $0x4eeed698 // fsub v24.2d, v20.2d, v14.2d
-	WORD $0x4eefd6b9 // fsub v25.2d, v21.2d, v15.2d
-	WORD $0x4ef8d69a // fsub v26.2d, v20.2d, v24.2d
-	WORD $0x4ef9d6bb // fsub v27.2d, v21.2d, v25.2d
-	WORD $0x4efad5ce // fsub v14.2d, v14.2d, v26.2d
-	WORD $0x4efbd5ef // fsub v15.2d, v15.2d, v27.2d
-	WORD $0x4ef8d610 // fsub v16.2d, v16.2d, v24.2d
-	WORD $0x4ef9d631 // fsub v17.2d, v17.2d, v25.2d
-	WORD $0x4e70d5ce // fadd v14.2d, v14.2d, v16.2d
-	WORD $0x4e71d5ef // fadd v15.2d, v15.2d, v17.2d
-	WORD $0x4e6ad5ca // fadd v10.2d, v14.2d, v10.2d
-	WORD $0x4e6bd5eb // fadd v11.2d, v15.2d, v11.2d
-	ADD $784, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V8.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V8.B16
-	VTBL V9.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V9.B16
-	WORD $0x4e68ccf6 // fmla v22.2d, v7.2d, v8.2d
-	WORD $0x4e69cc17 // fmla v23.2d, v0.2d, v9.2d
-	WORD $0x4e76d640 // fadd v0.2d, v18.2d, v22.2d
-	WORD $0x4e77d667 // fadd v7.2d, v19.2d, v23.2d
-	WORD $0x4e60d540 // fadd v0.2d, v10.2d, v0.2d
-	WORD $0x4e67d567 // fadd v7.2d, v11.2d, v7.2d
-	FMOVQ 848(R12), F8
-	WORD $0x6e68de89 // fmul v9.2d, v20.2d, v8.2d
-	WORD $0x6e68deaa // fmul v10.2d, v21.2d, v8.2d
-	WORD $0x6ee0f92b // fneg v11.2d, v9.2d
-	WORD $0x6ee0f94e // fneg v14.2d, v10.2d
-	WORD $0x4e68ce8b // fmla v11.2d, v20.2d, v8.2d
-	WORD $0x4e68ceae // fmla v14.2d, v21.2d, v8.2d
-	FMOVQ 864(R12), F15
-	WORD $0x4e6fce8b // fmla v11.2d, v20.2d, v15.2d
-	WORD $0x4e6fceae // fmla v14.2d, v21.2d, v15.2d
-	WORD $0x4e68cc0b // fmla v11.2d, v0.2d, v8.2d
-	WORD $0x4e68ccee // fmla v14.2d, v7.2d, v8.2d
-	WORD $0x4e6bd520 // fadd v0.2d, v9.2d, v11.2d
-	WORD $0x4e6ed547 // fadd v7.2d, v10.2d, v14.2d
-	WORD $0x0e616808 // fcvtn v8.2s, v0.2d
-	WORD $0x4e6168e8 // fcvtn2 v8.4s, v7.2d
-	WORD $0x0e617909 // fcvtl v9.2d, v8.2s
-	WORD $0x4e61790a // fcvtl2 v10.2d, v8.4s
-	WORD $0x4ee9d400 // fsub v0.2d, v0.2d, v9.2d
-	WORD $0x4eead4e7 // fsub v7.2d, v7.2d, v10.2d
-	WORD $0x0e616809 // fcvtn v9.2s, v0.2d
-	WORD $0x4e6168e9 // fcvtn2 v9.4s, v7.2d
-	WORD $0x4e8d1980 // uzp1 v0.4s, v12.4s, v13.4s
-	WORD $0x6ea61c02 // bit v2.16b, v0.16b, v6.16b
-	WORD $0x6ea61d04 // bit v4.16b, v8.16b, v6.16b
-	WORD $0x6ea61d23 // bit v3.16b, v9.16b, v6.16b
+	MOVZ $4,R1
+	fcvtl_2d(7,0)
+	fcvtl2_2d(0,0)
+	ushr_2d(8,7,56)
+	ushr_2d(9,0,56)
+	FMOVQ 480(R12),F10
+	and_16b(7,7,10)
+	and_16b(0,0,10)
+	FMOVQ 496(R12),F10
+	and_16b(8,8,10)
+	trn1_4s(8,8,8)
+	FMOVQ 512(R12),F11
+	mul_4s(8,8,11)
+	FMOVQ 528(R12),F12
+	orr_16b(8,8,12)
+	ADD $544,R12,R13
+	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+	VTBL V8.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V13.B16
+	and_16b(9,9,10)
+	trn1_4s(9,9,9)
+	mul_4s(9,9,11)
+	orr_16b(9,9,12)
+	VTBL V9.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V10.B16
+	fmul_2d(11,7,13)
+	fmul_2d(12,0,10)
+	fneg_2d(14,11)
+	fneg_2d(15,12)
+	fmla_2d(14,7,13)
+	fmla_2d(15,0,10)
+	ADD $608,R12,R13
+	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+	VTBL V8.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V10.B16
+	VTBL V9.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V13.B16
+	fmul_2d(16,7,10)
+	fmul_2d(17,0,13)
+	fneg_2d(18,16)
+	fneg_2d(19,17)
+	fmla_2d(18,7,10)
+	fmla_2d(19,0,13)
+	ADD $672,R12,R13
+	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+	VTBL V8.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V10.B16
+	VTBL V9.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V13.B16
+	fmul_2d(20,7,10)
+	fmul_2d(21,0,13)
+	fneg_2d(22,20)
+	fneg_2d(23,21)
+	fmla_2d(22,7,10)
+	fmla_2d(23,0,13)
+	FMOVQ 736(R12),F10
+	fmul_2d(13,11,10)
+	fmul_2d(10,12,10)
+	frintn_2d(13,13)
+	frintn_2d(10,10)
+	FMOVQ 752(R12),F24
+	fmla_2d(11,13,24)
+	fmla_2d(12,10,24)
+	fadd_2d(10,11,14)
+	fadd_2d(11,12,15)
+	fadd_2d(12,10,16)
+	fadd_2d(13,11,17)
+	FMOVQ 768(R12),F14
+	fadd_2d(12,12,14)
+	fadd_2d(13,13,14)
+	fsub_2d(15,12,14)
+	fsub_2d(14,13,14)
+	fsub_2d(10,10,15)
+	fsub_2d(11,11,14)
+	fadd_2d(14,10,16)
+	fadd_2d(15,11,17)
+	fsub_2d(24,14,10)
+	fsub_2d(25,15,11)
+	fsub_2d(26,14,24)
+	fsub_2d(27,15,25)
+	fsub_2d(10,10,26)
+	fsub_2d(11,11,27)
+	fsub_2d(16,16,24)
+	fsub_2d(17,17,25)
+	fadd_2d(10,10,16)
+	fadd_2d(11,11,17)
+	fadd_2d(16,18,20)
+	fadd_2d(17,19,21)
+	fsub_2d(24,16,18)
+	fsub_2d(25,17,19)
+	fsub_2d(26,16,24)
+	fsub_2d(27,17,25)
+	fsub_2d(18,18,26)
+	fsub_2d(19,19,27)
+	fsub_2d(20,20,24)
+	fsub_2d(21,21,25)
+	fadd_2d(18,18,20)
+	fadd_2d(19,19,21)
+	fadd_2d(20,14,16)
+	fadd_2d(21,15,17)
+	fsub_2d(24,20,14)
+	fsub_2d(25,21,15)
+	fsub_2d(26,20,24)
+	fsub_2d(27,21,25)
+	fsub_2d(14,14,26)
+	fsub_2d(15,15,27)
+	fsub_2d(16,16,24)
+	fsub_2d(17,17,25)
+	fadd_2d(14,14,16)
+	fadd_2d(15,15,17)
+	fadd_2d(10,14,10)
+	fadd_2d(11,15,11)
+	ADD $784,R12,R13
+	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+	VTBL V8.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V8.B16
+	VTBL V9.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V9.B16
+	fmla_2d(22,7,8)
+	fmla_2d(23,0,9)
+	fadd_2d(0,18,22)
+	fadd_2d(7,19,23)
+	fadd_2d(0,10,0)
+	fadd_2d(7,11,7)
+	FMOVQ 848(R12),F8
+	fmul_2d(9,20,8)
+	fmul_2d(10,21,8)
+	fneg_2d(11,9)
+	fneg_2d(14,10)
+	fmla_2d(11,20,8)
+	fmla_2d(14,21,8)
+	FMOVQ 864(R12),F15
+	fmla_2d(11,20,15)
+	fmla_2d(14,21,15)
+	fmla_2d(11,0,8)
+	fmla_2d(14,7,8)
+	fadd_2d(0,9,11)
+	fadd_2d(7,10,14)
+	fcvtn_2s(8,0)
+	fcvtn2_4s(8,7)
+	fcvtl_2d(9,8)
+	fcvtl2_2d(10,8)
+	fsub_2d(0,0,9)
+	fsub_2d(7,7,10)
+	fcvtn_2s(9,0)
+	fcvtn2_4s(9,7)
+	uzp1_4s(0,12,13)
+	bit_16b(2,0,6)
+	bit_16b(4,8,6)
+	bit_16b(3,9,6)
 	B usual5
 rare2:
-	MOVZ $4, R1
-	WORD $0x4e251c26 // and v6.16b, v1.16b, v5.16b
-	WORD $0x6ea6a4dc // umaxp v28.4s, v6.4s, v6.4s
-	FMOVD F28, R15
-	CBNZ R15, rare4
+	MOVZ $4,R1
+	and_16b(6,1,5)
+	umaxp_4s(28,6,6)
+	FMOVD F28,R15
+	CBNZ R15,rare4
 usual5:
 	B usual3
 rare6:
-	MOVZ $4, R1
-	FMOVQ 880(R12), F1
-	WORD $0x6ee51c20 // bif v0.16b, v1.16b, v5.16b
+	MOVZ $4,R1
+	FMOVQ 880(R12),F1
+	bif_16b(0,1,5)
 	B usual7
 
-#define AT(offset, word) DATA CosF32<>+offset(SB)/8, $word
-AT(0,0x4800000048000000); AT(8,0x4800000048000000); AT(16,0x40a2f98340a2f983); AT(24,0x40a2f98340a2f983)
-AT(32,0x4b4000004b400000); AT(40,0x4b4000004b400000); AT(48,0xb1bbbd2eb1bbbd2e); AT(56,0xb1bbbd2eb1bbbd2e)
-AT(64,0x3dc000003dc00000); AT(72,0x3dc000003dc00000); AT(80,0xbe490fdbbe490fdb); AT(88,0xbe490fdbbe490fdb)
-AT(96,0x31bbbd2e31bbbd2e); AT(104,0x31bbbd2e31bbbd2e); AT(112,0x25772ced25772ced); AT(120,0x25772ced25772ced)
-AT(128,0x3c087c0b3c087c0b); AT(136,0x3c087c0b3c087c0b); AT(144,0xbe2aaaaabe2aaaaa); AT(152,0xbe2aaaaabe2aaaaa)
-AT(160,0x3d2a96193d2a9619); AT(168,0x3d2a96193d2a9619); AT(176,0xbefffffebefffffe); AT(184,0xbefffffebefffffe)
-AT(192,0xf0000000f); AT(200,0xf0000000f); AT(208,0x404040404040404); AT(216,0x404040404040404)
-AT(224,0x302010003020100); AT(232,0x302010003020100); AT(240,0x3f7b14be3f800000); AT(248,0x3f54db313f6c835e)
-AT(256,0x3f0e39da3f3504f3); AT(264,0x3e47c5c23ec3ef15); AT(272,0xbe47c5c200000000); AT(280,0xbf0e39dabec3ef15)
-AT(288,0xbf54db31bf3504f3); AT(296,0xbf7b14bebf6c835e); AT(304,0x8000000080000000); AT(312,0x8000000080000000)
-AT(320,0xbe47c5c280000000); AT(328,0xbf0e39dabec3ef15); AT(336,0xbf54db31bf3504f3); AT(344,0xbf7b14bebf6c835e)
-AT(352,0xbf7b14bebf800000); AT(360,0xbf54db31bf6c835e); AT(368,0xbf0e39dabf3504f3); AT(376,0xbe47c5c2bec3ef15)
-AT(384,0x32ff75cb00000000); AT(392,0x3290ea1a32f328d4); AT(400,0xb24a32e7324fe77a); AT(408,0xb0e5967d31d5d52c)
-AT(416,0x30e5967d00000000); AT(424,0x324a32e7b1d5d52c); AT(432,0xb290ea1ab24fe77a); AT(440,0xb2ff75cbb2f328d4)
-AT(448,0x3f4000003f400000); AT(456,0x3f4000003f400000); AT(464,0x7f8000007f800000); AT(472,0x7f8000007f800000)
-AT(480,0x40ffffffffffffff); AT(488,0x40ffffffffffffff); AT(496,0x7); AT(504,0x7)
-AT(512,0x808080808080808); AT(520,0x808080808080808); AT(528,0x706050403020100); AT(536,0x706050403020100)
-AT(544,0x4020000000000000); AT(552,0x41145f4000000000); AT(560,0x42145f306dc00000); AT(568,0x43145f306dc9c880)
-AT(576,0xc349f246c6efab58); AT(584,0x435c9c882a53f84e); AT(592,0x434054a7f09d5f48); AT(600,0x4353f84eafa3ea6a)
-AT(608,0xc007419f246c6efa); AT(616,0xc00f246c6efab580); AT(624,0x400391054a7f09d6); AT(632,0x3fe529fc2757d1f8)
-AT(640,0xbfbec54170565900); AT(648,0x4005f47d4d377036); AT(656,0xbfd596447e493ad0); AT(664,0xbff11f924eb53360)
-AT(672,0xbcb6b01ec5417056); AT(680,0xbcbec54170565912); AT(688,0xbc770565911f9240); AT(696,0xbcb65911f924eb54)
-AT(704,0xbcb1f924eb53361e); AT(712,0x3cbb14acc9e21c82); AT(720,0xbcb3361de37df00e); AT(728,0xbcbde37df00d74e2)
-AT(736,0x3fa0000000000000); AT(744,0x3fa0000000000000); AT(752,0xc040000000000000); AT(760,0xc040000000000000)
-AT(768,0x4338000000000000); AT(776,0x4338000000000000); AT(784,0xb956447e493ad4cc); AT(792,0x391b6c52b3278880)
-AT(800,0xb96d6a66c3bc6fbe); AT(808,0x39693c439041fe52); AT(816,0x393c820ff28b1d60); AT(824,0x392fe5163abdebc0)
-AT(832,0x396163abdebbc562); AT(840,0xb96421443a9e48dc); AT(848,0x3fc921fb54442d18); AT(856,0x3fc921fb54442d18)
-AT(864,0x3c61a62633145c07); AT(872,0x3c61a62633145c07); AT(880,0x7fc000007fc00000); AT(888,0x7fc000007fc00000)
-#undef AT
-GLOBL CosF32<>(SB), RODATA|NOPTR, $896
+#define SYMBOL CosF32<>
+PAIRS(0,0x4800000048000000,0x40a2f98340a2f983)
+PAIRS(32,0x4b4000004b400000,0xb1bbbd2eb1bbbd2e)
+PAIRS(64,0x3dc000003dc00000,0xbe490fdbbe490fdb)
+PAIRS(96,0x31bbbd2e31bbbd2e,0x25772ced25772ced)
+PAIRS(128,0x3c087c0b3c087c0b,0xbe2aaaaabe2aaaaa)
+PAIRS(160,0x3d2a96193d2a9619,0xbefffffebefffffe)
+PAIRS(192,0xf0000000f,0x404040404040404)
+FOUR(224,0x302010003020100,0x302010003020100,0x3f7b14be3f800000,0x3f54db313f6c835e)
+FOUR(256,0x3f0e39da3f3504f3,0x3e47c5c23ec3ef15,0xbe47c5c200000000,0xbf0e39dabec3ef15)
+FOUR(288,0xbf54db31bf3504f3,0xbf7b14bebf6c835e,0x8000000080000000,0x8000000080000000)
+FOUR(320,0xbe47c5c280000000,0xbf0e39dabec3ef15,0xbf54db31bf3504f3,0xbf7b14bebf6c835e)
+FOUR(352,0xbf7b14bebf800000,0xbf54db31bf6c835e,0xbf0e39dabf3504f3,0xbe47c5c2bec3ef15)
+FOUR(384,0x32ff75cb00000000,0x3290ea1a32f328d4,0xb24a32e7324fe77a,0xb0e5967d31d5d52c)
+FOUR(416,0x30e5967d00000000,0x324a32e7b1d5d52c,0xb290ea1ab24fe77a,0xb2ff75cbb2f328d4)
+PAIRS(448,0x3f4000003f400000,0x7f8000007f800000)
+PAIRS(480,0x40ffffffffffffff,0x7)
+PAIRS(512,0x808080808080808,0x706050403020100)
+FOUR(544,0x4020000000000000,0x41145f4000000000,0x42145f306dc00000,0x43145f306dc9c880)
+FOUR(576,0xc349f246c6efab58,0x435c9c882a53f84e,0x434054a7f09d5f48,0x4353f84eafa3ea6a)
+FOUR(608,0xc007419f246c6efa,0xc00f246c6efab580,0x400391054a7f09d6,0x3fe529fc2757d1f8)
+FOUR(640,0xbfbec54170565900,0x4005f47d4d377036,0xbfd596447e493ad0,0xbff11f924eb53360)
+FOUR(672,0xbcb6b01ec5417056,0xbcbec54170565912,0xbc770565911f9240,0xbcb65911f924eb54)
+FOUR(704,0xbcb1f924eb53361e,0x3cbb14acc9e21c82,0xbcb3361de37df00e,0xbcbde37df00d74e2)
+PAIRS(736,0x3fa0000000000000,0xc040000000000000)
+FOUR(768,0x4338000000000000,0x4338000000000000,0xb956447e493ad4cc,0x391b6c52b3278880)
+FOUR(800,0xb96d6a66c3bc6fbe,0x39693c439041fe52,0x393c820ff28b1d60,0x392fe5163abdebc0)
+FOUR(832,0x396163abdebbc562,0xb96421443a9e48dc,0x3fc921fb54442d18,0x3fc921fb54442d18)
+PAIRS(864,0x3c61a62633145c07,0x7fc000007fc00000)
+GLOBL SYMBOL(SB),RODATA|NOPTR,$896
+#undef SYMBOL
 
-TEXT ·CosF64NEON(SB), $64-24
-	MOVD dst+0(FP), R4
-	MOVD x+8(FP), R5
-	MOVD count+16(FP), R0
-	ADD $16, RSP, R3
-	MOVD $CosF64<>(SB), R12
+TEXT ·CosF64NEON(SB),$64-24
+	MOVD dst+0(FP),R4
+	MOVD x+8(FP),R5
+	MOVD count+16(FP),R0
+	ADD $16,RSP,R3
+	MOVD $CosF64<>(SB),R12
 blocks:
-	CMP $6, R0
+	CMP $6,R0
 	BLT singles
-	FMOVQ 0(R12), F27
-	FMOVQ 16(R12), F26
+	FMOVQ 0(R12),F27
+	FMOVQ 16(R12),F26
 block:
-	FMOVQ 0(R5), F0
-	FMOVQ 16(R5), F1
-	FMOVQ 32(R5), F2
-	WORD $0x4ee0f800 // fabs v0.2d, v0.2d
-	WORD $0x4ee0f821 // fabs v1.2d, v1.2d
-	WORD $0x4ee0f842 // fabs v2.2d, v2.2d
-	WORD $0x6ea26423 // umax v3.4s, v1.4s, v2.4s
-	WORD $0x6ea36403 // umax v3.4s, v0.4s, v3.4s
-	FMOVQ 32(R12), F4
-	WORD $0x6ee33483 // cmhi v3.2d, v4.2d, v3.2d
-	WORD $0x6e205863 // mvn v3.16b, v3.16b
-	WORD $0x6ea3a47c // umaxp v28.4s, v3.4s, v3.4s
-	FMOVD F28, R15
-	CBNZ R15, leave
-	FMOVQ 48(R12), F3
-	VMOV V27.B16, V4.B16
-	WORD $0x4e63cc04 // fmla v4.2d, v0.2d, v3.2d
-	VMOV V27.B16, V5.B16
-	WORD $0x4e63cc25 // fmla v5.2d, v1.2d, v3.2d
-	VMOV V27.B16, V6.B16
-	WORD $0x4e63cc46 // fmla v6.2d, v2.2d, v3.2d
-	WORD $0x4efbd483 // fsub v3.2d, v4.2d, v27.2d
-	WORD $0x4efbd4a7 // fsub v7.2d, v5.2d, v27.2d
-	WORD $0x4efbd4c8 // fsub v8.2d, v6.2d, v27.2d
-	FMOVQ 64(R12), F9
-	VMOV V26.B16, V10.B16
-	WORD $0x4e69cc6a // fmla v10.2d, v3.2d, v9.2d
-	VMOV V26.B16, V11.B16
-	WORD $0x4e69cceb // fmla v11.2d, v7.2d, v9.2d
-	VMOV V26.B16, V12.B16
-	WORD $0x4e69cd0c // fmla v12.2d, v8.2d, v9.2d
-	WORD $0x4efad549 // fsub v9.2d, v10.2d, v26.2d
-	WORD $0x4efad56a // fsub v10.2d, v11.2d, v26.2d
-	WORD $0x4efad58b // fsub v11.2d, v12.2d, v26.2d
-	FMOVQ 80(R12), F12
-	WORD $0x4e6ccc60 // fmla v0.2d, v3.2d, v12.2d
-	WORD $0x4e6ccce1 // fmla v1.2d, v7.2d, v12.2d
-	WORD $0x4e6ccd02 // fmla v2.2d, v8.2d, v12.2d
-	WORD $0x4ee9d400 // fsub v0.2d, v0.2d, v9.2d
-	WORD $0x4eead421 // fsub v1.2d, v1.2d, v10.2d
-	WORD $0x4eebd442 // fsub v2.2d, v2.2d, v11.2d
-	FMOVQ 96(R12), F12
-	WORD $0x4e6ccc69 // fmla v9.2d, v3.2d, v12.2d
-	WORD $0x4e6cccea // fmla v10.2d, v7.2d, v12.2d
-	WORD $0x4e6ccd0b // fmla v11.2d, v8.2d, v12.2d
-	FMOVQ 112(R12), F12
-	WORD $0x4e6ccc69 // fmla v9.2d, v3.2d, v12.2d
-	WORD $0x4e6cccea // fmla v10.2d, v7.2d, v12.2d
-	WORD $0x4e6ccd0b // fmla v11.2d, v8.2d, v12.2d
-	WORD $0x6e60dc03 // fmul v3.2d, v0.2d, v0.2d
-	WORD $0x6e61dc27 // fmul v7.2d, v1.2d, v1.2d
-	WORD $0x6e62dc48 // fmul v8.2d, v2.2d, v2.2d
-	WORD $0x6e63dc0c // fmul v12.2d, v0.2d, v3.2d
-	WORD $0x6e67dc2d // fmul v13.2d, v1.2d, v7.2d
-	WORD $0x6e68dc4e // fmul v14.2d, v2.2d, v8.2d
-	FMOVQ 128(R12), F15
-	FMOVQ 144(R12), F16
-	WORD $0x4e63cdf0 // fmla v16.2d, v15.2d, v3.2d
-	FMOVQ 144(R12), F17
-	WORD $0x4e67cdf1 // fmla v17.2d, v15.2d, v7.2d
-	FMOVQ 144(R12), F18
-	WORD $0x4e68cdf2 // fmla v18.2d, v15.2d, v8.2d
-	FMOVQ 160(R12), F15
-	WORD $0x4e63ce0f // fmla v15.2d, v16.2d, v3.2d
-	FMOVQ 160(R12), F16
-	WORD $0x4e67ce30 // fmla v16.2d, v17.2d, v7.2d
-	FMOVQ 160(R12), F17
-	WORD $0x4e68ce51 // fmla v17.2d, v18.2d, v8.2d
-	FMOVQ 176(R12), F18
-	WORD $0x4e63cdf2 // fmla v18.2d, v15.2d, v3.2d
-	FMOVQ 176(R12), F15
-	WORD $0x4e67ce0f // fmla v15.2d, v16.2d, v7.2d
-	FMOVQ 176(R12), F16
-	WORD $0x4e68ce30 // fmla v16.2d, v17.2d, v8.2d
-	WORD $0x4e72cd89 // fmla v9.2d, v12.2d, v18.2d
-	WORD $0x4e6fcdaa // fmla v10.2d, v13.2d, v15.2d
-	WORD $0x4e70cdcb // fmla v11.2d, v14.2d, v16.2d
-	FMOVQ 192(R12), F12
-	FMOVQ 208(R12), F13
-	WORD $0x4e63cd8d // fmla v13.2d, v12.2d, v3.2d
-	FMOVQ 208(R12), F14
-	WORD $0x4e67cd8e // fmla v14.2d, v12.2d, v7.2d
-	FMOVQ 208(R12), F15
-	WORD $0x4e68cd8f // fmla v15.2d, v12.2d, v8.2d
-	FMOVQ 224(R12), F12
-	WORD $0x4e63cdac // fmla v12.2d, v13.2d, v3.2d
-	FMOVQ 224(R12), F13
-	WORD $0x4e67cdcd // fmla v13.2d, v14.2d, v7.2d
-	FMOVQ 224(R12), F14
-	WORD $0x4e68cdee // fmla v14.2d, v15.2d, v8.2d
-	FMOVQ 240(R12), F15
-	WORD $0x4e63cd8f // fmla v15.2d, v12.2d, v3.2d
-	FMOVQ 240(R12), F12
-	WORD $0x4e67cdac // fmla v12.2d, v13.2d, v7.2d
-	FMOVQ 240(R12), F13
-	WORD $0x4e68cdcd // fmla v13.2d, v14.2d, v8.2d
-	WORD $0x6e6fdc63 // fmul v3.2d, v3.2d, v15.2d
-	WORD $0x6e6cdce7 // fmul v7.2d, v7.2d, v12.2d
-	WORD $0x6e6ddd08 // fmul v8.2d, v8.2d, v13.2d
-	WORD $0x4f44548c // shl v12.2d, v4.2d, #4
-	FMOVQ 256(R12), F13
-	WORD $0x4e2d1d8c // and v12.16b, v12.16b, v13.16b
-	VMOV V12.S[0], R19
-	ADD R12, R19, R19
-	FMOVQ 272(R19), F14
-	VMOV V12.S[2], R20
-	ADD R12, R20, R20
-	FMOVQ 272(R20), F15
-	WORD $0x4ecf39d0 // zip1 v16.2d, v14.2d, v15.2d
-	WORD $0x4f4454b1 // shl v17.2d, v5.2d, #4
-	WORD $0x4e2d1e31 // and v17.16b, v17.16b, v13.16b
-	VMOV V17.S[0], R21
-	ADD R12, R21, R21
-	FMOVQ 272(R21), F18
-	VMOV V17.S[2], R22
-	ADD R12, R22, R22
-	FMOVQ 272(R22), F19
-	WORD $0x4ed33a54 // zip1 v20.2d, v18.2d, v19.2d
-	WORD $0x4f4454d5 // shl v21.2d, v6.2d, #4
-	WORD $0x4e2d1ead // and v13.16b, v21.16b, v13.16b
-	VMOV V13.S[0], R23
-	ADD R12, R23, R23
-	FMOVQ 272(R23), F21
-	VMOV V13.S[2], R24
-	ADD R12, R24, R24
-	FMOVQ 272(R24), F22
-	WORD $0x4ed63ab7 // zip1 v23.2d, v21.2d, v22.2d
-	WORD $0x4f7b5484 // shl v4.2d, v4.2d, #59
-	WORD $0x4f7b54a5 // shl v5.2d, v5.2d, #59
-	WORD $0x4f7b54c6 // shl v6.2d, v6.2d, #59
-	FMOVQ 528(R12), F24
-	WORD $0x4e381c84 // and v4.16b, v4.16b, v24.16b
-	WORD $0x4e381ca5 // and v5.16b, v5.16b, v24.16b
-	WORD $0x4e381cc6 // and v6.16b, v6.16b, v24.16b
-	WORD $0x4ecf79ce // zip2 v14.2d, v14.2d, v15.2d
-	WORD $0x4ed37a4f // zip2 v15.2d, v18.2d, v19.2d
-	WORD $0x4ed67ab2 // zip2 v18.2d, v21.2d, v22.2d
-	FMOVQ 544(R19), F19
-	FMOVQ 544(R20), F12
-	WORD $0x4ecc3a6c // zip1 v12.2d, v19.2d, v12.2d
-	FMOVQ 544(R21), F19
-	FMOVQ 544(R22), F17
-	WORD $0x4ed13a71 // zip1 v17.2d, v19.2d, v17.2d
-	FMOVQ 544(R23), F19
-	FMOVQ 544(R24), F13
-	WORD $0x4ecd3a6d // zip1 v13.2d, v19.2d, v13.2d
-	WORD $0x4e63ce0c // fmla v12.2d, v16.2d, v3.2d
-	WORD $0x4e67ce91 // fmla v17.2d, v20.2d, v7.2d
-	WORD $0x4e68ceed // fmla v13.2d, v23.2d, v8.2d
-	WORD $0x4e69cdcc // fmla v12.2d, v14.2d, v9.2d
-	WORD $0x4e6acdf1 // fmla v17.2d, v15.2d, v10.2d
-	WORD $0x4e6bce4d // fmla v13.2d, v18.2d, v11.2d
-	WORD $0x4e60cdcc // fmla v12.2d, v14.2d, v0.2d
-	WORD $0x4e61cdf1 // fmla v17.2d, v15.2d, v1.2d
-	WORD $0x4e62ce4d // fmla v13.2d, v18.2d, v2.2d
-	WORD $0x4e6cd600 // fadd v0.2d, v16.2d, v12.2d
-	WORD $0x4e71d681 // fadd v1.2d, v20.2d, v17.2d
-	WORD $0x4e6dd6e2 // fadd v2.2d, v23.2d, v13.2d
-	WORD $0x6e241c00 // eor v0.16b, v0.16b, v4.16b
-	WORD $0x6e251c21 // eor v1.16b, v1.16b, v5.16b
-	WORD $0x6e261c42 // eor v2.16b, v2.16b, v6.16b
-	FMOVQ F0, 0(R4)
-	FMOVQ F1, 16(R4)
-	FMOVQ F2, 32(R4)
+	FMOVQ 0(R5),F0
+	FMOVQ 16(R5),F1
+	FMOVQ 32(R5),F2
+	fabs_2d(0,0)
+	fabs_2d(1,1)
+	fabs_2d(2,2)
+	umax_4s(3,1,2)
+	umax_4s(3,0,3)
+	FMOVQ 32(R12),F4
+	cmhi_2d(3,4,3)
+	mvn_16b(3,3)
+	umaxp_4s(28,3,3)
+	FMOVD F28,R15
+	CBNZ R15,leave
+	FMOVQ 48(R12),F3
+	VMOV V27.B16,V4.B16
+	fmla_2d(4,0,3)
+	VMOV V27.B16,V5.B16
+	fmla_2d(5,1,3)
+	VMOV V27.B16,V6.B16
+	fmla_2d(6,2,3)
+	fsub_2d(3,4,27)
+	fsub_2d(7,5,27)
+	fsub_2d(8,6,27)
+	FMOVQ 64(R12),F9
+	VMOV V26.B16,V10.B16
+	fmla_2d(10,3,9)
+	VMOV V26.B16,V11.B16
+	fmla_2d(11,7,9)
+	VMOV V26.B16,V12.B16
+	fmla_2d(12,8,9)
+	fsub_2d(9,10,26)
+	fsub_2d(10,11,26)
+	fsub_2d(11,12,26)
+	FMOVQ 80(R12),F12
+	fmla_2d(0,3,12)
+	fmla_2d(1,7,12)
+	fmla_2d(2,8,12)
+	fsub_2d(0,0,9)
+	fsub_2d(1,1,10)
+	fsub_2d(2,2,11)
+	FMOVQ 96(R12),F12
+	fmla_2d(9,3,12)
+	fmla_2d(10,7,12)
+	fmla_2d(11,8,12)
+	FMOVQ 112(R12),F12
+	fmla_2d(9,3,12)
+	fmla_2d(10,7,12)
+	fmla_2d(11,8,12)
+	fmul_2d(3,0,0)
+	fmul_2d(7,1,1)
+	fmul_2d(8,2,2)
+	fmul_2d(12,0,3)
+	fmul_2d(13,1,7)
+	fmul_2d(14,2,8)
+	FMOVQ 128(R12),F15
+	FMOVQ 144(R12),F16
+	fmla_2d(16,15,3)
+	FMOVQ 144(R12),F17
+	fmla_2d(17,15,7)
+	FMOVQ 144(R12),F18
+	fmla_2d(18,15,8)
+	FMOVQ 160(R12),F15
+	fmla_2d(15,16,3)
+	FMOVQ 160(R12),F16
+	fmla_2d(16,17,7)
+	FMOVQ 160(R12),F17
+	fmla_2d(17,18,8)
+	FMOVQ 176(R12),F18
+	fmla_2d(18,15,3)
+	FMOVQ 176(R12),F15
+	fmla_2d(15,16,7)
+	FMOVQ 176(R12),F16
+	fmla_2d(16,17,8)
+	fmla_2d(9,12,18)
+	fmla_2d(10,13,15)
+	fmla_2d(11,14,16)
+	FMOVQ 192(R12),F12
+	FMOVQ 208(R12),F13
+	fmla_2d(13,12,3)
+	FMOVQ 208(R12),F14
+	fmla_2d(14,12,7)
+	FMOVQ 208(R12),F15
+	fmla_2d(15,12,8)
+	FMOVQ 224(R12),F12
+	fmla_2d(12,13,3)
+	FMOVQ 224(R12),F13
+	fmla_2d(13,14,7)
+	FMOVQ 224(R12),F14
+	fmla_2d(14,15,8)
+	FMOVQ 240(R12),F15
+	fmla_2d(15,12,3)
+	FMOVQ 240(R12),F12
+	fmla_2d(12,13,7)
+	FMOVQ 240(R12),F13
+	fmla_2d(13,14,8)
+	fmul_2d(3,3,15)
+	fmul_2d(7,7,12)
+	fmul_2d(8,8,13)
+	shl_2d(12,4,4)
+	FMOVQ 256(R12),F13
+	and_16b(12,12,13)
+	VMOV V12.S[0],R19
+	ADD R12,R19,R19
+	FMOVQ 272(R19),F14
+	VMOV V12.S[2],R20
+	ADD R12,R20,R20
+	FMOVQ 272(R20),F15
+	zip1_2d(16,14,15)
+	shl_2d(17,5,4)
+	and_16b(17,17,13)
+	VMOV V17.S[0],R21
+	ADD R12,R21,R21
+	FMOVQ 272(R21),F18
+	VMOV V17.S[2],R22
+	ADD R12,R22,R22
+	FMOVQ 272(R22),F19
+	zip1_2d(20,18,19)
+	shl_2d(21,6,4)
+	and_16b(13,21,13)
+	VMOV V13.S[0],R23
+	ADD R12,R23,R23
+	FMOVQ 272(R23),F21
+	VMOV V13.S[2],R24
+	ADD R12,R24,R24
+	FMOVQ 272(R24),F22
+	zip1_2d(23,21,22)
+	shl_2d(4,4,59)
+	shl_2d(5,5,59)
+	shl_2d(6,6,59)
+	FMOVQ 528(R12),F24
+	and_16b(4,4,24)
+	and_16b(5,5,24)
+	and_16b(6,6,24)
+	zip2_2d(14,14,15)
+	zip2_2d(15,18,19)
+	zip2_2d(18,21,22)
+	FMOVQ 544(R19),F19
+	FMOVQ 544(R20),F12
+	zip1_2d(12,19,12)
+	FMOVQ 544(R21),F19
+	FMOVQ 544(R22),F17
+	zip1_2d(17,19,17)
+	FMOVQ 544(R23),F19
+	FMOVQ 544(R24),F13
+	zip1_2d(13,19,13)
+	fmla_2d(12,16,3)
+	fmla_2d(17,20,7)
+	fmla_2d(13,23,8)
+	fmla_2d(12,14,9)
+	fmla_2d(17,15,10)
+	fmla_2d(13,18,11)
+	fmla_2d(12,14,0)
+	fmla_2d(17,15,1)
+	fmla_2d(13,18,2)
+	fadd_2d(0,16,12)
+	fadd_2d(1,20,17)
+	fadd_2d(2,23,13)
+	eor_16b(0,0,4)
+	eor_16b(1,1,5)
+	eor_16b(2,2,6)
+	FMOVQ F0,0(R4)
+	FMOVQ F1,16(R4)
+	FMOVQ F2,32(R4)
 next:
-	ADD $48, R4, R4
-	ADD $48, R5, R5
-	SUB $6, R0, R0
-	CMP $6, R0
+	ADD $48,R4,R4
+	ADD $48,R5,R5
+	SUB $6,R0,R0
+	CMP $6,R0
 	BGE block
 leave:
 singles:
-	CMP $1, R0
+	CMP $1,R0
 	BLT done
-	MOVZ $3, R1
-	CMP $2, R0
+	MOVZ $3,R1
+	CMP $2,R0
 	BGE single
 tail:
-	MOVD R4, 0(R3)
-	FMOVQ 800(R12), F0
-	FMOVQ F0, 32(R3)
-	ADD $0, R0, R2
+	MOVD R4,0(R3)
+	FMOVQ 800(R12),F0
+	FMOVQ F0,32(R3)
+	ADD $0,R0,R2
 copy1:
-	SUB $1, R2, R2
-	ADD R2<<3, R5, R13
-	FMOVD 0(R13), F0
-	ADD R2<<3, R3, R13
-	FMOVD F0, 32(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<3,R5,R13
+	FMOVD 0(R13),F0
+	ADD R2<<3,R3,R13
+	FMOVD F0,32(R13)
+	CMP $1,R2
 	BGE copy1
-	ADD $16, R3, R4
-	ADD $32, R3, R5
+	ADD $16,R3,R4
+	ADD $32,R3,R5
 single:
-	FMOVQ 0(R5), F0
-	WORD $0x4ee0f800 // fabs v0.2d, v0.2d
-	FMOVQ 48(R12), F1
-	FMOVQ 0(R12), F2
-	WORD $0x4e61cc02 // fmla v2.2d, v0.2d, v1.2d
-	FMOVQ 0(R12), F1
-	WORD $0x4ee1d443 // fsub v3.2d, v2.2d, v1.2d
-	FMOVQ 64(R12), F4
-	FMOVQ 16(R12), F5
-	WORD $0x4e64cc65 // fmla v5.2d, v3.2d, v4.2d
-	FMOVQ 16(R12), F6
-	WORD $0x4ee6d4a5 // fsub v5.2d, v5.2d, v6.2d
-	FMOVQ 80(R12), F6
-	VMOV V0.B16, V7.B16
-	WORD $0x4e66cc67 // fmla v7.2d, v3.2d, v6.2d
-	WORD $0x4ee5d4e6 // fsub v6.2d, v7.2d, v5.2d
-	FMOVQ 96(R12), F7
-	WORD $0x4e67cc65 // fmla v5.2d, v3.2d, v7.2d
-	FMOVQ 112(R12), F7
-	WORD $0x4e67cc65 // fmla v5.2d, v3.2d, v7.2d
-	FMOVQ 32(R12), F3
-	WORD $0x6ee03463 // cmhi v3.2d, v3.2d, v0.2d
-	WORD $0x6e205863 // mvn v3.16b, v3.16b
-	FMOVQ 816(R12), F7
-	WORD $0x6ee0e4e7 // fcmgt v7.2d, v7.2d, v0.2d
-	WORD $0x6ea3a47c // umaxp v28.4s, v3.4s, v3.4s
-	FMOVD F28, R15
-	CBNZ R15, rare2
+	FMOVQ 0(R5),F0
+	fabs_2d(0,0)
+	FMOVQ 48(R12),F1
+	FMOVQ 0(R12),F2
+	fmla_2d(2,0,1)
+	FMOVQ 0(R12),F1
+	fsub_2d(3,2,1)
+	FMOVQ 64(R12),F4
+	FMOVQ 16(R12),F5
+	fmla_2d(5,3,4)
+	FMOVQ 16(R12),F6
+	fsub_2d(5,5,6)
+	FMOVQ 80(R12),F6
+	VMOV V0.B16,V7.B16
+	fmla_2d(7,3,6)
+	fsub_2d(6,7,5)
+	FMOVQ 96(R12),F7
+	fmla_2d(5,3,7)
+	FMOVQ 112(R12),F7
+	fmla_2d(5,3,7)
+	FMOVQ 32(R12),F3
+	cmhi_2d(3,3,0)
+	mvn_16b(3,3)
+	FMOVQ 816(R12),F7
+	fcmgt_2d(7,7,0)
+	umaxp_4s(28,3,3)
+	FMOVD F28,R15
+	CBNZ R15,rare2
 usual3:
-	WORD $0x6e66dcc0 // fmul v0.2d, v6.2d, v6.2d
-	WORD $0x6e60dcc1 // fmul v1.2d, v6.2d, v0.2d
-	FMOVQ 128(R12), F4
-	FMOVQ 144(R12), F8
-	WORD $0x4e60cc88 // fmla v8.2d, v4.2d, v0.2d
-	FMOVQ 160(R12), F4
-	WORD $0x4e60cd04 // fmla v4.2d, v8.2d, v0.2d
-	FMOVQ 176(R12), F8
-	WORD $0x4e60cc88 // fmla v8.2d, v4.2d, v0.2d
-	WORD $0x4e68cc25 // fmla v5.2d, v1.2d, v8.2d
-	FMOVQ 192(R12), F1
-	FMOVQ 208(R12), F4
-	WORD $0x4e60cc24 // fmla v4.2d, v1.2d, v0.2d
-	FMOVQ 224(R12), F1
-	WORD $0x4e60cc81 // fmla v1.2d, v4.2d, v0.2d
-	FMOVQ 240(R12), F4
-	WORD $0x4e60cc24 // fmla v4.2d, v1.2d, v0.2d
-	WORD $0x6e64dc00 // fmul v0.2d, v0.2d, v4.2d
-	WORD $0x4f445441 // shl v1.2d, v2.2d, #4
-	FMOVQ 256(R12), F4
-	WORD $0x4e241c21 // and v1.16b, v1.16b, v4.16b
-	VMOV V1.S[0], R19
-	ADD R12, R19, R19
-	FMOVQ 272(R19), F4
-	VMOV V1.S[2], R20
-	ADD R12, R20, R20
-	FMOVQ 272(R20), F8
-	WORD $0x4ec83889 // zip1 v9.2d, v4.2d, v8.2d
-	WORD $0x4f7b5442 // shl v2.2d, v2.2d, #59
-	FMOVQ 528(R12), F10
-	WORD $0x4e2a1c42 // and v2.16b, v2.16b, v10.16b
-	WORD $0x4ec87884 // zip2 v4.2d, v4.2d, v8.2d
-	FMOVQ 544(R19), F8
-	FMOVQ 544(R20), F1
-	WORD $0x4ec13901 // zip1 v1.2d, v8.2d, v1.2d
-	WORD $0x4e60cd21 // fmla v1.2d, v9.2d, v0.2d
-	WORD $0x4e65cc81 // fmla v1.2d, v4.2d, v5.2d
-	WORD $0x4e66cc81 // fmla v1.2d, v4.2d, v6.2d
-	WORD $0x4e61d520 // fadd v0.2d, v9.2d, v1.2d
-	WORD $0x6e221c00 // eor v0.16b, v0.16b, v2.16b
-	WORD $0x6ea3a47c // umaxp v28.4s, v3.4s, v3.4s
-	FMOVD F28, R15
-	CBNZ R15, rare6
+	fmul_2d(0,6,6)
+	fmul_2d(1,6,0)
+	FMOVQ 128(R12),F4
+	FMOVQ 144(R12),F8
+	fmla_2d(8,4,0)
+	FMOVQ 160(R12),F4
+	fmla_2d(4,8,0)
+	FMOVQ 176(R12),F8
+	fmla_2d(8,4,0)
+	fmla_2d(5,1,8)
+	FMOVQ 192(R12),F1
+	FMOVQ 208(R12),F4
+	fmla_2d(4,1,0)
+	FMOVQ 224(R12),F1
+	fmla_2d(1,4,0)
+	FMOVQ 240(R12),F4
+	fmla_2d(4,1,0)
+	fmul_2d(0,0,4)
+	shl_2d(1,2,4)
+	FMOVQ 256(R12),F4
+	and_16b(1,1,4)
+	VMOV V1.S[0],R19
+	ADD R12,R19,R19
+	FMOVQ 272(R19),F4
+	VMOV V1.S[2],R20
+	ADD R12,R20,R20
+	FMOVQ 272(R20),F8
+	zip1_2d(9,4,8)
+	shl_2d(2,2,59)
+	FMOVQ 528(R12),F10
+	and_16b(2,2,10)
+	zip2_2d(4,4,8)
+	FMOVQ 544(R19),F8
+	FMOVQ 544(R20),F1
+	zip1_2d(1,8,1)
+	fmla_2d(1,9,0)
+	fmla_2d(1,4,5)
+	fmla_2d(1,4,6)
+	fadd_2d(0,9,1)
+	eor_16b(0,0,2)
+	umaxp_4s(28,3,3)
+	FMOVD F28,R15
+	CBNZ R15,rare6
 usual7:
-	FMOVQ F0, 0(R4)
-	ADD $16, R4, R4
-	ADD $16, R5, R5
-	SUB $2, R0, R0
-	CMP $1, R0
+	FMOVQ F0,0(R4)
+	ADD $16,R4,R4
+	ADD $16,R5,R5
+	SUB $2,R0,R0
+	CMP $1,R0
 	BLT finish
-	CMP $2, R0
+	CMP $2,R0
 	BLT tail
-	SUB $1, R1, R1
-	CMP $0, R1
+	SUB $1,R1,R1
+	CMP $0,R1
 	BGE single
 	B blocks
 finish:
-	CMP $0, R0
+	CMP $0,R0
 	BGE done
-	MOVD 0(R3), R4
-	ADD $2, R0, R2
+	MOVD 0(R3),R4
+	ADD $2,R0,R2
 copy8:
-	SUB $1, R2, R2
-	ADD R2<<3, R3, R13
-	FMOVD 16(R13), F0
-	ADD R2<<3, R4, R13
-	FMOVD F0, 0(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<3,R3,R13
+	FMOVD 16(R13),F0
+	ADD R2<<3,R4,R13
+	FMOVD F0,0(R13)
+	CMP $1,R2
 	BGE copy8
 done:
 	RET
 rare4:
-	MOVZ $3, R1
-	WORD $0x6f480409 // ushr v9.2d, v0.2d, #56
-	FMOVQ 832(R12), F10
-	WORD $0x4e2a1c00 // and v0.16b, v0.16b, v10.16b
-	FMOVQ 848(R12), F10
-	WORD $0x4e2a1d29 // and v9.16b, v9.16b, v10.16b
-	MOVD $·table75e7ee91(SB), R14
-	VMOV V9.D[0], R13
-	ADD R13<<3, R14, R13
-	VLD1 (R13), V10.D[0]
-	VMOV V9.D[1], R13
-	ADD R13<<3, R14, R13
-	VLD1 (R13), V10.D[1]
-	WORD $0x6e6adc0b // fmul v11.2d, v0.2d, v10.2d
-	WORD $0x6ee0f96c // fneg v12.2d, v11.2d
-	WORD $0x4e6acc0c // fmla v12.2d, v0.2d, v10.2d
-	MOVD $·table199fa808(SB), R14
-	VMOV V9.D[0], R13
-	ADD R13<<3, R14, R13
-	VLD1 (R13), V10.D[0]
-	VMOV V9.D[1], R13
-	ADD R13<<3, R14, R13
-	VLD1 (R13), V10.D[1]
-	WORD $0x6e6adc0d // fmul v13.2d, v0.2d, v10.2d
-	WORD $0x6ee0f9ae // fneg v14.2d, v13.2d
-	WORD $0x4e6acc0e // fmla v14.2d, v0.2d, v10.2d
-	MOVD $·table1d44d74e(SB), R14
-	VMOV V9.D[0], R13
-	ADD R13<<3, R14, R13
-	VLD1 (R13), V10.D[0]
-	VMOV V9.D[1], R13
-	ADD R13<<3, R14, R13
-	VLD1 (R13), V10.D[1]
-	WORD $0x6e6adc0f // fmul v15.2d, v0.2d, v10.2d
-	WORD $0x6ee0f9f0 // fneg v16.2d, v15.2d
-	WORD $0x4e6acc10 // fmla v16.2d, v0.2d, v10.2d
-	FMOVQ 864(R12), F10
-	WORD $0x6e6add6a // fmul v10.2d, v11.2d, v10.2d
-	WORD $0x4e61894a // frintn v10.2d, v10.2d
-	FMOVQ 880(R12), F17
-	WORD $0x4e71cd4b // fmla v11.2d, v10.2d, v17.2d
-	WORD $0x4e6cd56a // fadd v10.2d, v11.2d, v12.2d
-	WORD $0x4e6dd54b // fadd v11.2d, v10.2d, v13.2d
-	WORD $0x4e61d56b // fadd v11.2d, v11.2d, v1.2d
-	WORD $0x4ee1d561 // fsub v1.2d, v11.2d, v1.2d
-	WORD $0x4ee1d541 // fsub v1.2d, v10.2d, v1.2d
-	WORD $0x4e6dd42a // fadd v10.2d, v1.2d, v13.2d
-	WORD $0x4ee1d54c // fsub v12.2d, v10.2d, v1.2d
-	WORD $0x4eecd551 // fsub v17.2d, v10.2d, v12.2d
-	WORD $0x4ef1d421 // fsub v1.2d, v1.2d, v17.2d
-	WORD $0x4eecd5ac // fsub v12.2d, v13.2d, v12.2d
-	WORD $0x4e6cd421 // fadd v1.2d, v1.2d, v12.2d
-	WORD $0x4e6fd5cc // fadd v12.2d, v14.2d, v15.2d
-	WORD $0x4eeed58d // fsub v13.2d, v12.2d, v14.2d
-	WORD $0x4eedd591 // fsub v17.2d, v12.2d, v13.2d
-	WORD $0x4ef1d5ce // fsub v14.2d, v14.2d, v17.2d
-	WORD $0x4eedd5ed // fsub v13.2d, v15.2d, v13.2d
-	WORD $0x4e6dd5cd // fadd v13.2d, v14.2d, v13.2d
-	WORD $0x4e6cd54e // fadd v14.2d, v10.2d, v12.2d
-	WORD $0x4eead5cf // fsub v15.2d, v14.2d, v10.2d
-	WORD $0x4eefd5d1 // fsub v17.2d, v14.2d, v15.2d
-	WORD $0x4ef1d54a // fsub v10.2d, v10.2d, v17.2d
-	WORD $0x4eefd58c // fsub v12.2d, v12.2d, v15.2d
-	WORD $0x4e6cd54a // fadd v10.2d, v10.2d, v12.2d
-	WORD $0x4e61d541 // fadd v1.2d, v10.2d, v1.2d
-	MOVD $·tableca0f71e0(SB), R14
-	VMOV V9.D[0], R13
-	ADD R13<<3, R14, R13
-	VLD1 (R13), V10.D[0]
-	VMOV V9.D[1], R13
-	ADD R13<<3, R14, R13
-	VLD1 (R13), V10.D[1]
-	WORD $0x4e6acc10 // fmla v16.2d, v0.2d, v10.2d
-	WORD $0x4e70d5a0 // fadd v0.2d, v13.2d, v16.2d
-	WORD $0x4e60d420 // fadd v0.2d, v1.2d, v0.2d
-	FMOVQ 896(R12), F1
-	WORD $0x6e61ddc9 // fmul v9.2d, v14.2d, v1.2d
-	WORD $0x6ee0f92a // fneg v10.2d, v9.2d
-	WORD $0x4e61cdca // fmla v10.2d, v14.2d, v1.2d
-	WORD $0x4e64cdca // fmla v10.2d, v14.2d, v4.2d
-	WORD $0x4e61cc0a // fmla v10.2d, v0.2d, v1.2d
-	WORD $0x4e6ad520 // fadd v0.2d, v9.2d, v10.2d
-	WORD $0x4ee0d521 // fsub v1.2d, v9.2d, v0.2d
-	WORD $0x4e6ad421 // fadd v1.2d, v1.2d, v10.2d
-	WORD $0x6ea81d62 // bit v2.16b, v11.16b, v8.16b
-	WORD $0x6ea81c06 // bit v6.16b, v0.16b, v8.16b
-	WORD $0x6ea81c25 // bit v5.16b, v1.16b, v8.16b
+	MOVZ $3,R1
+	ushr_2d(9,0,56)
+	FMOVQ 832(R12),F10
+	and_16b(0,0,10)
+	FMOVQ 848(R12),F10
+	and_16b(9,9,10)
+	MOVD $·table75e7ee91(SB),R14
+	VMOV V9.D[0],R13
+	ADD R13<<3,R14,R13
+	VLD1 (R13),V10.D[0]
+	VMOV V9.D[1],R13
+	ADD R13<<3,R14,R13
+	VLD1 (R13),V10.D[1]
+	fmul_2d(11,0,10)
+	fneg_2d(12,11)
+	fmla_2d(12,0,10)
+	MOVD $·table199fa808(SB),R14
+	VMOV V9.D[0],R13
+	ADD R13<<3,R14,R13
+	VLD1 (R13),V10.D[0]
+	VMOV V9.D[1],R13
+	ADD R13<<3,R14,R13
+	VLD1 (R13),V10.D[1]
+	fmul_2d(13,0,10)
+	fneg_2d(14,13)
+	fmla_2d(14,0,10)
+	MOVD $·table1d44d74e(SB),R14
+	VMOV V9.D[0],R13
+	ADD R13<<3,R14,R13
+	VLD1 (R13),V10.D[0]
+	VMOV V9.D[1],R13
+	ADD R13<<3,R14,R13
+	VLD1 (R13),V10.D[1]
+	fmul_2d(15,0,10)
+	fneg_2d(16,15)
+	fmla_2d(16,0,10)
+	FMOVQ 864(R12),F10
+	fmul_2d(10,11,10)
+	frintn_2d(10,10)
+	FMOVQ 880(R12),F17
+	fmla_2d(11,10,17)
+	fadd_2d(10,11,12)
+	fadd_2d(11,10,13)
+	fadd_2d(11,11,1)
+	fsub_2d(1,11,1)
+	fsub_2d(1,10,1)
+	fadd_2d(10,1,13)
+	fsub_2d(12,10,1)
+	fsub_2d(17,10,12)
+	fsub_2d(1,1,17)
+	fsub_2d(12,13,12)
+	fadd_2d(1,1,12)
+	fadd_2d(12,14,15)
+	fsub_2d(13,12,14)
+	fsub_2d(17,12,13)
+	fsub_2d(14,14,17)
+	fsub_2d(13,15,13)
+	fadd_2d(13,14,13)
+	fadd_2d(14,10,12)
+	fsub_2d(15,14,10)
+	fsub_2d(17,14,15)
+	fsub_2d(10,10,17)
+	fsub_2d(12,12,15)
+	fadd_2d(10,10,12)
+	fadd_2d(1,10,1)
+	MOVD $·tableca0f71e0(SB),R14
+	VMOV V9.D[0],R13
+	ADD R13<<3,R14,R13
+	VLD1 (R13),V10.D[0]
+	VMOV V9.D[1],R13
+	ADD R13<<3,R14,R13
+	VLD1 (R13),V10.D[1]
+	fmla_2d(16,0,10)
+	fadd_2d(0,13,16)
+	fadd_2d(0,1,0)
+	FMOVQ 896(R12),F1
+	fmul_2d(9,14,1)
+	fneg_2d(10,9)
+	fmla_2d(10,14,1)
+	fmla_2d(10,14,4)
+	fmla_2d(10,0,1)
+	fadd_2d(0,9,10)
+	fsub_2d(1,9,0)
+	fadd_2d(1,1,10)
+	bit_16b(2,11,8)
+	bit_16b(6,0,8)
+	bit_16b(5,1,8)
 	B usual5
 rare2:
-	MOVZ $3, R1
-	WORD $0x4e271c68 // and v8.16b, v3.16b, v7.16b
-	WORD $0x6ea8a51c // umaxp v28.4s, v8.4s, v8.4s
-	FMOVD F28, R15
-	CBNZ R15, rare4
+	MOVZ $3,R1
+	and_16b(8,3,7)
+	umaxp_4s(28,8,8)
+	FMOVD F28,R15
+	CBNZ R15,rare4
 usual5:
 	B usual3
 rare6:
-	MOVZ $3, R1
-	FMOVQ 912(R12), F1
-	WORD $0x6ee71c20 // bif v0.16b, v1.16b, v7.16b
+	MOVZ $3,R1
+	FMOVQ 912(R12),F1
+	bif_16b(0,1,7)
 	B usual7
 
-#define AT(offset, word) DATA CosF64<>+offset(SB)/8, $word
-AT(0,0x4338000000000000); AT(8,0x4338000000000000); AT(16,0x3fb8000000000000); AT(24,0x3fb8000000000000)
-AT(32,0x4270000000000000); AT(40,0x4270000000000000); AT(48,0x40145f306dc9c883); AT(56,0x40145f306dc9c883)
-AT(64,0x3c61a62633145c07); AT(72,0x3c61a62633145c07); AT(80,0xbfc921fb54442d18); AT(88,0xbfc921fb54442d18)
-AT(96,0xbc61a62633145c07); AT(104,0xbc61a62633145c07); AT(112,0x38ef1976b7ed8fbc); AT(120,0x38ef1976b7ed8fbc)
-AT(128,0x3ec71cad7005f8b4); AT(136,0x3ec71cad7005f8b4); AT(144,0xbf2a01a010990110); AT(152,0xbf2a01a010990110)
-AT(160,0x3f8111111110f5b5); AT(168,0x3f8111111110f5b5); AT(176,0xbfc5555555555555); AT(184,0xbfc5555555555555)
-AT(192,0x3ef9ffe2d174941e); AT(200,0x3ef9ffe2d174941e); AT(208,0xbf56c16c08516e44); AT(216,0xbf56c16c08516e44)
-AT(224,0x3fa555555554f6e3); AT(232,0x3fa555555554f6e3); AT(240,0xbfdffffffffffffd); AT(248,0xbfdffffffffffffd)
-AT(256,0xf0); AT(264,0xf0); AT(272,0x3ff0000000000000); AT(280,0x8000000000000000)
-AT(288,0x3fef6297cff75cb0); AT(296,0xbfc8f8b83c69a60b); AT(304,0x3fed906bcf328d46); AT(312,0xbfd87de2a6aea963)
-AT(320,0x3fea9b66290ea1a3); AT(328,0xbfe1c73b39ae68c8); AT(336,0x3fe6a09e667f3bcd); AT(344,0xbfe6a09e667f3bcd)
-AT(352,0x3fe1c73b39ae68c8); AT(360,0xbfea9b66290ea1a3); AT(368,0x3fd87de2a6aea963); AT(376,0xbfed906bcf328d46)
-AT(384,0x3fc8f8b83c69a60b); AT(392,0xbfef6297cff75cb0); AT(400,0x0); AT(408,0xbff0000000000000)
-AT(416,0xbfc8f8b83c69a60b); AT(424,0xbfef6297cff75cb0); AT(432,0xbfd87de2a6aea963); AT(440,0xbfed906bcf328d46)
-AT(448,0xbfe1c73b39ae68c8); AT(456,0xbfea9b66290ea1a3); AT(464,0xbfe6a09e667f3bcd); AT(472,0xbfe6a09e667f3bcd)
-AT(480,0xbfea9b66290ea1a3); AT(488,0xbfe1c73b39ae68c8); AT(496,0xbfed906bcf328d46); AT(504,0xbfd87de2a6aea963)
-AT(512,0xbfef6297cff75cb0); AT(520,0xbfc8f8b83c69a60b); AT(528,0x8000000000000000); AT(536,0x8000000000000000)
-AT(544,0x0); AT(552,0x0); AT(560,0x3c7562172a361fd3); AT(568,0x3c7562172a361fd3)
-AT(576,0x3c7457e610231ac2); AT(584,0x3c7457e610231ac2); AT(592,0x3c39f630e8b6dac8); AT(600,0x3c39f630e8b6dac8)
-AT(608,0xbc8bdd3413b26456); AT(616,0xbc8bdd3413b26456); AT(624,0x3c8b25dd267f6600); AT(632,0x3c8b25dd267f6600)
-AT(640,0xbc672cedd3d5a610); AT(648,0xbc672cedd3d5a610); AT(656,0xbc626d19b9ff8d82); AT(664,0xbc626d19b9ff8d82)
-AT(672,0x0); AT(680,0x0); AT(688,0x3c626d19b9ff8d82); AT(696,0x3c626d19b9ff8d82)
-AT(704,0x3c672cedd3d5a610); AT(712,0x3c672cedd3d5a610); AT(720,0xbc8b25dd267f6600); AT(728,0xbc8b25dd267f6600)
-AT(736,0x3c8bdd3413b26456); AT(744,0x3c8bdd3413b26456); AT(752,0xbc39f630e8b6dac8); AT(760,0xbc39f630e8b6dac8)
-AT(768,0xbc7457e610231ac2); AT(776,0xbc7457e610231ac2); AT(784,0xbc7562172a361fd3); AT(792,0xbc7562172a361fd3)
-AT(800,0x3fe8000000000000); AT(808,0x3fe8000000000000); AT(816,0x7ff0000000000000); AT(824,0x7ff0000000000000)
-AT(832,0x40ffffffffffffff); AT(840,0x40ffffffffffffff); AT(848,0x3f); AT(856,0x3f)
-AT(864,0x3fa0000000000000); AT(872,0x3fa0000000000000); AT(880,0xc040000000000000); AT(888,0xc040000000000000)
-AT(896,0x3fc921fb54442d18); AT(904,0x3fc921fb54442d18); AT(912,0x7ff8000000000000); AT(920,0x7ff8000000000000)
-#undef AT
-GLOBL CosF64<>(SB), RODATA|NOPTR, $928
+#define SYMBOL CosF64<>
+PAIRS(0,0x4338000000000000,0x3fb8000000000000)
+PAIRS(32,0x4270000000000000,0x40145f306dc9c883)
+PAIRS(64,0x3c61a62633145c07,0xbfc921fb54442d18)
+PAIRS(96,0xbc61a62633145c07,0x38ef1976b7ed8fbc)
+PAIRS(128,0x3ec71cad7005f8b4,0xbf2a01a010990110)
+PAIRS(160,0x3f8111111110f5b5,0xbfc5555555555555)
+PAIRS(192,0x3ef9ffe2d174941e,0xbf56c16c08516e44)
+PAIRS(224,0x3fa555555554f6e3,0xbfdffffffffffffd)
+FOUR(256,0xf0,0xf0,0x3ff0000000000000,0x8000000000000000)
+FOUR(288,0x3fef6297cff75cb0,0xbfc8f8b83c69a60b,0x3fed906bcf328d46,0xbfd87de2a6aea963)
+FOUR(320,0x3fea9b66290ea1a3,0xbfe1c73b39ae68c8,0x3fe6a09e667f3bcd,0xbfe6a09e667f3bcd)
+FOUR(352,0x3fe1c73b39ae68c8,0xbfea9b66290ea1a3,0x3fd87de2a6aea963,0xbfed906bcf328d46)
+FOUR(384,0x3fc8f8b83c69a60b,0xbfef6297cff75cb0,0x0,0xbff0000000000000)
+FOUR(416,0xbfc8f8b83c69a60b,0xbfef6297cff75cb0,0xbfd87de2a6aea963,0xbfed906bcf328d46)
+FOUR(448,0xbfe1c73b39ae68c8,0xbfea9b66290ea1a3,0xbfe6a09e667f3bcd,0xbfe6a09e667f3bcd)
+FOUR(480,0xbfea9b66290ea1a3,0xbfe1c73b39ae68c8,0xbfed906bcf328d46,0xbfd87de2a6aea963)
+FOUR(512,0xbfef6297cff75cb0,0xbfc8f8b83c69a60b,0x8000000000000000,0x8000000000000000)
+PAIRS(544,0x0,0x3c7562172a361fd3)
+PAIRS(576,0x3c7457e610231ac2,0x3c39f630e8b6dac8)
+PAIRS(608,0xbc8bdd3413b26456,0x3c8b25dd267f6600)
+PAIRS(640,0xbc672cedd3d5a610,0xbc626d19b9ff8d82)
+PAIRS(672,0x0,0x3c626d19b9ff8d82)
+PAIRS(704,0x3c672cedd3d5a610,0xbc8b25dd267f6600)
+PAIRS(736,0x3c8bdd3413b26456,0xbc39f630e8b6dac8)
+PAIRS(768,0xbc7457e610231ac2,0xbc7562172a361fd3)
+PAIRS(800,0x3fe8000000000000,0x7ff0000000000000)
+PAIRS(832,0x40ffffffffffffff,0x3f)
+PAIRS(864,0x3fa0000000000000,0xc040000000000000)
+PAIRS(896,0x3fc921fb54442d18,0x7ff8000000000000)
+GLOBL SYMBOL(SB),RODATA|NOPTR,$928
+#undef SYMBOL

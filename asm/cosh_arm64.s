@@ -4,703 +4,710 @@
 
 #include "textflag.h"
 
-TEXT ·CoshF32NEON(SB), $64-24
-	MOVD dst+0(FP), R4
-	MOVD x+8(FP), R5
-	MOVD count+16(FP), R0
-	ADD $16, RSP, R3
-	MOVD $CoshF32<>(SB), R12
+#define ONE(at,a) DATA SYMBOL+at(SB)/8,$a
+#define FOUR(at,a,b,c,d) ONE(at,a); ONE(at+8,b); ONE(at+16,c); ONE(at+24,d)
+#define PAIRS(at,a,b) FOUR(at,a,a,b,b)
+#include "macros_arm64.h"
+
+TEXT ·CoshF32NEON(SB),$64-24
+	MOVD dst+0(FP),R4
+	MOVD x+8(FP),R5
+	MOVD count+16(FP),R0
+	ADD $16,RSP,R3
+	MOVD $CoshF32<>(SB),R12
 blocks:
-	CMP $16, R0
+	CMP $16,R0
 	BLT singles
-	FMOVQ 0(R12), F27
-	FMOVQ 16(R12), F26
-	FMOVQ 32(R12), F25
-	FMOVQ 48(R12), F24
-	FMOVQ 64(R12), F23
-	FMOVQ 80(R12), F22
+	FMOVQ 0(R12),F27
+	FMOVQ 16(R12),F26
+	FMOVQ 32(R12),F25
+	FMOVQ 48(R12),F24
+	FMOVQ 64(R12),F23
+	FMOVQ 80(R12),F22
 block:
-	FMOVQ 0(R5), F0
-	FMOVQ 16(R5), F1
-	FMOVQ 32(R5), F2
-	FMOVQ 48(R5), F3
-	WORD $0x4ea0f800 // fabs v0.4s, v0.4s
-	WORD $0x4ea0f821 // fabs v1.4s, v1.4s
-	WORD $0x4ea0f842 // fabs v2.4s, v2.4s
-	WORD $0x4ea0f863 // fabs v3.4s, v3.4s
-	WORD $0x6ea16404 // umax v4.4s, v0.4s, v1.4s
-	WORD $0x6ea36445 // umax v5.4s, v2.4s, v3.4s
-	WORD $0x6ea56484 // umax v4.4s, v4.4s, v5.4s
-	FMOVQ 96(R12), F5
-	WORD $0x6ea434a4 // cmhi v4.4s, v5.4s, v4.4s
-	WORD $0x6e205884 // mvn v4.16b, v4.16b
-	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
-	FMOVD F28, R15
-	CBNZ R15, leave
-	VMOV V27.B16, V4.B16
-	WORD $0x4e39cc04 // fmla v4.4s, v0.4s, v25.4s
-	VMOV V27.B16, V5.B16
-	WORD $0x4e39cc25 // fmla v5.4s, v1.4s, v25.4s
-	VMOV V27.B16, V6.B16
-	WORD $0x4e39cc46 // fmla v6.4s, v2.4s, v25.4s
-	VMOV V27.B16, V7.B16
-	WORD $0x4e39cc67 // fmla v7.4s, v3.4s, v25.4s
-	WORD $0x4ebbd488 // fsub v8.4s, v4.4s, v27.4s
-	WORD $0x4ebbd4a9 // fsub v9.4s, v5.4s, v27.4s
-	WORD $0x4ebbd4ca // fsub v10.4s, v6.4s, v27.4s
-	WORD $0x4ebbd4eb // fsub v11.4s, v7.4s, v27.4s
-	WORD $0x4e38cd00 // fmla v0.4s, v8.4s, v24.4s
-	WORD $0x4e38cd21 // fmla v1.4s, v9.4s, v24.4s
-	WORD $0x4e38cd42 // fmla v2.4s, v10.4s, v24.4s
-	WORD $0x4e38cd63 // fmla v3.4s, v11.4s, v24.4s
-	WORD $0x4e37cd00 // fmla v0.4s, v8.4s, v23.4s
-	WORD $0x4e37cd21 // fmla v1.4s, v9.4s, v23.4s
-	WORD $0x4e37cd42 // fmla v2.4s, v10.4s, v23.4s
-	WORD $0x4e37cd63 // fmla v3.4s, v11.4s, v23.4s
-	WORD $0x4e361c88 // and v8.16b, v4.16b, v22.16b
-	FMOVQ 112(R12), F9
-	WORD $0x4ea99d08 // mul v8.4s, v8.4s, v9.4s
-	FMOVQ 128(R12), F10
-	WORD $0x4eaa1d08 // orr v8.16b, v8.16b, v10.16b
-	ADD $144, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V8.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V11.B16
-	WORD $0x4e361cac // and v12.16b, v5.16b, v22.16b
-	WORD $0x4ea99d8c // mul v12.4s, v12.4s, v9.4s
-	WORD $0x4eaa1d8c // orr v12.16b, v12.16b, v10.16b
-	VTBL V12.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V13.B16
-	WORD $0x4e361cce // and v14.16b, v6.16b, v22.16b
-	WORD $0x4ea99dce // mul v14.4s, v14.4s, v9.4s
-	WORD $0x4eaa1dce // orr v14.16b, v14.16b, v10.16b
-	VTBL V14.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V15.B16
-	WORD $0x4e361cf0 // and v16.16b, v7.16b, v22.16b
-	WORD $0x4ea99e09 // mul v9.4s, v16.4s, v9.4s
-	WORD $0x4eaa1d29 // orr v9.16b, v9.16b, v10.16b
-	VTBL V9.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V10.B16
-	ADD $208, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V8.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V8.B16
-	VTBL V12.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V12.B16
-	VTBL V14.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V14.B16
-	VTBL V9.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V9.B16
-	FMOVQ 272(R12), F16
-	FMOVQ 288(R12), F17
-	WORD $0x4e20ce11 // fmla v17.4s, v16.4s, v0.4s
-	FMOVQ 288(R12), F18
-	WORD $0x4e21ce12 // fmla v18.4s, v16.4s, v1.4s
-	FMOVQ 288(R12), F19
-	WORD $0x4e22ce13 // fmla v19.4s, v16.4s, v2.4s
-	FMOVQ 288(R12), F20
-	WORD $0x4e23ce14 // fmla v20.4s, v16.4s, v3.4s
-	VMOV V26.B16, V16.B16
-	WORD $0x4e20ce30 // fmla v16.4s, v17.4s, v0.4s
-	VMOV V26.B16, V17.B16
-	WORD $0x4e21ce51 // fmla v17.4s, v18.4s, v1.4s
-	VMOV V26.B16, V18.B16
-	WORD $0x4e22ce72 // fmla v18.4s, v19.4s, v2.4s
-	VMOV V26.B16, V19.B16
-	WORD $0x4e23ce93 // fmla v19.4s, v20.4s, v3.4s
-	WORD $0x4e30cc08 // fmla v8.4s, v0.4s, v16.4s
-	WORD $0x4e31cc2c // fmla v12.4s, v1.4s, v17.4s
-	WORD $0x4e32cc4e // fmla v14.4s, v2.4s, v18.4s
-	WORD $0x4e33cc69 // fmla v9.4s, v3.4s, v19.4s
-	WORD $0x6f3c0480 // ushr v0.4s, v4.4s, #4
-	WORD $0x4f375400 // shl v0.4s, v0.4s, #23
-	WORD $0x4ea08560 // add v0.4s, v11.4s, v0.4s
-	WORD $0x6f3c04a1 // ushr v1.4s, v5.4s, #4
-	WORD $0x4f375421 // shl v1.4s, v1.4s, #23
-	WORD $0x4ea185a1 // add v1.4s, v13.4s, v1.4s
-	WORD $0x6f3c04c2 // ushr v2.4s, v6.4s, #4
-	WORD $0x4f375442 // shl v2.4s, v2.4s, #23
-	WORD $0x4ea285e2 // add v2.4s, v15.4s, v2.4s
-	WORD $0x6f3c04e3 // ushr v3.4s, v7.4s, #4
-	WORD $0x4f375463 // shl v3.4s, v3.4s, #23
-	WORD $0x4ea38543 // add v3.4s, v10.4s, v3.4s
-	VMOV V0.B16, V4.B16
-	WORD $0x4e28cc04 // fmla v4.4s, v0.4s, v8.4s
-	VMOV V1.B16, V5.B16
-	WORD $0x4e2ccc25 // fmla v5.4s, v1.4s, v12.4s
-	VMOV V2.B16, V6.B16
-	WORD $0x4e2ecc46 // fmla v6.4s, v2.4s, v14.4s
-	VMOV V3.B16, V7.B16
-	WORD $0x4e29cc67 // fmla v7.4s, v3.4s, v9.4s
-	WORD $0x4ea4d40a // fsub v10.4s, v0.4s, v4.4s
-	WORD $0x4ea5d42b // fsub v11.4s, v1.4s, v5.4s
-	WORD $0x4ea6d44d // fsub v13.4s, v2.4s, v6.4s
-	WORD $0x4ea7d46f // fsub v15.4s, v3.4s, v7.4s
-	WORD $0x4e28cc0a // fmla v10.4s, v0.4s, v8.4s
-	WORD $0x4e2ccc2b // fmla v11.4s, v1.4s, v12.4s
-	WORD $0x4e2ecc4d // fmla v13.4s, v2.4s, v14.4s
-	WORD $0x4e29cc6f // fmla v15.4s, v3.4s, v9.4s
-	FMOVQ 304(R12), F0
-	WORD $0x6e24fc01 // fdiv v1.4s, v0.4s, v4.4s
-	WORD $0x6e25fc02 // fdiv v2.4s, v0.4s, v5.4s
-	WORD $0x6e26fc03 // fdiv v3.4s, v0.4s, v6.4s
-	WORD $0x6e27fc00 // fdiv v0.4s, v0.4s, v7.4s
-	FMOVQ 320(R12), F8
-	VMOV V26.B16, V9.B16
-	WORD $0x4e28cc29 // fmla v9.4s, v1.4s, v8.4s
-	VMOV V26.B16, V12.B16
-	WORD $0x4e28cc4c // fmla v12.4s, v2.4s, v8.4s
-	VMOV V26.B16, V14.B16
-	WORD $0x4e28cc6e // fmla v14.4s, v3.4s, v8.4s
-	VMOV V26.B16, V16.B16
-	WORD $0x4e28cc10 // fmla v16.4s, v0.4s, v8.4s
-	WORD $0x4e29cd41 // fmla v1.4s, v10.4s, v9.4s
-	WORD $0x4e2ccd62 // fmla v2.4s, v11.4s, v12.4s
-	WORD $0x4e2ecda3 // fmla v3.4s, v13.4s, v14.4s
-	WORD $0x4e30cde0 // fmla v0.4s, v15.4s, v16.4s
-	WORD $0x4e21d481 // fadd v1.4s, v4.4s, v1.4s
-	WORD $0x4e22d4a2 // fadd v2.4s, v5.4s, v2.4s
-	WORD $0x4e23d4c3 // fadd v3.4s, v6.4s, v3.4s
-	WORD $0x4e20d4e0 // fadd v0.4s, v7.4s, v0.4s
-	FMOVQ F1, 0(R4)
-	FMOVQ F2, 16(R4)
-	FMOVQ F3, 32(R4)
-	FMOVQ F0, 48(R4)
+	FMOVQ 0(R5),F0
+	FMOVQ 16(R5),F1
+	FMOVQ 32(R5),F2
+	FMOVQ 48(R5),F3
+	fabs_4s(0,0)
+	fabs_4s(1,1)
+	fabs_4s(2,2)
+	fabs_4s(3,3)
+	umax_4s(4,0,1)
+	umax_4s(5,2,3)
+	umax_4s(4,4,5)
+	FMOVQ 96(R12),F5
+	cmhi_4s(4,5,4)
+	mvn_16b(4,4)
+	umaxp_4s(28,4,4)
+	FMOVD F28,R15
+	CBNZ R15,leave
+	VMOV V27.B16,V4.B16
+	fmla_4s(4,0,25)
+	VMOV V27.B16,V5.B16
+	fmla_4s(5,1,25)
+	VMOV V27.B16,V6.B16
+	fmla_4s(6,2,25)
+	VMOV V27.B16,V7.B16
+	fmla_4s(7,3,25)
+	fsub_4s(8,4,27)
+	fsub_4s(9,5,27)
+	fsub_4s(10,6,27)
+	fsub_4s(11,7,27)
+	fmla_4s(0,8,24)
+	fmla_4s(1,9,24)
+	fmla_4s(2,10,24)
+	fmla_4s(3,11,24)
+	fmla_4s(0,8,23)
+	fmla_4s(1,9,23)
+	fmla_4s(2,10,23)
+	fmla_4s(3,11,23)
+	and_16b(8,4,22)
+	FMOVQ 112(R12),F9
+	mul_4s(8,8,9)
+	FMOVQ 128(R12),F10
+	orr_16b(8,8,10)
+	ADD $144,R12,R13
+	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+	VTBL V8.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V11.B16
+	and_16b(12,5,22)
+	mul_4s(12,12,9)
+	orr_16b(12,12,10)
+	VTBL V12.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V13.B16
+	and_16b(14,6,22)
+	mul_4s(14,14,9)
+	orr_16b(14,14,10)
+	VTBL V14.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V15.B16
+	and_16b(16,7,22)
+	mul_4s(9,16,9)
+	orr_16b(9,9,10)
+	VTBL V9.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V10.B16
+	ADD $208,R12,R13
+	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+	VTBL V8.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V8.B16
+	VTBL V12.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V12.B16
+	VTBL V14.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V14.B16
+	VTBL V9.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V9.B16
+	FMOVQ 272(R12),F16
+	FMOVQ 288(R12),F17
+	fmla_4s(17,16,0)
+	FMOVQ 288(R12),F18
+	fmla_4s(18,16,1)
+	FMOVQ 288(R12),F19
+	fmla_4s(19,16,2)
+	FMOVQ 288(R12),F20
+	fmla_4s(20,16,3)
+	VMOV V26.B16,V16.B16
+	fmla_4s(16,17,0)
+	VMOV V26.B16,V17.B16
+	fmla_4s(17,18,1)
+	VMOV V26.B16,V18.B16
+	fmla_4s(18,19,2)
+	VMOV V26.B16,V19.B16
+	fmla_4s(19,20,3)
+	fmla_4s(8,0,16)
+	fmla_4s(12,1,17)
+	fmla_4s(14,2,18)
+	fmla_4s(9,3,19)
+	ushr_4s(0,4,4)
+	shl_4s(0,0,23)
+	add_4s(0,11,0)
+	ushr_4s(1,5,4)
+	shl_4s(1,1,23)
+	add_4s(1,13,1)
+	ushr_4s(2,6,4)
+	shl_4s(2,2,23)
+	add_4s(2,15,2)
+	ushr_4s(3,7,4)
+	shl_4s(3,3,23)
+	add_4s(3,10,3)
+	VMOV V0.B16,V4.B16
+	fmla_4s(4,0,8)
+	VMOV V1.B16,V5.B16
+	fmla_4s(5,1,12)
+	VMOV V2.B16,V6.B16
+	fmla_4s(6,2,14)
+	VMOV V3.B16,V7.B16
+	fmla_4s(7,3,9)
+	fsub_4s(10,0,4)
+	fsub_4s(11,1,5)
+	fsub_4s(13,2,6)
+	fsub_4s(15,3,7)
+	fmla_4s(10,0,8)
+	fmla_4s(11,1,12)
+	fmla_4s(13,2,14)
+	fmla_4s(15,3,9)
+	FMOVQ 304(R12),F0
+	fdiv_4s(1,0,4)
+	fdiv_4s(2,0,5)
+	fdiv_4s(3,0,6)
+	fdiv_4s(0,0,7)
+	FMOVQ 320(R12),F8
+	VMOV V26.B16,V9.B16
+	fmla_4s(9,1,8)
+	VMOV V26.B16,V12.B16
+	fmla_4s(12,2,8)
+	VMOV V26.B16,V14.B16
+	fmla_4s(14,3,8)
+	VMOV V26.B16,V16.B16
+	fmla_4s(16,0,8)
+	fmla_4s(1,10,9)
+	fmla_4s(2,11,12)
+	fmla_4s(3,13,14)
+	fmla_4s(0,15,16)
+	fadd_4s(1,4,1)
+	fadd_4s(2,5,2)
+	fadd_4s(3,6,3)
+	fadd_4s(0,7,0)
+	FMOVQ F1,0(R4)
+	FMOVQ F2,16(R4)
+	FMOVQ F3,32(R4)
+	FMOVQ F0,48(R4)
 next:
-	ADD $64, R4, R4
-	ADD $64, R5, R5
-	SUB $16, R0, R0
-	CMP $16, R0
+	ADD $64,R4,R4
+	ADD $64,R5,R5
+	SUB $16,R0,R0
+	CMP $16,R0
 	BGE block
 leave:
 singles:
-	CMP $1, R0
+	CMP $1,R0
 	BLT done
-	MOVZ $4, R1
-	CMP $4, R0
+	MOVZ $4,R1
+	CMP $4,R0
 	BGE single
 tail:
-	MOVD R4, 0(R3)
-	FMOVQ 336(R12), F0
-	FMOVQ F0, 32(R3)
-	ADD $0, R0, R2
+	MOVD R4,0(R3)
+	FMOVQ 336(R12),F0
+	FMOVQ F0,32(R3)
+	ADD $0,R0,R2
 copy1:
-	SUB $1, R2, R2
-	ADD R2<<2, R5, R13
-	FMOVS 0(R13), F0
-	ADD R2<<2, R3, R13
-	FMOVS F0, 32(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<2,R5,R13
+	FMOVS 0(R13),F0
+	ADD R2<<2,R3,R13
+	FMOVS F0,32(R13)
+	CMP $1,R2
 	BGE copy1
-	ADD $16, R3, R4
-	ADD $32, R3, R5
+	ADD $16,R3,R4
+	ADD $32,R3,R5
 single:
-	FMOVQ 0(R5), F0
-	WORD $0x4ea0f801 // fabs v1.4s, v0.4s
-	FMOVQ 96(R12), F2
-	WORD $0x6ea13442 // cmhi v2.4s, v2.4s, v1.4s
-	WORD $0x6e205843 // mvn v3.16b, v2.16b
-	WORD $0x6ea3a47c // umaxp v28.4s, v3.4s, v3.4s
-	FMOVD F28, R15
-	CBNZ R15, rare2
+	FMOVQ 0(R5),F0
+	fabs_4s(1,0)
+	FMOVQ 96(R12),F2
+	cmhi_4s(2,2,1)
+	mvn_16b(3,2)
+	umaxp_4s(28,3,3)
+	FMOVD F28,R15
+	CBNZ R15,rare2
 usual3:
-	FMOVQ 32(R12), F4
-	FMOVQ 0(R12), F5
-	WORD $0x4e24cc25 // fmla v5.4s, v1.4s, v4.4s
-	FMOVQ 0(R12), F4
-	WORD $0x4ea4d4a4 // fsub v4.4s, v5.4s, v4.4s
-	FMOVQ 48(R12), F6
-	WORD $0x4e26cc81 // fmla v1.4s, v4.4s, v6.4s
-	FMOVQ 64(R12), F6
-	WORD $0x4e26cc81 // fmla v1.4s, v4.4s, v6.4s
-	FMOVQ 80(R12), F6
-	WORD $0x4e261ca6 // and v6.16b, v5.16b, v6.16b
-	FMOVQ 112(R12), F7
-	WORD $0x4ea79cc6 // mul v6.4s, v6.4s, v7.4s
-	FMOVQ 128(R12), F7
-	WORD $0x4ea71cc6 // orr v6.16b, v6.16b, v7.16b
-	ADD $144, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V6.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V7.B16
-	ADD $208, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V6.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V6.B16
-	FMOVQ 272(R12), F8
-	FMOVQ 288(R12), F9
-	WORD $0x4e21cd09 // fmla v9.4s, v8.4s, v1.4s
-	FMOVQ 16(R12), F8
-	WORD $0x4e21cd28 // fmla v8.4s, v9.4s, v1.4s
-	WORD $0x4e28cc26 // fmla v6.4s, v1.4s, v8.4s
-	WORD $0x6f3c04a1 // ushr v1.4s, v5.4s, #4
-	WORD $0x4f375421 // shl v1.4s, v1.4s, #23
-	WORD $0x4ea184e1 // add v1.4s, v7.4s, v1.4s
-	VMOV V1.B16, V5.B16
-	WORD $0x4e26cc25 // fmla v5.4s, v1.4s, v6.4s
-	WORD $0x4ea5d428 // fsub v8.4s, v1.4s, v5.4s
-	WORD $0x4e26cc28 // fmla v8.4s, v1.4s, v6.4s
-	FMOVQ 304(R12), F1
-	WORD $0x6e25fc21 // fdiv v1.4s, v1.4s, v5.4s
-	FMOVQ 320(R12), F9
-	FMOVQ 16(R12), F10
-	WORD $0x4e29cc2a // fmla v10.4s, v1.4s, v9.4s
-	WORD $0x4e2acd01 // fmla v1.4s, v8.4s, v10.4s
-	WORD $0x4e21d4a1 // fadd v1.4s, v5.4s, v1.4s
-	WORD $0x6ea3a47c // umaxp v28.4s, v3.4s, v3.4s
-	FMOVD F28, R15
-	CBNZ R15, rare4
+	FMOVQ 32(R12),F4
+	FMOVQ 0(R12),F5
+	fmla_4s(5,1,4)
+	FMOVQ 0(R12),F4
+	fsub_4s(4,5,4)
+	FMOVQ 48(R12),F6
+	fmla_4s(1,4,6)
+	FMOVQ 64(R12),F6
+	fmla_4s(1,4,6)
+	FMOVQ 80(R12),F6
+	and_16b(6,5,6)
+	FMOVQ 112(R12),F7
+	mul_4s(6,6,7)
+	FMOVQ 128(R12),F7
+	orr_16b(6,6,7)
+	ADD $144,R12,R13
+	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+	VTBL V6.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V7.B16
+	ADD $208,R12,R13
+	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+	VTBL V6.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V6.B16
+	FMOVQ 272(R12),F8
+	FMOVQ 288(R12),F9
+	fmla_4s(9,8,1)
+	FMOVQ 16(R12),F8
+	fmla_4s(8,9,1)
+	fmla_4s(6,1,8)
+	ushr_4s(1,5,4)
+	shl_4s(1,1,23)
+	add_4s(1,7,1)
+	VMOV V1.B16,V5.B16
+	fmla_4s(5,1,6)
+	fsub_4s(8,1,5)
+	fmla_4s(8,1,6)
+	FMOVQ 304(R12),F1
+	fdiv_4s(1,1,5)
+	FMOVQ 320(R12),F9
+	FMOVQ 16(R12),F10
+	fmla_4s(10,1,9)
+	fmla_4s(1,8,10)
+	fadd_4s(1,5,1)
+	umaxp_4s(28,3,3)
+	FMOVD F28,R15
+	CBNZ R15,rare4
 usual5:
-	FMOVQ F1, 0(R4)
-	ADD $16, R4, R4
-	ADD $16, R5, R5
-	SUB $4, R0, R0
-	CMP $1, R0
+	FMOVQ F1,0(R4)
+	ADD $16,R4,R4
+	ADD $16,R5,R5
+	SUB $4,R0,R0
+	CMP $1,R0
 	BLT finish
-	CMP $4, R0
+	CMP $4,R0
 	BLT tail
-	SUB $1, R1, R1
-	CMP $0, R1
+	SUB $1,R1,R1
+	CMP $0,R1
 	BGE single
 	B blocks
 finish:
-	CMP $0, R0
+	CMP $0,R0
 	BGE done
-	MOVD 0(R3), R4
-	ADD $4, R0, R2
+	MOVD 0(R3),R4
+	ADD $4,R0,R2
 copy6:
-	SUB $1, R2, R2
-	ADD R2<<2, R3, R13
-	FMOVS 16(R13), F0
-	ADD R2<<2, R4, R13
-	FMOVS F0, 0(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<2,R3,R13
+	FMOVS 16(R13),F0
+	ADD R2<<2,R4,R13
+	FMOVS F0,0(R13)
+	CMP $1,R2
 	BGE copy6
 done:
 	RET
 rare2:
-	MOVZ $4, R1
-	FMOVQ 352(R12), F4
-	WORD $0x6ea1e485 // fcmgt v5.4s, v4.4s, v1.4s
-	WORD $0x6ea51c24 // bit v4.16b, v1.16b, v5.16b
-	WORD $0x6ea21c24 // bit v4.16b, v1.16b, v2.16b
-	VMOV V4.B16, V1.B16
+	MOVZ $4,R1
+	FMOVQ 352(R12),F4
+	fcmgt_4s(5,4,1)
+	bit_16b(4,1,5)
+	bit_16b(4,1,2)
+	VMOV V4.B16,V1.B16
 	B usual3
 rare4:
-	MOVZ $4, R1
-	WORD $0x4e20e400 // fcmeq v0.4s, v0.4s, v0.4s
-	WORD $0x4e26cce7 // fmla v7.4s, v7.4s, v6.4s
-	WORD $0x4e219883 // frintm v3.4s, v4.4s
-	FMOVQ 368(R12), F4
-	WORD $0x6ea4e465 // fcmgt v5.4s, v3.4s, v4.4s
-	WORD $0x6e641c65 // bsl v5.16b, v3.16b, v4.16b
-	FMOVQ 384(R12), F6
-	WORD $0x6ea5e4c8 // fcmgt v8.4s, v6.4s, v5.4s
-	WORD $0x6ee81cc5 // bif v5.16b, v6.16b, v8.16b
-	WORD $0x4ea5d463 // fsub v3.4s, v3.4s, v5.4s
-	WORD $0x6ea4e468 // fcmgt v8.4s, v3.4s, v4.4s
-	WORD $0x6e641c68 // bsl v8.16b, v3.16b, v4.16b
-	WORD $0x6ea8e4c9 // fcmgt v9.4s, v6.4s, v8.4s
-	WORD $0x6ee91cc8 // bif v8.16b, v6.16b, v9.16b
-	WORD $0x4ea8d463 // fsub v3.4s, v3.4s, v8.4s
-	WORD $0x6ea4e469 // fcmgt v9.4s, v3.4s, v4.4s
-	WORD $0x6ea91c64 // bit v4.16b, v3.16b, v9.16b
-	WORD $0x6ea4e4c3 // fcmgt v3.4s, v6.4s, v4.4s
-	WORD $0x6ea31c86 // bit v6.16b, v4.16b, v3.16b
-	FMOVQ 400(R12), F3
-	WORD $0x4e23d4c4 // fadd v4.4s, v6.4s, v3.4s
-	WORD $0x4f375484 // shl v4.4s, v4.4s, #23
-	WORD $0x6e24dce4 // fmul v4.4s, v7.4s, v4.4s
-	WORD $0x4e23d506 // fadd v6.4s, v8.4s, v3.4s
-	WORD $0x4f3754c6 // shl v6.4s, v6.4s, #23
-	WORD $0x6e26dc84 // fmul v4.4s, v4.4s, v6.4s
-	WORD $0x4e23d4a3 // fadd v3.4s, v5.4s, v3.4s
-	WORD $0x4f375463 // shl v3.4s, v3.4s, #23
-	WORD $0x6e23dc83 // fmul v3.4s, v4.4s, v3.4s
-	FMOVQ 416(R12), F4
-	WORD $0x6ee01c83 // bif v3.16b, v4.16b, v0.16b
-	WORD $0x6ea21c23 // bit v3.16b, v1.16b, v2.16b
-	VMOV V3.B16, V1.B16
+	MOVZ $4,R1
+	fcmeq_4s(0,0,0)
+	fmla_4s(7,7,6)
+	frintm_4s(3,4)
+	FMOVQ 368(R12),F4
+	fcmgt_4s(5,3,4)
+	bsl_16b(5,3,4)
+	FMOVQ 384(R12),F6
+	fcmgt_4s(8,6,5)
+	bif_16b(5,6,8)
+	fsub_4s(3,3,5)
+	fcmgt_4s(8,3,4)
+	bsl_16b(8,3,4)
+	fcmgt_4s(9,6,8)
+	bif_16b(8,6,9)
+	fsub_4s(3,3,8)
+	fcmgt_4s(9,3,4)
+	bit_16b(4,3,9)
+	fcmgt_4s(3,6,4)
+	bit_16b(6,4,3)
+	FMOVQ 400(R12),F3
+	fadd_4s(4,6,3)
+	shl_4s(4,4,23)
+	fmul_4s(4,7,4)
+	fadd_4s(6,8,3)
+	shl_4s(6,6,23)
+	fmul_4s(4,4,6)
+	fadd_4s(3,5,3)
+	shl_4s(3,3,23)
+	fmul_4s(3,4,3)
+	FMOVQ 416(R12),F4
+	bif_16b(3,4,0)
+	bit_16b(3,1,2)
+	VMOV V3.B16,V1.B16
 	B usual5
 
-#define AT(offset, word) DATA CoshF32<>+offset(SB)/8, $word
-AT(0,0x4940000049400000); AT(8,0x4940000049400000); AT(16,0x3f8000003f800000); AT(24,0x3f8000003f800000)
-AT(32,0x3fb8aa3b3fb8aa3b); AT(40,0x3fb8aa3b3fb8aa3b); AT(48,0xbf317218bf317218); AT(56,0xbf317218bf317218)
-AT(64,0x3102e3083102e308); AT(72,0x3102e3083102e308); AT(80,0xf0000000f); AT(88,0xf0000000f)
-AT(96,0x42ac000042ac0000); AT(104,0x42ac000042ac0000); AT(112,0x404040404040404); AT(120,0x404040404040404)
-AT(128,0x302010003020100); AT(136,0x302010003020100); AT(144,0x3f05aac33f000000); AT(152,0x3f11c3d33f0b95c2)
-AT(160,0x3f1ef5323f1837f0); AT(168,0x3f2d583f3f25fed7); AT(176,0x3f3d08a43f3504f3); AT(184,0x3f4e248c3f45672a)
-AT(192,0x3f60ccdf3f5744fd); AT(200,0x3f75257d3f6ac0c7); AT(208,0x3346cb6a00000000); AT(216,0x334b2482b24e0611)
-AT(224,0x331b85f233092801); AT(232,0xb2006c56b3051aa8); AT(240,0xb302e5a2329302ae); AT(248,0x31d1daf231b3d0e5)
-AT(256,0xb1b4b0dab27ce182); AT(264,0x31b0a147b1d290be); AT(272,0x3e2aab873e2aab87); AT(280,0x3e2aab873e2aab87)
-AT(288,0x3f0001113f000111); AT(296,0x3f0001113f000111); AT(304,0x3e8000003e800000); AT(312,0x3e8000003e800000)
-AT(320,0xc0000000c0000000); AT(328,0xc0000000c0000000); AT(336,0x3f4000003f400000); AT(344,0x3f4000003f400000)
-AT(352,0x4320000043200000); AT(360,0x4320000043200000); AT(368,0xc2fc0000c2fc0000); AT(376,0xc2fc0000c2fc0000)
-AT(384,0x42fe000042fe0000); AT(392,0x42fe000042fe0000); AT(400,0x4b40007f4b40007f); AT(408,0x4b40007f4b40007f)
-AT(416,0x7fc000007fc00000); AT(424,0x7fc000007fc00000)
-#undef AT
-GLOBL CoshF32<>(SB), RODATA|NOPTR, $432
+#define SYMBOL CoshF32<>
+PAIRS(0,0x4940000049400000,0x3f8000003f800000)
+PAIRS(32,0x3fb8aa3b3fb8aa3b,0xbf317218bf317218)
+PAIRS(64,0x3102e3083102e308,0xf0000000f)
+PAIRS(96,0x42ac000042ac0000,0x404040404040404)
+FOUR(128,0x302010003020100,0x302010003020100,0x3f05aac33f000000,0x3f11c3d33f0b95c2)
+FOUR(160,0x3f1ef5323f1837f0,0x3f2d583f3f25fed7,0x3f3d08a43f3504f3,0x3f4e248c3f45672a)
+FOUR(192,0x3f60ccdf3f5744fd,0x3f75257d3f6ac0c7,0x3346cb6a00000000,0x334b2482b24e0611)
+FOUR(224,0x331b85f233092801,0xb2006c56b3051aa8,0xb302e5a2329302ae,0x31d1daf231b3d0e5)
+FOUR(256,0xb1b4b0dab27ce182,0x31b0a147b1d290be,0x3e2aab873e2aab87,0x3e2aab873e2aab87)
+PAIRS(288,0x3f0001113f000111,0x3e8000003e800000)
+PAIRS(320,0xc0000000c0000000,0x3f4000003f400000)
+PAIRS(352,0x4320000043200000,0xc2fc0000c2fc0000)
+PAIRS(384,0x42fe000042fe0000,0x4b40007f4b40007f)
+ONE(416,0x7fc000007fc00000)
+ONE(424,0x7fc000007fc00000)
+GLOBL SYMBOL(SB),RODATA|NOPTR,$432
+#undef SYMBOL
 
-TEXT ·CoshF64NEON(SB), $64-24
-	MOVD dst+0(FP), R4
-	MOVD x+8(FP), R5
-	MOVD count+16(FP), R0
-	ADD $16, RSP, R3
-	MOVD $CoshF64<>(SB), R12
+TEXT ·CoshF64NEON(SB),$64-24
+	MOVD dst+0(FP),R4
+	MOVD x+8(FP),R5
+	MOVD count+16(FP),R0
+	ADD $16,RSP,R3
+	MOVD $CoshF64<>(SB),R12
 blocks:
-	CMP $8, R0
+	CMP $8,R0
 	BLT singles
-	FMOVQ 0(R12), F27
-	FMOVQ 16(R12), F26
-	FMOVQ 32(R12), F25
-	FMOVQ 48(R12), F24
-	FMOVQ 64(R12), F23
-	FMOVQ 80(R12), F22
+	FMOVQ 0(R12),F27
+	FMOVQ 16(R12),F26
+	FMOVQ 32(R12),F25
+	FMOVQ 48(R12),F24
+	FMOVQ 64(R12),F23
+	FMOVQ 80(R12),F22
 block:
-	FMOVQ 0(R5), F0
-	FMOVQ 16(R5), F1
-	FMOVQ 32(R5), F2
-	FMOVQ 48(R5), F3
-	WORD $0x4ee0f800 // fabs v0.2d, v0.2d
-	WORD $0x4ee0f821 // fabs v1.2d, v1.2d
-	WORD $0x4ee0f842 // fabs v2.2d, v2.2d
-	WORD $0x4ee0f863 // fabs v3.2d, v3.2d
-	WORD $0x6ea16404 // umax v4.4s, v0.4s, v1.4s
-	WORD $0x6ea36445 // umax v5.4s, v2.4s, v3.4s
-	WORD $0x6ea56484 // umax v4.4s, v4.4s, v5.4s
-	FMOVQ 96(R12), F5
-	WORD $0x6ee434a4 // cmhi v4.2d, v5.2d, v4.2d
-	WORD $0x6e205884 // mvn v4.16b, v4.16b
-	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
-	FMOVD F28, R15
-	CBNZ R15, leave
-	VMOV V27.B16, V4.B16
-	WORD $0x4e7acc04 // fmla v4.2d, v0.2d, v26.2d
-	VMOV V27.B16, V5.B16
-	WORD $0x4e7acc25 // fmla v5.2d, v1.2d, v26.2d
-	VMOV V27.B16, V6.B16
-	WORD $0x4e7acc46 // fmla v6.2d, v2.2d, v26.2d
-	VMOV V27.B16, V7.B16
-	WORD $0x4e7acc67 // fmla v7.2d, v3.2d, v26.2d
-	WORD $0x4efbd488 // fsub v8.2d, v4.2d, v27.2d
-	WORD $0x4efbd4a9 // fsub v9.2d, v5.2d, v27.2d
-	WORD $0x4efbd4ca // fsub v10.2d, v6.2d, v27.2d
-	WORD $0x4efbd4eb // fsub v11.2d, v7.2d, v27.2d
-	WORD $0x4e79cd00 // fmla v0.2d, v8.2d, v25.2d
-	WORD $0x4e79cd21 // fmla v1.2d, v9.2d, v25.2d
-	WORD $0x4e79cd42 // fmla v2.2d, v10.2d, v25.2d
-	WORD $0x4e79cd63 // fmla v3.2d, v11.2d, v25.2d
-	WORD $0x4e78cd00 // fmla v0.2d, v8.2d, v24.2d
-	WORD $0x4e78cd21 // fmla v1.2d, v9.2d, v24.2d
-	WORD $0x4e78cd42 // fmla v2.2d, v10.2d, v24.2d
-	WORD $0x4e78cd63 // fmla v3.2d, v11.2d, v24.2d
-	WORD $0x4f445488 // shl v8.2d, v4.2d, #4
-	WORD $0x4e371d08 // and v8.16b, v8.16b, v23.16b
-	VMOV V8.S[0], R19
-	ADD R12, R19, R19
-	FMOVQ 112(R19), F9
-	VMOV V8.S[2], R20
-	ADD R12, R20, R20
-	FMOVQ 112(R20), F8
-	WORD $0x4ec8392a // zip1 v10.2d, v9.2d, v8.2d
-	WORD $0x4f4454ab // shl v11.2d, v5.2d, #4
-	WORD $0x4e371d6b // and v11.16b, v11.16b, v23.16b
-	VMOV V11.S[0], R21
-	ADD R12, R21, R21
-	FMOVQ 112(R21), F12
-	VMOV V11.S[2], R22
-	ADD R12, R22, R22
-	FMOVQ 112(R22), F11
-	WORD $0x4ecb398d // zip1 v13.2d, v12.2d, v11.2d
-	WORD $0x4f4454ce // shl v14.2d, v6.2d, #4
-	WORD $0x4e371dce // and v14.16b, v14.16b, v23.16b
-	VMOV V14.S[0], R23
-	ADD R12, R23, R23
-	FMOVQ 112(R23), F15
-	VMOV V14.S[2], R24
-	ADD R12, R24, R24
-	FMOVQ 112(R24), F14
-	WORD $0x4ece39f0 // zip1 v16.2d, v15.2d, v14.2d
-	WORD $0x4f4454f1 // shl v17.2d, v7.2d, #4
-	WORD $0x4e371e31 // and v17.16b, v17.16b, v23.16b
-	VMOV V17.S[0], R25
-	ADD R12, R25, R25
-	FMOVQ 112(R25), F18
-	VMOV V17.S[2], R26
-	ADD R12, R26, R26
-	FMOVQ 112(R26), F17
-	WORD $0x4ed13a53 // zip1 v19.2d, v18.2d, v17.2d
-	WORD $0x4ec87928 // zip2 v8.2d, v9.2d, v8.2d
-	WORD $0x4ecb7989 // zip2 v9.2d, v12.2d, v11.2d
-	WORD $0x4ece79eb // zip2 v11.2d, v15.2d, v14.2d
-	WORD $0x4ed17a4c // zip2 v12.2d, v18.2d, v17.2d
-	FMOVQ 368(R12), F14
-	WORD $0x4e60cece // fmla v14.2d, v22.2d, v0.2d
-	FMOVQ 368(R12), F15
-	WORD $0x4e61cecf // fmla v15.2d, v22.2d, v1.2d
-	FMOVQ 368(R12), F17
-	WORD $0x4e62ced1 // fmla v17.2d, v22.2d, v2.2d
-	FMOVQ 368(R12), F18
-	WORD $0x4e63ced2 // fmla v18.2d, v22.2d, v3.2d
-	FMOVQ 384(R12), F20
-	WORD $0x4e60cdd4 // fmla v20.2d, v14.2d, v0.2d
-	FMOVQ 384(R12), F14
-	WORD $0x4e61cdee // fmla v14.2d, v15.2d, v1.2d
-	FMOVQ 384(R12), F15
-	WORD $0x4e62ce2f // fmla v15.2d, v17.2d, v2.2d
-	FMOVQ 384(R12), F17
-	WORD $0x4e63ce51 // fmla v17.2d, v18.2d, v3.2d
-	FMOVQ 400(R12), F18
-	WORD $0x4e60ce92 // fmla v18.2d, v20.2d, v0.2d
-	FMOVQ 400(R12), F20
-	WORD $0x4e61cdd4 // fmla v20.2d, v14.2d, v1.2d
-	FMOVQ 400(R12), F14
-	WORD $0x4e62cdee // fmla v14.2d, v15.2d, v2.2d
-	FMOVQ 400(R12), F15
-	WORD $0x4e63ce2f // fmla v15.2d, v17.2d, v3.2d
-	FMOVQ 416(R12), F17
-	WORD $0x4e60ce51 // fmla v17.2d, v18.2d, v0.2d
-	FMOVQ 416(R12), F18
-	WORD $0x4e61ce92 // fmla v18.2d, v20.2d, v1.2d
-	FMOVQ 416(R12), F20
-	WORD $0x4e62cdd4 // fmla v20.2d, v14.2d, v2.2d
-	FMOVQ 416(R12), F14
-	WORD $0x4e63cdee // fmla v14.2d, v15.2d, v3.2d
-	FMOVQ 432(R12), F15
-	WORD $0x4e60ce2f // fmla v15.2d, v17.2d, v0.2d
-	FMOVQ 432(R12), F17
-	WORD $0x4e61ce51 // fmla v17.2d, v18.2d, v1.2d
-	FMOVQ 432(R12), F18
-	WORD $0x4e62ce92 // fmla v18.2d, v20.2d, v2.2d
-	FMOVQ 432(R12), F20
-	WORD $0x4e63cdd4 // fmla v20.2d, v14.2d, v3.2d
-	WORD $0x4e6fcc08 // fmla v8.2d, v0.2d, v15.2d
-	WORD $0x4e71cc29 // fmla v9.2d, v1.2d, v17.2d
-	WORD $0x4e72cc4b // fmla v11.2d, v2.2d, v18.2d
-	WORD $0x4e74cc6c // fmla v12.2d, v3.2d, v20.2d
-	WORD $0x6f7c0480 // ushr v0.2d, v4.2d, #4
-	WORD $0x4f745400 // shl v0.2d, v0.2d, #52
-	WORD $0x4ee08540 // add v0.2d, v10.2d, v0.2d
-	WORD $0x6f7c04a1 // ushr v1.2d, v5.2d, #4
-	WORD $0x4f745421 // shl v1.2d, v1.2d, #52
-	WORD $0x4ee185a1 // add v1.2d, v13.2d, v1.2d
-	WORD $0x6f7c04c2 // ushr v2.2d, v6.2d, #4
-	WORD $0x4f745442 // shl v2.2d, v2.2d, #52
-	WORD $0x4ee28602 // add v2.2d, v16.2d, v2.2d
-	WORD $0x6f7c04e3 // ushr v3.2d, v7.2d, #4
-	WORD $0x4f745463 // shl v3.2d, v3.2d, #52
-	WORD $0x4ee38663 // add v3.2d, v19.2d, v3.2d
-	VMOV V0.B16, V4.B16
-	WORD $0x4e68cc04 // fmla v4.2d, v0.2d, v8.2d
-	VMOV V1.B16, V5.B16
-	WORD $0x4e69cc25 // fmla v5.2d, v1.2d, v9.2d
-	VMOV V2.B16, V6.B16
-	WORD $0x4e6bcc46 // fmla v6.2d, v2.2d, v11.2d
-	VMOV V3.B16, V7.B16
-	WORD $0x4e6ccc67 // fmla v7.2d, v3.2d, v12.2d
-	WORD $0x4ee4d40a // fsub v10.2d, v0.2d, v4.2d
-	WORD $0x4ee5d42d // fsub v13.2d, v1.2d, v5.2d
-	WORD $0x4ee6d44e // fsub v14.2d, v2.2d, v6.2d
-	WORD $0x4ee7d46f // fsub v15.2d, v3.2d, v7.2d
-	WORD $0x4e68cc0a // fmla v10.2d, v0.2d, v8.2d
-	WORD $0x4e69cc2d // fmla v13.2d, v1.2d, v9.2d
-	WORD $0x4e6bcc4e // fmla v14.2d, v2.2d, v11.2d
-	WORD $0x4e6ccc6f // fmla v15.2d, v3.2d, v12.2d
-	FMOVQ 448(R12), F0
-	WORD $0x6e64fc01 // fdiv v1.2d, v0.2d, v4.2d
-	WORD $0x6e65fc02 // fdiv v2.2d, v0.2d, v5.2d
-	WORD $0x6e66fc03 // fdiv v3.2d, v0.2d, v6.2d
-	WORD $0x6e67fc00 // fdiv v0.2d, v0.2d, v7.2d
-	FMOVQ 464(R12), F8
-	FMOVQ 480(R12), F9
-	WORD $0x4e68cc29 // fmla v9.2d, v1.2d, v8.2d
-	FMOVQ 480(R12), F11
-	WORD $0x4e68cc4b // fmla v11.2d, v2.2d, v8.2d
-	FMOVQ 480(R12), F12
-	WORD $0x4e68cc6c // fmla v12.2d, v3.2d, v8.2d
-	FMOVQ 480(R12), F16
-	WORD $0x4e68cc10 // fmla v16.2d, v0.2d, v8.2d
-	WORD $0x4e69cd41 // fmla v1.2d, v10.2d, v9.2d
-	WORD $0x4e6bcda2 // fmla v2.2d, v13.2d, v11.2d
-	WORD $0x4e6ccdc3 // fmla v3.2d, v14.2d, v12.2d
-	WORD $0x4e70cde0 // fmla v0.2d, v15.2d, v16.2d
-	WORD $0x4e61d481 // fadd v1.2d, v4.2d, v1.2d
-	WORD $0x4e62d4a2 // fadd v2.2d, v5.2d, v2.2d
-	WORD $0x4e63d4c3 // fadd v3.2d, v6.2d, v3.2d
-	WORD $0x4e60d4e0 // fadd v0.2d, v7.2d, v0.2d
-	FMOVQ F1, 0(R4)
-	FMOVQ F2, 16(R4)
-	FMOVQ F3, 32(R4)
-	FMOVQ F0, 48(R4)
+	FMOVQ 0(R5),F0
+	FMOVQ 16(R5),F1
+	FMOVQ 32(R5),F2
+	FMOVQ 48(R5),F3
+	fabs_2d(0,0)
+	fabs_2d(1,1)
+	fabs_2d(2,2)
+	fabs_2d(3,3)
+	umax_4s(4,0,1)
+	umax_4s(5,2,3)
+	umax_4s(4,4,5)
+	FMOVQ 96(R12),F5
+	cmhi_2d(4,5,4)
+	mvn_16b(4,4)
+	umaxp_4s(28,4,4)
+	FMOVD F28,R15
+	CBNZ R15,leave
+	VMOV V27.B16,V4.B16
+	fmla_2d(4,0,26)
+	VMOV V27.B16,V5.B16
+	fmla_2d(5,1,26)
+	VMOV V27.B16,V6.B16
+	fmla_2d(6,2,26)
+	VMOV V27.B16,V7.B16
+	fmla_2d(7,3,26)
+	fsub_2d(8,4,27)
+	fsub_2d(9,5,27)
+	fsub_2d(10,6,27)
+	fsub_2d(11,7,27)
+	fmla_2d(0,8,25)
+	fmla_2d(1,9,25)
+	fmla_2d(2,10,25)
+	fmla_2d(3,11,25)
+	fmla_2d(0,8,24)
+	fmla_2d(1,9,24)
+	fmla_2d(2,10,24)
+	fmla_2d(3,11,24)
+	shl_2d(8,4,4)
+	and_16b(8,8,23)
+	VMOV V8.S[0],R19
+	ADD R12,R19,R19
+	FMOVQ 112(R19),F9
+	VMOV V8.S[2],R20
+	ADD R12,R20,R20
+	FMOVQ 112(R20),F8
+	zip1_2d(10,9,8)
+	shl_2d(11,5,4)
+	and_16b(11,11,23)
+	VMOV V11.S[0],R21
+	ADD R12,R21,R21
+	FMOVQ 112(R21),F12
+	VMOV V11.S[2],R22
+	ADD R12,R22,R22
+	FMOVQ 112(R22),F11
+	zip1_2d(13,12,11)
+	shl_2d(14,6,4)
+	and_16b(14,14,23)
+	VMOV V14.S[0],R23
+	ADD R12,R23,R23
+	FMOVQ 112(R23),F15
+	VMOV V14.S[2],R24
+	ADD R12,R24,R24
+	FMOVQ 112(R24),F14
+	zip1_2d(16,15,14)
+	shl_2d(17,7,4)
+	and_16b(17,17,23)
+	VMOV V17.S[0],R25
+	ADD R12,R25,R25
+	FMOVQ 112(R25),F18
+	VMOV V17.S[2],R26
+	ADD R12,R26,R26
+	FMOVQ 112(R26),F17
+	zip1_2d(19,18,17)
+	zip2_2d(8,9,8)
+	zip2_2d(9,12,11)
+	zip2_2d(11,15,14)
+	zip2_2d(12,18,17)
+	FMOVQ 368(R12),F14
+	fmla_2d(14,22,0)
+	FMOVQ 368(R12),F15
+	fmla_2d(15,22,1)
+	FMOVQ 368(R12),F17
+	fmla_2d(17,22,2)
+	FMOVQ 368(R12),F18
+	fmla_2d(18,22,3)
+	FMOVQ 384(R12),F20
+	fmla_2d(20,14,0)
+	FMOVQ 384(R12),F14
+	fmla_2d(14,15,1)
+	FMOVQ 384(R12),F15
+	fmla_2d(15,17,2)
+	FMOVQ 384(R12),F17
+	fmla_2d(17,18,3)
+	FMOVQ 400(R12),F18
+	fmla_2d(18,20,0)
+	FMOVQ 400(R12),F20
+	fmla_2d(20,14,1)
+	FMOVQ 400(R12),F14
+	fmla_2d(14,15,2)
+	FMOVQ 400(R12),F15
+	fmla_2d(15,17,3)
+	FMOVQ 416(R12),F17
+	fmla_2d(17,18,0)
+	FMOVQ 416(R12),F18
+	fmla_2d(18,20,1)
+	FMOVQ 416(R12),F20
+	fmla_2d(20,14,2)
+	FMOVQ 416(R12),F14
+	fmla_2d(14,15,3)
+	FMOVQ 432(R12),F15
+	fmla_2d(15,17,0)
+	FMOVQ 432(R12),F17
+	fmla_2d(17,18,1)
+	FMOVQ 432(R12),F18
+	fmla_2d(18,20,2)
+	FMOVQ 432(R12),F20
+	fmla_2d(20,14,3)
+	fmla_2d(8,0,15)
+	fmla_2d(9,1,17)
+	fmla_2d(11,2,18)
+	fmla_2d(12,3,20)
+	ushr_2d(0,4,4)
+	shl_2d(0,0,52)
+	add_2d(0,10,0)
+	ushr_2d(1,5,4)
+	shl_2d(1,1,52)
+	add_2d(1,13,1)
+	ushr_2d(2,6,4)
+	shl_2d(2,2,52)
+	add_2d(2,16,2)
+	ushr_2d(3,7,4)
+	shl_2d(3,3,52)
+	add_2d(3,19,3)
+	VMOV V0.B16,V4.B16
+	fmla_2d(4,0,8)
+	VMOV V1.B16,V5.B16
+	fmla_2d(5,1,9)
+	VMOV V2.B16,V6.B16
+	fmla_2d(6,2,11)
+	VMOV V3.B16,V7.B16
+	fmla_2d(7,3,12)
+	fsub_2d(10,0,4)
+	fsub_2d(13,1,5)
+	fsub_2d(14,2,6)
+	fsub_2d(15,3,7)
+	fmla_2d(10,0,8)
+	fmla_2d(13,1,9)
+	fmla_2d(14,2,11)
+	fmla_2d(15,3,12)
+	FMOVQ 448(R12),F0
+	fdiv_2d(1,0,4)
+	fdiv_2d(2,0,5)
+	fdiv_2d(3,0,6)
+	fdiv_2d(0,0,7)
+	FMOVQ 464(R12),F8
+	FMOVQ 480(R12),F9
+	fmla_2d(9,1,8)
+	FMOVQ 480(R12),F11
+	fmla_2d(11,2,8)
+	FMOVQ 480(R12),F12
+	fmla_2d(12,3,8)
+	FMOVQ 480(R12),F16
+	fmla_2d(16,0,8)
+	fmla_2d(1,10,9)
+	fmla_2d(2,13,11)
+	fmla_2d(3,14,12)
+	fmla_2d(0,15,16)
+	fadd_2d(1,4,1)
+	fadd_2d(2,5,2)
+	fadd_2d(3,6,3)
+	fadd_2d(0,7,0)
+	FMOVQ F1,0(R4)
+	FMOVQ F2,16(R4)
+	FMOVQ F3,32(R4)
+	FMOVQ F0,48(R4)
 next:
-	ADD $64, R4, R4
-	ADD $64, R5, R5
-	SUB $8, R0, R0
-	CMP $8, R0
+	ADD $64,R4,R4
+	ADD $64,R5,R5
+	SUB $8,R0,R0
+	CMP $8,R0
 	BGE block
 leave:
 singles:
-	CMP $1, R0
+	CMP $1,R0
 	BLT done
-	MOVZ $4, R1
-	CMP $2, R0
+	MOVZ $4,R1
+	CMP $2,R0
 	BGE single
 tail:
-	MOVD R4, 0(R3)
-	FMOVQ 496(R12), F0
-	FMOVQ F0, 32(R3)
-	ADD $0, R0, R2
+	MOVD R4,0(R3)
+	FMOVQ 496(R12),F0
+	FMOVQ F0,32(R3)
+	ADD $0,R0,R2
 copy1:
-	SUB $1, R2, R2
-	ADD R2<<3, R5, R13
-	FMOVD 0(R13), F0
-	ADD R2<<3, R3, R13
-	FMOVD F0, 32(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<3,R5,R13
+	FMOVD 0(R13),F0
+	ADD R2<<3,R3,R13
+	FMOVD F0,32(R13)
+	CMP $1,R2
 	BGE copy1
-	ADD $16, R3, R4
-	ADD $32, R3, R5
+	ADD $16,R3,R4
+	ADD $32,R3,R5
 single:
-	FMOVQ 0(R5), F0
-	WORD $0x4ee0f801 // fabs v1.2d, v0.2d
-	FMOVQ 96(R12), F2
-	WORD $0x6ee13442 // cmhi v2.2d, v2.2d, v1.2d
-	WORD $0x6e205843 // mvn v3.16b, v2.16b
-	WORD $0x6ea3a47c // umaxp v28.4s, v3.4s, v3.4s
-	FMOVD F28, R15
-	CBNZ R15, rare2
+	FMOVQ 0(R5),F0
+	fabs_2d(1,0)
+	FMOVQ 96(R12),F2
+	cmhi_2d(2,2,1)
+	mvn_16b(3,2)
+	umaxp_4s(28,3,3)
+	FMOVD F28,R15
+	CBNZ R15,rare2
 usual3:
-	FMOVQ 16(R12), F4
-	FMOVQ 0(R12), F5
-	WORD $0x4e64cc25 // fmla v5.2d, v1.2d, v4.2d
-	FMOVQ 0(R12), F4
-	WORD $0x4ee4d4a4 // fsub v4.2d, v5.2d, v4.2d
-	FMOVQ 32(R12), F6
-	WORD $0x4e66cc81 // fmla v1.2d, v4.2d, v6.2d
-	FMOVQ 48(R12), F6
-	WORD $0x4e66cc81 // fmla v1.2d, v4.2d, v6.2d
-	WORD $0x4f4454a6 // shl v6.2d, v5.2d, #4
-	FMOVQ 64(R12), F7
-	WORD $0x4e271cc6 // and v6.16b, v6.16b, v7.16b
-	VMOV V6.S[0], R19
-	ADD R12, R19, R19
-	FMOVQ 112(R19), F7
-	VMOV V6.S[2], R20
-	ADD R12, R20, R20
-	FMOVQ 112(R20), F6
-	WORD $0x4ec638e8 // zip1 v8.2d, v7.2d, v6.2d
-	WORD $0x4ec678e6 // zip2 v6.2d, v7.2d, v6.2d
-	FMOVQ 80(R12), F7
-	FMOVQ 368(R12), F9
-	WORD $0x4e61cce9 // fmla v9.2d, v7.2d, v1.2d
-	FMOVQ 384(R12), F7
-	WORD $0x4e61cd27 // fmla v7.2d, v9.2d, v1.2d
-	FMOVQ 400(R12), F9
-	WORD $0x4e61cce9 // fmla v9.2d, v7.2d, v1.2d
-	FMOVQ 416(R12), F7
-	WORD $0x4e61cd27 // fmla v7.2d, v9.2d, v1.2d
-	FMOVQ 432(R12), F9
-	WORD $0x4e61cce9 // fmla v9.2d, v7.2d, v1.2d
-	WORD $0x4e69cc26 // fmla v6.2d, v1.2d, v9.2d
-	WORD $0x6f7c04a1 // ushr v1.2d, v5.2d, #4
-	WORD $0x4f745421 // shl v1.2d, v1.2d, #52
-	WORD $0x4ee18501 // add v1.2d, v8.2d, v1.2d
-	VMOV V1.B16, V5.B16
-	WORD $0x4e66cc25 // fmla v5.2d, v1.2d, v6.2d
-	WORD $0x4ee5d427 // fsub v7.2d, v1.2d, v5.2d
-	WORD $0x4e66cc27 // fmla v7.2d, v1.2d, v6.2d
-	FMOVQ 448(R12), F1
-	WORD $0x6e65fc21 // fdiv v1.2d, v1.2d, v5.2d
-	FMOVQ 464(R12), F9
-	FMOVQ 480(R12), F10
-	WORD $0x4e69cc2a // fmla v10.2d, v1.2d, v9.2d
-	WORD $0x4e6acce1 // fmla v1.2d, v7.2d, v10.2d
-	WORD $0x4e61d4a1 // fadd v1.2d, v5.2d, v1.2d
-	WORD $0x6ea3a47c // umaxp v28.4s, v3.4s, v3.4s
-	FMOVD F28, R15
-	CBNZ R15, rare4
+	FMOVQ 16(R12),F4
+	FMOVQ 0(R12),F5
+	fmla_2d(5,1,4)
+	FMOVQ 0(R12),F4
+	fsub_2d(4,5,4)
+	FMOVQ 32(R12),F6
+	fmla_2d(1,4,6)
+	FMOVQ 48(R12),F6
+	fmla_2d(1,4,6)
+	shl_2d(6,5,4)
+	FMOVQ 64(R12),F7
+	and_16b(6,6,7)
+	VMOV V6.S[0],R19
+	ADD R12,R19,R19
+	FMOVQ 112(R19),F7
+	VMOV V6.S[2],R20
+	ADD R12,R20,R20
+	FMOVQ 112(R20),F6
+	zip1_2d(8,7,6)
+	zip2_2d(6,7,6)
+	FMOVQ 80(R12),F7
+	FMOVQ 368(R12),F9
+	fmla_2d(9,7,1)
+	FMOVQ 384(R12),F7
+	fmla_2d(7,9,1)
+	FMOVQ 400(R12),F9
+	fmla_2d(9,7,1)
+	FMOVQ 416(R12),F7
+	fmla_2d(7,9,1)
+	FMOVQ 432(R12),F9
+	fmla_2d(9,7,1)
+	fmla_2d(6,1,9)
+	ushr_2d(1,5,4)
+	shl_2d(1,1,52)
+	add_2d(1,8,1)
+	VMOV V1.B16,V5.B16
+	fmla_2d(5,1,6)
+	fsub_2d(7,1,5)
+	fmla_2d(7,1,6)
+	FMOVQ 448(R12),F1
+	fdiv_2d(1,1,5)
+	FMOVQ 464(R12),F9
+	FMOVQ 480(R12),F10
+	fmla_2d(10,1,9)
+	fmla_2d(1,7,10)
+	fadd_2d(1,5,1)
+	umaxp_4s(28,3,3)
+	FMOVD F28,R15
+	CBNZ R15,rare4
 usual5:
-	FMOVQ F1, 0(R4)
-	ADD $16, R4, R4
-	ADD $16, R5, R5
-	SUB $2, R0, R0
-	CMP $1, R0
+	FMOVQ F1,0(R4)
+	ADD $16,R4,R4
+	ADD $16,R5,R5
+	SUB $2,R0,R0
+	CMP $1,R0
 	BLT finish
-	CMP $2, R0
+	CMP $2,R0
 	BLT tail
-	SUB $1, R1, R1
-	CMP $0, R1
+	SUB $1,R1,R1
+	CMP $0,R1
 	BGE single
 	B blocks
 finish:
-	CMP $0, R0
+	CMP $0,R0
 	BGE done
-	MOVD 0(R3), R4
-	ADD $2, R0, R2
+	MOVD 0(R3),R4
+	ADD $2,R0,R2
 copy6:
-	SUB $1, R2, R2
-	ADD R2<<3, R3, R13
-	FMOVD 16(R13), F0
-	ADD R2<<3, R4, R13
-	FMOVD F0, 0(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<3,R3,R13
+	FMOVD 16(R13),F0
+	ADD R2<<3,R4,R13
+	FMOVD F0,0(R13)
+	CMP $1,R2
 	BGE copy6
 done:
 	RET
 rare2:
-	MOVZ $4, R1
-	FMOVQ 512(R12), F4
-	WORD $0x6ee1e485 // fcmgt v5.2d, v4.2d, v1.2d
-	WORD $0x6ea51c24 // bit v4.16b, v1.16b, v5.16b
-	WORD $0x6ea21c24 // bit v4.16b, v1.16b, v2.16b
-	VMOV V4.B16, V1.B16
+	MOVZ $4,R1
+	FMOVQ 512(R12),F4
+	fcmgt_2d(5,4,1)
+	bit_16b(4,1,5)
+	bit_16b(4,1,2)
+	VMOV V4.B16,V1.B16
 	B usual3
 rare4:
-	MOVZ $4, R1
-	WORD $0x4e60e400 // fcmeq v0.2d, v0.2d, v0.2d
-	WORD $0x4e66cd08 // fmla v8.2d, v8.2d, v6.2d
-	WORD $0x4e619883 // frintm v3.2d, v4.2d
-	FMOVQ 528(R12), F4
-	WORD $0x6ee4e465 // fcmgt v5.2d, v3.2d, v4.2d
-	WORD $0x6e641c65 // bsl v5.16b, v3.16b, v4.16b
-	FMOVQ 544(R12), F6
-	WORD $0x6ee5e4c7 // fcmgt v7.2d, v6.2d, v5.2d
-	WORD $0x6ee71cc5 // bif v5.16b, v6.16b, v7.16b
-	WORD $0x4ee5d463 // fsub v3.2d, v3.2d, v5.2d
-	WORD $0x6ee4e467 // fcmgt v7.2d, v3.2d, v4.2d
-	WORD $0x6e641c67 // bsl v7.16b, v3.16b, v4.16b
-	WORD $0x6ee7e4c9 // fcmgt v9.2d, v6.2d, v7.2d
-	WORD $0x6ee91cc7 // bif v7.16b, v6.16b, v9.16b
-	WORD $0x4ee7d463 // fsub v3.2d, v3.2d, v7.2d
-	WORD $0x6ee4e469 // fcmgt v9.2d, v3.2d, v4.2d
-	WORD $0x6ea91c64 // bit v4.16b, v3.16b, v9.16b
-	WORD $0x6ee4e4c3 // fcmgt v3.2d, v6.2d, v4.2d
-	WORD $0x6ea31c86 // bit v6.16b, v4.16b, v3.16b
-	FMOVQ 560(R12), F3
-	WORD $0x4e63d4c4 // fadd v4.2d, v6.2d, v3.2d
-	WORD $0x4f745484 // shl v4.2d, v4.2d, #52
-	WORD $0x6e64dd04 // fmul v4.2d, v8.2d, v4.2d
-	WORD $0x4e63d4e6 // fadd v6.2d, v7.2d, v3.2d
-	WORD $0x4f7454c6 // shl v6.2d, v6.2d, #52
-	WORD $0x6e66dc84 // fmul v4.2d, v4.2d, v6.2d
-	WORD $0x4e63d4a3 // fadd v3.2d, v5.2d, v3.2d
-	WORD $0x4f745463 // shl v3.2d, v3.2d, #52
-	WORD $0x6e63dc83 // fmul v3.2d, v4.2d, v3.2d
-	FMOVQ 576(R12), F4
-	WORD $0x6ee01c83 // bif v3.16b, v4.16b, v0.16b
-	WORD $0x6ea21c23 // bit v3.16b, v1.16b, v2.16b
-	VMOV V3.B16, V1.B16
+	MOVZ $4,R1
+	fcmeq_2d(0,0,0)
+	fmla_2d(8,8,6)
+	frintm_2d(3,4)
+	FMOVQ 528(R12),F4
+	fcmgt_2d(5,3,4)
+	bsl_16b(5,3,4)
+	FMOVQ 544(R12),F6
+	fcmgt_2d(7,6,5)
+	bif_16b(5,6,7)
+	fsub_2d(3,3,5)
+	fcmgt_2d(7,3,4)
+	bsl_16b(7,3,4)
+	fcmgt_2d(9,6,7)
+	bif_16b(7,6,9)
+	fsub_2d(3,3,7)
+	fcmgt_2d(9,3,4)
+	bit_16b(4,3,9)
+	fcmgt_2d(3,6,4)
+	bit_16b(6,4,3)
+	FMOVQ 560(R12),F3
+	fadd_2d(4,6,3)
+	shl_2d(4,4,52)
+	fmul_2d(4,8,4)
+	fadd_2d(6,7,3)
+	shl_2d(6,6,52)
+	fmul_2d(4,4,6)
+	fadd_2d(3,5,3)
+	shl_2d(3,3,52)
+	fmul_2d(3,4,3)
+	FMOVQ 576(R12),F4
+	bif_16b(3,4,0)
+	bit_16b(3,1,2)
+	VMOV V3.B16,V1.B16
 	B usual5
 
-#define AT(offset, word) DATA CoshF64<>+offset(SB)/8, $word
-AT(0,0x42f8000000000000); AT(8,0x42f8000000000000); AT(16,0x3ff71547652b82fe); AT(24,0x3ff71547652b82fe)
-AT(32,0xbfe62e42fefa39ef); AT(40,0xbfe62e42fefa39ef); AT(48,0xbc7abc9e3b39803f); AT(56,0xbc7abc9e3b39803f)
-AT(64,0xf0); AT(72,0xf0); AT(80,0x3f56c187546d45d6); AT(88,0x3f56c187546d45d6)
-AT(96,0x4086180000000000); AT(104,0x4086180000000000); AT(112,0x3fe0000000000000); AT(120,0x0)
-AT(128,0x3fe0b5586cf9890f); AT(136,0x3c979aa65d837b6d); AT(144,0x3fe172b83c7d517b); AT(152,0xbc801b15eaa59348)
-AT(160,0x3fe2387a6e756238); AT(168,0x3c968efde3a8a894); AT(176,0x3fe306fe0a31b715); AT(184,0x3c834d754db0abb6)
-AT(192,0x3fe3dea64c123422); AT(200,0x3c859f48a72a4c6d); AT(208,0x3fe4bfdad5362a27); AT(216,0x3c7690cebb7aafb0)
-AT(224,0x3fe5ab07dd485429); AT(232,0x3c9063e1e21c5409); AT(240,0x3fe6a09e667f3bcd); AT(248,0xbc93b3efbf5e2228)
-AT(256,0x3fe7a11473eb0187); AT(264,0xbc7b32dcb94da51d); AT(272,0x3fe8ace5422aa0db); AT(280,0x3c8db72fc1f0eab4)
-AT(288,0x3fe9c49182a3f090); AT(296,0x3c71affc2b91ce27); AT(304,0x3feae89f995ad3ad); AT(312,0x3c8c1a7792cb3387)
-AT(320,0x3fec199bdd85529c); AT(328,0x3c736eae30af0cb3); AT(336,0x3fed5818dcfba487); AT(344,0x3c74a385a63d07a7)
-AT(352,0x3feea4afa2a490da); AT(360,0xbc8ff7128fd391f0); AT(368,0x3f811126f4e4ff33); AT(376,0x3f811126f4e4ff33)
-AT(384,0x3fa5555555438503); AT(392,0x3fa5555555438503); AT(400,0x3fc5555555405408); AT(408,0x3fc5555555405408)
-AT(416,0x3fe0000000000007); AT(424,0x3fe0000000000007); AT(432,0x3ff000000000000a); AT(440,0x3ff000000000000a)
-AT(448,0x3fd0000000000000); AT(456,0x3fd0000000000000); AT(464,0xc000000000000000); AT(472,0xc000000000000000)
-AT(480,0x3ff0000000000000); AT(488,0x3ff0000000000000); AT(496,0x3fe8000000000000); AT(504,0x3fe8000000000000)
-AT(512,0x4091300000000000); AT(520,0x4091300000000000); AT(528,0xc08ff00000000000); AT(536,0xc08ff00000000000)
-AT(544,0x408ff80000000000); AT(552,0x408ff80000000000); AT(560,0x43380000000003ff); AT(568,0x43380000000003ff)
-AT(576,0x7ff8000000000000); AT(584,0x7ff8000000000000)
-#undef AT
-GLOBL CoshF64<>(SB), RODATA|NOPTR, $592
+#define SYMBOL CoshF64<>
+PAIRS(0,0x42f8000000000000,0x3ff71547652b82fe)
+PAIRS(32,0xbfe62e42fefa39ef,0xbc7abc9e3b39803f)
+PAIRS(64,0xf0,0x3f56c187546d45d6)
+FOUR(96,0x4086180000000000,0x4086180000000000,0x3fe0000000000000,0x0)
+FOUR(128,0x3fe0b5586cf9890f,0x3c979aa65d837b6d,0x3fe172b83c7d517b,0xbc801b15eaa59348)
+FOUR(160,0x3fe2387a6e756238,0x3c968efde3a8a894,0x3fe306fe0a31b715,0x3c834d754db0abb6)
+FOUR(192,0x3fe3dea64c123422,0x3c859f48a72a4c6d,0x3fe4bfdad5362a27,0x3c7690cebb7aafb0)
+FOUR(224,0x3fe5ab07dd485429,0x3c9063e1e21c5409,0x3fe6a09e667f3bcd,0xbc93b3efbf5e2228)
+FOUR(256,0x3fe7a11473eb0187,0xbc7b32dcb94da51d,0x3fe8ace5422aa0db,0x3c8db72fc1f0eab4)
+FOUR(288,0x3fe9c49182a3f090,0x3c71affc2b91ce27,0x3feae89f995ad3ad,0x3c8c1a7792cb3387)
+FOUR(320,0x3fec199bdd85529c,0x3c736eae30af0cb3,0x3fed5818dcfba487,0x3c74a385a63d07a7)
+FOUR(352,0x3feea4afa2a490da,0xbc8ff7128fd391f0,0x3f811126f4e4ff33,0x3f811126f4e4ff33)
+PAIRS(384,0x3fa5555555438503,0x3fc5555555405408)
+PAIRS(416,0x3fe0000000000007,0x3ff000000000000a)
+PAIRS(448,0x3fd0000000000000,0xc000000000000000)
+PAIRS(480,0x3ff0000000000000,0x3fe8000000000000)
+PAIRS(512,0x4091300000000000,0xc08ff00000000000)
+PAIRS(544,0x408ff80000000000,0x43380000000003ff)
+ONE(576,0x7ff8000000000000)
+ONE(584,0x7ff8000000000000)
+GLOBL SYMBOL(SB),RODATA|NOPTR,$592
+#undef SYMBOL

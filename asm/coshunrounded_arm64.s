@@ -4,566 +4,572 @@
 
 #include "textflag.h"
 
-TEXT ·CoshUnroundedF32NEON(SB), $80-24
-	MOVD dst+0(FP), R4
-	MOVD x+8(FP), R5
-	MOVD count+16(FP), R0
-	ADD $16, RSP, R3
-	MOVD $CoshUnroundedF32<>(SB), R12
+#define ONE(at,a) DATA SYMBOL+at(SB)/8,$a
+#define FOUR(at,a,b,c,d) ONE(at,a); ONE(at+8,b); ONE(at+16,c); ONE(at+24,d)
+#define PAIRS(at,a,b) FOUR(at,a,a,b,b)
+#include "macros_arm64.h"
+
+TEXT ·CoshUnroundedF32NEON(SB),$80-24
+	MOVD dst+0(FP),R4
+	MOVD x+8(FP),R5
+	MOVD count+16(FP),R0
+	ADD $16,RSP,R3
+	MOVD $CoshUnroundedF32<>(SB),R12
 blocks:
-	CMP $4, R0
+	CMP $4,R0
 	BLT singles
-	FMOVQ 0(R12), F27
-	FMOVQ 16(R12), F26
-	FMOVQ 32(R12), F25
-	FMOVQ 48(R12), F24
-	FMOVQ 64(R12), F23
-	FMOVQ 80(R12), F22
-	FMOVQ 96(R12), F21
-	FMOVQ 112(R12), F20
-	FMOVQ 128(R12), F19
-	FMOVQ 144(R12), F18
-	FMOVQ 160(R12), F17
-	FMOVQ 176(R12), F16
-	FMOVQ 192(R12), F15
+	FMOVQ 0(R12),F27
+	FMOVQ 16(R12),F26
+	FMOVQ 32(R12),F25
+	FMOVQ 48(R12),F24
+	FMOVQ 64(R12),F23
+	FMOVQ 80(R12),F22
+	FMOVQ 96(R12),F21
+	FMOVQ 112(R12),F20
+	FMOVQ 128(R12),F19
+	FMOVQ 144(R12),F18
+	FMOVQ 160(R12),F17
+	FMOVQ 176(R12),F16
+	FMOVQ 192(R12),F15
 block:
-	FMOVQ 0(R5), F0
-	WORD $0x4ea0f801 // fabs v1.4s, v0.4s
-	FMOVQ 208(R12), F2
-	WORD $0x6ea13441 // cmhi v1.4s, v2.4s, v1.4s
-	WORD $0x6e205821 // mvn v1.16b, v1.16b
-	WORD $0x0e617802 // fcvtl v2.2d, v0.2s
-	WORD $0x4e617800 // fcvtl2 v0.2d, v0.4s
-	VMOV V26.B16, V3.B16
-	WORD $0x4e7bcc43 // fmla v3.2d, v2.2d, v27.2d
-	VMOV V26.B16, V4.B16
-	WORD $0x4e7bcc04 // fmla v4.2d, v0.2d, v27.2d
-	WORD $0x4efad465 // fsub v5.2d, v3.2d, v26.2d
-	WORD $0x4efad486 // fsub v6.2d, v4.2d, v26.2d
-	WORD $0x6ee0f8a5 // fneg v5.2d, v5.2d
-	WORD $0x6ee0f8c6 // fneg v6.2d, v6.2d
-	WORD $0x4e7bcc45 // fmla v5.2d, v2.2d, v27.2d
-	WORD $0x4e7bcc06 // fmla v6.2d, v0.2d, v27.2d
-	WORD $0x6e65dca0 // fmul v0.2d, v5.2d, v5.2d
-	WORD $0x6e66dcc2 // fmul v2.2d, v6.2d, v6.2d
-	WORD $0x4f745463 // shl v3.2d, v3.2d, #52
-	WORD $0x4ee38723 // add v3.2d, v25.2d, v3.2d
-	WORD $0x4f745484 // shl v4.2d, v4.2d, #52
-	WORD $0x4ee48724 // add v4.2d, v25.2d, v4.2d
-	WORD $0x6ee38707 // sub v7.2d, v24.2d, v3.2d
-	WORD $0x6ee48708 // sub v8.2d, v24.2d, v4.2d
-	VMOV V22.B16, V9.B16
-	WORD $0x4e60cee9 // fmla v9.2d, v23.2d, v0.2d
-	VMOV V22.B16, V10.B16
-	WORD $0x4e62ceea // fmla v10.2d, v23.2d, v2.2d
-	VMOV V21.B16, V11.B16
-	WORD $0x4e60cd2b // fmla v11.2d, v9.2d, v0.2d
-	VMOV V21.B16, V9.B16
-	WORD $0x4e62cd49 // fmla v9.2d, v10.2d, v2.2d
-	VMOV V20.B16, V10.B16
-	WORD $0x4e60cd6a // fmla v10.2d, v11.2d, v0.2d
-	VMOV V20.B16, V11.B16
-	WORD $0x4e62cd2b // fmla v11.2d, v9.2d, v2.2d
-	VMOV V19.B16, V9.B16
-	WORD $0x4e60cd49 // fmla v9.2d, v10.2d, v0.2d
-	VMOV V19.B16, V10.B16
-	WORD $0x4e62cd6a // fmla v10.2d, v11.2d, v2.2d
-	VMOV V17.B16, V11.B16
-	WORD $0x4e60ce4b // fmla v11.2d, v18.2d, v0.2d
-	VMOV V17.B16, V12.B16
-	WORD $0x4e62ce4c // fmla v12.2d, v18.2d, v2.2d
-	VMOV V16.B16, V13.B16
-	WORD $0x4e60cd6d // fmla v13.2d, v11.2d, v0.2d
-	VMOV V16.B16, V11.B16
-	WORD $0x4e62cd8b // fmla v11.2d, v12.2d, v2.2d
-	VMOV V15.B16, V12.B16
-	WORD $0x4e60cdac // fmla v12.2d, v13.2d, v0.2d
-	VMOV V15.B16, V13.B16
-	WORD $0x4e62cd6d // fmla v13.2d, v11.2d, v2.2d
-	FMOVQ 224(R12), F11
-	WORD $0x4e60cd8b // fmla v11.2d, v12.2d, v0.2d
-	FMOVQ 224(R12), F0
-	WORD $0x4e62cda0 // fmla v0.2d, v13.2d, v2.2d
-	VMOV V9.B16, V2.B16
-	WORD $0x4e6bcca2 // fmla v2.2d, v5.2d, v11.2d
-	VMOV V10.B16, V12.B16
-	WORD $0x4e60cccc // fmla v12.2d, v6.2d, v0.2d
-	WORD $0x4eebcca9 // fmls v9.2d, v5.2d, v11.2d
-	WORD $0x4ee0ccca // fmls v10.2d, v6.2d, v0.2d
-	WORD $0x6e69dce0 // fmul v0.2d, v7.2d, v9.2d
-	WORD $0x6e6add05 // fmul v5.2d, v8.2d, v10.2d
-	WORD $0x4e62cc60 // fmla v0.2d, v3.2d, v2.2d
-	WORD $0x4e6ccc85 // fmla v5.2d, v4.2d, v12.2d
-	WORD $0x4e851802 // uzp1 v2.4s, v0.4s, v5.4s
-	FMOVQ 240(R12), F3
-	WORD $0x4ea38442 // add v2.4s, v2.4s, v3.4s
-	FMOVQ 256(R12), F3
-	WORD $0x4ea38c42 // cmtst v2.4s, v2.4s, v3.4s
-	WORD $0x6e205842 // mvn v2.16b, v2.16b
-	WORD $0x4ea11c41 // orr v1.16b, v2.16b, v1.16b
-	WORD $0x6ea1a43c // umaxp v28.4s, v1.4s, v1.4s
-	FMOVD F28, R15
-	CBNZ R15, leave
-	FMOVQ F0, 0(R4)
-	FMOVQ F5, 16(R4)
+	FMOVQ 0(R5),F0
+	fabs_4s(1,0)
+	FMOVQ 208(R12),F2
+	cmhi_4s(1,2,1)
+	mvn_16b(1,1)
+	fcvtl_2d(2,0)
+	fcvtl2_2d(0,0)
+	VMOV V26.B16,V3.B16
+	fmla_2d(3,2,27)
+	VMOV V26.B16,V4.B16
+	fmla_2d(4,0,27)
+	fsub_2d(5,3,26)
+	fsub_2d(6,4,26)
+	fneg_2d(5,5)
+	fneg_2d(6,6)
+	fmla_2d(5,2,27)
+	fmla_2d(6,0,27)
+	fmul_2d(0,5,5)
+	fmul_2d(2,6,6)
+	shl_2d(3,3,52)
+	add_2d(3,25,3)
+	shl_2d(4,4,52)
+	add_2d(4,25,4)
+	sub_2d(7,24,3)
+	sub_2d(8,24,4)
+	VMOV V22.B16,V9.B16
+	fmla_2d(9,23,0)
+	VMOV V22.B16,V10.B16
+	fmla_2d(10,23,2)
+	VMOV V21.B16,V11.B16
+	fmla_2d(11,9,0)
+	VMOV V21.B16,V9.B16
+	fmla_2d(9,10,2)
+	VMOV V20.B16,V10.B16
+	fmla_2d(10,11,0)
+	VMOV V20.B16,V11.B16
+	fmla_2d(11,9,2)
+	VMOV V19.B16,V9.B16
+	fmla_2d(9,10,0)
+	VMOV V19.B16,V10.B16
+	fmla_2d(10,11,2)
+	VMOV V17.B16,V11.B16
+	fmla_2d(11,18,0)
+	VMOV V17.B16,V12.B16
+	fmla_2d(12,18,2)
+	VMOV V16.B16,V13.B16
+	fmla_2d(13,11,0)
+	VMOV V16.B16,V11.B16
+	fmla_2d(11,12,2)
+	VMOV V15.B16,V12.B16
+	fmla_2d(12,13,0)
+	VMOV V15.B16,V13.B16
+	fmla_2d(13,11,2)
+	FMOVQ 224(R12),F11
+	fmla_2d(11,12,0)
+	FMOVQ 224(R12),F0
+	fmla_2d(0,13,2)
+	VMOV V9.B16,V2.B16
+	fmla_2d(2,5,11)
+	VMOV V10.B16,V12.B16
+	fmla_2d(12,6,0)
+	fmls_2d(9,5,11)
+	fmls_2d(10,6,0)
+	fmul_2d(0,7,9)
+	fmul_2d(5,8,10)
+	fmla_2d(0,3,2)
+	fmla_2d(5,4,12)
+	uzp1_4s(2,0,5)
+	FMOVQ 240(R12),F3
+	add_4s(2,2,3)
+	FMOVQ 256(R12),F3
+	cmtst_4s(2,2,3)
+	mvn_16b(2,2)
+	orr_16b(1,2,1)
+	umaxp_4s(28,1,1)
+	FMOVD F28,R15
+	CBNZ R15,leave
+	FMOVQ F0,0(R4)
+	FMOVQ F5,16(R4)
 next:
-	ADD $32, R4, R4
-	ADD $16, R5, R5
-	SUB $4, R0, R0
-	CMP $4, R0
+	ADD $32,R4,R4
+	ADD $16,R5,R5
+	SUB $4,R0,R0
+	CMP $4,R0
 	BGE block
 leave:
 singles:
-	CMP $1, R0
+	CMP $1,R0
 	BLT done
-	MOVZ $1, R1
-	CMP $4, R0
+	MOVZ $1,R1
+	CMP $4,R0
 	BGE single
 tail:
-	MOVD R4, 0(R3)
-	FMOVQ 272(R12), F0
-	FMOVQ F0, 48(R3)
-	ADD $0, R0, R2
+	MOVD R4,0(R3)
+	FMOVQ 272(R12),F0
+	FMOVQ F0,48(R3)
+	ADD $0,R0,R2
 copy1:
-	SUB $1, R2, R2
-	ADD R2<<2, R5, R13
-	FMOVS 0(R13), F0
-	ADD R2<<2, R3, R13
-	FMOVS F0, 48(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<2,R5,R13
+	FMOVS 0(R13),F0
+	ADD R2<<2,R3,R13
+	FMOVS F0,48(R13)
+	CMP $1,R2
 	BGE copy1
-	ADD $16, R3, R4
-	ADD $48, R3, R5
+	ADD $16,R3,R4
+	ADD $48,R3,R5
 single:
-	FMOVQ 0(R5), F0
-	WORD $0x4ea0f801 // fabs v1.4s, v0.4s
-	FMOVQ 208(R12), F2
-	WORD $0x6ea13442 // cmhi v2.4s, v2.4s, v1.4s
-	WORD $0x6e205843 // mvn v3.16b, v2.16b
-	WORD $0x6ea3a47c // umaxp v28.4s, v3.4s, v3.4s
-	FMOVD F28, R15
-	VMOV V0.B16, V4.B16
-	CBNZ R15, rare2
+	FMOVQ 0(R5),F0
+	fabs_4s(1,0)
+	FMOVQ 208(R12),F2
+	cmhi_4s(2,2,1)
+	mvn_16b(3,2)
+	umaxp_4s(28,3,3)
+	FMOVD F28,R15
+	VMOV V0.B16,V4.B16
+	CBNZ R15,rare2
 usual3:
-	WORD $0x0e617882 // fcvtl v2.2d, v4.2s
-	WORD $0x4e617885 // fcvtl2 v5.2d, v4.4s
-	FMOVQ 0(R12), F6
-	FMOVQ 16(R12), F7
-	WORD $0x4e66cc47 // fmla v7.2d, v2.2d, v6.2d
-	FMOVQ 16(R12), F8
-	WORD $0x4e66cca8 // fmla v8.2d, v5.2d, v6.2d
-	FMOVQ 16(R12), F9
-	WORD $0x4ee9d4ea // fsub v10.2d, v7.2d, v9.2d
-	WORD $0x4ee9d50b // fsub v11.2d, v8.2d, v9.2d
-	WORD $0x6ee0f94a // fneg v10.2d, v10.2d
-	WORD $0x6ee0f96b // fneg v11.2d, v11.2d
-	WORD $0x4e66cc4a // fmla v10.2d, v2.2d, v6.2d
-	WORD $0x4e66ccab // fmla v11.2d, v5.2d, v6.2d
-	WORD $0x6e6add4c // fmul v12.2d, v10.2d, v10.2d
-	WORD $0x6e6bdd6d // fmul v13.2d, v11.2d, v11.2d
-	WORD $0x4f7454e7 // shl v7.2d, v7.2d, #52
-	FMOVQ 32(R12), F14
-	WORD $0x4ee785c7 // add v7.2d, v14.2d, v7.2d
-	WORD $0x4f745508 // shl v8.2d, v8.2d, #52
-	WORD $0x4ee885c8 // add v8.2d, v14.2d, v8.2d
-	FMOVQ 48(R12), F15
-	WORD $0x6ee785f0 // sub v16.2d, v15.2d, v7.2d
-	WORD $0x6ee885ef // sub v15.2d, v15.2d, v8.2d
-	FMOVQ 64(R12), F17
-	FMOVQ 80(R12), F18
-	WORD $0x4e6cce32 // fmla v18.2d, v17.2d, v12.2d
-	FMOVQ 80(R12), F19
-	WORD $0x4e6dce33 // fmla v19.2d, v17.2d, v13.2d
-	FMOVQ 96(R12), F17
-	WORD $0x4e6cce51 // fmla v17.2d, v18.2d, v12.2d
-	FMOVQ 96(R12), F18
-	WORD $0x4e6dce72 // fmla v18.2d, v19.2d, v13.2d
-	FMOVQ 112(R12), F19
-	WORD $0x4e6cce33 // fmla v19.2d, v17.2d, v12.2d
-	FMOVQ 112(R12), F17
-	WORD $0x4e6dce51 // fmla v17.2d, v18.2d, v13.2d
-	FMOVQ 128(R12), F18
-	WORD $0x4e6cce72 // fmla v18.2d, v19.2d, v12.2d
-	FMOVQ 128(R12), F19
-	WORD $0x4e6dce33 // fmla v19.2d, v17.2d, v13.2d
-	FMOVQ 144(R12), F17
-	FMOVQ 160(R12), F20
-	WORD $0x4e6cce34 // fmla v20.2d, v17.2d, v12.2d
-	FMOVQ 160(R12), F21
-	WORD $0x4e6dce35 // fmla v21.2d, v17.2d, v13.2d
-	FMOVQ 176(R12), F17
-	WORD $0x4e6cce91 // fmla v17.2d, v20.2d, v12.2d
-	FMOVQ 176(R12), F20
-	WORD $0x4e6dceb4 // fmla v20.2d, v21.2d, v13.2d
-	FMOVQ 192(R12), F21
-	WORD $0x4e6cce35 // fmla v21.2d, v17.2d, v12.2d
-	FMOVQ 192(R12), F17
-	WORD $0x4e6dce91 // fmla v17.2d, v20.2d, v13.2d
-	FMOVQ 224(R12), F20
-	WORD $0x4e6cceb4 // fmla v20.2d, v21.2d, v12.2d
-	FMOVQ 224(R12), F12
-	WORD $0x4e6dce2c // fmla v12.2d, v17.2d, v13.2d
-	VMOV V18.B16, V13.B16
-	WORD $0x4e74cd4d // fmla v13.2d, v10.2d, v20.2d
-	VMOV V19.B16, V17.B16
-	WORD $0x4e6ccd71 // fmla v17.2d, v11.2d, v12.2d
-	WORD $0x4ef4cd52 // fmls v18.2d, v10.2d, v20.2d
-	WORD $0x4eeccd73 // fmls v19.2d, v11.2d, v12.2d
-	WORD $0x6e72de0a // fmul v10.2d, v16.2d, v18.2d
-	WORD $0x6e73ddeb // fmul v11.2d, v15.2d, v19.2d
-	WORD $0x4e6dccea // fmla v10.2d, v7.2d, v13.2d
-	WORD $0x4e71cd0b // fmla v11.2d, v8.2d, v17.2d
-	WORD $0x4e8b1947 // uzp1 v7.4s, v10.4s, v11.4s
-	FMOVQ 240(R12), F8
-	WORD $0x4ea884e7 // add v7.4s, v7.4s, v8.4s
-	FMOVQ 256(R12), F8
-	WORD $0x4ea88ce7 // cmtst v7.4s, v7.4s, v8.4s
-	WORD $0x6e2058e7 // mvn v7.16b, v7.16b
-	WORD $0x6ea7a4fc // umaxp v28.4s, v7.4s, v7.4s
-	FMOVD F28, R15
-	CBNZ R15, rare4
+	fcvtl_2d(2,4)
+	fcvtl2_2d(5,4)
+	FMOVQ 0(R12),F6
+	FMOVQ 16(R12),F7
+	fmla_2d(7,2,6)
+	FMOVQ 16(R12),F8
+	fmla_2d(8,5,6)
+	FMOVQ 16(R12),F9
+	fsub_2d(10,7,9)
+	fsub_2d(11,8,9)
+	fneg_2d(10,10)
+	fneg_2d(11,11)
+	fmla_2d(10,2,6)
+	fmla_2d(11,5,6)
+	fmul_2d(12,10,10)
+	fmul_2d(13,11,11)
+	shl_2d(7,7,52)
+	FMOVQ 32(R12),F14
+	add_2d(7,14,7)
+	shl_2d(8,8,52)
+	add_2d(8,14,8)
+	FMOVQ 48(R12),F15
+	sub_2d(16,15,7)
+	sub_2d(15,15,8)
+	FMOVQ 64(R12),F17
+	FMOVQ 80(R12),F18
+	fmla_2d(18,17,12)
+	FMOVQ 80(R12),F19
+	fmla_2d(19,17,13)
+	FMOVQ 96(R12),F17
+	fmla_2d(17,18,12)
+	FMOVQ 96(R12),F18
+	fmla_2d(18,19,13)
+	FMOVQ 112(R12),F19
+	fmla_2d(19,17,12)
+	FMOVQ 112(R12),F17
+	fmla_2d(17,18,13)
+	FMOVQ 128(R12),F18
+	fmla_2d(18,19,12)
+	FMOVQ 128(R12),F19
+	fmla_2d(19,17,13)
+	FMOVQ 144(R12),F17
+	FMOVQ 160(R12),F20
+	fmla_2d(20,17,12)
+	FMOVQ 160(R12),F21
+	fmla_2d(21,17,13)
+	FMOVQ 176(R12),F17
+	fmla_2d(17,20,12)
+	FMOVQ 176(R12),F20
+	fmla_2d(20,21,13)
+	FMOVQ 192(R12),F21
+	fmla_2d(21,17,12)
+	FMOVQ 192(R12),F17
+	fmla_2d(17,20,13)
+	FMOVQ 224(R12),F20
+	fmla_2d(20,21,12)
+	FMOVQ 224(R12),F12
+	fmla_2d(12,17,13)
+	VMOV V18.B16,V13.B16
+	fmla_2d(13,10,20)
+	VMOV V19.B16,V17.B16
+	fmla_2d(17,11,12)
+	fmls_2d(18,10,20)
+	fmls_2d(19,11,12)
+	fmul_2d(10,16,18)
+	fmul_2d(11,15,19)
+	fmla_2d(10,7,13)
+	fmla_2d(11,8,17)
+	uzp1_4s(7,10,11)
+	FMOVQ 240(R12),F8
+	add_4s(7,7,8)
+	FMOVQ 256(R12),F8
+	cmtst_4s(7,7,8)
+	mvn_16b(7,7)
+	umaxp_4s(28,7,7)
+	FMOVD F28,R15
+	CBNZ R15,rare4
 usual5:
-	WORD $0x6ea3a47c // umaxp v28.4s, v3.4s, v3.4s
-	FMOVD F28, R15
-	CBNZ R15, rare8
+	umaxp_4s(28,3,3)
+	FMOVD F28,R15
+	CBNZ R15,rare8
 usual9:
-	FMOVQ F10, 0(R4)
-	FMOVQ F11, 16(R4)
-	ADD $32, R4, R4
-	ADD $16, R5, R5
-	SUB $4, R0, R0
-	CMP $1, R0
+	FMOVQ F10,0(R4)
+	FMOVQ F11,16(R4)
+	ADD $32,R4,R4
+	ADD $16,R5,R5
+	SUB $4,R0,R0
+	CMP $1,R0
 	BLT finish
-	CMP $4, R0
+	CMP $4,R0
 	BLT tail
-	SUB $1, R1, R1
-	CMP $0, R1
+	SUB $1,R1,R1
+	CMP $0,R1
 	BGE single
 	B blocks
 finish:
-	CMP $0, R0
+	CMP $0,R0
 	BGE done
-	MOVD 0(R3), R4
-	ADD $4, R0, R2
+	MOVD 0(R3),R4
+	ADD $4,R0,R2
 copy10:
-	SUB $1, R2, R2
-	ADD R2<<3, R3, R13
-	FMOVD 16(R13), F0
-	ADD R2<<3, R4, R13
-	FMOVD F0, 0(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<3,R3,R13
+	FMOVD 16(R13),F0
+	ADD R2<<3,R4,R13
+	FMOVD F0,0(R13)
+	CMP $1,R2
 	BGE copy10
 done:
 	RET
 rare2:
-	MOVZ $1, R1
-	FMOVQ 288(R12), F4
-	WORD $0x6ea4e405 // fcmgt v5.4s, v0.4s, v4.4s
-	WORD $0x6ea51c04 // bit v4.16b, v0.16b, v5.16b
-	FMOVQ 208(R12), F5
-	WORD $0x6ea4e4a6 // fcmgt v6.4s, v5.4s, v4.4s
-	WORD $0x6ea61c85 // bit v5.16b, v4.16b, v6.16b
-	WORD $0x6ea21c05 // bit v5.16b, v0.16b, v2.16b
-	VMOV V5.B16, V4.B16
+	MOVZ $1,R1
+	FMOVQ 288(R12),F4
+	fcmgt_4s(5,0,4)
+	bit_16b(4,0,5)
+	FMOVQ 208(R12),F5
+	fcmgt_4s(6,5,4)
+	bit_16b(5,4,6)
+	bit_16b(5,0,2)
+	VMOV V5.B16,V4.B16
 	B usual3
 rare6:
-	MOVZ $1, R1
-	WORD $0x6e62dccf // fmul v15.2d, v6.2d, v2.2d
-	WORD $0x6e65dcd0 // fmul v16.2d, v6.2d, v5.2d
-	WORD $0x6ee0f9f1 // fneg v17.2d, v15.2d
-	WORD $0x6ee0fa12 // fneg v18.2d, v16.2d
-	WORD $0x4e62ccd1 // fmla v17.2d, v6.2d, v2.2d
-	WORD $0x4e65ccd2 // fmla v18.2d, v6.2d, v5.2d
-	FMOVQ 336(R12), F6
-	WORD $0x4e62ccd1 // fmla v17.2d, v6.2d, v2.2d
-	WORD $0x4e65ccd2 // fmla v18.2d, v6.2d, v5.2d
-	WORD $0x4e69d5e2 // fadd v2.2d, v15.2d, v9.2d
-	WORD $0x4e69d605 // fadd v5.2d, v16.2d, v9.2d
-	WORD $0x4ee9d446 // fsub v6.2d, v2.2d, v9.2d
-	WORD $0x4ee9d4a9 // fsub v9.2d, v5.2d, v9.2d
-	WORD $0x4ee6d5e6 // fsub v6.2d, v15.2d, v6.2d
-	WORD $0x4ee9d609 // fsub v9.2d, v16.2d, v9.2d
-	WORD $0x4e71d4cf // fadd v15.2d, v6.2d, v17.2d
-	WORD $0x4e72d530 // fadd v16.2d, v9.2d, v18.2d
-	WORD $0x4eefd4c6 // fsub v6.2d, v6.2d, v15.2d
-	WORD $0x4ef0d529 // fsub v9.2d, v9.2d, v16.2d
-	WORD $0x4e71d4c6 // fadd v6.2d, v6.2d, v17.2d
-	WORD $0x4e72d529 // fadd v9.2d, v9.2d, v18.2d
-	WORD $0x6e6fddf1 // fmul v17.2d, v15.2d, v15.2d
-	WORD $0x6e70de12 // fmul v18.2d, v16.2d, v16.2d
-	FMOVQ 352(R12), F19
-	FMOVQ 368(R12), F20
-	WORD $0x4e6fce74 // fmla v20.2d, v19.2d, v15.2d
-	FMOVQ 368(R12), F21
-	WORD $0x4e70ce75 // fmla v21.2d, v19.2d, v16.2d
-	FMOVQ 384(R12), F19
-	WORD $0x4e71ce74 // fmla v20.2d, v19.2d, v17.2d
-	WORD $0x4e72ce75 // fmla v21.2d, v19.2d, v18.2d
-	FMOVQ 400(R12), F19
-	FMOVQ 416(R12), F22
-	WORD $0x4e6fce76 // fmla v22.2d, v19.2d, v15.2d
-	FMOVQ 416(R12), F23
-	WORD $0x4e70ce77 // fmla v23.2d, v19.2d, v16.2d
-	WORD $0x4e71ce96 // fmla v22.2d, v20.2d, v17.2d
-	WORD $0x4e72ceb7 // fmla v23.2d, v21.2d, v18.2d
-	FMOVQ 432(R12), F19
-	FMOVQ 448(R12), F20
-	WORD $0x4e6fce74 // fmla v20.2d, v19.2d, v15.2d
-	FMOVQ 448(R12), F21
-	WORD $0x4e70ce75 // fmla v21.2d, v19.2d, v16.2d
-	WORD $0x4e71ced4 // fmla v20.2d, v22.2d, v17.2d
-	WORD $0x4e72cef5 // fmla v21.2d, v23.2d, v18.2d
-	FMOVQ 464(R12), F19
-	FMOVQ 480(R12), F22
-	WORD $0x4e6fce76 // fmla v22.2d, v19.2d, v15.2d
-	FMOVQ 480(R12), F23
-	WORD $0x4e70ce77 // fmla v23.2d, v19.2d, v16.2d
-	WORD $0x4e71ce96 // fmla v22.2d, v20.2d, v17.2d
-	WORD $0x4e72ceb7 // fmla v23.2d, v21.2d, v18.2d
-	FMOVQ 496(R12), F17
-	WORD $0x4e6fced1 // fmla v17.2d, v22.2d, v15.2d
-	FMOVQ 496(R12), F18
-	WORD $0x4e70cef2 // fmla v18.2d, v23.2d, v16.2d
-	FMOVQ 512(R12), F19
-	WORD $0x4e6fce33 // fmla v19.2d, v17.2d, v15.2d
-	FMOVQ 512(R12), F17
-	WORD $0x4e70ce51 // fmla v17.2d, v18.2d, v16.2d
-	FMOVQ 528(R12), F18
-	WORD $0x4e6fce72 // fmla v18.2d, v19.2d, v15.2d
-	FMOVQ 528(R12), F20
-	WORD $0x4e70ce34 // fmla v20.2d, v17.2d, v16.2d
-	FMOVQ 528(R12), F21
-	WORD $0x4ef2d6b6 // fsub v22.2d, v21.2d, v18.2d
-	WORD $0x4ef4d6b5 // fsub v21.2d, v21.2d, v20.2d
-	WORD $0x4e6fce76 // fmla v22.2d, v19.2d, v15.2d
-	WORD $0x4e70ce35 // fmla v21.2d, v17.2d, v16.2d
-	FMOVQ 544(R12), F23
-	FMOVQ 560(R12), F24
-	WORD $0x4e6fcef8 // fmla v24.2d, v23.2d, v15.2d
-	FMOVQ 560(R12), F25
-	WORD $0x4e70cef9 // fmla v25.2d, v23.2d, v16.2d
-	WORD $0x4e78d6d6 // fadd v22.2d, v22.2d, v24.2d
-	WORD $0x4e79d6b5 // fadd v21.2d, v21.2d, v25.2d
-	WORD $0x4e66ce76 // fmla v22.2d, v19.2d, v6.2d
-	WORD $0x4e69ce35 // fmla v21.2d, v17.2d, v9.2d
-	FMOVQ 576(R12), F17
-	WORD $0x4e6fce51 // fmla v17.2d, v18.2d, v15.2d
-	FMOVQ 576(R12), F19
-	WORD $0x4e70ce93 // fmla v19.2d, v20.2d, v16.2d
-	FMOVQ 576(R12), F24
-	WORD $0x4ef1d719 // fsub v25.2d, v24.2d, v17.2d
-	WORD $0x4ef3d718 // fsub v24.2d, v24.2d, v19.2d
-	WORD $0x4e6fce59 // fmla v25.2d, v18.2d, v15.2d
-	WORD $0x4e70ce98 // fmla v24.2d, v20.2d, v16.2d
-	FMOVQ 592(R12), F26
-	WORD $0x4e6fceda // fmla v26.2d, v22.2d, v15.2d
-	FMOVQ 592(R12), F22
-	WORD $0x4e70ceb6 // fmla v22.2d, v21.2d, v16.2d
-	WORD $0x4e7ad735 // fadd v21.2d, v25.2d, v26.2d
-	WORD $0x4e76d716 // fadd v22.2d, v24.2d, v22.2d
-	WORD $0x4e66ce55 // fmla v21.2d, v18.2d, v6.2d
-	WORD $0x4e69ce96 // fmla v22.2d, v20.2d, v9.2d
-	FMOVQ 608(R12), F18
-	WORD $0x4e6fce32 // fmla v18.2d, v17.2d, v15.2d
-	FMOVQ 608(R12), F20
-	WORD $0x4e70ce74 // fmla v20.2d, v19.2d, v16.2d
-	FMOVQ 608(R12), F24
-	WORD $0x4ef2d719 // fsub v25.2d, v24.2d, v18.2d
-	WORD $0x4ef4d718 // fsub v24.2d, v24.2d, v20.2d
-	WORD $0x4e6fce39 // fmla v25.2d, v17.2d, v15.2d
-	WORD $0x4e70ce78 // fmla v24.2d, v19.2d, v16.2d
-	FMOVQ 624(R12), F26
-	WORD $0x4e6fceba // fmla v26.2d, v21.2d, v15.2d
-	FMOVQ 624(R12), F21
-	WORD $0x4e70ced5 // fmla v21.2d, v22.2d, v16.2d
-	WORD $0x4e7ad736 // fadd v22.2d, v25.2d, v26.2d
-	WORD $0x4e75d715 // fadd v21.2d, v24.2d, v21.2d
-	WORD $0x4e66ce36 // fmla v22.2d, v17.2d, v6.2d
-	WORD $0x4e69ce75 // fmla v21.2d, v19.2d, v9.2d
-	FMOVQ 640(R12), F17
-	WORD $0x4e6fce51 // fmla v17.2d, v18.2d, v15.2d
-	FMOVQ 640(R12), F19
-	WORD $0x4e70ce93 // fmla v19.2d, v20.2d, v16.2d
-	FMOVQ 640(R12), F24
-	WORD $0x4ef1d719 // fsub v25.2d, v24.2d, v17.2d
-	WORD $0x4ef3d718 // fsub v24.2d, v24.2d, v19.2d
-	WORD $0x4e6fce59 // fmla v25.2d, v18.2d, v15.2d
-	WORD $0x4e70ce98 // fmla v24.2d, v20.2d, v16.2d
-	FMOVQ 656(R12), F26
-	WORD $0x4e6fceda // fmla v26.2d, v22.2d, v15.2d
-	FMOVQ 656(R12), F22
-	WORD $0x4e70ceb6 // fmla v22.2d, v21.2d, v16.2d
-	WORD $0x4e7ad735 // fadd v21.2d, v25.2d, v26.2d
-	WORD $0x4e76d716 // fadd v22.2d, v24.2d, v22.2d
-	WORD $0x4e66ce55 // fmla v21.2d, v18.2d, v6.2d
-	WORD $0x4e69ce96 // fmla v22.2d, v20.2d, v9.2d
-	FMOVQ 32(R12), F18
-	WORD $0x4e6fce32 // fmla v18.2d, v17.2d, v15.2d
-	FMOVQ 32(R12), F20
-	WORD $0x4e70ce74 // fmla v20.2d, v19.2d, v16.2d
-	FMOVQ 32(R12), F24
-	WORD $0x4ef2d719 // fsub v25.2d, v24.2d, v18.2d
-	WORD $0x4ef4d71a // fsub v26.2d, v24.2d, v20.2d
-	WORD $0x4e6fce39 // fmla v25.2d, v17.2d, v15.2d
-	WORD $0x4e70ce7a // fmla v26.2d, v19.2d, v16.2d
-	VMOV V23.B16, V27.B16
-	WORD $0x4e6fcebb // fmla v27.2d, v21.2d, v15.2d
-	VMOV V23.B16, V15.B16
-	WORD $0x4e70cecf // fmla v15.2d, v22.2d, v16.2d
-	WORD $0x4e7bd730 // fadd v16.2d, v25.2d, v27.2d
-	WORD $0x4e6fd74f // fadd v15.2d, v26.2d, v15.2d
-	WORD $0x4e66ce30 // fmla v16.2d, v17.2d, v6.2d
-	WORD $0x4e69ce6f // fmla v15.2d, v19.2d, v9.2d
-	WORD $0x4f745442 // shl v2.2d, v2.2d, #52
-	WORD $0x4ee285c2 // add v2.2d, v14.2d, v2.2d
-	WORD $0x4f7454a5 // shl v5.2d, v5.2d, #52
-	WORD $0x4ee585c5 // add v5.2d, v14.2d, v5.2d
-	WORD $0x6e62de46 // fmul v6.2d, v18.2d, v2.2d
-	WORD $0x6e65de89 // fmul v9.2d, v20.2d, v5.2d
-	WORD $0x6e62de02 // fmul v2.2d, v16.2d, v2.2d
-	WORD $0x6e65dde5 // fmul v5.2d, v15.2d, v5.2d
-	WORD $0x6e66ff0e // fdiv v14.2d, v24.2d, v6.2d
-	WORD $0x6e69ff0f // fdiv v15.2d, v24.2d, v9.2d
-	WORD $0x6e6edf10 // fmul v16.2d, v24.2d, v14.2d
-	WORD $0x6e6fdf11 // fmul v17.2d, v24.2d, v15.2d
-	VMOV V24.B16, V18.B16
-	WORD $0x4ee6ce12 // fmls v18.2d, v16.2d, v6.2d
-	VMOV V24.B16, V19.B16
-	WORD $0x4ee9ce33 // fmls v19.2d, v17.2d, v9.2d
-	WORD $0x4e77d652 // fadd v18.2d, v18.2d, v23.2d
-	WORD $0x4e77d673 // fadd v19.2d, v19.2d, v23.2d
-	WORD $0x4ee2ce12 // fmls v18.2d, v16.2d, v2.2d
-	WORD $0x4ee5ce33 // fmls v19.2d, v17.2d, v5.2d
-	WORD $0x6e6ede4e // fmul v14.2d, v18.2d, v14.2d
-	WORD $0x6e6fde6f // fmul v15.2d, v19.2d, v15.2d
-	WORD $0x4e70d4d2 // fadd v18.2d, v6.2d, v16.2d
-	WORD $0x4e71d533 // fadd v19.2d, v9.2d, v17.2d
-	WORD $0x4ee6d654 // fsub v20.2d, v18.2d, v6.2d
-	WORD $0x4ee9d675 // fsub v21.2d, v19.2d, v9.2d
-	WORD $0x4ef4d656 // fsub v22.2d, v18.2d, v20.2d
-	WORD $0x4ef5d679 // fsub v25.2d, v19.2d, v21.2d
-	WORD $0x4ef6d4c6 // fsub v6.2d, v6.2d, v22.2d
-	WORD $0x4ef9d529 // fsub v9.2d, v9.2d, v25.2d
-	WORD $0x4ef4d610 // fsub v16.2d, v16.2d, v20.2d
-	WORD $0x4ef5d631 // fsub v17.2d, v17.2d, v21.2d
-	WORD $0x4e70d4c6 // fadd v6.2d, v6.2d, v16.2d
-	WORD $0x4e71d529 // fadd v9.2d, v9.2d, v17.2d
-	WORD $0x4e6ed442 // fadd v2.2d, v2.2d, v14.2d
-	WORD $0x4e6fd4a5 // fadd v5.2d, v5.2d, v15.2d
-	WORD $0x4e62d4c2 // fadd v2.2d, v6.2d, v2.2d
-	WORD $0x4e65d525 // fadd v5.2d, v9.2d, v5.2d
-	WORD $0x6e68de46 // fmul v6.2d, v18.2d, v8.2d
-	WORD $0x6e68de69 // fmul v9.2d, v19.2d, v8.2d
-	WORD $0x6e68dc42 // fmul v2.2d, v2.2d, v8.2d
-	WORD $0x6e68dca5 // fmul v5.2d, v5.2d, v8.2d
-	WORD $0x4e62d4c8 // fadd v8.2d, v6.2d, v2.2d
-	WORD $0x4e65d52e // fadd v14.2d, v9.2d, v5.2d
-	WORD $0x4ee8d4c6 // fsub v6.2d, v6.2d, v8.2d
-	WORD $0x4eeed529 // fsub v9.2d, v9.2d, v14.2d
-	WORD $0x4e62d4c2 // fadd v2.2d, v6.2d, v2.2d
-	WORD $0x4e65d525 // fadd v5.2d, v9.2d, v5.2d
-	WORD $0x0f20a486 // sxtl v6.2d, v4.2s
-	WORD $0x4f20a484 // sxtl2 v4.2d, v4.4s
-	WORD $0x6ee61f08 // bif v8.16b, v24.16b, v6.16b
-	WORD $0x6ee41f0e // bif v14.16b, v24.16b, v4.16b
-	WORD $0x6ea61c4c // bit v12.16b, v2.16b, v6.16b
-	WORD $0x6ea41cad // bit v13.16b, v5.16b, v4.16b
-	VMOV V14.B16, V16.B16
-	VMOV V8.B16, V15.B16
+	MOVZ $1,R1
+	fmul_2d(15,6,2)
+	fmul_2d(16,6,5)
+	fneg_2d(17,15)
+	fneg_2d(18,16)
+	fmla_2d(17,6,2)
+	fmla_2d(18,6,5)
+	FMOVQ 336(R12),F6
+	fmla_2d(17,6,2)
+	fmla_2d(18,6,5)
+	fadd_2d(2,15,9)
+	fadd_2d(5,16,9)
+	fsub_2d(6,2,9)
+	fsub_2d(9,5,9)
+	fsub_2d(6,15,6)
+	fsub_2d(9,16,9)
+	fadd_2d(15,6,17)
+	fadd_2d(16,9,18)
+	fsub_2d(6,6,15)
+	fsub_2d(9,9,16)
+	fadd_2d(6,6,17)
+	fadd_2d(9,9,18)
+	fmul_2d(17,15,15)
+	fmul_2d(18,16,16)
+	FMOVQ 352(R12),F19
+	FMOVQ 368(R12),F20
+	fmla_2d(20,19,15)
+	FMOVQ 368(R12),F21
+	fmla_2d(21,19,16)
+	FMOVQ 384(R12),F19
+	fmla_2d(20,19,17)
+	fmla_2d(21,19,18)
+	FMOVQ 400(R12),F19
+	FMOVQ 416(R12),F22
+	fmla_2d(22,19,15)
+	FMOVQ 416(R12),F23
+	fmla_2d(23,19,16)
+	fmla_2d(22,20,17)
+	fmla_2d(23,21,18)
+	FMOVQ 432(R12),F19
+	FMOVQ 448(R12),F20
+	fmla_2d(20,19,15)
+	FMOVQ 448(R12),F21
+	fmla_2d(21,19,16)
+	fmla_2d(20,22,17)
+	fmla_2d(21,23,18)
+	FMOVQ 464(R12),F19
+	FMOVQ 480(R12),F22
+	fmla_2d(22,19,15)
+	FMOVQ 480(R12),F23
+	fmla_2d(23,19,16)
+	fmla_2d(22,20,17)
+	fmla_2d(23,21,18)
+	FMOVQ 496(R12),F17
+	fmla_2d(17,22,15)
+	FMOVQ 496(R12),F18
+	fmla_2d(18,23,16)
+	FMOVQ 512(R12),F19
+	fmla_2d(19,17,15)
+	FMOVQ 512(R12),F17
+	fmla_2d(17,18,16)
+	FMOVQ 528(R12),F18
+	fmla_2d(18,19,15)
+	FMOVQ 528(R12),F20
+	fmla_2d(20,17,16)
+	FMOVQ 528(R12),F21
+	fsub_2d(22,21,18)
+	fsub_2d(21,21,20)
+	fmla_2d(22,19,15)
+	fmla_2d(21,17,16)
+	FMOVQ 544(R12),F23
+	FMOVQ 560(R12),F24
+	fmla_2d(24,23,15)
+	FMOVQ 560(R12),F25
+	fmla_2d(25,23,16)
+	fadd_2d(22,22,24)
+	fadd_2d(21,21,25)
+	fmla_2d(22,19,6)
+	fmla_2d(21,17,9)
+	FMOVQ 576(R12),F17
+	fmla_2d(17,18,15)
+	FMOVQ 576(R12),F19
+	fmla_2d(19,20,16)
+	FMOVQ 576(R12),F24
+	fsub_2d(25,24,17)
+	fsub_2d(24,24,19)
+	fmla_2d(25,18,15)
+	fmla_2d(24,20,16)
+	FMOVQ 592(R12),F26
+	fmla_2d(26,22,15)
+	FMOVQ 592(R12),F22
+	fmla_2d(22,21,16)
+	fadd_2d(21,25,26)
+	fadd_2d(22,24,22)
+	fmla_2d(21,18,6)
+	fmla_2d(22,20,9)
+	FMOVQ 608(R12),F18
+	fmla_2d(18,17,15)
+	FMOVQ 608(R12),F20
+	fmla_2d(20,19,16)
+	FMOVQ 608(R12),F24
+	fsub_2d(25,24,18)
+	fsub_2d(24,24,20)
+	fmla_2d(25,17,15)
+	fmla_2d(24,19,16)
+	FMOVQ 624(R12),F26
+	fmla_2d(26,21,15)
+	FMOVQ 624(R12),F21
+	fmla_2d(21,22,16)
+	fadd_2d(22,25,26)
+	fadd_2d(21,24,21)
+	fmla_2d(22,17,6)
+	fmla_2d(21,19,9)
+	FMOVQ 640(R12),F17
+	fmla_2d(17,18,15)
+	FMOVQ 640(R12),F19
+	fmla_2d(19,20,16)
+	FMOVQ 640(R12),F24
+	fsub_2d(25,24,17)
+	fsub_2d(24,24,19)
+	fmla_2d(25,18,15)
+	fmla_2d(24,20,16)
+	FMOVQ 656(R12),F26
+	fmla_2d(26,22,15)
+	FMOVQ 656(R12),F22
+	fmla_2d(22,21,16)
+	fadd_2d(21,25,26)
+	fadd_2d(22,24,22)
+	fmla_2d(21,18,6)
+	fmla_2d(22,20,9)
+	FMOVQ 32(R12),F18
+	fmla_2d(18,17,15)
+	FMOVQ 32(R12),F20
+	fmla_2d(20,19,16)
+	FMOVQ 32(R12),F24
+	fsub_2d(25,24,18)
+	fsub_2d(26,24,20)
+	fmla_2d(25,17,15)
+	fmla_2d(26,19,16)
+	VMOV V23.B16,V27.B16
+	fmla_2d(27,21,15)
+	VMOV V23.B16,V15.B16
+	fmla_2d(15,22,16)
+	fadd_2d(16,25,27)
+	fadd_2d(15,26,15)
+	fmla_2d(16,17,6)
+	fmla_2d(15,19,9)
+	shl_2d(2,2,52)
+	add_2d(2,14,2)
+	shl_2d(5,5,52)
+	add_2d(5,14,5)
+	fmul_2d(6,18,2)
+	fmul_2d(9,20,5)
+	fmul_2d(2,16,2)
+	fmul_2d(5,15,5)
+	fdiv_2d(14,24,6)
+	fdiv_2d(15,24,9)
+	fmul_2d(16,24,14)
+	fmul_2d(17,24,15)
+	VMOV V24.B16,V18.B16
+	fmls_2d(18,16,6)
+	VMOV V24.B16,V19.B16
+	fmls_2d(19,17,9)
+	fadd_2d(18,18,23)
+	fadd_2d(19,19,23)
+	fmls_2d(18,16,2)
+	fmls_2d(19,17,5)
+	fmul_2d(14,18,14)
+	fmul_2d(15,19,15)
+	fadd_2d(18,6,16)
+	fadd_2d(19,9,17)
+	fsub_2d(20,18,6)
+	fsub_2d(21,19,9)
+	fsub_2d(22,18,20)
+	fsub_2d(25,19,21)
+	fsub_2d(6,6,22)
+	fsub_2d(9,9,25)
+	fsub_2d(16,16,20)
+	fsub_2d(17,17,21)
+	fadd_2d(6,6,16)
+	fadd_2d(9,9,17)
+	fadd_2d(2,2,14)
+	fadd_2d(5,5,15)
+	fadd_2d(2,6,2)
+	fadd_2d(5,9,5)
+	fmul_2d(6,18,8)
+	fmul_2d(9,19,8)
+	fmul_2d(2,2,8)
+	fmul_2d(5,5,8)
+	fadd_2d(8,6,2)
+	fadd_2d(14,9,5)
+	fsub_2d(6,6,8)
+	fsub_2d(9,9,14)
+	fadd_2d(2,6,2)
+	fadd_2d(5,9,5)
+	sxtl_2d(6,4)
+	sxtl2_2d(4,4)
+	bif_16b(8,24,6)
+	bif_16b(14,24,4)
+	bit_16b(12,2,6)
+	bit_16b(13,5,4)
+	VMOV V14.B16,V16.B16
+	VMOV V8.B16,V15.B16
 	B usual7
 rare4:
-	MOVZ $1, R1
-	WORD $0x4ea0f884 // fabs v4.4s, v4.4s
-	FMOVQ 304(R12), F8
-	WORD $0x6ea4e504 // fcmgt v4.4s, v8.4s, v4.4s
-	FMOVQ 320(R12), F8
-	WORD $0x6e68dc4c // fmul v12.2d, v2.2d, v8.2d
-	WORD $0x6e68dcad // fmul v13.2d, v5.2d, v8.2d
-	WORD $0x6e6cdc4c // fmul v12.2d, v2.2d, v12.2d
-	WORD $0x6e6ddcad // fmul v13.2d, v5.2d, v13.2d
-	WORD $0x4e641ce4 // bic v4.16b, v7.16b, v4.16b
-	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
-	FMOVD F28, R15
-	FMOVQ 32(R12), F15
-	FMOVQ 32(R12), F16
-	CBNZ R15, rare6
+	MOVZ $1,R1
+	fabs_4s(4,4)
+	FMOVQ 304(R12),F8
+	fcmgt_4s(4,8,4)
+	FMOVQ 320(R12),F8
+	fmul_2d(12,2,8)
+	fmul_2d(13,5,8)
+	fmul_2d(12,2,12)
+	fmul_2d(13,5,13)
+	bic_16b(4,7,4)
+	umaxp_4s(28,4,4)
+	FMOVD F28,R15
+	FMOVQ 32(R12),F15
+	FMOVQ 32(R12),F16
+	CBNZ R15,rare6
 usual7:
-	FMOVQ 672(R12), F2
-	FMOVQ 32(R12), F4
-	WORD $0x6ea21de4 // bit v4.16b, v15.16b, v2.16b
-	FMOVQ 32(R12), F5
-	WORD $0x6e651e02 // bsl v2.16b, v16.16b, v5.16b
-	WORD $0x6e64dd84 // fmul v4.2d, v12.2d, v4.2d
-	WORD $0x6e62dda2 // fmul v2.2d, v13.2d, v2.2d
-	FMOVQ 544(R12), F5
-	WORD $0x6ee5e486 // fcmgt v6.2d, v4.2d, v5.2d
-	WORD $0x6ee5e448 // fcmgt v8.2d, v2.2d, v5.2d
-	WORD $0x6ee4e4a4 // fcmgt v4.2d, v5.2d, v4.2d
-	WORD $0x6ee2e4a2 // fcmgt v2.2d, v5.2d, v2.2d
-	FMOVQ 688(R12), F5
-	WORD $0x6ee585e9 // sub v9.2d, v15.2d, v5.2d
-	WORD $0x6ee5860c // sub v12.2d, v16.2d, v5.2d
-	WORD $0x6ee41de9 // bif v9.16b, v15.16b, v4.16b
-	WORD $0x6ee21e0c // bif v12.16b, v16.16b, v2.16b
-	WORD $0x4ea41cc4 // orr v4.16b, v6.16b, v4.16b
-	WORD $0x4ea21d02 // orr v2.16b, v8.16b, v2.16b
-	WORD $0x4ea51d26 // orr v6.16b, v9.16b, v5.16b
-	WORD $0x4ea51d85 // orr v5.16b, v12.16b, v5.16b
-	WORD $0x6ea41ccf // bit v15.16b, v6.16b, v4.16b
-	WORD $0x6ea21cb0 // bit v16.16b, v5.16b, v2.16b
-	WORD $0x0f20a4e2 // sxtl v2.2d, v7.2s
-	WORD $0x4f20a4e4 // sxtl2 v4.2d, v7.4s
-	WORD $0x6ea21dea // bit v10.16b, v15.16b, v2.16b
-	WORD $0x6ea41e0b // bit v11.16b, v16.16b, v4.16b
+	FMOVQ 672(R12),F2
+	FMOVQ 32(R12),F4
+	bit_16b(4,15,2)
+	FMOVQ 32(R12),F5
+	bsl_16b(2,16,5)
+	fmul_2d(4,12,4)
+	fmul_2d(2,13,2)
+	FMOVQ 544(R12),F5
+	fcmgt_2d(6,4,5)
+	fcmgt_2d(8,2,5)
+	fcmgt_2d(4,5,4)
+	fcmgt_2d(2,5,2)
+	FMOVQ 688(R12),F5
+	sub_2d(9,15,5)
+	sub_2d(12,16,5)
+	bif_16b(9,15,4)
+	bif_16b(12,16,2)
+	orr_16b(4,6,4)
+	orr_16b(2,8,2)
+	orr_16b(6,9,5)
+	orr_16b(5,12,5)
+	bit_16b(15,6,4)
+	bit_16b(16,5,2)
+	sxtl_2d(2,7)
+	sxtl2_2d(4,7)
+	bit_16b(10,15,2)
+	bit_16b(11,16,4)
 	B usual5
 rare8:
-	MOVZ $1, R1
-	FMOVQ 704(R12), F2
-	WORD $0x6ea1e441 // fcmgt v1.4s, v2.4s, v1.4s
-	WORD $0x6e205821 // mvn v1.16b, v1.16b
-	WORD $0x4e20e403 // fcmeq v3.4s, v0.4s, v0.4s
-	FMOVQ 544(R12), F4
-	WORD $0x6ea0e480 // fcmgt v0.4s, v4.4s, v0.4s
-	WORD $0x6ea01c42 // bit v2.16b, v2.16b, v0.16b
-	FMOVQ 720(R12), F0
-	WORD $0x6ee31c02 // bif v2.16b, v0.16b, v3.16b
-	WORD $0x0e617840 // fcvtl v0.2d, v2.2s
-	WORD $0x4e617842 // fcvtl2 v2.2d, v2.4s
-	WORD $0x4e60e403 // fcmeq v3.2d, v0.2d, v0.2d
-	WORD $0x4e62e444 // fcmeq v4.2d, v2.2d, v2.2d
-	FMOVQ 736(R12), F5
-	WORD $0x6ee31ca0 // bif v0.16b, v5.16b, v3.16b
-	WORD $0x6ea41c45 // bit v5.16b, v2.16b, v4.16b
-	WORD $0x0f20a422 // sxtl v2.2d, v1.2s
-	WORD $0x4f20a421 // sxtl2 v1.2d, v1.4s
-	WORD $0x6ea21c0a // bit v10.16b, v0.16b, v2.16b
-	WORD $0x6ea11cab // bit v11.16b, v5.16b, v1.16b
+	MOVZ $1,R1
+	FMOVQ 704(R12),F2
+	fcmgt_4s(1,2,1)
+	mvn_16b(1,1)
+	fcmeq_4s(3,0,0)
+	FMOVQ 544(R12),F4
+	fcmgt_4s(0,4,0)
+	bit_16b(2,2,0)
+	FMOVQ 720(R12),F0
+	bif_16b(2,0,3)
+	fcvtl_2d(0,2)
+	fcvtl2_2d(2,2)
+	fcmeq_2d(3,0,0)
+	fcmeq_2d(4,2,2)
+	FMOVQ 736(R12),F5
+	bif_16b(0,5,3)
+	bit_16b(5,2,4)
+	sxtl_2d(2,1)
+	sxtl2_2d(1,1)
+	bit_16b(10,0,2)
+	bit_16b(11,5,1)
 	B usual9
 
-#define AT(offset, word) DATA CoshUnroundedF32<>+offset(SB)/8, $word
-AT(0,0x3ff71547652b82fe); AT(8,0x3ff71547652b82fe); AT(16,0x4338000000000000); AT(24,0x4338000000000000)
-AT(32,0x3ff0000000000000); AT(40,0x3ff0000000000000); AT(48,0x7fe0000000000000); AT(56,0x7fe0000000000000)
-AT(64,0x3ea63efa0c1a90e0); AT(72,0x3ea63efa0c1a90e0); AT(80,0x3f143088e1a83d4a); AT(88,0x3f143088e1a83d4a)
-AT(96,0x3f73b2ab72b1f2ab); AT(104,0x3f73b2ab72b1f2ab); AT(112,0x3fbebfbdff814972); AT(120,0x3fbebfbdff814972)
-AT(128,0x3fe000000000003d); AT(136,0x3fe000000000003d); AT(144,0x3e6b6573fe6f7205); AT(152,0x3e6b6573fe6f7205)
-AT(160,0x3edffcb7652b5100); AT(168,0x3edffcb7652b5100); AT(176,0x3f45d87fe909d8d3); AT(184,0x3f45d87fe909d8d3)
-AT(192,0x3f9c6b08d704409f); AT(200,0x3f9c6b08d704409f); AT(208,0x42b4000042b40000); AT(216,0x42b4000042b40000)
-AT(224,0x3fd62e42fefa39f7); AT(232,0x3fd62e42fefa39f7); AT(240,0x40000000400); AT(248,0x40000000400)
-AT(256,0x1ffff8001ffff800); AT(264,0x1ffff8001ffff800); AT(272,0x3f4000003f400000); AT(280,0x3f4000003f400000)
-AT(288,0xc2b40000c2b40000); AT(296,0xc2b40000c2b40000); AT(304,0x3200000032000000); AT(312,0x3200000032000000)
-AT(320,0x3fe0000000000000); AT(328,0x3fe0000000000000); AT(336,0x3c7777d0ffda0d24); AT(344,0x3c7777d0ffda0d24)
-AT(352,0x3d3314964d5878a9); AT(360,0x3d3314964d5878a9); AT(368,0x3d7816193166d0f9); AT(376,0x3d7816193166d0f9)
-AT(384,0x3cec36e843b04022); AT(392,0x3cec36e843b04022); AT(400,0x3dbc3bd650fc2986); AT(408,0x3dbc3bd650fc2986)
-AT(416,0x3dfe8cac7351bb25); AT(424,0x3dfe8cac7351bb25); AT(432,0x3e3e4cf5158b8eca); AT(440,0x3e3e4cf5158b8eca)
-AT(448,0x3e7b5253d395e7c4); AT(456,0x3e7b5253d395e7c4); AT(464,0x3eb62c0223a5c824); AT(472,0x3eb62c0223a5c824)
-AT(480,0x3eeffcbfc588b0c7); AT(488,0x3eeffcbfc588b0c7); AT(496,0x3f2430912f86c787); AT(504,0x3f2430912f86c787)
-AT(512,0x3f55d87fe78a6731); AT(520,0x3f55d87fe78a6731); AT(528,0x3f83b2ab6fba4e77); AT(536,0x3f83b2ab6fba4e77)
-AT(544,0x0); AT(552,0x0); AT(560,0x3c14e65df05a9f75); AT(568,0x3c14e65df05a9f75)
-AT(576,0x3fac6b08d704a0c0); AT(584,0x3fac6b08d704a0c0); AT(592,0xbc4d331627513351); AT(600,0xbc4d331627513351)
-AT(608,0x3fcebfbdff82c58f); AT(616,0x3fcebfbdff82c58f); AT(624,0xbc65e43a53e44da3); AT(632,0xbc65e43a53e44da3)
-AT(640,0x3fe62e42fefa39ef); AT(648,0x3fe62e42fefa39ef); AT(656,0x3c7abc9e3b39803f); AT(664,0x3c7abc9e3b39803f)
-AT(672,0x8000000000000000); AT(680,0x8000000000000000); AT(688,0x1); AT(696,0x1)
-AT(704,0x7f8000007f800000); AT(712,0x7f8000007f800000); AT(720,0x7fc000007fc00000); AT(728,0x7fc000007fc00000)
-AT(736,0x7ff8000000000000); AT(744,0x7ff8000000000000)
-#undef AT
-GLOBL CoshUnroundedF32<>(SB), RODATA|NOPTR, $752
+#define SYMBOL CoshUnroundedF32<>
+PAIRS(0,0x3ff71547652b82fe,0x4338000000000000)
+PAIRS(32,0x3ff0000000000000,0x7fe0000000000000)
+PAIRS(64,0x3ea63efa0c1a90e0,0x3f143088e1a83d4a)
+PAIRS(96,0x3f73b2ab72b1f2ab,0x3fbebfbdff814972)
+PAIRS(128,0x3fe000000000003d,0x3e6b6573fe6f7205)
+PAIRS(160,0x3edffcb7652b5100,0x3f45d87fe909d8d3)
+PAIRS(192,0x3f9c6b08d704409f,0x42b4000042b40000)
+PAIRS(224,0x3fd62e42fefa39f7,0x40000000400)
+PAIRS(256,0x1ffff8001ffff800,0x3f4000003f400000)
+PAIRS(288,0xc2b40000c2b40000,0x3200000032000000)
+PAIRS(320,0x3fe0000000000000,0x3c7777d0ffda0d24)
+PAIRS(352,0x3d3314964d5878a9,0x3d7816193166d0f9)
+PAIRS(384,0x3cec36e843b04022,0x3dbc3bd650fc2986)
+PAIRS(416,0x3dfe8cac7351bb25,0x3e3e4cf5158b8eca)
+PAIRS(448,0x3e7b5253d395e7c4,0x3eb62c0223a5c824)
+PAIRS(480,0x3eeffcbfc588b0c7,0x3f2430912f86c787)
+PAIRS(512,0x3f55d87fe78a6731,0x3f83b2ab6fba4e77)
+PAIRS(544,0x0,0x3c14e65df05a9f75)
+PAIRS(576,0x3fac6b08d704a0c0,0xbc4d331627513351)
+PAIRS(608,0x3fcebfbdff82c58f,0xbc65e43a53e44da3)
+PAIRS(640,0x3fe62e42fefa39ef,0x3c7abc9e3b39803f)
+PAIRS(672,0x8000000000000000,0x1)
+PAIRS(704,0x7f8000007f800000,0x7fc000007fc00000)
+ONE(736,0x7ff8000000000000)
+ONE(744,0x7ff8000000000000)
+GLOBL SYMBOL(SB),RODATA|NOPTR,$752
+#undef SYMBOL

@@ -4,591 +4,596 @@
 
 #include "textflag.h"
 
-TEXT ·CosPiF32NEON(SB), $80-24
-	MOVD dst+0(FP), R4
-	MOVD x+8(FP), R5
-	MOVD count+16(FP), R0
-	ADD $16, RSP, R3
-	MOVD $CosPiF32<>(SB), R12
+#define ONE(at,a) DATA SYMBOL+at(SB)/8,$a
+#define FOUR(at,a,b,c,d) ONE(at,a); ONE(at+8,b); ONE(at+16,c); ONE(at+24,d)
+#define PAIRS(at,a,b) FOUR(at,a,a,b,b)
+#include "macros_arm64.h"
+
+TEXT ·CosPiF32NEON(SB),$80-24
+	MOVD dst+0(FP),R4
+	MOVD x+8(FP),R5
+	MOVD count+16(FP),R0
+	ADD $16,RSP,R3
+	MOVD $CosPiF32<>(SB),R12
 blocks:
-	CMP $16, R0
+	CMP $16,R0
 	BLT singles
 block:
-	FMOVQ 0(R5), F0
-	FMOVQ 16(R5), F1
-	FMOVQ 32(R5), F2
-	FMOVQ 48(R5), F3
-	WORD $0x4ea0f800 // fabs v0.4s, v0.4s
-	WORD $0x4ea0f821 // fabs v1.4s, v1.4s
-	WORD $0x4ea0f842 // fabs v2.4s, v2.4s
-	WORD $0x4ea0f863 // fabs v3.4s, v3.4s
-	WORD $0x6ea16404 // umax v4.4s, v0.4s, v1.4s
-	WORD $0x6ea36445 // umax v5.4s, v2.4s, v3.4s
-	WORD $0x6ea56484 // umax v4.4s, v4.4s, v5.4s
-	FMOVQ 0(R12), F5
-	WORD $0x6ea434a4 // cmhi v4.4s, v5.4s, v4.4s
-	WORD $0x6e205884 // mvn v4.16b, v4.16b
-	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
-	FMOVD F28, R15
-	CBNZ R15, leave
-	FMOVQ 16(R12), F4
-	WORD $0x4e24d405 // fadd v5.4s, v0.4s, v4.4s
-	WORD $0x4e24d426 // fadd v6.4s, v1.4s, v4.4s
-	WORD $0x4e24d447 // fadd v7.4s, v2.4s, v4.4s
-	WORD $0x4e24d468 // fadd v8.4s, v3.4s, v4.4s
-	WORD $0x4ea4d4a9 // fsub v9.4s, v5.4s, v4.4s
-	WORD $0x4ea4d4ca // fsub v10.4s, v6.4s, v4.4s
-	WORD $0x4ea4d4eb // fsub v11.4s, v7.4s, v4.4s
-	WORD $0x4ea4d504 // fsub v4.4s, v8.4s, v4.4s
-	WORD $0x4ea9d400 // fsub v0.4s, v0.4s, v9.4s
-	WORD $0x4eaad421 // fsub v1.4s, v1.4s, v10.4s
-	WORD $0x4eabd442 // fsub v2.4s, v2.4s, v11.4s
-	WORD $0x4ea4d463 // fsub v3.4s, v3.4s, v4.4s
-	WORD $0x4ea0f800 // fabs v0.4s, v0.4s
-	WORD $0x4ea0f821 // fabs v1.4s, v1.4s
-	WORD $0x4ea0f842 // fabs v2.4s, v2.4s
-	WORD $0x4ea0f863 // fabs v3.4s, v3.4s
-	FMOVQ 32(R12), F4
-	WORD $0x4ea0d489 // fsub v9.4s, v4.4s, v0.4s
-	WORD $0x4ea1d48a // fsub v10.4s, v4.4s, v1.4s
-	WORD $0x4ea2d48b // fsub v11.4s, v4.4s, v2.4s
-	WORD $0x4ea3d48c // fsub v12.4s, v4.4s, v3.4s
-	WORD $0x4e29d52d // fadd v13.4s, v9.4s, v9.4s
-	WORD $0x4e2ad54e // fadd v14.4s, v10.4s, v10.4s
-	WORD $0x4e2bd56f // fadd v15.4s, v11.4s, v11.4s
-	WORD $0x4e2cd590 // fadd v16.4s, v12.4s, v12.4s
-	FMOVQ 48(R12), F17
-	WORD $0x4eadcdb1 // fmls v17.4s, v13.4s, v13.4s
-	FMOVQ 48(R12), F18
-	WORD $0x4eaecdd2 // fmls v18.4s, v14.4s, v14.4s
-	FMOVQ 48(R12), F19
-	WORD $0x4eafcdf3 // fmls v19.4s, v15.4s, v15.4s
-	FMOVQ 48(R12), F20
-	WORD $0x4eb0ce14 // fmls v20.4s, v16.4s, v16.4s
-	FMOVQ 48(R12), F21
-	WORD $0x4eb1d6b6 // fsub v22.4s, v21.4s, v17.4s
-	WORD $0x4eb2d6b7 // fsub v23.4s, v21.4s, v18.4s
-	WORD $0x4eb3d6b8 // fsub v24.4s, v21.4s, v19.4s
-	WORD $0x4eb4d6b5 // fsub v21.4s, v21.4s, v20.4s
-	WORD $0x4eadcdb6 // fmls v22.4s, v13.4s, v13.4s
-	WORD $0x4eaecdd7 // fmls v23.4s, v14.4s, v14.4s
-	WORD $0x4eafcdf8 // fmls v24.4s, v15.4s, v15.4s
-	WORD $0x4eb0ce15 // fmls v21.4s, v16.4s, v16.4s
-	WORD $0x6e2dddad // fmul v13.4s, v13.4s, v13.4s
-	WORD $0x6e2eddce // fmul v14.4s, v14.4s, v14.4s
-	WORD $0x6e2fddef // fmul v15.4s, v15.4s, v15.4s
-	WORD $0x6e30de10 // fmul v16.4s, v16.4s, v16.4s
-	FMOVQ 64(R12), F25
-	FMOVQ 80(R12), F26
-	WORD $0x4e2dcf3a // fmla v26.4s, v25.4s, v13.4s
-	FMOVQ 80(R12), F27
-	WORD $0x4e2ecf3b // fmla v27.4s, v25.4s, v14.4s
-	FMOVQ 80(R12), F4
-	WORD $0x4e2fcf24 // fmla v4.4s, v25.4s, v15.4s
-	FMOVQ F8, 48(R3)
-	FMOVQ 80(R12), F8
-	WORD $0x4e30cf28 // fmla v8.4s, v25.4s, v16.4s
-	FMOVQ 96(R12), F25
-	WORD $0x4e2dcf59 // fmla v25.4s, v26.4s, v13.4s
-	FMOVQ 96(R12), F26
-	WORD $0x4e2ecf7a // fmla v26.4s, v27.4s, v14.4s
-	FMOVQ 96(R12), F27
-	WORD $0x4e2fcc9b // fmla v27.4s, v4.4s, v15.4s
-	FMOVQ 96(R12), F4
-	WORD $0x4e30cd04 // fmla v4.4s, v8.4s, v16.4s
-	FMOVQ 112(R12), F8
-	WORD $0x4e2dcf28 // fmla v8.4s, v25.4s, v13.4s
-	FMOVQ 112(R12), F25
-	WORD $0x4e2ecf59 // fmla v25.4s, v26.4s, v14.4s
-	FMOVQ 112(R12), F26
-	WORD $0x4e2fcf7a // fmla v26.4s, v27.4s, v15.4s
-	FMOVQ 112(R12), F27
-	WORD $0x4e30cc9b // fmla v27.4s, v4.4s, v16.4s
-	FMOVQ 128(R12), F4
-	WORD $0x4e24d6d6 // fadd v22.4s, v22.4s, v4.4s
-	WORD $0x4e24d6f7 // fadd v23.4s, v23.4s, v4.4s
-	WORD $0x4e24d718 // fadd v24.4s, v24.4s, v4.4s
-	WORD $0x4e24d6a4 // fadd v4.4s, v21.4s, v4.4s
-	WORD $0x4e28cdb6 // fmla v22.4s, v13.4s, v8.4s
-	WORD $0x4e39cdd7 // fmla v23.4s, v14.4s, v25.4s
-	WORD $0x4e3acdf8 // fmla v24.4s, v15.4s, v26.4s
-	WORD $0x4e3bce04 // fmla v4.4s, v16.4s, v27.4s
-	FMOVQ 32(R12), F8
-	WORD $0x4ea9d50d // fsub v13.4s, v8.4s, v9.4s
-	WORD $0x4eaad50e // fsub v14.4s, v8.4s, v10.4s
-	WORD $0x4eabd50f // fsub v15.4s, v8.4s, v11.4s
-	WORD $0x4eacd508 // fsub v8.4s, v8.4s, v12.4s
-	WORD $0x4ea0d5ad // fsub v13.4s, v13.4s, v0.4s
-	WORD $0x4ea1d5ce // fsub v14.4s, v14.4s, v1.4s
-	WORD $0x4ea2d5ef // fsub v15.4s, v15.4s, v2.4s
-	WORD $0x4ea3d508 // fsub v8.4s, v8.4s, v3.4s
-	FMOVQ 144(R12), F16
-	WORD $0x6e30dc00 // fmul v0.4s, v0.4s, v16.4s
-	WORD $0x6e30dc21 // fmul v1.4s, v1.4s, v16.4s
-	WORD $0x6e30dc42 // fmul v2.4s, v2.4s, v16.4s
-	WORD $0x6e30dc63 // fmul v3.4s, v3.4s, v16.4s
-	WORD $0x6e20dda0 // fmul v0.4s, v13.4s, v0.4s
-	WORD $0x6e21ddc1 // fmul v1.4s, v14.4s, v1.4s
-	WORD $0x6e22dde2 // fmul v2.4s, v15.4s, v2.4s
-	WORD $0x6e23dd03 // fmul v3.4s, v8.4s, v3.4s
-	WORD $0x4e36cd20 // fmla v0.4s, v9.4s, v22.4s
-	WORD $0x4e37cd41 // fmla v1.4s, v10.4s, v23.4s
-	WORD $0x4e38cd62 // fmla v2.4s, v11.4s, v24.4s
-	WORD $0x4e24cd83 // fmla v3.4s, v12.4s, v4.4s
-	WORD $0x4e31cd20 // fmla v0.4s, v9.4s, v17.4s
-	WORD $0x4e32cd41 // fmla v1.4s, v10.4s, v18.4s
-	WORD $0x4e33cd62 // fmla v2.4s, v11.4s, v19.4s
-	WORD $0x4e34cd83 // fmla v3.4s, v12.4s, v20.4s
-	WORD $0x4f3f54a4 // shl v4.4s, v5.4s, #31
-	WORD $0x4f3f54c5 // shl v5.4s, v6.4s, #31
-	WORD $0x4f3f54e6 // shl v6.4s, v7.4s, #31
-	FMOVQ 48(R3), F7
-	WORD $0x4f3f54e7 // shl v7.4s, v7.4s, #31
-	FMOVQ 160(R12), F8
-	WORD $0x4e281c84 // and v4.16b, v4.16b, v8.16b
-	WORD $0x4e281ca5 // and v5.16b, v5.16b, v8.16b
-	WORD $0x4e281cc6 // and v6.16b, v6.16b, v8.16b
-	WORD $0x4e281ce7 // and v7.16b, v7.16b, v8.16b
-	WORD $0x6e241c00 // eor v0.16b, v0.16b, v4.16b
-	WORD $0x6e251c21 // eor v1.16b, v1.16b, v5.16b
-	WORD $0x6e261c42 // eor v2.16b, v2.16b, v6.16b
-	WORD $0x6e271c63 // eor v3.16b, v3.16b, v7.16b
-	FMOVQ 176(R12), F4
-	WORD $0x4e24d400 // fadd v0.4s, v0.4s, v4.4s
-	WORD $0x4e24d421 // fadd v1.4s, v1.4s, v4.4s
-	WORD $0x4e24d442 // fadd v2.4s, v2.4s, v4.4s
-	WORD $0x4e24d463 // fadd v3.4s, v3.4s, v4.4s
-	FMOVQ F0, 0(R4)
-	FMOVQ F1, 16(R4)
-	FMOVQ F2, 32(R4)
-	FMOVQ F3, 48(R4)
+	FMOVQ 0(R5),F0
+	FMOVQ 16(R5),F1
+	FMOVQ 32(R5),F2
+	FMOVQ 48(R5),F3
+	fabs_4s(0,0)
+	fabs_4s(1,1)
+	fabs_4s(2,2)
+	fabs_4s(3,3)
+	umax_4s(4,0,1)
+	umax_4s(5,2,3)
+	umax_4s(4,4,5)
+	FMOVQ 0(R12),F5
+	cmhi_4s(4,5,4)
+	mvn_16b(4,4)
+	umaxp_4s(28,4,4)
+	FMOVD F28,R15
+	CBNZ R15,leave
+	FMOVQ 16(R12),F4
+	fadd_4s(5,0,4)
+	fadd_4s(6,1,4)
+	fadd_4s(7,2,4)
+	fadd_4s(8,3,4)
+	fsub_4s(9,5,4)
+	fsub_4s(10,6,4)
+	fsub_4s(11,7,4)
+	fsub_4s(4,8,4)
+	fsub_4s(0,0,9)
+	fsub_4s(1,1,10)
+	fsub_4s(2,2,11)
+	fsub_4s(3,3,4)
+	fabs_4s(0,0)
+	fabs_4s(1,1)
+	fabs_4s(2,2)
+	fabs_4s(3,3)
+	FMOVQ 32(R12),F4
+	fsub_4s(9,4,0)
+	fsub_4s(10,4,1)
+	fsub_4s(11,4,2)
+	fsub_4s(12,4,3)
+	fadd_4s(13,9,9)
+	fadd_4s(14,10,10)
+	fadd_4s(15,11,11)
+	fadd_4s(16,12,12)
+	FMOVQ 48(R12),F17
+	fmls_4s(17,13,13)
+	FMOVQ 48(R12),F18
+	fmls_4s(18,14,14)
+	FMOVQ 48(R12),F19
+	fmls_4s(19,15,15)
+	FMOVQ 48(R12),F20
+	fmls_4s(20,16,16)
+	FMOVQ 48(R12),F21
+	fsub_4s(22,21,17)
+	fsub_4s(23,21,18)
+	fsub_4s(24,21,19)
+	fsub_4s(21,21,20)
+	fmls_4s(22,13,13)
+	fmls_4s(23,14,14)
+	fmls_4s(24,15,15)
+	fmls_4s(21,16,16)
+	fmul_4s(13,13,13)
+	fmul_4s(14,14,14)
+	fmul_4s(15,15,15)
+	fmul_4s(16,16,16)
+	FMOVQ 64(R12),F25
+	FMOVQ 80(R12),F26
+	fmla_4s(26,25,13)
+	FMOVQ 80(R12),F27
+	fmla_4s(27,25,14)
+	FMOVQ 80(R12),F4
+	fmla_4s(4,25,15)
+	FMOVQ F8,48(R3)
+	FMOVQ 80(R12),F8
+	fmla_4s(8,25,16)
+	FMOVQ 96(R12),F25
+	fmla_4s(25,26,13)
+	FMOVQ 96(R12),F26
+	fmla_4s(26,27,14)
+	FMOVQ 96(R12),F27
+	fmla_4s(27,4,15)
+	FMOVQ 96(R12),F4
+	fmla_4s(4,8,16)
+	FMOVQ 112(R12),F8
+	fmla_4s(8,25,13)
+	FMOVQ 112(R12),F25
+	fmla_4s(25,26,14)
+	FMOVQ 112(R12),F26
+	fmla_4s(26,27,15)
+	FMOVQ 112(R12),F27
+	fmla_4s(27,4,16)
+	FMOVQ 128(R12),F4
+	fadd_4s(22,22,4)
+	fadd_4s(23,23,4)
+	fadd_4s(24,24,4)
+	fadd_4s(4,21,4)
+	fmla_4s(22,13,8)
+	fmla_4s(23,14,25)
+	fmla_4s(24,15,26)
+	fmla_4s(4,16,27)
+	FMOVQ 32(R12),F8
+	fsub_4s(13,8,9)
+	fsub_4s(14,8,10)
+	fsub_4s(15,8,11)
+	fsub_4s(8,8,12)
+	fsub_4s(13,13,0)
+	fsub_4s(14,14,1)
+	fsub_4s(15,15,2)
+	fsub_4s(8,8,3)
+	FMOVQ 144(R12),F16
+	fmul_4s(0,0,16)
+	fmul_4s(1,1,16)
+	fmul_4s(2,2,16)
+	fmul_4s(3,3,16)
+	fmul_4s(0,13,0)
+	fmul_4s(1,14,1)
+	fmul_4s(2,15,2)
+	fmul_4s(3,8,3)
+	fmla_4s(0,9,22)
+	fmla_4s(1,10,23)
+	fmla_4s(2,11,24)
+	fmla_4s(3,12,4)
+	fmla_4s(0,9,17)
+	fmla_4s(1,10,18)
+	fmla_4s(2,11,19)
+	fmla_4s(3,12,20)
+	shl_4s(4,5,31)
+	shl_4s(5,6,31)
+	shl_4s(6,7,31)
+	FMOVQ 48(R3),F7
+	shl_4s(7,7,31)
+	FMOVQ 160(R12),F8
+	and_16b(4,4,8)
+	and_16b(5,5,8)
+	and_16b(6,6,8)
+	and_16b(7,7,8)
+	eor_16b(0,0,4)
+	eor_16b(1,1,5)
+	eor_16b(2,2,6)
+	eor_16b(3,3,7)
+	FMOVQ 176(R12),F4
+	fadd_4s(0,0,4)
+	fadd_4s(1,1,4)
+	fadd_4s(2,2,4)
+	fadd_4s(3,3,4)
+	FMOVQ F0,0(R4)
+	FMOVQ F1,16(R4)
+	FMOVQ F2,32(R4)
+	FMOVQ F3,48(R4)
 next:
-	ADD $64, R4, R4
-	ADD $64, R5, R5
-	SUB $16, R0, R0
-	CMP $16, R0
+	ADD $64,R4,R4
+	ADD $64,R5,R5
+	SUB $16,R0,R0
+	CMP $16,R0
 	BGE block
 leave:
 singles:
-	CMP $1, R0
+	CMP $1,R0
 	BLT done
-	MOVZ $4, R1
-	CMP $4, R0
+	MOVZ $4,R1
+	CMP $4,R0
 	BGE single
 tail:
-	MOVD R4, 0(R3)
-	FMOVQ 192(R12), F0
-	FMOVQ F0, 32(R3)
-	ADD $0, R0, R2
+	MOVD R4,0(R3)
+	FMOVQ 192(R12),F0
+	FMOVQ F0,32(R3)
+	ADD $0,R0,R2
 copy1:
-	SUB $1, R2, R2
-	ADD R2<<2, R5, R13
-	FMOVS 0(R13), F0
-	ADD R2<<2, R3, R13
-	FMOVS F0, 32(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<2,R5,R13
+	FMOVS 0(R13),F0
+	ADD R2<<2,R3,R13
+	FMOVS F0,32(R13)
+	CMP $1,R2
 	BGE copy1
-	ADD $16, R3, R4
-	ADD $32, R3, R5
+	ADD $16,R3,R4
+	ADD $32,R3,R5
 single:
-	FMOVQ 0(R5), F0
-	WORD $0x4ea0f800 // fabs v0.4s, v0.4s
-	FMOVQ 0(R12), F1
-	WORD $0x6ea03421 // cmhi v1.4s, v1.4s, v0.4s
-	WORD $0x6e205822 // mvn v2.16b, v1.16b
-	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
-	FMOVD F28, R15
-	VMOV V0.B16, V3.B16
-	CBNZ R15, rare2
+	FMOVQ 0(R5),F0
+	fabs_4s(0,0)
+	FMOVQ 0(R12),F1
+	cmhi_4s(1,1,0)
+	mvn_16b(2,1)
+	umaxp_4s(28,2,2)
+	FMOVD F28,R15
+	VMOV V0.B16,V3.B16
+	CBNZ R15,rare2
 usual3:
-	FMOVQ 16(R12), F1
-	WORD $0x4e21d464 // fadd v4.4s, v3.4s, v1.4s
-	WORD $0x4ea1d481 // fsub v1.4s, v4.4s, v1.4s
-	WORD $0x4ea1d461 // fsub v1.4s, v3.4s, v1.4s
-	WORD $0x4ea0f821 // fabs v1.4s, v1.4s
-	FMOVQ 32(R12), F3
-	WORD $0x4ea1d465 // fsub v5.4s, v3.4s, v1.4s
-	WORD $0x4e25d4a6 // fadd v6.4s, v5.4s, v5.4s
-	FMOVQ 48(R12), F7
-	WORD $0x4ea6ccc7 // fmls v7.4s, v6.4s, v6.4s
-	FMOVQ 48(R12), F8
-	WORD $0x4ea7d508 // fsub v8.4s, v8.4s, v7.4s
-	WORD $0x4ea6ccc8 // fmls v8.4s, v6.4s, v6.4s
-	WORD $0x6e26dcc6 // fmul v6.4s, v6.4s, v6.4s
-	FMOVQ 64(R12), F9
-	FMOVQ 80(R12), F10
-	WORD $0x4e26cd2a // fmla v10.4s, v9.4s, v6.4s
-	FMOVQ 96(R12), F9
-	WORD $0x4e26cd49 // fmla v9.4s, v10.4s, v6.4s
-	FMOVQ 112(R12), F10
-	WORD $0x4e26cd2a // fmla v10.4s, v9.4s, v6.4s
-	FMOVQ 128(R12), F9
-	WORD $0x4e29d508 // fadd v8.4s, v8.4s, v9.4s
-	WORD $0x4e2accc8 // fmla v8.4s, v6.4s, v10.4s
-	WORD $0x4ea5d463 // fsub v3.4s, v3.4s, v5.4s
-	WORD $0x4ea1d463 // fsub v3.4s, v3.4s, v1.4s
-	FMOVQ 144(R12), F6
-	WORD $0x6e26dc21 // fmul v1.4s, v1.4s, v6.4s
-	WORD $0x6e21dc61 // fmul v1.4s, v3.4s, v1.4s
-	WORD $0x4e28cca1 // fmla v1.4s, v5.4s, v8.4s
-	WORD $0x4e27cca1 // fmla v1.4s, v5.4s, v7.4s
-	WORD $0x4f3f5483 // shl v3.4s, v4.4s, #31
-	FMOVQ 160(R12), F4
-	WORD $0x4e241c63 // and v3.16b, v3.16b, v4.16b
-	WORD $0x6e231c21 // eor v1.16b, v1.16b, v3.16b
-	FMOVQ 176(R12), F3
-	WORD $0x4e23d421 // fadd v1.4s, v1.4s, v3.4s
-	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
-	FMOVD F28, R15
-	CBNZ R15, rare4
+	FMOVQ 16(R12),F1
+	fadd_4s(4,3,1)
+	fsub_4s(1,4,1)
+	fsub_4s(1,3,1)
+	fabs_4s(1,1)
+	FMOVQ 32(R12),F3
+	fsub_4s(5,3,1)
+	fadd_4s(6,5,5)
+	FMOVQ 48(R12),F7
+	fmls_4s(7,6,6)
+	FMOVQ 48(R12),F8
+	fsub_4s(8,8,7)
+	fmls_4s(8,6,6)
+	fmul_4s(6,6,6)
+	FMOVQ 64(R12),F9
+	FMOVQ 80(R12),F10
+	fmla_4s(10,9,6)
+	FMOVQ 96(R12),F9
+	fmla_4s(9,10,6)
+	FMOVQ 112(R12),F10
+	fmla_4s(10,9,6)
+	FMOVQ 128(R12),F9
+	fadd_4s(8,8,9)
+	fmla_4s(8,6,10)
+	fsub_4s(3,3,5)
+	fsub_4s(3,3,1)
+	FMOVQ 144(R12),F6
+	fmul_4s(1,1,6)
+	fmul_4s(1,3,1)
+	fmla_4s(1,5,8)
+	fmla_4s(1,5,7)
+	shl_4s(3,4,31)
+	FMOVQ 160(R12),F4
+	and_16b(3,3,4)
+	eor_16b(1,1,3)
+	FMOVQ 176(R12),F3
+	fadd_4s(1,1,3)
+	umaxp_4s(28,2,2)
+	FMOVD F28,R15
+	CBNZ R15,rare4
 usual5:
-	FMOVQ F1, 0(R4)
-	ADD $16, R4, R4
-	ADD $16, R5, R5
-	SUB $4, R0, R0
-	CMP $1, R0
+	FMOVQ F1,0(R4)
+	ADD $16,R4,R4
+	ADD $16,R5,R5
+	SUB $4,R0,R0
+	CMP $1,R0
 	BLT finish
-	CMP $4, R0
+	CMP $4,R0
 	BLT tail
-	SUB $1, R1, R1
-	CMP $0, R1
+	SUB $1,R1,R1
+	CMP $0,R1
 	BGE single
 	B blocks
 finish:
-	CMP $0, R0
+	CMP $0,R0
 	BGE done
-	MOVD 0(R3), R4
-	ADD $4, R0, R2
+	MOVD 0(R3),R4
+	ADD $4,R0,R2
 copy6:
-	SUB $1, R2, R2
-	ADD R2<<2, R3, R13
-	FMOVS 16(R13), F0
-	ADD R2<<2, R4, R13
-	FMOVS F0, 0(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<2,R3,R13
+	FMOVS 16(R13),F0
+	ADD R2<<2,R4,R13
+	FMOVS F0,0(R13)
+	CMP $1,R2
 	BGE copy6
 done:
 	RET
 rare2:
-	MOVZ $4, R1
-	FMOVQ 32(R12), F3
-	WORD $0x6e23dc04 // fmul v4.4s, v0.4s, v3.4s
-	WORD $0x4ea19884 // frintz v4.4s, v4.4s
-	FMOVQ 208(R12), F5
-	VMOV V0.B16, V6.B16
-	WORD $0x4e25cc86 // fmla v6.4s, v4.4s, v5.4s
-	WORD $0x6ea11c06 // bit v6.16b, v0.16b, v1.16b
-	VMOV V6.B16, V3.B16
+	MOVZ $4,R1
+	FMOVQ 32(R12),F3
+	fmul_4s(4,0,3)
+	frintz_4s(4,4)
+	FMOVQ 208(R12),F5
+	VMOV V0.B16,V6.B16
+	fmla_4s(6,4,5)
+	bit_16b(6,0,1)
+	VMOV V6.B16,V3.B16
 	B usual3
 rare4:
-	MOVZ $4, R1
-	FMOVQ 224(R12), F2
-	WORD $0x6ea0e440 // fcmgt v0.4s, v2.4s, v0.4s
-	FMOVQ 240(R12), F2
-	WORD $0x6ee01c41 // bif v1.16b, v2.16b, v0.16b
+	MOVZ $4,R1
+	FMOVQ 224(R12),F2
+	fcmgt_4s(0,2,0)
+	FMOVQ 240(R12),F2
+	bif_16b(1,2,0)
 	B usual5
 
-#define AT(offset, word) DATA CosPiF32<>+offset(SB)/8, $word
-AT(0,0x4880000048800000); AT(8,0x4880000048800000); AT(16,0x4b4000004b400000); AT(24,0x4b4000004b400000)
-AT(32,0x3f0000003f000000); AT(40,0x3f0000003f000000); AT(48,0x40490fdb40490fdb); AT(56,0x40490fdb40490fdb)
-AT(64,0x399f4a68399f4a68); AT(72,0x399f4a68399f4a68); AT(80,0xbc192e05bc192e05); AT(88,0xbc192e05bc192e05)
-AT(96,0x3e2334ac3e2334ac); AT(104,0x3e2334ac3e2334ac); AT(112,0xbe95778dbe95778d); AT(120,0xbe95778dbe95778d)
-AT(128,0xb3bbbd2eb3bbbd2e); AT(136,0xb3bbbd2eb3bbbd2e); AT(144,0x4116666641166666); AT(152,0x4116666641166666)
-AT(160,0x8000000080000000); AT(168,0x8000000080000000); AT(176,0x0); AT(184,0x0)
-AT(192,0x3f4000003f400000); AT(200,0x3f4000003f400000); AT(208,0xc0000000c0000000); AT(216,0xc0000000c0000000)
-AT(224,0x7f8000007f800000); AT(232,0x7f8000007f800000); AT(240,0x7fc000007fc00000); AT(248,0x7fc000007fc00000)
-#undef AT
-GLOBL CosPiF32<>(SB), RODATA|NOPTR, $256
+#define SYMBOL CosPiF32<>
+PAIRS(0,0x4880000048800000,0x4b4000004b400000)
+PAIRS(32,0x3f0000003f000000,0x40490fdb40490fdb)
+PAIRS(64,0x399f4a68399f4a68,0xbc192e05bc192e05)
+PAIRS(96,0x3e2334ac3e2334ac,0xbe95778dbe95778d)
+PAIRS(128,0xb3bbbd2eb3bbbd2e,0x4116666641166666)
+PAIRS(160,0x8000000080000000,0x0)
+PAIRS(192,0x3f4000003f400000,0xc0000000c0000000)
+PAIRS(224,0x7f8000007f800000,0x7fc000007fc00000)
+GLOBL SYMBOL(SB),RODATA|NOPTR,$256
+#undef SYMBOL
 
-TEXT ·CosPiF64NEON(SB), $64-24
-	MOVD dst+0(FP), R4
-	MOVD x+8(FP), R5
-	MOVD count+16(FP), R0
-	ADD $16, RSP, R3
-	MOVD $CosPiF64<>(SB), R12
+TEXT ·CosPiF64NEON(SB),$64-24
+	MOVD dst+0(FP),R4
+	MOVD x+8(FP),R5
+	MOVD count+16(FP),R0
+	ADD $16,RSP,R3
+	MOVD $CosPiF64<>(SB),R12
 blocks:
-	CMP $6, R0
+	CMP $6,R0
 	BLT singles
 block:
-	FMOVQ 0(R5), F0
-	FMOVQ 16(R5), F1
-	FMOVQ 32(R5), F2
-	WORD $0x4ee0f800 // fabs v0.2d, v0.2d
-	WORD $0x4ee0f821 // fabs v1.2d, v1.2d
-	WORD $0x4ee0f842 // fabs v2.2d, v2.2d
-	WORD $0x6ea26423 // umax v3.4s, v1.4s, v2.4s
-	WORD $0x6ea36403 // umax v3.4s, v0.4s, v3.4s
-	FMOVQ 0(R12), F4
-	WORD $0x6ee33483 // cmhi v3.2d, v4.2d, v3.2d
-	WORD $0x6e205863 // mvn v3.16b, v3.16b
-	WORD $0x6ea3a47c // umaxp v28.4s, v3.4s, v3.4s
-	FMOVD F28, R15
-	CBNZ R15, leave
-	FMOVQ 16(R12), F3
-	WORD $0x4e63d404 // fadd v4.2d, v0.2d, v3.2d
-	WORD $0x4e63d425 // fadd v5.2d, v1.2d, v3.2d
-	WORD $0x4e63d446 // fadd v6.2d, v2.2d, v3.2d
-	WORD $0x4ee3d487 // fsub v7.2d, v4.2d, v3.2d
-	WORD $0x4ee3d4a8 // fsub v8.2d, v5.2d, v3.2d
-	WORD $0x4ee3d4c3 // fsub v3.2d, v6.2d, v3.2d
-	WORD $0x4ee7d400 // fsub v0.2d, v0.2d, v7.2d
-	WORD $0x4ee8d421 // fsub v1.2d, v1.2d, v8.2d
-	WORD $0x4ee3d442 // fsub v2.2d, v2.2d, v3.2d
-	WORD $0x4ee0f800 // fabs v0.2d, v0.2d
-	WORD $0x4ee0f821 // fabs v1.2d, v1.2d
-	WORD $0x4ee0f842 // fabs v2.2d, v2.2d
-	FMOVQ 32(R12), F3
-	WORD $0x4ee0d467 // fsub v7.2d, v3.2d, v0.2d
-	WORD $0x4ee1d468 // fsub v8.2d, v3.2d, v1.2d
-	WORD $0x4ee2d469 // fsub v9.2d, v3.2d, v2.2d
-	WORD $0x4e67d4ea // fadd v10.2d, v7.2d, v7.2d
-	WORD $0x4e68d50b // fadd v11.2d, v8.2d, v8.2d
-	WORD $0x4e69d52c // fadd v12.2d, v9.2d, v9.2d
-	FMOVQ 48(R12), F13
-	WORD $0x4eeacd4d // fmls v13.2d, v10.2d, v10.2d
-	FMOVQ 48(R12), F14
-	WORD $0x4eebcd6e // fmls v14.2d, v11.2d, v11.2d
-	FMOVQ 48(R12), F15
-	WORD $0x4eeccd8f // fmls v15.2d, v12.2d, v12.2d
-	FMOVQ 48(R12), F16
-	WORD $0x4eedd611 // fsub v17.2d, v16.2d, v13.2d
-	WORD $0x4eeed612 // fsub v18.2d, v16.2d, v14.2d
-	WORD $0x4eefd610 // fsub v16.2d, v16.2d, v15.2d
-	WORD $0x4eeacd51 // fmls v17.2d, v10.2d, v10.2d
-	WORD $0x4eebcd72 // fmls v18.2d, v11.2d, v11.2d
-	WORD $0x4eeccd90 // fmls v16.2d, v12.2d, v12.2d
-	WORD $0x6e6add4a // fmul v10.2d, v10.2d, v10.2d
-	WORD $0x6e6bdd6b // fmul v11.2d, v11.2d, v11.2d
-	WORD $0x6e6cdd8c // fmul v12.2d, v12.2d, v12.2d
-	WORD $0x6e6add53 // fmul v19.2d, v10.2d, v10.2d
-	WORD $0x6e6bdd74 // fmul v20.2d, v11.2d, v11.2d
-	WORD $0x6e6cdd95 // fmul v21.2d, v12.2d, v12.2d
-	FMOVQ 64(R12), F22
-	FMOVQ 80(R12), F23
-	WORD $0x4e6aced7 // fmla v23.2d, v22.2d, v10.2d
-	FMOVQ 80(R12), F24
-	WORD $0x4e6bced8 // fmla v24.2d, v22.2d, v11.2d
-	FMOVQ 80(R12), F25
-	WORD $0x4e6cced9 // fmla v25.2d, v22.2d, v12.2d
-	FMOVQ 96(R12), F22
-	WORD $0x4e73ced7 // fmla v23.2d, v22.2d, v19.2d
-	WORD $0x4e74ced8 // fmla v24.2d, v22.2d, v20.2d
-	WORD $0x4e75ced9 // fmla v25.2d, v22.2d, v21.2d
-	FMOVQ 112(R12), F22
-	FMOVQ 128(R12), F26
-	WORD $0x4e6aceda // fmla v26.2d, v22.2d, v10.2d
-	FMOVQ 128(R12), F27
-	WORD $0x4e6bcedb // fmla v27.2d, v22.2d, v11.2d
-	FMOVQ 128(R12), F3
-	WORD $0x4e6ccec3 // fmla v3.2d, v22.2d, v12.2d
-	WORD $0x4e73cefa // fmla v26.2d, v23.2d, v19.2d
-	WORD $0x4e74cf1b // fmla v27.2d, v24.2d, v20.2d
-	WORD $0x4e75cf23 // fmla v3.2d, v25.2d, v21.2d
-	FMOVQ 144(R12), F22
-	FMOVQ 160(R12), F23
-	WORD $0x4e6aced7 // fmla v23.2d, v22.2d, v10.2d
-	FMOVQ 160(R12), F24
-	WORD $0x4e6bced8 // fmla v24.2d, v22.2d, v11.2d
-	FMOVQ 160(R12), F25
-	WORD $0x4e6cced9 // fmla v25.2d, v22.2d, v12.2d
-	WORD $0x4e73cf57 // fmla v23.2d, v26.2d, v19.2d
-	WORD $0x4e74cf78 // fmla v24.2d, v27.2d, v20.2d
-	WORD $0x4e75cc79 // fmla v25.2d, v3.2d, v21.2d
-	FMOVQ 176(R12), F3
-	WORD $0x4e6acee3 // fmla v3.2d, v23.2d, v10.2d
-	FMOVQ 176(R12), F19
-	WORD $0x4e6bcf13 // fmla v19.2d, v24.2d, v11.2d
-	FMOVQ 176(R12), F20
-	WORD $0x4e6ccf34 // fmla v20.2d, v25.2d, v12.2d
-	FMOVQ 192(R12), F21
-	WORD $0x4e75d631 // fadd v17.2d, v17.2d, v21.2d
-	WORD $0x4e75d652 // fadd v18.2d, v18.2d, v21.2d
-	WORD $0x4e75d610 // fadd v16.2d, v16.2d, v21.2d
-	WORD $0x4e63cd51 // fmla v17.2d, v10.2d, v3.2d
-	WORD $0x4e73cd72 // fmla v18.2d, v11.2d, v19.2d
-	WORD $0x4e74cd90 // fmla v16.2d, v12.2d, v20.2d
-	FMOVQ 32(R12), F3
-	WORD $0x4ee7d46a // fsub v10.2d, v3.2d, v7.2d
-	WORD $0x4ee8d46b // fsub v11.2d, v3.2d, v8.2d
-	WORD $0x4ee9d463 // fsub v3.2d, v3.2d, v9.2d
-	WORD $0x4ee0d54a // fsub v10.2d, v10.2d, v0.2d
-	WORD $0x4ee1d56b // fsub v11.2d, v11.2d, v1.2d
-	WORD $0x4ee2d463 // fsub v3.2d, v3.2d, v2.2d
-	FMOVQ 208(R12), F12
-	WORD $0x6e6cdc00 // fmul v0.2d, v0.2d, v12.2d
-	WORD $0x6e6cdc21 // fmul v1.2d, v1.2d, v12.2d
-	WORD $0x6e6cdc42 // fmul v2.2d, v2.2d, v12.2d
-	WORD $0x6e60dd40 // fmul v0.2d, v10.2d, v0.2d
-	WORD $0x6e61dd61 // fmul v1.2d, v11.2d, v1.2d
-	WORD $0x6e62dc62 // fmul v2.2d, v3.2d, v2.2d
-	WORD $0x4e71cce0 // fmla v0.2d, v7.2d, v17.2d
-	WORD $0x4e72cd01 // fmla v1.2d, v8.2d, v18.2d
-	WORD $0x4e70cd22 // fmla v2.2d, v9.2d, v16.2d
-	WORD $0x4e6dcce0 // fmla v0.2d, v7.2d, v13.2d
-	WORD $0x4e6ecd01 // fmla v1.2d, v8.2d, v14.2d
-	WORD $0x4e6fcd22 // fmla v2.2d, v9.2d, v15.2d
-	WORD $0x4f7f5483 // shl v3.2d, v4.2d, #63
-	WORD $0x4f7f54a4 // shl v4.2d, v5.2d, #63
-	WORD $0x4f7f54c5 // shl v5.2d, v6.2d, #63
-	FMOVQ 224(R12), F6
-	WORD $0x4e261c63 // and v3.16b, v3.16b, v6.16b
-	WORD $0x4e261c84 // and v4.16b, v4.16b, v6.16b
-	WORD $0x4e261ca5 // and v5.16b, v5.16b, v6.16b
-	WORD $0x6e231c00 // eor v0.16b, v0.16b, v3.16b
-	WORD $0x6e241c21 // eor v1.16b, v1.16b, v4.16b
-	WORD $0x6e251c42 // eor v2.16b, v2.16b, v5.16b
-	FMOVQ 240(R12), F3
-	WORD $0x4e63d400 // fadd v0.2d, v0.2d, v3.2d
-	WORD $0x4e63d421 // fadd v1.2d, v1.2d, v3.2d
-	WORD $0x4e63d442 // fadd v2.2d, v2.2d, v3.2d
-	FMOVQ F0, 0(R4)
-	FMOVQ F1, 16(R4)
-	FMOVQ F2, 32(R4)
+	FMOVQ 0(R5),F0
+	FMOVQ 16(R5),F1
+	FMOVQ 32(R5),F2
+	fabs_2d(0,0)
+	fabs_2d(1,1)
+	fabs_2d(2,2)
+	umax_4s(3,1,2)
+	umax_4s(3,0,3)
+	FMOVQ 0(R12),F4
+	cmhi_2d(3,4,3)
+	mvn_16b(3,3)
+	umaxp_4s(28,3,3)
+	FMOVD F28,R15
+	CBNZ R15,leave
+	FMOVQ 16(R12),F3
+	fadd_2d(4,0,3)
+	fadd_2d(5,1,3)
+	fadd_2d(6,2,3)
+	fsub_2d(7,4,3)
+	fsub_2d(8,5,3)
+	fsub_2d(3,6,3)
+	fsub_2d(0,0,7)
+	fsub_2d(1,1,8)
+	fsub_2d(2,2,3)
+	fabs_2d(0,0)
+	fabs_2d(1,1)
+	fabs_2d(2,2)
+	FMOVQ 32(R12),F3
+	fsub_2d(7,3,0)
+	fsub_2d(8,3,1)
+	fsub_2d(9,3,2)
+	fadd_2d(10,7,7)
+	fadd_2d(11,8,8)
+	fadd_2d(12,9,9)
+	FMOVQ 48(R12),F13
+	fmls_2d(13,10,10)
+	FMOVQ 48(R12),F14
+	fmls_2d(14,11,11)
+	FMOVQ 48(R12),F15
+	fmls_2d(15,12,12)
+	FMOVQ 48(R12),F16
+	fsub_2d(17,16,13)
+	fsub_2d(18,16,14)
+	fsub_2d(16,16,15)
+	fmls_2d(17,10,10)
+	fmls_2d(18,11,11)
+	fmls_2d(16,12,12)
+	fmul_2d(10,10,10)
+	fmul_2d(11,11,11)
+	fmul_2d(12,12,12)
+	fmul_2d(19,10,10)
+	fmul_2d(20,11,11)
+	fmul_2d(21,12,12)
+	FMOVQ 64(R12),F22
+	FMOVQ 80(R12),F23
+	fmla_2d(23,22,10)
+	FMOVQ 80(R12),F24
+	fmla_2d(24,22,11)
+	FMOVQ 80(R12),F25
+	fmla_2d(25,22,12)
+	FMOVQ 96(R12),F22
+	fmla_2d(23,22,19)
+	fmla_2d(24,22,20)
+	fmla_2d(25,22,21)
+	FMOVQ 112(R12),F22
+	FMOVQ 128(R12),F26
+	fmla_2d(26,22,10)
+	FMOVQ 128(R12),F27
+	fmla_2d(27,22,11)
+	FMOVQ 128(R12),F3
+	fmla_2d(3,22,12)
+	fmla_2d(26,23,19)
+	fmla_2d(27,24,20)
+	fmla_2d(3,25,21)
+	FMOVQ 144(R12),F22
+	FMOVQ 160(R12),F23
+	fmla_2d(23,22,10)
+	FMOVQ 160(R12),F24
+	fmla_2d(24,22,11)
+	FMOVQ 160(R12),F25
+	fmla_2d(25,22,12)
+	fmla_2d(23,26,19)
+	fmla_2d(24,27,20)
+	fmla_2d(25,3,21)
+	FMOVQ 176(R12),F3
+	fmla_2d(3,23,10)
+	FMOVQ 176(R12),F19
+	fmla_2d(19,24,11)
+	FMOVQ 176(R12),F20
+	fmla_2d(20,25,12)
+	FMOVQ 192(R12),F21
+	fadd_2d(17,17,21)
+	fadd_2d(18,18,21)
+	fadd_2d(16,16,21)
+	fmla_2d(17,10,3)
+	fmla_2d(18,11,19)
+	fmla_2d(16,12,20)
+	FMOVQ 32(R12),F3
+	fsub_2d(10,3,7)
+	fsub_2d(11,3,8)
+	fsub_2d(3,3,9)
+	fsub_2d(10,10,0)
+	fsub_2d(11,11,1)
+	fsub_2d(3,3,2)
+	FMOVQ 208(R12),F12
+	fmul_2d(0,0,12)
+	fmul_2d(1,1,12)
+	fmul_2d(2,2,12)
+	fmul_2d(0,10,0)
+	fmul_2d(1,11,1)
+	fmul_2d(2,3,2)
+	fmla_2d(0,7,17)
+	fmla_2d(1,8,18)
+	fmla_2d(2,9,16)
+	fmla_2d(0,7,13)
+	fmla_2d(1,8,14)
+	fmla_2d(2,9,15)
+	shl_2d(3,4,63)
+	shl_2d(4,5,63)
+	shl_2d(5,6,63)
+	FMOVQ 224(R12),F6
+	and_16b(3,3,6)
+	and_16b(4,4,6)
+	and_16b(5,5,6)
+	eor_16b(0,0,3)
+	eor_16b(1,1,4)
+	eor_16b(2,2,5)
+	FMOVQ 240(R12),F3
+	fadd_2d(0,0,3)
+	fadd_2d(1,1,3)
+	fadd_2d(2,2,3)
+	FMOVQ F0,0(R4)
+	FMOVQ F1,16(R4)
+	FMOVQ F2,32(R4)
 next:
-	ADD $48, R4, R4
-	ADD $48, R5, R5
-	SUB $6, R0, R0
-	CMP $6, R0
+	ADD $48,R4,R4
+	ADD $48,R5,R5
+	SUB $6,R0,R0
+	CMP $6,R0
 	BGE block
 leave:
 singles:
-	CMP $1, R0
+	CMP $1,R0
 	BLT done
-	MOVZ $3, R1
-	CMP $2, R0
+	MOVZ $3,R1
+	CMP $2,R0
 	BGE single
 tail:
-	MOVD R4, 0(R3)
-	FMOVQ 256(R12), F0
-	FMOVQ F0, 32(R3)
-	ADD $0, R0, R2
+	MOVD R4,0(R3)
+	FMOVQ 256(R12),F0
+	FMOVQ F0,32(R3)
+	ADD $0,R0,R2
 copy1:
-	SUB $1, R2, R2
-	ADD R2<<3, R5, R13
-	FMOVD 0(R13), F0
-	ADD R2<<3, R3, R13
-	FMOVD F0, 32(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<3,R5,R13
+	FMOVD 0(R13),F0
+	ADD R2<<3,R3,R13
+	FMOVD F0,32(R13)
+	CMP $1,R2
 	BGE copy1
-	ADD $16, R3, R4
-	ADD $32, R3, R5
+	ADD $16,R3,R4
+	ADD $32,R3,R5
 single:
-	FMOVQ 0(R5), F0
-	WORD $0x4ee0f800 // fabs v0.2d, v0.2d
-	FMOVQ 0(R12), F1
-	WORD $0x6ee03421 // cmhi v1.2d, v1.2d, v0.2d
-	WORD $0x6e205822 // mvn v2.16b, v1.16b
-	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
-	FMOVD F28, R15
-	VMOV V0.B16, V3.B16
-	CBNZ R15, rare2
+	FMOVQ 0(R5),F0
+	fabs_2d(0,0)
+	FMOVQ 0(R12),F1
+	cmhi_2d(1,1,0)
+	mvn_16b(2,1)
+	umaxp_4s(28,2,2)
+	FMOVD F28,R15
+	VMOV V0.B16,V3.B16
+	CBNZ R15,rare2
 usual3:
-	FMOVQ 16(R12), F1
-	WORD $0x4e61d464 // fadd v4.2d, v3.2d, v1.2d
-	WORD $0x4ee1d481 // fsub v1.2d, v4.2d, v1.2d
-	WORD $0x4ee1d461 // fsub v1.2d, v3.2d, v1.2d
-	WORD $0x4ee0f821 // fabs v1.2d, v1.2d
-	FMOVQ 32(R12), F3
-	WORD $0x4ee1d465 // fsub v5.2d, v3.2d, v1.2d
-	WORD $0x4e65d4a6 // fadd v6.2d, v5.2d, v5.2d
-	FMOVQ 48(R12), F7
-	WORD $0x4ee6ccc7 // fmls v7.2d, v6.2d, v6.2d
-	FMOVQ 48(R12), F8
-	WORD $0x4ee7d508 // fsub v8.2d, v8.2d, v7.2d
-	WORD $0x4ee6ccc8 // fmls v8.2d, v6.2d, v6.2d
-	WORD $0x6e66dcc6 // fmul v6.2d, v6.2d, v6.2d
-	WORD $0x6e66dcc9 // fmul v9.2d, v6.2d, v6.2d
-	FMOVQ 64(R12), F10
-	FMOVQ 80(R12), F11
-	WORD $0x4e66cd4b // fmla v11.2d, v10.2d, v6.2d
-	FMOVQ 96(R12), F10
-	WORD $0x4e69cd4b // fmla v11.2d, v10.2d, v9.2d
-	FMOVQ 112(R12), F10
-	FMOVQ 128(R12), F12
-	WORD $0x4e66cd4c // fmla v12.2d, v10.2d, v6.2d
-	WORD $0x4e69cd6c // fmla v12.2d, v11.2d, v9.2d
-	FMOVQ 144(R12), F10
-	FMOVQ 160(R12), F11
-	WORD $0x4e66cd4b // fmla v11.2d, v10.2d, v6.2d
-	WORD $0x4e69cd8b // fmla v11.2d, v12.2d, v9.2d
-	FMOVQ 176(R12), F9
-	WORD $0x4e66cd69 // fmla v9.2d, v11.2d, v6.2d
-	FMOVQ 192(R12), F10
-	WORD $0x4e6ad508 // fadd v8.2d, v8.2d, v10.2d
-	WORD $0x4e69ccc8 // fmla v8.2d, v6.2d, v9.2d
-	WORD $0x4ee5d463 // fsub v3.2d, v3.2d, v5.2d
-	WORD $0x4ee1d463 // fsub v3.2d, v3.2d, v1.2d
-	FMOVQ 208(R12), F6
-	WORD $0x6e66dc21 // fmul v1.2d, v1.2d, v6.2d
-	WORD $0x6e61dc61 // fmul v1.2d, v3.2d, v1.2d
-	WORD $0x4e68cca1 // fmla v1.2d, v5.2d, v8.2d
-	WORD $0x4e67cca1 // fmla v1.2d, v5.2d, v7.2d
-	WORD $0x4f7f5483 // shl v3.2d, v4.2d, #63
-	FMOVQ 224(R12), F4
-	WORD $0x4e241c63 // and v3.16b, v3.16b, v4.16b
-	WORD $0x6e231c21 // eor v1.16b, v1.16b, v3.16b
-	FMOVQ 240(R12), F3
-	WORD $0x4e63d421 // fadd v1.2d, v1.2d, v3.2d
-	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
-	FMOVD F28, R15
-	CBNZ R15, rare4
+	FMOVQ 16(R12),F1
+	fadd_2d(4,3,1)
+	fsub_2d(1,4,1)
+	fsub_2d(1,3,1)
+	fabs_2d(1,1)
+	FMOVQ 32(R12),F3
+	fsub_2d(5,3,1)
+	fadd_2d(6,5,5)
+	FMOVQ 48(R12),F7
+	fmls_2d(7,6,6)
+	FMOVQ 48(R12),F8
+	fsub_2d(8,8,7)
+	fmls_2d(8,6,6)
+	fmul_2d(6,6,6)
+	fmul_2d(9,6,6)
+	FMOVQ 64(R12),F10
+	FMOVQ 80(R12),F11
+	fmla_2d(11,10,6)
+	FMOVQ 96(R12),F10
+	fmla_2d(11,10,9)
+	FMOVQ 112(R12),F10
+	FMOVQ 128(R12),F12
+	fmla_2d(12,10,6)
+	fmla_2d(12,11,9)
+	FMOVQ 144(R12),F10
+	FMOVQ 160(R12),F11
+	fmla_2d(11,10,6)
+	fmla_2d(11,12,9)
+	FMOVQ 176(R12),F9
+	fmla_2d(9,11,6)
+	FMOVQ 192(R12),F10
+	fadd_2d(8,8,10)
+	fmla_2d(8,6,9)
+	fsub_2d(3,3,5)
+	fsub_2d(3,3,1)
+	FMOVQ 208(R12),F6
+	fmul_2d(1,1,6)
+	fmul_2d(1,3,1)
+	fmla_2d(1,5,8)
+	fmla_2d(1,5,7)
+	shl_2d(3,4,63)
+	FMOVQ 224(R12),F4
+	and_16b(3,3,4)
+	eor_16b(1,1,3)
+	FMOVQ 240(R12),F3
+	fadd_2d(1,1,3)
+	umaxp_4s(28,2,2)
+	FMOVD F28,R15
+	CBNZ R15,rare4
 usual5:
-	FMOVQ F1, 0(R4)
-	ADD $16, R4, R4
-	ADD $16, R5, R5
-	SUB $2, R0, R0
-	CMP $1, R0
+	FMOVQ F1,0(R4)
+	ADD $16,R4,R4
+	ADD $16,R5,R5
+	SUB $2,R0,R0
+	CMP $1,R0
 	BLT finish
-	CMP $2, R0
+	CMP $2,R0
 	BLT tail
-	SUB $1, R1, R1
-	CMP $0, R1
+	SUB $1,R1,R1
+	CMP $0,R1
 	BGE single
 	B blocks
 finish:
-	CMP $0, R0
+	CMP $0,R0
 	BGE done
-	MOVD 0(R3), R4
-	ADD $2, R0, R2
+	MOVD 0(R3),R4
+	ADD $2,R0,R2
 copy6:
-	SUB $1, R2, R2
-	ADD R2<<3, R3, R13
-	FMOVD 16(R13), F0
-	ADD R2<<3, R4, R13
-	FMOVD F0, 0(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<3,R3,R13
+	FMOVD 16(R13),F0
+	ADD R2<<3,R4,R13
+	FMOVD F0,0(R13)
+	CMP $1,R2
 	BGE copy6
 done:
 	RET
 rare2:
-	MOVZ $3, R1
-	FMOVQ 32(R12), F3
-	WORD $0x6e63dc04 // fmul v4.2d, v0.2d, v3.2d
-	WORD $0x4ee19884 // frintz v4.2d, v4.2d
-	FMOVQ 272(R12), F5
-	VMOV V0.B16, V6.B16
-	WORD $0x4e65cc86 // fmla v6.2d, v4.2d, v5.2d
-	WORD $0x6ea11c06 // bit v6.16b, v0.16b, v1.16b
-	VMOV V6.B16, V3.B16
+	MOVZ $3,R1
+	FMOVQ 32(R12),F3
+	fmul_2d(4,0,3)
+	frintz_2d(4,4)
+	FMOVQ 272(R12),F5
+	VMOV V0.B16,V6.B16
+	fmla_2d(6,4,5)
+	bit_16b(6,0,1)
+	VMOV V6.B16,V3.B16
 	B usual3
 rare4:
-	MOVZ $3, R1
-	FMOVQ 288(R12), F2
-	WORD $0x6ee0e440 // fcmgt v0.2d, v2.2d, v0.2d
-	FMOVQ 304(R12), F2
-	WORD $0x6ee01c41 // bif v1.16b, v2.16b, v0.16b
+	MOVZ $3,R1
+	FMOVQ 288(R12),F2
+	fcmgt_2d(0,2,0)
+	FMOVQ 304(R12),F2
+	bif_16b(1,2,0)
 	B usual5
 
-#define AT(offset, word) DATA CosPiF64<>+offset(SB)/8, $word
-AT(0,0x42e0000000000000); AT(8,0x42e0000000000000); AT(16,0x4338000000000000); AT(24,0x4338000000000000)
-AT(32,0x3fe0000000000000); AT(40,0x3fe0000000000000); AT(48,0x400921fb54442d18); AT(56,0x400921fb54442d18)
-AT(64,0xbe16f7c64ae06527); AT(72,0xbe16f7c64ae06527); AT(80,0x3e7e8f3726e16919); AT(88,0x3e7e8f3726e16919)
-AT(96,0x3da9d7628361ec5a); AT(104,0x3da9d7628361ec5a); AT(112,0xbede3074e239cd85); AT(120,0xbede3074e239cd85)
-AT(128,0x3f350783485a5f4f); AT(136,0x3f350783485a5f4f); AT(144,0xbf832d2cce6288cc); AT(152,0xbf832d2cce6288cc)
-AT(160,0x3fc466bc6775aa9a); AT(168,0x3fc466bc6775aa9a); AT(176,0xbfd2aef39896f94a); AT(184,0xbfd2aef39896f94a)
-AT(192,0x3ca1a62633145c07); AT(200,0x3ca1a62633145c07); AT(208,0x4022cccccccccccd); AT(216,0x4022cccccccccccd)
-AT(224,0x8000000000000000); AT(232,0x8000000000000000); AT(240,0x0); AT(248,0x0)
-AT(256,0x3fe8000000000000); AT(264,0x3fe8000000000000); AT(272,0xc000000000000000); AT(280,0xc000000000000000)
-AT(288,0x7ff0000000000000); AT(296,0x7ff0000000000000); AT(304,0x7ff8000000000000); AT(312,0x7ff8000000000000)
-#undef AT
-GLOBL CosPiF64<>(SB), RODATA|NOPTR, $320
+#define SYMBOL CosPiF64<>
+PAIRS(0,0x42e0000000000000,0x4338000000000000)
+PAIRS(32,0x3fe0000000000000,0x400921fb54442d18)
+PAIRS(64,0xbe16f7c64ae06527,0x3e7e8f3726e16919)
+PAIRS(96,0x3da9d7628361ec5a,0xbede3074e239cd85)
+PAIRS(128,0x3f350783485a5f4f,0xbf832d2cce6288cc)
+PAIRS(160,0x3fc466bc6775aa9a,0xbfd2aef39896f94a)
+PAIRS(192,0x3ca1a62633145c07,0x4022cccccccccccd)
+PAIRS(224,0x8000000000000000,0x0)
+PAIRS(256,0x3fe8000000000000,0xc000000000000000)
+PAIRS(288,0x7ff0000000000000,0x7ff8000000000000)
+GLOBL SYMBOL(SB),RODATA|NOPTR,$320
+#undef SYMBOL

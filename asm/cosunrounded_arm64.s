@@ -4,599 +4,605 @@
 
 #include "textflag.h"
 
-TEXT ·CosUnroundedF32NEON(SB), $80-24
-	MOVD dst+0(FP), R4
-	MOVD x+8(FP), R5
-	MOVD count+16(FP), R0
-	ADD $16, RSP, R3
-	MOVD $CosUnroundedF32<>(SB), R12
+#define ONE(at,a) DATA SYMBOL+at(SB)/8,$a
+#define FOUR(at,a,b,c,d) ONE(at,a); ONE(at+8,b); ONE(at+16,c); ONE(at+24,d)
+#define PAIRS(at,a,b) FOUR(at,a,a,b,b)
+#include "macros_arm64.h"
+
+TEXT ·CosUnroundedF32NEON(SB),$80-24
+	MOVD dst+0(FP),R4
+	MOVD x+8(FP),R5
+	MOVD count+16(FP),R0
+	ADD $16,RSP,R3
+	MOVD $CosUnroundedF32<>(SB),R12
 blocks:
-	CMP $4, R0
+	CMP $4,R0
 	BLT singles
-	FMOVQ 0(R12), F27
-	FMOVQ 16(R12), F26
-	FMOVQ 32(R12), F25
-	FMOVQ 48(R12), F24
-	FMOVQ 64(R12), F23
-	FMOVQ 80(R12), F22
-	FMOVQ 96(R12), F21
-	FMOVQ 112(R12), F20
-	FMOVQ 128(R12), F19
-	FMOVQ 144(R12), F18
-	FMOVQ 160(R12), F17
-	FMOVQ 176(R12), F16
-	FMOVQ 192(R12), F15
-	FMOVQ 208(R12), F14
+	FMOVQ 0(R12),F27
+	FMOVQ 16(R12),F26
+	FMOVQ 32(R12),F25
+	FMOVQ 48(R12),F24
+	FMOVQ 64(R12),F23
+	FMOVQ 80(R12),F22
+	FMOVQ 96(R12),F21
+	FMOVQ 112(R12),F20
+	FMOVQ 128(R12),F19
+	FMOVQ 144(R12),F18
+	FMOVQ 160(R12),F17
+	FMOVQ 176(R12),F16
+	FMOVQ 192(R12),F15
+	FMOVQ 208(R12),F14
 block:
-	FMOVQ 0(R5), F0
-	WORD $0x4ea0f801 // fabs v1.4s, v0.4s
-	WORD $0x6ea13601 // cmhi v1.4s, v16.4s, v1.4s
-	WORD $0x6e205821 // mvn v1.16b, v1.16b
-	WORD $0x0e617802 // fcvtl v2.2d, v0.2s
-	WORD $0x4e617800 // fcvtl2 v0.2d, v0.4s
-	VMOV V26.B16, V3.B16
-	WORD $0x4e7bcc43 // fmla v3.2d, v2.2d, v27.2d
-	VMOV V26.B16, V4.B16
-	WORD $0x4e7bcc04 // fmla v4.2d, v0.2d, v27.2d
-	WORD $0x4e79d463 // fadd v3.2d, v3.2d, v25.2d
-	WORD $0x4e79d484 // fadd v4.2d, v4.2d, v25.2d
-	WORD $0x4ef9d465 // fsub v5.2d, v3.2d, v25.2d
-	WORD $0x4ef9d486 // fsub v6.2d, v4.2d, v25.2d
-	WORD $0x4efad4a5 // fsub v5.2d, v5.2d, v26.2d
-	WORD $0x4efad4c6 // fsub v6.2d, v6.2d, v26.2d
-	WORD $0x4f7f5463 // shl v3.2d, v3.2d, #63
-	WORD $0x4f7f5484 // shl v4.2d, v4.2d, #63
-	WORD $0x6ee0f8a5 // fneg v5.2d, v5.2d
-	WORD $0x6ee0f8c6 // fneg v6.2d, v6.2d
-	WORD $0x4e7bcc45 // fmla v5.2d, v2.2d, v27.2d
-	WORD $0x4e7bcc06 // fmla v6.2d, v0.2d, v27.2d
-	WORD $0x4e78cc45 // fmla v5.2d, v2.2d, v24.2d
-	WORD $0x4e78cc06 // fmla v6.2d, v0.2d, v24.2d
-	WORD $0x6e231ca0 // eor v0.16b, v5.16b, v3.16b
-	WORD $0x6e241cc2 // eor v2.16b, v6.16b, v4.16b
-	WORD $0x6e65dca3 // fmul v3.2d, v5.2d, v5.2d
-	WORD $0x6e66dcc4 // fmul v4.2d, v6.2d, v6.2d
-	VMOV V22.B16, V5.B16
-	WORD $0x4e63cee5 // fmla v5.2d, v23.2d, v3.2d
-	VMOV V22.B16, V6.B16
-	WORD $0x4e64cee6 // fmla v6.2d, v23.2d, v4.2d
-	VMOV V21.B16, V7.B16
-	WORD $0x4e63cca7 // fmla v7.2d, v5.2d, v3.2d
-	VMOV V21.B16, V5.B16
-	WORD $0x4e64ccc5 // fmla v5.2d, v6.2d, v4.2d
-	VMOV V20.B16, V6.B16
-	WORD $0x4e63cce6 // fmla v6.2d, v7.2d, v3.2d
-	VMOV V20.B16, V7.B16
-	WORD $0x4e64cca7 // fmla v7.2d, v5.2d, v4.2d
-	VMOV V19.B16, V5.B16
-	WORD $0x4e63ccc5 // fmla v5.2d, v6.2d, v3.2d
-	VMOV V19.B16, V6.B16
-	WORD $0x4e64cce6 // fmla v6.2d, v7.2d, v4.2d
-	VMOV V18.B16, V7.B16
-	WORD $0x4e63cca7 // fmla v7.2d, v5.2d, v3.2d
-	VMOV V18.B16, V5.B16
-	WORD $0x4e64ccc5 // fmla v5.2d, v6.2d, v4.2d
-	VMOV V17.B16, V6.B16
-	WORD $0x4e63cce6 // fmla v6.2d, v7.2d, v3.2d
-	VMOV V17.B16, V3.B16
-	WORD $0x4e64cca3 // fmla v3.2d, v5.2d, v4.2d
-	WORD $0x6e66dc00 // fmul v0.2d, v0.2d, v6.2d
-	WORD $0x6e63dc42 // fmul v2.2d, v2.2d, v3.2d
-	WORD $0x4e821803 // uzp1 v3.4s, v0.4s, v2.4s
-	WORD $0x4eaf8463 // add v3.4s, v3.4s, v15.4s
-	WORD $0x4eae8c63 // cmtst v3.4s, v3.4s, v14.4s
-	WORD $0x6e205863 // mvn v3.16b, v3.16b
-	WORD $0x4ea11c61 // orr v1.16b, v3.16b, v1.16b
-	WORD $0x6ea1a43c // umaxp v28.4s, v1.4s, v1.4s
-	FMOVD F28, R15
-	CBNZ R15, leave
-	FMOVQ F0, 0(R4)
-	FMOVQ F2, 16(R4)
+	FMOVQ 0(R5),F0
+	fabs_4s(1,0)
+	cmhi_4s(1,16,1)
+	mvn_16b(1,1)
+	fcvtl_2d(2,0)
+	fcvtl2_2d(0,0)
+	VMOV V26.B16,V3.B16
+	fmla_2d(3,2,27)
+	VMOV V26.B16,V4.B16
+	fmla_2d(4,0,27)
+	fadd_2d(3,3,25)
+	fadd_2d(4,4,25)
+	fsub_2d(5,3,25)
+	fsub_2d(6,4,25)
+	fsub_2d(5,5,26)
+	fsub_2d(6,6,26)
+	shl_2d(3,3,63)
+	shl_2d(4,4,63)
+	fneg_2d(5,5)
+	fneg_2d(6,6)
+	fmla_2d(5,2,27)
+	fmla_2d(6,0,27)
+	fmla_2d(5,2,24)
+	fmla_2d(6,0,24)
+	eor_16b(0,5,3)
+	eor_16b(2,6,4)
+	fmul_2d(3,5,5)
+	fmul_2d(4,6,6)
+	VMOV V22.B16,V5.B16
+	fmla_2d(5,23,3)
+	VMOV V22.B16,V6.B16
+	fmla_2d(6,23,4)
+	VMOV V21.B16,V7.B16
+	fmla_2d(7,5,3)
+	VMOV V21.B16,V5.B16
+	fmla_2d(5,6,4)
+	VMOV V20.B16,V6.B16
+	fmla_2d(6,7,3)
+	VMOV V20.B16,V7.B16
+	fmla_2d(7,5,4)
+	VMOV V19.B16,V5.B16
+	fmla_2d(5,6,3)
+	VMOV V19.B16,V6.B16
+	fmla_2d(6,7,4)
+	VMOV V18.B16,V7.B16
+	fmla_2d(7,5,3)
+	VMOV V18.B16,V5.B16
+	fmla_2d(5,6,4)
+	VMOV V17.B16,V6.B16
+	fmla_2d(6,7,3)
+	VMOV V17.B16,V3.B16
+	fmla_2d(3,5,4)
+	fmul_2d(0,0,6)
+	fmul_2d(2,2,3)
+	uzp1_4s(3,0,2)
+	add_4s(3,3,15)
+	cmtst_4s(3,3,14)
+	mvn_16b(3,3)
+	orr_16b(1,3,1)
+	umaxp_4s(28,1,1)
+	FMOVD F28,R15
+	CBNZ R15,leave
+	FMOVQ F0,0(R4)
+	FMOVQ F2,16(R4)
 next:
-	ADD $32, R4, R4
-	ADD $16, R5, R5
-	SUB $4, R0, R0
-	CMP $4, R0
+	ADD $32,R4,R4
+	ADD $16,R5,R5
+	SUB $4,R0,R0
+	CMP $4,R0
 	BGE block
 leave:
 singles:
-	CMP $1, R0
+	CMP $1,R0
 	BLT done
-	MOVZ $1, R1
-	CMP $4, R0
+	MOVZ $1,R1
+	CMP $4,R0
 	BGE single
 tail:
-	MOVD R4, 0(R3)
-	FMOVQ 224(R12), F0
-	FMOVQ F0, 48(R3)
-	ADD $0, R0, R2
+	MOVD R4,0(R3)
+	FMOVQ 224(R12),F0
+	FMOVQ F0,48(R3)
+	ADD $0,R0,R2
 copy1:
-	SUB $1, R2, R2
-	ADD R2<<2, R5, R13
-	FMOVS 0(R13), F0
-	ADD R2<<2, R3, R13
-	FMOVS F0, 48(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<2,R5,R13
+	FMOVS 0(R13),F0
+	ADD R2<<2,R3,R13
+	FMOVS F0,48(R13)
+	CMP $1,R2
 	BGE copy1
-	ADD $16, R3, R4
-	ADD $48, R3, R5
+	ADD $16,R3,R4
+	ADD $48,R3,R5
 single:
-	FMOVQ 0(R5), F0
-	WORD $0x4ea0f801 // fabs v1.4s, v0.4s
-	FMOVQ 176(R12), F2
-	WORD $0x6ea13443 // cmhi v3.4s, v2.4s, v1.4s
-	WORD $0x6e205863 // mvn v3.16b, v3.16b
-	FMOVQ 240(R12), F4
-	WORD $0x6ea1e481 // fcmgt v1.4s, v4.4s, v1.4s
-	WORD $0x6ea3a47c // umaxp v28.4s, v3.4s, v3.4s
-	FMOVD F28, R15
-	CBNZ R15, rare2
+	FMOVQ 0(R5),F0
+	fabs_4s(1,0)
+	FMOVQ 176(R12),F2
+	cmhi_4s(3,2,1)
+	mvn_16b(3,3)
+	FMOVQ 240(R12),F4
+	fcmgt_4s(1,4,1)
+	umaxp_4s(28,3,3)
+	FMOVD F28,R15
+	CBNZ R15,rare2
 usual3:
-	WORD $0x0e617804 // fcvtl v4.2d, v0.2s
-	WORD $0x4e617805 // fcvtl2 v5.2d, v0.4s
-	WORD $0x4ea0f800 // fabs v0.4s, v0.4s
-	WORD $0x6ea03442 // cmhi v2.4s, v2.4s, v0.4s
-	WORD $0x6e205842 // mvn v2.16b, v2.16b
-	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
-	FMOVD F28, R15
-	VMOV V4.B16, V6.B16
-	VMOV V5.B16, V7.B16
-	FMOVQ 0(R12), F8
-	FMOVQ 0(R12), F9
-	FMOVQ 48(R12), F10
-	FMOVQ 48(R12), F11
-	CBNZ R15, rare4
+	fcvtl_2d(4,0)
+	fcvtl2_2d(5,0)
+	fabs_4s(0,0)
+	cmhi_4s(2,2,0)
+	mvn_16b(2,2)
+	umaxp_4s(28,2,2)
+	FMOVD F28,R15
+	VMOV V4.B16,V6.B16
+	VMOV V5.B16,V7.B16
+	FMOVQ 0(R12),F8
+	FMOVQ 0(R12),F9
+	FMOVQ 48(R12),F10
+	FMOVQ 48(R12),F11
+	CBNZ R15,rare4
 usual5:
-	FMOVQ 16(R12), F2
-	WORD $0x4e68ccc2 // fmla v2.2d, v6.2d, v8.2d
-	FMOVQ 16(R12), F12
-	WORD $0x4e69ccec // fmla v12.2d, v7.2d, v9.2d
-	FMOVQ 32(R12), F13
-	WORD $0x4e6dd442 // fadd v2.2d, v2.2d, v13.2d
-	WORD $0x4e6dd58c // fadd v12.2d, v12.2d, v13.2d
-	WORD $0x4eedd44e // fsub v14.2d, v2.2d, v13.2d
-	WORD $0x4eedd58d // fsub v13.2d, v12.2d, v13.2d
-	FMOVQ 16(R12), F15
-	WORD $0x4eefd5ce // fsub v14.2d, v14.2d, v15.2d
-	WORD $0x4eefd5ad // fsub v13.2d, v13.2d, v15.2d
-	WORD $0x4f7f5442 // shl v2.2d, v2.2d, #63
-	WORD $0x4f7f558c // shl v12.2d, v12.2d, #63
-	WORD $0x6ee0f9ce // fneg v14.2d, v14.2d
-	WORD $0x6ee0f9ad // fneg v13.2d, v13.2d
-	VMOV V14.B16, V15.B16
-	WORD $0x4e68cccf // fmla v15.2d, v6.2d, v8.2d
-	VMOV V13.B16, V16.B16
-	WORD $0x4e69ccf0 // fmla v16.2d, v7.2d, v9.2d
-	WORD $0x4e6acccf // fmla v15.2d, v6.2d, v10.2d
-	WORD $0x4e6bccf0 // fmla v16.2d, v7.2d, v11.2d
-	WORD $0x6e221df1 // eor v17.16b, v15.16b, v2.16b
-	WORD $0x6e2c1e12 // eor v18.16b, v16.16b, v12.16b
-	WORD $0x6e6fddef // fmul v15.2d, v15.2d, v15.2d
-	WORD $0x6e70de10 // fmul v16.2d, v16.2d, v16.2d
-	FMOVQ 64(R12), F19
-	FMOVQ 80(R12), F20
-	WORD $0x4e6fce74 // fmla v20.2d, v19.2d, v15.2d
-	FMOVQ 80(R12), F21
-	WORD $0x4e70ce75 // fmla v21.2d, v19.2d, v16.2d
-	FMOVQ 96(R12), F19
-	WORD $0x4e6fce93 // fmla v19.2d, v20.2d, v15.2d
-	FMOVQ 96(R12), F20
-	WORD $0x4e70ceb4 // fmla v20.2d, v21.2d, v16.2d
-	FMOVQ 112(R12), F21
-	WORD $0x4e6fce75 // fmla v21.2d, v19.2d, v15.2d
-	FMOVQ 112(R12), F19
-	WORD $0x4e70ce93 // fmla v19.2d, v20.2d, v16.2d
-	FMOVQ 128(R12), F20
-	WORD $0x4e6fceb4 // fmla v20.2d, v21.2d, v15.2d
-	FMOVQ 128(R12), F21
-	WORD $0x4e70ce75 // fmla v21.2d, v19.2d, v16.2d
-	FMOVQ 144(R12), F19
-	WORD $0x4e6fce93 // fmla v19.2d, v20.2d, v15.2d
-	FMOVQ 144(R12), F20
-	WORD $0x4e70ceb4 // fmla v20.2d, v21.2d, v16.2d
-	FMOVQ 160(R12), F21
-	WORD $0x4e6fce75 // fmla v21.2d, v19.2d, v15.2d
-	FMOVQ 160(R12), F15
-	WORD $0x4e70ce8f // fmla v15.2d, v20.2d, v16.2d
-	WORD $0x6e75de30 // fmul v16.2d, v17.2d, v21.2d
-	WORD $0x6e6fde4f // fmul v15.2d, v18.2d, v15.2d
-	WORD $0x4e8f1a11 // uzp1 v17.4s, v16.4s, v15.4s
-	FMOVQ 192(R12), F18
-	WORD $0x4eb28631 // add v17.4s, v17.4s, v18.4s
-	FMOVQ 208(R12), F18
-	WORD $0x4eb28e31 // cmtst v17.4s, v17.4s, v18.4s
-	WORD $0x6e205a31 // mvn v17.16b, v17.16b
-	WORD $0x6eb1a63c // umaxp v28.4s, v17.4s, v17.4s
-	FMOVD F28, R15
-	CBNZ R15, rare6
+	FMOVQ 16(R12),F2
+	fmla_2d(2,6,8)
+	FMOVQ 16(R12),F12
+	fmla_2d(12,7,9)
+	FMOVQ 32(R12),F13
+	fadd_2d(2,2,13)
+	fadd_2d(12,12,13)
+	fsub_2d(14,2,13)
+	fsub_2d(13,12,13)
+	FMOVQ 16(R12),F15
+	fsub_2d(14,14,15)
+	fsub_2d(13,13,15)
+	shl_2d(2,2,63)
+	shl_2d(12,12,63)
+	fneg_2d(14,14)
+	fneg_2d(13,13)
+	VMOV V14.B16,V15.B16
+	fmla_2d(15,6,8)
+	VMOV V13.B16,V16.B16
+	fmla_2d(16,7,9)
+	fmla_2d(15,6,10)
+	fmla_2d(16,7,11)
+	eor_16b(17,15,2)
+	eor_16b(18,16,12)
+	fmul_2d(15,15,15)
+	fmul_2d(16,16,16)
+	FMOVQ 64(R12),F19
+	FMOVQ 80(R12),F20
+	fmla_2d(20,19,15)
+	FMOVQ 80(R12),F21
+	fmla_2d(21,19,16)
+	FMOVQ 96(R12),F19
+	fmla_2d(19,20,15)
+	FMOVQ 96(R12),F20
+	fmla_2d(20,21,16)
+	FMOVQ 112(R12),F21
+	fmla_2d(21,19,15)
+	FMOVQ 112(R12),F19
+	fmla_2d(19,20,16)
+	FMOVQ 128(R12),F20
+	fmla_2d(20,21,15)
+	FMOVQ 128(R12),F21
+	fmla_2d(21,19,16)
+	FMOVQ 144(R12),F19
+	fmla_2d(19,20,15)
+	FMOVQ 144(R12),F20
+	fmla_2d(20,21,16)
+	FMOVQ 160(R12),F21
+	fmla_2d(21,19,15)
+	FMOVQ 160(R12),F15
+	fmla_2d(15,20,16)
+	fmul_2d(16,17,21)
+	fmul_2d(15,18,15)
+	uzp1_4s(17,16,15)
+	FMOVQ 192(R12),F18
+	add_4s(17,17,18)
+	FMOVQ 208(R12),F18
+	cmtst_4s(17,17,18)
+	mvn_16b(17,17)
+	umaxp_4s(28,17,17)
+	FMOVD F28,R15
+	CBNZ R15,rare6
 usual7:
-	WORD $0x6ea3a47c // umaxp v28.4s, v3.4s, v3.4s
-	FMOVD F28, R15
-	CBNZ R15, rare10
+	umaxp_4s(28,3,3)
+	FMOVD F28,R15
+	CBNZ R15,rare10
 usual11:
-	FMOVQ F16, 0(R4)
-	FMOVQ F15, 16(R4)
-	ADD $32, R4, R4
-	ADD $16, R5, R5
-	SUB $4, R0, R0
-	CMP $1, R0
+	FMOVQ F16,0(R4)
+	FMOVQ F15,16(R4)
+	ADD $32,R4,R4
+	ADD $16,R5,R5
+	SUB $4,R0,R0
+	CMP $1,R0
 	BLT finish
-	CMP $4, R0
+	CMP $4,R0
 	BLT tail
-	SUB $1, R1, R1
-	CMP $0, R1
+	SUB $1,R1,R1
+	CMP $0,R1
 	BGE single
 	B blocks
 finish:
-	CMP $0, R0
+	CMP $0,R0
 	BGE done
-	MOVD 0(R3), R4
-	ADD $4, R0, R2
+	MOVD 0(R3),R4
+	ADD $4,R0,R2
 copy12:
-	SUB $1, R2, R2
-	ADD R2<<3, R3, R13
-	FMOVD 16(R13), F0
-	ADD R2<<3, R4, R13
-	FMOVD F0, 0(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<3,R3,R13
+	FMOVD 16(R13),F0
+	ADD R2<<3,R4,R13
+	FMOVD F0,0(R13)
+	CMP $1,R2
 	BGE copy12
 done:
 	RET
 rare2:
-	MOVZ $1, R1
-	FMOVQ 256(R12), F4
-	WORD $0x6ee11c80 // bif v0.16b, v4.16b, v1.16b
+	MOVZ $1,R1
+	FMOVQ 256(R12),F4
+	bif_16b(0,4,1)
 	B usual3
 rare4:
-	MOVZ $1, R1
-	FMOVQ 272(R12), F6
-	WORD $0x6ee68487 // sub v7.2d, v4.2d, v6.2d
-	WORD $0x6ee684a6 // sub v6.2d, v5.2d, v6.2d
-	FMOVQ 288(R12), F8
-	WORD $0x4e281ce7 // and v7.16b, v7.16b, v8.16b
-	WORD $0x4e281cc6 // and v6.16b, v6.16b, v8.16b
-	WORD $0x6ee78488 // sub v8.2d, v4.2d, v7.2d
-	WORD $0x6ee684a9 // sub v9.2d, v5.2d, v6.2d
-	WORD $0x6f4904e7 // ushr v7.2d, v7.2d, #55
-	WORD $0x6f4904c6 // ushr v6.2d, v6.2d, #55
-	WORD $0x4f4454e7 // shl v7.2d, v7.2d, #4
-	FMOVQ 304(R12), F10
-	WORD $0x4e2a1ce7 // and v7.16b, v7.16b, v10.16b
-	VMOV V7.S[0], R19
-	ADD R12, R19, R19
-	FMOVQ 320(R19), F11
-	VMOV V7.S[2], R20
-	ADD R12, R20, R20
-	FMOVQ 320(R20), F7
-	WORD $0x4ec7396c // zip1 v12.2d, v11.2d, v7.2d
-	WORD $0x4f4454c6 // shl v6.2d, v6.2d, #4
-	WORD $0x4e2a1cc6 // and v6.16b, v6.16b, v10.16b
-	VMOV V6.S[0], R21
-	ADD R12, R21, R21
-	FMOVQ 320(R21), F10
-	VMOV V6.S[2], R22
-	ADD R12, R22, R22
-	FMOVQ 320(R22), F6
-	WORD $0x4ec6394d // zip1 v13.2d, v10.2d, v6.2d
-	WORD $0x4ec77967 // zip2 v7.2d, v11.2d, v7.2d
-	WORD $0x4ec67946 // zip2 v6.2d, v10.2d, v6.2d
-	WORD $0x0f20a44a // sxtl v10.2d, v2.2s
-	WORD $0x4f20a442 // sxtl2 v2.2d, v2.4s
-	WORD $0x6eea1c88 // bif v8.16b, v4.16b, v10.16b
-	WORD $0x6ee21ca9 // bif v9.16b, v5.16b, v2.16b
-	FMOVQ 0(R12), F11
-	WORD $0x6eea1d6c // bif v12.16b, v11.16b, v10.16b
-	WORD $0x6ea21dab // bit v11.16b, v13.16b, v2.16b
-	FMOVQ 48(R12), F13
-	WORD $0x6eea1da7 // bif v7.16b, v13.16b, v10.16b
-	WORD $0x6ea21ccd // bit v13.16b, v6.16b, v2.16b
-	VMOV V7.B16, V10.B16
-	VMOV V9.B16, V7.B16
-	VMOV V11.B16, V9.B16
-	VMOV V13.B16, V11.B16
-	VMOV V8.B16, V6.B16
-	VMOV V12.B16, V8.B16
+	MOVZ $1,R1
+	FMOVQ 272(R12),F6
+	sub_2d(7,4,6)
+	sub_2d(6,5,6)
+	FMOVQ 288(R12),F8
+	and_16b(7,7,8)
+	and_16b(6,6,8)
+	sub_2d(8,4,7)
+	sub_2d(9,5,6)
+	ushr_2d(7,7,55)
+	ushr_2d(6,6,55)
+	shl_2d(7,7,4)
+	FMOVQ 304(R12),F10
+	and_16b(7,7,10)
+	VMOV V7.S[0],R19
+	ADD R12,R19,R19
+	FMOVQ 320(R19),F11
+	VMOV V7.S[2],R20
+	ADD R12,R20,R20
+	FMOVQ 320(R20),F7
+	zip1_2d(12,11,7)
+	shl_2d(6,6,4)
+	and_16b(6,6,10)
+	VMOV V6.S[0],R21
+	ADD R12,R21,R21
+	FMOVQ 320(R21),F10
+	VMOV V6.S[2],R22
+	ADD R12,R22,R22
+	FMOVQ 320(R22),F6
+	zip1_2d(13,10,6)
+	zip2_2d(7,11,7)
+	zip2_2d(6,10,6)
+	sxtl_2d(10,2)
+	sxtl2_2d(2,2)
+	bif_16b(8,4,10)
+	bif_16b(9,5,2)
+	FMOVQ 0(R12),F11
+	bif_16b(12,11,10)
+	bit_16b(11,13,2)
+	FMOVQ 48(R12),F13
+	bif_16b(7,13,10)
+	bit_16b(13,6,2)
+	VMOV V7.B16,V10.B16
+	VMOV V9.B16,V7.B16
+	VMOV V11.B16,V9.B16
+	VMOV V13.B16,V11.B16
+	VMOV V8.B16,V6.B16
+	VMOV V12.B16,V8.B16
 	B usual5
 rare8:
-	MOVZ $1, R1
-	WORD $0x6e68dcd2 // fmul v18.2d, v6.2d, v8.2d
-	WORD $0x6e69dcf3 // fmul v19.2d, v7.2d, v9.2d
-	WORD $0x6ee0fa54 // fneg v20.2d, v18.2d
-	WORD $0x6ee0fa75 // fneg v21.2d, v19.2d
-	WORD $0x4e68ccd4 // fmla v20.2d, v6.2d, v8.2d
-	WORD $0x4e69ccf5 // fmla v21.2d, v7.2d, v9.2d
-	WORD $0x4e6ed648 // fadd v8.2d, v18.2d, v14.2d
-	WORD $0x4e6dd669 // fadd v9.2d, v19.2d, v13.2d
-	WORD $0x4ef2d516 // fsub v22.2d, v8.2d, v18.2d
-	WORD $0x4ef3d537 // fsub v23.2d, v9.2d, v19.2d
-	WORD $0x4ef6d518 // fsub v24.2d, v8.2d, v22.2d
-	WORD $0x4ef7d539 // fsub v25.2d, v9.2d, v23.2d
-	WORD $0x4ef8d652 // fsub v18.2d, v18.2d, v24.2d
-	WORD $0x4ef9d673 // fsub v19.2d, v19.2d, v25.2d
-	WORD $0x4ef6d5ce // fsub v14.2d, v14.2d, v22.2d
-	WORD $0x4ef7d5ad // fsub v13.2d, v13.2d, v23.2d
-	WORD $0x4e6ed64e // fadd v14.2d, v18.2d, v14.2d
-	WORD $0x4e6dd66d // fadd v13.2d, v19.2d, v13.2d
-	WORD $0x6e6adcc6 // fmul v6.2d, v6.2d, v10.2d
-	WORD $0x6e6bdce7 // fmul v7.2d, v7.2d, v11.2d
-	WORD $0x4e66d68a // fadd v10.2d, v20.2d, v6.2d
-	WORD $0x4e67d6ab // fadd v11.2d, v21.2d, v7.2d
-	WORD $0x4ef4d552 // fsub v18.2d, v10.2d, v20.2d
-	WORD $0x4ef5d573 // fsub v19.2d, v11.2d, v21.2d
-	WORD $0x4ef2d556 // fsub v22.2d, v10.2d, v18.2d
-	WORD $0x4ef3d577 // fsub v23.2d, v11.2d, v19.2d
-	WORD $0x4ef6d694 // fsub v20.2d, v20.2d, v22.2d
-	WORD $0x4ef7d6b5 // fsub v21.2d, v21.2d, v23.2d
-	WORD $0x4ef2d4c6 // fsub v6.2d, v6.2d, v18.2d
-	WORD $0x4ef3d4e7 // fsub v7.2d, v7.2d, v19.2d
-	WORD $0x4e66d686 // fadd v6.2d, v20.2d, v6.2d
-	WORD $0x4e67d6a7 // fadd v7.2d, v21.2d, v7.2d
-	WORD $0x4e6ad512 // fadd v18.2d, v8.2d, v10.2d
-	WORD $0x4e6bd533 // fadd v19.2d, v9.2d, v11.2d
-	WORD $0x4ee8d654 // fsub v20.2d, v18.2d, v8.2d
-	WORD $0x4ee9d675 // fsub v21.2d, v19.2d, v9.2d
-	WORD $0x4ef4d656 // fsub v22.2d, v18.2d, v20.2d
-	WORD $0x4ef5d677 // fsub v23.2d, v19.2d, v21.2d
-	WORD $0x4ef6d508 // fsub v8.2d, v8.2d, v22.2d
-	WORD $0x4ef7d529 // fsub v9.2d, v9.2d, v23.2d
-	WORD $0x4ef4d54a // fsub v10.2d, v10.2d, v20.2d
-	WORD $0x4ef5d56b // fsub v11.2d, v11.2d, v21.2d
-	WORD $0x4e6ad508 // fadd v8.2d, v8.2d, v10.2d
-	WORD $0x4e6bd529 // fadd v9.2d, v9.2d, v11.2d
-	WORD $0x4e66d5c6 // fadd v6.2d, v14.2d, v6.2d
-	WORD $0x4e67d5a7 // fadd v7.2d, v13.2d, v7.2d
-	WORD $0x4e66d506 // fadd v6.2d, v8.2d, v6.2d
-	WORD $0x4e67d527 // fadd v7.2d, v9.2d, v7.2d
-	WORD $0x4e66d648 // fadd v8.2d, v18.2d, v6.2d
-	WORD $0x4e67d669 // fadd v9.2d, v19.2d, v7.2d
-	WORD $0x4ee8d64a // fsub v10.2d, v18.2d, v8.2d
-	WORD $0x4ee9d66b // fsub v11.2d, v19.2d, v9.2d
-	WORD $0x4e66d546 // fadd v6.2d, v10.2d, v6.2d
-	WORD $0x4e67d567 // fadd v7.2d, v11.2d, v7.2d
-	WORD $0x6e68dd0a // fmul v10.2d, v8.2d, v8.2d
-	WORD $0x6e69dd2b // fmul v11.2d, v9.2d, v9.2d
-	WORD $0x6ee0f94d // fneg v13.2d, v10.2d
-	WORD $0x6ee0f96e // fneg v14.2d, v11.2d
-	WORD $0x4e68cd0d // fmla v13.2d, v8.2d, v8.2d
-	WORD $0x4e69cd2e // fmla v14.2d, v9.2d, v9.2d
-	WORD $0x4e68cccd // fmla v13.2d, v6.2d, v8.2d
-	WORD $0x4e69ccee // fmla v14.2d, v7.2d, v9.2d
-	WORD $0x4e66cd0d // fmla v13.2d, v8.2d, v6.2d
-	WORD $0x4e67cd2e // fmla v14.2d, v9.2d, v7.2d
-	WORD $0x6e6add52 // fmul v18.2d, v10.2d, v10.2d
-	WORD $0x6e6bdd73 // fmul v19.2d, v11.2d, v11.2d
-	FMOVQ 624(R12), F20
-	FMOVQ 640(R12), F21
-	WORD $0x4e6ace95 // fmla v21.2d, v20.2d, v10.2d
-	FMOVQ 640(R12), F22
-	WORD $0x4e6bce96 // fmla v22.2d, v20.2d, v11.2d
-	FMOVQ 656(R12), F20
-	WORD $0x4e72ce95 // fmla v21.2d, v20.2d, v18.2d
-	WORD $0x4e73ce96 // fmla v22.2d, v20.2d, v19.2d
-	FMOVQ 672(R12), F20
-	FMOVQ 688(R12), F23
-	WORD $0x4e6ace97 // fmla v23.2d, v20.2d, v10.2d
-	FMOVQ 688(R12), F24
-	WORD $0x4e6bce98 // fmla v24.2d, v20.2d, v11.2d
-	WORD $0x4e72ceb7 // fmla v23.2d, v21.2d, v18.2d
-	WORD $0x4e73ced8 // fmla v24.2d, v22.2d, v19.2d
-	FMOVQ 704(R12), F20
-	FMOVQ 720(R12), F21
-	WORD $0x4e6ace95 // fmla v21.2d, v20.2d, v10.2d
-	FMOVQ 720(R12), F22
-	WORD $0x4e6bce96 // fmla v22.2d, v20.2d, v11.2d
-	WORD $0x4e72cef5 // fmla v21.2d, v23.2d, v18.2d
-	WORD $0x4e73cf16 // fmla v22.2d, v24.2d, v19.2d
-	FMOVQ 736(R12), F18
-	WORD $0x4e6aceb2 // fmla v18.2d, v21.2d, v10.2d
-	FMOVQ 736(R12), F19
-	WORD $0x4e6bced3 // fmla v19.2d, v22.2d, v11.2d
-	FMOVQ 752(R12), F20
-	WORD $0x4e6ace54 // fmla v20.2d, v18.2d, v10.2d
-	FMOVQ 752(R12), F21
-	WORD $0x4e6bce75 // fmla v21.2d, v19.2d, v11.2d
-	FMOVQ 752(R12), F22
-	WORD $0x4ef4d6d7 // fsub v23.2d, v22.2d, v20.2d
-	WORD $0x4ef5d6d6 // fsub v22.2d, v22.2d, v21.2d
-	WORD $0x4e6ace57 // fmla v23.2d, v18.2d, v10.2d
-	WORD $0x4e6bce76 // fmla v22.2d, v19.2d, v11.2d
-	FMOVQ 768(R12), F24
-	FMOVQ 784(R12), F25
-	WORD $0x4e6acf19 // fmla v25.2d, v24.2d, v10.2d
-	FMOVQ 784(R12), F26
-	WORD $0x4e6bcf1a // fmla v26.2d, v24.2d, v11.2d
-	WORD $0x4e79d6f7 // fadd v23.2d, v23.2d, v25.2d
-	WORD $0x4e7ad6d6 // fadd v22.2d, v22.2d, v26.2d
-	WORD $0x4e6dce57 // fmla v23.2d, v18.2d, v13.2d
-	WORD $0x4e6ece76 // fmla v22.2d, v19.2d, v14.2d
-	FMOVQ 800(R12), F18
-	WORD $0x4e6ace92 // fmla v18.2d, v20.2d, v10.2d
-	FMOVQ 800(R12), F19
-	WORD $0x4e6bceb3 // fmla v19.2d, v21.2d, v11.2d
-	FMOVQ 800(R12), F25
-	WORD $0x4ef2d73a // fsub v26.2d, v25.2d, v18.2d
-	WORD $0x4ef3d739 // fsub v25.2d, v25.2d, v19.2d
-	WORD $0x4e6ace9a // fmla v26.2d, v20.2d, v10.2d
-	WORD $0x4e6bceb9 // fmla v25.2d, v21.2d, v11.2d
-	FMOVQ 816(R12), F27
-	WORD $0x4e6acefb // fmla v27.2d, v23.2d, v10.2d
-	FMOVQ 816(R12), F23
-	WORD $0x4e6bced7 // fmla v23.2d, v22.2d, v11.2d
-	WORD $0x4e7bd756 // fadd v22.2d, v26.2d, v27.2d
-	WORD $0x4e77d737 // fadd v23.2d, v25.2d, v23.2d
-	WORD $0x4e6dce96 // fmla v22.2d, v20.2d, v13.2d
-	WORD $0x4e6eceb7 // fmla v23.2d, v21.2d, v14.2d
-	FMOVQ 832(R12), F20
-	WORD $0x4e6ace54 // fmla v20.2d, v18.2d, v10.2d
-	FMOVQ 832(R12), F21
-	WORD $0x4e6bce75 // fmla v21.2d, v19.2d, v11.2d
-	FMOVQ 832(R12), F25
-	WORD $0x4ef4d73a // fsub v26.2d, v25.2d, v20.2d
-	WORD $0x4ef5d739 // fsub v25.2d, v25.2d, v21.2d
-	WORD $0x4e6ace5a // fmla v26.2d, v18.2d, v10.2d
-	WORD $0x4e6bce79 // fmla v25.2d, v19.2d, v11.2d
-	FMOVQ 848(R12), F27
-	WORD $0x4e6acedb // fmla v27.2d, v22.2d, v10.2d
-	FMOVQ 848(R12), F22
-	WORD $0x4e6bcef6 // fmla v22.2d, v23.2d, v11.2d
-	WORD $0x4e7bd757 // fadd v23.2d, v26.2d, v27.2d
-	WORD $0x4e76d736 // fadd v22.2d, v25.2d, v22.2d
-	WORD $0x4e6dce57 // fmla v23.2d, v18.2d, v13.2d
-	WORD $0x4e6ece76 // fmla v22.2d, v19.2d, v14.2d
-	FMOVQ 864(R12), F18
-	WORD $0x4e6ace92 // fmla v18.2d, v20.2d, v10.2d
-	FMOVQ 864(R12), F19
-	WORD $0x4e6bceb3 // fmla v19.2d, v21.2d, v11.2d
-	FMOVQ 864(R12), F25
-	WORD $0x4ef2d73a // fsub v26.2d, v25.2d, v18.2d
-	WORD $0x4ef3d739 // fsub v25.2d, v25.2d, v19.2d
-	WORD $0x4e6ace9a // fmla v26.2d, v20.2d, v10.2d
-	WORD $0x4e6bceb9 // fmla v25.2d, v21.2d, v11.2d
-	FMOVQ 880(R12), F27
-	WORD $0x4e6acefb // fmla v27.2d, v23.2d, v10.2d
-	FMOVQ 880(R12), F23
-	WORD $0x4e6bced7 // fmla v23.2d, v22.2d, v11.2d
-	WORD $0x4e7bd756 // fadd v22.2d, v26.2d, v27.2d
-	WORD $0x4e77d737 // fadd v23.2d, v25.2d, v23.2d
-	WORD $0x4e6dce96 // fmla v22.2d, v20.2d, v13.2d
-	WORD $0x4e6eceb7 // fmla v23.2d, v21.2d, v14.2d
-	FMOVQ 896(R12), F20
-	WORD $0x4e6ace54 // fmla v20.2d, v18.2d, v10.2d
-	FMOVQ 896(R12), F21
-	WORD $0x4e6bce75 // fmla v21.2d, v19.2d, v11.2d
-	FMOVQ 896(R12), F25
-	WORD $0x4ef4d73a // fsub v26.2d, v25.2d, v20.2d
-	WORD $0x4ef5d739 // fsub v25.2d, v25.2d, v21.2d
-	WORD $0x4e6ace5a // fmla v26.2d, v18.2d, v10.2d
-	WORD $0x4e6bce79 // fmla v25.2d, v19.2d, v11.2d
-	FMOVQ 912(R12), F27
-	WORD $0x4e6acedb // fmla v27.2d, v22.2d, v10.2d
-	FMOVQ 912(R12), F10
-	WORD $0x4e6bceea // fmla v10.2d, v23.2d, v11.2d
-	WORD $0x4e7bd74b // fadd v11.2d, v26.2d, v27.2d
-	WORD $0x4e6ad72a // fadd v10.2d, v25.2d, v10.2d
-	WORD $0x4e6dce4b // fmla v11.2d, v18.2d, v13.2d
-	WORD $0x4e6ece6a // fmla v10.2d, v19.2d, v14.2d
-	WORD $0x6e68de8d // fmul v13.2d, v20.2d, v8.2d
-	WORD $0x6e69deae // fmul v14.2d, v21.2d, v9.2d
-	WORD $0x6ee0f9b2 // fneg v18.2d, v13.2d
-	WORD $0x6ee0f9d3 // fneg v19.2d, v14.2d
-	WORD $0x4e68ce92 // fmla v18.2d, v20.2d, v8.2d
-	WORD $0x4e69ceb3 // fmla v19.2d, v21.2d, v9.2d
-	WORD $0x4e68cd72 // fmla v18.2d, v11.2d, v8.2d
-	WORD $0x4e69cd53 // fmla v19.2d, v10.2d, v9.2d
-	WORD $0x4e66ce92 // fmla v18.2d, v20.2d, v6.2d
-	WORD $0x4e67ceb3 // fmla v19.2d, v21.2d, v7.2d
-	FMOVQ 928(R12), F6
-	FMOVQ 608(R12), F7
-	WORD $0x6ee61ce2 // bif v2.16b, v7.16b, v6.16b
-	WORD $0x6ee61cec // bif v12.16b, v7.16b, v6.16b
-	WORD $0x6e62dda8 // fmul v8.2d, v13.2d, v2.2d
-	WORD $0x6e6cddc9 // fmul v9.2d, v14.2d, v12.2d
-	WORD $0x6e62de42 // fmul v2.2d, v18.2d, v2.2d
-	WORD $0x6e6cde6a // fmul v10.2d, v19.2d, v12.2d
-	WORD $0x4e62d50b // fadd v11.2d, v8.2d, v2.2d
-	WORD $0x4e6ad52c // fadd v12.2d, v9.2d, v10.2d
-	WORD $0x4eebd508 // fsub v8.2d, v8.2d, v11.2d
-	WORD $0x4eecd529 // fsub v9.2d, v9.2d, v12.2d
-	WORD $0x4e62d502 // fadd v2.2d, v8.2d, v2.2d
-	WORD $0x4e6ad528 // fadd v8.2d, v9.2d, v10.2d
-	WORD $0x0f20a409 // sxtl v9.2d, v0.2s
-	WORD $0x4f20a400 // sxtl2 v0.2d, v0.4s
-	WORD $0x6ee91ceb // bif v11.16b, v7.16b, v9.16b
-	WORD $0x6ee01cec // bif v12.16b, v7.16b, v0.16b
-	WORD $0x6ea91c44 // bit v4.16b, v2.16b, v9.16b
-	WORD $0x6ea01d05 // bit v5.16b, v8.16b, v0.16b
-	VMOV V12.B16, V19.B16
-	VMOV V11.B16, V18.B16
+	MOVZ $1,R1
+	fmul_2d(18,6,8)
+	fmul_2d(19,7,9)
+	fneg_2d(20,18)
+	fneg_2d(21,19)
+	fmla_2d(20,6,8)
+	fmla_2d(21,7,9)
+	fadd_2d(8,18,14)
+	fadd_2d(9,19,13)
+	fsub_2d(22,8,18)
+	fsub_2d(23,9,19)
+	fsub_2d(24,8,22)
+	fsub_2d(25,9,23)
+	fsub_2d(18,18,24)
+	fsub_2d(19,19,25)
+	fsub_2d(14,14,22)
+	fsub_2d(13,13,23)
+	fadd_2d(14,18,14)
+	fadd_2d(13,19,13)
+	fmul_2d(6,6,10)
+	fmul_2d(7,7,11)
+	fadd_2d(10,20,6)
+	fadd_2d(11,21,7)
+	fsub_2d(18,10,20)
+	fsub_2d(19,11,21)
+	fsub_2d(22,10,18)
+	fsub_2d(23,11,19)
+	fsub_2d(20,20,22)
+	fsub_2d(21,21,23)
+	fsub_2d(6,6,18)
+	fsub_2d(7,7,19)
+	fadd_2d(6,20,6)
+	fadd_2d(7,21,7)
+	fadd_2d(18,8,10)
+	fadd_2d(19,9,11)
+	fsub_2d(20,18,8)
+	fsub_2d(21,19,9)
+	fsub_2d(22,18,20)
+	fsub_2d(23,19,21)
+	fsub_2d(8,8,22)
+	fsub_2d(9,9,23)
+	fsub_2d(10,10,20)
+	fsub_2d(11,11,21)
+	fadd_2d(8,8,10)
+	fadd_2d(9,9,11)
+	fadd_2d(6,14,6)
+	fadd_2d(7,13,7)
+	fadd_2d(6,8,6)
+	fadd_2d(7,9,7)
+	fadd_2d(8,18,6)
+	fadd_2d(9,19,7)
+	fsub_2d(10,18,8)
+	fsub_2d(11,19,9)
+	fadd_2d(6,10,6)
+	fadd_2d(7,11,7)
+	fmul_2d(10,8,8)
+	fmul_2d(11,9,9)
+	fneg_2d(13,10)
+	fneg_2d(14,11)
+	fmla_2d(13,8,8)
+	fmla_2d(14,9,9)
+	fmla_2d(13,6,8)
+	fmla_2d(14,7,9)
+	fmla_2d(13,8,6)
+	fmla_2d(14,9,7)
+	fmul_2d(18,10,10)
+	fmul_2d(19,11,11)
+	FMOVQ 624(R12),F20
+	FMOVQ 640(R12),F21
+	fmla_2d(21,20,10)
+	FMOVQ 640(R12),F22
+	fmla_2d(22,20,11)
+	FMOVQ 656(R12),F20
+	fmla_2d(21,20,18)
+	fmla_2d(22,20,19)
+	FMOVQ 672(R12),F20
+	FMOVQ 688(R12),F23
+	fmla_2d(23,20,10)
+	FMOVQ 688(R12),F24
+	fmla_2d(24,20,11)
+	fmla_2d(23,21,18)
+	fmla_2d(24,22,19)
+	FMOVQ 704(R12),F20
+	FMOVQ 720(R12),F21
+	fmla_2d(21,20,10)
+	FMOVQ 720(R12),F22
+	fmla_2d(22,20,11)
+	fmla_2d(21,23,18)
+	fmla_2d(22,24,19)
+	FMOVQ 736(R12),F18
+	fmla_2d(18,21,10)
+	FMOVQ 736(R12),F19
+	fmla_2d(19,22,11)
+	FMOVQ 752(R12),F20
+	fmla_2d(20,18,10)
+	FMOVQ 752(R12),F21
+	fmla_2d(21,19,11)
+	FMOVQ 752(R12),F22
+	fsub_2d(23,22,20)
+	fsub_2d(22,22,21)
+	fmla_2d(23,18,10)
+	fmla_2d(22,19,11)
+	FMOVQ 768(R12),F24
+	FMOVQ 784(R12),F25
+	fmla_2d(25,24,10)
+	FMOVQ 784(R12),F26
+	fmla_2d(26,24,11)
+	fadd_2d(23,23,25)
+	fadd_2d(22,22,26)
+	fmla_2d(23,18,13)
+	fmla_2d(22,19,14)
+	FMOVQ 800(R12),F18
+	fmla_2d(18,20,10)
+	FMOVQ 800(R12),F19
+	fmla_2d(19,21,11)
+	FMOVQ 800(R12),F25
+	fsub_2d(26,25,18)
+	fsub_2d(25,25,19)
+	fmla_2d(26,20,10)
+	fmla_2d(25,21,11)
+	FMOVQ 816(R12),F27
+	fmla_2d(27,23,10)
+	FMOVQ 816(R12),F23
+	fmla_2d(23,22,11)
+	fadd_2d(22,26,27)
+	fadd_2d(23,25,23)
+	fmla_2d(22,20,13)
+	fmla_2d(23,21,14)
+	FMOVQ 832(R12),F20
+	fmla_2d(20,18,10)
+	FMOVQ 832(R12),F21
+	fmla_2d(21,19,11)
+	FMOVQ 832(R12),F25
+	fsub_2d(26,25,20)
+	fsub_2d(25,25,21)
+	fmla_2d(26,18,10)
+	fmla_2d(25,19,11)
+	FMOVQ 848(R12),F27
+	fmla_2d(27,22,10)
+	FMOVQ 848(R12),F22
+	fmla_2d(22,23,11)
+	fadd_2d(23,26,27)
+	fadd_2d(22,25,22)
+	fmla_2d(23,18,13)
+	fmla_2d(22,19,14)
+	FMOVQ 864(R12),F18
+	fmla_2d(18,20,10)
+	FMOVQ 864(R12),F19
+	fmla_2d(19,21,11)
+	FMOVQ 864(R12),F25
+	fsub_2d(26,25,18)
+	fsub_2d(25,25,19)
+	fmla_2d(26,20,10)
+	fmla_2d(25,21,11)
+	FMOVQ 880(R12),F27
+	fmla_2d(27,23,10)
+	FMOVQ 880(R12),F23
+	fmla_2d(23,22,11)
+	fadd_2d(22,26,27)
+	fadd_2d(23,25,23)
+	fmla_2d(22,20,13)
+	fmla_2d(23,21,14)
+	FMOVQ 896(R12),F20
+	fmla_2d(20,18,10)
+	FMOVQ 896(R12),F21
+	fmla_2d(21,19,11)
+	FMOVQ 896(R12),F25
+	fsub_2d(26,25,20)
+	fsub_2d(25,25,21)
+	fmla_2d(26,18,10)
+	fmla_2d(25,19,11)
+	FMOVQ 912(R12),F27
+	fmla_2d(27,22,10)
+	FMOVQ 912(R12),F10
+	fmla_2d(10,23,11)
+	fadd_2d(11,26,27)
+	fadd_2d(10,25,10)
+	fmla_2d(11,18,13)
+	fmla_2d(10,19,14)
+	fmul_2d(13,20,8)
+	fmul_2d(14,21,9)
+	fneg_2d(18,13)
+	fneg_2d(19,14)
+	fmla_2d(18,20,8)
+	fmla_2d(19,21,9)
+	fmla_2d(18,11,8)
+	fmla_2d(19,10,9)
+	fmla_2d(18,20,6)
+	fmla_2d(19,21,7)
+	FMOVQ 928(R12),F6
+	FMOVQ 608(R12),F7
+	bif_16b(2,7,6)
+	bif_16b(12,7,6)
+	fmul_2d(8,13,2)
+	fmul_2d(9,14,12)
+	fmul_2d(2,18,2)
+	fmul_2d(10,19,12)
+	fadd_2d(11,8,2)
+	fadd_2d(12,9,10)
+	fsub_2d(8,8,11)
+	fsub_2d(9,9,12)
+	fadd_2d(2,8,2)
+	fadd_2d(8,9,10)
+	sxtl_2d(9,0)
+	sxtl2_2d(0,0)
+	bif_16b(11,7,9)
+	bif_16b(12,7,0)
+	bit_16b(4,2,9)
+	bit_16b(5,8,0)
+	VMOV V12.B16,V19.B16
+	VMOV V11.B16,V18.B16
 	B usual9
 rare6:
-	MOVZ $1, R1
-	FMOVQ 576(R12), F18
-	WORD $0x6ea0e640 // fcmgt v0.4s, v18.4s, v0.4s
-	FMOVQ 592(R12), F18
-	WORD $0x6e72dc93 // fmul v19.2d, v4.2d, v18.2d
-	WORD $0x6e72dcb2 // fmul v18.2d, v5.2d, v18.2d
-	WORD $0x6e73dc84 // fmul v4.2d, v4.2d, v19.2d
-	WORD $0x6e72dca5 // fmul v5.2d, v5.2d, v18.2d
-	WORD $0x4e601e20 // bic v0.16b, v17.16b, v0.16b
-	WORD $0x6ea0a41c // umaxp v28.4s, v0.4s, v0.4s
-	FMOVD F28, R15
-	FMOVQ 608(R12), F18
-	FMOVQ 608(R12), F19
-	CBNZ R15, rare8
+	MOVZ $1,R1
+	FMOVQ 576(R12),F18
+	fcmgt_4s(0,18,0)
+	FMOVQ 592(R12),F18
+	fmul_2d(19,4,18)
+	fmul_2d(18,5,18)
+	fmul_2d(4,4,19)
+	fmul_2d(5,5,18)
+	bic_16b(0,17,0)
+	umaxp_4s(28,0,0)
+	FMOVD F28,R15
+	FMOVQ 608(R12),F18
+	FMOVQ 608(R12),F19
+	CBNZ R15,rare8
 usual9:
-	FMOVQ 928(R12), F0
-	FMOVQ 608(R12), F2
-	WORD $0x6ea01e42 // bit v2.16b, v18.16b, v0.16b
-	FMOVQ 608(R12), F6
-	WORD $0x6e661e60 // bsl v0.16b, v19.16b, v6.16b
-	WORD $0x6e62dc82 // fmul v2.2d, v4.2d, v2.2d
-	WORD $0x6e60dca0 // fmul v0.2d, v5.2d, v0.2d
-	FMOVQ 768(R12), F4
-	WORD $0x6ee4e445 // fcmgt v5.2d, v2.2d, v4.2d
-	WORD $0x6ee4e406 // fcmgt v6.2d, v0.2d, v4.2d
-	WORD $0x6ee2e482 // fcmgt v2.2d, v4.2d, v2.2d
-	WORD $0x6ee0e480 // fcmgt v0.2d, v4.2d, v0.2d
-	FMOVQ 944(R12), F4
-	WORD $0x6ee48647 // sub v7.2d, v18.2d, v4.2d
-	WORD $0x6ee48668 // sub v8.2d, v19.2d, v4.2d
-	WORD $0x6ee21e47 // bif v7.16b, v18.16b, v2.16b
-	WORD $0x6ee01e68 // bif v8.16b, v19.16b, v0.16b
-	WORD $0x4ea21ca2 // orr v2.16b, v5.16b, v2.16b
-	WORD $0x4ea01cc0 // orr v0.16b, v6.16b, v0.16b
-	WORD $0x4ea41ce5 // orr v5.16b, v7.16b, v4.16b
-	WORD $0x4ea41d04 // orr v4.16b, v8.16b, v4.16b
-	WORD $0x6ea21cb2 // bit v18.16b, v5.16b, v2.16b
-	WORD $0x6ea01c93 // bit v19.16b, v4.16b, v0.16b
-	WORD $0x0f20a620 // sxtl v0.2d, v17.2s
-	WORD $0x4f20a622 // sxtl2 v2.2d, v17.4s
-	WORD $0x6ea01e50 // bit v16.16b, v18.16b, v0.16b
-	WORD $0x6ea21e6f // bit v15.16b, v19.16b, v2.16b
+	FMOVQ 928(R12),F0
+	FMOVQ 608(R12),F2
+	bit_16b(2,18,0)
+	FMOVQ 608(R12),F6
+	bsl_16b(0,19,6)
+	fmul_2d(2,4,2)
+	fmul_2d(0,5,0)
+	FMOVQ 768(R12),F4
+	fcmgt_2d(5,2,4)
+	fcmgt_2d(6,0,4)
+	fcmgt_2d(2,4,2)
+	fcmgt_2d(0,4,0)
+	FMOVQ 944(R12),F4
+	sub_2d(7,18,4)
+	sub_2d(8,19,4)
+	bif_16b(7,18,2)
+	bif_16b(8,19,0)
+	orr_16b(2,5,2)
+	orr_16b(0,6,0)
+	orr_16b(5,7,4)
+	orr_16b(4,8,4)
+	bit_16b(18,5,2)
+	bit_16b(19,4,0)
+	sxtl_2d(0,17)
+	sxtl2_2d(2,17)
+	bit_16b(16,18,0)
+	bit_16b(15,19,2)
 	B usual7
 rare10:
-	MOVZ $1, R1
-	WORD $0x6e205820 // mvn v0.16b, v1.16b
-	FMOVQ 960(R12), F1
-	WORD $0x4e61e422 // fcmeq v2.2d, v1.2d, v1.2d
-	WORD $0x6ea21c21 // bit v1.16b, v1.16b, v2.16b
-	WORD $0x0f20a402 // sxtl v2.2d, v0.2s
-	WORD $0x4f20a400 // sxtl2 v0.2d, v0.4s
-	WORD $0x6ea21c30 // bit v16.16b, v1.16b, v2.16b
-	WORD $0x6ea01c2f // bit v15.16b, v1.16b, v0.16b
+	MOVZ $1,R1
+	mvn_16b(0,1)
+	FMOVQ 960(R12),F1
+	fcmeq_2d(2,1,1)
+	bit_16b(1,1,2)
+	sxtl_2d(2,0)
+	sxtl2_2d(0,0)
+	bit_16b(16,1,2)
+	bit_16b(15,1,0)
 	B usual11
 
-#define AT(offset, word) DATA CosUnroundedF32<>+offset(SB)/8, $word
-AT(0,0x3fd45f306dc9c882); AT(8,0x3fd45f306dc9c882); AT(16,0x3fe0000000000000); AT(24,0x3fe0000000000000)
-AT(32,0x4338000000000000); AT(40,0x4338000000000000); AT(48,0x3c84a7f09d5f47d5); AT(56,0x3c84a7f09d5f47d5)
-AT(64,0x3f3d4ec26836923e); AT(72,0x3f3d4ec26836923e); AT(80,0xbf7e297ccc77939b); AT(88,0xbf7e297ccc77939b)
-AT(96,0x3fb5076fe91eeeed); AT(104,0x3fb5076fe91eeeed); AT(112,0xbfe32d2c96c294ca); AT(120,0xbfe32d2c96c294ca)
-AT(128,0x400466bc66dc6fec); AT(136,0x400466bc66dc6fec); AT(144,0xc014abbce6247e99); AT(152,0xc014abbce6247e99)
-AT(160,0x400921fb54442b5e); AT(168,0x400921fb54442b5e); AT(176,0x4f8000004f800000); AT(184,0x4f8000004f800000)
-AT(192,0x80000000800); AT(200,0x80000000800); AT(208,0x1ffff0001ffff000); AT(216,0x1ffff0001ffff000)
-AT(224,0x3f4000003f400000); AT(232,0x3f4000003f400000); AT(240,0x7f8000007f800000); AT(248,0x7f8000007f800000)
-AT(256,0x3f8000003f800000); AT(264,0x3f8000003f800000); AT(272,0x4170000000000000); AT(280,0x4170000000000000)
-AT(288,0x780000000000000); AT(296,0x780000000000000); AT(304,0xf0); AT(312,0xf0)
-AT(320,0x3fd45f306dc9c882); AT(328,0x3c84a7f09d5f47d5); AT(336,0xbfe067c91b1bbeae); AT(344,0x3c93f84eafa3ea6a)
-AT(352,0x3fe836e4e441529f); AT(360,0x3c984eafa3ea69bc); AT(368,0xbfd236377d5ac07c); AT(376,0x3c8d5f47d4d37703)
-AT(384,0xbfeb1bbead603d8b); AT(392,0x3c8f47d4d377036e); AT(400,0xbfebbead603d8a83); AT(408,0x3c6f534ddc0db629)
-AT(416,0x3fa529fc2757d1f0); AT(424,0x3c84d377036d8a56); AT(432,0x3fe29fc2757d1f53); AT(440,0x3c8377036d8a5665)
-AT(448,0x3fefc2757d1f534d); AT(456,0x3c9b81b6c52b3279); AT(464,0x3fb3abe8fa9a6ee0); AT(472,0x3c5b6c52b3278872)
-AT(480,0xbfd505c1596447e6); AT(488,0x3c96c52b32788721); AT(496,0xbfb70565911f9250); AT(504,0x3c74acc9e21c8210)
-AT(512,0x3fef534ddc0db629); AT(520,0x3c8664f10e4107f9); AT(528,0x3fe34ddc0db62959); AT(536,0x3c9278872083fca3)
-AT(544,0x3fdbb81b6c52b326); AT(552,0x3c98872083fca2c7); AT(560,0x3fec0db6295993c4); AT(568,0x3c7c820ff28b1d5f)
-AT(576,0x3200000032000000); AT(584,0x3200000032000000); AT(592,0xbfe0000000000000); AT(600,0xbfe0000000000000)
-AT(608,0x3ff0000000000000); AT(616,0x3ff0000000000000); AT(624,0xbda7215f879e1ac9); AT(632,0xbda7215f879e1ac9)
-AT(640,0x3e02877020d52cf0); AT(648,0x3e02877020d52cf0); AT(656,0x3d4859c594ba4573); AT(664,0x3d4859c594ba4573)
-AT(672,0xbe58a404211f9547); AT(680,0xbe58a404211f9547); AT(688,0x3eaaaec32af93359); AT(696,0x3eaaaec32af93359)
-AT(704,0xbef6fadb9f155744); AT(712,0xbef6fadb9f155744); AT(720,0x3f3e8f434d018d63); AT(728,0x3f3e8f434d018d63)
-AT(736,0xbf7e3074fde8871f); AT(744,0xbf7e3074fde8871f); AT(752,0x3fb50783487ee782); AT(760,0x3fb50783487ee782)
-AT(768,0x0); AT(776,0x0); AT(784,0xbc51be14e6e8854a); AT(792,0xbc51be14e6e8854a)
-AT(800,0xbfe32d2cce62bd86); AT(808,0xbfe32d2cce62bd86); AT(816,0x3c8066847a026e69); AT(824,0x3c8066847a026e69)
-AT(832,0x400466bc6775aae2); AT(840,0x400466bc6775aae2); AT(848,0xbc96dc0cbddb0fc3); AT(856,0xbc96dc0cbddb0fc3)
-AT(864,0xc014abbce625be53); AT(872,0xc014abbce625be53); AT(880,0x3cb05511c68476a8); AT(888,0x3cb05511c68476a8)
-AT(896,0x400921fb54442d18); AT(904,0x400921fb54442d18); AT(912,0x3ca1a62633145c07); AT(920,0x3ca1a62633145c07)
-AT(928,0x8000000000000000); AT(936,0x8000000000000000); AT(944,0x1); AT(952,0x1)
-AT(960,0x7ff8000000000000); AT(968,0x7ff8000000000000)
-#undef AT
-GLOBL CosUnroundedF32<>(SB), RODATA|NOPTR, $976
+#define SYMBOL CosUnroundedF32<>
+PAIRS(0,0x3fd45f306dc9c882,0x3fe0000000000000)
+PAIRS(32,0x4338000000000000,0x3c84a7f09d5f47d5)
+PAIRS(64,0x3f3d4ec26836923e,0xbf7e297ccc77939b)
+PAIRS(96,0x3fb5076fe91eeeed,0xbfe32d2c96c294ca)
+PAIRS(128,0x400466bc66dc6fec,0xc014abbce6247e99)
+PAIRS(160,0x400921fb54442b5e,0x4f8000004f800000)
+PAIRS(192,0x80000000800,0x1ffff0001ffff000)
+PAIRS(224,0x3f4000003f400000,0x7f8000007f800000)
+PAIRS(256,0x3f8000003f800000,0x4170000000000000)
+PAIRS(288,0x780000000000000,0xf0)
+FOUR(320,0x3fd45f306dc9c882,0x3c84a7f09d5f47d5,0xbfe067c91b1bbeae,0x3c93f84eafa3ea6a)
+FOUR(352,0x3fe836e4e441529f,0x3c984eafa3ea69bc,0xbfd236377d5ac07c,0x3c8d5f47d4d37703)
+FOUR(384,0xbfeb1bbead603d8b,0x3c8f47d4d377036e,0xbfebbead603d8a83,0x3c6f534ddc0db629)
+FOUR(416,0x3fa529fc2757d1f0,0x3c84d377036d8a56,0x3fe29fc2757d1f53,0x3c8377036d8a5665)
+FOUR(448,0x3fefc2757d1f534d,0x3c9b81b6c52b3279,0x3fb3abe8fa9a6ee0,0x3c5b6c52b3278872)
+FOUR(480,0xbfd505c1596447e6,0x3c96c52b32788721,0xbfb70565911f9250,0x3c74acc9e21c8210)
+FOUR(512,0x3fef534ddc0db629,0x3c8664f10e4107f9,0x3fe34ddc0db62959,0x3c9278872083fca3)
+FOUR(544,0x3fdbb81b6c52b326,0x3c98872083fca2c7,0x3fec0db6295993c4,0x3c7c820ff28b1d5f)
+PAIRS(576,0x3200000032000000,0xbfe0000000000000)
+PAIRS(608,0x3ff0000000000000,0xbda7215f879e1ac9)
+PAIRS(640,0x3e02877020d52cf0,0x3d4859c594ba4573)
+PAIRS(672,0xbe58a404211f9547,0x3eaaaec32af93359)
+PAIRS(704,0xbef6fadb9f155744,0x3f3e8f434d018d63)
+PAIRS(736,0xbf7e3074fde8871f,0x3fb50783487ee782)
+PAIRS(768,0x0,0xbc51be14e6e8854a)
+PAIRS(800,0xbfe32d2cce62bd86,0x3c8066847a026e69)
+PAIRS(832,0x400466bc6775aae2,0xbc96dc0cbddb0fc3)
+PAIRS(864,0xc014abbce625be53,0x3cb05511c68476a8)
+PAIRS(896,0x400921fb54442d18,0x3ca1a62633145c07)
+PAIRS(928,0x8000000000000000,0x1)
+ONE(960,0x7ff8000000000000)
+ONE(968,0x7ff8000000000000)
+GLOBL SYMBOL(SB),RODATA|NOPTR,$976
+#undef SYMBOL

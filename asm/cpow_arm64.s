@@ -4,2198 +4,2204 @@
 
 #include "textflag.h"
 
-TEXT ·CPowC64NEON(SB), $128-32
-	MOVD dst+0(FP), R4
-	MOVD x+8(FP), R5
-	MOVD y+16(FP), R6
-	MOVD count+24(FP), R0
-	ADD $16, RSP, R3
-	MOVD $CPowC64<>(SB), R12
+#define ONE(at,a) DATA SYMBOL+at(SB)/8,$a
+#define FOUR(at,a,b,c,d) ONE(at,a); ONE(at+8,b); ONE(at+16,c); ONE(at+24,d)
+#define PAIRS(at,a,b) FOUR(at,a,a,b,b)
+#include "macros_arm64.h"
+
+TEXT ·CPowC64NEON(SB),$128-32
+	MOVD dst+0(FP),R4
+	MOVD x+8(FP),R5
+	MOVD y+16(FP),R6
+	MOVD count+24(FP),R0
+	ADD $16,RSP,R3
+	MOVD $CPowC64<>(SB),R12
 blocks:
-	CMP $4, R0
+	CMP $4,R0
 	BLT singles
-	FMOVQ 0(R12), F27
-	FMOVQ 16(R12), F26
-	FMOVQ 32(R12), F25
-	FMOVQ 48(R12), F24
-	FMOVQ 64(R12), F23
-	FMOVQ 80(R12), F22
-	FMOVQ 96(R12), F21
-	FMOVQ 112(R12), F20
+	FMOVQ 0(R12),F27
+	FMOVQ 16(R12),F26
+	FMOVQ 32(R12),F25
+	FMOVQ 48(R12),F24
+	FMOVQ 64(R12),F23
+	FMOVQ 80(R12),F22
+	FMOVQ 96(R12),F21
+	FMOVQ 112(R12),F20
 block:
-	FMOVQ 0(R5), F0
-	FMOVQ 16(R5), F1
-	WORD $0x4e811802 // uzp1 v2.4s, v0.4s, v1.4s
-	WORD $0x4e815800 // uzp2 v0.4s, v0.4s, v1.4s
-	FMOVQ 0(R6), F1
-	FMOVQ 16(R6), F3
-	WORD $0x4e831824 // uzp1 v4.4s, v1.4s, v3.4s
-	WORD $0x4e835821 // uzp2 v1.4s, v1.4s, v3.4s
-	WORD $0x4ea0f843 // fabs v3.4s, v2.4s
-	WORD $0x4ea0f805 // fabs v5.4s, v0.4s
-	WORD $0x4ea334a6 // cmgt v6.4s, v5.4s, v3.4s
-	VMOV V5.B16, V7.B16
-	WORD $0x6ea61c67 // bit v7.16b, v3.16b, v6.16b
-	WORD $0x6ea61ca3 // bit v3.16b, v5.16b, v6.16b
-	FMOVQ 128(R12), F5
-	WORD $0x6ea58465 // sub v5.4s, v3.4s, v5.4s
-	FMOVQ 144(R12), F8
-	WORD $0x6ea53505 // cmhi v5.4s, v8.4s, v5.4s
-	WORD $0x6e2058a5 // mvn v5.16b, v5.16b
-	WORD $0x6e23dc68 // fmul v8.4s, v3.4s, v3.4s
-	WORD $0x6ea0f909 // fneg v9.4s, v8.4s
-	WORD $0x4e23cc69 // fmla v9.4s, v3.4s, v3.4s
-	WORD $0x6e27dcea // fmul v10.4s, v7.4s, v7.4s
-	WORD $0x6ea0f94b // fneg v11.4s, v10.4s
-	WORD $0x4e27cceb // fmla v11.4s, v7.4s, v7.4s
-	WORD $0x4e2ad50c // fadd v12.4s, v8.4s, v10.4s
-	WORD $0x4eacd508 // fsub v8.4s, v8.4s, v12.4s
-	WORD $0x4e2ad508 // fadd v8.4s, v8.4s, v10.4s
-	WORD $0x4e2bd529 // fadd v9.4s, v9.4s, v11.4s
-	WORD $0x4e29d508 // fadd v8.4s, v8.4s, v9.4s
-	FMOVQ 160(R12), F9
-	WORD $0x6ea98589 // sub v9.4s, v12.4s, v9.4s
-	FMOVQ 176(R12), F10
-	WORD $0x6ea93549 // cmhi v9.4s, v10.4s, v9.4s
-	WORD $0x6e205929 // mvn v9.16b, v9.16b
-	FMOVQ 192(R12), F10
-	WORD $0x4eaa858a // add v10.4s, v12.4s, v10.4s
-	WORD $0x4ea0f94b // fabs v11.4s, v10.4s
-	WORD $0x6f29056b // ushr v11.4s, v11.4s, #23
-	FMOVQ 208(R12), F13
-	WORD $0x6ead856b // sub v11.4s, v11.4s, v13.4s
-	WORD $0x4e21d96b // scvtf v11.4s, v11.4s
-	FMOVQ 224(R12), F13
-	WORD $0x4e2d1d4d // and v13.16b, v10.16b, v13.16b
-	FMOVQ 240(R12), F14
-	WORD $0x4eae85ad // add v13.4s, v13.4s, v14.4s
-	WORD $0x6f2d054a // ushr v10.4s, v10.4s, #19
-	WORD $0x4e3a1d4a // and v10.16b, v10.16b, v26.16b
-	WORD $0x4eb99d4a // mul v10.4s, v10.4s, v25.4s
-	WORD $0x4eb81d4a // orr v10.16b, v10.16b, v24.16b
-	ADD $256, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V10.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V14.B16
-	FMOVQ 320(R12), F15
-	WORD $0x4e2ecdaf // fmla v15.4s, v13.4s, v14.4s
-	FMOVQ 336(R12), F13
-	FMOVQ 352(R12), F14
-	WORD $0x4e2fcdae // fmla v14.4s, v13.4s, v15.4s
-	FMOVQ 368(R12), F13
-	WORD $0x4e2fcdcd // fmla v13.4s, v14.4s, v15.4s
-	FMOVQ 384(R12), F14
-	WORD $0x4e2fcdae // fmla v14.4s, v13.4s, v15.4s
-	FMOVQ 400(R12), F13
-	WORD $0x4e2ed5b0 // fadd v16.4s, v13.4s, v14.4s
-	WORD $0x4eb0d5ad // fsub v13.4s, v13.4s, v16.4s
-	WORD $0x4e2ed5ad // fadd v13.4s, v13.4s, v14.4s
-	FMOVQ 416(R12), F14
-	WORD $0x4e2fce0e // fmla v14.4s, v16.4s, v15.4s
-	FMOVQ 416(R12), F17
-	WORD $0x4eaed631 // fsub v17.4s, v17.4s, v14.4s
-	WORD $0x4e2fce11 // fmla v17.4s, v16.4s, v15.4s
-	FMOVQ 432(R12), F16
-	WORD $0x4e2fcdb0 // fmla v16.4s, v13.4s, v15.4s
-	WORD $0x4e30d62d // fadd v13.4s, v17.4s, v16.4s
-	VMOV V22.B16, V16.B16
-	WORD $0x4e2fcdd0 // fmla v16.4s, v14.4s, v15.4s
-	WORD $0x4eb0d6d1 // fsub v17.4s, v22.4s, v16.4s
-	WORD $0x4e2fcdd1 // fmla v17.4s, v14.4s, v15.4s
-	FMOVQ 448(R12), F14
-	WORD $0x4e2fcdae // fmla v14.4s, v13.4s, v15.4s
-	WORD $0x4e2ed62d // fadd v13.4s, v17.4s, v14.4s
-	ADD $464, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V10.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V14.B16
-	ADD $528, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V10.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V10.B16
-	WORD $0x4e2ed56b // fadd v11.4s, v11.4s, v14.4s
-	VMOV V11.B16, V14.B16
-	WORD $0x4e2fce0e // fmla v14.4s, v16.4s, v15.4s
-	WORD $0x4eaed56b // fsub v11.4s, v11.4s, v14.4s
-	WORD $0x4e2fce0b // fmla v11.4s, v16.4s, v15.4s
-	WORD $0x4e2fcdaa // fmla v10.4s, v13.4s, v15.4s
-	WORD $0x4e2ad56a // fadd v10.4s, v11.4s, v10.4s
-	WORD $0x4e2ad5cb // fadd v11.4s, v14.4s, v10.4s
-	WORD $0x4eabd5cd // fsub v13.4s, v14.4s, v11.4s
-	WORD $0x4e2ad5aa // fadd v10.4s, v13.4s, v10.4s
-	WORD $0x6e35dd6d // fmul v13.4s, v11.4s, v21.4s
-	WORD $0x6ea0f9ae // fneg v14.4s, v13.4s
-	WORD $0x4e35cd6e // fmla v14.4s, v11.4s, v21.4s
-	WORD $0x4e35cd4e // fmla v14.4s, v10.4s, v21.4s
-	FMOVQ 592(R12), F10
-	WORD $0x4e2acd6e // fmla v14.4s, v11.4s, v10.4s
-	WORD $0x6e2cfd08 // fdiv v8.4s, v8.4s, v12.4s
-	WORD $0x4e34cd0e // fmla v14.4s, v8.4s, v20.4s
-	WORD $0x4e2ed5a8 // fadd v8.4s, v13.4s, v14.4s
-	WORD $0x4eadd50a // fsub v10.4s, v8.4s, v13.4s
-	WORD $0x4eaad50b // fsub v11.4s, v8.4s, v10.4s
-	WORD $0x4eabd5ab // fsub v11.4s, v13.4s, v11.4s
-	WORD $0x4eaad5ca // fsub v10.4s, v14.4s, v10.4s
-	WORD $0x4e2ad56a // fadd v10.4s, v11.4s, v10.4s
-	WORD $0x6e23fceb // fdiv v11.4s, v7.4s, v3.4s
-	FMOVQ 608(R12), F12
-	WORD $0x6eabe58d // fcmgt v13.4s, v12.4s, v11.4s
-	WORD $0x6ead1d6c // bit v12.16b, v11.16b, v13.16b
-	WORD $0x4e37d58b // fadd v11.4s, v12.4s, v23.4s
-	WORD $0x4eb7d56c // fsub v12.4s, v11.4s, v23.4s
-	VMOV V7.B16, V13.B16
-	WORD $0x4ea3cd8d // fmls v13.4s, v12.4s, v3.4s
-	VMOV V3.B16, V14.B16
-	WORD $0x4e27cd8e // fmla v14.4s, v12.4s, v7.4s
-	WORD $0x4eaed463 // fsub v3.4s, v3.4s, v14.4s
-	WORD $0x4e27cd83 // fmla v3.4s, v12.4s, v7.4s
-	FMOVQ 624(R12), F7
-	WORD $0x6e2efcec // fdiv v12.4s, v7.4s, v14.4s
-	WORD $0x6e2cddaf // fmul v15.4s, v13.4s, v12.4s
-	WORD $0x4eaecded // fmls v13.4s, v15.4s, v14.4s
-	WORD $0x4e3bd5ad // fadd v13.4s, v13.4s, v27.4s
-	WORD $0x4ea3cded // fmls v13.4s, v15.4s, v3.4s
-	WORD $0x6e2cdda3 // fmul v3.4s, v13.4s, v12.4s
-	WORD $0x6e2fddec // fmul v12.4s, v15.4s, v15.4s
-	FMOVQ 640(R12), F13
-	FMOVQ 656(R12), F14
-	WORD $0x4e2ccdae // fmla v14.4s, v13.4s, v12.4s
-	WORD $0x6ea0f86d // fneg v13.4s, v3.4s
-	WORD $0x4e2ecded // fmla v13.4s, v15.4s, v14.4s
-	WORD $0x6e2ddd8c // fmul v12.4s, v12.4s, v13.4s
-	WORD $0x4e3a1d6b // and v11.16b, v11.16b, v26.16b
-	WORD $0x4eb99d6b // mul v11.4s, v11.4s, v25.4s
-	WORD $0x4eb81d6b // orr v11.16b, v11.16b, v24.16b
-	ADD $672, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V11.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V13.B16
-	WORD $0x4e2fd5ae // fadd v14.4s, v13.4s, v15.4s
-	WORD $0x4eaed5ad // fsub v13.4s, v13.4s, v14.4s
-	WORD $0x4e2fd5ad // fadd v13.4s, v13.4s, v15.4s
-	ADD $736, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V11.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V11.B16
-	WORD $0x4e2bd463 // fadd v3.4s, v3.4s, v11.4s
-	WORD $0x4e23d5a3 // fadd v3.4s, v13.4s, v3.4s
-	WORD $0x4e2cd463 // fadd v3.4s, v3.4s, v12.4s
-	FMOVQ 800(R12), F11
-	WORD $0x4e2b1c4c // and v12.16b, v2.16b, v11.16b
-	FMOVQ 320(R12), F13
-	WORD $0x6e2c1dac // eor v12.16b, v13.16b, v12.16b
-	WORD $0x6ea2e762 // fcmgt v2.4s, v27.4s, v2.4s
-	FMOVQ 816(R12), F13
-	WORD $0x6e7b1da2 // bsl v2.16b, v13.16b, v27.16b
-	WORD $0x6ea61d82 // bit v2.16b, v12.16b, v6.16b
-	FMOVQ 832(R12), F6
-	WORD $0x6e26dc46 // fmul v6.4s, v2.4s, v6.4s
-	WORD $0x4e2ed4cc // fadd v12.4s, v6.4s, v14.4s
-	WORD $0x4eacd4c6 // fsub v6.4s, v6.4s, v12.4s
-	WORD $0x4e2ed4c6 // fadd v6.4s, v6.4s, v14.4s
-	FMOVQ 848(R12), F13
-	WORD $0x4e2dcc46 // fmla v6.4s, v2.4s, v13.4s
-	WORD $0x4e23d4c2 // fadd v2.4s, v6.4s, v3.4s
-	WORD $0x4e22d583 // fadd v3.4s, v12.4s, v2.4s
-	WORD $0x4ea3d586 // fsub v6.4s, v12.4s, v3.4s
-	WORD $0x4e22d4c2 // fadd v2.4s, v6.4s, v2.4s
-	WORD $0x6ea3e766 // fcmgt v6.4s, v27.4s, v3.4s
-	WORD $0x6ea0f80c // fneg v12.4s, v0.4s
-	WORD $0x6ea61d80 // bit v0.16b, v12.16b, v6.16b
-	WORD $0x4e2b1c00 // and v0.16b, v0.16b, v11.16b
-	WORD $0x6e201c63 // eor v3.16b, v3.16b, v0.16b
-	WORD $0x6e201c40 // eor v0.16b, v2.16b, v0.16b
-	WORD $0x6e24dd02 // fmul v2.4s, v8.4s, v4.4s
-	WORD $0x6ea0f826 // fneg v6.4s, v1.4s
-	WORD $0x6e26dc66 // fmul v6.4s, v3.4s, v6.4s
-	WORD $0x4e26d44c // fadd v12.4s, v2.4s, v6.4s
-	WORD $0x6e21dd0d // fmul v13.4s, v8.4s, v1.4s
-	WORD $0x6ea0f9ae // fneg v14.4s, v13.4s
-	WORD $0x4e21cd0e // fmla v14.4s, v8.4s, v1.4s
-	WORD $0x4e21cd4e // fmla v14.4s, v10.4s, v1.4s
-	WORD $0x6e24dc6f // fmul v15.4s, v3.4s, v4.4s
-	WORD $0x6ea0f9f0 // fneg v16.4s, v15.4s
-	WORD $0x4e24cc70 // fmla v16.4s, v3.4s, v4.4s
-	WORD $0x4e24cc10 // fmla v16.4s, v0.4s, v4.4s
-	WORD $0x4e2fd5b1 // fadd v17.4s, v13.4s, v15.4s
-	WORD $0x4eadd632 // fsub v18.4s, v17.4s, v13.4s
-	WORD $0x4eb2d633 // fsub v19.4s, v17.4s, v18.4s
-	WORD $0x4eb3d5ad // fsub v13.4s, v13.4s, v19.4s
-	WORD $0x4eb2d5ef // fsub v15.4s, v15.4s, v18.4s
-	WORD $0x4e2fd5ad // fadd v13.4s, v13.4s, v15.4s
-	WORD $0x4e30d5ce // fadd v14.4s, v14.4s, v16.4s
-	WORD $0x4e2ed5ad // fadd v13.4s, v13.4s, v14.4s
-	WORD $0x4e2dd62e // fadd v14.4s, v17.4s, v13.4s
-	WORD $0x4ea0f98f // fabs v15.4s, v12.4s
-	FMOVQ 864(R12), F16
-	WORD $0x6eaf360f // cmhi v15.4s, v16.4s, v15.4s
-	WORD $0x6e2059ef // mvn v15.16b, v15.16b
-	WORD $0x4ea0f9ce // fabs v14.4s, v14.4s
-	FMOVQ 880(R12), F16
-	WORD $0x6eae360e // cmhi v14.4s, v16.4s, v14.4s
-	WORD $0x6e2059ce // mvn v14.16b, v14.16b
-	WORD $0x4ea91ca5 // orr v5.16b, v5.16b, v9.16b
-	WORD $0x4eae1de9 // orr v9.16b, v15.16b, v14.16b
-	WORD $0x4ea91ca5 // orr v5.16b, v5.16b, v9.16b
-	WORD $0x6ea5a4bc // umaxp v28.4s, v5.4s, v5.4s
-	FMOVD F28, R15
-	CBNZ R15, leave
-	WORD $0x6ea0f845 // fneg v5.4s, v2.4s
-	WORD $0x4e24cd05 // fmla v5.4s, v8.4s, v4.4s
-	WORD $0x4e24cd45 // fmla v5.4s, v10.4s, v4.4s
-	WORD $0x6ea0f8c4 // fneg v4.4s, v6.4s
-	WORD $0x4ea1cc64 // fmls v4.4s, v3.4s, v1.4s
-	WORD $0x4ea1cc04 // fmls v4.4s, v0.4s, v1.4s
-	WORD $0x4ea2d580 // fsub v0.4s, v12.4s, v2.4s
-	WORD $0x4ea0d581 // fsub v1.4s, v12.4s, v0.4s
-	WORD $0x4ea1d441 // fsub v1.4s, v2.4s, v1.4s
-	WORD $0x4ea0d4c0 // fsub v0.4s, v6.4s, v0.4s
-	WORD $0x4e20d420 // fadd v0.4s, v1.4s, v0.4s
-	WORD $0x4e24d4a1 // fadd v1.4s, v5.4s, v4.4s
-	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
-	FMOVQ 896(R12), F1
-	WORD $0x6e21de22 // fmul v2.4s, v17.4s, v1.4s
-	WORD $0x6ea0f843 // fneg v3.4s, v2.4s
-	WORD $0x4e21ce23 // fmla v3.4s, v17.4s, v1.4s
-	WORD $0x4e21cda3 // fmla v3.4s, v13.4s, v1.4s
-	FMOVQ 912(R12), F1
-	WORD $0x4e21ce23 // fmla v3.4s, v17.4s, v1.4s
-	WORD $0x4e218841 // frintn v1.4s, v2.4s
-	WORD $0x4ea1d441 // fsub v1.4s, v2.4s, v1.4s
-	WORD $0x4e218862 // frintn v2.4s, v3.4s
-	WORD $0x4ea2d462 // fsub v2.4s, v3.4s, v2.4s
-	WORD $0x4e22d423 // fadd v3.4s, v1.4s, v2.4s
-	FMOVQ 928(R12), F4
-	WORD $0x4e24d463 // fadd v3.4s, v3.4s, v4.4s
-	WORD $0x4ea4d464 // fsub v4.4s, v3.4s, v4.4s
-	WORD $0x4ea4d421 // fsub v1.4s, v1.4s, v4.4s
-	WORD $0x4e22d421 // fadd v1.4s, v1.4s, v2.4s
-	FMOVQ 944(R12), F2
-	WORD $0x6e22dc21 // fmul v1.4s, v1.4s, v2.4s
-	WORD $0x6e21dc22 // fmul v2.4s, v1.4s, v1.4s
-	WORD $0x6e22dc24 // fmul v4.4s, v1.4s, v2.4s
-	FMOVQ 960(R12), F5
-	FMOVQ 976(R12), F6
-	WORD $0x4e22cca6 // fmla v6.4s, v5.4s, v2.4s
-	VMOV V27.B16, V5.B16
-	WORD $0x4e26cc85 // fmla v5.4s, v4.4s, v6.4s
-	FMOVQ 992(R12), F4
-	FMOVQ 1008(R12), F6
-	WORD $0x4e22cc86 // fmla v6.4s, v4.4s, v2.4s
-	WORD $0x6e26dc42 // fmul v2.4s, v2.4s, v6.4s
-	WORD $0x4e3a1c64 // and v4.16b, v3.16b, v26.16b
-	WORD $0x4eb99c84 // mul v4.4s, v4.4s, v25.4s
-	WORD $0x4eb81c84 // orr v4.16b, v4.16b, v24.16b
-	ADD $1024, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V4.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V6.B16
-	ADD $1088, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V4.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V8.B16
-	ADD $1152, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V4.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V9.B16
-	WORD $0x4e22ccc9 // fmla v9.4s, v6.4s, v2.4s
-	WORD $0x4e25cd09 // fmla v9.4s, v8.4s, v5.4s
-	WORD $0x4e21cd09 // fmla v9.4s, v8.4s, v1.4s
-	WORD $0x4e29d4c8 // fadd v8.4s, v6.4s, v9.4s
-	WORD $0x4f3b5463 // shl v3.4s, v3.4s, #27
-	WORD $0x4e2b1c63 // and v3.16b, v3.16b, v11.16b
-	WORD $0x6e231d08 // eor v8.16b, v8.16b, v3.16b
-	ADD $1216, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V4.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V9.B16
-	ADD $1280, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V4.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V4.B16
-	WORD $0x4e22cd24 // fmla v4.4s, v9.4s, v2.4s
-	WORD $0x4e25ccc4 // fmla v4.4s, v6.4s, v5.4s
-	WORD $0x4e21ccc4 // fmla v4.4s, v6.4s, v1.4s
-	WORD $0x4e24d521 // fadd v1.4s, v9.4s, v4.4s
-	WORD $0x6e231c21 // eor v1.16b, v1.16b, v3.16b
-	VMOV V23.B16, V2.B16
-	WORD $0x4e36cd82 // fmla v2.4s, v12.4s, v22.4s
-	WORD $0x4eb7d443 // fsub v3.4s, v2.4s, v23.4s
-	FMOVQ 1344(R12), F4
-	WORD $0x4e24cc6c // fmla v12.4s, v3.4s, v4.4s
-	FMOVQ 1360(R12), F4
-	WORD $0x4e24cc6c // fmla v12.4s, v3.4s, v4.4s
-	FMOVQ 1376(R12), F3
-	WORD $0x6ea3e404 // fcmgt v4.4s, v0.4s, v3.4s
-	WORD $0x6ea41c03 // bit v3.16b, v0.16b, v4.16b
-	WORD $0x6ea3e680 // fcmgt v0.4s, v20.4s, v3.4s
-	WORD $0x6ee01e83 // bif v3.16b, v20.16b, v0.16b
-	WORD $0x4e23d580 // fadd v0.4s, v12.4s, v3.4s
-	FMOVQ 1392(R12), F3
-	FMOVQ 1408(R12), F4
-	WORD $0x4e20cc64 // fmla v4.4s, v3.4s, v0.4s
-	WORD $0x4e20cc87 // fmla v7.4s, v4.4s, v0.4s
-	WORD $0x4e3a1c43 // and v3.16b, v2.16b, v26.16b
-	WORD $0x4eb99c63 // mul v3.4s, v3.4s, v25.4s
-	WORD $0x4eb81c63 // orr v3.16b, v3.16b, v24.16b
-	ADD $1424, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V3.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V4.B16
-	ADD $1488, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V3.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V3.B16
-	WORD $0x4e27cc03 // fmla v3.4s, v0.4s, v7.4s
-	WORD $0x4e23cc84 // fmla v4.4s, v4.4s, v3.4s
-	WORD $0x6f3c0440 // ushr v0.4s, v2.4s, #4
-	WORD $0x4f375400 // shl v0.4s, v0.4s, #23
-	WORD $0x4ea08480 // add v0.4s, v4.4s, v0.4s
-	WORD $0x6e20dd02 // fmul v2.4s, v8.4s, v0.4s
-	WORD $0x6e20dc20 // fmul v0.4s, v1.4s, v0.4s
-	WORD $0x4e803841 // zip1 v1.4s, v2.4s, v0.4s
-	FMOVQ F1, 0(R4)
-	WORD $0x4e807840 // zip2 v0.4s, v2.4s, v0.4s
-	FMOVQ F0, 16(R4)
+	FMOVQ 0(R5),F0
+	FMOVQ 16(R5),F1
+	uzp1_4s(2,0,1)
+	uzp2_4s(0,0,1)
+	FMOVQ 0(R6),F1
+	FMOVQ 16(R6),F3
+	uzp1_4s(4,1,3)
+	uzp2_4s(1,1,3)
+	fabs_4s(3,2)
+	fabs_4s(5,0)
+	cmgt_4s(6,5,3)
+	VMOV V5.B16,V7.B16
+	bit_16b(7,3,6)
+	bit_16b(3,5,6)
+	FMOVQ 128(R12),F5
+	sub_4s(5,3,5)
+	FMOVQ 144(R12),F8
+	cmhi_4s(5,8,5)
+	mvn_16b(5,5)
+	fmul_4s(8,3,3)
+	fneg_4s(9,8)
+	fmla_4s(9,3,3)
+	fmul_4s(10,7,7)
+	fneg_4s(11,10)
+	fmla_4s(11,7,7)
+	fadd_4s(12,8,10)
+	fsub_4s(8,8,12)
+	fadd_4s(8,8,10)
+	fadd_4s(9,9,11)
+	fadd_4s(8,8,9)
+	FMOVQ 160(R12),F9
+	sub_4s(9,12,9)
+	FMOVQ 176(R12),F10
+	cmhi_4s(9,10,9)
+	mvn_16b(9,9)
+	FMOVQ 192(R12),F10
+	add_4s(10,12,10)
+	fabs_4s(11,10)
+	ushr_4s(11,11,23)
+	FMOVQ 208(R12),F13
+	sub_4s(11,11,13)
+	scvtf_4s(11,11)
+	FMOVQ 224(R12),F13
+	and_16b(13,10,13)
+	FMOVQ 240(R12),F14
+	add_4s(13,13,14)
+	ushr_4s(10,10,19)
+	and_16b(10,10,26)
+	mul_4s(10,10,25)
+	orr_16b(10,10,24)
+	ADD $256,R12,R13
+	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+	VTBL V10.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V14.B16
+	FMOVQ 320(R12),F15
+	fmla_4s(15,13,14)
+	FMOVQ 336(R12),F13
+	FMOVQ 352(R12),F14
+	fmla_4s(14,13,15)
+	FMOVQ 368(R12),F13
+	fmla_4s(13,14,15)
+	FMOVQ 384(R12),F14
+	fmla_4s(14,13,15)
+	FMOVQ 400(R12),F13
+	fadd_4s(16,13,14)
+	fsub_4s(13,13,16)
+	fadd_4s(13,13,14)
+	FMOVQ 416(R12),F14
+	fmla_4s(14,16,15)
+	FMOVQ 416(R12),F17
+	fsub_4s(17,17,14)
+	fmla_4s(17,16,15)
+	FMOVQ 432(R12),F16
+	fmla_4s(16,13,15)
+	fadd_4s(13,17,16)
+	VMOV V22.B16,V16.B16
+	fmla_4s(16,14,15)
+	fsub_4s(17,22,16)
+	fmla_4s(17,14,15)
+	FMOVQ 448(R12),F14
+	fmla_4s(14,13,15)
+	fadd_4s(13,17,14)
+	ADD $464,R12,R13
+	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+	VTBL V10.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V14.B16
+	ADD $528,R12,R13
+	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+	VTBL V10.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V10.B16
+	fadd_4s(11,11,14)
+	VMOV V11.B16,V14.B16
+	fmla_4s(14,16,15)
+	fsub_4s(11,11,14)
+	fmla_4s(11,16,15)
+	fmla_4s(10,13,15)
+	fadd_4s(10,11,10)
+	fadd_4s(11,14,10)
+	fsub_4s(13,14,11)
+	fadd_4s(10,13,10)
+	fmul_4s(13,11,21)
+	fneg_4s(14,13)
+	fmla_4s(14,11,21)
+	fmla_4s(14,10,21)
+	FMOVQ 592(R12),F10
+	fmla_4s(14,11,10)
+	fdiv_4s(8,8,12)
+	fmla_4s(14,8,20)
+	fadd_4s(8,13,14)
+	fsub_4s(10,8,13)
+	fsub_4s(11,8,10)
+	fsub_4s(11,13,11)
+	fsub_4s(10,14,10)
+	fadd_4s(10,11,10)
+	fdiv_4s(11,7,3)
+	FMOVQ 608(R12),F12
+	fcmgt_4s(13,12,11)
+	bit_16b(12,11,13)
+	fadd_4s(11,12,23)
+	fsub_4s(12,11,23)
+	VMOV V7.B16,V13.B16
+	fmls_4s(13,12,3)
+	VMOV V3.B16,V14.B16
+	fmla_4s(14,12,7)
+	fsub_4s(3,3,14)
+	fmla_4s(3,12,7)
+	FMOVQ 624(R12),F7
+	fdiv_4s(12,7,14)
+	fmul_4s(15,13,12)
+	fmls_4s(13,15,14)
+	fadd_4s(13,13,27)
+	fmls_4s(13,15,3)
+	fmul_4s(3,13,12)
+	fmul_4s(12,15,15)
+	FMOVQ 640(R12),F13
+	FMOVQ 656(R12),F14
+	fmla_4s(14,13,12)
+	fneg_4s(13,3)
+	fmla_4s(13,15,14)
+	fmul_4s(12,12,13)
+	and_16b(11,11,26)
+	mul_4s(11,11,25)
+	orr_16b(11,11,24)
+	ADD $672,R12,R13
+	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+	VTBL V11.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V13.B16
+	fadd_4s(14,13,15)
+	fsub_4s(13,13,14)
+	fadd_4s(13,13,15)
+	ADD $736,R12,R13
+	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+	VTBL V11.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V11.B16
+	fadd_4s(3,3,11)
+	fadd_4s(3,13,3)
+	fadd_4s(3,3,12)
+	FMOVQ 800(R12),F11
+	and_16b(12,2,11)
+	FMOVQ 320(R12),F13
+	eor_16b(12,13,12)
+	fcmgt_4s(2,27,2)
+	FMOVQ 816(R12),F13
+	bsl_16b(2,13,27)
+	bit_16b(2,12,6)
+	FMOVQ 832(R12),F6
+	fmul_4s(6,2,6)
+	fadd_4s(12,6,14)
+	fsub_4s(6,6,12)
+	fadd_4s(6,6,14)
+	FMOVQ 848(R12),F13
+	fmla_4s(6,2,13)
+	fadd_4s(2,6,3)
+	fadd_4s(3,12,2)
+	fsub_4s(6,12,3)
+	fadd_4s(2,6,2)
+	fcmgt_4s(6,27,3)
+	fneg_4s(12,0)
+	bit_16b(0,12,6)
+	and_16b(0,0,11)
+	eor_16b(3,3,0)
+	eor_16b(0,2,0)
+	fmul_4s(2,8,4)
+	fneg_4s(6,1)
+	fmul_4s(6,3,6)
+	fadd_4s(12,2,6)
+	fmul_4s(13,8,1)
+	fneg_4s(14,13)
+	fmla_4s(14,8,1)
+	fmla_4s(14,10,1)
+	fmul_4s(15,3,4)
+	fneg_4s(16,15)
+	fmla_4s(16,3,4)
+	fmla_4s(16,0,4)
+	fadd_4s(17,13,15)
+	fsub_4s(18,17,13)
+	fsub_4s(19,17,18)
+	fsub_4s(13,13,19)
+	fsub_4s(15,15,18)
+	fadd_4s(13,13,15)
+	fadd_4s(14,14,16)
+	fadd_4s(13,13,14)
+	fadd_4s(14,17,13)
+	fabs_4s(15,12)
+	FMOVQ 864(R12),F16
+	cmhi_4s(15,16,15)
+	mvn_16b(15,15)
+	fabs_4s(14,14)
+	FMOVQ 880(R12),F16
+	cmhi_4s(14,16,14)
+	mvn_16b(14,14)
+	orr_16b(5,5,9)
+	orr_16b(9,15,14)
+	orr_16b(5,5,9)
+	umaxp_4s(28,5,5)
+	FMOVD F28,R15
+	CBNZ R15,leave
+	fneg_4s(5,2)
+	fmla_4s(5,8,4)
+	fmla_4s(5,10,4)
+	fneg_4s(4,6)
+	fmls_4s(4,3,1)
+	fmls_4s(4,0,1)
+	fsub_4s(0,12,2)
+	fsub_4s(1,12,0)
+	fsub_4s(1,2,1)
+	fsub_4s(0,6,0)
+	fadd_4s(0,1,0)
+	fadd_4s(1,5,4)
+	fadd_4s(0,0,1)
+	FMOVQ 896(R12),F1
+	fmul_4s(2,17,1)
+	fneg_4s(3,2)
+	fmla_4s(3,17,1)
+	fmla_4s(3,13,1)
+	FMOVQ 912(R12),F1
+	fmla_4s(3,17,1)
+	frintn_4s(1,2)
+	fsub_4s(1,2,1)
+	frintn_4s(2,3)
+	fsub_4s(2,3,2)
+	fadd_4s(3,1,2)
+	FMOVQ 928(R12),F4
+	fadd_4s(3,3,4)
+	fsub_4s(4,3,4)
+	fsub_4s(1,1,4)
+	fadd_4s(1,1,2)
+	FMOVQ 944(R12),F2
+	fmul_4s(1,1,2)
+	fmul_4s(2,1,1)
+	fmul_4s(4,1,2)
+	FMOVQ 960(R12),F5
+	FMOVQ 976(R12),F6
+	fmla_4s(6,5,2)
+	VMOV V27.B16,V5.B16
+	fmla_4s(5,4,6)
+	FMOVQ 992(R12),F4
+	FMOVQ 1008(R12),F6
+	fmla_4s(6,4,2)
+	fmul_4s(2,2,6)
+	and_16b(4,3,26)
+	mul_4s(4,4,25)
+	orr_16b(4,4,24)
+	ADD $1024,R12,R13
+	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+	VTBL V4.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V6.B16
+	ADD $1088,R12,R13
+	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+	VTBL V4.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V8.B16
+	ADD $1152,R12,R13
+	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+	VTBL V4.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V9.B16
+	fmla_4s(9,6,2)
+	fmla_4s(9,8,5)
+	fmla_4s(9,8,1)
+	fadd_4s(8,6,9)
+	shl_4s(3,3,27)
+	and_16b(3,3,11)
+	eor_16b(8,8,3)
+	ADD $1216,R12,R13
+	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+	VTBL V4.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V9.B16
+	ADD $1280,R12,R13
+	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+	VTBL V4.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V4.B16
+	fmla_4s(4,9,2)
+	fmla_4s(4,6,5)
+	fmla_4s(4,6,1)
+	fadd_4s(1,9,4)
+	eor_16b(1,1,3)
+	VMOV V23.B16,V2.B16
+	fmla_4s(2,12,22)
+	fsub_4s(3,2,23)
+	FMOVQ 1344(R12),F4
+	fmla_4s(12,3,4)
+	FMOVQ 1360(R12),F4
+	fmla_4s(12,3,4)
+	FMOVQ 1376(R12),F3
+	fcmgt_4s(4,0,3)
+	bit_16b(3,0,4)
+	fcmgt_4s(0,20,3)
+	bif_16b(3,20,0)
+	fadd_4s(0,12,3)
+	FMOVQ 1392(R12),F3
+	FMOVQ 1408(R12),F4
+	fmla_4s(4,3,0)
+	fmla_4s(7,4,0)
+	and_16b(3,2,26)
+	mul_4s(3,3,25)
+	orr_16b(3,3,24)
+	ADD $1424,R12,R13
+	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+	VTBL V3.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V4.B16
+	ADD $1488,R12,R13
+	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+	VTBL V3.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V3.B16
+	fmla_4s(3,0,7)
+	fmla_4s(4,4,3)
+	ushr_4s(0,2,4)
+	shl_4s(0,0,23)
+	add_4s(0,4,0)
+	fmul_4s(2,8,0)
+	fmul_4s(0,1,0)
+	zip1_4s(1,2,0)
+	FMOVQ F1,0(R4)
+	zip2_4s(0,2,0)
+	FMOVQ F0,16(R4)
 next:
-	ADD $32, R4, R4
-	ADD $32, R5, R5
-	ADD $32, R6, R6
-	SUB $4, R0, R0
-	CMP $4, R0
+	ADD $32,R4,R4
+	ADD $32,R5,R5
+	ADD $32,R6,R6
+	SUB $4,R0,R0
+	CMP $4,R0
 	BGE block
 leave:
 singles:
-	CMP $1, R0
+	CMP $1,R0
 	BLT done
-	MOVZ $1, R1
-	CMP $4, R0
+	MOVZ $1,R1
+	CMP $4,R0
 	BGE single
 tail:
-	MOVD R4, 0(R3)
-	FMOVQ 1552(R12), F0
-	FMOVQ F0, 48(R3)
-	FMOVQ 1552(R12), F0
-	FMOVQ F0, 64(R3)
-	FMOVQ 1552(R12), F0
-	FMOVQ F0, 80(R3)
-	FMOVQ 1552(R12), F0
-	FMOVQ F0, 96(R3)
-	ADD $0, R0, R2
+	MOVD R4,0(R3)
+	FMOVQ 1552(R12),F0
+	FMOVQ F0,48(R3)
+	FMOVQ 1552(R12),F0
+	FMOVQ F0,64(R3)
+	FMOVQ 1552(R12),F0
+	FMOVQ F0,80(R3)
+	FMOVQ 1552(R12),F0
+	FMOVQ F0,96(R3)
+	ADD $0,R0,R2
 copy1:
-	SUB $1, R2, R2
-	ADD R2<<3, R5, R13
-	FMOVD 0(R13), F0
-	ADD R2<<3, R3, R13
-	FMOVD F0, 48(R13)
-	ADD R2<<3, R6, R13
-	FMOVD 0(R13), F0
-	ADD R2<<3, R3, R13
-	FMOVD F0, 80(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<3,R5,R13
+	FMOVD 0(R13),F0
+	ADD R2<<3,R3,R13
+	FMOVD F0,48(R13)
+	ADD R2<<3,R6,R13
+	FMOVD 0(R13),F0
+	ADD R2<<3,R3,R13
+	FMOVD F0,80(R13)
+	CMP $1,R2
 	BGE copy1
-	ADD $16, R3, R4
-	ADD $48, R3, R5
-	ADD $80, R3, R6
+	ADD $16,R3,R4
+	ADD $48,R3,R5
+	ADD $80,R3,R6
 single:
-	FMOVQ 0(R5), F0
-	FMOVQ 16(R5), F1
-	WORD $0x4e811802 // uzp1 v2.4s, v0.4s, v1.4s
-	WORD $0x4e815800 // uzp2 v0.4s, v0.4s, v1.4s
-	FMOVQ 0(R6), F1
-	FMOVQ 16(R6), F3
-	WORD $0x4e831824 // uzp1 v4.4s, v1.4s, v3.4s
-	WORD $0x4e835821 // uzp2 v1.4s, v1.4s, v3.4s
-	WORD $0x4ea0f843 // fabs v3.4s, v2.4s
-	WORD $0x4ea0f805 // fabs v5.4s, v0.4s
-	WORD $0x4ea334a6 // cmgt v6.4s, v5.4s, v3.4s
-	VMOV V5.B16, V7.B16
-	WORD $0x6ea61c67 // bit v7.16b, v3.16b, v6.16b
-	VMOV V3.B16, V8.B16
-	WORD $0x6ea61ca8 // bit v8.16b, v5.16b, v6.16b
-	FMOVQ 128(R12), F9
-	WORD $0x6ea98509 // sub v9.4s, v8.4s, v9.4s
-	FMOVQ 144(R12), F10
-	WORD $0x6ea93549 // cmhi v9.4s, v10.4s, v9.4s
-	WORD $0x6e20592a // mvn v10.16b, v9.16b
-	FMOVQ 1568(R12), F11
-	WORD $0x6ea8e56c // fcmgt v12.4s, v11.4s, v8.4s
-	FMOVQ 624(R12), F13
-	WORD $0x6e6d1d0c // bsl v12.16b, v8.16b, v13.16b
-	FMOVQ 160(R12), F14
-	WORD $0x6eaee58f // fcmgt v15.4s, v12.4s, v14.4s
-	WORD $0x6eef1dcc // bif v12.16b, v14.16b, v15.16b
-	FMOVQ 176(R12), F15
-	WORD $0x6eace5f0 // fcmgt v16.4s, v15.4s, v12.4s
-	WORD $0x6eb01d8f // bit v15.16b, v12.16b, v16.16b
-	WORD $0x6eaaa55c // umaxp v28.4s, v10.4s, v10.4s
-	FMOVD F28, R15
-	CBNZ R15, rare2
+	FMOVQ 0(R5),F0
+	FMOVQ 16(R5),F1
+	uzp1_4s(2,0,1)
+	uzp2_4s(0,0,1)
+	FMOVQ 0(R6),F1
+	FMOVQ 16(R6),F3
+	uzp1_4s(4,1,3)
+	uzp2_4s(1,1,3)
+	fabs_4s(3,2)
+	fabs_4s(5,0)
+	cmgt_4s(6,5,3)
+	VMOV V5.B16,V7.B16
+	bit_16b(7,3,6)
+	VMOV V3.B16,V8.B16
+	bit_16b(8,5,6)
+	FMOVQ 128(R12),F9
+	sub_4s(9,8,9)
+	FMOVQ 144(R12),F10
+	cmhi_4s(9,10,9)
+	mvn_16b(10,9)
+	FMOVQ 1568(R12),F11
+	fcmgt_4s(12,11,8)
+	FMOVQ 624(R12),F13
+	bsl_16b(12,8,13)
+	FMOVQ 160(R12),F14
+	fcmgt_4s(15,12,14)
+	bif_16b(12,14,15)
+	FMOVQ 176(R12),F15
+	fcmgt_4s(16,15,12)
+	bit_16b(15,12,16)
+	umaxp_4s(28,10,10)
+	FMOVD F28,R15
+	CBNZ R15,rare2
 usual3:
-	WORD $0x6e28dd0c // fmul v12.4s, v8.4s, v8.4s
-	WORD $0x6ea0f990 // fneg v16.4s, v12.4s
-	WORD $0x4e28cd10 // fmla v16.4s, v8.4s, v8.4s
-	WORD $0x6e27dcf1 // fmul v17.4s, v7.4s, v7.4s
-	WORD $0x6ea0fa32 // fneg v18.4s, v17.4s
-	WORD $0x4e27ccf2 // fmla v18.4s, v7.4s, v7.4s
-	WORD $0x4e31d593 // fadd v19.4s, v12.4s, v17.4s
-	WORD $0x4eb3d58c // fsub v12.4s, v12.4s, v19.4s
-	WORD $0x4e31d58c // fadd v12.4s, v12.4s, v17.4s
-	WORD $0x4e32d610 // fadd v16.4s, v16.4s, v18.4s
-	WORD $0x4e30d58c // fadd v12.4s, v12.4s, v16.4s
-	FMOVQ 160(R12), F16
-	WORD $0x6eb08671 // sub v17.4s, v19.4s, v16.4s
-	FMOVQ 176(R12), F18
-	WORD $0x6eb13651 // cmhi v17.4s, v18.4s, v17.4s
-	WORD $0x6e205a31 // mvn v17.16b, v17.16b
-	FMOVQ 192(R12), F20
-	WORD $0x4eb48675 // add v21.4s, v19.4s, v20.4s
-	WORD $0x4ea0fab6 // fabs v22.4s, v21.4s
-	WORD $0x6f2906d6 // ushr v22.4s, v22.4s, #23
-	FMOVQ 208(R12), F23
-	WORD $0x6eb786d6 // sub v22.4s, v22.4s, v23.4s
-	WORD $0x4e21dad6 // scvtf v22.4s, v22.4s
-	WORD $0x6eb1a63c // umaxp v28.4s, v17.4s, v17.4s
-	FMOVD F28, R15
-	CBNZ R15, rare4
+	fmul_4s(12,8,8)
+	fneg_4s(16,12)
+	fmla_4s(16,8,8)
+	fmul_4s(17,7,7)
+	fneg_4s(18,17)
+	fmla_4s(18,7,7)
+	fadd_4s(19,12,17)
+	fsub_4s(12,12,19)
+	fadd_4s(12,12,17)
+	fadd_4s(16,16,18)
+	fadd_4s(12,12,16)
+	FMOVQ 160(R12),F16
+	sub_4s(17,19,16)
+	FMOVQ 176(R12),F18
+	cmhi_4s(17,18,17)
+	mvn_16b(17,17)
+	FMOVQ 192(R12),F20
+	add_4s(21,19,20)
+	fabs_4s(22,21)
+	ushr_4s(22,22,23)
+	FMOVQ 208(R12),F23
+	sub_4s(22,22,23)
+	scvtf_4s(22,22)
+	umaxp_4s(28,17,17)
+	FMOVD F28,R15
+	CBNZ R15,rare4
 usual5:
-	FMOVQ 224(R12), F14
-	WORD $0x4e2e1eae // and v14.16b, v21.16b, v14.16b
-	FMOVQ 240(R12), F16
-	WORD $0x4eb085ce // add v14.4s, v14.4s, v16.4s
-	WORD $0x6f2d06b0 // ushr v16.4s, v21.4s, #19
-	FMOVQ 16(R12), F17
-	WORD $0x4e311e10 // and v16.16b, v16.16b, v17.16b
-	FMOVQ 32(R12), F18
-	WORD $0x4eb29e10 // mul v16.4s, v16.4s, v18.4s
-	FMOVQ 48(R12), F20
-	WORD $0x4eb41e10 // orr v16.16b, v16.16b, v20.16b
-	ADD $256, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V16.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V21.B16
-	FMOVQ 320(R12), F24
-	WORD $0x4e35cdd8 // fmla v24.4s, v14.4s, v21.4s
-	FMOVQ 336(R12), F14
-	FMOVQ 352(R12), F21
-	WORD $0x4e38cdd5 // fmla v21.4s, v14.4s, v24.4s
-	FMOVQ 368(R12), F14
-	WORD $0x4e38ceae // fmla v14.4s, v21.4s, v24.4s
-	FMOVQ 384(R12), F21
-	WORD $0x4e38cdd5 // fmla v21.4s, v14.4s, v24.4s
-	FMOVQ 400(R12), F14
-	WORD $0x4e35d5d9 // fadd v25.4s, v14.4s, v21.4s
-	WORD $0x4eb9d5ce // fsub v14.4s, v14.4s, v25.4s
-	WORD $0x4e35d5ce // fadd v14.4s, v14.4s, v21.4s
-	FMOVQ 416(R12), F21
-	WORD $0x4e38cf35 // fmla v21.4s, v25.4s, v24.4s
-	FMOVQ 416(R12), F26
-	WORD $0x4eb5d75a // fsub v26.4s, v26.4s, v21.4s
-	WORD $0x4e38cf3a // fmla v26.4s, v25.4s, v24.4s
-	FMOVQ 432(R12), F25
-	WORD $0x4e38cdd9 // fmla v25.4s, v14.4s, v24.4s
-	WORD $0x4e39d74e // fadd v14.4s, v26.4s, v25.4s
-	FMOVQ 80(R12), F25
-	WORD $0x4e38ceb9 // fmla v25.4s, v21.4s, v24.4s
-	FMOVQ 80(R12), F26
-	WORD $0x4eb9d75b // fsub v27.4s, v26.4s, v25.4s
-	WORD $0x4e38cebb // fmla v27.4s, v21.4s, v24.4s
-	FMOVQ 448(R12), F21
-	WORD $0x4e38cdd5 // fmla v21.4s, v14.4s, v24.4s
-	WORD $0x4e35d76e // fadd v14.4s, v27.4s, v21.4s
-	ADD $464, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V16.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V21.B16
-	ADD $528, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V16.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V16.B16
-	WORD $0x4e35d6d5 // fadd v21.4s, v22.4s, v21.4s
-	VMOV V21.B16, V22.B16
-	WORD $0x4e38cf36 // fmla v22.4s, v25.4s, v24.4s
-	WORD $0x4eb6d6b5 // fsub v21.4s, v21.4s, v22.4s
-	WORD $0x4e38cf35 // fmla v21.4s, v25.4s, v24.4s
-	WORD $0x4e38cdd0 // fmla v16.4s, v14.4s, v24.4s
-	WORD $0x4e30d6ae // fadd v14.4s, v21.4s, v16.4s
-	WORD $0x4e2ed6d0 // fadd v16.4s, v22.4s, v14.4s
-	WORD $0x4eb0d6d5 // fsub v21.4s, v22.4s, v16.4s
-	WORD $0x4e2ed6ae // fadd v14.4s, v21.4s, v14.4s
-	WORD $0x6eaaa55c // umaxp v28.4s, v10.4s, v10.4s
-	FMOVD F28, R15
-	CBNZ R15, rare8
+	FMOVQ 224(R12),F14
+	and_16b(14,21,14)
+	FMOVQ 240(R12),F16
+	add_4s(14,14,16)
+	ushr_4s(16,21,19)
+	FMOVQ 16(R12),F17
+	and_16b(16,16,17)
+	FMOVQ 32(R12),F18
+	mul_4s(16,16,18)
+	FMOVQ 48(R12),F20
+	orr_16b(16,16,20)
+	ADD $256,R12,R13
+	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+	VTBL V16.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V21.B16
+	FMOVQ 320(R12),F24
+	fmla_4s(24,14,21)
+	FMOVQ 336(R12),F14
+	FMOVQ 352(R12),F21
+	fmla_4s(21,14,24)
+	FMOVQ 368(R12),F14
+	fmla_4s(14,21,24)
+	FMOVQ 384(R12),F21
+	fmla_4s(21,14,24)
+	FMOVQ 400(R12),F14
+	fadd_4s(25,14,21)
+	fsub_4s(14,14,25)
+	fadd_4s(14,14,21)
+	FMOVQ 416(R12),F21
+	fmla_4s(21,25,24)
+	FMOVQ 416(R12),F26
+	fsub_4s(26,26,21)
+	fmla_4s(26,25,24)
+	FMOVQ 432(R12),F25
+	fmla_4s(25,14,24)
+	fadd_4s(14,26,25)
+	FMOVQ 80(R12),F25
+	fmla_4s(25,21,24)
+	FMOVQ 80(R12),F26
+	fsub_4s(27,26,25)
+	fmla_4s(27,21,24)
+	FMOVQ 448(R12),F21
+	fmla_4s(21,14,24)
+	fadd_4s(14,27,21)
+	ADD $464,R12,R13
+	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+	VTBL V16.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V21.B16
+	ADD $528,R12,R13
+	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+	VTBL V16.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V16.B16
+	fadd_4s(21,22,21)
+	VMOV V21.B16,V22.B16
+	fmla_4s(22,25,24)
+	fsub_4s(21,21,22)
+	fmla_4s(21,25,24)
+	fmla_4s(16,14,24)
+	fadd_4s(14,21,16)
+	fadd_4s(16,22,14)
+	fsub_4s(21,22,16)
+	fadd_4s(14,21,14)
+	umaxp_4s(28,10,10)
+	FMOVD F28,R15
+	CBNZ R15,rare8
 usual9:
-	FMOVQ 96(R12), F15
-	WORD $0x6e2fde15 // fmul v21.4s, v16.4s, v15.4s
-	WORD $0x6ea0fab6 // fneg v22.4s, v21.4s
-	WORD $0x4e2fce16 // fmla v22.4s, v16.4s, v15.4s
-	WORD $0x4e2fcdd6 // fmla v22.4s, v14.4s, v15.4s
-	FMOVQ 592(R12), F14
-	WORD $0x4e2ece16 // fmla v22.4s, v16.4s, v14.4s
-	WORD $0x6e33fd8c // fdiv v12.4s, v12.4s, v19.4s
-	FMOVQ 112(R12), F14
-	WORD $0x4e2ecd96 // fmla v22.4s, v12.4s, v14.4s
-	WORD $0x4e36d6ac // fadd v12.4s, v21.4s, v22.4s
-	WORD $0x4eb5d58f // fsub v15.4s, v12.4s, v21.4s
-	WORD $0x4eafd590 // fsub v16.4s, v12.4s, v15.4s
-	WORD $0x4eb0d6b0 // fsub v16.4s, v21.4s, v16.4s
-	WORD $0x4eafd6cf // fsub v15.4s, v22.4s, v15.4s
-	WORD $0x4e2fd60f // fadd v15.4s, v16.4s, v15.4s
-	WORD $0x6eaaa55c // umaxp v28.4s, v10.4s, v10.4s
-	FMOVD F28, R15
-	CBNZ R15, rare10
+	FMOVQ 96(R12),F15
+	fmul_4s(21,16,15)
+	fneg_4s(22,21)
+	fmla_4s(22,16,15)
+	fmla_4s(22,14,15)
+	FMOVQ 592(R12),F14
+	fmla_4s(22,16,14)
+	fdiv_4s(12,12,19)
+	FMOVQ 112(R12),F14
+	fmla_4s(22,12,14)
+	fadd_4s(12,21,22)
+	fsub_4s(15,12,21)
+	fsub_4s(16,12,15)
+	fsub_4s(16,21,16)
+	fsub_4s(15,22,15)
+	fadd_4s(15,16,15)
+	umaxp_4s(28,10,10)
+	FMOVD F28,R15
+	CBNZ R15,rare10
 usual11:
-	WORD $0x6e28fce3 // fdiv v3.4s, v7.4s, v8.4s
-	FMOVQ 608(R12), F5
-	WORD $0x6ea3e4b0 // fcmgt v16.4s, v5.4s, v3.4s
-	WORD $0x6eb01c65 // bit v5.16b, v3.16b, v16.16b
-	FMOVQ 64(R12), F3
-	WORD $0x4e23d4a5 // fadd v5.4s, v5.4s, v3.4s
-	WORD $0x4ea3d4b0 // fsub v16.4s, v5.4s, v3.4s
-	VMOV V7.B16, V19.B16
-	WORD $0x4ea8ce13 // fmls v19.4s, v16.4s, v8.4s
-	VMOV V8.B16, V21.B16
-	WORD $0x4e27ce15 // fmla v21.4s, v16.4s, v7.4s
-	WORD $0x4eb5d508 // fsub v8.4s, v8.4s, v21.4s
-	WORD $0x4e27ce08 // fmla v8.4s, v16.4s, v7.4s
-	WORD $0x6e35fda7 // fdiv v7.4s, v13.4s, v21.4s
-	WORD $0x6e27de70 // fmul v16.4s, v19.4s, v7.4s
-	WORD $0x4eb5ce13 // fmls v19.4s, v16.4s, v21.4s
-	FMOVQ 0(R12), F21
-	WORD $0x4e35d673 // fadd v19.4s, v19.4s, v21.4s
-	WORD $0x4ea8ce13 // fmls v19.4s, v16.4s, v8.4s
-	WORD $0x6e27de67 // fmul v7.4s, v19.4s, v7.4s
-	WORD $0x6e30de08 // fmul v8.4s, v16.4s, v16.4s
-	FMOVQ 640(R12), F19
-	FMOVQ 656(R12), F22
-	WORD $0x4e28ce76 // fmla v22.4s, v19.4s, v8.4s
-	WORD $0x6ea0f8f3 // fneg v19.4s, v7.4s
-	WORD $0x4e36ce13 // fmla v19.4s, v16.4s, v22.4s
-	WORD $0x6e33dd08 // fmul v8.4s, v8.4s, v19.4s
-	WORD $0x4e311ca5 // and v5.16b, v5.16b, v17.16b
-	WORD $0x4eb29ca5 // mul v5.4s, v5.4s, v18.4s
-	WORD $0x4eb41ca5 // orr v5.16b, v5.16b, v20.16b
-	ADD $672, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V5.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V19.B16
-	WORD $0x4e30d676 // fadd v22.4s, v19.4s, v16.4s
-	WORD $0x4eb6d673 // fsub v19.4s, v19.4s, v22.4s
-	WORD $0x4e30d670 // fadd v16.4s, v19.4s, v16.4s
-	ADD $736, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V5.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V5.B16
-	WORD $0x4e25d4e5 // fadd v5.4s, v7.4s, v5.4s
-	WORD $0x4e25d605 // fadd v5.4s, v16.4s, v5.4s
-	WORD $0x4e28d4a5 // fadd v5.4s, v5.4s, v8.4s
-	FMOVQ 800(R12), F7
-	WORD $0x4e271c48 // and v8.16b, v2.16b, v7.16b
-	FMOVQ 320(R12), F16
-	WORD $0x6e281e08 // eor v8.16b, v16.16b, v8.16b
-	WORD $0x6ea2e6b0 // fcmgt v16.4s, v21.4s, v2.4s
-	FMOVQ 816(R12), F19
-	WORD $0x6e751e70 // bsl v16.16b, v19.16b, v21.16b
-	WORD $0x6ea61d10 // bit v16.16b, v8.16b, v6.16b
-	FMOVQ 832(R12), F6
-	WORD $0x6e26de06 // fmul v6.4s, v16.4s, v6.4s
-	WORD $0x4e36d4c8 // fadd v8.4s, v6.4s, v22.4s
-	WORD $0x4ea8d4c6 // fsub v6.4s, v6.4s, v8.4s
-	WORD $0x4e36d4c6 // fadd v6.4s, v6.4s, v22.4s
-	FMOVQ 848(R12), F19
-	WORD $0x4e33ce06 // fmla v6.4s, v16.4s, v19.4s
-	WORD $0x4e25d4c5 // fadd v5.4s, v6.4s, v5.4s
-	WORD $0x4e25d506 // fadd v6.4s, v8.4s, v5.4s
-	WORD $0x4ea6d508 // fsub v8.4s, v8.4s, v6.4s
-	WORD $0x4e25d505 // fadd v5.4s, v8.4s, v5.4s
-	WORD $0x6ea6e6a8 // fcmgt v8.4s, v21.4s, v6.4s
-	WORD $0x6ea0f810 // fneg v16.4s, v0.4s
-	WORD $0x6ee81c10 // bif v16.16b, v0.16b, v8.16b
-	WORD $0x4e271e08 // and v8.16b, v16.16b, v7.16b
-	WORD $0x6e281cc6 // eor v6.16b, v6.16b, v8.16b
-	WORD $0x6e281ca5 // eor v5.16b, v5.16b, v8.16b
-	WORD $0x6e24dd88 // fmul v8.4s, v12.4s, v4.4s
-	WORD $0x6ea0f910 // fneg v16.4s, v8.4s
-	WORD $0x4e24cd90 // fmla v16.4s, v12.4s, v4.4s
-	WORD $0x4e24cdf0 // fmla v16.4s, v15.4s, v4.4s
-	WORD $0x6ea0f833 // fneg v19.4s, v1.4s
-	WORD $0x6e33dcd3 // fmul v19.4s, v6.4s, v19.4s
-	WORD $0x6ea0fa76 // fneg v22.4s, v19.4s
-	WORD $0x4ea1ccd6 // fmls v22.4s, v6.4s, v1.4s
-	WORD $0x4ea1ccb6 // fmls v22.4s, v5.4s, v1.4s
-	WORD $0x4e33d517 // fadd v23.4s, v8.4s, v19.4s
-	WORD $0x4ea8d6f8 // fsub v24.4s, v23.4s, v8.4s
-	WORD $0x4eb8d6f9 // fsub v25.4s, v23.4s, v24.4s
-	WORD $0x4eb9d508 // fsub v8.4s, v8.4s, v25.4s
-	WORD $0x4eb8d673 // fsub v19.4s, v19.4s, v24.4s
-	WORD $0x4e33d508 // fadd v8.4s, v8.4s, v19.4s
-	WORD $0x4e36d610 // fadd v16.4s, v16.4s, v22.4s
-	WORD $0x4e30d508 // fadd v8.4s, v8.4s, v16.4s
-	WORD $0x6e21dd90 // fmul v16.4s, v12.4s, v1.4s
-	WORD $0x6ea0fa13 // fneg v19.4s, v16.4s
-	WORD $0x4e21cd93 // fmla v19.4s, v12.4s, v1.4s
-	WORD $0x4e21cdf3 // fmla v19.4s, v15.4s, v1.4s
-	WORD $0x6e24dccc // fmul v12.4s, v6.4s, v4.4s
-	WORD $0x6ea0f98f // fneg v15.4s, v12.4s
-	WORD $0x4e24cccf // fmla v15.4s, v6.4s, v4.4s
-	WORD $0x4e24ccaf // fmla v15.4s, v5.4s, v4.4s
-	WORD $0x4e2cd605 // fadd v5.4s, v16.4s, v12.4s
-	WORD $0x4eb0d4a6 // fsub v6.4s, v5.4s, v16.4s
-	WORD $0x4ea6d4b6 // fsub v22.4s, v5.4s, v6.4s
-	WORD $0x4eb6d610 // fsub v16.4s, v16.4s, v22.4s
-	WORD $0x4ea6d586 // fsub v6.4s, v12.4s, v6.4s
-	WORD $0x4e26d606 // fadd v6.4s, v16.4s, v6.4s
-	WORD $0x4e2fd66c // fadd v12.4s, v19.4s, v15.4s
-	WORD $0x4e2cd4c6 // fadd v6.4s, v6.4s, v12.4s
-	WORD $0x4e26d4ac // fadd v12.4s, v5.4s, v6.4s
-	FMOVQ 896(R12), F15
-	WORD $0x6e2fdcb0 // fmul v16.4s, v5.4s, v15.4s
-	WORD $0x6ea0fa13 // fneg v19.4s, v16.4s
-	WORD $0x4e2fccb3 // fmla v19.4s, v5.4s, v15.4s
-	WORD $0x4e2fccd3 // fmla v19.4s, v6.4s, v15.4s
-	FMOVQ 912(R12), F6
-	WORD $0x4e26ccb3 // fmla v19.4s, v5.4s, v6.4s
-	WORD $0x4e218a05 // frintn v5.4s, v16.4s
-	WORD $0x4ea5d605 // fsub v5.4s, v16.4s, v5.4s
-	WORD $0x4e218a66 // frintn v6.4s, v19.4s
-	WORD $0x4ea6d666 // fsub v6.4s, v19.4s, v6.4s
-	WORD $0x4e26d4af // fadd v15.4s, v5.4s, v6.4s
-	FMOVQ 928(R12), F16
-	WORD $0x4e30d5ef // fadd v15.4s, v15.4s, v16.4s
-	WORD $0x4eb0d5f0 // fsub v16.4s, v15.4s, v16.4s
-	WORD $0x4eb0d4a5 // fsub v5.4s, v5.4s, v16.4s
-	WORD $0x4e26d4a5 // fadd v5.4s, v5.4s, v6.4s
-	FMOVQ 944(R12), F6
-	WORD $0x6e26dca5 // fmul v5.4s, v5.4s, v6.4s
-	WORD $0x6e25dca6 // fmul v6.4s, v5.4s, v5.4s
-	WORD $0x6e26dcb0 // fmul v16.4s, v5.4s, v6.4s
-	FMOVQ 960(R12), F19
-	FMOVQ 976(R12), F22
-	WORD $0x4e26ce76 // fmla v22.4s, v19.4s, v6.4s
-	VMOV V21.B16, V19.B16
-	WORD $0x4e36ce13 // fmla v19.4s, v16.4s, v22.4s
-	FMOVQ 992(R12), F16
-	FMOVQ 1008(R12), F22
-	WORD $0x4e26ce16 // fmla v22.4s, v16.4s, v6.4s
-	WORD $0x6e36dcc6 // fmul v6.4s, v6.4s, v22.4s
-	WORD $0x4e311df0 // and v16.16b, v15.16b, v17.16b
-	WORD $0x4eb29e10 // mul v16.4s, v16.4s, v18.4s
-	WORD $0x4eb41e10 // orr v16.16b, v16.16b, v20.16b
-	ADD $1024, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V16.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V22.B16
-	ADD $1088, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V16.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V24.B16
-	ADD $1152, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V16.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V25.B16
-	WORD $0x4e26ced9 // fmla v25.4s, v22.4s, v6.4s
-	WORD $0x4e33cf19 // fmla v25.4s, v24.4s, v19.4s
-	WORD $0x4e25cf19 // fmla v25.4s, v24.4s, v5.4s
-	WORD $0x4e39d6d8 // fadd v24.4s, v22.4s, v25.4s
-	WORD $0x4f3b55ef // shl v15.4s, v15.4s, #27
-	WORD $0x4e271de7 // and v7.16b, v15.16b, v7.16b
-	WORD $0x6e271f0f // eor v15.16b, v24.16b, v7.16b
-	ADD $1216, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V16.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V24.B16
-	ADD $1280, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V16.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V16.B16
-	WORD $0x4e26cf10 // fmla v16.4s, v24.4s, v6.4s
-	WORD $0x4e33ced0 // fmla v16.4s, v22.4s, v19.4s
-	WORD $0x4e25ced0 // fmla v16.4s, v22.4s, v5.4s
-	WORD $0x4e30d705 // fadd v5.4s, v24.4s, v16.4s
-	WORD $0x6e271ca5 // eor v5.16b, v5.16b, v7.16b
-	WORD $0x4ea0fae6 // fabs v6.4s, v23.4s
-	FMOVQ 864(R12), F7
-	WORD $0x6ea634e6 // cmhi v6.4s, v7.4s, v6.4s
-	WORD $0x6e2058c6 // mvn v6.16b, v6.16b
-	WORD $0x4ea0f987 // fabs v7.4s, v12.4s
-	FMOVQ 880(R12), F16
-	WORD $0x6ea73610 // cmhi v16.4s, v16.4s, v7.4s
-	WORD $0x6e205a10 // mvn v16.16b, v16.16b
-	WORD $0x4eb01cc6 // orr v6.16b, v6.16b, v16.16b
-	WORD $0x6ea6a4dc // umaxp v28.4s, v6.4s, v6.4s
-	FMOVD F28, R15
-	VMOV V23.B16, V16.B16
-	CBNZ R15, rare12
+	fdiv_4s(3,7,8)
+	FMOVQ 608(R12),F5
+	fcmgt_4s(16,5,3)
+	bit_16b(5,3,16)
+	FMOVQ 64(R12),F3
+	fadd_4s(5,5,3)
+	fsub_4s(16,5,3)
+	VMOV V7.B16,V19.B16
+	fmls_4s(19,16,8)
+	VMOV V8.B16,V21.B16
+	fmla_4s(21,16,7)
+	fsub_4s(8,8,21)
+	fmla_4s(8,16,7)
+	fdiv_4s(7,13,21)
+	fmul_4s(16,19,7)
+	fmls_4s(19,16,21)
+	FMOVQ 0(R12),F21
+	fadd_4s(19,19,21)
+	fmls_4s(19,16,8)
+	fmul_4s(7,19,7)
+	fmul_4s(8,16,16)
+	FMOVQ 640(R12),F19
+	FMOVQ 656(R12),F22
+	fmla_4s(22,19,8)
+	fneg_4s(19,7)
+	fmla_4s(19,16,22)
+	fmul_4s(8,8,19)
+	and_16b(5,5,17)
+	mul_4s(5,5,18)
+	orr_16b(5,5,20)
+	ADD $672,R12,R13
+	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+	VTBL V5.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V19.B16
+	fadd_4s(22,19,16)
+	fsub_4s(19,19,22)
+	fadd_4s(16,19,16)
+	ADD $736,R12,R13
+	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+	VTBL V5.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V5.B16
+	fadd_4s(5,7,5)
+	fadd_4s(5,16,5)
+	fadd_4s(5,5,8)
+	FMOVQ 800(R12),F7
+	and_16b(8,2,7)
+	FMOVQ 320(R12),F16
+	eor_16b(8,16,8)
+	fcmgt_4s(16,21,2)
+	FMOVQ 816(R12),F19
+	bsl_16b(16,19,21)
+	bit_16b(16,8,6)
+	FMOVQ 832(R12),F6
+	fmul_4s(6,16,6)
+	fadd_4s(8,6,22)
+	fsub_4s(6,6,8)
+	fadd_4s(6,6,22)
+	FMOVQ 848(R12),F19
+	fmla_4s(6,16,19)
+	fadd_4s(5,6,5)
+	fadd_4s(6,8,5)
+	fsub_4s(8,8,6)
+	fadd_4s(5,8,5)
+	fcmgt_4s(8,21,6)
+	fneg_4s(16,0)
+	bif_16b(16,0,8)
+	and_16b(8,16,7)
+	eor_16b(6,6,8)
+	eor_16b(5,5,8)
+	fmul_4s(8,12,4)
+	fneg_4s(16,8)
+	fmla_4s(16,12,4)
+	fmla_4s(16,15,4)
+	fneg_4s(19,1)
+	fmul_4s(19,6,19)
+	fneg_4s(22,19)
+	fmls_4s(22,6,1)
+	fmls_4s(22,5,1)
+	fadd_4s(23,8,19)
+	fsub_4s(24,23,8)
+	fsub_4s(25,23,24)
+	fsub_4s(8,8,25)
+	fsub_4s(19,19,24)
+	fadd_4s(8,8,19)
+	fadd_4s(16,16,22)
+	fadd_4s(8,8,16)
+	fmul_4s(16,12,1)
+	fneg_4s(19,16)
+	fmla_4s(19,12,1)
+	fmla_4s(19,15,1)
+	fmul_4s(12,6,4)
+	fneg_4s(15,12)
+	fmla_4s(15,6,4)
+	fmla_4s(15,5,4)
+	fadd_4s(5,16,12)
+	fsub_4s(6,5,16)
+	fsub_4s(22,5,6)
+	fsub_4s(16,16,22)
+	fsub_4s(6,12,6)
+	fadd_4s(6,16,6)
+	fadd_4s(12,19,15)
+	fadd_4s(6,6,12)
+	fadd_4s(12,5,6)
+	FMOVQ 896(R12),F15
+	fmul_4s(16,5,15)
+	fneg_4s(19,16)
+	fmla_4s(19,5,15)
+	fmla_4s(19,6,15)
+	FMOVQ 912(R12),F6
+	fmla_4s(19,5,6)
+	frintn_4s(5,16)
+	fsub_4s(5,16,5)
+	frintn_4s(6,19)
+	fsub_4s(6,19,6)
+	fadd_4s(15,5,6)
+	FMOVQ 928(R12),F16
+	fadd_4s(15,15,16)
+	fsub_4s(16,15,16)
+	fsub_4s(5,5,16)
+	fadd_4s(5,5,6)
+	FMOVQ 944(R12),F6
+	fmul_4s(5,5,6)
+	fmul_4s(6,5,5)
+	fmul_4s(16,5,6)
+	FMOVQ 960(R12),F19
+	FMOVQ 976(R12),F22
+	fmla_4s(22,19,6)
+	VMOV V21.B16,V19.B16
+	fmla_4s(19,16,22)
+	FMOVQ 992(R12),F16
+	FMOVQ 1008(R12),F22
+	fmla_4s(22,16,6)
+	fmul_4s(6,6,22)
+	and_16b(16,15,17)
+	mul_4s(16,16,18)
+	orr_16b(16,16,20)
+	ADD $1024,R12,R13
+	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+	VTBL V16.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V22.B16
+	ADD $1088,R12,R13
+	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+	VTBL V16.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V24.B16
+	ADD $1152,R12,R13
+	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+	VTBL V16.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V25.B16
+	fmla_4s(25,22,6)
+	fmla_4s(25,24,19)
+	fmla_4s(25,24,5)
+	fadd_4s(24,22,25)
+	shl_4s(15,15,27)
+	and_16b(7,15,7)
+	eor_16b(15,24,7)
+	ADD $1216,R12,R13
+	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+	VTBL V16.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V24.B16
+	ADD $1280,R12,R13
+	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+	VTBL V16.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V16.B16
+	fmla_4s(16,24,6)
+	fmla_4s(16,22,19)
+	fmla_4s(16,22,5)
+	fadd_4s(5,24,16)
+	eor_16b(5,5,7)
+	fabs_4s(6,23)
+	FMOVQ 864(R12),F7
+	cmhi_4s(6,7,6)
+	mvn_16b(6,6)
+	fabs_4s(7,12)
+	FMOVQ 880(R12),F16
+	cmhi_4s(16,16,7)
+	mvn_16b(16,16)
+	orr_16b(6,6,16)
+	umaxp_4s(28,6,6)
+	FMOVD F28,R15
+	VMOV V23.B16,V16.B16
+	CBNZ R15,rare12
 usual13:
-	VMOV V3.B16, V19.B16
-	WORD $0x4e3ace13 // fmla v19.4s, v16.4s, v26.4s
-	WORD $0x4ea3d663 // fsub v3.4s, v19.4s, v3.4s
-	FMOVQ 1344(R12), F22
-	WORD $0x4e36cc70 // fmla v16.4s, v3.4s, v22.4s
-	FMOVQ 1360(R12), F22
-	WORD $0x4e36cc70 // fmla v16.4s, v3.4s, v22.4s
-	FMOVQ 1376(R12), F22
-	WORD $0x6eb6e518 // fcmgt v24.4s, v8.4s, v22.4s
-	WORD $0x6eb81d16 // bit v22.16b, v8.16b, v24.16b
-	WORD $0x6eb6e5c8 // fcmgt v8.4s, v14.4s, v22.4s
-	WORD $0x6ea81ece // bit v14.16b, v22.16b, v8.16b
-	WORD $0x4e2ed608 // fadd v8.4s, v16.4s, v14.4s
-	FMOVQ 1392(R12), F14
-	FMOVQ 1408(R12), F16
-	WORD $0x4e28cdd0 // fmla v16.4s, v14.4s, v8.4s
-	VMOV V13.B16, V14.B16
-	WORD $0x4e28ce0e // fmla v14.4s, v16.4s, v8.4s
-	WORD $0x4e311e70 // and v16.16b, v19.16b, v17.16b
-	WORD $0x4eb29e10 // mul v16.4s, v16.4s, v18.4s
-	WORD $0x4eb41e10 // orr v16.16b, v16.16b, v20.16b
-	ADD $1424, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V16.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V17.B16
-	ADD $1488, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V16.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V16.B16
-	WORD $0x4e2ecd10 // fmla v16.4s, v8.4s, v14.4s
-	WORD $0x4e30ce31 // fmla v17.4s, v17.4s, v16.4s
-	WORD $0x6f3c0668 // ushr v8.4s, v19.4s, #4
-	WORD $0x4f375508 // shl v8.4s, v8.4s, #23
-	WORD $0x4ea88628 // add v8.4s, v17.4s, v8.4s
-	WORD $0x6ea6a4dc // umaxp v28.4s, v6.4s, v6.4s
-	FMOVD F28, R15
-	CBNZ R15, rare14
+	VMOV V3.B16,V19.B16
+	fmla_4s(19,16,26)
+	fsub_4s(3,19,3)
+	FMOVQ 1344(R12),F22
+	fmla_4s(16,3,22)
+	FMOVQ 1360(R12),F22
+	fmla_4s(16,3,22)
+	FMOVQ 1376(R12),F22
+	fcmgt_4s(24,8,22)
+	bit_16b(22,8,24)
+	fcmgt_4s(8,14,22)
+	bit_16b(14,22,8)
+	fadd_4s(8,16,14)
+	FMOVQ 1392(R12),F14
+	FMOVQ 1408(R12),F16
+	fmla_4s(16,14,8)
+	VMOV V13.B16,V14.B16
+	fmla_4s(14,16,8)
+	and_16b(16,19,17)
+	mul_4s(16,16,18)
+	orr_16b(16,16,20)
+	ADD $1424,R12,R13
+	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+	VTBL V16.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V17.B16
+	ADD $1488,R12,R13
+	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+	VTBL V16.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V16.B16
+	fmla_4s(16,8,14)
+	fmla_4s(17,17,16)
+	ushr_4s(8,19,4)
+	shl_4s(8,8,23)
+	add_4s(8,17,8)
+	umaxp_4s(28,6,6)
+	FMOVD F28,R15
+	CBNZ R15,rare14
 usual15:
-	WORD $0x6e28ddee // fmul v14.4s, v15.4s, v8.4s
-	WORD $0x6e28dca5 // fmul v5.4s, v5.4s, v8.4s
-	WORD $0x6ea6a4dc // umaxp v28.4s, v6.4s, v6.4s
-	FMOVD F28, R15
-	CBNZ R15, rare16
+	fmul_4s(14,15,8)
+	fmul_4s(5,5,8)
+	umaxp_4s(28,6,6)
+	FMOVD F28,R15
+	CBNZ R15,rare16
 usual17:
-	WORD $0x6eaaa55c // umaxp v28.4s, v10.4s, v10.4s
-	FMOVD F28, R15
-	CBNZ R15, rare18
+	umaxp_4s(28,10,10)
+	FMOVD F28,R15
+	CBNZ R15,rare18
 usual19:
-	WORD $0x4e8539c0 // zip1 v0.4s, v14.4s, v5.4s
-	FMOVQ F0, 0(R4)
-	WORD $0x4e8579c0 // zip2 v0.4s, v14.4s, v5.4s
-	FMOVQ F0, 16(R4)
-	ADD $32, R4, R4
-	ADD $32, R5, R5
-	ADD $32, R6, R6
-	SUB $4, R0, R0
-	CMP $1, R0
+	zip1_4s(0,14,5)
+	FMOVQ F0,0(R4)
+	zip2_4s(0,14,5)
+	FMOVQ F0,16(R4)
+	ADD $32,R4,R4
+	ADD $32,R5,R5
+	ADD $32,R6,R6
+	SUB $4,R0,R0
+	CMP $1,R0
 	BLT finish
-	CMP $4, R0
+	CMP $4,R0
 	BLT tail
-	SUB $1, R1, R1
-	CMP $0, R1
+	SUB $1,R1,R1
+	CMP $0,R1
 	BGE single
 	B blocks
 finish:
-	CMP $0, R0
+	CMP $0,R0
 	BGE done
-	MOVD 0(R3), R4
-	ADD $4, R0, R2
+	MOVD 0(R3),R4
+	ADD $4,R0,R2
 copy20:
-	SUB $1, R2, R2
-	ADD R2<<3, R3, R13
-	FMOVD 16(R13), F0
-	ADD R2<<3, R4, R13
-	FMOVD F0, 0(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<3,R3,R13
+	FMOVD 16(R13),F0
+	ADD R2<<3,R4,R13
+	FMOVD F0,0(R13)
+	CMP $1,R2
 	BGE copy20
 done:
 	RET
 rare2:
-	MOVZ $1, R1
-	FMOVQ 1568(R12), F12
-	WORD $0x4e2c1dec // and v12.16b, v15.16b, v12.16b
-	FMOVQ 1584(R12), F16
-	WORD $0x6eac860c // sub v12.4s, v16.4s, v12.4s
-	WORD $0x4ea0f910 // fabs v16.4s, v8.4s
-	FMOVQ 0(R12), F17
-	WORD $0x6eb1e612 // fcmgt v18.4s, v16.4s, v17.4s
-	WORD $0x6eb0e570 // fcmgt v16.4s, v11.4s, v16.4s
-	WORD $0x4e301e50 // and v16.16b, v18.16b, v16.16b
-	WORD $0x6e2cdcf2 // fmul v18.4s, v7.4s, v12.4s
-	WORD $0x4e2be4f3 // fcmeq v19.4s, v7.4s, v11.4s
-	WORD $0x6e711db3 // bsl v19.16b, v13.16b, v17.16b
-	WORD $0x6eb01e53 // bit v19.16b, v18.16b, v16.16b
-	WORD $0x6e2cdd0c // fmul v12.4s, v8.4s, v12.4s
-	WORD $0x6ef01dac // bif v12.16b, v13.16b, v16.16b
-	WORD $0x6ea91cf3 // bit v19.16b, v7.16b, v9.16b
-	WORD $0x6ea91d0c // bit v12.16b, v8.16b, v9.16b
-	VMOV V12.B16, V8.B16
-	VMOV V19.B16, V7.B16
+	MOVZ $1,R1
+	FMOVQ 1568(R12),F12
+	and_16b(12,15,12)
+	FMOVQ 1584(R12),F16
+	sub_4s(12,16,12)
+	fabs_4s(16,8)
+	FMOVQ 0(R12),F17
+	fcmgt_4s(18,16,17)
+	fcmgt_4s(16,11,16)
+	and_16b(16,18,16)
+	fmul_4s(18,7,12)
+	fcmeq_4s(19,7,11)
+	bsl_16b(19,13,17)
+	bit_16b(19,18,16)
+	fmul_4s(12,8,12)
+	bif_16b(12,13,16)
+	bit_16b(19,7,9)
+	bit_16b(12,8,9)
+	VMOV V12.B16,V8.B16
+	VMOV V19.B16,V7.B16
 	B usual3
 rare6:
-	MOVZ $1, R1
-	WORD $0x6eb8e5ce // fcmgt v14.4s, v14.4s, v24.4s
-	FMOVQ 1600(R12), F17
-	WORD $0x6eee1db1 // bif v17.16b, v13.16b, v14.16b
-	WORD $0x6e31df11 // fmul v17.4s, v24.4s, v17.4s
-	FMOVQ 224(R12), F18
-	WORD $0x4e321e38 // and v24.16b, v17.16b, v18.16b
-	FMOVQ 624(R12), F26
-	WORD $0x4eba1f18 // orr v24.16b, v24.16b, v26.16b
-	WORD $0x4eb48714 // add v20.4s, v24.4s, v20.4s
-	WORD $0x4ea0fa98 // fabs v24.4s, v20.4s
-	WORD $0x6f290718 // ushr v24.4s, v24.4s, #23
-	WORD $0x6eb78718 // sub v24.4s, v24.4s, v23.4s
-	WORD $0x4e21db18 // scvtf v24.4s, v24.4s
-	WORD $0x4ea0fa31 // fabs v17.4s, v17.4s
-	WORD $0x6f290631 // ushr v17.4s, v17.4s, #23
-	WORD $0x6eb78631 // sub v17.4s, v17.4s, v23.4s
-	WORD $0x4e21da31 // scvtf v17.4s, v17.4s
-	FMOVQ 1616(R12), F26
-	WORD $0x6e791f4e // bsl v14.16b, v26.16b, v25.16b
-	WORD $0x4eaed62e // fsub v14.4s, v17.4s, v14.4s
-	WORD $0x4e2ed70e // fadd v14.4s, v24.4s, v14.4s
-	WORD $0x6eb01e95 // bit v21.16b, v20.16b, v16.16b
-	WORD $0x6eb01dd6 // bit v22.16b, v14.16b, v16.16b
+	MOVZ $1,R1
+	fcmgt_4s(14,14,24)
+	FMOVQ 1600(R12),F17
+	bif_16b(17,13,14)
+	fmul_4s(17,24,17)
+	FMOVQ 224(R12),F18
+	and_16b(24,17,18)
+	FMOVQ 624(R12),F26
+	orr_16b(24,24,26)
+	add_4s(20,24,20)
+	fabs_4s(24,20)
+	ushr_4s(24,24,23)
+	sub_4s(24,24,23)
+	scvtf_4s(24,24)
+	fabs_4s(17,17)
+	ushr_4s(17,17,23)
+	sub_4s(17,17,23)
+	scvtf_4s(17,17)
+	FMOVQ 1616(R12),F26
+	bsl_16b(14,26,25)
+	fsub_4s(14,17,14)
+	fadd_4s(14,24,14)
+	bit_16b(21,20,16)
+	bit_16b(22,14,16)
 	B usual7
 rare4:
-	MOVZ $1, R1
-	WORD $0x4ea0fa78 // fabs v24.4s, v19.4s
-	FMOVQ 0(R12), F25
-	WORD $0x6eb9e71a // fcmgt v26.4s, v24.4s, v25.4s
-	WORD $0x6eb8e57b // fcmgt v27.4s, v11.4s, v24.4s
-	WORD $0x4e3b1f5a // and v26.16b, v26.16b, v27.16b
-	WORD $0x4e3a1e31 // and v17.16b, v17.16b, v26.16b
-	WORD $0x6eb08710 // sub v16.4s, v24.4s, v16.4s
-	WORD $0x6eb03650 // cmhi v16.4s, v18.4s, v16.4s
-	WORD $0x6e205a10 // mvn v16.16b, v16.16b
-	WORD $0x4e301e30 // and v16.16b, v17.16b, v16.16b
-	WORD $0x6eb0a61c // umaxp v28.4s, v16.4s, v16.4s
-	FMOVD F28, R15
-	CBNZ R15, rare6
+	MOVZ $1,R1
+	fabs_4s(24,19)
+	FMOVQ 0(R12),F25
+	fcmgt_4s(26,24,25)
+	fcmgt_4s(27,11,24)
+	and_16b(26,26,27)
+	and_16b(17,17,26)
+	sub_4s(16,24,16)
+	cmhi_4s(16,18,16)
+	mvn_16b(16,16)
+	and_16b(16,17,16)
+	umaxp_4s(28,16,16)
+	FMOVD F28,R15
+	CBNZ R15,rare6
 usual7:
 	B usual5
 rare8:
-	MOVZ $1, R1
-	WORD $0x4ea0f9ef // fabs v15.4s, v15.4s
-	WORD $0x6f2905ef // ushr v15.4s, v15.4s, #23
-	WORD $0x6eb785ef // sub v15.4s, v15.4s, v23.4s
-	WORD $0x4e21d9ef // scvtf v15.4s, v15.4s
-	WORD $0x4e2fd5ef // fadd v15.4s, v15.4s, v15.4s
-	WORD $0x4e2fd615 // fadd v21.4s, v16.4s, v15.4s
-	WORD $0x4eb0d6b6 // fsub v22.4s, v21.4s, v16.4s
-	WORD $0x4eb6d6b7 // fsub v23.4s, v21.4s, v22.4s
-	WORD $0x4eb7d617 // fsub v23.4s, v16.4s, v23.4s
-	WORD $0x4eb6d5ef // fsub v15.4s, v15.4s, v22.4s
-	WORD $0x4e2fd6ef // fadd v15.4s, v23.4s, v15.4s
-	FMOVQ 0(R12), F22
-	WORD $0x4e36d5d7 // fadd v23.4s, v14.4s, v22.4s
-	WORD $0x4e37d5ef // fadd v15.4s, v15.4s, v23.4s
-	WORD $0x6ea91e15 // bit v21.16b, v16.16b, v9.16b
-	WORD $0x6ea91dcf // bit v15.16b, v14.16b, v9.16b
-	VMOV V21.B16, V16.B16
-	VMOV V15.B16, V14.B16
+	MOVZ $1,R1
+	fabs_4s(15,15)
+	ushr_4s(15,15,23)
+	sub_4s(15,15,23)
+	scvtf_4s(15,15)
+	fadd_4s(15,15,15)
+	fadd_4s(21,16,15)
+	fsub_4s(22,21,16)
+	fsub_4s(23,21,22)
+	fsub_4s(23,16,23)
+	fsub_4s(15,15,22)
+	fadd_4s(15,23,15)
+	FMOVQ 0(R12),F22
+	fadd_4s(23,14,22)
+	fadd_4s(15,15,23)
+	bit_16b(21,16,9)
+	bit_16b(15,14,9)
+	VMOV V21.B16,V16.B16
+	VMOV V15.B16,V14.B16
 	B usual9
 rare10:
-	MOVZ $1, R1
-	FMOVQ 0(R12), F16
-	WORD $0x6eb0e473 // fcmgt v19.4s, v3.4s, v16.4s
-	WORD $0x6e701c73 // bsl v19.16b, v3.16b, v16.16b
-	WORD $0x6eb3e4b5 // fcmgt v21.4s, v5.4s, v19.4s
-	WORD $0x6eb51cb3 // bit v19.16b, v5.16b, v21.16b
-	WORD $0x4e2be673 // fcmeq v19.4s, v19.4s, v11.4s
-	WORD $0x4ea56463 // smax v3.4s, v3.4s, v5.4s
-	WORD $0x4e30e465 // fcmeq v5.4s, v3.4s, v16.4s
-	WORD $0x4e2be475 // fcmeq v21.4s, v3.4s, v11.4s
-	FMOVQ 1632(R12), F22
-	WORD $0x6e761d75 // bsl v21.16b, v11.16b, v22.16b
-	FMOVQ 1648(R12), F23
-	WORD $0x6ea51ef5 // bit v21.16b, v23.16b, v5.16b
-	WORD $0x6eb0e465 // fcmgt v5.4s, v3.4s, v16.4s
-	WORD $0x6ea3e563 // fcmgt v3.4s, v11.4s, v3.4s
-	WORD $0x4e231ca3 // and v3.16b, v5.16b, v3.16b
-	WORD $0x6ea31d95 // bit v21.16b, v12.16b, v3.16b
-	WORD $0x6eb31d75 // bit v21.16b, v11.16b, v19.16b
-	WORD $0x6ea91d95 // bit v21.16b, v12.16b, v9.16b
-	VMOV V21.B16, V12.B16
+	MOVZ $1,R1
+	FMOVQ 0(R12),F16
+	fcmgt_4s(19,3,16)
+	bsl_16b(19,3,16)
+	fcmgt_4s(21,5,19)
+	bit_16b(19,5,21)
+	fcmeq_4s(19,19,11)
+	smax_4s(3,3,5)
+	fcmeq_4s(5,3,16)
+	fcmeq_4s(21,3,11)
+	FMOVQ 1632(R12),F22
+	bsl_16b(21,11,22)
+	FMOVQ 1648(R12),F23
+	bit_16b(21,23,5)
+	fcmgt_4s(5,3,16)
+	fcmgt_4s(3,11,3)
+	and_16b(3,5,3)
+	bit_16b(21,12,3)
+	bit_16b(21,11,19)
+	bit_16b(21,12,9)
+	VMOV V21.B16,V12.B16
 	B usual11
 rare12:
-	MOVZ $1, R1
-	FMOVQ 1664(R12), F16
-	WORD $0x6eb0e6f3 // fcmgt v19.4s, v23.4s, v16.4s
-	WORD $0x6eb31ef0 // bit v16.16b, v23.16b, v19.16b
-	FMOVQ 1680(R12), F19
-	WORD $0x6eb0e676 // fcmgt v22.4s, v19.4s, v16.4s
-	WORD $0x6eb61e13 // bit v19.16b, v16.16b, v22.16b
-	WORD $0x6ee61ef3 // bif v19.16b, v23.16b, v6.16b
-	VMOV V19.B16, V16.B16
+	MOVZ $1,R1
+	FMOVQ 1664(R12),F16
+	fcmgt_4s(19,23,16)
+	bit_16b(16,23,19)
+	FMOVQ 1680(R12),F19
+	fcmgt_4s(22,19,16)
+	bit_16b(19,16,22)
+	bif_16b(19,23,6)
+	VMOV V19.B16,V16.B16
 	B usual13
 rare14:
-	MOVZ $1, R1
-	FMOVQ 1696(R12), F14
-	WORD $0x6e2ede2e // fmul v14.4s, v17.4s, v14.4s
-	WORD $0x6ea61dc8 // bit v8.16b, v14.16b, v6.16b
+	MOVZ $1,R1
+	FMOVQ 1696(R12),F14
+	fmul_4s(14,17,14)
+	bit_16b(8,14,6)
 	B usual15
 rare16:
-	MOVZ $1, R1
-	FMOVQ 1648(R12), F8
-	WORD $0x4e28e6e8 // fcmeq v8.4s, v23.4s, v8.4s
-	WORD $0x4e2be6ef // fcmeq v15.4s, v23.4s, v11.4s
-	FMOVQ 1632(R12), F16
-	WORD $0x6e701d6f // bsl v15.16b, v11.16b, v16.16b
-	WORD $0x6ea81eaf // bit v15.16b, v21.16b, v8.16b
-	WORD $0x4e35e591 // fcmeq v17.4s, v12.4s, v21.4s
-	WORD $0x6eace6b2 // fcmgt v18.4s, v21.4s, v12.4s
-	FMOVQ 800(R12), F19
-	WORD $0x6e751e72 // bsl v18.16b, v19.16b, v21.16b
-	WORD $0x6ee81e12 // bif v18.16b, v16.16b, v8.16b
-	WORD $0x6eb11d92 // bit v18.16b, v12.16b, v17.16b
-	WORD $0x6ea7e567 // fcmgt v7.4s, v11.4s, v7.4s
-	WORD $0x4e37e6e8 // fcmeq v8.4s, v23.4s, v23.4s
-	WORD $0x6e205908 // mvn v8.16b, v8.16b
-	WORD $0x4e681ce7 // bic v7.16b, v7.16b, v8.16b
-	FMOVQ 1712(R12), F8
-	WORD $0x4ea8d463 // fsub v3.4s, v3.4s, v8.4s
-	WORD $0x4e219863 // frintm v3.4s, v3.4s
-	FMOVQ 1728(R12), F8
-	WORD $0x6ea8e46c // fcmgt v12.4s, v3.4s, v8.4s
-	WORD $0x6e681c6c // bsl v12.16b, v3.16b, v8.16b
-	FMOVQ 1744(R12), F17
-	WORD $0x6eace633 // fcmgt v19.4s, v17.4s, v12.4s
-	WORD $0x6ef31e2c // bif v12.16b, v17.16b, v19.16b
-	WORD $0x4eacd463 // fsub v3.4s, v3.4s, v12.4s
-	WORD $0x6ea8e473 // fcmgt v19.4s, v3.4s, v8.4s
-	WORD $0x6e681c73 // bsl v19.16b, v3.16b, v8.16b
-	WORD $0x6eb3e634 // fcmgt v20.4s, v17.4s, v19.4s
-	WORD $0x6ef41e33 // bif v19.16b, v17.16b, v20.16b
-	WORD $0x4eb3d463 // fsub v3.4s, v3.4s, v19.4s
-	WORD $0x6ea8e474 // fcmgt v20.4s, v3.4s, v8.4s
-	WORD $0x6eb41c68 // bit v8.16b, v3.16b, v20.16b
-	WORD $0x6ea8e623 // fcmgt v3.4s, v17.4s, v8.4s
-	WORD $0x6ea31d11 // bit v17.16b, v8.16b, v3.16b
-	FMOVQ 1760(R12), F3
-	WORD $0x4e23d628 // fadd v8.4s, v17.4s, v3.4s
-	WORD $0x4f375508 // shl v8.4s, v8.4s, #23
-	WORD $0x6e28ddd1 // fmul v17.4s, v14.4s, v8.4s
-	WORD $0x4e23d673 // fadd v19.4s, v19.4s, v3.4s
-	WORD $0x4f375673 // shl v19.4s, v19.4s, #23
-	WORD $0x6e33de31 // fmul v17.4s, v17.4s, v19.4s
-	WORD $0x4e23d583 // fadd v3.4s, v12.4s, v3.4s
-	WORD $0x4f375463 // shl v3.4s, v3.4s, #23
-	WORD $0x6e23de2c // fmul v12.4s, v17.4s, v3.4s
-	WORD $0x6e28dca8 // fmul v8.4s, v5.4s, v8.4s
-	WORD $0x6e33dd08 // fmul v8.4s, v8.4s, v19.4s
-	WORD $0x6e23dd03 // fmul v3.4s, v8.4s, v3.4s
-	WORD $0x6ea71d8f // bit v15.16b, v12.16b, v7.16b
-	WORD $0x6ea71c72 // bit v18.16b, v3.16b, v7.16b
-	WORD $0x6ea61dee // bit v14.16b, v15.16b, v6.16b
-	WORD $0x6ea61e45 // bit v5.16b, v18.16b, v6.16b
+	MOVZ $1,R1
+	FMOVQ 1648(R12),F8
+	fcmeq_4s(8,23,8)
+	fcmeq_4s(15,23,11)
+	FMOVQ 1632(R12),F16
+	bsl_16b(15,11,16)
+	bit_16b(15,21,8)
+	fcmeq_4s(17,12,21)
+	fcmgt_4s(18,21,12)
+	FMOVQ 800(R12),F19
+	bsl_16b(18,19,21)
+	bif_16b(18,16,8)
+	bit_16b(18,12,17)
+	fcmgt_4s(7,11,7)
+	fcmeq_4s(8,23,23)
+	mvn_16b(8,8)
+	bic_16b(7,7,8)
+	FMOVQ 1712(R12),F8
+	fsub_4s(3,3,8)
+	frintm_4s(3,3)
+	FMOVQ 1728(R12),F8
+	fcmgt_4s(12,3,8)
+	bsl_16b(12,3,8)
+	FMOVQ 1744(R12),F17
+	fcmgt_4s(19,17,12)
+	bif_16b(12,17,19)
+	fsub_4s(3,3,12)
+	fcmgt_4s(19,3,8)
+	bsl_16b(19,3,8)
+	fcmgt_4s(20,17,19)
+	bif_16b(19,17,20)
+	fsub_4s(3,3,19)
+	fcmgt_4s(20,3,8)
+	bit_16b(8,3,20)
+	fcmgt_4s(3,17,8)
+	bit_16b(17,8,3)
+	FMOVQ 1760(R12),F3
+	fadd_4s(8,17,3)
+	shl_4s(8,8,23)
+	fmul_4s(17,14,8)
+	fadd_4s(19,19,3)
+	shl_4s(19,19,23)
+	fmul_4s(17,17,19)
+	fadd_4s(3,12,3)
+	shl_4s(3,3,23)
+	fmul_4s(12,17,3)
+	fmul_4s(8,5,8)
+	fmul_4s(8,8,19)
+	fmul_4s(3,8,3)
+	bit_16b(15,12,7)
+	bit_16b(18,3,7)
+	bit_16b(14,15,6)
+	bit_16b(5,18,6)
 	B usual17
 rare18:
-	MOVZ $1, R1
-	WORD $0x4e35e442 // fcmeq v2.4s, v2.4s, v21.4s
-	WORD $0x4e35e400 // fcmeq v0.4s, v0.4s, v21.4s
-	WORD $0x4e201c40 // and v0.16b, v2.16b, v0.16b
-	WORD $0x6ea4e6a2 // fcmgt v2.4s, v21.4s, v4.4s
-	WORD $0x4e35e483 // fcmeq v3.4s, v4.4s, v21.4s
-	WORD $0x6ee31ead // bif v13.16b, v21.16b, v3.16b
-	WORD $0x6ea21d6d // bit v13.16b, v11.16b, v2.16b
-	WORD $0x4e35e423 // fcmeq v3.4s, v1.4s, v21.4s
-	WORD $0x4e631c42 // bic v2.16b, v2.16b, v3.16b
-	WORD $0x6ea21d75 // bit v21.16b, v11.16b, v2.16b
-	WORD $0x4e24e482 // fcmeq v2.4s, v4.4s, v4.4s
-	WORD $0x4e21e421 // fcmeq v1.4s, v1.4s, v1.4s
-	WORD $0x4e211c41 // and v1.16b, v2.16b, v1.16b
-	WORD $0x6e205821 // mvn v1.16b, v1.16b
-	WORD $0x4ea0f882 // fabs v2.4s, v4.4s
-	WORD $0x4e2be442 // fcmeq v2.4s, v2.4s, v11.4s
-	WORD $0x4e621c21 // bic v1.16b, v1.16b, v2.16b
-	FMOVQ 1632(R12), F2
-	WORD $0x6ea11c4d // bit v13.16b, v2.16b, v1.16b
-	WORD $0x6ea11c55 // bit v21.16b, v2.16b, v1.16b
-	WORD $0x6ee01dcd // bif v13.16b, v14.16b, v0.16b
-	WORD $0x6ee01cb5 // bif v21.16b, v5.16b, v0.16b
-	WORD $0x6ea91dcd // bit v13.16b, v14.16b, v9.16b
-	WORD $0x6ea91cb5 // bit v21.16b, v5.16b, v9.16b
-	VMOV V13.B16, V14.B16
-	VMOV V21.B16, V5.B16
+	MOVZ $1,R1
+	fcmeq_4s(2,2,21)
+	fcmeq_4s(0,0,21)
+	and_16b(0,2,0)
+	fcmgt_4s(2,21,4)
+	fcmeq_4s(3,4,21)
+	bif_16b(13,21,3)
+	bit_16b(13,11,2)
+	fcmeq_4s(3,1,21)
+	bic_16b(2,2,3)
+	bit_16b(21,11,2)
+	fcmeq_4s(2,4,4)
+	fcmeq_4s(1,1,1)
+	and_16b(1,2,1)
+	mvn_16b(1,1)
+	fabs_4s(2,4)
+	fcmeq_4s(2,2,11)
+	bic_16b(1,1,2)
+	FMOVQ 1632(R12),F2
+	bit_16b(13,2,1)
+	bit_16b(21,2,1)
+	bif_16b(13,14,0)
+	bif_16b(21,5,0)
+	bit_16b(13,14,9)
+	bit_16b(21,5,9)
+	VMOV V13.B16,V14.B16
+	VMOV V21.B16,V5.B16
 	B usual19
 
-#define AT(offset, word) DATA CPowC64<>+offset(SB)/8, $word
-AT(0,0x0); AT(8,0x0); AT(16,0xf0000000f); AT(24,0xf0000000f)
-AT(32,0x404040404040404); AT(40,0x404040404040404); AT(48,0x302010003020100); AT(56,0x302010003020100)
-AT(64,0x4940000049400000); AT(72,0x4940000049400000); AT(80,0x3fb8aa3b3fb8aa3b); AT(88,0x3fb8aa3b3fb8aa3b)
-AT(96,0x3eb172183eb17218); AT(104,0x3eb172183eb17218); AT(112,0x3f0000003f000000); AT(120,0x3f0000003f000000)
-AT(128,0x2a8000002a800000); AT(136,0x2a8000002a800000); AT(144,0x2a0000002a000000); AT(152,0x2a0000002a000000)
-AT(160,0x80000000800000); AT(168,0x80000000800000); AT(176,0x7e8000007e800000); AT(184,0x7e8000007e800000)
-AT(192,0x3e0000003e000); AT(200,0x3e0000003e000); AT(208,0x7f0000007f); AT(216,0x7f0000007f)
-AT(224,0x7fffff007fffff); AT(232,0x7fffff007fffff); AT(240,0x3f7c20003f7c2000); AT(248,0x3f7c20003f7c2000)
-AT(256,0x3f7000003f800000); AT(264,0x3f5800003f640000); AT(272,0x3f4400003f4c0000); AT(280,0x3f3000003f380000)
-AT(288,0x3f2400003f2c0000); AT(296,0x3f1800003f1c0000); AT(304,0x3f0c00003f140000); AT(312,0x3f0400003f080000)
-AT(320,0xbf800000bf800000); AT(328,0xbf800000bf800000); AT(336,0xbe768a31be768a31); AT(344,0xbe768a31be768a31)
-AT(352,0x3e93d6ad3e93d6ad); AT(360,0x3e93d6ad3e93d6ad); AT(368,0xbeb8aa37beb8aa37); AT(376,0xbeb8aa37beb8aa37)
-AT(384,0xb1717f01b1717f01); AT(392,0xb1717f01b1717f01); AT(400,0x3ef6384f3ef6384f); AT(408,0x3ef6384f3ef6384f)
-AT(416,0xbf38aa3bbf38aa3b); AT(424,0xbf38aa3bbf38aa3b); AT(432,0xb2257060b2257060); AT(440,0xb2257060b2257060)
-AT(448,0x32a5706032a57060); AT(456,0x32a5706032a57060); AT(464,0x3dbeb00000000000); AT(472,0x3e7b00003e2b2000)
-AT(480,0x3ec544003ea7b800); AT(488,0x3f0a63003ef3f000); AT(496,0x3f2477003f12e000); AT(504,0x3f4088003f36f000)
-AT(512,0x3f5ee7003f4a6100); AT(520,0x3f74a3003f699c00); AT(528,0x3492d9f700000000); AT(536,0xb69d5be7b68f5801)
-AT(544,0x36c055feb589a627); AT(552,0xb69f0197b6201ac7); AT(560,0x36f1931836a0463c); AT(568,0xb635c813b5f561c1)
-AT(576,0x369dcc963687492c); AT(584,0xb6d3758f3510536f); AT(592,0xb082e308b082e308); AT(600,0xb082e308b082e308)
-AT(608,0x3f7000003f700000); AT(616,0x3f7000003f700000); AT(624,0x3f8000003f800000); AT(632,0x3f8000003f800000)
-AT(640,0x3e4c91913e4c9191); AT(648,0x3e4c91913e4c9191); AT(656,0xbeaaaaa8beaaaaa8); AT(664,0xbeaaaaa8beaaaaa8)
-AT(672,0x3d7faade00000000); AT(680,0x3e3dcbda3dfeadd5); AT(688,0x3e9b13ba3e7adbb0); AT(696,0x3ed327763eb7b0ca)
-AT(704,0x3f032bf53eed6338); AT(712,0x3f1a2f813f0f005d); AT(720,0x3f2eac4c3f24bc7d); AT(728,0x3f40ce863f38053e)
-AT(736,0xb08d302100000000); AT(744,0x31bce5b0b0aa7a12); AT(752,0xb20f8143b15a6fe4); AT(760,0x317308ff30f26f78)
-AT(768,0xb2b24cf331ac376a); AT(776,0xb1cc721132bdefeb); AT(784,0x3262d36331c9a7b8); AT(792,0xb28ea75b322f08c6)
-AT(800,0x8000000080000000); AT(808,0x8000000080000000); AT(816,0xc0000000c0000000); AT(824,0xc0000000c0000000)
-AT(832,0x3fc90fdb3fc90fdb); AT(840,0x3fc90fdb3fc90fdb); AT(848,0xb33bbd2eb33bbd2e); AT(856,0xb33bbd2eb33bbd2e)
-AT(864,0x42ac000042ac0000); AT(872,0x42ac000042ac0000); AT(880,0x4800000048000000); AT(888,0x4800000048000000)
-AT(896,0x3e22f9833e22f983); AT(904,0x3e22f9833e22f983); AT(912,0x31dc9c8831dc9c88); AT(920,0x31dc9c8831dc9c88)
-AT(928,0x48c0000048c00000); AT(936,0x48c0000048c00000); AT(944,0x40c90fdb40c90fdb); AT(952,0x40c90fdb40c90fdb)
-AT(960,0x3c087c0b3c087c0b); AT(968,0x3c087c0b3c087c0b); AT(976,0xbe2aaaaabe2aaaaa); AT(984,0xbe2aaaaabe2aaaaa)
-AT(992,0x3d2a96193d2a9619); AT(1000,0x3d2a96193d2a9619); AT(1008,0xbefffffebefffffe); AT(1016,0xbefffffebefffffe)
-AT(1024,0x3f7b14be3f800000); AT(1032,0x3f54db313f6c835e); AT(1040,0x3f0e39da3f3504f3); AT(1048,0x3e47c5c23ec3ef15)
-AT(1056,0xbe47c5c200000000); AT(1064,0xbf0e39dabec3ef15); AT(1072,0xbf54db31bf3504f3); AT(1080,0xbf7b14bebf6c835e)
-AT(1088,0xbe47c5c280000000); AT(1096,0xbf0e39dabec3ef15); AT(1104,0xbf54db31bf3504f3); AT(1112,0xbf7b14bebf6c835e)
-AT(1120,0xbf7b14bebf800000); AT(1128,0xbf54db31bf6c835e); AT(1136,0xbf0e39dabf3504f3); AT(1144,0xbe47c5c2bec3ef15)
-AT(1152,0x32ff75cb00000000); AT(1160,0x3290ea1a32f328d4); AT(1168,0xb24a32e7324fe77a); AT(1176,0xb0e5967d31d5d52c)
-AT(1184,0x30e5967d00000000); AT(1192,0x324a32e7b1d5d52c); AT(1200,0xb290ea1ab24fe77a); AT(1208,0xb2ff75cbb2f328d4)
-AT(1216,0x3e47c5c200000000); AT(1224,0x3f0e39da3ec3ef15); AT(1232,0x3f54db313f3504f3); AT(1240,0x3f7b14be3f6c835e)
-AT(1248,0x3f7b14be3f800000); AT(1256,0x3f54db313f6c835e); AT(1264,0x3f0e39da3f3504f3); AT(1272,0x3e47c5c23ec3ef15)
-AT(1280,0xb0e5967d00000000); AT(1288,0xb24a32e731d5d52c); AT(1296,0x3290ea1a324fe77a); AT(1304,0x32ff75cb32f328d4)
-AT(1312,0x32ff75cb00000000); AT(1320,0x3290ea1a32f328d4); AT(1328,0xb24a32e7324fe77a); AT(1336,0xb0e5967d31d5d52c)
-AT(1344,0xbf317218bf317218); AT(1352,0xbf317218bf317218); AT(1360,0x3102e3083102e308); AT(1368,0x3102e3083102e308)
-AT(1376,0xbf000000bf000000); AT(1384,0xbf000000bf000000); AT(1392,0x3e2aab873e2aab87); AT(1400,0x3e2aab873e2aab87)
-AT(1408,0x3f0001113f000111); AT(1416,0x3f0001113f000111); AT(1424,0x3f85aac33f800000); AT(1432,0x3f91c3d33f8b95c2)
-AT(1440,0x3f9ef5323f9837f0); AT(1448,0x3fad583f3fa5fed7); AT(1456,0x3fbd08a43fb504f3); AT(1464,0x3fce248c3fc5672a)
-AT(1472,0x3fe0ccdf3fd744fd); AT(1480,0x3ff5257d3feac0c7); AT(1488,0x3346cb6a00000000); AT(1496,0x334b2482b24e0611)
-AT(1504,0x331b85f233092801); AT(1512,0xb2006c56b3051aa8); AT(1520,0xb302e5a2329302ae); AT(1528,0x31d1daf231b3d0e5)
-AT(1536,0xb1b4b0dab27ce182); AT(1544,0x31b0a147b1d290be); AT(1552,0x3f4000003f400000); AT(1560,0x3f4000003f400000)
-AT(1568,0x7f8000007f800000); AT(1576,0x7f8000007f800000); AT(1584,0x7f0000007f000000); AT(1592,0x7f0000007f000000)
-AT(1600,0x4f8000004f800000); AT(1608,0x4f8000004f800000); AT(1616,0x4200000042000000); AT(1624,0x4200000042000000)
-AT(1632,0x7fc000007fc00000); AT(1640,0x7fc000007fc00000); AT(1648,0xff800000ff800000); AT(1656,0xff800000ff800000)
-AT(1664,0xc3480000c3480000); AT(1672,0xc3480000c3480000); AT(1680,0x4348000043480000); AT(1688,0x4348000043480000)
-AT(1696,0x5f8000005f800000); AT(1704,0x5f8000005f800000); AT(1712,0x4280000042800000); AT(1720,0x4280000042800000)
-AT(1728,0xc2fc0000c2fc0000); AT(1736,0xc2fc0000c2fc0000); AT(1744,0x42fe000042fe0000); AT(1752,0x42fe000042fe0000)
-AT(1760,0x4b40007f4b40007f); AT(1768,0x4b40007f4b40007f)
-#undef AT
-GLOBL CPowC64<>(SB), RODATA|NOPTR, $1776
+#define SYMBOL CPowC64<>
+PAIRS(0,0x0,0xf0000000f)
+PAIRS(32,0x404040404040404,0x302010003020100)
+PAIRS(64,0x4940000049400000,0x3fb8aa3b3fb8aa3b)
+PAIRS(96,0x3eb172183eb17218,0x3f0000003f000000)
+PAIRS(128,0x2a8000002a800000,0x2a0000002a000000)
+PAIRS(160,0x80000000800000,0x7e8000007e800000)
+PAIRS(192,0x3e0000003e000,0x7f0000007f)
+PAIRS(224,0x7fffff007fffff,0x3f7c20003f7c2000)
+FOUR(256,0x3f7000003f800000,0x3f5800003f640000,0x3f4400003f4c0000,0x3f3000003f380000)
+FOUR(288,0x3f2400003f2c0000,0x3f1800003f1c0000,0x3f0c00003f140000,0x3f0400003f080000)
+PAIRS(320,0xbf800000bf800000,0xbe768a31be768a31)
+PAIRS(352,0x3e93d6ad3e93d6ad,0xbeb8aa37beb8aa37)
+PAIRS(384,0xb1717f01b1717f01,0x3ef6384f3ef6384f)
+PAIRS(416,0xbf38aa3bbf38aa3b,0xb2257060b2257060)
+FOUR(448,0x32a5706032a57060,0x32a5706032a57060,0x3dbeb00000000000,0x3e7b00003e2b2000)
+FOUR(480,0x3ec544003ea7b800,0x3f0a63003ef3f000,0x3f2477003f12e000,0x3f4088003f36f000)
+FOUR(512,0x3f5ee7003f4a6100,0x3f74a3003f699c00,0x3492d9f700000000,0xb69d5be7b68f5801)
+FOUR(544,0x36c055feb589a627,0xb69f0197b6201ac7,0x36f1931836a0463c,0xb635c813b5f561c1)
+FOUR(576,0x369dcc963687492c,0xb6d3758f3510536f,0xb082e308b082e308,0xb082e308b082e308)
+PAIRS(608,0x3f7000003f700000,0x3f8000003f800000)
+PAIRS(640,0x3e4c91913e4c9191,0xbeaaaaa8beaaaaa8)
+FOUR(672,0x3d7faade00000000,0x3e3dcbda3dfeadd5,0x3e9b13ba3e7adbb0,0x3ed327763eb7b0ca)
+FOUR(704,0x3f032bf53eed6338,0x3f1a2f813f0f005d,0x3f2eac4c3f24bc7d,0x3f40ce863f38053e)
+FOUR(736,0xb08d302100000000,0x31bce5b0b0aa7a12,0xb20f8143b15a6fe4,0x317308ff30f26f78)
+FOUR(768,0xb2b24cf331ac376a,0xb1cc721132bdefeb,0x3262d36331c9a7b8,0xb28ea75b322f08c6)
+PAIRS(800,0x8000000080000000,0xc0000000c0000000)
+PAIRS(832,0x3fc90fdb3fc90fdb,0xb33bbd2eb33bbd2e)
+PAIRS(864,0x42ac000042ac0000,0x4800000048000000)
+PAIRS(896,0x3e22f9833e22f983,0x31dc9c8831dc9c88)
+PAIRS(928,0x48c0000048c00000,0x40c90fdb40c90fdb)
+PAIRS(960,0x3c087c0b3c087c0b,0xbe2aaaaabe2aaaaa)
+PAIRS(992,0x3d2a96193d2a9619,0xbefffffebefffffe)
+FOUR(1024,0x3f7b14be3f800000,0x3f54db313f6c835e,0x3f0e39da3f3504f3,0x3e47c5c23ec3ef15)
+FOUR(1056,0xbe47c5c200000000,0xbf0e39dabec3ef15,0xbf54db31bf3504f3,0xbf7b14bebf6c835e)
+FOUR(1088,0xbe47c5c280000000,0xbf0e39dabec3ef15,0xbf54db31bf3504f3,0xbf7b14bebf6c835e)
+FOUR(1120,0xbf7b14bebf800000,0xbf54db31bf6c835e,0xbf0e39dabf3504f3,0xbe47c5c2bec3ef15)
+FOUR(1152,0x32ff75cb00000000,0x3290ea1a32f328d4,0xb24a32e7324fe77a,0xb0e5967d31d5d52c)
+FOUR(1184,0x30e5967d00000000,0x324a32e7b1d5d52c,0xb290ea1ab24fe77a,0xb2ff75cbb2f328d4)
+FOUR(1216,0x3e47c5c200000000,0x3f0e39da3ec3ef15,0x3f54db313f3504f3,0x3f7b14be3f6c835e)
+FOUR(1248,0x3f7b14be3f800000,0x3f54db313f6c835e,0x3f0e39da3f3504f3,0x3e47c5c23ec3ef15)
+FOUR(1280,0xb0e5967d00000000,0xb24a32e731d5d52c,0x3290ea1a324fe77a,0x32ff75cb32f328d4)
+FOUR(1312,0x32ff75cb00000000,0x3290ea1a32f328d4,0xb24a32e7324fe77a,0xb0e5967d31d5d52c)
+PAIRS(1344,0xbf317218bf317218,0x3102e3083102e308)
+PAIRS(1376,0xbf000000bf000000,0x3e2aab873e2aab87)
+FOUR(1408,0x3f0001113f000111,0x3f0001113f000111,0x3f85aac33f800000,0x3f91c3d33f8b95c2)
+FOUR(1440,0x3f9ef5323f9837f0,0x3fad583f3fa5fed7,0x3fbd08a43fb504f3,0x3fce248c3fc5672a)
+FOUR(1472,0x3fe0ccdf3fd744fd,0x3ff5257d3feac0c7,0x3346cb6a00000000,0x334b2482b24e0611)
+FOUR(1504,0x331b85f233092801,0xb2006c56b3051aa8,0xb302e5a2329302ae,0x31d1daf231b3d0e5)
+FOUR(1536,0xb1b4b0dab27ce182,0x31b0a147b1d290be,0x3f4000003f400000,0x3f4000003f400000)
+PAIRS(1568,0x7f8000007f800000,0x7f0000007f000000)
+PAIRS(1600,0x4f8000004f800000,0x4200000042000000)
+PAIRS(1632,0x7fc000007fc00000,0xff800000ff800000)
+PAIRS(1664,0xc3480000c3480000,0x4348000043480000)
+PAIRS(1696,0x5f8000005f800000,0x4280000042800000)
+PAIRS(1728,0xc2fc0000c2fc0000,0x42fe000042fe0000)
+ONE(1760,0x4b40007f4b40007f)
+ONE(1768,0x4b40007f4b40007f)
+GLOBL SYMBOL(SB),RODATA|NOPTR,$1776
+#undef SYMBOL
 
-TEXT ·CPowC128NEON(SB), $128-32
-	MOVD dst+0(FP), R4
-	MOVD x+8(FP), R5
-	MOVD y+16(FP), R6
-	MOVD count+24(FP), R0
-	ADD $16, RSP, R3
-	MOVD $CPowC128<>(SB), R12
+TEXT ·CPowC128NEON(SB),$128-32
+	MOVD dst+0(FP),R4
+	MOVD x+8(FP),R5
+	MOVD y+16(FP),R6
+	MOVD count+24(FP),R0
+	ADD $16,RSP,R3
+	MOVD $CPowC128<>(SB),R12
 blocks:
-	CMP $2, R0
+	CMP $2,R0
 	BLT singles
-	FMOVQ 0(R12), F27
-	FMOVQ 16(R12), F26
-	FMOVQ 32(R12), F25
-	FMOVQ 48(R12), F24
-	FMOVQ 64(R12), F23
-	FMOVQ 80(R12), F22
+	FMOVQ 0(R12),F27
+	FMOVQ 16(R12),F26
+	FMOVQ 32(R12),F25
+	FMOVQ 48(R12),F24
+	FMOVQ 64(R12),F23
+	FMOVQ 80(R12),F22
 block:
-	FMOVQ 0(R5), F0
-	FMOVQ 16(R5), F1
-	WORD $0x4ec11802 // uzp1 v2.2d, v0.2d, v1.2d
-	WORD $0x4ec15800 // uzp2 v0.2d, v0.2d, v1.2d
-	FMOVQ 0(R6), F1
-	FMOVQ 16(R6), F3
-	WORD $0x4ec31824 // uzp1 v4.2d, v1.2d, v3.2d
-	WORD $0x4ec35821 // uzp2 v1.2d, v1.2d, v3.2d
-	WORD $0x4ee0f843 // fabs v3.2d, v2.2d
-	WORD $0x4ee0f805 // fabs v5.2d, v0.2d
-	WORD $0x4ee334a6 // cmgt v6.2d, v5.2d, v3.2d
-	VMOV V5.B16, V7.B16
-	WORD $0x6ea61c67 // bit v7.16b, v3.16b, v6.16b
-	WORD $0x6ea61ca3 // bit v3.16b, v5.16b, v6.16b
-	FMOVQ 96(R12), F5
-	WORD $0x6ee58468 // sub v8.2d, v3.2d, v5.2d
-	WORD $0x6ee834a5 // cmhi v5.2d, v5.2d, v8.2d
-	WORD $0x6e2058a5 // mvn v5.16b, v5.16b
-	WORD $0x6e63dc68 // fmul v8.2d, v3.2d, v3.2d
-	WORD $0x6ee0f909 // fneg v9.2d, v8.2d
-	WORD $0x4e63cc69 // fmla v9.2d, v3.2d, v3.2d
-	WORD $0x6e67dcea // fmul v10.2d, v7.2d, v7.2d
-	WORD $0x6ee0f94b // fneg v11.2d, v10.2d
-	WORD $0x4e67cceb // fmla v11.2d, v7.2d, v7.2d
-	WORD $0x4e6ad50c // fadd v12.2d, v8.2d, v10.2d
-	WORD $0x4eecd508 // fsub v8.2d, v8.2d, v12.2d
-	WORD $0x4e6ad508 // fadd v8.2d, v8.2d, v10.2d
-	WORD $0x4e6bd529 // fadd v9.2d, v9.2d, v11.2d
-	WORD $0x4e69d508 // fadd v8.2d, v8.2d, v9.2d
-	FMOVQ 112(R12), F9
-	WORD $0x6ee98589 // sub v9.2d, v12.2d, v9.2d
-	FMOVQ 128(R12), F10
-	WORD $0x6ee93549 // cmhi v9.2d, v10.2d, v9.2d
-	WORD $0x6e205929 // mvn v9.16b, v9.16b
-	FMOVQ 144(R12), F10
-	WORD $0x4eea858a // add v10.2d, v12.2d, v10.2d
-	WORD $0x4ee0f94b // fabs v11.2d, v10.2d
-	WORD $0x6f4c056b // ushr v11.2d, v11.2d, #52
-	FMOVQ 160(R12), F13
-	WORD $0x6eed856b // sub v11.2d, v11.2d, v13.2d
-	WORD $0x4e61d96b // scvtf v11.2d, v11.2d
-	FMOVQ 176(R12), F13
-	WORD $0x4e2d1d4d // and v13.16b, v10.16b, v13.16b
-	FMOVQ 192(R12), F14
-	WORD $0x4eee85ad // add v13.2d, v13.2d, v14.2d
-	WORD $0x6f50054a // ushr v10.2d, v10.2d, #48
-	WORD $0x4f44554a // shl v10.2d, v10.2d, #4
-	WORD $0x4e3a1d4a // and v10.16b, v10.16b, v26.16b
-	VMOV V10.S[0], R19
-	ADD R12, R19, R19
-	FMOVQ 208(R19), F14
-	VMOV V10.S[2], R20
-	ADD R12, R20, R20
-	FMOVQ 208(R20), F15
-	WORD $0x4ecf39d0 // zip1 v16.2d, v14.2d, v15.2d
-	FMOVQ 464(R12), F17
-	WORD $0x4e70cdb1 // fmla v17.2d, v13.2d, v16.2d
-	WORD $0x6e71de2d // fmul v13.2d, v17.2d, v17.2d
-	FMOVQ 480(R12), F16
-	FMOVQ 496(R12), F18
-	WORD $0x4e71ce12 // fmla v18.2d, v16.2d, v17.2d
-	FMOVQ 512(R12), F16
-	WORD $0x4e6dce12 // fmla v18.2d, v16.2d, v13.2d
-	FMOVQ 528(R12), F16
-	FMOVQ 544(R12), F19
-	WORD $0x4e71ce13 // fmla v19.2d, v16.2d, v17.2d
-	WORD $0x4e6dce53 // fmla v19.2d, v18.2d, v13.2d
-	FMOVQ 560(R12), F16
-	FMOVQ 576(R12), F18
-	WORD $0x4e71ce12 // fmla v18.2d, v16.2d, v17.2d
-	WORD $0x4e6dce72 // fmla v18.2d, v19.2d, v13.2d
-	FMOVQ 592(R12), F13
-	WORD $0x4e71ce4d // fmla v13.2d, v18.2d, v17.2d
-	FMOVQ 608(R12), F16
-	WORD $0x4e71cdb0 // fmla v16.2d, v13.2d, v17.2d
-	FMOVQ 624(R12), F13
-	WORD $0x4e70d5b2 // fadd v18.2d, v13.2d, v16.2d
-	WORD $0x4ef2d5ad // fsub v13.2d, v13.2d, v18.2d
-	WORD $0x4e70d5ad // fadd v13.2d, v13.2d, v16.2d
-	FMOVQ 640(R12), F16
-	WORD $0x4e71ce50 // fmla v16.2d, v18.2d, v17.2d
-	FMOVQ 640(R12), F19
-	WORD $0x4ef0d673 // fsub v19.2d, v19.2d, v16.2d
-	WORD $0x4e71ce53 // fmla v19.2d, v18.2d, v17.2d
-	FMOVQ 656(R12), F18
-	WORD $0x4e71cdb2 // fmla v18.2d, v13.2d, v17.2d
-	WORD $0x4e72d66d // fadd v13.2d, v19.2d, v18.2d
-	VMOV V24.B16, V18.B16
-	WORD $0x4e71ce12 // fmla v18.2d, v16.2d, v17.2d
-	WORD $0x4ef2d713 // fsub v19.2d, v24.2d, v18.2d
-	WORD $0x4e71ce13 // fmla v19.2d, v16.2d, v17.2d
-	FMOVQ 672(R12), F16
-	WORD $0x4e71cdb0 // fmla v16.2d, v13.2d, v17.2d
-	WORD $0x4e70d66d // fadd v13.2d, v19.2d, v16.2d
-	WORD $0x4ecf79ce // zip2 v14.2d, v14.2d, v15.2d
-	FMOVQ 688(R19), F15
-	FMOVQ 688(R20), F10
-	WORD $0x4eca39ea // zip1 v10.2d, v15.2d, v10.2d
-	WORD $0x4e6ed56b // fadd v11.2d, v11.2d, v14.2d
-	VMOV V11.B16, V14.B16
-	WORD $0x4e71ce4e // fmla v14.2d, v18.2d, v17.2d
-	WORD $0x4eeed56b // fsub v11.2d, v11.2d, v14.2d
-	WORD $0x4e71ce4b // fmla v11.2d, v18.2d, v17.2d
-	WORD $0x4e71cdaa // fmla v10.2d, v13.2d, v17.2d
-	WORD $0x4e6ad56a // fadd v10.2d, v11.2d, v10.2d
-	WORD $0x4e6ad5cb // fadd v11.2d, v14.2d, v10.2d
-	WORD $0x4eebd5cd // fsub v13.2d, v14.2d, v11.2d
-	WORD $0x4e6ad5aa // fadd v10.2d, v13.2d, v10.2d
-	WORD $0x6e77dd6d // fmul v13.2d, v11.2d, v23.2d
-	WORD $0x6ee0f9ae // fneg v14.2d, v13.2d
-	WORD $0x4e77cd6e // fmla v14.2d, v11.2d, v23.2d
-	WORD $0x4e77cd4e // fmla v14.2d, v10.2d, v23.2d
-	FMOVQ 944(R12), F10
-	WORD $0x4e6acd6e // fmla v14.2d, v11.2d, v10.2d
-	WORD $0x6e6cfd08 // fdiv v8.2d, v8.2d, v12.2d
-	WORD $0x4e76cd0e // fmla v14.2d, v8.2d, v22.2d
-	WORD $0x4e6ed5a8 // fadd v8.2d, v13.2d, v14.2d
-	WORD $0x4eedd50a // fsub v10.2d, v8.2d, v13.2d
-	WORD $0x4eead50b // fsub v11.2d, v8.2d, v10.2d
-	WORD $0x4eebd5ab // fsub v11.2d, v13.2d, v11.2d
-	WORD $0x4eead5ca // fsub v10.2d, v14.2d, v10.2d
-	WORD $0x4e6ad56a // fadd v10.2d, v11.2d, v10.2d
-	WORD $0x6e63fceb // fdiv v11.2d, v7.2d, v3.2d
-	FMOVQ 960(R12), F12
-	WORD $0x6eebe58d // fcmgt v13.2d, v12.2d, v11.2d
-	WORD $0x6ead1d6c // bit v12.16b, v11.16b, v13.16b
-	WORD $0x4e79d58b // fadd v11.2d, v12.2d, v25.2d
-	WORD $0x4ef9d56c // fsub v12.2d, v11.2d, v25.2d
-	VMOV V7.B16, V13.B16
-	WORD $0x4ee3cd8d // fmls v13.2d, v12.2d, v3.2d
-	VMOV V3.B16, V14.B16
-	WORD $0x4e67cd8e // fmla v14.2d, v12.2d, v7.2d
-	WORD $0x4eeed463 // fsub v3.2d, v3.2d, v14.2d
-	WORD $0x4e67cd83 // fmla v3.2d, v12.2d, v7.2d
-	FMOVQ 976(R12), F7
-	WORD $0x6e6efce7 // fdiv v7.2d, v7.2d, v14.2d
-	WORD $0x6e67ddac // fmul v12.2d, v13.2d, v7.2d
-	WORD $0x4eeecd8d // fmls v13.2d, v12.2d, v14.2d
-	WORD $0x4e7bd5ad // fadd v13.2d, v13.2d, v27.2d
-	WORD $0x4ee3cd8d // fmls v13.2d, v12.2d, v3.2d
-	WORD $0x6e67dda3 // fmul v3.2d, v13.2d, v7.2d
-	WORD $0x6e6cdd87 // fmul v7.2d, v12.2d, v12.2d
-	FMOVQ 992(R12), F13
-	FMOVQ 1008(R12), F14
-	WORD $0x4e67cdae // fmla v14.2d, v13.2d, v7.2d
-	FMOVQ 1024(R12), F13
-	WORD $0x4e67cdcd // fmla v13.2d, v14.2d, v7.2d
-	FMOVQ 1040(R12), F14
-	WORD $0x4e67cdae // fmla v14.2d, v13.2d, v7.2d
-	FMOVQ 1056(R12), F13
-	WORD $0x4e67cdcd // fmla v13.2d, v14.2d, v7.2d
-	WORD $0x6ee0f86e // fneg v14.2d, v3.2d
-	WORD $0x4e6dcd8e // fmla v14.2d, v12.2d, v13.2d
-	WORD $0x6e6edce7 // fmul v7.2d, v7.2d, v14.2d
-	WORD $0x4f44556b // shl v11.2d, v11.2d, #4
-	WORD $0x4e3a1d6b // and v11.16b, v11.16b, v26.16b
-	VMOV V11.S[0], R21
-	ADD R12, R21, R21
-	FMOVQ 1072(R21), F13
-	VMOV V11.S[2], R22
-	ADD R12, R22, R22
-	FMOVQ 1072(R22), F11
-	WORD $0x4ecb39ae // zip1 v14.2d, v13.2d, v11.2d
-	WORD $0x4e6cd5cf // fadd v15.2d, v14.2d, v12.2d
-	WORD $0x4eefd5ce // fsub v14.2d, v14.2d, v15.2d
-	WORD $0x4e6cd5cc // fadd v12.2d, v14.2d, v12.2d
-	WORD $0x4ecb79ab // zip2 v11.2d, v13.2d, v11.2d
-	WORD $0x4e6bd463 // fadd v3.2d, v3.2d, v11.2d
-	WORD $0x4e63d583 // fadd v3.2d, v12.2d, v3.2d
-	WORD $0x4e67d463 // fadd v3.2d, v3.2d, v7.2d
-	FMOVQ 1328(R12), F7
-	WORD $0x4e271c4b // and v11.16b, v2.16b, v7.16b
-	FMOVQ 464(R12), F12
-	WORD $0x6e2b1d8b // eor v11.16b, v12.16b, v11.16b
-	WORD $0x6ee2e762 // fcmgt v2.2d, v27.2d, v2.2d
-	FMOVQ 1344(R12), F12
-	WORD $0x6e7b1d82 // bsl v2.16b, v12.16b, v27.16b
-	WORD $0x6ea61d62 // bit v2.16b, v11.16b, v6.16b
-	FMOVQ 1360(R12), F6
-	WORD $0x6e66dc46 // fmul v6.2d, v2.2d, v6.2d
-	WORD $0x4e6fd4cb // fadd v11.2d, v6.2d, v15.2d
-	WORD $0x4eebd4c6 // fsub v6.2d, v6.2d, v11.2d
-	WORD $0x4e6fd4c6 // fadd v6.2d, v6.2d, v15.2d
-	FMOVQ 1376(R12), F12
-	WORD $0x4e6ccc46 // fmla v6.2d, v2.2d, v12.2d
-	WORD $0x4e63d4c2 // fadd v2.2d, v6.2d, v3.2d
-	WORD $0x4e62d563 // fadd v3.2d, v11.2d, v2.2d
-	WORD $0x4ee3d566 // fsub v6.2d, v11.2d, v3.2d
-	WORD $0x4e62d4c2 // fadd v2.2d, v6.2d, v2.2d
-	WORD $0x6ee3e766 // fcmgt v6.2d, v27.2d, v3.2d
-	WORD $0x6ee0f80b // fneg v11.2d, v0.2d
-	WORD $0x6ea61d60 // bit v0.16b, v11.16b, v6.16b
-	WORD $0x4e271c00 // and v0.16b, v0.16b, v7.16b
-	WORD $0x6e201c63 // eor v3.16b, v3.16b, v0.16b
-	WORD $0x6e201c40 // eor v0.16b, v2.16b, v0.16b
-	WORD $0x6e64dd02 // fmul v2.2d, v8.2d, v4.2d
-	WORD $0x6ee0f826 // fneg v6.2d, v1.2d
-	WORD $0x6e66dc66 // fmul v6.2d, v3.2d, v6.2d
-	WORD $0x4e66d44b // fadd v11.2d, v2.2d, v6.2d
-	WORD $0x6e61dd0c // fmul v12.2d, v8.2d, v1.2d
-	WORD $0x6ee0f98d // fneg v13.2d, v12.2d
-	WORD $0x4e61cd0d // fmla v13.2d, v8.2d, v1.2d
-	WORD $0x4e61cd4d // fmla v13.2d, v10.2d, v1.2d
-	WORD $0x6e64dc6e // fmul v14.2d, v3.2d, v4.2d
-	WORD $0x6ee0f9cf // fneg v15.2d, v14.2d
-	WORD $0x4e64cc6f // fmla v15.2d, v3.2d, v4.2d
-	WORD $0x4e64cc0f // fmla v15.2d, v0.2d, v4.2d
-	WORD $0x4e6ed590 // fadd v16.2d, v12.2d, v14.2d
-	WORD $0x4eecd611 // fsub v17.2d, v16.2d, v12.2d
-	WORD $0x4ef1d612 // fsub v18.2d, v16.2d, v17.2d
-	WORD $0x4ef2d58c // fsub v12.2d, v12.2d, v18.2d
-	WORD $0x4ef1d5ce // fsub v14.2d, v14.2d, v17.2d
-	WORD $0x4e6ed58c // fadd v12.2d, v12.2d, v14.2d
-	WORD $0x4e6fd5ad // fadd v13.2d, v13.2d, v15.2d
-	WORD $0x4e6dd58c // fadd v12.2d, v12.2d, v13.2d
-	WORD $0x4e6cd60d // fadd v13.2d, v16.2d, v12.2d
-	WORD $0x4ee0f96e // fabs v14.2d, v11.2d
-	FMOVQ 1392(R12), F15
-	WORD $0x6eee35ee // cmhi v14.2d, v15.2d, v14.2d
-	WORD $0x6e2059ce // mvn v14.16b, v14.16b
-	WORD $0x4ee0f9ad // fabs v13.2d, v13.2d
-	FMOVQ 1408(R12), F15
-	WORD $0x6eed35ed // cmhi v13.2d, v15.2d, v13.2d
-	WORD $0x6e2059ad // mvn v13.16b, v13.16b
-	WORD $0x4ea91ca5 // orr v5.16b, v5.16b, v9.16b
-	WORD $0x4ead1dc9 // orr v9.16b, v14.16b, v13.16b
-	WORD $0x4ea91ca5 // orr v5.16b, v5.16b, v9.16b
-	WORD $0x6ea5a4bc // umaxp v28.4s, v5.4s, v5.4s
-	FMOVD F28, R15
-	CBNZ R15, leave
-	WORD $0x6ee0f845 // fneg v5.2d, v2.2d
-	WORD $0x4e64cd05 // fmla v5.2d, v8.2d, v4.2d
-	WORD $0x4e64cd45 // fmla v5.2d, v10.2d, v4.2d
-	WORD $0x6ee0f8c4 // fneg v4.2d, v6.2d
-	WORD $0x4ee1cc64 // fmls v4.2d, v3.2d, v1.2d
-	WORD $0x4ee1cc04 // fmls v4.2d, v0.2d, v1.2d
-	WORD $0x4ee2d560 // fsub v0.2d, v11.2d, v2.2d
-	WORD $0x4ee0d561 // fsub v1.2d, v11.2d, v0.2d
-	WORD $0x4ee1d441 // fsub v1.2d, v2.2d, v1.2d
-	WORD $0x4ee0d4c0 // fsub v0.2d, v6.2d, v0.2d
-	WORD $0x4e60d420 // fadd v0.2d, v1.2d, v0.2d
-	WORD $0x4e64d4a1 // fadd v1.2d, v5.2d, v4.2d
-	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
-	FMOVQ 1424(R12), F1
-	WORD $0x6e61de02 // fmul v2.2d, v16.2d, v1.2d
-	WORD $0x6ee0f843 // fneg v3.2d, v2.2d
-	WORD $0x4e61ce03 // fmla v3.2d, v16.2d, v1.2d
-	WORD $0x4e61cd83 // fmla v3.2d, v12.2d, v1.2d
-	FMOVQ 1440(R12), F1
-	WORD $0x4e61ce03 // fmla v3.2d, v16.2d, v1.2d
-	WORD $0x4e618841 // frintn v1.2d, v2.2d
-	WORD $0x4ee1d441 // fsub v1.2d, v2.2d, v1.2d
-	WORD $0x4e618862 // frintn v2.2d, v3.2d
-	WORD $0x4ee2d462 // fsub v2.2d, v3.2d, v2.2d
-	WORD $0x4e62d423 // fadd v3.2d, v1.2d, v2.2d
-	FMOVQ 1456(R12), F4
-	WORD $0x4e64d463 // fadd v3.2d, v3.2d, v4.2d
-	WORD $0x4ee4d464 // fsub v4.2d, v3.2d, v4.2d
-	WORD $0x4ee4d421 // fsub v1.2d, v1.2d, v4.2d
-	WORD $0x4e62d421 // fadd v1.2d, v1.2d, v2.2d
-	FMOVQ 1472(R12), F2
-	WORD $0x6e62dc21 // fmul v1.2d, v1.2d, v2.2d
-	WORD $0x6e61dc22 // fmul v2.2d, v1.2d, v1.2d
-	WORD $0x6e62dc24 // fmul v4.2d, v1.2d, v2.2d
-	FMOVQ 1488(R12), F5
-	FMOVQ 1504(R12), F6
-	WORD $0x4e62cca6 // fmla v6.2d, v5.2d, v2.2d
-	FMOVQ 1520(R12), F5
-	WORD $0x4e62ccc5 // fmla v5.2d, v6.2d, v2.2d
-	FMOVQ 1536(R12), F6
-	WORD $0x4e62cca6 // fmla v6.2d, v5.2d, v2.2d
-	VMOV V27.B16, V5.B16
-	WORD $0x4e66cc85 // fmla v5.2d, v4.2d, v6.2d
-	FMOVQ 1552(R12), F4
-	FMOVQ 1568(R12), F6
-	WORD $0x4e62cc86 // fmla v6.2d, v4.2d, v2.2d
-	FMOVQ 1584(R12), F4
-	WORD $0x4e62ccc4 // fmla v4.2d, v6.2d, v2.2d
-	FMOVQ 1600(R12), F6
-	WORD $0x4e62cc86 // fmla v6.2d, v4.2d, v2.2d
-	WORD $0x6e66dc42 // fmul v2.2d, v2.2d, v6.2d
-	WORD $0x4f445464 // shl v4.2d, v3.2d, #4
-	WORD $0x4e3a1c84 // and v4.16b, v4.16b, v26.16b
-	VMOV V4.S[0], R23
-	ADD R12, R23, R23
-	FMOVQ 1616(R23), F6
-	VMOV V4.S[2], R24
-	ADD R12, R24, R24
-	FMOVQ 1616(R24), F8
-	WORD $0x4ec838c9 // zip1 v9.2d, v6.2d, v8.2d
-	WORD $0x4ec878c6 // zip2 v6.2d, v6.2d, v8.2d
-	FMOVQ 1872(R23), F8
-	FMOVQ 1872(R24), F10
-	WORD $0x4eca390c // zip1 v12.2d, v8.2d, v10.2d
-	WORD $0x4e62cd2c // fmla v12.2d, v9.2d, v2.2d
-	WORD $0x4e65cccc // fmla v12.2d, v6.2d, v5.2d
-	WORD $0x4e61cccc // fmla v12.2d, v6.2d, v1.2d
-	WORD $0x4e6cd526 // fadd v6.2d, v9.2d, v12.2d
-	WORD $0x4f7b5463 // shl v3.2d, v3.2d, #59
-	WORD $0x4e271c63 // and v3.16b, v3.16b, v7.16b
-	WORD $0x6e231cc6 // eor v6.16b, v6.16b, v3.16b
-	WORD $0x4eca7907 // zip2 v7.2d, v8.2d, v10.2d
-	FMOVQ 2128(R23), F8
-	FMOVQ 2128(R24), F4
-	WORD $0x4ec43904 // zip1 v4.2d, v8.2d, v4.2d
-	WORD $0x4e62cce4 // fmla v4.2d, v7.2d, v2.2d
-	WORD $0x4e65cd24 // fmla v4.2d, v9.2d, v5.2d
-	WORD $0x4e61cd24 // fmla v4.2d, v9.2d, v1.2d
-	WORD $0x4e64d4e1 // fadd v1.2d, v7.2d, v4.2d
-	WORD $0x6e231c21 // eor v1.16b, v1.16b, v3.16b
-	VMOV V25.B16, V2.B16
-	WORD $0x4e78cd62 // fmla v2.2d, v11.2d, v24.2d
-	WORD $0x4ef9d443 // fsub v3.2d, v2.2d, v25.2d
-	FMOVQ 2384(R12), F4
-	WORD $0x4e64cc6b // fmla v11.2d, v3.2d, v4.2d
-	FMOVQ 2400(R12), F4
-	WORD $0x4e64cc6b // fmla v11.2d, v3.2d, v4.2d
-	FMOVQ 2416(R12), F3
-	WORD $0x6ee3e404 // fcmgt v4.2d, v0.2d, v3.2d
-	WORD $0x6ea41c03 // bit v3.16b, v0.16b, v4.16b
-	WORD $0x6ee3e6c0 // fcmgt v0.2d, v22.2d, v3.2d
-	WORD $0x6ee01ec3 // bif v3.16b, v22.16b, v0.16b
-	WORD $0x4e63d560 // fadd v0.2d, v11.2d, v3.2d
-	FMOVQ 2432(R12), F3
-	FMOVQ 2448(R12), F4
-	WORD $0x4e60cc64 // fmla v4.2d, v3.2d, v0.2d
-	FMOVQ 2464(R12), F3
-	WORD $0x4e60cc83 // fmla v3.2d, v4.2d, v0.2d
-	FMOVQ 2480(R12), F4
-	WORD $0x4e60cc64 // fmla v4.2d, v3.2d, v0.2d
-	FMOVQ 2496(R12), F3
-	WORD $0x4e60cc83 // fmla v3.2d, v4.2d, v0.2d
-	FMOVQ 2512(R12), F4
-	WORD $0x4e60cc64 // fmla v4.2d, v3.2d, v0.2d
-	WORD $0x4f445443 // shl v3.2d, v2.2d, #4
-	WORD $0x4e3a1c63 // and v3.16b, v3.16b, v26.16b
-	VMOV V3.S[0], R25
-	ADD R12, R25, R25
-	FMOVQ 2528(R25), F5
-	VMOV V3.S[2], R26
-	ADD R12, R26, R26
-	FMOVQ 2528(R26), F3
-	WORD $0x4ec338a7 // zip1 v7.2d, v5.2d, v3.2d
-	WORD $0x4ec378a3 // zip2 v3.2d, v5.2d, v3.2d
-	WORD $0x4e64cc03 // fmla v3.2d, v0.2d, v4.2d
-	WORD $0x4e63cce7 // fmla v7.2d, v7.2d, v3.2d
-	WORD $0x6f7c0440 // ushr v0.2d, v2.2d, #4
-	WORD $0x4f745400 // shl v0.2d, v0.2d, #52
-	WORD $0x4ee084e0 // add v0.2d, v7.2d, v0.2d
-	WORD $0x6e60dcc2 // fmul v2.2d, v6.2d, v0.2d
-	WORD $0x6e60dc20 // fmul v0.2d, v1.2d, v0.2d
-	WORD $0x4ec03841 // zip1 v1.2d, v2.2d, v0.2d
-	FMOVQ F1, 0(R4)
-	WORD $0x4ec07840 // zip2 v0.2d, v2.2d, v0.2d
-	FMOVQ F0, 16(R4)
+	FMOVQ 0(R5),F0
+	FMOVQ 16(R5),F1
+	uzp1_2d(2,0,1)
+	uzp2_2d(0,0,1)
+	FMOVQ 0(R6),F1
+	FMOVQ 16(R6),F3
+	uzp1_2d(4,1,3)
+	uzp2_2d(1,1,3)
+	fabs_2d(3,2)
+	fabs_2d(5,0)
+	cmgt_2d(6,5,3)
+	VMOV V5.B16,V7.B16
+	bit_16b(7,3,6)
+	bit_16b(3,5,6)
+	FMOVQ 96(R12),F5
+	sub_2d(8,3,5)
+	cmhi_2d(5,5,8)
+	mvn_16b(5,5)
+	fmul_2d(8,3,3)
+	fneg_2d(9,8)
+	fmla_2d(9,3,3)
+	fmul_2d(10,7,7)
+	fneg_2d(11,10)
+	fmla_2d(11,7,7)
+	fadd_2d(12,8,10)
+	fsub_2d(8,8,12)
+	fadd_2d(8,8,10)
+	fadd_2d(9,9,11)
+	fadd_2d(8,8,9)
+	FMOVQ 112(R12),F9
+	sub_2d(9,12,9)
+	FMOVQ 128(R12),F10
+	cmhi_2d(9,10,9)
+	mvn_16b(9,9)
+	FMOVQ 144(R12),F10
+	add_2d(10,12,10)
+	fabs_2d(11,10)
+	ushr_2d(11,11,52)
+	FMOVQ 160(R12),F13
+	sub_2d(11,11,13)
+	scvtf_2d(11,11)
+	FMOVQ 176(R12),F13
+	and_16b(13,10,13)
+	FMOVQ 192(R12),F14
+	add_2d(13,13,14)
+	ushr_2d(10,10,48)
+	shl_2d(10,10,4)
+	and_16b(10,10,26)
+	VMOV V10.S[0],R19
+	ADD R12,R19,R19
+	FMOVQ 208(R19),F14
+	VMOV V10.S[2],R20
+	ADD R12,R20,R20
+	FMOVQ 208(R20),F15
+	zip1_2d(16,14,15)
+	FMOVQ 464(R12),F17
+	fmla_2d(17,13,16)
+	fmul_2d(13,17,17)
+	FMOVQ 480(R12),F16
+	FMOVQ 496(R12),F18
+	fmla_2d(18,16,17)
+	FMOVQ 512(R12),F16
+	fmla_2d(18,16,13)
+	FMOVQ 528(R12),F16
+	FMOVQ 544(R12),F19
+	fmla_2d(19,16,17)
+	fmla_2d(19,18,13)
+	FMOVQ 560(R12),F16
+	FMOVQ 576(R12),F18
+	fmla_2d(18,16,17)
+	fmla_2d(18,19,13)
+	FMOVQ 592(R12),F13
+	fmla_2d(13,18,17)
+	FMOVQ 608(R12),F16
+	fmla_2d(16,13,17)
+	FMOVQ 624(R12),F13
+	fadd_2d(18,13,16)
+	fsub_2d(13,13,18)
+	fadd_2d(13,13,16)
+	FMOVQ 640(R12),F16
+	fmla_2d(16,18,17)
+	FMOVQ 640(R12),F19
+	fsub_2d(19,19,16)
+	fmla_2d(19,18,17)
+	FMOVQ 656(R12),F18
+	fmla_2d(18,13,17)
+	fadd_2d(13,19,18)
+	VMOV V24.B16,V18.B16
+	fmla_2d(18,16,17)
+	fsub_2d(19,24,18)
+	fmla_2d(19,16,17)
+	FMOVQ 672(R12),F16
+	fmla_2d(16,13,17)
+	fadd_2d(13,19,16)
+	zip2_2d(14,14,15)
+	FMOVQ 688(R19),F15
+	FMOVQ 688(R20),F10
+	zip1_2d(10,15,10)
+	fadd_2d(11,11,14)
+	VMOV V11.B16,V14.B16
+	fmla_2d(14,18,17)
+	fsub_2d(11,11,14)
+	fmla_2d(11,18,17)
+	fmla_2d(10,13,17)
+	fadd_2d(10,11,10)
+	fadd_2d(11,14,10)
+	fsub_2d(13,14,11)
+	fadd_2d(10,13,10)
+	fmul_2d(13,11,23)
+	fneg_2d(14,13)
+	fmla_2d(14,11,23)
+	fmla_2d(14,10,23)
+	FMOVQ 944(R12),F10
+	fmla_2d(14,11,10)
+	fdiv_2d(8,8,12)
+	fmla_2d(14,8,22)
+	fadd_2d(8,13,14)
+	fsub_2d(10,8,13)
+	fsub_2d(11,8,10)
+	fsub_2d(11,13,11)
+	fsub_2d(10,14,10)
+	fadd_2d(10,11,10)
+	fdiv_2d(11,7,3)
+	FMOVQ 960(R12),F12
+	fcmgt_2d(13,12,11)
+	bit_16b(12,11,13)
+	fadd_2d(11,12,25)
+	fsub_2d(12,11,25)
+	VMOV V7.B16,V13.B16
+	fmls_2d(13,12,3)
+	VMOV V3.B16,V14.B16
+	fmla_2d(14,12,7)
+	fsub_2d(3,3,14)
+	fmla_2d(3,12,7)
+	FMOVQ 976(R12),F7
+	fdiv_2d(7,7,14)
+	fmul_2d(12,13,7)
+	fmls_2d(13,12,14)
+	fadd_2d(13,13,27)
+	fmls_2d(13,12,3)
+	fmul_2d(3,13,7)
+	fmul_2d(7,12,12)
+	FMOVQ 992(R12),F13
+	FMOVQ 1008(R12),F14
+	fmla_2d(14,13,7)
+	FMOVQ 1024(R12),F13
+	fmla_2d(13,14,7)
+	FMOVQ 1040(R12),F14
+	fmla_2d(14,13,7)
+	FMOVQ 1056(R12),F13
+	fmla_2d(13,14,7)
+	fneg_2d(14,3)
+	fmla_2d(14,12,13)
+	fmul_2d(7,7,14)
+	shl_2d(11,11,4)
+	and_16b(11,11,26)
+	VMOV V11.S[0],R21
+	ADD R12,R21,R21
+	FMOVQ 1072(R21),F13
+	VMOV V11.S[2],R22
+	ADD R12,R22,R22
+	FMOVQ 1072(R22),F11
+	zip1_2d(14,13,11)
+	fadd_2d(15,14,12)
+	fsub_2d(14,14,15)
+	fadd_2d(12,14,12)
+	zip2_2d(11,13,11)
+	fadd_2d(3,3,11)
+	fadd_2d(3,12,3)
+	fadd_2d(3,3,7)
+	FMOVQ 1328(R12),F7
+	and_16b(11,2,7)
+	FMOVQ 464(R12),F12
+	eor_16b(11,12,11)
+	fcmgt_2d(2,27,2)
+	FMOVQ 1344(R12),F12
+	bsl_16b(2,12,27)
+	bit_16b(2,11,6)
+	FMOVQ 1360(R12),F6
+	fmul_2d(6,2,6)
+	fadd_2d(11,6,15)
+	fsub_2d(6,6,11)
+	fadd_2d(6,6,15)
+	FMOVQ 1376(R12),F12
+	fmla_2d(6,2,12)
+	fadd_2d(2,6,3)
+	fadd_2d(3,11,2)
+	fsub_2d(6,11,3)
+	fadd_2d(2,6,2)
+	fcmgt_2d(6,27,3)
+	fneg_2d(11,0)
+	bit_16b(0,11,6)
+	and_16b(0,0,7)
+	eor_16b(3,3,0)
+	eor_16b(0,2,0)
+	fmul_2d(2,8,4)
+	fneg_2d(6,1)
+	fmul_2d(6,3,6)
+	fadd_2d(11,2,6)
+	fmul_2d(12,8,1)
+	fneg_2d(13,12)
+	fmla_2d(13,8,1)
+	fmla_2d(13,10,1)
+	fmul_2d(14,3,4)
+	fneg_2d(15,14)
+	fmla_2d(15,3,4)
+	fmla_2d(15,0,4)
+	fadd_2d(16,12,14)
+	fsub_2d(17,16,12)
+	fsub_2d(18,16,17)
+	fsub_2d(12,12,18)
+	fsub_2d(14,14,17)
+	fadd_2d(12,12,14)
+	fadd_2d(13,13,15)
+	fadd_2d(12,12,13)
+	fadd_2d(13,16,12)
+	fabs_2d(14,11)
+	FMOVQ 1392(R12),F15
+	cmhi_2d(14,15,14)
+	mvn_16b(14,14)
+	fabs_2d(13,13)
+	FMOVQ 1408(R12),F15
+	cmhi_2d(13,15,13)
+	mvn_16b(13,13)
+	orr_16b(5,5,9)
+	orr_16b(9,14,13)
+	orr_16b(5,5,9)
+	umaxp_4s(28,5,5)
+	FMOVD F28,R15
+	CBNZ R15,leave
+	fneg_2d(5,2)
+	fmla_2d(5,8,4)
+	fmla_2d(5,10,4)
+	fneg_2d(4,6)
+	fmls_2d(4,3,1)
+	fmls_2d(4,0,1)
+	fsub_2d(0,11,2)
+	fsub_2d(1,11,0)
+	fsub_2d(1,2,1)
+	fsub_2d(0,6,0)
+	fadd_2d(0,1,0)
+	fadd_2d(1,5,4)
+	fadd_2d(0,0,1)
+	FMOVQ 1424(R12),F1
+	fmul_2d(2,16,1)
+	fneg_2d(3,2)
+	fmla_2d(3,16,1)
+	fmla_2d(3,12,1)
+	FMOVQ 1440(R12),F1
+	fmla_2d(3,16,1)
+	frintn_2d(1,2)
+	fsub_2d(1,2,1)
+	frintn_2d(2,3)
+	fsub_2d(2,3,2)
+	fadd_2d(3,1,2)
+	FMOVQ 1456(R12),F4
+	fadd_2d(3,3,4)
+	fsub_2d(4,3,4)
+	fsub_2d(1,1,4)
+	fadd_2d(1,1,2)
+	FMOVQ 1472(R12),F2
+	fmul_2d(1,1,2)
+	fmul_2d(2,1,1)
+	fmul_2d(4,1,2)
+	FMOVQ 1488(R12),F5
+	FMOVQ 1504(R12),F6
+	fmla_2d(6,5,2)
+	FMOVQ 1520(R12),F5
+	fmla_2d(5,6,2)
+	FMOVQ 1536(R12),F6
+	fmla_2d(6,5,2)
+	VMOV V27.B16,V5.B16
+	fmla_2d(5,4,6)
+	FMOVQ 1552(R12),F4
+	FMOVQ 1568(R12),F6
+	fmla_2d(6,4,2)
+	FMOVQ 1584(R12),F4
+	fmla_2d(4,6,2)
+	FMOVQ 1600(R12),F6
+	fmla_2d(6,4,2)
+	fmul_2d(2,2,6)
+	shl_2d(4,3,4)
+	and_16b(4,4,26)
+	VMOV V4.S[0],R23
+	ADD R12,R23,R23
+	FMOVQ 1616(R23),F6
+	VMOV V4.S[2],R24
+	ADD R12,R24,R24
+	FMOVQ 1616(R24),F8
+	zip1_2d(9,6,8)
+	zip2_2d(6,6,8)
+	FMOVQ 1872(R23),F8
+	FMOVQ 1872(R24),F10
+	zip1_2d(12,8,10)
+	fmla_2d(12,9,2)
+	fmla_2d(12,6,5)
+	fmla_2d(12,6,1)
+	fadd_2d(6,9,12)
+	shl_2d(3,3,59)
+	and_16b(3,3,7)
+	eor_16b(6,6,3)
+	zip2_2d(7,8,10)
+	FMOVQ 2128(R23),F8
+	FMOVQ 2128(R24),F4
+	zip1_2d(4,8,4)
+	fmla_2d(4,7,2)
+	fmla_2d(4,9,5)
+	fmla_2d(4,9,1)
+	fadd_2d(1,7,4)
+	eor_16b(1,1,3)
+	VMOV V25.B16,V2.B16
+	fmla_2d(2,11,24)
+	fsub_2d(3,2,25)
+	FMOVQ 2384(R12),F4
+	fmla_2d(11,3,4)
+	FMOVQ 2400(R12),F4
+	fmla_2d(11,3,4)
+	FMOVQ 2416(R12),F3
+	fcmgt_2d(4,0,3)
+	bit_16b(3,0,4)
+	fcmgt_2d(0,22,3)
+	bif_16b(3,22,0)
+	fadd_2d(0,11,3)
+	FMOVQ 2432(R12),F3
+	FMOVQ 2448(R12),F4
+	fmla_2d(4,3,0)
+	FMOVQ 2464(R12),F3
+	fmla_2d(3,4,0)
+	FMOVQ 2480(R12),F4
+	fmla_2d(4,3,0)
+	FMOVQ 2496(R12),F3
+	fmla_2d(3,4,0)
+	FMOVQ 2512(R12),F4
+	fmla_2d(4,3,0)
+	shl_2d(3,2,4)
+	and_16b(3,3,26)
+	VMOV V3.S[0],R25
+	ADD R12,R25,R25
+	FMOVQ 2528(R25),F5
+	VMOV V3.S[2],R26
+	ADD R12,R26,R26
+	FMOVQ 2528(R26),F3
+	zip1_2d(7,5,3)
+	zip2_2d(3,5,3)
+	fmla_2d(3,0,4)
+	fmla_2d(7,7,3)
+	ushr_2d(0,2,4)
+	shl_2d(0,0,52)
+	add_2d(0,7,0)
+	fmul_2d(2,6,0)
+	fmul_2d(0,1,0)
+	zip1_2d(1,2,0)
+	FMOVQ F1,0(R4)
+	zip2_2d(0,2,0)
+	FMOVQ F0,16(R4)
 next:
-	ADD $32, R4, R4
-	ADD $32, R5, R5
-	ADD $32, R6, R6
-	SUB $2, R0, R0
-	CMP $2, R0
+	ADD $32,R4,R4
+	ADD $32,R5,R5
+	ADD $32,R6,R6
+	SUB $2,R0,R0
+	CMP $2,R0
 	BGE block
 leave:
 singles:
-	CMP $1, R0
+	CMP $1,R0
 	BLT done
-	MOVZ $1, R1
-	CMP $2, R0
+	MOVZ $1,R1
+	CMP $2,R0
 	BGE single
 tail:
-	MOVD R4, 0(R3)
-	FMOVQ 2784(R12), F0
-	FMOVQ F0, 48(R3)
-	FMOVQ 2784(R12), F0
-	FMOVQ F0, 64(R3)
-	FMOVQ 2784(R12), F0
-	FMOVQ F0, 80(R3)
-	FMOVQ 2784(R12), F0
-	FMOVQ F0, 96(R3)
-	ADD $0, R0, R2
+	MOVD R4,0(R3)
+	FMOVQ 2784(R12),F0
+	FMOVQ F0,48(R3)
+	FMOVQ 2784(R12),F0
+	FMOVQ F0,64(R3)
+	FMOVQ 2784(R12),F0
+	FMOVQ F0,80(R3)
+	FMOVQ 2784(R12),F0
+	FMOVQ F0,96(R3)
+	ADD $0,R0,R2
 copy1:
-	SUB $1, R2, R2
-	ADD R2<<4, R5, R13
-	FMOVQ 0(R13), F0
-	ADD R2<<4, R3, R13
-	FMOVQ F0, 48(R13)
-	ADD R2<<4, R6, R13
-	FMOVQ 0(R13), F0
-	ADD R2<<4, R3, R13
-	FMOVQ F0, 80(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<4,R5,R13
+	FMOVQ 0(R13),F0
+	ADD R2<<4,R3,R13
+	FMOVQ F0,48(R13)
+	ADD R2<<4,R6,R13
+	FMOVQ 0(R13),F0
+	ADD R2<<4,R3,R13
+	FMOVQ F0,80(R13)
+	CMP $1,R2
 	BGE copy1
-	ADD $16, R3, R4
-	ADD $48, R3, R5
-	ADD $80, R3, R6
+	ADD $16,R3,R4
+	ADD $48,R3,R5
+	ADD $80,R3,R6
 single:
-	FMOVQ 0(R5), F0
-	FMOVQ 16(R5), F1
-	WORD $0x4ec11802 // uzp1 v2.2d, v0.2d, v1.2d
-	WORD $0x4ec15800 // uzp2 v0.2d, v0.2d, v1.2d
-	FMOVQ 0(R6), F1
-	FMOVQ 16(R6), F3
-	WORD $0x4ec31824 // uzp1 v4.2d, v1.2d, v3.2d
-	WORD $0x4ec35821 // uzp2 v1.2d, v1.2d, v3.2d
-	WORD $0x4ee0f843 // fabs v3.2d, v2.2d
-	WORD $0x4ee0f805 // fabs v5.2d, v0.2d
-	WORD $0x4ee334a6 // cmgt v6.2d, v5.2d, v3.2d
-	VMOV V5.B16, V7.B16
-	WORD $0x6ea61c67 // bit v7.16b, v3.16b, v6.16b
-	VMOV V3.B16, V8.B16
-	WORD $0x6ea61ca8 // bit v8.16b, v5.16b, v6.16b
-	FMOVQ 96(R12), F9
-	WORD $0x6ee9850a // sub v10.2d, v8.2d, v9.2d
-	WORD $0x6eea3529 // cmhi v9.2d, v9.2d, v10.2d
-	WORD $0x6e20592a // mvn v10.16b, v9.16b
-	FMOVQ 2800(R12), F11
-	WORD $0x6ee8e56c // fcmgt v12.2d, v11.2d, v8.2d
-	FMOVQ 976(R12), F13
-	WORD $0x6e6d1d0c // bsl v12.16b, v8.16b, v13.16b
-	FMOVQ 112(R12), F14
-	WORD $0x6eeee58f // fcmgt v15.2d, v12.2d, v14.2d
-	WORD $0x6eef1dcc // bif v12.16b, v14.16b, v15.16b
-	FMOVQ 128(R12), F15
-	WORD $0x6eece5f0 // fcmgt v16.2d, v15.2d, v12.2d
-	WORD $0x6eb01d8f // bit v15.16b, v12.16b, v16.16b
-	WORD $0x6eaaa55c // umaxp v28.4s, v10.4s, v10.4s
-	FMOVD F28, R15
-	CBNZ R15, rare2
+	FMOVQ 0(R5),F0
+	FMOVQ 16(R5),F1
+	uzp1_2d(2,0,1)
+	uzp2_2d(0,0,1)
+	FMOVQ 0(R6),F1
+	FMOVQ 16(R6),F3
+	uzp1_2d(4,1,3)
+	uzp2_2d(1,1,3)
+	fabs_2d(3,2)
+	fabs_2d(5,0)
+	cmgt_2d(6,5,3)
+	VMOV V5.B16,V7.B16
+	bit_16b(7,3,6)
+	VMOV V3.B16,V8.B16
+	bit_16b(8,5,6)
+	FMOVQ 96(R12),F9
+	sub_2d(10,8,9)
+	cmhi_2d(9,9,10)
+	mvn_16b(10,9)
+	FMOVQ 2800(R12),F11
+	fcmgt_2d(12,11,8)
+	FMOVQ 976(R12),F13
+	bsl_16b(12,8,13)
+	FMOVQ 112(R12),F14
+	fcmgt_2d(15,12,14)
+	bif_16b(12,14,15)
+	FMOVQ 128(R12),F15
+	fcmgt_2d(16,15,12)
+	bit_16b(15,12,16)
+	umaxp_4s(28,10,10)
+	FMOVD F28,R15
+	CBNZ R15,rare2
 usual3:
-	WORD $0x6e68dd0c // fmul v12.2d, v8.2d, v8.2d
-	WORD $0x6ee0f990 // fneg v16.2d, v12.2d
-	WORD $0x4e68cd10 // fmla v16.2d, v8.2d, v8.2d
-	WORD $0x6e67dcf1 // fmul v17.2d, v7.2d, v7.2d
-	WORD $0x6ee0fa32 // fneg v18.2d, v17.2d
-	WORD $0x4e67ccf2 // fmla v18.2d, v7.2d, v7.2d
-	WORD $0x4e71d593 // fadd v19.2d, v12.2d, v17.2d
-	WORD $0x4ef3d58c // fsub v12.2d, v12.2d, v19.2d
-	WORD $0x4e71d58c // fadd v12.2d, v12.2d, v17.2d
-	WORD $0x4e72d610 // fadd v16.2d, v16.2d, v18.2d
-	WORD $0x4e70d58c // fadd v12.2d, v12.2d, v16.2d
-	FMOVQ 112(R12), F16
-	WORD $0x6ef08671 // sub v17.2d, v19.2d, v16.2d
-	FMOVQ 128(R12), F18
-	WORD $0x6ef13651 // cmhi v17.2d, v18.2d, v17.2d
-	WORD $0x6e205a31 // mvn v17.16b, v17.16b
-	FMOVQ 144(R12), F20
-	WORD $0x4ef48675 // add v21.2d, v19.2d, v20.2d
-	WORD $0x4ee0fab6 // fabs v22.2d, v21.2d
-	WORD $0x6f4c06d6 // ushr v22.2d, v22.2d, #52
-	FMOVQ 160(R12), F23
-	WORD $0x6ef786d6 // sub v22.2d, v22.2d, v23.2d
-	WORD $0x4e61dad6 // scvtf v22.2d, v22.2d
-	WORD $0x6eb1a63c // umaxp v28.4s, v17.4s, v17.4s
-	FMOVD F28, R15
-	CBNZ R15, rare4
+	fmul_2d(12,8,8)
+	fneg_2d(16,12)
+	fmla_2d(16,8,8)
+	fmul_2d(17,7,7)
+	fneg_2d(18,17)
+	fmla_2d(18,7,7)
+	fadd_2d(19,12,17)
+	fsub_2d(12,12,19)
+	fadd_2d(12,12,17)
+	fadd_2d(16,16,18)
+	fadd_2d(12,12,16)
+	FMOVQ 112(R12),F16
+	sub_2d(17,19,16)
+	FMOVQ 128(R12),F18
+	cmhi_2d(17,18,17)
+	mvn_16b(17,17)
+	FMOVQ 144(R12),F20
+	add_2d(21,19,20)
+	fabs_2d(22,21)
+	ushr_2d(22,22,52)
+	FMOVQ 160(R12),F23
+	sub_2d(22,22,23)
+	scvtf_2d(22,22)
+	umaxp_4s(28,17,17)
+	FMOVD F28,R15
+	CBNZ R15,rare4
 usual5:
-	FMOVQ 176(R12), F14
-	WORD $0x4e2e1eae // and v14.16b, v21.16b, v14.16b
-	FMOVQ 192(R12), F16
-	WORD $0x4ef085ce // add v14.2d, v14.2d, v16.2d
-	WORD $0x6f5006b0 // ushr v16.2d, v21.2d, #48
-	WORD $0x4f445610 // shl v16.2d, v16.2d, #4
-	FMOVQ 16(R12), F17
-	WORD $0x4e311e10 // and v16.16b, v16.16b, v17.16b
-	VMOV V16.S[0], R19
-	ADD R12, R19, R19
-	FMOVQ 208(R19), F18
-	VMOV V16.S[2], R20
-	ADD R12, R20, R20
-	FMOVQ 208(R20), F20
-	WORD $0x4ed43a55 // zip1 v21.2d, v18.2d, v20.2d
-	FMOVQ 464(R12), F24
-	WORD $0x4e75cdd8 // fmla v24.2d, v14.2d, v21.2d
-	WORD $0x6e78df0e // fmul v14.2d, v24.2d, v24.2d
-	FMOVQ 480(R12), F21
-	FMOVQ 496(R12), F25
-	WORD $0x4e78ceb9 // fmla v25.2d, v21.2d, v24.2d
-	FMOVQ 512(R12), F21
-	WORD $0x4e6eceb9 // fmla v25.2d, v21.2d, v14.2d
-	FMOVQ 528(R12), F21
-	FMOVQ 544(R12), F26
-	WORD $0x4e78ceba // fmla v26.2d, v21.2d, v24.2d
-	WORD $0x4e6ecf3a // fmla v26.2d, v25.2d, v14.2d
-	FMOVQ 560(R12), F21
-	FMOVQ 576(R12), F25
-	WORD $0x4e78ceb9 // fmla v25.2d, v21.2d, v24.2d
-	WORD $0x4e6ecf59 // fmla v25.2d, v26.2d, v14.2d
-	FMOVQ 592(R12), F14
-	WORD $0x4e78cf2e // fmla v14.2d, v25.2d, v24.2d
-	FMOVQ 608(R12), F21
-	WORD $0x4e78cdd5 // fmla v21.2d, v14.2d, v24.2d
-	FMOVQ 624(R12), F14
-	WORD $0x4e75d5d9 // fadd v25.2d, v14.2d, v21.2d
-	WORD $0x4ef9d5ce // fsub v14.2d, v14.2d, v25.2d
-	WORD $0x4e75d5ce // fadd v14.2d, v14.2d, v21.2d
-	FMOVQ 640(R12), F21
-	WORD $0x4e78cf35 // fmla v21.2d, v25.2d, v24.2d
-	FMOVQ 640(R12), F26
-	WORD $0x4ef5d75a // fsub v26.2d, v26.2d, v21.2d
-	WORD $0x4e78cf3a // fmla v26.2d, v25.2d, v24.2d
-	FMOVQ 656(R12), F25
-	WORD $0x4e78cdd9 // fmla v25.2d, v14.2d, v24.2d
-	WORD $0x4e79d74e // fadd v14.2d, v26.2d, v25.2d
-	FMOVQ 48(R12), F25
-	WORD $0x4e78ceb9 // fmla v25.2d, v21.2d, v24.2d
-	FMOVQ 48(R12), F26
-	WORD $0x4ef9d75b // fsub v27.2d, v26.2d, v25.2d
-	WORD $0x4e78cebb // fmla v27.2d, v21.2d, v24.2d
-	FMOVQ 672(R12), F21
-	WORD $0x4e78cdd5 // fmla v21.2d, v14.2d, v24.2d
-	WORD $0x4e75d76e // fadd v14.2d, v27.2d, v21.2d
-	WORD $0x4ed47a52 // zip2 v18.2d, v18.2d, v20.2d
-	FMOVQ 688(R19), F20
-	FMOVQ 688(R20), F16
-	WORD $0x4ed03a90 // zip1 v16.2d, v20.2d, v16.2d
-	WORD $0x4e72d6d2 // fadd v18.2d, v22.2d, v18.2d
-	VMOV V18.B16, V20.B16
-	WORD $0x4e78cf34 // fmla v20.2d, v25.2d, v24.2d
-	WORD $0x4ef4d652 // fsub v18.2d, v18.2d, v20.2d
-	WORD $0x4e78cf32 // fmla v18.2d, v25.2d, v24.2d
-	WORD $0x4e78cdd0 // fmla v16.2d, v14.2d, v24.2d
-	WORD $0x4e70d64e // fadd v14.2d, v18.2d, v16.2d
-	WORD $0x4e6ed690 // fadd v16.2d, v20.2d, v14.2d
-	WORD $0x4ef0d692 // fsub v18.2d, v20.2d, v16.2d
-	WORD $0x4e6ed64e // fadd v14.2d, v18.2d, v14.2d
-	WORD $0x6eaaa55c // umaxp v28.4s, v10.4s, v10.4s
-	FMOVD F28, R15
-	CBNZ R15, rare8
+	FMOVQ 176(R12),F14
+	and_16b(14,21,14)
+	FMOVQ 192(R12),F16
+	add_2d(14,14,16)
+	ushr_2d(16,21,48)
+	shl_2d(16,16,4)
+	FMOVQ 16(R12),F17
+	and_16b(16,16,17)
+	VMOV V16.S[0],R19
+	ADD R12,R19,R19
+	FMOVQ 208(R19),F18
+	VMOV V16.S[2],R20
+	ADD R12,R20,R20
+	FMOVQ 208(R20),F20
+	zip1_2d(21,18,20)
+	FMOVQ 464(R12),F24
+	fmla_2d(24,14,21)
+	fmul_2d(14,24,24)
+	FMOVQ 480(R12),F21
+	FMOVQ 496(R12),F25
+	fmla_2d(25,21,24)
+	FMOVQ 512(R12),F21
+	fmla_2d(25,21,14)
+	FMOVQ 528(R12),F21
+	FMOVQ 544(R12),F26
+	fmla_2d(26,21,24)
+	fmla_2d(26,25,14)
+	FMOVQ 560(R12),F21
+	FMOVQ 576(R12),F25
+	fmla_2d(25,21,24)
+	fmla_2d(25,26,14)
+	FMOVQ 592(R12),F14
+	fmla_2d(14,25,24)
+	FMOVQ 608(R12),F21
+	fmla_2d(21,14,24)
+	FMOVQ 624(R12),F14
+	fadd_2d(25,14,21)
+	fsub_2d(14,14,25)
+	fadd_2d(14,14,21)
+	FMOVQ 640(R12),F21
+	fmla_2d(21,25,24)
+	FMOVQ 640(R12),F26
+	fsub_2d(26,26,21)
+	fmla_2d(26,25,24)
+	FMOVQ 656(R12),F25
+	fmla_2d(25,14,24)
+	fadd_2d(14,26,25)
+	FMOVQ 48(R12),F25
+	fmla_2d(25,21,24)
+	FMOVQ 48(R12),F26
+	fsub_2d(27,26,25)
+	fmla_2d(27,21,24)
+	FMOVQ 672(R12),F21
+	fmla_2d(21,14,24)
+	fadd_2d(14,27,21)
+	zip2_2d(18,18,20)
+	FMOVQ 688(R19),F20
+	FMOVQ 688(R20),F16
+	zip1_2d(16,20,16)
+	fadd_2d(18,22,18)
+	VMOV V18.B16,V20.B16
+	fmla_2d(20,25,24)
+	fsub_2d(18,18,20)
+	fmla_2d(18,25,24)
+	fmla_2d(16,14,24)
+	fadd_2d(14,18,16)
+	fadd_2d(16,20,14)
+	fsub_2d(18,20,16)
+	fadd_2d(14,18,14)
+	umaxp_4s(28,10,10)
+	FMOVD F28,R15
+	CBNZ R15,rare8
 usual9:
-	FMOVQ 64(R12), F15
-	WORD $0x6e6fde12 // fmul v18.2d, v16.2d, v15.2d
-	WORD $0x6ee0fa54 // fneg v20.2d, v18.2d
-	WORD $0x4e6fce14 // fmla v20.2d, v16.2d, v15.2d
-	WORD $0x4e6fcdd4 // fmla v20.2d, v14.2d, v15.2d
-	FMOVQ 944(R12), F14
-	WORD $0x4e6ece14 // fmla v20.2d, v16.2d, v14.2d
-	WORD $0x6e73fd8c // fdiv v12.2d, v12.2d, v19.2d
-	FMOVQ 80(R12), F14
-	WORD $0x4e6ecd94 // fmla v20.2d, v12.2d, v14.2d
-	WORD $0x4e74d64c // fadd v12.2d, v18.2d, v20.2d
-	WORD $0x4ef2d58f // fsub v15.2d, v12.2d, v18.2d
-	WORD $0x4eefd590 // fsub v16.2d, v12.2d, v15.2d
-	WORD $0x4ef0d650 // fsub v16.2d, v18.2d, v16.2d
-	WORD $0x4eefd68f // fsub v15.2d, v20.2d, v15.2d
-	WORD $0x4e6fd60f // fadd v15.2d, v16.2d, v15.2d
-	WORD $0x6eaaa55c // umaxp v28.4s, v10.4s, v10.4s
-	FMOVD F28, R15
-	CBNZ R15, rare10
+	FMOVQ 64(R12),F15
+	fmul_2d(18,16,15)
+	fneg_2d(20,18)
+	fmla_2d(20,16,15)
+	fmla_2d(20,14,15)
+	FMOVQ 944(R12),F14
+	fmla_2d(20,16,14)
+	fdiv_2d(12,12,19)
+	FMOVQ 80(R12),F14
+	fmla_2d(20,12,14)
+	fadd_2d(12,18,20)
+	fsub_2d(15,12,18)
+	fsub_2d(16,12,15)
+	fsub_2d(16,18,16)
+	fsub_2d(15,20,15)
+	fadd_2d(15,16,15)
+	umaxp_4s(28,10,10)
+	FMOVD F28,R15
+	CBNZ R15,rare10
 usual11:
-	WORD $0x6e68fce3 // fdiv v3.2d, v7.2d, v8.2d
-	FMOVQ 960(R12), F5
-	WORD $0x6ee3e4b0 // fcmgt v16.2d, v5.2d, v3.2d
-	WORD $0x6eb01c65 // bit v5.16b, v3.16b, v16.16b
-	FMOVQ 32(R12), F3
-	WORD $0x4e63d4a5 // fadd v5.2d, v5.2d, v3.2d
-	WORD $0x4ee3d4b0 // fsub v16.2d, v5.2d, v3.2d
-	VMOV V7.B16, V18.B16
-	WORD $0x4ee8ce12 // fmls v18.2d, v16.2d, v8.2d
-	VMOV V8.B16, V19.B16
-	WORD $0x4e67ce13 // fmla v19.2d, v16.2d, v7.2d
-	WORD $0x4ef3d508 // fsub v8.2d, v8.2d, v19.2d
-	WORD $0x4e67ce08 // fmla v8.2d, v16.2d, v7.2d
-	WORD $0x6e73fda7 // fdiv v7.2d, v13.2d, v19.2d
-	WORD $0x6e67de50 // fmul v16.2d, v18.2d, v7.2d
-	WORD $0x4ef3ce12 // fmls v18.2d, v16.2d, v19.2d
-	FMOVQ 0(R12), F19
-	WORD $0x4e73d652 // fadd v18.2d, v18.2d, v19.2d
-	WORD $0x4ee8ce12 // fmls v18.2d, v16.2d, v8.2d
-	WORD $0x6e67de47 // fmul v7.2d, v18.2d, v7.2d
-	WORD $0x6e70de08 // fmul v8.2d, v16.2d, v16.2d
-	FMOVQ 992(R12), F18
-	FMOVQ 1008(R12), F20
-	WORD $0x4e68ce54 // fmla v20.2d, v18.2d, v8.2d
-	FMOVQ 1024(R12), F18
-	WORD $0x4e68ce92 // fmla v18.2d, v20.2d, v8.2d
-	FMOVQ 1040(R12), F20
-	WORD $0x4e68ce54 // fmla v20.2d, v18.2d, v8.2d
-	FMOVQ 1056(R12), F18
-	WORD $0x4e68ce92 // fmla v18.2d, v20.2d, v8.2d
-	WORD $0x6ee0f8f4 // fneg v20.2d, v7.2d
-	WORD $0x4e72ce14 // fmla v20.2d, v16.2d, v18.2d
-	WORD $0x6e74dd08 // fmul v8.2d, v8.2d, v20.2d
-	WORD $0x4f4454a5 // shl v5.2d, v5.2d, #4
-	WORD $0x4e311ca5 // and v5.16b, v5.16b, v17.16b
-	VMOV V5.S[0], R19
-	ADD R12, R19, R19
-	FMOVQ 1072(R19), F18
-	VMOV V5.S[2], R20
-	ADD R12, R20, R20
-	FMOVQ 1072(R20), F5
-	WORD $0x4ec53a54 // zip1 v20.2d, v18.2d, v5.2d
-	WORD $0x4e70d695 // fadd v21.2d, v20.2d, v16.2d
-	WORD $0x4ef5d694 // fsub v20.2d, v20.2d, v21.2d
-	WORD $0x4e70d690 // fadd v16.2d, v20.2d, v16.2d
-	WORD $0x4ec57a45 // zip2 v5.2d, v18.2d, v5.2d
-	WORD $0x4e65d4e5 // fadd v5.2d, v7.2d, v5.2d
-	WORD $0x4e65d605 // fadd v5.2d, v16.2d, v5.2d
-	WORD $0x4e68d4a5 // fadd v5.2d, v5.2d, v8.2d
-	FMOVQ 1328(R12), F7
-	WORD $0x4e271c48 // and v8.16b, v2.16b, v7.16b
-	FMOVQ 464(R12), F16
-	WORD $0x6e281e08 // eor v8.16b, v16.16b, v8.16b
-	WORD $0x6ee2e670 // fcmgt v16.2d, v19.2d, v2.2d
-	FMOVQ 1344(R12), F18
-	WORD $0x6e731e50 // bsl v16.16b, v18.16b, v19.16b
-	WORD $0x6ea61d10 // bit v16.16b, v8.16b, v6.16b
-	FMOVQ 1360(R12), F6
-	WORD $0x6e66de06 // fmul v6.2d, v16.2d, v6.2d
-	WORD $0x4e75d4c8 // fadd v8.2d, v6.2d, v21.2d
-	WORD $0x4ee8d4c6 // fsub v6.2d, v6.2d, v8.2d
-	WORD $0x4e75d4c6 // fadd v6.2d, v6.2d, v21.2d
-	FMOVQ 1376(R12), F18
-	WORD $0x4e72ce06 // fmla v6.2d, v16.2d, v18.2d
-	WORD $0x4e65d4c5 // fadd v5.2d, v6.2d, v5.2d
-	WORD $0x4e65d506 // fadd v6.2d, v8.2d, v5.2d
-	WORD $0x4ee6d508 // fsub v8.2d, v8.2d, v6.2d
-	WORD $0x4e65d505 // fadd v5.2d, v8.2d, v5.2d
-	WORD $0x6ee6e668 // fcmgt v8.2d, v19.2d, v6.2d
-	WORD $0x6ee0f810 // fneg v16.2d, v0.2d
-	WORD $0x6ee81c10 // bif v16.16b, v0.16b, v8.16b
-	WORD $0x4e271e08 // and v8.16b, v16.16b, v7.16b
-	WORD $0x6e281cc6 // eor v6.16b, v6.16b, v8.16b
-	WORD $0x6e281ca5 // eor v5.16b, v5.16b, v8.16b
-	WORD $0x6e64dd88 // fmul v8.2d, v12.2d, v4.2d
-	WORD $0x6ee0f910 // fneg v16.2d, v8.2d
-	WORD $0x4e64cd90 // fmla v16.2d, v12.2d, v4.2d
-	WORD $0x4e64cdf0 // fmla v16.2d, v15.2d, v4.2d
-	WORD $0x6ee0f832 // fneg v18.2d, v1.2d
-	WORD $0x6e72dcd2 // fmul v18.2d, v6.2d, v18.2d
-	WORD $0x6ee0fa54 // fneg v20.2d, v18.2d
-	WORD $0x4ee1ccd4 // fmls v20.2d, v6.2d, v1.2d
-	WORD $0x4ee1ccb4 // fmls v20.2d, v5.2d, v1.2d
-	WORD $0x4e72d515 // fadd v21.2d, v8.2d, v18.2d
-	WORD $0x4ee8d6b6 // fsub v22.2d, v21.2d, v8.2d
-	WORD $0x4ef6d6b7 // fsub v23.2d, v21.2d, v22.2d
-	WORD $0x4ef7d508 // fsub v8.2d, v8.2d, v23.2d
-	WORD $0x4ef6d652 // fsub v18.2d, v18.2d, v22.2d
-	WORD $0x4e72d508 // fadd v8.2d, v8.2d, v18.2d
-	WORD $0x4e74d610 // fadd v16.2d, v16.2d, v20.2d
-	WORD $0x4e70d508 // fadd v8.2d, v8.2d, v16.2d
-	WORD $0x6e61dd90 // fmul v16.2d, v12.2d, v1.2d
-	WORD $0x6ee0fa12 // fneg v18.2d, v16.2d
-	WORD $0x4e61cd92 // fmla v18.2d, v12.2d, v1.2d
-	WORD $0x4e61cdf2 // fmla v18.2d, v15.2d, v1.2d
-	WORD $0x6e64dccc // fmul v12.2d, v6.2d, v4.2d
-	WORD $0x6ee0f98f // fneg v15.2d, v12.2d
-	WORD $0x4e64cccf // fmla v15.2d, v6.2d, v4.2d
-	WORD $0x4e64ccaf // fmla v15.2d, v5.2d, v4.2d
-	WORD $0x4e6cd605 // fadd v5.2d, v16.2d, v12.2d
-	WORD $0x4ef0d4a6 // fsub v6.2d, v5.2d, v16.2d
-	WORD $0x4ee6d4b4 // fsub v20.2d, v5.2d, v6.2d
-	WORD $0x4ef4d610 // fsub v16.2d, v16.2d, v20.2d
-	WORD $0x4ee6d586 // fsub v6.2d, v12.2d, v6.2d
-	WORD $0x4e66d606 // fadd v6.2d, v16.2d, v6.2d
-	WORD $0x4e6fd64c // fadd v12.2d, v18.2d, v15.2d
-	WORD $0x4e6cd4c6 // fadd v6.2d, v6.2d, v12.2d
-	WORD $0x4e66d4ac // fadd v12.2d, v5.2d, v6.2d
-	FMOVQ 1424(R12), F15
-	WORD $0x6e6fdcb0 // fmul v16.2d, v5.2d, v15.2d
-	WORD $0x6ee0fa12 // fneg v18.2d, v16.2d
-	WORD $0x4e6fccb2 // fmla v18.2d, v5.2d, v15.2d
-	WORD $0x4e6fccd2 // fmla v18.2d, v6.2d, v15.2d
-	FMOVQ 1440(R12), F6
-	WORD $0x4e66ccb2 // fmla v18.2d, v5.2d, v6.2d
-	WORD $0x4e618a05 // frintn v5.2d, v16.2d
-	WORD $0x4ee5d605 // fsub v5.2d, v16.2d, v5.2d
-	WORD $0x4e618a46 // frintn v6.2d, v18.2d
-	WORD $0x4ee6d646 // fsub v6.2d, v18.2d, v6.2d
-	WORD $0x4e66d4af // fadd v15.2d, v5.2d, v6.2d
-	FMOVQ 1456(R12), F16
-	WORD $0x4e70d5ef // fadd v15.2d, v15.2d, v16.2d
-	WORD $0x4ef0d5f0 // fsub v16.2d, v15.2d, v16.2d
-	WORD $0x4ef0d4a5 // fsub v5.2d, v5.2d, v16.2d
-	WORD $0x4e66d4a5 // fadd v5.2d, v5.2d, v6.2d
-	FMOVQ 1472(R12), F6
-	WORD $0x6e66dca5 // fmul v5.2d, v5.2d, v6.2d
-	WORD $0x6e65dca6 // fmul v6.2d, v5.2d, v5.2d
-	WORD $0x6e66dcb0 // fmul v16.2d, v5.2d, v6.2d
-	FMOVQ 1488(R12), F18
-	FMOVQ 1504(R12), F20
-	WORD $0x4e66ce54 // fmla v20.2d, v18.2d, v6.2d
-	FMOVQ 1520(R12), F18
-	WORD $0x4e66ce92 // fmla v18.2d, v20.2d, v6.2d
-	FMOVQ 1536(R12), F20
-	WORD $0x4e66ce54 // fmla v20.2d, v18.2d, v6.2d
-	VMOV V19.B16, V18.B16
-	WORD $0x4e74ce12 // fmla v18.2d, v16.2d, v20.2d
-	FMOVQ 1552(R12), F16
-	FMOVQ 1568(R12), F20
-	WORD $0x4e66ce14 // fmla v20.2d, v16.2d, v6.2d
-	FMOVQ 1584(R12), F16
-	WORD $0x4e66ce90 // fmla v16.2d, v20.2d, v6.2d
-	FMOVQ 1600(R12), F20
-	WORD $0x4e66ce14 // fmla v20.2d, v16.2d, v6.2d
-	WORD $0x6e74dcc6 // fmul v6.2d, v6.2d, v20.2d
-	WORD $0x4f4455f0 // shl v16.2d, v15.2d, #4
-	WORD $0x4e311e10 // and v16.16b, v16.16b, v17.16b
-	VMOV V16.S[0], R21
-	ADD R12, R21, R21
-	FMOVQ 1616(R21), F20
-	VMOV V16.S[2], R22
-	ADD R12, R22, R22
-	FMOVQ 1616(R22), F22
-	WORD $0x4ed63a97 // zip1 v23.2d, v20.2d, v22.2d
-	WORD $0x4ed67a94 // zip2 v20.2d, v20.2d, v22.2d
-	FMOVQ 1872(R21), F22
-	FMOVQ 1872(R22), F24
-	WORD $0x4ed83ad9 // zip1 v25.2d, v22.2d, v24.2d
-	WORD $0x4e66cef9 // fmla v25.2d, v23.2d, v6.2d
-	WORD $0x4e72ce99 // fmla v25.2d, v20.2d, v18.2d
-	WORD $0x4e65ce99 // fmla v25.2d, v20.2d, v5.2d
-	WORD $0x4e79d6f4 // fadd v20.2d, v23.2d, v25.2d
-	WORD $0x4f7b55ef // shl v15.2d, v15.2d, #59
-	WORD $0x4e271de7 // and v7.16b, v15.16b, v7.16b
-	WORD $0x6e271e8f // eor v15.16b, v20.16b, v7.16b
-	WORD $0x4ed87ad4 // zip2 v20.2d, v22.2d, v24.2d
-	FMOVQ 2128(R21), F22
-	FMOVQ 2128(R22), F16
-	WORD $0x4ed03ad0 // zip1 v16.2d, v22.2d, v16.2d
-	WORD $0x4e66ce90 // fmla v16.2d, v20.2d, v6.2d
-	WORD $0x4e72cef0 // fmla v16.2d, v23.2d, v18.2d
-	WORD $0x4e65cef0 // fmla v16.2d, v23.2d, v5.2d
-	WORD $0x4e70d685 // fadd v5.2d, v20.2d, v16.2d
-	WORD $0x6e271ca5 // eor v5.16b, v5.16b, v7.16b
-	WORD $0x4ee0faa6 // fabs v6.2d, v21.2d
-	FMOVQ 1392(R12), F7
-	WORD $0x6ee634e6 // cmhi v6.2d, v7.2d, v6.2d
-	WORD $0x6e2058c6 // mvn v6.16b, v6.16b
-	WORD $0x4ee0f987 // fabs v7.2d, v12.2d
-	FMOVQ 1408(R12), F16
-	WORD $0x6ee73610 // cmhi v16.2d, v16.2d, v7.2d
-	WORD $0x6e205a10 // mvn v16.16b, v16.16b
-	WORD $0x4eb01cc6 // orr v6.16b, v6.16b, v16.16b
-	WORD $0x6ea6a4dc // umaxp v28.4s, v6.4s, v6.4s
-	FMOVD F28, R15
-	VMOV V21.B16, V16.B16
-	CBNZ R15, rare12
+	fdiv_2d(3,7,8)
+	FMOVQ 960(R12),F5
+	fcmgt_2d(16,5,3)
+	bit_16b(5,3,16)
+	FMOVQ 32(R12),F3
+	fadd_2d(5,5,3)
+	fsub_2d(16,5,3)
+	VMOV V7.B16,V18.B16
+	fmls_2d(18,16,8)
+	VMOV V8.B16,V19.B16
+	fmla_2d(19,16,7)
+	fsub_2d(8,8,19)
+	fmla_2d(8,16,7)
+	fdiv_2d(7,13,19)
+	fmul_2d(16,18,7)
+	fmls_2d(18,16,19)
+	FMOVQ 0(R12),F19
+	fadd_2d(18,18,19)
+	fmls_2d(18,16,8)
+	fmul_2d(7,18,7)
+	fmul_2d(8,16,16)
+	FMOVQ 992(R12),F18
+	FMOVQ 1008(R12),F20
+	fmla_2d(20,18,8)
+	FMOVQ 1024(R12),F18
+	fmla_2d(18,20,8)
+	FMOVQ 1040(R12),F20
+	fmla_2d(20,18,8)
+	FMOVQ 1056(R12),F18
+	fmla_2d(18,20,8)
+	fneg_2d(20,7)
+	fmla_2d(20,16,18)
+	fmul_2d(8,8,20)
+	shl_2d(5,5,4)
+	and_16b(5,5,17)
+	VMOV V5.S[0],R19
+	ADD R12,R19,R19
+	FMOVQ 1072(R19),F18
+	VMOV V5.S[2],R20
+	ADD R12,R20,R20
+	FMOVQ 1072(R20),F5
+	zip1_2d(20,18,5)
+	fadd_2d(21,20,16)
+	fsub_2d(20,20,21)
+	fadd_2d(16,20,16)
+	zip2_2d(5,18,5)
+	fadd_2d(5,7,5)
+	fadd_2d(5,16,5)
+	fadd_2d(5,5,8)
+	FMOVQ 1328(R12),F7
+	and_16b(8,2,7)
+	FMOVQ 464(R12),F16
+	eor_16b(8,16,8)
+	fcmgt_2d(16,19,2)
+	FMOVQ 1344(R12),F18
+	bsl_16b(16,18,19)
+	bit_16b(16,8,6)
+	FMOVQ 1360(R12),F6
+	fmul_2d(6,16,6)
+	fadd_2d(8,6,21)
+	fsub_2d(6,6,8)
+	fadd_2d(6,6,21)
+	FMOVQ 1376(R12),F18
+	fmla_2d(6,16,18)
+	fadd_2d(5,6,5)
+	fadd_2d(6,8,5)
+	fsub_2d(8,8,6)
+	fadd_2d(5,8,5)
+	fcmgt_2d(8,19,6)
+	fneg_2d(16,0)
+	bif_16b(16,0,8)
+	and_16b(8,16,7)
+	eor_16b(6,6,8)
+	eor_16b(5,5,8)
+	fmul_2d(8,12,4)
+	fneg_2d(16,8)
+	fmla_2d(16,12,4)
+	fmla_2d(16,15,4)
+	fneg_2d(18,1)
+	fmul_2d(18,6,18)
+	fneg_2d(20,18)
+	fmls_2d(20,6,1)
+	fmls_2d(20,5,1)
+	fadd_2d(21,8,18)
+	fsub_2d(22,21,8)
+	fsub_2d(23,21,22)
+	fsub_2d(8,8,23)
+	fsub_2d(18,18,22)
+	fadd_2d(8,8,18)
+	fadd_2d(16,16,20)
+	fadd_2d(8,8,16)
+	fmul_2d(16,12,1)
+	fneg_2d(18,16)
+	fmla_2d(18,12,1)
+	fmla_2d(18,15,1)
+	fmul_2d(12,6,4)
+	fneg_2d(15,12)
+	fmla_2d(15,6,4)
+	fmla_2d(15,5,4)
+	fadd_2d(5,16,12)
+	fsub_2d(6,5,16)
+	fsub_2d(20,5,6)
+	fsub_2d(16,16,20)
+	fsub_2d(6,12,6)
+	fadd_2d(6,16,6)
+	fadd_2d(12,18,15)
+	fadd_2d(6,6,12)
+	fadd_2d(12,5,6)
+	FMOVQ 1424(R12),F15
+	fmul_2d(16,5,15)
+	fneg_2d(18,16)
+	fmla_2d(18,5,15)
+	fmla_2d(18,6,15)
+	FMOVQ 1440(R12),F6
+	fmla_2d(18,5,6)
+	frintn_2d(5,16)
+	fsub_2d(5,16,5)
+	frintn_2d(6,18)
+	fsub_2d(6,18,6)
+	fadd_2d(15,5,6)
+	FMOVQ 1456(R12),F16
+	fadd_2d(15,15,16)
+	fsub_2d(16,15,16)
+	fsub_2d(5,5,16)
+	fadd_2d(5,5,6)
+	FMOVQ 1472(R12),F6
+	fmul_2d(5,5,6)
+	fmul_2d(6,5,5)
+	fmul_2d(16,5,6)
+	FMOVQ 1488(R12),F18
+	FMOVQ 1504(R12),F20
+	fmla_2d(20,18,6)
+	FMOVQ 1520(R12),F18
+	fmla_2d(18,20,6)
+	FMOVQ 1536(R12),F20
+	fmla_2d(20,18,6)
+	VMOV V19.B16,V18.B16
+	fmla_2d(18,16,20)
+	FMOVQ 1552(R12),F16
+	FMOVQ 1568(R12),F20
+	fmla_2d(20,16,6)
+	FMOVQ 1584(R12),F16
+	fmla_2d(16,20,6)
+	FMOVQ 1600(R12),F20
+	fmla_2d(20,16,6)
+	fmul_2d(6,6,20)
+	shl_2d(16,15,4)
+	and_16b(16,16,17)
+	VMOV V16.S[0],R21
+	ADD R12,R21,R21
+	FMOVQ 1616(R21),F20
+	VMOV V16.S[2],R22
+	ADD R12,R22,R22
+	FMOVQ 1616(R22),F22
+	zip1_2d(23,20,22)
+	zip2_2d(20,20,22)
+	FMOVQ 1872(R21),F22
+	FMOVQ 1872(R22),F24
+	zip1_2d(25,22,24)
+	fmla_2d(25,23,6)
+	fmla_2d(25,20,18)
+	fmla_2d(25,20,5)
+	fadd_2d(20,23,25)
+	shl_2d(15,15,59)
+	and_16b(7,15,7)
+	eor_16b(15,20,7)
+	zip2_2d(20,22,24)
+	FMOVQ 2128(R21),F22
+	FMOVQ 2128(R22),F16
+	zip1_2d(16,22,16)
+	fmla_2d(16,20,6)
+	fmla_2d(16,23,18)
+	fmla_2d(16,23,5)
+	fadd_2d(5,20,16)
+	eor_16b(5,5,7)
+	fabs_2d(6,21)
+	FMOVQ 1392(R12),F7
+	cmhi_2d(6,7,6)
+	mvn_16b(6,6)
+	fabs_2d(7,12)
+	FMOVQ 1408(R12),F16
+	cmhi_2d(16,16,7)
+	mvn_16b(16,16)
+	orr_16b(6,6,16)
+	umaxp_4s(28,6,6)
+	FMOVD F28,R15
+	VMOV V21.B16,V16.B16
+	CBNZ R15,rare12
 usual13:
-	VMOV V3.B16, V18.B16
-	WORD $0x4e7ace12 // fmla v18.2d, v16.2d, v26.2d
-	WORD $0x4ee3d643 // fsub v3.2d, v18.2d, v3.2d
-	FMOVQ 2384(R12), F20
-	WORD $0x4e74cc70 // fmla v16.2d, v3.2d, v20.2d
-	FMOVQ 2400(R12), F20
-	WORD $0x4e74cc70 // fmla v16.2d, v3.2d, v20.2d
-	FMOVQ 2416(R12), F20
-	WORD $0x6ef4e516 // fcmgt v22.2d, v8.2d, v20.2d
-	WORD $0x6eb61d14 // bit v20.16b, v8.16b, v22.16b
-	WORD $0x6ef4e5c8 // fcmgt v8.2d, v14.2d, v20.2d
-	WORD $0x6ea81e8e // bit v14.16b, v20.16b, v8.16b
-	WORD $0x4e6ed608 // fadd v8.2d, v16.2d, v14.2d
-	FMOVQ 2432(R12), F14
-	FMOVQ 2448(R12), F16
-	WORD $0x4e68cdd0 // fmla v16.2d, v14.2d, v8.2d
-	FMOVQ 2464(R12), F14
-	WORD $0x4e68ce0e // fmla v14.2d, v16.2d, v8.2d
-	FMOVQ 2480(R12), F16
-	WORD $0x4e68cdd0 // fmla v16.2d, v14.2d, v8.2d
-	FMOVQ 2496(R12), F14
-	WORD $0x4e68ce0e // fmla v14.2d, v16.2d, v8.2d
-	FMOVQ 2512(R12), F16
-	WORD $0x4e68cdd0 // fmla v16.2d, v14.2d, v8.2d
-	WORD $0x4f44564e // shl v14.2d, v18.2d, #4
-	WORD $0x4e311dce // and v14.16b, v14.16b, v17.16b
-	VMOV V14.S[0], R19
-	ADD R12, R19, R19
-	FMOVQ 2528(R19), F17
-	VMOV V14.S[2], R20
-	ADD R12, R20, R20
-	FMOVQ 2528(R20), F14
-	WORD $0x4ece3a34 // zip1 v20.2d, v17.2d, v14.2d
-	WORD $0x4ece7a2e // zip2 v14.2d, v17.2d, v14.2d
-	WORD $0x4e70cd0e // fmla v14.2d, v8.2d, v16.2d
-	WORD $0x4e6ece94 // fmla v20.2d, v20.2d, v14.2d
-	WORD $0x6f7c0648 // ushr v8.2d, v18.2d, #4
-	WORD $0x4f745508 // shl v8.2d, v8.2d, #52
-	WORD $0x4ee88688 // add v8.2d, v20.2d, v8.2d
-	WORD $0x6ea6a4dc // umaxp v28.4s, v6.4s, v6.4s
-	FMOVD F28, R15
-	CBNZ R15, rare14
+	VMOV V3.B16,V18.B16
+	fmla_2d(18,16,26)
+	fsub_2d(3,18,3)
+	FMOVQ 2384(R12),F20
+	fmla_2d(16,3,20)
+	FMOVQ 2400(R12),F20
+	fmla_2d(16,3,20)
+	FMOVQ 2416(R12),F20
+	fcmgt_2d(22,8,20)
+	bit_16b(20,8,22)
+	fcmgt_2d(8,14,20)
+	bit_16b(14,20,8)
+	fadd_2d(8,16,14)
+	FMOVQ 2432(R12),F14
+	FMOVQ 2448(R12),F16
+	fmla_2d(16,14,8)
+	FMOVQ 2464(R12),F14
+	fmla_2d(14,16,8)
+	FMOVQ 2480(R12),F16
+	fmla_2d(16,14,8)
+	FMOVQ 2496(R12),F14
+	fmla_2d(14,16,8)
+	FMOVQ 2512(R12),F16
+	fmla_2d(16,14,8)
+	shl_2d(14,18,4)
+	and_16b(14,14,17)
+	VMOV V14.S[0],R19
+	ADD R12,R19,R19
+	FMOVQ 2528(R19),F17
+	VMOV V14.S[2],R20
+	ADD R12,R20,R20
+	FMOVQ 2528(R20),F14
+	zip1_2d(20,17,14)
+	zip2_2d(14,17,14)
+	fmla_2d(14,8,16)
+	fmla_2d(20,20,14)
+	ushr_2d(8,18,4)
+	shl_2d(8,8,52)
+	add_2d(8,20,8)
+	umaxp_4s(28,6,6)
+	FMOVD F28,R15
+	CBNZ R15,rare14
 usual15:
-	WORD $0x6e68ddee // fmul v14.2d, v15.2d, v8.2d
-	WORD $0x6e68dca5 // fmul v5.2d, v5.2d, v8.2d
-	WORD $0x6ea6a4dc // umaxp v28.4s, v6.4s, v6.4s
-	FMOVD F28, R15
-	CBNZ R15, rare16
+	fmul_2d(14,15,8)
+	fmul_2d(5,5,8)
+	umaxp_4s(28,6,6)
+	FMOVD F28,R15
+	CBNZ R15,rare16
 usual17:
-	WORD $0x6eaaa55c // umaxp v28.4s, v10.4s, v10.4s
-	FMOVD F28, R15
-	CBNZ R15, rare18
+	umaxp_4s(28,10,10)
+	FMOVD F28,R15
+	CBNZ R15,rare18
 usual19:
-	WORD $0x4ec539c0 // zip1 v0.2d, v14.2d, v5.2d
-	FMOVQ F0, 0(R4)
-	WORD $0x4ec579c0 // zip2 v0.2d, v14.2d, v5.2d
-	FMOVQ F0, 16(R4)
-	ADD $32, R4, R4
-	ADD $32, R5, R5
-	ADD $32, R6, R6
-	SUB $2, R0, R0
-	CMP $1, R0
+	zip1_2d(0,14,5)
+	FMOVQ F0,0(R4)
+	zip2_2d(0,14,5)
+	FMOVQ F0,16(R4)
+	ADD $32,R4,R4
+	ADD $32,R5,R5
+	ADD $32,R6,R6
+	SUB $2,R0,R0
+	CMP $1,R0
 	BLT finish
-	CMP $2, R0
+	CMP $2,R0
 	BLT tail
-	SUB $1, R1, R1
-	CMP $0, R1
+	SUB $1,R1,R1
+	CMP $0,R1
 	BGE single
 	B blocks
 finish:
-	CMP $0, R0
+	CMP $0,R0
 	BGE done
-	MOVD 0(R3), R4
-	ADD $2, R0, R2
+	MOVD 0(R3),R4
+	ADD $2,R0,R2
 copy20:
-	SUB $1, R2, R2
-	ADD R2<<4, R3, R13
-	FMOVQ 16(R13), F0
-	ADD R2<<4, R4, R13
-	FMOVQ F0, 0(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<4,R3,R13
+	FMOVQ 16(R13),F0
+	ADD R2<<4,R4,R13
+	FMOVQ F0,0(R13)
+	CMP $1,R2
 	BGE copy20
 done:
 	RET
 rare2:
-	MOVZ $1, R1
-	FMOVQ 2800(R12), F12
-	WORD $0x4e2c1dec // and v12.16b, v15.16b, v12.16b
-	FMOVQ 2816(R12), F16
-	WORD $0x6eec860c // sub v12.2d, v16.2d, v12.2d
-	WORD $0x4ee0f910 // fabs v16.2d, v8.2d
-	FMOVQ 0(R12), F17
-	WORD $0x6ef1e612 // fcmgt v18.2d, v16.2d, v17.2d
-	WORD $0x6ef0e570 // fcmgt v16.2d, v11.2d, v16.2d
-	WORD $0x4e301e50 // and v16.16b, v18.16b, v16.16b
-	WORD $0x6e6cdcf2 // fmul v18.2d, v7.2d, v12.2d
-	WORD $0x4e6be4f3 // fcmeq v19.2d, v7.2d, v11.2d
-	WORD $0x6e711db3 // bsl v19.16b, v13.16b, v17.16b
-	WORD $0x6eb01e53 // bit v19.16b, v18.16b, v16.16b
-	WORD $0x6e6cdd0c // fmul v12.2d, v8.2d, v12.2d
-	WORD $0x6ef01dac // bif v12.16b, v13.16b, v16.16b
-	WORD $0x6ea91cf3 // bit v19.16b, v7.16b, v9.16b
-	WORD $0x6ea91d0c // bit v12.16b, v8.16b, v9.16b
-	VMOV V12.B16, V8.B16
-	VMOV V19.B16, V7.B16
+	MOVZ $1,R1
+	FMOVQ 2800(R12),F12
+	and_16b(12,15,12)
+	FMOVQ 2816(R12),F16
+	sub_2d(12,16,12)
+	fabs_2d(16,8)
+	FMOVQ 0(R12),F17
+	fcmgt_2d(18,16,17)
+	fcmgt_2d(16,11,16)
+	and_16b(16,18,16)
+	fmul_2d(18,7,12)
+	fcmeq_2d(19,7,11)
+	bsl_16b(19,13,17)
+	bit_16b(19,18,16)
+	fmul_2d(12,8,12)
+	bif_16b(12,13,16)
+	bit_16b(19,7,9)
+	bit_16b(12,8,9)
+	VMOV V12.B16,V8.B16
+	VMOV V19.B16,V7.B16
 	B usual3
 rare6:
-	MOVZ $1, R1
-	WORD $0x6ef8e5ce // fcmgt v14.2d, v14.2d, v24.2d
-	FMOVQ 2832(R12), F17
-	WORD $0x6eee1db1 // bif v17.16b, v13.16b, v14.16b
-	WORD $0x6e71df11 // fmul v17.2d, v24.2d, v17.2d
-	FMOVQ 176(R12), F18
-	WORD $0x4e321e38 // and v24.16b, v17.16b, v18.16b
-	FMOVQ 976(R12), F26
-	WORD $0x4eba1f18 // orr v24.16b, v24.16b, v26.16b
-	WORD $0x4ef48714 // add v20.2d, v24.2d, v20.2d
-	WORD $0x4ee0fa98 // fabs v24.2d, v20.2d
-	WORD $0x6f4c0718 // ushr v24.2d, v24.2d, #52
-	WORD $0x6ef78718 // sub v24.2d, v24.2d, v23.2d
-	WORD $0x4e61db18 // scvtf v24.2d, v24.2d
-	WORD $0x4ee0fa31 // fabs v17.2d, v17.2d
-	WORD $0x6f4c0631 // ushr v17.2d, v17.2d, #52
-	WORD $0x6ef78631 // sub v17.2d, v17.2d, v23.2d
-	WORD $0x4e61da31 // scvtf v17.2d, v17.2d
-	FMOVQ 2848(R12), F26
-	WORD $0x6e791f4e // bsl v14.16b, v26.16b, v25.16b
-	WORD $0x4eeed62e // fsub v14.2d, v17.2d, v14.2d
-	WORD $0x4e6ed70e // fadd v14.2d, v24.2d, v14.2d
-	WORD $0x6eb01e95 // bit v21.16b, v20.16b, v16.16b
-	WORD $0x6eb01dd6 // bit v22.16b, v14.16b, v16.16b
+	MOVZ $1,R1
+	fcmgt_2d(14,14,24)
+	FMOVQ 2832(R12),F17
+	bif_16b(17,13,14)
+	fmul_2d(17,24,17)
+	FMOVQ 176(R12),F18
+	and_16b(24,17,18)
+	FMOVQ 976(R12),F26
+	orr_16b(24,24,26)
+	add_2d(20,24,20)
+	fabs_2d(24,20)
+	ushr_2d(24,24,52)
+	sub_2d(24,24,23)
+	scvtf_2d(24,24)
+	fabs_2d(17,17)
+	ushr_2d(17,17,52)
+	sub_2d(17,17,23)
+	scvtf_2d(17,17)
+	FMOVQ 2848(R12),F26
+	bsl_16b(14,26,25)
+	fsub_2d(14,17,14)
+	fadd_2d(14,24,14)
+	bit_16b(21,20,16)
+	bit_16b(22,14,16)
 	B usual7
 rare4:
-	MOVZ $1, R1
-	WORD $0x4ee0fa78 // fabs v24.2d, v19.2d
-	FMOVQ 0(R12), F25
-	WORD $0x6ef9e71a // fcmgt v26.2d, v24.2d, v25.2d
-	WORD $0x6ef8e57b // fcmgt v27.2d, v11.2d, v24.2d
-	WORD $0x4e3b1f5a // and v26.16b, v26.16b, v27.16b
-	WORD $0x4e3a1e31 // and v17.16b, v17.16b, v26.16b
-	WORD $0x6ef08710 // sub v16.2d, v24.2d, v16.2d
-	WORD $0x6ef03650 // cmhi v16.2d, v18.2d, v16.2d
-	WORD $0x6e205a10 // mvn v16.16b, v16.16b
-	WORD $0x4e301e30 // and v16.16b, v17.16b, v16.16b
-	WORD $0x6eb0a61c // umaxp v28.4s, v16.4s, v16.4s
-	FMOVD F28, R15
-	CBNZ R15, rare6
+	MOVZ $1,R1
+	fabs_2d(24,19)
+	FMOVQ 0(R12),F25
+	fcmgt_2d(26,24,25)
+	fcmgt_2d(27,11,24)
+	and_16b(26,26,27)
+	and_16b(17,17,26)
+	sub_2d(16,24,16)
+	cmhi_2d(16,18,16)
+	mvn_16b(16,16)
+	and_16b(16,17,16)
+	umaxp_4s(28,16,16)
+	FMOVD F28,R15
+	CBNZ R15,rare6
 usual7:
 	B usual5
 rare8:
-	MOVZ $1, R1
-	WORD $0x4ee0f9ef // fabs v15.2d, v15.2d
-	WORD $0x6f4c05ef // ushr v15.2d, v15.2d, #52
-	WORD $0x6ef785ef // sub v15.2d, v15.2d, v23.2d
-	WORD $0x4e61d9ef // scvtf v15.2d, v15.2d
-	WORD $0x4e6fd5ef // fadd v15.2d, v15.2d, v15.2d
-	WORD $0x4e6fd612 // fadd v18.2d, v16.2d, v15.2d
-	WORD $0x4ef0d654 // fsub v20.2d, v18.2d, v16.2d
-	WORD $0x4ef4d655 // fsub v21.2d, v18.2d, v20.2d
-	WORD $0x4ef5d615 // fsub v21.2d, v16.2d, v21.2d
-	WORD $0x4ef4d5ef // fsub v15.2d, v15.2d, v20.2d
-	WORD $0x4e6fd6af // fadd v15.2d, v21.2d, v15.2d
-	FMOVQ 0(R12), F20
-	WORD $0x4e74d5d5 // fadd v21.2d, v14.2d, v20.2d
-	WORD $0x4e75d5ef // fadd v15.2d, v15.2d, v21.2d
-	WORD $0x6ea91e12 // bit v18.16b, v16.16b, v9.16b
-	WORD $0x6ea91dcf // bit v15.16b, v14.16b, v9.16b
-	VMOV V18.B16, V16.B16
-	VMOV V15.B16, V14.B16
+	MOVZ $1,R1
+	fabs_2d(15,15)
+	ushr_2d(15,15,52)
+	sub_2d(15,15,23)
+	scvtf_2d(15,15)
+	fadd_2d(15,15,15)
+	fadd_2d(18,16,15)
+	fsub_2d(20,18,16)
+	fsub_2d(21,18,20)
+	fsub_2d(21,16,21)
+	fsub_2d(15,15,20)
+	fadd_2d(15,21,15)
+	FMOVQ 0(R12),F20
+	fadd_2d(21,14,20)
+	fadd_2d(15,15,21)
+	bit_16b(18,16,9)
+	bit_16b(15,14,9)
+	VMOV V18.B16,V16.B16
+	VMOV V15.B16,V14.B16
 	B usual9
 rare10:
-	MOVZ $1, R1
-	FMOVQ 0(R12), F16
-	WORD $0x6ef0e472 // fcmgt v18.2d, v3.2d, v16.2d
-	WORD $0x6e701c72 // bsl v18.16b, v3.16b, v16.16b
-	WORD $0x6ef2e4b3 // fcmgt v19.2d, v5.2d, v18.2d
-	WORD $0x6eb31cb2 // bit v18.16b, v5.16b, v19.16b
-	WORD $0x4e6be652 // fcmeq v18.2d, v18.2d, v11.2d
-	WORD $0x6ea61ca3 // bit v3.16b, v5.16b, v6.16b
-	WORD $0x4e70e465 // fcmeq v5.2d, v3.2d, v16.2d
-	WORD $0x4e6be473 // fcmeq v19.2d, v3.2d, v11.2d
-	FMOVQ 2864(R12), F20
-	WORD $0x6e741d73 // bsl v19.16b, v11.16b, v20.16b
-	FMOVQ 2880(R12), F21
-	WORD $0x6ea51eb3 // bit v19.16b, v21.16b, v5.16b
-	WORD $0x6ef0e465 // fcmgt v5.2d, v3.2d, v16.2d
-	WORD $0x6ee3e563 // fcmgt v3.2d, v11.2d, v3.2d
-	WORD $0x4e231ca3 // and v3.16b, v5.16b, v3.16b
-	WORD $0x6ea31d93 // bit v19.16b, v12.16b, v3.16b
-	WORD $0x6eb21d73 // bit v19.16b, v11.16b, v18.16b
-	WORD $0x6ea91d93 // bit v19.16b, v12.16b, v9.16b
-	VMOV V19.B16, V12.B16
+	MOVZ $1,R1
+	FMOVQ 0(R12),F16
+	fcmgt_2d(18,3,16)
+	bsl_16b(18,3,16)
+	fcmgt_2d(19,5,18)
+	bit_16b(18,5,19)
+	fcmeq_2d(18,18,11)
+	bit_16b(3,5,6)
+	fcmeq_2d(5,3,16)
+	fcmeq_2d(19,3,11)
+	FMOVQ 2864(R12),F20
+	bsl_16b(19,11,20)
+	FMOVQ 2880(R12),F21
+	bit_16b(19,21,5)
+	fcmgt_2d(5,3,16)
+	fcmgt_2d(3,11,3)
+	and_16b(3,5,3)
+	bit_16b(19,12,3)
+	bit_16b(19,11,18)
+	bit_16b(19,12,9)
+	VMOV V19.B16,V12.B16
 	B usual11
 rare12:
-	MOVZ $1, R1
-	FMOVQ 2896(R12), F16
-	WORD $0x6ef0e6b2 // fcmgt v18.2d, v21.2d, v16.2d
-	WORD $0x6eb21eb0 // bit v16.16b, v21.16b, v18.16b
-	FMOVQ 2912(R12), F18
-	WORD $0x6ef0e654 // fcmgt v20.2d, v18.2d, v16.2d
-	WORD $0x6eb41e12 // bit v18.16b, v16.16b, v20.16b
-	WORD $0x6ee61eb2 // bif v18.16b, v21.16b, v6.16b
-	VMOV V18.B16, V16.B16
+	MOVZ $1,R1
+	FMOVQ 2896(R12),F16
+	fcmgt_2d(18,21,16)
+	bit_16b(16,21,18)
+	FMOVQ 2912(R12),F18
+	fcmgt_2d(20,18,16)
+	bit_16b(18,16,20)
+	bif_16b(18,21,6)
+	VMOV V18.B16,V16.B16
 	B usual13
 rare14:
-	MOVZ $1, R1
-	FMOVQ 2832(R12), F14
-	WORD $0x6e6ede8e // fmul v14.2d, v20.2d, v14.2d
-	WORD $0x6ea61dc8 // bit v8.16b, v14.16b, v6.16b
+	MOVZ $1,R1
+	FMOVQ 2832(R12),F14
+	fmul_2d(14,20,14)
+	bit_16b(8,14,6)
 	B usual15
 rare16:
-	MOVZ $1, R1
-	FMOVQ 2880(R12), F8
-	WORD $0x4e68e6a8 // fcmeq v8.2d, v21.2d, v8.2d
-	WORD $0x4e6be6af // fcmeq v15.2d, v21.2d, v11.2d
-	FMOVQ 2864(R12), F16
-	WORD $0x6e701d6f // bsl v15.16b, v11.16b, v16.16b
-	WORD $0x6ea81e6f // bit v15.16b, v19.16b, v8.16b
-	WORD $0x4e73e591 // fcmeq v17.2d, v12.2d, v19.2d
-	WORD $0x6eece672 // fcmgt v18.2d, v19.2d, v12.2d
-	FMOVQ 1328(R12), F20
-	WORD $0x6e731e92 // bsl v18.16b, v20.16b, v19.16b
-	WORD $0x6ee81e12 // bif v18.16b, v16.16b, v8.16b
-	WORD $0x6eb11d92 // bit v18.16b, v12.16b, v17.16b
-	WORD $0x6ee7e567 // fcmgt v7.2d, v11.2d, v7.2d
-	WORD $0x4e75e6a8 // fcmeq v8.2d, v21.2d, v21.2d
-	WORD $0x6e205908 // mvn v8.16b, v8.16b
-	WORD $0x4e681ce7 // bic v7.16b, v7.16b, v8.16b
-	FMOVQ 2848(R12), F8
-	WORD $0x4ee8d463 // fsub v3.2d, v3.2d, v8.2d
-	WORD $0x4e619863 // frintm v3.2d, v3.2d
-	FMOVQ 2928(R12), F8
-	WORD $0x6ee8e46c // fcmgt v12.2d, v3.2d, v8.2d
-	WORD $0x6e681c6c // bsl v12.16b, v3.16b, v8.16b
-	FMOVQ 2944(R12), F17
-	WORD $0x6eece634 // fcmgt v20.2d, v17.2d, v12.2d
-	WORD $0x6ef41e2c // bif v12.16b, v17.16b, v20.16b
-	WORD $0x4eecd463 // fsub v3.2d, v3.2d, v12.2d
-	WORD $0x6ee8e474 // fcmgt v20.2d, v3.2d, v8.2d
-	WORD $0x6e681c74 // bsl v20.16b, v3.16b, v8.16b
-	WORD $0x6ef4e635 // fcmgt v21.2d, v17.2d, v20.2d
-	WORD $0x6ef51e34 // bif v20.16b, v17.16b, v21.16b
-	WORD $0x4ef4d463 // fsub v3.2d, v3.2d, v20.2d
-	WORD $0x6ee8e475 // fcmgt v21.2d, v3.2d, v8.2d
-	WORD $0x6eb51c68 // bit v8.16b, v3.16b, v21.16b
-	WORD $0x6ee8e623 // fcmgt v3.2d, v17.2d, v8.2d
-	WORD $0x6ea31d11 // bit v17.16b, v8.16b, v3.16b
-	FMOVQ 2960(R12), F3
-	WORD $0x4e63d628 // fadd v8.2d, v17.2d, v3.2d
-	WORD $0x4f745508 // shl v8.2d, v8.2d, #52
-	WORD $0x6e68ddd1 // fmul v17.2d, v14.2d, v8.2d
-	WORD $0x4e63d694 // fadd v20.2d, v20.2d, v3.2d
-	WORD $0x4f745694 // shl v20.2d, v20.2d, #52
-	WORD $0x6e74de31 // fmul v17.2d, v17.2d, v20.2d
-	WORD $0x4e63d583 // fadd v3.2d, v12.2d, v3.2d
-	WORD $0x4f745463 // shl v3.2d, v3.2d, #52
-	WORD $0x6e63de2c // fmul v12.2d, v17.2d, v3.2d
-	WORD $0x6e68dca8 // fmul v8.2d, v5.2d, v8.2d
-	WORD $0x6e74dd08 // fmul v8.2d, v8.2d, v20.2d
-	WORD $0x6e63dd03 // fmul v3.2d, v8.2d, v3.2d
-	WORD $0x6ea71d8f // bit v15.16b, v12.16b, v7.16b
-	WORD $0x6ea71c72 // bit v18.16b, v3.16b, v7.16b
-	WORD $0x6ea61dee // bit v14.16b, v15.16b, v6.16b
-	WORD $0x6ea61e45 // bit v5.16b, v18.16b, v6.16b
+	MOVZ $1,R1
+	FMOVQ 2880(R12),F8
+	fcmeq_2d(8,21,8)
+	fcmeq_2d(15,21,11)
+	FMOVQ 2864(R12),F16
+	bsl_16b(15,11,16)
+	bit_16b(15,19,8)
+	fcmeq_2d(17,12,19)
+	fcmgt_2d(18,19,12)
+	FMOVQ 1328(R12),F20
+	bsl_16b(18,20,19)
+	bif_16b(18,16,8)
+	bit_16b(18,12,17)
+	fcmgt_2d(7,11,7)
+	fcmeq_2d(8,21,21)
+	mvn_16b(8,8)
+	bic_16b(7,7,8)
+	FMOVQ 2848(R12),F8
+	fsub_2d(3,3,8)
+	frintm_2d(3,3)
+	FMOVQ 2928(R12),F8
+	fcmgt_2d(12,3,8)
+	bsl_16b(12,3,8)
+	FMOVQ 2944(R12),F17
+	fcmgt_2d(20,17,12)
+	bif_16b(12,17,20)
+	fsub_2d(3,3,12)
+	fcmgt_2d(20,3,8)
+	bsl_16b(20,3,8)
+	fcmgt_2d(21,17,20)
+	bif_16b(20,17,21)
+	fsub_2d(3,3,20)
+	fcmgt_2d(21,3,8)
+	bit_16b(8,3,21)
+	fcmgt_2d(3,17,8)
+	bit_16b(17,8,3)
+	FMOVQ 2960(R12),F3
+	fadd_2d(8,17,3)
+	shl_2d(8,8,52)
+	fmul_2d(17,14,8)
+	fadd_2d(20,20,3)
+	shl_2d(20,20,52)
+	fmul_2d(17,17,20)
+	fadd_2d(3,12,3)
+	shl_2d(3,3,52)
+	fmul_2d(12,17,3)
+	fmul_2d(8,5,8)
+	fmul_2d(8,8,20)
+	fmul_2d(3,8,3)
+	bit_16b(15,12,7)
+	bit_16b(18,3,7)
+	bit_16b(14,15,6)
+	bit_16b(5,18,6)
 	B usual17
 rare18:
-	MOVZ $1, R1
-	WORD $0x4e73e442 // fcmeq v2.2d, v2.2d, v19.2d
-	WORD $0x4e73e400 // fcmeq v0.2d, v0.2d, v19.2d
-	WORD $0x4e201c40 // and v0.16b, v2.16b, v0.16b
-	WORD $0x6ee4e662 // fcmgt v2.2d, v19.2d, v4.2d
-	WORD $0x4e73e483 // fcmeq v3.2d, v4.2d, v19.2d
-	WORD $0x6ee31e6d // bif v13.16b, v19.16b, v3.16b
-	WORD $0x6ea21d6d // bit v13.16b, v11.16b, v2.16b
-	WORD $0x4e73e423 // fcmeq v3.2d, v1.2d, v19.2d
-	WORD $0x4e631c42 // bic v2.16b, v2.16b, v3.16b
-	WORD $0x6ea21d73 // bit v19.16b, v11.16b, v2.16b
-	WORD $0x4e64e482 // fcmeq v2.2d, v4.2d, v4.2d
-	WORD $0x4e61e421 // fcmeq v1.2d, v1.2d, v1.2d
-	WORD $0x4e211c41 // and v1.16b, v2.16b, v1.16b
-	WORD $0x6e205821 // mvn v1.16b, v1.16b
-	WORD $0x4ee0f882 // fabs v2.2d, v4.2d
-	WORD $0x4e6be442 // fcmeq v2.2d, v2.2d, v11.2d
-	WORD $0x4e621c21 // bic v1.16b, v1.16b, v2.16b
-	FMOVQ 2864(R12), F2
-	WORD $0x6ea11c4d // bit v13.16b, v2.16b, v1.16b
-	WORD $0x6ea11c53 // bit v19.16b, v2.16b, v1.16b
-	WORD $0x6ee01dcd // bif v13.16b, v14.16b, v0.16b
-	WORD $0x6ee01cb3 // bif v19.16b, v5.16b, v0.16b
-	WORD $0x6ea91dcd // bit v13.16b, v14.16b, v9.16b
-	WORD $0x6ea91cb3 // bit v19.16b, v5.16b, v9.16b
-	VMOV V13.B16, V14.B16
-	VMOV V19.B16, V5.B16
+	MOVZ $1,R1
+	fcmeq_2d(2,2,19)
+	fcmeq_2d(0,0,19)
+	and_16b(0,2,0)
+	fcmgt_2d(2,19,4)
+	fcmeq_2d(3,4,19)
+	bif_16b(13,19,3)
+	bit_16b(13,11,2)
+	fcmeq_2d(3,1,19)
+	bic_16b(2,2,3)
+	bit_16b(19,11,2)
+	fcmeq_2d(2,4,4)
+	fcmeq_2d(1,1,1)
+	and_16b(1,2,1)
+	mvn_16b(1,1)
+	fabs_2d(2,4)
+	fcmeq_2d(2,2,11)
+	bic_16b(1,1,2)
+	FMOVQ 2864(R12),F2
+	bit_16b(13,2,1)
+	bit_16b(19,2,1)
+	bif_16b(13,14,0)
+	bif_16b(19,5,0)
+	bit_16b(13,14,9)
+	bit_16b(19,5,9)
+	VMOV V13.B16,V14.B16
+	VMOV V19.B16,V5.B16
 	B usual19
 
-#define AT(offset, word) DATA CPowC128<>+offset(SB)/8, $word
-AT(0,0x0); AT(8,0x0); AT(16,0xf0); AT(24,0xf0)
-AT(32,0x42f8000000000000); AT(40,0x42f8000000000000); AT(48,0x3ff71547652b82fe); AT(56,0x3ff71547652b82fe)
-AT(64,0x3fd62e42fefa39ef); AT(72,0x3fd62e42fefa39ef); AT(80,0x3fe0000000000000); AT(88,0x3fe0000000000000)
-AT(96,0x2aa0000000000000); AT(104,0x2aa0000000000000); AT(112,0x10000000000000); AT(120,0x10000000000000)
-AT(128,0x7fd0000000000000); AT(136,0x7fd0000000000000); AT(144,0x7c0000000000); AT(152,0x7c0000000000)
-AT(160,0x3ff); AT(168,0x3ff); AT(176,0xfffffffffffff); AT(184,0xfffffffffffff)
-AT(192,0x3fef840000000000); AT(200,0x3fef840000000000); AT(208,0x3ff0000000000000); AT(216,0x0)
-AT(224,0x3fee000000000000); AT(232,0x3fb7d60496cfc000); AT(240,0x3fec800000000000); AT(248,0x3fc563dc29ffa000)
-AT(256,0x3feb000000000000); AT(264,0x3fcf5fd8a9064000); AT(272,0x3fe9800000000000); AT(280,0x3fd4f6fbb2cec000)
-AT(288,0x3fe8800000000000); AT(296,0x3fd8a8980abfc000); AT(304,0x3fe7000000000000); AT(312,0x3fde7df5fe539000)
-AT(320,0x3fe6000000000000); AT(328,0x3fe14c560fe68800); AT(336,0x3fe5800000000000); AT(344,0x3fe25c0a0463c000)
-AT(352,0x3fe4800000000000); AT(360,0x3fe48eef19317800); AT(368,0x3fe3800000000000); AT(376,0x3fe6ddfc2a790000)
-AT(384,0x3fe3000000000000); AT(392,0x3fe810fa51bf6800); AT(400,0x3fe2800000000000); AT(408,0x3fe94c287492c800)
-AT(416,0x3fe1800000000000); AT(424,0x3febdce9dcc96000); AT(432,0x3fe1000000000000); AT(440,0x3fed338120a6e000)
-AT(448,0x3fe0800000000000); AT(456,0x3fee9452c8a71000); AT(464,0xbff0000000000000); AT(472,0xbff0000000000000)
-AT(480,0xbfc282ee7cbec101); AT(488,0xbfc282ee7cbec101); AT(496,0x3fc484ad5dc58c93); AT(504,0x3fc484ad5dc58c93)
-AT(512,0x3fc0d5fbca75913e); AT(520,0x3fc0d5fbca75913e); AT(528,0xbfc715445f1d9dd9); AT(536,0xbfc715445f1d9dd9)
-AT(544,0x3fca61762aff8f93); AT(552,0x3fca61762aff8f93); AT(560,0xbfcec709dc8cd7bf); AT(568,0xbfcec709dc8cd7bf)
-AT(576,0x3fd2776c50ef98d9); AT(584,0x3fd2776c50ef98d9); AT(592,0xbfd71547652b8187); AT(600,0xbfd71547652b8187)
-AT(608,0x3c7d27f05548af0c); AT(616,0x3c7d27f05548af0c); AT(624,0x3fdec709dc3a03fd); AT(632,0x3fdec709dc3a03fd)
-AT(640,0xbfe71547652b82fe); AT(648,0xbfe71547652b82fe); AT(656,0xbc6777d0ffda0d24); AT(664,0xbc6777d0ffda0d24)
-AT(672,0x3c7777d0ffda0d24); AT(680,0x3c7777d0ffda0d24); AT(688,0x0); AT(696,0x0)
-AT(704,0xbd12ce6312ebb81d); AT(712,0xbd12ce6312ebb81d); AT(720,0x3d3964190e41bca7); AT(728,0x3d3964190e41bca7)
-AT(736,0xbd0cb6f70109b0f1); AT(744,0xbd0cb6f70109b0f1); AT(752,0x3d3661e393a16b95); AT(760,0x3d3661e393a16b95)
-AT(768,0xbd266cccab240e90); AT(776,0xbd266cccab240e90); AT(784,0xbd3532c412ba94db); AT(792,0xbd3532c412ba94db)
-AT(800,0x3d37c407050799bf); AT(808,0x3d37c407050799bf); AT(816,0xbd250520a377c7ec); AT(824,0xbd250520a377c7ec)
-AT(832,0x3d290d43956fa5d8); AT(840,0x3d290d43956fa5d8); AT(848,0xbd3ce60916e52e91); AT(856,0xbd3ce60916e52e91)
-AT(864,0xbd30144751b3314f); AT(872,0xbd30144751b3314f); AT(880,0xbd3927dfc23d9780); AT(888,0xbd3927dfc23d9780)
-AT(896,0x3d2871a7610e40bd); AT(904,0x3d2871a7610e40bd); AT(912,0xbd33167ccc538261); AT(920,0xbd33167ccc538261)
-AT(928,0x3cf3c6764fc87b4a); AT(936,0x3cf3c6764fc87b4a); AT(944,0x3c6abc9e3b39803f); AT(952,0x3c6abc9e3b39803f)
-AT(960,0x3fee000000000000); AT(968,0x3fee000000000000); AT(976,0x3ff0000000000000); AT(984,0x3ff0000000000000)
-AT(992,0xbfb728b0c08a9502); AT(1000,0xbfb728b0c08a9502); AT(1008,0x3fbc71b9c9f4752f); AT(1016,0x3fbc71b9c9f4752f)
-AT(1024,0xbfc249249102d830); AT(1032,0xbfc249249102d830); AT(1040,0x3fc9999999997f75); AT(1048,0x3fc9999999997f75)
-AT(1056,0xbfd5555555555555); AT(1064,0xbfd5555555555555); AT(1072,0x0); AT(1080,0x0)
-AT(1088,0x3faff55bb72cfdea); AT(1096,0xbc3c934d86d23f1d); AT(1104,0x3fbfd5ba9aac2f6e); AT(1112,0xbc4cd37686760c17)
-AT(1120,0x3fc7b97b4bce5b02); AT(1128,0x3c5347b0b4f881ca); AT(1136,0x3fcf5b75f92c80dd); AT(1144,0x3c68ab6e3cf7afbd)
-AT(1152,0x3fd362773707ebcc); AT(1160,0xbc6963a544b672d8); AT(1168,0x3fd6f61941e4def1); AT(1176,0xbc7c63aae6f6e918)
-AT(1184,0x3fda64eec3cc23fd); AT(1192,0xbc724dec1b50b7ff); AT(1200,0x3fddac670561bb4f); AT(1208,0x3c7a2b7f222f65e2)
-AT(1216,0x3fe0657e94db30d0); AT(1224,0xbc7d5b495f6349e6); AT(1232,0x3fe1e00babdefeb4); AT(1240,0xbc5928df287a668f)
-AT(1248,0x3fe345f01cce37bb); AT(1256,0x3c81021137c71102); AT(1264,0x3fe4978fa3269ee1); AT(1272,0x3c72419a87f2a458)
-AT(1280,0x3fe5d58987169b18); AT(1288,0x3c60028e4bc5e7ca); AT(1296,0x3fe700a7c5784634); AT(1304,0xbc78c34d25aadef6)
-AT(1312,0x3fe819d0b7158a4d); AT(1320,0xbc7bf76229d3b917); AT(1328,0x8000000000000000); AT(1336,0x8000000000000000)
-AT(1344,0xc000000000000000); AT(1352,0xc000000000000000); AT(1360,0x3ff921fb54442d18); AT(1368,0x3ff921fb54442d18)
-AT(1376,0x3c91a62633145c07); AT(1384,0x3c91a62633145c07); AT(1392,0x4086180000000000); AT(1400,0x4086180000000000)
-AT(1408,0x4270000000000000); AT(1416,0x4270000000000000); AT(1424,0x3fc45f306dc9c883); AT(1432,0x3fc45f306dc9c883)
-AT(1440,0xbc66b01ec5417056); AT(1448,0xbc66b01ec5417056); AT(1456,0x42e8000000000000); AT(1464,0x42e8000000000000)
-AT(1472,0x401921fb54442d18); AT(1480,0x401921fb54442d18); AT(1488,0x3ec71cad7005f8b4); AT(1496,0x3ec71cad7005f8b4)
-AT(1504,0xbf2a01a010990110); AT(1512,0xbf2a01a010990110); AT(1520,0x3f8111111110f5b5); AT(1528,0x3f8111111110f5b5)
-AT(1536,0xbfc5555555555555); AT(1544,0xbfc5555555555555); AT(1552,0x3ef9ffe2d174941e); AT(1560,0x3ef9ffe2d174941e)
-AT(1568,0xbf56c16c08516e44); AT(1576,0xbf56c16c08516e44); AT(1584,0x3fa555555554f6e3); AT(1592,0x3fa555555554f6e3)
-AT(1600,0xbfdffffffffffffd); AT(1608,0xbfdffffffffffffd); AT(1616,0x3ff0000000000000); AT(1624,0x8000000000000000)
-AT(1632,0x3fef6297cff75cb0); AT(1640,0xbfc8f8b83c69a60b); AT(1648,0x3fed906bcf328d46); AT(1656,0xbfd87de2a6aea963)
-AT(1664,0x3fea9b66290ea1a3); AT(1672,0xbfe1c73b39ae68c8); AT(1680,0x3fe6a09e667f3bcd); AT(1688,0xbfe6a09e667f3bcd)
-AT(1696,0x3fe1c73b39ae68c8); AT(1704,0xbfea9b66290ea1a3); AT(1712,0x3fd87de2a6aea963); AT(1720,0xbfed906bcf328d46)
-AT(1728,0x3fc8f8b83c69a60b); AT(1736,0xbfef6297cff75cb0); AT(1744,0x0); AT(1752,0xbff0000000000000)
-AT(1760,0xbfc8f8b83c69a60b); AT(1768,0xbfef6297cff75cb0); AT(1776,0xbfd87de2a6aea963); AT(1784,0xbfed906bcf328d46)
-AT(1792,0xbfe1c73b39ae68c8); AT(1800,0xbfea9b66290ea1a3); AT(1808,0xbfe6a09e667f3bcd); AT(1816,0xbfe6a09e667f3bcd)
-AT(1824,0xbfea9b66290ea1a3); AT(1832,0xbfe1c73b39ae68c8); AT(1840,0xbfed906bcf328d46); AT(1848,0xbfd87de2a6aea963)
-AT(1856,0xbfef6297cff75cb0); AT(1864,0xbfc8f8b83c69a60b); AT(1872,0x0); AT(1880,0x0)
-AT(1888,0x3c7562172a361fd3); AT(1896,0x3fc8f8b83c69a60b); AT(1904,0x3c7457e610231ac2); AT(1912,0x3fd87de2a6aea963)
-AT(1920,0x3c39f630e8b6dac8); AT(1928,0x3fe1c73b39ae68c8); AT(1936,0xbc8bdd3413b26456); AT(1944,0x3fe6a09e667f3bcd)
-AT(1952,0x3c8b25dd267f6600); AT(1960,0x3fea9b66290ea1a3); AT(1968,0xbc672cedd3d5a610); AT(1976,0x3fed906bcf328d46)
-AT(1984,0xbc626d19b9ff8d82); AT(1992,0x3fef6297cff75cb0); AT(2000,0x0); AT(2008,0x3ff0000000000000)
-AT(2016,0x3c626d19b9ff8d82); AT(2024,0x3fef6297cff75cb0); AT(2032,0x3c672cedd3d5a610); AT(2040,0x3fed906bcf328d46)
-AT(2048,0xbc8b25dd267f6600); AT(2056,0x3fea9b66290ea1a3); AT(2064,0x3c8bdd3413b26456); AT(2072,0x3fe6a09e667f3bcd)
-AT(2080,0xbc39f630e8b6dac8); AT(2088,0x3fe1c73b39ae68c8); AT(2096,0xbc7457e610231ac2); AT(2104,0x3fd87de2a6aea963)
-AT(2112,0xbc7562172a361fd3); AT(2120,0x3fc8f8b83c69a60b); AT(2128,0x0); AT(2136,0x0)
-AT(2144,0xbc626d19b9ff8d82); AT(2152,0xbc626d19b9ff8d82); AT(2160,0xbc672cedd3d5a610); AT(2168,0xbc672cedd3d5a610)
-AT(2176,0x3c8b25dd267f6600); AT(2184,0x3c8b25dd267f6600); AT(2192,0xbc8bdd3413b26456); AT(2200,0xbc8bdd3413b26456)
-AT(2208,0x3c39f630e8b6dac8); AT(2216,0x3c39f630e8b6dac8); AT(2224,0x3c7457e610231ac2); AT(2232,0x3c7457e610231ac2)
-AT(2240,0x3c7562172a361fd3); AT(2248,0x3c7562172a361fd3); AT(2256,0x0); AT(2264,0x0)
-AT(2272,0x3c7562172a361fd3); AT(2280,0x3c7562172a361fd3); AT(2288,0x3c7457e610231ac2); AT(2296,0x3c7457e610231ac2)
-AT(2304,0x3c39f630e8b6dac8); AT(2312,0x3c39f630e8b6dac8); AT(2320,0xbc8bdd3413b26456); AT(2328,0xbc8bdd3413b26456)
-AT(2336,0x3c8b25dd267f6600); AT(2344,0x3c8b25dd267f6600); AT(2352,0xbc672cedd3d5a610); AT(2360,0xbc672cedd3d5a610)
-AT(2368,0xbc626d19b9ff8d82); AT(2376,0xbc626d19b9ff8d82); AT(2384,0xbfe62e42fefa39ef); AT(2392,0xbfe62e42fefa39ef)
-AT(2400,0xbc7abc9e3b39803f); AT(2408,0xbc7abc9e3b39803f); AT(2416,0xbfe0000000000000); AT(2424,0xbfe0000000000000)
-AT(2432,0x3f56c187546d45d6); AT(2440,0x3f56c187546d45d6); AT(2448,0x3f811126f4e4ff33); AT(2456,0x3f811126f4e4ff33)
-AT(2464,0x3fa5555555438503); AT(2472,0x3fa5555555438503); AT(2480,0x3fc5555555405408); AT(2488,0x3fc5555555405408)
-AT(2496,0x3fe0000000000007); AT(2504,0x3fe0000000000007); AT(2512,0x3ff000000000000a); AT(2520,0x3ff000000000000a)
-AT(2528,0x3ff0000000000000); AT(2536,0x0); AT(2544,0x3ff0b5586cf9890f); AT(2552,0x3c979aa65d837b6d)
-AT(2560,0x3ff172b83c7d517b); AT(2568,0xbc801b15eaa59348); AT(2576,0x3ff2387a6e756238); AT(2584,0x3c968efde3a8a894)
-AT(2592,0x3ff306fe0a31b715); AT(2600,0x3c834d754db0abb6); AT(2608,0x3ff3dea64c123422); AT(2616,0x3c859f48a72a4c6d)
-AT(2624,0x3ff4bfdad5362a27); AT(2632,0x3c7690cebb7aafb0); AT(2640,0x3ff5ab07dd485429); AT(2648,0x3c9063e1e21c5409)
-AT(2656,0x3ff6a09e667f3bcd); AT(2664,0xbc93b3efbf5e2228); AT(2672,0x3ff7a11473eb0187); AT(2680,0xbc7b32dcb94da51d)
-AT(2688,0x3ff8ace5422aa0db); AT(2696,0x3c8db72fc1f0eab4); AT(2704,0x3ff9c49182a3f090); AT(2712,0x3c71affc2b91ce27)
-AT(2720,0x3ffae89f995ad3ad); AT(2728,0x3c8c1a7792cb3387); AT(2736,0x3ffc199bdd85529c); AT(2744,0x3c736eae30af0cb3)
-AT(2752,0x3ffd5818dcfba487); AT(2760,0x3c74a385a63d07a7); AT(2768,0x3ffea4afa2a490da); AT(2776,0xbc8ff7128fd391f0)
-AT(2784,0x3fe8000000000000); AT(2792,0x3fe8000000000000); AT(2800,0x7ff0000000000000); AT(2808,0x7ff0000000000000)
-AT(2816,0x7fe0000000000000); AT(2824,0x7fe0000000000000); AT(2832,0x43f0000000000000); AT(2840,0x43f0000000000000)
-AT(2848,0x4050000000000000); AT(2856,0x4050000000000000); AT(2864,0x7ff8000000000000); AT(2872,0x7ff8000000000000)
-AT(2880,0xfff0000000000000); AT(2888,0xfff0000000000000); AT(2896,0xc097700000000000); AT(2904,0xc097700000000000)
-AT(2912,0x4097700000000000); AT(2920,0x4097700000000000); AT(2928,0xc08ff00000000000); AT(2936,0xc08ff00000000000)
-AT(2944,0x408ff80000000000); AT(2952,0x408ff80000000000); AT(2960,0x43380000000003ff); AT(2968,0x43380000000003ff)
-#undef AT
-GLOBL CPowC128<>(SB), RODATA|NOPTR, $2976
+#define SYMBOL CPowC128<>
+PAIRS(0,0x0,0xf0)
+PAIRS(32,0x42f8000000000000,0x3ff71547652b82fe)
+PAIRS(64,0x3fd62e42fefa39ef,0x3fe0000000000000)
+PAIRS(96,0x2aa0000000000000,0x10000000000000)
+PAIRS(128,0x7fd0000000000000,0x7c0000000000)
+PAIRS(160,0x3ff,0xfffffffffffff)
+FOUR(192,0x3fef840000000000,0x3fef840000000000,0x3ff0000000000000,0x0)
+FOUR(224,0x3fee000000000000,0x3fb7d60496cfc000,0x3fec800000000000,0x3fc563dc29ffa000)
+FOUR(256,0x3feb000000000000,0x3fcf5fd8a9064000,0x3fe9800000000000,0x3fd4f6fbb2cec000)
+FOUR(288,0x3fe8800000000000,0x3fd8a8980abfc000,0x3fe7000000000000,0x3fde7df5fe539000)
+FOUR(320,0x3fe6000000000000,0x3fe14c560fe68800,0x3fe5800000000000,0x3fe25c0a0463c000)
+FOUR(352,0x3fe4800000000000,0x3fe48eef19317800,0x3fe3800000000000,0x3fe6ddfc2a790000)
+FOUR(384,0x3fe3000000000000,0x3fe810fa51bf6800,0x3fe2800000000000,0x3fe94c287492c800)
+FOUR(416,0x3fe1800000000000,0x3febdce9dcc96000,0x3fe1000000000000,0x3fed338120a6e000)
+FOUR(448,0x3fe0800000000000,0x3fee9452c8a71000,0xbff0000000000000,0xbff0000000000000)
+PAIRS(480,0xbfc282ee7cbec101,0x3fc484ad5dc58c93)
+PAIRS(512,0x3fc0d5fbca75913e,0xbfc715445f1d9dd9)
+PAIRS(544,0x3fca61762aff8f93,0xbfcec709dc8cd7bf)
+PAIRS(576,0x3fd2776c50ef98d9,0xbfd71547652b8187)
+PAIRS(608,0x3c7d27f05548af0c,0x3fdec709dc3a03fd)
+PAIRS(640,0xbfe71547652b82fe,0xbc6777d0ffda0d24)
+PAIRS(672,0x3c7777d0ffda0d24,0x0)
+PAIRS(704,0xbd12ce6312ebb81d,0x3d3964190e41bca7)
+PAIRS(736,0xbd0cb6f70109b0f1,0x3d3661e393a16b95)
+PAIRS(768,0xbd266cccab240e90,0xbd3532c412ba94db)
+PAIRS(800,0x3d37c407050799bf,0xbd250520a377c7ec)
+PAIRS(832,0x3d290d43956fa5d8,0xbd3ce60916e52e91)
+PAIRS(864,0xbd30144751b3314f,0xbd3927dfc23d9780)
+PAIRS(896,0x3d2871a7610e40bd,0xbd33167ccc538261)
+PAIRS(928,0x3cf3c6764fc87b4a,0x3c6abc9e3b39803f)
+PAIRS(960,0x3fee000000000000,0x3ff0000000000000)
+PAIRS(992,0xbfb728b0c08a9502,0x3fbc71b9c9f4752f)
+PAIRS(1024,0xbfc249249102d830,0x3fc9999999997f75)
+PAIRS(1056,0xbfd5555555555555,0x0)
+FOUR(1088,0x3faff55bb72cfdea,0xbc3c934d86d23f1d,0x3fbfd5ba9aac2f6e,0xbc4cd37686760c17)
+FOUR(1120,0x3fc7b97b4bce5b02,0x3c5347b0b4f881ca,0x3fcf5b75f92c80dd,0x3c68ab6e3cf7afbd)
+FOUR(1152,0x3fd362773707ebcc,0xbc6963a544b672d8,0x3fd6f61941e4def1,0xbc7c63aae6f6e918)
+FOUR(1184,0x3fda64eec3cc23fd,0xbc724dec1b50b7ff,0x3fddac670561bb4f,0x3c7a2b7f222f65e2)
+FOUR(1216,0x3fe0657e94db30d0,0xbc7d5b495f6349e6,0x3fe1e00babdefeb4,0xbc5928df287a668f)
+FOUR(1248,0x3fe345f01cce37bb,0x3c81021137c71102,0x3fe4978fa3269ee1,0x3c72419a87f2a458)
+FOUR(1280,0x3fe5d58987169b18,0x3c60028e4bc5e7ca,0x3fe700a7c5784634,0xbc78c34d25aadef6)
+FOUR(1312,0x3fe819d0b7158a4d,0xbc7bf76229d3b917,0x8000000000000000,0x8000000000000000)
+PAIRS(1344,0xc000000000000000,0x3ff921fb54442d18)
+PAIRS(1376,0x3c91a62633145c07,0x4086180000000000)
+PAIRS(1408,0x4270000000000000,0x3fc45f306dc9c883)
+PAIRS(1440,0xbc66b01ec5417056,0x42e8000000000000)
+PAIRS(1472,0x401921fb54442d18,0x3ec71cad7005f8b4)
+PAIRS(1504,0xbf2a01a010990110,0x3f8111111110f5b5)
+PAIRS(1536,0xbfc5555555555555,0x3ef9ffe2d174941e)
+PAIRS(1568,0xbf56c16c08516e44,0x3fa555555554f6e3)
+FOUR(1600,0xbfdffffffffffffd,0xbfdffffffffffffd,0x3ff0000000000000,0x8000000000000000)
+FOUR(1632,0x3fef6297cff75cb0,0xbfc8f8b83c69a60b,0x3fed906bcf328d46,0xbfd87de2a6aea963)
+FOUR(1664,0x3fea9b66290ea1a3,0xbfe1c73b39ae68c8,0x3fe6a09e667f3bcd,0xbfe6a09e667f3bcd)
+FOUR(1696,0x3fe1c73b39ae68c8,0xbfea9b66290ea1a3,0x3fd87de2a6aea963,0xbfed906bcf328d46)
+FOUR(1728,0x3fc8f8b83c69a60b,0xbfef6297cff75cb0,0x0,0xbff0000000000000)
+FOUR(1760,0xbfc8f8b83c69a60b,0xbfef6297cff75cb0,0xbfd87de2a6aea963,0xbfed906bcf328d46)
+FOUR(1792,0xbfe1c73b39ae68c8,0xbfea9b66290ea1a3,0xbfe6a09e667f3bcd,0xbfe6a09e667f3bcd)
+FOUR(1824,0xbfea9b66290ea1a3,0xbfe1c73b39ae68c8,0xbfed906bcf328d46,0xbfd87de2a6aea963)
+FOUR(1856,0xbfef6297cff75cb0,0xbfc8f8b83c69a60b,0x0,0x0)
+FOUR(1888,0x3c7562172a361fd3,0x3fc8f8b83c69a60b,0x3c7457e610231ac2,0x3fd87de2a6aea963)
+FOUR(1920,0x3c39f630e8b6dac8,0x3fe1c73b39ae68c8,0xbc8bdd3413b26456,0x3fe6a09e667f3bcd)
+FOUR(1952,0x3c8b25dd267f6600,0x3fea9b66290ea1a3,0xbc672cedd3d5a610,0x3fed906bcf328d46)
+FOUR(1984,0xbc626d19b9ff8d82,0x3fef6297cff75cb0,0x0,0x3ff0000000000000)
+FOUR(2016,0x3c626d19b9ff8d82,0x3fef6297cff75cb0,0x3c672cedd3d5a610,0x3fed906bcf328d46)
+FOUR(2048,0xbc8b25dd267f6600,0x3fea9b66290ea1a3,0x3c8bdd3413b26456,0x3fe6a09e667f3bcd)
+FOUR(2080,0xbc39f630e8b6dac8,0x3fe1c73b39ae68c8,0xbc7457e610231ac2,0x3fd87de2a6aea963)
+FOUR(2112,0xbc7562172a361fd3,0x3fc8f8b83c69a60b,0x0,0x0)
+PAIRS(2144,0xbc626d19b9ff8d82,0xbc672cedd3d5a610)
+PAIRS(2176,0x3c8b25dd267f6600,0xbc8bdd3413b26456)
+PAIRS(2208,0x3c39f630e8b6dac8,0x3c7457e610231ac2)
+PAIRS(2240,0x3c7562172a361fd3,0x0)
+PAIRS(2272,0x3c7562172a361fd3,0x3c7457e610231ac2)
+PAIRS(2304,0x3c39f630e8b6dac8,0xbc8bdd3413b26456)
+PAIRS(2336,0x3c8b25dd267f6600,0xbc672cedd3d5a610)
+PAIRS(2368,0xbc626d19b9ff8d82,0xbfe62e42fefa39ef)
+PAIRS(2400,0xbc7abc9e3b39803f,0xbfe0000000000000)
+PAIRS(2432,0x3f56c187546d45d6,0x3f811126f4e4ff33)
+PAIRS(2464,0x3fa5555555438503,0x3fc5555555405408)
+PAIRS(2496,0x3fe0000000000007,0x3ff000000000000a)
+FOUR(2528,0x3ff0000000000000,0x0,0x3ff0b5586cf9890f,0x3c979aa65d837b6d)
+FOUR(2560,0x3ff172b83c7d517b,0xbc801b15eaa59348,0x3ff2387a6e756238,0x3c968efde3a8a894)
+FOUR(2592,0x3ff306fe0a31b715,0x3c834d754db0abb6,0x3ff3dea64c123422,0x3c859f48a72a4c6d)
+FOUR(2624,0x3ff4bfdad5362a27,0x3c7690cebb7aafb0,0x3ff5ab07dd485429,0x3c9063e1e21c5409)
+FOUR(2656,0x3ff6a09e667f3bcd,0xbc93b3efbf5e2228,0x3ff7a11473eb0187,0xbc7b32dcb94da51d)
+FOUR(2688,0x3ff8ace5422aa0db,0x3c8db72fc1f0eab4,0x3ff9c49182a3f090,0x3c71affc2b91ce27)
+FOUR(2720,0x3ffae89f995ad3ad,0x3c8c1a7792cb3387,0x3ffc199bdd85529c,0x3c736eae30af0cb3)
+FOUR(2752,0x3ffd5818dcfba487,0x3c74a385a63d07a7,0x3ffea4afa2a490da,0xbc8ff7128fd391f0)
+PAIRS(2784,0x3fe8000000000000,0x7ff0000000000000)
+PAIRS(2816,0x7fe0000000000000,0x43f0000000000000)
+PAIRS(2848,0x4050000000000000,0x7ff8000000000000)
+PAIRS(2880,0xfff0000000000000,0xc097700000000000)
+PAIRS(2912,0x4097700000000000,0xc08ff00000000000)
+PAIRS(2944,0x408ff80000000000,0x43380000000003ff)
+GLOBL SYMBOL(SB),RODATA|NOPTR,$2976
+#undef SYMBOL

@@ -4,440 +4,445 @@
 
 #include "textflag.h"
 
-TEXT ·CSelectC64NEON(SB), $144-40
-	MOVD dst+0(FP), R4
-	MOVD condition+8(FP), R5
-	MOVD x+16(FP), R6
-	MOVD y+24(FP), R7
-	MOVD count+32(FP), R0
-	ADD $16, RSP, R3
-	MOVD $CSelectC64<>(SB), R12
+#define ONE(at,a) DATA SYMBOL+at(SB)/8,$a
+#define FOUR(at,a,b,c,d) ONE(at,a); ONE(at+8,b); ONE(at+16,c); ONE(at+24,d)
+#define PAIRS(at,a,b) FOUR(at,a,a,b,b)
+#include "macros_arm64.h"
+
+TEXT ·CSelectC64NEON(SB),$144-40
+	MOVD dst+0(FP),R4
+	MOVD condition+8(FP),R5
+	MOVD x+16(FP),R6
+	MOVD y+24(FP),R7
+	MOVD count+32(FP),R0
+	ADD $16,RSP,R3
+	MOVD $CSelectC64<>(SB),R12
 blocks:
-	CMP $16, R0
+	CMP $16,R0
 	BLT singles
-	FMOVQ 0(R12), F27
+	FMOVQ 0(R12),F27
 block:
-	FMOVS 0(R5), F0
-	WORD $0x2f08a400 // uxtl v0.8h, v0.8b
-	WORD $0x2f10a400 // uxtl v0.4s, v0.4h
-	FMOVS 4(R5), F1
-	WORD $0x2f08a421 // uxtl v1.8h, v1.8b
-	WORD $0x2f10a421 // uxtl v1.4s, v1.4h
-	FMOVS 8(R5), F2
-	WORD $0x2f08a442 // uxtl v2.8h, v2.8b
-	WORD $0x2f10a442 // uxtl v2.4s, v2.4h
-	FMOVS 12(R5), F3
-	WORD $0x2f08a463 // uxtl v3.8h, v3.8b
-	WORD $0x2f10a463 // uxtl v3.4s, v3.4h
-	WORD $0x4ebb8c00 // cmtst v0.4s, v0.4s, v27.4s
-	WORD $0x4ebb8c21 // cmtst v1.4s, v1.4s, v27.4s
-	WORD $0x4ebb8c42 // cmtst v2.4s, v2.4s, v27.4s
-	WORD $0x4ebb8c63 // cmtst v3.4s, v3.4s, v27.4s
-	FMOVQ 0(R6), F4
-	FMOVQ 16(R6), F5
-	WORD $0x4e851886 // uzp1 v6.4s, v4.4s, v5.4s
-	FMOVQ 32(R6), F7
-	FMOVQ 48(R6), F8
-	WORD $0x4e8818e9 // uzp1 v9.4s, v7.4s, v8.4s
-	FMOVQ 64(R6), F10
-	FMOVQ 80(R6), F11
-	WORD $0x4e8b194c // uzp1 v12.4s, v10.4s, v11.4s
-	FMOVQ 96(R6), F13
-	FMOVQ 112(R6), F14
-	WORD $0x4e8e19af // uzp1 v15.4s, v13.4s, v14.4s
-	WORD $0x4e855884 // uzp2 v4.4s, v4.4s, v5.4s
-	WORD $0x4e8858e5 // uzp2 v5.4s, v7.4s, v8.4s
-	WORD $0x4e8b5947 // uzp2 v7.4s, v10.4s, v11.4s
-	WORD $0x4e8e59a8 // uzp2 v8.4s, v13.4s, v14.4s
-	FMOVQ 0(R7), F10
-	FMOVQ 16(R7), F11
-	WORD $0x4e8b194d // uzp1 v13.4s, v10.4s, v11.4s
-	FMOVQ 32(R7), F14
-	FMOVQ 48(R7), F16
-	WORD $0x4e9019d1 // uzp1 v17.4s, v14.4s, v16.4s
-	FMOVQ 64(R7), F18
-	FMOVQ 80(R7), F19
-	WORD $0x4e931a54 // uzp1 v20.4s, v18.4s, v19.4s
-	FMOVQ 96(R7), F21
-	FMOVQ 112(R7), F22
-	WORD $0x4e961ab7 // uzp1 v23.4s, v21.4s, v22.4s
-	WORD $0x4e8b594a // uzp2 v10.4s, v10.4s, v11.4s
-	WORD $0x4e9059cb // uzp2 v11.4s, v14.4s, v16.4s
-	WORD $0x4e935a4e // uzp2 v14.4s, v18.4s, v19.4s
-	WORD $0x4e965ab0 // uzp2 v16.4s, v21.4s, v22.4s
-	WORD $0x6ea01ccd // bit v13.16b, v6.16b, v0.16b
-	WORD $0x6ea11d31 // bit v17.16b, v9.16b, v1.16b
-	WORD $0x6ea21d94 // bit v20.16b, v12.16b, v2.16b
-	WORD $0x6ea31df7 // bit v23.16b, v15.16b, v3.16b
-	WORD $0x6ea01c8a // bit v10.16b, v4.16b, v0.16b
-	WORD $0x6ea11cab // bit v11.16b, v5.16b, v1.16b
-	WORD $0x6ea21cee // bit v14.16b, v7.16b, v2.16b
-	WORD $0x6ea31d10 // bit v16.16b, v8.16b, v3.16b
-	WORD $0x4e8a39a0 // zip1 v0.4s, v13.4s, v10.4s
-	FMOVQ F0, 0(R4)
-	WORD $0x4e8b3a20 // zip1 v0.4s, v17.4s, v11.4s
-	FMOVQ F0, 32(R4)
-	WORD $0x4e8e3a80 // zip1 v0.4s, v20.4s, v14.4s
-	FMOVQ F0, 64(R4)
-	WORD $0x4e903ae0 // zip1 v0.4s, v23.4s, v16.4s
-	FMOVQ F0, 96(R4)
-	WORD $0x4e8a79a0 // zip2 v0.4s, v13.4s, v10.4s
-	FMOVQ F0, 16(R4)
-	WORD $0x4e8b7a20 // zip2 v0.4s, v17.4s, v11.4s
-	FMOVQ F0, 48(R4)
-	WORD $0x4e8e7a80 // zip2 v0.4s, v20.4s, v14.4s
-	FMOVQ F0, 80(R4)
-	WORD $0x4e907ae0 // zip2 v0.4s, v23.4s, v16.4s
-	FMOVQ F0, 112(R4)
+	FMOVS 0(R5),F0
+	uxtl_8h(0,0)
+	uxtl_4s(0,0)
+	FMOVS 4(R5),F1
+	uxtl_8h(1,1)
+	uxtl_4s(1,1)
+	FMOVS 8(R5),F2
+	uxtl_8h(2,2)
+	uxtl_4s(2,2)
+	FMOVS 12(R5),F3
+	uxtl_8h(3,3)
+	uxtl_4s(3,3)
+	cmtst_4s(0,0,27)
+	cmtst_4s(1,1,27)
+	cmtst_4s(2,2,27)
+	cmtst_4s(3,3,27)
+	FMOVQ 0(R6),F4
+	FMOVQ 16(R6),F5
+	uzp1_4s(6,4,5)
+	FMOVQ 32(R6),F7
+	FMOVQ 48(R6),F8
+	uzp1_4s(9,7,8)
+	FMOVQ 64(R6),F10
+	FMOVQ 80(R6),F11
+	uzp1_4s(12,10,11)
+	FMOVQ 96(R6),F13
+	FMOVQ 112(R6),F14
+	uzp1_4s(15,13,14)
+	uzp2_4s(4,4,5)
+	uzp2_4s(5,7,8)
+	uzp2_4s(7,10,11)
+	uzp2_4s(8,13,14)
+	FMOVQ 0(R7),F10
+	FMOVQ 16(R7),F11
+	uzp1_4s(13,10,11)
+	FMOVQ 32(R7),F14
+	FMOVQ 48(R7),F16
+	uzp1_4s(17,14,16)
+	FMOVQ 64(R7),F18
+	FMOVQ 80(R7),F19
+	uzp1_4s(20,18,19)
+	FMOVQ 96(R7),F21
+	FMOVQ 112(R7),F22
+	uzp1_4s(23,21,22)
+	uzp2_4s(10,10,11)
+	uzp2_4s(11,14,16)
+	uzp2_4s(14,18,19)
+	uzp2_4s(16,21,22)
+	bit_16b(13,6,0)
+	bit_16b(17,9,1)
+	bit_16b(20,12,2)
+	bit_16b(23,15,3)
+	bit_16b(10,4,0)
+	bit_16b(11,5,1)
+	bit_16b(14,7,2)
+	bit_16b(16,8,3)
+	zip1_4s(0,13,10)
+	FMOVQ F0,0(R4)
+	zip1_4s(0,17,11)
+	FMOVQ F0,32(R4)
+	zip1_4s(0,20,14)
+	FMOVQ F0,64(R4)
+	zip1_4s(0,23,16)
+	FMOVQ F0,96(R4)
+	zip2_4s(0,13,10)
+	FMOVQ F0,16(R4)
+	zip2_4s(0,17,11)
+	FMOVQ F0,48(R4)
+	zip2_4s(0,20,14)
+	FMOVQ F0,80(R4)
+	zip2_4s(0,23,16)
+	FMOVQ F0,112(R4)
 next:
-	ADD $128, R4, R4
-	ADD $16, R5, R5
-	ADD $128, R6, R6
-	ADD $128, R7, R7
-	SUB $16, R0, R0
-	CMP $16, R0
+	ADD $128,R4,R4
+	ADD $16,R5,R5
+	ADD $128,R6,R6
+	ADD $128,R7,R7
+	SUB $16,R0,R0
+	CMP $16,R0
 	BGE block
 leave:
 singles:
-	CMP $1, R0
+	CMP $1,R0
 	BLT done
-	MOVZ $4, R1
-	CMP $4, R0
+	MOVZ $4,R1
+	CMP $4,R0
 	BGE single
 tail:
-	MOVD R4, 0(R3)
-	FMOVQ 0(R12), F0
-	FMOVQ F0, 48(R3)
-	FMOVQ 16(R12), F0
-	FMOVQ F0, 64(R3)
-	FMOVQ 16(R12), F0
-	FMOVQ F0, 80(R3)
-	FMOVQ 16(R12), F0
-	FMOVQ F0, 96(R3)
-	FMOVQ 16(R12), F0
-	FMOVQ F0, 112(R3)
-	ADD $0, R0, R2
+	MOVD R4,0(R3)
+	FMOVQ 0(R12),F0
+	FMOVQ F0,48(R3)
+	FMOVQ 16(R12),F0
+	FMOVQ F0,64(R3)
+	FMOVQ 16(R12),F0
+	FMOVQ F0,80(R3)
+	FMOVQ 16(R12),F0
+	FMOVQ F0,96(R3)
+	FMOVQ 16(R12),F0
+	FMOVQ F0,112(R3)
+	ADD $0,R0,R2
 copy1:
-	SUB $1, R2, R2
-	ADD R2<<0, R5, R13
-	MOVB 0(R13), R14
-	ADD R2<<0, R3, R13
-	MOVB R14, 48(R13)
-	ADD R2<<3, R6, R13
-	FMOVD 0(R13), F0
-	ADD R2<<3, R3, R13
-	FMOVD F0, 64(R13)
-	ADD R2<<3, R7, R13
-	FMOVD 0(R13), F0
-	ADD R2<<3, R3, R13
-	FMOVD F0, 96(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<0,R5,R13
+	MOVB 0(R13),R14
+	ADD R2<<0,R3,R13
+	MOVB R14,48(R13)
+	ADD R2<<3,R6,R13
+	FMOVD 0(R13),F0
+	ADD R2<<3,R3,R13
+	FMOVD F0,64(R13)
+	ADD R2<<3,R7,R13
+	FMOVD 0(R13),F0
+	ADD R2<<3,R3,R13
+	FMOVD F0,96(R13)
+	CMP $1,R2
 	BGE copy1
-	ADD $16, R3, R4
-	ADD $48, R3, R5
-	ADD $64, R3, R6
-	ADD $96, R3, R7
+	ADD $16,R3,R4
+	ADD $48,R3,R5
+	ADD $64,R3,R6
+	ADD $96,R3,R7
 single:
-	FMOVS 0(R5), F0
-	WORD $0x2f08a400 // uxtl v0.8h, v0.8b
-	WORD $0x2f10a400 // uxtl v0.4s, v0.4h
-	FMOVQ 0(R12), F1
-	WORD $0x4ea18c00 // cmtst v0.4s, v0.4s, v1.4s
-	FMOVQ 0(R6), F1
-	FMOVQ 16(R6), F2
-	WORD $0x4e821823 // uzp1 v3.4s, v1.4s, v2.4s
-	WORD $0x4e825821 // uzp2 v1.4s, v1.4s, v2.4s
-	FMOVQ 0(R7), F2
-	FMOVQ 16(R7), F4
-	WORD $0x4e841845 // uzp1 v5.4s, v2.4s, v4.4s
-	WORD $0x4e845842 // uzp2 v2.4s, v2.4s, v4.4s
-	WORD $0x6ea01c65 // bit v5.16b, v3.16b, v0.16b
-	WORD $0x6ea01c22 // bit v2.16b, v1.16b, v0.16b
-	WORD $0x4e8238a0 // zip1 v0.4s, v5.4s, v2.4s
-	FMOVQ F0, 0(R4)
-	WORD $0x4e8278a0 // zip2 v0.4s, v5.4s, v2.4s
-	FMOVQ F0, 16(R4)
-	ADD $32, R4, R4
-	ADD $4, R5, R5
-	ADD $32, R6, R6
-	ADD $32, R7, R7
-	SUB $4, R0, R0
-	CMP $1, R0
+	FMOVS 0(R5),F0
+	uxtl_8h(0,0)
+	uxtl_4s(0,0)
+	FMOVQ 0(R12),F1
+	cmtst_4s(0,0,1)
+	FMOVQ 0(R6),F1
+	FMOVQ 16(R6),F2
+	uzp1_4s(3,1,2)
+	uzp2_4s(1,1,2)
+	FMOVQ 0(R7),F2
+	FMOVQ 16(R7),F4
+	uzp1_4s(5,2,4)
+	uzp2_4s(2,2,4)
+	bit_16b(5,3,0)
+	bit_16b(2,1,0)
+	zip1_4s(0,5,2)
+	FMOVQ F0,0(R4)
+	zip2_4s(0,5,2)
+	FMOVQ F0,16(R4)
+	ADD $32,R4,R4
+	ADD $4,R5,R5
+	ADD $32,R6,R6
+	ADD $32,R7,R7
+	SUB $4,R0,R0
+	CMP $1,R0
 	BLT finish
-	CMP $4, R0
+	CMP $4,R0
 	BLT tail
-	SUB $1, R1, R1
-	CMP $0, R1
+	SUB $1,R1,R1
+	CMP $0,R1
 	BGE single
 	B blocks
 finish:
-	CMP $0, R0
+	CMP $0,R0
 	BGE done
-	MOVD 0(R3), R4
-	ADD $4, R0, R2
+	MOVD 0(R3),R4
+	ADD $4,R0,R2
 copy2:
-	SUB $1, R2, R2
-	ADD R2<<3, R3, R13
-	FMOVD 16(R13), F0
-	ADD R2<<3, R4, R13
-	FMOVD F0, 0(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<3,R3,R13
+	FMOVD 16(R13),F0
+	ADD R2<<3,R4,R13
+	FMOVD F0,0(R13)
+	CMP $1,R2
 	BGE copy2
 done:
 	RET
 
-#define AT(offset, word) DATA CSelectC64<>+offset(SB)/8, $word
-AT(0,0x100000001); AT(8,0x100000001); AT(16,0x3f4000003f400000); AT(24,0x3f4000003f400000)
-#undef AT
-GLOBL CSelectC64<>(SB), RODATA|NOPTR, $32
+#define SYMBOL CSelectC64<>
+PAIRS(0,0x100000001,0x3f4000003f400000)
+GLOBL SYMBOL(SB),RODATA|NOPTR,$32
+#undef SYMBOL
 
-TEXT ·CSelectC128NEON(SB), $320-40
-	MOVD dst+0(FP), R4
-	MOVD condition+8(FP), R5
-	MOVD x+16(FP), R6
-	MOVD y+24(FP), R7
-	MOVD count+32(FP), R0
-	ADD $16, RSP, R3
-	MOVD $CSelectC128<>(SB), R12
+TEXT ·CSelectC128NEON(SB),$320-40
+	MOVD dst+0(FP),R4
+	MOVD condition+8(FP),R5
+	MOVD x+16(FP),R6
+	MOVD y+24(FP),R7
+	MOVD count+32(FP),R0
+	ADD $16,RSP,R3
+	MOVD $CSelectC128<>(SB),R12
 blocks:
-	CMP $12, R0
+	CMP $12,R0
 	BLT singles
 block:
-	FMOVS 0(R5), F0
-	WORD $0x2f08a400 // uxtl v0.8h, v0.8b
-	WORD $0x2f10a400 // uxtl v0.4s, v0.4h
-	FMOVS 4(R5), F1
-	WORD $0x2f08a421 // uxtl v1.8h, v1.8b
-	WORD $0x2f10a421 // uxtl v1.4s, v1.4h
-	FMOVS 8(R5), F2
-	WORD $0x2f08a442 // uxtl v2.8h, v2.8b
-	WORD $0x2f10a442 // uxtl v2.4s, v2.4h
-	FMOVQ 0(R12), F3
-	WORD $0x4ea38c00 // cmtst v0.4s, v0.4s, v3.4s
-	WORD $0x4ea38c21 // cmtst v1.4s, v1.4s, v3.4s
-	WORD $0x4ea38c42 // cmtst v2.4s, v2.4s, v3.4s
-	FMOVQ 0(R6), F3
-	FMOVQ 16(R6), F4
-	WORD $0x4ec41865 // uzp1 v5.2d, v3.2d, v4.2d
-	FMOVQ 32(R6), F6
-	FMOVQ 48(R6), F7
-	WORD $0x4ec718c8 // uzp1 v8.2d, v6.2d, v7.2d
-	FMOVQ 64(R6), F9
-	FMOVQ 80(R6), F10
-	WORD $0x4eca192b // uzp1 v11.2d, v9.2d, v10.2d
-	FMOVQ 96(R6), F12
-	FMOVQ 112(R6), F13
-	WORD $0x4ecd198e // uzp1 v14.2d, v12.2d, v13.2d
-	FMOVQ 128(R6), F15
-	FMOVQ 144(R6), F16
-	WORD $0x4ed019f1 // uzp1 v17.2d, v15.2d, v16.2d
-	FMOVQ 160(R6), F18
-	FMOVQ 176(R6), F19
-	WORD $0x4ed31a54 // uzp1 v20.2d, v18.2d, v19.2d
-	WORD $0x4ec45863 // uzp2 v3.2d, v3.2d, v4.2d
-	WORD $0x4ec758c4 // uzp2 v4.2d, v6.2d, v7.2d
-	WORD $0x4eca5926 // uzp2 v6.2d, v9.2d, v10.2d
-	WORD $0x4ecd5987 // uzp2 v7.2d, v12.2d, v13.2d
-	WORD $0x4ed059e9 // uzp2 v9.2d, v15.2d, v16.2d
-	WORD $0x4ed35a4a // uzp2 v10.2d, v18.2d, v19.2d
-	FMOVQ 0(R7), F12
-	FMOVQ 16(R7), F13
-	WORD $0x4ecd198f // uzp1 v15.2d, v12.2d, v13.2d
-	FMOVQ 32(R7), F16
-	FMOVQ 48(R7), F18
-	WORD $0x4ed21a13 // uzp1 v19.2d, v16.2d, v18.2d
-	FMOVQ 64(R7), F21
-	FMOVQ 80(R7), F22
-	WORD $0x4ed61ab7 // uzp1 v23.2d, v21.2d, v22.2d
-	FMOVQ 96(R7), F24
-	FMOVQ 112(R7), F25
-	WORD $0x4ed91b1a // uzp1 v26.2d, v24.2d, v25.2d
-	FMOVQ 128(R7), F27
-	FMOVQ F10, 224(R3)
-	FMOVQ 144(R7), F10
-	FMOVQ F9, 240(R3)
-	WORD $0x4eca1b69 // uzp1 v9.2d, v27.2d, v10.2d
-	FMOVQ F7, 256(R3)
-	FMOVQ 160(R7), F7
-	FMOVQ F6, 272(R3)
-	FMOVQ 176(R7), F6
-	FMOVQ F4, 288(R3)
-	WORD $0x4ec618e4 // uzp1 v4.2d, v7.2d, v6.2d
-	WORD $0x4ecd598c // uzp2 v12.2d, v12.2d, v13.2d
-	WORD $0x4ed25a0d // uzp2 v13.2d, v16.2d, v18.2d
-	WORD $0x4ed65ab0 // uzp2 v16.2d, v21.2d, v22.2d
-	WORD $0x4ed95b12 // uzp2 v18.2d, v24.2d, v25.2d
-	WORD $0x4eca5b6a // uzp2 v10.2d, v27.2d, v10.2d
-	WORD $0x4ec658e6 // uzp2 v6.2d, v7.2d, v6.2d
-	WORD $0x0f20a407 // sxtl v7.2d, v0.2s
-	WORD $0x4f20a400 // sxtl2 v0.2d, v0.4s
-	WORD $0x0f20a435 // sxtl v21.2d, v1.2s
-	WORD $0x4f20a421 // sxtl2 v1.2d, v1.4s
-	WORD $0x0f20a456 // sxtl v22.2d, v2.2s
-	WORD $0x4f20a442 // sxtl2 v2.2d, v2.4s
-	WORD $0x6ea71caf // bit v15.16b, v5.16b, v7.16b
-	WORD $0x6ea01d13 // bit v19.16b, v8.16b, v0.16b
-	WORD $0x6eb51d77 // bit v23.16b, v11.16b, v21.16b
-	WORD $0x6ea11dda // bit v26.16b, v14.16b, v1.16b
-	WORD $0x6eb61e29 // bit v9.16b, v17.16b, v22.16b
-	WORD $0x6ea21e84 // bit v4.16b, v20.16b, v2.16b
-	WORD $0x6ea71c6c // bit v12.16b, v3.16b, v7.16b
-	FMOVQ 288(R3), F3
-	WORD $0x6ea01c6d // bit v13.16b, v3.16b, v0.16b
-	FMOVQ 272(R3), F0
-	WORD $0x6eb51c10 // bit v16.16b, v0.16b, v21.16b
-	FMOVQ 256(R3), F0
-	WORD $0x6ea11c12 // bit v18.16b, v0.16b, v1.16b
-	FMOVQ 240(R3), F0
-	WORD $0x6eb61c0a // bit v10.16b, v0.16b, v22.16b
-	FMOVQ 224(R3), F0
-	WORD $0x6ea21c06 // bit v6.16b, v0.16b, v2.16b
-	WORD $0x4ecc39e0 // zip1 v0.2d, v15.2d, v12.2d
-	FMOVQ F0, 0(R4)
-	WORD $0x4ecd3a60 // zip1 v0.2d, v19.2d, v13.2d
-	FMOVQ F0, 32(R4)
-	WORD $0x4ed03ae0 // zip1 v0.2d, v23.2d, v16.2d
-	FMOVQ F0, 64(R4)
-	WORD $0x4ed23b40 // zip1 v0.2d, v26.2d, v18.2d
-	FMOVQ F0, 96(R4)
-	WORD $0x4eca3920 // zip1 v0.2d, v9.2d, v10.2d
-	FMOVQ F0, 128(R4)
-	WORD $0x4ec63880 // zip1 v0.2d, v4.2d, v6.2d
-	FMOVQ F0, 160(R4)
-	WORD $0x4ecc79e0 // zip2 v0.2d, v15.2d, v12.2d
-	FMOVQ F0, 16(R4)
-	WORD $0x4ecd7a60 // zip2 v0.2d, v19.2d, v13.2d
-	FMOVQ F0, 48(R4)
-	WORD $0x4ed07ae0 // zip2 v0.2d, v23.2d, v16.2d
-	FMOVQ F0, 80(R4)
-	WORD $0x4ed27b40 // zip2 v0.2d, v26.2d, v18.2d
-	FMOVQ F0, 112(R4)
-	WORD $0x4eca7920 // zip2 v0.2d, v9.2d, v10.2d
-	FMOVQ F0, 144(R4)
-	WORD $0x4ec67880 // zip2 v0.2d, v4.2d, v6.2d
-	FMOVQ F0, 176(R4)
+	FMOVS 0(R5),F0
+	uxtl_8h(0,0)
+	uxtl_4s(0,0)
+	FMOVS 4(R5),F1
+	uxtl_8h(1,1)
+	uxtl_4s(1,1)
+	FMOVS 8(R5),F2
+	uxtl_8h(2,2)
+	uxtl_4s(2,2)
+	FMOVQ 0(R12),F3
+	cmtst_4s(0,0,3)
+	cmtst_4s(1,1,3)
+	cmtst_4s(2,2,3)
+	FMOVQ 0(R6),F3
+	FMOVQ 16(R6),F4
+	uzp1_2d(5,3,4)
+	FMOVQ 32(R6),F6
+	FMOVQ 48(R6),F7
+	uzp1_2d(8,6,7)
+	FMOVQ 64(R6),F9
+	FMOVQ 80(R6),F10
+	uzp1_2d(11,9,10)
+	FMOVQ 96(R6),F12
+	FMOVQ 112(R6),F13
+	uzp1_2d(14,12,13)
+	FMOVQ 128(R6),F15
+	FMOVQ 144(R6),F16
+	uzp1_2d(17,15,16)
+	FMOVQ 160(R6),F18
+	FMOVQ 176(R6),F19
+	uzp1_2d(20,18,19)
+	uzp2_2d(3,3,4)
+	uzp2_2d(4,6,7)
+	uzp2_2d(6,9,10)
+	uzp2_2d(7,12,13)
+	uzp2_2d(9,15,16)
+	uzp2_2d(10,18,19)
+	FMOVQ 0(R7),F12
+	FMOVQ 16(R7),F13
+	uzp1_2d(15,12,13)
+	FMOVQ 32(R7),F16
+	FMOVQ 48(R7),F18
+	uzp1_2d(19,16,18)
+	FMOVQ 64(R7),F21
+	FMOVQ 80(R7),F22
+	uzp1_2d(23,21,22)
+	FMOVQ 96(R7),F24
+	FMOVQ 112(R7),F25
+	uzp1_2d(26,24,25)
+	FMOVQ 128(R7),F27
+	FMOVQ F10,224(R3)
+	FMOVQ 144(R7),F10
+	FMOVQ F9,240(R3)
+	uzp1_2d(9,27,10)
+	FMOVQ F7,256(R3)
+	FMOVQ 160(R7),F7
+	FMOVQ F6,272(R3)
+	FMOVQ 176(R7),F6
+	FMOVQ F4,288(R3)
+	uzp1_2d(4,7,6)
+	uzp2_2d(12,12,13)
+	uzp2_2d(13,16,18)
+	uzp2_2d(16,21,22)
+	uzp2_2d(18,24,25)
+	uzp2_2d(10,27,10)
+	uzp2_2d(6,7,6)
+	sxtl_2d(7,0)
+	sxtl2_2d(0,0)
+	sxtl_2d(21,1)
+	sxtl2_2d(1,1)
+	sxtl_2d(22,2)
+	sxtl2_2d(2,2)
+	bit_16b(15,5,7)
+	bit_16b(19,8,0)
+	bit_16b(23,11,21)
+	bit_16b(26,14,1)
+	bit_16b(9,17,22)
+	bit_16b(4,20,2)
+	bit_16b(12,3,7)
+	FMOVQ 288(R3),F3
+	bit_16b(13,3,0)
+	FMOVQ 272(R3),F0
+	bit_16b(16,0,21)
+	FMOVQ 256(R3),F0
+	bit_16b(18,0,1)
+	FMOVQ 240(R3),F0
+	bit_16b(10,0,22)
+	FMOVQ 224(R3),F0
+	bit_16b(6,0,2)
+	zip1_2d(0,15,12)
+	FMOVQ F0,0(R4)
+	zip1_2d(0,19,13)
+	FMOVQ F0,32(R4)
+	zip1_2d(0,23,16)
+	FMOVQ F0,64(R4)
+	zip1_2d(0,26,18)
+	FMOVQ F0,96(R4)
+	zip1_2d(0,9,10)
+	FMOVQ F0,128(R4)
+	zip1_2d(0,4,6)
+	FMOVQ F0,160(R4)
+	zip2_2d(0,15,12)
+	FMOVQ F0,16(R4)
+	zip2_2d(0,19,13)
+	FMOVQ F0,48(R4)
+	zip2_2d(0,23,16)
+	FMOVQ F0,80(R4)
+	zip2_2d(0,26,18)
+	FMOVQ F0,112(R4)
+	zip2_2d(0,9,10)
+	FMOVQ F0,144(R4)
+	zip2_2d(0,4,6)
+	FMOVQ F0,176(R4)
 next:
-	ADD $192, R4, R4
-	ADD $12, R5, R5
-	ADD $192, R6, R6
-	ADD $192, R7, R7
-	SUB $12, R0, R0
-	CMP $12, R0
+	ADD $192,R4,R4
+	ADD $12,R5,R5
+	ADD $192,R6,R6
+	ADD $192,R7,R7
+	SUB $12,R0,R0
+	CMP $12,R0
 	BGE block
 leave:
 singles:
-	CMP $1, R0
+	CMP $1,R0
 	BLT done
-	MOVZ $3, R1
-	CMP $4, R0
+	MOVZ $3,R1
+	CMP $4,R0
 	BGE single
 tail:
-	MOVD R4, 0(R3)
-	FMOVQ 0(R12), F0
-	FMOVQ F0, 80(R3)
-	FMOVQ 16(R12), F0
-	FMOVQ F0, 96(R3)
-	FMOVQ 16(R12), F0
-	FMOVQ F0, 112(R3)
-	FMOVQ 16(R12), F0
-	FMOVQ F0, 128(R3)
-	FMOVQ 16(R12), F0
-	FMOVQ F0, 144(R3)
-	FMOVQ 16(R12), F0
-	FMOVQ F0, 160(R3)
-	FMOVQ 16(R12), F0
-	FMOVQ F0, 176(R3)
-	FMOVQ 16(R12), F0
-	FMOVQ F0, 192(R3)
-	FMOVQ 16(R12), F0
-	FMOVQ F0, 208(R3)
-	ADD $0, R0, R2
+	MOVD R4,0(R3)
+	FMOVQ 0(R12),F0
+	FMOVQ F0,80(R3)
+	FMOVQ 16(R12),F0
+	FMOVQ F0,96(R3)
+	FMOVQ 16(R12),F0
+	FMOVQ F0,112(R3)
+	FMOVQ 16(R12),F0
+	FMOVQ F0,128(R3)
+	FMOVQ 16(R12),F0
+	FMOVQ F0,144(R3)
+	FMOVQ 16(R12),F0
+	FMOVQ F0,160(R3)
+	FMOVQ 16(R12),F0
+	FMOVQ F0,176(R3)
+	FMOVQ 16(R12),F0
+	FMOVQ F0,192(R3)
+	FMOVQ 16(R12),F0
+	FMOVQ F0,208(R3)
+	ADD $0,R0,R2
 copy1:
-	SUB $1, R2, R2
-	ADD R2<<0, R5, R13
-	MOVB 0(R13), R14
-	ADD R2<<0, R3, R13
-	MOVB R14, 80(R13)
-	ADD R2<<4, R6, R13
-	FMOVQ 0(R13), F0
-	ADD R2<<4, R3, R13
-	FMOVQ F0, 96(R13)
-	ADD R2<<4, R7, R13
-	FMOVQ 0(R13), F0
-	ADD R2<<4, R3, R13
-	FMOVQ F0, 160(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<0,R5,R13
+	MOVB 0(R13),R14
+	ADD R2<<0,R3,R13
+	MOVB R14,80(R13)
+	ADD R2<<4,R6,R13
+	FMOVQ 0(R13),F0
+	ADD R2<<4,R3,R13
+	FMOVQ F0,96(R13)
+	ADD R2<<4,R7,R13
+	FMOVQ 0(R13),F0
+	ADD R2<<4,R3,R13
+	FMOVQ F0,160(R13)
+	CMP $1,R2
 	BGE copy1
-	ADD $16, R3, R4
-	ADD $80, R3, R5
-	ADD $96, R3, R6
-	ADD $160, R3, R7
+	ADD $16,R3,R4
+	ADD $80,R3,R5
+	ADD $96,R3,R6
+	ADD $160,R3,R7
 single:
-	FMOVS 0(R5), F0
-	WORD $0x2f08a400 // uxtl v0.8h, v0.8b
-	WORD $0x2f10a400 // uxtl v0.4s, v0.4h
-	FMOVQ 0(R12), F1
-	WORD $0x4ea18c00 // cmtst v0.4s, v0.4s, v1.4s
-	FMOVQ 0(R6), F1
-	FMOVQ 16(R6), F2
-	WORD $0x4ec21823 // uzp1 v3.2d, v1.2d, v2.2d
-	FMOVQ 32(R6), F4
-	FMOVQ 48(R6), F5
-	WORD $0x4ec51886 // uzp1 v6.2d, v4.2d, v5.2d
-	WORD $0x4ec25821 // uzp2 v1.2d, v1.2d, v2.2d
-	WORD $0x4ec55882 // uzp2 v2.2d, v4.2d, v5.2d
-	FMOVQ 0(R7), F4
-	FMOVQ 16(R7), F5
-	WORD $0x4ec51887 // uzp1 v7.2d, v4.2d, v5.2d
-	FMOVQ 32(R7), F8
-	FMOVQ 48(R7), F9
-	WORD $0x4ec9190a // uzp1 v10.2d, v8.2d, v9.2d
-	WORD $0x4ec55884 // uzp2 v4.2d, v4.2d, v5.2d
-	WORD $0x4ec95905 // uzp2 v5.2d, v8.2d, v9.2d
-	WORD $0x0f20a408 // sxtl v8.2d, v0.2s
-	WORD $0x4f20a400 // sxtl2 v0.2d, v0.4s
-	WORD $0x6ea81c67 // bit v7.16b, v3.16b, v8.16b
-	WORD $0x6ea01cca // bit v10.16b, v6.16b, v0.16b
-	WORD $0x6ea81c24 // bit v4.16b, v1.16b, v8.16b
-	WORD $0x6ea01c45 // bit v5.16b, v2.16b, v0.16b
-	WORD $0x4ec438e0 // zip1 v0.2d, v7.2d, v4.2d
-	FMOVQ F0, 0(R4)
-	WORD $0x4ec53940 // zip1 v0.2d, v10.2d, v5.2d
-	FMOVQ F0, 32(R4)
-	WORD $0x4ec478e0 // zip2 v0.2d, v7.2d, v4.2d
-	FMOVQ F0, 16(R4)
-	WORD $0x4ec57940 // zip2 v0.2d, v10.2d, v5.2d
-	FMOVQ F0, 48(R4)
-	ADD $64, R4, R4
-	ADD $4, R5, R5
-	ADD $64, R6, R6
-	ADD $64, R7, R7
-	SUB $4, R0, R0
-	CMP $1, R0
+	FMOVS 0(R5),F0
+	uxtl_8h(0,0)
+	uxtl_4s(0,0)
+	FMOVQ 0(R12),F1
+	cmtst_4s(0,0,1)
+	FMOVQ 0(R6),F1
+	FMOVQ 16(R6),F2
+	uzp1_2d(3,1,2)
+	FMOVQ 32(R6),F4
+	FMOVQ 48(R6),F5
+	uzp1_2d(6,4,5)
+	uzp2_2d(1,1,2)
+	uzp2_2d(2,4,5)
+	FMOVQ 0(R7),F4
+	FMOVQ 16(R7),F5
+	uzp1_2d(7,4,5)
+	FMOVQ 32(R7),F8
+	FMOVQ 48(R7),F9
+	uzp1_2d(10,8,9)
+	uzp2_2d(4,4,5)
+	uzp2_2d(5,8,9)
+	sxtl_2d(8,0)
+	sxtl2_2d(0,0)
+	bit_16b(7,3,8)
+	bit_16b(10,6,0)
+	bit_16b(4,1,8)
+	bit_16b(5,2,0)
+	zip1_2d(0,7,4)
+	FMOVQ F0,0(R4)
+	zip1_2d(0,10,5)
+	FMOVQ F0,32(R4)
+	zip2_2d(0,7,4)
+	FMOVQ F0,16(R4)
+	zip2_2d(0,10,5)
+	FMOVQ F0,48(R4)
+	ADD $64,R4,R4
+	ADD $4,R5,R5
+	ADD $64,R6,R6
+	ADD $64,R7,R7
+	SUB $4,R0,R0
+	CMP $1,R0
 	BLT finish
-	CMP $4, R0
+	CMP $4,R0
 	BLT tail
-	SUB $1, R1, R1
-	CMP $0, R1
+	SUB $1,R1,R1
+	CMP $0,R1
 	BGE single
 	B blocks
 finish:
-	CMP $0, R0
+	CMP $0,R0
 	BGE done
-	MOVD 0(R3), R4
-	ADD $4, R0, R2
+	MOVD 0(R3),R4
+	ADD $4,R0,R2
 copy2:
-	SUB $1, R2, R2
-	ADD R2<<4, R3, R13
-	FMOVQ 16(R13), F0
-	ADD R2<<4, R4, R13
-	FMOVQ F0, 0(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<4,R3,R13
+	FMOVQ 16(R13),F0
+	ADD R2<<4,R4,R13
+	FMOVQ F0,0(R13)
+	CMP $1,R2
 	BGE copy2
 done:
 	RET
 
-#define AT(offset, word) DATA CSelectC128<>+offset(SB)/8, $word
-AT(0,0x100000001); AT(8,0x100000001); AT(16,0x3fe8000000000000); AT(24,0x3fe8000000000000)
-#undef AT
-GLOBL CSelectC128<>(SB), RODATA|NOPTR, $32
+#define SYMBOL CSelectC128<>
+PAIRS(0,0x100000001,0x3fe8000000000000)
+GLOBL SYMBOL(SB),RODATA|NOPTR,$32
+#undef SYMBOL

@@ -4,1254 +4,1261 @@
 
 #include "textflag.h"
 
-TEXT ·CSinhC64NEON(SB), $208-24
-	MOVD dst+0(FP), R4
-	MOVD x+8(FP), R5
-	MOVD count+16(FP), R0
-	ADD $16, RSP, R3
-	MOVD $CSinhC64<>(SB), R12
+#define ONE(at,a) DATA SYMBOL+at(SB)/8,$a
+#define FOUR(at,a,b,c,d) ONE(at,a); ONE(at+8,b); ONE(at+16,c); ONE(at+24,d)
+#define PAIRS(at,a,b) FOUR(at,a,a,b,b)
+#include "macros_arm64.h"
+
+TEXT ·CSinhC64NEON(SB),$208-24
+	MOVD dst+0(FP),R4
+	MOVD x+8(FP),R5
+	MOVD count+16(FP),R0
+	ADD $16,RSP,R3
+	MOVD $CSinhC64<>(SB),R12
 blocks:
-	CMP $4, R0
+	CMP $4,R0
 	BLT singles
-	FMOVQ 0(R12), F27
-	FMOVQ 16(R12), F26
-	FMOVQ 32(R12), F25
-	FMOVQ 48(R12), F24
-	FMOVQ 64(R12), F23
-	FMOVQ 80(R12), F22
-	FMOVQ 96(R12), F21
-	FMOVQ 112(R12), F20
-	FMOVQ 128(R12), F19
-	FMOVQ 144(R12), F18
-	FMOVQ 160(R12), F17
-	FMOVQ 176(R12), F16
-	FMOVQ 192(R12), F15
+	FMOVQ 0(R12),F27
+	FMOVQ 16(R12),F26
+	FMOVQ 32(R12),F25
+	FMOVQ 48(R12),F24
+	FMOVQ 64(R12),F23
+	FMOVQ 80(R12),F22
+	FMOVQ 96(R12),F21
+	FMOVQ 112(R12),F20
+	FMOVQ 128(R12),F19
+	FMOVQ 144(R12),F18
+	FMOVQ 160(R12),F17
+	FMOVQ 176(R12),F16
+	FMOVQ 192(R12),F15
 block:
-	FMOVQ 0(R5), F0
-	FMOVQ 16(R5), F1
-	WORD $0x4e811802 // uzp1 v2.4s, v0.4s, v1.4s
-	WORD $0x4e815800 // uzp2 v0.4s, v0.4s, v1.4s
-	WORD $0x4ea0f841 // fabs v1.4s, v2.4s
-	WORD $0x6ea13703 // cmhi v3.4s, v24.4s, v1.4s
-	WORD $0x6e205863 // mvn v3.16b, v3.16b
-	WORD $0x4ea0f804 // fabs v4.4s, v0.4s
-	WORD $0x6ea436e5 // cmhi v5.4s, v23.4s, v4.4s
-	WORD $0x6e2058a5 // mvn v5.16b, v5.16b
-	WORD $0x6ea436c6 // cmhi v6.4s, v22.4s, v4.4s
-	WORD $0x6e2058c6 // mvn v6.16b, v6.16b
-	WORD $0x4ea51cc5 // orr v5.16b, v6.16b, v5.16b
-	WORD $0x4ea51c63 // orr v3.16b, v3.16b, v5.16b
-	WORD $0x6ea3a47c // umaxp v28.4s, v3.4s, v3.4s
-	FMOVD F28, R15
-	CBNZ R15, leave
-	VMOV V27.B16, V3.B16
-	WORD $0x4e35cc23 // fmla v3.4s, v1.4s, v21.4s
-	WORD $0x4ebbd465 // fsub v5.4s, v3.4s, v27.4s
-	WORD $0x4e34cca1 // fmla v1.4s, v5.4s, v20.4s
-	WORD $0x6e33dca5 // fmul v5.4s, v5.4s, v19.4s
-	WORD $0x4e25d426 // fadd v6.4s, v1.4s, v5.4s
-	WORD $0x6e26dcc7 // fmul v7.4s, v6.4s, v6.4s
-	VMOV V17.B16, V8.B16
-	WORD $0x4e27ce48 // fmla v8.4s, v18.4s, v7.4s
-	VMOV V16.B16, V9.B16
-	WORD $0x4e27cd09 // fmla v9.4s, v8.4s, v7.4s
-	WORD $0x6e27dcc8 // fmul v8.4s, v6.4s, v7.4s
-	FMOVQ 208(R12), F10
-	WORD $0x4e27cdea // fmla v10.4s, v15.4s, v7.4s
-	FMOVQ 224(R12), F11
-	WORD $0x4e27cd4b // fmla v11.4s, v10.4s, v7.4s
-	WORD $0x4e2bcd05 // fmla v5.4s, v8.4s, v11.4s
-	FMOVQ 240(R12), F8
-	WORD $0x4ea88463 // add v3.4s, v3.4s, v8.4s
-	WORD $0x4f375463 // shl v3.4s, v3.4s, #23
-	FMOVQ 256(R12), F8
-	WORD $0x6ea38508 // sub v8.4s, v8.4s, v3.4s
-	WORD $0x4e28d46a // fadd v10.4s, v3.4s, v8.4s
-	WORD $0x4ea3d54b // fsub v11.4s, v10.4s, v3.4s
-	WORD $0x4eabd463 // fsub v3.4s, v3.4s, v11.4s
-	WORD $0x4eabd508 // fsub v8.4s, v8.4s, v11.4s
-	WORD $0x6e29dce7 // fmul v7.4s, v7.4s, v9.4s
-	WORD $0x4ea6cd08 // fmls v8.4s, v8.4s, v6.4s
-	WORD $0x6ea0f906 // fneg v6.4s, v8.4s
-	VMOV V3.B16, V9.B16
-	WORD $0x4e21cd49 // fmla v9.4s, v10.4s, v1.4s
-	WORD $0x4ea9d46b // fsub v11.4s, v3.4s, v9.4s
-	WORD $0x4e21cd4b // fmla v11.4s, v10.4s, v1.4s
-	WORD $0x4e26d566 // fadd v6.4s, v11.4s, v6.4s
-	WORD $0x4e25cd46 // fmla v6.4s, v10.4s, v5.4s
-	WORD $0x4e27cc66 // fmla v6.4s, v3.4s, v7.4s
-	VMOV V10.B16, V11.B16
-	WORD $0x4e21cc6b // fmla v11.4s, v3.4s, v1.4s
-	WORD $0x4eabd54c // fsub v12.4s, v10.4s, v11.4s
-	WORD $0x4e21cc6c // fmla v12.4s, v3.4s, v1.4s
-	WORD $0x4e28d581 // fadd v1.4s, v12.4s, v8.4s
-	WORD $0x4e25cc61 // fmla v1.4s, v3.4s, v5.4s
-	WORD $0x4e27cd41 // fmla v1.4s, v10.4s, v7.4s
-	WORD $0x4e26d523 // fadd v3.4s, v9.4s, v6.4s
-	FMOVQ 32(R12), F5
-	WORD $0x6ea51c43 // bit v3.16b, v2.16b, v5.16b
-	WORD $0x4e21d561 // fadd v1.4s, v11.4s, v1.4s
-	FMOVQ 272(R12), F2
-	VMOV V27.B16, V5.B16
-	WORD $0x4e22cc85 // fmla v5.4s, v4.4s, v2.4s
-	WORD $0x4ebbd4a2 // fsub v2.4s, v5.4s, v27.4s
-	FMOVQ 288(R12), F6
-	VMOV V26.B16, V7.B16
-	WORD $0x4e26cc47 // fmla v7.4s, v2.4s, v6.4s
-	WORD $0x4ebad4e6 // fsub v6.4s, v7.4s, v26.4s
-	FMOVQ 304(R12), F7
-	WORD $0x4e27cc44 // fmla v4.4s, v2.4s, v7.4s
-	WORD $0x4ea6d484 // fsub v4.4s, v4.4s, v6.4s
-	FMOVQ 320(R12), F7
-	WORD $0x4e27cc46 // fmla v6.4s, v2.4s, v7.4s
-	FMOVQ 336(R12), F7
-	WORD $0x4e27cc46 // fmla v6.4s, v2.4s, v7.4s
-	WORD $0x6e24dc82 // fmul v2.4s, v4.4s, v4.4s
-	WORD $0x6e22dc87 // fmul v7.4s, v4.4s, v2.4s
-	FMOVQ 352(R12), F8
-	FMOVQ 368(R12), F9
-	WORD $0x4e22cd09 // fmla v9.4s, v8.4s, v2.4s
-	WORD $0x4e29cce6 // fmla v6.4s, v7.4s, v9.4s
-	FMOVQ 384(R12), F7
-	FMOVQ 400(R12), F8
-	WORD $0x4e22cce8 // fmla v8.4s, v7.4s, v2.4s
-	WORD $0x6e28dc42 // fmul v2.4s, v2.4s, v8.4s
-	FMOVQ 416(R12), F7
-	WORD $0x4e271ca7 // and v7.16b, v5.16b, v7.16b
-	FMOVQ 432(R12), F8
-	WORD $0x4ea89ce7 // mul v7.4s, v7.4s, v8.4s
-	FMOVQ 448(R12), F8
-	WORD $0x4ea81ce7 // orr v7.16b, v7.16b, v8.16b
-	ADD $464, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V7.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V8.B16
-	ADD $528, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V7.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V9.B16
-	ADD $592, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V7.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V10.B16
-	WORD $0x4e22cd0a // fmla v10.4s, v8.4s, v2.4s
-	WORD $0x4e26cd2a // fmla v10.4s, v9.4s, v6.4s
-	WORD $0x4e24cd2a // fmla v10.4s, v9.4s, v4.4s
-	WORD $0x4e2ad509 // fadd v9.4s, v8.4s, v10.4s
-	WORD $0x4f3b54a5 // shl v5.4s, v5.4s, #27
-	WORD $0x4e391ca5 // and v5.16b, v5.16b, v25.16b
-	WORD $0x6e251d29 // eor v9.16b, v9.16b, v5.16b
-	ADD $656, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V7.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V10.B16
-	ADD $720, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V7.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V7.B16
-	WORD $0x4e22cd47 // fmla v7.4s, v10.4s, v2.4s
-	WORD $0x4e26cd07 // fmla v7.4s, v8.4s, v6.4s
-	WORD $0x4e24cd07 // fmla v7.4s, v8.4s, v4.4s
-	WORD $0x4e27d542 // fadd v2.4s, v10.4s, v7.4s
-	WORD $0x6e251c42 // eor v2.16b, v2.16b, v5.16b
-	WORD $0x4e391c00 // and v0.16b, v0.16b, v25.16b
-	WORD $0x6e201c40 // eor v0.16b, v2.16b, v0.16b
-	WORD $0x6e29dc62 // fmul v2.4s, v3.4s, v9.4s
-	WORD $0x6e20dc20 // fmul v0.4s, v1.4s, v0.4s
-	WORD $0x4e803841 // zip1 v1.4s, v2.4s, v0.4s
-	FMOVQ F1, 0(R4)
-	WORD $0x4e807840 // zip2 v0.4s, v2.4s, v0.4s
-	FMOVQ F0, 16(R4)
+	FMOVQ 0(R5),F0
+	FMOVQ 16(R5),F1
+	uzp1_4s(2,0,1)
+	uzp2_4s(0,0,1)
+	fabs_4s(1,2)
+	cmhi_4s(3,24,1)
+	mvn_16b(3,3)
+	fabs_4s(4,0)
+	cmhi_4s(5,23,4)
+	mvn_16b(5,5)
+	cmhi_4s(6,22,4)
+	mvn_16b(6,6)
+	orr_16b(5,6,5)
+	orr_16b(3,3,5)
+	umaxp_4s(28,3,3)
+	FMOVD F28,R15
+	CBNZ R15,leave
+	VMOV V27.B16,V3.B16
+	fmla_4s(3,1,21)
+	fsub_4s(5,3,27)
+	fmla_4s(1,5,20)
+	fmul_4s(5,5,19)
+	fadd_4s(6,1,5)
+	fmul_4s(7,6,6)
+	VMOV V17.B16,V8.B16
+	fmla_4s(8,18,7)
+	VMOV V16.B16,V9.B16
+	fmla_4s(9,8,7)
+	fmul_4s(8,6,7)
+	FMOVQ 208(R12),F10
+	fmla_4s(10,15,7)
+	FMOVQ 224(R12),F11
+	fmla_4s(11,10,7)
+	fmla_4s(5,8,11)
+	FMOVQ 240(R12),F8
+	add_4s(3,3,8)
+	shl_4s(3,3,23)
+	FMOVQ 256(R12),F8
+	sub_4s(8,8,3)
+	fadd_4s(10,3,8)
+	fsub_4s(11,10,3)
+	fsub_4s(3,3,11)
+	fsub_4s(8,8,11)
+	fmul_4s(7,7,9)
+	fmls_4s(8,8,6)
+	fneg_4s(6,8)
+	VMOV V3.B16,V9.B16
+	fmla_4s(9,10,1)
+	fsub_4s(11,3,9)
+	fmla_4s(11,10,1)
+	fadd_4s(6,11,6)
+	fmla_4s(6,10,5)
+	fmla_4s(6,3,7)
+	VMOV V10.B16,V11.B16
+	fmla_4s(11,3,1)
+	fsub_4s(12,10,11)
+	fmla_4s(12,3,1)
+	fadd_4s(1,12,8)
+	fmla_4s(1,3,5)
+	fmla_4s(1,10,7)
+	fadd_4s(3,9,6)
+	FMOVQ 32(R12),F5
+	bit_16b(3,2,5)
+	fadd_4s(1,11,1)
+	FMOVQ 272(R12),F2
+	VMOV V27.B16,V5.B16
+	fmla_4s(5,4,2)
+	fsub_4s(2,5,27)
+	FMOVQ 288(R12),F6
+	VMOV V26.B16,V7.B16
+	fmla_4s(7,2,6)
+	fsub_4s(6,7,26)
+	FMOVQ 304(R12),F7
+	fmla_4s(4,2,7)
+	fsub_4s(4,4,6)
+	FMOVQ 320(R12),F7
+	fmla_4s(6,2,7)
+	FMOVQ 336(R12),F7
+	fmla_4s(6,2,7)
+	fmul_4s(2,4,4)
+	fmul_4s(7,4,2)
+	FMOVQ 352(R12),F8
+	FMOVQ 368(R12),F9
+	fmla_4s(9,8,2)
+	fmla_4s(6,7,9)
+	FMOVQ 384(R12),F7
+	FMOVQ 400(R12),F8
+	fmla_4s(8,7,2)
+	fmul_4s(2,2,8)
+	FMOVQ 416(R12),F7
+	and_16b(7,5,7)
+	FMOVQ 432(R12),F8
+	mul_4s(7,7,8)
+	FMOVQ 448(R12),F8
+	orr_16b(7,7,8)
+	ADD $464,R12,R13
+	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+	VTBL V7.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V8.B16
+	ADD $528,R12,R13
+	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+	VTBL V7.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V9.B16
+	ADD $592,R12,R13
+	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+	VTBL V7.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V10.B16
+	fmla_4s(10,8,2)
+	fmla_4s(10,9,6)
+	fmla_4s(10,9,4)
+	fadd_4s(9,8,10)
+	shl_4s(5,5,27)
+	and_16b(5,5,25)
+	eor_16b(9,9,5)
+	ADD $656,R12,R13
+	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+	VTBL V7.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V10.B16
+	ADD $720,R12,R13
+	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+	VTBL V7.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V7.B16
+	fmla_4s(7,10,2)
+	fmla_4s(7,8,6)
+	fmla_4s(7,8,4)
+	fadd_4s(2,10,7)
+	eor_16b(2,2,5)
+	and_16b(0,0,25)
+	eor_16b(0,2,0)
+	fmul_4s(2,3,9)
+	fmul_4s(0,1,0)
+	zip1_4s(1,2,0)
+	FMOVQ F1,0(R4)
+	zip2_4s(0,2,0)
+	FMOVQ F0,16(R4)
 next:
-	ADD $32, R4, R4
-	ADD $32, R5, R5
-	SUB $4, R0, R0
-	CMP $4, R0
+	ADD $32,R4,R4
+	ADD $32,R5,R5
+	SUB $4,R0,R0
+	CMP $4,R0
 	BGE block
 leave:
 singles:
-	CMP $1, R0
+	CMP $1,R0
 	BLT done
-	MOVZ $1, R1
-	CMP $4, R0
+	MOVZ $1,R1
+	CMP $4,R0
 	BGE single
 tail:
-	MOVD R4, 0(R3)
-	FMOVQ 784(R12), F0
-	FMOVQ F0, 48(R3)
-	FMOVQ 784(R12), F0
-	FMOVQ F0, 64(R3)
-	ADD $0, R0, R2
+	MOVD R4,0(R3)
+	FMOVQ 784(R12),F0
+	FMOVQ F0,48(R3)
+	FMOVQ 784(R12),F0
+	FMOVQ F0,64(R3)
+	ADD $0,R0,R2
 copy1:
-	SUB $1, R2, R2
-	ADD R2<<3, R5, R13
-	FMOVD 0(R13), F0
-	ADD R2<<3, R3, R13
-	FMOVD F0, 48(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<3,R5,R13
+	FMOVD 0(R13),F0
+	ADD R2<<3,R3,R13
+	FMOVD F0,48(R13)
+	CMP $1,R2
 	BGE copy1
-	ADD $16, R3, R4
-	ADD $48, R3, R5
+	ADD $16,R3,R4
+	ADD $48,R3,R5
 single:
-	FMOVQ 0(R5), F0
-	FMOVQ 16(R5), F1
-	WORD $0x4e811802 // uzp1 v2.4s, v0.4s, v1.4s
-	WORD $0x4e815800 // uzp2 v0.4s, v0.4s, v1.4s
-	WORD $0x4ea0f841 // fabs v1.4s, v2.4s
-	FMOVQ 48(R12), F3
-	WORD $0x6ea13463 // cmhi v3.4s, v3.4s, v1.4s
-	WORD $0x6e205864 // mvn v4.16b, v3.16b
-	WORD $0x4ea0f805 // fabs v5.4s, v0.4s
-	FMOVQ 64(R12), F6
-	WORD $0x6ea534c6 // cmhi v6.4s, v6.4s, v5.4s
-	WORD $0x6e2058c6 // mvn v6.16b, v6.16b
-	WORD $0x4ea61c86 // orr v6.16b, v4.16b, v6.16b
-	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
-	FMOVD F28, R15
-	VMOV V1.B16, V7.B16
-	CBNZ R15, rare2
+	FMOVQ 0(R5),F0
+	FMOVQ 16(R5),F1
+	uzp1_4s(2,0,1)
+	uzp2_4s(0,0,1)
+	fabs_4s(1,2)
+	FMOVQ 48(R12),F3
+	cmhi_4s(3,3,1)
+	mvn_16b(4,3)
+	fabs_4s(5,0)
+	FMOVQ 64(R12),F6
+	cmhi_4s(6,6,5)
+	mvn_16b(6,6)
+	orr_16b(6,4,6)
+	umaxp_4s(28,4,4)
+	FMOVD F28,R15
+	VMOV V1.B16,V7.B16
+	CBNZ R15,rare2
 usual3:
-	FMOVQ 96(R12), F8
-	FMOVQ 0(R12), F9
-	WORD $0x4e28cce9 // fmla v9.4s, v7.4s, v8.4s
-	FMOVQ 0(R12), F8
-	WORD $0x4ea8d52a // fsub v10.4s, v9.4s, v8.4s
-	FMOVQ 112(R12), F11
-	WORD $0x4e2bcd47 // fmla v7.4s, v10.4s, v11.4s
-	FMOVQ 128(R12), F11
-	WORD $0x6e2bdd4b // fmul v11.4s, v10.4s, v11.4s
-	WORD $0x4e2bd4ec // fadd v12.4s, v7.4s, v11.4s
-	WORD $0x6e2cdd8d // fmul v13.4s, v12.4s, v12.4s
-	FMOVQ 144(R12), F14
-	FMOVQ 160(R12), F15
-	WORD $0x4e2dcdcf // fmla v15.4s, v14.4s, v13.4s
-	FMOVQ 176(R12), F14
-	WORD $0x4e2dcdee // fmla v14.4s, v15.4s, v13.4s
-	WORD $0x6e2ddd8f // fmul v15.4s, v12.4s, v13.4s
-	FMOVQ 192(R12), F16
-	FMOVQ 208(R12), F17
-	WORD $0x4e2dce11 // fmla v17.4s, v16.4s, v13.4s
-	FMOVQ 224(R12), F16
-	WORD $0x4e2dce30 // fmla v16.4s, v17.4s, v13.4s
-	WORD $0x4e30cdeb // fmla v11.4s, v15.4s, v16.4s
-	FMOVQ 240(R12), F15
-	WORD $0x4eaf8529 // add v9.4s, v9.4s, v15.4s
-	WORD $0x4f375529 // shl v9.4s, v9.4s, #23
-	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
-	FMOVD F28, R15
-	CBNZ R15, rare4
+	FMOVQ 96(R12),F8
+	FMOVQ 0(R12),F9
+	fmla_4s(9,7,8)
+	FMOVQ 0(R12),F8
+	fsub_4s(10,9,8)
+	FMOVQ 112(R12),F11
+	fmla_4s(7,10,11)
+	FMOVQ 128(R12),F11
+	fmul_4s(11,10,11)
+	fadd_4s(12,7,11)
+	fmul_4s(13,12,12)
+	FMOVQ 144(R12),F14
+	FMOVQ 160(R12),F15
+	fmla_4s(15,14,13)
+	FMOVQ 176(R12),F14
+	fmla_4s(14,15,13)
+	fmul_4s(15,12,13)
+	FMOVQ 192(R12),F16
+	FMOVQ 208(R12),F17
+	fmla_4s(17,16,13)
+	FMOVQ 224(R12),F16
+	fmla_4s(16,17,13)
+	fmla_4s(11,15,16)
+	FMOVQ 240(R12),F15
+	add_4s(9,9,15)
+	shl_4s(9,9,23)
+	umaxp_4s(28,4,4)
+	FMOVD F28,R15
+	CBNZ R15,rare4
 usual5:
-	FMOVQ 256(R12), F4
-	WORD $0x6ea98484 // sub v4.4s, v4.4s, v9.4s
-	WORD $0x4e24d52f // fadd v15.4s, v9.4s, v4.4s
-	WORD $0x4ea9d5f0 // fsub v16.4s, v15.4s, v9.4s
-	WORD $0x4eb0d529 // fsub v9.4s, v9.4s, v16.4s
-	WORD $0x4eb0d484 // fsub v4.4s, v4.4s, v16.4s
-	WORD $0x6e2eddad // fmul v13.4s, v13.4s, v14.4s
-	WORD $0x4eaccc84 // fmls v4.4s, v4.4s, v12.4s
-	WORD $0x6ea0f88c // fneg v12.4s, v4.4s
-	VMOV V9.B16, V14.B16
-	WORD $0x4e27cdee // fmla v14.4s, v15.4s, v7.4s
-	WORD $0x4eaed530 // fsub v16.4s, v9.4s, v14.4s
-	WORD $0x4e27cdf0 // fmla v16.4s, v15.4s, v7.4s
-	WORD $0x4e2cd60c // fadd v12.4s, v16.4s, v12.4s
-	WORD $0x4e2bcdec // fmla v12.4s, v15.4s, v11.4s
-	WORD $0x4e2dcd2c // fmla v12.4s, v9.4s, v13.4s
-	VMOV V15.B16, V16.B16
-	WORD $0x4e27cd30 // fmla v16.4s, v9.4s, v7.4s
-	WORD $0x4eb0d5f1 // fsub v17.4s, v15.4s, v16.4s
-	WORD $0x4e27cd31 // fmla v17.4s, v9.4s, v7.4s
-	WORD $0x4e24d624 // fadd v4.4s, v17.4s, v4.4s
-	WORD $0x4e2bcd24 // fmla v4.4s, v9.4s, v11.4s
-	WORD $0x4e2dcde4 // fmla v4.4s, v15.4s, v13.4s
-	WORD $0x4e2cd5c7 // fadd v7.4s, v14.4s, v12.4s
-	FMOVQ 32(R12), F9
-	WORD $0x6ea91c47 // bit v7.16b, v2.16b, v9.16b
-	WORD $0x4e24d604 // fadd v4.4s, v16.4s, v4.4s
-	FMOVQ 272(R12), F9
-	VMOV V8.B16, V11.B16
-	WORD $0x4e29ccab // fmla v11.4s, v5.4s, v9.4s
-	WORD $0x4ea8d568 // fsub v8.4s, v11.4s, v8.4s
-	FMOVQ 288(R12), F9
-	FMOVQ 16(R12), F12
-	WORD $0x4e29cd0c // fmla v12.4s, v8.4s, v9.4s
-	FMOVQ 16(R12), F9
-	WORD $0x4ea9d589 // fsub v9.4s, v12.4s, v9.4s
-	FMOVQ 304(R12), F12
-	VMOV V5.B16, V13.B16
-	WORD $0x4e2ccd0d // fmla v13.4s, v8.4s, v12.4s
-	WORD $0x4ea9d5ac // fsub v12.4s, v13.4s, v9.4s
-	FMOVQ 320(R12), F13
-	WORD $0x4e2dcd09 // fmla v9.4s, v8.4s, v13.4s
-	FMOVQ 336(R12), F13
-	WORD $0x4e2dcd09 // fmla v9.4s, v8.4s, v13.4s
-	FMOVQ 80(R12), F8
-	WORD $0x6ea53508 // cmhi v8.4s, v8.4s, v5.4s
-	WORD $0x6e205908 // mvn v8.16b, v8.16b
-	FMOVQ 64(R12), F13
-	WORD $0x6ea5e5ae // fcmgt v14.4s, v13.4s, v5.4s
-	WORD $0x6ea8a51c // umaxp v28.4s, v8.4s, v8.4s
-	FMOVD F28, R15
-	CBNZ R15, rare6
+	FMOVQ 256(R12),F4
+	sub_4s(4,4,9)
+	fadd_4s(15,9,4)
+	fsub_4s(16,15,9)
+	fsub_4s(9,9,16)
+	fsub_4s(4,4,16)
+	fmul_4s(13,13,14)
+	fmls_4s(4,4,12)
+	fneg_4s(12,4)
+	VMOV V9.B16,V14.B16
+	fmla_4s(14,15,7)
+	fsub_4s(16,9,14)
+	fmla_4s(16,15,7)
+	fadd_4s(12,16,12)
+	fmla_4s(12,15,11)
+	fmla_4s(12,9,13)
+	VMOV V15.B16,V16.B16
+	fmla_4s(16,9,7)
+	fsub_4s(17,15,16)
+	fmla_4s(17,9,7)
+	fadd_4s(4,17,4)
+	fmla_4s(4,9,11)
+	fmla_4s(4,15,13)
+	fadd_4s(7,14,12)
+	FMOVQ 32(R12),F9
+	bit_16b(7,2,9)
+	fadd_4s(4,16,4)
+	FMOVQ 272(R12),F9
+	VMOV V8.B16,V11.B16
+	fmla_4s(11,5,9)
+	fsub_4s(8,11,8)
+	FMOVQ 288(R12),F9
+	FMOVQ 16(R12),F12
+	fmla_4s(12,8,9)
+	FMOVQ 16(R12),F9
+	fsub_4s(9,12,9)
+	FMOVQ 304(R12),F12
+	VMOV V5.B16,V13.B16
+	fmla_4s(13,8,12)
+	fsub_4s(12,13,9)
+	FMOVQ 320(R12),F13
+	fmla_4s(9,8,13)
+	FMOVQ 336(R12),F13
+	fmla_4s(9,8,13)
+	FMOVQ 80(R12),F8
+	cmhi_4s(8,8,5)
+	mvn_16b(8,8)
+	FMOVQ 64(R12),F13
+	fcmgt_4s(14,13,5)
+	umaxp_4s(28,8,8)
+	FMOVD F28,R15
+	CBNZ R15,rare6
 usual7:
-	WORD $0x6e2cdd85 // fmul v5.4s, v12.4s, v12.4s
-	WORD $0x6e25dd88 // fmul v8.4s, v12.4s, v5.4s
-	FMOVQ 352(R12), F13
-	FMOVQ 368(R12), F15
-	WORD $0x4e25cdaf // fmla v15.4s, v13.4s, v5.4s
-	WORD $0x4e2fcd09 // fmla v9.4s, v8.4s, v15.4s
-	FMOVQ 384(R12), F8
-	FMOVQ 400(R12), F13
-	WORD $0x4e25cd0d // fmla v13.4s, v8.4s, v5.4s
-	WORD $0x6e2ddca5 // fmul v5.4s, v5.4s, v13.4s
-	FMOVQ 416(R12), F8
-	WORD $0x4e281d68 // and v8.16b, v11.16b, v8.16b
-	FMOVQ 432(R12), F13
-	WORD $0x4ead9d08 // mul v8.4s, v8.4s, v13.4s
-	FMOVQ 448(R12), F13
-	WORD $0x4ead1d08 // orr v8.16b, v8.16b, v13.16b
-	ADD $464, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V8.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V13.B16
-	ADD $528, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V8.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V15.B16
-	ADD $592, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V8.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V16.B16
-	WORD $0x4e25cdb0 // fmla v16.4s, v13.4s, v5.4s
-	WORD $0x4e29cdf0 // fmla v16.4s, v15.4s, v9.4s
-	WORD $0x4e2ccdf0 // fmla v16.4s, v15.4s, v12.4s
-	WORD $0x4e30d5af // fadd v15.4s, v13.4s, v16.4s
-	WORD $0x4f3b556b // shl v11.4s, v11.4s, #27
-	FMOVQ 32(R12), F16
-	WORD $0x4e301d6b // and v11.16b, v11.16b, v16.16b
-	WORD $0x6e2b1def // eor v15.16b, v15.16b, v11.16b
-	ADD $656, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V8.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V17.B16
-	ADD $720, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V8.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V8.B16
-	WORD $0x4e25ce28 // fmla v8.4s, v17.4s, v5.4s
-	WORD $0x4e29cda8 // fmla v8.4s, v13.4s, v9.4s
-	WORD $0x4e2ccda8 // fmla v8.4s, v13.4s, v12.4s
-	WORD $0x4e28d625 // fadd v5.4s, v17.4s, v8.4s
-	WORD $0x6e2b1ca5 // eor v5.16b, v5.16b, v11.16b
-	WORD $0x4e301c08 // and v8.16b, v0.16b, v16.16b
-	WORD $0x6e281ca5 // eor v5.16b, v5.16b, v8.16b
-	WORD $0x6e2fdce7 // fmul v7.4s, v7.4s, v15.4s
-	WORD $0x6e25dc84 // fmul v4.4s, v4.4s, v5.4s
-	WORD $0x6ea6a4dc // umaxp v28.4s, v6.4s, v6.4s
-	FMOVD F28, R15
-	CBNZ R15, rare10
+	fmul_4s(5,12,12)
+	fmul_4s(8,12,5)
+	FMOVQ 352(R12),F13
+	FMOVQ 368(R12),F15
+	fmla_4s(15,13,5)
+	fmla_4s(9,8,15)
+	FMOVQ 384(R12),F8
+	FMOVQ 400(R12),F13
+	fmla_4s(13,8,5)
+	fmul_4s(5,5,13)
+	FMOVQ 416(R12),F8
+	and_16b(8,11,8)
+	FMOVQ 432(R12),F13
+	mul_4s(8,8,13)
+	FMOVQ 448(R12),F13
+	orr_16b(8,8,13)
+	ADD $464,R12,R13
+	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+	VTBL V8.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V13.B16
+	ADD $528,R12,R13
+	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+	VTBL V8.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V15.B16
+	ADD $592,R12,R13
+	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+	VTBL V8.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V16.B16
+	fmla_4s(16,13,5)
+	fmla_4s(16,15,9)
+	fmla_4s(16,15,12)
+	fadd_4s(15,13,16)
+	shl_4s(11,11,27)
+	FMOVQ 32(R12),F16
+	and_16b(11,11,16)
+	eor_16b(15,15,11)
+	ADD $656,R12,R13
+	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+	VTBL V8.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V17.B16
+	ADD $720,R12,R13
+	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+	VTBL V8.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V8.B16
+	fmla_4s(8,17,5)
+	fmla_4s(8,13,9)
+	fmla_4s(8,13,12)
+	fadd_4s(5,17,8)
+	eor_16b(5,5,11)
+	and_16b(8,0,16)
+	eor_16b(5,5,8)
+	fmul_4s(7,7,15)
+	fmul_4s(4,4,5)
+	umaxp_4s(28,6,6)
+	FMOVD F28,R15
+	CBNZ R15,rare10
 usual11:
-	WORD $0x4e8438e0 // zip1 v0.4s, v7.4s, v4.4s
-	FMOVQ F0, 0(R4)
-	WORD $0x4e8478e0 // zip2 v0.4s, v7.4s, v4.4s
-	FMOVQ F0, 16(R4)
-	ADD $32, R4, R4
-	ADD $32, R5, R5
-	SUB $4, R0, R0
-	CMP $1, R0
+	zip1_4s(0,7,4)
+	FMOVQ F0,0(R4)
+	zip2_4s(0,7,4)
+	FMOVQ F0,16(R4)
+	ADD $32,R4,R4
+	ADD $32,R5,R5
+	SUB $4,R0,R0
+	CMP $1,R0
 	BLT finish
-	CMP $4, R0
+	CMP $4,R0
 	BLT tail
-	SUB $1, R1, R1
-	CMP $0, R1
+	SUB $1,R1,R1
+	CMP $0,R1
 	BGE single
 	B blocks
 finish:
-	CMP $0, R0
+	CMP $0,R0
 	BGE done
-	MOVD 0(R3), R4
-	ADD $4, R0, R2
+	MOVD 0(R3),R4
+	ADD $4,R0,R2
 copy12:
-	SUB $1, R2, R2
-	ADD R2<<3, R3, R13
-	FMOVD 16(R13), F0
-	ADD R2<<3, R4, R13
-	FMOVD F0, 0(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<3,R3,R13
+	FMOVD 16(R13),F0
+	ADD R2<<3,R4,R13
+	FMOVD F0,0(R13)
+	CMP $1,R2
 	BGE copy12
 done:
 	RET
 rare2:
-	MOVZ $1, R1
-	FMOVQ 800(R12), F7
-	WORD $0x6ea1e4e8 // fcmgt v8.4s, v7.4s, v1.4s
-	WORD $0x6ea81c27 // bit v7.16b, v1.16b, v8.16b
-	WORD $0x6ea31c27 // bit v7.16b, v1.16b, v3.16b
+	MOVZ $1,R1
+	FMOVQ 800(R12),F7
+	fcmgt_4s(8,7,1)
+	bit_16b(7,1,8)
+	bit_16b(7,1,3)
 	B usual3
 rare4:
-	MOVZ $1, R1
-	FMOVQ 816(R12), F4
-	WORD $0x6ee31c89 // bif v9.16b, v4.16b, v3.16b
+	MOVZ $1,R1
+	FMOVQ 816(R12),F4
+	bif_16b(9,4,3)
 	B usual5
 rare8:
-	MOVZ $1, R1
-	WORD $0x0e6178af // fcvtl v15.2d, v5.2s
-	WORD $0x4e6178a5 // fcvtl2 v5.2d, v5.4s
-	WORD $0x6f4805f0 // ushr v16.2d, v15.2d, #56
-	WORD $0x6f4804b1 // ushr v17.2d, v5.2d, #56
-	FMOVQ 832(R12), F18
-	WORD $0x4e321def // and v15.16b, v15.16b, v18.16b
-	WORD $0x4e321ca5 // and v5.16b, v5.16b, v18.16b
-	FMOVQ 848(R12), F18
-	WORD $0x4e321e10 // and v16.16b, v16.16b, v18.16b
-	WORD $0x4e902a10 // trn1 v16.4s, v16.4s, v16.4s
-	FMOVQ 864(R12), F19
-	WORD $0x4eb39e10 // mul v16.4s, v16.4s, v19.4s
-	FMOVQ 880(R12), F20
-	WORD $0x4eb41e10 // orr v16.16b, v16.16b, v20.16b
-	ADD $896, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V16.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V21.B16
-	WORD $0x4e321e31 // and v17.16b, v17.16b, v18.16b
-	WORD $0x4e912a31 // trn1 v17.4s, v17.4s, v17.4s
-	WORD $0x4eb39e31 // mul v17.4s, v17.4s, v19.4s
-	WORD $0x4eb41e31 // orr v17.16b, v17.16b, v20.16b
-	VTBL V17.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V18.B16
-	WORD $0x6e75ddf3 // fmul v19.2d, v15.2d, v21.2d
-	WORD $0x6e72dcb4 // fmul v20.2d, v5.2d, v18.2d
-	WORD $0x6ee0fa76 // fneg v22.2d, v19.2d
-	WORD $0x6ee0fa97 // fneg v23.2d, v20.2d
-	WORD $0x4e75cdf6 // fmla v22.2d, v15.2d, v21.2d
-	WORD $0x4e72ccb7 // fmla v23.2d, v5.2d, v18.2d
-	ADD $960, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V16.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V18.B16
-	VTBL V17.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V21.B16
-	WORD $0x6e72ddf8 // fmul v24.2d, v15.2d, v18.2d
-	WORD $0x6e75dcb9 // fmul v25.2d, v5.2d, v21.2d
-	WORD $0x6ee0fb1a // fneg v26.2d, v24.2d
-	WORD $0x6ee0fb3b // fneg v27.2d, v25.2d
-	WORD $0x4e72cdfa // fmla v26.2d, v15.2d, v18.2d
-	WORD $0x4e75ccbb // fmla v27.2d, v5.2d, v21.2d
-	ADD $1024, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V16.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V18.B16
-	VTBL V17.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V21.B16
-	WORD $0x6e72dded // fmul v13.2d, v15.2d, v18.2d
-	FMOVQ F14, 80(R3)
-	WORD $0x6e75dcae // fmul v14.2d, v5.2d, v21.2d
-	FMOVQ F3, 96(R3)
-	WORD $0x6ee0f9a3 // fneg v3.2d, v13.2d
-	FMOVQ F10, 112(R3)
-	WORD $0x6ee0f9ca // fneg v10.2d, v14.2d
-	WORD $0x4e72cde3 // fmla v3.2d, v15.2d, v18.2d
-	WORD $0x4e75ccaa // fmla v10.2d, v5.2d, v21.2d
-	FMOVQ 1088(R12), F18
-	WORD $0x6e72de75 // fmul v21.2d, v19.2d, v18.2d
-	WORD $0x6e72de92 // fmul v18.2d, v20.2d, v18.2d
-	WORD $0x4e618ab5 // frintn v21.2d, v21.2d
-	WORD $0x4e618a52 // frintn v18.2d, v18.2d
-	FMOVQ F1, 128(R3)
-	FMOVQ 1104(R12), F1
-	WORD $0x4e61ceb3 // fmla v19.2d, v21.2d, v1.2d
-	WORD $0x4e61ce54 // fmla v20.2d, v18.2d, v1.2d
-	WORD $0x4e76d661 // fadd v1.2d, v19.2d, v22.2d
-	WORD $0x4e77d692 // fadd v18.2d, v20.2d, v23.2d
-	WORD $0x4e78d433 // fadd v19.2d, v1.2d, v24.2d
-	WORD $0x4e79d654 // fadd v20.2d, v18.2d, v25.2d
-	FMOVQ 1120(R12), F21
-	WORD $0x4e75d673 // fadd v19.2d, v19.2d, v21.2d
-	WORD $0x4e75d694 // fadd v20.2d, v20.2d, v21.2d
-	WORD $0x4ef5d676 // fsub v22.2d, v19.2d, v21.2d
-	WORD $0x4ef5d695 // fsub v21.2d, v20.2d, v21.2d
-	WORD $0x4ef6d421 // fsub v1.2d, v1.2d, v22.2d
-	WORD $0x4ef5d652 // fsub v18.2d, v18.2d, v21.2d
-	WORD $0x4e78d435 // fadd v21.2d, v1.2d, v24.2d
-	WORD $0x4e79d656 // fadd v22.2d, v18.2d, v25.2d
-	WORD $0x4ee1d6b7 // fsub v23.2d, v21.2d, v1.2d
-	FMOVQ F2, 144(R3)
-	WORD $0x4ef2d6c2 // fsub v2.2d, v22.2d, v18.2d
-	FMOVQ F6, 160(R3)
-	WORD $0x4ef7d6a6 // fsub v6.2d, v21.2d, v23.2d
-	FMOVQ F4, 176(R3)
-	WORD $0x4ee2d6c4 // fsub v4.2d, v22.2d, v2.2d
-	WORD $0x4ee6d421 // fsub v1.2d, v1.2d, v6.2d
-	WORD $0x4ee4d644 // fsub v4.2d, v18.2d, v4.2d
-	WORD $0x4ef7d706 // fsub v6.2d, v24.2d, v23.2d
-	WORD $0x4ee2d722 // fsub v2.2d, v25.2d, v2.2d
-	WORD $0x4e66d421 // fadd v1.2d, v1.2d, v6.2d
-	WORD $0x4e62d482 // fadd v2.2d, v4.2d, v2.2d
-	WORD $0x4e6dd744 // fadd v4.2d, v26.2d, v13.2d
-	WORD $0x4e6ed766 // fadd v6.2d, v27.2d, v14.2d
-	WORD $0x4efad492 // fsub v18.2d, v4.2d, v26.2d
-	WORD $0x4efbd4d7 // fsub v23.2d, v6.2d, v27.2d
-	WORD $0x4ef2d498 // fsub v24.2d, v4.2d, v18.2d
-	WORD $0x4ef7d4d9 // fsub v25.2d, v6.2d, v23.2d
-	WORD $0x4ef8d758 // fsub v24.2d, v26.2d, v24.2d
-	WORD $0x4ef9d779 // fsub v25.2d, v27.2d, v25.2d
-	WORD $0x4ef2d5ad // fsub v13.2d, v13.2d, v18.2d
-	WORD $0x4ef7d5ce // fsub v14.2d, v14.2d, v23.2d
-	WORD $0x4e6dd70d // fadd v13.2d, v24.2d, v13.2d
-	WORD $0x4e6ed72e // fadd v14.2d, v25.2d, v14.2d
-	WORD $0x4e64d6b2 // fadd v18.2d, v21.2d, v4.2d
-	WORD $0x4e66d6d7 // fadd v23.2d, v22.2d, v6.2d
-	WORD $0x4ef5d658 // fsub v24.2d, v18.2d, v21.2d
-	WORD $0x4ef6d6f9 // fsub v25.2d, v23.2d, v22.2d
-	WORD $0x4ef8d65a // fsub v26.2d, v18.2d, v24.2d
-	WORD $0x4ef9d6fb // fsub v27.2d, v23.2d, v25.2d
-	WORD $0x4efad6b5 // fsub v21.2d, v21.2d, v26.2d
-	WORD $0x4efbd6d6 // fsub v22.2d, v22.2d, v27.2d
-	WORD $0x4ef8d484 // fsub v4.2d, v4.2d, v24.2d
-	WORD $0x4ef9d4c6 // fsub v6.2d, v6.2d, v25.2d
-	WORD $0x4e64d6a4 // fadd v4.2d, v21.2d, v4.2d
-	WORD $0x4e66d6c6 // fadd v6.2d, v22.2d, v6.2d
-	WORD $0x4e61d481 // fadd v1.2d, v4.2d, v1.2d
-	WORD $0x4e62d4c2 // fadd v2.2d, v6.2d, v2.2d
-	ADD $1136, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V16.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V4.B16
-	VTBL V17.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V6.B16
-	WORD $0x4e64cde3 // fmla v3.2d, v15.2d, v4.2d
-	WORD $0x4e66ccaa // fmla v10.2d, v5.2d, v6.2d
-	WORD $0x4e63d5a3 // fadd v3.2d, v13.2d, v3.2d
-	WORD $0x4e6ad5c4 // fadd v4.2d, v14.2d, v10.2d
-	WORD $0x4e63d421 // fadd v1.2d, v1.2d, v3.2d
-	WORD $0x4e64d442 // fadd v2.2d, v2.2d, v4.2d
-	FMOVQ 1200(R12), F3
-	WORD $0x6e63de44 // fmul v4.2d, v18.2d, v3.2d
-	WORD $0x6e63dee5 // fmul v5.2d, v23.2d, v3.2d
-	WORD $0x6ee0f886 // fneg v6.2d, v4.2d
-	WORD $0x6ee0f8aa // fneg v10.2d, v5.2d
-	WORD $0x4e63ce46 // fmla v6.2d, v18.2d, v3.2d
-	WORD $0x4e63ceea // fmla v10.2d, v23.2d, v3.2d
-	FMOVQ 1216(R12), F13
-	WORD $0x4e6dce46 // fmla v6.2d, v18.2d, v13.2d
-	WORD $0x4e6dceea // fmla v10.2d, v23.2d, v13.2d
-	WORD $0x4e63cc26 // fmla v6.2d, v1.2d, v3.2d
-	WORD $0x4e63cc4a // fmla v10.2d, v2.2d, v3.2d
-	WORD $0x4e66d481 // fadd v1.2d, v4.2d, v6.2d
-	WORD $0x4e6ad4a2 // fadd v2.2d, v5.2d, v10.2d
-	WORD $0x0e616823 // fcvtn v3.2s, v1.2d
-	WORD $0x4e616843 // fcvtn2 v3.4s, v2.2d
-	WORD $0x0e617864 // fcvtl v4.2d, v3.2s
-	WORD $0x4e617865 // fcvtl2 v5.2d, v3.4s
-	WORD $0x4ee4d421 // fsub v1.2d, v1.2d, v4.2d
-	WORD $0x4ee5d442 // fsub v2.2d, v2.2d, v5.2d
-	WORD $0x0e616824 // fcvtn v4.2s, v1.2d
-	WORD $0x4e616844 // fcvtn2 v4.4s, v2.2d
-	WORD $0x4e941a61 // uzp1 v1.4s, v19.4s, v20.4s
-	WORD $0x6ea81c2b // bit v11.16b, v1.16b, v8.16b
-	WORD $0x6ea81c6c // bit v12.16b, v3.16b, v8.16b
-	WORD $0x6ea81c89 // bit v9.16b, v4.16b, v8.16b
-	FMOVQ 80(R3), F14
-	FMOVQ 112(R3), F10
-	FMOVQ 160(R3), F6
-	FMOVQ 176(R3), F4
-	FMOVQ 96(R3), F3
-	FMOVQ 144(R3), F2
-	FMOVQ 128(R3), F1
+	MOVZ $1,R1
+	fcvtl_2d(15,5)
+	fcvtl2_2d(5,5)
+	ushr_2d(16,15,56)
+	ushr_2d(17,5,56)
+	FMOVQ 832(R12),F18
+	and_16b(15,15,18)
+	and_16b(5,5,18)
+	FMOVQ 848(R12),F18
+	and_16b(16,16,18)
+	trn1_4s(16,16,16)
+	FMOVQ 864(R12),F19
+	mul_4s(16,16,19)
+	FMOVQ 880(R12),F20
+	orr_16b(16,16,20)
+	ADD $896,R12,R13
+	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+	VTBL V16.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V21.B16
+	and_16b(17,17,18)
+	trn1_4s(17,17,17)
+	mul_4s(17,17,19)
+	orr_16b(17,17,20)
+	VTBL V17.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V18.B16
+	fmul_2d(19,15,21)
+	fmul_2d(20,5,18)
+	fneg_2d(22,19)
+	fneg_2d(23,20)
+	fmla_2d(22,15,21)
+	fmla_2d(23,5,18)
+	ADD $960,R12,R13
+	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+	VTBL V16.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V18.B16
+	VTBL V17.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V21.B16
+	fmul_2d(24,15,18)
+	fmul_2d(25,5,21)
+	fneg_2d(26,24)
+	fneg_2d(27,25)
+	fmla_2d(26,15,18)
+	fmla_2d(27,5,21)
+	ADD $1024,R12,R13
+	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+	VTBL V16.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V18.B16
+	VTBL V17.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V21.B16
+	fmul_2d(13,15,18)
+	FMOVQ F14,80(R3)
+	fmul_2d(14,5,21)
+	FMOVQ F3,96(R3)
+	fneg_2d(3,13)
+	FMOVQ F10,112(R3)
+	fneg_2d(10,14)
+	fmla_2d(3,15,18)
+	fmla_2d(10,5,21)
+	FMOVQ 1088(R12),F18
+	fmul_2d(21,19,18)
+	fmul_2d(18,20,18)
+	frintn_2d(21,21)
+	frintn_2d(18,18)
+	FMOVQ F1,128(R3)
+	FMOVQ 1104(R12),F1
+	fmla_2d(19,21,1)
+	fmla_2d(20,18,1)
+	fadd_2d(1,19,22)
+	fadd_2d(18,20,23)
+	fadd_2d(19,1,24)
+	fadd_2d(20,18,25)
+	FMOVQ 1120(R12),F21
+	fadd_2d(19,19,21)
+	fadd_2d(20,20,21)
+	fsub_2d(22,19,21)
+	fsub_2d(21,20,21)
+	fsub_2d(1,1,22)
+	fsub_2d(18,18,21)
+	fadd_2d(21,1,24)
+	fadd_2d(22,18,25)
+	fsub_2d(23,21,1)
+	FMOVQ F2,144(R3)
+	fsub_2d(2,22,18)
+	FMOVQ F6,160(R3)
+	fsub_2d(6,21,23)
+	FMOVQ F4,176(R3)
+	fsub_2d(4,22,2)
+	fsub_2d(1,1,6)
+	fsub_2d(4,18,4)
+	fsub_2d(6,24,23)
+	fsub_2d(2,25,2)
+	fadd_2d(1,1,6)
+	fadd_2d(2,4,2)
+	fadd_2d(4,26,13)
+	fadd_2d(6,27,14)
+	fsub_2d(18,4,26)
+	fsub_2d(23,6,27)
+	fsub_2d(24,4,18)
+	fsub_2d(25,6,23)
+	fsub_2d(24,26,24)
+	fsub_2d(25,27,25)
+	fsub_2d(13,13,18)
+	fsub_2d(14,14,23)
+	fadd_2d(13,24,13)
+	fadd_2d(14,25,14)
+	fadd_2d(18,21,4)
+	fadd_2d(23,22,6)
+	fsub_2d(24,18,21)
+	fsub_2d(25,23,22)
+	fsub_2d(26,18,24)
+	fsub_2d(27,23,25)
+	fsub_2d(21,21,26)
+	fsub_2d(22,22,27)
+	fsub_2d(4,4,24)
+	fsub_2d(6,6,25)
+	fadd_2d(4,21,4)
+	fadd_2d(6,22,6)
+	fadd_2d(1,4,1)
+	fadd_2d(2,6,2)
+	ADD $1136,R12,R13
+	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+	VTBL V16.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V4.B16
+	VTBL V17.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V6.B16
+	fmla_2d(3,15,4)
+	fmla_2d(10,5,6)
+	fadd_2d(3,13,3)
+	fadd_2d(4,14,10)
+	fadd_2d(1,1,3)
+	fadd_2d(2,2,4)
+	FMOVQ 1200(R12),F3
+	fmul_2d(4,18,3)
+	fmul_2d(5,23,3)
+	fneg_2d(6,4)
+	fneg_2d(10,5)
+	fmla_2d(6,18,3)
+	fmla_2d(10,23,3)
+	FMOVQ 1216(R12),F13
+	fmla_2d(6,18,13)
+	fmla_2d(10,23,13)
+	fmla_2d(6,1,3)
+	fmla_2d(10,2,3)
+	fadd_2d(1,4,6)
+	fadd_2d(2,5,10)
+	fcvtn_2s(3,1)
+	fcvtn2_4s(3,2)
+	fcvtl_2d(4,3)
+	fcvtl2_2d(5,3)
+	fsub_2d(1,1,4)
+	fsub_2d(2,2,5)
+	fcvtn_2s(4,1)
+	fcvtn2_4s(4,2)
+	uzp1_4s(1,19,20)
+	bit_16b(11,1,8)
+	bit_16b(12,3,8)
+	bit_16b(9,4,8)
+	FMOVQ 80(R3),F14
+	FMOVQ 112(R3),F10
+	FMOVQ 160(R3),F6
+	FMOVQ 176(R3),F4
+	FMOVQ 96(R3),F3
+	FMOVQ 144(R3),F2
+	FMOVQ 128(R3),F1
 	B usual9
 rare6:
-	MOVZ $1, R1
-	WORD $0x4e2e1d08 // and v8.16b, v8.16b, v14.16b
-	WORD $0x6ea8a51c // umaxp v28.4s, v8.4s, v8.4s
-	FMOVD F28, R15
-	CBNZ R15, rare8
+	MOVZ $1,R1
+	and_16b(8,8,14)
+	umaxp_4s(28,8,8)
+	FMOVD F28,R15
+	CBNZ R15,rare8
 usual9:
 	B usual7
 rare10:
-	MOVZ $1, R1
-	FMOVQ 1232(R12), F5
-	WORD $0x4e25e448 // fcmeq v8.4s, v2.4s, v5.4s
-	FMOVQ 64(R12), F9
-	WORD $0x4e29e421 // fcmeq v1.4s, v1.4s, v9.4s
-	WORD $0x4ea11d01 // orr v1.16b, v8.16b, v1.16b
-	FMOVQ 1248(R12), F8
-	WORD $0x6e681c41 // bsl v1.16b, v2.16b, v8.16b
-	WORD $0x4e25e409 // fcmeq v9.4s, v0.4s, v5.4s
-	WORD $0x6ea91c08 // bit v8.16b, v0.16b, v9.16b
-	FMOVQ 1264(R12), F0
-	WORD $0x4ea0d540 // fsub v0.4s, v10.4s, v0.4s
-	WORD $0x6ea31ca0 // bit v0.16b, v5.16b, v3.16b
-	WORD $0x4e22e442 // fcmeq v2.4s, v2.4s, v2.4s
-	WORD $0x6e205842 // mvn v2.16b, v2.16b
-	WORD $0x4e621dc2 // bic v2.16b, v14.16b, v2.16b
-	WORD $0x4e219800 // frintm v0.4s, v0.4s
-	FMOVQ 1280(R12), F3
-	WORD $0x6ea3e405 // fcmgt v5.4s, v0.4s, v3.4s
-	WORD $0x6e631c05 // bsl v5.16b, v0.16b, v3.16b
-	FMOVQ 1296(R12), F9
-	WORD $0x6ea5e52a // fcmgt v10.4s, v9.4s, v5.4s
-	WORD $0x6eea1d25 // bif v5.16b, v9.16b, v10.16b
-	WORD $0x4ea5d400 // fsub v0.4s, v0.4s, v5.4s
-	WORD $0x6ea3e40a // fcmgt v10.4s, v0.4s, v3.4s
-	WORD $0x6e631c0a // bsl v10.16b, v0.16b, v3.16b
-	WORD $0x6eaae52b // fcmgt v11.4s, v9.4s, v10.4s
-	WORD $0x6eeb1d2a // bif v10.16b, v9.16b, v11.16b
-	WORD $0x4eaad400 // fsub v0.4s, v0.4s, v10.4s
-	WORD $0x6ea3e40b // fcmgt v11.4s, v0.4s, v3.4s
-	WORD $0x6eab1c03 // bit v3.16b, v0.16b, v11.16b
-	WORD $0x6ea3e520 // fcmgt v0.4s, v9.4s, v3.4s
-	WORD $0x6ea01c69 // bit v9.16b, v3.16b, v0.16b
-	FMOVQ 1312(R12), F0
-	WORD $0x4e20d523 // fadd v3.4s, v9.4s, v0.4s
-	WORD $0x4f375463 // shl v3.4s, v3.4s, #23
-	WORD $0x6e23dce9 // fmul v9.4s, v7.4s, v3.4s
-	WORD $0x4e20d54a // fadd v10.4s, v10.4s, v0.4s
-	WORD $0x4f37554a // shl v10.4s, v10.4s, #23
-	WORD $0x6e2add29 // fmul v9.4s, v9.4s, v10.4s
-	WORD $0x4e20d4a0 // fadd v0.4s, v5.4s, v0.4s
-	WORD $0x4f375400 // shl v0.4s, v0.4s, #23
-	WORD $0x6e20dd25 // fmul v5.4s, v9.4s, v0.4s
-	WORD $0x6e23dc83 // fmul v3.4s, v4.4s, v3.4s
-	WORD $0x6e2adc63 // fmul v3.4s, v3.4s, v10.4s
-	WORD $0x6e20dc60 // fmul v0.4s, v3.4s, v0.4s
-	WORD $0x6ea21ca1 // bit v1.16b, v5.16b, v2.16b
-	WORD $0x6ea21c08 // bit v8.16b, v0.16b, v2.16b
-	WORD $0x6ea61c27 // bit v7.16b, v1.16b, v6.16b
-	WORD $0x6ea61d04 // bit v4.16b, v8.16b, v6.16b
+	MOVZ $1,R1
+	FMOVQ 1232(R12),F5
+	fcmeq_4s(8,2,5)
+	FMOVQ 64(R12),F9
+	fcmeq_4s(1,1,9)
+	orr_16b(1,8,1)
+	FMOVQ 1248(R12),F8
+	bsl_16b(1,2,8)
+	fcmeq_4s(9,0,5)
+	bit_16b(8,0,9)
+	FMOVQ 1264(R12),F0
+	fsub_4s(0,10,0)
+	bit_16b(0,5,3)
+	fcmeq_4s(2,2,2)
+	mvn_16b(2,2)
+	bic_16b(2,14,2)
+	frintm_4s(0,0)
+	FMOVQ 1280(R12),F3
+	fcmgt_4s(5,0,3)
+	bsl_16b(5,0,3)
+	FMOVQ 1296(R12),F9
+	fcmgt_4s(10,9,5)
+	bif_16b(5,9,10)
+	fsub_4s(0,0,5)
+	fcmgt_4s(10,0,3)
+	bsl_16b(10,0,3)
+	fcmgt_4s(11,9,10)
+	bif_16b(10,9,11)
+	fsub_4s(0,0,10)
+	fcmgt_4s(11,0,3)
+	bit_16b(3,0,11)
+	fcmgt_4s(0,9,3)
+	bit_16b(9,3,0)
+	FMOVQ 1312(R12),F0
+	fadd_4s(3,9,0)
+	shl_4s(3,3,23)
+	fmul_4s(9,7,3)
+	fadd_4s(10,10,0)
+	shl_4s(10,10,23)
+	fmul_4s(9,9,10)
+	fadd_4s(0,5,0)
+	shl_4s(0,0,23)
+	fmul_4s(5,9,0)
+	fmul_4s(3,4,3)
+	fmul_4s(3,3,10)
+	fmul_4s(0,3,0)
+	bit_16b(1,5,2)
+	bit_16b(8,0,2)
+	bit_16b(7,1,6)
+	bit_16b(4,8,6)
 	B usual11
 
-#define AT(offset, word) DATA CSinhC64<>+offset(SB)/8, $word
-AT(0,0x4b4000004b400000); AT(8,0x4b4000004b400000); AT(16,0x3dc000003dc00000); AT(24,0x3dc000003dc00000)
-AT(32,0x8000000080000000); AT(40,0x8000000080000000); AT(48,0x42ac000042ac0000); AT(56,0x42ac000042ac0000)
-AT(64,0x7f8000007f800000); AT(72,0x7f8000007f800000); AT(80,0x4800000048000000); AT(88,0x4800000048000000)
-AT(96,0x3fb8aa3b3fb8aa3b); AT(104,0x3fb8aa3b3fb8aa3b); AT(112,0xbf317218bf317218); AT(120,0xbf317218bf317218)
-AT(128,0x3102e3083102e308); AT(136,0x3102e3083102e308); AT(144,0x3ab6a78d3ab6a78d); AT(152,0x3ab6a78d3ab6a78d)
-AT(160,0x3d2aaa733d2aaa73); AT(168,0x3d2aaa733d2aaa73); AT(176,0x3f0000003f000000); AT(184,0x3f0000003f000000)
-AT(192,0x3951718939517189); AT(200,0x3951718939517189); AT(208,0x3c0887df3c0887df); AT(216,0x3c0887df3c0887df)
-AT(224,0x3e2aaaab3e2aaaab); AT(232,0x3e2aaaab3e2aaaab); AT(240,0x7e0000007e); AT(248,0x7e0000007e)
-AT(256,0x7e0000007e000000); AT(264,0x7e0000007e000000); AT(272,0x40a2f98340a2f983); AT(280,0x40a2f98340a2f983)
-AT(288,0xb1bbbd2eb1bbbd2e); AT(296,0xb1bbbd2eb1bbbd2e); AT(304,0xbe490fdbbe490fdb); AT(312,0xbe490fdbbe490fdb)
-AT(320,0x31bbbd2e31bbbd2e); AT(328,0x31bbbd2e31bbbd2e); AT(336,0x25772ced25772ced); AT(344,0x25772ced25772ced)
-AT(352,0x3c087c0b3c087c0b); AT(360,0x3c087c0b3c087c0b); AT(368,0xbe2aaaaabe2aaaaa); AT(376,0xbe2aaaaabe2aaaaa)
-AT(384,0x3d2a96193d2a9619); AT(392,0x3d2a96193d2a9619); AT(400,0xbefffffebefffffe); AT(408,0xbefffffebefffffe)
-AT(416,0xf0000000f); AT(424,0xf0000000f); AT(432,0x404040404040404); AT(440,0x404040404040404)
-AT(448,0x302010003020100); AT(456,0x302010003020100); AT(464,0x3f7b14be3f800000); AT(472,0x3f54db313f6c835e)
-AT(480,0x3f0e39da3f3504f3); AT(488,0x3e47c5c23ec3ef15); AT(496,0xbe47c5c200000000); AT(504,0xbf0e39dabec3ef15)
-AT(512,0xbf54db31bf3504f3); AT(520,0xbf7b14bebf6c835e); AT(528,0xbe47c5c280000000); AT(536,0xbf0e39dabec3ef15)
-AT(544,0xbf54db31bf3504f3); AT(552,0xbf7b14bebf6c835e); AT(560,0xbf7b14bebf800000); AT(568,0xbf54db31bf6c835e)
-AT(576,0xbf0e39dabf3504f3); AT(584,0xbe47c5c2bec3ef15); AT(592,0x32ff75cb00000000); AT(600,0x3290ea1a32f328d4)
-AT(608,0xb24a32e7324fe77a); AT(616,0xb0e5967d31d5d52c); AT(624,0x30e5967d00000000); AT(632,0x324a32e7b1d5d52c)
-AT(640,0xb290ea1ab24fe77a); AT(648,0xb2ff75cbb2f328d4); AT(656,0x3e47c5c200000000); AT(664,0x3f0e39da3ec3ef15)
-AT(672,0x3f54db313f3504f3); AT(680,0x3f7b14be3f6c835e); AT(688,0x3f7b14be3f800000); AT(696,0x3f54db313f6c835e)
-AT(704,0x3f0e39da3f3504f3); AT(712,0x3e47c5c23ec3ef15); AT(720,0xb0e5967d00000000); AT(728,0xb24a32e731d5d52c)
-AT(736,0x3290ea1a324fe77a); AT(744,0x32ff75cb32f328d4); AT(752,0x32ff75cb00000000); AT(760,0x3290ea1a32f328d4)
-AT(768,0xb24a32e7324fe77a); AT(776,0xb0e5967d31d5d52c); AT(784,0x3f4000003f400000); AT(792,0x3f4000003f400000)
-AT(800,0x4348000043480000); AT(808,0x4348000043480000); AT(816,0x5f0000005f000000); AT(824,0x5f0000005f000000)
-AT(832,0x40ffffffffffffff); AT(840,0x40ffffffffffffff); AT(848,0x7); AT(856,0x7)
-AT(864,0x808080808080808); AT(872,0x808080808080808); AT(880,0x706050403020100); AT(888,0x706050403020100)
-AT(896,0x4020000000000000); AT(904,0x41145f4000000000); AT(912,0x42145f306dc00000); AT(920,0x43145f306dc9c880)
-AT(928,0xc349f246c6efab58); AT(936,0x435c9c882a53f84e); AT(944,0x434054a7f09d5f48); AT(952,0x4353f84eafa3ea6a)
-AT(960,0xc007419f246c6efa); AT(968,0xc00f246c6efab580); AT(976,0x400391054a7f09d6); AT(984,0x3fe529fc2757d1f8)
-AT(992,0xbfbec54170565900); AT(1000,0x4005f47d4d377036); AT(1008,0xbfd596447e493ad0); AT(1016,0xbff11f924eb53360)
-AT(1024,0xbcb6b01ec5417056); AT(1032,0xbcbec54170565912); AT(1040,0xbc770565911f9240); AT(1048,0xbcb65911f924eb54)
-AT(1056,0xbcb1f924eb53361e); AT(1064,0x3cbb14acc9e21c82); AT(1072,0xbcb3361de37df00e); AT(1080,0xbcbde37df00d74e2)
-AT(1088,0x3fa0000000000000); AT(1096,0x3fa0000000000000); AT(1104,0xc040000000000000); AT(1112,0xc040000000000000)
-AT(1120,0x4338000000000000); AT(1128,0x4338000000000000); AT(1136,0xb956447e493ad4cc); AT(1144,0x391b6c52b3278880)
-AT(1152,0xb96d6a66c3bc6fbe); AT(1160,0x39693c439041fe52); AT(1168,0x393c820ff28b1d60); AT(1176,0x392fe5163abdebc0)
-AT(1184,0x396163abdebbc562); AT(1192,0xb96421443a9e48dc); AT(1200,0x3fc921fb54442d18); AT(1208,0x3fc921fb54442d18)
-AT(1216,0x3c61a62633145c07); AT(1224,0x3c61a62633145c07); AT(1232,0x0); AT(1240,0x0)
-AT(1248,0x7fc000007fc00000); AT(1256,0x7fc000007fc00000); AT(1264,0x4280000042800000); AT(1272,0x4280000042800000)
-AT(1280,0xc2fc0000c2fc0000); AT(1288,0xc2fc0000c2fc0000); AT(1296,0x42fe000042fe0000); AT(1304,0x42fe000042fe0000)
-AT(1312,0x4b40007f4b40007f); AT(1320,0x4b40007f4b40007f)
-#undef AT
-GLOBL CSinhC64<>(SB), RODATA|NOPTR, $1328
+#define SYMBOL CSinhC64<>
+PAIRS(0,0x4b4000004b400000,0x3dc000003dc00000)
+PAIRS(32,0x8000000080000000,0x42ac000042ac0000)
+PAIRS(64,0x7f8000007f800000,0x4800000048000000)
+PAIRS(96,0x3fb8aa3b3fb8aa3b,0xbf317218bf317218)
+PAIRS(128,0x3102e3083102e308,0x3ab6a78d3ab6a78d)
+PAIRS(160,0x3d2aaa733d2aaa73,0x3f0000003f000000)
+PAIRS(192,0x3951718939517189,0x3c0887df3c0887df)
+PAIRS(224,0x3e2aaaab3e2aaaab,0x7e0000007e)
+PAIRS(256,0x7e0000007e000000,0x40a2f98340a2f983)
+PAIRS(288,0xb1bbbd2eb1bbbd2e,0xbe490fdbbe490fdb)
+PAIRS(320,0x31bbbd2e31bbbd2e,0x25772ced25772ced)
+PAIRS(352,0x3c087c0b3c087c0b,0xbe2aaaaabe2aaaaa)
+PAIRS(384,0x3d2a96193d2a9619,0xbefffffebefffffe)
+PAIRS(416,0xf0000000f,0x404040404040404)
+FOUR(448,0x302010003020100,0x302010003020100,0x3f7b14be3f800000,0x3f54db313f6c835e)
+FOUR(480,0x3f0e39da3f3504f3,0x3e47c5c23ec3ef15,0xbe47c5c200000000,0xbf0e39dabec3ef15)
+FOUR(512,0xbf54db31bf3504f3,0xbf7b14bebf6c835e,0xbe47c5c280000000,0xbf0e39dabec3ef15)
+FOUR(544,0xbf54db31bf3504f3,0xbf7b14bebf6c835e,0xbf7b14bebf800000,0xbf54db31bf6c835e)
+FOUR(576,0xbf0e39dabf3504f3,0xbe47c5c2bec3ef15,0x32ff75cb00000000,0x3290ea1a32f328d4)
+FOUR(608,0xb24a32e7324fe77a,0xb0e5967d31d5d52c,0x30e5967d00000000,0x324a32e7b1d5d52c)
+FOUR(640,0xb290ea1ab24fe77a,0xb2ff75cbb2f328d4,0x3e47c5c200000000,0x3f0e39da3ec3ef15)
+FOUR(672,0x3f54db313f3504f3,0x3f7b14be3f6c835e,0x3f7b14be3f800000,0x3f54db313f6c835e)
+FOUR(704,0x3f0e39da3f3504f3,0x3e47c5c23ec3ef15,0xb0e5967d00000000,0xb24a32e731d5d52c)
+FOUR(736,0x3290ea1a324fe77a,0x32ff75cb32f328d4,0x32ff75cb00000000,0x3290ea1a32f328d4)
+FOUR(768,0xb24a32e7324fe77a,0xb0e5967d31d5d52c,0x3f4000003f400000,0x3f4000003f400000)
+PAIRS(800,0x4348000043480000,0x5f0000005f000000)
+PAIRS(832,0x40ffffffffffffff,0x7)
+PAIRS(864,0x808080808080808,0x706050403020100)
+FOUR(896,0x4020000000000000,0x41145f4000000000,0x42145f306dc00000,0x43145f306dc9c880)
+FOUR(928,0xc349f246c6efab58,0x435c9c882a53f84e,0x434054a7f09d5f48,0x4353f84eafa3ea6a)
+FOUR(960,0xc007419f246c6efa,0xc00f246c6efab580,0x400391054a7f09d6,0x3fe529fc2757d1f8)
+FOUR(992,0xbfbec54170565900,0x4005f47d4d377036,0xbfd596447e493ad0,0xbff11f924eb53360)
+FOUR(1024,0xbcb6b01ec5417056,0xbcbec54170565912,0xbc770565911f9240,0xbcb65911f924eb54)
+FOUR(1056,0xbcb1f924eb53361e,0x3cbb14acc9e21c82,0xbcb3361de37df00e,0xbcbde37df00d74e2)
+PAIRS(1088,0x3fa0000000000000,0xc040000000000000)
+FOUR(1120,0x4338000000000000,0x4338000000000000,0xb956447e493ad4cc,0x391b6c52b3278880)
+FOUR(1152,0xb96d6a66c3bc6fbe,0x39693c439041fe52,0x393c820ff28b1d60,0x392fe5163abdebc0)
+FOUR(1184,0x396163abdebbc562,0xb96421443a9e48dc,0x3fc921fb54442d18,0x3fc921fb54442d18)
+PAIRS(1216,0x3c61a62633145c07,0x0)
+PAIRS(1248,0x7fc000007fc00000,0x4280000042800000)
+PAIRS(1280,0xc2fc0000c2fc0000,0x42fe000042fe0000)
+ONE(1312,0x4b40007f4b40007f)
+ONE(1320,0x4b40007f4b40007f)
+GLOBL SYMBOL(SB),RODATA|NOPTR,$1328
+#undef SYMBOL
 
-TEXT ·CSinhC128NEON(SB), $96-24
-	MOVD dst+0(FP), R4
-	MOVD x+8(FP), R5
-	MOVD count+16(FP), R0
-	ADD $16, RSP, R3
-	MOVD $CSinhC128<>(SB), R12
+TEXT ·CSinhC128NEON(SB),$96-24
+	MOVD dst+0(FP),R4
+	MOVD x+8(FP),R5
+	MOVD count+16(FP),R0
+	ADD $16,RSP,R3
+	MOVD $CSinhC128<>(SB),R12
 blocks:
-	CMP $2, R0
+	CMP $2,R0
 	BLT singles
-	FMOVQ 0(R12), F27
-	FMOVQ 16(R12), F26
-	FMOVQ 32(R12), F25
-	FMOVQ 48(R12), F24
-	FMOVQ 64(R12), F23
-	FMOVQ 80(R12), F22
-	FMOVQ 96(R12), F21
-	FMOVQ 112(R12), F20
-	FMOVQ 128(R12), F19
-	FMOVQ 144(R12), F18
-	FMOVQ 160(R12), F17
-	FMOVQ 176(R12), F16
-	FMOVQ 192(R12), F15
+	FMOVQ 0(R12),F27
+	FMOVQ 16(R12),F26
+	FMOVQ 32(R12),F25
+	FMOVQ 48(R12),F24
+	FMOVQ 64(R12),F23
+	FMOVQ 80(R12),F22
+	FMOVQ 96(R12),F21
+	FMOVQ 112(R12),F20
+	FMOVQ 128(R12),F19
+	FMOVQ 144(R12),F18
+	FMOVQ 160(R12),F17
+	FMOVQ 176(R12),F16
+	FMOVQ 192(R12),F15
 block:
-	FMOVQ 0(R5), F0
-	FMOVQ 16(R5), F1
-	WORD $0x4ec11802 // uzp1 v2.2d, v0.2d, v1.2d
-	WORD $0x4ec15800 // uzp2 v0.2d, v0.2d, v1.2d
-	WORD $0x4ee0f841 // fabs v1.2d, v2.2d
-	WORD $0x6ee13703 // cmhi v3.2d, v24.2d, v1.2d
-	WORD $0x6e205863 // mvn v3.16b, v3.16b
-	WORD $0x4ee0f804 // fabs v4.2d, v0.2d
-	WORD $0x6ee436e5 // cmhi v5.2d, v23.2d, v4.2d
-	WORD $0x6e2058a5 // mvn v5.16b, v5.16b
-	WORD $0x6ee436c6 // cmhi v6.2d, v22.2d, v4.2d
-	WORD $0x6e2058c6 // mvn v6.16b, v6.16b
-	WORD $0x4ea51cc5 // orr v5.16b, v6.16b, v5.16b
-	WORD $0x4ea51c63 // orr v3.16b, v3.16b, v5.16b
-	WORD $0x6ea3a47c // umaxp v28.4s, v3.4s, v3.4s
-	FMOVD F28, R15
-	CBNZ R15, leave
-	VMOV V27.B16, V3.B16
-	WORD $0x4e75cc23 // fmla v3.2d, v1.2d, v21.2d
-	WORD $0x4efbd465 // fsub v5.2d, v3.2d, v27.2d
-	WORD $0x4e74cca1 // fmla v1.2d, v5.2d, v20.2d
-	WORD $0x6e73dca5 // fmul v5.2d, v5.2d, v19.2d
-	WORD $0x4e65d426 // fadd v6.2d, v1.2d, v5.2d
-	WORD $0x6e66dcc7 // fmul v7.2d, v6.2d, v6.2d
-	VMOV V17.B16, V8.B16
-	WORD $0x4e67ce48 // fmla v8.2d, v18.2d, v7.2d
-	VMOV V16.B16, V9.B16
-	WORD $0x4e67cd09 // fmla v9.2d, v8.2d, v7.2d
-	VMOV V15.B16, V8.B16
-	WORD $0x4e67cd28 // fmla v8.2d, v9.2d, v7.2d
-	FMOVQ 208(R12), F9
-	WORD $0x4e67cd09 // fmla v9.2d, v8.2d, v7.2d
-	WORD $0x6e67dcc8 // fmul v8.2d, v6.2d, v7.2d
-	FMOVQ 224(R12), F10
-	FMOVQ 240(R12), F11
-	WORD $0x4e67cd4b // fmla v11.2d, v10.2d, v7.2d
-	FMOVQ 256(R12), F10
-	WORD $0x4e67cd6a // fmla v10.2d, v11.2d, v7.2d
-	FMOVQ 272(R12), F11
-	WORD $0x4e67cd4b // fmla v11.2d, v10.2d, v7.2d
-	FMOVQ 288(R12), F10
-	WORD $0x4e67cd6a // fmla v10.2d, v11.2d, v7.2d
-	WORD $0x4e6acd05 // fmla v5.2d, v8.2d, v10.2d
-	FMOVQ 304(R12), F8
-	WORD $0x4ee88463 // add v3.2d, v3.2d, v8.2d
-	WORD $0x4f745463 // shl v3.2d, v3.2d, #52
-	FMOVQ 320(R12), F8
-	WORD $0x6ee38508 // sub v8.2d, v8.2d, v3.2d
-	WORD $0x4e68d46a // fadd v10.2d, v3.2d, v8.2d
-	WORD $0x4ee3d54b // fsub v11.2d, v10.2d, v3.2d
-	WORD $0x4eebd463 // fsub v3.2d, v3.2d, v11.2d
-	WORD $0x4eebd508 // fsub v8.2d, v8.2d, v11.2d
-	WORD $0x6e69dce7 // fmul v7.2d, v7.2d, v9.2d
-	WORD $0x4ee6cd08 // fmls v8.2d, v8.2d, v6.2d
-	WORD $0x6ee0f906 // fneg v6.2d, v8.2d
-	VMOV V3.B16, V9.B16
-	WORD $0x4e61cd49 // fmla v9.2d, v10.2d, v1.2d
-	WORD $0x4ee9d46b // fsub v11.2d, v3.2d, v9.2d
-	WORD $0x4e61cd4b // fmla v11.2d, v10.2d, v1.2d
-	WORD $0x4e66d566 // fadd v6.2d, v11.2d, v6.2d
-	WORD $0x4e65cd46 // fmla v6.2d, v10.2d, v5.2d
-	WORD $0x4e67cc66 // fmla v6.2d, v3.2d, v7.2d
-	VMOV V10.B16, V11.B16
-	WORD $0x4e61cc6b // fmla v11.2d, v3.2d, v1.2d
-	WORD $0x4eebd54c // fsub v12.2d, v10.2d, v11.2d
-	WORD $0x4e61cc6c // fmla v12.2d, v3.2d, v1.2d
-	WORD $0x4e68d581 // fadd v1.2d, v12.2d, v8.2d
-	WORD $0x4e65cc61 // fmla v1.2d, v3.2d, v5.2d
-	WORD $0x4e67cd41 // fmla v1.2d, v10.2d, v7.2d
-	WORD $0x4e66d523 // fadd v3.2d, v9.2d, v6.2d
-	FMOVQ 32(R12), F5
-	WORD $0x6ea51c43 // bit v3.16b, v2.16b, v5.16b
-	WORD $0x4e61d561 // fadd v1.2d, v11.2d, v1.2d
-	FMOVQ 336(R12), F2
-	VMOV V27.B16, V5.B16
-	WORD $0x4e62cc85 // fmla v5.2d, v4.2d, v2.2d
-	WORD $0x4efbd4a2 // fsub v2.2d, v5.2d, v27.2d
-	FMOVQ 352(R12), F6
-	VMOV V26.B16, V7.B16
-	WORD $0x4e66cc47 // fmla v7.2d, v2.2d, v6.2d
-	WORD $0x4efad4e6 // fsub v6.2d, v7.2d, v26.2d
-	FMOVQ 368(R12), F7
-	WORD $0x4e67cc44 // fmla v4.2d, v2.2d, v7.2d
-	WORD $0x4ee6d484 // fsub v4.2d, v4.2d, v6.2d
-	FMOVQ 384(R12), F7
-	WORD $0x4e67cc46 // fmla v6.2d, v2.2d, v7.2d
-	FMOVQ 400(R12), F7
-	WORD $0x4e67cc46 // fmla v6.2d, v2.2d, v7.2d
-	WORD $0x6e64dc82 // fmul v2.2d, v4.2d, v4.2d
-	WORD $0x6e62dc87 // fmul v7.2d, v4.2d, v2.2d
-	FMOVQ 416(R12), F8
-	FMOVQ 432(R12), F9
-	WORD $0x4e62cd09 // fmla v9.2d, v8.2d, v2.2d
-	FMOVQ 448(R12), F8
-	WORD $0x4e62cd28 // fmla v8.2d, v9.2d, v2.2d
-	FMOVQ 464(R12), F9
-	WORD $0x4e62cd09 // fmla v9.2d, v8.2d, v2.2d
-	WORD $0x4e69cce6 // fmla v6.2d, v7.2d, v9.2d
-	FMOVQ 480(R12), F7
-	FMOVQ 496(R12), F8
-	WORD $0x4e62cce8 // fmla v8.2d, v7.2d, v2.2d
-	FMOVQ 512(R12), F7
-	WORD $0x4e62cd07 // fmla v7.2d, v8.2d, v2.2d
-	FMOVQ 528(R12), F8
-	WORD $0x4e62cce8 // fmla v8.2d, v7.2d, v2.2d
-	WORD $0x6e68dc42 // fmul v2.2d, v2.2d, v8.2d
-	WORD $0x4f4454a7 // shl v7.2d, v5.2d, #4
-	FMOVQ 544(R12), F8
-	WORD $0x4e281ce7 // and v7.16b, v7.16b, v8.16b
-	VMOV V7.S[0], R19
-	ADD R12, R19, R19
-	FMOVQ 560(R19), F8
-	VMOV V7.S[2], R20
-	ADD R12, R20, R20
-	FMOVQ 560(R20), F9
-	WORD $0x4ec9390a // zip1 v10.2d, v8.2d, v9.2d
-	WORD $0x4ec97908 // zip2 v8.2d, v8.2d, v9.2d
-	FMOVQ 816(R19), F9
-	FMOVQ 816(R20), F11
-	WORD $0x4ecb392c // zip1 v12.2d, v9.2d, v11.2d
-	WORD $0x4e62cd4c // fmla v12.2d, v10.2d, v2.2d
-	WORD $0x4e66cd0c // fmla v12.2d, v8.2d, v6.2d
-	WORD $0x4e64cd0c // fmla v12.2d, v8.2d, v4.2d
-	WORD $0x4e6cd548 // fadd v8.2d, v10.2d, v12.2d
-	WORD $0x4f7b54a5 // shl v5.2d, v5.2d, #59
-	WORD $0x4e391ca5 // and v5.16b, v5.16b, v25.16b
-	WORD $0x6e251d08 // eor v8.16b, v8.16b, v5.16b
-	WORD $0x4ecb7929 // zip2 v9.2d, v9.2d, v11.2d
-	FMOVQ 1072(R19), F11
-	FMOVQ 1072(R20), F7
-	WORD $0x4ec73967 // zip1 v7.2d, v11.2d, v7.2d
-	WORD $0x4e62cd27 // fmla v7.2d, v9.2d, v2.2d
-	WORD $0x4e66cd47 // fmla v7.2d, v10.2d, v6.2d
-	WORD $0x4e64cd47 // fmla v7.2d, v10.2d, v4.2d
-	WORD $0x4e67d522 // fadd v2.2d, v9.2d, v7.2d
-	WORD $0x6e251c42 // eor v2.16b, v2.16b, v5.16b
-	WORD $0x4e391c00 // and v0.16b, v0.16b, v25.16b
-	WORD $0x6e201c40 // eor v0.16b, v2.16b, v0.16b
-	WORD $0x6e68dc62 // fmul v2.2d, v3.2d, v8.2d
-	WORD $0x6e60dc20 // fmul v0.2d, v1.2d, v0.2d
-	WORD $0x4ec03841 // zip1 v1.2d, v2.2d, v0.2d
-	FMOVQ F1, 0(R4)
-	WORD $0x4ec07840 // zip2 v0.2d, v2.2d, v0.2d
-	FMOVQ F0, 16(R4)
+	FMOVQ 0(R5),F0
+	FMOVQ 16(R5),F1
+	uzp1_2d(2,0,1)
+	uzp2_2d(0,0,1)
+	fabs_2d(1,2)
+	cmhi_2d(3,24,1)
+	mvn_16b(3,3)
+	fabs_2d(4,0)
+	cmhi_2d(5,23,4)
+	mvn_16b(5,5)
+	cmhi_2d(6,22,4)
+	mvn_16b(6,6)
+	orr_16b(5,6,5)
+	orr_16b(3,3,5)
+	umaxp_4s(28,3,3)
+	FMOVD F28,R15
+	CBNZ R15,leave
+	VMOV V27.B16,V3.B16
+	fmla_2d(3,1,21)
+	fsub_2d(5,3,27)
+	fmla_2d(1,5,20)
+	fmul_2d(5,5,19)
+	fadd_2d(6,1,5)
+	fmul_2d(7,6,6)
+	VMOV V17.B16,V8.B16
+	fmla_2d(8,18,7)
+	VMOV V16.B16,V9.B16
+	fmla_2d(9,8,7)
+	VMOV V15.B16,V8.B16
+	fmla_2d(8,9,7)
+	FMOVQ 208(R12),F9
+	fmla_2d(9,8,7)
+	fmul_2d(8,6,7)
+	FMOVQ 224(R12),F10
+	FMOVQ 240(R12),F11
+	fmla_2d(11,10,7)
+	FMOVQ 256(R12),F10
+	fmla_2d(10,11,7)
+	FMOVQ 272(R12),F11
+	fmla_2d(11,10,7)
+	FMOVQ 288(R12),F10
+	fmla_2d(10,11,7)
+	fmla_2d(5,8,10)
+	FMOVQ 304(R12),F8
+	add_2d(3,3,8)
+	shl_2d(3,3,52)
+	FMOVQ 320(R12),F8
+	sub_2d(8,8,3)
+	fadd_2d(10,3,8)
+	fsub_2d(11,10,3)
+	fsub_2d(3,3,11)
+	fsub_2d(8,8,11)
+	fmul_2d(7,7,9)
+	fmls_2d(8,8,6)
+	fneg_2d(6,8)
+	VMOV V3.B16,V9.B16
+	fmla_2d(9,10,1)
+	fsub_2d(11,3,9)
+	fmla_2d(11,10,1)
+	fadd_2d(6,11,6)
+	fmla_2d(6,10,5)
+	fmla_2d(6,3,7)
+	VMOV V10.B16,V11.B16
+	fmla_2d(11,3,1)
+	fsub_2d(12,10,11)
+	fmla_2d(12,3,1)
+	fadd_2d(1,12,8)
+	fmla_2d(1,3,5)
+	fmla_2d(1,10,7)
+	fadd_2d(3,9,6)
+	FMOVQ 32(R12),F5
+	bit_16b(3,2,5)
+	fadd_2d(1,11,1)
+	FMOVQ 336(R12),F2
+	VMOV V27.B16,V5.B16
+	fmla_2d(5,4,2)
+	fsub_2d(2,5,27)
+	FMOVQ 352(R12),F6
+	VMOV V26.B16,V7.B16
+	fmla_2d(7,2,6)
+	fsub_2d(6,7,26)
+	FMOVQ 368(R12),F7
+	fmla_2d(4,2,7)
+	fsub_2d(4,4,6)
+	FMOVQ 384(R12),F7
+	fmla_2d(6,2,7)
+	FMOVQ 400(R12),F7
+	fmla_2d(6,2,7)
+	fmul_2d(2,4,4)
+	fmul_2d(7,4,2)
+	FMOVQ 416(R12),F8
+	FMOVQ 432(R12),F9
+	fmla_2d(9,8,2)
+	FMOVQ 448(R12),F8
+	fmla_2d(8,9,2)
+	FMOVQ 464(R12),F9
+	fmla_2d(9,8,2)
+	fmla_2d(6,7,9)
+	FMOVQ 480(R12),F7
+	FMOVQ 496(R12),F8
+	fmla_2d(8,7,2)
+	FMOVQ 512(R12),F7
+	fmla_2d(7,8,2)
+	FMOVQ 528(R12),F8
+	fmla_2d(8,7,2)
+	fmul_2d(2,2,8)
+	shl_2d(7,5,4)
+	FMOVQ 544(R12),F8
+	and_16b(7,7,8)
+	VMOV V7.S[0],R19
+	ADD R12,R19,R19
+	FMOVQ 560(R19),F8
+	VMOV V7.S[2],R20
+	ADD R12,R20,R20
+	FMOVQ 560(R20),F9
+	zip1_2d(10,8,9)
+	zip2_2d(8,8,9)
+	FMOVQ 816(R19),F9
+	FMOVQ 816(R20),F11
+	zip1_2d(12,9,11)
+	fmla_2d(12,10,2)
+	fmla_2d(12,8,6)
+	fmla_2d(12,8,4)
+	fadd_2d(8,10,12)
+	shl_2d(5,5,59)
+	and_16b(5,5,25)
+	eor_16b(8,8,5)
+	zip2_2d(9,9,11)
+	FMOVQ 1072(R19),F11
+	FMOVQ 1072(R20),F7
+	zip1_2d(7,11,7)
+	fmla_2d(7,9,2)
+	fmla_2d(7,10,6)
+	fmla_2d(7,10,4)
+	fadd_2d(2,9,7)
+	eor_16b(2,2,5)
+	and_16b(0,0,25)
+	eor_16b(0,2,0)
+	fmul_2d(2,3,8)
+	fmul_2d(0,1,0)
+	zip1_2d(1,2,0)
+	FMOVQ F1,0(R4)
+	zip2_2d(0,2,0)
+	FMOVQ F0,16(R4)
 next:
-	ADD $32, R4, R4
-	ADD $32, R5, R5
-	SUB $2, R0, R0
-	CMP $2, R0
+	ADD $32,R4,R4
+	ADD $32,R5,R5
+	SUB $2,R0,R0
+	CMP $2,R0
 	BGE block
 leave:
 singles:
-	CMP $1, R0
+	CMP $1,R0
 	BLT done
-	MOVZ $1, R1
-	CMP $2, R0
+	MOVZ $1,R1
+	CMP $2,R0
 	BGE single
 tail:
-	MOVD R4, 0(R3)
-	FMOVQ 1328(R12), F0
-	FMOVQ F0, 48(R3)
-	FMOVQ 1328(R12), F0
-	FMOVQ F0, 64(R3)
-	ADD $0, R0, R2
+	MOVD R4,0(R3)
+	FMOVQ 1328(R12),F0
+	FMOVQ F0,48(R3)
+	FMOVQ 1328(R12),F0
+	FMOVQ F0,64(R3)
+	ADD $0,R0,R2
 copy1:
-	SUB $1, R2, R2
-	ADD R2<<4, R5, R13
-	FMOVQ 0(R13), F0
-	ADD R2<<4, R3, R13
-	FMOVQ F0, 48(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<4,R5,R13
+	FMOVQ 0(R13),F0
+	ADD R2<<4,R3,R13
+	FMOVQ F0,48(R13)
+	CMP $1,R2
 	BGE copy1
-	ADD $16, R3, R4
-	ADD $48, R3, R5
+	ADD $16,R3,R4
+	ADD $48,R3,R5
 single:
-	FMOVQ 0(R5), F0
-	FMOVQ 16(R5), F1
-	WORD $0x4ec11802 // uzp1 v2.2d, v0.2d, v1.2d
-	WORD $0x4ec15800 // uzp2 v0.2d, v0.2d, v1.2d
-	WORD $0x4ee0f841 // fabs v1.2d, v2.2d
-	FMOVQ 48(R12), F3
-	WORD $0x6ee13463 // cmhi v3.2d, v3.2d, v1.2d
-	WORD $0x6e205864 // mvn v4.16b, v3.16b
-	WORD $0x4ee0f805 // fabs v5.2d, v0.2d
-	FMOVQ 64(R12), F6
-	WORD $0x6ee534c6 // cmhi v6.2d, v6.2d, v5.2d
-	WORD $0x6e2058c6 // mvn v6.16b, v6.16b
-	WORD $0x4ea61c86 // orr v6.16b, v4.16b, v6.16b
-	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
-	FMOVD F28, R15
-	VMOV V1.B16, V7.B16
-	CBNZ R15, rare2
+	FMOVQ 0(R5),F0
+	FMOVQ 16(R5),F1
+	uzp1_2d(2,0,1)
+	uzp2_2d(0,0,1)
+	fabs_2d(1,2)
+	FMOVQ 48(R12),F3
+	cmhi_2d(3,3,1)
+	mvn_16b(4,3)
+	fabs_2d(5,0)
+	FMOVQ 64(R12),F6
+	cmhi_2d(6,6,5)
+	mvn_16b(6,6)
+	orr_16b(6,4,6)
+	umaxp_4s(28,4,4)
+	FMOVD F28,R15
+	VMOV V1.B16,V7.B16
+	CBNZ R15,rare2
 usual3:
-	FMOVQ 96(R12), F8
-	FMOVQ 0(R12), F9
-	WORD $0x4e68cce9 // fmla v9.2d, v7.2d, v8.2d
-	FMOVQ 0(R12), F8
-	WORD $0x4ee8d52a // fsub v10.2d, v9.2d, v8.2d
-	FMOVQ 112(R12), F11
-	WORD $0x4e6bcd47 // fmla v7.2d, v10.2d, v11.2d
-	FMOVQ 128(R12), F11
-	WORD $0x6e6bdd4b // fmul v11.2d, v10.2d, v11.2d
-	WORD $0x4e6bd4ec // fadd v12.2d, v7.2d, v11.2d
-	WORD $0x6e6cdd8d // fmul v13.2d, v12.2d, v12.2d
-	FMOVQ 144(R12), F14
-	FMOVQ 160(R12), F15
-	WORD $0x4e6dcdcf // fmla v15.2d, v14.2d, v13.2d
-	FMOVQ 176(R12), F14
-	WORD $0x4e6dcdee // fmla v14.2d, v15.2d, v13.2d
-	FMOVQ 192(R12), F15
-	WORD $0x4e6dcdcf // fmla v15.2d, v14.2d, v13.2d
-	FMOVQ 208(R12), F14
-	WORD $0x4e6dcdee // fmla v14.2d, v15.2d, v13.2d
-	WORD $0x6e6ddd8f // fmul v15.2d, v12.2d, v13.2d
-	FMOVQ 224(R12), F16
-	FMOVQ 240(R12), F17
-	WORD $0x4e6dce11 // fmla v17.2d, v16.2d, v13.2d
-	FMOVQ 256(R12), F16
-	WORD $0x4e6dce30 // fmla v16.2d, v17.2d, v13.2d
-	FMOVQ 272(R12), F17
-	WORD $0x4e6dce11 // fmla v17.2d, v16.2d, v13.2d
-	FMOVQ 288(R12), F16
-	WORD $0x4e6dce30 // fmla v16.2d, v17.2d, v13.2d
-	WORD $0x4e70cdeb // fmla v11.2d, v15.2d, v16.2d
-	FMOVQ 304(R12), F15
-	WORD $0x4eef8529 // add v9.2d, v9.2d, v15.2d
-	WORD $0x4f745529 // shl v9.2d, v9.2d, #52
-	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
-	FMOVD F28, R15
-	CBNZ R15, rare4
+	FMOVQ 96(R12),F8
+	FMOVQ 0(R12),F9
+	fmla_2d(9,7,8)
+	FMOVQ 0(R12),F8
+	fsub_2d(10,9,8)
+	FMOVQ 112(R12),F11
+	fmla_2d(7,10,11)
+	FMOVQ 128(R12),F11
+	fmul_2d(11,10,11)
+	fadd_2d(12,7,11)
+	fmul_2d(13,12,12)
+	FMOVQ 144(R12),F14
+	FMOVQ 160(R12),F15
+	fmla_2d(15,14,13)
+	FMOVQ 176(R12),F14
+	fmla_2d(14,15,13)
+	FMOVQ 192(R12),F15
+	fmla_2d(15,14,13)
+	FMOVQ 208(R12),F14
+	fmla_2d(14,15,13)
+	fmul_2d(15,12,13)
+	FMOVQ 224(R12),F16
+	FMOVQ 240(R12),F17
+	fmla_2d(17,16,13)
+	FMOVQ 256(R12),F16
+	fmla_2d(16,17,13)
+	FMOVQ 272(R12),F17
+	fmla_2d(17,16,13)
+	FMOVQ 288(R12),F16
+	fmla_2d(16,17,13)
+	fmla_2d(11,15,16)
+	FMOVQ 304(R12),F15
+	add_2d(9,9,15)
+	shl_2d(9,9,52)
+	umaxp_4s(28,4,4)
+	FMOVD F28,R15
+	CBNZ R15,rare4
 usual5:
-	FMOVQ 320(R12), F4
-	WORD $0x6ee98484 // sub v4.2d, v4.2d, v9.2d
-	WORD $0x4e64d52f // fadd v15.2d, v9.2d, v4.2d
-	WORD $0x4ee9d5f0 // fsub v16.2d, v15.2d, v9.2d
-	WORD $0x4ef0d529 // fsub v9.2d, v9.2d, v16.2d
-	WORD $0x4ef0d484 // fsub v4.2d, v4.2d, v16.2d
-	WORD $0x6e6eddad // fmul v13.2d, v13.2d, v14.2d
-	WORD $0x4eeccc84 // fmls v4.2d, v4.2d, v12.2d
-	WORD $0x6ee0f88c // fneg v12.2d, v4.2d
-	VMOV V9.B16, V14.B16
-	WORD $0x4e67cdee // fmla v14.2d, v15.2d, v7.2d
-	WORD $0x4eeed530 // fsub v16.2d, v9.2d, v14.2d
-	WORD $0x4e67cdf0 // fmla v16.2d, v15.2d, v7.2d
-	WORD $0x4e6cd60c // fadd v12.2d, v16.2d, v12.2d
-	WORD $0x4e6bcdec // fmla v12.2d, v15.2d, v11.2d
-	WORD $0x4e6dcd2c // fmla v12.2d, v9.2d, v13.2d
-	VMOV V15.B16, V16.B16
-	WORD $0x4e67cd30 // fmla v16.2d, v9.2d, v7.2d
-	WORD $0x4ef0d5f1 // fsub v17.2d, v15.2d, v16.2d
-	WORD $0x4e67cd31 // fmla v17.2d, v9.2d, v7.2d
-	WORD $0x4e64d624 // fadd v4.2d, v17.2d, v4.2d
-	WORD $0x4e6bcd24 // fmla v4.2d, v9.2d, v11.2d
-	WORD $0x4e6dcde4 // fmla v4.2d, v15.2d, v13.2d
-	WORD $0x4e6cd5c7 // fadd v7.2d, v14.2d, v12.2d
-	FMOVQ 32(R12), F9
-	WORD $0x6ea91c47 // bit v7.16b, v2.16b, v9.16b
-	WORD $0x4e64d604 // fadd v4.2d, v16.2d, v4.2d
-	FMOVQ 336(R12), F9
-	VMOV V8.B16, V11.B16
-	WORD $0x4e69ccab // fmla v11.2d, v5.2d, v9.2d
-	WORD $0x4ee8d569 // fsub v9.2d, v11.2d, v8.2d
-	FMOVQ 352(R12), F12
-	FMOVQ 16(R12), F13
-	WORD $0x4e6ccd2d // fmla v13.2d, v9.2d, v12.2d
-	FMOVQ 16(R12), F14
-	WORD $0x4eeed5ad // fsub v13.2d, v13.2d, v14.2d
-	FMOVQ 368(R12), F14
-	VMOV V5.B16, V15.B16
-	WORD $0x4e6ecd2f // fmla v15.2d, v9.2d, v14.2d
-	WORD $0x4eedd5ee // fsub v14.2d, v15.2d, v13.2d
-	FMOVQ 384(R12), F15
-	WORD $0x4e6fcd2d // fmla v13.2d, v9.2d, v15.2d
-	FMOVQ 400(R12), F15
-	WORD $0x4e6fcd2d // fmla v13.2d, v9.2d, v15.2d
-	FMOVQ 80(R12), F9
-	WORD $0x6ee53529 // cmhi v9.2d, v9.2d, v5.2d
-	WORD $0x6e205929 // mvn v9.16b, v9.16b
-	FMOVQ 64(R12), F15
-	WORD $0x6ee5e5f0 // fcmgt v16.2d, v15.2d, v5.2d
-	WORD $0x6ea9a53c // umaxp v28.4s, v9.4s, v9.4s
-	FMOVD F28, R15
-	CBNZ R15, rare6
+	FMOVQ 320(R12),F4
+	sub_2d(4,4,9)
+	fadd_2d(15,9,4)
+	fsub_2d(16,15,9)
+	fsub_2d(9,9,16)
+	fsub_2d(4,4,16)
+	fmul_2d(13,13,14)
+	fmls_2d(4,4,12)
+	fneg_2d(12,4)
+	VMOV V9.B16,V14.B16
+	fmla_2d(14,15,7)
+	fsub_2d(16,9,14)
+	fmla_2d(16,15,7)
+	fadd_2d(12,16,12)
+	fmla_2d(12,15,11)
+	fmla_2d(12,9,13)
+	VMOV V15.B16,V16.B16
+	fmla_2d(16,9,7)
+	fsub_2d(17,15,16)
+	fmla_2d(17,9,7)
+	fadd_2d(4,17,4)
+	fmla_2d(4,9,11)
+	fmla_2d(4,15,13)
+	fadd_2d(7,14,12)
+	FMOVQ 32(R12),F9
+	bit_16b(7,2,9)
+	fadd_2d(4,16,4)
+	FMOVQ 336(R12),F9
+	VMOV V8.B16,V11.B16
+	fmla_2d(11,5,9)
+	fsub_2d(9,11,8)
+	FMOVQ 352(R12),F12
+	FMOVQ 16(R12),F13
+	fmla_2d(13,9,12)
+	FMOVQ 16(R12),F14
+	fsub_2d(13,13,14)
+	FMOVQ 368(R12),F14
+	VMOV V5.B16,V15.B16
+	fmla_2d(15,9,14)
+	fsub_2d(14,15,13)
+	FMOVQ 384(R12),F15
+	fmla_2d(13,9,15)
+	FMOVQ 400(R12),F15
+	fmla_2d(13,9,15)
+	FMOVQ 80(R12),F9
+	cmhi_2d(9,9,5)
+	mvn_16b(9,9)
+	FMOVQ 64(R12),F15
+	fcmgt_2d(16,15,5)
+	umaxp_4s(28,9,9)
+	FMOVD F28,R15
+	CBNZ R15,rare6
 usual7:
-	WORD $0x6e6eddc5 // fmul v5.2d, v14.2d, v14.2d
-	WORD $0x6e65ddc8 // fmul v8.2d, v14.2d, v5.2d
-	FMOVQ 416(R12), F9
-	FMOVQ 432(R12), F12
-	WORD $0x4e65cd2c // fmla v12.2d, v9.2d, v5.2d
-	FMOVQ 448(R12), F9
-	WORD $0x4e65cd89 // fmla v9.2d, v12.2d, v5.2d
-	FMOVQ 464(R12), F12
-	WORD $0x4e65cd2c // fmla v12.2d, v9.2d, v5.2d
-	WORD $0x4e6ccd0d // fmla v13.2d, v8.2d, v12.2d
-	FMOVQ 480(R12), F8
-	FMOVQ 496(R12), F9
-	WORD $0x4e65cd09 // fmla v9.2d, v8.2d, v5.2d
-	FMOVQ 512(R12), F8
-	WORD $0x4e65cd28 // fmla v8.2d, v9.2d, v5.2d
-	FMOVQ 528(R12), F9
-	WORD $0x4e65cd09 // fmla v9.2d, v8.2d, v5.2d
-	WORD $0x6e69dca5 // fmul v5.2d, v5.2d, v9.2d
-	WORD $0x4f445568 // shl v8.2d, v11.2d, #4
-	FMOVQ 544(R12), F9
-	WORD $0x4e291d08 // and v8.16b, v8.16b, v9.16b
-	VMOV V8.S[0], R19
-	ADD R12, R19, R19
-	FMOVQ 560(R19), F9
-	VMOV V8.S[2], R20
-	ADD R12, R20, R20
-	FMOVQ 560(R20), F12
-	WORD $0x4ecc3931 // zip1 v17.2d, v9.2d, v12.2d
-	WORD $0x4ecc7929 // zip2 v9.2d, v9.2d, v12.2d
-	FMOVQ 816(R19), F12
-	FMOVQ 816(R20), F18
-	WORD $0x4ed23993 // zip1 v19.2d, v12.2d, v18.2d
-	WORD $0x4e65ce33 // fmla v19.2d, v17.2d, v5.2d
-	WORD $0x4e6dcd33 // fmla v19.2d, v9.2d, v13.2d
-	WORD $0x4e6ecd33 // fmla v19.2d, v9.2d, v14.2d
-	WORD $0x4e73d629 // fadd v9.2d, v17.2d, v19.2d
-	WORD $0x4f7b556b // shl v11.2d, v11.2d, #59
-	FMOVQ 32(R12), F19
-	WORD $0x4e331d6b // and v11.16b, v11.16b, v19.16b
-	WORD $0x6e2b1d29 // eor v9.16b, v9.16b, v11.16b
-	WORD $0x4ed2798c // zip2 v12.2d, v12.2d, v18.2d
-	FMOVQ 1072(R19), F18
-	FMOVQ 1072(R20), F8
-	WORD $0x4ec83a48 // zip1 v8.2d, v18.2d, v8.2d
-	WORD $0x4e65cd88 // fmla v8.2d, v12.2d, v5.2d
-	WORD $0x4e6dce28 // fmla v8.2d, v17.2d, v13.2d
-	WORD $0x4e6ece28 // fmla v8.2d, v17.2d, v14.2d
-	WORD $0x4e68d585 // fadd v5.2d, v12.2d, v8.2d
-	WORD $0x6e2b1ca5 // eor v5.16b, v5.16b, v11.16b
-	WORD $0x4e331c08 // and v8.16b, v0.16b, v19.16b
-	WORD $0x6e281ca5 // eor v5.16b, v5.16b, v8.16b
-	WORD $0x6e69dce7 // fmul v7.2d, v7.2d, v9.2d
-	WORD $0x6e65dc84 // fmul v4.2d, v4.2d, v5.2d
-	WORD $0x6ea6a4dc // umaxp v28.4s, v6.4s, v6.4s
-	FMOVD F28, R15
-	CBNZ R15, rare10
+	fmul_2d(5,14,14)
+	fmul_2d(8,14,5)
+	FMOVQ 416(R12),F9
+	FMOVQ 432(R12),F12
+	fmla_2d(12,9,5)
+	FMOVQ 448(R12),F9
+	fmla_2d(9,12,5)
+	FMOVQ 464(R12),F12
+	fmla_2d(12,9,5)
+	fmla_2d(13,8,12)
+	FMOVQ 480(R12),F8
+	FMOVQ 496(R12),F9
+	fmla_2d(9,8,5)
+	FMOVQ 512(R12),F8
+	fmla_2d(8,9,5)
+	FMOVQ 528(R12),F9
+	fmla_2d(9,8,5)
+	fmul_2d(5,5,9)
+	shl_2d(8,11,4)
+	FMOVQ 544(R12),F9
+	and_16b(8,8,9)
+	VMOV V8.S[0],R19
+	ADD R12,R19,R19
+	FMOVQ 560(R19),F9
+	VMOV V8.S[2],R20
+	ADD R12,R20,R20
+	FMOVQ 560(R20),F12
+	zip1_2d(17,9,12)
+	zip2_2d(9,9,12)
+	FMOVQ 816(R19),F12
+	FMOVQ 816(R20),F18
+	zip1_2d(19,12,18)
+	fmla_2d(19,17,5)
+	fmla_2d(19,9,13)
+	fmla_2d(19,9,14)
+	fadd_2d(9,17,19)
+	shl_2d(11,11,59)
+	FMOVQ 32(R12),F19
+	and_16b(11,11,19)
+	eor_16b(9,9,11)
+	zip2_2d(12,12,18)
+	FMOVQ 1072(R19),F18
+	FMOVQ 1072(R20),F8
+	zip1_2d(8,18,8)
+	fmla_2d(8,12,5)
+	fmla_2d(8,17,13)
+	fmla_2d(8,17,14)
+	fadd_2d(5,12,8)
+	eor_16b(5,5,11)
+	and_16b(8,0,19)
+	eor_16b(5,5,8)
+	fmul_2d(7,7,9)
+	fmul_2d(4,4,5)
+	umaxp_4s(28,6,6)
+	FMOVD F28,R15
+	CBNZ R15,rare10
 usual11:
-	WORD $0x4ec438e0 // zip1 v0.2d, v7.2d, v4.2d
-	FMOVQ F0, 0(R4)
-	WORD $0x4ec478e0 // zip2 v0.2d, v7.2d, v4.2d
-	FMOVQ F0, 16(R4)
-	ADD $32, R4, R4
-	ADD $32, R5, R5
-	SUB $2, R0, R0
-	CMP $1, R0
+	zip1_2d(0,7,4)
+	FMOVQ F0,0(R4)
+	zip2_2d(0,7,4)
+	FMOVQ F0,16(R4)
+	ADD $32,R4,R4
+	ADD $32,R5,R5
+	SUB $2,R0,R0
+	CMP $1,R0
 	BLT finish
-	CMP $2, R0
+	CMP $2,R0
 	BLT tail
-	SUB $1, R1, R1
-	CMP $0, R1
+	SUB $1,R1,R1
+	CMP $0,R1
 	BGE single
 	B blocks
 finish:
-	CMP $0, R0
+	CMP $0,R0
 	BGE done
-	MOVD 0(R3), R4
-	ADD $2, R0, R2
+	MOVD 0(R3),R4
+	ADD $2,R0,R2
 copy12:
-	SUB $1, R2, R2
-	ADD R2<<4, R3, R13
-	FMOVQ 16(R13), F0
-	ADD R2<<4, R4, R13
-	FMOVQ F0, 0(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<4,R3,R13
+	FMOVQ 16(R13),F0
+	ADD R2<<4,R4,R13
+	FMOVQ F0,0(R13)
+	CMP $1,R2
 	BGE copy12
 done:
 	RET
 rare2:
-	MOVZ $1, R1
-	FMOVQ 1344(R12), F7
-	WORD $0x6ee1e4e8 // fcmgt v8.2d, v7.2d, v1.2d
-	WORD $0x6ea81c27 // bit v7.16b, v1.16b, v8.16b
-	WORD $0x6ea31c27 // bit v7.16b, v1.16b, v3.16b
+	MOVZ $1,R1
+	FMOVQ 1344(R12),F7
+	fcmgt_2d(8,7,1)
+	bit_16b(7,1,8)
+	bit_16b(7,1,3)
 	B usual3
 rare4:
-	MOVZ $1, R1
-	FMOVQ 1360(R12), F4
-	WORD $0x6ee31c89 // bif v9.16b, v4.16b, v3.16b
+	MOVZ $1,R1
+	FMOVQ 1360(R12),F4
+	bif_16b(9,4,3)
 	B usual5
 rare8:
-	MOVZ $1, R1
-	WORD $0x6f4804b1 // ushr v17.2d, v5.2d, #56
-	FMOVQ 1376(R12), F18
-	WORD $0x4e321ca5 // and v5.16b, v5.16b, v18.16b
-	FMOVQ 1392(R12), F18
-	WORD $0x4e321e31 // and v17.16b, v17.16b, v18.16b
-	MOVD $·table75e7ee91(SB), R14
-	VMOV V17.D[0], R13
-	ADD R13<<3, R14, R13
-	VLD1 (R13), V18.D[0]
-	VMOV V17.D[1], R13
-	ADD R13<<3, R14, R13
-	VLD1 (R13), V18.D[1]
-	WORD $0x6e72dcb3 // fmul v19.2d, v5.2d, v18.2d
-	WORD $0x6ee0fa74 // fneg v20.2d, v19.2d
-	WORD $0x4e72ccb4 // fmla v20.2d, v5.2d, v18.2d
-	MOVD $·table199fa808(SB), R14
-	VMOV V17.D[0], R13
-	ADD R13<<3, R14, R13
-	VLD1 (R13), V18.D[0]
-	VMOV V17.D[1], R13
-	ADD R13<<3, R14, R13
-	VLD1 (R13), V18.D[1]
-	WORD $0x6e72dcb5 // fmul v21.2d, v5.2d, v18.2d
-	WORD $0x6ee0fab6 // fneg v22.2d, v21.2d
-	WORD $0x4e72ccb6 // fmla v22.2d, v5.2d, v18.2d
-	MOVD $·table1d44d74e(SB), R14
-	VMOV V17.D[0], R13
-	ADD R13<<3, R14, R13
-	VLD1 (R13), V18.D[0]
-	VMOV V17.D[1], R13
-	ADD R13<<3, R14, R13
-	VLD1 (R13), V18.D[1]
-	WORD $0x6e72dcb7 // fmul v23.2d, v5.2d, v18.2d
-	WORD $0x6ee0faf8 // fneg v24.2d, v23.2d
-	WORD $0x4e72ccb8 // fmla v24.2d, v5.2d, v18.2d
-	FMOVQ 1408(R12), F18
-	WORD $0x6e72de72 // fmul v18.2d, v19.2d, v18.2d
-	WORD $0x4e618a52 // frintn v18.2d, v18.2d
-	FMOVQ 1424(R12), F25
-	WORD $0x4e79ce53 // fmla v19.2d, v18.2d, v25.2d
-	WORD $0x4e74d672 // fadd v18.2d, v19.2d, v20.2d
-	WORD $0x4e75d653 // fadd v19.2d, v18.2d, v21.2d
-	WORD $0x4e68d673 // fadd v19.2d, v19.2d, v8.2d
-	WORD $0x4ee8d668 // fsub v8.2d, v19.2d, v8.2d
-	WORD $0x4ee8d648 // fsub v8.2d, v18.2d, v8.2d
-	WORD $0x4e75d512 // fadd v18.2d, v8.2d, v21.2d
-	WORD $0x4ee8d654 // fsub v20.2d, v18.2d, v8.2d
-	WORD $0x4ef4d659 // fsub v25.2d, v18.2d, v20.2d
-	WORD $0x4ef9d508 // fsub v8.2d, v8.2d, v25.2d
-	WORD $0x4ef4d6b4 // fsub v20.2d, v21.2d, v20.2d
-	WORD $0x4e74d508 // fadd v8.2d, v8.2d, v20.2d
-	WORD $0x4e77d6d4 // fadd v20.2d, v22.2d, v23.2d
-	WORD $0x4ef6d695 // fsub v21.2d, v20.2d, v22.2d
-	WORD $0x4ef5d699 // fsub v25.2d, v20.2d, v21.2d
-	WORD $0x4ef9d6d6 // fsub v22.2d, v22.2d, v25.2d
-	WORD $0x4ef5d6f5 // fsub v21.2d, v23.2d, v21.2d
-	WORD $0x4e75d6d5 // fadd v21.2d, v22.2d, v21.2d
-	WORD $0x4e74d656 // fadd v22.2d, v18.2d, v20.2d
-	WORD $0x4ef2d6d7 // fsub v23.2d, v22.2d, v18.2d
-	WORD $0x4ef7d6d9 // fsub v25.2d, v22.2d, v23.2d
-	WORD $0x4ef9d652 // fsub v18.2d, v18.2d, v25.2d
-	WORD $0x4ef7d694 // fsub v20.2d, v20.2d, v23.2d
-	WORD $0x4e74d652 // fadd v18.2d, v18.2d, v20.2d
-	WORD $0x4e68d648 // fadd v8.2d, v18.2d, v8.2d
-	MOVD $·tableca0f71e0(SB), R14
-	VMOV V17.D[0], R13
-	ADD R13<<3, R14, R13
-	VLD1 (R13), V18.D[0]
-	VMOV V17.D[1], R13
-	ADD R13<<3, R14, R13
-	VLD1 (R13), V18.D[1]
-	WORD $0x4e72ccb8 // fmla v24.2d, v5.2d, v18.2d
-	WORD $0x4e78d6a5 // fadd v5.2d, v21.2d, v24.2d
-	WORD $0x4e65d505 // fadd v5.2d, v8.2d, v5.2d
-	FMOVQ 1440(R12), F8
-	WORD $0x6e68ded1 // fmul v17.2d, v22.2d, v8.2d
-	WORD $0x6ee0fa32 // fneg v18.2d, v17.2d
-	WORD $0x4e68ced2 // fmla v18.2d, v22.2d, v8.2d
-	WORD $0x4e6cced2 // fmla v18.2d, v22.2d, v12.2d
-	WORD $0x4e68ccb2 // fmla v18.2d, v5.2d, v8.2d
-	WORD $0x4e72d625 // fadd v5.2d, v17.2d, v18.2d
-	WORD $0x4ee5d628 // fsub v8.2d, v17.2d, v5.2d
-	WORD $0x4e72d508 // fadd v8.2d, v8.2d, v18.2d
-	WORD $0x6ea91e6b // bit v11.16b, v19.16b, v9.16b
-	WORD $0x6ea91cae // bit v14.16b, v5.16b, v9.16b
-	WORD $0x6ea91d0d // bit v13.16b, v8.16b, v9.16b
+	MOVZ $1,R1
+	ushr_2d(17,5,56)
+	FMOVQ 1376(R12),F18
+	and_16b(5,5,18)
+	FMOVQ 1392(R12),F18
+	and_16b(17,17,18)
+	MOVD $·table75e7ee91(SB),R14
+	VMOV V17.D[0],R13
+	ADD R13<<3,R14,R13
+	VLD1 (R13),V18.D[0]
+	VMOV V17.D[1],R13
+	ADD R13<<3,R14,R13
+	VLD1 (R13),V18.D[1]
+	fmul_2d(19,5,18)
+	fneg_2d(20,19)
+	fmla_2d(20,5,18)
+	MOVD $·table199fa808(SB),R14
+	VMOV V17.D[0],R13
+	ADD R13<<3,R14,R13
+	VLD1 (R13),V18.D[0]
+	VMOV V17.D[1],R13
+	ADD R13<<3,R14,R13
+	VLD1 (R13),V18.D[1]
+	fmul_2d(21,5,18)
+	fneg_2d(22,21)
+	fmla_2d(22,5,18)
+	MOVD $·table1d44d74e(SB),R14
+	VMOV V17.D[0],R13
+	ADD R13<<3,R14,R13
+	VLD1 (R13),V18.D[0]
+	VMOV V17.D[1],R13
+	ADD R13<<3,R14,R13
+	VLD1 (R13),V18.D[1]
+	fmul_2d(23,5,18)
+	fneg_2d(24,23)
+	fmla_2d(24,5,18)
+	FMOVQ 1408(R12),F18
+	fmul_2d(18,19,18)
+	frintn_2d(18,18)
+	FMOVQ 1424(R12),F25
+	fmla_2d(19,18,25)
+	fadd_2d(18,19,20)
+	fadd_2d(19,18,21)
+	fadd_2d(19,19,8)
+	fsub_2d(8,19,8)
+	fsub_2d(8,18,8)
+	fadd_2d(18,8,21)
+	fsub_2d(20,18,8)
+	fsub_2d(25,18,20)
+	fsub_2d(8,8,25)
+	fsub_2d(20,21,20)
+	fadd_2d(8,8,20)
+	fadd_2d(20,22,23)
+	fsub_2d(21,20,22)
+	fsub_2d(25,20,21)
+	fsub_2d(22,22,25)
+	fsub_2d(21,23,21)
+	fadd_2d(21,22,21)
+	fadd_2d(22,18,20)
+	fsub_2d(23,22,18)
+	fsub_2d(25,22,23)
+	fsub_2d(18,18,25)
+	fsub_2d(20,20,23)
+	fadd_2d(18,18,20)
+	fadd_2d(8,18,8)
+	MOVD $·tableca0f71e0(SB),R14
+	VMOV V17.D[0],R13
+	ADD R13<<3,R14,R13
+	VLD1 (R13),V18.D[0]
+	VMOV V17.D[1],R13
+	ADD R13<<3,R14,R13
+	VLD1 (R13),V18.D[1]
+	fmla_2d(24,5,18)
+	fadd_2d(5,21,24)
+	fadd_2d(5,8,5)
+	FMOVQ 1440(R12),F8
+	fmul_2d(17,22,8)
+	fneg_2d(18,17)
+	fmla_2d(18,22,8)
+	fmla_2d(18,22,12)
+	fmla_2d(18,5,8)
+	fadd_2d(5,17,18)
+	fsub_2d(8,17,5)
+	fadd_2d(8,8,18)
+	bit_16b(11,19,9)
+	bit_16b(14,5,9)
+	bit_16b(13,8,9)
 	B usual9
 rare6:
-	MOVZ $1, R1
-	WORD $0x4e301d29 // and v9.16b, v9.16b, v16.16b
-	WORD $0x6ea9a53c // umaxp v28.4s, v9.4s, v9.4s
-	FMOVD F28, R15
-	CBNZ R15, rare8
+	MOVZ $1,R1
+	and_16b(9,9,16)
+	umaxp_4s(28,9,9)
+	FMOVD F28,R15
+	CBNZ R15,rare8
 usual9:
 	B usual7
 rare10:
-	MOVZ $1, R1
-	FMOVQ 1456(R12), F5
-	WORD $0x4e65e448 // fcmeq v8.2d, v2.2d, v5.2d
-	WORD $0x4e6fe421 // fcmeq v1.2d, v1.2d, v15.2d
-	WORD $0x4ea11d01 // orr v1.16b, v8.16b, v1.16b
-	FMOVQ 1472(R12), F8
-	WORD $0x6e681c41 // bsl v1.16b, v2.16b, v8.16b
-	WORD $0x4e65e409 // fcmeq v9.2d, v0.2d, v5.2d
-	WORD $0x6ea91c08 // bit v8.16b, v0.16b, v9.16b
-	FMOVQ 1488(R12), F0
-	WORD $0x4ee0d540 // fsub v0.2d, v10.2d, v0.2d
-	WORD $0x6ea31ca0 // bit v0.16b, v5.16b, v3.16b
-	WORD $0x4e62e442 // fcmeq v2.2d, v2.2d, v2.2d
-	WORD $0x6e205842 // mvn v2.16b, v2.16b
-	WORD $0x4e621e02 // bic v2.16b, v16.16b, v2.16b
-	WORD $0x4e619800 // frintm v0.2d, v0.2d
-	FMOVQ 1504(R12), F3
-	WORD $0x6ee3e405 // fcmgt v5.2d, v0.2d, v3.2d
-	WORD $0x6e631c05 // bsl v5.16b, v0.16b, v3.16b
-	FMOVQ 1520(R12), F9
-	WORD $0x6ee5e52a // fcmgt v10.2d, v9.2d, v5.2d
-	WORD $0x6eea1d25 // bif v5.16b, v9.16b, v10.16b
-	WORD $0x4ee5d400 // fsub v0.2d, v0.2d, v5.2d
-	WORD $0x6ee3e40a // fcmgt v10.2d, v0.2d, v3.2d
-	WORD $0x6e631c0a // bsl v10.16b, v0.16b, v3.16b
-	WORD $0x6eeae52b // fcmgt v11.2d, v9.2d, v10.2d
-	WORD $0x6eeb1d2a // bif v10.16b, v9.16b, v11.16b
-	WORD $0x4eead400 // fsub v0.2d, v0.2d, v10.2d
-	WORD $0x6ee3e40b // fcmgt v11.2d, v0.2d, v3.2d
-	WORD $0x6eab1c03 // bit v3.16b, v0.16b, v11.16b
-	WORD $0x6ee3e520 // fcmgt v0.2d, v9.2d, v3.2d
-	WORD $0x6ea01c69 // bit v9.16b, v3.16b, v0.16b
-	FMOVQ 1536(R12), F0
-	WORD $0x4e60d523 // fadd v3.2d, v9.2d, v0.2d
-	WORD $0x4f745463 // shl v3.2d, v3.2d, #52
-	WORD $0x6e63dce9 // fmul v9.2d, v7.2d, v3.2d
-	WORD $0x4e60d54a // fadd v10.2d, v10.2d, v0.2d
-	WORD $0x4f74554a // shl v10.2d, v10.2d, #52
-	WORD $0x6e6add29 // fmul v9.2d, v9.2d, v10.2d
-	WORD $0x4e60d4a0 // fadd v0.2d, v5.2d, v0.2d
-	WORD $0x4f745400 // shl v0.2d, v0.2d, #52
-	WORD $0x6e60dd25 // fmul v5.2d, v9.2d, v0.2d
-	WORD $0x6e63dc83 // fmul v3.2d, v4.2d, v3.2d
-	WORD $0x6e6adc63 // fmul v3.2d, v3.2d, v10.2d
-	WORD $0x6e60dc60 // fmul v0.2d, v3.2d, v0.2d
-	WORD $0x6ea21ca1 // bit v1.16b, v5.16b, v2.16b
-	WORD $0x6ea21c08 // bit v8.16b, v0.16b, v2.16b
-	WORD $0x6ea61c27 // bit v7.16b, v1.16b, v6.16b
-	WORD $0x6ea61d04 // bit v4.16b, v8.16b, v6.16b
+	MOVZ $1,R1
+	FMOVQ 1456(R12),F5
+	fcmeq_2d(8,2,5)
+	fcmeq_2d(1,1,15)
+	orr_16b(1,8,1)
+	FMOVQ 1472(R12),F8
+	bsl_16b(1,2,8)
+	fcmeq_2d(9,0,5)
+	bit_16b(8,0,9)
+	FMOVQ 1488(R12),F0
+	fsub_2d(0,10,0)
+	bit_16b(0,5,3)
+	fcmeq_2d(2,2,2)
+	mvn_16b(2,2)
+	bic_16b(2,16,2)
+	frintm_2d(0,0)
+	FMOVQ 1504(R12),F3
+	fcmgt_2d(5,0,3)
+	bsl_16b(5,0,3)
+	FMOVQ 1520(R12),F9
+	fcmgt_2d(10,9,5)
+	bif_16b(5,9,10)
+	fsub_2d(0,0,5)
+	fcmgt_2d(10,0,3)
+	bsl_16b(10,0,3)
+	fcmgt_2d(11,9,10)
+	bif_16b(10,9,11)
+	fsub_2d(0,0,10)
+	fcmgt_2d(11,0,3)
+	bit_16b(3,0,11)
+	fcmgt_2d(0,9,3)
+	bit_16b(9,3,0)
+	FMOVQ 1536(R12),F0
+	fadd_2d(3,9,0)
+	shl_2d(3,3,52)
+	fmul_2d(9,7,3)
+	fadd_2d(10,10,0)
+	shl_2d(10,10,52)
+	fmul_2d(9,9,10)
+	fadd_2d(0,5,0)
+	shl_2d(0,0,52)
+	fmul_2d(5,9,0)
+	fmul_2d(3,4,3)
+	fmul_2d(3,3,10)
+	fmul_2d(0,3,0)
+	bit_16b(1,5,2)
+	bit_16b(8,0,2)
+	bit_16b(7,1,6)
+	bit_16b(4,8,6)
 	B usual11
 
-#define AT(offset, word) DATA CSinhC128<>+offset(SB)/8, $word
-AT(0,0x4338000000000000); AT(8,0x4338000000000000); AT(16,0x3fb8000000000000); AT(24,0x3fb8000000000000)
-AT(32,0x8000000000000000); AT(40,0x8000000000000000); AT(48,0x4086180000000000); AT(56,0x4086180000000000)
-AT(64,0x7ff0000000000000); AT(72,0x7ff0000000000000); AT(80,0x4270000000000000); AT(88,0x4270000000000000)
-AT(96,0x3ff71547652b82fe); AT(104,0x3ff71547652b82fe); AT(112,0xbfe62e42fefa39ef); AT(120,0xbfe62e42fefa39ef)
-AT(128,0xbc7abc9e3b39803f); AT(136,0xbc7abc9e3b39803f); AT(144,0x3e928b1bc4c79588); AT(152,0x3e928b1bc4c79588)
-AT(160,0x3efa01995010ef41); AT(168,0x3efa01995010ef41); AT(176,0x3f56c16c1863dbc7); AT(184,0x3f56c16c1863dbc7)
-AT(192,0x3fa555555554fd68); AT(200,0x3fa555555554fd68); AT(208,0x3fe000000000000c); AT(216,0x3fe000000000000c)
-AT(224,0x3e5af5fd443c4423); AT(232,0x3e5af5fd443c4423); AT(240,0x3ec71ddf7bf244bc); AT(248,0x3ec71ddf7bf244bc)
-AT(256,0x3f2a01a01b01ba34); AT(264,0x3f2a01a01b01ba34); AT(272,0x3f8111111110f631); AT(280,0x3f8111111110f631)
-AT(288,0x3fc5555555555559); AT(296,0x3fc5555555555559); AT(304,0x3fe); AT(312,0x3fe)
-AT(320,0x7fc0000000000000); AT(328,0x7fc0000000000000); AT(336,0x40145f306dc9c883); AT(344,0x40145f306dc9c883)
-AT(352,0x3c61a62633145c07); AT(360,0x3c61a62633145c07); AT(368,0xbfc921fb54442d18); AT(376,0xbfc921fb54442d18)
-AT(384,0xbc61a62633145c07); AT(392,0xbc61a62633145c07); AT(400,0x38ef1976b7ed8fbc); AT(408,0x38ef1976b7ed8fbc)
-AT(416,0x3ec71cad7005f8b4); AT(424,0x3ec71cad7005f8b4); AT(432,0xbf2a01a010990110); AT(440,0xbf2a01a010990110)
-AT(448,0x3f8111111110f5b5); AT(456,0x3f8111111110f5b5); AT(464,0xbfc5555555555555); AT(472,0xbfc5555555555555)
-AT(480,0x3ef9ffe2d174941e); AT(488,0x3ef9ffe2d174941e); AT(496,0xbf56c16c08516e44); AT(504,0xbf56c16c08516e44)
-AT(512,0x3fa555555554f6e3); AT(520,0x3fa555555554f6e3); AT(528,0xbfdffffffffffffd); AT(536,0xbfdffffffffffffd)
-AT(544,0xf0); AT(552,0xf0); AT(560,0x3ff0000000000000); AT(568,0x8000000000000000)
-AT(576,0x3fef6297cff75cb0); AT(584,0xbfc8f8b83c69a60b); AT(592,0x3fed906bcf328d46); AT(600,0xbfd87de2a6aea963)
-AT(608,0x3fea9b66290ea1a3); AT(616,0xbfe1c73b39ae68c8); AT(624,0x3fe6a09e667f3bcd); AT(632,0xbfe6a09e667f3bcd)
-AT(640,0x3fe1c73b39ae68c8); AT(648,0xbfea9b66290ea1a3); AT(656,0x3fd87de2a6aea963); AT(664,0xbfed906bcf328d46)
-AT(672,0x3fc8f8b83c69a60b); AT(680,0xbfef6297cff75cb0); AT(688,0x0); AT(696,0xbff0000000000000)
-AT(704,0xbfc8f8b83c69a60b); AT(712,0xbfef6297cff75cb0); AT(720,0xbfd87de2a6aea963); AT(728,0xbfed906bcf328d46)
-AT(736,0xbfe1c73b39ae68c8); AT(744,0xbfea9b66290ea1a3); AT(752,0xbfe6a09e667f3bcd); AT(760,0xbfe6a09e667f3bcd)
-AT(768,0xbfea9b66290ea1a3); AT(776,0xbfe1c73b39ae68c8); AT(784,0xbfed906bcf328d46); AT(792,0xbfd87de2a6aea963)
-AT(800,0xbfef6297cff75cb0); AT(808,0xbfc8f8b83c69a60b); AT(816,0x0); AT(824,0x0)
-AT(832,0x3c7562172a361fd3); AT(840,0x3fc8f8b83c69a60b); AT(848,0x3c7457e610231ac2); AT(856,0x3fd87de2a6aea963)
-AT(864,0x3c39f630e8b6dac8); AT(872,0x3fe1c73b39ae68c8); AT(880,0xbc8bdd3413b26456); AT(888,0x3fe6a09e667f3bcd)
-AT(896,0x3c8b25dd267f6600); AT(904,0x3fea9b66290ea1a3); AT(912,0xbc672cedd3d5a610); AT(920,0x3fed906bcf328d46)
-AT(928,0xbc626d19b9ff8d82); AT(936,0x3fef6297cff75cb0); AT(944,0x0); AT(952,0x3ff0000000000000)
-AT(960,0x3c626d19b9ff8d82); AT(968,0x3fef6297cff75cb0); AT(976,0x3c672cedd3d5a610); AT(984,0x3fed906bcf328d46)
-AT(992,0xbc8b25dd267f6600); AT(1000,0x3fea9b66290ea1a3); AT(1008,0x3c8bdd3413b26456); AT(1016,0x3fe6a09e667f3bcd)
-AT(1024,0xbc39f630e8b6dac8); AT(1032,0x3fe1c73b39ae68c8); AT(1040,0xbc7457e610231ac2); AT(1048,0x3fd87de2a6aea963)
-AT(1056,0xbc7562172a361fd3); AT(1064,0x3fc8f8b83c69a60b); AT(1072,0x0); AT(1080,0x0)
-AT(1088,0xbc626d19b9ff8d82); AT(1096,0xbc626d19b9ff8d82); AT(1104,0xbc672cedd3d5a610); AT(1112,0xbc672cedd3d5a610)
-AT(1120,0x3c8b25dd267f6600); AT(1128,0x3c8b25dd267f6600); AT(1136,0xbc8bdd3413b26456); AT(1144,0xbc8bdd3413b26456)
-AT(1152,0x3c39f630e8b6dac8); AT(1160,0x3c39f630e8b6dac8); AT(1168,0x3c7457e610231ac2); AT(1176,0x3c7457e610231ac2)
-AT(1184,0x3c7562172a361fd3); AT(1192,0x3c7562172a361fd3); AT(1200,0x0); AT(1208,0x0)
-AT(1216,0x3c7562172a361fd3); AT(1224,0x3c7562172a361fd3); AT(1232,0x3c7457e610231ac2); AT(1240,0x3c7457e610231ac2)
-AT(1248,0x3c39f630e8b6dac8); AT(1256,0x3c39f630e8b6dac8); AT(1264,0xbc8bdd3413b26456); AT(1272,0xbc8bdd3413b26456)
-AT(1280,0x3c8b25dd267f6600); AT(1288,0x3c8b25dd267f6600); AT(1296,0xbc672cedd3d5a610); AT(1304,0xbc672cedd3d5a610)
-AT(1312,0xbc626d19b9ff8d82); AT(1320,0xbc626d19b9ff8d82); AT(1328,0x3fe8000000000000); AT(1336,0x3fe8000000000000)
-AT(1344,0x4097700000000000); AT(1352,0x4097700000000000); AT(1360,0x43e0000000000000); AT(1368,0x43e0000000000000)
-AT(1376,0x40ffffffffffffff); AT(1384,0x40ffffffffffffff); AT(1392,0x3f); AT(1400,0x3f)
-AT(1408,0x3fa0000000000000); AT(1416,0x3fa0000000000000); AT(1424,0xc040000000000000); AT(1432,0xc040000000000000)
-AT(1440,0x3fc921fb54442d18); AT(1448,0x3fc921fb54442d18); AT(1456,0x0); AT(1464,0x0)
-AT(1472,0x7ff8000000000000); AT(1480,0x7ff8000000000000); AT(1488,0x4050000000000000); AT(1496,0x4050000000000000)
-AT(1504,0xc08ff00000000000); AT(1512,0xc08ff00000000000); AT(1520,0x408ff80000000000); AT(1528,0x408ff80000000000)
-AT(1536,0x43380000000003ff); AT(1544,0x43380000000003ff)
-#undef AT
-GLOBL CSinhC128<>(SB), RODATA|NOPTR, $1552
+#define SYMBOL CSinhC128<>
+PAIRS(0,0x4338000000000000,0x3fb8000000000000)
+PAIRS(32,0x8000000000000000,0x4086180000000000)
+PAIRS(64,0x7ff0000000000000,0x4270000000000000)
+PAIRS(96,0x3ff71547652b82fe,0xbfe62e42fefa39ef)
+PAIRS(128,0xbc7abc9e3b39803f,0x3e928b1bc4c79588)
+PAIRS(160,0x3efa01995010ef41,0x3f56c16c1863dbc7)
+PAIRS(192,0x3fa555555554fd68,0x3fe000000000000c)
+PAIRS(224,0x3e5af5fd443c4423,0x3ec71ddf7bf244bc)
+PAIRS(256,0x3f2a01a01b01ba34,0x3f8111111110f631)
+PAIRS(288,0x3fc5555555555559,0x3fe)
+PAIRS(320,0x7fc0000000000000,0x40145f306dc9c883)
+PAIRS(352,0x3c61a62633145c07,0xbfc921fb54442d18)
+PAIRS(384,0xbc61a62633145c07,0x38ef1976b7ed8fbc)
+PAIRS(416,0x3ec71cad7005f8b4,0xbf2a01a010990110)
+PAIRS(448,0x3f8111111110f5b5,0xbfc5555555555555)
+PAIRS(480,0x3ef9ffe2d174941e,0xbf56c16c08516e44)
+PAIRS(512,0x3fa555555554f6e3,0xbfdffffffffffffd)
+FOUR(544,0xf0,0xf0,0x3ff0000000000000,0x8000000000000000)
+FOUR(576,0x3fef6297cff75cb0,0xbfc8f8b83c69a60b,0x3fed906bcf328d46,0xbfd87de2a6aea963)
+FOUR(608,0x3fea9b66290ea1a3,0xbfe1c73b39ae68c8,0x3fe6a09e667f3bcd,0xbfe6a09e667f3bcd)
+FOUR(640,0x3fe1c73b39ae68c8,0xbfea9b66290ea1a3,0x3fd87de2a6aea963,0xbfed906bcf328d46)
+FOUR(672,0x3fc8f8b83c69a60b,0xbfef6297cff75cb0,0x0,0xbff0000000000000)
+FOUR(704,0xbfc8f8b83c69a60b,0xbfef6297cff75cb0,0xbfd87de2a6aea963,0xbfed906bcf328d46)
+FOUR(736,0xbfe1c73b39ae68c8,0xbfea9b66290ea1a3,0xbfe6a09e667f3bcd,0xbfe6a09e667f3bcd)
+FOUR(768,0xbfea9b66290ea1a3,0xbfe1c73b39ae68c8,0xbfed906bcf328d46,0xbfd87de2a6aea963)
+FOUR(800,0xbfef6297cff75cb0,0xbfc8f8b83c69a60b,0x0,0x0)
+FOUR(832,0x3c7562172a361fd3,0x3fc8f8b83c69a60b,0x3c7457e610231ac2,0x3fd87de2a6aea963)
+FOUR(864,0x3c39f630e8b6dac8,0x3fe1c73b39ae68c8,0xbc8bdd3413b26456,0x3fe6a09e667f3bcd)
+FOUR(896,0x3c8b25dd267f6600,0x3fea9b66290ea1a3,0xbc672cedd3d5a610,0x3fed906bcf328d46)
+FOUR(928,0xbc626d19b9ff8d82,0x3fef6297cff75cb0,0x0,0x3ff0000000000000)
+FOUR(960,0x3c626d19b9ff8d82,0x3fef6297cff75cb0,0x3c672cedd3d5a610,0x3fed906bcf328d46)
+FOUR(992,0xbc8b25dd267f6600,0x3fea9b66290ea1a3,0x3c8bdd3413b26456,0x3fe6a09e667f3bcd)
+FOUR(1024,0xbc39f630e8b6dac8,0x3fe1c73b39ae68c8,0xbc7457e610231ac2,0x3fd87de2a6aea963)
+FOUR(1056,0xbc7562172a361fd3,0x3fc8f8b83c69a60b,0x0,0x0)
+PAIRS(1088,0xbc626d19b9ff8d82,0xbc672cedd3d5a610)
+PAIRS(1120,0x3c8b25dd267f6600,0xbc8bdd3413b26456)
+PAIRS(1152,0x3c39f630e8b6dac8,0x3c7457e610231ac2)
+PAIRS(1184,0x3c7562172a361fd3,0x0)
+PAIRS(1216,0x3c7562172a361fd3,0x3c7457e610231ac2)
+PAIRS(1248,0x3c39f630e8b6dac8,0xbc8bdd3413b26456)
+PAIRS(1280,0x3c8b25dd267f6600,0xbc672cedd3d5a610)
+PAIRS(1312,0xbc626d19b9ff8d82,0x3fe8000000000000)
+PAIRS(1344,0x4097700000000000,0x43e0000000000000)
+PAIRS(1376,0x40ffffffffffffff,0x3f)
+PAIRS(1408,0x3fa0000000000000,0xc040000000000000)
+PAIRS(1440,0x3fc921fb54442d18,0x0)
+PAIRS(1472,0x7ff8000000000000,0x4050000000000000)
+PAIRS(1504,0xc08ff00000000000,0x408ff80000000000)
+ONE(1536,0x43380000000003ff)
+ONE(1544,0x43380000000003ff)
+GLOBL SYMBOL(SB),RODATA|NOPTR,$1552
+#undef SYMBOL

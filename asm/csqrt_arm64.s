@@ -4,569 +4,576 @@
 
 #include "textflag.h"
 
-TEXT ·CSqrtC64NEON(SB), $96-24
-	MOVD dst+0(FP), R4
-	MOVD x+8(FP), R5
-	MOVD count+16(FP), R0
-	ADD $16, RSP, R3
-	MOVD $CSqrtC64<>(SB), R12
+#define ONE(at,a) DATA SYMBOL+at(SB)/8,$a
+#define FOUR(at,a,b,c,d) ONE(at,a); ONE(at+8,b); ONE(at+16,c); ONE(at+24,d)
+#define PAIRS(at,a,b) FOUR(at,a,a,b,b)
+#include "macros_arm64.h"
+
+TEXT ·CSqrtC64NEON(SB),$96-24
+	MOVD dst+0(FP),R4
+	MOVD x+8(FP),R5
+	MOVD count+16(FP),R0
+	ADD $16,RSP,R3
+	MOVD $CSqrtC64<>(SB),R12
 blocks:
-	CMP $16, R0
+	CMP $16,R0
 	BLT singles
-	FMOVQ 0(R12), F27
-	FMOVQ 16(R12), F26
-	FMOVQ 32(R12), F25
-	FMOVQ 48(R12), F24
-	FMOVQ 64(R12), F23
+	FMOVQ 0(R12),F27
+	FMOVQ 16(R12),F26
+	FMOVQ 32(R12),F25
+	FMOVQ 48(R12),F24
+	FMOVQ 64(R12),F23
 block:
-	FMOVQ 0(R5), F0
-	FMOVQ 16(R5), F1
-	WORD $0x4e811802 // uzp1 v2.4s, v0.4s, v1.4s
-	FMOVQ 32(R5), F3
-	FMOVQ 48(R5), F4
-	WORD $0x4e841865 // uzp1 v5.4s, v3.4s, v4.4s
-	FMOVQ 64(R5), F6
-	FMOVQ 80(R5), F7
-	WORD $0x4e8718c8 // uzp1 v8.4s, v6.4s, v7.4s
-	FMOVQ 96(R5), F9
-	FMOVQ 112(R5), F10
-	WORD $0x4e8a192b // uzp1 v11.4s, v9.4s, v10.4s
-	WORD $0x4e815800 // uzp2 v0.4s, v0.4s, v1.4s
-	WORD $0x4e845861 // uzp2 v1.4s, v3.4s, v4.4s
-	WORD $0x4e8758c3 // uzp2 v3.4s, v6.4s, v7.4s
-	WORD $0x4e8a5924 // uzp2 v4.4s, v9.4s, v10.4s
-	WORD $0x6e20dc06 // fmul v6.4s, v0.4s, v0.4s
-	WORD $0x6e21dc27 // fmul v7.4s, v1.4s, v1.4s
-	WORD $0x6e23dc69 // fmul v9.4s, v3.4s, v3.4s
-	WORD $0x6e24dc8a // fmul v10.4s, v4.4s, v4.4s
-	WORD $0x4e22cc46 // fmla v6.4s, v2.4s, v2.4s
-	WORD $0x4e25cca7 // fmla v7.4s, v5.4s, v5.4s
-	WORD $0x4e28cd09 // fmla v9.4s, v8.4s, v8.4s
-	WORD $0x4e2bcd6a // fmla v10.4s, v11.4s, v11.4s
-	WORD $0x6ebb84cc // sub v12.4s, v6.4s, v27.4s
-	WORD $0x6ebb84ed // sub v13.4s, v7.4s, v27.4s
-	WORD $0x6ebb852e // sub v14.4s, v9.4s, v27.4s
-	WORD $0x6ebb854f // sub v15.4s, v10.4s, v27.4s
-	WORD $0x6ead658c // umax v12.4s, v12.4s, v13.4s
-	WORD $0x6eaf65cd // umax v13.4s, v14.4s, v15.4s
-	WORD $0x6ead658c // umax v12.4s, v12.4s, v13.4s
-	WORD $0x6eac36ec // cmhi v12.4s, v23.4s, v12.4s
-	WORD $0x6e20598c // mvn v12.16b, v12.16b
-	WORD $0x6eaca59c // umaxp v28.4s, v12.4s, v12.4s
-	FMOVD F28, R15
-	CBNZ R15, leave
-	WORD $0x4ea0f80c // fabs v12.4s, v0.4s
-	WORD $0x4ea0f82d // fabs v13.4s, v1.4s
-	WORD $0x4ea0f86e // fabs v14.4s, v3.4s
-	WORD $0x4ea0f88f // fabs v15.4s, v4.4s
-	WORD $0x6ea1f8c6 // fsqrt v6.4s, v6.4s
-	WORD $0x6ea1f8e7 // fsqrt v7.4s, v7.4s
-	WORD $0x6ea1f929 // fsqrt v9.4s, v9.4s
-	WORD $0x6ea1f94a // fsqrt v10.4s, v10.4s
-	WORD $0x4ea0f850 // fabs v16.4s, v2.4s
-	WORD $0x4ea0f8b1 // fabs v17.4s, v5.4s
-	WORD $0x4ea0f912 // fabs v18.4s, v8.4s
-	WORD $0x4ea0f973 // fabs v19.4s, v11.4s
-	WORD $0x4e30d4c6 // fadd v6.4s, v6.4s, v16.4s
-	WORD $0x4e31d4e7 // fadd v7.4s, v7.4s, v17.4s
-	WORD $0x4e32d529 // fadd v9.4s, v9.4s, v18.4s
-	WORD $0x4e33d54a // fadd v10.4s, v10.4s, v19.4s
-	WORD $0x6e3adcc6 // fmul v6.4s, v6.4s, v26.4s
-	WORD $0x6e3adce7 // fmul v7.4s, v7.4s, v26.4s
-	WORD $0x6e3add29 // fmul v9.4s, v9.4s, v26.4s
-	WORD $0x6e3add4a // fmul v10.4s, v10.4s, v26.4s
-	WORD $0x6ea1f8c6 // fsqrt v6.4s, v6.4s
-	WORD $0x6ea1f8e7 // fsqrt v7.4s, v7.4s
-	WORD $0x6ea1f929 // fsqrt v9.4s, v9.4s
-	WORD $0x6ea1f94a // fsqrt v10.4s, v10.4s
-	WORD $0x4e26d4d0 // fadd v16.4s, v6.4s, v6.4s
-	WORD $0x4e27d4f1 // fadd v17.4s, v7.4s, v7.4s
-	WORD $0x4e29d532 // fadd v18.4s, v9.4s, v9.4s
-	WORD $0x4e2ad553 // fadd v19.4s, v10.4s, v10.4s
-	WORD $0x6e30fd8c // fdiv v12.4s, v12.4s, v16.4s
-	WORD $0x6e31fdad // fdiv v13.4s, v13.4s, v17.4s
-	WORD $0x6e32fdce // fdiv v14.4s, v14.4s, v18.4s
-	WORD $0x6e33fdef // fdiv v15.4s, v15.4s, v19.4s
-	WORD $0x6ea2e722 // fcmgt v2.4s, v25.4s, v2.4s
-	WORD $0x6ea5e725 // fcmgt v5.4s, v25.4s, v5.4s
-	WORD $0x6ea8e728 // fcmgt v8.4s, v25.4s, v8.4s
-	WORD $0x6eabe72b // fcmgt v11.4s, v25.4s, v11.4s
-	VMOV V6.B16, V16.B16
-	WORD $0x6ea21d90 // bit v16.16b, v12.16b, v2.16b
-	VMOV V7.B16, V17.B16
-	WORD $0x6ea51db1 // bit v17.16b, v13.16b, v5.16b
-	VMOV V9.B16, V18.B16
-	WORD $0x6ea81dd2 // bit v18.16b, v14.16b, v8.16b
-	VMOV V10.B16, V19.B16
-	WORD $0x6eab1df3 // bit v19.16b, v15.16b, v11.16b
-	WORD $0x6ea21ccc // bit v12.16b, v6.16b, v2.16b
-	WORD $0x6ea51ced // bit v13.16b, v7.16b, v5.16b
-	WORD $0x6ea81d2e // bit v14.16b, v9.16b, v8.16b
-	WORD $0x6eab1d4f // bit v15.16b, v10.16b, v11.16b
-	WORD $0x6eb81c0c // bit v12.16b, v0.16b, v24.16b
-	WORD $0x6eb81c2d // bit v13.16b, v1.16b, v24.16b
-	WORD $0x6eb81c6e // bit v14.16b, v3.16b, v24.16b
-	WORD $0x6eb81c8f // bit v15.16b, v4.16b, v24.16b
-	WORD $0x4e8c3a00 // zip1 v0.4s, v16.4s, v12.4s
-	FMOVQ F0, 0(R4)
-	WORD $0x4e8d3a20 // zip1 v0.4s, v17.4s, v13.4s
-	FMOVQ F0, 32(R4)
-	WORD $0x4e8e3a40 // zip1 v0.4s, v18.4s, v14.4s
-	FMOVQ F0, 64(R4)
-	WORD $0x4e8f3a60 // zip1 v0.4s, v19.4s, v15.4s
-	FMOVQ F0, 96(R4)
-	WORD $0x4e8c7a00 // zip2 v0.4s, v16.4s, v12.4s
-	FMOVQ F0, 16(R4)
-	WORD $0x4e8d7a20 // zip2 v0.4s, v17.4s, v13.4s
-	FMOVQ F0, 48(R4)
-	WORD $0x4e8e7a40 // zip2 v0.4s, v18.4s, v14.4s
-	FMOVQ F0, 80(R4)
-	WORD $0x4e8f7a60 // zip2 v0.4s, v19.4s, v15.4s
-	FMOVQ F0, 112(R4)
+	FMOVQ 0(R5),F0
+	FMOVQ 16(R5),F1
+	uzp1_4s(2,0,1)
+	FMOVQ 32(R5),F3
+	FMOVQ 48(R5),F4
+	uzp1_4s(5,3,4)
+	FMOVQ 64(R5),F6
+	FMOVQ 80(R5),F7
+	uzp1_4s(8,6,7)
+	FMOVQ 96(R5),F9
+	FMOVQ 112(R5),F10
+	uzp1_4s(11,9,10)
+	uzp2_4s(0,0,1)
+	uzp2_4s(1,3,4)
+	uzp2_4s(3,6,7)
+	uzp2_4s(4,9,10)
+	fmul_4s(6,0,0)
+	fmul_4s(7,1,1)
+	fmul_4s(9,3,3)
+	fmul_4s(10,4,4)
+	fmla_4s(6,2,2)
+	fmla_4s(7,5,5)
+	fmla_4s(9,8,8)
+	fmla_4s(10,11,11)
+	sub_4s(12,6,27)
+	sub_4s(13,7,27)
+	sub_4s(14,9,27)
+	sub_4s(15,10,27)
+	umax_4s(12,12,13)
+	umax_4s(13,14,15)
+	umax_4s(12,12,13)
+	cmhi_4s(12,23,12)
+	mvn_16b(12,12)
+	umaxp_4s(28,12,12)
+	FMOVD F28,R15
+	CBNZ R15,leave
+	fabs_4s(12,0)
+	fabs_4s(13,1)
+	fabs_4s(14,3)
+	fabs_4s(15,4)
+	fsqrt_4s(6,6)
+	fsqrt_4s(7,7)
+	fsqrt_4s(9,9)
+	fsqrt_4s(10,10)
+	fabs_4s(16,2)
+	fabs_4s(17,5)
+	fabs_4s(18,8)
+	fabs_4s(19,11)
+	fadd_4s(6,6,16)
+	fadd_4s(7,7,17)
+	fadd_4s(9,9,18)
+	fadd_4s(10,10,19)
+	fmul_4s(6,6,26)
+	fmul_4s(7,7,26)
+	fmul_4s(9,9,26)
+	fmul_4s(10,10,26)
+	fsqrt_4s(6,6)
+	fsqrt_4s(7,7)
+	fsqrt_4s(9,9)
+	fsqrt_4s(10,10)
+	fadd_4s(16,6,6)
+	fadd_4s(17,7,7)
+	fadd_4s(18,9,9)
+	fadd_4s(19,10,10)
+	fdiv_4s(12,12,16)
+	fdiv_4s(13,13,17)
+	fdiv_4s(14,14,18)
+	fdiv_4s(15,15,19)
+	fcmgt_4s(2,25,2)
+	fcmgt_4s(5,25,5)
+	fcmgt_4s(8,25,8)
+	fcmgt_4s(11,25,11)
+	VMOV V6.B16,V16.B16
+	bit_16b(16,12,2)
+	VMOV V7.B16,V17.B16
+	bit_16b(17,13,5)
+	VMOV V9.B16,V18.B16
+	bit_16b(18,14,8)
+	VMOV V10.B16,V19.B16
+	bit_16b(19,15,11)
+	bit_16b(12,6,2)
+	bit_16b(13,7,5)
+	bit_16b(14,9,8)
+	bit_16b(15,10,11)
+	bit_16b(12,0,24)
+	bit_16b(13,1,24)
+	bit_16b(14,3,24)
+	bit_16b(15,4,24)
+	zip1_4s(0,16,12)
+	FMOVQ F0,0(R4)
+	zip1_4s(0,17,13)
+	FMOVQ F0,32(R4)
+	zip1_4s(0,18,14)
+	FMOVQ F0,64(R4)
+	zip1_4s(0,19,15)
+	FMOVQ F0,96(R4)
+	zip2_4s(0,16,12)
+	FMOVQ F0,16(R4)
+	zip2_4s(0,17,13)
+	FMOVQ F0,48(R4)
+	zip2_4s(0,18,14)
+	FMOVQ F0,80(R4)
+	zip2_4s(0,19,15)
+	FMOVQ F0,112(R4)
 next:
-	ADD $128, R4, R4
-	ADD $128, R5, R5
-	SUB $16, R0, R0
-	CMP $16, R0
+	ADD $128,R4,R4
+	ADD $128,R5,R5
+	SUB $16,R0,R0
+	CMP $16,R0
 	BGE block
 leave:
 singles:
-	CMP $1, R0
+	CMP $1,R0
 	BLT done
-	MOVZ $4, R1
-	CMP $4, R0
+	MOVZ $4,R1
+	CMP $4,R0
 	BGE single
 tail:
-	MOVD R4, 0(R3)
-	FMOVQ 80(R12), F0
-	FMOVQ F0, 48(R3)
-	FMOVQ 80(R12), F0
-	FMOVQ F0, 64(R3)
-	ADD $0, R0, R2
+	MOVD R4,0(R3)
+	FMOVQ 80(R12),F0
+	FMOVQ F0,48(R3)
+	FMOVQ 80(R12),F0
+	FMOVQ F0,64(R3)
+	ADD $0,R0,R2
 copy1:
-	SUB $1, R2, R2
-	ADD R2<<3, R5, R13
-	FMOVD 0(R13), F0
-	ADD R2<<3, R3, R13
-	FMOVD F0, 48(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<3,R5,R13
+	FMOVD 0(R13),F0
+	ADD R2<<3,R3,R13
+	FMOVD F0,48(R13)
+	CMP $1,R2
 	BGE copy1
-	ADD $16, R3, R4
-	ADD $48, R3, R5
+	ADD $16,R3,R4
+	ADD $48,R3,R5
 single:
-	FMOVQ 0(R5), F0
-	FMOVQ 16(R5), F1
-	WORD $0x4e811802 // uzp1 v2.4s, v0.4s, v1.4s
-	WORD $0x4e815800 // uzp2 v0.4s, v0.4s, v1.4s
-	WORD $0x6e20dc01 // fmul v1.4s, v0.4s, v0.4s
-	WORD $0x4e22cc41 // fmla v1.4s, v2.4s, v2.4s
-	WORD $0x4ea0f803 // fabs v3.4s, v0.4s
-	FMOVQ 0(R12), F4
-	WORD $0x6ea48424 // sub v4.4s, v1.4s, v4.4s
-	FMOVQ 64(R12), F5
-	WORD $0x6ea434a4 // cmhi v4.4s, v5.4s, v4.4s
-	WORD $0x6e205885 // mvn v5.16b, v4.16b
-	WORD $0x6ea1f826 // fsqrt v6.4s, v1.4s
-	WORD $0x4ea0f847 // fabs v7.4s, v2.4s
-	WORD $0x4e27d4c6 // fadd v6.4s, v6.4s, v7.4s
-	FMOVQ 16(R12), F8
-	WORD $0x6e28dcc6 // fmul v6.4s, v6.4s, v8.4s
-	WORD $0x6ea1f8c6 // fsqrt v6.4s, v6.4s
-	WORD $0x4e26d4c9 // fadd v9.4s, v6.4s, v6.4s
-	WORD $0x6e29fc69 // fdiv v9.4s, v3.4s, v9.4s
-	FMOVQ 32(R12), F10
-	WORD $0x6ea2e54b // fcmgt v11.4s, v10.4s, v2.4s
-	VMOV V6.B16, V12.B16
-	WORD $0x6eab1d2c // bit v12.16b, v9.16b, v11.16b
-	VMOV V9.B16, V13.B16
-	WORD $0x6eab1ccd // bit v13.16b, v6.16b, v11.16b
-	FMOVQ 48(R12), F14
-	WORD $0x6eae1c0d // bit v13.16b, v0.16b, v14.16b
-	WORD $0x6ea5a4bc // umaxp v28.4s, v5.4s, v5.4s
-	FMOVD F28, R15
-	CBNZ R15, rare2
+	FMOVQ 0(R5),F0
+	FMOVQ 16(R5),F1
+	uzp1_4s(2,0,1)
+	uzp2_4s(0,0,1)
+	fmul_4s(1,0,0)
+	fmla_4s(1,2,2)
+	fabs_4s(3,0)
+	FMOVQ 0(R12),F4
+	sub_4s(4,1,4)
+	FMOVQ 64(R12),F5
+	cmhi_4s(4,5,4)
+	mvn_16b(5,4)
+	fsqrt_4s(6,1)
+	fabs_4s(7,2)
+	fadd_4s(6,6,7)
+	FMOVQ 16(R12),F8
+	fmul_4s(6,6,8)
+	fsqrt_4s(6,6)
+	fadd_4s(9,6,6)
+	fdiv_4s(9,3,9)
+	FMOVQ 32(R12),F10
+	fcmgt_4s(11,10,2)
+	VMOV V6.B16,V12.B16
+	bit_16b(12,9,11)
+	VMOV V9.B16,V13.B16
+	bit_16b(13,6,11)
+	FMOVQ 48(R12),F14
+	bit_16b(13,0,14)
+	umaxp_4s(28,5,5)
+	FMOVD F28,R15
+	CBNZ R15,rare2
 usual3:
-	WORD $0x4e8d3980 // zip1 v0.4s, v12.4s, v13.4s
-	FMOVQ F0, 0(R4)
-	WORD $0x4e8d7980 // zip2 v0.4s, v12.4s, v13.4s
-	FMOVQ F0, 16(R4)
-	ADD $32, R4, R4
-	ADD $32, R5, R5
-	SUB $4, R0, R0
-	CMP $1, R0
+	zip1_4s(0,12,13)
+	FMOVQ F0,0(R4)
+	zip2_4s(0,12,13)
+	FMOVQ F0,16(R4)
+	ADD $32,R4,R4
+	ADD $32,R5,R5
+	SUB $4,R0,R0
+	CMP $1,R0
 	BLT finish
-	CMP $4, R0
+	CMP $4,R0
 	BLT tail
-	SUB $1, R1, R1
-	CMP $0, R1
+	SUB $1,R1,R1
+	CMP $0,R1
 	BGE single
 	B blocks
 finish:
-	CMP $0, R0
+	CMP $0,R0
 	BGE done
-	MOVD 0(R3), R4
-	ADD $4, R0, R2
+	MOVD 0(R3),R4
+	ADD $4,R0,R2
 copy6:
-	SUB $1, R2, R2
-	ADD R2<<3, R3, R13
-	FMOVD 16(R13), F0
-	ADD R2<<3, R4, R13
-	FMOVD F0, 0(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<3,R3,R13
+	FMOVD 16(R13),F0
+	ADD R2<<3,R4,R13
+	FMOVD F0,0(R13)
+	CMP $1,R2
 	BGE copy6
 done:
 	RET
 rare4:
-	MOVZ $4, R1
-	FMOVQ 112(R12), F15
-	WORD $0x6ea1e5e1 // fcmgt v1.4s, v15.4s, v1.4s
-	FMOVQ 128(R12), F15
-	FMOVQ 144(R12), F17
-	WORD $0x6ea11df1 // bit v17.16b, v15.16b, v1.16b
-	WORD $0x6e31dc42 // fmul v2.4s, v2.4s, v17.4s
-	WORD $0x6e31dc0f // fmul v15.4s, v0.4s, v17.4s
-	WORD $0x6e2fddef // fmul v15.4s, v15.4s, v15.4s
-	WORD $0x4e22cc4f // fmla v15.4s, v2.4s, v2.4s
-	WORD $0x6ea1f9ef // fsqrt v15.4s, v15.4s
-	WORD $0x4ea0f842 // fabs v2.4s, v2.4s
-	WORD $0x4e22d5e2 // fadd v2.4s, v15.4s, v2.4s
-	WORD $0x6e28dc42 // fmul v2.4s, v2.4s, v8.4s
-	WORD $0x6ea1f842 // fsqrt v2.4s, v2.4s
-	FMOVQ 160(R12), F8
-	FMOVQ 176(R12), F15
-	WORD $0x6e6f1d01 // bsl v1.16b, v8.16b, v15.16b
-	WORD $0x6e21dc41 // fmul v1.4s, v2.4s, v1.4s
-	WORD $0x4e2ae462 // fcmeq v2.4s, v3.4s, v10.4s
-	WORD $0x4e21d428 // fadd v8.4s, v1.4s, v1.4s
-	WORD $0x6e28fc68 // fdiv v8.4s, v3.4s, v8.4s
-	WORD $0x6ea21d48 // bit v8.16b, v10.16b, v2.16b
-	WORD $0x6ea51c26 // bit v6.16b, v1.16b, v5.16b
-	WORD $0x6ea51d09 // bit v9.16b, v8.16b, v5.16b
+	MOVZ $4,R1
+	FMOVQ 112(R12),F15
+	fcmgt_4s(1,15,1)
+	FMOVQ 128(R12),F15
+	FMOVQ 144(R12),F17
+	bit_16b(17,15,1)
+	fmul_4s(2,2,17)
+	fmul_4s(15,0,17)
+	fmul_4s(15,15,15)
+	fmla_4s(15,2,2)
+	fsqrt_4s(15,15)
+	fabs_4s(2,2)
+	fadd_4s(2,15,2)
+	fmul_4s(2,2,8)
+	fsqrt_4s(2,2)
+	FMOVQ 160(R12),F8
+	FMOVQ 176(R12),F15
+	bsl_16b(1,8,15)
+	fmul_4s(1,2,1)
+	fcmeq_4s(2,3,10)
+	fadd_4s(8,1,1)
+	fdiv_4s(8,3,8)
+	bit_16b(8,10,2)
+	bit_16b(6,1,5)
+	bit_16b(9,8,5)
 	B usual5
 rare2:
-	MOVZ $4, R1
-	WORD $0x4ea364ef // smax v15.4s, v7.4s, v3.4s
-	FMOVQ 96(R12), F16
-	WORD $0x6eafe60f // fcmgt v15.4s, v16.4s, v15.4s
-	WORD $0x4e2f1ca5 // and v5.16b, v5.16b, v15.16b
-	WORD $0x6ea5a4bc // umaxp v28.4s, v5.4s, v5.4s
-	FMOVD F28, R15
-	CBNZ R15, rare4
+	MOVZ $4,R1
+	smax_4s(15,7,3)
+	FMOVQ 96(R12),F16
+	fcmgt_4s(15,16,15)
+	and_16b(5,5,15)
+	umaxp_4s(28,5,5)
+	FMOVD F28,R15
+	CBNZ R15,rare4
 usual5:
-	WORD $0x6eaae4e1 // fcmgt v1.4s, v7.4s, v10.4s
-	WORD $0x6ea11cea // bit v10.16b, v7.16b, v1.16b
-	WORD $0x6eaae461 // fcmgt v1.4s, v3.4s, v10.4s
-	WORD $0x6ea11c6a // bit v10.16b, v3.16b, v1.16b
-	WORD $0x4e30e541 // fcmeq v1.4s, v10.4s, v16.4s
-	WORD $0x6ea11e06 // bit v6.16b, v16.16b, v1.16b
-	WORD $0x4e30e461 // fcmeq v1.4s, v3.4s, v16.4s
-	WORD $0x6ea11e09 // bit v9.16b, v16.16b, v1.16b
-	VMOV V6.B16, V1.B16
-	WORD $0x6eab1d21 // bit v1.16b, v9.16b, v11.16b
-	WORD $0x6eab1cc9 // bit v9.16b, v6.16b, v11.16b
-	WORD $0x6eae1c09 // bit v9.16b, v0.16b, v14.16b
-	WORD $0x4e21e420 // fcmeq v0.4s, v1.4s, v1.4s
-	FMOVQ 192(R12), F2
-	WORD $0x6ee01c41 // bif v1.16b, v2.16b, v0.16b
-	WORD $0x4e29e520 // fcmeq v0.4s, v9.4s, v9.4s
-	WORD $0x6ea01d22 // bit v2.16b, v9.16b, v0.16b
-	WORD $0x6ea41d81 // bit v1.16b, v12.16b, v4.16b
-	WORD $0x6ea41da2 // bit v2.16b, v13.16b, v4.16b
-	VMOV V2.B16, V13.B16
-	VMOV V1.B16, V12.B16
+	fcmgt_4s(1,7,10)
+	bit_16b(10,7,1)
+	fcmgt_4s(1,3,10)
+	bit_16b(10,3,1)
+	fcmeq_4s(1,10,16)
+	bit_16b(6,16,1)
+	fcmeq_4s(1,3,16)
+	bit_16b(9,16,1)
+	VMOV V6.B16,V1.B16
+	bit_16b(1,9,11)
+	bit_16b(9,6,11)
+	bit_16b(9,0,14)
+	fcmeq_4s(0,1,1)
+	FMOVQ 192(R12),F2
+	bif_16b(1,2,0)
+	fcmeq_4s(0,9,9)
+	bit_16b(2,9,0)
+	bit_16b(1,12,4)
+	bit_16b(2,13,4)
+	VMOV V2.B16,V13.B16
+	VMOV V1.B16,V12.B16
 	B usual3
 
-#define AT(offset, word) DATA CSqrtC64<>+offset(SB)/8, $word
-AT(0,0x1780000017800000); AT(8,0x1780000017800000); AT(16,0x3f0000003f000000); AT(24,0x3f0000003f000000)
-AT(32,0x0); AT(40,0x0); AT(48,0x8000000080000000); AT(56,0x8000000080000000)
-AT(64,0x5000000050000000); AT(72,0x5000000050000000); AT(80,0x3f4000003f400000); AT(88,0x3f4000003f400000)
-AT(96,0x7f8000007f800000); AT(104,0x7f8000007f800000); AT(112,0x3f8000003f800000); AT(120,0x3f8000003f800000)
-AT(128,0x6f8000006f800000); AT(136,0x6f8000006f800000); AT(144,0xf8000000f800000); AT(152,0xf8000000f800000)
-AT(160,0x2780000027800000); AT(168,0x2780000027800000); AT(176,0x5780000057800000); AT(184,0x5780000057800000)
-AT(192,0x7fc000007fc00000); AT(200,0x7fc000007fc00000)
-#undef AT
-GLOBL CSqrtC64<>(SB), RODATA|NOPTR, $208
+#define SYMBOL CSqrtC64<>
+PAIRS(0,0x1780000017800000,0x3f0000003f000000)
+PAIRS(32,0x0,0x8000000080000000)
+PAIRS(64,0x5000000050000000,0x3f4000003f400000)
+PAIRS(96,0x7f8000007f800000,0x3f8000003f800000)
+PAIRS(128,0x6f8000006f800000,0xf8000000f800000)
+PAIRS(160,0x2780000027800000,0x5780000057800000)
+ONE(192,0x7fc000007fc00000)
+ONE(200,0x7fc000007fc00000)
+GLOBL SYMBOL(SB),RODATA|NOPTR,$208
+#undef SYMBOL
 
-TEXT ·CSqrtC128NEON(SB), $96-24
-	MOVD dst+0(FP), R4
-	MOVD x+8(FP), R5
-	MOVD count+16(FP), R0
-	ADD $16, RSP, R3
-	MOVD $CSqrtC128<>(SB), R12
+TEXT ·CSqrtC128NEON(SB),$96-24
+	MOVD dst+0(FP),R4
+	MOVD x+8(FP),R5
+	MOVD count+16(FP),R0
+	ADD $16,RSP,R3
+	MOVD $CSqrtC128<>(SB),R12
 blocks:
-	CMP $8, R0
+	CMP $8,R0
 	BLT singles
-	FMOVQ 0(R12), F27
-	FMOVQ 16(R12), F26
-	FMOVQ 32(R12), F25
-	FMOVQ 48(R12), F24
-	FMOVQ 64(R12), F23
+	FMOVQ 0(R12),F27
+	FMOVQ 16(R12),F26
+	FMOVQ 32(R12),F25
+	FMOVQ 48(R12),F24
+	FMOVQ 64(R12),F23
 block:
-	FMOVQ 0(R5), F0
-	FMOVQ 16(R5), F1
-	WORD $0x4ec11802 // uzp1 v2.2d, v0.2d, v1.2d
-	FMOVQ 32(R5), F3
-	FMOVQ 48(R5), F4
-	WORD $0x4ec41865 // uzp1 v5.2d, v3.2d, v4.2d
-	FMOVQ 64(R5), F6
-	FMOVQ 80(R5), F7
-	WORD $0x4ec718c8 // uzp1 v8.2d, v6.2d, v7.2d
-	FMOVQ 96(R5), F9
-	FMOVQ 112(R5), F10
-	WORD $0x4eca192b // uzp1 v11.2d, v9.2d, v10.2d
-	WORD $0x4ec15800 // uzp2 v0.2d, v0.2d, v1.2d
-	WORD $0x4ec45861 // uzp2 v1.2d, v3.2d, v4.2d
-	WORD $0x4ec758c3 // uzp2 v3.2d, v6.2d, v7.2d
-	WORD $0x4eca5924 // uzp2 v4.2d, v9.2d, v10.2d
-	WORD $0x6e60dc06 // fmul v6.2d, v0.2d, v0.2d
-	WORD $0x6e61dc27 // fmul v7.2d, v1.2d, v1.2d
-	WORD $0x6e63dc69 // fmul v9.2d, v3.2d, v3.2d
-	WORD $0x6e64dc8a // fmul v10.2d, v4.2d, v4.2d
-	WORD $0x4e62cc46 // fmla v6.2d, v2.2d, v2.2d
-	WORD $0x4e65cca7 // fmla v7.2d, v5.2d, v5.2d
-	WORD $0x4e68cd09 // fmla v9.2d, v8.2d, v8.2d
-	WORD $0x4e6bcd6a // fmla v10.2d, v11.2d, v11.2d
-	WORD $0x6efb84cc // sub v12.2d, v6.2d, v27.2d
-	WORD $0x6efb84ed // sub v13.2d, v7.2d, v27.2d
-	WORD $0x6efb852e // sub v14.2d, v9.2d, v27.2d
-	WORD $0x6efb854f // sub v15.2d, v10.2d, v27.2d
-	WORD $0x6ead658c // umax v12.4s, v12.4s, v13.4s
-	WORD $0x6eaf65cd // umax v13.4s, v14.4s, v15.4s
-	WORD $0x6ead658c // umax v12.4s, v12.4s, v13.4s
-	WORD $0x6eec36ec // cmhi v12.2d, v23.2d, v12.2d
-	WORD $0x6e20598c // mvn v12.16b, v12.16b
-	WORD $0x6eaca59c // umaxp v28.4s, v12.4s, v12.4s
-	FMOVD F28, R15
-	CBNZ R15, leave
-	WORD $0x4ee0f80c // fabs v12.2d, v0.2d
-	WORD $0x4ee0f82d // fabs v13.2d, v1.2d
-	WORD $0x4ee0f86e // fabs v14.2d, v3.2d
-	WORD $0x4ee0f88f // fabs v15.2d, v4.2d
-	WORD $0x6ee1f8c6 // fsqrt v6.2d, v6.2d
-	WORD $0x6ee1f8e7 // fsqrt v7.2d, v7.2d
-	WORD $0x6ee1f929 // fsqrt v9.2d, v9.2d
-	WORD $0x6ee1f94a // fsqrt v10.2d, v10.2d
-	WORD $0x4ee0f850 // fabs v16.2d, v2.2d
-	WORD $0x4ee0f8b1 // fabs v17.2d, v5.2d
-	WORD $0x4ee0f912 // fabs v18.2d, v8.2d
-	WORD $0x4ee0f973 // fabs v19.2d, v11.2d
-	WORD $0x4e70d4c6 // fadd v6.2d, v6.2d, v16.2d
-	WORD $0x4e71d4e7 // fadd v7.2d, v7.2d, v17.2d
-	WORD $0x4e72d529 // fadd v9.2d, v9.2d, v18.2d
-	WORD $0x4e73d54a // fadd v10.2d, v10.2d, v19.2d
-	WORD $0x6e7adcc6 // fmul v6.2d, v6.2d, v26.2d
-	WORD $0x6e7adce7 // fmul v7.2d, v7.2d, v26.2d
-	WORD $0x6e7add29 // fmul v9.2d, v9.2d, v26.2d
-	WORD $0x6e7add4a // fmul v10.2d, v10.2d, v26.2d
-	WORD $0x6ee1f8c6 // fsqrt v6.2d, v6.2d
-	WORD $0x6ee1f8e7 // fsqrt v7.2d, v7.2d
-	WORD $0x6ee1f929 // fsqrt v9.2d, v9.2d
-	WORD $0x6ee1f94a // fsqrt v10.2d, v10.2d
-	WORD $0x4e66d4d0 // fadd v16.2d, v6.2d, v6.2d
-	WORD $0x4e67d4f1 // fadd v17.2d, v7.2d, v7.2d
-	WORD $0x4e69d532 // fadd v18.2d, v9.2d, v9.2d
-	WORD $0x4e6ad553 // fadd v19.2d, v10.2d, v10.2d
-	WORD $0x6e70fd8c // fdiv v12.2d, v12.2d, v16.2d
-	WORD $0x6e71fdad // fdiv v13.2d, v13.2d, v17.2d
-	WORD $0x6e72fdce // fdiv v14.2d, v14.2d, v18.2d
-	WORD $0x6e73fdef // fdiv v15.2d, v15.2d, v19.2d
-	WORD $0x6ee2e722 // fcmgt v2.2d, v25.2d, v2.2d
-	WORD $0x6ee5e725 // fcmgt v5.2d, v25.2d, v5.2d
-	WORD $0x6ee8e728 // fcmgt v8.2d, v25.2d, v8.2d
-	WORD $0x6eebe72b // fcmgt v11.2d, v25.2d, v11.2d
-	VMOV V6.B16, V16.B16
-	WORD $0x6ea21d90 // bit v16.16b, v12.16b, v2.16b
-	VMOV V7.B16, V17.B16
-	WORD $0x6ea51db1 // bit v17.16b, v13.16b, v5.16b
-	VMOV V9.B16, V18.B16
-	WORD $0x6ea81dd2 // bit v18.16b, v14.16b, v8.16b
-	VMOV V10.B16, V19.B16
-	WORD $0x6eab1df3 // bit v19.16b, v15.16b, v11.16b
-	WORD $0x6ea21ccc // bit v12.16b, v6.16b, v2.16b
-	WORD $0x6ea51ced // bit v13.16b, v7.16b, v5.16b
-	WORD $0x6ea81d2e // bit v14.16b, v9.16b, v8.16b
-	WORD $0x6eab1d4f // bit v15.16b, v10.16b, v11.16b
-	WORD $0x6eb81c0c // bit v12.16b, v0.16b, v24.16b
-	WORD $0x6eb81c2d // bit v13.16b, v1.16b, v24.16b
-	WORD $0x6eb81c6e // bit v14.16b, v3.16b, v24.16b
-	WORD $0x6eb81c8f // bit v15.16b, v4.16b, v24.16b
-	WORD $0x4ecc3a00 // zip1 v0.2d, v16.2d, v12.2d
-	FMOVQ F0, 0(R4)
-	WORD $0x4ecd3a20 // zip1 v0.2d, v17.2d, v13.2d
-	FMOVQ F0, 32(R4)
-	WORD $0x4ece3a40 // zip1 v0.2d, v18.2d, v14.2d
-	FMOVQ F0, 64(R4)
-	WORD $0x4ecf3a60 // zip1 v0.2d, v19.2d, v15.2d
-	FMOVQ F0, 96(R4)
-	WORD $0x4ecc7a00 // zip2 v0.2d, v16.2d, v12.2d
-	FMOVQ F0, 16(R4)
-	WORD $0x4ecd7a20 // zip2 v0.2d, v17.2d, v13.2d
-	FMOVQ F0, 48(R4)
-	WORD $0x4ece7a40 // zip2 v0.2d, v18.2d, v14.2d
-	FMOVQ F0, 80(R4)
-	WORD $0x4ecf7a60 // zip2 v0.2d, v19.2d, v15.2d
-	FMOVQ F0, 112(R4)
+	FMOVQ 0(R5),F0
+	FMOVQ 16(R5),F1
+	uzp1_2d(2,0,1)
+	FMOVQ 32(R5),F3
+	FMOVQ 48(R5),F4
+	uzp1_2d(5,3,4)
+	FMOVQ 64(R5),F6
+	FMOVQ 80(R5),F7
+	uzp1_2d(8,6,7)
+	FMOVQ 96(R5),F9
+	FMOVQ 112(R5),F10
+	uzp1_2d(11,9,10)
+	uzp2_2d(0,0,1)
+	uzp2_2d(1,3,4)
+	uzp2_2d(3,6,7)
+	uzp2_2d(4,9,10)
+	fmul_2d(6,0,0)
+	fmul_2d(7,1,1)
+	fmul_2d(9,3,3)
+	fmul_2d(10,4,4)
+	fmla_2d(6,2,2)
+	fmla_2d(7,5,5)
+	fmla_2d(9,8,8)
+	fmla_2d(10,11,11)
+	sub_2d(12,6,27)
+	sub_2d(13,7,27)
+	sub_2d(14,9,27)
+	sub_2d(15,10,27)
+	umax_4s(12,12,13)
+	umax_4s(13,14,15)
+	umax_4s(12,12,13)
+	cmhi_2d(12,23,12)
+	mvn_16b(12,12)
+	umaxp_4s(28,12,12)
+	FMOVD F28,R15
+	CBNZ R15,leave
+	fabs_2d(12,0)
+	fabs_2d(13,1)
+	fabs_2d(14,3)
+	fabs_2d(15,4)
+	fsqrt_2d(6,6)
+	fsqrt_2d(7,7)
+	fsqrt_2d(9,9)
+	fsqrt_2d(10,10)
+	fabs_2d(16,2)
+	fabs_2d(17,5)
+	fabs_2d(18,8)
+	fabs_2d(19,11)
+	fadd_2d(6,6,16)
+	fadd_2d(7,7,17)
+	fadd_2d(9,9,18)
+	fadd_2d(10,10,19)
+	fmul_2d(6,6,26)
+	fmul_2d(7,7,26)
+	fmul_2d(9,9,26)
+	fmul_2d(10,10,26)
+	fsqrt_2d(6,6)
+	fsqrt_2d(7,7)
+	fsqrt_2d(9,9)
+	fsqrt_2d(10,10)
+	fadd_2d(16,6,6)
+	fadd_2d(17,7,7)
+	fadd_2d(18,9,9)
+	fadd_2d(19,10,10)
+	fdiv_2d(12,12,16)
+	fdiv_2d(13,13,17)
+	fdiv_2d(14,14,18)
+	fdiv_2d(15,15,19)
+	fcmgt_2d(2,25,2)
+	fcmgt_2d(5,25,5)
+	fcmgt_2d(8,25,8)
+	fcmgt_2d(11,25,11)
+	VMOV V6.B16,V16.B16
+	bit_16b(16,12,2)
+	VMOV V7.B16,V17.B16
+	bit_16b(17,13,5)
+	VMOV V9.B16,V18.B16
+	bit_16b(18,14,8)
+	VMOV V10.B16,V19.B16
+	bit_16b(19,15,11)
+	bit_16b(12,6,2)
+	bit_16b(13,7,5)
+	bit_16b(14,9,8)
+	bit_16b(15,10,11)
+	bit_16b(12,0,24)
+	bit_16b(13,1,24)
+	bit_16b(14,3,24)
+	bit_16b(15,4,24)
+	zip1_2d(0,16,12)
+	FMOVQ F0,0(R4)
+	zip1_2d(0,17,13)
+	FMOVQ F0,32(R4)
+	zip1_2d(0,18,14)
+	FMOVQ F0,64(R4)
+	zip1_2d(0,19,15)
+	FMOVQ F0,96(R4)
+	zip2_2d(0,16,12)
+	FMOVQ F0,16(R4)
+	zip2_2d(0,17,13)
+	FMOVQ F0,48(R4)
+	zip2_2d(0,18,14)
+	FMOVQ F0,80(R4)
+	zip2_2d(0,19,15)
+	FMOVQ F0,112(R4)
 next:
-	ADD $128, R4, R4
-	ADD $128, R5, R5
-	SUB $8, R0, R0
-	CMP $8, R0
+	ADD $128,R4,R4
+	ADD $128,R5,R5
+	SUB $8,R0,R0
+	CMP $8,R0
 	BGE block
 leave:
 singles:
-	CMP $1, R0
+	CMP $1,R0
 	BLT done
-	MOVZ $4, R1
-	CMP $2, R0
+	MOVZ $4,R1
+	CMP $2,R0
 	BGE single
 tail:
-	MOVD R4, 0(R3)
-	FMOVQ 80(R12), F0
-	FMOVQ F0, 48(R3)
-	FMOVQ 80(R12), F0
-	FMOVQ F0, 64(R3)
-	ADD $0, R0, R2
+	MOVD R4,0(R3)
+	FMOVQ 80(R12),F0
+	FMOVQ F0,48(R3)
+	FMOVQ 80(R12),F0
+	FMOVQ F0,64(R3)
+	ADD $0,R0,R2
 copy1:
-	SUB $1, R2, R2
-	ADD R2<<4, R5, R13
-	FMOVQ 0(R13), F0
-	ADD R2<<4, R3, R13
-	FMOVQ F0, 48(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<4,R5,R13
+	FMOVQ 0(R13),F0
+	ADD R2<<4,R3,R13
+	FMOVQ F0,48(R13)
+	CMP $1,R2
 	BGE copy1
-	ADD $16, R3, R4
-	ADD $48, R3, R5
+	ADD $16,R3,R4
+	ADD $48,R3,R5
 single:
-	FMOVQ 0(R5), F0
-	FMOVQ 16(R5), F1
-	WORD $0x4ec11802 // uzp1 v2.2d, v0.2d, v1.2d
-	WORD $0x4ec15800 // uzp2 v0.2d, v0.2d, v1.2d
-	WORD $0x6e60dc01 // fmul v1.2d, v0.2d, v0.2d
-	WORD $0x4e62cc41 // fmla v1.2d, v2.2d, v2.2d
-	WORD $0x4ee0f803 // fabs v3.2d, v0.2d
-	FMOVQ 0(R12), F4
-	WORD $0x6ee48424 // sub v4.2d, v1.2d, v4.2d
-	FMOVQ 64(R12), F5
-	WORD $0x6ee434a4 // cmhi v4.2d, v5.2d, v4.2d
-	WORD $0x6e205885 // mvn v5.16b, v4.16b
-	WORD $0x6ee1f826 // fsqrt v6.2d, v1.2d
-	WORD $0x4ee0f847 // fabs v7.2d, v2.2d
-	WORD $0x4e67d4c6 // fadd v6.2d, v6.2d, v7.2d
-	FMOVQ 16(R12), F8
-	WORD $0x6e68dcc6 // fmul v6.2d, v6.2d, v8.2d
-	WORD $0x6ee1f8c6 // fsqrt v6.2d, v6.2d
-	WORD $0x4e66d4c9 // fadd v9.2d, v6.2d, v6.2d
-	WORD $0x6e69fc69 // fdiv v9.2d, v3.2d, v9.2d
-	FMOVQ 32(R12), F10
-	WORD $0x6ee2e54b // fcmgt v11.2d, v10.2d, v2.2d
-	VMOV V6.B16, V12.B16
-	WORD $0x6eab1d2c // bit v12.16b, v9.16b, v11.16b
-	VMOV V9.B16, V13.B16
-	WORD $0x6eab1ccd // bit v13.16b, v6.16b, v11.16b
-	FMOVQ 48(R12), F14
-	WORD $0x6eae1c0d // bit v13.16b, v0.16b, v14.16b
-	WORD $0x6ea5a4bc // umaxp v28.4s, v5.4s, v5.4s
-	FMOVD F28, R15
-	CBNZ R15, rare2
+	FMOVQ 0(R5),F0
+	FMOVQ 16(R5),F1
+	uzp1_2d(2,0,1)
+	uzp2_2d(0,0,1)
+	fmul_2d(1,0,0)
+	fmla_2d(1,2,2)
+	fabs_2d(3,0)
+	FMOVQ 0(R12),F4
+	sub_2d(4,1,4)
+	FMOVQ 64(R12),F5
+	cmhi_2d(4,5,4)
+	mvn_16b(5,4)
+	fsqrt_2d(6,1)
+	fabs_2d(7,2)
+	fadd_2d(6,6,7)
+	FMOVQ 16(R12),F8
+	fmul_2d(6,6,8)
+	fsqrt_2d(6,6)
+	fadd_2d(9,6,6)
+	fdiv_2d(9,3,9)
+	FMOVQ 32(R12),F10
+	fcmgt_2d(11,10,2)
+	VMOV V6.B16,V12.B16
+	bit_16b(12,9,11)
+	VMOV V9.B16,V13.B16
+	bit_16b(13,6,11)
+	FMOVQ 48(R12),F14
+	bit_16b(13,0,14)
+	umaxp_4s(28,5,5)
+	FMOVD F28,R15
+	CBNZ R15,rare2
 usual3:
-	WORD $0x4ecd3980 // zip1 v0.2d, v12.2d, v13.2d
-	FMOVQ F0, 0(R4)
-	WORD $0x4ecd7980 // zip2 v0.2d, v12.2d, v13.2d
-	FMOVQ F0, 16(R4)
-	ADD $32, R4, R4
-	ADD $32, R5, R5
-	SUB $2, R0, R0
-	CMP $1, R0
+	zip1_2d(0,12,13)
+	FMOVQ F0,0(R4)
+	zip2_2d(0,12,13)
+	FMOVQ F0,16(R4)
+	ADD $32,R4,R4
+	ADD $32,R5,R5
+	SUB $2,R0,R0
+	CMP $1,R0
 	BLT finish
-	CMP $2, R0
+	CMP $2,R0
 	BLT tail
-	SUB $1, R1, R1
-	CMP $0, R1
+	SUB $1,R1,R1
+	CMP $0,R1
 	BGE single
 	B blocks
 finish:
-	CMP $0, R0
+	CMP $0,R0
 	BGE done
-	MOVD 0(R3), R4
-	ADD $2, R0, R2
+	MOVD 0(R3),R4
+	ADD $2,R0,R2
 copy6:
-	SUB $1, R2, R2
-	ADD R2<<4, R3, R13
-	FMOVQ 16(R13), F0
-	ADD R2<<4, R4, R13
-	FMOVQ F0, 0(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<4,R3,R13
+	FMOVQ 16(R13),F0
+	ADD R2<<4,R4,R13
+	FMOVQ F0,0(R13)
+	CMP $1,R2
 	BGE copy6
 done:
 	RET
 rare4:
-	MOVZ $4, R1
-	FMOVQ 112(R12), F15
-	WORD $0x6ee1e5e1 // fcmgt v1.2d, v15.2d, v1.2d
-	FMOVQ 128(R12), F15
-	FMOVQ 144(R12), F17
-	WORD $0x6ea11df1 // bit v17.16b, v15.16b, v1.16b
-	WORD $0x6e71dc42 // fmul v2.2d, v2.2d, v17.2d
-	WORD $0x6e71dc0f // fmul v15.2d, v0.2d, v17.2d
-	WORD $0x6e6fddef // fmul v15.2d, v15.2d, v15.2d
-	WORD $0x4e62cc4f // fmla v15.2d, v2.2d, v2.2d
-	WORD $0x6ee1f9ef // fsqrt v15.2d, v15.2d
-	WORD $0x4ee0f842 // fabs v2.2d, v2.2d
-	WORD $0x4e62d5e2 // fadd v2.2d, v15.2d, v2.2d
-	WORD $0x6e68dc42 // fmul v2.2d, v2.2d, v8.2d
-	WORD $0x6ee1f842 // fsqrt v2.2d, v2.2d
-	FMOVQ 160(R12), F8
-	FMOVQ 176(R12), F15
-	WORD $0x6e6f1d01 // bsl v1.16b, v8.16b, v15.16b
-	WORD $0x6e61dc41 // fmul v1.2d, v2.2d, v1.2d
-	WORD $0x4e6ae462 // fcmeq v2.2d, v3.2d, v10.2d
-	WORD $0x4e61d428 // fadd v8.2d, v1.2d, v1.2d
-	WORD $0x6e68fc68 // fdiv v8.2d, v3.2d, v8.2d
-	WORD $0x6ea21d48 // bit v8.16b, v10.16b, v2.16b
-	WORD $0x6ea51c26 // bit v6.16b, v1.16b, v5.16b
-	WORD $0x6ea51d09 // bit v9.16b, v8.16b, v5.16b
+	MOVZ $4,R1
+	FMOVQ 112(R12),F15
+	fcmgt_2d(1,15,1)
+	FMOVQ 128(R12),F15
+	FMOVQ 144(R12),F17
+	bit_16b(17,15,1)
+	fmul_2d(2,2,17)
+	fmul_2d(15,0,17)
+	fmul_2d(15,15,15)
+	fmla_2d(15,2,2)
+	fsqrt_2d(15,15)
+	fabs_2d(2,2)
+	fadd_2d(2,15,2)
+	fmul_2d(2,2,8)
+	fsqrt_2d(2,2)
+	FMOVQ 160(R12),F8
+	FMOVQ 176(R12),F15
+	bsl_16b(1,8,15)
+	fmul_2d(1,2,1)
+	fcmeq_2d(2,3,10)
+	fadd_2d(8,1,1)
+	fdiv_2d(8,3,8)
+	bit_16b(8,10,2)
+	bit_16b(6,1,5)
+	bit_16b(9,8,5)
 	B usual5
 rare2:
-	MOVZ $4, R1
-	WORD $0x4ee7346f // cmgt v15.2d, v3.2d, v7.2d
-	WORD $0x6e671c6f // bsl v15.16b, v3.16b, v7.16b
-	FMOVQ 96(R12), F16
-	WORD $0x6eefe60f // fcmgt v15.2d, v16.2d, v15.2d
-	WORD $0x4e2f1ca5 // and v5.16b, v5.16b, v15.16b
-	WORD $0x6ea5a4bc // umaxp v28.4s, v5.4s, v5.4s
-	FMOVD F28, R15
-	CBNZ R15, rare4
+	MOVZ $4,R1
+	cmgt_2d(15,3,7)
+	bsl_16b(15,3,7)
+	FMOVQ 96(R12),F16
+	fcmgt_2d(15,16,15)
+	and_16b(5,5,15)
+	umaxp_4s(28,5,5)
+	FMOVD F28,R15
+	CBNZ R15,rare4
 usual5:
-	WORD $0x6eeae4e1 // fcmgt v1.2d, v7.2d, v10.2d
-	WORD $0x6ea11cea // bit v10.16b, v7.16b, v1.16b
-	WORD $0x6eeae461 // fcmgt v1.2d, v3.2d, v10.2d
-	WORD $0x6ea11c6a // bit v10.16b, v3.16b, v1.16b
-	WORD $0x4e70e541 // fcmeq v1.2d, v10.2d, v16.2d
-	WORD $0x6ea11e06 // bit v6.16b, v16.16b, v1.16b
-	WORD $0x4e70e461 // fcmeq v1.2d, v3.2d, v16.2d
-	WORD $0x6ea11e09 // bit v9.16b, v16.16b, v1.16b
-	VMOV V6.B16, V1.B16
-	WORD $0x6eab1d21 // bit v1.16b, v9.16b, v11.16b
-	WORD $0x6eab1cc9 // bit v9.16b, v6.16b, v11.16b
-	WORD $0x6eae1c09 // bit v9.16b, v0.16b, v14.16b
-	WORD $0x4e61e420 // fcmeq v0.2d, v1.2d, v1.2d
-	FMOVQ 192(R12), F2
-	WORD $0x6ee01c41 // bif v1.16b, v2.16b, v0.16b
-	WORD $0x4e69e520 // fcmeq v0.2d, v9.2d, v9.2d
-	WORD $0x6ea01d22 // bit v2.16b, v9.16b, v0.16b
-	WORD $0x6ea41d81 // bit v1.16b, v12.16b, v4.16b
-	WORD $0x6ea41da2 // bit v2.16b, v13.16b, v4.16b
-	VMOV V2.B16, V13.B16
-	VMOV V1.B16, V12.B16
+	fcmgt_2d(1,7,10)
+	bit_16b(10,7,1)
+	fcmgt_2d(1,3,10)
+	bit_16b(10,3,1)
+	fcmeq_2d(1,10,16)
+	bit_16b(6,16,1)
+	fcmeq_2d(1,3,16)
+	bit_16b(9,16,1)
+	VMOV V6.B16,V1.B16
+	bit_16b(1,9,11)
+	bit_16b(9,6,11)
+	bit_16b(9,0,14)
+	fcmeq_2d(0,1,1)
+	FMOVQ 192(R12),F2
+	bif_16b(1,2,0)
+	fcmeq_2d(0,9,9)
+	bit_16b(2,9,0)
+	bit_16b(1,12,4)
+	bit_16b(2,13,4)
+	VMOV V2.B16,V13.B16
+	VMOV V1.B16,V12.B16
 	B usual3
 
-#define AT(offset, word) DATA CSqrtC128<>+offset(SB)/8, $word
-AT(0,0x17f0000000000000); AT(8,0x17f0000000000000); AT(16,0x3fe0000000000000); AT(24,0x3fe0000000000000)
-AT(32,0x0); AT(40,0x0); AT(48,0x8000000000000000); AT(56,0x8000000000000000)
-AT(64,0x5000000000000000); AT(72,0x5000000000000000); AT(80,0x3fe8000000000000); AT(88,0x3fe8000000000000)
-AT(96,0x7ff0000000000000); AT(104,0x7ff0000000000000); AT(112,0x3ff0000000000000); AT(120,0x3ff0000000000000)
-AT(128,0x6ff0000000000000); AT(136,0x6ff0000000000000); AT(144,0xff0000000000000); AT(152,0xff0000000000000)
-AT(160,0x27f0000000000000); AT(168,0x27f0000000000000); AT(176,0x57f0000000000000); AT(184,0x57f0000000000000)
-AT(192,0x7ff8000000000000); AT(200,0x7ff8000000000000)
-#undef AT
-GLOBL CSqrtC128<>(SB), RODATA|NOPTR, $208
+#define SYMBOL CSqrtC128<>
+PAIRS(0,0x17f0000000000000,0x3fe0000000000000)
+PAIRS(32,0x0,0x8000000000000000)
+PAIRS(64,0x5000000000000000,0x3fe8000000000000)
+PAIRS(96,0x7ff0000000000000,0x3ff0000000000000)
+PAIRS(128,0x6ff0000000000000,0xff0000000000000)
+PAIRS(160,0x27f0000000000000,0x57f0000000000000)
+ONE(192,0x7ff8000000000000)
+ONE(200,0x7ff8000000000000)
+GLOBL SYMBOL(SB),RODATA|NOPTR,$208
+#undef SYMBOL

@@ -4,1410 +4,1416 @@
 
 #include "textflag.h"
 
-TEXT ·CTanhC64NEON(SB), $256-24
-	MOVD dst+0(FP), R4
-	MOVD x+8(FP), R5
-	MOVD count+16(FP), R0
-	ADD $16, RSP, R3
-	MOVD $CTanhC64<>(SB), R12
+#define ONE(at,a) DATA SYMBOL+at(SB)/8,$a
+#define FOUR(at,a,b,c,d) ONE(at,a); ONE(at+8,b); ONE(at+16,c); ONE(at+24,d)
+#define PAIRS(at,a,b) FOUR(at,a,a,b,b)
+#include "macros_arm64.h"
+
+TEXT ·CTanhC64NEON(SB),$256-24
+	MOVD dst+0(FP),R4
+	MOVD x+8(FP),R5
+	MOVD count+16(FP),R0
+	ADD $16,RSP,R3
+	MOVD $CTanhC64<>(SB),R12
 blocks:
-	CMP $4, R0
+	CMP $4,R0
 	BLT singles
-	FMOVQ 0(R12), F27
-	FMOVQ 16(R12), F26
-	FMOVQ 32(R12), F25
-	FMOVQ 48(R12), F24
-	FMOVQ 64(R12), F23
-	FMOVQ 80(R12), F22
-	FMOVQ 96(R12), F21
-	FMOVQ 112(R12), F20
-	FMOVQ 128(R12), F19
-	FMOVQ 144(R12), F18
-	FMOVQ 160(R12), F17
-	FMOVQ 176(R12), F16
-	FMOVQ 192(R12), F15
+	FMOVQ 0(R12),F27
+	FMOVQ 16(R12),F26
+	FMOVQ 32(R12),F25
+	FMOVQ 48(R12),F24
+	FMOVQ 64(R12),F23
+	FMOVQ 80(R12),F22
+	FMOVQ 96(R12),F21
+	FMOVQ 112(R12),F20
+	FMOVQ 128(R12),F19
+	FMOVQ 144(R12),F18
+	FMOVQ 160(R12),F17
+	FMOVQ 176(R12),F16
+	FMOVQ 192(R12),F15
 block:
-	FMOVQ 0(R5), F0
-	FMOVQ 16(R5), F1
-	WORD $0x4e811802 // uzp1 v2.4s, v0.4s, v1.4s
-	WORD $0x4e815800 // uzp2 v0.4s, v0.4s, v1.4s
-	WORD $0x4ea0f841 // fabs v1.4s, v2.4s
-	WORD $0x6ea136c3 // cmhi v3.4s, v22.4s, v1.4s
-	WORD $0x6e205863 // mvn v3.16b, v3.16b
-	WORD $0x4ea0f804 // fabs v4.4s, v0.4s
-	WORD $0x6ea436a5 // cmhi v5.4s, v21.4s, v4.4s
-	WORD $0x6e2058a5 // mvn v5.16b, v5.16b
-	WORD $0x4ea51c63 // orr v3.16b, v3.16b, v5.16b
-	WORD $0x6ea3a47c // umaxp v28.4s, v3.4s, v3.4s
-	FMOVD F28, R15
-	CBNZ R15, leave
-	VMOV V26.B16, V3.B16
-	WORD $0x4e34cc23 // fmla v3.4s, v1.4s, v20.4s
-	WORD $0x4ebad465 // fsub v5.4s, v3.4s, v26.4s
-	WORD $0x4e33cca1 // fmla v1.4s, v5.4s, v19.4s
-	WORD $0x6e32dca5 // fmul v5.4s, v5.4s, v18.4s
-	WORD $0x4e25d426 // fadd v6.4s, v1.4s, v5.4s
-	WORD $0x6e26dcc7 // fmul v7.4s, v6.4s, v6.4s
-	VMOV V16.B16, V8.B16
-	WORD $0x4e27ce28 // fmla v8.4s, v17.4s, v7.4s
-	VMOV V15.B16, V9.B16
-	WORD $0x4e27cd09 // fmla v9.4s, v8.4s, v7.4s
-	WORD $0x6e27dcc8 // fmul v8.4s, v6.4s, v7.4s
-	FMOVQ 208(R12), F10
-	FMOVQ 224(R12), F11
-	WORD $0x4e27cd4b // fmla v11.4s, v10.4s, v7.4s
-	FMOVQ 240(R12), F10
-	WORD $0x4e27cd6a // fmla v10.4s, v11.4s, v7.4s
-	WORD $0x4e2acd05 // fmla v5.4s, v8.4s, v10.4s
-	FMOVQ 256(R12), F8
-	WORD $0x4ea88463 // add v3.4s, v3.4s, v8.4s
-	WORD $0x4f375463 // shl v3.4s, v3.4s, #23
-	FMOVQ 272(R12), F8
-	WORD $0x6ea38508 // sub v8.4s, v8.4s, v3.4s
-	WORD $0x4e28d46a // fadd v10.4s, v3.4s, v8.4s
-	WORD $0x4ea3d54b // fsub v11.4s, v10.4s, v3.4s
-	WORD $0x4eabd463 // fsub v3.4s, v3.4s, v11.4s
-	WORD $0x4eabd508 // fsub v8.4s, v8.4s, v11.4s
-	WORD $0x6e29dce7 // fmul v7.4s, v7.4s, v9.4s
-	WORD $0x4ea6cd08 // fmls v8.4s, v8.4s, v6.4s
-	WORD $0x6ea0f906 // fneg v6.4s, v8.4s
-	VMOV V3.B16, V9.B16
-	WORD $0x4e21cd49 // fmla v9.4s, v10.4s, v1.4s
-	WORD $0x4ea9d46b // fsub v11.4s, v3.4s, v9.4s
-	WORD $0x4e21cd4b // fmla v11.4s, v10.4s, v1.4s
-	WORD $0x4e26d566 // fadd v6.4s, v11.4s, v6.4s
-	WORD $0x4e25cd46 // fmla v6.4s, v10.4s, v5.4s
-	WORD $0x4e27cc66 // fmla v6.4s, v3.4s, v7.4s
-	VMOV V10.B16, V11.B16
-	WORD $0x4e21cc6b // fmla v11.4s, v3.4s, v1.4s
-	WORD $0x4eabd54c // fsub v12.4s, v10.4s, v11.4s
-	WORD $0x4e21cc6c // fmla v12.4s, v3.4s, v1.4s
-	WORD $0x4e28d581 // fadd v1.4s, v12.4s, v8.4s
-	WORD $0x4e25cc61 // fmla v1.4s, v3.4s, v5.4s
-	WORD $0x4e27cd41 // fmla v1.4s, v10.4s, v7.4s
-	WORD $0x4e26d523 // fadd v3.4s, v9.4s, v6.4s
-	WORD $0x4ea3d525 // fsub v5.4s, v9.4s, v3.4s
-	WORD $0x4e26d4a5 // fadd v5.4s, v5.4s, v6.4s
-	WORD $0x4e21d566 // fadd v6.4s, v11.4s, v1.4s
-	WORD $0x4ea6d567 // fsub v7.4s, v11.4s, v6.4s
-	WORD $0x4e21d4e1 // fadd v1.4s, v7.4s, v1.4s
-	FMOVQ 288(R12), F7
-	VMOV V26.B16, V8.B16
-	WORD $0x4e27cc88 // fmla v8.4s, v4.4s, v7.4s
-	WORD $0x4ebad507 // fsub v7.4s, v8.4s, v26.4s
-	FMOVQ 304(R12), F9
-	VMOV V25.B16, V10.B16
-	WORD $0x4e29ccea // fmla v10.4s, v7.4s, v9.4s
-	WORD $0x4eb9d549 // fsub v9.4s, v10.4s, v25.4s
-	FMOVQ 320(R12), F10
-	WORD $0x4e2acce4 // fmla v4.4s, v7.4s, v10.4s
-	WORD $0x4ea9d484 // fsub v4.4s, v4.4s, v9.4s
-	FMOVQ 336(R12), F10
-	WORD $0x4e2acce9 // fmla v9.4s, v7.4s, v10.4s
-	FMOVQ 352(R12), F10
-	WORD $0x4e2acce9 // fmla v9.4s, v7.4s, v10.4s
-	WORD $0x6e24dc87 // fmul v7.4s, v4.4s, v4.4s
-	WORD $0x6e27dc8a // fmul v10.4s, v4.4s, v7.4s
-	FMOVQ 368(R12), F11
-	FMOVQ 384(R12), F12
-	WORD $0x4e27cd6c // fmla v12.4s, v11.4s, v7.4s
-	WORD $0x4e2ccd49 // fmla v9.4s, v10.4s, v12.4s
-	FMOVQ 400(R12), F7
-	WORD $0x4e271d07 // and v7.16b, v8.16b, v7.16b
-	FMOVQ 416(R12), F8
-	WORD $0x4ea89ce7 // mul v7.4s, v7.4s, v8.4s
-	FMOVQ 432(R12), F8
-	WORD $0x4ea81ce7 // orr v7.16b, v7.16b, v8.16b
-	ADD $448, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V7.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V8.B16
-	ADD $512, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V7.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V7.B16
-	VMOV V8.B16, V10.B16
-	WORD $0x4e24ccea // fmla v10.4s, v7.4s, v4.4s
-	WORD $0x4eaad50b // fsub v11.4s, v8.4s, v10.4s
-	WORD $0x4e24cceb // fmla v11.4s, v7.4s, v4.4s
-	WORD $0x4e29cceb // fmla v11.4s, v7.4s, v9.4s
-	VMOV V7.B16, V12.B16
-	WORD $0x4ea4cd0c // fmls v12.4s, v8.4s, v4.4s
-	WORD $0x4eacd4e7 // fsub v7.4s, v7.4s, v12.4s
-	WORD $0x4ea4cd07 // fmls v7.4s, v8.4s, v4.4s
-	WORD $0x4ea9cd07 // fmls v7.4s, v8.4s, v9.4s
-	WORD $0x4e2bd544 // fadd v4.4s, v10.4s, v11.4s
-	WORD $0x4e27d588 // fadd v8.4s, v12.4s, v7.4s
-	WORD $0x6e28fc84 // fdiv v4.4s, v4.4s, v8.4s
-	WORD $0x4eaccc8a // fmls v10.4s, v4.4s, v12.4s
-	WORD $0x4e2bd549 // fadd v9.4s, v10.4s, v11.4s
-	WORD $0x4ea7cc89 // fmls v9.4s, v4.4s, v7.4s
-	FMOVQ 576(R12), F7
-	WORD $0x6ea884e7 // sub v7.4s, v7.4s, v8.4s
-	WORD $0x4e27cd24 // fmla v4.4s, v9.4s, v7.4s
-	FMOVQ 64(R12), F7
-	WORD $0x4e271c00 // and v0.16b, v0.16b, v7.16b
-	WORD $0x6e201c80 // eor v0.16b, v4.16b, v0.16b
-	WORD $0x4ea0f804 // fabs v4.4s, v0.4s
-	WORD $0x6ebbe487 // fcmgt v7.4s, v4.4s, v27.4s
-	VMOV V27.B16, V8.B16
-	WORD $0x6ea71c88 // bit v8.16b, v4.16b, v7.16b
-	WORD $0x6ea71f64 // bit v4.16b, v27.16b, v7.16b
-	WORD $0x6e24dc87 // fmul v7.4s, v4.4s, v4.4s
-	WORD $0x4e28cd07 // fmla v7.4s, v8.4s, v8.4s
-	WORD $0x6ea0f8e9 // fneg v9.4s, v7.4s
-	WORD $0x4e28cd09 // fmla v9.4s, v8.4s, v8.4s
-	WORD $0x4e24cc89 // fmla v9.4s, v4.4s, v4.4s
-	WORD $0x6e23dce4 // fmul v4.4s, v7.4s, v3.4s
-	WORD $0x6ea0f888 // fneg v8.4s, v4.4s
-	WORD $0x4e23cce8 // fmla v8.4s, v7.4s, v3.4s
-	WORD $0x4e23cd28 // fmla v8.4s, v9.4s, v3.4s
-	WORD $0x4e25cce8 // fmla v8.4s, v7.4s, v5.4s
-	WORD $0x6e23dc87 // fmul v7.4s, v4.4s, v3.4s
-	WORD $0x6ea0f8e9 // fneg v9.4s, v7.4s
-	WORD $0x4e23cc89 // fmla v9.4s, v4.4s, v3.4s
-	WORD $0x4e23cd09 // fmla v9.4s, v8.4s, v3.4s
-	WORD $0x4e25cc89 // fmla v9.4s, v4.4s, v5.4s
-	WORD $0x4e3bd4e3 // fadd v3.4s, v7.4s, v27.4s
-	WORD $0x4ea7d465 // fsub v5.4s, v3.4s, v7.4s
-	WORD $0x4ea5d46a // fsub v10.4s, v3.4s, v5.4s
-	WORD $0x4eaad4e7 // fsub v7.4s, v7.4s, v10.4s
-	WORD $0x4ea5d765 // fsub v5.4s, v27.4s, v5.4s
-	WORD $0x4e25d4e5 // fadd v5.4s, v7.4s, v5.4s
-	WORD $0x4e38d527 // fadd v7.4s, v9.4s, v24.4s
-	WORD $0x4e27d4a5 // fadd v5.4s, v5.4s, v7.4s
-	WORD $0x6e26dc87 // fmul v7.4s, v4.4s, v6.4s
-	WORD $0x6ea0f8e9 // fneg v9.4s, v7.4s
-	WORD $0x4e26cc89 // fmla v9.4s, v4.4s, v6.4s
-	WORD $0x4e26cd09 // fmla v9.4s, v8.4s, v6.4s
-	WORD $0x4e21cc89 // fmla v9.4s, v4.4s, v1.4s
-	WORD $0x6e23ff61 // fdiv v1.4s, v27.4s, v3.4s
-	WORD $0x6e21dce4 // fmul v4.4s, v7.4s, v1.4s
-	WORD $0x4ea3cc87 // fmls v7.4s, v4.4s, v3.4s
-	WORD $0x4e29d4e6 // fadd v6.4s, v7.4s, v9.4s
-	WORD $0x4ea5cc86 // fmls v6.4s, v4.4s, v5.4s
-	WORD $0x6e21dcc6 // fmul v6.4s, v6.4s, v1.4s
-	WORD $0x4e26d484 // fadd v4.4s, v4.4s, v6.4s
-	WORD $0x6eb71c44 // bit v4.16b, v2.16b, v23.16b
-	WORD $0x6e21dc02 // fmul v2.4s, v0.4s, v1.4s
-	VMOV V0.B16, V6.B16
-	WORD $0x4ea3cc46 // fmls v6.4s, v2.4s, v3.4s
-	WORD $0x4e38d4c3 // fadd v3.4s, v6.4s, v24.4s
-	WORD $0x4ea5cc43 // fmls v3.4s, v2.4s, v5.4s
-	WORD $0x6e21dc61 // fmul v1.4s, v3.4s, v1.4s
-	WORD $0x4e21d441 // fadd v1.4s, v2.4s, v1.4s
-	WORD $0x6eb71c01 // bit v1.16b, v0.16b, v23.16b
-	WORD $0x4e813880 // zip1 v0.4s, v4.4s, v1.4s
-	FMOVQ F0, 0(R4)
-	WORD $0x4e817880 // zip2 v0.4s, v4.4s, v1.4s
-	FMOVQ F0, 16(R4)
+	FMOVQ 0(R5),F0
+	FMOVQ 16(R5),F1
+	uzp1_4s(2,0,1)
+	uzp2_4s(0,0,1)
+	fabs_4s(1,2)
+	cmhi_4s(3,22,1)
+	mvn_16b(3,3)
+	fabs_4s(4,0)
+	cmhi_4s(5,21,4)
+	mvn_16b(5,5)
+	orr_16b(3,3,5)
+	umaxp_4s(28,3,3)
+	FMOVD F28,R15
+	CBNZ R15,leave
+	VMOV V26.B16,V3.B16
+	fmla_4s(3,1,20)
+	fsub_4s(5,3,26)
+	fmla_4s(1,5,19)
+	fmul_4s(5,5,18)
+	fadd_4s(6,1,5)
+	fmul_4s(7,6,6)
+	VMOV V16.B16,V8.B16
+	fmla_4s(8,17,7)
+	VMOV V15.B16,V9.B16
+	fmla_4s(9,8,7)
+	fmul_4s(8,6,7)
+	FMOVQ 208(R12),F10
+	FMOVQ 224(R12),F11
+	fmla_4s(11,10,7)
+	FMOVQ 240(R12),F10
+	fmla_4s(10,11,7)
+	fmla_4s(5,8,10)
+	FMOVQ 256(R12),F8
+	add_4s(3,3,8)
+	shl_4s(3,3,23)
+	FMOVQ 272(R12),F8
+	sub_4s(8,8,3)
+	fadd_4s(10,3,8)
+	fsub_4s(11,10,3)
+	fsub_4s(3,3,11)
+	fsub_4s(8,8,11)
+	fmul_4s(7,7,9)
+	fmls_4s(8,8,6)
+	fneg_4s(6,8)
+	VMOV V3.B16,V9.B16
+	fmla_4s(9,10,1)
+	fsub_4s(11,3,9)
+	fmla_4s(11,10,1)
+	fadd_4s(6,11,6)
+	fmla_4s(6,10,5)
+	fmla_4s(6,3,7)
+	VMOV V10.B16,V11.B16
+	fmla_4s(11,3,1)
+	fsub_4s(12,10,11)
+	fmla_4s(12,3,1)
+	fadd_4s(1,12,8)
+	fmla_4s(1,3,5)
+	fmla_4s(1,10,7)
+	fadd_4s(3,9,6)
+	fsub_4s(5,9,3)
+	fadd_4s(5,5,6)
+	fadd_4s(6,11,1)
+	fsub_4s(7,11,6)
+	fadd_4s(1,7,1)
+	FMOVQ 288(R12),F7
+	VMOV V26.B16,V8.B16
+	fmla_4s(8,4,7)
+	fsub_4s(7,8,26)
+	FMOVQ 304(R12),F9
+	VMOV V25.B16,V10.B16
+	fmla_4s(10,7,9)
+	fsub_4s(9,10,25)
+	FMOVQ 320(R12),F10
+	fmla_4s(4,7,10)
+	fsub_4s(4,4,9)
+	FMOVQ 336(R12),F10
+	fmla_4s(9,7,10)
+	FMOVQ 352(R12),F10
+	fmla_4s(9,7,10)
+	fmul_4s(7,4,4)
+	fmul_4s(10,4,7)
+	FMOVQ 368(R12),F11
+	FMOVQ 384(R12),F12
+	fmla_4s(12,11,7)
+	fmla_4s(9,10,12)
+	FMOVQ 400(R12),F7
+	and_16b(7,8,7)
+	FMOVQ 416(R12),F8
+	mul_4s(7,7,8)
+	FMOVQ 432(R12),F8
+	orr_16b(7,7,8)
+	ADD $448,R12,R13
+	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+	VTBL V7.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V8.B16
+	ADD $512,R12,R13
+	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+	VTBL V7.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V7.B16
+	VMOV V8.B16,V10.B16
+	fmla_4s(10,7,4)
+	fsub_4s(11,8,10)
+	fmla_4s(11,7,4)
+	fmla_4s(11,7,9)
+	VMOV V7.B16,V12.B16
+	fmls_4s(12,8,4)
+	fsub_4s(7,7,12)
+	fmls_4s(7,8,4)
+	fmls_4s(7,8,9)
+	fadd_4s(4,10,11)
+	fadd_4s(8,12,7)
+	fdiv_4s(4,4,8)
+	fmls_4s(10,4,12)
+	fadd_4s(9,10,11)
+	fmls_4s(9,4,7)
+	FMOVQ 576(R12),F7
+	sub_4s(7,7,8)
+	fmla_4s(4,9,7)
+	FMOVQ 64(R12),F7
+	and_16b(0,0,7)
+	eor_16b(0,4,0)
+	fabs_4s(4,0)
+	fcmgt_4s(7,4,27)
+	VMOV V27.B16,V8.B16
+	bit_16b(8,4,7)
+	bit_16b(4,27,7)
+	fmul_4s(7,4,4)
+	fmla_4s(7,8,8)
+	fneg_4s(9,7)
+	fmla_4s(9,8,8)
+	fmla_4s(9,4,4)
+	fmul_4s(4,7,3)
+	fneg_4s(8,4)
+	fmla_4s(8,7,3)
+	fmla_4s(8,9,3)
+	fmla_4s(8,7,5)
+	fmul_4s(7,4,3)
+	fneg_4s(9,7)
+	fmla_4s(9,4,3)
+	fmla_4s(9,8,3)
+	fmla_4s(9,4,5)
+	fadd_4s(3,7,27)
+	fsub_4s(5,3,7)
+	fsub_4s(10,3,5)
+	fsub_4s(7,7,10)
+	fsub_4s(5,27,5)
+	fadd_4s(5,7,5)
+	fadd_4s(7,9,24)
+	fadd_4s(5,5,7)
+	fmul_4s(7,4,6)
+	fneg_4s(9,7)
+	fmla_4s(9,4,6)
+	fmla_4s(9,8,6)
+	fmla_4s(9,4,1)
+	fdiv_4s(1,27,3)
+	fmul_4s(4,7,1)
+	fmls_4s(7,4,3)
+	fadd_4s(6,7,9)
+	fmls_4s(6,4,5)
+	fmul_4s(6,6,1)
+	fadd_4s(4,4,6)
+	bit_16b(4,2,23)
+	fmul_4s(2,0,1)
+	VMOV V0.B16,V6.B16
+	fmls_4s(6,2,3)
+	fadd_4s(3,6,24)
+	fmls_4s(3,2,5)
+	fmul_4s(1,3,1)
+	fadd_4s(1,2,1)
+	bit_16b(1,0,23)
+	zip1_4s(0,4,1)
+	FMOVQ F0,0(R4)
+	zip2_4s(0,4,1)
+	FMOVQ F0,16(R4)
 next:
-	ADD $32, R4, R4
-	ADD $32, R5, R5
-	SUB $4, R0, R0
-	CMP $4, R0
+	ADD $32,R4,R4
+	ADD $32,R5,R5
+	SUB $4,R0,R0
+	CMP $4,R0
 	BGE block
 leave:
 singles:
-	CMP $1, R0
+	CMP $1,R0
 	BLT done
-	MOVZ $1, R1
-	CMP $4, R0
+	MOVZ $1,R1
+	CMP $4,R0
 	BGE single
 tail:
-	MOVD R4, 0(R3)
-	FMOVQ 592(R12), F0
-	FMOVQ F0, 48(R3)
-	FMOVQ 592(R12), F0
-	FMOVQ F0, 64(R3)
-	ADD $0, R0, R2
+	MOVD R4,0(R3)
+	FMOVQ 592(R12),F0
+	FMOVQ F0,48(R3)
+	FMOVQ 592(R12),F0
+	FMOVQ F0,64(R3)
+	ADD $0,R0,R2
 copy1:
-	SUB $1, R2, R2
-	ADD R2<<3, R5, R13
-	FMOVD 0(R13), F0
-	ADD R2<<3, R3, R13
-	FMOVD F0, 48(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<3,R5,R13
+	FMOVD 0(R13),F0
+	ADD R2<<3,R3,R13
+	FMOVD F0,48(R13)
+	CMP $1,R2
 	BGE copy1
-	ADD $16, R3, R4
-	ADD $48, R3, R5
+	ADD $16,R3,R4
+	ADD $48,R3,R5
 single:
-	FMOVQ 0(R5), F0
-	FMOVQ 16(R5), F1
-	WORD $0x4e811802 // uzp1 v2.4s, v0.4s, v1.4s
-	WORD $0x4e815800 // uzp2 v0.4s, v0.4s, v1.4s
-	WORD $0x4ea0f841 // fabs v1.4s, v2.4s
-	FMOVQ 80(R12), F3
-	WORD $0x6ea13463 // cmhi v3.4s, v3.4s, v1.4s
-	WORD $0x6e205864 // mvn v4.16b, v3.16b
-	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
-	FMOVD F28, R15
-	VMOV V1.B16, V5.B16
-	CBNZ R15, rare2
+	FMOVQ 0(R5),F0
+	FMOVQ 16(R5),F1
+	uzp1_4s(2,0,1)
+	uzp2_4s(0,0,1)
+	fabs_4s(1,2)
+	FMOVQ 80(R12),F3
+	cmhi_4s(3,3,1)
+	mvn_16b(4,3)
+	umaxp_4s(28,4,4)
+	FMOVD F28,R15
+	VMOV V1.B16,V5.B16
+	CBNZ R15,rare2
 usual3:
-	FMOVQ 112(R12), F6
-	FMOVQ 16(R12), F7
-	WORD $0x4e26cca7 // fmla v7.4s, v5.4s, v6.4s
-	FMOVQ 16(R12), F6
-	WORD $0x4ea6d4e8 // fsub v8.4s, v7.4s, v6.4s
-	FMOVQ 128(R12), F9
-	WORD $0x4e29cd05 // fmla v5.4s, v8.4s, v9.4s
-	FMOVQ 144(R12), F9
-	WORD $0x6e29dd09 // fmul v9.4s, v8.4s, v9.4s
-	WORD $0x4e29d4aa // fadd v10.4s, v5.4s, v9.4s
-	WORD $0x6e2add4b // fmul v11.4s, v10.4s, v10.4s
-	FMOVQ 160(R12), F12
-	FMOVQ 176(R12), F13
-	WORD $0x4e2bcd8d // fmla v13.4s, v12.4s, v11.4s
-	FMOVQ 192(R12), F12
-	WORD $0x4e2bcdac // fmla v12.4s, v13.4s, v11.4s
-	WORD $0x6e2bdd4d // fmul v13.4s, v10.4s, v11.4s
-	FMOVQ 208(R12), F14
-	FMOVQ 224(R12), F15
-	WORD $0x4e2bcdcf // fmla v15.4s, v14.4s, v11.4s
-	FMOVQ 240(R12), F14
-	WORD $0x4e2bcdee // fmla v14.4s, v15.4s, v11.4s
-	WORD $0x4e2ecda9 // fmla v9.4s, v13.4s, v14.4s
-	FMOVQ 256(R12), F13
-	WORD $0x4ead84e7 // add v7.4s, v7.4s, v13.4s
-	WORD $0x4f3754e7 // shl v7.4s, v7.4s, #23
-	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
-	FMOVD F28, R15
-	CBNZ R15, rare4
+	FMOVQ 112(R12),F6
+	FMOVQ 16(R12),F7
+	fmla_4s(7,5,6)
+	FMOVQ 16(R12),F6
+	fsub_4s(8,7,6)
+	FMOVQ 128(R12),F9
+	fmla_4s(5,8,9)
+	FMOVQ 144(R12),F9
+	fmul_4s(9,8,9)
+	fadd_4s(10,5,9)
+	fmul_4s(11,10,10)
+	FMOVQ 160(R12),F12
+	FMOVQ 176(R12),F13
+	fmla_4s(13,12,11)
+	FMOVQ 192(R12),F12
+	fmla_4s(12,13,11)
+	fmul_4s(13,10,11)
+	FMOVQ 208(R12),F14
+	FMOVQ 224(R12),F15
+	fmla_4s(15,14,11)
+	FMOVQ 240(R12),F14
+	fmla_4s(14,15,11)
+	fmla_4s(9,13,14)
+	FMOVQ 256(R12),F13
+	add_4s(7,7,13)
+	shl_4s(7,7,23)
+	umaxp_4s(28,4,4)
+	FMOVD F28,R15
+	CBNZ R15,rare4
 usual5:
-	FMOVQ 272(R12), F13
-	WORD $0x6ea785ad // sub v13.4s, v13.4s, v7.4s
-	WORD $0x4e2dd4ee // fadd v14.4s, v7.4s, v13.4s
-	WORD $0x4ea7d5cf // fsub v15.4s, v14.4s, v7.4s
-	WORD $0x4eafd4e7 // fsub v7.4s, v7.4s, v15.4s
-	WORD $0x4eafd5ad // fsub v13.4s, v13.4s, v15.4s
-	WORD $0x6e2cdd6b // fmul v11.4s, v11.4s, v12.4s
-	WORD $0x4eaacdad // fmls v13.4s, v13.4s, v10.4s
-	WORD $0x6ea0f9aa // fneg v10.4s, v13.4s
-	VMOV V7.B16, V12.B16
-	WORD $0x4e25cdcc // fmla v12.4s, v14.4s, v5.4s
-	WORD $0x4eacd4ef // fsub v15.4s, v7.4s, v12.4s
-	WORD $0x4e25cdcf // fmla v15.4s, v14.4s, v5.4s
-	WORD $0x4e2ad5ea // fadd v10.4s, v15.4s, v10.4s
-	WORD $0x4e29cdca // fmla v10.4s, v14.4s, v9.4s
-	WORD $0x4e2bccea // fmla v10.4s, v7.4s, v11.4s
-	VMOV V14.B16, V15.B16
-	WORD $0x4e25ccef // fmla v15.4s, v7.4s, v5.4s
-	WORD $0x4eafd5d0 // fsub v16.4s, v14.4s, v15.4s
-	WORD $0x4e25ccf0 // fmla v16.4s, v7.4s, v5.4s
-	WORD $0x4e2dd605 // fadd v5.4s, v16.4s, v13.4s
-	WORD $0x4e29cce5 // fmla v5.4s, v7.4s, v9.4s
-	WORD $0x4e2bcdc5 // fmla v5.4s, v14.4s, v11.4s
-	WORD $0x4e2ad587 // fadd v7.4s, v12.4s, v10.4s
-	WORD $0x4ea7d589 // fsub v9.4s, v12.4s, v7.4s
-	WORD $0x4e2ad529 // fadd v9.4s, v9.4s, v10.4s
-	WORD $0x4e25d5ea // fadd v10.4s, v15.4s, v5.4s
-	WORD $0x4eaad5eb // fsub v11.4s, v15.4s, v10.4s
-	WORD $0x4e25d565 // fadd v5.4s, v11.4s, v5.4s
-	WORD $0x4ea0f80b // fabs v11.4s, v0.4s
-	FMOVQ 288(R12), F12
-	VMOV V6.B16, V13.B16
-	WORD $0x4e2ccd6d // fmla v13.4s, v11.4s, v12.4s
-	WORD $0x4ea6d5a6 // fsub v6.4s, v13.4s, v6.4s
-	FMOVQ 304(R12), F12
-	FMOVQ 32(R12), F14
-	WORD $0x4e2cccce // fmla v14.4s, v6.4s, v12.4s
-	FMOVQ 32(R12), F12
-	WORD $0x4eacd5cc // fsub v12.4s, v14.4s, v12.4s
-	FMOVQ 320(R12), F14
-	VMOV V11.B16, V15.B16
-	WORD $0x4e2ecccf // fmla v15.4s, v6.4s, v14.4s
-	WORD $0x4eacd5ee // fsub v14.4s, v15.4s, v12.4s
-	FMOVQ 336(R12), F15
-	WORD $0x4e2fcccc // fmla v12.4s, v6.4s, v15.4s
-	FMOVQ 352(R12), F15
-	WORD $0x4e2fcccc // fmla v12.4s, v6.4s, v15.4s
-	FMOVQ 96(R12), F6
-	WORD $0x6eab34c6 // cmhi v6.4s, v6.4s, v11.4s
-	WORD $0x6e2058c6 // mvn v6.16b, v6.16b
-	FMOVQ 640(R12), F15
-	WORD $0x6eabe5f0 // fcmgt v16.4s, v15.4s, v11.4s
-	WORD $0x6ea6a4dc // umaxp v28.4s, v6.4s, v6.4s
-	FMOVD F28, R15
-	CBNZ R15, rare6
+	FMOVQ 272(R12),F13
+	sub_4s(13,13,7)
+	fadd_4s(14,7,13)
+	fsub_4s(15,14,7)
+	fsub_4s(7,7,15)
+	fsub_4s(13,13,15)
+	fmul_4s(11,11,12)
+	fmls_4s(13,13,10)
+	fneg_4s(10,13)
+	VMOV V7.B16,V12.B16
+	fmla_4s(12,14,5)
+	fsub_4s(15,7,12)
+	fmla_4s(15,14,5)
+	fadd_4s(10,15,10)
+	fmla_4s(10,14,9)
+	fmla_4s(10,7,11)
+	VMOV V14.B16,V15.B16
+	fmla_4s(15,7,5)
+	fsub_4s(16,14,15)
+	fmla_4s(16,7,5)
+	fadd_4s(5,16,13)
+	fmla_4s(5,7,9)
+	fmla_4s(5,14,11)
+	fadd_4s(7,12,10)
+	fsub_4s(9,12,7)
+	fadd_4s(9,9,10)
+	fadd_4s(10,15,5)
+	fsub_4s(11,15,10)
+	fadd_4s(5,11,5)
+	fabs_4s(11,0)
+	FMOVQ 288(R12),F12
+	VMOV V6.B16,V13.B16
+	fmla_4s(13,11,12)
+	fsub_4s(6,13,6)
+	FMOVQ 304(R12),F12
+	FMOVQ 32(R12),F14
+	fmla_4s(14,6,12)
+	FMOVQ 32(R12),F12
+	fsub_4s(12,14,12)
+	FMOVQ 320(R12),F14
+	VMOV V11.B16,V15.B16
+	fmla_4s(15,6,14)
+	fsub_4s(14,15,12)
+	FMOVQ 336(R12),F15
+	fmla_4s(12,6,15)
+	FMOVQ 352(R12),F15
+	fmla_4s(12,6,15)
+	FMOVQ 96(R12),F6
+	cmhi_4s(6,6,11)
+	mvn_16b(6,6)
+	FMOVQ 640(R12),F15
+	fcmgt_4s(16,15,11)
+	umaxp_4s(28,6,6)
+	FMOVD F28,R15
+	CBNZ R15,rare6
 usual7:
-	WORD $0x6e2eddcb // fmul v11.4s, v14.4s, v14.4s
-	WORD $0x6e2bddcf // fmul v15.4s, v14.4s, v11.4s
-	FMOVQ 368(R12), F17
-	FMOVQ 384(R12), F18
-	WORD $0x4e2bce32 // fmla v18.4s, v17.4s, v11.4s
-	WORD $0x4e32cdec // fmla v12.4s, v15.4s, v18.4s
-	FMOVQ 400(R12), F11
-	WORD $0x4e2b1dab // and v11.16b, v13.16b, v11.16b
-	FMOVQ 416(R12), F13
-	WORD $0x4ead9d6b // mul v11.4s, v11.4s, v13.4s
-	FMOVQ 432(R12), F13
-	WORD $0x4ead1d6b // orr v11.16b, v11.16b, v13.16b
-	ADD $448, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V11.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V13.B16
-	ADD $512, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V11.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V11.B16
-	VMOV V13.B16, V15.B16
-	WORD $0x4e2ecd6f // fmla v15.4s, v11.4s, v14.4s
-	WORD $0x4eafd5b1 // fsub v17.4s, v13.4s, v15.4s
-	WORD $0x4e2ecd71 // fmla v17.4s, v11.4s, v14.4s
-	WORD $0x4e2ccd71 // fmla v17.4s, v11.4s, v12.4s
-	VMOV V11.B16, V18.B16
-	WORD $0x4eaecdb2 // fmls v18.4s, v13.4s, v14.4s
-	WORD $0x4eb2d56b // fsub v11.4s, v11.4s, v18.4s
-	WORD $0x4eaecdab // fmls v11.4s, v13.4s, v14.4s
-	WORD $0x4eaccdab // fmls v11.4s, v13.4s, v12.4s
-	WORD $0x4e31d5ec // fadd v12.4s, v15.4s, v17.4s
-	WORD $0x4e2bd64d // fadd v13.4s, v18.4s, v11.4s
-	WORD $0x6e2dfd8c // fdiv v12.4s, v12.4s, v13.4s
-	WORD $0x4eb2cd8f // fmls v15.4s, v12.4s, v18.4s
-	WORD $0x4e31d5ee // fadd v14.4s, v15.4s, v17.4s
-	WORD $0x4eabcd8e // fmls v14.4s, v12.4s, v11.4s
-	FMOVQ 576(R12), F11
-	WORD $0x6ead856b // sub v11.4s, v11.4s, v13.4s
-	WORD $0x4e2bcdcc // fmla v12.4s, v14.4s, v11.4s
-	FMOVQ 64(R12), F11
-	WORD $0x4e2b1c0b // and v11.16b, v0.16b, v11.16b
-	WORD $0x6e2b1d8b // eor v11.16b, v12.16b, v11.16b
-	WORD $0x4ea0f96c // fabs v12.4s, v11.4s
-	FMOVQ 0(R12), F13
-	WORD $0x6eade58e // fcmgt v14.4s, v12.4s, v13.4s
-	VMOV V13.B16, V15.B16
-	WORD $0x6eae1d8f // bit v15.16b, v12.16b, v14.16b
-	WORD $0x6eae1dac // bit v12.16b, v13.16b, v14.16b
-	WORD $0x6e2cdd8e // fmul v14.4s, v12.4s, v12.4s
-	WORD $0x4e2fcdee // fmla v14.4s, v15.4s, v15.4s
-	WORD $0x6ea0f9d1 // fneg v17.4s, v14.4s
-	WORD $0x4e2fcdf1 // fmla v17.4s, v15.4s, v15.4s
-	WORD $0x4e2ccd91 // fmla v17.4s, v12.4s, v12.4s
-	WORD $0x6e27ddcc // fmul v12.4s, v14.4s, v7.4s
-	WORD $0x6ea0f98f // fneg v15.4s, v12.4s
-	WORD $0x4e27cdcf // fmla v15.4s, v14.4s, v7.4s
-	WORD $0x4e27ce2f // fmla v15.4s, v17.4s, v7.4s
-	WORD $0x4e29cdcf // fmla v15.4s, v14.4s, v9.4s
-	WORD $0x6e27dd8e // fmul v14.4s, v12.4s, v7.4s
-	WORD $0x6ea0f9d1 // fneg v17.4s, v14.4s
-	WORD $0x4e27cd91 // fmla v17.4s, v12.4s, v7.4s
-	WORD $0x4e27cdf1 // fmla v17.4s, v15.4s, v7.4s
-	WORD $0x4e29cd91 // fmla v17.4s, v12.4s, v9.4s
-	WORD $0x4e2dd5c7 // fadd v7.4s, v14.4s, v13.4s
-	WORD $0x4eaed4e9 // fsub v9.4s, v7.4s, v14.4s
-	WORD $0x4ea9d4f2 // fsub v18.4s, v7.4s, v9.4s
-	WORD $0x4eb2d5ce // fsub v14.4s, v14.4s, v18.4s
-	WORD $0x4ea9d5a9 // fsub v9.4s, v13.4s, v9.4s
-	WORD $0x4e29d5c9 // fadd v9.4s, v14.4s, v9.4s
-	FMOVQ 48(R12), F14
-	WORD $0x4e2ed631 // fadd v17.4s, v17.4s, v14.4s
-	WORD $0x4e31d529 // fadd v9.4s, v9.4s, v17.4s
-	WORD $0x6e2add91 // fmul v17.4s, v12.4s, v10.4s
-	WORD $0x6ea0fa32 // fneg v18.4s, v17.4s
-	WORD $0x4e2acd92 // fmla v18.4s, v12.4s, v10.4s
-	WORD $0x4e2acdf2 // fmla v18.4s, v15.4s, v10.4s
-	WORD $0x4e25cd92 // fmla v18.4s, v12.4s, v5.4s
-	WORD $0x6e27fda5 // fdiv v5.4s, v13.4s, v7.4s
-	WORD $0x6e25de2a // fmul v10.4s, v17.4s, v5.4s
-	WORD $0x4ea7cd51 // fmls v17.4s, v10.4s, v7.4s
-	WORD $0x4e32d62c // fadd v12.4s, v17.4s, v18.4s
-	WORD $0x4ea9cd4c // fmls v12.4s, v10.4s, v9.4s
-	WORD $0x6e25dd8c // fmul v12.4s, v12.4s, v5.4s
-	WORD $0x4e2cd54a // fadd v10.4s, v10.4s, v12.4s
-	FMOVQ 64(R12), F12
-	WORD $0x6eac1c4a // bit v10.16b, v2.16b, v12.16b
-	WORD $0x6e25dd6f // fmul v15.4s, v11.4s, v5.4s
-	VMOV V11.B16, V17.B16
-	WORD $0x4ea7cdf1 // fmls v17.4s, v15.4s, v7.4s
-	WORD $0x4e2ed627 // fadd v7.4s, v17.4s, v14.4s
-	WORD $0x4ea9cde7 // fmls v7.4s, v15.4s, v9.4s
-	WORD $0x6e25dce5 // fmul v5.4s, v7.4s, v5.4s
-	WORD $0x4e25d5e5 // fadd v5.4s, v15.4s, v5.4s
-	WORD $0x6eac1d65 // bit v5.16b, v11.16b, v12.16b
-	WORD $0x4ea61c84 // orr v4.16b, v4.16b, v6.16b
-	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
-	FMOVD F28, R15
-	CBNZ R15, rare10
+	fmul_4s(11,14,14)
+	fmul_4s(15,14,11)
+	FMOVQ 368(R12),F17
+	FMOVQ 384(R12),F18
+	fmla_4s(18,17,11)
+	fmla_4s(12,15,18)
+	FMOVQ 400(R12),F11
+	and_16b(11,13,11)
+	FMOVQ 416(R12),F13
+	mul_4s(11,11,13)
+	FMOVQ 432(R12),F13
+	orr_16b(11,11,13)
+	ADD $448,R12,R13
+	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+	VTBL V11.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V13.B16
+	ADD $512,R12,R13
+	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+	VTBL V11.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V11.B16
+	VMOV V13.B16,V15.B16
+	fmla_4s(15,11,14)
+	fsub_4s(17,13,15)
+	fmla_4s(17,11,14)
+	fmla_4s(17,11,12)
+	VMOV V11.B16,V18.B16
+	fmls_4s(18,13,14)
+	fsub_4s(11,11,18)
+	fmls_4s(11,13,14)
+	fmls_4s(11,13,12)
+	fadd_4s(12,15,17)
+	fadd_4s(13,18,11)
+	fdiv_4s(12,12,13)
+	fmls_4s(15,12,18)
+	fadd_4s(14,15,17)
+	fmls_4s(14,12,11)
+	FMOVQ 576(R12),F11
+	sub_4s(11,11,13)
+	fmla_4s(12,14,11)
+	FMOVQ 64(R12),F11
+	and_16b(11,0,11)
+	eor_16b(11,12,11)
+	fabs_4s(12,11)
+	FMOVQ 0(R12),F13
+	fcmgt_4s(14,12,13)
+	VMOV V13.B16,V15.B16
+	bit_16b(15,12,14)
+	bit_16b(12,13,14)
+	fmul_4s(14,12,12)
+	fmla_4s(14,15,15)
+	fneg_4s(17,14)
+	fmla_4s(17,15,15)
+	fmla_4s(17,12,12)
+	fmul_4s(12,14,7)
+	fneg_4s(15,12)
+	fmla_4s(15,14,7)
+	fmla_4s(15,17,7)
+	fmla_4s(15,14,9)
+	fmul_4s(14,12,7)
+	fneg_4s(17,14)
+	fmla_4s(17,12,7)
+	fmla_4s(17,15,7)
+	fmla_4s(17,12,9)
+	fadd_4s(7,14,13)
+	fsub_4s(9,7,14)
+	fsub_4s(18,7,9)
+	fsub_4s(14,14,18)
+	fsub_4s(9,13,9)
+	fadd_4s(9,14,9)
+	FMOVQ 48(R12),F14
+	fadd_4s(17,17,14)
+	fadd_4s(9,9,17)
+	fmul_4s(17,12,10)
+	fneg_4s(18,17)
+	fmla_4s(18,12,10)
+	fmla_4s(18,15,10)
+	fmla_4s(18,12,5)
+	fdiv_4s(5,13,7)
+	fmul_4s(10,17,5)
+	fmls_4s(17,10,7)
+	fadd_4s(12,17,18)
+	fmls_4s(12,10,9)
+	fmul_4s(12,12,5)
+	fadd_4s(10,10,12)
+	FMOVQ 64(R12),F12
+	bit_16b(10,2,12)
+	fmul_4s(15,11,5)
+	VMOV V11.B16,V17.B16
+	fmls_4s(17,15,7)
+	fadd_4s(7,17,14)
+	fmls_4s(7,15,9)
+	fmul_4s(5,7,5)
+	fadd_4s(5,15,5)
+	bit_16b(5,11,12)
+	orr_16b(4,4,6)
+	umaxp_4s(28,4,4)
+	FMOVD F28,R15
+	CBNZ R15,rare10
 usual11:
-	WORD $0x4e853940 // zip1 v0.4s, v10.4s, v5.4s
-	FMOVQ F0, 0(R4)
-	WORD $0x4e857940 // zip2 v0.4s, v10.4s, v5.4s
-	FMOVQ F0, 16(R4)
-	ADD $32, R4, R4
-	ADD $32, R5, R5
-	SUB $4, R0, R0
-	CMP $1, R0
+	zip1_4s(0,10,5)
+	FMOVQ F0,0(R4)
+	zip2_4s(0,10,5)
+	FMOVQ F0,16(R4)
+	ADD $32,R4,R4
+	ADD $32,R5,R5
+	SUB $4,R0,R0
+	CMP $1,R0
 	BLT finish
-	CMP $4, R0
+	CMP $4,R0
 	BLT tail
-	SUB $1, R1, R1
-	CMP $0, R1
+	SUB $1,R1,R1
+	CMP $0,R1
 	BGE single
 	B blocks
 finish:
-	CMP $0, R0
+	CMP $0,R0
 	BGE done
-	MOVD 0(R3), R4
-	ADD $4, R0, R2
+	MOVD 0(R3),R4
+	ADD $4,R0,R2
 copy12:
-	SUB $1, R2, R2
-	ADD R2<<3, R3, R13
-	FMOVD 16(R13), F0
-	ADD R2<<3, R4, R13
-	FMOVD F0, 0(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<3,R3,R13
+	FMOVD 16(R13),F0
+	ADD R2<<3,R4,R13
+	FMOVD F0,0(R13)
+	CMP $1,R2
 	BGE copy12
 done:
 	RET
 rare2:
-	MOVZ $1, R1
-	FMOVQ 608(R12), F5
-	WORD $0x6ea1e4a6 // fcmgt v6.4s, v5.4s, v1.4s
-	WORD $0x6ea61c25 // bit v5.16b, v1.16b, v6.16b
-	WORD $0x6ea31c25 // bit v5.16b, v1.16b, v3.16b
+	MOVZ $1,R1
+	FMOVQ 608(R12),F5
+	fcmgt_4s(6,5,1)
+	bit_16b(5,1,6)
+	bit_16b(5,1,3)
 	B usual3
 rare4:
-	MOVZ $1, R1
-	FMOVQ 624(R12), F13
-	WORD $0x6ee31da7 // bif v7.16b, v13.16b, v3.16b
+	MOVZ $1,R1
+	FMOVQ 624(R12),F13
+	bif_16b(7,13,3)
 	B usual5
 rare8:
-	MOVZ $1, R1
-	WORD $0x0e617972 // fcvtl v18.2d, v11.2s
-	WORD $0x4e61796b // fcvtl2 v11.2d, v11.4s
-	WORD $0x6f480653 // ushr v19.2d, v18.2d, #56
-	WORD $0x6f480574 // ushr v20.2d, v11.2d, #56
-	FMOVQ 656(R12), F21
-	WORD $0x4e351e52 // and v18.16b, v18.16b, v21.16b
-	WORD $0x4e351d6b // and v11.16b, v11.16b, v21.16b
-	FMOVQ 672(R12), F21
-	WORD $0x4e351e73 // and v19.16b, v19.16b, v21.16b
-	WORD $0x4e932a73 // trn1 v19.4s, v19.4s, v19.4s
-	FMOVQ 688(R12), F22
-	WORD $0x4eb69e73 // mul v19.4s, v19.4s, v22.4s
-	FMOVQ 704(R12), F23
-	WORD $0x4eb71e73 // orr v19.16b, v19.16b, v23.16b
-	ADD $720, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V19.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V24.B16
-	WORD $0x4e351e94 // and v20.16b, v20.16b, v21.16b
-	WORD $0x4e942a94 // trn1 v20.4s, v20.4s, v20.4s
-	WORD $0x4eb69e94 // mul v20.4s, v20.4s, v22.4s
-	WORD $0x4eb71e94 // orr v20.16b, v20.16b, v23.16b
-	VTBL V20.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V21.B16
-	WORD $0x6e78de56 // fmul v22.2d, v18.2d, v24.2d
-	WORD $0x6e75dd77 // fmul v23.2d, v11.2d, v21.2d
-	WORD $0x6ee0fad9 // fneg v25.2d, v22.2d
-	WORD $0x6ee0fafa // fneg v26.2d, v23.2d
-	WORD $0x4e78ce59 // fmla v25.2d, v18.2d, v24.2d
-	WORD $0x4e75cd7a // fmla v26.2d, v11.2d, v21.2d
-	ADD $784, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V19.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V21.B16
-	VTBL V20.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V24.B16
-	WORD $0x6e75de5b // fmul v27.2d, v18.2d, v21.2d
-	WORD $0x6e78dd6f // fmul v15.2d, v11.2d, v24.2d
-	FMOVQ F16, 80(R3)
-	WORD $0x6ee0fb70 // fneg v16.2d, v27.2d
-	FMOVQ F1, 96(R3)
-	WORD $0x6ee0f9e1 // fneg v1.2d, v15.2d
-	WORD $0x4e75ce50 // fmla v16.2d, v18.2d, v21.2d
-	WORD $0x4e78cd61 // fmla v1.2d, v11.2d, v24.2d
-	ADD $848, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V19.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V21.B16
-	VTBL V20.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V24.B16
-	FMOVQ F3, 112(R3)
-	WORD $0x6e75de43 // fmul v3.2d, v18.2d, v21.2d
-	FMOVQ F8, 128(R3)
-	WORD $0x6e78dd68 // fmul v8.2d, v11.2d, v24.2d
-	FMOVQ F4, 144(R3)
-	WORD $0x6ee0f864 // fneg v4.2d, v3.2d
-	FMOVQ F6, 160(R3)
-	WORD $0x6ee0f906 // fneg v6.2d, v8.2d
-	WORD $0x4e75ce44 // fmla v4.2d, v18.2d, v21.2d
-	WORD $0x4e78cd66 // fmla v6.2d, v11.2d, v24.2d
-	FMOVQ 912(R12), F21
-	WORD $0x6e75ded8 // fmul v24.2d, v22.2d, v21.2d
-	WORD $0x6e75def5 // fmul v21.2d, v23.2d, v21.2d
-	WORD $0x4e618b18 // frintn v24.2d, v24.2d
-	WORD $0x4e618ab5 // frintn v21.2d, v21.2d
-	FMOVQ F2, 176(R3)
-	FMOVQ 928(R12), F2
-	WORD $0x4e62cf16 // fmla v22.2d, v24.2d, v2.2d
-	WORD $0x4e62ceb7 // fmla v23.2d, v21.2d, v2.2d
-	WORD $0x4e79d6c2 // fadd v2.2d, v22.2d, v25.2d
-	WORD $0x4e7ad6f5 // fadd v21.2d, v23.2d, v26.2d
-	WORD $0x4e7bd456 // fadd v22.2d, v2.2d, v27.2d
-	WORD $0x4e6fd6b7 // fadd v23.2d, v21.2d, v15.2d
-	FMOVQ 944(R12), F24
-	WORD $0x4e78d6d6 // fadd v22.2d, v22.2d, v24.2d
-	WORD $0x4e78d6f7 // fadd v23.2d, v23.2d, v24.2d
-	WORD $0x4ef8d6d9 // fsub v25.2d, v22.2d, v24.2d
-	WORD $0x4ef8d6f8 // fsub v24.2d, v23.2d, v24.2d
-	WORD $0x4ef9d442 // fsub v2.2d, v2.2d, v25.2d
-	WORD $0x4ef8d6b5 // fsub v21.2d, v21.2d, v24.2d
-	WORD $0x4e7bd458 // fadd v24.2d, v2.2d, v27.2d
-	WORD $0x4e6fd6b9 // fadd v25.2d, v21.2d, v15.2d
-	WORD $0x4ee2d71a // fsub v26.2d, v24.2d, v2.2d
-	FMOVQ F5, 192(R3)
-	WORD $0x4ef5d725 // fsub v5.2d, v25.2d, v21.2d
-	FMOVQ F10, 208(R3)
-	WORD $0x4efad70a // fsub v10.2d, v24.2d, v26.2d
-	FMOVQ F9, 224(R3)
-	WORD $0x4ee5d729 // fsub v9.2d, v25.2d, v5.2d
-	WORD $0x4eead442 // fsub v2.2d, v2.2d, v10.2d
-	WORD $0x4ee9d6a9 // fsub v9.2d, v21.2d, v9.2d
-	WORD $0x4efad76a // fsub v10.2d, v27.2d, v26.2d
-	WORD $0x4ee5d5e5 // fsub v5.2d, v15.2d, v5.2d
-	WORD $0x4e6ad442 // fadd v2.2d, v2.2d, v10.2d
-	WORD $0x4e65d525 // fadd v5.2d, v9.2d, v5.2d
-	WORD $0x4e63d609 // fadd v9.2d, v16.2d, v3.2d
-	WORD $0x4e68d42a // fadd v10.2d, v1.2d, v8.2d
-	WORD $0x4ef0d52f // fsub v15.2d, v9.2d, v16.2d
-	WORD $0x4ee1d555 // fsub v21.2d, v10.2d, v1.2d
-	WORD $0x4eefd53a // fsub v26.2d, v9.2d, v15.2d
-	WORD $0x4ef5d55b // fsub v27.2d, v10.2d, v21.2d
-	WORD $0x4efad610 // fsub v16.2d, v16.2d, v26.2d
-	WORD $0x4efbd421 // fsub v1.2d, v1.2d, v27.2d
-	WORD $0x4eefd463 // fsub v3.2d, v3.2d, v15.2d
-	WORD $0x4ef5d508 // fsub v8.2d, v8.2d, v21.2d
-	WORD $0x4e63d603 // fadd v3.2d, v16.2d, v3.2d
-	WORD $0x4e68d421 // fadd v1.2d, v1.2d, v8.2d
-	WORD $0x4e69d708 // fadd v8.2d, v24.2d, v9.2d
-	WORD $0x4e6ad72f // fadd v15.2d, v25.2d, v10.2d
-	WORD $0x4ef8d510 // fsub v16.2d, v8.2d, v24.2d
-	WORD $0x4ef9d5f5 // fsub v21.2d, v15.2d, v25.2d
-	WORD $0x4ef0d51a // fsub v26.2d, v8.2d, v16.2d
-	WORD $0x4ef5d5fb // fsub v27.2d, v15.2d, v21.2d
-	WORD $0x4efad718 // fsub v24.2d, v24.2d, v26.2d
-	WORD $0x4efbd739 // fsub v25.2d, v25.2d, v27.2d
-	WORD $0x4ef0d529 // fsub v9.2d, v9.2d, v16.2d
-	WORD $0x4ef5d54a // fsub v10.2d, v10.2d, v21.2d
-	WORD $0x4e69d709 // fadd v9.2d, v24.2d, v9.2d
-	WORD $0x4e6ad72a // fadd v10.2d, v25.2d, v10.2d
-	WORD $0x4e62d522 // fadd v2.2d, v9.2d, v2.2d
-	WORD $0x4e65d545 // fadd v5.2d, v10.2d, v5.2d
-	ADD $960, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V19.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V9.B16
-	VTBL V20.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V10.B16
-	WORD $0x4e69ce44 // fmla v4.2d, v18.2d, v9.2d
-	WORD $0x4e6acd66 // fmla v6.2d, v11.2d, v10.2d
-	WORD $0x4e64d463 // fadd v3.2d, v3.2d, v4.2d
-	WORD $0x4e66d421 // fadd v1.2d, v1.2d, v6.2d
-	WORD $0x4e63d442 // fadd v2.2d, v2.2d, v3.2d
-	WORD $0x4e61d4a1 // fadd v1.2d, v5.2d, v1.2d
-	FMOVQ 1024(R12), F3
-	WORD $0x6e63dd04 // fmul v4.2d, v8.2d, v3.2d
-	WORD $0x6e63dde5 // fmul v5.2d, v15.2d, v3.2d
-	WORD $0x6ee0f886 // fneg v6.2d, v4.2d
-	WORD $0x6ee0f8a9 // fneg v9.2d, v5.2d
-	WORD $0x4e63cd06 // fmla v6.2d, v8.2d, v3.2d
-	WORD $0x4e63cde9 // fmla v9.2d, v15.2d, v3.2d
-	FMOVQ 1040(R12), F10
-	WORD $0x4e6acd06 // fmla v6.2d, v8.2d, v10.2d
-	WORD $0x4e6acde9 // fmla v9.2d, v15.2d, v10.2d
-	WORD $0x4e63cc46 // fmla v6.2d, v2.2d, v3.2d
-	WORD $0x4e63cc29 // fmla v9.2d, v1.2d, v3.2d
-	WORD $0x4e66d481 // fadd v1.2d, v4.2d, v6.2d
-	WORD $0x4e69d4a2 // fadd v2.2d, v5.2d, v9.2d
-	WORD $0x0e616823 // fcvtn v3.2s, v1.2d
-	WORD $0x4e616843 // fcvtn2 v3.4s, v2.2d
-	WORD $0x0e617864 // fcvtl v4.2d, v3.2s
-	WORD $0x4e617865 // fcvtl2 v5.2d, v3.4s
-	WORD $0x4ee4d421 // fsub v1.2d, v1.2d, v4.2d
-	WORD $0x4ee5d442 // fsub v2.2d, v2.2d, v5.2d
-	WORD $0x0e616824 // fcvtn v4.2s, v1.2d
-	WORD $0x4e616844 // fcvtn2 v4.4s, v2.2d
-	WORD $0x4e971ac1 // uzp1 v1.4s, v22.4s, v23.4s
-	WORD $0x6eb11c2d // bit v13.16b, v1.16b, v17.16b
-	WORD $0x6eb11c6e // bit v14.16b, v3.16b, v17.16b
-	WORD $0x6eb11c8c // bit v12.16b, v4.16b, v17.16b
-	FMOVQ 80(R3), F16
-	FMOVQ 208(R3), F10
-	FMOVQ 224(R3), F9
-	FMOVQ 128(R3), F8
-	FMOVQ 160(R3), F6
-	FMOVQ 192(R3), F5
-	FMOVQ 144(R3), F4
-	FMOVQ 112(R3), F3
-	FMOVQ 176(R3), F2
-	FMOVQ 96(R3), F1
+	MOVZ $1,R1
+	fcvtl_2d(18,11)
+	fcvtl2_2d(11,11)
+	ushr_2d(19,18,56)
+	ushr_2d(20,11,56)
+	FMOVQ 656(R12),F21
+	and_16b(18,18,21)
+	and_16b(11,11,21)
+	FMOVQ 672(R12),F21
+	and_16b(19,19,21)
+	trn1_4s(19,19,19)
+	FMOVQ 688(R12),F22
+	mul_4s(19,19,22)
+	FMOVQ 704(R12),F23
+	orr_16b(19,19,23)
+	ADD $720,R12,R13
+	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+	VTBL V19.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V24.B16
+	and_16b(20,20,21)
+	trn1_4s(20,20,20)
+	mul_4s(20,20,22)
+	orr_16b(20,20,23)
+	VTBL V20.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V21.B16
+	fmul_2d(22,18,24)
+	fmul_2d(23,11,21)
+	fneg_2d(25,22)
+	fneg_2d(26,23)
+	fmla_2d(25,18,24)
+	fmla_2d(26,11,21)
+	ADD $784,R12,R13
+	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+	VTBL V19.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V21.B16
+	VTBL V20.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V24.B16
+	fmul_2d(27,18,21)
+	fmul_2d(15,11,24)
+	FMOVQ F16,80(R3)
+	fneg_2d(16,27)
+	FMOVQ F1,96(R3)
+	fneg_2d(1,15)
+	fmla_2d(16,18,21)
+	fmla_2d(1,11,24)
+	ADD $848,R12,R13
+	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+	VTBL V19.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V21.B16
+	VTBL V20.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V24.B16
+	FMOVQ F3,112(R3)
+	fmul_2d(3,18,21)
+	FMOVQ F8,128(R3)
+	fmul_2d(8,11,24)
+	FMOVQ F4,144(R3)
+	fneg_2d(4,3)
+	FMOVQ F6,160(R3)
+	fneg_2d(6,8)
+	fmla_2d(4,18,21)
+	fmla_2d(6,11,24)
+	FMOVQ 912(R12),F21
+	fmul_2d(24,22,21)
+	fmul_2d(21,23,21)
+	frintn_2d(24,24)
+	frintn_2d(21,21)
+	FMOVQ F2,176(R3)
+	FMOVQ 928(R12),F2
+	fmla_2d(22,24,2)
+	fmla_2d(23,21,2)
+	fadd_2d(2,22,25)
+	fadd_2d(21,23,26)
+	fadd_2d(22,2,27)
+	fadd_2d(23,21,15)
+	FMOVQ 944(R12),F24
+	fadd_2d(22,22,24)
+	fadd_2d(23,23,24)
+	fsub_2d(25,22,24)
+	fsub_2d(24,23,24)
+	fsub_2d(2,2,25)
+	fsub_2d(21,21,24)
+	fadd_2d(24,2,27)
+	fadd_2d(25,21,15)
+	fsub_2d(26,24,2)
+	FMOVQ F5,192(R3)
+	fsub_2d(5,25,21)
+	FMOVQ F10,208(R3)
+	fsub_2d(10,24,26)
+	FMOVQ F9,224(R3)
+	fsub_2d(9,25,5)
+	fsub_2d(2,2,10)
+	fsub_2d(9,21,9)
+	fsub_2d(10,27,26)
+	fsub_2d(5,15,5)
+	fadd_2d(2,2,10)
+	fadd_2d(5,9,5)
+	fadd_2d(9,16,3)
+	fadd_2d(10,1,8)
+	fsub_2d(15,9,16)
+	fsub_2d(21,10,1)
+	fsub_2d(26,9,15)
+	fsub_2d(27,10,21)
+	fsub_2d(16,16,26)
+	fsub_2d(1,1,27)
+	fsub_2d(3,3,15)
+	fsub_2d(8,8,21)
+	fadd_2d(3,16,3)
+	fadd_2d(1,1,8)
+	fadd_2d(8,24,9)
+	fadd_2d(15,25,10)
+	fsub_2d(16,8,24)
+	fsub_2d(21,15,25)
+	fsub_2d(26,8,16)
+	fsub_2d(27,15,21)
+	fsub_2d(24,24,26)
+	fsub_2d(25,25,27)
+	fsub_2d(9,9,16)
+	fsub_2d(10,10,21)
+	fadd_2d(9,24,9)
+	fadd_2d(10,25,10)
+	fadd_2d(2,9,2)
+	fadd_2d(5,10,5)
+	ADD $960,R12,R13
+	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+	VTBL V19.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V9.B16
+	VTBL V20.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V10.B16
+	fmla_2d(4,18,9)
+	fmla_2d(6,11,10)
+	fadd_2d(3,3,4)
+	fadd_2d(1,1,6)
+	fadd_2d(2,2,3)
+	fadd_2d(1,5,1)
+	FMOVQ 1024(R12),F3
+	fmul_2d(4,8,3)
+	fmul_2d(5,15,3)
+	fneg_2d(6,4)
+	fneg_2d(9,5)
+	fmla_2d(6,8,3)
+	fmla_2d(9,15,3)
+	FMOVQ 1040(R12),F10
+	fmla_2d(6,8,10)
+	fmla_2d(9,15,10)
+	fmla_2d(6,2,3)
+	fmla_2d(9,1,3)
+	fadd_2d(1,4,6)
+	fadd_2d(2,5,9)
+	fcvtn_2s(3,1)
+	fcvtn2_4s(3,2)
+	fcvtl_2d(4,3)
+	fcvtl2_2d(5,3)
+	fsub_2d(1,1,4)
+	fsub_2d(2,2,5)
+	fcvtn_2s(4,1)
+	fcvtn2_4s(4,2)
+	uzp1_4s(1,22,23)
+	bit_16b(13,1,17)
+	bit_16b(14,3,17)
+	bit_16b(12,4,17)
+	FMOVQ 80(R3),F16
+	FMOVQ 208(R3),F10
+	FMOVQ 224(R3),F9
+	FMOVQ 128(R3),F8
+	FMOVQ 160(R3),F6
+	FMOVQ 192(R3),F5
+	FMOVQ 144(R3),F4
+	FMOVQ 112(R3),F3
+	FMOVQ 176(R3),F2
+	FMOVQ 96(R3),F1
 	B usual9
 rare6:
-	MOVZ $1, R1
-	WORD $0x4e301cd1 // and v17.16b, v6.16b, v16.16b
-	WORD $0x6eb1a63c // umaxp v28.4s, v17.4s, v17.4s
-	FMOVD F28, R15
-	CBNZ R15, rare8
+	MOVZ $1,R1
+	and_16b(17,6,16)
+	umaxp_4s(28,17,17)
+	FMOVD F28,R15
+	CBNZ R15,rare8
 usual9:
 	B usual7
 rare10:
-	MOVZ $1, R1
-	FMOVQ 1056(R12), F6
-	WORD $0x4ea6d506 // fsub v6.4s, v8.4s, v6.4s
-	WORD $0x6ea31dc6 // bit v6.16b, v14.16b, v3.16b
-	FMOVQ 640(R12), F3
-	WORD $0x4e23e421 // fcmeq v1.4s, v1.4s, v3.4s
-	WORD $0x6eac1c4d // bit v13.16b, v2.16b, v12.16b
-	WORD $0x4e2ee443 // fcmeq v3.4s, v2.4s, v14.4s
-	FMOVQ 1072(R12), F7
-	WORD $0x6e671c43 // bsl v3.16b, v2.16b, v7.16b
-	WORD $0x6ea11da3 // bit v3.16b, v13.16b, v1.16b
-	WORD $0x4e2ee408 // fcmeq v8.4s, v0.4s, v14.4s
-	WORD $0x4ea81c21 // orr v1.16b, v1.16b, v8.16b
-	WORD $0x6eac1c0e // bit v14.16b, v0.16b, v12.16b
-	WORD $0x6ea11dc7 // bit v7.16b, v14.16b, v1.16b
-	FMOVQ 1088(R12), F0
-	WORD $0x6e20dcc0 // fmul v0.4s, v6.4s, v0.4s
-	WORD $0x4e219800 // frintm v0.4s, v0.4s
-	FMOVQ 1104(R12), F1
-	WORD $0x6ea1e406 // fcmgt v6.4s, v0.4s, v1.4s
-	WORD $0x6e611c06 // bsl v6.16b, v0.16b, v1.16b
-	FMOVQ 1120(R12), F8
-	WORD $0x6ea6e509 // fcmgt v9.4s, v8.4s, v6.4s
-	WORD $0x6ee91d06 // bif v6.16b, v8.16b, v9.16b
-	WORD $0x4ea6d400 // fsub v0.4s, v0.4s, v6.4s
-	WORD $0x6ea1e409 // fcmgt v9.4s, v0.4s, v1.4s
-	WORD $0x6e611c09 // bsl v9.16b, v0.16b, v1.16b
-	WORD $0x6ea9e50b // fcmgt v11.4s, v8.4s, v9.4s
-	WORD $0x6eeb1d09 // bif v9.16b, v8.16b, v11.16b
-	WORD $0x4ea9d400 // fsub v0.4s, v0.4s, v9.4s
-	WORD $0x6ea1e40b // fcmgt v11.4s, v0.4s, v1.4s
-	WORD $0x6eab1c01 // bit v1.16b, v0.16b, v11.16b
-	WORD $0x6ea1e500 // fcmgt v0.4s, v8.4s, v1.4s
-	WORD $0x6ea01c28 // bit v8.16b, v1.16b, v0.16b
-	FMOVQ 1136(R12), F0
-	WORD $0x4e20d501 // fadd v1.4s, v8.4s, v0.4s
-	WORD $0x4f375421 // shl v1.4s, v1.4s, #23
-	WORD $0x6e21dca1 // fmul v1.4s, v5.4s, v1.4s
-	WORD $0x4e20d528 // fadd v8.4s, v9.4s, v0.4s
-	WORD $0x4f375508 // shl v8.4s, v8.4s, #23
-	WORD $0x6e28dc21 // fmul v1.4s, v1.4s, v8.4s
-	WORD $0x4e20d4c0 // fadd v0.4s, v6.4s, v0.4s
-	WORD $0x4f375400 // shl v0.4s, v0.4s, #23
-	WORD $0x6e20dc20 // fmul v0.4s, v1.4s, v0.4s
-	WORD $0x4e22e441 // fcmeq v1.4s, v2.4s, v2.4s
-	WORD $0x6e205821 // mvn v1.16b, v1.16b
-	WORD $0x4e611e01 // bic v1.16b, v16.16b, v1.16b
-	WORD $0x6ea11d43 // bit v3.16b, v10.16b, v1.16b
-	WORD $0x6ea11c07 // bit v7.16b, v0.16b, v1.16b
-	WORD $0x6ea41c6a // bit v10.16b, v3.16b, v4.16b
-	WORD $0x6ea41ce5 // bit v5.16b, v7.16b, v4.16b
+	MOVZ $1,R1
+	FMOVQ 1056(R12),F6
+	fsub_4s(6,8,6)
+	bit_16b(6,14,3)
+	FMOVQ 640(R12),F3
+	fcmeq_4s(1,1,3)
+	bit_16b(13,2,12)
+	fcmeq_4s(3,2,14)
+	FMOVQ 1072(R12),F7
+	bsl_16b(3,2,7)
+	bit_16b(3,13,1)
+	fcmeq_4s(8,0,14)
+	orr_16b(1,1,8)
+	bit_16b(14,0,12)
+	bit_16b(7,14,1)
+	FMOVQ 1088(R12),F0
+	fmul_4s(0,6,0)
+	frintm_4s(0,0)
+	FMOVQ 1104(R12),F1
+	fcmgt_4s(6,0,1)
+	bsl_16b(6,0,1)
+	FMOVQ 1120(R12),F8
+	fcmgt_4s(9,8,6)
+	bif_16b(6,8,9)
+	fsub_4s(0,0,6)
+	fcmgt_4s(9,0,1)
+	bsl_16b(9,0,1)
+	fcmgt_4s(11,8,9)
+	bif_16b(9,8,11)
+	fsub_4s(0,0,9)
+	fcmgt_4s(11,0,1)
+	bit_16b(1,0,11)
+	fcmgt_4s(0,8,1)
+	bit_16b(8,1,0)
+	FMOVQ 1136(R12),F0
+	fadd_4s(1,8,0)
+	shl_4s(1,1,23)
+	fmul_4s(1,5,1)
+	fadd_4s(8,9,0)
+	shl_4s(8,8,23)
+	fmul_4s(1,1,8)
+	fadd_4s(0,6,0)
+	shl_4s(0,0,23)
+	fmul_4s(0,1,0)
+	fcmeq_4s(1,2,2)
+	mvn_16b(1,1)
+	bic_16b(1,16,1)
+	bit_16b(3,10,1)
+	bit_16b(7,0,1)
+	bit_16b(10,3,4)
+	bit_16b(5,7,4)
 	B usual11
 
-#define AT(offset, word) DATA CTanhC64<>+offset(SB)/8, $word
-AT(0,0x3f8000003f800000); AT(8,0x3f8000003f800000); AT(16,0x4b4000004b400000); AT(24,0x4b4000004b400000)
-AT(32,0x3dc000003dc00000); AT(40,0x3dc000003dc00000); AT(48,0x0); AT(56,0x0)
-AT(64,0x8000000080000000); AT(72,0x8000000080000000); AT(80,0x41a0000041a00000); AT(88,0x41a0000041a00000)
-AT(96,0x4800000048000000); AT(104,0x4800000048000000); AT(112,0x3fb8aa3b3fb8aa3b); AT(120,0x3fb8aa3b3fb8aa3b)
-AT(128,0xbf317218bf317218); AT(136,0xbf317218bf317218); AT(144,0x3102e3083102e308); AT(152,0x3102e3083102e308)
-AT(160,0x3ab6a78d3ab6a78d); AT(168,0x3ab6a78d3ab6a78d); AT(176,0x3d2aaa733d2aaa73); AT(184,0x3d2aaa733d2aaa73)
-AT(192,0x3f0000003f000000); AT(200,0x3f0000003f000000); AT(208,0x3951718939517189); AT(216,0x3951718939517189)
-AT(224,0x3c0887df3c0887df); AT(232,0x3c0887df3c0887df); AT(240,0x3e2aaaab3e2aaaab); AT(248,0x3e2aaaab3e2aaaab)
-AT(256,0x7e0000007e); AT(264,0x7e0000007e); AT(272,0x7e0000007e000000); AT(280,0x7e0000007e000000)
-AT(288,0x40a2f98340a2f983); AT(296,0x40a2f98340a2f983); AT(304,0xb1bbbd2eb1bbbd2e); AT(312,0xb1bbbd2eb1bbbd2e)
-AT(320,0xbe490fdbbe490fdb); AT(328,0xbe490fdbbe490fdb); AT(336,0x31bbbd2e31bbbd2e); AT(344,0x31bbbd2e31bbbd2e)
-AT(352,0x25772ced25772ced); AT(360,0x25772ced25772ced); AT(368,0x3e0958723e095872); AT(376,0x3e0958723e095872)
-AT(384,0x3eaaaa543eaaaa54); AT(392,0x3eaaaa543eaaaa54); AT(400,0xf0000000f); AT(408,0xf0000000f)
-AT(416,0x404040404040404); AT(424,0x404040404040404); AT(432,0x302010003020100); AT(440,0x302010003020100)
-AT(448,0x3e3fb05b80000000); AT(456,0x3f087bbc3ebbf94b); AT(464,0x3f4c4e343f2db114); AT(472,0x3f70e5ec3f62f0d4)
-AT(480,0x3f70ebd93f800000); AT(488,0x3f4c43023f62e78a); AT(496,0x3f0883373f2db114); AT(504,0x3e3faba43ebc00fd)
-AT(512,0x3f70ebd93f800000); AT(520,0x3f4c43023f62e78a); AT(528,0x3f0883373f2db114); AT(536,0x3e3faba43ebc00fd)
-AT(544,0xbe3fb05b00000000); AT(552,0xbf087bbcbebbf94b); AT(560,0xbf4c4e34bf2db114); AT(568,0xbf70e5ecbf62f0d4)
-AT(576,0x7ef333337ef33333); AT(584,0x7ef333337ef33333); AT(592,0x3f4000003f400000); AT(600,0x3f4000003f400000)
-AT(608,0x4348000043480000); AT(616,0x4348000043480000); AT(624,0x4d8000004d800000); AT(632,0x4d8000004d800000)
-AT(640,0x7f8000007f800000); AT(648,0x7f8000007f800000); AT(656,0x40ffffffffffffff); AT(664,0x40ffffffffffffff)
-AT(672,0x7); AT(680,0x7); AT(688,0x808080808080808); AT(696,0x808080808080808)
-AT(704,0x706050403020100); AT(712,0x706050403020100); AT(720,0x4020000000000000); AT(728,0x41145f4000000000)
-AT(736,0x42145f306dc00000); AT(744,0x43145f306dc9c880); AT(752,0xc349f246c6efab58); AT(760,0x435c9c882a53f84e)
-AT(768,0x434054a7f09d5f48); AT(776,0x4353f84eafa3ea6a); AT(784,0xc007419f246c6efa); AT(792,0xc00f246c6efab580)
-AT(800,0x400391054a7f09d6); AT(808,0x3fe529fc2757d1f8); AT(816,0xbfbec54170565900); AT(824,0x4005f47d4d377036)
-AT(832,0xbfd596447e493ad0); AT(840,0xbff11f924eb53360); AT(848,0xbcb6b01ec5417056); AT(856,0xbcbec54170565912)
-AT(864,0xbc770565911f9240); AT(872,0xbcb65911f924eb54); AT(880,0xbcb1f924eb53361e); AT(888,0x3cbb14acc9e21c82)
-AT(896,0xbcb3361de37df00e); AT(904,0xbcbde37df00d74e2); AT(912,0x3fa0000000000000); AT(920,0x3fa0000000000000)
-AT(928,0xc040000000000000); AT(936,0xc040000000000000); AT(944,0x4338000000000000); AT(952,0x4338000000000000)
-AT(960,0xb956447e493ad4cc); AT(968,0x391b6c52b3278880); AT(976,0xb96d6a66c3bc6fbe); AT(984,0x39693c439041fe52)
-AT(992,0x393c820ff28b1d60); AT(1000,0x392fe5163abdebc0); AT(1008,0x396163abdebbc562); AT(1016,0xb96421443a9e48dc)
-AT(1024,0x3fc921fb54442d18); AT(1032,0x3fc921fb54442d18); AT(1040,0x3c61a62633145c07); AT(1048,0x3c61a62633145c07)
-AT(1056,0x41e8000041e80000); AT(1064,0x41e8000041e80000); AT(1072,0x7fc000007fc00000); AT(1080,0x7fc000007fc00000)
-AT(1088,0xc0000000c0000000); AT(1096,0xc0000000c0000000); AT(1104,0xc2fc0000c2fc0000); AT(1112,0xc2fc0000c2fc0000)
-AT(1120,0x42fe000042fe0000); AT(1128,0x42fe000042fe0000); AT(1136,0x4b40007f4b40007f); AT(1144,0x4b40007f4b40007f)
-#undef AT
-GLOBL CTanhC64<>(SB), RODATA|NOPTR, $1152
+#define SYMBOL CTanhC64<>
+PAIRS(0,0x3f8000003f800000,0x4b4000004b400000)
+PAIRS(32,0x3dc000003dc00000,0x0)
+PAIRS(64,0x8000000080000000,0x41a0000041a00000)
+PAIRS(96,0x4800000048000000,0x3fb8aa3b3fb8aa3b)
+PAIRS(128,0xbf317218bf317218,0x3102e3083102e308)
+PAIRS(160,0x3ab6a78d3ab6a78d,0x3d2aaa733d2aaa73)
+PAIRS(192,0x3f0000003f000000,0x3951718939517189)
+PAIRS(224,0x3c0887df3c0887df,0x3e2aaaab3e2aaaab)
+PAIRS(256,0x7e0000007e,0x7e0000007e000000)
+PAIRS(288,0x40a2f98340a2f983,0xb1bbbd2eb1bbbd2e)
+PAIRS(320,0xbe490fdbbe490fdb,0x31bbbd2e31bbbd2e)
+PAIRS(352,0x25772ced25772ced,0x3e0958723e095872)
+PAIRS(384,0x3eaaaa543eaaaa54,0xf0000000f)
+PAIRS(416,0x404040404040404,0x302010003020100)
+FOUR(448,0x3e3fb05b80000000,0x3f087bbc3ebbf94b,0x3f4c4e343f2db114,0x3f70e5ec3f62f0d4)
+FOUR(480,0x3f70ebd93f800000,0x3f4c43023f62e78a,0x3f0883373f2db114,0x3e3faba43ebc00fd)
+FOUR(512,0x3f70ebd93f800000,0x3f4c43023f62e78a,0x3f0883373f2db114,0x3e3faba43ebc00fd)
+FOUR(544,0xbe3fb05b00000000,0xbf087bbcbebbf94b,0xbf4c4e34bf2db114,0xbf70e5ecbf62f0d4)
+PAIRS(576,0x7ef333337ef33333,0x3f4000003f400000)
+PAIRS(608,0x4348000043480000,0x4d8000004d800000)
+PAIRS(640,0x7f8000007f800000,0x40ffffffffffffff)
+PAIRS(672,0x7,0x808080808080808)
+FOUR(704,0x706050403020100,0x706050403020100,0x4020000000000000,0x41145f4000000000)
+FOUR(736,0x42145f306dc00000,0x43145f306dc9c880,0xc349f246c6efab58,0x435c9c882a53f84e)
+FOUR(768,0x434054a7f09d5f48,0x4353f84eafa3ea6a,0xc007419f246c6efa,0xc00f246c6efab580)
+FOUR(800,0x400391054a7f09d6,0x3fe529fc2757d1f8,0xbfbec54170565900,0x4005f47d4d377036)
+FOUR(832,0xbfd596447e493ad0,0xbff11f924eb53360,0xbcb6b01ec5417056,0xbcbec54170565912)
+FOUR(864,0xbc770565911f9240,0xbcb65911f924eb54,0xbcb1f924eb53361e,0x3cbb14acc9e21c82)
+FOUR(896,0xbcb3361de37df00e,0xbcbde37df00d74e2,0x3fa0000000000000,0x3fa0000000000000)
+PAIRS(928,0xc040000000000000,0x4338000000000000)
+FOUR(960,0xb956447e493ad4cc,0x391b6c52b3278880,0xb96d6a66c3bc6fbe,0x39693c439041fe52)
+FOUR(992,0x393c820ff28b1d60,0x392fe5163abdebc0,0x396163abdebbc562,0xb96421443a9e48dc)
+PAIRS(1024,0x3fc921fb54442d18,0x3c61a62633145c07)
+PAIRS(1056,0x41e8000041e80000,0x7fc000007fc00000)
+PAIRS(1088,0xc0000000c0000000,0xc2fc0000c2fc0000)
+PAIRS(1120,0x42fe000042fe0000,0x4b40007f4b40007f)
+GLOBL SYMBOL(SB),RODATA|NOPTR,$1152
+#undef SYMBOL
 
-TEXT ·CTanhC128NEON(SB), $96-24
-	MOVD dst+0(FP), R4
-	MOVD x+8(FP), R5
-	MOVD count+16(FP), R0
-	ADD $16, RSP, R3
-	MOVD $CTanhC128<>(SB), R12
+TEXT ·CTanhC128NEON(SB),$96-24
+	MOVD dst+0(FP),R4
+	MOVD x+8(FP),R5
+	MOVD count+16(FP),R0
+	ADD $16,RSP,R3
+	MOVD $CTanhC128<>(SB),R12
 blocks:
-	CMP $2, R0
+	CMP $2,R0
 	BLT singles
-	FMOVQ 0(R12), F27
-	FMOVQ 16(R12), F26
-	FMOVQ 32(R12), F25
-	FMOVQ 48(R12), F24
-	FMOVQ 64(R12), F23
-	FMOVQ 80(R12), F22
-	FMOVQ 96(R12), F21
-	FMOVQ 112(R12), F20
-	FMOVQ 128(R12), F19
-	FMOVQ 144(R12), F18
-	FMOVQ 160(R12), F17
-	FMOVQ 176(R12), F16
-	FMOVQ 192(R12), F15
+	FMOVQ 0(R12),F27
+	FMOVQ 16(R12),F26
+	FMOVQ 32(R12),F25
+	FMOVQ 48(R12),F24
+	FMOVQ 64(R12),F23
+	FMOVQ 80(R12),F22
+	FMOVQ 96(R12),F21
+	FMOVQ 112(R12),F20
+	FMOVQ 128(R12),F19
+	FMOVQ 144(R12),F18
+	FMOVQ 160(R12),F17
+	FMOVQ 176(R12),F16
+	FMOVQ 192(R12),F15
 block:
-	FMOVQ 0(R5), F0
-	FMOVQ 16(R5), F1
-	WORD $0x4ec11802 // uzp1 v2.2d, v0.2d, v1.2d
-	WORD $0x4ec15800 // uzp2 v0.2d, v0.2d, v1.2d
-	WORD $0x4ee0f841 // fabs v1.2d, v2.2d
-	WORD $0x6ee136c3 // cmhi v3.2d, v22.2d, v1.2d
-	WORD $0x6e205863 // mvn v3.16b, v3.16b
-	WORD $0x4ee0f804 // fabs v4.2d, v0.2d
-	WORD $0x6ee436a5 // cmhi v5.2d, v21.2d, v4.2d
-	WORD $0x6e2058a5 // mvn v5.16b, v5.16b
-	WORD $0x4ea51c63 // orr v3.16b, v3.16b, v5.16b
-	WORD $0x6ea3a47c // umaxp v28.4s, v3.4s, v3.4s
-	FMOVD F28, R15
-	CBNZ R15, leave
-	VMOV V26.B16, V3.B16
-	WORD $0x4e74cc23 // fmla v3.2d, v1.2d, v20.2d
-	WORD $0x4efad465 // fsub v5.2d, v3.2d, v26.2d
-	WORD $0x4e73cca1 // fmla v1.2d, v5.2d, v19.2d
-	WORD $0x6e72dca5 // fmul v5.2d, v5.2d, v18.2d
-	WORD $0x4e65d426 // fadd v6.2d, v1.2d, v5.2d
-	WORD $0x6e66dcc7 // fmul v7.2d, v6.2d, v6.2d
-	VMOV V16.B16, V8.B16
-	WORD $0x4e67ce28 // fmla v8.2d, v17.2d, v7.2d
-	VMOV V15.B16, V9.B16
-	WORD $0x4e67cd09 // fmla v9.2d, v8.2d, v7.2d
-	FMOVQ 208(R12), F8
-	WORD $0x4e67cd28 // fmla v8.2d, v9.2d, v7.2d
-	FMOVQ 224(R12), F9
-	WORD $0x4e67cd09 // fmla v9.2d, v8.2d, v7.2d
-	WORD $0x6e67dcc8 // fmul v8.2d, v6.2d, v7.2d
-	FMOVQ 240(R12), F10
-	FMOVQ 256(R12), F11
-	WORD $0x4e67cd4b // fmla v11.2d, v10.2d, v7.2d
-	FMOVQ 272(R12), F10
-	WORD $0x4e67cd6a // fmla v10.2d, v11.2d, v7.2d
-	FMOVQ 288(R12), F11
-	WORD $0x4e67cd4b // fmla v11.2d, v10.2d, v7.2d
-	FMOVQ 304(R12), F10
-	WORD $0x4e67cd6a // fmla v10.2d, v11.2d, v7.2d
-	WORD $0x4e6acd05 // fmla v5.2d, v8.2d, v10.2d
-	FMOVQ 320(R12), F8
-	WORD $0x4ee88463 // add v3.2d, v3.2d, v8.2d
-	WORD $0x4f745463 // shl v3.2d, v3.2d, #52
-	FMOVQ 336(R12), F8
-	WORD $0x6ee38508 // sub v8.2d, v8.2d, v3.2d
-	WORD $0x4e68d46a // fadd v10.2d, v3.2d, v8.2d
-	WORD $0x4ee3d54b // fsub v11.2d, v10.2d, v3.2d
-	WORD $0x4eebd463 // fsub v3.2d, v3.2d, v11.2d
-	WORD $0x4eebd508 // fsub v8.2d, v8.2d, v11.2d
-	WORD $0x6e69dce7 // fmul v7.2d, v7.2d, v9.2d
-	WORD $0x4ee6cd08 // fmls v8.2d, v8.2d, v6.2d
-	WORD $0x6ee0f906 // fneg v6.2d, v8.2d
-	VMOV V3.B16, V9.B16
-	WORD $0x4e61cd49 // fmla v9.2d, v10.2d, v1.2d
-	WORD $0x4ee9d46b // fsub v11.2d, v3.2d, v9.2d
-	WORD $0x4e61cd4b // fmla v11.2d, v10.2d, v1.2d
-	WORD $0x4e66d566 // fadd v6.2d, v11.2d, v6.2d
-	WORD $0x4e65cd46 // fmla v6.2d, v10.2d, v5.2d
-	WORD $0x4e67cc66 // fmla v6.2d, v3.2d, v7.2d
-	VMOV V10.B16, V11.B16
-	WORD $0x4e61cc6b // fmla v11.2d, v3.2d, v1.2d
-	WORD $0x4eebd54c // fsub v12.2d, v10.2d, v11.2d
-	WORD $0x4e61cc6c // fmla v12.2d, v3.2d, v1.2d
-	WORD $0x4e68d581 // fadd v1.2d, v12.2d, v8.2d
-	WORD $0x4e65cc61 // fmla v1.2d, v3.2d, v5.2d
-	WORD $0x4e67cd41 // fmla v1.2d, v10.2d, v7.2d
-	WORD $0x4e66d523 // fadd v3.2d, v9.2d, v6.2d
-	WORD $0x4ee3d525 // fsub v5.2d, v9.2d, v3.2d
-	WORD $0x4e66d4a5 // fadd v5.2d, v5.2d, v6.2d
-	WORD $0x4e61d566 // fadd v6.2d, v11.2d, v1.2d
-	WORD $0x4ee6d567 // fsub v7.2d, v11.2d, v6.2d
-	WORD $0x4e61d4e1 // fadd v1.2d, v7.2d, v1.2d
-	FMOVQ 352(R12), F7
-	VMOV V26.B16, V8.B16
-	WORD $0x4e67cc88 // fmla v8.2d, v4.2d, v7.2d
-	WORD $0x4efad507 // fsub v7.2d, v8.2d, v26.2d
-	FMOVQ 368(R12), F9
-	VMOV V25.B16, V10.B16
-	WORD $0x4e69ccea // fmla v10.2d, v7.2d, v9.2d
-	WORD $0x4ef9d549 // fsub v9.2d, v10.2d, v25.2d
-	FMOVQ 384(R12), F10
-	WORD $0x4e6acce4 // fmla v4.2d, v7.2d, v10.2d
-	WORD $0x4ee9d484 // fsub v4.2d, v4.2d, v9.2d
-	FMOVQ 400(R12), F10
-	WORD $0x4e6acce9 // fmla v9.2d, v7.2d, v10.2d
-	FMOVQ 416(R12), F10
-	WORD $0x4e6acce9 // fmla v9.2d, v7.2d, v10.2d
-	WORD $0x6e64dc87 // fmul v7.2d, v4.2d, v4.2d
-	WORD $0x6e67dc8a // fmul v10.2d, v4.2d, v7.2d
-	FMOVQ 432(R12), F11
-	FMOVQ 448(R12), F12
-	WORD $0x4e67cd6c // fmla v12.2d, v11.2d, v7.2d
-	FMOVQ 464(R12), F11
-	WORD $0x4e67cd8b // fmla v11.2d, v12.2d, v7.2d
-	FMOVQ 480(R12), F12
-	WORD $0x4e67cd6c // fmla v12.2d, v11.2d, v7.2d
-	FMOVQ 496(R12), F11
-	WORD $0x4e67cd8b // fmla v11.2d, v12.2d, v7.2d
-	WORD $0x4e6bcd49 // fmla v9.2d, v10.2d, v11.2d
-	WORD $0x4f445507 // shl v7.2d, v8.2d, #4
-	FMOVQ 512(R12), F8
-	WORD $0x4e281ce7 // and v7.16b, v7.16b, v8.16b
-	VMOV V7.S[0], R19
-	ADD R12, R19, R19
-	FMOVQ 528(R19), F8
-	VMOV V7.S[2], R20
-	ADD R12, R20, R20
-	FMOVQ 528(R20), F7
-	WORD $0x4ec7390a // zip1 v10.2d, v8.2d, v7.2d
-	WORD $0x4ec77907 // zip2 v7.2d, v8.2d, v7.2d
-	VMOV V10.B16, V8.B16
-	WORD $0x4e64cce8 // fmla v8.2d, v7.2d, v4.2d
-	WORD $0x4ee8d54b // fsub v11.2d, v10.2d, v8.2d
-	WORD $0x4e64cceb // fmla v11.2d, v7.2d, v4.2d
-	WORD $0x4e69cceb // fmla v11.2d, v7.2d, v9.2d
-	VMOV V7.B16, V12.B16
-	WORD $0x4ee4cd4c // fmls v12.2d, v10.2d, v4.2d
-	WORD $0x4eecd4e7 // fsub v7.2d, v7.2d, v12.2d
-	WORD $0x4ee4cd47 // fmls v7.2d, v10.2d, v4.2d
-	WORD $0x4ee9cd47 // fmls v7.2d, v10.2d, v9.2d
-	WORD $0x4e6bd504 // fadd v4.2d, v8.2d, v11.2d
-	WORD $0x4e67d589 // fadd v9.2d, v12.2d, v7.2d
-	WORD $0x6e69fc84 // fdiv v4.2d, v4.2d, v9.2d
-	WORD $0x4eeccc88 // fmls v8.2d, v4.2d, v12.2d
-	WORD $0x4e6bd508 // fadd v8.2d, v8.2d, v11.2d
-	WORD $0x4ee7cc88 // fmls v8.2d, v4.2d, v7.2d
-	FMOVQ 784(R12), F7
-	WORD $0x6ee984e7 // sub v7.2d, v7.2d, v9.2d
-	WORD $0x4e67cd04 // fmla v4.2d, v8.2d, v7.2d
-	FMOVQ 64(R12), F7
-	WORD $0x4e271c00 // and v0.16b, v0.16b, v7.16b
-	WORD $0x6e201c80 // eor v0.16b, v4.16b, v0.16b
-	WORD $0x4ee0f804 // fabs v4.2d, v0.2d
-	WORD $0x6efbe487 // fcmgt v7.2d, v4.2d, v27.2d
-	VMOV V27.B16, V8.B16
-	WORD $0x6ea71c88 // bit v8.16b, v4.16b, v7.16b
-	WORD $0x6ea71f64 // bit v4.16b, v27.16b, v7.16b
-	WORD $0x6e64dc87 // fmul v7.2d, v4.2d, v4.2d
-	WORD $0x4e68cd07 // fmla v7.2d, v8.2d, v8.2d
-	WORD $0x6ee0f8e9 // fneg v9.2d, v7.2d
-	WORD $0x4e68cd09 // fmla v9.2d, v8.2d, v8.2d
-	WORD $0x4e64cc89 // fmla v9.2d, v4.2d, v4.2d
-	WORD $0x6e63dce4 // fmul v4.2d, v7.2d, v3.2d
-	WORD $0x6ee0f888 // fneg v8.2d, v4.2d
-	WORD $0x4e63cce8 // fmla v8.2d, v7.2d, v3.2d
-	WORD $0x4e63cd28 // fmla v8.2d, v9.2d, v3.2d
-	WORD $0x4e65cce8 // fmla v8.2d, v7.2d, v5.2d
-	WORD $0x6e63dc87 // fmul v7.2d, v4.2d, v3.2d
-	WORD $0x6ee0f8e9 // fneg v9.2d, v7.2d
-	WORD $0x4e63cc89 // fmla v9.2d, v4.2d, v3.2d
-	WORD $0x4e63cd09 // fmla v9.2d, v8.2d, v3.2d
-	WORD $0x4e65cc89 // fmla v9.2d, v4.2d, v5.2d
-	WORD $0x4e7bd4e3 // fadd v3.2d, v7.2d, v27.2d
-	WORD $0x4ee7d465 // fsub v5.2d, v3.2d, v7.2d
-	WORD $0x4ee5d46a // fsub v10.2d, v3.2d, v5.2d
-	WORD $0x4eead4e7 // fsub v7.2d, v7.2d, v10.2d
-	WORD $0x4ee5d765 // fsub v5.2d, v27.2d, v5.2d
-	WORD $0x4e65d4e5 // fadd v5.2d, v7.2d, v5.2d
-	WORD $0x4e78d527 // fadd v7.2d, v9.2d, v24.2d
-	WORD $0x4e67d4a5 // fadd v5.2d, v5.2d, v7.2d
-	WORD $0x6e66dc87 // fmul v7.2d, v4.2d, v6.2d
-	WORD $0x6ee0f8e9 // fneg v9.2d, v7.2d
-	WORD $0x4e66cc89 // fmla v9.2d, v4.2d, v6.2d
-	WORD $0x4e66cd09 // fmla v9.2d, v8.2d, v6.2d
-	WORD $0x4e61cc89 // fmla v9.2d, v4.2d, v1.2d
-	WORD $0x6e63ff61 // fdiv v1.2d, v27.2d, v3.2d
-	WORD $0x6e61dce4 // fmul v4.2d, v7.2d, v1.2d
-	WORD $0x4ee3cc87 // fmls v7.2d, v4.2d, v3.2d
-	WORD $0x4e69d4e6 // fadd v6.2d, v7.2d, v9.2d
-	WORD $0x4ee5cc86 // fmls v6.2d, v4.2d, v5.2d
-	WORD $0x6e61dcc6 // fmul v6.2d, v6.2d, v1.2d
-	WORD $0x4e66d484 // fadd v4.2d, v4.2d, v6.2d
-	WORD $0x6eb71c44 // bit v4.16b, v2.16b, v23.16b
-	WORD $0x6e61dc02 // fmul v2.2d, v0.2d, v1.2d
-	VMOV V0.B16, V6.B16
-	WORD $0x4ee3cc46 // fmls v6.2d, v2.2d, v3.2d
-	WORD $0x4e78d4c3 // fadd v3.2d, v6.2d, v24.2d
-	WORD $0x4ee5cc43 // fmls v3.2d, v2.2d, v5.2d
-	WORD $0x6e61dc61 // fmul v1.2d, v3.2d, v1.2d
-	WORD $0x4e61d441 // fadd v1.2d, v2.2d, v1.2d
-	WORD $0x6eb71c01 // bit v1.16b, v0.16b, v23.16b
-	WORD $0x4ec13880 // zip1 v0.2d, v4.2d, v1.2d
-	FMOVQ F0, 0(R4)
-	WORD $0x4ec17880 // zip2 v0.2d, v4.2d, v1.2d
-	FMOVQ F0, 16(R4)
+	FMOVQ 0(R5),F0
+	FMOVQ 16(R5),F1
+	uzp1_2d(2,0,1)
+	uzp2_2d(0,0,1)
+	fabs_2d(1,2)
+	cmhi_2d(3,22,1)
+	mvn_16b(3,3)
+	fabs_2d(4,0)
+	cmhi_2d(5,21,4)
+	mvn_16b(5,5)
+	orr_16b(3,3,5)
+	umaxp_4s(28,3,3)
+	FMOVD F28,R15
+	CBNZ R15,leave
+	VMOV V26.B16,V3.B16
+	fmla_2d(3,1,20)
+	fsub_2d(5,3,26)
+	fmla_2d(1,5,19)
+	fmul_2d(5,5,18)
+	fadd_2d(6,1,5)
+	fmul_2d(7,6,6)
+	VMOV V16.B16,V8.B16
+	fmla_2d(8,17,7)
+	VMOV V15.B16,V9.B16
+	fmla_2d(9,8,7)
+	FMOVQ 208(R12),F8
+	fmla_2d(8,9,7)
+	FMOVQ 224(R12),F9
+	fmla_2d(9,8,7)
+	fmul_2d(8,6,7)
+	FMOVQ 240(R12),F10
+	FMOVQ 256(R12),F11
+	fmla_2d(11,10,7)
+	FMOVQ 272(R12),F10
+	fmla_2d(10,11,7)
+	FMOVQ 288(R12),F11
+	fmla_2d(11,10,7)
+	FMOVQ 304(R12),F10
+	fmla_2d(10,11,7)
+	fmla_2d(5,8,10)
+	FMOVQ 320(R12),F8
+	add_2d(3,3,8)
+	shl_2d(3,3,52)
+	FMOVQ 336(R12),F8
+	sub_2d(8,8,3)
+	fadd_2d(10,3,8)
+	fsub_2d(11,10,3)
+	fsub_2d(3,3,11)
+	fsub_2d(8,8,11)
+	fmul_2d(7,7,9)
+	fmls_2d(8,8,6)
+	fneg_2d(6,8)
+	VMOV V3.B16,V9.B16
+	fmla_2d(9,10,1)
+	fsub_2d(11,3,9)
+	fmla_2d(11,10,1)
+	fadd_2d(6,11,6)
+	fmla_2d(6,10,5)
+	fmla_2d(6,3,7)
+	VMOV V10.B16,V11.B16
+	fmla_2d(11,3,1)
+	fsub_2d(12,10,11)
+	fmla_2d(12,3,1)
+	fadd_2d(1,12,8)
+	fmla_2d(1,3,5)
+	fmla_2d(1,10,7)
+	fadd_2d(3,9,6)
+	fsub_2d(5,9,3)
+	fadd_2d(5,5,6)
+	fadd_2d(6,11,1)
+	fsub_2d(7,11,6)
+	fadd_2d(1,7,1)
+	FMOVQ 352(R12),F7
+	VMOV V26.B16,V8.B16
+	fmla_2d(8,4,7)
+	fsub_2d(7,8,26)
+	FMOVQ 368(R12),F9
+	VMOV V25.B16,V10.B16
+	fmla_2d(10,7,9)
+	fsub_2d(9,10,25)
+	FMOVQ 384(R12),F10
+	fmla_2d(4,7,10)
+	fsub_2d(4,4,9)
+	FMOVQ 400(R12),F10
+	fmla_2d(9,7,10)
+	FMOVQ 416(R12),F10
+	fmla_2d(9,7,10)
+	fmul_2d(7,4,4)
+	fmul_2d(10,4,7)
+	FMOVQ 432(R12),F11
+	FMOVQ 448(R12),F12
+	fmla_2d(12,11,7)
+	FMOVQ 464(R12),F11
+	fmla_2d(11,12,7)
+	FMOVQ 480(R12),F12
+	fmla_2d(12,11,7)
+	FMOVQ 496(R12),F11
+	fmla_2d(11,12,7)
+	fmla_2d(9,10,11)
+	shl_2d(7,8,4)
+	FMOVQ 512(R12),F8
+	and_16b(7,7,8)
+	VMOV V7.S[0],R19
+	ADD R12,R19,R19
+	FMOVQ 528(R19),F8
+	VMOV V7.S[2],R20
+	ADD R12,R20,R20
+	FMOVQ 528(R20),F7
+	zip1_2d(10,8,7)
+	zip2_2d(7,8,7)
+	VMOV V10.B16,V8.B16
+	fmla_2d(8,7,4)
+	fsub_2d(11,10,8)
+	fmla_2d(11,7,4)
+	fmla_2d(11,7,9)
+	VMOV V7.B16,V12.B16
+	fmls_2d(12,10,4)
+	fsub_2d(7,7,12)
+	fmls_2d(7,10,4)
+	fmls_2d(7,10,9)
+	fadd_2d(4,8,11)
+	fadd_2d(9,12,7)
+	fdiv_2d(4,4,9)
+	fmls_2d(8,4,12)
+	fadd_2d(8,8,11)
+	fmls_2d(8,4,7)
+	FMOVQ 784(R12),F7
+	sub_2d(7,7,9)
+	fmla_2d(4,8,7)
+	FMOVQ 64(R12),F7
+	and_16b(0,0,7)
+	eor_16b(0,4,0)
+	fabs_2d(4,0)
+	fcmgt_2d(7,4,27)
+	VMOV V27.B16,V8.B16
+	bit_16b(8,4,7)
+	bit_16b(4,27,7)
+	fmul_2d(7,4,4)
+	fmla_2d(7,8,8)
+	fneg_2d(9,7)
+	fmla_2d(9,8,8)
+	fmla_2d(9,4,4)
+	fmul_2d(4,7,3)
+	fneg_2d(8,4)
+	fmla_2d(8,7,3)
+	fmla_2d(8,9,3)
+	fmla_2d(8,7,5)
+	fmul_2d(7,4,3)
+	fneg_2d(9,7)
+	fmla_2d(9,4,3)
+	fmla_2d(9,8,3)
+	fmla_2d(9,4,5)
+	fadd_2d(3,7,27)
+	fsub_2d(5,3,7)
+	fsub_2d(10,3,5)
+	fsub_2d(7,7,10)
+	fsub_2d(5,27,5)
+	fadd_2d(5,7,5)
+	fadd_2d(7,9,24)
+	fadd_2d(5,5,7)
+	fmul_2d(7,4,6)
+	fneg_2d(9,7)
+	fmla_2d(9,4,6)
+	fmla_2d(9,8,6)
+	fmla_2d(9,4,1)
+	fdiv_2d(1,27,3)
+	fmul_2d(4,7,1)
+	fmls_2d(7,4,3)
+	fadd_2d(6,7,9)
+	fmls_2d(6,4,5)
+	fmul_2d(6,6,1)
+	fadd_2d(4,4,6)
+	bit_16b(4,2,23)
+	fmul_2d(2,0,1)
+	VMOV V0.B16,V6.B16
+	fmls_2d(6,2,3)
+	fadd_2d(3,6,24)
+	fmls_2d(3,2,5)
+	fmul_2d(1,3,1)
+	fadd_2d(1,2,1)
+	bit_16b(1,0,23)
+	zip1_2d(0,4,1)
+	FMOVQ F0,0(R4)
+	zip2_2d(0,4,1)
+	FMOVQ F0,16(R4)
 next:
-	ADD $32, R4, R4
-	ADD $32, R5, R5
-	SUB $2, R0, R0
-	CMP $2, R0
+	ADD $32,R4,R4
+	ADD $32,R5,R5
+	SUB $2,R0,R0
+	CMP $2,R0
 	BGE block
 leave:
 singles:
-	CMP $1, R0
+	CMP $1,R0
 	BLT done
-	MOVZ $1, R1
-	CMP $2, R0
+	MOVZ $1,R1
+	CMP $2,R0
 	BGE single
 tail:
-	MOVD R4, 0(R3)
-	FMOVQ 800(R12), F0
-	FMOVQ F0, 48(R3)
-	FMOVQ 800(R12), F0
-	FMOVQ F0, 64(R3)
-	ADD $0, R0, R2
+	MOVD R4,0(R3)
+	FMOVQ 800(R12),F0
+	FMOVQ F0,48(R3)
+	FMOVQ 800(R12),F0
+	FMOVQ F0,64(R3)
+	ADD $0,R0,R2
 copy1:
-	SUB $1, R2, R2
-	ADD R2<<4, R5, R13
-	FMOVQ 0(R13), F0
-	ADD R2<<4, R3, R13
-	FMOVQ F0, 48(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<4,R5,R13
+	FMOVQ 0(R13),F0
+	ADD R2<<4,R3,R13
+	FMOVQ F0,48(R13)
+	CMP $1,R2
 	BGE copy1
-	ADD $16, R3, R4
-	ADD $48, R3, R5
+	ADD $16,R3,R4
+	ADD $48,R3,R5
 single:
-	FMOVQ 0(R5), F0
-	FMOVQ 16(R5), F1
-	WORD $0x4ec11802 // uzp1 v2.2d, v0.2d, v1.2d
-	WORD $0x4ec15800 // uzp2 v0.2d, v0.2d, v1.2d
-	WORD $0x4ee0f841 // fabs v1.2d, v2.2d
-	FMOVQ 80(R12), F3
-	WORD $0x6ee13463 // cmhi v3.2d, v3.2d, v1.2d
-	WORD $0x6e205864 // mvn v4.16b, v3.16b
-	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
-	FMOVD F28, R15
-	VMOV V1.B16, V5.B16
-	CBNZ R15, rare2
+	FMOVQ 0(R5),F0
+	FMOVQ 16(R5),F1
+	uzp1_2d(2,0,1)
+	uzp2_2d(0,0,1)
+	fabs_2d(1,2)
+	FMOVQ 80(R12),F3
+	cmhi_2d(3,3,1)
+	mvn_16b(4,3)
+	umaxp_4s(28,4,4)
+	FMOVD F28,R15
+	VMOV V1.B16,V5.B16
+	CBNZ R15,rare2
 usual3:
-	FMOVQ 112(R12), F6
-	FMOVQ 16(R12), F7
-	WORD $0x4e66cca7 // fmla v7.2d, v5.2d, v6.2d
-	FMOVQ 16(R12), F6
-	WORD $0x4ee6d4e8 // fsub v8.2d, v7.2d, v6.2d
-	FMOVQ 128(R12), F9
-	WORD $0x4e69cd05 // fmla v5.2d, v8.2d, v9.2d
-	FMOVQ 144(R12), F9
-	WORD $0x6e69dd09 // fmul v9.2d, v8.2d, v9.2d
-	WORD $0x4e69d4aa // fadd v10.2d, v5.2d, v9.2d
-	WORD $0x6e6add4b // fmul v11.2d, v10.2d, v10.2d
-	FMOVQ 160(R12), F12
-	FMOVQ 176(R12), F13
-	WORD $0x4e6bcd8d // fmla v13.2d, v12.2d, v11.2d
-	FMOVQ 192(R12), F12
-	WORD $0x4e6bcdac // fmla v12.2d, v13.2d, v11.2d
-	FMOVQ 208(R12), F13
-	WORD $0x4e6bcd8d // fmla v13.2d, v12.2d, v11.2d
-	FMOVQ 224(R12), F12
-	WORD $0x4e6bcdac // fmla v12.2d, v13.2d, v11.2d
-	WORD $0x6e6bdd4d // fmul v13.2d, v10.2d, v11.2d
-	FMOVQ 240(R12), F14
-	FMOVQ 256(R12), F15
-	WORD $0x4e6bcdcf // fmla v15.2d, v14.2d, v11.2d
-	FMOVQ 272(R12), F14
-	WORD $0x4e6bcdee // fmla v14.2d, v15.2d, v11.2d
-	FMOVQ 288(R12), F15
-	WORD $0x4e6bcdcf // fmla v15.2d, v14.2d, v11.2d
-	FMOVQ 304(R12), F14
-	WORD $0x4e6bcdee // fmla v14.2d, v15.2d, v11.2d
-	WORD $0x4e6ecda9 // fmla v9.2d, v13.2d, v14.2d
-	FMOVQ 320(R12), F13
-	WORD $0x4eed84e7 // add v7.2d, v7.2d, v13.2d
-	WORD $0x4f7454e7 // shl v7.2d, v7.2d, #52
-	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
-	FMOVD F28, R15
-	CBNZ R15, rare4
+	FMOVQ 112(R12),F6
+	FMOVQ 16(R12),F7
+	fmla_2d(7,5,6)
+	FMOVQ 16(R12),F6
+	fsub_2d(8,7,6)
+	FMOVQ 128(R12),F9
+	fmla_2d(5,8,9)
+	FMOVQ 144(R12),F9
+	fmul_2d(9,8,9)
+	fadd_2d(10,5,9)
+	fmul_2d(11,10,10)
+	FMOVQ 160(R12),F12
+	FMOVQ 176(R12),F13
+	fmla_2d(13,12,11)
+	FMOVQ 192(R12),F12
+	fmla_2d(12,13,11)
+	FMOVQ 208(R12),F13
+	fmla_2d(13,12,11)
+	FMOVQ 224(R12),F12
+	fmla_2d(12,13,11)
+	fmul_2d(13,10,11)
+	FMOVQ 240(R12),F14
+	FMOVQ 256(R12),F15
+	fmla_2d(15,14,11)
+	FMOVQ 272(R12),F14
+	fmla_2d(14,15,11)
+	FMOVQ 288(R12),F15
+	fmla_2d(15,14,11)
+	FMOVQ 304(R12),F14
+	fmla_2d(14,15,11)
+	fmla_2d(9,13,14)
+	FMOVQ 320(R12),F13
+	add_2d(7,7,13)
+	shl_2d(7,7,52)
+	umaxp_4s(28,4,4)
+	FMOVD F28,R15
+	CBNZ R15,rare4
 usual5:
-	FMOVQ 336(R12), F13
-	WORD $0x6ee785ad // sub v13.2d, v13.2d, v7.2d
-	WORD $0x4e6dd4ee // fadd v14.2d, v7.2d, v13.2d
-	WORD $0x4ee7d5cf // fsub v15.2d, v14.2d, v7.2d
-	WORD $0x4eefd4e7 // fsub v7.2d, v7.2d, v15.2d
-	WORD $0x4eefd5ad // fsub v13.2d, v13.2d, v15.2d
-	WORD $0x6e6cdd6b // fmul v11.2d, v11.2d, v12.2d
-	WORD $0x4eeacdad // fmls v13.2d, v13.2d, v10.2d
-	WORD $0x6ee0f9aa // fneg v10.2d, v13.2d
-	VMOV V7.B16, V12.B16
-	WORD $0x4e65cdcc // fmla v12.2d, v14.2d, v5.2d
-	WORD $0x4eecd4ef // fsub v15.2d, v7.2d, v12.2d
-	WORD $0x4e65cdcf // fmla v15.2d, v14.2d, v5.2d
-	WORD $0x4e6ad5ea // fadd v10.2d, v15.2d, v10.2d
-	WORD $0x4e69cdca // fmla v10.2d, v14.2d, v9.2d
-	WORD $0x4e6bccea // fmla v10.2d, v7.2d, v11.2d
-	VMOV V14.B16, V15.B16
-	WORD $0x4e65ccef // fmla v15.2d, v7.2d, v5.2d
-	WORD $0x4eefd5d0 // fsub v16.2d, v14.2d, v15.2d
-	WORD $0x4e65ccf0 // fmla v16.2d, v7.2d, v5.2d
-	WORD $0x4e6dd605 // fadd v5.2d, v16.2d, v13.2d
-	WORD $0x4e69cce5 // fmla v5.2d, v7.2d, v9.2d
-	WORD $0x4e6bcdc5 // fmla v5.2d, v14.2d, v11.2d
-	WORD $0x4e6ad587 // fadd v7.2d, v12.2d, v10.2d
-	WORD $0x4ee7d589 // fsub v9.2d, v12.2d, v7.2d
-	WORD $0x4e6ad529 // fadd v9.2d, v9.2d, v10.2d
-	WORD $0x4e65d5ea // fadd v10.2d, v15.2d, v5.2d
-	WORD $0x4eead5eb // fsub v11.2d, v15.2d, v10.2d
-	WORD $0x4e65d565 // fadd v5.2d, v11.2d, v5.2d
-	WORD $0x4ee0f80b // fabs v11.2d, v0.2d
-	FMOVQ 352(R12), F12
-	VMOV V6.B16, V13.B16
-	WORD $0x4e6ccd6d // fmla v13.2d, v11.2d, v12.2d
-	WORD $0x4ee6d5ac // fsub v12.2d, v13.2d, v6.2d
-	FMOVQ 368(R12), F14
-	FMOVQ 32(R12), F15
-	WORD $0x4e6ecd8f // fmla v15.2d, v12.2d, v14.2d
-	FMOVQ 32(R12), F16
-	WORD $0x4ef0d5ef // fsub v15.2d, v15.2d, v16.2d
-	FMOVQ 384(R12), F16
-	VMOV V11.B16, V17.B16
-	WORD $0x4e70cd91 // fmla v17.2d, v12.2d, v16.2d
-	WORD $0x4eefd630 // fsub v16.2d, v17.2d, v15.2d
-	FMOVQ 400(R12), F17
-	WORD $0x4e71cd8f // fmla v15.2d, v12.2d, v17.2d
-	FMOVQ 416(R12), F17
-	WORD $0x4e71cd8f // fmla v15.2d, v12.2d, v17.2d
-	FMOVQ 96(R12), F12
-	WORD $0x6eeb358c // cmhi v12.2d, v12.2d, v11.2d
-	WORD $0x6e20598c // mvn v12.16b, v12.16b
-	FMOVQ 848(R12), F17
-	WORD $0x6eebe632 // fcmgt v18.2d, v17.2d, v11.2d
-	WORD $0x6eaca59c // umaxp v28.4s, v12.4s, v12.4s
-	FMOVD F28, R15
-	CBNZ R15, rare6
+	FMOVQ 336(R12),F13
+	sub_2d(13,13,7)
+	fadd_2d(14,7,13)
+	fsub_2d(15,14,7)
+	fsub_2d(7,7,15)
+	fsub_2d(13,13,15)
+	fmul_2d(11,11,12)
+	fmls_2d(13,13,10)
+	fneg_2d(10,13)
+	VMOV V7.B16,V12.B16
+	fmla_2d(12,14,5)
+	fsub_2d(15,7,12)
+	fmla_2d(15,14,5)
+	fadd_2d(10,15,10)
+	fmla_2d(10,14,9)
+	fmla_2d(10,7,11)
+	VMOV V14.B16,V15.B16
+	fmla_2d(15,7,5)
+	fsub_2d(16,14,15)
+	fmla_2d(16,7,5)
+	fadd_2d(5,16,13)
+	fmla_2d(5,7,9)
+	fmla_2d(5,14,11)
+	fadd_2d(7,12,10)
+	fsub_2d(9,12,7)
+	fadd_2d(9,9,10)
+	fadd_2d(10,15,5)
+	fsub_2d(11,15,10)
+	fadd_2d(5,11,5)
+	fabs_2d(11,0)
+	FMOVQ 352(R12),F12
+	VMOV V6.B16,V13.B16
+	fmla_2d(13,11,12)
+	fsub_2d(12,13,6)
+	FMOVQ 368(R12),F14
+	FMOVQ 32(R12),F15
+	fmla_2d(15,12,14)
+	FMOVQ 32(R12),F16
+	fsub_2d(15,15,16)
+	FMOVQ 384(R12),F16
+	VMOV V11.B16,V17.B16
+	fmla_2d(17,12,16)
+	fsub_2d(16,17,15)
+	FMOVQ 400(R12),F17
+	fmla_2d(15,12,17)
+	FMOVQ 416(R12),F17
+	fmla_2d(15,12,17)
+	FMOVQ 96(R12),F12
+	cmhi_2d(12,12,11)
+	mvn_16b(12,12)
+	FMOVQ 848(R12),F17
+	fcmgt_2d(18,17,11)
+	umaxp_4s(28,12,12)
+	FMOVD F28,R15
+	CBNZ R15,rare6
 usual7:
-	WORD $0x6e70de06 // fmul v6.2d, v16.2d, v16.2d
-	WORD $0x6e66de0b // fmul v11.2d, v16.2d, v6.2d
-	FMOVQ 432(R12), F14
-	FMOVQ 448(R12), F17
-	WORD $0x4e66cdd1 // fmla v17.2d, v14.2d, v6.2d
-	FMOVQ 464(R12), F14
-	WORD $0x4e66ce2e // fmla v14.2d, v17.2d, v6.2d
-	FMOVQ 480(R12), F17
-	WORD $0x4e66cdd1 // fmla v17.2d, v14.2d, v6.2d
-	FMOVQ 496(R12), F14
-	WORD $0x4e66ce2e // fmla v14.2d, v17.2d, v6.2d
-	WORD $0x4e6ecd6f // fmla v15.2d, v11.2d, v14.2d
-	WORD $0x4f4455a6 // shl v6.2d, v13.2d, #4
-	FMOVQ 512(R12), F11
-	WORD $0x4e2b1cc6 // and v6.16b, v6.16b, v11.16b
-	VMOV V6.S[0], R19
-	ADD R12, R19, R19
-	FMOVQ 528(R19), F11
-	VMOV V6.S[2], R20
-	ADD R12, R20, R20
-	FMOVQ 528(R20), F6
-	WORD $0x4ec6396d // zip1 v13.2d, v11.2d, v6.2d
-	WORD $0x4ec67966 // zip2 v6.2d, v11.2d, v6.2d
-	VMOV V13.B16, V11.B16
-	WORD $0x4e70cccb // fmla v11.2d, v6.2d, v16.2d
-	WORD $0x4eebd5ae // fsub v14.2d, v13.2d, v11.2d
-	WORD $0x4e70ccce // fmla v14.2d, v6.2d, v16.2d
-	WORD $0x4e6fccce // fmla v14.2d, v6.2d, v15.2d
-	VMOV V6.B16, V17.B16
-	WORD $0x4ef0cdb1 // fmls v17.2d, v13.2d, v16.2d
-	WORD $0x4ef1d4c6 // fsub v6.2d, v6.2d, v17.2d
-	WORD $0x4ef0cda6 // fmls v6.2d, v13.2d, v16.2d
-	WORD $0x4eefcda6 // fmls v6.2d, v13.2d, v15.2d
-	WORD $0x4e6ed56d // fadd v13.2d, v11.2d, v14.2d
-	WORD $0x4e66d62f // fadd v15.2d, v17.2d, v6.2d
-	WORD $0x6e6ffdad // fdiv v13.2d, v13.2d, v15.2d
-	WORD $0x4ef1cdab // fmls v11.2d, v13.2d, v17.2d
-	WORD $0x4e6ed56b // fadd v11.2d, v11.2d, v14.2d
-	WORD $0x4ee6cdab // fmls v11.2d, v13.2d, v6.2d
-	FMOVQ 784(R12), F6
-	WORD $0x6eef84c6 // sub v6.2d, v6.2d, v15.2d
-	WORD $0x4e66cd6d // fmla v13.2d, v11.2d, v6.2d
-	FMOVQ 64(R12), F6
-	WORD $0x4e261c06 // and v6.16b, v0.16b, v6.16b
-	WORD $0x6e261da6 // eor v6.16b, v13.16b, v6.16b
-	WORD $0x4ee0f8cb // fabs v11.2d, v6.2d
-	FMOVQ 0(R12), F13
-	WORD $0x6eede56e // fcmgt v14.2d, v11.2d, v13.2d
-	VMOV V13.B16, V15.B16
-	WORD $0x6eae1d6f // bit v15.16b, v11.16b, v14.16b
-	WORD $0x6eae1dab // bit v11.16b, v13.16b, v14.16b
-	WORD $0x6e6bdd6e // fmul v14.2d, v11.2d, v11.2d
-	WORD $0x4e6fcdee // fmla v14.2d, v15.2d, v15.2d
-	WORD $0x6ee0f9d0 // fneg v16.2d, v14.2d
-	WORD $0x4e6fcdf0 // fmla v16.2d, v15.2d, v15.2d
-	WORD $0x4e6bcd70 // fmla v16.2d, v11.2d, v11.2d
-	WORD $0x6e67ddcb // fmul v11.2d, v14.2d, v7.2d
-	WORD $0x6ee0f96f // fneg v15.2d, v11.2d
-	WORD $0x4e67cdcf // fmla v15.2d, v14.2d, v7.2d
-	WORD $0x4e67ce0f // fmla v15.2d, v16.2d, v7.2d
-	WORD $0x4e69cdcf // fmla v15.2d, v14.2d, v9.2d
-	WORD $0x6e67dd6e // fmul v14.2d, v11.2d, v7.2d
-	WORD $0x6ee0f9d0 // fneg v16.2d, v14.2d
-	WORD $0x4e67cd70 // fmla v16.2d, v11.2d, v7.2d
-	WORD $0x4e67cdf0 // fmla v16.2d, v15.2d, v7.2d
-	WORD $0x4e69cd70 // fmla v16.2d, v11.2d, v9.2d
-	WORD $0x4e6dd5c7 // fadd v7.2d, v14.2d, v13.2d
-	WORD $0x4eeed4e9 // fsub v9.2d, v7.2d, v14.2d
-	WORD $0x4ee9d4f1 // fsub v17.2d, v7.2d, v9.2d
-	WORD $0x4ef1d5ce // fsub v14.2d, v14.2d, v17.2d
-	WORD $0x4ee9d5a9 // fsub v9.2d, v13.2d, v9.2d
-	WORD $0x4e69d5c9 // fadd v9.2d, v14.2d, v9.2d
-	FMOVQ 48(R12), F14
-	WORD $0x4e6ed610 // fadd v16.2d, v16.2d, v14.2d
-	WORD $0x4e70d529 // fadd v9.2d, v9.2d, v16.2d
-	WORD $0x6e6add70 // fmul v16.2d, v11.2d, v10.2d
-	WORD $0x6ee0fa11 // fneg v17.2d, v16.2d
-	WORD $0x4e6acd71 // fmla v17.2d, v11.2d, v10.2d
-	WORD $0x4e6acdf1 // fmla v17.2d, v15.2d, v10.2d
-	WORD $0x4e65cd71 // fmla v17.2d, v11.2d, v5.2d
-	WORD $0x6e67fda5 // fdiv v5.2d, v13.2d, v7.2d
-	WORD $0x6e65de0a // fmul v10.2d, v16.2d, v5.2d
-	WORD $0x4ee7cd50 // fmls v16.2d, v10.2d, v7.2d
-	WORD $0x4e71d60b // fadd v11.2d, v16.2d, v17.2d
-	WORD $0x4ee9cd4b // fmls v11.2d, v10.2d, v9.2d
-	WORD $0x6e65dd6b // fmul v11.2d, v11.2d, v5.2d
-	WORD $0x4e6bd54a // fadd v10.2d, v10.2d, v11.2d
-	FMOVQ 64(R12), F11
-	WORD $0x6eab1c4a // bit v10.16b, v2.16b, v11.16b
-	WORD $0x6e65dccf // fmul v15.2d, v6.2d, v5.2d
-	VMOV V6.B16, V16.B16
-	WORD $0x4ee7cdf0 // fmls v16.2d, v15.2d, v7.2d
-	WORD $0x4e6ed607 // fadd v7.2d, v16.2d, v14.2d
-	WORD $0x4ee9cde7 // fmls v7.2d, v15.2d, v9.2d
-	WORD $0x6e65dce5 // fmul v5.2d, v7.2d, v5.2d
-	WORD $0x4e65d5e5 // fadd v5.2d, v15.2d, v5.2d
-	WORD $0x6eab1cc5 // bit v5.16b, v6.16b, v11.16b
-	WORD $0x4eac1c84 // orr v4.16b, v4.16b, v12.16b
-	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
-	FMOVD F28, R15
-	CBNZ R15, rare10
+	fmul_2d(6,16,16)
+	fmul_2d(11,16,6)
+	FMOVQ 432(R12),F14
+	FMOVQ 448(R12),F17
+	fmla_2d(17,14,6)
+	FMOVQ 464(R12),F14
+	fmla_2d(14,17,6)
+	FMOVQ 480(R12),F17
+	fmla_2d(17,14,6)
+	FMOVQ 496(R12),F14
+	fmla_2d(14,17,6)
+	fmla_2d(15,11,14)
+	shl_2d(6,13,4)
+	FMOVQ 512(R12),F11
+	and_16b(6,6,11)
+	VMOV V6.S[0],R19
+	ADD R12,R19,R19
+	FMOVQ 528(R19),F11
+	VMOV V6.S[2],R20
+	ADD R12,R20,R20
+	FMOVQ 528(R20),F6
+	zip1_2d(13,11,6)
+	zip2_2d(6,11,6)
+	VMOV V13.B16,V11.B16
+	fmla_2d(11,6,16)
+	fsub_2d(14,13,11)
+	fmla_2d(14,6,16)
+	fmla_2d(14,6,15)
+	VMOV V6.B16,V17.B16
+	fmls_2d(17,13,16)
+	fsub_2d(6,6,17)
+	fmls_2d(6,13,16)
+	fmls_2d(6,13,15)
+	fadd_2d(13,11,14)
+	fadd_2d(15,17,6)
+	fdiv_2d(13,13,15)
+	fmls_2d(11,13,17)
+	fadd_2d(11,11,14)
+	fmls_2d(11,13,6)
+	FMOVQ 784(R12),F6
+	sub_2d(6,6,15)
+	fmla_2d(13,11,6)
+	FMOVQ 64(R12),F6
+	and_16b(6,0,6)
+	eor_16b(6,13,6)
+	fabs_2d(11,6)
+	FMOVQ 0(R12),F13
+	fcmgt_2d(14,11,13)
+	VMOV V13.B16,V15.B16
+	bit_16b(15,11,14)
+	bit_16b(11,13,14)
+	fmul_2d(14,11,11)
+	fmla_2d(14,15,15)
+	fneg_2d(16,14)
+	fmla_2d(16,15,15)
+	fmla_2d(16,11,11)
+	fmul_2d(11,14,7)
+	fneg_2d(15,11)
+	fmla_2d(15,14,7)
+	fmla_2d(15,16,7)
+	fmla_2d(15,14,9)
+	fmul_2d(14,11,7)
+	fneg_2d(16,14)
+	fmla_2d(16,11,7)
+	fmla_2d(16,15,7)
+	fmla_2d(16,11,9)
+	fadd_2d(7,14,13)
+	fsub_2d(9,7,14)
+	fsub_2d(17,7,9)
+	fsub_2d(14,14,17)
+	fsub_2d(9,13,9)
+	fadd_2d(9,14,9)
+	FMOVQ 48(R12),F14
+	fadd_2d(16,16,14)
+	fadd_2d(9,9,16)
+	fmul_2d(16,11,10)
+	fneg_2d(17,16)
+	fmla_2d(17,11,10)
+	fmla_2d(17,15,10)
+	fmla_2d(17,11,5)
+	fdiv_2d(5,13,7)
+	fmul_2d(10,16,5)
+	fmls_2d(16,10,7)
+	fadd_2d(11,16,17)
+	fmls_2d(11,10,9)
+	fmul_2d(11,11,5)
+	fadd_2d(10,10,11)
+	FMOVQ 64(R12),F11
+	bit_16b(10,2,11)
+	fmul_2d(15,6,5)
+	VMOV V6.B16,V16.B16
+	fmls_2d(16,15,7)
+	fadd_2d(7,16,14)
+	fmls_2d(7,15,9)
+	fmul_2d(5,7,5)
+	fadd_2d(5,15,5)
+	bit_16b(5,6,11)
+	orr_16b(4,4,12)
+	umaxp_4s(28,4,4)
+	FMOVD F28,R15
+	CBNZ R15,rare10
 usual11:
-	WORD $0x4ec53940 // zip1 v0.2d, v10.2d, v5.2d
-	FMOVQ F0, 0(R4)
-	WORD $0x4ec57940 // zip2 v0.2d, v10.2d, v5.2d
-	FMOVQ F0, 16(R4)
-	ADD $32, R4, R4
-	ADD $32, R5, R5
-	SUB $2, R0, R0
-	CMP $1, R0
+	zip1_2d(0,10,5)
+	FMOVQ F0,0(R4)
+	zip2_2d(0,10,5)
+	FMOVQ F0,16(R4)
+	ADD $32,R4,R4
+	ADD $32,R5,R5
+	SUB $2,R0,R0
+	CMP $1,R0
 	BLT finish
-	CMP $2, R0
+	CMP $2,R0
 	BLT tail
-	SUB $1, R1, R1
-	CMP $0, R1
+	SUB $1,R1,R1
+	CMP $0,R1
 	BGE single
 	B blocks
 finish:
-	CMP $0, R0
+	CMP $0,R0
 	BGE done
-	MOVD 0(R3), R4
-	ADD $2, R0, R2
+	MOVD 0(R3),R4
+	ADD $2,R0,R2
 copy12:
-	SUB $1, R2, R2
-	ADD R2<<4, R3, R13
-	FMOVQ 16(R13), F0
-	ADD R2<<4, R4, R13
-	FMOVQ F0, 0(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<4,R3,R13
+	FMOVQ 16(R13),F0
+	ADD R2<<4,R4,R13
+	FMOVQ F0,0(R13)
+	CMP $1,R2
 	BGE copy12
 done:
 	RET
 rare2:
-	MOVZ $1, R1
-	FMOVQ 816(R12), F5
-	WORD $0x6ee1e4a6 // fcmgt v6.2d, v5.2d, v1.2d
-	WORD $0x6ea61c25 // bit v5.16b, v1.16b, v6.16b
-	WORD $0x6ea31c25 // bit v5.16b, v1.16b, v3.16b
+	MOVZ $1,R1
+	FMOVQ 816(R12),F5
+	fcmgt_2d(6,5,1)
+	bit_16b(5,1,6)
+	bit_16b(5,1,3)
 	B usual3
 rare4:
-	MOVZ $1, R1
-	FMOVQ 832(R12), F13
-	WORD $0x6ee31da7 // bif v7.16b, v13.16b, v3.16b
+	MOVZ $1,R1
+	FMOVQ 832(R12),F13
+	bif_16b(7,13,3)
 	B usual5
 rare8:
-	MOVZ $1, R1
-	WORD $0x6f480574 // ushr v20.2d, v11.2d, #56
-	FMOVQ 864(R12), F21
-	WORD $0x4e351d6b // and v11.16b, v11.16b, v21.16b
-	FMOVQ 880(R12), F21
-	WORD $0x4e351e94 // and v20.16b, v20.16b, v21.16b
-	MOVD $·table75e7ee91(SB), R14
-	VMOV V20.D[0], R13
-	ADD R13<<3, R14, R13
-	VLD1 (R13), V21.D[0]
-	VMOV V20.D[1], R13
-	ADD R13<<3, R14, R13
-	VLD1 (R13), V21.D[1]
-	WORD $0x6e75dd76 // fmul v22.2d, v11.2d, v21.2d
-	WORD $0x6ee0fad7 // fneg v23.2d, v22.2d
-	WORD $0x4e75cd77 // fmla v23.2d, v11.2d, v21.2d
-	MOVD $·table199fa808(SB), R14
-	VMOV V20.D[0], R13
-	ADD R13<<3, R14, R13
-	VLD1 (R13), V21.D[0]
-	VMOV V20.D[1], R13
-	ADD R13<<3, R14, R13
-	VLD1 (R13), V21.D[1]
-	WORD $0x6e75dd78 // fmul v24.2d, v11.2d, v21.2d
-	WORD $0x6ee0fb19 // fneg v25.2d, v24.2d
-	WORD $0x4e75cd79 // fmla v25.2d, v11.2d, v21.2d
-	MOVD $·table1d44d74e(SB), R14
-	VMOV V20.D[0], R13
-	ADD R13<<3, R14, R13
-	VLD1 (R13), V21.D[0]
-	VMOV V20.D[1], R13
-	ADD R13<<3, R14, R13
-	VLD1 (R13), V21.D[1]
-	WORD $0x6e75dd7a // fmul v26.2d, v11.2d, v21.2d
-	WORD $0x6ee0fb5b // fneg v27.2d, v26.2d
-	WORD $0x4e75cd7b // fmla v27.2d, v11.2d, v21.2d
-	FMOVQ 896(R12), F21
-	WORD $0x6e75ded5 // fmul v21.2d, v22.2d, v21.2d
-	WORD $0x4e618ab5 // frintn v21.2d, v21.2d
-	FMOVQ 912(R12), F17
-	WORD $0x4e71ceb6 // fmla v22.2d, v21.2d, v17.2d
-	WORD $0x4e77d6d1 // fadd v17.2d, v22.2d, v23.2d
-	WORD $0x4e78d635 // fadd v21.2d, v17.2d, v24.2d
-	WORD $0x4e66d6b5 // fadd v21.2d, v21.2d, v6.2d
-	WORD $0x4ee6d6a6 // fsub v6.2d, v21.2d, v6.2d
-	WORD $0x4ee6d626 // fsub v6.2d, v17.2d, v6.2d
-	WORD $0x4e78d4d1 // fadd v17.2d, v6.2d, v24.2d
-	WORD $0x4ee6d636 // fsub v22.2d, v17.2d, v6.2d
-	WORD $0x4ef6d637 // fsub v23.2d, v17.2d, v22.2d
-	WORD $0x4ef7d4c6 // fsub v6.2d, v6.2d, v23.2d
-	WORD $0x4ef6d716 // fsub v22.2d, v24.2d, v22.2d
-	WORD $0x4e76d4c6 // fadd v6.2d, v6.2d, v22.2d
-	WORD $0x4e7ad736 // fadd v22.2d, v25.2d, v26.2d
-	WORD $0x4ef9d6d7 // fsub v23.2d, v22.2d, v25.2d
-	WORD $0x4ef7d6d8 // fsub v24.2d, v22.2d, v23.2d
-	WORD $0x4ef8d738 // fsub v24.2d, v25.2d, v24.2d
-	WORD $0x4ef7d757 // fsub v23.2d, v26.2d, v23.2d
-	WORD $0x4e77d717 // fadd v23.2d, v24.2d, v23.2d
-	WORD $0x4e76d638 // fadd v24.2d, v17.2d, v22.2d
-	WORD $0x4ef1d719 // fsub v25.2d, v24.2d, v17.2d
-	WORD $0x4ef9d71a // fsub v26.2d, v24.2d, v25.2d
-	WORD $0x4efad631 // fsub v17.2d, v17.2d, v26.2d
-	WORD $0x4ef9d6d6 // fsub v22.2d, v22.2d, v25.2d
-	WORD $0x4e76d631 // fadd v17.2d, v17.2d, v22.2d
-	WORD $0x4e66d626 // fadd v6.2d, v17.2d, v6.2d
-	MOVD $·tableca0f71e0(SB), R14
-	VMOV V20.D[0], R13
-	ADD R13<<3, R14, R13
-	VLD1 (R13), V17.D[0]
-	VMOV V20.D[1], R13
-	ADD R13<<3, R14, R13
-	VLD1 (R13), V17.D[1]
-	WORD $0x4e71cd7b // fmla v27.2d, v11.2d, v17.2d
-	WORD $0x4e7bd6eb // fadd v11.2d, v23.2d, v27.2d
-	WORD $0x4e6bd4c6 // fadd v6.2d, v6.2d, v11.2d
-	FMOVQ 928(R12), F11
-	WORD $0x6e6bdf11 // fmul v17.2d, v24.2d, v11.2d
-	WORD $0x6ee0fa34 // fneg v20.2d, v17.2d
-	WORD $0x4e6bcf14 // fmla v20.2d, v24.2d, v11.2d
-	WORD $0x4e6ecf14 // fmla v20.2d, v24.2d, v14.2d
-	WORD $0x4e6bccd4 // fmla v20.2d, v6.2d, v11.2d
-	WORD $0x4e74d626 // fadd v6.2d, v17.2d, v20.2d
-	WORD $0x4ee6d62b // fsub v11.2d, v17.2d, v6.2d
-	WORD $0x4e74d56b // fadd v11.2d, v11.2d, v20.2d
-	WORD $0x6eb31ead // bit v13.16b, v21.16b, v19.16b
-	WORD $0x6eb31cd0 // bit v16.16b, v6.16b, v19.16b
-	WORD $0x6eb31d6f // bit v15.16b, v11.16b, v19.16b
+	MOVZ $1,R1
+	ushr_2d(20,11,56)
+	FMOVQ 864(R12),F21
+	and_16b(11,11,21)
+	FMOVQ 880(R12),F21
+	and_16b(20,20,21)
+	MOVD $·table75e7ee91(SB),R14
+	VMOV V20.D[0],R13
+	ADD R13<<3,R14,R13
+	VLD1 (R13),V21.D[0]
+	VMOV V20.D[1],R13
+	ADD R13<<3,R14,R13
+	VLD1 (R13),V21.D[1]
+	fmul_2d(22,11,21)
+	fneg_2d(23,22)
+	fmla_2d(23,11,21)
+	MOVD $·table199fa808(SB),R14
+	VMOV V20.D[0],R13
+	ADD R13<<3,R14,R13
+	VLD1 (R13),V21.D[0]
+	VMOV V20.D[1],R13
+	ADD R13<<3,R14,R13
+	VLD1 (R13),V21.D[1]
+	fmul_2d(24,11,21)
+	fneg_2d(25,24)
+	fmla_2d(25,11,21)
+	MOVD $·table1d44d74e(SB),R14
+	VMOV V20.D[0],R13
+	ADD R13<<3,R14,R13
+	VLD1 (R13),V21.D[0]
+	VMOV V20.D[1],R13
+	ADD R13<<3,R14,R13
+	VLD1 (R13),V21.D[1]
+	fmul_2d(26,11,21)
+	fneg_2d(27,26)
+	fmla_2d(27,11,21)
+	FMOVQ 896(R12),F21
+	fmul_2d(21,22,21)
+	frintn_2d(21,21)
+	FMOVQ 912(R12),F17
+	fmla_2d(22,21,17)
+	fadd_2d(17,22,23)
+	fadd_2d(21,17,24)
+	fadd_2d(21,21,6)
+	fsub_2d(6,21,6)
+	fsub_2d(6,17,6)
+	fadd_2d(17,6,24)
+	fsub_2d(22,17,6)
+	fsub_2d(23,17,22)
+	fsub_2d(6,6,23)
+	fsub_2d(22,24,22)
+	fadd_2d(6,6,22)
+	fadd_2d(22,25,26)
+	fsub_2d(23,22,25)
+	fsub_2d(24,22,23)
+	fsub_2d(24,25,24)
+	fsub_2d(23,26,23)
+	fadd_2d(23,24,23)
+	fadd_2d(24,17,22)
+	fsub_2d(25,24,17)
+	fsub_2d(26,24,25)
+	fsub_2d(17,17,26)
+	fsub_2d(22,22,25)
+	fadd_2d(17,17,22)
+	fadd_2d(6,17,6)
+	MOVD $·tableca0f71e0(SB),R14
+	VMOV V20.D[0],R13
+	ADD R13<<3,R14,R13
+	VLD1 (R13),V17.D[0]
+	VMOV V20.D[1],R13
+	ADD R13<<3,R14,R13
+	VLD1 (R13),V17.D[1]
+	fmla_2d(27,11,17)
+	fadd_2d(11,23,27)
+	fadd_2d(6,6,11)
+	FMOVQ 928(R12),F11
+	fmul_2d(17,24,11)
+	fneg_2d(20,17)
+	fmla_2d(20,24,11)
+	fmla_2d(20,24,14)
+	fmla_2d(20,6,11)
+	fadd_2d(6,17,20)
+	fsub_2d(11,17,6)
+	fadd_2d(11,11,20)
+	bit_16b(13,21,19)
+	bit_16b(16,6,19)
+	bit_16b(15,11,19)
 	B usual9
 rare6:
-	MOVZ $1, R1
-	WORD $0x4e321d93 // and v19.16b, v12.16b, v18.16b
-	WORD $0x6eb3a67c // umaxp v28.4s, v19.4s, v19.4s
-	FMOVD F28, R15
-	CBNZ R15, rare8
+	MOVZ $1,R1
+	and_16b(19,12,18)
+	umaxp_4s(28,19,19)
+	FMOVD F28,R15
+	CBNZ R15,rare8
 usual9:
 	B usual7
 rare10:
-	MOVZ $1, R1
-	FMOVQ 944(R12), F6
-	WORD $0x4ee6d506 // fsub v6.2d, v8.2d, v6.2d
-	WORD $0x6ea31dc6 // bit v6.16b, v14.16b, v3.16b
-	FMOVQ 848(R12), F3
-	WORD $0x4e63e421 // fcmeq v1.2d, v1.2d, v3.2d
-	WORD $0x6eab1c4d // bit v13.16b, v2.16b, v11.16b
-	WORD $0x4e6ee443 // fcmeq v3.2d, v2.2d, v14.2d
-	FMOVQ 960(R12), F7
-	WORD $0x6e671c43 // bsl v3.16b, v2.16b, v7.16b
-	WORD $0x6ea11da3 // bit v3.16b, v13.16b, v1.16b
-	WORD $0x4e6ee408 // fcmeq v8.2d, v0.2d, v14.2d
-	WORD $0x4ea81c21 // orr v1.16b, v1.16b, v8.16b
-	WORD $0x6eab1c0e // bit v14.16b, v0.16b, v11.16b
-	WORD $0x6ea11dc7 // bit v7.16b, v14.16b, v1.16b
-	FMOVQ 976(R12), F0
-	WORD $0x6e60dcc0 // fmul v0.2d, v6.2d, v0.2d
-	WORD $0x4e619800 // frintm v0.2d, v0.2d
-	FMOVQ 992(R12), F1
-	WORD $0x6ee1e406 // fcmgt v6.2d, v0.2d, v1.2d
-	WORD $0x6e611c06 // bsl v6.16b, v0.16b, v1.16b
-	FMOVQ 1008(R12), F8
-	WORD $0x6ee6e509 // fcmgt v9.2d, v8.2d, v6.2d
-	WORD $0x6ee91d06 // bif v6.16b, v8.16b, v9.16b
-	WORD $0x4ee6d400 // fsub v0.2d, v0.2d, v6.2d
-	WORD $0x6ee1e409 // fcmgt v9.2d, v0.2d, v1.2d
-	WORD $0x6e611c09 // bsl v9.16b, v0.16b, v1.16b
-	WORD $0x6ee9e50b // fcmgt v11.2d, v8.2d, v9.2d
-	WORD $0x6eeb1d09 // bif v9.16b, v8.16b, v11.16b
-	WORD $0x4ee9d400 // fsub v0.2d, v0.2d, v9.2d
-	WORD $0x6ee1e40b // fcmgt v11.2d, v0.2d, v1.2d
-	WORD $0x6eab1c01 // bit v1.16b, v0.16b, v11.16b
-	WORD $0x6ee1e500 // fcmgt v0.2d, v8.2d, v1.2d
-	WORD $0x6ea01c28 // bit v8.16b, v1.16b, v0.16b
-	FMOVQ 1024(R12), F0
-	WORD $0x4e60d501 // fadd v1.2d, v8.2d, v0.2d
-	WORD $0x4f745421 // shl v1.2d, v1.2d, #52
-	WORD $0x6e61dca1 // fmul v1.2d, v5.2d, v1.2d
-	WORD $0x4e60d528 // fadd v8.2d, v9.2d, v0.2d
-	WORD $0x4f745508 // shl v8.2d, v8.2d, #52
-	WORD $0x6e68dc21 // fmul v1.2d, v1.2d, v8.2d
-	WORD $0x4e60d4c0 // fadd v0.2d, v6.2d, v0.2d
-	WORD $0x4f745400 // shl v0.2d, v0.2d, #52
-	WORD $0x6e60dc20 // fmul v0.2d, v1.2d, v0.2d
-	WORD $0x4e62e441 // fcmeq v1.2d, v2.2d, v2.2d
-	WORD $0x6e205821 // mvn v1.16b, v1.16b
-	WORD $0x4e611e41 // bic v1.16b, v18.16b, v1.16b
-	WORD $0x6ea11d43 // bit v3.16b, v10.16b, v1.16b
-	WORD $0x6ea11c07 // bit v7.16b, v0.16b, v1.16b
-	WORD $0x6ea41c6a // bit v10.16b, v3.16b, v4.16b
-	WORD $0x6ea41ce5 // bit v5.16b, v7.16b, v4.16b
+	MOVZ $1,R1
+	FMOVQ 944(R12),F6
+	fsub_2d(6,8,6)
+	bit_16b(6,14,3)
+	FMOVQ 848(R12),F3
+	fcmeq_2d(1,1,3)
+	bit_16b(13,2,11)
+	fcmeq_2d(3,2,14)
+	FMOVQ 960(R12),F7
+	bsl_16b(3,2,7)
+	bit_16b(3,13,1)
+	fcmeq_2d(8,0,14)
+	orr_16b(1,1,8)
+	bit_16b(14,0,11)
+	bit_16b(7,14,1)
+	FMOVQ 976(R12),F0
+	fmul_2d(0,6,0)
+	frintm_2d(0,0)
+	FMOVQ 992(R12),F1
+	fcmgt_2d(6,0,1)
+	bsl_16b(6,0,1)
+	FMOVQ 1008(R12),F8
+	fcmgt_2d(9,8,6)
+	bif_16b(6,8,9)
+	fsub_2d(0,0,6)
+	fcmgt_2d(9,0,1)
+	bsl_16b(9,0,1)
+	fcmgt_2d(11,8,9)
+	bif_16b(9,8,11)
+	fsub_2d(0,0,9)
+	fcmgt_2d(11,0,1)
+	bit_16b(1,0,11)
+	fcmgt_2d(0,8,1)
+	bit_16b(8,1,0)
+	FMOVQ 1024(R12),F0
+	fadd_2d(1,8,0)
+	shl_2d(1,1,52)
+	fmul_2d(1,5,1)
+	fadd_2d(8,9,0)
+	shl_2d(8,8,52)
+	fmul_2d(1,1,8)
+	fadd_2d(0,6,0)
+	shl_2d(0,0,52)
+	fmul_2d(0,1,0)
+	fcmeq_2d(1,2,2)
+	mvn_16b(1,1)
+	bic_16b(1,18,1)
+	bit_16b(3,10,1)
+	bit_16b(7,0,1)
+	bit_16b(10,3,4)
+	bit_16b(5,7,4)
 	B usual11
 
-#define AT(offset, word) DATA CTanhC128<>+offset(SB)/8, $word
-AT(0,0x3ff0000000000000); AT(8,0x3ff0000000000000); AT(16,0x4338000000000000); AT(24,0x4338000000000000)
-AT(32,0x3fb8000000000000); AT(40,0x3fb8000000000000); AT(48,0x0); AT(56,0x0)
-AT(64,0x8000000000000000); AT(72,0x8000000000000000); AT(80,0x4034000000000000); AT(88,0x4034000000000000)
-AT(96,0x4270000000000000); AT(104,0x4270000000000000); AT(112,0x3ff71547652b82fe); AT(120,0x3ff71547652b82fe)
-AT(128,0xbfe62e42fefa39ef); AT(136,0xbfe62e42fefa39ef); AT(144,0xbc7abc9e3b39803f); AT(152,0xbc7abc9e3b39803f)
-AT(160,0x3e928b1bc4c79588); AT(168,0x3e928b1bc4c79588); AT(176,0x3efa01995010ef41); AT(184,0x3efa01995010ef41)
-AT(192,0x3f56c16c1863dbc7); AT(200,0x3f56c16c1863dbc7); AT(208,0x3fa555555554fd68); AT(216,0x3fa555555554fd68)
-AT(224,0x3fe000000000000c); AT(232,0x3fe000000000000c); AT(240,0x3e5af5fd443c4423); AT(248,0x3e5af5fd443c4423)
-AT(256,0x3ec71ddf7bf244bc); AT(264,0x3ec71ddf7bf244bc); AT(272,0x3f2a01a01b01ba34); AT(280,0x3f2a01a01b01ba34)
-AT(288,0x3f8111111110f631); AT(296,0x3f8111111110f631); AT(304,0x3fc5555555555559); AT(312,0x3fc5555555555559)
-AT(320,0x3fe); AT(328,0x3fe); AT(336,0x7fc0000000000000); AT(344,0x7fc0000000000000)
-AT(352,0x40145f306dc9c883); AT(360,0x40145f306dc9c883); AT(368,0x3c61a62633145c07); AT(376,0x3c61a62633145c07)
-AT(384,0xbfc921fb54442d18); AT(392,0xbfc921fb54442d18); AT(400,0xbc61a62633145c07); AT(408,0xbc61a62633145c07)
-AT(416,0x38ef1976b7ed8fbc); AT(424,0x38ef1976b7ed8fbc); AT(432,0x3f825cdfe4ef6215); AT(440,0x3f825cdfe4ef6215)
-AT(448,0x3f9664ab31deec37); AT(456,0x3f9664ab31deec37); AT(464,0x3faba1ba48ce456c); AT(472,0x3faba1ba48ce456c)
-AT(480,0x3fc11111110aff0c); AT(488,0x3fc11111110aff0c); AT(496,0x3fd55555555555dd); AT(504,0x3fd55555555555dd)
-AT(512,0xf0); AT(520,0xf0); AT(528,0x8000000000000000); AT(536,0x3ff0000000000000)
-AT(544,0x3fc7f5b630bc8370); AT(552,0x3fee1d100fdc1616); AT(560,0x3fd78046e2595e70); AT(568,0x3fec5e49e3da2f8c)
-AT(576,0x3fe10d1b94d57184); AT(584,0x3fe984d86c00da1b); AT(592,0x3fe5b62281ecd4aa); AT(600,0x3fe5b62281ecd4aa)
-AT(608,0x3fe98754e038f321); AT(616,0x3fe10ec4d8a979e2); AT(624,0x3fec5def791a3dd2); AT(632,0x3fd77ffbfaf42784)
-AT(640,0x3fee1eb1e60da157); AT(648,0x3fc7f702a454de7f); AT(656,0x3ff0000000000000); AT(664,0x0)
-AT(672,0x3fee1d100fdc1616); AT(680,0xbfc7f5b630bc8370); AT(688,0x3fec5e49e3da2f8c); AT(696,0xbfd78046e2595e70)
-AT(704,0x3fe984d86c00da1b); AT(712,0xbfe10d1b94d57184); AT(720,0x3fe5b62281ecd4aa); AT(728,0xbfe5b62281ecd4aa)
-AT(736,0x3fe10ec4d8a979e2); AT(744,0xbfe98754e038f321); AT(752,0x3fd77ffbfaf42784); AT(760,0xbfec5def791a3dd2)
-AT(768,0x3fc7f702a454de7f); AT(776,0xbfee1eb1e60da157); AT(784,0x7fde666666666666); AT(792,0x7fde666666666666)
-AT(800,0x3fe8000000000000); AT(808,0x3fe8000000000000); AT(816,0x4097700000000000); AT(824,0x4097700000000000)
-AT(832,0x41b0000000000000); AT(840,0x41b0000000000000); AT(848,0x7ff0000000000000); AT(856,0x7ff0000000000000)
-AT(864,0x40ffffffffffffff); AT(872,0x40ffffffffffffff); AT(880,0x3f); AT(888,0x3f)
-AT(896,0x3fa0000000000000); AT(904,0x3fa0000000000000); AT(912,0xc040000000000000); AT(920,0xc040000000000000)
-AT(928,0x3fc921fb54442d18); AT(936,0x3fc921fb54442d18); AT(944,0x403d000000000000); AT(952,0x403d000000000000)
-AT(960,0x7ff8000000000000); AT(968,0x7ff8000000000000); AT(976,0xc000000000000000); AT(984,0xc000000000000000)
-AT(992,0xc08ff00000000000); AT(1000,0xc08ff00000000000); AT(1008,0x408ff80000000000); AT(1016,0x408ff80000000000)
-AT(1024,0x43380000000003ff); AT(1032,0x43380000000003ff)
-#undef AT
-GLOBL CTanhC128<>(SB), RODATA|NOPTR, $1040
+#define SYMBOL CTanhC128<>
+PAIRS(0,0x3ff0000000000000,0x4338000000000000)
+PAIRS(32,0x3fb8000000000000,0x0)
+PAIRS(64,0x8000000000000000,0x4034000000000000)
+PAIRS(96,0x4270000000000000,0x3ff71547652b82fe)
+PAIRS(128,0xbfe62e42fefa39ef,0xbc7abc9e3b39803f)
+PAIRS(160,0x3e928b1bc4c79588,0x3efa01995010ef41)
+PAIRS(192,0x3f56c16c1863dbc7,0x3fa555555554fd68)
+PAIRS(224,0x3fe000000000000c,0x3e5af5fd443c4423)
+PAIRS(256,0x3ec71ddf7bf244bc,0x3f2a01a01b01ba34)
+PAIRS(288,0x3f8111111110f631,0x3fc5555555555559)
+PAIRS(320,0x3fe,0x7fc0000000000000)
+PAIRS(352,0x40145f306dc9c883,0x3c61a62633145c07)
+PAIRS(384,0xbfc921fb54442d18,0xbc61a62633145c07)
+PAIRS(416,0x38ef1976b7ed8fbc,0x3f825cdfe4ef6215)
+PAIRS(448,0x3f9664ab31deec37,0x3faba1ba48ce456c)
+PAIRS(480,0x3fc11111110aff0c,0x3fd55555555555dd)
+FOUR(512,0xf0,0xf0,0x8000000000000000,0x3ff0000000000000)
+FOUR(544,0x3fc7f5b630bc8370,0x3fee1d100fdc1616,0x3fd78046e2595e70,0x3fec5e49e3da2f8c)
+FOUR(576,0x3fe10d1b94d57184,0x3fe984d86c00da1b,0x3fe5b62281ecd4aa,0x3fe5b62281ecd4aa)
+FOUR(608,0x3fe98754e038f321,0x3fe10ec4d8a979e2,0x3fec5def791a3dd2,0x3fd77ffbfaf42784)
+FOUR(640,0x3fee1eb1e60da157,0x3fc7f702a454de7f,0x3ff0000000000000,0x0)
+FOUR(672,0x3fee1d100fdc1616,0xbfc7f5b630bc8370,0x3fec5e49e3da2f8c,0xbfd78046e2595e70)
+FOUR(704,0x3fe984d86c00da1b,0xbfe10d1b94d57184,0x3fe5b62281ecd4aa,0xbfe5b62281ecd4aa)
+FOUR(736,0x3fe10ec4d8a979e2,0xbfe98754e038f321,0x3fd77ffbfaf42784,0xbfec5def791a3dd2)
+FOUR(768,0x3fc7f702a454de7f,0xbfee1eb1e60da157,0x7fde666666666666,0x7fde666666666666)
+PAIRS(800,0x3fe8000000000000,0x4097700000000000)
+PAIRS(832,0x41b0000000000000,0x7ff0000000000000)
+PAIRS(864,0x40ffffffffffffff,0x3f)
+PAIRS(896,0x3fa0000000000000,0xc040000000000000)
+PAIRS(928,0x3fc921fb54442d18,0x403d000000000000)
+PAIRS(960,0x7ff8000000000000,0xc000000000000000)
+PAIRS(992,0xc08ff00000000000,0x408ff80000000000)
+ONE(1024,0x43380000000003ff)
+ONE(1032,0x43380000000003ff)
+GLOBL SYMBOL(SB),RODATA|NOPTR,$1040
+#undef SYMBOL

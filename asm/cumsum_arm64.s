@@ -4,267 +4,273 @@
 
 #include "textflag.h"
 
-TEXT ·CumSumF32NEON(SB), $0-56
-	MOVD dst+0(FP), R4
-	MOVD total+8(FP), R5
-	MOVD x+16(FP), R6
-	MOVD carries+24(FP), R7
-	MOVD merges+32(FP), R8
-	MOVD depth+40(FP), R9
-	MOVD count+48(FP), R0
-	MOVD $CumSumF32<>(SB), R12
-	FMOVQ 0(R12), F27
-	FMOVQ 16(R12), F26
-	FMOVQ 32(R12), F25
-	FMOVQ 48(R12), F24
-	FMOVQ 64(R12), F23
-	MOVD 0(R9), R9
+#define ONE(at,a) DATA SYMBOL+at(SB)/8,$a
+#define FOUR(at,a,b,c,d) ONE(at,a); ONE(at+8,b); ONE(at+16,c); ONE(at+24,d)
+#define PAIRS(at,a,b) FOUR(at,a,a,b,b)
+#include "macros_arm64.h"
+
+TEXT ·CumSumF32NEON(SB),$0-56
+	MOVD dst+0(FP),R4
+	MOVD total+8(FP),R5
+	MOVD x+16(FP),R6
+	MOVD carries+24(FP),R7
+	MOVD merges+32(FP),R8
+	MOVD depth+40(FP),R9
+	MOVD count+48(FP),R0
+	MOVD $CumSumF32<>(SB),R12
+	FMOVQ 0(R12),F27
+	FMOVQ 16(R12),F26
+	FMOVQ 32(R12),F25
+	FMOVQ 48(R12),F24
+	FMOVQ 64(R12),F23
+	MOVD 0(R9),R9
 block:
-	MOVD 0(R8), R1
-	FMOVQ 0(R6), F0
-	WORD $0x4e38d400 // fadd v0.4s, v0.4s, v24.4s
-	FMOVQ 16(R6), F1
-	FMOVQ 32(R6), F2
-	FMOVQ 48(R6), F3
-	FMOVQ 64(R6), F4
-	FMOVQ 80(R6), F5
-	FMOVQ 96(R6), F6
-	FMOVQ 112(R6), F7
-	VTBL V27.B16, [V0.B16], V8.B16
-	WORD $0x4e28d400 // fadd v0.4s, v0.4s, v8.4s
-	VTBL V27.B16, [V1.B16], V8.B16
-	WORD $0x4e28d421 // fadd v1.4s, v1.4s, v8.4s
-	VTBL V27.B16, [V2.B16], V8.B16
-	WORD $0x4e28d442 // fadd v2.4s, v2.4s, v8.4s
-	VTBL V27.B16, [V3.B16], V8.B16
-	WORD $0x4e28d463 // fadd v3.4s, v3.4s, v8.4s
-	VTBL V27.B16, [V4.B16], V8.B16
-	WORD $0x4e28d484 // fadd v4.4s, v4.4s, v8.4s
-	VTBL V27.B16, [V5.B16], V8.B16
-	WORD $0x4e28d4a5 // fadd v5.4s, v5.4s, v8.4s
-	VTBL V27.B16, [V6.B16], V8.B16
-	WORD $0x4e28d4c6 // fadd v6.4s, v6.4s, v8.4s
-	VTBL V27.B16, [V7.B16], V8.B16
-	WORD $0x4e28d4e7 // fadd v7.4s, v7.4s, v8.4s
-	VTBL V26.B16, [V0.B16], V8.B16
-	WORD $0x4e28d400 // fadd v0.4s, v0.4s, v8.4s
-	VTBL V26.B16, [V1.B16], V8.B16
-	WORD $0x4e28d421 // fadd v1.4s, v1.4s, v8.4s
-	VTBL V26.B16, [V2.B16], V8.B16
-	WORD $0x4e28d442 // fadd v2.4s, v2.4s, v8.4s
-	VTBL V26.B16, [V3.B16], V8.B16
-	WORD $0x4e28d463 // fadd v3.4s, v3.4s, v8.4s
-	VTBL V26.B16, [V4.B16], V8.B16
-	WORD $0x4e28d484 // fadd v4.4s, v4.4s, v8.4s
-	VTBL V26.B16, [V5.B16], V8.B16
-	WORD $0x4e28d4a5 // fadd v5.4s, v5.4s, v8.4s
-	VTBL V26.B16, [V6.B16], V8.B16
-	WORD $0x4e28d4c6 // fadd v6.4s, v6.4s, v8.4s
-	VTBL V26.B16, [V7.B16], V8.B16
-	WORD $0x4e28d4e7 // fadd v7.4s, v7.4s, v8.4s
-	VTBL V25.B16, [V0.B16], V8.B16
-	WORD $0x4e28d421 // fadd v1.4s, v1.4s, v8.4s
-	VTBL V25.B16, [V2.B16], V8.B16
-	WORD $0x4e28d463 // fadd v3.4s, v3.4s, v8.4s
-	VTBL V25.B16, [V4.B16], V8.B16
-	WORD $0x4e28d4a5 // fadd v5.4s, v5.4s, v8.4s
-	VTBL V25.B16, [V6.B16], V8.B16
-	WORD $0x4e28d4e7 // fadd v7.4s, v7.4s, v8.4s
-	VTBL V25.B16, [V1.B16], V8.B16
-	WORD $0x4e28d442 // fadd v2.4s, v2.4s, v8.4s
-	WORD $0x4e28d463 // fadd v3.4s, v3.4s, v8.4s
-	VTBL V25.B16, [V5.B16], V8.B16
-	WORD $0x4e28d4c6 // fadd v6.4s, v6.4s, v8.4s
-	WORD $0x4e28d4e7 // fadd v7.4s, v7.4s, v8.4s
-	VTBL V25.B16, [V3.B16], V8.B16
-	WORD $0x4e28d484 // fadd v4.4s, v4.4s, v8.4s
-	WORD $0x4e28d4a5 // fadd v5.4s, v5.4s, v8.4s
-	WORD $0x4e28d4c6 // fadd v6.4s, v6.4s, v8.4s
-	WORD $0x4e28d4e7 // fadd v7.4s, v7.4s, v8.4s
-	CMP $1, R1
+	MOVD 0(R8),R1
+	FMOVQ 0(R6),F0
+	fadd_4s(0,0,24)
+	FMOVQ 16(R6),F1
+	FMOVQ 32(R6),F2
+	FMOVQ 48(R6),F3
+	FMOVQ 64(R6),F4
+	FMOVQ 80(R6),F5
+	FMOVQ 96(R6),F6
+	FMOVQ 112(R6),F7
+	VTBL V27.B16,[V0.B16],V8.B16
+	fadd_4s(0,0,8)
+	VTBL V27.B16,[V1.B16],V8.B16
+	fadd_4s(1,1,8)
+	VTBL V27.B16,[V2.B16],V8.B16
+	fadd_4s(2,2,8)
+	VTBL V27.B16,[V3.B16],V8.B16
+	fadd_4s(3,3,8)
+	VTBL V27.B16,[V4.B16],V8.B16
+	fadd_4s(4,4,8)
+	VTBL V27.B16,[V5.B16],V8.B16
+	fadd_4s(5,5,8)
+	VTBL V27.B16,[V6.B16],V8.B16
+	fadd_4s(6,6,8)
+	VTBL V27.B16,[V7.B16],V8.B16
+	fadd_4s(7,7,8)
+	VTBL V26.B16,[V0.B16],V8.B16
+	fadd_4s(0,0,8)
+	VTBL V26.B16,[V1.B16],V8.B16
+	fadd_4s(1,1,8)
+	VTBL V26.B16,[V2.B16],V8.B16
+	fadd_4s(2,2,8)
+	VTBL V26.B16,[V3.B16],V8.B16
+	fadd_4s(3,3,8)
+	VTBL V26.B16,[V4.B16],V8.B16
+	fadd_4s(4,4,8)
+	VTBL V26.B16,[V5.B16],V8.B16
+	fadd_4s(5,5,8)
+	VTBL V26.B16,[V6.B16],V8.B16
+	fadd_4s(6,6,8)
+	VTBL V26.B16,[V7.B16],V8.B16
+	fadd_4s(7,7,8)
+	VTBL V25.B16,[V0.B16],V8.B16
+	fadd_4s(1,1,8)
+	VTBL V25.B16,[V2.B16],V8.B16
+	fadd_4s(3,3,8)
+	VTBL V25.B16,[V4.B16],V8.B16
+	fadd_4s(5,5,8)
+	VTBL V25.B16,[V6.B16],V8.B16
+	fadd_4s(7,7,8)
+	VTBL V25.B16,[V1.B16],V8.B16
+	fadd_4s(2,2,8)
+	fadd_4s(3,3,8)
+	VTBL V25.B16,[V5.B16],V8.B16
+	fadd_4s(6,6,8)
+	fadd_4s(7,7,8)
+	VTBL V25.B16,[V3.B16],V8.B16
+	fadd_4s(4,4,8)
+	fadd_4s(5,5,8)
+	fadd_4s(6,6,8)
+	fadd_4s(7,7,8)
+	CMP $1,R1
 	BLT carried2
 carry1:
-	VLD1R (R7), [V8.S4]
-	WORD $0x4e28d400 // fadd v0.4s, v0.4s, v8.4s
-	WORD $0x4e28d421 // fadd v1.4s, v1.4s, v8.4s
-	WORD $0x4e28d442 // fadd v2.4s, v2.4s, v8.4s
-	WORD $0x4e28d463 // fadd v3.4s, v3.4s, v8.4s
-	WORD $0x4e28d484 // fadd v4.4s, v4.4s, v8.4s
-	WORD $0x4e28d4a5 // fadd v5.4s, v5.4s, v8.4s
-	WORD $0x4e28d4c6 // fadd v6.4s, v6.4s, v8.4s
-	WORD $0x4e28d4e7 // fadd v7.4s, v7.4s, v8.4s
-	ADD $4, R7, R7
-	SUB $1, R9, R9
-	SUB $1, R1, R1
-	CMP $1, R1
+	VLD1R (R7),[V8.S4]
+	fadd_4s(0,0,8)
+	fadd_4s(1,1,8)
+	fadd_4s(2,2,8)
+	fadd_4s(3,3,8)
+	fadd_4s(4,4,8)
+	fadd_4s(5,5,8)
+	fadd_4s(6,6,8)
+	fadd_4s(7,7,8)
+	ADD $4,R7,R7
+	SUB $1,R9,R9
+	SUB $1,R1,R1
+	CMP $1,R1
 	BGE carry1
 carried2:
-	SUB $4, R7, R7
-	ADD $0, R7, R5
-	ADD $0, R9, R1
-	VTBL V23.B16, [V7.B16], V8.B16
-	FMOVS F8, 0(R5)
-	CMP $1, R1
+	SUB $4,R7,R7
+	ADD $0,R7,R5
+	ADD $0,R9,R1
+	VTBL V23.B16,[V7.B16],V8.B16
+	FMOVS F8,0(R5)
+	CMP $1,R1
 	BLT carried4
 carry3:
-	ADD $4, R7, R13
-	VLD1R (R13), [V8.S4]
-	WORD $0x4e28d400 // fadd v0.4s, v0.4s, v8.4s
-	WORD $0x4e28d421 // fadd v1.4s, v1.4s, v8.4s
-	WORD $0x4e28d442 // fadd v2.4s, v2.4s, v8.4s
-	WORD $0x4e28d463 // fadd v3.4s, v3.4s, v8.4s
-	WORD $0x4e28d484 // fadd v4.4s, v4.4s, v8.4s
-	WORD $0x4e28d4a5 // fadd v5.4s, v5.4s, v8.4s
-	WORD $0x4e28d4c6 // fadd v6.4s, v6.4s, v8.4s
-	WORD $0x4e28d4e7 // fadd v7.4s, v7.4s, v8.4s
-	ADD $4, R7, R7
-	SUB $1, R1, R1
-	CMP $1, R1
+	ADD $4,R7,R13
+	VLD1R (R13),[V8.S4]
+	fadd_4s(0,0,8)
+	fadd_4s(1,1,8)
+	fadd_4s(2,2,8)
+	fadd_4s(3,3,8)
+	fadd_4s(4,4,8)
+	fadd_4s(5,5,8)
+	fadd_4s(6,6,8)
+	fadd_4s(7,7,8)
+	ADD $4,R7,R7
+	SUB $1,R1,R1
+	CMP $1,R1
 	BGE carry3
 carried4:
-	FMOVQ F0, 0(R4)
-	FMOVQ F1, 16(R4)
-	FMOVQ F2, 32(R4)
-	FMOVQ F3, 48(R4)
-	FMOVQ F4, 64(R4)
-	FMOVQ F5, 80(R4)
-	FMOVQ F6, 96(R4)
-	FMOVQ F7, 112(R4)
-	ADD $0, R5, R7
-	ADD $1, R9, R9
-	ADD $8, R8, R8
-	ADD $128, R4, R4
-	ADD $128, R6, R6
-	SUB $32, R0, R0
-	CMP $1, R0
+	FMOVQ F0,0(R4)
+	FMOVQ F1,16(R4)
+	FMOVQ F2,32(R4)
+	FMOVQ F3,48(R4)
+	FMOVQ F4,64(R4)
+	FMOVQ F5,80(R4)
+	FMOVQ F6,96(R4)
+	FMOVQ F7,112(R4)
+	ADD $0,R5,R7
+	ADD $1,R9,R9
+	ADD $8,R8,R8
+	ADD $128,R4,R4
+	ADD $128,R6,R6
+	SUB $32,R0,R0
+	CMP $1,R0
 	BGE block
 	RET
 
-#define AT(offset, word) DATA CumSumF32<>+offset(SB)/8, $word
-AT(0,0x3020100fffefdfc); AT(8,0xb0a0908fffefdfc); AT(16,0xfffefdfcfffefdfc); AT(24,0x706050407060504)
-AT(32,0xf0e0d0c0f0e0d0c); AT(40,0xf0e0d0c0f0e0d0c); AT(48,0x0); AT(56,0x0)
-AT(64,0xfffefdfc0f0e0d0c); AT(72,0xfffefdfcfffefdfc)
-#undef AT
-GLOBL CumSumF32<>(SB), RODATA|NOPTR, $80
+#define SYMBOL CumSumF32<>
+FOUR(0,0x3020100fffefdfc,0xb0a0908fffefdfc,0xfffefdfcfffefdfc,0x706050407060504)
+PAIRS(32,0xf0e0d0c0f0e0d0c,0x0)
+ONE(64,0xfffefdfc0f0e0d0c)
+ONE(72,0xfffefdfcfffefdfc)
+GLOBL SYMBOL(SB),RODATA|NOPTR,$80
+#undef SYMBOL
 
-TEXT ·CumSumF64NEON(SB), $0-56
-	MOVD dst+0(FP), R4
-	MOVD total+8(FP), R5
-	MOVD x+16(FP), R6
-	MOVD carries+24(FP), R7
-	MOVD merges+32(FP), R8
-	MOVD depth+40(FP), R9
-	MOVD count+48(FP), R0
-	MOVD $CumSumF64<>(SB), R12
-	FMOVQ 0(R12), F27
-	FMOVQ 16(R12), F26
-	MOVD 0(R9), R9
+TEXT ·CumSumF64NEON(SB),$0-56
+	MOVD dst+0(FP),R4
+	MOVD total+8(FP),R5
+	MOVD x+16(FP),R6
+	MOVD carries+24(FP),R7
+	MOVD merges+32(FP),R8
+	MOVD depth+40(FP),R9
+	MOVD count+48(FP),R0
+	MOVD $CumSumF64<>(SB),R12
+	FMOVQ 0(R12),F27
+	FMOVQ 16(R12),F26
+	MOVD 0(R9),R9
 block:
-	MOVD 0(R8), R1
-	FMOVQ 0(R6), F0
-	WORD $0x4e7bd400 // fadd v0.2d, v0.2d, v27.2d
-	FMOVQ 16(R6), F1
-	FMOVQ 32(R6), F2
-	FMOVQ 48(R6), F3
-	FMOVQ 64(R6), F4
-	FMOVQ 80(R6), F5
-	FMOVQ 96(R6), F6
-	FMOVQ 112(R6), F7
-	WORD $0x4ec03b68 // zip1 v8.2d, v27.2d, v0.2d
-	WORD $0x4e68d400 // fadd v0.2d, v0.2d, v8.2d
-	WORD $0x4ec13b68 // zip1 v8.2d, v27.2d, v1.2d
-	WORD $0x4e68d421 // fadd v1.2d, v1.2d, v8.2d
-	WORD $0x4ec23b68 // zip1 v8.2d, v27.2d, v2.2d
-	WORD $0x4e68d442 // fadd v2.2d, v2.2d, v8.2d
-	WORD $0x4ec33b68 // zip1 v8.2d, v27.2d, v3.2d
-	WORD $0x4e68d463 // fadd v3.2d, v3.2d, v8.2d
-	WORD $0x4ec43b68 // zip1 v8.2d, v27.2d, v4.2d
-	WORD $0x4e68d484 // fadd v4.2d, v4.2d, v8.2d
-	WORD $0x4ec53b68 // zip1 v8.2d, v27.2d, v5.2d
-	WORD $0x4e68d4a5 // fadd v5.2d, v5.2d, v8.2d
-	WORD $0x4ec63b68 // zip1 v8.2d, v27.2d, v6.2d
-	WORD $0x4e68d4c6 // fadd v6.2d, v6.2d, v8.2d
-	WORD $0x4ec73b68 // zip1 v8.2d, v27.2d, v7.2d
-	WORD $0x4e68d4e7 // fadd v7.2d, v7.2d, v8.2d
-	VTBL V26.B16, [V0.B16], V8.B16
-	WORD $0x4e68d421 // fadd v1.2d, v1.2d, v8.2d
-	VTBL V26.B16, [V2.B16], V8.B16
-	WORD $0x4e68d463 // fadd v3.2d, v3.2d, v8.2d
-	VTBL V26.B16, [V4.B16], V8.B16
-	WORD $0x4e68d4a5 // fadd v5.2d, v5.2d, v8.2d
-	VTBL V26.B16, [V6.B16], V8.B16
-	WORD $0x4e68d4e7 // fadd v7.2d, v7.2d, v8.2d
-	VTBL V26.B16, [V1.B16], V8.B16
-	WORD $0x4e68d442 // fadd v2.2d, v2.2d, v8.2d
-	WORD $0x4e68d463 // fadd v3.2d, v3.2d, v8.2d
-	VTBL V26.B16, [V5.B16], V8.B16
-	WORD $0x4e68d4c6 // fadd v6.2d, v6.2d, v8.2d
-	WORD $0x4e68d4e7 // fadd v7.2d, v7.2d, v8.2d
-	VTBL V26.B16, [V3.B16], V8.B16
-	WORD $0x4e68d484 // fadd v4.2d, v4.2d, v8.2d
-	WORD $0x4e68d4a5 // fadd v5.2d, v5.2d, v8.2d
-	WORD $0x4e68d4c6 // fadd v6.2d, v6.2d, v8.2d
-	WORD $0x4e68d4e7 // fadd v7.2d, v7.2d, v8.2d
-	CMP $1, R1
+	MOVD 0(R8),R1
+	FMOVQ 0(R6),F0
+	fadd_2d(0,0,27)
+	FMOVQ 16(R6),F1
+	FMOVQ 32(R6),F2
+	FMOVQ 48(R6),F3
+	FMOVQ 64(R6),F4
+	FMOVQ 80(R6),F5
+	FMOVQ 96(R6),F6
+	FMOVQ 112(R6),F7
+	zip1_2d(8,27,0)
+	fadd_2d(0,0,8)
+	zip1_2d(8,27,1)
+	fadd_2d(1,1,8)
+	zip1_2d(8,27,2)
+	fadd_2d(2,2,8)
+	zip1_2d(8,27,3)
+	fadd_2d(3,3,8)
+	zip1_2d(8,27,4)
+	fadd_2d(4,4,8)
+	zip1_2d(8,27,5)
+	fadd_2d(5,5,8)
+	zip1_2d(8,27,6)
+	fadd_2d(6,6,8)
+	zip1_2d(8,27,7)
+	fadd_2d(7,7,8)
+	VTBL V26.B16,[V0.B16],V8.B16
+	fadd_2d(1,1,8)
+	VTBL V26.B16,[V2.B16],V8.B16
+	fadd_2d(3,3,8)
+	VTBL V26.B16,[V4.B16],V8.B16
+	fadd_2d(5,5,8)
+	VTBL V26.B16,[V6.B16],V8.B16
+	fadd_2d(7,7,8)
+	VTBL V26.B16,[V1.B16],V8.B16
+	fadd_2d(2,2,8)
+	fadd_2d(3,3,8)
+	VTBL V26.B16,[V5.B16],V8.B16
+	fadd_2d(6,6,8)
+	fadd_2d(7,7,8)
+	VTBL V26.B16,[V3.B16],V8.B16
+	fadd_2d(4,4,8)
+	fadd_2d(5,5,8)
+	fadd_2d(6,6,8)
+	fadd_2d(7,7,8)
+	CMP $1,R1
 	BLT carried2
 carry1:
-	VLD1R (R7), [V8.D2]
-	WORD $0x4e68d400 // fadd v0.2d, v0.2d, v8.2d
-	WORD $0x4e68d421 // fadd v1.2d, v1.2d, v8.2d
-	WORD $0x4e68d442 // fadd v2.2d, v2.2d, v8.2d
-	WORD $0x4e68d463 // fadd v3.2d, v3.2d, v8.2d
-	WORD $0x4e68d484 // fadd v4.2d, v4.2d, v8.2d
-	WORD $0x4e68d4a5 // fadd v5.2d, v5.2d, v8.2d
-	WORD $0x4e68d4c6 // fadd v6.2d, v6.2d, v8.2d
-	WORD $0x4e68d4e7 // fadd v7.2d, v7.2d, v8.2d
-	ADD $8, R7, R7
-	SUB $1, R9, R9
-	SUB $1, R1, R1
-	CMP $1, R1
+	VLD1R (R7),[V8.D2]
+	fadd_2d(0,0,8)
+	fadd_2d(1,1,8)
+	fadd_2d(2,2,8)
+	fadd_2d(3,3,8)
+	fadd_2d(4,4,8)
+	fadd_2d(5,5,8)
+	fadd_2d(6,6,8)
+	fadd_2d(7,7,8)
+	ADD $8,R7,R7
+	SUB $1,R9,R9
+	SUB $1,R1,R1
+	CMP $1,R1
 	BGE carry1
 carried2:
-	SUB $8, R7, R7
-	ADD $0, R7, R5
-	ADD $0, R9, R1
-	WORD $0x4ec778e8 // zip2 v8.2d, v7.2d, v7.2d
-	FMOVD F8, 0(R5)
-	CMP $1, R1
+	SUB $8,R7,R7
+	ADD $0,R7,R5
+	ADD $0,R9,R1
+	zip2_2d(8,7,7)
+	FMOVD F8,0(R5)
+	CMP $1,R1
 	BLT carried4
 carry3:
-	ADD $8, R7, R13
-	VLD1R (R13), [V8.D2]
-	WORD $0x4e68d400 // fadd v0.2d, v0.2d, v8.2d
-	WORD $0x4e68d421 // fadd v1.2d, v1.2d, v8.2d
-	WORD $0x4e68d442 // fadd v2.2d, v2.2d, v8.2d
-	WORD $0x4e68d463 // fadd v3.2d, v3.2d, v8.2d
-	WORD $0x4e68d484 // fadd v4.2d, v4.2d, v8.2d
-	WORD $0x4e68d4a5 // fadd v5.2d, v5.2d, v8.2d
-	WORD $0x4e68d4c6 // fadd v6.2d, v6.2d, v8.2d
-	WORD $0x4e68d4e7 // fadd v7.2d, v7.2d, v8.2d
-	ADD $8, R7, R7
-	SUB $1, R1, R1
-	CMP $1, R1
+	ADD $8,R7,R13
+	VLD1R (R13),[V8.D2]
+	fadd_2d(0,0,8)
+	fadd_2d(1,1,8)
+	fadd_2d(2,2,8)
+	fadd_2d(3,3,8)
+	fadd_2d(4,4,8)
+	fadd_2d(5,5,8)
+	fadd_2d(6,6,8)
+	fadd_2d(7,7,8)
+	ADD $8,R7,R7
+	SUB $1,R1,R1
+	CMP $1,R1
 	BGE carry3
 carried4:
-	FMOVQ F0, 0(R4)
-	FMOVQ F1, 16(R4)
-	FMOVQ F2, 32(R4)
-	FMOVQ F3, 48(R4)
-	FMOVQ F4, 64(R4)
-	FMOVQ F5, 80(R4)
-	FMOVQ F6, 96(R4)
-	FMOVQ F7, 112(R4)
-	ADD $0, R5, R7
-	ADD $1, R9, R9
-	ADD $8, R8, R8
-	ADD $128, R4, R4
-	ADD $128, R6, R6
-	SUB $16, R0, R0
-	CMP $1, R0
+	FMOVQ F0,0(R4)
+	FMOVQ F1,16(R4)
+	FMOVQ F2,32(R4)
+	FMOVQ F3,48(R4)
+	FMOVQ F4,64(R4)
+	FMOVQ F5,80(R4)
+	FMOVQ F6,96(R4)
+	FMOVQ F7,112(R4)
+	ADD $0,R5,R7
+	ADD $1,R9,R9
+	ADD $8,R8,R8
+	ADD $128,R4,R4
+	ADD $128,R6,R6
+	SUB $16,R0,R0
+	CMP $1,R0
 	BGE block
 	RET
 
-#define AT(offset, word) DATA CumSumF64<>+offset(SB)/8, $word
-AT(0,0x0); AT(8,0x0); AT(16,0xf0e0d0c0b0a0908); AT(24,0xf0e0d0c0b0a0908)
-#undef AT
-GLOBL CumSumF64<>(SB), RODATA|NOPTR, $32
+#define SYMBOL CumSumF64<>
+PAIRS(0,0x0,0xf0e0d0c0b0a0908)
+GLOBL SYMBOL(SB),RODATA|NOPTR,$32
+#undef SYMBOL

@@ -4,1218 +4,1225 @@
 
 #include "textflag.h"
 
-TEXT ·DigammaF32NEON(SB), $64-24
-	MOVD dst+0(FP), R4
-	MOVD x+8(FP), R5
-	MOVD count+16(FP), R0
-	ADD $16, RSP, R3
-	MOVD $DigammaF32<>(SB), R12
+#define ONE(at,a) DATA SYMBOL+at(SB)/8,$a
+#define FOUR(at,a,b,c,d) ONE(at,a); ONE(at+8,b); ONE(at+16,c); ONE(at+24,d)
+#define PAIRS(at,a,b) FOUR(at,a,a,b,b)
+#include "macros_arm64.h"
+
+TEXT ·DigammaF32NEON(SB),$64-24
+	MOVD dst+0(FP),R4
+	MOVD x+8(FP),R5
+	MOVD count+16(FP),R0
+	ADD $16,RSP,R3
+	MOVD $DigammaF32<>(SB),R12
 blocks:
-	CMP $4, R0
+	CMP $4,R0
 	BLT singles
-	FMOVQ 0(R12), F27
-	FMOVQ 16(R12), F26
-	FMOVQ 32(R12), F25
-	FMOVQ 48(R12), F24
-	FMOVQ 64(R12), F23
-	FMOVQ 80(R12), F22
-	FMOVQ 96(R12), F21
-	FMOVQ 112(R12), F20
-	FMOVQ 128(R12), F19
-	FMOVQ 144(R12), F18
-	FMOVQ 160(R12), F17
-	FMOVQ 176(R12), F16
+	FMOVQ 0(R12),F27
+	FMOVQ 16(R12),F26
+	FMOVQ 32(R12),F25
+	FMOVQ 48(R12),F24
+	FMOVQ 64(R12),F23
+	FMOVQ 80(R12),F22
+	FMOVQ 96(R12),F21
+	FMOVQ 112(R12),F20
+	FMOVQ 128(R12),F19
+	FMOVQ 144(R12),F18
+	FMOVQ 160(R12),F17
+	FMOVQ 176(R12),F16
 block:
-	FMOVQ 0(R5), F0
-	WORD $0x6eb88401 // sub v1.4s, v0.4s, v24.4s
-	WORD $0x6ea136e1 // cmhi v1.4s, v23.4s, v1.4s
-	WORD $0x6e205821 // mvn v1.16b, v1.16b
-	WORD $0x6eb68402 // sub v2.4s, v0.4s, v22.4s
-	WORD $0x6ea236a2 // cmhi v2.4s, v21.4s, v2.4s
-	WORD $0x6e205842 // mvn v2.16b, v2.16b
-	WORD $0x4ea11c41 // orr v1.16b, v2.16b, v1.16b
-	WORD $0x6ea1a43c // umaxp v28.4s, v1.4s, v1.4s
-	FMOVD F28, R15
-	CBNZ R15, leave
-	WORD $0x4ea0f801 // fabs v1.4s, v0.4s
-	VMOV V27.B16, V2.B16
-	WORD $0x4e34cc22 // fmla v2.4s, v1.4s, v20.4s
-	WORD $0x6e3ae443 // fcmge v3.4s, v2.4s, v26.4s
-	WORD $0x6e21ff64 // fdiv v4.4s, v27.4s, v1.4s
-	VMOV V1.B16, V5.B16
-	WORD $0x6ea31c85 // bit v5.16b, v4.16b, v3.16b
-	WORD $0x6ea2e746 // fcmgt v6.4s, v26.4s, v2.4s
-	WORD $0x6ee61f42 // bif v2.16b, v26.16b, v6.16b
-	WORD $0x6f2c0442 // ushr v2.4s, v2.4s, #20
-	WORD $0x4f245442 // shl v2.4s, v2.4s, #4
-	WORD $0x4e331c42 // and v2.16b, v2.16b, v19.16b
-	VMOV V2.S[0], R19
-	ADD R12, R19, R19
-	FMOVQ 192(R19), F6
-	VMOV V2.S[2], R20
-	ADD R12, R20, R20
-	FMOVQ 192(R20), F7
-	WORD $0x4e8738c8 // zip1 v8.4s, v6.4s, v7.4s
-	VMOV V2.S[1], R21
-	ADD R12, R21, R21
-	FMOVQ 192(R21), F9
-	VMOV V2.S[3], R22
-	ADD R12, R22, R22
-	FMOVQ 192(R22), F10
-	WORD $0x4e8a392b // zip1 v11.4s, v9.4s, v10.4s
-	WORD $0x4e8b390c // zip1 v12.4s, v8.4s, v11.4s
-	WORD $0x4e8b7908 // zip2 v8.4s, v8.4s, v11.4s
-	WORD $0x4ea8d4a5 // fsub v5.4s, v5.4s, v8.4s
-	WORD $0x4e8778c6 // zip2 v6.4s, v6.4s, v7.4s
-	WORD $0x4e8a7927 // zip2 v7.4s, v9.4s, v10.4s
-	WORD $0x4e8738c8 // zip1 v8.4s, v6.4s, v7.4s
-	WORD $0x4e8778c6 // zip2 v6.4s, v6.4s, v7.4s
-	WORD $0x4e25cd06 // fmla v6.4s, v8.4s, v5.4s
-	FMOVQ 704(R19), F7
-	FMOVQ 704(R20), F8
-	WORD $0x4e8838e9 // zip1 v9.4s, v7.4s, v8.4s
-	FMOVQ 704(R21), F10
-	FMOVQ 704(R22), F2
-	WORD $0x4e82394b // zip1 v11.4s, v10.4s, v2.4s
-	WORD $0x4e8b392d // zip1 v13.4s, v9.4s, v11.4s
-	WORD $0x4e25cccd // fmla v13.4s, v6.4s, v5.4s
-	WORD $0x4e8b7926 // zip2 v6.4s, v9.4s, v11.4s
-	WORD $0x4e25cda6 // fmla v6.4s, v13.4s, v5.4s
-	WORD $0x4e8878e7 // zip2 v7.4s, v7.4s, v8.4s
-	WORD $0x4e827942 // zip2 v2.4s, v10.4s, v2.4s
-	WORD $0x4e8238e2 // zip1 v2.4s, v7.4s, v2.4s
-	WORD $0x4e25ccc2 // fmla v2.4s, v6.4s, v5.4s
-	WORD $0x4e22d585 // fadd v5.4s, v12.4s, v2.4s
-	WORD $0x4ea5d586 // fsub v6.4s, v12.4s, v5.4s
-	WORD $0x4e22d4c2 // fadd v2.4s, v6.4s, v2.4s
-	WORD $0x4e39d426 // fadd v6.4s, v1.4s, v25.4s
-	WORD $0x4ea1d4c7 // fsub v7.4s, v6.4s, v1.4s
-	WORD $0x4ea7d4c8 // fsub v8.4s, v6.4s, v7.4s
-	WORD $0x4ea8d428 // fsub v8.4s, v1.4s, v8.4s
-	WORD $0x4ea7d727 // fsub v7.4s, v25.4s, v7.4s
-	WORD $0x4e27d507 // fadd v7.4s, v8.4s, v7.4s
-	WORD $0x4eb2d4e7 // fsub v7.4s, v7.4s, v18.4s
-	WORD $0x4e27d4c8 // fadd v8.4s, v6.4s, v7.4s
-	WORD $0x4ea8d4c6 // fsub v6.4s, v6.4s, v8.4s
-	WORD $0x4e27d4c6 // fadd v6.4s, v6.4s, v7.4s
-	VMOV V27.B16, V7.B16
-	WORD $0x4ea1cc87 // fmls v7.4s, v4.4s, v1.4s
-	WORD $0x6e24dce1 // fmul v1.4s, v7.4s, v4.4s
-	WORD $0x4eb18400 // add v0.4s, v0.4s, v17.4s
-	WORD $0x4ea0f807 // fabs v7.4s, v0.4s
-	WORD $0x6f2904e7 // ushr v7.4s, v7.4s, #23
-	WORD $0x6eb084e7 // sub v7.4s, v7.4s, v16.4s
-	WORD $0x4e21d8e7 // scvtf v7.4s, v7.4s
-	FMOVQ 1216(R12), F9
-	WORD $0x4e291c09 // and v9.16b, v0.16b, v9.16b
-	FMOVQ 1232(R12), F10
-	WORD $0x4eaa8529 // add v9.4s, v9.4s, v10.4s
-	WORD $0x6f2d0400 // ushr v0.4s, v0.4s, #19
-	FMOVQ 1248(R12), F10
-	WORD $0x4e2a1c00 // and v0.16b, v0.16b, v10.16b
-	FMOVQ 1264(R12), F10
-	WORD $0x4eaa9c00 // mul v0.4s, v0.4s, v10.4s
-	FMOVQ 1280(R12), F10
-	WORD $0x4eaa1c00 // orr v0.16b, v0.16b, v10.16b
-	ADD $1296, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V0.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V10.B16
-	FMOVQ 1360(R12), F11
-	WORD $0x4e2acd2b // fmla v11.4s, v9.4s, v10.4s
-	ADD $1376, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V0.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V9.B16
-	ADD $1440, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V0.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V0.B16
-	FMOVQ 1504(R12), F10
-	WORD $0x4e2acce9 // fmla v9.4s, v7.4s, v10.4s
-	FMOVQ 1520(R12), F10
-	WORD $0x4e2acce0 // fmla v0.4s, v7.4s, v10.4s
-	FMOVQ 1536(R12), F7
-	FMOVQ 1552(R12), F10
-	WORD $0x4e2bccea // fmla v10.4s, v7.4s, v11.4s
-	FMOVQ 1568(R12), F7
-	WORD $0x4e2bcd47 // fmla v7.4s, v10.4s, v11.4s
-	FMOVQ 1584(R12), F10
-	WORD $0x4e2bccea // fmla v10.4s, v7.4s, v11.4s
-	WORD $0x6e2bdd67 // fmul v7.4s, v11.4s, v11.4s
-	WORD $0x4e2acce0 // fmla v0.4s, v7.4s, v10.4s
-	FMOVQ 1600(R12), F7
-	WORD $0x4ea7d527 // fsub v7.4s, v9.4s, v7.4s
-	WORD $0x4e2bd4e9 // fadd v9.4s, v7.4s, v11.4s
-	WORD $0x4ea9d4e7 // fsub v7.4s, v7.4s, v9.4s
-	WORD $0x4e2bd4e7 // fadd v7.4s, v7.4s, v11.4s
-	WORD $0x4e20d4e0 // fadd v0.4s, v7.4s, v0.4s
-	WORD $0x4e25d527 // fadd v7.4s, v9.4s, v5.4s
-	WORD $0x4ea7d529 // fsub v9.4s, v9.4s, v7.4s
-	WORD $0x4e25d529 // fadd v9.4s, v9.4s, v5.4s
-	WORD $0x4e22d400 // fadd v0.4s, v0.4s, v2.4s
-	WORD $0x4e20d520 // fadd v0.4s, v9.4s, v0.4s
-	WORD $0x6e24dd09 // fmul v9.4s, v8.4s, v4.4s
-	WORD $0x6ea0f92a // fneg v10.4s, v9.4s
-	WORD $0x4e24cd0a // fmla v10.4s, v8.4s, v4.4s
-	WORD $0x4e24ccca // fmla v10.4s, v6.4s, v4.4s
-	WORD $0x4e21cd0a // fmla v10.4s, v8.4s, v1.4s
-	WORD $0x6e25dd21 // fmul v1.4s, v9.4s, v5.4s
-	WORD $0x6ea0f824 // fneg v4.4s, v1.4s
-	WORD $0x4e25cd24 // fmla v4.4s, v9.4s, v5.4s
-	WORD $0x4e25cd44 // fmla v4.4s, v10.4s, v5.4s
-	WORD $0x4e22cd24 // fmla v4.4s, v9.4s, v2.4s
-	WORD $0x6ea31ce1 // bit v1.16b, v7.16b, v3.16b
-	WORD $0x6ea31c04 // bit v4.16b, v0.16b, v3.16b
-	WORD $0x4e24d420 // fadd v0.4s, v1.4s, v4.4s
-	FMOVQ F0, 0(R4)
+	FMOVQ 0(R5),F0
+	sub_4s(1,0,24)
+	cmhi_4s(1,23,1)
+	mvn_16b(1,1)
+	sub_4s(2,0,22)
+	cmhi_4s(2,21,2)
+	mvn_16b(2,2)
+	orr_16b(1,2,1)
+	umaxp_4s(28,1,1)
+	FMOVD F28,R15
+	CBNZ R15,leave
+	fabs_4s(1,0)
+	VMOV V27.B16,V2.B16
+	fmla_4s(2,1,20)
+	fcmge_4s(3,2,26)
+	fdiv_4s(4,27,1)
+	VMOV V1.B16,V5.B16
+	bit_16b(5,4,3)
+	fcmgt_4s(6,26,2)
+	bif_16b(2,26,6)
+	ushr_4s(2,2,20)
+	shl_4s(2,2,4)
+	and_16b(2,2,19)
+	VMOV V2.S[0],R19
+	ADD R12,R19,R19
+	FMOVQ 192(R19),F6
+	VMOV V2.S[2],R20
+	ADD R12,R20,R20
+	FMOVQ 192(R20),F7
+	zip1_4s(8,6,7)
+	VMOV V2.S[1],R21
+	ADD R12,R21,R21
+	FMOVQ 192(R21),F9
+	VMOV V2.S[3],R22
+	ADD R12,R22,R22
+	FMOVQ 192(R22),F10
+	zip1_4s(11,9,10)
+	zip1_4s(12,8,11)
+	zip2_4s(8,8,11)
+	fsub_4s(5,5,8)
+	zip2_4s(6,6,7)
+	zip2_4s(7,9,10)
+	zip1_4s(8,6,7)
+	zip2_4s(6,6,7)
+	fmla_4s(6,8,5)
+	FMOVQ 704(R19),F7
+	FMOVQ 704(R20),F8
+	zip1_4s(9,7,8)
+	FMOVQ 704(R21),F10
+	FMOVQ 704(R22),F2
+	zip1_4s(11,10,2)
+	zip1_4s(13,9,11)
+	fmla_4s(13,6,5)
+	zip2_4s(6,9,11)
+	fmla_4s(6,13,5)
+	zip2_4s(7,7,8)
+	zip2_4s(2,10,2)
+	zip1_4s(2,7,2)
+	fmla_4s(2,6,5)
+	fadd_4s(5,12,2)
+	fsub_4s(6,12,5)
+	fadd_4s(2,6,2)
+	fadd_4s(6,1,25)
+	fsub_4s(7,6,1)
+	fsub_4s(8,6,7)
+	fsub_4s(8,1,8)
+	fsub_4s(7,25,7)
+	fadd_4s(7,8,7)
+	fsub_4s(7,7,18)
+	fadd_4s(8,6,7)
+	fsub_4s(6,6,8)
+	fadd_4s(6,6,7)
+	VMOV V27.B16,V7.B16
+	fmls_4s(7,4,1)
+	fmul_4s(1,7,4)
+	add_4s(0,0,17)
+	fabs_4s(7,0)
+	ushr_4s(7,7,23)
+	sub_4s(7,7,16)
+	scvtf_4s(7,7)
+	FMOVQ 1216(R12),F9
+	and_16b(9,0,9)
+	FMOVQ 1232(R12),F10
+	add_4s(9,9,10)
+	ushr_4s(0,0,19)
+	FMOVQ 1248(R12),F10
+	and_16b(0,0,10)
+	FMOVQ 1264(R12),F10
+	mul_4s(0,0,10)
+	FMOVQ 1280(R12),F10
+	orr_16b(0,0,10)
+	ADD $1296,R12,R13
+	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+	VTBL V0.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V10.B16
+	FMOVQ 1360(R12),F11
+	fmla_4s(11,9,10)
+	ADD $1376,R12,R13
+	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+	VTBL V0.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V9.B16
+	ADD $1440,R12,R13
+	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+	VTBL V0.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V0.B16
+	FMOVQ 1504(R12),F10
+	fmla_4s(9,7,10)
+	FMOVQ 1520(R12),F10
+	fmla_4s(0,7,10)
+	FMOVQ 1536(R12),F7
+	FMOVQ 1552(R12),F10
+	fmla_4s(10,7,11)
+	FMOVQ 1568(R12),F7
+	fmla_4s(7,10,11)
+	FMOVQ 1584(R12),F10
+	fmla_4s(10,7,11)
+	fmul_4s(7,11,11)
+	fmla_4s(0,7,10)
+	FMOVQ 1600(R12),F7
+	fsub_4s(7,9,7)
+	fadd_4s(9,7,11)
+	fsub_4s(7,7,9)
+	fadd_4s(7,7,11)
+	fadd_4s(0,7,0)
+	fadd_4s(7,9,5)
+	fsub_4s(9,9,7)
+	fadd_4s(9,9,5)
+	fadd_4s(0,0,2)
+	fadd_4s(0,9,0)
+	fmul_4s(9,8,4)
+	fneg_4s(10,9)
+	fmla_4s(10,8,4)
+	fmla_4s(10,6,4)
+	fmla_4s(10,8,1)
+	fmul_4s(1,9,5)
+	fneg_4s(4,1)
+	fmla_4s(4,9,5)
+	fmla_4s(4,10,5)
+	fmla_4s(4,9,2)
+	bit_16b(1,7,3)
+	bit_16b(4,0,3)
+	fadd_4s(0,1,4)
+	FMOVQ F0,0(R4)
 next:
-	ADD $16, R4, R4
-	ADD $16, R5, R5
-	SUB $4, R0, R0
-	CMP $4, R0
+	ADD $16,R4,R4
+	ADD $16,R5,R5
+	SUB $4,R0,R0
+	CMP $4,R0
 	BGE block
 leave:
 singles:
-	CMP $1, R0
+	CMP $1,R0
 	BLT done
-	MOVZ $1, R1
-	CMP $4, R0
+	MOVZ $1,R1
+	CMP $4,R0
 	BGE single
 tail:
-	MOVD R4, 0(R3)
-	FMOVQ 1616(R12), F0
-	FMOVQ F0, 32(R3)
-	ADD $0, R0, R2
+	MOVD R4,0(R3)
+	FMOVQ 1616(R12),F0
+	FMOVQ F0,32(R3)
+	ADD $0,R0,R2
 copy1:
-	SUB $1, R2, R2
-	ADD R2<<2, R5, R13
-	FMOVS 0(R13), F0
-	ADD R2<<2, R3, R13
-	FMOVS F0, 32(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<2,R5,R13
+	FMOVS 0(R13),F0
+	ADD R2<<2,R3,R13
+	FMOVS F0,32(R13)
+	CMP $1,R2
 	BGE copy1
-	ADD $16, R3, R4
-	ADD $32, R3, R5
+	ADD $16,R3,R4
+	ADD $32,R3,R5
 single:
-	FMOVQ 0(R5), F0
-	FMOVQ 48(R12), F1
-	WORD $0x6ea18401 // sub v1.4s, v0.4s, v1.4s
-	FMOVQ 64(R12), F2
-	WORD $0x6ea13441 // cmhi v1.4s, v2.4s, v1.4s
-	WORD $0x6e205822 // mvn v2.16b, v1.16b
-	WORD $0x4ea0f803 // fabs v3.4s, v0.4s
-	FMOVQ 112(R12), F4
-	FMOVQ 0(R12), F5
-	WORD $0x4e24cc65 // fmla v5.4s, v3.4s, v4.4s
-	FMOVQ 16(R12), F4
-	WORD $0x6e24e4a6 // fcmge v6.4s, v5.4s, v4.4s
-	FMOVQ 0(R12), F7
-	WORD $0x6e23fce8 // fdiv v8.4s, v7.4s, v3.4s
-	VMOV V3.B16, V9.B16
-	WORD $0x6ea61d09 // bit v9.16b, v8.16b, v6.16b
-	WORD $0x6ea5e48a // fcmgt v10.4s, v4.4s, v5.4s
-	WORD $0x6eaa1ca4 // bit v4.16b, v5.16b, v10.16b
-	WORD $0x6f2c0484 // ushr v4.4s, v4.4s, #20
-	WORD $0x4f245484 // shl v4.4s, v4.4s, #4
-	FMOVQ 128(R12), F5
-	WORD $0x4e251c84 // and v4.16b, v4.16b, v5.16b
-	VMOV V4.S[0], R19
-	ADD R12, R19, R19
-	FMOVQ 192(R19), F5
-	VMOV V4.S[2], R20
-	ADD R12, R20, R20
-	FMOVQ 192(R20), F10
-	WORD $0x4e8a38ab // zip1 v11.4s, v5.4s, v10.4s
-	VMOV V4.S[1], R21
-	ADD R12, R21, R21
-	FMOVQ 192(R21), F12
-	VMOV V4.S[3], R22
-	ADD R12, R22, R22
-	FMOVQ 192(R22), F13
-	WORD $0x4e8d398e // zip1 v14.4s, v12.4s, v13.4s
-	WORD $0x4e8e396f // zip1 v15.4s, v11.4s, v14.4s
-	WORD $0x4e8e796b // zip2 v11.4s, v11.4s, v14.4s
-	WORD $0x4eabd529 // fsub v9.4s, v9.4s, v11.4s
-	WORD $0x4e8a78a5 // zip2 v5.4s, v5.4s, v10.4s
-	WORD $0x4e8d798a // zip2 v10.4s, v12.4s, v13.4s
-	WORD $0x4e8a38ab // zip1 v11.4s, v5.4s, v10.4s
-	WORD $0x4e8a78a5 // zip2 v5.4s, v5.4s, v10.4s
-	WORD $0x4e29cd65 // fmla v5.4s, v11.4s, v9.4s
-	FMOVQ 704(R19), F10
-	FMOVQ 704(R20), F11
-	WORD $0x4e8b394c // zip1 v12.4s, v10.4s, v11.4s
-	FMOVQ 704(R21), F13
-	FMOVQ 704(R22), F4
-	WORD $0x4e8439ae // zip1 v14.4s, v13.4s, v4.4s
-	WORD $0x4e8e3990 // zip1 v16.4s, v12.4s, v14.4s
-	WORD $0x4e29ccb0 // fmla v16.4s, v5.4s, v9.4s
-	WORD $0x4e8e7985 // zip2 v5.4s, v12.4s, v14.4s
-	WORD $0x4e29ce05 // fmla v5.4s, v16.4s, v9.4s
-	WORD $0x4e8b794a // zip2 v10.4s, v10.4s, v11.4s
-	WORD $0x4e8479a4 // zip2 v4.4s, v13.4s, v4.4s
-	WORD $0x4e843944 // zip1 v4.4s, v10.4s, v4.4s
-	WORD $0x4e29cca4 // fmla v4.4s, v5.4s, v9.4s
-	WORD $0x4e24d5e5 // fadd v5.4s, v15.4s, v4.4s
-	WORD $0x4ea5d5e9 // fsub v9.4s, v15.4s, v5.4s
-	WORD $0x4e24d524 // fadd v4.4s, v9.4s, v4.4s
-	FMOVQ 32(R12), F9
-	WORD $0x4e29d46a // fadd v10.4s, v3.4s, v9.4s
-	WORD $0x4ea3d54b // fsub v11.4s, v10.4s, v3.4s
-	WORD $0x4eabd54c // fsub v12.4s, v10.4s, v11.4s
-	WORD $0x4eacd46c // fsub v12.4s, v3.4s, v12.4s
-	WORD $0x4eabd529 // fsub v9.4s, v9.4s, v11.4s
-	WORD $0x4e29d589 // fadd v9.4s, v12.4s, v9.4s
-	FMOVQ 144(R12), F11
-	WORD $0x4eabd529 // fsub v9.4s, v9.4s, v11.4s
-	WORD $0x4e29d54b // fadd v11.4s, v10.4s, v9.4s
-	WORD $0x4eabd54a // fsub v10.4s, v10.4s, v11.4s
-	WORD $0x4e29d549 // fadd v9.4s, v10.4s, v9.4s
-	VMOV V7.B16, V10.B16
-	WORD $0x4ea3cd0a // fmls v10.4s, v8.4s, v3.4s
-	WORD $0x6e28dd4a // fmul v10.4s, v10.4s, v8.4s
-	FMOVQ 80(R12), F12
-	WORD $0x6eac840d // sub v13.4s, v0.4s, v12.4s
-	FMOVQ 96(R12), F14
-	WORD $0x6ead35cd // cmhi v13.4s, v14.4s, v13.4s
-	WORD $0x6e2059ad // mvn v13.16b, v13.16b
-	FMOVQ 160(R12), F15
-	WORD $0x4eaf8410 // add v16.4s, v0.4s, v15.4s
-	WORD $0x4ea0fa11 // fabs v17.4s, v16.4s
-	WORD $0x6f290631 // ushr v17.4s, v17.4s, #23
-	FMOVQ 176(R12), F18
-	WORD $0x6eb28631 // sub v17.4s, v17.4s, v18.4s
-	WORD $0x4e21da31 // scvtf v17.4s, v17.4s
-	WORD $0x6eada5bc // umaxp v28.4s, v13.4s, v13.4s
-	FMOVD F28, R15
-	CBNZ R15, rare2
+	FMOVQ 0(R5),F0
+	FMOVQ 48(R12),F1
+	sub_4s(1,0,1)
+	FMOVQ 64(R12),F2
+	cmhi_4s(1,2,1)
+	mvn_16b(2,1)
+	fabs_4s(3,0)
+	FMOVQ 112(R12),F4
+	FMOVQ 0(R12),F5
+	fmla_4s(5,3,4)
+	FMOVQ 16(R12),F4
+	fcmge_4s(6,5,4)
+	FMOVQ 0(R12),F7
+	fdiv_4s(8,7,3)
+	VMOV V3.B16,V9.B16
+	bit_16b(9,8,6)
+	fcmgt_4s(10,4,5)
+	bit_16b(4,5,10)
+	ushr_4s(4,4,20)
+	shl_4s(4,4,4)
+	FMOVQ 128(R12),F5
+	and_16b(4,4,5)
+	VMOV V4.S[0],R19
+	ADD R12,R19,R19
+	FMOVQ 192(R19),F5
+	VMOV V4.S[2],R20
+	ADD R12,R20,R20
+	FMOVQ 192(R20),F10
+	zip1_4s(11,5,10)
+	VMOV V4.S[1],R21
+	ADD R12,R21,R21
+	FMOVQ 192(R21),F12
+	VMOV V4.S[3],R22
+	ADD R12,R22,R22
+	FMOVQ 192(R22),F13
+	zip1_4s(14,12,13)
+	zip1_4s(15,11,14)
+	zip2_4s(11,11,14)
+	fsub_4s(9,9,11)
+	zip2_4s(5,5,10)
+	zip2_4s(10,12,13)
+	zip1_4s(11,5,10)
+	zip2_4s(5,5,10)
+	fmla_4s(5,11,9)
+	FMOVQ 704(R19),F10
+	FMOVQ 704(R20),F11
+	zip1_4s(12,10,11)
+	FMOVQ 704(R21),F13
+	FMOVQ 704(R22),F4
+	zip1_4s(14,13,4)
+	zip1_4s(16,12,14)
+	fmla_4s(16,5,9)
+	zip2_4s(5,12,14)
+	fmla_4s(5,16,9)
+	zip2_4s(10,10,11)
+	zip2_4s(4,13,4)
+	zip1_4s(4,10,4)
+	fmla_4s(4,5,9)
+	fadd_4s(5,15,4)
+	fsub_4s(9,15,5)
+	fadd_4s(4,9,4)
+	FMOVQ 32(R12),F9
+	fadd_4s(10,3,9)
+	fsub_4s(11,10,3)
+	fsub_4s(12,10,11)
+	fsub_4s(12,3,12)
+	fsub_4s(9,9,11)
+	fadd_4s(9,12,9)
+	FMOVQ 144(R12),F11
+	fsub_4s(9,9,11)
+	fadd_4s(11,10,9)
+	fsub_4s(10,10,11)
+	fadd_4s(9,10,9)
+	VMOV V7.B16,V10.B16
+	fmls_4s(10,8,3)
+	fmul_4s(10,10,8)
+	FMOVQ 80(R12),F12
+	sub_4s(13,0,12)
+	FMOVQ 96(R12),F14
+	cmhi_4s(13,14,13)
+	mvn_16b(13,13)
+	FMOVQ 160(R12),F15
+	add_4s(16,0,15)
+	fabs_4s(17,16)
+	ushr_4s(17,17,23)
+	FMOVQ 176(R12),F18
+	sub_4s(17,17,18)
+	scvtf_4s(17,17)
+	umaxp_4s(28,13,13)
+	FMOVD F28,R15
+	CBNZ R15,rare2
 usual3:
-	FMOVQ 1216(R12), F12
-	WORD $0x4e2c1e0c // and v12.16b, v16.16b, v12.16b
-	FMOVQ 1232(R12), F13
-	WORD $0x4ead858c // add v12.4s, v12.4s, v13.4s
-	WORD $0x6f2d060d // ushr v13.4s, v16.4s, #19
-	FMOVQ 1248(R12), F14
-	WORD $0x4e2e1dad // and v13.16b, v13.16b, v14.16b
-	FMOVQ 1264(R12), F14
-	WORD $0x4eae9dad // mul v13.4s, v13.4s, v14.4s
-	FMOVQ 1280(R12), F14
-	WORD $0x4eae1dad // orr v13.16b, v13.16b, v14.16b
-	ADD $1296, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V13.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V14.B16
-	FMOVQ 1360(R12), F15
-	WORD $0x4e2ecd8f // fmla v15.4s, v12.4s, v14.4s
-	ADD $1376, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V13.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V12.B16
-	ADD $1440, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V13.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V13.B16
-	FMOVQ 1504(R12), F14
-	WORD $0x4e2ece2c // fmla v12.4s, v17.4s, v14.4s
-	FMOVQ 1520(R12), F14
-	WORD $0x4e2ece2d // fmla v13.4s, v17.4s, v14.4s
-	FMOVQ 1536(R12), F14
-	FMOVQ 1552(R12), F16
-	WORD $0x4e2fcdd0 // fmla v16.4s, v14.4s, v15.4s
-	FMOVQ 1568(R12), F14
-	WORD $0x4e2fce0e // fmla v14.4s, v16.4s, v15.4s
-	FMOVQ 1584(R12), F16
-	WORD $0x4e2fcdd0 // fmla v16.4s, v14.4s, v15.4s
-	WORD $0x6e2fddee // fmul v14.4s, v15.4s, v15.4s
-	WORD $0x4e30cdcd // fmla v13.4s, v14.4s, v16.4s
-	FMOVQ 1600(R12), F14
-	WORD $0x4eaed58c // fsub v12.4s, v12.4s, v14.4s
-	WORD $0x4e2fd590 // fadd v16.4s, v12.4s, v15.4s
-	WORD $0x4eb0d58c // fsub v12.4s, v12.4s, v16.4s
-	WORD $0x4e2fd58c // fadd v12.4s, v12.4s, v15.4s
-	WORD $0x4e2dd58c // fadd v12.4s, v12.4s, v13.4s
-	WORD $0x4e25d60d // fadd v13.4s, v16.4s, v5.4s
-	WORD $0x4eadd60f // fsub v15.4s, v16.4s, v13.4s
-	WORD $0x4e25d5ef // fadd v15.4s, v15.4s, v5.4s
-	WORD $0x4e24d58c // fadd v12.4s, v12.4s, v4.4s
-	WORD $0x4e2cd5ec // fadd v12.4s, v15.4s, v12.4s
-	WORD $0x6e28dd6f // fmul v15.4s, v11.4s, v8.4s
-	WORD $0x6ea0f9f0 // fneg v16.4s, v15.4s
-	WORD $0x4e28cd70 // fmla v16.4s, v11.4s, v8.4s
-	WORD $0x4e28cd30 // fmla v16.4s, v9.4s, v8.4s
-	WORD $0x4e2acd70 // fmla v16.4s, v11.4s, v10.4s
-	WORD $0x6e25dde9 // fmul v9.4s, v15.4s, v5.4s
-	WORD $0x6ea0f92b // fneg v11.4s, v9.4s
-	WORD $0x4e25cdeb // fmla v11.4s, v15.4s, v5.4s
-	WORD $0x4e25ce0b // fmla v11.4s, v16.4s, v5.4s
-	WORD $0x4e24cdeb // fmla v11.4s, v15.4s, v4.4s
-	WORD $0x6ea61da9 // bit v9.16b, v13.16b, v6.16b
-	WORD $0x6ea61d8b // bit v11.16b, v12.16b, v6.16b
-	WORD $0x4e2bd524 // fadd v4.4s, v9.4s, v11.4s
-	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
-	FMOVD F28, R15
-	CBNZ R15, rare6
+	FMOVQ 1216(R12),F12
+	and_16b(12,16,12)
+	FMOVQ 1232(R12),F13
+	add_4s(12,12,13)
+	ushr_4s(13,16,19)
+	FMOVQ 1248(R12),F14
+	and_16b(13,13,14)
+	FMOVQ 1264(R12),F14
+	mul_4s(13,13,14)
+	FMOVQ 1280(R12),F14
+	orr_16b(13,13,14)
+	ADD $1296,R12,R13
+	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+	VTBL V13.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V14.B16
+	FMOVQ 1360(R12),F15
+	fmla_4s(15,12,14)
+	ADD $1376,R12,R13
+	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+	VTBL V13.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V12.B16
+	ADD $1440,R12,R13
+	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+	VTBL V13.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V13.B16
+	FMOVQ 1504(R12),F14
+	fmla_4s(12,17,14)
+	FMOVQ 1520(R12),F14
+	fmla_4s(13,17,14)
+	FMOVQ 1536(R12),F14
+	FMOVQ 1552(R12),F16
+	fmla_4s(16,14,15)
+	FMOVQ 1568(R12),F14
+	fmla_4s(14,16,15)
+	FMOVQ 1584(R12),F16
+	fmla_4s(16,14,15)
+	fmul_4s(14,15,15)
+	fmla_4s(13,14,16)
+	FMOVQ 1600(R12),F14
+	fsub_4s(12,12,14)
+	fadd_4s(16,12,15)
+	fsub_4s(12,12,16)
+	fadd_4s(12,12,15)
+	fadd_4s(12,12,13)
+	fadd_4s(13,16,5)
+	fsub_4s(15,16,13)
+	fadd_4s(15,15,5)
+	fadd_4s(12,12,4)
+	fadd_4s(12,15,12)
+	fmul_4s(15,11,8)
+	fneg_4s(16,15)
+	fmla_4s(16,11,8)
+	fmla_4s(16,9,8)
+	fmla_4s(16,11,10)
+	fmul_4s(9,15,5)
+	fneg_4s(11,9)
+	fmla_4s(11,15,5)
+	fmla_4s(11,16,5)
+	fmla_4s(11,15,4)
+	bit_16b(9,13,6)
+	bit_16b(11,12,6)
+	fadd_4s(4,9,11)
+	umaxp_4s(28,2,2)
+	FMOVD F28,R15
+	CBNZ R15,rare6
 usual7:
-	FMOVQ F4, 0(R4)
-	ADD $16, R4, R4
-	ADD $16, R5, R5
-	SUB $4, R0, R0
-	CMP $1, R0
+	FMOVQ F4,0(R4)
+	ADD $16,R4,R4
+	ADD $16,R5,R5
+	SUB $4,R0,R0
+	CMP $1,R0
 	BLT finish
-	CMP $4, R0
+	CMP $4,R0
 	BLT tail
-	SUB $1, R1, R1
-	CMP $0, R1
+	SUB $1,R1,R1
+	CMP $0,R1
 	BGE single
 	B blocks
 finish:
-	CMP $0, R0
+	CMP $0,R0
 	BGE done
-	MOVD 0(R3), R4
-	ADD $4, R0, R2
+	MOVD 0(R3),R4
+	ADD $4,R0,R2
 copy10:
-	SUB $1, R2, R2
-	ADD R2<<2, R3, R13
-	FMOVS 16(R13), F0
-	ADD R2<<2, R4, R13
-	FMOVS F0, 0(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<2,R3,R13
+	FMOVS 16(R13),F0
+	ADD R2<<2,R4,R13
+	FMOVS F0,0(R13)
+	CMP $1,R2
 	BGE copy10
 done:
 	RET
 rare4:
-	MOVZ $1, R1
-	FMOVQ 80(R12), F13
-	WORD $0x6ea3e5ad // fcmgt v13.4s, v13.4s, v3.4s
-	FMOVQ 1648(R12), F14
-	WORD $0x6eed1cee // bif v14.16b, v7.16b, v13.16b
-	WORD $0x6e2edc6e // fmul v14.4s, v3.4s, v14.4s
-	FMOVQ 1216(R12), F20
-	WORD $0x4e341dd6 // and v22.16b, v14.16b, v20.16b
-	FMOVQ 0(R12), F23
-	WORD $0x4eb71ed6 // orr v22.16b, v22.16b, v23.16b
-	WORD $0x4eaf86cf // add v15.4s, v22.4s, v15.4s
-	WORD $0x4ea0f9f6 // fabs v22.4s, v15.4s
-	WORD $0x6f2906d6 // ushr v22.4s, v22.4s, #23
-	WORD $0x6eb286d6 // sub v22.4s, v22.4s, v18.4s
-	WORD $0x4e21dad6 // scvtf v22.4s, v22.4s
-	WORD $0x4ea0f9ce // fabs v14.4s, v14.4s
-	WORD $0x6f2905ce // ushr v14.4s, v14.4s, #23
-	WORD $0x6eb285ce // sub v14.4s, v14.4s, v18.4s
-	WORD $0x4e21d9ce // scvtf v14.4s, v14.4s
-	FMOVQ 1664(R12), F18
-	WORD $0x6e731e4d // bsl v13.16b, v18.16b, v19.16b
-	WORD $0x4eadd5cd // fsub v13.4s, v14.4s, v13.4s
-	WORD $0x4e2dd6cd // fadd v13.4s, v22.4s, v13.4s
-	WORD $0x6eac1df0 // bit v16.16b, v15.16b, v12.16b
-	WORD $0x6eac1db1 // bit v17.16b, v13.16b, v12.16b
+	MOVZ $1,R1
+	FMOVQ 80(R12),F13
+	fcmgt_4s(13,13,3)
+	FMOVQ 1648(R12),F14
+	bif_16b(14,7,13)
+	fmul_4s(14,3,14)
+	FMOVQ 1216(R12),F20
+	and_16b(22,14,20)
+	FMOVQ 0(R12),F23
+	orr_16b(22,22,23)
+	add_4s(15,22,15)
+	fabs_4s(22,15)
+	ushr_4s(22,22,23)
+	sub_4s(22,22,18)
+	scvtf_4s(22,22)
+	fabs_4s(14,14)
+	ushr_4s(14,14,23)
+	sub_4s(14,14,18)
+	scvtf_4s(14,14)
+	FMOVQ 1664(R12),F18
+	bsl_16b(13,18,19)
+	fsub_4s(13,14,13)
+	fadd_4s(13,22,13)
+	bit_16b(16,15,12)
+	bit_16b(17,13,12)
 	B usual5
 rare2:
-	MOVZ $1, R1
-	FMOVQ 1600(R12), F19
-	WORD $0x6eb3e474 // fcmgt v20.4s, v3.4s, v19.4s
-	FMOVQ 1632(R12), F21
-	WORD $0x6ea3e6b6 // fcmgt v22.4s, v21.4s, v3.4s
-	WORD $0x4e361e94 // and v20.16b, v20.16b, v22.16b
-	WORD $0x4e341dad // and v13.16b, v13.16b, v20.16b
-	WORD $0x6eac846c // sub v12.4s, v3.4s, v12.4s
-	WORD $0x6eac35cc // cmhi v12.4s, v14.4s, v12.4s
-	WORD $0x6e20598c // mvn v12.16b, v12.16b
-	WORD $0x4e2c1dac // and v12.16b, v13.16b, v12.16b
-	WORD $0x6eaca59c // umaxp v28.4s, v12.4s, v12.4s
-	FMOVD F28, R15
-	CBNZ R15, rare4
+	MOVZ $1,R1
+	FMOVQ 1600(R12),F19
+	fcmgt_4s(20,3,19)
+	FMOVQ 1632(R12),F21
+	fcmgt_4s(22,21,3)
+	and_16b(20,20,22)
+	and_16b(13,13,20)
+	sub_4s(12,3,12)
+	cmhi_4s(12,14,12)
+	mvn_16b(12,12)
+	and_16b(12,13,12)
+	umaxp_4s(28,12,12)
+	FMOVD F28,R15
+	CBNZ R15,rare4
 usual5:
 	B usual3
 rare8:
-	MOVZ $1, R1
-	WORD $0x4e28d523 // fadd v3.4s, v9.4s, v8.4s
-	WORD $0x4ea9d465 // fsub v5.4s, v3.4s, v9.4s
-	WORD $0x4ea5d46c // fsub v12.4s, v3.4s, v5.4s
-	WORD $0x4eacd529 // fsub v9.4s, v9.4s, v12.4s
-	WORD $0x4ea5d505 // fsub v5.4s, v8.4s, v5.4s
-	WORD $0x4e25d525 // fadd v5.4s, v9.4s, v5.4s
-	WORD $0x4e2ad568 // fadd v8.4s, v11.4s, v10.4s
-	WORD $0x4e28d4a5 // fadd v5.4s, v5.4s, v8.4s
-	WORD $0x4e218808 // frintn v8.4s, v0.4s
-	WORD $0x4ea8d400 // fsub v0.4s, v0.4s, v8.4s
-	WORD $0x6e20dc08 // fmul v8.4s, v0.4s, v0.4s
-	FMOVQ 1712(R12), F9
-	FMOVQ 1728(R12), F10
-	WORD $0x4e28cd2a // fmla v10.4s, v9.4s, v8.4s
-	FMOVQ 1744(R12), F9
-	WORD $0x4e28cd49 // fmla v9.4s, v10.4s, v8.4s
-	FMOVQ 1760(R12), F10
-	WORD $0x4e28cd2a // fmla v10.4s, v9.4s, v8.4s
-	FMOVQ 1776(R12), F9
-	WORD $0x4e28cd49 // fmla v9.4s, v10.4s, v8.4s
-	FMOVQ 1792(R12), F10
-	WORD $0x4e28cd2a // fmla v10.4s, v9.4s, v8.4s
-	FMOVQ 1808(R12), F9
-	WORD $0x6e20dd2b // fmul v11.4s, v9.4s, v0.4s
-	WORD $0x6ea0f96c // fneg v12.4s, v11.4s
-	WORD $0x4e20cd2c // fmla v12.4s, v9.4s, v0.4s
-	FMOVQ 1824(R12), F9
-	WORD $0x4e20cd2c // fmla v12.4s, v9.4s, v0.4s
-	WORD $0x6e20fce9 // fdiv v9.4s, v7.4s, v0.4s
-	WORD $0x4ea0cd27 // fmls v7.4s, v9.4s, v0.4s
-	WORD $0x6e29dce7 // fmul v7.4s, v7.4s, v9.4s
-	WORD $0x6e20dd00 // fmul v0.4s, v8.4s, v0.4s
-	WORD $0x4e2acc0c // fmla v12.4s, v0.4s, v10.4s
-	WORD $0x4e2bd520 // fadd v0.4s, v9.4s, v11.4s
-	WORD $0x4ea9d408 // fsub v8.4s, v0.4s, v9.4s
-	WORD $0x4ea8d40a // fsub v10.4s, v0.4s, v8.4s
-	WORD $0x4eaad529 // fsub v9.4s, v9.4s, v10.4s
-	WORD $0x4ea8d568 // fsub v8.4s, v11.4s, v8.4s
-	WORD $0x4e28d528 // fadd v8.4s, v9.4s, v8.4s
-	WORD $0x4e2cd4e7 // fadd v7.4s, v7.4s, v12.4s
-	WORD $0x4e27d507 // fadd v7.4s, v8.4s, v7.4s
-	WORD $0x6ea0f800 // fneg v0.4s, v0.4s
-	WORD $0x6ea0f8e7 // fneg v7.4s, v7.4s
-	WORD $0x4e20d468 // fadd v8.4s, v3.4s, v0.4s
-	WORD $0x4ea3d509 // fsub v9.4s, v8.4s, v3.4s
-	WORD $0x4ea9d50a // fsub v10.4s, v8.4s, v9.4s
-	WORD $0x4eaad463 // fsub v3.4s, v3.4s, v10.4s
-	WORD $0x4ea9d400 // fsub v0.4s, v0.4s, v9.4s
-	WORD $0x4e20d460 // fadd v0.4s, v3.4s, v0.4s
-	WORD $0x4e27d4a3 // fadd v3.4s, v5.4s, v7.4s
-	WORD $0x4e23d400 // fadd v0.4s, v0.4s, v3.4s
-	WORD $0x4e20d500 // fadd v0.4s, v8.4s, v0.4s
-	WORD $0x6ea21c06 // bit v6.16b, v0.16b, v2.16b
+	MOVZ $1,R1
+	fadd_4s(3,9,8)
+	fsub_4s(5,3,9)
+	fsub_4s(12,3,5)
+	fsub_4s(9,9,12)
+	fsub_4s(5,8,5)
+	fadd_4s(5,9,5)
+	fadd_4s(8,11,10)
+	fadd_4s(5,5,8)
+	frintn_4s(8,0)
+	fsub_4s(0,0,8)
+	fmul_4s(8,0,0)
+	FMOVQ 1712(R12),F9
+	FMOVQ 1728(R12),F10
+	fmla_4s(10,9,8)
+	FMOVQ 1744(R12),F9
+	fmla_4s(9,10,8)
+	FMOVQ 1760(R12),F10
+	fmla_4s(10,9,8)
+	FMOVQ 1776(R12),F9
+	fmla_4s(9,10,8)
+	FMOVQ 1792(R12),F10
+	fmla_4s(10,9,8)
+	FMOVQ 1808(R12),F9
+	fmul_4s(11,9,0)
+	fneg_4s(12,11)
+	fmla_4s(12,9,0)
+	FMOVQ 1824(R12),F9
+	fmla_4s(12,9,0)
+	fdiv_4s(9,7,0)
+	fmls_4s(7,9,0)
+	fmul_4s(7,7,9)
+	fmul_4s(0,8,0)
+	fmla_4s(12,0,10)
+	fadd_4s(0,9,11)
+	fsub_4s(8,0,9)
+	fsub_4s(10,0,8)
+	fsub_4s(9,9,10)
+	fsub_4s(8,11,8)
+	fadd_4s(8,9,8)
+	fadd_4s(7,7,12)
+	fadd_4s(7,8,7)
+	fneg_4s(0,0)
+	fneg_4s(7,7)
+	fadd_4s(8,3,0)
+	fsub_4s(9,8,3)
+	fsub_4s(10,8,9)
+	fsub_4s(3,3,10)
+	fsub_4s(0,0,9)
+	fadd_4s(0,3,0)
+	fadd_4s(3,5,7)
+	fadd_4s(0,0,3)
+	fadd_4s(0,8,0)
+	bit_16b(6,0,2)
 	B usual9
 rare6:
-	MOVZ $1, R1
-	FMOVQ 48(R12), F2
-	WORD $0x6e23e442 // fcmge v2.4s, v2.4s, v3.4s
-	FMOVQ 1360(R12), F3
-	WORD $0x6e20fc63 // fdiv v3.4s, v3.4s, v0.4s
-	WORD $0x6eaee405 // fcmgt v5.4s, v0.4s, v14.4s
-	FMOVQ 1632(R12), F6
-	WORD $0x4e26e40c // fcmeq v12.4s, v0.4s, v6.4s
-	WORD $0x6eec1c86 // bif v6.16b, v4.16b, v12.16b
-	FMOVQ 1680(R12), F12
-	WORD $0x6ee51d86 // bif v6.16b, v12.16b, v5.16b
-	WORD $0x6ea21c66 // bit v6.16b, v3.16b, v2.16b
-	WORD $0x4ea18802 // frintp v2.4s, v0.4s
-	WORD $0x6ea2e5c3 // fcmgt v3.4s, v14.4s, v2.4s
-	WORD $0x6ea31c4e // bit v14.16b, v2.16b, v3.16b
-	WORD $0x6ea0e5c2 // fcmgt v2.4s, v14.4s, v0.4s
-	FMOVQ 1696(R12), F3
-	WORD $0x6ea0e463 // fcmgt v3.4s, v3.4s, v0.4s
-	WORD $0x4e231c42 // and v2.16b, v2.16b, v3.16b
-	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
-	FMOVD F28, R15
-	CBNZ R15, rare8
+	MOVZ $1,R1
+	FMOVQ 48(R12),F2
+	fcmge_4s(2,2,3)
+	FMOVQ 1360(R12),F3
+	fdiv_4s(3,3,0)
+	fcmgt_4s(5,0,14)
+	FMOVQ 1632(R12),F6
+	fcmeq_4s(12,0,6)
+	bif_16b(6,4,12)
+	FMOVQ 1680(R12),F12
+	bif_16b(6,12,5)
+	bit_16b(6,3,2)
+	frintp_4s(2,0)
+	fcmgt_4s(3,14,2)
+	bit_16b(14,2,3)
+	fcmgt_4s(2,14,0)
+	FMOVQ 1696(R12),F3
+	fcmgt_4s(3,3,0)
+	and_16b(2,2,3)
+	umaxp_4s(28,2,2)
+	FMOVD F28,R15
+	CBNZ R15,rare8
 usual9:
-	WORD $0x6ea11c86 // bit v6.16b, v4.16b, v1.16b
-	VMOV V6.B16, V4.B16
+	bit_16b(6,4,1)
+	VMOV V6.B16,V4.B16
 	B usual7
 
-#define AT(offset, word) DATA DigammaF32<>+offset(SB)/8, $word
-AT(0,0x3f8000003f800000); AT(8,0x3f8000003f800000); AT(16,0x4170000041700000); AT(24,0x4170000041700000)
-AT(32,0xbfbb16c3bfbb16c3); AT(40,0xbfbb16c3bfbb16c3); AT(48,0x3000000030000000); AT(56,0x3000000030000000)
-AT(64,0x4f0000004f000000); AT(72,0x4f0000004f000000); AT(80,0x80000000800000); AT(88,0x80000000800000)
-AT(96,0x7e8000007e800000); AT(104,0x7e8000007e800000); AT(112,0x4000000040000000); AT(120,0x4000000040000000)
-AT(128,0x1f0000001f0); AT(136,0x1f0000001f0); AT(144,0x3255af903255af90); AT(152,0x3255af903255af90)
-AT(160,0x3e0000003e000); AT(168,0x3e0000003e000); AT(176,0x7f0000007f); AT(184,0x7f0000007f)
-AT(192,0x3f1000003f86e000); AT(200,0x3db784e8bd5041fe); AT(208,0x3f3000003f8ec800); AT(216,0x3d8bf260bd114288)
-AT(224,0x3f5000003f961000); AT(232,0x3d5a2e43bcd099e5); AT(240,0x3f7000003f9cd800); AT(248,0x3d2d5b64bc9981c1)
-AT(256,0x3f8800003fa32800); AT(264,0x3d0c04bfbc66bf1e); AT(272,0x3f9800003fa92000); AT(280,0x3ce585c8bc30acac)
-AT(288,0x3fa800003faeb800); AT(296,0x3cbe78d1bc099d80); AT(304,0x3fb800003fb40800); AT(312,0x3c9fd6a6bbd97452)
-AT(320,0x3fd000003fbb8800); AT(328,0x3c7ac4e1bb9ce8e6); AT(336,0x3ff000003fc4b800); AT(344,0x3c3a5f3ebb523d0c)
-AT(352,0x400800003fcd3000); AT(360,0x3c0e6dc9bb1230a7); AT(368,0x401800003fd50000); AT(376,0x3bded55fbad1be9d)
-AT(384,0x402800003fdc4800); AT(392,0x3bb1c8f6ba9a6b1a); AT(400,0x403800003fe31800); AT(408,0x3b9036e2ba68a866)
-AT(416,0x404800003fe98000); AT(424,0x3b6d5f57ba32aaa2); AT(432,0x405800003fef9000); AT(440,0x3b45da5cba0b9bf7)
-AT(448,0x407000003ff80800); AT(456,0x3b19db02b9c6c8c9); AT(464,0x4088000040013800); AT(472,0x3ae2a897b98358ad)
-AT(480,0x409800004005f800); AT(488,0x3aac08feb934c7f5); AT(496,0x40a80000400a5c00); AT(504,0x3a85d20fb900a422)
-AT(512,0x40b80000400e6c00); AT(520,0x3a54911ab8bc3e95); AT(528,0x40c8000040123800); AT(536,0x3a2bba45b88d155e)
-AT(544,0x40d800004015c800); AT(552,0x3a0cd851b857c70e); AT(560,0xbd140000); AT(568,0x383e37673c03abd0)
-AT(576,0x3f35f000); AT(584,0x3ee82a44bebd9ef1); AT(592,0x3dc000003f42c000); AT(600,0x3ea7615ebe8e366b)
-AT(608,0x3e2000003f4eb000); AT(616,0x3e883f96be597530); AT(624,0x3e6000003f59f000); AT(632,0x3e607bd3be28e702)
-AT(640,0x3e9000003f648000); AT(648,0x3e3afa47be04ef3d); AT(656,0x3eb000003f6e8000); AT(664,0x3e1d50c9bdd3c769)
-AT(672,0x3ed000003f780000); AT(680,0x3e05858cbdaaac55); AT(688,0x3ef000003f808000); AT(696,0x3de47654bd8af181)
-AT(704,0x3f039df0be37c874); AT(712,0xbe37c87438961daf); AT(720,0x3ef2390bbe19bfc2); AT(728,0xbe19bfc2b894dbaf)
-AT(736,0x3ee082edbe0297d3); AT(744,0xbe0297d3b828647a); AT(752,0x3ed15eb6bde0bc73); AT(760,0xbde0bc73b8d3a181)
-AT(768,0x3ec444dbbdc388ac); AT(776,0xbdc388ac388226a6); AT(784,0x3eb8d0b1bdabc62a); AT(792,0xbdabc62ab8a79949)
-AT(800,0x3eaeb5efbd982dd5); AT(808,0xbd982dd538aad1bf); AT(816,0x3ea5b9b9bd87d31c); AT(824,0xbd87d31c38eee58d)
-AT(832,0x3e99f669bd67da3c); AT(840,0xbd67da3cb361fe82); AT(848,0x3e8ccccebd3f58fd); AT(856,0xbd3f58fd38aec473)
-AT(864,0x3e81d668bd20d162); AT(872,0xbd20d162b8ad5787); AT(880,0x3e711bccbd0935df); AT(888,0xbd0935dfb844e60f)
-AT(896,0x3e612aafbced1f0c); AT(904,0xbced1f0cb87e9c10); AT(912,0x3e535129bccf1d58); AT(920,0xbccf1d58b826c657)
-AT(928,0x3e4729d7bcb69885); AT(936,0xbcb69885b74da65d); AT(944,0x3e3c67b2bca249d4); AT(952,0xbca249d4b8be46bb)
-AT(960,0x3e2e6358bc89c582); AT(968,0xbc89c58238df6e86); AT(976,0x3e1eca93bc621174); AT(984,0xbc62117437d015c6)
-AT(992,0x3e11df0fbc3d1186); AT(1000,0xbc3d118638c254c0); AT(1008,0x3e06faf2bc20a256); AT(1016,0xbc20a256b7844b1f)
-AT(1024,0x3dfb54ebbc0a48c7); AT(1032,0xbc0a48c738b2b1f5); AT(1040,0x3deb3472bbf0c2fe); AT(1048,0xbbf0c2fe38dcaf26)
-AT(1056,0x3ddd1929bbd39c78); AT(1064,0xbbd39c7838dca1a1); AT(1072,0xbeffffffbdaaabd7); AT(1080,0xbdaaabd73d140000)
-AT(1088,0x3f5ced44bf08f049); AT(1096,0xbf08f049bcd94e7f); AT(1104,0x3f460122beda3544); AT(1112,0xbeda3544b7d8f86d)
-AT(1120,0x3f394806bebde69e); AT(1128,0xbebde69e38c781e2); AT(1136,0x3f2e290bbea6b838); AT(1144,0xbea6b838b625eb01)
-AT(1152,0x3f245bd6be938410); AT(1160,0xbe93841038190d3a); AT(1168,0x3f1ba7e2be8370ee); AT(1176,0xbe8370ee3795a4e2)
-AT(1184,0x3f13e074be6bb7a1); AT(1192,0xbe6bb7a1b86ce4c8); AT(1200,0x3f0ce1b8be549153); AT(1208,0xbe54915337b383d1)
-AT(1216,0x7fffff007fffff); AT(1224,0x7fffff007fffff); AT(1232,0x3f7c20003f7c2000); AT(1240,0x3f7c20003f7c2000)
-AT(1248,0xf0000000f); AT(1256,0xf0000000f); AT(1264,0x404040404040404); AT(1272,0x404040404040404)
-AT(1280,0x302010003020100); AT(1288,0x302010003020100); AT(1296,0x3f7000003f800000); AT(1304,0x3f5800003f640000)
-AT(1312,0x3f4400003f4c0000); AT(1320,0x3f3000003f380000); AT(1328,0x3f2400003f2c0000); AT(1336,0x3f1800003f1c0000)
-AT(1344,0x3f0c00003f140000); AT(1352,0x3f0400003f080000); AT(1360,0xbf800000bf800000); AT(1368,0xbf800000bf800000)
-AT(1376,0x3d84300000000000); AT(1384,0x3e2dfc003ded3800); AT(1392,0x3e88bc003e688000); AT(1400,0x3ebfd8003ea91600)
-AT(1408,0x3ee400003ecb9e00); AT(1416,0x3f0574003efd9a00); AT(1424,0x3f1a81003f0c4700); AT(1432,0x3f2991003f21ed00)
-AT(1440,0xb6ce94c400000000); AT(1448,0xb6fe52af361d8e11); AT(1456,0x3668227e36dfc995); AT(1464,0xb5b884fdb68fc63b)
-AT(1472,0xb5c71755b6e5e765); AT(1480,0xb691d2fb36c57bd2); AT(1488,0x368ad9d936e40f24); AT(1496,0x36e26868b2d06dc4)
-AT(1504,0x3f3172003f317200); AT(1512,0x3f3172003f317200); AT(1520,0x35bfbe8e35bfbe8e); AT(1528,0x35bfbe8e35bfbe8e)
-AT(1536,0x3e4d17863e4d1786); AT(1544,0x3e4d17863e4d1786); AT(1552,0xbe802214be802214); AT(1560,0xbe802214be802214)
-AT(1568,0x3eaaaaa63eaaaaa6); AT(1576,0x3eaaaaa63eaaaaa6); AT(1584,0xbefffffdbefffffd); AT(1592,0xbefffffdbefffffd)
-AT(1600,0x0); AT(1608,0x0); AT(1616,0x3f4000003f400000); AT(1624,0x3f4000003f400000)
-AT(1632,0x7f8000007f800000); AT(1640,0x7f8000007f800000); AT(1648,0x4f8000004f800000); AT(1656,0x4f8000004f800000)
-AT(1664,0x4200000042000000); AT(1672,0x4200000042000000); AT(1680,0x7fc000007fc00000); AT(1688,0x7fc000007fc00000)
-AT(1696,0xb0000000b0000000); AT(1704,0xb0000000b0000000); AT(1712,0xc0b128a4c0b128a4); AT(1720,0xc0b128a4c0b128a4)
-AT(1728,0xbeed4b91beed4b91); AT(1736,0xbeed4b91beed4b91); AT(1744,0xc013a2c6c013a2c6); AT(1752,0xc013a2c6c013a2c6)
-AT(1760,0xbffd2bc3bffd2bc3); AT(1768,0xbffd2bc3bffd2bc3); AT(1776,0xc0024f75c0024f75); AT(1784,0xc0024f75c0024f75)
-AT(1792,0xc00a892fc00a892f); AT(1800,0xc00a892fc00a892f); AT(1808,0xc0528d33c0528d33); AT(1816,0xc0528d33c0528d33)
-AT(1824,0xb294c1f5b294c1f5); AT(1832,0xb294c1f5b294c1f5)
-#undef AT
-GLOBL DigammaF32<>(SB), RODATA|NOPTR, $1840
+#define SYMBOL DigammaF32<>
+PAIRS(0,0x3f8000003f800000,0x4170000041700000)
+PAIRS(32,0xbfbb16c3bfbb16c3,0x3000000030000000)
+PAIRS(64,0x4f0000004f000000,0x80000000800000)
+PAIRS(96,0x7e8000007e800000,0x4000000040000000)
+PAIRS(128,0x1f0000001f0,0x3255af903255af90)
+PAIRS(160,0x3e0000003e000,0x7f0000007f)
+FOUR(192,0x3f1000003f86e000,0x3db784e8bd5041fe,0x3f3000003f8ec800,0x3d8bf260bd114288)
+FOUR(224,0x3f5000003f961000,0x3d5a2e43bcd099e5,0x3f7000003f9cd800,0x3d2d5b64bc9981c1)
+FOUR(256,0x3f8800003fa32800,0x3d0c04bfbc66bf1e,0x3f9800003fa92000,0x3ce585c8bc30acac)
+FOUR(288,0x3fa800003faeb800,0x3cbe78d1bc099d80,0x3fb800003fb40800,0x3c9fd6a6bbd97452)
+FOUR(320,0x3fd000003fbb8800,0x3c7ac4e1bb9ce8e6,0x3ff000003fc4b800,0x3c3a5f3ebb523d0c)
+FOUR(352,0x400800003fcd3000,0x3c0e6dc9bb1230a7,0x401800003fd50000,0x3bded55fbad1be9d)
+FOUR(384,0x402800003fdc4800,0x3bb1c8f6ba9a6b1a,0x403800003fe31800,0x3b9036e2ba68a866)
+FOUR(416,0x404800003fe98000,0x3b6d5f57ba32aaa2,0x405800003fef9000,0x3b45da5cba0b9bf7)
+FOUR(448,0x407000003ff80800,0x3b19db02b9c6c8c9,0x4088000040013800,0x3ae2a897b98358ad)
+FOUR(480,0x409800004005f800,0x3aac08feb934c7f5,0x40a80000400a5c00,0x3a85d20fb900a422)
+FOUR(512,0x40b80000400e6c00,0x3a54911ab8bc3e95,0x40c8000040123800,0x3a2bba45b88d155e)
+FOUR(544,0x40d800004015c800,0x3a0cd851b857c70e,0xbd140000,0x383e37673c03abd0)
+FOUR(576,0x3f35f000,0x3ee82a44bebd9ef1,0x3dc000003f42c000,0x3ea7615ebe8e366b)
+FOUR(608,0x3e2000003f4eb000,0x3e883f96be597530,0x3e6000003f59f000,0x3e607bd3be28e702)
+FOUR(640,0x3e9000003f648000,0x3e3afa47be04ef3d,0x3eb000003f6e8000,0x3e1d50c9bdd3c769)
+FOUR(672,0x3ed000003f780000,0x3e05858cbdaaac55,0x3ef000003f808000,0x3de47654bd8af181)
+FOUR(704,0x3f039df0be37c874,0xbe37c87438961daf,0x3ef2390bbe19bfc2,0xbe19bfc2b894dbaf)
+FOUR(736,0x3ee082edbe0297d3,0xbe0297d3b828647a,0x3ed15eb6bde0bc73,0xbde0bc73b8d3a181)
+FOUR(768,0x3ec444dbbdc388ac,0xbdc388ac388226a6,0x3eb8d0b1bdabc62a,0xbdabc62ab8a79949)
+FOUR(800,0x3eaeb5efbd982dd5,0xbd982dd538aad1bf,0x3ea5b9b9bd87d31c,0xbd87d31c38eee58d)
+FOUR(832,0x3e99f669bd67da3c,0xbd67da3cb361fe82,0x3e8ccccebd3f58fd,0xbd3f58fd38aec473)
+FOUR(864,0x3e81d668bd20d162,0xbd20d162b8ad5787,0x3e711bccbd0935df,0xbd0935dfb844e60f)
+FOUR(896,0x3e612aafbced1f0c,0xbced1f0cb87e9c10,0x3e535129bccf1d58,0xbccf1d58b826c657)
+FOUR(928,0x3e4729d7bcb69885,0xbcb69885b74da65d,0x3e3c67b2bca249d4,0xbca249d4b8be46bb)
+FOUR(960,0x3e2e6358bc89c582,0xbc89c58238df6e86,0x3e1eca93bc621174,0xbc62117437d015c6)
+FOUR(992,0x3e11df0fbc3d1186,0xbc3d118638c254c0,0x3e06faf2bc20a256,0xbc20a256b7844b1f)
+FOUR(1024,0x3dfb54ebbc0a48c7,0xbc0a48c738b2b1f5,0x3deb3472bbf0c2fe,0xbbf0c2fe38dcaf26)
+FOUR(1056,0x3ddd1929bbd39c78,0xbbd39c7838dca1a1,0xbeffffffbdaaabd7,0xbdaaabd73d140000)
+FOUR(1088,0x3f5ced44bf08f049,0xbf08f049bcd94e7f,0x3f460122beda3544,0xbeda3544b7d8f86d)
+FOUR(1120,0x3f394806bebde69e,0xbebde69e38c781e2,0x3f2e290bbea6b838,0xbea6b838b625eb01)
+FOUR(1152,0x3f245bd6be938410,0xbe93841038190d3a,0x3f1ba7e2be8370ee,0xbe8370ee3795a4e2)
+FOUR(1184,0x3f13e074be6bb7a1,0xbe6bb7a1b86ce4c8,0x3f0ce1b8be549153,0xbe54915337b383d1)
+PAIRS(1216,0x7fffff007fffff,0x3f7c20003f7c2000)
+PAIRS(1248,0xf0000000f,0x404040404040404)
+FOUR(1280,0x302010003020100,0x302010003020100,0x3f7000003f800000,0x3f5800003f640000)
+FOUR(1312,0x3f4400003f4c0000,0x3f3000003f380000,0x3f2400003f2c0000,0x3f1800003f1c0000)
+FOUR(1344,0x3f0c00003f140000,0x3f0400003f080000,0xbf800000bf800000,0xbf800000bf800000)
+FOUR(1376,0x3d84300000000000,0x3e2dfc003ded3800,0x3e88bc003e688000,0x3ebfd8003ea91600)
+FOUR(1408,0x3ee400003ecb9e00,0x3f0574003efd9a00,0x3f1a81003f0c4700,0x3f2991003f21ed00)
+FOUR(1440,0xb6ce94c400000000,0xb6fe52af361d8e11,0x3668227e36dfc995,0xb5b884fdb68fc63b)
+FOUR(1472,0xb5c71755b6e5e765,0xb691d2fb36c57bd2,0x368ad9d936e40f24,0x36e26868b2d06dc4)
+PAIRS(1504,0x3f3172003f317200,0x35bfbe8e35bfbe8e)
+PAIRS(1536,0x3e4d17863e4d1786,0xbe802214be802214)
+PAIRS(1568,0x3eaaaaa63eaaaaa6,0xbefffffdbefffffd)
+PAIRS(1600,0x0,0x3f4000003f400000)
+PAIRS(1632,0x7f8000007f800000,0x4f8000004f800000)
+PAIRS(1664,0x4200000042000000,0x7fc000007fc00000)
+PAIRS(1696,0xb0000000b0000000,0xc0b128a4c0b128a4)
+PAIRS(1728,0xbeed4b91beed4b91,0xc013a2c6c013a2c6)
+PAIRS(1760,0xbffd2bc3bffd2bc3,0xc0024f75c0024f75)
+PAIRS(1792,0xc00a892fc00a892f,0xc0528d33c0528d33)
+ONE(1824,0xb294c1f5b294c1f5)
+ONE(1832,0xb294c1f5b294c1f5)
+GLOBL SYMBOL(SB),RODATA|NOPTR,$1840
+#undef SYMBOL
 
-TEXT ·DigammaF64NEON(SB), $64-24
-	MOVD dst+0(FP), R4
-	MOVD x+8(FP), R5
-	MOVD count+16(FP), R0
-	ADD $16, RSP, R3
-	MOVD $DigammaF64<>(SB), R12
+TEXT ·DigammaF64NEON(SB),$64-24
+	MOVD dst+0(FP),R4
+	MOVD x+8(FP),R5
+	MOVD count+16(FP),R0
+	ADD $16,RSP,R3
+	MOVD $DigammaF64<>(SB),R12
 blocks:
-	CMP $2, R0
+	CMP $2,R0
 	BLT singles
-	FMOVQ 0(R12), F27
-	FMOVQ 16(R12), F26
-	FMOVQ 32(R12), F25
-	FMOVQ 48(R12), F24
-	FMOVQ 64(R12), F23
-	FMOVQ 80(R12), F22
-	FMOVQ 96(R12), F21
-	FMOVQ 112(R12), F20
-	FMOVQ 128(R12), F19
-	FMOVQ 144(R12), F18
-	FMOVQ 160(R12), F17
-	FMOVQ 176(R12), F16
-	FMOVQ 192(R12), F15
+	FMOVQ 0(R12),F27
+	FMOVQ 16(R12),F26
+	FMOVQ 32(R12),F25
+	FMOVQ 48(R12),F24
+	FMOVQ 64(R12),F23
+	FMOVQ 80(R12),F22
+	FMOVQ 96(R12),F21
+	FMOVQ 112(R12),F20
+	FMOVQ 128(R12),F19
+	FMOVQ 144(R12),F18
+	FMOVQ 160(R12),F17
+	FMOVQ 176(R12),F16
+	FMOVQ 192(R12),F15
 block:
-	FMOVQ 0(R5), F0
-	WORD $0x6ef78401 // sub v1.2d, v0.2d, v23.2d
-	WORD $0x6ee136c1 // cmhi v1.2d, v22.2d, v1.2d
-	WORD $0x6e205821 // mvn v1.16b, v1.16b
-	WORD $0x6ef58402 // sub v2.2d, v0.2d, v21.2d
-	WORD $0x6ee23682 // cmhi v2.2d, v20.2d, v2.2d
-	WORD $0x6e205842 // mvn v2.16b, v2.16b
-	WORD $0x4ea11c41 // orr v1.16b, v2.16b, v1.16b
-	WORD $0x6ea1a43c // umaxp v28.4s, v1.4s, v1.4s
-	FMOVD F28, R15
-	CBNZ R15, leave
-	WORD $0x4ee0f801 // fabs v1.2d, v0.2d
-	VMOV V27.B16, V2.B16
-	WORD $0x4e73cc22 // fmla v2.2d, v1.2d, v19.2d
-	WORD $0x6e7ae443 // fcmge v3.2d, v2.2d, v26.2d
-	WORD $0x6e61ff64 // fdiv v4.2d, v27.2d, v1.2d
-	VMOV V1.B16, V5.B16
-	WORD $0x6ea31c85 // bit v5.16b, v4.16b, v3.16b
-	WORD $0x6ee2e746 // fcmgt v6.2d, v26.2d, v2.2d
-	WORD $0x6ee61f42 // bif v2.16b, v26.16b, v6.16b
-	WORD $0x6f4e0442 // ushr v2.2d, v2.2d, #50
-	WORD $0x4f445442 // shl v2.2d, v2.2d, #4
-	WORD $0x4e391c42 // and v2.16b, v2.16b, v25.16b
-	VMOV V2.S[0], R19
-	ADD R12, R19, R19
-	FMOVQ 208(R19), F6
-	VMOV V2.S[2], R20
-	ADD R12, R20, R20
-	FMOVQ 208(R20), F7
-	WORD $0x4ec738c8 // zip1 v8.2d, v6.2d, v7.2d
-	WORD $0x4ec778c6 // zip2 v6.2d, v6.2d, v7.2d
-	WORD $0x4ee6d4a5 // fsub v5.2d, v5.2d, v6.2d
-	FMOVQ 464(R19), F6
-	FMOVQ 464(R20), F7
-	WORD $0x4ec738c9 // zip1 v9.2d, v6.2d, v7.2d
-	WORD $0x6e65dcaa // fmul v10.2d, v5.2d, v5.2d
-	WORD $0x4ec778c6 // zip2 v6.2d, v6.2d, v7.2d
-	FMOVQ 720(R19), F7
-	FMOVQ 720(R20), F11
-	WORD $0x4ecb38ec // zip1 v12.2d, v7.2d, v11.2d
-	WORD $0x4e65cccc // fmla v12.2d, v6.2d, v5.2d
-	WORD $0x4e6acd2c // fmla v12.2d, v9.2d, v10.2d
-	WORD $0x4ecb78e6 // zip2 v6.2d, v7.2d, v11.2d
-	FMOVQ 976(R19), F7
-	FMOVQ 976(R20), F9
-	WORD $0x4ec938eb // zip1 v11.2d, v7.2d, v9.2d
-	WORD $0x4e65cccb // fmla v11.2d, v6.2d, v5.2d
-	WORD $0x4e6acd8b // fmla v11.2d, v12.2d, v10.2d
-	WORD $0x4ec978e6 // zip2 v6.2d, v7.2d, v9.2d
-	FMOVQ 1232(R19), F7
-	FMOVQ 1232(R20), F9
-	WORD $0x4ec938ec // zip1 v12.2d, v7.2d, v9.2d
-	WORD $0x4e65cccc // fmla v12.2d, v6.2d, v5.2d
-	WORD $0x4e6acd6c // fmla v12.2d, v11.2d, v10.2d
-	WORD $0x4ec978e6 // zip2 v6.2d, v7.2d, v9.2d
-	FMOVQ 1488(R19), F7
-	FMOVQ 1488(R20), F9
-	WORD $0x4ec938eb // zip1 v11.2d, v7.2d, v9.2d
-	WORD $0x4e65cccb // fmla v11.2d, v6.2d, v5.2d
-	WORD $0x4e6acd8b // fmla v11.2d, v12.2d, v10.2d
-	WORD $0x4ec978e6 // zip2 v6.2d, v7.2d, v9.2d
-	FMOVQ 1744(R19), F7
-	FMOVQ 1744(R20), F2
-	WORD $0x4ec238e9 // zip1 v9.2d, v7.2d, v2.2d
-	WORD $0x4e65ccc9 // fmla v9.2d, v6.2d, v5.2d
-	WORD $0x4e6acd69 // fmla v9.2d, v11.2d, v10.2d
-	WORD $0x4ec278e2 // zip2 v2.2d, v7.2d, v2.2d
-	WORD $0x4e65cd22 // fmla v2.2d, v9.2d, v5.2d
-	WORD $0x4e62d505 // fadd v5.2d, v8.2d, v2.2d
-	WORD $0x4ee5d506 // fsub v6.2d, v8.2d, v5.2d
-	WORD $0x4e62d4c2 // fadd v2.2d, v6.2d, v2.2d
-	WORD $0x4e78d426 // fadd v6.2d, v1.2d, v24.2d
-	WORD $0x4ee1d4c7 // fsub v7.2d, v6.2d, v1.2d
-	WORD $0x4ee7d4c8 // fsub v8.2d, v6.2d, v7.2d
-	WORD $0x4ee8d428 // fsub v8.2d, v1.2d, v8.2d
-	WORD $0x4ee7d707 // fsub v7.2d, v24.2d, v7.2d
-	WORD $0x4e67d507 // fadd v7.2d, v8.2d, v7.2d
-	WORD $0x4ef2d4e7 // fsub v7.2d, v7.2d, v18.2d
-	WORD $0x4e67d4c8 // fadd v8.2d, v6.2d, v7.2d
-	WORD $0x4ee8d4c6 // fsub v6.2d, v6.2d, v8.2d
-	WORD $0x4e67d4c6 // fadd v6.2d, v6.2d, v7.2d
-	VMOV V27.B16, V7.B16
-	WORD $0x4ee1cc87 // fmls v7.2d, v4.2d, v1.2d
-	WORD $0x6e64dce1 // fmul v1.2d, v7.2d, v4.2d
-	WORD $0x4ef18400 // add v0.2d, v0.2d, v17.2d
-	WORD $0x4ee0f807 // fabs v7.2d, v0.2d
-	WORD $0x6f4c04e7 // ushr v7.2d, v7.2d, #52
-	WORD $0x6ef084e7 // sub v7.2d, v7.2d, v16.2d
-	WORD $0x4e61d8e7 // scvtf v7.2d, v7.2d
-	WORD $0x4e2f1c09 // and v9.16b, v0.16b, v15.16b
-	FMOVQ 2000(R12), F10
-	WORD $0x4eea8529 // add v9.2d, v9.2d, v10.2d
-	WORD $0x6f500400 // ushr v0.2d, v0.2d, #48
-	WORD $0x4f445400 // shl v0.2d, v0.2d, #4
-	WORD $0x4e391c00 // and v0.16b, v0.16b, v25.16b
-	VMOV V0.S[0], R21
-	ADD R12, R21, R21
-	FMOVQ 2016(R21), F10
-	VMOV V0.S[2], R22
-	ADD R12, R22, R22
-	FMOVQ 2016(R22), F11
-	WORD $0x4ecb394c // zip1 v12.2d, v10.2d, v11.2d
-	FMOVQ 2272(R12), F13
-	WORD $0x4e6ccd2d // fmla v13.2d, v9.2d, v12.2d
-	WORD $0x4ecb7949 // zip2 v9.2d, v10.2d, v11.2d
-	FMOVQ 2288(R21), F10
-	FMOVQ 2288(R22), F0
-	WORD $0x4ec03940 // zip1 v0.2d, v10.2d, v0.2d
-	FMOVQ 2544(R12), F10
-	WORD $0x4e6acce9 // fmla v9.2d, v7.2d, v10.2d
-	FMOVQ 2560(R12), F10
-	WORD $0x4e6acce0 // fmla v0.2d, v7.2d, v10.2d
-	WORD $0x6e6ddda7 // fmul v7.2d, v13.2d, v13.2d
-	FMOVQ 2576(R12), F10
-	FMOVQ 2592(R12), F11
-	WORD $0x4e6dcd4b // fmla v11.2d, v10.2d, v13.2d
-	FMOVQ 2608(R12), F10
-	WORD $0x4e67cd4b // fmla v11.2d, v10.2d, v7.2d
-	FMOVQ 2624(R12), F10
-	FMOVQ 2640(R12), F12
-	WORD $0x4e6dcd4c // fmla v12.2d, v10.2d, v13.2d
-	WORD $0x4e67cd6c // fmla v12.2d, v11.2d, v7.2d
-	FMOVQ 2656(R12), F10
-	FMOVQ 2672(R12), F11
-	WORD $0x4e6dcd4b // fmla v11.2d, v10.2d, v13.2d
-	WORD $0x4e67cd8b // fmla v11.2d, v12.2d, v7.2d
-	FMOVQ 2688(R12), F10
-	WORD $0x4e6dcd6a // fmla v10.2d, v11.2d, v13.2d
-	FMOVQ 2704(R12), F11
-	WORD $0x4e6dcd4b // fmla v11.2d, v10.2d, v13.2d
-	WORD $0x4e6bcce0 // fmla v0.2d, v7.2d, v11.2d
-	FMOVQ 2720(R12), F7
-	WORD $0x4ee7d527 // fsub v7.2d, v9.2d, v7.2d
-	WORD $0x4e6dd4e9 // fadd v9.2d, v7.2d, v13.2d
-	WORD $0x4ee9d4e7 // fsub v7.2d, v7.2d, v9.2d
-	WORD $0x4e6dd4e7 // fadd v7.2d, v7.2d, v13.2d
-	WORD $0x4e60d4e0 // fadd v0.2d, v7.2d, v0.2d
-	WORD $0x4e65d527 // fadd v7.2d, v9.2d, v5.2d
-	WORD $0x4ee7d529 // fsub v9.2d, v9.2d, v7.2d
-	WORD $0x4e65d529 // fadd v9.2d, v9.2d, v5.2d
-	WORD $0x4e62d400 // fadd v0.2d, v0.2d, v2.2d
-	WORD $0x4e60d520 // fadd v0.2d, v9.2d, v0.2d
-	WORD $0x6e64dd09 // fmul v9.2d, v8.2d, v4.2d
-	WORD $0x6ee0f92a // fneg v10.2d, v9.2d
-	WORD $0x4e64cd0a // fmla v10.2d, v8.2d, v4.2d
-	WORD $0x4e64ccca // fmla v10.2d, v6.2d, v4.2d
-	WORD $0x4e61cd0a // fmla v10.2d, v8.2d, v1.2d
-	WORD $0x6e65dd21 // fmul v1.2d, v9.2d, v5.2d
-	WORD $0x6ee0f824 // fneg v4.2d, v1.2d
-	WORD $0x4e65cd24 // fmla v4.2d, v9.2d, v5.2d
-	WORD $0x4e65cd44 // fmla v4.2d, v10.2d, v5.2d
-	WORD $0x4e62cd24 // fmla v4.2d, v9.2d, v2.2d
-	WORD $0x6ea31ce1 // bit v1.16b, v7.16b, v3.16b
-	WORD $0x6ea31c04 // bit v4.16b, v0.16b, v3.16b
-	WORD $0x4e64d420 // fadd v0.2d, v1.2d, v4.2d
-	FMOVQ F0, 0(R4)
+	FMOVQ 0(R5),F0
+	sub_2d(1,0,23)
+	cmhi_2d(1,22,1)
+	mvn_16b(1,1)
+	sub_2d(2,0,21)
+	cmhi_2d(2,20,2)
+	mvn_16b(2,2)
+	orr_16b(1,2,1)
+	umaxp_4s(28,1,1)
+	FMOVD F28,R15
+	CBNZ R15,leave
+	fabs_2d(1,0)
+	VMOV V27.B16,V2.B16
+	fmla_2d(2,1,19)
+	fcmge_2d(3,2,26)
+	fdiv_2d(4,27,1)
+	VMOV V1.B16,V5.B16
+	bit_16b(5,4,3)
+	fcmgt_2d(6,26,2)
+	bif_16b(2,26,6)
+	ushr_2d(2,2,50)
+	shl_2d(2,2,4)
+	and_16b(2,2,25)
+	VMOV V2.S[0],R19
+	ADD R12,R19,R19
+	FMOVQ 208(R19),F6
+	VMOV V2.S[2],R20
+	ADD R12,R20,R20
+	FMOVQ 208(R20),F7
+	zip1_2d(8,6,7)
+	zip2_2d(6,6,7)
+	fsub_2d(5,5,6)
+	FMOVQ 464(R19),F6
+	FMOVQ 464(R20),F7
+	zip1_2d(9,6,7)
+	fmul_2d(10,5,5)
+	zip2_2d(6,6,7)
+	FMOVQ 720(R19),F7
+	FMOVQ 720(R20),F11
+	zip1_2d(12,7,11)
+	fmla_2d(12,6,5)
+	fmla_2d(12,9,10)
+	zip2_2d(6,7,11)
+	FMOVQ 976(R19),F7
+	FMOVQ 976(R20),F9
+	zip1_2d(11,7,9)
+	fmla_2d(11,6,5)
+	fmla_2d(11,12,10)
+	zip2_2d(6,7,9)
+	FMOVQ 1232(R19),F7
+	FMOVQ 1232(R20),F9
+	zip1_2d(12,7,9)
+	fmla_2d(12,6,5)
+	fmla_2d(12,11,10)
+	zip2_2d(6,7,9)
+	FMOVQ 1488(R19),F7
+	FMOVQ 1488(R20),F9
+	zip1_2d(11,7,9)
+	fmla_2d(11,6,5)
+	fmla_2d(11,12,10)
+	zip2_2d(6,7,9)
+	FMOVQ 1744(R19),F7
+	FMOVQ 1744(R20),F2
+	zip1_2d(9,7,2)
+	fmla_2d(9,6,5)
+	fmla_2d(9,11,10)
+	zip2_2d(2,7,2)
+	fmla_2d(2,9,5)
+	fadd_2d(5,8,2)
+	fsub_2d(6,8,5)
+	fadd_2d(2,6,2)
+	fadd_2d(6,1,24)
+	fsub_2d(7,6,1)
+	fsub_2d(8,6,7)
+	fsub_2d(8,1,8)
+	fsub_2d(7,24,7)
+	fadd_2d(7,8,7)
+	fsub_2d(7,7,18)
+	fadd_2d(8,6,7)
+	fsub_2d(6,6,8)
+	fadd_2d(6,6,7)
+	VMOV V27.B16,V7.B16
+	fmls_2d(7,4,1)
+	fmul_2d(1,7,4)
+	add_2d(0,0,17)
+	fabs_2d(7,0)
+	ushr_2d(7,7,52)
+	sub_2d(7,7,16)
+	scvtf_2d(7,7)
+	and_16b(9,0,15)
+	FMOVQ 2000(R12),F10
+	add_2d(9,9,10)
+	ushr_2d(0,0,48)
+	shl_2d(0,0,4)
+	and_16b(0,0,25)
+	VMOV V0.S[0],R21
+	ADD R12,R21,R21
+	FMOVQ 2016(R21),F10
+	VMOV V0.S[2],R22
+	ADD R12,R22,R22
+	FMOVQ 2016(R22),F11
+	zip1_2d(12,10,11)
+	FMOVQ 2272(R12),F13
+	fmla_2d(13,9,12)
+	zip2_2d(9,10,11)
+	FMOVQ 2288(R21),F10
+	FMOVQ 2288(R22),F0
+	zip1_2d(0,10,0)
+	FMOVQ 2544(R12),F10
+	fmla_2d(9,7,10)
+	FMOVQ 2560(R12),F10
+	fmla_2d(0,7,10)
+	fmul_2d(7,13,13)
+	FMOVQ 2576(R12),F10
+	FMOVQ 2592(R12),F11
+	fmla_2d(11,10,13)
+	FMOVQ 2608(R12),F10
+	fmla_2d(11,10,7)
+	FMOVQ 2624(R12),F10
+	FMOVQ 2640(R12),F12
+	fmla_2d(12,10,13)
+	fmla_2d(12,11,7)
+	FMOVQ 2656(R12),F10
+	FMOVQ 2672(R12),F11
+	fmla_2d(11,10,13)
+	fmla_2d(11,12,7)
+	FMOVQ 2688(R12),F10
+	fmla_2d(10,11,13)
+	FMOVQ 2704(R12),F11
+	fmla_2d(11,10,13)
+	fmla_2d(0,7,11)
+	FMOVQ 2720(R12),F7
+	fsub_2d(7,9,7)
+	fadd_2d(9,7,13)
+	fsub_2d(7,7,9)
+	fadd_2d(7,7,13)
+	fadd_2d(0,7,0)
+	fadd_2d(7,9,5)
+	fsub_2d(9,9,7)
+	fadd_2d(9,9,5)
+	fadd_2d(0,0,2)
+	fadd_2d(0,9,0)
+	fmul_2d(9,8,4)
+	fneg_2d(10,9)
+	fmla_2d(10,8,4)
+	fmla_2d(10,6,4)
+	fmla_2d(10,8,1)
+	fmul_2d(1,9,5)
+	fneg_2d(4,1)
+	fmla_2d(4,9,5)
+	fmla_2d(4,10,5)
+	fmla_2d(4,9,2)
+	bit_16b(1,7,3)
+	bit_16b(4,0,3)
+	fadd_2d(0,1,4)
+	FMOVQ F0,0(R4)
 next:
-	ADD $16, R4, R4
-	ADD $16, R5, R5
-	SUB $2, R0, R0
-	CMP $2, R0
+	ADD $16,R4,R4
+	ADD $16,R5,R5
+	SUB $2,R0,R0
+	CMP $2,R0
 	BGE block
 leave:
 singles:
-	CMP $1, R0
+	CMP $1,R0
 	BLT done
-	MOVZ $1, R1
-	CMP $2, R0
+	MOVZ $1,R1
+	CMP $2,R0
 	BGE single
 tail:
-	MOVD R4, 0(R3)
-	FMOVQ 2736(R12), F0
-	FMOVQ F0, 32(R3)
-	ADD $0, R0, R2
+	MOVD R4,0(R3)
+	FMOVQ 2736(R12),F0
+	FMOVQ F0,32(R3)
+	ADD $0,R0,R2
 copy1:
-	SUB $1, R2, R2
-	ADD R2<<3, R5, R13
-	FMOVD 0(R13), F0
-	ADD R2<<3, R3, R13
-	FMOVD F0, 32(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<3,R5,R13
+	FMOVD 0(R13),F0
+	ADD R2<<3,R3,R13
+	FMOVD F0,32(R13)
+	CMP $1,R2
 	BGE copy1
-	ADD $16, R3, R4
-	ADD $32, R3, R5
+	ADD $16,R3,R4
+	ADD $32,R3,R5
 single:
-	FMOVQ 0(R5), F0
-	FMOVQ 64(R12), F1
-	WORD $0x6ee18401 // sub v1.2d, v0.2d, v1.2d
-	FMOVQ 80(R12), F2
-	WORD $0x6ee13441 // cmhi v1.2d, v2.2d, v1.2d
-	WORD $0x6e205822 // mvn v2.16b, v1.16b
-	WORD $0x4ee0f803 // fabs v3.2d, v0.2d
-	FMOVQ 128(R12), F4
-	FMOVQ 0(R12), F5
-	WORD $0x4e64cc65 // fmla v5.2d, v3.2d, v4.2d
-	FMOVQ 16(R12), F4
-	WORD $0x6e64e4a6 // fcmge v6.2d, v5.2d, v4.2d
-	FMOVQ 0(R12), F7
-	WORD $0x6e63fce8 // fdiv v8.2d, v7.2d, v3.2d
-	VMOV V3.B16, V9.B16
-	WORD $0x6ea61d09 // bit v9.16b, v8.16b, v6.16b
-	WORD $0x6ee5e48a // fcmgt v10.2d, v4.2d, v5.2d
-	WORD $0x6eaa1ca4 // bit v4.16b, v5.16b, v10.16b
-	WORD $0x6f4e0484 // ushr v4.2d, v4.2d, #50
-	WORD $0x4f445484 // shl v4.2d, v4.2d, #4
-	FMOVQ 32(R12), F5
-	WORD $0x4e251c84 // and v4.16b, v4.16b, v5.16b
-	VMOV V4.S[0], R19
-	ADD R12, R19, R19
-	FMOVQ 208(R19), F10
-	VMOV V4.S[2], R20
-	ADD R12, R20, R20
-	FMOVQ 208(R20), F11
-	WORD $0x4ecb394c // zip1 v12.2d, v10.2d, v11.2d
-	WORD $0x4ecb794a // zip2 v10.2d, v10.2d, v11.2d
-	WORD $0x4eead529 // fsub v9.2d, v9.2d, v10.2d
-	FMOVQ 464(R19), F10
-	FMOVQ 464(R20), F11
-	WORD $0x4ecb394d // zip1 v13.2d, v10.2d, v11.2d
-	WORD $0x6e69dd2e // fmul v14.2d, v9.2d, v9.2d
-	WORD $0x4ecb794a // zip2 v10.2d, v10.2d, v11.2d
-	FMOVQ 720(R19), F11
-	FMOVQ 720(R20), F15
-	WORD $0x4ecf3970 // zip1 v16.2d, v11.2d, v15.2d
-	WORD $0x4e69cd50 // fmla v16.2d, v10.2d, v9.2d
-	WORD $0x4e6ecdb0 // fmla v16.2d, v13.2d, v14.2d
-	WORD $0x4ecf796a // zip2 v10.2d, v11.2d, v15.2d
-	FMOVQ 976(R19), F11
-	FMOVQ 976(R20), F13
-	WORD $0x4ecd396f // zip1 v15.2d, v11.2d, v13.2d
-	WORD $0x4e69cd4f // fmla v15.2d, v10.2d, v9.2d
-	WORD $0x4e6ece0f // fmla v15.2d, v16.2d, v14.2d
-	WORD $0x4ecd796a // zip2 v10.2d, v11.2d, v13.2d
-	FMOVQ 1232(R19), F11
-	FMOVQ 1232(R20), F13
-	WORD $0x4ecd3970 // zip1 v16.2d, v11.2d, v13.2d
-	WORD $0x4e69cd50 // fmla v16.2d, v10.2d, v9.2d
-	WORD $0x4e6ecdf0 // fmla v16.2d, v15.2d, v14.2d
-	WORD $0x4ecd796a // zip2 v10.2d, v11.2d, v13.2d
-	FMOVQ 1488(R19), F11
-	FMOVQ 1488(R20), F13
-	WORD $0x4ecd396f // zip1 v15.2d, v11.2d, v13.2d
-	WORD $0x4e69cd4f // fmla v15.2d, v10.2d, v9.2d
-	WORD $0x4e6ece0f // fmla v15.2d, v16.2d, v14.2d
-	WORD $0x4ecd796a // zip2 v10.2d, v11.2d, v13.2d
-	FMOVQ 1744(R19), F11
-	FMOVQ 1744(R20), F4
-	WORD $0x4ec4396d // zip1 v13.2d, v11.2d, v4.2d
-	WORD $0x4e69cd4d // fmla v13.2d, v10.2d, v9.2d
-	WORD $0x4e6ecded // fmla v13.2d, v15.2d, v14.2d
-	WORD $0x4ec47964 // zip2 v4.2d, v11.2d, v4.2d
-	WORD $0x4e69cda4 // fmla v4.2d, v13.2d, v9.2d
-	WORD $0x4e64d589 // fadd v9.2d, v12.2d, v4.2d
-	WORD $0x4ee9d58a // fsub v10.2d, v12.2d, v9.2d
-	WORD $0x4e64d544 // fadd v4.2d, v10.2d, v4.2d
-	FMOVQ 48(R12), F10
-	WORD $0x4e6ad46b // fadd v11.2d, v3.2d, v10.2d
-	WORD $0x4ee3d56c // fsub v12.2d, v11.2d, v3.2d
-	WORD $0x4eecd56d // fsub v13.2d, v11.2d, v12.2d
-	WORD $0x4eedd46d // fsub v13.2d, v3.2d, v13.2d
-	WORD $0x4eecd54a // fsub v10.2d, v10.2d, v12.2d
-	WORD $0x4e6ad5aa // fadd v10.2d, v13.2d, v10.2d
-	FMOVQ 144(R12), F12
-	WORD $0x4eecd54a // fsub v10.2d, v10.2d, v12.2d
-	WORD $0x4e6ad56c // fadd v12.2d, v11.2d, v10.2d
-	WORD $0x4eecd56b // fsub v11.2d, v11.2d, v12.2d
-	WORD $0x4e6ad56a // fadd v10.2d, v11.2d, v10.2d
-	VMOV V7.B16, V11.B16
-	WORD $0x4ee3cd0b // fmls v11.2d, v8.2d, v3.2d
-	WORD $0x6e68dd6b // fmul v11.2d, v11.2d, v8.2d
-	FMOVQ 96(R12), F13
-	WORD $0x6eed840e // sub v14.2d, v0.2d, v13.2d
-	FMOVQ 112(R12), F15
-	WORD $0x6eee35ee // cmhi v14.2d, v15.2d, v14.2d
-	WORD $0x6e2059ce // mvn v14.16b, v14.16b
-	FMOVQ 160(R12), F16
-	WORD $0x4ef08411 // add v17.2d, v0.2d, v16.2d
-	WORD $0x4ee0fa32 // fabs v18.2d, v17.2d
-	WORD $0x6f4c0652 // ushr v18.2d, v18.2d, #52
-	FMOVQ 176(R12), F19
-	WORD $0x6ef38652 // sub v18.2d, v18.2d, v19.2d
-	WORD $0x4e61da52 // scvtf v18.2d, v18.2d
-	WORD $0x6eaea5dc // umaxp v28.4s, v14.4s, v14.4s
-	FMOVD F28, R15
-	CBNZ R15, rare2
+	FMOVQ 0(R5),F0
+	FMOVQ 64(R12),F1
+	sub_2d(1,0,1)
+	FMOVQ 80(R12),F2
+	cmhi_2d(1,2,1)
+	mvn_16b(2,1)
+	fabs_2d(3,0)
+	FMOVQ 128(R12),F4
+	FMOVQ 0(R12),F5
+	fmla_2d(5,3,4)
+	FMOVQ 16(R12),F4
+	fcmge_2d(6,5,4)
+	FMOVQ 0(R12),F7
+	fdiv_2d(8,7,3)
+	VMOV V3.B16,V9.B16
+	bit_16b(9,8,6)
+	fcmgt_2d(10,4,5)
+	bit_16b(4,5,10)
+	ushr_2d(4,4,50)
+	shl_2d(4,4,4)
+	FMOVQ 32(R12),F5
+	and_16b(4,4,5)
+	VMOV V4.S[0],R19
+	ADD R12,R19,R19
+	FMOVQ 208(R19),F10
+	VMOV V4.S[2],R20
+	ADD R12,R20,R20
+	FMOVQ 208(R20),F11
+	zip1_2d(12,10,11)
+	zip2_2d(10,10,11)
+	fsub_2d(9,9,10)
+	FMOVQ 464(R19),F10
+	FMOVQ 464(R20),F11
+	zip1_2d(13,10,11)
+	fmul_2d(14,9,9)
+	zip2_2d(10,10,11)
+	FMOVQ 720(R19),F11
+	FMOVQ 720(R20),F15
+	zip1_2d(16,11,15)
+	fmla_2d(16,10,9)
+	fmla_2d(16,13,14)
+	zip2_2d(10,11,15)
+	FMOVQ 976(R19),F11
+	FMOVQ 976(R20),F13
+	zip1_2d(15,11,13)
+	fmla_2d(15,10,9)
+	fmla_2d(15,16,14)
+	zip2_2d(10,11,13)
+	FMOVQ 1232(R19),F11
+	FMOVQ 1232(R20),F13
+	zip1_2d(16,11,13)
+	fmla_2d(16,10,9)
+	fmla_2d(16,15,14)
+	zip2_2d(10,11,13)
+	FMOVQ 1488(R19),F11
+	FMOVQ 1488(R20),F13
+	zip1_2d(15,11,13)
+	fmla_2d(15,10,9)
+	fmla_2d(15,16,14)
+	zip2_2d(10,11,13)
+	FMOVQ 1744(R19),F11
+	FMOVQ 1744(R20),F4
+	zip1_2d(13,11,4)
+	fmla_2d(13,10,9)
+	fmla_2d(13,15,14)
+	zip2_2d(4,11,4)
+	fmla_2d(4,13,9)
+	fadd_2d(9,12,4)
+	fsub_2d(10,12,9)
+	fadd_2d(4,10,4)
+	FMOVQ 48(R12),F10
+	fadd_2d(11,3,10)
+	fsub_2d(12,11,3)
+	fsub_2d(13,11,12)
+	fsub_2d(13,3,13)
+	fsub_2d(10,10,12)
+	fadd_2d(10,13,10)
+	FMOVQ 144(R12),F12
+	fsub_2d(10,10,12)
+	fadd_2d(12,11,10)
+	fsub_2d(11,11,12)
+	fadd_2d(10,11,10)
+	VMOV V7.B16,V11.B16
+	fmls_2d(11,8,3)
+	fmul_2d(11,11,8)
+	FMOVQ 96(R12),F13
+	sub_2d(14,0,13)
+	FMOVQ 112(R12),F15
+	cmhi_2d(14,15,14)
+	mvn_16b(14,14)
+	FMOVQ 160(R12),F16
+	add_2d(17,0,16)
+	fabs_2d(18,17)
+	ushr_2d(18,18,52)
+	FMOVQ 176(R12),F19
+	sub_2d(18,18,19)
+	scvtf_2d(18,18)
+	umaxp_4s(28,14,14)
+	FMOVD F28,R15
+	CBNZ R15,rare2
 usual3:
-	FMOVQ 192(R12), F13
-	WORD $0x4e2d1e2d // and v13.16b, v17.16b, v13.16b
-	FMOVQ 2000(R12), F14
-	WORD $0x4eee85ad // add v13.2d, v13.2d, v14.2d
-	WORD $0x6f50062e // ushr v14.2d, v17.2d, #48
-	WORD $0x4f4455ce // shl v14.2d, v14.2d, #4
-	WORD $0x4e251dc5 // and v5.16b, v14.16b, v5.16b
-	VMOV V5.S[0], R19
-	ADD R12, R19, R19
-	FMOVQ 2016(R19), F14
-	VMOV V5.S[2], R20
-	ADD R12, R20, R20
-	FMOVQ 2016(R20), F15
-	WORD $0x4ecf39d0 // zip1 v16.2d, v14.2d, v15.2d
-	FMOVQ 2272(R12), F17
-	WORD $0x4e70cdb1 // fmla v17.2d, v13.2d, v16.2d
-	WORD $0x4ecf79cd // zip2 v13.2d, v14.2d, v15.2d
-	FMOVQ 2288(R19), F14
-	FMOVQ 2288(R20), F5
-	WORD $0x4ec539c5 // zip1 v5.2d, v14.2d, v5.2d
-	FMOVQ 2544(R12), F14
-	WORD $0x4e6ece4d // fmla v13.2d, v18.2d, v14.2d
-	FMOVQ 2560(R12), F14
-	WORD $0x4e6ece45 // fmla v5.2d, v18.2d, v14.2d
-	WORD $0x6e71de2e // fmul v14.2d, v17.2d, v17.2d
-	FMOVQ 2576(R12), F15
-	FMOVQ 2592(R12), F16
-	WORD $0x4e71cdf0 // fmla v16.2d, v15.2d, v17.2d
-	FMOVQ 2608(R12), F15
-	WORD $0x4e6ecdf0 // fmla v16.2d, v15.2d, v14.2d
-	FMOVQ 2624(R12), F15
-	FMOVQ 2640(R12), F18
-	WORD $0x4e71cdf2 // fmla v18.2d, v15.2d, v17.2d
-	WORD $0x4e6ece12 // fmla v18.2d, v16.2d, v14.2d
-	FMOVQ 2656(R12), F15
-	FMOVQ 2672(R12), F16
-	WORD $0x4e71cdf0 // fmla v16.2d, v15.2d, v17.2d
-	WORD $0x4e6ece50 // fmla v16.2d, v18.2d, v14.2d
-	FMOVQ 2688(R12), F15
-	WORD $0x4e71ce0f // fmla v15.2d, v16.2d, v17.2d
-	FMOVQ 2704(R12), F16
-	WORD $0x4e71cdf0 // fmla v16.2d, v15.2d, v17.2d
-	WORD $0x4e70cdc5 // fmla v5.2d, v14.2d, v16.2d
-	FMOVQ 2720(R12), F14
-	WORD $0x4eeed5ad // fsub v13.2d, v13.2d, v14.2d
-	WORD $0x4e71d5af // fadd v15.2d, v13.2d, v17.2d
-	WORD $0x4eefd5ad // fsub v13.2d, v13.2d, v15.2d
-	WORD $0x4e71d5ad // fadd v13.2d, v13.2d, v17.2d
-	WORD $0x4e65d5a5 // fadd v5.2d, v13.2d, v5.2d
-	WORD $0x4e69d5ed // fadd v13.2d, v15.2d, v9.2d
-	WORD $0x4eedd5ef // fsub v15.2d, v15.2d, v13.2d
-	WORD $0x4e69d5ef // fadd v15.2d, v15.2d, v9.2d
-	WORD $0x4e64d4a5 // fadd v5.2d, v5.2d, v4.2d
-	WORD $0x4e65d5e5 // fadd v5.2d, v15.2d, v5.2d
-	WORD $0x6e68dd8f // fmul v15.2d, v12.2d, v8.2d
-	WORD $0x6ee0f9f0 // fneg v16.2d, v15.2d
-	WORD $0x4e68cd90 // fmla v16.2d, v12.2d, v8.2d
-	WORD $0x4e68cd50 // fmla v16.2d, v10.2d, v8.2d
-	WORD $0x4e6bcd90 // fmla v16.2d, v12.2d, v11.2d
-	WORD $0x6e69ddea // fmul v10.2d, v15.2d, v9.2d
-	WORD $0x6ee0f94c // fneg v12.2d, v10.2d
-	WORD $0x4e69cdec // fmla v12.2d, v15.2d, v9.2d
-	WORD $0x4e69ce0c // fmla v12.2d, v16.2d, v9.2d
-	WORD $0x4e64cdec // fmla v12.2d, v15.2d, v4.2d
-	WORD $0x6ea61daa // bit v10.16b, v13.16b, v6.16b
-	WORD $0x6ea61cac // bit v12.16b, v5.16b, v6.16b
-	WORD $0x4e6cd544 // fadd v4.2d, v10.2d, v12.2d
-	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
-	FMOVD F28, R15
-	CBNZ R15, rare6
+	FMOVQ 192(R12),F13
+	and_16b(13,17,13)
+	FMOVQ 2000(R12),F14
+	add_2d(13,13,14)
+	ushr_2d(14,17,48)
+	shl_2d(14,14,4)
+	and_16b(5,14,5)
+	VMOV V5.S[0],R19
+	ADD R12,R19,R19
+	FMOVQ 2016(R19),F14
+	VMOV V5.S[2],R20
+	ADD R12,R20,R20
+	FMOVQ 2016(R20),F15
+	zip1_2d(16,14,15)
+	FMOVQ 2272(R12),F17
+	fmla_2d(17,13,16)
+	zip2_2d(13,14,15)
+	FMOVQ 2288(R19),F14
+	FMOVQ 2288(R20),F5
+	zip1_2d(5,14,5)
+	FMOVQ 2544(R12),F14
+	fmla_2d(13,18,14)
+	FMOVQ 2560(R12),F14
+	fmla_2d(5,18,14)
+	fmul_2d(14,17,17)
+	FMOVQ 2576(R12),F15
+	FMOVQ 2592(R12),F16
+	fmla_2d(16,15,17)
+	FMOVQ 2608(R12),F15
+	fmla_2d(16,15,14)
+	FMOVQ 2624(R12),F15
+	FMOVQ 2640(R12),F18
+	fmla_2d(18,15,17)
+	fmla_2d(18,16,14)
+	FMOVQ 2656(R12),F15
+	FMOVQ 2672(R12),F16
+	fmla_2d(16,15,17)
+	fmla_2d(16,18,14)
+	FMOVQ 2688(R12),F15
+	fmla_2d(15,16,17)
+	FMOVQ 2704(R12),F16
+	fmla_2d(16,15,17)
+	fmla_2d(5,14,16)
+	FMOVQ 2720(R12),F14
+	fsub_2d(13,13,14)
+	fadd_2d(15,13,17)
+	fsub_2d(13,13,15)
+	fadd_2d(13,13,17)
+	fadd_2d(5,13,5)
+	fadd_2d(13,15,9)
+	fsub_2d(15,15,13)
+	fadd_2d(15,15,9)
+	fadd_2d(5,5,4)
+	fadd_2d(5,15,5)
+	fmul_2d(15,12,8)
+	fneg_2d(16,15)
+	fmla_2d(16,12,8)
+	fmla_2d(16,10,8)
+	fmla_2d(16,12,11)
+	fmul_2d(10,15,9)
+	fneg_2d(12,10)
+	fmla_2d(12,15,9)
+	fmla_2d(12,16,9)
+	fmla_2d(12,15,4)
+	bit_16b(10,13,6)
+	bit_16b(12,5,6)
+	fadd_2d(4,10,12)
+	umaxp_4s(28,2,2)
+	FMOVD F28,R15
+	CBNZ R15,rare6
 usual7:
-	FMOVQ F4, 0(R4)
-	ADD $16, R4, R4
-	ADD $16, R5, R5
-	SUB $2, R0, R0
-	CMP $1, R0
+	FMOVQ F4,0(R4)
+	ADD $16,R4,R4
+	ADD $16,R5,R5
+	SUB $2,R0,R0
+	CMP $1,R0
 	BLT finish
-	CMP $2, R0
+	CMP $2,R0
 	BLT tail
-	SUB $1, R1, R1
-	CMP $0, R1
+	SUB $1,R1,R1
+	CMP $0,R1
 	BGE single
 	B blocks
 finish:
-	CMP $0, R0
+	CMP $0,R0
 	BGE done
-	MOVD 0(R3), R4
-	ADD $2, R0, R2
+	MOVD 0(R3),R4
+	ADD $2,R0,R2
 copy10:
-	SUB $1, R2, R2
-	ADD R2<<3, R3, R13
-	FMOVD 16(R13), F0
-	ADD R2<<3, R4, R13
-	FMOVD F0, 0(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<3,R3,R13
+	FMOVD 16(R13),F0
+	ADD R2<<3,R4,R13
+	FMOVD F0,0(R13)
+	CMP $1,R2
 	BGE copy10
 done:
 	RET
 rare4:
-	MOVZ $1, R1
-	FMOVQ 96(R12), F14
-	WORD $0x6ee3e5ce // fcmgt v14.2d, v14.2d, v3.2d
-	FMOVQ 2768(R12), F15
-	WORD $0x6eee1cef // bif v15.16b, v7.16b, v14.16b
-	WORD $0x6e6fdc6f // fmul v15.2d, v3.2d, v15.2d
-	FMOVQ 192(R12), F21
-	WORD $0x4e351df7 // and v23.16b, v15.16b, v21.16b
-	FMOVQ 0(R12), F24
-	WORD $0x4eb81ef7 // orr v23.16b, v23.16b, v24.16b
-	WORD $0x4ef086f0 // add v16.2d, v23.2d, v16.2d
-	WORD $0x4ee0fa17 // fabs v23.2d, v16.2d
-	WORD $0x6f4c06f7 // ushr v23.2d, v23.2d, #52
-	WORD $0x6ef386f7 // sub v23.2d, v23.2d, v19.2d
-	WORD $0x4e61daf7 // scvtf v23.2d, v23.2d
-	WORD $0x4ee0f9ef // fabs v15.2d, v15.2d
-	WORD $0x6f4c05ef // ushr v15.2d, v15.2d, #52
-	WORD $0x6ef385ef // sub v15.2d, v15.2d, v19.2d
-	WORD $0x4e61d9ef // scvtf v15.2d, v15.2d
-	FMOVQ 2784(R12), F19
-	WORD $0x6e741e6e // bsl v14.16b, v19.16b, v20.16b
-	WORD $0x4eeed5ee // fsub v14.2d, v15.2d, v14.2d
-	WORD $0x4e6ed6ee // fadd v14.2d, v23.2d, v14.2d
-	WORD $0x6ead1e11 // bit v17.16b, v16.16b, v13.16b
-	WORD $0x6ead1dd2 // bit v18.16b, v14.16b, v13.16b
+	MOVZ $1,R1
+	FMOVQ 96(R12),F14
+	fcmgt_2d(14,14,3)
+	FMOVQ 2768(R12),F15
+	bif_16b(15,7,14)
+	fmul_2d(15,3,15)
+	FMOVQ 192(R12),F21
+	and_16b(23,15,21)
+	FMOVQ 0(R12),F24
+	orr_16b(23,23,24)
+	add_2d(16,23,16)
+	fabs_2d(23,16)
+	ushr_2d(23,23,52)
+	sub_2d(23,23,19)
+	scvtf_2d(23,23)
+	fabs_2d(15,15)
+	ushr_2d(15,15,52)
+	sub_2d(15,15,19)
+	scvtf_2d(15,15)
+	FMOVQ 2784(R12),F19
+	bsl_16b(14,19,20)
+	fsub_2d(14,15,14)
+	fadd_2d(14,23,14)
+	bit_16b(17,16,13)
+	bit_16b(18,14,13)
 	B usual5
 rare2:
-	MOVZ $1, R1
-	FMOVQ 2720(R12), F20
-	WORD $0x6ef4e475 // fcmgt v21.2d, v3.2d, v20.2d
-	FMOVQ 2752(R12), F22
-	WORD $0x6ee3e6d7 // fcmgt v23.2d, v22.2d, v3.2d
-	WORD $0x4e371eb5 // and v21.16b, v21.16b, v23.16b
-	WORD $0x4e351dce // and v14.16b, v14.16b, v21.16b
-	WORD $0x6eed846d // sub v13.2d, v3.2d, v13.2d
-	WORD $0x6eed35ed // cmhi v13.2d, v15.2d, v13.2d
-	WORD $0x6e2059ad // mvn v13.16b, v13.16b
-	WORD $0x4e2d1dcd // and v13.16b, v14.16b, v13.16b
-	WORD $0x6eada5bc // umaxp v28.4s, v13.4s, v13.4s
-	FMOVD F28, R15
-	CBNZ R15, rare4
+	MOVZ $1,R1
+	FMOVQ 2720(R12),F20
+	fcmgt_2d(21,3,20)
+	FMOVQ 2752(R12),F22
+	fcmgt_2d(23,22,3)
+	and_16b(21,21,23)
+	and_16b(14,14,21)
+	sub_2d(13,3,13)
+	cmhi_2d(13,15,13)
+	mvn_16b(13,13)
+	and_16b(13,14,13)
+	umaxp_4s(28,13,13)
+	FMOVD F28,R15
+	CBNZ R15,rare4
 usual5:
 	B usual3
 rare8:
-	MOVZ $1, R1
-	WORD $0x4e68d543 // fadd v3.2d, v10.2d, v8.2d
-	WORD $0x4eead465 // fsub v5.2d, v3.2d, v10.2d
-	WORD $0x4ee5d469 // fsub v9.2d, v3.2d, v5.2d
-	WORD $0x4ee9d549 // fsub v9.2d, v10.2d, v9.2d
-	WORD $0x4ee5d505 // fsub v5.2d, v8.2d, v5.2d
-	WORD $0x4e65d525 // fadd v5.2d, v9.2d, v5.2d
-	WORD $0x4e6bd588 // fadd v8.2d, v12.2d, v11.2d
-	WORD $0x4e68d4a5 // fadd v5.2d, v5.2d, v8.2d
-	WORD $0x4e618808 // frintn v8.2d, v0.2d
-	WORD $0x4ee8d400 // fsub v0.2d, v0.2d, v8.2d
-	WORD $0x6e60dc08 // fmul v8.2d, v0.2d, v0.2d
-	WORD $0x6e68dd09 // fmul v9.2d, v8.2d, v8.2d
-	FMOVQ 2832(R12), F10
-	FMOVQ 2848(R12), F11
-	WORD $0x4e68cd4b // fmla v11.2d, v10.2d, v8.2d
-	FMOVQ 2864(R12), F10
-	WORD $0x4e69cd4b // fmla v11.2d, v10.2d, v9.2d
-	FMOVQ 2880(R12), F10
-	FMOVQ 2896(R12), F12
-	WORD $0x4e68cd4c // fmla v12.2d, v10.2d, v8.2d
-	WORD $0x4e69cd6c // fmla v12.2d, v11.2d, v9.2d
-	FMOVQ 2912(R12), F10
-	FMOVQ 2928(R12), F11
-	WORD $0x4e68cd4b // fmla v11.2d, v10.2d, v8.2d
-	WORD $0x4e69cd8b // fmla v11.2d, v12.2d, v9.2d
-	FMOVQ 2944(R12), F10
-	FMOVQ 2960(R12), F12
-	WORD $0x4e68cd4c // fmla v12.2d, v10.2d, v8.2d
-	WORD $0x4e69cd6c // fmla v12.2d, v11.2d, v9.2d
-	FMOVQ 2976(R12), F10
-	FMOVQ 2992(R12), F11
-	WORD $0x4e68cd4b // fmla v11.2d, v10.2d, v8.2d
-	WORD $0x4e69cd8b // fmla v11.2d, v12.2d, v9.2d
-	FMOVQ 3008(R12), F10
-	FMOVQ 3024(R12), F12
-	WORD $0x4e68cd4c // fmla v12.2d, v10.2d, v8.2d
-	WORD $0x4e69cd6c // fmla v12.2d, v11.2d, v9.2d
-	FMOVQ 3040(R12), F9
-	WORD $0x4e68cd89 // fmla v9.2d, v12.2d, v8.2d
-	FMOVQ 3056(R12), F10
-	WORD $0x6e60dd4b // fmul v11.2d, v10.2d, v0.2d
-	WORD $0x6ee0f96c // fneg v12.2d, v11.2d
-	WORD $0x4e60cd4c // fmla v12.2d, v10.2d, v0.2d
-	FMOVQ 3072(R12), F10
-	WORD $0x4e60cd4c // fmla v12.2d, v10.2d, v0.2d
-	WORD $0x6e60fcea // fdiv v10.2d, v7.2d, v0.2d
-	WORD $0x4ee0cd47 // fmls v7.2d, v10.2d, v0.2d
-	WORD $0x6e6adce7 // fmul v7.2d, v7.2d, v10.2d
-	WORD $0x6e60dd00 // fmul v0.2d, v8.2d, v0.2d
-	WORD $0x4e69cc0c // fmla v12.2d, v0.2d, v9.2d
-	WORD $0x4e6bd540 // fadd v0.2d, v10.2d, v11.2d
-	WORD $0x4eead408 // fsub v8.2d, v0.2d, v10.2d
-	WORD $0x4ee8d409 // fsub v9.2d, v0.2d, v8.2d
-	WORD $0x4ee9d549 // fsub v9.2d, v10.2d, v9.2d
-	WORD $0x4ee8d568 // fsub v8.2d, v11.2d, v8.2d
-	WORD $0x4e68d528 // fadd v8.2d, v9.2d, v8.2d
-	WORD $0x4e6cd4e7 // fadd v7.2d, v7.2d, v12.2d
-	WORD $0x4e67d507 // fadd v7.2d, v8.2d, v7.2d
-	WORD $0x6ee0f800 // fneg v0.2d, v0.2d
-	WORD $0x6ee0f8e7 // fneg v7.2d, v7.2d
-	WORD $0x4e60d468 // fadd v8.2d, v3.2d, v0.2d
-	WORD $0x4ee3d509 // fsub v9.2d, v8.2d, v3.2d
-	WORD $0x4ee9d50a // fsub v10.2d, v8.2d, v9.2d
-	WORD $0x4eead463 // fsub v3.2d, v3.2d, v10.2d
-	WORD $0x4ee9d400 // fsub v0.2d, v0.2d, v9.2d
-	WORD $0x4e60d460 // fadd v0.2d, v3.2d, v0.2d
-	WORD $0x4e67d4a3 // fadd v3.2d, v5.2d, v7.2d
-	WORD $0x4e63d400 // fadd v0.2d, v0.2d, v3.2d
-	WORD $0x4e60d500 // fadd v0.2d, v8.2d, v0.2d
-	WORD $0x6ea21c06 // bit v6.16b, v0.16b, v2.16b
+	MOVZ $1,R1
+	fadd_2d(3,10,8)
+	fsub_2d(5,3,10)
+	fsub_2d(9,3,5)
+	fsub_2d(9,10,9)
+	fsub_2d(5,8,5)
+	fadd_2d(5,9,5)
+	fadd_2d(8,12,11)
+	fadd_2d(5,5,8)
+	frintn_2d(8,0)
+	fsub_2d(0,0,8)
+	fmul_2d(8,0,0)
+	fmul_2d(9,8,8)
+	FMOVQ 2832(R12),F10
+	FMOVQ 2848(R12),F11
+	fmla_2d(11,10,8)
+	FMOVQ 2864(R12),F10
+	fmla_2d(11,10,9)
+	FMOVQ 2880(R12),F10
+	FMOVQ 2896(R12),F12
+	fmla_2d(12,10,8)
+	fmla_2d(12,11,9)
+	FMOVQ 2912(R12),F10
+	FMOVQ 2928(R12),F11
+	fmla_2d(11,10,8)
+	fmla_2d(11,12,9)
+	FMOVQ 2944(R12),F10
+	FMOVQ 2960(R12),F12
+	fmla_2d(12,10,8)
+	fmla_2d(12,11,9)
+	FMOVQ 2976(R12),F10
+	FMOVQ 2992(R12),F11
+	fmla_2d(11,10,8)
+	fmla_2d(11,12,9)
+	FMOVQ 3008(R12),F10
+	FMOVQ 3024(R12),F12
+	fmla_2d(12,10,8)
+	fmla_2d(12,11,9)
+	FMOVQ 3040(R12),F9
+	fmla_2d(9,12,8)
+	FMOVQ 3056(R12),F10
+	fmul_2d(11,10,0)
+	fneg_2d(12,11)
+	fmla_2d(12,10,0)
+	FMOVQ 3072(R12),F10
+	fmla_2d(12,10,0)
+	fdiv_2d(10,7,0)
+	fmls_2d(7,10,0)
+	fmul_2d(7,7,10)
+	fmul_2d(0,8,0)
+	fmla_2d(12,0,9)
+	fadd_2d(0,10,11)
+	fsub_2d(8,0,10)
+	fsub_2d(9,0,8)
+	fsub_2d(9,10,9)
+	fsub_2d(8,11,8)
+	fadd_2d(8,9,8)
+	fadd_2d(7,7,12)
+	fadd_2d(7,8,7)
+	fneg_2d(0,0)
+	fneg_2d(7,7)
+	fadd_2d(8,3,0)
+	fsub_2d(9,8,3)
+	fsub_2d(10,8,9)
+	fsub_2d(3,3,10)
+	fsub_2d(0,0,9)
+	fadd_2d(0,3,0)
+	fadd_2d(3,5,7)
+	fadd_2d(0,0,3)
+	fadd_2d(0,8,0)
+	bit_16b(6,0,2)
 	B usual9
 rare6:
-	MOVZ $1, R1
-	FMOVQ 64(R12), F2
-	WORD $0x6e63e442 // fcmge v2.2d, v2.2d, v3.2d
-	FMOVQ 2272(R12), F3
-	WORD $0x6e60fc63 // fdiv v3.2d, v3.2d, v0.2d
-	WORD $0x6eeee405 // fcmgt v5.2d, v0.2d, v14.2d
-	FMOVQ 2752(R12), F6
-	WORD $0x4e66e409 // fcmeq v9.2d, v0.2d, v6.2d
-	WORD $0x6ee91c86 // bif v6.16b, v4.16b, v9.16b
-	FMOVQ 2800(R12), F9
-	WORD $0x6ee51d26 // bif v6.16b, v9.16b, v5.16b
-	WORD $0x6ea21c66 // bit v6.16b, v3.16b, v2.16b
-	WORD $0x4ee18802 // frintp v2.2d, v0.2d
-	WORD $0x6ee2e5c3 // fcmgt v3.2d, v14.2d, v2.2d
-	WORD $0x6ea31c4e // bit v14.16b, v2.16b, v3.16b
-	WORD $0x6ee0e5c2 // fcmgt v2.2d, v14.2d, v0.2d
-	FMOVQ 2816(R12), F3
-	WORD $0x6ee0e463 // fcmgt v3.2d, v3.2d, v0.2d
-	WORD $0x4e231c42 // and v2.16b, v2.16b, v3.16b
-	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
-	FMOVD F28, R15
-	CBNZ R15, rare8
+	MOVZ $1,R1
+	FMOVQ 64(R12),F2
+	fcmge_2d(2,2,3)
+	FMOVQ 2272(R12),F3
+	fdiv_2d(3,3,0)
+	fcmgt_2d(5,0,14)
+	FMOVQ 2752(R12),F6
+	fcmeq_2d(9,0,6)
+	bif_16b(6,4,9)
+	FMOVQ 2800(R12),F9
+	bif_16b(6,9,5)
+	bit_16b(6,3,2)
+	frintp_2d(2,0)
+	fcmgt_2d(3,14,2)
+	bit_16b(14,2,3)
+	fcmgt_2d(2,14,0)
+	FMOVQ 2816(R12),F3
+	fcmgt_2d(3,3,0)
+	and_16b(2,2,3)
+	umaxp_4s(28,2,2)
+	FMOVD F28,R15
+	CBNZ R15,rare8
 usual9:
-	WORD $0x6ea11c86 // bit v6.16b, v4.16b, v1.16b
-	VMOV V6.B16, V4.B16
+	bit_16b(6,4,1)
+	VMOV V6.B16,V4.B16
 	B usual7
 
-#define AT(offset, word) DATA DigammaF64<>+offset(SB)/8, $word
-AT(0,0x3ff0000000000000); AT(8,0x3ff0000000000000); AT(16,0x402c000000000000); AT(24,0x402c000000000000)
-AT(32,0xf0); AT(40,0xf0); AT(48,0xbff762d86356be3f); AT(56,0xbff762d86356be3f)
-AT(64,0x3c30000000000000); AT(72,0x3c30000000000000); AT(80,0x43b0000000000000); AT(88,0x43b0000000000000)
-AT(96,0x10000000000000); AT(104,0x10000000000000); AT(112,0x7fd0000000000000); AT(120,0x7fd0000000000000)
-AT(128,0x4000000000000000); AT(136,0x4000000000000000); AT(144,0x3c9b86a722197829); AT(152,0x3c9b86a722197829)
-AT(160,0x7c0000000000); AT(168,0x7c0000000000); AT(176,0x3ff); AT(184,0x3ff)
-AT(192,0xfffffffffffff); AT(200,0xfffffffffffff); AT(208,0x3ff15d0000000000); AT(216,0x3fe4000000000000)
-AT(224,0x3ff3300000000000); AT(232,0x3fec000000000000); AT(240,0x3ff4c60000000000); AT(248,0x3ff2000000000000)
-AT(256,0x3ff62e0000000000); AT(264,0x3ff6000000000000); AT(272,0x3ff8070000000000); AT(280,0x3ffc000000000000)
-AT(288,0x3ffa250000000000); AT(296,0x4002000000000000); AT(304,0x3ffbf80000000000); AT(312,0x4006000000000000)
-AT(320,0x3ffd920000000000); AT(328,0x400a000000000000); AT(336,0x3fffac0000000000); AT(344,0x4010000000000000)
-AT(352,0x4001068000000000); AT(360,0x4014000000000000); AT(368,0x40020b8000000000); AT(376,0x4018000000000000)
-AT(384,0xbfa4000000000000); AT(392,0x0); AT(400,0x3fe78e0000000000); AT(408,0x0)
-AT(416,0x3fea8e0000000000); AT(424,0x3fc8000000000000); AT(432,0x3fed320000000000); AT(440,0x3fd4000000000000)
-AT(448,0x3fef920000000000); AT(456,0x3fdc000000000000); AT(464,0x3f542e2f2665843d); AT(472,0xbf605bab5506f2f1)
-AT(480,0x3f2cee383e40fd48); AT(488,0xbf3b27630d6ba992); AT(496,0x3f09ec7126c53551); AT(504,0xbf1b8b9066eed1a9)
-AT(512,0x3eec3407510ec5ae); AT(520,0xbf005565bf02a2d6); AT(528,0x3ec37baac8b42b46); AT(536,0xbedafd242b36d21a)
-AT(544,0x3e9550a799d4792c); AT(552,0xbeb1993adf45913d); AT(560,0x3e6f60e96e663866); AT(568,0xbe8e1b7915e1dc90)
-AT(576,0x3e4eaebf8f8cd0e0); AT(584,0xbe6f82e00145cf1d); AT(592,0x3e21bab4a12984e1); AT(600,0xbe46e9bcb33bfe3a)
-AT(608,0x3df108e97e297ad2); AT(616,0xbe1ab898e3fe8f3d); AT(624,0x3dc70f2346459c17); AT(632,0xbdf5539a35c2dfef)
-AT(640,0x3f82a9502216b1a0); AT(648,0xbf8353daf6508445); AT(656,0x3fc7c85788363b9c); AT(664,0xbfd5af6feb102cd2)
-AT(672,0x3faa510f176015d5); AT(680,0xbfafb69653eb0108); AT(688,0x3f956cc710c14429); AT(696,0xbf9516d35cee04a2)
-AT(704,0x3f77749398e5a6a4); AT(712,0xbf7f06d0c98fae66); AT(720,0x3f6a3c1f2e254050); AT(728,0xbf757c925877588d)
-AT(736,0x3f494e9c1bfb296c); AT(744,0xbf5801bf8b8e8635); AT(752,0x3f2d47b46167f7eb); AT(760,0xbf3f9dad37ce899a)
-AT(768,0x3f1383bc48c916b8); AT(776,0xbf27a9d5cf9d1baf); AT(784,0x3ef27614ee11b4a4); AT(792,0xbf0a19e248f4bc63)
-AT(800,0x3ecce198a57c6555); AT(808,0xbee85a06cfb1fd00); AT(816,0x3eacd85503824a63); AT(824,0xbecc4ec62c9f8bfb)
-AT(832,0x3e91476fef3da8df); AT(840,0xbeb3621df2ff3637); AT(848,0x3e6d4964a554a153); AT(856,0xbe9384d8c8d5acb1)
-AT(864,0x3e44e640d829be75); AT(872,0xbe70e76861377f35); AT(880,0x3e23bb8c8a54a51c); AT(888,0xbe52c96674eed000)
-AT(896,0x3f2a9df902128612); AT(904,0x3f7107b562cca0ca); AT(912,0x3fd936a0a1d6ec6b); AT(920,0xbfd9f8bde52cf077)
-AT(928,0x3fb2b66ffb4f9022); AT(936,0xbfb647f31d839f36); AT(944,0x3f9b80a5a5893cf9); AT(952,0xbfa228c2e8d2f825)
-AT(960,0x3f863cb429ef6ed5); AT(968,0xbf9013cafa4ac079); AT(976,0x3f81b111d70f2a12); AT(984,0xbf8d65dfabb83944)
-AT(992,0x3f66eec54447656a); AT(1000,0xbf76286d1eabb830); AT(1008,0x3f5136f36f3ec788); AT(1016,0xbf630097394b86c5)
-AT(1024,0x3f3cf9832611913c); AT(1032,0xbf5203d35b0b010b); AT(1040,0x3f22ac5e864b1cef); AT(1048,0xbf3b3140cda9f897)
-AT(1056,0x3f04d23707bb3737); AT(1064,0xbf2229bc3d411dab); AT(1072,0x3eec3694767b7996); AT(1080,0xbf0cbcf5063725bd)
-AT(1088,0x3ed617e6560f0de6); AT(1096,0xbef9c499f87eb1b0); AT(1104,0x3eba7c556f12caba); AT(1112,0xbee2676085d38779)
-AT(1120,0x3e9bdc0acbcb2113); AT(1128,0xbec78925a1a88840); AT(1136,0x3e823b543f2ae4ff); AT(1144,0xbeb225882c37b39a)
-AT(1152,0xbea1afa872f55ac7); AT(1160,0xbf7040e915412f28); AT(1168,0x3fda24766b439437); AT(1176,0xbfda4f967216a8c9)
-AT(1184,0x3fba99ab720a6ba2); AT(1192,0xbfbfe9174c5796cd); AT(1200,0x3fa80211e361e9f3); AT(1208,0xbfafeed74b6d34d8)
-AT(1216,0x3f9754cba0c97b55); AT(1224,0xbfa10d831a79b4e5); AT(1232,0x3f98d30ec67e168d); AT(1240,0xbfa599d4fd7b290f)
-AT(1248,0x3f85d496d567367f); AT(1256,0xbf96431fc33d9159); AT(1264,0x3f7572bf175825dc); AT(1272,0xbf892624c2bf807d)
-AT(1280,0x3f66f5de6a06a6af); AT(1288,0xbf7e7cd659471661); AT(1296,0x3f54599e116af0d9); AT(1304,0xbf6fd5eef008c4c9)
-AT(1312,0x3f405423851a896d); AT(1320,0xbf5ec5e3b6b61800); AT(1328,0x3f2e38acaf6c492f); AT(1336,0xbf50af39642addbc)
-AT(1344,0x3f1f1070cd63dad4); AT(1352,0xbf43ae1890258c11); AT(1360,0x3f0a76b70ddbee36); AT(1368,0xbf340357080599f0)
-AT(1376,0x3ef4960e5ad7fcb3); AT(1384,0xbf22f1dbb488f7f4); AT(1392,0x3ee2b44e8fafa9f2); AT(1400,0xbf144816ab57b432)
-AT(1408,0xbe3bc933581e9a6a); AT(1416,0x3f81111118ad06d5); AT(1424,0x3fdaa70425c75e7f); AT(1432,0xbfdb68472622242a)
-AT(1440,0x3fc3537b9257c788); AT(1448,0xbfc7e1c8a3cb1de4); AT(1456,0x3fb57c1d2dd657c3); AT(1464,0xbfbd962b62c48e6e)
-AT(1472,0x3fa944494476c444); AT(1480,0xbfb336648c0815d1); AT(1488,0x3fb3f114ab4e3d50); AT(1496,0xbfc4f8032565b1bc)
-AT(1504,0x3fa83a9421d4b1f3); AT(1512,0xbfbe3d4998869016); AT(1520,0x3f9f9c1f07a64210); AT(1528,0xbfb6e20870d80e81)
-AT(1536,0x3f95c4b9b115db36); AT(1544,0xbfb1f49c642cd888); AT(1552,0x3f8aded5da8156c3); AT(1560,0xbfaa4343725b4cf3)
-AT(1568,0x3f7f5ec0fac888ae); AT(1576,0xbfa2894fda81336f); AT(1584,0x3f73f4864f3c62e5); AT(1592,0xbf9baab2cf4b2458)
-AT(1600,0x3f6b06a0a8d756fa); AT(1608,0xbf957f5d58162c65); AT(1616,0x3f6067be09e69b16); AT(1624,0xbf8f1d7d50e9b089)
-AT(1632,0x3f52e39b3582ce26); AT(1640,0xbf85bebe6a54ad03); AT(1648,0x3f47cf6e4c3a8f61); AT(1656,0xbf801b665fa3a974)
-AT(1664,0xbd92075163a666ab); AT(1672,0xbfb5555555554b0f); AT(1680,0x3fdd3590fc8990d0); AT(1688,0xbfe11e864406806e)
-AT(1696,0x3fced86768814df9); AT(1704,0xbfd637fd218ab0a6); AT(1712,0x3fc565e3f52ca8ab); AT(1720,0xbfd164341c58b64b)
-AT(1728,0x3fbed33535984019); AT(1736,0xbfcbf622b2451f36); AT(1744,0x3fdf885296bb7e19); AT(1752,0x3efffdf4e16d1645)
-AT(1760,0x3fdb15010a4c4d3d); AT(1768,0x3efa38cf217d3749); AT(1776,0x3fd7cb69e9366e2e); AT(1784,0xbefb09cb0496a8d8)
-AT(1792,0x3fd542e4c33ef882); AT(1800,0xbf1e8a793aa078a0); AT(1808,0x3fd26219e4419544); AT(1816,0x3f1d4468bc130367)
-AT(1824,0x3fcf40c16a05edcb); AT(1832,0x3eeb652ecef34f0a); AT(1840,0x3fcb403fa3ee2d43); AT(1848,0xbf1e6f94caf4786b)
-AT(1856,0x3fc8340638d05c03); AT(1864,0x3f010f2b98eb5d0c); AT(1872,0x3fc4c6891f078675); AT(1880,0xbf158ca01e34810d)
-AT(1888,0x3fc18687ab4f3afa); AT(1896,0x3f183003748237fe); AT(1904,0x3fbe5fa54f6b6d4a); AT(1912,0xbef869b8ea78a666)
-AT(1920,0xbfe0000000000001); AT(1928,0x3fa4000000000000); AT(1936,0x3feb9da9461daa2c); AT(1944,0xbfaa94e7ef529f26)
-AT(1952,0x3fe671471883dcf2); AT(1960,0xbf1aeeefb877a157); AT(1968,0x3fe3fc37a0746836); AT(1976,0x3f096e68e5770f64)
-AT(1984,0x3fe2093e828b157a); AT(1992,0xbf095006c71dc68b); AT(2000,0x3fef840000000000); AT(2008,0x3fef840000000000)
-AT(2016,0x3ff0000000000000); AT(2024,0x0); AT(2032,0x3fee000000000000); AT(2040,0x3fb08598b59e4000)
-AT(2048,0x3fec800000000000); AT(2056,0x3fbda72763844000); AT(2064,0x3feb000000000000); AT(2072,0x3fc5bf406b544000)
-AT(2080,0x3fe9800000000000); AT(2088,0x3fcd1037f2656000); AT(2096,0x3fe8800000000000); AT(2104,0x3fd1178e8227e000)
-AT(2112,0x3fe7000000000000); AT(2120,0x3fd522ae0738a000); AT(2128,0x3fe6000000000000); AT(2136,0x3fd7fafa3bd81000)
-AT(2144,0x3fe5800000000000); AT(2152,0x3fd973a343135000); AT(2160,0x3fe4800000000000); AT(2168,0x3fdc7ff9c7455000)
-AT(2176,0x3fe3800000000000); AT(2184,0x3fdfb358af7a5000); AT(2192,0x3fe3000000000000); AT(2200,0x3fe0ae76e2d05800)
-AT(2208,0x3fe2800000000000); AT(2216,0x3fe188ee40f24000); AT(2224,0x3fe1800000000000); AT(2232,0x3fe35028ad9d9000)
-AT(2240,0x3fe1000000000000); AT(2248,0x3fe43d9ff2f92000); AT(2256,0x3fe0800000000000); AT(2264,0x3fe5322e26867800)
-AT(2272,0xbff0000000000000); AT(2280,0xbff0000000000000); AT(2288,0x0); AT(2296,0x0)
-AT(2304,0xbd17e5dd7009902c); AT(2312,0xbd17e5dd7009902c); AT(2320,0x3d1a89401fa71733); AT(2328,0x3d1a89401fa71733)
-AT(2336,0xbd127023eb68981c); AT(2344,0xbd127023eb68981c); AT(2352,0xbd084a7e75b6f6e4); AT(2360,0xbd084a7e75b6f6e4)
-AT(2368,0x3d31ef78ce2d07f2); AT(2376,0x3d31ef78ce2d07f2); AT(2384,0x3d2ebe708164c759); AT(2392,0x3d2ebe708164c759)
-AT(2400,0x3d346fb79bf6d4cb); AT(2408,0x3d346fb79bf6d4cb); AT(2416,0x3d3ab73b16bf4984); AT(2424,0x3d3ab73b16bf4984)
-AT(2432,0x3d3324911f56db29); AT(2440,0x3d3324911f56db29); AT(2448,0xbd3def40b87d36d9); AT(2456,0xbd3def40b87d36d9)
-AT(2464,0xbd382de51de06076); AT(2472,0xbd382de51de06076); AT(2480,0xbd3accec41d52e6c); AT(2488,0xbd3accec41d52e6c)
-AT(2496,0xbd3bd1f01ab60655); AT(2504,0xbd3bd1f01ab60655); AT(2512,0x3d3e267b0b7efae1); AT(2520,0x3d3e267b0b7efae1)
-AT(2528,0x3d05ccc45d257531); AT(2536,0x3d05ccc45d257531); AT(2544,0x3fe62e42fefa3800); AT(2552,0x3fe62e42fefa3800)
-AT(2560,0x3d2ef35793c76730); AT(2568,0x3d2ef35793c76730); AT(2576,0x3fbc832e0361dd6f); AT(2584,0x3fbc832e0361dd6f)
-AT(2592,0xbfbffffa2b33d077); AT(2600,0xbfbffffa2b33d077); AT(2608,0xbfb9ac21c38258bd); AT(2616,0xbfb9ac21c38258bd)
-AT(2624,0x3fc24922492b7e01); AT(2632,0x3fc24922492b7e01); AT(2640,0xbfc5555555b95608); AT(2648,0xbfc5555555b95608)
-AT(2656,0x3fc9999999d8316e); AT(2664,0x3fc9999999d8316e); AT(2672,0xbfcffffffffffb40); AT(2680,0xbfcffffffffffb40)
-AT(2688,0x3fd555555555543a); AT(2696,0x3fd555555555543a); AT(2704,0xbfe0000000000000); AT(2712,0xbfe0000000000000)
-AT(2720,0x0); AT(2728,0x0); AT(2736,0x3fe8000000000000); AT(2744,0x3fe8000000000000)
-AT(2752,0x7ff0000000000000); AT(2760,0x7ff0000000000000); AT(2768,0x43f0000000000000); AT(2776,0x43f0000000000000)
-AT(2784,0x4050000000000000); AT(2792,0x4050000000000000); AT(2800,0x7ff8000000000000); AT(2808,0x7ff8000000000000)
-AT(2816,0xbc30000000000000); AT(2824,0xbc30000000000000); AT(2832,0x402fd47d0a04271d); AT(2840,0x402fd47d0a04271d)
-AT(2848,0xc029b29906a9ee80); AT(2856,0xc029b29906a9ee80); AT(2864,0xc03112e2e584ff51); AT(2872,0xc03112e2e584ff51)
-AT(2880,0x4000dd5be36791bc); AT(2888,0x4000dd5be36791bc); AT(2896,0xc00871fcf7d4ffbf); AT(2904,0xc00871fcf7d4ffbf)
-AT(2912,0xbffcf07c2b59bb5b); AT(2920,0xbffcf07c2b59bb5b); AT(2928,0xc00032e20599e41d); AT(2936,0xc00032e20599e41d)
-AT(2944,0xbffff6a68c87d701); AT(2952,0xbffff6a68c87d701); AT(2960,0xc000009043168cd6); AT(2968,0xc000009043168cd6)
-AT(2976,0xc00000fe6506454d); AT(2984,0xc00000fe6506454d); AT(2992,0xc0000412ff419730); AT(3000,0xc0000412ff419730)
-AT(3008,0xc00010b36a74f20c); AT(3016,0xc00010b36a74f20c); AT(3024,0xc000470984c1d863); AT(3032,0xc000470984c1d863)
-AT(3040,0xc00151322ac7d715); AT(3048,0xc00151322ac7d715); AT(3056,0xc00a51a6625307d3); AT(3064,0xc00a51a6625307d3)
-AT(3072,0xbc91873d8912200c); AT(3080,0xbc91873d8912200c)
-#undef AT
-GLOBL DigammaF64<>(SB), RODATA|NOPTR, $3088
+#define SYMBOL DigammaF64<>
+PAIRS(0,0x3ff0000000000000,0x402c000000000000)
+PAIRS(32,0xf0,0xbff762d86356be3f)
+PAIRS(64,0x3c30000000000000,0x43b0000000000000)
+PAIRS(96,0x10000000000000,0x7fd0000000000000)
+PAIRS(128,0x4000000000000000,0x3c9b86a722197829)
+PAIRS(160,0x7c0000000000,0x3ff)
+FOUR(192,0xfffffffffffff,0xfffffffffffff,0x3ff15d0000000000,0x3fe4000000000000)
+FOUR(224,0x3ff3300000000000,0x3fec000000000000,0x3ff4c60000000000,0x3ff2000000000000)
+FOUR(256,0x3ff62e0000000000,0x3ff6000000000000,0x3ff8070000000000,0x3ffc000000000000)
+FOUR(288,0x3ffa250000000000,0x4002000000000000,0x3ffbf80000000000,0x4006000000000000)
+FOUR(320,0x3ffd920000000000,0x400a000000000000,0x3fffac0000000000,0x4010000000000000)
+FOUR(352,0x4001068000000000,0x4014000000000000,0x40020b8000000000,0x4018000000000000)
+FOUR(384,0xbfa4000000000000,0x0,0x3fe78e0000000000,0x0)
+FOUR(416,0x3fea8e0000000000,0x3fc8000000000000,0x3fed320000000000,0x3fd4000000000000)
+FOUR(448,0x3fef920000000000,0x3fdc000000000000,0x3f542e2f2665843d,0xbf605bab5506f2f1)
+FOUR(480,0x3f2cee383e40fd48,0xbf3b27630d6ba992,0x3f09ec7126c53551,0xbf1b8b9066eed1a9)
+FOUR(512,0x3eec3407510ec5ae,0xbf005565bf02a2d6,0x3ec37baac8b42b46,0xbedafd242b36d21a)
+FOUR(544,0x3e9550a799d4792c,0xbeb1993adf45913d,0x3e6f60e96e663866,0xbe8e1b7915e1dc90)
+FOUR(576,0x3e4eaebf8f8cd0e0,0xbe6f82e00145cf1d,0x3e21bab4a12984e1,0xbe46e9bcb33bfe3a)
+FOUR(608,0x3df108e97e297ad2,0xbe1ab898e3fe8f3d,0x3dc70f2346459c17,0xbdf5539a35c2dfef)
+FOUR(640,0x3f82a9502216b1a0,0xbf8353daf6508445,0x3fc7c85788363b9c,0xbfd5af6feb102cd2)
+FOUR(672,0x3faa510f176015d5,0xbfafb69653eb0108,0x3f956cc710c14429,0xbf9516d35cee04a2)
+FOUR(704,0x3f77749398e5a6a4,0xbf7f06d0c98fae66,0x3f6a3c1f2e254050,0xbf757c925877588d)
+FOUR(736,0x3f494e9c1bfb296c,0xbf5801bf8b8e8635,0x3f2d47b46167f7eb,0xbf3f9dad37ce899a)
+FOUR(768,0x3f1383bc48c916b8,0xbf27a9d5cf9d1baf,0x3ef27614ee11b4a4,0xbf0a19e248f4bc63)
+FOUR(800,0x3ecce198a57c6555,0xbee85a06cfb1fd00,0x3eacd85503824a63,0xbecc4ec62c9f8bfb)
+FOUR(832,0x3e91476fef3da8df,0xbeb3621df2ff3637,0x3e6d4964a554a153,0xbe9384d8c8d5acb1)
+FOUR(864,0x3e44e640d829be75,0xbe70e76861377f35,0x3e23bb8c8a54a51c,0xbe52c96674eed000)
+FOUR(896,0x3f2a9df902128612,0x3f7107b562cca0ca,0x3fd936a0a1d6ec6b,0xbfd9f8bde52cf077)
+FOUR(928,0x3fb2b66ffb4f9022,0xbfb647f31d839f36,0x3f9b80a5a5893cf9,0xbfa228c2e8d2f825)
+FOUR(960,0x3f863cb429ef6ed5,0xbf9013cafa4ac079,0x3f81b111d70f2a12,0xbf8d65dfabb83944)
+FOUR(992,0x3f66eec54447656a,0xbf76286d1eabb830,0x3f5136f36f3ec788,0xbf630097394b86c5)
+FOUR(1024,0x3f3cf9832611913c,0xbf5203d35b0b010b,0x3f22ac5e864b1cef,0xbf3b3140cda9f897)
+FOUR(1056,0x3f04d23707bb3737,0xbf2229bc3d411dab,0x3eec3694767b7996,0xbf0cbcf5063725bd)
+FOUR(1088,0x3ed617e6560f0de6,0xbef9c499f87eb1b0,0x3eba7c556f12caba,0xbee2676085d38779)
+FOUR(1120,0x3e9bdc0acbcb2113,0xbec78925a1a88840,0x3e823b543f2ae4ff,0xbeb225882c37b39a)
+FOUR(1152,0xbea1afa872f55ac7,0xbf7040e915412f28,0x3fda24766b439437,0xbfda4f967216a8c9)
+FOUR(1184,0x3fba99ab720a6ba2,0xbfbfe9174c5796cd,0x3fa80211e361e9f3,0xbfafeed74b6d34d8)
+FOUR(1216,0x3f9754cba0c97b55,0xbfa10d831a79b4e5,0x3f98d30ec67e168d,0xbfa599d4fd7b290f)
+FOUR(1248,0x3f85d496d567367f,0xbf96431fc33d9159,0x3f7572bf175825dc,0xbf892624c2bf807d)
+FOUR(1280,0x3f66f5de6a06a6af,0xbf7e7cd659471661,0x3f54599e116af0d9,0xbf6fd5eef008c4c9)
+FOUR(1312,0x3f405423851a896d,0xbf5ec5e3b6b61800,0x3f2e38acaf6c492f,0xbf50af39642addbc)
+FOUR(1344,0x3f1f1070cd63dad4,0xbf43ae1890258c11,0x3f0a76b70ddbee36,0xbf340357080599f0)
+FOUR(1376,0x3ef4960e5ad7fcb3,0xbf22f1dbb488f7f4,0x3ee2b44e8fafa9f2,0xbf144816ab57b432)
+FOUR(1408,0xbe3bc933581e9a6a,0x3f81111118ad06d5,0x3fdaa70425c75e7f,0xbfdb68472622242a)
+FOUR(1440,0x3fc3537b9257c788,0xbfc7e1c8a3cb1de4,0x3fb57c1d2dd657c3,0xbfbd962b62c48e6e)
+FOUR(1472,0x3fa944494476c444,0xbfb336648c0815d1,0x3fb3f114ab4e3d50,0xbfc4f8032565b1bc)
+FOUR(1504,0x3fa83a9421d4b1f3,0xbfbe3d4998869016,0x3f9f9c1f07a64210,0xbfb6e20870d80e81)
+FOUR(1536,0x3f95c4b9b115db36,0xbfb1f49c642cd888,0x3f8aded5da8156c3,0xbfaa4343725b4cf3)
+FOUR(1568,0x3f7f5ec0fac888ae,0xbfa2894fda81336f,0x3f73f4864f3c62e5,0xbf9baab2cf4b2458)
+FOUR(1600,0x3f6b06a0a8d756fa,0xbf957f5d58162c65,0x3f6067be09e69b16,0xbf8f1d7d50e9b089)
+FOUR(1632,0x3f52e39b3582ce26,0xbf85bebe6a54ad03,0x3f47cf6e4c3a8f61,0xbf801b665fa3a974)
+FOUR(1664,0xbd92075163a666ab,0xbfb5555555554b0f,0x3fdd3590fc8990d0,0xbfe11e864406806e)
+FOUR(1696,0x3fced86768814df9,0xbfd637fd218ab0a6,0x3fc565e3f52ca8ab,0xbfd164341c58b64b)
+FOUR(1728,0x3fbed33535984019,0xbfcbf622b2451f36,0x3fdf885296bb7e19,0x3efffdf4e16d1645)
+FOUR(1760,0x3fdb15010a4c4d3d,0x3efa38cf217d3749,0x3fd7cb69e9366e2e,0xbefb09cb0496a8d8)
+FOUR(1792,0x3fd542e4c33ef882,0xbf1e8a793aa078a0,0x3fd26219e4419544,0x3f1d4468bc130367)
+FOUR(1824,0x3fcf40c16a05edcb,0x3eeb652ecef34f0a,0x3fcb403fa3ee2d43,0xbf1e6f94caf4786b)
+FOUR(1856,0x3fc8340638d05c03,0x3f010f2b98eb5d0c,0x3fc4c6891f078675,0xbf158ca01e34810d)
+FOUR(1888,0x3fc18687ab4f3afa,0x3f183003748237fe,0x3fbe5fa54f6b6d4a,0xbef869b8ea78a666)
+FOUR(1920,0xbfe0000000000001,0x3fa4000000000000,0x3feb9da9461daa2c,0xbfaa94e7ef529f26)
+FOUR(1952,0x3fe671471883dcf2,0xbf1aeeefb877a157,0x3fe3fc37a0746836,0x3f096e68e5770f64)
+FOUR(1984,0x3fe2093e828b157a,0xbf095006c71dc68b,0x3fef840000000000,0x3fef840000000000)
+FOUR(2016,0x3ff0000000000000,0x0,0x3fee000000000000,0x3fb08598b59e4000)
+FOUR(2048,0x3fec800000000000,0x3fbda72763844000,0x3feb000000000000,0x3fc5bf406b544000)
+FOUR(2080,0x3fe9800000000000,0x3fcd1037f2656000,0x3fe8800000000000,0x3fd1178e8227e000)
+FOUR(2112,0x3fe7000000000000,0x3fd522ae0738a000,0x3fe6000000000000,0x3fd7fafa3bd81000)
+FOUR(2144,0x3fe5800000000000,0x3fd973a343135000,0x3fe4800000000000,0x3fdc7ff9c7455000)
+FOUR(2176,0x3fe3800000000000,0x3fdfb358af7a5000,0x3fe3000000000000,0x3fe0ae76e2d05800)
+FOUR(2208,0x3fe2800000000000,0x3fe188ee40f24000,0x3fe1800000000000,0x3fe35028ad9d9000)
+FOUR(2240,0x3fe1000000000000,0x3fe43d9ff2f92000,0x3fe0800000000000,0x3fe5322e26867800)
+PAIRS(2272,0xbff0000000000000,0x0)
+PAIRS(2304,0xbd17e5dd7009902c,0x3d1a89401fa71733)
+PAIRS(2336,0xbd127023eb68981c,0xbd084a7e75b6f6e4)
+PAIRS(2368,0x3d31ef78ce2d07f2,0x3d2ebe708164c759)
+PAIRS(2400,0x3d346fb79bf6d4cb,0x3d3ab73b16bf4984)
+PAIRS(2432,0x3d3324911f56db29,0xbd3def40b87d36d9)
+PAIRS(2464,0xbd382de51de06076,0xbd3accec41d52e6c)
+PAIRS(2496,0xbd3bd1f01ab60655,0x3d3e267b0b7efae1)
+PAIRS(2528,0x3d05ccc45d257531,0x3fe62e42fefa3800)
+PAIRS(2560,0x3d2ef35793c76730,0x3fbc832e0361dd6f)
+PAIRS(2592,0xbfbffffa2b33d077,0xbfb9ac21c38258bd)
+PAIRS(2624,0x3fc24922492b7e01,0xbfc5555555b95608)
+PAIRS(2656,0x3fc9999999d8316e,0xbfcffffffffffb40)
+PAIRS(2688,0x3fd555555555543a,0xbfe0000000000000)
+PAIRS(2720,0x0,0x3fe8000000000000)
+PAIRS(2752,0x7ff0000000000000,0x43f0000000000000)
+PAIRS(2784,0x4050000000000000,0x7ff8000000000000)
+PAIRS(2816,0xbc30000000000000,0x402fd47d0a04271d)
+PAIRS(2848,0xc029b29906a9ee80,0xc03112e2e584ff51)
+PAIRS(2880,0x4000dd5be36791bc,0xc00871fcf7d4ffbf)
+PAIRS(2912,0xbffcf07c2b59bb5b,0xc00032e20599e41d)
+PAIRS(2944,0xbffff6a68c87d701,0xc000009043168cd6)
+PAIRS(2976,0xc00000fe6506454d,0xc0000412ff419730)
+PAIRS(3008,0xc00010b36a74f20c,0xc000470984c1d863)
+PAIRS(3040,0xc00151322ac7d715,0xc00a51a6625307d3)
+ONE(3072,0xbc91873d8912200c)
+ONE(3080,0xbc91873d8912200c)
+GLOBL SYMBOL(SB),RODATA|NOPTR,$3088
+#undef SYMBOL

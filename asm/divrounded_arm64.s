@@ -4,1352 +4,1363 @@
 
 #include "textflag.h"
 
-TEXT ·DivRoundedF32ToZeroNEON(SB), $80-32
-	MOVD dst+0(FP), R4
-	MOVD x+8(FP), R5
-	MOVD y+16(FP), R6
-	MOVD count+24(FP), R0
-	ADD $16, RSP, R3
-	MOVD $DivRoundedF32ToZero<>(SB), R12
+#define ONE(at,a) DATA SYMBOL+at(SB)/8,$a
+#define FOUR(at,a,b,c,d) ONE(at,a); ONE(at+8,b); ONE(at+16,c); ONE(at+24,d)
+#define PAIRS(at,a,b) FOUR(at,a,a,b,b)
+#include "macros_arm64.h"
+
+TEXT ·DivRoundedF32ToZeroNEON(SB),$80-32
+	MOVD dst+0(FP),R4
+	MOVD x+8(FP),R5
+	MOVD y+16(FP),R6
+	MOVD count+24(FP),R0
+	ADD $16,RSP,R3
+	MOVD $DivRoundedF32ToZero<>(SB),R12
 blocks:
-	CMP $16, R0
+	CMP $16,R0
 	BLT singles
-	FMOVQ 0(R12), F27
-	FMOVQ 16(R12), F26
-	FMOVQ 32(R12), F25
-	FMOVQ 48(R12), F24
-	FMOVQ 64(R12), F23
+	FMOVQ 0(R12),F27
+	FMOVQ 16(R12),F26
+	FMOVQ 32(R12),F25
+	FMOVQ 48(R12),F24
+	FMOVQ 64(R12),F23
 block:
-	FMOVQ 0(R5), F0
-	FMOVQ 16(R5), F1
-	FMOVQ 32(R5), F2
-	FMOVQ 48(R5), F3
-	FMOVQ 0(R6), F4
-	FMOVQ 16(R6), F5
-	FMOVQ 32(R6), F6
-	FMOVQ 48(R6), F7
-	WORD $0x6e24fc08 // fdiv v8.4s, v0.4s, v4.4s
-	WORD $0x6e25fc29 // fdiv v9.4s, v1.4s, v5.4s
-	WORD $0x6e26fc4a // fdiv v10.4s, v2.4s, v6.4s
-	WORD $0x6e27fc6b // fdiv v11.4s, v3.4s, v7.4s
-	WORD $0x4ea0f800 // fabs v0.4s, v0.4s
-	WORD $0x4ea0f821 // fabs v1.4s, v1.4s
-	WORD $0x4ea0f842 // fabs v2.4s, v2.4s
-	WORD $0x4ea0f863 // fabs v3.4s, v3.4s
-	WORD $0x6ea0e76c // fcmgt v12.4s, v27.4s, v0.4s
-	WORD $0x6ea1e76d // fcmgt v13.4s, v27.4s, v1.4s
-	WORD $0x6ea2e76e // fcmgt v14.4s, v27.4s, v2.4s
-	WORD $0x6ea3e76f // fcmgt v15.4s, v27.4s, v3.4s
-	WORD $0x6e791f4c // bsl v12.16b, v26.16b, v25.16b
-	WORD $0x6e791f4d // bsl v13.16b, v26.16b, v25.16b
-	WORD $0x6e791f4e // bsl v14.16b, v26.16b, v25.16b
-	WORD $0x6e791f4f // bsl v15.16b, v26.16b, v25.16b
-	WORD $0x6e2cdd8c // fmul v12.4s, v12.4s, v12.4s
-	WORD $0x6e2dddad // fmul v13.4s, v13.4s, v13.4s
-	WORD $0x6e2eddce // fmul v14.4s, v14.4s, v14.4s
-	WORD $0x6e2fddef // fmul v15.4s, v15.4s, v15.4s
-	WORD $0x4ea0f910 // fabs v16.4s, v8.4s
-	WORD $0x4ea0f931 // fabs v17.4s, v9.4s
-	WORD $0x4ea0f952 // fabs v18.4s, v10.4s
-	WORD $0x4ea0f973 // fabs v19.4s, v11.4s
-	WORD $0x6e2cde10 // fmul v16.4s, v16.4s, v12.4s
-	WORD $0x6e2dde31 // fmul v17.4s, v17.4s, v13.4s
-	WORD $0x6e2ede52 // fmul v18.4s, v18.4s, v14.4s
-	WORD $0x6e2fde73 // fmul v19.4s, v19.4s, v15.4s
-	WORD $0x4ea0f884 // fabs v4.4s, v4.4s
-	WORD $0x4ea0f8a5 // fabs v5.4s, v5.4s
-	WORD $0x4ea0f8c6 // fabs v6.4s, v6.4s
-	WORD $0x4ea0f8e7 // fabs v7.4s, v7.4s
-	WORD $0x6e2cdc00 // fmul v0.4s, v0.4s, v12.4s
-	WORD $0x6e2ddc21 // fmul v1.4s, v1.4s, v13.4s
-	WORD $0x6e2edc42 // fmul v2.4s, v2.4s, v14.4s
-	WORD $0x6e2fdc63 // fmul v3.4s, v3.4s, v15.4s
-	WORD $0x4ea4ce00 // fmls v0.4s, v16.4s, v4.4s
-	WORD $0x4ea5ce21 // fmls v1.4s, v17.4s, v5.4s
-	WORD $0x4ea6ce42 // fmls v2.4s, v18.4s, v6.4s
-	WORD $0x4ea7ce63 // fmls v3.4s, v19.4s, v7.4s
-	WORD $0x6ea0e700 // fcmgt v0.4s, v24.4s, v0.4s
-	WORD $0x6ea1e701 // fcmgt v1.4s, v24.4s, v1.4s
-	WORD $0x6ea2e702 // fcmgt v2.4s, v24.4s, v2.4s
-	WORD $0x6ea3e703 // fcmgt v3.4s, v24.4s, v3.4s
-	WORD $0x6eb78504 // sub v4.4s, v8.4s, v23.4s
-	WORD $0x6eb78525 // sub v5.4s, v9.4s, v23.4s
-	WORD $0x6eb78546 // sub v6.4s, v10.4s, v23.4s
-	WORD $0x6eb78567 // sub v7.4s, v11.4s, v23.4s
-	WORD $0x6ee01d04 // bif v4.16b, v8.16b, v0.16b
-	WORD $0x6ee11d25 // bif v5.16b, v9.16b, v1.16b
-	WORD $0x6ee21d46 // bif v6.16b, v10.16b, v2.16b
-	WORD $0x6ee31d67 // bif v7.16b, v11.16b, v3.16b
-	WORD $0x4e28e500 // fcmeq v0.4s, v8.4s, v8.4s
-	WORD $0x4e29e521 // fcmeq v1.4s, v9.4s, v9.4s
-	WORD $0x4e2ae542 // fcmeq v2.4s, v10.4s, v10.4s
-	WORD $0x4e2be563 // fcmeq v3.4s, v11.4s, v11.4s
-	WORD $0x6ea01c88 // bit v8.16b, v4.16b, v0.16b
-	WORD $0x6ea11ca9 // bit v9.16b, v5.16b, v1.16b
-	WORD $0x6ea21cca // bit v10.16b, v6.16b, v2.16b
-	WORD $0x6ea31ceb // bit v11.16b, v7.16b, v3.16b
-	WORD $0x4e28e500 // fcmeq v0.4s, v8.4s, v8.4s
-	WORD $0x4e29e521 // fcmeq v1.4s, v9.4s, v9.4s
-	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
-	WORD $0x6e205800 // mvn v0.16b, v0.16b
-	WORD $0x4e2ae541 // fcmeq v1.4s, v10.4s, v10.4s
-	WORD $0x4e2be562 // fcmeq v2.4s, v11.4s, v11.4s
-	WORD $0x4e221c21 // and v1.16b, v1.16b, v2.16b
-	WORD $0x6e205821 // mvn v1.16b, v1.16b
-	WORD $0x4ea11c00 // orr v0.16b, v0.16b, v1.16b
-	WORD $0x6ea0a41c // umaxp v28.4s, v0.4s, v0.4s
-	FMOVD F28, R15
-	CBNZ R15, leave
-	FMOVQ F8, 0(R4)
-	FMOVQ F9, 16(R4)
-	FMOVQ F10, 32(R4)
-	FMOVQ F11, 48(R4)
+	FMOVQ 0(R5),F0
+	FMOVQ 16(R5),F1
+	FMOVQ 32(R5),F2
+	FMOVQ 48(R5),F3
+	FMOVQ 0(R6),F4
+	FMOVQ 16(R6),F5
+	FMOVQ 32(R6),F6
+	FMOVQ 48(R6),F7
+	fdiv_4s(8,0,4)
+	fdiv_4s(9,1,5)
+	fdiv_4s(10,2,6)
+	fdiv_4s(11,3,7)
+	fabs_4s(0,0)
+	fabs_4s(1,1)
+	fabs_4s(2,2)
+	fabs_4s(3,3)
+	fcmgt_4s(12,27,0)
+	fcmgt_4s(13,27,1)
+	fcmgt_4s(14,27,2)
+	fcmgt_4s(15,27,3)
+	bsl_16b(12,26,25)
+	bsl_16b(13,26,25)
+	bsl_16b(14,26,25)
+	bsl_16b(15,26,25)
+	fmul_4s(12,12,12)
+	fmul_4s(13,13,13)
+	fmul_4s(14,14,14)
+	fmul_4s(15,15,15)
+	fabs_4s(16,8)
+	fabs_4s(17,9)
+	fabs_4s(18,10)
+	fabs_4s(19,11)
+	fmul_4s(16,16,12)
+	fmul_4s(17,17,13)
+	fmul_4s(18,18,14)
+	fmul_4s(19,19,15)
+	fabs_4s(4,4)
+	fabs_4s(5,5)
+	fabs_4s(6,6)
+	fabs_4s(7,7)
+	fmul_4s(0,0,12)
+	fmul_4s(1,1,13)
+	fmul_4s(2,2,14)
+	fmul_4s(3,3,15)
+	fmls_4s(0,16,4)
+	fmls_4s(1,17,5)
+	fmls_4s(2,18,6)
+	fmls_4s(3,19,7)
+	fcmgt_4s(0,24,0)
+	fcmgt_4s(1,24,1)
+	fcmgt_4s(2,24,2)
+	fcmgt_4s(3,24,3)
+	sub_4s(4,8,23)
+	sub_4s(5,9,23)
+	sub_4s(6,10,23)
+	sub_4s(7,11,23)
+	bif_16b(4,8,0)
+	bif_16b(5,9,1)
+	bif_16b(6,10,2)
+	bif_16b(7,11,3)
+	fcmeq_4s(0,8,8)
+	fcmeq_4s(1,9,9)
+	fcmeq_4s(2,10,10)
+	fcmeq_4s(3,11,11)
+	bit_16b(8,4,0)
+	bit_16b(9,5,1)
+	bit_16b(10,6,2)
+	bit_16b(11,7,3)
+	fcmeq_4s(0,8,8)
+	fcmeq_4s(1,9,9)
+	and_16b(0,0,1)
+	mvn_16b(0,0)
+	fcmeq_4s(1,10,10)
+	fcmeq_4s(2,11,11)
+	and_16b(1,1,2)
+	mvn_16b(1,1)
+	orr_16b(0,0,1)
+	umaxp_4s(28,0,0)
+	FMOVD F28,R15
+	CBNZ R15,leave
+	FMOVQ F8,0(R4)
+	FMOVQ F9,16(R4)
+	FMOVQ F10,32(R4)
+	FMOVQ F11,48(R4)
 next:
-	ADD $64, R4, R4
-	ADD $64, R5, R5
-	ADD $64, R6, R6
-	SUB $16, R0, R0
-	CMP $16, R0
+	ADD $64,R4,R4
+	ADD $64,R5,R5
+	ADD $64,R6,R6
+	SUB $16,R0,R0
+	CMP $16,R0
 	BGE block
 leave:
 singles:
-	CMP $1, R0
+	CMP $1,R0
 	BLT done
-	MOVZ $4, R1
-	CMP $4, R0
+	MOVZ $4,R1
+	CMP $4,R0
 	BGE single
 tail:
-	MOVD R4, 0(R3)
-	FMOVQ 80(R12), F0
-	FMOVQ F0, 32(R3)
-	FMOVQ 80(R12), F0
-	FMOVQ F0, 48(R3)
-	ADD $0, R0, R2
+	MOVD R4,0(R3)
+	FMOVQ 80(R12),F0
+	FMOVQ F0,32(R3)
+	FMOVQ 80(R12),F0
+	FMOVQ F0,48(R3)
+	ADD $0,R0,R2
 copy1:
-	SUB $1, R2, R2
-	ADD R2<<2, R5, R13
-	FMOVS 0(R13), F0
-	ADD R2<<2, R3, R13
-	FMOVS F0, 32(R13)
-	ADD R2<<2, R6, R13
-	FMOVS 0(R13), F0
-	ADD R2<<2, R3, R13
-	FMOVS F0, 48(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<2,R5,R13
+	FMOVS 0(R13),F0
+	ADD R2<<2,R3,R13
+	FMOVS F0,32(R13)
+	ADD R2<<2,R6,R13
+	FMOVS 0(R13),F0
+	ADD R2<<2,R3,R13
+	FMOVS F0,48(R13)
+	CMP $1,R2
 	BGE copy1
-	ADD $16, R3, R4
-	ADD $32, R3, R5
-	ADD $48, R3, R6
+	ADD $16,R3,R4
+	ADD $32,R3,R5
+	ADD $48,R3,R6
 single:
-	FMOVQ 0(R5), F0
-	FMOVQ 0(R6), F1
-	WORD $0x6e21fc02 // fdiv v2.4s, v0.4s, v1.4s
-	WORD $0x4ea0f800 // fabs v0.4s, v0.4s
-	FMOVQ 0(R12), F3
-	WORD $0x6ea0e463 // fcmgt v3.4s, v3.4s, v0.4s
-	FMOVQ 16(R12), F4
-	FMOVQ 32(R12), F5
-	WORD $0x6e651c83 // bsl v3.16b, v4.16b, v5.16b
-	WORD $0x6e23dc63 // fmul v3.4s, v3.4s, v3.4s
-	WORD $0x4ea0f844 // fabs v4.4s, v2.4s
-	WORD $0x6e23dc84 // fmul v4.4s, v4.4s, v3.4s
-	WORD $0x4ea0f821 // fabs v1.4s, v1.4s
-	WORD $0x6e23dc00 // fmul v0.4s, v0.4s, v3.4s
-	WORD $0x4ea1cc80 // fmls v0.4s, v4.4s, v1.4s
-	FMOVQ 48(R12), F1
-	WORD $0x6ea0e420 // fcmgt v0.4s, v1.4s, v0.4s
-	FMOVQ 64(R12), F1
-	WORD $0x6ea18441 // sub v1.4s, v2.4s, v1.4s
-	WORD $0x6ee01c41 // bif v1.16b, v2.16b, v0.16b
-	WORD $0x4e22e440 // fcmeq v0.4s, v2.4s, v2.4s
-	WORD $0x6ea01c22 // bit v2.16b, v1.16b, v0.16b
-	WORD $0x4e22e440 // fcmeq v0.4s, v2.4s, v2.4s
-	WORD $0x6e205801 // mvn v1.16b, v0.16b
-	WORD $0x6ea1a43c // umaxp v28.4s, v1.4s, v1.4s
-	FMOVD F28, R15
-	CBNZ R15, rare2
+	FMOVQ 0(R5),F0
+	FMOVQ 0(R6),F1
+	fdiv_4s(2,0,1)
+	fabs_4s(0,0)
+	FMOVQ 0(R12),F3
+	fcmgt_4s(3,3,0)
+	FMOVQ 16(R12),F4
+	FMOVQ 32(R12),F5
+	bsl_16b(3,4,5)
+	fmul_4s(3,3,3)
+	fabs_4s(4,2)
+	fmul_4s(4,4,3)
+	fabs_4s(1,1)
+	fmul_4s(0,0,3)
+	fmls_4s(0,4,1)
+	FMOVQ 48(R12),F1
+	fcmgt_4s(0,1,0)
+	FMOVQ 64(R12),F1
+	sub_4s(1,2,1)
+	bif_16b(1,2,0)
+	fcmeq_4s(0,2,2)
+	bit_16b(2,1,0)
+	fcmeq_4s(0,2,2)
+	mvn_16b(1,0)
+	umaxp_4s(28,1,1)
+	FMOVD F28,R15
+	CBNZ R15,rare2
 usual3:
-	FMOVQ F2, 0(R4)
-	ADD $16, R4, R4
-	ADD $16, R5, R5
-	ADD $16, R6, R6
-	SUB $4, R0, R0
-	CMP $1, R0
+	FMOVQ F2,0(R4)
+	ADD $16,R4,R4
+	ADD $16,R5,R5
+	ADD $16,R6,R6
+	SUB $4,R0,R0
+	CMP $1,R0
 	BLT finish
-	CMP $4, R0
+	CMP $4,R0
 	BLT tail
-	SUB $1, R1, R1
-	CMP $0, R1
+	SUB $1,R1,R1
+	CMP $0,R1
 	BGE single
 	B blocks
 finish:
-	CMP $0, R0
+	CMP $0,R0
 	BGE done
-	MOVD 0(R3), R4
-	ADD $4, R0, R2
+	MOVD 0(R3),R4
+	ADD $4,R0,R2
 copy4:
-	SUB $1, R2, R2
-	ADD R2<<2, R3, R13
-	FMOVS 16(R13), F0
-	ADD R2<<2, R4, R13
-	FMOVS F0, 0(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<2,R3,R13
+	FMOVS 16(R13),F0
+	ADD R2<<2,R4,R13
+	FMOVS F0,0(R13)
+	CMP $1,R2
 	BGE copy4
 done:
 	RET
 rare2:
-	MOVZ $4, R1
-	FMOVQ 96(R12), F1
-	WORD $0x6ee01c22 // bif v2.16b, v1.16b, v0.16b
+	MOVZ $4,R1
+	FMOVQ 96(R12),F1
+	bif_16b(2,1,0)
 	B usual3
 
-#define AT(offset, word) DATA DivRoundedF32ToZero<>+offset(SB)/8, $word
-AT(0,0x1880000018800000); AT(8,0x1880000018800000); AT(16,0x4c0000004c000000); AT(24,0x4c0000004c000000)
-AT(32,0x3f8000003f800000); AT(40,0x3f8000003f800000); AT(48,0x0); AT(56,0x0)
-AT(64,0x100000001); AT(72,0x100000001); AT(80,0x3f4000003f400000); AT(88,0x3f4000003f400000)
-AT(96,0x7fc000007fc00000); AT(104,0x7fc000007fc00000)
-#undef AT
-GLOBL DivRoundedF32ToZero<>(SB), RODATA|NOPTR, $112
+#define SYMBOL DivRoundedF32ToZero<>
+PAIRS(0,0x1880000018800000,0x4c0000004c000000)
+PAIRS(32,0x3f8000003f800000,0x0)
+PAIRS(64,0x100000001,0x3f4000003f400000)
+ONE(96,0x7fc000007fc00000)
+ONE(104,0x7fc000007fc00000)
+GLOBL SYMBOL(SB),RODATA|NOPTR,$112
+#undef SYMBOL
 
-TEXT ·DivRoundedF32ToNegativeInfNEON(SB), $80-32
-	MOVD dst+0(FP), R4
-	MOVD x+8(FP), R5
-	MOVD y+16(FP), R6
-	MOVD count+24(FP), R0
-	ADD $16, RSP, R3
-	MOVD $DivRoundedF32ToNegativeInf<>(SB), R12
+TEXT ·DivRoundedF32ToNegativeInfNEON(SB),$80-32
+	MOVD dst+0(FP),R4
+	MOVD x+8(FP),R5
+	MOVD y+16(FP),R6
+	MOVD count+24(FP),R0
+	ADD $16,RSP,R3
+	MOVD $DivRoundedF32ToNegativeInf<>(SB),R12
 blocks:
-	CMP $16, R0
+	CMP $16,R0
 	BLT singles
-	FMOVQ 0(R12), F27
-	FMOVQ 16(R12), F26
-	FMOVQ 32(R12), F25
-	FMOVQ 48(R12), F24
-	FMOVQ 64(R12), F23
-	FMOVQ 0(R12), F22
+	FMOVQ 0(R12),F27
+	FMOVQ 16(R12),F26
+	FMOVQ 32(R12),F25
+	FMOVQ 48(R12),F24
+	FMOVQ 64(R12),F23
+	FMOVQ 0(R12),F22
 block:
-	FMOVQ 0(R5), F0
-	FMOVQ 16(R5), F1
-	FMOVQ 32(R5), F2
-	FMOVQ 48(R5), F3
-	FMOVQ 0(R6), F4
-	FMOVQ 16(R6), F5
-	FMOVQ 32(R6), F6
-	FMOVQ 48(R6), F7
-	WORD $0x6e24fc08 // fdiv v8.4s, v0.4s, v4.4s
-	WORD $0x6e25fc29 // fdiv v9.4s, v1.4s, v5.4s
-	WORD $0x6e26fc4a // fdiv v10.4s, v2.4s, v6.4s
-	WORD $0x6e27fc6b // fdiv v11.4s, v3.4s, v7.4s
-	WORD $0x4ea0f800 // fabs v0.4s, v0.4s
-	WORD $0x4ea0f821 // fabs v1.4s, v1.4s
-	WORD $0x4ea0f842 // fabs v2.4s, v2.4s
-	WORD $0x4ea0f863 // fabs v3.4s, v3.4s
-	WORD $0x6ea0e72c // fcmgt v12.4s, v25.4s, v0.4s
-	WORD $0x6ea1e72d // fcmgt v13.4s, v25.4s, v1.4s
-	WORD $0x6ea2e72e // fcmgt v14.4s, v25.4s, v2.4s
-	WORD $0x6ea3e72f // fcmgt v15.4s, v25.4s, v3.4s
-	WORD $0x6e771f0c // bsl v12.16b, v24.16b, v23.16b
-	WORD $0x6e771f0d // bsl v13.16b, v24.16b, v23.16b
-	WORD $0x6e771f0e // bsl v14.16b, v24.16b, v23.16b
-	WORD $0x6e771f0f // bsl v15.16b, v24.16b, v23.16b
-	WORD $0x6e2cdd8c // fmul v12.4s, v12.4s, v12.4s
-	WORD $0x6e2dddad // fmul v13.4s, v13.4s, v13.4s
-	WORD $0x6e2eddce // fmul v14.4s, v14.4s, v14.4s
-	WORD $0x6e2fddef // fmul v15.4s, v15.4s, v15.4s
-	WORD $0x4ea0f910 // fabs v16.4s, v8.4s
-	WORD $0x4ea0f931 // fabs v17.4s, v9.4s
-	WORD $0x4ea0f952 // fabs v18.4s, v10.4s
-	WORD $0x4ea0f973 // fabs v19.4s, v11.4s
-	WORD $0x6e2cde10 // fmul v16.4s, v16.4s, v12.4s
-	WORD $0x6e2dde31 // fmul v17.4s, v17.4s, v13.4s
-	WORD $0x6e2ede52 // fmul v18.4s, v18.4s, v14.4s
-	WORD $0x6e2fde73 // fmul v19.4s, v19.4s, v15.4s
-	WORD $0x4ea0f884 // fabs v4.4s, v4.4s
-	WORD $0x4ea0f8a5 // fabs v5.4s, v5.4s
-	WORD $0x4ea0f8c6 // fabs v6.4s, v6.4s
-	WORD $0x4ea0f8e7 // fabs v7.4s, v7.4s
-	WORD $0x6e2cdc00 // fmul v0.4s, v0.4s, v12.4s
-	WORD $0x6e2ddc21 // fmul v1.4s, v1.4s, v13.4s
-	WORD $0x6e2edc42 // fmul v2.4s, v2.4s, v14.4s
-	WORD $0x6e2fdc63 // fmul v3.4s, v3.4s, v15.4s
-	WORD $0x4ea4ce00 // fmls v0.4s, v16.4s, v4.4s
-	WORD $0x4ea5ce21 // fmls v1.4s, v17.4s, v5.4s
-	WORD $0x4ea6ce42 // fmls v2.4s, v18.4s, v6.4s
-	WORD $0x4ea7ce63 // fmls v3.4s, v19.4s, v7.4s
-	WORD $0x4ea836c4 // cmgt v4.4s, v22.4s, v8.4s
-	WORD $0x4ea936c5 // cmgt v5.4s, v22.4s, v9.4s
-	WORD $0x4eaa36c6 // cmgt v6.4s, v22.4s, v10.4s
-	WORD $0x4eab36c7 // cmgt v7.4s, v22.4s, v11.4s
-	WORD $0x6ebbe40c // fcmgt v12.4s, v0.4s, v27.4s
-	WORD $0x6ebbe42d // fcmgt v13.4s, v1.4s, v27.4s
-	WORD $0x6ebbe44e // fcmgt v14.4s, v2.4s, v27.4s
-	WORD $0x6ebbe46f // fcmgt v15.4s, v3.4s, v27.4s
-	WORD $0x6ea0e760 // fcmgt v0.4s, v27.4s, v0.4s
-	WORD $0x6ea1e761 // fcmgt v1.4s, v27.4s, v1.4s
-	WORD $0x6ea2e762 // fcmgt v2.4s, v27.4s, v2.4s
-	WORD $0x6ea3e763 // fcmgt v3.4s, v27.4s, v3.4s
-	WORD $0x6eba8510 // sub v16.4s, v8.4s, v26.4s
-	WORD $0x6eba8531 // sub v17.4s, v9.4s, v26.4s
-	WORD $0x6eba8552 // sub v18.4s, v10.4s, v26.4s
-	WORD $0x6eba8573 // sub v19.4s, v11.4s, v26.4s
-	WORD $0x6ee01d10 // bif v16.16b, v8.16b, v0.16b
-	WORD $0x6ee11d31 // bif v17.16b, v9.16b, v1.16b
-	WORD $0x6ee21d52 // bif v18.16b, v10.16b, v2.16b
-	WORD $0x6ee31d73 // bif v19.16b, v11.16b, v3.16b
-	WORD $0x4eba8500 // add v0.4s, v8.4s, v26.4s
-	WORD $0x4eba8521 // add v1.4s, v9.4s, v26.4s
-	WORD $0x4eba8542 // add v2.4s, v10.4s, v26.4s
-	WORD $0x4eba8563 // add v3.4s, v11.4s, v26.4s
-	WORD $0x6eec1d00 // bif v0.16b, v8.16b, v12.16b
-	WORD $0x6eed1d21 // bif v1.16b, v9.16b, v13.16b
-	WORD $0x6eee1d42 // bif v2.16b, v10.16b, v14.16b
-	WORD $0x6eef1d63 // bif v3.16b, v11.16b, v15.16b
-	WORD $0x6ea41c10 // bit v16.16b, v0.16b, v4.16b
-	WORD $0x6ea51c31 // bit v17.16b, v1.16b, v5.16b
-	WORD $0x6ea61c52 // bit v18.16b, v2.16b, v6.16b
-	WORD $0x6ea71c73 // bit v19.16b, v3.16b, v7.16b
-	WORD $0x4e28e500 // fcmeq v0.4s, v8.4s, v8.4s
-	WORD $0x4e29e521 // fcmeq v1.4s, v9.4s, v9.4s
-	WORD $0x4e2ae542 // fcmeq v2.4s, v10.4s, v10.4s
-	WORD $0x4e2be563 // fcmeq v3.4s, v11.4s, v11.4s
-	WORD $0x6ea01e08 // bit v8.16b, v16.16b, v0.16b
-	WORD $0x6ea11e29 // bit v9.16b, v17.16b, v1.16b
-	WORD $0x6ea21e4a // bit v10.16b, v18.16b, v2.16b
-	WORD $0x6ea31e6b // bit v11.16b, v19.16b, v3.16b
-	WORD $0x4e28e500 // fcmeq v0.4s, v8.4s, v8.4s
-	WORD $0x4e29e521 // fcmeq v1.4s, v9.4s, v9.4s
-	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
-	WORD $0x6e205800 // mvn v0.16b, v0.16b
-	WORD $0x4e2ae541 // fcmeq v1.4s, v10.4s, v10.4s
-	WORD $0x4e2be562 // fcmeq v2.4s, v11.4s, v11.4s
-	WORD $0x4e221c21 // and v1.16b, v1.16b, v2.16b
-	WORD $0x6e205821 // mvn v1.16b, v1.16b
-	WORD $0x4ea11c00 // orr v0.16b, v0.16b, v1.16b
-	WORD $0x6ea0a41c // umaxp v28.4s, v0.4s, v0.4s
-	FMOVD F28, R15
-	CBNZ R15, leave
-	FMOVQ F8, 0(R4)
-	FMOVQ F9, 16(R4)
-	FMOVQ F10, 32(R4)
-	FMOVQ F11, 48(R4)
+	FMOVQ 0(R5),F0
+	FMOVQ 16(R5),F1
+	FMOVQ 32(R5),F2
+	FMOVQ 48(R5),F3
+	FMOVQ 0(R6),F4
+	FMOVQ 16(R6),F5
+	FMOVQ 32(R6),F6
+	FMOVQ 48(R6),F7
+	fdiv_4s(8,0,4)
+	fdiv_4s(9,1,5)
+	fdiv_4s(10,2,6)
+	fdiv_4s(11,3,7)
+	fabs_4s(0,0)
+	fabs_4s(1,1)
+	fabs_4s(2,2)
+	fabs_4s(3,3)
+	fcmgt_4s(12,25,0)
+	fcmgt_4s(13,25,1)
+	fcmgt_4s(14,25,2)
+	fcmgt_4s(15,25,3)
+	bsl_16b(12,24,23)
+	bsl_16b(13,24,23)
+	bsl_16b(14,24,23)
+	bsl_16b(15,24,23)
+	fmul_4s(12,12,12)
+	fmul_4s(13,13,13)
+	fmul_4s(14,14,14)
+	fmul_4s(15,15,15)
+	fabs_4s(16,8)
+	fabs_4s(17,9)
+	fabs_4s(18,10)
+	fabs_4s(19,11)
+	fmul_4s(16,16,12)
+	fmul_4s(17,17,13)
+	fmul_4s(18,18,14)
+	fmul_4s(19,19,15)
+	fabs_4s(4,4)
+	fabs_4s(5,5)
+	fabs_4s(6,6)
+	fabs_4s(7,7)
+	fmul_4s(0,0,12)
+	fmul_4s(1,1,13)
+	fmul_4s(2,2,14)
+	fmul_4s(3,3,15)
+	fmls_4s(0,16,4)
+	fmls_4s(1,17,5)
+	fmls_4s(2,18,6)
+	fmls_4s(3,19,7)
+	cmgt_4s(4,22,8)
+	cmgt_4s(5,22,9)
+	cmgt_4s(6,22,10)
+	cmgt_4s(7,22,11)
+	fcmgt_4s(12,0,27)
+	fcmgt_4s(13,1,27)
+	fcmgt_4s(14,2,27)
+	fcmgt_4s(15,3,27)
+	fcmgt_4s(0,27,0)
+	fcmgt_4s(1,27,1)
+	fcmgt_4s(2,27,2)
+	fcmgt_4s(3,27,3)
+	sub_4s(16,8,26)
+	sub_4s(17,9,26)
+	sub_4s(18,10,26)
+	sub_4s(19,11,26)
+	bif_16b(16,8,0)
+	bif_16b(17,9,1)
+	bif_16b(18,10,2)
+	bif_16b(19,11,3)
+	add_4s(0,8,26)
+	add_4s(1,9,26)
+	add_4s(2,10,26)
+	add_4s(3,11,26)
+	bif_16b(0,8,12)
+	bif_16b(1,9,13)
+	bif_16b(2,10,14)
+	bif_16b(3,11,15)
+	bit_16b(16,0,4)
+	bit_16b(17,1,5)
+	bit_16b(18,2,6)
+	bit_16b(19,3,7)
+	fcmeq_4s(0,8,8)
+	fcmeq_4s(1,9,9)
+	fcmeq_4s(2,10,10)
+	fcmeq_4s(3,11,11)
+	bit_16b(8,16,0)
+	bit_16b(9,17,1)
+	bit_16b(10,18,2)
+	bit_16b(11,19,3)
+	fcmeq_4s(0,8,8)
+	fcmeq_4s(1,9,9)
+	and_16b(0,0,1)
+	mvn_16b(0,0)
+	fcmeq_4s(1,10,10)
+	fcmeq_4s(2,11,11)
+	and_16b(1,1,2)
+	mvn_16b(1,1)
+	orr_16b(0,0,1)
+	umaxp_4s(28,0,0)
+	FMOVD F28,R15
+	CBNZ R15,leave
+	FMOVQ F8,0(R4)
+	FMOVQ F9,16(R4)
+	FMOVQ F10,32(R4)
+	FMOVQ F11,48(R4)
 next:
-	ADD $64, R4, R4
-	ADD $64, R5, R5
-	ADD $64, R6, R6
-	SUB $16, R0, R0
-	CMP $16, R0
+	ADD $64,R4,R4
+	ADD $64,R5,R5
+	ADD $64,R6,R6
+	SUB $16,R0,R0
+	CMP $16,R0
 	BGE block
 leave:
 singles:
-	CMP $1, R0
+	CMP $1,R0
 	BLT done
-	MOVZ $4, R1
-	CMP $4, R0
+	MOVZ $4,R1
+	CMP $4,R0
 	BGE single
 tail:
-	MOVD R4, 0(R3)
-	FMOVQ 80(R12), F0
-	FMOVQ F0, 32(R3)
-	FMOVQ 80(R12), F0
-	FMOVQ F0, 48(R3)
-	ADD $0, R0, R2
+	MOVD R4,0(R3)
+	FMOVQ 80(R12),F0
+	FMOVQ F0,32(R3)
+	FMOVQ 80(R12),F0
+	FMOVQ F0,48(R3)
+	ADD $0,R0,R2
 copy1:
-	SUB $1, R2, R2
-	ADD R2<<2, R5, R13
-	FMOVS 0(R13), F0
-	ADD R2<<2, R3, R13
-	FMOVS F0, 32(R13)
-	ADD R2<<2, R6, R13
-	FMOVS 0(R13), F0
-	ADD R2<<2, R3, R13
-	FMOVS F0, 48(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<2,R5,R13
+	FMOVS 0(R13),F0
+	ADD R2<<2,R3,R13
+	FMOVS F0,32(R13)
+	ADD R2<<2,R6,R13
+	FMOVS 0(R13),F0
+	ADD R2<<2,R3,R13
+	FMOVS F0,48(R13)
+	CMP $1,R2
 	BGE copy1
-	ADD $16, R3, R4
-	ADD $32, R3, R5
-	ADD $48, R3, R6
+	ADD $16,R3,R4
+	ADD $32,R3,R5
+	ADD $48,R3,R6
 single:
-	FMOVQ 0(R5), F0
-	FMOVQ 0(R6), F1
-	WORD $0x6e21fc02 // fdiv v2.4s, v0.4s, v1.4s
-	WORD $0x4ea0f800 // fabs v0.4s, v0.4s
-	FMOVQ 32(R12), F3
-	WORD $0x6ea0e463 // fcmgt v3.4s, v3.4s, v0.4s
-	FMOVQ 48(R12), F4
-	FMOVQ 64(R12), F5
-	WORD $0x6e651c83 // bsl v3.16b, v4.16b, v5.16b
-	WORD $0x6e23dc63 // fmul v3.4s, v3.4s, v3.4s
-	WORD $0x4ea0f844 // fabs v4.4s, v2.4s
-	WORD $0x6e23dc84 // fmul v4.4s, v4.4s, v3.4s
-	WORD $0x4ea0f821 // fabs v1.4s, v1.4s
-	WORD $0x6e23dc00 // fmul v0.4s, v0.4s, v3.4s
-	WORD $0x4ea1cc80 // fmls v0.4s, v4.4s, v1.4s
-	FMOVQ 0(R12), F1
-	WORD $0x4ea23421 // cmgt v1.4s, v1.4s, v2.4s
-	FMOVQ 0(R12), F3
-	WORD $0x6ea3e404 // fcmgt v4.4s, v0.4s, v3.4s
-	WORD $0x6ea0e460 // fcmgt v0.4s, v3.4s, v0.4s
-	FMOVQ 16(R12), F3
-	WORD $0x6ea38445 // sub v5.4s, v2.4s, v3.4s
-	WORD $0x6ee01c45 // bif v5.16b, v2.16b, v0.16b
-	WORD $0x4ea38440 // add v0.4s, v2.4s, v3.4s
-	WORD $0x6ee41c40 // bif v0.16b, v2.16b, v4.16b
-	WORD $0x6ea11c05 // bit v5.16b, v0.16b, v1.16b
-	WORD $0x4e22e440 // fcmeq v0.4s, v2.4s, v2.4s
-	WORD $0x6ea01ca2 // bit v2.16b, v5.16b, v0.16b
-	WORD $0x4e22e440 // fcmeq v0.4s, v2.4s, v2.4s
-	WORD $0x6e205801 // mvn v1.16b, v0.16b
-	WORD $0x6ea1a43c // umaxp v28.4s, v1.4s, v1.4s
-	FMOVD F28, R15
-	CBNZ R15, rare2
+	FMOVQ 0(R5),F0
+	FMOVQ 0(R6),F1
+	fdiv_4s(2,0,1)
+	fabs_4s(0,0)
+	FMOVQ 32(R12),F3
+	fcmgt_4s(3,3,0)
+	FMOVQ 48(R12),F4
+	FMOVQ 64(R12),F5
+	bsl_16b(3,4,5)
+	fmul_4s(3,3,3)
+	fabs_4s(4,2)
+	fmul_4s(4,4,3)
+	fabs_4s(1,1)
+	fmul_4s(0,0,3)
+	fmls_4s(0,4,1)
+	FMOVQ 0(R12),F1
+	cmgt_4s(1,1,2)
+	FMOVQ 0(R12),F3
+	fcmgt_4s(4,0,3)
+	fcmgt_4s(0,3,0)
+	FMOVQ 16(R12),F3
+	sub_4s(5,2,3)
+	bif_16b(5,2,0)
+	add_4s(0,2,3)
+	bif_16b(0,2,4)
+	bit_16b(5,0,1)
+	fcmeq_4s(0,2,2)
+	bit_16b(2,5,0)
+	fcmeq_4s(0,2,2)
+	mvn_16b(1,0)
+	umaxp_4s(28,1,1)
+	FMOVD F28,R15
+	CBNZ R15,rare2
 usual3:
-	FMOVQ F2, 0(R4)
-	ADD $16, R4, R4
-	ADD $16, R5, R5
-	ADD $16, R6, R6
-	SUB $4, R0, R0
-	CMP $1, R0
+	FMOVQ F2,0(R4)
+	ADD $16,R4,R4
+	ADD $16,R5,R5
+	ADD $16,R6,R6
+	SUB $4,R0,R0
+	CMP $1,R0
 	BLT finish
-	CMP $4, R0
+	CMP $4,R0
 	BLT tail
-	SUB $1, R1, R1
-	CMP $0, R1
+	SUB $1,R1,R1
+	CMP $0,R1
 	BGE single
 	B blocks
 finish:
-	CMP $0, R0
+	CMP $0,R0
 	BGE done
-	MOVD 0(R3), R4
-	ADD $4, R0, R2
+	MOVD 0(R3),R4
+	ADD $4,R0,R2
 copy4:
-	SUB $1, R2, R2
-	ADD R2<<2, R3, R13
-	FMOVS 16(R13), F0
-	ADD R2<<2, R4, R13
-	FMOVS F0, 0(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<2,R3,R13
+	FMOVS 16(R13),F0
+	ADD R2<<2,R4,R13
+	FMOVS F0,0(R13)
+	CMP $1,R2
 	BGE copy4
 done:
 	RET
 rare2:
-	MOVZ $4, R1
-	FMOVQ 96(R12), F1
-	WORD $0x6ee01c22 // bif v2.16b, v1.16b, v0.16b
+	MOVZ $4,R1
+	FMOVQ 96(R12),F1
+	bif_16b(2,1,0)
 	B usual3
 
-#define AT(offset, word) DATA DivRoundedF32ToNegativeInf<>+offset(SB)/8, $word
-AT(0,0x0); AT(8,0x0); AT(16,0x100000001); AT(24,0x100000001)
-AT(32,0x1880000018800000); AT(40,0x1880000018800000); AT(48,0x4c0000004c000000); AT(56,0x4c0000004c000000)
-AT(64,0x3f8000003f800000); AT(72,0x3f8000003f800000); AT(80,0x3f4000003f400000); AT(88,0x3f4000003f400000)
-AT(96,0x7fc000007fc00000); AT(104,0x7fc000007fc00000)
-#undef AT
-GLOBL DivRoundedF32ToNegativeInf<>(SB), RODATA|NOPTR, $112
+#define SYMBOL DivRoundedF32ToNegativeInf<>
+PAIRS(0,0x0,0x100000001)
+PAIRS(32,0x1880000018800000,0x4c0000004c000000)
+PAIRS(64,0x3f8000003f800000,0x3f4000003f400000)
+ONE(96,0x7fc000007fc00000)
+ONE(104,0x7fc000007fc00000)
+GLOBL SYMBOL(SB),RODATA|NOPTR,$112
+#undef SYMBOL
 
-TEXT ·DivRoundedF32ToPositiveInfNEON(SB), $80-32
-	MOVD dst+0(FP), R4
-	MOVD x+8(FP), R5
-	MOVD y+16(FP), R6
-	MOVD count+24(FP), R0
-	ADD $16, RSP, R3
-	MOVD $DivRoundedF32ToPositiveInf<>(SB), R12
+TEXT ·DivRoundedF32ToPositiveInfNEON(SB),$80-32
+	MOVD dst+0(FP),R4
+	MOVD x+8(FP),R5
+	MOVD y+16(FP),R6
+	MOVD count+24(FP),R0
+	ADD $16,RSP,R3
+	MOVD $DivRoundedF32ToPositiveInf<>(SB),R12
 blocks:
-	CMP $16, R0
+	CMP $16,R0
 	BLT singles
-	FMOVQ 0(R12), F27
-	FMOVQ 16(R12), F26
-	FMOVQ 32(R12), F25
-	FMOVQ 48(R12), F24
-	FMOVQ 64(R12), F23
-	FMOVQ 0(R12), F22
+	FMOVQ 0(R12),F27
+	FMOVQ 16(R12),F26
+	FMOVQ 32(R12),F25
+	FMOVQ 48(R12),F24
+	FMOVQ 64(R12),F23
+	FMOVQ 0(R12),F22
 block:
-	FMOVQ 0(R5), F0
-	FMOVQ 16(R5), F1
-	FMOVQ 32(R5), F2
-	FMOVQ 48(R5), F3
-	FMOVQ 0(R6), F4
-	FMOVQ 16(R6), F5
-	FMOVQ 32(R6), F6
-	FMOVQ 48(R6), F7
-	WORD $0x6e24fc08 // fdiv v8.4s, v0.4s, v4.4s
-	WORD $0x6e25fc29 // fdiv v9.4s, v1.4s, v5.4s
-	WORD $0x6e26fc4a // fdiv v10.4s, v2.4s, v6.4s
-	WORD $0x6e27fc6b // fdiv v11.4s, v3.4s, v7.4s
-	WORD $0x4ea0f800 // fabs v0.4s, v0.4s
-	WORD $0x4ea0f821 // fabs v1.4s, v1.4s
-	WORD $0x4ea0f842 // fabs v2.4s, v2.4s
-	WORD $0x4ea0f863 // fabs v3.4s, v3.4s
-	WORD $0x6ea0e72c // fcmgt v12.4s, v25.4s, v0.4s
-	WORD $0x6ea1e72d // fcmgt v13.4s, v25.4s, v1.4s
-	WORD $0x6ea2e72e // fcmgt v14.4s, v25.4s, v2.4s
-	WORD $0x6ea3e72f // fcmgt v15.4s, v25.4s, v3.4s
-	WORD $0x6e771f0c // bsl v12.16b, v24.16b, v23.16b
-	WORD $0x6e771f0d // bsl v13.16b, v24.16b, v23.16b
-	WORD $0x6e771f0e // bsl v14.16b, v24.16b, v23.16b
-	WORD $0x6e771f0f // bsl v15.16b, v24.16b, v23.16b
-	WORD $0x6e2cdd8c // fmul v12.4s, v12.4s, v12.4s
-	WORD $0x6e2dddad // fmul v13.4s, v13.4s, v13.4s
-	WORD $0x6e2eddce // fmul v14.4s, v14.4s, v14.4s
-	WORD $0x6e2fddef // fmul v15.4s, v15.4s, v15.4s
-	WORD $0x4ea0f910 // fabs v16.4s, v8.4s
-	WORD $0x4ea0f931 // fabs v17.4s, v9.4s
-	WORD $0x4ea0f952 // fabs v18.4s, v10.4s
-	WORD $0x4ea0f973 // fabs v19.4s, v11.4s
-	WORD $0x6e2cde10 // fmul v16.4s, v16.4s, v12.4s
-	WORD $0x6e2dde31 // fmul v17.4s, v17.4s, v13.4s
-	WORD $0x6e2ede52 // fmul v18.4s, v18.4s, v14.4s
-	WORD $0x6e2fde73 // fmul v19.4s, v19.4s, v15.4s
-	WORD $0x4ea0f884 // fabs v4.4s, v4.4s
-	WORD $0x4ea0f8a5 // fabs v5.4s, v5.4s
-	WORD $0x4ea0f8c6 // fabs v6.4s, v6.4s
-	WORD $0x4ea0f8e7 // fabs v7.4s, v7.4s
-	WORD $0x6e2cdc00 // fmul v0.4s, v0.4s, v12.4s
-	WORD $0x6e2ddc21 // fmul v1.4s, v1.4s, v13.4s
-	WORD $0x6e2edc42 // fmul v2.4s, v2.4s, v14.4s
-	WORD $0x6e2fdc63 // fmul v3.4s, v3.4s, v15.4s
-	WORD $0x4ea4ce00 // fmls v0.4s, v16.4s, v4.4s
-	WORD $0x4ea5ce21 // fmls v1.4s, v17.4s, v5.4s
-	WORD $0x4ea6ce42 // fmls v2.4s, v18.4s, v6.4s
-	WORD $0x4ea7ce63 // fmls v3.4s, v19.4s, v7.4s
-	WORD $0x4ea836c4 // cmgt v4.4s, v22.4s, v8.4s
-	WORD $0x4ea936c5 // cmgt v5.4s, v22.4s, v9.4s
-	WORD $0x4eaa36c6 // cmgt v6.4s, v22.4s, v10.4s
-	WORD $0x4eab36c7 // cmgt v7.4s, v22.4s, v11.4s
-	WORD $0x6ebbe40c // fcmgt v12.4s, v0.4s, v27.4s
-	WORD $0x6ebbe42d // fcmgt v13.4s, v1.4s, v27.4s
-	WORD $0x6ebbe44e // fcmgt v14.4s, v2.4s, v27.4s
-	WORD $0x6ebbe46f // fcmgt v15.4s, v3.4s, v27.4s
-	WORD $0x6ea0e760 // fcmgt v0.4s, v27.4s, v0.4s
-	WORD $0x6ea1e761 // fcmgt v1.4s, v27.4s, v1.4s
-	WORD $0x6ea2e762 // fcmgt v2.4s, v27.4s, v2.4s
-	WORD $0x6ea3e763 // fcmgt v3.4s, v27.4s, v3.4s
-	WORD $0x6eba8510 // sub v16.4s, v8.4s, v26.4s
-	WORD $0x6eba8531 // sub v17.4s, v9.4s, v26.4s
-	WORD $0x6eba8552 // sub v18.4s, v10.4s, v26.4s
-	WORD $0x6eba8573 // sub v19.4s, v11.4s, v26.4s
-	WORD $0x6ee01d10 // bif v16.16b, v8.16b, v0.16b
-	WORD $0x6ee11d31 // bif v17.16b, v9.16b, v1.16b
-	WORD $0x6ee21d52 // bif v18.16b, v10.16b, v2.16b
-	WORD $0x6ee31d73 // bif v19.16b, v11.16b, v3.16b
-	WORD $0x4eba8500 // add v0.4s, v8.4s, v26.4s
-	WORD $0x4eba8521 // add v1.4s, v9.4s, v26.4s
-	WORD $0x4eba8542 // add v2.4s, v10.4s, v26.4s
-	WORD $0x4eba8563 // add v3.4s, v11.4s, v26.4s
-	WORD $0x6eec1d00 // bif v0.16b, v8.16b, v12.16b
-	WORD $0x6eed1d21 // bif v1.16b, v9.16b, v13.16b
-	WORD $0x6eee1d42 // bif v2.16b, v10.16b, v14.16b
-	WORD $0x6eef1d63 // bif v3.16b, v11.16b, v15.16b
-	WORD $0x6ea41e00 // bit v0.16b, v16.16b, v4.16b
-	WORD $0x6ea51e21 // bit v1.16b, v17.16b, v5.16b
-	WORD $0x6ea61e42 // bit v2.16b, v18.16b, v6.16b
-	WORD $0x6ea71e63 // bit v3.16b, v19.16b, v7.16b
-	WORD $0x4e28e504 // fcmeq v4.4s, v8.4s, v8.4s
-	WORD $0x4e29e525 // fcmeq v5.4s, v9.4s, v9.4s
-	WORD $0x4e2ae546 // fcmeq v6.4s, v10.4s, v10.4s
-	WORD $0x4e2be567 // fcmeq v7.4s, v11.4s, v11.4s
-	WORD $0x6ea41c08 // bit v8.16b, v0.16b, v4.16b
-	WORD $0x6ea51c29 // bit v9.16b, v1.16b, v5.16b
-	WORD $0x6ea61c4a // bit v10.16b, v2.16b, v6.16b
-	WORD $0x6ea71c6b // bit v11.16b, v3.16b, v7.16b
-	WORD $0x4e28e500 // fcmeq v0.4s, v8.4s, v8.4s
-	WORD $0x4e29e521 // fcmeq v1.4s, v9.4s, v9.4s
-	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
-	WORD $0x6e205800 // mvn v0.16b, v0.16b
-	WORD $0x4e2ae541 // fcmeq v1.4s, v10.4s, v10.4s
-	WORD $0x4e2be562 // fcmeq v2.4s, v11.4s, v11.4s
-	WORD $0x4e221c21 // and v1.16b, v1.16b, v2.16b
-	WORD $0x6e205821 // mvn v1.16b, v1.16b
-	WORD $0x4ea11c00 // orr v0.16b, v0.16b, v1.16b
-	WORD $0x6ea0a41c // umaxp v28.4s, v0.4s, v0.4s
-	FMOVD F28, R15
-	CBNZ R15, leave
-	FMOVQ F8, 0(R4)
-	FMOVQ F9, 16(R4)
-	FMOVQ F10, 32(R4)
-	FMOVQ F11, 48(R4)
+	FMOVQ 0(R5),F0
+	FMOVQ 16(R5),F1
+	FMOVQ 32(R5),F2
+	FMOVQ 48(R5),F3
+	FMOVQ 0(R6),F4
+	FMOVQ 16(R6),F5
+	FMOVQ 32(R6),F6
+	FMOVQ 48(R6),F7
+	fdiv_4s(8,0,4)
+	fdiv_4s(9,1,5)
+	fdiv_4s(10,2,6)
+	fdiv_4s(11,3,7)
+	fabs_4s(0,0)
+	fabs_4s(1,1)
+	fabs_4s(2,2)
+	fabs_4s(3,3)
+	fcmgt_4s(12,25,0)
+	fcmgt_4s(13,25,1)
+	fcmgt_4s(14,25,2)
+	fcmgt_4s(15,25,3)
+	bsl_16b(12,24,23)
+	bsl_16b(13,24,23)
+	bsl_16b(14,24,23)
+	bsl_16b(15,24,23)
+	fmul_4s(12,12,12)
+	fmul_4s(13,13,13)
+	fmul_4s(14,14,14)
+	fmul_4s(15,15,15)
+	fabs_4s(16,8)
+	fabs_4s(17,9)
+	fabs_4s(18,10)
+	fabs_4s(19,11)
+	fmul_4s(16,16,12)
+	fmul_4s(17,17,13)
+	fmul_4s(18,18,14)
+	fmul_4s(19,19,15)
+	fabs_4s(4,4)
+	fabs_4s(5,5)
+	fabs_4s(6,6)
+	fabs_4s(7,7)
+	fmul_4s(0,0,12)
+	fmul_4s(1,1,13)
+	fmul_4s(2,2,14)
+	fmul_4s(3,3,15)
+	fmls_4s(0,16,4)
+	fmls_4s(1,17,5)
+	fmls_4s(2,18,6)
+	fmls_4s(3,19,7)
+	cmgt_4s(4,22,8)
+	cmgt_4s(5,22,9)
+	cmgt_4s(6,22,10)
+	cmgt_4s(7,22,11)
+	fcmgt_4s(12,0,27)
+	fcmgt_4s(13,1,27)
+	fcmgt_4s(14,2,27)
+	fcmgt_4s(15,3,27)
+	fcmgt_4s(0,27,0)
+	fcmgt_4s(1,27,1)
+	fcmgt_4s(2,27,2)
+	fcmgt_4s(3,27,3)
+	sub_4s(16,8,26)
+	sub_4s(17,9,26)
+	sub_4s(18,10,26)
+	sub_4s(19,11,26)
+	bif_16b(16,8,0)
+	bif_16b(17,9,1)
+	bif_16b(18,10,2)
+	bif_16b(19,11,3)
+	add_4s(0,8,26)
+	add_4s(1,9,26)
+	add_4s(2,10,26)
+	add_4s(3,11,26)
+	bif_16b(0,8,12)
+	bif_16b(1,9,13)
+	bif_16b(2,10,14)
+	bif_16b(3,11,15)
+	bit_16b(0,16,4)
+	bit_16b(1,17,5)
+	bit_16b(2,18,6)
+	bit_16b(3,19,7)
+	fcmeq_4s(4,8,8)
+	fcmeq_4s(5,9,9)
+	fcmeq_4s(6,10,10)
+	fcmeq_4s(7,11,11)
+	bit_16b(8,0,4)
+	bit_16b(9,1,5)
+	bit_16b(10,2,6)
+	bit_16b(11,3,7)
+	fcmeq_4s(0,8,8)
+	fcmeq_4s(1,9,9)
+	and_16b(0,0,1)
+	mvn_16b(0,0)
+	fcmeq_4s(1,10,10)
+	fcmeq_4s(2,11,11)
+	and_16b(1,1,2)
+	mvn_16b(1,1)
+	orr_16b(0,0,1)
+	umaxp_4s(28,0,0)
+	FMOVD F28,R15
+	CBNZ R15,leave
+	FMOVQ F8,0(R4)
+	FMOVQ F9,16(R4)
+	FMOVQ F10,32(R4)
+	FMOVQ F11,48(R4)
 next:
-	ADD $64, R4, R4
-	ADD $64, R5, R5
-	ADD $64, R6, R6
-	SUB $16, R0, R0
-	CMP $16, R0
+	ADD $64,R4,R4
+	ADD $64,R5,R5
+	ADD $64,R6,R6
+	SUB $16,R0,R0
+	CMP $16,R0
 	BGE block
 leave:
 singles:
-	CMP $1, R0
+	CMP $1,R0
 	BLT done
-	MOVZ $4, R1
-	CMP $4, R0
+	MOVZ $4,R1
+	CMP $4,R0
 	BGE single
 tail:
-	MOVD R4, 0(R3)
-	FMOVQ 80(R12), F0
-	FMOVQ F0, 32(R3)
-	FMOVQ 80(R12), F0
-	FMOVQ F0, 48(R3)
-	ADD $0, R0, R2
+	MOVD R4,0(R3)
+	FMOVQ 80(R12),F0
+	FMOVQ F0,32(R3)
+	FMOVQ 80(R12),F0
+	FMOVQ F0,48(R3)
+	ADD $0,R0,R2
 copy1:
-	SUB $1, R2, R2
-	ADD R2<<2, R5, R13
-	FMOVS 0(R13), F0
-	ADD R2<<2, R3, R13
-	FMOVS F0, 32(R13)
-	ADD R2<<2, R6, R13
-	FMOVS 0(R13), F0
-	ADD R2<<2, R3, R13
-	FMOVS F0, 48(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<2,R5,R13
+	FMOVS 0(R13),F0
+	ADD R2<<2,R3,R13
+	FMOVS F0,32(R13)
+	ADD R2<<2,R6,R13
+	FMOVS 0(R13),F0
+	ADD R2<<2,R3,R13
+	FMOVS F0,48(R13)
+	CMP $1,R2
 	BGE copy1
-	ADD $16, R3, R4
-	ADD $32, R3, R5
-	ADD $48, R3, R6
+	ADD $16,R3,R4
+	ADD $32,R3,R5
+	ADD $48,R3,R6
 single:
-	FMOVQ 0(R5), F0
-	FMOVQ 0(R6), F1
-	WORD $0x6e21fc02 // fdiv v2.4s, v0.4s, v1.4s
-	WORD $0x4ea0f800 // fabs v0.4s, v0.4s
-	FMOVQ 32(R12), F3
-	WORD $0x6ea0e463 // fcmgt v3.4s, v3.4s, v0.4s
-	FMOVQ 48(R12), F4
-	FMOVQ 64(R12), F5
-	WORD $0x6e651c83 // bsl v3.16b, v4.16b, v5.16b
-	WORD $0x6e23dc63 // fmul v3.4s, v3.4s, v3.4s
-	WORD $0x4ea0f844 // fabs v4.4s, v2.4s
-	WORD $0x6e23dc84 // fmul v4.4s, v4.4s, v3.4s
-	WORD $0x4ea0f821 // fabs v1.4s, v1.4s
-	WORD $0x6e23dc00 // fmul v0.4s, v0.4s, v3.4s
-	WORD $0x4ea1cc80 // fmls v0.4s, v4.4s, v1.4s
-	FMOVQ 0(R12), F1
-	WORD $0x4ea23421 // cmgt v1.4s, v1.4s, v2.4s
-	FMOVQ 0(R12), F3
-	WORD $0x6ea3e404 // fcmgt v4.4s, v0.4s, v3.4s
-	WORD $0x6ea0e460 // fcmgt v0.4s, v3.4s, v0.4s
-	FMOVQ 16(R12), F3
-	WORD $0x6ea38445 // sub v5.4s, v2.4s, v3.4s
-	WORD $0x6ee01c45 // bif v5.16b, v2.16b, v0.16b
-	WORD $0x4ea38440 // add v0.4s, v2.4s, v3.4s
-	WORD $0x6ee41c40 // bif v0.16b, v2.16b, v4.16b
-	WORD $0x6ea11ca0 // bit v0.16b, v5.16b, v1.16b
-	WORD $0x4e22e441 // fcmeq v1.4s, v2.4s, v2.4s
-	WORD $0x6ea11c02 // bit v2.16b, v0.16b, v1.16b
-	WORD $0x4e22e440 // fcmeq v0.4s, v2.4s, v2.4s
-	WORD $0x6e205801 // mvn v1.16b, v0.16b
-	WORD $0x6ea1a43c // umaxp v28.4s, v1.4s, v1.4s
-	FMOVD F28, R15
-	CBNZ R15, rare2
+	FMOVQ 0(R5),F0
+	FMOVQ 0(R6),F1
+	fdiv_4s(2,0,1)
+	fabs_4s(0,0)
+	FMOVQ 32(R12),F3
+	fcmgt_4s(3,3,0)
+	FMOVQ 48(R12),F4
+	FMOVQ 64(R12),F5
+	bsl_16b(3,4,5)
+	fmul_4s(3,3,3)
+	fabs_4s(4,2)
+	fmul_4s(4,4,3)
+	fabs_4s(1,1)
+	fmul_4s(0,0,3)
+	fmls_4s(0,4,1)
+	FMOVQ 0(R12),F1
+	cmgt_4s(1,1,2)
+	FMOVQ 0(R12),F3
+	fcmgt_4s(4,0,3)
+	fcmgt_4s(0,3,0)
+	FMOVQ 16(R12),F3
+	sub_4s(5,2,3)
+	bif_16b(5,2,0)
+	add_4s(0,2,3)
+	bif_16b(0,2,4)
+	bit_16b(0,5,1)
+	fcmeq_4s(1,2,2)
+	bit_16b(2,0,1)
+	fcmeq_4s(0,2,2)
+	mvn_16b(1,0)
+	umaxp_4s(28,1,1)
+	FMOVD F28,R15
+	CBNZ R15,rare2
 usual3:
-	FMOVQ F2, 0(R4)
-	ADD $16, R4, R4
-	ADD $16, R5, R5
-	ADD $16, R6, R6
-	SUB $4, R0, R0
-	CMP $1, R0
+	FMOVQ F2,0(R4)
+	ADD $16,R4,R4
+	ADD $16,R5,R5
+	ADD $16,R6,R6
+	SUB $4,R0,R0
+	CMP $1,R0
 	BLT finish
-	CMP $4, R0
+	CMP $4,R0
 	BLT tail
-	SUB $1, R1, R1
-	CMP $0, R1
+	SUB $1,R1,R1
+	CMP $0,R1
 	BGE single
 	B blocks
 finish:
-	CMP $0, R0
+	CMP $0,R0
 	BGE done
-	MOVD 0(R3), R4
-	ADD $4, R0, R2
+	MOVD 0(R3),R4
+	ADD $4,R0,R2
 copy4:
-	SUB $1, R2, R2
-	ADD R2<<2, R3, R13
-	FMOVS 16(R13), F0
-	ADD R2<<2, R4, R13
-	FMOVS F0, 0(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<2,R3,R13
+	FMOVS 16(R13),F0
+	ADD R2<<2,R4,R13
+	FMOVS F0,0(R13)
+	CMP $1,R2
 	BGE copy4
 done:
 	RET
 rare2:
-	MOVZ $4, R1
-	FMOVQ 96(R12), F1
-	WORD $0x6ee01c22 // bif v2.16b, v1.16b, v0.16b
+	MOVZ $4,R1
+	FMOVQ 96(R12),F1
+	bif_16b(2,1,0)
 	B usual3
 
-#define AT(offset, word) DATA DivRoundedF32ToPositiveInf<>+offset(SB)/8, $word
-AT(0,0x0); AT(8,0x0); AT(16,0x100000001); AT(24,0x100000001)
-AT(32,0x1880000018800000); AT(40,0x1880000018800000); AT(48,0x4c0000004c000000); AT(56,0x4c0000004c000000)
-AT(64,0x3f8000003f800000); AT(72,0x3f8000003f800000); AT(80,0x3f4000003f400000); AT(88,0x3f4000003f400000)
-AT(96,0x7fc000007fc00000); AT(104,0x7fc000007fc00000)
-#undef AT
-GLOBL DivRoundedF32ToPositiveInf<>(SB), RODATA|NOPTR, $112
+#define SYMBOL DivRoundedF32ToPositiveInf<>
+PAIRS(0,0x0,0x100000001)
+PAIRS(32,0x1880000018800000,0x4c0000004c000000)
+PAIRS(64,0x3f8000003f800000,0x3f4000003f400000)
+ONE(96,0x7fc000007fc00000)
+ONE(104,0x7fc000007fc00000)
+GLOBL SYMBOL(SB),RODATA|NOPTR,$112
+#undef SYMBOL
 
-TEXT ·DivRoundedF64ToZeroNEON(SB), $80-32
-	MOVD dst+0(FP), R4
-	MOVD x+8(FP), R5
-	MOVD y+16(FP), R6
-	MOVD count+24(FP), R0
-	ADD $16, RSP, R3
-	MOVD $DivRoundedF64ToZero<>(SB), R12
+TEXT ·DivRoundedF64ToZeroNEON(SB),$80-32
+	MOVD dst+0(FP),R4
+	MOVD x+8(FP),R5
+	MOVD y+16(FP),R6
+	MOVD count+24(FP),R0
+	ADD $16,RSP,R3
+	MOVD $DivRoundedF64ToZero<>(SB),R12
 blocks:
-	CMP $8, R0
+	CMP $8,R0
 	BLT singles
-	FMOVQ 0(R12), F27
-	FMOVQ 16(R12), F26
-	FMOVQ 32(R12), F25
-	FMOVQ 48(R12), F24
-	FMOVQ 64(R12), F23
+	FMOVQ 0(R12),F27
+	FMOVQ 16(R12),F26
+	FMOVQ 32(R12),F25
+	FMOVQ 48(R12),F24
+	FMOVQ 64(R12),F23
 block:
-	FMOVQ 0(R5), F0
-	FMOVQ 16(R5), F1
-	FMOVQ 32(R5), F2
-	FMOVQ 48(R5), F3
-	FMOVQ 0(R6), F4
-	FMOVQ 16(R6), F5
-	FMOVQ 32(R6), F6
-	FMOVQ 48(R6), F7
-	WORD $0x6e64fc08 // fdiv v8.2d, v0.2d, v4.2d
-	WORD $0x6e65fc29 // fdiv v9.2d, v1.2d, v5.2d
-	WORD $0x6e66fc4a // fdiv v10.2d, v2.2d, v6.2d
-	WORD $0x6e67fc6b // fdiv v11.2d, v3.2d, v7.2d
-	WORD $0x4ee0f800 // fabs v0.2d, v0.2d
-	WORD $0x4ee0f821 // fabs v1.2d, v1.2d
-	WORD $0x4ee0f842 // fabs v2.2d, v2.2d
-	WORD $0x4ee0f863 // fabs v3.2d, v3.2d
-	WORD $0x6ee0e76c // fcmgt v12.2d, v27.2d, v0.2d
-	WORD $0x6ee1e76d // fcmgt v13.2d, v27.2d, v1.2d
-	WORD $0x6ee2e76e // fcmgt v14.2d, v27.2d, v2.2d
-	WORD $0x6ee3e76f // fcmgt v15.2d, v27.2d, v3.2d
-	WORD $0x6e791f4c // bsl v12.16b, v26.16b, v25.16b
-	WORD $0x6e791f4d // bsl v13.16b, v26.16b, v25.16b
-	WORD $0x6e791f4e // bsl v14.16b, v26.16b, v25.16b
-	WORD $0x6e791f4f // bsl v15.16b, v26.16b, v25.16b
-	WORD $0x6e6cdd8c // fmul v12.2d, v12.2d, v12.2d
-	WORD $0x6e6dddad // fmul v13.2d, v13.2d, v13.2d
-	WORD $0x6e6eddce // fmul v14.2d, v14.2d, v14.2d
-	WORD $0x6e6fddef // fmul v15.2d, v15.2d, v15.2d
-	WORD $0x4ee0f910 // fabs v16.2d, v8.2d
-	WORD $0x4ee0f931 // fabs v17.2d, v9.2d
-	WORD $0x4ee0f952 // fabs v18.2d, v10.2d
-	WORD $0x4ee0f973 // fabs v19.2d, v11.2d
-	WORD $0x6e6cde10 // fmul v16.2d, v16.2d, v12.2d
-	WORD $0x6e6dde31 // fmul v17.2d, v17.2d, v13.2d
-	WORD $0x6e6ede52 // fmul v18.2d, v18.2d, v14.2d
-	WORD $0x6e6fde73 // fmul v19.2d, v19.2d, v15.2d
-	WORD $0x4ee0f884 // fabs v4.2d, v4.2d
-	WORD $0x4ee0f8a5 // fabs v5.2d, v5.2d
-	WORD $0x4ee0f8c6 // fabs v6.2d, v6.2d
-	WORD $0x4ee0f8e7 // fabs v7.2d, v7.2d
-	WORD $0x6e6cdc00 // fmul v0.2d, v0.2d, v12.2d
-	WORD $0x6e6ddc21 // fmul v1.2d, v1.2d, v13.2d
-	WORD $0x6e6edc42 // fmul v2.2d, v2.2d, v14.2d
-	WORD $0x6e6fdc63 // fmul v3.2d, v3.2d, v15.2d
-	WORD $0x4ee4ce00 // fmls v0.2d, v16.2d, v4.2d
-	WORD $0x4ee5ce21 // fmls v1.2d, v17.2d, v5.2d
-	WORD $0x4ee6ce42 // fmls v2.2d, v18.2d, v6.2d
-	WORD $0x4ee7ce63 // fmls v3.2d, v19.2d, v7.2d
-	WORD $0x6ee0e700 // fcmgt v0.2d, v24.2d, v0.2d
-	WORD $0x6ee1e701 // fcmgt v1.2d, v24.2d, v1.2d
-	WORD $0x6ee2e702 // fcmgt v2.2d, v24.2d, v2.2d
-	WORD $0x6ee3e703 // fcmgt v3.2d, v24.2d, v3.2d
-	WORD $0x6ef78504 // sub v4.2d, v8.2d, v23.2d
-	WORD $0x6ef78525 // sub v5.2d, v9.2d, v23.2d
-	WORD $0x6ef78546 // sub v6.2d, v10.2d, v23.2d
-	WORD $0x6ef78567 // sub v7.2d, v11.2d, v23.2d
-	WORD $0x6ee01d04 // bif v4.16b, v8.16b, v0.16b
-	WORD $0x6ee11d25 // bif v5.16b, v9.16b, v1.16b
-	WORD $0x6ee21d46 // bif v6.16b, v10.16b, v2.16b
-	WORD $0x6ee31d67 // bif v7.16b, v11.16b, v3.16b
-	WORD $0x4e68e500 // fcmeq v0.2d, v8.2d, v8.2d
-	WORD $0x4e69e521 // fcmeq v1.2d, v9.2d, v9.2d
-	WORD $0x4e6ae542 // fcmeq v2.2d, v10.2d, v10.2d
-	WORD $0x4e6be563 // fcmeq v3.2d, v11.2d, v11.2d
-	WORD $0x6ea01c88 // bit v8.16b, v4.16b, v0.16b
-	WORD $0x6ea11ca9 // bit v9.16b, v5.16b, v1.16b
-	WORD $0x6ea21cca // bit v10.16b, v6.16b, v2.16b
-	WORD $0x6ea31ceb // bit v11.16b, v7.16b, v3.16b
-	WORD $0x4e68e500 // fcmeq v0.2d, v8.2d, v8.2d
-	WORD $0x4e69e521 // fcmeq v1.2d, v9.2d, v9.2d
-	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
-	WORD $0x6e205800 // mvn v0.16b, v0.16b
-	WORD $0x4e6ae541 // fcmeq v1.2d, v10.2d, v10.2d
-	WORD $0x4e6be562 // fcmeq v2.2d, v11.2d, v11.2d
-	WORD $0x4e221c21 // and v1.16b, v1.16b, v2.16b
-	WORD $0x6e205821 // mvn v1.16b, v1.16b
-	WORD $0x4ea11c00 // orr v0.16b, v0.16b, v1.16b
-	WORD $0x6ea0a41c // umaxp v28.4s, v0.4s, v0.4s
-	FMOVD F28, R15
-	CBNZ R15, leave
-	FMOVQ F8, 0(R4)
-	FMOVQ F9, 16(R4)
-	FMOVQ F10, 32(R4)
-	FMOVQ F11, 48(R4)
+	FMOVQ 0(R5),F0
+	FMOVQ 16(R5),F1
+	FMOVQ 32(R5),F2
+	FMOVQ 48(R5),F3
+	FMOVQ 0(R6),F4
+	FMOVQ 16(R6),F5
+	FMOVQ 32(R6),F6
+	FMOVQ 48(R6),F7
+	fdiv_2d(8,0,4)
+	fdiv_2d(9,1,5)
+	fdiv_2d(10,2,6)
+	fdiv_2d(11,3,7)
+	fabs_2d(0,0)
+	fabs_2d(1,1)
+	fabs_2d(2,2)
+	fabs_2d(3,3)
+	fcmgt_2d(12,27,0)
+	fcmgt_2d(13,27,1)
+	fcmgt_2d(14,27,2)
+	fcmgt_2d(15,27,3)
+	bsl_16b(12,26,25)
+	bsl_16b(13,26,25)
+	bsl_16b(14,26,25)
+	bsl_16b(15,26,25)
+	fmul_2d(12,12,12)
+	fmul_2d(13,13,13)
+	fmul_2d(14,14,14)
+	fmul_2d(15,15,15)
+	fabs_2d(16,8)
+	fabs_2d(17,9)
+	fabs_2d(18,10)
+	fabs_2d(19,11)
+	fmul_2d(16,16,12)
+	fmul_2d(17,17,13)
+	fmul_2d(18,18,14)
+	fmul_2d(19,19,15)
+	fabs_2d(4,4)
+	fabs_2d(5,5)
+	fabs_2d(6,6)
+	fabs_2d(7,7)
+	fmul_2d(0,0,12)
+	fmul_2d(1,1,13)
+	fmul_2d(2,2,14)
+	fmul_2d(3,3,15)
+	fmls_2d(0,16,4)
+	fmls_2d(1,17,5)
+	fmls_2d(2,18,6)
+	fmls_2d(3,19,7)
+	fcmgt_2d(0,24,0)
+	fcmgt_2d(1,24,1)
+	fcmgt_2d(2,24,2)
+	fcmgt_2d(3,24,3)
+	sub_2d(4,8,23)
+	sub_2d(5,9,23)
+	sub_2d(6,10,23)
+	sub_2d(7,11,23)
+	bif_16b(4,8,0)
+	bif_16b(5,9,1)
+	bif_16b(6,10,2)
+	bif_16b(7,11,3)
+	fcmeq_2d(0,8,8)
+	fcmeq_2d(1,9,9)
+	fcmeq_2d(2,10,10)
+	fcmeq_2d(3,11,11)
+	bit_16b(8,4,0)
+	bit_16b(9,5,1)
+	bit_16b(10,6,2)
+	bit_16b(11,7,3)
+	fcmeq_2d(0,8,8)
+	fcmeq_2d(1,9,9)
+	and_16b(0,0,1)
+	mvn_16b(0,0)
+	fcmeq_2d(1,10,10)
+	fcmeq_2d(2,11,11)
+	and_16b(1,1,2)
+	mvn_16b(1,1)
+	orr_16b(0,0,1)
+	umaxp_4s(28,0,0)
+	FMOVD F28,R15
+	CBNZ R15,leave
+	FMOVQ F8,0(R4)
+	FMOVQ F9,16(R4)
+	FMOVQ F10,32(R4)
+	FMOVQ F11,48(R4)
 next:
-	ADD $64, R4, R4
-	ADD $64, R5, R5
-	ADD $64, R6, R6
-	SUB $8, R0, R0
-	CMP $8, R0
+	ADD $64,R4,R4
+	ADD $64,R5,R5
+	ADD $64,R6,R6
+	SUB $8,R0,R0
+	CMP $8,R0
 	BGE block
 leave:
 singles:
-	CMP $1, R0
+	CMP $1,R0
 	BLT done
-	MOVZ $4, R1
-	CMP $2, R0
+	MOVZ $4,R1
+	CMP $2,R0
 	BGE single
 tail:
-	MOVD R4, 0(R3)
-	FMOVQ 80(R12), F0
-	FMOVQ F0, 32(R3)
-	FMOVQ 80(R12), F0
-	FMOVQ F0, 48(R3)
-	ADD $0, R0, R2
+	MOVD R4,0(R3)
+	FMOVQ 80(R12),F0
+	FMOVQ F0,32(R3)
+	FMOVQ 80(R12),F0
+	FMOVQ F0,48(R3)
+	ADD $0,R0,R2
 copy1:
-	SUB $1, R2, R2
-	ADD R2<<3, R5, R13
-	FMOVD 0(R13), F0
-	ADD R2<<3, R3, R13
-	FMOVD F0, 32(R13)
-	ADD R2<<3, R6, R13
-	FMOVD 0(R13), F0
-	ADD R2<<3, R3, R13
-	FMOVD F0, 48(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<3,R5,R13
+	FMOVD 0(R13),F0
+	ADD R2<<3,R3,R13
+	FMOVD F0,32(R13)
+	ADD R2<<3,R6,R13
+	FMOVD 0(R13),F0
+	ADD R2<<3,R3,R13
+	FMOVD F0,48(R13)
+	CMP $1,R2
 	BGE copy1
-	ADD $16, R3, R4
-	ADD $32, R3, R5
-	ADD $48, R3, R6
+	ADD $16,R3,R4
+	ADD $32,R3,R5
+	ADD $48,R3,R6
 single:
-	FMOVQ 0(R5), F0
-	FMOVQ 0(R6), F1
-	WORD $0x6e61fc02 // fdiv v2.2d, v0.2d, v1.2d
-	WORD $0x4ee0f800 // fabs v0.2d, v0.2d
-	FMOVQ 0(R12), F3
-	WORD $0x6ee0e463 // fcmgt v3.2d, v3.2d, v0.2d
-	FMOVQ 16(R12), F4
-	FMOVQ 32(R12), F5
-	WORD $0x6e651c83 // bsl v3.16b, v4.16b, v5.16b
-	WORD $0x6e63dc63 // fmul v3.2d, v3.2d, v3.2d
-	WORD $0x4ee0f844 // fabs v4.2d, v2.2d
-	WORD $0x6e63dc84 // fmul v4.2d, v4.2d, v3.2d
-	WORD $0x4ee0f821 // fabs v1.2d, v1.2d
-	WORD $0x6e63dc00 // fmul v0.2d, v0.2d, v3.2d
-	WORD $0x4ee1cc80 // fmls v0.2d, v4.2d, v1.2d
-	FMOVQ 48(R12), F1
-	WORD $0x6ee0e420 // fcmgt v0.2d, v1.2d, v0.2d
-	FMOVQ 64(R12), F1
-	WORD $0x6ee18441 // sub v1.2d, v2.2d, v1.2d
-	WORD $0x6ee01c41 // bif v1.16b, v2.16b, v0.16b
-	WORD $0x4e62e440 // fcmeq v0.2d, v2.2d, v2.2d
-	WORD $0x6ea01c22 // bit v2.16b, v1.16b, v0.16b
-	WORD $0x4e62e440 // fcmeq v0.2d, v2.2d, v2.2d
-	WORD $0x6e205801 // mvn v1.16b, v0.16b
-	WORD $0x6ea1a43c // umaxp v28.4s, v1.4s, v1.4s
-	FMOVD F28, R15
-	CBNZ R15, rare2
+	FMOVQ 0(R5),F0
+	FMOVQ 0(R6),F1
+	fdiv_2d(2,0,1)
+	fabs_2d(0,0)
+	FMOVQ 0(R12),F3
+	fcmgt_2d(3,3,0)
+	FMOVQ 16(R12),F4
+	FMOVQ 32(R12),F5
+	bsl_16b(3,4,5)
+	fmul_2d(3,3,3)
+	fabs_2d(4,2)
+	fmul_2d(4,4,3)
+	fabs_2d(1,1)
+	fmul_2d(0,0,3)
+	fmls_2d(0,4,1)
+	FMOVQ 48(R12),F1
+	fcmgt_2d(0,1,0)
+	FMOVQ 64(R12),F1
+	sub_2d(1,2,1)
+	bif_16b(1,2,0)
+	fcmeq_2d(0,2,2)
+	bit_16b(2,1,0)
+	fcmeq_2d(0,2,2)
+	mvn_16b(1,0)
+	umaxp_4s(28,1,1)
+	FMOVD F28,R15
+	CBNZ R15,rare2
 usual3:
-	FMOVQ F2, 0(R4)
-	ADD $16, R4, R4
-	ADD $16, R5, R5
-	ADD $16, R6, R6
-	SUB $2, R0, R0
-	CMP $1, R0
+	FMOVQ F2,0(R4)
+	ADD $16,R4,R4
+	ADD $16,R5,R5
+	ADD $16,R6,R6
+	SUB $2,R0,R0
+	CMP $1,R0
 	BLT finish
-	CMP $2, R0
+	CMP $2,R0
 	BLT tail
-	SUB $1, R1, R1
-	CMP $0, R1
+	SUB $1,R1,R1
+	CMP $0,R1
 	BGE single
 	B blocks
 finish:
-	CMP $0, R0
+	CMP $0,R0
 	BGE done
-	MOVD 0(R3), R4
-	ADD $2, R0, R2
+	MOVD 0(R3),R4
+	ADD $2,R0,R2
 copy4:
-	SUB $1, R2, R2
-	ADD R2<<3, R3, R13
-	FMOVD 16(R13), F0
-	ADD R2<<3, R4, R13
-	FMOVD F0, 0(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<3,R3,R13
+	FMOVD 16(R13),F0
+	ADD R2<<3,R4,R13
+	FMOVD F0,0(R13)
+	CMP $1,R2
 	BGE copy4
 done:
 	RET
 rare2:
-	MOVZ $4, R1
-	FMOVQ 96(R12), F1
-	WORD $0x6ee01c22 // bif v2.16b, v1.16b, v0.16b
+	MOVZ $4,R1
+	FMOVQ 96(R12),F1
+	bif_16b(2,1,0)
 	B usual3
 
-#define AT(offset, word) DATA DivRoundedF64ToZero<>+offset(SB)/8, $word
-AT(0,0x6b0000000000000); AT(8,0x6b0000000000000); AT(16,0x4350000000000000); AT(24,0x4350000000000000)
-AT(32,0x3ff0000000000000); AT(40,0x3ff0000000000000); AT(48,0x0); AT(56,0x0)
-AT(64,0x1); AT(72,0x1); AT(80,0x3fe8000000000000); AT(88,0x3fe8000000000000)
-AT(96,0x7ff8000000000000); AT(104,0x7ff8000000000000)
-#undef AT
-GLOBL DivRoundedF64ToZero<>(SB), RODATA|NOPTR, $112
+#define SYMBOL DivRoundedF64ToZero<>
+PAIRS(0,0x6b0000000000000,0x4350000000000000)
+PAIRS(32,0x3ff0000000000000,0x0)
+PAIRS(64,0x1,0x3fe8000000000000)
+ONE(96,0x7ff8000000000000)
+ONE(104,0x7ff8000000000000)
+GLOBL SYMBOL(SB),RODATA|NOPTR,$112
+#undef SYMBOL
 
-TEXT ·DivRoundedF64ToNegativeInfNEON(SB), $80-32
-	MOVD dst+0(FP), R4
-	MOVD x+8(FP), R5
-	MOVD y+16(FP), R6
-	MOVD count+24(FP), R0
-	ADD $16, RSP, R3
-	MOVD $DivRoundedF64ToNegativeInf<>(SB), R12
+TEXT ·DivRoundedF64ToNegativeInfNEON(SB),$80-32
+	MOVD dst+0(FP),R4
+	MOVD x+8(FP),R5
+	MOVD y+16(FP),R6
+	MOVD count+24(FP),R0
+	ADD $16,RSP,R3
+	MOVD $DivRoundedF64ToNegativeInf<>(SB),R12
 blocks:
-	CMP $8, R0
+	CMP $8,R0
 	BLT singles
-	FMOVQ 0(R12), F27
-	FMOVQ 16(R12), F26
-	FMOVQ 32(R12), F25
-	FMOVQ 48(R12), F24
-	FMOVQ 64(R12), F23
-	FMOVQ 0(R12), F22
+	FMOVQ 0(R12),F27
+	FMOVQ 16(R12),F26
+	FMOVQ 32(R12),F25
+	FMOVQ 48(R12),F24
+	FMOVQ 64(R12),F23
+	FMOVQ 0(R12),F22
 block:
-	FMOVQ 0(R5), F0
-	FMOVQ 16(R5), F1
-	FMOVQ 32(R5), F2
-	FMOVQ 48(R5), F3
-	FMOVQ 0(R6), F4
-	FMOVQ 16(R6), F5
-	FMOVQ 32(R6), F6
-	FMOVQ 48(R6), F7
-	WORD $0x6e64fc08 // fdiv v8.2d, v0.2d, v4.2d
-	WORD $0x6e65fc29 // fdiv v9.2d, v1.2d, v5.2d
-	WORD $0x6e66fc4a // fdiv v10.2d, v2.2d, v6.2d
-	WORD $0x6e67fc6b // fdiv v11.2d, v3.2d, v7.2d
-	WORD $0x4ee0f800 // fabs v0.2d, v0.2d
-	WORD $0x4ee0f821 // fabs v1.2d, v1.2d
-	WORD $0x4ee0f842 // fabs v2.2d, v2.2d
-	WORD $0x4ee0f863 // fabs v3.2d, v3.2d
-	WORD $0x6ee0e72c // fcmgt v12.2d, v25.2d, v0.2d
-	WORD $0x6ee1e72d // fcmgt v13.2d, v25.2d, v1.2d
-	WORD $0x6ee2e72e // fcmgt v14.2d, v25.2d, v2.2d
-	WORD $0x6ee3e72f // fcmgt v15.2d, v25.2d, v3.2d
-	WORD $0x6e771f0c // bsl v12.16b, v24.16b, v23.16b
-	WORD $0x6e771f0d // bsl v13.16b, v24.16b, v23.16b
-	WORD $0x6e771f0e // bsl v14.16b, v24.16b, v23.16b
-	WORD $0x6e771f0f // bsl v15.16b, v24.16b, v23.16b
-	WORD $0x6e6cdd8c // fmul v12.2d, v12.2d, v12.2d
-	WORD $0x6e6dddad // fmul v13.2d, v13.2d, v13.2d
-	WORD $0x6e6eddce // fmul v14.2d, v14.2d, v14.2d
-	WORD $0x6e6fddef // fmul v15.2d, v15.2d, v15.2d
-	WORD $0x4ee0f910 // fabs v16.2d, v8.2d
-	WORD $0x4ee0f931 // fabs v17.2d, v9.2d
-	WORD $0x4ee0f952 // fabs v18.2d, v10.2d
-	WORD $0x4ee0f973 // fabs v19.2d, v11.2d
-	WORD $0x6e6cde10 // fmul v16.2d, v16.2d, v12.2d
-	WORD $0x6e6dde31 // fmul v17.2d, v17.2d, v13.2d
-	WORD $0x6e6ede52 // fmul v18.2d, v18.2d, v14.2d
-	WORD $0x6e6fde73 // fmul v19.2d, v19.2d, v15.2d
-	WORD $0x4ee0f884 // fabs v4.2d, v4.2d
-	WORD $0x4ee0f8a5 // fabs v5.2d, v5.2d
-	WORD $0x4ee0f8c6 // fabs v6.2d, v6.2d
-	WORD $0x4ee0f8e7 // fabs v7.2d, v7.2d
-	WORD $0x6e6cdc00 // fmul v0.2d, v0.2d, v12.2d
-	WORD $0x6e6ddc21 // fmul v1.2d, v1.2d, v13.2d
-	WORD $0x6e6edc42 // fmul v2.2d, v2.2d, v14.2d
-	WORD $0x6e6fdc63 // fmul v3.2d, v3.2d, v15.2d
-	WORD $0x4ee4ce00 // fmls v0.2d, v16.2d, v4.2d
-	WORD $0x4ee5ce21 // fmls v1.2d, v17.2d, v5.2d
-	WORD $0x4ee6ce42 // fmls v2.2d, v18.2d, v6.2d
-	WORD $0x4ee7ce63 // fmls v3.2d, v19.2d, v7.2d
-	WORD $0x4ee836c4 // cmgt v4.2d, v22.2d, v8.2d
-	WORD $0x4ee936c5 // cmgt v5.2d, v22.2d, v9.2d
-	WORD $0x4eea36c6 // cmgt v6.2d, v22.2d, v10.2d
-	WORD $0x4eeb36c7 // cmgt v7.2d, v22.2d, v11.2d
-	WORD $0x6efbe40c // fcmgt v12.2d, v0.2d, v27.2d
-	WORD $0x6efbe42d // fcmgt v13.2d, v1.2d, v27.2d
-	WORD $0x6efbe44e // fcmgt v14.2d, v2.2d, v27.2d
-	WORD $0x6efbe46f // fcmgt v15.2d, v3.2d, v27.2d
-	WORD $0x6ee0e760 // fcmgt v0.2d, v27.2d, v0.2d
-	WORD $0x6ee1e761 // fcmgt v1.2d, v27.2d, v1.2d
-	WORD $0x6ee2e762 // fcmgt v2.2d, v27.2d, v2.2d
-	WORD $0x6ee3e763 // fcmgt v3.2d, v27.2d, v3.2d
-	WORD $0x6efa8510 // sub v16.2d, v8.2d, v26.2d
-	WORD $0x6efa8531 // sub v17.2d, v9.2d, v26.2d
-	WORD $0x6efa8552 // sub v18.2d, v10.2d, v26.2d
-	WORD $0x6efa8573 // sub v19.2d, v11.2d, v26.2d
-	WORD $0x6ee01d10 // bif v16.16b, v8.16b, v0.16b
-	WORD $0x6ee11d31 // bif v17.16b, v9.16b, v1.16b
-	WORD $0x6ee21d52 // bif v18.16b, v10.16b, v2.16b
-	WORD $0x6ee31d73 // bif v19.16b, v11.16b, v3.16b
-	WORD $0x4efa8500 // add v0.2d, v8.2d, v26.2d
-	WORD $0x4efa8521 // add v1.2d, v9.2d, v26.2d
-	WORD $0x4efa8542 // add v2.2d, v10.2d, v26.2d
-	WORD $0x4efa8563 // add v3.2d, v11.2d, v26.2d
-	WORD $0x6eec1d00 // bif v0.16b, v8.16b, v12.16b
-	WORD $0x6eed1d21 // bif v1.16b, v9.16b, v13.16b
-	WORD $0x6eee1d42 // bif v2.16b, v10.16b, v14.16b
-	WORD $0x6eef1d63 // bif v3.16b, v11.16b, v15.16b
-	WORD $0x6ea41c10 // bit v16.16b, v0.16b, v4.16b
-	WORD $0x6ea51c31 // bit v17.16b, v1.16b, v5.16b
-	WORD $0x6ea61c52 // bit v18.16b, v2.16b, v6.16b
-	WORD $0x6ea71c73 // bit v19.16b, v3.16b, v7.16b
-	WORD $0x4e68e500 // fcmeq v0.2d, v8.2d, v8.2d
-	WORD $0x4e69e521 // fcmeq v1.2d, v9.2d, v9.2d
-	WORD $0x4e6ae542 // fcmeq v2.2d, v10.2d, v10.2d
-	WORD $0x4e6be563 // fcmeq v3.2d, v11.2d, v11.2d
-	WORD $0x6ea01e08 // bit v8.16b, v16.16b, v0.16b
-	WORD $0x6ea11e29 // bit v9.16b, v17.16b, v1.16b
-	WORD $0x6ea21e4a // bit v10.16b, v18.16b, v2.16b
-	WORD $0x6ea31e6b // bit v11.16b, v19.16b, v3.16b
-	WORD $0x4e68e500 // fcmeq v0.2d, v8.2d, v8.2d
-	WORD $0x4e69e521 // fcmeq v1.2d, v9.2d, v9.2d
-	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
-	WORD $0x6e205800 // mvn v0.16b, v0.16b
-	WORD $0x4e6ae541 // fcmeq v1.2d, v10.2d, v10.2d
-	WORD $0x4e6be562 // fcmeq v2.2d, v11.2d, v11.2d
-	WORD $0x4e221c21 // and v1.16b, v1.16b, v2.16b
-	WORD $0x6e205821 // mvn v1.16b, v1.16b
-	WORD $0x4ea11c00 // orr v0.16b, v0.16b, v1.16b
-	WORD $0x6ea0a41c // umaxp v28.4s, v0.4s, v0.4s
-	FMOVD F28, R15
-	CBNZ R15, leave
-	FMOVQ F8, 0(R4)
-	FMOVQ F9, 16(R4)
-	FMOVQ F10, 32(R4)
-	FMOVQ F11, 48(R4)
+	FMOVQ 0(R5),F0
+	FMOVQ 16(R5),F1
+	FMOVQ 32(R5),F2
+	FMOVQ 48(R5),F3
+	FMOVQ 0(R6),F4
+	FMOVQ 16(R6),F5
+	FMOVQ 32(R6),F6
+	FMOVQ 48(R6),F7
+	fdiv_2d(8,0,4)
+	fdiv_2d(9,1,5)
+	fdiv_2d(10,2,6)
+	fdiv_2d(11,3,7)
+	fabs_2d(0,0)
+	fabs_2d(1,1)
+	fabs_2d(2,2)
+	fabs_2d(3,3)
+	fcmgt_2d(12,25,0)
+	fcmgt_2d(13,25,1)
+	fcmgt_2d(14,25,2)
+	fcmgt_2d(15,25,3)
+	bsl_16b(12,24,23)
+	bsl_16b(13,24,23)
+	bsl_16b(14,24,23)
+	bsl_16b(15,24,23)
+	fmul_2d(12,12,12)
+	fmul_2d(13,13,13)
+	fmul_2d(14,14,14)
+	fmul_2d(15,15,15)
+	fabs_2d(16,8)
+	fabs_2d(17,9)
+	fabs_2d(18,10)
+	fabs_2d(19,11)
+	fmul_2d(16,16,12)
+	fmul_2d(17,17,13)
+	fmul_2d(18,18,14)
+	fmul_2d(19,19,15)
+	fabs_2d(4,4)
+	fabs_2d(5,5)
+	fabs_2d(6,6)
+	fabs_2d(7,7)
+	fmul_2d(0,0,12)
+	fmul_2d(1,1,13)
+	fmul_2d(2,2,14)
+	fmul_2d(3,3,15)
+	fmls_2d(0,16,4)
+	fmls_2d(1,17,5)
+	fmls_2d(2,18,6)
+	fmls_2d(3,19,7)
+	cmgt_2d(4,22,8)
+	cmgt_2d(5,22,9)
+	cmgt_2d(6,22,10)
+	cmgt_2d(7,22,11)
+	fcmgt_2d(12,0,27)
+	fcmgt_2d(13,1,27)
+	fcmgt_2d(14,2,27)
+	fcmgt_2d(15,3,27)
+	fcmgt_2d(0,27,0)
+	fcmgt_2d(1,27,1)
+	fcmgt_2d(2,27,2)
+	fcmgt_2d(3,27,3)
+	sub_2d(16,8,26)
+	sub_2d(17,9,26)
+	sub_2d(18,10,26)
+	sub_2d(19,11,26)
+	bif_16b(16,8,0)
+	bif_16b(17,9,1)
+	bif_16b(18,10,2)
+	bif_16b(19,11,3)
+	add_2d(0,8,26)
+	add_2d(1,9,26)
+	add_2d(2,10,26)
+	add_2d(3,11,26)
+	bif_16b(0,8,12)
+	bif_16b(1,9,13)
+	bif_16b(2,10,14)
+	bif_16b(3,11,15)
+	bit_16b(16,0,4)
+	bit_16b(17,1,5)
+	bit_16b(18,2,6)
+	bit_16b(19,3,7)
+	fcmeq_2d(0,8,8)
+	fcmeq_2d(1,9,9)
+	fcmeq_2d(2,10,10)
+	fcmeq_2d(3,11,11)
+	bit_16b(8,16,0)
+	bit_16b(9,17,1)
+	bit_16b(10,18,2)
+	bit_16b(11,19,3)
+	fcmeq_2d(0,8,8)
+	fcmeq_2d(1,9,9)
+	and_16b(0,0,1)
+	mvn_16b(0,0)
+	fcmeq_2d(1,10,10)
+	fcmeq_2d(2,11,11)
+	and_16b(1,1,2)
+	mvn_16b(1,1)
+	orr_16b(0,0,1)
+	umaxp_4s(28,0,0)
+	FMOVD F28,R15
+	CBNZ R15,leave
+	FMOVQ F8,0(R4)
+	FMOVQ F9,16(R4)
+	FMOVQ F10,32(R4)
+	FMOVQ F11,48(R4)
 next:
-	ADD $64, R4, R4
-	ADD $64, R5, R5
-	ADD $64, R6, R6
-	SUB $8, R0, R0
-	CMP $8, R0
+	ADD $64,R4,R4
+	ADD $64,R5,R5
+	ADD $64,R6,R6
+	SUB $8,R0,R0
+	CMP $8,R0
 	BGE block
 leave:
 singles:
-	CMP $1, R0
+	CMP $1,R0
 	BLT done
-	MOVZ $4, R1
-	CMP $2, R0
+	MOVZ $4,R1
+	CMP $2,R0
 	BGE single
 tail:
-	MOVD R4, 0(R3)
-	FMOVQ 80(R12), F0
-	FMOVQ F0, 32(R3)
-	FMOVQ 80(R12), F0
-	FMOVQ F0, 48(R3)
-	ADD $0, R0, R2
+	MOVD R4,0(R3)
+	FMOVQ 80(R12),F0
+	FMOVQ F0,32(R3)
+	FMOVQ 80(R12),F0
+	FMOVQ F0,48(R3)
+	ADD $0,R0,R2
 copy1:
-	SUB $1, R2, R2
-	ADD R2<<3, R5, R13
-	FMOVD 0(R13), F0
-	ADD R2<<3, R3, R13
-	FMOVD F0, 32(R13)
-	ADD R2<<3, R6, R13
-	FMOVD 0(R13), F0
-	ADD R2<<3, R3, R13
-	FMOVD F0, 48(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<3,R5,R13
+	FMOVD 0(R13),F0
+	ADD R2<<3,R3,R13
+	FMOVD F0,32(R13)
+	ADD R2<<3,R6,R13
+	FMOVD 0(R13),F0
+	ADD R2<<3,R3,R13
+	FMOVD F0,48(R13)
+	CMP $1,R2
 	BGE copy1
-	ADD $16, R3, R4
-	ADD $32, R3, R5
-	ADD $48, R3, R6
+	ADD $16,R3,R4
+	ADD $32,R3,R5
+	ADD $48,R3,R6
 single:
-	FMOVQ 0(R5), F0
-	FMOVQ 0(R6), F1
-	WORD $0x6e61fc02 // fdiv v2.2d, v0.2d, v1.2d
-	WORD $0x4ee0f800 // fabs v0.2d, v0.2d
-	FMOVQ 32(R12), F3
-	WORD $0x6ee0e463 // fcmgt v3.2d, v3.2d, v0.2d
-	FMOVQ 48(R12), F4
-	FMOVQ 64(R12), F5
-	WORD $0x6e651c83 // bsl v3.16b, v4.16b, v5.16b
-	WORD $0x6e63dc63 // fmul v3.2d, v3.2d, v3.2d
-	WORD $0x4ee0f844 // fabs v4.2d, v2.2d
-	WORD $0x6e63dc84 // fmul v4.2d, v4.2d, v3.2d
-	WORD $0x4ee0f821 // fabs v1.2d, v1.2d
-	WORD $0x6e63dc00 // fmul v0.2d, v0.2d, v3.2d
-	WORD $0x4ee1cc80 // fmls v0.2d, v4.2d, v1.2d
-	FMOVQ 0(R12), F1
-	WORD $0x4ee23421 // cmgt v1.2d, v1.2d, v2.2d
-	FMOVQ 0(R12), F3
-	WORD $0x6ee3e404 // fcmgt v4.2d, v0.2d, v3.2d
-	WORD $0x6ee0e460 // fcmgt v0.2d, v3.2d, v0.2d
-	FMOVQ 16(R12), F3
-	WORD $0x6ee38445 // sub v5.2d, v2.2d, v3.2d
-	WORD $0x6ee01c45 // bif v5.16b, v2.16b, v0.16b
-	WORD $0x4ee38440 // add v0.2d, v2.2d, v3.2d
-	WORD $0x6ee41c40 // bif v0.16b, v2.16b, v4.16b
-	WORD $0x6ea11c05 // bit v5.16b, v0.16b, v1.16b
-	WORD $0x4e62e440 // fcmeq v0.2d, v2.2d, v2.2d
-	WORD $0x6ea01ca2 // bit v2.16b, v5.16b, v0.16b
-	WORD $0x4e62e440 // fcmeq v0.2d, v2.2d, v2.2d
-	WORD $0x6e205801 // mvn v1.16b, v0.16b
-	WORD $0x6ea1a43c // umaxp v28.4s, v1.4s, v1.4s
-	FMOVD F28, R15
-	CBNZ R15, rare2
+	FMOVQ 0(R5),F0
+	FMOVQ 0(R6),F1
+	fdiv_2d(2,0,1)
+	fabs_2d(0,0)
+	FMOVQ 32(R12),F3
+	fcmgt_2d(3,3,0)
+	FMOVQ 48(R12),F4
+	FMOVQ 64(R12),F5
+	bsl_16b(3,4,5)
+	fmul_2d(3,3,3)
+	fabs_2d(4,2)
+	fmul_2d(4,4,3)
+	fabs_2d(1,1)
+	fmul_2d(0,0,3)
+	fmls_2d(0,4,1)
+	FMOVQ 0(R12),F1
+	cmgt_2d(1,1,2)
+	FMOVQ 0(R12),F3
+	fcmgt_2d(4,0,3)
+	fcmgt_2d(0,3,0)
+	FMOVQ 16(R12),F3
+	sub_2d(5,2,3)
+	bif_16b(5,2,0)
+	add_2d(0,2,3)
+	bif_16b(0,2,4)
+	bit_16b(5,0,1)
+	fcmeq_2d(0,2,2)
+	bit_16b(2,5,0)
+	fcmeq_2d(0,2,2)
+	mvn_16b(1,0)
+	umaxp_4s(28,1,1)
+	FMOVD F28,R15
+	CBNZ R15,rare2
 usual3:
-	FMOVQ F2, 0(R4)
-	ADD $16, R4, R4
-	ADD $16, R5, R5
-	ADD $16, R6, R6
-	SUB $2, R0, R0
-	CMP $1, R0
+	FMOVQ F2,0(R4)
+	ADD $16,R4,R4
+	ADD $16,R5,R5
+	ADD $16,R6,R6
+	SUB $2,R0,R0
+	CMP $1,R0
 	BLT finish
-	CMP $2, R0
+	CMP $2,R0
 	BLT tail
-	SUB $1, R1, R1
-	CMP $0, R1
+	SUB $1,R1,R1
+	CMP $0,R1
 	BGE single
 	B blocks
 finish:
-	CMP $0, R0
+	CMP $0,R0
 	BGE done
-	MOVD 0(R3), R4
-	ADD $2, R0, R2
+	MOVD 0(R3),R4
+	ADD $2,R0,R2
 copy4:
-	SUB $1, R2, R2
-	ADD R2<<3, R3, R13
-	FMOVD 16(R13), F0
-	ADD R2<<3, R4, R13
-	FMOVD F0, 0(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<3,R3,R13
+	FMOVD 16(R13),F0
+	ADD R2<<3,R4,R13
+	FMOVD F0,0(R13)
+	CMP $1,R2
 	BGE copy4
 done:
 	RET
 rare2:
-	MOVZ $4, R1
-	FMOVQ 96(R12), F1
-	WORD $0x6ee01c22 // bif v2.16b, v1.16b, v0.16b
+	MOVZ $4,R1
+	FMOVQ 96(R12),F1
+	bif_16b(2,1,0)
 	B usual3
 
-#define AT(offset, word) DATA DivRoundedF64ToNegativeInf<>+offset(SB)/8, $word
-AT(0,0x0); AT(8,0x0); AT(16,0x1); AT(24,0x1)
-AT(32,0x6b0000000000000); AT(40,0x6b0000000000000); AT(48,0x4350000000000000); AT(56,0x4350000000000000)
-AT(64,0x3ff0000000000000); AT(72,0x3ff0000000000000); AT(80,0x3fe8000000000000); AT(88,0x3fe8000000000000)
-AT(96,0x7ff8000000000000); AT(104,0x7ff8000000000000)
-#undef AT
-GLOBL DivRoundedF64ToNegativeInf<>(SB), RODATA|NOPTR, $112
+#define SYMBOL DivRoundedF64ToNegativeInf<>
+PAIRS(0,0x0,0x1)
+PAIRS(32,0x6b0000000000000,0x4350000000000000)
+PAIRS(64,0x3ff0000000000000,0x3fe8000000000000)
+ONE(96,0x7ff8000000000000)
+ONE(104,0x7ff8000000000000)
+GLOBL SYMBOL(SB),RODATA|NOPTR,$112
+#undef SYMBOL
 
-TEXT ·DivRoundedF64ToPositiveInfNEON(SB), $80-32
-	MOVD dst+0(FP), R4
-	MOVD x+8(FP), R5
-	MOVD y+16(FP), R6
-	MOVD count+24(FP), R0
-	ADD $16, RSP, R3
-	MOVD $DivRoundedF64ToPositiveInf<>(SB), R12
+TEXT ·DivRoundedF64ToPositiveInfNEON(SB),$80-32
+	MOVD dst+0(FP),R4
+	MOVD x+8(FP),R5
+	MOVD y+16(FP),R6
+	MOVD count+24(FP),R0
+	ADD $16,RSP,R3
+	MOVD $DivRoundedF64ToPositiveInf<>(SB),R12
 blocks:
-	CMP $8, R0
+	CMP $8,R0
 	BLT singles
-	FMOVQ 0(R12), F27
-	FMOVQ 16(R12), F26
-	FMOVQ 32(R12), F25
-	FMOVQ 48(R12), F24
-	FMOVQ 64(R12), F23
-	FMOVQ 0(R12), F22
+	FMOVQ 0(R12),F27
+	FMOVQ 16(R12),F26
+	FMOVQ 32(R12),F25
+	FMOVQ 48(R12),F24
+	FMOVQ 64(R12),F23
+	FMOVQ 0(R12),F22
 block:
-	FMOVQ 0(R5), F0
-	FMOVQ 16(R5), F1
-	FMOVQ 32(R5), F2
-	FMOVQ 48(R5), F3
-	FMOVQ 0(R6), F4
-	FMOVQ 16(R6), F5
-	FMOVQ 32(R6), F6
-	FMOVQ 48(R6), F7
-	WORD $0x6e64fc08 // fdiv v8.2d, v0.2d, v4.2d
-	WORD $0x6e65fc29 // fdiv v9.2d, v1.2d, v5.2d
-	WORD $0x6e66fc4a // fdiv v10.2d, v2.2d, v6.2d
-	WORD $0x6e67fc6b // fdiv v11.2d, v3.2d, v7.2d
-	WORD $0x4ee0f800 // fabs v0.2d, v0.2d
-	WORD $0x4ee0f821 // fabs v1.2d, v1.2d
-	WORD $0x4ee0f842 // fabs v2.2d, v2.2d
-	WORD $0x4ee0f863 // fabs v3.2d, v3.2d
-	WORD $0x6ee0e72c // fcmgt v12.2d, v25.2d, v0.2d
-	WORD $0x6ee1e72d // fcmgt v13.2d, v25.2d, v1.2d
-	WORD $0x6ee2e72e // fcmgt v14.2d, v25.2d, v2.2d
-	WORD $0x6ee3e72f // fcmgt v15.2d, v25.2d, v3.2d
-	WORD $0x6e771f0c // bsl v12.16b, v24.16b, v23.16b
-	WORD $0x6e771f0d // bsl v13.16b, v24.16b, v23.16b
-	WORD $0x6e771f0e // bsl v14.16b, v24.16b, v23.16b
-	WORD $0x6e771f0f // bsl v15.16b, v24.16b, v23.16b
-	WORD $0x6e6cdd8c // fmul v12.2d, v12.2d, v12.2d
-	WORD $0x6e6dddad // fmul v13.2d, v13.2d, v13.2d
-	WORD $0x6e6eddce // fmul v14.2d, v14.2d, v14.2d
-	WORD $0x6e6fddef // fmul v15.2d, v15.2d, v15.2d
-	WORD $0x4ee0f910 // fabs v16.2d, v8.2d
-	WORD $0x4ee0f931 // fabs v17.2d, v9.2d
-	WORD $0x4ee0f952 // fabs v18.2d, v10.2d
-	WORD $0x4ee0f973 // fabs v19.2d, v11.2d
-	WORD $0x6e6cde10 // fmul v16.2d, v16.2d, v12.2d
-	WORD $0x6e6dde31 // fmul v17.2d, v17.2d, v13.2d
-	WORD $0x6e6ede52 // fmul v18.2d, v18.2d, v14.2d
-	WORD $0x6e6fde73 // fmul v19.2d, v19.2d, v15.2d
-	WORD $0x4ee0f884 // fabs v4.2d, v4.2d
-	WORD $0x4ee0f8a5 // fabs v5.2d, v5.2d
-	WORD $0x4ee0f8c6 // fabs v6.2d, v6.2d
-	WORD $0x4ee0f8e7 // fabs v7.2d, v7.2d
-	WORD $0x6e6cdc00 // fmul v0.2d, v0.2d, v12.2d
-	WORD $0x6e6ddc21 // fmul v1.2d, v1.2d, v13.2d
-	WORD $0x6e6edc42 // fmul v2.2d, v2.2d, v14.2d
-	WORD $0x6e6fdc63 // fmul v3.2d, v3.2d, v15.2d
-	WORD $0x4ee4ce00 // fmls v0.2d, v16.2d, v4.2d
-	WORD $0x4ee5ce21 // fmls v1.2d, v17.2d, v5.2d
-	WORD $0x4ee6ce42 // fmls v2.2d, v18.2d, v6.2d
-	WORD $0x4ee7ce63 // fmls v3.2d, v19.2d, v7.2d
-	WORD $0x4ee836c4 // cmgt v4.2d, v22.2d, v8.2d
-	WORD $0x4ee936c5 // cmgt v5.2d, v22.2d, v9.2d
-	WORD $0x4eea36c6 // cmgt v6.2d, v22.2d, v10.2d
-	WORD $0x4eeb36c7 // cmgt v7.2d, v22.2d, v11.2d
-	WORD $0x6efbe40c // fcmgt v12.2d, v0.2d, v27.2d
-	WORD $0x6efbe42d // fcmgt v13.2d, v1.2d, v27.2d
-	WORD $0x6efbe44e // fcmgt v14.2d, v2.2d, v27.2d
-	WORD $0x6efbe46f // fcmgt v15.2d, v3.2d, v27.2d
-	WORD $0x6ee0e760 // fcmgt v0.2d, v27.2d, v0.2d
-	WORD $0x6ee1e761 // fcmgt v1.2d, v27.2d, v1.2d
-	WORD $0x6ee2e762 // fcmgt v2.2d, v27.2d, v2.2d
-	WORD $0x6ee3e763 // fcmgt v3.2d, v27.2d, v3.2d
-	WORD $0x6efa8510 // sub v16.2d, v8.2d, v26.2d
-	WORD $0x6efa8531 // sub v17.2d, v9.2d, v26.2d
-	WORD $0x6efa8552 // sub v18.2d, v10.2d, v26.2d
-	WORD $0x6efa8573 // sub v19.2d, v11.2d, v26.2d
-	WORD $0x6ee01d10 // bif v16.16b, v8.16b, v0.16b
-	WORD $0x6ee11d31 // bif v17.16b, v9.16b, v1.16b
-	WORD $0x6ee21d52 // bif v18.16b, v10.16b, v2.16b
-	WORD $0x6ee31d73 // bif v19.16b, v11.16b, v3.16b
-	WORD $0x4efa8500 // add v0.2d, v8.2d, v26.2d
-	WORD $0x4efa8521 // add v1.2d, v9.2d, v26.2d
-	WORD $0x4efa8542 // add v2.2d, v10.2d, v26.2d
-	WORD $0x4efa8563 // add v3.2d, v11.2d, v26.2d
-	WORD $0x6eec1d00 // bif v0.16b, v8.16b, v12.16b
-	WORD $0x6eed1d21 // bif v1.16b, v9.16b, v13.16b
-	WORD $0x6eee1d42 // bif v2.16b, v10.16b, v14.16b
-	WORD $0x6eef1d63 // bif v3.16b, v11.16b, v15.16b
-	WORD $0x6ea41e00 // bit v0.16b, v16.16b, v4.16b
-	WORD $0x6ea51e21 // bit v1.16b, v17.16b, v5.16b
-	WORD $0x6ea61e42 // bit v2.16b, v18.16b, v6.16b
-	WORD $0x6ea71e63 // bit v3.16b, v19.16b, v7.16b
-	WORD $0x4e68e504 // fcmeq v4.2d, v8.2d, v8.2d
-	WORD $0x4e69e525 // fcmeq v5.2d, v9.2d, v9.2d
-	WORD $0x4e6ae546 // fcmeq v6.2d, v10.2d, v10.2d
-	WORD $0x4e6be567 // fcmeq v7.2d, v11.2d, v11.2d
-	WORD $0x6ea41c08 // bit v8.16b, v0.16b, v4.16b
-	WORD $0x6ea51c29 // bit v9.16b, v1.16b, v5.16b
-	WORD $0x6ea61c4a // bit v10.16b, v2.16b, v6.16b
-	WORD $0x6ea71c6b // bit v11.16b, v3.16b, v7.16b
-	WORD $0x4e68e500 // fcmeq v0.2d, v8.2d, v8.2d
-	WORD $0x4e69e521 // fcmeq v1.2d, v9.2d, v9.2d
-	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
-	WORD $0x6e205800 // mvn v0.16b, v0.16b
-	WORD $0x4e6ae541 // fcmeq v1.2d, v10.2d, v10.2d
-	WORD $0x4e6be562 // fcmeq v2.2d, v11.2d, v11.2d
-	WORD $0x4e221c21 // and v1.16b, v1.16b, v2.16b
-	WORD $0x6e205821 // mvn v1.16b, v1.16b
-	WORD $0x4ea11c00 // orr v0.16b, v0.16b, v1.16b
-	WORD $0x6ea0a41c // umaxp v28.4s, v0.4s, v0.4s
-	FMOVD F28, R15
-	CBNZ R15, leave
-	FMOVQ F8, 0(R4)
-	FMOVQ F9, 16(R4)
-	FMOVQ F10, 32(R4)
-	FMOVQ F11, 48(R4)
+	FMOVQ 0(R5),F0
+	FMOVQ 16(R5),F1
+	FMOVQ 32(R5),F2
+	FMOVQ 48(R5),F3
+	FMOVQ 0(R6),F4
+	FMOVQ 16(R6),F5
+	FMOVQ 32(R6),F6
+	FMOVQ 48(R6),F7
+	fdiv_2d(8,0,4)
+	fdiv_2d(9,1,5)
+	fdiv_2d(10,2,6)
+	fdiv_2d(11,3,7)
+	fabs_2d(0,0)
+	fabs_2d(1,1)
+	fabs_2d(2,2)
+	fabs_2d(3,3)
+	fcmgt_2d(12,25,0)
+	fcmgt_2d(13,25,1)
+	fcmgt_2d(14,25,2)
+	fcmgt_2d(15,25,3)
+	bsl_16b(12,24,23)
+	bsl_16b(13,24,23)
+	bsl_16b(14,24,23)
+	bsl_16b(15,24,23)
+	fmul_2d(12,12,12)
+	fmul_2d(13,13,13)
+	fmul_2d(14,14,14)
+	fmul_2d(15,15,15)
+	fabs_2d(16,8)
+	fabs_2d(17,9)
+	fabs_2d(18,10)
+	fabs_2d(19,11)
+	fmul_2d(16,16,12)
+	fmul_2d(17,17,13)
+	fmul_2d(18,18,14)
+	fmul_2d(19,19,15)
+	fabs_2d(4,4)
+	fabs_2d(5,5)
+	fabs_2d(6,6)
+	fabs_2d(7,7)
+	fmul_2d(0,0,12)
+	fmul_2d(1,1,13)
+	fmul_2d(2,2,14)
+	fmul_2d(3,3,15)
+	fmls_2d(0,16,4)
+	fmls_2d(1,17,5)
+	fmls_2d(2,18,6)
+	fmls_2d(3,19,7)
+	cmgt_2d(4,22,8)
+	cmgt_2d(5,22,9)
+	cmgt_2d(6,22,10)
+	cmgt_2d(7,22,11)
+	fcmgt_2d(12,0,27)
+	fcmgt_2d(13,1,27)
+	fcmgt_2d(14,2,27)
+	fcmgt_2d(15,3,27)
+	fcmgt_2d(0,27,0)
+	fcmgt_2d(1,27,1)
+	fcmgt_2d(2,27,2)
+	fcmgt_2d(3,27,3)
+	sub_2d(16,8,26)
+	sub_2d(17,9,26)
+	sub_2d(18,10,26)
+	sub_2d(19,11,26)
+	bif_16b(16,8,0)
+	bif_16b(17,9,1)
+	bif_16b(18,10,2)
+	bif_16b(19,11,3)
+	add_2d(0,8,26)
+	add_2d(1,9,26)
+	add_2d(2,10,26)
+	add_2d(3,11,26)
+	bif_16b(0,8,12)
+	bif_16b(1,9,13)
+	bif_16b(2,10,14)
+	bif_16b(3,11,15)
+	bit_16b(0,16,4)
+	bit_16b(1,17,5)
+	bit_16b(2,18,6)
+	bit_16b(3,19,7)
+	fcmeq_2d(4,8,8)
+	fcmeq_2d(5,9,9)
+	fcmeq_2d(6,10,10)
+	fcmeq_2d(7,11,11)
+	bit_16b(8,0,4)
+	bit_16b(9,1,5)
+	bit_16b(10,2,6)
+	bit_16b(11,3,7)
+	fcmeq_2d(0,8,8)
+	fcmeq_2d(1,9,9)
+	and_16b(0,0,1)
+	mvn_16b(0,0)
+	fcmeq_2d(1,10,10)
+	fcmeq_2d(2,11,11)
+	and_16b(1,1,2)
+	mvn_16b(1,1)
+	orr_16b(0,0,1)
+	umaxp_4s(28,0,0)
+	FMOVD F28,R15
+	CBNZ R15,leave
+	FMOVQ F8,0(R4)
+	FMOVQ F9,16(R4)
+	FMOVQ F10,32(R4)
+	FMOVQ F11,48(R4)
 next:
-	ADD $64, R4, R4
-	ADD $64, R5, R5
-	ADD $64, R6, R6
-	SUB $8, R0, R0
-	CMP $8, R0
+	ADD $64,R4,R4
+	ADD $64,R5,R5
+	ADD $64,R6,R6
+	SUB $8,R0,R0
+	CMP $8,R0
 	BGE block
 leave:
 singles:
-	CMP $1, R0
+	CMP $1,R0
 	BLT done
-	MOVZ $4, R1
-	CMP $2, R0
+	MOVZ $4,R1
+	CMP $2,R0
 	BGE single
 tail:
-	MOVD R4, 0(R3)
-	FMOVQ 80(R12), F0
-	FMOVQ F0, 32(R3)
-	FMOVQ 80(R12), F0
-	FMOVQ F0, 48(R3)
-	ADD $0, R0, R2
+	MOVD R4,0(R3)
+	FMOVQ 80(R12),F0
+	FMOVQ F0,32(R3)
+	FMOVQ 80(R12),F0
+	FMOVQ F0,48(R3)
+	ADD $0,R0,R2
 copy1:
-	SUB $1, R2, R2
-	ADD R2<<3, R5, R13
-	FMOVD 0(R13), F0
-	ADD R2<<3, R3, R13
-	FMOVD F0, 32(R13)
-	ADD R2<<3, R6, R13
-	FMOVD 0(R13), F0
-	ADD R2<<3, R3, R13
-	FMOVD F0, 48(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<3,R5,R13
+	FMOVD 0(R13),F0
+	ADD R2<<3,R3,R13
+	FMOVD F0,32(R13)
+	ADD R2<<3,R6,R13
+	FMOVD 0(R13),F0
+	ADD R2<<3,R3,R13
+	FMOVD F0,48(R13)
+	CMP $1,R2
 	BGE copy1
-	ADD $16, R3, R4
-	ADD $32, R3, R5
-	ADD $48, R3, R6
+	ADD $16,R3,R4
+	ADD $32,R3,R5
+	ADD $48,R3,R6
 single:
-	FMOVQ 0(R5), F0
-	FMOVQ 0(R6), F1
-	WORD $0x6e61fc02 // fdiv v2.2d, v0.2d, v1.2d
-	WORD $0x4ee0f800 // fabs v0.2d, v0.2d
-	FMOVQ 32(R12), F3
-	WORD $0x6ee0e463 // fcmgt v3.2d, v3.2d, v0.2d
-	FMOVQ 48(R12), F4
-	FMOVQ 64(R12), F5
-	WORD $0x6e651c83 // bsl v3.16b, v4.16b, v5.16b
-	WORD $0x6e63dc63 // fmul v3.2d, v3.2d, v3.2d
-	WORD $0x4ee0f844 // fabs v4.2d, v2.2d
-	WORD $0x6e63dc84 // fmul v4.2d, v4.2d, v3.2d
-	WORD $0x4ee0f821 // fabs v1.2d, v1.2d
-	WORD $0x6e63dc00 // fmul v0.2d, v0.2d, v3.2d
-	WORD $0x4ee1cc80 // fmls v0.2d, v4.2d, v1.2d
-	FMOVQ 0(R12), F1
-	WORD $0x4ee23421 // cmgt v1.2d, v1.2d, v2.2d
-	FMOVQ 0(R12), F3
-	WORD $0x6ee3e404 // fcmgt v4.2d, v0.2d, v3.2d
-	WORD $0x6ee0e460 // fcmgt v0.2d, v3.2d, v0.2d
-	FMOVQ 16(R12), F3
-	WORD $0x6ee38445 // sub v5.2d, v2.2d, v3.2d
-	WORD $0x6ee01c45 // bif v5.16b, v2.16b, v0.16b
-	WORD $0x4ee38440 // add v0.2d, v2.2d, v3.2d
-	WORD $0x6ee41c40 // bif v0.16b, v2.16b, v4.16b
-	WORD $0x6ea11ca0 // bit v0.16b, v5.16b, v1.16b
-	WORD $0x4e62e441 // fcmeq v1.2d, v2.2d, v2.2d
-	WORD $0x6ea11c02 // bit v2.16b, v0.16b, v1.16b
-	WORD $0x4e62e440 // fcmeq v0.2d, v2.2d, v2.2d
-	WORD $0x6e205801 // mvn v1.16b, v0.16b
-	WORD $0x6ea1a43c // umaxp v28.4s, v1.4s, v1.4s
-	FMOVD F28, R15
-	CBNZ R15, rare2
+	FMOVQ 0(R5),F0
+	FMOVQ 0(R6),F1
+	fdiv_2d(2,0,1)
+	fabs_2d(0,0)
+	FMOVQ 32(R12),F3
+	fcmgt_2d(3,3,0)
+	FMOVQ 48(R12),F4
+	FMOVQ 64(R12),F5
+	bsl_16b(3,4,5)
+	fmul_2d(3,3,3)
+	fabs_2d(4,2)
+	fmul_2d(4,4,3)
+	fabs_2d(1,1)
+	fmul_2d(0,0,3)
+	fmls_2d(0,4,1)
+	FMOVQ 0(R12),F1
+	cmgt_2d(1,1,2)
+	FMOVQ 0(R12),F3
+	fcmgt_2d(4,0,3)
+	fcmgt_2d(0,3,0)
+	FMOVQ 16(R12),F3
+	sub_2d(5,2,3)
+	bif_16b(5,2,0)
+	add_2d(0,2,3)
+	bif_16b(0,2,4)
+	bit_16b(0,5,1)
+	fcmeq_2d(1,2,2)
+	bit_16b(2,0,1)
+	fcmeq_2d(0,2,2)
+	mvn_16b(1,0)
+	umaxp_4s(28,1,1)
+	FMOVD F28,R15
+	CBNZ R15,rare2
 usual3:
-	FMOVQ F2, 0(R4)
-	ADD $16, R4, R4
-	ADD $16, R5, R5
-	ADD $16, R6, R6
-	SUB $2, R0, R0
-	CMP $1, R0
+	FMOVQ F2,0(R4)
+	ADD $16,R4,R4
+	ADD $16,R5,R5
+	ADD $16,R6,R6
+	SUB $2,R0,R0
+	CMP $1,R0
 	BLT finish
-	CMP $2, R0
+	CMP $2,R0
 	BLT tail
-	SUB $1, R1, R1
-	CMP $0, R1
+	SUB $1,R1,R1
+	CMP $0,R1
 	BGE single
 	B blocks
 finish:
-	CMP $0, R0
+	CMP $0,R0
 	BGE done
-	MOVD 0(R3), R4
-	ADD $2, R0, R2
+	MOVD 0(R3),R4
+	ADD $2,R0,R2
 copy4:
-	SUB $1, R2, R2
-	ADD R2<<3, R3, R13
-	FMOVD 16(R13), F0
-	ADD R2<<3, R4, R13
-	FMOVD F0, 0(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<3,R3,R13
+	FMOVD 16(R13),F0
+	ADD R2<<3,R4,R13
+	FMOVD F0,0(R13)
+	CMP $1,R2
 	BGE copy4
 done:
 	RET
 rare2:
-	MOVZ $4, R1
-	FMOVQ 96(R12), F1
-	WORD $0x6ee01c22 // bif v2.16b, v1.16b, v0.16b
+	MOVZ $4,R1
+	FMOVQ 96(R12),F1
+	bif_16b(2,1,0)
 	B usual3
 
-#define AT(offset, word) DATA DivRoundedF64ToPositiveInf<>+offset(SB)/8, $word
-AT(0,0x0); AT(8,0x0); AT(16,0x1); AT(24,0x1)
-AT(32,0x6b0000000000000); AT(40,0x6b0000000000000); AT(48,0x4350000000000000); AT(56,0x4350000000000000)
-AT(64,0x3ff0000000000000); AT(72,0x3ff0000000000000); AT(80,0x3fe8000000000000); AT(88,0x3fe8000000000000)
-AT(96,0x7ff8000000000000); AT(104,0x7ff8000000000000)
-#undef AT
-GLOBL DivRoundedF64ToPositiveInf<>(SB), RODATA|NOPTR, $112
+#define SYMBOL DivRoundedF64ToPositiveInf<>
+PAIRS(0,0x0,0x1)
+PAIRS(32,0x6b0000000000000,0x4350000000000000)
+PAIRS(64,0x3ff0000000000000,0x3fe8000000000000)
+ONE(96,0x7ff8000000000000)
+ONE(104,0x7ff8000000000000)
+GLOBL SYMBOL(SB),RODATA|NOPTR,$112
+#undef SYMBOL

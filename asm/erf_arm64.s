@@ -4,702 +4,709 @@
 
 #include "textflag.h"
 
-TEXT ·ErfF32NEON(SB), $144-24
-	MOVD dst+0(FP), R4
-	MOVD x+8(FP), R5
-	MOVD count+16(FP), R0
-	ADD $16, RSP, R3
-	MOVD $ErfF32<>(SB), R12
+#define ONE(at,a) DATA SYMBOL+at(SB)/8,$a
+#define FOUR(at,a,b,c,d) ONE(at,a); ONE(at+8,b); ONE(at+16,c); ONE(at+24,d)
+#define PAIRS(at,a,b) FOUR(at,a,a,b,b)
+#include "macros_arm64.h"
+
+TEXT ·ErfF32NEON(SB),$144-24
+	MOVD dst+0(FP),R4
+	MOVD x+8(FP),R5
+	MOVD count+16(FP),R0
+	ADD $16,RSP,R3
+	MOVD $ErfF32<>(SB),R12
 blocks:
-	CMP $12, R0
+	CMP $12,R0
 	BLT singles
 block:
-	FMOVQ 0(R5), F0
-	FMOVQ 16(R5), F1
-	FMOVQ 32(R5), F2
-	WORD $0x4e22e443 // fcmeq v3.4s, v2.4s, v2.4s
-	WORD $0x6e205863 // mvn v3.16b, v3.16b
-	WORD $0x4e20e404 // fcmeq v4.4s, v0.4s, v0.4s
-	WORD $0x4e21e425 // fcmeq v5.4s, v1.4s, v1.4s
-	WORD $0x4e251c84 // and v4.16b, v4.16b, v5.16b
-	WORD $0x6e205884 // mvn v4.16b, v4.16b
-	WORD $0x4ea31c83 // orr v3.16b, v4.16b, v3.16b
-	WORD $0x6ea3a47c // umaxp v28.4s, v3.4s, v3.4s
-	FMOVD F28, R15
-	CBNZ R15, leave
-	WORD $0x4ea0f803 // fabs v3.4s, v0.4s
-	WORD $0x4ea0f824 // fabs v4.4s, v1.4s
-	WORD $0x4ea0f845 // fabs v5.4s, v2.4s
-	FMOVQ 0(R12), F6
-	WORD $0x6ea3e4c7 // fcmgt v7.4s, v6.4s, v3.4s
-	WORD $0x6ee71cc3 // bif v3.16b, v6.16b, v7.16b
-	WORD $0x6ea4e4c7 // fcmgt v7.4s, v6.4s, v4.4s
-	WORD $0x6ee71cc4 // bif v4.16b, v6.16b, v7.16b
-	WORD $0x6ea5e4c7 // fcmgt v7.4s, v6.4s, v5.4s
-	WORD $0x6ea71ca6 // bit v6.16b, v5.16b, v7.16b
-	FMOVQ 16(R12), F5
-	FMOVQ 32(R12), F7
-	WORD $0x4e25cc67 // fmla v7.4s, v3.4s, v5.4s
-	FMOVQ 32(R12), F8
-	WORD $0x4e25cc88 // fmla v8.4s, v4.4s, v5.4s
-	FMOVQ 32(R12), F9
-	WORD $0x4e25ccc9 // fmla v9.4s, v6.4s, v5.4s
-	WORD $0x6f2c04e5 // ushr v5.4s, v7.4s, #20
-	WORD $0x6f2c0507 // ushr v7.4s, v8.4s, #20
-	WORD $0x6f2c0528 // ushr v8.4s, v9.4s, #20
-	WORD $0x4f2454a5 // shl v5.4s, v5.4s, #4
-	FMOVQ 48(R12), F9
-	WORD $0x4e291ca5 // and v5.16b, v5.16b, v9.16b
-	VMOV V5.S[0], R19
-	ADD R12, R19, R19
-	FMOVQ 64(R19), F10
-	VMOV V5.S[2], R20
-	ADD R12, R20, R20
-	FMOVQ 64(R20), F11
-	WORD $0x4e8b394c // zip1 v12.4s, v10.4s, v11.4s
-	VMOV V5.S[1], R21
-	ADD R12, R21, R21
-	FMOVQ 64(R21), F13
-	VMOV V5.S[3], R22
-	ADD R12, R22, R22
-	FMOVQ 64(R22), F14
-	WORD $0x4e8e39af // zip1 v15.4s, v13.4s, v14.4s
-	WORD $0x4e8f3990 // zip1 v16.4s, v12.4s, v15.4s
-	WORD $0x4f2454e7 // shl v7.4s, v7.4s, #4
-	WORD $0x4e291ce7 // and v7.16b, v7.16b, v9.16b
-	VMOV V7.S[0], R23
-	ADD R12, R23, R23
-	FMOVQ 64(R23), F17
-	VMOV V7.S[2], R24
-	ADD R12, R24, R24
-	FMOVQ 64(R24), F18
-	WORD $0x4e923a33 // zip1 v19.4s, v17.4s, v18.4s
-	VMOV V7.S[1], R25
-	ADD R12, R25, R25
-	FMOVQ 64(R25), F20
-	VMOV V7.S[3], R26
-	ADD R12, R26, R26
-	FMOVQ 64(R26), F21
-	WORD $0x4e953a96 // zip1 v22.4s, v20.4s, v21.4s
-	WORD $0x4e963a77 // zip1 v23.4s, v19.4s, v22.4s
-	WORD $0x4f245508 // shl v8.4s, v8.4s, #4
-	WORD $0x4e291d08 // and v8.16b, v8.16b, v9.16b
-	VMOV V8.S[0], R19
-	ADD R12, R19, R19
-	FMOVQ 64(R19), F9
-	VMOV V8.S[2], R20
-	ADD R12, R20, R20
-	FMOVQ 64(R20), F24
-	WORD $0x4e983939 // zip1 v25.4s, v9.4s, v24.4s
-	VMOV V8.S[1], R21
-	ADD R12, R21, R21
-	FMOVQ 64(R21), F26
-	VMOV V8.S[3], R22
-	ADD R12, R22, R22
-	FMOVQ 64(R22), F27
-	FMOVQ F2, 48(R3)
-	WORD $0x4e9b3b42 // zip1 v2.4s, v26.4s, v27.4s
-	FMOVQ F1, 64(R3)
-	WORD $0x4e823b21 // zip1 v1.4s, v25.4s, v2.4s
-	WORD $0x4eb0d470 // fsub v16.4s, v3.4s, v16.4s
-	WORD $0x4eb7d497 // fsub v23.4s, v4.4s, v23.4s
-	WORD $0x4ea1d4c1 // fsub v1.4s, v6.4s, v1.4s
-	WORD $0x4e8f798c // zip2 v12.4s, v12.4s, v15.4s
-	WORD $0x4e967a6f // zip2 v15.4s, v19.4s, v22.4s
-	WORD $0x4e827b22 // zip2 v2.4s, v25.4s, v2.4s
-	WORD $0x4e8b794a // zip2 v10.4s, v10.4s, v11.4s
-	WORD $0x4e8e79ab // zip2 v11.4s, v13.4s, v14.4s
-	WORD $0x4e8b394d // zip1 v13.4s, v10.4s, v11.4s
-	WORD $0x4e927a2e // zip2 v14.4s, v17.4s, v18.4s
-	WORD $0x4e957a91 // zip2 v17.4s, v20.4s, v21.4s
-	WORD $0x4e9139d2 // zip1 v18.4s, v14.4s, v17.4s
-	WORD $0x4e987929 // zip2 v9.4s, v9.4s, v24.4s
-	WORD $0x4e9b7b53 // zip2 v19.4s, v26.4s, v27.4s
-	WORD $0x4e933934 // zip1 v20.4s, v9.4s, v19.4s
-	WORD $0x4e30cd8d // fmla v13.4s, v12.4s, v16.4s
-	WORD $0x4e37cdf2 // fmla v18.4s, v15.4s, v23.4s
-	WORD $0x4e21cc54 // fmla v20.4s, v2.4s, v1.4s
-	WORD $0x4e8b7942 // zip2 v2.4s, v10.4s, v11.4s
-	WORD $0x4e9179ca // zip2 v10.4s, v14.4s, v17.4s
-	WORD $0x4e937929 // zip2 v9.4s, v9.4s, v19.4s
-	WORD $0x4e30cda2 // fmla v2.4s, v13.4s, v16.4s
-	WORD $0x4e37ce4a // fmla v10.4s, v18.4s, v23.4s
-	WORD $0x4e21ce89 // fmla v9.4s, v20.4s, v1.4s
-	VMOV V5.S[0], R23
-	ADD R12, R23, R23
-	FMOVQ 576(R23), F11
-	VMOV V5.S[2], R24
-	ADD R12, R24, R24
-	FMOVQ 576(R24), F12
-	WORD $0x4e8c396d // zip1 v13.4s, v11.4s, v12.4s
-	VMOV V5.S[1], R25
-	ADD R12, R25, R25
-	FMOVQ 576(R25), F14
-	VMOV V5.S[3], R26
-	ADD R12, R26, R26
-	FMOVQ 576(R26), F5
-	WORD $0x4e8539cf // zip1 v15.4s, v14.4s, v5.4s
-	WORD $0x4e8f39b1 // zip1 v17.4s, v13.4s, v15.4s
-	VMOV V7.S[0], R19
-	ADD R12, R19, R19
-	FMOVQ 576(R19), F18
-	VMOV V7.S[2], R20
-	ADD R12, R20, R20
-	FMOVQ 576(R20), F19
-	WORD $0x4e933a54 // zip1 v20.4s, v18.4s, v19.4s
-	VMOV V7.S[1], R21
-	ADD R12, R21, R21
-	FMOVQ 576(R21), F21
-	VMOV V7.S[3], R22
-	ADD R12, R22, R22
-	FMOVQ 576(R22), F7
-	WORD $0x4e873ab6 // zip1 v22.4s, v21.4s, v7.4s
-	WORD $0x4e963a98 // zip1 v24.4s, v20.4s, v22.4s
-	VMOV V8.S[0], R23
-	ADD R12, R23, R23
-	FMOVQ 576(R23), F25
-	VMOV V8.S[2], R24
-	ADD R12, R24, R24
-	FMOVQ 576(R24), F26
-	WORD $0x4e9a3b3b // zip1 v27.4s, v25.4s, v26.4s
-	FMOVQ F0, 80(R3)
-	VMOV V8.S[1], R25
-	ADD R12, R25, R25
-	FMOVQ 576(R25), F0
-	VMOV V8.S[3], R26
-	ADD R12, R26, R26
-	FMOVQ 576(R26), F8
-	FMOVQ F25, 96(R3)
-	WORD $0x4e883819 // zip1 v25.4s, v0.4s, v8.4s
-	FMOVQ F0, 112(R3)
-	WORD $0x4e993b60 // zip1 v0.4s, v27.4s, v25.4s
-	WORD $0x4e30cc51 // fmla v17.4s, v2.4s, v16.4s
-	WORD $0x4e37cd58 // fmla v24.4s, v10.4s, v23.4s
-	WORD $0x4e21cd20 // fmla v0.4s, v9.4s, v1.4s
-	WORD $0x4e8f79a2 // zip2 v2.4s, v13.4s, v15.4s
-	WORD $0x4e967a89 // zip2 v9.4s, v20.4s, v22.4s
-	WORD $0x4e997b6a // zip2 v10.4s, v27.4s, v25.4s
-	WORD $0x4e30ce22 // fmla v2.4s, v17.4s, v16.4s
-	WORD $0x4e37cf09 // fmla v9.4s, v24.4s, v23.4s
-	WORD $0x4e21cc0a // fmla v10.4s, v0.4s, v1.4s
-	WORD $0x4e23e600 // fcmeq v0.4s, v16.4s, v3.4s
-	WORD $0x4e24e6ed // fcmeq v13.4s, v23.4s, v4.4s
-	WORD $0x4e26e42f // fcmeq v15.4s, v1.4s, v6.4s
-	WORD $0x4e8c796b // zip2 v11.4s, v11.4s, v12.4s
-	WORD $0x4e8579c5 // zip2 v5.4s, v14.4s, v5.4s
-	WORD $0x4e853965 // zip1 v5.4s, v11.4s, v5.4s
-	WORD $0x4e937a4b // zip2 v11.4s, v18.4s, v19.4s
-	WORD $0x4e877aa7 // zip2 v7.4s, v21.4s, v7.4s
-	WORD $0x4e873967 // zip1 v7.4s, v11.4s, v7.4s
-	FMOVQ 96(R3), F11
-	WORD $0x4e9a796b // zip2 v11.4s, v11.4s, v26.4s
-	FMOVQ 112(R3), F12
-	WORD $0x4e887988 // zip2 v8.4s, v12.4s, v8.4s
-	WORD $0x4e883968 // zip1 v8.4s, v11.4s, v8.4s
-	WORD $0x6ea01c65 // bit v5.16b, v3.16b, v0.16b
-	WORD $0x6ead1c87 // bit v7.16b, v4.16b, v13.16b
-	WORD $0x6eaf1cc8 // bit v8.16b, v6.16b, v15.16b
-	WORD $0x4e22ce05 // fmla v5.4s, v16.4s, v2.4s
-	WORD $0x4e29cee7 // fmla v7.4s, v23.4s, v9.4s
-	WORD $0x4e2acc28 // fmla v8.4s, v1.4s, v10.4s
-	FMOVQ 1088(R12), F0
-	FMOVQ 80(R3), F1
-	WORD $0x6ea01c25 // bit v5.16b, v1.16b, v0.16b
-	FMOVQ 64(R3), F1
-	WORD $0x6ea01c27 // bit v7.16b, v1.16b, v0.16b
-	FMOVQ 48(R3), F1
-	WORD $0x6ea01c28 // bit v8.16b, v1.16b, v0.16b
-	FMOVQ F5, 0(R4)
-	FMOVQ F7, 16(R4)
-	FMOVQ F8, 32(R4)
+	FMOVQ 0(R5),F0
+	FMOVQ 16(R5),F1
+	FMOVQ 32(R5),F2
+	fcmeq_4s(3,2,2)
+	mvn_16b(3,3)
+	fcmeq_4s(4,0,0)
+	fcmeq_4s(5,1,1)
+	and_16b(4,4,5)
+	mvn_16b(4,4)
+	orr_16b(3,4,3)
+	umaxp_4s(28,3,3)
+	FMOVD F28,R15
+	CBNZ R15,leave
+	fabs_4s(3,0)
+	fabs_4s(4,1)
+	fabs_4s(5,2)
+	FMOVQ 0(R12),F6
+	fcmgt_4s(7,6,3)
+	bif_16b(3,6,7)
+	fcmgt_4s(7,6,4)
+	bif_16b(4,6,7)
+	fcmgt_4s(7,6,5)
+	bit_16b(6,5,7)
+	FMOVQ 16(R12),F5
+	FMOVQ 32(R12),F7
+	fmla_4s(7,3,5)
+	FMOVQ 32(R12),F8
+	fmla_4s(8,4,5)
+	FMOVQ 32(R12),F9
+	fmla_4s(9,6,5)
+	ushr_4s(5,7,20)
+	ushr_4s(7,8,20)
+	ushr_4s(8,9,20)
+	shl_4s(5,5,4)
+	FMOVQ 48(R12),F9
+	and_16b(5,5,9)
+	VMOV V5.S[0],R19
+	ADD R12,R19,R19
+	FMOVQ 64(R19),F10
+	VMOV V5.S[2],R20
+	ADD R12,R20,R20
+	FMOVQ 64(R20),F11
+	zip1_4s(12,10,11)
+	VMOV V5.S[1],R21
+	ADD R12,R21,R21
+	FMOVQ 64(R21),F13
+	VMOV V5.S[3],R22
+	ADD R12,R22,R22
+	FMOVQ 64(R22),F14
+	zip1_4s(15,13,14)
+	zip1_4s(16,12,15)
+	shl_4s(7,7,4)
+	and_16b(7,7,9)
+	VMOV V7.S[0],R23
+	ADD R12,R23,R23
+	FMOVQ 64(R23),F17
+	VMOV V7.S[2],R24
+	ADD R12,R24,R24
+	FMOVQ 64(R24),F18
+	zip1_4s(19,17,18)
+	VMOV V7.S[1],R25
+	ADD R12,R25,R25
+	FMOVQ 64(R25),F20
+	VMOV V7.S[3],R26
+	ADD R12,R26,R26
+	FMOVQ 64(R26),F21
+	zip1_4s(22,20,21)
+	zip1_4s(23,19,22)
+	shl_4s(8,8,4)
+	and_16b(8,8,9)
+	VMOV V8.S[0],R19
+	ADD R12,R19,R19
+	FMOVQ 64(R19),F9
+	VMOV V8.S[2],R20
+	ADD R12,R20,R20
+	FMOVQ 64(R20),F24
+	zip1_4s(25,9,24)
+	VMOV V8.S[1],R21
+	ADD R12,R21,R21
+	FMOVQ 64(R21),F26
+	VMOV V8.S[3],R22
+	ADD R12,R22,R22
+	FMOVQ 64(R22),F27
+	FMOVQ F2,48(R3)
+	zip1_4s(2,26,27)
+	FMOVQ F1,64(R3)
+	zip1_4s(1,25,2)
+	fsub_4s(16,3,16)
+	fsub_4s(23,4,23)
+	fsub_4s(1,6,1)
+	zip2_4s(12,12,15)
+	zip2_4s(15,19,22)
+	zip2_4s(2,25,2)
+	zip2_4s(10,10,11)
+	zip2_4s(11,13,14)
+	zip1_4s(13,10,11)
+	zip2_4s(14,17,18)
+	zip2_4s(17,20,21)
+	zip1_4s(18,14,17)
+	zip2_4s(9,9,24)
+	zip2_4s(19,26,27)
+	zip1_4s(20,9,19)
+	fmla_4s(13,12,16)
+	fmla_4s(18,15,23)
+	fmla_4s(20,2,1)
+	zip2_4s(2,10,11)
+	zip2_4s(10,14,17)
+	zip2_4s(9,9,19)
+	fmla_4s(2,13,16)
+	fmla_4s(10,18,23)
+	fmla_4s(9,20,1)
+	VMOV V5.S[0],R23
+	ADD R12,R23,R23
+	FMOVQ 576(R23),F11
+	VMOV V5.S[2],R24
+	ADD R12,R24,R24
+	FMOVQ 576(R24),F12
+	zip1_4s(13,11,12)
+	VMOV V5.S[1],R25
+	ADD R12,R25,R25
+	FMOVQ 576(R25),F14
+	VMOV V5.S[3],R26
+	ADD R12,R26,R26
+	FMOVQ 576(R26),F5
+	zip1_4s(15,14,5)
+	zip1_4s(17,13,15)
+	VMOV V7.S[0],R19
+	ADD R12,R19,R19
+	FMOVQ 576(R19),F18
+	VMOV V7.S[2],R20
+	ADD R12,R20,R20
+	FMOVQ 576(R20),F19
+	zip1_4s(20,18,19)
+	VMOV V7.S[1],R21
+	ADD R12,R21,R21
+	FMOVQ 576(R21),F21
+	VMOV V7.S[3],R22
+	ADD R12,R22,R22
+	FMOVQ 576(R22),F7
+	zip1_4s(22,21,7)
+	zip1_4s(24,20,22)
+	VMOV V8.S[0],R23
+	ADD R12,R23,R23
+	FMOVQ 576(R23),F25
+	VMOV V8.S[2],R24
+	ADD R12,R24,R24
+	FMOVQ 576(R24),F26
+	zip1_4s(27,25,26)
+	FMOVQ F0,80(R3)
+	VMOV V8.S[1],R25
+	ADD R12,R25,R25
+	FMOVQ 576(R25),F0
+	VMOV V8.S[3],R26
+	ADD R12,R26,R26
+	FMOVQ 576(R26),F8
+	FMOVQ F25,96(R3)
+	zip1_4s(25,0,8)
+	FMOVQ F0,112(R3)
+	zip1_4s(0,27,25)
+	fmla_4s(17,2,16)
+	fmla_4s(24,10,23)
+	fmla_4s(0,9,1)
+	zip2_4s(2,13,15)
+	zip2_4s(9,20,22)
+	zip2_4s(10,27,25)
+	fmla_4s(2,17,16)
+	fmla_4s(9,24,23)
+	fmla_4s(10,0,1)
+	fcmeq_4s(0,16,3)
+	fcmeq_4s(13,23,4)
+	fcmeq_4s(15,1,6)
+	zip2_4s(11,11,12)
+	zip2_4s(5,14,5)
+	zip1_4s(5,11,5)
+	zip2_4s(11,18,19)
+	zip2_4s(7,21,7)
+	zip1_4s(7,11,7)
+	FMOVQ 96(R3),F11
+	zip2_4s(11,11,26)
+	FMOVQ 112(R3),F12
+	zip2_4s(8,12,8)
+	zip1_4s(8,11,8)
+	bit_16b(5,3,0)
+	bit_16b(7,4,13)
+	bit_16b(8,6,15)
+	fmla_4s(5,16,2)
+	fmla_4s(7,23,9)
+	fmla_4s(8,1,10)
+	FMOVQ 1088(R12),F0
+	FMOVQ 80(R3),F1
+	bit_16b(5,1,0)
+	FMOVQ 64(R3),F1
+	bit_16b(7,1,0)
+	FMOVQ 48(R3),F1
+	bit_16b(8,1,0)
+	FMOVQ F5,0(R4)
+	FMOVQ F7,16(R4)
+	FMOVQ F8,32(R4)
 next:
-	ADD $48, R4, R4
-	ADD $48, R5, R5
-	SUB $12, R0, R0
-	CMP $12, R0
+	ADD $48,R4,R4
+	ADD $48,R5,R5
+	SUB $12,R0,R0
+	CMP $12,R0
 	BGE block
 leave:
 singles:
-	CMP $1, R0
+	CMP $1,R0
 	BLT done
-	MOVZ $3, R1
-	CMP $4, R0
+	MOVZ $3,R1
+	CMP $4,R0
 	BGE single
 tail:
-	MOVD R4, 0(R3)
-	FMOVQ 1104(R12), F0
-	FMOVQ F0, 32(R3)
-	ADD $0, R0, R2
+	MOVD R4,0(R3)
+	FMOVQ 1104(R12),F0
+	FMOVQ F0,32(R3)
+	ADD $0,R0,R2
 copy1:
-	SUB $1, R2, R2
-	ADD R2<<2, R5, R13
-	FMOVS 0(R13), F0
-	ADD R2<<2, R3, R13
-	FMOVS F0, 32(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<2,R5,R13
+	FMOVS 0(R13),F0
+	ADD R2<<2,R3,R13
+	FMOVS F0,32(R13)
+	CMP $1,R2
 	BGE copy1
-	ADD $16, R3, R4
-	ADD $32, R3, R5
+	ADD $16,R3,R4
+	ADD $32,R3,R5
 single:
-	FMOVQ 0(R5), F0
-	WORD $0x4ea0f801 // fabs v1.4s, v0.4s
-	FMOVQ 0(R12), F2
-	WORD $0x6ea1e443 // fcmgt v3.4s, v2.4s, v1.4s
-	WORD $0x6ea31c22 // bit v2.16b, v1.16b, v3.16b
-	FMOVQ 16(R12), F1
-	FMOVQ 32(R12), F3
-	WORD $0x4e21cc43 // fmla v3.4s, v2.4s, v1.4s
-	WORD $0x6f2c0461 // ushr v1.4s, v3.4s, #20
-	WORD $0x4f245421 // shl v1.4s, v1.4s, #4
-	FMOVQ 48(R12), F3
-	WORD $0x4e231c21 // and v1.16b, v1.16b, v3.16b
-	VMOV V1.S[0], R19
-	ADD R12, R19, R19
-	FMOVQ 64(R19), F3
-	VMOV V1.S[2], R20
-	ADD R12, R20, R20
-	FMOVQ 64(R20), F4
-	WORD $0x4e843865 // zip1 v5.4s, v3.4s, v4.4s
-	VMOV V1.S[1], R21
-	ADD R12, R21, R21
-	FMOVQ 64(R21), F6
-	VMOV V1.S[3], R22
-	ADD R12, R22, R22
-	FMOVQ 64(R22), F7
-	WORD $0x4e8738c8 // zip1 v8.4s, v6.4s, v7.4s
-	WORD $0x4e8838a9 // zip1 v9.4s, v5.4s, v8.4s
-	WORD $0x4ea9d449 // fsub v9.4s, v2.4s, v9.4s
-	WORD $0x4e8878a5 // zip2 v5.4s, v5.4s, v8.4s
-	WORD $0x4e847863 // zip2 v3.4s, v3.4s, v4.4s
-	WORD $0x4e8778c4 // zip2 v4.4s, v6.4s, v7.4s
-	WORD $0x4e843866 // zip1 v6.4s, v3.4s, v4.4s
-	WORD $0x4e29cca6 // fmla v6.4s, v5.4s, v9.4s
-	WORD $0x4e847863 // zip2 v3.4s, v3.4s, v4.4s
-	WORD $0x4e29ccc3 // fmla v3.4s, v6.4s, v9.4s
-	FMOVQ 576(R19), F4
-	FMOVQ 576(R20), F5
-	WORD $0x4e853886 // zip1 v6.4s, v4.4s, v5.4s
-	FMOVQ 576(R21), F7
-	FMOVQ 576(R22), F1
-	WORD $0x4e8138e8 // zip1 v8.4s, v7.4s, v1.4s
-	WORD $0x4e8838ca // zip1 v10.4s, v6.4s, v8.4s
-	WORD $0x4e29cc6a // fmla v10.4s, v3.4s, v9.4s
-	WORD $0x4e8878c3 // zip2 v3.4s, v6.4s, v8.4s
-	WORD $0x4e29cd43 // fmla v3.4s, v10.4s, v9.4s
-	WORD $0x4e22e526 // fcmeq v6.4s, v9.4s, v2.4s
-	WORD $0x4e857884 // zip2 v4.4s, v4.4s, v5.4s
-	WORD $0x4e8178e1 // zip2 v1.4s, v7.4s, v1.4s
-	WORD $0x4e813881 // zip1 v1.4s, v4.4s, v1.4s
-	WORD $0x6ea61c41 // bit v1.16b, v2.16b, v6.16b
-	WORD $0x4e20e402 // fcmeq v2.4s, v0.4s, v0.4s
-	WORD $0x6e205844 // mvn v4.16b, v2.16b
-	WORD $0x4e23cd21 // fmla v1.4s, v9.4s, v3.4s
-	FMOVQ 1088(R12), F3
-	WORD $0x6ea31c01 // bit v1.16b, v0.16b, v3.16b
-	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
-	FMOVD F28, R15
-	CBNZ R15, rare2
+	FMOVQ 0(R5),F0
+	fabs_4s(1,0)
+	FMOVQ 0(R12),F2
+	fcmgt_4s(3,2,1)
+	bit_16b(2,1,3)
+	FMOVQ 16(R12),F1
+	FMOVQ 32(R12),F3
+	fmla_4s(3,2,1)
+	ushr_4s(1,3,20)
+	shl_4s(1,1,4)
+	FMOVQ 48(R12),F3
+	and_16b(1,1,3)
+	VMOV V1.S[0],R19
+	ADD R12,R19,R19
+	FMOVQ 64(R19),F3
+	VMOV V1.S[2],R20
+	ADD R12,R20,R20
+	FMOVQ 64(R20),F4
+	zip1_4s(5,3,4)
+	VMOV V1.S[1],R21
+	ADD R12,R21,R21
+	FMOVQ 64(R21),F6
+	VMOV V1.S[3],R22
+	ADD R12,R22,R22
+	FMOVQ 64(R22),F7
+	zip1_4s(8,6,7)
+	zip1_4s(9,5,8)
+	fsub_4s(9,2,9)
+	zip2_4s(5,5,8)
+	zip2_4s(3,3,4)
+	zip2_4s(4,6,7)
+	zip1_4s(6,3,4)
+	fmla_4s(6,5,9)
+	zip2_4s(3,3,4)
+	fmla_4s(3,6,9)
+	FMOVQ 576(R19),F4
+	FMOVQ 576(R20),F5
+	zip1_4s(6,4,5)
+	FMOVQ 576(R21),F7
+	FMOVQ 576(R22),F1
+	zip1_4s(8,7,1)
+	zip1_4s(10,6,8)
+	fmla_4s(10,3,9)
+	zip2_4s(3,6,8)
+	fmla_4s(3,10,9)
+	fcmeq_4s(6,9,2)
+	zip2_4s(4,4,5)
+	zip2_4s(1,7,1)
+	zip1_4s(1,4,1)
+	bit_16b(1,2,6)
+	fcmeq_4s(2,0,0)
+	mvn_16b(4,2)
+	fmla_4s(1,9,3)
+	FMOVQ 1088(R12),F3
+	bit_16b(1,0,3)
+	umaxp_4s(28,4,4)
+	FMOVD F28,R15
+	CBNZ R15,rare2
 usual3:
-	FMOVQ F1, 0(R4)
-	ADD $16, R4, R4
-	ADD $16, R5, R5
-	SUB $4, R0, R0
-	CMP $1, R0
+	FMOVQ F1,0(R4)
+	ADD $16,R4,R4
+	ADD $16,R5,R5
+	SUB $4,R0,R0
+	CMP $1,R0
 	BLT finish
-	CMP $4, R0
+	CMP $4,R0
 	BLT tail
-	SUB $1, R1, R1
-	CMP $0, R1
+	SUB $1,R1,R1
+	CMP $0,R1
 	BGE single
 	B blocks
 finish:
-	CMP $0, R0
+	CMP $0,R0
 	BGE done
-	MOVD 0(R3), R4
-	ADD $4, R0, R2
+	MOVD 0(R3),R4
+	ADD $4,R0,R2
 copy4:
-	SUB $1, R2, R2
-	ADD R2<<2, R3, R13
-	FMOVS 16(R13), F0
-	ADD R2<<2, R4, R13
-	FMOVS F0, 0(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<2,R3,R13
+	FMOVS 16(R13),F0
+	ADD R2<<2,R4,R13
+	FMOVS F0,0(R13)
+	CMP $1,R2
 	BGE copy4
 done:
 	RET
 rare2:
-	MOVZ $3, R1
-	FMOVQ 1120(R12), F0
-	WORD $0x6ee21c01 // bif v1.16b, v0.16b, v2.16b
+	MOVZ $3,R1
+	FMOVQ 1120(R12),F0
+	bif_16b(1,0,2)
 	B usual3
 
-#define AT(offset, word) DATA ErfF32<>+offset(SB)/8, $word
-AT(0,0x4080000040800000); AT(8,0x4080000040800000); AT(16,0x406fd70a406fd70a); AT(24,0x406fd70a406fd70a)
-AT(32,0x3f8000003f800000); AT(40,0x3f8000003f800000); AT(48,0x1f0000001f0); AT(56,0x1f0000001f0)
-AT(64,0x3c842fb43e980175); AT(72,0xbe91340e3e13de71); AT(80,0x3d4afb213eb9a50c); AT(88,0xbe78e91b3e278042)
-AT(96,0xbccc16823edc0ae6); AT(104,0xbe49d2f73e350665); AT(112,0xbd024ceb3effe210); AT(120,0xbe16182b3e3b7266)
-AT(128,0xbd3247913f1094ee); AT(136,0xbdcaa21b3e3abd81); AT(144,0xbbd01f933f20f8c9); AT(152,0xbd593e4a3e341c24)
-AT(160,0xbcb5bda63f324bc3); AT(168,0xbbe3d2663e278e06); AT(176,0xbdbf4a643f43fcac); AT(184,0x3d13df263e15f4c2)
-AT(192,0xbd817d9b3f5d6f67); AT(200,0x3db4e72a3decf1d0); AT(208,0xbd8ae4db3f7d23c9); AT(216,0x3e0a6c913d95a860)
-AT(224,0xbd78cb4a3f902e7f); AT(232,0x3e26832a3ce23a22); AT(240,0xbd38a7c53fa1c8e4); AT(248,0x3e2b1c8dbc17b7aa)
-AT(256,0xbcdbd7c13fb2d9c0); AT(264,0x3e1eca82bd09c384); AT(272,0xbc363a273fc38318); AT(280,0x3e08f5f2bd3dbbd8)
-AT(288,0x3a9f732b3fd71215); AT(296,0x3dd4aa2abd4b538f); AT(304,0x3c13a5093fe73e5f); AT(312,0x3da2d743bd3b94b7)
-AT(320,0x3c54bbbc3ffc76d4); AT(328,0x3d5583c3bd14620c); AT(336,0x3c27ce214018b651); AT(344,0x3c5861d3bc47660c)
-AT(352,0x3bb653b540213277); AT(360,0x3bfd4bcfbc05149a); AT(368,0x3b180317402c97a7); AT(376,0x3b66d4cdbb7d4f37)
-AT(384,0x3a493e2c403f9cf3); AT(392,0x3a5591d3ba88f062); AT(400,0x395ab47f40519551); AT(408,0x3931ec17b980e3e2)
-AT(416,0x384598364062da71); AT(424,0x380584c5b854d491); AT(432,0x37170de3406f9c91); AT(440,0x370731dab74a8c04)
-AT(448,0x3c5b1f1200000000); AT(456,0xbec0a5c53bd96051); AT(464,0xbe77731c3d36c599); AT(472,0xbebf4e8c3cc795fd)
-AT(480,0x3f8b951a3da36adf); AT(488,0xbebd29943d30c6cf); AT(496,0xbf6c8eaf3de93b08); AT(504,0xbeb8ed343d839a01)
-AT(512,0x3f5a9c993e17abff); AT(520,0xbeb44a9d3da34ab0); AT(528,0x3f8682d33e397607); AT(536,0xbeae59533dc44991)
-AT(544,0xbe898b9c3e5aa20c); AT(552,0xbea720753de43b1a); AT(560,0xbf7e31153e7f3dc0); AT(568,0xbe9e47e63e02482d)
-AT(576,0x3f843f39be9d0c97); AT(584,0xbe9d0c973ea69c79); AT(592,0x3f7d4753beb7abd5); AT(600,0xbeb7abd53ec8a60f)
-AT(608,0x3f7025fabece6ade); AT(616,0xbece6ade3ee9d0db); AT(624,0x3f61050cbee0eabc); AT(632,0xbee0eabc3f053253)
-AT(640,0x3f51f9c6beed2d4f); AT(648,0xbeed2d4f3f1356a4); AT(656,0x3f42871ebef4a2fc); AT(664,0xbef4a2fc3f204a36)
-AT(672,0x3f31d75cbef7b8be); AT(680,0xbef7b8be3f2ce3ff); AT(688,0x3f20c039bef6222a); AT(696,0xbef6222a3f3896dc)
-AT(704,0x3f08b274beec7b13); AT(712,0xbeec7b133f475d92); AT(720,0x3ed94f81bed6e1f3); AT(728,0xbed6e1f33f5687e2)
-AT(736,0x3ea26fbfbeb6f8bb); AT(744,0xbeb6f8bb3f638af6); AT(752,0x3e69dae7be93ca34); AT(760,0xbe93ca343f6d1793)
-AT(768,0x3e2400febe652867); AT(776,0xbe6528673f73ac6a); AT(784,0x3de02775be2b30e0); AT(792,0xbe2b30e03f781fe9)
-AT(800,0x3d894dcfbde6b41d); AT(808,0xbde6b41d3f7b85b3); AT(816,0x3d30c1dfbd9faa08); AT(824,0xbd9faa083f7d47e6)
-AT(832,0x3cbcf088bd3a548b); AT(840,0xbd3a548b3f7ea5e4); AT(848,0x3b790507bc1484f2); AT(856,0xbc1484f23f7fcf89)
-AT(864,0x3b01f6bcbba3a964); AT(872,0xbba3a9643f7fe7e1); AT(880,0x3a4d6624bb0a7668); AT(888,0xbb0a76683f7ff708)
-AT(896,0x39176832b9e2b5fc); AT(904,0xb9e2b5fc3f7ffe7f); AT(912,0x37d05a57b8aaa2fb); AT(920,0xb8aaa2fb3f7fffc3)
-AT(928,0x36845635b76aa74c); AT(936,0xb76aa74c3f7ffff7); AT(944,0x357794afb666fe1d); AT(952,0xb666fe1d3f7ffffe)
-AT(960,0x3e0375d43577fd66); AT(968,0x3577fd6600000000); AT(976,0x3f90252ebd4dd3b7); AT(984,0xbd4dd3b73d4e1963)
-AT(992,0x3f8f840fbdb739c7); AT(1000,0xbdb739c73db8019a); AT(1008,0x3f8e924bbe01e41a); AT(1016,0xbe01e41a3e030506)
-AT(1024,0x3f8d4c63be276df1); AT(1032,0xbe276df13e29e667); AT(1040,0x3f8bc58cbe4a845b); AT(1048,0xbe4a845b3e4f0129)
-AT(1056,0x3f89ff0abe6bb514); AT(1064,0xbe6bb5143e7300c0); AT(1072,0x3f87bb65be87546a); AT(1080,0xbe87546a3e8d13ae)
-AT(1088,0x8000000080000000); AT(1096,0x8000000080000000); AT(1104,0x3f4000003f400000); AT(1112,0x3f4000003f400000)
-AT(1120,0x7fc000007fc00000); AT(1128,0x7fc000007fc00000)
-#undef AT
-GLOBL ErfF32<>(SB), RODATA|NOPTR, $1136
+#define SYMBOL ErfF32<>
+PAIRS(0,0x4080000040800000,0x406fd70a406fd70a)
+PAIRS(32,0x3f8000003f800000,0x1f0000001f0)
+FOUR(64,0x3c842fb43e980175,0xbe91340e3e13de71,0x3d4afb213eb9a50c,0xbe78e91b3e278042)
+FOUR(96,0xbccc16823edc0ae6,0xbe49d2f73e350665,0xbd024ceb3effe210,0xbe16182b3e3b7266)
+FOUR(128,0xbd3247913f1094ee,0xbdcaa21b3e3abd81,0xbbd01f933f20f8c9,0xbd593e4a3e341c24)
+FOUR(160,0xbcb5bda63f324bc3,0xbbe3d2663e278e06,0xbdbf4a643f43fcac,0x3d13df263e15f4c2)
+FOUR(192,0xbd817d9b3f5d6f67,0x3db4e72a3decf1d0,0xbd8ae4db3f7d23c9,0x3e0a6c913d95a860)
+FOUR(224,0xbd78cb4a3f902e7f,0x3e26832a3ce23a22,0xbd38a7c53fa1c8e4,0x3e2b1c8dbc17b7aa)
+FOUR(256,0xbcdbd7c13fb2d9c0,0x3e1eca82bd09c384,0xbc363a273fc38318,0x3e08f5f2bd3dbbd8)
+FOUR(288,0x3a9f732b3fd71215,0x3dd4aa2abd4b538f,0x3c13a5093fe73e5f,0x3da2d743bd3b94b7)
+FOUR(320,0x3c54bbbc3ffc76d4,0x3d5583c3bd14620c,0x3c27ce214018b651,0x3c5861d3bc47660c)
+FOUR(352,0x3bb653b540213277,0x3bfd4bcfbc05149a,0x3b180317402c97a7,0x3b66d4cdbb7d4f37)
+FOUR(384,0x3a493e2c403f9cf3,0x3a5591d3ba88f062,0x395ab47f40519551,0x3931ec17b980e3e2)
+FOUR(416,0x384598364062da71,0x380584c5b854d491,0x37170de3406f9c91,0x370731dab74a8c04)
+FOUR(448,0x3c5b1f1200000000,0xbec0a5c53bd96051,0xbe77731c3d36c599,0xbebf4e8c3cc795fd)
+FOUR(480,0x3f8b951a3da36adf,0xbebd29943d30c6cf,0xbf6c8eaf3de93b08,0xbeb8ed343d839a01)
+FOUR(512,0x3f5a9c993e17abff,0xbeb44a9d3da34ab0,0x3f8682d33e397607,0xbeae59533dc44991)
+FOUR(544,0xbe898b9c3e5aa20c,0xbea720753de43b1a,0xbf7e31153e7f3dc0,0xbe9e47e63e02482d)
+FOUR(576,0x3f843f39be9d0c97,0xbe9d0c973ea69c79,0x3f7d4753beb7abd5,0xbeb7abd53ec8a60f)
+FOUR(608,0x3f7025fabece6ade,0xbece6ade3ee9d0db,0x3f61050cbee0eabc,0xbee0eabc3f053253)
+FOUR(640,0x3f51f9c6beed2d4f,0xbeed2d4f3f1356a4,0x3f42871ebef4a2fc,0xbef4a2fc3f204a36)
+FOUR(672,0x3f31d75cbef7b8be,0xbef7b8be3f2ce3ff,0x3f20c039bef6222a,0xbef6222a3f3896dc)
+FOUR(704,0x3f08b274beec7b13,0xbeec7b133f475d92,0x3ed94f81bed6e1f3,0xbed6e1f33f5687e2)
+FOUR(736,0x3ea26fbfbeb6f8bb,0xbeb6f8bb3f638af6,0x3e69dae7be93ca34,0xbe93ca343f6d1793)
+FOUR(768,0x3e2400febe652867,0xbe6528673f73ac6a,0x3de02775be2b30e0,0xbe2b30e03f781fe9)
+FOUR(800,0x3d894dcfbde6b41d,0xbde6b41d3f7b85b3,0x3d30c1dfbd9faa08,0xbd9faa083f7d47e6)
+FOUR(832,0x3cbcf088bd3a548b,0xbd3a548b3f7ea5e4,0x3b790507bc1484f2,0xbc1484f23f7fcf89)
+FOUR(864,0x3b01f6bcbba3a964,0xbba3a9643f7fe7e1,0x3a4d6624bb0a7668,0xbb0a76683f7ff708)
+FOUR(896,0x39176832b9e2b5fc,0xb9e2b5fc3f7ffe7f,0x37d05a57b8aaa2fb,0xb8aaa2fb3f7fffc3)
+FOUR(928,0x36845635b76aa74c,0xb76aa74c3f7ffff7,0x357794afb666fe1d,0xb666fe1d3f7ffffe)
+FOUR(960,0x3e0375d43577fd66,0x3577fd6600000000,0x3f90252ebd4dd3b7,0xbd4dd3b73d4e1963)
+FOUR(992,0x3f8f840fbdb739c7,0xbdb739c73db8019a,0x3f8e924bbe01e41a,0xbe01e41a3e030506)
+FOUR(1024,0x3f8d4c63be276df1,0xbe276df13e29e667,0x3f8bc58cbe4a845b,0xbe4a845b3e4f0129)
+FOUR(1056,0x3f89ff0abe6bb514,0xbe6bb5143e7300c0,0x3f87bb65be87546a,0xbe87546a3e8d13ae)
+PAIRS(1088,0x8000000080000000,0x3f4000003f400000)
+ONE(1120,0x7fc000007fc00000)
+ONE(1128,0x7fc000007fc00000)
+GLOBL SYMBOL(SB),RODATA|NOPTR,$1136
+#undef SYMBOL
 
-TEXT ·ErfF64NEON(SB), $64-24
-	MOVD dst+0(FP), R4
-	MOVD x+8(FP), R5
-	MOVD count+16(FP), R0
-	ADD $16, RSP, R3
-	MOVD $ErfF64<>(SB), R12
+TEXT ·ErfF64NEON(SB),$64-24
+	MOVD dst+0(FP),R4
+	MOVD x+8(FP),R5
+	MOVD count+16(FP),R0
+	ADD $16,RSP,R3
+	MOVD $ErfF64<>(SB),R12
 blocks:
-	CMP $4, R0
+	CMP $4,R0
 	BLT singles
-	FMOVQ 0(R12), F27
-	FMOVQ 16(R12), F26
-	FMOVQ 32(R12), F25
-	FMOVQ 48(R12), F24
-	FMOVQ 64(R12), F23
+	FMOVQ 0(R12),F27
+	FMOVQ 16(R12),F26
+	FMOVQ 32(R12),F25
+	FMOVQ 48(R12),F24
+	FMOVQ 64(R12),F23
 block:
-	FMOVQ 0(R5), F0
-	FMOVQ 16(R5), F1
-	WORD $0x4e60e402 // fcmeq v2.2d, v0.2d, v0.2d
-	WORD $0x4e61e423 // fcmeq v3.2d, v1.2d, v1.2d
-	WORD $0x4e231c42 // and v2.16b, v2.16b, v3.16b
-	WORD $0x6e205842 // mvn v2.16b, v2.16b
-	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
-	FMOVD F28, R15
-	CBNZ R15, leave
-	WORD $0x4ee0f802 // fabs v2.2d, v0.2d
-	WORD $0x4ee0f823 // fabs v3.2d, v1.2d
-	WORD $0x6ee2e764 // fcmgt v4.2d, v27.2d, v2.2d
-	WORD $0x6ee41f62 // bif v2.16b, v27.16b, v4.16b
-	WORD $0x6ee3e764 // fcmgt v4.2d, v27.2d, v3.2d
-	WORD $0x6ee41f63 // bif v3.16b, v27.16b, v4.16b
-	VMOV V25.B16, V4.B16
-	WORD $0x4e7acc44 // fmla v4.2d, v2.2d, v26.2d
-	VMOV V25.B16, V5.B16
-	WORD $0x4e7acc65 // fmla v5.2d, v3.2d, v26.2d
-	WORD $0x6f4f0484 // ushr v4.2d, v4.2d, #49
-	WORD $0x6f4f04a5 // ushr v5.2d, v5.2d, #49
-	WORD $0x4f445484 // shl v4.2d, v4.2d, #4
-	WORD $0x4e381c84 // and v4.16b, v4.16b, v24.16b
-	VMOV V4.S[0], R19
-	ADD R12, R19, R19
-	FMOVQ 80(R19), F6
-	VMOV V4.S[2], R20
-	ADD R12, R20, R20
-	FMOVQ 80(R20), F7
-	WORD $0x4ec738c8 // zip1 v8.2d, v6.2d, v7.2d
-	WORD $0x4f4454a5 // shl v5.2d, v5.2d, #4
-	WORD $0x4e381ca5 // and v5.16b, v5.16b, v24.16b
-	VMOV V5.S[0], R21
-	ADD R12, R21, R21
-	FMOVQ 80(R21), F9
-	VMOV V5.S[2], R22
-	ADD R12, R22, R22
-	FMOVQ 80(R22), F10
-	WORD $0x4eca392b // zip1 v11.2d, v9.2d, v10.2d
-	WORD $0x4ee8d448 // fsub v8.2d, v2.2d, v8.2d
-	WORD $0x4eebd46b // fsub v11.2d, v3.2d, v11.2d
-	WORD $0x4ec778c6 // zip2 v6.2d, v6.2d, v7.2d
-	WORD $0x4eca7927 // zip2 v7.2d, v9.2d, v10.2d
-	FMOVQ 336(R19), F9
-	FMOVQ 336(R20), F10
-	WORD $0x4eca392c // zip1 v12.2d, v9.2d, v10.2d
-	FMOVQ 336(R21), F13
-	FMOVQ 336(R22), F14
-	WORD $0x4ece39af // zip1 v15.2d, v13.2d, v14.2d
-	WORD $0x4e68cccc // fmla v12.2d, v6.2d, v8.2d
-	WORD $0x4e6bccef // fmla v15.2d, v7.2d, v11.2d
-	WORD $0x4eca7926 // zip2 v6.2d, v9.2d, v10.2d
-	WORD $0x4ece79a7 // zip2 v7.2d, v13.2d, v14.2d
-	WORD $0x4e68cd86 // fmla v6.2d, v12.2d, v8.2d
-	WORD $0x4e6bcde7 // fmla v7.2d, v15.2d, v11.2d
-	FMOVQ 592(R19), F9
-	FMOVQ 592(R20), F10
-	WORD $0x4eca392c // zip1 v12.2d, v9.2d, v10.2d
-	FMOVQ 592(R21), F13
-	FMOVQ 592(R22), F14
-	WORD $0x4ece39af // zip1 v15.2d, v13.2d, v14.2d
-	WORD $0x4e68cccc // fmla v12.2d, v6.2d, v8.2d
-	WORD $0x4e6bccef // fmla v15.2d, v7.2d, v11.2d
-	WORD $0x4eca7926 // zip2 v6.2d, v9.2d, v10.2d
-	WORD $0x4ece79a7 // zip2 v7.2d, v13.2d, v14.2d
-	WORD $0x4e68cd86 // fmla v6.2d, v12.2d, v8.2d
-	WORD $0x4e6bcde7 // fmla v7.2d, v15.2d, v11.2d
-	FMOVQ 848(R19), F9
-	FMOVQ 848(R20), F10
-	WORD $0x4eca392c // zip1 v12.2d, v9.2d, v10.2d
-	FMOVQ 848(R21), F13
-	FMOVQ 848(R22), F14
-	WORD $0x4ece39af // zip1 v15.2d, v13.2d, v14.2d
-	WORD $0x4e68cccc // fmla v12.2d, v6.2d, v8.2d
-	WORD $0x4e6bccef // fmla v15.2d, v7.2d, v11.2d
-	WORD $0x4eca7926 // zip2 v6.2d, v9.2d, v10.2d
-	WORD $0x4ece79a7 // zip2 v7.2d, v13.2d, v14.2d
-	WORD $0x4e68cd86 // fmla v6.2d, v12.2d, v8.2d
-	WORD $0x4e6bcde7 // fmla v7.2d, v15.2d, v11.2d
-	FMOVQ 1104(R19), F9
-	FMOVQ 1104(R20), F10
-	WORD $0x4eca392c // zip1 v12.2d, v9.2d, v10.2d
-	FMOVQ 1104(R21), F13
-	FMOVQ 1104(R22), F14
-	WORD $0x4ece39af // zip1 v15.2d, v13.2d, v14.2d
-	WORD $0x4e68cccc // fmla v12.2d, v6.2d, v8.2d
-	WORD $0x4e6bccef // fmla v15.2d, v7.2d, v11.2d
-	WORD $0x4eca7926 // zip2 v6.2d, v9.2d, v10.2d
-	WORD $0x4ece79a7 // zip2 v7.2d, v13.2d, v14.2d
-	WORD $0x4e68cd86 // fmla v6.2d, v12.2d, v8.2d
-	WORD $0x4e6bcde7 // fmla v7.2d, v15.2d, v11.2d
-	FMOVQ 1360(R19), F9
-	FMOVQ 1360(R20), F10
-	WORD $0x4eca392c // zip1 v12.2d, v9.2d, v10.2d
-	FMOVQ 1360(R21), F13
-	FMOVQ 1360(R22), F14
-	WORD $0x4ece39af // zip1 v15.2d, v13.2d, v14.2d
-	WORD $0x4e68cccc // fmla v12.2d, v6.2d, v8.2d
-	WORD $0x4e6bccef // fmla v15.2d, v7.2d, v11.2d
-	WORD $0x4eca7926 // zip2 v6.2d, v9.2d, v10.2d
-	WORD $0x4ece79a7 // zip2 v7.2d, v13.2d, v14.2d
-	WORD $0x4e68cd86 // fmla v6.2d, v12.2d, v8.2d
-	WORD $0x4e6bcde7 // fmla v7.2d, v15.2d, v11.2d
-	FMOVQ 1616(R19), F9
-	FMOVQ 1616(R20), F4
-	WORD $0x4ec4392a // zip1 v10.2d, v9.2d, v4.2d
-	FMOVQ 1616(R21), F12
-	FMOVQ 1616(R22), F5
-	WORD $0x4ec5398d // zip1 v13.2d, v12.2d, v5.2d
-	WORD $0x4e68ccca // fmla v10.2d, v6.2d, v8.2d
-	WORD $0x4e6bcced // fmla v13.2d, v7.2d, v11.2d
-	WORD $0x4e62e506 // fcmeq v6.2d, v8.2d, v2.2d
-	WORD $0x4e63e567 // fcmeq v7.2d, v11.2d, v3.2d
-	WORD $0x4ec47924 // zip2 v4.2d, v9.2d, v4.2d
-	WORD $0x4ec57985 // zip2 v5.2d, v12.2d, v5.2d
-	WORD $0x6ea61c44 // bit v4.16b, v2.16b, v6.16b
-	WORD $0x6ea71c65 // bit v5.16b, v3.16b, v7.16b
-	WORD $0x4e6acd04 // fmla v4.2d, v8.2d, v10.2d
-	WORD $0x4e6dcd65 // fmla v5.2d, v11.2d, v13.2d
-	WORD $0x6eb71c04 // bit v4.16b, v0.16b, v23.16b
-	WORD $0x6eb71c25 // bit v5.16b, v1.16b, v23.16b
-	FMOVQ F4, 0(R4)
-	FMOVQ F5, 16(R4)
+	FMOVQ 0(R5),F0
+	FMOVQ 16(R5),F1
+	fcmeq_2d(2,0,0)
+	fcmeq_2d(3,1,1)
+	and_16b(2,2,3)
+	mvn_16b(2,2)
+	umaxp_4s(28,2,2)
+	FMOVD F28,R15
+	CBNZ R15,leave
+	fabs_2d(2,0)
+	fabs_2d(3,1)
+	fcmgt_2d(4,27,2)
+	bif_16b(2,27,4)
+	fcmgt_2d(4,27,3)
+	bif_16b(3,27,4)
+	VMOV V25.B16,V4.B16
+	fmla_2d(4,2,26)
+	VMOV V25.B16,V5.B16
+	fmla_2d(5,3,26)
+	ushr_2d(4,4,49)
+	ushr_2d(5,5,49)
+	shl_2d(4,4,4)
+	and_16b(4,4,24)
+	VMOV V4.S[0],R19
+	ADD R12,R19,R19
+	FMOVQ 80(R19),F6
+	VMOV V4.S[2],R20
+	ADD R12,R20,R20
+	FMOVQ 80(R20),F7
+	zip1_2d(8,6,7)
+	shl_2d(5,5,4)
+	and_16b(5,5,24)
+	VMOV V5.S[0],R21
+	ADD R12,R21,R21
+	FMOVQ 80(R21),F9
+	VMOV V5.S[2],R22
+	ADD R12,R22,R22
+	FMOVQ 80(R22),F10
+	zip1_2d(11,9,10)
+	fsub_2d(8,2,8)
+	fsub_2d(11,3,11)
+	zip2_2d(6,6,7)
+	zip2_2d(7,9,10)
+	FMOVQ 336(R19),F9
+	FMOVQ 336(R20),F10
+	zip1_2d(12,9,10)
+	FMOVQ 336(R21),F13
+	FMOVQ 336(R22),F14
+	zip1_2d(15,13,14)
+	fmla_2d(12,6,8)
+	fmla_2d(15,7,11)
+	zip2_2d(6,9,10)
+	zip2_2d(7,13,14)
+	fmla_2d(6,12,8)
+	fmla_2d(7,15,11)
+	FMOVQ 592(R19),F9
+	FMOVQ 592(R20),F10
+	zip1_2d(12,9,10)
+	FMOVQ 592(R21),F13
+	FMOVQ 592(R22),F14
+	zip1_2d(15,13,14)
+	fmla_2d(12,6,8)
+	fmla_2d(15,7,11)
+	zip2_2d(6,9,10)
+	zip2_2d(7,13,14)
+	fmla_2d(6,12,8)
+	fmla_2d(7,15,11)
+	FMOVQ 848(R19),F9
+	FMOVQ 848(R20),F10
+	zip1_2d(12,9,10)
+	FMOVQ 848(R21),F13
+	FMOVQ 848(R22),F14
+	zip1_2d(15,13,14)
+	fmla_2d(12,6,8)
+	fmla_2d(15,7,11)
+	zip2_2d(6,9,10)
+	zip2_2d(7,13,14)
+	fmla_2d(6,12,8)
+	fmla_2d(7,15,11)
+	FMOVQ 1104(R19),F9
+	FMOVQ 1104(R20),F10
+	zip1_2d(12,9,10)
+	FMOVQ 1104(R21),F13
+	FMOVQ 1104(R22),F14
+	zip1_2d(15,13,14)
+	fmla_2d(12,6,8)
+	fmla_2d(15,7,11)
+	zip2_2d(6,9,10)
+	zip2_2d(7,13,14)
+	fmla_2d(6,12,8)
+	fmla_2d(7,15,11)
+	FMOVQ 1360(R19),F9
+	FMOVQ 1360(R20),F10
+	zip1_2d(12,9,10)
+	FMOVQ 1360(R21),F13
+	FMOVQ 1360(R22),F14
+	zip1_2d(15,13,14)
+	fmla_2d(12,6,8)
+	fmla_2d(15,7,11)
+	zip2_2d(6,9,10)
+	zip2_2d(7,13,14)
+	fmla_2d(6,12,8)
+	fmla_2d(7,15,11)
+	FMOVQ 1616(R19),F9
+	FMOVQ 1616(R20),F4
+	zip1_2d(10,9,4)
+	FMOVQ 1616(R21),F12
+	FMOVQ 1616(R22),F5
+	zip1_2d(13,12,5)
+	fmla_2d(10,6,8)
+	fmla_2d(13,7,11)
+	fcmeq_2d(6,8,2)
+	fcmeq_2d(7,11,3)
+	zip2_2d(4,9,4)
+	zip2_2d(5,12,5)
+	bit_16b(4,2,6)
+	bit_16b(5,3,7)
+	fmla_2d(4,8,10)
+	fmla_2d(5,11,13)
+	bit_16b(4,0,23)
+	bit_16b(5,1,23)
+	FMOVQ F4,0(R4)
+	FMOVQ F5,16(R4)
 next:
-	ADD $32, R4, R4
-	ADD $32, R5, R5
-	SUB $4, R0, R0
-	CMP $4, R0
+	ADD $32,R4,R4
+	ADD $32,R5,R5
+	SUB $4,R0,R0
+	CMP $4,R0
 	BGE block
 leave:
 singles:
-	CMP $1, R0
+	CMP $1,R0
 	BLT done
-	MOVZ $2, R1
-	CMP $2, R0
+	MOVZ $2,R1
+	CMP $2,R0
 	BGE single
 tail:
-	MOVD R4, 0(R3)
-	FMOVQ 1872(R12), F0
-	FMOVQ F0, 32(R3)
-	ADD $0, R0, R2
+	MOVD R4,0(R3)
+	FMOVQ 1872(R12),F0
+	FMOVQ F0,32(R3)
+	ADD $0,R0,R2
 copy1:
-	SUB $1, R2, R2
-	ADD R2<<3, R5, R13
-	FMOVD 0(R13), F0
-	ADD R2<<3, R3, R13
-	FMOVD F0, 32(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<3,R5,R13
+	FMOVD 0(R13),F0
+	ADD R2<<3,R3,R13
+	FMOVD F0,32(R13)
+	CMP $1,R2
 	BGE copy1
-	ADD $16, R3, R4
-	ADD $32, R3, R5
+	ADD $16,R3,R4
+	ADD $32,R3,R5
 single:
-	FMOVQ 0(R5), F0
-	WORD $0x4ee0f801 // fabs v1.2d, v0.2d
-	FMOVQ 0(R12), F2
-	WORD $0x6ee1e443 // fcmgt v3.2d, v2.2d, v1.2d
-	WORD $0x6ea31c22 // bit v2.16b, v1.16b, v3.16b
-	FMOVQ 16(R12), F1
-	FMOVQ 32(R12), F3
-	WORD $0x4e61cc43 // fmla v3.2d, v2.2d, v1.2d
-	WORD $0x6f4f0461 // ushr v1.2d, v3.2d, #49
-	WORD $0x4f445421 // shl v1.2d, v1.2d, #4
-	FMOVQ 48(R12), F3
-	WORD $0x4e231c21 // and v1.16b, v1.16b, v3.16b
-	VMOV V1.S[0], R19
-	ADD R12, R19, R19
-	FMOVQ 80(R19), F3
-	VMOV V1.S[2], R20
-	ADD R12, R20, R20
-	FMOVQ 80(R20), F4
-	WORD $0x4ec43865 // zip1 v5.2d, v3.2d, v4.2d
-	WORD $0x4ee5d445 // fsub v5.2d, v2.2d, v5.2d
-	WORD $0x4ec47863 // zip2 v3.2d, v3.2d, v4.2d
-	FMOVQ 336(R19), F4
-	FMOVQ 336(R20), F6
-	WORD $0x4ec63887 // zip1 v7.2d, v4.2d, v6.2d
-	WORD $0x4e65cc67 // fmla v7.2d, v3.2d, v5.2d
-	WORD $0x4ec67883 // zip2 v3.2d, v4.2d, v6.2d
-	WORD $0x4e65cce3 // fmla v3.2d, v7.2d, v5.2d
-	FMOVQ 592(R19), F4
-	FMOVQ 592(R20), F6
-	WORD $0x4ec63887 // zip1 v7.2d, v4.2d, v6.2d
-	WORD $0x4e65cc67 // fmla v7.2d, v3.2d, v5.2d
-	WORD $0x4ec67883 // zip2 v3.2d, v4.2d, v6.2d
-	WORD $0x4e65cce3 // fmla v3.2d, v7.2d, v5.2d
-	FMOVQ 848(R19), F4
-	FMOVQ 848(R20), F6
-	WORD $0x4ec63887 // zip1 v7.2d, v4.2d, v6.2d
-	WORD $0x4e65cc67 // fmla v7.2d, v3.2d, v5.2d
-	WORD $0x4ec67883 // zip2 v3.2d, v4.2d, v6.2d
-	WORD $0x4e65cce3 // fmla v3.2d, v7.2d, v5.2d
-	FMOVQ 1104(R19), F4
-	FMOVQ 1104(R20), F6
-	WORD $0x4ec63887 // zip1 v7.2d, v4.2d, v6.2d
-	WORD $0x4e65cc67 // fmla v7.2d, v3.2d, v5.2d
-	WORD $0x4ec67883 // zip2 v3.2d, v4.2d, v6.2d
-	WORD $0x4e65cce3 // fmla v3.2d, v7.2d, v5.2d
-	FMOVQ 1360(R19), F4
-	FMOVQ 1360(R20), F6
-	WORD $0x4ec63887 // zip1 v7.2d, v4.2d, v6.2d
-	WORD $0x4e65cc67 // fmla v7.2d, v3.2d, v5.2d
-	WORD $0x4ec67883 // zip2 v3.2d, v4.2d, v6.2d
-	WORD $0x4e65cce3 // fmla v3.2d, v7.2d, v5.2d
-	FMOVQ 1616(R19), F4
-	FMOVQ 1616(R20), F1
-	WORD $0x4ec13886 // zip1 v6.2d, v4.2d, v1.2d
-	WORD $0x4e65cc66 // fmla v6.2d, v3.2d, v5.2d
-	WORD $0x4e62e4a3 // fcmeq v3.2d, v5.2d, v2.2d
-	WORD $0x4ec17881 // zip2 v1.2d, v4.2d, v1.2d
-	WORD $0x6ea31c41 // bit v1.16b, v2.16b, v3.16b
-	WORD $0x4e60e402 // fcmeq v2.2d, v0.2d, v0.2d
-	WORD $0x6e205843 // mvn v3.16b, v2.16b
-	WORD $0x4e66cca1 // fmla v1.2d, v5.2d, v6.2d
-	FMOVQ 64(R12), F4
-	WORD $0x6ea41c01 // bit v1.16b, v0.16b, v4.16b
-	WORD $0x6ea3a47c // umaxp v28.4s, v3.4s, v3.4s
-	FMOVD F28, R15
-	CBNZ R15, rare2
+	FMOVQ 0(R5),F0
+	fabs_2d(1,0)
+	FMOVQ 0(R12),F2
+	fcmgt_2d(3,2,1)
+	bit_16b(2,1,3)
+	FMOVQ 16(R12),F1
+	FMOVQ 32(R12),F3
+	fmla_2d(3,2,1)
+	ushr_2d(1,3,49)
+	shl_2d(1,1,4)
+	FMOVQ 48(R12),F3
+	and_16b(1,1,3)
+	VMOV V1.S[0],R19
+	ADD R12,R19,R19
+	FMOVQ 80(R19),F3
+	VMOV V1.S[2],R20
+	ADD R12,R20,R20
+	FMOVQ 80(R20),F4
+	zip1_2d(5,3,4)
+	fsub_2d(5,2,5)
+	zip2_2d(3,3,4)
+	FMOVQ 336(R19),F4
+	FMOVQ 336(R20),F6
+	zip1_2d(7,4,6)
+	fmla_2d(7,3,5)
+	zip2_2d(3,4,6)
+	fmla_2d(3,7,5)
+	FMOVQ 592(R19),F4
+	FMOVQ 592(R20),F6
+	zip1_2d(7,4,6)
+	fmla_2d(7,3,5)
+	zip2_2d(3,4,6)
+	fmla_2d(3,7,5)
+	FMOVQ 848(R19),F4
+	FMOVQ 848(R20),F6
+	zip1_2d(7,4,6)
+	fmla_2d(7,3,5)
+	zip2_2d(3,4,6)
+	fmla_2d(3,7,5)
+	FMOVQ 1104(R19),F4
+	FMOVQ 1104(R20),F6
+	zip1_2d(7,4,6)
+	fmla_2d(7,3,5)
+	zip2_2d(3,4,6)
+	fmla_2d(3,7,5)
+	FMOVQ 1360(R19),F4
+	FMOVQ 1360(R20),F6
+	zip1_2d(7,4,6)
+	fmla_2d(7,3,5)
+	zip2_2d(3,4,6)
+	fmla_2d(3,7,5)
+	FMOVQ 1616(R19),F4
+	FMOVQ 1616(R20),F1
+	zip1_2d(6,4,1)
+	fmla_2d(6,3,5)
+	fcmeq_2d(3,5,2)
+	zip2_2d(1,4,1)
+	bit_16b(1,2,3)
+	fcmeq_2d(2,0,0)
+	mvn_16b(3,2)
+	fmla_2d(1,5,6)
+	FMOVQ 64(R12),F4
+	bit_16b(1,0,4)
+	umaxp_4s(28,3,3)
+	FMOVD F28,R15
+	CBNZ R15,rare2
 usual3:
-	FMOVQ F1, 0(R4)
-	ADD $16, R4, R4
-	ADD $16, R5, R5
-	SUB $2, R0, R0
-	CMP $1, R0
+	FMOVQ F1,0(R4)
+	ADD $16,R4,R4
+	ADD $16,R5,R5
+	SUB $2,R0,R0
+	CMP $1,R0
 	BLT finish
-	CMP $2, R0
+	CMP $2,R0
 	BLT tail
-	SUB $1, R1, R1
-	CMP $0, R1
+	SUB $1,R1,R1
+	CMP $0,R1
 	BGE single
 	B blocks
 finish:
-	CMP $0, R0
+	CMP $0,R0
 	BGE done
-	MOVD 0(R3), R4
-	ADD $2, R0, R2
+	MOVD 0(R3),R4
+	ADD $2,R0,R2
 copy4:
-	SUB $1, R2, R2
-	ADD R2<<3, R3, R13
-	FMOVD 16(R13), F0
-	ADD R2<<3, R4, R13
-	FMOVD F0, 0(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<3,R3,R13
+	FMOVD 16(R13),F0
+	ADD R2<<3,R4,R13
+	FMOVD F0,0(R13)
+	CMP $1,R2
 	BGE copy4
 done:
 	RET
 rare2:
-	MOVZ $2, R1
-	FMOVQ 1888(R12), F0
-	WORD $0x6ee21c01 // bif v1.16b, v0.16b, v2.16b
+	MOVZ $2,R1
+	FMOVQ 1888(R12),F0
+	bif_16b(1,0,2)
 	B usual3
 
-#define AT(offset, word) DATA ErfF64<>+offset(SB)/8, $word
-AT(0,0x4018000000000000); AT(8,0x4018000000000000); AT(16,0x3fdfe4b17e4b17e5); AT(24,0x3fdfe4b17e4b17e5)
-AT(32,0x3ff0000000000000); AT(40,0x3ff0000000000000); AT(48,0xf0); AT(56,0xf0)
-AT(64,0x8000000000000000); AT(72,0x8000000000000000); AT(80,0x4001106ffaebc409); AT(88,0xbef7189b2159f979)
-AT(96,0x40055e9b3dd97f63); AT(104,0xbeb097b27b16ffd1); AT(112,0x40086d76d71f3626); AT(120,0x3ebeb5f5f42d13bf)
-AT(128,0x400dbcc1feb074a7); AT(136,0xbe77fd52a6fc50c0); AT(144,0x4010d14a2a843808); AT(152,0xbe6cbb2493435203)
-AT(160,0x401277119a804966); AT(168,0xbe311aad2aa34bf4); AT(176,0x401433ac7e3d1cc1); AT(184,0xbde0415c1a36b8cf)
-AT(192,0x4016be9813a92a30); AT(200,0xbd7d560f04a1e0cd); AT(208,0x0); AT(216,0x3f11605fad6156d1)
-AT(224,0x3fd545a649906cca); AT(232,0x3f31cf38dce7130d); AT(240,0x3fe32e9dca8e2e2b); AT(248,0x3eff8328713f9673)
-AT(256,0x3feb246541d8e863); AT(264,0xbf28196969a148de); AT(272,0x3ff1b83beb5b2d4d); AT(280,0xbf1dba1f088fa1cf)
-AT(288,0x3ff5b365a07b352b); AT(296,0x3f0723388886d0f5); AT(304,0x3ff99b7b0068db8c); AT(312,0x3f172d0f93bb178d)
-AT(320,0x3ffda52aaf78feef); AT(328,0x3f028f4ca8d725d1); AT(336,0x3f191ad345416532); AT(344,0xbf1e1b84366a73cf)
-AT(352,0xbeee287b2fa3b3dc); AT(360,0x3f11c89d33b8cd3f); AT(368,0xbede90da9af425fc); AT(376,0x3ee265a105e7f7c3)
-AT(384,0x3eaad206a8e57ffd); AT(392,0xbec83388895c285a); AT(400,0x3e86daeb77ba291f); AT(408,0xbe97bb0442422a95)
-AT(416,0x3e4ea714f1736861); AT(424,0xbe5e11249c8dd9b2); AT(432,0x3e00898545ed4363); AT(440,0xbe10f4e19911eca9)
-AT(448,0x3d909c99d31d7a92); AT(456,0xbd9528c000b5bd96); AT(464,0xbf4adb6b3d863b9a); AT(472,0xbf07eaa3e7b4af5d)
-AT(480,0xbef3d86cc6740d9e); AT(488,0xbf60a47ba37df7c8); AT(496,0x3f45bc95c1b23782); AT(504,0xbf4e347734ac50a3)
-AT(512,0x3f3d6ed53d1cd31b); AT(520,0x3f495c91c8691e55); AT(528,0xbf23c483200ffa11); AT(536,0x3f53630ce37fae77)
-AT(544,0xbf36bc0547e7ff99); AT(552,0x3f39c4212d10b3c3); AT(560,0xbf23e00399217c26); AT(568,0xbf34e1913cfd2053)
-AT(576,0x3f10a119ad5bda85); AT(584,0xbf3aa882fb6eead9); AT(592,0xbf339ddfaa0de56f); AT(600,0x3f5650feac2f70b4)
-AT(608,0xbf1f61520d30d539); AT(616,0xbef6f32e1b188466); AT(624,0x3ef62198bcc7b9e7); AT(632,0xbf20932ba037acad)
-AT(640,0x3edd673632e9338f); AT(648,0xbeeb65edce47f3b6); AT(656,0x3ea41f663daa268b); AT(664,0xbeaca30af1265f80)
-AT(672,0x3e66178854894372); AT(680,0xbe6aee317e5e422d); AT(688,0x3e17fbbca0317e12); AT(696,0xbe1aa99fa2657208)
-AT(704,0x3d958baf5f20195f); AT(712,0xbd93433c26179efb); AT(720,0x3f757a28ba7b7e62); AT(728,0xbed341ecfe88cd69)
-AT(736,0x3f502bfb9f9ab2b1); AT(744,0x3f869a1c37cbb8c9); AT(752,0xbf6c079533bba5b3); AT(760,0x3f7eb6c22fb2905c)
-AT(768,0xbf6c84e94e4064bc); AT(776,0xbf50eb2064b63a00); AT(784,0xbf428285cca1aecf); AT(792,0xbf7867cd7dd21eb9)
-AT(800,0x3f58c1635de2b2ba); AT(808,0xbf7284c620e47a42); AT(816,0x3f5878a28ecfd58b); AT(824,0xbf4d6824940bf618)
-AT(832,0x3f3d8914aa6ff269); AT(840,0x3f561bf380177bb4); AT(848,0xbf5d2e8a1d9c7d1c); AT(856,0xbf5f85a1abb33305)
-AT(864,0x3f465fc82ad93803); AT(872,0xbf60986423a2aed3); AT(880,0x3f35ee7ab4d25c9f); AT(888,0xbf43be0e0ccb13cf)
-AT(896,0x3ef46431d0569178); AT(904,0xbef880cd4eed8a90); AT(912,0x3eb1147a4f516373); AT(920,0xbeb0f51c8089136b)
-AT(928,0x3e6bd96f49df7a89); AT(936,0xbe68489a25455e81); AT(944,0x3e18a24b972e5dbf); AT(952,0xbe132a1e3225343c)
-AT(960,0x3d8e2203d5bc6ec8); AT(968,0xbd8439808982c46a); AT(976,0xbf9b82a19f32909c); AT(984,0xbe70315f7f2b7278)
-AT(992,0xbf82faffc40f5d5e); AT(1000,0xbfa887614de15142); AT(1008,0x3f898415d796f2f8); AT(1016,0xbfa660a9e4c085f8)
-AT(1024,0x3f935beea79bdaa8); AT(1032,0xbf8c71de4aa4cc72); AT(1040,0x3f856586728cb17a); AT(1048,0x3f8d4cf2c2158adc)
-AT(1056,0xbf48f7aeaa6bebc5); AT(1064,0x3f96d6f863093194); AT(1072,0xbf78bd4414f90dbe); AT(1080,0x3f8fac74bddfa916)
-AT(1088,0xbf7532a3f4b9bf63); AT(1096,0x3f740718c779eeee); AT(1104,0x3f8967f09ff9b7a8); AT(1112,0xbf9a7b59ed258c7b)
-AT(1120,0x3f6db3c03bf6c595); AT(1128,0xbf7278b39f0c2764); AT(1136,0x3f4a48f833f3b9f6); AT(1144,0xbf4a4a8e3552a105)
-AT(1152,0x3ef7a7a954f21aa9); AT(1160,0xbef2065e531f0af5); AT(1168,0x3eaba2d950709faa); AT(1176,0xbea20f68133115f2)
-AT(1184,0x3e618f91bf62501f); AT(1192,0xbe548a0d709e2956); AT(1200,0x3e08da0605467dfa); AT(1208,0xbdfa35aad88f8d28)
-AT(1216,0x3d76d32e4adf11e2); AT(1224,0xbd65148dd37ab9a7); AT(1232,0x3fbce2f228815547); AT(1240,0xbdde086a9e393a1b)
-AT(1248,0x3fadb67c211959de); AT(1256,0x3fc3e8da214362fe); AT(1264,0xbf9563cb6143735a); AT(1272,0x3fc6fb7fca0bca78)
-AT(1280,0xbfb0b543d23f1551); AT(1288,0x3fbf0c4eb7f2759a); AT(1296,0xbfb019c5daab3041); AT(1304,0x3fa11bcdab7cc346)
-AT(1312,0xbfa0f2b0006ed1cb); AT(1320,0xbf9c2ec12a62d024); AT(1328,0xbf71c1b07d273227); AT(1336,0xbfa940edd8d6a956)
-AT(1344,0x3f86402e33beb8ba); AT(1352,0xbfa645752a89f1f5); AT(1360,0x3fa07c67ccd9a5d7); AT(1368,0xbf9a0ca6aae1259e)
-AT(1376,0x3f7048ca8b7019e6); AT(1384,0xbf63aabf35743b37); AT(1392,0x3f436bfbb9887914); AT(1400,0xbf3429c395ef4725)
-AT(1408,0x3ee4f898c58180f1); AT(1416,0xbed18f7d35461cdb); AT(1424,0x3e923e9014187518); AT(1432,0xbe7acb4b30457df7)
-AT(1440,0x3e42b2165fbc234d); AT(1448,0xbe28e22c7735f6d4); AT(1456,0x3de59f757e99bf1f); AT(1464,0xbdca33aa3095206e)
-AT(1472,0x3d4e9ed476d3ad45); AT(1480,0xbd3068ba9b5b4586); AT(1488,0xbfd812746b02faba); AT(1496,0xbd0a34d81f785f66)
-AT(1504,0xbfd0cabff39caa32); AT(1512,0xbfd57e1363cb407a); AT(1520,0xbfb2e9a87737c819); AT(1528,0xbfde38e43eec70bc)
-AT(1536,0x3fb4949eb99d1061); AT(1544,0xbfddd5086170391c); AT(1552,0x3fc484c65005a5a5); AT(1560,0xbfd7756df8182ea7)
-AT(1568,0x3fc47e7744d77b7e); AT(1576,0xbfcf201fe2ed68ee); AT(1584,0x3fbea4ebf3ed52cc); AT(1592,0xbfc1d7e911086990)
-AT(1600,0x3fb23d1f7514a901); AT(1608,0xbfb1486841d1e812); AT(1616,0x3f886cc2c9e63728); AT(1624,0x3fefeb0e4f407f7c)
-AT(1632,0x3f4d7351a7c37a68); AT(1640,0x3feffeb3f9a17ce7); AT(1648,0x3f1a69e11ed41172); AT(1656,0x3fefffdf03c770c4)
-AT(1664,0x3eb2e58b20195b96); AT(1672,0x3fefffffb1552222); AT(1680,0x3e597dd92236a12c); AT(1688,0x3feffffffe861df4)
-AT(1696,0x3e058fbfa6a4758c); AT(1704,0x3feffffffff6dd22); AT(1712,0x3da4c083d64c91b6); AT(1720,0x3fefffffffffdfbd)
-AT(1728,0x3d07162513b9f390); AT(1736,0x3feffffffffffff8); AT(1744,0x3fc06eba8214db69); AT(1752,0x0)
-AT(1760,0x3ff02a710763ebab); AT(1768,0x3fd725c9119b2952); AT(1776,0x3fe9356d80990159); AT(1784,0x3fe34f2df0b0b1a6)
-AT(1792,0x3fe195f19bcec8f5); AT(1800,0x3fe8a130790fdbf7); AT(1808,0x3fd52e9ccca4f028); AT(1816,0x3fec3f161ad9a2ff)
-AT(1824,0x3fc6f2e81492a32a); AT(1832,0x3fee3ca12235779c); AT(1840,0x3fb64c40071329eb); AT(1848,0x3fef3e92e338466a)
-AT(1856,0x3fa2a7da59c23a0c); AT(1864,0x3fefb807658b5214); AT(1872,0x3fe8000000000000); AT(1880,0x3fe8000000000000)
-AT(1888,0x7ff8000000000000); AT(1896,0x7ff8000000000000)
-#undef AT
-GLOBL ErfF64<>(SB), RODATA|NOPTR, $1904
+#define SYMBOL ErfF64<>
+PAIRS(0,0x4018000000000000,0x3fdfe4b17e4b17e5)
+PAIRS(32,0x3ff0000000000000,0xf0)
+FOUR(64,0x8000000000000000,0x8000000000000000,0x4001106ffaebc409,0xbef7189b2159f979)
+FOUR(96,0x40055e9b3dd97f63,0xbeb097b27b16ffd1,0x40086d76d71f3626,0x3ebeb5f5f42d13bf)
+FOUR(128,0x400dbcc1feb074a7,0xbe77fd52a6fc50c0,0x4010d14a2a843808,0xbe6cbb2493435203)
+FOUR(160,0x401277119a804966,0xbe311aad2aa34bf4,0x401433ac7e3d1cc1,0xbde0415c1a36b8cf)
+FOUR(192,0x4016be9813a92a30,0xbd7d560f04a1e0cd,0x0,0x3f11605fad6156d1)
+FOUR(224,0x3fd545a649906cca,0x3f31cf38dce7130d,0x3fe32e9dca8e2e2b,0x3eff8328713f9673)
+FOUR(256,0x3feb246541d8e863,0xbf28196969a148de,0x3ff1b83beb5b2d4d,0xbf1dba1f088fa1cf)
+FOUR(288,0x3ff5b365a07b352b,0x3f0723388886d0f5,0x3ff99b7b0068db8c,0x3f172d0f93bb178d)
+FOUR(320,0x3ffda52aaf78feef,0x3f028f4ca8d725d1,0x3f191ad345416532,0xbf1e1b84366a73cf)
+FOUR(352,0xbeee287b2fa3b3dc,0x3f11c89d33b8cd3f,0xbede90da9af425fc,0x3ee265a105e7f7c3)
+FOUR(384,0x3eaad206a8e57ffd,0xbec83388895c285a,0x3e86daeb77ba291f,0xbe97bb0442422a95)
+FOUR(416,0x3e4ea714f1736861,0xbe5e11249c8dd9b2,0x3e00898545ed4363,0xbe10f4e19911eca9)
+FOUR(448,0x3d909c99d31d7a92,0xbd9528c000b5bd96,0xbf4adb6b3d863b9a,0xbf07eaa3e7b4af5d)
+FOUR(480,0xbef3d86cc6740d9e,0xbf60a47ba37df7c8,0x3f45bc95c1b23782,0xbf4e347734ac50a3)
+FOUR(512,0x3f3d6ed53d1cd31b,0x3f495c91c8691e55,0xbf23c483200ffa11,0x3f53630ce37fae77)
+FOUR(544,0xbf36bc0547e7ff99,0x3f39c4212d10b3c3,0xbf23e00399217c26,0xbf34e1913cfd2053)
+FOUR(576,0x3f10a119ad5bda85,0xbf3aa882fb6eead9,0xbf339ddfaa0de56f,0x3f5650feac2f70b4)
+FOUR(608,0xbf1f61520d30d539,0xbef6f32e1b188466,0x3ef62198bcc7b9e7,0xbf20932ba037acad)
+FOUR(640,0x3edd673632e9338f,0xbeeb65edce47f3b6,0x3ea41f663daa268b,0xbeaca30af1265f80)
+FOUR(672,0x3e66178854894372,0xbe6aee317e5e422d,0x3e17fbbca0317e12,0xbe1aa99fa2657208)
+FOUR(704,0x3d958baf5f20195f,0xbd93433c26179efb,0x3f757a28ba7b7e62,0xbed341ecfe88cd69)
+FOUR(736,0x3f502bfb9f9ab2b1,0x3f869a1c37cbb8c9,0xbf6c079533bba5b3,0x3f7eb6c22fb2905c)
+FOUR(768,0xbf6c84e94e4064bc,0xbf50eb2064b63a00,0xbf428285cca1aecf,0xbf7867cd7dd21eb9)
+FOUR(800,0x3f58c1635de2b2ba,0xbf7284c620e47a42,0x3f5878a28ecfd58b,0xbf4d6824940bf618)
+FOUR(832,0x3f3d8914aa6ff269,0x3f561bf380177bb4,0xbf5d2e8a1d9c7d1c,0xbf5f85a1abb33305)
+FOUR(864,0x3f465fc82ad93803,0xbf60986423a2aed3,0x3f35ee7ab4d25c9f,0xbf43be0e0ccb13cf)
+FOUR(896,0x3ef46431d0569178,0xbef880cd4eed8a90,0x3eb1147a4f516373,0xbeb0f51c8089136b)
+FOUR(928,0x3e6bd96f49df7a89,0xbe68489a25455e81,0x3e18a24b972e5dbf,0xbe132a1e3225343c)
+FOUR(960,0x3d8e2203d5bc6ec8,0xbd8439808982c46a,0xbf9b82a19f32909c,0xbe70315f7f2b7278)
+FOUR(992,0xbf82faffc40f5d5e,0xbfa887614de15142,0x3f898415d796f2f8,0xbfa660a9e4c085f8)
+FOUR(1024,0x3f935beea79bdaa8,0xbf8c71de4aa4cc72,0x3f856586728cb17a,0x3f8d4cf2c2158adc)
+FOUR(1056,0xbf48f7aeaa6bebc5,0x3f96d6f863093194,0xbf78bd4414f90dbe,0x3f8fac74bddfa916)
+FOUR(1088,0xbf7532a3f4b9bf63,0x3f740718c779eeee,0x3f8967f09ff9b7a8,0xbf9a7b59ed258c7b)
+FOUR(1120,0x3f6db3c03bf6c595,0xbf7278b39f0c2764,0x3f4a48f833f3b9f6,0xbf4a4a8e3552a105)
+FOUR(1152,0x3ef7a7a954f21aa9,0xbef2065e531f0af5,0x3eaba2d950709faa,0xbea20f68133115f2)
+FOUR(1184,0x3e618f91bf62501f,0xbe548a0d709e2956,0x3e08da0605467dfa,0xbdfa35aad88f8d28)
+FOUR(1216,0x3d76d32e4adf11e2,0xbd65148dd37ab9a7,0x3fbce2f228815547,0xbdde086a9e393a1b)
+FOUR(1248,0x3fadb67c211959de,0x3fc3e8da214362fe,0xbf9563cb6143735a,0x3fc6fb7fca0bca78)
+FOUR(1280,0xbfb0b543d23f1551,0x3fbf0c4eb7f2759a,0xbfb019c5daab3041,0x3fa11bcdab7cc346)
+FOUR(1312,0xbfa0f2b0006ed1cb,0xbf9c2ec12a62d024,0xbf71c1b07d273227,0xbfa940edd8d6a956)
+FOUR(1344,0x3f86402e33beb8ba,0xbfa645752a89f1f5,0x3fa07c67ccd9a5d7,0xbf9a0ca6aae1259e)
+FOUR(1376,0x3f7048ca8b7019e6,0xbf63aabf35743b37,0x3f436bfbb9887914,0xbf3429c395ef4725)
+FOUR(1408,0x3ee4f898c58180f1,0xbed18f7d35461cdb,0x3e923e9014187518,0xbe7acb4b30457df7)
+FOUR(1440,0x3e42b2165fbc234d,0xbe28e22c7735f6d4,0x3de59f757e99bf1f,0xbdca33aa3095206e)
+FOUR(1472,0x3d4e9ed476d3ad45,0xbd3068ba9b5b4586,0xbfd812746b02faba,0xbd0a34d81f785f66)
+FOUR(1504,0xbfd0cabff39caa32,0xbfd57e1363cb407a,0xbfb2e9a87737c819,0xbfde38e43eec70bc)
+FOUR(1536,0x3fb4949eb99d1061,0xbfddd5086170391c,0x3fc484c65005a5a5,0xbfd7756df8182ea7)
+FOUR(1568,0x3fc47e7744d77b7e,0xbfcf201fe2ed68ee,0x3fbea4ebf3ed52cc,0xbfc1d7e911086990)
+FOUR(1600,0x3fb23d1f7514a901,0xbfb1486841d1e812,0x3f886cc2c9e63728,0x3fefeb0e4f407f7c)
+FOUR(1632,0x3f4d7351a7c37a68,0x3feffeb3f9a17ce7,0x3f1a69e11ed41172,0x3fefffdf03c770c4)
+FOUR(1664,0x3eb2e58b20195b96,0x3fefffffb1552222,0x3e597dd92236a12c,0x3feffffffe861df4)
+FOUR(1696,0x3e058fbfa6a4758c,0x3feffffffff6dd22,0x3da4c083d64c91b6,0x3fefffffffffdfbd)
+FOUR(1728,0x3d07162513b9f390,0x3feffffffffffff8,0x3fc06eba8214db69,0x0)
+FOUR(1760,0x3ff02a710763ebab,0x3fd725c9119b2952,0x3fe9356d80990159,0x3fe34f2df0b0b1a6)
+FOUR(1792,0x3fe195f19bcec8f5,0x3fe8a130790fdbf7,0x3fd52e9ccca4f028,0x3fec3f161ad9a2ff)
+FOUR(1824,0x3fc6f2e81492a32a,0x3fee3ca12235779c,0x3fb64c40071329eb,0x3fef3e92e338466a)
+FOUR(1856,0x3fa2a7da59c23a0c,0x3fefb807658b5214,0x3fe8000000000000,0x3fe8000000000000)
+ONE(1888,0x7ff8000000000000)
+ONE(1896,0x7ff8000000000000)
+GLOBL SYMBOL(SB),RODATA|NOPTR,$1904
+#undef SYMBOL

@@ -4,855 +4,861 @@
 
 #include "textflag.h"
 
-TEXT ·ErfcF32NEON(SB), $64-24
-	MOVD dst+0(FP), R4
-	MOVD x+8(FP), R5
-	MOVD count+16(FP), R0
-	ADD $16, RSP, R3
-	MOVD $ErfcF32<>(SB), R12
+#define ONE(at,a) DATA SYMBOL+at(SB)/8,$a
+#define FOUR(at,a,b,c,d) ONE(at,a); ONE(at+8,b); ONE(at+16,c); ONE(at+24,d)
+#define PAIRS(at,a,b) FOUR(at,a,a,b,b)
+#include "macros_arm64.h"
+
+TEXT ·ErfcF32NEON(SB),$64-24
+	MOVD dst+0(FP),R4
+	MOVD x+8(FP),R5
+	MOVD count+16(FP),R0
+	ADD $16,RSP,R3
+	MOVD $ErfcF32<>(SB),R12
 blocks:
-	CMP $8, R0
+	CMP $8,R0
 	BLT singles
-	FMOVQ 0(R12), F27
-	FMOVQ 16(R12), F26
+	FMOVQ 0(R12),F27
+	FMOVQ 16(R12),F26
 block:
-	FMOVQ 0(R5), F0
-	FMOVQ 16(R5), F1
-	WORD $0x4ea0f802 // fabs v2.4s, v0.4s
-	WORD $0x4ea0f823 // fabs v3.4s, v1.4s
-	WORD $0x6ea36444 // umax v4.4s, v2.4s, v3.4s
-	FMOVQ 32(R12), F5
-	WORD $0x6ea434a4 // cmhi v4.4s, v5.4s, v4.4s
-	WORD $0x6e205884 // mvn v4.16b, v4.16b
-	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
-	FMOVD F28, R15
-	CBNZ R15, leave
-	FMOVQ 48(R12), F4
-	WORD $0x6ea0e480 // fcmgt v0.4s, v4.4s, v0.4s
-	WORD $0x6ea1e481 // fcmgt v1.4s, v4.4s, v1.4s
-	FMOVQ 64(R12), F4
-	VMOV V27.B16, V5.B16
-	WORD $0x4e24cc45 // fmla v5.4s, v2.4s, v4.4s
-	VMOV V27.B16, V6.B16
-	WORD $0x4e24cc66 // fmla v6.4s, v3.4s, v4.4s
-	WORD $0x6f2d04a4 // ushr v4.4s, v5.4s, #19
-	WORD $0x6f2d04c5 // ushr v5.4s, v6.4s, #19
-	WORD $0x4f245484 // shl v4.4s, v4.4s, #4
-	FMOVQ 80(R12), F6
-	WORD $0x4e261c84 // and v4.16b, v4.16b, v6.16b
-	VMOV V4.S[0], R19
-	ADD R12, R19, R19
-	FMOVQ 96(R19), F7
-	VMOV V4.S[2], R20
-	ADD R12, R20, R20
-	FMOVQ 96(R20), F8
-	WORD $0x4e8838e9 // zip1 v9.4s, v7.4s, v8.4s
-	VMOV V4.S[1], R21
-	ADD R12, R21, R21
-	FMOVQ 96(R21), F10
-	VMOV V4.S[3], R22
-	ADD R12, R22, R22
-	FMOVQ 96(R22), F11
-	WORD $0x4e8b394c // zip1 v12.4s, v10.4s, v11.4s
-	WORD $0x4e8c392d // zip1 v13.4s, v9.4s, v12.4s
-	WORD $0x4f2454a5 // shl v5.4s, v5.4s, #4
-	WORD $0x4e261ca5 // and v5.16b, v5.16b, v6.16b
-	VMOV V5.S[0], R23
-	ADD R12, R23, R23
-	FMOVQ 96(R23), F6
-	VMOV V5.S[2], R24
-	ADD R12, R24, R24
-	FMOVQ 96(R24), F14
-	WORD $0x4e8e38cf // zip1 v15.4s, v6.4s, v14.4s
-	VMOV V5.S[1], R25
-	ADD R12, R25, R25
-	FMOVQ 96(R25), F16
-	VMOV V5.S[3], R26
-	ADD R12, R26, R26
-	FMOVQ 96(R26), F17
-	WORD $0x4e913a12 // zip1 v18.4s, v16.4s, v17.4s
-	WORD $0x4e9239f3 // zip1 v19.4s, v15.4s, v18.4s
-	WORD $0x4e8c7929 // zip2 v9.4s, v9.4s, v12.4s
-	WORD $0x4e9279ec // zip2 v12.4s, v15.4s, v18.4s
-	WORD $0x4ea9d449 // fsub v9.4s, v2.4s, v9.4s
-	WORD $0x4eacd46c // fsub v12.4s, v3.4s, v12.4s
-	WORD $0x4e8878e7 // zip2 v7.4s, v7.4s, v8.4s
-	WORD $0x4e8b7948 // zip2 v8.4s, v10.4s, v11.4s
-	WORD $0x4e8838ea // zip1 v10.4s, v7.4s, v8.4s
-	WORD $0x4e8e78c6 // zip2 v6.4s, v6.4s, v14.4s
-	WORD $0x4e917a0b // zip2 v11.4s, v16.4s, v17.4s
-	WORD $0x4e8b38ce // zip1 v14.4s, v6.4s, v11.4s
-	WORD $0x4e8878e7 // zip2 v7.4s, v7.4s, v8.4s
-	WORD $0x4e8b78c6 // zip2 v6.4s, v6.4s, v11.4s
-	WORD $0x4e29cd47 // fmla v7.4s, v10.4s, v9.4s
-	WORD $0x4e2ccdc6 // fmla v6.4s, v14.4s, v12.4s
-	FMOVQ 608(R19), F8
-	FMOVQ 608(R20), F10
-	WORD $0x4e8a390b // zip1 v11.4s, v8.4s, v10.4s
-	FMOVQ 608(R21), F14
-	FMOVQ 608(R22), F4
-	WORD $0x4e8439cf // zip1 v15.4s, v14.4s, v4.4s
-	WORD $0x4e8f3970 // zip1 v16.4s, v11.4s, v15.4s
-	FMOVQ 608(R23), F17
-	FMOVQ 608(R24), F18
-	WORD $0x4e923a34 // zip1 v20.4s, v17.4s, v18.4s
-	FMOVQ 608(R25), F21
-	FMOVQ 608(R26), F5
-	WORD $0x4e853ab6 // zip1 v22.4s, v21.4s, v5.4s
-	WORD $0x4e963a97 // zip1 v23.4s, v20.4s, v22.4s
-	WORD $0x4e29ccf0 // fmla v16.4s, v7.4s, v9.4s
-	WORD $0x4e2cccd7 // fmla v23.4s, v6.4s, v12.4s
-	WORD $0x4e8f7966 // zip2 v6.4s, v11.4s, v15.4s
-	WORD $0x4e967a87 // zip2 v7.4s, v20.4s, v22.4s
-	WORD $0x4e29ce06 // fmla v6.4s, v16.4s, v9.4s
-	WORD $0x4e2ccee7 // fmla v7.4s, v23.4s, v12.4s
-	WORD $0x4e8a7908 // zip2 v8.4s, v8.4s, v10.4s
-	WORD $0x4e8479c4 // zip2 v4.4s, v14.4s, v4.4s
-	WORD $0x4e843904 // zip1 v4.4s, v8.4s, v4.4s
-	WORD $0x4e927a28 // zip2 v8.4s, v17.4s, v18.4s
-	WORD $0x4e857aa5 // zip2 v5.4s, v21.4s, v5.4s
-	WORD $0x4e853905 // zip1 v5.4s, v8.4s, v5.4s
-	WORD $0x4e29ccc4 // fmla v4.4s, v6.4s, v9.4s
-	WORD $0x4e2ccce5 // fmla v5.4s, v7.4s, v12.4s
-	WORD $0x4e24d5a6 // fadd v6.4s, v13.4s, v4.4s
-	WORD $0x4e25d667 // fadd v7.4s, v19.4s, v5.4s
-	WORD $0x4ea2cc46 // fmls v6.4s, v2.4s, v2.4s
-	WORD $0x4ea3cc67 // fmls v7.4s, v3.4s, v3.4s
-	FMOVQ 1120(R12), F8
-	VMOV V26.B16, V9.B16
-	WORD $0x4e28ccc9 // fmla v9.4s, v6.4s, v8.4s
-	VMOV V26.B16, V6.B16
-	WORD $0x4e28cce6 // fmla v6.4s, v7.4s, v8.4s
-	WORD $0x4ebad527 // fsub v7.4s, v9.4s, v26.4s
-	WORD $0x4ebad4c8 // fsub v8.4s, v6.4s, v26.4s
-	FMOVQ 1136(R12), F10
-	WORD $0x4e2acced // fmla v13.4s, v7.4s, v10.4s
-	WORD $0x4e2acd13 // fmla v19.4s, v8.4s, v10.4s
-	WORD $0x4ea2cc4d // fmls v13.4s, v2.4s, v2.4s
-	WORD $0x4ea3cc73 // fmls v19.4s, v3.4s, v3.4s
-	WORD $0x4e24d5a2 // fadd v2.4s, v13.4s, v4.4s
-	WORD $0x4e25d663 // fadd v3.4s, v19.4s, v5.4s
-	FMOVQ 1152(R12), F4
-	WORD $0x4e24cce2 // fmla v2.4s, v7.4s, v4.4s
-	WORD $0x4e24cd03 // fmla v3.4s, v8.4s, v4.4s
-	FMOVQ 1168(R12), F4
-	FMOVQ 1184(R12), F5
-	WORD $0x4e22cc85 // fmla v5.4s, v4.4s, v2.4s
-	FMOVQ 1184(R12), F7
-	WORD $0x4e23cc87 // fmla v7.4s, v4.4s, v3.4s
-	VMOV V27.B16, V4.B16
-	WORD $0x4e22cca4 // fmla v4.4s, v5.4s, v2.4s
-	VMOV V27.B16, V5.B16
-	WORD $0x4e23cce5 // fmla v5.4s, v7.4s, v3.4s
-	FMOVQ 1200(R12), F7
-	WORD $0x4e271d28 // and v8.16b, v9.16b, v7.16b
-	FMOVQ 1216(R12), F10
-	WORD $0x4eaa9d08 // mul v8.4s, v8.4s, v10.4s
-	FMOVQ 1232(R12), F11
-	WORD $0x4eab1d08 // orr v8.16b, v8.16b, v11.16b
-	ADD $1248, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V8.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V12.B16
-	WORD $0x4e271cc7 // and v7.16b, v6.16b, v7.16b
-	WORD $0x4eaa9ce7 // mul v7.4s, v7.4s, v10.4s
-	WORD $0x4eab1ce7 // orr v7.16b, v7.16b, v11.16b
-	VTBL V7.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V10.B16
-	ADD $1312, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V8.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V8.B16
-	VTBL V7.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V7.B16
-	WORD $0x4e24cc48 // fmla v8.4s, v2.4s, v4.4s
-	WORD $0x4e25cc67 // fmla v7.4s, v3.4s, v5.4s
-	WORD $0x4e28cd8c // fmla v12.4s, v12.4s, v8.4s
-	WORD $0x4e27cd4a // fmla v10.4s, v10.4s, v7.4s
-	WORD $0x6f3c0522 // ushr v2.4s, v9.4s, #4
-	WORD $0x4f375442 // shl v2.4s, v2.4s, #23
-	WORD $0x4ea28582 // add v2.4s, v12.4s, v2.4s
-	WORD $0x6f3c04c3 // ushr v3.4s, v6.4s, #4
-	WORD $0x4f375463 // shl v3.4s, v3.4s, #23
-	WORD $0x4ea38543 // add v3.4s, v10.4s, v3.4s
-	FMOVQ 1376(R12), F4
-	WORD $0x4ea2d485 // fsub v5.4s, v4.4s, v2.4s
-	WORD $0x4ea3d484 // fsub v4.4s, v4.4s, v3.4s
-	WORD $0x6ea01ca2 // bit v2.16b, v5.16b, v0.16b
-	WORD $0x6ea11c83 // bit v3.16b, v4.16b, v1.16b
-	FMOVQ F2, 0(R4)
-	FMOVQ F3, 16(R4)
+	FMOVQ 0(R5),F0
+	FMOVQ 16(R5),F1
+	fabs_4s(2,0)
+	fabs_4s(3,1)
+	umax_4s(4,2,3)
+	FMOVQ 32(R12),F5
+	cmhi_4s(4,5,4)
+	mvn_16b(4,4)
+	umaxp_4s(28,4,4)
+	FMOVD F28,R15
+	CBNZ R15,leave
+	FMOVQ 48(R12),F4
+	fcmgt_4s(0,4,0)
+	fcmgt_4s(1,4,1)
+	FMOVQ 64(R12),F4
+	VMOV V27.B16,V5.B16
+	fmla_4s(5,2,4)
+	VMOV V27.B16,V6.B16
+	fmla_4s(6,3,4)
+	ushr_4s(4,5,19)
+	ushr_4s(5,6,19)
+	shl_4s(4,4,4)
+	FMOVQ 80(R12),F6
+	and_16b(4,4,6)
+	VMOV V4.S[0],R19
+	ADD R12,R19,R19
+	FMOVQ 96(R19),F7
+	VMOV V4.S[2],R20
+	ADD R12,R20,R20
+	FMOVQ 96(R20),F8
+	zip1_4s(9,7,8)
+	VMOV V4.S[1],R21
+	ADD R12,R21,R21
+	FMOVQ 96(R21),F10
+	VMOV V4.S[3],R22
+	ADD R12,R22,R22
+	FMOVQ 96(R22),F11
+	zip1_4s(12,10,11)
+	zip1_4s(13,9,12)
+	shl_4s(5,5,4)
+	and_16b(5,5,6)
+	VMOV V5.S[0],R23
+	ADD R12,R23,R23
+	FMOVQ 96(R23),F6
+	VMOV V5.S[2],R24
+	ADD R12,R24,R24
+	FMOVQ 96(R24),F14
+	zip1_4s(15,6,14)
+	VMOV V5.S[1],R25
+	ADD R12,R25,R25
+	FMOVQ 96(R25),F16
+	VMOV V5.S[3],R26
+	ADD R12,R26,R26
+	FMOVQ 96(R26),F17
+	zip1_4s(18,16,17)
+	zip1_4s(19,15,18)
+	zip2_4s(9,9,12)
+	zip2_4s(12,15,18)
+	fsub_4s(9,2,9)
+	fsub_4s(12,3,12)
+	zip2_4s(7,7,8)
+	zip2_4s(8,10,11)
+	zip1_4s(10,7,8)
+	zip2_4s(6,6,14)
+	zip2_4s(11,16,17)
+	zip1_4s(14,6,11)
+	zip2_4s(7,7,8)
+	zip2_4s(6,6,11)
+	fmla_4s(7,10,9)
+	fmla_4s(6,14,12)
+	FMOVQ 608(R19),F8
+	FMOVQ 608(R20),F10
+	zip1_4s(11,8,10)
+	FMOVQ 608(R21),F14
+	FMOVQ 608(R22),F4
+	zip1_4s(15,14,4)
+	zip1_4s(16,11,15)
+	FMOVQ 608(R23),F17
+	FMOVQ 608(R24),F18
+	zip1_4s(20,17,18)
+	FMOVQ 608(R25),F21
+	FMOVQ 608(R26),F5
+	zip1_4s(22,21,5)
+	zip1_4s(23,20,22)
+	fmla_4s(16,7,9)
+	fmla_4s(23,6,12)
+	zip2_4s(6,11,15)
+	zip2_4s(7,20,22)
+	fmla_4s(6,16,9)
+	fmla_4s(7,23,12)
+	zip2_4s(8,8,10)
+	zip2_4s(4,14,4)
+	zip1_4s(4,8,4)
+	zip2_4s(8,17,18)
+	zip2_4s(5,21,5)
+	zip1_4s(5,8,5)
+	fmla_4s(4,6,9)
+	fmla_4s(5,7,12)
+	fadd_4s(6,13,4)
+	fadd_4s(7,19,5)
+	fmls_4s(6,2,2)
+	fmls_4s(7,3,3)
+	FMOVQ 1120(R12),F8
+	VMOV V26.B16,V9.B16
+	fmla_4s(9,6,8)
+	VMOV V26.B16,V6.B16
+	fmla_4s(6,7,8)
+	fsub_4s(7,9,26)
+	fsub_4s(8,6,26)
+	FMOVQ 1136(R12),F10
+	fmla_4s(13,7,10)
+	fmla_4s(19,8,10)
+	fmls_4s(13,2,2)
+	fmls_4s(19,3,3)
+	fadd_4s(2,13,4)
+	fadd_4s(3,19,5)
+	FMOVQ 1152(R12),F4
+	fmla_4s(2,7,4)
+	fmla_4s(3,8,4)
+	FMOVQ 1168(R12),F4
+	FMOVQ 1184(R12),F5
+	fmla_4s(5,4,2)
+	FMOVQ 1184(R12),F7
+	fmla_4s(7,4,3)
+	VMOV V27.B16,V4.B16
+	fmla_4s(4,5,2)
+	VMOV V27.B16,V5.B16
+	fmla_4s(5,7,3)
+	FMOVQ 1200(R12),F7
+	and_16b(8,9,7)
+	FMOVQ 1216(R12),F10
+	mul_4s(8,8,10)
+	FMOVQ 1232(R12),F11
+	orr_16b(8,8,11)
+	ADD $1248,R12,R13
+	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+	VTBL V8.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V12.B16
+	and_16b(7,6,7)
+	mul_4s(7,7,10)
+	orr_16b(7,7,11)
+	VTBL V7.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V10.B16
+	ADD $1312,R12,R13
+	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+	VTBL V8.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V8.B16
+	VTBL V7.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V7.B16
+	fmla_4s(8,2,4)
+	fmla_4s(7,3,5)
+	fmla_4s(12,12,8)
+	fmla_4s(10,10,7)
+	ushr_4s(2,9,4)
+	shl_4s(2,2,23)
+	add_4s(2,12,2)
+	ushr_4s(3,6,4)
+	shl_4s(3,3,23)
+	add_4s(3,10,3)
+	FMOVQ 1376(R12),F4
+	fsub_4s(5,4,2)
+	fsub_4s(4,4,3)
+	bit_16b(2,5,0)
+	bit_16b(3,4,1)
+	FMOVQ F2,0(R4)
+	FMOVQ F3,16(R4)
 next:
-	ADD $32, R4, R4
-	ADD $32, R5, R5
-	SUB $8, R0, R0
-	CMP $8, R0
+	ADD $32,R4,R4
+	ADD $32,R5,R5
+	SUB $8,R0,R0
+	CMP $8,R0
 	BGE block
 leave:
 singles:
-	CMP $1, R0
+	CMP $1,R0
 	BLT done
-	MOVZ $2, R1
-	CMP $4, R0
+	MOVZ $2,R1
+	CMP $4,R0
 	BGE single
 tail:
-	MOVD R4, 0(R3)
-	FMOVQ 1392(R12), F0
-	FMOVQ F0, 32(R3)
-	ADD $0, R0, R2
+	MOVD R4,0(R3)
+	FMOVQ 1392(R12),F0
+	FMOVQ F0,32(R3)
+	ADD $0,R0,R2
 copy1:
-	SUB $1, R2, R2
-	ADD R2<<2, R5, R13
-	FMOVS 0(R13), F0
-	ADD R2<<2, R3, R13
-	FMOVS F0, 32(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<2,R5,R13
+	FMOVS 0(R13),F0
+	ADD R2<<2,R3,R13
+	FMOVS F0,32(R13)
+	CMP $1,R2
 	BGE copy1
-	ADD $16, R3, R4
-	ADD $32, R3, R5
+	ADD $16,R3,R4
+	ADD $32,R3,R5
 single:
-	FMOVQ 0(R5), F0
-	FMOVQ 48(R12), F1
-	WORD $0x6ea0e422 // fcmgt v2.4s, v1.4s, v0.4s
-	WORD $0x4ea0f803 // fabs v3.4s, v0.4s
-	FMOVQ 32(R12), F4
-	WORD $0x6ea33484 // cmhi v4.4s, v4.4s, v3.4s
-	WORD $0x6e205885 // mvn v5.16b, v4.16b
-	WORD $0x6ea5a4bc // umaxp v28.4s, v5.4s, v5.4s
-	FMOVD F28, R15
-	CBNZ R15, rare2
+	FMOVQ 0(R5),F0
+	FMOVQ 48(R12),F1
+	fcmgt_4s(2,1,0)
+	fabs_4s(3,0)
+	FMOVQ 32(R12),F4
+	cmhi_4s(4,4,3)
+	mvn_16b(5,4)
+	umaxp_4s(28,5,5)
+	FMOVD F28,R15
+	CBNZ R15,rare2
 usual3:
-	FMOVQ 64(R12), F6
-	FMOVQ 0(R12), F7
-	WORD $0x4e26cc67 // fmla v7.4s, v3.4s, v6.4s
-	WORD $0x6f2d04e6 // ushr v6.4s, v7.4s, #19
-	WORD $0x4f2454c6 // shl v6.4s, v6.4s, #4
-	FMOVQ 80(R12), F7
-	WORD $0x4e271cc6 // and v6.16b, v6.16b, v7.16b
-	VMOV V6.S[0], R19
-	ADD R12, R19, R19
-	FMOVQ 96(R19), F7
-	VMOV V6.S[2], R20
-	ADD R12, R20, R20
-	FMOVQ 96(R20), F8
-	WORD $0x4e8838e9 // zip1 v9.4s, v7.4s, v8.4s
-	VMOV V6.S[1], R21
-	ADD R12, R21, R21
-	FMOVQ 96(R21), F10
-	VMOV V6.S[3], R22
-	ADD R12, R22, R22
-	FMOVQ 96(R22), F11
-	WORD $0x4e8b394c // zip1 v12.4s, v10.4s, v11.4s
-	WORD $0x4e8c392d // zip1 v13.4s, v9.4s, v12.4s
-	WORD $0x4e8c7929 // zip2 v9.4s, v9.4s, v12.4s
-	WORD $0x4ea9d469 // fsub v9.4s, v3.4s, v9.4s
-	WORD $0x4e8878e7 // zip2 v7.4s, v7.4s, v8.4s
-	WORD $0x4e8b7948 // zip2 v8.4s, v10.4s, v11.4s
-	WORD $0x4e8838ea // zip1 v10.4s, v7.4s, v8.4s
-	WORD $0x4e8878e7 // zip2 v7.4s, v7.4s, v8.4s
-	WORD $0x4e29cd47 // fmla v7.4s, v10.4s, v9.4s
-	FMOVQ 608(R19), F8
-	FMOVQ 608(R20), F10
-	WORD $0x4e8a390b // zip1 v11.4s, v8.4s, v10.4s
-	FMOVQ 608(R21), F12
-	FMOVQ 608(R22), F6
-	WORD $0x4e86398e // zip1 v14.4s, v12.4s, v6.4s
-	WORD $0x4e8e396f // zip1 v15.4s, v11.4s, v14.4s
-	WORD $0x4e29ccef // fmla v15.4s, v7.4s, v9.4s
-	WORD $0x4e8e7967 // zip2 v7.4s, v11.4s, v14.4s
-	WORD $0x4e29cde7 // fmla v7.4s, v15.4s, v9.4s
-	WORD $0x4e8a7908 // zip2 v8.4s, v8.4s, v10.4s
-	WORD $0x4e867986 // zip2 v6.4s, v12.4s, v6.4s
-	WORD $0x4e863906 // zip1 v6.4s, v8.4s, v6.4s
-	WORD $0x4e29cce6 // fmla v6.4s, v7.4s, v9.4s
-	WORD $0x4e26d5a7 // fadd v7.4s, v13.4s, v6.4s
-	WORD $0x4ea3cc67 // fmls v7.4s, v3.4s, v3.4s
-	FMOVQ 1120(R12), F8
-	FMOVQ 16(R12), F9
-	WORD $0x4e28cce9 // fmla v9.4s, v7.4s, v8.4s
-	FMOVQ 16(R12), F7
-	WORD $0x4ea7d527 // fsub v7.4s, v9.4s, v7.4s
-	FMOVQ 1136(R12), F8
-	WORD $0x4e28cced // fmla v13.4s, v7.4s, v8.4s
-	WORD $0x4ea3cc6d // fmls v13.4s, v3.4s, v3.4s
-	WORD $0x4e26d5a3 // fadd v3.4s, v13.4s, v6.4s
-	FMOVQ 1152(R12), F6
-	WORD $0x4e26cce3 // fmla v3.4s, v7.4s, v6.4s
-	FMOVQ 1168(R12), F6
-	FMOVQ 1184(R12), F8
-	WORD $0x4e23ccc8 // fmla v8.4s, v6.4s, v3.4s
-	FMOVQ 0(R12), F6
-	WORD $0x4e23cd06 // fmla v6.4s, v8.4s, v3.4s
-	FMOVQ 1200(R12), F8
-	WORD $0x4e281d28 // and v8.16b, v9.16b, v8.16b
-	FMOVQ 1216(R12), F10
-	WORD $0x4eaa9d08 // mul v8.4s, v8.4s, v10.4s
-	FMOVQ 1232(R12), F10
-	WORD $0x4eaa1d08 // orr v8.16b, v8.16b, v10.16b
-	ADD $1248, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V8.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V10.B16
-	ADD $1312, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V8.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V8.B16
-	WORD $0x4e26cc68 // fmla v8.4s, v3.4s, v6.4s
-	WORD $0x4e28cd4a // fmla v10.4s, v10.4s, v8.4s
-	WORD $0x6f3c0523 // ushr v3.4s, v9.4s, #4
-	WORD $0x4f375463 // shl v3.4s, v3.4s, #23
-	WORD $0x4ea38543 // add v3.4s, v10.4s, v3.4s
-	WORD $0x6ea5a4bc // umaxp v28.4s, v5.4s, v5.4s
-	FMOVD F28, R15
-	CBNZ R15, rare4
+	FMOVQ 64(R12),F6
+	FMOVQ 0(R12),F7
+	fmla_4s(7,3,6)
+	ushr_4s(6,7,19)
+	shl_4s(6,6,4)
+	FMOVQ 80(R12),F7
+	and_16b(6,6,7)
+	VMOV V6.S[0],R19
+	ADD R12,R19,R19
+	FMOVQ 96(R19),F7
+	VMOV V6.S[2],R20
+	ADD R12,R20,R20
+	FMOVQ 96(R20),F8
+	zip1_4s(9,7,8)
+	VMOV V6.S[1],R21
+	ADD R12,R21,R21
+	FMOVQ 96(R21),F10
+	VMOV V6.S[3],R22
+	ADD R12,R22,R22
+	FMOVQ 96(R22),F11
+	zip1_4s(12,10,11)
+	zip1_4s(13,9,12)
+	zip2_4s(9,9,12)
+	fsub_4s(9,3,9)
+	zip2_4s(7,7,8)
+	zip2_4s(8,10,11)
+	zip1_4s(10,7,8)
+	zip2_4s(7,7,8)
+	fmla_4s(7,10,9)
+	FMOVQ 608(R19),F8
+	FMOVQ 608(R20),F10
+	zip1_4s(11,8,10)
+	FMOVQ 608(R21),F12
+	FMOVQ 608(R22),F6
+	zip1_4s(14,12,6)
+	zip1_4s(15,11,14)
+	fmla_4s(15,7,9)
+	zip2_4s(7,11,14)
+	fmla_4s(7,15,9)
+	zip2_4s(8,8,10)
+	zip2_4s(6,12,6)
+	zip1_4s(6,8,6)
+	fmla_4s(6,7,9)
+	fadd_4s(7,13,6)
+	fmls_4s(7,3,3)
+	FMOVQ 1120(R12),F8
+	FMOVQ 16(R12),F9
+	fmla_4s(9,7,8)
+	FMOVQ 16(R12),F7
+	fsub_4s(7,9,7)
+	FMOVQ 1136(R12),F8
+	fmla_4s(13,7,8)
+	fmls_4s(13,3,3)
+	fadd_4s(3,13,6)
+	FMOVQ 1152(R12),F6
+	fmla_4s(3,7,6)
+	FMOVQ 1168(R12),F6
+	FMOVQ 1184(R12),F8
+	fmla_4s(8,6,3)
+	FMOVQ 0(R12),F6
+	fmla_4s(6,8,3)
+	FMOVQ 1200(R12),F8
+	and_16b(8,9,8)
+	FMOVQ 1216(R12),F10
+	mul_4s(8,8,10)
+	FMOVQ 1232(R12),F10
+	orr_16b(8,8,10)
+	ADD $1248,R12,R13
+	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+	VTBL V8.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V10.B16
+	ADD $1312,R12,R13
+	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+	VTBL V8.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V8.B16
+	fmla_4s(8,3,6)
+	fmla_4s(10,10,8)
+	ushr_4s(3,9,4)
+	shl_4s(3,3,23)
+	add_4s(3,10,3)
+	umaxp_4s(28,5,5)
+	FMOVD F28,R15
+	CBNZ R15,rare4
 usual5:
-	FMOVQ 1376(R12), F0
-	WORD $0x4ea3d400 // fsub v0.4s, v0.4s, v3.4s
-	WORD $0x6ea21c03 // bit v3.16b, v0.16b, v2.16b
-	FMOVQ F3, 0(R4)
-	ADD $16, R4, R4
-	ADD $16, R5, R5
-	SUB $4, R0, R0
-	CMP $1, R0
+	FMOVQ 1376(R12),F0
+	fsub_4s(0,0,3)
+	bit_16b(3,0,2)
+	FMOVQ F3,0(R4)
+	ADD $16,R4,R4
+	ADD $16,R5,R5
+	SUB $4,R0,R0
+	CMP $1,R0
 	BLT finish
-	CMP $4, R0
+	CMP $4,R0
 	BLT tail
-	SUB $1, R1, R1
-	CMP $0, R1
+	SUB $1,R1,R1
+	CMP $0,R1
 	BGE single
 	B blocks
 finish:
-	CMP $0, R0
+	CMP $0,R0
 	BGE done
-	MOVD 0(R3), R4
-	ADD $4, R0, R2
+	MOVD 0(R3),R4
+	ADD $4,R0,R2
 copy6:
-	SUB $1, R2, R2
-	ADD R2<<2, R3, R13
-	FMOVS 16(R13), F0
-	ADD R2<<2, R4, R13
-	FMOVS F0, 0(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<2,R3,R13
+	FMOVS 16(R13),F0
+	ADD R2<<2,R4,R13
+	FMOVS F0,0(R13)
+	CMP $1,R2
 	BGE copy6
 done:
 	RET
 rare2:
-	MOVZ $2, R1
-	FMOVQ 1408(R12), F6
-	WORD $0x6ea3e4c7 // fcmgt v7.4s, v6.4s, v3.4s
-	WORD $0x6ea71c66 // bit v6.16b, v3.16b, v7.16b
-	WORD $0x6ea41c66 // bit v6.16b, v3.16b, v4.16b
-	VMOV V6.B16, V3.B16
+	MOVZ $2,R1
+	FMOVQ 1408(R12),F6
+	fcmgt_4s(7,6,3)
+	bit_16b(6,3,7)
+	bit_16b(6,3,4)
+	VMOV V6.B16,V3.B16
 	B usual3
 rare4:
-	MOVZ $2, R1
-	WORD $0x4e20e400 // fcmeq v0.4s, v0.4s, v0.4s
-	FMOVQ 1424(R12), F5
-	WORD $0x6ea7e4a5 // fcmgt v5.4s, v5.4s, v7.4s
-	WORD $0x6ea51c2a // bit v10.16b, v1.16b, v5.16b
-	WORD $0x4e2198e1 // frintm v1.4s, v7.4s
-	FMOVQ 1440(R12), F5
-	WORD $0x6ea5e426 // fcmgt v6.4s, v1.4s, v5.4s
-	WORD $0x6e651c26 // bsl v6.16b, v1.16b, v5.16b
-	FMOVQ 1456(R12), F7
-	WORD $0x6ea6e4e8 // fcmgt v8.4s, v7.4s, v6.4s
-	WORD $0x6ee81ce6 // bif v6.16b, v7.16b, v8.16b
-	WORD $0x4ea6d421 // fsub v1.4s, v1.4s, v6.4s
-	WORD $0x6ea5e428 // fcmgt v8.4s, v1.4s, v5.4s
-	WORD $0x6e651c28 // bsl v8.16b, v1.16b, v5.16b
-	WORD $0x6ea8e4e9 // fcmgt v9.4s, v7.4s, v8.4s
-	WORD $0x6ee91ce8 // bif v8.16b, v7.16b, v9.16b
-	WORD $0x4ea8d421 // fsub v1.4s, v1.4s, v8.4s
-	WORD $0x6ea5e429 // fcmgt v9.4s, v1.4s, v5.4s
-	WORD $0x6ea91c25 // bit v5.16b, v1.16b, v9.16b
-	WORD $0x6ea5e4e1 // fcmgt v1.4s, v7.4s, v5.4s
-	WORD $0x6ea11ca7 // bit v7.16b, v5.16b, v1.16b
-	FMOVQ 1472(R12), F1
-	WORD $0x4e21d4e5 // fadd v5.4s, v7.4s, v1.4s
-	WORD $0x4f3754a5 // shl v5.4s, v5.4s, #23
-	WORD $0x6e25dd45 // fmul v5.4s, v10.4s, v5.4s
-	WORD $0x4e21d507 // fadd v7.4s, v8.4s, v1.4s
-	WORD $0x4f3754e7 // shl v7.4s, v7.4s, #23
-	WORD $0x6e27dca5 // fmul v5.4s, v5.4s, v7.4s
-	WORD $0x4e21d4c1 // fadd v1.4s, v6.4s, v1.4s
-	WORD $0x4f375421 // shl v1.4s, v1.4s, #23
-	WORD $0x6e21dca1 // fmul v1.4s, v5.4s, v1.4s
-	FMOVQ 1488(R12), F5
-	WORD $0x6ee01ca1 // bif v1.16b, v5.16b, v0.16b
-	WORD $0x6ea41c61 // bit v1.16b, v3.16b, v4.16b
-	VMOV V1.B16, V3.B16
+	MOVZ $2,R1
+	fcmeq_4s(0,0,0)
+	FMOVQ 1424(R12),F5
+	fcmgt_4s(5,5,7)
+	bit_16b(10,1,5)
+	frintm_4s(1,7)
+	FMOVQ 1440(R12),F5
+	fcmgt_4s(6,1,5)
+	bsl_16b(6,1,5)
+	FMOVQ 1456(R12),F7
+	fcmgt_4s(8,7,6)
+	bif_16b(6,7,8)
+	fsub_4s(1,1,6)
+	fcmgt_4s(8,1,5)
+	bsl_16b(8,1,5)
+	fcmgt_4s(9,7,8)
+	bif_16b(8,7,9)
+	fsub_4s(1,1,8)
+	fcmgt_4s(9,1,5)
+	bit_16b(5,1,9)
+	fcmgt_4s(1,7,5)
+	bit_16b(7,5,1)
+	FMOVQ 1472(R12),F1
+	fadd_4s(5,7,1)
+	shl_4s(5,5,23)
+	fmul_4s(5,10,5)
+	fadd_4s(7,8,1)
+	shl_4s(7,7,23)
+	fmul_4s(5,5,7)
+	fadd_4s(1,6,1)
+	shl_4s(1,1,23)
+	fmul_4s(1,5,1)
+	FMOVQ 1488(R12),F5
+	bif_16b(1,5,0)
+	bit_16b(1,3,4)
+	VMOV V1.B16,V3.B16
 	B usual5
 
-#define AT(offset, word) DATA ErfcF32<>+offset(SB)/8, $word
-AT(0,0x3f8000003f800000); AT(8,0x3f8000003f800000); AT(16,0x4940000049400000); AT(24,0x4940000049400000)
-AT(32,0x4110000041100000); AT(40,0x4110000041100000); AT(48,0x0); AT(56,0x0)
-AT(64,0x3e97edc53e97edc5); AT(72,0x3e97edc53e97edc5); AT(80,0x1f0000001f0); AT(88,0x1f0000001f0)
-AT(96,0x406528f5bff12000); AT(104,0xbba292d43a5680a5); AT(112,0x40800f5cbffe8000); AT(120,0xbb78a25f3a18abc6)
-AT(128,0x408d8a3dc0055400); AT(136,0xbb41a71d39dde17e); AT(144,0x409b051ec00ae800); AT(152,0xbb19581939a457f6)
-AT(160,0x40a88000c0100c00); AT(168,0xbaf678ff3977d1e7); AT(176,0x40b5fae1c014d400); AT(184,0xbac8b79a393dd382)
-AT(192,0x40c375c2c0194800); AT(200,0xbaa567c839138eb7); AT(208,0x40d0f0a3c01d7000); AT(216,0xba89c5a838e881f7)
-AT(224,0x40de6b85c0215c00); AT(232,0xba67b47138b970a8); AT(240,0x40ebe666c0251000); AT(248,0xba44a3d438957953)
-AT(256,0x40f96147c0289000); AT(264,0xba2836d838738d8f); AT(272,0x41036e14c02be000); AT(280,0xba10e4983848336a)
-AT(288,0x410a2b85c02f0800); AT(296,0xb9fb5abd3825fe15); AT(304,0x4110e8f6c0320c00); AT(312,0xb9db4e85380ab9d3)
-AT(320,0x4117a666c034ec00); AT(328,0xb9c07f8b37e991bf); AT(336,0x411e63d7c037ac00); AT(344,0xb9a9d7e437c60468)
-AT(352,0x3dd7ae14bdeb8000); AT(360,0xbdc203af3c9b4d6a); AT(368,0x3ea1c28fbea58000); AT(376,0xbda2641e3c8f8aec)
-AT(384,0x3f06cccdbf01d000); AT(392,0xbd8605cc3c7a6a40); AT(400,0x3f3cb852bf2b8000); AT(408,0xbd5b81fc3c529a78)
-AT(416,0x3f72a3d7bf50e000); AT(424,0xbd3329053c2d0fe1); AT(432,0x3f9447aebf727000); AT(440,0xbd1242623c0c4b65)
-AT(448,0x3faf3d70bf887000); AT(456,0xbcef5f773be1d0fe); AT(464,0x3fca3333bf965000); AT(472,0xbcc4a2553bb5322f)
-AT(480,0x3fe528f5bfa30800); AT(488,0xbca25cef3b916c99); AT(496,0x40000f5cbfaec000); AT(504,0xbc86da183b69fa15)
-AT(512,0x400d8a3dbfb9a000); AT(520,0xbc6162643b3cddc5); AT(528,0x401b051ebfc3b800); AT(536,0xbc3d750c3b19370c)
-AT(544,0x40288000bfcd2800); AT(552,0xbc2046f73af9e059); AT(560,0x4035fae1bfd5f800); AT(568,0xbc086d333acceede)
-AT(576,0x404375c2bfde4800); AT(584,0xbbe99f913aa8fa0c); AT(592,0x4050f0a3bfe62000); AT(600,0xbbc91d833a8c346d)
-AT(608,0xbe858ca13d032380); AT(616,0x3d03238038e8750d); AT(624,0xbe71f2ad3cd95df8); AT(632,0x3cd95df8387aff91)
-AT(640,0xbe5cf51d3cb6b500); AT(648,0x3cb6b500b8769440); AT(656,0xbe4b34813c9b7cea); AT(664,0x3c9b7ceab8485bf1)
-AT(672,0xbe3c03e13c85c6a3); AT(680,0x3c85c6a3b8f4e265); AT(688,0xbe2ee2223c686cdd); AT(696,0x3c686cdd3720e6ac)
-AT(704,0xbe236d3b3c4ba6a9); AT(712,0x3c4ba6a93867273b); AT(720,0xbe1959953c33cfe6); AT(728,0x3c33cfe6b8f6f8c5)
-AT(736,0xbe106c133c1fdbf5); AT(744,0x3c1fdbf5b85523e1); AT(752,0xbe0875e33c0f00f5); AT(760,0x3c0f00f5388bb056)
-AT(768,0xbe01517f3c00a509); AT(776,0x3c00a50938ebaf84); AT(784,0xbdf5c1053be8a2f7); AT(792,0x3be8a2f7379d7ef0)
-AT(800,0xbdea141f3bd35335); AT(808,0x3bd3533536d50de5); AT(816,0xbddf73443bc0c884); AT(824,0x3bc0c88438b87dfa)
-AT(832,0xbdd5bc4d3bb08e4d); AT(840,0x3bb08e4d388318d5); AT(848,0xbdccd2943ba246c1); AT(856,0x3ba246c1b612623a)
-AT(864,0xbf870fe33eaa13e3); AT(872,0x3eaa13e338935f11); AT(880,0xbf6d59943e8df74a); AT(888,0x3e8df74ab812ecfd)
-AT(896,0xbf51fc753e6d3b0e); AT(904,0x3e6d3b0e38f38a02); AT(912,0xbf3b17403e46dae2); AT(920,0x3e46dae2b8edfb11)
-AT(928,0xbf27db333e277df6); AT(936,0x3e277df638c0a687); AT(944,0xbf179c473e0de61a); AT(952,0x3e0de61ab82cd9fc)
-AT(960,0xbf09ce013df1f90b); AT(968,0x3df1f90bb85c64cf); AT(976,0xbefbfdc13dcfaf5d); AT(984,0x3dcfaf5db85959c8)
-AT(992,0xbee7a75d3db37250); AT(1000,0x3db37250b8881336); AT(1008,0xbed606703d9c103e); AT(1016,0x3d9c103eb8cf443f)
-AT(1024,0xbec6a5613d889609); AT(1032,0x3d8896093854a473); AT(1040,0xbeb9256e3d70861b); AT(1048,0x3d70861b37d5170c)
-AT(1056,0xbead39e93d54fd9b); AT(1064,0x3d54fd9b38c1c9a3); AT(1072,0xbea2a47d3d3da0c9); AT(1080,0x3d3da0c9b8d61da9)
-AT(1088,0xbe9932323d29af60); AT(1096,0x3d29af60b8bac25a); AT(1104,0xbe90b9213d188fde); AT(1112,0x3d188fdeb870bd08)
-AT(1120,0x3fb8aa3b3fb8aa3b); AT(1128,0x3fb8aa3b3fb8aa3b); AT(1136,0xbf317000bf317000); AT(1144,0xbf317000bf317000)
-AT(1152,0xb805fdf4b805fdf4); AT(1160,0xb805fdf4b805fdf4); AT(1168,0x3e2aab783e2aab78); AT(1176,0x3e2aab783e2aab78)
-AT(1184,0x3f0001113f000111); AT(1192,0x3f0001113f000111); AT(1200,0xf0000000f); AT(1208,0xf0000000f)
-AT(1216,0x404040404040404); AT(1224,0x404040404040404); AT(1232,0x302010003020100); AT(1240,0x302010003020100)
-AT(1248,0x3f85aac33f800000); AT(1256,0x3f91c3d33f8b95c2); AT(1264,0x3f9ef5323f9837f0); AT(1272,0x3fad583f3fa5fed7)
-AT(1280,0x3fbd08a43fb504f3); AT(1288,0x3fce248c3fc5672a); AT(1296,0x3fe0ccdf3fd744fd); AT(1304,0x3ff5257d3feac0c7)
-AT(1312,0x3346cb6a00000000); AT(1320,0x334b2482b24e0611); AT(1328,0x331b85f233092801); AT(1336,0xb2006c56b3051aa8)
-AT(1344,0xb302e5a2329302ae); AT(1352,0x31d1daf231b3d0e5); AT(1360,0xb1b4b0dab27ce182); AT(1368,0x31b0a147b1d290be)
-AT(1376,0x4000000040000000); AT(1384,0x4000000040000000); AT(1392,0x3f4000003f400000); AT(1400,0x3f4000003f400000)
-AT(1408,0x4121999a4121999a); AT(1416,0x4121999a4121999a); AT(1424,0xc3170000c3170000); AT(1432,0xc3170000c3170000)
-AT(1440,0xc2fc0000c2fc0000); AT(1448,0xc2fc0000c2fc0000); AT(1456,0x42fe000042fe0000); AT(1464,0x42fe000042fe0000)
-AT(1472,0x4b40007f4b40007f); AT(1480,0x4b40007f4b40007f); AT(1488,0x7fc000007fc00000); AT(1496,0x7fc000007fc00000)
-#undef AT
-GLOBL ErfcF32<>(SB), RODATA|NOPTR, $1504
+#define SYMBOL ErfcF32<>
+PAIRS(0,0x3f8000003f800000,0x4940000049400000)
+PAIRS(32,0x4110000041100000,0x0)
+PAIRS(64,0x3e97edc53e97edc5,0x1f0000001f0)
+FOUR(96,0x406528f5bff12000,0xbba292d43a5680a5,0x40800f5cbffe8000,0xbb78a25f3a18abc6)
+FOUR(128,0x408d8a3dc0055400,0xbb41a71d39dde17e,0x409b051ec00ae800,0xbb19581939a457f6)
+FOUR(160,0x40a88000c0100c00,0xbaf678ff3977d1e7,0x40b5fae1c014d400,0xbac8b79a393dd382)
+FOUR(192,0x40c375c2c0194800,0xbaa567c839138eb7,0x40d0f0a3c01d7000,0xba89c5a838e881f7)
+FOUR(224,0x40de6b85c0215c00,0xba67b47138b970a8,0x40ebe666c0251000,0xba44a3d438957953)
+FOUR(256,0x40f96147c0289000,0xba2836d838738d8f,0x41036e14c02be000,0xba10e4983848336a)
+FOUR(288,0x410a2b85c02f0800,0xb9fb5abd3825fe15,0x4110e8f6c0320c00,0xb9db4e85380ab9d3)
+FOUR(320,0x4117a666c034ec00,0xb9c07f8b37e991bf,0x411e63d7c037ac00,0xb9a9d7e437c60468)
+FOUR(352,0x3dd7ae14bdeb8000,0xbdc203af3c9b4d6a,0x3ea1c28fbea58000,0xbda2641e3c8f8aec)
+FOUR(384,0x3f06cccdbf01d000,0xbd8605cc3c7a6a40,0x3f3cb852bf2b8000,0xbd5b81fc3c529a78)
+FOUR(416,0x3f72a3d7bf50e000,0xbd3329053c2d0fe1,0x3f9447aebf727000,0xbd1242623c0c4b65)
+FOUR(448,0x3faf3d70bf887000,0xbcef5f773be1d0fe,0x3fca3333bf965000,0xbcc4a2553bb5322f)
+FOUR(480,0x3fe528f5bfa30800,0xbca25cef3b916c99,0x40000f5cbfaec000,0xbc86da183b69fa15)
+FOUR(512,0x400d8a3dbfb9a000,0xbc6162643b3cddc5,0x401b051ebfc3b800,0xbc3d750c3b19370c)
+FOUR(544,0x40288000bfcd2800,0xbc2046f73af9e059,0x4035fae1bfd5f800,0xbc086d333acceede)
+FOUR(576,0x404375c2bfde4800,0xbbe99f913aa8fa0c,0x4050f0a3bfe62000,0xbbc91d833a8c346d)
+FOUR(608,0xbe858ca13d032380,0x3d03238038e8750d,0xbe71f2ad3cd95df8,0x3cd95df8387aff91)
+FOUR(640,0xbe5cf51d3cb6b500,0x3cb6b500b8769440,0xbe4b34813c9b7cea,0x3c9b7ceab8485bf1)
+FOUR(672,0xbe3c03e13c85c6a3,0x3c85c6a3b8f4e265,0xbe2ee2223c686cdd,0x3c686cdd3720e6ac)
+FOUR(704,0xbe236d3b3c4ba6a9,0x3c4ba6a93867273b,0xbe1959953c33cfe6,0x3c33cfe6b8f6f8c5)
+FOUR(736,0xbe106c133c1fdbf5,0x3c1fdbf5b85523e1,0xbe0875e33c0f00f5,0x3c0f00f5388bb056)
+FOUR(768,0xbe01517f3c00a509,0x3c00a50938ebaf84,0xbdf5c1053be8a2f7,0x3be8a2f7379d7ef0)
+FOUR(800,0xbdea141f3bd35335,0x3bd3533536d50de5,0xbddf73443bc0c884,0x3bc0c88438b87dfa)
+FOUR(832,0xbdd5bc4d3bb08e4d,0x3bb08e4d388318d5,0xbdccd2943ba246c1,0x3ba246c1b612623a)
+FOUR(864,0xbf870fe33eaa13e3,0x3eaa13e338935f11,0xbf6d59943e8df74a,0x3e8df74ab812ecfd)
+FOUR(896,0xbf51fc753e6d3b0e,0x3e6d3b0e38f38a02,0xbf3b17403e46dae2,0x3e46dae2b8edfb11)
+FOUR(928,0xbf27db333e277df6,0x3e277df638c0a687,0xbf179c473e0de61a,0x3e0de61ab82cd9fc)
+FOUR(960,0xbf09ce013df1f90b,0x3df1f90bb85c64cf,0xbefbfdc13dcfaf5d,0x3dcfaf5db85959c8)
+FOUR(992,0xbee7a75d3db37250,0x3db37250b8881336,0xbed606703d9c103e,0x3d9c103eb8cf443f)
+FOUR(1024,0xbec6a5613d889609,0x3d8896093854a473,0xbeb9256e3d70861b,0x3d70861b37d5170c)
+FOUR(1056,0xbead39e93d54fd9b,0x3d54fd9b38c1c9a3,0xbea2a47d3d3da0c9,0x3d3da0c9b8d61da9)
+FOUR(1088,0xbe9932323d29af60,0x3d29af60b8bac25a,0xbe90b9213d188fde,0x3d188fdeb870bd08)
+PAIRS(1120,0x3fb8aa3b3fb8aa3b,0xbf317000bf317000)
+PAIRS(1152,0xb805fdf4b805fdf4,0x3e2aab783e2aab78)
+PAIRS(1184,0x3f0001113f000111,0xf0000000f)
+PAIRS(1216,0x404040404040404,0x302010003020100)
+FOUR(1248,0x3f85aac33f800000,0x3f91c3d33f8b95c2,0x3f9ef5323f9837f0,0x3fad583f3fa5fed7)
+FOUR(1280,0x3fbd08a43fb504f3,0x3fce248c3fc5672a,0x3fe0ccdf3fd744fd,0x3ff5257d3feac0c7)
+FOUR(1312,0x3346cb6a00000000,0x334b2482b24e0611,0x331b85f233092801,0xb2006c56b3051aa8)
+FOUR(1344,0xb302e5a2329302ae,0x31d1daf231b3d0e5,0xb1b4b0dab27ce182,0x31b0a147b1d290be)
+PAIRS(1376,0x4000000040000000,0x3f4000003f400000)
+PAIRS(1408,0x4121999a4121999a,0xc3170000c3170000)
+PAIRS(1440,0xc2fc0000c2fc0000,0x42fe000042fe0000)
+PAIRS(1472,0x4b40007f4b40007f,0x7fc000007fc00000)
+GLOBL SYMBOL(SB),RODATA|NOPTR,$1504
+#undef SYMBOL
 
-TEXT ·ErfcF64NEON(SB), $64-24
-	MOVD dst+0(FP), R4
-	MOVD x+8(FP), R5
-	MOVD count+16(FP), R0
-	ADD $16, RSP, R3
-	MOVD $ErfcF64<>(SB), R12
+TEXT ·ErfcF64NEON(SB),$64-24
+	MOVD dst+0(FP),R4
+	MOVD x+8(FP),R5
+	MOVD count+16(FP),R0
+	ADD $16,RSP,R3
+	MOVD $ErfcF64<>(SB),R12
 blocks:
-	CMP $2, R0
+	CMP $2,R0
 	BLT singles
-	FMOVQ 0(R12), F27
-	FMOVQ 16(R12), F26
-	FMOVQ 32(R12), F25
-	FMOVQ 48(R12), F24
-	FMOVQ 64(R12), F23
-	FMOVQ 80(R12), F22
-	FMOVQ 96(R12), F21
-	FMOVQ 112(R12), F20
-	FMOVQ 128(R12), F19
-	FMOVQ 144(R12), F18
-	FMOVQ 160(R12), F17
-	FMOVQ 176(R12), F16
-	FMOVQ 192(R12), F15
-	FMOVQ 208(R12), F14
-	FMOVQ 224(R12), F13
+	FMOVQ 0(R12),F27
+	FMOVQ 16(R12),F26
+	FMOVQ 32(R12),F25
+	FMOVQ 48(R12),F24
+	FMOVQ 64(R12),F23
+	FMOVQ 80(R12),F22
+	FMOVQ 96(R12),F21
+	FMOVQ 112(R12),F20
+	FMOVQ 128(R12),F19
+	FMOVQ 144(R12),F18
+	FMOVQ 160(R12),F17
+	FMOVQ 176(R12),F16
+	FMOVQ 192(R12),F15
+	FMOVQ 208(R12),F14
+	FMOVQ 224(R12),F13
 block:
-	FMOVQ 0(R5), F0
-	WORD $0x4ee0f801 // fabs v1.2d, v0.2d
-	WORD $0x6ee13722 // cmhi v2.2d, v25.2d, v1.2d
-	WORD $0x6e205842 // mvn v2.16b, v2.16b
-	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
-	FMOVD F28, R15
-	CBNZ R15, leave
-	WORD $0x6ee0e700 // fcmgt v0.2d, v24.2d, v0.2d
-	VMOV V22.B16, V2.B16
-	WORD $0x4e77cc22 // fmla v2.2d, v1.2d, v23.2d
-	WORD $0x6f4e0442 // ushr v2.2d, v2.2d, #50
-	WORD $0x4f445442 // shl v2.2d, v2.2d, #4
-	WORD $0x4e3b1c42 // and v2.16b, v2.16b, v27.16b
-	VMOV V2.S[0], R19
-	ADD R12, R19, R19
-	FMOVQ 240(R19), F3
-	VMOV V2.S[2], R20
-	ADD R12, R20, R20
-	FMOVQ 240(R20), F4
-	WORD $0x4ec43865 // zip1 v5.2d, v3.2d, v4.2d
-	WORD $0x4ec47863 // zip2 v3.2d, v3.2d, v4.2d
-	WORD $0x4ee3d423 // fsub v3.2d, v1.2d, v3.2d
-	FMOVQ 496(R19), F4
-	FMOVQ 496(R20), F6
-	WORD $0x4ec63887 // zip1 v7.2d, v4.2d, v6.2d
-	WORD $0x6e63dc68 // fmul v8.2d, v3.2d, v3.2d
-	WORD $0x4ec67884 // zip2 v4.2d, v4.2d, v6.2d
-	FMOVQ 752(R19), F6
-	FMOVQ 752(R20), F9
-	WORD $0x4ec938ca // zip1 v10.2d, v6.2d, v9.2d
-	WORD $0x4e63cc8a // fmla v10.2d, v4.2d, v3.2d
-	WORD $0x4e68ccea // fmla v10.2d, v7.2d, v8.2d
-	WORD $0x4ec978c4 // zip2 v4.2d, v6.2d, v9.2d
-	FMOVQ 1008(R19), F6
-	FMOVQ 1008(R20), F7
-	WORD $0x4ec738c9 // zip1 v9.2d, v6.2d, v7.2d
-	WORD $0x4e63cc89 // fmla v9.2d, v4.2d, v3.2d
-	WORD $0x4e68cd49 // fmla v9.2d, v10.2d, v8.2d
-	WORD $0x4ec778c4 // zip2 v4.2d, v6.2d, v7.2d
-	FMOVQ 1264(R19), F6
-	FMOVQ 1264(R20), F7
-	WORD $0x4ec738ca // zip1 v10.2d, v6.2d, v7.2d
-	WORD $0x4e63cc8a // fmla v10.2d, v4.2d, v3.2d
-	WORD $0x4e68cd2a // fmla v10.2d, v9.2d, v8.2d
-	WORD $0x4ec778c4 // zip2 v4.2d, v6.2d, v7.2d
-	FMOVQ 1520(R19), F6
-	FMOVQ 1520(R20), F7
-	WORD $0x4ec738c9 // zip1 v9.2d, v6.2d, v7.2d
-	WORD $0x4e63cc89 // fmla v9.2d, v4.2d, v3.2d
-	WORD $0x4e68cd49 // fmla v9.2d, v10.2d, v8.2d
-	WORD $0x4ec778c4 // zip2 v4.2d, v6.2d, v7.2d
-	FMOVQ 1776(R19), F6
-	FMOVQ 1776(R20), F7
-	WORD $0x4ec738ca // zip1 v10.2d, v6.2d, v7.2d
-	WORD $0x4e63cc8a // fmla v10.2d, v4.2d, v3.2d
-	WORD $0x4e68cd2a // fmla v10.2d, v9.2d, v8.2d
-	WORD $0x4ec778c4 // zip2 v4.2d, v6.2d, v7.2d
-	WORD $0x4e63cd44 // fmla v4.2d, v10.2d, v3.2d
-	FMOVQ 2032(R19), F6
-	FMOVQ 2032(R20), F2
-	WORD $0x4ec238c2 // zip1 v2.2d, v6.2d, v2.2d
-	WORD $0x4e63cc82 // fmla v2.2d, v4.2d, v3.2d
-	WORD $0x4e62d4a3 // fadd v3.2d, v5.2d, v2.2d
-	WORD $0x4ee1cc23 // fmls v3.2d, v1.2d, v1.2d
-	VMOV V26.B16, V4.B16
-	WORD $0x4e75cc64 // fmla v4.2d, v3.2d, v21.2d
-	WORD $0x4efad483 // fsub v3.2d, v4.2d, v26.2d
-	WORD $0x4e74cc65 // fmla v5.2d, v3.2d, v20.2d
-	WORD $0x4ee1cc25 // fmls v5.2d, v1.2d, v1.2d
-	WORD $0x4e62d4a1 // fadd v1.2d, v5.2d, v2.2d
-	WORD $0x4e73cc61 // fmla v1.2d, v3.2d, v19.2d
-	VMOV V17.B16, V2.B16
-	WORD $0x4e61ce42 // fmla v2.2d, v18.2d, v1.2d
-	VMOV V16.B16, V3.B16
-	WORD $0x4e61cc43 // fmla v3.2d, v2.2d, v1.2d
-	VMOV V15.B16, V2.B16
-	WORD $0x4e61cc62 // fmla v2.2d, v3.2d, v1.2d
-	VMOV V14.B16, V3.B16
-	WORD $0x4e61cc43 // fmla v3.2d, v2.2d, v1.2d
-	VMOV V13.B16, V2.B16
-	WORD $0x4e61cc62 // fmla v2.2d, v3.2d, v1.2d
-	WORD $0x4f445483 // shl v3.2d, v4.2d, #4
-	WORD $0x4e3b1c63 // and v3.16b, v3.16b, v27.16b
-	VMOV V3.S[0], R21
-	ADD R12, R21, R21
-	FMOVQ 2288(R21), F5
-	VMOV V3.S[2], R22
-	ADD R12, R22, R22
-	FMOVQ 2288(R22), F3
-	WORD $0x4ec338a6 // zip1 v6.2d, v5.2d, v3.2d
-	WORD $0x4ec378a3 // zip2 v3.2d, v5.2d, v3.2d
-	WORD $0x4e62cc23 // fmla v3.2d, v1.2d, v2.2d
-	WORD $0x4e63ccc6 // fmla v6.2d, v6.2d, v3.2d
-	WORD $0x6f7c0481 // ushr v1.2d, v4.2d, #4
-	WORD $0x4f745421 // shl v1.2d, v1.2d, #52
-	WORD $0x4ee184c1 // add v1.2d, v6.2d, v1.2d
-	FMOVQ 2544(R12), F2
-	WORD $0x4ee1d442 // fsub v2.2d, v2.2d, v1.2d
-	WORD $0x6ea01c41 // bit v1.16b, v2.16b, v0.16b
-	FMOVQ F1, 0(R4)
+	FMOVQ 0(R5),F0
+	fabs_2d(1,0)
+	cmhi_2d(2,25,1)
+	mvn_16b(2,2)
+	umaxp_4s(28,2,2)
+	FMOVD F28,R15
+	CBNZ R15,leave
+	fcmgt_2d(0,24,0)
+	VMOV V22.B16,V2.B16
+	fmla_2d(2,1,23)
+	ushr_2d(2,2,50)
+	shl_2d(2,2,4)
+	and_16b(2,2,27)
+	VMOV V2.S[0],R19
+	ADD R12,R19,R19
+	FMOVQ 240(R19),F3
+	VMOV V2.S[2],R20
+	ADD R12,R20,R20
+	FMOVQ 240(R20),F4
+	zip1_2d(5,3,4)
+	zip2_2d(3,3,4)
+	fsub_2d(3,1,3)
+	FMOVQ 496(R19),F4
+	FMOVQ 496(R20),F6
+	zip1_2d(7,4,6)
+	fmul_2d(8,3,3)
+	zip2_2d(4,4,6)
+	FMOVQ 752(R19),F6
+	FMOVQ 752(R20),F9
+	zip1_2d(10,6,9)
+	fmla_2d(10,4,3)
+	fmla_2d(10,7,8)
+	zip2_2d(4,6,9)
+	FMOVQ 1008(R19),F6
+	FMOVQ 1008(R20),F7
+	zip1_2d(9,6,7)
+	fmla_2d(9,4,3)
+	fmla_2d(9,10,8)
+	zip2_2d(4,6,7)
+	FMOVQ 1264(R19),F6
+	FMOVQ 1264(R20),F7
+	zip1_2d(10,6,7)
+	fmla_2d(10,4,3)
+	fmla_2d(10,9,8)
+	zip2_2d(4,6,7)
+	FMOVQ 1520(R19),F6
+	FMOVQ 1520(R20),F7
+	zip1_2d(9,6,7)
+	fmla_2d(9,4,3)
+	fmla_2d(9,10,8)
+	zip2_2d(4,6,7)
+	FMOVQ 1776(R19),F6
+	FMOVQ 1776(R20),F7
+	zip1_2d(10,6,7)
+	fmla_2d(10,4,3)
+	fmla_2d(10,9,8)
+	zip2_2d(4,6,7)
+	fmla_2d(4,10,3)
+	FMOVQ 2032(R19),F6
+	FMOVQ 2032(R20),F2
+	zip1_2d(2,6,2)
+	fmla_2d(2,4,3)
+	fadd_2d(3,5,2)
+	fmls_2d(3,1,1)
+	VMOV V26.B16,V4.B16
+	fmla_2d(4,3,21)
+	fsub_2d(3,4,26)
+	fmla_2d(5,3,20)
+	fmls_2d(5,1,1)
+	fadd_2d(1,5,2)
+	fmla_2d(1,3,19)
+	VMOV V17.B16,V2.B16
+	fmla_2d(2,18,1)
+	VMOV V16.B16,V3.B16
+	fmla_2d(3,2,1)
+	VMOV V15.B16,V2.B16
+	fmla_2d(2,3,1)
+	VMOV V14.B16,V3.B16
+	fmla_2d(3,2,1)
+	VMOV V13.B16,V2.B16
+	fmla_2d(2,3,1)
+	shl_2d(3,4,4)
+	and_16b(3,3,27)
+	VMOV V3.S[0],R21
+	ADD R12,R21,R21
+	FMOVQ 2288(R21),F5
+	VMOV V3.S[2],R22
+	ADD R12,R22,R22
+	FMOVQ 2288(R22),F3
+	zip1_2d(6,5,3)
+	zip2_2d(3,5,3)
+	fmla_2d(3,1,2)
+	fmla_2d(6,6,3)
+	ushr_2d(1,4,4)
+	shl_2d(1,1,52)
+	add_2d(1,6,1)
+	FMOVQ 2544(R12),F2
+	fsub_2d(2,2,1)
+	bit_16b(1,2,0)
+	FMOVQ F1,0(R4)
 next:
-	ADD $16, R4, R4
-	ADD $16, R5, R5
-	SUB $2, R0, R0
-	CMP $2, R0
+	ADD $16,R4,R4
+	ADD $16,R5,R5
+	SUB $2,R0,R0
+	CMP $2,R0
 	BGE block
 leave:
 singles:
-	CMP $1, R0
+	CMP $1,R0
 	BLT done
-	MOVZ $1, R1
-	CMP $2, R0
+	MOVZ $1,R1
+	CMP $2,R0
 	BGE single
 tail:
-	MOVD R4, 0(R3)
-	FMOVQ 2560(R12), F0
-	FMOVQ F0, 32(R3)
-	ADD $0, R0, R2
+	MOVD R4,0(R3)
+	FMOVQ 2560(R12),F0
+	FMOVQ F0,32(R3)
+	ADD $0,R0,R2
 copy1:
-	SUB $1, R2, R2
-	ADD R2<<3, R5, R13
-	FMOVD 0(R13), F0
-	ADD R2<<3, R3, R13
-	FMOVD F0, 32(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<3,R5,R13
+	FMOVD 0(R13),F0
+	ADD R2<<3,R3,R13
+	FMOVD F0,32(R13)
+	CMP $1,R2
 	BGE copy1
-	ADD $16, R3, R4
-	ADD $32, R3, R5
+	ADD $16,R3,R4
+	ADD $32,R3,R5
 single:
-	FMOVQ 0(R5), F0
-	FMOVQ 48(R12), F1
-	WORD $0x6ee0e422 // fcmgt v2.2d, v1.2d, v0.2d
-	WORD $0x4ee0f803 // fabs v3.2d, v0.2d
-	FMOVQ 32(R12), F4
-	WORD $0x6ee33484 // cmhi v4.2d, v4.2d, v3.2d
-	WORD $0x6e205885 // mvn v5.16b, v4.16b
-	WORD $0x6ea5a4bc // umaxp v28.4s, v5.4s, v5.4s
-	FMOVD F28, R15
-	CBNZ R15, rare2
+	FMOVQ 0(R5),F0
+	FMOVQ 48(R12),F1
+	fcmgt_2d(2,1,0)
+	fabs_2d(3,0)
+	FMOVQ 32(R12),F4
+	cmhi_2d(4,4,3)
+	mvn_16b(5,4)
+	umaxp_4s(28,5,5)
+	FMOVD F28,R15
+	CBNZ R15,rare2
 usual3:
-	FMOVQ 64(R12), F6
-	FMOVQ 80(R12), F7
-	WORD $0x4e66cc67 // fmla v7.2d, v3.2d, v6.2d
-	WORD $0x6f4e04e6 // ushr v6.2d, v7.2d, #50
-	WORD $0x4f4454c6 // shl v6.2d, v6.2d, #4
-	FMOVQ 0(R12), F7
-	WORD $0x4e271cc6 // and v6.16b, v6.16b, v7.16b
-	VMOV V6.S[0], R19
-	ADD R12, R19, R19
-	FMOVQ 240(R19), F8
-	VMOV V6.S[2], R20
-	ADD R12, R20, R20
-	FMOVQ 240(R20), F9
-	WORD $0x4ec9390a // zip1 v10.2d, v8.2d, v9.2d
-	WORD $0x4ec97908 // zip2 v8.2d, v8.2d, v9.2d
-	WORD $0x4ee8d468 // fsub v8.2d, v3.2d, v8.2d
-	FMOVQ 496(R19), F9
-	FMOVQ 496(R20), F11
-	WORD $0x4ecb392c // zip1 v12.2d, v9.2d, v11.2d
-	WORD $0x6e68dd0d // fmul v13.2d, v8.2d, v8.2d
-	WORD $0x4ecb7929 // zip2 v9.2d, v9.2d, v11.2d
-	FMOVQ 752(R19), F11
-	FMOVQ 752(R20), F14
-	WORD $0x4ece396f // zip1 v15.2d, v11.2d, v14.2d
-	WORD $0x4e68cd2f // fmla v15.2d, v9.2d, v8.2d
-	WORD $0x4e6dcd8f // fmla v15.2d, v12.2d, v13.2d
-	WORD $0x4ece7969 // zip2 v9.2d, v11.2d, v14.2d
-	FMOVQ 1008(R19), F11
-	FMOVQ 1008(R20), F12
-	WORD $0x4ecc396e // zip1 v14.2d, v11.2d, v12.2d
-	WORD $0x4e68cd2e // fmla v14.2d, v9.2d, v8.2d
-	WORD $0x4e6dcdee // fmla v14.2d, v15.2d, v13.2d
-	WORD $0x4ecc7969 // zip2 v9.2d, v11.2d, v12.2d
-	FMOVQ 1264(R19), F11
-	FMOVQ 1264(R20), F12
-	WORD $0x4ecc396f // zip1 v15.2d, v11.2d, v12.2d
-	WORD $0x4e68cd2f // fmla v15.2d, v9.2d, v8.2d
-	WORD $0x4e6dcdcf // fmla v15.2d, v14.2d, v13.2d
-	WORD $0x4ecc7969 // zip2 v9.2d, v11.2d, v12.2d
-	FMOVQ 1520(R19), F11
-	FMOVQ 1520(R20), F12
-	WORD $0x4ecc396e // zip1 v14.2d, v11.2d, v12.2d
-	WORD $0x4e68cd2e // fmla v14.2d, v9.2d, v8.2d
-	WORD $0x4e6dcdee // fmla v14.2d, v15.2d, v13.2d
-	WORD $0x4ecc7969 // zip2 v9.2d, v11.2d, v12.2d
-	FMOVQ 1776(R19), F11
-	FMOVQ 1776(R20), F12
-	WORD $0x4ecc396f // zip1 v15.2d, v11.2d, v12.2d
-	WORD $0x4e68cd2f // fmla v15.2d, v9.2d, v8.2d
-	WORD $0x4e6dcdcf // fmla v15.2d, v14.2d, v13.2d
-	WORD $0x4ecc7969 // zip2 v9.2d, v11.2d, v12.2d
-	WORD $0x4e68cde9 // fmla v9.2d, v15.2d, v8.2d
-	FMOVQ 2032(R19), F11
-	FMOVQ 2032(R20), F6
-	WORD $0x4ec63966 // zip1 v6.2d, v11.2d, v6.2d
-	WORD $0x4e68cd26 // fmla v6.2d, v9.2d, v8.2d
-	WORD $0x4e66d548 // fadd v8.2d, v10.2d, v6.2d
-	WORD $0x4ee3cc68 // fmls v8.2d, v3.2d, v3.2d
-	FMOVQ 96(R12), F9
-	FMOVQ 16(R12), F11
-	WORD $0x4e69cd0b // fmla v11.2d, v8.2d, v9.2d
-	FMOVQ 16(R12), F8
-	WORD $0x4ee8d568 // fsub v8.2d, v11.2d, v8.2d
-	FMOVQ 112(R12), F9
-	WORD $0x4e69cd0a // fmla v10.2d, v8.2d, v9.2d
-	WORD $0x4ee3cc6a // fmls v10.2d, v3.2d, v3.2d
-	WORD $0x4e66d543 // fadd v3.2d, v10.2d, v6.2d
-	FMOVQ 128(R12), F6
-	WORD $0x4e66cd03 // fmla v3.2d, v8.2d, v6.2d
-	FMOVQ 144(R12), F6
-	FMOVQ 160(R12), F9
-	WORD $0x4e63ccc9 // fmla v9.2d, v6.2d, v3.2d
-	FMOVQ 176(R12), F6
-	WORD $0x4e63cd26 // fmla v6.2d, v9.2d, v3.2d
-	FMOVQ 192(R12), F9
-	WORD $0x4e63ccc9 // fmla v9.2d, v6.2d, v3.2d
-	FMOVQ 208(R12), F6
-	WORD $0x4e63cd26 // fmla v6.2d, v9.2d, v3.2d
-	FMOVQ 224(R12), F9
-	WORD $0x4e63ccc9 // fmla v9.2d, v6.2d, v3.2d
-	WORD $0x4f445566 // shl v6.2d, v11.2d, #4
-	WORD $0x4e271cc6 // and v6.16b, v6.16b, v7.16b
-	VMOV V6.S[0], R21
-	ADD R12, R21, R21
-	FMOVQ 2288(R21), F7
-	VMOV V6.S[2], R22
-	ADD R12, R22, R22
-	FMOVQ 2288(R22), F6
-	WORD $0x4ec638ea // zip1 v10.2d, v7.2d, v6.2d
-	WORD $0x4ec678e6 // zip2 v6.2d, v7.2d, v6.2d
-	WORD $0x4e69cc66 // fmla v6.2d, v3.2d, v9.2d
-	WORD $0x4e66cd4a // fmla v10.2d, v10.2d, v6.2d
-	WORD $0x6f7c0563 // ushr v3.2d, v11.2d, #4
-	WORD $0x4f745463 // shl v3.2d, v3.2d, #52
-	WORD $0x4ee38543 // add v3.2d, v10.2d, v3.2d
-	WORD $0x6ea5a4bc // umaxp v28.4s, v5.4s, v5.4s
-	FMOVD F28, R15
-	CBNZ R15, rare4
+	FMOVQ 64(R12),F6
+	FMOVQ 80(R12),F7
+	fmla_2d(7,3,6)
+	ushr_2d(6,7,50)
+	shl_2d(6,6,4)
+	FMOVQ 0(R12),F7
+	and_16b(6,6,7)
+	VMOV V6.S[0],R19
+	ADD R12,R19,R19
+	FMOVQ 240(R19),F8
+	VMOV V6.S[2],R20
+	ADD R12,R20,R20
+	FMOVQ 240(R20),F9
+	zip1_2d(10,8,9)
+	zip2_2d(8,8,9)
+	fsub_2d(8,3,8)
+	FMOVQ 496(R19),F9
+	FMOVQ 496(R20),F11
+	zip1_2d(12,9,11)
+	fmul_2d(13,8,8)
+	zip2_2d(9,9,11)
+	FMOVQ 752(R19),F11
+	FMOVQ 752(R20),F14
+	zip1_2d(15,11,14)
+	fmla_2d(15,9,8)
+	fmla_2d(15,12,13)
+	zip2_2d(9,11,14)
+	FMOVQ 1008(R19),F11
+	FMOVQ 1008(R20),F12
+	zip1_2d(14,11,12)
+	fmla_2d(14,9,8)
+	fmla_2d(14,15,13)
+	zip2_2d(9,11,12)
+	FMOVQ 1264(R19),F11
+	FMOVQ 1264(R20),F12
+	zip1_2d(15,11,12)
+	fmla_2d(15,9,8)
+	fmla_2d(15,14,13)
+	zip2_2d(9,11,12)
+	FMOVQ 1520(R19),F11
+	FMOVQ 1520(R20),F12
+	zip1_2d(14,11,12)
+	fmla_2d(14,9,8)
+	fmla_2d(14,15,13)
+	zip2_2d(9,11,12)
+	FMOVQ 1776(R19),F11
+	FMOVQ 1776(R20),F12
+	zip1_2d(15,11,12)
+	fmla_2d(15,9,8)
+	fmla_2d(15,14,13)
+	zip2_2d(9,11,12)
+	fmla_2d(9,15,8)
+	FMOVQ 2032(R19),F11
+	FMOVQ 2032(R20),F6
+	zip1_2d(6,11,6)
+	fmla_2d(6,9,8)
+	fadd_2d(8,10,6)
+	fmls_2d(8,3,3)
+	FMOVQ 96(R12),F9
+	FMOVQ 16(R12),F11
+	fmla_2d(11,8,9)
+	FMOVQ 16(R12),F8
+	fsub_2d(8,11,8)
+	FMOVQ 112(R12),F9
+	fmla_2d(10,8,9)
+	fmls_2d(10,3,3)
+	fadd_2d(3,10,6)
+	FMOVQ 128(R12),F6
+	fmla_2d(3,8,6)
+	FMOVQ 144(R12),F6
+	FMOVQ 160(R12),F9
+	fmla_2d(9,6,3)
+	FMOVQ 176(R12),F6
+	fmla_2d(6,9,3)
+	FMOVQ 192(R12),F9
+	fmla_2d(9,6,3)
+	FMOVQ 208(R12),F6
+	fmla_2d(6,9,3)
+	FMOVQ 224(R12),F9
+	fmla_2d(9,6,3)
+	shl_2d(6,11,4)
+	and_16b(6,6,7)
+	VMOV V6.S[0],R21
+	ADD R12,R21,R21
+	FMOVQ 2288(R21),F7
+	VMOV V6.S[2],R22
+	ADD R12,R22,R22
+	FMOVQ 2288(R22),F6
+	zip1_2d(10,7,6)
+	zip2_2d(6,7,6)
+	fmla_2d(6,3,9)
+	fmla_2d(10,10,6)
+	ushr_2d(3,11,4)
+	shl_2d(3,3,52)
+	add_2d(3,10,3)
+	umaxp_4s(28,5,5)
+	FMOVD F28,R15
+	CBNZ R15,rare4
 usual5:
-	FMOVQ 2544(R12), F0
-	WORD $0x4ee3d400 // fsub v0.2d, v0.2d, v3.2d
-	WORD $0x6ea21c03 // bit v3.16b, v0.16b, v2.16b
-	FMOVQ F3, 0(R4)
-	ADD $16, R4, R4
-	ADD $16, R5, R5
-	SUB $2, R0, R0
-	CMP $1, R0
+	FMOVQ 2544(R12),F0
+	fsub_2d(0,0,3)
+	bit_16b(3,0,2)
+	FMOVQ F3,0(R4)
+	ADD $16,R4,R4
+	ADD $16,R5,R5
+	SUB $2,R0,R0
+	CMP $1,R0
 	BLT finish
-	CMP $2, R0
+	CMP $2,R0
 	BLT tail
-	SUB $1, R1, R1
-	CMP $0, R1
+	SUB $1,R1,R1
+	CMP $0,R1
 	BGE single
 	B blocks
 finish:
-	CMP $0, R0
+	CMP $0,R0
 	BGE done
-	MOVD 0(R3), R4
-	ADD $2, R0, R2
+	MOVD 0(R3),R4
+	ADD $2,R0,R2
 copy6:
-	SUB $1, R2, R2
-	ADD R2<<3, R3, R13
-	FMOVD 16(R13), F0
-	ADD R2<<3, R4, R13
-	FMOVD F0, 0(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<3,R3,R13
+	FMOVD 16(R13),F0
+	ADD R2<<3,R4,R13
+	FMOVD F0,0(R13)
+	CMP $1,R2
 	BGE copy6
 done:
 	RET
 rare2:
-	MOVZ $1, R1
-	FMOVQ 2576(R12), F6
-	WORD $0x6ee3e4c7 // fcmgt v7.2d, v6.2d, v3.2d
-	WORD $0x6ea71c66 // bit v6.16b, v3.16b, v7.16b
-	WORD $0x6ea41c66 // bit v6.16b, v3.16b, v4.16b
-	VMOV V6.B16, V3.B16
+	MOVZ $1,R1
+	FMOVQ 2576(R12),F6
+	fcmgt_2d(7,6,3)
+	bit_16b(6,3,7)
+	bit_16b(6,3,4)
+	VMOV V6.B16,V3.B16
 	B usual3
 rare4:
-	MOVZ $1, R1
-	WORD $0x4e60e400 // fcmeq v0.2d, v0.2d, v0.2d
-	FMOVQ 2592(R12), F5
-	WORD $0x6ee8e4a5 // fcmgt v5.2d, v5.2d, v8.2d
-	WORD $0x6ea51c2a // bit v10.16b, v1.16b, v5.16b
-	WORD $0x4e619901 // frintm v1.2d, v8.2d
-	FMOVQ 2608(R12), F5
-	WORD $0x6ee5e426 // fcmgt v6.2d, v1.2d, v5.2d
-	WORD $0x6e651c26 // bsl v6.16b, v1.16b, v5.16b
-	FMOVQ 2624(R12), F7
-	WORD $0x6ee6e4e8 // fcmgt v8.2d, v7.2d, v6.2d
-	WORD $0x6ee81ce6 // bif v6.16b, v7.16b, v8.16b
-	WORD $0x4ee6d421 // fsub v1.2d, v1.2d, v6.2d
-	WORD $0x6ee5e428 // fcmgt v8.2d, v1.2d, v5.2d
-	WORD $0x6e651c28 // bsl v8.16b, v1.16b, v5.16b
-	WORD $0x6ee8e4e9 // fcmgt v9.2d, v7.2d, v8.2d
-	WORD $0x6ee91ce8 // bif v8.16b, v7.16b, v9.16b
-	WORD $0x4ee8d421 // fsub v1.2d, v1.2d, v8.2d
-	WORD $0x6ee5e429 // fcmgt v9.2d, v1.2d, v5.2d
-	WORD $0x6ea91c25 // bit v5.16b, v1.16b, v9.16b
-	WORD $0x6ee5e4e1 // fcmgt v1.2d, v7.2d, v5.2d
-	WORD $0x6ea11ca7 // bit v7.16b, v5.16b, v1.16b
-	FMOVQ 2640(R12), F1
-	WORD $0x4e61d4e5 // fadd v5.2d, v7.2d, v1.2d
-	WORD $0x4f7454a5 // shl v5.2d, v5.2d, #52
-	WORD $0x6e65dd45 // fmul v5.2d, v10.2d, v5.2d
-	WORD $0x4e61d507 // fadd v7.2d, v8.2d, v1.2d
-	WORD $0x4f7454e7 // shl v7.2d, v7.2d, #52
-	WORD $0x6e67dca5 // fmul v5.2d, v5.2d, v7.2d
-	WORD $0x4e61d4c1 // fadd v1.2d, v6.2d, v1.2d
-	WORD $0x4f745421 // shl v1.2d, v1.2d, #52
-	WORD $0x6e61dca1 // fmul v1.2d, v5.2d, v1.2d
-	FMOVQ 2656(R12), F5
-	WORD $0x6ee01ca1 // bif v1.16b, v5.16b, v0.16b
-	WORD $0x6ea41c61 // bit v1.16b, v3.16b, v4.16b
-	VMOV V1.B16, V3.B16
+	MOVZ $1,R1
+	fcmeq_2d(0,0,0)
+	FMOVQ 2592(R12),F5
+	fcmgt_2d(5,5,8)
+	bit_16b(10,1,5)
+	frintm_2d(1,8)
+	FMOVQ 2608(R12),F5
+	fcmgt_2d(6,1,5)
+	bsl_16b(6,1,5)
+	FMOVQ 2624(R12),F7
+	fcmgt_2d(8,7,6)
+	bif_16b(6,7,8)
+	fsub_2d(1,1,6)
+	fcmgt_2d(8,1,5)
+	bsl_16b(8,1,5)
+	fcmgt_2d(9,7,8)
+	bif_16b(8,7,9)
+	fsub_2d(1,1,8)
+	fcmgt_2d(9,1,5)
+	bit_16b(5,1,9)
+	fcmgt_2d(1,7,5)
+	bit_16b(7,5,1)
+	FMOVQ 2640(R12),F1
+	fadd_2d(5,7,1)
+	shl_2d(5,5,52)
+	fmul_2d(5,10,5)
+	fadd_2d(7,8,1)
+	shl_2d(7,7,52)
+	fmul_2d(5,5,7)
+	fadd_2d(1,6,1)
+	shl_2d(1,1,52)
+	fmul_2d(1,5,1)
+	FMOVQ 2656(R12),F5
+	bif_16b(1,5,0)
+	bit_16b(1,3,4)
+	VMOV V1.B16,V3.B16
 	B usual5
 
-#define AT(offset, word) DATA ErfcF64<>+offset(SB)/8, $word
-AT(0,0xf0); AT(8,0xf0); AT(16,0x42f8000000000000); AT(24,0x42f8000000000000)
-AT(32,0x403a000000000000); AT(40,0x403a000000000000); AT(48,0x0); AT(56,0x0)
-AT(64,0x3fe193736464dcd9); AT(72,0x3fe193736464dcd9); AT(80,0x3ff0000000000000); AT(88,0x3ff0000000000000)
-AT(96,0x3ff71547652b82fe); AT(104,0x3ff71547652b82fe); AT(112,0xbfe62e42fefa0000); AT(120,0xbfe62e42fefa0000)
-AT(128,0xbd7cf79abc9e3b3a); AT(136,0xbd7cf79abc9e3b3a); AT(144,0x3f56c18753a9070d); AT(152,0x3f56c18753a9070d)
-AT(160,0x3f811126f3994ff7); AT(168,0x3f811126f3994ff7); AT(176,0x3fa55555554385a2); AT(184,0x3fa55555554385a2)
-AT(192,0x3fc55555554055cc); AT(200,0x3fc55555554055cc); AT(208,0x3fe0000000000007); AT(216,0x3fe0000000000007)
-AT(224,0x3ff000000000000a); AT(232,0x3ff000000000000a); AT(240,0xbff7990000000000); AT(248,0x400234e820000000)
-AT(256,0xbffc680000000000); AT(264,0x40097d4500000000); AT(272,0xc000150000000000); AT(280,0x401062d0e0000000)
-AT(288,0xc0019e0000000000); AT(296,0x401406ff60000000); AT(304,0xc0037d8000000000); AT(312,0x40197d4500000000)
-AT(320,0xc005768000000000); AT(328,0x402062d0e0000000); AT(336,0xc0070d0000000000); AT(344,0x402406ff60000000)
-AT(352,0xc008600000000000); AT(360,0x4027ab2dc0000000); AT(368,0xc00a070000000000); AT(376,0x402d217360000000)
-AT(384,0xc00bce0000000000); AT(392,0x403234e820000000); AT(400,0xc00d428000000000); AT(408,0x4035d91680000000)
-AT(416,0xc00e7d8000000000); AT(424,0x40397d4500000000); AT(432,0xbfcea00000000000); AT(440,0x3fcd217360000000)
-AT(448,0xbfe4260000000000); AT(456,0x3fe5d91680000000); AT(464,0xbfedea0000000000); AT(472,0x3ff234e820000000)
-AT(480,0xbff2e50000000000); AT(488,0x3ff97d4500000000); AT(496,0xbe3e2510d54407b2); AT(504,0x3e5b4df0c4b21d28)
-AT(512,0xbdf3daabff67ca9f); AT(520,0xbdf04048427bc0b6); AT(528,0x3dca03387c87c412); AT(536,0xbe033471add184e2)
-AT(544,0x3db60e3f09cef05b); AT(552,0xbde8e72b52cc85c1); AT(560,0x3d8cb2dde5b07586); AT(568,0xbdc0a0d8843d9a40)
-AT(576,0x3d55f4e5eb22b39f); AT(584,0xbd8d18d98a008149); AT(592,0x3d264f3d66b80728); AT(600,0xbd6112a840f5cf68)
-AT(608,0x3cfd44dfe544fdd6); AT(616,0xbd39ccf33e87aefc); AT(624,0x3cc804def95bc199); AT(632,0xbd0911646dec73de)
-AT(640,0x3c8d8cafa5bc96f8); AT(648,0xbcd2f7976a67f2f3); AT(656,0x3c5c3352813bc681); AT(664,0xbca575923a944e40)
-AT(672,0x3c326565d1582bfa); AT(680,0xbc80026ad6c85ba3); AT(688,0x3e9cf55dd82fc091); AT(696,0xbed7dccea48a0d3b)
-AT(704,0x3ea3de48076206a9); AT(712,0xbeb3a094e3ca31bc); AT(720,0x3e6534465964bc76); AT(728,0x3e8f4bdcfe7e2284)
-AT(736,0xbe5d3f60b4964462); AT(744,0x3e859ef6698a3fc2); AT(752,0xbe6d29c081818fd6); AT(760,0xbe77711460535921)
-AT(768,0x3e490f2923a2d113); AT(776,0xbe7eb3d4a6ed29ee); AT(784,0x3e351c9545166ab2); AT(792,0xbe649e7b274ed165)
-AT(800,0x3e19e6fa1f55a5aa); AT(808,0xbe49d245b2f6f88f); AT(816,0x3df23f2fdd04f934); AT(824,0xbe2443052eb210ab)
-AT(832,0x3dc2b6a232a18bcc); AT(840,0xbdf8824b4976cfd3); AT(848,0x3d99ae7a07647683); AT(856,0xbdd3a6b1d49d1404)
-AT(864,0x3d7654c0b2e9fb3a); AT(872,0xbdb3aa6c053910f2); AT(880,0x3d496583b1c05dfd); AT(888,0xbd8ae81b35914159)
-AT(896,0x3d17e15c7d415598); AT(904,0xbd5f1b3cd3e8cff0); AT(912,0x3cf036575d84b4b0); AT(920,0xbd391d501b8955b3)
-AT(928,0x3ccc9ca29a83dd90); AT(936,0xbd19b7adda1a2c29); AT(944,0x3ef123e116a4b9c2); AT(952,0xbee723825a05c4a8)
-AT(960,0xbea89c68d06747bd); AT(968,0x3eef989cb4b2fc9f); AT(976,0xbebd523543d86c7a); AT(984,0x3edd2e83f96d832a)
-AT(992,0xbea5650beb7dbbfb); AT(1000,0x3ebc7270d9403944); AT(1008,0x3ec106d62a10e7c1); AT(1016,0xbef0f7ee67be782e)
-AT(1024,0x3eacd6b0a6f757da); AT(1032,0xbed7d6c96a2cf52b); AT(1040,0x3e92ae43ceec0ac0); AT(1048,0xbec016ea5863683e)
-AT(1056,0x3e78db489cb3c509); AT(1064,0xbea756ea93e004ff); AT(1072,0x3e56335c081f6d41); AT(1080,0xbe881cd1bab97412)
-AT(1088,0x3e30025fc166d62a); AT(1096,0xbe64efaf45115891); AT(1104,0x3e0e263c7d92269a); AT(1112,0xbe4743d604509efd)
-AT(1120,0x3df169b8f545cbee); AT(1128,0xbe2f1aed65bb92bf); AT(1136,0x3dccbceec425fb19); AT(1144,0xbe0f04cc696c4174)
-AT(1152,0x3da4749edc1f4695); AT(1160,0xbdeb3dc2a7333e94); AT(1168,0x3d83a7ccb96aa136); AT(1176,0xbdcf2fb14c2d0d64)
-AT(1184,0x3d675ca266ec5c63); AT(1192,0xbdb587417f31c747); AT(1200,0xbf19a858bc977aea); AT(1208,0x3f3e32c81b13b773)
-AT(1216,0xbf1092089fc2e495); AT(1224,0x3f22051283c3c7d6); AT(1232,0xbef1bd59a7940c4f); AT(1240,0x3ec2fdcd1c6c91fc)
-AT(1248,0xbeb007082d87ae66); AT(1256,0xbef8ef58152aac8a); AT(1264,0x3f1a20f82bdb0df8); AT(1272,0xbf41aad33458926b)
-AT(1280,0x3f023b8faf484edb); AT(1288,0xbf2a86d0dbc11ca7); AT(1296,0x3eeac691f9406c15); AT(1304,0xbf15d261bc0d991a)
-AT(1312,0x3ed591f2d017c6c7); AT(1320,0xbf03d1be1bb89c84); AT(1328,0x3eba2204b86419bc); AT(1336,0xbeec8018ac911de6)
-AT(1344,0x3e9b8f6314e327d0); AT(1352,0xbed267314c9487ad); AT(1360,0x3e82270b7173a128); AT(1368,0xbebcdcf23f559117)
-AT(1376,0x3e6c2a610073bc21); AT(1384,0xbeaa0dac76470017); AT(1392,0x3e5102ad6e6a6841); AT(1400,0xbe931a2da121c63e)
-AT(1408,0x3e3276422aa7ecfc); AT(1416,0xbe79a9b961581bf7); AT(1424,0x3e1934389c7e0bf3); AT(1432,0xbe64e86f3ecc45ff)
-AT(1440,0x3e04389ebab38c93); AT(1448,0xbe53819b285b1de6); AT(1456,0xbf4b96ef0235b961); AT(1464,0xbf589229f88a1132)
-AT(1472,0x3f1302e51224a606); AT(1480,0xbf62f00be15aed09); AT(1488,0x3f3065851049d9db); AT(1496,0xbf5d13350b8ac255)
-AT(1504,0x3f2a529a26b239e2); AT(1512,0xbf52b0d0aa9ff42e); AT(1520,0x3f661fc07145587b); AT(1528,0xbf8aaf6415d20b79)
-AT(1536,0x3f52c48692f6affe); AT(1544,0xbf7a8ef8d86f350f); AT(1552,0x3f41b301bb58cfc1); AT(1560,0xbf6d4cce30819835)
-AT(1568,0x3f325c6a22cd06c6); AT(1576,0xbf619255a245b045); AT(1584,0x3f1fb0dffef041d0); AT(1592,0xbf5265ff6989acd2)
-AT(1600,0x3f0941583ca938d5); AT(1608,0xbf423c55b48582f2); AT(1616,0x3ef7ae168b909a50); AT(1624,0xbf3487b83e125b7b)
-AT(1632,0x3ee8eeee7873be23); AT(1640,0xbf294788c7c00030); AT(1648,0x3ed63e469de96469); AT(1656,0xbf1b8069a8b96c0e)
-AT(1664,0x3ec2865515db421b); AT(1672,0xbf0c715ac135acb7); AT(1680,0x3eb207920ff7a162); AT(1688,0xbf008cbc4b923a23)
-AT(1696,0x3ea39223328e7542); AT(1704,0xbef4e9adf127373c); AT(1712,0x3f92b8d1c9083f42); AT(1720,0xbfb5e9af369041c5)
-AT(1728,0x3f8b99a52d9f19b9); AT(1736,0xbface33d1fd9ba31); AT(1744,0x3f81e5f52828cce7); AT(1752,0xbfa2a19d69ce5ff4)
-AT(1760,0x3f7651bb1d0e4189); AT(1768,0xbf9843036ba89ddb); AT(1776,0x3fb069a006c9c6d3); AT(1784,0xbfd84af555054ee8)
-AT(1792,0x3fa3d4c0a398f313); AT(1800,0xbfd278de7f5d6a4a); AT(1808,0x3f9a19cb7441b176); AT(1816,0xbfcd9d0f93af8dae)
-AT(1824,0x3f92517faf41923c); AT(1832,0xbfc8a25fc208d4c9); AT(1840,0x3f8786407fbf4ff6); AT(1848,0xbfc39ec0dd48c29e)
-AT(1856,0x3f7d39a6f935483b); AT(1864,0xbfbecc115050dd97); AT(1872,0x3f73d65516e87908); AT(1880,0xbfb950f50d165e4d)
-AT(1888,0x3f6ca34d12d2ad84); AT(1896,0xbfb57aeea5818dda); AT(1904,0x3f630a164b7b0853); AT(1912,0xbfb17e7ccba2863b)
-AT(1920,0x3f587e081d71deb4); AT(1928,0xbfac0990ad4a4290); AT(1936,0x3f510e15b303ed10); AT(1944,0xbfa762c3cd5ea5c4)
-AT(1952,0x3f491a13123e0738); AT(1960,0xbfa40e58487d6e20); AT(1968,0x3fd324ca45301964); AT(1976,0xbfef4c30c7de3077)
-AT(1984,0x3fca0190881c6d69); AT(1992,0xbfe814143fe5b207); AT(2000,0x3fc20573b6f86ff7); AT(2008,0xbfe3227f46ed9b11)
-AT(2016,0x3fb9b722371f1f68); AT(2024,0xbfdf536aa6694ba8); AT(2032,0x3f078af92e6d0d61); AT(2040,0x3f078af92e6d0d61)
-AT(2048,0xbf17d27fa518829e); AT(2056,0xbf17d27fa518829e); AT(2064,0xbf17cf365edc0c29); AT(2072,0xbf17cf365edc0c29)
-AT(2080,0xbf0def7b81e5d5d0); AT(2088,0xbf0def7b81e5d5d0); AT(2096,0xbedc822291a2fe22); AT(2104,0xbedc822291a2fe22)
-AT(2112,0xbf19da5d364e9b18); AT(2120,0xbf19da5d364e9b18); AT(2128,0x3f1bd493e8c310e6); AT(2136,0x3f1bd493e8c310e6)
-AT(2144,0xbf01a5ebbe3e7e04); AT(2152,0xbf01a5ebbe3e7e04); AT(2160,0x3f1135101066b3ea); AT(2168,0x3f1135101066b3ea)
-AT(2176,0xbf123d2fda61559b); AT(2184,0xbf123d2fda61559b); AT(2192,0xbf095a7368b7ab27); AT(2200,0xbf095a7368b7ab27)
-AT(2208,0xbf1dd7f14bcad0c8); AT(2216,0xbf1dd7f14bcad0c8); AT(2224,0x3f1f02790e1e6642); AT(2232,0x3f1f02790e1e6642)
-AT(2240,0xbefd96fd9be03d27); AT(2248,0xbefd96fd9be03d27); AT(2256,0xbf032cd2e24bbcab); AT(2264,0xbf032cd2e24bbcab)
-AT(2272,0xbf02531d3129c8ff); AT(2280,0xbf02531d3129c8ff); AT(2288,0x3ff0000000000000); AT(2296,0x0)
-AT(2304,0x3ff0b5586cf9890f); AT(2312,0x3c979aa65d837b6d); AT(2320,0x3ff172b83c7d517b); AT(2328,0xbc801b15eaa59348)
-AT(2336,0x3ff2387a6e756238); AT(2344,0x3c968efde3a8a894); AT(2352,0x3ff306fe0a31b715); AT(2360,0x3c834d754db0abb6)
-AT(2368,0x3ff3dea64c123422); AT(2376,0x3c859f48a72a4c6d); AT(2384,0x3ff4bfdad5362a27); AT(2392,0x3c7690cebb7aafb0)
-AT(2400,0x3ff5ab07dd485429); AT(2408,0x3c9063e1e21c5409); AT(2416,0x3ff6a09e667f3bcd); AT(2424,0xbc93b3efbf5e2228)
-AT(2432,0x3ff7a11473eb0187); AT(2440,0xbc7b32dcb94da51d); AT(2448,0x3ff8ace5422aa0db); AT(2456,0x3c8db72fc1f0eab4)
-AT(2464,0x3ff9c49182a3f090); AT(2472,0x3c71affc2b91ce27); AT(2480,0x3ffae89f995ad3ad); AT(2488,0x3c8c1a7792cb3387)
-AT(2496,0x3ffc199bdd85529c); AT(2504,0x3c736eae30af0cb3); AT(2512,0x3ffd5818dcfba487); AT(2520,0x3c74a385a63d07a7)
-AT(2528,0x3ffea4afa2a490da); AT(2536,0xbc8ff7128fd391f0); AT(2544,0x4000000000000000); AT(2552,0x4000000000000000)
-AT(2560,0x3fe8000000000000); AT(2568,0x3fe8000000000000); AT(2576,0x403b4ccccccccccd); AT(2584,0x403b4ccccccccccd)
-AT(2592,0xc090d00000000000); AT(2600,0xc090d00000000000); AT(2608,0xc08ff00000000000); AT(2616,0xc08ff00000000000)
-AT(2624,0x408ff80000000000); AT(2632,0x408ff80000000000); AT(2640,0x43380000000003ff); AT(2648,0x43380000000003ff)
-AT(2656,0x7ff8000000000000); AT(2664,0x7ff8000000000000)
-#undef AT
-GLOBL ErfcF64<>(SB), RODATA|NOPTR, $2672
+#define SYMBOL ErfcF64<>
+PAIRS(0,0xf0,0x42f8000000000000)
+PAIRS(32,0x403a000000000000,0x0)
+PAIRS(64,0x3fe193736464dcd9,0x3ff0000000000000)
+PAIRS(96,0x3ff71547652b82fe,0xbfe62e42fefa0000)
+PAIRS(128,0xbd7cf79abc9e3b3a,0x3f56c18753a9070d)
+PAIRS(160,0x3f811126f3994ff7,0x3fa55555554385a2)
+PAIRS(192,0x3fc55555554055cc,0x3fe0000000000007)
+FOUR(224,0x3ff000000000000a,0x3ff000000000000a,0xbff7990000000000,0x400234e820000000)
+FOUR(256,0xbffc680000000000,0x40097d4500000000,0xc000150000000000,0x401062d0e0000000)
+FOUR(288,0xc0019e0000000000,0x401406ff60000000,0xc0037d8000000000,0x40197d4500000000)
+FOUR(320,0xc005768000000000,0x402062d0e0000000,0xc0070d0000000000,0x402406ff60000000)
+FOUR(352,0xc008600000000000,0x4027ab2dc0000000,0xc00a070000000000,0x402d217360000000)
+FOUR(384,0xc00bce0000000000,0x403234e820000000,0xc00d428000000000,0x4035d91680000000)
+FOUR(416,0xc00e7d8000000000,0x40397d4500000000,0xbfcea00000000000,0x3fcd217360000000)
+FOUR(448,0xbfe4260000000000,0x3fe5d91680000000,0xbfedea0000000000,0x3ff234e820000000)
+FOUR(480,0xbff2e50000000000,0x3ff97d4500000000,0xbe3e2510d54407b2,0x3e5b4df0c4b21d28)
+FOUR(512,0xbdf3daabff67ca9f,0xbdf04048427bc0b6,0x3dca03387c87c412,0xbe033471add184e2)
+FOUR(544,0x3db60e3f09cef05b,0xbde8e72b52cc85c1,0x3d8cb2dde5b07586,0xbdc0a0d8843d9a40)
+FOUR(576,0x3d55f4e5eb22b39f,0xbd8d18d98a008149,0x3d264f3d66b80728,0xbd6112a840f5cf68)
+FOUR(608,0x3cfd44dfe544fdd6,0xbd39ccf33e87aefc,0x3cc804def95bc199,0xbd0911646dec73de)
+FOUR(640,0x3c8d8cafa5bc96f8,0xbcd2f7976a67f2f3,0x3c5c3352813bc681,0xbca575923a944e40)
+FOUR(672,0x3c326565d1582bfa,0xbc80026ad6c85ba3,0x3e9cf55dd82fc091,0xbed7dccea48a0d3b)
+FOUR(704,0x3ea3de48076206a9,0xbeb3a094e3ca31bc,0x3e6534465964bc76,0x3e8f4bdcfe7e2284)
+FOUR(736,0xbe5d3f60b4964462,0x3e859ef6698a3fc2,0xbe6d29c081818fd6,0xbe77711460535921)
+FOUR(768,0x3e490f2923a2d113,0xbe7eb3d4a6ed29ee,0x3e351c9545166ab2,0xbe649e7b274ed165)
+FOUR(800,0x3e19e6fa1f55a5aa,0xbe49d245b2f6f88f,0x3df23f2fdd04f934,0xbe2443052eb210ab)
+FOUR(832,0x3dc2b6a232a18bcc,0xbdf8824b4976cfd3,0x3d99ae7a07647683,0xbdd3a6b1d49d1404)
+FOUR(864,0x3d7654c0b2e9fb3a,0xbdb3aa6c053910f2,0x3d496583b1c05dfd,0xbd8ae81b35914159)
+FOUR(896,0x3d17e15c7d415598,0xbd5f1b3cd3e8cff0,0x3cf036575d84b4b0,0xbd391d501b8955b3)
+FOUR(928,0x3ccc9ca29a83dd90,0xbd19b7adda1a2c29,0x3ef123e116a4b9c2,0xbee723825a05c4a8)
+FOUR(960,0xbea89c68d06747bd,0x3eef989cb4b2fc9f,0xbebd523543d86c7a,0x3edd2e83f96d832a)
+FOUR(992,0xbea5650beb7dbbfb,0x3ebc7270d9403944,0x3ec106d62a10e7c1,0xbef0f7ee67be782e)
+FOUR(1024,0x3eacd6b0a6f757da,0xbed7d6c96a2cf52b,0x3e92ae43ceec0ac0,0xbec016ea5863683e)
+FOUR(1056,0x3e78db489cb3c509,0xbea756ea93e004ff,0x3e56335c081f6d41,0xbe881cd1bab97412)
+FOUR(1088,0x3e30025fc166d62a,0xbe64efaf45115891,0x3e0e263c7d92269a,0xbe4743d604509efd)
+FOUR(1120,0x3df169b8f545cbee,0xbe2f1aed65bb92bf,0x3dccbceec425fb19,0xbe0f04cc696c4174)
+FOUR(1152,0x3da4749edc1f4695,0xbdeb3dc2a7333e94,0x3d83a7ccb96aa136,0xbdcf2fb14c2d0d64)
+FOUR(1184,0x3d675ca266ec5c63,0xbdb587417f31c747,0xbf19a858bc977aea,0x3f3e32c81b13b773)
+FOUR(1216,0xbf1092089fc2e495,0x3f22051283c3c7d6,0xbef1bd59a7940c4f,0x3ec2fdcd1c6c91fc)
+FOUR(1248,0xbeb007082d87ae66,0xbef8ef58152aac8a,0x3f1a20f82bdb0df8,0xbf41aad33458926b)
+FOUR(1280,0x3f023b8faf484edb,0xbf2a86d0dbc11ca7,0x3eeac691f9406c15,0xbf15d261bc0d991a)
+FOUR(1312,0x3ed591f2d017c6c7,0xbf03d1be1bb89c84,0x3eba2204b86419bc,0xbeec8018ac911de6)
+FOUR(1344,0x3e9b8f6314e327d0,0xbed267314c9487ad,0x3e82270b7173a128,0xbebcdcf23f559117)
+FOUR(1376,0x3e6c2a610073bc21,0xbeaa0dac76470017,0x3e5102ad6e6a6841,0xbe931a2da121c63e)
+FOUR(1408,0x3e3276422aa7ecfc,0xbe79a9b961581bf7,0x3e1934389c7e0bf3,0xbe64e86f3ecc45ff)
+FOUR(1440,0x3e04389ebab38c93,0xbe53819b285b1de6,0xbf4b96ef0235b961,0xbf589229f88a1132)
+FOUR(1472,0x3f1302e51224a606,0xbf62f00be15aed09,0x3f3065851049d9db,0xbf5d13350b8ac255)
+FOUR(1504,0x3f2a529a26b239e2,0xbf52b0d0aa9ff42e,0x3f661fc07145587b,0xbf8aaf6415d20b79)
+FOUR(1536,0x3f52c48692f6affe,0xbf7a8ef8d86f350f,0x3f41b301bb58cfc1,0xbf6d4cce30819835)
+FOUR(1568,0x3f325c6a22cd06c6,0xbf619255a245b045,0x3f1fb0dffef041d0,0xbf5265ff6989acd2)
+FOUR(1600,0x3f0941583ca938d5,0xbf423c55b48582f2,0x3ef7ae168b909a50,0xbf3487b83e125b7b)
+FOUR(1632,0x3ee8eeee7873be23,0xbf294788c7c00030,0x3ed63e469de96469,0xbf1b8069a8b96c0e)
+FOUR(1664,0x3ec2865515db421b,0xbf0c715ac135acb7,0x3eb207920ff7a162,0xbf008cbc4b923a23)
+FOUR(1696,0x3ea39223328e7542,0xbef4e9adf127373c,0x3f92b8d1c9083f42,0xbfb5e9af369041c5)
+FOUR(1728,0x3f8b99a52d9f19b9,0xbface33d1fd9ba31,0x3f81e5f52828cce7,0xbfa2a19d69ce5ff4)
+FOUR(1760,0x3f7651bb1d0e4189,0xbf9843036ba89ddb,0x3fb069a006c9c6d3,0xbfd84af555054ee8)
+FOUR(1792,0x3fa3d4c0a398f313,0xbfd278de7f5d6a4a,0x3f9a19cb7441b176,0xbfcd9d0f93af8dae)
+FOUR(1824,0x3f92517faf41923c,0xbfc8a25fc208d4c9,0x3f8786407fbf4ff6,0xbfc39ec0dd48c29e)
+FOUR(1856,0x3f7d39a6f935483b,0xbfbecc115050dd97,0x3f73d65516e87908,0xbfb950f50d165e4d)
+FOUR(1888,0x3f6ca34d12d2ad84,0xbfb57aeea5818dda,0x3f630a164b7b0853,0xbfb17e7ccba2863b)
+FOUR(1920,0x3f587e081d71deb4,0xbfac0990ad4a4290,0x3f510e15b303ed10,0xbfa762c3cd5ea5c4)
+FOUR(1952,0x3f491a13123e0738,0xbfa40e58487d6e20,0x3fd324ca45301964,0xbfef4c30c7de3077)
+FOUR(1984,0x3fca0190881c6d69,0xbfe814143fe5b207,0x3fc20573b6f86ff7,0xbfe3227f46ed9b11)
+FOUR(2016,0x3fb9b722371f1f68,0xbfdf536aa6694ba8,0x3f078af92e6d0d61,0x3f078af92e6d0d61)
+PAIRS(2048,0xbf17d27fa518829e,0xbf17cf365edc0c29)
+PAIRS(2080,0xbf0def7b81e5d5d0,0xbedc822291a2fe22)
+PAIRS(2112,0xbf19da5d364e9b18,0x3f1bd493e8c310e6)
+PAIRS(2144,0xbf01a5ebbe3e7e04,0x3f1135101066b3ea)
+PAIRS(2176,0xbf123d2fda61559b,0xbf095a7368b7ab27)
+PAIRS(2208,0xbf1dd7f14bcad0c8,0x3f1f02790e1e6642)
+PAIRS(2240,0xbefd96fd9be03d27,0xbf032cd2e24bbcab)
+FOUR(2272,0xbf02531d3129c8ff,0xbf02531d3129c8ff,0x3ff0000000000000,0x0)
+FOUR(2304,0x3ff0b5586cf9890f,0x3c979aa65d837b6d,0x3ff172b83c7d517b,0xbc801b15eaa59348)
+FOUR(2336,0x3ff2387a6e756238,0x3c968efde3a8a894,0x3ff306fe0a31b715,0x3c834d754db0abb6)
+FOUR(2368,0x3ff3dea64c123422,0x3c859f48a72a4c6d,0x3ff4bfdad5362a27,0x3c7690cebb7aafb0)
+FOUR(2400,0x3ff5ab07dd485429,0x3c9063e1e21c5409,0x3ff6a09e667f3bcd,0xbc93b3efbf5e2228)
+FOUR(2432,0x3ff7a11473eb0187,0xbc7b32dcb94da51d,0x3ff8ace5422aa0db,0x3c8db72fc1f0eab4)
+FOUR(2464,0x3ff9c49182a3f090,0x3c71affc2b91ce27,0x3ffae89f995ad3ad,0x3c8c1a7792cb3387)
+FOUR(2496,0x3ffc199bdd85529c,0x3c736eae30af0cb3,0x3ffd5818dcfba487,0x3c74a385a63d07a7)
+FOUR(2528,0x3ffea4afa2a490da,0xbc8ff7128fd391f0,0x4000000000000000,0x4000000000000000)
+PAIRS(2560,0x3fe8000000000000,0x403b4ccccccccccd)
+PAIRS(2592,0xc090d00000000000,0xc08ff00000000000)
+PAIRS(2624,0x408ff80000000000,0x43380000000003ff)
+ONE(2656,0x7ff8000000000000)
+ONE(2664,0x7ff8000000000000)
+GLOBL SYMBOL(SB),RODATA|NOPTR,$2672
+#undef SYMBOL

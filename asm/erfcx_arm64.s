@@ -4,842 +4,848 @@
 
 #include "textflag.h"
 
-TEXT ·ErfcxF32NEON(SB), $64-24
-	MOVD dst+0(FP), R4
-	MOVD x+8(FP), R5
-	MOVD count+16(FP), R0
-	ADD $16, RSP, R3
-	MOVD $ErfcxF32<>(SB), R12
+#define ONE(at,a) DATA SYMBOL+at(SB)/8,$a
+#define FOUR(at,a,b,c,d) ONE(at,a); ONE(at+8,b); ONE(at+16,c); ONE(at+24,d)
+#define PAIRS(at,a,b) FOUR(at,a,a,b,b)
+#include "macros_arm64.h"
+
+TEXT ·ErfcxF32NEON(SB),$64-24
+	MOVD dst+0(FP),R4
+	MOVD x+8(FP),R5
+	MOVD count+16(FP),R0
+	ADD $16,RSP,R3
+	MOVD $ErfcxF32<>(SB),R12
 blocks:
-	CMP $8, R0
+	CMP $8,R0
 	BLT singles
 block:
-	FMOVQ 0(R5), F0
-	FMOVQ 16(R5), F1
-	WORD $0x4e20e402 // fcmeq v2.4s, v0.4s, v0.4s
-	WORD $0x4e21e423 // fcmeq v3.4s, v1.4s, v1.4s
-	WORD $0x4e231c42 // and v2.16b, v2.16b, v3.16b
-	WORD $0x6e205842 // mvn v2.16b, v2.16b
-	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
-	FMOVD F28, R15
-	CBNZ R15, leave
-	WORD $0x4ea0f802 // fabs v2.4s, v0.4s
-	WORD $0x4ea0f823 // fabs v3.4s, v1.4s
-	FMOVQ 0(R12), F4
-	VMOV V4.B16, V5.B16
-	WORD $0x4e24cc45 // fmla v5.4s, v2.4s, v4.4s
-	VMOV V4.B16, V6.B16
-	WORD $0x4e24cc66 // fmla v6.4s, v3.4s, v4.4s
-	FMOVQ 16(R12), F7
-	WORD $0x6e27e4a8 // fcmge v8.4s, v5.4s, v7.4s
-	WORD $0x6e27e4c9 // fcmge v9.4s, v6.4s, v7.4s
-	WORD $0x6e22fc8a // fdiv v10.4s, v4.4s, v2.4s
-	WORD $0x6e23fc8b // fdiv v11.4s, v4.4s, v3.4s
-	VMOV V2.B16, V12.B16
-	WORD $0x6ea81d4c // bit v12.16b, v10.16b, v8.16b
-	VMOV V3.B16, V13.B16
-	WORD $0x6ea91d6d // bit v13.16b, v11.16b, v9.16b
-	WORD $0x6ea5e4ee // fcmgt v14.4s, v7.4s, v5.4s
-	WORD $0x6eee1ce5 // bif v5.16b, v7.16b, v14.16b
-	WORD $0x6ea6e4ee // fcmgt v14.4s, v7.4s, v6.4s
-	WORD $0x6eae1cc7 // bit v7.16b, v6.16b, v14.16b
-	WORD $0x6f2c04a5 // ushr v5.4s, v5.4s, #20
-	WORD $0x6f2c04e6 // ushr v6.4s, v7.4s, #20
-	WORD $0x4f2454a5 // shl v5.4s, v5.4s, #4
-	FMOVQ 32(R12), F7
-	WORD $0x4e271ca5 // and v5.16b, v5.16b, v7.16b
-	VMOV V5.S[0], R19
-	ADD R12, R19, R19
-	FMOVQ 48(R19), F14
-	VMOV V5.S[2], R20
-	ADD R12, R20, R20
-	FMOVQ 48(R20), F15
-	WORD $0x4e8f39d0 // zip1 v16.4s, v14.4s, v15.4s
-	VMOV V5.S[1], R21
-	ADD R12, R21, R21
-	FMOVQ 48(R21), F17
-	VMOV V5.S[3], R22
-	ADD R12, R22, R22
-	FMOVQ 48(R22), F18
-	WORD $0x4e923a33 // zip1 v19.4s, v17.4s, v18.4s
-	WORD $0x4e933a14 // zip1 v20.4s, v16.4s, v19.4s
-	WORD $0x4f2454c6 // shl v6.4s, v6.4s, #4
-	WORD $0x4e271cc6 // and v6.16b, v6.16b, v7.16b
-	VMOV V6.S[0], R23
-	ADD R12, R23, R23
-	FMOVQ 48(R23), F7
-	VMOV V6.S[2], R24
-	ADD R12, R24, R24
-	FMOVQ 48(R24), F21
-	WORD $0x4e9538f6 // zip1 v22.4s, v7.4s, v21.4s
-	VMOV V6.S[1], R25
-	ADD R12, R25, R25
-	FMOVQ 48(R25), F23
-	VMOV V6.S[3], R26
-	ADD R12, R26, R26
-	FMOVQ 48(R26), F24
-	WORD $0x4e983af9 // zip1 v25.4s, v23.4s, v24.4s
-	WORD $0x4e993ada // zip1 v26.4s, v22.4s, v25.4s
-	WORD $0x4e937a10 // zip2 v16.4s, v16.4s, v19.4s
-	WORD $0x4e997ad3 // zip2 v19.4s, v22.4s, v25.4s
-	WORD $0x4eb0d58c // fsub v12.4s, v12.4s, v16.4s
-	WORD $0x4eb3d5ad // fsub v13.4s, v13.4s, v19.4s
-	WORD $0x4e8f79ce // zip2 v14.4s, v14.4s, v15.4s
-	WORD $0x4e927a2f // zip2 v15.4s, v17.4s, v18.4s
-	WORD $0x4e8f39d0 // zip1 v16.4s, v14.4s, v15.4s
-	WORD $0x4e9578e7 // zip2 v7.4s, v7.4s, v21.4s
-	WORD $0x4e987af1 // zip2 v17.4s, v23.4s, v24.4s
-	WORD $0x4e9138f2 // zip1 v18.4s, v7.4s, v17.4s
-	WORD $0x4e8f79ce // zip2 v14.4s, v14.4s, v15.4s
-	WORD $0x4e9178e7 // zip2 v7.4s, v7.4s, v17.4s
-	WORD $0x4e2cce0e // fmla v14.4s, v16.4s, v12.4s
-	WORD $0x4e2dce47 // fmla v7.4s, v18.4s, v13.4s
-	FMOVQ 560(R19), F15
-	FMOVQ 560(R20), F16
-	WORD $0x4e9039f1 // zip1 v17.4s, v15.4s, v16.4s
-	FMOVQ 560(R21), F18
-	FMOVQ 560(R22), F5
-	WORD $0x4e853a53 // zip1 v19.4s, v18.4s, v5.4s
-	WORD $0x4e933a35 // zip1 v21.4s, v17.4s, v19.4s
-	FMOVQ 560(R23), F22
-	FMOVQ 560(R24), F23
-	WORD $0x4e973ad8 // zip1 v24.4s, v22.4s, v23.4s
-	FMOVQ 560(R25), F25
-	FMOVQ 560(R26), F6
-	WORD $0x4e863b3b // zip1 v27.4s, v25.4s, v6.4s
-	WORD $0x4e9b3b04 // zip1 v4.4s, v24.4s, v27.4s
-	WORD $0x4e2ccdd5 // fmla v21.4s, v14.4s, v12.4s
-	WORD $0x4e2dcce4 // fmla v4.4s, v7.4s, v13.4s
-	WORD $0x4e937a27 // zip2 v7.4s, v17.4s, v19.4s
-	WORD $0x4e9b7b0e // zip2 v14.4s, v24.4s, v27.4s
-	WORD $0x4e2ccea7 // fmla v7.4s, v21.4s, v12.4s
-	WORD $0x4e2dcc8e // fmla v14.4s, v4.4s, v13.4s
-	WORD $0x4e9079e4 // zip2 v4.4s, v15.4s, v16.4s
-	WORD $0x4e857a45 // zip2 v5.4s, v18.4s, v5.4s
-	WORD $0x4e85388f // zip1 v15.4s, v4.4s, v5.4s
-	WORD $0x4e977ad0 // zip2 v16.4s, v22.4s, v23.4s
-	WORD $0x4e867b26 // zip2 v6.4s, v25.4s, v6.4s
-	WORD $0x4e863a11 // zip1 v17.4s, v16.4s, v6.4s
-	WORD $0x4e2cccef // fmla v15.4s, v7.4s, v12.4s
-	WORD $0x4e2dcdd1 // fmla v17.4s, v14.4s, v13.4s
-	WORD $0x4e857884 // zip2 v4.4s, v4.4s, v5.4s
-	WORD $0x4e867a05 // zip2 v5.4s, v16.4s, v6.4s
-	WORD $0x4e2ccde4 // fmla v4.4s, v15.4s, v12.4s
-	WORD $0x4e2dce25 // fmla v5.4s, v17.4s, v13.4s
-	FMOVQ 1072(R12), F6
-	WORD $0x6ea2e4c7 // fcmgt v7.4s, v6.4s, v2.4s
-	WORD $0x6ee71cc2 // bif v2.16b, v6.16b, v7.16b
-	WORD $0x6ea3e4c7 // fcmgt v7.4s, v6.4s, v3.4s
-	WORD $0x6ea71c66 // bit v6.16b, v3.16b, v7.16b
-	FMOVQ 1088(R12), F3
-	WORD $0x4e22cc43 // fmla v3.4s, v2.4s, v2.4s
-	FMOVQ 1088(R12), F7
-	WORD $0x4e26ccc7 // fmla v7.4s, v6.4s, v6.4s
-	FMOVQ 1104(R12), F12
-	FMOVQ 1120(R12), F13
-	WORD $0x4e2ccc6d // fmla v13.4s, v3.4s, v12.4s
-	FMOVQ 1120(R12), F3
-	WORD $0x4e2ccce3 // fmla v3.4s, v7.4s, v12.4s
-	FMOVQ 1120(R12), F7
-	WORD $0x4ea7d5ac // fsub v12.4s, v13.4s, v7.4s
-	WORD $0x4ea7d467 // fsub v7.4s, v3.4s, v7.4s
-	FMOVQ 1136(R12), F14
-	FMOVQ 1088(R12), F15
-	WORD $0x4e2ecd8f // fmla v15.4s, v12.4s, v14.4s
-	FMOVQ 1088(R12), F16
-	WORD $0x4e2eccf0 // fmla v16.4s, v7.4s, v14.4s
-	WORD $0x4e22cc4f // fmla v15.4s, v2.4s, v2.4s
-	WORD $0x4e26ccd0 // fmla v16.4s, v6.4s, v6.4s
-	FMOVQ 1088(R12), F2
-	WORD $0x4e22d5e6 // fadd v6.4s, v15.4s, v2.4s
-	WORD $0x4e22d60e // fadd v14.4s, v16.4s, v2.4s
-	FMOVQ 1152(R12), F15
-	WORD $0x4e2fcd86 // fmla v6.4s, v12.4s, v15.4s
-	WORD $0x4e2fccee // fmla v14.4s, v7.4s, v15.4s
-	FMOVQ 1168(R12), F7
-	FMOVQ 1184(R12), F12
-	WORD $0x4e26ccec // fmla v12.4s, v7.4s, v6.4s
-	FMOVQ 1184(R12), F15
-	WORD $0x4e2eccef // fmla v15.4s, v7.4s, v14.4s
-	FMOVQ 0(R12), F7
-	WORD $0x4e26cd87 // fmla v7.4s, v12.4s, v6.4s
-	FMOVQ 0(R12), F12
-	WORD $0x4e2ecdec // fmla v12.4s, v15.4s, v14.4s
-	FMOVQ 1200(R12), F15
-	WORD $0x4e2f1db0 // and v16.16b, v13.16b, v15.16b
-	FMOVQ 1216(R12), F17
-	WORD $0x4eb19e10 // mul v16.4s, v16.4s, v17.4s
-	FMOVQ 1232(R12), F18
-	WORD $0x4eb21e10 // orr v16.16b, v16.16b, v18.16b
-	ADD $1248, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V16.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V19.B16
-	WORD $0x4e2f1c6f // and v15.16b, v3.16b, v15.16b
-	WORD $0x4eb19def // mul v15.4s, v15.4s, v17.4s
-	WORD $0x4eb21def // orr v15.16b, v15.16b, v18.16b
-	VTBL V15.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V17.B16
-	ADD $1312, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V16.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V16.B16
-	VTBL V15.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V15.B16
-	WORD $0x4e27ccd0 // fmla v16.4s, v6.4s, v7.4s
-	WORD $0x4e2ccdcf // fmla v15.4s, v14.4s, v12.4s
-	WORD $0x4e30ce73 // fmla v19.4s, v19.4s, v16.4s
-	WORD $0x4e2fce31 // fmla v17.4s, v17.4s, v15.4s
-	WORD $0x6f3c05a6 // ushr v6.4s, v13.4s, #4
-	WORD $0x4f3754c6 // shl v6.4s, v6.4s, #23
-	WORD $0x4ea68666 // add v6.4s, v19.4s, v6.4s
-	WORD $0x6f3c0463 // ushr v3.4s, v3.4s, #4
-	WORD $0x4f375463 // shl v3.4s, v3.4s, #23
-	WORD $0x4ea38623 // add v3.4s, v17.4s, v3.4s
-	WORD $0x6ea0fa87 // fneg v7.4s, v20.4s
-	WORD $0x6ea0fb4c // fneg v12.4s, v26.4s
-	FMOVQ 1376(R12), F13
-	WORD $0x4e2dccc7 // fmla v7.4s, v6.4s, v13.4s
-	WORD $0x4e2dcc6c // fmla v12.4s, v3.4s, v13.4s
-	WORD $0x4ea4d4e3 // fsub v3.4s, v7.4s, v4.4s
-	WORD $0x4ea5d586 // fsub v6.4s, v12.4s, v5.4s
-	FMOVQ 0(R12), F7
-	WORD $0x6ee81cea // bif v10.16b, v7.16b, v8.16b
-	WORD $0x6ea91d67 // bit v7.16b, v11.16b, v9.16b
-	WORD $0x6ea0e440 // fcmgt v0.4s, v2.4s, v0.4s
-	WORD $0x6ea1e441 // fcmgt v1.4s, v2.4s, v1.4s
-	WORD $0x6e24dd42 // fmul v2.4s, v10.4s, v4.4s
-	WORD $0x6e25dce4 // fmul v4.4s, v7.4s, v5.4s
-	WORD $0x4e34cd42 // fmla v2.4s, v10.4s, v20.4s
-	WORD $0x4e3acce4 // fmla v4.4s, v7.4s, v26.4s
-	WORD $0x6ea01c62 // bit v2.16b, v3.16b, v0.16b
-	WORD $0x6ea11cc4 // bit v4.16b, v6.16b, v1.16b
-	FMOVQ F2, 0(R4)
-	FMOVQ F4, 16(R4)
+	FMOVQ 0(R5),F0
+	FMOVQ 16(R5),F1
+	fcmeq_4s(2,0,0)
+	fcmeq_4s(3,1,1)
+	and_16b(2,2,3)
+	mvn_16b(2,2)
+	umaxp_4s(28,2,2)
+	FMOVD F28,R15
+	CBNZ R15,leave
+	fabs_4s(2,0)
+	fabs_4s(3,1)
+	FMOVQ 0(R12),F4
+	VMOV V4.B16,V5.B16
+	fmla_4s(5,2,4)
+	VMOV V4.B16,V6.B16
+	fmla_4s(6,3,4)
+	FMOVQ 16(R12),F7
+	fcmge_4s(8,5,7)
+	fcmge_4s(9,6,7)
+	fdiv_4s(10,4,2)
+	fdiv_4s(11,4,3)
+	VMOV V2.B16,V12.B16
+	bit_16b(12,10,8)
+	VMOV V3.B16,V13.B16
+	bit_16b(13,11,9)
+	fcmgt_4s(14,7,5)
+	bif_16b(5,7,14)
+	fcmgt_4s(14,7,6)
+	bit_16b(7,6,14)
+	ushr_4s(5,5,20)
+	ushr_4s(6,7,20)
+	shl_4s(5,5,4)
+	FMOVQ 32(R12),F7
+	and_16b(5,5,7)
+	VMOV V5.S[0],R19
+	ADD R12,R19,R19
+	FMOVQ 48(R19),F14
+	VMOV V5.S[2],R20
+	ADD R12,R20,R20
+	FMOVQ 48(R20),F15
+	zip1_4s(16,14,15)
+	VMOV V5.S[1],R21
+	ADD R12,R21,R21
+	FMOVQ 48(R21),F17
+	VMOV V5.S[3],R22
+	ADD R12,R22,R22
+	FMOVQ 48(R22),F18
+	zip1_4s(19,17,18)
+	zip1_4s(20,16,19)
+	shl_4s(6,6,4)
+	and_16b(6,6,7)
+	VMOV V6.S[0],R23
+	ADD R12,R23,R23
+	FMOVQ 48(R23),F7
+	VMOV V6.S[2],R24
+	ADD R12,R24,R24
+	FMOVQ 48(R24),F21
+	zip1_4s(22,7,21)
+	VMOV V6.S[1],R25
+	ADD R12,R25,R25
+	FMOVQ 48(R25),F23
+	VMOV V6.S[3],R26
+	ADD R12,R26,R26
+	FMOVQ 48(R26),F24
+	zip1_4s(25,23,24)
+	zip1_4s(26,22,25)
+	zip2_4s(16,16,19)
+	zip2_4s(19,22,25)
+	fsub_4s(12,12,16)
+	fsub_4s(13,13,19)
+	zip2_4s(14,14,15)
+	zip2_4s(15,17,18)
+	zip1_4s(16,14,15)
+	zip2_4s(7,7,21)
+	zip2_4s(17,23,24)
+	zip1_4s(18,7,17)
+	zip2_4s(14,14,15)
+	zip2_4s(7,7,17)
+	fmla_4s(14,16,12)
+	fmla_4s(7,18,13)
+	FMOVQ 560(R19),F15
+	FMOVQ 560(R20),F16
+	zip1_4s(17,15,16)
+	FMOVQ 560(R21),F18
+	FMOVQ 560(R22),F5
+	zip1_4s(19,18,5)
+	zip1_4s(21,17,19)
+	FMOVQ 560(R23),F22
+	FMOVQ 560(R24),F23
+	zip1_4s(24,22,23)
+	FMOVQ 560(R25),F25
+	FMOVQ 560(R26),F6
+	zip1_4s(27,25,6)
+	zip1_4s(4,24,27)
+	fmla_4s(21,14,12)
+	fmla_4s(4,7,13)
+	zip2_4s(7,17,19)
+	zip2_4s(14,24,27)
+	fmla_4s(7,21,12)
+	fmla_4s(14,4,13)
+	zip2_4s(4,15,16)
+	zip2_4s(5,18,5)
+	zip1_4s(15,4,5)
+	zip2_4s(16,22,23)
+	zip2_4s(6,25,6)
+	zip1_4s(17,16,6)
+	fmla_4s(15,7,12)
+	fmla_4s(17,14,13)
+	zip2_4s(4,4,5)
+	zip2_4s(5,16,6)
+	fmla_4s(4,15,12)
+	fmla_4s(5,17,13)
+	FMOVQ 1072(R12),F6
+	fcmgt_4s(7,6,2)
+	bif_16b(2,6,7)
+	fcmgt_4s(7,6,3)
+	bit_16b(6,3,7)
+	FMOVQ 1088(R12),F3
+	fmla_4s(3,2,2)
+	FMOVQ 1088(R12),F7
+	fmla_4s(7,6,6)
+	FMOVQ 1104(R12),F12
+	FMOVQ 1120(R12),F13
+	fmla_4s(13,3,12)
+	FMOVQ 1120(R12),F3
+	fmla_4s(3,7,12)
+	FMOVQ 1120(R12),F7
+	fsub_4s(12,13,7)
+	fsub_4s(7,3,7)
+	FMOVQ 1136(R12),F14
+	FMOVQ 1088(R12),F15
+	fmla_4s(15,12,14)
+	FMOVQ 1088(R12),F16
+	fmla_4s(16,7,14)
+	fmla_4s(15,2,2)
+	fmla_4s(16,6,6)
+	FMOVQ 1088(R12),F2
+	fadd_4s(6,15,2)
+	fadd_4s(14,16,2)
+	FMOVQ 1152(R12),F15
+	fmla_4s(6,12,15)
+	fmla_4s(14,7,15)
+	FMOVQ 1168(R12),F7
+	FMOVQ 1184(R12),F12
+	fmla_4s(12,7,6)
+	FMOVQ 1184(R12),F15
+	fmla_4s(15,7,14)
+	FMOVQ 0(R12),F7
+	fmla_4s(7,12,6)
+	FMOVQ 0(R12),F12
+	fmla_4s(12,15,14)
+	FMOVQ 1200(R12),F15
+	and_16b(16,13,15)
+	FMOVQ 1216(R12),F17
+	mul_4s(16,16,17)
+	FMOVQ 1232(R12),F18
+	orr_16b(16,16,18)
+	ADD $1248,R12,R13
+	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+	VTBL V16.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V19.B16
+	and_16b(15,3,15)
+	mul_4s(15,15,17)
+	orr_16b(15,15,18)
+	VTBL V15.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V17.B16
+	ADD $1312,R12,R13
+	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+	VTBL V16.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V16.B16
+	VTBL V15.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V15.B16
+	fmla_4s(16,6,7)
+	fmla_4s(15,14,12)
+	fmla_4s(19,19,16)
+	fmla_4s(17,17,15)
+	ushr_4s(6,13,4)
+	shl_4s(6,6,23)
+	add_4s(6,19,6)
+	ushr_4s(3,3,4)
+	shl_4s(3,3,23)
+	add_4s(3,17,3)
+	fneg_4s(7,20)
+	fneg_4s(12,26)
+	FMOVQ 1376(R12),F13
+	fmla_4s(7,6,13)
+	fmla_4s(12,3,13)
+	fsub_4s(3,7,4)
+	fsub_4s(6,12,5)
+	FMOVQ 0(R12),F7
+	bif_16b(10,7,8)
+	bit_16b(7,11,9)
+	fcmgt_4s(0,2,0)
+	fcmgt_4s(1,2,1)
+	fmul_4s(2,10,4)
+	fmul_4s(4,7,5)
+	fmla_4s(2,10,20)
+	fmla_4s(4,7,26)
+	bit_16b(2,3,0)
+	bit_16b(4,6,1)
+	FMOVQ F2,0(R4)
+	FMOVQ F4,16(R4)
 next:
-	ADD $32, R4, R4
-	ADD $32, R5, R5
-	SUB $8, R0, R0
-	CMP $8, R0
+	ADD $32,R4,R4
+	ADD $32,R5,R5
+	SUB $8,R0,R0
+	CMP $8,R0
 	BGE block
 leave:
 singles:
-	CMP $1, R0
+	CMP $1,R0
 	BLT done
-	MOVZ $2, R1
-	CMP $4, R0
+	MOVZ $2,R1
+	CMP $4,R0
 	BGE single
 tail:
-	MOVD R4, 0(R3)
-	FMOVQ 1392(R12), F0
-	FMOVQ F0, 32(R3)
-	ADD $0, R0, R2
+	MOVD R4,0(R3)
+	FMOVQ 1392(R12),F0
+	FMOVQ F0,32(R3)
+	ADD $0,R0,R2
 copy1:
-	SUB $1, R2, R2
-	ADD R2<<2, R5, R13
-	FMOVS 0(R13), F0
-	ADD R2<<2, R3, R13
-	FMOVS F0, 32(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<2,R5,R13
+	FMOVS 0(R13),F0
+	ADD R2<<2,R3,R13
+	FMOVS F0,32(R13)
+	CMP $1,R2
 	BGE copy1
-	ADD $16, R3, R4
-	ADD $32, R3, R5
+	ADD $16,R3,R4
+	ADD $32,R3,R5
 single:
-	FMOVQ 0(R5), F0
-	WORD $0x4ea0f801 // fabs v1.4s, v0.4s
-	FMOVQ 0(R12), F2
-	VMOV V2.B16, V3.B16
-	WORD $0x4e22cc23 // fmla v3.4s, v1.4s, v2.4s
-	FMOVQ 16(R12), F4
-	WORD $0x6e24e465 // fcmge v5.4s, v3.4s, v4.4s
-	WORD $0x6e21fc46 // fdiv v6.4s, v2.4s, v1.4s
-	VMOV V1.B16, V7.B16
-	WORD $0x6ea51cc7 // bit v7.16b, v6.16b, v5.16b
-	WORD $0x6ea3e488 // fcmgt v8.4s, v4.4s, v3.4s
-	WORD $0x6ea81c64 // bit v4.16b, v3.16b, v8.16b
-	WORD $0x6f2c0483 // ushr v3.4s, v4.4s, #20
-	WORD $0x4f245463 // shl v3.4s, v3.4s, #4
-	FMOVQ 32(R12), F4
-	WORD $0x4e241c63 // and v3.16b, v3.16b, v4.16b
-	VMOV V3.S[0], R19
-	ADD R12, R19, R19
-	FMOVQ 48(R19), F4
-	VMOV V3.S[2], R20
-	ADD R12, R20, R20
-	FMOVQ 48(R20), F8
-	WORD $0x4e883889 // zip1 v9.4s, v4.4s, v8.4s
-	VMOV V3.S[1], R21
-	ADD R12, R21, R21
-	FMOVQ 48(R21), F10
-	VMOV V3.S[3], R22
-	ADD R12, R22, R22
-	FMOVQ 48(R22), F11
-	WORD $0x4e8b394c // zip1 v12.4s, v10.4s, v11.4s
-	WORD $0x4e8c392d // zip1 v13.4s, v9.4s, v12.4s
-	WORD $0x4e8c7929 // zip2 v9.4s, v9.4s, v12.4s
-	WORD $0x4ea9d4e7 // fsub v7.4s, v7.4s, v9.4s
-	WORD $0x4e887884 // zip2 v4.4s, v4.4s, v8.4s
-	WORD $0x4e8b7948 // zip2 v8.4s, v10.4s, v11.4s
-	WORD $0x4e883889 // zip1 v9.4s, v4.4s, v8.4s
-	WORD $0x4e887884 // zip2 v4.4s, v4.4s, v8.4s
-	WORD $0x4e27cd24 // fmla v4.4s, v9.4s, v7.4s
-	FMOVQ 560(R19), F8
-	FMOVQ 560(R20), F9
-	WORD $0x4e89390a // zip1 v10.4s, v8.4s, v9.4s
-	FMOVQ 560(R21), F11
-	FMOVQ 560(R22), F3
-	WORD $0x4e83396c // zip1 v12.4s, v11.4s, v3.4s
-	WORD $0x4e8c394e // zip1 v14.4s, v10.4s, v12.4s
-	WORD $0x4e27cc8e // fmla v14.4s, v4.4s, v7.4s
-	WORD $0x4e8c7944 // zip2 v4.4s, v10.4s, v12.4s
-	WORD $0x4e27cdc4 // fmla v4.4s, v14.4s, v7.4s
-	WORD $0x4e897908 // zip2 v8.4s, v8.4s, v9.4s
-	WORD $0x4e837963 // zip2 v3.4s, v11.4s, v3.4s
-	WORD $0x4e833909 // zip1 v9.4s, v8.4s, v3.4s
-	WORD $0x4e27cc89 // fmla v9.4s, v4.4s, v7.4s
-	WORD $0x4e837903 // zip2 v3.4s, v8.4s, v3.4s
-	WORD $0x4e27cd23 // fmla v3.4s, v9.4s, v7.4s
-	FMOVQ 1072(R12), F4
-	WORD $0x6ea1e487 // fcmgt v7.4s, v4.4s, v1.4s
-	WORD $0x6ea71c24 // bit v4.16b, v1.16b, v7.16b
-	FMOVQ 1088(R12), F1
-	WORD $0x4e24cc81 // fmla v1.4s, v4.4s, v4.4s
-	FMOVQ 1104(R12), F7
-	FMOVQ 1120(R12), F8
-	WORD $0x4e27cc28 // fmla v8.4s, v1.4s, v7.4s
-	FMOVQ 1120(R12), F1
-	WORD $0x4ea1d501 // fsub v1.4s, v8.4s, v1.4s
-	FMOVQ 1136(R12), F7
-	FMOVQ 1088(R12), F9
-	WORD $0x4e27cc29 // fmla v9.4s, v1.4s, v7.4s
-	WORD $0x4e24cc89 // fmla v9.4s, v4.4s, v4.4s
-	FMOVQ 1088(R12), F4
-	WORD $0x4e24d527 // fadd v7.4s, v9.4s, v4.4s
-	FMOVQ 1152(R12), F9
-	WORD $0x4e29cc27 // fmla v7.4s, v1.4s, v9.4s
-	FMOVQ 1168(R12), F1
-	FMOVQ 1184(R12), F9
-	WORD $0x4e27cc29 // fmla v9.4s, v1.4s, v7.4s
-	VMOV V2.B16, V1.B16
-	WORD $0x4e27cd21 // fmla v1.4s, v9.4s, v7.4s
-	FMOVQ 1200(R12), F9
-	WORD $0x4e291d09 // and v9.16b, v8.16b, v9.16b
-	FMOVQ 1216(R12), F10
-	WORD $0x4eaa9d29 // mul v9.4s, v9.4s, v10.4s
-	FMOVQ 1232(R12), F10
-	WORD $0x4eaa1d29 // orr v9.16b, v9.16b, v10.16b
-	ADD $1248, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V9.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V10.B16
-	ADD $1312, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V9.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V9.B16
-	WORD $0x4e21cce9 // fmla v9.4s, v7.4s, v1.4s
-	WORD $0x4e29cd4a // fmla v10.4s, v10.4s, v9.4s
-	WORD $0x6f3c0501 // ushr v1.4s, v8.4s, #4
-	WORD $0x4f375421 // shl v1.4s, v1.4s, #23
-	WORD $0x4ea18541 // add v1.4s, v10.4s, v1.4s
-	WORD $0x6ea0f9a7 // fneg v7.4s, v13.4s
-	FMOVQ 1376(R12), F8
-	WORD $0x4e28cc27 // fmla v7.4s, v1.4s, v8.4s
-	WORD $0x4ea3d4e1 // fsub v1.4s, v7.4s, v3.4s
-	WORD $0x6ea51cc2 // bit v2.16b, v6.16b, v5.16b
-	WORD $0x6ea0e484 // fcmgt v4.4s, v4.4s, v0.4s
-	WORD $0x6e23dc43 // fmul v3.4s, v2.4s, v3.4s
-	WORD $0x4e2dcc43 // fmla v3.4s, v2.4s, v13.4s
-	WORD $0x6ea41c23 // bit v3.16b, v1.16b, v4.16b
-	WORD $0x4e20e400 // fcmeq v0.4s, v0.4s, v0.4s
-	WORD $0x6e205801 // mvn v1.16b, v0.16b
-	WORD $0x6ea1a43c // umaxp v28.4s, v1.4s, v1.4s
-	FMOVD F28, R15
-	CBNZ R15, rare2
+	FMOVQ 0(R5),F0
+	fabs_4s(1,0)
+	FMOVQ 0(R12),F2
+	VMOV V2.B16,V3.B16
+	fmla_4s(3,1,2)
+	FMOVQ 16(R12),F4
+	fcmge_4s(5,3,4)
+	fdiv_4s(6,2,1)
+	VMOV V1.B16,V7.B16
+	bit_16b(7,6,5)
+	fcmgt_4s(8,4,3)
+	bit_16b(4,3,8)
+	ushr_4s(3,4,20)
+	shl_4s(3,3,4)
+	FMOVQ 32(R12),F4
+	and_16b(3,3,4)
+	VMOV V3.S[0],R19
+	ADD R12,R19,R19
+	FMOVQ 48(R19),F4
+	VMOV V3.S[2],R20
+	ADD R12,R20,R20
+	FMOVQ 48(R20),F8
+	zip1_4s(9,4,8)
+	VMOV V3.S[1],R21
+	ADD R12,R21,R21
+	FMOVQ 48(R21),F10
+	VMOV V3.S[3],R22
+	ADD R12,R22,R22
+	FMOVQ 48(R22),F11
+	zip1_4s(12,10,11)
+	zip1_4s(13,9,12)
+	zip2_4s(9,9,12)
+	fsub_4s(7,7,9)
+	zip2_4s(4,4,8)
+	zip2_4s(8,10,11)
+	zip1_4s(9,4,8)
+	zip2_4s(4,4,8)
+	fmla_4s(4,9,7)
+	FMOVQ 560(R19),F8
+	FMOVQ 560(R20),F9
+	zip1_4s(10,8,9)
+	FMOVQ 560(R21),F11
+	FMOVQ 560(R22),F3
+	zip1_4s(12,11,3)
+	zip1_4s(14,10,12)
+	fmla_4s(14,4,7)
+	zip2_4s(4,10,12)
+	fmla_4s(4,14,7)
+	zip2_4s(8,8,9)
+	zip2_4s(3,11,3)
+	zip1_4s(9,8,3)
+	fmla_4s(9,4,7)
+	zip2_4s(3,8,3)
+	fmla_4s(3,9,7)
+	FMOVQ 1072(R12),F4
+	fcmgt_4s(7,4,1)
+	bit_16b(4,1,7)
+	FMOVQ 1088(R12),F1
+	fmla_4s(1,4,4)
+	FMOVQ 1104(R12),F7
+	FMOVQ 1120(R12),F8
+	fmla_4s(8,1,7)
+	FMOVQ 1120(R12),F1
+	fsub_4s(1,8,1)
+	FMOVQ 1136(R12),F7
+	FMOVQ 1088(R12),F9
+	fmla_4s(9,1,7)
+	fmla_4s(9,4,4)
+	FMOVQ 1088(R12),F4
+	fadd_4s(7,9,4)
+	FMOVQ 1152(R12),F9
+	fmla_4s(7,1,9)
+	FMOVQ 1168(R12),F1
+	FMOVQ 1184(R12),F9
+	fmla_4s(9,1,7)
+	VMOV V2.B16,V1.B16
+	fmla_4s(1,9,7)
+	FMOVQ 1200(R12),F9
+	and_16b(9,8,9)
+	FMOVQ 1216(R12),F10
+	mul_4s(9,9,10)
+	FMOVQ 1232(R12),F10
+	orr_16b(9,9,10)
+	ADD $1248,R12,R13
+	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+	VTBL V9.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V10.B16
+	ADD $1312,R12,R13
+	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+	VTBL V9.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V9.B16
+	fmla_4s(9,7,1)
+	fmla_4s(10,10,9)
+	ushr_4s(1,8,4)
+	shl_4s(1,1,23)
+	add_4s(1,10,1)
+	fneg_4s(7,13)
+	FMOVQ 1376(R12),F8
+	fmla_4s(7,1,8)
+	fsub_4s(1,7,3)
+	bit_16b(2,6,5)
+	fcmgt_4s(4,4,0)
+	fmul_4s(3,2,3)
+	fmla_4s(3,2,13)
+	bit_16b(3,1,4)
+	fcmeq_4s(0,0,0)
+	mvn_16b(1,0)
+	umaxp_4s(28,1,1)
+	FMOVD F28,R15
+	CBNZ R15,rare2
 usual3:
-	FMOVQ F3, 0(R4)
-	ADD $16, R4, R4
-	ADD $16, R5, R5
-	SUB $4, R0, R0
-	CMP $1, R0
+	FMOVQ F3,0(R4)
+	ADD $16,R4,R4
+	ADD $16,R5,R5
+	SUB $4,R0,R0
+	CMP $1,R0
 	BLT finish
-	CMP $4, R0
+	CMP $4,R0
 	BLT tail
-	SUB $1, R1, R1
-	CMP $0, R1
+	SUB $1,R1,R1
+	CMP $0,R1
 	BGE single
 	B blocks
 finish:
-	CMP $0, R0
+	CMP $0,R0
 	BGE done
-	MOVD 0(R3), R4
-	ADD $4, R0, R2
+	MOVD 0(R3),R4
+	ADD $4,R0,R2
 copy4:
-	SUB $1, R2, R2
-	ADD R2<<2, R3, R13
-	FMOVS 16(R13), F0
-	ADD R2<<2, R4, R13
-	FMOVS F0, 0(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<2,R3,R13
+	FMOVS 16(R13),F0
+	ADD R2<<2,R4,R13
+	FMOVS F0,0(R13)
+	CMP $1,R2
 	BGE copy4
 done:
 	RET
 rare2:
-	MOVZ $2, R1
-	FMOVQ 1408(R12), F1
-	WORD $0x6ee01c23 // bif v3.16b, v1.16b, v0.16b
+	MOVZ $2,R1
+	FMOVQ 1408(R12),F1
+	bif_16b(3,1,0)
 	B usual3
 
-#define AT(offset, word) DATA ErfcxF32<>+offset(SB)/8, $word
-AT(0,0x3f8000003f800000); AT(8,0x3f8000003f800000); AT(16,0x4170000041700000); AT(24,0x4170000041700000)
-AT(32,0x1f0000001f0); AT(40,0x1f0000001f0); AT(48,0x3f9000003ecaa000); AT(56,0x3ceb6282bc498970)
-AT(64,0x3fb000003eafc000); AT(72,0x3c8c7120bbe01a6c); AT(80,0x3fd000003e9ac000); AT(88,0x3c2d8b10bb801d62)
-AT(96,0x3ff000003e8a0000); AT(104,0x3bdd585cbb18c2e9); AT(112,0x400800003e788000); AT(120,0x3b914677babdf995)
-AT(128,0x401800003e61c000); AT(136,0x3b439d30ba6b53a4); AT(144,0x402800003e4ec000); AT(152,0x3b06d8baba10b91a)
-AT(160,0x403800003e3e8000); AT(168,0x3abde83eb9ccf275); AT(176,0x405000003e2a4000); AT(184,0x3a69999ab96a4272)
-AT(192,0x407000003e150000); AT(200,0x3a0094a7b8e8922a); AT(208,0x408800003e048000); AT(216,0x3995c1ffb877b169)
-AT(224,0x409800003dee0000); AT(232,0x3936f665b80a3e78); AT(240,0x40a800003dd88000); AT(248,0x38e8b33ab7a4351d)
-AT(256,0x40b800003dc60000); AT(264,0x38993f71b73c9888); AT(272,0x40c800003db68000); AT(280,0x385005f0b6ff797d)
-AT(288,0x40d800003da98000); AT(296,0x3810f7bdb69e617b); AT(304,0x40f000003d988000); AT(312,0x37b0d317b633b947)
-AT(320,0x410800003d870000); AT(328,0x374206e5b5b0399b); AT(336,0x411800003d720000); AT(344,0x36e2a0e1b5381867)
-AT(352,0x412800003d5b0000); AT(360,0x368b4798b4cf030b); AT(368,0x413800003d480000); AT(376,0x36328819b4756221)
-AT(384,0x414800003d380000); AT(392,0x35ed3882b410cf16); AT(400,0x415800003d2b0000); AT(408,0x35a27bc1b3bd55f2)
-AT(416,0x3f105000); AT(424,0x3ee199d4be60846a); AT(432,0x3d8000003f6ee000); AT(440,0x3ed4dc80be7d047d)
-AT(448,0x3e4000003f51b000); AT(456,0x3e943f67be28ee38); AT(464,0x3ea000003f39e000); AT(472,0x3e516094bde5408b)
-AT(480,0x3ee000003f263000); AT(488,0x3e15c500bda632e5); AT(496,0x3f1000003f15c000); AT(504,0x3dd9105abd64f824)
-AT(512,0x3f3000003f07e000); AT(520,0x3d9f3bcfbd1b9a2f); AT(528,0x3f5000003ef84000); AT(536,0x3d6c3a45bcdbd4ab)
-AT(544,0x3f7000003ee40000); AT(552,0x3d31262abcab03b0); AT(560,0x3e02f367bd8099b0); AT(568,0xb861f5acbe73c59b)
-AT(576,0x3db80975bd25e655); AT(584,0x380f5348be3cbd32); AT(592,0x3d850ac0bcdd0221); AT(600,0x377d99c8be1588f3)
-AT(608,0x3d453768bc977d82); AT(616,0xb8d45e18bdf1b2c0); AT(624,0x3d156d6cbc5511a3); AT(632,0xb6b5c019bdc6b7ba)
-AT(640,0x3ce6e432bc1955ff); AT(648,0x3843e82fbda5d756); AT(656,0x3cb57e94bbe14e42); AT(664,0xb78c71d6bd8c39bd)
-AT(672,0x3c90e118bba8989f); AT(680,0x37a5e9e4bd6fe010); AT(688,0x3c53f66ebb61257a); AT(696,0x389e826fbd415429)
-AT(704,0x3c1177fbbb0a1a75); AT(712,0x38abc68abd155328); AT(720,0x3bcf7b59bab1b881); AT(728,0xb84e98a1bced1caa)
-AT(736,0x3b98bdefba6e0cc3); AT(744,0x38c07483bcc08a4e); AT(752,0x3b66f559ba24e819); AT(760,0xb8d20a60bc9f4c0e)
-AT(768,0x3b329a75b9eb374e); AT(776,0x37a024eebc85e236); AT(784,0x3b0cd11cb9abedc0); AT(792,0x383e0472bc64160a)
-AT(800,0x3ae1cd1db98073c0); AT(808,0xb88fe573bc448a74); AT(816,0x3aa68379b92bc123); AT(824,0x38e85eb2bc20222b)
-AT(832,0x3a6750c5b8d40642); AT(840,0x36f00addbbfabe57); AT(848,0x3a26fe73b889a88f); AT(856,0xb79190fdbbc98846)
-AT(864,0x39f8cb6fb83a4057); AT(872,0x37d2940bbba5745e); AT(880,0x39be3358b8025fa8); AT(888,0x384b18a0bb8a3c16)
-AT(896,0x39949bb9b7bbdcfa); AT(904,0x3893453abb6a66ef); AT(912,0x396c9213b78ab044); AT(920,0xb892b22ebb493b5b)
-AT(928,0xbe906d4bba2a36d4); AT(936,0x39f5d413b391767f); AT(944,0x3f5eb682bf2362a7); AT(952,0x38d359eebf818051)
-AT(960,0x3f2a4b17beedb8e2); AT(968,0x38bbb809bf523942); AT(976,0x3f03e96fbeaf4a62); AT(984,0x3744e7cbbf2cb0fa)
-AT(992,0x3ecedf2dbe82e943); AT(1000,0x37c3b108bf0f721f); AT(1008,0x3ea415e8be45f34e); AT(1016,0x381e0ee9bef0c55c)
-AT(1024,0x3e838ecfbe17667f); AT(1032,0x38e4e972becbff3e); AT(1040,0x3e551957bdea2011); AT(1048,0xb85c009fbeae5e16)
-AT(1056,0x3e2e3bacbdb6e28b); AT(1064,0xb7fd8fa9be964258); AT(1072,0x4116666641166666); AT(1080,0x4116666641166666)
-AT(1088,0x0); AT(1096,0x0); AT(1104,0x3fb8aa3b3fb8aa3b); AT(1112,0x3fb8aa3b3fb8aa3b)
-AT(1120,0x4940000049400000); AT(1128,0x4940000049400000); AT(1136,0xbf317000bf317000); AT(1144,0xbf317000bf317000)
-AT(1152,0xb805fdf4b805fdf4); AT(1160,0xb805fdf4b805fdf4); AT(1168,0x3e2aab783e2aab78); AT(1176,0x3e2aab783e2aab78)
-AT(1184,0x3f0001113f000111); AT(1192,0x3f0001113f000111); AT(1200,0xf0000000f); AT(1208,0xf0000000f)
-AT(1216,0x404040404040404); AT(1224,0x404040404040404); AT(1232,0x302010003020100); AT(1240,0x302010003020100)
-AT(1248,0x3f85aac33f800000); AT(1256,0x3f91c3d33f8b95c2); AT(1264,0x3f9ef5323f9837f0); AT(1272,0x3fad583f3fa5fed7)
-AT(1280,0x3fbd08a43fb504f3); AT(1288,0x3fce248c3fc5672a); AT(1296,0x3fe0ccdf3fd744fd); AT(1304,0x3ff5257d3feac0c7)
-AT(1312,0x3346cb6a00000000); AT(1320,0x334b2482b24e0611); AT(1328,0x331b85f233092801); AT(1336,0xb2006c56b3051aa8)
-AT(1344,0xb302e5a2329302ae); AT(1352,0x31d1daf231b3d0e5); AT(1360,0xb1b4b0dab27ce182); AT(1368,0x31b0a147b1d290be)
-AT(1376,0x4000000040000000); AT(1384,0x4000000040000000); AT(1392,0x3f4000003f400000); AT(1400,0x3f4000003f400000)
-AT(1408,0x7fc000007fc00000); AT(1416,0x7fc000007fc00000)
-#undef AT
-GLOBL ErfcxF32<>(SB), RODATA|NOPTR, $1424
+#define SYMBOL ErfcxF32<>
+PAIRS(0,0x3f8000003f800000,0x4170000041700000)
+FOUR(32,0x1f0000001f0,0x1f0000001f0,0x3f9000003ecaa000,0x3ceb6282bc498970)
+FOUR(64,0x3fb000003eafc000,0x3c8c7120bbe01a6c,0x3fd000003e9ac000,0x3c2d8b10bb801d62)
+FOUR(96,0x3ff000003e8a0000,0x3bdd585cbb18c2e9,0x400800003e788000,0x3b914677babdf995)
+FOUR(128,0x401800003e61c000,0x3b439d30ba6b53a4,0x402800003e4ec000,0x3b06d8baba10b91a)
+FOUR(160,0x403800003e3e8000,0x3abde83eb9ccf275,0x405000003e2a4000,0x3a69999ab96a4272)
+FOUR(192,0x407000003e150000,0x3a0094a7b8e8922a,0x408800003e048000,0x3995c1ffb877b169)
+FOUR(224,0x409800003dee0000,0x3936f665b80a3e78,0x40a800003dd88000,0x38e8b33ab7a4351d)
+FOUR(256,0x40b800003dc60000,0x38993f71b73c9888,0x40c800003db68000,0x385005f0b6ff797d)
+FOUR(288,0x40d800003da98000,0x3810f7bdb69e617b,0x40f000003d988000,0x37b0d317b633b947)
+FOUR(320,0x410800003d870000,0x374206e5b5b0399b,0x411800003d720000,0x36e2a0e1b5381867)
+FOUR(352,0x412800003d5b0000,0x368b4798b4cf030b,0x413800003d480000,0x36328819b4756221)
+FOUR(384,0x414800003d380000,0x35ed3882b410cf16,0x415800003d2b0000,0x35a27bc1b3bd55f2)
+FOUR(416,0x3f105000,0x3ee199d4be60846a,0x3d8000003f6ee000,0x3ed4dc80be7d047d)
+FOUR(448,0x3e4000003f51b000,0x3e943f67be28ee38,0x3ea000003f39e000,0x3e516094bde5408b)
+FOUR(480,0x3ee000003f263000,0x3e15c500bda632e5,0x3f1000003f15c000,0x3dd9105abd64f824)
+FOUR(512,0x3f3000003f07e000,0x3d9f3bcfbd1b9a2f,0x3f5000003ef84000,0x3d6c3a45bcdbd4ab)
+FOUR(544,0x3f7000003ee40000,0x3d31262abcab03b0,0x3e02f367bd8099b0,0xb861f5acbe73c59b)
+FOUR(576,0x3db80975bd25e655,0x380f5348be3cbd32,0x3d850ac0bcdd0221,0x377d99c8be1588f3)
+FOUR(608,0x3d453768bc977d82,0xb8d45e18bdf1b2c0,0x3d156d6cbc5511a3,0xb6b5c019bdc6b7ba)
+FOUR(640,0x3ce6e432bc1955ff,0x3843e82fbda5d756,0x3cb57e94bbe14e42,0xb78c71d6bd8c39bd)
+FOUR(672,0x3c90e118bba8989f,0x37a5e9e4bd6fe010,0x3c53f66ebb61257a,0x389e826fbd415429)
+FOUR(704,0x3c1177fbbb0a1a75,0x38abc68abd155328,0x3bcf7b59bab1b881,0xb84e98a1bced1caa)
+FOUR(736,0x3b98bdefba6e0cc3,0x38c07483bcc08a4e,0x3b66f559ba24e819,0xb8d20a60bc9f4c0e)
+FOUR(768,0x3b329a75b9eb374e,0x37a024eebc85e236,0x3b0cd11cb9abedc0,0x383e0472bc64160a)
+FOUR(800,0x3ae1cd1db98073c0,0xb88fe573bc448a74,0x3aa68379b92bc123,0x38e85eb2bc20222b)
+FOUR(832,0x3a6750c5b8d40642,0x36f00addbbfabe57,0x3a26fe73b889a88f,0xb79190fdbbc98846)
+FOUR(864,0x39f8cb6fb83a4057,0x37d2940bbba5745e,0x39be3358b8025fa8,0x384b18a0bb8a3c16)
+FOUR(896,0x39949bb9b7bbdcfa,0x3893453abb6a66ef,0x396c9213b78ab044,0xb892b22ebb493b5b)
+FOUR(928,0xbe906d4bba2a36d4,0x39f5d413b391767f,0x3f5eb682bf2362a7,0x38d359eebf818051)
+FOUR(960,0x3f2a4b17beedb8e2,0x38bbb809bf523942,0x3f03e96fbeaf4a62,0x3744e7cbbf2cb0fa)
+FOUR(992,0x3ecedf2dbe82e943,0x37c3b108bf0f721f,0x3ea415e8be45f34e,0x381e0ee9bef0c55c)
+FOUR(1024,0x3e838ecfbe17667f,0x38e4e972becbff3e,0x3e551957bdea2011,0xb85c009fbeae5e16)
+FOUR(1056,0x3e2e3bacbdb6e28b,0xb7fd8fa9be964258,0x4116666641166666,0x4116666641166666)
+PAIRS(1088,0x0,0x3fb8aa3b3fb8aa3b)
+PAIRS(1120,0x4940000049400000,0xbf317000bf317000)
+PAIRS(1152,0xb805fdf4b805fdf4,0x3e2aab783e2aab78)
+PAIRS(1184,0x3f0001113f000111,0xf0000000f)
+PAIRS(1216,0x404040404040404,0x302010003020100)
+FOUR(1248,0x3f85aac33f800000,0x3f91c3d33f8b95c2,0x3f9ef5323f9837f0,0x3fad583f3fa5fed7)
+FOUR(1280,0x3fbd08a43fb504f3,0x3fce248c3fc5672a,0x3fe0ccdf3fd744fd,0x3ff5257d3feac0c7)
+FOUR(1312,0x3346cb6a00000000,0x334b2482b24e0611,0x331b85f233092801,0xb2006c56b3051aa8)
+FOUR(1344,0xb302e5a2329302ae,0x31d1daf231b3d0e5,0xb1b4b0dab27ce182,0x31b0a147b1d290be)
+PAIRS(1376,0x4000000040000000,0x3f4000003f400000)
+ONE(1408,0x7fc000007fc00000)
+ONE(1416,0x7fc000007fc00000)
+GLOBL SYMBOL(SB),RODATA|NOPTR,$1424
+#undef SYMBOL
 
-TEXT ·ErfcxF64NEON(SB), $64-24
-	MOVD dst+0(FP), R4
-	MOVD x+8(FP), R5
-	MOVD count+16(FP), R0
-	ADD $16, RSP, R3
-	MOVD $ErfcxF64<>(SB), R12
+TEXT ·ErfcxF64NEON(SB),$64-24
+	MOVD dst+0(FP),R4
+	MOVD x+8(FP),R5
+	MOVD count+16(FP),R0
+	ADD $16,RSP,R3
+	MOVD $ErfcxF64<>(SB),R12
 blocks:
-	CMP $2, R0
+	CMP $2,R0
 	BLT singles
-	FMOVQ 0(R12), F27
-	FMOVQ 16(R12), F26
-	FMOVQ 32(R12), F25
-	FMOVQ 48(R12), F24
-	FMOVQ 64(R12), F23
-	FMOVQ 80(R12), F22
-	FMOVQ 96(R12), F21
-	FMOVQ 112(R12), F20
-	FMOVQ 128(R12), F19
-	FMOVQ 144(R12), F18
-	FMOVQ 160(R12), F17
-	FMOVQ 176(R12), F16
-	FMOVQ 192(R12), F15
+	FMOVQ 0(R12),F27
+	FMOVQ 16(R12),F26
+	FMOVQ 32(R12),F25
+	FMOVQ 48(R12),F24
+	FMOVQ 64(R12),F23
+	FMOVQ 80(R12),F22
+	FMOVQ 96(R12),F21
+	FMOVQ 112(R12),F20
+	FMOVQ 128(R12),F19
+	FMOVQ 144(R12),F18
+	FMOVQ 160(R12),F17
+	FMOVQ 176(R12),F16
+	FMOVQ 192(R12),F15
 block:
-	FMOVQ 0(R5), F0
-	WORD $0x4e60e401 // fcmeq v1.2d, v0.2d, v0.2d
-	WORD $0x6e205821 // mvn v1.16b, v1.16b
-	WORD $0x6ea1a43c // umaxp v28.4s, v1.4s, v1.4s
-	FMOVD F28, R15
-	CBNZ R15, leave
-	WORD $0x4ee0f801 // fabs v1.2d, v0.2d
-	VMOV V27.B16, V2.B16
-	WORD $0x4e7bcc22 // fmla v2.2d, v1.2d, v27.2d
-	WORD $0x6e79e443 // fcmge v3.2d, v2.2d, v25.2d
-	WORD $0x6e61ff64 // fdiv v4.2d, v27.2d, v1.2d
-	VMOV V1.B16, V5.B16
-	WORD $0x6ea31c85 // bit v5.16b, v4.16b, v3.16b
-	WORD $0x6ee2e726 // fcmgt v6.2d, v25.2d, v2.2d
-	WORD $0x6ee61f22 // bif v2.16b, v25.16b, v6.16b
-	WORD $0x6f4e0442 // ushr v2.2d, v2.2d, #50
-	WORD $0x4f445442 // shl v2.2d, v2.2d, #4
-	WORD $0x4e381c42 // and v2.16b, v2.16b, v24.16b
-	VMOV V2.S[0], R19
-	ADD R12, R19, R19
-	FMOVQ 208(R19), F6
-	VMOV V2.S[2], R20
-	ADD R12, R20, R20
-	FMOVQ 208(R20), F7
-	WORD $0x4ec738c8 // zip1 v8.2d, v6.2d, v7.2d
-	WORD $0x4ec778c6 // zip2 v6.2d, v6.2d, v7.2d
-	WORD $0x4ee6d4a5 // fsub v5.2d, v5.2d, v6.2d
-	FMOVQ 464(R19), F6
-	FMOVQ 464(R20), F7
-	WORD $0x4ec738c9 // zip1 v9.2d, v6.2d, v7.2d
-	WORD $0x6e65dcaa // fmul v10.2d, v5.2d, v5.2d
-	WORD $0x4ec778c6 // zip2 v6.2d, v6.2d, v7.2d
-	FMOVQ 720(R19), F7
-	FMOVQ 720(R20), F11
-	WORD $0x4ecb38ec // zip1 v12.2d, v7.2d, v11.2d
-	WORD $0x4e65cccc // fmla v12.2d, v6.2d, v5.2d
-	WORD $0x4e6acd2c // fmla v12.2d, v9.2d, v10.2d
-	WORD $0x4ecb78e6 // zip2 v6.2d, v7.2d, v11.2d
-	FMOVQ 976(R19), F7
-	FMOVQ 976(R20), F9
-	WORD $0x4ec938eb // zip1 v11.2d, v7.2d, v9.2d
-	WORD $0x4e65cccb // fmla v11.2d, v6.2d, v5.2d
-	WORD $0x4e6acd8b // fmla v11.2d, v12.2d, v10.2d
-	WORD $0x4ec978e6 // zip2 v6.2d, v7.2d, v9.2d
-	FMOVQ 1232(R19), F7
-	FMOVQ 1232(R20), F9
-	WORD $0x4ec938ec // zip1 v12.2d, v7.2d, v9.2d
-	WORD $0x4e65cccc // fmla v12.2d, v6.2d, v5.2d
-	WORD $0x4e6acd6c // fmla v12.2d, v11.2d, v10.2d
-	WORD $0x4ec978e6 // zip2 v6.2d, v7.2d, v9.2d
-	FMOVQ 1488(R19), F7
-	FMOVQ 1488(R20), F9
-	WORD $0x4ec938eb // zip1 v11.2d, v7.2d, v9.2d
-	WORD $0x4e65cccb // fmla v11.2d, v6.2d, v5.2d
-	WORD $0x4e6acd8b // fmla v11.2d, v12.2d, v10.2d
-	WORD $0x4ec978e6 // zip2 v6.2d, v7.2d, v9.2d
-	FMOVQ 1744(R19), F7
-	FMOVQ 1744(R20), F9
-	WORD $0x4ec938ec // zip1 v12.2d, v7.2d, v9.2d
-	WORD $0x4e65cccc // fmla v12.2d, v6.2d, v5.2d
-	WORD $0x4e6acd6c // fmla v12.2d, v11.2d, v10.2d
-	WORD $0x4ec978e6 // zip2 v6.2d, v7.2d, v9.2d
-	FMOVQ 2000(R19), F7
-	FMOVQ 2000(R20), F2
-	WORD $0x4ec238e9 // zip1 v9.2d, v7.2d, v2.2d
-	WORD $0x4e65ccc9 // fmla v9.2d, v6.2d, v5.2d
-	WORD $0x4e6acd89 // fmla v9.2d, v12.2d, v10.2d
-	WORD $0x4ec278e2 // zip2 v2.2d, v7.2d, v2.2d
-	WORD $0x4e65cd22 // fmla v2.2d, v9.2d, v5.2d
-	WORD $0x6ee1e6e5 // fcmgt v5.2d, v23.2d, v1.2d
-	WORD $0x6ee51ee1 // bif v1.16b, v23.16b, v5.16b
-	VMOV V26.B16, V5.B16
-	WORD $0x4e61cc25 // fmla v5.2d, v1.2d, v1.2d
-	VMOV V22.B16, V6.B16
-	WORD $0x4e75cca6 // fmla v6.2d, v5.2d, v21.2d
-	WORD $0x4ef6d4c5 // fsub v5.2d, v6.2d, v22.2d
-	VMOV V26.B16, V7.B16
-	WORD $0x4e74cca7 // fmla v7.2d, v5.2d, v20.2d
-	WORD $0x4e61cc27 // fmla v7.2d, v1.2d, v1.2d
-	WORD $0x4e7ad4e1 // fadd v1.2d, v7.2d, v26.2d
-	WORD $0x4e73cca1 // fmla v1.2d, v5.2d, v19.2d
-	VMOV V17.B16, V5.B16
-	WORD $0x4e61ce45 // fmla v5.2d, v18.2d, v1.2d
-	VMOV V16.B16, V7.B16
-	WORD $0x4e61cca7 // fmla v7.2d, v5.2d, v1.2d
-	VMOV V15.B16, V5.B16
-	WORD $0x4e61cce5 // fmla v5.2d, v7.2d, v1.2d
-	FMOVQ 2256(R12), F7
-	WORD $0x4e61cca7 // fmla v7.2d, v5.2d, v1.2d
-	FMOVQ 2272(R12), F5
-	WORD $0x4e61cce5 // fmla v5.2d, v7.2d, v1.2d
-	WORD $0x4f4454c7 // shl v7.2d, v6.2d, #4
-	WORD $0x4e381ce7 // and v7.16b, v7.16b, v24.16b
-	VMOV V7.S[0], R21
-	ADD R12, R21, R21
-	FMOVQ 2288(R21), F9
-	VMOV V7.S[2], R22
-	ADD R12, R22, R22
-	FMOVQ 2288(R22), F7
-	WORD $0x4ec7392a // zip1 v10.2d, v9.2d, v7.2d
-	WORD $0x4ec77927 // zip2 v7.2d, v9.2d, v7.2d
-	WORD $0x4e65cc27 // fmla v7.2d, v1.2d, v5.2d
-	WORD $0x4e67cd4a // fmla v10.2d, v10.2d, v7.2d
-	WORD $0x6f7c04c1 // ushr v1.2d, v6.2d, #4
-	WORD $0x4f745421 // shl v1.2d, v1.2d, #52
-	WORD $0x4ee18541 // add v1.2d, v10.2d, v1.2d
-	WORD $0x6ee0f905 // fneg v5.2d, v8.2d
-	FMOVQ 2544(R12), F6
-	WORD $0x4e66cc25 // fmla v5.2d, v1.2d, v6.2d
-	WORD $0x4ee2d4a1 // fsub v1.2d, v5.2d, v2.2d
-	WORD $0x6ee31f64 // bif v4.16b, v27.16b, v3.16b
-	WORD $0x6ee0e740 // fcmgt v0.2d, v26.2d, v0.2d
-	WORD $0x6e62dc82 // fmul v2.2d, v4.2d, v2.2d
-	WORD $0x4e68cc82 // fmla v2.2d, v4.2d, v8.2d
-	WORD $0x6ea01c22 // bit v2.16b, v1.16b, v0.16b
-	FMOVQ F2, 0(R4)
+	FMOVQ 0(R5),F0
+	fcmeq_2d(1,0,0)
+	mvn_16b(1,1)
+	umaxp_4s(28,1,1)
+	FMOVD F28,R15
+	CBNZ R15,leave
+	fabs_2d(1,0)
+	VMOV V27.B16,V2.B16
+	fmla_2d(2,1,27)
+	fcmge_2d(3,2,25)
+	fdiv_2d(4,27,1)
+	VMOV V1.B16,V5.B16
+	bit_16b(5,4,3)
+	fcmgt_2d(6,25,2)
+	bif_16b(2,25,6)
+	ushr_2d(2,2,50)
+	shl_2d(2,2,4)
+	and_16b(2,2,24)
+	VMOV V2.S[0],R19
+	ADD R12,R19,R19
+	FMOVQ 208(R19),F6
+	VMOV V2.S[2],R20
+	ADD R12,R20,R20
+	FMOVQ 208(R20),F7
+	zip1_2d(8,6,7)
+	zip2_2d(6,6,7)
+	fsub_2d(5,5,6)
+	FMOVQ 464(R19),F6
+	FMOVQ 464(R20),F7
+	zip1_2d(9,6,7)
+	fmul_2d(10,5,5)
+	zip2_2d(6,6,7)
+	FMOVQ 720(R19),F7
+	FMOVQ 720(R20),F11
+	zip1_2d(12,7,11)
+	fmla_2d(12,6,5)
+	fmla_2d(12,9,10)
+	zip2_2d(6,7,11)
+	FMOVQ 976(R19),F7
+	FMOVQ 976(R20),F9
+	zip1_2d(11,7,9)
+	fmla_2d(11,6,5)
+	fmla_2d(11,12,10)
+	zip2_2d(6,7,9)
+	FMOVQ 1232(R19),F7
+	FMOVQ 1232(R20),F9
+	zip1_2d(12,7,9)
+	fmla_2d(12,6,5)
+	fmla_2d(12,11,10)
+	zip2_2d(6,7,9)
+	FMOVQ 1488(R19),F7
+	FMOVQ 1488(R20),F9
+	zip1_2d(11,7,9)
+	fmla_2d(11,6,5)
+	fmla_2d(11,12,10)
+	zip2_2d(6,7,9)
+	FMOVQ 1744(R19),F7
+	FMOVQ 1744(R20),F9
+	zip1_2d(12,7,9)
+	fmla_2d(12,6,5)
+	fmla_2d(12,11,10)
+	zip2_2d(6,7,9)
+	FMOVQ 2000(R19),F7
+	FMOVQ 2000(R20),F2
+	zip1_2d(9,7,2)
+	fmla_2d(9,6,5)
+	fmla_2d(9,12,10)
+	zip2_2d(2,7,2)
+	fmla_2d(2,9,5)
+	fcmgt_2d(5,23,1)
+	bif_16b(1,23,5)
+	VMOV V26.B16,V5.B16
+	fmla_2d(5,1,1)
+	VMOV V22.B16,V6.B16
+	fmla_2d(6,5,21)
+	fsub_2d(5,6,22)
+	VMOV V26.B16,V7.B16
+	fmla_2d(7,5,20)
+	fmla_2d(7,1,1)
+	fadd_2d(1,7,26)
+	fmla_2d(1,5,19)
+	VMOV V17.B16,V5.B16
+	fmla_2d(5,18,1)
+	VMOV V16.B16,V7.B16
+	fmla_2d(7,5,1)
+	VMOV V15.B16,V5.B16
+	fmla_2d(5,7,1)
+	FMOVQ 2256(R12),F7
+	fmla_2d(7,5,1)
+	FMOVQ 2272(R12),F5
+	fmla_2d(5,7,1)
+	shl_2d(7,6,4)
+	and_16b(7,7,24)
+	VMOV V7.S[0],R21
+	ADD R12,R21,R21
+	FMOVQ 2288(R21),F9
+	VMOV V7.S[2],R22
+	ADD R12,R22,R22
+	FMOVQ 2288(R22),F7
+	zip1_2d(10,9,7)
+	zip2_2d(7,9,7)
+	fmla_2d(7,1,5)
+	fmla_2d(10,10,7)
+	ushr_2d(1,6,4)
+	shl_2d(1,1,52)
+	add_2d(1,10,1)
+	fneg_2d(5,8)
+	FMOVQ 2544(R12),F6
+	fmla_2d(5,1,6)
+	fsub_2d(1,5,2)
+	bif_16b(4,27,3)
+	fcmgt_2d(0,26,0)
+	fmul_2d(2,4,2)
+	fmla_2d(2,4,8)
+	bit_16b(2,1,0)
+	FMOVQ F2,0(R4)
 next:
-	ADD $16, R4, R4
-	ADD $16, R5, R5
-	SUB $2, R0, R0
-	CMP $2, R0
+	ADD $16,R4,R4
+	ADD $16,R5,R5
+	SUB $2,R0,R0
+	CMP $2,R0
 	BGE block
 leave:
 singles:
-	CMP $1, R0
+	CMP $1,R0
 	BLT done
-	MOVZ $1, R1
-	CMP $2, R0
+	MOVZ $1,R1
+	CMP $2,R0
 	BGE single
 tail:
-	MOVD R4, 0(R3)
-	FMOVQ 2560(R12), F0
-	FMOVQ F0, 32(R3)
-	ADD $0, R0, R2
+	MOVD R4,0(R3)
+	FMOVQ 2560(R12),F0
+	FMOVQ F0,32(R3)
+	ADD $0,R0,R2
 copy1:
-	SUB $1, R2, R2
-	ADD R2<<3, R5, R13
-	FMOVD 0(R13), F0
-	ADD R2<<3, R3, R13
-	FMOVD F0, 32(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<3,R5,R13
+	FMOVD 0(R13),F0
+	ADD R2<<3,R3,R13
+	FMOVD F0,32(R13)
+	CMP $1,R2
 	BGE copy1
-	ADD $16, R3, R4
-	ADD $32, R3, R5
+	ADD $16,R3,R4
+	ADD $32,R3,R5
 single:
-	FMOVQ 0(R5), F0
-	WORD $0x4ee0f801 // fabs v1.2d, v0.2d
-	FMOVQ 0(R12), F2
-	VMOV V2.B16, V3.B16
-	WORD $0x4e62cc23 // fmla v3.2d, v1.2d, v2.2d
-	FMOVQ 32(R12), F4
-	WORD $0x6e64e465 // fcmge v5.2d, v3.2d, v4.2d
-	WORD $0x6e61fc46 // fdiv v6.2d, v2.2d, v1.2d
-	VMOV V1.B16, V7.B16
-	WORD $0x6ea51cc7 // bit v7.16b, v6.16b, v5.16b
-	WORD $0x6ee3e488 // fcmgt v8.2d, v4.2d, v3.2d
-	WORD $0x6ea81c64 // bit v4.16b, v3.16b, v8.16b
-	WORD $0x6f4e0483 // ushr v3.2d, v4.2d, #50
-	WORD $0x4f445463 // shl v3.2d, v3.2d, #4
-	FMOVQ 48(R12), F4
-	WORD $0x4e241c63 // and v3.16b, v3.16b, v4.16b
-	VMOV V3.S[0], R19
-	ADD R12, R19, R19
-	FMOVQ 208(R19), F8
-	VMOV V3.S[2], R20
-	ADD R12, R20, R20
-	FMOVQ 208(R20), F9
-	WORD $0x4ec9390a // zip1 v10.2d, v8.2d, v9.2d
-	WORD $0x4ec97908 // zip2 v8.2d, v8.2d, v9.2d
-	WORD $0x4ee8d4e7 // fsub v7.2d, v7.2d, v8.2d
-	FMOVQ 464(R19), F8
-	FMOVQ 464(R20), F9
-	WORD $0x4ec9390b // zip1 v11.2d, v8.2d, v9.2d
-	WORD $0x6e67dcec // fmul v12.2d, v7.2d, v7.2d
-	WORD $0x4ec97908 // zip2 v8.2d, v8.2d, v9.2d
-	FMOVQ 720(R19), F9
-	FMOVQ 720(R20), F13
-	WORD $0x4ecd392e // zip1 v14.2d, v9.2d, v13.2d
-	WORD $0x4e67cd0e // fmla v14.2d, v8.2d, v7.2d
-	WORD $0x4e6ccd6e // fmla v14.2d, v11.2d, v12.2d
-	WORD $0x4ecd7928 // zip2 v8.2d, v9.2d, v13.2d
-	FMOVQ 976(R19), F9
-	FMOVQ 976(R20), F11
-	WORD $0x4ecb392d // zip1 v13.2d, v9.2d, v11.2d
-	WORD $0x4e67cd0d // fmla v13.2d, v8.2d, v7.2d
-	WORD $0x4e6ccdcd // fmla v13.2d, v14.2d, v12.2d
-	WORD $0x4ecb7928 // zip2 v8.2d, v9.2d, v11.2d
-	FMOVQ 1232(R19), F9
-	FMOVQ 1232(R20), F11
-	WORD $0x4ecb392e // zip1 v14.2d, v9.2d, v11.2d
-	WORD $0x4e67cd0e // fmla v14.2d, v8.2d, v7.2d
-	WORD $0x4e6ccdae // fmla v14.2d, v13.2d, v12.2d
-	WORD $0x4ecb7928 // zip2 v8.2d, v9.2d, v11.2d
-	FMOVQ 1488(R19), F9
-	FMOVQ 1488(R20), F11
-	WORD $0x4ecb392d // zip1 v13.2d, v9.2d, v11.2d
-	WORD $0x4e67cd0d // fmla v13.2d, v8.2d, v7.2d
-	WORD $0x4e6ccdcd // fmla v13.2d, v14.2d, v12.2d
-	WORD $0x4ecb7928 // zip2 v8.2d, v9.2d, v11.2d
-	FMOVQ 1744(R19), F9
-	FMOVQ 1744(R20), F11
-	WORD $0x4ecb392e // zip1 v14.2d, v9.2d, v11.2d
-	WORD $0x4e67cd0e // fmla v14.2d, v8.2d, v7.2d
-	WORD $0x4e6ccdae // fmla v14.2d, v13.2d, v12.2d
-	WORD $0x4ecb7928 // zip2 v8.2d, v9.2d, v11.2d
-	FMOVQ 2000(R19), F9
-	FMOVQ 2000(R20), F3
-	WORD $0x4ec3392b // zip1 v11.2d, v9.2d, v3.2d
-	WORD $0x4e67cd0b // fmla v11.2d, v8.2d, v7.2d
-	WORD $0x4e6ccdcb // fmla v11.2d, v14.2d, v12.2d
-	WORD $0x4ec37923 // zip2 v3.2d, v9.2d, v3.2d
-	WORD $0x4e67cd63 // fmla v3.2d, v11.2d, v7.2d
-	FMOVQ 64(R12), F7
-	WORD $0x6ee1e4e8 // fcmgt v8.2d, v7.2d, v1.2d
-	WORD $0x6ea81c27 // bit v7.16b, v1.16b, v8.16b
-	FMOVQ 16(R12), F1
-	WORD $0x4e67cce1 // fmla v1.2d, v7.2d, v7.2d
-	FMOVQ 96(R12), F8
-	FMOVQ 80(R12), F9
-	WORD $0x4e68cc29 // fmla v9.2d, v1.2d, v8.2d
-	FMOVQ 80(R12), F1
-	WORD $0x4ee1d521 // fsub v1.2d, v9.2d, v1.2d
-	FMOVQ 112(R12), F8
-	FMOVQ 16(R12), F11
-	WORD $0x4e68cc2b // fmla v11.2d, v1.2d, v8.2d
-	WORD $0x4e67cceb // fmla v11.2d, v7.2d, v7.2d
-	FMOVQ 16(R12), F7
-	WORD $0x4e67d568 // fadd v8.2d, v11.2d, v7.2d
-	FMOVQ 128(R12), F11
-	WORD $0x4e6bcc28 // fmla v8.2d, v1.2d, v11.2d
-	FMOVQ 144(R12), F1
-	FMOVQ 160(R12), F11
-	WORD $0x4e68cc2b // fmla v11.2d, v1.2d, v8.2d
-	FMOVQ 176(R12), F1
-	WORD $0x4e68cd61 // fmla v1.2d, v11.2d, v8.2d
-	FMOVQ 192(R12), F11
-	WORD $0x4e68cc2b // fmla v11.2d, v1.2d, v8.2d
-	FMOVQ 2256(R12), F1
-	WORD $0x4e68cd61 // fmla v1.2d, v11.2d, v8.2d
-	FMOVQ 2272(R12), F11
-	WORD $0x4e68cc2b // fmla v11.2d, v1.2d, v8.2d
-	WORD $0x4f445521 // shl v1.2d, v9.2d, #4
-	WORD $0x4e241c21 // and v1.16b, v1.16b, v4.16b
-	VMOV V1.S[0], R21
-	ADD R12, R21, R21
-	FMOVQ 2288(R21), F4
-	VMOV V1.S[2], R22
-	ADD R12, R22, R22
-	FMOVQ 2288(R22), F1
-	WORD $0x4ec1388c // zip1 v12.2d, v4.2d, v1.2d
-	WORD $0x4ec17881 // zip2 v1.2d, v4.2d, v1.2d
-	WORD $0x4e6bcd01 // fmla v1.2d, v8.2d, v11.2d
-	WORD $0x4e61cd8c // fmla v12.2d, v12.2d, v1.2d
-	WORD $0x6f7c0521 // ushr v1.2d, v9.2d, #4
-	WORD $0x4f745421 // shl v1.2d, v1.2d, #52
-	WORD $0x4ee18581 // add v1.2d, v12.2d, v1.2d
-	WORD $0x6ee0f944 // fneg v4.2d, v10.2d
-	FMOVQ 2544(R12), F8
-	WORD $0x4e68cc24 // fmla v4.2d, v1.2d, v8.2d
-	WORD $0x4ee3d481 // fsub v1.2d, v4.2d, v3.2d
-	WORD $0x6ea51cc2 // bit v2.16b, v6.16b, v5.16b
-	WORD $0x6ee0e4e4 // fcmgt v4.2d, v7.2d, v0.2d
-	WORD $0x6e63dc43 // fmul v3.2d, v2.2d, v3.2d
-	WORD $0x4e6acc43 // fmla v3.2d, v2.2d, v10.2d
-	WORD $0x6ea41c23 // bit v3.16b, v1.16b, v4.16b
-	WORD $0x4e60e400 // fcmeq v0.2d, v0.2d, v0.2d
-	WORD $0x6e205801 // mvn v1.16b, v0.16b
-	WORD $0x6ea1a43c // umaxp v28.4s, v1.4s, v1.4s
-	FMOVD F28, R15
-	CBNZ R15, rare2
+	FMOVQ 0(R5),F0
+	fabs_2d(1,0)
+	FMOVQ 0(R12),F2
+	VMOV V2.B16,V3.B16
+	fmla_2d(3,1,2)
+	FMOVQ 32(R12),F4
+	fcmge_2d(5,3,4)
+	fdiv_2d(6,2,1)
+	VMOV V1.B16,V7.B16
+	bit_16b(7,6,5)
+	fcmgt_2d(8,4,3)
+	bit_16b(4,3,8)
+	ushr_2d(3,4,50)
+	shl_2d(3,3,4)
+	FMOVQ 48(R12),F4
+	and_16b(3,3,4)
+	VMOV V3.S[0],R19
+	ADD R12,R19,R19
+	FMOVQ 208(R19),F8
+	VMOV V3.S[2],R20
+	ADD R12,R20,R20
+	FMOVQ 208(R20),F9
+	zip1_2d(10,8,9)
+	zip2_2d(8,8,9)
+	fsub_2d(7,7,8)
+	FMOVQ 464(R19),F8
+	FMOVQ 464(R20),F9
+	zip1_2d(11,8,9)
+	fmul_2d(12,7,7)
+	zip2_2d(8,8,9)
+	FMOVQ 720(R19),F9
+	FMOVQ 720(R20),F13
+	zip1_2d(14,9,13)
+	fmla_2d(14,8,7)
+	fmla_2d(14,11,12)
+	zip2_2d(8,9,13)
+	FMOVQ 976(R19),F9
+	FMOVQ 976(R20),F11
+	zip1_2d(13,9,11)
+	fmla_2d(13,8,7)
+	fmla_2d(13,14,12)
+	zip2_2d(8,9,11)
+	FMOVQ 1232(R19),F9
+	FMOVQ 1232(R20),F11
+	zip1_2d(14,9,11)
+	fmla_2d(14,8,7)
+	fmla_2d(14,13,12)
+	zip2_2d(8,9,11)
+	FMOVQ 1488(R19),F9
+	FMOVQ 1488(R20),F11
+	zip1_2d(13,9,11)
+	fmla_2d(13,8,7)
+	fmla_2d(13,14,12)
+	zip2_2d(8,9,11)
+	FMOVQ 1744(R19),F9
+	FMOVQ 1744(R20),F11
+	zip1_2d(14,9,11)
+	fmla_2d(14,8,7)
+	fmla_2d(14,13,12)
+	zip2_2d(8,9,11)
+	FMOVQ 2000(R19),F9
+	FMOVQ 2000(R20),F3
+	zip1_2d(11,9,3)
+	fmla_2d(11,8,7)
+	fmla_2d(11,14,12)
+	zip2_2d(3,9,3)
+	fmla_2d(3,11,7)
+	FMOVQ 64(R12),F7
+	fcmgt_2d(8,7,1)
+	bit_16b(7,1,8)
+	FMOVQ 16(R12),F1
+	fmla_2d(1,7,7)
+	FMOVQ 96(R12),F8
+	FMOVQ 80(R12),F9
+	fmla_2d(9,1,8)
+	FMOVQ 80(R12),F1
+	fsub_2d(1,9,1)
+	FMOVQ 112(R12),F8
+	FMOVQ 16(R12),F11
+	fmla_2d(11,1,8)
+	fmla_2d(11,7,7)
+	FMOVQ 16(R12),F7
+	fadd_2d(8,11,7)
+	FMOVQ 128(R12),F11
+	fmla_2d(8,1,11)
+	FMOVQ 144(R12),F1
+	FMOVQ 160(R12),F11
+	fmla_2d(11,1,8)
+	FMOVQ 176(R12),F1
+	fmla_2d(1,11,8)
+	FMOVQ 192(R12),F11
+	fmla_2d(11,1,8)
+	FMOVQ 2256(R12),F1
+	fmla_2d(1,11,8)
+	FMOVQ 2272(R12),F11
+	fmla_2d(11,1,8)
+	shl_2d(1,9,4)
+	and_16b(1,1,4)
+	VMOV V1.S[0],R21
+	ADD R12,R21,R21
+	FMOVQ 2288(R21),F4
+	VMOV V1.S[2],R22
+	ADD R12,R22,R22
+	FMOVQ 2288(R22),F1
+	zip1_2d(12,4,1)
+	zip2_2d(1,4,1)
+	fmla_2d(1,8,11)
+	fmla_2d(12,12,1)
+	ushr_2d(1,9,4)
+	shl_2d(1,1,52)
+	add_2d(1,12,1)
+	fneg_2d(4,10)
+	FMOVQ 2544(R12),F8
+	fmla_2d(4,1,8)
+	fsub_2d(1,4,3)
+	bit_16b(2,6,5)
+	fcmgt_2d(4,7,0)
+	fmul_2d(3,2,3)
+	fmla_2d(3,2,10)
+	bit_16b(3,1,4)
+	fcmeq_2d(0,0,0)
+	mvn_16b(1,0)
+	umaxp_4s(28,1,1)
+	FMOVD F28,R15
+	CBNZ R15,rare2
 usual3:
-	FMOVQ F3, 0(R4)
-	ADD $16, R4, R4
-	ADD $16, R5, R5
-	SUB $2, R0, R0
-	CMP $1, R0
+	FMOVQ F3,0(R4)
+	ADD $16,R4,R4
+	ADD $16,R5,R5
+	SUB $2,R0,R0
+	CMP $1,R0
 	BLT finish
-	CMP $2, R0
+	CMP $2,R0
 	BLT tail
-	SUB $1, R1, R1
-	CMP $0, R1
+	SUB $1,R1,R1
+	CMP $0,R1
 	BGE single
 	B blocks
 finish:
-	CMP $0, R0
+	CMP $0,R0
 	BGE done
-	MOVD 0(R3), R4
-	ADD $2, R0, R2
+	MOVD 0(R3),R4
+	ADD $2,R0,R2
 copy4:
-	SUB $1, R2, R2
-	ADD R2<<3, R3, R13
-	FMOVD 16(R13), F0
-	ADD R2<<3, R4, R13
-	FMOVD F0, 0(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<3,R3,R13
+	FMOVD 16(R13),F0
+	ADD R2<<3,R4,R13
+	FMOVD F0,0(R13)
+	CMP $1,R2
 	BGE copy4
 done:
 	RET
 rare2:
-	MOVZ $1, R1
-	FMOVQ 2576(R12), F1
-	WORD $0x6ee01c23 // bif v3.16b, v1.16b, v0.16b
+	MOVZ $1,R1
+	FMOVQ 2576(R12),F1
+	bif_16b(3,1,0)
 	B usual3
 
-#define AT(offset, word) DATA ErfcxF64<>+offset(SB)/8, $word
-AT(0,0x3ff0000000000000); AT(8,0x3ff0000000000000); AT(16,0x0); AT(24,0x0)
-AT(32,0x402c000000000000); AT(40,0x402c000000000000); AT(48,0xf0); AT(56,0xf0)
-AT(64,0x403aa3d70a3d70a4); AT(72,0x403aa3d70a3d70a4); AT(80,0x42f8000000000000); AT(88,0x42f8000000000000)
-AT(96,0x3ff71547652b82fe); AT(104,0x3ff71547652b82fe); AT(112,0xbfe62e42fefa0000); AT(120,0xbfe62e42fefa0000)
-AT(128,0xbd7cf79abc9e3b3a); AT(136,0xbd7cf79abc9e3b3a); AT(144,0x3f56c18753a9070d); AT(152,0x3f56c18753a9070d)
-AT(160,0x3f811126f3994ff7); AT(168,0x3f811126f3994ff7); AT(176,0x3fa55555554385a2); AT(184,0x3fa55555554385a2)
-AT(192,0x3fc55555554055cc); AT(200,0x3fc55555554055cc); AT(208,0x3fd78c0000000000); AT(216,0x3ff4000000000000)
-AT(224,0x3fd23c0000000000); AT(232,0x3ffc000000000000); AT(240,0x3fcd980000000000); AT(248,0x4002000000000000)
-AT(256,0x3fc8c80000000000); AT(264,0x4006000000000000); AT(272,0x3fc3e00000000000); AT(280,0x400c000000000000)
-AT(288,0x3fbf600000000000); AT(296,0x4012000000000000); AT(304,0x3fb9e00000000000); AT(312,0x4016000000000000)
-AT(320,0x3fb5f00000000000); AT(328,0x401a000000000000); AT(336,0x3fb1f00000000000); AT(344,0x4020000000000000)
-AT(352,0x3facc00000000000); AT(360,0x4024000000000000); AT(368,0x3fa8000000000000); AT(376,0x4028000000000000)
-AT(384,0x3fe20a0000000000); AT(392,0x0); AT(400,0x3febf20000000000); AT(408,0x3fc0000000000000)
-AT(416,0x3fe5f20000000000); AT(424,0x3fd8000000000000); AT(432,0x3fe1d20000000000); AT(440,0x3fe4000000000000)
-AT(448,0x3fddb80000000000); AT(456,0x3fec000000000000); AT(464,0xbebc1d29e7de0ab0); AT(472,0x3ed70e1727241c81)
-AT(480,0xbe85a89a7b22760c); AT(488,0x3eac3430697a46f7); AT(496,0xbe64e619ae4acacd); AT(504,0x3e844abde8fb64cf)
-AT(512,0xbe516167915dbcda); AT(520,0x3e60dd522ad45a83); AT(528,0xbe0b424e5ae75c79); AT(536,0x3e30c4b5b6326a9d)
-AT(544,0xbdcfd017e85668aa); AT(552,0x3df6cc6d196f9076); AT(560,0xbd95235b57e6f483); AT(568,0x3dc59d9b04dfb597)
-AT(576,0xbd4cd5d687d8a6dd); AT(584,0x3d9ac1207ce7125b); AT(592,0xbd320e816d69f43f); AT(600,0x3d63dbc92f515b49)
-AT(608,0xbcf005ad4be2b961); AT(616,0x3d25650630f0b217); AT(624,0xbcb92f447f77fde4); AT(632,0x3cf1eeed5bf1c7cf)
-AT(640,0x4047caa179da11ce); AT(648,0x400a03a88171d701); AT(656,0x3f464ad50bb262ec); AT(664,0x3f490d0bdf8c8657)
-AT(672,0x3f36ae006f01b013); AT(680,0x3f2e45819e582223); AT(688,0xbf3b611fc27f61f9); AT(696,0x3f12867620f80d23)
-AT(704,0x3f1e103946b5f293); AT(712,0x3efadb508f7d7ecf); AT(720,0xbef22e15385ada24); AT(728,0x3f0c55e8df3790ea)
-AT(736,0xbec8ad8bd1fb6faf); AT(744,0x3ee526a1ceb3465e); AT(752,0xbea37994be9739d8); AT(760,0x3ec27ab0ffd25d9d)
-AT(768,0xbe818d7d198e1005); AT(776,0x3ea2856340c421ed); AT(784,0xbe53822b13ad2620); AT(792,0x3e7721b989b18206)
-AT(800,0xbe1f4d2a44753098); AT(808,0x3e45c4b3f2898d26); AT(816,0xbdf14eabd7c175ea); AT(824,0x3e1bafc71bec1242)
-AT(832,0xbdc8a263063c71b9); AT(840,0x3df644b9e41461f7); AT(848,0xbd94b85fcd7a4736); AT(856,0x3dc67f6ed7d1385e)
-AT(864,0xbd5b840b11b21be5); AT(872,0x3d922b14072ca5af); AT(880,0xbd2b6cd71c7f4bbf); AT(888,0x3d65706b372ac01b)
-AT(896,0x40374946da91325e); AT(904,0xc033daadbc8646ad); AT(912,0xbf6025f7dde61a0b); AT(920,0x3f7362eebae41b67)
-AT(928,0xbf44da8be466acbf); AT(936,0x3f5a262decb1d017); AT(944,0xbf28963dfb14b325); AT(952,0x3f42a799f1771d45)
-AT(960,0xbf15184541b2e8ea); AT(968,0x3f2c0a493cd687d0); AT(976,0xbf255c0bd4971cf3); AT(984,0x3f3f0fe8624844e0)
-AT(992,0xbf01b26b807fb906); AT(1000,0x3f1cb4c75c7f522c); AT(1008,0xbee117a90a8b1ba4); AT(1016,0x3efec7740ea5e835)
-AT(1024,0xbec2da8336b396e1); AT(1032,0x3ee2bfb5aaf292e6); AT(1040,0xbe9af5db16d2a237); AT(1048,0x3ebed2b23d72d14d)
-AT(1056,0xbe6de095d18a7fbc); AT(1064,0x3e943551ce7d2720); AT(1072,0xbe45ffd4fbf589d0); AT(1080,0x3e7149cde851631d)
-AT(1088,0xbe242faa6f22c11a); AT(1096,0x3e522467b4a65d23); AT(1104,0xbdf84c8a0ea802ea); AT(1112,0x3e2a0ee0fb596948)
-AT(1120,0xbdc7e6cd4d0554ad); AT(1128,0x3dff4c03adcda0c9); AT(1136,0xbda0ac4ca150c88c); AT(1144,0x3dd9d8c0be605d92)
-AT(1152,0x3fd17c265ac9b416); AT(1160,0x400d7ed393458193); AT(1168,0xbf86d9f57281c1ab); AT(1176,0x3f99aa03d4097c73)
-AT(1184,0xbf704a796d519e6e); AT(1192,0x3f83662c4d3ce522); AT(1200,0xbf5890a9a263ec21); AT(1208,0x3f6efd02ddad5504)
-AT(1216,0xbf437edaefba209e); AT(1224,0x3f5a0ef857a89395); AT(1232,0xbf55b8bc8f741a0a); AT(1240,0x3f6d1b6959c51b77)
-AT(1248,0xbf368388b216ec3e); AT(1256,0x3f5106bd5bbab6d9); AT(1264,0xbf1aed7eb90ed06f); AT(1272,0x3f36d7743d2e858c)
-AT(1280,0xbf02312af46fccb5); AT(1288,0x3f2131bb1617adee); AT(1296,0xbee146bc3e750fd9); AT(1304,0x3f02f839df1ea997)
-AT(1312,0xbebaef8ea62bb686); AT(1320,0x3ee1ad6a31739e3e); AT(1328,0xbe9add7b0214a2fd); AT(1336,0x3ec4a17e19883ca8)
-AT(1344,0xbe8028f49a373b78); AT(1352,0x3eac871a15e8255e); AT(1360,0xbe5bc43493d2e8e7); AT(1368,0x3e8d6521ceb8d93f)
-AT(1376,0xbe34669c86bfb88b); AT(1384,0x3e6a7aa39cd40e18); AT(1392,0xbe13f89d7f68fc51); AT(1400,0x3e4ec3b263f14ef9)
-AT(1408,0x3f43d1db58a84d80); AT(1416,0xbff0ed0aa8d32e6b); AT(1424,0xbfab506b134fa9a2); AT(1432,0x3fbb5f0a02160de6)
-AT(1440,0xbf95f774bec434ba); AT(1448,0x3fa78491fa66490a); AT(1456,0xbf82a7f477bcf83e); AT(1464,0x3f9552fe702fceaa)
-AT(1472,0xbf70ab38842d45eb); AT(1480,0x3f8452648d4e52a9); AT(1488,0xbf8299636d701b6e); AT(1496,0x3f968a25a66465bd)
-AT(1504,0xbf68bf716a741b40); AT(1512,0x3f813648a120168e); AT(1520,0xbf52bd251bb4245b); AT(1528,0x3f6da595561f7d80)
-AT(1536,0xbf3f99e41ee829d2); AT(1544,0x3f5c2c72fd72745c); AT(1552,0xbf2460abd6b1a042); AT(1560,0x3f45632136dcda18)
-AT(1568,0xbf06d54b133b4de3); AT(1576,0x3f2d00785f2fb807); AT(1584,0xbeef4e46d157b017); AT(1592,0x3f1774f4826dd38f)
-AT(1600,0xbed8f23fecabd99e); AT(1608,0x3f059b29296c4e72); AT(1616,0xbebee9dcc2388123); AT(1624,0x3ef0254d2c62f380)
-AT(1632,0xbea11b748baf59e3); AT(1640,0x3ed60131845e08b7); AT(1648,0xbe879e921ad72ad0); AT(1656,0x3ec21338ab431480)
-AT(1664,0x3e930c44b9a161dd); AT(1672,0x3fdb14c2f4ee223f); AT(1680,0xbfc99c4e093b4639); AT(1688,0x3fd6210c624c02d5)
-AT(1696,0xbfb7a1614790545f); AT(1704,0x3fc611afb945d450); AT(1712,0xbfa6fce5df32ae28); AT(1720,0x3fb72d46a9b3e8f5)
-AT(1728,0xbf9779dd2a25937d); AT(1736,0x3fa9831c2c850372); AT(1744,0xbfa9b635ac624865); AT(1752,0x3fbb56f45eef7e46)
-AT(1760,0xbf96cb52fe489b06); AT(1768,0x3fac8d0cef0f8107); AT(1776,0xbf86883f9919a11d); AT(1784,0x3fa0615670e25a7b)
-AT(1792,0xbf784e9ab30e6702); AT(1800,0x3f943b98bac83823); AT(1808,0xbf65e5d7e9899344); AT(1816,0x3f85d581133377ee)
-AT(1824,0xbf5218ed930b24a8); AT(1832,0x3f762c12cb5f755d); AT(1840,0xbf415976ddda4114); AT(1848,0x3f695252b932efe2)
-AT(1856,0xbf328787f0e7f8c0); AT(1864,0x3f5f75ef7a0fb2dc); AT(1872,0xbf20bfde7c27b277); AT(1880,0x3f514108e58a9a2b)
-AT(1888,0xbf0c2c9072e92d2c); AT(1896,0x3f41f3df0de32f3f); AT(1904,0xbefb92eddb6a47cc); AT(1912,0x3f34f67f473cc4f4)
-AT(1920,0x3db7eb2336a43e10); AT(1928,0xbfd20dd75042a0cb); AT(1936,0xbfe163c18bf910e6); AT(1944,0x3fe84d8493cb1bc9)
-AT(1952,0xbfd2e82dbf847296); AT(1960,0x3fdd28c0e1177cd5); AT(1968,0xbfc59c35c06f7b09); AT(1976,0x3fd2577420fcd07d)
-AT(1984,0xbfb9d5868de0b88d); AT(1992,0x3fc80ef8f454cf88); AT(2000,0xbfcabaacdbfa8b07); AT(2008,0xbf196dec78985fe6)
-AT(2016,0xbfc0c3d538446447); AT(2024,0x3f0f85e3b8fc04f0); AT(2032,0xbfb6a70d2bb37411); AT(2040,0xbf1ddc94ec3671a8)
-AT(2048,0xbfb0305781330099); AT(2056,0x3f0eb68ff27d6913); AT(2064,0xbfa5285d2eb1ef73); AT(2072,0x3ef53341dd227fcd)
-AT(2080,0xbf9aa3eb6a946f7e); AT(2088,0xbf1357ed8c2ce9f7); AT(2096,0xbf9238ca71b93fc3); AT(2104,0xbf1d5c375ec3515b)
-AT(2112,0xbf8a6e2cf277a0cb); AT(2120,0x3f1d710ba5c5c25e); AT(2128,0xbf81a5881c7389eb); AT(2136,0xbf15ceffd92e9acc)
-AT(2144,0xbf76c55c82b4b6b8); AT(2152,0xbee7ce0668edc3c3); AT(2160,0xbf6fc477b46d665a); AT(2168,0xbef5c9d0fbcd9676)
-AT(2176,0x3c9e4a3879bd3136); AT(2184,0x3f3eba8214db688d); AT(2192,0xbfed1f52e46ef826); AT(2200,0xbf1221f4e0a6283e)
-AT(2208,0xbfe3a5c679d7bb59); AT(2216,0x3f115bc794957dac); AT(2224,0xbfdbabd0e4f1a24d); AT(2232,0xbf1294fec2a137de)
-AT(2240,0xbfd4369f60195edc); AT(2248,0xbf070237eca76aad); AT(2256,0x3fe0000000000007); AT(2264,0x3fe0000000000007)
-AT(2272,0x3ff000000000000a); AT(2280,0x3ff000000000000a); AT(2288,0x3ff0000000000000); AT(2296,0x0)
-AT(2304,0x3ff0b5586cf9890f); AT(2312,0x3c979aa65d837b6d); AT(2320,0x3ff172b83c7d517b); AT(2328,0xbc801b15eaa59348)
-AT(2336,0x3ff2387a6e756238); AT(2344,0x3c968efde3a8a894); AT(2352,0x3ff306fe0a31b715); AT(2360,0x3c834d754db0abb6)
-AT(2368,0x3ff3dea64c123422); AT(2376,0x3c859f48a72a4c6d); AT(2384,0x3ff4bfdad5362a27); AT(2392,0x3c7690cebb7aafb0)
-AT(2400,0x3ff5ab07dd485429); AT(2408,0x3c9063e1e21c5409); AT(2416,0x3ff6a09e667f3bcd); AT(2424,0xbc93b3efbf5e2228)
-AT(2432,0x3ff7a11473eb0187); AT(2440,0xbc7b32dcb94da51d); AT(2448,0x3ff8ace5422aa0db); AT(2456,0x3c8db72fc1f0eab4)
-AT(2464,0x3ff9c49182a3f090); AT(2472,0x3c71affc2b91ce27); AT(2480,0x3ffae89f995ad3ad); AT(2488,0x3c8c1a7792cb3387)
-AT(2496,0x3ffc199bdd85529c); AT(2504,0x3c736eae30af0cb3); AT(2512,0x3ffd5818dcfba487); AT(2520,0x3c74a385a63d07a7)
-AT(2528,0x3ffea4afa2a490da); AT(2536,0xbc8ff7128fd391f0); AT(2544,0x4000000000000000); AT(2552,0x4000000000000000)
-AT(2560,0x3fe8000000000000); AT(2568,0x3fe8000000000000); AT(2576,0x7ff8000000000000); AT(2584,0x7ff8000000000000)
-#undef AT
-GLOBL ErfcxF64<>(SB), RODATA|NOPTR, $2592
+#define SYMBOL ErfcxF64<>
+PAIRS(0,0x3ff0000000000000,0x0)
+PAIRS(32,0x402c000000000000,0xf0)
+PAIRS(64,0x403aa3d70a3d70a4,0x42f8000000000000)
+PAIRS(96,0x3ff71547652b82fe,0xbfe62e42fefa0000)
+PAIRS(128,0xbd7cf79abc9e3b3a,0x3f56c18753a9070d)
+PAIRS(160,0x3f811126f3994ff7,0x3fa55555554385a2)
+FOUR(192,0x3fc55555554055cc,0x3fc55555554055cc,0x3fd78c0000000000,0x3ff4000000000000)
+FOUR(224,0x3fd23c0000000000,0x3ffc000000000000,0x3fcd980000000000,0x4002000000000000)
+FOUR(256,0x3fc8c80000000000,0x4006000000000000,0x3fc3e00000000000,0x400c000000000000)
+FOUR(288,0x3fbf600000000000,0x4012000000000000,0x3fb9e00000000000,0x4016000000000000)
+FOUR(320,0x3fb5f00000000000,0x401a000000000000,0x3fb1f00000000000,0x4020000000000000)
+FOUR(352,0x3facc00000000000,0x4024000000000000,0x3fa8000000000000,0x4028000000000000)
+FOUR(384,0x3fe20a0000000000,0x0,0x3febf20000000000,0x3fc0000000000000)
+FOUR(416,0x3fe5f20000000000,0x3fd8000000000000,0x3fe1d20000000000,0x3fe4000000000000)
+FOUR(448,0x3fddb80000000000,0x3fec000000000000,0xbebc1d29e7de0ab0,0x3ed70e1727241c81)
+FOUR(480,0xbe85a89a7b22760c,0x3eac3430697a46f7,0xbe64e619ae4acacd,0x3e844abde8fb64cf)
+FOUR(512,0xbe516167915dbcda,0x3e60dd522ad45a83,0xbe0b424e5ae75c79,0x3e30c4b5b6326a9d)
+FOUR(544,0xbdcfd017e85668aa,0x3df6cc6d196f9076,0xbd95235b57e6f483,0x3dc59d9b04dfb597)
+FOUR(576,0xbd4cd5d687d8a6dd,0x3d9ac1207ce7125b,0xbd320e816d69f43f,0x3d63dbc92f515b49)
+FOUR(608,0xbcf005ad4be2b961,0x3d25650630f0b217,0xbcb92f447f77fde4,0x3cf1eeed5bf1c7cf)
+FOUR(640,0x4047caa179da11ce,0x400a03a88171d701,0x3f464ad50bb262ec,0x3f490d0bdf8c8657)
+FOUR(672,0x3f36ae006f01b013,0x3f2e45819e582223,0xbf3b611fc27f61f9,0x3f12867620f80d23)
+FOUR(704,0x3f1e103946b5f293,0x3efadb508f7d7ecf,0xbef22e15385ada24,0x3f0c55e8df3790ea)
+FOUR(736,0xbec8ad8bd1fb6faf,0x3ee526a1ceb3465e,0xbea37994be9739d8,0x3ec27ab0ffd25d9d)
+FOUR(768,0xbe818d7d198e1005,0x3ea2856340c421ed,0xbe53822b13ad2620,0x3e7721b989b18206)
+FOUR(800,0xbe1f4d2a44753098,0x3e45c4b3f2898d26,0xbdf14eabd7c175ea,0x3e1bafc71bec1242)
+FOUR(832,0xbdc8a263063c71b9,0x3df644b9e41461f7,0xbd94b85fcd7a4736,0x3dc67f6ed7d1385e)
+FOUR(864,0xbd5b840b11b21be5,0x3d922b14072ca5af,0xbd2b6cd71c7f4bbf,0x3d65706b372ac01b)
+FOUR(896,0x40374946da91325e,0xc033daadbc8646ad,0xbf6025f7dde61a0b,0x3f7362eebae41b67)
+FOUR(928,0xbf44da8be466acbf,0x3f5a262decb1d017,0xbf28963dfb14b325,0x3f42a799f1771d45)
+FOUR(960,0xbf15184541b2e8ea,0x3f2c0a493cd687d0,0xbf255c0bd4971cf3,0x3f3f0fe8624844e0)
+FOUR(992,0xbf01b26b807fb906,0x3f1cb4c75c7f522c,0xbee117a90a8b1ba4,0x3efec7740ea5e835)
+FOUR(1024,0xbec2da8336b396e1,0x3ee2bfb5aaf292e6,0xbe9af5db16d2a237,0x3ebed2b23d72d14d)
+FOUR(1056,0xbe6de095d18a7fbc,0x3e943551ce7d2720,0xbe45ffd4fbf589d0,0x3e7149cde851631d)
+FOUR(1088,0xbe242faa6f22c11a,0x3e522467b4a65d23,0xbdf84c8a0ea802ea,0x3e2a0ee0fb596948)
+FOUR(1120,0xbdc7e6cd4d0554ad,0x3dff4c03adcda0c9,0xbda0ac4ca150c88c,0x3dd9d8c0be605d92)
+FOUR(1152,0x3fd17c265ac9b416,0x400d7ed393458193,0xbf86d9f57281c1ab,0x3f99aa03d4097c73)
+FOUR(1184,0xbf704a796d519e6e,0x3f83662c4d3ce522,0xbf5890a9a263ec21,0x3f6efd02ddad5504)
+FOUR(1216,0xbf437edaefba209e,0x3f5a0ef857a89395,0xbf55b8bc8f741a0a,0x3f6d1b6959c51b77)
+FOUR(1248,0xbf368388b216ec3e,0x3f5106bd5bbab6d9,0xbf1aed7eb90ed06f,0x3f36d7743d2e858c)
+FOUR(1280,0xbf02312af46fccb5,0x3f2131bb1617adee,0xbee146bc3e750fd9,0x3f02f839df1ea997)
+FOUR(1312,0xbebaef8ea62bb686,0x3ee1ad6a31739e3e,0xbe9add7b0214a2fd,0x3ec4a17e19883ca8)
+FOUR(1344,0xbe8028f49a373b78,0x3eac871a15e8255e,0xbe5bc43493d2e8e7,0x3e8d6521ceb8d93f)
+FOUR(1376,0xbe34669c86bfb88b,0x3e6a7aa39cd40e18,0xbe13f89d7f68fc51,0x3e4ec3b263f14ef9)
+FOUR(1408,0x3f43d1db58a84d80,0xbff0ed0aa8d32e6b,0xbfab506b134fa9a2,0x3fbb5f0a02160de6)
+FOUR(1440,0xbf95f774bec434ba,0x3fa78491fa66490a,0xbf82a7f477bcf83e,0x3f9552fe702fceaa)
+FOUR(1472,0xbf70ab38842d45eb,0x3f8452648d4e52a9,0xbf8299636d701b6e,0x3f968a25a66465bd)
+FOUR(1504,0xbf68bf716a741b40,0x3f813648a120168e,0xbf52bd251bb4245b,0x3f6da595561f7d80)
+FOUR(1536,0xbf3f99e41ee829d2,0x3f5c2c72fd72745c,0xbf2460abd6b1a042,0x3f45632136dcda18)
+FOUR(1568,0xbf06d54b133b4de3,0x3f2d00785f2fb807,0xbeef4e46d157b017,0x3f1774f4826dd38f)
+FOUR(1600,0xbed8f23fecabd99e,0x3f059b29296c4e72,0xbebee9dcc2388123,0x3ef0254d2c62f380)
+FOUR(1632,0xbea11b748baf59e3,0x3ed60131845e08b7,0xbe879e921ad72ad0,0x3ec21338ab431480)
+FOUR(1664,0x3e930c44b9a161dd,0x3fdb14c2f4ee223f,0xbfc99c4e093b4639,0x3fd6210c624c02d5)
+FOUR(1696,0xbfb7a1614790545f,0x3fc611afb945d450,0xbfa6fce5df32ae28,0x3fb72d46a9b3e8f5)
+FOUR(1728,0xbf9779dd2a25937d,0x3fa9831c2c850372,0xbfa9b635ac624865,0x3fbb56f45eef7e46)
+FOUR(1760,0xbf96cb52fe489b06,0x3fac8d0cef0f8107,0xbf86883f9919a11d,0x3fa0615670e25a7b)
+FOUR(1792,0xbf784e9ab30e6702,0x3f943b98bac83823,0xbf65e5d7e9899344,0x3f85d581133377ee)
+FOUR(1824,0xbf5218ed930b24a8,0x3f762c12cb5f755d,0xbf415976ddda4114,0x3f695252b932efe2)
+FOUR(1856,0xbf328787f0e7f8c0,0x3f5f75ef7a0fb2dc,0xbf20bfde7c27b277,0x3f514108e58a9a2b)
+FOUR(1888,0xbf0c2c9072e92d2c,0x3f41f3df0de32f3f,0xbefb92eddb6a47cc,0x3f34f67f473cc4f4)
+FOUR(1920,0x3db7eb2336a43e10,0xbfd20dd75042a0cb,0xbfe163c18bf910e6,0x3fe84d8493cb1bc9)
+FOUR(1952,0xbfd2e82dbf847296,0x3fdd28c0e1177cd5,0xbfc59c35c06f7b09,0x3fd2577420fcd07d)
+FOUR(1984,0xbfb9d5868de0b88d,0x3fc80ef8f454cf88,0xbfcabaacdbfa8b07,0xbf196dec78985fe6)
+FOUR(2016,0xbfc0c3d538446447,0x3f0f85e3b8fc04f0,0xbfb6a70d2bb37411,0xbf1ddc94ec3671a8)
+FOUR(2048,0xbfb0305781330099,0x3f0eb68ff27d6913,0xbfa5285d2eb1ef73,0x3ef53341dd227fcd)
+FOUR(2080,0xbf9aa3eb6a946f7e,0xbf1357ed8c2ce9f7,0xbf9238ca71b93fc3,0xbf1d5c375ec3515b)
+FOUR(2112,0xbf8a6e2cf277a0cb,0x3f1d710ba5c5c25e,0xbf81a5881c7389eb,0xbf15ceffd92e9acc)
+FOUR(2144,0xbf76c55c82b4b6b8,0xbee7ce0668edc3c3,0xbf6fc477b46d665a,0xbef5c9d0fbcd9676)
+FOUR(2176,0x3c9e4a3879bd3136,0x3f3eba8214db688d,0xbfed1f52e46ef826,0xbf1221f4e0a6283e)
+FOUR(2208,0xbfe3a5c679d7bb59,0x3f115bc794957dac,0xbfdbabd0e4f1a24d,0xbf1294fec2a137de)
+FOUR(2240,0xbfd4369f60195edc,0xbf070237eca76aad,0x3fe0000000000007,0x3fe0000000000007)
+FOUR(2272,0x3ff000000000000a,0x3ff000000000000a,0x3ff0000000000000,0x0)
+FOUR(2304,0x3ff0b5586cf9890f,0x3c979aa65d837b6d,0x3ff172b83c7d517b,0xbc801b15eaa59348)
+FOUR(2336,0x3ff2387a6e756238,0x3c968efde3a8a894,0x3ff306fe0a31b715,0x3c834d754db0abb6)
+FOUR(2368,0x3ff3dea64c123422,0x3c859f48a72a4c6d,0x3ff4bfdad5362a27,0x3c7690cebb7aafb0)
+FOUR(2400,0x3ff5ab07dd485429,0x3c9063e1e21c5409,0x3ff6a09e667f3bcd,0xbc93b3efbf5e2228)
+FOUR(2432,0x3ff7a11473eb0187,0xbc7b32dcb94da51d,0x3ff8ace5422aa0db,0x3c8db72fc1f0eab4)
+FOUR(2464,0x3ff9c49182a3f090,0x3c71affc2b91ce27,0x3ffae89f995ad3ad,0x3c8c1a7792cb3387)
+FOUR(2496,0x3ffc199bdd85529c,0x3c736eae30af0cb3,0x3ffd5818dcfba487,0x3c74a385a63d07a7)
+FOUR(2528,0x3ffea4afa2a490da,0xbc8ff7128fd391f0,0x4000000000000000,0x4000000000000000)
+PAIRS(2560,0x3fe8000000000000,0x7ff8000000000000)
+GLOBL SYMBOL(SB),RODATA|NOPTR,$2592
+#undef SYMBOL

@@ -4,1115 +4,1121 @@
 
 #include "textflag.h"
 
-TEXT ·ErfRoundedF32ToNearestEvenNEON(SB), $64-24
-	MOVD dst+0(FP), R4
-	MOVD x+8(FP), R5
-	MOVD count+16(FP), R0
-	ADD $16, RSP, R3
-	MOVD $ErfRoundedF32ToNearestEven<>(SB), R12
+#define ONE(at,a) DATA SYMBOL+at(SB)/8,$a
+#define FOUR(at,a,b,c,d) ONE(at,a); ONE(at+8,b); ONE(at+16,c); ONE(at+24,d)
+#define PAIRS(at,a,b) FOUR(at,a,a,b,b)
+#include "macros_arm64.h"
+
+TEXT ·ErfRoundedF32ToNearestEvenNEON(SB),$64-24
+	MOVD dst+0(FP),R4
+	MOVD x+8(FP),R5
+	MOVD count+16(FP),R0
+	ADD $16,RSP,R3
+	MOVD $ErfRoundedF32ToNearestEven<>(SB),R12
 blocks:
-	CMP $8, R0
+	CMP $8,R0
 	BLT singles
-	FMOVQ 0(R12), F27
-	FMOVQ 16(R12), F26
+	FMOVQ 0(R12),F27
+	FMOVQ 16(R12),F26
 block:
-	FMOVQ 0(R5), F0
-	FMOVQ 16(R5), F1
-	WORD $0x4ea0f802 // fabs v2.4s, v0.4s
-	WORD $0x4ea0f823 // fabs v3.4s, v1.4s
-	WORD $0x6ebbe404 // fcmgt v4.4s, v0.4s, v27.4s
-	WORD $0x6ee41f60 // bif v0.16b, v27.16b, v4.16b
-	WORD $0x6ebbe424 // fcmgt v4.4s, v1.4s, v27.4s
-	WORD $0x6ee41f61 // bif v1.16b, v27.16b, v4.16b
-	WORD $0x6ea0e744 // fcmgt v4.4s, v26.4s, v0.4s
-	WORD $0x6ee41f40 // bif v0.16b, v26.16b, v4.16b
-	WORD $0x6ea1e744 // fcmgt v4.4s, v26.4s, v1.4s
-	WORD $0x6ee41f41 // bif v1.16b, v26.16b, v4.16b
-	FMOVQ 32(R12), F4
-	WORD $0x6ea48445 // sub v5.4s, v2.4s, v4.4s
-	WORD $0x6ea48464 // sub v4.4s, v3.4s, v4.4s
-	FMOVQ 48(R12), F6
-	WORD $0x6ea534c5 // cmhi v5.4s, v6.4s, v5.4s
-	WORD $0x6ea434c4 // cmhi v4.4s, v6.4s, v4.4s
-	WORD $0x0e617806 // fcvtl v6.2d, v0.2s
-	WORD $0x4e617800 // fcvtl2 v0.2d, v0.4s
-	WORD $0x0e617827 // fcvtl v7.2d, v1.2s
-	WORD $0x4e617821 // fcvtl2 v1.2d, v1.4s
-	FMOVQ 64(R12), F8
-	WORD $0x4ee6ccc8 // fmls v8.2d, v6.2d, v6.2d
-	FMOVQ 64(R12), F9
-	WORD $0x4ee0cc09 // fmls v9.2d, v0.2d, v0.2d
-	FMOVQ 64(R12), F10
-	WORD $0x4ee7ccea // fmls v10.2d, v7.2d, v7.2d
-	FMOVQ 64(R12), F11
-	WORD $0x4ee1cc2b // fmls v11.2d, v1.2d, v1.2d
-	WORD $0x6e68dd0c // fmul v12.2d, v8.2d, v8.2d
-	WORD $0x6e69dd2d // fmul v13.2d, v9.2d, v9.2d
-	WORD $0x6e6add4e // fmul v14.2d, v10.2d, v10.2d
-	WORD $0x6e6bdd6f // fmul v15.2d, v11.2d, v11.2d
-	FMOVQ 80(R12), F16
-	FMOVQ 96(R12), F17
-	WORD $0x4e68ce11 // fmla v17.2d, v16.2d, v8.2d
-	FMOVQ 96(R12), F18
-	WORD $0x4e69ce12 // fmla v18.2d, v16.2d, v9.2d
-	FMOVQ 96(R12), F19
-	WORD $0x4e6ace13 // fmla v19.2d, v16.2d, v10.2d
-	FMOVQ 96(R12), F20
-	WORD $0x4e6bce14 // fmla v20.2d, v16.2d, v11.2d
-	FMOVQ 112(R12), F16
-	WORD $0x4e6cce11 // fmla v17.2d, v16.2d, v12.2d
-	WORD $0x4e6dce12 // fmla v18.2d, v16.2d, v13.2d
-	WORD $0x4e6ece13 // fmla v19.2d, v16.2d, v14.2d
-	WORD $0x4e6fce14 // fmla v20.2d, v16.2d, v15.2d
-	FMOVQ 128(R12), F16
-	FMOVQ 144(R12), F21
-	WORD $0x4e68ce15 // fmla v21.2d, v16.2d, v8.2d
-	FMOVQ 144(R12), F22
-	WORD $0x4e69ce16 // fmla v22.2d, v16.2d, v9.2d
-	FMOVQ 144(R12), F23
-	WORD $0x4e6ace17 // fmla v23.2d, v16.2d, v10.2d
-	FMOVQ 144(R12), F24
-	WORD $0x4e6bce18 // fmla v24.2d, v16.2d, v11.2d
-	WORD $0x4e6cce35 // fmla v21.2d, v17.2d, v12.2d
-	WORD $0x4e6dce56 // fmla v22.2d, v18.2d, v13.2d
-	WORD $0x4e6ece77 // fmla v23.2d, v19.2d, v14.2d
-	WORD $0x4e6fce98 // fmla v24.2d, v20.2d, v15.2d
-	FMOVQ 160(R12), F16
-	FMOVQ 176(R12), F17
-	WORD $0x4e68ce11 // fmla v17.2d, v16.2d, v8.2d
-	FMOVQ 176(R12), F18
-	WORD $0x4e69ce12 // fmla v18.2d, v16.2d, v9.2d
-	FMOVQ 176(R12), F19
-	WORD $0x4e6ace13 // fmla v19.2d, v16.2d, v10.2d
-	FMOVQ 176(R12), F20
-	WORD $0x4e6bce14 // fmla v20.2d, v16.2d, v11.2d
-	WORD $0x4e6cceb1 // fmla v17.2d, v21.2d, v12.2d
-	WORD $0x4e6dced2 // fmla v18.2d, v22.2d, v13.2d
-	WORD $0x4e6ecef3 // fmla v19.2d, v23.2d, v14.2d
-	WORD $0x4e6fcf14 // fmla v20.2d, v24.2d, v15.2d
-	FMOVQ 192(R12), F16
-	FMOVQ 208(R12), F21
-	WORD $0x4e68ce15 // fmla v21.2d, v16.2d, v8.2d
-	FMOVQ 208(R12), F22
-	WORD $0x4e69ce16 // fmla v22.2d, v16.2d, v9.2d
-	FMOVQ 208(R12), F23
-	WORD $0x4e6ace17 // fmla v23.2d, v16.2d, v10.2d
-	FMOVQ 208(R12), F24
-	WORD $0x4e6bce18 // fmla v24.2d, v16.2d, v11.2d
-	WORD $0x4e6cce35 // fmla v21.2d, v17.2d, v12.2d
-	WORD $0x4e6dce56 // fmla v22.2d, v18.2d, v13.2d
-	WORD $0x4e6ece77 // fmla v23.2d, v19.2d, v14.2d
-	WORD $0x4e6fce98 // fmla v24.2d, v20.2d, v15.2d
-	FMOVQ 224(R12), F16
-	FMOVQ 240(R12), F17
-	WORD $0x4e68ce11 // fmla v17.2d, v16.2d, v8.2d
-	FMOVQ 240(R12), F18
-	WORD $0x4e69ce12 // fmla v18.2d, v16.2d, v9.2d
-	FMOVQ 240(R12), F19
-	WORD $0x4e6ace13 // fmla v19.2d, v16.2d, v10.2d
-	FMOVQ 240(R12), F20
-	WORD $0x4e6bce14 // fmla v20.2d, v16.2d, v11.2d
-	WORD $0x4e6cceb1 // fmla v17.2d, v21.2d, v12.2d
-	WORD $0x4e6dced2 // fmla v18.2d, v22.2d, v13.2d
-	WORD $0x4e6ecef3 // fmla v19.2d, v23.2d, v14.2d
-	WORD $0x4e6fcf14 // fmla v20.2d, v24.2d, v15.2d
-	FMOVQ 256(R12), F16
-	FMOVQ 272(R12), F21
-	WORD $0x4e68ce15 // fmla v21.2d, v16.2d, v8.2d
-	FMOVQ 272(R12), F22
-	WORD $0x4e69ce16 // fmla v22.2d, v16.2d, v9.2d
-	FMOVQ 272(R12), F23
-	WORD $0x4e6ace17 // fmla v23.2d, v16.2d, v10.2d
-	FMOVQ 272(R12), F24
-	WORD $0x4e6bce18 // fmla v24.2d, v16.2d, v11.2d
-	WORD $0x4e6cce35 // fmla v21.2d, v17.2d, v12.2d
-	WORD $0x4e6dce56 // fmla v22.2d, v18.2d, v13.2d
-	WORD $0x4e6ece77 // fmla v23.2d, v19.2d, v14.2d
-	WORD $0x4e6fce98 // fmla v24.2d, v20.2d, v15.2d
-	FMOVQ 288(R12), F16
-	FMOVQ 304(R12), F17
-	WORD $0x4e68ce11 // fmla v17.2d, v16.2d, v8.2d
-	FMOVQ 304(R12), F18
-	WORD $0x4e69ce12 // fmla v18.2d, v16.2d, v9.2d
-	FMOVQ 304(R12), F19
-	WORD $0x4e6ace13 // fmla v19.2d, v16.2d, v10.2d
-	FMOVQ 304(R12), F20
-	WORD $0x4e6bce14 // fmla v20.2d, v16.2d, v11.2d
-	WORD $0x4e6cceb1 // fmla v17.2d, v21.2d, v12.2d
-	WORD $0x4e6dced2 // fmla v18.2d, v22.2d, v13.2d
-	WORD $0x4e6ecef3 // fmla v19.2d, v23.2d, v14.2d
-	WORD $0x4e6fcf14 // fmla v20.2d, v24.2d, v15.2d
-	FMOVQ 320(R12), F16
-	FMOVQ 336(R12), F21
-	WORD $0x4e68ce15 // fmla v21.2d, v16.2d, v8.2d
-	FMOVQ 336(R12), F22
-	WORD $0x4e69ce16 // fmla v22.2d, v16.2d, v9.2d
-	FMOVQ 336(R12), F23
-	WORD $0x4e6ace17 // fmla v23.2d, v16.2d, v10.2d
-	FMOVQ 336(R12), F24
-	WORD $0x4e6bce18 // fmla v24.2d, v16.2d, v11.2d
-	WORD $0x4e6cce35 // fmla v21.2d, v17.2d, v12.2d
-	WORD $0x4e6dce56 // fmla v22.2d, v18.2d, v13.2d
-	WORD $0x4e6ece77 // fmla v23.2d, v19.2d, v14.2d
-	WORD $0x4e6fce98 // fmla v24.2d, v20.2d, v15.2d
-	FMOVQ 352(R12), F16
-	FMOVQ 368(R12), F17
-	WORD $0x4e68ce11 // fmla v17.2d, v16.2d, v8.2d
-	FMOVQ 368(R12), F18
-	WORD $0x4e69ce12 // fmla v18.2d, v16.2d, v9.2d
-	FMOVQ 368(R12), F19
-	WORD $0x4e6ace13 // fmla v19.2d, v16.2d, v10.2d
-	FMOVQ 368(R12), F20
-	WORD $0x4e6bce14 // fmla v20.2d, v16.2d, v11.2d
-	WORD $0x4e6cceb1 // fmla v17.2d, v21.2d, v12.2d
-	WORD $0x4e6dced2 // fmla v18.2d, v22.2d, v13.2d
-	WORD $0x4e6ecef3 // fmla v19.2d, v23.2d, v14.2d
-	WORD $0x4e6fcf14 // fmla v20.2d, v24.2d, v15.2d
-	FMOVQ 384(R12), F16
-	FMOVQ 400(R12), F21
-	WORD $0x4e68ce15 // fmla v21.2d, v16.2d, v8.2d
-	FMOVQ 400(R12), F22
-	WORD $0x4e69ce16 // fmla v22.2d, v16.2d, v9.2d
-	FMOVQ 400(R12), F23
-	WORD $0x4e6ace17 // fmla v23.2d, v16.2d, v10.2d
-	FMOVQ 400(R12), F24
-	WORD $0x4e6bce18 // fmla v24.2d, v16.2d, v11.2d
-	WORD $0x4e6cce35 // fmla v21.2d, v17.2d, v12.2d
-	WORD $0x4e6dce56 // fmla v22.2d, v18.2d, v13.2d
-	WORD $0x4e6ece77 // fmla v23.2d, v19.2d, v14.2d
-	WORD $0x4e6fce98 // fmla v24.2d, v20.2d, v15.2d
-	FMOVQ 416(R12), F12
-	WORD $0x4e68ceac // fmla v12.2d, v21.2d, v8.2d
-	FMOVQ 416(R12), F13
-	WORD $0x4e69cecd // fmla v13.2d, v22.2d, v9.2d
-	FMOVQ 416(R12), F14
-	WORD $0x4e6aceee // fmla v14.2d, v23.2d, v10.2d
-	FMOVQ 416(R12), F15
-	WORD $0x4e6bcf0f // fmla v15.2d, v24.2d, v11.2d
-	FMOVQ 432(R12), F16
-	WORD $0x4e68cd90 // fmla v16.2d, v12.2d, v8.2d
-	FMOVQ 432(R12), F8
-	WORD $0x4e69cda8 // fmla v8.2d, v13.2d, v9.2d
-	FMOVQ 432(R12), F9
-	WORD $0x4e6acdc9 // fmla v9.2d, v14.2d, v10.2d
-	FMOVQ 432(R12), F10
-	WORD $0x4e6bcdea // fmla v10.2d, v15.2d, v11.2d
-	WORD $0x6e70dcc6 // fmul v6.2d, v6.2d, v16.2d
-	WORD $0x6e68dc00 // fmul v0.2d, v0.2d, v8.2d
-	WORD $0x6e69dce7 // fmul v7.2d, v7.2d, v9.2d
-	WORD $0x6e6adc21 // fmul v1.2d, v1.2d, v10.2d
-	WORD $0x4e8018c8 // uzp1 v8.4s, v6.4s, v0.4s
-	WORD $0x4e8118e9 // uzp1 v9.4s, v7.4s, v1.4s
-	FMOVQ 448(R12), F10
-	WORD $0x4eaa8508 // add v8.4s, v8.4s, v10.4s
-	WORD $0x4eaa8529 // add v9.4s, v9.4s, v10.4s
-	FMOVQ 464(R12), F10
-	WORD $0x4eaa8d08 // cmtst v8.4s, v8.4s, v10.4s
-	WORD $0x4eaa8d29 // cmtst v9.4s, v9.4s, v10.4s
-	WORD $0x6e205908 // mvn v8.16b, v8.16b
-	WORD $0x6e205929 // mvn v9.16b, v9.16b
-	WORD $0x6ea36442 // umax v2.4s, v2.4s, v3.4s
-	FMOVQ 480(R12), F3
-	WORD $0x6ea23462 // cmhi v2.4s, v3.4s, v2.4s
-	WORD $0x6e205842 // mvn v2.16b, v2.16b
-	WORD $0x4ea41ca3 // orr v3.16b, v5.16b, v4.16b
-	WORD $0x4ea21d22 // orr v2.16b, v9.16b, v2.16b
-	WORD $0x4ea21d02 // orr v2.16b, v8.16b, v2.16b
-	WORD $0x4ea21c62 // orr v2.16b, v3.16b, v2.16b
-	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
-	FMOVD F28, R15
-	CBNZ R15, leave
-	WORD $0x0e6168c2 // fcvtn v2.2s, v6.2d
-	WORD $0x4e616802 // fcvtn2 v2.4s, v0.2d
-	WORD $0x0e6168e0 // fcvtn v0.2s, v7.2d
-	WORD $0x4e616820 // fcvtn2 v0.4s, v1.2d
-	FMOVQ F2, 0(R4)
-	FMOVQ F0, 16(R4)
+	FMOVQ 0(R5),F0
+	FMOVQ 16(R5),F1
+	fabs_4s(2,0)
+	fabs_4s(3,1)
+	fcmgt_4s(4,0,27)
+	bif_16b(0,27,4)
+	fcmgt_4s(4,1,27)
+	bif_16b(1,27,4)
+	fcmgt_4s(4,26,0)
+	bif_16b(0,26,4)
+	fcmgt_4s(4,26,1)
+	bif_16b(1,26,4)
+	FMOVQ 32(R12),F4
+	sub_4s(5,2,4)
+	sub_4s(4,3,4)
+	FMOVQ 48(R12),F6
+	cmhi_4s(5,6,5)
+	cmhi_4s(4,6,4)
+	fcvtl_2d(6,0)
+	fcvtl2_2d(0,0)
+	fcvtl_2d(7,1)
+	fcvtl2_2d(1,1)
+	FMOVQ 64(R12),F8
+	fmls_2d(8,6,6)
+	FMOVQ 64(R12),F9
+	fmls_2d(9,0,0)
+	FMOVQ 64(R12),F10
+	fmls_2d(10,7,7)
+	FMOVQ 64(R12),F11
+	fmls_2d(11,1,1)
+	fmul_2d(12,8,8)
+	fmul_2d(13,9,9)
+	fmul_2d(14,10,10)
+	fmul_2d(15,11,11)
+	FMOVQ 80(R12),F16
+	FMOVQ 96(R12),F17
+	fmla_2d(17,16,8)
+	FMOVQ 96(R12),F18
+	fmla_2d(18,16,9)
+	FMOVQ 96(R12),F19
+	fmla_2d(19,16,10)
+	FMOVQ 96(R12),F20
+	fmla_2d(20,16,11)
+	FMOVQ 112(R12),F16
+	fmla_2d(17,16,12)
+	fmla_2d(18,16,13)
+	fmla_2d(19,16,14)
+	fmla_2d(20,16,15)
+	FMOVQ 128(R12),F16
+	FMOVQ 144(R12),F21
+	fmla_2d(21,16,8)
+	FMOVQ 144(R12),F22
+	fmla_2d(22,16,9)
+	FMOVQ 144(R12),F23
+	fmla_2d(23,16,10)
+	FMOVQ 144(R12),F24
+	fmla_2d(24,16,11)
+	fmla_2d(21,17,12)
+	fmla_2d(22,18,13)
+	fmla_2d(23,19,14)
+	fmla_2d(24,20,15)
+	FMOVQ 160(R12),F16
+	FMOVQ 176(R12),F17
+	fmla_2d(17,16,8)
+	FMOVQ 176(R12),F18
+	fmla_2d(18,16,9)
+	FMOVQ 176(R12),F19
+	fmla_2d(19,16,10)
+	FMOVQ 176(R12),F20
+	fmla_2d(20,16,11)
+	fmla_2d(17,21,12)
+	fmla_2d(18,22,13)
+	fmla_2d(19,23,14)
+	fmla_2d(20,24,15)
+	FMOVQ 192(R12),F16
+	FMOVQ 208(R12),F21
+	fmla_2d(21,16,8)
+	FMOVQ 208(R12),F22
+	fmla_2d(22,16,9)
+	FMOVQ 208(R12),F23
+	fmla_2d(23,16,10)
+	FMOVQ 208(R12),F24
+	fmla_2d(24,16,11)
+	fmla_2d(21,17,12)
+	fmla_2d(22,18,13)
+	fmla_2d(23,19,14)
+	fmla_2d(24,20,15)
+	FMOVQ 224(R12),F16
+	FMOVQ 240(R12),F17
+	fmla_2d(17,16,8)
+	FMOVQ 240(R12),F18
+	fmla_2d(18,16,9)
+	FMOVQ 240(R12),F19
+	fmla_2d(19,16,10)
+	FMOVQ 240(R12),F20
+	fmla_2d(20,16,11)
+	fmla_2d(17,21,12)
+	fmla_2d(18,22,13)
+	fmla_2d(19,23,14)
+	fmla_2d(20,24,15)
+	FMOVQ 256(R12),F16
+	FMOVQ 272(R12),F21
+	fmla_2d(21,16,8)
+	FMOVQ 272(R12),F22
+	fmla_2d(22,16,9)
+	FMOVQ 272(R12),F23
+	fmla_2d(23,16,10)
+	FMOVQ 272(R12),F24
+	fmla_2d(24,16,11)
+	fmla_2d(21,17,12)
+	fmla_2d(22,18,13)
+	fmla_2d(23,19,14)
+	fmla_2d(24,20,15)
+	FMOVQ 288(R12),F16
+	FMOVQ 304(R12),F17
+	fmla_2d(17,16,8)
+	FMOVQ 304(R12),F18
+	fmla_2d(18,16,9)
+	FMOVQ 304(R12),F19
+	fmla_2d(19,16,10)
+	FMOVQ 304(R12),F20
+	fmla_2d(20,16,11)
+	fmla_2d(17,21,12)
+	fmla_2d(18,22,13)
+	fmla_2d(19,23,14)
+	fmla_2d(20,24,15)
+	FMOVQ 320(R12),F16
+	FMOVQ 336(R12),F21
+	fmla_2d(21,16,8)
+	FMOVQ 336(R12),F22
+	fmla_2d(22,16,9)
+	FMOVQ 336(R12),F23
+	fmla_2d(23,16,10)
+	FMOVQ 336(R12),F24
+	fmla_2d(24,16,11)
+	fmla_2d(21,17,12)
+	fmla_2d(22,18,13)
+	fmla_2d(23,19,14)
+	fmla_2d(24,20,15)
+	FMOVQ 352(R12),F16
+	FMOVQ 368(R12),F17
+	fmla_2d(17,16,8)
+	FMOVQ 368(R12),F18
+	fmla_2d(18,16,9)
+	FMOVQ 368(R12),F19
+	fmla_2d(19,16,10)
+	FMOVQ 368(R12),F20
+	fmla_2d(20,16,11)
+	fmla_2d(17,21,12)
+	fmla_2d(18,22,13)
+	fmla_2d(19,23,14)
+	fmla_2d(20,24,15)
+	FMOVQ 384(R12),F16
+	FMOVQ 400(R12),F21
+	fmla_2d(21,16,8)
+	FMOVQ 400(R12),F22
+	fmla_2d(22,16,9)
+	FMOVQ 400(R12),F23
+	fmla_2d(23,16,10)
+	FMOVQ 400(R12),F24
+	fmla_2d(24,16,11)
+	fmla_2d(21,17,12)
+	fmla_2d(22,18,13)
+	fmla_2d(23,19,14)
+	fmla_2d(24,20,15)
+	FMOVQ 416(R12),F12
+	fmla_2d(12,21,8)
+	FMOVQ 416(R12),F13
+	fmla_2d(13,22,9)
+	FMOVQ 416(R12),F14
+	fmla_2d(14,23,10)
+	FMOVQ 416(R12),F15
+	fmla_2d(15,24,11)
+	FMOVQ 432(R12),F16
+	fmla_2d(16,12,8)
+	FMOVQ 432(R12),F8
+	fmla_2d(8,13,9)
+	FMOVQ 432(R12),F9
+	fmla_2d(9,14,10)
+	FMOVQ 432(R12),F10
+	fmla_2d(10,15,11)
+	fmul_2d(6,6,16)
+	fmul_2d(0,0,8)
+	fmul_2d(7,7,9)
+	fmul_2d(1,1,10)
+	uzp1_4s(8,6,0)
+	uzp1_4s(9,7,1)
+	FMOVQ 448(R12),F10
+	add_4s(8,8,10)
+	add_4s(9,9,10)
+	FMOVQ 464(R12),F10
+	cmtst_4s(8,8,10)
+	cmtst_4s(9,9,10)
+	mvn_16b(8,8)
+	mvn_16b(9,9)
+	umax_4s(2,2,3)
+	FMOVQ 480(R12),F3
+	cmhi_4s(2,3,2)
+	mvn_16b(2,2)
+	orr_16b(3,5,4)
+	orr_16b(2,9,2)
+	orr_16b(2,8,2)
+	orr_16b(2,3,2)
+	umaxp_4s(28,2,2)
+	FMOVD F28,R15
+	CBNZ R15,leave
+	fcvtn_2s(2,6)
+	fcvtn2_4s(2,0)
+	fcvtn_2s(0,7)
+	fcvtn2_4s(0,1)
+	FMOVQ F2,0(R4)
+	FMOVQ F0,16(R4)
 next:
-	ADD $32, R4, R4
-	ADD $32, R5, R5
-	SUB $8, R0, R0
-	CMP $8, R0
+	ADD $32,R4,R4
+	ADD $32,R5,R5
+	SUB $8,R0,R0
+	CMP $8,R0
 	BGE block
 leave:
 singles:
-	CMP $1, R0
+	CMP $1,R0
 	BLT done
-	MOVZ $2, R1
-	CMP $4, R0
+	MOVZ $2,R1
+	CMP $4,R0
 	BGE single
 tail:
-	MOVD R4, 0(R3)
-	FMOVQ 496(R12), F0
-	FMOVQ F0, 32(R3)
-	ADD $0, R0, R2
+	MOVD R4,0(R3)
+	FMOVQ 496(R12),F0
+	FMOVQ F0,32(R3)
+	ADD $0,R0,R2
 copy1:
-	SUB $1, R2, R2
-	ADD R2<<2, R5, R13
-	FMOVS 0(R13), F0
-	ADD R2<<2, R3, R13
-	FMOVS F0, 32(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<2,R5,R13
+	FMOVS 0(R13),F0
+	ADD R2<<2,R3,R13
+	FMOVS F0,32(R13)
+	CMP $1,R2
 	BGE copy1
-	ADD $16, R3, R4
-	ADD $32, R3, R5
+	ADD $16,R3,R4
+	ADD $32,R3,R5
 single:
-	FMOVQ 0(R5), F0
-	WORD $0x4ea0f801 // fabs v1.4s, v0.4s
-	FMOVQ 480(R12), F2
-	WORD $0x6ea13442 // cmhi v2.4s, v2.4s, v1.4s
-	WORD $0x6e205843 // mvn v3.16b, v2.16b
-	FMOVQ 0(R12), F4
-	WORD $0x6ea4e405 // fcmgt v5.4s, v0.4s, v4.4s
-	WORD $0x6ea51c04 // bit v4.16b, v0.16b, v5.16b
-	FMOVQ 16(R12), F5
-	WORD $0x6ea4e4a6 // fcmgt v6.4s, v5.4s, v4.4s
-	WORD $0x6ea61c85 // bit v5.16b, v4.16b, v6.16b
-	FMOVQ 32(R12), F4
-	WORD $0x6ea48421 // sub v1.4s, v1.4s, v4.4s
-	FMOVQ 48(R12), F4
-	WORD $0x6ea13481 // cmhi v1.4s, v4.4s, v1.4s
-	WORD $0x4ea11c61 // orr v1.16b, v3.16b, v1.16b
-	WORD $0x0e6178a3 // fcvtl v3.2d, v5.2s
-	WORD $0x4e6178a4 // fcvtl2 v4.2d, v5.4s
-	FMOVQ 64(R12), F5
-	WORD $0x4ee3cc65 // fmls v5.2d, v3.2d, v3.2d
-	FMOVQ 64(R12), F6
-	WORD $0x4ee4cc86 // fmls v6.2d, v4.2d, v4.2d
-	WORD $0x6e65dca7 // fmul v7.2d, v5.2d, v5.2d
-	WORD $0x6e66dcc8 // fmul v8.2d, v6.2d, v6.2d
-	FMOVQ 80(R12), F9
-	FMOVQ 96(R12), F10
-	WORD $0x4e65cd2a // fmla v10.2d, v9.2d, v5.2d
-	FMOVQ 96(R12), F11
-	WORD $0x4e66cd2b // fmla v11.2d, v9.2d, v6.2d
-	FMOVQ 112(R12), F9
-	WORD $0x4e67cd2a // fmla v10.2d, v9.2d, v7.2d
-	WORD $0x4e68cd2b // fmla v11.2d, v9.2d, v8.2d
-	FMOVQ 128(R12), F9
-	FMOVQ 144(R12), F12
-	WORD $0x4e65cd2c // fmla v12.2d, v9.2d, v5.2d
-	FMOVQ 144(R12), F13
-	WORD $0x4e66cd2d // fmla v13.2d, v9.2d, v6.2d
-	WORD $0x4e67cd4c // fmla v12.2d, v10.2d, v7.2d
-	WORD $0x4e68cd6d // fmla v13.2d, v11.2d, v8.2d
-	FMOVQ 160(R12), F9
-	FMOVQ 176(R12), F10
-	WORD $0x4e65cd2a // fmla v10.2d, v9.2d, v5.2d
-	FMOVQ 176(R12), F11
-	WORD $0x4e66cd2b // fmla v11.2d, v9.2d, v6.2d
-	WORD $0x4e67cd8a // fmla v10.2d, v12.2d, v7.2d
-	WORD $0x4e68cdab // fmla v11.2d, v13.2d, v8.2d
-	FMOVQ 192(R12), F9
-	FMOVQ 208(R12), F12
-	WORD $0x4e65cd2c // fmla v12.2d, v9.2d, v5.2d
-	FMOVQ 208(R12), F13
-	WORD $0x4e66cd2d // fmla v13.2d, v9.2d, v6.2d
-	WORD $0x4e67cd4c // fmla v12.2d, v10.2d, v7.2d
-	WORD $0x4e68cd6d // fmla v13.2d, v11.2d, v8.2d
-	FMOVQ 224(R12), F9
-	FMOVQ 240(R12), F10
-	WORD $0x4e65cd2a // fmla v10.2d, v9.2d, v5.2d
-	FMOVQ 240(R12), F11
-	WORD $0x4e66cd2b // fmla v11.2d, v9.2d, v6.2d
-	WORD $0x4e67cd8a // fmla v10.2d, v12.2d, v7.2d
-	WORD $0x4e68cdab // fmla v11.2d, v13.2d, v8.2d
-	FMOVQ 256(R12), F9
-	FMOVQ 272(R12), F12
-	WORD $0x4e65cd2c // fmla v12.2d, v9.2d, v5.2d
-	FMOVQ 272(R12), F13
-	WORD $0x4e66cd2d // fmla v13.2d, v9.2d, v6.2d
-	WORD $0x4e67cd4c // fmla v12.2d, v10.2d, v7.2d
-	WORD $0x4e68cd6d // fmla v13.2d, v11.2d, v8.2d
-	FMOVQ 288(R12), F9
-	FMOVQ 304(R12), F10
-	WORD $0x4e65cd2a // fmla v10.2d, v9.2d, v5.2d
-	FMOVQ 304(R12), F11
-	WORD $0x4e66cd2b // fmla v11.2d, v9.2d, v6.2d
-	WORD $0x4e67cd8a // fmla v10.2d, v12.2d, v7.2d
-	WORD $0x4e68cdab // fmla v11.2d, v13.2d, v8.2d
-	FMOVQ 320(R12), F9
-	FMOVQ 336(R12), F12
-	WORD $0x4e65cd2c // fmla v12.2d, v9.2d, v5.2d
-	FMOVQ 336(R12), F13
-	WORD $0x4e66cd2d // fmla v13.2d, v9.2d, v6.2d
-	WORD $0x4e67cd4c // fmla v12.2d, v10.2d, v7.2d
-	WORD $0x4e68cd6d // fmla v13.2d, v11.2d, v8.2d
-	FMOVQ 352(R12), F9
-	FMOVQ 368(R12), F10
-	WORD $0x4e65cd2a // fmla v10.2d, v9.2d, v5.2d
-	FMOVQ 368(R12), F11
-	WORD $0x4e66cd2b // fmla v11.2d, v9.2d, v6.2d
-	WORD $0x4e67cd8a // fmla v10.2d, v12.2d, v7.2d
-	WORD $0x4e68cdab // fmla v11.2d, v13.2d, v8.2d
-	FMOVQ 384(R12), F9
-	FMOVQ 400(R12), F12
-	WORD $0x4e65cd2c // fmla v12.2d, v9.2d, v5.2d
-	FMOVQ 400(R12), F13
-	WORD $0x4e66cd2d // fmla v13.2d, v9.2d, v6.2d
-	WORD $0x4e67cd4c // fmla v12.2d, v10.2d, v7.2d
-	WORD $0x4e68cd6d // fmla v13.2d, v11.2d, v8.2d
-	FMOVQ 416(R12), F7
-	WORD $0x4e65cd87 // fmla v7.2d, v12.2d, v5.2d
-	FMOVQ 416(R12), F8
-	WORD $0x4e66cda8 // fmla v8.2d, v13.2d, v6.2d
-	FMOVQ 432(R12), F9
-	WORD $0x4e65cce9 // fmla v9.2d, v7.2d, v5.2d
-	FMOVQ 432(R12), F5
-	WORD $0x4e66cd05 // fmla v5.2d, v8.2d, v6.2d
-	WORD $0x6e69dc66 // fmul v6.2d, v3.2d, v9.2d
-	WORD $0x6e65dc85 // fmul v5.2d, v4.2d, v5.2d
-	WORD $0x4e8518c7 // uzp1 v7.4s, v6.4s, v5.4s
-	WORD $0x6ea1a43c // umaxp v28.4s, v1.4s, v1.4s
-	FMOVD F28, R15
-	FMOVQ 464(R12), F8
-	CBNZ R15, rare2
+	FMOVQ 0(R5),F0
+	fabs_4s(1,0)
+	FMOVQ 480(R12),F2
+	cmhi_4s(2,2,1)
+	mvn_16b(3,2)
+	FMOVQ 0(R12),F4
+	fcmgt_4s(5,0,4)
+	bit_16b(4,0,5)
+	FMOVQ 16(R12),F5
+	fcmgt_4s(6,5,4)
+	bit_16b(5,4,6)
+	FMOVQ 32(R12),F4
+	sub_4s(1,1,4)
+	FMOVQ 48(R12),F4
+	cmhi_4s(1,4,1)
+	orr_16b(1,3,1)
+	fcvtl_2d(3,5)
+	fcvtl2_2d(4,5)
+	FMOVQ 64(R12),F5
+	fmls_2d(5,3,3)
+	FMOVQ 64(R12),F6
+	fmls_2d(6,4,4)
+	fmul_2d(7,5,5)
+	fmul_2d(8,6,6)
+	FMOVQ 80(R12),F9
+	FMOVQ 96(R12),F10
+	fmla_2d(10,9,5)
+	FMOVQ 96(R12),F11
+	fmla_2d(11,9,6)
+	FMOVQ 112(R12),F9
+	fmla_2d(10,9,7)
+	fmla_2d(11,9,8)
+	FMOVQ 128(R12),F9
+	FMOVQ 144(R12),F12
+	fmla_2d(12,9,5)
+	FMOVQ 144(R12),F13
+	fmla_2d(13,9,6)
+	fmla_2d(12,10,7)
+	fmla_2d(13,11,8)
+	FMOVQ 160(R12),F9
+	FMOVQ 176(R12),F10
+	fmla_2d(10,9,5)
+	FMOVQ 176(R12),F11
+	fmla_2d(11,9,6)
+	fmla_2d(10,12,7)
+	fmla_2d(11,13,8)
+	FMOVQ 192(R12),F9
+	FMOVQ 208(R12),F12
+	fmla_2d(12,9,5)
+	FMOVQ 208(R12),F13
+	fmla_2d(13,9,6)
+	fmla_2d(12,10,7)
+	fmla_2d(13,11,8)
+	FMOVQ 224(R12),F9
+	FMOVQ 240(R12),F10
+	fmla_2d(10,9,5)
+	FMOVQ 240(R12),F11
+	fmla_2d(11,9,6)
+	fmla_2d(10,12,7)
+	fmla_2d(11,13,8)
+	FMOVQ 256(R12),F9
+	FMOVQ 272(R12),F12
+	fmla_2d(12,9,5)
+	FMOVQ 272(R12),F13
+	fmla_2d(13,9,6)
+	fmla_2d(12,10,7)
+	fmla_2d(13,11,8)
+	FMOVQ 288(R12),F9
+	FMOVQ 304(R12),F10
+	fmla_2d(10,9,5)
+	FMOVQ 304(R12),F11
+	fmla_2d(11,9,6)
+	fmla_2d(10,12,7)
+	fmla_2d(11,13,8)
+	FMOVQ 320(R12),F9
+	FMOVQ 336(R12),F12
+	fmla_2d(12,9,5)
+	FMOVQ 336(R12),F13
+	fmla_2d(13,9,6)
+	fmla_2d(12,10,7)
+	fmla_2d(13,11,8)
+	FMOVQ 352(R12),F9
+	FMOVQ 368(R12),F10
+	fmla_2d(10,9,5)
+	FMOVQ 368(R12),F11
+	fmla_2d(11,9,6)
+	fmla_2d(10,12,7)
+	fmla_2d(11,13,8)
+	FMOVQ 384(R12),F9
+	FMOVQ 400(R12),F12
+	fmla_2d(12,9,5)
+	FMOVQ 400(R12),F13
+	fmla_2d(13,9,6)
+	fmla_2d(12,10,7)
+	fmla_2d(13,11,8)
+	FMOVQ 416(R12),F7
+	fmla_2d(7,12,5)
+	FMOVQ 416(R12),F8
+	fmla_2d(8,13,6)
+	FMOVQ 432(R12),F9
+	fmla_2d(9,7,5)
+	FMOVQ 432(R12),F5
+	fmla_2d(5,8,6)
+	fmul_2d(6,3,9)
+	fmul_2d(5,4,5)
+	uzp1_4s(7,6,5)
+	umaxp_4s(28,1,1)
+	FMOVD F28,R15
+	FMOVQ 464(R12),F8
+	CBNZ R15,rare2
 usual3:
-	FMOVQ 448(R12), F9
-	WORD $0x4ea984e7 // add v7.4s, v7.4s, v9.4s
-	WORD $0x4ea88ce7 // cmtst v7.4s, v7.4s, v8.4s
-	WORD $0x6e2058e8 // mvn v8.16b, v7.16b
-	WORD $0x0e6168c9 // fcvtn v9.2s, v6.2d
-	WORD $0x4e6168a9 // fcvtn2 v9.4s, v5.2d
-	WORD $0x6ea8a51c // umaxp v28.4s, v8.4s, v8.4s
-	FMOVD F28, R15
-	CBNZ R15, rare4
+	FMOVQ 448(R12),F9
+	add_4s(7,7,9)
+	cmtst_4s(7,7,8)
+	mvn_16b(8,7)
+	fcvtn_2s(9,6)
+	fcvtn2_4s(9,5)
+	umaxp_4s(28,8,8)
+	FMOVD F28,R15
+	CBNZ R15,rare4
 usual5:
-	WORD $0x6ea1a43c // umaxp v28.4s, v1.4s, v1.4s
-	FMOVD F28, R15
-	CBNZ R15, rare6
+	umaxp_4s(28,1,1)
+	FMOVD F28,R15
+	CBNZ R15,rare6
 usual7:
-	FMOVQ F9, 0(R4)
-	ADD $16, R4, R4
-	ADD $16, R5, R5
-	SUB $4, R0, R0
-	CMP $1, R0
+	FMOVQ F9,0(R4)
+	ADD $16,R4,R4
+	ADD $16,R5,R5
+	SUB $4,R0,R0
+	CMP $1,R0
 	BLT finish
-	CMP $4, R0
+	CMP $4,R0
 	BLT tail
-	SUB $1, R1, R1
-	CMP $0, R1
+	SUB $1,R1,R1
+	CMP $0,R1
 	BGE single
 	B blocks
 finish:
-	CMP $0, R0
+	CMP $0,R0
 	BGE done
-	MOVD 0(R3), R4
-	ADD $4, R0, R2
+	MOVD 0(R3),R4
+	ADD $4,R0,R2
 copy8:
-	SUB $1, R2, R2
-	ADD R2<<2, R3, R13
-	FMOVS 16(R13), F0
-	ADD R2<<2, R4, R13
-	FMOVS F0, 0(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<2,R3,R13
+	FMOVS 16(R13),F0
+	ADD R2<<2,R4,R13
+	FMOVS F0,0(R13)
+	CMP $1,R2
 	BGE copy8
 done:
 	RET
 rare2:
-	MOVZ $2, R1
-	FMOVQ 512(R12), F8
-	FMOVQ 464(R12), F9
-	WORD $0x6ea11d09 // bit v9.16b, v8.16b, v1.16b
-	VMOV V9.B16, V8.B16
+	MOVZ $2,R1
+	FMOVQ 512(R12),F8
+	FMOVQ 464(R12),F9
+	bit_16b(9,8,1)
+	VMOV V9.B16,V8.B16
 	B usual3
 rare4:
-	MOVZ $2, R1
-	WORD $0x6e63dc65 // fmul v5.2d, v3.2d, v3.2d
-	WORD $0x6e64dc86 // fmul v6.2d, v4.2d, v4.2d
-	WORD $0x6ee0f8a5 // fneg v5.2d, v5.2d
-	WORD $0x6ee0f8c6 // fneg v6.2d, v6.2d
-	FMOVQ 64(R12), F8
-	WORD $0x4e65d50a // fadd v10.2d, v8.2d, v5.2d
-	WORD $0x4e66d50b // fadd v11.2d, v8.2d, v6.2d
-	WORD $0x4ee8d54c // fsub v12.2d, v10.2d, v8.2d
-	WORD $0x4ee8d56d // fsub v13.2d, v11.2d, v8.2d
-	WORD $0x4eecd54e // fsub v14.2d, v10.2d, v12.2d
-	WORD $0x4eedd56f // fsub v15.2d, v11.2d, v13.2d
-	WORD $0x4eeed50e // fsub v14.2d, v8.2d, v14.2d
-	WORD $0x4eefd508 // fsub v8.2d, v8.2d, v15.2d
-	WORD $0x4eecd4a5 // fsub v5.2d, v5.2d, v12.2d
-	WORD $0x4eedd4c6 // fsub v6.2d, v6.2d, v13.2d
-	WORD $0x4e65d5c5 // fadd v5.2d, v14.2d, v5.2d
-	WORD $0x4e66d506 // fadd v6.2d, v8.2d, v6.2d
-	WORD $0x6e6add48 // fmul v8.2d, v10.2d, v10.2d
-	WORD $0x6e6bdd6c // fmul v12.2d, v11.2d, v11.2d
-	FMOVQ 528(R12), F13
-	FMOVQ 544(R12), F14
-	WORD $0x4e6acdae // fmla v14.2d, v13.2d, v10.2d
-	FMOVQ 544(R12), F15
-	WORD $0x4e6bcdaf // fmla v15.2d, v13.2d, v11.2d
-	FMOVQ 560(R12), F13
-	WORD $0x4e68cdae // fmla v14.2d, v13.2d, v8.2d
-	WORD $0x4e6ccdaf // fmla v15.2d, v13.2d, v12.2d
-	FMOVQ 576(R12), F13
-	FMOVQ 592(R12), F16
-	WORD $0x4e6acdb0 // fmla v16.2d, v13.2d, v10.2d
-	FMOVQ 592(R12), F17
-	WORD $0x4e6bcdb1 // fmla v17.2d, v13.2d, v11.2d
-	WORD $0x4e68cdd0 // fmla v16.2d, v14.2d, v8.2d
-	WORD $0x4e6ccdf1 // fmla v17.2d, v15.2d, v12.2d
-	FMOVQ 608(R12), F13
-	FMOVQ 624(R12), F14
-	WORD $0x4e6acdae // fmla v14.2d, v13.2d, v10.2d
-	FMOVQ 624(R12), F15
-	WORD $0x4e6bcdaf // fmla v15.2d, v13.2d, v11.2d
-	WORD $0x4e68ce0e // fmla v14.2d, v16.2d, v8.2d
-	WORD $0x4e6cce2f // fmla v15.2d, v17.2d, v12.2d
-	FMOVQ 640(R12), F13
-	FMOVQ 656(R12), F16
-	WORD $0x4e6acdb0 // fmla v16.2d, v13.2d, v10.2d
-	FMOVQ 656(R12), F17
-	WORD $0x4e6bcdb1 // fmla v17.2d, v13.2d, v11.2d
-	WORD $0x4e68cdd0 // fmla v16.2d, v14.2d, v8.2d
-	WORD $0x4e6ccdf1 // fmla v17.2d, v15.2d, v12.2d
-	FMOVQ 672(R12), F13
-	FMOVQ 688(R12), F14
-	WORD $0x4e6acdae // fmla v14.2d, v13.2d, v10.2d
-	FMOVQ 688(R12), F15
-	WORD $0x4e6bcdaf // fmla v15.2d, v13.2d, v11.2d
-	WORD $0x4e68ce0e // fmla v14.2d, v16.2d, v8.2d
-	WORD $0x4e6cce2f // fmla v15.2d, v17.2d, v12.2d
-	FMOVQ 704(R12), F13
-	FMOVQ 720(R12), F16
-	WORD $0x4e6acdb0 // fmla v16.2d, v13.2d, v10.2d
-	FMOVQ 720(R12), F17
-	WORD $0x4e6bcdb1 // fmla v17.2d, v13.2d, v11.2d
-	WORD $0x4e68cdd0 // fmla v16.2d, v14.2d, v8.2d
-	WORD $0x4e6ccdf1 // fmla v17.2d, v15.2d, v12.2d
-	FMOVQ 736(R12), F13
-	FMOVQ 752(R12), F14
-	WORD $0x4e6acdae // fmla v14.2d, v13.2d, v10.2d
-	FMOVQ 752(R12), F15
-	WORD $0x4e6bcdaf // fmla v15.2d, v13.2d, v11.2d
-	WORD $0x4e68ce0e // fmla v14.2d, v16.2d, v8.2d
-	WORD $0x4e6cce2f // fmla v15.2d, v17.2d, v12.2d
-	FMOVQ 768(R12), F13
-	FMOVQ 784(R12), F16
-	WORD $0x4e6acdb0 // fmla v16.2d, v13.2d, v10.2d
-	FMOVQ 784(R12), F17
-	WORD $0x4e6bcdb1 // fmla v17.2d, v13.2d, v11.2d
-	WORD $0x4e68cdd0 // fmla v16.2d, v14.2d, v8.2d
-	WORD $0x4e6ccdf1 // fmla v17.2d, v15.2d, v12.2d
-	FMOVQ 800(R12), F13
-	FMOVQ 816(R12), F14
-	WORD $0x4e6acdae // fmla v14.2d, v13.2d, v10.2d
-	FMOVQ 816(R12), F15
-	WORD $0x4e6bcdaf // fmla v15.2d, v13.2d, v11.2d
-	WORD $0x4e68ce0e // fmla v14.2d, v16.2d, v8.2d
-	WORD $0x4e6cce2f // fmla v15.2d, v17.2d, v12.2d
-	FMOVQ 832(R12), F13
-	FMOVQ 848(R12), F16
-	WORD $0x4e6acdb0 // fmla v16.2d, v13.2d, v10.2d
-	FMOVQ 848(R12), F17
-	WORD $0x4e6bcdb1 // fmla v17.2d, v13.2d, v11.2d
-	WORD $0x4e68cdd0 // fmla v16.2d, v14.2d, v8.2d
-	WORD $0x4e6ccdf1 // fmla v17.2d, v15.2d, v12.2d
-	FMOVQ 864(R12), F13
-	FMOVQ 880(R12), F14
-	WORD $0x4e6acdae // fmla v14.2d, v13.2d, v10.2d
-	FMOVQ 880(R12), F15
-	WORD $0x4e6bcdaf // fmla v15.2d, v13.2d, v11.2d
-	WORD $0x4e68ce0e // fmla v14.2d, v16.2d, v8.2d
-	WORD $0x4e6cce2f // fmla v15.2d, v17.2d, v12.2d
-	FMOVQ 896(R12), F13
-	FMOVQ 912(R12), F16
-	WORD $0x4e6acdb0 // fmla v16.2d, v13.2d, v10.2d
-	FMOVQ 912(R12), F17
-	WORD $0x4e6bcdb1 // fmla v17.2d, v13.2d, v11.2d
-	WORD $0x4e68cdd0 // fmla v16.2d, v14.2d, v8.2d
-	WORD $0x4e6ccdf1 // fmla v17.2d, v15.2d, v12.2d
-	FMOVQ 928(R12), F8
-	WORD $0x4e6ace08 // fmla v8.2d, v16.2d, v10.2d
-	FMOVQ 928(R12), F12
-	WORD $0x4e6bce2c // fmla v12.2d, v17.2d, v11.2d
-	FMOVQ 944(R12), F13
-	WORD $0x4e6acd0d // fmla v13.2d, v8.2d, v10.2d
-	FMOVQ 944(R12), F8
-	WORD $0x4e6bcd88 // fmla v8.2d, v12.2d, v11.2d
-	WORD $0x6e6addac // fmul v12.2d, v13.2d, v10.2d
-	WORD $0x6e6bdd0e // fmul v14.2d, v8.2d, v11.2d
-	WORD $0x6ee0f98f // fneg v15.2d, v12.2d
-	WORD $0x6ee0f9d0 // fneg v16.2d, v14.2d
-	WORD $0x4e6acdaf // fmla v15.2d, v13.2d, v10.2d
-	WORD $0x4e6bcd10 // fmla v16.2d, v8.2d, v11.2d
-	FMOVQ 960(R12), F17
-	WORD $0x4e6ace2f // fmla v15.2d, v17.2d, v10.2d
-	WORD $0x4e6bce30 // fmla v16.2d, v17.2d, v11.2d
-	WORD $0x4e65cdaf // fmla v15.2d, v13.2d, v5.2d
-	WORD $0x4e66cd10 // fmla v16.2d, v8.2d, v6.2d
-	FMOVQ 976(R12), F8
-	WORD $0x4e68d58d // fadd v13.2d, v12.2d, v8.2d
-	WORD $0x4e68d5d2 // fadd v18.2d, v14.2d, v8.2d
-	WORD $0x4eecd5b3 // fsub v19.2d, v13.2d, v12.2d
-	WORD $0x4eeed654 // fsub v20.2d, v18.2d, v14.2d
-	WORD $0x4ef3d5b5 // fsub v21.2d, v13.2d, v19.2d
-	WORD $0x4ef4d656 // fsub v22.2d, v18.2d, v20.2d
-	WORD $0x4ef5d58c // fsub v12.2d, v12.2d, v21.2d
-	WORD $0x4ef6d5ce // fsub v14.2d, v14.2d, v22.2d
-	WORD $0x4ef3d513 // fsub v19.2d, v8.2d, v19.2d
-	WORD $0x4ef4d508 // fsub v8.2d, v8.2d, v20.2d
-	WORD $0x4e73d58c // fadd v12.2d, v12.2d, v19.2d
-	WORD $0x4e68d5c8 // fadd v8.2d, v14.2d, v8.2d
-	FMOVQ 992(R12), F14
-	WORD $0x4e6ed5ef // fadd v15.2d, v15.2d, v14.2d
-	WORD $0x4e6ed60e // fadd v14.2d, v16.2d, v14.2d
-	WORD $0x4e6fd58c // fadd v12.2d, v12.2d, v15.2d
-	WORD $0x4e6ed508 // fadd v8.2d, v8.2d, v14.2d
-	WORD $0x6e6addae // fmul v14.2d, v13.2d, v10.2d
-	WORD $0x6e6bde4f // fmul v15.2d, v18.2d, v11.2d
-	WORD $0x6ee0f9d0 // fneg v16.2d, v14.2d
-	WORD $0x6ee0f9f3 // fneg v19.2d, v15.2d
-	WORD $0x4e6acdb0 // fmla v16.2d, v13.2d, v10.2d
-	WORD $0x4e6bce53 // fmla v19.2d, v18.2d, v11.2d
-	WORD $0x4e6acd90 // fmla v16.2d, v12.2d, v10.2d
-	WORD $0x4e6bcd13 // fmla v19.2d, v8.2d, v11.2d
-	WORD $0x4e65cdb0 // fmla v16.2d, v13.2d, v5.2d
-	WORD $0x4e66ce53 // fmla v19.2d, v18.2d, v6.2d
-	FMOVQ 1008(R12), F8
-	WORD $0x4e68d5cc // fadd v12.2d, v14.2d, v8.2d
-	WORD $0x4e68d5ed // fadd v13.2d, v15.2d, v8.2d
-	WORD $0x4eeed592 // fsub v18.2d, v12.2d, v14.2d
-	WORD $0x4eefd5b4 // fsub v20.2d, v13.2d, v15.2d
-	WORD $0x4ef2d595 // fsub v21.2d, v12.2d, v18.2d
-	WORD $0x4ef4d5b6 // fsub v22.2d, v13.2d, v20.2d
-	WORD $0x4ef5d5ce // fsub v14.2d, v14.2d, v21.2d
-	WORD $0x4ef6d5ef // fsub v15.2d, v15.2d, v22.2d
-	WORD $0x4ef2d512 // fsub v18.2d, v8.2d, v18.2d
-	WORD $0x4ef4d508 // fsub v8.2d, v8.2d, v20.2d
-	WORD $0x4e72d5ce // fadd v14.2d, v14.2d, v18.2d
-	WORD $0x4e68d5e8 // fadd v8.2d, v15.2d, v8.2d
-	FMOVQ 1024(R12), F15
-	WORD $0x4e6fd610 // fadd v16.2d, v16.2d, v15.2d
-	WORD $0x4e6fd66f // fadd v15.2d, v19.2d, v15.2d
-	WORD $0x4e70d5ce // fadd v14.2d, v14.2d, v16.2d
-	WORD $0x4e6fd508 // fadd v8.2d, v8.2d, v15.2d
-	WORD $0x6e6add8f // fmul v15.2d, v12.2d, v10.2d
-	WORD $0x6e6bddb0 // fmul v16.2d, v13.2d, v11.2d
-	WORD $0x6ee0f9f2 // fneg v18.2d, v15.2d
-	WORD $0x6ee0fa13 // fneg v19.2d, v16.2d
-	WORD $0x4e6acd92 // fmla v18.2d, v12.2d, v10.2d
-	WORD $0x4e6bcdb3 // fmla v19.2d, v13.2d, v11.2d
-	WORD $0x4e6acdd2 // fmla v18.2d, v14.2d, v10.2d
-	WORD $0x4e6bcd13 // fmla v19.2d, v8.2d, v11.2d
-	WORD $0x4e65cd92 // fmla v18.2d, v12.2d, v5.2d
-	WORD $0x4e66cdb3 // fmla v19.2d, v13.2d, v6.2d
-	FMOVQ 1040(R12), F8
-	WORD $0x4e68d5ec // fadd v12.2d, v15.2d, v8.2d
-	WORD $0x4e68d60d // fadd v13.2d, v16.2d, v8.2d
-	WORD $0x4eefd58e // fsub v14.2d, v12.2d, v15.2d
-	WORD $0x4ef0d5b4 // fsub v20.2d, v13.2d, v16.2d
-	WORD $0x4eeed595 // fsub v21.2d, v12.2d, v14.2d
-	WORD $0x4ef4d5b6 // fsub v22.2d, v13.2d, v20.2d
-	WORD $0x4ef5d5ef // fsub v15.2d, v15.2d, v21.2d
-	WORD $0x4ef6d610 // fsub v16.2d, v16.2d, v22.2d
-	WORD $0x4eeed50e // fsub v14.2d, v8.2d, v14.2d
-	WORD $0x4ef4d508 // fsub v8.2d, v8.2d, v20.2d
-	WORD $0x4e6ed5ee // fadd v14.2d, v15.2d, v14.2d
-	WORD $0x4e68d608 // fadd v8.2d, v16.2d, v8.2d
-	FMOVQ 1056(R12), F15
-	WORD $0x4e6fd650 // fadd v16.2d, v18.2d, v15.2d
-	WORD $0x4e6fd66f // fadd v15.2d, v19.2d, v15.2d
-	WORD $0x4e70d5ce // fadd v14.2d, v14.2d, v16.2d
-	WORD $0x4e6fd508 // fadd v8.2d, v8.2d, v15.2d
-	WORD $0x6e6add8f // fmul v15.2d, v12.2d, v10.2d
-	WORD $0x6e6bddb0 // fmul v16.2d, v13.2d, v11.2d
-	WORD $0x6ee0f9f2 // fneg v18.2d, v15.2d
-	WORD $0x6ee0fa13 // fneg v19.2d, v16.2d
-	WORD $0x4e6acd92 // fmla v18.2d, v12.2d, v10.2d
-	WORD $0x4e6bcdb3 // fmla v19.2d, v13.2d, v11.2d
-	WORD $0x4e6acdd2 // fmla v18.2d, v14.2d, v10.2d
-	WORD $0x4e6bcd13 // fmla v19.2d, v8.2d, v11.2d
-	WORD $0x4e65cd92 // fmla v18.2d, v12.2d, v5.2d
-	WORD $0x4e66cdb3 // fmla v19.2d, v13.2d, v6.2d
-	FMOVQ 1072(R12), F8
-	WORD $0x4e68d5ec // fadd v12.2d, v15.2d, v8.2d
-	WORD $0x4e68d60d // fadd v13.2d, v16.2d, v8.2d
-	WORD $0x4eefd58e // fsub v14.2d, v12.2d, v15.2d
-	WORD $0x4ef0d5b4 // fsub v20.2d, v13.2d, v16.2d
-	WORD $0x4eeed595 // fsub v21.2d, v12.2d, v14.2d
-	WORD $0x4ef4d5b6 // fsub v22.2d, v13.2d, v20.2d
-	WORD $0x4ef5d5ef // fsub v15.2d, v15.2d, v21.2d
-	WORD $0x4ef6d610 // fsub v16.2d, v16.2d, v22.2d
-	WORD $0x4eeed50e // fsub v14.2d, v8.2d, v14.2d
-	WORD $0x4ef4d508 // fsub v8.2d, v8.2d, v20.2d
-	WORD $0x4e6ed5ee // fadd v14.2d, v15.2d, v14.2d
-	WORD $0x4e68d608 // fadd v8.2d, v16.2d, v8.2d
-	FMOVQ 1088(R12), F15
-	WORD $0x4e6fd650 // fadd v16.2d, v18.2d, v15.2d
-	WORD $0x4e6fd66f // fadd v15.2d, v19.2d, v15.2d
-	WORD $0x4e70d5ce // fadd v14.2d, v14.2d, v16.2d
-	WORD $0x4e6fd508 // fadd v8.2d, v8.2d, v15.2d
-	WORD $0x6e6add8f // fmul v15.2d, v12.2d, v10.2d
-	WORD $0x6e6bddb0 // fmul v16.2d, v13.2d, v11.2d
-	WORD $0x6ee0f9f2 // fneg v18.2d, v15.2d
-	WORD $0x6ee0fa13 // fneg v19.2d, v16.2d
-	WORD $0x4e6acd92 // fmla v18.2d, v12.2d, v10.2d
-	WORD $0x4e6bcdb3 // fmla v19.2d, v13.2d, v11.2d
-	WORD $0x4e6acdd2 // fmla v18.2d, v14.2d, v10.2d
-	WORD $0x4e6bcd13 // fmla v19.2d, v8.2d, v11.2d
-	WORD $0x4e65cd92 // fmla v18.2d, v12.2d, v5.2d
-	WORD $0x4e66cdb3 // fmla v19.2d, v13.2d, v6.2d
-	FMOVQ 1104(R12), F8
-	WORD $0x4e68d5ec // fadd v12.2d, v15.2d, v8.2d
-	WORD $0x4e68d60d // fadd v13.2d, v16.2d, v8.2d
-	WORD $0x4eefd58e // fsub v14.2d, v12.2d, v15.2d
-	WORD $0x4ef0d5b4 // fsub v20.2d, v13.2d, v16.2d
-	WORD $0x4eeed595 // fsub v21.2d, v12.2d, v14.2d
-	WORD $0x4ef4d5b6 // fsub v22.2d, v13.2d, v20.2d
-	WORD $0x4ef5d5ef // fsub v15.2d, v15.2d, v21.2d
-	WORD $0x4ef6d610 // fsub v16.2d, v16.2d, v22.2d
-	WORD $0x4eeed50e // fsub v14.2d, v8.2d, v14.2d
-	WORD $0x4ef4d508 // fsub v8.2d, v8.2d, v20.2d
-	WORD $0x4e6ed5ee // fadd v14.2d, v15.2d, v14.2d
-	WORD $0x4e68d608 // fadd v8.2d, v16.2d, v8.2d
-	FMOVQ 1120(R12), F15
-	WORD $0x4e6fd650 // fadd v16.2d, v18.2d, v15.2d
-	WORD $0x4e6fd66f // fadd v15.2d, v19.2d, v15.2d
-	WORD $0x4e70d5ce // fadd v14.2d, v14.2d, v16.2d
-	WORD $0x4e6fd508 // fadd v8.2d, v8.2d, v15.2d
-	WORD $0x6e6add8f // fmul v15.2d, v12.2d, v10.2d
-	WORD $0x6e6bddb0 // fmul v16.2d, v13.2d, v11.2d
-	WORD $0x6ee0f9f2 // fneg v18.2d, v15.2d
-	WORD $0x6ee0fa13 // fneg v19.2d, v16.2d
-	WORD $0x4e6acd92 // fmla v18.2d, v12.2d, v10.2d
-	WORD $0x4e6bcdb3 // fmla v19.2d, v13.2d, v11.2d
-	WORD $0x4e6acdd2 // fmla v18.2d, v14.2d, v10.2d
-	WORD $0x4e6bcd13 // fmla v19.2d, v8.2d, v11.2d
-	WORD $0x4e65cd92 // fmla v18.2d, v12.2d, v5.2d
-	WORD $0x4e66cdb3 // fmla v19.2d, v13.2d, v6.2d
-	FMOVQ 1136(R12), F8
-	WORD $0x4e68d5ec // fadd v12.2d, v15.2d, v8.2d
-	WORD $0x4e68d60d // fadd v13.2d, v16.2d, v8.2d
-	WORD $0x4eefd58e // fsub v14.2d, v12.2d, v15.2d
-	WORD $0x4ef0d5b4 // fsub v20.2d, v13.2d, v16.2d
-	WORD $0x4eeed595 // fsub v21.2d, v12.2d, v14.2d
-	WORD $0x4ef4d5b6 // fsub v22.2d, v13.2d, v20.2d
-	WORD $0x4ef5d5ef // fsub v15.2d, v15.2d, v21.2d
-	WORD $0x4ef6d610 // fsub v16.2d, v16.2d, v22.2d
-	WORD $0x4eeed50e // fsub v14.2d, v8.2d, v14.2d
-	WORD $0x4ef4d508 // fsub v8.2d, v8.2d, v20.2d
-	WORD $0x4e6ed5ee // fadd v14.2d, v15.2d, v14.2d
-	WORD $0x4e68d608 // fadd v8.2d, v16.2d, v8.2d
-	FMOVQ 1152(R12), F15
-	WORD $0x4e6fd650 // fadd v16.2d, v18.2d, v15.2d
-	WORD $0x4e6fd66f // fadd v15.2d, v19.2d, v15.2d
-	WORD $0x4e70d5ce // fadd v14.2d, v14.2d, v16.2d
-	WORD $0x4e6fd508 // fadd v8.2d, v8.2d, v15.2d
-	WORD $0x6e6add8f // fmul v15.2d, v12.2d, v10.2d
-	WORD $0x6e6bddb0 // fmul v16.2d, v13.2d, v11.2d
-	WORD $0x6ee0f9f2 // fneg v18.2d, v15.2d
-	WORD $0x6ee0fa13 // fneg v19.2d, v16.2d
-	WORD $0x4e6acd92 // fmla v18.2d, v12.2d, v10.2d
-	WORD $0x4e6bcdb3 // fmla v19.2d, v13.2d, v11.2d
-	WORD $0x4e6acdd2 // fmla v18.2d, v14.2d, v10.2d
-	WORD $0x4e6bcd13 // fmla v19.2d, v8.2d, v11.2d
-	WORD $0x4e65cd92 // fmla v18.2d, v12.2d, v5.2d
-	WORD $0x4e66cdb3 // fmla v19.2d, v13.2d, v6.2d
-	FMOVQ 1168(R12), F8
-	WORD $0x4e68d5ec // fadd v12.2d, v15.2d, v8.2d
-	WORD $0x4e68d60d // fadd v13.2d, v16.2d, v8.2d
-	WORD $0x4eefd58e // fsub v14.2d, v12.2d, v15.2d
-	WORD $0x4ef0d5b4 // fsub v20.2d, v13.2d, v16.2d
-	WORD $0x4eeed595 // fsub v21.2d, v12.2d, v14.2d
-	WORD $0x4ef4d5b6 // fsub v22.2d, v13.2d, v20.2d
-	WORD $0x4ef5d5ef // fsub v15.2d, v15.2d, v21.2d
-	WORD $0x4ef6d610 // fsub v16.2d, v16.2d, v22.2d
-	WORD $0x4eeed50e // fsub v14.2d, v8.2d, v14.2d
-	WORD $0x4ef4d508 // fsub v8.2d, v8.2d, v20.2d
-	WORD $0x4e6ed5ee // fadd v14.2d, v15.2d, v14.2d
-	WORD $0x4e68d608 // fadd v8.2d, v16.2d, v8.2d
-	FMOVQ 1184(R12), F15
-	WORD $0x4e6fd650 // fadd v16.2d, v18.2d, v15.2d
-	WORD $0x4e6fd66f // fadd v15.2d, v19.2d, v15.2d
-	WORD $0x4e70d5ce // fadd v14.2d, v14.2d, v16.2d
-	WORD $0x4e6fd508 // fadd v8.2d, v8.2d, v15.2d
-	WORD $0x6e6add8f // fmul v15.2d, v12.2d, v10.2d
-	WORD $0x6e6bddb0 // fmul v16.2d, v13.2d, v11.2d
-	WORD $0x6ee0f9f2 // fneg v18.2d, v15.2d
-	WORD $0x6ee0fa13 // fneg v19.2d, v16.2d
-	WORD $0x4e6acd92 // fmla v18.2d, v12.2d, v10.2d
-	WORD $0x4e6bcdb3 // fmla v19.2d, v13.2d, v11.2d
-	WORD $0x4e6acdd2 // fmla v18.2d, v14.2d, v10.2d
-	WORD $0x4e6bcd13 // fmla v19.2d, v8.2d, v11.2d
-	WORD $0x4e65cd92 // fmla v18.2d, v12.2d, v5.2d
-	WORD $0x4e66cdb3 // fmla v19.2d, v13.2d, v6.2d
-	FMOVQ 1200(R12), F8
-	WORD $0x4e68d5ec // fadd v12.2d, v15.2d, v8.2d
-	WORD $0x4e68d60d // fadd v13.2d, v16.2d, v8.2d
-	WORD $0x4eefd58e // fsub v14.2d, v12.2d, v15.2d
-	WORD $0x4ef0d5b4 // fsub v20.2d, v13.2d, v16.2d
-	WORD $0x4eeed595 // fsub v21.2d, v12.2d, v14.2d
-	WORD $0x4ef4d5b6 // fsub v22.2d, v13.2d, v20.2d
-	WORD $0x4ef5d5ef // fsub v15.2d, v15.2d, v21.2d
-	WORD $0x4ef6d610 // fsub v16.2d, v16.2d, v22.2d
-	WORD $0x4eeed50e // fsub v14.2d, v8.2d, v14.2d
-	WORD $0x4ef4d508 // fsub v8.2d, v8.2d, v20.2d
-	WORD $0x4e6ed5ee // fadd v14.2d, v15.2d, v14.2d
-	WORD $0x4e68d608 // fadd v8.2d, v16.2d, v8.2d
-	FMOVQ 1216(R12), F15
-	WORD $0x4e6fd650 // fadd v16.2d, v18.2d, v15.2d
-	WORD $0x4e6fd66f // fadd v15.2d, v19.2d, v15.2d
-	WORD $0x4e70d5ce // fadd v14.2d, v14.2d, v16.2d
-	WORD $0x4e6fd508 // fadd v8.2d, v8.2d, v15.2d
-	WORD $0x6e6add8f // fmul v15.2d, v12.2d, v10.2d
-	WORD $0x6e6bddb0 // fmul v16.2d, v13.2d, v11.2d
-	WORD $0x6ee0f9f2 // fneg v18.2d, v15.2d
-	WORD $0x6ee0fa13 // fneg v19.2d, v16.2d
-	WORD $0x4e6acd92 // fmla v18.2d, v12.2d, v10.2d
-	WORD $0x4e6bcdb3 // fmla v19.2d, v13.2d, v11.2d
-	WORD $0x4e6acdd2 // fmla v18.2d, v14.2d, v10.2d
-	WORD $0x4e6bcd13 // fmla v19.2d, v8.2d, v11.2d
-	WORD $0x4e65cd92 // fmla v18.2d, v12.2d, v5.2d
-	WORD $0x4e66cdb3 // fmla v19.2d, v13.2d, v6.2d
-	FMOVQ 1232(R12), F8
-	WORD $0x4e68d5ec // fadd v12.2d, v15.2d, v8.2d
-	WORD $0x4e68d60d // fadd v13.2d, v16.2d, v8.2d
-	WORD $0x4eefd58e // fsub v14.2d, v12.2d, v15.2d
-	WORD $0x4ef0d5b4 // fsub v20.2d, v13.2d, v16.2d
-	WORD $0x4eeed595 // fsub v21.2d, v12.2d, v14.2d
-	WORD $0x4ef4d5b6 // fsub v22.2d, v13.2d, v20.2d
-	WORD $0x4ef5d5ef // fsub v15.2d, v15.2d, v21.2d
-	WORD $0x4ef6d610 // fsub v16.2d, v16.2d, v22.2d
-	WORD $0x4eeed50e // fsub v14.2d, v8.2d, v14.2d
-	WORD $0x4ef4d508 // fsub v8.2d, v8.2d, v20.2d
-	WORD $0x4e6ed5ee // fadd v14.2d, v15.2d, v14.2d
-	WORD $0x4e68d608 // fadd v8.2d, v16.2d, v8.2d
-	FMOVQ 1248(R12), F15
-	WORD $0x4e6fd650 // fadd v16.2d, v18.2d, v15.2d
-	WORD $0x4e6fd66f // fadd v15.2d, v19.2d, v15.2d
-	WORD $0x4e70d5ce // fadd v14.2d, v14.2d, v16.2d
-	WORD $0x4e6fd508 // fadd v8.2d, v8.2d, v15.2d
-	WORD $0x6e6add8f // fmul v15.2d, v12.2d, v10.2d
-	WORD $0x6e6bddb0 // fmul v16.2d, v13.2d, v11.2d
-	WORD $0x6ee0f9f2 // fneg v18.2d, v15.2d
-	WORD $0x6ee0fa13 // fneg v19.2d, v16.2d
-	WORD $0x4e6acd92 // fmla v18.2d, v12.2d, v10.2d
-	WORD $0x4e6bcdb3 // fmla v19.2d, v13.2d, v11.2d
-	WORD $0x4e6acdd2 // fmla v18.2d, v14.2d, v10.2d
-	WORD $0x4e6bcd13 // fmla v19.2d, v8.2d, v11.2d
-	WORD $0x4e65cd92 // fmla v18.2d, v12.2d, v5.2d
-	WORD $0x4e66cdb3 // fmla v19.2d, v13.2d, v6.2d
-	FMOVQ 1264(R12), F8
-	WORD $0x4e68d5ec // fadd v12.2d, v15.2d, v8.2d
-	WORD $0x4e68d60d // fadd v13.2d, v16.2d, v8.2d
-	WORD $0x4eefd58e // fsub v14.2d, v12.2d, v15.2d
-	WORD $0x4ef0d5b4 // fsub v20.2d, v13.2d, v16.2d
-	WORD $0x4eeed595 // fsub v21.2d, v12.2d, v14.2d
-	WORD $0x4ef4d5b6 // fsub v22.2d, v13.2d, v20.2d
-	WORD $0x4ef5d5ef // fsub v15.2d, v15.2d, v21.2d
-	WORD $0x4ef6d610 // fsub v16.2d, v16.2d, v22.2d
-	WORD $0x4eeed50e // fsub v14.2d, v8.2d, v14.2d
-	WORD $0x4ef4d508 // fsub v8.2d, v8.2d, v20.2d
-	WORD $0x4e6ed5ee // fadd v14.2d, v15.2d, v14.2d
-	WORD $0x4e68d608 // fadd v8.2d, v16.2d, v8.2d
-	FMOVQ 1280(R12), F15
-	WORD $0x4e6fd650 // fadd v16.2d, v18.2d, v15.2d
-	WORD $0x4e6fd66f // fadd v15.2d, v19.2d, v15.2d
-	WORD $0x4e70d5ce // fadd v14.2d, v14.2d, v16.2d
-	WORD $0x4e6fd508 // fadd v8.2d, v8.2d, v15.2d
-	WORD $0x6e6add8f // fmul v15.2d, v12.2d, v10.2d
-	WORD $0x6e6bddb0 // fmul v16.2d, v13.2d, v11.2d
-	WORD $0x6ee0f9f2 // fneg v18.2d, v15.2d
-	WORD $0x6ee0fa13 // fneg v19.2d, v16.2d
-	WORD $0x4e6acd92 // fmla v18.2d, v12.2d, v10.2d
-	WORD $0x4e6bcdb3 // fmla v19.2d, v13.2d, v11.2d
-	WORD $0x4e6acdd2 // fmla v18.2d, v14.2d, v10.2d
-	WORD $0x4e6bcd13 // fmla v19.2d, v8.2d, v11.2d
-	WORD $0x4e65cd92 // fmla v18.2d, v12.2d, v5.2d
-	WORD $0x4e66cdb3 // fmla v19.2d, v13.2d, v6.2d
-	FMOVQ 1296(R12), F8
-	WORD $0x4e68d5ec // fadd v12.2d, v15.2d, v8.2d
-	WORD $0x4e68d60d // fadd v13.2d, v16.2d, v8.2d
-	WORD $0x4eefd58e // fsub v14.2d, v12.2d, v15.2d
-	WORD $0x4ef0d5b4 // fsub v20.2d, v13.2d, v16.2d
-	WORD $0x4eeed595 // fsub v21.2d, v12.2d, v14.2d
-	WORD $0x4ef4d5b6 // fsub v22.2d, v13.2d, v20.2d
-	WORD $0x4ef5d5ef // fsub v15.2d, v15.2d, v21.2d
-	WORD $0x4ef6d610 // fsub v16.2d, v16.2d, v22.2d
-	WORD $0x4eeed50e // fsub v14.2d, v8.2d, v14.2d
-	WORD $0x4ef4d508 // fsub v8.2d, v8.2d, v20.2d
-	WORD $0x4e6ed5ee // fadd v14.2d, v15.2d, v14.2d
-	WORD $0x4e68d608 // fadd v8.2d, v16.2d, v8.2d
-	FMOVQ 1312(R12), F15
-	WORD $0x4e6fd650 // fadd v16.2d, v18.2d, v15.2d
-	WORD $0x4e6fd66f // fadd v15.2d, v19.2d, v15.2d
-	WORD $0x4e70d5ce // fadd v14.2d, v14.2d, v16.2d
-	WORD $0x4e6fd508 // fadd v8.2d, v8.2d, v15.2d
-	WORD $0x6e6add8f // fmul v15.2d, v12.2d, v10.2d
-	WORD $0x6e6bddb0 // fmul v16.2d, v13.2d, v11.2d
-	WORD $0x6ee0f9f2 // fneg v18.2d, v15.2d
-	WORD $0x6ee0fa13 // fneg v19.2d, v16.2d
-	WORD $0x4e6acd92 // fmla v18.2d, v12.2d, v10.2d
-	WORD $0x4e6bcdb3 // fmla v19.2d, v13.2d, v11.2d
-	WORD $0x4e6acdd2 // fmla v18.2d, v14.2d, v10.2d
-	WORD $0x4e6bcd13 // fmla v19.2d, v8.2d, v11.2d
-	WORD $0x4e65cd92 // fmla v18.2d, v12.2d, v5.2d
-	WORD $0x4e66cdb3 // fmla v19.2d, v13.2d, v6.2d
-	FMOVQ 1328(R12), F8
-	WORD $0x4e68d5ec // fadd v12.2d, v15.2d, v8.2d
-	WORD $0x4e68d60d // fadd v13.2d, v16.2d, v8.2d
-	WORD $0x4eefd58e // fsub v14.2d, v12.2d, v15.2d
-	WORD $0x4ef0d5b4 // fsub v20.2d, v13.2d, v16.2d
-	WORD $0x4eeed595 // fsub v21.2d, v12.2d, v14.2d
-	WORD $0x4ef4d5b6 // fsub v22.2d, v13.2d, v20.2d
-	WORD $0x4ef5d5ef // fsub v15.2d, v15.2d, v21.2d
-	WORD $0x4ef6d610 // fsub v16.2d, v16.2d, v22.2d
-	WORD $0x4eeed50e // fsub v14.2d, v8.2d, v14.2d
-	WORD $0x4ef4d508 // fsub v8.2d, v8.2d, v20.2d
-	WORD $0x4e6ed5ee // fadd v14.2d, v15.2d, v14.2d
-	WORD $0x4e68d608 // fadd v8.2d, v16.2d, v8.2d
-	FMOVQ 1344(R12), F15
-	WORD $0x4e6fd650 // fadd v16.2d, v18.2d, v15.2d
-	WORD $0x4e6fd66f // fadd v15.2d, v19.2d, v15.2d
-	WORD $0x4e70d5ce // fadd v14.2d, v14.2d, v16.2d
-	WORD $0x4e6fd508 // fadd v8.2d, v8.2d, v15.2d
-	WORD $0x6e6add8f // fmul v15.2d, v12.2d, v10.2d
-	WORD $0x6e6bddb0 // fmul v16.2d, v13.2d, v11.2d
-	WORD $0x6ee0f9f2 // fneg v18.2d, v15.2d
-	WORD $0x6ee0fa13 // fneg v19.2d, v16.2d
-	WORD $0x4e6acd92 // fmla v18.2d, v12.2d, v10.2d
-	WORD $0x4e6bcdb3 // fmla v19.2d, v13.2d, v11.2d
-	WORD $0x4e6acdd2 // fmla v18.2d, v14.2d, v10.2d
-	WORD $0x4e6bcd13 // fmla v19.2d, v8.2d, v11.2d
-	WORD $0x4e65cd92 // fmla v18.2d, v12.2d, v5.2d
-	WORD $0x4e66cdb3 // fmla v19.2d, v13.2d, v6.2d
-	FMOVQ 1360(R12), F8
-	WORD $0x4e68d5ec // fadd v12.2d, v15.2d, v8.2d
-	WORD $0x4e68d60d // fadd v13.2d, v16.2d, v8.2d
-	WORD $0x4eefd58e // fsub v14.2d, v12.2d, v15.2d
-	WORD $0x4ef0d5b4 // fsub v20.2d, v13.2d, v16.2d
-	WORD $0x4eeed595 // fsub v21.2d, v12.2d, v14.2d
-	WORD $0x4ef4d5b6 // fsub v22.2d, v13.2d, v20.2d
-	WORD $0x4ef5d5ef // fsub v15.2d, v15.2d, v21.2d
-	WORD $0x4ef6d610 // fsub v16.2d, v16.2d, v22.2d
-	WORD $0x4eeed50e // fsub v14.2d, v8.2d, v14.2d
-	WORD $0x4ef4d508 // fsub v8.2d, v8.2d, v20.2d
-	WORD $0x4e6ed5ee // fadd v14.2d, v15.2d, v14.2d
-	WORD $0x4e68d608 // fadd v8.2d, v16.2d, v8.2d
-	FMOVQ 1376(R12), F15
-	WORD $0x4e6fd650 // fadd v16.2d, v18.2d, v15.2d
-	WORD $0x4e6fd66f // fadd v15.2d, v19.2d, v15.2d
-	WORD $0x4e70d5ce // fadd v14.2d, v14.2d, v16.2d
-	WORD $0x4e6fd508 // fadd v8.2d, v8.2d, v15.2d
-	WORD $0x6e6add8f // fmul v15.2d, v12.2d, v10.2d
-	WORD $0x6e6bddb0 // fmul v16.2d, v13.2d, v11.2d
-	WORD $0x6ee0f9f2 // fneg v18.2d, v15.2d
-	WORD $0x6ee0fa13 // fneg v19.2d, v16.2d
-	WORD $0x4e6acd92 // fmla v18.2d, v12.2d, v10.2d
-	WORD $0x4e6bcdb3 // fmla v19.2d, v13.2d, v11.2d
-	WORD $0x4e6acdd2 // fmla v18.2d, v14.2d, v10.2d
-	WORD $0x4e6bcd13 // fmla v19.2d, v8.2d, v11.2d
-	WORD $0x4e65cd92 // fmla v18.2d, v12.2d, v5.2d
-	WORD $0x4e66cdb3 // fmla v19.2d, v13.2d, v6.2d
-	FMOVQ 1392(R12), F8
-	WORD $0x4e68d5ec // fadd v12.2d, v15.2d, v8.2d
-	WORD $0x4e68d60d // fadd v13.2d, v16.2d, v8.2d
-	WORD $0x4eefd58e // fsub v14.2d, v12.2d, v15.2d
-	WORD $0x4ef0d5b4 // fsub v20.2d, v13.2d, v16.2d
-	WORD $0x4eeed595 // fsub v21.2d, v12.2d, v14.2d
-	WORD $0x4ef4d5b6 // fsub v22.2d, v13.2d, v20.2d
-	WORD $0x4ef5d5ef // fsub v15.2d, v15.2d, v21.2d
-	WORD $0x4ef6d610 // fsub v16.2d, v16.2d, v22.2d
-	WORD $0x4eeed50e // fsub v14.2d, v8.2d, v14.2d
-	WORD $0x4ef4d508 // fsub v8.2d, v8.2d, v20.2d
-	WORD $0x4e6ed5ee // fadd v14.2d, v15.2d, v14.2d
-	WORD $0x4e68d608 // fadd v8.2d, v16.2d, v8.2d
-	FMOVQ 1408(R12), F15
-	WORD $0x4e6fd650 // fadd v16.2d, v18.2d, v15.2d
-	WORD $0x4e6fd66f // fadd v15.2d, v19.2d, v15.2d
-	WORD $0x4e70d5ce // fadd v14.2d, v14.2d, v16.2d
-	WORD $0x4e6fd508 // fadd v8.2d, v8.2d, v15.2d
-	WORD $0x6e6add8f // fmul v15.2d, v12.2d, v10.2d
-	WORD $0x6e6bddb0 // fmul v16.2d, v13.2d, v11.2d
-	WORD $0x6ee0f9f2 // fneg v18.2d, v15.2d
-	WORD $0x6ee0fa13 // fneg v19.2d, v16.2d
-	WORD $0x4e6acd92 // fmla v18.2d, v12.2d, v10.2d
-	WORD $0x4e6bcdb3 // fmla v19.2d, v13.2d, v11.2d
-	WORD $0x4e6acdd2 // fmla v18.2d, v14.2d, v10.2d
-	WORD $0x4e6bcd13 // fmla v19.2d, v8.2d, v11.2d
-	WORD $0x4e65cd92 // fmla v18.2d, v12.2d, v5.2d
-	WORD $0x4e66cdb3 // fmla v19.2d, v13.2d, v6.2d
-	FMOVQ 1424(R12), F8
-	WORD $0x4e68d5ec // fadd v12.2d, v15.2d, v8.2d
-	WORD $0x4e68d60d // fadd v13.2d, v16.2d, v8.2d
-	WORD $0x4eefd58e // fsub v14.2d, v12.2d, v15.2d
-	WORD $0x4ef0d5b4 // fsub v20.2d, v13.2d, v16.2d
-	WORD $0x4eeed595 // fsub v21.2d, v12.2d, v14.2d
-	WORD $0x4ef4d5b6 // fsub v22.2d, v13.2d, v20.2d
-	WORD $0x4ef5d5ef // fsub v15.2d, v15.2d, v21.2d
-	WORD $0x4ef6d610 // fsub v16.2d, v16.2d, v22.2d
-	WORD $0x4eeed50e // fsub v14.2d, v8.2d, v14.2d
-	WORD $0x4ef4d508 // fsub v8.2d, v8.2d, v20.2d
-	WORD $0x4e6ed5ee // fadd v14.2d, v15.2d, v14.2d
-	WORD $0x4e68d608 // fadd v8.2d, v16.2d, v8.2d
-	FMOVQ 1440(R12), F15
-	WORD $0x4e6fd650 // fadd v16.2d, v18.2d, v15.2d
-	WORD $0x4e6fd66f // fadd v15.2d, v19.2d, v15.2d
-	WORD $0x4e70d5ce // fadd v14.2d, v14.2d, v16.2d
-	WORD $0x4e6fd508 // fadd v8.2d, v8.2d, v15.2d
-	WORD $0x6e6add8f // fmul v15.2d, v12.2d, v10.2d
-	WORD $0x6e6bddb0 // fmul v16.2d, v13.2d, v11.2d
-	WORD $0x6ee0f9f2 // fneg v18.2d, v15.2d
-	WORD $0x6ee0fa13 // fneg v19.2d, v16.2d
-	WORD $0x4e6acd92 // fmla v18.2d, v12.2d, v10.2d
-	WORD $0x4e6bcdb3 // fmla v19.2d, v13.2d, v11.2d
-	WORD $0x4e6acdd2 // fmla v18.2d, v14.2d, v10.2d
-	WORD $0x4e6bcd13 // fmla v19.2d, v8.2d, v11.2d
-	WORD $0x4e65cd92 // fmla v18.2d, v12.2d, v5.2d
-	WORD $0x4e66cdb3 // fmla v19.2d, v13.2d, v6.2d
-	FMOVQ 1456(R12), F8
-	WORD $0x4e68d5ec // fadd v12.2d, v15.2d, v8.2d
-	WORD $0x4e68d60d // fadd v13.2d, v16.2d, v8.2d
-	WORD $0x4eefd58e // fsub v14.2d, v12.2d, v15.2d
-	WORD $0x4ef0d5b4 // fsub v20.2d, v13.2d, v16.2d
-	WORD $0x4eeed595 // fsub v21.2d, v12.2d, v14.2d
-	WORD $0x4ef4d5b6 // fsub v22.2d, v13.2d, v20.2d
-	WORD $0x4ef5d5ef // fsub v15.2d, v15.2d, v21.2d
-	WORD $0x4ef6d610 // fsub v16.2d, v16.2d, v22.2d
-	WORD $0x4eeed50e // fsub v14.2d, v8.2d, v14.2d
-	WORD $0x4ef4d508 // fsub v8.2d, v8.2d, v20.2d
-	WORD $0x4e6ed5ee // fadd v14.2d, v15.2d, v14.2d
-	WORD $0x4e68d608 // fadd v8.2d, v16.2d, v8.2d
-	FMOVQ 1472(R12), F15
-	WORD $0x4e6fd650 // fadd v16.2d, v18.2d, v15.2d
-	WORD $0x4e6fd66f // fadd v15.2d, v19.2d, v15.2d
-	WORD $0x4e70d5ce // fadd v14.2d, v14.2d, v16.2d
-	WORD $0x4e6fd508 // fadd v8.2d, v8.2d, v15.2d
-	WORD $0x6e6add8f // fmul v15.2d, v12.2d, v10.2d
-	WORD $0x6e6bddb0 // fmul v16.2d, v13.2d, v11.2d
-	WORD $0x6ee0f9f2 // fneg v18.2d, v15.2d
-	WORD $0x6ee0fa13 // fneg v19.2d, v16.2d
-	WORD $0x4e6acd92 // fmla v18.2d, v12.2d, v10.2d
-	WORD $0x4e6bcdb3 // fmla v19.2d, v13.2d, v11.2d
-	WORD $0x4e6acdd2 // fmla v18.2d, v14.2d, v10.2d
-	WORD $0x4e6bcd13 // fmla v19.2d, v8.2d, v11.2d
-	WORD $0x4e65cd92 // fmla v18.2d, v12.2d, v5.2d
-	WORD $0x4e66cdb3 // fmla v19.2d, v13.2d, v6.2d
-	FMOVQ 1488(R12), F5
-	WORD $0x4e65d5e6 // fadd v6.2d, v15.2d, v5.2d
-	WORD $0x4e65d608 // fadd v8.2d, v16.2d, v5.2d
-	WORD $0x4eefd4ca // fsub v10.2d, v6.2d, v15.2d
-	WORD $0x4ef0d50b // fsub v11.2d, v8.2d, v16.2d
-	WORD $0x4eead4cc // fsub v12.2d, v6.2d, v10.2d
-	WORD $0x4eebd50d // fsub v13.2d, v8.2d, v11.2d
-	WORD $0x4eecd5ec // fsub v12.2d, v15.2d, v12.2d
-	WORD $0x4eedd60d // fsub v13.2d, v16.2d, v13.2d
-	WORD $0x4eead4aa // fsub v10.2d, v5.2d, v10.2d
-	WORD $0x4eebd4a5 // fsub v5.2d, v5.2d, v11.2d
-	WORD $0x4e6ad58a // fadd v10.2d, v12.2d, v10.2d
-	WORD $0x4e65d5a5 // fadd v5.2d, v13.2d, v5.2d
-	FMOVQ 1504(R12), F11
-	WORD $0x4e6bd64c // fadd v12.2d, v18.2d, v11.2d
-	WORD $0x4e6bd66b // fadd v11.2d, v19.2d, v11.2d
-	WORD $0x4e6cd54a // fadd v10.2d, v10.2d, v12.2d
-	WORD $0x4e6bd4a5 // fadd v5.2d, v5.2d, v11.2d
-	WORD $0x6e63dccb // fmul v11.2d, v6.2d, v3.2d
-	WORD $0x6e64dd0c // fmul v12.2d, v8.2d, v4.2d
-	WORD $0x6ee0f96d // fneg v13.2d, v11.2d
-	WORD $0x6ee0f98e // fneg v14.2d, v12.2d
-	WORD $0x4e63cccd // fmla v13.2d, v6.2d, v3.2d
-	WORD $0x4e64cd0e // fmla v14.2d, v8.2d, v4.2d
-	WORD $0x4e63cd4d // fmla v13.2d, v10.2d, v3.2d
-	WORD $0x4e64ccae // fmla v14.2d, v5.2d, v4.2d
-	WORD $0x4e6dd563 // fadd v3.2d, v11.2d, v13.2d
-	WORD $0x4e6ed584 // fadd v4.2d, v12.2d, v14.2d
-	WORD $0x4ee3d565 // fsub v5.2d, v11.2d, v3.2d
-	WORD $0x4ee4d586 // fsub v6.2d, v12.2d, v4.2d
-	WORD $0x4e6dd4a5 // fadd v5.2d, v5.2d, v13.2d
-	WORD $0x4e6ed4c6 // fadd v6.2d, v6.2d, v14.2d
-	FMOVQ 1520(R12), F8
-	FMOVQ 1536(R12), F10
-	WORD $0x6ea81c6a // bit v10.16b, v3.16b, v8.16b
-	FMOVQ 1536(R12), F11
-	WORD $0x6e6b1c88 // bsl v8.16b, v4.16b, v11.16b
-	WORD $0x6e6adca5 // fmul v5.2d, v5.2d, v10.2d
-	WORD $0x6e68dcc6 // fmul v6.2d, v6.2d, v8.2d
-	WORD $0x6ef1e4a8 // fcmgt v8.2d, v5.2d, v17.2d
-	WORD $0x6ef1e4ca // fcmgt v10.2d, v6.2d, v17.2d
-	WORD $0x6ee5e625 // fcmgt v5.2d, v17.2d, v5.2d
-	WORD $0x6ee6e626 // fcmgt v6.2d, v17.2d, v6.2d
-	FMOVQ 1552(R12), F11
-	WORD $0x6eeb846c // sub v12.2d, v3.2d, v11.2d
-	WORD $0x6eeb848d // sub v13.2d, v4.2d, v11.2d
-	WORD $0x6ee51c6c // bif v12.16b, v3.16b, v5.16b
-	WORD $0x6ee61c8d // bif v13.16b, v4.16b, v6.16b
-	WORD $0x4ea51d05 // orr v5.16b, v8.16b, v5.16b
-	WORD $0x4ea61d46 // orr v6.16b, v10.16b, v6.16b
-	WORD $0x4eab1d88 // orr v8.16b, v12.16b, v11.16b
-	WORD $0x4eab1daa // orr v10.16b, v13.16b, v11.16b
-	WORD $0x6ea51d03 // bit v3.16b, v8.16b, v5.16b
-	WORD $0x6ea61d44 // bit v4.16b, v10.16b, v6.16b
-	WORD $0x0e616865 // fcvtn v5.2s, v3.2d
-	WORD $0x4e616885 // fcvtn2 v5.4s, v4.2d
-	WORD $0x6ea71d25 // bit v5.16b, v9.16b, v7.16b
-	VMOV V5.B16, V9.B16
+	MOVZ $2,R1
+	fmul_2d(5,3,3)
+	fmul_2d(6,4,4)
+	fneg_2d(5,5)
+	fneg_2d(6,6)
+	FMOVQ 64(R12),F8
+	fadd_2d(10,8,5)
+	fadd_2d(11,8,6)
+	fsub_2d(12,10,8)
+	fsub_2d(13,11,8)
+	fsub_2d(14,10,12)
+	fsub_2d(15,11,13)
+	fsub_2d(14,8,14)
+	fsub_2d(8,8,15)
+	fsub_2d(5,5,12)
+	fsub_2d(6,6,13)
+	fadd_2d(5,14,5)
+	fadd_2d(6,8,6)
+	fmul_2d(8,10,10)
+	fmul_2d(12,11,11)
+	FMOVQ 528(R12),F13
+	FMOVQ 544(R12),F14
+	fmla_2d(14,13,10)
+	FMOVQ 544(R12),F15
+	fmla_2d(15,13,11)
+	FMOVQ 560(R12),F13
+	fmla_2d(14,13,8)
+	fmla_2d(15,13,12)
+	FMOVQ 576(R12),F13
+	FMOVQ 592(R12),F16
+	fmla_2d(16,13,10)
+	FMOVQ 592(R12),F17
+	fmla_2d(17,13,11)
+	fmla_2d(16,14,8)
+	fmla_2d(17,15,12)
+	FMOVQ 608(R12),F13
+	FMOVQ 624(R12),F14
+	fmla_2d(14,13,10)
+	FMOVQ 624(R12),F15
+	fmla_2d(15,13,11)
+	fmla_2d(14,16,8)
+	fmla_2d(15,17,12)
+	FMOVQ 640(R12),F13
+	FMOVQ 656(R12),F16
+	fmla_2d(16,13,10)
+	FMOVQ 656(R12),F17
+	fmla_2d(17,13,11)
+	fmla_2d(16,14,8)
+	fmla_2d(17,15,12)
+	FMOVQ 672(R12),F13
+	FMOVQ 688(R12),F14
+	fmla_2d(14,13,10)
+	FMOVQ 688(R12),F15
+	fmla_2d(15,13,11)
+	fmla_2d(14,16,8)
+	fmla_2d(15,17,12)
+	FMOVQ 704(R12),F13
+	FMOVQ 720(R12),F16
+	fmla_2d(16,13,10)
+	FMOVQ 720(R12),F17
+	fmla_2d(17,13,11)
+	fmla_2d(16,14,8)
+	fmla_2d(17,15,12)
+	FMOVQ 736(R12),F13
+	FMOVQ 752(R12),F14
+	fmla_2d(14,13,10)
+	FMOVQ 752(R12),F15
+	fmla_2d(15,13,11)
+	fmla_2d(14,16,8)
+	fmla_2d(15,17,12)
+	FMOVQ 768(R12),F13
+	FMOVQ 784(R12),F16
+	fmla_2d(16,13,10)
+	FMOVQ 784(R12),F17
+	fmla_2d(17,13,11)
+	fmla_2d(16,14,8)
+	fmla_2d(17,15,12)
+	FMOVQ 800(R12),F13
+	FMOVQ 816(R12),F14
+	fmla_2d(14,13,10)
+	FMOVQ 816(R12),F15
+	fmla_2d(15,13,11)
+	fmla_2d(14,16,8)
+	fmla_2d(15,17,12)
+	FMOVQ 832(R12),F13
+	FMOVQ 848(R12),F16
+	fmla_2d(16,13,10)
+	FMOVQ 848(R12),F17
+	fmla_2d(17,13,11)
+	fmla_2d(16,14,8)
+	fmla_2d(17,15,12)
+	FMOVQ 864(R12),F13
+	FMOVQ 880(R12),F14
+	fmla_2d(14,13,10)
+	FMOVQ 880(R12),F15
+	fmla_2d(15,13,11)
+	fmla_2d(14,16,8)
+	fmla_2d(15,17,12)
+	FMOVQ 896(R12),F13
+	FMOVQ 912(R12),F16
+	fmla_2d(16,13,10)
+	FMOVQ 912(R12),F17
+	fmla_2d(17,13,11)
+	fmla_2d(16,14,8)
+	fmla_2d(17,15,12)
+	FMOVQ 928(R12),F8
+	fmla_2d(8,16,10)
+	FMOVQ 928(R12),F12
+	fmla_2d(12,17,11)
+	FMOVQ 944(R12),F13
+	fmla_2d(13,8,10)
+	FMOVQ 944(R12),F8
+	fmla_2d(8,12,11)
+	fmul_2d(12,13,10)
+	fmul_2d(14,8,11)
+	fneg_2d(15,12)
+	fneg_2d(16,14)
+	fmla_2d(15,13,10)
+	fmla_2d(16,8,11)
+	FMOVQ 960(R12),F17
+	fmla_2d(15,17,10)
+	fmla_2d(16,17,11)
+	fmla_2d(15,13,5)
+	fmla_2d(16,8,6)
+	FMOVQ 976(R12),F8
+	fadd_2d(13,12,8)
+	fadd_2d(18,14,8)
+	fsub_2d(19,13,12)
+	fsub_2d(20,18,14)
+	fsub_2d(21,13,19)
+	fsub_2d(22,18,20)
+	fsub_2d(12,12,21)
+	fsub_2d(14,14,22)
+	fsub_2d(19,8,19)
+	fsub_2d(8,8,20)
+	fadd_2d(12,12,19)
+	fadd_2d(8,14,8)
+	FMOVQ 992(R12),F14
+	fadd_2d(15,15,14)
+	fadd_2d(14,16,14)
+	fadd_2d(12,12,15)
+	fadd_2d(8,8,14)
+	fmul_2d(14,13,10)
+	fmul_2d(15,18,11)
+	fneg_2d(16,14)
+	fneg_2d(19,15)
+	fmla_2d(16,13,10)
+	fmla_2d(19,18,11)
+	fmla_2d(16,12,10)
+	fmla_2d(19,8,11)
+	fmla_2d(16,13,5)
+	fmla_2d(19,18,6)
+	FMOVQ 1008(R12),F8
+	fadd_2d(12,14,8)
+	fadd_2d(13,15,8)
+	fsub_2d(18,12,14)
+	fsub_2d(20,13,15)
+	fsub_2d(21,12,18)
+	fsub_2d(22,13,20)
+	fsub_2d(14,14,21)
+	fsub_2d(15,15,22)
+	fsub_2d(18,8,18)
+	fsub_2d(8,8,20)
+	fadd_2d(14,14,18)
+	fadd_2d(8,15,8)
+	FMOVQ 1024(R12),F15
+	fadd_2d(16,16,15)
+	fadd_2d(15,19,15)
+	fadd_2d(14,14,16)
+	fadd_2d(8,8,15)
+	fmul_2d(15,12,10)
+	fmul_2d(16,13,11)
+	fneg_2d(18,15)
+	fneg_2d(19,16)
+	fmla_2d(18,12,10)
+	fmla_2d(19,13,11)
+	fmla_2d(18,14,10)
+	fmla_2d(19,8,11)
+	fmla_2d(18,12,5)
+	fmla_2d(19,13,6)
+	FMOVQ 1040(R12),F8
+	fadd_2d(12,15,8)
+	fadd_2d(13,16,8)
+	fsub_2d(14,12,15)
+	fsub_2d(20,13,16)
+	fsub_2d(21,12,14)
+	fsub_2d(22,13,20)
+	fsub_2d(15,15,21)
+	fsub_2d(16,16,22)
+	fsub_2d(14,8,14)
+	fsub_2d(8,8,20)
+	fadd_2d(14,15,14)
+	fadd_2d(8,16,8)
+	FMOVQ 1056(R12),F15
+	fadd_2d(16,18,15)
+	fadd_2d(15,19,15)
+	fadd_2d(14,14,16)
+	fadd_2d(8,8,15)
+	fmul_2d(15,12,10)
+	fmul_2d(16,13,11)
+	fneg_2d(18,15)
+	fneg_2d(19,16)
+	fmla_2d(18,12,10)
+	fmla_2d(19,13,11)
+	fmla_2d(18,14,10)
+	fmla_2d(19,8,11)
+	fmla_2d(18,12,5)
+	fmla_2d(19,13,6)
+	FMOVQ 1072(R12),F8
+	fadd_2d(12,15,8)
+	fadd_2d(13,16,8)
+	fsub_2d(14,12,15)
+	fsub_2d(20,13,16)
+	fsub_2d(21,12,14)
+	fsub_2d(22,13,20)
+	fsub_2d(15,15,21)
+	fsub_2d(16,16,22)
+	fsub_2d(14,8,14)
+	fsub_2d(8,8,20)
+	fadd_2d(14,15,14)
+	fadd_2d(8,16,8)
+	FMOVQ 1088(R12),F15
+	fadd_2d(16,18,15)
+	fadd_2d(15,19,15)
+	fadd_2d(14,14,16)
+	fadd_2d(8,8,15)
+	fmul_2d(15,12,10)
+	fmul_2d(16,13,11)
+	fneg_2d(18,15)
+	fneg_2d(19,16)
+	fmla_2d(18,12,10)
+	fmla_2d(19,13,11)
+	fmla_2d(18,14,10)
+	fmla_2d(19,8,11)
+	fmla_2d(18,12,5)
+	fmla_2d(19,13,6)
+	FMOVQ 1104(R12),F8
+	fadd_2d(12,15,8)
+	fadd_2d(13,16,8)
+	fsub_2d(14,12,15)
+	fsub_2d(20,13,16)
+	fsub_2d(21,12,14)
+	fsub_2d(22,13,20)
+	fsub_2d(15,15,21)
+	fsub_2d(16,16,22)
+	fsub_2d(14,8,14)
+	fsub_2d(8,8,20)
+	fadd_2d(14,15,14)
+	fadd_2d(8,16,8)
+	FMOVQ 1120(R12),F15
+	fadd_2d(16,18,15)
+	fadd_2d(15,19,15)
+	fadd_2d(14,14,16)
+	fadd_2d(8,8,15)
+	fmul_2d(15,12,10)
+	fmul_2d(16,13,11)
+	fneg_2d(18,15)
+	fneg_2d(19,16)
+	fmla_2d(18,12,10)
+	fmla_2d(19,13,11)
+	fmla_2d(18,14,10)
+	fmla_2d(19,8,11)
+	fmla_2d(18,12,5)
+	fmla_2d(19,13,6)
+	FMOVQ 1136(R12),F8
+	fadd_2d(12,15,8)
+	fadd_2d(13,16,8)
+	fsub_2d(14,12,15)
+	fsub_2d(20,13,16)
+	fsub_2d(21,12,14)
+	fsub_2d(22,13,20)
+	fsub_2d(15,15,21)
+	fsub_2d(16,16,22)
+	fsub_2d(14,8,14)
+	fsub_2d(8,8,20)
+	fadd_2d(14,15,14)
+	fadd_2d(8,16,8)
+	FMOVQ 1152(R12),F15
+	fadd_2d(16,18,15)
+	fadd_2d(15,19,15)
+	fadd_2d(14,14,16)
+	fadd_2d(8,8,15)
+	fmul_2d(15,12,10)
+	fmul_2d(16,13,11)
+	fneg_2d(18,15)
+	fneg_2d(19,16)
+	fmla_2d(18,12,10)
+	fmla_2d(19,13,11)
+	fmla_2d(18,14,10)
+	fmla_2d(19,8,11)
+	fmla_2d(18,12,5)
+	fmla_2d(19,13,6)
+	FMOVQ 1168(R12),F8
+	fadd_2d(12,15,8)
+	fadd_2d(13,16,8)
+	fsub_2d(14,12,15)
+	fsub_2d(20,13,16)
+	fsub_2d(21,12,14)
+	fsub_2d(22,13,20)
+	fsub_2d(15,15,21)
+	fsub_2d(16,16,22)
+	fsub_2d(14,8,14)
+	fsub_2d(8,8,20)
+	fadd_2d(14,15,14)
+	fadd_2d(8,16,8)
+	FMOVQ 1184(R12),F15
+	fadd_2d(16,18,15)
+	fadd_2d(15,19,15)
+	fadd_2d(14,14,16)
+	fadd_2d(8,8,15)
+	fmul_2d(15,12,10)
+	fmul_2d(16,13,11)
+	fneg_2d(18,15)
+	fneg_2d(19,16)
+	fmla_2d(18,12,10)
+	fmla_2d(19,13,11)
+	fmla_2d(18,14,10)
+	fmla_2d(19,8,11)
+	fmla_2d(18,12,5)
+	fmla_2d(19,13,6)
+	FMOVQ 1200(R12),F8
+	fadd_2d(12,15,8)
+	fadd_2d(13,16,8)
+	fsub_2d(14,12,15)
+	fsub_2d(20,13,16)
+	fsub_2d(21,12,14)
+	fsub_2d(22,13,20)
+	fsub_2d(15,15,21)
+	fsub_2d(16,16,22)
+	fsub_2d(14,8,14)
+	fsub_2d(8,8,20)
+	fadd_2d(14,15,14)
+	fadd_2d(8,16,8)
+	FMOVQ 1216(R12),F15
+	fadd_2d(16,18,15)
+	fadd_2d(15,19,15)
+	fadd_2d(14,14,16)
+	fadd_2d(8,8,15)
+	fmul_2d(15,12,10)
+	fmul_2d(16,13,11)
+	fneg_2d(18,15)
+	fneg_2d(19,16)
+	fmla_2d(18,12,10)
+	fmla_2d(19,13,11)
+	fmla_2d(18,14,10)
+	fmla_2d(19,8,11)
+	fmla_2d(18,12,5)
+	fmla_2d(19,13,6)
+	FMOVQ 1232(R12),F8
+	fadd_2d(12,15,8)
+	fadd_2d(13,16,8)
+	fsub_2d(14,12,15)
+	fsub_2d(20,13,16)
+	fsub_2d(21,12,14)
+	fsub_2d(22,13,20)
+	fsub_2d(15,15,21)
+	fsub_2d(16,16,22)
+	fsub_2d(14,8,14)
+	fsub_2d(8,8,20)
+	fadd_2d(14,15,14)
+	fadd_2d(8,16,8)
+	FMOVQ 1248(R12),F15
+	fadd_2d(16,18,15)
+	fadd_2d(15,19,15)
+	fadd_2d(14,14,16)
+	fadd_2d(8,8,15)
+	fmul_2d(15,12,10)
+	fmul_2d(16,13,11)
+	fneg_2d(18,15)
+	fneg_2d(19,16)
+	fmla_2d(18,12,10)
+	fmla_2d(19,13,11)
+	fmla_2d(18,14,10)
+	fmla_2d(19,8,11)
+	fmla_2d(18,12,5)
+	fmla_2d(19,13,6)
+	FMOVQ 1264(R12),F8
+	fadd_2d(12,15,8)
+	fadd_2d(13,16,8)
+	fsub_2d(14,12,15)
+	fsub_2d(20,13,16)
+	fsub_2d(21,12,14)
+	fsub_2d(22,13,20)
+	fsub_2d(15,15,21)
+	fsub_2d(16,16,22)
+	fsub_2d(14,8,14)
+	fsub_2d(8,8,20)
+	fadd_2d(14,15,14)
+	fadd_2d(8,16,8)
+	FMOVQ 1280(R12),F15
+	fadd_2d(16,18,15)
+	fadd_2d(15,19,15)
+	fadd_2d(14,14,16)
+	fadd_2d(8,8,15)
+	fmul_2d(15,12,10)
+	fmul_2d(16,13,11)
+	fneg_2d(18,15)
+	fneg_2d(19,16)
+	fmla_2d(18,12,10)
+	fmla_2d(19,13,11)
+	fmla_2d(18,14,10)
+	fmla_2d(19,8,11)
+	fmla_2d(18,12,5)
+	fmla_2d(19,13,6)
+	FMOVQ 1296(R12),F8
+	fadd_2d(12,15,8)
+	fadd_2d(13,16,8)
+	fsub_2d(14,12,15)
+	fsub_2d(20,13,16)
+	fsub_2d(21,12,14)
+	fsub_2d(22,13,20)
+	fsub_2d(15,15,21)
+	fsub_2d(16,16,22)
+	fsub_2d(14,8,14)
+	fsub_2d(8,8,20)
+	fadd_2d(14,15,14)
+	fadd_2d(8,16,8)
+	FMOVQ 1312(R12),F15
+	fadd_2d(16,18,15)
+	fadd_2d(15,19,15)
+	fadd_2d(14,14,16)
+	fadd_2d(8,8,15)
+	fmul_2d(15,12,10)
+	fmul_2d(16,13,11)
+	fneg_2d(18,15)
+	fneg_2d(19,16)
+	fmla_2d(18,12,10)
+	fmla_2d(19,13,11)
+	fmla_2d(18,14,10)
+	fmla_2d(19,8,11)
+	fmla_2d(18,12,5)
+	fmla_2d(19,13,6)
+	FMOVQ 1328(R12),F8
+	fadd_2d(12,15,8)
+	fadd_2d(13,16,8)
+	fsub_2d(14,12,15)
+	fsub_2d(20,13,16)
+	fsub_2d(21,12,14)
+	fsub_2d(22,13,20)
+	fsub_2d(15,15,21)
+	fsub_2d(16,16,22)
+	fsub_2d(14,8,14)
+	fsub_2d(8,8,20)
+	fadd_2d(14,15,14)
+	fadd_2d(8,16,8)
+	FMOVQ 1344(R12),F15
+	fadd_2d(16,18,15)
+	fadd_2d(15,19,15)
+	fadd_2d(14,14,16)
+	fadd_2d(8,8,15)
+	fmul_2d(15,12,10)
+	fmul_2d(16,13,11)
+	fneg_2d(18,15)
+	fneg_2d(19,16)
+	fmla_2d(18,12,10)
+	fmla_2d(19,13,11)
+	fmla_2d(18,14,10)
+	fmla_2d(19,8,11)
+	fmla_2d(18,12,5)
+	fmla_2d(19,13,6)
+	FMOVQ 1360(R12),F8
+	fadd_2d(12,15,8)
+	fadd_2d(13,16,8)
+	fsub_2d(14,12,15)
+	fsub_2d(20,13,16)
+	fsub_2d(21,12,14)
+	fsub_2d(22,13,20)
+	fsub_2d(15,15,21)
+	fsub_2d(16,16,22)
+	fsub_2d(14,8,14)
+	fsub_2d(8,8,20)
+	fadd_2d(14,15,14)
+	fadd_2d(8,16,8)
+	FMOVQ 1376(R12),F15
+	fadd_2d(16,18,15)
+	fadd_2d(15,19,15)
+	fadd_2d(14,14,16)
+	fadd_2d(8,8,15)
+	fmul_2d(15,12,10)
+	fmul_2d(16,13,11)
+	fneg_2d(18,15)
+	fneg_2d(19,16)
+	fmla_2d(18,12,10)
+	fmla_2d(19,13,11)
+	fmla_2d(18,14,10)
+	fmla_2d(19,8,11)
+	fmla_2d(18,12,5)
+	fmla_2d(19,13,6)
+	FMOVQ 1392(R12),F8
+	fadd_2d(12,15,8)
+	fadd_2d(13,16,8)
+	fsub_2d(14,12,15)
+	fsub_2d(20,13,16)
+	fsub_2d(21,12,14)
+	fsub_2d(22,13,20)
+	fsub_2d(15,15,21)
+	fsub_2d(16,16,22)
+	fsub_2d(14,8,14)
+	fsub_2d(8,8,20)
+	fadd_2d(14,15,14)
+	fadd_2d(8,16,8)
+	FMOVQ 1408(R12),F15
+	fadd_2d(16,18,15)
+	fadd_2d(15,19,15)
+	fadd_2d(14,14,16)
+	fadd_2d(8,8,15)
+	fmul_2d(15,12,10)
+	fmul_2d(16,13,11)
+	fneg_2d(18,15)
+	fneg_2d(19,16)
+	fmla_2d(18,12,10)
+	fmla_2d(19,13,11)
+	fmla_2d(18,14,10)
+	fmla_2d(19,8,11)
+	fmla_2d(18,12,5)
+	fmla_2d(19,13,6)
+	FMOVQ 1424(R12),F8
+	fadd_2d(12,15,8)
+	fadd_2d(13,16,8)
+	fsub_2d(14,12,15)
+	fsub_2d(20,13,16)
+	fsub_2d(21,12,14)
+	fsub_2d(22,13,20)
+	fsub_2d(15,15,21)
+	fsub_2d(16,16,22)
+	fsub_2d(14,8,14)
+	fsub_2d(8,8,20)
+	fadd_2d(14,15,14)
+	fadd_2d(8,16,8)
+	FMOVQ 1440(R12),F15
+	fadd_2d(16,18,15)
+	fadd_2d(15,19,15)
+	fadd_2d(14,14,16)
+	fadd_2d(8,8,15)
+	fmul_2d(15,12,10)
+	fmul_2d(16,13,11)
+	fneg_2d(18,15)
+	fneg_2d(19,16)
+	fmla_2d(18,12,10)
+	fmla_2d(19,13,11)
+	fmla_2d(18,14,10)
+	fmla_2d(19,8,11)
+	fmla_2d(18,12,5)
+	fmla_2d(19,13,6)
+	FMOVQ 1456(R12),F8
+	fadd_2d(12,15,8)
+	fadd_2d(13,16,8)
+	fsub_2d(14,12,15)
+	fsub_2d(20,13,16)
+	fsub_2d(21,12,14)
+	fsub_2d(22,13,20)
+	fsub_2d(15,15,21)
+	fsub_2d(16,16,22)
+	fsub_2d(14,8,14)
+	fsub_2d(8,8,20)
+	fadd_2d(14,15,14)
+	fadd_2d(8,16,8)
+	FMOVQ 1472(R12),F15
+	fadd_2d(16,18,15)
+	fadd_2d(15,19,15)
+	fadd_2d(14,14,16)
+	fadd_2d(8,8,15)
+	fmul_2d(15,12,10)
+	fmul_2d(16,13,11)
+	fneg_2d(18,15)
+	fneg_2d(19,16)
+	fmla_2d(18,12,10)
+	fmla_2d(19,13,11)
+	fmla_2d(18,14,10)
+	fmla_2d(19,8,11)
+	fmla_2d(18,12,5)
+	fmla_2d(19,13,6)
+	FMOVQ 1488(R12),F5
+	fadd_2d(6,15,5)
+	fadd_2d(8,16,5)
+	fsub_2d(10,6,15)
+	fsub_2d(11,8,16)
+	fsub_2d(12,6,10)
+	fsub_2d(13,8,11)
+	fsub_2d(12,15,12)
+	fsub_2d(13,16,13)
+	fsub_2d(10,5,10)
+	fsub_2d(5,5,11)
+	fadd_2d(10,12,10)
+	fadd_2d(5,13,5)
+	FMOVQ 1504(R12),F11
+	fadd_2d(12,18,11)
+	fadd_2d(11,19,11)
+	fadd_2d(10,10,12)
+	fadd_2d(5,5,11)
+	fmul_2d(11,6,3)
+	fmul_2d(12,8,4)
+	fneg_2d(13,11)
+	fneg_2d(14,12)
+	fmla_2d(13,6,3)
+	fmla_2d(14,8,4)
+	fmla_2d(13,10,3)
+	fmla_2d(14,5,4)
+	fadd_2d(3,11,13)
+	fadd_2d(4,12,14)
+	fsub_2d(5,11,3)
+	fsub_2d(6,12,4)
+	fadd_2d(5,5,13)
+	fadd_2d(6,6,14)
+	FMOVQ 1520(R12),F8
+	FMOVQ 1536(R12),F10
+	bit_16b(10,3,8)
+	FMOVQ 1536(R12),F11
+	bsl_16b(8,4,11)
+	fmul_2d(5,5,10)
+	fmul_2d(6,6,8)
+	fcmgt_2d(8,5,17)
+	fcmgt_2d(10,6,17)
+	fcmgt_2d(5,17,5)
+	fcmgt_2d(6,17,6)
+	FMOVQ 1552(R12),F11
+	sub_2d(12,3,11)
+	sub_2d(13,4,11)
+	bif_16b(12,3,5)
+	bif_16b(13,4,6)
+	orr_16b(5,8,5)
+	orr_16b(6,10,6)
+	orr_16b(8,12,11)
+	orr_16b(10,13,11)
+	bit_16b(3,8,5)
+	bit_16b(4,10,6)
+	fcvtn_2s(5,3)
+	fcvtn2_4s(5,4)
+	bit_16b(5,9,7)
+	VMOV V5.B16,V9.B16
 	B usual5
 rare6:
-	MOVZ $2, R1
-	WORD $0x4e20e401 // fcmeq v1.4s, v0.4s, v0.4s
-	FMOVQ 960(R12), F3
-	WORD $0x6ea0e460 // fcmgt v0.4s, v3.4s, v0.4s
-	FMOVQ 1568(R12), F3
-	FMOVQ 1584(R12), F4
-	WORD $0x6e641c60 // bsl v0.16b, v3.16b, v4.16b
-	FMOVQ 1600(R12), F3
-	WORD $0x6ee11c60 // bif v0.16b, v3.16b, v1.16b
-	WORD $0x6ea21d20 // bit v0.16b, v9.16b, v2.16b
-	VMOV V0.B16, V9.B16
+	MOVZ $2,R1
+	fcmeq_4s(1,0,0)
+	FMOVQ 960(R12),F3
+	fcmgt_4s(0,3,0)
+	FMOVQ 1568(R12),F3
+	FMOVQ 1584(R12),F4
+	bsl_16b(0,3,4)
+	FMOVQ 1600(R12),F3
+	bif_16b(0,3,1)
+	bit_16b(0,9,2)
+	VMOV V0.B16,V9.B16
 	B usual7
 
-#define AT(offset, word) DATA ErfRoundedF32ToNearestEven<>+offset(SB)/8, $word
-AT(0,0xc0800000c0800000); AT(8,0xc0800000c0800000); AT(16,0x4080000040800000); AT(24,0x4080000040800000)
-AT(32,0x100000001); AT(40,0x100000001); AT(48,0x7fffff007fffff); AT(56,0x7fffff007fffff)
-AT(64,0x4020000000000000); AT(72,0x4020000000000000); AT(80,0x3ae3144bc5086780); AT(88,0x3ae3144bc5086780)
-AT(96,0x3b17569c3bb8630e); AT(104,0x3b17569c3bb8630e); AT(112,0x3a976ce8c9f3bc4d); AT(120,0x3a976ce8c9f3bc4d)
-AT(128,0x3b5ae7b8a5d5ec0d); AT(136,0x3b5ae7b8a5d5ec0d); AT(144,0x3ba9e27c00de54c1); AT(152,0x3ba9e27c00de54c1)
-AT(160,0x3bf0860d06675a8c); AT(168,0x3bf0860d06675a8c); AT(176,0x3c31feb59ec701b8); AT(184,0x3c31feb59ec701b8)
-AT(192,0x3c73d66675fda8b7); AT(200,0x3c73d66675fda8b7); AT(208,0x3cb52ea93a3458c6); AT(216,0x3cb52ea93a3458c6)
-AT(224,0x3cf5282a981b44b2); AT(232,0x3cf5282a981b44b2); AT(240,0x3d33e161210e8015); AT(248,0x3d33e161210e8015)
-AT(256,0x3d719f4323a22ef7); AT(264,0x3d719f4323a22ef7); AT(272,0x3dad6349aa95687f); AT(280,0x3dad6349aa95687f)
-AT(288,0x3de7036acc0e049e); AT(296,0x3de7036acc0e049e); AT(304,0x3e20ed5375f758bf); AT(312,0x3e20ed5375f758bf)
-AT(320,0x3e576e8449b65d3d); AT(328,0x3e576e8449b65d3d); AT(336,0x3e8ea97ef8c2f947); AT(344,0x3e8ea97ef8c2f947)
-AT(352,0x3ec3215da0487b4e); AT(360,0x3ec3215da0487b4e); AT(368,0x3ef717efc886e60f); AT(376,0x3ef717efc886e60f)
-AT(384,0x3f2b92e95b51ecf9); AT(392,0x3f2b92e95b51ecf9); AT(400,0x3f60dabaf05dc741); AT(408,0x3f60dabaf05dc741)
-AT(416,0x3f969a0ccda4f793); AT(424,0x3f969a0ccda4f793); AT(432,0x3fd6a040781a4b82); AT(440,0x3fd6a040781a4b82)
-AT(448,0xf0001000f0001000); AT(456,0xf0001000f0001000); AT(464,0x1fffe0001fffe000); AT(472,0x1fffe0001fffe000)
-AT(480,0x7f8000007f800000); AT(488,0x7f8000007f800000); AT(496,0x3f4000003f400000); AT(504,0x3f4000003f400000)
-AT(512,0xfffe0000fffe000); AT(520,0xfffe0000fffe000); AT(528,0x34385a267e493761); AT(536,0x34385a267e493761)
-AT(544,0x349073b14fb8d6b9); AT(552,0x349073b14fb8d6b9); AT(560,0x33e19e3faf05e686); AT(568,0x33e19e3faf05e686)
-AT(576,0x34e5b7f9f02a0863); AT(584,0x34e5b7f9f02a0863); AT(592,0x353bff5f9cd2bbe1); AT(600,0x353bff5f9cd2bbe1)
-AT(608,0x35919c975647c84a); AT(616,0x35919c975647c84a); AT(624,0x35e59c6fec70351f); AT(632,0x35e59c6fec70351f)
-AT(640,0x3639d95ebc943ce5); AT(648,0x3639d95ebc943ce5); AT(656,0x368e1e253da46fc5); AT(664,0x368e1e253da46fc5)
-AT(672,0x36e114626ca51b56); AT(680,0x36e114626ca51b56); AT(688,0x3732d7e428ffadb3); AT(696,0x3732d7e428ffadb3)
-AT(704,0x378434f284413305); AT(712,0x378434f284413305); AT(720,0x37d50b883dc7b8ad); AT(728,0x37d50b883dc7b8ad)
-AT(736,0x382544d15f506e89); AT(744,0x382544d15f506e89); AT(752,0x3874d6eb39bdd478); AT(760,0x3874d6eb39bdd478)
-AT(768,0x38c3c705b7628bd6); AT(776,0x38c3c705b7628bd6); AT(784,0x391229575bbabafd); AT(792,0x391229575bbabafd)
-AT(800,0x39601ebf816044cb); AT(808,0x39601ebf816044cb); AT(816,0x39aba0e064fadb84); AT(824,0x39aba0e064fadb84)
-AT(832,0x39f6d4d29b2316cb); AT(840,0x39f6d4d29b2316cb); AT(848,0x3a422ba2cb68d358); AT(856,0x3a422ba2cb68d358)
-AT(864,0x3a8bd0e6e44ad810); AT(872,0x3a8bd0e6e44ad810); AT(880,0x3ad472643498667e); AT(888,0x3ad472643498667e)
-AT(896,0x3b1cd2c8d54a2b5a); AT(904,0x3b1cd2c8d54a2b5a); AT(912,0x3b6372a96c3562a5); AT(920,0x3b6372a96c3562a5)
-AT(928,0x3ba9142803a2f8dd); AT(936,0x3ba9142803a2f8dd); AT(944,0x3beed8a7ab6ccd8b); AT(952,0x3beed8a7ab6ccd8b)
-AT(960,0x0); AT(968,0x0); AT(976,0x3c320ef26ddf3218); AT(984,0x3c320ef26ddf3218)
-AT(992,0x38d30a4a9d42fc17); AT(1000,0x38d30a4a9d42fc17); AT(1008,0x3c741606e5e3fe0d); AT(1016,0x3c741606e5e3fe0d)
-AT(1024,0xb90b36b38a2ee646); AT(1032,0xb90b36b38a2ee646); AT(1040,0x3cb52d99396e2320); AT(1048,0x3cb52d99396e2320)
-AT(1056,0x394ed1231fc63483); AT(1064,0x394ed1231fc63483); AT(1072,0x3cf51ee6c4000265); AT(1080,0x3cf51ee6c4000265)
-AT(1088,0x398f80ea7fbb672f); AT(1096,0x398f80ea7fbb672f); AT(1104,0x3d33e1514204f0ce); AT(1112,0x3d33e1514204f0ce)
-AT(1120,0x39c748d7bb1697ab); AT(1128,0x39c748d7bb1697ab); AT(1136,0x3d71a023db705731); AT(1144,0x3d71a023db705731)
-AT(1152,0x39f5a363c52e387f); AT(1160,0x39f5a363c52e387f); AT(1168,0x3dad635293566a97); AT(1176,0x3dad635293566a97)
-AT(1184,0xba3d86558bcfe151); AT(1192,0xba3d86558bcfe151); AT(1200,0x3de7034f9b41fbe5); AT(1208,0x3de7034f9b41fbe5)
-AT(1216,0xba76b632f4e1f278); AT(1224,0xba76b632f4e1f278); AT(1232,0x3e20ed52c03a2caf); AT(1240,0x3e20ed52c03a2caf)
-AT(1248,0xbac7170aa5b9da6b); AT(1256,0xbac7170aa5b9da6b); AT(1264,0x3e576e8649becb2a); AT(1272,0x3e576e8649becb2a)
-AT(1280,0x3adcdcac40453a7e); AT(1288,0x3adcdcac40453a7e); AT(1296,0x3e8ea97f14b45f2d); AT(1304,0x3e8ea97f14b45f2d)
-AT(1312,0x3aec48a3dd891baf); AT(1320,0x3aec48a3dd891baf); AT(1328,0x3ec3215d8b745a38); AT(1336,0x3ec3215d8b745a38)
-AT(1344,0x3b6aaae2a9d69347); AT(1352,0x3b6aaae2a9d69347); AT(1360,0x3ef717efc78456d7); AT(1368,0x3ef717efc78456d7)
-AT(1376,0x3b543da0f58176c4); AT(1384,0x3b543da0f58176c4); AT(1392,0x3f2b92e95c19360f); AT(1400,0x3f2b92e95c19360f)
-AT(1408,0xbbce80e5a70e3f5f); AT(1416,0xbbce80e5a70e3f5f); AT(1424,0x3f60dabaf0613e2c); AT(1432,0x3f60dabaf0613e2c)
-AT(1440,0x3bc4fabb4e948b73); AT(1448,0x3bc4fabb4e948b73); AT(1456,0x3f969a0ccda3df49); AT(1464,0x3f969a0ccda3df49)
-AT(1472,0x3c39eba5e65bcf18); AT(1480,0x3c39eba5e65bcf18); AT(1488,0x3fd6a040781a499c); AT(1496,0x3fd6a040781a499c)
-AT(1504,0x3c64e7d428a5677e); AT(1512,0x3c64e7d428a5677e); AT(1520,0x8000000000000000); AT(1528,0x8000000000000000)
-AT(1536,0x3ff0000000000000); AT(1544,0x3ff0000000000000); AT(1552,0x1); AT(1560,0x1)
-AT(1568,0xbf800000bf800000); AT(1576,0xbf800000bf800000); AT(1584,0x3f8000003f800000); AT(1592,0x3f8000003f800000)
-AT(1600,0x7fc000007fc00000); AT(1608,0x7fc000007fc00000)
-#undef AT
-GLOBL ErfRoundedF32ToNearestEven<>(SB), RODATA|NOPTR, $1616
+#define SYMBOL ErfRoundedF32ToNearestEven<>
+PAIRS(0,0xc0800000c0800000,0x4080000040800000)
+PAIRS(32,0x100000001,0x7fffff007fffff)
+PAIRS(64,0x4020000000000000,0x3ae3144bc5086780)
+PAIRS(96,0x3b17569c3bb8630e,0x3a976ce8c9f3bc4d)
+PAIRS(128,0x3b5ae7b8a5d5ec0d,0x3ba9e27c00de54c1)
+PAIRS(160,0x3bf0860d06675a8c,0x3c31feb59ec701b8)
+PAIRS(192,0x3c73d66675fda8b7,0x3cb52ea93a3458c6)
+PAIRS(224,0x3cf5282a981b44b2,0x3d33e161210e8015)
+PAIRS(256,0x3d719f4323a22ef7,0x3dad6349aa95687f)
+PAIRS(288,0x3de7036acc0e049e,0x3e20ed5375f758bf)
+PAIRS(320,0x3e576e8449b65d3d,0x3e8ea97ef8c2f947)
+PAIRS(352,0x3ec3215da0487b4e,0x3ef717efc886e60f)
+PAIRS(384,0x3f2b92e95b51ecf9,0x3f60dabaf05dc741)
+PAIRS(416,0x3f969a0ccda4f793,0x3fd6a040781a4b82)
+PAIRS(448,0xf0001000f0001000,0x1fffe0001fffe000)
+PAIRS(480,0x7f8000007f800000,0x3f4000003f400000)
+PAIRS(512,0xfffe0000fffe000,0x34385a267e493761)
+PAIRS(544,0x349073b14fb8d6b9,0x33e19e3faf05e686)
+PAIRS(576,0x34e5b7f9f02a0863,0x353bff5f9cd2bbe1)
+PAIRS(608,0x35919c975647c84a,0x35e59c6fec70351f)
+PAIRS(640,0x3639d95ebc943ce5,0x368e1e253da46fc5)
+PAIRS(672,0x36e114626ca51b56,0x3732d7e428ffadb3)
+PAIRS(704,0x378434f284413305,0x37d50b883dc7b8ad)
+PAIRS(736,0x382544d15f506e89,0x3874d6eb39bdd478)
+PAIRS(768,0x38c3c705b7628bd6,0x391229575bbabafd)
+PAIRS(800,0x39601ebf816044cb,0x39aba0e064fadb84)
+PAIRS(832,0x39f6d4d29b2316cb,0x3a422ba2cb68d358)
+PAIRS(864,0x3a8bd0e6e44ad810,0x3ad472643498667e)
+PAIRS(896,0x3b1cd2c8d54a2b5a,0x3b6372a96c3562a5)
+PAIRS(928,0x3ba9142803a2f8dd,0x3beed8a7ab6ccd8b)
+PAIRS(960,0x0,0x3c320ef26ddf3218)
+PAIRS(992,0x38d30a4a9d42fc17,0x3c741606e5e3fe0d)
+PAIRS(1024,0xb90b36b38a2ee646,0x3cb52d99396e2320)
+PAIRS(1056,0x394ed1231fc63483,0x3cf51ee6c4000265)
+PAIRS(1088,0x398f80ea7fbb672f,0x3d33e1514204f0ce)
+PAIRS(1120,0x39c748d7bb1697ab,0x3d71a023db705731)
+PAIRS(1152,0x39f5a363c52e387f,0x3dad635293566a97)
+PAIRS(1184,0xba3d86558bcfe151,0x3de7034f9b41fbe5)
+PAIRS(1216,0xba76b632f4e1f278,0x3e20ed52c03a2caf)
+PAIRS(1248,0xbac7170aa5b9da6b,0x3e576e8649becb2a)
+PAIRS(1280,0x3adcdcac40453a7e,0x3e8ea97f14b45f2d)
+PAIRS(1312,0x3aec48a3dd891baf,0x3ec3215d8b745a38)
+PAIRS(1344,0x3b6aaae2a9d69347,0x3ef717efc78456d7)
+PAIRS(1376,0x3b543da0f58176c4,0x3f2b92e95c19360f)
+PAIRS(1408,0xbbce80e5a70e3f5f,0x3f60dabaf0613e2c)
+PAIRS(1440,0x3bc4fabb4e948b73,0x3f969a0ccda3df49)
+PAIRS(1472,0x3c39eba5e65bcf18,0x3fd6a040781a499c)
+PAIRS(1504,0x3c64e7d428a5677e,0x8000000000000000)
+PAIRS(1536,0x3ff0000000000000,0x1)
+PAIRS(1568,0xbf800000bf800000,0x3f8000003f800000)
+ONE(1600,0x7fc000007fc00000)
+ONE(1608,0x7fc000007fc00000)
+GLOBL SYMBOL(SB),RODATA|NOPTR,$1616
+#undef SYMBOL

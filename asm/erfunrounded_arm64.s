@@ -4,1046 +4,1052 @@
 
 #include "textflag.h"
 
-TEXT ·ErfUnroundedF32NEON(SB), $80-24
-	MOVD dst+0(FP), R4
-	MOVD x+8(FP), R5
-	MOVD count+16(FP), R0
-	ADD $16, RSP, R3
-	MOVD $ErfUnroundedF32<>(SB), R12
+#define ONE(at,a) DATA SYMBOL+at(SB)/8,$a
+#define FOUR(at,a,b,c,d) ONE(at,a); ONE(at+8,b); ONE(at+16,c); ONE(at+24,d)
+#define PAIRS(at,a,b) FOUR(at,a,a,b,b)
+#include "macros_arm64.h"
+
+TEXT ·ErfUnroundedF32NEON(SB),$80-24
+	MOVD dst+0(FP),R4
+	MOVD x+8(FP),R5
+	MOVD count+16(FP),R0
+	ADD $16,RSP,R3
+	MOVD $ErfUnroundedF32<>(SB),R12
 blocks:
-	CMP $4, R0
+	CMP $4,R0
 	BLT singles
-	FMOVQ 0(R12), F27
-	FMOVQ 16(R12), F26
-	FMOVQ 32(R12), F25
-	FMOVQ 48(R12), F24
-	FMOVQ 64(R12), F23
-	FMOVQ 80(R12), F22
-	FMOVQ 96(R12), F21
-	FMOVQ 112(R12), F20
-	FMOVQ 128(R12), F19
-	FMOVQ 144(R12), F18
-	FMOVQ 160(R12), F17
-	FMOVQ 176(R12), F16
-	FMOVQ 192(R12), F15
-	FMOVQ 208(R12), F14
+	FMOVQ 0(R12),F27
+	FMOVQ 16(R12),F26
+	FMOVQ 32(R12),F25
+	FMOVQ 48(R12),F24
+	FMOVQ 64(R12),F23
+	FMOVQ 80(R12),F22
+	FMOVQ 96(R12),F21
+	FMOVQ 112(R12),F20
+	FMOVQ 128(R12),F19
+	FMOVQ 144(R12),F18
+	FMOVQ 160(R12),F17
+	FMOVQ 176(R12),F16
+	FMOVQ 192(R12),F15
+	FMOVQ 208(R12),F14
 block:
-	FMOVQ 0(R5), F0
-	WORD $0x4ea0f801 // fabs v1.4s, v0.4s
-	FMOVQ 224(R12), F2
-	WORD $0x6ea13442 // cmhi v2.4s, v2.4s, v1.4s
-	WORD $0x6e205842 // mvn v2.16b, v2.16b
-	WORD $0x6ebbe403 // fcmgt v3.4s, v0.4s, v27.4s
-	WORD $0x6ee31f60 // bif v0.16b, v27.16b, v3.16b
-	WORD $0x6ea0e743 // fcmgt v3.4s, v26.4s, v0.4s
-	WORD $0x6ee31f40 // bif v0.16b, v26.16b, v3.16b
-	FMOVQ 240(R12), F3
-	WORD $0x6ea38421 // sub v1.4s, v1.4s, v3.4s
-	FMOVQ 256(R12), F3
-	WORD $0x6ea13461 // cmhi v1.4s, v3.4s, v1.4s
-	WORD $0x0e617803 // fcvtl v3.2d, v0.2s
-	WORD $0x4e617800 // fcvtl2 v0.2d, v0.4s
-	VMOV V25.B16, V4.B16
-	WORD $0x4ee3cc64 // fmls v4.2d, v3.2d, v3.2d
-	VMOV V25.B16, V5.B16
-	WORD $0x4ee0cc05 // fmls v5.2d, v0.2d, v0.2d
-	WORD $0x6e64dc86 // fmul v6.2d, v4.2d, v4.2d
-	WORD $0x6e65dca7 // fmul v7.2d, v5.2d, v5.2d
-	VMOV V23.B16, V8.B16
-	WORD $0x4e64cf08 // fmla v8.2d, v24.2d, v4.2d
-	VMOV V23.B16, V9.B16
-	WORD $0x4e65cf09 // fmla v9.2d, v24.2d, v5.2d
-	WORD $0x4e66cec8 // fmla v8.2d, v22.2d, v6.2d
-	WORD $0x4e67cec9 // fmla v9.2d, v22.2d, v7.2d
-	VMOV V20.B16, V10.B16
-	WORD $0x4e64ceaa // fmla v10.2d, v21.2d, v4.2d
-	VMOV V20.B16, V11.B16
-	WORD $0x4e65ceab // fmla v11.2d, v21.2d, v5.2d
-	WORD $0x4e66cd0a // fmla v10.2d, v8.2d, v6.2d
-	WORD $0x4e67cd2b // fmla v11.2d, v9.2d, v7.2d
-	VMOV V18.B16, V8.B16
-	WORD $0x4e64ce68 // fmla v8.2d, v19.2d, v4.2d
-	VMOV V18.B16, V9.B16
-	WORD $0x4e65ce69 // fmla v9.2d, v19.2d, v5.2d
-	WORD $0x4e66cd48 // fmla v8.2d, v10.2d, v6.2d
-	WORD $0x4e67cd69 // fmla v9.2d, v11.2d, v7.2d
-	VMOV V16.B16, V10.B16
-	WORD $0x4e64ce2a // fmla v10.2d, v17.2d, v4.2d
-	VMOV V16.B16, V11.B16
-	WORD $0x4e65ce2b // fmla v11.2d, v17.2d, v5.2d
-	WORD $0x4e66cd0a // fmla v10.2d, v8.2d, v6.2d
-	WORD $0x4e67cd2b // fmla v11.2d, v9.2d, v7.2d
-	VMOV V14.B16, V8.B16
-	WORD $0x4e64cde8 // fmla v8.2d, v15.2d, v4.2d
-	VMOV V14.B16, V9.B16
-	WORD $0x4e65cde9 // fmla v9.2d, v15.2d, v5.2d
-	WORD $0x4e66cd48 // fmla v8.2d, v10.2d, v6.2d
-	WORD $0x4e67cd69 // fmla v9.2d, v11.2d, v7.2d
-	FMOVQ 272(R12), F10
-	FMOVQ 288(R12), F11
-	WORD $0x4e64cd4b // fmla v11.2d, v10.2d, v4.2d
-	FMOVQ 288(R12), F12
-	WORD $0x4e65cd4c // fmla v12.2d, v10.2d, v5.2d
-	WORD $0x4e66cd0b // fmla v11.2d, v8.2d, v6.2d
-	WORD $0x4e67cd2c // fmla v12.2d, v9.2d, v7.2d
-	FMOVQ 304(R12), F8
-	FMOVQ 320(R12), F9
-	WORD $0x4e64cd09 // fmla v9.2d, v8.2d, v4.2d
-	FMOVQ 320(R12), F10
-	WORD $0x4e65cd0a // fmla v10.2d, v8.2d, v5.2d
-	WORD $0x4e66cd69 // fmla v9.2d, v11.2d, v6.2d
-	WORD $0x4e67cd8a // fmla v10.2d, v12.2d, v7.2d
-	FMOVQ 336(R12), F8
-	FMOVQ 352(R12), F11
-	WORD $0x4e64cd0b // fmla v11.2d, v8.2d, v4.2d
-	FMOVQ 352(R12), F12
-	WORD $0x4e65cd0c // fmla v12.2d, v8.2d, v5.2d
-	WORD $0x4e66cd2b // fmla v11.2d, v9.2d, v6.2d
-	WORD $0x4e67cd4c // fmla v12.2d, v10.2d, v7.2d
-	FMOVQ 368(R12), F8
-	FMOVQ 384(R12), F9
-	WORD $0x4e64cd09 // fmla v9.2d, v8.2d, v4.2d
-	FMOVQ 384(R12), F10
-	WORD $0x4e65cd0a // fmla v10.2d, v8.2d, v5.2d
-	WORD $0x4e66cd69 // fmla v9.2d, v11.2d, v6.2d
-	WORD $0x4e67cd8a // fmla v10.2d, v12.2d, v7.2d
-	FMOVQ 400(R12), F8
-	FMOVQ 416(R12), F11
-	WORD $0x4e64cd0b // fmla v11.2d, v8.2d, v4.2d
-	FMOVQ 416(R12), F12
-	WORD $0x4e65cd0c // fmla v12.2d, v8.2d, v5.2d
-	WORD $0x4e66cd2b // fmla v11.2d, v9.2d, v6.2d
-	WORD $0x4e67cd4c // fmla v12.2d, v10.2d, v7.2d
-	FMOVQ 432(R12), F6
-	WORD $0x4e64cd66 // fmla v6.2d, v11.2d, v4.2d
-	FMOVQ 432(R12), F7
-	WORD $0x4e65cd87 // fmla v7.2d, v12.2d, v5.2d
-	FMOVQ 448(R12), F8
-	WORD $0x4e64ccc8 // fmla v8.2d, v6.2d, v4.2d
-	FMOVQ 448(R12), F4
-	WORD $0x4e65cce4 // fmla v4.2d, v7.2d, v5.2d
-	WORD $0x6e68dc63 // fmul v3.2d, v3.2d, v8.2d
-	WORD $0x6e64dc00 // fmul v0.2d, v0.2d, v4.2d
-	WORD $0x4e801864 // uzp1 v4.4s, v3.4s, v0.4s
-	FMOVQ 464(R12), F5
-	WORD $0x4ea58484 // add v4.4s, v4.4s, v5.4s
-	FMOVQ 480(R12), F5
-	WORD $0x4ea58c84 // cmtst v4.4s, v4.4s, v5.4s
-	WORD $0x6e205884 // mvn v4.16b, v4.16b
-	WORD $0x4ea21c21 // orr v1.16b, v1.16b, v2.16b
-	WORD $0x4ea11c81 // orr v1.16b, v4.16b, v1.16b
-	WORD $0x6ea1a43c // umaxp v28.4s, v1.4s, v1.4s
-	FMOVD F28, R15
-	CBNZ R15, leave
-	FMOVQ F3, 0(R4)
-	FMOVQ F0, 16(R4)
+	FMOVQ 0(R5),F0
+	fabs_4s(1,0)
+	FMOVQ 224(R12),F2
+	cmhi_4s(2,2,1)
+	mvn_16b(2,2)
+	fcmgt_4s(3,0,27)
+	bif_16b(0,27,3)
+	fcmgt_4s(3,26,0)
+	bif_16b(0,26,3)
+	FMOVQ 240(R12),F3
+	sub_4s(1,1,3)
+	FMOVQ 256(R12),F3
+	cmhi_4s(1,3,1)
+	fcvtl_2d(3,0)
+	fcvtl2_2d(0,0)
+	VMOV V25.B16,V4.B16
+	fmls_2d(4,3,3)
+	VMOV V25.B16,V5.B16
+	fmls_2d(5,0,0)
+	fmul_2d(6,4,4)
+	fmul_2d(7,5,5)
+	VMOV V23.B16,V8.B16
+	fmla_2d(8,24,4)
+	VMOV V23.B16,V9.B16
+	fmla_2d(9,24,5)
+	fmla_2d(8,22,6)
+	fmla_2d(9,22,7)
+	VMOV V20.B16,V10.B16
+	fmla_2d(10,21,4)
+	VMOV V20.B16,V11.B16
+	fmla_2d(11,21,5)
+	fmla_2d(10,8,6)
+	fmla_2d(11,9,7)
+	VMOV V18.B16,V8.B16
+	fmla_2d(8,19,4)
+	VMOV V18.B16,V9.B16
+	fmla_2d(9,19,5)
+	fmla_2d(8,10,6)
+	fmla_2d(9,11,7)
+	VMOV V16.B16,V10.B16
+	fmla_2d(10,17,4)
+	VMOV V16.B16,V11.B16
+	fmla_2d(11,17,5)
+	fmla_2d(10,8,6)
+	fmla_2d(11,9,7)
+	VMOV V14.B16,V8.B16
+	fmla_2d(8,15,4)
+	VMOV V14.B16,V9.B16
+	fmla_2d(9,15,5)
+	fmla_2d(8,10,6)
+	fmla_2d(9,11,7)
+	FMOVQ 272(R12),F10
+	FMOVQ 288(R12),F11
+	fmla_2d(11,10,4)
+	FMOVQ 288(R12),F12
+	fmla_2d(12,10,5)
+	fmla_2d(11,8,6)
+	fmla_2d(12,9,7)
+	FMOVQ 304(R12),F8
+	FMOVQ 320(R12),F9
+	fmla_2d(9,8,4)
+	FMOVQ 320(R12),F10
+	fmla_2d(10,8,5)
+	fmla_2d(9,11,6)
+	fmla_2d(10,12,7)
+	FMOVQ 336(R12),F8
+	FMOVQ 352(R12),F11
+	fmla_2d(11,8,4)
+	FMOVQ 352(R12),F12
+	fmla_2d(12,8,5)
+	fmla_2d(11,9,6)
+	fmla_2d(12,10,7)
+	FMOVQ 368(R12),F8
+	FMOVQ 384(R12),F9
+	fmla_2d(9,8,4)
+	FMOVQ 384(R12),F10
+	fmla_2d(10,8,5)
+	fmla_2d(9,11,6)
+	fmla_2d(10,12,7)
+	FMOVQ 400(R12),F8
+	FMOVQ 416(R12),F11
+	fmla_2d(11,8,4)
+	FMOVQ 416(R12),F12
+	fmla_2d(12,8,5)
+	fmla_2d(11,9,6)
+	fmla_2d(12,10,7)
+	FMOVQ 432(R12),F6
+	fmla_2d(6,11,4)
+	FMOVQ 432(R12),F7
+	fmla_2d(7,12,5)
+	FMOVQ 448(R12),F8
+	fmla_2d(8,6,4)
+	FMOVQ 448(R12),F4
+	fmla_2d(4,7,5)
+	fmul_2d(3,3,8)
+	fmul_2d(0,0,4)
+	uzp1_4s(4,3,0)
+	FMOVQ 464(R12),F5
+	add_4s(4,4,5)
+	FMOVQ 480(R12),F5
+	cmtst_4s(4,4,5)
+	mvn_16b(4,4)
+	orr_16b(1,1,2)
+	orr_16b(1,4,1)
+	umaxp_4s(28,1,1)
+	FMOVD F28,R15
+	CBNZ R15,leave
+	FMOVQ F3,0(R4)
+	FMOVQ F0,16(R4)
 next:
-	ADD $32, R4, R4
-	ADD $16, R5, R5
-	SUB $4, R0, R0
-	CMP $4, R0
+	ADD $32,R4,R4
+	ADD $16,R5,R5
+	SUB $4,R0,R0
+	CMP $4,R0
 	BGE block
 leave:
 singles:
-	CMP $1, R0
+	CMP $1,R0
 	BLT done
-	MOVZ $1, R1
-	CMP $4, R0
+	MOVZ $1,R1
+	CMP $4,R0
 	BGE single
 tail:
-	MOVD R4, 0(R3)
-	FMOVQ 496(R12), F0
-	FMOVQ F0, 48(R3)
-	ADD $0, R0, R2
+	MOVD R4,0(R3)
+	FMOVQ 496(R12),F0
+	FMOVQ F0,48(R3)
+	ADD $0,R0,R2
 copy1:
-	SUB $1, R2, R2
-	ADD R2<<2, R5, R13
-	FMOVS 0(R13), F0
-	ADD R2<<2, R3, R13
-	FMOVS F0, 48(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<2,R5,R13
+	FMOVS 0(R13),F0
+	ADD R2<<2,R3,R13
+	FMOVS F0,48(R13)
+	CMP $1,R2
 	BGE copy1
-	ADD $16, R3, R4
-	ADD $48, R3, R5
+	ADD $16,R3,R4
+	ADD $48,R3,R5
 single:
-	FMOVQ 0(R5), F0
-	WORD $0x4ea0f801 // fabs v1.4s, v0.4s
-	FMOVQ 224(R12), F2
-	WORD $0x6ea13442 // cmhi v2.4s, v2.4s, v1.4s
-	WORD $0x6e205842 // mvn v2.16b, v2.16b
-	FMOVQ 0(R12), F3
-	WORD $0x6ea3e404 // fcmgt v4.4s, v0.4s, v3.4s
-	WORD $0x6ea41c03 // bit v3.16b, v0.16b, v4.16b
-	FMOVQ 16(R12), F4
-	WORD $0x6ea3e485 // fcmgt v5.4s, v4.4s, v3.4s
-	WORD $0x6ea51c64 // bit v4.16b, v3.16b, v5.16b
-	FMOVQ 240(R12), F3
-	WORD $0x6ea38421 // sub v1.4s, v1.4s, v3.4s
-	FMOVQ 256(R12), F3
-	WORD $0x6ea13461 // cmhi v1.4s, v3.4s, v1.4s
-	WORD $0x4ea11c41 // orr v1.16b, v2.16b, v1.16b
-	WORD $0x0e617883 // fcvtl v3.2d, v4.2s
-	WORD $0x4e617884 // fcvtl2 v4.2d, v4.4s
-	FMOVQ 32(R12), F5
-	WORD $0x4ee3cc65 // fmls v5.2d, v3.2d, v3.2d
-	FMOVQ 32(R12), F6
-	WORD $0x4ee4cc86 // fmls v6.2d, v4.2d, v4.2d
-	WORD $0x6e65dca7 // fmul v7.2d, v5.2d, v5.2d
-	WORD $0x6e66dcc8 // fmul v8.2d, v6.2d, v6.2d
-	FMOVQ 48(R12), F9
-	FMOVQ 64(R12), F10
-	WORD $0x4e65cd2a // fmla v10.2d, v9.2d, v5.2d
-	FMOVQ 64(R12), F11
-	WORD $0x4e66cd2b // fmla v11.2d, v9.2d, v6.2d
-	FMOVQ 80(R12), F9
-	WORD $0x4e67cd2a // fmla v10.2d, v9.2d, v7.2d
-	WORD $0x4e68cd2b // fmla v11.2d, v9.2d, v8.2d
-	FMOVQ 96(R12), F9
-	FMOVQ 112(R12), F12
-	WORD $0x4e65cd2c // fmla v12.2d, v9.2d, v5.2d
-	FMOVQ 112(R12), F13
-	WORD $0x4e66cd2d // fmla v13.2d, v9.2d, v6.2d
-	WORD $0x4e67cd4c // fmla v12.2d, v10.2d, v7.2d
-	WORD $0x4e68cd6d // fmla v13.2d, v11.2d, v8.2d
-	FMOVQ 128(R12), F9
-	FMOVQ 144(R12), F10
-	WORD $0x4e65cd2a // fmla v10.2d, v9.2d, v5.2d
-	FMOVQ 144(R12), F11
-	WORD $0x4e66cd2b // fmla v11.2d, v9.2d, v6.2d
-	WORD $0x4e67cd8a // fmla v10.2d, v12.2d, v7.2d
-	WORD $0x4e68cdab // fmla v11.2d, v13.2d, v8.2d
-	FMOVQ 160(R12), F9
-	FMOVQ 176(R12), F12
-	WORD $0x4e65cd2c // fmla v12.2d, v9.2d, v5.2d
-	FMOVQ 176(R12), F13
-	WORD $0x4e66cd2d // fmla v13.2d, v9.2d, v6.2d
-	WORD $0x4e67cd4c // fmla v12.2d, v10.2d, v7.2d
-	WORD $0x4e68cd6d // fmla v13.2d, v11.2d, v8.2d
-	FMOVQ 192(R12), F9
-	FMOVQ 208(R12), F10
-	WORD $0x4e65cd2a // fmla v10.2d, v9.2d, v5.2d
-	FMOVQ 208(R12), F11
-	WORD $0x4e66cd2b // fmla v11.2d, v9.2d, v6.2d
-	WORD $0x4e67cd8a // fmla v10.2d, v12.2d, v7.2d
-	WORD $0x4e68cdab // fmla v11.2d, v13.2d, v8.2d
-	FMOVQ 272(R12), F9
-	FMOVQ 288(R12), F12
-	WORD $0x4e65cd2c // fmla v12.2d, v9.2d, v5.2d
-	FMOVQ 288(R12), F13
-	WORD $0x4e66cd2d // fmla v13.2d, v9.2d, v6.2d
-	WORD $0x4e67cd4c // fmla v12.2d, v10.2d, v7.2d
-	WORD $0x4e68cd6d // fmla v13.2d, v11.2d, v8.2d
-	FMOVQ 304(R12), F9
-	FMOVQ 320(R12), F10
-	WORD $0x4e65cd2a // fmla v10.2d, v9.2d, v5.2d
-	FMOVQ 320(R12), F11
-	WORD $0x4e66cd2b // fmla v11.2d, v9.2d, v6.2d
-	WORD $0x4e67cd8a // fmla v10.2d, v12.2d, v7.2d
-	WORD $0x4e68cdab // fmla v11.2d, v13.2d, v8.2d
-	FMOVQ 336(R12), F9
-	FMOVQ 352(R12), F12
-	WORD $0x4e65cd2c // fmla v12.2d, v9.2d, v5.2d
-	FMOVQ 352(R12), F13
-	WORD $0x4e66cd2d // fmla v13.2d, v9.2d, v6.2d
-	WORD $0x4e67cd4c // fmla v12.2d, v10.2d, v7.2d
-	WORD $0x4e68cd6d // fmla v13.2d, v11.2d, v8.2d
-	FMOVQ 368(R12), F9
-	FMOVQ 384(R12), F10
-	WORD $0x4e65cd2a // fmla v10.2d, v9.2d, v5.2d
-	FMOVQ 384(R12), F11
-	WORD $0x4e66cd2b // fmla v11.2d, v9.2d, v6.2d
-	WORD $0x4e67cd8a // fmla v10.2d, v12.2d, v7.2d
-	WORD $0x4e68cdab // fmla v11.2d, v13.2d, v8.2d
-	FMOVQ 400(R12), F9
-	FMOVQ 416(R12), F12
-	WORD $0x4e65cd2c // fmla v12.2d, v9.2d, v5.2d
-	FMOVQ 416(R12), F13
-	WORD $0x4e66cd2d // fmla v13.2d, v9.2d, v6.2d
-	WORD $0x4e67cd4c // fmla v12.2d, v10.2d, v7.2d
-	WORD $0x4e68cd6d // fmla v13.2d, v11.2d, v8.2d
-	FMOVQ 432(R12), F7
-	WORD $0x4e65cd87 // fmla v7.2d, v12.2d, v5.2d
-	FMOVQ 432(R12), F8
-	WORD $0x4e66cda8 // fmla v8.2d, v13.2d, v6.2d
-	FMOVQ 448(R12), F9
-	WORD $0x4e65cce9 // fmla v9.2d, v7.2d, v5.2d
-	FMOVQ 448(R12), F5
-	WORD $0x4e66cd05 // fmla v5.2d, v8.2d, v6.2d
-	WORD $0x6e69dc66 // fmul v6.2d, v3.2d, v9.2d
-	WORD $0x6e65dc85 // fmul v5.2d, v4.2d, v5.2d
-	WORD $0x4e8518c7 // uzp1 v7.4s, v6.4s, v5.4s
-	FMOVQ 464(R12), F8
-	WORD $0x4ea884e7 // add v7.4s, v7.4s, v8.4s
-	FMOVQ 480(R12), F8
-	WORD $0x4ea88ce7 // cmtst v7.4s, v7.4s, v8.4s
-	WORD $0x6e2058e7 // mvn v7.16b, v7.16b
-	WORD $0x6ea7a4fc // umaxp v28.4s, v7.4s, v7.4s
-	FMOVD F28, R15
-	CBNZ R15, rare2
+	FMOVQ 0(R5),F0
+	fabs_4s(1,0)
+	FMOVQ 224(R12),F2
+	cmhi_4s(2,2,1)
+	mvn_16b(2,2)
+	FMOVQ 0(R12),F3
+	fcmgt_4s(4,0,3)
+	bit_16b(3,0,4)
+	FMOVQ 16(R12),F4
+	fcmgt_4s(5,4,3)
+	bit_16b(4,3,5)
+	FMOVQ 240(R12),F3
+	sub_4s(1,1,3)
+	FMOVQ 256(R12),F3
+	cmhi_4s(1,3,1)
+	orr_16b(1,2,1)
+	fcvtl_2d(3,4)
+	fcvtl2_2d(4,4)
+	FMOVQ 32(R12),F5
+	fmls_2d(5,3,3)
+	FMOVQ 32(R12),F6
+	fmls_2d(6,4,4)
+	fmul_2d(7,5,5)
+	fmul_2d(8,6,6)
+	FMOVQ 48(R12),F9
+	FMOVQ 64(R12),F10
+	fmla_2d(10,9,5)
+	FMOVQ 64(R12),F11
+	fmla_2d(11,9,6)
+	FMOVQ 80(R12),F9
+	fmla_2d(10,9,7)
+	fmla_2d(11,9,8)
+	FMOVQ 96(R12),F9
+	FMOVQ 112(R12),F12
+	fmla_2d(12,9,5)
+	FMOVQ 112(R12),F13
+	fmla_2d(13,9,6)
+	fmla_2d(12,10,7)
+	fmla_2d(13,11,8)
+	FMOVQ 128(R12),F9
+	FMOVQ 144(R12),F10
+	fmla_2d(10,9,5)
+	FMOVQ 144(R12),F11
+	fmla_2d(11,9,6)
+	fmla_2d(10,12,7)
+	fmla_2d(11,13,8)
+	FMOVQ 160(R12),F9
+	FMOVQ 176(R12),F12
+	fmla_2d(12,9,5)
+	FMOVQ 176(R12),F13
+	fmla_2d(13,9,6)
+	fmla_2d(12,10,7)
+	fmla_2d(13,11,8)
+	FMOVQ 192(R12),F9
+	FMOVQ 208(R12),F10
+	fmla_2d(10,9,5)
+	FMOVQ 208(R12),F11
+	fmla_2d(11,9,6)
+	fmla_2d(10,12,7)
+	fmla_2d(11,13,8)
+	FMOVQ 272(R12),F9
+	FMOVQ 288(R12),F12
+	fmla_2d(12,9,5)
+	FMOVQ 288(R12),F13
+	fmla_2d(13,9,6)
+	fmla_2d(12,10,7)
+	fmla_2d(13,11,8)
+	FMOVQ 304(R12),F9
+	FMOVQ 320(R12),F10
+	fmla_2d(10,9,5)
+	FMOVQ 320(R12),F11
+	fmla_2d(11,9,6)
+	fmla_2d(10,12,7)
+	fmla_2d(11,13,8)
+	FMOVQ 336(R12),F9
+	FMOVQ 352(R12),F12
+	fmla_2d(12,9,5)
+	FMOVQ 352(R12),F13
+	fmla_2d(13,9,6)
+	fmla_2d(12,10,7)
+	fmla_2d(13,11,8)
+	FMOVQ 368(R12),F9
+	FMOVQ 384(R12),F10
+	fmla_2d(10,9,5)
+	FMOVQ 384(R12),F11
+	fmla_2d(11,9,6)
+	fmla_2d(10,12,7)
+	fmla_2d(11,13,8)
+	FMOVQ 400(R12),F9
+	FMOVQ 416(R12),F12
+	fmla_2d(12,9,5)
+	FMOVQ 416(R12),F13
+	fmla_2d(13,9,6)
+	fmla_2d(12,10,7)
+	fmla_2d(13,11,8)
+	FMOVQ 432(R12),F7
+	fmla_2d(7,12,5)
+	FMOVQ 432(R12),F8
+	fmla_2d(8,13,6)
+	FMOVQ 448(R12),F9
+	fmla_2d(9,7,5)
+	FMOVQ 448(R12),F5
+	fmla_2d(5,8,6)
+	fmul_2d(6,3,9)
+	fmul_2d(5,4,5)
+	uzp1_4s(7,6,5)
+	FMOVQ 464(R12),F8
+	add_4s(7,7,8)
+	FMOVQ 480(R12),F8
+	cmtst_4s(7,7,8)
+	mvn_16b(7,7)
+	umaxp_4s(28,7,7)
+	FMOVD F28,R15
+	CBNZ R15,rare2
 usual3:
-	WORD $0x6ea1a43c // umaxp v28.4s, v1.4s, v1.4s
-	FMOVD F28, R15
-	CBNZ R15, rare6
+	umaxp_4s(28,1,1)
+	FMOVD F28,R15
+	CBNZ R15,rare6
 usual7:
-	FMOVQ F6, 0(R4)
-	FMOVQ F5, 16(R4)
-	ADD $32, R4, R4
-	ADD $16, R5, R5
-	SUB $4, R0, R0
-	CMP $1, R0
+	FMOVQ F6,0(R4)
+	FMOVQ F5,16(R4)
+	ADD $32,R4,R4
+	ADD $16,R5,R5
+	SUB $4,R0,R0
+	CMP $1,R0
 	BLT finish
-	CMP $4, R0
+	CMP $4,R0
 	BLT tail
-	SUB $1, R1, R1
-	CMP $0, R1
+	SUB $1,R1,R1
+	CMP $0,R1
 	BGE single
 	B blocks
 finish:
-	CMP $0, R0
+	CMP $0,R0
 	BGE done
-	MOVD 0(R3), R4
-	ADD $4, R0, R2
+	MOVD 0(R3),R4
+	ADD $4,R0,R2
 copy8:
-	SUB $1, R2, R2
-	ADD R2<<3, R3, R13
-	FMOVD 16(R13), F0
-	ADD R2<<3, R4, R13
-	FMOVD F0, 0(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<3,R3,R13
+	FMOVD 16(R13),F0
+	ADD R2<<3,R4,R13
+	FMOVD F0,0(R13)
+	CMP $1,R2
 	BGE copy8
 done:
 	RET
 rare4:
-	MOVZ $1, R1
-	WORD $0x6e63dc6a // fmul v10.2d, v3.2d, v3.2d
-	WORD $0x6e64dc8b // fmul v11.2d, v4.2d, v4.2d
-	WORD $0x6ee0f94a // fneg v10.2d, v10.2d
-	WORD $0x6ee0f96b // fneg v11.2d, v11.2d
-	FMOVQ 32(R12), F12
-	WORD $0x4e6ad58d // fadd v13.2d, v12.2d, v10.2d
-	WORD $0x4e6bd58e // fadd v14.2d, v12.2d, v11.2d
-	WORD $0x4eecd5af // fsub v15.2d, v13.2d, v12.2d
-	WORD $0x4eecd5d0 // fsub v16.2d, v14.2d, v12.2d
-	WORD $0x4eefd5b1 // fsub v17.2d, v13.2d, v15.2d
-	WORD $0x4ef0d5d2 // fsub v18.2d, v14.2d, v16.2d
-	WORD $0x4ef1d591 // fsub v17.2d, v12.2d, v17.2d
-	WORD $0x4ef2d58c // fsub v12.2d, v12.2d, v18.2d
-	WORD $0x4eefd54a // fsub v10.2d, v10.2d, v15.2d
-	WORD $0x4ef0d56b // fsub v11.2d, v11.2d, v16.2d
-	WORD $0x4e6ad62a // fadd v10.2d, v17.2d, v10.2d
-	WORD $0x4e6bd58b // fadd v11.2d, v12.2d, v11.2d
-	WORD $0x6e6dddac // fmul v12.2d, v13.2d, v13.2d
-	WORD $0x6e6eddcf // fmul v15.2d, v14.2d, v14.2d
-	FMOVQ 528(R12), F16
-	FMOVQ 544(R12), F17
-	WORD $0x4e6dce11 // fmla v17.2d, v16.2d, v13.2d
-	FMOVQ 544(R12), F18
-	WORD $0x4e6ece12 // fmla v18.2d, v16.2d, v14.2d
-	FMOVQ 560(R12), F16
-	WORD $0x4e6cce11 // fmla v17.2d, v16.2d, v12.2d
-	WORD $0x4e6fce12 // fmla v18.2d, v16.2d, v15.2d
-	FMOVQ 576(R12), F16
-	FMOVQ 592(R12), F19
-	WORD $0x4e6dce13 // fmla v19.2d, v16.2d, v13.2d
-	FMOVQ 592(R12), F20
-	WORD $0x4e6ece14 // fmla v20.2d, v16.2d, v14.2d
-	WORD $0x4e6cce33 // fmla v19.2d, v17.2d, v12.2d
-	WORD $0x4e6fce54 // fmla v20.2d, v18.2d, v15.2d
-	FMOVQ 608(R12), F16
-	FMOVQ 624(R12), F17
-	WORD $0x4e6dce11 // fmla v17.2d, v16.2d, v13.2d
-	FMOVQ 624(R12), F18
-	WORD $0x4e6ece12 // fmla v18.2d, v16.2d, v14.2d
-	WORD $0x4e6cce71 // fmla v17.2d, v19.2d, v12.2d
-	WORD $0x4e6fce92 // fmla v18.2d, v20.2d, v15.2d
-	FMOVQ 640(R12), F16
-	FMOVQ 656(R12), F19
-	WORD $0x4e6dce13 // fmla v19.2d, v16.2d, v13.2d
-	FMOVQ 656(R12), F20
-	WORD $0x4e6ece14 // fmla v20.2d, v16.2d, v14.2d
-	WORD $0x4e6cce33 // fmla v19.2d, v17.2d, v12.2d
-	WORD $0x4e6fce54 // fmla v20.2d, v18.2d, v15.2d
-	FMOVQ 672(R12), F16
-	FMOVQ 688(R12), F17
-	WORD $0x4e6dce11 // fmla v17.2d, v16.2d, v13.2d
-	FMOVQ 688(R12), F18
-	WORD $0x4e6ece12 // fmla v18.2d, v16.2d, v14.2d
-	WORD $0x4e6cce71 // fmla v17.2d, v19.2d, v12.2d
-	WORD $0x4e6fce92 // fmla v18.2d, v20.2d, v15.2d
-	FMOVQ 704(R12), F16
-	FMOVQ 720(R12), F19
-	WORD $0x4e6dce13 // fmla v19.2d, v16.2d, v13.2d
-	FMOVQ 720(R12), F20
-	WORD $0x4e6ece14 // fmla v20.2d, v16.2d, v14.2d
-	WORD $0x4e6cce33 // fmla v19.2d, v17.2d, v12.2d
-	WORD $0x4e6fce54 // fmla v20.2d, v18.2d, v15.2d
-	FMOVQ 736(R12), F16
-	FMOVQ 752(R12), F17
-	WORD $0x4e6dce11 // fmla v17.2d, v16.2d, v13.2d
-	FMOVQ 752(R12), F18
-	WORD $0x4e6ece12 // fmla v18.2d, v16.2d, v14.2d
-	WORD $0x4e6cce71 // fmla v17.2d, v19.2d, v12.2d
-	WORD $0x4e6fce92 // fmla v18.2d, v20.2d, v15.2d
-	FMOVQ 768(R12), F16
-	FMOVQ 784(R12), F19
-	WORD $0x4e6dce13 // fmla v19.2d, v16.2d, v13.2d
-	FMOVQ 784(R12), F20
-	WORD $0x4e6ece14 // fmla v20.2d, v16.2d, v14.2d
-	WORD $0x4e6cce33 // fmla v19.2d, v17.2d, v12.2d
-	WORD $0x4e6fce54 // fmla v20.2d, v18.2d, v15.2d
-	FMOVQ 800(R12), F16
-	FMOVQ 816(R12), F17
-	WORD $0x4e6dce11 // fmla v17.2d, v16.2d, v13.2d
-	FMOVQ 816(R12), F18
-	WORD $0x4e6ece12 // fmla v18.2d, v16.2d, v14.2d
-	WORD $0x4e6cce71 // fmla v17.2d, v19.2d, v12.2d
-	WORD $0x4e6fce92 // fmla v18.2d, v20.2d, v15.2d
-	FMOVQ 832(R12), F16
-	FMOVQ 848(R12), F19
-	WORD $0x4e6dce13 // fmla v19.2d, v16.2d, v13.2d
-	FMOVQ 848(R12), F20
-	WORD $0x4e6ece14 // fmla v20.2d, v16.2d, v14.2d
-	WORD $0x4e6cce33 // fmla v19.2d, v17.2d, v12.2d
-	WORD $0x4e6fce54 // fmla v20.2d, v18.2d, v15.2d
-	FMOVQ 864(R12), F16
-	FMOVQ 880(R12), F17
-	WORD $0x4e6dce11 // fmla v17.2d, v16.2d, v13.2d
-	FMOVQ 880(R12), F18
-	WORD $0x4e6ece12 // fmla v18.2d, v16.2d, v14.2d
-	WORD $0x4e6cce71 // fmla v17.2d, v19.2d, v12.2d
-	WORD $0x4e6fce92 // fmla v18.2d, v20.2d, v15.2d
-	FMOVQ 896(R12), F16
-	FMOVQ 912(R12), F19
-	WORD $0x4e6dce13 // fmla v19.2d, v16.2d, v13.2d
-	FMOVQ 912(R12), F20
-	WORD $0x4e6ece14 // fmla v20.2d, v16.2d, v14.2d
-	WORD $0x4e6cce33 // fmla v19.2d, v17.2d, v12.2d
-	WORD $0x4e6fce54 // fmla v20.2d, v18.2d, v15.2d
-	FMOVQ 928(R12), F12
-	WORD $0x4e6dce6c // fmla v12.2d, v19.2d, v13.2d
-	FMOVQ 928(R12), F15
-	WORD $0x4e6ece8f // fmla v15.2d, v20.2d, v14.2d
-	FMOVQ 944(R12), F16
-	WORD $0x4e6dcd90 // fmla v16.2d, v12.2d, v13.2d
-	FMOVQ 944(R12), F12
-	WORD $0x4e6ecdec // fmla v12.2d, v15.2d, v14.2d
-	WORD $0x6e6dde0f // fmul v15.2d, v16.2d, v13.2d
-	WORD $0x6e6edd91 // fmul v17.2d, v12.2d, v14.2d
-	WORD $0x6ee0f9f2 // fneg v18.2d, v15.2d
-	WORD $0x6ee0fa33 // fneg v19.2d, v17.2d
-	WORD $0x4e6dce12 // fmla v18.2d, v16.2d, v13.2d
-	WORD $0x4e6ecd93 // fmla v19.2d, v12.2d, v14.2d
-	WORD $0x4e6dcd12 // fmla v18.2d, v8.2d, v13.2d
-	WORD $0x4e6ecd13 // fmla v19.2d, v8.2d, v14.2d
-	WORD $0x4e6ace12 // fmla v18.2d, v16.2d, v10.2d
-	WORD $0x4e6bcd93 // fmla v19.2d, v12.2d, v11.2d
-	FMOVQ 960(R12), F12
-	WORD $0x4e6cd5f0 // fadd v16.2d, v15.2d, v12.2d
-	WORD $0x4e6cd634 // fadd v20.2d, v17.2d, v12.2d
-	WORD $0x4eefd615 // fsub v21.2d, v16.2d, v15.2d
-	WORD $0x4ef1d696 // fsub v22.2d, v20.2d, v17.2d
-	WORD $0x4ef5d617 // fsub v23.2d, v16.2d, v21.2d
-	WORD $0x4ef6d698 // fsub v24.2d, v20.2d, v22.2d
-	WORD $0x4ef7d5ef // fsub v15.2d, v15.2d, v23.2d
-	WORD $0x4ef8d631 // fsub v17.2d, v17.2d, v24.2d
-	WORD $0x4ef5d595 // fsub v21.2d, v12.2d, v21.2d
-	WORD $0x4ef6d58c // fsub v12.2d, v12.2d, v22.2d
-	WORD $0x4e75d5ef // fadd v15.2d, v15.2d, v21.2d
-	WORD $0x4e6cd62c // fadd v12.2d, v17.2d, v12.2d
-	FMOVQ 976(R12), F17
-	WORD $0x4e71d652 // fadd v18.2d, v18.2d, v17.2d
-	WORD $0x4e71d671 // fadd v17.2d, v19.2d, v17.2d
-	WORD $0x4e72d5ef // fadd v15.2d, v15.2d, v18.2d
-	WORD $0x4e71d58c // fadd v12.2d, v12.2d, v17.2d
-	WORD $0x6e6dde11 // fmul v17.2d, v16.2d, v13.2d
-	WORD $0x6e6ede92 // fmul v18.2d, v20.2d, v14.2d
-	WORD $0x6ee0fa33 // fneg v19.2d, v17.2d
-	WORD $0x6ee0fa55 // fneg v21.2d, v18.2d
-	WORD $0x4e6dce13 // fmla v19.2d, v16.2d, v13.2d
-	WORD $0x4e6ece95 // fmla v21.2d, v20.2d, v14.2d
-	WORD $0x4e6dcdf3 // fmla v19.2d, v15.2d, v13.2d
-	WORD $0x4e6ecd95 // fmla v21.2d, v12.2d, v14.2d
-	WORD $0x4e6ace13 // fmla v19.2d, v16.2d, v10.2d
-	WORD $0x4e6bce95 // fmla v21.2d, v20.2d, v11.2d
-	FMOVQ 992(R12), F12
-	WORD $0x4e6cd62f // fadd v15.2d, v17.2d, v12.2d
-	WORD $0x4e6cd650 // fadd v16.2d, v18.2d, v12.2d
-	WORD $0x4ef1d5f4 // fsub v20.2d, v15.2d, v17.2d
-	WORD $0x4ef2d616 // fsub v22.2d, v16.2d, v18.2d
-	WORD $0x4ef4d5f7 // fsub v23.2d, v15.2d, v20.2d
-	WORD $0x4ef6d618 // fsub v24.2d, v16.2d, v22.2d
-	WORD $0x4ef7d631 // fsub v17.2d, v17.2d, v23.2d
-	WORD $0x4ef8d652 // fsub v18.2d, v18.2d, v24.2d
-	WORD $0x4ef4d594 // fsub v20.2d, v12.2d, v20.2d
-	WORD $0x4ef6d58c // fsub v12.2d, v12.2d, v22.2d
-	WORD $0x4e74d631 // fadd v17.2d, v17.2d, v20.2d
-	WORD $0x4e6cd64c // fadd v12.2d, v18.2d, v12.2d
-	FMOVQ 1008(R12), F18
-	WORD $0x4e72d673 // fadd v19.2d, v19.2d, v18.2d
-	WORD $0x4e72d6b2 // fadd v18.2d, v21.2d, v18.2d
-	WORD $0x4e73d631 // fadd v17.2d, v17.2d, v19.2d
-	WORD $0x4e72d58c // fadd v12.2d, v12.2d, v18.2d
-	WORD $0x6e6dddf2 // fmul v18.2d, v15.2d, v13.2d
-	WORD $0x6e6ede13 // fmul v19.2d, v16.2d, v14.2d
-	WORD $0x6ee0fa54 // fneg v20.2d, v18.2d
-	WORD $0x6ee0fa75 // fneg v21.2d, v19.2d
-	WORD $0x4e6dcdf4 // fmla v20.2d, v15.2d, v13.2d
-	WORD $0x4e6ece15 // fmla v21.2d, v16.2d, v14.2d
-	WORD $0x4e6dce34 // fmla v20.2d, v17.2d, v13.2d
-	WORD $0x4e6ecd95 // fmla v21.2d, v12.2d, v14.2d
-	WORD $0x4e6acdf4 // fmla v20.2d, v15.2d, v10.2d
-	WORD $0x4e6bce15 // fmla v21.2d, v16.2d, v11.2d
-	FMOVQ 1024(R12), F12
-	WORD $0x4e6cd64f // fadd v15.2d, v18.2d, v12.2d
-	WORD $0x4e6cd670 // fadd v16.2d, v19.2d, v12.2d
-	WORD $0x4ef2d5f1 // fsub v17.2d, v15.2d, v18.2d
-	WORD $0x4ef3d616 // fsub v22.2d, v16.2d, v19.2d
-	WORD $0x4ef1d5f7 // fsub v23.2d, v15.2d, v17.2d
-	WORD $0x4ef6d618 // fsub v24.2d, v16.2d, v22.2d
-	WORD $0x4ef7d652 // fsub v18.2d, v18.2d, v23.2d
-	WORD $0x4ef8d673 // fsub v19.2d, v19.2d, v24.2d
-	WORD $0x4ef1d591 // fsub v17.2d, v12.2d, v17.2d
-	WORD $0x4ef6d58c // fsub v12.2d, v12.2d, v22.2d
-	WORD $0x4e71d651 // fadd v17.2d, v18.2d, v17.2d
-	WORD $0x4e6cd66c // fadd v12.2d, v19.2d, v12.2d
-	FMOVQ 1040(R12), F18
-	WORD $0x4e72d693 // fadd v19.2d, v20.2d, v18.2d
-	WORD $0x4e72d6b2 // fadd v18.2d, v21.2d, v18.2d
-	WORD $0x4e73d631 // fadd v17.2d, v17.2d, v19.2d
-	WORD $0x4e72d58c // fadd v12.2d, v12.2d, v18.2d
-	WORD $0x6e6dddf2 // fmul v18.2d, v15.2d, v13.2d
-	WORD $0x6e6ede13 // fmul v19.2d, v16.2d, v14.2d
-	WORD $0x6ee0fa54 // fneg v20.2d, v18.2d
-	WORD $0x6ee0fa75 // fneg v21.2d, v19.2d
-	WORD $0x4e6dcdf4 // fmla v20.2d, v15.2d, v13.2d
-	WORD $0x4e6ece15 // fmla v21.2d, v16.2d, v14.2d
-	WORD $0x4e6dce34 // fmla v20.2d, v17.2d, v13.2d
-	WORD $0x4e6ecd95 // fmla v21.2d, v12.2d, v14.2d
-	WORD $0x4e6acdf4 // fmla v20.2d, v15.2d, v10.2d
-	WORD $0x4e6bce15 // fmla v21.2d, v16.2d, v11.2d
-	FMOVQ 1056(R12), F12
-	WORD $0x4e6cd64f // fadd v15.2d, v18.2d, v12.2d
-	WORD $0x4e6cd670 // fadd v16.2d, v19.2d, v12.2d
-	WORD $0x4ef2d5f1 // fsub v17.2d, v15.2d, v18.2d
-	WORD $0x4ef3d616 // fsub v22.2d, v16.2d, v19.2d
-	WORD $0x4ef1d5f7 // fsub v23.2d, v15.2d, v17.2d
-	WORD $0x4ef6d618 // fsub v24.2d, v16.2d, v22.2d
-	WORD $0x4ef7d652 // fsub v18.2d, v18.2d, v23.2d
-	WORD $0x4ef8d673 // fsub v19.2d, v19.2d, v24.2d
-	WORD $0x4ef1d591 // fsub v17.2d, v12.2d, v17.2d
-	WORD $0x4ef6d58c // fsub v12.2d, v12.2d, v22.2d
-	WORD $0x4e71d651 // fadd v17.2d, v18.2d, v17.2d
-	WORD $0x4e6cd66c // fadd v12.2d, v19.2d, v12.2d
-	FMOVQ 1072(R12), F18
-	WORD $0x4e72d693 // fadd v19.2d, v20.2d, v18.2d
-	WORD $0x4e72d6b2 // fadd v18.2d, v21.2d, v18.2d
-	WORD $0x4e73d631 // fadd v17.2d, v17.2d, v19.2d
-	WORD $0x4e72d58c // fadd v12.2d, v12.2d, v18.2d
-	WORD $0x6e6dddf2 // fmul v18.2d, v15.2d, v13.2d
-	WORD $0x6e6ede13 // fmul v19.2d, v16.2d, v14.2d
-	WORD $0x6ee0fa54 // fneg v20.2d, v18.2d
-	WORD $0x6ee0fa75 // fneg v21.2d, v19.2d
-	WORD $0x4e6dcdf4 // fmla v20.2d, v15.2d, v13.2d
-	WORD $0x4e6ece15 // fmla v21.2d, v16.2d, v14.2d
-	WORD $0x4e6dce34 // fmla v20.2d, v17.2d, v13.2d
-	WORD $0x4e6ecd95 // fmla v21.2d, v12.2d, v14.2d
-	WORD $0x4e6acdf4 // fmla v20.2d, v15.2d, v10.2d
-	WORD $0x4e6bce15 // fmla v21.2d, v16.2d, v11.2d
-	FMOVQ 1088(R12), F12
-	WORD $0x4e6cd64f // fadd v15.2d, v18.2d, v12.2d
-	WORD $0x4e6cd670 // fadd v16.2d, v19.2d, v12.2d
-	WORD $0x4ef2d5f1 // fsub v17.2d, v15.2d, v18.2d
-	WORD $0x4ef3d616 // fsub v22.2d, v16.2d, v19.2d
-	WORD $0x4ef1d5f7 // fsub v23.2d, v15.2d, v17.2d
-	WORD $0x4ef6d618 // fsub v24.2d, v16.2d, v22.2d
-	WORD $0x4ef7d652 // fsub v18.2d, v18.2d, v23.2d
-	WORD $0x4ef8d673 // fsub v19.2d, v19.2d, v24.2d
-	WORD $0x4ef1d591 // fsub v17.2d, v12.2d, v17.2d
-	WORD $0x4ef6d58c // fsub v12.2d, v12.2d, v22.2d
-	WORD $0x4e71d651 // fadd v17.2d, v18.2d, v17.2d
-	WORD $0x4e6cd66c // fadd v12.2d, v19.2d, v12.2d
-	FMOVQ 1104(R12), F18
-	WORD $0x4e72d693 // fadd v19.2d, v20.2d, v18.2d
-	WORD $0x4e72d6b2 // fadd v18.2d, v21.2d, v18.2d
-	WORD $0x4e73d631 // fadd v17.2d, v17.2d, v19.2d
-	WORD $0x4e72d58c // fadd v12.2d, v12.2d, v18.2d
-	WORD $0x6e6dddf2 // fmul v18.2d, v15.2d, v13.2d
-	WORD $0x6e6ede13 // fmul v19.2d, v16.2d, v14.2d
-	WORD $0x6ee0fa54 // fneg v20.2d, v18.2d
-	WORD $0x6ee0fa75 // fneg v21.2d, v19.2d
-	WORD $0x4e6dcdf4 // fmla v20.2d, v15.2d, v13.2d
-	WORD $0x4e6ece15 // fmla v21.2d, v16.2d, v14.2d
-	WORD $0x4e6dce34 // fmla v20.2d, v17.2d, v13.2d
-	WORD $0x4e6ecd95 // fmla v21.2d, v12.2d, v14.2d
-	WORD $0x4e6acdf4 // fmla v20.2d, v15.2d, v10.2d
-	WORD $0x4e6bce15 // fmla v21.2d, v16.2d, v11.2d
-	FMOVQ 1120(R12), F12
-	WORD $0x4e6cd64f // fadd v15.2d, v18.2d, v12.2d
-	WORD $0x4e6cd670 // fadd v16.2d, v19.2d, v12.2d
-	WORD $0x4ef2d5f1 // fsub v17.2d, v15.2d, v18.2d
-	WORD $0x4ef3d616 // fsub v22.2d, v16.2d, v19.2d
-	WORD $0x4ef1d5f7 // fsub v23.2d, v15.2d, v17.2d
-	WORD $0x4ef6d618 // fsub v24.2d, v16.2d, v22.2d
-	WORD $0x4ef7d652 // fsub v18.2d, v18.2d, v23.2d
-	WORD $0x4ef8d673 // fsub v19.2d, v19.2d, v24.2d
-	WORD $0x4ef1d591 // fsub v17.2d, v12.2d, v17.2d
-	WORD $0x4ef6d58c // fsub v12.2d, v12.2d, v22.2d
-	WORD $0x4e71d651 // fadd v17.2d, v18.2d, v17.2d
-	WORD $0x4e6cd66c // fadd v12.2d, v19.2d, v12.2d
-	FMOVQ 1136(R12), F18
-	WORD $0x4e72d693 // fadd v19.2d, v20.2d, v18.2d
-	WORD $0x4e72d6b2 // fadd v18.2d, v21.2d, v18.2d
-	WORD $0x4e73d631 // fadd v17.2d, v17.2d, v19.2d
-	WORD $0x4e72d58c // fadd v12.2d, v12.2d, v18.2d
-	WORD $0x6e6dddf2 // fmul v18.2d, v15.2d, v13.2d
-	WORD $0x6e6ede13 // fmul v19.2d, v16.2d, v14.2d
-	WORD $0x6ee0fa54 // fneg v20.2d, v18.2d
-	WORD $0x6ee0fa75 // fneg v21.2d, v19.2d
-	WORD $0x4e6dcdf4 // fmla v20.2d, v15.2d, v13.2d
-	WORD $0x4e6ece15 // fmla v21.2d, v16.2d, v14.2d
-	WORD $0x4e6dce34 // fmla v20.2d, v17.2d, v13.2d
-	WORD $0x4e6ecd95 // fmla v21.2d, v12.2d, v14.2d
-	WORD $0x4e6acdf4 // fmla v20.2d, v15.2d, v10.2d
-	WORD $0x4e6bce15 // fmla v21.2d, v16.2d, v11.2d
-	FMOVQ 1152(R12), F12
-	WORD $0x4e6cd64f // fadd v15.2d, v18.2d, v12.2d
-	WORD $0x4e6cd670 // fadd v16.2d, v19.2d, v12.2d
-	WORD $0x4ef2d5f1 // fsub v17.2d, v15.2d, v18.2d
-	WORD $0x4ef3d616 // fsub v22.2d, v16.2d, v19.2d
-	WORD $0x4ef1d5f7 // fsub v23.2d, v15.2d, v17.2d
-	WORD $0x4ef6d618 // fsub v24.2d, v16.2d, v22.2d
-	WORD $0x4ef7d652 // fsub v18.2d, v18.2d, v23.2d
-	WORD $0x4ef8d673 // fsub v19.2d, v19.2d, v24.2d
-	WORD $0x4ef1d591 // fsub v17.2d, v12.2d, v17.2d
-	WORD $0x4ef6d58c // fsub v12.2d, v12.2d, v22.2d
-	WORD $0x4e71d651 // fadd v17.2d, v18.2d, v17.2d
-	WORD $0x4e6cd66c // fadd v12.2d, v19.2d, v12.2d
-	FMOVQ 1168(R12), F18
-	WORD $0x4e72d693 // fadd v19.2d, v20.2d, v18.2d
-	WORD $0x4e72d6b2 // fadd v18.2d, v21.2d, v18.2d
-	WORD $0x4e73d631 // fadd v17.2d, v17.2d, v19.2d
-	WORD $0x4e72d58c // fadd v12.2d, v12.2d, v18.2d
-	WORD $0x6e6dddf2 // fmul v18.2d, v15.2d, v13.2d
-	WORD $0x6e6ede13 // fmul v19.2d, v16.2d, v14.2d
-	WORD $0x6ee0fa54 // fneg v20.2d, v18.2d
-	WORD $0x6ee0fa75 // fneg v21.2d, v19.2d
-	WORD $0x4e6dcdf4 // fmla v20.2d, v15.2d, v13.2d
-	WORD $0x4e6ece15 // fmla v21.2d, v16.2d, v14.2d
-	WORD $0x4e6dce34 // fmla v20.2d, v17.2d, v13.2d
-	WORD $0x4e6ecd95 // fmla v21.2d, v12.2d, v14.2d
-	WORD $0x4e6acdf4 // fmla v20.2d, v15.2d, v10.2d
-	WORD $0x4e6bce15 // fmla v21.2d, v16.2d, v11.2d
-	FMOVQ 1184(R12), F12
-	WORD $0x4e6cd64f // fadd v15.2d, v18.2d, v12.2d
-	WORD $0x4e6cd670 // fadd v16.2d, v19.2d, v12.2d
-	WORD $0x4ef2d5f1 // fsub v17.2d, v15.2d, v18.2d
-	WORD $0x4ef3d616 // fsub v22.2d, v16.2d, v19.2d
-	WORD $0x4ef1d5f7 // fsub v23.2d, v15.2d, v17.2d
-	WORD $0x4ef6d618 // fsub v24.2d, v16.2d, v22.2d
-	WORD $0x4ef7d652 // fsub v18.2d, v18.2d, v23.2d
-	WORD $0x4ef8d673 // fsub v19.2d, v19.2d, v24.2d
-	WORD $0x4ef1d591 // fsub v17.2d, v12.2d, v17.2d
-	WORD $0x4ef6d58c // fsub v12.2d, v12.2d, v22.2d
-	WORD $0x4e71d651 // fadd v17.2d, v18.2d, v17.2d
-	WORD $0x4e6cd66c // fadd v12.2d, v19.2d, v12.2d
-	FMOVQ 1200(R12), F18
-	WORD $0x4e72d693 // fadd v19.2d, v20.2d, v18.2d
-	WORD $0x4e72d6b2 // fadd v18.2d, v21.2d, v18.2d
-	WORD $0x4e73d631 // fadd v17.2d, v17.2d, v19.2d
-	WORD $0x4e72d58c // fadd v12.2d, v12.2d, v18.2d
-	WORD $0x6e6dddf2 // fmul v18.2d, v15.2d, v13.2d
-	WORD $0x6e6ede13 // fmul v19.2d, v16.2d, v14.2d
-	WORD $0x6ee0fa54 // fneg v20.2d, v18.2d
-	WORD $0x6ee0fa75 // fneg v21.2d, v19.2d
-	WORD $0x4e6dcdf4 // fmla v20.2d, v15.2d, v13.2d
-	WORD $0x4e6ece15 // fmla v21.2d, v16.2d, v14.2d
-	WORD $0x4e6dce34 // fmla v20.2d, v17.2d, v13.2d
-	WORD $0x4e6ecd95 // fmla v21.2d, v12.2d, v14.2d
-	WORD $0x4e6acdf4 // fmla v20.2d, v15.2d, v10.2d
-	WORD $0x4e6bce15 // fmla v21.2d, v16.2d, v11.2d
-	FMOVQ 1216(R12), F12
-	WORD $0x4e6cd64f // fadd v15.2d, v18.2d, v12.2d
-	WORD $0x4e6cd670 // fadd v16.2d, v19.2d, v12.2d
-	WORD $0x4ef2d5f1 // fsub v17.2d, v15.2d, v18.2d
-	WORD $0x4ef3d616 // fsub v22.2d, v16.2d, v19.2d
-	WORD $0x4ef1d5f7 // fsub v23.2d, v15.2d, v17.2d
-	WORD $0x4ef6d618 // fsub v24.2d, v16.2d, v22.2d
-	WORD $0x4ef7d652 // fsub v18.2d, v18.2d, v23.2d
-	WORD $0x4ef8d673 // fsub v19.2d, v19.2d, v24.2d
-	WORD $0x4ef1d591 // fsub v17.2d, v12.2d, v17.2d
-	WORD $0x4ef6d58c // fsub v12.2d, v12.2d, v22.2d
-	WORD $0x4e71d651 // fadd v17.2d, v18.2d, v17.2d
-	WORD $0x4e6cd66c // fadd v12.2d, v19.2d, v12.2d
-	FMOVQ 1232(R12), F18
-	WORD $0x4e72d693 // fadd v19.2d, v20.2d, v18.2d
-	WORD $0x4e72d6b2 // fadd v18.2d, v21.2d, v18.2d
-	WORD $0x4e73d631 // fadd v17.2d, v17.2d, v19.2d
-	WORD $0x4e72d58c // fadd v12.2d, v12.2d, v18.2d
-	WORD $0x6e6dddf2 // fmul v18.2d, v15.2d, v13.2d
-	WORD $0x6e6ede13 // fmul v19.2d, v16.2d, v14.2d
-	WORD $0x6ee0fa54 // fneg v20.2d, v18.2d
-	WORD $0x6ee0fa75 // fneg v21.2d, v19.2d
-	WORD $0x4e6dcdf4 // fmla v20.2d, v15.2d, v13.2d
-	WORD $0x4e6ece15 // fmla v21.2d, v16.2d, v14.2d
-	WORD $0x4e6dce34 // fmla v20.2d, v17.2d, v13.2d
-	WORD $0x4e6ecd95 // fmla v21.2d, v12.2d, v14.2d
-	WORD $0x4e6acdf4 // fmla v20.2d, v15.2d, v10.2d
-	WORD $0x4e6bce15 // fmla v21.2d, v16.2d, v11.2d
-	FMOVQ 1248(R12), F12
-	WORD $0x4e6cd64f // fadd v15.2d, v18.2d, v12.2d
-	WORD $0x4e6cd670 // fadd v16.2d, v19.2d, v12.2d
-	WORD $0x4ef2d5f1 // fsub v17.2d, v15.2d, v18.2d
-	WORD $0x4ef3d616 // fsub v22.2d, v16.2d, v19.2d
-	WORD $0x4ef1d5f7 // fsub v23.2d, v15.2d, v17.2d
-	WORD $0x4ef6d618 // fsub v24.2d, v16.2d, v22.2d
-	WORD $0x4ef7d652 // fsub v18.2d, v18.2d, v23.2d
-	WORD $0x4ef8d673 // fsub v19.2d, v19.2d, v24.2d
-	WORD $0x4ef1d591 // fsub v17.2d, v12.2d, v17.2d
-	WORD $0x4ef6d58c // fsub v12.2d, v12.2d, v22.2d
-	WORD $0x4e71d651 // fadd v17.2d, v18.2d, v17.2d
-	WORD $0x4e6cd66c // fadd v12.2d, v19.2d, v12.2d
-	FMOVQ 1264(R12), F18
-	WORD $0x4e72d693 // fadd v19.2d, v20.2d, v18.2d
-	WORD $0x4e72d6b2 // fadd v18.2d, v21.2d, v18.2d
-	WORD $0x4e73d631 // fadd v17.2d, v17.2d, v19.2d
-	WORD $0x4e72d58c // fadd v12.2d, v12.2d, v18.2d
-	WORD $0x6e6dddf2 // fmul v18.2d, v15.2d, v13.2d
-	WORD $0x6e6ede13 // fmul v19.2d, v16.2d, v14.2d
-	WORD $0x6ee0fa54 // fneg v20.2d, v18.2d
-	WORD $0x6ee0fa75 // fneg v21.2d, v19.2d
-	WORD $0x4e6dcdf4 // fmla v20.2d, v15.2d, v13.2d
-	WORD $0x4e6ece15 // fmla v21.2d, v16.2d, v14.2d
-	WORD $0x4e6dce34 // fmla v20.2d, v17.2d, v13.2d
-	WORD $0x4e6ecd95 // fmla v21.2d, v12.2d, v14.2d
-	WORD $0x4e6acdf4 // fmla v20.2d, v15.2d, v10.2d
-	WORD $0x4e6bce15 // fmla v21.2d, v16.2d, v11.2d
-	FMOVQ 1280(R12), F12
-	WORD $0x4e6cd64f // fadd v15.2d, v18.2d, v12.2d
-	WORD $0x4e6cd670 // fadd v16.2d, v19.2d, v12.2d
-	WORD $0x4ef2d5f1 // fsub v17.2d, v15.2d, v18.2d
-	WORD $0x4ef3d616 // fsub v22.2d, v16.2d, v19.2d
-	WORD $0x4ef1d5f7 // fsub v23.2d, v15.2d, v17.2d
-	WORD $0x4ef6d618 // fsub v24.2d, v16.2d, v22.2d
-	WORD $0x4ef7d652 // fsub v18.2d, v18.2d, v23.2d
-	WORD $0x4ef8d673 // fsub v19.2d, v19.2d, v24.2d
-	WORD $0x4ef1d591 // fsub v17.2d, v12.2d, v17.2d
-	WORD $0x4ef6d58c // fsub v12.2d, v12.2d, v22.2d
-	WORD $0x4e71d651 // fadd v17.2d, v18.2d, v17.2d
-	WORD $0x4e6cd66c // fadd v12.2d, v19.2d, v12.2d
-	FMOVQ 1296(R12), F18
-	WORD $0x4e72d693 // fadd v19.2d, v20.2d, v18.2d
-	WORD $0x4e72d6b2 // fadd v18.2d, v21.2d, v18.2d
-	WORD $0x4e73d631 // fadd v17.2d, v17.2d, v19.2d
-	WORD $0x4e72d58c // fadd v12.2d, v12.2d, v18.2d
-	WORD $0x6e6dddf2 // fmul v18.2d, v15.2d, v13.2d
-	WORD $0x6e6ede13 // fmul v19.2d, v16.2d, v14.2d
-	WORD $0x6ee0fa54 // fneg v20.2d, v18.2d
-	WORD $0x6ee0fa75 // fneg v21.2d, v19.2d
-	WORD $0x4e6dcdf4 // fmla v20.2d, v15.2d, v13.2d
-	WORD $0x4e6ece15 // fmla v21.2d, v16.2d, v14.2d
-	WORD $0x4e6dce34 // fmla v20.2d, v17.2d, v13.2d
-	WORD $0x4e6ecd95 // fmla v21.2d, v12.2d, v14.2d
-	WORD $0x4e6acdf4 // fmla v20.2d, v15.2d, v10.2d
-	WORD $0x4e6bce15 // fmla v21.2d, v16.2d, v11.2d
-	FMOVQ 1312(R12), F12
-	WORD $0x4e6cd64f // fadd v15.2d, v18.2d, v12.2d
-	WORD $0x4e6cd670 // fadd v16.2d, v19.2d, v12.2d
-	WORD $0x4ef2d5f1 // fsub v17.2d, v15.2d, v18.2d
-	WORD $0x4ef3d616 // fsub v22.2d, v16.2d, v19.2d
-	WORD $0x4ef1d5f7 // fsub v23.2d, v15.2d, v17.2d
-	WORD $0x4ef6d618 // fsub v24.2d, v16.2d, v22.2d
-	WORD $0x4ef7d652 // fsub v18.2d, v18.2d, v23.2d
-	WORD $0x4ef8d673 // fsub v19.2d, v19.2d, v24.2d
-	WORD $0x4ef1d591 // fsub v17.2d, v12.2d, v17.2d
-	WORD $0x4ef6d58c // fsub v12.2d, v12.2d, v22.2d
-	WORD $0x4e71d651 // fadd v17.2d, v18.2d, v17.2d
-	WORD $0x4e6cd66c // fadd v12.2d, v19.2d, v12.2d
-	FMOVQ 1328(R12), F18
-	WORD $0x4e72d693 // fadd v19.2d, v20.2d, v18.2d
-	WORD $0x4e72d6b2 // fadd v18.2d, v21.2d, v18.2d
-	WORD $0x4e73d631 // fadd v17.2d, v17.2d, v19.2d
-	WORD $0x4e72d58c // fadd v12.2d, v12.2d, v18.2d
-	WORD $0x6e6dddf2 // fmul v18.2d, v15.2d, v13.2d
-	WORD $0x6e6ede13 // fmul v19.2d, v16.2d, v14.2d
-	WORD $0x6ee0fa54 // fneg v20.2d, v18.2d
-	WORD $0x6ee0fa75 // fneg v21.2d, v19.2d
-	WORD $0x4e6dcdf4 // fmla v20.2d, v15.2d, v13.2d
-	WORD $0x4e6ece15 // fmla v21.2d, v16.2d, v14.2d
-	WORD $0x4e6dce34 // fmla v20.2d, v17.2d, v13.2d
-	WORD $0x4e6ecd95 // fmla v21.2d, v12.2d, v14.2d
-	WORD $0x4e6acdf4 // fmla v20.2d, v15.2d, v10.2d
-	WORD $0x4e6bce15 // fmla v21.2d, v16.2d, v11.2d
-	FMOVQ 1344(R12), F12
-	WORD $0x4e6cd64f // fadd v15.2d, v18.2d, v12.2d
-	WORD $0x4e6cd670 // fadd v16.2d, v19.2d, v12.2d
-	WORD $0x4ef2d5f1 // fsub v17.2d, v15.2d, v18.2d
-	WORD $0x4ef3d616 // fsub v22.2d, v16.2d, v19.2d
-	WORD $0x4ef1d5f7 // fsub v23.2d, v15.2d, v17.2d
-	WORD $0x4ef6d618 // fsub v24.2d, v16.2d, v22.2d
-	WORD $0x4ef7d652 // fsub v18.2d, v18.2d, v23.2d
-	WORD $0x4ef8d673 // fsub v19.2d, v19.2d, v24.2d
-	WORD $0x4ef1d591 // fsub v17.2d, v12.2d, v17.2d
-	WORD $0x4ef6d58c // fsub v12.2d, v12.2d, v22.2d
-	WORD $0x4e71d651 // fadd v17.2d, v18.2d, v17.2d
-	WORD $0x4e6cd66c // fadd v12.2d, v19.2d, v12.2d
-	FMOVQ 1360(R12), F18
-	WORD $0x4e72d693 // fadd v19.2d, v20.2d, v18.2d
-	WORD $0x4e72d6b2 // fadd v18.2d, v21.2d, v18.2d
-	WORD $0x4e73d631 // fadd v17.2d, v17.2d, v19.2d
-	WORD $0x4e72d58c // fadd v12.2d, v12.2d, v18.2d
-	WORD $0x6e6dddf2 // fmul v18.2d, v15.2d, v13.2d
-	WORD $0x6e6ede13 // fmul v19.2d, v16.2d, v14.2d
-	WORD $0x6ee0fa54 // fneg v20.2d, v18.2d
-	WORD $0x6ee0fa75 // fneg v21.2d, v19.2d
-	WORD $0x4e6dcdf4 // fmla v20.2d, v15.2d, v13.2d
-	WORD $0x4e6ece15 // fmla v21.2d, v16.2d, v14.2d
-	WORD $0x4e6dce34 // fmla v20.2d, v17.2d, v13.2d
-	WORD $0x4e6ecd95 // fmla v21.2d, v12.2d, v14.2d
-	WORD $0x4e6acdf4 // fmla v20.2d, v15.2d, v10.2d
-	WORD $0x4e6bce15 // fmla v21.2d, v16.2d, v11.2d
-	FMOVQ 1376(R12), F12
-	WORD $0x4e6cd64f // fadd v15.2d, v18.2d, v12.2d
-	WORD $0x4e6cd670 // fadd v16.2d, v19.2d, v12.2d
-	WORD $0x4ef2d5f1 // fsub v17.2d, v15.2d, v18.2d
-	WORD $0x4ef3d616 // fsub v22.2d, v16.2d, v19.2d
-	WORD $0x4ef1d5f7 // fsub v23.2d, v15.2d, v17.2d
-	WORD $0x4ef6d618 // fsub v24.2d, v16.2d, v22.2d
-	WORD $0x4ef7d652 // fsub v18.2d, v18.2d, v23.2d
-	WORD $0x4ef8d673 // fsub v19.2d, v19.2d, v24.2d
-	WORD $0x4ef1d591 // fsub v17.2d, v12.2d, v17.2d
-	WORD $0x4ef6d58c // fsub v12.2d, v12.2d, v22.2d
-	WORD $0x4e71d651 // fadd v17.2d, v18.2d, v17.2d
-	WORD $0x4e6cd66c // fadd v12.2d, v19.2d, v12.2d
-	FMOVQ 1392(R12), F18
-	WORD $0x4e72d693 // fadd v19.2d, v20.2d, v18.2d
-	WORD $0x4e72d6b2 // fadd v18.2d, v21.2d, v18.2d
-	WORD $0x4e73d631 // fadd v17.2d, v17.2d, v19.2d
-	WORD $0x4e72d58c // fadd v12.2d, v12.2d, v18.2d
-	WORD $0x6e6dddf2 // fmul v18.2d, v15.2d, v13.2d
-	WORD $0x6e6ede13 // fmul v19.2d, v16.2d, v14.2d
-	WORD $0x6ee0fa54 // fneg v20.2d, v18.2d
-	WORD $0x6ee0fa75 // fneg v21.2d, v19.2d
-	WORD $0x4e6dcdf4 // fmla v20.2d, v15.2d, v13.2d
-	WORD $0x4e6ece15 // fmla v21.2d, v16.2d, v14.2d
-	WORD $0x4e6dce34 // fmla v20.2d, v17.2d, v13.2d
-	WORD $0x4e6ecd95 // fmla v21.2d, v12.2d, v14.2d
-	WORD $0x4e6acdf4 // fmla v20.2d, v15.2d, v10.2d
-	WORD $0x4e6bce15 // fmla v21.2d, v16.2d, v11.2d
-	FMOVQ 1408(R12), F12
-	WORD $0x4e6cd64f // fadd v15.2d, v18.2d, v12.2d
-	WORD $0x4e6cd670 // fadd v16.2d, v19.2d, v12.2d
-	WORD $0x4ef2d5f1 // fsub v17.2d, v15.2d, v18.2d
-	WORD $0x4ef3d616 // fsub v22.2d, v16.2d, v19.2d
-	WORD $0x4ef1d5f7 // fsub v23.2d, v15.2d, v17.2d
-	WORD $0x4ef6d618 // fsub v24.2d, v16.2d, v22.2d
-	WORD $0x4ef7d652 // fsub v18.2d, v18.2d, v23.2d
-	WORD $0x4ef8d673 // fsub v19.2d, v19.2d, v24.2d
-	WORD $0x4ef1d591 // fsub v17.2d, v12.2d, v17.2d
-	WORD $0x4ef6d58c // fsub v12.2d, v12.2d, v22.2d
-	WORD $0x4e71d651 // fadd v17.2d, v18.2d, v17.2d
-	WORD $0x4e6cd66c // fadd v12.2d, v19.2d, v12.2d
-	FMOVQ 1424(R12), F18
-	WORD $0x4e72d693 // fadd v19.2d, v20.2d, v18.2d
-	WORD $0x4e72d6b2 // fadd v18.2d, v21.2d, v18.2d
-	WORD $0x4e73d631 // fadd v17.2d, v17.2d, v19.2d
-	WORD $0x4e72d58c // fadd v12.2d, v12.2d, v18.2d
-	WORD $0x6e6dddf2 // fmul v18.2d, v15.2d, v13.2d
-	WORD $0x6e6ede13 // fmul v19.2d, v16.2d, v14.2d
-	WORD $0x6ee0fa54 // fneg v20.2d, v18.2d
-	WORD $0x6ee0fa75 // fneg v21.2d, v19.2d
-	WORD $0x4e6dcdf4 // fmla v20.2d, v15.2d, v13.2d
-	WORD $0x4e6ece15 // fmla v21.2d, v16.2d, v14.2d
-	WORD $0x4e6dce34 // fmla v20.2d, v17.2d, v13.2d
-	WORD $0x4e6ecd95 // fmla v21.2d, v12.2d, v14.2d
-	WORD $0x4e6acdf4 // fmla v20.2d, v15.2d, v10.2d
-	WORD $0x4e6bce15 // fmla v21.2d, v16.2d, v11.2d
-	FMOVQ 1440(R12), F12
-	WORD $0x4e6cd64f // fadd v15.2d, v18.2d, v12.2d
-	WORD $0x4e6cd670 // fadd v16.2d, v19.2d, v12.2d
-	WORD $0x4ef2d5f1 // fsub v17.2d, v15.2d, v18.2d
-	WORD $0x4ef3d616 // fsub v22.2d, v16.2d, v19.2d
-	WORD $0x4ef1d5f7 // fsub v23.2d, v15.2d, v17.2d
-	WORD $0x4ef6d618 // fsub v24.2d, v16.2d, v22.2d
-	WORD $0x4ef7d652 // fsub v18.2d, v18.2d, v23.2d
-	WORD $0x4ef8d673 // fsub v19.2d, v19.2d, v24.2d
-	WORD $0x4ef1d591 // fsub v17.2d, v12.2d, v17.2d
-	WORD $0x4ef6d58c // fsub v12.2d, v12.2d, v22.2d
-	WORD $0x4e71d651 // fadd v17.2d, v18.2d, v17.2d
-	WORD $0x4e6cd66c // fadd v12.2d, v19.2d, v12.2d
-	FMOVQ 1456(R12), F18
-	WORD $0x4e72d693 // fadd v19.2d, v20.2d, v18.2d
-	WORD $0x4e72d6b2 // fadd v18.2d, v21.2d, v18.2d
-	WORD $0x4e73d631 // fadd v17.2d, v17.2d, v19.2d
-	WORD $0x4e72d58c // fadd v12.2d, v12.2d, v18.2d
-	WORD $0x6e6dddf2 // fmul v18.2d, v15.2d, v13.2d
-	WORD $0x6e6ede13 // fmul v19.2d, v16.2d, v14.2d
-	WORD $0x6ee0fa54 // fneg v20.2d, v18.2d
-	WORD $0x6ee0fa75 // fneg v21.2d, v19.2d
-	WORD $0x4e6dcdf4 // fmla v20.2d, v15.2d, v13.2d
-	WORD $0x4e6ece15 // fmla v21.2d, v16.2d, v14.2d
-	WORD $0x4e6dce34 // fmla v20.2d, v17.2d, v13.2d
-	WORD $0x4e6ecd95 // fmla v21.2d, v12.2d, v14.2d
-	WORD $0x4e6acdf4 // fmla v20.2d, v15.2d, v10.2d
-	WORD $0x4e6bce15 // fmla v21.2d, v16.2d, v11.2d
-	FMOVQ 1472(R12), F10
-	WORD $0x4e6ad64b // fadd v11.2d, v18.2d, v10.2d
-	WORD $0x4e6ad66c // fadd v12.2d, v19.2d, v10.2d
-	WORD $0x4ef2d56d // fsub v13.2d, v11.2d, v18.2d
-	WORD $0x4ef3d58e // fsub v14.2d, v12.2d, v19.2d
-	WORD $0x4eedd56f // fsub v15.2d, v11.2d, v13.2d
-	WORD $0x4eeed590 // fsub v16.2d, v12.2d, v14.2d
-	WORD $0x4eefd64f // fsub v15.2d, v18.2d, v15.2d
-	WORD $0x4ef0d670 // fsub v16.2d, v19.2d, v16.2d
-	WORD $0x4eedd54d // fsub v13.2d, v10.2d, v13.2d
-	WORD $0x4eeed54a // fsub v10.2d, v10.2d, v14.2d
-	WORD $0x4e6dd5ed // fadd v13.2d, v15.2d, v13.2d
-	WORD $0x4e6ad60a // fadd v10.2d, v16.2d, v10.2d
-	FMOVQ 1488(R12), F14
-	WORD $0x4e6ed68f // fadd v15.2d, v20.2d, v14.2d
-	WORD $0x4e6ed6ae // fadd v14.2d, v21.2d, v14.2d
-	WORD $0x4e6fd5ad // fadd v13.2d, v13.2d, v15.2d
-	WORD $0x4e6ed54a // fadd v10.2d, v10.2d, v14.2d
-	WORD $0x6e63dd6e // fmul v14.2d, v11.2d, v3.2d
-	WORD $0x6e64dd8f // fmul v15.2d, v12.2d, v4.2d
-	WORD $0x6ee0f9d0 // fneg v16.2d, v14.2d
-	WORD $0x6ee0f9f1 // fneg v17.2d, v15.2d
-	WORD $0x4e63cd70 // fmla v16.2d, v11.2d, v3.2d
-	WORD $0x4e64cd91 // fmla v17.2d, v12.2d, v4.2d
-	WORD $0x4e63cdb0 // fmla v16.2d, v13.2d, v3.2d
-	WORD $0x4e64cd51 // fmla v17.2d, v10.2d, v4.2d
-	WORD $0x4e70d5c3 // fadd v3.2d, v14.2d, v16.2d
-	WORD $0x4e71d5e4 // fadd v4.2d, v15.2d, v17.2d
-	WORD $0x4ee3d5ca // fsub v10.2d, v14.2d, v3.2d
-	WORD $0x4ee4d5eb // fsub v11.2d, v15.2d, v4.2d
-	WORD $0x4e70d54a // fadd v10.2d, v10.2d, v16.2d
-	WORD $0x4e71d56b // fadd v11.2d, v11.2d, v17.2d
-	WORD $0x0f20a52c // sxtl v12.2d, v9.2s
-	WORD $0x4f20a529 // sxtl2 v9.2d, v9.4s
-	WORD $0x6eec1cc3 // bif v3.16b, v6.16b, v12.16b
-	WORD $0x6ee91ca4 // bif v4.16b, v5.16b, v9.16b
-	WORD $0x6eec1d0a // bif v10.16b, v8.16b, v12.16b
-	WORD $0x6ee91d0b // bif v11.16b, v8.16b, v9.16b
-	VMOV V11.B16, V13.B16
-	VMOV V10.B16, V12.B16
-	VMOV V4.B16, V11.B16
-	VMOV V3.B16, V10.B16
+	MOVZ $1,R1
+	fmul_2d(10,3,3)
+	fmul_2d(11,4,4)
+	fneg_2d(10,10)
+	fneg_2d(11,11)
+	FMOVQ 32(R12),F12
+	fadd_2d(13,12,10)
+	fadd_2d(14,12,11)
+	fsub_2d(15,13,12)
+	fsub_2d(16,14,12)
+	fsub_2d(17,13,15)
+	fsub_2d(18,14,16)
+	fsub_2d(17,12,17)
+	fsub_2d(12,12,18)
+	fsub_2d(10,10,15)
+	fsub_2d(11,11,16)
+	fadd_2d(10,17,10)
+	fadd_2d(11,12,11)
+	fmul_2d(12,13,13)
+	fmul_2d(15,14,14)
+	FMOVQ 528(R12),F16
+	FMOVQ 544(R12),F17
+	fmla_2d(17,16,13)
+	FMOVQ 544(R12),F18
+	fmla_2d(18,16,14)
+	FMOVQ 560(R12),F16
+	fmla_2d(17,16,12)
+	fmla_2d(18,16,15)
+	FMOVQ 576(R12),F16
+	FMOVQ 592(R12),F19
+	fmla_2d(19,16,13)
+	FMOVQ 592(R12),F20
+	fmla_2d(20,16,14)
+	fmla_2d(19,17,12)
+	fmla_2d(20,18,15)
+	FMOVQ 608(R12),F16
+	FMOVQ 624(R12),F17
+	fmla_2d(17,16,13)
+	FMOVQ 624(R12),F18
+	fmla_2d(18,16,14)
+	fmla_2d(17,19,12)
+	fmla_2d(18,20,15)
+	FMOVQ 640(R12),F16
+	FMOVQ 656(R12),F19
+	fmla_2d(19,16,13)
+	FMOVQ 656(R12),F20
+	fmla_2d(20,16,14)
+	fmla_2d(19,17,12)
+	fmla_2d(20,18,15)
+	FMOVQ 672(R12),F16
+	FMOVQ 688(R12),F17
+	fmla_2d(17,16,13)
+	FMOVQ 688(R12),F18
+	fmla_2d(18,16,14)
+	fmla_2d(17,19,12)
+	fmla_2d(18,20,15)
+	FMOVQ 704(R12),F16
+	FMOVQ 720(R12),F19
+	fmla_2d(19,16,13)
+	FMOVQ 720(R12),F20
+	fmla_2d(20,16,14)
+	fmla_2d(19,17,12)
+	fmla_2d(20,18,15)
+	FMOVQ 736(R12),F16
+	FMOVQ 752(R12),F17
+	fmla_2d(17,16,13)
+	FMOVQ 752(R12),F18
+	fmla_2d(18,16,14)
+	fmla_2d(17,19,12)
+	fmla_2d(18,20,15)
+	FMOVQ 768(R12),F16
+	FMOVQ 784(R12),F19
+	fmla_2d(19,16,13)
+	FMOVQ 784(R12),F20
+	fmla_2d(20,16,14)
+	fmla_2d(19,17,12)
+	fmla_2d(20,18,15)
+	FMOVQ 800(R12),F16
+	FMOVQ 816(R12),F17
+	fmla_2d(17,16,13)
+	FMOVQ 816(R12),F18
+	fmla_2d(18,16,14)
+	fmla_2d(17,19,12)
+	fmla_2d(18,20,15)
+	FMOVQ 832(R12),F16
+	FMOVQ 848(R12),F19
+	fmla_2d(19,16,13)
+	FMOVQ 848(R12),F20
+	fmla_2d(20,16,14)
+	fmla_2d(19,17,12)
+	fmla_2d(20,18,15)
+	FMOVQ 864(R12),F16
+	FMOVQ 880(R12),F17
+	fmla_2d(17,16,13)
+	FMOVQ 880(R12),F18
+	fmla_2d(18,16,14)
+	fmla_2d(17,19,12)
+	fmla_2d(18,20,15)
+	FMOVQ 896(R12),F16
+	FMOVQ 912(R12),F19
+	fmla_2d(19,16,13)
+	FMOVQ 912(R12),F20
+	fmla_2d(20,16,14)
+	fmla_2d(19,17,12)
+	fmla_2d(20,18,15)
+	FMOVQ 928(R12),F12
+	fmla_2d(12,19,13)
+	FMOVQ 928(R12),F15
+	fmla_2d(15,20,14)
+	FMOVQ 944(R12),F16
+	fmla_2d(16,12,13)
+	FMOVQ 944(R12),F12
+	fmla_2d(12,15,14)
+	fmul_2d(15,16,13)
+	fmul_2d(17,12,14)
+	fneg_2d(18,15)
+	fneg_2d(19,17)
+	fmla_2d(18,16,13)
+	fmla_2d(19,12,14)
+	fmla_2d(18,8,13)
+	fmla_2d(19,8,14)
+	fmla_2d(18,16,10)
+	fmla_2d(19,12,11)
+	FMOVQ 960(R12),F12
+	fadd_2d(16,15,12)
+	fadd_2d(20,17,12)
+	fsub_2d(21,16,15)
+	fsub_2d(22,20,17)
+	fsub_2d(23,16,21)
+	fsub_2d(24,20,22)
+	fsub_2d(15,15,23)
+	fsub_2d(17,17,24)
+	fsub_2d(21,12,21)
+	fsub_2d(12,12,22)
+	fadd_2d(15,15,21)
+	fadd_2d(12,17,12)
+	FMOVQ 976(R12),F17
+	fadd_2d(18,18,17)
+	fadd_2d(17,19,17)
+	fadd_2d(15,15,18)
+	fadd_2d(12,12,17)
+	fmul_2d(17,16,13)
+	fmul_2d(18,20,14)
+	fneg_2d(19,17)
+	fneg_2d(21,18)
+	fmla_2d(19,16,13)
+	fmla_2d(21,20,14)
+	fmla_2d(19,15,13)
+	fmla_2d(21,12,14)
+	fmla_2d(19,16,10)
+	fmla_2d(21,20,11)
+	FMOVQ 992(R12),F12
+	fadd_2d(15,17,12)
+	fadd_2d(16,18,12)
+	fsub_2d(20,15,17)
+	fsub_2d(22,16,18)
+	fsub_2d(23,15,20)
+	fsub_2d(24,16,22)
+	fsub_2d(17,17,23)
+	fsub_2d(18,18,24)
+	fsub_2d(20,12,20)
+	fsub_2d(12,12,22)
+	fadd_2d(17,17,20)
+	fadd_2d(12,18,12)
+	FMOVQ 1008(R12),F18
+	fadd_2d(19,19,18)
+	fadd_2d(18,21,18)
+	fadd_2d(17,17,19)
+	fadd_2d(12,12,18)
+	fmul_2d(18,15,13)
+	fmul_2d(19,16,14)
+	fneg_2d(20,18)
+	fneg_2d(21,19)
+	fmla_2d(20,15,13)
+	fmla_2d(21,16,14)
+	fmla_2d(20,17,13)
+	fmla_2d(21,12,14)
+	fmla_2d(20,15,10)
+	fmla_2d(21,16,11)
+	FMOVQ 1024(R12),F12
+	fadd_2d(15,18,12)
+	fadd_2d(16,19,12)
+	fsub_2d(17,15,18)
+	fsub_2d(22,16,19)
+	fsub_2d(23,15,17)
+	fsub_2d(24,16,22)
+	fsub_2d(18,18,23)
+	fsub_2d(19,19,24)
+	fsub_2d(17,12,17)
+	fsub_2d(12,12,22)
+	fadd_2d(17,18,17)
+	fadd_2d(12,19,12)
+	FMOVQ 1040(R12),F18
+	fadd_2d(19,20,18)
+	fadd_2d(18,21,18)
+	fadd_2d(17,17,19)
+	fadd_2d(12,12,18)
+	fmul_2d(18,15,13)
+	fmul_2d(19,16,14)
+	fneg_2d(20,18)
+	fneg_2d(21,19)
+	fmla_2d(20,15,13)
+	fmla_2d(21,16,14)
+	fmla_2d(20,17,13)
+	fmla_2d(21,12,14)
+	fmla_2d(20,15,10)
+	fmla_2d(21,16,11)
+	FMOVQ 1056(R12),F12
+	fadd_2d(15,18,12)
+	fadd_2d(16,19,12)
+	fsub_2d(17,15,18)
+	fsub_2d(22,16,19)
+	fsub_2d(23,15,17)
+	fsub_2d(24,16,22)
+	fsub_2d(18,18,23)
+	fsub_2d(19,19,24)
+	fsub_2d(17,12,17)
+	fsub_2d(12,12,22)
+	fadd_2d(17,18,17)
+	fadd_2d(12,19,12)
+	FMOVQ 1072(R12),F18
+	fadd_2d(19,20,18)
+	fadd_2d(18,21,18)
+	fadd_2d(17,17,19)
+	fadd_2d(12,12,18)
+	fmul_2d(18,15,13)
+	fmul_2d(19,16,14)
+	fneg_2d(20,18)
+	fneg_2d(21,19)
+	fmla_2d(20,15,13)
+	fmla_2d(21,16,14)
+	fmla_2d(20,17,13)
+	fmla_2d(21,12,14)
+	fmla_2d(20,15,10)
+	fmla_2d(21,16,11)
+	FMOVQ 1088(R12),F12
+	fadd_2d(15,18,12)
+	fadd_2d(16,19,12)
+	fsub_2d(17,15,18)
+	fsub_2d(22,16,19)
+	fsub_2d(23,15,17)
+	fsub_2d(24,16,22)
+	fsub_2d(18,18,23)
+	fsub_2d(19,19,24)
+	fsub_2d(17,12,17)
+	fsub_2d(12,12,22)
+	fadd_2d(17,18,17)
+	fadd_2d(12,19,12)
+	FMOVQ 1104(R12),F18
+	fadd_2d(19,20,18)
+	fadd_2d(18,21,18)
+	fadd_2d(17,17,19)
+	fadd_2d(12,12,18)
+	fmul_2d(18,15,13)
+	fmul_2d(19,16,14)
+	fneg_2d(20,18)
+	fneg_2d(21,19)
+	fmla_2d(20,15,13)
+	fmla_2d(21,16,14)
+	fmla_2d(20,17,13)
+	fmla_2d(21,12,14)
+	fmla_2d(20,15,10)
+	fmla_2d(21,16,11)
+	FMOVQ 1120(R12),F12
+	fadd_2d(15,18,12)
+	fadd_2d(16,19,12)
+	fsub_2d(17,15,18)
+	fsub_2d(22,16,19)
+	fsub_2d(23,15,17)
+	fsub_2d(24,16,22)
+	fsub_2d(18,18,23)
+	fsub_2d(19,19,24)
+	fsub_2d(17,12,17)
+	fsub_2d(12,12,22)
+	fadd_2d(17,18,17)
+	fadd_2d(12,19,12)
+	FMOVQ 1136(R12),F18
+	fadd_2d(19,20,18)
+	fadd_2d(18,21,18)
+	fadd_2d(17,17,19)
+	fadd_2d(12,12,18)
+	fmul_2d(18,15,13)
+	fmul_2d(19,16,14)
+	fneg_2d(20,18)
+	fneg_2d(21,19)
+	fmla_2d(20,15,13)
+	fmla_2d(21,16,14)
+	fmla_2d(20,17,13)
+	fmla_2d(21,12,14)
+	fmla_2d(20,15,10)
+	fmla_2d(21,16,11)
+	FMOVQ 1152(R12),F12
+	fadd_2d(15,18,12)
+	fadd_2d(16,19,12)
+	fsub_2d(17,15,18)
+	fsub_2d(22,16,19)
+	fsub_2d(23,15,17)
+	fsub_2d(24,16,22)
+	fsub_2d(18,18,23)
+	fsub_2d(19,19,24)
+	fsub_2d(17,12,17)
+	fsub_2d(12,12,22)
+	fadd_2d(17,18,17)
+	fadd_2d(12,19,12)
+	FMOVQ 1168(R12),F18
+	fadd_2d(19,20,18)
+	fadd_2d(18,21,18)
+	fadd_2d(17,17,19)
+	fadd_2d(12,12,18)
+	fmul_2d(18,15,13)
+	fmul_2d(19,16,14)
+	fneg_2d(20,18)
+	fneg_2d(21,19)
+	fmla_2d(20,15,13)
+	fmla_2d(21,16,14)
+	fmla_2d(20,17,13)
+	fmla_2d(21,12,14)
+	fmla_2d(20,15,10)
+	fmla_2d(21,16,11)
+	FMOVQ 1184(R12),F12
+	fadd_2d(15,18,12)
+	fadd_2d(16,19,12)
+	fsub_2d(17,15,18)
+	fsub_2d(22,16,19)
+	fsub_2d(23,15,17)
+	fsub_2d(24,16,22)
+	fsub_2d(18,18,23)
+	fsub_2d(19,19,24)
+	fsub_2d(17,12,17)
+	fsub_2d(12,12,22)
+	fadd_2d(17,18,17)
+	fadd_2d(12,19,12)
+	FMOVQ 1200(R12),F18
+	fadd_2d(19,20,18)
+	fadd_2d(18,21,18)
+	fadd_2d(17,17,19)
+	fadd_2d(12,12,18)
+	fmul_2d(18,15,13)
+	fmul_2d(19,16,14)
+	fneg_2d(20,18)
+	fneg_2d(21,19)
+	fmla_2d(20,15,13)
+	fmla_2d(21,16,14)
+	fmla_2d(20,17,13)
+	fmla_2d(21,12,14)
+	fmla_2d(20,15,10)
+	fmla_2d(21,16,11)
+	FMOVQ 1216(R12),F12
+	fadd_2d(15,18,12)
+	fadd_2d(16,19,12)
+	fsub_2d(17,15,18)
+	fsub_2d(22,16,19)
+	fsub_2d(23,15,17)
+	fsub_2d(24,16,22)
+	fsub_2d(18,18,23)
+	fsub_2d(19,19,24)
+	fsub_2d(17,12,17)
+	fsub_2d(12,12,22)
+	fadd_2d(17,18,17)
+	fadd_2d(12,19,12)
+	FMOVQ 1232(R12),F18
+	fadd_2d(19,20,18)
+	fadd_2d(18,21,18)
+	fadd_2d(17,17,19)
+	fadd_2d(12,12,18)
+	fmul_2d(18,15,13)
+	fmul_2d(19,16,14)
+	fneg_2d(20,18)
+	fneg_2d(21,19)
+	fmla_2d(20,15,13)
+	fmla_2d(21,16,14)
+	fmla_2d(20,17,13)
+	fmla_2d(21,12,14)
+	fmla_2d(20,15,10)
+	fmla_2d(21,16,11)
+	FMOVQ 1248(R12),F12
+	fadd_2d(15,18,12)
+	fadd_2d(16,19,12)
+	fsub_2d(17,15,18)
+	fsub_2d(22,16,19)
+	fsub_2d(23,15,17)
+	fsub_2d(24,16,22)
+	fsub_2d(18,18,23)
+	fsub_2d(19,19,24)
+	fsub_2d(17,12,17)
+	fsub_2d(12,12,22)
+	fadd_2d(17,18,17)
+	fadd_2d(12,19,12)
+	FMOVQ 1264(R12),F18
+	fadd_2d(19,20,18)
+	fadd_2d(18,21,18)
+	fadd_2d(17,17,19)
+	fadd_2d(12,12,18)
+	fmul_2d(18,15,13)
+	fmul_2d(19,16,14)
+	fneg_2d(20,18)
+	fneg_2d(21,19)
+	fmla_2d(20,15,13)
+	fmla_2d(21,16,14)
+	fmla_2d(20,17,13)
+	fmla_2d(21,12,14)
+	fmla_2d(20,15,10)
+	fmla_2d(21,16,11)
+	FMOVQ 1280(R12),F12
+	fadd_2d(15,18,12)
+	fadd_2d(16,19,12)
+	fsub_2d(17,15,18)
+	fsub_2d(22,16,19)
+	fsub_2d(23,15,17)
+	fsub_2d(24,16,22)
+	fsub_2d(18,18,23)
+	fsub_2d(19,19,24)
+	fsub_2d(17,12,17)
+	fsub_2d(12,12,22)
+	fadd_2d(17,18,17)
+	fadd_2d(12,19,12)
+	FMOVQ 1296(R12),F18
+	fadd_2d(19,20,18)
+	fadd_2d(18,21,18)
+	fadd_2d(17,17,19)
+	fadd_2d(12,12,18)
+	fmul_2d(18,15,13)
+	fmul_2d(19,16,14)
+	fneg_2d(20,18)
+	fneg_2d(21,19)
+	fmla_2d(20,15,13)
+	fmla_2d(21,16,14)
+	fmla_2d(20,17,13)
+	fmla_2d(21,12,14)
+	fmla_2d(20,15,10)
+	fmla_2d(21,16,11)
+	FMOVQ 1312(R12),F12
+	fadd_2d(15,18,12)
+	fadd_2d(16,19,12)
+	fsub_2d(17,15,18)
+	fsub_2d(22,16,19)
+	fsub_2d(23,15,17)
+	fsub_2d(24,16,22)
+	fsub_2d(18,18,23)
+	fsub_2d(19,19,24)
+	fsub_2d(17,12,17)
+	fsub_2d(12,12,22)
+	fadd_2d(17,18,17)
+	fadd_2d(12,19,12)
+	FMOVQ 1328(R12),F18
+	fadd_2d(19,20,18)
+	fadd_2d(18,21,18)
+	fadd_2d(17,17,19)
+	fadd_2d(12,12,18)
+	fmul_2d(18,15,13)
+	fmul_2d(19,16,14)
+	fneg_2d(20,18)
+	fneg_2d(21,19)
+	fmla_2d(20,15,13)
+	fmla_2d(21,16,14)
+	fmla_2d(20,17,13)
+	fmla_2d(21,12,14)
+	fmla_2d(20,15,10)
+	fmla_2d(21,16,11)
+	FMOVQ 1344(R12),F12
+	fadd_2d(15,18,12)
+	fadd_2d(16,19,12)
+	fsub_2d(17,15,18)
+	fsub_2d(22,16,19)
+	fsub_2d(23,15,17)
+	fsub_2d(24,16,22)
+	fsub_2d(18,18,23)
+	fsub_2d(19,19,24)
+	fsub_2d(17,12,17)
+	fsub_2d(12,12,22)
+	fadd_2d(17,18,17)
+	fadd_2d(12,19,12)
+	FMOVQ 1360(R12),F18
+	fadd_2d(19,20,18)
+	fadd_2d(18,21,18)
+	fadd_2d(17,17,19)
+	fadd_2d(12,12,18)
+	fmul_2d(18,15,13)
+	fmul_2d(19,16,14)
+	fneg_2d(20,18)
+	fneg_2d(21,19)
+	fmla_2d(20,15,13)
+	fmla_2d(21,16,14)
+	fmla_2d(20,17,13)
+	fmla_2d(21,12,14)
+	fmla_2d(20,15,10)
+	fmla_2d(21,16,11)
+	FMOVQ 1376(R12),F12
+	fadd_2d(15,18,12)
+	fadd_2d(16,19,12)
+	fsub_2d(17,15,18)
+	fsub_2d(22,16,19)
+	fsub_2d(23,15,17)
+	fsub_2d(24,16,22)
+	fsub_2d(18,18,23)
+	fsub_2d(19,19,24)
+	fsub_2d(17,12,17)
+	fsub_2d(12,12,22)
+	fadd_2d(17,18,17)
+	fadd_2d(12,19,12)
+	FMOVQ 1392(R12),F18
+	fadd_2d(19,20,18)
+	fadd_2d(18,21,18)
+	fadd_2d(17,17,19)
+	fadd_2d(12,12,18)
+	fmul_2d(18,15,13)
+	fmul_2d(19,16,14)
+	fneg_2d(20,18)
+	fneg_2d(21,19)
+	fmla_2d(20,15,13)
+	fmla_2d(21,16,14)
+	fmla_2d(20,17,13)
+	fmla_2d(21,12,14)
+	fmla_2d(20,15,10)
+	fmla_2d(21,16,11)
+	FMOVQ 1408(R12),F12
+	fadd_2d(15,18,12)
+	fadd_2d(16,19,12)
+	fsub_2d(17,15,18)
+	fsub_2d(22,16,19)
+	fsub_2d(23,15,17)
+	fsub_2d(24,16,22)
+	fsub_2d(18,18,23)
+	fsub_2d(19,19,24)
+	fsub_2d(17,12,17)
+	fsub_2d(12,12,22)
+	fadd_2d(17,18,17)
+	fadd_2d(12,19,12)
+	FMOVQ 1424(R12),F18
+	fadd_2d(19,20,18)
+	fadd_2d(18,21,18)
+	fadd_2d(17,17,19)
+	fadd_2d(12,12,18)
+	fmul_2d(18,15,13)
+	fmul_2d(19,16,14)
+	fneg_2d(20,18)
+	fneg_2d(21,19)
+	fmla_2d(20,15,13)
+	fmla_2d(21,16,14)
+	fmla_2d(20,17,13)
+	fmla_2d(21,12,14)
+	fmla_2d(20,15,10)
+	fmla_2d(21,16,11)
+	FMOVQ 1440(R12),F12
+	fadd_2d(15,18,12)
+	fadd_2d(16,19,12)
+	fsub_2d(17,15,18)
+	fsub_2d(22,16,19)
+	fsub_2d(23,15,17)
+	fsub_2d(24,16,22)
+	fsub_2d(18,18,23)
+	fsub_2d(19,19,24)
+	fsub_2d(17,12,17)
+	fsub_2d(12,12,22)
+	fadd_2d(17,18,17)
+	fadd_2d(12,19,12)
+	FMOVQ 1456(R12),F18
+	fadd_2d(19,20,18)
+	fadd_2d(18,21,18)
+	fadd_2d(17,17,19)
+	fadd_2d(12,12,18)
+	fmul_2d(18,15,13)
+	fmul_2d(19,16,14)
+	fneg_2d(20,18)
+	fneg_2d(21,19)
+	fmla_2d(20,15,13)
+	fmla_2d(21,16,14)
+	fmla_2d(20,17,13)
+	fmla_2d(21,12,14)
+	fmla_2d(20,15,10)
+	fmla_2d(21,16,11)
+	FMOVQ 1472(R12),F10
+	fadd_2d(11,18,10)
+	fadd_2d(12,19,10)
+	fsub_2d(13,11,18)
+	fsub_2d(14,12,19)
+	fsub_2d(15,11,13)
+	fsub_2d(16,12,14)
+	fsub_2d(15,18,15)
+	fsub_2d(16,19,16)
+	fsub_2d(13,10,13)
+	fsub_2d(10,10,14)
+	fadd_2d(13,15,13)
+	fadd_2d(10,16,10)
+	FMOVQ 1488(R12),F14
+	fadd_2d(15,20,14)
+	fadd_2d(14,21,14)
+	fadd_2d(13,13,15)
+	fadd_2d(10,10,14)
+	fmul_2d(14,11,3)
+	fmul_2d(15,12,4)
+	fneg_2d(16,14)
+	fneg_2d(17,15)
+	fmla_2d(16,11,3)
+	fmla_2d(17,12,4)
+	fmla_2d(16,13,3)
+	fmla_2d(17,10,4)
+	fadd_2d(3,14,16)
+	fadd_2d(4,15,17)
+	fsub_2d(10,14,3)
+	fsub_2d(11,15,4)
+	fadd_2d(10,10,16)
+	fadd_2d(11,11,17)
+	sxtl_2d(12,9)
+	sxtl2_2d(9,9)
+	bif_16b(3,6,12)
+	bif_16b(4,5,9)
+	bif_16b(10,8,12)
+	bif_16b(11,8,9)
+	VMOV V11.B16,V13.B16
+	VMOV V10.B16,V12.B16
+	VMOV V4.B16,V11.B16
+	VMOV V3.B16,V10.B16
 	B usual5
 rare2:
-	MOVZ $1, R1
-	FMOVQ 512(R12), F8
-	WORD $0x4e68e4c9 // fcmeq v9.2d, v6.2d, v8.2d
-	WORD $0x4e68e4aa // fcmeq v10.2d, v5.2d, v8.2d
-	WORD $0x4e8a1929 // uzp1 v9.4s, v9.4s, v10.4s
-	WORD $0x4e691ce9 // bic v9.16b, v7.16b, v9.16b
-	WORD $0x6ea9a53c // umaxp v28.4s, v9.4s, v9.4s
-	FMOVD F28, R15
-	VMOV V6.B16, V10.B16
-	VMOV V5.B16, V11.B16
-	VMOV V8.B16, V12.B16
-	VMOV V8.B16, V13.B16
-	CBNZ R15, rare4
+	MOVZ $1,R1
+	FMOVQ 512(R12),F8
+	fcmeq_2d(9,6,8)
+	fcmeq_2d(10,5,8)
+	uzp1_4s(9,9,10)
+	bic_16b(9,7,9)
+	umaxp_4s(28,9,9)
+	FMOVD F28,R15
+	VMOV V6.B16,V10.B16
+	VMOV V5.B16,V11.B16
+	VMOV V8.B16,V12.B16
+	VMOV V8.B16,V13.B16
+	CBNZ R15,rare4
 usual5:
-	FMOVQ 1504(R12), F3
-	FMOVQ 1520(R12), F4
-	WORD $0x6ea31d44 // bit v4.16b, v10.16b, v3.16b
-	FMOVQ 1520(R12), F9
-	WORD $0x6e691d63 // bsl v3.16b, v11.16b, v9.16b
-	WORD $0x6e64dd84 // fmul v4.2d, v12.2d, v4.2d
-	WORD $0x6e63dda3 // fmul v3.2d, v13.2d, v3.2d
-	WORD $0x6ee8e489 // fcmgt v9.2d, v4.2d, v8.2d
-	WORD $0x6ee8e46c // fcmgt v12.2d, v3.2d, v8.2d
-	WORD $0x6ee4e504 // fcmgt v4.2d, v8.2d, v4.2d
-	WORD $0x6ee3e503 // fcmgt v3.2d, v8.2d, v3.2d
-	FMOVQ 1536(R12), F8
-	WORD $0x6ee8854d // sub v13.2d, v10.2d, v8.2d
-	WORD $0x6ee8856e // sub v14.2d, v11.2d, v8.2d
-	WORD $0x6ee41d4d // bif v13.16b, v10.16b, v4.16b
-	WORD $0x6ee31d6e // bif v14.16b, v11.16b, v3.16b
-	WORD $0x4ea41d24 // orr v4.16b, v9.16b, v4.16b
-	WORD $0x4ea31d83 // orr v3.16b, v12.16b, v3.16b
-	WORD $0x4ea81da9 // orr v9.16b, v13.16b, v8.16b
-	WORD $0x4ea81dc8 // orr v8.16b, v14.16b, v8.16b
-	WORD $0x6ea41d2a // bit v10.16b, v9.16b, v4.16b
-	WORD $0x6ea31d0b // bit v11.16b, v8.16b, v3.16b
-	WORD $0x0f20a4e3 // sxtl v3.2d, v7.2s
-	WORD $0x4f20a4e4 // sxtl2 v4.2d, v7.4s
-	WORD $0x6ea31d46 // bit v6.16b, v10.16b, v3.16b
-	WORD $0x6ea41d65 // bit v5.16b, v11.16b, v4.16b
+	FMOVQ 1504(R12),F3
+	FMOVQ 1520(R12),F4
+	bit_16b(4,10,3)
+	FMOVQ 1520(R12),F9
+	bsl_16b(3,11,9)
+	fmul_2d(4,12,4)
+	fmul_2d(3,13,3)
+	fcmgt_2d(9,4,8)
+	fcmgt_2d(12,3,8)
+	fcmgt_2d(4,8,4)
+	fcmgt_2d(3,8,3)
+	FMOVQ 1536(R12),F8
+	sub_2d(13,10,8)
+	sub_2d(14,11,8)
+	bif_16b(13,10,4)
+	bif_16b(14,11,3)
+	orr_16b(4,9,4)
+	orr_16b(3,12,3)
+	orr_16b(9,13,8)
+	orr_16b(8,14,8)
+	bit_16b(10,9,4)
+	bit_16b(11,8,3)
+	sxtl_2d(3,7)
+	sxtl2_2d(4,7)
+	bit_16b(6,10,3)
+	bit_16b(5,11,4)
 	B usual3
 rare6:
-	MOVZ $1, R1
-	WORD $0x4e20e401 // fcmeq v1.4s, v0.4s, v0.4s
-	FMOVQ 512(R12), F3
-	WORD $0x6ea0e460 // fcmgt v0.4s, v3.4s, v0.4s
-	FMOVQ 1552(R12), F3
-	FMOVQ 1568(R12), F4
-	WORD $0x6e641c60 // bsl v0.16b, v3.16b, v4.16b
-	FMOVQ 1584(R12), F3
-	WORD $0x6ee11c60 // bif v0.16b, v3.16b, v1.16b
-	WORD $0x0e617801 // fcvtl v1.2d, v0.2s
-	WORD $0x4e617800 // fcvtl2 v0.2d, v0.4s
-	WORD $0x4e61e423 // fcmeq v3.2d, v1.2d, v1.2d
-	WORD $0x4e60e404 // fcmeq v4.2d, v0.2d, v0.2d
-	FMOVQ 1600(R12), F7
-	WORD $0x6ee31ce1 // bif v1.16b, v7.16b, v3.16b
-	WORD $0x6ea41c07 // bit v7.16b, v0.16b, v4.16b
-	WORD $0x0f20a440 // sxtl v0.2d, v2.2s
-	WORD $0x4f20a442 // sxtl2 v2.2d, v2.4s
-	WORD $0x6ea01c26 // bit v6.16b, v1.16b, v0.16b
-	WORD $0x6ea21ce5 // bit v5.16b, v7.16b, v2.16b
+	MOVZ $1,R1
+	fcmeq_4s(1,0,0)
+	FMOVQ 512(R12),F3
+	fcmgt_4s(0,3,0)
+	FMOVQ 1552(R12),F3
+	FMOVQ 1568(R12),F4
+	bsl_16b(0,3,4)
+	FMOVQ 1584(R12),F3
+	bif_16b(0,3,1)
+	fcvtl_2d(1,0)
+	fcvtl2_2d(0,0)
+	fcmeq_2d(3,1,1)
+	fcmeq_2d(4,0,0)
+	FMOVQ 1600(R12),F7
+	bif_16b(1,7,3)
+	bit_16b(7,0,4)
+	sxtl_2d(0,2)
+	sxtl2_2d(2,2)
+	bit_16b(6,1,0)
+	bit_16b(5,7,2)
 	B usual7
 
-#define AT(offset, word) DATA ErfUnroundedF32<>+offset(SB)/8, $word
-AT(0,0xc0800000c0800000); AT(8,0xc0800000c0800000); AT(16,0x4080000040800000); AT(24,0x4080000040800000)
-AT(32,0x4020000000000000); AT(40,0x4020000000000000); AT(48,0x3ae3144bc5086780); AT(56,0x3ae3144bc5086780)
-AT(64,0x3b17569c3bb8630e); AT(72,0x3b17569c3bb8630e); AT(80,0x3a976ce8c9f3bc4d); AT(88,0x3a976ce8c9f3bc4d)
-AT(96,0x3b5ae7b8a5d5ec0d); AT(104,0x3b5ae7b8a5d5ec0d); AT(112,0x3ba9e27c00de54c1); AT(120,0x3ba9e27c00de54c1)
-AT(128,0x3bf0860d06675a8c); AT(136,0x3bf0860d06675a8c); AT(144,0x3c31feb59ec701b8); AT(152,0x3c31feb59ec701b8)
-AT(160,0x3c73d66675fda8b7); AT(168,0x3c73d66675fda8b7); AT(176,0x3cb52ea93a3458c6); AT(184,0x3cb52ea93a3458c6)
-AT(192,0x3cf5282a981b44b2); AT(200,0x3cf5282a981b44b2); AT(208,0x3d33e161210e8015); AT(216,0x3d33e161210e8015)
-AT(224,0x7f8000007f800000); AT(232,0x7f8000007f800000); AT(240,0x100000001); AT(248,0x100000001)
-AT(256,0x7fffff007fffff); AT(264,0x7fffff007fffff); AT(272,0x3d719f4323a22ef7); AT(280,0x3d719f4323a22ef7)
-AT(288,0x3dad6349aa95687f); AT(296,0x3dad6349aa95687f); AT(304,0x3de7036acc0e049e); AT(312,0x3de7036acc0e049e)
-AT(320,0x3e20ed5375f758bf); AT(328,0x3e20ed5375f758bf); AT(336,0x3e576e8449b65d3d); AT(344,0x3e576e8449b65d3d)
-AT(352,0x3e8ea97ef8c2f947); AT(360,0x3e8ea97ef8c2f947); AT(368,0x3ec3215da0487b4e); AT(376,0x3ec3215da0487b4e)
-AT(384,0x3ef717efc886e60f); AT(392,0x3ef717efc886e60f); AT(400,0x3f2b92e95b51ecf9); AT(408,0x3f2b92e95b51ecf9)
-AT(416,0x3f60dabaf05dc741); AT(424,0x3f60dabaf05dc741); AT(432,0x3f969a0ccda4f793); AT(440,0x3f969a0ccda4f793)
-AT(448,0x3fd6a040781a4b82); AT(456,0x3fd6a040781a4b82); AT(464,0x100000001000); AT(472,0x100000001000)
-AT(480,0x1fffe0001fffe000); AT(488,0x1fffe0001fffe000); AT(496,0x3f4000003f400000); AT(504,0x3f4000003f400000)
-AT(512,0x0); AT(520,0x0); AT(528,0x34385a267e493761); AT(536,0x34385a267e493761)
-AT(544,0x349073b14fb8d6b9); AT(552,0x349073b14fb8d6b9); AT(560,0x33e19e3faf05e686); AT(568,0x33e19e3faf05e686)
-AT(576,0x34e5b7f9f02a0863); AT(584,0x34e5b7f9f02a0863); AT(592,0x353bff5f9cd2bbe1); AT(600,0x353bff5f9cd2bbe1)
-AT(608,0x35919c975647c84a); AT(616,0x35919c975647c84a); AT(624,0x35e59c6fec70351f); AT(632,0x35e59c6fec70351f)
-AT(640,0x3639d95ebc943ce5); AT(648,0x3639d95ebc943ce5); AT(656,0x368e1e253da46fc5); AT(664,0x368e1e253da46fc5)
-AT(672,0x36e114626ca51b56); AT(680,0x36e114626ca51b56); AT(688,0x3732d7e428ffadb3); AT(696,0x3732d7e428ffadb3)
-AT(704,0x378434f284413305); AT(712,0x378434f284413305); AT(720,0x37d50b883dc7b8ad); AT(728,0x37d50b883dc7b8ad)
-AT(736,0x382544d15f506e89); AT(744,0x382544d15f506e89); AT(752,0x3874d6eb39bdd478); AT(760,0x3874d6eb39bdd478)
-AT(768,0x38c3c705b7628bd6); AT(776,0x38c3c705b7628bd6); AT(784,0x391229575bbabafd); AT(792,0x391229575bbabafd)
-AT(800,0x39601ebf816044cb); AT(808,0x39601ebf816044cb); AT(816,0x39aba0e064fadb84); AT(824,0x39aba0e064fadb84)
-AT(832,0x39f6d4d29b2316cb); AT(840,0x39f6d4d29b2316cb); AT(848,0x3a422ba2cb68d358); AT(856,0x3a422ba2cb68d358)
-AT(864,0x3a8bd0e6e44ad810); AT(872,0x3a8bd0e6e44ad810); AT(880,0x3ad472643498667e); AT(888,0x3ad472643498667e)
-AT(896,0x3b1cd2c8d54a2b5a); AT(904,0x3b1cd2c8d54a2b5a); AT(912,0x3b6372a96c3562a5); AT(920,0x3b6372a96c3562a5)
-AT(928,0x3ba9142803a2f8dd); AT(936,0x3ba9142803a2f8dd); AT(944,0x3beed8a7ab6ccd8b); AT(952,0x3beed8a7ab6ccd8b)
-AT(960,0x3c320ef26ddf3218); AT(968,0x3c320ef26ddf3218); AT(976,0x38d30a4a9d42fc17); AT(984,0x38d30a4a9d42fc17)
-AT(992,0x3c741606e5e3fe0d); AT(1000,0x3c741606e5e3fe0d); AT(1008,0xb90b36b38a2ee646); AT(1016,0xb90b36b38a2ee646)
-AT(1024,0x3cb52d99396e2320); AT(1032,0x3cb52d99396e2320); AT(1040,0x394ed1231fc63483); AT(1048,0x394ed1231fc63483)
-AT(1056,0x3cf51ee6c4000265); AT(1064,0x3cf51ee6c4000265); AT(1072,0x398f80ea7fbb672f); AT(1080,0x398f80ea7fbb672f)
-AT(1088,0x3d33e1514204f0ce); AT(1096,0x3d33e1514204f0ce); AT(1104,0x39c748d7bb1697ab); AT(1112,0x39c748d7bb1697ab)
-AT(1120,0x3d71a023db705731); AT(1128,0x3d71a023db705731); AT(1136,0x39f5a363c52e387f); AT(1144,0x39f5a363c52e387f)
-AT(1152,0x3dad635293566a97); AT(1160,0x3dad635293566a97); AT(1168,0xba3d86558bcfe151); AT(1176,0xba3d86558bcfe151)
-AT(1184,0x3de7034f9b41fbe5); AT(1192,0x3de7034f9b41fbe5); AT(1200,0xba76b632f4e1f278); AT(1208,0xba76b632f4e1f278)
-AT(1216,0x3e20ed52c03a2caf); AT(1224,0x3e20ed52c03a2caf); AT(1232,0xbac7170aa5b9da6b); AT(1240,0xbac7170aa5b9da6b)
-AT(1248,0x3e576e8649becb2a); AT(1256,0x3e576e8649becb2a); AT(1264,0x3adcdcac40453a7e); AT(1272,0x3adcdcac40453a7e)
-AT(1280,0x3e8ea97f14b45f2d); AT(1288,0x3e8ea97f14b45f2d); AT(1296,0x3aec48a3dd891baf); AT(1304,0x3aec48a3dd891baf)
-AT(1312,0x3ec3215d8b745a38); AT(1320,0x3ec3215d8b745a38); AT(1328,0x3b6aaae2a9d69347); AT(1336,0x3b6aaae2a9d69347)
-AT(1344,0x3ef717efc78456d7); AT(1352,0x3ef717efc78456d7); AT(1360,0x3b543da0f58176c4); AT(1368,0x3b543da0f58176c4)
-AT(1376,0x3f2b92e95c19360f); AT(1384,0x3f2b92e95c19360f); AT(1392,0xbbce80e5a70e3f5f); AT(1400,0xbbce80e5a70e3f5f)
-AT(1408,0x3f60dabaf0613e2c); AT(1416,0x3f60dabaf0613e2c); AT(1424,0x3bc4fabb4e948b73); AT(1432,0x3bc4fabb4e948b73)
-AT(1440,0x3f969a0ccda3df49); AT(1448,0x3f969a0ccda3df49); AT(1456,0x3c39eba5e65bcf18); AT(1464,0x3c39eba5e65bcf18)
-AT(1472,0x3fd6a040781a499c); AT(1480,0x3fd6a040781a499c); AT(1488,0x3c64e7d428a5677e); AT(1496,0x3c64e7d428a5677e)
-AT(1504,0x8000000000000000); AT(1512,0x8000000000000000); AT(1520,0x3ff0000000000000); AT(1528,0x3ff0000000000000)
-AT(1536,0x1); AT(1544,0x1); AT(1552,0xbf800000bf800000); AT(1560,0xbf800000bf800000)
-AT(1568,0x3f8000003f800000); AT(1576,0x3f8000003f800000); AT(1584,0x7fc000007fc00000); AT(1592,0x7fc000007fc00000)
-AT(1600,0x7ff8000000000000); AT(1608,0x7ff8000000000000)
-#undef AT
-GLOBL ErfUnroundedF32<>(SB), RODATA|NOPTR, $1616
+#define SYMBOL ErfUnroundedF32<>
+PAIRS(0,0xc0800000c0800000,0x4080000040800000)
+PAIRS(32,0x4020000000000000,0x3ae3144bc5086780)
+PAIRS(64,0x3b17569c3bb8630e,0x3a976ce8c9f3bc4d)
+PAIRS(96,0x3b5ae7b8a5d5ec0d,0x3ba9e27c00de54c1)
+PAIRS(128,0x3bf0860d06675a8c,0x3c31feb59ec701b8)
+PAIRS(160,0x3c73d66675fda8b7,0x3cb52ea93a3458c6)
+PAIRS(192,0x3cf5282a981b44b2,0x3d33e161210e8015)
+PAIRS(224,0x7f8000007f800000,0x100000001)
+PAIRS(256,0x7fffff007fffff,0x3d719f4323a22ef7)
+PAIRS(288,0x3dad6349aa95687f,0x3de7036acc0e049e)
+PAIRS(320,0x3e20ed5375f758bf,0x3e576e8449b65d3d)
+PAIRS(352,0x3e8ea97ef8c2f947,0x3ec3215da0487b4e)
+PAIRS(384,0x3ef717efc886e60f,0x3f2b92e95b51ecf9)
+PAIRS(416,0x3f60dabaf05dc741,0x3f969a0ccda4f793)
+PAIRS(448,0x3fd6a040781a4b82,0x100000001000)
+PAIRS(480,0x1fffe0001fffe000,0x3f4000003f400000)
+PAIRS(512,0x0,0x34385a267e493761)
+PAIRS(544,0x349073b14fb8d6b9,0x33e19e3faf05e686)
+PAIRS(576,0x34e5b7f9f02a0863,0x353bff5f9cd2bbe1)
+PAIRS(608,0x35919c975647c84a,0x35e59c6fec70351f)
+PAIRS(640,0x3639d95ebc943ce5,0x368e1e253da46fc5)
+PAIRS(672,0x36e114626ca51b56,0x3732d7e428ffadb3)
+PAIRS(704,0x378434f284413305,0x37d50b883dc7b8ad)
+PAIRS(736,0x382544d15f506e89,0x3874d6eb39bdd478)
+PAIRS(768,0x38c3c705b7628bd6,0x391229575bbabafd)
+PAIRS(800,0x39601ebf816044cb,0x39aba0e064fadb84)
+PAIRS(832,0x39f6d4d29b2316cb,0x3a422ba2cb68d358)
+PAIRS(864,0x3a8bd0e6e44ad810,0x3ad472643498667e)
+PAIRS(896,0x3b1cd2c8d54a2b5a,0x3b6372a96c3562a5)
+PAIRS(928,0x3ba9142803a2f8dd,0x3beed8a7ab6ccd8b)
+PAIRS(960,0x3c320ef26ddf3218,0x38d30a4a9d42fc17)
+PAIRS(992,0x3c741606e5e3fe0d,0xb90b36b38a2ee646)
+PAIRS(1024,0x3cb52d99396e2320,0x394ed1231fc63483)
+PAIRS(1056,0x3cf51ee6c4000265,0x398f80ea7fbb672f)
+PAIRS(1088,0x3d33e1514204f0ce,0x39c748d7bb1697ab)
+PAIRS(1120,0x3d71a023db705731,0x39f5a363c52e387f)
+PAIRS(1152,0x3dad635293566a97,0xba3d86558bcfe151)
+PAIRS(1184,0x3de7034f9b41fbe5,0xba76b632f4e1f278)
+PAIRS(1216,0x3e20ed52c03a2caf,0xbac7170aa5b9da6b)
+PAIRS(1248,0x3e576e8649becb2a,0x3adcdcac40453a7e)
+PAIRS(1280,0x3e8ea97f14b45f2d,0x3aec48a3dd891baf)
+PAIRS(1312,0x3ec3215d8b745a38,0x3b6aaae2a9d69347)
+PAIRS(1344,0x3ef717efc78456d7,0x3b543da0f58176c4)
+PAIRS(1376,0x3f2b92e95c19360f,0xbbce80e5a70e3f5f)
+PAIRS(1408,0x3f60dabaf0613e2c,0x3bc4fabb4e948b73)
+PAIRS(1440,0x3f969a0ccda3df49,0x3c39eba5e65bcf18)
+PAIRS(1472,0x3fd6a040781a499c,0x3c64e7d428a5677e)
+PAIRS(1504,0x8000000000000000,0x3ff0000000000000)
+PAIRS(1536,0x1,0xbf800000bf800000)
+PAIRS(1568,0x3f8000003f800000,0x7fc000007fc00000)
+ONE(1600,0x7ff8000000000000)
+ONE(1608,0x7ff8000000000000)
+GLOBL SYMBOL(SB),RODATA|NOPTR,$1616
+#undef SYMBOL

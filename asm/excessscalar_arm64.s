@@ -4,230 +4,237 @@
 
 #include "textflag.h"
 
-TEXT ·ExcessScalarF32NEON(SB), $80-32
-	MOVD dst+0(FP), R4
-	MOVD x+8(FP), R5
-	MOVD shift+16(FP), R6
-	MOVD count+24(FP), R0
-	ADD $16, RSP, R3
-	MOVD $ExcessScalarF32<>(SB), R12
+#define ONE(at,a) DATA SYMBOL+at(SB)/8,$a
+#define FOUR(at,a,b,c,d) ONE(at,a); ONE(at+8,b); ONE(at+16,c); ONE(at+24,d)
+#define PAIRS(at,a,b) FOUR(at,a,a,b,b)
+#include "macros_arm64.h"
+
+TEXT ·ExcessScalarF32NEON(SB),$80-32
+	MOVD dst+0(FP),R4
+	MOVD x+8(FP),R5
+	MOVD shift+16(FP),R6
+	MOVD count+24(FP),R0
+	ADD $16,RSP,R3
+	MOVD $ExcessScalarF32<>(SB),R12
 blocks:
-	CMP $16, R0
+	CMP $16,R0
 	BLT singles
-	FMOVQ 0(R12), F27
-	FMOVQ 16(R12), F26
+	FMOVQ 0(R12),F27
+	FMOVQ 16(R12),F26
 block:
-	FMOVQ 0(R5), F0
-	FMOVQ 16(R5), F1
-	FMOVQ 32(R5), F2
-	FMOVQ 48(R5), F3
-	VLD1R (R6), [V4.S4]
-	WORD $0x4ea4d400 // fsub v0.4s, v0.4s, v4.4s
-	WORD $0x4ea4d421 // fsub v1.4s, v1.4s, v4.4s
-	WORD $0x4ea4d442 // fsub v2.4s, v2.4s, v4.4s
-	WORD $0x4ea4d463 // fsub v3.4s, v3.4s, v4.4s
-	WORD $0x6ea0e764 // fcmgt v4.4s, v27.4s, v0.4s
-	WORD $0x6ea41f60 // bit v0.16b, v27.16b, v4.16b
-	WORD $0x6ea1e764 // fcmgt v4.4s, v27.4s, v1.4s
-	WORD $0x6ea41f61 // bit v1.16b, v27.16b, v4.16b
-	WORD $0x6ea2e764 // fcmgt v4.4s, v27.4s, v2.4s
-	WORD $0x6ea41f62 // bit v2.16b, v27.16b, v4.16b
-	WORD $0x6ea3e764 // fcmgt v4.4s, v27.4s, v3.4s
-	WORD $0x6ea41f63 // bit v3.16b, v27.16b, v4.16b
-	WORD $0x4e20e404 // fcmeq v4.4s, v0.4s, v0.4s
-	WORD $0x4e21e425 // fcmeq v5.4s, v1.4s, v1.4s
-	WORD $0x4e22e446 // fcmeq v6.4s, v2.4s, v2.4s
-	WORD $0x4e23e467 // fcmeq v7.4s, v3.4s, v3.4s
-	WORD $0x6ee41f40 // bif v0.16b, v26.16b, v4.16b
-	WORD $0x6ee51f41 // bif v1.16b, v26.16b, v5.16b
-	WORD $0x6ee61f42 // bif v2.16b, v26.16b, v6.16b
-	WORD $0x6ee71f43 // bif v3.16b, v26.16b, v7.16b
-	FMOVQ F0, 0(R4)
-	FMOVQ F1, 16(R4)
-	FMOVQ F2, 32(R4)
-	FMOVQ F3, 48(R4)
+	FMOVQ 0(R5),F0
+	FMOVQ 16(R5),F1
+	FMOVQ 32(R5),F2
+	FMOVQ 48(R5),F3
+	VLD1R (R6),[V4.S4]
+	fsub_4s(0,0,4)
+	fsub_4s(1,1,4)
+	fsub_4s(2,2,4)
+	fsub_4s(3,3,4)
+	fcmgt_4s(4,27,0)
+	bit_16b(0,27,4)
+	fcmgt_4s(4,27,1)
+	bit_16b(1,27,4)
+	fcmgt_4s(4,27,2)
+	bit_16b(2,27,4)
+	fcmgt_4s(4,27,3)
+	bit_16b(3,27,4)
+	fcmeq_4s(4,0,0)
+	fcmeq_4s(5,1,1)
+	fcmeq_4s(6,2,2)
+	fcmeq_4s(7,3,3)
+	bif_16b(0,26,4)
+	bif_16b(1,26,5)
+	bif_16b(2,26,6)
+	bif_16b(3,26,7)
+	FMOVQ F0,0(R4)
+	FMOVQ F1,16(R4)
+	FMOVQ F2,32(R4)
+	FMOVQ F3,48(R4)
 next:
-	ADD $64, R4, R4
-	ADD $64, R5, R5
-	SUB $16, R0, R0
-	CMP $16, R0
+	ADD $64,R4,R4
+	ADD $64,R5,R5
+	SUB $16,R0,R0
+	CMP $16,R0
 	BGE block
 leave:
 singles:
-	CMP $1, R0
+	CMP $1,R0
 	BLT done
-	MOVZ $4, R1
-	CMP $4, R0
+	MOVZ $4,R1
+	CMP $4,R0
 	BGE single
 tail:
-	MOVD R4, 0(R3)
-	FMOVQ 32(R12), F0
-	FMOVQ F0, 32(R3)
-	ADD $0, R0, R2
+	MOVD R4,0(R3)
+	FMOVQ 32(R12),F0
+	FMOVQ F0,32(R3)
+	ADD $0,R0,R2
 copy1:
-	SUB $1, R2, R2
-	ADD R2<<2, R5, R13
-	FMOVS 0(R13), F0
-	ADD R2<<2, R3, R13
-	FMOVS F0, 32(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<2,R5,R13
+	FMOVS 0(R13),F0
+	ADD R2<<2,R3,R13
+	FMOVS F0,32(R13)
+	CMP $1,R2
 	BGE copy1
-	ADD $16, R3, R4
-	ADD $32, R3, R5
+	ADD $16,R3,R4
+	ADD $32,R3,R5
 single:
-	FMOVQ 0(R5), F0
-	VLD1R (R6), [V1.S4]
-	WORD $0x4ea1d400 // fsub v0.4s, v0.4s, v1.4s
-	FMOVQ 0(R12), F1
-	WORD $0x6ea0e422 // fcmgt v2.4s, v1.4s, v0.4s
-	WORD $0x6ea21c20 // bit v0.16b, v1.16b, v2.16b
-	WORD $0x4e20e401 // fcmeq v1.4s, v0.4s, v0.4s
-	FMOVQ 16(R12), F2
-	WORD $0x6ee11c40 // bif v0.16b, v2.16b, v1.16b
-	FMOVQ F0, 0(R4)
-	ADD $16, R4, R4
-	ADD $16, R5, R5
-	SUB $4, R0, R0
-	CMP $1, R0
+	FMOVQ 0(R5),F0
+	VLD1R (R6),[V1.S4]
+	fsub_4s(0,0,1)
+	FMOVQ 0(R12),F1
+	fcmgt_4s(2,1,0)
+	bit_16b(0,1,2)
+	fcmeq_4s(1,0,0)
+	FMOVQ 16(R12),F2
+	bif_16b(0,2,1)
+	FMOVQ F0,0(R4)
+	ADD $16,R4,R4
+	ADD $16,R5,R5
+	SUB $4,R0,R0
+	CMP $1,R0
 	BLT finish
-	CMP $4, R0
+	CMP $4,R0
 	BLT tail
-	SUB $1, R1, R1
-	CMP $0, R1
+	SUB $1,R1,R1
+	CMP $0,R1
 	BGE single
 	B blocks
 finish:
-	CMP $0, R0
+	CMP $0,R0
 	BGE done
-	MOVD 0(R3), R4
-	ADD $4, R0, R2
+	MOVD 0(R3),R4
+	ADD $4,R0,R2
 copy2:
-	SUB $1, R2, R2
-	ADD R2<<2, R3, R13
-	FMOVS 16(R13), F0
-	ADD R2<<2, R4, R13
-	FMOVS F0, 0(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<2,R3,R13
+	FMOVS 16(R13),F0
+	ADD R2<<2,R4,R13
+	FMOVS F0,0(R13)
+	CMP $1,R2
 	BGE copy2
 done:
 	RET
 
-#define AT(offset, word) DATA ExcessScalarF32<>+offset(SB)/8, $word
-AT(0,0xc2a00000c2a00000); AT(8,0xc2a00000c2a00000); AT(16,0x7fc000007fc00000); AT(24,0x7fc000007fc00000)
-AT(32,0x3f4000003f400000); AT(40,0x3f4000003f400000)
-#undef AT
-GLOBL ExcessScalarF32<>(SB), RODATA|NOPTR, $48
+#define SYMBOL ExcessScalarF32<>
+PAIRS(0,0xc2a00000c2a00000,0x7fc000007fc00000)
+ONE(32,0x3f4000003f400000)
+ONE(40,0x3f4000003f400000)
+GLOBL SYMBOL(SB),RODATA|NOPTR,$48
+#undef SYMBOL
 
-TEXT ·ExcessScalarF64NEON(SB), $80-32
-	MOVD dst+0(FP), R4
-	MOVD x+8(FP), R5
-	MOVD shift+16(FP), R6
-	MOVD count+24(FP), R0
-	ADD $16, RSP, R3
-	MOVD $ExcessScalarF64<>(SB), R12
+TEXT ·ExcessScalarF64NEON(SB),$80-32
+	MOVD dst+0(FP),R4
+	MOVD x+8(FP),R5
+	MOVD shift+16(FP),R6
+	MOVD count+24(FP),R0
+	ADD $16,RSP,R3
+	MOVD $ExcessScalarF64<>(SB),R12
 blocks:
-	CMP $8, R0
+	CMP $8,R0
 	BLT singles
-	FMOVQ 0(R12), F27
-	FMOVQ 16(R12), F26
+	FMOVQ 0(R12),F27
+	FMOVQ 16(R12),F26
 block:
-	FMOVQ 0(R5), F0
-	FMOVQ 16(R5), F1
-	FMOVQ 32(R5), F2
-	FMOVQ 48(R5), F3
-	VLD1R (R6), [V4.D2]
-	WORD $0x4ee4d400 // fsub v0.2d, v0.2d, v4.2d
-	WORD $0x4ee4d421 // fsub v1.2d, v1.2d, v4.2d
-	WORD $0x4ee4d442 // fsub v2.2d, v2.2d, v4.2d
-	WORD $0x4ee4d463 // fsub v3.2d, v3.2d, v4.2d
-	WORD $0x6ee0e764 // fcmgt v4.2d, v27.2d, v0.2d
-	WORD $0x6ea41f60 // bit v0.16b, v27.16b, v4.16b
-	WORD $0x6ee1e764 // fcmgt v4.2d, v27.2d, v1.2d
-	WORD $0x6ea41f61 // bit v1.16b, v27.16b, v4.16b
-	WORD $0x6ee2e764 // fcmgt v4.2d, v27.2d, v2.2d
-	WORD $0x6ea41f62 // bit v2.16b, v27.16b, v4.16b
-	WORD $0x6ee3e764 // fcmgt v4.2d, v27.2d, v3.2d
-	WORD $0x6ea41f63 // bit v3.16b, v27.16b, v4.16b
-	WORD $0x4e60e404 // fcmeq v4.2d, v0.2d, v0.2d
-	WORD $0x4e61e425 // fcmeq v5.2d, v1.2d, v1.2d
-	WORD $0x4e62e446 // fcmeq v6.2d, v2.2d, v2.2d
-	WORD $0x4e63e467 // fcmeq v7.2d, v3.2d, v3.2d
-	WORD $0x6ee41f40 // bif v0.16b, v26.16b, v4.16b
-	WORD $0x6ee51f41 // bif v1.16b, v26.16b, v5.16b
-	WORD $0x6ee61f42 // bif v2.16b, v26.16b, v6.16b
-	WORD $0x6ee71f43 // bif v3.16b, v26.16b, v7.16b
-	FMOVQ F0, 0(R4)
-	FMOVQ F1, 16(R4)
-	FMOVQ F2, 32(R4)
-	FMOVQ F3, 48(R4)
+	FMOVQ 0(R5),F0
+	FMOVQ 16(R5),F1
+	FMOVQ 32(R5),F2
+	FMOVQ 48(R5),F3
+	VLD1R (R6),[V4.D2]
+	fsub_2d(0,0,4)
+	fsub_2d(1,1,4)
+	fsub_2d(2,2,4)
+	fsub_2d(3,3,4)
+	fcmgt_2d(4,27,0)
+	bit_16b(0,27,4)
+	fcmgt_2d(4,27,1)
+	bit_16b(1,27,4)
+	fcmgt_2d(4,27,2)
+	bit_16b(2,27,4)
+	fcmgt_2d(4,27,3)
+	bit_16b(3,27,4)
+	fcmeq_2d(4,0,0)
+	fcmeq_2d(5,1,1)
+	fcmeq_2d(6,2,2)
+	fcmeq_2d(7,3,3)
+	bif_16b(0,26,4)
+	bif_16b(1,26,5)
+	bif_16b(2,26,6)
+	bif_16b(3,26,7)
+	FMOVQ F0,0(R4)
+	FMOVQ F1,16(R4)
+	FMOVQ F2,32(R4)
+	FMOVQ F3,48(R4)
 next:
-	ADD $64, R4, R4
-	ADD $64, R5, R5
-	SUB $8, R0, R0
-	CMP $8, R0
+	ADD $64,R4,R4
+	ADD $64,R5,R5
+	SUB $8,R0,R0
+	CMP $8,R0
 	BGE block
 leave:
 singles:
-	CMP $1, R0
+	CMP $1,R0
 	BLT done
-	MOVZ $4, R1
-	CMP $2, R0
+	MOVZ $4,R1
+	CMP $2,R0
 	BGE single
 tail:
-	MOVD R4, 0(R3)
-	FMOVQ 32(R12), F0
-	FMOVQ F0, 32(R3)
-	ADD $0, R0, R2
+	MOVD R4,0(R3)
+	FMOVQ 32(R12),F0
+	FMOVQ F0,32(R3)
+	ADD $0,R0,R2
 copy1:
-	SUB $1, R2, R2
-	ADD R2<<3, R5, R13
-	FMOVD 0(R13), F0
-	ADD R2<<3, R3, R13
-	FMOVD F0, 32(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<3,R5,R13
+	FMOVD 0(R13),F0
+	ADD R2<<3,R3,R13
+	FMOVD F0,32(R13)
+	CMP $1,R2
 	BGE copy1
-	ADD $16, R3, R4
-	ADD $32, R3, R5
+	ADD $16,R3,R4
+	ADD $32,R3,R5
 single:
-	FMOVQ 0(R5), F0
-	VLD1R (R6), [V1.D2]
-	WORD $0x4ee1d400 // fsub v0.2d, v0.2d, v1.2d
-	FMOVQ 0(R12), F1
-	WORD $0x6ee0e422 // fcmgt v2.2d, v1.2d, v0.2d
-	WORD $0x6ea21c20 // bit v0.16b, v1.16b, v2.16b
-	WORD $0x4e60e401 // fcmeq v1.2d, v0.2d, v0.2d
-	FMOVQ 16(R12), F2
-	WORD $0x6ee11c40 // bif v0.16b, v2.16b, v1.16b
-	FMOVQ F0, 0(R4)
-	ADD $16, R4, R4
-	ADD $16, R5, R5
-	SUB $2, R0, R0
-	CMP $1, R0
+	FMOVQ 0(R5),F0
+	VLD1R (R6),[V1.D2]
+	fsub_2d(0,0,1)
+	FMOVQ 0(R12),F1
+	fcmgt_2d(2,1,0)
+	bit_16b(0,1,2)
+	fcmeq_2d(1,0,0)
+	FMOVQ 16(R12),F2
+	bif_16b(0,2,1)
+	FMOVQ F0,0(R4)
+	ADD $16,R4,R4
+	ADD $16,R5,R5
+	SUB $2,R0,R0
+	CMP $1,R0
 	BLT finish
-	CMP $2, R0
+	CMP $2,R0
 	BLT tail
-	SUB $1, R1, R1
-	CMP $0, R1
+	SUB $1,R1,R1
+	CMP $0,R1
 	BGE single
 	B blocks
 finish:
-	CMP $0, R0
+	CMP $0,R0
 	BGE done
-	MOVD 0(R3), R4
-	ADD $2, R0, R2
+	MOVD 0(R3),R4
+	ADD $2,R0,R2
 copy2:
-	SUB $1, R2, R2
-	ADD R2<<3, R3, R13
-	FMOVD 16(R13), F0
-	ADD R2<<3, R4, R13
-	FMOVD F0, 0(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<3,R3,R13
+	FMOVD 16(R13),F0
+	ADD R2<<3,R4,R13
+	FMOVD F0,0(R13)
+	CMP $1,R2
 	BGE copy2
 done:
 	RET
 
-#define AT(offset, word) DATA ExcessScalarF64<>+offset(SB)/8, $word
-AT(0,0xc085e00000000000); AT(8,0xc085e00000000000); AT(16,0x7ff8000000000000); AT(24,0x7ff8000000000000)
-AT(32,0x3fe8000000000000); AT(40,0x3fe8000000000000)
-#undef AT
-GLOBL ExcessScalarF64<>(SB), RODATA|NOPTR, $48
+#define SYMBOL ExcessScalarF64<>
+PAIRS(0,0xc085e00000000000,0x7ff8000000000000)
+ONE(32,0x3fe8000000000000)
+ONE(40,0x3fe8000000000000)
+GLOBL SYMBOL(SB),RODATA|NOPTR,$48
+#undef SYMBOL

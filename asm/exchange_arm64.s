@@ -4,228 +4,235 @@
 
 #include "textflag.h"
 
-TEXT ·ExchangeC64NEON(SB), $96-24
-	MOVD dst+0(FP), R4
-	MOVD x+8(FP), R5
-	MOVD count+16(FP), R0
-	ADD $16, RSP, R3
-	MOVD $ExchangeC64<>(SB), R12
+#define ONE(at,a) DATA SYMBOL+at(SB)/8,$a
+#define FOUR(at,a,b,c,d) ONE(at,a); ONE(at+8,b); ONE(at+16,c); ONE(at+24,d)
+#define PAIRS(at,a,b) FOUR(at,a,a,b,b)
+#include "macros_arm64.h"
+
+TEXT ·ExchangeC64NEON(SB),$96-24
+	MOVD dst+0(FP),R4
+	MOVD x+8(FP),R5
+	MOVD count+16(FP),R0
+	ADD $16,RSP,R3
+	MOVD $ExchangeC64<>(SB),R12
 blocks:
-	CMP $16, R0
+	CMP $16,R0
 	BLT singles
 block:
-	FMOVQ 0(R5), F0
-	FMOVQ 16(R5), F1
-	WORD $0x4e811802 // uzp1 v2.4s, v0.4s, v1.4s
-	FMOVQ 32(R5), F3
-	FMOVQ 48(R5), F4
-	WORD $0x4e841865 // uzp1 v5.4s, v3.4s, v4.4s
-	FMOVQ 64(R5), F6
-	FMOVQ 80(R5), F7
-	WORD $0x4e8718c8 // uzp1 v8.4s, v6.4s, v7.4s
-	FMOVQ 96(R5), F9
-	FMOVQ 112(R5), F10
-	WORD $0x4e8a192b // uzp1 v11.4s, v9.4s, v10.4s
-	WORD $0x4e815800 // uzp2 v0.4s, v0.4s, v1.4s
-	WORD $0x4e845861 // uzp2 v1.4s, v3.4s, v4.4s
-	WORD $0x4e8758c3 // uzp2 v3.4s, v6.4s, v7.4s
-	WORD $0x4e8a5924 // uzp2 v4.4s, v9.4s, v10.4s
-	WORD $0x4e823806 // zip1 v6.4s, v0.4s, v2.4s
-	FMOVQ F6, 0(R4)
-	WORD $0x4e853826 // zip1 v6.4s, v1.4s, v5.4s
-	FMOVQ F6, 32(R4)
-	WORD $0x4e883866 // zip1 v6.4s, v3.4s, v8.4s
-	FMOVQ F6, 64(R4)
-	WORD $0x4e8b3886 // zip1 v6.4s, v4.4s, v11.4s
-	FMOVQ F6, 96(R4)
-	WORD $0x4e827800 // zip2 v0.4s, v0.4s, v2.4s
-	FMOVQ F0, 16(R4)
-	WORD $0x4e857820 // zip2 v0.4s, v1.4s, v5.4s
-	FMOVQ F0, 48(R4)
-	WORD $0x4e887860 // zip2 v0.4s, v3.4s, v8.4s
-	FMOVQ F0, 80(R4)
-	WORD $0x4e8b7880 // zip2 v0.4s, v4.4s, v11.4s
-	FMOVQ F0, 112(R4)
+	FMOVQ 0(R5),F0
+	FMOVQ 16(R5),F1
+	uzp1_4s(2,0,1)
+	FMOVQ 32(R5),F3
+	FMOVQ 48(R5),F4
+	uzp1_4s(5,3,4)
+	FMOVQ 64(R5),F6
+	FMOVQ 80(R5),F7
+	uzp1_4s(8,6,7)
+	FMOVQ 96(R5),F9
+	FMOVQ 112(R5),F10
+	uzp1_4s(11,9,10)
+	uzp2_4s(0,0,1)
+	uzp2_4s(1,3,4)
+	uzp2_4s(3,6,7)
+	uzp2_4s(4,9,10)
+	zip1_4s(6,0,2)
+	FMOVQ F6,0(R4)
+	zip1_4s(6,1,5)
+	FMOVQ F6,32(R4)
+	zip1_4s(6,3,8)
+	FMOVQ F6,64(R4)
+	zip1_4s(6,4,11)
+	FMOVQ F6,96(R4)
+	zip2_4s(0,0,2)
+	FMOVQ F0,16(R4)
+	zip2_4s(0,1,5)
+	FMOVQ F0,48(R4)
+	zip2_4s(0,3,8)
+	FMOVQ F0,80(R4)
+	zip2_4s(0,4,11)
+	FMOVQ F0,112(R4)
 next:
-	ADD $128, R4, R4
-	ADD $128, R5, R5
-	SUB $16, R0, R0
-	CMP $16, R0
+	ADD $128,R4,R4
+	ADD $128,R5,R5
+	SUB $16,R0,R0
+	CMP $16,R0
 	BGE block
 leave:
 singles:
-	CMP $1, R0
+	CMP $1,R0
 	BLT done
-	MOVZ $4, R1
-	CMP $4, R0
+	MOVZ $4,R1
+	CMP $4,R0
 	BGE single
 tail:
-	MOVD R4, 0(R3)
-	FMOVQ 0(R12), F0
-	FMOVQ F0, 48(R3)
-	FMOVQ 0(R12), F0
-	FMOVQ F0, 64(R3)
-	ADD $0, R0, R2
+	MOVD R4,0(R3)
+	FMOVQ 0(R12),F0
+	FMOVQ F0,48(R3)
+	FMOVQ 0(R12),F0
+	FMOVQ F0,64(R3)
+	ADD $0,R0,R2
 copy1:
-	SUB $1, R2, R2
-	ADD R2<<3, R5, R13
-	FMOVD 0(R13), F0
-	ADD R2<<3, R3, R13
-	FMOVD F0, 48(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<3,R5,R13
+	FMOVD 0(R13),F0
+	ADD R2<<3,R3,R13
+	FMOVD F0,48(R13)
+	CMP $1,R2
 	BGE copy1
-	ADD $16, R3, R4
-	ADD $48, R3, R5
+	ADD $16,R3,R4
+	ADD $48,R3,R5
 single:
-	FMOVQ 0(R5), F0
-	FMOVQ 16(R5), F1
-	WORD $0x4e811802 // uzp1 v2.4s, v0.4s, v1.4s
-	WORD $0x4e815800 // uzp2 v0.4s, v0.4s, v1.4s
-	WORD $0x4e823801 // zip1 v1.4s, v0.4s, v2.4s
-	FMOVQ F1, 0(R4)
-	WORD $0x4e827800 // zip2 v0.4s, v0.4s, v2.4s
-	FMOVQ F0, 16(R4)
-	ADD $32, R4, R4
-	ADD $32, R5, R5
-	SUB $4, R0, R0
-	CMP $1, R0
+	FMOVQ 0(R5),F0
+	FMOVQ 16(R5),F1
+	uzp1_4s(2,0,1)
+	uzp2_4s(0,0,1)
+	zip1_4s(1,0,2)
+	FMOVQ F1,0(R4)
+	zip2_4s(0,0,2)
+	FMOVQ F0,16(R4)
+	ADD $32,R4,R4
+	ADD $32,R5,R5
+	SUB $4,R0,R0
+	CMP $1,R0
 	BLT finish
-	CMP $4, R0
+	CMP $4,R0
 	BLT tail
-	SUB $1, R1, R1
-	CMP $0, R1
+	SUB $1,R1,R1
+	CMP $0,R1
 	BGE single
 	B blocks
 finish:
-	CMP $0, R0
+	CMP $0,R0
 	BGE done
-	MOVD 0(R3), R4
-	ADD $4, R0, R2
+	MOVD 0(R3),R4
+	ADD $4,R0,R2
 copy2:
-	SUB $1, R2, R2
-	ADD R2<<3, R3, R13
-	FMOVD 16(R13), F0
-	ADD R2<<3, R4, R13
-	FMOVD F0, 0(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<3,R3,R13
+	FMOVD 16(R13),F0
+	ADD R2<<3,R4,R13
+	FMOVD F0,0(R13)
+	CMP $1,R2
 	BGE copy2
 done:
 	RET
 
-#define AT(offset, word) DATA ExchangeC64<>+offset(SB)/8, $word
-AT(0,0x3f4000003f400000); AT(8,0x3f4000003f400000)
-#undef AT
-GLOBL ExchangeC64<>(SB), RODATA|NOPTR, $16
+#define SYMBOL ExchangeC64<>
+ONE(0,0x3f4000003f400000)
+ONE(8,0x3f4000003f400000)
+GLOBL SYMBOL(SB),RODATA|NOPTR,$16
+#undef SYMBOL
 
-TEXT ·ExchangeC128NEON(SB), $96-24
-	MOVD dst+0(FP), R4
-	MOVD x+8(FP), R5
-	MOVD count+16(FP), R0
-	ADD $16, RSP, R3
-	MOVD $ExchangeC128<>(SB), R12
+TEXT ·ExchangeC128NEON(SB),$96-24
+	MOVD dst+0(FP),R4
+	MOVD x+8(FP),R5
+	MOVD count+16(FP),R0
+	ADD $16,RSP,R3
+	MOVD $ExchangeC128<>(SB),R12
 blocks:
-	CMP $8, R0
+	CMP $8,R0
 	BLT singles
 block:
-	FMOVQ 0(R5), F0
-	FMOVQ 16(R5), F1
-	WORD $0x4ec11802 // uzp1 v2.2d, v0.2d, v1.2d
-	FMOVQ 32(R5), F3
-	FMOVQ 48(R5), F4
-	WORD $0x4ec41865 // uzp1 v5.2d, v3.2d, v4.2d
-	FMOVQ 64(R5), F6
-	FMOVQ 80(R5), F7
-	WORD $0x4ec718c8 // uzp1 v8.2d, v6.2d, v7.2d
-	FMOVQ 96(R5), F9
-	FMOVQ 112(R5), F10
-	WORD $0x4eca192b // uzp1 v11.2d, v9.2d, v10.2d
-	WORD $0x4ec15800 // uzp2 v0.2d, v0.2d, v1.2d
-	WORD $0x4ec45861 // uzp2 v1.2d, v3.2d, v4.2d
-	WORD $0x4ec758c3 // uzp2 v3.2d, v6.2d, v7.2d
-	WORD $0x4eca5924 // uzp2 v4.2d, v9.2d, v10.2d
-	WORD $0x4ec23806 // zip1 v6.2d, v0.2d, v2.2d
-	FMOVQ F6, 0(R4)
-	WORD $0x4ec53826 // zip1 v6.2d, v1.2d, v5.2d
-	FMOVQ F6, 32(R4)
-	WORD $0x4ec83866 // zip1 v6.2d, v3.2d, v8.2d
-	FMOVQ F6, 64(R4)
-	WORD $0x4ecb3886 // zip1 v6.2d, v4.2d, v11.2d
-	FMOVQ F6, 96(R4)
-	WORD $0x4ec27800 // zip2 v0.2d, v0.2d, v2.2d
-	FMOVQ F0, 16(R4)
-	WORD $0x4ec57820 // zip2 v0.2d, v1.2d, v5.2d
-	FMOVQ F0, 48(R4)
-	WORD $0x4ec87860 // zip2 v0.2d, v3.2d, v8.2d
-	FMOVQ F0, 80(R4)
-	WORD $0x4ecb7880 // zip2 v0.2d, v4.2d, v11.2d
-	FMOVQ F0, 112(R4)
+	FMOVQ 0(R5),F0
+	FMOVQ 16(R5),F1
+	uzp1_2d(2,0,1)
+	FMOVQ 32(R5),F3
+	FMOVQ 48(R5),F4
+	uzp1_2d(5,3,4)
+	FMOVQ 64(R5),F6
+	FMOVQ 80(R5),F7
+	uzp1_2d(8,6,7)
+	FMOVQ 96(R5),F9
+	FMOVQ 112(R5),F10
+	uzp1_2d(11,9,10)
+	uzp2_2d(0,0,1)
+	uzp2_2d(1,3,4)
+	uzp2_2d(3,6,7)
+	uzp2_2d(4,9,10)
+	zip1_2d(6,0,2)
+	FMOVQ F6,0(R4)
+	zip1_2d(6,1,5)
+	FMOVQ F6,32(R4)
+	zip1_2d(6,3,8)
+	FMOVQ F6,64(R4)
+	zip1_2d(6,4,11)
+	FMOVQ F6,96(R4)
+	zip2_2d(0,0,2)
+	FMOVQ F0,16(R4)
+	zip2_2d(0,1,5)
+	FMOVQ F0,48(R4)
+	zip2_2d(0,3,8)
+	FMOVQ F0,80(R4)
+	zip2_2d(0,4,11)
+	FMOVQ F0,112(R4)
 next:
-	ADD $128, R4, R4
-	ADD $128, R5, R5
-	SUB $8, R0, R0
-	CMP $8, R0
+	ADD $128,R4,R4
+	ADD $128,R5,R5
+	SUB $8,R0,R0
+	CMP $8,R0
 	BGE block
 leave:
 singles:
-	CMP $1, R0
+	CMP $1,R0
 	BLT done
-	MOVZ $4, R1
-	CMP $2, R0
+	MOVZ $4,R1
+	CMP $2,R0
 	BGE single
 tail:
-	MOVD R4, 0(R3)
-	FMOVQ 0(R12), F0
-	FMOVQ F0, 48(R3)
-	FMOVQ 0(R12), F0
-	FMOVQ F0, 64(R3)
-	ADD $0, R0, R2
+	MOVD R4,0(R3)
+	FMOVQ 0(R12),F0
+	FMOVQ F0,48(R3)
+	FMOVQ 0(R12),F0
+	FMOVQ F0,64(R3)
+	ADD $0,R0,R2
 copy1:
-	SUB $1, R2, R2
-	ADD R2<<4, R5, R13
-	FMOVQ 0(R13), F0
-	ADD R2<<4, R3, R13
-	FMOVQ F0, 48(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<4,R5,R13
+	FMOVQ 0(R13),F0
+	ADD R2<<4,R3,R13
+	FMOVQ F0,48(R13)
+	CMP $1,R2
 	BGE copy1
-	ADD $16, R3, R4
-	ADD $48, R3, R5
+	ADD $16,R3,R4
+	ADD $48,R3,R5
 single:
-	FMOVQ 0(R5), F0
-	FMOVQ 16(R5), F1
-	WORD $0x4ec11802 // uzp1 v2.2d, v0.2d, v1.2d
-	WORD $0x4ec15800 // uzp2 v0.2d, v0.2d, v1.2d
-	WORD $0x4ec23801 // zip1 v1.2d, v0.2d, v2.2d
-	FMOVQ F1, 0(R4)
-	WORD $0x4ec27800 // zip2 v0.2d, v0.2d, v2.2d
-	FMOVQ F0, 16(R4)
-	ADD $32, R4, R4
-	ADD $32, R5, R5
-	SUB $2, R0, R0
-	CMP $1, R0
+	FMOVQ 0(R5),F0
+	FMOVQ 16(R5),F1
+	uzp1_2d(2,0,1)
+	uzp2_2d(0,0,1)
+	zip1_2d(1,0,2)
+	FMOVQ F1,0(R4)
+	zip2_2d(0,0,2)
+	FMOVQ F0,16(R4)
+	ADD $32,R4,R4
+	ADD $32,R5,R5
+	SUB $2,R0,R0
+	CMP $1,R0
 	BLT finish
-	CMP $2, R0
+	CMP $2,R0
 	BLT tail
-	SUB $1, R1, R1
-	CMP $0, R1
+	SUB $1,R1,R1
+	CMP $0,R1
 	BGE single
 	B blocks
 finish:
-	CMP $0, R0
+	CMP $0,R0
 	BGE done
-	MOVD 0(R3), R4
-	ADD $2, R0, R2
+	MOVD 0(R3),R4
+	ADD $2,R0,R2
 copy2:
-	SUB $1, R2, R2
-	ADD R2<<4, R3, R13
-	FMOVQ 16(R13), F0
-	ADD R2<<4, R4, R13
-	FMOVQ F0, 0(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<4,R3,R13
+	FMOVQ 16(R13),F0
+	ADD R2<<4,R4,R13
+	FMOVQ F0,0(R13)
+	CMP $1,R2
 	BGE copy2
 done:
 	RET
 
-#define AT(offset, word) DATA ExchangeC128<>+offset(SB)/8, $word
-AT(0,0x3fe8000000000000); AT(8,0x3fe8000000000000)
-#undef AT
-GLOBL ExchangeC128<>(SB), RODATA|NOPTR, $16
+#define SYMBOL ExchangeC128<>
+ONE(0,0x3fe8000000000000)
+ONE(8,0x3fe8000000000000)
+GLOBL SYMBOL(SB),RODATA|NOPTR,$16
+#undef SYMBOL

@@ -4,702 +4,707 @@
 
 #include "textflag.h"
 
-TEXT ·Exp10RoundedF32ToNearestEvenNEON(SB), $64-24
-	MOVD dst+0(FP), R4
-	MOVD x+8(FP), R5
-	MOVD count+16(FP), R0
-	ADD $16, RSP, R3
-	MOVD $Exp10RoundedF32ToNearestEven<>(SB), R12
+#define ONE(at,a) DATA SYMBOL+at(SB)/8,$a
+#define FOUR(at,a,b,c,d) ONE(at,a); ONE(at+8,b); ONE(at+16,c); ONE(at+24,d)
+#define PAIRS(at,a,b) FOUR(at,a,a,b,b)
+#include "macros_arm64.h"
+
+TEXT ·Exp10RoundedF32ToNearestEvenNEON(SB),$64-24
+	MOVD dst+0(FP),R4
+	MOVD x+8(FP),R5
+	MOVD count+16(FP),R0
+	ADD $16,RSP,R3
+	MOVD $Exp10RoundedF32ToNearestEven<>(SB),R12
 blocks:
-	CMP $12, R0
+	CMP $12,R0
 	BLT singles
 block:
-	FMOVQ 0(R5), F0
-	FMOVQ 16(R5), F1
-	FMOVQ 32(R5), F2
-	FMOVQ 0(R12), F3
-	FMOVQ 16(R12), F4
-	WORD $0x4e23cc04 // fmla v4.4s, v0.4s, v3.4s
-	FMOVQ 16(R12), F5
-	WORD $0x4e23cc25 // fmla v5.4s, v1.4s, v3.4s
-	FMOVQ 16(R12), F6
-	WORD $0x4e23cc46 // fmla v6.4s, v2.4s, v3.4s
-	FMOVQ 16(R12), F3
-	WORD $0x4ea3d487 // fsub v7.4s, v4.4s, v3.4s
-	WORD $0x4ea3d4a8 // fsub v8.4s, v5.4s, v3.4s
-	WORD $0x4ea3d4c3 // fsub v3.4s, v6.4s, v3.4s
-	WORD $0x4f245489 // shl v9.4s, v4.4s, #4
-	FMOVQ 32(R12), F10
-	WORD $0x4e2a1d29 // and v9.16b, v9.16b, v10.16b
-	VMOV V9.S[0], R19
-	ADD R12, R19, R19
-	FMOVQ 48(R19), F11
-	VMOV V9.S[2], R20
-	ADD R12, R20, R20
-	FMOVQ 48(R20), F12
-	WORD $0x4e8c396b // zip1 v11.4s, v11.4s, v12.4s
-	VMOV V9.S[1], R21
-	ADD R12, R21, R21
-	FMOVQ 48(R21), F12
-	VMOV V9.S[3], R22
-	ADD R12, R22, R22
-	FMOVQ 48(R22), F9
-	WORD $0x4e893989 // zip1 v9.4s, v12.4s, v9.4s
-	WORD $0x4e89396c // zip1 v12.4s, v11.4s, v9.4s
-	WORD $0x4f2454ad // shl v13.4s, v5.4s, #4
-	WORD $0x4e2a1dad // and v13.16b, v13.16b, v10.16b
-	VMOV V13.S[0], R23
-	ADD R12, R23, R23
-	FMOVQ 48(R23), F14
-	VMOV V13.S[2], R24
-	ADD R12, R24, R24
-	FMOVQ 48(R24), F15
-	WORD $0x4e8f39ce // zip1 v14.4s, v14.4s, v15.4s
-	VMOV V13.S[1], R25
-	ADD R12, R25, R25
-	FMOVQ 48(R25), F15
-	VMOV V13.S[3], R26
-	ADD R12, R26, R26
-	FMOVQ 48(R26), F13
-	WORD $0x4e8d39ed // zip1 v13.4s, v15.4s, v13.4s
-	WORD $0x4e8d39cf // zip1 v15.4s, v14.4s, v13.4s
-	WORD $0x4f2454d0 // shl v16.4s, v6.4s, #4
-	WORD $0x4e2a1e0a // and v10.16b, v16.16b, v10.16b
-	VMOV V10.S[0], R19
-	ADD R12, R19, R19
-	FMOVQ 48(R19), F16
-	VMOV V10.S[2], R20
-	ADD R12, R20, R20
-	FMOVQ 48(R20), F17
-	WORD $0x4e913a10 // zip1 v16.4s, v16.4s, v17.4s
-	VMOV V10.S[1], R21
-	ADD R12, R21, R21
-	FMOVQ 48(R21), F17
-	VMOV V10.S[3], R22
-	ADD R12, R22, R22
-	FMOVQ 48(R22), F10
-	WORD $0x4e8a3a2a // zip1 v10.4s, v17.4s, v10.4s
-	WORD $0x4e8a3a11 // zip1 v17.4s, v16.4s, v10.4s
-	WORD $0x4e897969 // zip2 v9.4s, v11.4s, v9.4s
-	WORD $0x4e8d79cb // zip2 v11.4s, v14.4s, v13.4s
-	WORD $0x4e8a7a0a // zip2 v10.4s, v16.4s, v10.4s
-	FMOVQ 560(R12), F13
-	VMOV V0.B16, V14.B16
-	WORD $0x4e2dccee // fmla v14.4s, v7.4s, v13.4s
-	VMOV V1.B16, V16.B16
-	WORD $0x4e2dcd10 // fmla v16.4s, v8.4s, v13.4s
-	VMOV V2.B16, V18.B16
-	WORD $0x4e2dcc72 // fmla v18.4s, v3.4s, v13.4s
-	FMOVQ 576(R12), F13
-	WORD $0x4e2dcce9 // fmla v9.4s, v7.4s, v13.4s
-	WORD $0x4e2dcd0b // fmla v11.4s, v8.4s, v13.4s
-	WORD $0x4e2dcc6a // fmla v10.4s, v3.4s, v13.4s
-	FMOVQ 592(R12), F3
-	WORD $0x6e23ddc7 // fmul v7.4s, v14.4s, v3.4s
-	WORD $0x6e23de08 // fmul v8.4s, v16.4s, v3.4s
-	WORD $0x6e23de4d // fmul v13.4s, v18.4s, v3.4s
-	WORD $0x6ea0f8f3 // fneg v19.4s, v7.4s
-	WORD $0x6ea0f914 // fneg v20.4s, v8.4s
-	WORD $0x6ea0f9b5 // fneg v21.4s, v13.4s
-	WORD $0x4e23cdd3 // fmla v19.4s, v14.4s, v3.4s
-	WORD $0x4e23ce14 // fmla v20.4s, v16.4s, v3.4s
-	WORD $0x4e23ce55 // fmla v21.4s, v18.4s, v3.4s
-	FMOVQ 608(R12), F3
-	WORD $0x4e23cdc9 // fmla v9.4s, v14.4s, v3.4s
-	WORD $0x4e23ce0b // fmla v11.4s, v16.4s, v3.4s
-	WORD $0x4e23ce4a // fmla v10.4s, v18.4s, v3.4s
-	WORD $0x4e29d663 // fadd v3.4s, v19.4s, v9.4s
-	WORD $0x4e2bd689 // fadd v9.4s, v20.4s, v11.4s
-	WORD $0x4e2ad6aa // fadd v10.4s, v21.4s, v10.4s
-	WORD $0x4e23d4eb // fadd v11.4s, v7.4s, v3.4s
-	WORD $0x4e29d50e // fadd v14.4s, v8.4s, v9.4s
-	WORD $0x4e2ad5b0 // fadd v16.4s, v13.4s, v10.4s
-	WORD $0x6e2bdd72 // fmul v18.4s, v11.4s, v11.4s
-	WORD $0x6e2eddd3 // fmul v19.4s, v14.4s, v14.4s
-	WORD $0x6e30de14 // fmul v20.4s, v16.4s, v16.4s
-	FMOVQ 624(R12), F21
-	FMOVQ 640(R12), F22
-	WORD $0x4e2bceb6 // fmla v22.4s, v21.4s, v11.4s
-	FMOVQ 640(R12), F23
-	WORD $0x4e2eceb7 // fmla v23.4s, v21.4s, v14.4s
-	FMOVQ 640(R12), F24
-	WORD $0x4e30ceb8 // fmla v24.4s, v21.4s, v16.4s
-	FMOVQ 656(R12), F21
-	WORD $0x4e2bced5 // fmla v21.4s, v22.4s, v11.4s
-	FMOVQ 656(R12), F11
-	WORD $0x4e2eceeb // fmla v11.4s, v23.4s, v14.4s
-	FMOVQ 656(R12), F14
-	WORD $0x4e30cf0e // fmla v14.4s, v24.4s, v16.4s
-	VMOV V12.B16, V16.B16
-	WORD $0x4e27cd90 // fmla v16.4s, v12.4s, v7.4s
-	VMOV V15.B16, V22.B16
-	WORD $0x4e28cdf6 // fmla v22.4s, v15.4s, v8.4s
-	VMOV V17.B16, V23.B16
-	WORD $0x4e2dce37 // fmla v23.4s, v17.4s, v13.4s
-	WORD $0x4eb0d598 // fsub v24.4s, v12.4s, v16.4s
-	WORD $0x4eb6d5f9 // fsub v25.4s, v15.4s, v22.4s
-	WORD $0x4eb7d63a // fsub v26.4s, v17.4s, v23.4s
-	WORD $0x4e27cd98 // fmla v24.4s, v12.4s, v7.4s
-	WORD $0x4e28cdf9 // fmla v25.4s, v15.4s, v8.4s
-	WORD $0x4e2dce3a // fmla v26.4s, v17.4s, v13.4s
-	WORD $0x4e35ce43 // fmla v3.4s, v18.4s, v21.4s
-	WORD $0x4e2bce69 // fmla v9.4s, v19.4s, v11.4s
-	WORD $0x4e2ece8a // fmla v10.4s, v20.4s, v14.4s
-	WORD $0x4e23cd98 // fmla v24.4s, v12.4s, v3.4s
-	WORD $0x4e29cdf9 // fmla v25.4s, v15.4s, v9.4s
-	WORD $0x4e2ace3a // fmla v26.4s, v17.4s, v10.4s
-	FMOVQ 672(R12), F3
-	WORD $0x4e32cd83 // fmla v3.4s, v12.4s, v18.4s
-	FMOVQ 672(R12), F7
-	WORD $0x4e33cde7 // fmla v7.4s, v15.4s, v19.4s
-	FMOVQ 672(R12), F8
-	WORD $0x4e34ce28 // fmla v8.4s, v17.4s, v20.4s
-	FMOVQ 688(R12), F9
-	VMOV V24.B16, V10.B16
-	WORD $0x4e29cc6a // fmla v10.4s, v3.4s, v9.4s
-	VMOV V25.B16, V11.B16
-	WORD $0x4e29cceb // fmla v11.4s, v7.4s, v9.4s
-	VMOV V26.B16, V12.B16
-	WORD $0x4e29cd0c // fmla v12.4s, v8.4s, v9.4s
-	WORD $0x4e2ad609 // fadd v9.4s, v16.4s, v10.4s
-	WORD $0x4e2bd6ca // fadd v10.4s, v22.4s, v11.4s
-	WORD $0x4e2cd6eb // fadd v11.4s, v23.4s, v12.4s
-	FMOVQ 704(R12), F12
-	WORD $0x4e2ccc78 // fmla v24.4s, v3.4s, v12.4s
-	WORD $0x4e2cccf9 // fmla v25.4s, v7.4s, v12.4s
-	WORD $0x4e2ccd1a // fmla v26.4s, v8.4s, v12.4s
-	WORD $0x4e38d603 // fadd v3.4s, v16.4s, v24.4s
-	WORD $0x4e39d6c7 // fadd v7.4s, v22.4s, v25.4s
-	WORD $0x4e3ad6e8 // fadd v8.4s, v23.4s, v26.4s
-	WORD $0x4e23e523 // fcmeq v3.4s, v9.4s, v3.4s
-	WORD $0x4e27e547 // fcmeq v7.4s, v10.4s, v7.4s
-	WORD $0x4e28e568 // fcmeq v8.4s, v11.4s, v8.4s
-	WORD $0x6e205863 // mvn v3.16b, v3.16b
-	WORD $0x6e2058e7 // mvn v7.16b, v7.16b
-	WORD $0x6e205908 // mvn v8.16b, v8.16b
-	WORD $0x4ea0f800 // fabs v0.4s, v0.4s
-	WORD $0x4ea0f821 // fabs v1.4s, v1.4s
-	WORD $0x4ea0f842 // fabs v2.4s, v2.4s
-	WORD $0x6ea26421 // umax v1.4s, v1.4s, v2.4s
-	WORD $0x6ea16400 // umax v0.4s, v0.4s, v1.4s
-	FMOVQ 720(R12), F1
-	WORD $0x6ea03420 // cmhi v0.4s, v1.4s, v0.4s
-	WORD $0x6e205800 // mvn v0.16b, v0.16b
-	WORD $0x4ea71c61 // orr v1.16b, v3.16b, v7.16b
-	WORD $0x4ea01d00 // orr v0.16b, v8.16b, v0.16b
-	WORD $0x4ea01c20 // orr v0.16b, v1.16b, v0.16b
-	WORD $0x6ea0a41c // umaxp v28.4s, v0.4s, v0.4s
-	FMOVD F28, R15
-	CBNZ R15, leave
-	WORD $0x6f3b0480 // ushr v0.4s, v4.4s, #5
-	WORD $0x4f375400 // shl v0.4s, v0.4s, #23
-	WORD $0x4ea08520 // add v0.4s, v9.4s, v0.4s
-	WORD $0x6f3b04a1 // ushr v1.4s, v5.4s, #5
-	WORD $0x4f375421 // shl v1.4s, v1.4s, #23
-	WORD $0x4ea18541 // add v1.4s, v10.4s, v1.4s
-	WORD $0x6f3b04c2 // ushr v2.4s, v6.4s, #5
-	WORD $0x4f375442 // shl v2.4s, v2.4s, #23
-	WORD $0x4ea28562 // add v2.4s, v11.4s, v2.4s
-	FMOVQ F0, 0(R4)
-	FMOVQ F1, 16(R4)
-	FMOVQ F2, 32(R4)
+	FMOVQ 0(R5),F0
+	FMOVQ 16(R5),F1
+	FMOVQ 32(R5),F2
+	FMOVQ 0(R12),F3
+	FMOVQ 16(R12),F4
+	fmla_4s(4,0,3)
+	FMOVQ 16(R12),F5
+	fmla_4s(5,1,3)
+	FMOVQ 16(R12),F6
+	fmla_4s(6,2,3)
+	FMOVQ 16(R12),F3
+	fsub_4s(7,4,3)
+	fsub_4s(8,5,3)
+	fsub_4s(3,6,3)
+	shl_4s(9,4,4)
+	FMOVQ 32(R12),F10
+	and_16b(9,9,10)
+	VMOV V9.S[0],R19
+	ADD R12,R19,R19
+	FMOVQ 48(R19),F11
+	VMOV V9.S[2],R20
+	ADD R12,R20,R20
+	FMOVQ 48(R20),F12
+	zip1_4s(11,11,12)
+	VMOV V9.S[1],R21
+	ADD R12,R21,R21
+	FMOVQ 48(R21),F12
+	VMOV V9.S[3],R22
+	ADD R12,R22,R22
+	FMOVQ 48(R22),F9
+	zip1_4s(9,12,9)
+	zip1_4s(12,11,9)
+	shl_4s(13,5,4)
+	and_16b(13,13,10)
+	VMOV V13.S[0],R23
+	ADD R12,R23,R23
+	FMOVQ 48(R23),F14
+	VMOV V13.S[2],R24
+	ADD R12,R24,R24
+	FMOVQ 48(R24),F15
+	zip1_4s(14,14,15)
+	VMOV V13.S[1],R25
+	ADD R12,R25,R25
+	FMOVQ 48(R25),F15
+	VMOV V13.S[3],R26
+	ADD R12,R26,R26
+	FMOVQ 48(R26),F13
+	zip1_4s(13,15,13)
+	zip1_4s(15,14,13)
+	shl_4s(16,6,4)
+	and_16b(10,16,10)
+	VMOV V10.S[0],R19
+	ADD R12,R19,R19
+	FMOVQ 48(R19),F16
+	VMOV V10.S[2],R20
+	ADD R12,R20,R20
+	FMOVQ 48(R20),F17
+	zip1_4s(16,16,17)
+	VMOV V10.S[1],R21
+	ADD R12,R21,R21
+	FMOVQ 48(R21),F17
+	VMOV V10.S[3],R22
+	ADD R12,R22,R22
+	FMOVQ 48(R22),F10
+	zip1_4s(10,17,10)
+	zip1_4s(17,16,10)
+	zip2_4s(9,11,9)
+	zip2_4s(11,14,13)
+	zip2_4s(10,16,10)
+	FMOVQ 560(R12),F13
+	VMOV V0.B16,V14.B16
+	fmla_4s(14,7,13)
+	VMOV V1.B16,V16.B16
+	fmla_4s(16,8,13)
+	VMOV V2.B16,V18.B16
+	fmla_4s(18,3,13)
+	FMOVQ 576(R12),F13
+	fmla_4s(9,7,13)
+	fmla_4s(11,8,13)
+	fmla_4s(10,3,13)
+	FMOVQ 592(R12),F3
+	fmul_4s(7,14,3)
+	fmul_4s(8,16,3)
+	fmul_4s(13,18,3)
+	fneg_4s(19,7)
+	fneg_4s(20,8)
+	fneg_4s(21,13)
+	fmla_4s(19,14,3)
+	fmla_4s(20,16,3)
+	fmla_4s(21,18,3)
+	FMOVQ 608(R12),F3
+	fmla_4s(9,14,3)
+	fmla_4s(11,16,3)
+	fmla_4s(10,18,3)
+	fadd_4s(3,19,9)
+	fadd_4s(9,20,11)
+	fadd_4s(10,21,10)
+	fadd_4s(11,7,3)
+	fadd_4s(14,8,9)
+	fadd_4s(16,13,10)
+	fmul_4s(18,11,11)
+	fmul_4s(19,14,14)
+	fmul_4s(20,16,16)
+	FMOVQ 624(R12),F21
+	FMOVQ 640(R12),F22
+	fmla_4s(22,21,11)
+	FMOVQ 640(R12),F23
+	fmla_4s(23,21,14)
+	FMOVQ 640(R12),F24
+	fmla_4s(24,21,16)
+	FMOVQ 656(R12),F21
+	fmla_4s(21,22,11)
+	FMOVQ 656(R12),F11
+	fmla_4s(11,23,14)
+	FMOVQ 656(R12),F14
+	fmla_4s(14,24,16)
+	VMOV V12.B16,V16.B16
+	fmla_4s(16,12,7)
+	VMOV V15.B16,V22.B16
+	fmla_4s(22,15,8)
+	VMOV V17.B16,V23.B16
+	fmla_4s(23,17,13)
+	fsub_4s(24,12,16)
+	fsub_4s(25,15,22)
+	fsub_4s(26,17,23)
+	fmla_4s(24,12,7)
+	fmla_4s(25,15,8)
+	fmla_4s(26,17,13)
+	fmla_4s(3,18,21)
+	fmla_4s(9,19,11)
+	fmla_4s(10,20,14)
+	fmla_4s(24,12,3)
+	fmla_4s(25,15,9)
+	fmla_4s(26,17,10)
+	FMOVQ 672(R12),F3
+	fmla_4s(3,12,18)
+	FMOVQ 672(R12),F7
+	fmla_4s(7,15,19)
+	FMOVQ 672(R12),F8
+	fmla_4s(8,17,20)
+	FMOVQ 688(R12),F9
+	VMOV V24.B16,V10.B16
+	fmla_4s(10,3,9)
+	VMOV V25.B16,V11.B16
+	fmla_4s(11,7,9)
+	VMOV V26.B16,V12.B16
+	fmla_4s(12,8,9)
+	fadd_4s(9,16,10)
+	fadd_4s(10,22,11)
+	fadd_4s(11,23,12)
+	FMOVQ 704(R12),F12
+	fmla_4s(24,3,12)
+	fmla_4s(25,7,12)
+	fmla_4s(26,8,12)
+	fadd_4s(3,16,24)
+	fadd_4s(7,22,25)
+	fadd_4s(8,23,26)
+	fcmeq_4s(3,9,3)
+	fcmeq_4s(7,10,7)
+	fcmeq_4s(8,11,8)
+	mvn_16b(3,3)
+	mvn_16b(7,7)
+	mvn_16b(8,8)
+	fabs_4s(0,0)
+	fabs_4s(1,1)
+	fabs_4s(2,2)
+	umax_4s(1,1,2)
+	umax_4s(0,0,1)
+	FMOVQ 720(R12),F1
+	cmhi_4s(0,1,0)
+	mvn_16b(0,0)
+	orr_16b(1,3,7)
+	orr_16b(0,8,0)
+	orr_16b(0,1,0)
+	umaxp_4s(28,0,0)
+	FMOVD F28,R15
+	CBNZ R15,leave
+	ushr_4s(0,4,5)
+	shl_4s(0,0,23)
+	add_4s(0,9,0)
+	ushr_4s(1,5,5)
+	shl_4s(1,1,23)
+	add_4s(1,10,1)
+	ushr_4s(2,6,5)
+	shl_4s(2,2,23)
+	add_4s(2,11,2)
+	FMOVQ F0,0(R4)
+	FMOVQ F1,16(R4)
+	FMOVQ F2,32(R4)
 next:
-	ADD $48, R4, R4
-	ADD $48, R5, R5
-	SUB $12, R0, R0
-	CMP $12, R0
+	ADD $48,R4,R4
+	ADD $48,R5,R5
+	SUB $12,R0,R0
+	CMP $12,R0
 	BGE block
 leave:
 singles:
-	CMP $1, R0
+	CMP $1,R0
 	BLT done
-	MOVZ $3, R1
-	CMP $4, R0
+	MOVZ $3,R1
+	CMP $4,R0
 	BGE single
 tail:
-	MOVD R4, 0(R3)
-	FMOVQ 736(R12), F0
-	FMOVQ F0, 32(R3)
-	ADD $0, R0, R2
+	MOVD R4,0(R3)
+	FMOVQ 736(R12),F0
+	FMOVQ F0,32(R3)
+	ADD $0,R0,R2
 copy1:
-	SUB $1, R2, R2
-	ADD R2<<2, R5, R13
-	FMOVS 0(R13), F0
-	ADD R2<<2, R3, R13
-	FMOVS F0, 32(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<2,R5,R13
+	FMOVS 0(R13),F0
+	ADD R2<<2,R3,R13
+	FMOVS F0,32(R13)
+	CMP $1,R2
 	BGE copy1
-	ADD $16, R3, R4
-	ADD $32, R3, R5
+	ADD $16,R3,R4
+	ADD $32,R3,R5
 single:
-	FMOVQ 0(R5), F0
-	FMOVQ 0(R12), F1
-	FMOVQ 16(R12), F2
-	WORD $0x4e21cc02 // fmla v2.4s, v0.4s, v1.4s
-	FMOVQ 16(R12), F1
-	WORD $0x4ea1d441 // fsub v1.4s, v2.4s, v1.4s
-	WORD $0x4f245443 // shl v3.4s, v2.4s, #4
-	FMOVQ 32(R12), F4
-	WORD $0x4e241c63 // and v3.16b, v3.16b, v4.16b
-	VMOV V3.S[0], R19
-	ADD R12, R19, R19
-	FMOVQ 48(R19), F4
-	VMOV V3.S[2], R20
-	ADD R12, R20, R20
-	FMOVQ 48(R20), F5
-	WORD $0x4e853884 // zip1 v4.4s, v4.4s, v5.4s
-	VMOV V3.S[1], R21
-	ADD R12, R21, R21
-	FMOVQ 48(R21), F5
-	VMOV V3.S[3], R22
-	ADD R12, R22, R22
-	FMOVQ 48(R22), F3
-	WORD $0x4e8338a3 // zip1 v3.4s, v5.4s, v3.4s
-	WORD $0x4e833885 // zip1 v5.4s, v4.4s, v3.4s
-	WORD $0x4e837883 // zip2 v3.4s, v4.4s, v3.4s
-	FMOVQ 560(R12), F4
-	VMOV V0.B16, V6.B16
-	WORD $0x4e24cc26 // fmla v6.4s, v1.4s, v4.4s
-	FMOVQ 576(R12), F4
-	WORD $0x4e24cc23 // fmla v3.4s, v1.4s, v4.4s
-	FMOVQ 592(R12), F1
-	WORD $0x6e21dcc4 // fmul v4.4s, v6.4s, v1.4s
-	WORD $0x6ea0f887 // fneg v7.4s, v4.4s
-	WORD $0x4e21ccc7 // fmla v7.4s, v6.4s, v1.4s
-	FMOVQ 608(R12), F1
-	WORD $0x4e21ccc3 // fmla v3.4s, v6.4s, v1.4s
-	WORD $0x4e23d4e1 // fadd v1.4s, v7.4s, v3.4s
-	WORD $0x4e21d483 // fadd v3.4s, v4.4s, v1.4s
-	WORD $0x6e23dc66 // fmul v6.4s, v3.4s, v3.4s
-	FMOVQ 624(R12), F7
-	FMOVQ 640(R12), F8
-	WORD $0x4e23cce8 // fmla v8.4s, v7.4s, v3.4s
-	FMOVQ 656(R12), F7
-	WORD $0x4e23cd07 // fmla v7.4s, v8.4s, v3.4s
-	VMOV V5.B16, V3.B16
-	WORD $0x4e24cca3 // fmla v3.4s, v5.4s, v4.4s
-	WORD $0x4ea3d4a8 // fsub v8.4s, v5.4s, v3.4s
-	WORD $0x4e24cca8 // fmla v8.4s, v5.4s, v4.4s
-	WORD $0x4e27ccc1 // fmla v1.4s, v6.4s, v7.4s
-	WORD $0x4e21cca8 // fmla v8.4s, v5.4s, v1.4s
-	FMOVQ 672(R12), F1
-	WORD $0x4e26cca1 // fmla v1.4s, v5.4s, v6.4s
-	FMOVQ 688(R12), F4
-	VMOV V8.B16, V5.B16
-	WORD $0x4e24cc25 // fmla v5.4s, v1.4s, v4.4s
-	WORD $0x4e25d464 // fadd v4.4s, v3.4s, v5.4s
-	FMOVQ 704(R12), F5
-	WORD $0x4e25cc28 // fmla v8.4s, v1.4s, v5.4s
-	WORD $0x4e28d461 // fadd v1.4s, v3.4s, v8.4s
-	WORD $0x4e21e481 // fcmeq v1.4s, v4.4s, v1.4s
-	WORD $0x6e205821 // mvn v1.16b, v1.16b
-	WORD $0x6f3b0442 // ushr v2.4s, v2.4s, #5
-	WORD $0x4f375442 // shl v2.4s, v2.4s, #23
-	WORD $0x4ea28482 // add v2.4s, v4.4s, v2.4s
-	WORD $0x4ea0f803 // fabs v3.4s, v0.4s
-	FMOVQ 720(R12), F4
-	WORD $0x6ea33484 // cmhi v4.4s, v4.4s, v3.4s
-	WORD $0x6e205885 // mvn v5.16b, v4.16b
-	WORD $0x4ea51c21 // orr v1.16b, v1.16b, v5.16b
-	WORD $0x6ea1a43c // umaxp v28.4s, v1.4s, v1.4s
-	FMOVD F28, R15
-	CBNZ R15, rare2
+	FMOVQ 0(R5),F0
+	FMOVQ 0(R12),F1
+	FMOVQ 16(R12),F2
+	fmla_4s(2,0,1)
+	FMOVQ 16(R12),F1
+	fsub_4s(1,2,1)
+	shl_4s(3,2,4)
+	FMOVQ 32(R12),F4
+	and_16b(3,3,4)
+	VMOV V3.S[0],R19
+	ADD R12,R19,R19
+	FMOVQ 48(R19),F4
+	VMOV V3.S[2],R20
+	ADD R12,R20,R20
+	FMOVQ 48(R20),F5
+	zip1_4s(4,4,5)
+	VMOV V3.S[1],R21
+	ADD R12,R21,R21
+	FMOVQ 48(R21),F5
+	VMOV V3.S[3],R22
+	ADD R12,R22,R22
+	FMOVQ 48(R22),F3
+	zip1_4s(3,5,3)
+	zip1_4s(5,4,3)
+	zip2_4s(3,4,3)
+	FMOVQ 560(R12),F4
+	VMOV V0.B16,V6.B16
+	fmla_4s(6,1,4)
+	FMOVQ 576(R12),F4
+	fmla_4s(3,1,4)
+	FMOVQ 592(R12),F1
+	fmul_4s(4,6,1)
+	fneg_4s(7,4)
+	fmla_4s(7,6,1)
+	FMOVQ 608(R12),F1
+	fmla_4s(3,6,1)
+	fadd_4s(1,7,3)
+	fadd_4s(3,4,1)
+	fmul_4s(6,3,3)
+	FMOVQ 624(R12),F7
+	FMOVQ 640(R12),F8
+	fmla_4s(8,7,3)
+	FMOVQ 656(R12),F7
+	fmla_4s(7,8,3)
+	VMOV V5.B16,V3.B16
+	fmla_4s(3,5,4)
+	fsub_4s(8,5,3)
+	fmla_4s(8,5,4)
+	fmla_4s(1,6,7)
+	fmla_4s(8,5,1)
+	FMOVQ 672(R12),F1
+	fmla_4s(1,5,6)
+	FMOVQ 688(R12),F4
+	VMOV V8.B16,V5.B16
+	fmla_4s(5,1,4)
+	fadd_4s(4,3,5)
+	FMOVQ 704(R12),F5
+	fmla_4s(8,1,5)
+	fadd_4s(1,3,8)
+	fcmeq_4s(1,4,1)
+	mvn_16b(1,1)
+	ushr_4s(2,2,5)
+	shl_4s(2,2,23)
+	add_4s(2,4,2)
+	fabs_4s(3,0)
+	FMOVQ 720(R12),F4
+	cmhi_4s(4,4,3)
+	mvn_16b(5,4)
+	orr_16b(1,1,5)
+	umaxp_4s(28,1,1)
+	FMOVD F28,R15
+	CBNZ R15,rare2
 usual3:
-	FMOVQ F2, 0(R4)
-	ADD $16, R4, R4
-	ADD $16, R5, R5
-	SUB $4, R0, R0
-	CMP $1, R0
+	FMOVQ F2,0(R4)
+	ADD $16,R4,R4
+	ADD $16,R5,R5
+	SUB $4,R0,R0
+	CMP $1,R0
 	BLT finish
-	CMP $4, R0
+	CMP $4,R0
 	BLT tail
-	SUB $1, R1, R1
-	CMP $0, R1
+	SUB $1,R1,R1
+	CMP $0,R1
 	BGE single
 	B blocks
 finish:
-	CMP $0, R0
+	CMP $0,R0
 	BGE done
-	MOVD 0(R3), R4
-	ADD $4, R0, R2
+	MOVD 0(R3),R4
+	ADD $4,R0,R2
 copy14:
-	SUB $1, R2, R2
-	ADD R2<<2, R3, R13
-	FMOVS 16(R13), F0
-	ADD R2<<2, R4, R13
-	FMOVS F0, 0(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<2,R3,R13
+	FMOVS 16(R13),F0
+	ADD R2<<2,R4,R13
+	FMOVS F0,0(R13)
+	CMP $1,R2
 	BGE copy14
 done:
 	RET
 rare6:
-	MOVZ $3, R1
-	FMOVQ 800(R12), F9
-	WORD $0x6ea9e40a // fcmgt v10.4s, v0.4s, v9.4s
-	WORD $0x6eaa1c09 // bit v9.16b, v0.16b, v10.16b
-	FMOVQ 816(R12), F10
-	WORD $0x6ea9e54b // fcmgt v11.4s, v10.4s, v9.4s
-	WORD $0x6eab1d2a // bit v10.16b, v9.16b, v11.16b
-	WORD $0x6ea41c0a // bit v10.16b, v0.16b, v4.16b
-	VMOV V10.B16, V0.B16
+	MOVZ $3,R1
+	FMOVQ 800(R12),F9
+	fcmgt_4s(10,0,9)
+	bit_16b(9,0,10)
+	FMOVQ 816(R12),F10
+	fcmgt_4s(11,10,9)
+	bit_16b(10,9,11)
+	bit_16b(10,0,4)
+	VMOV V10.B16,V0.B16
 	B usual7
 rare8:
-	MOVZ $3, R1
-	FMOVQ 1008(R12), F15
-	FMOVQ 1024(R12), F16
-	WORD $0x6e701de4 // bsl v4.16b, v15.16b, v16.16b
-	VMOV V4.B16, V15.B16
+	MOVZ $3,R1
+	FMOVQ 1008(R12),F15
+	FMOVQ 1024(R12),F16
+	bsl_16b(4,15,16)
+	VMOV V4.B16,V15.B16
 	B usual9
 rare10:
-	MOVZ $3, R1
-	WORD $0x6e69dd4b // fmul v11.2d, v10.2d, v9.2d
-	WORD $0x6e60dd4c // fmul v12.2d, v10.2d, v0.2d
-	WORD $0x6ee0f96e // fneg v14.2d, v11.2d
-	WORD $0x6ee0f990 // fneg v16.2d, v12.2d
-	WORD $0x4e69cd4e // fmla v14.2d, v10.2d, v9.2d
-	WORD $0x4e60cd50 // fmla v16.2d, v10.2d, v0.2d
-	FMOVQ 1056(R12), F10
-	WORD $0x4e69cd4e // fmla v14.2d, v10.2d, v9.2d
-	WORD $0x4e60cd50 // fmla v16.2d, v10.2d, v0.2d
-	WORD $0x4e6dd560 // fadd v0.2d, v11.2d, v13.2d
-	WORD $0x4e6dd589 // fadd v9.2d, v12.2d, v13.2d
-	WORD $0x4eedd40a // fsub v10.2d, v0.2d, v13.2d
-	WORD $0x4eedd52d // fsub v13.2d, v9.2d, v13.2d
-	WORD $0x4eead56a // fsub v10.2d, v11.2d, v10.2d
-	WORD $0x4eedd58b // fsub v11.2d, v12.2d, v13.2d
-	WORD $0x4e6ed54c // fadd v12.2d, v10.2d, v14.2d
-	WORD $0x4e70d56d // fadd v13.2d, v11.2d, v16.2d
-	WORD $0x4eecd54a // fsub v10.2d, v10.2d, v12.2d
-	WORD $0x4eedd56b // fsub v11.2d, v11.2d, v13.2d
-	WORD $0x4e6ed54a // fadd v10.2d, v10.2d, v14.2d
-	WORD $0x4e70d56b // fadd v11.2d, v11.2d, v16.2d
-	WORD $0x6e6cdd8e // fmul v14.2d, v12.2d, v12.2d
-	WORD $0x6e6dddb0 // fmul v16.2d, v13.2d, v13.2d
-	FMOVQ 1072(R12), F17
-	FMOVQ 1088(R12), F18
-	WORD $0x4e6cce32 // fmla v18.2d, v17.2d, v12.2d
-	FMOVQ 1088(R12), F19
-	WORD $0x4e6dce33 // fmla v19.2d, v17.2d, v13.2d
-	FMOVQ 1104(R12), F17
-	WORD $0x4e6ece32 // fmla v18.2d, v17.2d, v14.2d
-	WORD $0x4e70ce33 // fmla v19.2d, v17.2d, v16.2d
-	FMOVQ 1120(R12), F17
-	FMOVQ 1136(R12), F20
-	WORD $0x4e6cce34 // fmla v20.2d, v17.2d, v12.2d
-	FMOVQ 1136(R12), F21
-	WORD $0x4e6dce35 // fmla v21.2d, v17.2d, v13.2d
-	WORD $0x4e6ece54 // fmla v20.2d, v18.2d, v14.2d
-	WORD $0x4e70ce75 // fmla v21.2d, v19.2d, v16.2d
-	FMOVQ 1152(R12), F17
-	FMOVQ 1168(R12), F18
-	WORD $0x4e6cce32 // fmla v18.2d, v17.2d, v12.2d
-	FMOVQ 1168(R12), F19
-	WORD $0x4e6dce33 // fmla v19.2d, v17.2d, v13.2d
-	WORD $0x4e6ece92 // fmla v18.2d, v20.2d, v14.2d
-	WORD $0x4e70ceb3 // fmla v19.2d, v21.2d, v16.2d
-	FMOVQ 1184(R12), F17
-	FMOVQ 1200(R12), F20
-	WORD $0x4e6cce34 // fmla v20.2d, v17.2d, v12.2d
-	FMOVQ 1200(R12), F21
-	WORD $0x4e6dce35 // fmla v21.2d, v17.2d, v13.2d
-	WORD $0x4e6ece54 // fmla v20.2d, v18.2d, v14.2d
-	WORD $0x4e70ce75 // fmla v21.2d, v19.2d, v16.2d
-	FMOVQ 1216(R12), F14
-	WORD $0x4e6cce8e // fmla v14.2d, v20.2d, v12.2d
-	FMOVQ 1216(R12), F16
-	WORD $0x4e6dceb0 // fmla v16.2d, v21.2d, v13.2d
-	FMOVQ 1232(R12), F17
-	WORD $0x4e6ccdd1 // fmla v17.2d, v14.2d, v12.2d
-	FMOVQ 1232(R12), F14
-	WORD $0x4e6dce0e // fmla v14.2d, v16.2d, v13.2d
-	FMOVQ 1248(R12), F16
-	WORD $0x4e6cce30 // fmla v16.2d, v17.2d, v12.2d
-	FMOVQ 1248(R12), F18
-	WORD $0x4e6dcdd2 // fmla v18.2d, v14.2d, v13.2d
-	FMOVQ 1248(R12), F19
-	WORD $0x4ef0d674 // fsub v20.2d, v19.2d, v16.2d
-	WORD $0x4ef2d673 // fsub v19.2d, v19.2d, v18.2d
-	WORD $0x4e6cce34 // fmla v20.2d, v17.2d, v12.2d
-	WORD $0x4e6dcdd3 // fmla v19.2d, v14.2d, v13.2d
-	FMOVQ 768(R12), F21
-	FMOVQ 1264(R12), F22
-	WORD $0x4e6cceb6 // fmla v22.2d, v21.2d, v12.2d
-	FMOVQ 1264(R12), F23
-	WORD $0x4e6dceb7 // fmla v23.2d, v21.2d, v13.2d
-	WORD $0x4e76d694 // fadd v20.2d, v20.2d, v22.2d
-	WORD $0x4e77d673 // fadd v19.2d, v19.2d, v23.2d
-	WORD $0x4e6ace34 // fmla v20.2d, v17.2d, v10.2d
-	WORD $0x4e6bcdd3 // fmla v19.2d, v14.2d, v11.2d
-	FMOVQ 1280(R12), F14
-	WORD $0x4e6cce0e // fmla v14.2d, v16.2d, v12.2d
-	FMOVQ 1280(R12), F17
-	WORD $0x4e6dce51 // fmla v17.2d, v18.2d, v13.2d
-	FMOVQ 1280(R12), F22
-	WORD $0x4eeed6d7 // fsub v23.2d, v22.2d, v14.2d
-	WORD $0x4ef1d6d6 // fsub v22.2d, v22.2d, v17.2d
-	WORD $0x4e6cce17 // fmla v23.2d, v16.2d, v12.2d
-	WORD $0x4e6dce56 // fmla v22.2d, v18.2d, v13.2d
-	FMOVQ 1296(R12), F24
-	WORD $0x4e6cce98 // fmla v24.2d, v20.2d, v12.2d
-	FMOVQ 1296(R12), F20
-	WORD $0x4e6dce74 // fmla v20.2d, v19.2d, v13.2d
-	WORD $0x4e78d6f3 // fadd v19.2d, v23.2d, v24.2d
-	WORD $0x4e74d6d4 // fadd v20.2d, v22.2d, v20.2d
-	WORD $0x4e6ace13 // fmla v19.2d, v16.2d, v10.2d
-	WORD $0x4e6bce54 // fmla v20.2d, v18.2d, v11.2d
-	FMOVQ 1312(R12), F16
-	WORD $0x4e6ccdd0 // fmla v16.2d, v14.2d, v12.2d
-	FMOVQ 1312(R12), F18
-	WORD $0x4e6dce32 // fmla v18.2d, v17.2d, v13.2d
-	FMOVQ 1312(R12), F22
-	WORD $0x4ef0d6d7 // fsub v23.2d, v22.2d, v16.2d
-	WORD $0x4ef2d6d6 // fsub v22.2d, v22.2d, v18.2d
-	WORD $0x4e6ccdd7 // fmla v23.2d, v14.2d, v12.2d
-	WORD $0x4e6dce36 // fmla v22.2d, v17.2d, v13.2d
-	FMOVQ 1328(R12), F24
-	WORD $0x4e6cce78 // fmla v24.2d, v19.2d, v12.2d
-	FMOVQ 1328(R12), F19
-	WORD $0x4e6dce93 // fmla v19.2d, v20.2d, v13.2d
-	WORD $0x4e78d6f4 // fadd v20.2d, v23.2d, v24.2d
-	WORD $0x4e73d6d3 // fadd v19.2d, v22.2d, v19.2d
-	WORD $0x4e6acdd4 // fmla v20.2d, v14.2d, v10.2d
-	WORD $0x4e6bce33 // fmla v19.2d, v17.2d, v11.2d
-	FMOVQ 1344(R12), F14
-	WORD $0x4e6cce0e // fmla v14.2d, v16.2d, v12.2d
-	FMOVQ 1344(R12), F17
-	WORD $0x4e6dce51 // fmla v17.2d, v18.2d, v13.2d
-	FMOVQ 1344(R12), F22
-	WORD $0x4eeed6d7 // fsub v23.2d, v22.2d, v14.2d
-	WORD $0x4ef1d6d6 // fsub v22.2d, v22.2d, v17.2d
-	WORD $0x4e6cce17 // fmla v23.2d, v16.2d, v12.2d
-	WORD $0x4e6dce56 // fmla v22.2d, v18.2d, v13.2d
-	FMOVQ 1360(R12), F24
-	WORD $0x4e6cce98 // fmla v24.2d, v20.2d, v12.2d
-	FMOVQ 1360(R12), F20
-	WORD $0x4e6dce74 // fmla v20.2d, v19.2d, v13.2d
-	WORD $0x4e78d6f3 // fadd v19.2d, v23.2d, v24.2d
-	WORD $0x4e74d6d4 // fadd v20.2d, v22.2d, v20.2d
-	WORD $0x4e6ace13 // fmla v19.2d, v16.2d, v10.2d
-	WORD $0x4e6bce54 // fmla v20.2d, v18.2d, v11.2d
-	FMOVQ 1376(R12), F16
-	WORD $0x4e6ccdd0 // fmla v16.2d, v14.2d, v12.2d
-	FMOVQ 1376(R12), F18
-	WORD $0x4e6dce32 // fmla v18.2d, v17.2d, v13.2d
-	FMOVQ 1376(R12), F22
-	WORD $0x4ef0d6d7 // fsub v23.2d, v22.2d, v16.2d
-	WORD $0x4ef2d6d8 // fsub v24.2d, v22.2d, v18.2d
-	WORD $0x4e6ccdd7 // fmla v23.2d, v14.2d, v12.2d
-	WORD $0x4e6dce38 // fmla v24.2d, v17.2d, v13.2d
-	VMOV V21.B16, V25.B16
-	WORD $0x4e6cce79 // fmla v25.2d, v19.2d, v12.2d
-	VMOV V21.B16, V12.B16
-	WORD $0x4e6dce8c // fmla v12.2d, v20.2d, v13.2d
-	WORD $0x4e79d6ed // fadd v13.2d, v23.2d, v25.2d
-	WORD $0x4e6cd70c // fadd v12.2d, v24.2d, v12.2d
-	WORD $0x4e6acdcd // fmla v13.2d, v14.2d, v10.2d
-	WORD $0x4e6bce2c // fmla v12.2d, v17.2d, v11.2d
-	WORD $0x4f745400 // shl v0.2d, v0.2d, #52
-	FMOVQ 1376(R12), F10
-	WORD $0x4ee08540 // add v0.2d, v10.2d, v0.2d
-	WORD $0x4f745529 // shl v9.2d, v9.2d, #52
-	WORD $0x4ee98549 // add v9.2d, v10.2d, v9.2d
-	WORD $0x6e60de0a // fmul v10.2d, v16.2d, v0.2d
-	WORD $0x6e69de4b // fmul v11.2d, v18.2d, v9.2d
-	WORD $0x6e60dda0 // fmul v0.2d, v13.2d, v0.2d
-	WORD $0x6e69dd89 // fmul v9.2d, v12.2d, v9.2d
-	WORD $0x4e60d54c // fadd v12.2d, v10.2d, v0.2d
-	WORD $0x4e69d56d // fadd v13.2d, v11.2d, v9.2d
-	WORD $0x4eecd54a // fsub v10.2d, v10.2d, v12.2d
-	WORD $0x4eedd56b // fsub v11.2d, v11.2d, v13.2d
-	WORD $0x4e60d540 // fadd v0.2d, v10.2d, v0.2d
-	WORD $0x4e69d569 // fadd v9.2d, v11.2d, v9.2d
-	WORD $0x4ee0f80a // fabs v10.2d, v0.2d
-	WORD $0x4ee0f92b // fabs v11.2d, v9.2d
-	WORD $0x4ee0f98e // fabs v14.2d, v12.2d
-	WORD $0x4ee0f9b0 // fabs v16.2d, v13.2d
-	FMOVQ 1392(R12), F17
-	WORD $0x6e71ddce // fmul v14.2d, v14.2d, v17.2d
-	WORD $0x6e71de10 // fmul v16.2d, v16.2d, v17.2d
-	WORD $0x6eeae5ca // fcmgt v10.2d, v14.2d, v10.2d
-	WORD $0x6eebe60b // fcmgt v11.2d, v16.2d, v11.2d
-	WORD $0x6eaa1ea0 // bit v0.16b, v21.16b, v10.16b
-	WORD $0x6eab1ea9 // bit v9.16b, v21.16b, v11.16b
-	FMOVQ 1408(R12), F10
-	WORD $0x6e761d8a // bsl v10.16b, v12.16b, v22.16b
-	FMOVQ 1408(R12), F11
-	WORD $0x6eab1db6 // bit v22.16b, v13.16b, v11.16b
-	WORD $0x6e6adc00 // fmul v0.2d, v0.2d, v10.2d
-	WORD $0x6e76dd29 // fmul v9.2d, v9.2d, v22.2d
-	WORD $0x6ef5e40a // fcmgt v10.2d, v0.2d, v21.2d
-	WORD $0x6ef5e52b // fcmgt v11.2d, v9.2d, v21.2d
-	WORD $0x6ee0e6a0 // fcmgt v0.2d, v21.2d, v0.2d
-	WORD $0x6ee9e6a9 // fcmgt v9.2d, v21.2d, v9.2d
-	FMOVQ 1424(R12), F14
-	WORD $0x6eee8590 // sub v16.2d, v12.2d, v14.2d
-	WORD $0x6eee85b1 // sub v17.2d, v13.2d, v14.2d
-	WORD $0x6ee01d90 // bif v16.16b, v12.16b, v0.16b
-	WORD $0x6ee91db1 // bif v17.16b, v13.16b, v9.16b
-	WORD $0x4ea01d40 // orr v0.16b, v10.16b, v0.16b
-	WORD $0x4ea91d69 // orr v9.16b, v11.16b, v9.16b
-	WORD $0x4eae1e0a // orr v10.16b, v16.16b, v14.16b
-	WORD $0x4eae1e2b // orr v11.16b, v17.16b, v14.16b
-	WORD $0x6ea01d4c // bit v12.16b, v10.16b, v0.16b
-	WORD $0x6ea91d6d // bit v13.16b, v11.16b, v9.16b
-	WORD $0x0e616980 // fcvtn v0.2s, v12.2d
-	WORD $0x4e6169a0 // fcvtn2 v0.4s, v13.2d
-	WORD $0x6ea41de0 // bit v0.16b, v15.16b, v4.16b
-	VMOV V0.B16, V15.B16
+	MOVZ $3,R1
+	fmul_2d(11,10,9)
+	fmul_2d(12,10,0)
+	fneg_2d(14,11)
+	fneg_2d(16,12)
+	fmla_2d(14,10,9)
+	fmla_2d(16,10,0)
+	FMOVQ 1056(R12),F10
+	fmla_2d(14,10,9)
+	fmla_2d(16,10,0)
+	fadd_2d(0,11,13)
+	fadd_2d(9,12,13)
+	fsub_2d(10,0,13)
+	fsub_2d(13,9,13)
+	fsub_2d(10,11,10)
+	fsub_2d(11,12,13)
+	fadd_2d(12,10,14)
+	fadd_2d(13,11,16)
+	fsub_2d(10,10,12)
+	fsub_2d(11,11,13)
+	fadd_2d(10,10,14)
+	fadd_2d(11,11,16)
+	fmul_2d(14,12,12)
+	fmul_2d(16,13,13)
+	FMOVQ 1072(R12),F17
+	FMOVQ 1088(R12),F18
+	fmla_2d(18,17,12)
+	FMOVQ 1088(R12),F19
+	fmla_2d(19,17,13)
+	FMOVQ 1104(R12),F17
+	fmla_2d(18,17,14)
+	fmla_2d(19,17,16)
+	FMOVQ 1120(R12),F17
+	FMOVQ 1136(R12),F20
+	fmla_2d(20,17,12)
+	FMOVQ 1136(R12),F21
+	fmla_2d(21,17,13)
+	fmla_2d(20,18,14)
+	fmla_2d(21,19,16)
+	FMOVQ 1152(R12),F17
+	FMOVQ 1168(R12),F18
+	fmla_2d(18,17,12)
+	FMOVQ 1168(R12),F19
+	fmla_2d(19,17,13)
+	fmla_2d(18,20,14)
+	fmla_2d(19,21,16)
+	FMOVQ 1184(R12),F17
+	FMOVQ 1200(R12),F20
+	fmla_2d(20,17,12)
+	FMOVQ 1200(R12),F21
+	fmla_2d(21,17,13)
+	fmla_2d(20,18,14)
+	fmla_2d(21,19,16)
+	FMOVQ 1216(R12),F14
+	fmla_2d(14,20,12)
+	FMOVQ 1216(R12),F16
+	fmla_2d(16,21,13)
+	FMOVQ 1232(R12),F17
+	fmla_2d(17,14,12)
+	FMOVQ 1232(R12),F14
+	fmla_2d(14,16,13)
+	FMOVQ 1248(R12),F16
+	fmla_2d(16,17,12)
+	FMOVQ 1248(R12),F18
+	fmla_2d(18,14,13)
+	FMOVQ 1248(R12),F19
+	fsub_2d(20,19,16)
+	fsub_2d(19,19,18)
+	fmla_2d(20,17,12)
+	fmla_2d(19,14,13)
+	FMOVQ 768(R12),F21
+	FMOVQ 1264(R12),F22
+	fmla_2d(22,21,12)
+	FMOVQ 1264(R12),F23
+	fmla_2d(23,21,13)
+	fadd_2d(20,20,22)
+	fadd_2d(19,19,23)
+	fmla_2d(20,17,10)
+	fmla_2d(19,14,11)
+	FMOVQ 1280(R12),F14
+	fmla_2d(14,16,12)
+	FMOVQ 1280(R12),F17
+	fmla_2d(17,18,13)
+	FMOVQ 1280(R12),F22
+	fsub_2d(23,22,14)
+	fsub_2d(22,22,17)
+	fmla_2d(23,16,12)
+	fmla_2d(22,18,13)
+	FMOVQ 1296(R12),F24
+	fmla_2d(24,20,12)
+	FMOVQ 1296(R12),F20
+	fmla_2d(20,19,13)
+	fadd_2d(19,23,24)
+	fadd_2d(20,22,20)
+	fmla_2d(19,16,10)
+	fmla_2d(20,18,11)
+	FMOVQ 1312(R12),F16
+	fmla_2d(16,14,12)
+	FMOVQ 1312(R12),F18
+	fmla_2d(18,17,13)
+	FMOVQ 1312(R12),F22
+	fsub_2d(23,22,16)
+	fsub_2d(22,22,18)
+	fmla_2d(23,14,12)
+	fmla_2d(22,17,13)
+	FMOVQ 1328(R12),F24
+	fmla_2d(24,19,12)
+	FMOVQ 1328(R12),F19
+	fmla_2d(19,20,13)
+	fadd_2d(20,23,24)
+	fadd_2d(19,22,19)
+	fmla_2d(20,14,10)
+	fmla_2d(19,17,11)
+	FMOVQ 1344(R12),F14
+	fmla_2d(14,16,12)
+	FMOVQ 1344(R12),F17
+	fmla_2d(17,18,13)
+	FMOVQ 1344(R12),F22
+	fsub_2d(23,22,14)
+	fsub_2d(22,22,17)
+	fmla_2d(23,16,12)
+	fmla_2d(22,18,13)
+	FMOVQ 1360(R12),F24
+	fmla_2d(24,20,12)
+	FMOVQ 1360(R12),F20
+	fmla_2d(20,19,13)
+	fadd_2d(19,23,24)
+	fadd_2d(20,22,20)
+	fmla_2d(19,16,10)
+	fmla_2d(20,18,11)
+	FMOVQ 1376(R12),F16
+	fmla_2d(16,14,12)
+	FMOVQ 1376(R12),F18
+	fmla_2d(18,17,13)
+	FMOVQ 1376(R12),F22
+	fsub_2d(23,22,16)
+	fsub_2d(24,22,18)
+	fmla_2d(23,14,12)
+	fmla_2d(24,17,13)
+	VMOV V21.B16,V25.B16
+	fmla_2d(25,19,12)
+	VMOV V21.B16,V12.B16
+	fmla_2d(12,20,13)
+	fadd_2d(13,23,25)
+	fadd_2d(12,24,12)
+	fmla_2d(13,14,10)
+	fmla_2d(12,17,11)
+	shl_2d(0,0,52)
+	FMOVQ 1376(R12),F10
+	add_2d(0,10,0)
+	shl_2d(9,9,52)
+	add_2d(9,10,9)
+	fmul_2d(10,16,0)
+	fmul_2d(11,18,9)
+	fmul_2d(0,13,0)
+	fmul_2d(9,12,9)
+	fadd_2d(12,10,0)
+	fadd_2d(13,11,9)
+	fsub_2d(10,10,12)
+	fsub_2d(11,11,13)
+	fadd_2d(0,10,0)
+	fadd_2d(9,11,9)
+	fabs_2d(10,0)
+	fabs_2d(11,9)
+	fabs_2d(14,12)
+	fabs_2d(16,13)
+	FMOVQ 1392(R12),F17
+	fmul_2d(14,14,17)
+	fmul_2d(16,16,17)
+	fcmgt_2d(10,14,10)
+	fcmgt_2d(11,16,11)
+	bit_16b(0,21,10)
+	bit_16b(9,21,11)
+	FMOVQ 1408(R12),F10
+	bsl_16b(10,12,22)
+	FMOVQ 1408(R12),F11
+	bit_16b(22,13,11)
+	fmul_2d(0,0,10)
+	fmul_2d(9,9,22)
+	fcmgt_2d(10,0,21)
+	fcmgt_2d(11,9,21)
+	fcmgt_2d(0,21,0)
+	fcmgt_2d(9,21,9)
+	FMOVQ 1424(R12),F14
+	sub_2d(16,12,14)
+	sub_2d(17,13,14)
+	bif_16b(16,12,0)
+	bif_16b(17,13,9)
+	orr_16b(0,10,0)
+	orr_16b(9,11,9)
+	orr_16b(10,16,14)
+	orr_16b(11,17,14)
+	bit_16b(12,10,0)
+	bit_16b(13,11,9)
+	fcvtn_2s(0,12)
+	fcvtn2_4s(0,13)
+	bit_16b(0,15,4)
+	VMOV V0.B16,V15.B16
 	B usual11
 rare12:
-	MOVZ $3, R1
-	WORD $0x6ea31de6 // bit v6.16b, v15.16b, v3.16b
-	VMOV V6.B16, V15.B16
+	MOVZ $3,R1
+	bit_16b(6,15,3)
+	VMOV V6.B16,V15.B16
 	B usual13
 rare4:
-	MOVZ $3, R1
-	WORD $0x6ea5a4bc // umaxp v28.4s, v5.4s, v5.4s
-	FMOVD F28, R15
-	CBNZ R15, rare6
+	MOVZ $3,R1
+	umaxp_4s(28,5,5)
+	FMOVD F28,R15
+	CBNZ R15,rare6
 usual7:
-	WORD $0x0e617809 // fcvtl v9.2d, v0.2s
-	WORD $0x4e617800 // fcvtl2 v0.2d, v0.4s
-	FMOVQ 832(R12), F10
-	FMOVQ 848(R12), F11
-	WORD $0x4e6acd2b // fmla v11.2d, v9.2d, v10.2d
-	FMOVQ 848(R12), F12
-	WORD $0x4e6acc0c // fmla v12.2d, v0.2d, v10.2d
-	FMOVQ 848(R12), F13
-	WORD $0x4eedd56e // fsub v14.2d, v11.2d, v13.2d
-	WORD $0x4eedd58f // fsub v15.2d, v12.2d, v13.2d
-	WORD $0x6ee0f9ce // fneg v14.2d, v14.2d
-	WORD $0x6ee0f9ef // fneg v15.2d, v15.2d
-	WORD $0x4e6acd2e // fmla v14.2d, v9.2d, v10.2d
-	WORD $0x4e6acc0f // fmla v15.2d, v0.2d, v10.2d
-	FMOVQ 864(R12), F16
-	FMOVQ 880(R12), F17
-	WORD $0x4e6ece11 // fmla v17.2d, v16.2d, v14.2d
-	FMOVQ 880(R12), F18
-	WORD $0x4e6fce12 // fmla v18.2d, v16.2d, v15.2d
-	FMOVQ 896(R12), F16
-	WORD $0x4e6ece30 // fmla v16.2d, v17.2d, v14.2d
-	FMOVQ 896(R12), F17
-	WORD $0x4e6fce51 // fmla v17.2d, v18.2d, v15.2d
-	FMOVQ 912(R12), F18
-	WORD $0x4e6ece12 // fmla v18.2d, v16.2d, v14.2d
-	FMOVQ 912(R12), F16
-	WORD $0x4e6fce30 // fmla v16.2d, v17.2d, v15.2d
-	FMOVQ 928(R12), F17
-	WORD $0x4e6ece51 // fmla v17.2d, v18.2d, v14.2d
-	FMOVQ 928(R12), F18
-	WORD $0x4e6fce12 // fmla v18.2d, v16.2d, v15.2d
-	FMOVQ 944(R12), F16
-	WORD $0x4e6ece30 // fmla v16.2d, v17.2d, v14.2d
-	FMOVQ 944(R12), F17
-	WORD $0x4e6fce51 // fmla v17.2d, v18.2d, v15.2d
-	FMOVQ 960(R12), F18
-	WORD $0x4e6ece12 // fmla v18.2d, v16.2d, v14.2d
-	FMOVQ 960(R12), F16
-	WORD $0x4e6fce30 // fmla v16.2d, v17.2d, v15.2d
-	FMOVQ 976(R12), F17
-	WORD $0x4e6ece51 // fmla v17.2d, v18.2d, v14.2d
-	FMOVQ 976(R12), F18
-	WORD $0x4e6fce12 // fmla v18.2d, v16.2d, v15.2d
-	FMOVQ 992(R12), F16
-	WORD $0x4e6ece30 // fmla v16.2d, v17.2d, v14.2d
-	FMOVQ 992(R12), F14
-	WORD $0x4e6fce4e // fmla v14.2d, v18.2d, v15.2d
-	WORD $0x4f74556b // shl v11.2d, v11.2d, #52
-	WORD $0x4eeb860b // add v11.2d, v16.2d, v11.2d
-	WORD $0x4f74558c // shl v12.2d, v12.2d, #52
-	WORD $0x4eec85cc // add v12.2d, v14.2d, v12.2d
-	WORD $0x4e8c196e // uzp1 v14.4s, v11.4s, v12.4s
-	WORD $0x6ea5a4bc // umaxp v28.4s, v5.4s, v5.4s
-	FMOVD F28, R15
-	FMOVQ 1008(R12), F15
-	CBNZ R15, rare8
+	fcvtl_2d(9,0)
+	fcvtl2_2d(0,0)
+	FMOVQ 832(R12),F10
+	FMOVQ 848(R12),F11
+	fmla_2d(11,9,10)
+	FMOVQ 848(R12),F12
+	fmla_2d(12,0,10)
+	FMOVQ 848(R12),F13
+	fsub_2d(14,11,13)
+	fsub_2d(15,12,13)
+	fneg_2d(14,14)
+	fneg_2d(15,15)
+	fmla_2d(14,9,10)
+	fmla_2d(15,0,10)
+	FMOVQ 864(R12),F16
+	FMOVQ 880(R12),F17
+	fmla_2d(17,16,14)
+	FMOVQ 880(R12),F18
+	fmla_2d(18,16,15)
+	FMOVQ 896(R12),F16
+	fmla_2d(16,17,14)
+	FMOVQ 896(R12),F17
+	fmla_2d(17,18,15)
+	FMOVQ 912(R12),F18
+	fmla_2d(18,16,14)
+	FMOVQ 912(R12),F16
+	fmla_2d(16,17,15)
+	FMOVQ 928(R12),F17
+	fmla_2d(17,18,14)
+	FMOVQ 928(R12),F18
+	fmla_2d(18,16,15)
+	FMOVQ 944(R12),F16
+	fmla_2d(16,17,14)
+	FMOVQ 944(R12),F17
+	fmla_2d(17,18,15)
+	FMOVQ 960(R12),F18
+	fmla_2d(18,16,14)
+	FMOVQ 960(R12),F16
+	fmla_2d(16,17,15)
+	FMOVQ 976(R12),F17
+	fmla_2d(17,18,14)
+	FMOVQ 976(R12),F18
+	fmla_2d(18,16,15)
+	FMOVQ 992(R12),F16
+	fmla_2d(16,17,14)
+	FMOVQ 992(R12),F14
+	fmla_2d(14,18,15)
+	shl_2d(11,11,52)
+	add_2d(11,16,11)
+	shl_2d(12,12,52)
+	add_2d(12,14,12)
+	uzp1_4s(14,11,12)
+	umaxp_4s(28,5,5)
+	FMOVD F28,R15
+	FMOVQ 1008(R12),F15
+	CBNZ R15,rare8
 usual9:
-	FMOVQ 1040(R12), F4
-	WORD $0x4ea485c4 // add v4.4s, v14.4s, v4.4s
-	WORD $0x4eaf8c84 // cmtst v4.4s, v4.4s, v15.4s
-	WORD $0x6e20588e // mvn v14.16b, v4.16b
-	WORD $0x0e61696f // fcvtn v15.2s, v11.2d
-	WORD $0x4e61698f // fcvtn2 v15.4s, v12.2d
-	WORD $0x6eaea5dc // umaxp v28.4s, v14.4s, v14.4s
-	FMOVD F28, R15
-	CBNZ R15, rare10
+	FMOVQ 1040(R12),F4
+	add_4s(4,14,4)
+	cmtst_4s(4,4,15)
+	mvn_16b(14,4)
+	fcvtn_2s(15,11)
+	fcvtn2_4s(15,12)
+	umaxp_4s(28,14,14)
+	FMOVD F28,R15
+	CBNZ R15,rare10
 usual11:
-	WORD $0x6ea5a4bc // umaxp v28.4s, v5.4s, v5.4s
-	FMOVD F28, R15
-	CBNZ R15, rare12
+	umaxp_4s(28,5,5)
+	FMOVD F28,R15
+	CBNZ R15,rare12
 usual13:
-	WORD $0x6ea71de8 // bit v8.16b, v15.16b, v7.16b
+	bit_16b(8,15,7)
 	B usual5
 rare2:
-	MOVZ $3, R1
-	FMOVQ 752(R12), F6
-	WORD $0x6ea3e4c3 // fcmgt v3.4s, v6.4s, v3.4s
-	WORD $0x6e205867 // mvn v7.16b, v3.16b
-	WORD $0x4e20e408 // fcmeq v8.4s, v0.4s, v0.4s
-	FMOVQ 768(R12), F9
-	WORD $0x6ea0e52a // fcmgt v10.4s, v9.4s, v0.4s
-	WORD $0x6eaa1d26 // bit v6.16b, v9.16b, v10.16b
-	FMOVQ 784(R12), F9
-	WORD $0x6ee81d26 // bif v6.16b, v9.16b, v8.16b
-	WORD $0x4e671c27 // bic v7.16b, v1.16b, v7.16b
-	VMOV V6.B16, V8.B16
-	WORD $0x6ea31c48 // bit v8.16b, v2.16b, v3.16b
-	WORD $0x6ea7a4fc // umaxp v28.4s, v7.4s, v7.4s
-	FMOVD F28, R15
-	CBNZ R15, rare4
+	MOVZ $3,R1
+	FMOVQ 752(R12),F6
+	fcmgt_4s(3,6,3)
+	mvn_16b(7,3)
+	fcmeq_4s(8,0,0)
+	FMOVQ 768(R12),F9
+	fcmgt_4s(10,9,0)
+	bit_16b(6,9,10)
+	FMOVQ 784(R12),F9
+	bif_16b(6,9,8)
+	bic_16b(7,1,7)
+	VMOV V6.B16,V8.B16
+	bit_16b(8,2,3)
+	umaxp_4s(28,7,7)
+	FMOVD F28,R15
+	CBNZ R15,rare4
 usual5:
-	WORD $0x6ea11d02 // bit v2.16b, v8.16b, v1.16b
+	bit_16b(2,8,1)
 	B usual3
 
-#define AT(offset, word) DATA Exp10RoundedF32ToNearestEven<>+offset(SB)/8, $word
-AT(0,0x40549a7840549a78); AT(8,0x40549a7840549a78); AT(16,0x48c0000048c00000); AT(24,0x48c0000048c00000)
-AT(32,0x1f0000001f0); AT(40,0x1f0000001f0); AT(48,0x3f800000); AT(56,0x3f800000)
-AT(64,0xb34a3a0b3f82cd87); AT(72,0xb34a3a0b3f82cd87); AT(80,0x3346cb6a3f85aac3); AT(88,0x3346cb6a3f85aac3)
-AT(96,0xb36ed17f3f88980f); AT(104,0xb36ed17f3f88980f); AT(112,0xb24e06113f8b95c2); AT(120,0xb24e06113f8b95c2)
-AT(128,0xb3517dda3f8ea43a); AT(136,0xb3517dda3f8ea43a); AT(144,0x334b24813f91c3d3); AT(152,0x334b24813f91c3d3)
-AT(160,0xb31586de3f94f4f0); AT(168,0xb31586de3f94f4f0); AT(176,0x330928013f9837f0); AT(184,0x330928013f9837f0)
-AT(192,0xb2e6f4673f9b8d3a); AT(200,0xb2e6f4673f9b8d3a); AT(208,0x331b85f23f9ef532); AT(216,0x331b85f23f9ef532)
-AT(224,0x3099b6f13fa27043); AT(232,0x3099b6f13fa27043); AT(240,0xb3051aa93fa5fed7); AT(248,0xb3051aa93fa5fed7)
-AT(256,0xb2e2a0db3fa9a15b); AT(264,0xb2e2a0db3fa9a15b); AT(272,0xb2006c563fad583f); AT(280,0xb2006c563fad583f)
-AT(288,0xb33659423fb123f6); AT(296,0xb33659423fb123f6); AT(304,0x329302ae3fb504f3); AT(312,0x329302ae3fb504f3)
-AT(320,0x32c595dc3fb8fbaf); AT(328,0x32c595dc3fb8fbaf); AT(336,0xb302e5a23fbd08a4); AT(344,0xb302e5a23fbd08a4)
-AT(352,0xb28e10a13fc12c4d); AT(360,0xb28e10a13fc12c4d); AT(368,0x31b3d0e53fc5672a); AT(376,0x31b3d0e53fc5672a)
-AT(384,0xb31a472b3fc9b9be); AT(392,0xb31a472b3fc9b9be); AT(400,0x31d1daf23fce248c); AT(408,0x31d1daf23fce248c)
-AT(416,0xb305bf643fd2a81e); AT(424,0xb305bf643fd2a81e); AT(432,0xb27ce1833fd744fd); AT(440,0xb27ce1833fd744fd)
-AT(448,0xb2f264433fdbfbb8); AT(456,0xb2f264433fdbfbb8); AT(464,0xb1b4b0da3fe0ccdf); AT(472,0xb1b4b0da3fe0ccdf)
-AT(480,0xb1da8a8f3fe5b907); AT(488,0xb1da8a8f3fe5b907); AT(496,0xb1d290be3feac0c7); AT(504,0xb1d290be3feac0c7)
-AT(512,0xb2d5b8993fefe4ba); AT(520,0xb2d5b8993fefe4ba); AT(528,0x31b0a1473ff5257d); AT(536,0x31b0a1473ff5257d)
-AT(544,0xb2156afc3ffa83b3); AT(552,0xb2156afc3ffa83b3); AT(560,0xbe9a209bbe9a209b); AT(568,0xbe9a209bbe9a209b)
-AT(576,0x330da0b9330da0b9); AT(584,0x330da0b9330da0b9); AT(592,0x40135d8e40135d8e); AT(600,0x40135d8e40135d8e)
-AT(608,0xb309555db309555d); AT(616,0xb309555db309555d); AT(624,0x3d2aaacf3d2aaacf); AT(632,0x3d2aaacf3d2aaacf)
-AT(640,0x3e2aaadc3e2aaadc); AT(648,0x3e2aaadc3e2aaadc); AT(656,0x3f0000003f000000); AT(664,0x3f0000003f000000)
-AT(672,0x3580000035800000); AT(680,0x3580000035800000); AT(688,0x3480000034800000); AT(696,0x3480000034800000)
-AT(704,0xb4800000b4800000); AT(712,0xb4800000b4800000); AT(720,0x4214000042140000); AT(728,0x4214000042140000)
-AT(736,0x3f4000003f400000); AT(744,0x3f4000003f400000); AT(752,0x7f8000007f800000); AT(760,0x7f8000007f800000)
-AT(768,0x0); AT(776,0x0); AT(784,0x7fc000007fc00000); AT(792,0x7fc000007fc00000)
-AT(800,0xc2366c97c2366c97); AT(808,0xc2366c97c2366c97); AT(816,0x421ababb421ababb); AT(824,0x421ababb421ababb)
-AT(832,0x400a934f0979a371); AT(840,0x400a934f0979a371); AT(848,0x4338000000000000); AT(856,0x4338000000000000)
-AT(864,0x3eb61afc84703ecf); AT(872,0x3eb61afc84703ecf); AT(880,0x3ef00dad251a8c78); AT(888,0x3ef00dad251a8c78)
-AT(896,0x3f2430accaa684a4); AT(904,0x3f2430accaa684a4); AT(912,0x3f55d87483852ce4); AT(920,0x3f55d87483852ce4)
-AT(928,0x3f83b2ab5c523ee4); AT(936,0x3f83b2ab5c523ee4); AT(944,0x3fac6b08dd46d3cb); AT(952,0x3fac6b08dd46d3cb)
-AT(960,0x3fcebfbdff931a3b); AT(968,0x3fcebfbdff931a3b); AT(976,0x3fe62e42fef8615e); AT(984,0x3fe62e42fef8615e)
-AT(992,0x3feffffffffff7a3); AT(1000,0x3feffffffffff7a3); AT(1008,0x1fffc0001fffc000); AT(1016,0x1fffc0001fffc000)
-AT(1024,0xfffc0000fffc000); AT(1032,0xfffc0000fffc000); AT(1040,0xf0002000f0002000); AT(1048,0xf0002000f0002000)
-AT(1056,0x3ca7f2495fb7fa6d); AT(1064,0x3ca7f2495fb7fa6d); AT(1072,0x3d3314964d5878a9); AT(1080,0x3d3314964d5878a9)
-AT(1088,0x3d7816193166d0f9); AT(1096,0x3d7816193166d0f9); AT(1104,0x3cec36e843b04022); AT(1112,0x3cec36e843b04022)
-AT(1120,0x3dbc3bd650fc2986); AT(1128,0x3dbc3bd650fc2986); AT(1136,0x3dfe8cac7351bb25); AT(1144,0x3dfe8cac7351bb25)
-AT(1152,0x3e3e4cf5158b8eca); AT(1160,0x3e3e4cf5158b8eca); AT(1168,0x3e7b5253d395e7c4); AT(1176,0x3e7b5253d395e7c4)
-AT(1184,0x3eb62c0223a5c824); AT(1192,0x3eb62c0223a5c824); AT(1200,0x3eeffcbfc588b0c7); AT(1208,0x3eeffcbfc588b0c7)
-AT(1216,0x3f2430912f86c787); AT(1224,0x3f2430912f86c787); AT(1232,0x3f55d87fe78a6731); AT(1240,0x3f55d87fe78a6731)
-AT(1248,0x3f83b2ab6fba4e77); AT(1256,0x3f83b2ab6fba4e77); AT(1264,0x3c14e65df05a9f75); AT(1272,0x3c14e65df05a9f75)
-AT(1280,0x3fac6b08d704a0c0); AT(1288,0x3fac6b08d704a0c0); AT(1296,0xbc4d331627513351); AT(1304,0xbc4d331627513351)
-AT(1312,0x3fcebfbdff82c58f); AT(1320,0x3fcebfbdff82c58f); AT(1328,0xbc65e43a53e44da3); AT(1336,0xbc65e43a53e44da3)
-AT(1344,0x3fe62e42fefa39ef); AT(1352,0x3fe62e42fefa39ef); AT(1360,0x3c7abc9e3b39803f); AT(1368,0x3c7abc9e3b39803f)
-AT(1376,0x3ff0000000000000); AT(1384,0x3ff0000000000000); AT(1392,0x3c00000000000000); AT(1400,0x3c00000000000000)
-AT(1408,0x8000000000000000); AT(1416,0x8000000000000000); AT(1424,0x1); AT(1432,0x1)
-#undef AT
-GLOBL Exp10RoundedF32ToNearestEven<>(SB), RODATA|NOPTR, $1440
+#define SYMBOL Exp10RoundedF32ToNearestEven<>
+PAIRS(0,0x40549a7840549a78,0x48c0000048c00000)
+PAIRS(32,0x1f0000001f0,0x3f800000)
+PAIRS(64,0xb34a3a0b3f82cd87,0x3346cb6a3f85aac3)
+PAIRS(96,0xb36ed17f3f88980f,0xb24e06113f8b95c2)
+PAIRS(128,0xb3517dda3f8ea43a,0x334b24813f91c3d3)
+PAIRS(160,0xb31586de3f94f4f0,0x330928013f9837f0)
+PAIRS(192,0xb2e6f4673f9b8d3a,0x331b85f23f9ef532)
+PAIRS(224,0x3099b6f13fa27043,0xb3051aa93fa5fed7)
+PAIRS(256,0xb2e2a0db3fa9a15b,0xb2006c563fad583f)
+PAIRS(288,0xb33659423fb123f6,0x329302ae3fb504f3)
+PAIRS(320,0x32c595dc3fb8fbaf,0xb302e5a23fbd08a4)
+PAIRS(352,0xb28e10a13fc12c4d,0x31b3d0e53fc5672a)
+PAIRS(384,0xb31a472b3fc9b9be,0x31d1daf23fce248c)
+PAIRS(416,0xb305bf643fd2a81e,0xb27ce1833fd744fd)
+PAIRS(448,0xb2f264433fdbfbb8,0xb1b4b0da3fe0ccdf)
+PAIRS(480,0xb1da8a8f3fe5b907,0xb1d290be3feac0c7)
+PAIRS(512,0xb2d5b8993fefe4ba,0x31b0a1473ff5257d)
+PAIRS(544,0xb2156afc3ffa83b3,0xbe9a209bbe9a209b)
+PAIRS(576,0x330da0b9330da0b9,0x40135d8e40135d8e)
+PAIRS(608,0xb309555db309555d,0x3d2aaacf3d2aaacf)
+PAIRS(640,0x3e2aaadc3e2aaadc,0x3f0000003f000000)
+PAIRS(672,0x3580000035800000,0x3480000034800000)
+PAIRS(704,0xb4800000b4800000,0x4214000042140000)
+PAIRS(736,0x3f4000003f400000,0x7f8000007f800000)
+PAIRS(768,0x0,0x7fc000007fc00000)
+PAIRS(800,0xc2366c97c2366c97,0x421ababb421ababb)
+PAIRS(832,0x400a934f0979a371,0x4338000000000000)
+PAIRS(864,0x3eb61afc84703ecf,0x3ef00dad251a8c78)
+PAIRS(896,0x3f2430accaa684a4,0x3f55d87483852ce4)
+PAIRS(928,0x3f83b2ab5c523ee4,0x3fac6b08dd46d3cb)
+PAIRS(960,0x3fcebfbdff931a3b,0x3fe62e42fef8615e)
+PAIRS(992,0x3feffffffffff7a3,0x1fffc0001fffc000)
+PAIRS(1024,0xfffc0000fffc000,0xf0002000f0002000)
+PAIRS(1056,0x3ca7f2495fb7fa6d,0x3d3314964d5878a9)
+PAIRS(1088,0x3d7816193166d0f9,0x3cec36e843b04022)
+PAIRS(1120,0x3dbc3bd650fc2986,0x3dfe8cac7351bb25)
+PAIRS(1152,0x3e3e4cf5158b8eca,0x3e7b5253d395e7c4)
+PAIRS(1184,0x3eb62c0223a5c824,0x3eeffcbfc588b0c7)
+PAIRS(1216,0x3f2430912f86c787,0x3f55d87fe78a6731)
+PAIRS(1248,0x3f83b2ab6fba4e77,0x3c14e65df05a9f75)
+PAIRS(1280,0x3fac6b08d704a0c0,0xbc4d331627513351)
+PAIRS(1312,0x3fcebfbdff82c58f,0xbc65e43a53e44da3)
+PAIRS(1344,0x3fe62e42fefa39ef,0x3c7abc9e3b39803f)
+PAIRS(1376,0x3ff0000000000000,0x3c00000000000000)
+PAIRS(1408,0x8000000000000000,0x1)
+GLOBL SYMBOL(SB),RODATA|NOPTR,$1440
+#undef SYMBOL

@@ -4,507 +4,513 @@
 
 #include "textflag.h"
 
-TEXT ·Exp10UnroundedF32NEON(SB), $80-24
-	MOVD dst+0(FP), R4
-	MOVD x+8(FP), R5
-	MOVD count+16(FP), R0
-	ADD $16, RSP, R3
-	MOVD $Exp10UnroundedF32<>(SB), R12
+#define ONE(at,a) DATA SYMBOL+at(SB)/8,$a
+#define FOUR(at,a,b,c,d) ONE(at,a); ONE(at+8,b); ONE(at+16,c); ONE(at+24,d)
+#define PAIRS(at,a,b) FOUR(at,a,a,b,b)
+#include "macros_arm64.h"
+
+TEXT ·Exp10UnroundedF32NEON(SB),$80-24
+	MOVD dst+0(FP),R4
+	MOVD x+8(FP),R5
+	MOVD count+16(FP),R0
+	ADD $16,RSP,R3
+	MOVD $Exp10UnroundedF32<>(SB),R12
 blocks:
-	CMP $4, R0
+	CMP $4,R0
 	BLT singles
-	FMOVQ 0(R12), F27
-	FMOVQ 16(R12), F26
-	FMOVQ 32(R12), F25
-	FMOVQ 48(R12), F24
-	FMOVQ 64(R12), F23
-	FMOVQ 80(R12), F22
-	FMOVQ 96(R12), F21
-	FMOVQ 112(R12), F20
-	FMOVQ 128(R12), F19
-	FMOVQ 144(R12), F18
-	FMOVQ 160(R12), F17
-	FMOVQ 176(R12), F16
-	FMOVQ 192(R12), F15
-	FMOVQ 208(R12), F14
+	FMOVQ 0(R12),F27
+	FMOVQ 16(R12),F26
+	FMOVQ 32(R12),F25
+	FMOVQ 48(R12),F24
+	FMOVQ 64(R12),F23
+	FMOVQ 80(R12),F22
+	FMOVQ 96(R12),F21
+	FMOVQ 112(R12),F20
+	FMOVQ 128(R12),F19
+	FMOVQ 144(R12),F18
+	FMOVQ 160(R12),F17
+	FMOVQ 176(R12),F16
+	FMOVQ 192(R12),F15
+	FMOVQ 208(R12),F14
 block:
-	FMOVQ 0(R5), F0
-	WORD $0x4ea0f801 // fabs v1.4s, v0.4s
-	WORD $0x6ea13601 // cmhi v1.4s, v16.4s, v1.4s
-	WORD $0x6e205821 // mvn v1.16b, v1.16b
-	WORD $0x0e617802 // fcvtl v2.2d, v0.2s
-	WORD $0x4e617800 // fcvtl2 v0.2d, v0.4s
-	VMOV V26.B16, V3.B16
-	WORD $0x4e7bcc43 // fmla v3.2d, v2.2d, v27.2d
-	VMOV V26.B16, V4.B16
-	WORD $0x4e7bcc04 // fmla v4.2d, v0.2d, v27.2d
-	WORD $0x4efad465 // fsub v5.2d, v3.2d, v26.2d
-	WORD $0x4efad486 // fsub v6.2d, v4.2d, v26.2d
-	WORD $0x6ee0f8a5 // fneg v5.2d, v5.2d
-	WORD $0x6ee0f8c6 // fneg v6.2d, v6.2d
-	WORD $0x4e7bcc45 // fmla v5.2d, v2.2d, v27.2d
-	WORD $0x4e7bcc06 // fmla v6.2d, v0.2d, v27.2d
-	VMOV V24.B16, V0.B16
-	WORD $0x4e65cf20 // fmla v0.2d, v25.2d, v5.2d
-	VMOV V24.B16, V2.B16
-	WORD $0x4e66cf22 // fmla v2.2d, v25.2d, v6.2d
-	VMOV V23.B16, V7.B16
-	WORD $0x4e65cc07 // fmla v7.2d, v0.2d, v5.2d
-	VMOV V23.B16, V0.B16
-	WORD $0x4e66cc40 // fmla v0.2d, v2.2d, v6.2d
-	VMOV V22.B16, V2.B16
-	WORD $0x4e65cce2 // fmla v2.2d, v7.2d, v5.2d
-	VMOV V22.B16, V7.B16
-	WORD $0x4e66cc07 // fmla v7.2d, v0.2d, v6.2d
-	VMOV V21.B16, V0.B16
-	WORD $0x4e65cc40 // fmla v0.2d, v2.2d, v5.2d
-	VMOV V21.B16, V2.B16
-	WORD $0x4e66cce2 // fmla v2.2d, v7.2d, v6.2d
-	VMOV V20.B16, V7.B16
-	WORD $0x4e65cc07 // fmla v7.2d, v0.2d, v5.2d
-	VMOV V20.B16, V0.B16
-	WORD $0x4e66cc40 // fmla v0.2d, v2.2d, v6.2d
-	VMOV V19.B16, V2.B16
-	WORD $0x4e65cce2 // fmla v2.2d, v7.2d, v5.2d
-	VMOV V19.B16, V7.B16
-	WORD $0x4e66cc07 // fmla v7.2d, v0.2d, v6.2d
-	VMOV V18.B16, V0.B16
-	WORD $0x4e65cc40 // fmla v0.2d, v2.2d, v5.2d
-	VMOV V18.B16, V2.B16
-	WORD $0x4e66cce2 // fmla v2.2d, v7.2d, v6.2d
-	VMOV V17.B16, V7.B16
-	WORD $0x4e65cc07 // fmla v7.2d, v0.2d, v5.2d
-	VMOV V17.B16, V0.B16
-	WORD $0x4e66cc40 // fmla v0.2d, v2.2d, v6.2d
-	WORD $0x4f745462 // shl v2.2d, v3.2d, #52
-	WORD $0x4ee284e2 // add v2.2d, v7.2d, v2.2d
-	WORD $0x4f745483 // shl v3.2d, v4.2d, #52
-	WORD $0x4ee38400 // add v0.2d, v0.2d, v3.2d
-	WORD $0x4e801843 // uzp1 v3.4s, v2.4s, v0.4s
-	WORD $0x4eaf8463 // add v3.4s, v3.4s, v15.4s
-	WORD $0x4eae8c63 // cmtst v3.4s, v3.4s, v14.4s
-	WORD $0x6e205863 // mvn v3.16b, v3.16b
-	WORD $0x4ea11c61 // orr v1.16b, v3.16b, v1.16b
-	WORD $0x6ea1a43c // umaxp v28.4s, v1.4s, v1.4s
-	FMOVD F28, R15
-	CBNZ R15, leave
-	FMOVQ F2, 0(R4)
-	FMOVQ F0, 16(R4)
+	FMOVQ 0(R5),F0
+	fabs_4s(1,0)
+	cmhi_4s(1,16,1)
+	mvn_16b(1,1)
+	fcvtl_2d(2,0)
+	fcvtl2_2d(0,0)
+	VMOV V26.B16,V3.B16
+	fmla_2d(3,2,27)
+	VMOV V26.B16,V4.B16
+	fmla_2d(4,0,27)
+	fsub_2d(5,3,26)
+	fsub_2d(6,4,26)
+	fneg_2d(5,5)
+	fneg_2d(6,6)
+	fmla_2d(5,2,27)
+	fmla_2d(6,0,27)
+	VMOV V24.B16,V0.B16
+	fmla_2d(0,25,5)
+	VMOV V24.B16,V2.B16
+	fmla_2d(2,25,6)
+	VMOV V23.B16,V7.B16
+	fmla_2d(7,0,5)
+	VMOV V23.B16,V0.B16
+	fmla_2d(0,2,6)
+	VMOV V22.B16,V2.B16
+	fmla_2d(2,7,5)
+	VMOV V22.B16,V7.B16
+	fmla_2d(7,0,6)
+	VMOV V21.B16,V0.B16
+	fmla_2d(0,2,5)
+	VMOV V21.B16,V2.B16
+	fmla_2d(2,7,6)
+	VMOV V20.B16,V7.B16
+	fmla_2d(7,0,5)
+	VMOV V20.B16,V0.B16
+	fmla_2d(0,2,6)
+	VMOV V19.B16,V2.B16
+	fmla_2d(2,7,5)
+	VMOV V19.B16,V7.B16
+	fmla_2d(7,0,6)
+	VMOV V18.B16,V0.B16
+	fmla_2d(0,2,5)
+	VMOV V18.B16,V2.B16
+	fmla_2d(2,7,6)
+	VMOV V17.B16,V7.B16
+	fmla_2d(7,0,5)
+	VMOV V17.B16,V0.B16
+	fmla_2d(0,2,6)
+	shl_2d(2,3,52)
+	add_2d(2,7,2)
+	shl_2d(3,4,52)
+	add_2d(0,0,3)
+	uzp1_4s(3,2,0)
+	add_4s(3,3,15)
+	cmtst_4s(3,3,14)
+	mvn_16b(3,3)
+	orr_16b(1,3,1)
+	umaxp_4s(28,1,1)
+	FMOVD F28,R15
+	CBNZ R15,leave
+	FMOVQ F2,0(R4)
+	FMOVQ F0,16(R4)
 next:
-	ADD $32, R4, R4
-	ADD $16, R5, R5
-	SUB $4, R0, R0
-	CMP $4, R0
+	ADD $32,R4,R4
+	ADD $16,R5,R5
+	SUB $4,R0,R0
+	CMP $4,R0
 	BGE block
 leave:
 singles:
-	CMP $1, R0
+	CMP $1,R0
 	BLT done
-	MOVZ $1, R1
-	CMP $4, R0
+	MOVZ $1,R1
+	CMP $4,R0
 	BGE single
 tail:
-	MOVD R4, 0(R3)
-	FMOVQ 224(R12), F0
-	FMOVQ F0, 48(R3)
-	ADD $0, R0, R2
+	MOVD R4,0(R3)
+	FMOVQ 224(R12),F0
+	FMOVQ F0,48(R3)
+	ADD $0,R0,R2
 copy1:
-	SUB $1, R2, R2
-	ADD R2<<2, R5, R13
-	FMOVS 0(R13), F0
-	ADD R2<<2, R3, R13
-	FMOVS F0, 48(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<2,R5,R13
+	FMOVS 0(R13),F0
+	ADD R2<<2,R3,R13
+	FMOVS F0,48(R13)
+	CMP $1,R2
 	BGE copy1
-	ADD $16, R3, R4
-	ADD $48, R3, R5
+	ADD $16,R3,R4
+	ADD $48,R3,R5
 single:
-	FMOVQ 0(R5), F0
-	WORD $0x4ea0f801 // fabs v1.4s, v0.4s
-	FMOVQ 176(R12), F2
-	WORD $0x6ea13442 // cmhi v2.4s, v2.4s, v1.4s
-	WORD $0x6e205843 // mvn v3.16b, v2.16b
-	WORD $0x6ea3a47c // umaxp v28.4s, v3.4s, v3.4s
-	FMOVD F28, R15
-	VMOV V0.B16, V4.B16
-	CBNZ R15, rare2
+	FMOVQ 0(R5),F0
+	fabs_4s(1,0)
+	FMOVQ 176(R12),F2
+	cmhi_4s(2,2,1)
+	mvn_16b(3,2)
+	umaxp_4s(28,3,3)
+	FMOVD F28,R15
+	VMOV V0.B16,V4.B16
+	CBNZ R15,rare2
 usual3:
-	WORD $0x0e617882 // fcvtl v2.2d, v4.2s
-	WORD $0x4e617885 // fcvtl2 v5.2d, v4.4s
-	FMOVQ 0(R12), F6
-	FMOVQ 16(R12), F7
-	WORD $0x4e66cc47 // fmla v7.2d, v2.2d, v6.2d
-	FMOVQ 16(R12), F8
-	WORD $0x4e66cca8 // fmla v8.2d, v5.2d, v6.2d
-	FMOVQ 16(R12), F9
-	WORD $0x4ee9d4ea // fsub v10.2d, v7.2d, v9.2d
-	WORD $0x4ee9d50b // fsub v11.2d, v8.2d, v9.2d
-	WORD $0x6ee0f94a // fneg v10.2d, v10.2d
-	WORD $0x6ee0f96b // fneg v11.2d, v11.2d
-	WORD $0x4e66cc4a // fmla v10.2d, v2.2d, v6.2d
-	WORD $0x4e66ccab // fmla v11.2d, v5.2d, v6.2d
-	FMOVQ 32(R12), F12
-	FMOVQ 48(R12), F13
-	WORD $0x4e6acd8d // fmla v13.2d, v12.2d, v10.2d
-	FMOVQ 48(R12), F14
-	WORD $0x4e6bcd8e // fmla v14.2d, v12.2d, v11.2d
-	FMOVQ 64(R12), F12
-	WORD $0x4e6acdac // fmla v12.2d, v13.2d, v10.2d
-	FMOVQ 64(R12), F13
-	WORD $0x4e6bcdcd // fmla v13.2d, v14.2d, v11.2d
-	FMOVQ 80(R12), F14
-	WORD $0x4e6acd8e // fmla v14.2d, v12.2d, v10.2d
-	FMOVQ 80(R12), F12
-	WORD $0x4e6bcdac // fmla v12.2d, v13.2d, v11.2d
-	FMOVQ 96(R12), F13
-	WORD $0x4e6acdcd // fmla v13.2d, v14.2d, v10.2d
-	FMOVQ 96(R12), F14
-	WORD $0x4e6bcd8e // fmla v14.2d, v12.2d, v11.2d
-	FMOVQ 112(R12), F12
-	WORD $0x4e6acdac // fmla v12.2d, v13.2d, v10.2d
-	FMOVQ 112(R12), F13
-	WORD $0x4e6bcdcd // fmla v13.2d, v14.2d, v11.2d
-	FMOVQ 128(R12), F14
-	WORD $0x4e6acd8e // fmla v14.2d, v12.2d, v10.2d
-	FMOVQ 128(R12), F12
-	WORD $0x4e6bcdac // fmla v12.2d, v13.2d, v11.2d
-	FMOVQ 144(R12), F13
-	WORD $0x4e6acdcd // fmla v13.2d, v14.2d, v10.2d
-	FMOVQ 144(R12), F14
-	WORD $0x4e6bcd8e // fmla v14.2d, v12.2d, v11.2d
-	FMOVQ 160(R12), F12
-	WORD $0x4e6acdac // fmla v12.2d, v13.2d, v10.2d
-	FMOVQ 160(R12), F10
-	WORD $0x4e6bcdca // fmla v10.2d, v14.2d, v11.2d
-	WORD $0x4f7454e7 // shl v7.2d, v7.2d, #52
-	WORD $0x4ee78587 // add v7.2d, v12.2d, v7.2d
-	WORD $0x4f745508 // shl v8.2d, v8.2d, #52
-	WORD $0x4ee88548 // add v8.2d, v10.2d, v8.2d
-	WORD $0x4e8818ea // uzp1 v10.4s, v7.4s, v8.4s
-	FMOVQ 192(R12), F11
-	WORD $0x4eab854a // add v10.4s, v10.4s, v11.4s
-	FMOVQ 208(R12), F11
-	WORD $0x4eab8d4a // cmtst v10.4s, v10.4s, v11.4s
-	WORD $0x6e20594a // mvn v10.16b, v10.16b
-	WORD $0x6eaaa55c // umaxp v28.4s, v10.4s, v10.4s
-	FMOVD F28, R15
-	CBNZ R15, rare4
+	fcvtl_2d(2,4)
+	fcvtl2_2d(5,4)
+	FMOVQ 0(R12),F6
+	FMOVQ 16(R12),F7
+	fmla_2d(7,2,6)
+	FMOVQ 16(R12),F8
+	fmla_2d(8,5,6)
+	FMOVQ 16(R12),F9
+	fsub_2d(10,7,9)
+	fsub_2d(11,8,9)
+	fneg_2d(10,10)
+	fneg_2d(11,11)
+	fmla_2d(10,2,6)
+	fmla_2d(11,5,6)
+	FMOVQ 32(R12),F12
+	FMOVQ 48(R12),F13
+	fmla_2d(13,12,10)
+	FMOVQ 48(R12),F14
+	fmla_2d(14,12,11)
+	FMOVQ 64(R12),F12
+	fmla_2d(12,13,10)
+	FMOVQ 64(R12),F13
+	fmla_2d(13,14,11)
+	FMOVQ 80(R12),F14
+	fmla_2d(14,12,10)
+	FMOVQ 80(R12),F12
+	fmla_2d(12,13,11)
+	FMOVQ 96(R12),F13
+	fmla_2d(13,14,10)
+	FMOVQ 96(R12),F14
+	fmla_2d(14,12,11)
+	FMOVQ 112(R12),F12
+	fmla_2d(12,13,10)
+	FMOVQ 112(R12),F13
+	fmla_2d(13,14,11)
+	FMOVQ 128(R12),F14
+	fmla_2d(14,12,10)
+	FMOVQ 128(R12),F12
+	fmla_2d(12,13,11)
+	FMOVQ 144(R12),F13
+	fmla_2d(13,14,10)
+	FMOVQ 144(R12),F14
+	fmla_2d(14,12,11)
+	FMOVQ 160(R12),F12
+	fmla_2d(12,13,10)
+	FMOVQ 160(R12),F10
+	fmla_2d(10,14,11)
+	shl_2d(7,7,52)
+	add_2d(7,12,7)
+	shl_2d(8,8,52)
+	add_2d(8,10,8)
+	uzp1_4s(10,7,8)
+	FMOVQ 192(R12),F11
+	add_4s(10,10,11)
+	FMOVQ 208(R12),F11
+	cmtst_4s(10,10,11)
+	mvn_16b(10,10)
+	umaxp_4s(28,10,10)
+	FMOVD F28,R15
+	CBNZ R15,rare4
 usual5:
-	WORD $0x6ea3a47c // umaxp v28.4s, v3.4s, v3.4s
-	FMOVD F28, R15
-	CBNZ R15, rare8
+	umaxp_4s(28,3,3)
+	FMOVD F28,R15
+	CBNZ R15,rare8
 usual9:
-	FMOVQ F7, 0(R4)
-	FMOVQ F8, 16(R4)
-	ADD $32, R4, R4
-	ADD $16, R5, R5
-	SUB $4, R0, R0
-	CMP $1, R0
+	FMOVQ F7,0(R4)
+	FMOVQ F8,16(R4)
+	ADD $32,R4,R4
+	ADD $16,R5,R5
+	SUB $4,R0,R0
+	CMP $1,R0
 	BLT finish
-	CMP $4, R0
+	CMP $4,R0
 	BLT tail
-	SUB $1, R1, R1
-	CMP $0, R1
+	SUB $1,R1,R1
+	CMP $0,R1
 	BGE single
 	B blocks
 finish:
-	CMP $0, R0
+	CMP $0,R0
 	BGE done
-	MOVD 0(R3), R4
-	ADD $4, R0, R2
+	MOVD 0(R3),R4
+	ADD $4,R0,R2
 copy10:
-	SUB $1, R2, R2
-	ADD R2<<3, R3, R13
-	FMOVD 16(R13), F0
-	ADD R2<<3, R4, R13
-	FMOVD F0, 0(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<3,R3,R13
+	FMOVD 16(R13),F0
+	ADD R2<<3,R4,R13
+	FMOVD F0,0(R13)
+	CMP $1,R2
 	BGE copy10
 done:
 	RET
 rare2:
-	MOVZ $1, R1
-	FMOVQ 240(R12), F4
-	WORD $0x6ea4e405 // fcmgt v5.4s, v0.4s, v4.4s
-	WORD $0x6ea51c04 // bit v4.16b, v0.16b, v5.16b
-	FMOVQ 256(R12), F5
-	WORD $0x6ea4e4a6 // fcmgt v6.4s, v5.4s, v4.4s
-	WORD $0x6ea61c85 // bit v5.16b, v4.16b, v6.16b
-	WORD $0x6ea21c05 // bit v5.16b, v0.16b, v2.16b
-	VMOV V5.B16, V4.B16
+	MOVZ $1,R1
+	FMOVQ 240(R12),F4
+	fcmgt_4s(5,0,4)
+	bit_16b(4,0,5)
+	FMOVQ 256(R12),F5
+	fcmgt_4s(6,5,4)
+	bit_16b(5,4,6)
+	bit_16b(5,0,2)
+	VMOV V5.B16,V4.B16
 	B usual3
 rare6:
-	MOVZ $1, R1
-	WORD $0x6e62dccd // fmul v13.2d, v6.2d, v2.2d
-	WORD $0x6e65dcce // fmul v14.2d, v6.2d, v5.2d
-	WORD $0x6ee0f9af // fneg v15.2d, v13.2d
-	WORD $0x6ee0f9d0 // fneg v16.2d, v14.2d
-	WORD $0x4e62cccf // fmla v15.2d, v6.2d, v2.2d
-	WORD $0x4e65ccd0 // fmla v16.2d, v6.2d, v5.2d
-	FMOVQ 320(R12), F6
-	WORD $0x4e62cccf // fmla v15.2d, v6.2d, v2.2d
-	WORD $0x4e65ccd0 // fmla v16.2d, v6.2d, v5.2d
-	WORD $0x4e69d5a2 // fadd v2.2d, v13.2d, v9.2d
-	WORD $0x4e69d5c5 // fadd v5.2d, v14.2d, v9.2d
-	WORD $0x4ee9d446 // fsub v6.2d, v2.2d, v9.2d
-	WORD $0x4ee9d4a9 // fsub v9.2d, v5.2d, v9.2d
-	WORD $0x4ee6d5a6 // fsub v6.2d, v13.2d, v6.2d
-	WORD $0x4ee9d5c9 // fsub v9.2d, v14.2d, v9.2d
-	WORD $0x4e6fd4cd // fadd v13.2d, v6.2d, v15.2d
-	WORD $0x4e70d52e // fadd v14.2d, v9.2d, v16.2d
-	WORD $0x4eedd4c6 // fsub v6.2d, v6.2d, v13.2d
-	WORD $0x4eeed529 // fsub v9.2d, v9.2d, v14.2d
-	WORD $0x4e6fd4c6 // fadd v6.2d, v6.2d, v15.2d
-	WORD $0x4e70d529 // fadd v9.2d, v9.2d, v16.2d
-	WORD $0x6e6dddaf // fmul v15.2d, v13.2d, v13.2d
-	WORD $0x6e6eddd0 // fmul v16.2d, v14.2d, v14.2d
-	FMOVQ 336(R12), F17
-	FMOVQ 352(R12), F18
-	WORD $0x4e6dce32 // fmla v18.2d, v17.2d, v13.2d
-	FMOVQ 352(R12), F19
-	WORD $0x4e6ece33 // fmla v19.2d, v17.2d, v14.2d
-	FMOVQ 368(R12), F17
-	WORD $0x4e6fce32 // fmla v18.2d, v17.2d, v15.2d
-	WORD $0x4e70ce33 // fmla v19.2d, v17.2d, v16.2d
-	FMOVQ 384(R12), F17
-	FMOVQ 400(R12), F20
-	WORD $0x4e6dce34 // fmla v20.2d, v17.2d, v13.2d
-	FMOVQ 400(R12), F21
-	WORD $0x4e6ece35 // fmla v21.2d, v17.2d, v14.2d
-	WORD $0x4e6fce54 // fmla v20.2d, v18.2d, v15.2d
-	WORD $0x4e70ce75 // fmla v21.2d, v19.2d, v16.2d
-	FMOVQ 416(R12), F17
-	FMOVQ 432(R12), F18
-	WORD $0x4e6dce32 // fmla v18.2d, v17.2d, v13.2d
-	FMOVQ 432(R12), F19
-	WORD $0x4e6ece33 // fmla v19.2d, v17.2d, v14.2d
-	WORD $0x4e6fce92 // fmla v18.2d, v20.2d, v15.2d
-	WORD $0x4e70ceb3 // fmla v19.2d, v21.2d, v16.2d
-	FMOVQ 448(R12), F17
-	FMOVQ 464(R12), F20
-	WORD $0x4e6dce34 // fmla v20.2d, v17.2d, v13.2d
-	FMOVQ 464(R12), F21
-	WORD $0x4e6ece35 // fmla v21.2d, v17.2d, v14.2d
-	WORD $0x4e6fce54 // fmla v20.2d, v18.2d, v15.2d
-	WORD $0x4e70ce75 // fmla v21.2d, v19.2d, v16.2d
-	FMOVQ 480(R12), F15
-	WORD $0x4e6dce8f // fmla v15.2d, v20.2d, v13.2d
-	FMOVQ 480(R12), F16
-	WORD $0x4e6eceb0 // fmla v16.2d, v21.2d, v14.2d
-	FMOVQ 496(R12), F17
-	WORD $0x4e6dcdf1 // fmla v17.2d, v15.2d, v13.2d
-	FMOVQ 496(R12), F15
-	WORD $0x4e6ece0f // fmla v15.2d, v16.2d, v14.2d
-	FMOVQ 512(R12), F16
-	WORD $0x4e6dce30 // fmla v16.2d, v17.2d, v13.2d
-	FMOVQ 512(R12), F18
-	WORD $0x4e6ecdf2 // fmla v18.2d, v15.2d, v14.2d
-	FMOVQ 512(R12), F19
-	WORD $0x4ef0d674 // fsub v20.2d, v19.2d, v16.2d
-	WORD $0x4ef2d673 // fsub v19.2d, v19.2d, v18.2d
-	WORD $0x4e6dce34 // fmla v20.2d, v17.2d, v13.2d
-	WORD $0x4e6ecdf3 // fmla v19.2d, v15.2d, v14.2d
-	FMOVQ 528(R12), F21
-	FMOVQ 544(R12), F22
-	WORD $0x4e6dceb6 // fmla v22.2d, v21.2d, v13.2d
-	FMOVQ 544(R12), F23
-	WORD $0x4e6eceb7 // fmla v23.2d, v21.2d, v14.2d
-	WORD $0x4e76d694 // fadd v20.2d, v20.2d, v22.2d
-	WORD $0x4e77d673 // fadd v19.2d, v19.2d, v23.2d
-	WORD $0x4e66ce34 // fmla v20.2d, v17.2d, v6.2d
-	WORD $0x4e69cdf3 // fmla v19.2d, v15.2d, v9.2d
-	FMOVQ 560(R12), F15
-	WORD $0x4e6dce0f // fmla v15.2d, v16.2d, v13.2d
-	FMOVQ 560(R12), F17
-	WORD $0x4e6ece51 // fmla v17.2d, v18.2d, v14.2d
-	FMOVQ 560(R12), F22
-	WORD $0x4eefd6d7 // fsub v23.2d, v22.2d, v15.2d
-	WORD $0x4ef1d6d6 // fsub v22.2d, v22.2d, v17.2d
-	WORD $0x4e6dce17 // fmla v23.2d, v16.2d, v13.2d
-	WORD $0x4e6ece56 // fmla v22.2d, v18.2d, v14.2d
-	FMOVQ 576(R12), F24
-	WORD $0x4e6dce98 // fmla v24.2d, v20.2d, v13.2d
-	FMOVQ 576(R12), F20
-	WORD $0x4e6ece74 // fmla v20.2d, v19.2d, v14.2d
-	WORD $0x4e78d6f3 // fadd v19.2d, v23.2d, v24.2d
-	WORD $0x4e74d6d4 // fadd v20.2d, v22.2d, v20.2d
-	WORD $0x4e66ce13 // fmla v19.2d, v16.2d, v6.2d
-	WORD $0x4e69ce54 // fmla v20.2d, v18.2d, v9.2d
-	FMOVQ 592(R12), F16
-	WORD $0x4e6dcdf0 // fmla v16.2d, v15.2d, v13.2d
-	FMOVQ 592(R12), F18
-	WORD $0x4e6ece32 // fmla v18.2d, v17.2d, v14.2d
-	FMOVQ 592(R12), F22
-	WORD $0x4ef0d6d7 // fsub v23.2d, v22.2d, v16.2d
-	WORD $0x4ef2d6d6 // fsub v22.2d, v22.2d, v18.2d
-	WORD $0x4e6dcdf7 // fmla v23.2d, v15.2d, v13.2d
-	WORD $0x4e6ece36 // fmla v22.2d, v17.2d, v14.2d
-	FMOVQ 608(R12), F24
-	WORD $0x4e6dce78 // fmla v24.2d, v19.2d, v13.2d
-	FMOVQ 608(R12), F19
-	WORD $0x4e6ece93 // fmla v19.2d, v20.2d, v14.2d
-	WORD $0x4e78d6f4 // fadd v20.2d, v23.2d, v24.2d
-	WORD $0x4e73d6d3 // fadd v19.2d, v22.2d, v19.2d
-	WORD $0x4e66cdf4 // fmla v20.2d, v15.2d, v6.2d
-	WORD $0x4e69ce33 // fmla v19.2d, v17.2d, v9.2d
-	FMOVQ 624(R12), F15
-	WORD $0x4e6dce0f // fmla v15.2d, v16.2d, v13.2d
-	FMOVQ 624(R12), F17
-	WORD $0x4e6ece51 // fmla v17.2d, v18.2d, v14.2d
-	FMOVQ 624(R12), F22
-	WORD $0x4eefd6d7 // fsub v23.2d, v22.2d, v15.2d
-	WORD $0x4ef1d6d6 // fsub v22.2d, v22.2d, v17.2d
-	WORD $0x4e6dce17 // fmla v23.2d, v16.2d, v13.2d
-	WORD $0x4e6ece56 // fmla v22.2d, v18.2d, v14.2d
-	FMOVQ 640(R12), F24
-	WORD $0x4e6dce98 // fmla v24.2d, v20.2d, v13.2d
-	FMOVQ 640(R12), F20
-	WORD $0x4e6ece74 // fmla v20.2d, v19.2d, v14.2d
-	WORD $0x4e78d6f3 // fadd v19.2d, v23.2d, v24.2d
-	WORD $0x4e74d6d4 // fadd v20.2d, v22.2d, v20.2d
-	WORD $0x4e66ce13 // fmla v19.2d, v16.2d, v6.2d
-	WORD $0x4e69ce54 // fmla v20.2d, v18.2d, v9.2d
-	FMOVQ 304(R12), F16
-	WORD $0x4e6dcdf0 // fmla v16.2d, v15.2d, v13.2d
-	FMOVQ 304(R12), F18
-	WORD $0x4e6ece32 // fmla v18.2d, v17.2d, v14.2d
-	FMOVQ 304(R12), F22
-	WORD $0x4ef0d6d7 // fsub v23.2d, v22.2d, v16.2d
-	WORD $0x4ef2d6d8 // fsub v24.2d, v22.2d, v18.2d
-	WORD $0x4e6dcdf7 // fmla v23.2d, v15.2d, v13.2d
-	WORD $0x4e6ece38 // fmla v24.2d, v17.2d, v14.2d
-	VMOV V21.B16, V25.B16
-	WORD $0x4e6dce79 // fmla v25.2d, v19.2d, v13.2d
-	VMOV V21.B16, V13.B16
-	WORD $0x4e6ece8d // fmla v13.2d, v20.2d, v14.2d
-	WORD $0x4e79d6ee // fadd v14.2d, v23.2d, v25.2d
-	WORD $0x4e6dd70d // fadd v13.2d, v24.2d, v13.2d
-	WORD $0x4e66cdee // fmla v14.2d, v15.2d, v6.2d
-	WORD $0x4e69ce2d // fmla v13.2d, v17.2d, v9.2d
-	WORD $0x4f745442 // shl v2.2d, v2.2d, #52
-	FMOVQ 304(R12), F6
-	WORD $0x4ee284c2 // add v2.2d, v6.2d, v2.2d
-	WORD $0x4f7454a5 // shl v5.2d, v5.2d, #52
-	WORD $0x4ee584c5 // add v5.2d, v6.2d, v5.2d
-	WORD $0x6e62de06 // fmul v6.2d, v16.2d, v2.2d
-	WORD $0x6e65de49 // fmul v9.2d, v18.2d, v5.2d
-	WORD $0x6e62ddc2 // fmul v2.2d, v14.2d, v2.2d
-	WORD $0x6e65dda5 // fmul v5.2d, v13.2d, v5.2d
-	WORD $0x4e62d4cd // fadd v13.2d, v6.2d, v2.2d
-	WORD $0x4e65d52e // fadd v14.2d, v9.2d, v5.2d
-	WORD $0x4eedd4c6 // fsub v6.2d, v6.2d, v13.2d
-	WORD $0x4eeed529 // fsub v9.2d, v9.2d, v14.2d
-	WORD $0x4e62d4c2 // fadd v2.2d, v6.2d, v2.2d
-	WORD $0x4e65d525 // fadd v5.2d, v9.2d, v5.2d
-	WORD $0x4ee0f846 // fabs v6.2d, v2.2d
-	WORD $0x4ee0f8a9 // fabs v9.2d, v5.2d
-	WORD $0x4ee0f9af // fabs v15.2d, v13.2d
-	WORD $0x4ee0f9d0 // fabs v16.2d, v14.2d
-	FMOVQ 656(R12), F17
-	WORD $0x6e71ddef // fmul v15.2d, v15.2d, v17.2d
-	WORD $0x6e71de10 // fmul v16.2d, v16.2d, v17.2d
-	WORD $0x6ee6e5e6 // fcmgt v6.2d, v15.2d, v6.2d
-	WORD $0x6ee9e609 // fcmgt v9.2d, v16.2d, v9.2d
-	WORD $0x6ea61ea2 // bit v2.16b, v21.16b, v6.16b
-	WORD $0x6ea91ea5 // bit v5.16b, v21.16b, v9.16b
-	WORD $0x0f20a486 // sxtl v6.2d, v4.2s
-	WORD $0x4f20a484 // sxtl2 v4.2d, v4.4s
-	WORD $0x6ee61ecd // bif v13.16b, v22.16b, v6.16b
-	WORD $0x6ee41ece // bif v14.16b, v22.16b, v4.16b
-	WORD $0x6ea61c4c // bit v12.16b, v2.16b, v6.16b
-	WORD $0x6ea41cab // bit v11.16b, v5.16b, v4.16b
+	MOVZ $1,R1
+	fmul_2d(13,6,2)
+	fmul_2d(14,6,5)
+	fneg_2d(15,13)
+	fneg_2d(16,14)
+	fmla_2d(15,6,2)
+	fmla_2d(16,6,5)
+	FMOVQ 320(R12),F6
+	fmla_2d(15,6,2)
+	fmla_2d(16,6,5)
+	fadd_2d(2,13,9)
+	fadd_2d(5,14,9)
+	fsub_2d(6,2,9)
+	fsub_2d(9,5,9)
+	fsub_2d(6,13,6)
+	fsub_2d(9,14,9)
+	fadd_2d(13,6,15)
+	fadd_2d(14,9,16)
+	fsub_2d(6,6,13)
+	fsub_2d(9,9,14)
+	fadd_2d(6,6,15)
+	fadd_2d(9,9,16)
+	fmul_2d(15,13,13)
+	fmul_2d(16,14,14)
+	FMOVQ 336(R12),F17
+	FMOVQ 352(R12),F18
+	fmla_2d(18,17,13)
+	FMOVQ 352(R12),F19
+	fmla_2d(19,17,14)
+	FMOVQ 368(R12),F17
+	fmla_2d(18,17,15)
+	fmla_2d(19,17,16)
+	FMOVQ 384(R12),F17
+	FMOVQ 400(R12),F20
+	fmla_2d(20,17,13)
+	FMOVQ 400(R12),F21
+	fmla_2d(21,17,14)
+	fmla_2d(20,18,15)
+	fmla_2d(21,19,16)
+	FMOVQ 416(R12),F17
+	FMOVQ 432(R12),F18
+	fmla_2d(18,17,13)
+	FMOVQ 432(R12),F19
+	fmla_2d(19,17,14)
+	fmla_2d(18,20,15)
+	fmla_2d(19,21,16)
+	FMOVQ 448(R12),F17
+	FMOVQ 464(R12),F20
+	fmla_2d(20,17,13)
+	FMOVQ 464(R12),F21
+	fmla_2d(21,17,14)
+	fmla_2d(20,18,15)
+	fmla_2d(21,19,16)
+	FMOVQ 480(R12),F15
+	fmla_2d(15,20,13)
+	FMOVQ 480(R12),F16
+	fmla_2d(16,21,14)
+	FMOVQ 496(R12),F17
+	fmla_2d(17,15,13)
+	FMOVQ 496(R12),F15
+	fmla_2d(15,16,14)
+	FMOVQ 512(R12),F16
+	fmla_2d(16,17,13)
+	FMOVQ 512(R12),F18
+	fmla_2d(18,15,14)
+	FMOVQ 512(R12),F19
+	fsub_2d(20,19,16)
+	fsub_2d(19,19,18)
+	fmla_2d(20,17,13)
+	fmla_2d(19,15,14)
+	FMOVQ 528(R12),F21
+	FMOVQ 544(R12),F22
+	fmla_2d(22,21,13)
+	FMOVQ 544(R12),F23
+	fmla_2d(23,21,14)
+	fadd_2d(20,20,22)
+	fadd_2d(19,19,23)
+	fmla_2d(20,17,6)
+	fmla_2d(19,15,9)
+	FMOVQ 560(R12),F15
+	fmla_2d(15,16,13)
+	FMOVQ 560(R12),F17
+	fmla_2d(17,18,14)
+	FMOVQ 560(R12),F22
+	fsub_2d(23,22,15)
+	fsub_2d(22,22,17)
+	fmla_2d(23,16,13)
+	fmla_2d(22,18,14)
+	FMOVQ 576(R12),F24
+	fmla_2d(24,20,13)
+	FMOVQ 576(R12),F20
+	fmla_2d(20,19,14)
+	fadd_2d(19,23,24)
+	fadd_2d(20,22,20)
+	fmla_2d(19,16,6)
+	fmla_2d(20,18,9)
+	FMOVQ 592(R12),F16
+	fmla_2d(16,15,13)
+	FMOVQ 592(R12),F18
+	fmla_2d(18,17,14)
+	FMOVQ 592(R12),F22
+	fsub_2d(23,22,16)
+	fsub_2d(22,22,18)
+	fmla_2d(23,15,13)
+	fmla_2d(22,17,14)
+	FMOVQ 608(R12),F24
+	fmla_2d(24,19,13)
+	FMOVQ 608(R12),F19
+	fmla_2d(19,20,14)
+	fadd_2d(20,23,24)
+	fadd_2d(19,22,19)
+	fmla_2d(20,15,6)
+	fmla_2d(19,17,9)
+	FMOVQ 624(R12),F15
+	fmla_2d(15,16,13)
+	FMOVQ 624(R12),F17
+	fmla_2d(17,18,14)
+	FMOVQ 624(R12),F22
+	fsub_2d(23,22,15)
+	fsub_2d(22,22,17)
+	fmla_2d(23,16,13)
+	fmla_2d(22,18,14)
+	FMOVQ 640(R12),F24
+	fmla_2d(24,20,13)
+	FMOVQ 640(R12),F20
+	fmla_2d(20,19,14)
+	fadd_2d(19,23,24)
+	fadd_2d(20,22,20)
+	fmla_2d(19,16,6)
+	fmla_2d(20,18,9)
+	FMOVQ 304(R12),F16
+	fmla_2d(16,15,13)
+	FMOVQ 304(R12),F18
+	fmla_2d(18,17,14)
+	FMOVQ 304(R12),F22
+	fsub_2d(23,22,16)
+	fsub_2d(24,22,18)
+	fmla_2d(23,15,13)
+	fmla_2d(24,17,14)
+	VMOV V21.B16,V25.B16
+	fmla_2d(25,19,13)
+	VMOV V21.B16,V13.B16
+	fmla_2d(13,20,14)
+	fadd_2d(14,23,25)
+	fadd_2d(13,24,13)
+	fmla_2d(14,15,6)
+	fmla_2d(13,17,9)
+	shl_2d(2,2,52)
+	FMOVQ 304(R12),F6
+	add_2d(2,6,2)
+	shl_2d(5,5,52)
+	add_2d(5,6,5)
+	fmul_2d(6,16,2)
+	fmul_2d(9,18,5)
+	fmul_2d(2,14,2)
+	fmul_2d(5,13,5)
+	fadd_2d(13,6,2)
+	fadd_2d(14,9,5)
+	fsub_2d(6,6,13)
+	fsub_2d(9,9,14)
+	fadd_2d(2,6,2)
+	fadd_2d(5,9,5)
+	fabs_2d(6,2)
+	fabs_2d(9,5)
+	fabs_2d(15,13)
+	fabs_2d(16,14)
+	FMOVQ 656(R12),F17
+	fmul_2d(15,15,17)
+	fmul_2d(16,16,17)
+	fcmgt_2d(6,15,6)
+	fcmgt_2d(9,16,9)
+	bit_16b(2,21,6)
+	bit_16b(5,21,9)
+	sxtl_2d(6,4)
+	sxtl2_2d(4,4)
+	bif_16b(13,22,6)
+	bif_16b(14,22,4)
+	bit_16b(12,2,6)
+	bit_16b(11,5,4)
 	B usual7
 rare4:
-	MOVZ $1, R1
-	WORD $0x4ea0f884 // fabs v4.4s, v4.4s
-	FMOVQ 272(R12), F11
-	WORD $0x6ea4e564 // fcmgt v4.4s, v11.4s, v4.4s
-	FMOVQ 288(R12), F11
-	WORD $0x6e6bdc4c // fmul v12.2d, v2.2d, v11.2d
-	WORD $0x6e6bdcab // fmul v11.2d, v5.2d, v11.2d
-	WORD $0x4e641d44 // bic v4.16b, v10.16b, v4.16b
-	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
-	FMOVD F28, R15
-	FMOVQ 304(R12), F13
-	FMOVQ 304(R12), F14
-	CBNZ R15, rare6
+	MOVZ $1,R1
+	fabs_4s(4,4)
+	FMOVQ 272(R12),F11
+	fcmgt_4s(4,11,4)
+	FMOVQ 288(R12),F11
+	fmul_2d(12,2,11)
+	fmul_2d(11,5,11)
+	bic_16b(4,10,4)
+	umaxp_4s(28,4,4)
+	FMOVD F28,R15
+	FMOVQ 304(R12),F13
+	FMOVQ 304(R12),F14
+	CBNZ R15,rare6
 usual7:
-	FMOVQ 672(R12), F2
-	FMOVQ 304(R12), F4
-	WORD $0x6ea21da4 // bit v4.16b, v13.16b, v2.16b
-	FMOVQ 304(R12), F5
-	WORD $0x6e651dc2 // bsl v2.16b, v14.16b, v5.16b
-	WORD $0x6e64dd84 // fmul v4.2d, v12.2d, v4.2d
-	WORD $0x6e62dd62 // fmul v2.2d, v11.2d, v2.2d
-	FMOVQ 528(R12), F5
-	WORD $0x6ee5e486 // fcmgt v6.2d, v4.2d, v5.2d
-	WORD $0x6ee5e449 // fcmgt v9.2d, v2.2d, v5.2d
-	WORD $0x6ee4e4a4 // fcmgt v4.2d, v5.2d, v4.2d
-	WORD $0x6ee2e4a2 // fcmgt v2.2d, v5.2d, v2.2d
-	FMOVQ 688(R12), F5
-	WORD $0x6ee585ab // sub v11.2d, v13.2d, v5.2d
-	WORD $0x6ee585cc // sub v12.2d, v14.2d, v5.2d
-	WORD $0x6ee41dab // bif v11.16b, v13.16b, v4.16b
-	WORD $0x6ee21dcc // bif v12.16b, v14.16b, v2.16b
-	WORD $0x4ea41cc4 // orr v4.16b, v6.16b, v4.16b
-	WORD $0x4ea21d22 // orr v2.16b, v9.16b, v2.16b
-	WORD $0x4ea51d66 // orr v6.16b, v11.16b, v5.16b
-	WORD $0x4ea51d85 // orr v5.16b, v12.16b, v5.16b
-	WORD $0x6ea41ccd // bit v13.16b, v6.16b, v4.16b
-	WORD $0x6ea21cae // bit v14.16b, v5.16b, v2.16b
-	WORD $0x0f20a542 // sxtl v2.2d, v10.2s
-	WORD $0x4f20a544 // sxtl2 v4.2d, v10.4s
-	WORD $0x6ea21da7 // bit v7.16b, v13.16b, v2.16b
-	WORD $0x6ea41dc8 // bit v8.16b, v14.16b, v4.16b
+	FMOVQ 672(R12),F2
+	FMOVQ 304(R12),F4
+	bit_16b(4,13,2)
+	FMOVQ 304(R12),F5
+	bsl_16b(2,14,5)
+	fmul_2d(4,12,4)
+	fmul_2d(2,11,2)
+	FMOVQ 528(R12),F5
+	fcmgt_2d(6,4,5)
+	fcmgt_2d(9,2,5)
+	fcmgt_2d(4,5,4)
+	fcmgt_2d(2,5,2)
+	FMOVQ 688(R12),F5
+	sub_2d(11,13,5)
+	sub_2d(12,14,5)
+	bif_16b(11,13,4)
+	bif_16b(12,14,2)
+	orr_16b(4,6,4)
+	orr_16b(2,9,2)
+	orr_16b(6,11,5)
+	orr_16b(5,12,5)
+	bit_16b(13,6,4)
+	bit_16b(14,5,2)
+	sxtl_2d(2,10)
+	sxtl2_2d(4,10)
+	bit_16b(7,13,2)
+	bit_16b(8,14,4)
 	B usual5
 rare8:
-	MOVZ $1, R1
-	FMOVQ 704(R12), F2
-	WORD $0x6ea1e441 // fcmgt v1.4s, v2.4s, v1.4s
-	WORD $0x6e205821 // mvn v1.16b, v1.16b
-	WORD $0x4e20e403 // fcmeq v3.4s, v0.4s, v0.4s
-	FMOVQ 528(R12), F4
-	WORD $0x6ea0e480 // fcmgt v0.4s, v4.4s, v0.4s
-	WORD $0x6ea01c82 // bit v2.16b, v4.16b, v0.16b
-	FMOVQ 720(R12), F0
-	WORD $0x6ee31c02 // bif v2.16b, v0.16b, v3.16b
-	WORD $0x0e617840 // fcvtl v0.2d, v2.2s
-	WORD $0x4e617842 // fcvtl2 v2.2d, v2.4s
-	WORD $0x4e60e403 // fcmeq v3.2d, v0.2d, v0.2d
-	WORD $0x4e62e444 // fcmeq v4.2d, v2.2d, v2.2d
-	FMOVQ 736(R12), F5
-	WORD $0x6ee31ca0 // bif v0.16b, v5.16b, v3.16b
-	WORD $0x6ea41c45 // bit v5.16b, v2.16b, v4.16b
-	WORD $0x0f20a422 // sxtl v2.2d, v1.2s
-	WORD $0x4f20a421 // sxtl2 v1.2d, v1.4s
-	WORD $0x6ea21c07 // bit v7.16b, v0.16b, v2.16b
-	WORD $0x6ea11ca8 // bit v8.16b, v5.16b, v1.16b
+	MOVZ $1,R1
+	FMOVQ 704(R12),F2
+	fcmgt_4s(1,2,1)
+	mvn_16b(1,1)
+	fcmeq_4s(3,0,0)
+	FMOVQ 528(R12),F4
+	fcmgt_4s(0,4,0)
+	bit_16b(2,4,0)
+	FMOVQ 720(R12),F0
+	bif_16b(2,0,3)
+	fcvtl_2d(0,2)
+	fcvtl2_2d(2,2)
+	fcmeq_2d(3,0,0)
+	fcmeq_2d(4,2,2)
+	FMOVQ 736(R12),F5
+	bif_16b(0,5,3)
+	bit_16b(5,2,4)
+	sxtl_2d(2,1)
+	sxtl2_2d(1,1)
+	bit_16b(7,0,2)
+	bit_16b(8,5,1)
 	B usual9
 
-#define AT(offset, word) DATA Exp10UnroundedF32<>+offset(SB)/8, $word
-AT(0,0x400a934f0979a371); AT(8,0x400a934f0979a371); AT(16,0x4338000000000000); AT(24,0x4338000000000000)
-AT(32,0x3eb61afc84703ecf); AT(40,0x3eb61afc84703ecf); AT(48,0x3ef00dad251a8c78); AT(56,0x3ef00dad251a8c78)
-AT(64,0x3f2430accaa684a4); AT(72,0x3f2430accaa684a4); AT(80,0x3f55d87483852ce4); AT(88,0x3f55d87483852ce4)
-AT(96,0x3f83b2ab5c523ee4); AT(104,0x3f83b2ab5c523ee4); AT(112,0x3fac6b08dd46d3cb); AT(120,0x3fac6b08dd46d3cb)
-AT(128,0x3fcebfbdff931a3b); AT(136,0x3fcebfbdff931a3b); AT(144,0x3fe62e42fef8615e); AT(152,0x3fe62e42fef8615e)
-AT(160,0x3feffffffffff7a3); AT(168,0x3feffffffffff7a3); AT(176,0x4214000042140000); AT(184,0x4214000042140000)
-AT(192,0x200000002000); AT(200,0x200000002000); AT(208,0x1fffc0001fffc000); AT(216,0x1fffc0001fffc000)
-AT(224,0x3f4000003f400000); AT(232,0x3f4000003f400000); AT(240,0xc2366c97c2366c97); AT(248,0xc2366c97c2366c97)
-AT(256,0x421ababb421ababb); AT(264,0x421ababb421ababb); AT(272,0x3200000032000000); AT(280,0x3200000032000000)
-AT(288,0x40026bb1bbb55515); AT(296,0x40026bb1bbb55515); AT(304,0x3ff0000000000000); AT(312,0x3ff0000000000000)
-AT(320,0x3ca7f2495fb7fa6d); AT(328,0x3ca7f2495fb7fa6d); AT(336,0x3d3314964d5878a9); AT(344,0x3d3314964d5878a9)
-AT(352,0x3d7816193166d0f9); AT(360,0x3d7816193166d0f9); AT(368,0x3cec36e843b04022); AT(376,0x3cec36e843b04022)
-AT(384,0x3dbc3bd650fc2986); AT(392,0x3dbc3bd650fc2986); AT(400,0x3dfe8cac7351bb25); AT(408,0x3dfe8cac7351bb25)
-AT(416,0x3e3e4cf5158b8eca); AT(424,0x3e3e4cf5158b8eca); AT(432,0x3e7b5253d395e7c4); AT(440,0x3e7b5253d395e7c4)
-AT(448,0x3eb62c0223a5c824); AT(456,0x3eb62c0223a5c824); AT(464,0x3eeffcbfc588b0c7); AT(472,0x3eeffcbfc588b0c7)
-AT(480,0x3f2430912f86c787); AT(488,0x3f2430912f86c787); AT(496,0x3f55d87fe78a6731); AT(504,0x3f55d87fe78a6731)
-AT(512,0x3f83b2ab6fba4e77); AT(520,0x3f83b2ab6fba4e77); AT(528,0x0); AT(536,0x0)
-AT(544,0x3c14e65df05a9f75); AT(552,0x3c14e65df05a9f75); AT(560,0x3fac6b08d704a0c0); AT(568,0x3fac6b08d704a0c0)
-AT(576,0xbc4d331627513351); AT(584,0xbc4d331627513351); AT(592,0x3fcebfbdff82c58f); AT(600,0x3fcebfbdff82c58f)
-AT(608,0xbc65e43a53e44da3); AT(616,0xbc65e43a53e44da3); AT(624,0x3fe62e42fefa39ef); AT(632,0x3fe62e42fefa39ef)
-AT(640,0x3c7abc9e3b39803f); AT(648,0x3c7abc9e3b39803f); AT(656,0x3c00000000000000); AT(664,0x3c00000000000000)
-AT(672,0x8000000000000000); AT(680,0x8000000000000000); AT(688,0x1); AT(696,0x1)
-AT(704,0x7f8000007f800000); AT(712,0x7f8000007f800000); AT(720,0x7fc000007fc00000); AT(728,0x7fc000007fc00000)
-AT(736,0x7ff8000000000000); AT(744,0x7ff8000000000000)
-#undef AT
-GLOBL Exp10UnroundedF32<>(SB), RODATA|NOPTR, $752
+#define SYMBOL Exp10UnroundedF32<>
+PAIRS(0,0x400a934f0979a371,0x4338000000000000)
+PAIRS(32,0x3eb61afc84703ecf,0x3ef00dad251a8c78)
+PAIRS(64,0x3f2430accaa684a4,0x3f55d87483852ce4)
+PAIRS(96,0x3f83b2ab5c523ee4,0x3fac6b08dd46d3cb)
+PAIRS(128,0x3fcebfbdff931a3b,0x3fe62e42fef8615e)
+PAIRS(160,0x3feffffffffff7a3,0x4214000042140000)
+PAIRS(192,0x200000002000,0x1fffc0001fffc000)
+PAIRS(224,0x3f4000003f400000,0xc2366c97c2366c97)
+PAIRS(256,0x421ababb421ababb,0x3200000032000000)
+PAIRS(288,0x40026bb1bbb55515,0x3ff0000000000000)
+PAIRS(320,0x3ca7f2495fb7fa6d,0x3d3314964d5878a9)
+PAIRS(352,0x3d7816193166d0f9,0x3cec36e843b04022)
+PAIRS(384,0x3dbc3bd650fc2986,0x3dfe8cac7351bb25)
+PAIRS(416,0x3e3e4cf5158b8eca,0x3e7b5253d395e7c4)
+PAIRS(448,0x3eb62c0223a5c824,0x3eeffcbfc588b0c7)
+PAIRS(480,0x3f2430912f86c787,0x3f55d87fe78a6731)
+PAIRS(512,0x3f83b2ab6fba4e77,0x0)
+PAIRS(544,0x3c14e65df05a9f75,0x3fac6b08d704a0c0)
+PAIRS(576,0xbc4d331627513351,0x3fcebfbdff82c58f)
+PAIRS(608,0xbc65e43a53e44da3,0x3fe62e42fefa39ef)
+PAIRS(640,0x3c7abc9e3b39803f,0x3c00000000000000)
+PAIRS(672,0x8000000000000000,0x1)
+PAIRS(704,0x7f8000007f800000,0x7fc000007fc00000)
+ONE(736,0x7ff8000000000000)
+ONE(744,0x7ff8000000000000)
+GLOBL SYMBOL(SB),RODATA|NOPTR,$752
+#undef SYMBOL

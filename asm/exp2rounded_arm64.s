@@ -4,652 +4,657 @@
 
 #include "textflag.h"
 
-TEXT ·Exp2RoundedF32ToNearestEvenNEON(SB), $64-24
-	MOVD dst+0(FP), R4
-	MOVD x+8(FP), R5
-	MOVD count+16(FP), R0
-	ADD $16, RSP, R3
-	MOVD $Exp2RoundedF32ToNearestEven<>(SB), R12
+#define ONE(at,a) DATA SYMBOL+at(SB)/8,$a
+#define FOUR(at,a,b,c,d) ONE(at,a); ONE(at+8,b); ONE(at+16,c); ONE(at+24,d)
+#define PAIRS(at,a,b) FOUR(at,a,a,b,b)
+#include "macros_arm64.h"
+
+TEXT ·Exp2RoundedF32ToNearestEvenNEON(SB),$64-24
+	MOVD dst+0(FP),R4
+	MOVD x+8(FP),R5
+	MOVD count+16(FP),R0
+	ADD $16,RSP,R3
+	MOVD $Exp2RoundedF32ToNearestEven<>(SB),R12
 blocks:
-	CMP $12, R0
+	CMP $12,R0
 	BLT singles
 block:
-	FMOVQ 0(R5), F0
-	FMOVQ 16(R5), F1
-	FMOVQ 32(R5), F2
-	FMOVQ 0(R12), F3
-	WORD $0x4e23d404 // fadd v4.4s, v0.4s, v3.4s
-	WORD $0x4e23d425 // fadd v5.4s, v1.4s, v3.4s
-	WORD $0x4e23d446 // fadd v6.4s, v2.4s, v3.4s
-	WORD $0x4ea3d487 // fsub v7.4s, v4.4s, v3.4s
-	WORD $0x4ea3d4a8 // fsub v8.4s, v5.4s, v3.4s
-	WORD $0x4ea3d4c3 // fsub v3.4s, v6.4s, v3.4s
-	WORD $0x4f245489 // shl v9.4s, v4.4s, #4
-	FMOVQ 16(R12), F10
-	WORD $0x4e2a1d29 // and v9.16b, v9.16b, v10.16b
-	VMOV V9.S[0], R19
-	ADD R12, R19, R19
-	FMOVQ 32(R19), F11
-	VMOV V9.S[2], R20
-	ADD R12, R20, R20
-	FMOVQ 32(R20), F12
-	WORD $0x4e8c396b // zip1 v11.4s, v11.4s, v12.4s
-	VMOV V9.S[1], R21
-	ADD R12, R21, R21
-	FMOVQ 32(R21), F12
-	VMOV V9.S[3], R22
-	ADD R12, R22, R22
-	FMOVQ 32(R22), F9
-	WORD $0x4e893989 // zip1 v9.4s, v12.4s, v9.4s
-	WORD $0x4e89396c // zip1 v12.4s, v11.4s, v9.4s
-	WORD $0x4f2454ad // shl v13.4s, v5.4s, #4
-	WORD $0x4e2a1dad // and v13.16b, v13.16b, v10.16b
-	VMOV V13.S[0], R23
-	ADD R12, R23, R23
-	FMOVQ 32(R23), F14
-	VMOV V13.S[2], R24
-	ADD R12, R24, R24
-	FMOVQ 32(R24), F15
-	WORD $0x4e8f39ce // zip1 v14.4s, v14.4s, v15.4s
-	VMOV V13.S[1], R25
-	ADD R12, R25, R25
-	FMOVQ 32(R25), F15
-	VMOV V13.S[3], R26
-	ADD R12, R26, R26
-	FMOVQ 32(R26), F13
-	WORD $0x4e8d39ed // zip1 v13.4s, v15.4s, v13.4s
-	WORD $0x4e8d39cf // zip1 v15.4s, v14.4s, v13.4s
-	WORD $0x4f2454d0 // shl v16.4s, v6.4s, #4
-	WORD $0x4e2a1e0a // and v10.16b, v16.16b, v10.16b
-	VMOV V10.S[0], R19
-	ADD R12, R19, R19
-	FMOVQ 32(R19), F16
-	VMOV V10.S[2], R20
-	ADD R12, R20, R20
-	FMOVQ 32(R20), F17
-	WORD $0x4e913a10 // zip1 v16.4s, v16.4s, v17.4s
-	VMOV V10.S[1], R21
-	ADD R12, R21, R21
-	FMOVQ 32(R21), F17
-	VMOV V10.S[3], R22
-	ADD R12, R22, R22
-	FMOVQ 32(R22), F10
-	WORD $0x4e8a3a2a // zip1 v10.4s, v17.4s, v10.4s
-	WORD $0x4e8a3a11 // zip1 v17.4s, v16.4s, v10.4s
-	WORD $0x4ea7d407 // fsub v7.4s, v0.4s, v7.4s
-	WORD $0x4ea8d428 // fsub v8.4s, v1.4s, v8.4s
-	WORD $0x4ea3d443 // fsub v3.4s, v2.4s, v3.4s
-	WORD $0x4e897969 // zip2 v9.4s, v11.4s, v9.4s
-	WORD $0x4e8d79cb // zip2 v11.4s, v14.4s, v13.4s
-	WORD $0x4e8a7a0a // zip2 v10.4s, v16.4s, v10.4s
-	FMOVQ 544(R12), F13
-	WORD $0x6e2ddcee // fmul v14.4s, v7.4s, v13.4s
-	WORD $0x6e2ddd10 // fmul v16.4s, v8.4s, v13.4s
-	WORD $0x6e2ddc72 // fmul v18.4s, v3.4s, v13.4s
-	WORD $0x6ea0f9d3 // fneg v19.4s, v14.4s
-	WORD $0x6ea0fa14 // fneg v20.4s, v16.4s
-	WORD $0x6ea0fa55 // fneg v21.4s, v18.4s
-	WORD $0x4e2dccf3 // fmla v19.4s, v7.4s, v13.4s
-	WORD $0x4e2dcd14 // fmla v20.4s, v8.4s, v13.4s
-	WORD $0x4e2dcc75 // fmla v21.4s, v3.4s, v13.4s
-	FMOVQ 560(R12), F13
-	WORD $0x4e2dcce9 // fmla v9.4s, v7.4s, v13.4s
-	WORD $0x4e2dcd0b // fmla v11.4s, v8.4s, v13.4s
-	WORD $0x4e2dcc6a // fmla v10.4s, v3.4s, v13.4s
-	WORD $0x4e29d663 // fadd v3.4s, v19.4s, v9.4s
-	WORD $0x4e2bd687 // fadd v7.4s, v20.4s, v11.4s
-	WORD $0x4e2ad6a8 // fadd v8.4s, v21.4s, v10.4s
-	WORD $0x4e23d5c9 // fadd v9.4s, v14.4s, v3.4s
-	WORD $0x4e27d60a // fadd v10.4s, v16.4s, v7.4s
-	WORD $0x4e28d64b // fadd v11.4s, v18.4s, v8.4s
-	WORD $0x6e29dd2d // fmul v13.4s, v9.4s, v9.4s
-	WORD $0x6e2add53 // fmul v19.4s, v10.4s, v10.4s
-	WORD $0x6e2bdd74 // fmul v20.4s, v11.4s, v11.4s
-	FMOVQ 576(R12), F21
-	FMOVQ 592(R12), F22
-	WORD $0x4e29ceb6 // fmla v22.4s, v21.4s, v9.4s
-	FMOVQ 592(R12), F23
-	WORD $0x4e2aceb7 // fmla v23.4s, v21.4s, v10.4s
-	FMOVQ 592(R12), F24
-	WORD $0x4e2bceb8 // fmla v24.4s, v21.4s, v11.4s
-	FMOVQ 608(R12), F21
-	WORD $0x4e29ced5 // fmla v21.4s, v22.4s, v9.4s
-	FMOVQ 608(R12), F9
-	WORD $0x4e2acee9 // fmla v9.4s, v23.4s, v10.4s
-	FMOVQ 608(R12), F10
-	WORD $0x4e2bcf0a // fmla v10.4s, v24.4s, v11.4s
-	VMOV V12.B16, V11.B16
-	WORD $0x4e2ecd8b // fmla v11.4s, v12.4s, v14.4s
-	VMOV V15.B16, V22.B16
-	WORD $0x4e30cdf6 // fmla v22.4s, v15.4s, v16.4s
-	VMOV V17.B16, V23.B16
-	WORD $0x4e32ce37 // fmla v23.4s, v17.4s, v18.4s
-	WORD $0x4eabd598 // fsub v24.4s, v12.4s, v11.4s
-	WORD $0x4eb6d5f9 // fsub v25.4s, v15.4s, v22.4s
-	WORD $0x4eb7d63a // fsub v26.4s, v17.4s, v23.4s
-	WORD $0x4e2ecd98 // fmla v24.4s, v12.4s, v14.4s
-	WORD $0x4e30cdf9 // fmla v25.4s, v15.4s, v16.4s
-	WORD $0x4e32ce3a // fmla v26.4s, v17.4s, v18.4s
-	WORD $0x4e35cda3 // fmla v3.4s, v13.4s, v21.4s
-	WORD $0x4e29ce67 // fmla v7.4s, v19.4s, v9.4s
-	WORD $0x4e2ace88 // fmla v8.4s, v20.4s, v10.4s
-	WORD $0x4e23cd98 // fmla v24.4s, v12.4s, v3.4s
-	WORD $0x4e27cdf9 // fmla v25.4s, v15.4s, v7.4s
-	WORD $0x4e28ce3a // fmla v26.4s, v17.4s, v8.4s
-	FMOVQ 624(R12), F3
-	WORD $0x4e2dcd83 // fmla v3.4s, v12.4s, v13.4s
-	FMOVQ 624(R12), F7
-	WORD $0x4e33cde7 // fmla v7.4s, v15.4s, v19.4s
-	FMOVQ 624(R12), F8
-	WORD $0x4e34ce28 // fmla v8.4s, v17.4s, v20.4s
-	FMOVQ 640(R12), F9
-	VMOV V24.B16, V10.B16
-	WORD $0x4e29cc6a // fmla v10.4s, v3.4s, v9.4s
-	VMOV V25.B16, V12.B16
-	WORD $0x4e29ccec // fmla v12.4s, v7.4s, v9.4s
-	VMOV V26.B16, V13.B16
-	WORD $0x4e29cd0d // fmla v13.4s, v8.4s, v9.4s
-	WORD $0x4e2ad569 // fadd v9.4s, v11.4s, v10.4s
-	WORD $0x4e2cd6ca // fadd v10.4s, v22.4s, v12.4s
-	WORD $0x4e2dd6ec // fadd v12.4s, v23.4s, v13.4s
-	FMOVQ 656(R12), F13
-	WORD $0x4e2dcc78 // fmla v24.4s, v3.4s, v13.4s
-	WORD $0x4e2dccf9 // fmla v25.4s, v7.4s, v13.4s
-	WORD $0x4e2dcd1a // fmla v26.4s, v8.4s, v13.4s
-	WORD $0x4e38d563 // fadd v3.4s, v11.4s, v24.4s
-	WORD $0x4e39d6c7 // fadd v7.4s, v22.4s, v25.4s
-	WORD $0x4e3ad6e8 // fadd v8.4s, v23.4s, v26.4s
-	WORD $0x4e23e523 // fcmeq v3.4s, v9.4s, v3.4s
-	WORD $0x4e27e547 // fcmeq v7.4s, v10.4s, v7.4s
-	WORD $0x4e28e588 // fcmeq v8.4s, v12.4s, v8.4s
-	WORD $0x6e205863 // mvn v3.16b, v3.16b
-	WORD $0x6e2058e7 // mvn v7.16b, v7.16b
-	WORD $0x6e205908 // mvn v8.16b, v8.16b
-	WORD $0x4ea0f800 // fabs v0.4s, v0.4s
-	WORD $0x4ea0f821 // fabs v1.4s, v1.4s
-	WORD $0x4ea0f842 // fabs v2.4s, v2.4s
-	WORD $0x6ea26421 // umax v1.4s, v1.4s, v2.4s
-	WORD $0x6ea16400 // umax v0.4s, v0.4s, v1.4s
-	FMOVQ 672(R12), F1
-	WORD $0x6ea03420 // cmhi v0.4s, v1.4s, v0.4s
-	WORD $0x6e205800 // mvn v0.16b, v0.16b
-	WORD $0x4ea71c61 // orr v1.16b, v3.16b, v7.16b
-	WORD $0x4ea01d00 // orr v0.16b, v8.16b, v0.16b
-	WORD $0x4ea01c20 // orr v0.16b, v1.16b, v0.16b
-	WORD $0x6ea0a41c // umaxp v28.4s, v0.4s, v0.4s
-	FMOVD F28, R15
-	CBNZ R15, leave
-	WORD $0x6f3b0480 // ushr v0.4s, v4.4s, #5
-	WORD $0x4f375400 // shl v0.4s, v0.4s, #23
-	WORD $0x4ea08520 // add v0.4s, v9.4s, v0.4s
-	WORD $0x6f3b04a1 // ushr v1.4s, v5.4s, #5
-	WORD $0x4f375421 // shl v1.4s, v1.4s, #23
-	WORD $0x4ea18541 // add v1.4s, v10.4s, v1.4s
-	WORD $0x6f3b04c2 // ushr v2.4s, v6.4s, #5
-	WORD $0x4f375442 // shl v2.4s, v2.4s, #23
-	WORD $0x4ea28582 // add v2.4s, v12.4s, v2.4s
-	FMOVQ F0, 0(R4)
-	FMOVQ F1, 16(R4)
-	FMOVQ F2, 32(R4)
+	FMOVQ 0(R5),F0
+	FMOVQ 16(R5),F1
+	FMOVQ 32(R5),F2
+	FMOVQ 0(R12),F3
+	fadd_4s(4,0,3)
+	fadd_4s(5,1,3)
+	fadd_4s(6,2,3)
+	fsub_4s(7,4,3)
+	fsub_4s(8,5,3)
+	fsub_4s(3,6,3)
+	shl_4s(9,4,4)
+	FMOVQ 16(R12),F10
+	and_16b(9,9,10)
+	VMOV V9.S[0],R19
+	ADD R12,R19,R19
+	FMOVQ 32(R19),F11
+	VMOV V9.S[2],R20
+	ADD R12,R20,R20
+	FMOVQ 32(R20),F12
+	zip1_4s(11,11,12)
+	VMOV V9.S[1],R21
+	ADD R12,R21,R21
+	FMOVQ 32(R21),F12
+	VMOV V9.S[3],R22
+	ADD R12,R22,R22
+	FMOVQ 32(R22),F9
+	zip1_4s(9,12,9)
+	zip1_4s(12,11,9)
+	shl_4s(13,5,4)
+	and_16b(13,13,10)
+	VMOV V13.S[0],R23
+	ADD R12,R23,R23
+	FMOVQ 32(R23),F14
+	VMOV V13.S[2],R24
+	ADD R12,R24,R24
+	FMOVQ 32(R24),F15
+	zip1_4s(14,14,15)
+	VMOV V13.S[1],R25
+	ADD R12,R25,R25
+	FMOVQ 32(R25),F15
+	VMOV V13.S[3],R26
+	ADD R12,R26,R26
+	FMOVQ 32(R26),F13
+	zip1_4s(13,15,13)
+	zip1_4s(15,14,13)
+	shl_4s(16,6,4)
+	and_16b(10,16,10)
+	VMOV V10.S[0],R19
+	ADD R12,R19,R19
+	FMOVQ 32(R19),F16
+	VMOV V10.S[2],R20
+	ADD R12,R20,R20
+	FMOVQ 32(R20),F17
+	zip1_4s(16,16,17)
+	VMOV V10.S[1],R21
+	ADD R12,R21,R21
+	FMOVQ 32(R21),F17
+	VMOV V10.S[3],R22
+	ADD R12,R22,R22
+	FMOVQ 32(R22),F10
+	zip1_4s(10,17,10)
+	zip1_4s(17,16,10)
+	fsub_4s(7,0,7)
+	fsub_4s(8,1,8)
+	fsub_4s(3,2,3)
+	zip2_4s(9,11,9)
+	zip2_4s(11,14,13)
+	zip2_4s(10,16,10)
+	FMOVQ 544(R12),F13
+	fmul_4s(14,7,13)
+	fmul_4s(16,8,13)
+	fmul_4s(18,3,13)
+	fneg_4s(19,14)
+	fneg_4s(20,16)
+	fneg_4s(21,18)
+	fmla_4s(19,7,13)
+	fmla_4s(20,8,13)
+	fmla_4s(21,3,13)
+	FMOVQ 560(R12),F13
+	fmla_4s(9,7,13)
+	fmla_4s(11,8,13)
+	fmla_4s(10,3,13)
+	fadd_4s(3,19,9)
+	fadd_4s(7,20,11)
+	fadd_4s(8,21,10)
+	fadd_4s(9,14,3)
+	fadd_4s(10,16,7)
+	fadd_4s(11,18,8)
+	fmul_4s(13,9,9)
+	fmul_4s(19,10,10)
+	fmul_4s(20,11,11)
+	FMOVQ 576(R12),F21
+	FMOVQ 592(R12),F22
+	fmla_4s(22,21,9)
+	FMOVQ 592(R12),F23
+	fmla_4s(23,21,10)
+	FMOVQ 592(R12),F24
+	fmla_4s(24,21,11)
+	FMOVQ 608(R12),F21
+	fmla_4s(21,22,9)
+	FMOVQ 608(R12),F9
+	fmla_4s(9,23,10)
+	FMOVQ 608(R12),F10
+	fmla_4s(10,24,11)
+	VMOV V12.B16,V11.B16
+	fmla_4s(11,12,14)
+	VMOV V15.B16,V22.B16
+	fmla_4s(22,15,16)
+	VMOV V17.B16,V23.B16
+	fmla_4s(23,17,18)
+	fsub_4s(24,12,11)
+	fsub_4s(25,15,22)
+	fsub_4s(26,17,23)
+	fmla_4s(24,12,14)
+	fmla_4s(25,15,16)
+	fmla_4s(26,17,18)
+	fmla_4s(3,13,21)
+	fmla_4s(7,19,9)
+	fmla_4s(8,20,10)
+	fmla_4s(24,12,3)
+	fmla_4s(25,15,7)
+	fmla_4s(26,17,8)
+	FMOVQ 624(R12),F3
+	fmla_4s(3,12,13)
+	FMOVQ 624(R12),F7
+	fmla_4s(7,15,19)
+	FMOVQ 624(R12),F8
+	fmla_4s(8,17,20)
+	FMOVQ 640(R12),F9
+	VMOV V24.B16,V10.B16
+	fmla_4s(10,3,9)
+	VMOV V25.B16,V12.B16
+	fmla_4s(12,7,9)
+	VMOV V26.B16,V13.B16
+	fmla_4s(13,8,9)
+	fadd_4s(9,11,10)
+	fadd_4s(10,22,12)
+	fadd_4s(12,23,13)
+	FMOVQ 656(R12),F13
+	fmla_4s(24,3,13)
+	fmla_4s(25,7,13)
+	fmla_4s(26,8,13)
+	fadd_4s(3,11,24)
+	fadd_4s(7,22,25)
+	fadd_4s(8,23,26)
+	fcmeq_4s(3,9,3)
+	fcmeq_4s(7,10,7)
+	fcmeq_4s(8,12,8)
+	mvn_16b(3,3)
+	mvn_16b(7,7)
+	mvn_16b(8,8)
+	fabs_4s(0,0)
+	fabs_4s(1,1)
+	fabs_4s(2,2)
+	umax_4s(1,1,2)
+	umax_4s(0,0,1)
+	FMOVQ 672(R12),F1
+	cmhi_4s(0,1,0)
+	mvn_16b(0,0)
+	orr_16b(1,3,7)
+	orr_16b(0,8,0)
+	orr_16b(0,1,0)
+	umaxp_4s(28,0,0)
+	FMOVD F28,R15
+	CBNZ R15,leave
+	ushr_4s(0,4,5)
+	shl_4s(0,0,23)
+	add_4s(0,9,0)
+	ushr_4s(1,5,5)
+	shl_4s(1,1,23)
+	add_4s(1,10,1)
+	ushr_4s(2,6,5)
+	shl_4s(2,2,23)
+	add_4s(2,12,2)
+	FMOVQ F0,0(R4)
+	FMOVQ F1,16(R4)
+	FMOVQ F2,32(R4)
 next:
-	ADD $48, R4, R4
-	ADD $48, R5, R5
-	SUB $12, R0, R0
-	CMP $12, R0
+	ADD $48,R4,R4
+	ADD $48,R5,R5
+	SUB $12,R0,R0
+	CMP $12,R0
 	BGE block
 leave:
 singles:
-	CMP $1, R0
+	CMP $1,R0
 	BLT done
-	MOVZ $3, R1
-	CMP $4, R0
+	MOVZ $3,R1
+	CMP $4,R0
 	BGE single
 tail:
-	MOVD R4, 0(R3)
-	FMOVQ 688(R12), F0
-	FMOVQ F0, 32(R3)
-	ADD $0, R0, R2
+	MOVD R4,0(R3)
+	FMOVQ 688(R12),F0
+	FMOVQ F0,32(R3)
+	ADD $0,R0,R2
 copy1:
-	SUB $1, R2, R2
-	ADD R2<<2, R5, R13
-	FMOVS 0(R13), F0
-	ADD R2<<2, R3, R13
-	FMOVS F0, 32(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<2,R5,R13
+	FMOVS 0(R13),F0
+	ADD R2<<2,R3,R13
+	FMOVS F0,32(R13)
+	CMP $1,R2
 	BGE copy1
-	ADD $16, R3, R4
-	ADD $32, R3, R5
+	ADD $16,R3,R4
+	ADD $32,R3,R5
 single:
-	FMOVQ 0(R5), F0
-	FMOVQ 0(R12), F1
-	WORD $0x4e21d402 // fadd v2.4s, v0.4s, v1.4s
-	WORD $0x4ea1d441 // fsub v1.4s, v2.4s, v1.4s
-	WORD $0x4f245443 // shl v3.4s, v2.4s, #4
-	FMOVQ 16(R12), F4
-	WORD $0x4e241c63 // and v3.16b, v3.16b, v4.16b
-	VMOV V3.S[0], R19
-	ADD R12, R19, R19
-	FMOVQ 32(R19), F4
-	VMOV V3.S[2], R20
-	ADD R12, R20, R20
-	FMOVQ 32(R20), F5
-	WORD $0x4e853884 // zip1 v4.4s, v4.4s, v5.4s
-	VMOV V3.S[1], R21
-	ADD R12, R21, R21
-	FMOVQ 32(R21), F5
-	VMOV V3.S[3], R22
-	ADD R12, R22, R22
-	FMOVQ 32(R22), F3
-	WORD $0x4e8338a3 // zip1 v3.4s, v5.4s, v3.4s
-	WORD $0x4e833885 // zip1 v5.4s, v4.4s, v3.4s
-	WORD $0x4ea1d401 // fsub v1.4s, v0.4s, v1.4s
-	WORD $0x4e837883 // zip2 v3.4s, v4.4s, v3.4s
-	FMOVQ 544(R12), F4
-	WORD $0x6e24dc26 // fmul v6.4s, v1.4s, v4.4s
-	WORD $0x6ea0f8c7 // fneg v7.4s, v6.4s
-	WORD $0x4e24cc27 // fmla v7.4s, v1.4s, v4.4s
-	FMOVQ 560(R12), F4
-	WORD $0x4e24cc23 // fmla v3.4s, v1.4s, v4.4s
-	WORD $0x4e23d4e1 // fadd v1.4s, v7.4s, v3.4s
-	WORD $0x4e21d4c3 // fadd v3.4s, v6.4s, v1.4s
-	WORD $0x6e23dc64 // fmul v4.4s, v3.4s, v3.4s
-	FMOVQ 576(R12), F7
-	FMOVQ 592(R12), F8
-	WORD $0x4e23cce8 // fmla v8.4s, v7.4s, v3.4s
-	FMOVQ 608(R12), F7
-	WORD $0x4e23cd07 // fmla v7.4s, v8.4s, v3.4s
-	VMOV V5.B16, V3.B16
-	WORD $0x4e26cca3 // fmla v3.4s, v5.4s, v6.4s
-	WORD $0x4ea3d4a8 // fsub v8.4s, v5.4s, v3.4s
-	WORD $0x4e26cca8 // fmla v8.4s, v5.4s, v6.4s
-	WORD $0x4e27cc81 // fmla v1.4s, v4.4s, v7.4s
-	WORD $0x4e21cca8 // fmla v8.4s, v5.4s, v1.4s
-	FMOVQ 624(R12), F1
-	WORD $0x4e24cca1 // fmla v1.4s, v5.4s, v4.4s
-	FMOVQ 640(R12), F4
-	VMOV V8.B16, V5.B16
-	WORD $0x4e24cc25 // fmla v5.4s, v1.4s, v4.4s
-	WORD $0x4e25d464 // fadd v4.4s, v3.4s, v5.4s
-	FMOVQ 656(R12), F5
-	WORD $0x4e25cc28 // fmla v8.4s, v1.4s, v5.4s
-	WORD $0x4e28d461 // fadd v1.4s, v3.4s, v8.4s
-	WORD $0x4e21e481 // fcmeq v1.4s, v4.4s, v1.4s
-	WORD $0x6e205821 // mvn v1.16b, v1.16b
-	WORD $0x6f3b0442 // ushr v2.4s, v2.4s, #5
-	WORD $0x4f375442 // shl v2.4s, v2.4s, #23
-	WORD $0x4ea28482 // add v2.4s, v4.4s, v2.4s
-	WORD $0x4ea0f803 // fabs v3.4s, v0.4s
-	FMOVQ 672(R12), F4
-	WORD $0x6ea33484 // cmhi v4.4s, v4.4s, v3.4s
-	WORD $0x6e205885 // mvn v5.16b, v4.16b
-	WORD $0x4ea51c21 // orr v1.16b, v1.16b, v5.16b
-	WORD $0x6ea1a43c // umaxp v28.4s, v1.4s, v1.4s
-	FMOVD F28, R15
-	CBNZ R15, rare2
+	FMOVQ 0(R5),F0
+	FMOVQ 0(R12),F1
+	fadd_4s(2,0,1)
+	fsub_4s(1,2,1)
+	shl_4s(3,2,4)
+	FMOVQ 16(R12),F4
+	and_16b(3,3,4)
+	VMOV V3.S[0],R19
+	ADD R12,R19,R19
+	FMOVQ 32(R19),F4
+	VMOV V3.S[2],R20
+	ADD R12,R20,R20
+	FMOVQ 32(R20),F5
+	zip1_4s(4,4,5)
+	VMOV V3.S[1],R21
+	ADD R12,R21,R21
+	FMOVQ 32(R21),F5
+	VMOV V3.S[3],R22
+	ADD R12,R22,R22
+	FMOVQ 32(R22),F3
+	zip1_4s(3,5,3)
+	zip1_4s(5,4,3)
+	fsub_4s(1,0,1)
+	zip2_4s(3,4,3)
+	FMOVQ 544(R12),F4
+	fmul_4s(6,1,4)
+	fneg_4s(7,6)
+	fmla_4s(7,1,4)
+	FMOVQ 560(R12),F4
+	fmla_4s(3,1,4)
+	fadd_4s(1,7,3)
+	fadd_4s(3,6,1)
+	fmul_4s(4,3,3)
+	FMOVQ 576(R12),F7
+	FMOVQ 592(R12),F8
+	fmla_4s(8,7,3)
+	FMOVQ 608(R12),F7
+	fmla_4s(7,8,3)
+	VMOV V5.B16,V3.B16
+	fmla_4s(3,5,6)
+	fsub_4s(8,5,3)
+	fmla_4s(8,5,6)
+	fmla_4s(1,4,7)
+	fmla_4s(8,5,1)
+	FMOVQ 624(R12),F1
+	fmla_4s(1,5,4)
+	FMOVQ 640(R12),F4
+	VMOV V8.B16,V5.B16
+	fmla_4s(5,1,4)
+	fadd_4s(4,3,5)
+	FMOVQ 656(R12),F5
+	fmla_4s(8,1,5)
+	fadd_4s(1,3,8)
+	fcmeq_4s(1,4,1)
+	mvn_16b(1,1)
+	ushr_4s(2,2,5)
+	shl_4s(2,2,23)
+	add_4s(2,4,2)
+	fabs_4s(3,0)
+	FMOVQ 672(R12),F4
+	cmhi_4s(4,4,3)
+	mvn_16b(5,4)
+	orr_16b(1,1,5)
+	umaxp_4s(28,1,1)
+	FMOVD F28,R15
+	CBNZ R15,rare2
 usual3:
-	FMOVQ F2, 0(R4)
-	ADD $16, R4, R4
-	ADD $16, R5, R5
-	SUB $4, R0, R0
-	CMP $1, R0
+	FMOVQ F2,0(R4)
+	ADD $16,R4,R4
+	ADD $16,R5,R5
+	SUB $4,R0,R0
+	CMP $1,R0
 	BLT finish
-	CMP $4, R0
+	CMP $4,R0
 	BLT tail
-	SUB $1, R1, R1
-	CMP $0, R1
+	SUB $1,R1,R1
+	CMP $0,R1
 	BGE single
 	B blocks
 finish:
-	CMP $0, R0
+	CMP $0,R0
 	BGE done
-	MOVD 0(R3), R4
-	ADD $4, R0, R2
+	MOVD 0(R3),R4
+	ADD $4,R0,R2
 copy14:
-	SUB $1, R2, R2
-	ADD R2<<2, R3, R13
-	FMOVS 16(R13), F0
-	ADD R2<<2, R4, R13
-	FMOVS F0, 0(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<2,R3,R13
+	FMOVS 16(R13),F0
+	ADD R2<<2,R4,R13
+	FMOVS F0,0(R13)
+	CMP $1,R2
 	BGE copy14
 done:
 	RET
 rare6:
-	MOVZ $3, R1
-	FMOVQ 752(R12), F9
-	WORD $0x6ea9e40a // fcmgt v10.4s, v0.4s, v9.4s
-	WORD $0x6eaa1c09 // bit v9.16b, v0.16b, v10.16b
-	FMOVQ 768(R12), F10
-	WORD $0x6ea9e54b // fcmgt v11.4s, v10.4s, v9.4s
-	WORD $0x6eab1d2a // bit v10.16b, v9.16b, v11.16b
-	WORD $0x6ea41c0a // bit v10.16b, v0.16b, v4.16b
-	VMOV V10.B16, V0.B16
+	MOVZ $3,R1
+	FMOVQ 752(R12),F9
+	fcmgt_4s(10,0,9)
+	bit_16b(9,0,10)
+	FMOVQ 768(R12),F10
+	fcmgt_4s(11,10,9)
+	bit_16b(10,9,11)
+	bit_16b(10,0,4)
+	VMOV V10.B16,V0.B16
 	B usual7
 rare8:
-	MOVZ $3, R1
-	FMOVQ 960(R12), F18
-	FMOVQ 976(R12), F19
-	WORD $0x6e731e44 // bsl v4.16b, v18.16b, v19.16b
-	VMOV V4.B16, V18.B16
+	MOVZ $3,R1
+	FMOVQ 960(R12),F18
+	FMOVQ 976(R12),F19
+	bsl_16b(4,18,19)
+	VMOV V4.B16,V18.B16
 	B usual9
 rare10:
-	MOVZ $3, R1
-	WORD $0x4eedd529 // fsub v9.2d, v9.2d, v13.2d
-	WORD $0x4eead400 // fsub v0.2d, v0.2d, v10.2d
-	FMOVQ 720(R12), F10
-	WORD $0x4e6ad52d // fadd v13.2d, v9.2d, v10.2d
-	WORD $0x4e6ad40e // fadd v14.2d, v0.2d, v10.2d
-	WORD $0x4eedd529 // fsub v9.2d, v9.2d, v13.2d
-	WORD $0x4eeed400 // fsub v0.2d, v0.2d, v14.2d
-	WORD $0x4e6ad529 // fadd v9.2d, v9.2d, v10.2d
-	WORD $0x4e6ad400 // fadd v0.2d, v0.2d, v10.2d
-	WORD $0x6e6dddaf // fmul v15.2d, v13.2d, v13.2d
-	WORD $0x6e6eddd1 // fmul v17.2d, v14.2d, v14.2d
-	FMOVQ 1008(R12), F19
-	FMOVQ 1024(R12), F20
-	WORD $0x4e6dce74 // fmla v20.2d, v19.2d, v13.2d
-	FMOVQ 1024(R12), F21
-	WORD $0x4e6ece75 // fmla v21.2d, v19.2d, v14.2d
-	FMOVQ 1040(R12), F19
-	WORD $0x4e6fce74 // fmla v20.2d, v19.2d, v15.2d
-	WORD $0x4e71ce75 // fmla v21.2d, v19.2d, v17.2d
-	FMOVQ 1056(R12), F19
-	FMOVQ 1072(R12), F22
-	WORD $0x4e6dce76 // fmla v22.2d, v19.2d, v13.2d
-	FMOVQ 1072(R12), F23
-	WORD $0x4e6ece77 // fmla v23.2d, v19.2d, v14.2d
-	WORD $0x4e6fce96 // fmla v22.2d, v20.2d, v15.2d
-	WORD $0x4e71ceb7 // fmla v23.2d, v21.2d, v17.2d
-	FMOVQ 1088(R12), F19
-	FMOVQ 1104(R12), F20
-	WORD $0x4e6dce74 // fmla v20.2d, v19.2d, v13.2d
-	FMOVQ 1104(R12), F21
-	WORD $0x4e6ece75 // fmla v21.2d, v19.2d, v14.2d
-	WORD $0x4e6fced4 // fmla v20.2d, v22.2d, v15.2d
-	WORD $0x4e71cef5 // fmla v21.2d, v23.2d, v17.2d
-	FMOVQ 1120(R12), F19
-	FMOVQ 1136(R12), F22
-	WORD $0x4e6dce76 // fmla v22.2d, v19.2d, v13.2d
-	FMOVQ 1136(R12), F23
-	WORD $0x4e6ece77 // fmla v23.2d, v19.2d, v14.2d
-	WORD $0x4e6fce96 // fmla v22.2d, v20.2d, v15.2d
-	WORD $0x4e71ceb7 // fmla v23.2d, v21.2d, v17.2d
-	FMOVQ 1152(R12), F15
-	WORD $0x4e6dcecf // fmla v15.2d, v22.2d, v13.2d
-	FMOVQ 1152(R12), F17
-	WORD $0x4e6ecef1 // fmla v17.2d, v23.2d, v14.2d
-	FMOVQ 1168(R12), F19
-	WORD $0x4e6dcdf3 // fmla v19.2d, v15.2d, v13.2d
-	FMOVQ 1168(R12), F15
-	WORD $0x4e6ece2f // fmla v15.2d, v17.2d, v14.2d
-	FMOVQ 1184(R12), F17
-	WORD $0x4e6dce71 // fmla v17.2d, v19.2d, v13.2d
-	FMOVQ 1184(R12), F20
-	WORD $0x4e6ecdf4 // fmla v20.2d, v15.2d, v14.2d
-	FMOVQ 1184(R12), F21
-	WORD $0x4ef1d6b6 // fsub v22.2d, v21.2d, v17.2d
-	WORD $0x4ef4d6b5 // fsub v21.2d, v21.2d, v20.2d
-	WORD $0x4e6dce76 // fmla v22.2d, v19.2d, v13.2d
-	WORD $0x4e6ecdf5 // fmla v21.2d, v15.2d, v14.2d
-	FMOVQ 1200(R12), F23
-	WORD $0x4e6dcd57 // fmla v23.2d, v10.2d, v13.2d
-	FMOVQ 1200(R12), F24
-	WORD $0x4e6ecd58 // fmla v24.2d, v10.2d, v14.2d
-	WORD $0x4e77d6d6 // fadd v22.2d, v22.2d, v23.2d
-	WORD $0x4e78d6b5 // fadd v21.2d, v21.2d, v24.2d
-	WORD $0x4e69ce76 // fmla v22.2d, v19.2d, v9.2d
-	WORD $0x4e60cdf5 // fmla v21.2d, v15.2d, v0.2d
-	FMOVQ 1216(R12), F15
-	WORD $0x4e6dce2f // fmla v15.2d, v17.2d, v13.2d
-	FMOVQ 1216(R12), F19
-	WORD $0x4e6ece93 // fmla v19.2d, v20.2d, v14.2d
-	FMOVQ 1216(R12), F23
-	WORD $0x4eefd6f8 // fsub v24.2d, v23.2d, v15.2d
-	WORD $0x4ef3d6f7 // fsub v23.2d, v23.2d, v19.2d
-	WORD $0x4e6dce38 // fmla v24.2d, v17.2d, v13.2d
-	WORD $0x4e6ece97 // fmla v23.2d, v20.2d, v14.2d
-	FMOVQ 1232(R12), F25
-	WORD $0x4e6dced9 // fmla v25.2d, v22.2d, v13.2d
-	FMOVQ 1232(R12), F22
-	WORD $0x4e6eceb6 // fmla v22.2d, v21.2d, v14.2d
-	WORD $0x4e79d715 // fadd v21.2d, v24.2d, v25.2d
-	WORD $0x4e76d6f6 // fadd v22.2d, v23.2d, v22.2d
-	WORD $0x4e69ce35 // fmla v21.2d, v17.2d, v9.2d
-	WORD $0x4e60ce96 // fmla v22.2d, v20.2d, v0.2d
-	FMOVQ 1248(R12), F17
-	WORD $0x4e6dcdf1 // fmla v17.2d, v15.2d, v13.2d
-	FMOVQ 1248(R12), F20
-	WORD $0x4e6ece74 // fmla v20.2d, v19.2d, v14.2d
-	FMOVQ 1248(R12), F23
-	WORD $0x4ef1d6f8 // fsub v24.2d, v23.2d, v17.2d
-	WORD $0x4ef4d6f7 // fsub v23.2d, v23.2d, v20.2d
-	WORD $0x4e6dcdf8 // fmla v24.2d, v15.2d, v13.2d
-	WORD $0x4e6ece77 // fmla v23.2d, v19.2d, v14.2d
-	FMOVQ 1264(R12), F25
-	WORD $0x4e6dceb9 // fmla v25.2d, v21.2d, v13.2d
-	FMOVQ 1264(R12), F21
-	WORD $0x4e6eced5 // fmla v21.2d, v22.2d, v14.2d
-	WORD $0x4e79d716 // fadd v22.2d, v24.2d, v25.2d
-	WORD $0x4e75d6f5 // fadd v21.2d, v23.2d, v21.2d
-	WORD $0x4e69cdf6 // fmla v22.2d, v15.2d, v9.2d
-	WORD $0x4e60ce75 // fmla v21.2d, v19.2d, v0.2d
-	FMOVQ 1280(R12), F15
-	WORD $0x4e6dce2f // fmla v15.2d, v17.2d, v13.2d
-	FMOVQ 1280(R12), F19
-	WORD $0x4e6ece93 // fmla v19.2d, v20.2d, v14.2d
-	FMOVQ 1280(R12), F23
-	WORD $0x4eefd6f8 // fsub v24.2d, v23.2d, v15.2d
-	WORD $0x4ef3d6f7 // fsub v23.2d, v23.2d, v19.2d
-	WORD $0x4e6dce38 // fmla v24.2d, v17.2d, v13.2d
-	WORD $0x4e6ece97 // fmla v23.2d, v20.2d, v14.2d
-	FMOVQ 1296(R12), F25
-	WORD $0x4e6dced9 // fmla v25.2d, v22.2d, v13.2d
-	FMOVQ 1296(R12), F22
-	WORD $0x4e6eceb6 // fmla v22.2d, v21.2d, v14.2d
-	WORD $0x4e79d715 // fadd v21.2d, v24.2d, v25.2d
-	WORD $0x4e76d6f6 // fadd v22.2d, v23.2d, v22.2d
-	WORD $0x4e69ce35 // fmla v21.2d, v17.2d, v9.2d
-	WORD $0x4e60ce96 // fmla v22.2d, v20.2d, v0.2d
-	VMOV V16.B16, V17.B16
-	WORD $0x4e6dcdf1 // fmla v17.2d, v15.2d, v13.2d
-	VMOV V16.B16, V20.B16
-	WORD $0x4e6ece74 // fmla v20.2d, v19.2d, v14.2d
-	WORD $0x4ef1d617 // fsub v23.2d, v16.2d, v17.2d
-	WORD $0x4ef4d618 // fsub v24.2d, v16.2d, v20.2d
-	WORD $0x4e6dcdf7 // fmla v23.2d, v15.2d, v13.2d
-	WORD $0x4e6ece78 // fmla v24.2d, v19.2d, v14.2d
-	VMOV V10.B16, V25.B16
-	WORD $0x4e6dceb9 // fmla v25.2d, v21.2d, v13.2d
-	VMOV V10.B16, V13.B16
-	WORD $0x4e6ececd // fmla v13.2d, v22.2d, v14.2d
-	WORD $0x4e79d6ee // fadd v14.2d, v23.2d, v25.2d
-	WORD $0x4e6dd70d // fadd v13.2d, v24.2d, v13.2d
-	WORD $0x4e69cdee // fmla v14.2d, v15.2d, v9.2d
-	WORD $0x4e60ce6d // fmla v13.2d, v19.2d, v0.2d
-	FMOVQ 800(R12), F0
-	WORD $0x4eeb8409 // add v9.2d, v0.2d, v11.2d
-	WORD $0x4eec8400 // add v0.2d, v0.2d, v12.2d
-	WORD $0x6e69de2b // fmul v11.2d, v17.2d, v9.2d
-	WORD $0x6e60de8c // fmul v12.2d, v20.2d, v0.2d
-	WORD $0x6e69ddc9 // fmul v9.2d, v14.2d, v9.2d
-	WORD $0x6e60dda0 // fmul v0.2d, v13.2d, v0.2d
-	WORD $0x4e69d56d // fadd v13.2d, v11.2d, v9.2d
-	WORD $0x4e60d58e // fadd v14.2d, v12.2d, v0.2d
-	WORD $0x4eedd56b // fsub v11.2d, v11.2d, v13.2d
-	WORD $0x4eeed58c // fsub v12.2d, v12.2d, v14.2d
-	WORD $0x4e69d569 // fadd v9.2d, v11.2d, v9.2d
-	WORD $0x4e60d580 // fadd v0.2d, v12.2d, v0.2d
-	FMOVQ 1312(R12), F11
-	WORD $0x6e701dab // bsl v11.16b, v13.16b, v16.16b
-	FMOVQ 1312(R12), F12
-	WORD $0x6eac1dd0 // bit v16.16b, v14.16b, v12.16b
-	WORD $0x6e6bdd29 // fmul v9.2d, v9.2d, v11.2d
-	WORD $0x6e70dc00 // fmul v0.2d, v0.2d, v16.2d
-	WORD $0x6eeae52b // fcmgt v11.2d, v9.2d, v10.2d
-	WORD $0x6eeae40c // fcmgt v12.2d, v0.2d, v10.2d
-	WORD $0x6ee9e549 // fcmgt v9.2d, v10.2d, v9.2d
-	WORD $0x6ee0e540 // fcmgt v0.2d, v10.2d, v0.2d
-	FMOVQ 1328(R12), F10
-	WORD $0x6eea85af // sub v15.2d, v13.2d, v10.2d
-	WORD $0x6eea85d0 // sub v16.2d, v14.2d, v10.2d
-	WORD $0x6ee91daf // bif v15.16b, v13.16b, v9.16b
-	WORD $0x6ee01dd0 // bif v16.16b, v14.16b, v0.16b
-	WORD $0x4ea91d69 // orr v9.16b, v11.16b, v9.16b
-	WORD $0x4ea01d80 // orr v0.16b, v12.16b, v0.16b
-	WORD $0x4eaa1deb // orr v11.16b, v15.16b, v10.16b
-	WORD $0x4eaa1e0a // orr v10.16b, v16.16b, v10.16b
-	WORD $0x6ea91d6d // bit v13.16b, v11.16b, v9.16b
-	WORD $0x6ea01d4e // bit v14.16b, v10.16b, v0.16b
-	WORD $0x0e6169a0 // fcvtn v0.2s, v13.2d
-	WORD $0x4e6169c0 // fcvtn2 v0.4s, v14.2d
-	WORD $0x6ea41e40 // bit v0.16b, v18.16b, v4.16b
-	VMOV V0.B16, V18.B16
+	MOVZ $3,R1
+	fsub_2d(9,9,13)
+	fsub_2d(0,0,10)
+	FMOVQ 720(R12),F10
+	fadd_2d(13,9,10)
+	fadd_2d(14,0,10)
+	fsub_2d(9,9,13)
+	fsub_2d(0,0,14)
+	fadd_2d(9,9,10)
+	fadd_2d(0,0,10)
+	fmul_2d(15,13,13)
+	fmul_2d(17,14,14)
+	FMOVQ 1008(R12),F19
+	FMOVQ 1024(R12),F20
+	fmla_2d(20,19,13)
+	FMOVQ 1024(R12),F21
+	fmla_2d(21,19,14)
+	FMOVQ 1040(R12),F19
+	fmla_2d(20,19,15)
+	fmla_2d(21,19,17)
+	FMOVQ 1056(R12),F19
+	FMOVQ 1072(R12),F22
+	fmla_2d(22,19,13)
+	FMOVQ 1072(R12),F23
+	fmla_2d(23,19,14)
+	fmla_2d(22,20,15)
+	fmla_2d(23,21,17)
+	FMOVQ 1088(R12),F19
+	FMOVQ 1104(R12),F20
+	fmla_2d(20,19,13)
+	FMOVQ 1104(R12),F21
+	fmla_2d(21,19,14)
+	fmla_2d(20,22,15)
+	fmla_2d(21,23,17)
+	FMOVQ 1120(R12),F19
+	FMOVQ 1136(R12),F22
+	fmla_2d(22,19,13)
+	FMOVQ 1136(R12),F23
+	fmla_2d(23,19,14)
+	fmla_2d(22,20,15)
+	fmla_2d(23,21,17)
+	FMOVQ 1152(R12),F15
+	fmla_2d(15,22,13)
+	FMOVQ 1152(R12),F17
+	fmla_2d(17,23,14)
+	FMOVQ 1168(R12),F19
+	fmla_2d(19,15,13)
+	FMOVQ 1168(R12),F15
+	fmla_2d(15,17,14)
+	FMOVQ 1184(R12),F17
+	fmla_2d(17,19,13)
+	FMOVQ 1184(R12),F20
+	fmla_2d(20,15,14)
+	FMOVQ 1184(R12),F21
+	fsub_2d(22,21,17)
+	fsub_2d(21,21,20)
+	fmla_2d(22,19,13)
+	fmla_2d(21,15,14)
+	FMOVQ 1200(R12),F23
+	fmla_2d(23,10,13)
+	FMOVQ 1200(R12),F24
+	fmla_2d(24,10,14)
+	fadd_2d(22,22,23)
+	fadd_2d(21,21,24)
+	fmla_2d(22,19,9)
+	fmla_2d(21,15,0)
+	FMOVQ 1216(R12),F15
+	fmla_2d(15,17,13)
+	FMOVQ 1216(R12),F19
+	fmla_2d(19,20,14)
+	FMOVQ 1216(R12),F23
+	fsub_2d(24,23,15)
+	fsub_2d(23,23,19)
+	fmla_2d(24,17,13)
+	fmla_2d(23,20,14)
+	FMOVQ 1232(R12),F25
+	fmla_2d(25,22,13)
+	FMOVQ 1232(R12),F22
+	fmla_2d(22,21,14)
+	fadd_2d(21,24,25)
+	fadd_2d(22,23,22)
+	fmla_2d(21,17,9)
+	fmla_2d(22,20,0)
+	FMOVQ 1248(R12),F17
+	fmla_2d(17,15,13)
+	FMOVQ 1248(R12),F20
+	fmla_2d(20,19,14)
+	FMOVQ 1248(R12),F23
+	fsub_2d(24,23,17)
+	fsub_2d(23,23,20)
+	fmla_2d(24,15,13)
+	fmla_2d(23,19,14)
+	FMOVQ 1264(R12),F25
+	fmla_2d(25,21,13)
+	FMOVQ 1264(R12),F21
+	fmla_2d(21,22,14)
+	fadd_2d(22,24,25)
+	fadd_2d(21,23,21)
+	fmla_2d(22,15,9)
+	fmla_2d(21,19,0)
+	FMOVQ 1280(R12),F15
+	fmla_2d(15,17,13)
+	FMOVQ 1280(R12),F19
+	fmla_2d(19,20,14)
+	FMOVQ 1280(R12),F23
+	fsub_2d(24,23,15)
+	fsub_2d(23,23,19)
+	fmla_2d(24,17,13)
+	fmla_2d(23,20,14)
+	FMOVQ 1296(R12),F25
+	fmla_2d(25,22,13)
+	FMOVQ 1296(R12),F22
+	fmla_2d(22,21,14)
+	fadd_2d(21,24,25)
+	fadd_2d(22,23,22)
+	fmla_2d(21,17,9)
+	fmla_2d(22,20,0)
+	VMOV V16.B16,V17.B16
+	fmla_2d(17,15,13)
+	VMOV V16.B16,V20.B16
+	fmla_2d(20,19,14)
+	fsub_2d(23,16,17)
+	fsub_2d(24,16,20)
+	fmla_2d(23,15,13)
+	fmla_2d(24,19,14)
+	VMOV V10.B16,V25.B16
+	fmla_2d(25,21,13)
+	VMOV V10.B16,V13.B16
+	fmla_2d(13,22,14)
+	fadd_2d(14,23,25)
+	fadd_2d(13,24,13)
+	fmla_2d(14,15,9)
+	fmla_2d(13,19,0)
+	FMOVQ 800(R12),F0
+	add_2d(9,0,11)
+	add_2d(0,0,12)
+	fmul_2d(11,17,9)
+	fmul_2d(12,20,0)
+	fmul_2d(9,14,9)
+	fmul_2d(0,13,0)
+	fadd_2d(13,11,9)
+	fadd_2d(14,12,0)
+	fsub_2d(11,11,13)
+	fsub_2d(12,12,14)
+	fadd_2d(9,11,9)
+	fadd_2d(0,12,0)
+	FMOVQ 1312(R12),F11
+	bsl_16b(11,13,16)
+	FMOVQ 1312(R12),F12
+	bit_16b(16,14,12)
+	fmul_2d(9,9,11)
+	fmul_2d(0,0,16)
+	fcmgt_2d(11,9,10)
+	fcmgt_2d(12,0,10)
+	fcmgt_2d(9,10,9)
+	fcmgt_2d(0,10,0)
+	FMOVQ 1328(R12),F10
+	sub_2d(15,13,10)
+	sub_2d(16,14,10)
+	bif_16b(15,13,9)
+	bif_16b(16,14,0)
+	orr_16b(9,11,9)
+	orr_16b(0,12,0)
+	orr_16b(11,15,10)
+	orr_16b(10,16,10)
+	bit_16b(13,11,9)
+	bit_16b(14,10,0)
+	fcvtn_2s(0,13)
+	fcvtn2_4s(0,14)
+	bit_16b(0,18,4)
+	VMOV V0.B16,V18.B16
 	B usual11
 rare12:
-	MOVZ $3, R1
-	WORD $0x6ea31e46 // bit v6.16b, v18.16b, v3.16b
-	VMOV V6.B16, V18.B16
+	MOVZ $3,R1
+	bit_16b(6,18,3)
+	VMOV V6.B16,V18.B16
 	B usual13
 rare4:
-	MOVZ $3, R1
-	WORD $0x6ea5a4bc // umaxp v28.4s, v5.4s, v5.4s
-	FMOVD F28, R15
-	CBNZ R15, rare6
+	MOVZ $3,R1
+	umaxp_4s(28,5,5)
+	FMOVD F28,R15
+	CBNZ R15,rare6
 usual7:
-	WORD $0x0e617809 // fcvtl v9.2d, v0.2s
-	WORD $0x4e617800 // fcvtl2 v0.2d, v0.4s
-	FMOVQ 784(R12), F10
-	WORD $0x4e6ad52b // fadd v11.2d, v9.2d, v10.2d
-	WORD $0x4e6ad40c // fadd v12.2d, v0.2d, v10.2d
-	WORD $0x4eead56d // fsub v13.2d, v11.2d, v10.2d
-	WORD $0x4eead58a // fsub v10.2d, v12.2d, v10.2d
-	WORD $0x6ee0f9ae // fneg v14.2d, v13.2d
-	WORD $0x6ee0f94f // fneg v15.2d, v10.2d
-	FMOVQ 800(R12), F16
-	WORD $0x4e70cd2e // fmla v14.2d, v9.2d, v16.2d
-	WORD $0x4e70cc0f // fmla v15.2d, v0.2d, v16.2d
-	FMOVQ 816(R12), F17
-	FMOVQ 832(R12), F18
-	WORD $0x4e6ece32 // fmla v18.2d, v17.2d, v14.2d
-	FMOVQ 832(R12), F19
-	WORD $0x4e6fce33 // fmla v19.2d, v17.2d, v15.2d
-	FMOVQ 848(R12), F17
-	WORD $0x4e6ece51 // fmla v17.2d, v18.2d, v14.2d
-	FMOVQ 848(R12), F18
-	WORD $0x4e6fce72 // fmla v18.2d, v19.2d, v15.2d
-	FMOVQ 864(R12), F19
-	WORD $0x4e6ece33 // fmla v19.2d, v17.2d, v14.2d
-	FMOVQ 864(R12), F17
-	WORD $0x4e6fce51 // fmla v17.2d, v18.2d, v15.2d
-	FMOVQ 880(R12), F18
-	WORD $0x4e6ece72 // fmla v18.2d, v19.2d, v14.2d
-	FMOVQ 880(R12), F19
-	WORD $0x4e6fce33 // fmla v19.2d, v17.2d, v15.2d
-	FMOVQ 896(R12), F17
-	WORD $0x4e6ece51 // fmla v17.2d, v18.2d, v14.2d
-	FMOVQ 896(R12), F18
-	WORD $0x4e6fce72 // fmla v18.2d, v19.2d, v15.2d
-	FMOVQ 912(R12), F19
-	WORD $0x4e6ece33 // fmla v19.2d, v17.2d, v14.2d
-	FMOVQ 912(R12), F17
-	WORD $0x4e6fce51 // fmla v17.2d, v18.2d, v15.2d
-	FMOVQ 928(R12), F18
-	WORD $0x4e6ece72 // fmla v18.2d, v19.2d, v14.2d
-	FMOVQ 928(R12), F19
-	WORD $0x4e6fce33 // fmla v19.2d, v17.2d, v15.2d
-	FMOVQ 944(R12), F17
-	WORD $0x4e6ece51 // fmla v17.2d, v18.2d, v14.2d
-	FMOVQ 944(R12), F14
-	WORD $0x4e6fce6e // fmla v14.2d, v19.2d, v15.2d
-	WORD $0x4f74556b // shl v11.2d, v11.2d, #52
-	WORD $0x4eeb862f // add v15.2d, v17.2d, v11.2d
-	WORD $0x4f74558c // shl v12.2d, v12.2d, #52
-	WORD $0x4eec85ce // add v14.2d, v14.2d, v12.2d
-	WORD $0x4e8e19f1 // uzp1 v17.4s, v15.4s, v14.4s
-	WORD $0x6ea5a4bc // umaxp v28.4s, v5.4s, v5.4s
-	FMOVD F28, R15
-	FMOVQ 960(R12), F18
-	CBNZ R15, rare8
+	fcvtl_2d(9,0)
+	fcvtl2_2d(0,0)
+	FMOVQ 784(R12),F10
+	fadd_2d(11,9,10)
+	fadd_2d(12,0,10)
+	fsub_2d(13,11,10)
+	fsub_2d(10,12,10)
+	fneg_2d(14,13)
+	fneg_2d(15,10)
+	FMOVQ 800(R12),F16
+	fmla_2d(14,9,16)
+	fmla_2d(15,0,16)
+	FMOVQ 816(R12),F17
+	FMOVQ 832(R12),F18
+	fmla_2d(18,17,14)
+	FMOVQ 832(R12),F19
+	fmla_2d(19,17,15)
+	FMOVQ 848(R12),F17
+	fmla_2d(17,18,14)
+	FMOVQ 848(R12),F18
+	fmla_2d(18,19,15)
+	FMOVQ 864(R12),F19
+	fmla_2d(19,17,14)
+	FMOVQ 864(R12),F17
+	fmla_2d(17,18,15)
+	FMOVQ 880(R12),F18
+	fmla_2d(18,19,14)
+	FMOVQ 880(R12),F19
+	fmla_2d(19,17,15)
+	FMOVQ 896(R12),F17
+	fmla_2d(17,18,14)
+	FMOVQ 896(R12),F18
+	fmla_2d(18,19,15)
+	FMOVQ 912(R12),F19
+	fmla_2d(19,17,14)
+	FMOVQ 912(R12),F17
+	fmla_2d(17,18,15)
+	FMOVQ 928(R12),F18
+	fmla_2d(18,19,14)
+	FMOVQ 928(R12),F19
+	fmla_2d(19,17,15)
+	FMOVQ 944(R12),F17
+	fmla_2d(17,18,14)
+	FMOVQ 944(R12),F14
+	fmla_2d(14,19,15)
+	shl_2d(11,11,52)
+	add_2d(15,17,11)
+	shl_2d(12,12,52)
+	add_2d(14,14,12)
+	uzp1_4s(17,15,14)
+	umaxp_4s(28,5,5)
+	FMOVD F28,R15
+	FMOVQ 960(R12),F18
+	CBNZ R15,rare8
 usual9:
-	FMOVQ 992(R12), F4
-	WORD $0x4ea48624 // add v4.4s, v17.4s, v4.4s
-	WORD $0x4eb28c84 // cmtst v4.4s, v4.4s, v18.4s
-	WORD $0x6e205891 // mvn v17.16b, v4.16b
-	WORD $0x0e6169f2 // fcvtn v18.2s, v15.2d
-	WORD $0x4e6169d2 // fcvtn2 v18.4s, v14.2d
-	WORD $0x6eb1a63c // umaxp v28.4s, v17.4s, v17.4s
-	FMOVD F28, R15
-	CBNZ R15, rare10
+	FMOVQ 992(R12),F4
+	add_4s(4,17,4)
+	cmtst_4s(4,4,18)
+	mvn_16b(17,4)
+	fcvtn_2s(18,15)
+	fcvtn2_4s(18,14)
+	umaxp_4s(28,17,17)
+	FMOVD F28,R15
+	CBNZ R15,rare10
 usual11:
-	WORD $0x6ea5a4bc // umaxp v28.4s, v5.4s, v5.4s
-	FMOVD F28, R15
-	CBNZ R15, rare12
+	umaxp_4s(28,5,5)
+	FMOVD F28,R15
+	CBNZ R15,rare12
 usual13:
-	WORD $0x6ea71e48 // bit v8.16b, v18.16b, v7.16b
+	bit_16b(8,18,7)
 	B usual5
 rare2:
-	MOVZ $3, R1
-	FMOVQ 704(R12), F6
-	WORD $0x6ea3e4c3 // fcmgt v3.4s, v6.4s, v3.4s
-	WORD $0x6e205867 // mvn v7.16b, v3.16b
-	WORD $0x4e20e408 // fcmeq v8.4s, v0.4s, v0.4s
-	FMOVQ 720(R12), F9
-	WORD $0x6ea0e52a // fcmgt v10.4s, v9.4s, v0.4s
-	WORD $0x6eaa1d26 // bit v6.16b, v9.16b, v10.16b
-	FMOVQ 736(R12), F9
-	WORD $0x6ee81d26 // bif v6.16b, v9.16b, v8.16b
-	WORD $0x4e671c27 // bic v7.16b, v1.16b, v7.16b
-	VMOV V6.B16, V8.B16
-	WORD $0x6ea31c48 // bit v8.16b, v2.16b, v3.16b
-	WORD $0x6ea7a4fc // umaxp v28.4s, v7.4s, v7.4s
-	FMOVD F28, R15
-	CBNZ R15, rare4
+	MOVZ $3,R1
+	FMOVQ 704(R12),F6
+	fcmgt_4s(3,6,3)
+	mvn_16b(7,3)
+	fcmeq_4s(8,0,0)
+	FMOVQ 720(R12),F9
+	fcmgt_4s(10,9,0)
+	bit_16b(6,9,10)
+	FMOVQ 736(R12),F9
+	bif_16b(6,9,8)
+	bic_16b(7,1,7)
+	VMOV V6.B16,V8.B16
+	bit_16b(8,2,3)
+	umaxp_4s(28,7,7)
+	FMOVD F28,R15
+	CBNZ R15,rare4
 usual5:
-	WORD $0x6ea11d02 // bit v2.16b, v8.16b, v1.16b
+	bit_16b(2,8,1)
 	B usual3
 
-#define AT(offset, word) DATA Exp2RoundedF32ToNearestEven<>+offset(SB)/8, $word
-AT(0,0x48c0000048c00000); AT(8,0x48c0000048c00000); AT(16,0x1f0000001f0); AT(24,0x1f0000001f0)
-AT(32,0x3f800000); AT(40,0x3f800000); AT(48,0xb34a3a0b3f82cd87); AT(56,0xb34a3a0b3f82cd87)
-AT(64,0x3346cb6a3f85aac3); AT(72,0x3346cb6a3f85aac3); AT(80,0xb36ed17f3f88980f); AT(88,0xb36ed17f3f88980f)
-AT(96,0xb24e06113f8b95c2); AT(104,0xb24e06113f8b95c2); AT(112,0xb3517dda3f8ea43a); AT(120,0xb3517dda3f8ea43a)
-AT(128,0x334b24813f91c3d3); AT(136,0x334b24813f91c3d3); AT(144,0xb31586de3f94f4f0); AT(152,0xb31586de3f94f4f0)
-AT(160,0x330928013f9837f0); AT(168,0x330928013f9837f0); AT(176,0xb2e6f4673f9b8d3a); AT(184,0xb2e6f4673f9b8d3a)
-AT(192,0x331b85f23f9ef532); AT(200,0x331b85f23f9ef532); AT(208,0x3099b6f13fa27043); AT(216,0x3099b6f13fa27043)
-AT(224,0xb3051aa93fa5fed7); AT(232,0xb3051aa93fa5fed7); AT(240,0xb2e2a0db3fa9a15b); AT(248,0xb2e2a0db3fa9a15b)
-AT(256,0xb2006c563fad583f); AT(264,0xb2006c563fad583f); AT(272,0xb33659423fb123f6); AT(280,0xb33659423fb123f6)
-AT(288,0x329302ae3fb504f3); AT(296,0x329302ae3fb504f3); AT(304,0x32c595dc3fb8fbaf); AT(312,0x32c595dc3fb8fbaf)
-AT(320,0xb302e5a23fbd08a4); AT(328,0xb302e5a23fbd08a4); AT(336,0xb28e10a13fc12c4d); AT(344,0xb28e10a13fc12c4d)
-AT(352,0x31b3d0e53fc5672a); AT(360,0x31b3d0e53fc5672a); AT(368,0xb31a472b3fc9b9be); AT(376,0xb31a472b3fc9b9be)
-AT(384,0x31d1daf23fce248c); AT(392,0x31d1daf23fce248c); AT(400,0xb305bf643fd2a81e); AT(408,0xb305bf643fd2a81e)
-AT(416,0xb27ce1833fd744fd); AT(424,0xb27ce1833fd744fd); AT(432,0xb2f264433fdbfbb8); AT(440,0xb2f264433fdbfbb8)
-AT(448,0xb1b4b0da3fe0ccdf); AT(456,0xb1b4b0da3fe0ccdf); AT(464,0xb1da8a8f3fe5b907); AT(472,0xb1da8a8f3fe5b907)
-AT(480,0xb1d290be3feac0c7); AT(488,0xb1d290be3feac0c7); AT(496,0xb2d5b8993fefe4ba); AT(504,0xb2d5b8993fefe4ba)
-AT(512,0x31b0a1473ff5257d); AT(520,0x31b0a1473ff5257d); AT(528,0xb2156afc3ffa83b3); AT(536,0xb2156afc3ffa83b3)
-AT(544,0x3f3172183f317218); AT(552,0x3f3172183f317218); AT(560,0xb102e308b102e308); AT(568,0xb102e308b102e308)
-AT(576,0x3d2aaacf3d2aaacf); AT(584,0x3d2aaacf3d2aaacf); AT(592,0x3e2aaadc3e2aaadc); AT(600,0x3e2aaadc3e2aaadc)
-AT(608,0x3f0000003f000000); AT(616,0x3f0000003f000000); AT(624,0x3580000035800000); AT(632,0x3580000035800000)
-AT(640,0x3480000034800000); AT(648,0x3480000034800000); AT(656,0xb4800000b4800000); AT(664,0xb4800000b4800000)
-AT(672,0x42fc000042fc0000); AT(680,0x42fc000042fc0000); AT(688,0x3f4000003f400000); AT(696,0x3f4000003f400000)
-AT(704,0x7f8000007f800000); AT(712,0x7f8000007f800000); AT(720,0x0); AT(728,0x0)
-AT(736,0x7fc000007fc00000); AT(744,0x7fc000007fc00000); AT(752,0xc3178000c3178000); AT(760,0xc3178000c3178000)
-AT(768,0x4300800043008000); AT(776,0x4300800043008000); AT(784,0x4338000000000000); AT(792,0x4338000000000000)
-AT(800,0x3ff0000000000000); AT(808,0x3ff0000000000000); AT(816,0x3eb61afc84703ecf); AT(824,0x3eb61afc84703ecf)
-AT(832,0x3ef00dad251a8c78); AT(840,0x3ef00dad251a8c78); AT(848,0x3f2430accaa684a4); AT(856,0x3f2430accaa684a4)
-AT(864,0x3f55d87483852ce4); AT(872,0x3f55d87483852ce4); AT(880,0x3f83b2ab5c523ee4); AT(888,0x3f83b2ab5c523ee4)
-AT(896,0x3fac6b08dd46d3cb); AT(904,0x3fac6b08dd46d3cb); AT(912,0x3fcebfbdff931a3b); AT(920,0x3fcebfbdff931a3b)
-AT(928,0x3fe62e42fef8615e); AT(936,0x3fe62e42fef8615e); AT(944,0x3feffffffffff7a3); AT(952,0x3feffffffffff7a3)
-AT(960,0x1fffc0001fffc000); AT(968,0x1fffc0001fffc000); AT(976,0xfffc0000fffc000); AT(984,0xfffc0000fffc000)
-AT(992,0xf0002000f0002000); AT(1000,0xf0002000f0002000); AT(1008,0x3d3314964d5878a9); AT(1016,0x3d3314964d5878a9)
-AT(1024,0x3d7816193166d0f9); AT(1032,0x3d7816193166d0f9); AT(1040,0x3cec36e843b04022); AT(1048,0x3cec36e843b04022)
-AT(1056,0x3dbc3bd650fc2986); AT(1064,0x3dbc3bd650fc2986); AT(1072,0x3dfe8cac7351bb25); AT(1080,0x3dfe8cac7351bb25)
-AT(1088,0x3e3e4cf5158b8eca); AT(1096,0x3e3e4cf5158b8eca); AT(1104,0x3e7b5253d395e7c4); AT(1112,0x3e7b5253d395e7c4)
-AT(1120,0x3eb62c0223a5c824); AT(1128,0x3eb62c0223a5c824); AT(1136,0x3eeffcbfc588b0c7); AT(1144,0x3eeffcbfc588b0c7)
-AT(1152,0x3f2430912f86c787); AT(1160,0x3f2430912f86c787); AT(1168,0x3f55d87fe78a6731); AT(1176,0x3f55d87fe78a6731)
-AT(1184,0x3f83b2ab6fba4e77); AT(1192,0x3f83b2ab6fba4e77); AT(1200,0x3c14e65df05a9f75); AT(1208,0x3c14e65df05a9f75)
-AT(1216,0x3fac6b08d704a0c0); AT(1224,0x3fac6b08d704a0c0); AT(1232,0xbc4d331627513351); AT(1240,0xbc4d331627513351)
-AT(1248,0x3fcebfbdff82c58f); AT(1256,0x3fcebfbdff82c58f); AT(1264,0xbc65e43a53e44da3); AT(1272,0xbc65e43a53e44da3)
-AT(1280,0x3fe62e42fefa39ef); AT(1288,0x3fe62e42fefa39ef); AT(1296,0x3c7abc9e3b39803f); AT(1304,0x3c7abc9e3b39803f)
-AT(1312,0x8000000000000000); AT(1320,0x8000000000000000); AT(1328,0x1); AT(1336,0x1)
-#undef AT
-GLOBL Exp2RoundedF32ToNearestEven<>(SB), RODATA|NOPTR, $1344
+#define SYMBOL Exp2RoundedF32ToNearestEven<>
+PAIRS(0,0x48c0000048c00000,0x1f0000001f0)
+PAIRS(32,0x3f800000,0xb34a3a0b3f82cd87)
+PAIRS(64,0x3346cb6a3f85aac3,0xb36ed17f3f88980f)
+PAIRS(96,0xb24e06113f8b95c2,0xb3517dda3f8ea43a)
+PAIRS(128,0x334b24813f91c3d3,0xb31586de3f94f4f0)
+PAIRS(160,0x330928013f9837f0,0xb2e6f4673f9b8d3a)
+PAIRS(192,0x331b85f23f9ef532,0x3099b6f13fa27043)
+PAIRS(224,0xb3051aa93fa5fed7,0xb2e2a0db3fa9a15b)
+PAIRS(256,0xb2006c563fad583f,0xb33659423fb123f6)
+PAIRS(288,0x329302ae3fb504f3,0x32c595dc3fb8fbaf)
+PAIRS(320,0xb302e5a23fbd08a4,0xb28e10a13fc12c4d)
+PAIRS(352,0x31b3d0e53fc5672a,0xb31a472b3fc9b9be)
+PAIRS(384,0x31d1daf23fce248c,0xb305bf643fd2a81e)
+PAIRS(416,0xb27ce1833fd744fd,0xb2f264433fdbfbb8)
+PAIRS(448,0xb1b4b0da3fe0ccdf,0xb1da8a8f3fe5b907)
+PAIRS(480,0xb1d290be3feac0c7,0xb2d5b8993fefe4ba)
+PAIRS(512,0x31b0a1473ff5257d,0xb2156afc3ffa83b3)
+PAIRS(544,0x3f3172183f317218,0xb102e308b102e308)
+PAIRS(576,0x3d2aaacf3d2aaacf,0x3e2aaadc3e2aaadc)
+PAIRS(608,0x3f0000003f000000,0x3580000035800000)
+PAIRS(640,0x3480000034800000,0xb4800000b4800000)
+PAIRS(672,0x42fc000042fc0000,0x3f4000003f400000)
+PAIRS(704,0x7f8000007f800000,0x0)
+PAIRS(736,0x7fc000007fc00000,0xc3178000c3178000)
+PAIRS(768,0x4300800043008000,0x4338000000000000)
+PAIRS(800,0x3ff0000000000000,0x3eb61afc84703ecf)
+PAIRS(832,0x3ef00dad251a8c78,0x3f2430accaa684a4)
+PAIRS(864,0x3f55d87483852ce4,0x3f83b2ab5c523ee4)
+PAIRS(896,0x3fac6b08dd46d3cb,0x3fcebfbdff931a3b)
+PAIRS(928,0x3fe62e42fef8615e,0x3feffffffffff7a3)
+PAIRS(960,0x1fffc0001fffc000,0xfffc0000fffc000)
+PAIRS(992,0xf0002000f0002000,0x3d3314964d5878a9)
+PAIRS(1024,0x3d7816193166d0f9,0x3cec36e843b04022)
+PAIRS(1056,0x3dbc3bd650fc2986,0x3dfe8cac7351bb25)
+PAIRS(1088,0x3e3e4cf5158b8eca,0x3e7b5253d395e7c4)
+PAIRS(1120,0x3eb62c0223a5c824,0x3eeffcbfc588b0c7)
+PAIRS(1152,0x3f2430912f86c787,0x3f55d87fe78a6731)
+PAIRS(1184,0x3f83b2ab6fba4e77,0x3c14e65df05a9f75)
+PAIRS(1216,0x3fac6b08d704a0c0,0xbc4d331627513351)
+PAIRS(1248,0x3fcebfbdff82c58f,0xbc65e43a53e44da3)
+PAIRS(1280,0x3fe62e42fefa39ef,0x3c7abc9e3b39803f)
+PAIRS(1312,0x8000000000000000,0x1)
+GLOBL SYMBOL(SB),RODATA|NOPTR,$1344
+#undef SYMBOL

@@ -4,474 +4,480 @@
 
 #include "textflag.h"
 
-TEXT ·Exp2UnroundedF32NEON(SB), $80-24
-	MOVD dst+0(FP), R4
-	MOVD x+8(FP), R5
-	MOVD count+16(FP), R0
-	ADD $16, RSP, R3
-	MOVD $Exp2UnroundedF32<>(SB), R12
+#define ONE(at,a) DATA SYMBOL+at(SB)/8,$a
+#define FOUR(at,a,b,c,d) ONE(at,a); ONE(at+8,b); ONE(at+16,c); ONE(at+24,d)
+#define PAIRS(at,a,b) FOUR(at,a,a,b,b)
+#include "macros_arm64.h"
+
+TEXT ·Exp2UnroundedF32NEON(SB),$80-24
+	MOVD dst+0(FP),R4
+	MOVD x+8(FP),R5
+	MOVD count+16(FP),R0
+	ADD $16,RSP,R3
+	MOVD $Exp2UnroundedF32<>(SB),R12
 blocks:
-	CMP $4, R0
+	CMP $4,R0
 	BLT singles
-	FMOVQ 0(R12), F27
-	FMOVQ 16(R12), F26
-	FMOVQ 32(R12), F25
-	FMOVQ 48(R12), F24
-	FMOVQ 64(R12), F23
-	FMOVQ 80(R12), F22
-	FMOVQ 96(R12), F21
-	FMOVQ 112(R12), F20
-	FMOVQ 128(R12), F19
-	FMOVQ 144(R12), F18
-	FMOVQ 160(R12), F17
-	FMOVQ 176(R12), F16
-	FMOVQ 192(R12), F15
-	FMOVQ 208(R12), F14
+	FMOVQ 0(R12),F27
+	FMOVQ 16(R12),F26
+	FMOVQ 32(R12),F25
+	FMOVQ 48(R12),F24
+	FMOVQ 64(R12),F23
+	FMOVQ 80(R12),F22
+	FMOVQ 96(R12),F21
+	FMOVQ 112(R12),F20
+	FMOVQ 128(R12),F19
+	FMOVQ 144(R12),F18
+	FMOVQ 160(R12),F17
+	FMOVQ 176(R12),F16
+	FMOVQ 192(R12),F15
+	FMOVQ 208(R12),F14
 block:
-	FMOVQ 0(R5), F0
-	WORD $0x4ea0f801 // fabs v1.4s, v0.4s
-	WORD $0x6ea13601 // cmhi v1.4s, v16.4s, v1.4s
-	WORD $0x6e205821 // mvn v1.16b, v1.16b
-	WORD $0x0e617802 // fcvtl v2.2d, v0.2s
-	WORD $0x4e617800 // fcvtl2 v0.2d, v0.4s
-	WORD $0x4e7bd443 // fadd v3.2d, v2.2d, v27.2d
-	WORD $0x4e7bd404 // fadd v4.2d, v0.2d, v27.2d
-	WORD $0x4efbd465 // fsub v5.2d, v3.2d, v27.2d
-	WORD $0x4efbd486 // fsub v6.2d, v4.2d, v27.2d
-	WORD $0x6ee0f8a5 // fneg v5.2d, v5.2d
-	WORD $0x6ee0f8c6 // fneg v6.2d, v6.2d
-	WORD $0x4e7acc45 // fmla v5.2d, v2.2d, v26.2d
-	WORD $0x4e7acc06 // fmla v6.2d, v0.2d, v26.2d
-	VMOV V24.B16, V0.B16
-	WORD $0x4e65cf20 // fmla v0.2d, v25.2d, v5.2d
-	VMOV V24.B16, V2.B16
-	WORD $0x4e66cf22 // fmla v2.2d, v25.2d, v6.2d
-	VMOV V23.B16, V7.B16
-	WORD $0x4e65cc07 // fmla v7.2d, v0.2d, v5.2d
-	VMOV V23.B16, V0.B16
-	WORD $0x4e66cc40 // fmla v0.2d, v2.2d, v6.2d
-	VMOV V22.B16, V2.B16
-	WORD $0x4e65cce2 // fmla v2.2d, v7.2d, v5.2d
-	VMOV V22.B16, V7.B16
-	WORD $0x4e66cc07 // fmla v7.2d, v0.2d, v6.2d
-	VMOV V21.B16, V0.B16
-	WORD $0x4e65cc40 // fmla v0.2d, v2.2d, v5.2d
-	VMOV V21.B16, V2.B16
-	WORD $0x4e66cce2 // fmla v2.2d, v7.2d, v6.2d
-	VMOV V20.B16, V7.B16
-	WORD $0x4e65cc07 // fmla v7.2d, v0.2d, v5.2d
-	VMOV V20.B16, V0.B16
-	WORD $0x4e66cc40 // fmla v0.2d, v2.2d, v6.2d
-	VMOV V19.B16, V2.B16
-	WORD $0x4e65cce2 // fmla v2.2d, v7.2d, v5.2d
-	VMOV V19.B16, V7.B16
-	WORD $0x4e66cc07 // fmla v7.2d, v0.2d, v6.2d
-	VMOV V18.B16, V0.B16
-	WORD $0x4e65cc40 // fmla v0.2d, v2.2d, v5.2d
-	VMOV V18.B16, V2.B16
-	WORD $0x4e66cce2 // fmla v2.2d, v7.2d, v6.2d
-	VMOV V17.B16, V7.B16
-	WORD $0x4e65cc07 // fmla v7.2d, v0.2d, v5.2d
-	VMOV V17.B16, V0.B16
-	WORD $0x4e66cc40 // fmla v0.2d, v2.2d, v6.2d
-	WORD $0x4f745462 // shl v2.2d, v3.2d, #52
-	WORD $0x4ee284e2 // add v2.2d, v7.2d, v2.2d
-	WORD $0x4f745483 // shl v3.2d, v4.2d, #52
-	WORD $0x4ee38400 // add v0.2d, v0.2d, v3.2d
-	WORD $0x4e801843 // uzp1 v3.4s, v2.4s, v0.4s
-	WORD $0x4eaf8463 // add v3.4s, v3.4s, v15.4s
-	WORD $0x4eae8c63 // cmtst v3.4s, v3.4s, v14.4s
-	WORD $0x6e205863 // mvn v3.16b, v3.16b
-	WORD $0x4ea11c61 // orr v1.16b, v3.16b, v1.16b
-	WORD $0x6ea1a43c // umaxp v28.4s, v1.4s, v1.4s
-	FMOVD F28, R15
-	CBNZ R15, leave
-	FMOVQ F2, 0(R4)
-	FMOVQ F0, 16(R4)
+	FMOVQ 0(R5),F0
+	fabs_4s(1,0)
+	cmhi_4s(1,16,1)
+	mvn_16b(1,1)
+	fcvtl_2d(2,0)
+	fcvtl2_2d(0,0)
+	fadd_2d(3,2,27)
+	fadd_2d(4,0,27)
+	fsub_2d(5,3,27)
+	fsub_2d(6,4,27)
+	fneg_2d(5,5)
+	fneg_2d(6,6)
+	fmla_2d(5,2,26)
+	fmla_2d(6,0,26)
+	VMOV V24.B16,V0.B16
+	fmla_2d(0,25,5)
+	VMOV V24.B16,V2.B16
+	fmla_2d(2,25,6)
+	VMOV V23.B16,V7.B16
+	fmla_2d(7,0,5)
+	VMOV V23.B16,V0.B16
+	fmla_2d(0,2,6)
+	VMOV V22.B16,V2.B16
+	fmla_2d(2,7,5)
+	VMOV V22.B16,V7.B16
+	fmla_2d(7,0,6)
+	VMOV V21.B16,V0.B16
+	fmla_2d(0,2,5)
+	VMOV V21.B16,V2.B16
+	fmla_2d(2,7,6)
+	VMOV V20.B16,V7.B16
+	fmla_2d(7,0,5)
+	VMOV V20.B16,V0.B16
+	fmla_2d(0,2,6)
+	VMOV V19.B16,V2.B16
+	fmla_2d(2,7,5)
+	VMOV V19.B16,V7.B16
+	fmla_2d(7,0,6)
+	VMOV V18.B16,V0.B16
+	fmla_2d(0,2,5)
+	VMOV V18.B16,V2.B16
+	fmla_2d(2,7,6)
+	VMOV V17.B16,V7.B16
+	fmla_2d(7,0,5)
+	VMOV V17.B16,V0.B16
+	fmla_2d(0,2,6)
+	shl_2d(2,3,52)
+	add_2d(2,7,2)
+	shl_2d(3,4,52)
+	add_2d(0,0,3)
+	uzp1_4s(3,2,0)
+	add_4s(3,3,15)
+	cmtst_4s(3,3,14)
+	mvn_16b(3,3)
+	orr_16b(1,3,1)
+	umaxp_4s(28,1,1)
+	FMOVD F28,R15
+	CBNZ R15,leave
+	FMOVQ F2,0(R4)
+	FMOVQ F0,16(R4)
 next:
-	ADD $32, R4, R4
-	ADD $16, R5, R5
-	SUB $4, R0, R0
-	CMP $4, R0
+	ADD $32,R4,R4
+	ADD $16,R5,R5
+	SUB $4,R0,R0
+	CMP $4,R0
 	BGE block
 leave:
 singles:
-	CMP $1, R0
+	CMP $1,R0
 	BLT done
-	MOVZ $1, R1
-	CMP $4, R0
+	MOVZ $1,R1
+	CMP $4,R0
 	BGE single
 tail:
-	MOVD R4, 0(R3)
-	FMOVQ 224(R12), F0
-	FMOVQ F0, 48(R3)
-	ADD $0, R0, R2
+	MOVD R4,0(R3)
+	FMOVQ 224(R12),F0
+	FMOVQ F0,48(R3)
+	ADD $0,R0,R2
 copy1:
-	SUB $1, R2, R2
-	ADD R2<<2, R5, R13
-	FMOVS 0(R13), F0
-	ADD R2<<2, R3, R13
-	FMOVS F0, 48(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<2,R5,R13
+	FMOVS 0(R13),F0
+	ADD R2<<2,R3,R13
+	FMOVS F0,48(R13)
+	CMP $1,R2
 	BGE copy1
-	ADD $16, R3, R4
-	ADD $48, R3, R5
+	ADD $16,R3,R4
+	ADD $48,R3,R5
 single:
-	FMOVQ 0(R5), F0
-	WORD $0x4ea0f801 // fabs v1.4s, v0.4s
-	FMOVQ 176(R12), F2
-	WORD $0x6ea13442 // cmhi v2.4s, v2.4s, v1.4s
-	WORD $0x6e205843 // mvn v3.16b, v2.16b
-	WORD $0x6ea3a47c // umaxp v28.4s, v3.4s, v3.4s
-	FMOVD F28, R15
-	VMOV V0.B16, V4.B16
-	CBNZ R15, rare2
+	FMOVQ 0(R5),F0
+	fabs_4s(1,0)
+	FMOVQ 176(R12),F2
+	cmhi_4s(2,2,1)
+	mvn_16b(3,2)
+	umaxp_4s(28,3,3)
+	FMOVD F28,R15
+	VMOV V0.B16,V4.B16
+	CBNZ R15,rare2
 usual3:
-	WORD $0x0e617882 // fcvtl v2.2d, v4.2s
-	WORD $0x4e617885 // fcvtl2 v5.2d, v4.4s
-	FMOVQ 0(R12), F6
-	WORD $0x4e66d447 // fadd v7.2d, v2.2d, v6.2d
-	WORD $0x4e66d4a8 // fadd v8.2d, v5.2d, v6.2d
-	WORD $0x4ee6d4e9 // fsub v9.2d, v7.2d, v6.2d
-	WORD $0x4ee6d506 // fsub v6.2d, v8.2d, v6.2d
-	WORD $0x6ee0f92a // fneg v10.2d, v9.2d
-	WORD $0x6ee0f8cb // fneg v11.2d, v6.2d
-	FMOVQ 16(R12), F12
-	WORD $0x4e6ccc4a // fmla v10.2d, v2.2d, v12.2d
-	WORD $0x4e6cccab // fmla v11.2d, v5.2d, v12.2d
-	FMOVQ 32(R12), F13
-	FMOVQ 48(R12), F14
-	WORD $0x4e6acdae // fmla v14.2d, v13.2d, v10.2d
-	FMOVQ 48(R12), F15
-	WORD $0x4e6bcdaf // fmla v15.2d, v13.2d, v11.2d
-	FMOVQ 64(R12), F13
-	WORD $0x4e6acdcd // fmla v13.2d, v14.2d, v10.2d
-	FMOVQ 64(R12), F14
-	WORD $0x4e6bcdee // fmla v14.2d, v15.2d, v11.2d
-	FMOVQ 80(R12), F15
-	WORD $0x4e6acdaf // fmla v15.2d, v13.2d, v10.2d
-	FMOVQ 80(R12), F13
-	WORD $0x4e6bcdcd // fmla v13.2d, v14.2d, v11.2d
-	FMOVQ 96(R12), F14
-	WORD $0x4e6acdee // fmla v14.2d, v15.2d, v10.2d
-	FMOVQ 96(R12), F15
-	WORD $0x4e6bcdaf // fmla v15.2d, v13.2d, v11.2d
-	FMOVQ 112(R12), F13
-	WORD $0x4e6acdcd // fmla v13.2d, v14.2d, v10.2d
-	FMOVQ 112(R12), F14
-	WORD $0x4e6bcdee // fmla v14.2d, v15.2d, v11.2d
-	FMOVQ 128(R12), F15
-	WORD $0x4e6acdaf // fmla v15.2d, v13.2d, v10.2d
-	FMOVQ 128(R12), F13
-	WORD $0x4e6bcdcd // fmla v13.2d, v14.2d, v11.2d
-	FMOVQ 144(R12), F14
-	WORD $0x4e6acdee // fmla v14.2d, v15.2d, v10.2d
-	FMOVQ 144(R12), F15
-	WORD $0x4e6bcdaf // fmla v15.2d, v13.2d, v11.2d
-	FMOVQ 160(R12), F13
-	WORD $0x4e6acdcd // fmla v13.2d, v14.2d, v10.2d
-	FMOVQ 160(R12), F10
-	WORD $0x4e6bcdea // fmla v10.2d, v15.2d, v11.2d
-	WORD $0x4f7454e7 // shl v7.2d, v7.2d, #52
-	WORD $0x4ee785ab // add v11.2d, v13.2d, v7.2d
-	WORD $0x4f745508 // shl v8.2d, v8.2d, #52
-	WORD $0x4ee8854a // add v10.2d, v10.2d, v8.2d
-	WORD $0x4e8a196d // uzp1 v13.4s, v11.4s, v10.4s
-	FMOVQ 192(R12), F14
-	WORD $0x4eae85ad // add v13.4s, v13.4s, v14.4s
-	FMOVQ 208(R12), F14
-	WORD $0x4eae8dad // cmtst v13.4s, v13.4s, v14.4s
-	WORD $0x6e2059ad // mvn v13.16b, v13.16b
-	WORD $0x6eada5bc // umaxp v28.4s, v13.4s, v13.4s
-	FMOVD F28, R15
-	CBNZ R15, rare4
+	fcvtl_2d(2,4)
+	fcvtl2_2d(5,4)
+	FMOVQ 0(R12),F6
+	fadd_2d(7,2,6)
+	fadd_2d(8,5,6)
+	fsub_2d(9,7,6)
+	fsub_2d(6,8,6)
+	fneg_2d(10,9)
+	fneg_2d(11,6)
+	FMOVQ 16(R12),F12
+	fmla_2d(10,2,12)
+	fmla_2d(11,5,12)
+	FMOVQ 32(R12),F13
+	FMOVQ 48(R12),F14
+	fmla_2d(14,13,10)
+	FMOVQ 48(R12),F15
+	fmla_2d(15,13,11)
+	FMOVQ 64(R12),F13
+	fmla_2d(13,14,10)
+	FMOVQ 64(R12),F14
+	fmla_2d(14,15,11)
+	FMOVQ 80(R12),F15
+	fmla_2d(15,13,10)
+	FMOVQ 80(R12),F13
+	fmla_2d(13,14,11)
+	FMOVQ 96(R12),F14
+	fmla_2d(14,15,10)
+	FMOVQ 96(R12),F15
+	fmla_2d(15,13,11)
+	FMOVQ 112(R12),F13
+	fmla_2d(13,14,10)
+	FMOVQ 112(R12),F14
+	fmla_2d(14,15,11)
+	FMOVQ 128(R12),F15
+	fmla_2d(15,13,10)
+	FMOVQ 128(R12),F13
+	fmla_2d(13,14,11)
+	FMOVQ 144(R12),F14
+	fmla_2d(14,15,10)
+	FMOVQ 144(R12),F15
+	fmla_2d(15,13,11)
+	FMOVQ 160(R12),F13
+	fmla_2d(13,14,10)
+	FMOVQ 160(R12),F10
+	fmla_2d(10,15,11)
+	shl_2d(7,7,52)
+	add_2d(11,13,7)
+	shl_2d(8,8,52)
+	add_2d(10,10,8)
+	uzp1_4s(13,11,10)
+	FMOVQ 192(R12),F14
+	add_4s(13,13,14)
+	FMOVQ 208(R12),F14
+	cmtst_4s(13,13,14)
+	mvn_16b(13,13)
+	umaxp_4s(28,13,13)
+	FMOVD F28,R15
+	CBNZ R15,rare4
 usual5:
-	WORD $0x6ea3a47c // umaxp v28.4s, v3.4s, v3.4s
-	FMOVD F28, R15
-	CBNZ R15, rare8
+	umaxp_4s(28,3,3)
+	FMOVD F28,R15
+	CBNZ R15,rare8
 usual9:
-	FMOVQ F11, 0(R4)
-	FMOVQ F10, 16(R4)
-	ADD $32, R4, R4
-	ADD $16, R5, R5
-	SUB $4, R0, R0
-	CMP $1, R0
+	FMOVQ F11,0(R4)
+	FMOVQ F10,16(R4)
+	ADD $32,R4,R4
+	ADD $16,R5,R5
+	SUB $4,R0,R0
+	CMP $1,R0
 	BLT finish
-	CMP $4, R0
+	CMP $4,R0
 	BLT tail
-	SUB $1, R1, R1
-	CMP $0, R1
+	SUB $1,R1,R1
+	CMP $0,R1
 	BGE single
 	B blocks
 finish:
-	CMP $0, R0
+	CMP $0,R0
 	BGE done
-	MOVD 0(R3), R4
-	ADD $4, R0, R2
+	MOVD 0(R3),R4
+	ADD $4,R0,R2
 copy10:
-	SUB $1, R2, R2
-	ADD R2<<3, R3, R13
-	FMOVD 16(R13), F0
-	ADD R2<<3, R4, R13
-	FMOVD F0, 0(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<3,R3,R13
+	FMOVD 16(R13),F0
+	ADD R2<<3,R4,R13
+	FMOVD F0,0(R13)
+	CMP $1,R2
 	BGE copy10
 done:
 	RET
 rare2:
-	MOVZ $1, R1
-	FMOVQ 240(R12), F4
-	WORD $0x6ea4e405 // fcmgt v5.4s, v0.4s, v4.4s
-	WORD $0x6ea51c04 // bit v4.16b, v0.16b, v5.16b
-	FMOVQ 256(R12), F5
-	WORD $0x6ea4e4a6 // fcmgt v6.4s, v5.4s, v4.4s
-	WORD $0x6ea61c85 // bit v5.16b, v4.16b, v6.16b
-	WORD $0x6ea21c05 // bit v5.16b, v0.16b, v2.16b
-	VMOV V5.B16, V4.B16
+	MOVZ $1,R1
+	FMOVQ 240(R12),F4
+	fcmgt_4s(5,0,4)
+	bit_16b(4,0,5)
+	FMOVQ 256(R12),F5
+	fcmgt_4s(6,5,4)
+	bit_16b(5,4,6)
+	bit_16b(5,0,2)
+	VMOV V5.B16,V4.B16
 	B usual3
 rare6:
-	MOVZ $1, R1
-	WORD $0x4ee9d442 // fsub v2.2d, v2.2d, v9.2d
-	WORD $0x4ee6d4a5 // fsub v5.2d, v5.2d, v6.2d
-	FMOVQ 304(R12), F6
-	WORD $0x4e66d449 // fadd v9.2d, v2.2d, v6.2d
-	WORD $0x4e66d4b1 // fadd v17.2d, v5.2d, v6.2d
-	WORD $0x4ee9d442 // fsub v2.2d, v2.2d, v9.2d
-	WORD $0x4ef1d4a5 // fsub v5.2d, v5.2d, v17.2d
-	WORD $0x4e66d442 // fadd v2.2d, v2.2d, v6.2d
-	WORD $0x4e66d4a5 // fadd v5.2d, v5.2d, v6.2d
-	WORD $0x6e69dd32 // fmul v18.2d, v9.2d, v9.2d
-	WORD $0x6e71de33 // fmul v19.2d, v17.2d, v17.2d
-	FMOVQ 320(R12), F20
-	FMOVQ 336(R12), F21
-	WORD $0x4e69ce95 // fmla v21.2d, v20.2d, v9.2d
-	FMOVQ 336(R12), F22
-	WORD $0x4e71ce96 // fmla v22.2d, v20.2d, v17.2d
-	FMOVQ 352(R12), F20
-	WORD $0x4e72ce95 // fmla v21.2d, v20.2d, v18.2d
-	WORD $0x4e73ce96 // fmla v22.2d, v20.2d, v19.2d
-	FMOVQ 368(R12), F20
-	FMOVQ 384(R12), F23
-	WORD $0x4e69ce97 // fmla v23.2d, v20.2d, v9.2d
-	FMOVQ 384(R12), F24
-	WORD $0x4e71ce98 // fmla v24.2d, v20.2d, v17.2d
-	WORD $0x4e72ceb7 // fmla v23.2d, v21.2d, v18.2d
-	WORD $0x4e73ced8 // fmla v24.2d, v22.2d, v19.2d
-	FMOVQ 400(R12), F20
-	FMOVQ 416(R12), F21
-	WORD $0x4e69ce95 // fmla v21.2d, v20.2d, v9.2d
-	FMOVQ 416(R12), F22
-	WORD $0x4e71ce96 // fmla v22.2d, v20.2d, v17.2d
-	WORD $0x4e72cef5 // fmla v21.2d, v23.2d, v18.2d
-	WORD $0x4e73cf16 // fmla v22.2d, v24.2d, v19.2d
-	FMOVQ 432(R12), F20
-	FMOVQ 448(R12), F23
-	WORD $0x4e69ce97 // fmla v23.2d, v20.2d, v9.2d
-	FMOVQ 448(R12), F24
-	WORD $0x4e71ce98 // fmla v24.2d, v20.2d, v17.2d
-	WORD $0x4e72ceb7 // fmla v23.2d, v21.2d, v18.2d
-	WORD $0x4e73ced8 // fmla v24.2d, v22.2d, v19.2d
-	FMOVQ 464(R12), F18
-	WORD $0x4e69cef2 // fmla v18.2d, v23.2d, v9.2d
-	FMOVQ 464(R12), F19
-	WORD $0x4e71cf13 // fmla v19.2d, v24.2d, v17.2d
-	FMOVQ 480(R12), F20
-	WORD $0x4e69ce54 // fmla v20.2d, v18.2d, v9.2d
-	FMOVQ 480(R12), F18
-	WORD $0x4e71ce72 // fmla v18.2d, v19.2d, v17.2d
-	FMOVQ 496(R12), F19
-	WORD $0x4e69ce93 // fmla v19.2d, v20.2d, v9.2d
-	FMOVQ 496(R12), F21
-	WORD $0x4e71ce55 // fmla v21.2d, v18.2d, v17.2d
-	FMOVQ 496(R12), F22
-	WORD $0x4ef3d6d7 // fsub v23.2d, v22.2d, v19.2d
-	WORD $0x4ef5d6d6 // fsub v22.2d, v22.2d, v21.2d
-	WORD $0x4e69ce97 // fmla v23.2d, v20.2d, v9.2d
-	WORD $0x4e71ce56 // fmla v22.2d, v18.2d, v17.2d
-	FMOVQ 512(R12), F24
-	WORD $0x4e69ccd8 // fmla v24.2d, v6.2d, v9.2d
-	FMOVQ 512(R12), F25
-	WORD $0x4e71ccd9 // fmla v25.2d, v6.2d, v17.2d
-	WORD $0x4e78d6f7 // fadd v23.2d, v23.2d, v24.2d
-	WORD $0x4e79d6d6 // fadd v22.2d, v22.2d, v25.2d
-	WORD $0x4e62ce97 // fmla v23.2d, v20.2d, v2.2d
-	WORD $0x4e65ce56 // fmla v22.2d, v18.2d, v5.2d
-	FMOVQ 528(R12), F18
-	WORD $0x4e69ce72 // fmla v18.2d, v19.2d, v9.2d
-	FMOVQ 528(R12), F20
-	WORD $0x4e71ceb4 // fmla v20.2d, v21.2d, v17.2d
-	FMOVQ 528(R12), F24
-	WORD $0x4ef2d719 // fsub v25.2d, v24.2d, v18.2d
-	WORD $0x4ef4d718 // fsub v24.2d, v24.2d, v20.2d
-	WORD $0x4e69ce79 // fmla v25.2d, v19.2d, v9.2d
-	WORD $0x4e71ceb8 // fmla v24.2d, v21.2d, v17.2d
-	FMOVQ 544(R12), F26
-	WORD $0x4e69cefa // fmla v26.2d, v23.2d, v9.2d
-	FMOVQ 544(R12), F23
-	WORD $0x4e71ced7 // fmla v23.2d, v22.2d, v17.2d
-	WORD $0x4e7ad736 // fadd v22.2d, v25.2d, v26.2d
-	WORD $0x4e77d717 // fadd v23.2d, v24.2d, v23.2d
-	WORD $0x4e62ce76 // fmla v22.2d, v19.2d, v2.2d
-	WORD $0x4e65ceb7 // fmla v23.2d, v21.2d, v5.2d
-	FMOVQ 560(R12), F19
-	WORD $0x4e69ce53 // fmla v19.2d, v18.2d, v9.2d
-	FMOVQ 560(R12), F21
-	WORD $0x4e71ce95 // fmla v21.2d, v20.2d, v17.2d
-	FMOVQ 560(R12), F24
-	WORD $0x4ef3d719 // fsub v25.2d, v24.2d, v19.2d
-	WORD $0x4ef5d718 // fsub v24.2d, v24.2d, v21.2d
-	WORD $0x4e69ce59 // fmla v25.2d, v18.2d, v9.2d
-	WORD $0x4e71ce98 // fmla v24.2d, v20.2d, v17.2d
-	FMOVQ 576(R12), F26
-	WORD $0x4e69ceda // fmla v26.2d, v22.2d, v9.2d
-	FMOVQ 576(R12), F22
-	WORD $0x4e71cef6 // fmla v22.2d, v23.2d, v17.2d
-	WORD $0x4e7ad737 // fadd v23.2d, v25.2d, v26.2d
-	WORD $0x4e76d716 // fadd v22.2d, v24.2d, v22.2d
-	WORD $0x4e62ce57 // fmla v23.2d, v18.2d, v2.2d
-	WORD $0x4e65ce96 // fmla v22.2d, v20.2d, v5.2d
-	VMOV V14.B16, V18.B16
-	WORD $0x4e69ce72 // fmla v18.2d, v19.2d, v9.2d
-	VMOV V14.B16, V20.B16
-	WORD $0x4e71ceb4 // fmla v20.2d, v21.2d, v17.2d
-	WORD $0x4ef2d5d8 // fsub v24.2d, v14.2d, v18.2d
-	WORD $0x4ef4d5ce // fsub v14.2d, v14.2d, v20.2d
-	WORD $0x4e69ce78 // fmla v24.2d, v19.2d, v9.2d
-	WORD $0x4e71ceae // fmla v14.2d, v21.2d, v17.2d
-	FMOVQ 592(R12), F25
-	WORD $0x4e69cef9 // fmla v25.2d, v23.2d, v9.2d
-	FMOVQ 592(R12), F23
-	WORD $0x4e71ced7 // fmla v23.2d, v22.2d, v17.2d
-	WORD $0x4e79d716 // fadd v22.2d, v24.2d, v25.2d
-	WORD $0x4e77d5ce // fadd v14.2d, v14.2d, v23.2d
-	WORD $0x4e62ce76 // fmla v22.2d, v19.2d, v2.2d
-	WORD $0x4e65ceae // fmla v14.2d, v21.2d, v5.2d
-	VMOV V12.B16, V19.B16
-	WORD $0x4e69ce53 // fmla v19.2d, v18.2d, v9.2d
-	VMOV V12.B16, V21.B16
-	WORD $0x4e71ce95 // fmla v21.2d, v20.2d, v17.2d
-	WORD $0x4ef3d597 // fsub v23.2d, v12.2d, v19.2d
-	WORD $0x4ef5d598 // fsub v24.2d, v12.2d, v21.2d
-	WORD $0x4e69ce57 // fmla v23.2d, v18.2d, v9.2d
-	WORD $0x4e71ce98 // fmla v24.2d, v20.2d, v17.2d
-	VMOV V6.B16, V25.B16
-	WORD $0x4e69ced9 // fmla v25.2d, v22.2d, v9.2d
-	VMOV V6.B16, V9.B16
-	WORD $0x4e71cdc9 // fmla v9.2d, v14.2d, v17.2d
-	WORD $0x4e79d6ee // fadd v14.2d, v23.2d, v25.2d
-	WORD $0x4e69d709 // fadd v9.2d, v24.2d, v9.2d
-	WORD $0x4e62ce4e // fmla v14.2d, v18.2d, v2.2d
-	WORD $0x4e65ce89 // fmla v9.2d, v20.2d, v5.2d
-	FMOVQ 16(R12), F2
-	WORD $0x4ee78445 // add v5.2d, v2.2d, v7.2d
-	WORD $0x4ee88442 // add v2.2d, v2.2d, v8.2d
-	WORD $0x6e65de67 // fmul v7.2d, v19.2d, v5.2d
-	WORD $0x6e62dea8 // fmul v8.2d, v21.2d, v2.2d
-	WORD $0x6e65ddc5 // fmul v5.2d, v14.2d, v5.2d
-	WORD $0x6e62dd22 // fmul v2.2d, v9.2d, v2.2d
-	WORD $0x4e65d4e9 // fadd v9.2d, v7.2d, v5.2d
-	WORD $0x4e62d50e // fadd v14.2d, v8.2d, v2.2d
-	WORD $0x4ee9d4e7 // fsub v7.2d, v7.2d, v9.2d
-	WORD $0x4eeed508 // fsub v8.2d, v8.2d, v14.2d
-	WORD $0x4e65d4e5 // fadd v5.2d, v7.2d, v5.2d
-	WORD $0x4e62d502 // fadd v2.2d, v8.2d, v2.2d
-	WORD $0x0f20a487 // sxtl v7.2d, v4.2s
-	WORD $0x4f20a484 // sxtl2 v4.2d, v4.4s
-	WORD $0x6ee71d89 // bif v9.16b, v12.16b, v7.16b
-	WORD $0x6ee41d8e // bif v14.16b, v12.16b, v4.16b
-	WORD $0x6ea71caf // bit v15.16b, v5.16b, v7.16b
-	WORD $0x6ea41c50 // bit v16.16b, v2.16b, v4.16b
-	VMOV V14.B16, V18.B16
-	VMOV V9.B16, V17.B16
+	MOVZ $1,R1
+	fsub_2d(2,2,9)
+	fsub_2d(5,5,6)
+	FMOVQ 304(R12),F6
+	fadd_2d(9,2,6)
+	fadd_2d(17,5,6)
+	fsub_2d(2,2,9)
+	fsub_2d(5,5,17)
+	fadd_2d(2,2,6)
+	fadd_2d(5,5,6)
+	fmul_2d(18,9,9)
+	fmul_2d(19,17,17)
+	FMOVQ 320(R12),F20
+	FMOVQ 336(R12),F21
+	fmla_2d(21,20,9)
+	FMOVQ 336(R12),F22
+	fmla_2d(22,20,17)
+	FMOVQ 352(R12),F20
+	fmla_2d(21,20,18)
+	fmla_2d(22,20,19)
+	FMOVQ 368(R12),F20
+	FMOVQ 384(R12),F23
+	fmla_2d(23,20,9)
+	FMOVQ 384(R12),F24
+	fmla_2d(24,20,17)
+	fmla_2d(23,21,18)
+	fmla_2d(24,22,19)
+	FMOVQ 400(R12),F20
+	FMOVQ 416(R12),F21
+	fmla_2d(21,20,9)
+	FMOVQ 416(R12),F22
+	fmla_2d(22,20,17)
+	fmla_2d(21,23,18)
+	fmla_2d(22,24,19)
+	FMOVQ 432(R12),F20
+	FMOVQ 448(R12),F23
+	fmla_2d(23,20,9)
+	FMOVQ 448(R12),F24
+	fmla_2d(24,20,17)
+	fmla_2d(23,21,18)
+	fmla_2d(24,22,19)
+	FMOVQ 464(R12),F18
+	fmla_2d(18,23,9)
+	FMOVQ 464(R12),F19
+	fmla_2d(19,24,17)
+	FMOVQ 480(R12),F20
+	fmla_2d(20,18,9)
+	FMOVQ 480(R12),F18
+	fmla_2d(18,19,17)
+	FMOVQ 496(R12),F19
+	fmla_2d(19,20,9)
+	FMOVQ 496(R12),F21
+	fmla_2d(21,18,17)
+	FMOVQ 496(R12),F22
+	fsub_2d(23,22,19)
+	fsub_2d(22,22,21)
+	fmla_2d(23,20,9)
+	fmla_2d(22,18,17)
+	FMOVQ 512(R12),F24
+	fmla_2d(24,6,9)
+	FMOVQ 512(R12),F25
+	fmla_2d(25,6,17)
+	fadd_2d(23,23,24)
+	fadd_2d(22,22,25)
+	fmla_2d(23,20,2)
+	fmla_2d(22,18,5)
+	FMOVQ 528(R12),F18
+	fmla_2d(18,19,9)
+	FMOVQ 528(R12),F20
+	fmla_2d(20,21,17)
+	FMOVQ 528(R12),F24
+	fsub_2d(25,24,18)
+	fsub_2d(24,24,20)
+	fmla_2d(25,19,9)
+	fmla_2d(24,21,17)
+	FMOVQ 544(R12),F26
+	fmla_2d(26,23,9)
+	FMOVQ 544(R12),F23
+	fmla_2d(23,22,17)
+	fadd_2d(22,25,26)
+	fadd_2d(23,24,23)
+	fmla_2d(22,19,2)
+	fmla_2d(23,21,5)
+	FMOVQ 560(R12),F19
+	fmla_2d(19,18,9)
+	FMOVQ 560(R12),F21
+	fmla_2d(21,20,17)
+	FMOVQ 560(R12),F24
+	fsub_2d(25,24,19)
+	fsub_2d(24,24,21)
+	fmla_2d(25,18,9)
+	fmla_2d(24,20,17)
+	FMOVQ 576(R12),F26
+	fmla_2d(26,22,9)
+	FMOVQ 576(R12),F22
+	fmla_2d(22,23,17)
+	fadd_2d(23,25,26)
+	fadd_2d(22,24,22)
+	fmla_2d(23,18,2)
+	fmla_2d(22,20,5)
+	VMOV V14.B16,V18.B16
+	fmla_2d(18,19,9)
+	VMOV V14.B16,V20.B16
+	fmla_2d(20,21,17)
+	fsub_2d(24,14,18)
+	fsub_2d(14,14,20)
+	fmla_2d(24,19,9)
+	fmla_2d(14,21,17)
+	FMOVQ 592(R12),F25
+	fmla_2d(25,23,9)
+	FMOVQ 592(R12),F23
+	fmla_2d(23,22,17)
+	fadd_2d(22,24,25)
+	fadd_2d(14,14,23)
+	fmla_2d(22,19,2)
+	fmla_2d(14,21,5)
+	VMOV V12.B16,V19.B16
+	fmla_2d(19,18,9)
+	VMOV V12.B16,V21.B16
+	fmla_2d(21,20,17)
+	fsub_2d(23,12,19)
+	fsub_2d(24,12,21)
+	fmla_2d(23,18,9)
+	fmla_2d(24,20,17)
+	VMOV V6.B16,V25.B16
+	fmla_2d(25,22,9)
+	VMOV V6.B16,V9.B16
+	fmla_2d(9,14,17)
+	fadd_2d(14,23,25)
+	fadd_2d(9,24,9)
+	fmla_2d(14,18,2)
+	fmla_2d(9,20,5)
+	FMOVQ 16(R12),F2
+	add_2d(5,2,7)
+	add_2d(2,2,8)
+	fmul_2d(7,19,5)
+	fmul_2d(8,21,2)
+	fmul_2d(5,14,5)
+	fmul_2d(2,9,2)
+	fadd_2d(9,7,5)
+	fadd_2d(14,8,2)
+	fsub_2d(7,7,9)
+	fsub_2d(8,8,14)
+	fadd_2d(5,7,5)
+	fadd_2d(2,8,2)
+	sxtl_2d(7,4)
+	sxtl2_2d(4,4)
+	bif_16b(9,12,7)
+	bif_16b(14,12,4)
+	bit_16b(15,5,7)
+	bit_16b(16,2,4)
+	VMOV V14.B16,V18.B16
+	VMOV V9.B16,V17.B16
 	B usual7
 rare4:
-	MOVZ $1, R1
-	WORD $0x4ea0f884 // fabs v4.4s, v4.4s
-	FMOVQ 272(R12), F14
-	WORD $0x6ea4e5c4 // fcmgt v4.4s, v14.4s, v4.4s
-	FMOVQ 288(R12), F14
-	WORD $0x6e6edc4f // fmul v15.2d, v2.2d, v14.2d
-	WORD $0x6e6edcb0 // fmul v16.2d, v5.2d, v14.2d
-	WORD $0x4e641da4 // bic v4.16b, v13.16b, v4.16b
-	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
-	FMOVD F28, R15
-	VMOV V12.B16, V17.B16
-	VMOV V12.B16, V18.B16
-	CBNZ R15, rare6
+	MOVZ $1,R1
+	fabs_4s(4,4)
+	FMOVQ 272(R12),F14
+	fcmgt_4s(4,14,4)
+	FMOVQ 288(R12),F14
+	fmul_2d(15,2,14)
+	fmul_2d(16,5,14)
+	bic_16b(4,13,4)
+	umaxp_4s(28,4,4)
+	FMOVD F28,R15
+	VMOV V12.B16,V17.B16
+	VMOV V12.B16,V18.B16
+	CBNZ R15,rare6
 usual7:
-	FMOVQ 608(R12), F2
-	WORD $0x6e6c1e22 // bsl v2.16b, v17.16b, v12.16b
-	FMOVQ 608(R12), F4
-	WORD $0x6ea41e4c // bit v12.16b, v18.16b, v4.16b
-	WORD $0x6e62dde2 // fmul v2.2d, v15.2d, v2.2d
-	WORD $0x6e6cde04 // fmul v4.2d, v16.2d, v12.2d
-	FMOVQ 304(R12), F5
-	WORD $0x6ee5e446 // fcmgt v6.2d, v2.2d, v5.2d
-	WORD $0x6ee5e487 // fcmgt v7.2d, v4.2d, v5.2d
-	WORD $0x6ee2e4a2 // fcmgt v2.2d, v5.2d, v2.2d
-	WORD $0x6ee4e4a4 // fcmgt v4.2d, v5.2d, v4.2d
-	FMOVQ 624(R12), F5
-	WORD $0x6ee58628 // sub v8.2d, v17.2d, v5.2d
-	WORD $0x6ee58649 // sub v9.2d, v18.2d, v5.2d
-	WORD $0x6ee21e28 // bif v8.16b, v17.16b, v2.16b
-	WORD $0x6ee41e49 // bif v9.16b, v18.16b, v4.16b
-	WORD $0x4ea21cc2 // orr v2.16b, v6.16b, v2.16b
-	WORD $0x4ea41ce4 // orr v4.16b, v7.16b, v4.16b
-	WORD $0x4ea51d06 // orr v6.16b, v8.16b, v5.16b
-	WORD $0x4ea51d25 // orr v5.16b, v9.16b, v5.16b
-	WORD $0x6ea21cd1 // bit v17.16b, v6.16b, v2.16b
-	WORD $0x6ea41cb2 // bit v18.16b, v5.16b, v4.16b
-	WORD $0x0f20a5a2 // sxtl v2.2d, v13.2s
-	WORD $0x4f20a5a4 // sxtl2 v4.2d, v13.4s
-	WORD $0x6ea21e2b // bit v11.16b, v17.16b, v2.16b
-	WORD $0x6ea41e4a // bit v10.16b, v18.16b, v4.16b
+	FMOVQ 608(R12),F2
+	bsl_16b(2,17,12)
+	FMOVQ 608(R12),F4
+	bit_16b(12,18,4)
+	fmul_2d(2,15,2)
+	fmul_2d(4,16,12)
+	FMOVQ 304(R12),F5
+	fcmgt_2d(6,2,5)
+	fcmgt_2d(7,4,5)
+	fcmgt_2d(2,5,2)
+	fcmgt_2d(4,5,4)
+	FMOVQ 624(R12),F5
+	sub_2d(8,17,5)
+	sub_2d(9,18,5)
+	bif_16b(8,17,2)
+	bif_16b(9,18,4)
+	orr_16b(2,6,2)
+	orr_16b(4,7,4)
+	orr_16b(6,8,5)
+	orr_16b(5,9,5)
+	bit_16b(17,6,2)
+	bit_16b(18,5,4)
+	sxtl_2d(2,13)
+	sxtl2_2d(4,13)
+	bit_16b(11,17,2)
+	bit_16b(10,18,4)
 	B usual5
 rare8:
-	MOVZ $1, R1
-	FMOVQ 640(R12), F2
-	WORD $0x6ea1e441 // fcmgt v1.4s, v2.4s, v1.4s
-	WORD $0x6e205821 // mvn v1.16b, v1.16b
-	WORD $0x4e20e403 // fcmeq v3.4s, v0.4s, v0.4s
-	FMOVQ 304(R12), F4
-	WORD $0x6ea0e480 // fcmgt v0.4s, v4.4s, v0.4s
-	WORD $0x6ea01c82 // bit v2.16b, v4.16b, v0.16b
-	FMOVQ 656(R12), F0
-	WORD $0x6ee31c02 // bif v2.16b, v0.16b, v3.16b
-	WORD $0x0e617840 // fcvtl v0.2d, v2.2s
-	WORD $0x4e617842 // fcvtl2 v2.2d, v2.4s
-	WORD $0x4e60e403 // fcmeq v3.2d, v0.2d, v0.2d
-	WORD $0x4e62e444 // fcmeq v4.2d, v2.2d, v2.2d
-	FMOVQ 672(R12), F5
-	WORD $0x6ee31ca0 // bif v0.16b, v5.16b, v3.16b
-	WORD $0x6ea41c45 // bit v5.16b, v2.16b, v4.16b
-	WORD $0x0f20a422 // sxtl v2.2d, v1.2s
-	WORD $0x4f20a421 // sxtl2 v1.2d, v1.4s
-	WORD $0x6ea21c0b // bit v11.16b, v0.16b, v2.16b
-	WORD $0x6ea11caa // bit v10.16b, v5.16b, v1.16b
+	MOVZ $1,R1
+	FMOVQ 640(R12),F2
+	fcmgt_4s(1,2,1)
+	mvn_16b(1,1)
+	fcmeq_4s(3,0,0)
+	FMOVQ 304(R12),F4
+	fcmgt_4s(0,4,0)
+	bit_16b(2,4,0)
+	FMOVQ 656(R12),F0
+	bif_16b(2,0,3)
+	fcvtl_2d(0,2)
+	fcvtl2_2d(2,2)
+	fcmeq_2d(3,0,0)
+	fcmeq_2d(4,2,2)
+	FMOVQ 672(R12),F5
+	bif_16b(0,5,3)
+	bit_16b(5,2,4)
+	sxtl_2d(2,1)
+	sxtl2_2d(1,1)
+	bit_16b(11,0,2)
+	bit_16b(10,5,1)
 	B usual9
 
-#define AT(offset, word) DATA Exp2UnroundedF32<>+offset(SB)/8, $word
-AT(0,0x4338000000000000); AT(8,0x4338000000000000); AT(16,0x3ff0000000000000); AT(24,0x3ff0000000000000)
-AT(32,0x3eb61afc84703ecf); AT(40,0x3eb61afc84703ecf); AT(48,0x3ef00dad251a8c78); AT(56,0x3ef00dad251a8c78)
-AT(64,0x3f2430accaa684a4); AT(72,0x3f2430accaa684a4); AT(80,0x3f55d87483852ce4); AT(88,0x3f55d87483852ce4)
-AT(96,0x3f83b2ab5c523ee4); AT(104,0x3f83b2ab5c523ee4); AT(112,0x3fac6b08dd46d3cb); AT(120,0x3fac6b08dd46d3cb)
-AT(128,0x3fcebfbdff931a3b); AT(136,0x3fcebfbdff931a3b); AT(144,0x3fe62e42fef8615e); AT(152,0x3fe62e42fef8615e)
-AT(160,0x3feffffffffff7a3); AT(168,0x3feffffffffff7a3); AT(176,0x42fc000042fc0000); AT(184,0x42fc000042fc0000)
-AT(192,0x200000002000); AT(200,0x200000002000); AT(208,0x1fffc0001fffc000); AT(216,0x1fffc0001fffc000)
-AT(224,0x3f4000003f400000); AT(232,0x3f4000003f400000); AT(240,0xc3178000c3178000); AT(248,0xc3178000c3178000)
-AT(256,0x4300800043008000); AT(264,0x4300800043008000); AT(272,0x3200000032000000); AT(280,0x3200000032000000)
-AT(288,0x3fe62e42fefa39ef); AT(296,0x3fe62e42fefa39ef); AT(304,0x0); AT(312,0x0)
-AT(320,0x3d3314964d5878a9); AT(328,0x3d3314964d5878a9); AT(336,0x3d7816193166d0f9); AT(344,0x3d7816193166d0f9)
-AT(352,0x3cec36e843b04022); AT(360,0x3cec36e843b04022); AT(368,0x3dbc3bd650fc2986); AT(376,0x3dbc3bd650fc2986)
-AT(384,0x3dfe8cac7351bb25); AT(392,0x3dfe8cac7351bb25); AT(400,0x3e3e4cf5158b8eca); AT(408,0x3e3e4cf5158b8eca)
-AT(416,0x3e7b5253d395e7c4); AT(424,0x3e7b5253d395e7c4); AT(432,0x3eb62c0223a5c824); AT(440,0x3eb62c0223a5c824)
-AT(448,0x3eeffcbfc588b0c7); AT(456,0x3eeffcbfc588b0c7); AT(464,0x3f2430912f86c787); AT(472,0x3f2430912f86c787)
-AT(480,0x3f55d87fe78a6731); AT(488,0x3f55d87fe78a6731); AT(496,0x3f83b2ab6fba4e77); AT(504,0x3f83b2ab6fba4e77)
-AT(512,0x3c14e65df05a9f75); AT(520,0x3c14e65df05a9f75); AT(528,0x3fac6b08d704a0c0); AT(536,0x3fac6b08d704a0c0)
-AT(544,0xbc4d331627513351); AT(552,0xbc4d331627513351); AT(560,0x3fcebfbdff82c58f); AT(568,0x3fcebfbdff82c58f)
-AT(576,0xbc65e43a53e44da3); AT(584,0xbc65e43a53e44da3); AT(592,0x3c7abc9e3b39803f); AT(600,0x3c7abc9e3b39803f)
-AT(608,0x8000000000000000); AT(616,0x8000000000000000); AT(624,0x1); AT(632,0x1)
-AT(640,0x7f8000007f800000); AT(648,0x7f8000007f800000); AT(656,0x7fc000007fc00000); AT(664,0x7fc000007fc00000)
-AT(672,0x7ff8000000000000); AT(680,0x7ff8000000000000)
-#undef AT
-GLOBL Exp2UnroundedF32<>(SB), RODATA|NOPTR, $688
+#define SYMBOL Exp2UnroundedF32<>
+PAIRS(0,0x4338000000000000,0x3ff0000000000000)
+PAIRS(32,0x3eb61afc84703ecf,0x3ef00dad251a8c78)
+PAIRS(64,0x3f2430accaa684a4,0x3f55d87483852ce4)
+PAIRS(96,0x3f83b2ab5c523ee4,0x3fac6b08dd46d3cb)
+PAIRS(128,0x3fcebfbdff931a3b,0x3fe62e42fef8615e)
+PAIRS(160,0x3feffffffffff7a3,0x42fc000042fc0000)
+PAIRS(192,0x200000002000,0x1fffc0001fffc000)
+PAIRS(224,0x3f4000003f400000,0xc3178000c3178000)
+PAIRS(256,0x4300800043008000,0x3200000032000000)
+PAIRS(288,0x3fe62e42fefa39ef,0x0)
+PAIRS(320,0x3d3314964d5878a9,0x3d7816193166d0f9)
+PAIRS(352,0x3cec36e843b04022,0x3dbc3bd650fc2986)
+PAIRS(384,0x3dfe8cac7351bb25,0x3e3e4cf5158b8eca)
+PAIRS(416,0x3e7b5253d395e7c4,0x3eb62c0223a5c824)
+PAIRS(448,0x3eeffcbfc588b0c7,0x3f2430912f86c787)
+PAIRS(480,0x3f55d87fe78a6731,0x3f83b2ab6fba4e77)
+PAIRS(512,0x3c14e65df05a9f75,0x3fac6b08d704a0c0)
+PAIRS(544,0xbc4d331627513351,0x3fcebfbdff82c58f)
+PAIRS(576,0xbc65e43a53e44da3,0x3c7abc9e3b39803f)
+PAIRS(608,0x8000000000000000,0x1)
+PAIRS(640,0x7f8000007f800000,0x7fc000007fc00000)
+ONE(672,0x7ff8000000000000)
+ONE(680,0x7ff8000000000000)
+GLOBL SYMBOL(SB),RODATA|NOPTR,$688
+#undef SYMBOL

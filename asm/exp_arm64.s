@@ -4,626 +4,632 @@
 
 #include "textflag.h"
 
-TEXT ·ExpF32NEON(SB), $64-24
-	MOVD dst+0(FP), R4
-	MOVD x+8(FP), R5
-	MOVD count+16(FP), R0
-	ADD $16, RSP, R3
-	MOVD $ExpF32<>(SB), R12
+#define ONE(at,a) DATA SYMBOL+at(SB)/8,$a
+#define FOUR(at,a,b,c,d) ONE(at,a); ONE(at+8,b); ONE(at+16,c); ONE(at+24,d)
+#define PAIRS(at,a,b) FOUR(at,a,a,b,b)
+#include "macros_arm64.h"
+
+TEXT ·ExpF32NEON(SB),$64-24
+	MOVD dst+0(FP),R4
+	MOVD x+8(FP),R5
+	MOVD count+16(FP),R0
+	ADD $16,RSP,R3
+	MOVD $ExpF32<>(SB),R12
 blocks:
-	CMP $16, R0
+	CMP $16,R0
 	BLT singles
-	FMOVQ 0(R12), F27
-	FMOVQ 16(R12), F26
-	FMOVQ 32(R12), F25
-	FMOVQ 48(R12), F24
-	FMOVQ 64(R12), F23
-	FMOVQ 80(R12), F22
+	FMOVQ 0(R12),F27
+	FMOVQ 16(R12),F26
+	FMOVQ 32(R12),F25
+	FMOVQ 48(R12),F24
+	FMOVQ 64(R12),F23
+	FMOVQ 80(R12),F22
 block:
-	FMOVQ 0(R5), F0
-	FMOVQ 16(R5), F1
-	FMOVQ 32(R5), F2
-	FMOVQ 48(R5), F3
-	WORD $0x4ea0f804 // fabs v4.4s, v0.4s
-	WORD $0x4ea0f825 // fabs v5.4s, v1.4s
-	WORD $0x4ea0f846 // fabs v6.4s, v2.4s
-	WORD $0x4ea0f867 // fabs v7.4s, v3.4s
-	WORD $0x6ea56484 // umax v4.4s, v4.4s, v5.4s
-	WORD $0x6ea764c5 // umax v5.4s, v6.4s, v7.4s
-	WORD $0x6ea56484 // umax v4.4s, v4.4s, v5.4s
-	FMOVQ 96(R12), F5
-	WORD $0x6ea434a4 // cmhi v4.4s, v5.4s, v4.4s
-	WORD $0x6e205884 // mvn v4.16b, v4.16b
-	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
-	FMOVD F28, R15
-	CBNZ R15, leave
-	VMOV V27.B16, V4.B16
-	WORD $0x4e3acc04 // fmla v4.4s, v0.4s, v26.4s
-	VMOV V27.B16, V5.B16
-	WORD $0x4e3acc25 // fmla v5.4s, v1.4s, v26.4s
-	VMOV V27.B16, V6.B16
-	WORD $0x4e3acc46 // fmla v6.4s, v2.4s, v26.4s
-	VMOV V27.B16, V7.B16
-	WORD $0x4e3acc67 // fmla v7.4s, v3.4s, v26.4s
-	WORD $0x4ebbd488 // fsub v8.4s, v4.4s, v27.4s
-	WORD $0x4ebbd4a9 // fsub v9.4s, v5.4s, v27.4s
-	WORD $0x4ebbd4ca // fsub v10.4s, v6.4s, v27.4s
-	WORD $0x4ebbd4eb // fsub v11.4s, v7.4s, v27.4s
-	WORD $0x4e39cd00 // fmla v0.4s, v8.4s, v25.4s
-	WORD $0x4e39cd21 // fmla v1.4s, v9.4s, v25.4s
-	WORD $0x4e39cd42 // fmla v2.4s, v10.4s, v25.4s
-	WORD $0x4e39cd63 // fmla v3.4s, v11.4s, v25.4s
-	WORD $0x4e38cd00 // fmla v0.4s, v8.4s, v24.4s
-	WORD $0x4e38cd21 // fmla v1.4s, v9.4s, v24.4s
-	WORD $0x4e38cd42 // fmla v2.4s, v10.4s, v24.4s
-	WORD $0x4e38cd63 // fmla v3.4s, v11.4s, v24.4s
-	WORD $0x4e371c88 // and v8.16b, v4.16b, v23.16b
-	WORD $0x4eb69d08 // mul v8.4s, v8.4s, v22.4s
-	FMOVQ 112(R12), F9
-	WORD $0x4ea91d08 // orr v8.16b, v8.16b, v9.16b
-	ADD $128, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16]
-	VTBL V8.B16, [V28.B16, V29.B16], V10.B16
-	WORD $0x4e371cab // and v11.16b, v5.16b, v23.16b
-	WORD $0x4eb69d6b // mul v11.4s, v11.4s, v22.4s
-	WORD $0x4ea91d6b // orr v11.16b, v11.16b, v9.16b
-	VTBL V11.B16, [V28.B16, V29.B16], V12.B16
-	WORD $0x4e371ccd // and v13.16b, v6.16b, v23.16b
-	WORD $0x4eb69dad // mul v13.4s, v13.4s, v22.4s
-	WORD $0x4ea91dad // orr v13.16b, v13.16b, v9.16b
-	VTBL V13.B16, [V28.B16, V29.B16], V14.B16
-	WORD $0x4e371cef // and v15.16b, v7.16b, v23.16b
-	WORD $0x4eb69def // mul v15.4s, v15.4s, v22.4s
-	WORD $0x4ea91de9 // orr v9.16b, v15.16b, v9.16b
-	VTBL V9.B16, [V28.B16, V29.B16], V15.B16
-	ADD $160, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16]
-	VTBL V8.B16, [V28.B16, V29.B16], V8.B16
-	VTBL V11.B16, [V28.B16, V29.B16], V11.B16
-	VTBL V13.B16, [V28.B16, V29.B16], V13.B16
-	VTBL V9.B16, [V28.B16, V29.B16], V9.B16
-	FMOVQ 192(R12), F16
-	FMOVQ 208(R12), F17
-	WORD $0x4e20ce11 // fmla v17.4s, v16.4s, v0.4s
-	FMOVQ 208(R12), F18
-	WORD $0x4e21ce12 // fmla v18.4s, v16.4s, v1.4s
-	FMOVQ 208(R12), F19
-	WORD $0x4e22ce13 // fmla v19.4s, v16.4s, v2.4s
-	FMOVQ 208(R12), F20
-	WORD $0x4e23ce14 // fmla v20.4s, v16.4s, v3.4s
-	FMOVQ 224(R12), F16
-	WORD $0x4e20ce30 // fmla v16.4s, v17.4s, v0.4s
-	FMOVQ 224(R12), F17
-	WORD $0x4e21ce51 // fmla v17.4s, v18.4s, v1.4s
-	FMOVQ 224(R12), F18
-	WORD $0x4e22ce72 // fmla v18.4s, v19.4s, v2.4s
-	FMOVQ 224(R12), F19
-	WORD $0x4e23ce93 // fmla v19.4s, v20.4s, v3.4s
-	WORD $0x4e30cc08 // fmla v8.4s, v0.4s, v16.4s
-	WORD $0x4e31cc2b // fmla v11.4s, v1.4s, v17.4s
-	WORD $0x4e32cc4d // fmla v13.4s, v2.4s, v18.4s
-	WORD $0x4e33cc69 // fmla v9.4s, v3.4s, v19.4s
-	WORD $0x4e28cd4a // fmla v10.4s, v10.4s, v8.4s
-	WORD $0x4e2bcd8c // fmla v12.4s, v12.4s, v11.4s
-	WORD $0x4e2dcdce // fmla v14.4s, v14.4s, v13.4s
-	WORD $0x4e29cdef // fmla v15.4s, v15.4s, v9.4s
-	WORD $0x6f3d0480 // ushr v0.4s, v4.4s, #3
-	WORD $0x4f375400 // shl v0.4s, v0.4s, #23
-	WORD $0x4ea08540 // add v0.4s, v10.4s, v0.4s
-	WORD $0x6f3d04a1 // ushr v1.4s, v5.4s, #3
-	WORD $0x4f375421 // shl v1.4s, v1.4s, #23
-	WORD $0x4ea18581 // add v1.4s, v12.4s, v1.4s
-	WORD $0x6f3d04c2 // ushr v2.4s, v6.4s, #3
-	WORD $0x4f375442 // shl v2.4s, v2.4s, #23
-	WORD $0x4ea285c2 // add v2.4s, v14.4s, v2.4s
-	WORD $0x6f3d04e3 // ushr v3.4s, v7.4s, #3
-	WORD $0x4f375463 // shl v3.4s, v3.4s, #23
-	WORD $0x4ea385e3 // add v3.4s, v15.4s, v3.4s
-	FMOVQ F0, 0(R4)
-	FMOVQ F1, 16(R4)
-	FMOVQ F2, 32(R4)
-	FMOVQ F3, 48(R4)
+	FMOVQ 0(R5),F0
+	FMOVQ 16(R5),F1
+	FMOVQ 32(R5),F2
+	FMOVQ 48(R5),F3
+	fabs_4s(4,0)
+	fabs_4s(5,1)
+	fabs_4s(6,2)
+	fabs_4s(7,3)
+	umax_4s(4,4,5)
+	umax_4s(5,6,7)
+	umax_4s(4,4,5)
+	FMOVQ 96(R12),F5
+	cmhi_4s(4,5,4)
+	mvn_16b(4,4)
+	umaxp_4s(28,4,4)
+	FMOVD F28,R15
+	CBNZ R15,leave
+	VMOV V27.B16,V4.B16
+	fmla_4s(4,0,26)
+	VMOV V27.B16,V5.B16
+	fmla_4s(5,1,26)
+	VMOV V27.B16,V6.B16
+	fmla_4s(6,2,26)
+	VMOV V27.B16,V7.B16
+	fmla_4s(7,3,26)
+	fsub_4s(8,4,27)
+	fsub_4s(9,5,27)
+	fsub_4s(10,6,27)
+	fsub_4s(11,7,27)
+	fmla_4s(0,8,25)
+	fmla_4s(1,9,25)
+	fmla_4s(2,10,25)
+	fmla_4s(3,11,25)
+	fmla_4s(0,8,24)
+	fmla_4s(1,9,24)
+	fmla_4s(2,10,24)
+	fmla_4s(3,11,24)
+	and_16b(8,4,23)
+	mul_4s(8,8,22)
+	FMOVQ 112(R12),F9
+	orr_16b(8,8,9)
+	ADD $128,R12,R13
+	VLD1 (R13),[V28.B16,V29.B16]
+	VTBL V8.B16,[V28.B16,V29.B16],V10.B16
+	and_16b(11,5,23)
+	mul_4s(11,11,22)
+	orr_16b(11,11,9)
+	VTBL V11.B16,[V28.B16,V29.B16],V12.B16
+	and_16b(13,6,23)
+	mul_4s(13,13,22)
+	orr_16b(13,13,9)
+	VTBL V13.B16,[V28.B16,V29.B16],V14.B16
+	and_16b(15,7,23)
+	mul_4s(15,15,22)
+	orr_16b(9,15,9)
+	VTBL V9.B16,[V28.B16,V29.B16],V15.B16
+	ADD $160,R12,R13
+	VLD1 (R13),[V28.B16,V29.B16]
+	VTBL V8.B16,[V28.B16,V29.B16],V8.B16
+	VTBL V11.B16,[V28.B16,V29.B16],V11.B16
+	VTBL V13.B16,[V28.B16,V29.B16],V13.B16
+	VTBL V9.B16,[V28.B16,V29.B16],V9.B16
+	FMOVQ 192(R12),F16
+	FMOVQ 208(R12),F17
+	fmla_4s(17,16,0)
+	FMOVQ 208(R12),F18
+	fmla_4s(18,16,1)
+	FMOVQ 208(R12),F19
+	fmla_4s(19,16,2)
+	FMOVQ 208(R12),F20
+	fmla_4s(20,16,3)
+	FMOVQ 224(R12),F16
+	fmla_4s(16,17,0)
+	FMOVQ 224(R12),F17
+	fmla_4s(17,18,1)
+	FMOVQ 224(R12),F18
+	fmla_4s(18,19,2)
+	FMOVQ 224(R12),F19
+	fmla_4s(19,20,3)
+	fmla_4s(8,0,16)
+	fmla_4s(11,1,17)
+	fmla_4s(13,2,18)
+	fmla_4s(9,3,19)
+	fmla_4s(10,10,8)
+	fmla_4s(12,12,11)
+	fmla_4s(14,14,13)
+	fmla_4s(15,15,9)
+	ushr_4s(0,4,3)
+	shl_4s(0,0,23)
+	add_4s(0,10,0)
+	ushr_4s(1,5,3)
+	shl_4s(1,1,23)
+	add_4s(1,12,1)
+	ushr_4s(2,6,3)
+	shl_4s(2,2,23)
+	add_4s(2,14,2)
+	ushr_4s(3,7,3)
+	shl_4s(3,3,23)
+	add_4s(3,15,3)
+	FMOVQ F0,0(R4)
+	FMOVQ F1,16(R4)
+	FMOVQ F2,32(R4)
+	FMOVQ F3,48(R4)
 next:
-	ADD $64, R4, R4
-	ADD $64, R5, R5
-	SUB $16, R0, R0
-	CMP $16, R0
+	ADD $64,R4,R4
+	ADD $64,R5,R5
+	SUB $16,R0,R0
+	CMP $16,R0
 	BGE block
 leave:
 singles:
-	CMP $1, R0
+	CMP $1,R0
 	BLT done
-	MOVZ $4, R1
-	CMP $4, R0
+	MOVZ $4,R1
+	CMP $4,R0
 	BGE single
 tail:
-	MOVD R4, 0(R3)
-	FMOVQ 240(R12), F0
-	FMOVQ F0, 32(R3)
-	ADD $0, R0, R2
+	MOVD R4,0(R3)
+	FMOVQ 240(R12),F0
+	FMOVQ F0,32(R3)
+	ADD $0,R0,R2
 copy1:
-	SUB $1, R2, R2
-	ADD R2<<2, R5, R13
-	FMOVS 0(R13), F0
-	ADD R2<<2, R3, R13
-	FMOVS F0, 32(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<2,R5,R13
+	FMOVS 0(R13),F0
+	ADD R2<<2,R3,R13
+	FMOVS F0,32(R13)
+	CMP $1,R2
 	BGE copy1
-	ADD $16, R3, R4
-	ADD $32, R3, R5
+	ADD $16,R3,R4
+	ADD $32,R3,R5
 single:
-	FMOVQ 0(R5), F0
-	WORD $0x4ea0f801 // fabs v1.4s, v0.4s
-	FMOVQ 96(R12), F2
-	WORD $0x6ea13441 // cmhi v1.4s, v2.4s, v1.4s
-	WORD $0x6e205822 // mvn v2.16b, v1.16b
-	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
-	FMOVD F28, R15
-	VMOV V0.B16, V3.B16
-	CBNZ R15, rare2
+	FMOVQ 0(R5),F0
+	fabs_4s(1,0)
+	FMOVQ 96(R12),F2
+	cmhi_4s(1,2,1)
+	mvn_16b(2,1)
+	umaxp_4s(28,2,2)
+	FMOVD F28,R15
+	VMOV V0.B16,V3.B16
+	CBNZ R15,rare2
 usual3:
-	FMOVQ 16(R12), F4
-	FMOVQ 0(R12), F5
-	WORD $0x4e24cc65 // fmla v5.4s, v3.4s, v4.4s
-	FMOVQ 0(R12), F4
-	WORD $0x4ea4d4a4 // fsub v4.4s, v5.4s, v4.4s
-	FMOVQ 32(R12), F6
-	WORD $0x4e26cc83 // fmla v3.4s, v4.4s, v6.4s
-	FMOVQ 48(R12), F6
-	WORD $0x4e26cc83 // fmla v3.4s, v4.4s, v6.4s
-	FMOVQ 64(R12), F6
-	WORD $0x4e261ca6 // and v6.16b, v5.16b, v6.16b
-	FMOVQ 80(R12), F7
-	WORD $0x4ea79cc6 // mul v6.4s, v6.4s, v7.4s
-	FMOVQ 112(R12), F7
-	WORD $0x4ea71cc6 // orr v6.16b, v6.16b, v7.16b
-	ADD $128, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16]
-	VTBL V6.B16, [V28.B16, V29.B16], V7.B16
-	ADD $160, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16]
-	VTBL V6.B16, [V28.B16, V29.B16], V6.B16
-	FMOVQ 192(R12), F8
-	FMOVQ 208(R12), F9
-	WORD $0x4e23cd09 // fmla v9.4s, v8.4s, v3.4s
-	FMOVQ 224(R12), F8
-	WORD $0x4e23cd28 // fmla v8.4s, v9.4s, v3.4s
-	WORD $0x4e28cc66 // fmla v6.4s, v3.4s, v8.4s
-	WORD $0x4e26cce7 // fmla v7.4s, v7.4s, v6.4s
-	WORD $0x6f3d04a3 // ushr v3.4s, v5.4s, #3
-	WORD $0x4f375463 // shl v3.4s, v3.4s, #23
-	WORD $0x4ea384e3 // add v3.4s, v7.4s, v3.4s
-	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
-	FMOVD F28, R15
-	CBNZ R15, rare4
+	FMOVQ 16(R12),F4
+	FMOVQ 0(R12),F5
+	fmla_4s(5,3,4)
+	FMOVQ 0(R12),F4
+	fsub_4s(4,5,4)
+	FMOVQ 32(R12),F6
+	fmla_4s(3,4,6)
+	FMOVQ 48(R12),F6
+	fmla_4s(3,4,6)
+	FMOVQ 64(R12),F6
+	and_16b(6,5,6)
+	FMOVQ 80(R12),F7
+	mul_4s(6,6,7)
+	FMOVQ 112(R12),F7
+	orr_16b(6,6,7)
+	ADD $128,R12,R13
+	VLD1 (R13),[V28.B16,V29.B16]
+	VTBL V6.B16,[V28.B16,V29.B16],V7.B16
+	ADD $160,R12,R13
+	VLD1 (R13),[V28.B16,V29.B16]
+	VTBL V6.B16,[V28.B16,V29.B16],V6.B16
+	FMOVQ 192(R12),F8
+	FMOVQ 208(R12),F9
+	fmla_4s(9,8,3)
+	FMOVQ 224(R12),F8
+	fmla_4s(8,9,3)
+	fmla_4s(6,3,8)
+	fmla_4s(7,7,6)
+	ushr_4s(3,5,3)
+	shl_4s(3,3,23)
+	add_4s(3,7,3)
+	umaxp_4s(28,2,2)
+	FMOVD F28,R15
+	CBNZ R15,rare4
 usual5:
-	FMOVQ F3, 0(R4)
-	ADD $16, R4, R4
-	ADD $16, R5, R5
-	SUB $4, R0, R0
-	CMP $1, R0
+	FMOVQ F3,0(R4)
+	ADD $16,R4,R4
+	ADD $16,R5,R5
+	SUB $4,R0,R0
+	CMP $1,R0
 	BLT finish
-	CMP $4, R0
+	CMP $4,R0
 	BLT tail
-	SUB $1, R1, R1
-	CMP $0, R1
+	SUB $1,R1,R1
+	CMP $0,R1
 	BGE single
 	B blocks
 finish:
-	CMP $0, R0
+	CMP $0,R0
 	BGE done
-	MOVD 0(R3), R4
-	ADD $4, R0, R2
+	MOVD 0(R3),R4
+	ADD $4,R0,R2
 copy6:
-	SUB $1, R2, R2
-	ADD R2<<2, R3, R13
-	FMOVS 16(R13), F0
-	ADD R2<<2, R4, R13
-	FMOVS F0, 0(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<2,R3,R13
+	FMOVS 16(R13),F0
+	ADD R2<<2,R4,R13
+	FMOVS F0,0(R13)
+	CMP $1,R2
 	BGE copy6
 done:
 	RET
 rare2:
-	MOVZ $4, R1
-	FMOVQ 256(R12), F3
-	WORD $0x6ea3e404 // fcmgt v4.4s, v0.4s, v3.4s
-	WORD $0x6ea41c03 // bit v3.16b, v0.16b, v4.16b
-	FMOVQ 272(R12), F4
-	WORD $0x6ea3e485 // fcmgt v5.4s, v4.4s, v3.4s
-	WORD $0x6ea51c64 // bit v4.16b, v3.16b, v5.16b
-	WORD $0x6ea11c04 // bit v4.16b, v0.16b, v1.16b
-	VMOV V4.B16, V3.B16
+	MOVZ $4,R1
+	FMOVQ 256(R12),F3
+	fcmgt_4s(4,0,3)
+	bit_16b(3,0,4)
+	FMOVQ 272(R12),F4
+	fcmgt_4s(5,4,3)
+	bit_16b(4,3,5)
+	bit_16b(4,0,1)
+	VMOV V4.B16,V3.B16
 	B usual3
 rare4:
-	MOVZ $4, R1
-	WORD $0x4e20e400 // fcmeq v0.4s, v0.4s, v0.4s
-	FMOVQ 288(R12), F2
-	WORD $0x6ea4e442 // fcmgt v2.4s, v2.4s, v4.4s
-	FMOVQ 304(R12), F5
-	WORD $0x6ea21ca7 // bit v7.16b, v5.16b, v2.16b
-	WORD $0x4e219882 // frintm v2.4s, v4.4s
-	FMOVQ 320(R12), F4
-	WORD $0x6ea4e445 // fcmgt v5.4s, v2.4s, v4.4s
-	WORD $0x6e641c45 // bsl v5.16b, v2.16b, v4.16b
-	FMOVQ 336(R12), F6
-	WORD $0x6ea5e4c8 // fcmgt v8.4s, v6.4s, v5.4s
-	WORD $0x6ee81cc5 // bif v5.16b, v6.16b, v8.16b
-	WORD $0x4ea5d442 // fsub v2.4s, v2.4s, v5.4s
-	WORD $0x6ea4e448 // fcmgt v8.4s, v2.4s, v4.4s
-	WORD $0x6e641c48 // bsl v8.16b, v2.16b, v4.16b
-	WORD $0x6ea8e4c9 // fcmgt v9.4s, v6.4s, v8.4s
-	WORD $0x6ee91cc8 // bif v8.16b, v6.16b, v9.16b
-	WORD $0x4ea8d442 // fsub v2.4s, v2.4s, v8.4s
-	WORD $0x6ea4e449 // fcmgt v9.4s, v2.4s, v4.4s
-	WORD $0x6ea91c44 // bit v4.16b, v2.16b, v9.16b
-	WORD $0x6ea4e4c2 // fcmgt v2.4s, v6.4s, v4.4s
-	WORD $0x6ea21c86 // bit v6.16b, v4.16b, v2.16b
-	FMOVQ 352(R12), F2
-	WORD $0x4e22d4c4 // fadd v4.4s, v6.4s, v2.4s
-	WORD $0x4f375484 // shl v4.4s, v4.4s, #23
-	WORD $0x6e24dce4 // fmul v4.4s, v7.4s, v4.4s
-	WORD $0x4e22d506 // fadd v6.4s, v8.4s, v2.4s
-	WORD $0x4f3754c6 // shl v6.4s, v6.4s, #23
-	WORD $0x6e26dc84 // fmul v4.4s, v4.4s, v6.4s
-	WORD $0x4e22d4a2 // fadd v2.4s, v5.4s, v2.4s
-	WORD $0x4f375442 // shl v2.4s, v2.4s, #23
-	WORD $0x6e22dc82 // fmul v2.4s, v4.4s, v2.4s
-	FMOVQ 368(R12), F4
-	WORD $0x6ee01c82 // bif v2.16b, v4.16b, v0.16b
-	WORD $0x6ea11c62 // bit v2.16b, v3.16b, v1.16b
-	VMOV V2.B16, V3.B16
+	MOVZ $4,R1
+	fcmeq_4s(0,0,0)
+	FMOVQ 288(R12),F2
+	fcmgt_4s(2,2,4)
+	FMOVQ 304(R12),F5
+	bit_16b(7,5,2)
+	frintm_4s(2,4)
+	FMOVQ 320(R12),F4
+	fcmgt_4s(5,2,4)
+	bsl_16b(5,2,4)
+	FMOVQ 336(R12),F6
+	fcmgt_4s(8,6,5)
+	bif_16b(5,6,8)
+	fsub_4s(2,2,5)
+	fcmgt_4s(8,2,4)
+	bsl_16b(8,2,4)
+	fcmgt_4s(9,6,8)
+	bif_16b(8,6,9)
+	fsub_4s(2,2,8)
+	fcmgt_4s(9,2,4)
+	bit_16b(4,2,9)
+	fcmgt_4s(2,6,4)
+	bit_16b(6,4,2)
+	FMOVQ 352(R12),F2
+	fadd_4s(4,6,2)
+	shl_4s(4,4,23)
+	fmul_4s(4,7,4)
+	fadd_4s(6,8,2)
+	shl_4s(6,6,23)
+	fmul_4s(4,4,6)
+	fadd_4s(2,5,2)
+	shl_4s(2,2,23)
+	fmul_4s(2,4,2)
+	FMOVQ 368(R12),F4
+	bif_16b(2,4,0)
+	bit_16b(2,3,1)
+	VMOV V2.B16,V3.B16
 	B usual5
 
-#define AT(offset, word) DATA ExpF32<>+offset(SB)/8, $word
-AT(0,0x49c0000049c00000); AT(8,0x49c0000049c00000); AT(16,0x3fb8aa3b3fb8aa3b); AT(24,0x3fb8aa3b3fb8aa3b)
-AT(32,0xbf317218bf317218); AT(40,0xbf317218bf317218); AT(48,0x3102e3083102e308); AT(56,0x3102e3083102e308)
-AT(64,0x700000007); AT(72,0x700000007); AT(80,0x404040404040404); AT(88,0x404040404040404)
-AT(96,0x42ae000042ae0000); AT(104,0x42ae000042ae0000); AT(112,0x302010003020100); AT(120,0x302010003020100)
-AT(128,0x3f8b95c23f800000); AT(136,0x3fa5fed73f9837f0); AT(144,0x3fc5672a3fb504f3); AT(152,0x3feac0c73fd744fd)
-AT(160,0xb3029e7cb29e39ef); AT(168,0xb35437a032682c25); AT(176,0xb2628b6bb0b3740c); AT(184,0xb2d2de1fb30e5558)
-AT(192,0x3e2aae913e2aae91); AT(200,0x3e2aae913e2aae91); AT(208,0x3f0005223f000522); AT(216,0x3f0005223f000522)
-AT(224,0x3f8000003f800000); AT(232,0x3f8000003f800000); AT(240,0x3f4000003f400000); AT(248,0x3f4000003f400000)
-AT(256,0xc2de0000c2de0000); AT(264,0xc2de0000c2de0000); AT(272,0x42de000042de0000); AT(280,0x42de000042de0000)
-AT(288,0xc3170000c3170000); AT(296,0xc3170000c3170000); AT(304,0x0); AT(312,0x0)
-AT(320,0xc2fc0000c2fc0000); AT(328,0xc2fc0000c2fc0000); AT(336,0x42fe000042fe0000); AT(344,0x42fe000042fe0000)
-AT(352,0x4b40007f4b40007f); AT(360,0x4b40007f4b40007f); AT(368,0x7fc000007fc00000); AT(376,0x7fc000007fc00000)
-#undef AT
-GLOBL ExpF32<>(SB), RODATA|NOPTR, $384
+#define SYMBOL ExpF32<>
+PAIRS(0,0x49c0000049c00000,0x3fb8aa3b3fb8aa3b)
+PAIRS(32,0xbf317218bf317218,0x3102e3083102e308)
+PAIRS(64,0x700000007,0x404040404040404)
+PAIRS(96,0x42ae000042ae0000,0x302010003020100)
+FOUR(128,0x3f8b95c23f800000,0x3fa5fed73f9837f0,0x3fc5672a3fb504f3,0x3feac0c73fd744fd)
+FOUR(160,0xb3029e7cb29e39ef,0xb35437a032682c25,0xb2628b6bb0b3740c,0xb2d2de1fb30e5558)
+PAIRS(192,0x3e2aae913e2aae91,0x3f0005223f000522)
+PAIRS(224,0x3f8000003f800000,0x3f4000003f400000)
+PAIRS(256,0xc2de0000c2de0000,0x42de000042de0000)
+PAIRS(288,0xc3170000c3170000,0x0)
+PAIRS(320,0xc2fc0000c2fc0000,0x42fe000042fe0000)
+PAIRS(352,0x4b40007f4b40007f,0x7fc000007fc00000)
+GLOBL SYMBOL(SB),RODATA|NOPTR,$384
+#undef SYMBOL
 
-TEXT ·ExpF64NEON(SB), $64-24
-	MOVD dst+0(FP), R4
-	MOVD x+8(FP), R5
-	MOVD count+16(FP), R0
-	ADD $16, RSP, R3
-	MOVD $ExpF64<>(SB), R12
+TEXT ·ExpF64NEON(SB),$64-24
+	MOVD dst+0(FP),R4
+	MOVD x+8(FP),R5
+	MOVD count+16(FP),R0
+	ADD $16,RSP,R3
+	MOVD $ExpF64<>(SB),R12
 blocks:
-	CMP $8, R0
+	CMP $8,R0
 	BLT singles
-	FMOVQ 0(R12), F27
-	FMOVQ 16(R12), F26
+	FMOVQ 0(R12),F27
+	FMOVQ 16(R12),F26
 block:
-	FMOVQ 0(R5), F0
-	FMOVQ 16(R5), F1
-	FMOVQ 32(R5), F2
-	FMOVQ 48(R5), F3
-	WORD $0x4ee0f804 // fabs v4.2d, v0.2d
-	WORD $0x4ee0f825 // fabs v5.2d, v1.2d
-	WORD $0x4ee0f846 // fabs v6.2d, v2.2d
-	WORD $0x4ee0f867 // fabs v7.2d, v3.2d
-	WORD $0x6ea56484 // umax v4.4s, v4.4s, v5.4s
-	WORD $0x6ea764c5 // umax v5.4s, v6.4s, v7.4s
-	WORD $0x6ea56484 // umax v4.4s, v4.4s, v5.4s
-	FMOVQ 32(R12), F5
-	WORD $0x6ee434a4 // cmhi v4.2d, v5.2d, v4.2d
-	WORD $0x6e205884 // mvn v4.16b, v4.16b
-	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
-	FMOVD F28, R15
-	CBNZ R15, leave
-	VMOV V27.B16, V4.B16
-	WORD $0x4e7acc04 // fmla v4.2d, v0.2d, v26.2d
-	VMOV V27.B16, V5.B16
-	WORD $0x4e7acc25 // fmla v5.2d, v1.2d, v26.2d
-	VMOV V27.B16, V6.B16
-	WORD $0x4e7acc46 // fmla v6.2d, v2.2d, v26.2d
-	VMOV V27.B16, V7.B16
-	WORD $0x4e7acc67 // fmla v7.2d, v3.2d, v26.2d
-	WORD $0x4efbd488 // fsub v8.2d, v4.2d, v27.2d
-	WORD $0x4efbd4a9 // fsub v9.2d, v5.2d, v27.2d
-	WORD $0x4efbd4ca // fsub v10.2d, v6.2d, v27.2d
-	WORD $0x4efbd4eb // fsub v11.2d, v7.2d, v27.2d
-	FMOVQ 48(R12), F12
-	WORD $0x4e6ccd00 // fmla v0.2d, v8.2d, v12.2d
-	WORD $0x4e6ccd21 // fmla v1.2d, v9.2d, v12.2d
-	WORD $0x4e6ccd42 // fmla v2.2d, v10.2d, v12.2d
-	WORD $0x4e6ccd63 // fmla v3.2d, v11.2d, v12.2d
-	FMOVQ 64(R12), F12
-	WORD $0x4e6ccd00 // fmla v0.2d, v8.2d, v12.2d
-	WORD $0x4e6ccd21 // fmla v1.2d, v9.2d, v12.2d
-	WORD $0x4e6ccd42 // fmla v2.2d, v10.2d, v12.2d
-	WORD $0x4e6ccd63 // fmla v3.2d, v11.2d, v12.2d
-	FMOVQ 80(R12), F8
-	FMOVQ 96(R12), F9
-	WORD $0x4e60cd09 // fmla v9.2d, v8.2d, v0.2d
-	FMOVQ 96(R12), F10
-	WORD $0x4e61cd0a // fmla v10.2d, v8.2d, v1.2d
-	FMOVQ 96(R12), F11
-	WORD $0x4e62cd0b // fmla v11.2d, v8.2d, v2.2d
-	FMOVQ 96(R12), F12
-	WORD $0x4e63cd0c // fmla v12.2d, v8.2d, v3.2d
-	FMOVQ 112(R12), F8
-	WORD $0x4e60cd28 // fmla v8.2d, v9.2d, v0.2d
-	FMOVQ 112(R12), F9
-	WORD $0x4e61cd49 // fmla v9.2d, v10.2d, v1.2d
-	FMOVQ 112(R12), F10
-	WORD $0x4e62cd6a // fmla v10.2d, v11.2d, v2.2d
-	FMOVQ 112(R12), F11
-	WORD $0x4e63cd8b // fmla v11.2d, v12.2d, v3.2d
-	FMOVQ 128(R12), F12
-	WORD $0x4e60cd0c // fmla v12.2d, v8.2d, v0.2d
-	FMOVQ 128(R12), F8
-	WORD $0x4e61cd28 // fmla v8.2d, v9.2d, v1.2d
-	FMOVQ 128(R12), F9
-	WORD $0x4e62cd49 // fmla v9.2d, v10.2d, v2.2d
-	FMOVQ 128(R12), F10
-	WORD $0x4e63cd6a // fmla v10.2d, v11.2d, v3.2d
-	FMOVQ 144(R12), F11
-	WORD $0x4e60cd8b // fmla v11.2d, v12.2d, v0.2d
-	FMOVQ 144(R12), F12
-	WORD $0x4e61cd0c // fmla v12.2d, v8.2d, v1.2d
-	FMOVQ 144(R12), F8
-	WORD $0x4e62cd28 // fmla v8.2d, v9.2d, v2.2d
-	FMOVQ 144(R12), F9
-	WORD $0x4e63cd49 // fmla v9.2d, v10.2d, v3.2d
-	FMOVQ 160(R12), F10
-	WORD $0x4e60cd6a // fmla v10.2d, v11.2d, v0.2d
-	FMOVQ 160(R12), F11
-	WORD $0x4e61cd8b // fmla v11.2d, v12.2d, v1.2d
-	FMOVQ 160(R12), F12
-	WORD $0x4e62cd0c // fmla v12.2d, v8.2d, v2.2d
-	FMOVQ 160(R12), F8
-	WORD $0x4e63cd28 // fmla v8.2d, v9.2d, v3.2d
-	WORD $0x4f445489 // shl v9.2d, v4.2d, #4
-	FMOVQ 176(R12), F13
-	WORD $0x4e2d1d29 // and v9.16b, v9.16b, v13.16b
-	VMOV V9.S[0], R19
-	ADD R12, R19, R19
-	FMOVQ 192(R19), F14
-	VMOV V9.S[2], R20
-	ADD R12, R20, R20
-	FMOVQ 192(R20), F9
-	WORD $0x4ec939cf // zip1 v15.2d, v14.2d, v9.2d
-	WORD $0x4f4454b0 // shl v16.2d, v5.2d, #4
-	WORD $0x4e2d1e10 // and v16.16b, v16.16b, v13.16b
-	VMOV V16.S[0], R21
-	ADD R12, R21, R21
-	FMOVQ 192(R21), F17
-	VMOV V16.S[2], R22
-	ADD R12, R22, R22
-	FMOVQ 192(R22), F16
-	WORD $0x4ed03a32 // zip1 v18.2d, v17.2d, v16.2d
-	WORD $0x4f4454d3 // shl v19.2d, v6.2d, #4
-	WORD $0x4e2d1e73 // and v19.16b, v19.16b, v13.16b
-	VMOV V19.S[0], R23
-	ADD R12, R23, R23
-	FMOVQ 192(R23), F20
-	VMOV V19.S[2], R24
-	ADD R12, R24, R24
-	FMOVQ 192(R24), F19
-	WORD $0x4ed33a95 // zip1 v21.2d, v20.2d, v19.2d
-	WORD $0x4f4454f6 // shl v22.2d, v7.2d, #4
-	WORD $0x4e2d1ecd // and v13.16b, v22.16b, v13.16b
-	VMOV V13.S[0], R25
-	ADD R12, R25, R25
-	FMOVQ 192(R25), F22
-	VMOV V13.S[2], R26
-	ADD R12, R26, R26
-	FMOVQ 192(R26), F13
-	WORD $0x4ecd3ad7 // zip1 v23.2d, v22.2d, v13.2d
-	WORD $0x4ec979c9 // zip2 v9.2d, v14.2d, v9.2d
-	WORD $0x4ed07a2e // zip2 v14.2d, v17.2d, v16.2d
-	WORD $0x4ed37a90 // zip2 v16.2d, v20.2d, v19.2d
-	WORD $0x4ecd7acd // zip2 v13.2d, v22.2d, v13.2d
-	WORD $0x4e6acc09 // fmla v9.2d, v0.2d, v10.2d
-	WORD $0x4e6bcc2e // fmla v14.2d, v1.2d, v11.2d
-	WORD $0x4e6ccc50 // fmla v16.2d, v2.2d, v12.2d
-	WORD $0x4e68cc6d // fmla v13.2d, v3.2d, v8.2d
-	WORD $0x4e69cdef // fmla v15.2d, v15.2d, v9.2d
-	WORD $0x4e6ece52 // fmla v18.2d, v18.2d, v14.2d
-	WORD $0x4e70ceb5 // fmla v21.2d, v21.2d, v16.2d
-	WORD $0x4e6dcef7 // fmla v23.2d, v23.2d, v13.2d
-	WORD $0x6f7c0480 // ushr v0.2d, v4.2d, #4
-	WORD $0x4f745400 // shl v0.2d, v0.2d, #52
-	WORD $0x4ee085e0 // add v0.2d, v15.2d, v0.2d
-	WORD $0x6f7c04a1 // ushr v1.2d, v5.2d, #4
-	WORD $0x4f745421 // shl v1.2d, v1.2d, #52
-	WORD $0x4ee18641 // add v1.2d, v18.2d, v1.2d
-	WORD $0x6f7c04c2 // ushr v2.2d, v6.2d, #4
-	WORD $0x4f745442 // shl v2.2d, v2.2d, #52
-	WORD $0x4ee286a2 // add v2.2d, v21.2d, v2.2d
-	WORD $0x6f7c04e3 // ushr v3.2d, v7.2d, #4
-	WORD $0x4f745463 // shl v3.2d, v3.2d, #52
-	WORD $0x4ee386e3 // add v3.2d, v23.2d, v3.2d
-	FMOVQ F0, 0(R4)
-	FMOVQ F1, 16(R4)
-	FMOVQ F2, 32(R4)
-	FMOVQ F3, 48(R4)
+	FMOVQ 0(R5),F0
+	FMOVQ 16(R5),F1
+	FMOVQ 32(R5),F2
+	FMOVQ 48(R5),F3
+	fabs_2d(4,0)
+	fabs_2d(5,1)
+	fabs_2d(6,2)
+	fabs_2d(7,3)
+	umax_4s(4,4,5)
+	umax_4s(5,6,7)
+	umax_4s(4,4,5)
+	FMOVQ 32(R12),F5
+	cmhi_2d(4,5,4)
+	mvn_16b(4,4)
+	umaxp_4s(28,4,4)
+	FMOVD F28,R15
+	CBNZ R15,leave
+	VMOV V27.B16,V4.B16
+	fmla_2d(4,0,26)
+	VMOV V27.B16,V5.B16
+	fmla_2d(5,1,26)
+	VMOV V27.B16,V6.B16
+	fmla_2d(6,2,26)
+	VMOV V27.B16,V7.B16
+	fmla_2d(7,3,26)
+	fsub_2d(8,4,27)
+	fsub_2d(9,5,27)
+	fsub_2d(10,6,27)
+	fsub_2d(11,7,27)
+	FMOVQ 48(R12),F12
+	fmla_2d(0,8,12)
+	fmla_2d(1,9,12)
+	fmla_2d(2,10,12)
+	fmla_2d(3,11,12)
+	FMOVQ 64(R12),F12
+	fmla_2d(0,8,12)
+	fmla_2d(1,9,12)
+	fmla_2d(2,10,12)
+	fmla_2d(3,11,12)
+	FMOVQ 80(R12),F8
+	FMOVQ 96(R12),F9
+	fmla_2d(9,8,0)
+	FMOVQ 96(R12),F10
+	fmla_2d(10,8,1)
+	FMOVQ 96(R12),F11
+	fmla_2d(11,8,2)
+	FMOVQ 96(R12),F12
+	fmla_2d(12,8,3)
+	FMOVQ 112(R12),F8
+	fmla_2d(8,9,0)
+	FMOVQ 112(R12),F9
+	fmla_2d(9,10,1)
+	FMOVQ 112(R12),F10
+	fmla_2d(10,11,2)
+	FMOVQ 112(R12),F11
+	fmla_2d(11,12,3)
+	FMOVQ 128(R12),F12
+	fmla_2d(12,8,0)
+	FMOVQ 128(R12),F8
+	fmla_2d(8,9,1)
+	FMOVQ 128(R12),F9
+	fmla_2d(9,10,2)
+	FMOVQ 128(R12),F10
+	fmla_2d(10,11,3)
+	FMOVQ 144(R12),F11
+	fmla_2d(11,12,0)
+	FMOVQ 144(R12),F12
+	fmla_2d(12,8,1)
+	FMOVQ 144(R12),F8
+	fmla_2d(8,9,2)
+	FMOVQ 144(R12),F9
+	fmla_2d(9,10,3)
+	FMOVQ 160(R12),F10
+	fmla_2d(10,11,0)
+	FMOVQ 160(R12),F11
+	fmla_2d(11,12,1)
+	FMOVQ 160(R12),F12
+	fmla_2d(12,8,2)
+	FMOVQ 160(R12),F8
+	fmla_2d(8,9,3)
+	shl_2d(9,4,4)
+	FMOVQ 176(R12),F13
+	and_16b(9,9,13)
+	VMOV V9.S[0],R19
+	ADD R12,R19,R19
+	FMOVQ 192(R19),F14
+	VMOV V9.S[2],R20
+	ADD R12,R20,R20
+	FMOVQ 192(R20),F9
+	zip1_2d(15,14,9)
+	shl_2d(16,5,4)
+	and_16b(16,16,13)
+	VMOV V16.S[0],R21
+	ADD R12,R21,R21
+	FMOVQ 192(R21),F17
+	VMOV V16.S[2],R22
+	ADD R12,R22,R22
+	FMOVQ 192(R22),F16
+	zip1_2d(18,17,16)
+	shl_2d(19,6,4)
+	and_16b(19,19,13)
+	VMOV V19.S[0],R23
+	ADD R12,R23,R23
+	FMOVQ 192(R23),F20
+	VMOV V19.S[2],R24
+	ADD R12,R24,R24
+	FMOVQ 192(R24),F19
+	zip1_2d(21,20,19)
+	shl_2d(22,7,4)
+	and_16b(13,22,13)
+	VMOV V13.S[0],R25
+	ADD R12,R25,R25
+	FMOVQ 192(R25),F22
+	VMOV V13.S[2],R26
+	ADD R12,R26,R26
+	FMOVQ 192(R26),F13
+	zip1_2d(23,22,13)
+	zip2_2d(9,14,9)
+	zip2_2d(14,17,16)
+	zip2_2d(16,20,19)
+	zip2_2d(13,22,13)
+	fmla_2d(9,0,10)
+	fmla_2d(14,1,11)
+	fmla_2d(16,2,12)
+	fmla_2d(13,3,8)
+	fmla_2d(15,15,9)
+	fmla_2d(18,18,14)
+	fmla_2d(21,21,16)
+	fmla_2d(23,23,13)
+	ushr_2d(0,4,4)
+	shl_2d(0,0,52)
+	add_2d(0,15,0)
+	ushr_2d(1,5,4)
+	shl_2d(1,1,52)
+	add_2d(1,18,1)
+	ushr_2d(2,6,4)
+	shl_2d(2,2,52)
+	add_2d(2,21,2)
+	ushr_2d(3,7,4)
+	shl_2d(3,3,52)
+	add_2d(3,23,3)
+	FMOVQ F0,0(R4)
+	FMOVQ F1,16(R4)
+	FMOVQ F2,32(R4)
+	FMOVQ F3,48(R4)
 next:
-	ADD $64, R4, R4
-	ADD $64, R5, R5
-	SUB $8, R0, R0
-	CMP $8, R0
+	ADD $64,R4,R4
+	ADD $64,R5,R5
+	SUB $8,R0,R0
+	CMP $8,R0
 	BGE block
 leave:
 singles:
-	CMP $1, R0
+	CMP $1,R0
 	BLT done
-	MOVZ $4, R1
-	CMP $2, R0
+	MOVZ $4,R1
+	CMP $2,R0
 	BGE single
 tail:
-	MOVD R4, 0(R3)
-	FMOVQ 448(R12), F0
-	FMOVQ F0, 32(R3)
-	ADD $0, R0, R2
+	MOVD R4,0(R3)
+	FMOVQ 448(R12),F0
+	FMOVQ F0,32(R3)
+	ADD $0,R0,R2
 copy1:
-	SUB $1, R2, R2
-	ADD R2<<3, R5, R13
-	FMOVD 0(R13), F0
-	ADD R2<<3, R3, R13
-	FMOVD F0, 32(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<3,R5,R13
+	FMOVD 0(R13),F0
+	ADD R2<<3,R3,R13
+	FMOVD F0,32(R13)
+	CMP $1,R2
 	BGE copy1
-	ADD $16, R3, R4
-	ADD $32, R3, R5
+	ADD $16,R3,R4
+	ADD $32,R3,R5
 single:
-	FMOVQ 0(R5), F0
-	WORD $0x4ee0f801 // fabs v1.2d, v0.2d
-	FMOVQ 32(R12), F2
-	WORD $0x6ee13441 // cmhi v1.2d, v2.2d, v1.2d
-	WORD $0x6e205822 // mvn v2.16b, v1.16b
-	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
-	FMOVD F28, R15
-	VMOV V0.B16, V3.B16
-	CBNZ R15, rare2
+	FMOVQ 0(R5),F0
+	fabs_2d(1,0)
+	FMOVQ 32(R12),F2
+	cmhi_2d(1,2,1)
+	mvn_16b(2,1)
+	umaxp_4s(28,2,2)
+	FMOVD F28,R15
+	VMOV V0.B16,V3.B16
+	CBNZ R15,rare2
 usual3:
-	FMOVQ 16(R12), F4
-	FMOVQ 0(R12), F5
-	WORD $0x4e64cc65 // fmla v5.2d, v3.2d, v4.2d
-	FMOVQ 0(R12), F4
-	WORD $0x4ee4d4a4 // fsub v4.2d, v5.2d, v4.2d
-	FMOVQ 48(R12), F6
-	WORD $0x4e66cc83 // fmla v3.2d, v4.2d, v6.2d
-	FMOVQ 64(R12), F6
-	WORD $0x4e66cc83 // fmla v3.2d, v4.2d, v6.2d
-	FMOVQ 80(R12), F6
-	FMOVQ 96(R12), F7
-	WORD $0x4e63ccc7 // fmla v7.2d, v6.2d, v3.2d
-	FMOVQ 112(R12), F6
-	WORD $0x4e63cce6 // fmla v6.2d, v7.2d, v3.2d
-	FMOVQ 128(R12), F7
-	WORD $0x4e63ccc7 // fmla v7.2d, v6.2d, v3.2d
-	FMOVQ 144(R12), F6
-	WORD $0x4e63cce6 // fmla v6.2d, v7.2d, v3.2d
-	FMOVQ 160(R12), F7
-	WORD $0x4e63ccc7 // fmla v7.2d, v6.2d, v3.2d
-	WORD $0x4f4454a6 // shl v6.2d, v5.2d, #4
-	FMOVQ 176(R12), F8
-	WORD $0x4e281cc6 // and v6.16b, v6.16b, v8.16b
-	VMOV V6.S[0], R19
-	ADD R12, R19, R19
-	FMOVQ 192(R19), F8
-	VMOV V6.S[2], R20
-	ADD R12, R20, R20
-	FMOVQ 192(R20), F6
-	WORD $0x4ec63909 // zip1 v9.2d, v8.2d, v6.2d
-	WORD $0x4ec67906 // zip2 v6.2d, v8.2d, v6.2d
-	WORD $0x4e67cc66 // fmla v6.2d, v3.2d, v7.2d
-	WORD $0x4e66cd29 // fmla v9.2d, v9.2d, v6.2d
-	WORD $0x6f7c04a3 // ushr v3.2d, v5.2d, #4
-	WORD $0x4f745463 // shl v3.2d, v3.2d, #52
-	WORD $0x4ee38523 // add v3.2d, v9.2d, v3.2d
-	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
-	FMOVD F28, R15
-	CBNZ R15, rare4
+	FMOVQ 16(R12),F4
+	FMOVQ 0(R12),F5
+	fmla_2d(5,3,4)
+	FMOVQ 0(R12),F4
+	fsub_2d(4,5,4)
+	FMOVQ 48(R12),F6
+	fmla_2d(3,4,6)
+	FMOVQ 64(R12),F6
+	fmla_2d(3,4,6)
+	FMOVQ 80(R12),F6
+	FMOVQ 96(R12),F7
+	fmla_2d(7,6,3)
+	FMOVQ 112(R12),F6
+	fmla_2d(6,7,3)
+	FMOVQ 128(R12),F7
+	fmla_2d(7,6,3)
+	FMOVQ 144(R12),F6
+	fmla_2d(6,7,3)
+	FMOVQ 160(R12),F7
+	fmla_2d(7,6,3)
+	shl_2d(6,5,4)
+	FMOVQ 176(R12),F8
+	and_16b(6,6,8)
+	VMOV V6.S[0],R19
+	ADD R12,R19,R19
+	FMOVQ 192(R19),F8
+	VMOV V6.S[2],R20
+	ADD R12,R20,R20
+	FMOVQ 192(R20),F6
+	zip1_2d(9,8,6)
+	zip2_2d(6,8,6)
+	fmla_2d(6,3,7)
+	fmla_2d(9,9,6)
+	ushr_2d(3,5,4)
+	shl_2d(3,3,52)
+	add_2d(3,9,3)
+	umaxp_4s(28,2,2)
+	FMOVD F28,R15
+	CBNZ R15,rare4
 usual5:
-	FMOVQ F3, 0(R4)
-	ADD $16, R4, R4
-	ADD $16, R5, R5
-	SUB $2, R0, R0
-	CMP $1, R0
+	FMOVQ F3,0(R4)
+	ADD $16,R4,R4
+	ADD $16,R5,R5
+	SUB $2,R0,R0
+	CMP $1,R0
 	BLT finish
-	CMP $2, R0
+	CMP $2,R0
 	BLT tail
-	SUB $1, R1, R1
-	CMP $0, R1
+	SUB $1,R1,R1
+	CMP $0,R1
 	BGE single
 	B blocks
 finish:
-	CMP $0, R0
+	CMP $0,R0
 	BGE done
-	MOVD 0(R3), R4
-	ADD $2, R0, R2
+	MOVD 0(R3),R4
+	ADD $2,R0,R2
 copy6:
-	SUB $1, R2, R2
-	ADD R2<<3, R3, R13
-	FMOVD 16(R13), F0
-	ADD R2<<3, R4, R13
-	FMOVD F0, 0(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<3,R3,R13
+	FMOVD 16(R13),F0
+	ADD R2<<3,R4,R13
+	FMOVD F0,0(R13)
+	CMP $1,R2
 	BGE copy6
 done:
 	RET
 rare2:
-	MOVZ $4, R1
-	FMOVQ 464(R12), F3
-	WORD $0x6ee3e404 // fcmgt v4.2d, v0.2d, v3.2d
-	WORD $0x6ea41c03 // bit v3.16b, v0.16b, v4.16b
-	FMOVQ 480(R12), F4
-	WORD $0x6ee3e485 // fcmgt v5.2d, v4.2d, v3.2d
-	WORD $0x6ea51c64 // bit v4.16b, v3.16b, v5.16b
-	WORD $0x6ea11c04 // bit v4.16b, v0.16b, v1.16b
-	VMOV V4.B16, V3.B16
+	MOVZ $4,R1
+	FMOVQ 464(R12),F3
+	fcmgt_2d(4,0,3)
+	bit_16b(3,0,4)
+	FMOVQ 480(R12),F4
+	fcmgt_2d(5,4,3)
+	bit_16b(4,3,5)
+	bit_16b(4,0,1)
+	VMOV V4.B16,V3.B16
 	B usual3
 rare4:
-	MOVZ $4, R1
-	WORD $0x4e60e400 // fcmeq v0.2d, v0.2d, v0.2d
-	FMOVQ 496(R12), F2
-	WORD $0x6ee4e442 // fcmgt v2.2d, v2.2d, v4.2d
-	FMOVQ 512(R12), F5
-	WORD $0x6ea21ca9 // bit v9.16b, v5.16b, v2.16b
-	WORD $0x4e619882 // frintm v2.2d, v4.2d
-	FMOVQ 528(R12), F4
-	WORD $0x6ee4e445 // fcmgt v5.2d, v2.2d, v4.2d
-	WORD $0x6e641c45 // bsl v5.16b, v2.16b, v4.16b
-	FMOVQ 544(R12), F6
-	WORD $0x6ee5e4c7 // fcmgt v7.2d, v6.2d, v5.2d
-	WORD $0x6ee71cc5 // bif v5.16b, v6.16b, v7.16b
-	WORD $0x4ee5d442 // fsub v2.2d, v2.2d, v5.2d
-	WORD $0x6ee4e447 // fcmgt v7.2d, v2.2d, v4.2d
-	WORD $0x6e641c47 // bsl v7.16b, v2.16b, v4.16b
-	WORD $0x6ee7e4c8 // fcmgt v8.2d, v6.2d, v7.2d
-	WORD $0x6ee81cc7 // bif v7.16b, v6.16b, v8.16b
-	WORD $0x4ee7d442 // fsub v2.2d, v2.2d, v7.2d
-	WORD $0x6ee4e448 // fcmgt v8.2d, v2.2d, v4.2d
-	WORD $0x6ea81c44 // bit v4.16b, v2.16b, v8.16b
-	WORD $0x6ee4e4c2 // fcmgt v2.2d, v6.2d, v4.2d
-	WORD $0x6ea21c86 // bit v6.16b, v4.16b, v2.16b
-	FMOVQ 560(R12), F2
-	WORD $0x4e62d4c4 // fadd v4.2d, v6.2d, v2.2d
-	WORD $0x4f745484 // shl v4.2d, v4.2d, #52
-	WORD $0x6e64dd24 // fmul v4.2d, v9.2d, v4.2d
-	WORD $0x4e62d4e6 // fadd v6.2d, v7.2d, v2.2d
-	WORD $0x4f7454c6 // shl v6.2d, v6.2d, #52
-	WORD $0x6e66dc84 // fmul v4.2d, v4.2d, v6.2d
-	WORD $0x4e62d4a2 // fadd v2.2d, v5.2d, v2.2d
-	WORD $0x4f745442 // shl v2.2d, v2.2d, #52
-	WORD $0x6e62dc82 // fmul v2.2d, v4.2d, v2.2d
-	FMOVQ 576(R12), F4
-	WORD $0x6ee01c82 // bif v2.16b, v4.16b, v0.16b
-	WORD $0x6ea11c62 // bit v2.16b, v3.16b, v1.16b
-	VMOV V2.B16, V3.B16
+	MOVZ $4,R1
+	fcmeq_2d(0,0,0)
+	FMOVQ 496(R12),F2
+	fcmgt_2d(2,2,4)
+	FMOVQ 512(R12),F5
+	bit_16b(9,5,2)
+	frintm_2d(2,4)
+	FMOVQ 528(R12),F4
+	fcmgt_2d(5,2,4)
+	bsl_16b(5,2,4)
+	FMOVQ 544(R12),F6
+	fcmgt_2d(7,6,5)
+	bif_16b(5,6,7)
+	fsub_2d(2,2,5)
+	fcmgt_2d(7,2,4)
+	bsl_16b(7,2,4)
+	fcmgt_2d(8,6,7)
+	bif_16b(7,6,8)
+	fsub_2d(2,2,7)
+	fcmgt_2d(8,2,4)
+	bit_16b(4,2,8)
+	fcmgt_2d(2,6,4)
+	bit_16b(6,4,2)
+	FMOVQ 560(R12),F2
+	fadd_2d(4,6,2)
+	shl_2d(4,4,52)
+	fmul_2d(4,9,4)
+	fadd_2d(6,7,2)
+	shl_2d(6,6,52)
+	fmul_2d(4,4,6)
+	fadd_2d(2,5,2)
+	shl_2d(2,2,52)
+	fmul_2d(2,4,2)
+	FMOVQ 576(R12),F4
+	bif_16b(2,4,0)
+	bit_16b(2,3,1)
+	VMOV V2.B16,V3.B16
 	B usual5
 
-#define AT(offset, word) DATA ExpF64<>+offset(SB)/8, $word
-AT(0,0x42f8000000000000); AT(8,0x42f8000000000000); AT(16,0x3ff71547652b82fe); AT(24,0x3ff71547652b82fe)
-AT(32,0x4086200000000000); AT(40,0x4086200000000000); AT(48,0xbfe62e42fefa39ef); AT(56,0xbfe62e42fefa39ef)
-AT(64,0xbc7abc9e3b39803f); AT(72,0xbc7abc9e3b39803f); AT(80,0x3f56c187546d45d6); AT(88,0x3f56c187546d45d6)
-AT(96,0x3f811126f4e4ff33); AT(104,0x3f811126f4e4ff33); AT(112,0x3fa5555555438503); AT(120,0x3fa5555555438503)
-AT(128,0x3fc5555555405408); AT(136,0x3fc5555555405408); AT(144,0x3fe0000000000007); AT(152,0x3fe0000000000007)
-AT(160,0x3ff000000000000a); AT(168,0x3ff000000000000a); AT(176,0xf0); AT(184,0xf0)
-AT(192,0x3ff0000000000000); AT(200,0x0); AT(208,0x3ff0b5586cf9890f); AT(216,0x3c979aa65d837b6d)
-AT(224,0x3ff172b83c7d517b); AT(232,0xbc801b15eaa59348); AT(240,0x3ff2387a6e756238); AT(248,0x3c968efde3a8a894)
-AT(256,0x3ff306fe0a31b715); AT(264,0x3c834d754db0abb6); AT(272,0x3ff3dea64c123422); AT(280,0x3c859f48a72a4c6d)
-AT(288,0x3ff4bfdad5362a27); AT(296,0x3c7690cebb7aafb0); AT(304,0x3ff5ab07dd485429); AT(312,0x3c9063e1e21c5409)
-AT(320,0x3ff6a09e667f3bcd); AT(328,0xbc93b3efbf5e2228); AT(336,0x3ff7a11473eb0187); AT(344,0xbc7b32dcb94da51d)
-AT(352,0x3ff8ace5422aa0db); AT(360,0x3c8db72fc1f0eab4); AT(368,0x3ff9c49182a3f090); AT(376,0x3c71affc2b91ce27)
-AT(384,0x3ffae89f995ad3ad); AT(392,0x3c8c1a7792cb3387); AT(400,0x3ffc199bdd85529c); AT(408,0x3c736eae30af0cb3)
-AT(416,0x3ffd5818dcfba487); AT(424,0x3c74a385a63d07a7); AT(432,0x3ffea4afa2a490da); AT(440,0xbc8ff7128fd391f0)
-AT(448,0x3fe8000000000000); AT(456,0x3fe8000000000000); AT(464,0xc087d80000000000); AT(472,0xc087d80000000000)
-AT(480,0x4087d80000000000); AT(488,0x4087d80000000000); AT(496,0xc090d00000000000); AT(504,0xc090d00000000000)
-AT(512,0x0); AT(520,0x0); AT(528,0xc08ff00000000000); AT(536,0xc08ff00000000000)
-AT(544,0x408ff80000000000); AT(552,0x408ff80000000000); AT(560,0x43380000000003ff); AT(568,0x43380000000003ff)
-AT(576,0x7ff8000000000000); AT(584,0x7ff8000000000000)
-#undef AT
-GLOBL ExpF64<>(SB), RODATA|NOPTR, $592
+#define SYMBOL ExpF64<>
+PAIRS(0,0x42f8000000000000,0x3ff71547652b82fe)
+PAIRS(32,0x4086200000000000,0xbfe62e42fefa39ef)
+PAIRS(64,0xbc7abc9e3b39803f,0x3f56c187546d45d6)
+PAIRS(96,0x3f811126f4e4ff33,0x3fa5555555438503)
+PAIRS(128,0x3fc5555555405408,0x3fe0000000000007)
+PAIRS(160,0x3ff000000000000a,0xf0)
+FOUR(192,0x3ff0000000000000,0x0,0x3ff0b5586cf9890f,0x3c979aa65d837b6d)
+FOUR(224,0x3ff172b83c7d517b,0xbc801b15eaa59348,0x3ff2387a6e756238,0x3c968efde3a8a894)
+FOUR(256,0x3ff306fe0a31b715,0x3c834d754db0abb6,0x3ff3dea64c123422,0x3c859f48a72a4c6d)
+FOUR(288,0x3ff4bfdad5362a27,0x3c7690cebb7aafb0,0x3ff5ab07dd485429,0x3c9063e1e21c5409)
+FOUR(320,0x3ff6a09e667f3bcd,0xbc93b3efbf5e2228,0x3ff7a11473eb0187,0xbc7b32dcb94da51d)
+FOUR(352,0x3ff8ace5422aa0db,0x3c8db72fc1f0eab4,0x3ff9c49182a3f090,0x3c71affc2b91ce27)
+FOUR(384,0x3ffae89f995ad3ad,0x3c8c1a7792cb3387,0x3ffc199bdd85529c,0x3c736eae30af0cb3)
+FOUR(416,0x3ffd5818dcfba487,0x3c74a385a63d07a7,0x3ffea4afa2a490da,0xbc8ff7128fd391f0)
+PAIRS(448,0x3fe8000000000000,0xc087d80000000000)
+PAIRS(480,0x4087d80000000000,0xc090d00000000000)
+PAIRS(512,0x0,0xc08ff00000000000)
+PAIRS(544,0x408ff80000000000,0x43380000000003ff)
+ONE(576,0x7ff8000000000000)
+ONE(584,0x7ff8000000000000)
+GLOBL SYMBOL(SB),RODATA|NOPTR,$592
+#undef SYMBOL

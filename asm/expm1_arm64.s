@@ -4,761 +4,767 @@
 
 #include "textflag.h"
 
-TEXT ·Expm1F32NEON(SB), $80-24
-	MOVD dst+0(FP), R4
-	MOVD x+8(FP), R5
-	MOVD count+16(FP), R0
-	ADD $16, RSP, R3
-	MOVD $Expm1F32<>(SB), R12
+#define ONE(at,a) DATA SYMBOL+at(SB)/8,$a
+#define FOUR(at,a,b,c,d) ONE(at,a); ONE(at+8,b); ONE(at+16,c); ONE(at+24,d)
+#define PAIRS(at,a,b) FOUR(at,a,a,b,b)
+#include "macros_arm64.h"
+
+TEXT ·Expm1F32NEON(SB),$80-24
+	MOVD dst+0(FP),R4
+	MOVD x+8(FP),R5
+	MOVD count+16(FP),R0
+	ADD $16,RSP,R3
+	MOVD $Expm1F32<>(SB),R12
 blocks:
-	CMP $16, R0
+	CMP $16,R0
 	BLT singles
 block:
-	FMOVQ 0(R5), F0
-	FMOVQ 16(R5), F1
-	FMOVQ 32(R5), F2
-	FMOVQ 48(R5), F3
-	WORD $0x4ea0f804 // fabs v4.4s, v0.4s
-	WORD $0x4ea0f825 // fabs v5.4s, v1.4s
-	WORD $0x4ea0f846 // fabs v6.4s, v2.4s
-	WORD $0x4ea0f867 // fabs v7.4s, v3.4s
-	WORD $0x6ea56484 // umax v4.4s, v4.4s, v5.4s
-	WORD $0x6ea764c5 // umax v5.4s, v6.4s, v7.4s
-	WORD $0x6ea56484 // umax v4.4s, v4.4s, v5.4s
-	FMOVQ 0(R12), F5
-	WORD $0x6ea434a4 // cmhi v4.4s, v5.4s, v4.4s
-	WORD $0x6e205884 // mvn v4.16b, v4.16b
-	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
-	FMOVD F28, R15
-	CBNZ R15, leave
-	FMOVQ 16(R12), F4
-	FMOVQ 32(R12), F5
-	WORD $0x4e24cc05 // fmla v5.4s, v0.4s, v4.4s
-	FMOVQ 32(R12), F6
-	WORD $0x4e24cc26 // fmla v6.4s, v1.4s, v4.4s
-	FMOVQ 32(R12), F7
-	WORD $0x4e24cc47 // fmla v7.4s, v2.4s, v4.4s
-	FMOVQ 32(R12), F8
-	WORD $0x4e24cc68 // fmla v8.4s, v3.4s, v4.4s
-	FMOVQ 32(R12), F4
-	WORD $0x4ea4d4a9 // fsub v9.4s, v5.4s, v4.4s
-	WORD $0x4ea4d4ca // fsub v10.4s, v6.4s, v4.4s
-	WORD $0x4ea4d4eb // fsub v11.4s, v7.4s, v4.4s
-	WORD $0x4ea4d504 // fsub v4.4s, v8.4s, v4.4s
-	FMOVQ 48(R12), F12
-	WORD $0x4e2c1cad // and v13.16b, v5.16b, v12.16b
-	FMOVQ 64(R12), F14
-	WORD $0x4eae9dad // mul v13.4s, v13.4s, v14.4s
-	FMOVQ 80(R12), F15
-	WORD $0x4eaf1dad // orr v13.16b, v13.16b, v15.16b
-	ADD $96, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V13.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V16.B16
-	WORD $0x4e2c1cd1 // and v17.16b, v6.16b, v12.16b
-	WORD $0x4eae9e31 // mul v17.4s, v17.4s, v14.4s
-	WORD $0x4eaf1e31 // orr v17.16b, v17.16b, v15.16b
-	VTBL V17.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V18.B16
-	WORD $0x4e2c1cf3 // and v19.16b, v7.16b, v12.16b
-	WORD $0x4eae9e73 // mul v19.4s, v19.4s, v14.4s
-	WORD $0x4eaf1e73 // orr v19.16b, v19.16b, v15.16b
-	VTBL V19.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V20.B16
-	WORD $0x4e2c1d0c // and v12.16b, v8.16b, v12.16b
-	WORD $0x4eae9d8c // mul v12.4s, v12.4s, v14.4s
-	WORD $0x4eaf1d8c // orr v12.16b, v12.16b, v15.16b
-	VTBL V12.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V14.B16
-	ADD $160, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V13.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V13.B16
-	VTBL V17.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V15.B16
-	VTBL V19.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V17.B16
-	VTBL V12.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V12.B16
-	FMOVQ 224(R12), F19
-	VMOV V0.B16, V21.B16
-	WORD $0x4e33cd35 // fmla v21.4s, v9.4s, v19.4s
-	VMOV V1.B16, V22.B16
-	WORD $0x4e33cd56 // fmla v22.4s, v10.4s, v19.4s
-	VMOV V2.B16, V23.B16
-	WORD $0x4e33cd77 // fmla v23.4s, v11.4s, v19.4s
-	VMOV V3.B16, V24.B16
-	WORD $0x4e33cc98 // fmla v24.4s, v4.4s, v19.4s
-	FMOVQ 240(R12), F19
-	WORD $0x4e33cd2d // fmla v13.4s, v9.4s, v19.4s
-	WORD $0x4e33cd4f // fmla v15.4s, v10.4s, v19.4s
-	WORD $0x4e33cd71 // fmla v17.4s, v11.4s, v19.4s
-	WORD $0x4e33cc8c // fmla v12.4s, v4.4s, v19.4s
-	WORD $0x4e2dd6a4 // fadd v4.4s, v21.4s, v13.4s
-	WORD $0x4e2fd6c9 // fadd v9.4s, v22.4s, v15.4s
-	WORD $0x4e31d6ea // fadd v10.4s, v23.4s, v17.4s
-	WORD $0x4e2cd70b // fadd v11.4s, v24.4s, v12.4s
-	FMOVQ 256(R12), F19
-	FMOVQ 272(R12), F25
-	WORD $0x4e24ce79 // fmla v25.4s, v19.4s, v4.4s
-	FMOVQ 272(R12), F26
-	WORD $0x4e29ce7a // fmla v26.4s, v19.4s, v9.4s
-	FMOVQ 272(R12), F27
-	WORD $0x4e2ace7b // fmla v27.4s, v19.4s, v10.4s
-	FMOVQ F3, 48(R3)
-	FMOVQ 272(R12), F3
-	WORD $0x4e2bce63 // fmla v3.4s, v19.4s, v11.4s
-	FMOVQ 288(R12), F19
-	WORD $0x4e24cf33 // fmla v19.4s, v25.4s, v4.4s
-	FMOVQ 288(R12), F25
-	WORD $0x4e29cf59 // fmla v25.4s, v26.4s, v9.4s
-	FMOVQ 288(R12), F26
-	WORD $0x4e2acf7a // fmla v26.4s, v27.4s, v10.4s
-	FMOVQ 288(R12), F27
-	WORD $0x4e2bcc7b // fmla v27.4s, v3.4s, v11.4s
-	WORD $0x6e24dc83 // fmul v3.4s, v4.4s, v4.4s
-	WORD $0x6e29dd24 // fmul v4.4s, v9.4s, v9.4s
-	WORD $0x6e2add49 // fmul v9.4s, v10.4s, v10.4s
-	WORD $0x6e2bdd6a // fmul v10.4s, v11.4s, v11.4s
-	WORD $0x4e33cc6d // fmla v13.4s, v3.4s, v19.4s
-	WORD $0x4e39cc8f // fmla v15.4s, v4.4s, v25.4s
-	WORD $0x4e3acd31 // fmla v17.4s, v9.4s, v26.4s
-	WORD $0x4e3bcd4c // fmla v12.4s, v10.4s, v27.4s
-	WORD $0x6f3c04a3 // ushr v3.4s, v5.4s, #4
-	WORD $0x4f375463 // shl v3.4s, v3.4s, #23
-	WORD $0x4ea38603 // add v3.4s, v16.4s, v3.4s
-	WORD $0x6f3c04c4 // ushr v4.4s, v6.4s, #4
-	WORD $0x4f375484 // shl v4.4s, v4.4s, #23
-	WORD $0x4ea48644 // add v4.4s, v18.4s, v4.4s
-	WORD $0x6f3c04e5 // ushr v5.4s, v7.4s, #4
-	WORD $0x4f3754a5 // shl v5.4s, v5.4s, #23
-	WORD $0x4ea58685 // add v5.4s, v20.4s, v5.4s
-	WORD $0x6f3c0506 // ushr v6.4s, v8.4s, #4
-	WORD $0x4f3754c6 // shl v6.4s, v6.4s, #23
-	WORD $0x4ea685c6 // add v6.4s, v14.4s, v6.4s
-	FMOVQ 304(R12), F7
-	WORD $0x4e27d468 // fadd v8.4s, v3.4s, v7.4s
-	WORD $0x4e27d489 // fadd v9.4s, v4.4s, v7.4s
-	WORD $0x4e27d4aa // fadd v10.4s, v5.4s, v7.4s
-	WORD $0x4e27d4cb // fadd v11.4s, v6.4s, v7.4s
-	WORD $0x4ea3d50e // fsub v14.4s, v8.4s, v3.4s
-	WORD $0x4ea4d530 // fsub v16.4s, v9.4s, v4.4s
-	WORD $0x4ea5d552 // fsub v18.4s, v10.4s, v5.4s
-	WORD $0x4ea6d573 // fsub v19.4s, v11.4s, v6.4s
-	WORD $0x4eaed514 // fsub v20.4s, v8.4s, v14.4s
-	WORD $0x4eb0d539 // fsub v25.4s, v9.4s, v16.4s
-	WORD $0x4eb2d55a // fsub v26.4s, v10.4s, v18.4s
-	WORD $0x4eb3d57b // fsub v27.4s, v11.4s, v19.4s
-	WORD $0x4eb4d474 // fsub v20.4s, v3.4s, v20.4s
-	WORD $0x4eb9d499 // fsub v25.4s, v4.4s, v25.4s
-	WORD $0x4ebad4ba // fsub v26.4s, v5.4s, v26.4s
-	WORD $0x4ebbd4db // fsub v27.4s, v6.4s, v27.4s
-	WORD $0x4eaed4ee // fsub v14.4s, v7.4s, v14.4s
-	WORD $0x4eb0d4f0 // fsub v16.4s, v7.4s, v16.4s
-	WORD $0x4eb2d4f2 // fsub v18.4s, v7.4s, v18.4s
-	WORD $0x4eb3d4e7 // fsub v7.4s, v7.4s, v19.4s
-	WORD $0x4e2ed68e // fadd v14.4s, v20.4s, v14.4s
-	WORD $0x4e30d730 // fadd v16.4s, v25.4s, v16.4s
-	WORD $0x4e32d752 // fadd v18.4s, v26.4s, v18.4s
-	WORD $0x4e27d767 // fadd v7.4s, v27.4s, v7.4s
-	WORD $0x4e2dcc6e // fmla v14.4s, v3.4s, v13.4s
-	WORD $0x4e2fcc90 // fmla v16.4s, v4.4s, v15.4s
-	WORD $0x4e31ccb2 // fmla v18.4s, v5.4s, v17.4s
-	WORD $0x4e2cccc7 // fmla v7.4s, v6.4s, v12.4s
-	WORD $0x4e35cc6e // fmla v14.4s, v3.4s, v21.4s
-	WORD $0x4e36cc90 // fmla v16.4s, v4.4s, v22.4s
-	WORD $0x4e37ccb2 // fmla v18.4s, v5.4s, v23.4s
-	WORD $0x4e38ccc7 // fmla v7.4s, v6.4s, v24.4s
-	WORD $0x4e2ed503 // fadd v3.4s, v8.4s, v14.4s
-	WORD $0x4e30d524 // fadd v4.4s, v9.4s, v16.4s
-	WORD $0x4e32d545 // fadd v5.4s, v10.4s, v18.4s
-	WORD $0x4e27d566 // fadd v6.4s, v11.4s, v7.4s
-	FMOVQ 320(R12), F7
-	WORD $0x6ea71c03 // bit v3.16b, v0.16b, v7.16b
-	WORD $0x6ea71c24 // bit v4.16b, v1.16b, v7.16b
-	WORD $0x6ea71c45 // bit v5.16b, v2.16b, v7.16b
-	FMOVQ 48(R3), F0
-	WORD $0x6ea71c06 // bit v6.16b, v0.16b, v7.16b
-	FMOVQ F3, 0(R4)
-	FMOVQ F4, 16(R4)
-	FMOVQ F5, 32(R4)
-	FMOVQ F6, 48(R4)
+	FMOVQ 0(R5),F0
+	FMOVQ 16(R5),F1
+	FMOVQ 32(R5),F2
+	FMOVQ 48(R5),F3
+	fabs_4s(4,0)
+	fabs_4s(5,1)
+	fabs_4s(6,2)
+	fabs_4s(7,3)
+	umax_4s(4,4,5)
+	umax_4s(5,6,7)
+	umax_4s(4,4,5)
+	FMOVQ 0(R12),F5
+	cmhi_4s(4,5,4)
+	mvn_16b(4,4)
+	umaxp_4s(28,4,4)
+	FMOVD F28,R15
+	CBNZ R15,leave
+	FMOVQ 16(R12),F4
+	FMOVQ 32(R12),F5
+	fmla_4s(5,0,4)
+	FMOVQ 32(R12),F6
+	fmla_4s(6,1,4)
+	FMOVQ 32(R12),F7
+	fmla_4s(7,2,4)
+	FMOVQ 32(R12),F8
+	fmla_4s(8,3,4)
+	FMOVQ 32(R12),F4
+	fsub_4s(9,5,4)
+	fsub_4s(10,6,4)
+	fsub_4s(11,7,4)
+	fsub_4s(4,8,4)
+	FMOVQ 48(R12),F12
+	and_16b(13,5,12)
+	FMOVQ 64(R12),F14
+	mul_4s(13,13,14)
+	FMOVQ 80(R12),F15
+	orr_16b(13,13,15)
+	ADD $96,R12,R13
+	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+	VTBL V13.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V16.B16
+	and_16b(17,6,12)
+	mul_4s(17,17,14)
+	orr_16b(17,17,15)
+	VTBL V17.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V18.B16
+	and_16b(19,7,12)
+	mul_4s(19,19,14)
+	orr_16b(19,19,15)
+	VTBL V19.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V20.B16
+	and_16b(12,8,12)
+	mul_4s(12,12,14)
+	orr_16b(12,12,15)
+	VTBL V12.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V14.B16
+	ADD $160,R12,R13
+	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+	VTBL V13.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V13.B16
+	VTBL V17.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V15.B16
+	VTBL V19.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V17.B16
+	VTBL V12.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V12.B16
+	FMOVQ 224(R12),F19
+	VMOV V0.B16,V21.B16
+	fmla_4s(21,9,19)
+	VMOV V1.B16,V22.B16
+	fmla_4s(22,10,19)
+	VMOV V2.B16,V23.B16
+	fmla_4s(23,11,19)
+	VMOV V3.B16,V24.B16
+	fmla_4s(24,4,19)
+	FMOVQ 240(R12),F19
+	fmla_4s(13,9,19)
+	fmla_4s(15,10,19)
+	fmla_4s(17,11,19)
+	fmla_4s(12,4,19)
+	fadd_4s(4,21,13)
+	fadd_4s(9,22,15)
+	fadd_4s(10,23,17)
+	fadd_4s(11,24,12)
+	FMOVQ 256(R12),F19
+	FMOVQ 272(R12),F25
+	fmla_4s(25,19,4)
+	FMOVQ 272(R12),F26
+	fmla_4s(26,19,9)
+	FMOVQ 272(R12),F27
+	fmla_4s(27,19,10)
+	FMOVQ F3,48(R3)
+	FMOVQ 272(R12),F3
+	fmla_4s(3,19,11)
+	FMOVQ 288(R12),F19
+	fmla_4s(19,25,4)
+	FMOVQ 288(R12),F25
+	fmla_4s(25,26,9)
+	FMOVQ 288(R12),F26
+	fmla_4s(26,27,10)
+	FMOVQ 288(R12),F27
+	fmla_4s(27,3,11)
+	fmul_4s(3,4,4)
+	fmul_4s(4,9,9)
+	fmul_4s(9,10,10)
+	fmul_4s(10,11,11)
+	fmla_4s(13,3,19)
+	fmla_4s(15,4,25)
+	fmla_4s(17,9,26)
+	fmla_4s(12,10,27)
+	ushr_4s(3,5,4)
+	shl_4s(3,3,23)
+	add_4s(3,16,3)
+	ushr_4s(4,6,4)
+	shl_4s(4,4,23)
+	add_4s(4,18,4)
+	ushr_4s(5,7,4)
+	shl_4s(5,5,23)
+	add_4s(5,20,5)
+	ushr_4s(6,8,4)
+	shl_4s(6,6,23)
+	add_4s(6,14,6)
+	FMOVQ 304(R12),F7
+	fadd_4s(8,3,7)
+	fadd_4s(9,4,7)
+	fadd_4s(10,5,7)
+	fadd_4s(11,6,7)
+	fsub_4s(14,8,3)
+	fsub_4s(16,9,4)
+	fsub_4s(18,10,5)
+	fsub_4s(19,11,6)
+	fsub_4s(20,8,14)
+	fsub_4s(25,9,16)
+	fsub_4s(26,10,18)
+	fsub_4s(27,11,19)
+	fsub_4s(20,3,20)
+	fsub_4s(25,4,25)
+	fsub_4s(26,5,26)
+	fsub_4s(27,6,27)
+	fsub_4s(14,7,14)
+	fsub_4s(16,7,16)
+	fsub_4s(18,7,18)
+	fsub_4s(7,7,19)
+	fadd_4s(14,20,14)
+	fadd_4s(16,25,16)
+	fadd_4s(18,26,18)
+	fadd_4s(7,27,7)
+	fmla_4s(14,3,13)
+	fmla_4s(16,4,15)
+	fmla_4s(18,5,17)
+	fmla_4s(7,6,12)
+	fmla_4s(14,3,21)
+	fmla_4s(16,4,22)
+	fmla_4s(18,5,23)
+	fmla_4s(7,6,24)
+	fadd_4s(3,8,14)
+	fadd_4s(4,9,16)
+	fadd_4s(5,10,18)
+	fadd_4s(6,11,7)
+	FMOVQ 320(R12),F7
+	bit_16b(3,0,7)
+	bit_16b(4,1,7)
+	bit_16b(5,2,7)
+	FMOVQ 48(R3),F0
+	bit_16b(6,0,7)
+	FMOVQ F3,0(R4)
+	FMOVQ F4,16(R4)
+	FMOVQ F5,32(R4)
+	FMOVQ F6,48(R4)
 next:
-	ADD $64, R4, R4
-	ADD $64, R5, R5
-	SUB $16, R0, R0
-	CMP $16, R0
+	ADD $64,R4,R4
+	ADD $64,R5,R5
+	SUB $16,R0,R0
+	CMP $16,R0
 	BGE block
 leave:
 singles:
-	CMP $1, R0
+	CMP $1,R0
 	BLT done
-	MOVZ $4, R1
-	CMP $4, R0
+	MOVZ $4,R1
+	CMP $4,R0
 	BGE single
 tail:
-	MOVD R4, 0(R3)
-	FMOVQ 336(R12), F0
-	FMOVQ F0, 32(R3)
-	ADD $0, R0, R2
+	MOVD R4,0(R3)
+	FMOVQ 336(R12),F0
+	FMOVQ F0,32(R3)
+	ADD $0,R0,R2
 copy1:
-	SUB $1, R2, R2
-	ADD R2<<2, R5, R13
-	FMOVS 0(R13), F0
-	ADD R2<<2, R3, R13
-	FMOVS F0, 32(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<2,R5,R13
+	FMOVS 0(R13),F0
+	ADD R2<<2,R3,R13
+	FMOVS F0,32(R13)
+	CMP $1,R2
 	BGE copy1
-	ADD $16, R3, R4
-	ADD $32, R3, R5
+	ADD $16,R3,R4
+	ADD $32,R3,R5
 single:
-	FMOVQ 0(R5), F0
-	WORD $0x4ea0f801 // fabs v1.4s, v0.4s
-	FMOVQ 0(R12), F2
-	WORD $0x6ea13441 // cmhi v1.4s, v2.4s, v1.4s
-	WORD $0x6e205822 // mvn v2.16b, v1.16b
-	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
-	FMOVD F28, R15
-	VMOV V0.B16, V3.B16
-	CBNZ R15, rare2
+	FMOVQ 0(R5),F0
+	fabs_4s(1,0)
+	FMOVQ 0(R12),F2
+	cmhi_4s(1,2,1)
+	mvn_16b(2,1)
+	umaxp_4s(28,2,2)
+	FMOVD F28,R15
+	VMOV V0.B16,V3.B16
+	CBNZ R15,rare2
 usual3:
-	FMOVQ 16(R12), F4
-	FMOVQ 32(R12), F5
-	WORD $0x4e24cc65 // fmla v5.4s, v3.4s, v4.4s
-	FMOVQ 32(R12), F4
-	WORD $0x4ea4d4a4 // fsub v4.4s, v5.4s, v4.4s
-	FMOVQ 48(R12), F6
-	WORD $0x4e261ca6 // and v6.16b, v5.16b, v6.16b
-	FMOVQ 64(R12), F7
-	WORD $0x4ea79cc6 // mul v6.4s, v6.4s, v7.4s
-	FMOVQ 80(R12), F7
-	WORD $0x4ea71cc6 // orr v6.16b, v6.16b, v7.16b
-	ADD $96, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V6.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V7.B16
-	ADD $160, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V6.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V6.B16
-	FMOVQ 224(R12), F8
-	WORD $0x4e28cc83 // fmla v3.4s, v4.4s, v8.4s
-	FMOVQ 240(R12), F8
-	WORD $0x4e28cc86 // fmla v6.4s, v4.4s, v8.4s
-	WORD $0x4e26d468 // fadd v8.4s, v3.4s, v6.4s
-	FMOVQ 256(R12), F9
-	FMOVQ 272(R12), F10
-	WORD $0x4e28cd2a // fmla v10.4s, v9.4s, v8.4s
-	FMOVQ 288(R12), F9
-	WORD $0x4e28cd49 // fmla v9.4s, v10.4s, v8.4s
-	WORD $0x6e28dd08 // fmul v8.4s, v8.4s, v8.4s
-	WORD $0x4e29cd06 // fmla v6.4s, v8.4s, v9.4s
-	WORD $0x6f3c04a5 // ushr v5.4s, v5.4s, #4
-	WORD $0x4f3754a5 // shl v5.4s, v5.4s, #23
-	WORD $0x4ea584e5 // add v5.4s, v7.4s, v5.4s
-	FMOVQ 304(R12), F8
-	WORD $0x4e28d4a9 // fadd v9.4s, v5.4s, v8.4s
-	WORD $0x4ea5d52a // fsub v10.4s, v9.4s, v5.4s
-	WORD $0x4eaad52b // fsub v11.4s, v9.4s, v10.4s
-	WORD $0x4eabd4ab // fsub v11.4s, v5.4s, v11.4s
-	WORD $0x4eaad50a // fsub v10.4s, v8.4s, v10.4s
-	WORD $0x4e2ad56a // fadd v10.4s, v11.4s, v10.4s
-	WORD $0x4e26ccaa // fmla v10.4s, v5.4s, v6.4s
-	WORD $0x4e23ccaa // fmla v10.4s, v5.4s, v3.4s
-	WORD $0x4e2ad525 // fadd v5.4s, v9.4s, v10.4s
-	FMOVQ 320(R12), F9
-	WORD $0x6ea91c05 // bit v5.16b, v0.16b, v9.16b
-	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
-	FMOVD F28, R15
-	CBNZ R15, rare4
+	FMOVQ 16(R12),F4
+	FMOVQ 32(R12),F5
+	fmla_4s(5,3,4)
+	FMOVQ 32(R12),F4
+	fsub_4s(4,5,4)
+	FMOVQ 48(R12),F6
+	and_16b(6,5,6)
+	FMOVQ 64(R12),F7
+	mul_4s(6,6,7)
+	FMOVQ 80(R12),F7
+	orr_16b(6,6,7)
+	ADD $96,R12,R13
+	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+	VTBL V6.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V7.B16
+	ADD $160,R12,R13
+	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+	VTBL V6.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V6.B16
+	FMOVQ 224(R12),F8
+	fmla_4s(3,4,8)
+	FMOVQ 240(R12),F8
+	fmla_4s(6,4,8)
+	fadd_4s(8,3,6)
+	FMOVQ 256(R12),F9
+	FMOVQ 272(R12),F10
+	fmla_4s(10,9,8)
+	FMOVQ 288(R12),F9
+	fmla_4s(9,10,8)
+	fmul_4s(8,8,8)
+	fmla_4s(6,8,9)
+	ushr_4s(5,5,4)
+	shl_4s(5,5,23)
+	add_4s(5,7,5)
+	FMOVQ 304(R12),F8
+	fadd_4s(9,5,8)
+	fsub_4s(10,9,5)
+	fsub_4s(11,9,10)
+	fsub_4s(11,5,11)
+	fsub_4s(10,8,10)
+	fadd_4s(10,11,10)
+	fmla_4s(10,5,6)
+	fmla_4s(10,5,3)
+	fadd_4s(5,9,10)
+	FMOVQ 320(R12),F9
+	bit_16b(5,0,9)
+	umaxp_4s(28,2,2)
+	FMOVD F28,R15
+	CBNZ R15,rare4
 usual5:
-	FMOVQ F5, 0(R4)
-	ADD $16, R4, R4
-	ADD $16, R5, R5
-	SUB $4, R0, R0
-	CMP $1, R0
+	FMOVQ F5,0(R4)
+	ADD $16,R4,R4
+	ADD $16,R5,R5
+	SUB $4,R0,R0
+	CMP $1,R0
 	BLT finish
-	CMP $4, R0
+	CMP $4,R0
 	BLT tail
-	SUB $1, R1, R1
-	CMP $0, R1
+	SUB $1,R1,R1
+	CMP $0,R1
 	BGE single
 	B blocks
 finish:
-	CMP $0, R0
+	CMP $0,R0
 	BGE done
-	MOVD 0(R3), R4
-	ADD $4, R0, R2
+	MOVD 0(R3),R4
+	ADD $4,R0,R2
 copy6:
-	SUB $1, R2, R2
-	ADD R2<<2, R3, R13
-	FMOVS 16(R13), F0
-	ADD R2<<2, R4, R13
-	FMOVS F0, 0(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<2,R3,R13
+	FMOVS 16(R13),F0
+	ADD R2<<2,R4,R13
+	FMOVS F0,0(R13)
+	CMP $1,R2
 	BGE copy6
 done:
 	RET
 rare2:
-	MOVZ $4, R1
-	FMOVQ 352(R12), F3
-	WORD $0x6ea3e404 // fcmgt v4.4s, v0.4s, v3.4s
-	WORD $0x6ea41c03 // bit v3.16b, v0.16b, v4.16b
-	FMOVQ 368(R12), F4
-	WORD $0x6ea3e485 // fcmgt v5.4s, v4.4s, v3.4s
-	WORD $0x6ea51c64 // bit v4.16b, v3.16b, v5.16b
-	WORD $0x6ea11c04 // bit v4.16b, v0.16b, v1.16b
-	VMOV V4.B16, V3.B16
+	MOVZ $4,R1
+	FMOVQ 352(R12),F3
+	fcmgt_4s(4,0,3)
+	bit_16b(3,0,4)
+	FMOVQ 368(R12),F4
+	fcmgt_4s(5,4,3)
+	bit_16b(4,3,5)
+	bit_16b(4,0,1)
+	VMOV V4.B16,V3.B16
 	B usual3
 rare4:
-	MOVZ $4, R1
-	WORD $0x4e26d462 // fadd v2.4s, v3.4s, v6.4s
-	WORD $0x4e22cce7 // fmla v7.4s, v7.4s, v2.4s
-	WORD $0x4e219882 // frintm v2.4s, v4.4s
-	FMOVQ 384(R12), F3
-	WORD $0x6ea3e444 // fcmgt v4.4s, v2.4s, v3.4s
-	WORD $0x6e631c44 // bsl v4.16b, v2.16b, v3.16b
-	FMOVQ 400(R12), F6
-	WORD $0x6ea4e4c9 // fcmgt v9.4s, v6.4s, v4.4s
-	WORD $0x6ee91cc4 // bif v4.16b, v6.16b, v9.16b
-	WORD $0x4ea4d442 // fsub v2.4s, v2.4s, v4.4s
-	WORD $0x6ea3e449 // fcmgt v9.4s, v2.4s, v3.4s
-	WORD $0x6e631c49 // bsl v9.16b, v2.16b, v3.16b
-	WORD $0x6ea9e4ca // fcmgt v10.4s, v6.4s, v9.4s
-	WORD $0x6eea1cc9 // bif v9.16b, v6.16b, v10.16b
-	WORD $0x4ea9d442 // fsub v2.4s, v2.4s, v9.4s
-	WORD $0x6ea3e44a // fcmgt v10.4s, v2.4s, v3.4s
-	WORD $0x6eaa1c43 // bit v3.16b, v2.16b, v10.16b
-	WORD $0x6ea3e4c2 // fcmgt v2.4s, v6.4s, v3.4s
-	WORD $0x6ea21c66 // bit v6.16b, v3.16b, v2.16b
-	FMOVQ 416(R12), F2
-	WORD $0x4e22d4c3 // fadd v3.4s, v6.4s, v2.4s
-	WORD $0x4f375463 // shl v3.4s, v3.4s, #23
-	WORD $0x6e23dce3 // fmul v3.4s, v7.4s, v3.4s
-	WORD $0x4e22d526 // fadd v6.4s, v9.4s, v2.4s
-	WORD $0x4f3754c6 // shl v6.4s, v6.4s, #23
-	WORD $0x6e26dc63 // fmul v3.4s, v3.4s, v6.4s
-	WORD $0x4e22d482 // fadd v2.4s, v4.4s, v2.4s
-	WORD $0x4f375442 // shl v2.4s, v2.4s, #23
-	WORD $0x6e22dc62 // fmul v2.4s, v3.4s, v2.4s
-	FMOVQ 432(R12), F3
-	WORD $0x6ea3e403 // fcmgt v3.4s, v0.4s, v3.4s
-	WORD $0x4e20e400 // fcmeq v0.4s, v0.4s, v0.4s
-	FMOVQ 448(R12), F4
-	WORD $0x6ee01c88 // bif v8.16b, v4.16b, v0.16b
-	WORD $0x6ea31c48 // bit v8.16b, v2.16b, v3.16b
-	WORD $0x6ea11ca8 // bit v8.16b, v5.16b, v1.16b
-	VMOV V8.B16, V5.B16
+	MOVZ $4,R1
+	fadd_4s(2,3,6)
+	fmla_4s(7,7,2)
+	frintm_4s(2,4)
+	FMOVQ 384(R12),F3
+	fcmgt_4s(4,2,3)
+	bsl_16b(4,2,3)
+	FMOVQ 400(R12),F6
+	fcmgt_4s(9,6,4)
+	bif_16b(4,6,9)
+	fsub_4s(2,2,4)
+	fcmgt_4s(9,2,3)
+	bsl_16b(9,2,3)
+	fcmgt_4s(10,6,9)
+	bif_16b(9,6,10)
+	fsub_4s(2,2,9)
+	fcmgt_4s(10,2,3)
+	bit_16b(3,2,10)
+	fcmgt_4s(2,6,3)
+	bit_16b(6,3,2)
+	FMOVQ 416(R12),F2
+	fadd_4s(3,6,2)
+	shl_4s(3,3,23)
+	fmul_4s(3,7,3)
+	fadd_4s(6,9,2)
+	shl_4s(6,6,23)
+	fmul_4s(3,3,6)
+	fadd_4s(2,4,2)
+	shl_4s(2,2,23)
+	fmul_4s(2,3,2)
+	FMOVQ 432(R12),F3
+	fcmgt_4s(3,0,3)
+	fcmeq_4s(0,0,0)
+	FMOVQ 448(R12),F4
+	bif_16b(8,4,0)
+	bit_16b(8,2,3)
+	bit_16b(8,5,1)
+	VMOV V8.B16,V5.B16
 	B usual5
 
-#define AT(offset, word) DATA Expm1F32<>+offset(SB)/8, $word
-AT(0,0x42ae000042ae0000); AT(8,0x42ae000042ae0000); AT(16,0x3fb8aa3b3fb8aa3b); AT(24,0x3fb8aa3b3fb8aa3b)
-AT(32,0x4940000049400000); AT(40,0x4940000049400000); AT(48,0xf0000000f); AT(56,0xf0000000f)
-AT(64,0x404040404040404); AT(72,0x404040404040404); AT(80,0x302010003020100); AT(88,0x302010003020100)
-AT(96,0x3f85aac33f800000); AT(104,0x3f91c3d33f8b95c2); AT(112,0x3f9ef5323f9837f0); AT(120,0x3fad583f3fa5fed7)
-AT(128,0x3fbd08a43fb504f3); AT(136,0x3fce248c3fc5672a); AT(144,0x3fe0ccdf3fd744fd); AT(152,0x3ff5257d3feac0c7)
-AT(160,0x3346cb6a00000000); AT(168,0x334b2482b24e0611); AT(176,0x331b85f233092801); AT(184,0xb2006c56b3051aa8)
-AT(192,0xb302e5a2329302ae); AT(200,0x31d1daf231b3d0e5); AT(208,0xb1b4b0dab27ce182); AT(216,0x31b0a147b1d290be)
-AT(224,0xbf317218bf317218); AT(232,0xbf317218bf317218); AT(240,0x3102e3083102e308); AT(248,0x3102e3083102e308)
-AT(256,0x3d2aab453d2aab45); AT(264,0x3d2aab453d2aab45); AT(272,0x3e2aab853e2aab85); AT(280,0x3e2aab853e2aab85)
-AT(288,0x3f0000003f000000); AT(296,0x3f0000003f000000); AT(304,0xbf800000bf800000); AT(312,0xbf800000bf800000)
-AT(320,0x8000000080000000); AT(328,0x8000000080000000); AT(336,0x3f4000003f400000); AT(344,0x3f4000003f400000)
-AT(352,0xc2ae0000c2ae0000); AT(360,0xc2ae0000c2ae0000); AT(368,0x4320000043200000); AT(376,0x4320000043200000)
-AT(384,0xc2fc0000c2fc0000); AT(392,0xc2fc0000c2fc0000); AT(400,0x42fe000042fe0000); AT(408,0x42fe000042fe0000)
-AT(416,0x4b40007f4b40007f); AT(424,0x4b40007f4b40007f); AT(432,0x0); AT(440,0x0)
-AT(448,0x7fc000007fc00000); AT(456,0x7fc000007fc00000)
-#undef AT
-GLOBL Expm1F32<>(SB), RODATA|NOPTR, $464
+#define SYMBOL Expm1F32<>
+PAIRS(0,0x42ae000042ae0000,0x3fb8aa3b3fb8aa3b)
+PAIRS(32,0x4940000049400000,0xf0000000f)
+PAIRS(64,0x404040404040404,0x302010003020100)
+FOUR(96,0x3f85aac33f800000,0x3f91c3d33f8b95c2,0x3f9ef5323f9837f0,0x3fad583f3fa5fed7)
+FOUR(128,0x3fbd08a43fb504f3,0x3fce248c3fc5672a,0x3fe0ccdf3fd744fd,0x3ff5257d3feac0c7)
+FOUR(160,0x3346cb6a00000000,0x334b2482b24e0611,0x331b85f233092801,0xb2006c56b3051aa8)
+FOUR(192,0xb302e5a2329302ae,0x31d1daf231b3d0e5,0xb1b4b0dab27ce182,0x31b0a147b1d290be)
+PAIRS(224,0xbf317218bf317218,0x3102e3083102e308)
+PAIRS(256,0x3d2aab453d2aab45,0x3e2aab853e2aab85)
+PAIRS(288,0x3f0000003f000000,0xbf800000bf800000)
+PAIRS(320,0x8000000080000000,0x3f4000003f400000)
+PAIRS(352,0xc2ae0000c2ae0000,0x4320000043200000)
+PAIRS(384,0xc2fc0000c2fc0000,0x42fe000042fe0000)
+PAIRS(416,0x4b40007f4b40007f,0x0)
+ONE(448,0x7fc000007fc00000)
+ONE(456,0x7fc000007fc00000)
+GLOBL SYMBOL(SB),RODATA|NOPTR,$464
+#undef SYMBOL
 
-TEXT ·Expm1F64NEON(SB), $80-24
-	MOVD dst+0(FP), R4
-	MOVD x+8(FP), R5
-	MOVD count+16(FP), R0
-	ADD $16, RSP, R3
-	MOVD $Expm1F64<>(SB), R12
+TEXT ·Expm1F64NEON(SB),$80-24
+	MOVD dst+0(FP),R4
+	MOVD x+8(FP),R5
+	MOVD count+16(FP),R0
+	ADD $16,RSP,R3
+	MOVD $Expm1F64<>(SB),R12
 blocks:
-	CMP $8, R0
+	CMP $8,R0
 	BLT singles
 block:
-	FMOVQ 0(R5), F0
-	FMOVQ 16(R5), F1
-	FMOVQ 32(R5), F2
-	FMOVQ 48(R5), F3
-	WORD $0x4ee0f804 // fabs v4.2d, v0.2d
-	WORD $0x4ee0f825 // fabs v5.2d, v1.2d
-	WORD $0x4ee0f846 // fabs v6.2d, v2.2d
-	WORD $0x4ee0f867 // fabs v7.2d, v3.2d
-	WORD $0x6ea56484 // umax v4.4s, v4.4s, v5.4s
-	WORD $0x6ea764c5 // umax v5.4s, v6.4s, v7.4s
-	WORD $0x6ea56484 // umax v4.4s, v4.4s, v5.4s
-	FMOVQ 0(R12), F5
-	WORD $0x6ee434a4 // cmhi v4.2d, v5.2d, v4.2d
-	WORD $0x6e205884 // mvn v4.16b, v4.16b
-	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
-	FMOVD F28, R15
-	CBNZ R15, leave
-	FMOVQ 16(R12), F4
-	FMOVQ 32(R12), F5
-	WORD $0x4e64cc05 // fmla v5.2d, v0.2d, v4.2d
-	FMOVQ 32(R12), F6
-	WORD $0x4e64cc26 // fmla v6.2d, v1.2d, v4.2d
-	FMOVQ 32(R12), F7
-	WORD $0x4e64cc47 // fmla v7.2d, v2.2d, v4.2d
-	FMOVQ 32(R12), F8
-	WORD $0x4e64cc68 // fmla v8.2d, v3.2d, v4.2d
-	FMOVQ 32(R12), F4
-	WORD $0x4ee4d4a9 // fsub v9.2d, v5.2d, v4.2d
-	WORD $0x4ee4d4ca // fsub v10.2d, v6.2d, v4.2d
-	WORD $0x4ee4d4eb // fsub v11.2d, v7.2d, v4.2d
-	WORD $0x4ee4d504 // fsub v4.2d, v8.2d, v4.2d
-	WORD $0x4f4454ac // shl v12.2d, v5.2d, #4
-	FMOVQ 48(R12), F13
-	WORD $0x4e2d1d8c // and v12.16b, v12.16b, v13.16b
-	VMOV V12.S[0], R19
-	ADD R12, R19, R19
-	FMOVQ 64(R19), F14
-	VMOV V12.S[2], R20
-	ADD R12, R20, R20
-	FMOVQ 64(R20), F12
-	WORD $0x4ecc39cf // zip1 v15.2d, v14.2d, v12.2d
-	WORD $0x4f4454d0 // shl v16.2d, v6.2d, #4
-	WORD $0x4e2d1e10 // and v16.16b, v16.16b, v13.16b
-	VMOV V16.S[0], R21
-	ADD R12, R21, R21
-	FMOVQ 64(R21), F17
-	VMOV V16.S[2], R22
-	ADD R12, R22, R22
-	FMOVQ 64(R22), F16
-	WORD $0x4ed03a32 // zip1 v18.2d, v17.2d, v16.2d
-	WORD $0x4f4454f3 // shl v19.2d, v7.2d, #4
-	WORD $0x4e2d1e73 // and v19.16b, v19.16b, v13.16b
-	VMOV V19.S[0], R23
-	ADD R12, R23, R23
-	FMOVQ 64(R23), F20
-	VMOV V19.S[2], R24
-	ADD R12, R24, R24
-	FMOVQ 64(R24), F19
-	WORD $0x4ed33a95 // zip1 v21.2d, v20.2d, v19.2d
-	WORD $0x4f445516 // shl v22.2d, v8.2d, #4
-	WORD $0x4e2d1ecd // and v13.16b, v22.16b, v13.16b
-	VMOV V13.S[0], R25
-	ADD R12, R25, R25
-	FMOVQ 64(R25), F22
-	VMOV V13.S[2], R26
-	ADD R12, R26, R26
-	FMOVQ 64(R26), F13
-	WORD $0x4ecd3ad7 // zip1 v23.2d, v22.2d, v13.2d
-	WORD $0x4ecc79cc // zip2 v12.2d, v14.2d, v12.2d
-	WORD $0x4ed07a2e // zip2 v14.2d, v17.2d, v16.2d
-	WORD $0x4ed37a90 // zip2 v16.2d, v20.2d, v19.2d
-	WORD $0x4ecd7acd // zip2 v13.2d, v22.2d, v13.2d
-	FMOVQ 320(R12), F17
-	VMOV V0.B16, V19.B16
-	WORD $0x4e71cd33 // fmla v19.2d, v9.2d, v17.2d
-	VMOV V1.B16, V20.B16
-	WORD $0x4e71cd54 // fmla v20.2d, v10.2d, v17.2d
-	VMOV V2.B16, V22.B16
-	WORD $0x4e71cd76 // fmla v22.2d, v11.2d, v17.2d
-	VMOV V3.B16, V24.B16
-	WORD $0x4e71cc98 // fmla v24.2d, v4.2d, v17.2d
-	FMOVQ 336(R12), F17
-	WORD $0x4e71cd2c // fmla v12.2d, v9.2d, v17.2d
-	WORD $0x4e71cd4e // fmla v14.2d, v10.2d, v17.2d
-	WORD $0x4e71cd70 // fmla v16.2d, v11.2d, v17.2d
-	WORD $0x4e71cc8d // fmla v13.2d, v4.2d, v17.2d
-	WORD $0x4e6cd664 // fadd v4.2d, v19.2d, v12.2d
-	WORD $0x4e6ed689 // fadd v9.2d, v20.2d, v14.2d
-	WORD $0x4e70d6ca // fadd v10.2d, v22.2d, v16.2d
-	WORD $0x4e6dd70b // fadd v11.2d, v24.2d, v13.2d
-	FMOVQ 352(R12), F17
-	FMOVQ 368(R12), F25
-	WORD $0x4e64ce39 // fmla v25.2d, v17.2d, v4.2d
-	FMOVQ 368(R12), F26
-	WORD $0x4e69ce3a // fmla v26.2d, v17.2d, v9.2d
-	FMOVQ 368(R12), F27
-	WORD $0x4e6ace3b // fmla v27.2d, v17.2d, v10.2d
-	FMOVQ F3, 48(R3)
-	FMOVQ 368(R12), F3
-	WORD $0x4e6bce23 // fmla v3.2d, v17.2d, v11.2d
-	FMOVQ 384(R12), F17
-	WORD $0x4e64cf31 // fmla v17.2d, v25.2d, v4.2d
-	FMOVQ 384(R12), F25
-	WORD $0x4e69cf59 // fmla v25.2d, v26.2d, v9.2d
-	FMOVQ 384(R12), F26
-	WORD $0x4e6acf7a // fmla v26.2d, v27.2d, v10.2d
-	FMOVQ 384(R12), F27
-	WORD $0x4e6bcc7b // fmla v27.2d, v3.2d, v11.2d
-	FMOVQ 400(R12), F3
-	WORD $0x4e64ce23 // fmla v3.2d, v17.2d, v4.2d
-	FMOVQ 400(R12), F17
-	WORD $0x4e69cf31 // fmla v17.2d, v25.2d, v9.2d
-	FMOVQ 400(R12), F25
-	WORD $0x4e6acf59 // fmla v25.2d, v26.2d, v10.2d
-	FMOVQ 400(R12), F26
-	WORD $0x4e6bcf7a // fmla v26.2d, v27.2d, v11.2d
-	FMOVQ 416(R12), F27
-	WORD $0x4e64cc7b // fmla v27.2d, v3.2d, v4.2d
-	FMOVQ 416(R12), F3
-	WORD $0x4e69ce23 // fmla v3.2d, v17.2d, v9.2d
-	FMOVQ 416(R12), F17
-	WORD $0x4e6acf31 // fmla v17.2d, v25.2d, v10.2d
-	FMOVQ 416(R12), F25
-	WORD $0x4e6bcf59 // fmla v25.2d, v26.2d, v11.2d
-	FMOVQ 432(R12), F26
-	WORD $0x4e64cf7a // fmla v26.2d, v27.2d, v4.2d
-	FMOVQ 432(R12), F27
-	WORD $0x4e69cc7b // fmla v27.2d, v3.2d, v9.2d
-	FMOVQ 432(R12), F3
-	WORD $0x4e6ace23 // fmla v3.2d, v17.2d, v10.2d
-	FMOVQ 432(R12), F17
-	WORD $0x4e6bcf31 // fmla v17.2d, v25.2d, v11.2d
-	WORD $0x6e64dc84 // fmul v4.2d, v4.2d, v4.2d
-	WORD $0x6e69dd29 // fmul v9.2d, v9.2d, v9.2d
-	WORD $0x6e6add4a // fmul v10.2d, v10.2d, v10.2d
-	WORD $0x6e6bdd6b // fmul v11.2d, v11.2d, v11.2d
-	WORD $0x4e7acc8c // fmla v12.2d, v4.2d, v26.2d
-	WORD $0x4e7bcd2e // fmla v14.2d, v9.2d, v27.2d
-	WORD $0x4e63cd50 // fmla v16.2d, v10.2d, v3.2d
-	WORD $0x4e71cd6d // fmla v13.2d, v11.2d, v17.2d
-	WORD $0x6f7c04a3 // ushr v3.2d, v5.2d, #4
-	WORD $0x4f745463 // shl v3.2d, v3.2d, #52
-	WORD $0x4ee385e3 // add v3.2d, v15.2d, v3.2d
-	WORD $0x6f7c04c4 // ushr v4.2d, v6.2d, #4
-	WORD $0x4f745484 // shl v4.2d, v4.2d, #52
-	WORD $0x4ee48644 // add v4.2d, v18.2d, v4.2d
-	WORD $0x6f7c04e5 // ushr v5.2d, v7.2d, #4
-	WORD $0x4f7454a5 // shl v5.2d, v5.2d, #52
-	WORD $0x4ee586a5 // add v5.2d, v21.2d, v5.2d
-	WORD $0x6f7c0506 // ushr v6.2d, v8.2d, #4
-	WORD $0x4f7454c6 // shl v6.2d, v6.2d, #52
-	WORD $0x4ee686e6 // add v6.2d, v23.2d, v6.2d
-	FMOVQ 448(R12), F7
-	WORD $0x4e67d468 // fadd v8.2d, v3.2d, v7.2d
-	WORD $0x4e67d489 // fadd v9.2d, v4.2d, v7.2d
-	WORD $0x4e67d4aa // fadd v10.2d, v5.2d, v7.2d
-	WORD $0x4e67d4cb // fadd v11.2d, v6.2d, v7.2d
-	WORD $0x4ee3d50f // fsub v15.2d, v8.2d, v3.2d
-	WORD $0x4ee4d531 // fsub v17.2d, v9.2d, v4.2d
-	WORD $0x4ee5d552 // fsub v18.2d, v10.2d, v5.2d
-	WORD $0x4ee6d575 // fsub v21.2d, v11.2d, v6.2d
-	WORD $0x4eefd517 // fsub v23.2d, v8.2d, v15.2d
-	WORD $0x4ef1d539 // fsub v25.2d, v9.2d, v17.2d
-	WORD $0x4ef2d55a // fsub v26.2d, v10.2d, v18.2d
-	WORD $0x4ef5d57b // fsub v27.2d, v11.2d, v21.2d
-	WORD $0x4ef7d477 // fsub v23.2d, v3.2d, v23.2d
-	WORD $0x4ef9d499 // fsub v25.2d, v4.2d, v25.2d
-	WORD $0x4efad4ba // fsub v26.2d, v5.2d, v26.2d
-	WORD $0x4efbd4db // fsub v27.2d, v6.2d, v27.2d
-	WORD $0x4eefd4ef // fsub v15.2d, v7.2d, v15.2d
-	WORD $0x4ef1d4f1 // fsub v17.2d, v7.2d, v17.2d
-	WORD $0x4ef2d4f2 // fsub v18.2d, v7.2d, v18.2d
-	WORD $0x4ef5d4e7 // fsub v7.2d, v7.2d, v21.2d
-	WORD $0x4e6fd6ef // fadd v15.2d, v23.2d, v15.2d
-	WORD $0x4e71d731 // fadd v17.2d, v25.2d, v17.2d
-	WORD $0x4e72d752 // fadd v18.2d, v26.2d, v18.2d
-	WORD $0x4e67d767 // fadd v7.2d, v27.2d, v7.2d
-	WORD $0x4e6ccc6f // fmla v15.2d, v3.2d, v12.2d
-	WORD $0x4e6ecc91 // fmla v17.2d, v4.2d, v14.2d
-	WORD $0x4e70ccb2 // fmla v18.2d, v5.2d, v16.2d
-	WORD $0x4e6dccc7 // fmla v7.2d, v6.2d, v13.2d
-	WORD $0x4e73cc6f // fmla v15.2d, v3.2d, v19.2d
-	WORD $0x4e74cc91 // fmla v17.2d, v4.2d, v20.2d
-	WORD $0x4e76ccb2 // fmla v18.2d, v5.2d, v22.2d
-	WORD $0x4e78ccc7 // fmla v7.2d, v6.2d, v24.2d
-	WORD $0x4e6fd503 // fadd v3.2d, v8.2d, v15.2d
-	WORD $0x4e71d524 // fadd v4.2d, v9.2d, v17.2d
-	WORD $0x4e72d545 // fadd v5.2d, v10.2d, v18.2d
-	WORD $0x4e67d566 // fadd v6.2d, v11.2d, v7.2d
-	FMOVQ 464(R12), F7
-	WORD $0x6ea71c03 // bit v3.16b, v0.16b, v7.16b
-	WORD $0x6ea71c24 // bit v4.16b, v1.16b, v7.16b
-	WORD $0x6ea71c45 // bit v5.16b, v2.16b, v7.16b
-	FMOVQ 48(R3), F0
-	WORD $0x6ea71c06 // bit v6.16b, v0.16b, v7.16b
-	FMOVQ F3, 0(R4)
-	FMOVQ F4, 16(R4)
-	FMOVQ F5, 32(R4)
-	FMOVQ F6, 48(R4)
+	FMOVQ 0(R5),F0
+	FMOVQ 16(R5),F1
+	FMOVQ 32(R5),F2
+	FMOVQ 48(R5),F3
+	fabs_2d(4,0)
+	fabs_2d(5,1)
+	fabs_2d(6,2)
+	fabs_2d(7,3)
+	umax_4s(4,4,5)
+	umax_4s(5,6,7)
+	umax_4s(4,4,5)
+	FMOVQ 0(R12),F5
+	cmhi_2d(4,5,4)
+	mvn_16b(4,4)
+	umaxp_4s(28,4,4)
+	FMOVD F28,R15
+	CBNZ R15,leave
+	FMOVQ 16(R12),F4
+	FMOVQ 32(R12),F5
+	fmla_2d(5,0,4)
+	FMOVQ 32(R12),F6
+	fmla_2d(6,1,4)
+	FMOVQ 32(R12),F7
+	fmla_2d(7,2,4)
+	FMOVQ 32(R12),F8
+	fmla_2d(8,3,4)
+	FMOVQ 32(R12),F4
+	fsub_2d(9,5,4)
+	fsub_2d(10,6,4)
+	fsub_2d(11,7,4)
+	fsub_2d(4,8,4)
+	shl_2d(12,5,4)
+	FMOVQ 48(R12),F13
+	and_16b(12,12,13)
+	VMOV V12.S[0],R19
+	ADD R12,R19,R19
+	FMOVQ 64(R19),F14
+	VMOV V12.S[2],R20
+	ADD R12,R20,R20
+	FMOVQ 64(R20),F12
+	zip1_2d(15,14,12)
+	shl_2d(16,6,4)
+	and_16b(16,16,13)
+	VMOV V16.S[0],R21
+	ADD R12,R21,R21
+	FMOVQ 64(R21),F17
+	VMOV V16.S[2],R22
+	ADD R12,R22,R22
+	FMOVQ 64(R22),F16
+	zip1_2d(18,17,16)
+	shl_2d(19,7,4)
+	and_16b(19,19,13)
+	VMOV V19.S[0],R23
+	ADD R12,R23,R23
+	FMOVQ 64(R23),F20
+	VMOV V19.S[2],R24
+	ADD R12,R24,R24
+	FMOVQ 64(R24),F19
+	zip1_2d(21,20,19)
+	shl_2d(22,8,4)
+	and_16b(13,22,13)
+	VMOV V13.S[0],R25
+	ADD R12,R25,R25
+	FMOVQ 64(R25),F22
+	VMOV V13.S[2],R26
+	ADD R12,R26,R26
+	FMOVQ 64(R26),F13
+	zip1_2d(23,22,13)
+	zip2_2d(12,14,12)
+	zip2_2d(14,17,16)
+	zip2_2d(16,20,19)
+	zip2_2d(13,22,13)
+	FMOVQ 320(R12),F17
+	VMOV V0.B16,V19.B16
+	fmla_2d(19,9,17)
+	VMOV V1.B16,V20.B16
+	fmla_2d(20,10,17)
+	VMOV V2.B16,V22.B16
+	fmla_2d(22,11,17)
+	VMOV V3.B16,V24.B16
+	fmla_2d(24,4,17)
+	FMOVQ 336(R12),F17
+	fmla_2d(12,9,17)
+	fmla_2d(14,10,17)
+	fmla_2d(16,11,17)
+	fmla_2d(13,4,17)
+	fadd_2d(4,19,12)
+	fadd_2d(9,20,14)
+	fadd_2d(10,22,16)
+	fadd_2d(11,24,13)
+	FMOVQ 352(R12),F17
+	FMOVQ 368(R12),F25
+	fmla_2d(25,17,4)
+	FMOVQ 368(R12),F26
+	fmla_2d(26,17,9)
+	FMOVQ 368(R12),F27
+	fmla_2d(27,17,10)
+	FMOVQ F3,48(R3)
+	FMOVQ 368(R12),F3
+	fmla_2d(3,17,11)
+	FMOVQ 384(R12),F17
+	fmla_2d(17,25,4)
+	FMOVQ 384(R12),F25
+	fmla_2d(25,26,9)
+	FMOVQ 384(R12),F26
+	fmla_2d(26,27,10)
+	FMOVQ 384(R12),F27
+	fmla_2d(27,3,11)
+	FMOVQ 400(R12),F3
+	fmla_2d(3,17,4)
+	FMOVQ 400(R12),F17
+	fmla_2d(17,25,9)
+	FMOVQ 400(R12),F25
+	fmla_2d(25,26,10)
+	FMOVQ 400(R12),F26
+	fmla_2d(26,27,11)
+	FMOVQ 416(R12),F27
+	fmla_2d(27,3,4)
+	FMOVQ 416(R12),F3
+	fmla_2d(3,17,9)
+	FMOVQ 416(R12),F17
+	fmla_2d(17,25,10)
+	FMOVQ 416(R12),F25
+	fmla_2d(25,26,11)
+	FMOVQ 432(R12),F26
+	fmla_2d(26,27,4)
+	FMOVQ 432(R12),F27
+	fmla_2d(27,3,9)
+	FMOVQ 432(R12),F3
+	fmla_2d(3,17,10)
+	FMOVQ 432(R12),F17
+	fmla_2d(17,25,11)
+	fmul_2d(4,4,4)
+	fmul_2d(9,9,9)
+	fmul_2d(10,10,10)
+	fmul_2d(11,11,11)
+	fmla_2d(12,4,26)
+	fmla_2d(14,9,27)
+	fmla_2d(16,10,3)
+	fmla_2d(13,11,17)
+	ushr_2d(3,5,4)
+	shl_2d(3,3,52)
+	add_2d(3,15,3)
+	ushr_2d(4,6,4)
+	shl_2d(4,4,52)
+	add_2d(4,18,4)
+	ushr_2d(5,7,4)
+	shl_2d(5,5,52)
+	add_2d(5,21,5)
+	ushr_2d(6,8,4)
+	shl_2d(6,6,52)
+	add_2d(6,23,6)
+	FMOVQ 448(R12),F7
+	fadd_2d(8,3,7)
+	fadd_2d(9,4,7)
+	fadd_2d(10,5,7)
+	fadd_2d(11,6,7)
+	fsub_2d(15,8,3)
+	fsub_2d(17,9,4)
+	fsub_2d(18,10,5)
+	fsub_2d(21,11,6)
+	fsub_2d(23,8,15)
+	fsub_2d(25,9,17)
+	fsub_2d(26,10,18)
+	fsub_2d(27,11,21)
+	fsub_2d(23,3,23)
+	fsub_2d(25,4,25)
+	fsub_2d(26,5,26)
+	fsub_2d(27,6,27)
+	fsub_2d(15,7,15)
+	fsub_2d(17,7,17)
+	fsub_2d(18,7,18)
+	fsub_2d(7,7,21)
+	fadd_2d(15,23,15)
+	fadd_2d(17,25,17)
+	fadd_2d(18,26,18)
+	fadd_2d(7,27,7)
+	fmla_2d(15,3,12)
+	fmla_2d(17,4,14)
+	fmla_2d(18,5,16)
+	fmla_2d(7,6,13)
+	fmla_2d(15,3,19)
+	fmla_2d(17,4,20)
+	fmla_2d(18,5,22)
+	fmla_2d(7,6,24)
+	fadd_2d(3,8,15)
+	fadd_2d(4,9,17)
+	fadd_2d(5,10,18)
+	fadd_2d(6,11,7)
+	FMOVQ 464(R12),F7
+	bit_16b(3,0,7)
+	bit_16b(4,1,7)
+	bit_16b(5,2,7)
+	FMOVQ 48(R3),F0
+	bit_16b(6,0,7)
+	FMOVQ F3,0(R4)
+	FMOVQ F4,16(R4)
+	FMOVQ F5,32(R4)
+	FMOVQ F6,48(R4)
 next:
-	ADD $64, R4, R4
-	ADD $64, R5, R5
-	SUB $8, R0, R0
-	CMP $8, R0
+	ADD $64,R4,R4
+	ADD $64,R5,R5
+	SUB $8,R0,R0
+	CMP $8,R0
 	BGE block
 leave:
 singles:
-	CMP $1, R0
+	CMP $1,R0
 	BLT done
-	MOVZ $4, R1
-	CMP $2, R0
+	MOVZ $4,R1
+	CMP $2,R0
 	BGE single
 tail:
-	MOVD R4, 0(R3)
-	FMOVQ 480(R12), F0
-	FMOVQ F0, 32(R3)
-	ADD $0, R0, R2
+	MOVD R4,0(R3)
+	FMOVQ 480(R12),F0
+	FMOVQ F0,32(R3)
+	ADD $0,R0,R2
 copy1:
-	SUB $1, R2, R2
-	ADD R2<<3, R5, R13
-	FMOVD 0(R13), F0
-	ADD R2<<3, R3, R13
-	FMOVD F0, 32(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<3,R5,R13
+	FMOVD 0(R13),F0
+	ADD R2<<3,R3,R13
+	FMOVD F0,32(R13)
+	CMP $1,R2
 	BGE copy1
-	ADD $16, R3, R4
-	ADD $32, R3, R5
+	ADD $16,R3,R4
+	ADD $32,R3,R5
 single:
-	FMOVQ 0(R5), F0
-	WORD $0x4ee0f801 // fabs v1.2d, v0.2d
-	FMOVQ 0(R12), F2
-	WORD $0x6ee13441 // cmhi v1.2d, v2.2d, v1.2d
-	WORD $0x6e205822 // mvn v2.16b, v1.16b
-	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
-	FMOVD F28, R15
-	VMOV V0.B16, V3.B16
-	CBNZ R15, rare2
+	FMOVQ 0(R5),F0
+	fabs_2d(1,0)
+	FMOVQ 0(R12),F2
+	cmhi_2d(1,2,1)
+	mvn_16b(2,1)
+	umaxp_4s(28,2,2)
+	FMOVD F28,R15
+	VMOV V0.B16,V3.B16
+	CBNZ R15,rare2
 usual3:
-	FMOVQ 16(R12), F4
-	FMOVQ 32(R12), F5
-	WORD $0x4e64cc65 // fmla v5.2d, v3.2d, v4.2d
-	FMOVQ 32(R12), F4
-	WORD $0x4ee4d4a4 // fsub v4.2d, v5.2d, v4.2d
-	WORD $0x4f4454a6 // shl v6.2d, v5.2d, #4
-	FMOVQ 48(R12), F7
-	WORD $0x4e271cc6 // and v6.16b, v6.16b, v7.16b
-	VMOV V6.S[0], R19
-	ADD R12, R19, R19
-	FMOVQ 64(R19), F7
-	VMOV V6.S[2], R20
-	ADD R12, R20, R20
-	FMOVQ 64(R20), F6
-	WORD $0x4ec638e8 // zip1 v8.2d, v7.2d, v6.2d
-	WORD $0x4ec678e6 // zip2 v6.2d, v7.2d, v6.2d
-	FMOVQ 320(R12), F7
-	WORD $0x4e67cc83 // fmla v3.2d, v4.2d, v7.2d
-	FMOVQ 336(R12), F7
-	WORD $0x4e67cc86 // fmla v6.2d, v4.2d, v7.2d
-	WORD $0x4e66d467 // fadd v7.2d, v3.2d, v6.2d
-	FMOVQ 352(R12), F9
-	FMOVQ 368(R12), F10
-	WORD $0x4e67cd2a // fmla v10.2d, v9.2d, v7.2d
-	FMOVQ 384(R12), F9
-	WORD $0x4e67cd49 // fmla v9.2d, v10.2d, v7.2d
-	FMOVQ 400(R12), F10
-	WORD $0x4e67cd2a // fmla v10.2d, v9.2d, v7.2d
-	FMOVQ 416(R12), F9
-	WORD $0x4e67cd49 // fmla v9.2d, v10.2d, v7.2d
-	FMOVQ 432(R12), F10
-	WORD $0x4e67cd2a // fmla v10.2d, v9.2d, v7.2d
-	WORD $0x6e67dce7 // fmul v7.2d, v7.2d, v7.2d
-	WORD $0x4e6acce6 // fmla v6.2d, v7.2d, v10.2d
-	WORD $0x6f7c04a5 // ushr v5.2d, v5.2d, #4
-	WORD $0x4f7454a5 // shl v5.2d, v5.2d, #52
-	WORD $0x4ee58505 // add v5.2d, v8.2d, v5.2d
-	FMOVQ 448(R12), F7
-	WORD $0x4e67d4a9 // fadd v9.2d, v5.2d, v7.2d
-	WORD $0x4ee5d52a // fsub v10.2d, v9.2d, v5.2d
-	WORD $0x4eead52b // fsub v11.2d, v9.2d, v10.2d
-	WORD $0x4eebd4ab // fsub v11.2d, v5.2d, v11.2d
-	WORD $0x4eead4ea // fsub v10.2d, v7.2d, v10.2d
-	WORD $0x4e6ad56a // fadd v10.2d, v11.2d, v10.2d
-	WORD $0x4e66ccaa // fmla v10.2d, v5.2d, v6.2d
-	WORD $0x4e63ccaa // fmla v10.2d, v5.2d, v3.2d
-	WORD $0x4e6ad525 // fadd v5.2d, v9.2d, v10.2d
-	FMOVQ 464(R12), F9
-	WORD $0x6ea91c05 // bit v5.16b, v0.16b, v9.16b
-	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
-	FMOVD F28, R15
-	CBNZ R15, rare4
+	FMOVQ 16(R12),F4
+	FMOVQ 32(R12),F5
+	fmla_2d(5,3,4)
+	FMOVQ 32(R12),F4
+	fsub_2d(4,5,4)
+	shl_2d(6,5,4)
+	FMOVQ 48(R12),F7
+	and_16b(6,6,7)
+	VMOV V6.S[0],R19
+	ADD R12,R19,R19
+	FMOVQ 64(R19),F7
+	VMOV V6.S[2],R20
+	ADD R12,R20,R20
+	FMOVQ 64(R20),F6
+	zip1_2d(8,7,6)
+	zip2_2d(6,7,6)
+	FMOVQ 320(R12),F7
+	fmla_2d(3,4,7)
+	FMOVQ 336(R12),F7
+	fmla_2d(6,4,7)
+	fadd_2d(7,3,6)
+	FMOVQ 352(R12),F9
+	FMOVQ 368(R12),F10
+	fmla_2d(10,9,7)
+	FMOVQ 384(R12),F9
+	fmla_2d(9,10,7)
+	FMOVQ 400(R12),F10
+	fmla_2d(10,9,7)
+	FMOVQ 416(R12),F9
+	fmla_2d(9,10,7)
+	FMOVQ 432(R12),F10
+	fmla_2d(10,9,7)
+	fmul_2d(7,7,7)
+	fmla_2d(6,7,10)
+	ushr_2d(5,5,4)
+	shl_2d(5,5,52)
+	add_2d(5,8,5)
+	FMOVQ 448(R12),F7
+	fadd_2d(9,5,7)
+	fsub_2d(10,9,5)
+	fsub_2d(11,9,10)
+	fsub_2d(11,5,11)
+	fsub_2d(10,7,10)
+	fadd_2d(10,11,10)
+	fmla_2d(10,5,6)
+	fmla_2d(10,5,3)
+	fadd_2d(5,9,10)
+	FMOVQ 464(R12),F9
+	bit_16b(5,0,9)
+	umaxp_4s(28,2,2)
+	FMOVD F28,R15
+	CBNZ R15,rare4
 usual5:
-	FMOVQ F5, 0(R4)
-	ADD $16, R4, R4
-	ADD $16, R5, R5
-	SUB $2, R0, R0
-	CMP $1, R0
+	FMOVQ F5,0(R4)
+	ADD $16,R4,R4
+	ADD $16,R5,R5
+	SUB $2,R0,R0
+	CMP $1,R0
 	BLT finish
-	CMP $2, R0
+	CMP $2,R0
 	BLT tail
-	SUB $1, R1, R1
-	CMP $0, R1
+	SUB $1,R1,R1
+	CMP $0,R1
 	BGE single
 	B blocks
 finish:
-	CMP $0, R0
+	CMP $0,R0
 	BGE done
-	MOVD 0(R3), R4
-	ADD $2, R0, R2
+	MOVD 0(R3),R4
+	ADD $2,R0,R2
 copy6:
-	SUB $1, R2, R2
-	ADD R2<<3, R3, R13
-	FMOVD 16(R13), F0
-	ADD R2<<3, R4, R13
-	FMOVD F0, 0(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<3,R3,R13
+	FMOVD 16(R13),F0
+	ADD R2<<3,R4,R13
+	FMOVD F0,0(R13)
+	CMP $1,R2
 	BGE copy6
 done:
 	RET
 rare2:
-	MOVZ $4, R1
-	FMOVQ 496(R12), F3
-	WORD $0x6ee3e404 // fcmgt v4.2d, v0.2d, v3.2d
-	WORD $0x6ea41c03 // bit v3.16b, v0.16b, v4.16b
-	FMOVQ 512(R12), F4
-	WORD $0x6ee3e485 // fcmgt v5.2d, v4.2d, v3.2d
-	WORD $0x6ea51c64 // bit v4.16b, v3.16b, v5.16b
-	WORD $0x6ea11c04 // bit v4.16b, v0.16b, v1.16b
-	VMOV V4.B16, V3.B16
+	MOVZ $4,R1
+	FMOVQ 496(R12),F3
+	fcmgt_2d(4,0,3)
+	bit_16b(3,0,4)
+	FMOVQ 512(R12),F4
+	fcmgt_2d(5,4,3)
+	bit_16b(4,3,5)
+	bit_16b(4,0,1)
+	VMOV V4.B16,V3.B16
 	B usual3
 rare4:
-	MOVZ $4, R1
-	WORD $0x4e66d462 // fadd v2.2d, v3.2d, v6.2d
-	WORD $0x4e62cd08 // fmla v8.2d, v8.2d, v2.2d
-	WORD $0x4e619882 // frintm v2.2d, v4.2d
-	FMOVQ 528(R12), F3
-	WORD $0x6ee3e444 // fcmgt v4.2d, v2.2d, v3.2d
-	WORD $0x6e631c44 // bsl v4.16b, v2.16b, v3.16b
-	FMOVQ 544(R12), F6
-	WORD $0x6ee4e4c9 // fcmgt v9.2d, v6.2d, v4.2d
-	WORD $0x6ee91cc4 // bif v4.16b, v6.16b, v9.16b
-	WORD $0x4ee4d442 // fsub v2.2d, v2.2d, v4.2d
-	WORD $0x6ee3e449 // fcmgt v9.2d, v2.2d, v3.2d
-	WORD $0x6e631c49 // bsl v9.16b, v2.16b, v3.16b
-	WORD $0x6ee9e4ca // fcmgt v10.2d, v6.2d, v9.2d
-	WORD $0x6eea1cc9 // bif v9.16b, v6.16b, v10.16b
-	WORD $0x4ee9d442 // fsub v2.2d, v2.2d, v9.2d
-	WORD $0x6ee3e44a // fcmgt v10.2d, v2.2d, v3.2d
-	WORD $0x6eaa1c43 // bit v3.16b, v2.16b, v10.16b
-	WORD $0x6ee3e4c2 // fcmgt v2.2d, v6.2d, v3.2d
-	WORD $0x6ea21c66 // bit v6.16b, v3.16b, v2.16b
-	FMOVQ 560(R12), F2
-	WORD $0x4e62d4c3 // fadd v3.2d, v6.2d, v2.2d
-	WORD $0x4f745463 // shl v3.2d, v3.2d, #52
-	WORD $0x6e63dd03 // fmul v3.2d, v8.2d, v3.2d
-	WORD $0x4e62d526 // fadd v6.2d, v9.2d, v2.2d
-	WORD $0x4f7454c6 // shl v6.2d, v6.2d, #52
-	WORD $0x6e66dc63 // fmul v3.2d, v3.2d, v6.2d
-	WORD $0x4e62d482 // fadd v2.2d, v4.2d, v2.2d
-	WORD $0x4f745442 // shl v2.2d, v2.2d, #52
-	WORD $0x6e62dc62 // fmul v2.2d, v3.2d, v2.2d
-	FMOVQ 576(R12), F3
-	WORD $0x6ee3e403 // fcmgt v3.2d, v0.2d, v3.2d
-	WORD $0x4e60e400 // fcmeq v0.2d, v0.2d, v0.2d
-	FMOVQ 592(R12), F4
-	WORD $0x6ee01c87 // bif v7.16b, v4.16b, v0.16b
-	WORD $0x6ea31c47 // bit v7.16b, v2.16b, v3.16b
-	WORD $0x6ea11ca7 // bit v7.16b, v5.16b, v1.16b
-	VMOV V7.B16, V5.B16
+	MOVZ $4,R1
+	fadd_2d(2,3,6)
+	fmla_2d(8,8,2)
+	frintm_2d(2,4)
+	FMOVQ 528(R12),F3
+	fcmgt_2d(4,2,3)
+	bsl_16b(4,2,3)
+	FMOVQ 544(R12),F6
+	fcmgt_2d(9,6,4)
+	bif_16b(4,6,9)
+	fsub_2d(2,2,4)
+	fcmgt_2d(9,2,3)
+	bsl_16b(9,2,3)
+	fcmgt_2d(10,6,9)
+	bif_16b(9,6,10)
+	fsub_2d(2,2,9)
+	fcmgt_2d(10,2,3)
+	bit_16b(3,2,10)
+	fcmgt_2d(2,6,3)
+	bit_16b(6,3,2)
+	FMOVQ 560(R12),F2
+	fadd_2d(3,6,2)
+	shl_2d(3,3,52)
+	fmul_2d(3,8,3)
+	fadd_2d(6,9,2)
+	shl_2d(6,6,52)
+	fmul_2d(3,3,6)
+	fadd_2d(2,4,2)
+	shl_2d(2,2,52)
+	fmul_2d(2,3,2)
+	FMOVQ 576(R12),F3
+	fcmgt_2d(3,0,3)
+	fcmeq_2d(0,0,0)
+	FMOVQ 592(R12),F4
+	bif_16b(7,4,0)
+	bit_16b(7,2,3)
+	bit_16b(7,5,1)
+	VMOV V7.B16,V5.B16
 	B usual5
 
-#define AT(offset, word) DATA Expm1F64<>+offset(SB)/8, $word
-AT(0,0x4086200000000000); AT(8,0x4086200000000000); AT(16,0x3ff71547652b82fe); AT(24,0x3ff71547652b82fe)
-AT(32,0x42f8000000000000); AT(40,0x42f8000000000000); AT(48,0xf0); AT(56,0xf0)
-AT(64,0x3ff0000000000000); AT(72,0x0); AT(80,0x3ff0b5586cf9890f); AT(88,0x3c979aa65d837b6d)
-AT(96,0x3ff172b83c7d517b); AT(104,0xbc801b15eaa59348); AT(112,0x3ff2387a6e756238); AT(120,0x3c968efde3a8a894)
-AT(128,0x3ff306fe0a31b715); AT(136,0x3c834d754db0abb6); AT(144,0x3ff3dea64c123422); AT(152,0x3c859f48a72a4c6d)
-AT(160,0x3ff4bfdad5362a27); AT(168,0x3c7690cebb7aafb0); AT(176,0x3ff5ab07dd485429); AT(184,0x3c9063e1e21c5409)
-AT(192,0x3ff6a09e667f3bcd); AT(200,0xbc93b3efbf5e2228); AT(208,0x3ff7a11473eb0187); AT(216,0xbc7b32dcb94da51d)
-AT(224,0x3ff8ace5422aa0db); AT(232,0x3c8db72fc1f0eab4); AT(240,0x3ff9c49182a3f090); AT(248,0x3c71affc2b91ce27)
-AT(256,0x3ffae89f995ad3ad); AT(264,0x3c8c1a7792cb3387); AT(272,0x3ffc199bdd85529c); AT(280,0x3c736eae30af0cb3)
-AT(288,0x3ffd5818dcfba487); AT(296,0x3c74a385a63d07a7); AT(304,0x3ffea4afa2a490da); AT(312,0xbc8ff7128fd391f0)
-AT(320,0xbfe62e42fefa39ef); AT(328,0xbfe62e42fefa39ef); AT(336,0xbc7abc9e3b39803f); AT(344,0xbc7abc9e3b39803f)
-AT(352,0x3f2a01b045ae63f7); AT(360,0x3f2a01b045ae63f7); AT(368,0x3f56c18340578618); AT(376,0x3f56c18340578618)
-AT(384,0x3f811111110ded9d); AT(392,0x3f811111110ded9d); AT(400,0x3fa5555555498b7b); AT(408,0x3fa5555555498b7b)
-AT(416,0x3fc5555555555556); AT(424,0x3fc5555555555556); AT(432,0x3fe0000000000003); AT(440,0x3fe0000000000003)
-AT(448,0xbff0000000000000); AT(456,0xbff0000000000000); AT(464,0x8000000000000000); AT(472,0x8000000000000000)
-AT(480,0x3fe8000000000000); AT(488,0x3fe8000000000000); AT(496,0xc086200000000000); AT(504,0xc086200000000000)
-AT(512,0x4091300000000000); AT(520,0x4091300000000000); AT(528,0xc08ff00000000000); AT(536,0xc08ff00000000000)
-AT(544,0x408ff80000000000); AT(552,0x408ff80000000000); AT(560,0x43380000000003ff); AT(568,0x43380000000003ff)
-AT(576,0x0); AT(584,0x0); AT(592,0x7ff8000000000000); AT(600,0x7ff8000000000000)
-#undef AT
-GLOBL Expm1F64<>(SB), RODATA|NOPTR, $608
+#define SYMBOL Expm1F64<>
+PAIRS(0,0x4086200000000000,0x3ff71547652b82fe)
+PAIRS(32,0x42f8000000000000,0xf0)
+FOUR(64,0x3ff0000000000000,0x0,0x3ff0b5586cf9890f,0x3c979aa65d837b6d)
+FOUR(96,0x3ff172b83c7d517b,0xbc801b15eaa59348,0x3ff2387a6e756238,0x3c968efde3a8a894)
+FOUR(128,0x3ff306fe0a31b715,0x3c834d754db0abb6,0x3ff3dea64c123422,0x3c859f48a72a4c6d)
+FOUR(160,0x3ff4bfdad5362a27,0x3c7690cebb7aafb0,0x3ff5ab07dd485429,0x3c9063e1e21c5409)
+FOUR(192,0x3ff6a09e667f3bcd,0xbc93b3efbf5e2228,0x3ff7a11473eb0187,0xbc7b32dcb94da51d)
+FOUR(224,0x3ff8ace5422aa0db,0x3c8db72fc1f0eab4,0x3ff9c49182a3f090,0x3c71affc2b91ce27)
+FOUR(256,0x3ffae89f995ad3ad,0x3c8c1a7792cb3387,0x3ffc199bdd85529c,0x3c736eae30af0cb3)
+FOUR(288,0x3ffd5818dcfba487,0x3c74a385a63d07a7,0x3ffea4afa2a490da,0xbc8ff7128fd391f0)
+PAIRS(320,0xbfe62e42fefa39ef,0xbc7abc9e3b39803f)
+PAIRS(352,0x3f2a01b045ae63f7,0x3f56c18340578618)
+PAIRS(384,0x3f811111110ded9d,0x3fa5555555498b7b)
+PAIRS(416,0x3fc5555555555556,0x3fe0000000000003)
+PAIRS(448,0xbff0000000000000,0x8000000000000000)
+PAIRS(480,0x3fe8000000000000,0xc086200000000000)
+PAIRS(512,0x4091300000000000,0xc08ff00000000000)
+PAIRS(544,0x408ff80000000000,0x43380000000003ff)
+PAIRS(576,0x0,0x7ff8000000000000)
+GLOBL SYMBOL(SB),RODATA|NOPTR,$608
+#undef SYMBOL

@@ -4,636 +4,641 @@
 
 #include "textflag.h"
 
-TEXT ·Expm1RoundedF32ToNearestEvenNEON(SB), $64-24
-	MOVD dst+0(FP), R4
-	MOVD x+8(FP), R5
-	MOVD count+16(FP), R0
-	ADD $16, RSP, R3
-	MOVD $Expm1RoundedF32ToNearestEven<>(SB), R12
+#define ONE(at,a) DATA SYMBOL+at(SB)/8,$a
+#define FOUR(at,a,b,c,d) ONE(at,a); ONE(at+8,b); ONE(at+16,c); ONE(at+24,d)
+#define PAIRS(at,a,b) FOUR(at,a,a,b,b)
+#include "macros_arm64.h"
+
+TEXT ·Expm1RoundedF32ToNearestEvenNEON(SB),$64-24
+	MOVD dst+0(FP),R4
+	MOVD x+8(FP),R5
+	MOVD count+16(FP),R0
+	ADD $16,RSP,R3
+	MOVD $Expm1RoundedF32ToNearestEven<>(SB),R12
 blocks:
-	CMP $12, R0
+	CMP $12,R0
 	BLT singles
-	FMOVQ 0(R12), F27
-	FMOVQ 16(R12), F26
-	FMOVQ 32(R12), F25
-	FMOVQ 48(R12), F24
-	FMOVQ 64(R12), F23
+	FMOVQ 0(R12),F27
+	FMOVQ 16(R12),F26
+	FMOVQ 32(R12),F25
+	FMOVQ 48(R12),F24
+	FMOVQ 64(R12),F23
 block:
-	FMOVQ 0(R5), F0
-	FMOVQ 16(R5), F1
-	FMOVQ 32(R5), F2
-	WORD $0x4ea0f803 // fabs v3.4s, v0.4s
-	WORD $0x4ea0f824 // fabs v4.4s, v1.4s
-	WORD $0x4ea0f845 // fabs v5.4s, v2.4s
-	WORD $0x0e617806 // fcvtl v6.2d, v0.2s
-	WORD $0x4e617800 // fcvtl2 v0.2d, v0.4s
-	WORD $0x0e617827 // fcvtl v7.2d, v1.2s
-	WORD $0x4e617821 // fcvtl2 v1.2d, v1.4s
-	WORD $0x0e617848 // fcvtl v8.2d, v2.2s
-	WORD $0x4e617842 // fcvtl2 v2.2d, v2.4s
-	VMOV V26.B16, V9.B16
-	WORD $0x4e7bccc9 // fmla v9.2d, v6.2d, v27.2d
-	VMOV V26.B16, V10.B16
-	WORD $0x4e7bcc0a // fmla v10.2d, v0.2d, v27.2d
-	VMOV V26.B16, V11.B16
-	WORD $0x4e7bcceb // fmla v11.2d, v7.2d, v27.2d
-	VMOV V26.B16, V12.B16
-	WORD $0x4e7bcc2c // fmla v12.2d, v1.2d, v27.2d
-	VMOV V26.B16, V13.B16
-	WORD $0x4e7bcd0d // fmla v13.2d, v8.2d, v27.2d
-	VMOV V26.B16, V14.B16
-	WORD $0x4e7bcc4e // fmla v14.2d, v2.2d, v27.2d
-	WORD $0x4efad52f // fsub v15.2d, v9.2d, v26.2d
-	WORD $0x4efad550 // fsub v16.2d, v10.2d, v26.2d
-	WORD $0x4efad571 // fsub v17.2d, v11.2d, v26.2d
-	WORD $0x4efad592 // fsub v18.2d, v12.2d, v26.2d
-	WORD $0x4efad5b3 // fsub v19.2d, v13.2d, v26.2d
-	WORD $0x4efad5d4 // fsub v20.2d, v14.2d, v26.2d
-	WORD $0x6ee0f9ef // fneg v15.2d, v15.2d
-	WORD $0x6ee0fa10 // fneg v16.2d, v16.2d
-	WORD $0x6ee0fa31 // fneg v17.2d, v17.2d
-	WORD $0x6ee0fa52 // fneg v18.2d, v18.2d
-	WORD $0x6ee0fa73 // fneg v19.2d, v19.2d
-	WORD $0x6ee0fa94 // fneg v20.2d, v20.2d
-	WORD $0x4e7bcccf // fmla v15.2d, v6.2d, v27.2d
-	WORD $0x4e7bcc10 // fmla v16.2d, v0.2d, v27.2d
-	WORD $0x4e7bccf1 // fmla v17.2d, v7.2d, v27.2d
-	WORD $0x4e7bcc32 // fmla v18.2d, v1.2d, v27.2d
-	WORD $0x4e7bcd13 // fmla v19.2d, v8.2d, v27.2d
-	WORD $0x4e7bcc54 // fmla v20.2d, v2.2d, v27.2d
-	VMOV V24.B16, V0.B16
-	WORD $0x4e6fcf20 // fmla v0.2d, v25.2d, v15.2d
-	VMOV V24.B16, V1.B16
-	WORD $0x4e70cf21 // fmla v1.2d, v25.2d, v16.2d
-	VMOV V24.B16, V2.B16
-	WORD $0x4e71cf22 // fmla v2.2d, v25.2d, v17.2d
-	VMOV V24.B16, V6.B16
-	WORD $0x4e72cf26 // fmla v6.2d, v25.2d, v18.2d
-	VMOV V24.B16, V7.B16
-	WORD $0x4e73cf27 // fmla v7.2d, v25.2d, v19.2d
-	VMOV V24.B16, V8.B16
-	WORD $0x4e74cf28 // fmla v8.2d, v25.2d, v20.2d
-	VMOV V23.B16, V21.B16
-	WORD $0x4e6fcc15 // fmla v21.2d, v0.2d, v15.2d
-	VMOV V23.B16, V0.B16
-	WORD $0x4e70cc20 // fmla v0.2d, v1.2d, v16.2d
-	VMOV V23.B16, V1.B16
-	WORD $0x4e71cc41 // fmla v1.2d, v2.2d, v17.2d
-	VMOV V23.B16, V2.B16
-	WORD $0x4e72ccc2 // fmla v2.2d, v6.2d, v18.2d
-	VMOV V23.B16, V6.B16
-	WORD $0x4e73cce6 // fmla v6.2d, v7.2d, v19.2d
-	VMOV V23.B16, V7.B16
-	WORD $0x4e74cd07 // fmla v7.2d, v8.2d, v20.2d
-	FMOVQ 80(R12), F8
-	WORD $0x4e6fcea8 // fmla v8.2d, v21.2d, v15.2d
-	FMOVQ 80(R12), F21
-	WORD $0x4e70cc15 // fmla v21.2d, v0.2d, v16.2d
-	FMOVQ 80(R12), F0
-	WORD $0x4e71cc20 // fmla v0.2d, v1.2d, v17.2d
-	FMOVQ 80(R12), F1
-	WORD $0x4e72cc41 // fmla v1.2d, v2.2d, v18.2d
-	FMOVQ 80(R12), F2
-	WORD $0x4e73ccc2 // fmla v2.2d, v6.2d, v19.2d
-	FMOVQ 80(R12), F6
-	WORD $0x4e74cce6 // fmla v6.2d, v7.2d, v20.2d
-	FMOVQ 96(R12), F7
-	WORD $0x4e6fcd07 // fmla v7.2d, v8.2d, v15.2d
-	FMOVQ 96(R12), F8
-	WORD $0x4e70cea8 // fmla v8.2d, v21.2d, v16.2d
-	FMOVQ 96(R12), F21
-	WORD $0x4e71cc15 // fmla v21.2d, v0.2d, v17.2d
-	FMOVQ 96(R12), F0
-	WORD $0x4e72cc20 // fmla v0.2d, v1.2d, v18.2d
-	FMOVQ 96(R12), F1
-	WORD $0x4e73cc41 // fmla v1.2d, v2.2d, v19.2d
-	FMOVQ 96(R12), F2
-	WORD $0x4e74ccc2 // fmla v2.2d, v6.2d, v20.2d
-	FMOVQ 112(R12), F6
-	WORD $0x4e6fcce6 // fmla v6.2d, v7.2d, v15.2d
-	FMOVQ 112(R12), F7
-	WORD $0x4e70cd07 // fmla v7.2d, v8.2d, v16.2d
-	FMOVQ 112(R12), F8
-	WORD $0x4e71cea8 // fmla v8.2d, v21.2d, v17.2d
-	FMOVQ 112(R12), F21
-	WORD $0x4e72cc15 // fmla v21.2d, v0.2d, v18.2d
-	FMOVQ 112(R12), F0
-	WORD $0x4e73cc20 // fmla v0.2d, v1.2d, v19.2d
-	FMOVQ 112(R12), F1
-	WORD $0x4e74cc41 // fmla v1.2d, v2.2d, v20.2d
-	FMOVQ 128(R12), F2
-	WORD $0x4e6fccc2 // fmla v2.2d, v6.2d, v15.2d
-	FMOVQ 128(R12), F6
-	WORD $0x4e70cce6 // fmla v6.2d, v7.2d, v16.2d
-	FMOVQ 128(R12), F7
-	WORD $0x4e71cd07 // fmla v7.2d, v8.2d, v17.2d
-	FMOVQ 128(R12), F8
-	WORD $0x4e72cea8 // fmla v8.2d, v21.2d, v18.2d
-	FMOVQ 128(R12), F21
-	WORD $0x4e73cc15 // fmla v21.2d, v0.2d, v19.2d
-	FMOVQ 128(R12), F0
-	WORD $0x4e74cc20 // fmla v0.2d, v1.2d, v20.2d
-	FMOVQ 144(R12), F1
-	WORD $0x4e6fcc41 // fmla v1.2d, v2.2d, v15.2d
-	FMOVQ 144(R12), F2
-	WORD $0x4e70ccc2 // fmla v2.2d, v6.2d, v16.2d
-	FMOVQ 144(R12), F6
-	WORD $0x4e71cce6 // fmla v6.2d, v7.2d, v17.2d
-	FMOVQ 144(R12), F7
-	WORD $0x4e72cd07 // fmla v7.2d, v8.2d, v18.2d
-	FMOVQ 144(R12), F8
-	WORD $0x4e73cea8 // fmla v8.2d, v21.2d, v19.2d
-	FMOVQ 144(R12), F21
-	WORD $0x4e74cc15 // fmla v21.2d, v0.2d, v20.2d
-	FMOVQ 160(R12), F0
-	WORD $0x4e6fcc20 // fmla v0.2d, v1.2d, v15.2d
-	FMOVQ 160(R12), F1
-	WORD $0x4e70cc41 // fmla v1.2d, v2.2d, v16.2d
-	FMOVQ 160(R12), F2
-	WORD $0x4e71ccc2 // fmla v2.2d, v6.2d, v17.2d
-	FMOVQ 160(R12), F6
-	WORD $0x4e72cce6 // fmla v6.2d, v7.2d, v18.2d
-	FMOVQ 160(R12), F7
-	WORD $0x4e73cd07 // fmla v7.2d, v8.2d, v19.2d
-	FMOVQ 160(R12), F8
-	WORD $0x4e74cea8 // fmla v8.2d, v21.2d, v20.2d
-	WORD $0x4f745529 // shl v9.2d, v9.2d, #52
-	FMOVQ 176(R12), F21
-	WORD $0x4ee986a9 // add v9.2d, v21.2d, v9.2d
-	WORD $0x4f74554a // shl v10.2d, v10.2d, #52
-	WORD $0x4eea86aa // add v10.2d, v21.2d, v10.2d
-	WORD $0x4f74556b // shl v11.2d, v11.2d, #52
-	WORD $0x4eeb86ab // add v11.2d, v21.2d, v11.2d
-	WORD $0x4f74558c // shl v12.2d, v12.2d, #52
-	WORD $0x4eec86ac // add v12.2d, v21.2d, v12.2d
-	WORD $0x4f7455ad // shl v13.2d, v13.2d, #52
-	WORD $0x4eed86ad // add v13.2d, v21.2d, v13.2d
-	WORD $0x4f7455ce // shl v14.2d, v14.2d, #52
-	WORD $0x4eee86ae // add v14.2d, v21.2d, v14.2d
-	WORD $0x6e60dde0 // fmul v0.2d, v15.2d, v0.2d
-	WORD $0x6e61de01 // fmul v1.2d, v16.2d, v1.2d
-	WORD $0x6e62de22 // fmul v2.2d, v17.2d, v2.2d
-	WORD $0x6e66de46 // fmul v6.2d, v18.2d, v6.2d
-	WORD $0x6e67de67 // fmul v7.2d, v19.2d, v7.2d
-	WORD $0x6e68de88 // fmul v8.2d, v20.2d, v8.2d
-	FMOVQ 176(R12), F15
-	WORD $0x4ee9d5f0 // fsub v16.2d, v15.2d, v9.2d
-	WORD $0x4eead5f1 // fsub v17.2d, v15.2d, v10.2d
-	WORD $0x4eebd5f2 // fsub v18.2d, v15.2d, v11.2d
-	WORD $0x4eecd5f3 // fsub v19.2d, v15.2d, v12.2d
-	WORD $0x4eedd5f4 // fsub v20.2d, v15.2d, v13.2d
-	WORD $0x4eeed5ef // fsub v15.2d, v15.2d, v14.2d
-	WORD $0x6ee0fa10 // fneg v16.2d, v16.2d
-	WORD $0x6ee0fa31 // fneg v17.2d, v17.2d
-	WORD $0x6ee0fa52 // fneg v18.2d, v18.2d
-	WORD $0x6ee0fa73 // fneg v19.2d, v19.2d
-	WORD $0x6ee0fa94 // fneg v20.2d, v20.2d
-	WORD $0x6ee0f9ef // fneg v15.2d, v15.2d
-	WORD $0x4e60cd30 // fmla v16.2d, v9.2d, v0.2d
-	WORD $0x4e61cd51 // fmla v17.2d, v10.2d, v1.2d
-	WORD $0x4e62cd72 // fmla v18.2d, v11.2d, v2.2d
-	WORD $0x4e66cd93 // fmla v19.2d, v12.2d, v6.2d
-	WORD $0x4e67cdb4 // fmla v20.2d, v13.2d, v7.2d
-	WORD $0x4e68cdcf // fmla v15.2d, v14.2d, v8.2d
-	WORD $0x4e911a00 // uzp1 v0.4s, v16.4s, v17.4s
-	WORD $0x4e931a41 // uzp1 v1.4s, v18.4s, v19.4s
-	WORD $0x4e8f1a82 // uzp1 v2.4s, v20.4s, v15.4s
-	FMOVQ 192(R12), F6
-	WORD $0x4ea68400 // add v0.4s, v0.4s, v6.4s
-	WORD $0x4ea68421 // add v1.4s, v1.4s, v6.4s
-	WORD $0x4ea68442 // add v2.4s, v2.4s, v6.4s
-	FMOVQ 208(R12), F6
-	WORD $0x4ea68c00 // cmtst v0.4s, v0.4s, v6.4s
-	WORD $0x4ea68c21 // cmtst v1.4s, v1.4s, v6.4s
-	WORD $0x4ea68c42 // cmtst v2.4s, v2.4s, v6.4s
-	WORD $0x6e205800 // mvn v0.16b, v0.16b
-	WORD $0x6e205821 // mvn v1.16b, v1.16b
-	WORD $0x6e205842 // mvn v2.16b, v2.16b
-	WORD $0x6ea56484 // umax v4.4s, v4.4s, v5.4s
-	WORD $0x6ea46463 // umax v3.4s, v3.4s, v4.4s
-	FMOVQ 224(R12), F4
-	WORD $0x6ea33483 // cmhi v3.4s, v4.4s, v3.4s
-	WORD $0x6e205863 // mvn v3.16b, v3.16b
-	WORD $0x4ea11c00 // orr v0.16b, v0.16b, v1.16b
-	WORD $0x4ea31c41 // orr v1.16b, v2.16b, v3.16b
-	WORD $0x4ea11c00 // orr v0.16b, v0.16b, v1.16b
-	WORD $0x6ea0a41c // umaxp v28.4s, v0.4s, v0.4s
-	FMOVD F28, R15
-	CBNZ R15, leave
-	WORD $0x0e616a00 // fcvtn v0.2s, v16.2d
-	WORD $0x4e616a20 // fcvtn2 v0.4s, v17.2d
-	WORD $0x0e616a41 // fcvtn v1.2s, v18.2d
-	WORD $0x4e616a61 // fcvtn2 v1.4s, v19.2d
-	WORD $0x0e616a82 // fcvtn v2.2s, v20.2d
-	WORD $0x4e6169e2 // fcvtn2 v2.4s, v15.2d
-	FMOVQ F0, 0(R4)
-	FMOVQ F1, 16(R4)
-	FMOVQ F2, 32(R4)
+	FMOVQ 0(R5),F0
+	FMOVQ 16(R5),F1
+	FMOVQ 32(R5),F2
+	fabs_4s(3,0)
+	fabs_4s(4,1)
+	fabs_4s(5,2)
+	fcvtl_2d(6,0)
+	fcvtl2_2d(0,0)
+	fcvtl_2d(7,1)
+	fcvtl2_2d(1,1)
+	fcvtl_2d(8,2)
+	fcvtl2_2d(2,2)
+	VMOV V26.B16,V9.B16
+	fmla_2d(9,6,27)
+	VMOV V26.B16,V10.B16
+	fmla_2d(10,0,27)
+	VMOV V26.B16,V11.B16
+	fmla_2d(11,7,27)
+	VMOV V26.B16,V12.B16
+	fmla_2d(12,1,27)
+	VMOV V26.B16,V13.B16
+	fmla_2d(13,8,27)
+	VMOV V26.B16,V14.B16
+	fmla_2d(14,2,27)
+	fsub_2d(15,9,26)
+	fsub_2d(16,10,26)
+	fsub_2d(17,11,26)
+	fsub_2d(18,12,26)
+	fsub_2d(19,13,26)
+	fsub_2d(20,14,26)
+	fneg_2d(15,15)
+	fneg_2d(16,16)
+	fneg_2d(17,17)
+	fneg_2d(18,18)
+	fneg_2d(19,19)
+	fneg_2d(20,20)
+	fmla_2d(15,6,27)
+	fmla_2d(16,0,27)
+	fmla_2d(17,7,27)
+	fmla_2d(18,1,27)
+	fmla_2d(19,8,27)
+	fmla_2d(20,2,27)
+	VMOV V24.B16,V0.B16
+	fmla_2d(0,25,15)
+	VMOV V24.B16,V1.B16
+	fmla_2d(1,25,16)
+	VMOV V24.B16,V2.B16
+	fmla_2d(2,25,17)
+	VMOV V24.B16,V6.B16
+	fmla_2d(6,25,18)
+	VMOV V24.B16,V7.B16
+	fmla_2d(7,25,19)
+	VMOV V24.B16,V8.B16
+	fmla_2d(8,25,20)
+	VMOV V23.B16,V21.B16
+	fmla_2d(21,0,15)
+	VMOV V23.B16,V0.B16
+	fmla_2d(0,1,16)
+	VMOV V23.B16,V1.B16
+	fmla_2d(1,2,17)
+	VMOV V23.B16,V2.B16
+	fmla_2d(2,6,18)
+	VMOV V23.B16,V6.B16
+	fmla_2d(6,7,19)
+	VMOV V23.B16,V7.B16
+	fmla_2d(7,8,20)
+	FMOVQ 80(R12),F8
+	fmla_2d(8,21,15)
+	FMOVQ 80(R12),F21
+	fmla_2d(21,0,16)
+	FMOVQ 80(R12),F0
+	fmla_2d(0,1,17)
+	FMOVQ 80(R12),F1
+	fmla_2d(1,2,18)
+	FMOVQ 80(R12),F2
+	fmla_2d(2,6,19)
+	FMOVQ 80(R12),F6
+	fmla_2d(6,7,20)
+	FMOVQ 96(R12),F7
+	fmla_2d(7,8,15)
+	FMOVQ 96(R12),F8
+	fmla_2d(8,21,16)
+	FMOVQ 96(R12),F21
+	fmla_2d(21,0,17)
+	FMOVQ 96(R12),F0
+	fmla_2d(0,1,18)
+	FMOVQ 96(R12),F1
+	fmla_2d(1,2,19)
+	FMOVQ 96(R12),F2
+	fmla_2d(2,6,20)
+	FMOVQ 112(R12),F6
+	fmla_2d(6,7,15)
+	FMOVQ 112(R12),F7
+	fmla_2d(7,8,16)
+	FMOVQ 112(R12),F8
+	fmla_2d(8,21,17)
+	FMOVQ 112(R12),F21
+	fmla_2d(21,0,18)
+	FMOVQ 112(R12),F0
+	fmla_2d(0,1,19)
+	FMOVQ 112(R12),F1
+	fmla_2d(1,2,20)
+	FMOVQ 128(R12),F2
+	fmla_2d(2,6,15)
+	FMOVQ 128(R12),F6
+	fmla_2d(6,7,16)
+	FMOVQ 128(R12),F7
+	fmla_2d(7,8,17)
+	FMOVQ 128(R12),F8
+	fmla_2d(8,21,18)
+	FMOVQ 128(R12),F21
+	fmla_2d(21,0,19)
+	FMOVQ 128(R12),F0
+	fmla_2d(0,1,20)
+	FMOVQ 144(R12),F1
+	fmla_2d(1,2,15)
+	FMOVQ 144(R12),F2
+	fmla_2d(2,6,16)
+	FMOVQ 144(R12),F6
+	fmla_2d(6,7,17)
+	FMOVQ 144(R12),F7
+	fmla_2d(7,8,18)
+	FMOVQ 144(R12),F8
+	fmla_2d(8,21,19)
+	FMOVQ 144(R12),F21
+	fmla_2d(21,0,20)
+	FMOVQ 160(R12),F0
+	fmla_2d(0,1,15)
+	FMOVQ 160(R12),F1
+	fmla_2d(1,2,16)
+	FMOVQ 160(R12),F2
+	fmla_2d(2,6,17)
+	FMOVQ 160(R12),F6
+	fmla_2d(6,7,18)
+	FMOVQ 160(R12),F7
+	fmla_2d(7,8,19)
+	FMOVQ 160(R12),F8
+	fmla_2d(8,21,20)
+	shl_2d(9,9,52)
+	FMOVQ 176(R12),F21
+	add_2d(9,21,9)
+	shl_2d(10,10,52)
+	add_2d(10,21,10)
+	shl_2d(11,11,52)
+	add_2d(11,21,11)
+	shl_2d(12,12,52)
+	add_2d(12,21,12)
+	shl_2d(13,13,52)
+	add_2d(13,21,13)
+	shl_2d(14,14,52)
+	add_2d(14,21,14)
+	fmul_2d(0,15,0)
+	fmul_2d(1,16,1)
+	fmul_2d(2,17,2)
+	fmul_2d(6,18,6)
+	fmul_2d(7,19,7)
+	fmul_2d(8,20,8)
+	FMOVQ 176(R12),F15
+	fsub_2d(16,15,9)
+	fsub_2d(17,15,10)
+	fsub_2d(18,15,11)
+	fsub_2d(19,15,12)
+	fsub_2d(20,15,13)
+	fsub_2d(15,15,14)
+	fneg_2d(16,16)
+	fneg_2d(17,17)
+	fneg_2d(18,18)
+	fneg_2d(19,19)
+	fneg_2d(20,20)
+	fneg_2d(15,15)
+	fmla_2d(16,9,0)
+	fmla_2d(17,10,1)
+	fmla_2d(18,11,2)
+	fmla_2d(19,12,6)
+	fmla_2d(20,13,7)
+	fmla_2d(15,14,8)
+	uzp1_4s(0,16,17)
+	uzp1_4s(1,18,19)
+	uzp1_4s(2,20,15)
+	FMOVQ 192(R12),F6
+	add_4s(0,0,6)
+	add_4s(1,1,6)
+	add_4s(2,2,6)
+	FMOVQ 208(R12),F6
+	cmtst_4s(0,0,6)
+	cmtst_4s(1,1,6)
+	cmtst_4s(2,2,6)
+	mvn_16b(0,0)
+	mvn_16b(1,1)
+	mvn_16b(2,2)
+	umax_4s(4,4,5)
+	umax_4s(3,3,4)
+	FMOVQ 224(R12),F4
+	cmhi_4s(3,4,3)
+	mvn_16b(3,3)
+	orr_16b(0,0,1)
+	orr_16b(1,2,3)
+	orr_16b(0,0,1)
+	umaxp_4s(28,0,0)
+	FMOVD F28,R15
+	CBNZ R15,leave
+	fcvtn_2s(0,16)
+	fcvtn2_4s(0,17)
+	fcvtn_2s(1,18)
+	fcvtn2_4s(1,19)
+	fcvtn_2s(2,20)
+	fcvtn2_4s(2,15)
+	FMOVQ F0,0(R4)
+	FMOVQ F1,16(R4)
+	FMOVQ F2,32(R4)
 next:
-	ADD $48, R4, R4
-	ADD $48, R5, R5
-	SUB $12, R0, R0
-	CMP $12, R0
+	ADD $48,R4,R4
+	ADD $48,R5,R5
+	SUB $12,R0,R0
+	CMP $12,R0
 	BGE block
 leave:
 singles:
-	CMP $1, R0
+	CMP $1,R0
 	BLT done
-	MOVZ $3, R1
-	CMP $4, R0
+	MOVZ $3,R1
+	CMP $4,R0
 	BGE single
 tail:
-	MOVD R4, 0(R3)
-	FMOVQ 240(R12), F0
-	FMOVQ F0, 32(R3)
-	ADD $0, R0, R2
+	MOVD R4,0(R3)
+	FMOVQ 240(R12),F0
+	FMOVQ F0,32(R3)
+	ADD $0,R0,R2
 copy1:
-	SUB $1, R2, R2
-	ADD R2<<2, R5, R13
-	FMOVS 0(R13), F0
-	ADD R2<<2, R3, R13
-	FMOVS F0, 32(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<2,R5,R13
+	FMOVS 0(R13),F0
+	ADD R2<<2,R3,R13
+	FMOVS F0,32(R13)
+	CMP $1,R2
 	BGE copy1
-	ADD $16, R3, R4
-	ADD $32, R3, R5
+	ADD $16,R3,R4
+	ADD $32,R3,R5
 single:
-	FMOVQ 0(R5), F0
-	WORD $0x4ea0f801 // fabs v1.4s, v0.4s
-	FMOVQ 224(R12), F2
-	WORD $0x6ea13442 // cmhi v2.4s, v2.4s, v1.4s
-	WORD $0x6e205843 // mvn v3.16b, v2.16b
-	WORD $0x6ea3a47c // umaxp v28.4s, v3.4s, v3.4s
-	FMOVD F28, R15
-	VMOV V0.B16, V4.B16
-	CBNZ R15, rare2
+	FMOVQ 0(R5),F0
+	fabs_4s(1,0)
+	FMOVQ 224(R12),F2
+	cmhi_4s(2,2,1)
+	mvn_16b(3,2)
+	umaxp_4s(28,3,3)
+	FMOVD F28,R15
+	VMOV V0.B16,V4.B16
+	CBNZ R15,rare2
 usual3:
-	WORD $0x0e617885 // fcvtl v5.2d, v4.2s
-	WORD $0x4e617884 // fcvtl2 v4.2d, v4.4s
-	FMOVQ 0(R12), F6
-	FMOVQ 16(R12), F7
-	WORD $0x4e66cca7 // fmla v7.2d, v5.2d, v6.2d
-	FMOVQ 16(R12), F8
-	WORD $0x4e66cc88 // fmla v8.2d, v4.2d, v6.2d
-	FMOVQ 16(R12), F9
-	WORD $0x4ee9d4ea // fsub v10.2d, v7.2d, v9.2d
-	WORD $0x4ee9d50b // fsub v11.2d, v8.2d, v9.2d
-	WORD $0x6ee0f94a // fneg v10.2d, v10.2d
-	WORD $0x6ee0f96b // fneg v11.2d, v11.2d
-	WORD $0x4e66ccaa // fmla v10.2d, v5.2d, v6.2d
-	WORD $0x4e66cc8b // fmla v11.2d, v4.2d, v6.2d
-	FMOVQ 32(R12), F12
-	FMOVQ 48(R12), F13
-	WORD $0x4e6acd8d // fmla v13.2d, v12.2d, v10.2d
-	FMOVQ 48(R12), F14
-	WORD $0x4e6bcd8e // fmla v14.2d, v12.2d, v11.2d
-	FMOVQ 64(R12), F12
-	WORD $0x4e6acdac // fmla v12.2d, v13.2d, v10.2d
-	FMOVQ 64(R12), F13
-	WORD $0x4e6bcdcd // fmla v13.2d, v14.2d, v11.2d
-	FMOVQ 80(R12), F14
-	WORD $0x4e6acd8e // fmla v14.2d, v12.2d, v10.2d
-	FMOVQ 80(R12), F12
-	WORD $0x4e6bcdac // fmla v12.2d, v13.2d, v11.2d
-	FMOVQ 96(R12), F13
-	WORD $0x4e6acdcd // fmla v13.2d, v14.2d, v10.2d
-	FMOVQ 96(R12), F14
-	WORD $0x4e6bcd8e // fmla v14.2d, v12.2d, v11.2d
-	FMOVQ 112(R12), F12
-	WORD $0x4e6acdac // fmla v12.2d, v13.2d, v10.2d
-	FMOVQ 112(R12), F13
-	WORD $0x4e6bcdcd // fmla v13.2d, v14.2d, v11.2d
-	FMOVQ 128(R12), F14
-	WORD $0x4e6acd8e // fmla v14.2d, v12.2d, v10.2d
-	FMOVQ 128(R12), F12
-	WORD $0x4e6bcdac // fmla v12.2d, v13.2d, v11.2d
-	FMOVQ 144(R12), F13
-	WORD $0x4e6acdcd // fmla v13.2d, v14.2d, v10.2d
-	FMOVQ 144(R12), F14
-	WORD $0x4e6bcd8e // fmla v14.2d, v12.2d, v11.2d
-	FMOVQ 160(R12), F12
-	WORD $0x4e6acdac // fmla v12.2d, v13.2d, v10.2d
-	FMOVQ 160(R12), F13
-	WORD $0x4e6bcdcd // fmla v13.2d, v14.2d, v11.2d
-	WORD $0x4f7454e7 // shl v7.2d, v7.2d, #52
-	FMOVQ 176(R12), F14
-	WORD $0x4ee785c7 // add v7.2d, v14.2d, v7.2d
-	WORD $0x4f745508 // shl v8.2d, v8.2d, #52
-	WORD $0x4ee885c8 // add v8.2d, v14.2d, v8.2d
-	WORD $0x6e6cdd4a // fmul v10.2d, v10.2d, v12.2d
-	WORD $0x6e6ddd6b // fmul v11.2d, v11.2d, v13.2d
-	FMOVQ 176(R12), F12
-	WORD $0x4ee7d58d // fsub v13.2d, v12.2d, v7.2d
-	WORD $0x4ee8d58f // fsub v15.2d, v12.2d, v8.2d
-	WORD $0x6ee0f9ad // fneg v13.2d, v13.2d
-	WORD $0x6ee0f9ef // fneg v15.2d, v15.2d
-	WORD $0x4e6acced // fmla v13.2d, v7.2d, v10.2d
-	WORD $0x4e6bcd0f // fmla v15.2d, v8.2d, v11.2d
-	WORD $0x4e8f19a7 // uzp1 v7.4s, v13.4s, v15.4s
-	WORD $0x6ea3a47c // umaxp v28.4s, v3.4s, v3.4s
-	FMOVD F28, R15
-	FMOVQ 208(R12), F8
-	CBNZ R15, rare4
+	fcvtl_2d(5,4)
+	fcvtl2_2d(4,4)
+	FMOVQ 0(R12),F6
+	FMOVQ 16(R12),F7
+	fmla_2d(7,5,6)
+	FMOVQ 16(R12),F8
+	fmla_2d(8,4,6)
+	FMOVQ 16(R12),F9
+	fsub_2d(10,7,9)
+	fsub_2d(11,8,9)
+	fneg_2d(10,10)
+	fneg_2d(11,11)
+	fmla_2d(10,5,6)
+	fmla_2d(11,4,6)
+	FMOVQ 32(R12),F12
+	FMOVQ 48(R12),F13
+	fmla_2d(13,12,10)
+	FMOVQ 48(R12),F14
+	fmla_2d(14,12,11)
+	FMOVQ 64(R12),F12
+	fmla_2d(12,13,10)
+	FMOVQ 64(R12),F13
+	fmla_2d(13,14,11)
+	FMOVQ 80(R12),F14
+	fmla_2d(14,12,10)
+	FMOVQ 80(R12),F12
+	fmla_2d(12,13,11)
+	FMOVQ 96(R12),F13
+	fmla_2d(13,14,10)
+	FMOVQ 96(R12),F14
+	fmla_2d(14,12,11)
+	FMOVQ 112(R12),F12
+	fmla_2d(12,13,10)
+	FMOVQ 112(R12),F13
+	fmla_2d(13,14,11)
+	FMOVQ 128(R12),F14
+	fmla_2d(14,12,10)
+	FMOVQ 128(R12),F12
+	fmla_2d(12,13,11)
+	FMOVQ 144(R12),F13
+	fmla_2d(13,14,10)
+	FMOVQ 144(R12),F14
+	fmla_2d(14,12,11)
+	FMOVQ 160(R12),F12
+	fmla_2d(12,13,10)
+	FMOVQ 160(R12),F13
+	fmla_2d(13,14,11)
+	shl_2d(7,7,52)
+	FMOVQ 176(R12),F14
+	add_2d(7,14,7)
+	shl_2d(8,8,52)
+	add_2d(8,14,8)
+	fmul_2d(10,10,12)
+	fmul_2d(11,11,13)
+	FMOVQ 176(R12),F12
+	fsub_2d(13,12,7)
+	fsub_2d(15,12,8)
+	fneg_2d(13,13)
+	fneg_2d(15,15)
+	fmla_2d(13,7,10)
+	fmla_2d(15,8,11)
+	uzp1_4s(7,13,15)
+	umaxp_4s(28,3,3)
+	FMOVD F28,R15
+	FMOVQ 208(R12),F8
+	CBNZ R15,rare4
 usual5:
-	FMOVQ 192(R12), F2
-	WORD $0x4ea284e2 // add v2.4s, v7.4s, v2.4s
-	WORD $0x4ea88c42 // cmtst v2.4s, v2.4s, v8.4s
-	WORD $0x6e205847 // mvn v7.16b, v2.16b
-	WORD $0x0e6169a8 // fcvtn v8.2s, v13.2d
-	WORD $0x4e6169e8 // fcvtn2 v8.4s, v15.2d
-	WORD $0x6ea7a4fc // umaxp v28.4s, v7.4s, v7.4s
-	FMOVD F28, R15
-	CBNZ R15, rare6
+	FMOVQ 192(R12),F2
+	add_4s(2,7,2)
+	cmtst_4s(2,2,8)
+	mvn_16b(7,2)
+	fcvtn_2s(8,13)
+	fcvtn2_4s(8,15)
+	umaxp_4s(28,7,7)
+	FMOVD F28,R15
+	CBNZ R15,rare6
 usual7:
-	WORD $0x6ea3a47c // umaxp v28.4s, v3.4s, v3.4s
-	FMOVD F28, R15
-	CBNZ R15, rare8
+	umaxp_4s(28,3,3)
+	FMOVD F28,R15
+	CBNZ R15,rare8
 usual9:
-	FMOVQ F8, 0(R4)
-	ADD $16, R4, R4
-	ADD $16, R5, R5
-	SUB $4, R0, R0
-	CMP $1, R0
+	FMOVQ F8,0(R4)
+	ADD $16,R4,R4
+	ADD $16,R5,R5
+	SUB $4,R0,R0
+	CMP $1,R0
 	BLT finish
-	CMP $4, R0
+	CMP $4,R0
 	BLT tail
-	SUB $1, R1, R1
-	CMP $0, R1
+	SUB $1,R1,R1
+	CMP $0,R1
 	BGE single
 	B blocks
 finish:
-	CMP $0, R0
+	CMP $0,R0
 	BGE done
-	MOVD 0(R3), R4
-	ADD $4, R0, R2
+	MOVD 0(R3),R4
+	ADD $4,R0,R2
 copy10:
-	SUB $1, R2, R2
-	ADD R2<<2, R3, R13
-	FMOVS 16(R13), F0
-	ADD R2<<2, R4, R13
-	FMOVS F0, 0(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<2,R3,R13
+	FMOVS 16(R13),F0
+	ADD R2<<2,R4,R13
+	FMOVS F0,0(R13)
+	CMP $1,R2
 	BGE copy10
 done:
 	RET
 rare2:
-	MOVZ $3, R1
-	FMOVQ 256(R12), F4
-	WORD $0x6ea4e405 // fcmgt v5.4s, v0.4s, v4.4s
-	WORD $0x6ea51c04 // bit v4.16b, v0.16b, v5.16b
-	FMOVQ 272(R12), F5
-	WORD $0x6ea4e4a6 // fcmgt v6.4s, v5.4s, v4.4s
-	WORD $0x6ea61c85 // bit v5.16b, v4.16b, v6.16b
-	WORD $0x6ea21c05 // bit v5.16b, v0.16b, v2.16b
-	VMOV V5.B16, V4.B16
+	MOVZ $3,R1
+	FMOVQ 256(R12),F4
+	fcmgt_4s(5,0,4)
+	bit_16b(4,0,5)
+	FMOVQ 272(R12),F5
+	fcmgt_4s(6,5,4)
+	bit_16b(5,4,6)
+	bit_16b(5,0,2)
+	VMOV V5.B16,V4.B16
 	B usual3
 rare4:
-	MOVZ $3, R1
-	FMOVQ 208(R12), F8
-	FMOVQ 288(R12), F10
-	WORD $0x6e6a1d02 // bsl v2.16b, v8.16b, v10.16b
-	VMOV V2.B16, V8.B16
+	MOVZ $3,R1
+	FMOVQ 208(R12),F8
+	FMOVQ 288(R12),F10
+	bsl_16b(2,8,10)
+	VMOV V2.B16,V8.B16
 	B usual5
 rare6:
-	MOVZ $3, R1
-	WORD $0x6e65dcc7 // fmul v7.2d, v6.2d, v5.2d
-	WORD $0x6e64dcca // fmul v10.2d, v6.2d, v4.2d
-	WORD $0x6ee0f8eb // fneg v11.2d, v7.2d
-	WORD $0x6ee0f94d // fneg v13.2d, v10.2d
-	WORD $0x4e65cccb // fmla v11.2d, v6.2d, v5.2d
-	WORD $0x4e64cccd // fmla v13.2d, v6.2d, v4.2d
-	FMOVQ 304(R12), F6
-	WORD $0x4e65cccb // fmla v11.2d, v6.2d, v5.2d
-	WORD $0x4e64cccd // fmla v13.2d, v6.2d, v4.2d
-	WORD $0x4e69d4e4 // fadd v4.2d, v7.2d, v9.2d
-	WORD $0x4e69d545 // fadd v5.2d, v10.2d, v9.2d
-	WORD $0x4ee9d486 // fsub v6.2d, v4.2d, v9.2d
-	WORD $0x4ee9d4a9 // fsub v9.2d, v5.2d, v9.2d
-	WORD $0x4ee6d4e6 // fsub v6.2d, v7.2d, v6.2d
-	WORD $0x4ee9d547 // fsub v7.2d, v10.2d, v9.2d
-	WORD $0x4e6bd4c9 // fadd v9.2d, v6.2d, v11.2d
-	WORD $0x4e6dd4ea // fadd v10.2d, v7.2d, v13.2d
-	WORD $0x4ee9d4c6 // fsub v6.2d, v6.2d, v9.2d
-	WORD $0x4eead4e7 // fsub v7.2d, v7.2d, v10.2d
-	WORD $0x4e6bd4c6 // fadd v6.2d, v6.2d, v11.2d
-	WORD $0x4e6dd4e7 // fadd v7.2d, v7.2d, v13.2d
-	WORD $0x6e69dd2b // fmul v11.2d, v9.2d, v9.2d
-	WORD $0x6e6add4d // fmul v13.2d, v10.2d, v10.2d
-	FMOVQ 320(R12), F15
-	FMOVQ 336(R12), F16
-	WORD $0x4e69cdf0 // fmla v16.2d, v15.2d, v9.2d
-	FMOVQ 336(R12), F17
-	WORD $0x4e6acdf1 // fmla v17.2d, v15.2d, v10.2d
-	FMOVQ 352(R12), F15
-	WORD $0x4e6bcdf0 // fmla v16.2d, v15.2d, v11.2d
-	WORD $0x4e6dcdf1 // fmla v17.2d, v15.2d, v13.2d
-	FMOVQ 368(R12), F15
-	FMOVQ 384(R12), F18
-	WORD $0x4e69cdf2 // fmla v18.2d, v15.2d, v9.2d
-	FMOVQ 384(R12), F19
-	WORD $0x4e6acdf3 // fmla v19.2d, v15.2d, v10.2d
-	WORD $0x4e6bce12 // fmla v18.2d, v16.2d, v11.2d
-	WORD $0x4e6dce33 // fmla v19.2d, v17.2d, v13.2d
-	FMOVQ 400(R12), F15
-	FMOVQ 416(R12), F16
-	WORD $0x4e69cdf0 // fmla v16.2d, v15.2d, v9.2d
-	FMOVQ 416(R12), F17
-	WORD $0x4e6acdf1 // fmla v17.2d, v15.2d, v10.2d
-	WORD $0x4e6bce50 // fmla v16.2d, v18.2d, v11.2d
-	WORD $0x4e6dce71 // fmla v17.2d, v19.2d, v13.2d
-	FMOVQ 432(R12), F15
-	FMOVQ 448(R12), F18
-	WORD $0x4e69cdf2 // fmla v18.2d, v15.2d, v9.2d
-	FMOVQ 448(R12), F19
-	WORD $0x4e6acdf3 // fmla v19.2d, v15.2d, v10.2d
-	WORD $0x4e6bce12 // fmla v18.2d, v16.2d, v11.2d
-	WORD $0x4e6dce33 // fmla v19.2d, v17.2d, v13.2d
-	FMOVQ 464(R12), F11
-	WORD $0x4e69ce4b // fmla v11.2d, v18.2d, v9.2d
-	FMOVQ 464(R12), F13
-	WORD $0x4e6ace6d // fmla v13.2d, v19.2d, v10.2d
-	FMOVQ 480(R12), F15
-	WORD $0x4e69cd6f // fmla v15.2d, v11.2d, v9.2d
-	FMOVQ 480(R12), F11
-	WORD $0x4e6acdab // fmla v11.2d, v13.2d, v10.2d
-	FMOVQ 496(R12), F13
-	WORD $0x4e69cded // fmla v13.2d, v15.2d, v9.2d
-	FMOVQ 496(R12), F16
-	WORD $0x4e6acd70 // fmla v16.2d, v11.2d, v10.2d
-	FMOVQ 496(R12), F17
-	WORD $0x4eedd632 // fsub v18.2d, v17.2d, v13.2d
-	WORD $0x4ef0d631 // fsub v17.2d, v17.2d, v16.2d
-	WORD $0x4e69cdf2 // fmla v18.2d, v15.2d, v9.2d
-	WORD $0x4e6acd71 // fmla v17.2d, v11.2d, v10.2d
-	FMOVQ 512(R12), F19
-	FMOVQ 528(R12), F20
-	WORD $0x4e69ce74 // fmla v20.2d, v19.2d, v9.2d
-	FMOVQ 528(R12), F21
-	WORD $0x4e6ace75 // fmla v21.2d, v19.2d, v10.2d
-	WORD $0x4e74d652 // fadd v18.2d, v18.2d, v20.2d
-	WORD $0x4e75d631 // fadd v17.2d, v17.2d, v21.2d
-	WORD $0x4e66cdf2 // fmla v18.2d, v15.2d, v6.2d
-	WORD $0x4e67cd71 // fmla v17.2d, v11.2d, v7.2d
-	FMOVQ 544(R12), F11
-	WORD $0x4e69cdab // fmla v11.2d, v13.2d, v9.2d
-	FMOVQ 544(R12), F15
-	WORD $0x4e6ace0f // fmla v15.2d, v16.2d, v10.2d
-	FMOVQ 544(R12), F20
-	WORD $0x4eebd695 // fsub v21.2d, v20.2d, v11.2d
-	WORD $0x4eefd694 // fsub v20.2d, v20.2d, v15.2d
-	WORD $0x4e69cdb5 // fmla v21.2d, v13.2d, v9.2d
-	WORD $0x4e6ace14 // fmla v20.2d, v16.2d, v10.2d
-	FMOVQ 560(R12), F22
-	WORD $0x4e69ce56 // fmla v22.2d, v18.2d, v9.2d
-	FMOVQ 560(R12), F18
-	WORD $0x4e6ace32 // fmla v18.2d, v17.2d, v10.2d
-	WORD $0x4e76d6b1 // fadd v17.2d, v21.2d, v22.2d
-	WORD $0x4e72d692 // fadd v18.2d, v20.2d, v18.2d
-	WORD $0x4e66cdb1 // fmla v17.2d, v13.2d, v6.2d
-	WORD $0x4e67ce12 // fmla v18.2d, v16.2d, v7.2d
-	FMOVQ 576(R12), F13
-	WORD $0x4e69cd6d // fmla v13.2d, v11.2d, v9.2d
-	FMOVQ 576(R12), F16
-	WORD $0x4e6acdf0 // fmla v16.2d, v15.2d, v10.2d
-	FMOVQ 576(R12), F20
-	WORD $0x4eedd695 // fsub v21.2d, v20.2d, v13.2d
-	WORD $0x4ef0d694 // fsub v20.2d, v20.2d, v16.2d
-	WORD $0x4e69cd75 // fmla v21.2d, v11.2d, v9.2d
-	WORD $0x4e6acdf4 // fmla v20.2d, v15.2d, v10.2d
-	FMOVQ 592(R12), F22
-	WORD $0x4e69ce36 // fmla v22.2d, v17.2d, v9.2d
-	FMOVQ 592(R12), F17
-	WORD $0x4e6ace51 // fmla v17.2d, v18.2d, v10.2d
-	WORD $0x4e76d6b2 // fadd v18.2d, v21.2d, v22.2d
-	WORD $0x4e71d691 // fadd v17.2d, v20.2d, v17.2d
-	WORD $0x4e66cd72 // fmla v18.2d, v11.2d, v6.2d
-	WORD $0x4e67cdf1 // fmla v17.2d, v15.2d, v7.2d
-	FMOVQ 608(R12), F11
-	WORD $0x4e69cdab // fmla v11.2d, v13.2d, v9.2d
-	FMOVQ 608(R12), F15
-	WORD $0x4e6ace0f // fmla v15.2d, v16.2d, v10.2d
-	FMOVQ 608(R12), F20
-	WORD $0x4eebd695 // fsub v21.2d, v20.2d, v11.2d
-	WORD $0x4eefd694 // fsub v20.2d, v20.2d, v15.2d
-	WORD $0x4e69cdb5 // fmla v21.2d, v13.2d, v9.2d
-	WORD $0x4e6ace14 // fmla v20.2d, v16.2d, v10.2d
-	FMOVQ 624(R12), F22
-	WORD $0x4e69ce56 // fmla v22.2d, v18.2d, v9.2d
-	FMOVQ 624(R12), F18
-	WORD $0x4e6ace32 // fmla v18.2d, v17.2d, v10.2d
-	WORD $0x4e76d6b1 // fadd v17.2d, v21.2d, v22.2d
-	WORD $0x4e72d692 // fadd v18.2d, v20.2d, v18.2d
-	WORD $0x4e66cdb1 // fmla v17.2d, v13.2d, v6.2d
-	WORD $0x4e67ce12 // fmla v18.2d, v16.2d, v7.2d
-	VMOV V12.B16, V13.B16
-	WORD $0x4e69cd6d // fmla v13.2d, v11.2d, v9.2d
-	VMOV V12.B16, V16.B16
-	WORD $0x4e6acdf0 // fmla v16.2d, v15.2d, v10.2d
-	WORD $0x4eedd594 // fsub v20.2d, v12.2d, v13.2d
-	WORD $0x4ef0d595 // fsub v21.2d, v12.2d, v16.2d
-	WORD $0x4e69cd74 // fmla v20.2d, v11.2d, v9.2d
-	WORD $0x4e6acdf5 // fmla v21.2d, v15.2d, v10.2d
-	VMOV V19.B16, V22.B16
-	WORD $0x4e69ce36 // fmla v22.2d, v17.2d, v9.2d
-	VMOV V19.B16, V9.B16
-	WORD $0x4e6ace49 // fmla v9.2d, v18.2d, v10.2d
-	WORD $0x4e76d68a // fadd v10.2d, v20.2d, v22.2d
-	WORD $0x4e69d6a9 // fadd v9.2d, v21.2d, v9.2d
-	WORD $0x4e66cd6a // fmla v10.2d, v11.2d, v6.2d
-	WORD $0x4e67cde9 // fmla v9.2d, v15.2d, v7.2d
-	WORD $0x4f745484 // shl v4.2d, v4.2d, #52
-	WORD $0x4ee485c4 // add v4.2d, v14.2d, v4.2d
-	WORD $0x4f7454a5 // shl v5.2d, v5.2d, #52
-	WORD $0x4ee585c5 // add v5.2d, v14.2d, v5.2d
-	WORD $0x6e64dda6 // fmul v6.2d, v13.2d, v4.2d
-	WORD $0x6e65de07 // fmul v7.2d, v16.2d, v5.2d
-	WORD $0x6e64dd44 // fmul v4.2d, v10.2d, v4.2d
-	WORD $0x6e65dd25 // fmul v5.2d, v9.2d, v5.2d
-	FMOVQ 640(R12), F9
-	WORD $0x4e69d4ca // fadd v10.2d, v6.2d, v9.2d
-	WORD $0x4e69d4eb // fadd v11.2d, v7.2d, v9.2d
-	WORD $0x4ee6d54d // fsub v13.2d, v10.2d, v6.2d
-	WORD $0x4ee7d56e // fsub v14.2d, v11.2d, v7.2d
-	WORD $0x4eedd54f // fsub v15.2d, v10.2d, v13.2d
-	WORD $0x4eeed570 // fsub v16.2d, v11.2d, v14.2d
-	WORD $0x4eefd4c6 // fsub v6.2d, v6.2d, v15.2d
-	WORD $0x4ef0d4e7 // fsub v7.2d, v7.2d, v16.2d
-	WORD $0x4eedd52d // fsub v13.2d, v9.2d, v13.2d
-	WORD $0x4eeed529 // fsub v9.2d, v9.2d, v14.2d
-	WORD $0x4e6dd4c6 // fadd v6.2d, v6.2d, v13.2d
-	WORD $0x4e69d4e7 // fadd v7.2d, v7.2d, v9.2d
-	WORD $0x4e64d4c4 // fadd v4.2d, v6.2d, v4.2d
-	WORD $0x4e65d4e5 // fadd v5.2d, v7.2d, v5.2d
-	WORD $0x4e64d546 // fadd v6.2d, v10.2d, v4.2d
-	WORD $0x4e65d567 // fadd v7.2d, v11.2d, v5.2d
-	WORD $0x4ee6d549 // fsub v9.2d, v10.2d, v6.2d
-	WORD $0x4ee7d56a // fsub v10.2d, v11.2d, v7.2d
-	WORD $0x4e64d524 // fadd v4.2d, v9.2d, v4.2d
-	WORD $0x4e65d545 // fadd v5.2d, v10.2d, v5.2d
-	FMOVQ 656(R12), F9
-	WORD $0x6e6c1cc9 // bsl v9.16b, v6.16b, v12.16b
-	FMOVQ 656(R12), F10
-	WORD $0x6eaa1cec // bit v12.16b, v7.16b, v10.16b
-	WORD $0x6e69dc84 // fmul v4.2d, v4.2d, v9.2d
-	WORD $0x6e6cdca5 // fmul v5.2d, v5.2d, v12.2d
-	WORD $0x6ef3e489 // fcmgt v9.2d, v4.2d, v19.2d
-	WORD $0x6ef3e4aa // fcmgt v10.2d, v5.2d, v19.2d
-	WORD $0x6ee4e664 // fcmgt v4.2d, v19.2d, v4.2d
-	WORD $0x6ee5e665 // fcmgt v5.2d, v19.2d, v5.2d
-	FMOVQ 672(R12), F11
-	WORD $0x6eeb84cc // sub v12.2d, v6.2d, v11.2d
-	WORD $0x6eeb84ed // sub v13.2d, v7.2d, v11.2d
-	WORD $0x6ee41ccc // bif v12.16b, v6.16b, v4.16b
-	WORD $0x6ee51ced // bif v13.16b, v7.16b, v5.16b
-	WORD $0x4ea41d24 // orr v4.16b, v9.16b, v4.16b
-	WORD $0x4ea51d45 // orr v5.16b, v10.16b, v5.16b
-	WORD $0x4eab1d89 // orr v9.16b, v12.16b, v11.16b
-	WORD $0x4eab1daa // orr v10.16b, v13.16b, v11.16b
-	WORD $0x6ea41d26 // bit v6.16b, v9.16b, v4.16b
-	WORD $0x6ea51d47 // bit v7.16b, v10.16b, v5.16b
-	WORD $0x0e6168c4 // fcvtn v4.2s, v6.2d
-	WORD $0x4e6168e4 // fcvtn2 v4.4s, v7.2d
-	WORD $0x6ea21d04 // bit v4.16b, v8.16b, v2.16b
-	VMOV V4.B16, V8.B16
+	MOVZ $3,R1
+	fmul_2d(7,6,5)
+	fmul_2d(10,6,4)
+	fneg_2d(11,7)
+	fneg_2d(13,10)
+	fmla_2d(11,6,5)
+	fmla_2d(13,6,4)
+	FMOVQ 304(R12),F6
+	fmla_2d(11,6,5)
+	fmla_2d(13,6,4)
+	fadd_2d(4,7,9)
+	fadd_2d(5,10,9)
+	fsub_2d(6,4,9)
+	fsub_2d(9,5,9)
+	fsub_2d(6,7,6)
+	fsub_2d(7,10,9)
+	fadd_2d(9,6,11)
+	fadd_2d(10,7,13)
+	fsub_2d(6,6,9)
+	fsub_2d(7,7,10)
+	fadd_2d(6,6,11)
+	fadd_2d(7,7,13)
+	fmul_2d(11,9,9)
+	fmul_2d(13,10,10)
+	FMOVQ 320(R12),F15
+	FMOVQ 336(R12),F16
+	fmla_2d(16,15,9)
+	FMOVQ 336(R12),F17
+	fmla_2d(17,15,10)
+	FMOVQ 352(R12),F15
+	fmla_2d(16,15,11)
+	fmla_2d(17,15,13)
+	FMOVQ 368(R12),F15
+	FMOVQ 384(R12),F18
+	fmla_2d(18,15,9)
+	FMOVQ 384(R12),F19
+	fmla_2d(19,15,10)
+	fmla_2d(18,16,11)
+	fmla_2d(19,17,13)
+	FMOVQ 400(R12),F15
+	FMOVQ 416(R12),F16
+	fmla_2d(16,15,9)
+	FMOVQ 416(R12),F17
+	fmla_2d(17,15,10)
+	fmla_2d(16,18,11)
+	fmla_2d(17,19,13)
+	FMOVQ 432(R12),F15
+	FMOVQ 448(R12),F18
+	fmla_2d(18,15,9)
+	FMOVQ 448(R12),F19
+	fmla_2d(19,15,10)
+	fmla_2d(18,16,11)
+	fmla_2d(19,17,13)
+	FMOVQ 464(R12),F11
+	fmla_2d(11,18,9)
+	FMOVQ 464(R12),F13
+	fmla_2d(13,19,10)
+	FMOVQ 480(R12),F15
+	fmla_2d(15,11,9)
+	FMOVQ 480(R12),F11
+	fmla_2d(11,13,10)
+	FMOVQ 496(R12),F13
+	fmla_2d(13,15,9)
+	FMOVQ 496(R12),F16
+	fmla_2d(16,11,10)
+	FMOVQ 496(R12),F17
+	fsub_2d(18,17,13)
+	fsub_2d(17,17,16)
+	fmla_2d(18,15,9)
+	fmla_2d(17,11,10)
+	FMOVQ 512(R12),F19
+	FMOVQ 528(R12),F20
+	fmla_2d(20,19,9)
+	FMOVQ 528(R12),F21
+	fmla_2d(21,19,10)
+	fadd_2d(18,18,20)
+	fadd_2d(17,17,21)
+	fmla_2d(18,15,6)
+	fmla_2d(17,11,7)
+	FMOVQ 544(R12),F11
+	fmla_2d(11,13,9)
+	FMOVQ 544(R12),F15
+	fmla_2d(15,16,10)
+	FMOVQ 544(R12),F20
+	fsub_2d(21,20,11)
+	fsub_2d(20,20,15)
+	fmla_2d(21,13,9)
+	fmla_2d(20,16,10)
+	FMOVQ 560(R12),F22
+	fmla_2d(22,18,9)
+	FMOVQ 560(R12),F18
+	fmla_2d(18,17,10)
+	fadd_2d(17,21,22)
+	fadd_2d(18,20,18)
+	fmla_2d(17,13,6)
+	fmla_2d(18,16,7)
+	FMOVQ 576(R12),F13
+	fmla_2d(13,11,9)
+	FMOVQ 576(R12),F16
+	fmla_2d(16,15,10)
+	FMOVQ 576(R12),F20
+	fsub_2d(21,20,13)
+	fsub_2d(20,20,16)
+	fmla_2d(21,11,9)
+	fmla_2d(20,15,10)
+	FMOVQ 592(R12),F22
+	fmla_2d(22,17,9)
+	FMOVQ 592(R12),F17
+	fmla_2d(17,18,10)
+	fadd_2d(18,21,22)
+	fadd_2d(17,20,17)
+	fmla_2d(18,11,6)
+	fmla_2d(17,15,7)
+	FMOVQ 608(R12),F11
+	fmla_2d(11,13,9)
+	FMOVQ 608(R12),F15
+	fmla_2d(15,16,10)
+	FMOVQ 608(R12),F20
+	fsub_2d(21,20,11)
+	fsub_2d(20,20,15)
+	fmla_2d(21,13,9)
+	fmla_2d(20,16,10)
+	FMOVQ 624(R12),F22
+	fmla_2d(22,18,9)
+	FMOVQ 624(R12),F18
+	fmla_2d(18,17,10)
+	fadd_2d(17,21,22)
+	fadd_2d(18,20,18)
+	fmla_2d(17,13,6)
+	fmla_2d(18,16,7)
+	VMOV V12.B16,V13.B16
+	fmla_2d(13,11,9)
+	VMOV V12.B16,V16.B16
+	fmla_2d(16,15,10)
+	fsub_2d(20,12,13)
+	fsub_2d(21,12,16)
+	fmla_2d(20,11,9)
+	fmla_2d(21,15,10)
+	VMOV V19.B16,V22.B16
+	fmla_2d(22,17,9)
+	VMOV V19.B16,V9.B16
+	fmla_2d(9,18,10)
+	fadd_2d(10,20,22)
+	fadd_2d(9,21,9)
+	fmla_2d(10,11,6)
+	fmla_2d(9,15,7)
+	shl_2d(4,4,52)
+	add_2d(4,14,4)
+	shl_2d(5,5,52)
+	add_2d(5,14,5)
+	fmul_2d(6,13,4)
+	fmul_2d(7,16,5)
+	fmul_2d(4,10,4)
+	fmul_2d(5,9,5)
+	FMOVQ 640(R12),F9
+	fadd_2d(10,6,9)
+	fadd_2d(11,7,9)
+	fsub_2d(13,10,6)
+	fsub_2d(14,11,7)
+	fsub_2d(15,10,13)
+	fsub_2d(16,11,14)
+	fsub_2d(6,6,15)
+	fsub_2d(7,7,16)
+	fsub_2d(13,9,13)
+	fsub_2d(9,9,14)
+	fadd_2d(6,6,13)
+	fadd_2d(7,7,9)
+	fadd_2d(4,6,4)
+	fadd_2d(5,7,5)
+	fadd_2d(6,10,4)
+	fadd_2d(7,11,5)
+	fsub_2d(9,10,6)
+	fsub_2d(10,11,7)
+	fadd_2d(4,9,4)
+	fadd_2d(5,10,5)
+	FMOVQ 656(R12),F9
+	bsl_16b(9,6,12)
+	FMOVQ 656(R12),F10
+	bit_16b(12,7,10)
+	fmul_2d(4,4,9)
+	fmul_2d(5,5,12)
+	fcmgt_2d(9,4,19)
+	fcmgt_2d(10,5,19)
+	fcmgt_2d(4,19,4)
+	fcmgt_2d(5,19,5)
+	FMOVQ 672(R12),F11
+	sub_2d(12,6,11)
+	sub_2d(13,7,11)
+	bif_16b(12,6,4)
+	bif_16b(13,7,5)
+	orr_16b(4,9,4)
+	orr_16b(5,10,5)
+	orr_16b(9,12,11)
+	orr_16b(10,13,11)
+	bit_16b(6,9,4)
+	bit_16b(7,10,5)
+	fcvtn_2s(4,6)
+	fcvtn2_4s(4,7)
+	bit_16b(4,8,2)
+	VMOV V4.B16,V8.B16
 	B usual7
 rare8:
-	MOVZ $3, R1
-	FMOVQ 688(R12), F2
-	WORD $0x6ea1e441 // fcmgt v1.4s, v2.4s, v1.4s
-	WORD $0x4e20e403 // fcmeq v3.4s, v0.4s, v0.4s
-	FMOVQ 512(R12), F4
-	WORD $0x6ea0e480 // fcmgt v0.4s, v4.4s, v0.4s
-	FMOVQ 704(R12), F4
-	WORD $0x6ea01c82 // bit v2.16b, v4.16b, v0.16b
-	FMOVQ 720(R12), F0
-	WORD $0x6ee31c02 // bif v2.16b, v0.16b, v3.16b
-	WORD $0x6ea11d02 // bit v2.16b, v8.16b, v1.16b
-	VMOV V2.B16, V8.B16
+	MOVZ $3,R1
+	FMOVQ 688(R12),F2
+	fcmgt_4s(1,2,1)
+	fcmeq_4s(3,0,0)
+	FMOVQ 512(R12),F4
+	fcmgt_4s(0,4,0)
+	FMOVQ 704(R12),F4
+	bit_16b(2,4,0)
+	FMOVQ 720(R12),F0
+	bif_16b(2,0,3)
+	bit_16b(2,8,1)
+	VMOV V2.B16,V8.B16
 	B usual9
 
-#define AT(offset, word) DATA Expm1RoundedF32ToNearestEven<>+offset(SB)/8, $word
-AT(0,0x3ff71547652b82fe); AT(8,0x3ff71547652b82fe); AT(16,0x4338000000000000); AT(24,0x4338000000000000)
-AT(32,0x3e7b52546f6b5bfb); AT(40,0x3e7b52546f6b5bfb); AT(48,0x3eb63d0c4fd86d14); AT(56,0x3eb63d0c4fd86d14)
-AT(64,0x3eeffcca80bef267); AT(72,0x3eeffcca80bef267); AT(80,0x3f24308ace8ae513); AT(88,0x3f24308ace8ae513)
-AT(96,0x3f55d87fe312f7fe); AT(104,0x3f55d87fe312f7fe); AT(112,0x3f83b2ab717e9fdf); AT(120,0x3f83b2ab717e9fdf)
-AT(128,0x3fac6b08d706a255); AT(136,0x3fac6b08d706a255); AT(144,0x3fcebfbdff823e78); AT(152,0x3fcebfbdff823e78)
-AT(160,0x3fe62e42fefa39ab); AT(168,0x3fe62e42fefa39ab); AT(176,0x3ff0000000000000); AT(184,0x3ff0000000000000)
-AT(192,0xf0000400f0000400); AT(200,0xf0000400f0000400); AT(208,0x1ffff8001ffff800); AT(216,0x1ffff8001ffff800)
-AT(224,0x42ae000042ae0000); AT(232,0x42ae000042ae0000); AT(240,0x3f4000003f400000); AT(248,0x3f4000003f400000)
-AT(256,0xc1900000c1900000); AT(264,0xc1900000c1900000); AT(272,0x42b4000042b40000); AT(280,0x42b4000042b40000)
-AT(288,0xffff8000ffff800); AT(296,0xffff8000ffff800); AT(304,0x3c7777d0ffda0d24); AT(312,0x3c7777d0ffda0d24)
-AT(320,0x3d3314964d5878a9); AT(328,0x3d3314964d5878a9); AT(336,0x3d7816193166d0f9); AT(344,0x3d7816193166d0f9)
-AT(352,0x3cec36e843b04022); AT(360,0x3cec36e843b04022); AT(368,0x3dbc3bd650fc2986); AT(376,0x3dbc3bd650fc2986)
-AT(384,0x3dfe8cac7351bb25); AT(392,0x3dfe8cac7351bb25); AT(400,0x3e3e4cf5158b8eca); AT(408,0x3e3e4cf5158b8eca)
-AT(416,0x3e7b5253d395e7c4); AT(424,0x3e7b5253d395e7c4); AT(432,0x3eb62c0223a5c824); AT(440,0x3eb62c0223a5c824)
-AT(448,0x3eeffcbfc588b0c7); AT(456,0x3eeffcbfc588b0c7); AT(464,0x3f2430912f86c787); AT(472,0x3f2430912f86c787)
-AT(480,0x3f55d87fe78a6731); AT(488,0x3f55d87fe78a6731); AT(496,0x3f83b2ab6fba4e77); AT(504,0x3f83b2ab6fba4e77)
-AT(512,0x0); AT(520,0x0); AT(528,0x3c14e65df05a9f75); AT(536,0x3c14e65df05a9f75)
-AT(544,0x3fac6b08d704a0c0); AT(552,0x3fac6b08d704a0c0); AT(560,0xbc4d331627513351); AT(568,0xbc4d331627513351)
-AT(576,0x3fcebfbdff82c58f); AT(584,0x3fcebfbdff82c58f); AT(592,0xbc65e43a53e44da3); AT(600,0xbc65e43a53e44da3)
-AT(608,0x3fe62e42fefa39ef); AT(616,0x3fe62e42fefa39ef); AT(624,0x3c7abc9e3b39803f); AT(632,0x3c7abc9e3b39803f)
-AT(640,0xbff0000000000000); AT(648,0xbff0000000000000); AT(656,0x8000000000000000); AT(664,0x8000000000000000)
-AT(672,0x1); AT(680,0x1); AT(688,0x7f8000007f800000); AT(696,0x7f8000007f800000)
-AT(704,0xbf800000bf800000); AT(712,0xbf800000bf800000); AT(720,0x7fc000007fc00000); AT(728,0x7fc000007fc00000)
-#undef AT
-GLOBL Expm1RoundedF32ToNearestEven<>(SB), RODATA|NOPTR, $736
+#define SYMBOL Expm1RoundedF32ToNearestEven<>
+PAIRS(0,0x3ff71547652b82fe,0x4338000000000000)
+PAIRS(32,0x3e7b52546f6b5bfb,0x3eb63d0c4fd86d14)
+PAIRS(64,0x3eeffcca80bef267,0x3f24308ace8ae513)
+PAIRS(96,0x3f55d87fe312f7fe,0x3f83b2ab717e9fdf)
+PAIRS(128,0x3fac6b08d706a255,0x3fcebfbdff823e78)
+PAIRS(160,0x3fe62e42fefa39ab,0x3ff0000000000000)
+PAIRS(192,0xf0000400f0000400,0x1ffff8001ffff800)
+PAIRS(224,0x42ae000042ae0000,0x3f4000003f400000)
+PAIRS(256,0xc1900000c1900000,0x42b4000042b40000)
+PAIRS(288,0xffff8000ffff800,0x3c7777d0ffda0d24)
+PAIRS(320,0x3d3314964d5878a9,0x3d7816193166d0f9)
+PAIRS(352,0x3cec36e843b04022,0x3dbc3bd650fc2986)
+PAIRS(384,0x3dfe8cac7351bb25,0x3e3e4cf5158b8eca)
+PAIRS(416,0x3e7b5253d395e7c4,0x3eb62c0223a5c824)
+PAIRS(448,0x3eeffcbfc588b0c7,0x3f2430912f86c787)
+PAIRS(480,0x3f55d87fe78a6731,0x3f83b2ab6fba4e77)
+PAIRS(512,0x0,0x3c14e65df05a9f75)
+PAIRS(544,0x3fac6b08d704a0c0,0xbc4d331627513351)
+PAIRS(576,0x3fcebfbdff82c58f,0xbc65e43a53e44da3)
+PAIRS(608,0x3fe62e42fefa39ef,0x3c7abc9e3b39803f)
+PAIRS(640,0xbff0000000000000,0x8000000000000000)
+PAIRS(672,0x1,0x7f8000007f800000)
+PAIRS(704,0xbf800000bf800000,0x7fc000007fc00000)
+GLOBL SYMBOL(SB),RODATA|NOPTR,$736
+#undef SYMBOL

@@ -4,530 +4,535 @@
 
 #include "textflag.h"
 
-TEXT ·Expm1UnroundedF32NEON(SB), $80-24
-	MOVD dst+0(FP), R4
-	MOVD x+8(FP), R5
-	MOVD count+16(FP), R0
-	ADD $16, RSP, R3
-	MOVD $Expm1UnroundedF32<>(SB), R12
+#define ONE(at,a) DATA SYMBOL+at(SB)/8,$a
+#define FOUR(at,a,b,c,d) ONE(at,a); ONE(at+8,b); ONE(at+16,c); ONE(at+24,d)
+#define PAIRS(at,a,b) FOUR(at,a,a,b,b)
+#include "macros_arm64.h"
+
+TEXT ·Expm1UnroundedF32NEON(SB),$80-24
+	MOVD dst+0(FP),R4
+	MOVD x+8(FP),R5
+	MOVD count+16(FP),R0
+	ADD $16,RSP,R3
+	MOVD $Expm1UnroundedF32<>(SB),R12
 blocks:
-	CMP $4, R0
+	CMP $4,R0
 	BLT singles
-	FMOVQ 0(R12), F27
-	FMOVQ 16(R12), F26
-	FMOVQ 32(R12), F25
-	FMOVQ 48(R12), F24
-	FMOVQ 64(R12), F23
-	FMOVQ 80(R12), F22
-	FMOVQ 96(R12), F21
-	FMOVQ 112(R12), F20
-	FMOVQ 128(R12), F19
-	FMOVQ 144(R12), F18
-	FMOVQ 160(R12), F17
-	FMOVQ 176(R12), F16
-	FMOVQ 176(R12), F15
-	FMOVQ 192(R12), F14
-	FMOVQ 208(R12), F13
-	FMOVQ 224(R12), F12
+	FMOVQ 0(R12),F27
+	FMOVQ 16(R12),F26
+	FMOVQ 32(R12),F25
+	FMOVQ 48(R12),F24
+	FMOVQ 64(R12),F23
+	FMOVQ 80(R12),F22
+	FMOVQ 96(R12),F21
+	FMOVQ 112(R12),F20
+	FMOVQ 128(R12),F19
+	FMOVQ 144(R12),F18
+	FMOVQ 160(R12),F17
+	FMOVQ 176(R12),F16
+	FMOVQ 176(R12),F15
+	FMOVQ 192(R12),F14
+	FMOVQ 208(R12),F13
+	FMOVQ 224(R12),F12
 block:
-	FMOVQ 0(R5), F0
-	WORD $0x4ea0f801 // fabs v1.4s, v0.4s
-	WORD $0x6ea135c1 // cmhi v1.4s, v14.4s, v1.4s
-	WORD $0x6e205821 // mvn v1.16b, v1.16b
-	WORD $0x0e617802 // fcvtl v2.2d, v0.2s
-	WORD $0x4e617800 // fcvtl2 v0.2d, v0.4s
-	VMOV V26.B16, V3.B16
-	WORD $0x4e7bcc43 // fmla v3.2d, v2.2d, v27.2d
-	VMOV V26.B16, V4.B16
-	WORD $0x4e7bcc04 // fmla v4.2d, v0.2d, v27.2d
-	WORD $0x4efad465 // fsub v5.2d, v3.2d, v26.2d
-	WORD $0x4efad486 // fsub v6.2d, v4.2d, v26.2d
-	WORD $0x6ee0f8a5 // fneg v5.2d, v5.2d
-	WORD $0x6ee0f8c6 // fneg v6.2d, v6.2d
-	WORD $0x4e7bcc45 // fmla v5.2d, v2.2d, v27.2d
-	WORD $0x4e7bcc06 // fmla v6.2d, v0.2d, v27.2d
-	VMOV V24.B16, V0.B16
-	WORD $0x4e65cf20 // fmla v0.2d, v25.2d, v5.2d
-	VMOV V24.B16, V2.B16
-	WORD $0x4e66cf22 // fmla v2.2d, v25.2d, v6.2d
-	VMOV V23.B16, V7.B16
-	WORD $0x4e65cc07 // fmla v7.2d, v0.2d, v5.2d
-	VMOV V23.B16, V0.B16
-	WORD $0x4e66cc40 // fmla v0.2d, v2.2d, v6.2d
-	VMOV V22.B16, V2.B16
-	WORD $0x4e65cce2 // fmla v2.2d, v7.2d, v5.2d
-	VMOV V22.B16, V7.B16
-	WORD $0x4e66cc07 // fmla v7.2d, v0.2d, v6.2d
-	VMOV V21.B16, V0.B16
-	WORD $0x4e65cc40 // fmla v0.2d, v2.2d, v5.2d
-	VMOV V21.B16, V2.B16
-	WORD $0x4e66cce2 // fmla v2.2d, v7.2d, v6.2d
-	VMOV V20.B16, V7.B16
-	WORD $0x4e65cc07 // fmla v7.2d, v0.2d, v5.2d
-	VMOV V20.B16, V0.B16
-	WORD $0x4e66cc40 // fmla v0.2d, v2.2d, v6.2d
-	VMOV V19.B16, V2.B16
-	WORD $0x4e65cce2 // fmla v2.2d, v7.2d, v5.2d
-	VMOV V19.B16, V7.B16
-	WORD $0x4e66cc07 // fmla v7.2d, v0.2d, v6.2d
-	VMOV V18.B16, V0.B16
-	WORD $0x4e65cc40 // fmla v0.2d, v2.2d, v5.2d
-	VMOV V18.B16, V2.B16
-	WORD $0x4e66cce2 // fmla v2.2d, v7.2d, v6.2d
-	VMOV V17.B16, V7.B16
-	WORD $0x4e65cc07 // fmla v7.2d, v0.2d, v5.2d
-	VMOV V17.B16, V0.B16
-	WORD $0x4e66cc40 // fmla v0.2d, v2.2d, v6.2d
-	WORD $0x4f745462 // shl v2.2d, v3.2d, #52
-	WORD $0x4ee28602 // add v2.2d, v16.2d, v2.2d
-	WORD $0x4f745483 // shl v3.2d, v4.2d, #52
-	WORD $0x4ee38603 // add v3.2d, v16.2d, v3.2d
-	WORD $0x6e67dca4 // fmul v4.2d, v5.2d, v7.2d
-	WORD $0x6e60dcc0 // fmul v0.2d, v6.2d, v0.2d
-	WORD $0x4ee2d5e5 // fsub v5.2d, v15.2d, v2.2d
-	WORD $0x4ee3d5e6 // fsub v6.2d, v15.2d, v3.2d
-	WORD $0x6ee0f8a5 // fneg v5.2d, v5.2d
-	WORD $0x6ee0f8c6 // fneg v6.2d, v6.2d
-	WORD $0x4e64cc45 // fmla v5.2d, v2.2d, v4.2d
-	WORD $0x4e60cc66 // fmla v6.2d, v3.2d, v0.2d
-	WORD $0x4e8618a0 // uzp1 v0.4s, v5.4s, v6.4s
-	WORD $0x4ead8400 // add v0.4s, v0.4s, v13.4s
-	WORD $0x4eac8c00 // cmtst v0.4s, v0.4s, v12.4s
-	WORD $0x6e205800 // mvn v0.16b, v0.16b
-	WORD $0x4ea11c00 // orr v0.16b, v0.16b, v1.16b
-	WORD $0x6ea0a41c // umaxp v28.4s, v0.4s, v0.4s
-	FMOVD F28, R15
-	CBNZ R15, leave
-	FMOVQ F5, 0(R4)
-	FMOVQ F6, 16(R4)
+	FMOVQ 0(R5),F0
+	fabs_4s(1,0)
+	cmhi_4s(1,14,1)
+	mvn_16b(1,1)
+	fcvtl_2d(2,0)
+	fcvtl2_2d(0,0)
+	VMOV V26.B16,V3.B16
+	fmla_2d(3,2,27)
+	VMOV V26.B16,V4.B16
+	fmla_2d(4,0,27)
+	fsub_2d(5,3,26)
+	fsub_2d(6,4,26)
+	fneg_2d(5,5)
+	fneg_2d(6,6)
+	fmla_2d(5,2,27)
+	fmla_2d(6,0,27)
+	VMOV V24.B16,V0.B16
+	fmla_2d(0,25,5)
+	VMOV V24.B16,V2.B16
+	fmla_2d(2,25,6)
+	VMOV V23.B16,V7.B16
+	fmla_2d(7,0,5)
+	VMOV V23.B16,V0.B16
+	fmla_2d(0,2,6)
+	VMOV V22.B16,V2.B16
+	fmla_2d(2,7,5)
+	VMOV V22.B16,V7.B16
+	fmla_2d(7,0,6)
+	VMOV V21.B16,V0.B16
+	fmla_2d(0,2,5)
+	VMOV V21.B16,V2.B16
+	fmla_2d(2,7,6)
+	VMOV V20.B16,V7.B16
+	fmla_2d(7,0,5)
+	VMOV V20.B16,V0.B16
+	fmla_2d(0,2,6)
+	VMOV V19.B16,V2.B16
+	fmla_2d(2,7,5)
+	VMOV V19.B16,V7.B16
+	fmla_2d(7,0,6)
+	VMOV V18.B16,V0.B16
+	fmla_2d(0,2,5)
+	VMOV V18.B16,V2.B16
+	fmla_2d(2,7,6)
+	VMOV V17.B16,V7.B16
+	fmla_2d(7,0,5)
+	VMOV V17.B16,V0.B16
+	fmla_2d(0,2,6)
+	shl_2d(2,3,52)
+	add_2d(2,16,2)
+	shl_2d(3,4,52)
+	add_2d(3,16,3)
+	fmul_2d(4,5,7)
+	fmul_2d(0,6,0)
+	fsub_2d(5,15,2)
+	fsub_2d(6,15,3)
+	fneg_2d(5,5)
+	fneg_2d(6,6)
+	fmla_2d(5,2,4)
+	fmla_2d(6,3,0)
+	uzp1_4s(0,5,6)
+	add_4s(0,0,13)
+	cmtst_4s(0,0,12)
+	mvn_16b(0,0)
+	orr_16b(0,0,1)
+	umaxp_4s(28,0,0)
+	FMOVD F28,R15
+	CBNZ R15,leave
+	FMOVQ F5,0(R4)
+	FMOVQ F6,16(R4)
 next:
-	ADD $32, R4, R4
-	ADD $16, R5, R5
-	SUB $4, R0, R0
-	CMP $4, R0
+	ADD $32,R4,R4
+	ADD $16,R5,R5
+	SUB $4,R0,R0
+	CMP $4,R0
 	BGE block
 leave:
 singles:
-	CMP $1, R0
+	CMP $1,R0
 	BLT done
-	MOVZ $1, R1
-	CMP $4, R0
+	MOVZ $1,R1
+	CMP $4,R0
 	BGE single
 tail:
-	MOVD R4, 0(R3)
-	FMOVQ 240(R12), F0
-	FMOVQ F0, 48(R3)
-	ADD $0, R0, R2
+	MOVD R4,0(R3)
+	FMOVQ 240(R12),F0
+	FMOVQ F0,48(R3)
+	ADD $0,R0,R2
 copy1:
-	SUB $1, R2, R2
-	ADD R2<<2, R5, R13
-	FMOVS 0(R13), F0
-	ADD R2<<2, R3, R13
-	FMOVS F0, 48(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<2,R5,R13
+	FMOVS 0(R13),F0
+	ADD R2<<2,R3,R13
+	FMOVS F0,48(R13)
+	CMP $1,R2
 	BGE copy1
-	ADD $16, R3, R4
-	ADD $48, R3, R5
+	ADD $16,R3,R4
+	ADD $48,R3,R5
 single:
-	FMOVQ 0(R5), F0
-	WORD $0x4ea0f801 // fabs v1.4s, v0.4s
-	FMOVQ 192(R12), F2
-	WORD $0x6ea13442 // cmhi v2.4s, v2.4s, v1.4s
-	WORD $0x6e205843 // mvn v3.16b, v2.16b
-	WORD $0x6ea3a47c // umaxp v28.4s, v3.4s, v3.4s
-	FMOVD F28, R15
-	VMOV V0.B16, V4.B16
-	CBNZ R15, rare2
+	FMOVQ 0(R5),F0
+	fabs_4s(1,0)
+	FMOVQ 192(R12),F2
+	cmhi_4s(2,2,1)
+	mvn_16b(3,2)
+	umaxp_4s(28,3,3)
+	FMOVD F28,R15
+	VMOV V0.B16,V4.B16
+	CBNZ R15,rare2
 usual3:
-	WORD $0x0e617882 // fcvtl v2.2d, v4.2s
-	WORD $0x4e617885 // fcvtl2 v5.2d, v4.4s
-	FMOVQ 0(R12), F6
-	FMOVQ 16(R12), F7
-	WORD $0x4e66cc47 // fmla v7.2d, v2.2d, v6.2d
-	FMOVQ 16(R12), F8
-	WORD $0x4e66cca8 // fmla v8.2d, v5.2d, v6.2d
-	FMOVQ 16(R12), F9
-	WORD $0x4ee9d4ea // fsub v10.2d, v7.2d, v9.2d
-	WORD $0x4ee9d50b // fsub v11.2d, v8.2d, v9.2d
-	WORD $0x6ee0f94a // fneg v10.2d, v10.2d
-	WORD $0x6ee0f96b // fneg v11.2d, v11.2d
-	WORD $0x4e66cc4a // fmla v10.2d, v2.2d, v6.2d
-	WORD $0x4e66ccab // fmla v11.2d, v5.2d, v6.2d
-	FMOVQ 32(R12), F12
-	FMOVQ 48(R12), F13
-	WORD $0x4e6acd8d // fmla v13.2d, v12.2d, v10.2d
-	FMOVQ 48(R12), F14
-	WORD $0x4e6bcd8e // fmla v14.2d, v12.2d, v11.2d
-	FMOVQ 64(R12), F12
-	WORD $0x4e6acdac // fmla v12.2d, v13.2d, v10.2d
-	FMOVQ 64(R12), F13
-	WORD $0x4e6bcdcd // fmla v13.2d, v14.2d, v11.2d
-	FMOVQ 80(R12), F14
-	WORD $0x4e6acd8e // fmla v14.2d, v12.2d, v10.2d
-	FMOVQ 80(R12), F12
-	WORD $0x4e6bcdac // fmla v12.2d, v13.2d, v11.2d
-	FMOVQ 96(R12), F13
-	WORD $0x4e6acdcd // fmla v13.2d, v14.2d, v10.2d
-	FMOVQ 96(R12), F14
-	WORD $0x4e6bcd8e // fmla v14.2d, v12.2d, v11.2d
-	FMOVQ 112(R12), F12
-	WORD $0x4e6acdac // fmla v12.2d, v13.2d, v10.2d
-	FMOVQ 112(R12), F13
-	WORD $0x4e6bcdcd // fmla v13.2d, v14.2d, v11.2d
-	FMOVQ 128(R12), F14
-	WORD $0x4e6acd8e // fmla v14.2d, v12.2d, v10.2d
-	FMOVQ 128(R12), F12
-	WORD $0x4e6bcdac // fmla v12.2d, v13.2d, v11.2d
-	FMOVQ 144(R12), F13
-	WORD $0x4e6acdcd // fmla v13.2d, v14.2d, v10.2d
-	FMOVQ 144(R12), F14
-	WORD $0x4e6bcd8e // fmla v14.2d, v12.2d, v11.2d
-	FMOVQ 160(R12), F12
-	WORD $0x4e6acdac // fmla v12.2d, v13.2d, v10.2d
-	FMOVQ 160(R12), F13
-	WORD $0x4e6bcdcd // fmla v13.2d, v14.2d, v11.2d
-	WORD $0x4f7454e7 // shl v7.2d, v7.2d, #52
-	FMOVQ 176(R12), F14
-	WORD $0x4ee785c7 // add v7.2d, v14.2d, v7.2d
-	WORD $0x4f745508 // shl v8.2d, v8.2d, #52
-	WORD $0x4ee885c8 // add v8.2d, v14.2d, v8.2d
-	WORD $0x6e6cdd4a // fmul v10.2d, v10.2d, v12.2d
-	WORD $0x6e6ddd6b // fmul v11.2d, v11.2d, v13.2d
-	FMOVQ 176(R12), F12
-	WORD $0x4ee7d58d // fsub v13.2d, v12.2d, v7.2d
-	WORD $0x4ee8d58f // fsub v15.2d, v12.2d, v8.2d
-	WORD $0x6ee0f9ad // fneg v13.2d, v13.2d
-	WORD $0x6ee0f9ef // fneg v15.2d, v15.2d
-	WORD $0x4e6acced // fmla v13.2d, v7.2d, v10.2d
-	WORD $0x4e6bcd0f // fmla v15.2d, v8.2d, v11.2d
-	WORD $0x4e8f19a7 // uzp1 v7.4s, v13.4s, v15.4s
-	FMOVQ 208(R12), F8
-	WORD $0x4ea884e7 // add v7.4s, v7.4s, v8.4s
-	FMOVQ 224(R12), F8
-	WORD $0x4ea88ce7 // cmtst v7.4s, v7.4s, v8.4s
-	WORD $0x6e2058e7 // mvn v7.16b, v7.16b
-	WORD $0x6ea7a4fc // umaxp v28.4s, v7.4s, v7.4s
-	FMOVD F28, R15
-	CBNZ R15, rare4
+	fcvtl_2d(2,4)
+	fcvtl2_2d(5,4)
+	FMOVQ 0(R12),F6
+	FMOVQ 16(R12),F7
+	fmla_2d(7,2,6)
+	FMOVQ 16(R12),F8
+	fmla_2d(8,5,6)
+	FMOVQ 16(R12),F9
+	fsub_2d(10,7,9)
+	fsub_2d(11,8,9)
+	fneg_2d(10,10)
+	fneg_2d(11,11)
+	fmla_2d(10,2,6)
+	fmla_2d(11,5,6)
+	FMOVQ 32(R12),F12
+	FMOVQ 48(R12),F13
+	fmla_2d(13,12,10)
+	FMOVQ 48(R12),F14
+	fmla_2d(14,12,11)
+	FMOVQ 64(R12),F12
+	fmla_2d(12,13,10)
+	FMOVQ 64(R12),F13
+	fmla_2d(13,14,11)
+	FMOVQ 80(R12),F14
+	fmla_2d(14,12,10)
+	FMOVQ 80(R12),F12
+	fmla_2d(12,13,11)
+	FMOVQ 96(R12),F13
+	fmla_2d(13,14,10)
+	FMOVQ 96(R12),F14
+	fmla_2d(14,12,11)
+	FMOVQ 112(R12),F12
+	fmla_2d(12,13,10)
+	FMOVQ 112(R12),F13
+	fmla_2d(13,14,11)
+	FMOVQ 128(R12),F14
+	fmla_2d(14,12,10)
+	FMOVQ 128(R12),F12
+	fmla_2d(12,13,11)
+	FMOVQ 144(R12),F13
+	fmla_2d(13,14,10)
+	FMOVQ 144(R12),F14
+	fmla_2d(14,12,11)
+	FMOVQ 160(R12),F12
+	fmla_2d(12,13,10)
+	FMOVQ 160(R12),F13
+	fmla_2d(13,14,11)
+	shl_2d(7,7,52)
+	FMOVQ 176(R12),F14
+	add_2d(7,14,7)
+	shl_2d(8,8,52)
+	add_2d(8,14,8)
+	fmul_2d(10,10,12)
+	fmul_2d(11,11,13)
+	FMOVQ 176(R12),F12
+	fsub_2d(13,12,7)
+	fsub_2d(15,12,8)
+	fneg_2d(13,13)
+	fneg_2d(15,15)
+	fmla_2d(13,7,10)
+	fmla_2d(15,8,11)
+	uzp1_4s(7,13,15)
+	FMOVQ 208(R12),F8
+	add_4s(7,7,8)
+	FMOVQ 224(R12),F8
+	cmtst_4s(7,7,8)
+	mvn_16b(7,7)
+	umaxp_4s(28,7,7)
+	FMOVD F28,R15
+	CBNZ R15,rare4
 usual5:
-	WORD $0x6ea3a47c // umaxp v28.4s, v3.4s, v3.4s
-	FMOVD F28, R15
-	CBNZ R15, rare8
+	umaxp_4s(28,3,3)
+	FMOVD F28,R15
+	CBNZ R15,rare8
 usual9:
-	FMOVQ F13, 0(R4)
-	FMOVQ F15, 16(R4)
-	ADD $32, R4, R4
-	ADD $16, R5, R5
-	SUB $4, R0, R0
-	CMP $1, R0
+	FMOVQ F13,0(R4)
+	FMOVQ F15,16(R4)
+	ADD $32,R4,R4
+	ADD $16,R5,R5
+	SUB $4,R0,R0
+	CMP $1,R0
 	BLT finish
-	CMP $4, R0
+	CMP $4,R0
 	BLT tail
-	SUB $1, R1, R1
-	CMP $0, R1
+	SUB $1,R1,R1
+	CMP $0,R1
 	BGE single
 	B blocks
 finish:
-	CMP $0, R0
+	CMP $0,R0
 	BGE done
-	MOVD 0(R3), R4
-	ADD $4, R0, R2
+	MOVD 0(R3),R4
+	ADD $4,R0,R2
 copy10:
-	SUB $1, R2, R2
-	ADD R2<<3, R3, R13
-	FMOVD 16(R13), F0
-	ADD R2<<3, R4, R13
-	FMOVD F0, 0(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<3,R3,R13
+	FMOVD 16(R13),F0
+	ADD R2<<3,R4,R13
+	FMOVD F0,0(R13)
+	CMP $1,R2
 	BGE copy10
 done:
 	RET
 rare2:
-	MOVZ $1, R1
-	FMOVQ 256(R12), F4
-	WORD $0x6ea4e405 // fcmgt v5.4s, v0.4s, v4.4s
-	WORD $0x6ea51c04 // bit v4.16b, v0.16b, v5.16b
-	FMOVQ 272(R12), F5
-	WORD $0x6ea4e4a6 // fcmgt v6.4s, v5.4s, v4.4s
-	WORD $0x6ea61c85 // bit v5.16b, v4.16b, v6.16b
-	WORD $0x6ea21c05 // bit v5.16b, v0.16b, v2.16b
-	VMOV V5.B16, V4.B16
+	MOVZ $1,R1
+	FMOVQ 256(R12),F4
+	fcmgt_4s(5,0,4)
+	bit_16b(4,0,5)
+	FMOVQ 272(R12),F5
+	fcmgt_4s(6,5,4)
+	bit_16b(5,4,6)
+	bit_16b(5,0,2)
+	VMOV V5.B16,V4.B16
 	B usual3
 rare6:
-	MOVZ $1, R1
-	WORD $0x6e62dccb // fmul v11.2d, v6.2d, v2.2d
-	WORD $0x6e65dcd0 // fmul v16.2d, v6.2d, v5.2d
-	WORD $0x6ee0f971 // fneg v17.2d, v11.2d
-	WORD $0x6ee0fa12 // fneg v18.2d, v16.2d
-	WORD $0x4e62ccd1 // fmla v17.2d, v6.2d, v2.2d
-	WORD $0x4e65ccd2 // fmla v18.2d, v6.2d, v5.2d
-	FMOVQ 320(R12), F6
-	WORD $0x4e62ccd1 // fmla v17.2d, v6.2d, v2.2d
-	WORD $0x4e65ccd2 // fmla v18.2d, v6.2d, v5.2d
-	WORD $0x4e69d566 // fadd v6.2d, v11.2d, v9.2d
-	WORD $0x4e69d613 // fadd v19.2d, v16.2d, v9.2d
-	WORD $0x4ee9d4d4 // fsub v20.2d, v6.2d, v9.2d
-	WORD $0x4ee9d669 // fsub v9.2d, v19.2d, v9.2d
-	WORD $0x4ef4d56b // fsub v11.2d, v11.2d, v20.2d
-	WORD $0x4ee9d609 // fsub v9.2d, v16.2d, v9.2d
-	WORD $0x4e71d570 // fadd v16.2d, v11.2d, v17.2d
-	WORD $0x4e72d534 // fadd v20.2d, v9.2d, v18.2d
-	WORD $0x4ef0d56b // fsub v11.2d, v11.2d, v16.2d
-	WORD $0x4ef4d529 // fsub v9.2d, v9.2d, v20.2d
-	WORD $0x4e71d56b // fadd v11.2d, v11.2d, v17.2d
-	WORD $0x4e72d529 // fadd v9.2d, v9.2d, v18.2d
-	WORD $0x6e70de11 // fmul v17.2d, v16.2d, v16.2d
-	WORD $0x6e74de92 // fmul v18.2d, v20.2d, v20.2d
-	FMOVQ 336(R12), F21
-	FMOVQ 352(R12), F22
-	WORD $0x4e70ceb6 // fmla v22.2d, v21.2d, v16.2d
-	FMOVQ 352(R12), F23
-	WORD $0x4e74ceb7 // fmla v23.2d, v21.2d, v20.2d
-	FMOVQ 368(R12), F21
-	WORD $0x4e71ceb6 // fmla v22.2d, v21.2d, v17.2d
-	WORD $0x4e72ceb7 // fmla v23.2d, v21.2d, v18.2d
-	FMOVQ 384(R12), F21
-	FMOVQ 400(R12), F24
-	WORD $0x4e70ceb8 // fmla v24.2d, v21.2d, v16.2d
-	FMOVQ 400(R12), F25
-	WORD $0x4e74ceb9 // fmla v25.2d, v21.2d, v20.2d
-	WORD $0x4e71ced8 // fmla v24.2d, v22.2d, v17.2d
-	WORD $0x4e72cef9 // fmla v25.2d, v23.2d, v18.2d
-	FMOVQ 416(R12), F21
-	FMOVQ 432(R12), F22
-	WORD $0x4e70ceb6 // fmla v22.2d, v21.2d, v16.2d
-	FMOVQ 432(R12), F23
-	WORD $0x4e74ceb7 // fmla v23.2d, v21.2d, v20.2d
-	WORD $0x4e71cf16 // fmla v22.2d, v24.2d, v17.2d
-	WORD $0x4e72cf37 // fmla v23.2d, v25.2d, v18.2d
-	FMOVQ 448(R12), F21
-	FMOVQ 464(R12), F24
-	WORD $0x4e70ceb8 // fmla v24.2d, v21.2d, v16.2d
-	FMOVQ 464(R12), F25
-	WORD $0x4e74ceb9 // fmla v25.2d, v21.2d, v20.2d
-	WORD $0x4e71ced8 // fmla v24.2d, v22.2d, v17.2d
-	WORD $0x4e72cef9 // fmla v25.2d, v23.2d, v18.2d
-	FMOVQ 480(R12), F17
-	WORD $0x4e70cf11 // fmla v17.2d, v24.2d, v16.2d
-	FMOVQ 480(R12), F18
-	WORD $0x4e74cf32 // fmla v18.2d, v25.2d, v20.2d
-	FMOVQ 496(R12), F21
-	WORD $0x4e70ce35 // fmla v21.2d, v17.2d, v16.2d
-	FMOVQ 496(R12), F17
-	WORD $0x4e74ce51 // fmla v17.2d, v18.2d, v20.2d
-	FMOVQ 512(R12), F18
-	WORD $0x4e70ceb2 // fmla v18.2d, v21.2d, v16.2d
-	FMOVQ 512(R12), F22
-	WORD $0x4e74ce36 // fmla v22.2d, v17.2d, v20.2d
-	FMOVQ 512(R12), F23
-	WORD $0x4ef2d6f8 // fsub v24.2d, v23.2d, v18.2d
-	WORD $0x4ef6d6f7 // fsub v23.2d, v23.2d, v22.2d
-	WORD $0x4e70ceb8 // fmla v24.2d, v21.2d, v16.2d
-	WORD $0x4e74ce37 // fmla v23.2d, v17.2d, v20.2d
-	FMOVQ 528(R12), F25
-	FMOVQ 544(R12), F26
-	WORD $0x4e70cf3a // fmla v26.2d, v25.2d, v16.2d
-	FMOVQ 544(R12), F27
-	WORD $0x4e74cf3b // fmla v27.2d, v25.2d, v20.2d
-	WORD $0x4e7ad718 // fadd v24.2d, v24.2d, v26.2d
-	WORD $0x4e7bd6f7 // fadd v23.2d, v23.2d, v27.2d
-	WORD $0x4e6bceb8 // fmla v24.2d, v21.2d, v11.2d
-	WORD $0x4e69ce37 // fmla v23.2d, v17.2d, v9.2d
-	FMOVQ 560(R12), F17
-	WORD $0x4e70ce51 // fmla v17.2d, v18.2d, v16.2d
-	FMOVQ 560(R12), F21
-	WORD $0x4e74ced5 // fmla v21.2d, v22.2d, v20.2d
-	FMOVQ 560(R12), F26
-	WORD $0x4ef1d75b // fsub v27.2d, v26.2d, v17.2d
-	WORD $0x4ef5d75a // fsub v26.2d, v26.2d, v21.2d
-	WORD $0x4e70ce5b // fmla v27.2d, v18.2d, v16.2d
-	WORD $0x4e74ceda // fmla v26.2d, v22.2d, v20.2d
-	FMOVQ 576(R12), F14
-	WORD $0x4e70cf0e // fmla v14.2d, v24.2d, v16.2d
-	FMOVQ 576(R12), F24
-	WORD $0x4e74cef8 // fmla v24.2d, v23.2d, v20.2d
-	WORD $0x4e6ed76e // fadd v14.2d, v27.2d, v14.2d
-	WORD $0x4e78d757 // fadd v23.2d, v26.2d, v24.2d
-	WORD $0x4e6bce4e // fmla v14.2d, v18.2d, v11.2d
-	WORD $0x4e69ced7 // fmla v23.2d, v22.2d, v9.2d
-	FMOVQ 592(R12), F18
-	WORD $0x4e70ce32 // fmla v18.2d, v17.2d, v16.2d
-	FMOVQ 592(R12), F22
-	WORD $0x4e74ceb6 // fmla v22.2d, v21.2d, v20.2d
-	FMOVQ 592(R12), F24
-	WORD $0x4ef2d71a // fsub v26.2d, v24.2d, v18.2d
-	WORD $0x4ef6d718 // fsub v24.2d, v24.2d, v22.2d
-	WORD $0x4e70ce3a // fmla v26.2d, v17.2d, v16.2d
-	WORD $0x4e74ceb8 // fmla v24.2d, v21.2d, v20.2d
-	FMOVQ 608(R12), F27
-	WORD $0x4e70cddb // fmla v27.2d, v14.2d, v16.2d
-	FMOVQ 608(R12), F14
-	WORD $0x4e74ceee // fmla v14.2d, v23.2d, v20.2d
-	WORD $0x4e7bd757 // fadd v23.2d, v26.2d, v27.2d
-	WORD $0x4e6ed70e // fadd v14.2d, v24.2d, v14.2d
-	WORD $0x4e6bce37 // fmla v23.2d, v17.2d, v11.2d
-	WORD $0x4e69ceae // fmla v14.2d, v21.2d, v9.2d
-	FMOVQ 624(R12), F17
-	WORD $0x4e70ce51 // fmla v17.2d, v18.2d, v16.2d
-	FMOVQ 624(R12), F21
-	WORD $0x4e74ced5 // fmla v21.2d, v22.2d, v20.2d
-	FMOVQ 624(R12), F24
-	WORD $0x4ef1d71a // fsub v26.2d, v24.2d, v17.2d
-	WORD $0x4ef5d718 // fsub v24.2d, v24.2d, v21.2d
-	WORD $0x4e70ce5a // fmla v26.2d, v18.2d, v16.2d
-	WORD $0x4e74ced8 // fmla v24.2d, v22.2d, v20.2d
-	FMOVQ 640(R12), F27
-	WORD $0x4e70cefb // fmla v27.2d, v23.2d, v16.2d
-	FMOVQ 640(R12), F23
-	WORD $0x4e74cdd7 // fmla v23.2d, v14.2d, v20.2d
-	WORD $0x4e7bd74e // fadd v14.2d, v26.2d, v27.2d
-	WORD $0x4e77d717 // fadd v23.2d, v24.2d, v23.2d
-	WORD $0x4e6bce4e // fmla v14.2d, v18.2d, v11.2d
-	WORD $0x4e69ced7 // fmla v23.2d, v22.2d, v9.2d
-	VMOV V12.B16, V18.B16
-	WORD $0x4e70ce32 // fmla v18.2d, v17.2d, v16.2d
-	VMOV V12.B16, V22.B16
-	WORD $0x4e74ceb6 // fmla v22.2d, v21.2d, v20.2d
-	WORD $0x4ef2d598 // fsub v24.2d, v12.2d, v18.2d
-	WORD $0x4ef6d59a // fsub v26.2d, v12.2d, v22.2d
-	WORD $0x4e70ce38 // fmla v24.2d, v17.2d, v16.2d
-	WORD $0x4e74ceba // fmla v26.2d, v21.2d, v20.2d
-	VMOV V25.B16, V27.B16
-	WORD $0x4e70cddb // fmla v27.2d, v14.2d, v16.2d
-	VMOV V25.B16, V14.B16
-	WORD $0x4e74ceee // fmla v14.2d, v23.2d, v20.2d
-	WORD $0x4e7bd710 // fadd v16.2d, v24.2d, v27.2d
-	WORD $0x4e6ed74e // fadd v14.2d, v26.2d, v14.2d
-	WORD $0x4e6bce30 // fmla v16.2d, v17.2d, v11.2d
-	WORD $0x4e69ceae // fmla v14.2d, v21.2d, v9.2d
-	WORD $0x4f7454c6 // shl v6.2d, v6.2d, #52
-	FMOVQ 176(R12), F9
-	WORD $0x4ee68526 // add v6.2d, v9.2d, v6.2d
-	WORD $0x4f74566b // shl v11.2d, v19.2d, #52
-	WORD $0x4eeb8529 // add v9.2d, v9.2d, v11.2d
-	WORD $0x6e66de4b // fmul v11.2d, v18.2d, v6.2d
-	WORD $0x6e69ded1 // fmul v17.2d, v22.2d, v9.2d
-	WORD $0x6e66de06 // fmul v6.2d, v16.2d, v6.2d
-	WORD $0x6e69ddc9 // fmul v9.2d, v14.2d, v9.2d
-	FMOVQ 656(R12), F14
-	WORD $0x4e6ed570 // fadd v16.2d, v11.2d, v14.2d
-	WORD $0x4e6ed632 // fadd v18.2d, v17.2d, v14.2d
-	WORD $0x4eebd613 // fsub v19.2d, v16.2d, v11.2d
-	WORD $0x4ef1d654 // fsub v20.2d, v18.2d, v17.2d
-	WORD $0x4ef3d615 // fsub v21.2d, v16.2d, v19.2d
-	WORD $0x4ef4d656 // fsub v22.2d, v18.2d, v20.2d
-	WORD $0x4ef5d56b // fsub v11.2d, v11.2d, v21.2d
-	WORD $0x4ef6d631 // fsub v17.2d, v17.2d, v22.2d
-	WORD $0x4ef3d5d3 // fsub v19.2d, v14.2d, v19.2d
-	WORD $0x4ef4d5ce // fsub v14.2d, v14.2d, v20.2d
-	WORD $0x4e73d56b // fadd v11.2d, v11.2d, v19.2d
-	WORD $0x4e6ed62e // fadd v14.2d, v17.2d, v14.2d
-	WORD $0x4e66d566 // fadd v6.2d, v11.2d, v6.2d
-	WORD $0x4e69d5c9 // fadd v9.2d, v14.2d, v9.2d
-	WORD $0x4e66d60b // fadd v11.2d, v16.2d, v6.2d
-	WORD $0x4e69d64e // fadd v14.2d, v18.2d, v9.2d
-	WORD $0x4eebd610 // fsub v16.2d, v16.2d, v11.2d
-	WORD $0x4eeed651 // fsub v17.2d, v18.2d, v14.2d
-	WORD $0x4e66d606 // fadd v6.2d, v16.2d, v6.2d
-	WORD $0x4e69d629 // fadd v9.2d, v17.2d, v9.2d
-	WORD $0x0f20a490 // sxtl v16.2d, v4.2s
-	WORD $0x4f20a484 // sxtl2 v4.2d, v4.4s
-	WORD $0x6eb01d62 // bit v2.16b, v11.16b, v16.16b
-	WORD $0x6ea41dc5 // bit v5.16b, v14.16b, v4.16b
-	WORD $0x6eb01cca // bit v10.16b, v6.16b, v16.16b
-	WORD $0x6ea41d28 // bit v8.16b, v9.16b, v4.16b
+	MOVZ $1,R1
+	fmul_2d(11,6,2)
+	fmul_2d(16,6,5)
+	fneg_2d(17,11)
+	fneg_2d(18,16)
+	fmla_2d(17,6,2)
+	fmla_2d(18,6,5)
+	FMOVQ 320(R12),F6
+	fmla_2d(17,6,2)
+	fmla_2d(18,6,5)
+	fadd_2d(6,11,9)
+	fadd_2d(19,16,9)
+	fsub_2d(20,6,9)
+	fsub_2d(9,19,9)
+	fsub_2d(11,11,20)
+	fsub_2d(9,16,9)
+	fadd_2d(16,11,17)
+	fadd_2d(20,9,18)
+	fsub_2d(11,11,16)
+	fsub_2d(9,9,20)
+	fadd_2d(11,11,17)
+	fadd_2d(9,9,18)
+	fmul_2d(17,16,16)
+	fmul_2d(18,20,20)
+	FMOVQ 336(R12),F21
+	FMOVQ 352(R12),F22
+	fmla_2d(22,21,16)
+	FMOVQ 352(R12),F23
+	fmla_2d(23,21,20)
+	FMOVQ 368(R12),F21
+	fmla_2d(22,21,17)
+	fmla_2d(23,21,18)
+	FMOVQ 384(R12),F21
+	FMOVQ 400(R12),F24
+	fmla_2d(24,21,16)
+	FMOVQ 400(R12),F25
+	fmla_2d(25,21,20)
+	fmla_2d(24,22,17)
+	fmla_2d(25,23,18)
+	FMOVQ 416(R12),F21
+	FMOVQ 432(R12),F22
+	fmla_2d(22,21,16)
+	FMOVQ 432(R12),F23
+	fmla_2d(23,21,20)
+	fmla_2d(22,24,17)
+	fmla_2d(23,25,18)
+	FMOVQ 448(R12),F21
+	FMOVQ 464(R12),F24
+	fmla_2d(24,21,16)
+	FMOVQ 464(R12),F25
+	fmla_2d(25,21,20)
+	fmla_2d(24,22,17)
+	fmla_2d(25,23,18)
+	FMOVQ 480(R12),F17
+	fmla_2d(17,24,16)
+	FMOVQ 480(R12),F18
+	fmla_2d(18,25,20)
+	FMOVQ 496(R12),F21
+	fmla_2d(21,17,16)
+	FMOVQ 496(R12),F17
+	fmla_2d(17,18,20)
+	FMOVQ 512(R12),F18
+	fmla_2d(18,21,16)
+	FMOVQ 512(R12),F22
+	fmla_2d(22,17,20)
+	FMOVQ 512(R12),F23
+	fsub_2d(24,23,18)
+	fsub_2d(23,23,22)
+	fmla_2d(24,21,16)
+	fmla_2d(23,17,20)
+	FMOVQ 528(R12),F25
+	FMOVQ 544(R12),F26
+	fmla_2d(26,25,16)
+	FMOVQ 544(R12),F27
+	fmla_2d(27,25,20)
+	fadd_2d(24,24,26)
+	fadd_2d(23,23,27)
+	fmla_2d(24,21,11)
+	fmla_2d(23,17,9)
+	FMOVQ 560(R12),F17
+	fmla_2d(17,18,16)
+	FMOVQ 560(R12),F21
+	fmla_2d(21,22,20)
+	FMOVQ 560(R12),F26
+	fsub_2d(27,26,17)
+	fsub_2d(26,26,21)
+	fmla_2d(27,18,16)
+	fmla_2d(26,22,20)
+	FMOVQ 576(R12),F14
+	fmla_2d(14,24,16)
+	FMOVQ 576(R12),F24
+	fmla_2d(24,23,20)
+	fadd_2d(14,27,14)
+	fadd_2d(23,26,24)
+	fmla_2d(14,18,11)
+	fmla_2d(23,22,9)
+	FMOVQ 592(R12),F18
+	fmla_2d(18,17,16)
+	FMOVQ 592(R12),F22
+	fmla_2d(22,21,20)
+	FMOVQ 592(R12),F24
+	fsub_2d(26,24,18)
+	fsub_2d(24,24,22)
+	fmla_2d(26,17,16)
+	fmla_2d(24,21,20)
+	FMOVQ 608(R12),F27
+	fmla_2d(27,14,16)
+	FMOVQ 608(R12),F14
+	fmla_2d(14,23,20)
+	fadd_2d(23,26,27)
+	fadd_2d(14,24,14)
+	fmla_2d(23,17,11)
+	fmla_2d(14,21,9)
+	FMOVQ 624(R12),F17
+	fmla_2d(17,18,16)
+	FMOVQ 624(R12),F21
+	fmla_2d(21,22,20)
+	FMOVQ 624(R12),F24
+	fsub_2d(26,24,17)
+	fsub_2d(24,24,21)
+	fmla_2d(26,18,16)
+	fmla_2d(24,22,20)
+	FMOVQ 640(R12),F27
+	fmla_2d(27,23,16)
+	FMOVQ 640(R12),F23
+	fmla_2d(23,14,20)
+	fadd_2d(14,26,27)
+	fadd_2d(23,24,23)
+	fmla_2d(14,18,11)
+	fmla_2d(23,22,9)
+	VMOV V12.B16,V18.B16
+	fmla_2d(18,17,16)
+	VMOV V12.B16,V22.B16
+	fmla_2d(22,21,20)
+	fsub_2d(24,12,18)
+	fsub_2d(26,12,22)
+	fmla_2d(24,17,16)
+	fmla_2d(26,21,20)
+	VMOV V25.B16,V27.B16
+	fmla_2d(27,14,16)
+	VMOV V25.B16,V14.B16
+	fmla_2d(14,23,20)
+	fadd_2d(16,24,27)
+	fadd_2d(14,26,14)
+	fmla_2d(16,17,11)
+	fmla_2d(14,21,9)
+	shl_2d(6,6,52)
+	FMOVQ 176(R12),F9
+	add_2d(6,9,6)
+	shl_2d(11,19,52)
+	add_2d(9,9,11)
+	fmul_2d(11,18,6)
+	fmul_2d(17,22,9)
+	fmul_2d(6,16,6)
+	fmul_2d(9,14,9)
+	FMOVQ 656(R12),F14
+	fadd_2d(16,11,14)
+	fadd_2d(18,17,14)
+	fsub_2d(19,16,11)
+	fsub_2d(20,18,17)
+	fsub_2d(21,16,19)
+	fsub_2d(22,18,20)
+	fsub_2d(11,11,21)
+	fsub_2d(17,17,22)
+	fsub_2d(19,14,19)
+	fsub_2d(14,14,20)
+	fadd_2d(11,11,19)
+	fadd_2d(14,17,14)
+	fadd_2d(6,11,6)
+	fadd_2d(9,14,9)
+	fadd_2d(11,16,6)
+	fadd_2d(14,18,9)
+	fsub_2d(16,16,11)
+	fsub_2d(17,18,14)
+	fadd_2d(6,16,6)
+	fadd_2d(9,17,9)
+	sxtl_2d(16,4)
+	sxtl2_2d(4,4)
+	bit_16b(2,11,16)
+	bit_16b(5,14,4)
+	bit_16b(10,6,16)
+	bit_16b(8,9,4)
 	B usual7
 rare4:
-	MOVZ $1, R1
-	WORD $0x4ea0f884 // fabs v4.4s, v4.4s
-	FMOVQ 288(R12), F8
-	WORD $0x6ea4e504 // fcmgt v4.4s, v8.4s, v4.4s
-	FMOVQ 304(R12), F8
-	WORD $0x6e68dc4a // fmul v10.2d, v2.2d, v8.2d
-	WORD $0x6e68dca8 // fmul v8.2d, v5.2d, v8.2d
-	WORD $0x6e6adc4a // fmul v10.2d, v2.2d, v10.2d
-	WORD $0x6e68dca8 // fmul v8.2d, v5.2d, v8.2d
-	WORD $0x4e641ce4 // bic v4.16b, v7.16b, v4.16b
-	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
-	FMOVD F28, R15
-	CBNZ R15, rare6
+	MOVZ $1,R1
+	fabs_4s(4,4)
+	FMOVQ 288(R12),F8
+	fcmgt_4s(4,8,4)
+	FMOVQ 304(R12),F8
+	fmul_2d(10,2,8)
+	fmul_2d(8,5,8)
+	fmul_2d(10,2,10)
+	fmul_2d(8,5,8)
+	bic_16b(4,7,4)
+	umaxp_4s(28,4,4)
+	FMOVD F28,R15
+	CBNZ R15,rare6
 usual7:
-	FMOVQ 672(R12), F4
-	WORD $0x6e6c1c44 // bsl v4.16b, v2.16b, v12.16b
-	FMOVQ 672(R12), F6
-	WORD $0x6ea61cac // bit v12.16b, v5.16b, v6.16b
-	WORD $0x6e64dd44 // fmul v4.2d, v10.2d, v4.2d
-	WORD $0x6e6cdd06 // fmul v6.2d, v8.2d, v12.2d
-	FMOVQ 528(R12), F8
-	WORD $0x6ee8e489 // fcmgt v9.2d, v4.2d, v8.2d
-	WORD $0x6ee8e4ca // fcmgt v10.2d, v6.2d, v8.2d
-	WORD $0x6ee4e504 // fcmgt v4.2d, v8.2d, v4.2d
-	WORD $0x6ee6e506 // fcmgt v6.2d, v8.2d, v6.2d
-	FMOVQ 688(R12), F8
-	WORD $0x6ee8844b // sub v11.2d, v2.2d, v8.2d
-	WORD $0x6ee884ac // sub v12.2d, v5.2d, v8.2d
-	WORD $0x6ee41c4b // bif v11.16b, v2.16b, v4.16b
-	WORD $0x6ee61cac // bif v12.16b, v5.16b, v6.16b
-	WORD $0x4ea41d24 // orr v4.16b, v9.16b, v4.16b
-	WORD $0x4ea61d46 // orr v6.16b, v10.16b, v6.16b
-	WORD $0x4ea81d69 // orr v9.16b, v11.16b, v8.16b
-	WORD $0x4ea81d88 // orr v8.16b, v12.16b, v8.16b
-	WORD $0x6ea41d22 // bit v2.16b, v9.16b, v4.16b
-	WORD $0x6ea61d05 // bit v5.16b, v8.16b, v6.16b
-	WORD $0x0f20a4e4 // sxtl v4.2d, v7.2s
-	WORD $0x4f20a4e6 // sxtl2 v6.2d, v7.4s
-	WORD $0x6ea41c4d // bit v13.16b, v2.16b, v4.16b
-	WORD $0x6ea61caf // bit v15.16b, v5.16b, v6.16b
+	FMOVQ 672(R12),F4
+	bsl_16b(4,2,12)
+	FMOVQ 672(R12),F6
+	bit_16b(12,5,6)
+	fmul_2d(4,10,4)
+	fmul_2d(6,8,12)
+	FMOVQ 528(R12),F8
+	fcmgt_2d(9,4,8)
+	fcmgt_2d(10,6,8)
+	fcmgt_2d(4,8,4)
+	fcmgt_2d(6,8,6)
+	FMOVQ 688(R12),F8
+	sub_2d(11,2,8)
+	sub_2d(12,5,8)
+	bif_16b(11,2,4)
+	bif_16b(12,5,6)
+	orr_16b(4,9,4)
+	orr_16b(6,10,6)
+	orr_16b(9,11,8)
+	orr_16b(8,12,8)
+	bit_16b(2,9,4)
+	bit_16b(5,8,6)
+	sxtl_2d(4,7)
+	sxtl2_2d(6,7)
+	bit_16b(13,2,4)
+	bit_16b(15,5,6)
 	B usual5
 rare8:
-	MOVZ $1, R1
-	FMOVQ 704(R12), F2
-	WORD $0x6ea1e441 // fcmgt v1.4s, v2.4s, v1.4s
-	WORD $0x6e205821 // mvn v1.16b, v1.16b
-	WORD $0x4e20e403 // fcmeq v3.4s, v0.4s, v0.4s
-	FMOVQ 528(R12), F4
-	WORD $0x6ea0e480 // fcmgt v0.4s, v4.4s, v0.4s
-	FMOVQ 720(R12), F4
-	WORD $0x6ea01c82 // bit v2.16b, v4.16b, v0.16b
-	FMOVQ 736(R12), F0
-	WORD $0x6ee31c02 // bif v2.16b, v0.16b, v3.16b
-	WORD $0x0e617840 // fcvtl v0.2d, v2.2s
-	WORD $0x4e617842 // fcvtl2 v2.2d, v2.4s
-	WORD $0x4e60e403 // fcmeq v3.2d, v0.2d, v0.2d
-	WORD $0x4e62e444 // fcmeq v4.2d, v2.2d, v2.2d
-	FMOVQ 752(R12), F5
-	WORD $0x6ee31ca0 // bif v0.16b, v5.16b, v3.16b
-	WORD $0x6ea41c45 // bit v5.16b, v2.16b, v4.16b
-	WORD $0x0f20a422 // sxtl v2.2d, v1.2s
-	WORD $0x4f20a421 // sxtl2 v1.2d, v1.4s
-	WORD $0x6ea21c0d // bit v13.16b, v0.16b, v2.16b
-	WORD $0x6ea11caf // bit v15.16b, v5.16b, v1.16b
+	MOVZ $1,R1
+	FMOVQ 704(R12),F2
+	fcmgt_4s(1,2,1)
+	mvn_16b(1,1)
+	fcmeq_4s(3,0,0)
+	FMOVQ 528(R12),F4
+	fcmgt_4s(0,4,0)
+	FMOVQ 720(R12),F4
+	bit_16b(2,4,0)
+	FMOVQ 736(R12),F0
+	bif_16b(2,0,3)
+	fcvtl_2d(0,2)
+	fcvtl2_2d(2,2)
+	fcmeq_2d(3,0,0)
+	fcmeq_2d(4,2,2)
+	FMOVQ 752(R12),F5
+	bif_16b(0,5,3)
+	bit_16b(5,2,4)
+	sxtl_2d(2,1)
+	sxtl2_2d(1,1)
+	bit_16b(13,0,2)
+	bit_16b(15,5,1)
 	B usual9
 
-#define AT(offset, word) DATA Expm1UnroundedF32<>+offset(SB)/8, $word
-AT(0,0x3ff71547652b82fe); AT(8,0x3ff71547652b82fe); AT(16,0x4338000000000000); AT(24,0x4338000000000000)
-AT(32,0x3e7b52546f6b5bfb); AT(40,0x3e7b52546f6b5bfb); AT(48,0x3eb63d0c4fd86d14); AT(56,0x3eb63d0c4fd86d14)
-AT(64,0x3eeffcca80bef267); AT(72,0x3eeffcca80bef267); AT(80,0x3f24308ace8ae513); AT(88,0x3f24308ace8ae513)
-AT(96,0x3f55d87fe312f7fe); AT(104,0x3f55d87fe312f7fe); AT(112,0x3f83b2ab717e9fdf); AT(120,0x3f83b2ab717e9fdf)
-AT(128,0x3fac6b08d706a255); AT(136,0x3fac6b08d706a255); AT(144,0x3fcebfbdff823e78); AT(152,0x3fcebfbdff823e78)
-AT(160,0x3fe62e42fefa39ab); AT(168,0x3fe62e42fefa39ab); AT(176,0x3ff0000000000000); AT(184,0x3ff0000000000000)
-AT(192,0x42ae000042ae0000); AT(200,0x42ae000042ae0000); AT(208,0x40000000400); AT(216,0x40000000400)
-AT(224,0x1ffff8001ffff800); AT(232,0x1ffff8001ffff800); AT(240,0x3f4000003f400000); AT(248,0x3f4000003f400000)
-AT(256,0xc1900000c1900000); AT(264,0xc1900000c1900000); AT(272,0x42b4000042b40000); AT(280,0x42b4000042b40000)
-AT(288,0x3200000032000000); AT(296,0x3200000032000000); AT(304,0x3fe0000000000000); AT(312,0x3fe0000000000000)
-AT(320,0x3c7777d0ffda0d24); AT(328,0x3c7777d0ffda0d24); AT(336,0x3d3314964d5878a9); AT(344,0x3d3314964d5878a9)
-AT(352,0x3d7816193166d0f9); AT(360,0x3d7816193166d0f9); AT(368,0x3cec36e843b04022); AT(376,0x3cec36e843b04022)
-AT(384,0x3dbc3bd650fc2986); AT(392,0x3dbc3bd650fc2986); AT(400,0x3dfe8cac7351bb25); AT(408,0x3dfe8cac7351bb25)
-AT(416,0x3e3e4cf5158b8eca); AT(424,0x3e3e4cf5158b8eca); AT(432,0x3e7b5253d395e7c4); AT(440,0x3e7b5253d395e7c4)
-AT(448,0x3eb62c0223a5c824); AT(456,0x3eb62c0223a5c824); AT(464,0x3eeffcbfc588b0c7); AT(472,0x3eeffcbfc588b0c7)
-AT(480,0x3f2430912f86c787); AT(488,0x3f2430912f86c787); AT(496,0x3f55d87fe78a6731); AT(504,0x3f55d87fe78a6731)
-AT(512,0x3f83b2ab6fba4e77); AT(520,0x3f83b2ab6fba4e77); AT(528,0x0); AT(536,0x0)
-AT(544,0x3c14e65df05a9f75); AT(552,0x3c14e65df05a9f75); AT(560,0x3fac6b08d704a0c0); AT(568,0x3fac6b08d704a0c0)
-AT(576,0xbc4d331627513351); AT(584,0xbc4d331627513351); AT(592,0x3fcebfbdff82c58f); AT(600,0x3fcebfbdff82c58f)
-AT(608,0xbc65e43a53e44da3); AT(616,0xbc65e43a53e44da3); AT(624,0x3fe62e42fefa39ef); AT(632,0x3fe62e42fefa39ef)
-AT(640,0x3c7abc9e3b39803f); AT(648,0x3c7abc9e3b39803f); AT(656,0xbff0000000000000); AT(664,0xbff0000000000000)
-AT(672,0x8000000000000000); AT(680,0x8000000000000000); AT(688,0x1); AT(696,0x1)
-AT(704,0x7f8000007f800000); AT(712,0x7f8000007f800000); AT(720,0xbf800000bf800000); AT(728,0xbf800000bf800000)
-AT(736,0x7fc000007fc00000); AT(744,0x7fc000007fc00000); AT(752,0x7ff8000000000000); AT(760,0x7ff8000000000000)
-#undef AT
-GLOBL Expm1UnroundedF32<>(SB), RODATA|NOPTR, $768
+#define SYMBOL Expm1UnroundedF32<>
+PAIRS(0,0x3ff71547652b82fe,0x4338000000000000)
+PAIRS(32,0x3e7b52546f6b5bfb,0x3eb63d0c4fd86d14)
+PAIRS(64,0x3eeffcca80bef267,0x3f24308ace8ae513)
+PAIRS(96,0x3f55d87fe312f7fe,0x3f83b2ab717e9fdf)
+PAIRS(128,0x3fac6b08d706a255,0x3fcebfbdff823e78)
+PAIRS(160,0x3fe62e42fefa39ab,0x3ff0000000000000)
+PAIRS(192,0x42ae000042ae0000,0x40000000400)
+PAIRS(224,0x1ffff8001ffff800,0x3f4000003f400000)
+PAIRS(256,0xc1900000c1900000,0x42b4000042b40000)
+PAIRS(288,0x3200000032000000,0x3fe0000000000000)
+PAIRS(320,0x3c7777d0ffda0d24,0x3d3314964d5878a9)
+PAIRS(352,0x3d7816193166d0f9,0x3cec36e843b04022)
+PAIRS(384,0x3dbc3bd650fc2986,0x3dfe8cac7351bb25)
+PAIRS(416,0x3e3e4cf5158b8eca,0x3e7b5253d395e7c4)
+PAIRS(448,0x3eb62c0223a5c824,0x3eeffcbfc588b0c7)
+PAIRS(480,0x3f2430912f86c787,0x3f55d87fe78a6731)
+PAIRS(512,0x3f83b2ab6fba4e77,0x0)
+PAIRS(544,0x3c14e65df05a9f75,0x3fac6b08d704a0c0)
+PAIRS(576,0xbc4d331627513351,0x3fcebfbdff82c58f)
+PAIRS(608,0xbc65e43a53e44da3,0x3fe62e42fefa39ef)
+PAIRS(640,0x3c7abc9e3b39803f,0xbff0000000000000)
+PAIRS(672,0x8000000000000000,0x1)
+PAIRS(704,0x7f8000007f800000,0xbf800000bf800000)
+PAIRS(736,0x7fc000007fc00000,0x7ff8000000000000)
+GLOBL SYMBOL(SB),RODATA|NOPTR,$768
+#undef SYMBOL

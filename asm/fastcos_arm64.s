@@ -4,876 +4,882 @@
 
 #include "textflag.h"
 
-TEXT ·FastCosF32NEON(SB), $64-24
-	MOVD dst+0(FP), R4
-	MOVD x+8(FP), R5
-	MOVD count+16(FP), R0
-	ADD $16, RSP, R3
-	MOVD $FastCosF32<>(SB), R12
+#define ONE(at,a) DATA SYMBOL+at(SB)/8,$a
+#define FOUR(at,a,b,c,d) ONE(at,a); ONE(at+8,b); ONE(at+16,c); ONE(at+24,d)
+#define PAIRS(at,a,b) FOUR(at,a,a,b,b)
+#include "macros_arm64.h"
+
+TEXT ·FastCosF32NEON(SB),$64-24
+	MOVD dst+0(FP),R4
+	MOVD x+8(FP),R5
+	MOVD count+16(FP),R0
+	ADD $16,RSP,R3
+	MOVD $FastCosF32<>(SB),R12
 blocks:
-	CMP $16, R0
+	CMP $16,R0
 	BLT singles
-	FMOVQ 0(R12), F27
-	FMOVQ 16(R12), F26
-	FMOVQ 32(R12), F25
-	FMOVQ 48(R12), F24
-	FMOVQ 64(R12), F23
-	FMOVQ 80(R12), F22
-	FMOVQ 96(R12), F21
-	FMOVQ 112(R12), F20
-	FMOVQ 128(R12), F19
-	FMOVQ 144(R12), F18
+	FMOVQ 0(R12),F27
+	FMOVQ 16(R12),F26
+	FMOVQ 32(R12),F25
+	FMOVQ 48(R12),F24
+	FMOVQ 64(R12),F23
+	FMOVQ 80(R12),F22
+	FMOVQ 96(R12),F21
+	FMOVQ 112(R12),F20
+	FMOVQ 128(R12),F19
+	FMOVQ 144(R12),F18
 block:
-	FMOVQ 0(R5), F0
-	FMOVQ 16(R5), F1
-	FMOVQ 32(R5), F2
-	FMOVQ 48(R5), F3
-	WORD $0x4ea0f800 // fabs v0.4s, v0.4s
-	WORD $0x4ea0f821 // fabs v1.4s, v1.4s
-	WORD $0x4ea0f842 // fabs v2.4s, v2.4s
-	WORD $0x4ea0f863 // fabs v3.4s, v3.4s
-	WORD $0x6ea16404 // umax v4.4s, v0.4s, v1.4s
-	WORD $0x6ea36445 // umax v5.4s, v2.4s, v3.4s
-	WORD $0x6ea56484 // umax v4.4s, v4.4s, v5.4s
-	FMOVQ 160(R12), F5
-	WORD $0x6ea434a4 // cmhi v4.4s, v5.4s, v4.4s
-	WORD $0x6e205884 // mvn v4.16b, v4.16b
-	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
-	FMOVD F28, R15
-	CBNZ R15, leave
-	WORD $0x6ebbe404 // fcmgt v4.4s, v0.4s, v27.4s
-	WORD $0x6e7b1c04 // bsl v4.16b, v0.16b, v27.16b
-	WORD $0x6ebbe425 // fcmgt v5.4s, v1.4s, v27.4s
-	WORD $0x6e7b1c25 // bsl v5.16b, v1.16b, v27.16b
-	WORD $0x6ebbe446 // fcmgt v6.4s, v2.4s, v27.4s
-	WORD $0x6e7b1c46 // bsl v6.16b, v2.16b, v27.16b
-	WORD $0x6ebbe467 // fcmgt v7.4s, v3.4s, v27.4s
-	WORD $0x6e7b1c67 // bsl v7.16b, v3.16b, v27.16b
-	VMOV V26.B16, V8.B16
-	WORD $0x4e39cc88 // fmla v8.4s, v4.4s, v25.4s
-	VMOV V26.B16, V4.B16
-	WORD $0x4e39cca4 // fmla v4.4s, v5.4s, v25.4s
-	VMOV V26.B16, V5.B16
-	WORD $0x4e39ccc5 // fmla v5.4s, v6.4s, v25.4s
-	VMOV V26.B16, V6.B16
-	WORD $0x4e39cce6 // fmla v6.4s, v7.4s, v25.4s
-	WORD $0x6ea0f800 // fneg v0.4s, v0.4s
-	WORD $0x6ea0f821 // fneg v1.4s, v1.4s
-	WORD $0x6ea0f842 // fneg v2.4s, v2.4s
-	WORD $0x6ea0f863 // fneg v3.4s, v3.4s
-	WORD $0x4ea8d747 // fsub v7.4s, v26.4s, v8.4s
-	WORD $0x4ea4d749 // fsub v9.4s, v26.4s, v4.4s
-	WORD $0x4ea5d74a // fsub v10.4s, v26.4s, v5.4s
-	WORD $0x4ea6d74b // fsub v11.4s, v26.4s, v6.4s
-	WORD $0x4e38cce0 // fmla v0.4s, v7.4s, v24.4s
-	WORD $0x4e38cd21 // fmla v1.4s, v9.4s, v24.4s
-	WORD $0x4e38cd42 // fmla v2.4s, v10.4s, v24.4s
-	WORD $0x4e38cd63 // fmla v3.4s, v11.4s, v24.4s
-	WORD $0x4e37cce0 // fmla v0.4s, v7.4s, v23.4s
-	WORD $0x4e37cd21 // fmla v1.4s, v9.4s, v23.4s
-	WORD $0x4e37cd42 // fmla v2.4s, v10.4s, v23.4s
-	WORD $0x4e37cd63 // fmla v3.4s, v11.4s, v23.4s
-	WORD $0x4e36cce0 // fmla v0.4s, v7.4s, v22.4s
-	WORD $0x4e36cd21 // fmla v1.4s, v9.4s, v22.4s
-	WORD $0x4e36cd42 // fmla v2.4s, v10.4s, v22.4s
-	WORD $0x4e36cd63 // fmla v3.4s, v11.4s, v22.4s
-	WORD $0x6e20dc07 // fmul v7.4s, v0.4s, v0.4s
-	WORD $0x6e21dc29 // fmul v9.4s, v1.4s, v1.4s
-	WORD $0x6e22dc4a // fmul v10.4s, v2.4s, v2.4s
-	WORD $0x6e23dc6b // fmul v11.4s, v3.4s, v3.4s
-	VMOV V20.B16, V12.B16
-	WORD $0x4e27ceac // fmla v12.4s, v21.4s, v7.4s
-	VMOV V20.B16, V13.B16
-	WORD $0x4e29cead // fmla v13.4s, v21.4s, v9.4s
-	VMOV V20.B16, V14.B16
-	WORD $0x4e2aceae // fmla v14.4s, v21.4s, v10.4s
-	VMOV V20.B16, V15.B16
-	WORD $0x4e2bceaf // fmla v15.4s, v21.4s, v11.4s
-	VMOV V19.B16, V16.B16
-	WORD $0x4e27cd90 // fmla v16.4s, v12.4s, v7.4s
-	VMOV V19.B16, V12.B16
-	WORD $0x4e29cdac // fmla v12.4s, v13.4s, v9.4s
-	VMOV V19.B16, V13.B16
-	WORD $0x4e2acdcd // fmla v13.4s, v14.4s, v10.4s
-	VMOV V19.B16, V14.B16
-	WORD $0x4e2bcdee // fmla v14.4s, v15.4s, v11.4s
-	VMOV V18.B16, V15.B16
-	WORD $0x4e27ce0f // fmla v15.4s, v16.4s, v7.4s
-	VMOV V18.B16, V16.B16
-	WORD $0x4e29cd90 // fmla v16.4s, v12.4s, v9.4s
-	VMOV V18.B16, V12.B16
-	WORD $0x4e2acdac // fmla v12.4s, v13.4s, v10.4s
-	VMOV V18.B16, V13.B16
-	WORD $0x4e2bcdcd // fmla v13.4s, v14.4s, v11.4s
-	WORD $0x4f3f5508 // shl v8.4s, v8.4s, #31
-	WORD $0x4f3f5484 // shl v4.4s, v4.4s, #31
-	WORD $0x4f3f54a5 // shl v5.4s, v5.4s, #31
-	WORD $0x4f3f54c6 // shl v6.4s, v6.4s, #31
-	WORD $0x6e281c00 // eor v0.16b, v0.16b, v8.16b
-	WORD $0x6e241c21 // eor v1.16b, v1.16b, v4.16b
-	WORD $0x6e251c42 // eor v2.16b, v2.16b, v5.16b
-	WORD $0x6e261c63 // eor v3.16b, v3.16b, v6.16b
-	FMOVQ 176(R12), F4
-	WORD $0x4e27cc04 // fmla v4.4s, v0.4s, v7.4s
-	FMOVQ 176(R12), F5
-	WORD $0x4e29cc25 // fmla v5.4s, v1.4s, v9.4s
-	FMOVQ 176(R12), F6
-	WORD $0x4e2acc46 // fmla v6.4s, v2.4s, v10.4s
-	FMOVQ 176(R12), F7
-	WORD $0x4e2bcc67 // fmla v7.4s, v3.4s, v11.4s
-	WORD $0x4e2fcc80 // fmla v0.4s, v4.4s, v15.4s
-	WORD $0x4e30cca1 // fmla v1.4s, v5.4s, v16.4s
-	WORD $0x4e2cccc2 // fmla v2.4s, v6.4s, v12.4s
-	WORD $0x4e2dcce3 // fmla v3.4s, v7.4s, v13.4s
-	FMOVQ F0, 0(R4)
-	FMOVQ F1, 16(R4)
-	FMOVQ F2, 32(R4)
-	FMOVQ F3, 48(R4)
+	FMOVQ 0(R5),F0
+	FMOVQ 16(R5),F1
+	FMOVQ 32(R5),F2
+	FMOVQ 48(R5),F3
+	fabs_4s(0,0)
+	fabs_4s(1,1)
+	fabs_4s(2,2)
+	fabs_4s(3,3)
+	umax_4s(4,0,1)
+	umax_4s(5,2,3)
+	umax_4s(4,4,5)
+	FMOVQ 160(R12),F5
+	cmhi_4s(4,5,4)
+	mvn_16b(4,4)
+	umaxp_4s(28,4,4)
+	FMOVD F28,R15
+	CBNZ R15,leave
+	fcmgt_4s(4,0,27)
+	bsl_16b(4,0,27)
+	fcmgt_4s(5,1,27)
+	bsl_16b(5,1,27)
+	fcmgt_4s(6,2,27)
+	bsl_16b(6,2,27)
+	fcmgt_4s(7,3,27)
+	bsl_16b(7,3,27)
+	VMOV V26.B16,V8.B16
+	fmla_4s(8,4,25)
+	VMOV V26.B16,V4.B16
+	fmla_4s(4,5,25)
+	VMOV V26.B16,V5.B16
+	fmla_4s(5,6,25)
+	VMOV V26.B16,V6.B16
+	fmla_4s(6,7,25)
+	fneg_4s(0,0)
+	fneg_4s(1,1)
+	fneg_4s(2,2)
+	fneg_4s(3,3)
+	fsub_4s(7,26,8)
+	fsub_4s(9,26,4)
+	fsub_4s(10,26,5)
+	fsub_4s(11,26,6)
+	fmla_4s(0,7,24)
+	fmla_4s(1,9,24)
+	fmla_4s(2,10,24)
+	fmla_4s(3,11,24)
+	fmla_4s(0,7,23)
+	fmla_4s(1,9,23)
+	fmla_4s(2,10,23)
+	fmla_4s(3,11,23)
+	fmla_4s(0,7,22)
+	fmla_4s(1,9,22)
+	fmla_4s(2,10,22)
+	fmla_4s(3,11,22)
+	fmul_4s(7,0,0)
+	fmul_4s(9,1,1)
+	fmul_4s(10,2,2)
+	fmul_4s(11,3,3)
+	VMOV V20.B16,V12.B16
+	fmla_4s(12,21,7)
+	VMOV V20.B16,V13.B16
+	fmla_4s(13,21,9)
+	VMOV V20.B16,V14.B16
+	fmla_4s(14,21,10)
+	VMOV V20.B16,V15.B16
+	fmla_4s(15,21,11)
+	VMOV V19.B16,V16.B16
+	fmla_4s(16,12,7)
+	VMOV V19.B16,V12.B16
+	fmla_4s(12,13,9)
+	VMOV V19.B16,V13.B16
+	fmla_4s(13,14,10)
+	VMOV V19.B16,V14.B16
+	fmla_4s(14,15,11)
+	VMOV V18.B16,V15.B16
+	fmla_4s(15,16,7)
+	VMOV V18.B16,V16.B16
+	fmla_4s(16,12,9)
+	VMOV V18.B16,V12.B16
+	fmla_4s(12,13,10)
+	VMOV V18.B16,V13.B16
+	fmla_4s(13,14,11)
+	shl_4s(8,8,31)
+	shl_4s(4,4,31)
+	shl_4s(5,5,31)
+	shl_4s(6,6,31)
+	eor_16b(0,0,8)
+	eor_16b(1,1,4)
+	eor_16b(2,2,5)
+	eor_16b(3,3,6)
+	FMOVQ 176(R12),F4
+	fmla_4s(4,0,7)
+	FMOVQ 176(R12),F5
+	fmla_4s(5,1,9)
+	FMOVQ 176(R12),F6
+	fmla_4s(6,2,10)
+	FMOVQ 176(R12),F7
+	fmla_4s(7,3,11)
+	fmla_4s(0,4,15)
+	fmla_4s(1,5,16)
+	fmla_4s(2,6,12)
+	fmla_4s(3,7,13)
+	FMOVQ F0,0(R4)
+	FMOVQ F1,16(R4)
+	FMOVQ F2,32(R4)
+	FMOVQ F3,48(R4)
 next:
-	ADD $64, R4, R4
-	ADD $64, R5, R5
-	SUB $16, R0, R0
-	CMP $16, R0
+	ADD $64,R4,R4
+	ADD $64,R5,R5
+	SUB $16,R0,R0
+	CMP $16,R0
 	BGE block
 leave:
 singles:
-	CMP $1, R0
+	CMP $1,R0
 	BLT done
-	MOVZ $4, R1
-	CMP $4, R0
+	MOVZ $4,R1
+	CMP $4,R0
 	BGE single
 tail:
-	MOVD R4, 0(R3)
-	FMOVQ 192(R12), F0
-	FMOVQ F0, 32(R3)
-	ADD $0, R0, R2
+	MOVD R4,0(R3)
+	FMOVQ 192(R12),F0
+	FMOVQ F0,32(R3)
+	ADD $0,R0,R2
 copy1:
-	SUB $1, R2, R2
-	ADD R2<<2, R5, R13
-	FMOVS 0(R13), F0
-	ADD R2<<2, R3, R13
-	FMOVS F0, 32(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<2,R5,R13
+	FMOVS 0(R13),F0
+	ADD R2<<2,R3,R13
+	FMOVS F0,32(R13)
+	CMP $1,R2
 	BGE copy1
-	ADD $16, R3, R4
-	ADD $32, R3, R5
+	ADD $16,R3,R4
+	ADD $32,R3,R5
 single:
-	FMOVQ 0(R5), F0
-	WORD $0x4ea0f800 // fabs v0.4s, v0.4s
-	FMOVQ 0(R12), F1
-	WORD $0x6ea1e402 // fcmgt v2.4s, v0.4s, v1.4s
-	WORD $0x6ea21c01 // bit v1.16b, v0.16b, v2.16b
-	FMOVQ 32(R12), F2
-	FMOVQ 16(R12), F3
-	WORD $0x4e22cc23 // fmla v3.4s, v1.4s, v2.4s
-	WORD $0x6ea0f801 // fneg v1.4s, v0.4s
-	FMOVQ 16(R12), F2
-	WORD $0x4ea3d442 // fsub v2.4s, v2.4s, v3.4s
-	FMOVQ 48(R12), F4
-	WORD $0x4e24cc41 // fmla v1.4s, v2.4s, v4.4s
-	FMOVQ 64(R12), F4
-	WORD $0x4e24cc41 // fmla v1.4s, v2.4s, v4.4s
-	FMOVQ 80(R12), F4
-	WORD $0x4e24cc41 // fmla v1.4s, v2.4s, v4.4s
-	WORD $0x6e21dc22 // fmul v2.4s, v1.4s, v1.4s
-	FMOVQ 96(R12), F4
-	FMOVQ 112(R12), F5
-	WORD $0x4e22cc85 // fmla v5.4s, v4.4s, v2.4s
-	FMOVQ 128(R12), F4
-	WORD $0x4e22cca4 // fmla v4.4s, v5.4s, v2.4s
-	FMOVQ 144(R12), F5
-	WORD $0x4e22cc85 // fmla v5.4s, v4.4s, v2.4s
-	WORD $0x4f3f5463 // shl v3.4s, v3.4s, #31
-	WORD $0x6e231c21 // eor v1.16b, v1.16b, v3.16b
-	FMOVQ 176(R12), F3
-	WORD $0x4e22cc23 // fmla v3.4s, v1.4s, v2.4s
-	WORD $0x4e25cc61 // fmla v1.4s, v3.4s, v5.4s
-	FMOVQ 160(R12), F2
-	WORD $0x6ea03442 // cmhi v2.4s, v2.4s, v0.4s
-	WORD $0x6e205843 // mvn v3.16b, v2.16b
-	WORD $0x6ea3a47c // umaxp v28.4s, v3.4s, v3.4s
-	FMOVD F28, R15
-	CBNZ R15, rare2
+	FMOVQ 0(R5),F0
+	fabs_4s(0,0)
+	FMOVQ 0(R12),F1
+	fcmgt_4s(2,0,1)
+	bit_16b(1,0,2)
+	FMOVQ 32(R12),F2
+	FMOVQ 16(R12),F3
+	fmla_4s(3,1,2)
+	fneg_4s(1,0)
+	FMOVQ 16(R12),F2
+	fsub_4s(2,2,3)
+	FMOVQ 48(R12),F4
+	fmla_4s(1,2,4)
+	FMOVQ 64(R12),F4
+	fmla_4s(1,2,4)
+	FMOVQ 80(R12),F4
+	fmla_4s(1,2,4)
+	fmul_4s(2,1,1)
+	FMOVQ 96(R12),F4
+	FMOVQ 112(R12),F5
+	fmla_4s(5,4,2)
+	FMOVQ 128(R12),F4
+	fmla_4s(4,5,2)
+	FMOVQ 144(R12),F5
+	fmla_4s(5,4,2)
+	shl_4s(3,3,31)
+	eor_16b(1,1,3)
+	FMOVQ 176(R12),F3
+	fmla_4s(3,1,2)
+	fmla_4s(1,3,5)
+	FMOVQ 160(R12),F2
+	cmhi_4s(2,2,0)
+	mvn_16b(3,2)
+	umaxp_4s(28,3,3)
+	FMOVD F28,R15
+	CBNZ R15,rare2
 usual3:
-	FMOVQ F1, 0(R4)
-	ADD $16, R4, R4
-	ADD $16, R5, R5
-	SUB $4, R0, R0
-	CMP $1, R0
+	FMOVQ F1,0(R4)
+	ADD $16,R4,R4
+	ADD $16,R5,R5
+	SUB $4,R0,R0
+	CMP $1,R0
 	BLT finish
-	CMP $4, R0
+	CMP $4,R0
 	BLT tail
-	SUB $1, R1, R1
-	CMP $0, R1
+	SUB $1,R1,R1
+	CMP $0,R1
 	BGE single
 	B blocks
 finish:
-	CMP $0, R0
+	CMP $0,R0
 	BGE done
-	MOVD 0(R3), R4
-	ADD $4, R0, R2
+	MOVD 0(R3),R4
+	ADD $4,R0,R2
 copy6:
-	SUB $1, R2, R2
-	ADD R2<<2, R3, R13
-	FMOVS 16(R13), F0
-	ADD R2<<2, R4, R13
-	FMOVS F0, 0(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<2,R3,R13
+	FMOVS 16(R13),F0
+	ADD R2<<2,R4,R13
+	FMOVS F0,0(R13)
+	CMP $1,R2
 	BGE copy6
 done:
 	RET
 rare4:
-	MOVZ $4, R1
-	WORD $0x0e617804 // fcvtl v4.2d, v0.2s
-	WORD $0x4e617800 // fcvtl2 v0.2d, v0.4s
-	WORD $0x6f480485 // ushr v5.2d, v4.2d, #56
-	WORD $0x6f480406 // ushr v6.2d, v0.2d, #56
-	FMOVQ 240(R12), F7
-	WORD $0x4e271c84 // and v4.16b, v4.16b, v7.16b
-	WORD $0x4e271c00 // and v0.16b, v0.16b, v7.16b
-	FMOVQ 256(R12), F7
-	WORD $0x4e271ca5 // and v5.16b, v5.16b, v7.16b
-	WORD $0x4e8528a5 // trn1 v5.4s, v5.4s, v5.4s
-	FMOVQ 272(R12), F8
-	WORD $0x4ea89ca5 // mul v5.4s, v5.4s, v8.4s
-	FMOVQ 288(R12), F9
-	WORD $0x4ea91ca5 // orr v5.16b, v5.16b, v9.16b
-	ADD $304, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V5.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V10.B16
-	WORD $0x4e271cc6 // and v6.16b, v6.16b, v7.16b
-	WORD $0x4e8628c6 // trn1 v6.4s, v6.4s, v6.4s
-	WORD $0x4ea89cc6 // mul v6.4s, v6.4s, v8.4s
-	WORD $0x4ea91cc6 // orr v6.16b, v6.16b, v9.16b
-	VTBL V6.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V7.B16
-	WORD $0x6e6adc88 // fmul v8.2d, v4.2d, v10.2d
-	WORD $0x6e67dc09 // fmul v9.2d, v0.2d, v7.2d
-	WORD $0x6ee0f90b // fneg v11.2d, v8.2d
-	WORD $0x6ee0f92c // fneg v12.2d, v9.2d
-	WORD $0x4e6acc8b // fmla v11.2d, v4.2d, v10.2d
-	WORD $0x4e67cc0c // fmla v12.2d, v0.2d, v7.2d
-	ADD $368, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V5.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V7.B16
-	VTBL V6.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V10.B16
-	WORD $0x6e67dc8d // fmul v13.2d, v4.2d, v7.2d
-	WORD $0x6e6adc0e // fmul v14.2d, v0.2d, v10.2d
-	WORD $0x6ee0f9af // fneg v15.2d, v13.2d
-	WORD $0x6ee0f9d0 // fneg v16.2d, v14.2d
-	WORD $0x4e67cc8f // fmla v15.2d, v4.2d, v7.2d
-	WORD $0x4e6acc10 // fmla v16.2d, v0.2d, v10.2d
-	ADD $432, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V5.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V7.B16
-	VTBL V6.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V10.B16
-	WORD $0x6e67dc91 // fmul v17.2d, v4.2d, v7.2d
-	WORD $0x6e6adc12 // fmul v18.2d, v0.2d, v10.2d
-	WORD $0x6ee0fa33 // fneg v19.2d, v17.2d
-	WORD $0x6ee0fa54 // fneg v20.2d, v18.2d
-	WORD $0x4e67cc93 // fmla v19.2d, v4.2d, v7.2d
-	WORD $0x4e6acc14 // fmla v20.2d, v0.2d, v10.2d
-	FMOVQ 496(R12), F7
-	WORD $0x6e67dd0a // fmul v10.2d, v8.2d, v7.2d
-	WORD $0x6e67dd27 // fmul v7.2d, v9.2d, v7.2d
-	WORD $0x4e61894a // frintn v10.2d, v10.2d
-	WORD $0x4e6188e7 // frintn v7.2d, v7.2d
-	FMOVQ 512(R12), F21
-	WORD $0x4e75cd48 // fmla v8.2d, v10.2d, v21.2d
-	WORD $0x4e75cce9 // fmla v9.2d, v7.2d, v21.2d
-	WORD $0x4e6bd507 // fadd v7.2d, v8.2d, v11.2d
-	WORD $0x4e6cd528 // fadd v8.2d, v9.2d, v12.2d
-	WORD $0x4e6dd4e9 // fadd v9.2d, v7.2d, v13.2d
-	WORD $0x4e6ed50a // fadd v10.2d, v8.2d, v14.2d
-	FMOVQ 528(R12), F11
-	WORD $0x4e6bd529 // fadd v9.2d, v9.2d, v11.2d
-	WORD $0x4e6bd54a // fadd v10.2d, v10.2d, v11.2d
-	WORD $0x4eebd52c // fsub v12.2d, v9.2d, v11.2d
-	WORD $0x4eebd54b // fsub v11.2d, v10.2d, v11.2d
-	WORD $0x4eecd4e7 // fsub v7.2d, v7.2d, v12.2d
-	WORD $0x4eebd508 // fsub v8.2d, v8.2d, v11.2d
-	WORD $0x4e6dd4eb // fadd v11.2d, v7.2d, v13.2d
-	WORD $0x4e6ed50c // fadd v12.2d, v8.2d, v14.2d
-	WORD $0x4ee7d575 // fsub v21.2d, v11.2d, v7.2d
-	WORD $0x4ee8d596 // fsub v22.2d, v12.2d, v8.2d
-	WORD $0x4ef5d577 // fsub v23.2d, v11.2d, v21.2d
-	WORD $0x4ef6d598 // fsub v24.2d, v12.2d, v22.2d
-	WORD $0x4ef7d4e7 // fsub v7.2d, v7.2d, v23.2d
-	WORD $0x4ef8d508 // fsub v8.2d, v8.2d, v24.2d
-	WORD $0x4ef5d5ad // fsub v13.2d, v13.2d, v21.2d
-	WORD $0x4ef6d5ce // fsub v14.2d, v14.2d, v22.2d
-	WORD $0x4e6dd4e7 // fadd v7.2d, v7.2d, v13.2d
-	WORD $0x4e6ed508 // fadd v8.2d, v8.2d, v14.2d
-	WORD $0x4e71d5ed // fadd v13.2d, v15.2d, v17.2d
-	WORD $0x4e72d60e // fadd v14.2d, v16.2d, v18.2d
-	WORD $0x4eefd5b5 // fsub v21.2d, v13.2d, v15.2d
-	WORD $0x4ef0d5d6 // fsub v22.2d, v14.2d, v16.2d
-	WORD $0x4ef5d5b7 // fsub v23.2d, v13.2d, v21.2d
-	WORD $0x4ef6d5d8 // fsub v24.2d, v14.2d, v22.2d
-	WORD $0x4ef7d5ef // fsub v15.2d, v15.2d, v23.2d
-	WORD $0x4ef8d610 // fsub v16.2d, v16.2d, v24.2d
-	WORD $0x4ef5d631 // fsub v17.2d, v17.2d, v21.2d
-	WORD $0x4ef6d652 // fsub v18.2d, v18.2d, v22.2d
-	WORD $0x4e71d5ef // fadd v15.2d, v15.2d, v17.2d
-	WORD $0x4e72d610 // fadd v16.2d, v16.2d, v18.2d
-	WORD $0x4e6dd571 // fadd v17.2d, v11.2d, v13.2d
-	WORD $0x4e6ed592 // fadd v18.2d, v12.2d, v14.2d
-	WORD $0x4eebd635 // fsub v21.2d, v17.2d, v11.2d
-	WORD $0x4eecd656 // fsub v22.2d, v18.2d, v12.2d
-	WORD $0x4ef5d637 // fsub v23.2d, v17.2d, v21.2d
-	WORD $0x4ef6d658 // fsub v24.2d, v18.2d, v22.2d
-	WORD $0x4ef7d56b // fsub v11.2d, v11.2d, v23.2d
-	WORD $0x4ef8d58c // fsub v12.2d, v12.2d, v24.2d
-	WORD $0x4ef5d5ad // fsub v13.2d, v13.2d, v21.2d
-	WORD $0x4ef6d5ce // fsub v14.2d, v14.2d, v22.2d
-	WORD $0x4e6dd56b // fadd v11.2d, v11.2d, v13.2d
-	WORD $0x4e6ed58c // fadd v12.2d, v12.2d, v14.2d
-	WORD $0x4e67d567 // fadd v7.2d, v11.2d, v7.2d
-	WORD $0x4e68d588 // fadd v8.2d, v12.2d, v8.2d
-	ADD $544, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V5.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V5.B16
-	VTBL V6.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V6.B16
-	WORD $0x4e65cc93 // fmla v19.2d, v4.2d, v5.2d
-	WORD $0x4e66cc14 // fmla v20.2d, v0.2d, v6.2d
-	WORD $0x4e73d5e0 // fadd v0.2d, v15.2d, v19.2d
-	WORD $0x4e74d604 // fadd v4.2d, v16.2d, v20.2d
-	WORD $0x4e60d4e0 // fadd v0.2d, v7.2d, v0.2d
-	WORD $0x4e64d504 // fadd v4.2d, v8.2d, v4.2d
-	FMOVQ 608(R12), F5
-	WORD $0x6e65de26 // fmul v6.2d, v17.2d, v5.2d
-	WORD $0x6e65de47 // fmul v7.2d, v18.2d, v5.2d
-	WORD $0x6ee0f8c8 // fneg v8.2d, v6.2d
-	WORD $0x6ee0f8eb // fneg v11.2d, v7.2d
-	WORD $0x4e65ce28 // fmla v8.2d, v17.2d, v5.2d
-	WORD $0x4e65ce4b // fmla v11.2d, v18.2d, v5.2d
-	FMOVQ 624(R12), F12
-	WORD $0x4e6cce28 // fmla v8.2d, v17.2d, v12.2d
-	WORD $0x4e6cce4b // fmla v11.2d, v18.2d, v12.2d
-	WORD $0x4e65cc08 // fmla v8.2d, v0.2d, v5.2d
-	WORD $0x4e65cc8b // fmla v11.2d, v4.2d, v5.2d
-	WORD $0x4e68d4c0 // fadd v0.2d, v6.2d, v8.2d
-	WORD $0x4e6bd4e4 // fadd v4.2d, v7.2d, v11.2d
-	WORD $0x0e616805 // fcvtn v5.2s, v0.2d
-	WORD $0x4e616885 // fcvtn2 v5.4s, v4.2d
-	WORD $0x0e6178a6 // fcvtl v6.2d, v5.2s
-	WORD $0x4e6178a7 // fcvtl2 v7.2d, v5.4s
-	WORD $0x4ee6d400 // fsub v0.2d, v0.2d, v6.2d
-	WORD $0x4ee7d484 // fsub v4.2d, v4.2d, v7.2d
-	WORD $0x0e616806 // fcvtn v6.2s, v0.2d
-	WORD $0x4e616886 // fcvtn2 v6.4s, v4.2d
-	WORD $0x4e8a1920 // uzp1 v0.4s, v9.4s, v10.4s
-	WORD $0x6e25dca4 // fmul v4.4s, v5.4s, v5.4s
-	WORD $0x6e24dca7 // fmul v7.4s, v5.4s, v4.4s
-	FMOVQ 640(R12), F8
-	FMOVQ 656(R12), F9
-	WORD $0x4e24cd09 // fmla v9.4s, v8.4s, v4.4s
-	WORD $0x4e29cce6 // fmla v6.4s, v7.4s, v9.4s
-	FMOVQ 672(R12), F7
-	FMOVQ 688(R12), F8
-	WORD $0x4e24cce8 // fmla v8.4s, v7.4s, v4.4s
-	WORD $0x6e28dc84 // fmul v4.4s, v4.4s, v8.4s
-	FMOVQ 704(R12), F7
-	WORD $0x4e271c07 // and v7.16b, v0.16b, v7.16b
-	FMOVQ 720(R12), F8
-	WORD $0x4ea89ce7 // mul v7.4s, v7.4s, v8.4s
-	FMOVQ 736(R12), F8
-	WORD $0x4ea81ce7 // orr v7.16b, v7.16b, v8.16b
-	ADD $752, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V7.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V8.B16
-	ADD $816, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V7.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V9.B16
-	ADD $880, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V7.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V7.B16
-	WORD $0x4e24cd07 // fmla v7.4s, v8.4s, v4.4s
-	WORD $0x4e26cd27 // fmla v7.4s, v9.4s, v6.4s
-	WORD $0x4e25cd27 // fmla v7.4s, v9.4s, v5.4s
-	WORD $0x4e27d504 // fadd v4.4s, v8.4s, v7.4s
-	WORD $0x4f3b5400 // shl v0.4s, v0.4s, #27
-	FMOVQ 944(R12), F5
-	WORD $0x4e251c00 // and v0.16b, v0.16b, v5.16b
-	WORD $0x6e201c80 // eor v0.16b, v4.16b, v0.16b
-	FMOVQ 224(R12), F4
-	WORD $0x6ee31c80 // bif v0.16b, v4.16b, v3.16b
-	VMOV V0.B16, V4.B16
+	MOVZ $4,R1
+	fcvtl_2d(4,0)
+	fcvtl2_2d(0,0)
+	ushr_2d(5,4,56)
+	ushr_2d(6,0,56)
+	FMOVQ 240(R12),F7
+	and_16b(4,4,7)
+	and_16b(0,0,7)
+	FMOVQ 256(R12),F7
+	and_16b(5,5,7)
+	trn1_4s(5,5,5)
+	FMOVQ 272(R12),F8
+	mul_4s(5,5,8)
+	FMOVQ 288(R12),F9
+	orr_16b(5,5,9)
+	ADD $304,R12,R13
+	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+	VTBL V5.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V10.B16
+	and_16b(6,6,7)
+	trn1_4s(6,6,6)
+	mul_4s(6,6,8)
+	orr_16b(6,6,9)
+	VTBL V6.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V7.B16
+	fmul_2d(8,4,10)
+	fmul_2d(9,0,7)
+	fneg_2d(11,8)
+	fneg_2d(12,9)
+	fmla_2d(11,4,10)
+	fmla_2d(12,0,7)
+	ADD $368,R12,R13
+	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+	VTBL V5.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V7.B16
+	VTBL V6.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V10.B16
+	fmul_2d(13,4,7)
+	fmul_2d(14,0,10)
+	fneg_2d(15,13)
+	fneg_2d(16,14)
+	fmla_2d(15,4,7)
+	fmla_2d(16,0,10)
+	ADD $432,R12,R13
+	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+	VTBL V5.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V7.B16
+	VTBL V6.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V10.B16
+	fmul_2d(17,4,7)
+	fmul_2d(18,0,10)
+	fneg_2d(19,17)
+	fneg_2d(20,18)
+	fmla_2d(19,4,7)
+	fmla_2d(20,0,10)
+	FMOVQ 496(R12),F7
+	fmul_2d(10,8,7)
+	fmul_2d(7,9,7)
+	frintn_2d(10,10)
+	frintn_2d(7,7)
+	FMOVQ 512(R12),F21
+	fmla_2d(8,10,21)
+	fmla_2d(9,7,21)
+	fadd_2d(7,8,11)
+	fadd_2d(8,9,12)
+	fadd_2d(9,7,13)
+	fadd_2d(10,8,14)
+	FMOVQ 528(R12),F11
+	fadd_2d(9,9,11)
+	fadd_2d(10,10,11)
+	fsub_2d(12,9,11)
+	fsub_2d(11,10,11)
+	fsub_2d(7,7,12)
+	fsub_2d(8,8,11)
+	fadd_2d(11,7,13)
+	fadd_2d(12,8,14)
+	fsub_2d(21,11,7)
+	fsub_2d(22,12,8)
+	fsub_2d(23,11,21)
+	fsub_2d(24,12,22)
+	fsub_2d(7,7,23)
+	fsub_2d(8,8,24)
+	fsub_2d(13,13,21)
+	fsub_2d(14,14,22)
+	fadd_2d(7,7,13)
+	fadd_2d(8,8,14)
+	fadd_2d(13,15,17)
+	fadd_2d(14,16,18)
+	fsub_2d(21,13,15)
+	fsub_2d(22,14,16)
+	fsub_2d(23,13,21)
+	fsub_2d(24,14,22)
+	fsub_2d(15,15,23)
+	fsub_2d(16,16,24)
+	fsub_2d(17,17,21)
+	fsub_2d(18,18,22)
+	fadd_2d(15,15,17)
+	fadd_2d(16,16,18)
+	fadd_2d(17,11,13)
+	fadd_2d(18,12,14)
+	fsub_2d(21,17,11)
+	fsub_2d(22,18,12)
+	fsub_2d(23,17,21)
+	fsub_2d(24,18,22)
+	fsub_2d(11,11,23)
+	fsub_2d(12,12,24)
+	fsub_2d(13,13,21)
+	fsub_2d(14,14,22)
+	fadd_2d(11,11,13)
+	fadd_2d(12,12,14)
+	fadd_2d(7,11,7)
+	fadd_2d(8,12,8)
+	ADD $544,R12,R13
+	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+	VTBL V5.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V5.B16
+	VTBL V6.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V6.B16
+	fmla_2d(19,4,5)
+	fmla_2d(20,0,6)
+	fadd_2d(0,15,19)
+	fadd_2d(4,16,20)
+	fadd_2d(0,7,0)
+	fadd_2d(4,8,4)
+	FMOVQ 608(R12),F5
+	fmul_2d(6,17,5)
+	fmul_2d(7,18,5)
+	fneg_2d(8,6)
+	fneg_2d(11,7)
+	fmla_2d(8,17,5)
+	fmla_2d(11,18,5)
+	FMOVQ 624(R12),F12
+	fmla_2d(8,17,12)
+	fmla_2d(11,18,12)
+	fmla_2d(8,0,5)
+	fmla_2d(11,4,5)
+	fadd_2d(0,6,8)
+	fadd_2d(4,7,11)
+	fcvtn_2s(5,0)
+	fcvtn2_4s(5,4)
+	fcvtl_2d(6,5)
+	fcvtl2_2d(7,5)
+	fsub_2d(0,0,6)
+	fsub_2d(4,4,7)
+	fcvtn_2s(6,0)
+	fcvtn2_4s(6,4)
+	uzp1_4s(0,9,10)
+	fmul_4s(4,5,5)
+	fmul_4s(7,5,4)
+	FMOVQ 640(R12),F8
+	FMOVQ 656(R12),F9
+	fmla_4s(9,8,4)
+	fmla_4s(6,7,9)
+	FMOVQ 672(R12),F7
+	FMOVQ 688(R12),F8
+	fmla_4s(8,7,4)
+	fmul_4s(4,4,8)
+	FMOVQ 704(R12),F7
+	and_16b(7,0,7)
+	FMOVQ 720(R12),F8
+	mul_4s(7,7,8)
+	FMOVQ 736(R12),F8
+	orr_16b(7,7,8)
+	ADD $752,R12,R13
+	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+	VTBL V7.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V8.B16
+	ADD $816,R12,R13
+	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+	VTBL V7.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V9.B16
+	ADD $880,R12,R13
+	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+	VTBL V7.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V7.B16
+	fmla_4s(7,8,4)
+	fmla_4s(7,9,6)
+	fmla_4s(7,9,5)
+	fadd_4s(4,8,7)
+	shl_4s(0,0,27)
+	FMOVQ 944(R12),F5
+	and_16b(0,0,5)
+	eor_16b(0,4,0)
+	FMOVQ 224(R12),F4
+	bif_16b(0,4,3)
+	VMOV V0.B16,V4.B16
 	B usual5
 rare2:
-	MOVZ $4, R1
-	FMOVQ 208(R12), F4
-	WORD $0x6ea0e484 // fcmgt v4.4s, v4.4s, v0.4s
-	WORD $0x4e241c63 // and v3.16b, v3.16b, v4.16b
-	WORD $0x6ea3a47c // umaxp v28.4s, v3.4s, v3.4s
-	FMOVD F28, R15
-	FMOVQ 224(R12), F4
-	CBNZ R15, rare4
+	MOVZ $4,R1
+	FMOVQ 208(R12),F4
+	fcmgt_4s(4,4,0)
+	and_16b(3,3,4)
+	umaxp_4s(28,3,3)
+	FMOVD F28,R15
+	FMOVQ 224(R12),F4
+	CBNZ R15,rare4
 usual5:
-	WORD $0x6ea21c24 // bit v4.16b, v1.16b, v2.16b
-	VMOV V4.B16, V1.B16
+	bit_16b(4,1,2)
+	VMOV V4.B16,V1.B16
 	B usual3
 
-#define AT(offset, word) DATA FastCosF32<>+offset(SB)/8, $word
-AT(0,0x3f8000003f800000); AT(8,0x3f8000003f800000); AT(16,0x4affffff4affffff); AT(24,0x4affffff4affffff)
-AT(32,0x3ea2f9833ea2f983); AT(40,0x3ea2f9833ea2f983); AT(48,0xc0490fdac0490fda); AT(56,0xc0490fdac0490fda)
-AT(64,0xb4222168b4222168); AT(72,0xb4222168b4222168); AT(80,0xa84234c4a84234c4); AT(88,0xa84234c4a84234c4)
-AT(96,0x362ec2a2362ec2a2); AT(104,0x362ec2a2362ec2a2); AT(112,0xb94fb653b94fb653); AT(120,0xb94fb653b94fb653)
-AT(128,0x3c0887633c088763); AT(136,0x3c0887633c088763); AT(144,0xbe2aaaa6be2aaaa6); AT(152,0xbe2aaaa6be2aaaa6)
-AT(160,0x4800000048000000); AT(168,0x4800000048000000); AT(176,0x0); AT(184,0x0)
-AT(192,0x3f4000003f400000); AT(200,0x3f4000003f400000); AT(208,0x7f8000007f800000); AT(216,0x7f8000007f800000)
-AT(224,0x7fc000007fc00000); AT(232,0x7fc000007fc00000); AT(240,0x40ffffffffffffff); AT(248,0x40ffffffffffffff)
-AT(256,0x7); AT(264,0x7); AT(272,0x808080808080808); AT(280,0x808080808080808)
-AT(288,0x706050403020100); AT(296,0x706050403020100); AT(304,0x4020000000000000); AT(312,0x41145f4000000000)
-AT(320,0x42145f306dc00000); AT(328,0x43145f306dc9c880); AT(336,0xc349f246c6efab58); AT(344,0x435c9c882a53f84e)
-AT(352,0x434054a7f09d5f48); AT(360,0x4353f84eafa3ea6a); AT(368,0xc007419f246c6efa); AT(376,0xc00f246c6efab580)
-AT(384,0x400391054a7f09d6); AT(392,0x3fe529fc2757d1f8); AT(400,0xbfbec54170565900); AT(408,0x4005f47d4d377036)
-AT(416,0xbfd596447e493ad0); AT(424,0xbff11f924eb53360); AT(432,0xbcb6b01ec5417056); AT(440,0xbcbec54170565912)
-AT(448,0xbc770565911f9240); AT(456,0xbcb65911f924eb54); AT(464,0xbcb1f924eb53361e); AT(472,0x3cbb14acc9e21c82)
-AT(480,0xbcb3361de37df00e); AT(488,0xbcbde37df00d74e2); AT(496,0x3fa0000000000000); AT(504,0x3fa0000000000000)
-AT(512,0xc040000000000000); AT(520,0xc040000000000000); AT(528,0x4338000000000000); AT(536,0x4338000000000000)
-AT(544,0xb956447e493ad4cc); AT(552,0x391b6c52b3278880); AT(560,0xb96d6a66c3bc6fbe); AT(568,0x39693c439041fe52)
-AT(576,0x393c820ff28b1d60); AT(584,0x392fe5163abdebc0); AT(592,0x396163abdebbc562); AT(600,0xb96421443a9e48dc)
-AT(608,0x3fc921fb54442d18); AT(616,0x3fc921fb54442d18); AT(624,0x3c61a62633145c07); AT(632,0x3c61a62633145c07)
-AT(640,0x3c087c0b3c087c0b); AT(648,0x3c087c0b3c087c0b); AT(656,0xbe2aaaaabe2aaaaa); AT(664,0xbe2aaaaabe2aaaaa)
-AT(672,0x3d2a96193d2a9619); AT(680,0x3d2a96193d2a9619); AT(688,0xbefffffebefffffe); AT(696,0xbefffffebefffffe)
-AT(704,0xf0000000f); AT(712,0xf0000000f); AT(720,0x404040404040404); AT(728,0x404040404040404)
-AT(736,0x302010003020100); AT(744,0x302010003020100); AT(752,0x3f7b14be3f800000); AT(760,0x3f54db313f6c835e)
-AT(768,0x3f0e39da3f3504f3); AT(776,0x3e47c5c23ec3ef15); AT(784,0xbe47c5c200000000); AT(792,0xbf0e39dabec3ef15)
-AT(800,0xbf54db31bf3504f3); AT(808,0xbf7b14bebf6c835e); AT(816,0xbe47c5c280000000); AT(824,0xbf0e39dabec3ef15)
-AT(832,0xbf54db31bf3504f3); AT(840,0xbf7b14bebf6c835e); AT(848,0xbf7b14bebf800000); AT(856,0xbf54db31bf6c835e)
-AT(864,0xbf0e39dabf3504f3); AT(872,0xbe47c5c2bec3ef15); AT(880,0x32ff75cb00000000); AT(888,0x3290ea1a32f328d4)
-AT(896,0xb24a32e7324fe77a); AT(904,0xb0e5967d31d5d52c); AT(912,0x30e5967d00000000); AT(920,0x324a32e7b1d5d52c)
-AT(928,0xb290ea1ab24fe77a); AT(936,0xb2ff75cbb2f328d4); AT(944,0x8000000080000000); AT(952,0x8000000080000000)
-#undef AT
-GLOBL FastCosF32<>(SB), RODATA|NOPTR, $960
+#define SYMBOL FastCosF32<>
+PAIRS(0,0x3f8000003f800000,0x4affffff4affffff)
+PAIRS(32,0x3ea2f9833ea2f983,0xc0490fdac0490fda)
+PAIRS(64,0xb4222168b4222168,0xa84234c4a84234c4)
+PAIRS(96,0x362ec2a2362ec2a2,0xb94fb653b94fb653)
+PAIRS(128,0x3c0887633c088763,0xbe2aaaa6be2aaaa6)
+PAIRS(160,0x4800000048000000,0x0)
+PAIRS(192,0x3f4000003f400000,0x7f8000007f800000)
+PAIRS(224,0x7fc000007fc00000,0x40ffffffffffffff)
+PAIRS(256,0x7,0x808080808080808)
+FOUR(288,0x706050403020100,0x706050403020100,0x4020000000000000,0x41145f4000000000)
+FOUR(320,0x42145f306dc00000,0x43145f306dc9c880,0xc349f246c6efab58,0x435c9c882a53f84e)
+FOUR(352,0x434054a7f09d5f48,0x4353f84eafa3ea6a,0xc007419f246c6efa,0xc00f246c6efab580)
+FOUR(384,0x400391054a7f09d6,0x3fe529fc2757d1f8,0xbfbec54170565900,0x4005f47d4d377036)
+FOUR(416,0xbfd596447e493ad0,0xbff11f924eb53360,0xbcb6b01ec5417056,0xbcbec54170565912)
+FOUR(448,0xbc770565911f9240,0xbcb65911f924eb54,0xbcb1f924eb53361e,0x3cbb14acc9e21c82)
+FOUR(480,0xbcb3361de37df00e,0xbcbde37df00d74e2,0x3fa0000000000000,0x3fa0000000000000)
+PAIRS(512,0xc040000000000000,0x4338000000000000)
+FOUR(544,0xb956447e493ad4cc,0x391b6c52b3278880,0xb96d6a66c3bc6fbe,0x39693c439041fe52)
+FOUR(576,0x393c820ff28b1d60,0x392fe5163abdebc0,0x396163abdebbc562,0xb96421443a9e48dc)
+PAIRS(608,0x3fc921fb54442d18,0x3c61a62633145c07)
+PAIRS(640,0x3c087c0b3c087c0b,0xbe2aaaaabe2aaaaa)
+PAIRS(672,0x3d2a96193d2a9619,0xbefffffebefffffe)
+PAIRS(704,0xf0000000f,0x404040404040404)
+FOUR(736,0x302010003020100,0x302010003020100,0x3f7b14be3f800000,0x3f54db313f6c835e)
+FOUR(768,0x3f0e39da3f3504f3,0x3e47c5c23ec3ef15,0xbe47c5c200000000,0xbf0e39dabec3ef15)
+FOUR(800,0xbf54db31bf3504f3,0xbf7b14bebf6c835e,0xbe47c5c280000000,0xbf0e39dabec3ef15)
+FOUR(832,0xbf54db31bf3504f3,0xbf7b14bebf6c835e,0xbf7b14bebf800000,0xbf54db31bf6c835e)
+FOUR(864,0xbf0e39dabf3504f3,0xbe47c5c2bec3ef15,0x32ff75cb00000000,0x3290ea1a32f328d4)
+FOUR(896,0xb24a32e7324fe77a,0xb0e5967d31d5d52c,0x30e5967d00000000,0x324a32e7b1d5d52c)
+FOUR(928,0xb290ea1ab24fe77a,0xb2ff75cbb2f328d4,0x8000000080000000,0x8000000080000000)
+GLOBL SYMBOL(SB),RODATA|NOPTR,$960
+#undef SYMBOL
 
-TEXT ·FastCosF64NEON(SB), $64-24
-	MOVD dst+0(FP), R4
-	MOVD x+8(FP), R5
-	MOVD count+16(FP), R0
-	ADD $16, RSP, R3
-	MOVD $FastCosF64<>(SB), R12
+TEXT ·FastCosF64NEON(SB),$64-24
+	MOVD dst+0(FP),R4
+	MOVD x+8(FP),R5
+	MOVD count+16(FP),R0
+	ADD $16,RSP,R3
+	MOVD $FastCosF64<>(SB),R12
 blocks:
-	CMP $8, R0
+	CMP $8,R0
 	BLT singles
-	FMOVQ 0(R12), F27
-	FMOVQ 16(R12), F26
-	FMOVQ 32(R12), F25
-	FMOVQ 48(R12), F24
-	FMOVQ 64(R12), F23
-	FMOVQ 80(R12), F22
-	FMOVQ 96(R12), F21
-	FMOVQ 112(R12), F20
-	FMOVQ 128(R12), F19
-	FMOVQ 144(R12), F18
+	FMOVQ 0(R12),F27
+	FMOVQ 16(R12),F26
+	FMOVQ 32(R12),F25
+	FMOVQ 48(R12),F24
+	FMOVQ 64(R12),F23
+	FMOVQ 80(R12),F22
+	FMOVQ 96(R12),F21
+	FMOVQ 112(R12),F20
+	FMOVQ 128(R12),F19
+	FMOVQ 144(R12),F18
 block:
-	FMOVQ 0(R5), F0
-	FMOVQ 16(R5), F1
-	FMOVQ 32(R5), F2
-	FMOVQ 48(R5), F3
-	WORD $0x4ee0f800 // fabs v0.2d, v0.2d
-	WORD $0x4ee0f821 // fabs v1.2d, v1.2d
-	WORD $0x4ee0f842 // fabs v2.2d, v2.2d
-	WORD $0x4ee0f863 // fabs v3.2d, v3.2d
-	WORD $0x6ea16404 // umax v4.4s, v0.4s, v1.4s
-	WORD $0x6ea36445 // umax v5.4s, v2.4s, v3.4s
-	WORD $0x6ea56484 // umax v4.4s, v4.4s, v5.4s
-	FMOVQ 160(R12), F5
-	WORD $0x6ee434a4 // cmhi v4.2d, v5.2d, v4.2d
-	WORD $0x6e205884 // mvn v4.16b, v4.16b
-	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
-	FMOVD F28, R15
-	CBNZ R15, leave
-	WORD $0x6efbe404 // fcmgt v4.2d, v0.2d, v27.2d
-	WORD $0x6e7b1c04 // bsl v4.16b, v0.16b, v27.16b
-	WORD $0x6efbe425 // fcmgt v5.2d, v1.2d, v27.2d
-	WORD $0x6e7b1c25 // bsl v5.16b, v1.16b, v27.16b
-	WORD $0x6efbe446 // fcmgt v6.2d, v2.2d, v27.2d
-	WORD $0x6e7b1c46 // bsl v6.16b, v2.16b, v27.16b
-	WORD $0x6efbe467 // fcmgt v7.2d, v3.2d, v27.2d
-	WORD $0x6e7b1c67 // bsl v7.16b, v3.16b, v27.16b
-	VMOV V26.B16, V8.B16
-	WORD $0x4e79cc88 // fmla v8.2d, v4.2d, v25.2d
-	VMOV V26.B16, V4.B16
-	WORD $0x4e79cca4 // fmla v4.2d, v5.2d, v25.2d
-	VMOV V26.B16, V5.B16
-	WORD $0x4e79ccc5 // fmla v5.2d, v6.2d, v25.2d
-	VMOV V26.B16, V6.B16
-	WORD $0x4e79cce6 // fmla v6.2d, v7.2d, v25.2d
-	WORD $0x6ee0f800 // fneg v0.2d, v0.2d
-	WORD $0x6ee0f821 // fneg v1.2d, v1.2d
-	WORD $0x6ee0f842 // fneg v2.2d, v2.2d
-	WORD $0x6ee0f863 // fneg v3.2d, v3.2d
-	WORD $0x4ee8d747 // fsub v7.2d, v26.2d, v8.2d
-	WORD $0x4ee4d749 // fsub v9.2d, v26.2d, v4.2d
-	WORD $0x4ee5d74a // fsub v10.2d, v26.2d, v5.2d
-	WORD $0x4ee6d74b // fsub v11.2d, v26.2d, v6.2d
-	WORD $0x4e78cce0 // fmla v0.2d, v7.2d, v24.2d
-	WORD $0x4e78cd21 // fmla v1.2d, v9.2d, v24.2d
-	WORD $0x4e78cd42 // fmla v2.2d, v10.2d, v24.2d
-	WORD $0x4e78cd63 // fmla v3.2d, v11.2d, v24.2d
-	WORD $0x4e77cce0 // fmla v0.2d, v7.2d, v23.2d
-	WORD $0x4e77cd21 // fmla v1.2d, v9.2d, v23.2d
-	WORD $0x4e77cd42 // fmla v2.2d, v10.2d, v23.2d
-	WORD $0x4e77cd63 // fmla v3.2d, v11.2d, v23.2d
-	WORD $0x4e76cce0 // fmla v0.2d, v7.2d, v22.2d
-	WORD $0x4e76cd21 // fmla v1.2d, v9.2d, v22.2d
-	WORD $0x4e76cd42 // fmla v2.2d, v10.2d, v22.2d
-	WORD $0x4e76cd63 // fmla v3.2d, v11.2d, v22.2d
-	WORD $0x6e60dc07 // fmul v7.2d, v0.2d, v0.2d
-	WORD $0x6e61dc29 // fmul v9.2d, v1.2d, v1.2d
-	WORD $0x6e62dc4a // fmul v10.2d, v2.2d, v2.2d
-	WORD $0x6e63dc6b // fmul v11.2d, v3.2d, v3.2d
-	VMOV V20.B16, V12.B16
-	WORD $0x4e67ceac // fmla v12.2d, v21.2d, v7.2d
-	VMOV V20.B16, V13.B16
-	WORD $0x4e69cead // fmla v13.2d, v21.2d, v9.2d
-	VMOV V20.B16, V14.B16
-	WORD $0x4e6aceae // fmla v14.2d, v21.2d, v10.2d
-	VMOV V20.B16, V15.B16
-	WORD $0x4e6bceaf // fmla v15.2d, v21.2d, v11.2d
-	VMOV V19.B16, V16.B16
-	WORD $0x4e67cd90 // fmla v16.2d, v12.2d, v7.2d
-	VMOV V19.B16, V12.B16
-	WORD $0x4e69cdac // fmla v12.2d, v13.2d, v9.2d
-	VMOV V19.B16, V13.B16
-	WORD $0x4e6acdcd // fmla v13.2d, v14.2d, v10.2d
-	VMOV V19.B16, V14.B16
-	WORD $0x4e6bcdee // fmla v14.2d, v15.2d, v11.2d
-	VMOV V18.B16, V15.B16
-	WORD $0x4e67ce0f // fmla v15.2d, v16.2d, v7.2d
-	VMOV V18.B16, V16.B16
-	WORD $0x4e69cd90 // fmla v16.2d, v12.2d, v9.2d
-	VMOV V18.B16, V12.B16
-	WORD $0x4e6acdac // fmla v12.2d, v13.2d, v10.2d
-	VMOV V18.B16, V13.B16
-	WORD $0x4e6bcdcd // fmla v13.2d, v14.2d, v11.2d
-	FMOVQ 176(R12), F14
-	WORD $0x4e67cdee // fmla v14.2d, v15.2d, v7.2d
-	FMOVQ 176(R12), F15
-	WORD $0x4e69ce0f // fmla v15.2d, v16.2d, v9.2d
-	FMOVQ 176(R12), F16
-	WORD $0x4e6acd90 // fmla v16.2d, v12.2d, v10.2d
-	FMOVQ 176(R12), F12
-	WORD $0x4e6bcdac // fmla v12.2d, v13.2d, v11.2d
-	FMOVQ 192(R12), F13
-	WORD $0x4e67cdcd // fmla v13.2d, v14.2d, v7.2d
-	FMOVQ 192(R12), F14
-	WORD $0x4e69cdee // fmla v14.2d, v15.2d, v9.2d
-	FMOVQ 192(R12), F15
-	WORD $0x4e6ace0f // fmla v15.2d, v16.2d, v10.2d
-	FMOVQ 192(R12), F16
-	WORD $0x4e6bcd90 // fmla v16.2d, v12.2d, v11.2d
-	FMOVQ 208(R12), F12
-	WORD $0x4e67cdac // fmla v12.2d, v13.2d, v7.2d
-	FMOVQ 208(R12), F13
-	WORD $0x4e69cdcd // fmla v13.2d, v14.2d, v9.2d
-	FMOVQ 208(R12), F14
-	WORD $0x4e6acdee // fmla v14.2d, v15.2d, v10.2d
-	FMOVQ 208(R12), F15
-	WORD $0x4e6bce0f // fmla v15.2d, v16.2d, v11.2d
-	WORD $0x4f7f5508 // shl v8.2d, v8.2d, #63
-	WORD $0x4f7f5484 // shl v4.2d, v4.2d, #63
-	WORD $0x4f7f54a5 // shl v5.2d, v5.2d, #63
-	WORD $0x4f7f54c6 // shl v6.2d, v6.2d, #63
-	WORD $0x6e281c00 // eor v0.16b, v0.16b, v8.16b
-	WORD $0x6e241c21 // eor v1.16b, v1.16b, v4.16b
-	WORD $0x6e251c42 // eor v2.16b, v2.16b, v5.16b
-	WORD $0x6e261c63 // eor v3.16b, v3.16b, v6.16b
-	FMOVQ 224(R12), F4
-	WORD $0x4e67cc04 // fmla v4.2d, v0.2d, v7.2d
-	FMOVQ 224(R12), F5
-	WORD $0x4e69cc25 // fmla v5.2d, v1.2d, v9.2d
-	FMOVQ 224(R12), F6
-	WORD $0x4e6acc46 // fmla v6.2d, v2.2d, v10.2d
-	FMOVQ 224(R12), F7
-	WORD $0x4e6bcc67 // fmla v7.2d, v3.2d, v11.2d
-	WORD $0x4e6ccc80 // fmla v0.2d, v4.2d, v12.2d
-	WORD $0x4e6dcca1 // fmla v1.2d, v5.2d, v13.2d
-	WORD $0x4e6eccc2 // fmla v2.2d, v6.2d, v14.2d
-	WORD $0x4e6fcce3 // fmla v3.2d, v7.2d, v15.2d
-	FMOVQ F0, 0(R4)
-	FMOVQ F1, 16(R4)
-	FMOVQ F2, 32(R4)
-	FMOVQ F3, 48(R4)
+	FMOVQ 0(R5),F0
+	FMOVQ 16(R5),F1
+	FMOVQ 32(R5),F2
+	FMOVQ 48(R5),F3
+	fabs_2d(0,0)
+	fabs_2d(1,1)
+	fabs_2d(2,2)
+	fabs_2d(3,3)
+	umax_4s(4,0,1)
+	umax_4s(5,2,3)
+	umax_4s(4,4,5)
+	FMOVQ 160(R12),F5
+	cmhi_2d(4,5,4)
+	mvn_16b(4,4)
+	umaxp_4s(28,4,4)
+	FMOVD F28,R15
+	CBNZ R15,leave
+	fcmgt_2d(4,0,27)
+	bsl_16b(4,0,27)
+	fcmgt_2d(5,1,27)
+	bsl_16b(5,1,27)
+	fcmgt_2d(6,2,27)
+	bsl_16b(6,2,27)
+	fcmgt_2d(7,3,27)
+	bsl_16b(7,3,27)
+	VMOV V26.B16,V8.B16
+	fmla_2d(8,4,25)
+	VMOV V26.B16,V4.B16
+	fmla_2d(4,5,25)
+	VMOV V26.B16,V5.B16
+	fmla_2d(5,6,25)
+	VMOV V26.B16,V6.B16
+	fmla_2d(6,7,25)
+	fneg_2d(0,0)
+	fneg_2d(1,1)
+	fneg_2d(2,2)
+	fneg_2d(3,3)
+	fsub_2d(7,26,8)
+	fsub_2d(9,26,4)
+	fsub_2d(10,26,5)
+	fsub_2d(11,26,6)
+	fmla_2d(0,7,24)
+	fmla_2d(1,9,24)
+	fmla_2d(2,10,24)
+	fmla_2d(3,11,24)
+	fmla_2d(0,7,23)
+	fmla_2d(1,9,23)
+	fmla_2d(2,10,23)
+	fmla_2d(3,11,23)
+	fmla_2d(0,7,22)
+	fmla_2d(1,9,22)
+	fmla_2d(2,10,22)
+	fmla_2d(3,11,22)
+	fmul_2d(7,0,0)
+	fmul_2d(9,1,1)
+	fmul_2d(10,2,2)
+	fmul_2d(11,3,3)
+	VMOV V20.B16,V12.B16
+	fmla_2d(12,21,7)
+	VMOV V20.B16,V13.B16
+	fmla_2d(13,21,9)
+	VMOV V20.B16,V14.B16
+	fmla_2d(14,21,10)
+	VMOV V20.B16,V15.B16
+	fmla_2d(15,21,11)
+	VMOV V19.B16,V16.B16
+	fmla_2d(16,12,7)
+	VMOV V19.B16,V12.B16
+	fmla_2d(12,13,9)
+	VMOV V19.B16,V13.B16
+	fmla_2d(13,14,10)
+	VMOV V19.B16,V14.B16
+	fmla_2d(14,15,11)
+	VMOV V18.B16,V15.B16
+	fmla_2d(15,16,7)
+	VMOV V18.B16,V16.B16
+	fmla_2d(16,12,9)
+	VMOV V18.B16,V12.B16
+	fmla_2d(12,13,10)
+	VMOV V18.B16,V13.B16
+	fmla_2d(13,14,11)
+	FMOVQ 176(R12),F14
+	fmla_2d(14,15,7)
+	FMOVQ 176(R12),F15
+	fmla_2d(15,16,9)
+	FMOVQ 176(R12),F16
+	fmla_2d(16,12,10)
+	FMOVQ 176(R12),F12
+	fmla_2d(12,13,11)
+	FMOVQ 192(R12),F13
+	fmla_2d(13,14,7)
+	FMOVQ 192(R12),F14
+	fmla_2d(14,15,9)
+	FMOVQ 192(R12),F15
+	fmla_2d(15,16,10)
+	FMOVQ 192(R12),F16
+	fmla_2d(16,12,11)
+	FMOVQ 208(R12),F12
+	fmla_2d(12,13,7)
+	FMOVQ 208(R12),F13
+	fmla_2d(13,14,9)
+	FMOVQ 208(R12),F14
+	fmla_2d(14,15,10)
+	FMOVQ 208(R12),F15
+	fmla_2d(15,16,11)
+	shl_2d(8,8,63)
+	shl_2d(4,4,63)
+	shl_2d(5,5,63)
+	shl_2d(6,6,63)
+	eor_16b(0,0,8)
+	eor_16b(1,1,4)
+	eor_16b(2,2,5)
+	eor_16b(3,3,6)
+	FMOVQ 224(R12),F4
+	fmla_2d(4,0,7)
+	FMOVQ 224(R12),F5
+	fmla_2d(5,1,9)
+	FMOVQ 224(R12),F6
+	fmla_2d(6,2,10)
+	FMOVQ 224(R12),F7
+	fmla_2d(7,3,11)
+	fmla_2d(0,4,12)
+	fmla_2d(1,5,13)
+	fmla_2d(2,6,14)
+	fmla_2d(3,7,15)
+	FMOVQ F0,0(R4)
+	FMOVQ F1,16(R4)
+	FMOVQ F2,32(R4)
+	FMOVQ F3,48(R4)
 next:
-	ADD $64, R4, R4
-	ADD $64, R5, R5
-	SUB $8, R0, R0
-	CMP $8, R0
+	ADD $64,R4,R4
+	ADD $64,R5,R5
+	SUB $8,R0,R0
+	CMP $8,R0
 	BGE block
 leave:
 singles:
-	CMP $1, R0
+	CMP $1,R0
 	BLT done
-	MOVZ $4, R1
-	CMP $2, R0
+	MOVZ $4,R1
+	CMP $2,R0
 	BGE single
 tail:
-	MOVD R4, 0(R3)
-	FMOVQ 240(R12), F0
-	FMOVQ F0, 32(R3)
-	ADD $0, R0, R2
+	MOVD R4,0(R3)
+	FMOVQ 240(R12),F0
+	FMOVQ F0,32(R3)
+	ADD $0,R0,R2
 copy1:
-	SUB $1, R2, R2
-	ADD R2<<3, R5, R13
-	FMOVD 0(R13), F0
-	ADD R2<<3, R3, R13
-	FMOVD F0, 32(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<3,R5,R13
+	FMOVD 0(R13),F0
+	ADD R2<<3,R3,R13
+	FMOVD F0,32(R13)
+	CMP $1,R2
 	BGE copy1
-	ADD $16, R3, R4
-	ADD $32, R3, R5
+	ADD $16,R3,R4
+	ADD $32,R3,R5
 single:
-	FMOVQ 0(R5), F0
-	WORD $0x4ee0f800 // fabs v0.2d, v0.2d
-	FMOVQ 0(R12), F1
-	WORD $0x6ee1e402 // fcmgt v2.2d, v0.2d, v1.2d
-	WORD $0x6ea21c01 // bit v1.16b, v0.16b, v2.16b
-	FMOVQ 32(R12), F2
-	FMOVQ 16(R12), F3
-	WORD $0x4e62cc23 // fmla v3.2d, v1.2d, v2.2d
-	WORD $0x6ee0f801 // fneg v1.2d, v0.2d
-	FMOVQ 16(R12), F2
-	WORD $0x4ee3d442 // fsub v2.2d, v2.2d, v3.2d
-	FMOVQ 48(R12), F4
-	WORD $0x4e64cc41 // fmla v1.2d, v2.2d, v4.2d
-	FMOVQ 64(R12), F4
-	WORD $0x4e64cc41 // fmla v1.2d, v2.2d, v4.2d
-	FMOVQ 80(R12), F4
-	WORD $0x4e64cc41 // fmla v1.2d, v2.2d, v4.2d
-	WORD $0x6e61dc22 // fmul v2.2d, v1.2d, v1.2d
-	FMOVQ 96(R12), F4
-	FMOVQ 112(R12), F5
-	WORD $0x4e62cc85 // fmla v5.2d, v4.2d, v2.2d
-	FMOVQ 128(R12), F4
-	WORD $0x4e62cca4 // fmla v4.2d, v5.2d, v2.2d
-	FMOVQ 144(R12), F5
-	WORD $0x4e62cc85 // fmla v5.2d, v4.2d, v2.2d
-	FMOVQ 176(R12), F4
-	WORD $0x4e62cca4 // fmla v4.2d, v5.2d, v2.2d
-	FMOVQ 192(R12), F5
-	WORD $0x4e62cc85 // fmla v5.2d, v4.2d, v2.2d
-	FMOVQ 208(R12), F4
-	WORD $0x4e62cca4 // fmla v4.2d, v5.2d, v2.2d
-	WORD $0x4f7f5463 // shl v3.2d, v3.2d, #63
-	WORD $0x6e231c21 // eor v1.16b, v1.16b, v3.16b
-	FMOVQ 224(R12), F3
-	WORD $0x4e62cc23 // fmla v3.2d, v1.2d, v2.2d
-	WORD $0x4e64cc61 // fmla v1.2d, v3.2d, v4.2d
-	FMOVQ 160(R12), F2
-	WORD $0x6ee03442 // cmhi v2.2d, v2.2d, v0.2d
-	WORD $0x6e205843 // mvn v3.16b, v2.16b
-	WORD $0x6ea3a47c // umaxp v28.4s, v3.4s, v3.4s
-	FMOVD F28, R15
-	CBNZ R15, rare2
+	FMOVQ 0(R5),F0
+	fabs_2d(0,0)
+	FMOVQ 0(R12),F1
+	fcmgt_2d(2,0,1)
+	bit_16b(1,0,2)
+	FMOVQ 32(R12),F2
+	FMOVQ 16(R12),F3
+	fmla_2d(3,1,2)
+	fneg_2d(1,0)
+	FMOVQ 16(R12),F2
+	fsub_2d(2,2,3)
+	FMOVQ 48(R12),F4
+	fmla_2d(1,2,4)
+	FMOVQ 64(R12),F4
+	fmla_2d(1,2,4)
+	FMOVQ 80(R12),F4
+	fmla_2d(1,2,4)
+	fmul_2d(2,1,1)
+	FMOVQ 96(R12),F4
+	FMOVQ 112(R12),F5
+	fmla_2d(5,4,2)
+	FMOVQ 128(R12),F4
+	fmla_2d(4,5,2)
+	FMOVQ 144(R12),F5
+	fmla_2d(5,4,2)
+	FMOVQ 176(R12),F4
+	fmla_2d(4,5,2)
+	FMOVQ 192(R12),F5
+	fmla_2d(5,4,2)
+	FMOVQ 208(R12),F4
+	fmla_2d(4,5,2)
+	shl_2d(3,3,63)
+	eor_16b(1,1,3)
+	FMOVQ 224(R12),F3
+	fmla_2d(3,1,2)
+	fmla_2d(1,3,4)
+	FMOVQ 160(R12),F2
+	cmhi_2d(2,2,0)
+	mvn_16b(3,2)
+	umaxp_4s(28,3,3)
+	FMOVD F28,R15
+	CBNZ R15,rare2
 usual3:
-	FMOVQ F1, 0(R4)
-	ADD $16, R4, R4
-	ADD $16, R5, R5
-	SUB $2, R0, R0
-	CMP $1, R0
+	FMOVQ F1,0(R4)
+	ADD $16,R4,R4
+	ADD $16,R5,R5
+	SUB $2,R0,R0
+	CMP $1,R0
 	BLT finish
-	CMP $2, R0
+	CMP $2,R0
 	BLT tail
-	SUB $1, R1, R1
-	CMP $0, R1
+	SUB $1,R1,R1
+	CMP $0,R1
 	BGE single
 	B blocks
 finish:
-	CMP $0, R0
+	CMP $0,R0
 	BGE done
-	MOVD 0(R3), R4
-	ADD $2, R0, R2
+	MOVD 0(R3),R4
+	ADD $2,R0,R2
 copy6:
-	SUB $1, R2, R2
-	ADD R2<<3, R3, R13
-	FMOVD 16(R13), F0
-	ADD R2<<3, R4, R13
-	FMOVD F0, 0(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<3,R3,R13
+	FMOVD 16(R13),F0
+	ADD R2<<3,R4,R13
+	FMOVD F0,0(R13)
+	CMP $1,R2
 	BGE copy6
 done:
 	RET
 rare4:
-	MOVZ $4, R1
-	WORD $0x6f480404 // ushr v4.2d, v0.2d, #56
-	FMOVQ 288(R12), F5
-	WORD $0x4e251c00 // and v0.16b, v0.16b, v5.16b
-	FMOVQ 304(R12), F5
-	WORD $0x4e251c84 // and v4.16b, v4.16b, v5.16b
-	MOVD $·table75e7ee91(SB), R14
-	VMOV V4.D[0], R13
-	ADD R13<<3, R14, R13
-	VLD1 (R13), V5.D[0]
-	VMOV V4.D[1], R13
-	ADD R13<<3, R14, R13
-	VLD1 (R13), V5.D[1]
-	WORD $0x6e65dc06 // fmul v6.2d, v0.2d, v5.2d
-	WORD $0x6ee0f8c7 // fneg v7.2d, v6.2d
-	WORD $0x4e65cc07 // fmla v7.2d, v0.2d, v5.2d
-	MOVD $·table199fa808(SB), R14
-	VMOV V4.D[0], R13
-	ADD R13<<3, R14, R13
-	VLD1 (R13), V5.D[0]
-	VMOV V4.D[1], R13
-	ADD R13<<3, R14, R13
-	VLD1 (R13), V5.D[1]
-	WORD $0x6e65dc08 // fmul v8.2d, v0.2d, v5.2d
-	WORD $0x6ee0f909 // fneg v9.2d, v8.2d
-	WORD $0x4e65cc09 // fmla v9.2d, v0.2d, v5.2d
-	MOVD $·table1d44d74e(SB), R14
-	VMOV V4.D[0], R13
-	ADD R13<<3, R14, R13
-	VLD1 (R13), V5.D[0]
-	VMOV V4.D[1], R13
-	ADD R13<<3, R14, R13
-	VLD1 (R13), V5.D[1]
-	WORD $0x6e65dc0a // fmul v10.2d, v0.2d, v5.2d
-	WORD $0x6ee0f94b // fneg v11.2d, v10.2d
-	WORD $0x4e65cc0b // fmla v11.2d, v0.2d, v5.2d
-	FMOVQ 320(R12), F5
-	WORD $0x6e65dcc5 // fmul v5.2d, v6.2d, v5.2d
-	WORD $0x4e6188a5 // frintn v5.2d, v5.2d
-	FMOVQ 336(R12), F12
-	WORD $0x4e6ccca6 // fmla v6.2d, v5.2d, v12.2d
-	WORD $0x4e67d4c5 // fadd v5.2d, v6.2d, v7.2d
-	WORD $0x4e68d4a6 // fadd v6.2d, v5.2d, v8.2d
-	FMOVQ 352(R12), F7
-	WORD $0x4e67d4c6 // fadd v6.2d, v6.2d, v7.2d
-	WORD $0x4ee7d4c7 // fsub v7.2d, v6.2d, v7.2d
-	WORD $0x4ee7d4a5 // fsub v5.2d, v5.2d, v7.2d
-	WORD $0x4e68d4a7 // fadd v7.2d, v5.2d, v8.2d
-	WORD $0x4ee5d4ec // fsub v12.2d, v7.2d, v5.2d
-	WORD $0x4eecd4ed // fsub v13.2d, v7.2d, v12.2d
-	WORD $0x4eedd4a5 // fsub v5.2d, v5.2d, v13.2d
-	WORD $0x4eecd508 // fsub v8.2d, v8.2d, v12.2d
-	WORD $0x4e68d4a5 // fadd v5.2d, v5.2d, v8.2d
-	WORD $0x4e6ad528 // fadd v8.2d, v9.2d, v10.2d
-	WORD $0x4ee9d50c // fsub v12.2d, v8.2d, v9.2d
-	WORD $0x4eecd50d // fsub v13.2d, v8.2d, v12.2d
-	WORD $0x4eedd529 // fsub v9.2d, v9.2d, v13.2d
-	WORD $0x4eecd54a // fsub v10.2d, v10.2d, v12.2d
-	WORD $0x4e6ad529 // fadd v9.2d, v9.2d, v10.2d
-	WORD $0x4e68d4ea // fadd v10.2d, v7.2d, v8.2d
-	WORD $0x4ee7d54c // fsub v12.2d, v10.2d, v7.2d
-	WORD $0x4eecd54d // fsub v13.2d, v10.2d, v12.2d
-	WORD $0x4eedd4e7 // fsub v7.2d, v7.2d, v13.2d
-	WORD $0x4eecd508 // fsub v8.2d, v8.2d, v12.2d
-	WORD $0x4e68d4e7 // fadd v7.2d, v7.2d, v8.2d
-	WORD $0x4e65d4e5 // fadd v5.2d, v7.2d, v5.2d
-	MOVD $·tableca0f71e0(SB), R14
-	VMOV V4.D[0], R13
-	ADD R13<<3, R14, R13
-	VLD1 (R13), V7.D[0]
-	VMOV V4.D[1], R13
-	ADD R13<<3, R14, R13
-	VLD1 (R13), V7.D[1]
-	WORD $0x4e67cc0b // fmla v11.2d, v0.2d, v7.2d
-	WORD $0x4e6bd520 // fadd v0.2d, v9.2d, v11.2d
-	WORD $0x4e60d4a0 // fadd v0.2d, v5.2d, v0.2d
-	FMOVQ 368(R12), F4
-	WORD $0x6e64dd45 // fmul v5.2d, v10.2d, v4.2d
-	WORD $0x6ee0f8a7 // fneg v7.2d, v5.2d
-	WORD $0x4e64cd47 // fmla v7.2d, v10.2d, v4.2d
-	FMOVQ 384(R12), F8
-	WORD $0x4e68cd47 // fmla v7.2d, v10.2d, v8.2d
-	WORD $0x4e64cc07 // fmla v7.2d, v0.2d, v4.2d
-	WORD $0x4e67d4a0 // fadd v0.2d, v5.2d, v7.2d
-	WORD $0x4ee0d4a4 // fsub v4.2d, v5.2d, v0.2d
-	WORD $0x4e67d484 // fadd v4.2d, v4.2d, v7.2d
-	WORD $0x6e60dc05 // fmul v5.2d, v0.2d, v0.2d
-	WORD $0x6e65dc07 // fmul v7.2d, v0.2d, v5.2d
-	FMOVQ 400(R12), F8
-	FMOVQ 416(R12), F9
-	WORD $0x4e65cd09 // fmla v9.2d, v8.2d, v5.2d
-	FMOVQ 432(R12), F8
-	WORD $0x4e65cd28 // fmla v8.2d, v9.2d, v5.2d
-	FMOVQ 448(R12), F9
-	WORD $0x4e65cd09 // fmla v9.2d, v8.2d, v5.2d
-	WORD $0x4e69cce4 // fmla v4.2d, v7.2d, v9.2d
-	FMOVQ 464(R12), F7
-	FMOVQ 480(R12), F8
-	WORD $0x4e65cce8 // fmla v8.2d, v7.2d, v5.2d
-	FMOVQ 496(R12), F7
-	WORD $0x4e65cd07 // fmla v7.2d, v8.2d, v5.2d
-	FMOVQ 512(R12), F8
-	WORD $0x4e65cce8 // fmla v8.2d, v7.2d, v5.2d
-	WORD $0x6e68dca5 // fmul v5.2d, v5.2d, v8.2d
-	WORD $0x4f4454c7 // shl v7.2d, v6.2d, #4
-	FMOVQ 528(R12), F8
-	WORD $0x4e281ce7 // and v7.16b, v7.16b, v8.16b
-	VMOV V7.S[0], R19
-	ADD R12, R19, R19
-	FMOVQ 544(R19), F8
-	VMOV V7.S[2], R20
-	ADD R12, R20, R20
-	FMOVQ 544(R20), F9
-	WORD $0x4ec9390a // zip1 v10.2d, v8.2d, v9.2d
-	WORD $0x4ec97908 // zip2 v8.2d, v8.2d, v9.2d
-	FMOVQ 800(R19), F9
-	FMOVQ 800(R20), F7
-	WORD $0x4ec73927 // zip1 v7.2d, v9.2d, v7.2d
-	WORD $0x4e65cd47 // fmla v7.2d, v10.2d, v5.2d
-	WORD $0x4e64cd07 // fmla v7.2d, v8.2d, v4.2d
-	WORD $0x4e60cd07 // fmla v7.2d, v8.2d, v0.2d
-	WORD $0x4e67d540 // fadd v0.2d, v10.2d, v7.2d
-	WORD $0x4f7b54c4 // shl v4.2d, v6.2d, #59
-	FMOVQ 1056(R12), F5
-	WORD $0x4e251c84 // and v4.16b, v4.16b, v5.16b
-	WORD $0x6e241c00 // eor v0.16b, v0.16b, v4.16b
-	FMOVQ 272(R12), F4
-	WORD $0x6ee31c80 // bif v0.16b, v4.16b, v3.16b
-	VMOV V0.B16, V4.B16
+	MOVZ $4,R1
+	ushr_2d(4,0,56)
+	FMOVQ 288(R12),F5
+	and_16b(0,0,5)
+	FMOVQ 304(R12),F5
+	and_16b(4,4,5)
+	MOVD $·table75e7ee91(SB),R14
+	VMOV V4.D[0],R13
+	ADD R13<<3,R14,R13
+	VLD1 (R13),V5.D[0]
+	VMOV V4.D[1],R13
+	ADD R13<<3,R14,R13
+	VLD1 (R13),V5.D[1]
+	fmul_2d(6,0,5)
+	fneg_2d(7,6)
+	fmla_2d(7,0,5)
+	MOVD $·table199fa808(SB),R14
+	VMOV V4.D[0],R13
+	ADD R13<<3,R14,R13
+	VLD1 (R13),V5.D[0]
+	VMOV V4.D[1],R13
+	ADD R13<<3,R14,R13
+	VLD1 (R13),V5.D[1]
+	fmul_2d(8,0,5)
+	fneg_2d(9,8)
+	fmla_2d(9,0,5)
+	MOVD $·table1d44d74e(SB),R14
+	VMOV V4.D[0],R13
+	ADD R13<<3,R14,R13
+	VLD1 (R13),V5.D[0]
+	VMOV V4.D[1],R13
+	ADD R13<<3,R14,R13
+	VLD1 (R13),V5.D[1]
+	fmul_2d(10,0,5)
+	fneg_2d(11,10)
+	fmla_2d(11,0,5)
+	FMOVQ 320(R12),F5
+	fmul_2d(5,6,5)
+	frintn_2d(5,5)
+	FMOVQ 336(R12),F12
+	fmla_2d(6,5,12)
+	fadd_2d(5,6,7)
+	fadd_2d(6,5,8)
+	FMOVQ 352(R12),F7
+	fadd_2d(6,6,7)
+	fsub_2d(7,6,7)
+	fsub_2d(5,5,7)
+	fadd_2d(7,5,8)
+	fsub_2d(12,7,5)
+	fsub_2d(13,7,12)
+	fsub_2d(5,5,13)
+	fsub_2d(8,8,12)
+	fadd_2d(5,5,8)
+	fadd_2d(8,9,10)
+	fsub_2d(12,8,9)
+	fsub_2d(13,8,12)
+	fsub_2d(9,9,13)
+	fsub_2d(10,10,12)
+	fadd_2d(9,9,10)
+	fadd_2d(10,7,8)
+	fsub_2d(12,10,7)
+	fsub_2d(13,10,12)
+	fsub_2d(7,7,13)
+	fsub_2d(8,8,12)
+	fadd_2d(7,7,8)
+	fadd_2d(5,7,5)
+	MOVD $·tableca0f71e0(SB),R14
+	VMOV V4.D[0],R13
+	ADD R13<<3,R14,R13
+	VLD1 (R13),V7.D[0]
+	VMOV V4.D[1],R13
+	ADD R13<<3,R14,R13
+	VLD1 (R13),V7.D[1]
+	fmla_2d(11,0,7)
+	fadd_2d(0,9,11)
+	fadd_2d(0,5,0)
+	FMOVQ 368(R12),F4
+	fmul_2d(5,10,4)
+	fneg_2d(7,5)
+	fmla_2d(7,10,4)
+	FMOVQ 384(R12),F8
+	fmla_2d(7,10,8)
+	fmla_2d(7,0,4)
+	fadd_2d(0,5,7)
+	fsub_2d(4,5,0)
+	fadd_2d(4,4,7)
+	fmul_2d(5,0,0)
+	fmul_2d(7,0,5)
+	FMOVQ 400(R12),F8
+	FMOVQ 416(R12),F9
+	fmla_2d(9,8,5)
+	FMOVQ 432(R12),F8
+	fmla_2d(8,9,5)
+	FMOVQ 448(R12),F9
+	fmla_2d(9,8,5)
+	fmla_2d(4,7,9)
+	FMOVQ 464(R12),F7
+	FMOVQ 480(R12),F8
+	fmla_2d(8,7,5)
+	FMOVQ 496(R12),F7
+	fmla_2d(7,8,5)
+	FMOVQ 512(R12),F8
+	fmla_2d(8,7,5)
+	fmul_2d(5,5,8)
+	shl_2d(7,6,4)
+	FMOVQ 528(R12),F8
+	and_16b(7,7,8)
+	VMOV V7.S[0],R19
+	ADD R12,R19,R19
+	FMOVQ 544(R19),F8
+	VMOV V7.S[2],R20
+	ADD R12,R20,R20
+	FMOVQ 544(R20),F9
+	zip1_2d(10,8,9)
+	zip2_2d(8,8,9)
+	FMOVQ 800(R19),F9
+	FMOVQ 800(R20),F7
+	zip1_2d(7,9,7)
+	fmla_2d(7,10,5)
+	fmla_2d(7,8,4)
+	fmla_2d(7,8,0)
+	fadd_2d(0,10,7)
+	shl_2d(4,6,59)
+	FMOVQ 1056(R12),F5
+	and_16b(4,4,5)
+	eor_16b(0,0,4)
+	FMOVQ 272(R12),F4
+	bif_16b(0,4,3)
+	VMOV V0.B16,V4.B16
 	B usual5
 rare2:
-	MOVZ $4, R1
-	FMOVQ 256(R12), F4
-	WORD $0x6ee0e484 // fcmgt v4.2d, v4.2d, v0.2d
-	WORD $0x4e241c63 // and v3.16b, v3.16b, v4.16b
-	WORD $0x6ea3a47c // umaxp v28.4s, v3.4s, v3.4s
-	FMOVD F28, R15
-	FMOVQ 272(R12), F4
-	CBNZ R15, rare4
+	MOVZ $4,R1
+	FMOVQ 256(R12),F4
+	fcmgt_2d(4,4,0)
+	and_16b(3,3,4)
+	umaxp_4s(28,3,3)
+	FMOVD F28,R15
+	FMOVQ 272(R12),F4
+	CBNZ R15,rare4
 usual5:
-	WORD $0x6ea21c24 // bit v4.16b, v1.16b, v2.16b
-	VMOV V4.B16, V1.B16
+	bit_16b(4,1,2)
+	VMOV V4.B16,V1.B16
 	B usual3
 
-#define AT(offset, word) DATA FastCosF64<>+offset(SB)/8, $word
-AT(0,0x3ff0000000000000); AT(8,0x3ff0000000000000); AT(16,0x432fffffffffffff); AT(24,0x432fffffffffffff)
-AT(32,0x3fd45f306dc9c883); AT(40,0x3fd45f306dc9c883); AT(48,0xc00921fb54442d18); AT(56,0xc00921fb54442d18)
-AT(64,0xbca1a62633145c06); AT(72,0xbca1a62633145c06); AT(80,0xb95c1cd129024e08); AT(88,0xb95c1cd129024e08)
-AT(96,0xbd69ef466326a324); AT(104,0xbd69ef466326a324); AT(112,0x3de60e5b6b01ed3f); AT(120,0x3de60e5b6b01ed3f)
-AT(128,0xbe5ae634f2ae8fea); AT(136,0xbe5ae634f2ae8fea); AT(144,0x3ec71de37f29f7be); AT(152,0x3ec71de37f29f7be)
-AT(160,0x4270000000000000); AT(168,0x4270000000000000); AT(176,0xbf2a01a019a274e0); AT(184,0xbf2a01a019a274e0)
-AT(192,0x3f81111111109fea); AT(200,0x3f81111111109fea); AT(208,0xbfc555555555549e); AT(216,0xbfc555555555549e)
-AT(224,0x0); AT(232,0x0); AT(240,0x3fe8000000000000); AT(248,0x3fe8000000000000)
-AT(256,0x7ff0000000000000); AT(264,0x7ff0000000000000); AT(272,0x7ff8000000000000); AT(280,0x7ff8000000000000)
-AT(288,0x40ffffffffffffff); AT(296,0x40ffffffffffffff); AT(304,0x3f); AT(312,0x3f)
-AT(320,0x3fa0000000000000); AT(328,0x3fa0000000000000); AT(336,0xc040000000000000); AT(344,0xc040000000000000)
-AT(352,0x4338000000000000); AT(360,0x4338000000000000); AT(368,0x3fc921fb54442d18); AT(376,0x3fc921fb54442d18)
-AT(384,0x3c61a62633145c07); AT(392,0x3c61a62633145c07); AT(400,0x3ec71cad7005f8b4); AT(408,0x3ec71cad7005f8b4)
-AT(416,0xbf2a01a010990110); AT(424,0xbf2a01a010990110); AT(432,0x3f8111111110f5b5); AT(440,0x3f8111111110f5b5)
-AT(448,0xbfc5555555555555); AT(456,0xbfc5555555555555); AT(464,0x3ef9ffe2d174941e); AT(472,0x3ef9ffe2d174941e)
-AT(480,0xbf56c16c08516e44); AT(488,0xbf56c16c08516e44); AT(496,0x3fa555555554f6e3); AT(504,0x3fa555555554f6e3)
-AT(512,0xbfdffffffffffffd); AT(520,0xbfdffffffffffffd); AT(528,0xf0); AT(536,0xf0)
-AT(544,0x3ff0000000000000); AT(552,0x8000000000000000); AT(560,0x3fef6297cff75cb0); AT(568,0xbfc8f8b83c69a60b)
-AT(576,0x3fed906bcf328d46); AT(584,0xbfd87de2a6aea963); AT(592,0x3fea9b66290ea1a3); AT(600,0xbfe1c73b39ae68c8)
-AT(608,0x3fe6a09e667f3bcd); AT(616,0xbfe6a09e667f3bcd); AT(624,0x3fe1c73b39ae68c8); AT(632,0xbfea9b66290ea1a3)
-AT(640,0x3fd87de2a6aea963); AT(648,0xbfed906bcf328d46); AT(656,0x3fc8f8b83c69a60b); AT(664,0xbfef6297cff75cb0)
-AT(672,0x0); AT(680,0xbff0000000000000); AT(688,0xbfc8f8b83c69a60b); AT(696,0xbfef6297cff75cb0)
-AT(704,0xbfd87de2a6aea963); AT(712,0xbfed906bcf328d46); AT(720,0xbfe1c73b39ae68c8); AT(728,0xbfea9b66290ea1a3)
-AT(736,0xbfe6a09e667f3bcd); AT(744,0xbfe6a09e667f3bcd); AT(752,0xbfea9b66290ea1a3); AT(760,0xbfe1c73b39ae68c8)
-AT(768,0xbfed906bcf328d46); AT(776,0xbfd87de2a6aea963); AT(784,0xbfef6297cff75cb0); AT(792,0xbfc8f8b83c69a60b)
-AT(800,0x0); AT(808,0x0); AT(816,0x3c7562172a361fd3); AT(824,0x3c7562172a361fd3)
-AT(832,0x3c7457e610231ac2); AT(840,0x3c7457e610231ac2); AT(848,0x3c39f630e8b6dac8); AT(856,0x3c39f630e8b6dac8)
-AT(864,0xbc8bdd3413b26456); AT(872,0xbc8bdd3413b26456); AT(880,0x3c8b25dd267f6600); AT(888,0x3c8b25dd267f6600)
-AT(896,0xbc672cedd3d5a610); AT(904,0xbc672cedd3d5a610); AT(912,0xbc626d19b9ff8d82); AT(920,0xbc626d19b9ff8d82)
-AT(928,0x0); AT(936,0x0); AT(944,0x3c626d19b9ff8d82); AT(952,0x3c626d19b9ff8d82)
-AT(960,0x3c672cedd3d5a610); AT(968,0x3c672cedd3d5a610); AT(976,0xbc8b25dd267f6600); AT(984,0xbc8b25dd267f6600)
-AT(992,0x3c8bdd3413b26456); AT(1000,0x3c8bdd3413b26456); AT(1008,0xbc39f630e8b6dac8); AT(1016,0xbc39f630e8b6dac8)
-AT(1024,0xbc7457e610231ac2); AT(1032,0xbc7457e610231ac2); AT(1040,0xbc7562172a361fd3); AT(1048,0xbc7562172a361fd3)
-AT(1056,0x8000000000000000); AT(1064,0x8000000000000000)
-#undef AT
-GLOBL FastCosF64<>(SB), RODATA|NOPTR, $1072
+#define SYMBOL FastCosF64<>
+PAIRS(0,0x3ff0000000000000,0x432fffffffffffff)
+PAIRS(32,0x3fd45f306dc9c883,0xc00921fb54442d18)
+PAIRS(64,0xbca1a62633145c06,0xb95c1cd129024e08)
+PAIRS(96,0xbd69ef466326a324,0x3de60e5b6b01ed3f)
+PAIRS(128,0xbe5ae634f2ae8fea,0x3ec71de37f29f7be)
+PAIRS(160,0x4270000000000000,0xbf2a01a019a274e0)
+PAIRS(192,0x3f81111111109fea,0xbfc555555555549e)
+PAIRS(224,0x0,0x3fe8000000000000)
+PAIRS(256,0x7ff0000000000000,0x7ff8000000000000)
+PAIRS(288,0x40ffffffffffffff,0x3f)
+PAIRS(320,0x3fa0000000000000,0xc040000000000000)
+PAIRS(352,0x4338000000000000,0x3fc921fb54442d18)
+PAIRS(384,0x3c61a62633145c07,0x3ec71cad7005f8b4)
+PAIRS(416,0xbf2a01a010990110,0x3f8111111110f5b5)
+PAIRS(448,0xbfc5555555555555,0x3ef9ffe2d174941e)
+PAIRS(480,0xbf56c16c08516e44,0x3fa555555554f6e3)
+PAIRS(512,0xbfdffffffffffffd,0xf0)
+FOUR(544,0x3ff0000000000000,0x8000000000000000,0x3fef6297cff75cb0,0xbfc8f8b83c69a60b)
+FOUR(576,0x3fed906bcf328d46,0xbfd87de2a6aea963,0x3fea9b66290ea1a3,0xbfe1c73b39ae68c8)
+FOUR(608,0x3fe6a09e667f3bcd,0xbfe6a09e667f3bcd,0x3fe1c73b39ae68c8,0xbfea9b66290ea1a3)
+FOUR(640,0x3fd87de2a6aea963,0xbfed906bcf328d46,0x3fc8f8b83c69a60b,0xbfef6297cff75cb0)
+FOUR(672,0x0,0xbff0000000000000,0xbfc8f8b83c69a60b,0xbfef6297cff75cb0)
+FOUR(704,0xbfd87de2a6aea963,0xbfed906bcf328d46,0xbfe1c73b39ae68c8,0xbfea9b66290ea1a3)
+FOUR(736,0xbfe6a09e667f3bcd,0xbfe6a09e667f3bcd,0xbfea9b66290ea1a3,0xbfe1c73b39ae68c8)
+FOUR(768,0xbfed906bcf328d46,0xbfd87de2a6aea963,0xbfef6297cff75cb0,0xbfc8f8b83c69a60b)
+PAIRS(800,0x0,0x3c7562172a361fd3)
+PAIRS(832,0x3c7457e610231ac2,0x3c39f630e8b6dac8)
+PAIRS(864,0xbc8bdd3413b26456,0x3c8b25dd267f6600)
+PAIRS(896,0xbc672cedd3d5a610,0xbc626d19b9ff8d82)
+PAIRS(928,0x0,0x3c626d19b9ff8d82)
+PAIRS(960,0x3c672cedd3d5a610,0xbc8b25dd267f6600)
+PAIRS(992,0x3c8bdd3413b26456,0xbc39f630e8b6dac8)
+PAIRS(1024,0xbc7457e610231ac2,0xbc7562172a361fd3)
+ONE(1056,0x8000000000000000)
+ONE(1064,0x8000000000000000)
+GLOBL SYMBOL(SB),RODATA|NOPTR,$1072
+#undef SYMBOL

@@ -4,629 +4,634 @@
 
 #include "textflag.h"
 
-TEXT ·FastExp10F32NEON(SB), $64-24
-	MOVD dst+0(FP), R4
-	MOVD x+8(FP), R5
-	MOVD count+16(FP), R0
-	ADD $16, RSP, R3
-	MOVD $FastExp10F32<>(SB), R12
+#define ONE(at,a) DATA SYMBOL+at(SB)/8,$a
+#define FOUR(at,a,b,c,d) ONE(at,a); ONE(at+8,b); ONE(at+16,c); ONE(at+24,d)
+#define PAIRS(at,a,b) FOUR(at,a,a,b,b)
+#include "macros_arm64.h"
+
+TEXT ·FastExp10F32NEON(SB),$64-24
+	MOVD dst+0(FP),R4
+	MOVD x+8(FP),R5
+	MOVD count+16(FP),R0
+	ADD $16,RSP,R3
+	MOVD $FastExp10F32<>(SB),R12
 blocks:
-	CMP $16, R0
+	CMP $16,R0
 	BLT singles
-	FMOVQ 0(R12), F27
-	FMOVQ 16(R12), F26
-	FMOVQ 32(R12), F25
-	FMOVQ 48(R12), F24
-	FMOVQ 64(R12), F23
-	FMOVQ 80(R12), F22
+	FMOVQ 0(R12),F27
+	FMOVQ 16(R12),F26
+	FMOVQ 32(R12),F25
+	FMOVQ 48(R12),F24
+	FMOVQ 64(R12),F23
+	FMOVQ 80(R12),F22
 block:
-	FMOVQ 0(R5), F0
-	FMOVQ 16(R5), F1
-	FMOVQ 32(R5), F2
-	FMOVQ 48(R5), F3
-	WORD $0x4ea0f804 // fabs v4.4s, v0.4s
-	WORD $0x4ea0f825 // fabs v5.4s, v1.4s
-	WORD $0x4ea0f846 // fabs v6.4s, v2.4s
-	WORD $0x4ea0f867 // fabs v7.4s, v3.4s
-	WORD $0x6ea56484 // umax v4.4s, v4.4s, v5.4s
-	WORD $0x6ea764c5 // umax v5.4s, v6.4s, v7.4s
-	WORD $0x6ea56484 // umax v4.4s, v4.4s, v5.4s
-	FMOVQ 96(R12), F5
-	WORD $0x6ea434a4 // cmhi v4.4s, v5.4s, v4.4s
-	WORD $0x6e205884 // mvn v4.16b, v4.16b
-	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
-	FMOVD F28, R15
-	CBNZ R15, leave
-	VMOV V27.B16, V4.B16
-	WORD $0x4e3acc04 // fmla v4.4s, v0.4s, v26.4s
-	VMOV V27.B16, V5.B16
-	WORD $0x4e3acc25 // fmla v5.4s, v1.4s, v26.4s
-	VMOV V27.B16, V6.B16
-	WORD $0x4e3acc46 // fmla v6.4s, v2.4s, v26.4s
-	VMOV V27.B16, V7.B16
-	WORD $0x4e3acc67 // fmla v7.4s, v3.4s, v26.4s
-	WORD $0x4ebbd488 // fsub v8.4s, v4.4s, v27.4s
-	WORD $0x4ebbd4a9 // fsub v9.4s, v5.4s, v27.4s
-	WORD $0x4ebbd4ca // fsub v10.4s, v6.4s, v27.4s
-	WORD $0x4ebbd4eb // fsub v11.4s, v7.4s, v27.4s
-	WORD $0x4e39cd00 // fmla v0.4s, v8.4s, v25.4s
-	WORD $0x4e39cd21 // fmla v1.4s, v9.4s, v25.4s
-	WORD $0x4e39cd42 // fmla v2.4s, v10.4s, v25.4s
-	WORD $0x4e39cd63 // fmla v3.4s, v11.4s, v25.4s
-	WORD $0x4e38cd00 // fmla v0.4s, v8.4s, v24.4s
-	WORD $0x4e38cd21 // fmla v1.4s, v9.4s, v24.4s
-	WORD $0x4e38cd42 // fmla v2.4s, v10.4s, v24.4s
-	WORD $0x4e38cd63 // fmla v3.4s, v11.4s, v24.4s
-	WORD $0x4e371c88 // and v8.16b, v4.16b, v23.16b
-	WORD $0x4eb69d08 // mul v8.4s, v8.4s, v22.4s
-	FMOVQ 112(R12), F9
-	WORD $0x4ea91d08 // orr v8.16b, v8.16b, v9.16b
-	ADD $128, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16]
-	VTBL V8.B16, [V28.B16, V29.B16], V8.B16
-	WORD $0x4e371caa // and v10.16b, v5.16b, v23.16b
-	WORD $0x4eb69d4a // mul v10.4s, v10.4s, v22.4s
-	WORD $0x4ea91d4a // orr v10.16b, v10.16b, v9.16b
-	VTBL V10.B16, [V28.B16, V29.B16], V10.B16
-	WORD $0x4e371ccb // and v11.16b, v6.16b, v23.16b
-	WORD $0x4eb69d6b // mul v11.4s, v11.4s, v22.4s
-	WORD $0x4ea91d6b // orr v11.16b, v11.16b, v9.16b
-	VTBL V11.B16, [V28.B16, V29.B16], V11.B16
-	WORD $0x4e371cec // and v12.16b, v7.16b, v23.16b
-	WORD $0x4eb69d8c // mul v12.4s, v12.4s, v22.4s
-	WORD $0x4ea91d89 // orr v9.16b, v12.16b, v9.16b
-	VTBL V9.B16, [V28.B16, V29.B16], V9.B16
-	WORD $0x6e20dd0c // fmul v12.4s, v8.4s, v0.4s
-	WORD $0x6e21dd4d // fmul v13.4s, v10.4s, v1.4s
-	WORD $0x6e22dd6e // fmul v14.4s, v11.4s, v2.4s
-	WORD $0x6e23dd2f // fmul v15.4s, v9.4s, v3.4s
-	FMOVQ 160(R12), F16
-	FMOVQ 176(R12), F17
-	WORD $0x4e20ce11 // fmla v17.4s, v16.4s, v0.4s
-	FMOVQ 176(R12), F18
-	WORD $0x4e21ce12 // fmla v18.4s, v16.4s, v1.4s
-	FMOVQ 176(R12), F19
-	WORD $0x4e22ce13 // fmla v19.4s, v16.4s, v2.4s
-	FMOVQ 176(R12), F20
-	WORD $0x4e23ce14 // fmla v20.4s, v16.4s, v3.4s
-	FMOVQ 192(R12), F16
-	WORD $0x4e20ce30 // fmla v16.4s, v17.4s, v0.4s
-	FMOVQ 192(R12), F0
-	WORD $0x4e21ce40 // fmla v0.4s, v18.4s, v1.4s
-	FMOVQ 192(R12), F1
-	WORD $0x4e22ce61 // fmla v1.4s, v19.4s, v2.4s
-	FMOVQ 192(R12), F2
-	WORD $0x4e23ce82 // fmla v2.4s, v20.4s, v3.4s
-	WORD $0x4e30cd88 // fmla v8.4s, v12.4s, v16.4s
-	WORD $0x4e20cdaa // fmla v10.4s, v13.4s, v0.4s
-	WORD $0x4e21cdcb // fmla v11.4s, v14.4s, v1.4s
-	WORD $0x4e22cde9 // fmla v9.4s, v15.4s, v2.4s
-	WORD $0x6f3d0480 // ushr v0.4s, v4.4s, #3
-	WORD $0x4f375400 // shl v0.4s, v0.4s, #23
-	WORD $0x4ea08500 // add v0.4s, v8.4s, v0.4s
-	WORD $0x6f3d04a1 // ushr v1.4s, v5.4s, #3
-	WORD $0x4f375421 // shl v1.4s, v1.4s, #23
-	WORD $0x4ea18541 // add v1.4s, v10.4s, v1.4s
-	WORD $0x6f3d04c2 // ushr v2.4s, v6.4s, #3
-	WORD $0x4f375442 // shl v2.4s, v2.4s, #23
-	WORD $0x4ea28562 // add v2.4s, v11.4s, v2.4s
-	WORD $0x6f3d04e3 // ushr v3.4s, v7.4s, #3
-	WORD $0x4f375463 // shl v3.4s, v3.4s, #23
-	WORD $0x4ea38523 // add v3.4s, v9.4s, v3.4s
-	FMOVQ F0, 0(R4)
-	FMOVQ F1, 16(R4)
-	FMOVQ F2, 32(R4)
-	FMOVQ F3, 48(R4)
+	FMOVQ 0(R5),F0
+	FMOVQ 16(R5),F1
+	FMOVQ 32(R5),F2
+	FMOVQ 48(R5),F3
+	fabs_4s(4,0)
+	fabs_4s(5,1)
+	fabs_4s(6,2)
+	fabs_4s(7,3)
+	umax_4s(4,4,5)
+	umax_4s(5,6,7)
+	umax_4s(4,4,5)
+	FMOVQ 96(R12),F5
+	cmhi_4s(4,5,4)
+	mvn_16b(4,4)
+	umaxp_4s(28,4,4)
+	FMOVD F28,R15
+	CBNZ R15,leave
+	VMOV V27.B16,V4.B16
+	fmla_4s(4,0,26)
+	VMOV V27.B16,V5.B16
+	fmla_4s(5,1,26)
+	VMOV V27.B16,V6.B16
+	fmla_4s(6,2,26)
+	VMOV V27.B16,V7.B16
+	fmla_4s(7,3,26)
+	fsub_4s(8,4,27)
+	fsub_4s(9,5,27)
+	fsub_4s(10,6,27)
+	fsub_4s(11,7,27)
+	fmla_4s(0,8,25)
+	fmla_4s(1,9,25)
+	fmla_4s(2,10,25)
+	fmla_4s(3,11,25)
+	fmla_4s(0,8,24)
+	fmla_4s(1,9,24)
+	fmla_4s(2,10,24)
+	fmla_4s(3,11,24)
+	and_16b(8,4,23)
+	mul_4s(8,8,22)
+	FMOVQ 112(R12),F9
+	orr_16b(8,8,9)
+	ADD $128,R12,R13
+	VLD1 (R13),[V28.B16,V29.B16]
+	VTBL V8.B16,[V28.B16,V29.B16],V8.B16
+	and_16b(10,5,23)
+	mul_4s(10,10,22)
+	orr_16b(10,10,9)
+	VTBL V10.B16,[V28.B16,V29.B16],V10.B16
+	and_16b(11,6,23)
+	mul_4s(11,11,22)
+	orr_16b(11,11,9)
+	VTBL V11.B16,[V28.B16,V29.B16],V11.B16
+	and_16b(12,7,23)
+	mul_4s(12,12,22)
+	orr_16b(9,12,9)
+	VTBL V9.B16,[V28.B16,V29.B16],V9.B16
+	fmul_4s(12,8,0)
+	fmul_4s(13,10,1)
+	fmul_4s(14,11,2)
+	fmul_4s(15,9,3)
+	FMOVQ 160(R12),F16
+	FMOVQ 176(R12),F17
+	fmla_4s(17,16,0)
+	FMOVQ 176(R12),F18
+	fmla_4s(18,16,1)
+	FMOVQ 176(R12),F19
+	fmla_4s(19,16,2)
+	FMOVQ 176(R12),F20
+	fmla_4s(20,16,3)
+	FMOVQ 192(R12),F16
+	fmla_4s(16,17,0)
+	FMOVQ 192(R12),F0
+	fmla_4s(0,18,1)
+	FMOVQ 192(R12),F1
+	fmla_4s(1,19,2)
+	FMOVQ 192(R12),F2
+	fmla_4s(2,20,3)
+	fmla_4s(8,12,16)
+	fmla_4s(10,13,0)
+	fmla_4s(11,14,1)
+	fmla_4s(9,15,2)
+	ushr_4s(0,4,3)
+	shl_4s(0,0,23)
+	add_4s(0,8,0)
+	ushr_4s(1,5,3)
+	shl_4s(1,1,23)
+	add_4s(1,10,1)
+	ushr_4s(2,6,3)
+	shl_4s(2,2,23)
+	add_4s(2,11,2)
+	ushr_4s(3,7,3)
+	shl_4s(3,3,23)
+	add_4s(3,9,3)
+	FMOVQ F0,0(R4)
+	FMOVQ F1,16(R4)
+	FMOVQ F2,32(R4)
+	FMOVQ F3,48(R4)
 next:
-	ADD $64, R4, R4
-	ADD $64, R5, R5
-	SUB $16, R0, R0
-	CMP $16, R0
+	ADD $64,R4,R4
+	ADD $64,R5,R5
+	SUB $16,R0,R0
+	CMP $16,R0
 	BGE block
 leave:
 singles:
-	CMP $1, R0
+	CMP $1,R0
 	BLT done
-	MOVZ $4, R1
-	CMP $4, R0
+	MOVZ $4,R1
+	CMP $4,R0
 	BGE single
 tail:
-	MOVD R4, 0(R3)
-	FMOVQ 208(R12), F0
-	FMOVQ F0, 32(R3)
-	ADD $0, R0, R2
+	MOVD R4,0(R3)
+	FMOVQ 208(R12),F0
+	FMOVQ F0,32(R3)
+	ADD $0,R0,R2
 copy1:
-	SUB $1, R2, R2
-	ADD R2<<2, R5, R13
-	FMOVS 0(R13), F0
-	ADD R2<<2, R3, R13
-	FMOVS F0, 32(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<2,R5,R13
+	FMOVS 0(R13),F0
+	ADD R2<<2,R3,R13
+	FMOVS F0,32(R13)
+	CMP $1,R2
 	BGE copy1
-	ADD $16, R3, R4
-	ADD $32, R3, R5
+	ADD $16,R3,R4
+	ADD $32,R3,R5
 single:
-	FMOVQ 0(R5), F0
-	WORD $0x4ea0f801 // fabs v1.4s, v0.4s
-	FMOVQ 96(R12), F2
-	WORD $0x6ea13441 // cmhi v1.4s, v2.4s, v1.4s
-	WORD $0x6e205822 // mvn v2.16b, v1.16b
-	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
-	FMOVD F28, R15
-	VMOV V0.B16, V3.B16
-	CBNZ R15, rare2
+	FMOVQ 0(R5),F0
+	fabs_4s(1,0)
+	FMOVQ 96(R12),F2
+	cmhi_4s(1,2,1)
+	mvn_16b(2,1)
+	umaxp_4s(28,2,2)
+	FMOVD F28,R15
+	VMOV V0.B16,V3.B16
+	CBNZ R15,rare2
 usual3:
-	FMOVQ 16(R12), F4
-	FMOVQ 0(R12), F5
-	WORD $0x4e24cc65 // fmla v5.4s, v3.4s, v4.4s
-	FMOVQ 0(R12), F4
-	WORD $0x4ea4d4a4 // fsub v4.4s, v5.4s, v4.4s
-	FMOVQ 32(R12), F6
-	WORD $0x4e26cc83 // fmla v3.4s, v4.4s, v6.4s
-	FMOVQ 48(R12), F6
-	WORD $0x4e26cc83 // fmla v3.4s, v4.4s, v6.4s
-	FMOVQ 64(R12), F6
-	WORD $0x4e261ca6 // and v6.16b, v5.16b, v6.16b
-	FMOVQ 80(R12), F7
-	WORD $0x4ea79cc6 // mul v6.4s, v6.4s, v7.4s
-	FMOVQ 112(R12), F7
-	WORD $0x4ea71cc6 // orr v6.16b, v6.16b, v7.16b
-	ADD $128, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16]
-	VTBL V6.B16, [V28.B16, V29.B16], V6.B16
-	WORD $0x6e23dcc7 // fmul v7.4s, v6.4s, v3.4s
-	FMOVQ 160(R12), F8
-	FMOVQ 176(R12), F9
-	WORD $0x4e23cd09 // fmla v9.4s, v8.4s, v3.4s
-	FMOVQ 192(R12), F8
-	WORD $0x4e23cd28 // fmla v8.4s, v9.4s, v3.4s
-	WORD $0x4e28cce6 // fmla v6.4s, v7.4s, v8.4s
-	WORD $0x6f3d04a3 // ushr v3.4s, v5.4s, #3
-	WORD $0x4f375463 // shl v3.4s, v3.4s, #23
-	WORD $0x4ea384c3 // add v3.4s, v6.4s, v3.4s
-	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
-	FMOVD F28, R15
-	CBNZ R15, rare4
+	FMOVQ 16(R12),F4
+	FMOVQ 0(R12),F5
+	fmla_4s(5,3,4)
+	FMOVQ 0(R12),F4
+	fsub_4s(4,5,4)
+	FMOVQ 32(R12),F6
+	fmla_4s(3,4,6)
+	FMOVQ 48(R12),F6
+	fmla_4s(3,4,6)
+	FMOVQ 64(R12),F6
+	and_16b(6,5,6)
+	FMOVQ 80(R12),F7
+	mul_4s(6,6,7)
+	FMOVQ 112(R12),F7
+	orr_16b(6,6,7)
+	ADD $128,R12,R13
+	VLD1 (R13),[V28.B16,V29.B16]
+	VTBL V6.B16,[V28.B16,V29.B16],V6.B16
+	fmul_4s(7,6,3)
+	FMOVQ 160(R12),F8
+	FMOVQ 176(R12),F9
+	fmla_4s(9,8,3)
+	FMOVQ 192(R12),F8
+	fmla_4s(8,9,3)
+	fmla_4s(6,7,8)
+	ushr_4s(3,5,3)
+	shl_4s(3,3,23)
+	add_4s(3,6,3)
+	umaxp_4s(28,2,2)
+	FMOVD F28,R15
+	CBNZ R15,rare4
 usual5:
-	FMOVQ F3, 0(R4)
-	ADD $16, R4, R4
-	ADD $16, R5, R5
-	SUB $4, R0, R0
-	CMP $1, R0
+	FMOVQ F3,0(R4)
+	ADD $16,R4,R4
+	ADD $16,R5,R5
+	SUB $4,R0,R0
+	CMP $1,R0
 	BLT finish
-	CMP $4, R0
+	CMP $4,R0
 	BLT tail
-	SUB $1, R1, R1
-	CMP $0, R1
+	SUB $1,R1,R1
+	CMP $0,R1
 	BGE single
 	B blocks
 finish:
-	CMP $0, R0
+	CMP $0,R0
 	BGE done
-	MOVD 0(R3), R4
-	ADD $4, R0, R2
+	MOVD 0(R3),R4
+	ADD $4,R0,R2
 copy6:
-	SUB $1, R2, R2
-	ADD R2<<2, R3, R13
-	FMOVS 16(R13), F0
-	ADD R2<<2, R4, R13
-	FMOVS F0, 0(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<2,R3,R13
+	FMOVS 16(R13),F0
+	ADD R2<<2,R4,R13
+	FMOVS F0,0(R13)
+	CMP $1,R2
 	BGE copy6
 done:
 	RET
 rare2:
-	MOVZ $4, R1
-	FMOVQ 224(R12), F3
-	WORD $0x6ea3e404 // fcmgt v4.4s, v0.4s, v3.4s
-	WORD $0x6ea41c03 // bit v3.16b, v0.16b, v4.16b
-	FMOVQ 240(R12), F4
-	WORD $0x6ea3e485 // fcmgt v5.4s, v4.4s, v3.4s
-	WORD $0x6ea51c64 // bit v4.16b, v3.16b, v5.16b
-	WORD $0x6ea11c04 // bit v4.16b, v0.16b, v1.16b
-	VMOV V4.B16, V3.B16
+	MOVZ $4,R1
+	FMOVQ 224(R12),F3
+	fcmgt_4s(4,0,3)
+	bit_16b(3,0,4)
+	FMOVQ 240(R12),F4
+	fcmgt_4s(5,4,3)
+	bit_16b(4,3,5)
+	bit_16b(4,0,1)
+	VMOV V4.B16,V3.B16
 	B usual3
 rare4:
-	MOVZ $4, R1
-	WORD $0x4e20e400 // fcmeq v0.4s, v0.4s, v0.4s
-	FMOVQ 256(R12), F2
-	WORD $0x6ea4e442 // fcmgt v2.4s, v2.4s, v4.4s
-	FMOVQ 272(R12), F5
-	WORD $0x6ea21ca6 // bit v6.16b, v5.16b, v2.16b
-	WORD $0x4e219882 // frintm v2.4s, v4.4s
-	FMOVQ 288(R12), F4
-	WORD $0x6ea4e445 // fcmgt v5.4s, v2.4s, v4.4s
-	WORD $0x6e641c45 // bsl v5.16b, v2.16b, v4.16b
-	FMOVQ 304(R12), F7
-	WORD $0x6ea5e4e8 // fcmgt v8.4s, v7.4s, v5.4s
-	WORD $0x6ee81ce5 // bif v5.16b, v7.16b, v8.16b
-	WORD $0x4ea5d442 // fsub v2.4s, v2.4s, v5.4s
-	WORD $0x6ea4e448 // fcmgt v8.4s, v2.4s, v4.4s
-	WORD $0x6e641c48 // bsl v8.16b, v2.16b, v4.16b
-	WORD $0x6ea8e4e9 // fcmgt v9.4s, v7.4s, v8.4s
-	WORD $0x6ee91ce8 // bif v8.16b, v7.16b, v9.16b
-	WORD $0x4ea8d442 // fsub v2.4s, v2.4s, v8.4s
-	WORD $0x6ea4e449 // fcmgt v9.4s, v2.4s, v4.4s
-	WORD $0x6ea91c44 // bit v4.16b, v2.16b, v9.16b
-	WORD $0x6ea4e4e2 // fcmgt v2.4s, v7.4s, v4.4s
-	WORD $0x6ea21c87 // bit v7.16b, v4.16b, v2.16b
-	FMOVQ 320(R12), F2
-	WORD $0x4e22d4e4 // fadd v4.4s, v7.4s, v2.4s
-	WORD $0x4f375484 // shl v4.4s, v4.4s, #23
-	WORD $0x6e24dcc4 // fmul v4.4s, v6.4s, v4.4s
-	WORD $0x4e22d506 // fadd v6.4s, v8.4s, v2.4s
-	WORD $0x4f3754c6 // shl v6.4s, v6.4s, #23
-	WORD $0x6e26dc84 // fmul v4.4s, v4.4s, v6.4s
-	WORD $0x4e22d4a2 // fadd v2.4s, v5.4s, v2.4s
-	WORD $0x4f375442 // shl v2.4s, v2.4s, #23
-	WORD $0x6e22dc82 // fmul v2.4s, v4.4s, v2.4s
-	FMOVQ 336(R12), F4
-	WORD $0x6ee01c82 // bif v2.16b, v4.16b, v0.16b
-	WORD $0x6ea11c62 // bit v2.16b, v3.16b, v1.16b
-	VMOV V2.B16, V3.B16
+	MOVZ $4,R1
+	fcmeq_4s(0,0,0)
+	FMOVQ 256(R12),F2
+	fcmgt_4s(2,2,4)
+	FMOVQ 272(R12),F5
+	bit_16b(6,5,2)
+	frintm_4s(2,4)
+	FMOVQ 288(R12),F4
+	fcmgt_4s(5,2,4)
+	bsl_16b(5,2,4)
+	FMOVQ 304(R12),F7
+	fcmgt_4s(8,7,5)
+	bif_16b(5,7,8)
+	fsub_4s(2,2,5)
+	fcmgt_4s(8,2,4)
+	bsl_16b(8,2,4)
+	fcmgt_4s(9,7,8)
+	bif_16b(8,7,9)
+	fsub_4s(2,2,8)
+	fcmgt_4s(9,2,4)
+	bit_16b(4,2,9)
+	fcmgt_4s(2,7,4)
+	bit_16b(7,4,2)
+	FMOVQ 320(R12),F2
+	fadd_4s(4,7,2)
+	shl_4s(4,4,23)
+	fmul_4s(4,6,4)
+	fadd_4s(6,8,2)
+	shl_4s(6,6,23)
+	fmul_4s(4,4,6)
+	fadd_4s(2,5,2)
+	shl_4s(2,2,23)
+	fmul_4s(2,4,2)
+	FMOVQ 336(R12),F4
+	bif_16b(2,4,0)
+	bit_16b(2,3,1)
+	VMOV V2.B16,V3.B16
 	B usual5
 
-#define AT(offset, word) DATA FastExp10F32<>+offset(SB)/8, $word
-AT(0,0x49c0000049c00000); AT(8,0x49c0000049c00000); AT(16,0x40549a7840549a78); AT(24,0x40549a7840549a78)
-AT(32,0xbe9a209bbe9a209b); AT(40,0xbe9a209bbe9a209b); AT(48,0x3276086032760860); AT(56,0x3276086032760860)
-AT(64,0x700000007); AT(72,0x700000007); AT(80,0x404040404040404); AT(88,0x404040404040404)
-AT(96,0x4214000042140000); AT(104,0x4214000042140000); AT(112,0x302010003020100); AT(120,0x302010003020100)
-AT(128,0x3f8b95c23f800000); AT(136,0x3fa5fed73f9837f0); AT(144,0x3fc5672a3fb504f3); AT(152,0x3feac0c73fd744fd)
-AT(160,0x400239ba400239ba); AT(168,0x400239ba400239ba); AT(176,0x4029aeca4029aeca); AT(184,0x4029aeca4029aeca)
-AT(192,0x40135d8e40135d8e); AT(200,0x40135d8e40135d8e); AT(208,0x3f4000003f400000); AT(216,0x3f4000003f400000)
-AT(224,0xc2440000c2440000); AT(232,0xc2440000c2440000); AT(240,0x4244000042440000); AT(248,0x4244000042440000)
-AT(256,0xc3170000c3170000); AT(264,0xc3170000c3170000); AT(272,0x0); AT(280,0x0)
-AT(288,0xc2fc0000c2fc0000); AT(296,0xc2fc0000c2fc0000); AT(304,0x42fe000042fe0000); AT(312,0x42fe000042fe0000)
-AT(320,0x4b40007f4b40007f); AT(328,0x4b40007f4b40007f); AT(336,0x7fc000007fc00000); AT(344,0x7fc000007fc00000)
-#undef AT
-GLOBL FastExp10F32<>(SB), RODATA|NOPTR, $352
+#define SYMBOL FastExp10F32<>
+PAIRS(0,0x49c0000049c00000,0x40549a7840549a78)
+PAIRS(32,0xbe9a209bbe9a209b,0x3276086032760860)
+PAIRS(64,0x700000007,0x404040404040404)
+PAIRS(96,0x4214000042140000,0x302010003020100)
+FOUR(128,0x3f8b95c23f800000,0x3fa5fed73f9837f0,0x3fc5672a3fb504f3,0x3feac0c73fd744fd)
+PAIRS(160,0x400239ba400239ba,0x4029aeca4029aeca)
+PAIRS(192,0x40135d8e40135d8e,0x3f4000003f400000)
+PAIRS(224,0xc2440000c2440000,0x4244000042440000)
+PAIRS(256,0xc3170000c3170000,0x0)
+PAIRS(288,0xc2fc0000c2fc0000,0x42fe000042fe0000)
+PAIRS(320,0x4b40007f4b40007f,0x7fc000007fc00000)
+GLOBL SYMBOL(SB),RODATA|NOPTR,$352
+#undef SYMBOL
 
-TEXT ·FastExp10F64NEON(SB), $64-24
-	MOVD dst+0(FP), R4
-	MOVD x+8(FP), R5
-	MOVD count+16(FP), R0
-	ADD $16, RSP, R3
-	MOVD $FastExp10F64<>(SB), R12
+TEXT ·FastExp10F64NEON(SB),$64-24
+	MOVD dst+0(FP),R4
+	MOVD x+8(FP),R5
+	MOVD count+16(FP),R0
+	ADD $16,RSP,R3
+	MOVD $FastExp10F64<>(SB),R12
 blocks:
-	CMP $8, R0
+	CMP $8,R0
 	BLT singles
-	FMOVQ 0(R12), F27
-	FMOVQ 16(R12), F26
-	FMOVQ 32(R12), F25
-	FMOVQ 48(R12), F24
-	FMOVQ 64(R12), F23
-	FMOVQ 80(R12), F22
+	FMOVQ 0(R12),F27
+	FMOVQ 16(R12),F26
+	FMOVQ 32(R12),F25
+	FMOVQ 48(R12),F24
+	FMOVQ 64(R12),F23
+	FMOVQ 80(R12),F22
 block:
-	FMOVQ 0(R5), F0
-	FMOVQ 16(R5), F1
-	FMOVQ 32(R5), F2
-	FMOVQ 48(R5), F3
-	WORD $0x4ee0f804 // fabs v4.2d, v0.2d
-	WORD $0x4ee0f825 // fabs v5.2d, v1.2d
-	WORD $0x4ee0f846 // fabs v6.2d, v2.2d
-	WORD $0x4ee0f867 // fabs v7.2d, v3.2d
-	WORD $0x6ea56484 // umax v4.4s, v4.4s, v5.4s
-	WORD $0x6ea764c5 // umax v5.4s, v6.4s, v7.4s
-	WORD $0x6ea56484 // umax v4.4s, v4.4s, v5.4s
-	FMOVQ 96(R12), F5
-	WORD $0x6ee434a4 // cmhi v4.2d, v5.2d, v4.2d
-	WORD $0x6e205884 // mvn v4.16b, v4.16b
-	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
-	FMOVD F28, R15
-	CBNZ R15, leave
-	VMOV V27.B16, V4.B16
-	WORD $0x4e7acc04 // fmla v4.2d, v0.2d, v26.2d
-	VMOV V27.B16, V5.B16
-	WORD $0x4e7acc25 // fmla v5.2d, v1.2d, v26.2d
-	VMOV V27.B16, V6.B16
-	WORD $0x4e7acc46 // fmla v6.2d, v2.2d, v26.2d
-	VMOV V27.B16, V7.B16
-	WORD $0x4e7acc67 // fmla v7.2d, v3.2d, v26.2d
-	WORD $0x4efbd488 // fsub v8.2d, v4.2d, v27.2d
-	WORD $0x4efbd4a9 // fsub v9.2d, v5.2d, v27.2d
-	WORD $0x4efbd4ca // fsub v10.2d, v6.2d, v27.2d
-	WORD $0x4efbd4eb // fsub v11.2d, v7.2d, v27.2d
-	WORD $0x4e79cd00 // fmla v0.2d, v8.2d, v25.2d
-	WORD $0x4e79cd21 // fmla v1.2d, v9.2d, v25.2d
-	WORD $0x4e79cd42 // fmla v2.2d, v10.2d, v25.2d
-	WORD $0x4e79cd63 // fmla v3.2d, v11.2d, v25.2d
-	WORD $0x4e78cd00 // fmla v0.2d, v8.2d, v24.2d
-	WORD $0x4e78cd21 // fmla v1.2d, v9.2d, v24.2d
-	WORD $0x4e78cd42 // fmla v2.2d, v10.2d, v24.2d
-	WORD $0x4e78cd63 // fmla v3.2d, v11.2d, v24.2d
-	WORD $0x4e371c88 // and v8.16b, v4.16b, v23.16b
-	WORD $0x4e882908 // trn1 v8.4s, v8.4s, v8.4s
-	WORD $0x4eb69d08 // mul v8.4s, v8.4s, v22.4s
-	FMOVQ 112(R12), F9
-	WORD $0x4ea91d08 // orr v8.16b, v8.16b, v9.16b
-	ADD $128, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V8.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V10.B16
-	FMOVQ 192(R12), F11
-	WORD $0x6e2b1d08 // eor v8.16b, v8.16b, v11.16b
-	ADD $208, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V8.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V8.B16
-	WORD $0x4ea81d48 // orr v8.16b, v10.16b, v8.16b
-	WORD $0x4e371caa // and v10.16b, v5.16b, v23.16b
-	WORD $0x4e8a294a // trn1 v10.4s, v10.4s, v10.4s
-	WORD $0x4eb69d4a // mul v10.4s, v10.4s, v22.4s
-	WORD $0x4ea91d4a // orr v10.16b, v10.16b, v9.16b
-	ADD $128, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V10.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V12.B16
-	WORD $0x6e2b1d4a // eor v10.16b, v10.16b, v11.16b
-	ADD $208, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V10.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V10.B16
-	WORD $0x4eaa1d8a // orr v10.16b, v12.16b, v10.16b
-	WORD $0x4e371ccc // and v12.16b, v6.16b, v23.16b
-	WORD $0x4e8c298c // trn1 v12.4s, v12.4s, v12.4s
-	WORD $0x4eb69d8c // mul v12.4s, v12.4s, v22.4s
-	WORD $0x4ea91d8c // orr v12.16b, v12.16b, v9.16b
-	ADD $128, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V12.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V13.B16
-	WORD $0x6e2b1d8c // eor v12.16b, v12.16b, v11.16b
-	ADD $208, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V12.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V12.B16
-	WORD $0x4eac1dac // orr v12.16b, v13.16b, v12.16b
-	WORD $0x4e371ced // and v13.16b, v7.16b, v23.16b
-	WORD $0x4e8d29ad // trn1 v13.4s, v13.4s, v13.4s
-	WORD $0x4eb69dad // mul v13.4s, v13.4s, v22.4s
-	WORD $0x4ea91da9 // orr v9.16b, v13.16b, v9.16b
-	ADD $128, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V9.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V13.B16
-	WORD $0x6e2b1d29 // eor v9.16b, v9.16b, v11.16b
-	ADD $208, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V9.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V9.B16
-	WORD $0x4ea91da9 // orr v9.16b, v13.16b, v9.16b
-	WORD $0x6e60dd0b // fmul v11.2d, v8.2d, v0.2d
-	WORD $0x6e61dd4d // fmul v13.2d, v10.2d, v1.2d
-	WORD $0x6e62dd8e // fmul v14.2d, v12.2d, v2.2d
-	WORD $0x6e63dd2f // fmul v15.2d, v9.2d, v3.2d
-	FMOVQ 272(R12), F16
-	FMOVQ 288(R12), F17
-	WORD $0x4e60ce11 // fmla v17.2d, v16.2d, v0.2d
-	FMOVQ 288(R12), F18
-	WORD $0x4e61ce12 // fmla v18.2d, v16.2d, v1.2d
-	FMOVQ 288(R12), F19
-	WORD $0x4e62ce13 // fmla v19.2d, v16.2d, v2.2d
-	FMOVQ 288(R12), F20
-	WORD $0x4e63ce14 // fmla v20.2d, v16.2d, v3.2d
-	FMOVQ 304(R12), F16
-	WORD $0x4e60ce30 // fmla v16.2d, v17.2d, v0.2d
-	FMOVQ 304(R12), F17
-	WORD $0x4e61ce51 // fmla v17.2d, v18.2d, v1.2d
-	FMOVQ 304(R12), F18
-	WORD $0x4e62ce72 // fmla v18.2d, v19.2d, v2.2d
-	FMOVQ 304(R12), F19
-	WORD $0x4e63ce93 // fmla v19.2d, v20.2d, v3.2d
-	FMOVQ 320(R12), F20
-	WORD $0x4e60ce14 // fmla v20.2d, v16.2d, v0.2d
-	FMOVQ 320(R12), F16
-	WORD $0x4e61ce30 // fmla v16.2d, v17.2d, v1.2d
-	FMOVQ 320(R12), F17
-	WORD $0x4e62ce51 // fmla v17.2d, v18.2d, v2.2d
-	FMOVQ 320(R12), F18
-	WORD $0x4e63ce72 // fmla v18.2d, v19.2d, v3.2d
-	FMOVQ 336(R12), F19
-	WORD $0x4e60ce93 // fmla v19.2d, v20.2d, v0.2d
-	FMOVQ 336(R12), F20
-	WORD $0x4e61ce14 // fmla v20.2d, v16.2d, v1.2d
-	FMOVQ 336(R12), F16
-	WORD $0x4e62ce30 // fmla v16.2d, v17.2d, v2.2d
-	FMOVQ 336(R12), F17
-	WORD $0x4e63ce51 // fmla v17.2d, v18.2d, v3.2d
-	FMOVQ 352(R12), F18
-	WORD $0x4e60ce72 // fmla v18.2d, v19.2d, v0.2d
-	FMOVQ 352(R12), F0
-	WORD $0x4e61ce80 // fmla v0.2d, v20.2d, v1.2d
-	FMOVQ 352(R12), F1
-	WORD $0x4e62ce01 // fmla v1.2d, v16.2d, v2.2d
-	FMOVQ 352(R12), F2
-	WORD $0x4e63ce22 // fmla v2.2d, v17.2d, v3.2d
-	WORD $0x4e72cd68 // fmla v8.2d, v11.2d, v18.2d
-	WORD $0x4e60cdaa // fmla v10.2d, v13.2d, v0.2d
-	WORD $0x4e61cdcc // fmla v12.2d, v14.2d, v1.2d
-	WORD $0x4e62cde9 // fmla v9.2d, v15.2d, v2.2d
-	WORD $0x6f7c0480 // ushr v0.2d, v4.2d, #4
-	WORD $0x4f745400 // shl v0.2d, v0.2d, #52
-	WORD $0x4ee08500 // add v0.2d, v8.2d, v0.2d
-	WORD $0x6f7c04a1 // ushr v1.2d, v5.2d, #4
-	WORD $0x4f745421 // shl v1.2d, v1.2d, #52
-	WORD $0x4ee18541 // add v1.2d, v10.2d, v1.2d
-	WORD $0x6f7c04c2 // ushr v2.2d, v6.2d, #4
-	WORD $0x4f745442 // shl v2.2d, v2.2d, #52
-	WORD $0x4ee28582 // add v2.2d, v12.2d, v2.2d
-	WORD $0x6f7c04e3 // ushr v3.2d, v7.2d, #4
-	WORD $0x4f745463 // shl v3.2d, v3.2d, #52
-	WORD $0x4ee38523 // add v3.2d, v9.2d, v3.2d
-	FMOVQ F0, 0(R4)
-	FMOVQ F1, 16(R4)
-	FMOVQ F2, 32(R4)
-	FMOVQ F3, 48(R4)
+	FMOVQ 0(R5),F0
+	FMOVQ 16(R5),F1
+	FMOVQ 32(R5),F2
+	FMOVQ 48(R5),F3
+	fabs_2d(4,0)
+	fabs_2d(5,1)
+	fabs_2d(6,2)
+	fabs_2d(7,3)
+	umax_4s(4,4,5)
+	umax_4s(5,6,7)
+	umax_4s(4,4,5)
+	FMOVQ 96(R12),F5
+	cmhi_2d(4,5,4)
+	mvn_16b(4,4)
+	umaxp_4s(28,4,4)
+	FMOVD F28,R15
+	CBNZ R15,leave
+	VMOV V27.B16,V4.B16
+	fmla_2d(4,0,26)
+	VMOV V27.B16,V5.B16
+	fmla_2d(5,1,26)
+	VMOV V27.B16,V6.B16
+	fmla_2d(6,2,26)
+	VMOV V27.B16,V7.B16
+	fmla_2d(7,3,26)
+	fsub_2d(8,4,27)
+	fsub_2d(9,5,27)
+	fsub_2d(10,6,27)
+	fsub_2d(11,7,27)
+	fmla_2d(0,8,25)
+	fmla_2d(1,9,25)
+	fmla_2d(2,10,25)
+	fmla_2d(3,11,25)
+	fmla_2d(0,8,24)
+	fmla_2d(1,9,24)
+	fmla_2d(2,10,24)
+	fmla_2d(3,11,24)
+	and_16b(8,4,23)
+	trn1_4s(8,8,8)
+	mul_4s(8,8,22)
+	FMOVQ 112(R12),F9
+	orr_16b(8,8,9)
+	ADD $128,R12,R13
+	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+	VTBL V8.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V10.B16
+	FMOVQ 192(R12),F11
+	eor_16b(8,8,11)
+	ADD $208,R12,R13
+	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+	VTBL V8.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V8.B16
+	orr_16b(8,10,8)
+	and_16b(10,5,23)
+	trn1_4s(10,10,10)
+	mul_4s(10,10,22)
+	orr_16b(10,10,9)
+	ADD $128,R12,R13
+	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+	VTBL V10.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V12.B16
+	eor_16b(10,10,11)
+	ADD $208,R12,R13
+	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+	VTBL V10.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V10.B16
+	orr_16b(10,12,10)
+	and_16b(12,6,23)
+	trn1_4s(12,12,12)
+	mul_4s(12,12,22)
+	orr_16b(12,12,9)
+	ADD $128,R12,R13
+	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+	VTBL V12.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V13.B16
+	eor_16b(12,12,11)
+	ADD $208,R12,R13
+	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+	VTBL V12.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V12.B16
+	orr_16b(12,13,12)
+	and_16b(13,7,23)
+	trn1_4s(13,13,13)
+	mul_4s(13,13,22)
+	orr_16b(9,13,9)
+	ADD $128,R12,R13
+	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+	VTBL V9.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V13.B16
+	eor_16b(9,9,11)
+	ADD $208,R12,R13
+	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+	VTBL V9.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V9.B16
+	orr_16b(9,13,9)
+	fmul_2d(11,8,0)
+	fmul_2d(13,10,1)
+	fmul_2d(14,12,2)
+	fmul_2d(15,9,3)
+	FMOVQ 272(R12),F16
+	FMOVQ 288(R12),F17
+	fmla_2d(17,16,0)
+	FMOVQ 288(R12),F18
+	fmla_2d(18,16,1)
+	FMOVQ 288(R12),F19
+	fmla_2d(19,16,2)
+	FMOVQ 288(R12),F20
+	fmla_2d(20,16,3)
+	FMOVQ 304(R12),F16
+	fmla_2d(16,17,0)
+	FMOVQ 304(R12),F17
+	fmla_2d(17,18,1)
+	FMOVQ 304(R12),F18
+	fmla_2d(18,19,2)
+	FMOVQ 304(R12),F19
+	fmla_2d(19,20,3)
+	FMOVQ 320(R12),F20
+	fmla_2d(20,16,0)
+	FMOVQ 320(R12),F16
+	fmla_2d(16,17,1)
+	FMOVQ 320(R12),F17
+	fmla_2d(17,18,2)
+	FMOVQ 320(R12),F18
+	fmla_2d(18,19,3)
+	FMOVQ 336(R12),F19
+	fmla_2d(19,20,0)
+	FMOVQ 336(R12),F20
+	fmla_2d(20,16,1)
+	FMOVQ 336(R12),F16
+	fmla_2d(16,17,2)
+	FMOVQ 336(R12),F17
+	fmla_2d(17,18,3)
+	FMOVQ 352(R12),F18
+	fmla_2d(18,19,0)
+	FMOVQ 352(R12),F0
+	fmla_2d(0,20,1)
+	FMOVQ 352(R12),F1
+	fmla_2d(1,16,2)
+	FMOVQ 352(R12),F2
+	fmla_2d(2,17,3)
+	fmla_2d(8,11,18)
+	fmla_2d(10,13,0)
+	fmla_2d(12,14,1)
+	fmla_2d(9,15,2)
+	ushr_2d(0,4,4)
+	shl_2d(0,0,52)
+	add_2d(0,8,0)
+	ushr_2d(1,5,4)
+	shl_2d(1,1,52)
+	add_2d(1,10,1)
+	ushr_2d(2,6,4)
+	shl_2d(2,2,52)
+	add_2d(2,12,2)
+	ushr_2d(3,7,4)
+	shl_2d(3,3,52)
+	add_2d(3,9,3)
+	FMOVQ F0,0(R4)
+	FMOVQ F1,16(R4)
+	FMOVQ F2,32(R4)
+	FMOVQ F3,48(R4)
 next:
-	ADD $64, R4, R4
-	ADD $64, R5, R5
-	SUB $8, R0, R0
-	CMP $8, R0
+	ADD $64,R4,R4
+	ADD $64,R5,R5
+	SUB $8,R0,R0
+	CMP $8,R0
 	BGE block
 leave:
 singles:
-	CMP $1, R0
+	CMP $1,R0
 	BLT done
-	MOVZ $4, R1
-	CMP $2, R0
+	MOVZ $4,R1
+	CMP $2,R0
 	BGE single
 tail:
-	MOVD R4, 0(R3)
-	FMOVQ 368(R12), F0
-	FMOVQ F0, 32(R3)
-	ADD $0, R0, R2
+	MOVD R4,0(R3)
+	FMOVQ 368(R12),F0
+	FMOVQ F0,32(R3)
+	ADD $0,R0,R2
 copy1:
-	SUB $1, R2, R2
-	ADD R2<<3, R5, R13
-	FMOVD 0(R13), F0
-	ADD R2<<3, R3, R13
-	FMOVD F0, 32(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<3,R5,R13
+	FMOVD 0(R13),F0
+	ADD R2<<3,R3,R13
+	FMOVD F0,32(R13)
+	CMP $1,R2
 	BGE copy1
-	ADD $16, R3, R4
-	ADD $32, R3, R5
+	ADD $16,R3,R4
+	ADD $32,R3,R5
 single:
-	FMOVQ 0(R5), F0
-	WORD $0x4ee0f801 // fabs v1.2d, v0.2d
-	FMOVQ 96(R12), F2
-	WORD $0x6ee13441 // cmhi v1.2d, v2.2d, v1.2d
-	WORD $0x6e205822 // mvn v2.16b, v1.16b
-	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
-	FMOVD F28, R15
-	VMOV V0.B16, V3.B16
-	CBNZ R15, rare2
+	FMOVQ 0(R5),F0
+	fabs_2d(1,0)
+	FMOVQ 96(R12),F2
+	cmhi_2d(1,2,1)
+	mvn_16b(2,1)
+	umaxp_4s(28,2,2)
+	FMOVD F28,R15
+	VMOV V0.B16,V3.B16
+	CBNZ R15,rare2
 usual3:
-	FMOVQ 16(R12), F4
-	FMOVQ 0(R12), F5
-	WORD $0x4e64cc65 // fmla v5.2d, v3.2d, v4.2d
-	FMOVQ 0(R12), F4
-	WORD $0x4ee4d4a4 // fsub v4.2d, v5.2d, v4.2d
-	FMOVQ 32(R12), F6
-	WORD $0x4e66cc83 // fmla v3.2d, v4.2d, v6.2d
-	FMOVQ 48(R12), F6
-	WORD $0x4e66cc83 // fmla v3.2d, v4.2d, v6.2d
-	FMOVQ 64(R12), F6
-	WORD $0x4e261ca6 // and v6.16b, v5.16b, v6.16b
-	WORD $0x4e8628c6 // trn1 v6.4s, v6.4s, v6.4s
-	FMOVQ 80(R12), F7
-	WORD $0x4ea79cc6 // mul v6.4s, v6.4s, v7.4s
-	FMOVQ 112(R12), F7
-	WORD $0x4ea71cc6 // orr v6.16b, v6.16b, v7.16b
-	ADD $128, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V6.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V7.B16
-	FMOVQ 192(R12), F8
-	WORD $0x6e281cc6 // eor v6.16b, v6.16b, v8.16b
-	ADD $208, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V6.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V6.B16
-	WORD $0x4ea61ce6 // orr v6.16b, v7.16b, v6.16b
-	WORD $0x6e63dcc7 // fmul v7.2d, v6.2d, v3.2d
-	FMOVQ 272(R12), F8
-	FMOVQ 288(R12), F9
-	WORD $0x4e63cd09 // fmla v9.2d, v8.2d, v3.2d
-	FMOVQ 304(R12), F8
-	WORD $0x4e63cd28 // fmla v8.2d, v9.2d, v3.2d
-	FMOVQ 320(R12), F9
-	WORD $0x4e63cd09 // fmla v9.2d, v8.2d, v3.2d
-	FMOVQ 336(R12), F8
-	WORD $0x4e63cd28 // fmla v8.2d, v9.2d, v3.2d
-	FMOVQ 352(R12), F9
-	WORD $0x4e63cd09 // fmla v9.2d, v8.2d, v3.2d
-	WORD $0x4e69cce6 // fmla v6.2d, v7.2d, v9.2d
-	WORD $0x6f7c04a3 // ushr v3.2d, v5.2d, #4
-	WORD $0x4f745463 // shl v3.2d, v3.2d, #52
-	WORD $0x4ee384c3 // add v3.2d, v6.2d, v3.2d
-	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
-	FMOVD F28, R15
-	CBNZ R15, rare4
+	FMOVQ 16(R12),F4
+	FMOVQ 0(R12),F5
+	fmla_2d(5,3,4)
+	FMOVQ 0(R12),F4
+	fsub_2d(4,5,4)
+	FMOVQ 32(R12),F6
+	fmla_2d(3,4,6)
+	FMOVQ 48(R12),F6
+	fmla_2d(3,4,6)
+	FMOVQ 64(R12),F6
+	and_16b(6,5,6)
+	trn1_4s(6,6,6)
+	FMOVQ 80(R12),F7
+	mul_4s(6,6,7)
+	FMOVQ 112(R12),F7
+	orr_16b(6,6,7)
+	ADD $128,R12,R13
+	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+	VTBL V6.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V7.B16
+	FMOVQ 192(R12),F8
+	eor_16b(6,6,8)
+	ADD $208,R12,R13
+	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+	VTBL V6.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V6.B16
+	orr_16b(6,7,6)
+	fmul_2d(7,6,3)
+	FMOVQ 272(R12),F8
+	FMOVQ 288(R12),F9
+	fmla_2d(9,8,3)
+	FMOVQ 304(R12),F8
+	fmla_2d(8,9,3)
+	FMOVQ 320(R12),F9
+	fmla_2d(9,8,3)
+	FMOVQ 336(R12),F8
+	fmla_2d(8,9,3)
+	FMOVQ 352(R12),F9
+	fmla_2d(9,8,3)
+	fmla_2d(6,7,9)
+	ushr_2d(3,5,4)
+	shl_2d(3,3,52)
+	add_2d(3,6,3)
+	umaxp_4s(28,2,2)
+	FMOVD F28,R15
+	CBNZ R15,rare4
 usual5:
-	FMOVQ F3, 0(R4)
-	ADD $16, R4, R4
-	ADD $16, R5, R5
-	SUB $2, R0, R0
-	CMP $1, R0
+	FMOVQ F3,0(R4)
+	ADD $16,R4,R4
+	ADD $16,R5,R5
+	SUB $2,R0,R0
+	CMP $1,R0
 	BLT finish
-	CMP $2, R0
+	CMP $2,R0
 	BLT tail
-	SUB $1, R1, R1
-	CMP $0, R1
+	SUB $1,R1,R1
+	CMP $0,R1
 	BGE single
 	B blocks
 finish:
-	CMP $0, R0
+	CMP $0,R0
 	BGE done
-	MOVD 0(R3), R4
-	ADD $2, R0, R2
+	MOVD 0(R3),R4
+	ADD $2,R0,R2
 copy6:
-	SUB $1, R2, R2
-	ADD R2<<3, R3, R13
-	FMOVD 16(R13), F0
-	ADD R2<<3, R4, R13
-	FMOVD F0, 0(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<3,R3,R13
+	FMOVD 16(R13),F0
+	ADD R2<<3,R4,R13
+	FMOVD F0,0(R13)
+	CMP $1,R2
 	BGE copy6
 done:
 	RET
 rare2:
-	MOVZ $4, R1
-	FMOVQ 384(R12), F3
-	WORD $0x6ee3e404 // fcmgt v4.2d, v0.2d, v3.2d
-	WORD $0x6ea41c03 // bit v3.16b, v0.16b, v4.16b
-	FMOVQ 400(R12), F4
-	WORD $0x6ee3e485 // fcmgt v5.2d, v4.2d, v3.2d
-	WORD $0x6ea51c64 // bit v4.16b, v3.16b, v5.16b
-	WORD $0x6ea11c04 // bit v4.16b, v0.16b, v1.16b
-	VMOV V4.B16, V3.B16
+	MOVZ $4,R1
+	FMOVQ 384(R12),F3
+	fcmgt_2d(4,0,3)
+	bit_16b(3,0,4)
+	FMOVQ 400(R12),F4
+	fcmgt_2d(5,4,3)
+	bit_16b(4,3,5)
+	bit_16b(4,0,1)
+	VMOV V4.B16,V3.B16
 	B usual3
 rare4:
-	MOVZ $4, R1
-	WORD $0x4e60e400 // fcmeq v0.2d, v0.2d, v0.2d
-	FMOVQ 416(R12), F2
-	WORD $0x6ee4e442 // fcmgt v2.2d, v2.2d, v4.2d
-	FMOVQ 432(R12), F5
-	WORD $0x6ea21ca6 // bit v6.16b, v5.16b, v2.16b
-	WORD $0x4e619882 // frintm v2.2d, v4.2d
-	FMOVQ 448(R12), F4
-	WORD $0x6ee4e445 // fcmgt v5.2d, v2.2d, v4.2d
-	WORD $0x6e641c45 // bsl v5.16b, v2.16b, v4.16b
-	FMOVQ 464(R12), F7
-	WORD $0x6ee5e4e8 // fcmgt v8.2d, v7.2d, v5.2d
-	WORD $0x6ee81ce5 // bif v5.16b, v7.16b, v8.16b
-	WORD $0x4ee5d442 // fsub v2.2d, v2.2d, v5.2d
-	WORD $0x6ee4e448 // fcmgt v8.2d, v2.2d, v4.2d
-	WORD $0x6e641c48 // bsl v8.16b, v2.16b, v4.16b
-	WORD $0x6ee8e4e9 // fcmgt v9.2d, v7.2d, v8.2d
-	WORD $0x6ee91ce8 // bif v8.16b, v7.16b, v9.16b
-	WORD $0x4ee8d442 // fsub v2.2d, v2.2d, v8.2d
-	WORD $0x6ee4e449 // fcmgt v9.2d, v2.2d, v4.2d
-	WORD $0x6ea91c44 // bit v4.16b, v2.16b, v9.16b
-	WORD $0x6ee4e4e2 // fcmgt v2.2d, v7.2d, v4.2d
-	WORD $0x6ea21c87 // bit v7.16b, v4.16b, v2.16b
-	FMOVQ 480(R12), F2
-	WORD $0x4e62d4e4 // fadd v4.2d, v7.2d, v2.2d
-	WORD $0x4f745484 // shl v4.2d, v4.2d, #52
-	WORD $0x6e64dcc4 // fmul v4.2d, v6.2d, v4.2d
-	WORD $0x4e62d506 // fadd v6.2d, v8.2d, v2.2d
-	WORD $0x4f7454c6 // shl v6.2d, v6.2d, #52
-	WORD $0x6e66dc84 // fmul v4.2d, v4.2d, v6.2d
-	WORD $0x4e62d4a2 // fadd v2.2d, v5.2d, v2.2d
-	WORD $0x4f745442 // shl v2.2d, v2.2d, #52
-	WORD $0x6e62dc82 // fmul v2.2d, v4.2d, v2.2d
-	FMOVQ 496(R12), F4
-	WORD $0x6ee01c82 // bif v2.16b, v4.16b, v0.16b
-	WORD $0x6ea11c62 // bit v2.16b, v3.16b, v1.16b
-	VMOV V2.B16, V3.B16
+	MOVZ $4,R1
+	fcmeq_2d(0,0,0)
+	FMOVQ 416(R12),F2
+	fcmgt_2d(2,2,4)
+	FMOVQ 432(R12),F5
+	bit_16b(6,5,2)
+	frintm_2d(2,4)
+	FMOVQ 448(R12),F4
+	fcmgt_2d(5,2,4)
+	bsl_16b(5,2,4)
+	FMOVQ 464(R12),F7
+	fcmgt_2d(8,7,5)
+	bif_16b(5,7,8)
+	fsub_2d(2,2,5)
+	fcmgt_2d(8,2,4)
+	bsl_16b(8,2,4)
+	fcmgt_2d(9,7,8)
+	bif_16b(8,7,9)
+	fsub_2d(2,2,8)
+	fcmgt_2d(9,2,4)
+	bit_16b(4,2,9)
+	fcmgt_2d(2,7,4)
+	bit_16b(7,4,2)
+	FMOVQ 480(R12),F2
+	fadd_2d(4,7,2)
+	shl_2d(4,4,52)
+	fmul_2d(4,6,4)
+	fadd_2d(6,8,2)
+	shl_2d(6,6,52)
+	fmul_2d(4,4,6)
+	fadd_2d(2,5,2)
+	shl_2d(2,2,52)
+	fmul_2d(2,4,2)
+	FMOVQ 496(R12),F4
+	bif_16b(2,4,0)
+	bit_16b(2,3,1)
+	VMOV V2.B16,V3.B16
 	B usual5
 
-#define AT(offset, word) DATA FastExp10F64<>+offset(SB)/8, $word
-AT(0,0x42f8000000000000); AT(8,0x42f8000000000000); AT(16,0x400a934f0979a371); AT(24,0x400a934f0979a371)
-AT(32,0xbfd34413509f79ff); AT(40,0xbfd34413509f79ff); AT(48,0x3c49dc1da994fd21); AT(56,0x3c49dc1da994fd21)
-AT(64,0xf); AT(72,0xf); AT(80,0x808080808080808); AT(88,0x808080808080808)
-AT(96,0x4073300000000000); AT(104,0x4073300000000000); AT(112,0x706050403020100); AT(120,0x706050403020100)
-AT(128,0x3ff0000000000000); AT(136,0x3ff0b5586cf9890f); AT(144,0x3ff172b83c7d517b); AT(152,0x3ff2387a6e756238)
-AT(160,0x3ff306fe0a31b715); AT(168,0x3ff3dea64c123422); AT(176,0x3ff4bfdad5362a27); AT(184,0x3ff5ab07dd485429)
-AT(192,0x4040404040404040); AT(200,0x4040404040404040); AT(208,0x3ff6a09e667f3bcd); AT(216,0x3ff7a11473eb0187)
-AT(224,0x3ff8ace5422aa0db); AT(232,0x3ff9c49182a3f090); AT(240,0x3ffae89f995ad3ad); AT(248,0x3ffc199bdd85529c)
-AT(256,0x3ffd5818dcfba487); AT(264,0x3ffea4afa2a490da); AT(272,0x3fca7ef6ecbae013); AT(280,0x3fca7ef6ecbae013)
-AT(288,0x3fe142b61ee6fe42); AT(296,0x3fe142b61ee6fe42); AT(304,0x3ff2bd7609edc224); AT(312,0x3ff2bd7609edc224)
-AT(320,0x4000470591ce290c); AT(328,0x4000470591ce290c); AT(336,0x40053524c73cea72); AT(344,0x40053524c73cea72)
-AT(352,0x40026bb1bbb55521); AT(360,0x40026bb1bbb55521); AT(368,0x3fe8000000000000); AT(376,0x3fe8000000000000)
-AT(384,0xc074c00000000000); AT(392,0xc074c00000000000); AT(400,0x4074c00000000000); AT(408,0x4074c00000000000)
-AT(416,0xc090d00000000000); AT(424,0xc090d00000000000); AT(432,0x0); AT(440,0x0)
-AT(448,0xc08ff00000000000); AT(456,0xc08ff00000000000); AT(464,0x408ff80000000000); AT(472,0x408ff80000000000)
-AT(480,0x43380000000003ff); AT(488,0x43380000000003ff); AT(496,0x7ff8000000000000); AT(504,0x7ff8000000000000)
-#undef AT
-GLOBL FastExp10F64<>(SB), RODATA|NOPTR, $512
+#define SYMBOL FastExp10F64<>
+PAIRS(0,0x42f8000000000000,0x400a934f0979a371)
+PAIRS(32,0xbfd34413509f79ff,0x3c49dc1da994fd21)
+PAIRS(64,0xf,0x808080808080808)
+PAIRS(96,0x4073300000000000,0x706050403020100)
+FOUR(128,0x3ff0000000000000,0x3ff0b5586cf9890f,0x3ff172b83c7d517b,0x3ff2387a6e756238)
+FOUR(160,0x3ff306fe0a31b715,0x3ff3dea64c123422,0x3ff4bfdad5362a27,0x3ff5ab07dd485429)
+FOUR(192,0x4040404040404040,0x4040404040404040,0x3ff6a09e667f3bcd,0x3ff7a11473eb0187)
+FOUR(224,0x3ff8ace5422aa0db,0x3ff9c49182a3f090,0x3ffae89f995ad3ad,0x3ffc199bdd85529c)
+FOUR(256,0x3ffd5818dcfba487,0x3ffea4afa2a490da,0x3fca7ef6ecbae013,0x3fca7ef6ecbae013)
+PAIRS(288,0x3fe142b61ee6fe42,0x3ff2bd7609edc224)
+PAIRS(320,0x4000470591ce290c,0x40053524c73cea72)
+PAIRS(352,0x40026bb1bbb55521,0x3fe8000000000000)
+PAIRS(384,0xc074c00000000000,0x4074c00000000000)
+PAIRS(416,0xc090d00000000000,0x0)
+PAIRS(448,0xc08ff00000000000,0x408ff80000000000)
+PAIRS(480,0x43380000000003ff,0x7ff8000000000000)
+GLOBL SYMBOL(SB),RODATA|NOPTR,$512
+#undef SYMBOL

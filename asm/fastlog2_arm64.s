@@ -4,714 +4,720 @@
 
 #include "textflag.h"
 
-TEXT ·FastLog2F32NEON(SB), $64-24
-	MOVD dst+0(FP), R4
-	MOVD x+8(FP), R5
-	MOVD count+16(FP), R0
-	ADD $16, RSP, R3
-	MOVD $FastLog2F32<>(SB), R12
+#define ONE(at,a) DATA SYMBOL+at(SB)/8,$a
+#define FOUR(at,a,b,c,d) ONE(at,a); ONE(at+8,b); ONE(at+16,c); ONE(at+24,d)
+#define PAIRS(at,a,b) FOUR(at,a,a,b,b)
+#include "macros_arm64.h"
+
+TEXT ·FastLog2F32NEON(SB),$64-24
+	MOVD dst+0(FP),R4
+	MOVD x+8(FP),R5
+	MOVD count+16(FP),R0
+	ADD $16,RSP,R3
+	MOVD $FastLog2F32<>(SB),R12
 blocks:
-	CMP $16, R0
+	CMP $16,R0
 	BLT singles
-	FMOVQ 0(R12), F27
-	FMOVQ 16(R12), F26
-	FMOVQ 32(R12), F25
-	FMOVQ 48(R12), F24
-	FMOVQ 64(R12), F23
-	FMOVQ 80(R12), F22
-	FMOVQ 96(R12), F21
-	FMOVQ 112(R12), F20
-	FMOVQ 128(R12), F19
-	FMOVQ 144(R12), F18
+	FMOVQ 0(R12),F27
+	FMOVQ 16(R12),F26
+	FMOVQ 32(R12),F25
+	FMOVQ 48(R12),F24
+	FMOVQ 64(R12),F23
+	FMOVQ 80(R12),F22
+	FMOVQ 96(R12),F21
+	FMOVQ 112(R12),F20
+	FMOVQ 128(R12),F19
+	FMOVQ 144(R12),F18
 block:
-	FMOVQ 0(R5), F0
-	FMOVQ 16(R5), F1
-	FMOVQ 32(R5), F2
-	FMOVQ 48(R5), F3
-	WORD $0x6ebb8404 // sub v4.4s, v0.4s, v27.4s
-	WORD $0x6ebb8425 // sub v5.4s, v1.4s, v27.4s
-	WORD $0x6ebb8446 // sub v6.4s, v2.4s, v27.4s
-	WORD $0x6ebb8467 // sub v7.4s, v3.4s, v27.4s
-	WORD $0x6ea56484 // umax v4.4s, v4.4s, v5.4s
-	WORD $0x6ea764c5 // umax v5.4s, v6.4s, v7.4s
-	WORD $0x6ea56484 // umax v4.4s, v4.4s, v5.4s
-	FMOVQ 160(R12), F5
-	WORD $0x6ea434a4 // cmhi v4.4s, v5.4s, v4.4s
-	WORD $0x6e205884 // mvn v4.16b, v4.16b
-	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
-	FMOVD F28, R15
-	CBNZ R15, leave
-	WORD $0x4eba8400 // add v0.4s, v0.4s, v26.4s
-	WORD $0x4eba8421 // add v1.4s, v1.4s, v26.4s
-	WORD $0x4eba8442 // add v2.4s, v2.4s, v26.4s
-	WORD $0x4eba8463 // add v3.4s, v3.4s, v26.4s
-	WORD $0x4ea0f804 // fabs v4.4s, v0.4s
-	WORD $0x6f290484 // ushr v4.4s, v4.4s, #23
-	WORD $0x6eb98484 // sub v4.4s, v4.4s, v25.4s
-	WORD $0x4e21d884 // scvtf v4.4s, v4.4s
-	WORD $0x4ea0f825 // fabs v5.4s, v1.4s
-	WORD $0x6f2904a5 // ushr v5.4s, v5.4s, #23
-	WORD $0x6eb984a5 // sub v5.4s, v5.4s, v25.4s
-	WORD $0x4e21d8a5 // scvtf v5.4s, v5.4s
-	WORD $0x4ea0f846 // fabs v6.4s, v2.4s
-	WORD $0x6f2904c6 // ushr v6.4s, v6.4s, #23
-	WORD $0x6eb984c6 // sub v6.4s, v6.4s, v25.4s
-	WORD $0x4e21d8c6 // scvtf v6.4s, v6.4s
-	WORD $0x4ea0f867 // fabs v7.4s, v3.4s
-	WORD $0x6f2904e7 // ushr v7.4s, v7.4s, #23
-	WORD $0x6eb984e7 // sub v7.4s, v7.4s, v25.4s
-	WORD $0x4e21d8e7 // scvtf v7.4s, v7.4s
-	WORD $0x4e381c08 // and v8.16b, v0.16b, v24.16b
-	WORD $0x4e381c29 // and v9.16b, v1.16b, v24.16b
-	WORD $0x4e381c4a // and v10.16b, v2.16b, v24.16b
-	WORD $0x4e381c6b // and v11.16b, v3.16b, v24.16b
-	WORD $0x4eb78508 // add v8.4s, v8.4s, v23.4s
-	WORD $0x4eb78529 // add v9.4s, v9.4s, v23.4s
-	WORD $0x4eb7854a // add v10.4s, v10.4s, v23.4s
-	WORD $0x4eb7856b // add v11.4s, v11.4s, v23.4s
-	WORD $0x6f2d0400 // ushr v0.4s, v0.4s, #19
-	WORD $0x6f2d0421 // ushr v1.4s, v1.4s, #19
-	WORD $0x6f2d0442 // ushr v2.4s, v2.4s, #19
-	WORD $0x6f2d0463 // ushr v3.4s, v3.4s, #19
-	WORD $0x4e361c00 // and v0.16b, v0.16b, v22.16b
-	WORD $0x4eb59c00 // mul v0.4s, v0.4s, v21.4s
-	WORD $0x4eb41c00 // orr v0.16b, v0.16b, v20.16b
-	ADD $176, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V0.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V12.B16
-	WORD $0x4e361c21 // and v1.16b, v1.16b, v22.16b
-	WORD $0x4eb59c21 // mul v1.4s, v1.4s, v21.4s
-	WORD $0x4eb41c21 // orr v1.16b, v1.16b, v20.16b
-	VTBL V1.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V13.B16
-	WORD $0x4e361c42 // and v2.16b, v2.16b, v22.16b
-	WORD $0x4eb59c42 // mul v2.4s, v2.4s, v21.4s
-	WORD $0x4eb41c42 // orr v2.16b, v2.16b, v20.16b
-	VTBL V2.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V14.B16
-	WORD $0x4e361c63 // and v3.16b, v3.16b, v22.16b
-	WORD $0x4eb59c63 // mul v3.4s, v3.4s, v21.4s
-	WORD $0x4eb41c63 // orr v3.16b, v3.16b, v20.16b
-	VTBL V3.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V15.B16
-	VMOV V19.B16, V16.B16
-	WORD $0x4e2ccd10 // fmla v16.4s, v8.4s, v12.4s
-	VMOV V19.B16, V8.B16
-	WORD $0x4e2dcd28 // fmla v8.4s, v9.4s, v13.4s
-	VMOV V19.B16, V9.B16
-	WORD $0x4e2ecd49 // fmla v9.4s, v10.4s, v14.4s
-	VMOV V19.B16, V10.B16
-	WORD $0x4e2fcd6a // fmla v10.4s, v11.4s, v15.4s
-	ADD $240, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V0.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V0.B16
-	VTBL V1.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V1.B16
-	VTBL V2.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V2.B16
-	VTBL V3.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V3.B16
-	WORD $0x4e20d480 // fadd v0.4s, v4.4s, v0.4s
-	WORD $0x4e21d4a1 // fadd v1.4s, v5.4s, v1.4s
-	WORD $0x4e22d4c2 // fadd v2.4s, v6.4s, v2.4s
-	WORD $0x4e23d4e3 // fadd v3.4s, v7.4s, v3.4s
-	FMOVQ 304(R12), F4
-	WORD $0x4e30ce44 // fmla v4.4s, v18.4s, v16.4s
-	FMOVQ 304(R12), F5
-	WORD $0x4e28ce45 // fmla v5.4s, v18.4s, v8.4s
-	FMOVQ 304(R12), F6
-	WORD $0x4e29ce46 // fmla v6.4s, v18.4s, v9.4s
-	FMOVQ 304(R12), F7
-	WORD $0x4e2ace47 // fmla v7.4s, v18.4s, v10.4s
-	FMOVQ 320(R12), F11
-	WORD $0x4e30cc8b // fmla v11.4s, v4.4s, v16.4s
-	FMOVQ 320(R12), F4
-	WORD $0x4e28cca4 // fmla v4.4s, v5.4s, v8.4s
-	FMOVQ 320(R12), F5
-	WORD $0x4e29ccc5 // fmla v5.4s, v6.4s, v9.4s
-	FMOVQ 320(R12), F6
-	WORD $0x4e2acce6 // fmla v6.4s, v7.4s, v10.4s
-	FMOVQ 336(R12), F7
-	WORD $0x4e30cd67 // fmla v7.4s, v11.4s, v16.4s
-	FMOVQ 336(R12), F11
-	WORD $0x4e28cc8b // fmla v11.4s, v4.4s, v8.4s
-	FMOVQ 336(R12), F4
-	WORD $0x4e29cca4 // fmla v4.4s, v5.4s, v9.4s
-	FMOVQ 336(R12), F5
-	WORD $0x4e2accc5 // fmla v5.4s, v6.4s, v10.4s
-	WORD $0x4e27ce00 // fmla v0.4s, v16.4s, v7.4s
-	WORD $0x4e2bcd01 // fmla v1.4s, v8.4s, v11.4s
-	WORD $0x4e24cd22 // fmla v2.4s, v9.4s, v4.4s
-	WORD $0x4e25cd43 // fmla v3.4s, v10.4s, v5.4s
-	FMOVQ F0, 0(R4)
-	FMOVQ F1, 16(R4)
-	FMOVQ F2, 32(R4)
-	FMOVQ F3, 48(R4)
+	FMOVQ 0(R5),F0
+	FMOVQ 16(R5),F1
+	FMOVQ 32(R5),F2
+	FMOVQ 48(R5),F3
+	sub_4s(4,0,27)
+	sub_4s(5,1,27)
+	sub_4s(6,2,27)
+	sub_4s(7,3,27)
+	umax_4s(4,4,5)
+	umax_4s(5,6,7)
+	umax_4s(4,4,5)
+	FMOVQ 160(R12),F5
+	cmhi_4s(4,5,4)
+	mvn_16b(4,4)
+	umaxp_4s(28,4,4)
+	FMOVD F28,R15
+	CBNZ R15,leave
+	add_4s(0,0,26)
+	add_4s(1,1,26)
+	add_4s(2,2,26)
+	add_4s(3,3,26)
+	fabs_4s(4,0)
+	ushr_4s(4,4,23)
+	sub_4s(4,4,25)
+	scvtf_4s(4,4)
+	fabs_4s(5,1)
+	ushr_4s(5,5,23)
+	sub_4s(5,5,25)
+	scvtf_4s(5,5)
+	fabs_4s(6,2)
+	ushr_4s(6,6,23)
+	sub_4s(6,6,25)
+	scvtf_4s(6,6)
+	fabs_4s(7,3)
+	ushr_4s(7,7,23)
+	sub_4s(7,7,25)
+	scvtf_4s(7,7)
+	and_16b(8,0,24)
+	and_16b(9,1,24)
+	and_16b(10,2,24)
+	and_16b(11,3,24)
+	add_4s(8,8,23)
+	add_4s(9,9,23)
+	add_4s(10,10,23)
+	add_4s(11,11,23)
+	ushr_4s(0,0,19)
+	ushr_4s(1,1,19)
+	ushr_4s(2,2,19)
+	ushr_4s(3,3,19)
+	and_16b(0,0,22)
+	mul_4s(0,0,21)
+	orr_16b(0,0,20)
+	ADD $176,R12,R13
+	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+	VTBL V0.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V12.B16
+	and_16b(1,1,22)
+	mul_4s(1,1,21)
+	orr_16b(1,1,20)
+	VTBL V1.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V13.B16
+	and_16b(2,2,22)
+	mul_4s(2,2,21)
+	orr_16b(2,2,20)
+	VTBL V2.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V14.B16
+	and_16b(3,3,22)
+	mul_4s(3,3,21)
+	orr_16b(3,3,20)
+	VTBL V3.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V15.B16
+	VMOV V19.B16,V16.B16
+	fmla_4s(16,8,12)
+	VMOV V19.B16,V8.B16
+	fmla_4s(8,9,13)
+	VMOV V19.B16,V9.B16
+	fmla_4s(9,10,14)
+	VMOV V19.B16,V10.B16
+	fmla_4s(10,11,15)
+	ADD $240,R12,R13
+	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+	VTBL V0.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V0.B16
+	VTBL V1.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V1.B16
+	VTBL V2.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V2.B16
+	VTBL V3.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V3.B16
+	fadd_4s(0,4,0)
+	fadd_4s(1,5,1)
+	fadd_4s(2,6,2)
+	fadd_4s(3,7,3)
+	FMOVQ 304(R12),F4
+	fmla_4s(4,18,16)
+	FMOVQ 304(R12),F5
+	fmla_4s(5,18,8)
+	FMOVQ 304(R12),F6
+	fmla_4s(6,18,9)
+	FMOVQ 304(R12),F7
+	fmla_4s(7,18,10)
+	FMOVQ 320(R12),F11
+	fmla_4s(11,4,16)
+	FMOVQ 320(R12),F4
+	fmla_4s(4,5,8)
+	FMOVQ 320(R12),F5
+	fmla_4s(5,6,9)
+	FMOVQ 320(R12),F6
+	fmla_4s(6,7,10)
+	FMOVQ 336(R12),F7
+	fmla_4s(7,11,16)
+	FMOVQ 336(R12),F11
+	fmla_4s(11,4,8)
+	FMOVQ 336(R12),F4
+	fmla_4s(4,5,9)
+	FMOVQ 336(R12),F5
+	fmla_4s(5,6,10)
+	fmla_4s(0,16,7)
+	fmla_4s(1,8,11)
+	fmla_4s(2,9,4)
+	fmla_4s(3,10,5)
+	FMOVQ F0,0(R4)
+	FMOVQ F1,16(R4)
+	FMOVQ F2,32(R4)
+	FMOVQ F3,48(R4)
 next:
-	ADD $64, R4, R4
-	ADD $64, R5, R5
-	SUB $16, R0, R0
-	CMP $16, R0
+	ADD $64,R4,R4
+	ADD $64,R5,R5
+	SUB $16,R0,R0
+	CMP $16,R0
 	BGE block
 leave:
 singles:
-	CMP $1, R0
+	CMP $1,R0
 	BLT done
-	MOVZ $4, R1
-	CMP $4, R0
+	MOVZ $4,R1
+	CMP $4,R0
 	BGE single
 tail:
-	MOVD R4, 0(R3)
-	FMOVQ 352(R12), F0
-	FMOVQ F0, 32(R3)
-	ADD $0, R0, R2
+	MOVD R4,0(R3)
+	FMOVQ 352(R12),F0
+	FMOVQ F0,32(R3)
+	ADD $0,R0,R2
 copy1:
-	SUB $1, R2, R2
-	ADD R2<<2, R5, R13
-	FMOVS 0(R13), F0
-	ADD R2<<2, R3, R13
-	FMOVS F0, 32(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<2,R5,R13
+	FMOVS 0(R13),F0
+	ADD R2<<2,R3,R13
+	FMOVS F0,32(R13)
+	CMP $1,R2
 	BGE copy1
-	ADD $16, R3, R4
-	ADD $32, R3, R5
+	ADD $16,R3,R4
+	ADD $32,R3,R5
 single:
-	FMOVQ 0(R5), F0
-	FMOVQ 0(R12), F1
-	WORD $0x6ea18402 // sub v2.4s, v0.4s, v1.4s
-	FMOVQ 160(R12), F3
-	WORD $0x6ea23462 // cmhi v2.4s, v3.4s, v2.4s
-	WORD $0x6e205842 // mvn v2.16b, v2.16b
-	FMOVQ 16(R12), F4
-	WORD $0x4ea48405 // add v5.4s, v0.4s, v4.4s
-	WORD $0x4ea0f8a6 // fabs v6.4s, v5.4s
-	WORD $0x6f2904c6 // ushr v6.4s, v6.4s, #23
-	FMOVQ 32(R12), F7
-	WORD $0x6ea784c6 // sub v6.4s, v6.4s, v7.4s
-	WORD $0x4e21d8c6 // scvtf v6.4s, v6.4s
-	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
-	FMOVD F28, R15
-	CBNZ R15, rare2
+	FMOVQ 0(R5),F0
+	FMOVQ 0(R12),F1
+	sub_4s(2,0,1)
+	FMOVQ 160(R12),F3
+	cmhi_4s(2,3,2)
+	mvn_16b(2,2)
+	FMOVQ 16(R12),F4
+	add_4s(5,0,4)
+	fabs_4s(6,5)
+	ushr_4s(6,6,23)
+	FMOVQ 32(R12),F7
+	sub_4s(6,6,7)
+	scvtf_4s(6,6)
+	umaxp_4s(28,2,2)
+	FMOVD F28,R15
+	CBNZ R15,rare2
 usual3:
-	FMOVQ 48(R12), F1
-	WORD $0x4e211ca1 // and v1.16b, v5.16b, v1.16b
-	FMOVQ 64(R12), F3
-	WORD $0x4ea38421 // add v1.4s, v1.4s, v3.4s
-	WORD $0x6f2d04a3 // ushr v3.4s, v5.4s, #19
-	FMOVQ 80(R12), F4
-	WORD $0x4e241c63 // and v3.16b, v3.16b, v4.16b
-	FMOVQ 96(R12), F4
-	WORD $0x4ea49c63 // mul v3.4s, v3.4s, v4.4s
-	FMOVQ 112(R12), F4
-	WORD $0x4ea41c63 // orr v3.16b, v3.16b, v4.16b
-	ADD $176, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V3.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V4.B16
-	FMOVQ 128(R12), F5
-	WORD $0x4e24cc25 // fmla v5.4s, v1.4s, v4.4s
-	ADD $240, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V3.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V1.B16
-	WORD $0x4e21d4c1 // fadd v1.4s, v6.4s, v1.4s
-	FMOVQ 144(R12), F3
-	FMOVQ 304(R12), F4
-	WORD $0x4e25cc64 // fmla v4.4s, v3.4s, v5.4s
-	FMOVQ 320(R12), F3
-	WORD $0x4e25cc83 // fmla v3.4s, v4.4s, v5.4s
-	FMOVQ 336(R12), F4
-	WORD $0x4e25cc64 // fmla v4.4s, v3.4s, v5.4s
-	WORD $0x4e24cca1 // fmla v1.4s, v5.4s, v4.4s
-	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
-	FMOVD F28, R15
-	CBNZ R15, rare6
+	FMOVQ 48(R12),F1
+	and_16b(1,5,1)
+	FMOVQ 64(R12),F3
+	add_4s(1,1,3)
+	ushr_4s(3,5,19)
+	FMOVQ 80(R12),F4
+	and_16b(3,3,4)
+	FMOVQ 96(R12),F4
+	mul_4s(3,3,4)
+	FMOVQ 112(R12),F4
+	orr_16b(3,3,4)
+	ADD $176,R12,R13
+	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+	VTBL V3.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V4.B16
+	FMOVQ 128(R12),F5
+	fmla_4s(5,1,4)
+	ADD $240,R12,R13
+	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+	VTBL V3.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V1.B16
+	fadd_4s(1,6,1)
+	FMOVQ 144(R12),F3
+	FMOVQ 304(R12),F4
+	fmla_4s(4,3,5)
+	FMOVQ 320(R12),F3
+	fmla_4s(3,4,5)
+	FMOVQ 336(R12),F4
+	fmla_4s(4,3,5)
+	fmla_4s(1,5,4)
+	umaxp_4s(28,2,2)
+	FMOVD F28,R15
+	CBNZ R15,rare6
 usual7:
-	FMOVQ F1, 0(R4)
-	ADD $16, R4, R4
-	ADD $16, R5, R5
-	SUB $4, R0, R0
-	CMP $1, R0
+	FMOVQ F1,0(R4)
+	ADD $16,R4,R4
+	ADD $16,R5,R5
+	SUB $4,R0,R0
+	CMP $1,R0
 	BLT finish
-	CMP $4, R0
+	CMP $4,R0
 	BLT tail
-	SUB $1, R1, R1
-	CMP $0, R1
+	SUB $1,R1,R1
+	CMP $0,R1
 	BGE single
 	B blocks
 finish:
-	CMP $0, R0
+	CMP $0,R0
 	BGE done
-	MOVD 0(R3), R4
-	ADD $4, R0, R2
+	MOVD 0(R3),R4
+	ADD $4,R0,R2
 copy8:
-	SUB $1, R2, R2
-	ADD R2<<2, R3, R13
-	FMOVS 16(R13), F0
-	ADD R2<<2, R4, R13
-	FMOVS F0, 0(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<2,R3,R13
+	FMOVS 16(R13),F0
+	ADD R2<<2,R4,R13
+	FMOVS F0,0(R13)
+	CMP $1,R2
 	BGE copy8
 done:
 	RET
 rare4:
-	MOVZ $4, R1
-	FMOVQ 0(R12), F3
-	WORD $0x6ea8e463 // fcmgt v3.4s, v3.4s, v8.4s
-	FMOVQ 400(R12), F10
-	FMOVQ 416(R12), F12
-	WORD $0x6ea31d4c // bit v12.16b, v10.16b, v3.16b
-	WORD $0x6e2cdd08 // fmul v8.4s, v8.4s, v12.4s
-	FMOVQ 48(R12), F10
-	WORD $0x4e2a1d0c // and v12.16b, v8.16b, v10.16b
-	FMOVQ 416(R12), F13
-	WORD $0x4ead1d8c // orr v12.16b, v12.16b, v13.16b
-	WORD $0x4ea48584 // add v4.4s, v12.4s, v4.4s
-	WORD $0x4ea0f88c // fabs v12.4s, v4.4s
-	WORD $0x6f29058c // ushr v12.4s, v12.4s, #23
-	WORD $0x6ea7858c // sub v12.4s, v12.4s, v7.4s
-	WORD $0x4e21d98c // scvtf v12.4s, v12.4s
-	WORD $0x4ea0f908 // fabs v8.4s, v8.4s
-	WORD $0x6f290508 // ushr v8.4s, v8.4s, #23
-	WORD $0x6ea78507 // sub v7.4s, v8.4s, v7.4s
-	WORD $0x4e21d8e7 // scvtf v7.4s, v7.4s
-	FMOVQ 432(R12), F8
-	WORD $0x6e691d03 // bsl v3.16b, v8.16b, v9.16b
-	WORD $0x4ea3d4e3 // fsub v3.4s, v7.4s, v3.4s
-	WORD $0x4e23d583 // fadd v3.4s, v12.4s, v3.4s
-	WORD $0x6ea11c85 // bit v5.16b, v4.16b, v1.16b
-	WORD $0x6ea11c66 // bit v6.16b, v3.16b, v1.16b
+	MOVZ $4,R1
+	FMOVQ 0(R12),F3
+	fcmgt_4s(3,3,8)
+	FMOVQ 400(R12),F10
+	FMOVQ 416(R12),F12
+	bit_16b(12,10,3)
+	fmul_4s(8,8,12)
+	FMOVQ 48(R12),F10
+	and_16b(12,8,10)
+	FMOVQ 416(R12),F13
+	orr_16b(12,12,13)
+	add_4s(4,12,4)
+	fabs_4s(12,4)
+	ushr_4s(12,12,23)
+	sub_4s(12,12,7)
+	scvtf_4s(12,12)
+	fabs_4s(8,8)
+	ushr_4s(8,8,23)
+	sub_4s(7,8,7)
+	scvtf_4s(7,7)
+	FMOVQ 432(R12),F8
+	bsl_16b(3,8,9)
+	fsub_4s(3,7,3)
+	fadd_4s(3,12,3)
+	bit_16b(5,4,1)
+	bit_16b(6,3,1)
 	B usual5
 rare2:
-	MOVZ $4, R1
-	WORD $0x4ea0f808 // fabs v8.4s, v0.4s
-	FMOVQ 368(R12), F9
-	WORD $0x6ea9e50a // fcmgt v10.4s, v8.4s, v9.4s
-	FMOVQ 384(R12), F11
-	WORD $0x6ea8e56c // fcmgt v12.4s, v11.4s, v8.4s
-	WORD $0x4e2c1d4a // and v10.16b, v10.16b, v12.16b
-	WORD $0x4e2a1c4a // and v10.16b, v2.16b, v10.16b
-	WORD $0x6ea18501 // sub v1.4s, v8.4s, v1.4s
-	WORD $0x6ea13461 // cmhi v1.4s, v3.4s, v1.4s
-	WORD $0x6e205821 // mvn v1.16b, v1.16b
-	WORD $0x4e211d41 // and v1.16b, v10.16b, v1.16b
-	WORD $0x6ea1a43c // umaxp v28.4s, v1.4s, v1.4s
-	FMOVD F28, R15
-	CBNZ R15, rare4
+	MOVZ $4,R1
+	fabs_4s(8,0)
+	FMOVQ 368(R12),F9
+	fcmgt_4s(10,8,9)
+	FMOVQ 384(R12),F11
+	fcmgt_4s(12,11,8)
+	and_16b(10,10,12)
+	and_16b(10,2,10)
+	sub_4s(1,8,1)
+	cmhi_4s(1,3,1)
+	mvn_16b(1,1)
+	and_16b(1,10,1)
+	umaxp_4s(28,1,1)
+	FMOVD F28,R15
+	CBNZ R15,rare4
 usual5:
 	B usual3
 rare6:
-	MOVZ $4, R1
-	FMOVQ 368(R12), F2
-	WORD $0x4e22e403 // fcmeq v3.4s, v0.4s, v2.4s
-	FMOVQ 384(R12), F4
-	WORD $0x4e24e405 // fcmeq v5.4s, v0.4s, v4.4s
-	FMOVQ 448(R12), F6
-	WORD $0x6e661c85 // bsl v5.16b, v4.16b, v6.16b
-	FMOVQ 464(R12), F6
-	WORD $0x6ea31cc5 // bit v5.16b, v6.16b, v3.16b
-	WORD $0x6ea2e402 // fcmgt v2.4s, v0.4s, v2.4s
-	WORD $0x6ea0e480 // fcmgt v0.4s, v4.4s, v0.4s
-	WORD $0x4e201c40 // and v0.16b, v2.16b, v0.16b
-	WORD $0x6ea01c25 // bit v5.16b, v1.16b, v0.16b
-	VMOV V5.B16, V1.B16
+	MOVZ $4,R1
+	FMOVQ 368(R12),F2
+	fcmeq_4s(3,0,2)
+	FMOVQ 384(R12),F4
+	fcmeq_4s(5,0,4)
+	FMOVQ 448(R12),F6
+	bsl_16b(5,4,6)
+	FMOVQ 464(R12),F6
+	bit_16b(5,6,3)
+	fcmgt_4s(2,0,2)
+	fcmgt_4s(0,4,0)
+	and_16b(0,2,0)
+	bit_16b(5,1,0)
+	VMOV V5.B16,V1.B16
 	B usual7
 
-#define AT(offset, word) DATA FastLog2F32<>+offset(SB)/8, $word
-AT(0,0x80000000800000); AT(8,0x80000000800000); AT(16,0x43e0000043e000); AT(24,0x43e0000043e000)
-AT(32,0x7f0000007f); AT(40,0x7f0000007f); AT(48,0x7fffff007fffff); AT(56,0x7fffff007fffff)
-AT(64,0x3f3c20003f3c2000); AT(72,0x3f3c20003f3c2000); AT(80,0xf0000000f); AT(88,0xf0000000f)
-AT(96,0x404040404040404); AT(104,0x404040404040404); AT(112,0x302010003020100); AT(120,0x302010003020100)
-AT(128,0xbf800000bf800000); AT(136,0xbf800000bf800000); AT(144,0xbeb855d3beb855d3); AT(152,0xbeb855d3beb855d3)
-AT(160,0x7e8000007e800000); AT(168,0x7e8000007e800000); AT(176,0x3fa3d4ac3faaad16); AT(184,0x3f97b5893f9d8d6f)
-AT(192,0x3f8d3b873f9248a5); AT(200,0x3f8421413f888a7f); AT(208,0x3f70ee993f800000); AT(216,0x3f5794283f639023)
-AT(224,0x3f430e003f4cced2); AT(232,0x3f321f183f3a2c13); AT(240,0xbeb64dcebed48a44); AT(248,0xbe7b0c47be9970c9)
-AT(256,0xbe1155bbbe453fb8); AT(264,0xbd3ba690bdbeda9e); AT(272,0x3db33c7500000000); AT(280,0x3e7de1153e2df464)
-AT(288,0x3ec8d6fa3ea4cc79); AT(296,0x3f05f5d73eeb446d); AT(304,0x3ef65ab93ef65ab9); AT(312,0x3ef65ab93ef65ab9)
-AT(320,0xbf38aa41bf38aa41); AT(328,0xbf38aa41bf38aa41); AT(336,0x3fb8aa3b3fb8aa3b); AT(344,0x3fb8aa3b3fb8aa3b)
-AT(352,0x3f4000003f400000); AT(360,0x3f4000003f400000); AT(368,0x0); AT(376,0x0)
-AT(384,0x7f8000007f800000); AT(392,0x7f8000007f800000); AT(400,0x4f8000004f800000); AT(408,0x4f8000004f800000)
-AT(416,0x3f8000003f800000); AT(424,0x3f8000003f800000); AT(432,0x4200000042000000); AT(440,0x4200000042000000)
-AT(448,0x7fc000007fc00000); AT(456,0x7fc000007fc00000); AT(464,0xff800000ff800000); AT(472,0xff800000ff800000)
-#undef AT
-GLOBL FastLog2F32<>(SB), RODATA|NOPTR, $480
+#define SYMBOL FastLog2F32<>
+PAIRS(0,0x80000000800000,0x43e0000043e000)
+PAIRS(32,0x7f0000007f,0x7fffff007fffff)
+PAIRS(64,0x3f3c20003f3c2000,0xf0000000f)
+PAIRS(96,0x404040404040404,0x302010003020100)
+PAIRS(128,0xbf800000bf800000,0xbeb855d3beb855d3)
+FOUR(160,0x7e8000007e800000,0x7e8000007e800000,0x3fa3d4ac3faaad16,0x3f97b5893f9d8d6f)
+FOUR(192,0x3f8d3b873f9248a5,0x3f8421413f888a7f,0x3f70ee993f800000,0x3f5794283f639023)
+FOUR(224,0x3f430e003f4cced2,0x3f321f183f3a2c13,0xbeb64dcebed48a44,0xbe7b0c47be9970c9)
+FOUR(256,0xbe1155bbbe453fb8,0xbd3ba690bdbeda9e,0x3db33c7500000000,0x3e7de1153e2df464)
+FOUR(288,0x3ec8d6fa3ea4cc79,0x3f05f5d73eeb446d,0x3ef65ab93ef65ab9,0x3ef65ab93ef65ab9)
+PAIRS(320,0xbf38aa41bf38aa41,0x3fb8aa3b3fb8aa3b)
+PAIRS(352,0x3f4000003f400000,0x0)
+PAIRS(384,0x7f8000007f800000,0x4f8000004f800000)
+PAIRS(416,0x3f8000003f800000,0x4200000042000000)
+PAIRS(448,0x7fc000007fc00000,0xff800000ff800000)
+GLOBL SYMBOL(SB),RODATA|NOPTR,$480
+#undef SYMBOL
 
-TEXT ·FastLog2F64NEON(SB), $64-24
-	MOVD dst+0(FP), R4
-	MOVD x+8(FP), R5
-	MOVD count+16(FP), R0
-	ADD $16, RSP, R3
-	MOVD $FastLog2F64<>(SB), R12
+TEXT ·FastLog2F64NEON(SB),$64-24
+	MOVD dst+0(FP),R4
+	MOVD x+8(FP),R5
+	MOVD count+16(FP),R0
+	ADD $16,RSP,R3
+	MOVD $FastLog2F64<>(SB),R12
 blocks:
-	CMP $8, R0
+	CMP $8,R0
 	BLT singles
-	FMOVQ 0(R12), F27
-	FMOVQ 16(R12), F26
-	FMOVQ 32(R12), F25
-	FMOVQ 48(R12), F24
-	FMOVQ 64(R12), F23
-	FMOVQ 80(R12), F22
+	FMOVQ 0(R12),F27
+	FMOVQ 16(R12),F26
+	FMOVQ 32(R12),F25
+	FMOVQ 48(R12),F24
+	FMOVQ 64(R12),F23
+	FMOVQ 80(R12),F22
 block:
-	FMOVQ 0(R5), F0
-	FMOVQ 16(R5), F1
-	FMOVQ 32(R5), F2
-	FMOVQ 48(R5), F3
-	WORD $0x6efb8404 // sub v4.2d, v0.2d, v27.2d
-	WORD $0x6efb8425 // sub v5.2d, v1.2d, v27.2d
-	WORD $0x6efb8446 // sub v6.2d, v2.2d, v27.2d
-	WORD $0x6efb8467 // sub v7.2d, v3.2d, v27.2d
-	WORD $0x6ea56484 // umax v4.4s, v4.4s, v5.4s
-	WORD $0x6ea764c5 // umax v5.4s, v6.4s, v7.4s
-	WORD $0x6ea56484 // umax v4.4s, v4.4s, v5.4s
-	FMOVQ 96(R12), F5
-	WORD $0x6ee434a4 // cmhi v4.2d, v5.2d, v4.2d
-	WORD $0x6e205884 // mvn v4.16b, v4.16b
-	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
-	FMOVD F28, R15
-	CBNZ R15, leave
-	WORD $0x4efa8400 // add v0.2d, v0.2d, v26.2d
-	WORD $0x4efa8421 // add v1.2d, v1.2d, v26.2d
-	WORD $0x4efa8442 // add v2.2d, v2.2d, v26.2d
-	WORD $0x4efa8463 // add v3.2d, v3.2d, v26.2d
-	WORD $0x4ee0f804 // fabs v4.2d, v0.2d
-	WORD $0x6f4c0484 // ushr v4.2d, v4.2d, #52
-	WORD $0x6ef98484 // sub v4.2d, v4.2d, v25.2d
-	WORD $0x4e61d884 // scvtf v4.2d, v4.2d
-	WORD $0x4ee0f825 // fabs v5.2d, v1.2d
-	WORD $0x6f4c04a5 // ushr v5.2d, v5.2d, #52
-	WORD $0x6ef984a5 // sub v5.2d, v5.2d, v25.2d
-	WORD $0x4e61d8a5 // scvtf v5.2d, v5.2d
-	WORD $0x4ee0f846 // fabs v6.2d, v2.2d
-	WORD $0x6f4c04c6 // ushr v6.2d, v6.2d, #52
-	WORD $0x6ef984c6 // sub v6.2d, v6.2d, v25.2d
-	WORD $0x4e61d8c6 // scvtf v6.2d, v6.2d
-	WORD $0x4ee0f867 // fabs v7.2d, v3.2d
-	WORD $0x6f4c04e7 // ushr v7.2d, v7.2d, #52
-	WORD $0x6ef984e7 // sub v7.2d, v7.2d, v25.2d
-	WORD $0x4e61d8e7 // scvtf v7.2d, v7.2d
-	WORD $0x4e381c08 // and v8.16b, v0.16b, v24.16b
-	WORD $0x4e381c29 // and v9.16b, v1.16b, v24.16b
-	WORD $0x4e381c4a // and v10.16b, v2.16b, v24.16b
-	WORD $0x4e381c6b // and v11.16b, v3.16b, v24.16b
-	WORD $0x4ef78508 // add v8.2d, v8.2d, v23.2d
-	WORD $0x4ef78529 // add v9.2d, v9.2d, v23.2d
-	WORD $0x4ef7854a // add v10.2d, v10.2d, v23.2d
-	WORD $0x4ef7856b // add v11.2d, v11.2d, v23.2d
-	WORD $0x6f500400 // ushr v0.2d, v0.2d, #48
-	WORD $0x6f500421 // ushr v1.2d, v1.2d, #48
-	WORD $0x6f500442 // ushr v2.2d, v2.2d, #48
-	WORD $0x6f500463 // ushr v3.2d, v3.2d, #48
-	WORD $0x4f445400 // shl v0.2d, v0.2d, #4
-	WORD $0x4e361c00 // and v0.16b, v0.16b, v22.16b
-	VMOV V0.S[0], R19
-	ADD R12, R19, R19
-	FMOVQ 112(R19), F12
-	VMOV V0.S[2], R20
-	ADD R12, R20, R20
-	FMOVQ 112(R20), F0
-	WORD $0x4ec0398d // zip1 v13.2d, v12.2d, v0.2d
-	WORD $0x4f445421 // shl v1.2d, v1.2d, #4
-	WORD $0x4e361c21 // and v1.16b, v1.16b, v22.16b
-	VMOV V1.S[0], R21
-	ADD R12, R21, R21
-	FMOVQ 112(R21), F14
-	VMOV V1.S[2], R22
-	ADD R12, R22, R22
-	FMOVQ 112(R22), F1
-	WORD $0x4ec139cf // zip1 v15.2d, v14.2d, v1.2d
-	WORD $0x4f445442 // shl v2.2d, v2.2d, #4
-	WORD $0x4e361c42 // and v2.16b, v2.16b, v22.16b
-	VMOV V2.S[0], R23
-	ADD R12, R23, R23
-	FMOVQ 112(R23), F16
-	VMOV V2.S[2], R24
-	ADD R12, R24, R24
-	FMOVQ 112(R24), F2
-	WORD $0x4ec23a11 // zip1 v17.2d, v16.2d, v2.2d
-	WORD $0x4f445463 // shl v3.2d, v3.2d, #4
-	WORD $0x4e361c63 // and v3.16b, v3.16b, v22.16b
-	VMOV V3.S[0], R25
-	ADD R12, R25, R25
-	FMOVQ 112(R25), F18
-	VMOV V3.S[2], R26
-	ADD R12, R26, R26
-	FMOVQ 112(R26), F3
-	WORD $0x4ec33a53 // zip1 v19.2d, v18.2d, v3.2d
-	FMOVQ 368(R12), F20
-	WORD $0x4e6dcd14 // fmla v20.2d, v8.2d, v13.2d
-	FMOVQ 368(R12), F8
-	WORD $0x4e6fcd28 // fmla v8.2d, v9.2d, v15.2d
-	FMOVQ 368(R12), F9
-	WORD $0x4e71cd49 // fmla v9.2d, v10.2d, v17.2d
-	FMOVQ 368(R12), F10
-	WORD $0x4e73cd6a // fmla v10.2d, v11.2d, v19.2d
-	WORD $0x4ec07980 // zip2 v0.2d, v12.2d, v0.2d
-	WORD $0x4ec179c1 // zip2 v1.2d, v14.2d, v1.2d
-	WORD $0x4ec27a02 // zip2 v2.2d, v16.2d, v2.2d
-	WORD $0x4ec37a43 // zip2 v3.2d, v18.2d, v3.2d
-	WORD $0x4e60d480 // fadd v0.2d, v4.2d, v0.2d
-	WORD $0x4e61d4a1 // fadd v1.2d, v5.2d, v1.2d
-	WORD $0x4e62d4c2 // fadd v2.2d, v6.2d, v2.2d
-	WORD $0x4e63d4e3 // fadd v3.2d, v7.2d, v3.2d
-	WORD $0x6e74de84 // fmul v4.2d, v20.2d, v20.2d
-	WORD $0x6e68dd05 // fmul v5.2d, v8.2d, v8.2d
-	WORD $0x6e69dd26 // fmul v6.2d, v9.2d, v9.2d
-	WORD $0x6e6add47 // fmul v7.2d, v10.2d, v10.2d
-	FMOVQ 384(R12), F11
-	FMOVQ 400(R12), F12
-	WORD $0x4e74cd6c // fmla v12.2d, v11.2d, v20.2d
-	FMOVQ 400(R12), F13
-	WORD $0x4e68cd6d // fmla v13.2d, v11.2d, v8.2d
-	FMOVQ 400(R12), F14
-	WORD $0x4e69cd6e // fmla v14.2d, v11.2d, v9.2d
-	FMOVQ 400(R12), F15
-	WORD $0x4e6acd6f // fmla v15.2d, v11.2d, v10.2d
-	FMOVQ 416(R12), F11
-	WORD $0x4e64cd6c // fmla v12.2d, v11.2d, v4.2d
-	WORD $0x4e65cd6d // fmla v13.2d, v11.2d, v5.2d
-	WORD $0x4e66cd6e // fmla v14.2d, v11.2d, v6.2d
-	WORD $0x4e67cd6f // fmla v15.2d, v11.2d, v7.2d
-	FMOVQ 432(R12), F11
-	FMOVQ 448(R12), F16
-	WORD $0x4e74cd70 // fmla v16.2d, v11.2d, v20.2d
-	FMOVQ 448(R12), F17
-	WORD $0x4e68cd71 // fmla v17.2d, v11.2d, v8.2d
-	FMOVQ 448(R12), F18
-	WORD $0x4e69cd72 // fmla v18.2d, v11.2d, v9.2d
-	FMOVQ 448(R12), F19
-	WORD $0x4e6acd73 // fmla v19.2d, v11.2d, v10.2d
-	WORD $0x4e64cd90 // fmla v16.2d, v12.2d, v4.2d
-	WORD $0x4e65cdb1 // fmla v17.2d, v13.2d, v5.2d
-	WORD $0x4e66cdd2 // fmla v18.2d, v14.2d, v6.2d
-	WORD $0x4e67cdf3 // fmla v19.2d, v15.2d, v7.2d
-	FMOVQ 464(R12), F11
-	FMOVQ 480(R12), F12
-	WORD $0x4e74cd6c // fmla v12.2d, v11.2d, v20.2d
-	FMOVQ 480(R12), F13
-	WORD $0x4e68cd6d // fmla v13.2d, v11.2d, v8.2d
-	FMOVQ 480(R12), F14
-	WORD $0x4e69cd6e // fmla v14.2d, v11.2d, v9.2d
-	FMOVQ 480(R12), F15
-	WORD $0x4e6acd6f // fmla v15.2d, v11.2d, v10.2d
-	WORD $0x4e64ce0c // fmla v12.2d, v16.2d, v4.2d
-	WORD $0x4e65ce2d // fmla v13.2d, v17.2d, v5.2d
-	WORD $0x4e66ce4e // fmla v14.2d, v18.2d, v6.2d
-	WORD $0x4e67ce6f // fmla v15.2d, v19.2d, v7.2d
-	FMOVQ 496(R12), F4
-	WORD $0x4e74cd84 // fmla v4.2d, v12.2d, v20.2d
-	FMOVQ 496(R12), F5
-	WORD $0x4e68cda5 // fmla v5.2d, v13.2d, v8.2d
-	FMOVQ 496(R12), F6
-	WORD $0x4e69cdc6 // fmla v6.2d, v14.2d, v9.2d
-	FMOVQ 496(R12), F7
-	WORD $0x4e6acde7 // fmla v7.2d, v15.2d, v10.2d
-	FMOVQ 512(R12), F11
-	WORD $0x4e74cc8b // fmla v11.2d, v4.2d, v20.2d
-	FMOVQ 512(R12), F4
-	WORD $0x4e68cca4 // fmla v4.2d, v5.2d, v8.2d
-	FMOVQ 512(R12), F5
-	WORD $0x4e69ccc5 // fmla v5.2d, v6.2d, v9.2d
-	FMOVQ 512(R12), F6
-	WORD $0x4e6acce6 // fmla v6.2d, v7.2d, v10.2d
-	WORD $0x4e6bce80 // fmla v0.2d, v20.2d, v11.2d
-	WORD $0x4e64cd01 // fmla v1.2d, v8.2d, v4.2d
-	WORD $0x4e65cd22 // fmla v2.2d, v9.2d, v5.2d
-	WORD $0x4e66cd43 // fmla v3.2d, v10.2d, v6.2d
-	FMOVQ F0, 0(R4)
-	FMOVQ F1, 16(R4)
-	FMOVQ F2, 32(R4)
-	FMOVQ F3, 48(R4)
+	FMOVQ 0(R5),F0
+	FMOVQ 16(R5),F1
+	FMOVQ 32(R5),F2
+	FMOVQ 48(R5),F3
+	sub_2d(4,0,27)
+	sub_2d(5,1,27)
+	sub_2d(6,2,27)
+	sub_2d(7,3,27)
+	umax_4s(4,4,5)
+	umax_4s(5,6,7)
+	umax_4s(4,4,5)
+	FMOVQ 96(R12),F5
+	cmhi_2d(4,5,4)
+	mvn_16b(4,4)
+	umaxp_4s(28,4,4)
+	FMOVD F28,R15
+	CBNZ R15,leave
+	add_2d(0,0,26)
+	add_2d(1,1,26)
+	add_2d(2,2,26)
+	add_2d(3,3,26)
+	fabs_2d(4,0)
+	ushr_2d(4,4,52)
+	sub_2d(4,4,25)
+	scvtf_2d(4,4)
+	fabs_2d(5,1)
+	ushr_2d(5,5,52)
+	sub_2d(5,5,25)
+	scvtf_2d(5,5)
+	fabs_2d(6,2)
+	ushr_2d(6,6,52)
+	sub_2d(6,6,25)
+	scvtf_2d(6,6)
+	fabs_2d(7,3)
+	ushr_2d(7,7,52)
+	sub_2d(7,7,25)
+	scvtf_2d(7,7)
+	and_16b(8,0,24)
+	and_16b(9,1,24)
+	and_16b(10,2,24)
+	and_16b(11,3,24)
+	add_2d(8,8,23)
+	add_2d(9,9,23)
+	add_2d(10,10,23)
+	add_2d(11,11,23)
+	ushr_2d(0,0,48)
+	ushr_2d(1,1,48)
+	ushr_2d(2,2,48)
+	ushr_2d(3,3,48)
+	shl_2d(0,0,4)
+	and_16b(0,0,22)
+	VMOV V0.S[0],R19
+	ADD R12,R19,R19
+	FMOVQ 112(R19),F12
+	VMOV V0.S[2],R20
+	ADD R12,R20,R20
+	FMOVQ 112(R20),F0
+	zip1_2d(13,12,0)
+	shl_2d(1,1,4)
+	and_16b(1,1,22)
+	VMOV V1.S[0],R21
+	ADD R12,R21,R21
+	FMOVQ 112(R21),F14
+	VMOV V1.S[2],R22
+	ADD R12,R22,R22
+	FMOVQ 112(R22),F1
+	zip1_2d(15,14,1)
+	shl_2d(2,2,4)
+	and_16b(2,2,22)
+	VMOV V2.S[0],R23
+	ADD R12,R23,R23
+	FMOVQ 112(R23),F16
+	VMOV V2.S[2],R24
+	ADD R12,R24,R24
+	FMOVQ 112(R24),F2
+	zip1_2d(17,16,2)
+	shl_2d(3,3,4)
+	and_16b(3,3,22)
+	VMOV V3.S[0],R25
+	ADD R12,R25,R25
+	FMOVQ 112(R25),F18
+	VMOV V3.S[2],R26
+	ADD R12,R26,R26
+	FMOVQ 112(R26),F3
+	zip1_2d(19,18,3)
+	FMOVQ 368(R12),F20
+	fmla_2d(20,8,13)
+	FMOVQ 368(R12),F8
+	fmla_2d(8,9,15)
+	FMOVQ 368(R12),F9
+	fmla_2d(9,10,17)
+	FMOVQ 368(R12),F10
+	fmla_2d(10,11,19)
+	zip2_2d(0,12,0)
+	zip2_2d(1,14,1)
+	zip2_2d(2,16,2)
+	zip2_2d(3,18,3)
+	fadd_2d(0,4,0)
+	fadd_2d(1,5,1)
+	fadd_2d(2,6,2)
+	fadd_2d(3,7,3)
+	fmul_2d(4,20,20)
+	fmul_2d(5,8,8)
+	fmul_2d(6,9,9)
+	fmul_2d(7,10,10)
+	FMOVQ 384(R12),F11
+	FMOVQ 400(R12),F12
+	fmla_2d(12,11,20)
+	FMOVQ 400(R12),F13
+	fmla_2d(13,11,8)
+	FMOVQ 400(R12),F14
+	fmla_2d(14,11,9)
+	FMOVQ 400(R12),F15
+	fmla_2d(15,11,10)
+	FMOVQ 416(R12),F11
+	fmla_2d(12,11,4)
+	fmla_2d(13,11,5)
+	fmla_2d(14,11,6)
+	fmla_2d(15,11,7)
+	FMOVQ 432(R12),F11
+	FMOVQ 448(R12),F16
+	fmla_2d(16,11,20)
+	FMOVQ 448(R12),F17
+	fmla_2d(17,11,8)
+	FMOVQ 448(R12),F18
+	fmla_2d(18,11,9)
+	FMOVQ 448(R12),F19
+	fmla_2d(19,11,10)
+	fmla_2d(16,12,4)
+	fmla_2d(17,13,5)
+	fmla_2d(18,14,6)
+	fmla_2d(19,15,7)
+	FMOVQ 464(R12),F11
+	FMOVQ 480(R12),F12
+	fmla_2d(12,11,20)
+	FMOVQ 480(R12),F13
+	fmla_2d(13,11,8)
+	FMOVQ 480(R12),F14
+	fmla_2d(14,11,9)
+	FMOVQ 480(R12),F15
+	fmla_2d(15,11,10)
+	fmla_2d(12,16,4)
+	fmla_2d(13,17,5)
+	fmla_2d(14,18,6)
+	fmla_2d(15,19,7)
+	FMOVQ 496(R12),F4
+	fmla_2d(4,12,20)
+	FMOVQ 496(R12),F5
+	fmla_2d(5,13,8)
+	FMOVQ 496(R12),F6
+	fmla_2d(6,14,9)
+	FMOVQ 496(R12),F7
+	fmla_2d(7,15,10)
+	FMOVQ 512(R12),F11
+	fmla_2d(11,4,20)
+	FMOVQ 512(R12),F4
+	fmla_2d(4,5,8)
+	FMOVQ 512(R12),F5
+	fmla_2d(5,6,9)
+	FMOVQ 512(R12),F6
+	fmla_2d(6,7,10)
+	fmla_2d(0,20,11)
+	fmla_2d(1,8,4)
+	fmla_2d(2,9,5)
+	fmla_2d(3,10,6)
+	FMOVQ F0,0(R4)
+	FMOVQ F1,16(R4)
+	FMOVQ F2,32(R4)
+	FMOVQ F3,48(R4)
 next:
-	ADD $64, R4, R4
-	ADD $64, R5, R5
-	SUB $8, R0, R0
-	CMP $8, R0
+	ADD $64,R4,R4
+	ADD $64,R5,R5
+	SUB $8,R0,R0
+	CMP $8,R0
 	BGE block
 leave:
 singles:
-	CMP $1, R0
+	CMP $1,R0
 	BLT done
-	MOVZ $4, R1
-	CMP $2, R0
+	MOVZ $4,R1
+	CMP $2,R0
 	BGE single
 tail:
-	MOVD R4, 0(R3)
-	FMOVQ 528(R12), F0
-	FMOVQ F0, 32(R3)
-	ADD $0, R0, R2
+	MOVD R4,0(R3)
+	FMOVQ 528(R12),F0
+	FMOVQ F0,32(R3)
+	ADD $0,R0,R2
 copy1:
-	SUB $1, R2, R2
-	ADD R2<<3, R5, R13
-	FMOVD 0(R13), F0
-	ADD R2<<3, R3, R13
-	FMOVD F0, 32(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<3,R5,R13
+	FMOVD 0(R13),F0
+	ADD R2<<3,R3,R13
+	FMOVD F0,32(R13)
+	CMP $1,R2
 	BGE copy1
-	ADD $16, R3, R4
-	ADD $32, R3, R5
+	ADD $16,R3,R4
+	ADD $32,R3,R5
 single:
-	FMOVQ 0(R5), F0
-	FMOVQ 0(R12), F1
-	WORD $0x6ee18402 // sub v2.2d, v0.2d, v1.2d
-	FMOVQ 96(R12), F3
-	WORD $0x6ee23462 // cmhi v2.2d, v3.2d, v2.2d
-	WORD $0x6e205842 // mvn v2.16b, v2.16b
-	FMOVQ 16(R12), F4
-	WORD $0x4ee48405 // add v5.2d, v0.2d, v4.2d
-	WORD $0x4ee0f8a6 // fabs v6.2d, v5.2d
-	WORD $0x6f4c04c6 // ushr v6.2d, v6.2d, #52
-	FMOVQ 32(R12), F7
-	WORD $0x6ee784c6 // sub v6.2d, v6.2d, v7.2d
-	WORD $0x4e61d8c6 // scvtf v6.2d, v6.2d
-	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
-	FMOVD F28, R15
-	CBNZ R15, rare2
+	FMOVQ 0(R5),F0
+	FMOVQ 0(R12),F1
+	sub_2d(2,0,1)
+	FMOVQ 96(R12),F3
+	cmhi_2d(2,3,2)
+	mvn_16b(2,2)
+	FMOVQ 16(R12),F4
+	add_2d(5,0,4)
+	fabs_2d(6,5)
+	ushr_2d(6,6,52)
+	FMOVQ 32(R12),F7
+	sub_2d(6,6,7)
+	scvtf_2d(6,6)
+	umaxp_4s(28,2,2)
+	FMOVD F28,R15
+	CBNZ R15,rare2
 usual3:
-	FMOVQ 48(R12), F1
-	WORD $0x4e211ca1 // and v1.16b, v5.16b, v1.16b
-	FMOVQ 64(R12), F3
-	WORD $0x4ee38421 // add v1.2d, v1.2d, v3.2d
-	WORD $0x6f5004a3 // ushr v3.2d, v5.2d, #48
-	WORD $0x4f445463 // shl v3.2d, v3.2d, #4
-	FMOVQ 80(R12), F4
-	WORD $0x4e241c63 // and v3.16b, v3.16b, v4.16b
-	VMOV V3.S[0], R19
-	ADD R12, R19, R19
-	FMOVQ 112(R19), F4
-	VMOV V3.S[2], R20
-	ADD R12, R20, R20
-	FMOVQ 112(R20), F3
-	WORD $0x4ec33885 // zip1 v5.2d, v4.2d, v3.2d
-	FMOVQ 368(R12), F7
-	WORD $0x4e65cc27 // fmla v7.2d, v1.2d, v5.2d
-	WORD $0x4ec37881 // zip2 v1.2d, v4.2d, v3.2d
-	WORD $0x4e61d4c1 // fadd v1.2d, v6.2d, v1.2d
-	WORD $0x6e67dce3 // fmul v3.2d, v7.2d, v7.2d
-	FMOVQ 384(R12), F4
-	FMOVQ 400(R12), F5
-	WORD $0x4e67cc85 // fmla v5.2d, v4.2d, v7.2d
-	FMOVQ 416(R12), F4
-	WORD $0x4e63cc85 // fmla v5.2d, v4.2d, v3.2d
-	FMOVQ 432(R12), F4
-	FMOVQ 448(R12), F6
-	WORD $0x4e67cc86 // fmla v6.2d, v4.2d, v7.2d
-	WORD $0x4e63cca6 // fmla v6.2d, v5.2d, v3.2d
-	FMOVQ 464(R12), F4
-	FMOVQ 480(R12), F5
-	WORD $0x4e67cc85 // fmla v5.2d, v4.2d, v7.2d
-	WORD $0x4e63ccc5 // fmla v5.2d, v6.2d, v3.2d
-	FMOVQ 496(R12), F3
-	WORD $0x4e67cca3 // fmla v3.2d, v5.2d, v7.2d
-	FMOVQ 512(R12), F4
-	WORD $0x4e67cc64 // fmla v4.2d, v3.2d, v7.2d
-	WORD $0x4e64cce1 // fmla v1.2d, v7.2d, v4.2d
-	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
-	FMOVD F28, R15
-	CBNZ R15, rare6
+	FMOVQ 48(R12),F1
+	and_16b(1,5,1)
+	FMOVQ 64(R12),F3
+	add_2d(1,1,3)
+	ushr_2d(3,5,48)
+	shl_2d(3,3,4)
+	FMOVQ 80(R12),F4
+	and_16b(3,3,4)
+	VMOV V3.S[0],R19
+	ADD R12,R19,R19
+	FMOVQ 112(R19),F4
+	VMOV V3.S[2],R20
+	ADD R12,R20,R20
+	FMOVQ 112(R20),F3
+	zip1_2d(5,4,3)
+	FMOVQ 368(R12),F7
+	fmla_2d(7,1,5)
+	zip2_2d(1,4,3)
+	fadd_2d(1,6,1)
+	fmul_2d(3,7,7)
+	FMOVQ 384(R12),F4
+	FMOVQ 400(R12),F5
+	fmla_2d(5,4,7)
+	FMOVQ 416(R12),F4
+	fmla_2d(5,4,3)
+	FMOVQ 432(R12),F4
+	FMOVQ 448(R12),F6
+	fmla_2d(6,4,7)
+	fmla_2d(6,5,3)
+	FMOVQ 464(R12),F4
+	FMOVQ 480(R12),F5
+	fmla_2d(5,4,7)
+	fmla_2d(5,6,3)
+	FMOVQ 496(R12),F3
+	fmla_2d(3,5,7)
+	FMOVQ 512(R12),F4
+	fmla_2d(4,3,7)
+	fmla_2d(1,7,4)
+	umaxp_4s(28,2,2)
+	FMOVD F28,R15
+	CBNZ R15,rare6
 usual7:
-	FMOVQ F1, 0(R4)
-	ADD $16, R4, R4
-	ADD $16, R5, R5
-	SUB $2, R0, R0
-	CMP $1, R0
+	FMOVQ F1,0(R4)
+	ADD $16,R4,R4
+	ADD $16,R5,R5
+	SUB $2,R0,R0
+	CMP $1,R0
 	BLT finish
-	CMP $2, R0
+	CMP $2,R0
 	BLT tail
-	SUB $1, R1, R1
-	CMP $0, R1
+	SUB $1,R1,R1
+	CMP $0,R1
 	BGE single
 	B blocks
 finish:
-	CMP $0, R0
+	CMP $0,R0
 	BGE done
-	MOVD 0(R3), R4
-	ADD $2, R0, R2
+	MOVD 0(R3),R4
+	ADD $2,R0,R2
 copy8:
-	SUB $1, R2, R2
-	ADD R2<<3, R3, R13
-	FMOVD 16(R13), F0
-	ADD R2<<3, R4, R13
-	FMOVD F0, 0(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<3,R3,R13
+	FMOVD 16(R13),F0
+	ADD R2<<3,R4,R13
+	FMOVD F0,0(R13)
+	CMP $1,R2
 	BGE copy8
 done:
 	RET
 rare4:
-	MOVZ $4, R1
-	FMOVQ 0(R12), F3
-	WORD $0x6ee8e463 // fcmgt v3.2d, v3.2d, v8.2d
-	FMOVQ 576(R12), F10
-	FMOVQ 592(R12), F12
-	WORD $0x6ea31d4c // bit v12.16b, v10.16b, v3.16b
-	WORD $0x6e6cdd08 // fmul v8.2d, v8.2d, v12.2d
-	FMOVQ 48(R12), F10
-	WORD $0x4e2a1d0c // and v12.16b, v8.16b, v10.16b
-	FMOVQ 592(R12), F13
-	WORD $0x4ead1d8c // orr v12.16b, v12.16b, v13.16b
-	WORD $0x4ee48584 // add v4.2d, v12.2d, v4.2d
-	WORD $0x4ee0f88c // fabs v12.2d, v4.2d
-	WORD $0x6f4c058c // ushr v12.2d, v12.2d, #52
-	WORD $0x6ee7858c // sub v12.2d, v12.2d, v7.2d
-	WORD $0x4e61d98c // scvtf v12.2d, v12.2d
-	WORD $0x4ee0f908 // fabs v8.2d, v8.2d
-	WORD $0x6f4c0508 // ushr v8.2d, v8.2d, #52
-	WORD $0x6ee78507 // sub v7.2d, v8.2d, v7.2d
-	WORD $0x4e61d8e7 // scvtf v7.2d, v7.2d
-	FMOVQ 608(R12), F8
-	WORD $0x6e691d03 // bsl v3.16b, v8.16b, v9.16b
-	WORD $0x4ee3d4e3 // fsub v3.2d, v7.2d, v3.2d
-	WORD $0x4e63d583 // fadd v3.2d, v12.2d, v3.2d
-	WORD $0x6ea11c85 // bit v5.16b, v4.16b, v1.16b
-	WORD $0x6ea11c66 // bit v6.16b, v3.16b, v1.16b
+	MOVZ $4,R1
+	FMOVQ 0(R12),F3
+	fcmgt_2d(3,3,8)
+	FMOVQ 576(R12),F10
+	FMOVQ 592(R12),F12
+	bit_16b(12,10,3)
+	fmul_2d(8,8,12)
+	FMOVQ 48(R12),F10
+	and_16b(12,8,10)
+	FMOVQ 592(R12),F13
+	orr_16b(12,12,13)
+	add_2d(4,12,4)
+	fabs_2d(12,4)
+	ushr_2d(12,12,52)
+	sub_2d(12,12,7)
+	scvtf_2d(12,12)
+	fabs_2d(8,8)
+	ushr_2d(8,8,52)
+	sub_2d(7,8,7)
+	scvtf_2d(7,7)
+	FMOVQ 608(R12),F8
+	bsl_16b(3,8,9)
+	fsub_2d(3,7,3)
+	fadd_2d(3,12,3)
+	bit_16b(5,4,1)
+	bit_16b(6,3,1)
 	B usual5
 rare2:
-	MOVZ $4, R1
-	WORD $0x4ee0f808 // fabs v8.2d, v0.2d
-	FMOVQ 544(R12), F9
-	WORD $0x6ee9e50a // fcmgt v10.2d, v8.2d, v9.2d
-	FMOVQ 560(R12), F11
-	WORD $0x6ee8e56c // fcmgt v12.2d, v11.2d, v8.2d
-	WORD $0x4e2c1d4a // and v10.16b, v10.16b, v12.16b
-	WORD $0x4e2a1c4a // and v10.16b, v2.16b, v10.16b
-	WORD $0x6ee18501 // sub v1.2d, v8.2d, v1.2d
-	WORD $0x6ee13461 // cmhi v1.2d, v3.2d, v1.2d
-	WORD $0x6e205821 // mvn v1.16b, v1.16b
-	WORD $0x4e211d41 // and v1.16b, v10.16b, v1.16b
-	WORD $0x6ea1a43c // umaxp v28.4s, v1.4s, v1.4s
-	FMOVD F28, R15
-	CBNZ R15, rare4
+	MOVZ $4,R1
+	fabs_2d(8,0)
+	FMOVQ 544(R12),F9
+	fcmgt_2d(10,8,9)
+	FMOVQ 560(R12),F11
+	fcmgt_2d(12,11,8)
+	and_16b(10,10,12)
+	and_16b(10,2,10)
+	sub_2d(1,8,1)
+	cmhi_2d(1,3,1)
+	mvn_16b(1,1)
+	and_16b(1,10,1)
+	umaxp_4s(28,1,1)
+	FMOVD F28,R15
+	CBNZ R15,rare4
 usual5:
 	B usual3
 rare6:
-	MOVZ $4, R1
-	FMOVQ 544(R12), F2
-	WORD $0x4e62e403 // fcmeq v3.2d, v0.2d, v2.2d
-	FMOVQ 560(R12), F4
-	WORD $0x4e64e405 // fcmeq v5.2d, v0.2d, v4.2d
-	FMOVQ 624(R12), F6
-	WORD $0x6e661c85 // bsl v5.16b, v4.16b, v6.16b
-	FMOVQ 640(R12), F6
-	WORD $0x6ea31cc5 // bit v5.16b, v6.16b, v3.16b
-	WORD $0x6ee2e402 // fcmgt v2.2d, v0.2d, v2.2d
-	WORD $0x6ee0e480 // fcmgt v0.2d, v4.2d, v0.2d
-	WORD $0x4e201c40 // and v0.16b, v2.16b, v0.16b
-	WORD $0x6ea01c25 // bit v5.16b, v1.16b, v0.16b
-	VMOV V5.B16, V1.B16
+	MOVZ $4,R1
+	FMOVQ 544(R12),F2
+	fcmeq_2d(3,0,2)
+	FMOVQ 560(R12),F4
+	fcmeq_2d(5,0,4)
+	FMOVQ 624(R12),F6
+	bsl_16b(5,4,6)
+	FMOVQ 640(R12),F6
+	bit_16b(5,6,3)
+	fcmgt_2d(2,0,2)
+	fcmgt_2d(0,4,0)
+	and_16b(0,2,0)
+	bit_16b(5,1,0)
+	VMOV V5.B16,V1.B16
 	B usual7
 
-#define AT(offset, word) DATA FastLog2F64<>+offset(SB)/8, $word
-AT(0,0x10000000000000); AT(8,0x10000000000000); AT(16,0x87c0000000000); AT(24,0x87c0000000000)
-AT(32,0x3ff); AT(40,0x3ff); AT(48,0xfffffffffffff); AT(56,0xfffffffffffff)
-AT(64,0x3fe7840000000000); AT(72,0x3fe7840000000000); AT(80,0xf0); AT(88,0xf0)
-AT(96,0x7fd0000000000000); AT(104,0x7fd0000000000000); AT(112,0x3ff555617b2031cf); AT(120,0xbfda902e04e45576)
-AT(128,0x3ff47adb02b40f67); AT(136,0xbfd6caf32477fcb0); AT(144,0x3ff3b141a4bdba0a); AT(152,0xbfd32c1dad742184)
-AT(160,0x3ff2f65dce075f70); AT(168,0xbfcf5e5d7d190d75); AT(176,0x3ff2490d42c3c9ef); AT(184,0xbfc8a7aca0f9188b)
-AT(192,0x3ff1a7d0216c6152); AT(200,0xbfc22e9bb9c57901); AT(208,0x3ff11123abc94706); AT(216,0xbfb7d797313ba048)
-AT(224,0x3ff0842340f66a55); AT(232,0xbfa773f8244e029d); AT(240,0x3ff0000000000000); AT(248,0x0)
-AT(256,0x3fee1e65bd4067cf); AT(264,0x3fb66088b4ce8e0f); AT(272,0x3fec71e1e5e24788); AT(280,0x3fc5bf6c52ee58fc)
-AT(288,0x3feaf2c8929aa1d7); AT(296,0x3fcfba53923c42bb); AT(304,0x3fe99981bcfd4bf0); AT(312,0x3fd49ace5c1d004c)
-AT(320,0x3fe8606ccd962069); AT(328,0x3fd91fe3e75f1860); AT(336,0x3fe7454fa7daa4fd); AT(344,0x3fdd6956dcf9a4db)
-AT(352,0x3fe642df922962d0); AT(360,0x3fe0c0d4d7821a10); AT(368,0xbff0000000000000); AT(376,0xbff0000000000000)
-AT(384,0xbfc71f0f0bcfa63c); AT(392,0xbfc71f0f0bcfa63c); AT(400,0x3fca6187043867a0); AT(408,0x3fca6187043867a0)
-AT(416,0x3fc46527353a53bb); AT(424,0x3fc46527353a53bb); AT(432,0xbfcec708344d2096); AT(440,0xbfcec708344d2096)
-AT(448,0x3fd2776c4f9f7d01); AT(456,0x3fd2776c4f9f7d01); AT(464,0xbfd7154765375cfa); AT(472,0xbfd7154765375cfa)
-AT(480,0x3fdec709dc3a1741); AT(488,0x3fdec709dc3a1741); AT(496,0xbfe71547652b82f2); AT(504,0xbfe71547652b82f2)
-AT(512,0x3ff71547652b82fe); AT(520,0x3ff71547652b82fe); AT(528,0x3fe8000000000000); AT(536,0x3fe8000000000000)
-AT(544,0x0); AT(552,0x0); AT(560,0x7ff0000000000000); AT(568,0x7ff0000000000000)
-AT(576,0x43f0000000000000); AT(584,0x43f0000000000000); AT(592,0x3ff0000000000000); AT(600,0x3ff0000000000000)
-AT(608,0x4050000000000000); AT(616,0x4050000000000000); AT(624,0x7ff8000000000000); AT(632,0x7ff8000000000000)
-AT(640,0xfff0000000000000); AT(648,0xfff0000000000000)
-#undef AT
-GLOBL FastLog2F64<>(SB), RODATA|NOPTR, $656
+#define SYMBOL FastLog2F64<>
+PAIRS(0,0x10000000000000,0x87c0000000000)
+PAIRS(32,0x3ff,0xfffffffffffff)
+PAIRS(64,0x3fe7840000000000,0xf0)
+FOUR(96,0x7fd0000000000000,0x7fd0000000000000,0x3ff555617b2031cf,0xbfda902e04e45576)
+FOUR(128,0x3ff47adb02b40f67,0xbfd6caf32477fcb0,0x3ff3b141a4bdba0a,0xbfd32c1dad742184)
+FOUR(160,0x3ff2f65dce075f70,0xbfcf5e5d7d190d75,0x3ff2490d42c3c9ef,0xbfc8a7aca0f9188b)
+FOUR(192,0x3ff1a7d0216c6152,0xbfc22e9bb9c57901,0x3ff11123abc94706,0xbfb7d797313ba048)
+FOUR(224,0x3ff0842340f66a55,0xbfa773f8244e029d,0x3ff0000000000000,0x0)
+FOUR(256,0x3fee1e65bd4067cf,0x3fb66088b4ce8e0f,0x3fec71e1e5e24788,0x3fc5bf6c52ee58fc)
+FOUR(288,0x3feaf2c8929aa1d7,0x3fcfba53923c42bb,0x3fe99981bcfd4bf0,0x3fd49ace5c1d004c)
+FOUR(320,0x3fe8606ccd962069,0x3fd91fe3e75f1860,0x3fe7454fa7daa4fd,0x3fdd6956dcf9a4db)
+FOUR(352,0x3fe642df922962d0,0x3fe0c0d4d7821a10,0xbff0000000000000,0xbff0000000000000)
+PAIRS(384,0xbfc71f0f0bcfa63c,0x3fca6187043867a0)
+PAIRS(416,0x3fc46527353a53bb,0xbfcec708344d2096)
+PAIRS(448,0x3fd2776c4f9f7d01,0xbfd7154765375cfa)
+PAIRS(480,0x3fdec709dc3a1741,0xbfe71547652b82f2)
+PAIRS(512,0x3ff71547652b82fe,0x3fe8000000000000)
+PAIRS(544,0x0,0x7ff0000000000000)
+PAIRS(576,0x43f0000000000000,0x3ff0000000000000)
+PAIRS(608,0x4050000000000000,0x7ff8000000000000)
+ONE(640,0xfff0000000000000)
+ONE(648,0xfff0000000000000)
+GLOBL SYMBOL(SB),RODATA|NOPTR,$656
+#undef SYMBOL

@@ -4,1250 +4,1257 @@
 
 #include "textflag.h"
 
-TEXT ·FastPowF32NEON(SB), $80-32
-	MOVD dst+0(FP), R4
-	MOVD x+8(FP), R5
-	MOVD y+16(FP), R6
-	MOVD count+24(FP), R0
-	ADD $16, RSP, R3
-	MOVD $FastPowF32<>(SB), R12
+#define ONE(at,a) DATA SYMBOL+at(SB)/8,$a
+#define FOUR(at,a,b,c,d) ONE(at,a); ONE(at+8,b); ONE(at+16,c); ONE(at+24,d)
+#define PAIRS(at,a,b) FOUR(at,a,a,b,b)
+#include "macros_arm64.h"
+
+TEXT ·FastPowF32NEON(SB),$80-32
+	MOVD dst+0(FP),R4
+	MOVD x+8(FP),R5
+	MOVD y+16(FP),R6
+	MOVD count+24(FP),R0
+	ADD $16,RSP,R3
+	MOVD $FastPowF32<>(SB),R12
 blocks:
-	CMP $12, R0
+	CMP $12,R0
 	BLT singles
-	FMOVQ 0(R12), F27
-	FMOVQ 16(R12), F26
+	FMOVQ 0(R12),F27
+	FMOVQ 16(R12),F26
 block:
-	FMOVQ 0(R5), F0
-	FMOVQ 16(R5), F1
-	FMOVQ 32(R5), F2
-	FMOVQ 0(R6), F3
-	FMOVQ 16(R6), F4
-	FMOVQ 32(R6), F5
-	FMOVQ 32(R12), F6
-	WORD $0x6ea68407 // sub v7.4s, v0.4s, v6.4s
-	WORD $0x6ea68428 // sub v8.4s, v1.4s, v6.4s
-	WORD $0x6ea68446 // sub v6.4s, v2.4s, v6.4s
-	FMOVQ 48(R12), F9
-	WORD $0x4ea98400 // add v0.4s, v0.4s, v9.4s
-	WORD $0x4ea98421 // add v1.4s, v1.4s, v9.4s
-	WORD $0x4ea98442 // add v2.4s, v2.4s, v9.4s
-	WORD $0x4ea0f809 // fabs v9.4s, v0.4s
-	WORD $0x6f290529 // ushr v9.4s, v9.4s, #23
-	FMOVQ 64(R12), F10
-	WORD $0x6eaa8529 // sub v9.4s, v9.4s, v10.4s
-	WORD $0x4e21d929 // scvtf v9.4s, v9.4s
-	WORD $0x4ea0f82b // fabs v11.4s, v1.4s
-	WORD $0x6f29056b // ushr v11.4s, v11.4s, #23
-	WORD $0x6eaa856b // sub v11.4s, v11.4s, v10.4s
-	WORD $0x4e21d96b // scvtf v11.4s, v11.4s
-	WORD $0x4ea0f84c // fabs v12.4s, v2.4s
-	WORD $0x6f29058c // ushr v12.4s, v12.4s, #23
-	WORD $0x6eaa858a // sub v10.4s, v12.4s, v10.4s
-	WORD $0x4e21d94a // scvtf v10.4s, v10.4s
-	FMOVQ 80(R12), F12
-	WORD $0x4e2c1c0d // and v13.16b, v0.16b, v12.16b
-	WORD $0x4e2c1c2e // and v14.16b, v1.16b, v12.16b
-	WORD $0x4e2c1c4c // and v12.16b, v2.16b, v12.16b
-	FMOVQ 96(R12), F15
-	WORD $0x4eaf85ad // add v13.4s, v13.4s, v15.4s
-	WORD $0x4eaf85ce // add v14.4s, v14.4s, v15.4s
-	WORD $0x4eaf858c // add v12.4s, v12.4s, v15.4s
-	WORD $0x6f2d0400 // ushr v0.4s, v0.4s, #19
-	WORD $0x6f2d0421 // ushr v1.4s, v1.4s, #19
-	WORD $0x6f2d0442 // ushr v2.4s, v2.4s, #19
-	FMOVQ 112(R12), F15
-	WORD $0x4e2f1c00 // and v0.16b, v0.16b, v15.16b
-	WORD $0x4ebb9c00 // mul v0.4s, v0.4s, v27.4s
-	WORD $0x4eba1c00 // orr v0.16b, v0.16b, v26.16b
-	ADD $128, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V0.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V16.B16
-	WORD $0x4e2f1c21 // and v1.16b, v1.16b, v15.16b
-	WORD $0x4ebb9c21 // mul v1.4s, v1.4s, v27.4s
-	WORD $0x4eba1c21 // orr v1.16b, v1.16b, v26.16b
-	VTBL V1.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V17.B16
-	WORD $0x4e2f1c42 // and v2.16b, v2.16b, v15.16b
-	WORD $0x4ebb9c42 // mul v2.4s, v2.4s, v27.4s
-	WORD $0x4eba1c42 // orr v2.16b, v2.16b, v26.16b
-	VTBL V2.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V15.B16
-	FMOVQ 192(R12), F18
-	WORD $0x4e30cdb2 // fmla v18.4s, v13.4s, v16.4s
-	FMOVQ 192(R12), F13
-	WORD $0x4e31cdcd // fmla v13.4s, v14.4s, v17.4s
-	FMOVQ 192(R12), F14
-	WORD $0x4e2fcd8e // fmla v14.4s, v12.4s, v15.4s
-	ADD $208, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V0.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V12.B16
-	VTBL V1.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V15.B16
-	VTBL V2.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V16.B16
-	ADD $272, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V0.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V0.B16
-	VTBL V1.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V1.B16
-	VTBL V2.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V2.B16
-	WORD $0x4e2cd529 // fadd v9.4s, v9.4s, v12.4s
-	WORD $0x4e2fd56b // fadd v11.4s, v11.4s, v15.4s
-	WORD $0x4e30d54a // fadd v10.4s, v10.4s, v16.4s
-	FMOVQ 336(R12), F12
-	FMOVQ 352(R12), F15
-	WORD $0x4e32cd8f // fmla v15.4s, v12.4s, v18.4s
-	FMOVQ 352(R12), F16
-	WORD $0x4e2dcd90 // fmla v16.4s, v12.4s, v13.4s
-	FMOVQ 352(R12), F17
-	WORD $0x4e2ecd91 // fmla v17.4s, v12.4s, v14.4s
-	FMOVQ 368(R12), F12
-	WORD $0x4e32cdec // fmla v12.4s, v15.4s, v18.4s
-	FMOVQ 368(R12), F15
-	WORD $0x4e2dce0f // fmla v15.4s, v16.4s, v13.4s
-	FMOVQ 368(R12), F16
-	WORD $0x4e2ece30 // fmla v16.4s, v17.4s, v14.4s
-	FMOVQ 384(R12), F17
-	WORD $0x4e32cd91 // fmla v17.4s, v12.4s, v18.4s
-	FMOVQ 384(R12), F12
-	WORD $0x4e2dcdec // fmla v12.4s, v15.4s, v13.4s
-	FMOVQ 384(R12), F15
-	WORD $0x4e2ece0f // fmla v15.4s, v16.4s, v14.4s
-	WORD $0x4e31ce40 // fmla v0.4s, v18.4s, v17.4s
-	WORD $0x4e2ccda1 // fmla v1.4s, v13.4s, v12.4s
-	WORD $0x4e2fcdc2 // fmla v2.4s, v14.4s, v15.4s
-	WORD $0x4e20d52c // fadd v12.4s, v9.4s, v0.4s
-	WORD $0x4e21d56d // fadd v13.4s, v11.4s, v1.4s
-	WORD $0x4e22d54e // fadd v14.4s, v10.4s, v2.4s
-	FMOVQ 400(R12), F15
-	WORD $0x4e2ccc6f // fmla v15.4s, v3.4s, v12.4s
-	FMOVQ 400(R12), F12
-	WORD $0x4e2dcc8c // fmla v12.4s, v4.4s, v13.4s
-	FMOVQ 400(R12), F13
-	WORD $0x4e2eccad // fmla v13.4s, v5.4s, v14.4s
-	FMOVQ 400(R12), F14
-	WORD $0x4eaed5f0 // fsub v16.4s, v15.4s, v14.4s
-	WORD $0x4eaed591 // fsub v17.4s, v12.4s, v14.4s
-	WORD $0x4eaed5ae // fsub v14.4s, v13.4s, v14.4s
-	WORD $0x4ea0fa12 // fabs v18.4s, v16.4s
-	WORD $0x4ea0fa33 // fabs v19.4s, v17.4s
-	WORD $0x4ea0f9d4 // fabs v20.4s, v14.4s
-	WORD $0x4ea0f875 // fabs v21.4s, v3.4s
-	WORD $0x4ea0f896 // fabs v22.4s, v4.4s
-	WORD $0x4ea0f8b7 // fabs v23.4s, v5.4s
-	WORD $0x6ea66506 // umax v6.4s, v8.4s, v6.4s
-	WORD $0x6ea664e6 // umax v6.4s, v7.4s, v6.4s
-	FMOVQ 416(R12), F7
-	WORD $0x6ea634e6 // cmhi v6.4s, v7.4s, v6.4s
-	WORD $0x6e2058c6 // mvn v6.16b, v6.16b
-	WORD $0x6eb46667 // umax v7.4s, v19.4s, v20.4s
-	WORD $0x6ea76647 // umax v7.4s, v18.4s, v7.4s
-	FMOVQ 432(R12), F8
-	WORD $0x6ea73507 // cmhi v7.4s, v8.4s, v7.4s
-	WORD $0x6e2058e7 // mvn v7.16b, v7.16b
-	WORD $0x6eb766c8 // umax v8.4s, v22.4s, v23.4s
-	WORD $0x6ea866a8 // umax v8.4s, v21.4s, v8.4s
-	FMOVQ 448(R12), F18
-	WORD $0x6ea83648 // cmhi v8.4s, v18.4s, v8.4s
-	WORD $0x6e205908 // mvn v8.16b, v8.16b
-	WORD $0x4ea81ce7 // orr v7.16b, v7.16b, v8.16b
-	WORD $0x4ea71cc6 // orr v6.16b, v6.16b, v7.16b
-	WORD $0x6ea6a4dc // umaxp v28.4s, v6.4s, v6.4s
-	FMOVD F28, R15
-	CBNZ R15, leave
-	WORD $0x6ea0fa06 // fneg v6.4s, v16.4s
-	WORD $0x6ea0fa27 // fneg v7.4s, v17.4s
-	WORD $0x6ea0f9c8 // fneg v8.4s, v14.4s
-	WORD $0x4e29cc66 // fmla v6.4s, v3.4s, v9.4s
-	WORD $0x4e2bcc87 // fmla v7.4s, v4.4s, v11.4s
-	WORD $0x4e2acca8 // fmla v8.4s, v5.4s, v10.4s
-	WORD $0x4e20cc66 // fmla v6.4s, v3.4s, v0.4s
-	WORD $0x4e21cc87 // fmla v7.4s, v4.4s, v1.4s
-	WORD $0x4e22cca8 // fmla v8.4s, v5.4s, v2.4s
-	FMOVQ 464(R12), F0
-	WORD $0x4e201de1 // and v1.16b, v15.16b, v0.16b
-	WORD $0x4ebb9c21 // mul v1.4s, v1.4s, v27.4s
-	WORD $0x4eba1c21 // orr v1.16b, v1.16b, v26.16b
-	ADD $480, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16]
-	VTBL V1.B16, [V28.B16, V29.B16], V1.B16
-	WORD $0x4e201d82 // and v2.16b, v12.16b, v0.16b
-	WORD $0x4ebb9c42 // mul v2.4s, v2.4s, v27.4s
-	WORD $0x4eba1c42 // orr v2.16b, v2.16b, v26.16b
-	VTBL V2.B16, [V28.B16, V29.B16], V2.B16
-	WORD $0x4e201da0 // and v0.16b, v13.16b, v0.16b
-	WORD $0x4ebb9c00 // mul v0.4s, v0.4s, v27.4s
-	WORD $0x4eba1c00 // orr v0.16b, v0.16b, v26.16b
-	VTBL V0.B16, [V28.B16, V29.B16], V0.B16
-	WORD $0x6e26dc23 // fmul v3.4s, v1.4s, v6.4s
-	WORD $0x6e27dc44 // fmul v4.4s, v2.4s, v7.4s
-	WORD $0x6e28dc05 // fmul v5.4s, v0.4s, v8.4s
-	FMOVQ 512(R12), F9
-	FMOVQ 528(R12), F10
-	WORD $0x4e26cd2a // fmla v10.4s, v9.4s, v6.4s
-	FMOVQ 528(R12), F11
-	WORD $0x4e27cd2b // fmla v11.4s, v9.4s, v7.4s
-	FMOVQ 528(R12), F14
-	WORD $0x4e28cd2e // fmla v14.4s, v9.4s, v8.4s
-	FMOVQ 544(R12), F9
-	WORD $0x4e26cd49 // fmla v9.4s, v10.4s, v6.4s
-	FMOVQ 544(R12), F6
-	WORD $0x4e27cd66 // fmla v6.4s, v11.4s, v7.4s
-	FMOVQ 544(R12), F7
-	WORD $0x4e28cdc7 // fmla v7.4s, v14.4s, v8.4s
-	WORD $0x4e29cc61 // fmla v1.4s, v3.4s, v9.4s
-	WORD $0x4e26cc82 // fmla v2.4s, v4.4s, v6.4s
-	WORD $0x4e27cca0 // fmla v0.4s, v5.4s, v7.4s
-	WORD $0x6f3d05e3 // ushr v3.4s, v15.4s, #3
-	WORD $0x4f375463 // shl v3.4s, v3.4s, #23
-	WORD $0x4ea38421 // add v1.4s, v1.4s, v3.4s
-	WORD $0x6f3d0583 // ushr v3.4s, v12.4s, #3
-	WORD $0x4f375463 // shl v3.4s, v3.4s, #23
-	WORD $0x4ea38442 // add v2.4s, v2.4s, v3.4s
-	WORD $0x6f3d05a3 // ushr v3.4s, v13.4s, #3
-	WORD $0x4f375463 // shl v3.4s, v3.4s, #23
-	WORD $0x4ea38400 // add v0.4s, v0.4s, v3.4s
-	FMOVQ F1, 0(R4)
-	FMOVQ F2, 16(R4)
-	FMOVQ F0, 32(R4)
+	FMOVQ 0(R5),F0
+	FMOVQ 16(R5),F1
+	FMOVQ 32(R5),F2
+	FMOVQ 0(R6),F3
+	FMOVQ 16(R6),F4
+	FMOVQ 32(R6),F5
+	FMOVQ 32(R12),F6
+	sub_4s(7,0,6)
+	sub_4s(8,1,6)
+	sub_4s(6,2,6)
+	FMOVQ 48(R12),F9
+	add_4s(0,0,9)
+	add_4s(1,1,9)
+	add_4s(2,2,9)
+	fabs_4s(9,0)
+	ushr_4s(9,9,23)
+	FMOVQ 64(R12),F10
+	sub_4s(9,9,10)
+	scvtf_4s(9,9)
+	fabs_4s(11,1)
+	ushr_4s(11,11,23)
+	sub_4s(11,11,10)
+	scvtf_4s(11,11)
+	fabs_4s(12,2)
+	ushr_4s(12,12,23)
+	sub_4s(10,12,10)
+	scvtf_4s(10,10)
+	FMOVQ 80(R12),F12
+	and_16b(13,0,12)
+	and_16b(14,1,12)
+	and_16b(12,2,12)
+	FMOVQ 96(R12),F15
+	add_4s(13,13,15)
+	add_4s(14,14,15)
+	add_4s(12,12,15)
+	ushr_4s(0,0,19)
+	ushr_4s(1,1,19)
+	ushr_4s(2,2,19)
+	FMOVQ 112(R12),F15
+	and_16b(0,0,15)
+	mul_4s(0,0,27)
+	orr_16b(0,0,26)
+	ADD $128,R12,R13
+	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+	VTBL V0.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V16.B16
+	and_16b(1,1,15)
+	mul_4s(1,1,27)
+	orr_16b(1,1,26)
+	VTBL V1.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V17.B16
+	and_16b(2,2,15)
+	mul_4s(2,2,27)
+	orr_16b(2,2,26)
+	VTBL V2.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V15.B16
+	FMOVQ 192(R12),F18
+	fmla_4s(18,13,16)
+	FMOVQ 192(R12),F13
+	fmla_4s(13,14,17)
+	FMOVQ 192(R12),F14
+	fmla_4s(14,12,15)
+	ADD $208,R12,R13
+	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+	VTBL V0.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V12.B16
+	VTBL V1.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V15.B16
+	VTBL V2.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V16.B16
+	ADD $272,R12,R13
+	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+	VTBL V0.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V0.B16
+	VTBL V1.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V1.B16
+	VTBL V2.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V2.B16
+	fadd_4s(9,9,12)
+	fadd_4s(11,11,15)
+	fadd_4s(10,10,16)
+	FMOVQ 336(R12),F12
+	FMOVQ 352(R12),F15
+	fmla_4s(15,12,18)
+	FMOVQ 352(R12),F16
+	fmla_4s(16,12,13)
+	FMOVQ 352(R12),F17
+	fmla_4s(17,12,14)
+	FMOVQ 368(R12),F12
+	fmla_4s(12,15,18)
+	FMOVQ 368(R12),F15
+	fmla_4s(15,16,13)
+	FMOVQ 368(R12),F16
+	fmla_4s(16,17,14)
+	FMOVQ 384(R12),F17
+	fmla_4s(17,12,18)
+	FMOVQ 384(R12),F12
+	fmla_4s(12,15,13)
+	FMOVQ 384(R12),F15
+	fmla_4s(15,16,14)
+	fmla_4s(0,18,17)
+	fmla_4s(1,13,12)
+	fmla_4s(2,14,15)
+	fadd_4s(12,9,0)
+	fadd_4s(13,11,1)
+	fadd_4s(14,10,2)
+	FMOVQ 400(R12),F15
+	fmla_4s(15,3,12)
+	FMOVQ 400(R12),F12
+	fmla_4s(12,4,13)
+	FMOVQ 400(R12),F13
+	fmla_4s(13,5,14)
+	FMOVQ 400(R12),F14
+	fsub_4s(16,15,14)
+	fsub_4s(17,12,14)
+	fsub_4s(14,13,14)
+	fabs_4s(18,16)
+	fabs_4s(19,17)
+	fabs_4s(20,14)
+	fabs_4s(21,3)
+	fabs_4s(22,4)
+	fabs_4s(23,5)
+	umax_4s(6,8,6)
+	umax_4s(6,7,6)
+	FMOVQ 416(R12),F7
+	cmhi_4s(6,7,6)
+	mvn_16b(6,6)
+	umax_4s(7,19,20)
+	umax_4s(7,18,7)
+	FMOVQ 432(R12),F8
+	cmhi_4s(7,8,7)
+	mvn_16b(7,7)
+	umax_4s(8,22,23)
+	umax_4s(8,21,8)
+	FMOVQ 448(R12),F18
+	cmhi_4s(8,18,8)
+	mvn_16b(8,8)
+	orr_16b(7,7,8)
+	orr_16b(6,6,7)
+	umaxp_4s(28,6,6)
+	FMOVD F28,R15
+	CBNZ R15,leave
+	fneg_4s(6,16)
+	fneg_4s(7,17)
+	fneg_4s(8,14)
+	fmla_4s(6,3,9)
+	fmla_4s(7,4,11)
+	fmla_4s(8,5,10)
+	fmla_4s(6,3,0)
+	fmla_4s(7,4,1)
+	fmla_4s(8,5,2)
+	FMOVQ 464(R12),F0
+	and_16b(1,15,0)
+	mul_4s(1,1,27)
+	orr_16b(1,1,26)
+	ADD $480,R12,R13
+	VLD1 (R13),[V28.B16,V29.B16]
+	VTBL V1.B16,[V28.B16,V29.B16],V1.B16
+	and_16b(2,12,0)
+	mul_4s(2,2,27)
+	orr_16b(2,2,26)
+	VTBL V2.B16,[V28.B16,V29.B16],V2.B16
+	and_16b(0,13,0)
+	mul_4s(0,0,27)
+	orr_16b(0,0,26)
+	VTBL V0.B16,[V28.B16,V29.B16],V0.B16
+	fmul_4s(3,1,6)
+	fmul_4s(4,2,7)
+	fmul_4s(5,0,8)
+	FMOVQ 512(R12),F9
+	FMOVQ 528(R12),F10
+	fmla_4s(10,9,6)
+	FMOVQ 528(R12),F11
+	fmla_4s(11,9,7)
+	FMOVQ 528(R12),F14
+	fmla_4s(14,9,8)
+	FMOVQ 544(R12),F9
+	fmla_4s(9,10,6)
+	FMOVQ 544(R12),F6
+	fmla_4s(6,11,7)
+	FMOVQ 544(R12),F7
+	fmla_4s(7,14,8)
+	fmla_4s(1,3,9)
+	fmla_4s(2,4,6)
+	fmla_4s(0,5,7)
+	ushr_4s(3,15,3)
+	shl_4s(3,3,23)
+	add_4s(1,1,3)
+	ushr_4s(3,12,3)
+	shl_4s(3,3,23)
+	add_4s(2,2,3)
+	ushr_4s(3,13,3)
+	shl_4s(3,3,23)
+	add_4s(0,0,3)
+	FMOVQ F1,0(R4)
+	FMOVQ F2,16(R4)
+	FMOVQ F0,32(R4)
 next:
-	ADD $48, R4, R4
-	ADD $48, R5, R5
-	ADD $48, R6, R6
-	SUB $12, R0, R0
-	CMP $12, R0
+	ADD $48,R4,R4
+	ADD $48,R5,R5
+	ADD $48,R6,R6
+	SUB $12,R0,R0
+	CMP $12,R0
 	BGE block
 leave:
 singles:
-	CMP $1, R0
+	CMP $1,R0
 	BLT done
-	MOVZ $3, R1
-	CMP $4, R0
+	MOVZ $3,R1
+	CMP $4,R0
 	BGE single
 tail:
-	MOVD R4, 0(R3)
-	FMOVQ 560(R12), F0
-	FMOVQ F0, 32(R3)
-	FMOVQ 560(R12), F0
-	FMOVQ F0, 48(R3)
-	ADD $0, R0, R2
+	MOVD R4,0(R3)
+	FMOVQ 560(R12),F0
+	FMOVQ F0,32(R3)
+	FMOVQ 560(R12),F0
+	FMOVQ F0,48(R3)
+	ADD $0,R0,R2
 copy1:
-	SUB $1, R2, R2
-	ADD R2<<2, R5, R13
-	FMOVS 0(R13), F0
-	ADD R2<<2, R3, R13
-	FMOVS F0, 32(R13)
-	ADD R2<<2, R6, R13
-	FMOVS 0(R13), F0
-	ADD R2<<2, R3, R13
-	FMOVS F0, 48(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<2,R5,R13
+	FMOVS 0(R13),F0
+	ADD R2<<2,R3,R13
+	FMOVS F0,32(R13)
+	ADD R2<<2,R6,R13
+	FMOVS 0(R13),F0
+	ADD R2<<2,R3,R13
+	FMOVS F0,48(R13)
+	CMP $1,R2
 	BGE copy1
-	ADD $16, R3, R4
-	ADD $32, R3, R5
-	ADD $48, R3, R6
+	ADD $16,R3,R4
+	ADD $32,R3,R5
+	ADD $48,R3,R6
 single:
-	FMOVQ 0(R5), F0
-	FMOVQ 0(R6), F1
-	FMOVQ 32(R12), F2
-	WORD $0x6ea28403 // sub v3.4s, v0.4s, v2.4s
-	FMOVQ 416(R12), F4
-	WORD $0x6ea33483 // cmhi v3.4s, v4.4s, v3.4s
-	WORD $0x6e205863 // mvn v3.16b, v3.16b
-	WORD $0x4ea0f805 // fabs v5.4s, v0.4s
-	FMOVQ 576(R12), F6
-	WORD $0x6ea6e4a7 // fcmgt v7.4s, v5.4s, v6.4s
-	FMOVQ 592(R12), F8
-	WORD $0x6ea5e509 // fcmgt v9.4s, v8.4s, v5.4s
-	WORD $0x4e291ce7 // and v7.16b, v7.16b, v9.16b
-	FMOVQ 48(R12), F10
-	WORD $0x4eaa840b // add v11.4s, v0.4s, v10.4s
-	WORD $0x4ea0f96c // fabs v12.4s, v11.4s
-	WORD $0x6f29058c // ushr v12.4s, v12.4s, #23
-	FMOVQ 64(R12), F13
-	WORD $0x6ead858c // sub v12.4s, v12.4s, v13.4s
-	WORD $0x4e21d98c // scvtf v12.4s, v12.4s
-	WORD $0x6ea3a47c // umaxp v28.4s, v3.4s, v3.4s
-	FMOVD F28, R15
-	CBNZ R15, rare2
+	FMOVQ 0(R5),F0
+	FMOVQ 0(R6),F1
+	FMOVQ 32(R12),F2
+	sub_4s(3,0,2)
+	FMOVQ 416(R12),F4
+	cmhi_4s(3,4,3)
+	mvn_16b(3,3)
+	fabs_4s(5,0)
+	FMOVQ 576(R12),F6
+	fcmgt_4s(7,5,6)
+	FMOVQ 592(R12),F8
+	fcmgt_4s(9,8,5)
+	and_16b(7,7,9)
+	FMOVQ 48(R12),F10
+	add_4s(11,0,10)
+	fabs_4s(12,11)
+	ushr_4s(12,12,23)
+	FMOVQ 64(R12),F13
+	sub_4s(12,12,13)
+	scvtf_4s(12,12)
+	umaxp_4s(28,3,3)
+	FMOVD F28,R15
+	CBNZ R15,rare2
 usual3:
-	FMOVQ 80(R12), F2
-	WORD $0x4e221d62 // and v2.16b, v11.16b, v2.16b
-	FMOVQ 96(R12), F4
-	WORD $0x4ea48442 // add v2.4s, v2.4s, v4.4s
-	WORD $0x6f2d0564 // ushr v4.4s, v11.4s, #19
-	FMOVQ 112(R12), F10
-	WORD $0x4e2a1c84 // and v4.16b, v4.16b, v10.16b
-	FMOVQ 0(R12), F10
-	WORD $0x4eaa9c84 // mul v4.4s, v4.4s, v10.4s
-	FMOVQ 16(R12), F11
-	WORD $0x4eab1c84 // orr v4.16b, v4.16b, v11.16b
-	ADD $128, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V4.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V13.B16
-	FMOVQ 192(R12), F14
-	WORD $0x4e2dcc4e // fmla v14.4s, v2.4s, v13.4s
-	ADD $208, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V4.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V2.B16
-	ADD $272, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V4.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V4.B16
-	WORD $0x4e22d582 // fadd v2.4s, v12.4s, v2.4s
-	FMOVQ 336(R12), F12
-	FMOVQ 352(R12), F13
-	WORD $0x4e2ecd8d // fmla v13.4s, v12.4s, v14.4s
-	FMOVQ 368(R12), F12
-	WORD $0x4e2ecdac // fmla v12.4s, v13.4s, v14.4s
-	FMOVQ 384(R12), F13
-	WORD $0x4e2ecd8d // fmla v13.4s, v12.4s, v14.4s
-	VMOV V4.B16, V12.B16
-	WORD $0x4e2dcdcc // fmla v12.4s, v14.4s, v13.4s
-	WORD $0x4e2cd44d // fadd v13.4s, v2.4s, v12.4s
-	FMOVQ 400(R12), F15
-	WORD $0x4e2dcc2f // fmla v15.4s, v1.4s, v13.4s
-	FMOVQ 400(R12), F13
-	WORD $0x4eadd5f0 // fsub v16.4s, v15.4s, v13.4s
-	WORD $0x6ea0fa11 // fneg v17.4s, v16.4s
-	WORD $0x4e22cc31 // fmla v17.4s, v1.4s, v2.4s
-	WORD $0x4e2ccc31 // fmla v17.4s, v1.4s, v12.4s
-	FMOVQ 464(R12), F12
-	WORD $0x4e2c1df2 // and v18.16b, v15.16b, v12.16b
-	WORD $0x4eaa9e52 // mul v18.4s, v18.4s, v10.4s
-	WORD $0x4eab1e52 // orr v18.16b, v18.16b, v11.16b
-	ADD $480, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16]
-	VTBL V18.B16, [V28.B16, V29.B16], V18.B16
-	WORD $0x6e31de53 // fmul v19.4s, v18.4s, v17.4s
-	FMOVQ 512(R12), F20
-	FMOVQ 528(R12), F21
-	WORD $0x4e31ce95 // fmla v21.4s, v20.4s, v17.4s
-	FMOVQ 544(R12), F22
-	WORD $0x4e31ceb6 // fmla v22.4s, v21.4s, v17.4s
-	WORD $0x4e36ce72 // fmla v18.4s, v19.4s, v22.4s
-	WORD $0x4ea0fa11 // fabs v17.4s, v16.4s
-	FMOVQ 432(R12), F19
-	WORD $0x6eb13673 // cmhi v19.4s, v19.4s, v17.4s
-	WORD $0x6e205a73 // mvn v19.16b, v19.16b
-	WORD $0x4eb31c63 // orr v3.16b, v3.16b, v19.16b
-	WORD $0x4ea0f833 // fabs v19.4s, v1.4s
-	FMOVQ 448(R12), F21
-	WORD $0x6eb336b3 // cmhi v19.4s, v21.4s, v19.4s
-	WORD $0x6e205a73 // mvn v19.16b, v19.16b
-	WORD $0x4eb31c63 // orr v3.16b, v3.16b, v19.16b
-	WORD $0x6f3d05ef // ushr v15.4s, v15.4s, #3
-	WORD $0x4f3755ef // shl v15.4s, v15.4s, #23
-	WORD $0x4eaf864f // add v15.4s, v18.4s, v15.4s
-	WORD $0x6ea3a47c // umaxp v28.4s, v3.4s, v3.4s
-	FMOVD F28, R15
-	CBNZ R15, rare6
+	FMOVQ 80(R12),F2
+	and_16b(2,11,2)
+	FMOVQ 96(R12),F4
+	add_4s(2,2,4)
+	ushr_4s(4,11,19)
+	FMOVQ 112(R12),F10
+	and_16b(4,4,10)
+	FMOVQ 0(R12),F10
+	mul_4s(4,4,10)
+	FMOVQ 16(R12),F11
+	orr_16b(4,4,11)
+	ADD $128,R12,R13
+	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+	VTBL V4.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V13.B16
+	FMOVQ 192(R12),F14
+	fmla_4s(14,2,13)
+	ADD $208,R12,R13
+	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+	VTBL V4.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V2.B16
+	ADD $272,R12,R13
+	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+	VTBL V4.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V4.B16
+	fadd_4s(2,12,2)
+	FMOVQ 336(R12),F12
+	FMOVQ 352(R12),F13
+	fmla_4s(13,12,14)
+	FMOVQ 368(R12),F12
+	fmla_4s(12,13,14)
+	FMOVQ 384(R12),F13
+	fmla_4s(13,12,14)
+	VMOV V4.B16,V12.B16
+	fmla_4s(12,14,13)
+	fadd_4s(13,2,12)
+	FMOVQ 400(R12),F15
+	fmla_4s(15,1,13)
+	FMOVQ 400(R12),F13
+	fsub_4s(16,15,13)
+	fneg_4s(17,16)
+	fmla_4s(17,1,2)
+	fmla_4s(17,1,12)
+	FMOVQ 464(R12),F12
+	and_16b(18,15,12)
+	mul_4s(18,18,10)
+	orr_16b(18,18,11)
+	ADD $480,R12,R13
+	VLD1 (R13),[V28.B16,V29.B16]
+	VTBL V18.B16,[V28.B16,V29.B16],V18.B16
+	fmul_4s(19,18,17)
+	FMOVQ 512(R12),F20
+	FMOVQ 528(R12),F21
+	fmla_4s(21,20,17)
+	FMOVQ 544(R12),F22
+	fmla_4s(22,21,17)
+	fmla_4s(18,19,22)
+	fabs_4s(17,16)
+	FMOVQ 432(R12),F19
+	cmhi_4s(19,19,17)
+	mvn_16b(19,19)
+	orr_16b(3,3,19)
+	fabs_4s(19,1)
+	FMOVQ 448(R12),F21
+	cmhi_4s(19,21,19)
+	mvn_16b(19,19)
+	orr_16b(3,3,19)
+	ushr_4s(15,15,3)
+	shl_4s(15,15,23)
+	add_4s(15,18,15)
+	umaxp_4s(28,3,3)
+	FMOVD F28,R15
+	CBNZ R15,rare6
 usual7:
-	FMOVQ F15, 0(R4)
-	ADD $16, R4, R4
-	ADD $16, R5, R5
-	ADD $16, R6, R6
-	SUB $4, R0, R0
-	CMP $1, R0
+	FMOVQ F15,0(R4)
+	ADD $16,R4,R4
+	ADD $16,R5,R5
+	ADD $16,R6,R6
+	SUB $4,R0,R0
+	CMP $1,R0
 	BLT finish
-	CMP $4, R0
+	CMP $4,R0
 	BLT tail
-	SUB $1, R1, R1
-	CMP $0, R1
+	SUB $1,R1,R1
+	CMP $0,R1
 	BGE single
 	B blocks
 finish:
-	CMP $0, R0
+	CMP $0,R0
 	BGE done
-	MOVD 0(R3), R4
-	ADD $4, R0, R2
+	MOVD 0(R3),R4
+	ADD $4,R0,R2
 copy10:
-	SUB $1, R2, R2
-	ADD R2<<2, R3, R13
-	FMOVS 16(R13), F0
-	ADD R2<<2, R4, R13
-	FMOVS F0, 0(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<2,R3,R13
+	FMOVS 16(R13),F0
+	ADD R2<<2,R4,R13
+	FMOVS F0,0(R13)
+	CMP $1,R2
 	BGE copy10
 done:
 	RET
 rare4:
-	MOVZ $3, R1
-	FMOVQ 32(R12), F4
-	WORD $0x6ea5e484 // fcmgt v4.4s, v4.4s, v5.4s
-	FMOVQ 608(R12), F14
-	FMOVQ 624(R12), F15
-	WORD $0x6ea41dcf // bit v15.16b, v14.16b, v4.16b
-	WORD $0x6e2fdcae // fmul v14.4s, v5.4s, v15.4s
-	FMOVQ 80(R12), F15
-	WORD $0x4e2f1dd0 // and v16.16b, v14.16b, v15.16b
-	FMOVQ 624(R12), F17
-	WORD $0x4eb11e10 // orr v16.16b, v16.16b, v17.16b
-	WORD $0x4eaa860a // add v10.4s, v16.4s, v10.4s
-	WORD $0x4ea0f950 // fabs v16.4s, v10.4s
-	WORD $0x6f290610 // ushr v16.4s, v16.4s, #23
-	WORD $0x6ead8610 // sub v16.4s, v16.4s, v13.4s
-	WORD $0x4e21da10 // scvtf v16.4s, v16.4s
-	WORD $0x4ea0f9ce // fabs v14.4s, v14.4s
-	WORD $0x6f2905ce // ushr v14.4s, v14.4s, #23
-	WORD $0x6ead85cd // sub v13.4s, v14.4s, v13.4s
-	WORD $0x4e21d9ad // scvtf v13.4s, v13.4s
-	FMOVQ 640(R12), F14
-	WORD $0x6e661dc4 // bsl v4.16b, v14.16b, v6.16b
-	WORD $0x4ea4d5a4 // fsub v4.4s, v13.4s, v4.4s
-	WORD $0x4e24d604 // fadd v4.4s, v16.4s, v4.4s
-	WORD $0x6ea21d4b // bit v11.16b, v10.16b, v2.16b
-	WORD $0x6ea21c8c // bit v12.16b, v4.16b, v2.16b
+	MOVZ $3,R1
+	FMOVQ 32(R12),F4
+	fcmgt_4s(4,4,5)
+	FMOVQ 608(R12),F14
+	FMOVQ 624(R12),F15
+	bit_16b(15,14,4)
+	fmul_4s(14,5,15)
+	FMOVQ 80(R12),F15
+	and_16b(16,14,15)
+	FMOVQ 624(R12),F17
+	orr_16b(16,16,17)
+	add_4s(10,16,10)
+	fabs_4s(16,10)
+	ushr_4s(16,16,23)
+	sub_4s(16,16,13)
+	scvtf_4s(16,16)
+	fabs_4s(14,14)
+	ushr_4s(14,14,23)
+	sub_4s(13,14,13)
+	scvtf_4s(13,13)
+	FMOVQ 640(R12),F14
+	bsl_16b(4,14,6)
+	fsub_4s(4,13,4)
+	fadd_4s(4,16,4)
+	bit_16b(11,10,2)
+	bit_16b(12,4,2)
 	B usual5
 rare2:
-	MOVZ $3, R1
-	WORD $0x4e271c6e // and v14.16b, v3.16b, v7.16b
-	WORD $0x6ea284a2 // sub v2.4s, v5.4s, v2.4s
-	WORD $0x6ea23482 // cmhi v2.4s, v4.4s, v2.4s
-	WORD $0x6e205842 // mvn v2.16b, v2.16b
-	WORD $0x4e221dc2 // and v2.16b, v14.16b, v2.16b
-	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
-	FMOVD F28, R15
-	CBNZ R15, rare4
+	MOVZ $3,R1
+	and_16b(14,3,7)
+	sub_4s(2,5,2)
+	cmhi_4s(2,4,2)
+	mvn_16b(2,2)
+	and_16b(2,14,2)
+	umaxp_4s(28,2,2)
+	FMOVD F28,R15
+	CBNZ R15,rare4
 usual5:
 	B usual3
 rare8:
-	MOVZ $3, R1
-	FMOVQ 720(R12), F17
-	FMOVQ 736(R12), F18
-	WORD $0x4e2ece32 // fmla v18.4s, v17.4s, v14.4s
-	FMOVQ 752(R12), F17
-	WORD $0x4e2ece51 // fmla v17.4s, v18.4s, v14.4s
-	FMOVQ 768(R12), F18
-	WORD $0x4e2ece32 // fmla v18.4s, v17.4s, v14.4s
-	FMOVQ 784(R12), F17
-	WORD $0x4e32d633 // fadd v19.4s, v17.4s, v18.4s
-	WORD $0x4eb3d631 // fsub v17.4s, v17.4s, v19.4s
-	WORD $0x4e32d631 // fadd v17.4s, v17.4s, v18.4s
-	FMOVQ 368(R12), F18
-	WORD $0x4e2ece72 // fmla v18.4s, v19.4s, v14.4s
-	FMOVQ 368(R12), F22
-	WORD $0x4eb2d6d6 // fsub v22.4s, v22.4s, v18.4s
-	WORD $0x4e2ece76 // fmla v22.4s, v19.4s, v14.4s
-	FMOVQ 800(R12), F19
-	WORD $0x4e2ece33 // fmla v19.4s, v17.4s, v14.4s
-	WORD $0x4e33d6d1 // fadd v17.4s, v22.4s, v19.4s
-	FMOVQ 816(R12), F19
-	WORD $0x4e2ece53 // fmla v19.4s, v18.4s, v14.4s
-	FMOVQ 816(R12), F22
-	WORD $0x4eb3d6d6 // fsub v22.4s, v22.4s, v19.4s
-	WORD $0x4e2ece56 // fmla v22.4s, v18.4s, v14.4s
-	FMOVQ 832(R12), F18
-	WORD $0x4e2ece32 // fmla v18.4s, v17.4s, v14.4s
-	WORD $0x4e32d6d1 // fadd v17.4s, v22.4s, v18.4s
-	VMOV V2.B16, V18.B16
-	WORD $0x4e2ece72 // fmla v18.4s, v19.4s, v14.4s
-	WORD $0x4eb2d442 // fsub v2.4s, v2.4s, v18.4s
-	WORD $0x4e2ece62 // fmla v2.4s, v19.4s, v14.4s
-	WORD $0x4e2ece24 // fmla v4.4s, v17.4s, v14.4s
-	WORD $0x4e24d442 // fadd v2.4s, v2.4s, v4.4s
-	WORD $0x4e22d644 // fadd v4.4s, v18.4s, v2.4s
-	VMOV V13.B16, V14.B16
-	WORD $0x4e24cc2e // fmla v14.4s, v1.4s, v4.4s
-	WORD $0x4eadd5c4 // fsub v4.4s, v14.4s, v13.4s
-	WORD $0x6ea0f88d // fneg v13.4s, v4.4s
-	WORD $0x4e32cc2d // fmla v13.4s, v1.4s, v18.4s
-	WORD $0x4e22cc2d // fmla v13.4s, v1.4s, v2.4s
-	WORD $0x4e2c1dc2 // and v2.16b, v14.16b, v12.16b
-	WORD $0x4eaa9c42 // mul v2.4s, v2.4s, v10.4s
-	WORD $0x4eab1c42 // orr v2.16b, v2.16b, v11.16b
-	ADD $480, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16]
-	VTBL V2.B16, [V28.B16, V29.B16], V2.B16
-	WORD $0x6e2ddc4a // fmul v10.4s, v2.4s, v13.4s
-	FMOVQ 528(R12), F11
-	WORD $0x4e2dce8b // fmla v11.4s, v20.4s, v13.4s
-	FMOVQ 544(R12), F12
-	WORD $0x4e2dcd6c // fmla v12.4s, v11.4s, v13.4s
-	WORD $0x4e2ccd42 // fmla v2.4s, v10.4s, v12.4s
-	WORD $0x4e219884 // frintm v4.4s, v4.4s
-	WORD $0x6eafe48a // fcmgt v10.4s, v4.4s, v15.4s
-	WORD $0x6e6f1c8a // bsl v10.16b, v4.16b, v15.16b
-	WORD $0x6eaae6ab // fcmgt v11.4s, v21.4s, v10.4s
-	WORD $0x6eeb1eaa // bif v10.16b, v21.16b, v11.16b
-	WORD $0x4eaad484 // fsub v4.4s, v4.4s, v10.4s
-	WORD $0x6eafe48b // fcmgt v11.4s, v4.4s, v15.4s
-	WORD $0x6e6f1c8b // bsl v11.16b, v4.16b, v15.16b
-	WORD $0x6eabe6ac // fcmgt v12.4s, v21.4s, v11.4s
-	WORD $0x6eec1eab // bif v11.16b, v21.16b, v12.16b
-	WORD $0x4eabd484 // fsub v4.4s, v4.4s, v11.4s
-	WORD $0x6eafe48c // fcmgt v12.4s, v4.4s, v15.4s
-	WORD $0x6eac1c8f // bit v15.16b, v4.16b, v12.16b
-	WORD $0x6eafe6a4 // fcmgt v4.4s, v21.4s, v15.4s
-	WORD $0x6ea41df5 // bit v21.16b, v15.16b, v4.16b
-	WORD $0x4e37d6a4 // fadd v4.4s, v21.4s, v23.4s
-	WORD $0x4f375484 // shl v4.4s, v4.4s, #23
-	WORD $0x6e24dc42 // fmul v2.4s, v2.4s, v4.4s
-	WORD $0x4e37d564 // fadd v4.4s, v11.4s, v23.4s
-	WORD $0x4f375484 // shl v4.4s, v4.4s, #23
-	WORD $0x6e24dc42 // fmul v2.4s, v2.4s, v4.4s
-	WORD $0x4e37d544 // fadd v4.4s, v10.4s, v23.4s
-	WORD $0x4f375484 // shl v4.4s, v4.4s, #23
-	WORD $0x6e24dc42 // fmul v2.4s, v2.4s, v4.4s
-	WORD $0x6eb01c43 // bit v3.16b, v2.16b, v16.16b
+	MOVZ $3,R1
+	FMOVQ 720(R12),F17
+	FMOVQ 736(R12),F18
+	fmla_4s(18,17,14)
+	FMOVQ 752(R12),F17
+	fmla_4s(17,18,14)
+	FMOVQ 768(R12),F18
+	fmla_4s(18,17,14)
+	FMOVQ 784(R12),F17
+	fadd_4s(19,17,18)
+	fsub_4s(17,17,19)
+	fadd_4s(17,17,18)
+	FMOVQ 368(R12),F18
+	fmla_4s(18,19,14)
+	FMOVQ 368(R12),F22
+	fsub_4s(22,22,18)
+	fmla_4s(22,19,14)
+	FMOVQ 800(R12),F19
+	fmla_4s(19,17,14)
+	fadd_4s(17,22,19)
+	FMOVQ 816(R12),F19
+	fmla_4s(19,18,14)
+	FMOVQ 816(R12),F22
+	fsub_4s(22,22,19)
+	fmla_4s(22,18,14)
+	FMOVQ 832(R12),F18
+	fmla_4s(18,17,14)
+	fadd_4s(17,22,18)
+	VMOV V2.B16,V18.B16
+	fmla_4s(18,19,14)
+	fsub_4s(2,2,18)
+	fmla_4s(2,19,14)
+	fmla_4s(4,17,14)
+	fadd_4s(2,2,4)
+	fadd_4s(4,18,2)
+	VMOV V13.B16,V14.B16
+	fmla_4s(14,1,4)
+	fsub_4s(4,14,13)
+	fneg_4s(13,4)
+	fmla_4s(13,1,18)
+	fmla_4s(13,1,2)
+	and_16b(2,14,12)
+	mul_4s(2,2,10)
+	orr_16b(2,2,11)
+	ADD $480,R12,R13
+	VLD1 (R13),[V28.B16,V29.B16]
+	VTBL V2.B16,[V28.B16,V29.B16],V2.B16
+	fmul_4s(10,2,13)
+	FMOVQ 528(R12),F11
+	fmla_4s(11,20,13)
+	FMOVQ 544(R12),F12
+	fmla_4s(12,11,13)
+	fmla_4s(2,10,12)
+	frintm_4s(4,4)
+	fcmgt_4s(10,4,15)
+	bsl_16b(10,4,15)
+	fcmgt_4s(11,21,10)
+	bif_16b(10,21,11)
+	fsub_4s(4,4,10)
+	fcmgt_4s(11,4,15)
+	bsl_16b(11,4,15)
+	fcmgt_4s(12,21,11)
+	bif_16b(11,21,12)
+	fsub_4s(4,4,11)
+	fcmgt_4s(12,4,15)
+	bit_16b(15,4,12)
+	fcmgt_4s(4,21,15)
+	bit_16b(21,15,4)
+	fadd_4s(4,21,23)
+	shl_4s(4,4,23)
+	fmul_4s(2,2,4)
+	fadd_4s(4,11,23)
+	shl_4s(4,4,23)
+	fmul_4s(2,2,4)
+	fadd_4s(4,10,23)
+	shl_4s(4,4,23)
+	fmul_4s(2,2,4)
+	bit_16b(3,2,16)
 	B usual9
 rare6:
-	MOVZ $3, R1
-	WORD $0x4e219a03 // frintm v3.4s, v16.4s
-	FMOVQ 656(R12), F15
-	WORD $0x6eafe470 // fcmgt v16.4s, v3.4s, v15.4s
-	WORD $0x6e6f1c70 // bsl v16.16b, v3.16b, v15.16b
-	FMOVQ 672(R12), F21
-	WORD $0x6eb0e6b6 // fcmgt v22.4s, v21.4s, v16.4s
-	WORD $0x6ef61eb0 // bif v16.16b, v21.16b, v22.16b
-	WORD $0x4eb0d463 // fsub v3.4s, v3.4s, v16.4s
-	WORD $0x6eafe476 // fcmgt v22.4s, v3.4s, v15.4s
-	WORD $0x6e6f1c76 // bsl v22.16b, v3.16b, v15.16b
-	WORD $0x6eb6e6b7 // fcmgt v23.4s, v21.4s, v22.4s
-	WORD $0x6ef71eb6 // bif v22.16b, v21.16b, v23.16b
-	WORD $0x4eb6d463 // fsub v3.4s, v3.4s, v22.4s
-	WORD $0x6eafe477 // fcmgt v23.4s, v3.4s, v15.4s
-	WORD $0x6ef71de3 // bif v3.16b, v15.16b, v23.16b
-	WORD $0x6ea3e6b7 // fcmgt v23.4s, v21.4s, v3.4s
-	WORD $0x6ef71ea3 // bif v3.16b, v21.16b, v23.16b
-	FMOVQ 688(R12), F23
-	WORD $0x4e37d463 // fadd v3.4s, v3.4s, v23.4s
-	WORD $0x4f375463 // shl v3.4s, v3.4s, #23
-	WORD $0x6e23de43 // fmul v3.4s, v18.4s, v3.4s
-	WORD $0x4e37d6d2 // fadd v18.4s, v22.4s, v23.4s
-	WORD $0x4f375652 // shl v18.4s, v18.4s, #23
-	WORD $0x6e32dc63 // fmul v3.4s, v3.4s, v18.4s
-	WORD $0x4e37d610 // fadd v16.4s, v16.4s, v23.4s
-	WORD $0x4f375610 // shl v16.4s, v16.4s, #23
-	WORD $0x6e30dc63 // fmul v3.4s, v3.4s, v16.4s
-	FMOVQ 704(R12), F16
-	WORD $0x6eb1e610 // fcmgt v16.4s, v16.4s, v17.4s
-	WORD $0x4e301ce7 // and v7.16b, v7.16b, v16.16b
-	WORD $0x4e271e70 // and v16.16b, v19.16b, v7.16b
-	WORD $0x6eb0a61c // umaxp v28.4s, v16.4s, v16.4s
-	FMOVD F28, R15
-	CBNZ R15, rare8
+	MOVZ $3,R1
+	frintm_4s(3,16)
+	FMOVQ 656(R12),F15
+	fcmgt_4s(16,3,15)
+	bsl_16b(16,3,15)
+	FMOVQ 672(R12),F21
+	fcmgt_4s(22,21,16)
+	bif_16b(16,21,22)
+	fsub_4s(3,3,16)
+	fcmgt_4s(22,3,15)
+	bsl_16b(22,3,15)
+	fcmgt_4s(23,21,22)
+	bif_16b(22,21,23)
+	fsub_4s(3,3,22)
+	fcmgt_4s(23,3,15)
+	bif_16b(3,15,23)
+	fcmgt_4s(23,21,3)
+	bif_16b(3,21,23)
+	FMOVQ 688(R12),F23
+	fadd_4s(3,3,23)
+	shl_4s(3,3,23)
+	fmul_4s(3,18,3)
+	fadd_4s(18,22,23)
+	shl_4s(18,18,23)
+	fmul_4s(3,3,18)
+	fadd_4s(16,16,23)
+	shl_4s(16,16,23)
+	fmul_4s(3,3,16)
+	FMOVQ 704(R12),F16
+	fcmgt_4s(16,16,17)
+	and_16b(7,7,16)
+	and_16b(16,19,7)
+	umaxp_4s(28,16,16)
+	FMOVD F28,R15
+	CBNZ R15,rare8
 usual9:
-	FMOVQ 848(R12), F2
-	WORD $0x6e22dc22 // fmul v2.4s, v1.4s, v2.4s
-	WORD $0x4e218842 // frintn v2.4s, v2.4s
-	FMOVQ 864(R12), F4
-	VMOV V1.B16, V10.B16
-	WORD $0x4e24cc4a // fmla v10.4s, v2.4s, v4.4s
-	WORD $0x4ea0f942 // fabs v2.4s, v10.4s
-	FMOVQ 624(R12), F4
-	WORD $0x4e24e44a // fcmeq v10.4s, v2.4s, v4.4s
-	WORD $0x6ea0e4cb // fcmgt v11.4s, v6.4s, v0.4s
-	WORD $0x4e291d69 // and v9.16b, v11.16b, v9.16b
-	WORD $0x6ea6e442 // fcmgt v2.4s, v2.4s, v6.4s
-	WORD $0x4e221d22 // and v2.16b, v9.16b, v2.16b
-	WORD $0x4e6a1c42 // bic v2.16b, v2.16b, v10.16b
-	WORD $0x4e20e409 // fcmeq v9.4s, v0.4s, v0.4s
-	WORD $0x4e21e42b // fcmeq v11.4s, v1.4s, v1.4s
-	WORD $0x4e2b1d29 // and v9.16b, v9.16b, v11.16b
-	WORD $0x6e205929 // mvn v9.16b, v9.16b
-	WORD $0x4e24e40b // fcmeq v11.4s, v0.4s, v4.4s
-	WORD $0x4e6b1d29 // bic v9.16b, v9.16b, v11.16b
-	WORD $0x4e26e42b // fcmeq v11.4s, v1.4s, v6.4s
-	WORD $0x4e6b1d29 // bic v9.16b, v9.16b, v11.16b
-	WORD $0x4ea91c42 // orr v2.16b, v2.16b, v9.16b
-	WORD $0x4ea4d4a5 // fsub v5.4s, v5.4s, v4.4s
-	WORD $0x6e21dca1 // fmul v1.4s, v5.4s, v1.4s
-	WORD $0x6ea6e425 // fcmgt v5.4s, v1.4s, v6.4s
-	WORD $0x6ea1e4c1 // fcmgt v1.4s, v6.4s, v1.4s
-	WORD $0x6ea11cc4 // bit v4.16b, v6.16b, v1.16b
-	WORD $0x6ea51d04 // bit v4.16b, v8.16b, v5.16b
-	WORD $0x6ea71c64 // bit v4.16b, v3.16b, v7.16b
-	WORD $0x6eaa1c06 // bit v6.16b, v0.16b, v10.16b
-	FMOVQ 880(R12), F0
-	WORD $0x6ea01cc4 // bit v4.16b, v6.16b, v0.16b
-	FMOVQ 896(R12), F0
-	WORD $0x6ea21c04 // bit v4.16b, v0.16b, v2.16b
-	VMOV V4.B16, V15.B16
+	FMOVQ 848(R12),F2
+	fmul_4s(2,1,2)
+	frintn_4s(2,2)
+	FMOVQ 864(R12),F4
+	VMOV V1.B16,V10.B16
+	fmla_4s(10,2,4)
+	fabs_4s(2,10)
+	FMOVQ 624(R12),F4
+	fcmeq_4s(10,2,4)
+	fcmgt_4s(11,6,0)
+	and_16b(9,11,9)
+	fcmgt_4s(2,2,6)
+	and_16b(2,9,2)
+	bic_16b(2,2,10)
+	fcmeq_4s(9,0,0)
+	fcmeq_4s(11,1,1)
+	and_16b(9,9,11)
+	mvn_16b(9,9)
+	fcmeq_4s(11,0,4)
+	bic_16b(9,9,11)
+	fcmeq_4s(11,1,6)
+	bic_16b(9,9,11)
+	orr_16b(2,2,9)
+	fsub_4s(5,5,4)
+	fmul_4s(1,5,1)
+	fcmgt_4s(5,1,6)
+	fcmgt_4s(1,6,1)
+	bit_16b(4,6,1)
+	bit_16b(4,8,5)
+	bit_16b(4,3,7)
+	bit_16b(6,0,10)
+	FMOVQ 880(R12),F0
+	bit_16b(4,6,0)
+	FMOVQ 896(R12),F0
+	bit_16b(4,0,2)
+	VMOV V4.B16,V15.B16
 	B usual7
 
-#define AT(offset, word) DATA FastPowF32<>+offset(SB)/8, $word
-AT(0,0x404040404040404); AT(8,0x404040404040404); AT(16,0x302010003020100); AT(24,0x302010003020100)
-AT(32,0x80000000800000); AT(40,0x80000000800000); AT(48,0x3e0000003e000); AT(56,0x3e0000003e000)
-AT(64,0x7f0000007f); AT(72,0x7f0000007f); AT(80,0x7fffff007fffff); AT(88,0x7fffff007fffff)
-AT(96,0x3f7c20003f7c2000); AT(104,0x3f7c20003f7c2000); AT(112,0xf0000000f); AT(120,0xf0000000f)
-AT(128,0x3f7000003f800000); AT(136,0x3f5800003f640000); AT(144,0x3f4400003f4c0000); AT(152,0x3f3000003f380000)
-AT(160,0x3f2400003f2c0000); AT(168,0x3f1800003f1c0000); AT(176,0x3f0c00003f140000); AT(184,0x3f0400003f080000)
-AT(192,0xbf800000bf800000); AT(200,0xbf800000bf800000); AT(208,0x3dbeb00000000000); AT(216,0x3e7b00003e2b2000)
-AT(224,0x3ec544003ea7b800); AT(232,0x3f0a63003ef3f000); AT(240,0x3f2477003f12e000); AT(248,0x3f4088003f36f000)
-AT(256,0x3f5ee7003f4a6100); AT(264,0x3f74a3003f699c00); AT(272,0x3492d9f700000000); AT(280,0xb69d5be7b68f5801)
-AT(288,0x36c055feb589a627); AT(296,0xb69f0197b6201ac7); AT(304,0x36f1931836a0463c); AT(312,0xb635c813b5f561c1)
-AT(320,0x369dcc963687492c); AT(328,0xb6d3758f3510536f); AT(336,0xbeb8c559beb8c559); AT(344,0xbeb8c559beb8c559)
-AT(352,0x3ef672e73ef672e7); AT(360,0x3ef672e73ef672e7); AT(368,0xbf38aa3bbf38aa3b); AT(376,0xbf38aa3bbf38aa3b)
-AT(384,0x3fb8aa3a3fb8aa3a); AT(392,0x3fb8aa3a3fb8aa3a); AT(400,0x49c0000049c00000); AT(408,0x49c0000049c00000)
-AT(416,0x7e8000007e800000); AT(424,0x7e8000007e800000); AT(432,0x42fa000042fa0000); AT(440,0x42fa000042fa0000)
-AT(448,0x4180000041800000); AT(456,0x4180000041800000); AT(464,0x700000007); AT(472,0x700000007)
-AT(480,0x3f8b95c23f800000); AT(488,0x3fa5fed73f9837f0); AT(496,0x3fc5672a3fb504f3); AT(504,0x3feac0c73fd744fd)
-AT(512,0x3d635ce93d635ce9); AT(520,0x3d635ce93d635ce9); AT(528,0x3e7606203e760620); AT(536,0x3e7606203e760620)
-AT(544,0x3f3172183f317218); AT(552,0x3f3172183f317218); AT(560,0x3f4000003f400000); AT(568,0x3f4000003f400000)
-AT(576,0x0); AT(584,0x0); AT(592,0x7f8000007f800000); AT(600,0x7f8000007f800000)
-AT(608,0x4f8000004f800000); AT(616,0x4f8000004f800000); AT(624,0x3f8000003f800000); AT(632,0x3f8000003f800000)
-AT(640,0x4200000042000000); AT(648,0x4200000042000000); AT(656,0xc2fc0000c2fc0000); AT(664,0xc2fc0000c2fc0000)
-AT(672,0x42fe000042fe0000); AT(680,0x42fe000042fe0000); AT(688,0x4b40007f4b40007f); AT(696,0x4b40007f4b40007f)
-AT(704,0x4320000043200000); AT(712,0x4320000043200000); AT(720,0xbe768a31be768a31); AT(728,0xbe768a31be768a31)
-AT(736,0x3e93d6ad3e93d6ad); AT(744,0x3e93d6ad3e93d6ad); AT(752,0xbeb8aa37beb8aa37); AT(760,0xbeb8aa37beb8aa37)
-AT(768,0xb1717f01b1717f01); AT(776,0xb1717f01b1717f01); AT(784,0x3ef6384f3ef6384f); AT(792,0x3ef6384f3ef6384f)
-AT(800,0xb2257060b2257060); AT(808,0xb2257060b2257060); AT(816,0x3fb8aa3b3fb8aa3b); AT(824,0x3fb8aa3b3fb8aa3b)
-AT(832,0x32a5706032a57060); AT(840,0x32a5706032a57060); AT(848,0x3f0000003f000000); AT(856,0x3f0000003f000000)
-AT(864,0xc0000000c0000000); AT(872,0xc0000000c0000000); AT(880,0x8000000080000000); AT(888,0x8000000080000000)
-AT(896,0x7fc000007fc00000); AT(904,0x7fc000007fc00000)
-#undef AT
-GLOBL FastPowF32<>(SB), RODATA|NOPTR, $912
+#define SYMBOL FastPowF32<>
+PAIRS(0,0x404040404040404,0x302010003020100)
+PAIRS(32,0x80000000800000,0x3e0000003e000)
+PAIRS(64,0x7f0000007f,0x7fffff007fffff)
+PAIRS(96,0x3f7c20003f7c2000,0xf0000000f)
+FOUR(128,0x3f7000003f800000,0x3f5800003f640000,0x3f4400003f4c0000,0x3f3000003f380000)
+FOUR(160,0x3f2400003f2c0000,0x3f1800003f1c0000,0x3f0c00003f140000,0x3f0400003f080000)
+FOUR(192,0xbf800000bf800000,0xbf800000bf800000,0x3dbeb00000000000,0x3e7b00003e2b2000)
+FOUR(224,0x3ec544003ea7b800,0x3f0a63003ef3f000,0x3f2477003f12e000,0x3f4088003f36f000)
+FOUR(256,0x3f5ee7003f4a6100,0x3f74a3003f699c00,0x3492d9f700000000,0xb69d5be7b68f5801)
+FOUR(288,0x36c055feb589a627,0xb69f0197b6201ac7,0x36f1931836a0463c,0xb635c813b5f561c1)
+FOUR(320,0x369dcc963687492c,0xb6d3758f3510536f,0xbeb8c559beb8c559,0xbeb8c559beb8c559)
+PAIRS(352,0x3ef672e73ef672e7,0xbf38aa3bbf38aa3b)
+PAIRS(384,0x3fb8aa3a3fb8aa3a,0x49c0000049c00000)
+PAIRS(416,0x7e8000007e800000,0x42fa000042fa0000)
+PAIRS(448,0x4180000041800000,0x700000007)
+FOUR(480,0x3f8b95c23f800000,0x3fa5fed73f9837f0,0x3fc5672a3fb504f3,0x3feac0c73fd744fd)
+PAIRS(512,0x3d635ce93d635ce9,0x3e7606203e760620)
+PAIRS(544,0x3f3172183f317218,0x3f4000003f400000)
+PAIRS(576,0x0,0x7f8000007f800000)
+PAIRS(608,0x4f8000004f800000,0x3f8000003f800000)
+PAIRS(640,0x4200000042000000,0xc2fc0000c2fc0000)
+PAIRS(672,0x42fe000042fe0000,0x4b40007f4b40007f)
+PAIRS(704,0x4320000043200000,0xbe768a31be768a31)
+PAIRS(736,0x3e93d6ad3e93d6ad,0xbeb8aa37beb8aa37)
+PAIRS(768,0xb1717f01b1717f01,0x3ef6384f3ef6384f)
+PAIRS(800,0xb2257060b2257060,0x3fb8aa3b3fb8aa3b)
+PAIRS(832,0x32a5706032a57060,0x3f0000003f000000)
+PAIRS(864,0xc0000000c0000000,0x8000000080000000)
+ONE(896,0x7fc000007fc00000)
+ONE(904,0x7fc000007fc00000)
+GLOBL SYMBOL(SB),RODATA|NOPTR,$912
+#undef SYMBOL
 
-TEXT ·FastPowF64NEON(SB), $80-32
-	MOVD dst+0(FP), R4
-	MOVD x+8(FP), R5
-	MOVD y+16(FP), R6
-	MOVD count+24(FP), R0
-	ADD $16, RSP, R3
-	MOVD $FastPowF64<>(SB), R12
+TEXT ·FastPowF64NEON(SB),$80-32
+	MOVD dst+0(FP),R4
+	MOVD x+8(FP),R5
+	MOVD y+16(FP),R6
+	MOVD count+24(FP),R0
+	ADD $16,RSP,R3
+	MOVD $FastPowF64<>(SB),R12
 blocks:
-	CMP $4, R0
+	CMP $4,R0
 	BLT singles
-	FMOVQ 0(R12), F27
-	FMOVQ 16(R12), F26
-	FMOVQ 32(R12), F25
-	FMOVQ 48(R12), F24
-	FMOVQ 64(R12), F23
-	FMOVQ 80(R12), F22
-	FMOVQ 96(R12), F21
-	FMOVQ 112(R12), F20
-	FMOVQ 128(R12), F19
-	FMOVQ 144(R12), F18
+	FMOVQ 0(R12),F27
+	FMOVQ 16(R12),F26
+	FMOVQ 32(R12),F25
+	FMOVQ 48(R12),F24
+	FMOVQ 64(R12),F23
+	FMOVQ 80(R12),F22
+	FMOVQ 96(R12),F21
+	FMOVQ 112(R12),F20
+	FMOVQ 128(R12),F19
+	FMOVQ 144(R12),F18
 block:
-	FMOVQ 0(R5), F0
-	FMOVQ 16(R5), F1
-	FMOVQ 0(R6), F2
-	FMOVQ 16(R6), F3
-	WORD $0x6efa8404 // sub v4.2d, v0.2d, v26.2d
-	WORD $0x6efa8425 // sub v5.2d, v1.2d, v26.2d
-	WORD $0x4ef98400 // add v0.2d, v0.2d, v25.2d
-	WORD $0x4ef98421 // add v1.2d, v1.2d, v25.2d
-	WORD $0x4ee0f806 // fabs v6.2d, v0.2d
-	WORD $0x6f4c04c6 // ushr v6.2d, v6.2d, #52
-	WORD $0x6ef884c6 // sub v6.2d, v6.2d, v24.2d
-	WORD $0x4e61d8c6 // scvtf v6.2d, v6.2d
-	WORD $0x4ee0f827 // fabs v7.2d, v1.2d
-	WORD $0x6f4c04e7 // ushr v7.2d, v7.2d, #52
-	WORD $0x6ef884e7 // sub v7.2d, v7.2d, v24.2d
-	WORD $0x4e61d8e7 // scvtf v7.2d, v7.2d
-	WORD $0x4e371c08 // and v8.16b, v0.16b, v23.16b
-	WORD $0x4e371c29 // and v9.16b, v1.16b, v23.16b
-	WORD $0x4ef68508 // add v8.2d, v8.2d, v22.2d
-	WORD $0x4ef68529 // add v9.2d, v9.2d, v22.2d
-	WORD $0x6f500400 // ushr v0.2d, v0.2d, #48
-	WORD $0x6f500421 // ushr v1.2d, v1.2d, #48
-	WORD $0x4f445400 // shl v0.2d, v0.2d, #4
-	WORD $0x4e351c00 // and v0.16b, v0.16b, v21.16b
-	VMOV V0.S[0], R19
-	ADD R12, R19, R19
-	FMOVQ 160(R19), F10
-	VMOV V0.S[2], R20
-	ADD R12, R20, R20
-	FMOVQ 160(R20), F11
-	WORD $0x4ecb394c // zip1 v12.2d, v10.2d, v11.2d
-	WORD $0x4f445421 // shl v1.2d, v1.2d, #4
-	WORD $0x4e351c21 // and v1.16b, v1.16b, v21.16b
-	VMOV V1.S[0], R21
-	ADD R12, R21, R21
-	FMOVQ 160(R21), F13
-	VMOV V1.S[2], R22
-	ADD R12, R22, R22
-	FMOVQ 160(R22), F14
-	WORD $0x4ece39af // zip1 v15.2d, v13.2d, v14.2d
-	VMOV V20.B16, V16.B16
-	WORD $0x4e6ccd10 // fmla v16.2d, v8.2d, v12.2d
-	VMOV V20.B16, V8.B16
-	WORD $0x4e6fcd28 // fmla v8.2d, v9.2d, v15.2d
-	WORD $0x4ecb7949 // zip2 v9.2d, v10.2d, v11.2d
-	WORD $0x4ece79aa // zip2 v10.2d, v13.2d, v14.2d
-	FMOVQ 416(R19), F11
-	FMOVQ 416(R20), F0
-	WORD $0x4ec03960 // zip1 v0.2d, v11.2d, v0.2d
-	FMOVQ 416(R21), F11
-	FMOVQ 416(R22), F1
-	WORD $0x4ec13961 // zip1 v1.2d, v11.2d, v1.2d
-	WORD $0x4e69d4c6 // fadd v6.2d, v6.2d, v9.2d
-	WORD $0x4e6ad4e7 // fadd v7.2d, v7.2d, v10.2d
-	WORD $0x6e70de09 // fmul v9.2d, v16.2d, v16.2d
-	WORD $0x6e68dd0a // fmul v10.2d, v8.2d, v8.2d
-	VMOV V18.B16, V11.B16
-	WORD $0x4e70ce6b // fmla v11.2d, v19.2d, v16.2d
-	VMOV V18.B16, V12.B16
-	WORD $0x4e68ce6c // fmla v12.2d, v19.2d, v8.2d
-	FMOVQ 672(R12), F13
-	WORD $0x4e69cdab // fmla v11.2d, v13.2d, v9.2d
-	WORD $0x4e6acdac // fmla v12.2d, v13.2d, v10.2d
-	FMOVQ 688(R12), F13
-	FMOVQ 704(R12), F14
-	WORD $0x4e70cdae // fmla v14.2d, v13.2d, v16.2d
-	FMOVQ 704(R12), F15
-	WORD $0x4e68cdaf // fmla v15.2d, v13.2d, v8.2d
-	WORD $0x4e69cd6e // fmla v14.2d, v11.2d, v9.2d
-	WORD $0x4e6acd8f // fmla v15.2d, v12.2d, v10.2d
-	FMOVQ 720(R12), F11
-	FMOVQ 736(R12), F12
-	WORD $0x4e70cd6c // fmla v12.2d, v11.2d, v16.2d
-	FMOVQ 736(R12), F13
-	WORD $0x4e68cd6d // fmla v13.2d, v11.2d, v8.2d
-	WORD $0x4e69cdcc // fmla v12.2d, v14.2d, v9.2d
-	WORD $0x4e6acded // fmla v13.2d, v15.2d, v10.2d
-	FMOVQ 752(R12), F9
-	WORD $0x4e70cd89 // fmla v9.2d, v12.2d, v16.2d
-	FMOVQ 752(R12), F10
-	WORD $0x4e68cdaa // fmla v10.2d, v13.2d, v8.2d
-	FMOVQ 768(R12), F11
-	WORD $0x4e70cd2b // fmla v11.2d, v9.2d, v16.2d
-	FMOVQ 768(R12), F9
-	WORD $0x4e68cd49 // fmla v9.2d, v10.2d, v8.2d
-	WORD $0x4e6bce00 // fmla v0.2d, v16.2d, v11.2d
-	WORD $0x4e69cd01 // fmla v1.2d, v8.2d, v9.2d
-	WORD $0x4e60d4c8 // fadd v8.2d, v6.2d, v0.2d
-	WORD $0x4e61d4e9 // fadd v9.2d, v7.2d, v1.2d
-	VMOV V27.B16, V10.B16
-	WORD $0x4e68cc4a // fmla v10.2d, v2.2d, v8.2d
-	VMOV V27.B16, V8.B16
-	WORD $0x4e69cc68 // fmla v8.2d, v3.2d, v9.2d
-	WORD $0x4efbd549 // fsub v9.2d, v10.2d, v27.2d
-	WORD $0x4efbd50b // fsub v11.2d, v8.2d, v27.2d
-	WORD $0x4ee0f92c // fabs v12.2d, v9.2d
-	WORD $0x4ee0f96d // fabs v13.2d, v11.2d
-	WORD $0x4ee0f84e // fabs v14.2d, v2.2d
-	WORD $0x4ee0f86f // fabs v15.2d, v3.2d
-	WORD $0x6ea56484 // umax v4.4s, v4.4s, v5.4s
-	FMOVQ 784(R12), F5
-	WORD $0x6ee434a4 // cmhi v4.2d, v5.2d, v4.2d
-	WORD $0x6e205884 // mvn v4.16b, v4.16b
-	WORD $0x6ead6585 // umax v5.4s, v12.4s, v13.4s
-	FMOVQ 800(R12), F12
-	WORD $0x6ee53585 // cmhi v5.2d, v12.2d, v5.2d
-	WORD $0x6e2058a5 // mvn v5.16b, v5.16b
-	WORD $0x6eaf65cc // umax v12.4s, v14.4s, v15.4s
-	FMOVQ 816(R12), F13
-	WORD $0x6eec35ac // cmhi v12.2d, v13.2d, v12.2d
-	WORD $0x6e20598c // mvn v12.16b, v12.16b
-	WORD $0x4eac1ca5 // orr v5.16b, v5.16b, v12.16b
-	WORD $0x4ea51c84 // orr v4.16b, v4.16b, v5.16b
-	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
-	FMOVD F28, R15
-	CBNZ R15, leave
-	WORD $0x6ee0f924 // fneg v4.2d, v9.2d
-	WORD $0x6ee0f965 // fneg v5.2d, v11.2d
-	WORD $0x4e66cc44 // fmla v4.2d, v2.2d, v6.2d
-	WORD $0x4e67cc65 // fmla v5.2d, v3.2d, v7.2d
-	WORD $0x4e60cc44 // fmla v4.2d, v2.2d, v0.2d
-	WORD $0x4e61cc65 // fmla v5.2d, v3.2d, v1.2d
-	FMOVQ 832(R12), F0
-	WORD $0x4e201d41 // and v1.16b, v10.16b, v0.16b
-	WORD $0x4e812821 // trn1 v1.4s, v1.4s, v1.4s
-	FMOVQ 848(R12), F2
-	WORD $0x4ea29c21 // mul v1.4s, v1.4s, v2.4s
-	FMOVQ 864(R12), F3
-	WORD $0x4ea31c21 // orr v1.16b, v1.16b, v3.16b
-	ADD $880, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V1.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V6.B16
-	FMOVQ 944(R12), F7
-	WORD $0x6e271c21 // eor v1.16b, v1.16b, v7.16b
-	ADD $960, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V1.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V1.B16
-	WORD $0x4ea11cc1 // orr v1.16b, v6.16b, v1.16b
-	WORD $0x4e201d00 // and v0.16b, v8.16b, v0.16b
-	WORD $0x4e802800 // trn1 v0.4s, v0.4s, v0.4s
-	WORD $0x4ea29c00 // mul v0.4s, v0.4s, v2.4s
-	WORD $0x4ea31c00 // orr v0.16b, v0.16b, v3.16b
-	ADD $880, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V0.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V2.B16
-	WORD $0x6e271c00 // eor v0.16b, v0.16b, v7.16b
-	ADD $960, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V0.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V0.B16
-	WORD $0x4ea01c40 // orr v0.16b, v2.16b, v0.16b
-	WORD $0x6e64dc22 // fmul v2.2d, v1.2d, v4.2d
-	WORD $0x6e65dc03 // fmul v3.2d, v0.2d, v5.2d
-	FMOVQ 1024(R12), F6
-	FMOVQ 1040(R12), F7
-	WORD $0x4e64ccc7 // fmla v7.2d, v6.2d, v4.2d
-	FMOVQ 1040(R12), F9
-	WORD $0x4e65ccc9 // fmla v9.2d, v6.2d, v5.2d
-	FMOVQ 1056(R12), F6
-	WORD $0x4e64cce6 // fmla v6.2d, v7.2d, v4.2d
-	FMOVQ 1056(R12), F7
-	WORD $0x4e65cd27 // fmla v7.2d, v9.2d, v5.2d
-	FMOVQ 1072(R12), F9
-	WORD $0x4e64ccc9 // fmla v9.2d, v6.2d, v4.2d
-	FMOVQ 1072(R12), F6
-	WORD $0x4e65cce6 // fmla v6.2d, v7.2d, v5.2d
-	FMOVQ 1088(R12), F7
-	WORD $0x4e64cd27 // fmla v7.2d, v9.2d, v4.2d
-	FMOVQ 1088(R12), F9
-	WORD $0x4e65ccc9 // fmla v9.2d, v6.2d, v5.2d
-	FMOVQ 1104(R12), F6
-	WORD $0x4e64cce6 // fmla v6.2d, v7.2d, v4.2d
-	FMOVQ 1104(R12), F4
-	WORD $0x4e65cd24 // fmla v4.2d, v9.2d, v5.2d
-	WORD $0x4e66cc41 // fmla v1.2d, v2.2d, v6.2d
-	WORD $0x4e64cc60 // fmla v0.2d, v3.2d, v4.2d
-	WORD $0x6f7c0542 // ushr v2.2d, v10.2d, #4
-	WORD $0x4f745442 // shl v2.2d, v2.2d, #52
-	WORD $0x4ee28421 // add v1.2d, v1.2d, v2.2d
-	WORD $0x6f7c0502 // ushr v2.2d, v8.2d, #4
-	WORD $0x4f745442 // shl v2.2d, v2.2d, #52
-	WORD $0x4ee28400 // add v0.2d, v0.2d, v2.2d
-	FMOVQ F1, 0(R4)
-	FMOVQ F0, 16(R4)
+	FMOVQ 0(R5),F0
+	FMOVQ 16(R5),F1
+	FMOVQ 0(R6),F2
+	FMOVQ 16(R6),F3
+	sub_2d(4,0,26)
+	sub_2d(5,1,26)
+	add_2d(0,0,25)
+	add_2d(1,1,25)
+	fabs_2d(6,0)
+	ushr_2d(6,6,52)
+	sub_2d(6,6,24)
+	scvtf_2d(6,6)
+	fabs_2d(7,1)
+	ushr_2d(7,7,52)
+	sub_2d(7,7,24)
+	scvtf_2d(7,7)
+	and_16b(8,0,23)
+	and_16b(9,1,23)
+	add_2d(8,8,22)
+	add_2d(9,9,22)
+	ushr_2d(0,0,48)
+	ushr_2d(1,1,48)
+	shl_2d(0,0,4)
+	and_16b(0,0,21)
+	VMOV V0.S[0],R19
+	ADD R12,R19,R19
+	FMOVQ 160(R19),F10
+	VMOV V0.S[2],R20
+	ADD R12,R20,R20
+	FMOVQ 160(R20),F11
+	zip1_2d(12,10,11)
+	shl_2d(1,1,4)
+	and_16b(1,1,21)
+	VMOV V1.S[0],R21
+	ADD R12,R21,R21
+	FMOVQ 160(R21),F13
+	VMOV V1.S[2],R22
+	ADD R12,R22,R22
+	FMOVQ 160(R22),F14
+	zip1_2d(15,13,14)
+	VMOV V20.B16,V16.B16
+	fmla_2d(16,8,12)
+	VMOV V20.B16,V8.B16
+	fmla_2d(8,9,15)
+	zip2_2d(9,10,11)
+	zip2_2d(10,13,14)
+	FMOVQ 416(R19),F11
+	FMOVQ 416(R20),F0
+	zip1_2d(0,11,0)
+	FMOVQ 416(R21),F11
+	FMOVQ 416(R22),F1
+	zip1_2d(1,11,1)
+	fadd_2d(6,6,9)
+	fadd_2d(7,7,10)
+	fmul_2d(9,16,16)
+	fmul_2d(10,8,8)
+	VMOV V18.B16,V11.B16
+	fmla_2d(11,19,16)
+	VMOV V18.B16,V12.B16
+	fmla_2d(12,19,8)
+	FMOVQ 672(R12),F13
+	fmla_2d(11,13,9)
+	fmla_2d(12,13,10)
+	FMOVQ 688(R12),F13
+	FMOVQ 704(R12),F14
+	fmla_2d(14,13,16)
+	FMOVQ 704(R12),F15
+	fmla_2d(15,13,8)
+	fmla_2d(14,11,9)
+	fmla_2d(15,12,10)
+	FMOVQ 720(R12),F11
+	FMOVQ 736(R12),F12
+	fmla_2d(12,11,16)
+	FMOVQ 736(R12),F13
+	fmla_2d(13,11,8)
+	fmla_2d(12,14,9)
+	fmla_2d(13,15,10)
+	FMOVQ 752(R12),F9
+	fmla_2d(9,12,16)
+	FMOVQ 752(R12),F10
+	fmla_2d(10,13,8)
+	FMOVQ 768(R12),F11
+	fmla_2d(11,9,16)
+	FMOVQ 768(R12),F9
+	fmla_2d(9,10,8)
+	fmla_2d(0,16,11)
+	fmla_2d(1,8,9)
+	fadd_2d(8,6,0)
+	fadd_2d(9,7,1)
+	VMOV V27.B16,V10.B16
+	fmla_2d(10,2,8)
+	VMOV V27.B16,V8.B16
+	fmla_2d(8,3,9)
+	fsub_2d(9,10,27)
+	fsub_2d(11,8,27)
+	fabs_2d(12,9)
+	fabs_2d(13,11)
+	fabs_2d(14,2)
+	fabs_2d(15,3)
+	umax_4s(4,4,5)
+	FMOVQ 784(R12),F5
+	cmhi_2d(4,5,4)
+	mvn_16b(4,4)
+	umax_4s(5,12,13)
+	FMOVQ 800(R12),F12
+	cmhi_2d(5,12,5)
+	mvn_16b(5,5)
+	umax_4s(12,14,15)
+	FMOVQ 816(R12),F13
+	cmhi_2d(12,13,12)
+	mvn_16b(12,12)
+	orr_16b(5,5,12)
+	orr_16b(4,4,5)
+	umaxp_4s(28,4,4)
+	FMOVD F28,R15
+	CBNZ R15,leave
+	fneg_2d(4,9)
+	fneg_2d(5,11)
+	fmla_2d(4,2,6)
+	fmla_2d(5,3,7)
+	fmla_2d(4,2,0)
+	fmla_2d(5,3,1)
+	FMOVQ 832(R12),F0
+	and_16b(1,10,0)
+	trn1_4s(1,1,1)
+	FMOVQ 848(R12),F2
+	mul_4s(1,1,2)
+	FMOVQ 864(R12),F3
+	orr_16b(1,1,3)
+	ADD $880,R12,R13
+	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+	VTBL V1.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V6.B16
+	FMOVQ 944(R12),F7
+	eor_16b(1,1,7)
+	ADD $960,R12,R13
+	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+	VTBL V1.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V1.B16
+	orr_16b(1,6,1)
+	and_16b(0,8,0)
+	trn1_4s(0,0,0)
+	mul_4s(0,0,2)
+	orr_16b(0,0,3)
+	ADD $880,R12,R13
+	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+	VTBL V0.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V2.B16
+	eor_16b(0,0,7)
+	ADD $960,R12,R13
+	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+	VTBL V0.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V0.B16
+	orr_16b(0,2,0)
+	fmul_2d(2,1,4)
+	fmul_2d(3,0,5)
+	FMOVQ 1024(R12),F6
+	FMOVQ 1040(R12),F7
+	fmla_2d(7,6,4)
+	FMOVQ 1040(R12),F9
+	fmla_2d(9,6,5)
+	FMOVQ 1056(R12),F6
+	fmla_2d(6,7,4)
+	FMOVQ 1056(R12),F7
+	fmla_2d(7,9,5)
+	FMOVQ 1072(R12),F9
+	fmla_2d(9,6,4)
+	FMOVQ 1072(R12),F6
+	fmla_2d(6,7,5)
+	FMOVQ 1088(R12),F7
+	fmla_2d(7,9,4)
+	FMOVQ 1088(R12),F9
+	fmla_2d(9,6,5)
+	FMOVQ 1104(R12),F6
+	fmla_2d(6,7,4)
+	FMOVQ 1104(R12),F4
+	fmla_2d(4,9,5)
+	fmla_2d(1,2,6)
+	fmla_2d(0,3,4)
+	ushr_2d(2,10,4)
+	shl_2d(2,2,52)
+	add_2d(1,1,2)
+	ushr_2d(2,8,4)
+	shl_2d(2,2,52)
+	add_2d(0,0,2)
+	FMOVQ F1,0(R4)
+	FMOVQ F0,16(R4)
 next:
-	ADD $32, R4, R4
-	ADD $32, R5, R5
-	ADD $32, R6, R6
-	SUB $4, R0, R0
-	CMP $4, R0
+	ADD $32,R4,R4
+	ADD $32,R5,R5
+	ADD $32,R6,R6
+	SUB $4,R0,R0
+	CMP $4,R0
 	BGE block
 leave:
 singles:
-	CMP $1, R0
+	CMP $1,R0
 	BLT done
-	MOVZ $2, R1
-	CMP $2, R0
+	MOVZ $2,R1
+	CMP $2,R0
 	BGE single
 tail:
-	MOVD R4, 0(R3)
-	FMOVQ 1120(R12), F0
-	FMOVQ F0, 32(R3)
-	FMOVQ 1120(R12), F0
-	FMOVQ F0, 48(R3)
-	ADD $0, R0, R2
+	MOVD R4,0(R3)
+	FMOVQ 1120(R12),F0
+	FMOVQ F0,32(R3)
+	FMOVQ 1120(R12),F0
+	FMOVQ F0,48(R3)
+	ADD $0,R0,R2
 copy1:
-	SUB $1, R2, R2
-	ADD R2<<3, R5, R13
-	FMOVD 0(R13), F0
-	ADD R2<<3, R3, R13
-	FMOVD F0, 32(R13)
-	ADD R2<<3, R6, R13
-	FMOVD 0(R13), F0
-	ADD R2<<3, R3, R13
-	FMOVD F0, 48(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<3,R5,R13
+	FMOVD 0(R13),F0
+	ADD R2<<3,R3,R13
+	FMOVD F0,32(R13)
+	ADD R2<<3,R6,R13
+	FMOVD 0(R13),F0
+	ADD R2<<3,R3,R13
+	FMOVD F0,48(R13)
+	CMP $1,R2
 	BGE copy1
-	ADD $16, R3, R4
-	ADD $32, R3, R5
-	ADD $48, R3, R6
+	ADD $16,R3,R4
+	ADD $32,R3,R5
+	ADD $48,R3,R6
 single:
-	FMOVQ 0(R5), F0
-	FMOVQ 0(R6), F1
-	FMOVQ 16(R12), F2
-	WORD $0x6ee28403 // sub v3.2d, v0.2d, v2.2d
-	FMOVQ 784(R12), F4
-	WORD $0x6ee33483 // cmhi v3.2d, v4.2d, v3.2d
-	WORD $0x6e205863 // mvn v3.16b, v3.16b
-	WORD $0x4ee0f805 // fabs v5.2d, v0.2d
-	FMOVQ 1136(R12), F6
-	WORD $0x6ee6e4a7 // fcmgt v7.2d, v5.2d, v6.2d
-	FMOVQ 1152(R12), F8
-	WORD $0x6ee5e509 // fcmgt v9.2d, v8.2d, v5.2d
-	WORD $0x4e291ce7 // and v7.16b, v7.16b, v9.16b
-	FMOVQ 32(R12), F10
-	WORD $0x4eea840b // add v11.2d, v0.2d, v10.2d
-	WORD $0x4ee0f96c // fabs v12.2d, v11.2d
-	WORD $0x6f4c058c // ushr v12.2d, v12.2d, #52
-	FMOVQ 48(R12), F13
-	WORD $0x6eed858c // sub v12.2d, v12.2d, v13.2d
-	WORD $0x4e61d98c // scvtf v12.2d, v12.2d
-	WORD $0x6ea3a47c // umaxp v28.4s, v3.4s, v3.4s
-	FMOVD F28, R15
-	CBNZ R15, rare2
+	FMOVQ 0(R5),F0
+	FMOVQ 0(R6),F1
+	FMOVQ 16(R12),F2
+	sub_2d(3,0,2)
+	FMOVQ 784(R12),F4
+	cmhi_2d(3,4,3)
+	mvn_16b(3,3)
+	fabs_2d(5,0)
+	FMOVQ 1136(R12),F6
+	fcmgt_2d(7,5,6)
+	FMOVQ 1152(R12),F8
+	fcmgt_2d(9,8,5)
+	and_16b(7,7,9)
+	FMOVQ 32(R12),F10
+	add_2d(11,0,10)
+	fabs_2d(12,11)
+	ushr_2d(12,12,52)
+	FMOVQ 48(R12),F13
+	sub_2d(12,12,13)
+	scvtf_2d(12,12)
+	umaxp_4s(28,3,3)
+	FMOVD F28,R15
+	CBNZ R15,rare2
 usual3:
-	FMOVQ 64(R12), F2
-	WORD $0x4e221d62 // and v2.16b, v11.16b, v2.16b
-	FMOVQ 80(R12), F4
-	WORD $0x4ee48442 // add v2.2d, v2.2d, v4.2d
-	WORD $0x6f500564 // ushr v4.2d, v11.2d, #48
-	WORD $0x4f445484 // shl v4.2d, v4.2d, #4
-	FMOVQ 96(R12), F10
-	WORD $0x4e2a1c84 // and v4.16b, v4.16b, v10.16b
-	VMOV V4.S[0], R19
-	ADD R12, R19, R19
-	FMOVQ 160(R19), F10
-	VMOV V4.S[2], R20
-	ADD R12, R20, R20
-	FMOVQ 160(R20), F11
-	WORD $0x4ecb394d // zip1 v13.2d, v10.2d, v11.2d
-	FMOVQ 112(R12), F14
-	WORD $0x4e6dcc4e // fmla v14.2d, v2.2d, v13.2d
-	WORD $0x4ecb7942 // zip2 v2.2d, v10.2d, v11.2d
-	FMOVQ 416(R19), F10
-	FMOVQ 416(R20), F4
-	WORD $0x4ec43944 // zip1 v4.2d, v10.2d, v4.2d
-	WORD $0x4e62d582 // fadd v2.2d, v12.2d, v2.2d
-	WORD $0x6e6eddca // fmul v10.2d, v14.2d, v14.2d
-	FMOVQ 128(R12), F11
-	FMOVQ 144(R12), F12
-	WORD $0x4e6ecd6c // fmla v12.2d, v11.2d, v14.2d
-	FMOVQ 672(R12), F11
-	WORD $0x4e6acd6c // fmla v12.2d, v11.2d, v10.2d
-	FMOVQ 688(R12), F11
-	FMOVQ 704(R12), F13
-	WORD $0x4e6ecd6d // fmla v13.2d, v11.2d, v14.2d
-	WORD $0x4e6acd8d // fmla v13.2d, v12.2d, v10.2d
-	FMOVQ 720(R12), F11
-	FMOVQ 736(R12), F12
-	WORD $0x4e6ecd6c // fmla v12.2d, v11.2d, v14.2d
-	WORD $0x4e6acdac // fmla v12.2d, v13.2d, v10.2d
-	FMOVQ 752(R12), F11
-	WORD $0x4e6ecd8b // fmla v11.2d, v12.2d, v14.2d
-	FMOVQ 768(R12), F12
-	WORD $0x4e6ecd6c // fmla v12.2d, v11.2d, v14.2d
-	VMOV V4.B16, V11.B16
-	WORD $0x4e6ccdcb // fmla v11.2d, v14.2d, v12.2d
-	WORD $0x4e6bd44c // fadd v12.2d, v2.2d, v11.2d
-	FMOVQ 0(R12), F13
-	WORD $0x4e6ccc2d // fmla v13.2d, v1.2d, v12.2d
-	FMOVQ 0(R12), F12
-	WORD $0x4eecd5af // fsub v15.2d, v13.2d, v12.2d
-	WORD $0x6ee0f9f0 // fneg v16.2d, v15.2d
-	WORD $0x4e62cc30 // fmla v16.2d, v1.2d, v2.2d
-	WORD $0x4e6bcc30 // fmla v16.2d, v1.2d, v11.2d
-	FMOVQ 832(R12), F11
-	WORD $0x4e2b1db1 // and v17.16b, v13.16b, v11.16b
-	WORD $0x4e912a31 // trn1 v17.4s, v17.4s, v17.4s
-	FMOVQ 848(R12), F18
-	WORD $0x4eb29e31 // mul v17.4s, v17.4s, v18.4s
-	FMOVQ 864(R12), F19
-	WORD $0x4eb31e31 // orr v17.16b, v17.16b, v19.16b
-	ADD $880, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V17.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V20.B16
-	FMOVQ 944(R12), F21
-	WORD $0x6e351e31 // eor v17.16b, v17.16b, v21.16b
-	ADD $960, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V17.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V17.B16
-	WORD $0x4eb11e91 // orr v17.16b, v20.16b, v17.16b
-	WORD $0x6e70de34 // fmul v20.2d, v17.2d, v16.2d
-	FMOVQ 1024(R12), F22
-	FMOVQ 1040(R12), F23
-	WORD $0x4e70ced7 // fmla v23.2d, v22.2d, v16.2d
-	FMOVQ 1056(R12), F24
-	WORD $0x4e70cef8 // fmla v24.2d, v23.2d, v16.2d
-	FMOVQ 1072(R12), F23
-	WORD $0x4e70cf17 // fmla v23.2d, v24.2d, v16.2d
-	FMOVQ 1088(R12), F24
-	WORD $0x4e70cef8 // fmla v24.2d, v23.2d, v16.2d
-	FMOVQ 1104(R12), F23
-	WORD $0x4e70cf17 // fmla v23.2d, v24.2d, v16.2d
-	WORD $0x4e77ce91 // fmla v17.2d, v20.2d, v23.2d
-	WORD $0x4ee0f9f0 // fabs v16.2d, v15.2d
-	FMOVQ 800(R12), F20
-	WORD $0x6ef03694 // cmhi v20.2d, v20.2d, v16.2d
-	WORD $0x6e205a94 // mvn v20.16b, v20.16b
-	WORD $0x4eb41c63 // orr v3.16b, v3.16b, v20.16b
-	WORD $0x4ee0f834 // fabs v20.2d, v1.2d
-	FMOVQ 816(R12), F23
-	WORD $0x6ef436f4 // cmhi v20.2d, v23.2d, v20.2d
-	WORD $0x6e205a94 // mvn v20.16b, v20.16b
-	WORD $0x4eb41c63 // orr v3.16b, v3.16b, v20.16b
-	WORD $0x6f7c05ad // ushr v13.2d, v13.2d, #4
-	WORD $0x4f7455ad // shl v13.2d, v13.2d, #52
-	WORD $0x4eed862d // add v13.2d, v17.2d, v13.2d
-	WORD $0x6ea3a47c // umaxp v28.4s, v3.4s, v3.4s
-	FMOVD F28, R15
-	CBNZ R15, rare6
+	FMOVQ 64(R12),F2
+	and_16b(2,11,2)
+	FMOVQ 80(R12),F4
+	add_2d(2,2,4)
+	ushr_2d(4,11,48)
+	shl_2d(4,4,4)
+	FMOVQ 96(R12),F10
+	and_16b(4,4,10)
+	VMOV V4.S[0],R19
+	ADD R12,R19,R19
+	FMOVQ 160(R19),F10
+	VMOV V4.S[2],R20
+	ADD R12,R20,R20
+	FMOVQ 160(R20),F11
+	zip1_2d(13,10,11)
+	FMOVQ 112(R12),F14
+	fmla_2d(14,2,13)
+	zip2_2d(2,10,11)
+	FMOVQ 416(R19),F10
+	FMOVQ 416(R20),F4
+	zip1_2d(4,10,4)
+	fadd_2d(2,12,2)
+	fmul_2d(10,14,14)
+	FMOVQ 128(R12),F11
+	FMOVQ 144(R12),F12
+	fmla_2d(12,11,14)
+	FMOVQ 672(R12),F11
+	fmla_2d(12,11,10)
+	FMOVQ 688(R12),F11
+	FMOVQ 704(R12),F13
+	fmla_2d(13,11,14)
+	fmla_2d(13,12,10)
+	FMOVQ 720(R12),F11
+	FMOVQ 736(R12),F12
+	fmla_2d(12,11,14)
+	fmla_2d(12,13,10)
+	FMOVQ 752(R12),F11
+	fmla_2d(11,12,14)
+	FMOVQ 768(R12),F12
+	fmla_2d(12,11,14)
+	VMOV V4.B16,V11.B16
+	fmla_2d(11,14,12)
+	fadd_2d(12,2,11)
+	FMOVQ 0(R12),F13
+	fmla_2d(13,1,12)
+	FMOVQ 0(R12),F12
+	fsub_2d(15,13,12)
+	fneg_2d(16,15)
+	fmla_2d(16,1,2)
+	fmla_2d(16,1,11)
+	FMOVQ 832(R12),F11
+	and_16b(17,13,11)
+	trn1_4s(17,17,17)
+	FMOVQ 848(R12),F18
+	mul_4s(17,17,18)
+	FMOVQ 864(R12),F19
+	orr_16b(17,17,19)
+	ADD $880,R12,R13
+	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+	VTBL V17.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V20.B16
+	FMOVQ 944(R12),F21
+	eor_16b(17,17,21)
+	ADD $960,R12,R13
+	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+	VTBL V17.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V17.B16
+	orr_16b(17,20,17)
+	fmul_2d(20,17,16)
+	FMOVQ 1024(R12),F22
+	FMOVQ 1040(R12),F23
+	fmla_2d(23,22,16)
+	FMOVQ 1056(R12),F24
+	fmla_2d(24,23,16)
+	FMOVQ 1072(R12),F23
+	fmla_2d(23,24,16)
+	FMOVQ 1088(R12),F24
+	fmla_2d(24,23,16)
+	FMOVQ 1104(R12),F23
+	fmla_2d(23,24,16)
+	fmla_2d(17,20,23)
+	fabs_2d(16,15)
+	FMOVQ 800(R12),F20
+	cmhi_2d(20,20,16)
+	mvn_16b(20,20)
+	orr_16b(3,3,20)
+	fabs_2d(20,1)
+	FMOVQ 816(R12),F23
+	cmhi_2d(20,23,20)
+	mvn_16b(20,20)
+	orr_16b(3,3,20)
+	ushr_2d(13,13,4)
+	shl_2d(13,13,52)
+	add_2d(13,17,13)
+	umaxp_4s(28,3,3)
+	FMOVD F28,R15
+	CBNZ R15,rare6
 usual7:
-	FMOVQ F13, 0(R4)
-	ADD $16, R4, R4
-	ADD $16, R5, R5
-	ADD $16, R6, R6
-	SUB $2, R0, R0
-	CMP $1, R0
+	FMOVQ F13,0(R4)
+	ADD $16,R4,R4
+	ADD $16,R5,R5
+	ADD $16,R6,R6
+	SUB $2,R0,R0
+	CMP $1,R0
 	BLT finish
-	CMP $2, R0
+	CMP $2,R0
 	BLT tail
-	SUB $1, R1, R1
-	CMP $0, R1
+	SUB $1,R1,R1
+	CMP $0,R1
 	BGE single
 	B blocks
 finish:
-	CMP $0, R0
+	CMP $0,R0
 	BGE done
-	MOVD 0(R3), R4
-	ADD $2, R0, R2
+	MOVD 0(R3),R4
+	ADD $2,R0,R2
 copy10:
-	SUB $1, R2, R2
-	ADD R2<<3, R3, R13
-	FMOVD 16(R13), F0
-	ADD R2<<3, R4, R13
-	FMOVD F0, 0(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<3,R3,R13
+	FMOVD 16(R13),F0
+	ADD R2<<3,R4,R13
+	FMOVD F0,0(R13)
+	CMP $1,R2
 	BGE copy10
 done:
 	RET
 rare4:
-	MOVZ $2, R1
-	FMOVQ 16(R12), F4
-	WORD $0x6ee5e484 // fcmgt v4.2d, v4.2d, v5.2d
-	FMOVQ 1168(R12), F14
-	FMOVQ 1184(R12), F15
-	WORD $0x6ea41dcf // bit v15.16b, v14.16b, v4.16b
-	WORD $0x6e6fdcae // fmul v14.2d, v5.2d, v15.2d
-	FMOVQ 64(R12), F15
-	WORD $0x4e2f1dd0 // and v16.16b, v14.16b, v15.16b
-	FMOVQ 1184(R12), F17
-	WORD $0x4eb11e10 // orr v16.16b, v16.16b, v17.16b
-	WORD $0x4eea860a // add v10.2d, v16.2d, v10.2d
-	WORD $0x4ee0f950 // fabs v16.2d, v10.2d
-	WORD $0x6f4c0610 // ushr v16.2d, v16.2d, #52
-	WORD $0x6eed8610 // sub v16.2d, v16.2d, v13.2d
-	WORD $0x4e61da10 // scvtf v16.2d, v16.2d
-	WORD $0x4ee0f9ce // fabs v14.2d, v14.2d
-	WORD $0x6f4c05ce // ushr v14.2d, v14.2d, #52
-	WORD $0x6eed85cd // sub v13.2d, v14.2d, v13.2d
-	WORD $0x4e61d9ad // scvtf v13.2d, v13.2d
-	FMOVQ 1200(R12), F14
-	WORD $0x6e661dc4 // bsl v4.16b, v14.16b, v6.16b
-	WORD $0x4ee4d5a4 // fsub v4.2d, v13.2d, v4.2d
-	WORD $0x4e64d604 // fadd v4.2d, v16.2d, v4.2d
-	WORD $0x6ea21d4b // bit v11.16b, v10.16b, v2.16b
-	WORD $0x6ea21c8c // bit v12.16b, v4.16b, v2.16b
+	MOVZ $2,R1
+	FMOVQ 16(R12),F4
+	fcmgt_2d(4,4,5)
+	FMOVQ 1168(R12),F14
+	FMOVQ 1184(R12),F15
+	bit_16b(15,14,4)
+	fmul_2d(14,5,15)
+	FMOVQ 64(R12),F15
+	and_16b(16,14,15)
+	FMOVQ 1184(R12),F17
+	orr_16b(16,16,17)
+	add_2d(10,16,10)
+	fabs_2d(16,10)
+	ushr_2d(16,16,52)
+	sub_2d(16,16,13)
+	scvtf_2d(16,16)
+	fabs_2d(14,14)
+	ushr_2d(14,14,52)
+	sub_2d(13,14,13)
+	scvtf_2d(13,13)
+	FMOVQ 1200(R12),F14
+	bsl_16b(4,14,6)
+	fsub_2d(4,13,4)
+	fadd_2d(4,16,4)
+	bit_16b(11,10,2)
+	bit_16b(12,4,2)
 	B usual5
 rare2:
-	MOVZ $2, R1
-	WORD $0x4e271c6e // and v14.16b, v3.16b, v7.16b
-	WORD $0x6ee284a2 // sub v2.2d, v5.2d, v2.2d
-	WORD $0x6ee23482 // cmhi v2.2d, v4.2d, v2.2d
-	WORD $0x6e205842 // mvn v2.16b, v2.16b
-	WORD $0x4e221dc2 // and v2.16b, v14.16b, v2.16b
-	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
-	FMOVD F28, R15
-	CBNZ R15, rare4
+	MOVZ $2,R1
+	and_16b(14,3,7)
+	sub_2d(2,5,2)
+	cmhi_2d(2,4,2)
+	mvn_16b(2,2)
+	and_16b(2,14,2)
+	umaxp_4s(28,2,2)
+	FMOVD F28,R15
+	CBNZ R15,rare4
 usual5:
 	B usual3
 rare8:
-	MOVZ $2, R1
-	FMOVQ 1280(R12), F16
-	FMOVQ 1296(R12), F17
-	WORD $0x4e6ece11 // fmla v17.2d, v16.2d, v14.2d
-	FMOVQ 1312(R12), F16
-	WORD $0x4e6ace11 // fmla v17.2d, v16.2d, v10.2d
-	FMOVQ 1328(R12), F16
-	FMOVQ 1344(R12), F20
-	WORD $0x4e6ece14 // fmla v20.2d, v16.2d, v14.2d
-	WORD $0x4e6ace34 // fmla v20.2d, v17.2d, v10.2d
-	FMOVQ 1360(R12), F16
-	FMOVQ 1376(R12), F17
-	WORD $0x4e6ece11 // fmla v17.2d, v16.2d, v14.2d
-	WORD $0x4e6ace91 // fmla v17.2d, v20.2d, v10.2d
-	FMOVQ 1392(R12), F10
-	WORD $0x4e6ece2a // fmla v10.2d, v17.2d, v14.2d
-	FMOVQ 1408(R12), F16
-	WORD $0x4e6ecd50 // fmla v16.2d, v10.2d, v14.2d
-	FMOVQ 1424(R12), F10
-	WORD $0x4e70d551 // fadd v17.2d, v10.2d, v16.2d
-	WORD $0x4ef1d54a // fsub v10.2d, v10.2d, v17.2d
-	WORD $0x4e70d54a // fadd v10.2d, v10.2d, v16.2d
-	FMOVQ 1440(R12), F16
-	WORD $0x4e6ece30 // fmla v16.2d, v17.2d, v14.2d
-	FMOVQ 1440(R12), F20
-	WORD $0x4ef0d694 // fsub v20.2d, v20.2d, v16.2d
-	WORD $0x4e6ece34 // fmla v20.2d, v17.2d, v14.2d
-	FMOVQ 1456(R12), F17
-	WORD $0x4e6ecd51 // fmla v17.2d, v10.2d, v14.2d
-	WORD $0x4e71d68a // fadd v10.2d, v20.2d, v17.2d
-	FMOVQ 768(R12), F17
-	WORD $0x4e6ece11 // fmla v17.2d, v16.2d, v14.2d
-	FMOVQ 768(R12), F20
-	WORD $0x4ef1d694 // fsub v20.2d, v20.2d, v17.2d
-	WORD $0x4e6ece14 // fmla v20.2d, v16.2d, v14.2d
-	FMOVQ 1472(R12), F16
-	WORD $0x4e6ecd50 // fmla v16.2d, v10.2d, v14.2d
-	WORD $0x4e70d68a // fadd v10.2d, v20.2d, v16.2d
-	VMOV V2.B16, V16.B16
-	WORD $0x4e6ece30 // fmla v16.2d, v17.2d, v14.2d
-	WORD $0x4ef0d442 // fsub v2.2d, v2.2d, v16.2d
-	WORD $0x4e6ece22 // fmla v2.2d, v17.2d, v14.2d
-	WORD $0x4e6ecd44 // fmla v4.2d, v10.2d, v14.2d
-	WORD $0x4e64d442 // fadd v2.2d, v2.2d, v4.2d
-	WORD $0x4e62d604 // fadd v4.2d, v16.2d, v2.2d
-	VMOV V12.B16, V10.B16
-	WORD $0x4e64cc2a // fmla v10.2d, v1.2d, v4.2d
-	WORD $0x4eecd544 // fsub v4.2d, v10.2d, v12.2d
-	WORD $0x6ee0f88c // fneg v12.2d, v4.2d
-	WORD $0x4e70cc2c // fmla v12.2d, v1.2d, v16.2d
-	WORD $0x4e62cc2c // fmla v12.2d, v1.2d, v2.2d
-	WORD $0x4e2b1d42 // and v2.16b, v10.16b, v11.16b
-	WORD $0x4e822842 // trn1 v2.4s, v2.4s, v2.4s
-	WORD $0x4eb29c42 // mul v2.4s, v2.4s, v18.4s
-	WORD $0x4eb31c42 // orr v2.16b, v2.16b, v19.16b
-	ADD $880, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V2.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V10.B16
-	WORD $0x6e351c42 // eor v2.16b, v2.16b, v21.16b
-	ADD $960, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V2.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V2.B16
-	WORD $0x4ea21d42 // orr v2.16b, v10.16b, v2.16b
-	WORD $0x6e6cdc4a // fmul v10.2d, v2.2d, v12.2d
-	FMOVQ 1040(R12), F11
-	WORD $0x4e6ccecb // fmla v11.2d, v22.2d, v12.2d
-	FMOVQ 1056(R12), F14
-	WORD $0x4e6ccd6e // fmla v14.2d, v11.2d, v12.2d
-	FMOVQ 1072(R12), F11
-	WORD $0x4e6ccdcb // fmla v11.2d, v14.2d, v12.2d
-	FMOVQ 1088(R12), F14
-	WORD $0x4e6ccd6e // fmla v14.2d, v11.2d, v12.2d
-	FMOVQ 1104(R12), F11
-	WORD $0x4e6ccdcb // fmla v11.2d, v14.2d, v12.2d
-	WORD $0x4e6bcd42 // fmla v2.2d, v10.2d, v11.2d
-	WORD $0x4e619884 // frintm v4.2d, v4.2d
-	WORD $0x6eede48a // fcmgt v10.2d, v4.2d, v13.2d
-	WORD $0x6e6d1c8a // bsl v10.16b, v4.16b, v13.16b
-	WORD $0x6eeae6eb // fcmgt v11.2d, v23.2d, v10.2d
-	WORD $0x6eeb1eea // bif v10.16b, v23.16b, v11.16b
-	WORD $0x4eead484 // fsub v4.2d, v4.2d, v10.2d
-	WORD $0x6eede48b // fcmgt v11.2d, v4.2d, v13.2d
-	WORD $0x6e6d1c8b // bsl v11.16b, v4.16b, v13.16b
-	WORD $0x6eebe6ec // fcmgt v12.2d, v23.2d, v11.2d
-	WORD $0x6eec1eeb // bif v11.16b, v23.16b, v12.16b
-	WORD $0x4eebd484 // fsub v4.2d, v4.2d, v11.2d
-	WORD $0x6eede48c // fcmgt v12.2d, v4.2d, v13.2d
-	WORD $0x6eac1c8d // bit v13.16b, v4.16b, v12.16b
-	WORD $0x6eede6e4 // fcmgt v4.2d, v23.2d, v13.2d
-	WORD $0x6ea41db7 // bit v23.16b, v13.16b, v4.16b
-	WORD $0x4e79d6e4 // fadd v4.2d, v23.2d, v25.2d
-	WORD $0x4f745484 // shl v4.2d, v4.2d, #52
-	WORD $0x6e64dc42 // fmul v2.2d, v2.2d, v4.2d
-	WORD $0x4e79d564 // fadd v4.2d, v11.2d, v25.2d
-	WORD $0x4f745484 // shl v4.2d, v4.2d, #52
-	WORD $0x6e64dc42 // fmul v2.2d, v2.2d, v4.2d
-	WORD $0x4e79d544 // fadd v4.2d, v10.2d, v25.2d
-	WORD $0x4f745484 // shl v4.2d, v4.2d, #52
-	WORD $0x6e64dc42 // fmul v2.2d, v2.2d, v4.2d
-	WORD $0x6eaf1c43 // bit v3.16b, v2.16b, v15.16b
+	MOVZ $2,R1
+	FMOVQ 1280(R12),F16
+	FMOVQ 1296(R12),F17
+	fmla_2d(17,16,14)
+	FMOVQ 1312(R12),F16
+	fmla_2d(17,16,10)
+	FMOVQ 1328(R12),F16
+	FMOVQ 1344(R12),F20
+	fmla_2d(20,16,14)
+	fmla_2d(20,17,10)
+	FMOVQ 1360(R12),F16
+	FMOVQ 1376(R12),F17
+	fmla_2d(17,16,14)
+	fmla_2d(17,20,10)
+	FMOVQ 1392(R12),F10
+	fmla_2d(10,17,14)
+	FMOVQ 1408(R12),F16
+	fmla_2d(16,10,14)
+	FMOVQ 1424(R12),F10
+	fadd_2d(17,10,16)
+	fsub_2d(10,10,17)
+	fadd_2d(10,10,16)
+	FMOVQ 1440(R12),F16
+	fmla_2d(16,17,14)
+	FMOVQ 1440(R12),F20
+	fsub_2d(20,20,16)
+	fmla_2d(20,17,14)
+	FMOVQ 1456(R12),F17
+	fmla_2d(17,10,14)
+	fadd_2d(10,20,17)
+	FMOVQ 768(R12),F17
+	fmla_2d(17,16,14)
+	FMOVQ 768(R12),F20
+	fsub_2d(20,20,17)
+	fmla_2d(20,16,14)
+	FMOVQ 1472(R12),F16
+	fmla_2d(16,10,14)
+	fadd_2d(10,20,16)
+	VMOV V2.B16,V16.B16
+	fmla_2d(16,17,14)
+	fsub_2d(2,2,16)
+	fmla_2d(2,17,14)
+	fmla_2d(4,10,14)
+	fadd_2d(2,2,4)
+	fadd_2d(4,16,2)
+	VMOV V12.B16,V10.B16
+	fmla_2d(10,1,4)
+	fsub_2d(4,10,12)
+	fneg_2d(12,4)
+	fmla_2d(12,1,16)
+	fmla_2d(12,1,2)
+	and_16b(2,10,11)
+	trn1_4s(2,2,2)
+	mul_4s(2,2,18)
+	orr_16b(2,2,19)
+	ADD $880,R12,R13
+	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+	VTBL V2.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V10.B16
+	eor_16b(2,2,21)
+	ADD $960,R12,R13
+	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+	VTBL V2.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V2.B16
+	orr_16b(2,10,2)
+	fmul_2d(10,2,12)
+	FMOVQ 1040(R12),F11
+	fmla_2d(11,22,12)
+	FMOVQ 1056(R12),F14
+	fmla_2d(14,11,12)
+	FMOVQ 1072(R12),F11
+	fmla_2d(11,14,12)
+	FMOVQ 1088(R12),F14
+	fmla_2d(14,11,12)
+	FMOVQ 1104(R12),F11
+	fmla_2d(11,14,12)
+	fmla_2d(2,10,11)
+	frintm_2d(4,4)
+	fcmgt_2d(10,4,13)
+	bsl_16b(10,4,13)
+	fcmgt_2d(11,23,10)
+	bif_16b(10,23,11)
+	fsub_2d(4,4,10)
+	fcmgt_2d(11,4,13)
+	bsl_16b(11,4,13)
+	fcmgt_2d(12,23,11)
+	bif_16b(11,23,12)
+	fsub_2d(4,4,11)
+	fcmgt_2d(12,4,13)
+	bit_16b(13,4,12)
+	fcmgt_2d(4,23,13)
+	bit_16b(23,13,4)
+	fadd_2d(4,23,25)
+	shl_2d(4,4,52)
+	fmul_2d(2,2,4)
+	fadd_2d(4,11,25)
+	shl_2d(4,4,52)
+	fmul_2d(2,2,4)
+	fadd_2d(4,10,25)
+	shl_2d(4,4,52)
+	fmul_2d(2,2,4)
+	bit_16b(3,2,15)
 	B usual9
 rare6:
-	MOVZ $2, R1
-	WORD $0x4e6199e3 // frintm v3.2d, v15.2d
-	FMOVQ 1216(R12), F13
-	WORD $0x6eede46f // fcmgt v15.2d, v3.2d, v13.2d
-	WORD $0x6e6d1c6f // bsl v15.16b, v3.16b, v13.16b
-	FMOVQ 1232(R12), F23
-	WORD $0x6eefe6f8 // fcmgt v24.2d, v23.2d, v15.2d
-	WORD $0x6ef81eef // bif v15.16b, v23.16b, v24.16b
-	WORD $0x4eefd463 // fsub v3.2d, v3.2d, v15.2d
-	WORD $0x6eede478 // fcmgt v24.2d, v3.2d, v13.2d
-	WORD $0x6e6d1c78 // bsl v24.16b, v3.16b, v13.16b
-	WORD $0x6ef8e6f9 // fcmgt v25.2d, v23.2d, v24.2d
-	WORD $0x6ef91ef8 // bif v24.16b, v23.16b, v25.16b
-	WORD $0x4ef8d463 // fsub v3.2d, v3.2d, v24.2d
-	WORD $0x6eede479 // fcmgt v25.2d, v3.2d, v13.2d
-	WORD $0x6ef91da3 // bif v3.16b, v13.16b, v25.16b
-	WORD $0x6ee3e6f9 // fcmgt v25.2d, v23.2d, v3.2d
-	WORD $0x6ef91ee3 // bif v3.16b, v23.16b, v25.16b
-	FMOVQ 1248(R12), F25
-	WORD $0x4e79d463 // fadd v3.2d, v3.2d, v25.2d
-	WORD $0x4f745463 // shl v3.2d, v3.2d, #52
-	WORD $0x6e63de23 // fmul v3.2d, v17.2d, v3.2d
-	WORD $0x4e79d711 // fadd v17.2d, v24.2d, v25.2d
-	WORD $0x4f745631 // shl v17.2d, v17.2d, #52
-	WORD $0x6e71dc63 // fmul v3.2d, v3.2d, v17.2d
-	WORD $0x4e79d5ef // fadd v15.2d, v15.2d, v25.2d
-	WORD $0x4f7455ef // shl v15.2d, v15.2d, #52
-	WORD $0x6e6fdc63 // fmul v3.2d, v3.2d, v15.2d
-	FMOVQ 1264(R12), F15
-	WORD $0x6ef0e5ef // fcmgt v15.2d, v15.2d, v16.2d
-	WORD $0x4e2f1ce7 // and v7.16b, v7.16b, v15.16b
-	WORD $0x4e271e8f // and v15.16b, v20.16b, v7.16b
-	WORD $0x6eafa5fc // umaxp v28.4s, v15.4s, v15.4s
-	FMOVD F28, R15
-	CBNZ R15, rare8
+	MOVZ $2,R1
+	frintm_2d(3,15)
+	FMOVQ 1216(R12),F13
+	fcmgt_2d(15,3,13)
+	bsl_16b(15,3,13)
+	FMOVQ 1232(R12),F23
+	fcmgt_2d(24,23,15)
+	bif_16b(15,23,24)
+	fsub_2d(3,3,15)
+	fcmgt_2d(24,3,13)
+	bsl_16b(24,3,13)
+	fcmgt_2d(25,23,24)
+	bif_16b(24,23,25)
+	fsub_2d(3,3,24)
+	fcmgt_2d(25,3,13)
+	bif_16b(3,13,25)
+	fcmgt_2d(25,23,3)
+	bif_16b(3,23,25)
+	FMOVQ 1248(R12),F25
+	fadd_2d(3,3,25)
+	shl_2d(3,3,52)
+	fmul_2d(3,17,3)
+	fadd_2d(17,24,25)
+	shl_2d(17,17,52)
+	fmul_2d(3,3,17)
+	fadd_2d(15,15,25)
+	shl_2d(15,15,52)
+	fmul_2d(3,3,15)
+	FMOVQ 1264(R12),F15
+	fcmgt_2d(15,15,16)
+	and_16b(7,7,15)
+	and_16b(15,20,7)
+	umaxp_4s(28,15,15)
+	FMOVD F28,R15
+	CBNZ R15,rare8
 usual9:
-	FMOVQ 1488(R12), F2
-	WORD $0x6e62dc22 // fmul v2.2d, v1.2d, v2.2d
-	WORD $0x4e618842 // frintn v2.2d, v2.2d
-	FMOVQ 1504(R12), F4
-	VMOV V1.B16, V10.B16
-	WORD $0x4e64cc4a // fmla v10.2d, v2.2d, v4.2d
-	WORD $0x4ee0f942 // fabs v2.2d, v10.2d
-	FMOVQ 1184(R12), F4
-	WORD $0x4e64e44a // fcmeq v10.2d, v2.2d, v4.2d
-	WORD $0x6ee0e4cb // fcmgt v11.2d, v6.2d, v0.2d
-	WORD $0x4e291d69 // and v9.16b, v11.16b, v9.16b
-	WORD $0x6ee6e442 // fcmgt v2.2d, v2.2d, v6.2d
-	WORD $0x4e221d22 // and v2.16b, v9.16b, v2.16b
-	WORD $0x4e6a1c42 // bic v2.16b, v2.16b, v10.16b
-	WORD $0x4e60e409 // fcmeq v9.2d, v0.2d, v0.2d
-	WORD $0x4e61e42b // fcmeq v11.2d, v1.2d, v1.2d
-	WORD $0x4e2b1d29 // and v9.16b, v9.16b, v11.16b
-	WORD $0x6e205929 // mvn v9.16b, v9.16b
-	WORD $0x4e64e40b // fcmeq v11.2d, v0.2d, v4.2d
-	WORD $0x4e6b1d29 // bic v9.16b, v9.16b, v11.16b
-	WORD $0x4e66e42b // fcmeq v11.2d, v1.2d, v6.2d
-	WORD $0x4e6b1d29 // bic v9.16b, v9.16b, v11.16b
-	WORD $0x4ea91c42 // orr v2.16b, v2.16b, v9.16b
-	WORD $0x4ee4d4a5 // fsub v5.2d, v5.2d, v4.2d
-	WORD $0x6e61dca1 // fmul v1.2d, v5.2d, v1.2d
-	WORD $0x6ee6e425 // fcmgt v5.2d, v1.2d, v6.2d
-	WORD $0x6ee1e4c1 // fcmgt v1.2d, v6.2d, v1.2d
-	WORD $0x6ea11cc4 // bit v4.16b, v6.16b, v1.16b
-	WORD $0x6ea51d04 // bit v4.16b, v8.16b, v5.16b
-	WORD $0x6ea71c64 // bit v4.16b, v3.16b, v7.16b
-	WORD $0x6eaa1c06 // bit v6.16b, v0.16b, v10.16b
-	FMOVQ 1520(R12), F0
-	WORD $0x6ea01cc4 // bit v4.16b, v6.16b, v0.16b
-	FMOVQ 1536(R12), F0
-	WORD $0x6ea21c04 // bit v4.16b, v0.16b, v2.16b
-	VMOV V4.B16, V13.B16
+	FMOVQ 1488(R12),F2
+	fmul_2d(2,1,2)
+	frintn_2d(2,2)
+	FMOVQ 1504(R12),F4
+	VMOV V1.B16,V10.B16
+	fmla_2d(10,2,4)
+	fabs_2d(2,10)
+	FMOVQ 1184(R12),F4
+	fcmeq_2d(10,2,4)
+	fcmgt_2d(11,6,0)
+	and_16b(9,11,9)
+	fcmgt_2d(2,2,6)
+	and_16b(2,9,2)
+	bic_16b(2,2,10)
+	fcmeq_2d(9,0,0)
+	fcmeq_2d(11,1,1)
+	and_16b(9,9,11)
+	mvn_16b(9,9)
+	fcmeq_2d(11,0,4)
+	bic_16b(9,9,11)
+	fcmeq_2d(11,1,6)
+	bic_16b(9,9,11)
+	orr_16b(2,2,9)
+	fsub_2d(5,5,4)
+	fmul_2d(1,5,1)
+	fcmgt_2d(5,1,6)
+	fcmgt_2d(1,6,1)
+	bit_16b(4,6,1)
+	bit_16b(4,8,5)
+	bit_16b(4,3,7)
+	bit_16b(6,0,10)
+	FMOVQ 1520(R12),F0
+	bit_16b(4,6,0)
+	FMOVQ 1536(R12),F0
+	bit_16b(4,0,2)
+	VMOV V4.B16,V13.B16
 	B usual7
 
-#define AT(offset, word) DATA FastPowF64<>+offset(SB)/8, $word
-AT(0,0x42f8000000000000); AT(8,0x42f8000000000000); AT(16,0x10000000000000); AT(24,0x10000000000000)
-AT(32,0x7c0000000000); AT(40,0x7c0000000000); AT(48,0x3ff); AT(56,0x3ff)
-AT(64,0xfffffffffffff); AT(72,0xfffffffffffff); AT(80,0x3fef840000000000); AT(88,0x3fef840000000000)
-AT(96,0xf0); AT(104,0xf0); AT(112,0xbff0000000000000); AT(120,0xbff0000000000000)
-AT(128,0xbfc7222bd94f1b75); AT(136,0xbfc7222bd94f1b75); AT(144,0x3fca6173e6ae4753); AT(152,0x3fca6173e6ae4753)
-AT(160,0x3ff0000000000000); AT(168,0x0); AT(176,0x3fee000000000000); AT(184,0x3fb7d60496cfc000)
-AT(192,0x3fec800000000000); AT(200,0x3fc563dc29ffa000); AT(208,0x3feb000000000000); AT(216,0x3fcf5fd8a9064000)
-AT(224,0x3fe9800000000000); AT(232,0x3fd4f6fbb2cec000); AT(240,0x3fe8800000000000); AT(248,0x3fd8a8980abfc000)
-AT(256,0x3fe7000000000000); AT(264,0x3fde7df5fe539000); AT(272,0x3fe6000000000000); AT(280,0x3fe14c560fe68800)
-AT(288,0x3fe5800000000000); AT(296,0x3fe25c0a0463c000); AT(304,0x3fe4800000000000); AT(312,0x3fe48eef19317800)
-AT(320,0x3fe3800000000000); AT(328,0x3fe6ddfc2a790000); AT(336,0x3fe3000000000000); AT(344,0x3fe810fa51bf6800)
-AT(352,0x3fe2800000000000); AT(360,0x3fe94c287492c800); AT(368,0x3fe1800000000000); AT(376,0x3febdce9dcc96000)
-AT(384,0x3fe1000000000000); AT(392,0x3fed338120a6e000); AT(400,0x3fe0800000000000); AT(408,0x3fee9452c8a71000)
-AT(416,0x0); AT(424,0x0); AT(432,0xbd12ce6312ebb81d); AT(440,0xbd12ce6312ebb81d)
-AT(448,0x3d3964190e41bca7); AT(456,0x3d3964190e41bca7); AT(464,0xbd0cb6f70109b0f1); AT(472,0xbd0cb6f70109b0f1)
-AT(480,0x3d3661e393a16b95); AT(488,0x3d3661e393a16b95); AT(496,0xbd266cccab240e90); AT(504,0xbd266cccab240e90)
-AT(512,0xbd3532c412ba94db); AT(520,0xbd3532c412ba94db); AT(528,0x3d37c407050799bf); AT(536,0x3d37c407050799bf)
-AT(544,0xbd250520a377c7ec); AT(552,0xbd250520a377c7ec); AT(560,0x3d290d43956fa5d8); AT(568,0x3d290d43956fa5d8)
-AT(576,0xbd3ce60916e52e91); AT(584,0xbd3ce60916e52e91); AT(592,0xbd30144751b3314f); AT(600,0xbd30144751b3314f)
-AT(608,0xbd3927dfc23d9780); AT(616,0xbd3927dfc23d9780); AT(624,0x3d2871a7610e40bd); AT(632,0x3d2871a7610e40bd)
-AT(640,0xbd33167ccc538261); AT(648,0xbd33167ccc538261); AT(656,0x3cf3c6764fc87b4a); AT(664,0x3cf3c6764fc87b4a)
-AT(672,0x3fc49059ebfcacf3); AT(680,0x3fc49059ebfcacf3); AT(688,0xbfcec706c6e05c2d); AT(696,0xbfcec706c6e05c2d)
-AT(704,0x3fd2776c50eab4aa); AT(712,0x3fd2776c50eab4aa); AT(720,0xbfd71547655050fb); AT(728,0xbfd71547655050fb)
-AT(736,0x3fdec709dc3a09df); AT(744,0x3fdec709dc3a09df); AT(752,0xbfe71547652b8279); AT(760,0xbfe71547652b8279)
-AT(768,0x3ff71547652b82fe); AT(776,0x3ff71547652b82fe); AT(784,0x7fd0000000000000); AT(792,0x7fd0000000000000)
-AT(800,0x408fe80000000000); AT(808,0x408fe80000000000); AT(816,0x4030000000000000); AT(824,0x4030000000000000)
-AT(832,0xf); AT(840,0xf); AT(848,0x808080808080808); AT(856,0x808080808080808)
-AT(864,0x706050403020100); AT(872,0x706050403020100); AT(880,0x3ff0000000000000); AT(888,0x3ff0b5586cf9890f)
-AT(896,0x3ff172b83c7d517b); AT(904,0x3ff2387a6e756238); AT(912,0x3ff306fe0a31b715); AT(920,0x3ff3dea64c123422)
-AT(928,0x3ff4bfdad5362a27); AT(936,0x3ff5ab07dd485429); AT(944,0x4040404040404040); AT(952,0x4040404040404040)
-AT(960,0x3ff6a09e667f3bcd); AT(968,0x3ff7a11473eb0187); AT(976,0x3ff8ace5422aa0db); AT(984,0x3ff9c49182a3f090)
-AT(992,0x3ffae89f995ad3ad); AT(1000,0x3ffc199bdd85529c); AT(1008,0x3ffd5818dcfba487); AT(1016,0x3ffea4afa2a490da)
-AT(1024,0x3f2430a9c6cc19bd); AT(1032,0x3f2430a9c6cc19bd); AT(1040,0x3f55d89be78eb91c); AT(1048,0x3f55d89be78eb91c)
-AT(1056,0x3f83b2ab6fa9396c); AT(1064,0x3f83b2ab6fa9396c); AT(1072,0x3fac6b08d6e8b3ec); AT(1080,0x3fac6b08d6e8b3ec)
-AT(1088,0x3fcebfbdff82c59d); AT(1096,0x3fcebfbdff82c59d); AT(1104,0x3fe62e42fefa39fd); AT(1112,0x3fe62e42fefa39fd)
-AT(1120,0x3fe8000000000000); AT(1128,0x3fe8000000000000); AT(1136,0x0); AT(1144,0x0)
-AT(1152,0x7ff0000000000000); AT(1160,0x7ff0000000000000); AT(1168,0x43f0000000000000); AT(1176,0x43f0000000000000)
-AT(1184,0x3ff0000000000000); AT(1192,0x3ff0000000000000); AT(1200,0x4050000000000000); AT(1208,0x4050000000000000)
-AT(1216,0xc08ff00000000000); AT(1224,0xc08ff00000000000); AT(1232,0x408ff80000000000); AT(1240,0x408ff80000000000)
-AT(1248,0x43380000000003ff); AT(1256,0x43380000000003ff); AT(1264,0x4091300000000000); AT(1272,0x4091300000000000)
-AT(1280,0xbfc282ee7cbec101); AT(1288,0xbfc282ee7cbec101); AT(1296,0x3fc484ad5dc58c93); AT(1304,0x3fc484ad5dc58c93)
-AT(1312,0x3fc0d5fbca75913e); AT(1320,0x3fc0d5fbca75913e); AT(1328,0xbfc715445f1d9dd9); AT(1336,0xbfc715445f1d9dd9)
-AT(1344,0x3fca61762aff8f93); AT(1352,0x3fca61762aff8f93); AT(1360,0xbfcec709dc8cd7bf); AT(1368,0xbfcec709dc8cd7bf)
-AT(1376,0x3fd2776c50ef98d9); AT(1384,0x3fd2776c50ef98d9); AT(1392,0xbfd71547652b8187); AT(1400,0xbfd71547652b8187)
-AT(1408,0x3c7d27f05548af0c); AT(1416,0x3c7d27f05548af0c); AT(1424,0x3fdec709dc3a03fd); AT(1432,0x3fdec709dc3a03fd)
-AT(1440,0xbfe71547652b82fe); AT(1448,0xbfe71547652b82fe); AT(1456,0xbc6777d0ffda0d24); AT(1464,0xbc6777d0ffda0d24)
-AT(1472,0x3c7777d0ffda0d24); AT(1480,0x3c7777d0ffda0d24); AT(1488,0x3fe0000000000000); AT(1496,0x3fe0000000000000)
-AT(1504,0xc000000000000000); AT(1512,0xc000000000000000); AT(1520,0x8000000000000000); AT(1528,0x8000000000000000)
-AT(1536,0x7ff8000000000000); AT(1544,0x7ff8000000000000)
-#undef AT
-GLOBL FastPowF64<>(SB), RODATA|NOPTR, $1552
+#define SYMBOL FastPowF64<>
+PAIRS(0,0x42f8000000000000,0x10000000000000)
+PAIRS(32,0x7c0000000000,0x3ff)
+PAIRS(64,0xfffffffffffff,0x3fef840000000000)
+PAIRS(96,0xf0,0xbff0000000000000)
+PAIRS(128,0xbfc7222bd94f1b75,0x3fca6173e6ae4753)
+FOUR(160,0x3ff0000000000000,0x0,0x3fee000000000000,0x3fb7d60496cfc000)
+FOUR(192,0x3fec800000000000,0x3fc563dc29ffa000,0x3feb000000000000,0x3fcf5fd8a9064000)
+FOUR(224,0x3fe9800000000000,0x3fd4f6fbb2cec000,0x3fe8800000000000,0x3fd8a8980abfc000)
+FOUR(256,0x3fe7000000000000,0x3fde7df5fe539000,0x3fe6000000000000,0x3fe14c560fe68800)
+FOUR(288,0x3fe5800000000000,0x3fe25c0a0463c000,0x3fe4800000000000,0x3fe48eef19317800)
+FOUR(320,0x3fe3800000000000,0x3fe6ddfc2a790000,0x3fe3000000000000,0x3fe810fa51bf6800)
+FOUR(352,0x3fe2800000000000,0x3fe94c287492c800,0x3fe1800000000000,0x3febdce9dcc96000)
+FOUR(384,0x3fe1000000000000,0x3fed338120a6e000,0x3fe0800000000000,0x3fee9452c8a71000)
+PAIRS(416,0x0,0xbd12ce6312ebb81d)
+PAIRS(448,0x3d3964190e41bca7,0xbd0cb6f70109b0f1)
+PAIRS(480,0x3d3661e393a16b95,0xbd266cccab240e90)
+PAIRS(512,0xbd3532c412ba94db,0x3d37c407050799bf)
+PAIRS(544,0xbd250520a377c7ec,0x3d290d43956fa5d8)
+PAIRS(576,0xbd3ce60916e52e91,0xbd30144751b3314f)
+PAIRS(608,0xbd3927dfc23d9780,0x3d2871a7610e40bd)
+PAIRS(640,0xbd33167ccc538261,0x3cf3c6764fc87b4a)
+PAIRS(672,0x3fc49059ebfcacf3,0xbfcec706c6e05c2d)
+PAIRS(704,0x3fd2776c50eab4aa,0xbfd71547655050fb)
+PAIRS(736,0x3fdec709dc3a09df,0xbfe71547652b8279)
+PAIRS(768,0x3ff71547652b82fe,0x7fd0000000000000)
+PAIRS(800,0x408fe80000000000,0x4030000000000000)
+PAIRS(832,0xf,0x808080808080808)
+FOUR(864,0x706050403020100,0x706050403020100,0x3ff0000000000000,0x3ff0b5586cf9890f)
+FOUR(896,0x3ff172b83c7d517b,0x3ff2387a6e756238,0x3ff306fe0a31b715,0x3ff3dea64c123422)
+FOUR(928,0x3ff4bfdad5362a27,0x3ff5ab07dd485429,0x4040404040404040,0x4040404040404040)
+FOUR(960,0x3ff6a09e667f3bcd,0x3ff7a11473eb0187,0x3ff8ace5422aa0db,0x3ff9c49182a3f090)
+FOUR(992,0x3ffae89f995ad3ad,0x3ffc199bdd85529c,0x3ffd5818dcfba487,0x3ffea4afa2a490da)
+PAIRS(1024,0x3f2430a9c6cc19bd,0x3f55d89be78eb91c)
+PAIRS(1056,0x3f83b2ab6fa9396c,0x3fac6b08d6e8b3ec)
+PAIRS(1088,0x3fcebfbdff82c59d,0x3fe62e42fefa39fd)
+PAIRS(1120,0x3fe8000000000000,0x0)
+PAIRS(1152,0x7ff0000000000000,0x43f0000000000000)
+PAIRS(1184,0x3ff0000000000000,0x4050000000000000)
+PAIRS(1216,0xc08ff00000000000,0x408ff80000000000)
+PAIRS(1248,0x43380000000003ff,0x4091300000000000)
+PAIRS(1280,0xbfc282ee7cbec101,0x3fc484ad5dc58c93)
+PAIRS(1312,0x3fc0d5fbca75913e,0xbfc715445f1d9dd9)
+PAIRS(1344,0x3fca61762aff8f93,0xbfcec709dc8cd7bf)
+PAIRS(1376,0x3fd2776c50ef98d9,0xbfd71547652b8187)
+PAIRS(1408,0x3c7d27f05548af0c,0x3fdec709dc3a03fd)
+PAIRS(1440,0xbfe71547652b82fe,0xbc6777d0ffda0d24)
+PAIRS(1472,0x3c7777d0ffda0d24,0x3fe0000000000000)
+PAIRS(1504,0xc000000000000000,0x8000000000000000)
+ONE(1536,0x7ff8000000000000)
+ONE(1544,0x7ff8000000000000)
+GLOBL SYMBOL(SB),RODATA|NOPTR,$1552
+#undef SYMBOL

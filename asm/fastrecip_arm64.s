@@ -4,349 +4,356 @@
 
 #include "textflag.h"
 
-TEXT ·FastRecipF32NEON(SB), $64-24
-	MOVD dst+0(FP), R4
-	MOVD x+8(FP), R5
-	MOVD count+16(FP), R0
-	ADD $16, RSP, R3
-	MOVD $FastRecipF32<>(SB), R12
+#define ONE(at,a) DATA SYMBOL+at(SB)/8,$a
+#define FOUR(at,a,b,c,d) ONE(at,a); ONE(at+8,b); ONE(at+16,c); ONE(at+24,d)
+#define PAIRS(at,a,b) FOUR(at,a,a,b,b)
+#include "macros_arm64.h"
+
+TEXT ·FastRecipF32NEON(SB),$64-24
+	MOVD dst+0(FP),R4
+	MOVD x+8(FP),R5
+	MOVD count+16(FP),R0
+	ADD $16,RSP,R3
+	MOVD $FastRecipF32<>(SB),R12
 blocks:
-	CMP $16, R0
+	CMP $16,R0
 	BLT singles
-	FMOVQ 0(R12), F27
-	FMOVQ 16(R12), F26
-	FMOVQ 32(R12), F25
-	FMOVQ 48(R12), F24
-	FMOVQ 64(R12), F23
+	FMOVQ 0(R12),F27
+	FMOVQ 16(R12),F26
+	FMOVQ 32(R12),F25
+	FMOVQ 48(R12),F24
+	FMOVQ 64(R12),F23
 block:
-	FMOVQ 0(R5), F0
-	FMOVQ 16(R5), F1
-	FMOVQ 32(R5), F2
-	FMOVQ 48(R5), F3
-	WORD $0x4ea0f804 // fabs v4.4s, v0.4s
-	WORD $0x4ea0f825 // fabs v5.4s, v1.4s
-	WORD $0x4ea0f846 // fabs v6.4s, v2.4s
-	WORD $0x4ea0f867 // fabs v7.4s, v3.4s
-	WORD $0x6ebb8484 // sub v4.4s, v4.4s, v27.4s
-	WORD $0x6ebb84a5 // sub v5.4s, v5.4s, v27.4s
-	WORD $0x6ebb84c6 // sub v6.4s, v6.4s, v27.4s
-	WORD $0x6ebb84e7 // sub v7.4s, v7.4s, v27.4s
-	WORD $0x6ea56484 // umax v4.4s, v4.4s, v5.4s
-	WORD $0x6ea764c5 // umax v5.4s, v6.4s, v7.4s
-	WORD $0x6ea56484 // umax v4.4s, v4.4s, v5.4s
-	WORD $0x6ea436e4 // cmhi v4.4s, v23.4s, v4.4s
-	WORD $0x6e205884 // mvn v4.16b, v4.16b
-	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
-	FMOVD F28, R15
-	CBNZ R15, leave
-	WORD $0x6ea08744 // sub v4.4s, v26.4s, v0.4s
-	WORD $0x6ea18745 // sub v5.4s, v26.4s, v1.4s
-	WORD $0x6ea28746 // sub v6.4s, v26.4s, v2.4s
-	WORD $0x6ea38747 // sub v7.4s, v26.4s, v3.4s
-	VMOV V25.B16, V8.B16
-	WORD $0x4ea4cc08 // fmls v8.4s, v0.4s, v4.4s
-	VMOV V25.B16, V9.B16
-	WORD $0x4ea5cc29 // fmls v9.4s, v1.4s, v5.4s
-	VMOV V25.B16, V10.B16
-	WORD $0x4ea6cc4a // fmls v10.4s, v2.4s, v6.4s
-	VMOV V25.B16, V11.B16
-	WORD $0x4ea7cc6b // fmls v11.4s, v3.4s, v7.4s
-	WORD $0x6e28dc84 // fmul v4.4s, v4.4s, v8.4s
-	WORD $0x6e29dca5 // fmul v5.4s, v5.4s, v9.4s
-	WORD $0x6e2adcc6 // fmul v6.4s, v6.4s, v10.4s
-	WORD $0x6e2bdce7 // fmul v7.4s, v7.4s, v11.4s
-	VMOV V24.B16, V8.B16
-	WORD $0x4ea4cc08 // fmls v8.4s, v0.4s, v4.4s
-	VMOV V24.B16, V0.B16
-	WORD $0x4ea5cc20 // fmls v0.4s, v1.4s, v5.4s
-	VMOV V24.B16, V1.B16
-	WORD $0x4ea6cc41 // fmls v1.4s, v2.4s, v6.4s
-	VMOV V24.B16, V2.B16
-	WORD $0x4ea7cc62 // fmls v2.4s, v3.4s, v7.4s
-	WORD $0x4e28cd08 // fmla v8.4s, v8.4s, v8.4s
-	WORD $0x4e20cc00 // fmla v0.4s, v0.4s, v0.4s
-	WORD $0x4e21cc21 // fmla v1.4s, v1.4s, v1.4s
-	WORD $0x4e22cc42 // fmla v2.4s, v2.4s, v2.4s
-	WORD $0x4e28cc84 // fmla v4.4s, v4.4s, v8.4s
-	WORD $0x4e20cca5 // fmla v5.4s, v5.4s, v0.4s
-	WORD $0x4e21ccc6 // fmla v6.4s, v6.4s, v1.4s
-	WORD $0x4e22cce7 // fmla v7.4s, v7.4s, v2.4s
-	FMOVQ F4, 0(R4)
-	FMOVQ F5, 16(R4)
-	FMOVQ F6, 32(R4)
-	FMOVQ F7, 48(R4)
+	FMOVQ 0(R5),F0
+	FMOVQ 16(R5),F1
+	FMOVQ 32(R5),F2
+	FMOVQ 48(R5),F3
+	fabs_4s(4,0)
+	fabs_4s(5,1)
+	fabs_4s(6,2)
+	fabs_4s(7,3)
+	sub_4s(4,4,27)
+	sub_4s(5,5,27)
+	sub_4s(6,6,27)
+	sub_4s(7,7,27)
+	umax_4s(4,4,5)
+	umax_4s(5,6,7)
+	umax_4s(4,4,5)
+	cmhi_4s(4,23,4)
+	mvn_16b(4,4)
+	umaxp_4s(28,4,4)
+	FMOVD F28,R15
+	CBNZ R15,leave
+	sub_4s(4,26,0)
+	sub_4s(5,26,1)
+	sub_4s(6,26,2)
+	sub_4s(7,26,3)
+	VMOV V25.B16,V8.B16
+	fmls_4s(8,0,4)
+	VMOV V25.B16,V9.B16
+	fmls_4s(9,1,5)
+	VMOV V25.B16,V10.B16
+	fmls_4s(10,2,6)
+	VMOV V25.B16,V11.B16
+	fmls_4s(11,3,7)
+	fmul_4s(4,4,8)
+	fmul_4s(5,5,9)
+	fmul_4s(6,6,10)
+	fmul_4s(7,7,11)
+	VMOV V24.B16,V8.B16
+	fmls_4s(8,0,4)
+	VMOV V24.B16,V0.B16
+	fmls_4s(0,1,5)
+	VMOV V24.B16,V1.B16
+	fmls_4s(1,2,6)
+	VMOV V24.B16,V2.B16
+	fmls_4s(2,3,7)
+	fmla_4s(8,8,8)
+	fmla_4s(0,0,0)
+	fmla_4s(1,1,1)
+	fmla_4s(2,2,2)
+	fmla_4s(4,4,8)
+	fmla_4s(5,5,0)
+	fmla_4s(6,6,1)
+	fmla_4s(7,7,2)
+	FMOVQ F4,0(R4)
+	FMOVQ F5,16(R4)
+	FMOVQ F6,32(R4)
+	FMOVQ F7,48(R4)
 next:
-	ADD $64, R4, R4
-	ADD $64, R5, R5
-	SUB $16, R0, R0
-	CMP $16, R0
+	ADD $64,R4,R4
+	ADD $64,R5,R5
+	SUB $16,R0,R0
+	CMP $16,R0
 	BGE block
 leave:
 singles:
-	CMP $1, R0
+	CMP $1,R0
 	BLT done
-	MOVZ $4, R1
-	CMP $4, R0
+	MOVZ $4,R1
+	CMP $4,R0
 	BGE single
 tail:
-	MOVD R4, 0(R3)
-	FMOVQ 80(R12), F0
-	FMOVQ F0, 32(R3)
-	ADD $0, R0, R2
+	MOVD R4,0(R3)
+	FMOVQ 80(R12),F0
+	FMOVQ F0,32(R3)
+	ADD $0,R0,R2
 copy1:
-	SUB $1, R2, R2
-	ADD R2<<2, R5, R13
-	FMOVS 0(R13), F0
-	ADD R2<<2, R3, R13
-	FMOVS F0, 32(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<2,R5,R13
+	FMOVS 0(R13),F0
+	ADD R2<<2,R3,R13
+	FMOVS F0,32(R13)
+	CMP $1,R2
 	BGE copy1
-	ADD $16, R3, R4
-	ADD $32, R3, R5
+	ADD $16,R3,R4
+	ADD $32,R3,R5
 single:
-	FMOVQ 0(R5), F0
-	FMOVQ 16(R12), F1
-	WORD $0x6ea08421 // sub v1.4s, v1.4s, v0.4s
-	FMOVQ 32(R12), F2
-	WORD $0x4ea1cc02 // fmls v2.4s, v0.4s, v1.4s
-	WORD $0x6e22dc21 // fmul v1.4s, v1.4s, v2.4s
-	FMOVQ 48(R12), F2
-	WORD $0x4ea1cc02 // fmls v2.4s, v0.4s, v1.4s
-	WORD $0x4e22cc42 // fmla v2.4s, v2.4s, v2.4s
-	WORD $0x4e22cc21 // fmla v1.4s, v1.4s, v2.4s
-	WORD $0x4ea0f802 // fabs v2.4s, v0.4s
-	FMOVQ 0(R12), F3
-	WORD $0x6ea38442 // sub v2.4s, v2.4s, v3.4s
-	FMOVQ 64(R12), F3
-	WORD $0x6ea23462 // cmhi v2.4s, v3.4s, v2.4s
-	WORD $0x6e205843 // mvn v3.16b, v2.16b
-	WORD $0x6ea3a47c // umaxp v28.4s, v3.4s, v3.4s
-	FMOVD F28, R15
-	CBNZ R15, rare2
+	FMOVQ 0(R5),F0
+	FMOVQ 16(R12),F1
+	sub_4s(1,1,0)
+	FMOVQ 32(R12),F2
+	fmls_4s(2,0,1)
+	fmul_4s(1,1,2)
+	FMOVQ 48(R12),F2
+	fmls_4s(2,0,1)
+	fmla_4s(2,2,2)
+	fmla_4s(1,1,2)
+	fabs_4s(2,0)
+	FMOVQ 0(R12),F3
+	sub_4s(2,2,3)
+	FMOVQ 64(R12),F3
+	cmhi_4s(2,3,2)
+	mvn_16b(3,2)
+	umaxp_4s(28,3,3)
+	FMOVD F28,R15
+	CBNZ R15,rare2
 usual3:
-	FMOVQ F1, 0(R4)
-	ADD $16, R4, R4
-	ADD $16, R5, R5
-	SUB $4, R0, R0
-	CMP $1, R0
+	FMOVQ F1,0(R4)
+	ADD $16,R4,R4
+	ADD $16,R5,R5
+	SUB $4,R0,R0
+	CMP $1,R0
 	BLT finish
-	CMP $4, R0
+	CMP $4,R0
 	BLT tail
-	SUB $1, R1, R1
-	CMP $0, R1
+	SUB $1,R1,R1
+	CMP $0,R1
 	BGE single
 	B blocks
 finish:
-	CMP $0, R0
+	CMP $0,R0
 	BGE done
-	MOVD 0(R3), R4
-	ADD $4, R0, R2
+	MOVD 0(R3),R4
+	ADD $4,R0,R2
 copy4:
-	SUB $1, R2, R2
-	ADD R2<<2, R3, R13
-	FMOVS 16(R13), F0
-	ADD R2<<2, R4, R13
-	FMOVS F0, 0(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<2,R3,R13
+	FMOVS 16(R13),F0
+	ADD R2<<2,R4,R13
+	FMOVS F0,0(R13)
+	CMP $1,R2
 	BGE copy4
 done:
 	RET
 rare2:
-	MOVZ $4, R1
-	FMOVQ 48(R12), F3
-	WORD $0x6e20fc60 // fdiv v0.4s, v3.4s, v0.4s
-	WORD $0x4e20e403 // fcmeq v3.4s, v0.4s, v0.4s
-	FMOVQ 96(R12), F4
-	WORD $0x6ee31c80 // bif v0.16b, v4.16b, v3.16b
-	WORD $0x6ea21c20 // bit v0.16b, v1.16b, v2.16b
-	VMOV V0.B16, V1.B16
+	MOVZ $4,R1
+	FMOVQ 48(R12),F3
+	fdiv_4s(0,3,0)
+	fcmeq_4s(3,0,0)
+	FMOVQ 96(R12),F4
+	bif_16b(0,4,3)
+	bit_16b(0,1,2)
+	VMOV V0.B16,V1.B16
 	B usual3
 
-#define AT(offset, word) DATA FastRecipF32<>+offset(SB)/8, $word
-AT(0,0xd8000000d800000); AT(8,0xd8000000d800000); AT(16,0x7ef333337ef33333); AT(24,0x7ef333337ef33333)
-AT(32,0x400014f9400014f9); AT(40,0x400014f9400014f9); AT(48,0x3f8000003f800000); AT(56,0x3f8000003f800000)
-AT(64,0x6400000064000000); AT(72,0x6400000064000000); AT(80,0x3f4000003f400000); AT(88,0x3f4000003f400000)
-AT(96,0x7fc000007fc00000); AT(104,0x7fc000007fc00000)
-#undef AT
-GLOBL FastRecipF32<>(SB), RODATA|NOPTR, $112
+#define SYMBOL FastRecipF32<>
+PAIRS(0,0xd8000000d800000,0x7ef333337ef33333)
+PAIRS(32,0x400014f9400014f9,0x3f8000003f800000)
+PAIRS(64,0x6400000064000000,0x3f4000003f400000)
+ONE(96,0x7fc000007fc00000)
+ONE(104,0x7fc000007fc00000)
+GLOBL SYMBOL(SB),RODATA|NOPTR,$112
+#undef SYMBOL
 
-TEXT ·FastRecipF64NEON(SB), $64-24
-	MOVD dst+0(FP), R4
-	MOVD x+8(FP), R5
-	MOVD count+16(FP), R0
-	ADD $16, RSP, R3
-	MOVD $FastRecipF64<>(SB), R12
+TEXT ·FastRecipF64NEON(SB),$64-24
+	MOVD dst+0(FP),R4
+	MOVD x+8(FP),R5
+	MOVD count+16(FP),R0
+	ADD $16,RSP,R3
+	MOVD $FastRecipF64<>(SB),R12
 blocks:
-	CMP $8, R0
+	CMP $8,R0
 	BLT singles
-	FMOVQ 0(R12), F27
-	FMOVQ 16(R12), F26
-	FMOVQ 32(R12), F25
-	FMOVQ 48(R12), F24
-	FMOVQ 64(R12), F23
+	FMOVQ 0(R12),F27
+	FMOVQ 16(R12),F26
+	FMOVQ 32(R12),F25
+	FMOVQ 48(R12),F24
+	FMOVQ 64(R12),F23
 block:
-	FMOVQ 0(R5), F0
-	FMOVQ 16(R5), F1
-	FMOVQ 32(R5), F2
-	FMOVQ 48(R5), F3
-	WORD $0x4ee0f804 // fabs v4.2d, v0.2d
-	WORD $0x4ee0f825 // fabs v5.2d, v1.2d
-	WORD $0x4ee0f846 // fabs v6.2d, v2.2d
-	WORD $0x4ee0f867 // fabs v7.2d, v3.2d
-	WORD $0x6efa8484 // sub v4.2d, v4.2d, v26.2d
-	WORD $0x6efa84a5 // sub v5.2d, v5.2d, v26.2d
-	WORD $0x6efa84c6 // sub v6.2d, v6.2d, v26.2d
-	WORD $0x6efa84e7 // sub v7.2d, v7.2d, v26.2d
-	WORD $0x6ea56484 // umax v4.4s, v4.4s, v5.4s
-	WORD $0x6ea764c5 // umax v5.4s, v6.4s, v7.4s
-	WORD $0x6ea56484 // umax v4.4s, v4.4s, v5.4s
-	WORD $0x6ee436e4 // cmhi v4.2d, v23.2d, v4.2d
-	WORD $0x6e205884 // mvn v4.16b, v4.16b
-	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
-	FMOVD F28, R15
-	CBNZ R15, leave
-	WORD $0x6ee08724 // sub v4.2d, v25.2d, v0.2d
-	WORD $0x6ee18725 // sub v5.2d, v25.2d, v1.2d
-	WORD $0x6ee28726 // sub v6.2d, v25.2d, v2.2d
-	WORD $0x6ee38727 // sub v7.2d, v25.2d, v3.2d
-	VMOV V24.B16, V8.B16
-	WORD $0x4ee4cc08 // fmls v8.2d, v0.2d, v4.2d
-	VMOV V24.B16, V9.B16
-	WORD $0x4ee5cc29 // fmls v9.2d, v1.2d, v5.2d
-	VMOV V24.B16, V10.B16
-	WORD $0x4ee6cc4a // fmls v10.2d, v2.2d, v6.2d
-	VMOV V24.B16, V11.B16
-	WORD $0x4ee7cc6b // fmls v11.2d, v3.2d, v7.2d
-	WORD $0x6e68dc84 // fmul v4.2d, v4.2d, v8.2d
-	WORD $0x6e69dca5 // fmul v5.2d, v5.2d, v9.2d
-	WORD $0x6e6adcc6 // fmul v6.2d, v6.2d, v10.2d
-	WORD $0x6e6bdce7 // fmul v7.2d, v7.2d, v11.2d
-	VMOV V27.B16, V8.B16
-	WORD $0x4ee4cc08 // fmls v8.2d, v0.2d, v4.2d
-	VMOV V27.B16, V9.B16
-	WORD $0x4ee5cc29 // fmls v9.2d, v1.2d, v5.2d
-	VMOV V27.B16, V10.B16
-	WORD $0x4ee6cc4a // fmls v10.2d, v2.2d, v6.2d
-	VMOV V27.B16, V11.B16
-	WORD $0x4ee7cc6b // fmls v11.2d, v3.2d, v7.2d
-	WORD $0x4e68cd08 // fmla v8.2d, v8.2d, v8.2d
-	WORD $0x4e69cd29 // fmla v9.2d, v9.2d, v9.2d
-	WORD $0x4e6acd4a // fmla v10.2d, v10.2d, v10.2d
-	WORD $0x4e6bcd6b // fmla v11.2d, v11.2d, v11.2d
-	WORD $0x4e68cc84 // fmla v4.2d, v4.2d, v8.2d
-	WORD $0x4e69cca5 // fmla v5.2d, v5.2d, v9.2d
-	WORD $0x4e6accc6 // fmla v6.2d, v6.2d, v10.2d
-	WORD $0x4e6bcce7 // fmla v7.2d, v7.2d, v11.2d
-	VMOV V27.B16, V8.B16
-	WORD $0x4ee4cc08 // fmls v8.2d, v0.2d, v4.2d
-	VMOV V27.B16, V0.B16
-	WORD $0x4ee5cc20 // fmls v0.2d, v1.2d, v5.2d
-	VMOV V27.B16, V1.B16
-	WORD $0x4ee6cc41 // fmls v1.2d, v2.2d, v6.2d
-	VMOV V27.B16, V2.B16
-	WORD $0x4ee7cc62 // fmls v2.2d, v3.2d, v7.2d
-	WORD $0x4e68cc84 // fmla v4.2d, v4.2d, v8.2d
-	WORD $0x4e60cca5 // fmla v5.2d, v5.2d, v0.2d
-	WORD $0x4e61ccc6 // fmla v6.2d, v6.2d, v1.2d
-	WORD $0x4e62cce7 // fmla v7.2d, v7.2d, v2.2d
-	FMOVQ F4, 0(R4)
-	FMOVQ F5, 16(R4)
-	FMOVQ F6, 32(R4)
-	FMOVQ F7, 48(R4)
+	FMOVQ 0(R5),F0
+	FMOVQ 16(R5),F1
+	FMOVQ 32(R5),F2
+	FMOVQ 48(R5),F3
+	fabs_2d(4,0)
+	fabs_2d(5,1)
+	fabs_2d(6,2)
+	fabs_2d(7,3)
+	sub_2d(4,4,26)
+	sub_2d(5,5,26)
+	sub_2d(6,6,26)
+	sub_2d(7,7,26)
+	umax_4s(4,4,5)
+	umax_4s(5,6,7)
+	umax_4s(4,4,5)
+	cmhi_2d(4,23,4)
+	mvn_16b(4,4)
+	umaxp_4s(28,4,4)
+	FMOVD F28,R15
+	CBNZ R15,leave
+	sub_2d(4,25,0)
+	sub_2d(5,25,1)
+	sub_2d(6,25,2)
+	sub_2d(7,25,3)
+	VMOV V24.B16,V8.B16
+	fmls_2d(8,0,4)
+	VMOV V24.B16,V9.B16
+	fmls_2d(9,1,5)
+	VMOV V24.B16,V10.B16
+	fmls_2d(10,2,6)
+	VMOV V24.B16,V11.B16
+	fmls_2d(11,3,7)
+	fmul_2d(4,4,8)
+	fmul_2d(5,5,9)
+	fmul_2d(6,6,10)
+	fmul_2d(7,7,11)
+	VMOV V27.B16,V8.B16
+	fmls_2d(8,0,4)
+	VMOV V27.B16,V9.B16
+	fmls_2d(9,1,5)
+	VMOV V27.B16,V10.B16
+	fmls_2d(10,2,6)
+	VMOV V27.B16,V11.B16
+	fmls_2d(11,3,7)
+	fmla_2d(8,8,8)
+	fmla_2d(9,9,9)
+	fmla_2d(10,10,10)
+	fmla_2d(11,11,11)
+	fmla_2d(4,4,8)
+	fmla_2d(5,5,9)
+	fmla_2d(6,6,10)
+	fmla_2d(7,7,11)
+	VMOV V27.B16,V8.B16
+	fmls_2d(8,0,4)
+	VMOV V27.B16,V0.B16
+	fmls_2d(0,1,5)
+	VMOV V27.B16,V1.B16
+	fmls_2d(1,2,6)
+	VMOV V27.B16,V2.B16
+	fmls_2d(2,3,7)
+	fmla_2d(4,4,8)
+	fmla_2d(5,5,0)
+	fmla_2d(6,6,1)
+	fmla_2d(7,7,2)
+	FMOVQ F4,0(R4)
+	FMOVQ F5,16(R4)
+	FMOVQ F6,32(R4)
+	FMOVQ F7,48(R4)
 next:
-	ADD $64, R4, R4
-	ADD $64, R5, R5
-	SUB $8, R0, R0
-	CMP $8, R0
+	ADD $64,R4,R4
+	ADD $64,R5,R5
+	SUB $8,R0,R0
+	CMP $8,R0
 	BGE block
 leave:
 singles:
-	CMP $1, R0
+	CMP $1,R0
 	BLT done
-	MOVZ $4, R1
-	CMP $2, R0
+	MOVZ $4,R1
+	CMP $2,R0
 	BGE single
 tail:
-	MOVD R4, 0(R3)
-	FMOVQ 80(R12), F0
-	FMOVQ F0, 32(R3)
-	ADD $0, R0, R2
+	MOVD R4,0(R3)
+	FMOVQ 80(R12),F0
+	FMOVQ F0,32(R3)
+	ADD $0,R0,R2
 copy1:
-	SUB $1, R2, R2
-	ADD R2<<3, R5, R13
-	FMOVD 0(R13), F0
-	ADD R2<<3, R3, R13
-	FMOVD F0, 32(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<3,R5,R13
+	FMOVD 0(R13),F0
+	ADD R2<<3,R3,R13
+	FMOVD F0,32(R13)
+	CMP $1,R2
 	BGE copy1
-	ADD $16, R3, R4
-	ADD $32, R3, R5
+	ADD $16,R3,R4
+	ADD $32,R3,R5
 single:
-	FMOVQ 0(R5), F0
-	FMOVQ 32(R12), F1
-	WORD $0x6ee08421 // sub v1.2d, v1.2d, v0.2d
-	FMOVQ 48(R12), F2
-	WORD $0x4ee1cc02 // fmls v2.2d, v0.2d, v1.2d
-	WORD $0x6e62dc21 // fmul v1.2d, v1.2d, v2.2d
-	FMOVQ 0(R12), F2
-	WORD $0x4ee1cc02 // fmls v2.2d, v0.2d, v1.2d
-	WORD $0x4e62cc42 // fmla v2.2d, v2.2d, v2.2d
-	WORD $0x4e62cc21 // fmla v1.2d, v1.2d, v2.2d
-	FMOVQ 0(R12), F2
-	WORD $0x4ee1cc02 // fmls v2.2d, v0.2d, v1.2d
-	WORD $0x4e62cc21 // fmla v1.2d, v1.2d, v2.2d
-	WORD $0x4ee0f802 // fabs v2.2d, v0.2d
-	FMOVQ 16(R12), F3
-	WORD $0x6ee38442 // sub v2.2d, v2.2d, v3.2d
-	FMOVQ 64(R12), F3
-	WORD $0x6ee23462 // cmhi v2.2d, v3.2d, v2.2d
-	WORD $0x6e205843 // mvn v3.16b, v2.16b
-	WORD $0x6ea3a47c // umaxp v28.4s, v3.4s, v3.4s
-	FMOVD F28, R15
-	CBNZ R15, rare2
+	FMOVQ 0(R5),F0
+	FMOVQ 32(R12),F1
+	sub_2d(1,1,0)
+	FMOVQ 48(R12),F2
+	fmls_2d(2,0,1)
+	fmul_2d(1,1,2)
+	FMOVQ 0(R12),F2
+	fmls_2d(2,0,1)
+	fmla_2d(2,2,2)
+	fmla_2d(1,1,2)
+	FMOVQ 0(R12),F2
+	fmls_2d(2,0,1)
+	fmla_2d(1,1,2)
+	fabs_2d(2,0)
+	FMOVQ 16(R12),F3
+	sub_2d(2,2,3)
+	FMOVQ 64(R12),F3
+	cmhi_2d(2,3,2)
+	mvn_16b(3,2)
+	umaxp_4s(28,3,3)
+	FMOVD F28,R15
+	CBNZ R15,rare2
 usual3:
-	FMOVQ F1, 0(R4)
-	ADD $16, R4, R4
-	ADD $16, R5, R5
-	SUB $2, R0, R0
-	CMP $1, R0
+	FMOVQ F1,0(R4)
+	ADD $16,R4,R4
+	ADD $16,R5,R5
+	SUB $2,R0,R0
+	CMP $1,R0
 	BLT finish
-	CMP $2, R0
+	CMP $2,R0
 	BLT tail
-	SUB $1, R1, R1
-	CMP $0, R1
+	SUB $1,R1,R1
+	CMP $0,R1
 	BGE single
 	B blocks
 finish:
-	CMP $0, R0
+	CMP $0,R0
 	BGE done
-	MOVD 0(R3), R4
-	ADD $2, R0, R2
+	MOVD 0(R3),R4
+	ADD $2,R0,R2
 copy4:
-	SUB $1, R2, R2
-	ADD R2<<3, R3, R13
-	FMOVD 16(R13), F0
-	ADD R2<<3, R4, R13
-	FMOVD F0, 0(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<3,R3,R13
+	FMOVD 16(R13),F0
+	ADD R2<<3,R4,R13
+	FMOVD F0,0(R13)
+	CMP $1,R2
 	BGE copy4
 done:
 	RET
 rare2:
-	MOVZ $4, R1
-	FMOVQ 0(R12), F3
-	WORD $0x6e60fc60 // fdiv v0.2d, v3.2d, v0.2d
-	WORD $0x4e60e403 // fcmeq v3.2d, v0.2d, v0.2d
-	FMOVQ 96(R12), F4
-	WORD $0x6ee31c80 // bif v0.16b, v4.16b, v3.16b
-	WORD $0x6ea21c20 // bit v0.16b, v1.16b, v2.16b
-	VMOV V0.B16, V1.B16
+	MOVZ $4,R1
+	FMOVQ 0(R12),F3
+	fdiv_2d(0,3,0)
+	fcmeq_2d(3,0,0)
+	FMOVQ 96(R12),F4
+	bif_16b(0,4,3)
+	bit_16b(0,1,2)
+	VMOV V0.B16,V1.B16
 	B usual3
 
-#define AT(offset, word) DATA FastRecipF64<>+offset(SB)/8, $word
-AT(0,0x3ff0000000000000); AT(8,0x3ff0000000000000); AT(16,0x380000000000000); AT(24,0x380000000000000)
-AT(32,0x7fde666666666666); AT(40,0x7fde666666666666); AT(48,0x4000029f2ed9dd2c); AT(56,0x4000029f2ed9dd2c)
-AT(64,0x78e0000000000000); AT(72,0x78e0000000000000); AT(80,0x3fe8000000000000); AT(88,0x3fe8000000000000)
-AT(96,0x7ff8000000000000); AT(104,0x7ff8000000000000)
-#undef AT
-GLOBL FastRecipF64<>(SB), RODATA|NOPTR, $112
+#define SYMBOL FastRecipF64<>
+PAIRS(0,0x3ff0000000000000,0x380000000000000)
+PAIRS(32,0x7fde666666666666,0x4000029f2ed9dd2c)
+PAIRS(64,0x78e0000000000000,0x3fe8000000000000)
+ONE(96,0x7ff8000000000000)
+ONE(104,0x7ff8000000000000)
+GLOBL SYMBOL(SB),RODATA|NOPTR,$112
+#undef SYMBOL

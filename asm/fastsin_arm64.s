@@ -4,848 +4,855 @@
 
 #include "textflag.h"
 
-TEXT ·FastSinF32NEON(SB), $64-24
-	MOVD dst+0(FP), R4
-	MOVD x+8(FP), R5
-	MOVD count+16(FP), R0
-	ADD $16, RSP, R3
-	MOVD $FastSinF32<>(SB), R12
+#define ONE(at,a) DATA SYMBOL+at(SB)/8,$a
+#define FOUR(at,a,b,c,d) ONE(at,a); ONE(at+8,b); ONE(at+16,c); ONE(at+24,d)
+#define PAIRS(at,a,b) FOUR(at,a,a,b,b)
+#include "macros_arm64.h"
+
+TEXT ·FastSinF32NEON(SB),$64-24
+	MOVD dst+0(FP),R4
+	MOVD x+8(FP),R5
+	MOVD count+16(FP),R0
+	ADD $16,RSP,R3
+	MOVD $FastSinF32<>(SB),R12
 blocks:
-	CMP $16, R0
+	CMP $16,R0
 	BLT singles
-	FMOVQ 0(R12), F27
-	FMOVQ 16(R12), F26
-	FMOVQ 32(R12), F25
-	FMOVQ 48(R12), F24
-	FMOVQ 64(R12), F23
-	FMOVQ 80(R12), F22
-	FMOVQ 96(R12), F21
-	FMOVQ 112(R12), F20
-	FMOVQ 128(R12), F19
-	FMOVQ 144(R12), F18
+	FMOVQ 0(R12),F27
+	FMOVQ 16(R12),F26
+	FMOVQ 32(R12),F25
+	FMOVQ 48(R12),F24
+	FMOVQ 64(R12),F23
+	FMOVQ 80(R12),F22
+	FMOVQ 96(R12),F21
+	FMOVQ 112(R12),F20
+	FMOVQ 128(R12),F19
+	FMOVQ 144(R12),F18
 block:
-	FMOVQ 0(R5), F0
-	FMOVQ 16(R5), F1
-	FMOVQ 32(R5), F2
-	FMOVQ 48(R5), F3
-	WORD $0x4ea0f804 // fabs v4.4s, v0.4s
-	WORD $0x4ea0f825 // fabs v5.4s, v1.4s
-	WORD $0x4ea0f846 // fabs v6.4s, v2.4s
-	WORD $0x4ea0f867 // fabs v7.4s, v3.4s
-	WORD $0x6ea56484 // umax v4.4s, v4.4s, v5.4s
-	WORD $0x6ea764c5 // umax v5.4s, v6.4s, v7.4s
-	WORD $0x6ea56484 // umax v4.4s, v4.4s, v5.4s
-	FMOVQ 160(R12), F5
-	WORD $0x6ea434a4 // cmhi v4.4s, v5.4s, v4.4s
-	WORD $0x6e205884 // mvn v4.16b, v4.16b
-	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
-	FMOVD F28, R15
-	CBNZ R15, leave
-	VMOV V27.B16, V4.B16
-	WORD $0x4e3acc04 // fmla v4.4s, v0.4s, v26.4s
-	VMOV V27.B16, V5.B16
-	WORD $0x4e3acc25 // fmla v5.4s, v1.4s, v26.4s
-	VMOV V27.B16, V6.B16
-	WORD $0x4e3acc46 // fmla v6.4s, v2.4s, v26.4s
-	VMOV V27.B16, V7.B16
-	WORD $0x4e3acc67 // fmla v7.4s, v3.4s, v26.4s
-	WORD $0x4ebbd488 // fsub v8.4s, v4.4s, v27.4s
-	WORD $0x4ebbd4a9 // fsub v9.4s, v5.4s, v27.4s
-	WORD $0x4ebbd4ca // fsub v10.4s, v6.4s, v27.4s
-	WORD $0x4ebbd4eb // fsub v11.4s, v7.4s, v27.4s
-	WORD $0x4e39cd00 // fmla v0.4s, v8.4s, v25.4s
-	WORD $0x4e39cd21 // fmla v1.4s, v9.4s, v25.4s
-	WORD $0x4e39cd42 // fmla v2.4s, v10.4s, v25.4s
-	WORD $0x4e39cd63 // fmla v3.4s, v11.4s, v25.4s
-	WORD $0x4e38cd00 // fmla v0.4s, v8.4s, v24.4s
-	WORD $0x4e38cd21 // fmla v1.4s, v9.4s, v24.4s
-	WORD $0x4e38cd42 // fmla v2.4s, v10.4s, v24.4s
-	WORD $0x4e38cd63 // fmla v3.4s, v11.4s, v24.4s
-	WORD $0x4e37cd00 // fmla v0.4s, v8.4s, v23.4s
-	WORD $0x4e37cd21 // fmla v1.4s, v9.4s, v23.4s
-	WORD $0x4e37cd42 // fmla v2.4s, v10.4s, v23.4s
-	WORD $0x4e37cd63 // fmla v3.4s, v11.4s, v23.4s
-	WORD $0x6e20dc08 // fmul v8.4s, v0.4s, v0.4s
-	WORD $0x6e21dc29 // fmul v9.4s, v1.4s, v1.4s
-	WORD $0x6e22dc4a // fmul v10.4s, v2.4s, v2.4s
-	WORD $0x6e23dc6b // fmul v11.4s, v3.4s, v3.4s
-	VMOV V21.B16, V12.B16
-	WORD $0x4e28cecc // fmla v12.4s, v22.4s, v8.4s
-	VMOV V21.B16, V13.B16
-	WORD $0x4e29cecd // fmla v13.4s, v22.4s, v9.4s
-	VMOV V21.B16, V14.B16
-	WORD $0x4e2acece // fmla v14.4s, v22.4s, v10.4s
-	VMOV V21.B16, V15.B16
-	WORD $0x4e2bcecf // fmla v15.4s, v22.4s, v11.4s
-	VMOV V20.B16, V16.B16
-	WORD $0x4e28cd90 // fmla v16.4s, v12.4s, v8.4s
-	VMOV V20.B16, V12.B16
-	WORD $0x4e29cdac // fmla v12.4s, v13.4s, v9.4s
-	VMOV V20.B16, V13.B16
-	WORD $0x4e2acdcd // fmla v13.4s, v14.4s, v10.4s
-	VMOV V20.B16, V14.B16
-	WORD $0x4e2bcdee // fmla v14.4s, v15.4s, v11.4s
-	VMOV V19.B16, V15.B16
-	WORD $0x4e28ce0f // fmla v15.4s, v16.4s, v8.4s
-	VMOV V19.B16, V16.B16
-	WORD $0x4e29cd90 // fmla v16.4s, v12.4s, v9.4s
-	VMOV V19.B16, V12.B16
-	WORD $0x4e2acdac // fmla v12.4s, v13.4s, v10.4s
-	VMOV V19.B16, V13.B16
-	WORD $0x4e2bcdcd // fmla v13.4s, v14.4s, v11.4s
-	WORD $0x4f3f5484 // shl v4.4s, v4.4s, #31
-	WORD $0x4f3f54a5 // shl v5.4s, v5.4s, #31
-	WORD $0x4f3f54c6 // shl v6.4s, v6.4s, #31
-	WORD $0x4f3f54e7 // shl v7.4s, v7.4s, #31
-	WORD $0x6e241c00 // eor v0.16b, v0.16b, v4.16b
-	WORD $0x6e251c21 // eor v1.16b, v1.16b, v5.16b
-	WORD $0x6e261c42 // eor v2.16b, v2.16b, v6.16b
-	WORD $0x6e271c63 // eor v3.16b, v3.16b, v7.16b
-	VMOV V18.B16, V4.B16
-	WORD $0x4e28cc04 // fmla v4.4s, v0.4s, v8.4s
-	VMOV V18.B16, V5.B16
-	WORD $0x4e29cc25 // fmla v5.4s, v1.4s, v9.4s
-	VMOV V18.B16, V6.B16
-	WORD $0x4e2acc46 // fmla v6.4s, v2.4s, v10.4s
-	VMOV V18.B16, V7.B16
-	WORD $0x4e2bcc67 // fmla v7.4s, v3.4s, v11.4s
-	WORD $0x4e2fcc80 // fmla v0.4s, v4.4s, v15.4s
-	WORD $0x4e30cca1 // fmla v1.4s, v5.4s, v16.4s
-	WORD $0x4e2cccc2 // fmla v2.4s, v6.4s, v12.4s
-	WORD $0x4e2dcce3 // fmla v3.4s, v7.4s, v13.4s
-	FMOVQ F0, 0(R4)
-	FMOVQ F1, 16(R4)
-	FMOVQ F2, 32(R4)
-	FMOVQ F3, 48(R4)
+	FMOVQ 0(R5),F0
+	FMOVQ 16(R5),F1
+	FMOVQ 32(R5),F2
+	FMOVQ 48(R5),F3
+	fabs_4s(4,0)
+	fabs_4s(5,1)
+	fabs_4s(6,2)
+	fabs_4s(7,3)
+	umax_4s(4,4,5)
+	umax_4s(5,6,7)
+	umax_4s(4,4,5)
+	FMOVQ 160(R12),F5
+	cmhi_4s(4,5,4)
+	mvn_16b(4,4)
+	umaxp_4s(28,4,4)
+	FMOVD F28,R15
+	CBNZ R15,leave
+	VMOV V27.B16,V4.B16
+	fmla_4s(4,0,26)
+	VMOV V27.B16,V5.B16
+	fmla_4s(5,1,26)
+	VMOV V27.B16,V6.B16
+	fmla_4s(6,2,26)
+	VMOV V27.B16,V7.B16
+	fmla_4s(7,3,26)
+	fsub_4s(8,4,27)
+	fsub_4s(9,5,27)
+	fsub_4s(10,6,27)
+	fsub_4s(11,7,27)
+	fmla_4s(0,8,25)
+	fmla_4s(1,9,25)
+	fmla_4s(2,10,25)
+	fmla_4s(3,11,25)
+	fmla_4s(0,8,24)
+	fmla_4s(1,9,24)
+	fmla_4s(2,10,24)
+	fmla_4s(3,11,24)
+	fmla_4s(0,8,23)
+	fmla_4s(1,9,23)
+	fmla_4s(2,10,23)
+	fmla_4s(3,11,23)
+	fmul_4s(8,0,0)
+	fmul_4s(9,1,1)
+	fmul_4s(10,2,2)
+	fmul_4s(11,3,3)
+	VMOV V21.B16,V12.B16
+	fmla_4s(12,22,8)
+	VMOV V21.B16,V13.B16
+	fmla_4s(13,22,9)
+	VMOV V21.B16,V14.B16
+	fmla_4s(14,22,10)
+	VMOV V21.B16,V15.B16
+	fmla_4s(15,22,11)
+	VMOV V20.B16,V16.B16
+	fmla_4s(16,12,8)
+	VMOV V20.B16,V12.B16
+	fmla_4s(12,13,9)
+	VMOV V20.B16,V13.B16
+	fmla_4s(13,14,10)
+	VMOV V20.B16,V14.B16
+	fmla_4s(14,15,11)
+	VMOV V19.B16,V15.B16
+	fmla_4s(15,16,8)
+	VMOV V19.B16,V16.B16
+	fmla_4s(16,12,9)
+	VMOV V19.B16,V12.B16
+	fmla_4s(12,13,10)
+	VMOV V19.B16,V13.B16
+	fmla_4s(13,14,11)
+	shl_4s(4,4,31)
+	shl_4s(5,5,31)
+	shl_4s(6,6,31)
+	shl_4s(7,7,31)
+	eor_16b(0,0,4)
+	eor_16b(1,1,5)
+	eor_16b(2,2,6)
+	eor_16b(3,3,7)
+	VMOV V18.B16,V4.B16
+	fmla_4s(4,0,8)
+	VMOV V18.B16,V5.B16
+	fmla_4s(5,1,9)
+	VMOV V18.B16,V6.B16
+	fmla_4s(6,2,10)
+	VMOV V18.B16,V7.B16
+	fmla_4s(7,3,11)
+	fmla_4s(0,4,15)
+	fmla_4s(1,5,16)
+	fmla_4s(2,6,12)
+	fmla_4s(3,7,13)
+	FMOVQ F0,0(R4)
+	FMOVQ F1,16(R4)
+	FMOVQ F2,32(R4)
+	FMOVQ F3,48(R4)
 next:
-	ADD $64, R4, R4
-	ADD $64, R5, R5
-	SUB $16, R0, R0
-	CMP $16, R0
+	ADD $64,R4,R4
+	ADD $64,R5,R5
+	SUB $16,R0,R0
+	CMP $16,R0
 	BGE block
 leave:
 singles:
-	CMP $1, R0
+	CMP $1,R0
 	BLT done
-	MOVZ $4, R1
-	CMP $4, R0
+	MOVZ $4,R1
+	CMP $4,R0
 	BGE single
 tail:
-	MOVD R4, 0(R3)
-	FMOVQ 176(R12), F0
-	FMOVQ F0, 32(R3)
-	ADD $0, R0, R2
+	MOVD R4,0(R3)
+	FMOVQ 176(R12),F0
+	FMOVQ F0,32(R3)
+	ADD $0,R0,R2
 copy1:
-	SUB $1, R2, R2
-	ADD R2<<2, R5, R13
-	FMOVS 0(R13), F0
-	ADD R2<<2, R3, R13
-	FMOVS F0, 32(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<2,R5,R13
+	FMOVS 0(R13),F0
+	ADD R2<<2,R3,R13
+	FMOVS F0,32(R13)
+	CMP $1,R2
 	BGE copy1
-	ADD $16, R3, R4
-	ADD $32, R3, R5
+	ADD $16,R3,R4
+	ADD $32,R3,R5
 single:
-	FMOVQ 0(R5), F0
-	FMOVQ 16(R12), F1
-	FMOVQ 0(R12), F2
-	WORD $0x4e21cc02 // fmla v2.4s, v0.4s, v1.4s
-	FMOVQ 0(R12), F1
-	WORD $0x4ea1d441 // fsub v1.4s, v2.4s, v1.4s
-	FMOVQ 32(R12), F3
-	VMOV V0.B16, V4.B16
-	WORD $0x4e23cc24 // fmla v4.4s, v1.4s, v3.4s
-	FMOVQ 48(R12), F3
-	WORD $0x4e23cc24 // fmla v4.4s, v1.4s, v3.4s
-	FMOVQ 64(R12), F3
-	WORD $0x4e23cc24 // fmla v4.4s, v1.4s, v3.4s
-	WORD $0x6e24dc81 // fmul v1.4s, v4.4s, v4.4s
-	FMOVQ 80(R12), F3
-	FMOVQ 96(R12), F5
-	WORD $0x4e21cc65 // fmla v5.4s, v3.4s, v1.4s
-	FMOVQ 112(R12), F3
-	WORD $0x4e21cca3 // fmla v3.4s, v5.4s, v1.4s
-	FMOVQ 128(R12), F5
-	WORD $0x4e21cc65 // fmla v5.4s, v3.4s, v1.4s
-	WORD $0x4f3f5442 // shl v2.4s, v2.4s, #31
-	WORD $0x6e221c82 // eor v2.16b, v4.16b, v2.16b
-	FMOVQ 144(R12), F3
-	WORD $0x4e21cc43 // fmla v3.4s, v2.4s, v1.4s
-	WORD $0x4e25cc62 // fmla v2.4s, v3.4s, v5.4s
-	WORD $0x4ea0f801 // fabs v1.4s, v0.4s
-	FMOVQ 160(R12), F3
-	WORD $0x6ea13463 // cmhi v3.4s, v3.4s, v1.4s
-	WORD $0x6e205864 // mvn v4.16b, v3.16b
-	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
-	FMOVD F28, R15
-	CBNZ R15, rare2
+	FMOVQ 0(R5),F0
+	FMOVQ 16(R12),F1
+	FMOVQ 0(R12),F2
+	fmla_4s(2,0,1)
+	FMOVQ 0(R12),F1
+	fsub_4s(1,2,1)
+	FMOVQ 32(R12),F3
+	VMOV V0.B16,V4.B16
+	fmla_4s(4,1,3)
+	FMOVQ 48(R12),F3
+	fmla_4s(4,1,3)
+	FMOVQ 64(R12),F3
+	fmla_4s(4,1,3)
+	fmul_4s(1,4,4)
+	FMOVQ 80(R12),F3
+	FMOVQ 96(R12),F5
+	fmla_4s(5,3,1)
+	FMOVQ 112(R12),F3
+	fmla_4s(3,5,1)
+	FMOVQ 128(R12),F5
+	fmla_4s(5,3,1)
+	shl_4s(2,2,31)
+	eor_16b(2,4,2)
+	FMOVQ 144(R12),F3
+	fmla_4s(3,2,1)
+	fmla_4s(2,3,5)
+	fabs_4s(1,0)
+	FMOVQ 160(R12),F3
+	cmhi_4s(3,3,1)
+	mvn_16b(4,3)
+	umaxp_4s(28,4,4)
+	FMOVD F28,R15
+	CBNZ R15,rare2
 usual3:
-	FMOVQ F2, 0(R4)
-	ADD $16, R4, R4
-	ADD $16, R5, R5
-	SUB $4, R0, R0
-	CMP $1, R0
+	FMOVQ F2,0(R4)
+	ADD $16,R4,R4
+	ADD $16,R5,R5
+	SUB $4,R0,R0
+	CMP $1,R0
 	BLT finish
-	CMP $4, R0
+	CMP $4,R0
 	BLT tail
-	SUB $1, R1, R1
-	CMP $0, R1
+	SUB $1,R1,R1
+	CMP $0,R1
 	BGE single
 	B blocks
 finish:
-	CMP $0, R0
+	CMP $0,R0
 	BGE done
-	MOVD 0(R3), R4
-	ADD $4, R0, R2
+	MOVD 0(R3),R4
+	ADD $4,R0,R2
 copy6:
-	SUB $1, R2, R2
-	ADD R2<<2, R3, R13
-	FMOVS 16(R13), F0
-	ADD R2<<2, R4, R13
-	FMOVS F0, 0(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<2,R3,R13
+	FMOVS 16(R13),F0
+	ADD R2<<2,R4,R13
+	FMOVS F0,0(R13)
+	CMP $1,R2
 	BGE copy6
 done:
 	RET
 rare4:
-	MOVZ $4, R1
-	WORD $0x0e617825 // fcvtl v5.2d, v1.2s
-	WORD $0x4e617821 // fcvtl2 v1.2d, v1.4s
-	WORD $0x6f4804a6 // ushr v6.2d, v5.2d, #56
-	WORD $0x6f480427 // ushr v7.2d, v1.2d, #56
-	FMOVQ 224(R12), F8
-	WORD $0x4e281ca5 // and v5.16b, v5.16b, v8.16b
-	WORD $0x4e281c21 // and v1.16b, v1.16b, v8.16b
-	FMOVQ 240(R12), F8
-	WORD $0x4e281cc6 // and v6.16b, v6.16b, v8.16b
-	WORD $0x4e8628c6 // trn1 v6.4s, v6.4s, v6.4s
-	FMOVQ 256(R12), F9
-	WORD $0x4ea99cc6 // mul v6.4s, v6.4s, v9.4s
-	FMOVQ 272(R12), F10
-	WORD $0x4eaa1cc6 // orr v6.16b, v6.16b, v10.16b
-	ADD $288, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V6.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V11.B16
-	WORD $0x4e281ce7 // and v7.16b, v7.16b, v8.16b
-	WORD $0x4e8728e7 // trn1 v7.4s, v7.4s, v7.4s
-	WORD $0x4ea99ce7 // mul v7.4s, v7.4s, v9.4s
-	WORD $0x4eaa1ce7 // orr v7.16b, v7.16b, v10.16b
-	VTBL V7.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V8.B16
-	WORD $0x6e6bdca9 // fmul v9.2d, v5.2d, v11.2d
-	WORD $0x6e68dc2a // fmul v10.2d, v1.2d, v8.2d
-	WORD $0x6ee0f92c // fneg v12.2d, v9.2d
-	WORD $0x6ee0f94d // fneg v13.2d, v10.2d
-	WORD $0x4e6bccac // fmla v12.2d, v5.2d, v11.2d
-	WORD $0x4e68cc2d // fmla v13.2d, v1.2d, v8.2d
-	ADD $352, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V6.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V8.B16
-	VTBL V7.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V11.B16
-	WORD $0x6e68dcae // fmul v14.2d, v5.2d, v8.2d
-	WORD $0x6e6bdc2f // fmul v15.2d, v1.2d, v11.2d
-	WORD $0x6ee0f9d0 // fneg v16.2d, v14.2d
-	WORD $0x6ee0f9f1 // fneg v17.2d, v15.2d
-	WORD $0x4e68ccb0 // fmla v16.2d, v5.2d, v8.2d
-	WORD $0x4e6bcc31 // fmla v17.2d, v1.2d, v11.2d
-	ADD $416, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V6.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V8.B16
-	VTBL V7.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V11.B16
-	WORD $0x6e68dcb2 // fmul v18.2d, v5.2d, v8.2d
-	WORD $0x6e6bdc33 // fmul v19.2d, v1.2d, v11.2d
-	WORD $0x6ee0fa54 // fneg v20.2d, v18.2d
-	WORD $0x6ee0fa75 // fneg v21.2d, v19.2d
-	WORD $0x4e68ccb4 // fmla v20.2d, v5.2d, v8.2d
-	WORD $0x4e6bcc35 // fmla v21.2d, v1.2d, v11.2d
-	FMOVQ 480(R12), F8
-	WORD $0x6e68dd2b // fmul v11.2d, v9.2d, v8.2d
-	WORD $0x6e68dd48 // fmul v8.2d, v10.2d, v8.2d
-	WORD $0x4e61896b // frintn v11.2d, v11.2d
-	WORD $0x4e618908 // frintn v8.2d, v8.2d
-	FMOVQ 496(R12), F22
-	WORD $0x4e76cd69 // fmla v9.2d, v11.2d, v22.2d
-	WORD $0x4e76cd0a // fmla v10.2d, v8.2d, v22.2d
-	WORD $0x4e6cd528 // fadd v8.2d, v9.2d, v12.2d
-	WORD $0x4e6dd549 // fadd v9.2d, v10.2d, v13.2d
-	WORD $0x4e6ed50a // fadd v10.2d, v8.2d, v14.2d
-	WORD $0x4e6fd52b // fadd v11.2d, v9.2d, v15.2d
-	FMOVQ 512(R12), F12
-	WORD $0x4e6cd54a // fadd v10.2d, v10.2d, v12.2d
-	WORD $0x4e6cd56b // fadd v11.2d, v11.2d, v12.2d
-	WORD $0x4eecd54d // fsub v13.2d, v10.2d, v12.2d
-	WORD $0x4eecd56c // fsub v12.2d, v11.2d, v12.2d
-	WORD $0x4eedd508 // fsub v8.2d, v8.2d, v13.2d
-	WORD $0x4eecd529 // fsub v9.2d, v9.2d, v12.2d
-	WORD $0x4e6ed50c // fadd v12.2d, v8.2d, v14.2d
-	WORD $0x4e6fd52d // fadd v13.2d, v9.2d, v15.2d
-	WORD $0x4ee8d596 // fsub v22.2d, v12.2d, v8.2d
-	WORD $0x4ee9d5b7 // fsub v23.2d, v13.2d, v9.2d
-	WORD $0x4ef6d598 // fsub v24.2d, v12.2d, v22.2d
-	WORD $0x4ef7d5b9 // fsub v25.2d, v13.2d, v23.2d
-	WORD $0x4ef8d508 // fsub v8.2d, v8.2d, v24.2d
-	WORD $0x4ef9d529 // fsub v9.2d, v9.2d, v25.2d
-	WORD $0x4ef6d5ce // fsub v14.2d, v14.2d, v22.2d
-	WORD $0x4ef7d5ef // fsub v15.2d, v15.2d, v23.2d
-	WORD $0x4e6ed508 // fadd v8.2d, v8.2d, v14.2d
-	WORD $0x4e6fd529 // fadd v9.2d, v9.2d, v15.2d
-	WORD $0x4e72d60e // fadd v14.2d, v16.2d, v18.2d
-	WORD $0x4e73d62f // fadd v15.2d, v17.2d, v19.2d
-	WORD $0x4ef0d5d6 // fsub v22.2d, v14.2d, v16.2d
-	WORD $0x4ef1d5f7 // fsub v23.2d, v15.2d, v17.2d
-	WORD $0x4ef6d5d8 // fsub v24.2d, v14.2d, v22.2d
-	WORD $0x4ef7d5f9 // fsub v25.2d, v15.2d, v23.2d
-	WORD $0x4ef8d610 // fsub v16.2d, v16.2d, v24.2d
-	WORD $0x4ef9d631 // fsub v17.2d, v17.2d, v25.2d
-	WORD $0x4ef6d652 // fsub v18.2d, v18.2d, v22.2d
-	WORD $0x4ef7d673 // fsub v19.2d, v19.2d, v23.2d
-	WORD $0x4e72d610 // fadd v16.2d, v16.2d, v18.2d
-	WORD $0x4e73d631 // fadd v17.2d, v17.2d, v19.2d
-	WORD $0x4e6ed592 // fadd v18.2d, v12.2d, v14.2d
-	WORD $0x4e6fd5b3 // fadd v19.2d, v13.2d, v15.2d
-	WORD $0x4eecd656 // fsub v22.2d, v18.2d, v12.2d
-	WORD $0x4eedd677 // fsub v23.2d, v19.2d, v13.2d
-	WORD $0x4ef6d658 // fsub v24.2d, v18.2d, v22.2d
-	WORD $0x4ef7d679 // fsub v25.2d, v19.2d, v23.2d
-	WORD $0x4ef8d58c // fsub v12.2d, v12.2d, v24.2d
-	WORD $0x4ef9d5ad // fsub v13.2d, v13.2d, v25.2d
-	WORD $0x4ef6d5ce // fsub v14.2d, v14.2d, v22.2d
-	WORD $0x4ef7d5ef // fsub v15.2d, v15.2d, v23.2d
-	WORD $0x4e6ed58c // fadd v12.2d, v12.2d, v14.2d
-	WORD $0x4e6fd5ad // fadd v13.2d, v13.2d, v15.2d
-	WORD $0x4e68d588 // fadd v8.2d, v12.2d, v8.2d
-	WORD $0x4e69d5a9 // fadd v9.2d, v13.2d, v9.2d
-	ADD $528, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V6.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V6.B16
-	VTBL V7.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V7.B16
-	WORD $0x4e66ccb4 // fmla v20.2d, v5.2d, v6.2d
-	WORD $0x4e67cc35 // fmla v21.2d, v1.2d, v7.2d
-	WORD $0x4e74d601 // fadd v1.2d, v16.2d, v20.2d
-	WORD $0x4e75d625 // fadd v5.2d, v17.2d, v21.2d
-	WORD $0x4e61d501 // fadd v1.2d, v8.2d, v1.2d
-	WORD $0x4e65d525 // fadd v5.2d, v9.2d, v5.2d
-	FMOVQ 592(R12), F6
-	WORD $0x6e66de47 // fmul v7.2d, v18.2d, v6.2d
-	WORD $0x6e66de68 // fmul v8.2d, v19.2d, v6.2d
-	WORD $0x6ee0f8e9 // fneg v9.2d, v7.2d
-	WORD $0x6ee0f90c // fneg v12.2d, v8.2d
-	WORD $0x4e66ce49 // fmla v9.2d, v18.2d, v6.2d
-	WORD $0x4e66ce6c // fmla v12.2d, v19.2d, v6.2d
-	FMOVQ 608(R12), F13
-	WORD $0x4e6dce49 // fmla v9.2d, v18.2d, v13.2d
-	WORD $0x4e6dce6c // fmla v12.2d, v19.2d, v13.2d
-	WORD $0x4e66cc29 // fmla v9.2d, v1.2d, v6.2d
-	WORD $0x4e66ccac // fmla v12.2d, v5.2d, v6.2d
-	WORD $0x4e69d4e1 // fadd v1.2d, v7.2d, v9.2d
-	WORD $0x4e6cd505 // fadd v5.2d, v8.2d, v12.2d
-	WORD $0x0e616826 // fcvtn v6.2s, v1.2d
-	WORD $0x4e6168a6 // fcvtn2 v6.4s, v5.2d
-	WORD $0x0e6178c7 // fcvtl v7.2d, v6.2s
-	WORD $0x4e6178c8 // fcvtl2 v8.2d, v6.4s
-	WORD $0x4ee7d421 // fsub v1.2d, v1.2d, v7.2d
-	WORD $0x4ee8d4a5 // fsub v5.2d, v5.2d, v8.2d
-	WORD $0x0e616827 // fcvtn v7.2s, v1.2d
-	WORD $0x4e6168a7 // fcvtn2 v7.4s, v5.2d
-	WORD $0x4e8b1941 // uzp1 v1.4s, v10.4s, v11.4s
-	WORD $0x6e26dcc5 // fmul v5.4s, v6.4s, v6.4s
-	WORD $0x6e25dcc8 // fmul v8.4s, v6.4s, v5.4s
-	FMOVQ 624(R12), F9
-	FMOVQ 640(R12), F10
-	WORD $0x4e25cd2a // fmla v10.4s, v9.4s, v5.4s
-	WORD $0x4e2acd07 // fmla v7.4s, v8.4s, v10.4s
-	FMOVQ 656(R12), F8
-	FMOVQ 672(R12), F9
-	WORD $0x4e25cd09 // fmla v9.4s, v8.4s, v5.4s
-	WORD $0x6e29dca5 // fmul v5.4s, v5.4s, v9.4s
-	FMOVQ 688(R12), F8
-	WORD $0x4e281c28 // and v8.16b, v1.16b, v8.16b
-	FMOVQ 704(R12), F9
-	WORD $0x4ea99d08 // mul v8.4s, v8.4s, v9.4s
-	FMOVQ 720(R12), F9
-	WORD $0x4ea91d08 // orr v8.16b, v8.16b, v9.16b
-	ADD $736, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V8.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V9.B16
-	ADD $800, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V8.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V10.B16
-	ADD $864, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V8.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V8.B16
-	WORD $0x4e25cd28 // fmla v8.4s, v9.4s, v5.4s
-	WORD $0x4e27cd48 // fmla v8.4s, v10.4s, v7.4s
-	WORD $0x4e26cd48 // fmla v8.4s, v10.4s, v6.4s
-	WORD $0x4e28d525 // fadd v5.4s, v9.4s, v8.4s
-	WORD $0x4f3b5421 // shl v1.4s, v1.4s, #27
-	FMOVQ 928(R12), F6
-	WORD $0x4e261c21 // and v1.16b, v1.16b, v6.16b
-	WORD $0x6e211ca1 // eor v1.16b, v5.16b, v1.16b
-	WORD $0x4e261c00 // and v0.16b, v0.16b, v6.16b
-	WORD $0x6e201c20 // eor v0.16b, v1.16b, v0.16b
-	FMOVQ 208(R12), F1
-	WORD $0x6ee41c20 // bif v0.16b, v1.16b, v4.16b
-	VMOV V0.B16, V5.B16
+	MOVZ $4,R1
+	fcvtl_2d(5,1)
+	fcvtl2_2d(1,1)
+	ushr_2d(6,5,56)
+	ushr_2d(7,1,56)
+	FMOVQ 224(R12),F8
+	and_16b(5,5,8)
+	and_16b(1,1,8)
+	FMOVQ 240(R12),F8
+	and_16b(6,6,8)
+	trn1_4s(6,6,6)
+	FMOVQ 256(R12),F9
+	mul_4s(6,6,9)
+	FMOVQ 272(R12),F10
+	orr_16b(6,6,10)
+	ADD $288,R12,R13
+	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+	VTBL V6.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V11.B16
+	and_16b(7,7,8)
+	trn1_4s(7,7,7)
+	mul_4s(7,7,9)
+	orr_16b(7,7,10)
+	VTBL V7.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V8.B16
+	fmul_2d(9,5,11)
+	fmul_2d(10,1,8)
+	fneg_2d(12,9)
+	fneg_2d(13,10)
+	fmla_2d(12,5,11)
+	fmla_2d(13,1,8)
+	ADD $352,R12,R13
+	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+	VTBL V6.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V8.B16
+	VTBL V7.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V11.B16
+	fmul_2d(14,5,8)
+	fmul_2d(15,1,11)
+	fneg_2d(16,14)
+	fneg_2d(17,15)
+	fmla_2d(16,5,8)
+	fmla_2d(17,1,11)
+	ADD $416,R12,R13
+	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+	VTBL V6.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V8.B16
+	VTBL V7.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V11.B16
+	fmul_2d(18,5,8)
+	fmul_2d(19,1,11)
+	fneg_2d(20,18)
+	fneg_2d(21,19)
+	fmla_2d(20,5,8)
+	fmla_2d(21,1,11)
+	FMOVQ 480(R12),F8
+	fmul_2d(11,9,8)
+	fmul_2d(8,10,8)
+	frintn_2d(11,11)
+	frintn_2d(8,8)
+	FMOVQ 496(R12),F22
+	fmla_2d(9,11,22)
+	fmla_2d(10,8,22)
+	fadd_2d(8,9,12)
+	fadd_2d(9,10,13)
+	fadd_2d(10,8,14)
+	fadd_2d(11,9,15)
+	FMOVQ 512(R12),F12
+	fadd_2d(10,10,12)
+	fadd_2d(11,11,12)
+	fsub_2d(13,10,12)
+	fsub_2d(12,11,12)
+	fsub_2d(8,8,13)
+	fsub_2d(9,9,12)
+	fadd_2d(12,8,14)
+	fadd_2d(13,9,15)
+	fsub_2d(22,12,8)
+	fsub_2d(23,13,9)
+	fsub_2d(24,12,22)
+	fsub_2d(25,13,23)
+	fsub_2d(8,8,24)
+	fsub_2d(9,9,25)
+	fsub_2d(14,14,22)
+	fsub_2d(15,15,23)
+	fadd_2d(8,8,14)
+	fadd_2d(9,9,15)
+	fadd_2d(14,16,18)
+	fadd_2d(15,17,19)
+	fsub_2d(22,14,16)
+	fsub_2d(23,15,17)
+	fsub_2d(24,14,22)
+	fsub_2d(25,15,23)
+	fsub_2d(16,16,24)
+	fsub_2d(17,17,25)
+	fsub_2d(18,18,22)
+	fsub_2d(19,19,23)
+	fadd_2d(16,16,18)
+	fadd_2d(17,17,19)
+	fadd_2d(18,12,14)
+	fadd_2d(19,13,15)
+	fsub_2d(22,18,12)
+	fsub_2d(23,19,13)
+	fsub_2d(24,18,22)
+	fsub_2d(25,19,23)
+	fsub_2d(12,12,24)
+	fsub_2d(13,13,25)
+	fsub_2d(14,14,22)
+	fsub_2d(15,15,23)
+	fadd_2d(12,12,14)
+	fadd_2d(13,13,15)
+	fadd_2d(8,12,8)
+	fadd_2d(9,13,9)
+	ADD $528,R12,R13
+	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+	VTBL V6.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V6.B16
+	VTBL V7.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V7.B16
+	fmla_2d(20,5,6)
+	fmla_2d(21,1,7)
+	fadd_2d(1,16,20)
+	fadd_2d(5,17,21)
+	fadd_2d(1,8,1)
+	fadd_2d(5,9,5)
+	FMOVQ 592(R12),F6
+	fmul_2d(7,18,6)
+	fmul_2d(8,19,6)
+	fneg_2d(9,7)
+	fneg_2d(12,8)
+	fmla_2d(9,18,6)
+	fmla_2d(12,19,6)
+	FMOVQ 608(R12),F13
+	fmla_2d(9,18,13)
+	fmla_2d(12,19,13)
+	fmla_2d(9,1,6)
+	fmla_2d(12,5,6)
+	fadd_2d(1,7,9)
+	fadd_2d(5,8,12)
+	fcvtn_2s(6,1)
+	fcvtn2_4s(6,5)
+	fcvtl_2d(7,6)
+	fcvtl2_2d(8,6)
+	fsub_2d(1,1,7)
+	fsub_2d(5,5,8)
+	fcvtn_2s(7,1)
+	fcvtn2_4s(7,5)
+	uzp1_4s(1,10,11)
+	fmul_4s(5,6,6)
+	fmul_4s(8,6,5)
+	FMOVQ 624(R12),F9
+	FMOVQ 640(R12),F10
+	fmla_4s(10,9,5)
+	fmla_4s(7,8,10)
+	FMOVQ 656(R12),F8
+	FMOVQ 672(R12),F9
+	fmla_4s(9,8,5)
+	fmul_4s(5,5,9)
+	FMOVQ 688(R12),F8
+	and_16b(8,1,8)
+	FMOVQ 704(R12),F9
+	mul_4s(8,8,9)
+	FMOVQ 720(R12),F9
+	orr_16b(8,8,9)
+	ADD $736,R12,R13
+	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+	VTBL V8.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V9.B16
+	ADD $800,R12,R13
+	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+	VTBL V8.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V10.B16
+	ADD $864,R12,R13
+	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+	VTBL V8.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V8.B16
+	fmla_4s(8,9,5)
+	fmla_4s(8,10,7)
+	fmla_4s(8,10,6)
+	fadd_4s(5,9,8)
+	shl_4s(1,1,27)
+	FMOVQ 928(R12),F6
+	and_16b(1,1,6)
+	eor_16b(1,5,1)
+	and_16b(0,0,6)
+	eor_16b(0,1,0)
+	FMOVQ 208(R12),F1
+	bif_16b(0,1,4)
+	VMOV V0.B16,V5.B16
 	B usual5
 rare2:
-	MOVZ $4, R1
-	FMOVQ 192(R12), F5
-	WORD $0x6ea1e4a5 // fcmgt v5.4s, v5.4s, v1.4s
-	WORD $0x4e251c84 // and v4.16b, v4.16b, v5.16b
-	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
-	FMOVD F28, R15
-	FMOVQ 208(R12), F5
-	CBNZ R15, rare4
+	MOVZ $4,R1
+	FMOVQ 192(R12),F5
+	fcmgt_4s(5,5,1)
+	and_16b(4,4,5)
+	umaxp_4s(28,4,4)
+	FMOVD F28,R15
+	FMOVQ 208(R12),F5
+	CBNZ R15,rare4
 usual5:
-	WORD $0x6ea31c45 // bit v5.16b, v2.16b, v3.16b
-	VMOV V5.B16, V2.B16
+	bit_16b(5,2,3)
+	VMOV V5.B16,V2.B16
 	B usual3
 
-#define AT(offset, word) DATA FastSinF32<>+offset(SB)/8, $word
-AT(0,0x4b4000004b400000); AT(8,0x4b4000004b400000); AT(16,0x3ea2f9833ea2f983); AT(24,0x3ea2f9833ea2f983)
-AT(32,0xc0490fdac0490fda); AT(40,0xc0490fdac0490fda); AT(48,0xb4222168b4222168); AT(56,0xb4222168b4222168)
-AT(64,0xa84234c4a84234c4); AT(72,0xa84234c4a84234c4); AT(80,0x362ec2a2362ec2a2); AT(88,0x362ec2a2362ec2a2)
-AT(96,0xb94fb653b94fb653); AT(104,0xb94fb653b94fb653); AT(112,0x3c0887633c088763); AT(120,0x3c0887633c088763)
-AT(128,0xbe2aaaa6be2aaaa6); AT(136,0xbe2aaaa6be2aaaa6); AT(144,0x0); AT(152,0x0)
-AT(160,0x4800000048000000); AT(168,0x4800000048000000); AT(176,0x3f4000003f400000); AT(184,0x3f4000003f400000)
-AT(192,0x7f8000007f800000); AT(200,0x7f8000007f800000); AT(208,0x7fc000007fc00000); AT(216,0x7fc000007fc00000)
-AT(224,0x40ffffffffffffff); AT(232,0x40ffffffffffffff); AT(240,0x7); AT(248,0x7)
-AT(256,0x808080808080808); AT(264,0x808080808080808); AT(272,0x706050403020100); AT(280,0x706050403020100)
-AT(288,0x4020000000000000); AT(296,0x41145f4000000000); AT(304,0x42145f306dc00000); AT(312,0x43145f306dc9c880)
-AT(320,0xc349f246c6efab58); AT(328,0x435c9c882a53f84e); AT(336,0x434054a7f09d5f48); AT(344,0x4353f84eafa3ea6a)
-AT(352,0xc007419f246c6efa); AT(360,0xc00f246c6efab580); AT(368,0x400391054a7f09d6); AT(376,0x3fe529fc2757d1f8)
-AT(384,0xbfbec54170565900); AT(392,0x4005f47d4d377036); AT(400,0xbfd596447e493ad0); AT(408,0xbff11f924eb53360)
-AT(416,0xbcb6b01ec5417056); AT(424,0xbcbec54170565912); AT(432,0xbc770565911f9240); AT(440,0xbcb65911f924eb54)
-AT(448,0xbcb1f924eb53361e); AT(456,0x3cbb14acc9e21c82); AT(464,0xbcb3361de37df00e); AT(472,0xbcbde37df00d74e2)
-AT(480,0x3fa0000000000000); AT(488,0x3fa0000000000000); AT(496,0xc040000000000000); AT(504,0xc040000000000000)
-AT(512,0x4338000000000000); AT(520,0x4338000000000000); AT(528,0xb956447e493ad4cc); AT(536,0x391b6c52b3278880)
-AT(544,0xb96d6a66c3bc6fbe); AT(552,0x39693c439041fe52); AT(560,0x393c820ff28b1d60); AT(568,0x392fe5163abdebc0)
-AT(576,0x396163abdebbc562); AT(584,0xb96421443a9e48dc); AT(592,0x3fc921fb54442d18); AT(600,0x3fc921fb54442d18)
-AT(608,0x3c61a62633145c07); AT(616,0x3c61a62633145c07); AT(624,0x3c087c0b3c087c0b); AT(632,0x3c087c0b3c087c0b)
-AT(640,0xbe2aaaaabe2aaaaa); AT(648,0xbe2aaaaabe2aaaaa); AT(656,0x3d2a96193d2a9619); AT(664,0x3d2a96193d2a9619)
-AT(672,0xbefffffebefffffe); AT(680,0xbefffffebefffffe); AT(688,0xf0000000f); AT(696,0xf0000000f)
-AT(704,0x404040404040404); AT(712,0x404040404040404); AT(720,0x302010003020100); AT(728,0x302010003020100)
-AT(736,0x3e47c5c200000000); AT(744,0x3f0e39da3ec3ef15); AT(752,0x3f54db313f3504f3); AT(760,0x3f7b14be3f6c835e)
-AT(768,0x3f7b14be3f800000); AT(776,0x3f54db313f6c835e); AT(784,0x3f0e39da3f3504f3); AT(792,0x3e47c5c23ec3ef15)
-AT(800,0x3f7b14be3f800000); AT(808,0x3f54db313f6c835e); AT(816,0x3f0e39da3f3504f3); AT(824,0x3e47c5c23ec3ef15)
-AT(832,0xbe47c5c200000000); AT(840,0xbf0e39dabec3ef15); AT(848,0xbf54db31bf3504f3); AT(856,0xbf7b14bebf6c835e)
-AT(864,0xb0e5967d00000000); AT(872,0xb24a32e731d5d52c); AT(880,0x3290ea1a324fe77a); AT(888,0x32ff75cb32f328d4)
-AT(896,0x32ff75cb00000000); AT(904,0x3290ea1a32f328d4); AT(912,0xb24a32e7324fe77a); AT(920,0xb0e5967d31d5d52c)
-AT(928,0x8000000080000000); AT(936,0x8000000080000000)
-#undef AT
-GLOBL FastSinF32<>(SB), RODATA|NOPTR, $944
+#define SYMBOL FastSinF32<>
+PAIRS(0,0x4b4000004b400000,0x3ea2f9833ea2f983)
+PAIRS(32,0xc0490fdac0490fda,0xb4222168b4222168)
+PAIRS(64,0xa84234c4a84234c4,0x362ec2a2362ec2a2)
+PAIRS(96,0xb94fb653b94fb653,0x3c0887633c088763)
+PAIRS(128,0xbe2aaaa6be2aaaa6,0x0)
+PAIRS(160,0x4800000048000000,0x3f4000003f400000)
+PAIRS(192,0x7f8000007f800000,0x7fc000007fc00000)
+PAIRS(224,0x40ffffffffffffff,0x7)
+PAIRS(256,0x808080808080808,0x706050403020100)
+FOUR(288,0x4020000000000000,0x41145f4000000000,0x42145f306dc00000,0x43145f306dc9c880)
+FOUR(320,0xc349f246c6efab58,0x435c9c882a53f84e,0x434054a7f09d5f48,0x4353f84eafa3ea6a)
+FOUR(352,0xc007419f246c6efa,0xc00f246c6efab580,0x400391054a7f09d6,0x3fe529fc2757d1f8)
+FOUR(384,0xbfbec54170565900,0x4005f47d4d377036,0xbfd596447e493ad0,0xbff11f924eb53360)
+FOUR(416,0xbcb6b01ec5417056,0xbcbec54170565912,0xbc770565911f9240,0xbcb65911f924eb54)
+FOUR(448,0xbcb1f924eb53361e,0x3cbb14acc9e21c82,0xbcb3361de37df00e,0xbcbde37df00d74e2)
+PAIRS(480,0x3fa0000000000000,0xc040000000000000)
+FOUR(512,0x4338000000000000,0x4338000000000000,0xb956447e493ad4cc,0x391b6c52b3278880)
+FOUR(544,0xb96d6a66c3bc6fbe,0x39693c439041fe52,0x393c820ff28b1d60,0x392fe5163abdebc0)
+FOUR(576,0x396163abdebbc562,0xb96421443a9e48dc,0x3fc921fb54442d18,0x3fc921fb54442d18)
+PAIRS(608,0x3c61a62633145c07,0x3c087c0b3c087c0b)
+PAIRS(640,0xbe2aaaaabe2aaaaa,0x3d2a96193d2a9619)
+PAIRS(672,0xbefffffebefffffe,0xf0000000f)
+PAIRS(704,0x404040404040404,0x302010003020100)
+FOUR(736,0x3e47c5c200000000,0x3f0e39da3ec3ef15,0x3f54db313f3504f3,0x3f7b14be3f6c835e)
+FOUR(768,0x3f7b14be3f800000,0x3f54db313f6c835e,0x3f0e39da3f3504f3,0x3e47c5c23ec3ef15)
+FOUR(800,0x3f7b14be3f800000,0x3f54db313f6c835e,0x3f0e39da3f3504f3,0x3e47c5c23ec3ef15)
+FOUR(832,0xbe47c5c200000000,0xbf0e39dabec3ef15,0xbf54db31bf3504f3,0xbf7b14bebf6c835e)
+FOUR(864,0xb0e5967d00000000,0xb24a32e731d5d52c,0x3290ea1a324fe77a,0x32ff75cb32f328d4)
+FOUR(896,0x32ff75cb00000000,0x3290ea1a32f328d4,0xb24a32e7324fe77a,0xb0e5967d31d5d52c)
+ONE(928,0x8000000080000000)
+ONE(936,0x8000000080000000)
+GLOBL SYMBOL(SB),RODATA|NOPTR,$944
+#undef SYMBOL
 
-TEXT ·FastSinF64NEON(SB), $64-24
-	MOVD dst+0(FP), R4
-	MOVD x+8(FP), R5
-	MOVD count+16(FP), R0
-	ADD $16, RSP, R3
-	MOVD $FastSinF64<>(SB), R12
+TEXT ·FastSinF64NEON(SB),$64-24
+	MOVD dst+0(FP),R4
+	MOVD x+8(FP),R5
+	MOVD count+16(FP),R0
+	ADD $16,RSP,R3
+	MOVD $FastSinF64<>(SB),R12
 blocks:
-	CMP $8, R0
+	CMP $8,R0
 	BLT singles
-	FMOVQ 0(R12), F27
-	FMOVQ 16(R12), F26
-	FMOVQ 32(R12), F25
-	FMOVQ 48(R12), F24
-	FMOVQ 64(R12), F23
-	FMOVQ 80(R12), F22
-	FMOVQ 96(R12), F21
-	FMOVQ 112(R12), F20
-	FMOVQ 128(R12), F19
-	FMOVQ 144(R12), F18
+	FMOVQ 0(R12),F27
+	FMOVQ 16(R12),F26
+	FMOVQ 32(R12),F25
+	FMOVQ 48(R12),F24
+	FMOVQ 64(R12),F23
+	FMOVQ 80(R12),F22
+	FMOVQ 96(R12),F21
+	FMOVQ 112(R12),F20
+	FMOVQ 128(R12),F19
+	FMOVQ 144(R12),F18
 block:
-	FMOVQ 0(R5), F0
-	FMOVQ 16(R5), F1
-	FMOVQ 32(R5), F2
-	FMOVQ 48(R5), F3
-	WORD $0x4ee0f804 // fabs v4.2d, v0.2d
-	WORD $0x4ee0f825 // fabs v5.2d, v1.2d
-	WORD $0x4ee0f846 // fabs v6.2d, v2.2d
-	WORD $0x4ee0f867 // fabs v7.2d, v3.2d
-	WORD $0x6ea56484 // umax v4.4s, v4.4s, v5.4s
-	WORD $0x6ea764c5 // umax v5.4s, v6.4s, v7.4s
-	WORD $0x6ea56484 // umax v4.4s, v4.4s, v5.4s
-	FMOVQ 160(R12), F5
-	WORD $0x6ee434a4 // cmhi v4.2d, v5.2d, v4.2d
-	WORD $0x6e205884 // mvn v4.16b, v4.16b
-	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
-	FMOVD F28, R15
-	CBNZ R15, leave
-	VMOV V27.B16, V4.B16
-	WORD $0x4e7acc04 // fmla v4.2d, v0.2d, v26.2d
-	VMOV V27.B16, V5.B16
-	WORD $0x4e7acc25 // fmla v5.2d, v1.2d, v26.2d
-	VMOV V27.B16, V6.B16
-	WORD $0x4e7acc46 // fmla v6.2d, v2.2d, v26.2d
-	VMOV V27.B16, V7.B16
-	WORD $0x4e7acc67 // fmla v7.2d, v3.2d, v26.2d
-	WORD $0x4efbd488 // fsub v8.2d, v4.2d, v27.2d
-	WORD $0x4efbd4a9 // fsub v9.2d, v5.2d, v27.2d
-	WORD $0x4efbd4ca // fsub v10.2d, v6.2d, v27.2d
-	WORD $0x4efbd4eb // fsub v11.2d, v7.2d, v27.2d
-	WORD $0x4e79cd00 // fmla v0.2d, v8.2d, v25.2d
-	WORD $0x4e79cd21 // fmla v1.2d, v9.2d, v25.2d
-	WORD $0x4e79cd42 // fmla v2.2d, v10.2d, v25.2d
-	WORD $0x4e79cd63 // fmla v3.2d, v11.2d, v25.2d
-	WORD $0x4e78cd00 // fmla v0.2d, v8.2d, v24.2d
-	WORD $0x4e78cd21 // fmla v1.2d, v9.2d, v24.2d
-	WORD $0x4e78cd42 // fmla v2.2d, v10.2d, v24.2d
-	WORD $0x4e78cd63 // fmla v3.2d, v11.2d, v24.2d
-	WORD $0x4e77cd00 // fmla v0.2d, v8.2d, v23.2d
-	WORD $0x4e77cd21 // fmla v1.2d, v9.2d, v23.2d
-	WORD $0x4e77cd42 // fmla v2.2d, v10.2d, v23.2d
-	WORD $0x4e77cd63 // fmla v3.2d, v11.2d, v23.2d
-	WORD $0x6e60dc08 // fmul v8.2d, v0.2d, v0.2d
-	WORD $0x6e61dc29 // fmul v9.2d, v1.2d, v1.2d
-	WORD $0x6e62dc4a // fmul v10.2d, v2.2d, v2.2d
-	WORD $0x6e63dc6b // fmul v11.2d, v3.2d, v3.2d
-	VMOV V21.B16, V12.B16
-	WORD $0x4e68cecc // fmla v12.2d, v22.2d, v8.2d
-	VMOV V21.B16, V13.B16
-	WORD $0x4e69cecd // fmla v13.2d, v22.2d, v9.2d
-	VMOV V21.B16, V14.B16
-	WORD $0x4e6acece // fmla v14.2d, v22.2d, v10.2d
-	VMOV V21.B16, V15.B16
-	WORD $0x4e6bcecf // fmla v15.2d, v22.2d, v11.2d
-	VMOV V20.B16, V16.B16
-	WORD $0x4e68cd90 // fmla v16.2d, v12.2d, v8.2d
-	VMOV V20.B16, V12.B16
-	WORD $0x4e69cdac // fmla v12.2d, v13.2d, v9.2d
-	VMOV V20.B16, V13.B16
-	WORD $0x4e6acdcd // fmla v13.2d, v14.2d, v10.2d
-	VMOV V20.B16, V14.B16
-	WORD $0x4e6bcdee // fmla v14.2d, v15.2d, v11.2d
-	VMOV V19.B16, V15.B16
-	WORD $0x4e68ce0f // fmla v15.2d, v16.2d, v8.2d
-	VMOV V19.B16, V16.B16
-	WORD $0x4e69cd90 // fmla v16.2d, v12.2d, v9.2d
-	VMOV V19.B16, V12.B16
-	WORD $0x4e6acdac // fmla v12.2d, v13.2d, v10.2d
-	VMOV V19.B16, V13.B16
-	WORD $0x4e6bcdcd // fmla v13.2d, v14.2d, v11.2d
-	VMOV V18.B16, V14.B16
-	WORD $0x4e68cdee // fmla v14.2d, v15.2d, v8.2d
-	VMOV V18.B16, V15.B16
-	WORD $0x4e69ce0f // fmla v15.2d, v16.2d, v9.2d
-	VMOV V18.B16, V16.B16
-	WORD $0x4e6acd90 // fmla v16.2d, v12.2d, v10.2d
-	VMOV V18.B16, V12.B16
-	WORD $0x4e6bcdac // fmla v12.2d, v13.2d, v11.2d
-	FMOVQ 176(R12), F13
-	WORD $0x4e68cdcd // fmla v13.2d, v14.2d, v8.2d
-	FMOVQ 176(R12), F14
-	WORD $0x4e69cdee // fmla v14.2d, v15.2d, v9.2d
-	FMOVQ 176(R12), F15
-	WORD $0x4e6ace0f // fmla v15.2d, v16.2d, v10.2d
-	FMOVQ 176(R12), F16
-	WORD $0x4e6bcd90 // fmla v16.2d, v12.2d, v11.2d
-	FMOVQ 192(R12), F12
-	WORD $0x4e68cdac // fmla v12.2d, v13.2d, v8.2d
-	FMOVQ 192(R12), F13
-	WORD $0x4e69cdcd // fmla v13.2d, v14.2d, v9.2d
-	FMOVQ 192(R12), F14
-	WORD $0x4e6acdee // fmla v14.2d, v15.2d, v10.2d
-	FMOVQ 192(R12), F15
-	WORD $0x4e6bce0f // fmla v15.2d, v16.2d, v11.2d
-	WORD $0x4f7f5484 // shl v4.2d, v4.2d, #63
-	WORD $0x4f7f54a5 // shl v5.2d, v5.2d, #63
-	WORD $0x4f7f54c6 // shl v6.2d, v6.2d, #63
-	WORD $0x4f7f54e7 // shl v7.2d, v7.2d, #63
-	WORD $0x6e241c00 // eor v0.16b, v0.16b, v4.16b
-	WORD $0x6e251c21 // eor v1.16b, v1.16b, v5.16b
-	WORD $0x6e261c42 // eor v2.16b, v2.16b, v6.16b
-	WORD $0x6e271c63 // eor v3.16b, v3.16b, v7.16b
-	FMOVQ 208(R12), F4
-	WORD $0x4e68cc04 // fmla v4.2d, v0.2d, v8.2d
-	FMOVQ 208(R12), F5
-	WORD $0x4e69cc25 // fmla v5.2d, v1.2d, v9.2d
-	FMOVQ 208(R12), F6
-	WORD $0x4e6acc46 // fmla v6.2d, v2.2d, v10.2d
-	FMOVQ 208(R12), F7
-	WORD $0x4e6bcc67 // fmla v7.2d, v3.2d, v11.2d
-	WORD $0x4e6ccc80 // fmla v0.2d, v4.2d, v12.2d
-	WORD $0x4e6dcca1 // fmla v1.2d, v5.2d, v13.2d
-	WORD $0x4e6eccc2 // fmla v2.2d, v6.2d, v14.2d
-	WORD $0x4e6fcce3 // fmla v3.2d, v7.2d, v15.2d
-	FMOVQ F0, 0(R4)
-	FMOVQ F1, 16(R4)
-	FMOVQ F2, 32(R4)
-	FMOVQ F3, 48(R4)
+	FMOVQ 0(R5),F0
+	FMOVQ 16(R5),F1
+	FMOVQ 32(R5),F2
+	FMOVQ 48(R5),F3
+	fabs_2d(4,0)
+	fabs_2d(5,1)
+	fabs_2d(6,2)
+	fabs_2d(7,3)
+	umax_4s(4,4,5)
+	umax_4s(5,6,7)
+	umax_4s(4,4,5)
+	FMOVQ 160(R12),F5
+	cmhi_2d(4,5,4)
+	mvn_16b(4,4)
+	umaxp_4s(28,4,4)
+	FMOVD F28,R15
+	CBNZ R15,leave
+	VMOV V27.B16,V4.B16
+	fmla_2d(4,0,26)
+	VMOV V27.B16,V5.B16
+	fmla_2d(5,1,26)
+	VMOV V27.B16,V6.B16
+	fmla_2d(6,2,26)
+	VMOV V27.B16,V7.B16
+	fmla_2d(7,3,26)
+	fsub_2d(8,4,27)
+	fsub_2d(9,5,27)
+	fsub_2d(10,6,27)
+	fsub_2d(11,7,27)
+	fmla_2d(0,8,25)
+	fmla_2d(1,9,25)
+	fmla_2d(2,10,25)
+	fmla_2d(3,11,25)
+	fmla_2d(0,8,24)
+	fmla_2d(1,9,24)
+	fmla_2d(2,10,24)
+	fmla_2d(3,11,24)
+	fmla_2d(0,8,23)
+	fmla_2d(1,9,23)
+	fmla_2d(2,10,23)
+	fmla_2d(3,11,23)
+	fmul_2d(8,0,0)
+	fmul_2d(9,1,1)
+	fmul_2d(10,2,2)
+	fmul_2d(11,3,3)
+	VMOV V21.B16,V12.B16
+	fmla_2d(12,22,8)
+	VMOV V21.B16,V13.B16
+	fmla_2d(13,22,9)
+	VMOV V21.B16,V14.B16
+	fmla_2d(14,22,10)
+	VMOV V21.B16,V15.B16
+	fmla_2d(15,22,11)
+	VMOV V20.B16,V16.B16
+	fmla_2d(16,12,8)
+	VMOV V20.B16,V12.B16
+	fmla_2d(12,13,9)
+	VMOV V20.B16,V13.B16
+	fmla_2d(13,14,10)
+	VMOV V20.B16,V14.B16
+	fmla_2d(14,15,11)
+	VMOV V19.B16,V15.B16
+	fmla_2d(15,16,8)
+	VMOV V19.B16,V16.B16
+	fmla_2d(16,12,9)
+	VMOV V19.B16,V12.B16
+	fmla_2d(12,13,10)
+	VMOV V19.B16,V13.B16
+	fmla_2d(13,14,11)
+	VMOV V18.B16,V14.B16
+	fmla_2d(14,15,8)
+	VMOV V18.B16,V15.B16
+	fmla_2d(15,16,9)
+	VMOV V18.B16,V16.B16
+	fmla_2d(16,12,10)
+	VMOV V18.B16,V12.B16
+	fmla_2d(12,13,11)
+	FMOVQ 176(R12),F13
+	fmla_2d(13,14,8)
+	FMOVQ 176(R12),F14
+	fmla_2d(14,15,9)
+	FMOVQ 176(R12),F15
+	fmla_2d(15,16,10)
+	FMOVQ 176(R12),F16
+	fmla_2d(16,12,11)
+	FMOVQ 192(R12),F12
+	fmla_2d(12,13,8)
+	FMOVQ 192(R12),F13
+	fmla_2d(13,14,9)
+	FMOVQ 192(R12),F14
+	fmla_2d(14,15,10)
+	FMOVQ 192(R12),F15
+	fmla_2d(15,16,11)
+	shl_2d(4,4,63)
+	shl_2d(5,5,63)
+	shl_2d(6,6,63)
+	shl_2d(7,7,63)
+	eor_16b(0,0,4)
+	eor_16b(1,1,5)
+	eor_16b(2,2,6)
+	eor_16b(3,3,7)
+	FMOVQ 208(R12),F4
+	fmla_2d(4,0,8)
+	FMOVQ 208(R12),F5
+	fmla_2d(5,1,9)
+	FMOVQ 208(R12),F6
+	fmla_2d(6,2,10)
+	FMOVQ 208(R12),F7
+	fmla_2d(7,3,11)
+	fmla_2d(0,4,12)
+	fmla_2d(1,5,13)
+	fmla_2d(2,6,14)
+	fmla_2d(3,7,15)
+	FMOVQ F0,0(R4)
+	FMOVQ F1,16(R4)
+	FMOVQ F2,32(R4)
+	FMOVQ F3,48(R4)
 next:
-	ADD $64, R4, R4
-	ADD $64, R5, R5
-	SUB $8, R0, R0
-	CMP $8, R0
+	ADD $64,R4,R4
+	ADD $64,R5,R5
+	SUB $8,R0,R0
+	CMP $8,R0
 	BGE block
 leave:
 singles:
-	CMP $1, R0
+	CMP $1,R0
 	BLT done
-	MOVZ $4, R1
-	CMP $2, R0
+	MOVZ $4,R1
+	CMP $2,R0
 	BGE single
 tail:
-	MOVD R4, 0(R3)
-	FMOVQ 224(R12), F0
-	FMOVQ F0, 32(R3)
-	ADD $0, R0, R2
+	MOVD R4,0(R3)
+	FMOVQ 224(R12),F0
+	FMOVQ F0,32(R3)
+	ADD $0,R0,R2
 copy1:
-	SUB $1, R2, R2
-	ADD R2<<3, R5, R13
-	FMOVD 0(R13), F0
-	ADD R2<<3, R3, R13
-	FMOVD F0, 32(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<3,R5,R13
+	FMOVD 0(R13),F0
+	ADD R2<<3,R3,R13
+	FMOVD F0,32(R13)
+	CMP $1,R2
 	BGE copy1
-	ADD $16, R3, R4
-	ADD $32, R3, R5
+	ADD $16,R3,R4
+	ADD $32,R3,R5
 single:
-	FMOVQ 0(R5), F0
-	FMOVQ 16(R12), F1
-	FMOVQ 0(R12), F2
-	WORD $0x4e61cc02 // fmla v2.2d, v0.2d, v1.2d
-	FMOVQ 0(R12), F1
-	WORD $0x4ee1d443 // fsub v3.2d, v2.2d, v1.2d
-	FMOVQ 32(R12), F4
-	VMOV V0.B16, V5.B16
-	WORD $0x4e64cc65 // fmla v5.2d, v3.2d, v4.2d
-	FMOVQ 48(R12), F4
-	WORD $0x4e64cc65 // fmla v5.2d, v3.2d, v4.2d
-	FMOVQ 64(R12), F4
-	WORD $0x4e64cc65 // fmla v5.2d, v3.2d, v4.2d
-	WORD $0x6e65dca3 // fmul v3.2d, v5.2d, v5.2d
-	FMOVQ 80(R12), F4
-	FMOVQ 96(R12), F6
-	WORD $0x4e63cc86 // fmla v6.2d, v4.2d, v3.2d
-	FMOVQ 112(R12), F4
-	WORD $0x4e63ccc4 // fmla v4.2d, v6.2d, v3.2d
-	FMOVQ 128(R12), F6
-	WORD $0x4e63cc86 // fmla v6.2d, v4.2d, v3.2d
-	FMOVQ 144(R12), F4
-	WORD $0x4e63ccc4 // fmla v4.2d, v6.2d, v3.2d
-	FMOVQ 176(R12), F6
-	WORD $0x4e63cc86 // fmla v6.2d, v4.2d, v3.2d
-	FMOVQ 192(R12), F4
-	WORD $0x4e63ccc4 // fmla v4.2d, v6.2d, v3.2d
-	WORD $0x4f7f5442 // shl v2.2d, v2.2d, #63
-	WORD $0x6e221ca2 // eor v2.16b, v5.16b, v2.16b
-	FMOVQ 208(R12), F5
-	WORD $0x4e63cc45 // fmla v5.2d, v2.2d, v3.2d
-	WORD $0x4e64cca2 // fmla v2.2d, v5.2d, v4.2d
-	WORD $0x4ee0f803 // fabs v3.2d, v0.2d
-	FMOVQ 160(R12), F4
-	WORD $0x6ee33484 // cmhi v4.2d, v4.2d, v3.2d
-	WORD $0x6e205885 // mvn v5.16b, v4.16b
-	WORD $0x6ea5a4bc // umaxp v28.4s, v5.4s, v5.4s
-	FMOVD F28, R15
-	CBNZ R15, rare2
+	FMOVQ 0(R5),F0
+	FMOVQ 16(R12),F1
+	FMOVQ 0(R12),F2
+	fmla_2d(2,0,1)
+	FMOVQ 0(R12),F1
+	fsub_2d(3,2,1)
+	FMOVQ 32(R12),F4
+	VMOV V0.B16,V5.B16
+	fmla_2d(5,3,4)
+	FMOVQ 48(R12),F4
+	fmla_2d(5,3,4)
+	FMOVQ 64(R12),F4
+	fmla_2d(5,3,4)
+	fmul_2d(3,5,5)
+	FMOVQ 80(R12),F4
+	FMOVQ 96(R12),F6
+	fmla_2d(6,4,3)
+	FMOVQ 112(R12),F4
+	fmla_2d(4,6,3)
+	FMOVQ 128(R12),F6
+	fmla_2d(6,4,3)
+	FMOVQ 144(R12),F4
+	fmla_2d(4,6,3)
+	FMOVQ 176(R12),F6
+	fmla_2d(6,4,3)
+	FMOVQ 192(R12),F4
+	fmla_2d(4,6,3)
+	shl_2d(2,2,63)
+	eor_16b(2,5,2)
+	FMOVQ 208(R12),F5
+	fmla_2d(5,2,3)
+	fmla_2d(2,5,4)
+	fabs_2d(3,0)
+	FMOVQ 160(R12),F4
+	cmhi_2d(4,4,3)
+	mvn_16b(5,4)
+	umaxp_4s(28,5,5)
+	FMOVD F28,R15
+	CBNZ R15,rare2
 usual3:
-	FMOVQ F2, 0(R4)
-	ADD $16, R4, R4
-	ADD $16, R5, R5
-	SUB $2, R0, R0
-	CMP $1, R0
+	FMOVQ F2,0(R4)
+	ADD $16,R4,R4
+	ADD $16,R5,R5
+	SUB $2,R0,R0
+	CMP $1,R0
 	BLT finish
-	CMP $2, R0
+	CMP $2,R0
 	BLT tail
-	SUB $1, R1, R1
-	CMP $0, R1
+	SUB $1,R1,R1
+	CMP $0,R1
 	BGE single
 	B blocks
 finish:
-	CMP $0, R0
+	CMP $0,R0
 	BGE done
-	MOVD 0(R3), R4
-	ADD $2, R0, R2
+	MOVD 0(R3),R4
+	ADD $2,R0,R2
 copy6:
-	SUB $1, R2, R2
-	ADD R2<<3, R3, R13
-	FMOVD 16(R13), F0
-	ADD R2<<3, R4, R13
-	FMOVD F0, 0(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<3,R3,R13
+	FMOVD 16(R13),F0
+	ADD R2<<3,R4,R13
+	FMOVD F0,0(R13)
+	CMP $1,R2
 	BGE copy6
 done:
 	RET
 rare4:
-	MOVZ $4, R1
-	WORD $0x6f480466 // ushr v6.2d, v3.2d, #56
-	FMOVQ 272(R12), F7
-	WORD $0x4e271c63 // and v3.16b, v3.16b, v7.16b
-	FMOVQ 288(R12), F7
-	WORD $0x4e271cc6 // and v6.16b, v6.16b, v7.16b
-	MOVD $·table75e7ee91(SB), R14
-	VMOV V6.D[0], R13
-	ADD R13<<3, R14, R13
-	VLD1 (R13), V7.D[0]
-	VMOV V6.D[1], R13
-	ADD R13<<3, R14, R13
-	VLD1 (R13), V7.D[1]
-	WORD $0x6e67dc68 // fmul v8.2d, v3.2d, v7.2d
-	WORD $0x6ee0f909 // fneg v9.2d, v8.2d
-	WORD $0x4e67cc69 // fmla v9.2d, v3.2d, v7.2d
-	MOVD $·table199fa808(SB), R14
-	VMOV V6.D[0], R13
-	ADD R13<<3, R14, R13
-	VLD1 (R13), V7.D[0]
-	VMOV V6.D[1], R13
-	ADD R13<<3, R14, R13
-	VLD1 (R13), V7.D[1]
-	WORD $0x6e67dc6a // fmul v10.2d, v3.2d, v7.2d
-	WORD $0x6ee0f94b // fneg v11.2d, v10.2d
-	WORD $0x4e67cc6b // fmla v11.2d, v3.2d, v7.2d
-	MOVD $·table1d44d74e(SB), R14
-	VMOV V6.D[0], R13
-	ADD R13<<3, R14, R13
-	VLD1 (R13), V7.D[0]
-	VMOV V6.D[1], R13
-	ADD R13<<3, R14, R13
-	VLD1 (R13), V7.D[1]
-	WORD $0x6e67dc6c // fmul v12.2d, v3.2d, v7.2d
-	WORD $0x6ee0f98d // fneg v13.2d, v12.2d
-	WORD $0x4e67cc6d // fmla v13.2d, v3.2d, v7.2d
-	FMOVQ 304(R12), F7
-	WORD $0x6e67dd07 // fmul v7.2d, v8.2d, v7.2d
-	WORD $0x4e6188e7 // frintn v7.2d, v7.2d
-	FMOVQ 320(R12), F14
-	WORD $0x4e6ecce8 // fmla v8.2d, v7.2d, v14.2d
-	WORD $0x4e69d507 // fadd v7.2d, v8.2d, v9.2d
-	WORD $0x4e6ad4e8 // fadd v8.2d, v7.2d, v10.2d
-	WORD $0x4e61d508 // fadd v8.2d, v8.2d, v1.2d
-	WORD $0x4ee1d501 // fsub v1.2d, v8.2d, v1.2d
-	WORD $0x4ee1d4e1 // fsub v1.2d, v7.2d, v1.2d
-	WORD $0x4e6ad427 // fadd v7.2d, v1.2d, v10.2d
-	WORD $0x4ee1d4e9 // fsub v9.2d, v7.2d, v1.2d
-	WORD $0x4ee9d4ee // fsub v14.2d, v7.2d, v9.2d
-	WORD $0x4eeed421 // fsub v1.2d, v1.2d, v14.2d
-	WORD $0x4ee9d549 // fsub v9.2d, v10.2d, v9.2d
-	WORD $0x4e69d421 // fadd v1.2d, v1.2d, v9.2d
-	WORD $0x4e6cd569 // fadd v9.2d, v11.2d, v12.2d
-	WORD $0x4eebd52a // fsub v10.2d, v9.2d, v11.2d
-	WORD $0x4eead52e // fsub v14.2d, v9.2d, v10.2d
-	WORD $0x4eeed56b // fsub v11.2d, v11.2d, v14.2d
-	WORD $0x4eead58a // fsub v10.2d, v12.2d, v10.2d
-	WORD $0x4e6ad56a // fadd v10.2d, v11.2d, v10.2d
-	WORD $0x4e69d4eb // fadd v11.2d, v7.2d, v9.2d
-	WORD $0x4ee7d56c // fsub v12.2d, v11.2d, v7.2d
-	WORD $0x4eecd56e // fsub v14.2d, v11.2d, v12.2d
-	WORD $0x4eeed4e7 // fsub v7.2d, v7.2d, v14.2d
-	WORD $0x4eecd529 // fsub v9.2d, v9.2d, v12.2d
-	WORD $0x4e69d4e7 // fadd v7.2d, v7.2d, v9.2d
-	WORD $0x4e61d4e1 // fadd v1.2d, v7.2d, v1.2d
-	MOVD $·tableca0f71e0(SB), R14
-	VMOV V6.D[0], R13
-	ADD R13<<3, R14, R13
-	VLD1 (R13), V7.D[0]
-	VMOV V6.D[1], R13
-	ADD R13<<3, R14, R13
-	VLD1 (R13), V7.D[1]
-	WORD $0x4e67cc6d // fmla v13.2d, v3.2d, v7.2d
-	WORD $0x4e6dd543 // fadd v3.2d, v10.2d, v13.2d
-	WORD $0x4e63d421 // fadd v1.2d, v1.2d, v3.2d
-	FMOVQ 336(R12), F3
-	WORD $0x6e63dd66 // fmul v6.2d, v11.2d, v3.2d
-	WORD $0x6ee0f8c7 // fneg v7.2d, v6.2d
-	WORD $0x4e63cd67 // fmla v7.2d, v11.2d, v3.2d
-	FMOVQ 352(R12), F9
-	WORD $0x4e69cd67 // fmla v7.2d, v11.2d, v9.2d
-	WORD $0x4e63cc27 // fmla v7.2d, v1.2d, v3.2d
-	WORD $0x4e67d4c1 // fadd v1.2d, v6.2d, v7.2d
-	WORD $0x4ee1d4c3 // fsub v3.2d, v6.2d, v1.2d
-	WORD $0x4e67d463 // fadd v3.2d, v3.2d, v7.2d
-	WORD $0x6e61dc26 // fmul v6.2d, v1.2d, v1.2d
-	WORD $0x6e66dc27 // fmul v7.2d, v1.2d, v6.2d
-	FMOVQ 368(R12), F9
-	FMOVQ 384(R12), F10
-	WORD $0x4e66cd2a // fmla v10.2d, v9.2d, v6.2d
-	FMOVQ 400(R12), F9
-	WORD $0x4e66cd49 // fmla v9.2d, v10.2d, v6.2d
-	FMOVQ 416(R12), F10
-	WORD $0x4e66cd2a // fmla v10.2d, v9.2d, v6.2d
-	WORD $0x4e6acce3 // fmla v3.2d, v7.2d, v10.2d
-	FMOVQ 432(R12), F7
-	FMOVQ 448(R12), F9
-	WORD $0x4e66cce9 // fmla v9.2d, v7.2d, v6.2d
-	FMOVQ 464(R12), F7
-	WORD $0x4e66cd27 // fmla v7.2d, v9.2d, v6.2d
-	FMOVQ 480(R12), F9
-	WORD $0x4e66cce9 // fmla v9.2d, v7.2d, v6.2d
-	WORD $0x6e69dcc6 // fmul v6.2d, v6.2d, v9.2d
-	WORD $0x4f445507 // shl v7.2d, v8.2d, #4
-	FMOVQ 496(R12), F9
-	WORD $0x4e291ce7 // and v7.16b, v7.16b, v9.16b
-	VMOV V7.S[0], R19
-	ADD R12, R19, R19
-	FMOVQ 512(R19), F9
-	VMOV V7.S[2], R20
-	ADD R12, R20, R20
-	FMOVQ 512(R20), F10
-	WORD $0x4eca392b // zip1 v11.2d, v9.2d, v10.2d
-	WORD $0x4eca7929 // zip2 v9.2d, v9.2d, v10.2d
-	FMOVQ 768(R19), F10
-	FMOVQ 768(R20), F7
-	WORD $0x4ec73947 // zip1 v7.2d, v10.2d, v7.2d
-	WORD $0x4e66cd67 // fmla v7.2d, v11.2d, v6.2d
-	WORD $0x4e63cd27 // fmla v7.2d, v9.2d, v3.2d
-	WORD $0x4e61cd27 // fmla v7.2d, v9.2d, v1.2d
-	WORD $0x4e67d561 // fadd v1.2d, v11.2d, v7.2d
-	WORD $0x4f7b5503 // shl v3.2d, v8.2d, #59
-	FMOVQ 1024(R12), F6
-	WORD $0x4e261c63 // and v3.16b, v3.16b, v6.16b
-	WORD $0x6e231c21 // eor v1.16b, v1.16b, v3.16b
-	WORD $0x4e261c00 // and v0.16b, v0.16b, v6.16b
-	WORD $0x6e201c20 // eor v0.16b, v1.16b, v0.16b
-	FMOVQ 256(R12), F1
-	WORD $0x6ee51c20 // bif v0.16b, v1.16b, v5.16b
-	VMOV V0.B16, V6.B16
+	MOVZ $4,R1
+	ushr_2d(6,3,56)
+	FMOVQ 272(R12),F7
+	and_16b(3,3,7)
+	FMOVQ 288(R12),F7
+	and_16b(6,6,7)
+	MOVD $·table75e7ee91(SB),R14
+	VMOV V6.D[0],R13
+	ADD R13<<3,R14,R13
+	VLD1 (R13),V7.D[0]
+	VMOV V6.D[1],R13
+	ADD R13<<3,R14,R13
+	VLD1 (R13),V7.D[1]
+	fmul_2d(8,3,7)
+	fneg_2d(9,8)
+	fmla_2d(9,3,7)
+	MOVD $·table199fa808(SB),R14
+	VMOV V6.D[0],R13
+	ADD R13<<3,R14,R13
+	VLD1 (R13),V7.D[0]
+	VMOV V6.D[1],R13
+	ADD R13<<3,R14,R13
+	VLD1 (R13),V7.D[1]
+	fmul_2d(10,3,7)
+	fneg_2d(11,10)
+	fmla_2d(11,3,7)
+	MOVD $·table1d44d74e(SB),R14
+	VMOV V6.D[0],R13
+	ADD R13<<3,R14,R13
+	VLD1 (R13),V7.D[0]
+	VMOV V6.D[1],R13
+	ADD R13<<3,R14,R13
+	VLD1 (R13),V7.D[1]
+	fmul_2d(12,3,7)
+	fneg_2d(13,12)
+	fmla_2d(13,3,7)
+	FMOVQ 304(R12),F7
+	fmul_2d(7,8,7)
+	frintn_2d(7,7)
+	FMOVQ 320(R12),F14
+	fmla_2d(8,7,14)
+	fadd_2d(7,8,9)
+	fadd_2d(8,7,10)
+	fadd_2d(8,8,1)
+	fsub_2d(1,8,1)
+	fsub_2d(1,7,1)
+	fadd_2d(7,1,10)
+	fsub_2d(9,7,1)
+	fsub_2d(14,7,9)
+	fsub_2d(1,1,14)
+	fsub_2d(9,10,9)
+	fadd_2d(1,1,9)
+	fadd_2d(9,11,12)
+	fsub_2d(10,9,11)
+	fsub_2d(14,9,10)
+	fsub_2d(11,11,14)
+	fsub_2d(10,12,10)
+	fadd_2d(10,11,10)
+	fadd_2d(11,7,9)
+	fsub_2d(12,11,7)
+	fsub_2d(14,11,12)
+	fsub_2d(7,7,14)
+	fsub_2d(9,9,12)
+	fadd_2d(7,7,9)
+	fadd_2d(1,7,1)
+	MOVD $·tableca0f71e0(SB),R14
+	VMOV V6.D[0],R13
+	ADD R13<<3,R14,R13
+	VLD1 (R13),V7.D[0]
+	VMOV V6.D[1],R13
+	ADD R13<<3,R14,R13
+	VLD1 (R13),V7.D[1]
+	fmla_2d(13,3,7)
+	fadd_2d(3,10,13)
+	fadd_2d(1,1,3)
+	FMOVQ 336(R12),F3
+	fmul_2d(6,11,3)
+	fneg_2d(7,6)
+	fmla_2d(7,11,3)
+	FMOVQ 352(R12),F9
+	fmla_2d(7,11,9)
+	fmla_2d(7,1,3)
+	fadd_2d(1,6,7)
+	fsub_2d(3,6,1)
+	fadd_2d(3,3,7)
+	fmul_2d(6,1,1)
+	fmul_2d(7,1,6)
+	FMOVQ 368(R12),F9
+	FMOVQ 384(R12),F10
+	fmla_2d(10,9,6)
+	FMOVQ 400(R12),F9
+	fmla_2d(9,10,6)
+	FMOVQ 416(R12),F10
+	fmla_2d(10,9,6)
+	fmla_2d(3,7,10)
+	FMOVQ 432(R12),F7
+	FMOVQ 448(R12),F9
+	fmla_2d(9,7,6)
+	FMOVQ 464(R12),F7
+	fmla_2d(7,9,6)
+	FMOVQ 480(R12),F9
+	fmla_2d(9,7,6)
+	fmul_2d(6,6,9)
+	shl_2d(7,8,4)
+	FMOVQ 496(R12),F9
+	and_16b(7,7,9)
+	VMOV V7.S[0],R19
+	ADD R12,R19,R19
+	FMOVQ 512(R19),F9
+	VMOV V7.S[2],R20
+	ADD R12,R20,R20
+	FMOVQ 512(R20),F10
+	zip1_2d(11,9,10)
+	zip2_2d(9,9,10)
+	FMOVQ 768(R19),F10
+	FMOVQ 768(R20),F7
+	zip1_2d(7,10,7)
+	fmla_2d(7,11,6)
+	fmla_2d(7,9,3)
+	fmla_2d(7,9,1)
+	fadd_2d(1,11,7)
+	shl_2d(3,8,59)
+	FMOVQ 1024(R12),F6
+	and_16b(3,3,6)
+	eor_16b(1,1,3)
+	and_16b(0,0,6)
+	eor_16b(0,1,0)
+	FMOVQ 256(R12),F1
+	bif_16b(0,1,5)
+	VMOV V0.B16,V6.B16
 	B usual5
 rare2:
-	MOVZ $4, R1
-	FMOVQ 240(R12), F6
-	WORD $0x6ee3e4c6 // fcmgt v6.2d, v6.2d, v3.2d
-	WORD $0x4e261ca5 // and v5.16b, v5.16b, v6.16b
-	WORD $0x6ea5a4bc // umaxp v28.4s, v5.4s, v5.4s
-	FMOVD F28, R15
-	FMOVQ 256(R12), F6
-	CBNZ R15, rare4
+	MOVZ $4,R1
+	FMOVQ 240(R12),F6
+	fcmgt_2d(6,6,3)
+	and_16b(5,5,6)
+	umaxp_4s(28,5,5)
+	FMOVD F28,R15
+	FMOVQ 256(R12),F6
+	CBNZ R15,rare4
 usual5:
-	WORD $0x6ea41c46 // bit v6.16b, v2.16b, v4.16b
-	VMOV V6.B16, V2.B16
+	bit_16b(6,2,4)
+	VMOV V6.B16,V2.B16
 	B usual3
 
-#define AT(offset, word) DATA FastSinF64<>+offset(SB)/8, $word
-AT(0,0x4338000000000000); AT(8,0x4338000000000000); AT(16,0x3fd45f306dc9c883); AT(24,0x3fd45f306dc9c883)
-AT(32,0xc00921fb54442d18); AT(40,0xc00921fb54442d18); AT(48,0xbca1a62633145c06); AT(56,0xbca1a62633145c06)
-AT(64,0xb95c1cd129024e08); AT(72,0xb95c1cd129024e08); AT(80,0xbd69ef466326a324); AT(88,0xbd69ef466326a324)
-AT(96,0x3de60e5b6b01ed3f); AT(104,0x3de60e5b6b01ed3f); AT(112,0xbe5ae634f2ae8fea); AT(120,0xbe5ae634f2ae8fea)
-AT(128,0x3ec71de37f29f7be); AT(136,0x3ec71de37f29f7be); AT(144,0xbf2a01a019a274e0); AT(152,0xbf2a01a019a274e0)
-AT(160,0x4270000000000000); AT(168,0x4270000000000000); AT(176,0x3f81111111109fea); AT(184,0x3f81111111109fea)
-AT(192,0xbfc555555555549e); AT(200,0xbfc555555555549e); AT(208,0x0); AT(216,0x0)
-AT(224,0x3fe8000000000000); AT(232,0x3fe8000000000000); AT(240,0x7ff0000000000000); AT(248,0x7ff0000000000000)
-AT(256,0x7ff8000000000000); AT(264,0x7ff8000000000000); AT(272,0x40ffffffffffffff); AT(280,0x40ffffffffffffff)
-AT(288,0x3f); AT(296,0x3f); AT(304,0x3fa0000000000000); AT(312,0x3fa0000000000000)
-AT(320,0xc040000000000000); AT(328,0xc040000000000000); AT(336,0x3fc921fb54442d18); AT(344,0x3fc921fb54442d18)
-AT(352,0x3c61a62633145c07); AT(360,0x3c61a62633145c07); AT(368,0x3ec71cad7005f8b4); AT(376,0x3ec71cad7005f8b4)
-AT(384,0xbf2a01a010990110); AT(392,0xbf2a01a010990110); AT(400,0x3f8111111110f5b5); AT(408,0x3f8111111110f5b5)
-AT(416,0xbfc5555555555555); AT(424,0xbfc5555555555555); AT(432,0x3ef9ffe2d174941e); AT(440,0x3ef9ffe2d174941e)
-AT(448,0xbf56c16c08516e44); AT(456,0xbf56c16c08516e44); AT(464,0x3fa555555554f6e3); AT(472,0x3fa555555554f6e3)
-AT(480,0xbfdffffffffffffd); AT(488,0xbfdffffffffffffd); AT(496,0xf0); AT(504,0xf0)
-AT(512,0x0); AT(520,0x3ff0000000000000); AT(528,0x3fc8f8b83c69a60b); AT(536,0x3fef6297cff75cb0)
-AT(544,0x3fd87de2a6aea963); AT(552,0x3fed906bcf328d46); AT(560,0x3fe1c73b39ae68c8); AT(568,0x3fea9b66290ea1a3)
-AT(576,0x3fe6a09e667f3bcd); AT(584,0x3fe6a09e667f3bcd); AT(592,0x3fea9b66290ea1a3); AT(600,0x3fe1c73b39ae68c8)
-AT(608,0x3fed906bcf328d46); AT(616,0x3fd87de2a6aea963); AT(624,0x3fef6297cff75cb0); AT(632,0x3fc8f8b83c69a60b)
-AT(640,0x3ff0000000000000); AT(648,0x0); AT(656,0x3fef6297cff75cb0); AT(664,0xbfc8f8b83c69a60b)
-AT(672,0x3fed906bcf328d46); AT(680,0xbfd87de2a6aea963); AT(688,0x3fea9b66290ea1a3); AT(696,0xbfe1c73b39ae68c8)
-AT(704,0x3fe6a09e667f3bcd); AT(712,0xbfe6a09e667f3bcd); AT(720,0x3fe1c73b39ae68c8); AT(728,0xbfea9b66290ea1a3)
-AT(736,0x3fd87de2a6aea963); AT(744,0xbfed906bcf328d46); AT(752,0x3fc8f8b83c69a60b); AT(760,0xbfef6297cff75cb0)
-AT(768,0x0); AT(776,0x0); AT(784,0xbc626d19b9ff8d82); AT(792,0xbc626d19b9ff8d82)
-AT(800,0xbc672cedd3d5a610); AT(808,0xbc672cedd3d5a610); AT(816,0x3c8b25dd267f6600); AT(824,0x3c8b25dd267f6600)
-AT(832,0xbc8bdd3413b26456); AT(840,0xbc8bdd3413b26456); AT(848,0x3c39f630e8b6dac8); AT(856,0x3c39f630e8b6dac8)
-AT(864,0x3c7457e610231ac2); AT(872,0x3c7457e610231ac2); AT(880,0x3c7562172a361fd3); AT(888,0x3c7562172a361fd3)
-AT(896,0x0); AT(904,0x0); AT(912,0x3c7562172a361fd3); AT(920,0x3c7562172a361fd3)
-AT(928,0x3c7457e610231ac2); AT(936,0x3c7457e610231ac2); AT(944,0x3c39f630e8b6dac8); AT(952,0x3c39f630e8b6dac8)
-AT(960,0xbc8bdd3413b26456); AT(968,0xbc8bdd3413b26456); AT(976,0x3c8b25dd267f6600); AT(984,0x3c8b25dd267f6600)
-AT(992,0xbc672cedd3d5a610); AT(1000,0xbc672cedd3d5a610); AT(1008,0xbc626d19b9ff8d82); AT(1016,0xbc626d19b9ff8d82)
-AT(1024,0x8000000000000000); AT(1032,0x8000000000000000)
-#undef AT
-GLOBL FastSinF64<>(SB), RODATA|NOPTR, $1040
+#define SYMBOL FastSinF64<>
+PAIRS(0,0x4338000000000000,0x3fd45f306dc9c883)
+PAIRS(32,0xc00921fb54442d18,0xbca1a62633145c06)
+PAIRS(64,0xb95c1cd129024e08,0xbd69ef466326a324)
+PAIRS(96,0x3de60e5b6b01ed3f,0xbe5ae634f2ae8fea)
+PAIRS(128,0x3ec71de37f29f7be,0xbf2a01a019a274e0)
+PAIRS(160,0x4270000000000000,0x3f81111111109fea)
+PAIRS(192,0xbfc555555555549e,0x0)
+PAIRS(224,0x3fe8000000000000,0x7ff0000000000000)
+PAIRS(256,0x7ff8000000000000,0x40ffffffffffffff)
+PAIRS(288,0x3f,0x3fa0000000000000)
+PAIRS(320,0xc040000000000000,0x3fc921fb54442d18)
+PAIRS(352,0x3c61a62633145c07,0x3ec71cad7005f8b4)
+PAIRS(384,0xbf2a01a010990110,0x3f8111111110f5b5)
+PAIRS(416,0xbfc5555555555555,0x3ef9ffe2d174941e)
+PAIRS(448,0xbf56c16c08516e44,0x3fa555555554f6e3)
+PAIRS(480,0xbfdffffffffffffd,0xf0)
+FOUR(512,0x0,0x3ff0000000000000,0x3fc8f8b83c69a60b,0x3fef6297cff75cb0)
+FOUR(544,0x3fd87de2a6aea963,0x3fed906bcf328d46,0x3fe1c73b39ae68c8,0x3fea9b66290ea1a3)
+FOUR(576,0x3fe6a09e667f3bcd,0x3fe6a09e667f3bcd,0x3fea9b66290ea1a3,0x3fe1c73b39ae68c8)
+FOUR(608,0x3fed906bcf328d46,0x3fd87de2a6aea963,0x3fef6297cff75cb0,0x3fc8f8b83c69a60b)
+FOUR(640,0x3ff0000000000000,0x0,0x3fef6297cff75cb0,0xbfc8f8b83c69a60b)
+FOUR(672,0x3fed906bcf328d46,0xbfd87de2a6aea963,0x3fea9b66290ea1a3,0xbfe1c73b39ae68c8)
+FOUR(704,0x3fe6a09e667f3bcd,0xbfe6a09e667f3bcd,0x3fe1c73b39ae68c8,0xbfea9b66290ea1a3)
+FOUR(736,0x3fd87de2a6aea963,0xbfed906bcf328d46,0x3fc8f8b83c69a60b,0xbfef6297cff75cb0)
+PAIRS(768,0x0,0xbc626d19b9ff8d82)
+PAIRS(800,0xbc672cedd3d5a610,0x3c8b25dd267f6600)
+PAIRS(832,0xbc8bdd3413b26456,0x3c39f630e8b6dac8)
+PAIRS(864,0x3c7457e610231ac2,0x3c7562172a361fd3)
+PAIRS(896,0x0,0x3c7562172a361fd3)
+PAIRS(928,0x3c7457e610231ac2,0x3c39f630e8b6dac8)
+PAIRS(960,0xbc8bdd3413b26456,0x3c8b25dd267f6600)
+PAIRS(992,0xbc672cedd3d5a610,0xbc626d19b9ff8d82)
+ONE(1024,0x8000000000000000)
+ONE(1032,0x8000000000000000)
+GLOBL SYMBOL(SB),RODATA|NOPTR,$1040
+#undef SYMBOL

@@ -4,1102 +4,1108 @@
 
 #include "textflag.h"
 
-TEXT ·FastSincosF32NEON(SB), $80-32
-	MOVD sin+0(FP), R4
-	MOVD cos+8(FP), R5
-	MOVD x+16(FP), R6
-	MOVD count+24(FP), R0
-	ADD $16, RSP, R3
-	MOVD $FastSincosF32<>(SB), R12
+#define ONE(at,a) DATA SYMBOL+at(SB)/8,$a
+#define FOUR(at,a,b,c,d) ONE(at,a); ONE(at+8,b); ONE(at+16,c); ONE(at+24,d)
+#define PAIRS(at,a,b) FOUR(at,a,a,b,b)
+#include "macros_arm64.h"
+
+TEXT ·FastSincosF32NEON(SB),$80-32
+	MOVD sin+0(FP),R4
+	MOVD cos+8(FP),R5
+	MOVD x+16(FP),R6
+	MOVD count+24(FP),R0
+	ADD $16,RSP,R3
+	MOVD $FastSincosF32<>(SB),R12
 blocks:
-	CMP $16, R0
+	CMP $16,R0
 	BLT singles
-	FMOVQ 0(R12), F27
-	FMOVQ 16(R12), F26
+	FMOVQ 0(R12),F27
+	FMOVQ 16(R12),F26
 block:
-	FMOVQ 0(R6), F0
-	FMOVQ 16(R6), F1
-	FMOVQ 32(R6), F2
-	FMOVQ 48(R6), F3
-	WORD $0x4ea0f804 // fabs v4.4s, v0.4s
-	WORD $0x4ea0f825 // fabs v5.4s, v1.4s
-	WORD $0x4ea0f846 // fabs v6.4s, v2.4s
-	WORD $0x4ea0f867 // fabs v7.4s, v3.4s
-	WORD $0x6ea56484 // umax v4.4s, v4.4s, v5.4s
-	WORD $0x6ea764c5 // umax v5.4s, v6.4s, v7.4s
-	WORD $0x6ea56484 // umax v4.4s, v4.4s, v5.4s
-	FMOVQ 32(R12), F5
-	WORD $0x6ea434a4 // cmhi v4.4s, v5.4s, v4.4s
-	WORD $0x6e205884 // mvn v4.16b, v4.16b
-	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
-	FMOVD F28, R15
-	CBNZ R15, leave
-	FMOVQ 48(R12), F4
-	VMOV V27.B16, V5.B16
-	WORD $0x4e24cc05 // fmla v5.4s, v0.4s, v4.4s
-	VMOV V27.B16, V6.B16
-	WORD $0x4e24cc26 // fmla v6.4s, v1.4s, v4.4s
-	VMOV V27.B16, V7.B16
-	WORD $0x4e24cc47 // fmla v7.4s, v2.4s, v4.4s
-	VMOV V27.B16, V8.B16
-	WORD $0x4e24cc68 // fmla v8.4s, v3.4s, v4.4s
-	WORD $0x4ebbd4a4 // fsub v4.4s, v5.4s, v27.4s
-	WORD $0x4ebbd4c9 // fsub v9.4s, v6.4s, v27.4s
-	WORD $0x4ebbd4ea // fsub v10.4s, v7.4s, v27.4s
-	WORD $0x4ebbd50b // fsub v11.4s, v8.4s, v27.4s
-	FMOVQ 64(R12), F12
-	WORD $0x4e2ccc80 // fmla v0.4s, v4.4s, v12.4s
-	WORD $0x4e2ccd21 // fmla v1.4s, v9.4s, v12.4s
-	WORD $0x4e2ccd42 // fmla v2.4s, v10.4s, v12.4s
-	WORD $0x4e2ccd63 // fmla v3.4s, v11.4s, v12.4s
-	FMOVQ 80(R12), F12
-	WORD $0x4e2ccc80 // fmla v0.4s, v4.4s, v12.4s
-	WORD $0x4e2ccd21 // fmla v1.4s, v9.4s, v12.4s
-	WORD $0x4e2ccd42 // fmla v2.4s, v10.4s, v12.4s
-	WORD $0x4e2ccd63 // fmla v3.4s, v11.4s, v12.4s
-	FMOVQ 96(R12), F12
-	WORD $0x4e2ccc80 // fmla v0.4s, v4.4s, v12.4s
-	WORD $0x4e2ccd21 // fmla v1.4s, v9.4s, v12.4s
-	WORD $0x4e2ccd42 // fmla v2.4s, v10.4s, v12.4s
-	WORD $0x4e2ccd63 // fmla v3.4s, v11.4s, v12.4s
-	WORD $0x6e20dc04 // fmul v4.4s, v0.4s, v0.4s
-	WORD $0x6e21dc29 // fmul v9.4s, v1.4s, v1.4s
-	WORD $0x6e22dc4a // fmul v10.4s, v2.4s, v2.4s
-	WORD $0x6e23dc6b // fmul v11.4s, v3.4s, v3.4s
-	VMOV V26.B16, V12.B16
-	WORD $0x4e24cc0c // fmla v12.4s, v0.4s, v4.4s
-	VMOV V26.B16, V13.B16
-	WORD $0x4e29cc2d // fmla v13.4s, v1.4s, v9.4s
-	VMOV V26.B16, V14.B16
-	WORD $0x4e2acc4e // fmla v14.4s, v2.4s, v10.4s
-	VMOV V26.B16, V15.B16
-	WORD $0x4e2bcc6f // fmla v15.4s, v3.4s, v11.4s
-	FMOVQ 112(R12), F16
-	FMOVQ 128(R12), F17
-	WORD $0x4e24ce11 // fmla v17.4s, v16.4s, v4.4s
-	FMOVQ 128(R12), F18
-	WORD $0x4e29ce12 // fmla v18.4s, v16.4s, v9.4s
-	FMOVQ 128(R12), F19
-	WORD $0x4e2ace13 // fmla v19.4s, v16.4s, v10.4s
-	FMOVQ 128(R12), F20
-	WORD $0x4e2bce14 // fmla v20.4s, v16.4s, v11.4s
-	WORD $0x4e31cd80 // fmla v0.4s, v12.4s, v17.4s
-	WORD $0x4e32cda1 // fmla v1.4s, v13.4s, v18.4s
-	WORD $0x4e33cdc2 // fmla v2.4s, v14.4s, v19.4s
-	WORD $0x4e34cde3 // fmla v3.4s, v15.4s, v20.4s
-	FMOVQ 144(R12), F12
-	FMOVQ 160(R12), F13
-	WORD $0x4e24cd8d // fmla v13.4s, v12.4s, v4.4s
-	FMOVQ 160(R12), F14
-	WORD $0x4e29cd8e // fmla v14.4s, v12.4s, v9.4s
-	FMOVQ 160(R12), F15
-	WORD $0x4e2acd8f // fmla v15.4s, v12.4s, v10.4s
-	FMOVQ 160(R12), F16
-	WORD $0x4e2bcd90 // fmla v16.4s, v12.4s, v11.4s
-	VMOV V26.B16, V12.B16
-	WORD $0x4e2dcc8c // fmla v12.4s, v4.4s, v13.4s
-	VMOV V26.B16, V4.B16
-	WORD $0x4e2ecd24 // fmla v4.4s, v9.4s, v14.4s
-	VMOV V26.B16, V9.B16
-	WORD $0x4e2fcd49 // fmla v9.4s, v10.4s, v15.4s
-	VMOV V26.B16, V10.B16
-	WORD $0x4e30cd6a // fmla v10.4s, v11.4s, v16.4s
-	FMOVQ 176(R12), F11
-	WORD $0x4e2b1cad // and v13.16b, v5.16b, v11.16b
-	FMOVQ 192(R12), F14
-	WORD $0x4eae9dad // mul v13.4s, v13.4s, v14.4s
-	FMOVQ 208(R12), F15
-	WORD $0x4eaf1dad // orr v13.16b, v13.16b, v15.16b
-	ADD $224, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V13.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V16.B16
-	WORD $0x4e2b1cd1 // and v17.16b, v6.16b, v11.16b
-	WORD $0x4eae9e31 // mul v17.4s, v17.4s, v14.4s
-	WORD $0x4eaf1e31 // orr v17.16b, v17.16b, v15.16b
-	VTBL V17.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V18.B16
-	WORD $0x4e2b1cf3 // and v19.16b, v7.16b, v11.16b
-	WORD $0x4eae9e73 // mul v19.4s, v19.4s, v14.4s
-	WORD $0x4eaf1e73 // orr v19.16b, v19.16b, v15.16b
-	VTBL V19.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V20.B16
-	WORD $0x4e2b1d0b // and v11.16b, v8.16b, v11.16b
-	WORD $0x4eae9d6b // mul v11.4s, v11.4s, v14.4s
-	WORD $0x4eaf1d6b // orr v11.16b, v11.16b, v15.16b
-	VTBL V11.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V14.B16
-	ADD $288, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V13.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V13.B16
-	VTBL V17.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V15.B16
-	VTBL V19.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V17.B16
-	VTBL V11.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V11.B16
-	VMOV V16.B16, V19.B16
-	WORD $0x4e20cdb3 // fmla v19.4s, v13.4s, v0.4s
-	VMOV V18.B16, V21.B16
-	WORD $0x4e21cdf5 // fmla v21.4s, v15.4s, v1.4s
-	VMOV V20.B16, V22.B16
-	WORD $0x4e22ce36 // fmla v22.4s, v17.4s, v2.4s
-	VMOV V14.B16, V23.B16
-	WORD $0x4e23cd77 // fmla v23.4s, v11.4s, v3.4s
-	WORD $0x4e2cce13 // fmla v19.4s, v16.4s, v12.4s
-	WORD $0x4e24ce55 // fmla v21.4s, v18.4s, v4.4s
-	WORD $0x4e29ce96 // fmla v22.4s, v20.4s, v9.4s
-	WORD $0x4e2acdd7 // fmla v23.4s, v14.4s, v10.4s
-	WORD $0x4f3b54a5 // shl v5.4s, v5.4s, #27
-	WORD $0x4f3b54c6 // shl v6.4s, v6.4s, #27
-	WORD $0x4f3b54e7 // shl v7.4s, v7.4s, #27
-	WORD $0x4f3b5508 // shl v8.4s, v8.4s, #27
-	FMOVQ 352(R12), F24
-	WORD $0x4e381ca5 // and v5.16b, v5.16b, v24.16b
-	WORD $0x4e381cc6 // and v6.16b, v6.16b, v24.16b
-	WORD $0x4e381ce7 // and v7.16b, v7.16b, v24.16b
-	WORD $0x4e381d08 // and v8.16b, v8.16b, v24.16b
-	WORD $0x6e251e73 // eor v19.16b, v19.16b, v5.16b
-	WORD $0x6e261eb5 // eor v21.16b, v21.16b, v6.16b
-	WORD $0x6e271ed6 // eor v22.16b, v22.16b, v7.16b
-	WORD $0x6e281ef7 // eor v23.16b, v23.16b, v8.16b
-	VMOV V13.B16, V24.B16
-	WORD $0x4ea0ce18 // fmls v24.4s, v16.4s, v0.4s
-	VMOV V15.B16, V0.B16
-	WORD $0x4ea1ce40 // fmls v0.4s, v18.4s, v1.4s
-	VMOV V17.B16, V1.B16
-	WORD $0x4ea2ce81 // fmls v1.4s, v20.4s, v2.4s
-	VMOV V11.B16, V2.B16
-	WORD $0x4ea3cdc2 // fmls v2.4s, v14.4s, v3.4s
-	WORD $0x4e2ccdb8 // fmla v24.4s, v13.4s, v12.4s
-	WORD $0x4e24cde0 // fmla v0.4s, v15.4s, v4.4s
-	WORD $0x4e29ce21 // fmla v1.4s, v17.4s, v9.4s
-	WORD $0x4e2acd62 // fmla v2.4s, v11.4s, v10.4s
-	WORD $0x6e251f03 // eor v3.16b, v24.16b, v5.16b
-	WORD $0x6e261c00 // eor v0.16b, v0.16b, v6.16b
-	WORD $0x6e271c21 // eor v1.16b, v1.16b, v7.16b
-	WORD $0x6e281c42 // eor v2.16b, v2.16b, v8.16b
-	FMOVQ F19, 0(R4)
-	FMOVQ F21, 16(R4)
-	FMOVQ F22, 32(R4)
-	FMOVQ F23, 48(R4)
-	FMOVQ F3, 0(R5)
-	FMOVQ F0, 16(R5)
-	FMOVQ F1, 32(R5)
-	FMOVQ F2, 48(R5)
+	FMOVQ 0(R6),F0
+	FMOVQ 16(R6),F1
+	FMOVQ 32(R6),F2
+	FMOVQ 48(R6),F3
+	fabs_4s(4,0)
+	fabs_4s(5,1)
+	fabs_4s(6,2)
+	fabs_4s(7,3)
+	umax_4s(4,4,5)
+	umax_4s(5,6,7)
+	umax_4s(4,4,5)
+	FMOVQ 32(R12),F5
+	cmhi_4s(4,5,4)
+	mvn_16b(4,4)
+	umaxp_4s(28,4,4)
+	FMOVD F28,R15
+	CBNZ R15,leave
+	FMOVQ 48(R12),F4
+	VMOV V27.B16,V5.B16
+	fmla_4s(5,0,4)
+	VMOV V27.B16,V6.B16
+	fmla_4s(6,1,4)
+	VMOV V27.B16,V7.B16
+	fmla_4s(7,2,4)
+	VMOV V27.B16,V8.B16
+	fmla_4s(8,3,4)
+	fsub_4s(4,5,27)
+	fsub_4s(9,6,27)
+	fsub_4s(10,7,27)
+	fsub_4s(11,8,27)
+	FMOVQ 64(R12),F12
+	fmla_4s(0,4,12)
+	fmla_4s(1,9,12)
+	fmla_4s(2,10,12)
+	fmla_4s(3,11,12)
+	FMOVQ 80(R12),F12
+	fmla_4s(0,4,12)
+	fmla_4s(1,9,12)
+	fmla_4s(2,10,12)
+	fmla_4s(3,11,12)
+	FMOVQ 96(R12),F12
+	fmla_4s(0,4,12)
+	fmla_4s(1,9,12)
+	fmla_4s(2,10,12)
+	fmla_4s(3,11,12)
+	fmul_4s(4,0,0)
+	fmul_4s(9,1,1)
+	fmul_4s(10,2,2)
+	fmul_4s(11,3,3)
+	VMOV V26.B16,V12.B16
+	fmla_4s(12,0,4)
+	VMOV V26.B16,V13.B16
+	fmla_4s(13,1,9)
+	VMOV V26.B16,V14.B16
+	fmla_4s(14,2,10)
+	VMOV V26.B16,V15.B16
+	fmla_4s(15,3,11)
+	FMOVQ 112(R12),F16
+	FMOVQ 128(R12),F17
+	fmla_4s(17,16,4)
+	FMOVQ 128(R12),F18
+	fmla_4s(18,16,9)
+	FMOVQ 128(R12),F19
+	fmla_4s(19,16,10)
+	FMOVQ 128(R12),F20
+	fmla_4s(20,16,11)
+	fmla_4s(0,12,17)
+	fmla_4s(1,13,18)
+	fmla_4s(2,14,19)
+	fmla_4s(3,15,20)
+	FMOVQ 144(R12),F12
+	FMOVQ 160(R12),F13
+	fmla_4s(13,12,4)
+	FMOVQ 160(R12),F14
+	fmla_4s(14,12,9)
+	FMOVQ 160(R12),F15
+	fmla_4s(15,12,10)
+	FMOVQ 160(R12),F16
+	fmla_4s(16,12,11)
+	VMOV V26.B16,V12.B16
+	fmla_4s(12,4,13)
+	VMOV V26.B16,V4.B16
+	fmla_4s(4,9,14)
+	VMOV V26.B16,V9.B16
+	fmla_4s(9,10,15)
+	VMOV V26.B16,V10.B16
+	fmla_4s(10,11,16)
+	FMOVQ 176(R12),F11
+	and_16b(13,5,11)
+	FMOVQ 192(R12),F14
+	mul_4s(13,13,14)
+	FMOVQ 208(R12),F15
+	orr_16b(13,13,15)
+	ADD $224,R12,R13
+	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+	VTBL V13.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V16.B16
+	and_16b(17,6,11)
+	mul_4s(17,17,14)
+	orr_16b(17,17,15)
+	VTBL V17.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V18.B16
+	and_16b(19,7,11)
+	mul_4s(19,19,14)
+	orr_16b(19,19,15)
+	VTBL V19.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V20.B16
+	and_16b(11,8,11)
+	mul_4s(11,11,14)
+	orr_16b(11,11,15)
+	VTBL V11.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V14.B16
+	ADD $288,R12,R13
+	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+	VTBL V13.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V13.B16
+	VTBL V17.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V15.B16
+	VTBL V19.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V17.B16
+	VTBL V11.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V11.B16
+	VMOV V16.B16,V19.B16
+	fmla_4s(19,13,0)
+	VMOV V18.B16,V21.B16
+	fmla_4s(21,15,1)
+	VMOV V20.B16,V22.B16
+	fmla_4s(22,17,2)
+	VMOV V14.B16,V23.B16
+	fmla_4s(23,11,3)
+	fmla_4s(19,16,12)
+	fmla_4s(21,18,4)
+	fmla_4s(22,20,9)
+	fmla_4s(23,14,10)
+	shl_4s(5,5,27)
+	shl_4s(6,6,27)
+	shl_4s(7,7,27)
+	shl_4s(8,8,27)
+	FMOVQ 352(R12),F24
+	and_16b(5,5,24)
+	and_16b(6,6,24)
+	and_16b(7,7,24)
+	and_16b(8,8,24)
+	eor_16b(19,19,5)
+	eor_16b(21,21,6)
+	eor_16b(22,22,7)
+	eor_16b(23,23,8)
+	VMOV V13.B16,V24.B16
+	fmls_4s(24,16,0)
+	VMOV V15.B16,V0.B16
+	fmls_4s(0,18,1)
+	VMOV V17.B16,V1.B16
+	fmls_4s(1,20,2)
+	VMOV V11.B16,V2.B16
+	fmls_4s(2,14,3)
+	fmla_4s(24,13,12)
+	fmla_4s(0,15,4)
+	fmla_4s(1,17,9)
+	fmla_4s(2,11,10)
+	eor_16b(3,24,5)
+	eor_16b(0,0,6)
+	eor_16b(1,1,7)
+	eor_16b(2,2,8)
+	FMOVQ F19,0(R4)
+	FMOVQ F21,16(R4)
+	FMOVQ F22,32(R4)
+	FMOVQ F23,48(R4)
+	FMOVQ F3,0(R5)
+	FMOVQ F0,16(R5)
+	FMOVQ F1,32(R5)
+	FMOVQ F2,48(R5)
 next:
-	ADD $64, R4, R4
-	ADD $64, R5, R5
-	ADD $64, R6, R6
-	SUB $16, R0, R0
-	CMP $16, R0
+	ADD $64,R4,R4
+	ADD $64,R5,R5
+	ADD $64,R6,R6
+	SUB $16,R0,R0
+	CMP $16,R0
 	BGE block
 leave:
 singles:
-	CMP $1, R0
+	CMP $1,R0
 	BLT done
-	MOVZ $4, R1
-	CMP $4, R0
+	MOVZ $4,R1
+	CMP $4,R0
 	BGE single
 tail:
-	MOVD R4, 0(R3)
-	MOVD R5, 8(R3)
-	FMOVQ 368(R12), F0
-	FMOVQ F0, 48(R3)
-	ADD $0, R0, R2
+	MOVD R4,0(R3)
+	MOVD R5,8(R3)
+	FMOVQ 368(R12),F0
+	FMOVQ F0,48(R3)
+	ADD $0,R0,R2
 copy1:
-	SUB $1, R2, R2
-	ADD R2<<2, R6, R13
-	FMOVS 0(R13), F0
-	ADD R2<<2, R3, R13
-	FMOVS F0, 48(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<2,R6,R13
+	FMOVS 0(R13),F0
+	ADD R2<<2,R3,R13
+	FMOVS F0,48(R13)
+	CMP $1,R2
 	BGE copy1
-	ADD $16, R3, R4
-	ADD $32, R3, R5
-	ADD $48, R3, R6
+	ADD $16,R3,R4
+	ADD $32,R3,R5
+	ADD $48,R3,R6
 single:
-	FMOVQ 0(R6), F0
-	FMOVQ 48(R12), F1
-	FMOVQ 0(R12), F2
-	WORD $0x4e21cc02 // fmla v2.4s, v0.4s, v1.4s
-	FMOVQ 0(R12), F1
-	WORD $0x4ea1d441 // fsub v1.4s, v2.4s, v1.4s
-	FMOVQ 64(R12), F3
-	VMOV V0.B16, V4.B16
-	WORD $0x4e23cc24 // fmla v4.4s, v1.4s, v3.4s
-	FMOVQ 80(R12), F3
-	WORD $0x4e23cc24 // fmla v4.4s, v1.4s, v3.4s
-	FMOVQ 96(R12), F3
-	WORD $0x4e23cc24 // fmla v4.4s, v1.4s, v3.4s
-	WORD $0x6e24dc81 // fmul v1.4s, v4.4s, v4.4s
-	FMOVQ 16(R12), F3
-	WORD $0x4e21cc83 // fmla v3.4s, v4.4s, v1.4s
-	FMOVQ 112(R12), F5
-	FMOVQ 128(R12), F6
-	WORD $0x4e21cca6 // fmla v6.4s, v5.4s, v1.4s
-	WORD $0x4e26cc64 // fmla v4.4s, v3.4s, v6.4s
-	FMOVQ 144(R12), F3
-	FMOVQ 160(R12), F6
-	WORD $0x4e21cc66 // fmla v6.4s, v3.4s, v1.4s
-	FMOVQ 16(R12), F7
-	WORD $0x4e26cc27 // fmla v7.4s, v1.4s, v6.4s
-	FMOVQ 176(R12), F1
-	WORD $0x4e211c46 // and v6.16b, v2.16b, v1.16b
-	FMOVQ 192(R12), F8
-	WORD $0x4ea89cc6 // mul v6.4s, v6.4s, v8.4s
-	FMOVQ 208(R12), F9
-	WORD $0x4ea91cc6 // orr v6.16b, v6.16b, v9.16b
-	ADD $224, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V6.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V10.B16
-	ADD $288, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V6.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V6.B16
-	WORD $0x4ea0f80b // fabs v11.4s, v0.4s
-	VMOV V10.B16, V12.B16
-	WORD $0x4e24cccc // fmla v12.4s, v6.4s, v4.4s
-	WORD $0x4e27cd4c // fmla v12.4s, v10.4s, v7.4s
-	WORD $0x4f3b5442 // shl v2.4s, v2.4s, #27
-	FMOVQ 352(R12), F13
-	WORD $0x4e2d1c42 // and v2.16b, v2.16b, v13.16b
-	WORD $0x6e221d8c // eor v12.16b, v12.16b, v2.16b
-	VMOV V6.B16, V14.B16
-	WORD $0x4ea4cd4e // fmls v14.4s, v10.4s, v4.4s
-	WORD $0x4e27ccce // fmla v14.4s, v6.4s, v7.4s
-	WORD $0x6e221dc2 // eor v2.16b, v14.16b, v2.16b
-	FMOVQ 32(R12), F4
-	WORD $0x6eab3484 // cmhi v4.4s, v4.4s, v11.4s
-	WORD $0x6e205886 // mvn v6.16b, v4.16b
-	WORD $0x6ea6a4dc // umaxp v28.4s, v6.4s, v6.4s
-	FMOVD F28, R15
-	CBNZ R15, rare2
+	FMOVQ 0(R6),F0
+	FMOVQ 48(R12),F1
+	FMOVQ 0(R12),F2
+	fmla_4s(2,0,1)
+	FMOVQ 0(R12),F1
+	fsub_4s(1,2,1)
+	FMOVQ 64(R12),F3
+	VMOV V0.B16,V4.B16
+	fmla_4s(4,1,3)
+	FMOVQ 80(R12),F3
+	fmla_4s(4,1,3)
+	FMOVQ 96(R12),F3
+	fmla_4s(4,1,3)
+	fmul_4s(1,4,4)
+	FMOVQ 16(R12),F3
+	fmla_4s(3,4,1)
+	FMOVQ 112(R12),F5
+	FMOVQ 128(R12),F6
+	fmla_4s(6,5,1)
+	fmla_4s(4,3,6)
+	FMOVQ 144(R12),F3
+	FMOVQ 160(R12),F6
+	fmla_4s(6,3,1)
+	FMOVQ 16(R12),F7
+	fmla_4s(7,1,6)
+	FMOVQ 176(R12),F1
+	and_16b(6,2,1)
+	FMOVQ 192(R12),F8
+	mul_4s(6,6,8)
+	FMOVQ 208(R12),F9
+	orr_16b(6,6,9)
+	ADD $224,R12,R13
+	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+	VTBL V6.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V10.B16
+	ADD $288,R12,R13
+	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+	VTBL V6.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V6.B16
+	fabs_4s(11,0)
+	VMOV V10.B16,V12.B16
+	fmla_4s(12,6,4)
+	fmla_4s(12,10,7)
+	shl_4s(2,2,27)
+	FMOVQ 352(R12),F13
+	and_16b(2,2,13)
+	eor_16b(12,12,2)
+	VMOV V6.B16,V14.B16
+	fmls_4s(14,10,4)
+	fmla_4s(14,6,7)
+	eor_16b(2,14,2)
+	FMOVQ 32(R12),F4
+	cmhi_4s(4,4,11)
+	mvn_16b(6,4)
+	umaxp_4s(28,6,6)
+	FMOVD F28,R15
+	CBNZ R15,rare2
 usual3:
-	FMOVQ F12, 0(R4)
-	FMOVQ F2, 0(R5)
-	ADD $16, R4, R4
-	ADD $16, R5, R5
-	ADD $16, R6, R6
-	SUB $4, R0, R0
-	CMP $1, R0
+	FMOVQ F12,0(R4)
+	FMOVQ F2,0(R5)
+	ADD $16,R4,R4
+	ADD $16,R5,R5
+	ADD $16,R6,R6
+	SUB $4,R0,R0
+	CMP $1,R0
 	BLT finish
-	CMP $4, R0
+	CMP $4,R0
 	BLT tail
-	SUB $1, R1, R1
-	CMP $0, R1
+	SUB $1,R1,R1
+	CMP $0,R1
 	BGE single
 	B blocks
 finish:
-	CMP $0, R0
+	CMP $0,R0
 	BGE done
-	MOVD 0(R3), R4
-	MOVD 8(R3), R5
-	ADD $4, R0, R2
+	MOVD 0(R3),R4
+	MOVD 8(R3),R5
+	ADD $4,R0,R2
 copy6:
-	SUB $1, R2, R2
-	ADD R2<<2, R3, R13
-	FMOVS 16(R13), F0
-	ADD R2<<2, R4, R13
-	FMOVS F0, 0(R13)
-	ADD R2<<2, R3, R13
-	FMOVS 32(R13), F0
-	ADD R2<<2, R5, R13
-	FMOVS F0, 0(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<2,R3,R13
+	FMOVS 16(R13),F0
+	ADD R2<<2,R4,R13
+	FMOVS F0,0(R13)
+	ADD R2<<2,R3,R13
+	FMOVS 32(R13),F0
+	ADD R2<<2,R5,R13
+	FMOVS F0,0(R13)
+	CMP $1,R2
 	BGE copy6
 done:
 	RET
 rare4:
-	MOVZ $4, R1
-	WORD $0x0e617967 // fcvtl v7.2d, v11.2s
-	WORD $0x4e61796a // fcvtl2 v10.2d, v11.4s
-	WORD $0x6f4804eb // ushr v11.2d, v7.2d, #56
-	WORD $0x6f48054e // ushr v14.2d, v10.2d, #56
-	FMOVQ 416(R12), F15
-	WORD $0x4e2f1ce7 // and v7.16b, v7.16b, v15.16b
-	WORD $0x4e2f1d4a // and v10.16b, v10.16b, v15.16b
-	FMOVQ 432(R12), F15
-	WORD $0x4e2f1d6b // and v11.16b, v11.16b, v15.16b
-	WORD $0x4e8b296b // trn1 v11.4s, v11.4s, v11.4s
-	FMOVQ 448(R12), F16
-	WORD $0x4eb09d6b // mul v11.4s, v11.4s, v16.4s
-	FMOVQ 464(R12), F17
-	WORD $0x4eb11d6b // orr v11.16b, v11.16b, v17.16b
-	ADD $480, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V11.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V18.B16
-	WORD $0x4e2f1dce // and v14.16b, v14.16b, v15.16b
-	WORD $0x4e8e29ce // trn1 v14.4s, v14.4s, v14.4s
-	WORD $0x4eb09dce // mul v14.4s, v14.4s, v16.4s
-	WORD $0x4eb11dce // orr v14.16b, v14.16b, v17.16b
-	VTBL V14.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V15.B16
-	WORD $0x6e72dcf0 // fmul v16.2d, v7.2d, v18.2d
-	WORD $0x6e6fdd51 // fmul v17.2d, v10.2d, v15.2d
-	WORD $0x6ee0fa13 // fneg v19.2d, v16.2d
-	WORD $0x6ee0fa34 // fneg v20.2d, v17.2d
-	WORD $0x4e72ccf3 // fmla v19.2d, v7.2d, v18.2d
-	WORD $0x4e6fcd54 // fmla v20.2d, v10.2d, v15.2d
-	ADD $544, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V11.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V15.B16
-	VTBL V14.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V18.B16
-	WORD $0x6e6fdcf5 // fmul v21.2d, v7.2d, v15.2d
-	WORD $0x6e72dd56 // fmul v22.2d, v10.2d, v18.2d
-	WORD $0x6ee0fab7 // fneg v23.2d, v21.2d
-	WORD $0x6ee0fad8 // fneg v24.2d, v22.2d
-	WORD $0x4e6fccf7 // fmla v23.2d, v7.2d, v15.2d
-	WORD $0x4e72cd58 // fmla v24.2d, v10.2d, v18.2d
-	ADD $608, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V11.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V15.B16
-	VTBL V14.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V18.B16
-	WORD $0x6e6fdcf9 // fmul v25.2d, v7.2d, v15.2d
-	WORD $0x6e72dd5a // fmul v26.2d, v10.2d, v18.2d
-	WORD $0x6ee0fb3b // fneg v27.2d, v25.2d
-	WORD $0x6ee0fb4d // fneg v13.2d, v26.2d
-	WORD $0x4e6fccfb // fmla v27.2d, v7.2d, v15.2d
-	WORD $0x4e72cd4d // fmla v13.2d, v10.2d, v18.2d
-	FMOVQ 672(R12), F15
-	WORD $0x6e6fde12 // fmul v18.2d, v16.2d, v15.2d
-	WORD $0x6e6fde2f // fmul v15.2d, v17.2d, v15.2d
-	WORD $0x4e618a52 // frintn v18.2d, v18.2d
-	WORD $0x4e6189ef // frintn v15.2d, v15.2d
-	FMOVQ 688(R12), F9
-	WORD $0x4e69ce50 // fmla v16.2d, v18.2d, v9.2d
-	WORD $0x4e69cdf1 // fmla v17.2d, v15.2d, v9.2d
-	WORD $0x4e73d609 // fadd v9.2d, v16.2d, v19.2d
-	WORD $0x4e74d62f // fadd v15.2d, v17.2d, v20.2d
-	WORD $0x4e75d530 // fadd v16.2d, v9.2d, v21.2d
-	WORD $0x4e76d5f1 // fadd v17.2d, v15.2d, v22.2d
-	FMOVQ 704(R12), F18
-	WORD $0x4e72d610 // fadd v16.2d, v16.2d, v18.2d
-	WORD $0x4e72d631 // fadd v17.2d, v17.2d, v18.2d
-	WORD $0x4ef2d613 // fsub v19.2d, v16.2d, v18.2d
-	WORD $0x4ef2d632 // fsub v18.2d, v17.2d, v18.2d
-	WORD $0x4ef3d529 // fsub v9.2d, v9.2d, v19.2d
-	WORD $0x4ef2d5ef // fsub v15.2d, v15.2d, v18.2d
-	WORD $0x4e75d532 // fadd v18.2d, v9.2d, v21.2d
-	WORD $0x4e76d5f3 // fadd v19.2d, v15.2d, v22.2d
-	WORD $0x4ee9d654 // fsub v20.2d, v18.2d, v9.2d
-	WORD $0x4eefd668 // fsub v8.2d, v19.2d, v15.2d
-	WORD $0x4ef4d641 // fsub v1.2d, v18.2d, v20.2d
-	WORD $0x4ee8d663 // fsub v3.2d, v19.2d, v8.2d
-	WORD $0x4ee1d521 // fsub v1.2d, v9.2d, v1.2d
-	WORD $0x4ee3d5e3 // fsub v3.2d, v15.2d, v3.2d
-	WORD $0x4ef4d6a9 // fsub v9.2d, v21.2d, v20.2d
-	WORD $0x4ee8d6c8 // fsub v8.2d, v22.2d, v8.2d
-	WORD $0x4e69d421 // fadd v1.2d, v1.2d, v9.2d
-	WORD $0x4e68d463 // fadd v3.2d, v3.2d, v8.2d
-	WORD $0x4e79d6e8 // fadd v8.2d, v23.2d, v25.2d
-	WORD $0x4e7ad709 // fadd v9.2d, v24.2d, v26.2d
-	WORD $0x4ef7d50f // fsub v15.2d, v8.2d, v23.2d
-	WORD $0x4ef8d534 // fsub v20.2d, v9.2d, v24.2d
-	WORD $0x4eefd515 // fsub v21.2d, v8.2d, v15.2d
-	WORD $0x4ef4d536 // fsub v22.2d, v9.2d, v20.2d
-	WORD $0x4ef5d6f5 // fsub v21.2d, v23.2d, v21.2d
-	WORD $0x4ef6d716 // fsub v22.2d, v24.2d, v22.2d
-	WORD $0x4eefd72f // fsub v15.2d, v25.2d, v15.2d
-	WORD $0x4ef4d754 // fsub v20.2d, v26.2d, v20.2d
-	WORD $0x4e6fd6af // fadd v15.2d, v21.2d, v15.2d
-	WORD $0x4e74d6d4 // fadd v20.2d, v22.2d, v20.2d
-	WORD $0x4e68d655 // fadd v21.2d, v18.2d, v8.2d
-	WORD $0x4e69d676 // fadd v22.2d, v19.2d, v9.2d
-	WORD $0x4ef2d6b7 // fsub v23.2d, v21.2d, v18.2d
-	WORD $0x4ef3d6d8 // fsub v24.2d, v22.2d, v19.2d
-	WORD $0x4ef7d6b9 // fsub v25.2d, v21.2d, v23.2d
-	WORD $0x4ef8d6da // fsub v26.2d, v22.2d, v24.2d
-	WORD $0x4ef9d652 // fsub v18.2d, v18.2d, v25.2d
-	WORD $0x4efad673 // fsub v19.2d, v19.2d, v26.2d
-	WORD $0x4ef7d508 // fsub v8.2d, v8.2d, v23.2d
-	WORD $0x4ef8d529 // fsub v9.2d, v9.2d, v24.2d
-	WORD $0x4e68d648 // fadd v8.2d, v18.2d, v8.2d
-	WORD $0x4e69d669 // fadd v9.2d, v19.2d, v9.2d
-	WORD $0x4e61d501 // fadd v1.2d, v8.2d, v1.2d
-	WORD $0x4e63d523 // fadd v3.2d, v9.2d, v3.2d
-	ADD $720, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V11.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V8.B16
-	VTBL V14.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V9.B16
-	WORD $0x4e68ccfb // fmla v27.2d, v7.2d, v8.2d
-	WORD $0x4e69cd4d // fmla v13.2d, v10.2d, v9.2d
-	WORD $0x4e7bd5e7 // fadd v7.2d, v15.2d, v27.2d
-	WORD $0x4e6dd688 // fadd v8.2d, v20.2d, v13.2d
-	WORD $0x4e67d421 // fadd v1.2d, v1.2d, v7.2d
-	WORD $0x4e68d463 // fadd v3.2d, v3.2d, v8.2d
-	FMOVQ 784(R12), F7
-	WORD $0x6e67dea8 // fmul v8.2d, v21.2d, v7.2d
-	WORD $0x6e67dec9 // fmul v9.2d, v22.2d, v7.2d
-	WORD $0x6ee0f90a // fneg v10.2d, v8.2d
-	WORD $0x6ee0f92b // fneg v11.2d, v9.2d
-	WORD $0x4e67ceaa // fmla v10.2d, v21.2d, v7.2d
-	WORD $0x4e67cecb // fmla v11.2d, v22.2d, v7.2d
-	FMOVQ 800(R12), F13
-	WORD $0x4e6dceaa // fmla v10.2d, v21.2d, v13.2d
-	WORD $0x4e6dcecb // fmla v11.2d, v22.2d, v13.2d
-	WORD $0x4e67cc2a // fmla v10.2d, v1.2d, v7.2d
-	WORD $0x4e67cc6b // fmla v11.2d, v3.2d, v7.2d
-	WORD $0x4e6ad501 // fadd v1.2d, v8.2d, v10.2d
-	WORD $0x4e6bd523 // fadd v3.2d, v9.2d, v11.2d
-	WORD $0x0e616827 // fcvtn v7.2s, v1.2d
-	WORD $0x4e616867 // fcvtn2 v7.4s, v3.2d
-	WORD $0x0e6178e8 // fcvtl v8.2d, v7.2s
-	WORD $0x4e6178e9 // fcvtl2 v9.2d, v7.4s
-	WORD $0x4ee8d421 // fsub v1.2d, v1.2d, v8.2d
-	WORD $0x4ee9d463 // fsub v3.2d, v3.2d, v9.2d
-	WORD $0x0e616828 // fcvtn v8.2s, v1.2d
-	WORD $0x4e616868 // fcvtn2 v8.4s, v3.2d
-	WORD $0x4e911a01 // uzp1 v1.4s, v16.4s, v17.4s
-	WORD $0x6e27dce3 // fmul v3.4s, v7.4s, v7.4s
-	WORD $0x6e23dce9 // fmul v9.4s, v7.4s, v3.4s
-	FMOVQ 128(R12), F10
-	WORD $0x4e23ccaa // fmla v10.4s, v5.4s, v3.4s
-	WORD $0x4e2acd28 // fmla v8.4s, v9.4s, v10.4s
-	FMOVQ 144(R12), F5
-	FMOVQ 160(R12), F9
-	WORD $0x4e23cca9 // fmla v9.4s, v5.4s, v3.4s
-	WORD $0x6e29dc63 // fmul v3.4s, v3.4s, v9.4s
-	FMOVQ 176(R12), F5
-	WORD $0x4e251c25 // and v5.16b, v1.16b, v5.16b
-	FMOVQ 192(R12), F9
-	WORD $0x4ea99ca5 // mul v5.4s, v5.4s, v9.4s
-	FMOVQ 208(R12), F9
-	WORD $0x4ea91ca5 // orr v5.16b, v5.16b, v9.16b
-	ADD $816, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V5.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V9.B16
-	ADD $288, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V5.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V10.B16
-	ADD $880, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V5.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V11.B16
-	WORD $0x4e23cd2b // fmla v11.4s, v9.4s, v3.4s
-	WORD $0x4e28cd4b // fmla v11.4s, v10.4s, v8.4s
-	WORD $0x4e27cd4b // fmla v11.4s, v10.4s, v7.4s
-	WORD $0x4e2bd529 // fadd v9.4s, v9.4s, v11.4s
-	WORD $0x4f3b5421 // shl v1.4s, v1.4s, #27
-	FMOVQ 352(R12), F11
-	WORD $0x4e2b1c21 // and v1.16b, v1.16b, v11.16b
-	WORD $0x6e211d29 // eor v9.16b, v9.16b, v1.16b
-	WORD $0x4e2b1c00 // and v0.16b, v0.16b, v11.16b
-	WORD $0x6e201d20 // eor v0.16b, v9.16b, v0.16b
-	ADD $944, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V5.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V9.B16
-	ADD $1008, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V5.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V5.B16
-	WORD $0x4e23cd45 // fmla v5.4s, v10.4s, v3.4s
-	WORD $0x4e28cd25 // fmla v5.4s, v9.4s, v8.4s
-	WORD $0x4e27cd25 // fmla v5.4s, v9.4s, v7.4s
-	WORD $0x4e25d543 // fadd v3.4s, v10.4s, v5.4s
-	WORD $0x6e211c61 // eor v1.16b, v3.16b, v1.16b
-	FMOVQ 400(R12), F3
-	WORD $0x6ee61c60 // bif v0.16b, v3.16b, v6.16b
-	WORD $0x6ea61c23 // bit v3.16b, v1.16b, v6.16b
-	VMOV V3.B16, V10.B16
-	VMOV V0.B16, V7.B16
+	MOVZ $4,R1
+	fcvtl_2d(7,11)
+	fcvtl2_2d(10,11)
+	ushr_2d(11,7,56)
+	ushr_2d(14,10,56)
+	FMOVQ 416(R12),F15
+	and_16b(7,7,15)
+	and_16b(10,10,15)
+	FMOVQ 432(R12),F15
+	and_16b(11,11,15)
+	trn1_4s(11,11,11)
+	FMOVQ 448(R12),F16
+	mul_4s(11,11,16)
+	FMOVQ 464(R12),F17
+	orr_16b(11,11,17)
+	ADD $480,R12,R13
+	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+	VTBL V11.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V18.B16
+	and_16b(14,14,15)
+	trn1_4s(14,14,14)
+	mul_4s(14,14,16)
+	orr_16b(14,14,17)
+	VTBL V14.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V15.B16
+	fmul_2d(16,7,18)
+	fmul_2d(17,10,15)
+	fneg_2d(19,16)
+	fneg_2d(20,17)
+	fmla_2d(19,7,18)
+	fmla_2d(20,10,15)
+	ADD $544,R12,R13
+	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+	VTBL V11.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V15.B16
+	VTBL V14.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V18.B16
+	fmul_2d(21,7,15)
+	fmul_2d(22,10,18)
+	fneg_2d(23,21)
+	fneg_2d(24,22)
+	fmla_2d(23,7,15)
+	fmla_2d(24,10,18)
+	ADD $608,R12,R13
+	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+	VTBL V11.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V15.B16
+	VTBL V14.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V18.B16
+	fmul_2d(25,7,15)
+	fmul_2d(26,10,18)
+	fneg_2d(27,25)
+	fneg_2d(13,26)
+	fmla_2d(27,7,15)
+	fmla_2d(13,10,18)
+	FMOVQ 672(R12),F15
+	fmul_2d(18,16,15)
+	fmul_2d(15,17,15)
+	frintn_2d(18,18)
+	frintn_2d(15,15)
+	FMOVQ 688(R12),F9
+	fmla_2d(16,18,9)
+	fmla_2d(17,15,9)
+	fadd_2d(9,16,19)
+	fadd_2d(15,17,20)
+	fadd_2d(16,9,21)
+	fadd_2d(17,15,22)
+	FMOVQ 704(R12),F18
+	fadd_2d(16,16,18)
+	fadd_2d(17,17,18)
+	fsub_2d(19,16,18)
+	fsub_2d(18,17,18)
+	fsub_2d(9,9,19)
+	fsub_2d(15,15,18)
+	fadd_2d(18,9,21)
+	fadd_2d(19,15,22)
+	fsub_2d(20,18,9)
+	fsub_2d(8,19,15)
+	fsub_2d(1,18,20)
+	fsub_2d(3,19,8)
+	fsub_2d(1,9,1)
+	fsub_2d(3,15,3)
+	fsub_2d(9,21,20)
+	fsub_2d(8,22,8)
+	fadd_2d(1,1,9)
+	fadd_2d(3,3,8)
+	fadd_2d(8,23,25)
+	fadd_2d(9,24,26)
+	fsub_2d(15,8,23)
+	fsub_2d(20,9,24)
+	fsub_2d(21,8,15)
+	fsub_2d(22,9,20)
+	fsub_2d(21,23,21)
+	fsub_2d(22,24,22)
+	fsub_2d(15,25,15)
+	fsub_2d(20,26,20)
+	fadd_2d(15,21,15)
+	fadd_2d(20,22,20)
+	fadd_2d(21,18,8)
+	fadd_2d(22,19,9)
+	fsub_2d(23,21,18)
+	fsub_2d(24,22,19)
+	fsub_2d(25,21,23)
+	fsub_2d(26,22,24)
+	fsub_2d(18,18,25)
+	fsub_2d(19,19,26)
+	fsub_2d(8,8,23)
+	fsub_2d(9,9,24)
+	fadd_2d(8,18,8)
+	fadd_2d(9,19,9)
+	fadd_2d(1,8,1)
+	fadd_2d(3,9,3)
+	ADD $720,R12,R13
+	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+	VTBL V11.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V8.B16
+	VTBL V14.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V9.B16
+	fmla_2d(27,7,8)
+	fmla_2d(13,10,9)
+	fadd_2d(7,15,27)
+	fadd_2d(8,20,13)
+	fadd_2d(1,1,7)
+	fadd_2d(3,3,8)
+	FMOVQ 784(R12),F7
+	fmul_2d(8,21,7)
+	fmul_2d(9,22,7)
+	fneg_2d(10,8)
+	fneg_2d(11,9)
+	fmla_2d(10,21,7)
+	fmla_2d(11,22,7)
+	FMOVQ 800(R12),F13
+	fmla_2d(10,21,13)
+	fmla_2d(11,22,13)
+	fmla_2d(10,1,7)
+	fmla_2d(11,3,7)
+	fadd_2d(1,8,10)
+	fadd_2d(3,9,11)
+	fcvtn_2s(7,1)
+	fcvtn2_4s(7,3)
+	fcvtl_2d(8,7)
+	fcvtl2_2d(9,7)
+	fsub_2d(1,1,8)
+	fsub_2d(3,3,9)
+	fcvtn_2s(8,1)
+	fcvtn2_4s(8,3)
+	uzp1_4s(1,16,17)
+	fmul_4s(3,7,7)
+	fmul_4s(9,7,3)
+	FMOVQ 128(R12),F10
+	fmla_4s(10,5,3)
+	fmla_4s(8,9,10)
+	FMOVQ 144(R12),F5
+	FMOVQ 160(R12),F9
+	fmla_4s(9,5,3)
+	fmul_4s(3,3,9)
+	FMOVQ 176(R12),F5
+	and_16b(5,1,5)
+	FMOVQ 192(R12),F9
+	mul_4s(5,5,9)
+	FMOVQ 208(R12),F9
+	orr_16b(5,5,9)
+	ADD $816,R12,R13
+	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+	VTBL V5.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V9.B16
+	ADD $288,R12,R13
+	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+	VTBL V5.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V10.B16
+	ADD $880,R12,R13
+	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+	VTBL V5.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V11.B16
+	fmla_4s(11,9,3)
+	fmla_4s(11,10,8)
+	fmla_4s(11,10,7)
+	fadd_4s(9,9,11)
+	shl_4s(1,1,27)
+	FMOVQ 352(R12),F11
+	and_16b(1,1,11)
+	eor_16b(9,9,1)
+	and_16b(0,0,11)
+	eor_16b(0,9,0)
+	ADD $944,R12,R13
+	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+	VTBL V5.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V9.B16
+	ADD $1008,R12,R13
+	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+	VTBL V5.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V5.B16
+	fmla_4s(5,10,3)
+	fmla_4s(5,9,8)
+	fmla_4s(5,9,7)
+	fadd_4s(3,10,5)
+	eor_16b(1,3,1)
+	FMOVQ 400(R12),F3
+	bif_16b(0,3,6)
+	bit_16b(3,1,6)
+	VMOV V3.B16,V10.B16
+	VMOV V0.B16,V7.B16
 	B usual5
 rare2:
-	MOVZ $4, R1
-	FMOVQ 384(R12), F7
-	WORD $0x6eabe4e7 // fcmgt v7.4s, v7.4s, v11.4s
-	WORD $0x4e271cc6 // and v6.16b, v6.16b, v7.16b
-	WORD $0x6ea6a4dc // umaxp v28.4s, v6.4s, v6.4s
-	FMOVD F28, R15
-	FMOVQ 400(R12), F7
-	FMOVQ 400(R12), F10
-	CBNZ R15, rare4
+	MOVZ $4,R1
+	FMOVQ 384(R12),F7
+	fcmgt_4s(7,7,11)
+	and_16b(6,6,7)
+	umaxp_4s(28,6,6)
+	FMOVD F28,R15
+	FMOVQ 400(R12),F7
+	FMOVQ 400(R12),F10
+	CBNZ R15,rare4
 usual5:
-	WORD $0x6ea41d87 // bit v7.16b, v12.16b, v4.16b
-	WORD $0x6ea41c4a // bit v10.16b, v2.16b, v4.16b
-	VMOV V7.B16, V12.B16
-	VMOV V10.B16, V2.B16
+	bit_16b(7,12,4)
+	bit_16b(10,2,4)
+	VMOV V7.B16,V12.B16
+	VMOV V10.B16,V2.B16
 	B usual3
 
-#define AT(offset, word) DATA FastSincosF32<>+offset(SB)/8, $word
-AT(0,0x4b4000004b400000); AT(8,0x4b4000004b400000); AT(16,0x0); AT(24,0x0)
-AT(32,0x4800000048000000); AT(40,0x4800000048000000); AT(48,0x40a2f98340a2f983); AT(56,0x40a2f98340a2f983)
-AT(64,0xbe490fdabe490fda); AT(72,0xbe490fdabe490fda); AT(80,0xb2222168b2222168); AT(88,0xb2222168b2222168)
-AT(96,0xa64234c4a64234c4); AT(104,0xa64234c4a64234c4); AT(112,0x3c087c0b3c087c0b); AT(120,0x3c087c0b3c087c0b)
-AT(128,0xbe2aaaaabe2aaaaa); AT(136,0xbe2aaaaabe2aaaaa); AT(144,0x3d2a96193d2a9619); AT(152,0x3d2a96193d2a9619)
-AT(160,0xbefffffebefffffe); AT(168,0xbefffffebefffffe); AT(176,0xf0000000f); AT(184,0xf0000000f)
-AT(192,0x404040404040404); AT(200,0x404040404040404); AT(208,0x302010003020100); AT(216,0x302010003020100)
-AT(224,0x3e47c5c280000000); AT(232,0x3f0e39da3ec3ef15); AT(240,0x3f54db313f3504f3); AT(248,0x3f7b14be3f6c835e)
-AT(256,0x3f7b14be3f800000); AT(264,0x3f54db313f6c835e); AT(272,0x3f0e39da3f3504f3); AT(280,0x3e47c5c23ec3ef15)
-AT(288,0x3f7b14be3f800000); AT(296,0x3f54db313f6c835e); AT(304,0x3f0e39da3f3504f3); AT(312,0x3e47c5c23ec3ef15)
-AT(320,0xbe47c5c200000000); AT(328,0xbf0e39dabec3ef15); AT(336,0xbf54db31bf3504f3); AT(344,0xbf7b14bebf6c835e)
-AT(352,0x8000000080000000); AT(360,0x8000000080000000); AT(368,0x3f4000003f400000); AT(376,0x3f4000003f400000)
-AT(384,0x7f8000007f800000); AT(392,0x7f8000007f800000); AT(400,0x7fc000007fc00000); AT(408,0x7fc000007fc00000)
-AT(416,0x40ffffffffffffff); AT(424,0x40ffffffffffffff); AT(432,0x7); AT(440,0x7)
-AT(448,0x808080808080808); AT(456,0x808080808080808); AT(464,0x706050403020100); AT(472,0x706050403020100)
-AT(480,0x4020000000000000); AT(488,0x41145f4000000000); AT(496,0x42145f306dc00000); AT(504,0x43145f306dc9c880)
-AT(512,0xc349f246c6efab58); AT(520,0x435c9c882a53f84e); AT(528,0x434054a7f09d5f48); AT(536,0x4353f84eafa3ea6a)
-AT(544,0xc007419f246c6efa); AT(552,0xc00f246c6efab580); AT(560,0x400391054a7f09d6); AT(568,0x3fe529fc2757d1f8)
-AT(576,0xbfbec54170565900); AT(584,0x4005f47d4d377036); AT(592,0xbfd596447e493ad0); AT(600,0xbff11f924eb53360)
-AT(608,0xbcb6b01ec5417056); AT(616,0xbcbec54170565912); AT(624,0xbc770565911f9240); AT(632,0xbcb65911f924eb54)
-AT(640,0xbcb1f924eb53361e); AT(648,0x3cbb14acc9e21c82); AT(656,0xbcb3361de37df00e); AT(664,0xbcbde37df00d74e2)
-AT(672,0x3fa0000000000000); AT(680,0x3fa0000000000000); AT(688,0xc040000000000000); AT(696,0xc040000000000000)
-AT(704,0x4338000000000000); AT(712,0x4338000000000000); AT(720,0xb956447e493ad4cc); AT(728,0x391b6c52b3278880)
-AT(736,0xb96d6a66c3bc6fbe); AT(744,0x39693c439041fe52); AT(752,0x393c820ff28b1d60); AT(760,0x392fe5163abdebc0)
-AT(768,0x396163abdebbc562); AT(776,0xb96421443a9e48dc); AT(784,0x3fc921fb54442d18); AT(792,0x3fc921fb54442d18)
-AT(800,0x3c61a62633145c07); AT(808,0x3c61a62633145c07); AT(816,0x3e47c5c200000000); AT(824,0x3f0e39da3ec3ef15)
-AT(832,0x3f54db313f3504f3); AT(840,0x3f7b14be3f6c835e); AT(848,0x3f7b14be3f800000); AT(856,0x3f54db313f6c835e)
-AT(864,0x3f0e39da3f3504f3); AT(872,0x3e47c5c23ec3ef15); AT(880,0xb0e5967d00000000); AT(888,0xb24a32e731d5d52c)
-AT(896,0x3290ea1a324fe77a); AT(904,0x32ff75cb32f328d4); AT(912,0x32ff75cb00000000); AT(920,0x3290ea1a32f328d4)
-AT(928,0xb24a32e7324fe77a); AT(936,0xb0e5967d31d5d52c); AT(944,0xbe47c5c280000000); AT(952,0xbf0e39dabec3ef15)
-AT(960,0xbf54db31bf3504f3); AT(968,0xbf7b14bebf6c835e); AT(976,0xbf7b14bebf800000); AT(984,0xbf54db31bf6c835e)
-AT(992,0xbf0e39dabf3504f3); AT(1000,0xbe47c5c2bec3ef15); AT(1008,0x32ff75cb00000000); AT(1016,0x3290ea1a32f328d4)
-AT(1024,0xb24a32e7324fe77a); AT(1032,0xb0e5967d31d5d52c); AT(1040,0x30e5967d00000000); AT(1048,0x324a32e7b1d5d52c)
-AT(1056,0xb290ea1ab24fe77a); AT(1064,0xb2ff75cbb2f328d4)
-#undef AT
-GLOBL FastSincosF32<>(SB), RODATA|NOPTR, $1072
+#define SYMBOL FastSincosF32<>
+PAIRS(0,0x4b4000004b400000,0x0)
+PAIRS(32,0x4800000048000000,0x40a2f98340a2f983)
+PAIRS(64,0xbe490fdabe490fda,0xb2222168b2222168)
+PAIRS(96,0xa64234c4a64234c4,0x3c087c0b3c087c0b)
+PAIRS(128,0xbe2aaaaabe2aaaaa,0x3d2a96193d2a9619)
+PAIRS(160,0xbefffffebefffffe,0xf0000000f)
+PAIRS(192,0x404040404040404,0x302010003020100)
+FOUR(224,0x3e47c5c280000000,0x3f0e39da3ec3ef15,0x3f54db313f3504f3,0x3f7b14be3f6c835e)
+FOUR(256,0x3f7b14be3f800000,0x3f54db313f6c835e,0x3f0e39da3f3504f3,0x3e47c5c23ec3ef15)
+FOUR(288,0x3f7b14be3f800000,0x3f54db313f6c835e,0x3f0e39da3f3504f3,0x3e47c5c23ec3ef15)
+FOUR(320,0xbe47c5c200000000,0xbf0e39dabec3ef15,0xbf54db31bf3504f3,0xbf7b14bebf6c835e)
+PAIRS(352,0x8000000080000000,0x3f4000003f400000)
+PAIRS(384,0x7f8000007f800000,0x7fc000007fc00000)
+PAIRS(416,0x40ffffffffffffff,0x7)
+PAIRS(448,0x808080808080808,0x706050403020100)
+FOUR(480,0x4020000000000000,0x41145f4000000000,0x42145f306dc00000,0x43145f306dc9c880)
+FOUR(512,0xc349f246c6efab58,0x435c9c882a53f84e,0x434054a7f09d5f48,0x4353f84eafa3ea6a)
+FOUR(544,0xc007419f246c6efa,0xc00f246c6efab580,0x400391054a7f09d6,0x3fe529fc2757d1f8)
+FOUR(576,0xbfbec54170565900,0x4005f47d4d377036,0xbfd596447e493ad0,0xbff11f924eb53360)
+FOUR(608,0xbcb6b01ec5417056,0xbcbec54170565912,0xbc770565911f9240,0xbcb65911f924eb54)
+FOUR(640,0xbcb1f924eb53361e,0x3cbb14acc9e21c82,0xbcb3361de37df00e,0xbcbde37df00d74e2)
+PAIRS(672,0x3fa0000000000000,0xc040000000000000)
+FOUR(704,0x4338000000000000,0x4338000000000000,0xb956447e493ad4cc,0x391b6c52b3278880)
+FOUR(736,0xb96d6a66c3bc6fbe,0x39693c439041fe52,0x393c820ff28b1d60,0x392fe5163abdebc0)
+FOUR(768,0x396163abdebbc562,0xb96421443a9e48dc,0x3fc921fb54442d18,0x3fc921fb54442d18)
+FOUR(800,0x3c61a62633145c07,0x3c61a62633145c07,0x3e47c5c200000000,0x3f0e39da3ec3ef15)
+FOUR(832,0x3f54db313f3504f3,0x3f7b14be3f6c835e,0x3f7b14be3f800000,0x3f54db313f6c835e)
+FOUR(864,0x3f0e39da3f3504f3,0x3e47c5c23ec3ef15,0xb0e5967d00000000,0xb24a32e731d5d52c)
+FOUR(896,0x3290ea1a324fe77a,0x32ff75cb32f328d4,0x32ff75cb00000000,0x3290ea1a32f328d4)
+FOUR(928,0xb24a32e7324fe77a,0xb0e5967d31d5d52c,0xbe47c5c280000000,0xbf0e39dabec3ef15)
+FOUR(960,0xbf54db31bf3504f3,0xbf7b14bebf6c835e,0xbf7b14bebf800000,0xbf54db31bf6c835e)
+FOUR(992,0xbf0e39dabf3504f3,0xbe47c5c2bec3ef15,0x32ff75cb00000000,0x3290ea1a32f328d4)
+FOUR(1024,0xb24a32e7324fe77a,0xb0e5967d31d5d52c,0x30e5967d00000000,0x324a32e7b1d5d52c)
+ONE(1056,0xb290ea1ab24fe77a)
+ONE(1064,0xb2ff75cbb2f328d4)
+GLOBL SYMBOL(SB),RODATA|NOPTR,$1072
+#undef SYMBOL
 
-TEXT ·FastSincosF64NEON(SB), $80-32
-	MOVD sin+0(FP), R4
-	MOVD cos+8(FP), R5
-	MOVD x+16(FP), R6
-	MOVD count+24(FP), R0
-	ADD $16, RSP, R3
-	MOVD $FastSincosF64<>(SB), R12
+TEXT ·FastSincosF64NEON(SB),$80-32
+	MOVD sin+0(FP),R4
+	MOVD cos+8(FP),R5
+	MOVD x+16(FP),R6
+	MOVD count+24(FP),R0
+	ADD $16,RSP,R3
+	MOVD $FastSincosF64<>(SB),R12
 blocks:
-	CMP $8, R0
+	CMP $8,R0
 	BLT singles
-	FMOVQ 0(R12), F27
-	FMOVQ 16(R12), F26
+	FMOVQ 0(R12),F27
+	FMOVQ 16(R12),F26
 block:
-	FMOVQ 0(R6), F0
-	FMOVQ 16(R6), F1
-	FMOVQ 32(R6), F2
-	FMOVQ 48(R6), F3
-	WORD $0x4ee0f804 // fabs v4.2d, v0.2d
-	WORD $0x4ee0f825 // fabs v5.2d, v1.2d
-	WORD $0x4ee0f846 // fabs v6.2d, v2.2d
-	WORD $0x4ee0f867 // fabs v7.2d, v3.2d
-	WORD $0x6ea56484 // umax v4.4s, v4.4s, v5.4s
-	WORD $0x6ea764c5 // umax v5.4s, v6.4s, v7.4s
-	WORD $0x6ea56484 // umax v4.4s, v4.4s, v5.4s
-	FMOVQ 32(R12), F5
-	WORD $0x6ee434a4 // cmhi v4.2d, v5.2d, v4.2d
-	WORD $0x6e205884 // mvn v4.16b, v4.16b
-	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
-	FMOVD F28, R15
-	CBNZ R15, leave
-	FMOVQ 48(R12), F4
-	VMOV V27.B16, V5.B16
-	WORD $0x4e64cc05 // fmla v5.2d, v0.2d, v4.2d
-	VMOV V27.B16, V6.B16
-	WORD $0x4e64cc26 // fmla v6.2d, v1.2d, v4.2d
-	VMOV V27.B16, V7.B16
-	WORD $0x4e64cc47 // fmla v7.2d, v2.2d, v4.2d
-	VMOV V27.B16, V8.B16
-	WORD $0x4e64cc68 // fmla v8.2d, v3.2d, v4.2d
-	WORD $0x4efbd4a4 // fsub v4.2d, v5.2d, v27.2d
-	WORD $0x4efbd4c9 // fsub v9.2d, v6.2d, v27.2d
-	WORD $0x4efbd4ea // fsub v10.2d, v7.2d, v27.2d
-	WORD $0x4efbd50b // fsub v11.2d, v8.2d, v27.2d
-	FMOVQ 64(R12), F12
-	WORD $0x4e6ccc80 // fmla v0.2d, v4.2d, v12.2d
-	WORD $0x4e6ccd21 // fmla v1.2d, v9.2d, v12.2d
-	WORD $0x4e6ccd42 // fmla v2.2d, v10.2d, v12.2d
-	WORD $0x4e6ccd63 // fmla v3.2d, v11.2d, v12.2d
-	FMOVQ 80(R12), F12
-	WORD $0x4e6ccc80 // fmla v0.2d, v4.2d, v12.2d
-	WORD $0x4e6ccd21 // fmla v1.2d, v9.2d, v12.2d
-	WORD $0x4e6ccd42 // fmla v2.2d, v10.2d, v12.2d
-	WORD $0x4e6ccd63 // fmla v3.2d, v11.2d, v12.2d
-	FMOVQ 96(R12), F12
-	WORD $0x4e6ccc80 // fmla v0.2d, v4.2d, v12.2d
-	WORD $0x4e6ccd21 // fmla v1.2d, v9.2d, v12.2d
-	WORD $0x4e6ccd42 // fmla v2.2d, v10.2d, v12.2d
-	WORD $0x4e6ccd63 // fmla v3.2d, v11.2d, v12.2d
-	WORD $0x6e60dc04 // fmul v4.2d, v0.2d, v0.2d
-	WORD $0x6e61dc29 // fmul v9.2d, v1.2d, v1.2d
-	WORD $0x6e62dc4a // fmul v10.2d, v2.2d, v2.2d
-	WORD $0x6e63dc6b // fmul v11.2d, v3.2d, v3.2d
-	VMOV V26.B16, V12.B16
-	WORD $0x4e64cc0c // fmla v12.2d, v0.2d, v4.2d
-	VMOV V26.B16, V13.B16
-	WORD $0x4e69cc2d // fmla v13.2d, v1.2d, v9.2d
-	VMOV V26.B16, V14.B16
-	WORD $0x4e6acc4e // fmla v14.2d, v2.2d, v10.2d
-	VMOV V26.B16, V15.B16
-	WORD $0x4e6bcc6f // fmla v15.2d, v3.2d, v11.2d
-	FMOVQ 112(R12), F16
-	FMOVQ 128(R12), F17
-	WORD $0x4e64ce11 // fmla v17.2d, v16.2d, v4.2d
-	FMOVQ 128(R12), F18
-	WORD $0x4e69ce12 // fmla v18.2d, v16.2d, v9.2d
-	FMOVQ 128(R12), F19
-	WORD $0x4e6ace13 // fmla v19.2d, v16.2d, v10.2d
-	FMOVQ 128(R12), F20
-	WORD $0x4e6bce14 // fmla v20.2d, v16.2d, v11.2d
-	FMOVQ 144(R12), F16
-	WORD $0x4e64ce30 // fmla v16.2d, v17.2d, v4.2d
-	FMOVQ 144(R12), F17
-	WORD $0x4e69ce51 // fmla v17.2d, v18.2d, v9.2d
-	FMOVQ 144(R12), F18
-	WORD $0x4e6ace72 // fmla v18.2d, v19.2d, v10.2d
-	FMOVQ 144(R12), F19
-	WORD $0x4e6bce93 // fmla v19.2d, v20.2d, v11.2d
-	FMOVQ 160(R12), F20
-	WORD $0x4e64ce14 // fmla v20.2d, v16.2d, v4.2d
-	FMOVQ 160(R12), F16
-	WORD $0x4e69ce30 // fmla v16.2d, v17.2d, v9.2d
-	FMOVQ 160(R12), F17
-	WORD $0x4e6ace51 // fmla v17.2d, v18.2d, v10.2d
-	FMOVQ 160(R12), F18
-	WORD $0x4e6bce72 // fmla v18.2d, v19.2d, v11.2d
-	WORD $0x4e74cd80 // fmla v0.2d, v12.2d, v20.2d
-	WORD $0x4e70cda1 // fmla v1.2d, v13.2d, v16.2d
-	WORD $0x4e71cdc2 // fmla v2.2d, v14.2d, v17.2d
-	WORD $0x4e72cde3 // fmla v3.2d, v15.2d, v18.2d
-	FMOVQ 176(R12), F12
-	FMOVQ 192(R12), F13
-	WORD $0x4e64cd8d // fmla v13.2d, v12.2d, v4.2d
-	FMOVQ 192(R12), F14
-	WORD $0x4e69cd8e // fmla v14.2d, v12.2d, v9.2d
-	FMOVQ 192(R12), F15
-	WORD $0x4e6acd8f // fmla v15.2d, v12.2d, v10.2d
-	FMOVQ 192(R12), F16
-	WORD $0x4e6bcd90 // fmla v16.2d, v12.2d, v11.2d
-	FMOVQ 208(R12), F12
-	WORD $0x4e64cdac // fmla v12.2d, v13.2d, v4.2d
-	FMOVQ 208(R12), F13
-	WORD $0x4e69cdcd // fmla v13.2d, v14.2d, v9.2d
-	FMOVQ 208(R12), F14
-	WORD $0x4e6acdee // fmla v14.2d, v15.2d, v10.2d
-	FMOVQ 208(R12), F15
-	WORD $0x4e6bce0f // fmla v15.2d, v16.2d, v11.2d
-	FMOVQ 224(R12), F16
-	WORD $0x4e64cd90 // fmla v16.2d, v12.2d, v4.2d
-	FMOVQ 224(R12), F12
-	WORD $0x4e69cdac // fmla v12.2d, v13.2d, v9.2d
-	FMOVQ 224(R12), F13
-	WORD $0x4e6acdcd // fmla v13.2d, v14.2d, v10.2d
-	FMOVQ 224(R12), F14
-	WORD $0x4e6bcdee // fmla v14.2d, v15.2d, v11.2d
-	VMOV V26.B16, V15.B16
-	WORD $0x4e70cc8f // fmla v15.2d, v4.2d, v16.2d
-	VMOV V26.B16, V4.B16
-	WORD $0x4e6ccd24 // fmla v4.2d, v9.2d, v12.2d
-	VMOV V26.B16, V9.B16
-	WORD $0x4e6dcd49 // fmla v9.2d, v10.2d, v13.2d
-	VMOV V26.B16, V10.B16
-	WORD $0x4e6ecd6a // fmla v10.2d, v11.2d, v14.2d
-	WORD $0x4f4454ab // shl v11.2d, v5.2d, #4
-	FMOVQ 240(R12), F12
-	WORD $0x4e2c1d6b // and v11.16b, v11.16b, v12.16b
-	VMOV V11.S[0], R19
-	ADD R12, R19, R19
-	FMOVQ 256(R19), F13
-	VMOV V11.S[2], R20
-	ADD R12, R20, R20
-	FMOVQ 256(R20), F11
-	WORD $0x4ecb39ae // zip1 v14.2d, v13.2d, v11.2d
-	WORD $0x4f4454d0 // shl v16.2d, v6.2d, #4
-	WORD $0x4e2c1e10 // and v16.16b, v16.16b, v12.16b
-	VMOV V16.S[0], R21
-	ADD R12, R21, R21
-	FMOVQ 256(R21), F17
-	VMOV V16.S[2], R22
-	ADD R12, R22, R22
-	FMOVQ 256(R22), F16
-	WORD $0x4ed03a32 // zip1 v18.2d, v17.2d, v16.2d
-	WORD $0x4f4454f3 // shl v19.2d, v7.2d, #4
-	WORD $0x4e2c1e73 // and v19.16b, v19.16b, v12.16b
-	VMOV V19.S[0], R23
-	ADD R12, R23, R23
-	FMOVQ 256(R23), F20
-	VMOV V19.S[2], R24
-	ADD R12, R24, R24
-	FMOVQ 256(R24), F19
-	WORD $0x4ed33a95 // zip1 v21.2d, v20.2d, v19.2d
-	WORD $0x4f445516 // shl v22.2d, v8.2d, #4
-	WORD $0x4e2c1ecc // and v12.16b, v22.16b, v12.16b
-	VMOV V12.S[0], R25
-	ADD R12, R25, R25
-	FMOVQ 256(R25), F22
-	VMOV V12.S[2], R26
-	ADD R12, R26, R26
-	FMOVQ 256(R26), F12
-	WORD $0x4ecc3ad7 // zip1 v23.2d, v22.2d, v12.2d
-	WORD $0x4ecb79ab // zip2 v11.2d, v13.2d, v11.2d
-	WORD $0x4ed07a2d // zip2 v13.2d, v17.2d, v16.2d
-	WORD $0x4ed37a90 // zip2 v16.2d, v20.2d, v19.2d
-	WORD $0x4ecc7acc // zip2 v12.2d, v22.2d, v12.2d
-	VMOV V14.B16, V17.B16
-	WORD $0x4e60cd71 // fmla v17.2d, v11.2d, v0.2d
-	VMOV V18.B16, V19.B16
-	WORD $0x4e61cdb3 // fmla v19.2d, v13.2d, v1.2d
-	VMOV V21.B16, V20.B16
-	WORD $0x4e62ce14 // fmla v20.2d, v16.2d, v2.2d
-	VMOV V23.B16, V22.B16
-	WORD $0x4e63cd96 // fmla v22.2d, v12.2d, v3.2d
-	WORD $0x4e6fcdd1 // fmla v17.2d, v14.2d, v15.2d
-	WORD $0x4e64ce53 // fmla v19.2d, v18.2d, v4.2d
-	WORD $0x4e69ceb4 // fmla v20.2d, v21.2d, v9.2d
-	WORD $0x4e6acef6 // fmla v22.2d, v23.2d, v10.2d
-	WORD $0x4f7b54a5 // shl v5.2d, v5.2d, #59
-	WORD $0x4f7b54c6 // shl v6.2d, v6.2d, #59
-	WORD $0x4f7b54e7 // shl v7.2d, v7.2d, #59
-	WORD $0x4f7b5508 // shl v8.2d, v8.2d, #59
-	FMOVQ 512(R12), F24
-	WORD $0x4e381ca5 // and v5.16b, v5.16b, v24.16b
-	WORD $0x4e381cc6 // and v6.16b, v6.16b, v24.16b
-	WORD $0x4e381ce7 // and v7.16b, v7.16b, v24.16b
-	WORD $0x4e381d08 // and v8.16b, v8.16b, v24.16b
-	WORD $0x6e251e31 // eor v17.16b, v17.16b, v5.16b
-	WORD $0x6e261e73 // eor v19.16b, v19.16b, v6.16b
-	WORD $0x6e271e94 // eor v20.16b, v20.16b, v7.16b
-	WORD $0x6e281ed6 // eor v22.16b, v22.16b, v8.16b
-	VMOV V11.B16, V24.B16
-	WORD $0x4ee0cdd8 // fmls v24.2d, v14.2d, v0.2d
-	VMOV V13.B16, V0.B16
-	WORD $0x4ee1ce40 // fmls v0.2d, v18.2d, v1.2d
-	VMOV V16.B16, V1.B16
-	WORD $0x4ee2cea1 // fmls v1.2d, v21.2d, v2.2d
-	VMOV V12.B16, V2.B16
-	WORD $0x4ee3cee2 // fmls v2.2d, v23.2d, v3.2d
-	WORD $0x4e6fcd78 // fmla v24.2d, v11.2d, v15.2d
-	WORD $0x4e64cda0 // fmla v0.2d, v13.2d, v4.2d
-	WORD $0x4e69ce01 // fmla v1.2d, v16.2d, v9.2d
-	WORD $0x4e6acd82 // fmla v2.2d, v12.2d, v10.2d
-	WORD $0x6e251f03 // eor v3.16b, v24.16b, v5.16b
-	WORD $0x6e261c00 // eor v0.16b, v0.16b, v6.16b
-	WORD $0x6e271c21 // eor v1.16b, v1.16b, v7.16b
-	WORD $0x6e281c42 // eor v2.16b, v2.16b, v8.16b
-	FMOVQ F17, 0(R4)
-	FMOVQ F19, 16(R4)
-	FMOVQ F20, 32(R4)
-	FMOVQ F22, 48(R4)
-	FMOVQ F3, 0(R5)
-	FMOVQ F0, 16(R5)
-	FMOVQ F1, 32(R5)
-	FMOVQ F2, 48(R5)
+	FMOVQ 0(R6),F0
+	FMOVQ 16(R6),F1
+	FMOVQ 32(R6),F2
+	FMOVQ 48(R6),F3
+	fabs_2d(4,0)
+	fabs_2d(5,1)
+	fabs_2d(6,2)
+	fabs_2d(7,3)
+	umax_4s(4,4,5)
+	umax_4s(5,6,7)
+	umax_4s(4,4,5)
+	FMOVQ 32(R12),F5
+	cmhi_2d(4,5,4)
+	mvn_16b(4,4)
+	umaxp_4s(28,4,4)
+	FMOVD F28,R15
+	CBNZ R15,leave
+	FMOVQ 48(R12),F4
+	VMOV V27.B16,V5.B16
+	fmla_2d(5,0,4)
+	VMOV V27.B16,V6.B16
+	fmla_2d(6,1,4)
+	VMOV V27.B16,V7.B16
+	fmla_2d(7,2,4)
+	VMOV V27.B16,V8.B16
+	fmla_2d(8,3,4)
+	fsub_2d(4,5,27)
+	fsub_2d(9,6,27)
+	fsub_2d(10,7,27)
+	fsub_2d(11,8,27)
+	FMOVQ 64(R12),F12
+	fmla_2d(0,4,12)
+	fmla_2d(1,9,12)
+	fmla_2d(2,10,12)
+	fmla_2d(3,11,12)
+	FMOVQ 80(R12),F12
+	fmla_2d(0,4,12)
+	fmla_2d(1,9,12)
+	fmla_2d(2,10,12)
+	fmla_2d(3,11,12)
+	FMOVQ 96(R12),F12
+	fmla_2d(0,4,12)
+	fmla_2d(1,9,12)
+	fmla_2d(2,10,12)
+	fmla_2d(3,11,12)
+	fmul_2d(4,0,0)
+	fmul_2d(9,1,1)
+	fmul_2d(10,2,2)
+	fmul_2d(11,3,3)
+	VMOV V26.B16,V12.B16
+	fmla_2d(12,0,4)
+	VMOV V26.B16,V13.B16
+	fmla_2d(13,1,9)
+	VMOV V26.B16,V14.B16
+	fmla_2d(14,2,10)
+	VMOV V26.B16,V15.B16
+	fmla_2d(15,3,11)
+	FMOVQ 112(R12),F16
+	FMOVQ 128(R12),F17
+	fmla_2d(17,16,4)
+	FMOVQ 128(R12),F18
+	fmla_2d(18,16,9)
+	FMOVQ 128(R12),F19
+	fmla_2d(19,16,10)
+	FMOVQ 128(R12),F20
+	fmla_2d(20,16,11)
+	FMOVQ 144(R12),F16
+	fmla_2d(16,17,4)
+	FMOVQ 144(R12),F17
+	fmla_2d(17,18,9)
+	FMOVQ 144(R12),F18
+	fmla_2d(18,19,10)
+	FMOVQ 144(R12),F19
+	fmla_2d(19,20,11)
+	FMOVQ 160(R12),F20
+	fmla_2d(20,16,4)
+	FMOVQ 160(R12),F16
+	fmla_2d(16,17,9)
+	FMOVQ 160(R12),F17
+	fmla_2d(17,18,10)
+	FMOVQ 160(R12),F18
+	fmla_2d(18,19,11)
+	fmla_2d(0,12,20)
+	fmla_2d(1,13,16)
+	fmla_2d(2,14,17)
+	fmla_2d(3,15,18)
+	FMOVQ 176(R12),F12
+	FMOVQ 192(R12),F13
+	fmla_2d(13,12,4)
+	FMOVQ 192(R12),F14
+	fmla_2d(14,12,9)
+	FMOVQ 192(R12),F15
+	fmla_2d(15,12,10)
+	FMOVQ 192(R12),F16
+	fmla_2d(16,12,11)
+	FMOVQ 208(R12),F12
+	fmla_2d(12,13,4)
+	FMOVQ 208(R12),F13
+	fmla_2d(13,14,9)
+	FMOVQ 208(R12),F14
+	fmla_2d(14,15,10)
+	FMOVQ 208(R12),F15
+	fmla_2d(15,16,11)
+	FMOVQ 224(R12),F16
+	fmla_2d(16,12,4)
+	FMOVQ 224(R12),F12
+	fmla_2d(12,13,9)
+	FMOVQ 224(R12),F13
+	fmla_2d(13,14,10)
+	FMOVQ 224(R12),F14
+	fmla_2d(14,15,11)
+	VMOV V26.B16,V15.B16
+	fmla_2d(15,4,16)
+	VMOV V26.B16,V4.B16
+	fmla_2d(4,9,12)
+	VMOV V26.B16,V9.B16
+	fmla_2d(9,10,13)
+	VMOV V26.B16,V10.B16
+	fmla_2d(10,11,14)
+	shl_2d(11,5,4)
+	FMOVQ 240(R12),F12
+	and_16b(11,11,12)
+	VMOV V11.S[0],R19
+	ADD R12,R19,R19
+	FMOVQ 256(R19),F13
+	VMOV V11.S[2],R20
+	ADD R12,R20,R20
+	FMOVQ 256(R20),F11
+	zip1_2d(14,13,11)
+	shl_2d(16,6,4)
+	and_16b(16,16,12)
+	VMOV V16.S[0],R21
+	ADD R12,R21,R21
+	FMOVQ 256(R21),F17
+	VMOV V16.S[2],R22
+	ADD R12,R22,R22
+	FMOVQ 256(R22),F16
+	zip1_2d(18,17,16)
+	shl_2d(19,7,4)
+	and_16b(19,19,12)
+	VMOV V19.S[0],R23
+	ADD R12,R23,R23
+	FMOVQ 256(R23),F20
+	VMOV V19.S[2],R24
+	ADD R12,R24,R24
+	FMOVQ 256(R24),F19
+	zip1_2d(21,20,19)
+	shl_2d(22,8,4)
+	and_16b(12,22,12)
+	VMOV V12.S[0],R25
+	ADD R12,R25,R25
+	FMOVQ 256(R25),F22
+	VMOV V12.S[2],R26
+	ADD R12,R26,R26
+	FMOVQ 256(R26),F12
+	zip1_2d(23,22,12)
+	zip2_2d(11,13,11)
+	zip2_2d(13,17,16)
+	zip2_2d(16,20,19)
+	zip2_2d(12,22,12)
+	VMOV V14.B16,V17.B16
+	fmla_2d(17,11,0)
+	VMOV V18.B16,V19.B16
+	fmla_2d(19,13,1)
+	VMOV V21.B16,V20.B16
+	fmla_2d(20,16,2)
+	VMOV V23.B16,V22.B16
+	fmla_2d(22,12,3)
+	fmla_2d(17,14,15)
+	fmla_2d(19,18,4)
+	fmla_2d(20,21,9)
+	fmla_2d(22,23,10)
+	shl_2d(5,5,59)
+	shl_2d(6,6,59)
+	shl_2d(7,7,59)
+	shl_2d(8,8,59)
+	FMOVQ 512(R12),F24
+	and_16b(5,5,24)
+	and_16b(6,6,24)
+	and_16b(7,7,24)
+	and_16b(8,8,24)
+	eor_16b(17,17,5)
+	eor_16b(19,19,6)
+	eor_16b(20,20,7)
+	eor_16b(22,22,8)
+	VMOV V11.B16,V24.B16
+	fmls_2d(24,14,0)
+	VMOV V13.B16,V0.B16
+	fmls_2d(0,18,1)
+	VMOV V16.B16,V1.B16
+	fmls_2d(1,21,2)
+	VMOV V12.B16,V2.B16
+	fmls_2d(2,23,3)
+	fmla_2d(24,11,15)
+	fmla_2d(0,13,4)
+	fmla_2d(1,16,9)
+	fmla_2d(2,12,10)
+	eor_16b(3,24,5)
+	eor_16b(0,0,6)
+	eor_16b(1,1,7)
+	eor_16b(2,2,8)
+	FMOVQ F17,0(R4)
+	FMOVQ F19,16(R4)
+	FMOVQ F20,32(R4)
+	FMOVQ F22,48(R4)
+	FMOVQ F3,0(R5)
+	FMOVQ F0,16(R5)
+	FMOVQ F1,32(R5)
+	FMOVQ F2,48(R5)
 next:
-	ADD $64, R4, R4
-	ADD $64, R5, R5
-	ADD $64, R6, R6
-	SUB $8, R0, R0
-	CMP $8, R0
+	ADD $64,R4,R4
+	ADD $64,R5,R5
+	ADD $64,R6,R6
+	SUB $8,R0,R0
+	CMP $8,R0
 	BGE block
 leave:
 singles:
-	CMP $1, R0
+	CMP $1,R0
 	BLT done
-	MOVZ $4, R1
-	CMP $2, R0
+	MOVZ $4,R1
+	CMP $2,R0
 	BGE single
 tail:
-	MOVD R4, 0(R3)
-	MOVD R5, 8(R3)
-	FMOVQ 528(R12), F0
-	FMOVQ F0, 48(R3)
-	ADD $0, R0, R2
+	MOVD R4,0(R3)
+	MOVD R5,8(R3)
+	FMOVQ 528(R12),F0
+	FMOVQ F0,48(R3)
+	ADD $0,R0,R2
 copy1:
-	SUB $1, R2, R2
-	ADD R2<<3, R6, R13
-	FMOVD 0(R13), F0
-	ADD R2<<3, R3, R13
-	FMOVD F0, 48(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<3,R6,R13
+	FMOVD 0(R13),F0
+	ADD R2<<3,R3,R13
+	FMOVD F0,48(R13)
+	CMP $1,R2
 	BGE copy1
-	ADD $16, R3, R4
-	ADD $32, R3, R5
-	ADD $48, R3, R6
+	ADD $16,R3,R4
+	ADD $32,R3,R5
+	ADD $48,R3,R6
 single:
-	FMOVQ 0(R6), F0
-	FMOVQ 48(R12), F1
-	FMOVQ 0(R12), F2
-	WORD $0x4e61cc02 // fmla v2.2d, v0.2d, v1.2d
-	FMOVQ 0(R12), F1
-	WORD $0x4ee1d443 // fsub v3.2d, v2.2d, v1.2d
-	FMOVQ 64(R12), F4
-	VMOV V0.B16, V5.B16
-	WORD $0x4e64cc65 // fmla v5.2d, v3.2d, v4.2d
-	FMOVQ 80(R12), F4
-	WORD $0x4e64cc65 // fmla v5.2d, v3.2d, v4.2d
-	FMOVQ 96(R12), F4
-	WORD $0x4e64cc65 // fmla v5.2d, v3.2d, v4.2d
-	WORD $0x6e65dca3 // fmul v3.2d, v5.2d, v5.2d
-	FMOVQ 16(R12), F4
-	WORD $0x4e63cca4 // fmla v4.2d, v5.2d, v3.2d
-	FMOVQ 112(R12), F6
-	FMOVQ 128(R12), F7
-	WORD $0x4e63ccc7 // fmla v7.2d, v6.2d, v3.2d
-	FMOVQ 144(R12), F8
-	WORD $0x4e63cce8 // fmla v8.2d, v7.2d, v3.2d
-	FMOVQ 160(R12), F7
-	WORD $0x4e63cd07 // fmla v7.2d, v8.2d, v3.2d
-	WORD $0x4e67cc85 // fmla v5.2d, v4.2d, v7.2d
-	FMOVQ 176(R12), F4
-	FMOVQ 192(R12), F7
-	WORD $0x4e63cc87 // fmla v7.2d, v4.2d, v3.2d
-	FMOVQ 208(R12), F8
-	WORD $0x4e63cce8 // fmla v8.2d, v7.2d, v3.2d
-	FMOVQ 224(R12), F7
-	WORD $0x4e63cd07 // fmla v7.2d, v8.2d, v3.2d
-	FMOVQ 16(R12), F8
-	WORD $0x4e67cc68 // fmla v8.2d, v3.2d, v7.2d
-	WORD $0x4f445443 // shl v3.2d, v2.2d, #4
-	FMOVQ 240(R12), F7
-	WORD $0x4e271c63 // and v3.16b, v3.16b, v7.16b
-	VMOV V3.S[0], R19
-	ADD R12, R19, R19
-	FMOVQ 256(R19), F9
-	VMOV V3.S[2], R20
-	ADD R12, R20, R20
-	FMOVQ 256(R20), F3
-	WORD $0x4ec3392a // zip1 v10.2d, v9.2d, v3.2d
-	WORD $0x4ec37923 // zip2 v3.2d, v9.2d, v3.2d
-	WORD $0x4ee0f809 // fabs v9.2d, v0.2d
-	VMOV V10.B16, V11.B16
-	WORD $0x4e65cc6b // fmla v11.2d, v3.2d, v5.2d
-	WORD $0x4e68cd4b // fmla v11.2d, v10.2d, v8.2d
-	WORD $0x4f7b5442 // shl v2.2d, v2.2d, #59
-	FMOVQ 512(R12), F12
-	WORD $0x4e2c1c42 // and v2.16b, v2.16b, v12.16b
-	WORD $0x6e221d6b // eor v11.16b, v11.16b, v2.16b
-	VMOV V3.B16, V13.B16
-	WORD $0x4ee5cd4d // fmls v13.2d, v10.2d, v5.2d
-	WORD $0x4e68cc6d // fmla v13.2d, v3.2d, v8.2d
-	WORD $0x6e221da2 // eor v2.16b, v13.16b, v2.16b
-	FMOVQ 32(R12), F3
-	WORD $0x6ee93463 // cmhi v3.2d, v3.2d, v9.2d
-	WORD $0x6e205865 // mvn v5.16b, v3.16b
-	WORD $0x6ea5a4bc // umaxp v28.4s, v5.4s, v5.4s
-	FMOVD F28, R15
-	CBNZ R15, rare2
+	FMOVQ 0(R6),F0
+	FMOVQ 48(R12),F1
+	FMOVQ 0(R12),F2
+	fmla_2d(2,0,1)
+	FMOVQ 0(R12),F1
+	fsub_2d(3,2,1)
+	FMOVQ 64(R12),F4
+	VMOV V0.B16,V5.B16
+	fmla_2d(5,3,4)
+	FMOVQ 80(R12),F4
+	fmla_2d(5,3,4)
+	FMOVQ 96(R12),F4
+	fmla_2d(5,3,4)
+	fmul_2d(3,5,5)
+	FMOVQ 16(R12),F4
+	fmla_2d(4,5,3)
+	FMOVQ 112(R12),F6
+	FMOVQ 128(R12),F7
+	fmla_2d(7,6,3)
+	FMOVQ 144(R12),F8
+	fmla_2d(8,7,3)
+	FMOVQ 160(R12),F7
+	fmla_2d(7,8,3)
+	fmla_2d(5,4,7)
+	FMOVQ 176(R12),F4
+	FMOVQ 192(R12),F7
+	fmla_2d(7,4,3)
+	FMOVQ 208(R12),F8
+	fmla_2d(8,7,3)
+	FMOVQ 224(R12),F7
+	fmla_2d(7,8,3)
+	FMOVQ 16(R12),F8
+	fmla_2d(8,3,7)
+	shl_2d(3,2,4)
+	FMOVQ 240(R12),F7
+	and_16b(3,3,7)
+	VMOV V3.S[0],R19
+	ADD R12,R19,R19
+	FMOVQ 256(R19),F9
+	VMOV V3.S[2],R20
+	ADD R12,R20,R20
+	FMOVQ 256(R20),F3
+	zip1_2d(10,9,3)
+	zip2_2d(3,9,3)
+	fabs_2d(9,0)
+	VMOV V10.B16,V11.B16
+	fmla_2d(11,3,5)
+	fmla_2d(11,10,8)
+	shl_2d(2,2,59)
+	FMOVQ 512(R12),F12
+	and_16b(2,2,12)
+	eor_16b(11,11,2)
+	VMOV V3.B16,V13.B16
+	fmls_2d(13,10,5)
+	fmla_2d(13,3,8)
+	eor_16b(2,13,2)
+	FMOVQ 32(R12),F3
+	cmhi_2d(3,3,9)
+	mvn_16b(5,3)
+	umaxp_4s(28,5,5)
+	FMOVD F28,R15
+	CBNZ R15,rare2
 usual3:
-	FMOVQ F11, 0(R4)
-	FMOVQ F2, 0(R5)
-	ADD $16, R4, R4
-	ADD $16, R5, R5
-	ADD $16, R6, R6
-	SUB $2, R0, R0
-	CMP $1, R0
+	FMOVQ F11,0(R4)
+	FMOVQ F2,0(R5)
+	ADD $16,R4,R4
+	ADD $16,R5,R5
+	ADD $16,R6,R6
+	SUB $2,R0,R0
+	CMP $1,R0
 	BLT finish
-	CMP $2, R0
+	CMP $2,R0
 	BLT tail
-	SUB $1, R1, R1
-	CMP $0, R1
+	SUB $1,R1,R1
+	CMP $0,R1
 	BGE single
 	B blocks
 finish:
-	CMP $0, R0
+	CMP $0,R0
 	BGE done
-	MOVD 0(R3), R4
-	MOVD 8(R3), R5
-	ADD $2, R0, R2
+	MOVD 0(R3),R4
+	MOVD 8(R3),R5
+	ADD $2,R0,R2
 copy6:
-	SUB $1, R2, R2
-	ADD R2<<3, R3, R13
-	FMOVD 16(R13), F0
-	ADD R2<<3, R4, R13
-	FMOVD F0, 0(R13)
-	ADD R2<<3, R3, R13
-	FMOVD 32(R13), F0
-	ADD R2<<3, R5, R13
-	FMOVD F0, 0(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<3,R3,R13
+	FMOVD 16(R13),F0
+	ADD R2<<3,R4,R13
+	FMOVD F0,0(R13)
+	ADD R2<<3,R3,R13
+	FMOVD 32(R13),F0
+	ADD R2<<3,R5,R13
+	FMOVD F0,0(R13)
+	CMP $1,R2
 	BGE copy6
 done:
 	RET
 rare4:
-	MOVZ $4, R1
-	WORD $0x6f480528 // ushr v8.2d, v9.2d, #56
-	FMOVQ 576(R12), F10
-	WORD $0x4e2a1d29 // and v9.16b, v9.16b, v10.16b
-	FMOVQ 592(R12), F10
-	WORD $0x4e2a1d08 // and v8.16b, v8.16b, v10.16b
-	MOVD $·table75e7ee91(SB), R14
-	VMOV V8.D[0], R13
-	ADD R13<<3, R14, R13
-	VLD1 (R13), V10.D[0]
-	VMOV V8.D[1], R13
-	ADD R13<<3, R14, R13
-	VLD1 (R13), V10.D[1]
-	WORD $0x6e6add2d // fmul v13.2d, v9.2d, v10.2d
-	WORD $0x6ee0f9ae // fneg v14.2d, v13.2d
-	WORD $0x4e6acd2e // fmla v14.2d, v9.2d, v10.2d
-	MOVD $·table199fa808(SB), R14
-	VMOV V8.D[0], R13
-	ADD R13<<3, R14, R13
-	VLD1 (R13), V10.D[0]
-	VMOV V8.D[1], R13
-	ADD R13<<3, R14, R13
-	VLD1 (R13), V10.D[1]
-	WORD $0x6e6add2f // fmul v15.2d, v9.2d, v10.2d
-	WORD $0x6ee0f9f0 // fneg v16.2d, v15.2d
-	WORD $0x4e6acd30 // fmla v16.2d, v9.2d, v10.2d
-	MOVD $·table1d44d74e(SB), R14
-	VMOV V8.D[0], R13
-	ADD R13<<3, R14, R13
-	VLD1 (R13), V10.D[0]
-	VMOV V8.D[1], R13
-	ADD R13<<3, R14, R13
-	VLD1 (R13), V10.D[1]
-	WORD $0x6e6add31 // fmul v17.2d, v9.2d, v10.2d
-	WORD $0x6ee0fa32 // fneg v18.2d, v17.2d
-	WORD $0x4e6acd32 // fmla v18.2d, v9.2d, v10.2d
-	FMOVQ 608(R12), F10
-	WORD $0x6e6addaa // fmul v10.2d, v13.2d, v10.2d
-	WORD $0x4e61894a // frintn v10.2d, v10.2d
-	FMOVQ 624(R12), F19
-	WORD $0x4e73cd4d // fmla v13.2d, v10.2d, v19.2d
-	WORD $0x4e6ed5aa // fadd v10.2d, v13.2d, v14.2d
-	WORD $0x4e6fd54d // fadd v13.2d, v10.2d, v15.2d
-	WORD $0x4e61d5ad // fadd v13.2d, v13.2d, v1.2d
-	WORD $0x4ee1d5a1 // fsub v1.2d, v13.2d, v1.2d
-	WORD $0x4ee1d541 // fsub v1.2d, v10.2d, v1.2d
-	WORD $0x4e6fd42a // fadd v10.2d, v1.2d, v15.2d
-	WORD $0x4ee1d54e // fsub v14.2d, v10.2d, v1.2d
-	WORD $0x4eeed553 // fsub v19.2d, v10.2d, v14.2d
-	WORD $0x4ef3d421 // fsub v1.2d, v1.2d, v19.2d
-	WORD $0x4eeed5ee // fsub v14.2d, v15.2d, v14.2d
-	WORD $0x4e6ed421 // fadd v1.2d, v1.2d, v14.2d
-	WORD $0x4e71d60e // fadd v14.2d, v16.2d, v17.2d
-	WORD $0x4ef0d5cf // fsub v15.2d, v14.2d, v16.2d
-	WORD $0x4eefd5d3 // fsub v19.2d, v14.2d, v15.2d
-	WORD $0x4ef3d610 // fsub v16.2d, v16.2d, v19.2d
-	WORD $0x4eefd62f // fsub v15.2d, v17.2d, v15.2d
-	WORD $0x4e6fd60f // fadd v15.2d, v16.2d, v15.2d
-	WORD $0x4e6ed550 // fadd v16.2d, v10.2d, v14.2d
-	WORD $0x4eead611 // fsub v17.2d, v16.2d, v10.2d
-	WORD $0x4ef1d613 // fsub v19.2d, v16.2d, v17.2d
-	WORD $0x4ef3d54a // fsub v10.2d, v10.2d, v19.2d
-	WORD $0x4ef1d5ce // fsub v14.2d, v14.2d, v17.2d
-	WORD $0x4e6ed54a // fadd v10.2d, v10.2d, v14.2d
-	WORD $0x4e61d541 // fadd v1.2d, v10.2d, v1.2d
-	MOVD $·tableca0f71e0(SB), R14
-	VMOV V8.D[0], R13
-	ADD R13<<3, R14, R13
-	VLD1 (R13), V10.D[0]
-	VMOV V8.D[1], R13
-	ADD R13<<3, R14, R13
-	VLD1 (R13), V10.D[1]
-	WORD $0x4e6acd32 // fmla v18.2d, v9.2d, v10.2d
-	WORD $0x4e72d5e8 // fadd v8.2d, v15.2d, v18.2d
-	WORD $0x4e68d421 // fadd v1.2d, v1.2d, v8.2d
-	FMOVQ 640(R12), F8
-	WORD $0x6e68de09 // fmul v9.2d, v16.2d, v8.2d
-	WORD $0x6ee0f92a // fneg v10.2d, v9.2d
-	WORD $0x4e68ce0a // fmla v10.2d, v16.2d, v8.2d
-	FMOVQ 656(R12), F14
-	WORD $0x4e6ece0a // fmla v10.2d, v16.2d, v14.2d
-	WORD $0x4e68cc2a // fmla v10.2d, v1.2d, v8.2d
-	WORD $0x4e6ad521 // fadd v1.2d, v9.2d, v10.2d
-	WORD $0x4ee1d528 // fsub v8.2d, v9.2d, v1.2d
-	WORD $0x4e6ad508 // fadd v8.2d, v8.2d, v10.2d
-	WORD $0x6e61dc29 // fmul v9.2d, v1.2d, v1.2d
-	WORD $0x6e69dc2a // fmul v10.2d, v1.2d, v9.2d
-	FMOVQ 128(R12), F14
-	WORD $0x4e69ccce // fmla v14.2d, v6.2d, v9.2d
-	FMOVQ 144(R12), F6
-	WORD $0x4e69cdc6 // fmla v6.2d, v14.2d, v9.2d
-	FMOVQ 160(R12), F14
-	WORD $0x4e69ccce // fmla v14.2d, v6.2d, v9.2d
-	WORD $0x4e6ecd48 // fmla v8.2d, v10.2d, v14.2d
-	FMOVQ 192(R12), F6
-	WORD $0x4e69cc86 // fmla v6.2d, v4.2d, v9.2d
-	FMOVQ 208(R12), F4
-	WORD $0x4e69ccc4 // fmla v4.2d, v6.2d, v9.2d
-	FMOVQ 224(R12), F6
-	WORD $0x4e69cc86 // fmla v6.2d, v4.2d, v9.2d
-	WORD $0x6e66dd24 // fmul v4.2d, v9.2d, v6.2d
-	WORD $0x4f4455a6 // shl v6.2d, v13.2d, #4
-	WORD $0x4e271cc6 // and v6.16b, v6.16b, v7.16b
-	VMOV V6.S[0], R19
-	ADD R12, R19, R19
-	FMOVQ 672(R19), F7
-	VMOV V6.S[2], R20
-	ADD R12, R20, R20
-	FMOVQ 672(R20), F9
-	WORD $0x4ec938ea // zip1 v10.2d, v7.2d, v9.2d
-	WORD $0x4ec978e7 // zip2 v7.2d, v7.2d, v9.2d
-	FMOVQ 928(R19), F9
-	FMOVQ 928(R20), F14
-	WORD $0x4ece392f // zip1 v15.2d, v9.2d, v14.2d
-	WORD $0x4e64cd4f // fmla v15.2d, v10.2d, v4.2d
-	WORD $0x4e68ccef // fmla v15.2d, v7.2d, v8.2d
-	WORD $0x4e61ccef // fmla v15.2d, v7.2d, v1.2d
-	WORD $0x4e6fd54a // fadd v10.2d, v10.2d, v15.2d
-	WORD $0x4f7b55ad // shl v13.2d, v13.2d, #59
-	WORD $0x4e2c1dad // and v13.16b, v13.16b, v12.16b
-	WORD $0x6e2d1d4a // eor v10.16b, v10.16b, v13.16b
-	WORD $0x4e2c1c00 // and v0.16b, v0.16b, v12.16b
-	WORD $0x6e201d40 // eor v0.16b, v10.16b, v0.16b
-	WORD $0x4ece7929 // zip2 v9.2d, v9.2d, v14.2d
-	FMOVQ 1184(R19), F10
-	FMOVQ 1184(R20), F6
-	WORD $0x4ec63946 // zip1 v6.2d, v10.2d, v6.2d
-	WORD $0x4e64cce6 // fmla v6.2d, v7.2d, v4.2d
-	WORD $0x4e68cd26 // fmla v6.2d, v9.2d, v8.2d
-	WORD $0x4e61cd26 // fmla v6.2d, v9.2d, v1.2d
-	WORD $0x4e66d4e1 // fadd v1.2d, v7.2d, v6.2d
-	WORD $0x6e2d1c21 // eor v1.16b, v1.16b, v13.16b
-	FMOVQ 560(R12), F4
-	WORD $0x6ee51c80 // bif v0.16b, v4.16b, v5.16b
-	WORD $0x6ea51c24 // bit v4.16b, v1.16b, v5.16b
-	VMOV V4.B16, V10.B16
-	VMOV V0.B16, V8.B16
+	MOVZ $4,R1
+	ushr_2d(8,9,56)
+	FMOVQ 576(R12),F10
+	and_16b(9,9,10)
+	FMOVQ 592(R12),F10
+	and_16b(8,8,10)
+	MOVD $·table75e7ee91(SB),R14
+	VMOV V8.D[0],R13
+	ADD R13<<3,R14,R13
+	VLD1 (R13),V10.D[0]
+	VMOV V8.D[1],R13
+	ADD R13<<3,R14,R13
+	VLD1 (R13),V10.D[1]
+	fmul_2d(13,9,10)
+	fneg_2d(14,13)
+	fmla_2d(14,9,10)
+	MOVD $·table199fa808(SB),R14
+	VMOV V8.D[0],R13
+	ADD R13<<3,R14,R13
+	VLD1 (R13),V10.D[0]
+	VMOV V8.D[1],R13
+	ADD R13<<3,R14,R13
+	VLD1 (R13),V10.D[1]
+	fmul_2d(15,9,10)
+	fneg_2d(16,15)
+	fmla_2d(16,9,10)
+	MOVD $·table1d44d74e(SB),R14
+	VMOV V8.D[0],R13
+	ADD R13<<3,R14,R13
+	VLD1 (R13),V10.D[0]
+	VMOV V8.D[1],R13
+	ADD R13<<3,R14,R13
+	VLD1 (R13),V10.D[1]
+	fmul_2d(17,9,10)
+	fneg_2d(18,17)
+	fmla_2d(18,9,10)
+	FMOVQ 608(R12),F10
+	fmul_2d(10,13,10)
+	frintn_2d(10,10)
+	FMOVQ 624(R12),F19
+	fmla_2d(13,10,19)
+	fadd_2d(10,13,14)
+	fadd_2d(13,10,15)
+	fadd_2d(13,13,1)
+	fsub_2d(1,13,1)
+	fsub_2d(1,10,1)
+	fadd_2d(10,1,15)
+	fsub_2d(14,10,1)
+	fsub_2d(19,10,14)
+	fsub_2d(1,1,19)
+	fsub_2d(14,15,14)
+	fadd_2d(1,1,14)
+	fadd_2d(14,16,17)
+	fsub_2d(15,14,16)
+	fsub_2d(19,14,15)
+	fsub_2d(16,16,19)
+	fsub_2d(15,17,15)
+	fadd_2d(15,16,15)
+	fadd_2d(16,10,14)
+	fsub_2d(17,16,10)
+	fsub_2d(19,16,17)
+	fsub_2d(10,10,19)
+	fsub_2d(14,14,17)
+	fadd_2d(10,10,14)
+	fadd_2d(1,10,1)
+	MOVD $·tableca0f71e0(SB),R14
+	VMOV V8.D[0],R13
+	ADD R13<<3,R14,R13
+	VLD1 (R13),V10.D[0]
+	VMOV V8.D[1],R13
+	ADD R13<<3,R14,R13
+	VLD1 (R13),V10.D[1]
+	fmla_2d(18,9,10)
+	fadd_2d(8,15,18)
+	fadd_2d(1,1,8)
+	FMOVQ 640(R12),F8
+	fmul_2d(9,16,8)
+	fneg_2d(10,9)
+	fmla_2d(10,16,8)
+	FMOVQ 656(R12),F14
+	fmla_2d(10,16,14)
+	fmla_2d(10,1,8)
+	fadd_2d(1,9,10)
+	fsub_2d(8,9,1)
+	fadd_2d(8,8,10)
+	fmul_2d(9,1,1)
+	fmul_2d(10,1,9)
+	FMOVQ 128(R12),F14
+	fmla_2d(14,6,9)
+	FMOVQ 144(R12),F6
+	fmla_2d(6,14,9)
+	FMOVQ 160(R12),F14
+	fmla_2d(14,6,9)
+	fmla_2d(8,10,14)
+	FMOVQ 192(R12),F6
+	fmla_2d(6,4,9)
+	FMOVQ 208(R12),F4
+	fmla_2d(4,6,9)
+	FMOVQ 224(R12),F6
+	fmla_2d(6,4,9)
+	fmul_2d(4,9,6)
+	shl_2d(6,13,4)
+	and_16b(6,6,7)
+	VMOV V6.S[0],R19
+	ADD R12,R19,R19
+	FMOVQ 672(R19),F7
+	VMOV V6.S[2],R20
+	ADD R12,R20,R20
+	FMOVQ 672(R20),F9
+	zip1_2d(10,7,9)
+	zip2_2d(7,7,9)
+	FMOVQ 928(R19),F9
+	FMOVQ 928(R20),F14
+	zip1_2d(15,9,14)
+	fmla_2d(15,10,4)
+	fmla_2d(15,7,8)
+	fmla_2d(15,7,1)
+	fadd_2d(10,10,15)
+	shl_2d(13,13,59)
+	and_16b(13,13,12)
+	eor_16b(10,10,13)
+	and_16b(0,0,12)
+	eor_16b(0,10,0)
+	zip2_2d(9,9,14)
+	FMOVQ 1184(R19),F10
+	FMOVQ 1184(R20),F6
+	zip1_2d(6,10,6)
+	fmla_2d(6,7,4)
+	fmla_2d(6,9,8)
+	fmla_2d(6,9,1)
+	fadd_2d(1,7,6)
+	eor_16b(1,1,13)
+	FMOVQ 560(R12),F4
+	bif_16b(0,4,5)
+	bit_16b(4,1,5)
+	VMOV V4.B16,V10.B16
+	VMOV V0.B16,V8.B16
 	B usual5
 rare2:
-	MOVZ $4, R1
-	FMOVQ 544(R12), F8
-	WORD $0x6ee9e508 // fcmgt v8.2d, v8.2d, v9.2d
-	WORD $0x4e281ca5 // and v5.16b, v5.16b, v8.16b
-	WORD $0x6ea5a4bc // umaxp v28.4s, v5.4s, v5.4s
-	FMOVD F28, R15
-	FMOVQ 560(R12), F8
-	FMOVQ 560(R12), F10
-	CBNZ R15, rare4
+	MOVZ $4,R1
+	FMOVQ 544(R12),F8
+	fcmgt_2d(8,8,9)
+	and_16b(5,5,8)
+	umaxp_4s(28,5,5)
+	FMOVD F28,R15
+	FMOVQ 560(R12),F8
+	FMOVQ 560(R12),F10
+	CBNZ R15,rare4
 usual5:
-	WORD $0x6ea31d68 // bit v8.16b, v11.16b, v3.16b
-	WORD $0x6ea31c4a // bit v10.16b, v2.16b, v3.16b
-	VMOV V8.B16, V11.B16
-	VMOV V10.B16, V2.B16
+	bit_16b(8,11,3)
+	bit_16b(10,2,3)
+	VMOV V8.B16,V11.B16
+	VMOV V10.B16,V2.B16
 	B usual3
 
-#define AT(offset, word) DATA FastSincosF64<>+offset(SB)/8, $word
-AT(0,0x4338000000000000); AT(8,0x4338000000000000); AT(16,0x0); AT(24,0x0)
-AT(32,0x4270000000000000); AT(40,0x4270000000000000); AT(48,0x40145f306dc9c883); AT(56,0x40145f306dc9c883)
-AT(64,0xbfc921fb54442d18); AT(72,0xbfc921fb54442d18); AT(80,0xbc61a62633145c06); AT(88,0xbc61a62633145c06)
-AT(96,0xb91c1cd129024e08); AT(104,0xb91c1cd129024e08); AT(112,0x3ec71cad7005f8b4); AT(120,0x3ec71cad7005f8b4)
-AT(128,0xbf2a01a010990110); AT(136,0xbf2a01a010990110); AT(144,0x3f8111111110f5b5); AT(152,0x3f8111111110f5b5)
-AT(160,0xbfc5555555555555); AT(168,0xbfc5555555555555); AT(176,0x3ef9ffe2d174941e); AT(184,0x3ef9ffe2d174941e)
-AT(192,0xbf56c16c08516e44); AT(200,0xbf56c16c08516e44); AT(208,0x3fa555555554f6e3); AT(216,0x3fa555555554f6e3)
-AT(224,0xbfdffffffffffffd); AT(232,0xbfdffffffffffffd); AT(240,0xf0); AT(248,0xf0)
-AT(256,0x8000000000000000); AT(264,0x3ff0000000000000); AT(272,0x3fc8f8b83c69a60b); AT(280,0x3fef6297cff75cb0)
-AT(288,0x3fd87de2a6aea963); AT(296,0x3fed906bcf328d46); AT(304,0x3fe1c73b39ae68c8); AT(312,0x3fea9b66290ea1a3)
-AT(320,0x3fe6a09e667f3bcd); AT(328,0x3fe6a09e667f3bcd); AT(336,0x3fea9b66290ea1a3); AT(344,0x3fe1c73b39ae68c8)
-AT(352,0x3fed906bcf328d46); AT(360,0x3fd87de2a6aea963); AT(368,0x3fef6297cff75cb0); AT(376,0x3fc8f8b83c69a60b)
-AT(384,0x3ff0000000000000); AT(392,0x0); AT(400,0x3fef6297cff75cb0); AT(408,0xbfc8f8b83c69a60b)
-AT(416,0x3fed906bcf328d46); AT(424,0xbfd87de2a6aea963); AT(432,0x3fea9b66290ea1a3); AT(440,0xbfe1c73b39ae68c8)
-AT(448,0x3fe6a09e667f3bcd); AT(456,0xbfe6a09e667f3bcd); AT(464,0x3fe1c73b39ae68c8); AT(472,0xbfea9b66290ea1a3)
-AT(480,0x3fd87de2a6aea963); AT(488,0xbfed906bcf328d46); AT(496,0x3fc8f8b83c69a60b); AT(504,0xbfef6297cff75cb0)
-AT(512,0x8000000000000000); AT(520,0x8000000000000000); AT(528,0x3fe8000000000000); AT(536,0x3fe8000000000000)
-AT(544,0x7ff0000000000000); AT(552,0x7ff0000000000000); AT(560,0x7ff8000000000000); AT(568,0x7ff8000000000000)
-AT(576,0x40ffffffffffffff); AT(584,0x40ffffffffffffff); AT(592,0x3f); AT(600,0x3f)
-AT(608,0x3fa0000000000000); AT(616,0x3fa0000000000000); AT(624,0xc040000000000000); AT(632,0xc040000000000000)
-AT(640,0x3fc921fb54442d18); AT(648,0x3fc921fb54442d18); AT(656,0x3c61a62633145c07); AT(664,0x3c61a62633145c07)
-AT(672,0x0); AT(680,0x3ff0000000000000); AT(688,0x3fc8f8b83c69a60b); AT(696,0x3fef6297cff75cb0)
-AT(704,0x3fd87de2a6aea963); AT(712,0x3fed906bcf328d46); AT(720,0x3fe1c73b39ae68c8); AT(728,0x3fea9b66290ea1a3)
-AT(736,0x3fe6a09e667f3bcd); AT(744,0x3fe6a09e667f3bcd); AT(752,0x3fea9b66290ea1a3); AT(760,0x3fe1c73b39ae68c8)
-AT(768,0x3fed906bcf328d46); AT(776,0x3fd87de2a6aea963); AT(784,0x3fef6297cff75cb0); AT(792,0x3fc8f8b83c69a60b)
-AT(800,0x3ff0000000000000); AT(808,0x0); AT(816,0x3fef6297cff75cb0); AT(824,0xbfc8f8b83c69a60b)
-AT(832,0x3fed906bcf328d46); AT(840,0xbfd87de2a6aea963); AT(848,0x3fea9b66290ea1a3); AT(856,0xbfe1c73b39ae68c8)
-AT(864,0x3fe6a09e667f3bcd); AT(872,0xbfe6a09e667f3bcd); AT(880,0x3fe1c73b39ae68c8); AT(888,0xbfea9b66290ea1a3)
-AT(896,0x3fd87de2a6aea963); AT(904,0xbfed906bcf328d46); AT(912,0x3fc8f8b83c69a60b); AT(920,0xbfef6297cff75cb0)
-AT(928,0x0); AT(936,0x8000000000000000); AT(944,0xbc626d19b9ff8d82); AT(952,0xbfc8f8b83c69a60b)
-AT(960,0xbc672cedd3d5a610); AT(968,0xbfd87de2a6aea963); AT(976,0x3c8b25dd267f6600); AT(984,0xbfe1c73b39ae68c8)
-AT(992,0xbc8bdd3413b26456); AT(1000,0xbfe6a09e667f3bcd); AT(1008,0x3c39f630e8b6dac8); AT(1016,0xbfea9b66290ea1a3)
-AT(1024,0x3c7457e610231ac2); AT(1032,0xbfed906bcf328d46); AT(1040,0x3c7562172a361fd3); AT(1048,0xbfef6297cff75cb0)
-AT(1056,0x0); AT(1064,0xbff0000000000000); AT(1072,0x3c7562172a361fd3); AT(1080,0xbfef6297cff75cb0)
-AT(1088,0x3c7457e610231ac2); AT(1096,0xbfed906bcf328d46); AT(1104,0x3c39f630e8b6dac8); AT(1112,0xbfea9b66290ea1a3)
-AT(1120,0xbc8bdd3413b26456); AT(1128,0xbfe6a09e667f3bcd); AT(1136,0x3c8b25dd267f6600); AT(1144,0xbfe1c73b39ae68c8)
-AT(1152,0xbc672cedd3d5a610); AT(1160,0xbfd87de2a6aea963); AT(1168,0xbc626d19b9ff8d82); AT(1176,0xbfc8f8b83c69a60b)
-AT(1184,0x0); AT(1192,0x0); AT(1200,0x3c7562172a361fd3); AT(1208,0x3c7562172a361fd3)
-AT(1216,0x3c7457e610231ac2); AT(1224,0x3c7457e610231ac2); AT(1232,0x3c39f630e8b6dac8); AT(1240,0x3c39f630e8b6dac8)
-AT(1248,0xbc8bdd3413b26456); AT(1256,0xbc8bdd3413b26456); AT(1264,0x3c8b25dd267f6600); AT(1272,0x3c8b25dd267f6600)
-AT(1280,0xbc672cedd3d5a610); AT(1288,0xbc672cedd3d5a610); AT(1296,0xbc626d19b9ff8d82); AT(1304,0xbc626d19b9ff8d82)
-AT(1312,0x0); AT(1320,0x0); AT(1328,0x3c626d19b9ff8d82); AT(1336,0x3c626d19b9ff8d82)
-AT(1344,0x3c672cedd3d5a610); AT(1352,0x3c672cedd3d5a610); AT(1360,0xbc8b25dd267f6600); AT(1368,0xbc8b25dd267f6600)
-AT(1376,0x3c8bdd3413b26456); AT(1384,0x3c8bdd3413b26456); AT(1392,0xbc39f630e8b6dac8); AT(1400,0xbc39f630e8b6dac8)
-AT(1408,0xbc7457e610231ac2); AT(1416,0xbc7457e610231ac2); AT(1424,0xbc7562172a361fd3); AT(1432,0xbc7562172a361fd3)
-#undef AT
-GLOBL FastSincosF64<>(SB), RODATA|NOPTR, $1440
+#define SYMBOL FastSincosF64<>
+PAIRS(0,0x4338000000000000,0x0)
+PAIRS(32,0x4270000000000000,0x40145f306dc9c883)
+PAIRS(64,0xbfc921fb54442d18,0xbc61a62633145c06)
+PAIRS(96,0xb91c1cd129024e08,0x3ec71cad7005f8b4)
+PAIRS(128,0xbf2a01a010990110,0x3f8111111110f5b5)
+PAIRS(160,0xbfc5555555555555,0x3ef9ffe2d174941e)
+PAIRS(192,0xbf56c16c08516e44,0x3fa555555554f6e3)
+PAIRS(224,0xbfdffffffffffffd,0xf0)
+FOUR(256,0x8000000000000000,0x3ff0000000000000,0x3fc8f8b83c69a60b,0x3fef6297cff75cb0)
+FOUR(288,0x3fd87de2a6aea963,0x3fed906bcf328d46,0x3fe1c73b39ae68c8,0x3fea9b66290ea1a3)
+FOUR(320,0x3fe6a09e667f3bcd,0x3fe6a09e667f3bcd,0x3fea9b66290ea1a3,0x3fe1c73b39ae68c8)
+FOUR(352,0x3fed906bcf328d46,0x3fd87de2a6aea963,0x3fef6297cff75cb0,0x3fc8f8b83c69a60b)
+FOUR(384,0x3ff0000000000000,0x0,0x3fef6297cff75cb0,0xbfc8f8b83c69a60b)
+FOUR(416,0x3fed906bcf328d46,0xbfd87de2a6aea963,0x3fea9b66290ea1a3,0xbfe1c73b39ae68c8)
+FOUR(448,0x3fe6a09e667f3bcd,0xbfe6a09e667f3bcd,0x3fe1c73b39ae68c8,0xbfea9b66290ea1a3)
+FOUR(480,0x3fd87de2a6aea963,0xbfed906bcf328d46,0x3fc8f8b83c69a60b,0xbfef6297cff75cb0)
+PAIRS(512,0x8000000000000000,0x3fe8000000000000)
+PAIRS(544,0x7ff0000000000000,0x7ff8000000000000)
+PAIRS(576,0x40ffffffffffffff,0x3f)
+PAIRS(608,0x3fa0000000000000,0xc040000000000000)
+PAIRS(640,0x3fc921fb54442d18,0x3c61a62633145c07)
+FOUR(672,0x0,0x3ff0000000000000,0x3fc8f8b83c69a60b,0x3fef6297cff75cb0)
+FOUR(704,0x3fd87de2a6aea963,0x3fed906bcf328d46,0x3fe1c73b39ae68c8,0x3fea9b66290ea1a3)
+FOUR(736,0x3fe6a09e667f3bcd,0x3fe6a09e667f3bcd,0x3fea9b66290ea1a3,0x3fe1c73b39ae68c8)
+FOUR(768,0x3fed906bcf328d46,0x3fd87de2a6aea963,0x3fef6297cff75cb0,0x3fc8f8b83c69a60b)
+FOUR(800,0x3ff0000000000000,0x0,0x3fef6297cff75cb0,0xbfc8f8b83c69a60b)
+FOUR(832,0x3fed906bcf328d46,0xbfd87de2a6aea963,0x3fea9b66290ea1a3,0xbfe1c73b39ae68c8)
+FOUR(864,0x3fe6a09e667f3bcd,0xbfe6a09e667f3bcd,0x3fe1c73b39ae68c8,0xbfea9b66290ea1a3)
+FOUR(896,0x3fd87de2a6aea963,0xbfed906bcf328d46,0x3fc8f8b83c69a60b,0xbfef6297cff75cb0)
+FOUR(928,0x0,0x8000000000000000,0xbc626d19b9ff8d82,0xbfc8f8b83c69a60b)
+FOUR(960,0xbc672cedd3d5a610,0xbfd87de2a6aea963,0x3c8b25dd267f6600,0xbfe1c73b39ae68c8)
+FOUR(992,0xbc8bdd3413b26456,0xbfe6a09e667f3bcd,0x3c39f630e8b6dac8,0xbfea9b66290ea1a3)
+FOUR(1024,0x3c7457e610231ac2,0xbfed906bcf328d46,0x3c7562172a361fd3,0xbfef6297cff75cb0)
+FOUR(1056,0x0,0xbff0000000000000,0x3c7562172a361fd3,0xbfef6297cff75cb0)
+FOUR(1088,0x3c7457e610231ac2,0xbfed906bcf328d46,0x3c39f630e8b6dac8,0xbfea9b66290ea1a3)
+FOUR(1120,0xbc8bdd3413b26456,0xbfe6a09e667f3bcd,0x3c8b25dd267f6600,0xbfe1c73b39ae68c8)
+FOUR(1152,0xbc672cedd3d5a610,0xbfd87de2a6aea963,0xbc626d19b9ff8d82,0xbfc8f8b83c69a60b)
+PAIRS(1184,0x0,0x3c7562172a361fd3)
+PAIRS(1216,0x3c7457e610231ac2,0x3c39f630e8b6dac8)
+PAIRS(1248,0xbc8bdd3413b26456,0x3c8b25dd267f6600)
+PAIRS(1280,0xbc672cedd3d5a610,0xbc626d19b9ff8d82)
+PAIRS(1312,0x0,0x3c626d19b9ff8d82)
+PAIRS(1344,0x3c672cedd3d5a610,0xbc8b25dd267f6600)
+PAIRS(1376,0x3c8bdd3413b26456,0xbc39f630e8b6dac8)
+PAIRS(1408,0xbc7457e610231ac2,0xbc7562172a361fd3)
+GLOBL SYMBOL(SB),RODATA|NOPTR,$1440
+#undef SYMBOL

@@ -4,433 +4,440 @@
 
 #include "textflag.h"
 
-TEXT ·FastSqrtF32NEON(SB), $64-24
-	MOVD dst+0(FP), R4
-	MOVD x+8(FP), R5
-	MOVD count+16(FP), R0
-	ADD $16, RSP, R3
-	MOVD $FastSqrtF32<>(SB), R12
+#define ONE(at,a) DATA SYMBOL+at(SB)/8,$a
+#define FOUR(at,a,b,c,d) ONE(at,a); ONE(at+8,b); ONE(at+16,c); ONE(at+24,d)
+#define PAIRS(at,a,b) FOUR(at,a,a,b,b)
+#include "macros_arm64.h"
+
+TEXT ·FastSqrtF32NEON(SB),$64-24
+	MOVD dst+0(FP),R4
+	MOVD x+8(FP),R5
+	MOVD count+16(FP),R0
+	ADD $16,RSP,R3
+	MOVD $FastSqrtF32<>(SB),R12
 blocks:
-	CMP $16, R0
+	CMP $16,R0
 	BLT singles
-	FMOVQ 0(R12), F27
-	FMOVQ 16(R12), F26
-	FMOVQ 32(R12), F25
-	FMOVQ 48(R12), F24
-	FMOVQ 64(R12), F23
-	FMOVQ 80(R12), F22
-	FMOVQ 96(R12), F21
-	FMOVQ 112(R12), F20
+	FMOVQ 0(R12),F27
+	FMOVQ 16(R12),F26
+	FMOVQ 32(R12),F25
+	FMOVQ 48(R12),F24
+	FMOVQ 64(R12),F23
+	FMOVQ 80(R12),F22
+	FMOVQ 96(R12),F21
+	FMOVQ 112(R12),F20
 block:
-	FMOVQ 0(R5), F0
-	FMOVQ 16(R5), F1
-	FMOVQ 32(R5), F2
-	FMOVQ 48(R5), F3
-	WORD $0x6ebb8404 // sub v4.4s, v0.4s, v27.4s
-	WORD $0x6ebb8425 // sub v5.4s, v1.4s, v27.4s
-	WORD $0x6ebb8446 // sub v6.4s, v2.4s, v27.4s
-	WORD $0x6ebb8467 // sub v7.4s, v3.4s, v27.4s
-	WORD $0x6ea56484 // umax v4.4s, v4.4s, v5.4s
-	WORD $0x6ea764c5 // umax v5.4s, v6.4s, v7.4s
-	WORD $0x6ea56484 // umax v4.4s, v4.4s, v5.4s
-	WORD $0x6ea43684 // cmhi v4.4s, v20.4s, v4.4s
-	WORD $0x6e205884 // mvn v4.16b, v4.16b
-	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
-	FMOVD F28, R15
-	CBNZ R15, leave
-	WORD $0x6f3f0404 // ushr v4.4s, v0.4s, #1
-	WORD $0x6f3f0425 // ushr v5.4s, v1.4s, #1
-	WORD $0x6f3f0446 // ushr v6.4s, v2.4s, #1
-	WORD $0x6f3f0467 // ushr v7.4s, v3.4s, #1
-	WORD $0x6ea48744 // sub v4.4s, v26.4s, v4.4s
-	WORD $0x6ea58745 // sub v5.4s, v26.4s, v5.4s
-	WORD $0x6ea68746 // sub v6.4s, v26.4s, v6.4s
-	WORD $0x6ea78747 // sub v7.4s, v26.4s, v7.4s
-	WORD $0x6e24dc00 // fmul v0.4s, v0.4s, v4.4s
-	WORD $0x6e25dc21 // fmul v1.4s, v1.4s, v5.4s
-	WORD $0x6e26dc42 // fmul v2.4s, v2.4s, v6.4s
-	WORD $0x6e27dc63 // fmul v3.4s, v3.4s, v7.4s
-	VMOV V25.B16, V8.B16
-	WORD $0x4e24cc08 // fmla v8.4s, v0.4s, v4.4s
-	VMOV V25.B16, V4.B16
-	WORD $0x4e25cc24 // fmla v4.4s, v1.4s, v5.4s
-	VMOV V25.B16, V5.B16
-	WORD $0x4e26cc45 // fmla v5.4s, v2.4s, v6.4s
-	VMOV V25.B16, V6.B16
-	WORD $0x4e27cc66 // fmla v6.4s, v3.4s, v7.4s
-	WORD $0x6e28dc07 // fmul v7.4s, v0.4s, v8.4s
-	WORD $0x6e24dc29 // fmul v9.4s, v1.4s, v4.4s
-	WORD $0x6e25dc4a // fmul v10.4s, v2.4s, v5.4s
-	WORD $0x6e26dc6b // fmul v11.4s, v3.4s, v6.4s
-	VMOV V23.B16, V12.B16
-	WORD $0x4e28cf0c // fmla v12.4s, v24.4s, v8.4s
-	VMOV V23.B16, V13.B16
-	WORD $0x4e24cf0d // fmla v13.4s, v24.4s, v4.4s
-	VMOV V23.B16, V14.B16
-	WORD $0x4e25cf0e // fmla v14.4s, v24.4s, v5.4s
-	VMOV V23.B16, V15.B16
-	WORD $0x4e26cf0f // fmla v15.4s, v24.4s, v6.4s
-	VMOV V22.B16, V16.B16
-	WORD $0x4e28cd90 // fmla v16.4s, v12.4s, v8.4s
-	VMOV V22.B16, V12.B16
-	WORD $0x4e24cdac // fmla v12.4s, v13.4s, v4.4s
-	VMOV V22.B16, V13.B16
-	WORD $0x4e25cdcd // fmla v13.4s, v14.4s, v5.4s
-	VMOV V22.B16, V14.B16
-	WORD $0x4e26cdee // fmla v14.4s, v15.4s, v6.4s
-	VMOV V21.B16, V15.B16
-	WORD $0x4e28ce0f // fmla v15.4s, v16.4s, v8.4s
-	VMOV V21.B16, V8.B16
-	WORD $0x4e24cd88 // fmla v8.4s, v12.4s, v4.4s
-	VMOV V21.B16, V4.B16
-	WORD $0x4e25cda4 // fmla v4.4s, v13.4s, v5.4s
-	VMOV V21.B16, V5.B16
-	WORD $0x4e26cdc5 // fmla v5.4s, v14.4s, v6.4s
-	WORD $0x4e2fcce0 // fmla v0.4s, v7.4s, v15.4s
-	WORD $0x4e28cd21 // fmla v1.4s, v9.4s, v8.4s
-	WORD $0x4e24cd42 // fmla v2.4s, v10.4s, v4.4s
-	WORD $0x4e25cd63 // fmla v3.4s, v11.4s, v5.4s
-	FMOVQ F0, 0(R4)
-	FMOVQ F1, 16(R4)
-	FMOVQ F2, 32(R4)
-	FMOVQ F3, 48(R4)
+	FMOVQ 0(R5),F0
+	FMOVQ 16(R5),F1
+	FMOVQ 32(R5),F2
+	FMOVQ 48(R5),F3
+	sub_4s(4,0,27)
+	sub_4s(5,1,27)
+	sub_4s(6,2,27)
+	sub_4s(7,3,27)
+	umax_4s(4,4,5)
+	umax_4s(5,6,7)
+	umax_4s(4,4,5)
+	cmhi_4s(4,20,4)
+	mvn_16b(4,4)
+	umaxp_4s(28,4,4)
+	FMOVD F28,R15
+	CBNZ R15,leave
+	ushr_4s(4,0,1)
+	ushr_4s(5,1,1)
+	ushr_4s(6,2,1)
+	ushr_4s(7,3,1)
+	sub_4s(4,26,4)
+	sub_4s(5,26,5)
+	sub_4s(6,26,6)
+	sub_4s(7,26,7)
+	fmul_4s(0,0,4)
+	fmul_4s(1,1,5)
+	fmul_4s(2,2,6)
+	fmul_4s(3,3,7)
+	VMOV V25.B16,V8.B16
+	fmla_4s(8,0,4)
+	VMOV V25.B16,V4.B16
+	fmla_4s(4,1,5)
+	VMOV V25.B16,V5.B16
+	fmla_4s(5,2,6)
+	VMOV V25.B16,V6.B16
+	fmla_4s(6,3,7)
+	fmul_4s(7,0,8)
+	fmul_4s(9,1,4)
+	fmul_4s(10,2,5)
+	fmul_4s(11,3,6)
+	VMOV V23.B16,V12.B16
+	fmla_4s(12,24,8)
+	VMOV V23.B16,V13.B16
+	fmla_4s(13,24,4)
+	VMOV V23.B16,V14.B16
+	fmla_4s(14,24,5)
+	VMOV V23.B16,V15.B16
+	fmla_4s(15,24,6)
+	VMOV V22.B16,V16.B16
+	fmla_4s(16,12,8)
+	VMOV V22.B16,V12.B16
+	fmla_4s(12,13,4)
+	VMOV V22.B16,V13.B16
+	fmla_4s(13,14,5)
+	VMOV V22.B16,V14.B16
+	fmla_4s(14,15,6)
+	VMOV V21.B16,V15.B16
+	fmla_4s(15,16,8)
+	VMOV V21.B16,V8.B16
+	fmla_4s(8,12,4)
+	VMOV V21.B16,V4.B16
+	fmla_4s(4,13,5)
+	VMOV V21.B16,V5.B16
+	fmla_4s(5,14,6)
+	fmla_4s(0,7,15)
+	fmla_4s(1,9,8)
+	fmla_4s(2,10,4)
+	fmla_4s(3,11,5)
+	FMOVQ F0,0(R4)
+	FMOVQ F1,16(R4)
+	FMOVQ F2,32(R4)
+	FMOVQ F3,48(R4)
 next:
-	ADD $64, R4, R4
-	ADD $64, R5, R5
-	SUB $16, R0, R0
-	CMP $16, R0
+	ADD $64,R4,R4
+	ADD $64,R5,R5
+	SUB $16,R0,R0
+	CMP $16,R0
 	BGE block
 leave:
 singles:
-	CMP $1, R0
+	CMP $1,R0
 	BLT done
-	MOVZ $4, R1
-	CMP $4, R0
+	MOVZ $4,R1
+	CMP $4,R0
 	BGE single
 tail:
-	MOVD R4, 0(R3)
-	FMOVQ 128(R12), F0
-	FMOVQ F0, 32(R3)
-	ADD $0, R0, R2
+	MOVD R4,0(R3)
+	FMOVQ 128(R12),F0
+	FMOVQ F0,32(R3)
+	ADD $0,R0,R2
 copy1:
-	SUB $1, R2, R2
-	ADD R2<<2, R5, R13
-	FMOVS 0(R13), F0
-	ADD R2<<2, R3, R13
-	FMOVS F0, 32(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<2,R5,R13
+	FMOVS 0(R13),F0
+	ADD R2<<2,R3,R13
+	FMOVS F0,32(R13)
+	CMP $1,R2
 	BGE copy1
-	ADD $16, R3, R4
-	ADD $32, R3, R5
+	ADD $16,R3,R4
+	ADD $32,R3,R5
 single:
-	FMOVQ 0(R5), F0
-	FMOVQ 0(R12), F1
-	WORD $0x6ea18401 // sub v1.4s, v0.4s, v1.4s
-	FMOVQ 112(R12), F2
-	WORD $0x6ea13441 // cmhi v1.4s, v2.4s, v1.4s
-	WORD $0x6e205822 // mvn v2.16b, v1.16b
-	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
-	FMOVD F28, R15
-	VMOV V0.B16, V3.B16
-	CBNZ R15, rare2
+	FMOVQ 0(R5),F0
+	FMOVQ 0(R12),F1
+	sub_4s(1,0,1)
+	FMOVQ 112(R12),F2
+	cmhi_4s(1,2,1)
+	mvn_16b(2,1)
+	umaxp_4s(28,2,2)
+	FMOVD F28,R15
+	VMOV V0.B16,V3.B16
+	CBNZ R15,rare2
 usual3:
-	WORD $0x6f3f0464 // ushr v4.4s, v3.4s, #1
-	FMOVQ 16(R12), F5
-	WORD $0x6ea484a4 // sub v4.4s, v5.4s, v4.4s
-	WORD $0x6e24dc63 // fmul v3.4s, v3.4s, v4.4s
-	FMOVQ 32(R12), F5
-	WORD $0x4e24cc65 // fmla v5.4s, v3.4s, v4.4s
-	WORD $0x6e25dc64 // fmul v4.4s, v3.4s, v5.4s
-	FMOVQ 48(R12), F6
-	FMOVQ 64(R12), F7
-	WORD $0x4e25ccc7 // fmla v7.4s, v6.4s, v5.4s
-	FMOVQ 80(R12), F6
-	WORD $0x4e25cce6 // fmla v6.4s, v7.4s, v5.4s
-	FMOVQ 96(R12), F7
-	WORD $0x4e25ccc7 // fmla v7.4s, v6.4s, v5.4s
-	WORD $0x4e27cc83 // fmla v3.4s, v4.4s, v7.4s
-	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
-	FMOVD F28, R15
-	CBNZ R15, rare4
+	ushr_4s(4,3,1)
+	FMOVQ 16(R12),F5
+	sub_4s(4,5,4)
+	fmul_4s(3,3,4)
+	FMOVQ 32(R12),F5
+	fmla_4s(5,3,4)
+	fmul_4s(4,3,5)
+	FMOVQ 48(R12),F6
+	FMOVQ 64(R12),F7
+	fmla_4s(7,6,5)
+	FMOVQ 80(R12),F6
+	fmla_4s(6,7,5)
+	FMOVQ 96(R12),F7
+	fmla_4s(7,6,5)
+	fmla_4s(3,4,7)
+	umaxp_4s(28,2,2)
+	FMOVD F28,R15
+	CBNZ R15,rare4
 usual5:
-	FMOVQ F3, 0(R4)
-	ADD $16, R4, R4
-	ADD $16, R5, R5
-	SUB $4, R0, R0
-	CMP $1, R0
+	FMOVQ F3,0(R4)
+	ADD $16,R4,R4
+	ADD $16,R5,R5
+	SUB $4,R0,R0
+	CMP $1,R0
 	BLT finish
-	CMP $4, R0
+	CMP $4,R0
 	BLT tail
-	SUB $1, R1, R1
-	CMP $0, R1
+	SUB $1,R1,R1
+	CMP $0,R1
 	BGE single
 	B blocks
 finish:
-	CMP $0, R0
+	CMP $0,R0
 	BGE done
-	MOVD 0(R3), R4
-	ADD $4, R0, R2
+	MOVD 0(R3),R4
+	ADD $4,R0,R2
 copy6:
-	SUB $1, R2, R2
-	ADD R2<<2, R3, R13
-	FMOVS 16(R13), F0
-	ADD R2<<2, R4, R13
-	FMOVS F0, 0(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<2,R3,R13
+	FMOVS 16(R13),F0
+	ADD R2<<2,R4,R13
+	FMOVS F0,0(R13)
+	CMP $1,R2
 	BGE copy6
 done:
 	RET
 rare2:
-	MOVZ $4, R1
-	FMOVQ 144(R12), F3
-	WORD $0x6ea11c03 // bit v3.16b, v0.16b, v1.16b
+	MOVZ $4,R1
+	FMOVQ 144(R12),F3
+	bit_16b(3,0,1)
 	B usual3
 rare4:
-	MOVZ $4, R1
-	WORD $0x6ea1f800 // fsqrt v0.4s, v0.4s
-	WORD $0x4e20e402 // fcmeq v2.4s, v0.4s, v0.4s
-	FMOVQ 160(R12), F4
-	WORD $0x6ee21c80 // bif v0.16b, v4.16b, v2.16b
-	WORD $0x6ea11c60 // bit v0.16b, v3.16b, v1.16b
-	VMOV V0.B16, V3.B16
+	MOVZ $4,R1
+	fsqrt_4s(0,0)
+	fcmeq_4s(2,0,0)
+	FMOVQ 160(R12),F4
+	bif_16b(0,4,2)
+	bit_16b(0,3,1)
+	VMOV V0.B16,V3.B16
 	B usual5
 
-#define AT(offset, word) DATA FastSqrtF32<>+offset(SB)/8, $word
-AT(0,0xd8000000d800000); AT(8,0xd8000000d800000); AT(16,0x5f37487f5f37487f); AT(24,0x5f37487f5f37487f)
-AT(32,0xbf800000bf800000); AT(40,0xbf800000bf800000); AT(48,0x3e8ce5e33e8ce5e3); AT(56,0x3e8ce5e33e8ce5e3)
-AT(64,0xbea0bb6bbea0bb6b); AT(72,0xbea0bb6bbea0bb6b); AT(80,0x3ebfff933ebfff93); AT(88,0x3ebfff933ebfff93)
-AT(96,0xbeffffc9beffffc9); AT(104,0xbeffffc9beffffc9); AT(112,0x6400000064000000); AT(120,0x6400000064000000)
-AT(128,0x3f4000003f400000); AT(136,0x3f4000003f400000); AT(144,0x3f8000003f800000); AT(152,0x3f8000003f800000)
-AT(160,0x7fc000007fc00000); AT(168,0x7fc000007fc00000)
-#undef AT
-GLOBL FastSqrtF32<>(SB), RODATA|NOPTR, $176
+#define SYMBOL FastSqrtF32<>
+PAIRS(0,0xd8000000d800000,0x5f37487f5f37487f)
+PAIRS(32,0xbf800000bf800000,0x3e8ce5e33e8ce5e3)
+PAIRS(64,0xbea0bb6bbea0bb6b,0x3ebfff933ebfff93)
+PAIRS(96,0xbeffffc9beffffc9,0x6400000064000000)
+PAIRS(128,0x3f4000003f400000,0x3f8000003f800000)
+ONE(160,0x7fc000007fc00000)
+ONE(168,0x7fc000007fc00000)
+GLOBL SYMBOL(SB),RODATA|NOPTR,$176
+#undef SYMBOL
 
-TEXT ·FastSqrtF64NEON(SB), $64-24
-	MOVD dst+0(FP), R4
-	MOVD x+8(FP), R5
-	MOVD count+16(FP), R0
-	ADD $16, RSP, R3
-	MOVD $FastSqrtF64<>(SB), R12
+TEXT ·FastSqrtF64NEON(SB),$64-24
+	MOVD dst+0(FP),R4
+	MOVD x+8(FP),R5
+	MOVD count+16(FP),R0
+	ADD $16,RSP,R3
+	MOVD $FastSqrtF64<>(SB),R12
 blocks:
-	CMP $8, R0
+	CMP $8,R0
 	BLT singles
-	FMOVQ 0(R12), F27
-	FMOVQ 16(R12), F26
-	FMOVQ 32(R12), F25
-	FMOVQ 48(R12), F24
-	FMOVQ 64(R12), F23
-	FMOVQ 80(R12), F22
-	FMOVQ 96(R12), F21
-	FMOVQ 112(R12), F20
-	FMOVQ 128(R12), F19
-	FMOVQ 144(R12), F18
+	FMOVQ 0(R12),F27
+	FMOVQ 16(R12),F26
+	FMOVQ 32(R12),F25
+	FMOVQ 48(R12),F24
+	FMOVQ 64(R12),F23
+	FMOVQ 80(R12),F22
+	FMOVQ 96(R12),F21
+	FMOVQ 112(R12),F20
+	FMOVQ 128(R12),F19
+	FMOVQ 144(R12),F18
 block:
-	FMOVQ 0(R5), F0
-	FMOVQ 16(R5), F1
-	FMOVQ 32(R5), F2
-	FMOVQ 48(R5), F3
-	WORD $0x6efb8404 // sub v4.2d, v0.2d, v27.2d
-	WORD $0x6efb8425 // sub v5.2d, v1.2d, v27.2d
-	WORD $0x6efb8446 // sub v6.2d, v2.2d, v27.2d
-	WORD $0x6efb8467 // sub v7.2d, v3.2d, v27.2d
-	WORD $0x6ea56484 // umax v4.4s, v4.4s, v5.4s
-	WORD $0x6ea764c5 // umax v5.4s, v6.4s, v7.4s
-	WORD $0x6ea56484 // umax v4.4s, v4.4s, v5.4s
-	WORD $0x6ee43644 // cmhi v4.2d, v18.2d, v4.2d
-	WORD $0x6e205884 // mvn v4.16b, v4.16b
-	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
-	FMOVD F28, R15
-	CBNZ R15, leave
-	WORD $0x6f7f0404 // ushr v4.2d, v0.2d, #1
-	WORD $0x6f7f0425 // ushr v5.2d, v1.2d, #1
-	WORD $0x6f7f0446 // ushr v6.2d, v2.2d, #1
-	WORD $0x6f7f0467 // ushr v7.2d, v3.2d, #1
-	WORD $0x6ee48744 // sub v4.2d, v26.2d, v4.2d
-	WORD $0x6ee58745 // sub v5.2d, v26.2d, v5.2d
-	WORD $0x6ee68746 // sub v6.2d, v26.2d, v6.2d
-	WORD $0x6ee78747 // sub v7.2d, v26.2d, v7.2d
-	WORD $0x6e64dc08 // fmul v8.2d, v0.2d, v4.2d
-	WORD $0x6e65dc29 // fmul v9.2d, v1.2d, v5.2d
-	WORD $0x6e66dc4a // fmul v10.2d, v2.2d, v6.2d
-	WORD $0x6e67dc6b // fmul v11.2d, v3.2d, v7.2d
-	WORD $0x6e64dd08 // fmul v8.2d, v8.2d, v4.2d
-	WORD $0x6e65dd29 // fmul v9.2d, v9.2d, v5.2d
-	WORD $0x6e66dd4a // fmul v10.2d, v10.2d, v6.2d
-	WORD $0x6e67dd6b // fmul v11.2d, v11.2d, v7.2d
-	VMOV V24.B16, V12.B16
-	WORD $0x4e68cf2c // fmla v12.2d, v25.2d, v8.2d
-	VMOV V24.B16, V13.B16
-	WORD $0x4e69cf2d // fmla v13.2d, v25.2d, v9.2d
-	VMOV V24.B16, V14.B16
-	WORD $0x4e6acf2e // fmla v14.2d, v25.2d, v10.2d
-	VMOV V24.B16, V15.B16
-	WORD $0x4e6bcf2f // fmla v15.2d, v25.2d, v11.2d
-	VMOV V23.B16, V16.B16
-	WORD $0x4e68cd90 // fmla v16.2d, v12.2d, v8.2d
-	VMOV V23.B16, V8.B16
-	WORD $0x4e69cda8 // fmla v8.2d, v13.2d, v9.2d
-	VMOV V23.B16, V9.B16
-	WORD $0x4e6acdc9 // fmla v9.2d, v14.2d, v10.2d
-	VMOV V23.B16, V10.B16
-	WORD $0x4e6bcdea // fmla v10.2d, v15.2d, v11.2d
-	WORD $0x6e70dc84 // fmul v4.2d, v4.2d, v16.2d
-	WORD $0x6e68dca5 // fmul v5.2d, v5.2d, v8.2d
-	WORD $0x6e69dcc6 // fmul v6.2d, v6.2d, v9.2d
-	WORD $0x6e6adce7 // fmul v7.2d, v7.2d, v10.2d
-	WORD $0x6e64dc00 // fmul v0.2d, v0.2d, v4.2d
-	WORD $0x6e65dc21 // fmul v1.2d, v1.2d, v5.2d
-	WORD $0x6e66dc42 // fmul v2.2d, v2.2d, v6.2d
-	WORD $0x6e67dc63 // fmul v3.2d, v3.2d, v7.2d
-	VMOV V22.B16, V8.B16
-	WORD $0x4e64cc08 // fmla v8.2d, v0.2d, v4.2d
-	VMOV V22.B16, V4.B16
-	WORD $0x4e65cc24 // fmla v4.2d, v1.2d, v5.2d
-	VMOV V22.B16, V5.B16
-	WORD $0x4e66cc45 // fmla v5.2d, v2.2d, v6.2d
-	VMOV V22.B16, V6.B16
-	WORD $0x4e67cc66 // fmla v6.2d, v3.2d, v7.2d
-	WORD $0x6e68dc07 // fmul v7.2d, v0.2d, v8.2d
-	WORD $0x6e64dc29 // fmul v9.2d, v1.2d, v4.2d
-	WORD $0x6e65dc4a // fmul v10.2d, v2.2d, v5.2d
-	WORD $0x6e66dc6b // fmul v11.2d, v3.2d, v6.2d
-	VMOV V20.B16, V12.B16
-	WORD $0x4e68ceac // fmla v12.2d, v21.2d, v8.2d
-	VMOV V20.B16, V13.B16
-	WORD $0x4e64cead // fmla v13.2d, v21.2d, v4.2d
-	VMOV V20.B16, V14.B16
-	WORD $0x4e65ceae // fmla v14.2d, v21.2d, v5.2d
-	VMOV V20.B16, V15.B16
-	WORD $0x4e66ceaf // fmla v15.2d, v21.2d, v6.2d
-	VMOV V19.B16, V16.B16
-	WORD $0x4e68cd90 // fmla v16.2d, v12.2d, v8.2d
-	VMOV V19.B16, V8.B16
-	WORD $0x4e64cda8 // fmla v8.2d, v13.2d, v4.2d
-	VMOV V19.B16, V4.B16
-	WORD $0x4e65cdc4 // fmla v4.2d, v14.2d, v5.2d
-	VMOV V19.B16, V5.B16
-	WORD $0x4e66cde5 // fmla v5.2d, v15.2d, v6.2d
-	WORD $0x4e70cce0 // fmla v0.2d, v7.2d, v16.2d
-	WORD $0x4e68cd21 // fmla v1.2d, v9.2d, v8.2d
-	WORD $0x4e64cd42 // fmla v2.2d, v10.2d, v4.2d
-	WORD $0x4e65cd63 // fmla v3.2d, v11.2d, v5.2d
-	FMOVQ F0, 0(R4)
-	FMOVQ F1, 16(R4)
-	FMOVQ F2, 32(R4)
-	FMOVQ F3, 48(R4)
+	FMOVQ 0(R5),F0
+	FMOVQ 16(R5),F1
+	FMOVQ 32(R5),F2
+	FMOVQ 48(R5),F3
+	sub_2d(4,0,27)
+	sub_2d(5,1,27)
+	sub_2d(6,2,27)
+	sub_2d(7,3,27)
+	umax_4s(4,4,5)
+	umax_4s(5,6,7)
+	umax_4s(4,4,5)
+	cmhi_2d(4,18,4)
+	mvn_16b(4,4)
+	umaxp_4s(28,4,4)
+	FMOVD F28,R15
+	CBNZ R15,leave
+	ushr_2d(4,0,1)
+	ushr_2d(5,1,1)
+	ushr_2d(6,2,1)
+	ushr_2d(7,3,1)
+	sub_2d(4,26,4)
+	sub_2d(5,26,5)
+	sub_2d(6,26,6)
+	sub_2d(7,26,7)
+	fmul_2d(8,0,4)
+	fmul_2d(9,1,5)
+	fmul_2d(10,2,6)
+	fmul_2d(11,3,7)
+	fmul_2d(8,8,4)
+	fmul_2d(9,9,5)
+	fmul_2d(10,10,6)
+	fmul_2d(11,11,7)
+	VMOV V24.B16,V12.B16
+	fmla_2d(12,25,8)
+	VMOV V24.B16,V13.B16
+	fmla_2d(13,25,9)
+	VMOV V24.B16,V14.B16
+	fmla_2d(14,25,10)
+	VMOV V24.B16,V15.B16
+	fmla_2d(15,25,11)
+	VMOV V23.B16,V16.B16
+	fmla_2d(16,12,8)
+	VMOV V23.B16,V8.B16
+	fmla_2d(8,13,9)
+	VMOV V23.B16,V9.B16
+	fmla_2d(9,14,10)
+	VMOV V23.B16,V10.B16
+	fmla_2d(10,15,11)
+	fmul_2d(4,4,16)
+	fmul_2d(5,5,8)
+	fmul_2d(6,6,9)
+	fmul_2d(7,7,10)
+	fmul_2d(0,0,4)
+	fmul_2d(1,1,5)
+	fmul_2d(2,2,6)
+	fmul_2d(3,3,7)
+	VMOV V22.B16,V8.B16
+	fmla_2d(8,0,4)
+	VMOV V22.B16,V4.B16
+	fmla_2d(4,1,5)
+	VMOV V22.B16,V5.B16
+	fmla_2d(5,2,6)
+	VMOV V22.B16,V6.B16
+	fmla_2d(6,3,7)
+	fmul_2d(7,0,8)
+	fmul_2d(9,1,4)
+	fmul_2d(10,2,5)
+	fmul_2d(11,3,6)
+	VMOV V20.B16,V12.B16
+	fmla_2d(12,21,8)
+	VMOV V20.B16,V13.B16
+	fmla_2d(13,21,4)
+	VMOV V20.B16,V14.B16
+	fmla_2d(14,21,5)
+	VMOV V20.B16,V15.B16
+	fmla_2d(15,21,6)
+	VMOV V19.B16,V16.B16
+	fmla_2d(16,12,8)
+	VMOV V19.B16,V8.B16
+	fmla_2d(8,13,4)
+	VMOV V19.B16,V4.B16
+	fmla_2d(4,14,5)
+	VMOV V19.B16,V5.B16
+	fmla_2d(5,15,6)
+	fmla_2d(0,7,16)
+	fmla_2d(1,9,8)
+	fmla_2d(2,10,4)
+	fmla_2d(3,11,5)
+	FMOVQ F0,0(R4)
+	FMOVQ F1,16(R4)
+	FMOVQ F2,32(R4)
+	FMOVQ F3,48(R4)
 next:
-	ADD $64, R4, R4
-	ADD $64, R5, R5
-	SUB $8, R0, R0
-	CMP $8, R0
+	ADD $64,R4,R4
+	ADD $64,R5,R5
+	SUB $8,R0,R0
+	CMP $8,R0
 	BGE block
 leave:
 singles:
-	CMP $1, R0
+	CMP $1,R0
 	BLT done
-	MOVZ $4, R1
-	CMP $2, R0
+	MOVZ $4,R1
+	CMP $2,R0
 	BGE single
 tail:
-	MOVD R4, 0(R3)
-	FMOVQ 160(R12), F0
-	FMOVQ F0, 32(R3)
-	ADD $0, R0, R2
+	MOVD R4,0(R3)
+	FMOVQ 160(R12),F0
+	FMOVQ F0,32(R3)
+	ADD $0,R0,R2
 copy1:
-	SUB $1, R2, R2
-	ADD R2<<3, R5, R13
-	FMOVD 0(R13), F0
-	ADD R2<<3, R3, R13
-	FMOVD F0, 32(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<3,R5,R13
+	FMOVD 0(R13),F0
+	ADD R2<<3,R3,R13
+	FMOVD F0,32(R13)
+	CMP $1,R2
 	BGE copy1
-	ADD $16, R3, R4
-	ADD $32, R3, R5
+	ADD $16,R3,R4
+	ADD $32,R3,R5
 single:
-	FMOVQ 0(R5), F0
-	FMOVQ 0(R12), F1
-	WORD $0x6ee18401 // sub v1.2d, v0.2d, v1.2d
-	FMOVQ 144(R12), F2
-	WORD $0x6ee13441 // cmhi v1.2d, v2.2d, v1.2d
-	WORD $0x6e205822 // mvn v2.16b, v1.16b
-	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
-	FMOVD F28, R15
-	VMOV V0.B16, V3.B16
-	CBNZ R15, rare2
+	FMOVQ 0(R5),F0
+	FMOVQ 0(R12),F1
+	sub_2d(1,0,1)
+	FMOVQ 144(R12),F2
+	cmhi_2d(1,2,1)
+	mvn_16b(2,1)
+	umaxp_4s(28,2,2)
+	FMOVD F28,R15
+	VMOV V0.B16,V3.B16
+	CBNZ R15,rare2
 usual3:
-	WORD $0x6f7f0464 // ushr v4.2d, v3.2d, #1
-	FMOVQ 16(R12), F5
-	WORD $0x6ee484a4 // sub v4.2d, v5.2d, v4.2d
-	WORD $0x6e64dc65 // fmul v5.2d, v3.2d, v4.2d
-	WORD $0x6e64dca5 // fmul v5.2d, v5.2d, v4.2d
-	FMOVQ 32(R12), F6
-	FMOVQ 48(R12), F7
-	WORD $0x4e65ccc7 // fmla v7.2d, v6.2d, v5.2d
-	FMOVQ 64(R12), F6
-	WORD $0x4e65cce6 // fmla v6.2d, v7.2d, v5.2d
-	WORD $0x6e66dc84 // fmul v4.2d, v4.2d, v6.2d
-	WORD $0x6e64dc63 // fmul v3.2d, v3.2d, v4.2d
-	FMOVQ 80(R12), F5
-	WORD $0x4e64cc65 // fmla v5.2d, v3.2d, v4.2d
-	WORD $0x6e65dc64 // fmul v4.2d, v3.2d, v5.2d
-	FMOVQ 96(R12), F6
-	FMOVQ 112(R12), F7
-	WORD $0x4e65ccc7 // fmla v7.2d, v6.2d, v5.2d
-	FMOVQ 128(R12), F6
-	WORD $0x4e65cce6 // fmla v6.2d, v7.2d, v5.2d
-	WORD $0x4e66cc83 // fmla v3.2d, v4.2d, v6.2d
-	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
-	FMOVD F28, R15
-	CBNZ R15, rare4
+	ushr_2d(4,3,1)
+	FMOVQ 16(R12),F5
+	sub_2d(4,5,4)
+	fmul_2d(5,3,4)
+	fmul_2d(5,5,4)
+	FMOVQ 32(R12),F6
+	FMOVQ 48(R12),F7
+	fmla_2d(7,6,5)
+	FMOVQ 64(R12),F6
+	fmla_2d(6,7,5)
+	fmul_2d(4,4,6)
+	fmul_2d(3,3,4)
+	FMOVQ 80(R12),F5
+	fmla_2d(5,3,4)
+	fmul_2d(4,3,5)
+	FMOVQ 96(R12),F6
+	FMOVQ 112(R12),F7
+	fmla_2d(7,6,5)
+	FMOVQ 128(R12),F6
+	fmla_2d(6,7,5)
+	fmla_2d(3,4,6)
+	umaxp_4s(28,2,2)
+	FMOVD F28,R15
+	CBNZ R15,rare4
 usual5:
-	FMOVQ F3, 0(R4)
-	ADD $16, R4, R4
-	ADD $16, R5, R5
-	SUB $2, R0, R0
-	CMP $1, R0
+	FMOVQ F3,0(R4)
+	ADD $16,R4,R4
+	ADD $16,R5,R5
+	SUB $2,R0,R0
+	CMP $1,R0
 	BLT finish
-	CMP $2, R0
+	CMP $2,R0
 	BLT tail
-	SUB $1, R1, R1
-	CMP $0, R1
+	SUB $1,R1,R1
+	CMP $0,R1
 	BGE single
 	B blocks
 finish:
-	CMP $0, R0
+	CMP $0,R0
 	BGE done
-	MOVD 0(R3), R4
-	ADD $2, R0, R2
+	MOVD 0(R3),R4
+	ADD $2,R0,R2
 copy6:
-	SUB $1, R2, R2
-	ADD R2<<3, R3, R13
-	FMOVD 16(R13), F0
-	ADD R2<<3, R4, R13
-	FMOVD F0, 0(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<3,R3,R13
+	FMOVD 16(R13),F0
+	ADD R2<<3,R4,R13
+	FMOVD F0,0(R13)
+	CMP $1,R2
 	BGE copy6
 done:
 	RET
 rare2:
-	MOVZ $4, R1
-	FMOVQ 176(R12), F3
-	WORD $0x6ea11c03 // bit v3.16b, v0.16b, v1.16b
+	MOVZ $4,R1
+	FMOVQ 176(R12),F3
+	bit_16b(3,0,1)
 	B usual3
 rare4:
-	MOVZ $4, R1
-	WORD $0x6ee1f800 // fsqrt v0.2d, v0.2d
-	WORD $0x4e60e402 // fcmeq v2.2d, v0.2d, v0.2d
-	FMOVQ 192(R12), F4
-	WORD $0x6ee21c80 // bif v0.16b, v4.16b, v2.16b
-	WORD $0x6ea11c60 // bit v0.16b, v3.16b, v1.16b
-	VMOV V0.B16, V3.B16
+	MOVZ $4,R1
+	fsqrt_2d(0,0)
+	fcmeq_2d(2,0,0)
+	FMOVQ 192(R12),F4
+	bif_16b(0,4,2)
+	bit_16b(0,3,1)
+	VMOV V0.B16,V3.B16
 	B usual5
 
-#define AT(offset, word) DATA FastSqrtF64<>+offset(SB)/8, $word
-AT(0,0x380000000000000); AT(8,0x380000000000000); AT(16,0x5fe6e90ff9724800); AT(24,0x5fe6e90ff9724800)
-AT(32,0x3fd81438e078a6ae); AT(40,0x3fd81438e078a6ae); AT(48,0xbff40e9a5b740ad0); AT(56,0xbff40e9a5b740ad0)
-AT(64,0x3ffe098b776ed2b2); AT(72,0x3ffe098b776ed2b2); AT(80,0xbff0000000000000); AT(88,0xbff0000000000000)
-AT(96,0xbfd4000000a1ff11); AT(104,0xbfd4000000a1ff11); AT(112,0x3fd8000000a1f461); AT(120,0x3fd8000000a1f461)
-AT(128,0xbfe0000000000000); AT(136,0xbfe0000000000000); AT(144,0x78e0000000000000); AT(152,0x78e0000000000000)
-AT(160,0x3fe8000000000000); AT(168,0x3fe8000000000000); AT(176,0x3ff0000000000000); AT(184,0x3ff0000000000000)
-AT(192,0x7ff8000000000000); AT(200,0x7ff8000000000000)
-#undef AT
-GLOBL FastSqrtF64<>(SB), RODATA|NOPTR, $208
+#define SYMBOL FastSqrtF64<>
+PAIRS(0,0x380000000000000,0x5fe6e90ff9724800)
+PAIRS(32,0x3fd81438e078a6ae,0xbff40e9a5b740ad0)
+PAIRS(64,0x3ffe098b776ed2b2,0xbff0000000000000)
+PAIRS(96,0xbfd4000000a1ff11,0x3fd8000000a1f461)
+PAIRS(128,0xbfe0000000000000,0x78e0000000000000)
+PAIRS(160,0x3fe8000000000000,0x3ff0000000000000)
+ONE(192,0x7ff8000000000000)
+ONE(200,0x7ff8000000000000)
+GLOBL SYMBOL(SB),RODATA|NOPTR,$208
+#undef SYMBOL

@@ -4,888 +4,895 @@
 
 #include "textflag.h"
 
-TEXT ·FastTanF32NEON(SB), $64-24
-	MOVD dst+0(FP), R4
-	MOVD x+8(FP), R5
-	MOVD count+16(FP), R0
-	ADD $16, RSP, R3
-	MOVD $FastTanF32<>(SB), R12
+#define ONE(at,a) DATA SYMBOL+at(SB)/8,$a
+#define FOUR(at,a,b,c,d) ONE(at,a); ONE(at+8,b); ONE(at+16,c); ONE(at+24,d)
+#define PAIRS(at,a,b) FOUR(at,a,a,b,b)
+#include "macros_arm64.h"
+
+TEXT ·FastTanF32NEON(SB),$64-24
+	MOVD dst+0(FP),R4
+	MOVD x+8(FP),R5
+	MOVD count+16(FP),R0
+	ADD $16,RSP,R3
+	MOVD $FastTanF32<>(SB),R12
 blocks:
-	CMP $16, R0
+	CMP $16,R0
 	BLT singles
-	FMOVQ 0(R12), F27
-	FMOVQ 16(R12), F26
-	FMOVQ 32(R12), F25
-	FMOVQ 48(R12), F24
-	FMOVQ 64(R12), F23
-	FMOVQ 80(R12), F22
-	FMOVQ 96(R12), F21
-	FMOVQ 112(R12), F20
-	FMOVQ 128(R12), F19
-	FMOVQ 144(R12), F18
+	FMOVQ 0(R12),F27
+	FMOVQ 16(R12),F26
+	FMOVQ 32(R12),F25
+	FMOVQ 48(R12),F24
+	FMOVQ 64(R12),F23
+	FMOVQ 80(R12),F22
+	FMOVQ 96(R12),F21
+	FMOVQ 112(R12),F20
+	FMOVQ 128(R12),F19
+	FMOVQ 144(R12),F18
 block:
-	FMOVQ 0(R5), F0
-	FMOVQ 16(R5), F1
-	FMOVQ 32(R5), F2
-	FMOVQ 48(R5), F3
-	WORD $0x4ea0f804 // fabs v4.4s, v0.4s
-	WORD $0x4ea0f825 // fabs v5.4s, v1.4s
-	WORD $0x4ea0f846 // fabs v6.4s, v2.4s
-	WORD $0x4ea0f867 // fabs v7.4s, v3.4s
-	WORD $0x6ea56484 // umax v4.4s, v4.4s, v5.4s
-	WORD $0x6ea764c5 // umax v5.4s, v6.4s, v7.4s
-	WORD $0x6ea56484 // umax v4.4s, v4.4s, v5.4s
-	FMOVQ 160(R12), F5
-	WORD $0x6ea434a4 // cmhi v4.4s, v5.4s, v4.4s
-	WORD $0x6e205884 // mvn v4.16b, v4.16b
-	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
-	FMOVD F28, R15
-	CBNZ R15, leave
-	VMOV V27.B16, V4.B16
-	WORD $0x4e3acc04 // fmla v4.4s, v0.4s, v26.4s
-	VMOV V27.B16, V5.B16
-	WORD $0x4e3acc25 // fmla v5.4s, v1.4s, v26.4s
-	VMOV V27.B16, V6.B16
-	WORD $0x4e3acc46 // fmla v6.4s, v2.4s, v26.4s
-	VMOV V27.B16, V7.B16
-	WORD $0x4e3acc67 // fmla v7.4s, v3.4s, v26.4s
-	WORD $0x4ebbd488 // fsub v8.4s, v4.4s, v27.4s
-	WORD $0x4ebbd4a9 // fsub v9.4s, v5.4s, v27.4s
-	WORD $0x4ebbd4ca // fsub v10.4s, v6.4s, v27.4s
-	WORD $0x4ebbd4eb // fsub v11.4s, v7.4s, v27.4s
-	WORD $0x4e39cd00 // fmla v0.4s, v8.4s, v25.4s
-	WORD $0x4e39cd21 // fmla v1.4s, v9.4s, v25.4s
-	WORD $0x4e39cd42 // fmla v2.4s, v10.4s, v25.4s
-	WORD $0x4e39cd63 // fmla v3.4s, v11.4s, v25.4s
-	WORD $0x4e38cd00 // fmla v0.4s, v8.4s, v24.4s
-	WORD $0x4e38cd21 // fmla v1.4s, v9.4s, v24.4s
-	WORD $0x4e38cd42 // fmla v2.4s, v10.4s, v24.4s
-	WORD $0x4e38cd63 // fmla v3.4s, v11.4s, v24.4s
-	WORD $0x4e37cd00 // fmla v0.4s, v8.4s, v23.4s
-	WORD $0x4e37cd21 // fmla v1.4s, v9.4s, v23.4s
-	WORD $0x4e37cd42 // fmla v2.4s, v10.4s, v23.4s
-	WORD $0x4e37cd63 // fmla v3.4s, v11.4s, v23.4s
-	WORD $0x6e20dc08 // fmul v8.4s, v0.4s, v0.4s
-	WORD $0x6e21dc29 // fmul v9.4s, v1.4s, v1.4s
-	WORD $0x6e22dc4a // fmul v10.4s, v2.4s, v2.4s
-	WORD $0x6e23dc6b // fmul v11.4s, v3.4s, v3.4s
-	WORD $0x6e28dc0c // fmul v12.4s, v0.4s, v8.4s
-	WORD $0x6e29dc2d // fmul v13.4s, v1.4s, v9.4s
-	WORD $0x6e2adc4e // fmul v14.4s, v2.4s, v10.4s
-	WORD $0x6e2bdc6f // fmul v15.4s, v3.4s, v11.4s
-	VMOV V21.B16, V16.B16
-	WORD $0x4e28ced0 // fmla v16.4s, v22.4s, v8.4s
-	VMOV V21.B16, V8.B16
-	WORD $0x4e29cec8 // fmla v8.4s, v22.4s, v9.4s
-	VMOV V21.B16, V9.B16
-	WORD $0x4e2acec9 // fmla v9.4s, v22.4s, v10.4s
-	VMOV V21.B16, V10.B16
-	WORD $0x4e2bceca // fmla v10.4s, v22.4s, v11.4s
-	WORD $0x4e30cd80 // fmla v0.4s, v12.4s, v16.4s
-	WORD $0x4e28cda1 // fmla v1.4s, v13.4s, v8.4s
-	WORD $0x4e29cdc2 // fmla v2.4s, v14.4s, v9.4s
-	WORD $0x4e2acde3 // fmla v3.4s, v15.4s, v10.4s
-	WORD $0x4e341c84 // and v4.16b, v4.16b, v20.16b
-	WORD $0x4eb39c84 // mul v4.4s, v4.4s, v19.4s
-	WORD $0x4eb21c84 // orr v4.16b, v4.16b, v18.16b
-	ADD $176, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V4.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V8.B16
-	WORD $0x4e341ca5 // and v5.16b, v5.16b, v20.16b
-	WORD $0x4eb39ca5 // mul v5.4s, v5.4s, v19.4s
-	WORD $0x4eb21ca5 // orr v5.16b, v5.16b, v18.16b
-	VTBL V5.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V9.B16
-	WORD $0x4e341cc6 // and v6.16b, v6.16b, v20.16b
-	WORD $0x4eb39cc6 // mul v6.4s, v6.4s, v19.4s
-	WORD $0x4eb21cc6 // orr v6.16b, v6.16b, v18.16b
-	VTBL V6.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V10.B16
-	WORD $0x4e341ce7 // and v7.16b, v7.16b, v20.16b
-	WORD $0x4eb39ce7 // mul v7.4s, v7.4s, v19.4s
-	WORD $0x4eb21ce7 // orr v7.16b, v7.16b, v18.16b
-	VTBL V7.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V11.B16
-	ADD $240, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V4.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V4.B16
-	VTBL V5.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V5.B16
-	VTBL V6.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V6.B16
-	VTBL V7.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V7.B16
-	VMOV V8.B16, V12.B16
-	WORD $0x4e20cc8c // fmla v12.4s, v4.4s, v0.4s
-	VMOV V9.B16, V13.B16
-	WORD $0x4e21ccad // fmla v13.4s, v5.4s, v1.4s
-	VMOV V10.B16, V14.B16
-	WORD $0x4e22ccce // fmla v14.4s, v6.4s, v2.4s
-	VMOV V11.B16, V15.B16
-	WORD $0x4e23ccef // fmla v15.4s, v7.4s, v3.4s
-	WORD $0x4ea0cd04 // fmls v4.4s, v8.4s, v0.4s
-	WORD $0x4ea1cd25 // fmls v5.4s, v9.4s, v1.4s
-	WORD $0x4ea2cd46 // fmls v6.4s, v10.4s, v2.4s
-	WORD $0x4ea3cd67 // fmls v7.4s, v11.4s, v3.4s
-	WORD $0x6e24fd80 // fdiv v0.4s, v12.4s, v4.4s
-	WORD $0x6e25fda1 // fdiv v1.4s, v13.4s, v5.4s
-	WORD $0x6e26fdc2 // fdiv v2.4s, v14.4s, v6.4s
-	WORD $0x6e27fde3 // fdiv v3.4s, v15.4s, v7.4s
-	FMOVQ F0, 0(R4)
-	FMOVQ F1, 16(R4)
-	FMOVQ F2, 32(R4)
-	FMOVQ F3, 48(R4)
+	FMOVQ 0(R5),F0
+	FMOVQ 16(R5),F1
+	FMOVQ 32(R5),F2
+	FMOVQ 48(R5),F3
+	fabs_4s(4,0)
+	fabs_4s(5,1)
+	fabs_4s(6,2)
+	fabs_4s(7,3)
+	umax_4s(4,4,5)
+	umax_4s(5,6,7)
+	umax_4s(4,4,5)
+	FMOVQ 160(R12),F5
+	cmhi_4s(4,5,4)
+	mvn_16b(4,4)
+	umaxp_4s(28,4,4)
+	FMOVD F28,R15
+	CBNZ R15,leave
+	VMOV V27.B16,V4.B16
+	fmla_4s(4,0,26)
+	VMOV V27.B16,V5.B16
+	fmla_4s(5,1,26)
+	VMOV V27.B16,V6.B16
+	fmla_4s(6,2,26)
+	VMOV V27.B16,V7.B16
+	fmla_4s(7,3,26)
+	fsub_4s(8,4,27)
+	fsub_4s(9,5,27)
+	fsub_4s(10,6,27)
+	fsub_4s(11,7,27)
+	fmla_4s(0,8,25)
+	fmla_4s(1,9,25)
+	fmla_4s(2,10,25)
+	fmla_4s(3,11,25)
+	fmla_4s(0,8,24)
+	fmla_4s(1,9,24)
+	fmla_4s(2,10,24)
+	fmla_4s(3,11,24)
+	fmla_4s(0,8,23)
+	fmla_4s(1,9,23)
+	fmla_4s(2,10,23)
+	fmla_4s(3,11,23)
+	fmul_4s(8,0,0)
+	fmul_4s(9,1,1)
+	fmul_4s(10,2,2)
+	fmul_4s(11,3,3)
+	fmul_4s(12,0,8)
+	fmul_4s(13,1,9)
+	fmul_4s(14,2,10)
+	fmul_4s(15,3,11)
+	VMOV V21.B16,V16.B16
+	fmla_4s(16,22,8)
+	VMOV V21.B16,V8.B16
+	fmla_4s(8,22,9)
+	VMOV V21.B16,V9.B16
+	fmla_4s(9,22,10)
+	VMOV V21.B16,V10.B16
+	fmla_4s(10,22,11)
+	fmla_4s(0,12,16)
+	fmla_4s(1,13,8)
+	fmla_4s(2,14,9)
+	fmla_4s(3,15,10)
+	and_16b(4,4,20)
+	mul_4s(4,4,19)
+	orr_16b(4,4,18)
+	ADD $176,R12,R13
+	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+	VTBL V4.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V8.B16
+	and_16b(5,5,20)
+	mul_4s(5,5,19)
+	orr_16b(5,5,18)
+	VTBL V5.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V9.B16
+	and_16b(6,6,20)
+	mul_4s(6,6,19)
+	orr_16b(6,6,18)
+	VTBL V6.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V10.B16
+	and_16b(7,7,20)
+	mul_4s(7,7,19)
+	orr_16b(7,7,18)
+	VTBL V7.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V11.B16
+	ADD $240,R12,R13
+	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+	VTBL V4.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V4.B16
+	VTBL V5.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V5.B16
+	VTBL V6.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V6.B16
+	VTBL V7.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V7.B16
+	VMOV V8.B16,V12.B16
+	fmla_4s(12,4,0)
+	VMOV V9.B16,V13.B16
+	fmla_4s(13,5,1)
+	VMOV V10.B16,V14.B16
+	fmla_4s(14,6,2)
+	VMOV V11.B16,V15.B16
+	fmla_4s(15,7,3)
+	fmls_4s(4,8,0)
+	fmls_4s(5,9,1)
+	fmls_4s(6,10,2)
+	fmls_4s(7,11,3)
+	fdiv_4s(0,12,4)
+	fdiv_4s(1,13,5)
+	fdiv_4s(2,14,6)
+	fdiv_4s(3,15,7)
+	FMOVQ F0,0(R4)
+	FMOVQ F1,16(R4)
+	FMOVQ F2,32(R4)
+	FMOVQ F3,48(R4)
 next:
-	ADD $64, R4, R4
-	ADD $64, R5, R5
-	SUB $16, R0, R0
-	CMP $16, R0
+	ADD $64,R4,R4
+	ADD $64,R5,R5
+	SUB $16,R0,R0
+	CMP $16,R0
 	BGE block
 leave:
 singles:
-	CMP $1, R0
+	CMP $1,R0
 	BLT done
-	MOVZ $4, R1
-	CMP $4, R0
+	MOVZ $4,R1
+	CMP $4,R0
 	BGE single
 tail:
-	MOVD R4, 0(R3)
-	FMOVQ 304(R12), F0
-	FMOVQ F0, 32(R3)
-	ADD $0, R0, R2
+	MOVD R4,0(R3)
+	FMOVQ 304(R12),F0
+	FMOVQ F0,32(R3)
+	ADD $0,R0,R2
 copy1:
-	SUB $1, R2, R2
-	ADD R2<<2, R5, R13
-	FMOVS 0(R13), F0
-	ADD R2<<2, R3, R13
-	FMOVS F0, 32(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<2,R5,R13
+	FMOVS 0(R13),F0
+	ADD R2<<2,R3,R13
+	FMOVS F0,32(R13)
+	CMP $1,R2
 	BGE copy1
-	ADD $16, R3, R4
-	ADD $32, R3, R5
+	ADD $16,R3,R4
+	ADD $32,R3,R5
 single:
-	FMOVQ 0(R5), F0
-	FMOVQ 16(R12), F1
-	FMOVQ 0(R12), F2
-	WORD $0x4e21cc02 // fmla v2.4s, v0.4s, v1.4s
-	FMOVQ 0(R12), F1
-	WORD $0x4ea1d441 // fsub v1.4s, v2.4s, v1.4s
-	FMOVQ 32(R12), F3
-	VMOV V0.B16, V4.B16
-	WORD $0x4e23cc24 // fmla v4.4s, v1.4s, v3.4s
-	FMOVQ 48(R12), F3
-	WORD $0x4e23cc24 // fmla v4.4s, v1.4s, v3.4s
-	FMOVQ 64(R12), F3
-	WORD $0x4e23cc24 // fmla v4.4s, v1.4s, v3.4s
-	WORD $0x6e24dc81 // fmul v1.4s, v4.4s, v4.4s
-	WORD $0x6e21dc83 // fmul v3.4s, v4.4s, v1.4s
-	FMOVQ 80(R12), F5
-	FMOVQ 96(R12), F6
-	WORD $0x4e21cca6 // fmla v6.4s, v5.4s, v1.4s
-	WORD $0x4e26cc64 // fmla v4.4s, v3.4s, v6.4s
-	FMOVQ 112(R12), F1
-	WORD $0x4e211c42 // and v2.16b, v2.16b, v1.16b
-	FMOVQ 128(R12), F3
-	WORD $0x4ea39c42 // mul v2.4s, v2.4s, v3.4s
-	FMOVQ 144(R12), F6
-	WORD $0x4ea61c42 // orr v2.16b, v2.16b, v6.16b
-	ADD $176, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V2.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V7.B16
-	ADD $240, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V2.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V2.B16
-	VMOV V7.B16, V8.B16
-	WORD $0x4e24cc48 // fmla v8.4s, v2.4s, v4.4s
-	WORD $0x4ea4cce2 // fmls v2.4s, v7.4s, v4.4s
-	WORD $0x6e22fd02 // fdiv v2.4s, v8.4s, v2.4s
-	WORD $0x4ea0f804 // fabs v4.4s, v0.4s
-	FMOVQ 160(R12), F7
-	WORD $0x6ea434e7 // cmhi v7.4s, v7.4s, v4.4s
-	WORD $0x6e2058e8 // mvn v8.16b, v7.16b
-	WORD $0x6ea8a51c // umaxp v28.4s, v8.4s, v8.4s
-	FMOVD F28, R15
-	CBNZ R15, rare2
+	FMOVQ 0(R5),F0
+	FMOVQ 16(R12),F1
+	FMOVQ 0(R12),F2
+	fmla_4s(2,0,1)
+	FMOVQ 0(R12),F1
+	fsub_4s(1,2,1)
+	FMOVQ 32(R12),F3
+	VMOV V0.B16,V4.B16
+	fmla_4s(4,1,3)
+	FMOVQ 48(R12),F3
+	fmla_4s(4,1,3)
+	FMOVQ 64(R12),F3
+	fmla_4s(4,1,3)
+	fmul_4s(1,4,4)
+	fmul_4s(3,4,1)
+	FMOVQ 80(R12),F5
+	FMOVQ 96(R12),F6
+	fmla_4s(6,5,1)
+	fmla_4s(4,3,6)
+	FMOVQ 112(R12),F1
+	and_16b(2,2,1)
+	FMOVQ 128(R12),F3
+	mul_4s(2,2,3)
+	FMOVQ 144(R12),F6
+	orr_16b(2,2,6)
+	ADD $176,R12,R13
+	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+	VTBL V2.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V7.B16
+	ADD $240,R12,R13
+	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+	VTBL V2.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V2.B16
+	VMOV V7.B16,V8.B16
+	fmla_4s(8,2,4)
+	fmls_4s(2,7,4)
+	fdiv_4s(2,8,2)
+	fabs_4s(4,0)
+	FMOVQ 160(R12),F7
+	cmhi_4s(7,7,4)
+	mvn_16b(8,7)
+	umaxp_4s(28,8,8)
+	FMOVD F28,R15
+	CBNZ R15,rare2
 usual3:
-	FMOVQ F2, 0(R4)
-	ADD $16, R4, R4
-	ADD $16, R5, R5
-	SUB $4, R0, R0
-	CMP $1, R0
+	FMOVQ F2,0(R4)
+	ADD $16,R4,R4
+	ADD $16,R5,R5
+	SUB $4,R0,R0
+	CMP $1,R0
 	BLT finish
-	CMP $4, R0
+	CMP $4,R0
 	BLT tail
-	SUB $1, R1, R1
-	CMP $0, R1
+	SUB $1,R1,R1
+	CMP $0,R1
 	BGE single
 	B blocks
 finish:
-	CMP $0, R0
+	CMP $0,R0
 	BGE done
-	MOVD 0(R3), R4
-	ADD $4, R0, R2
+	MOVD 0(R3),R4
+	ADD $4,R0,R2
 copy6:
-	SUB $1, R2, R2
-	ADD R2<<2, R3, R13
-	FMOVS 16(R13), F0
-	ADD R2<<2, R4, R13
-	FMOVS F0, 0(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<2,R3,R13
+	FMOVS 16(R13),F0
+	ADD R2<<2,R4,R13
+	FMOVS F0,0(R13)
+	CMP $1,R2
 	BGE copy6
 done:
 	RET
 rare4:
-	MOVZ $4, R1
-	WORD $0x0e617889 // fcvtl v9.2d, v4.2s
-	WORD $0x4e617884 // fcvtl2 v4.2d, v4.4s
-	WORD $0x6f48052a // ushr v10.2d, v9.2d, #56
-	WORD $0x6f48048b // ushr v11.2d, v4.2d, #56
-	FMOVQ 352(R12), F12
-	WORD $0x4e2c1d29 // and v9.16b, v9.16b, v12.16b
-	WORD $0x4e2c1c84 // and v4.16b, v4.16b, v12.16b
-	FMOVQ 368(R12), F12
-	WORD $0x4e2c1d4a // and v10.16b, v10.16b, v12.16b
-	WORD $0x4e8a294a // trn1 v10.4s, v10.4s, v10.4s
-	FMOVQ 384(R12), F13
-	WORD $0x4ead9d4a // mul v10.4s, v10.4s, v13.4s
-	FMOVQ 400(R12), F14
-	WORD $0x4eae1d4a // orr v10.16b, v10.16b, v14.16b
-	ADD $416, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V10.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V15.B16
-	WORD $0x4e2c1d6b // and v11.16b, v11.16b, v12.16b
-	WORD $0x4e8b296b // trn1 v11.4s, v11.4s, v11.4s
-	WORD $0x4ead9d6b // mul v11.4s, v11.4s, v13.4s
-	WORD $0x4eae1d6b // orr v11.16b, v11.16b, v14.16b
-	VTBL V11.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V12.B16
-	WORD $0x6e6fdd2d // fmul v13.2d, v9.2d, v15.2d
-	WORD $0x6e6cdc8e // fmul v14.2d, v4.2d, v12.2d
-	WORD $0x6ee0f9b0 // fneg v16.2d, v13.2d
-	WORD $0x6ee0f9d1 // fneg v17.2d, v14.2d
-	WORD $0x4e6fcd30 // fmla v16.2d, v9.2d, v15.2d
-	WORD $0x4e6ccc91 // fmla v17.2d, v4.2d, v12.2d
-	ADD $480, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V10.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V12.B16
-	VTBL V11.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V15.B16
-	WORD $0x6e6cdd32 // fmul v18.2d, v9.2d, v12.2d
-	WORD $0x6e6fdc93 // fmul v19.2d, v4.2d, v15.2d
-	WORD $0x6ee0fa54 // fneg v20.2d, v18.2d
-	WORD $0x6ee0fa75 // fneg v21.2d, v19.2d
-	WORD $0x4e6ccd34 // fmla v20.2d, v9.2d, v12.2d
-	WORD $0x4e6fcc95 // fmla v21.2d, v4.2d, v15.2d
-	ADD $544, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V10.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V12.B16
-	VTBL V11.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V15.B16
-	WORD $0x6e6cdd36 // fmul v22.2d, v9.2d, v12.2d
-	WORD $0x6e6fdc97 // fmul v23.2d, v4.2d, v15.2d
-	WORD $0x6ee0fad8 // fneg v24.2d, v22.2d
-	WORD $0x6ee0faf9 // fneg v25.2d, v23.2d
-	WORD $0x4e6ccd38 // fmla v24.2d, v9.2d, v12.2d
-	WORD $0x4e6fcc99 // fmla v25.2d, v4.2d, v15.2d
-	FMOVQ 608(R12), F12
-	WORD $0x6e6cddaf // fmul v15.2d, v13.2d, v12.2d
-	WORD $0x6e6cddcc // fmul v12.2d, v14.2d, v12.2d
-	WORD $0x4e6189ef // frintn v15.2d, v15.2d
-	WORD $0x4e61898c // frintn v12.2d, v12.2d
-	FMOVQ 624(R12), F26
-	WORD $0x4e7acded // fmla v13.2d, v15.2d, v26.2d
-	WORD $0x4e7acd8e // fmla v14.2d, v12.2d, v26.2d
-	WORD $0x4e70d5ac // fadd v12.2d, v13.2d, v16.2d
-	WORD $0x4e71d5cd // fadd v13.2d, v14.2d, v17.2d
-	WORD $0x4e72d58e // fadd v14.2d, v12.2d, v18.2d
-	WORD $0x4e73d5af // fadd v15.2d, v13.2d, v19.2d
-	FMOVQ 640(R12), F16
-	WORD $0x4e70d5ce // fadd v14.2d, v14.2d, v16.2d
-	WORD $0x4e70d5ef // fadd v15.2d, v15.2d, v16.2d
-	WORD $0x4ef0d5d1 // fsub v17.2d, v14.2d, v16.2d
-	WORD $0x4ef0d5f0 // fsub v16.2d, v15.2d, v16.2d
-	WORD $0x4ef1d58c // fsub v12.2d, v12.2d, v17.2d
-	WORD $0x4ef0d5ad // fsub v13.2d, v13.2d, v16.2d
-	WORD $0x4e72d590 // fadd v16.2d, v12.2d, v18.2d
-	WORD $0x4e73d5b1 // fadd v17.2d, v13.2d, v19.2d
-	WORD $0x4eecd61a // fsub v26.2d, v16.2d, v12.2d
-	WORD $0x4eedd63b // fsub v27.2d, v17.2d, v13.2d
-	WORD $0x4efad606 // fsub v6.2d, v16.2d, v26.2d
-	WORD $0x4efbd623 // fsub v3.2d, v17.2d, v27.2d
-	WORD $0x4ee6d586 // fsub v6.2d, v12.2d, v6.2d
-	WORD $0x4ee3d5a3 // fsub v3.2d, v13.2d, v3.2d
-	WORD $0x4efad64c // fsub v12.2d, v18.2d, v26.2d
-	WORD $0x4efbd66d // fsub v13.2d, v19.2d, v27.2d
-	WORD $0x4e6cd4c6 // fadd v6.2d, v6.2d, v12.2d
-	WORD $0x4e6dd463 // fadd v3.2d, v3.2d, v13.2d
-	WORD $0x4e76d68c // fadd v12.2d, v20.2d, v22.2d
-	WORD $0x4e77d6ad // fadd v13.2d, v21.2d, v23.2d
-	WORD $0x4ef4d592 // fsub v18.2d, v12.2d, v20.2d
-	WORD $0x4ef5d5b3 // fsub v19.2d, v13.2d, v21.2d
-	WORD $0x4ef2d59a // fsub v26.2d, v12.2d, v18.2d
-	WORD $0x4ef3d5bb // fsub v27.2d, v13.2d, v19.2d
-	WORD $0x4efad694 // fsub v20.2d, v20.2d, v26.2d
-	WORD $0x4efbd6b5 // fsub v21.2d, v21.2d, v27.2d
-	WORD $0x4ef2d6d2 // fsub v18.2d, v22.2d, v18.2d
-	WORD $0x4ef3d6f3 // fsub v19.2d, v23.2d, v19.2d
-	WORD $0x4e72d692 // fadd v18.2d, v20.2d, v18.2d
-	WORD $0x4e73d6b3 // fadd v19.2d, v21.2d, v19.2d
-	WORD $0x4e6cd614 // fadd v20.2d, v16.2d, v12.2d
-	WORD $0x4e6dd635 // fadd v21.2d, v17.2d, v13.2d
-	WORD $0x4ef0d696 // fsub v22.2d, v20.2d, v16.2d
-	WORD $0x4ef1d6b7 // fsub v23.2d, v21.2d, v17.2d
-	WORD $0x4ef6d69a // fsub v26.2d, v20.2d, v22.2d
-	WORD $0x4ef7d6bb // fsub v27.2d, v21.2d, v23.2d
-	WORD $0x4efad610 // fsub v16.2d, v16.2d, v26.2d
-	WORD $0x4efbd631 // fsub v17.2d, v17.2d, v27.2d
-	WORD $0x4ef6d58c // fsub v12.2d, v12.2d, v22.2d
-	WORD $0x4ef7d5ad // fsub v13.2d, v13.2d, v23.2d
-	WORD $0x4e6cd60c // fadd v12.2d, v16.2d, v12.2d
-	WORD $0x4e6dd62d // fadd v13.2d, v17.2d, v13.2d
-	WORD $0x4e66d586 // fadd v6.2d, v12.2d, v6.2d
-	WORD $0x4e63d5a3 // fadd v3.2d, v13.2d, v3.2d
-	ADD $656, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V10.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V10.B16
-	VTBL V11.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V11.B16
-	WORD $0x4e6acd38 // fmla v24.2d, v9.2d, v10.2d
-	WORD $0x4e6bcc99 // fmla v25.2d, v4.2d, v11.2d
-	WORD $0x4e78d644 // fadd v4.2d, v18.2d, v24.2d
-	WORD $0x4e79d669 // fadd v9.2d, v19.2d, v25.2d
-	WORD $0x4e64d4c4 // fadd v4.2d, v6.2d, v4.2d
-	WORD $0x4e69d463 // fadd v3.2d, v3.2d, v9.2d
-	FMOVQ 720(R12), F6
-	WORD $0x6e66de89 // fmul v9.2d, v20.2d, v6.2d
-	WORD $0x6e66deaa // fmul v10.2d, v21.2d, v6.2d
-	WORD $0x6ee0f92b // fneg v11.2d, v9.2d
-	WORD $0x6ee0f94c // fneg v12.2d, v10.2d
-	WORD $0x4e66ce8b // fmla v11.2d, v20.2d, v6.2d
-	WORD $0x4e66ceac // fmla v12.2d, v21.2d, v6.2d
-	FMOVQ 736(R12), F13
-	WORD $0x4e6dce8b // fmla v11.2d, v20.2d, v13.2d
-	WORD $0x4e6dceac // fmla v12.2d, v21.2d, v13.2d
-	WORD $0x4e66cc8b // fmla v11.2d, v4.2d, v6.2d
-	WORD $0x4e66cc6c // fmla v12.2d, v3.2d, v6.2d
-	WORD $0x4e6bd523 // fadd v3.2d, v9.2d, v11.2d
-	WORD $0x4e6cd544 // fadd v4.2d, v10.2d, v12.2d
-	WORD $0x0e616866 // fcvtn v6.2s, v3.2d
-	WORD $0x4e616886 // fcvtn2 v6.4s, v4.2d
-	WORD $0x0e6178c9 // fcvtl v9.2d, v6.2s
-	WORD $0x4e6178ca // fcvtl2 v10.2d, v6.4s
-	WORD $0x4ee9d463 // fsub v3.2d, v3.2d, v9.2d
-	WORD $0x4eead484 // fsub v4.2d, v4.2d, v10.2d
-	WORD $0x0e616869 // fcvtn v9.2s, v3.2d
-	WORD $0x4e616889 // fcvtn2 v9.4s, v4.2d
-	WORD $0x4e8f19c3 // uzp1 v3.4s, v14.4s, v15.4s
-	WORD $0x6e26dcc4 // fmul v4.4s, v6.4s, v6.4s
-	WORD $0x6e24dcca // fmul v10.4s, v6.4s, v4.4s
-	FMOVQ 96(R12), F11
-	WORD $0x4e24ccab // fmla v11.4s, v5.4s, v4.4s
-	WORD $0x4e2bcd49 // fmla v9.4s, v10.4s, v11.4s
-	WORD $0x4e211c61 // and v1.16b, v3.16b, v1.16b
-	FMOVQ 128(R12), F3
-	WORD $0x4ea39c21 // mul v1.4s, v1.4s, v3.4s
-	FMOVQ 144(R12), F3
-	WORD $0x4ea31c21 // orr v1.16b, v1.16b, v3.16b
-	ADD $176, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V1.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V3.B16
-	ADD $240, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V1.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V1.B16
-	VMOV V3.B16, V4.B16
-	WORD $0x4e26cc24 // fmla v4.4s, v1.4s, v6.4s
-	WORD $0x4ea4d465 // fsub v5.4s, v3.4s, v4.4s
-	WORD $0x4e26cc25 // fmla v5.4s, v1.4s, v6.4s
-	WORD $0x4e29cc25 // fmla v5.4s, v1.4s, v9.4s
-	VMOV V1.B16, V10.B16
-	WORD $0x4ea6cc6a // fmls v10.4s, v3.4s, v6.4s
-	WORD $0x4eaad421 // fsub v1.4s, v1.4s, v10.4s
-	WORD $0x4ea6cc61 // fmls v1.4s, v3.4s, v6.4s
-	WORD $0x4ea9cc61 // fmls v1.4s, v3.4s, v9.4s
-	WORD $0x4e25d483 // fadd v3.4s, v4.4s, v5.4s
-	WORD $0x4e21d546 // fadd v6.4s, v10.4s, v1.4s
-	WORD $0x6e26fc63 // fdiv v3.4s, v3.4s, v6.4s
-	WORD $0x4eaacc64 // fmls v4.4s, v3.4s, v10.4s
-	WORD $0x4e25d484 // fadd v4.4s, v4.4s, v5.4s
-	WORD $0x4ea1cc64 // fmls v4.4s, v3.4s, v1.4s
-	FMOVQ 752(R12), F1
-	WORD $0x6ea68421 // sub v1.4s, v1.4s, v6.4s
-	WORD $0x4e21cc83 // fmla v3.4s, v4.4s, v1.4s
-	FMOVQ 768(R12), F1
-	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
-	WORD $0x6e201c60 // eor v0.16b, v3.16b, v0.16b
-	FMOVQ 336(R12), F1
-	WORD $0x6ee81c20 // bif v0.16b, v1.16b, v8.16b
-	VMOV V0.B16, V9.B16
+	MOVZ $4,R1
+	fcvtl_2d(9,4)
+	fcvtl2_2d(4,4)
+	ushr_2d(10,9,56)
+	ushr_2d(11,4,56)
+	FMOVQ 352(R12),F12
+	and_16b(9,9,12)
+	and_16b(4,4,12)
+	FMOVQ 368(R12),F12
+	and_16b(10,10,12)
+	trn1_4s(10,10,10)
+	FMOVQ 384(R12),F13
+	mul_4s(10,10,13)
+	FMOVQ 400(R12),F14
+	orr_16b(10,10,14)
+	ADD $416,R12,R13
+	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+	VTBL V10.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V15.B16
+	and_16b(11,11,12)
+	trn1_4s(11,11,11)
+	mul_4s(11,11,13)
+	orr_16b(11,11,14)
+	VTBL V11.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V12.B16
+	fmul_2d(13,9,15)
+	fmul_2d(14,4,12)
+	fneg_2d(16,13)
+	fneg_2d(17,14)
+	fmla_2d(16,9,15)
+	fmla_2d(17,4,12)
+	ADD $480,R12,R13
+	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+	VTBL V10.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V12.B16
+	VTBL V11.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V15.B16
+	fmul_2d(18,9,12)
+	fmul_2d(19,4,15)
+	fneg_2d(20,18)
+	fneg_2d(21,19)
+	fmla_2d(20,9,12)
+	fmla_2d(21,4,15)
+	ADD $544,R12,R13
+	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+	VTBL V10.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V12.B16
+	VTBL V11.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V15.B16
+	fmul_2d(22,9,12)
+	fmul_2d(23,4,15)
+	fneg_2d(24,22)
+	fneg_2d(25,23)
+	fmla_2d(24,9,12)
+	fmla_2d(25,4,15)
+	FMOVQ 608(R12),F12
+	fmul_2d(15,13,12)
+	fmul_2d(12,14,12)
+	frintn_2d(15,15)
+	frintn_2d(12,12)
+	FMOVQ 624(R12),F26
+	fmla_2d(13,15,26)
+	fmla_2d(14,12,26)
+	fadd_2d(12,13,16)
+	fadd_2d(13,14,17)
+	fadd_2d(14,12,18)
+	fadd_2d(15,13,19)
+	FMOVQ 640(R12),F16
+	fadd_2d(14,14,16)
+	fadd_2d(15,15,16)
+	fsub_2d(17,14,16)
+	fsub_2d(16,15,16)
+	fsub_2d(12,12,17)
+	fsub_2d(13,13,16)
+	fadd_2d(16,12,18)
+	fadd_2d(17,13,19)
+	fsub_2d(26,16,12)
+	fsub_2d(27,17,13)
+	fsub_2d(6,16,26)
+	fsub_2d(3,17,27)
+	fsub_2d(6,12,6)
+	fsub_2d(3,13,3)
+	fsub_2d(12,18,26)
+	fsub_2d(13,19,27)
+	fadd_2d(6,6,12)
+	fadd_2d(3,3,13)
+	fadd_2d(12,20,22)
+	fadd_2d(13,21,23)
+	fsub_2d(18,12,20)
+	fsub_2d(19,13,21)
+	fsub_2d(26,12,18)
+	fsub_2d(27,13,19)
+	fsub_2d(20,20,26)
+	fsub_2d(21,21,27)
+	fsub_2d(18,22,18)
+	fsub_2d(19,23,19)
+	fadd_2d(18,20,18)
+	fadd_2d(19,21,19)
+	fadd_2d(20,16,12)
+	fadd_2d(21,17,13)
+	fsub_2d(22,20,16)
+	fsub_2d(23,21,17)
+	fsub_2d(26,20,22)
+	fsub_2d(27,21,23)
+	fsub_2d(16,16,26)
+	fsub_2d(17,17,27)
+	fsub_2d(12,12,22)
+	fsub_2d(13,13,23)
+	fadd_2d(12,16,12)
+	fadd_2d(13,17,13)
+	fadd_2d(6,12,6)
+	fadd_2d(3,13,3)
+	ADD $656,R12,R13
+	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+	VTBL V10.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V10.B16
+	VTBL V11.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V11.B16
+	fmla_2d(24,9,10)
+	fmla_2d(25,4,11)
+	fadd_2d(4,18,24)
+	fadd_2d(9,19,25)
+	fadd_2d(4,6,4)
+	fadd_2d(3,3,9)
+	FMOVQ 720(R12),F6
+	fmul_2d(9,20,6)
+	fmul_2d(10,21,6)
+	fneg_2d(11,9)
+	fneg_2d(12,10)
+	fmla_2d(11,20,6)
+	fmla_2d(12,21,6)
+	FMOVQ 736(R12),F13
+	fmla_2d(11,20,13)
+	fmla_2d(12,21,13)
+	fmla_2d(11,4,6)
+	fmla_2d(12,3,6)
+	fadd_2d(3,9,11)
+	fadd_2d(4,10,12)
+	fcvtn_2s(6,3)
+	fcvtn2_4s(6,4)
+	fcvtl_2d(9,6)
+	fcvtl2_2d(10,6)
+	fsub_2d(3,3,9)
+	fsub_2d(4,4,10)
+	fcvtn_2s(9,3)
+	fcvtn2_4s(9,4)
+	uzp1_4s(3,14,15)
+	fmul_4s(4,6,6)
+	fmul_4s(10,6,4)
+	FMOVQ 96(R12),F11
+	fmla_4s(11,5,4)
+	fmla_4s(9,10,11)
+	and_16b(1,3,1)
+	FMOVQ 128(R12),F3
+	mul_4s(1,1,3)
+	FMOVQ 144(R12),F3
+	orr_16b(1,1,3)
+	ADD $176,R12,R13
+	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+	VTBL V1.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V3.B16
+	ADD $240,R12,R13
+	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+	VTBL V1.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V1.B16
+	VMOV V3.B16,V4.B16
+	fmla_4s(4,1,6)
+	fsub_4s(5,3,4)
+	fmla_4s(5,1,6)
+	fmla_4s(5,1,9)
+	VMOV V1.B16,V10.B16
+	fmls_4s(10,3,6)
+	fsub_4s(1,1,10)
+	fmls_4s(1,3,6)
+	fmls_4s(1,3,9)
+	fadd_4s(3,4,5)
+	fadd_4s(6,10,1)
+	fdiv_4s(3,3,6)
+	fmls_4s(4,3,10)
+	fadd_4s(4,4,5)
+	fmls_4s(4,3,1)
+	FMOVQ 752(R12),F1
+	sub_4s(1,1,6)
+	fmla_4s(3,4,1)
+	FMOVQ 768(R12),F1
+	and_16b(0,0,1)
+	eor_16b(0,3,0)
+	FMOVQ 336(R12),F1
+	bif_16b(0,1,8)
+	VMOV V0.B16,V9.B16
 	B usual5
 rare2:
-	MOVZ $4, R1
-	FMOVQ 320(R12), F9
-	WORD $0x6ea4e529 // fcmgt v9.4s, v9.4s, v4.4s
-	WORD $0x4e291d08 // and v8.16b, v8.16b, v9.16b
-	WORD $0x6ea8a51c // umaxp v28.4s, v8.4s, v8.4s
-	FMOVD F28, R15
-	FMOVQ 336(R12), F9
-	CBNZ R15, rare4
+	MOVZ $4,R1
+	FMOVQ 320(R12),F9
+	fcmgt_4s(9,9,4)
+	and_16b(8,8,9)
+	umaxp_4s(28,8,8)
+	FMOVD F28,R15
+	FMOVQ 336(R12),F9
+	CBNZ R15,rare4
 usual5:
-	WORD $0x6ea71c49 // bit v9.16b, v2.16b, v7.16b
-	VMOV V9.B16, V2.B16
+	bit_16b(9,2,7)
+	VMOV V9.B16,V2.B16
 	B usual3
 
-#define AT(offset, word) DATA FastTanF32<>+offset(SB)/8, $word
-AT(0,0x4b4000004b400000); AT(8,0x4b4000004b400000); AT(16,0x40a2f98340a2f983); AT(24,0x40a2f98340a2f983)
-AT(32,0xbe490fdabe490fda); AT(40,0xbe490fdabe490fda); AT(48,0xb2222168b2222168); AT(56,0xb2222168b2222168)
-AT(64,0xa64234c4a64234c4); AT(72,0xa64234c4a64234c4); AT(80,0x3e0958723e095872); AT(88,0x3e0958723e095872)
-AT(96,0x3eaaaa543eaaaa54); AT(104,0x3eaaaa543eaaaa54); AT(112,0xf0000000f); AT(120,0xf0000000f)
-AT(128,0x404040404040404); AT(136,0x404040404040404); AT(144,0x302010003020100); AT(152,0x302010003020100)
-AT(160,0x4800000048000000); AT(168,0x4800000048000000); AT(176,0x3e3fb05b80000000); AT(184,0x3f087bbc3ebbf94b)
-AT(192,0x3f4c4e343f2db114); AT(200,0x3f70e5ec3f62f0d4); AT(208,0x3f70ebd93f800000); AT(216,0x3f4c43023f62e78a)
-AT(224,0x3f0883373f2db114); AT(232,0x3e3faba43ebc00fd); AT(240,0x3f70ebd93f800000); AT(248,0x3f4c43023f62e78a)
-AT(256,0x3f0883373f2db114); AT(264,0x3e3faba43ebc00fd); AT(272,0xbe3fb05b00000000); AT(280,0xbf087bbcbebbf94b)
-AT(288,0xbf4c4e34bf2db114); AT(296,0xbf70e5ecbf62f0d4); AT(304,0x3f4000003f400000); AT(312,0x3f4000003f400000)
-AT(320,0x7f8000007f800000); AT(328,0x7f8000007f800000); AT(336,0x7fc000007fc00000); AT(344,0x7fc000007fc00000)
-AT(352,0x40ffffffffffffff); AT(360,0x40ffffffffffffff); AT(368,0x7); AT(376,0x7)
-AT(384,0x808080808080808); AT(392,0x808080808080808); AT(400,0x706050403020100); AT(408,0x706050403020100)
-AT(416,0x4020000000000000); AT(424,0x41145f4000000000); AT(432,0x42145f306dc00000); AT(440,0x43145f306dc9c880)
-AT(448,0xc349f246c6efab58); AT(456,0x435c9c882a53f84e); AT(464,0x434054a7f09d5f48); AT(472,0x4353f84eafa3ea6a)
-AT(480,0xc007419f246c6efa); AT(488,0xc00f246c6efab580); AT(496,0x400391054a7f09d6); AT(504,0x3fe529fc2757d1f8)
-AT(512,0xbfbec54170565900); AT(520,0x4005f47d4d377036); AT(528,0xbfd596447e493ad0); AT(536,0xbff11f924eb53360)
-AT(544,0xbcb6b01ec5417056); AT(552,0xbcbec54170565912); AT(560,0xbc770565911f9240); AT(568,0xbcb65911f924eb54)
-AT(576,0xbcb1f924eb53361e); AT(584,0x3cbb14acc9e21c82); AT(592,0xbcb3361de37df00e); AT(600,0xbcbde37df00d74e2)
-AT(608,0x3fa0000000000000); AT(616,0x3fa0000000000000); AT(624,0xc040000000000000); AT(632,0xc040000000000000)
-AT(640,0x4338000000000000); AT(648,0x4338000000000000); AT(656,0xb956447e493ad4cc); AT(664,0x391b6c52b3278880)
-AT(672,0xb96d6a66c3bc6fbe); AT(680,0x39693c439041fe52); AT(688,0x393c820ff28b1d60); AT(696,0x392fe5163abdebc0)
-AT(704,0x396163abdebbc562); AT(712,0xb96421443a9e48dc); AT(720,0x3fc921fb54442d18); AT(728,0x3fc921fb54442d18)
-AT(736,0x3c61a62633145c07); AT(744,0x3c61a62633145c07); AT(752,0x7ef333337ef33333); AT(760,0x7ef333337ef33333)
-AT(768,0x8000000080000000); AT(776,0x8000000080000000)
-#undef AT
-GLOBL FastTanF32<>(SB), RODATA|NOPTR, $784
+#define SYMBOL FastTanF32<>
+PAIRS(0,0x4b4000004b400000,0x40a2f98340a2f983)
+PAIRS(32,0xbe490fdabe490fda,0xb2222168b2222168)
+PAIRS(64,0xa64234c4a64234c4,0x3e0958723e095872)
+PAIRS(96,0x3eaaaa543eaaaa54,0xf0000000f)
+PAIRS(128,0x404040404040404,0x302010003020100)
+FOUR(160,0x4800000048000000,0x4800000048000000,0x3e3fb05b80000000,0x3f087bbc3ebbf94b)
+FOUR(192,0x3f4c4e343f2db114,0x3f70e5ec3f62f0d4,0x3f70ebd93f800000,0x3f4c43023f62e78a)
+FOUR(224,0x3f0883373f2db114,0x3e3faba43ebc00fd,0x3f70ebd93f800000,0x3f4c43023f62e78a)
+FOUR(256,0x3f0883373f2db114,0x3e3faba43ebc00fd,0xbe3fb05b00000000,0xbf087bbcbebbf94b)
+FOUR(288,0xbf4c4e34bf2db114,0xbf70e5ecbf62f0d4,0x3f4000003f400000,0x3f4000003f400000)
+PAIRS(320,0x7f8000007f800000,0x7fc000007fc00000)
+PAIRS(352,0x40ffffffffffffff,0x7)
+PAIRS(384,0x808080808080808,0x706050403020100)
+FOUR(416,0x4020000000000000,0x41145f4000000000,0x42145f306dc00000,0x43145f306dc9c880)
+FOUR(448,0xc349f246c6efab58,0x435c9c882a53f84e,0x434054a7f09d5f48,0x4353f84eafa3ea6a)
+FOUR(480,0xc007419f246c6efa,0xc00f246c6efab580,0x400391054a7f09d6,0x3fe529fc2757d1f8)
+FOUR(512,0xbfbec54170565900,0x4005f47d4d377036,0xbfd596447e493ad0,0xbff11f924eb53360)
+FOUR(544,0xbcb6b01ec5417056,0xbcbec54170565912,0xbc770565911f9240,0xbcb65911f924eb54)
+FOUR(576,0xbcb1f924eb53361e,0x3cbb14acc9e21c82,0xbcb3361de37df00e,0xbcbde37df00d74e2)
+PAIRS(608,0x3fa0000000000000,0xc040000000000000)
+FOUR(640,0x4338000000000000,0x4338000000000000,0xb956447e493ad4cc,0x391b6c52b3278880)
+FOUR(672,0xb96d6a66c3bc6fbe,0x39693c439041fe52,0x393c820ff28b1d60,0x392fe5163abdebc0)
+FOUR(704,0x396163abdebbc562,0xb96421443a9e48dc,0x3fc921fb54442d18,0x3fc921fb54442d18)
+PAIRS(736,0x3c61a62633145c07,0x7ef333337ef33333)
+ONE(768,0x8000000080000000)
+ONE(776,0x8000000080000000)
+GLOBL SYMBOL(SB),RODATA|NOPTR,$784
+#undef SYMBOL
 
-TEXT ·FastTanF64NEON(SB), $64-24
-	MOVD dst+0(FP), R4
-	MOVD x+8(FP), R5
-	MOVD count+16(FP), R0
-	ADD $16, RSP, R3
-	MOVD $FastTanF64<>(SB), R12
+TEXT ·FastTanF64NEON(SB),$64-24
+	MOVD dst+0(FP),R4
+	MOVD x+8(FP),R5
+	MOVD count+16(FP),R0
+	ADD $16,RSP,R3
+	MOVD $FastTanF64<>(SB),R12
 blocks:
-	CMP $8, R0
+	CMP $8,R0
 	BLT singles
-	FMOVQ 0(R12), F27
-	FMOVQ 16(R12), F26
-	FMOVQ 32(R12), F25
-	FMOVQ 48(R12), F24
-	FMOVQ 64(R12), F23
-	FMOVQ 80(R12), F22
+	FMOVQ 0(R12),F27
+	FMOVQ 16(R12),F26
+	FMOVQ 32(R12),F25
+	FMOVQ 48(R12),F24
+	FMOVQ 64(R12),F23
+	FMOVQ 80(R12),F22
 block:
-	FMOVQ 0(R5), F0
-	FMOVQ 16(R5), F1
-	FMOVQ 32(R5), F2
-	FMOVQ 48(R5), F3
-	WORD $0x4ee0f804 // fabs v4.2d, v0.2d
-	WORD $0x4ee0f825 // fabs v5.2d, v1.2d
-	WORD $0x4ee0f846 // fabs v6.2d, v2.2d
-	WORD $0x4ee0f867 // fabs v7.2d, v3.2d
-	WORD $0x6ea56484 // umax v4.4s, v4.4s, v5.4s
-	WORD $0x6ea764c5 // umax v5.4s, v6.4s, v7.4s
-	WORD $0x6ea56484 // umax v4.4s, v4.4s, v5.4s
-	FMOVQ 96(R12), F5
-	WORD $0x6ee434a4 // cmhi v4.2d, v5.2d, v4.2d
-	WORD $0x6e205884 // mvn v4.16b, v4.16b
-	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
-	FMOVD F28, R15
-	CBNZ R15, leave
-	VMOV V27.B16, V4.B16
-	WORD $0x4e7acc04 // fmla v4.2d, v0.2d, v26.2d
-	VMOV V27.B16, V5.B16
-	WORD $0x4e7acc25 // fmla v5.2d, v1.2d, v26.2d
-	VMOV V27.B16, V6.B16
-	WORD $0x4e7acc46 // fmla v6.2d, v2.2d, v26.2d
-	VMOV V27.B16, V7.B16
-	WORD $0x4e7acc67 // fmla v7.2d, v3.2d, v26.2d
-	WORD $0x4efbd488 // fsub v8.2d, v4.2d, v27.2d
-	WORD $0x4efbd4a9 // fsub v9.2d, v5.2d, v27.2d
-	WORD $0x4efbd4ca // fsub v10.2d, v6.2d, v27.2d
-	WORD $0x4efbd4eb // fsub v11.2d, v7.2d, v27.2d
-	WORD $0x4e79cd00 // fmla v0.2d, v8.2d, v25.2d
-	WORD $0x4e79cd21 // fmla v1.2d, v9.2d, v25.2d
-	WORD $0x4e79cd42 // fmla v2.2d, v10.2d, v25.2d
-	WORD $0x4e79cd63 // fmla v3.2d, v11.2d, v25.2d
-	WORD $0x4e78cd00 // fmla v0.2d, v8.2d, v24.2d
-	WORD $0x4e78cd21 // fmla v1.2d, v9.2d, v24.2d
-	WORD $0x4e78cd42 // fmla v2.2d, v10.2d, v24.2d
-	WORD $0x4e78cd63 // fmla v3.2d, v11.2d, v24.2d
-	WORD $0x4e77cd00 // fmla v0.2d, v8.2d, v23.2d
-	WORD $0x4e77cd21 // fmla v1.2d, v9.2d, v23.2d
-	WORD $0x4e77cd42 // fmla v2.2d, v10.2d, v23.2d
-	WORD $0x4e77cd63 // fmla v3.2d, v11.2d, v23.2d
-	WORD $0x6e60dc08 // fmul v8.2d, v0.2d, v0.2d
-	WORD $0x6e61dc29 // fmul v9.2d, v1.2d, v1.2d
-	WORD $0x6e62dc4a // fmul v10.2d, v2.2d, v2.2d
-	WORD $0x6e63dc6b // fmul v11.2d, v3.2d, v3.2d
-	WORD $0x6e68dc0c // fmul v12.2d, v0.2d, v8.2d
-	WORD $0x6e69dc2d // fmul v13.2d, v1.2d, v9.2d
-	WORD $0x6e6adc4e // fmul v14.2d, v2.2d, v10.2d
-	WORD $0x6e6bdc6f // fmul v15.2d, v3.2d, v11.2d
-	FMOVQ 112(R12), F16
-	WORD $0x4e68ced0 // fmla v16.2d, v22.2d, v8.2d
-	FMOVQ 112(R12), F17
-	WORD $0x4e69ced1 // fmla v17.2d, v22.2d, v9.2d
-	FMOVQ 112(R12), F18
-	WORD $0x4e6aced2 // fmla v18.2d, v22.2d, v10.2d
-	FMOVQ 112(R12), F19
-	WORD $0x4e6bced3 // fmla v19.2d, v22.2d, v11.2d
-	FMOVQ 128(R12), F20
-	WORD $0x4e68ce14 // fmla v20.2d, v16.2d, v8.2d
-	FMOVQ 128(R12), F16
-	WORD $0x4e69ce30 // fmla v16.2d, v17.2d, v9.2d
-	FMOVQ 128(R12), F17
-	WORD $0x4e6ace51 // fmla v17.2d, v18.2d, v10.2d
-	FMOVQ 128(R12), F18
-	WORD $0x4e6bce72 // fmla v18.2d, v19.2d, v11.2d
-	FMOVQ 144(R12), F19
-	WORD $0x4e68ce93 // fmla v19.2d, v20.2d, v8.2d
-	FMOVQ 144(R12), F20
-	WORD $0x4e69ce14 // fmla v20.2d, v16.2d, v9.2d
-	FMOVQ 144(R12), F16
-	WORD $0x4e6ace30 // fmla v16.2d, v17.2d, v10.2d
-	FMOVQ 144(R12), F17
-	WORD $0x4e6bce51 // fmla v17.2d, v18.2d, v11.2d
-	FMOVQ 160(R12), F18
-	WORD $0x4e68ce72 // fmla v18.2d, v19.2d, v8.2d
-	FMOVQ 160(R12), F8
-	WORD $0x4e69ce88 // fmla v8.2d, v20.2d, v9.2d
-	FMOVQ 160(R12), F9
-	WORD $0x4e6ace09 // fmla v9.2d, v16.2d, v10.2d
-	FMOVQ 160(R12), F10
-	WORD $0x4e6bce2a // fmla v10.2d, v17.2d, v11.2d
-	WORD $0x4e72cd80 // fmla v0.2d, v12.2d, v18.2d
-	WORD $0x4e68cda1 // fmla v1.2d, v13.2d, v8.2d
-	WORD $0x4e69cdc2 // fmla v2.2d, v14.2d, v9.2d
-	WORD $0x4e6acde3 // fmla v3.2d, v15.2d, v10.2d
-	WORD $0x4f445484 // shl v4.2d, v4.2d, #4
-	FMOVQ 176(R12), F8
-	WORD $0x4e281c84 // and v4.16b, v4.16b, v8.16b
-	VMOV V4.S[0], R19
-	ADD R12, R19, R19
-	FMOVQ 192(R19), F9
-	VMOV V4.S[2], R20
-	ADD R12, R20, R20
-	FMOVQ 192(R20), F4
-	WORD $0x4ec4392a // zip1 v10.2d, v9.2d, v4.2d
-	WORD $0x4f4454a5 // shl v5.2d, v5.2d, #4
-	WORD $0x4e281ca5 // and v5.16b, v5.16b, v8.16b
-	VMOV V5.S[0], R21
-	ADD R12, R21, R21
-	FMOVQ 192(R21), F11
-	VMOV V5.S[2], R22
-	ADD R12, R22, R22
-	FMOVQ 192(R22), F5
-	WORD $0x4ec5396c // zip1 v12.2d, v11.2d, v5.2d
-	WORD $0x4f4454c6 // shl v6.2d, v6.2d, #4
-	WORD $0x4e281cc6 // and v6.16b, v6.16b, v8.16b
-	VMOV V6.S[0], R23
-	ADD R12, R23, R23
-	FMOVQ 192(R23), F13
-	VMOV V6.S[2], R24
-	ADD R12, R24, R24
-	FMOVQ 192(R24), F6
-	WORD $0x4ec639ae // zip1 v14.2d, v13.2d, v6.2d
-	WORD $0x4f4454e7 // shl v7.2d, v7.2d, #4
-	WORD $0x4e281ce7 // and v7.16b, v7.16b, v8.16b
-	VMOV V7.S[0], R25
-	ADD R12, R25, R25
-	FMOVQ 192(R25), F8
-	VMOV V7.S[2], R26
-	ADD R12, R26, R26
-	FMOVQ 192(R26), F7
-	WORD $0x4ec7390f // zip1 v15.2d, v8.2d, v7.2d
-	WORD $0x4ec47924 // zip2 v4.2d, v9.2d, v4.2d
-	WORD $0x4ec57965 // zip2 v5.2d, v11.2d, v5.2d
-	WORD $0x4ec679a6 // zip2 v6.2d, v13.2d, v6.2d
-	WORD $0x4ec77907 // zip2 v7.2d, v8.2d, v7.2d
-	VMOV V10.B16, V8.B16
-	WORD $0x4e60cc88 // fmla v8.2d, v4.2d, v0.2d
-	VMOV V12.B16, V9.B16
-	WORD $0x4e61cca9 // fmla v9.2d, v5.2d, v1.2d
-	VMOV V14.B16, V11.B16
-	WORD $0x4e62cccb // fmla v11.2d, v6.2d, v2.2d
-	VMOV V15.B16, V13.B16
-	WORD $0x4e63cced // fmla v13.2d, v7.2d, v3.2d
-	WORD $0x4ee0cd44 // fmls v4.2d, v10.2d, v0.2d
-	WORD $0x4ee1cd85 // fmls v5.2d, v12.2d, v1.2d
-	WORD $0x4ee2cdc6 // fmls v6.2d, v14.2d, v2.2d
-	WORD $0x4ee3cde7 // fmls v7.2d, v15.2d, v3.2d
-	WORD $0x6e64fd00 // fdiv v0.2d, v8.2d, v4.2d
-	WORD $0x6e65fd21 // fdiv v1.2d, v9.2d, v5.2d
-	WORD $0x6e66fd62 // fdiv v2.2d, v11.2d, v6.2d
-	WORD $0x6e67fda3 // fdiv v3.2d, v13.2d, v7.2d
-	FMOVQ F0, 0(R4)
-	FMOVQ F1, 16(R4)
-	FMOVQ F2, 32(R4)
-	FMOVQ F3, 48(R4)
+	FMOVQ 0(R5),F0
+	FMOVQ 16(R5),F1
+	FMOVQ 32(R5),F2
+	FMOVQ 48(R5),F3
+	fabs_2d(4,0)
+	fabs_2d(5,1)
+	fabs_2d(6,2)
+	fabs_2d(7,3)
+	umax_4s(4,4,5)
+	umax_4s(5,6,7)
+	umax_4s(4,4,5)
+	FMOVQ 96(R12),F5
+	cmhi_2d(4,5,4)
+	mvn_16b(4,4)
+	umaxp_4s(28,4,4)
+	FMOVD F28,R15
+	CBNZ R15,leave
+	VMOV V27.B16,V4.B16
+	fmla_2d(4,0,26)
+	VMOV V27.B16,V5.B16
+	fmla_2d(5,1,26)
+	VMOV V27.B16,V6.B16
+	fmla_2d(6,2,26)
+	VMOV V27.B16,V7.B16
+	fmla_2d(7,3,26)
+	fsub_2d(8,4,27)
+	fsub_2d(9,5,27)
+	fsub_2d(10,6,27)
+	fsub_2d(11,7,27)
+	fmla_2d(0,8,25)
+	fmla_2d(1,9,25)
+	fmla_2d(2,10,25)
+	fmla_2d(3,11,25)
+	fmla_2d(0,8,24)
+	fmla_2d(1,9,24)
+	fmla_2d(2,10,24)
+	fmla_2d(3,11,24)
+	fmla_2d(0,8,23)
+	fmla_2d(1,9,23)
+	fmla_2d(2,10,23)
+	fmla_2d(3,11,23)
+	fmul_2d(8,0,0)
+	fmul_2d(9,1,1)
+	fmul_2d(10,2,2)
+	fmul_2d(11,3,3)
+	fmul_2d(12,0,8)
+	fmul_2d(13,1,9)
+	fmul_2d(14,2,10)
+	fmul_2d(15,3,11)
+	FMOVQ 112(R12),F16
+	fmla_2d(16,22,8)
+	FMOVQ 112(R12),F17
+	fmla_2d(17,22,9)
+	FMOVQ 112(R12),F18
+	fmla_2d(18,22,10)
+	FMOVQ 112(R12),F19
+	fmla_2d(19,22,11)
+	FMOVQ 128(R12),F20
+	fmla_2d(20,16,8)
+	FMOVQ 128(R12),F16
+	fmla_2d(16,17,9)
+	FMOVQ 128(R12),F17
+	fmla_2d(17,18,10)
+	FMOVQ 128(R12),F18
+	fmla_2d(18,19,11)
+	FMOVQ 144(R12),F19
+	fmla_2d(19,20,8)
+	FMOVQ 144(R12),F20
+	fmla_2d(20,16,9)
+	FMOVQ 144(R12),F16
+	fmla_2d(16,17,10)
+	FMOVQ 144(R12),F17
+	fmla_2d(17,18,11)
+	FMOVQ 160(R12),F18
+	fmla_2d(18,19,8)
+	FMOVQ 160(R12),F8
+	fmla_2d(8,20,9)
+	FMOVQ 160(R12),F9
+	fmla_2d(9,16,10)
+	FMOVQ 160(R12),F10
+	fmla_2d(10,17,11)
+	fmla_2d(0,12,18)
+	fmla_2d(1,13,8)
+	fmla_2d(2,14,9)
+	fmla_2d(3,15,10)
+	shl_2d(4,4,4)
+	FMOVQ 176(R12),F8
+	and_16b(4,4,8)
+	VMOV V4.S[0],R19
+	ADD R12,R19,R19
+	FMOVQ 192(R19),F9
+	VMOV V4.S[2],R20
+	ADD R12,R20,R20
+	FMOVQ 192(R20),F4
+	zip1_2d(10,9,4)
+	shl_2d(5,5,4)
+	and_16b(5,5,8)
+	VMOV V5.S[0],R21
+	ADD R12,R21,R21
+	FMOVQ 192(R21),F11
+	VMOV V5.S[2],R22
+	ADD R12,R22,R22
+	FMOVQ 192(R22),F5
+	zip1_2d(12,11,5)
+	shl_2d(6,6,4)
+	and_16b(6,6,8)
+	VMOV V6.S[0],R23
+	ADD R12,R23,R23
+	FMOVQ 192(R23),F13
+	VMOV V6.S[2],R24
+	ADD R12,R24,R24
+	FMOVQ 192(R24),F6
+	zip1_2d(14,13,6)
+	shl_2d(7,7,4)
+	and_16b(7,7,8)
+	VMOV V7.S[0],R25
+	ADD R12,R25,R25
+	FMOVQ 192(R25),F8
+	VMOV V7.S[2],R26
+	ADD R12,R26,R26
+	FMOVQ 192(R26),F7
+	zip1_2d(15,8,7)
+	zip2_2d(4,9,4)
+	zip2_2d(5,11,5)
+	zip2_2d(6,13,6)
+	zip2_2d(7,8,7)
+	VMOV V10.B16,V8.B16
+	fmla_2d(8,4,0)
+	VMOV V12.B16,V9.B16
+	fmla_2d(9,5,1)
+	VMOV V14.B16,V11.B16
+	fmla_2d(11,6,2)
+	VMOV V15.B16,V13.B16
+	fmla_2d(13,7,3)
+	fmls_2d(4,10,0)
+	fmls_2d(5,12,1)
+	fmls_2d(6,14,2)
+	fmls_2d(7,15,3)
+	fdiv_2d(0,8,4)
+	fdiv_2d(1,9,5)
+	fdiv_2d(2,11,6)
+	fdiv_2d(3,13,7)
+	FMOVQ F0,0(R4)
+	FMOVQ F1,16(R4)
+	FMOVQ F2,32(R4)
+	FMOVQ F3,48(R4)
 next:
-	ADD $64, R4, R4
-	ADD $64, R5, R5
-	SUB $8, R0, R0
-	CMP $8, R0
+	ADD $64,R4,R4
+	ADD $64,R5,R5
+	SUB $8,R0,R0
+	CMP $8,R0
 	BGE block
 leave:
 singles:
-	CMP $1, R0
+	CMP $1,R0
 	BLT done
-	MOVZ $4, R1
-	CMP $2, R0
+	MOVZ $4,R1
+	CMP $2,R0
 	BGE single
 tail:
-	MOVD R4, 0(R3)
-	FMOVQ 448(R12), F0
-	FMOVQ F0, 32(R3)
-	ADD $0, R0, R2
+	MOVD R4,0(R3)
+	FMOVQ 448(R12),F0
+	FMOVQ F0,32(R3)
+	ADD $0,R0,R2
 copy1:
-	SUB $1, R2, R2
-	ADD R2<<3, R5, R13
-	FMOVD 0(R13), F0
-	ADD R2<<3, R3, R13
-	FMOVD F0, 32(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<3,R5,R13
+	FMOVD 0(R13),F0
+	ADD R2<<3,R3,R13
+	FMOVD F0,32(R13)
+	CMP $1,R2
 	BGE copy1
-	ADD $16, R3, R4
-	ADD $32, R3, R5
+	ADD $16,R3,R4
+	ADD $32,R3,R5
 single:
-	FMOVQ 0(R5), F0
-	FMOVQ 16(R12), F1
-	FMOVQ 0(R12), F2
-	WORD $0x4e61cc02 // fmla v2.2d, v0.2d, v1.2d
-	FMOVQ 0(R12), F1
-	WORD $0x4ee1d443 // fsub v3.2d, v2.2d, v1.2d
-	FMOVQ 32(R12), F4
-	VMOV V0.B16, V5.B16
-	WORD $0x4e64cc65 // fmla v5.2d, v3.2d, v4.2d
-	FMOVQ 48(R12), F4
-	WORD $0x4e64cc65 // fmla v5.2d, v3.2d, v4.2d
-	FMOVQ 64(R12), F4
-	WORD $0x4e64cc65 // fmla v5.2d, v3.2d, v4.2d
-	WORD $0x6e65dca3 // fmul v3.2d, v5.2d, v5.2d
-	WORD $0x6e63dca4 // fmul v4.2d, v5.2d, v3.2d
-	FMOVQ 80(R12), F6
-	FMOVQ 112(R12), F7
-	WORD $0x4e63ccc7 // fmla v7.2d, v6.2d, v3.2d
-	FMOVQ 128(R12), F8
-	WORD $0x4e63cce8 // fmla v8.2d, v7.2d, v3.2d
-	FMOVQ 144(R12), F7
-	WORD $0x4e63cd07 // fmla v7.2d, v8.2d, v3.2d
-	FMOVQ 160(R12), F8
-	WORD $0x4e63cce8 // fmla v8.2d, v7.2d, v3.2d
-	WORD $0x4e68cc85 // fmla v5.2d, v4.2d, v8.2d
-	WORD $0x4f445442 // shl v2.2d, v2.2d, #4
-	FMOVQ 176(R12), F3
-	WORD $0x4e231c42 // and v2.16b, v2.16b, v3.16b
-	VMOV V2.S[0], R19
-	ADD R12, R19, R19
-	FMOVQ 192(R19), F4
-	VMOV V2.S[2], R20
-	ADD R12, R20, R20
-	FMOVQ 192(R20), F2
-	WORD $0x4ec23887 // zip1 v7.2d, v4.2d, v2.2d
-	WORD $0x4ec27882 // zip2 v2.2d, v4.2d, v2.2d
-	VMOV V7.B16, V4.B16
-	WORD $0x4e65cc44 // fmla v4.2d, v2.2d, v5.2d
-	WORD $0x4ee5cce2 // fmls v2.2d, v7.2d, v5.2d
-	WORD $0x6e62fc82 // fdiv v2.2d, v4.2d, v2.2d
-	WORD $0x4ee0f804 // fabs v4.2d, v0.2d
-	FMOVQ 96(R12), F5
-	WORD $0x6ee434a5 // cmhi v5.2d, v5.2d, v4.2d
-	WORD $0x6e2058a7 // mvn v7.16b, v5.16b
-	WORD $0x6ea7a4fc // umaxp v28.4s, v7.4s, v7.4s
-	FMOVD F28, R15
-	CBNZ R15, rare2
+	FMOVQ 0(R5),F0
+	FMOVQ 16(R12),F1
+	FMOVQ 0(R12),F2
+	fmla_2d(2,0,1)
+	FMOVQ 0(R12),F1
+	fsub_2d(3,2,1)
+	FMOVQ 32(R12),F4
+	VMOV V0.B16,V5.B16
+	fmla_2d(5,3,4)
+	FMOVQ 48(R12),F4
+	fmla_2d(5,3,4)
+	FMOVQ 64(R12),F4
+	fmla_2d(5,3,4)
+	fmul_2d(3,5,5)
+	fmul_2d(4,5,3)
+	FMOVQ 80(R12),F6
+	FMOVQ 112(R12),F7
+	fmla_2d(7,6,3)
+	FMOVQ 128(R12),F8
+	fmla_2d(8,7,3)
+	FMOVQ 144(R12),F7
+	fmla_2d(7,8,3)
+	FMOVQ 160(R12),F8
+	fmla_2d(8,7,3)
+	fmla_2d(5,4,8)
+	shl_2d(2,2,4)
+	FMOVQ 176(R12),F3
+	and_16b(2,2,3)
+	VMOV V2.S[0],R19
+	ADD R12,R19,R19
+	FMOVQ 192(R19),F4
+	VMOV V2.S[2],R20
+	ADD R12,R20,R20
+	FMOVQ 192(R20),F2
+	zip1_2d(7,4,2)
+	zip2_2d(2,4,2)
+	VMOV V7.B16,V4.B16
+	fmla_2d(4,2,5)
+	fmls_2d(2,7,5)
+	fdiv_2d(2,4,2)
+	fabs_2d(4,0)
+	FMOVQ 96(R12),F5
+	cmhi_2d(5,5,4)
+	mvn_16b(7,5)
+	umaxp_4s(28,7,7)
+	FMOVD F28,R15
+	CBNZ R15,rare2
 usual3:
-	FMOVQ F2, 0(R4)
-	ADD $16, R4, R4
-	ADD $16, R5, R5
-	SUB $2, R0, R0
-	CMP $1, R0
+	FMOVQ F2,0(R4)
+	ADD $16,R4,R4
+	ADD $16,R5,R5
+	SUB $2,R0,R0
+	CMP $1,R0
 	BLT finish
-	CMP $2, R0
+	CMP $2,R0
 	BLT tail
-	SUB $1, R1, R1
-	CMP $0, R1
+	SUB $1,R1,R1
+	CMP $0,R1
 	BGE single
 	B blocks
 finish:
-	CMP $0, R0
+	CMP $0,R0
 	BGE done
-	MOVD 0(R3), R4
-	ADD $2, R0, R2
+	MOVD 0(R3),R4
+	ADD $2,R0,R2
 copy6:
-	SUB $1, R2, R2
-	ADD R2<<3, R3, R13
-	FMOVD 16(R13), F0
-	ADD R2<<3, R4, R13
-	FMOVD F0, 0(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<3,R3,R13
+	FMOVD 16(R13),F0
+	ADD R2<<3,R4,R13
+	FMOVD F0,0(R13)
+	CMP $1,R2
 	BGE copy6
 done:
 	RET
 rare4:
-	MOVZ $4, R1
-	WORD $0x6f480488 // ushr v8.2d, v4.2d, #56
-	FMOVQ 496(R12), F9
-	WORD $0x4e291c84 // and v4.16b, v4.16b, v9.16b
-	FMOVQ 512(R12), F9
-	WORD $0x4e291d08 // and v8.16b, v8.16b, v9.16b
-	MOVD $·table75e7ee91(SB), R14
-	VMOV V8.D[0], R13
-	ADD R13<<3, R14, R13
-	VLD1 (R13), V9.D[0]
-	VMOV V8.D[1], R13
-	ADD R13<<3, R14, R13
-	VLD1 (R13), V9.D[1]
-	WORD $0x6e69dc8a // fmul v10.2d, v4.2d, v9.2d
-	WORD $0x6ee0f94b // fneg v11.2d, v10.2d
-	WORD $0x4e69cc8b // fmla v11.2d, v4.2d, v9.2d
-	MOVD $·table199fa808(SB), R14
-	VMOV V8.D[0], R13
-	ADD R13<<3, R14, R13
-	VLD1 (R13), V9.D[0]
-	VMOV V8.D[1], R13
-	ADD R13<<3, R14, R13
-	VLD1 (R13), V9.D[1]
-	WORD $0x6e69dc8c // fmul v12.2d, v4.2d, v9.2d
-	WORD $0x6ee0f98d // fneg v13.2d, v12.2d
-	WORD $0x4e69cc8d // fmla v13.2d, v4.2d, v9.2d
-	MOVD $·table1d44d74e(SB), R14
-	VMOV V8.D[0], R13
-	ADD R13<<3, R14, R13
-	VLD1 (R13), V9.D[0]
-	VMOV V8.D[1], R13
-	ADD R13<<3, R14, R13
-	VLD1 (R13), V9.D[1]
-	WORD $0x6e69dc8e // fmul v14.2d, v4.2d, v9.2d
-	WORD $0x6ee0f9cf // fneg v15.2d, v14.2d
-	WORD $0x4e69cc8f // fmla v15.2d, v4.2d, v9.2d
-	FMOVQ 528(R12), F9
-	WORD $0x6e69dd49 // fmul v9.2d, v10.2d, v9.2d
-	WORD $0x4e618929 // frintn v9.2d, v9.2d
-	FMOVQ 544(R12), F16
-	WORD $0x4e70cd2a // fmla v10.2d, v9.2d, v16.2d
-	WORD $0x4e6bd549 // fadd v9.2d, v10.2d, v11.2d
-	WORD $0x4e6cd52a // fadd v10.2d, v9.2d, v12.2d
-	WORD $0x4e61d54a // fadd v10.2d, v10.2d, v1.2d
-	WORD $0x4ee1d541 // fsub v1.2d, v10.2d, v1.2d
-	WORD $0x4ee1d521 // fsub v1.2d, v9.2d, v1.2d
-	WORD $0x4e6cd429 // fadd v9.2d, v1.2d, v12.2d
-	WORD $0x4ee1d52b // fsub v11.2d, v9.2d, v1.2d
-	WORD $0x4eebd530 // fsub v16.2d, v9.2d, v11.2d
-	WORD $0x4ef0d421 // fsub v1.2d, v1.2d, v16.2d
-	WORD $0x4eebd58b // fsub v11.2d, v12.2d, v11.2d
-	WORD $0x4e6bd421 // fadd v1.2d, v1.2d, v11.2d
-	WORD $0x4e6ed5ab // fadd v11.2d, v13.2d, v14.2d
-	WORD $0x4eedd56c // fsub v12.2d, v11.2d, v13.2d
-	WORD $0x4eecd570 // fsub v16.2d, v11.2d, v12.2d
-	WORD $0x4ef0d5ad // fsub v13.2d, v13.2d, v16.2d
-	WORD $0x4eecd5cc // fsub v12.2d, v14.2d, v12.2d
-	WORD $0x4e6cd5ac // fadd v12.2d, v13.2d, v12.2d
-	WORD $0x4e6bd52d // fadd v13.2d, v9.2d, v11.2d
-	WORD $0x4ee9d5ae // fsub v14.2d, v13.2d, v9.2d
-	WORD $0x4eeed5b0 // fsub v16.2d, v13.2d, v14.2d
-	WORD $0x4ef0d529 // fsub v9.2d, v9.2d, v16.2d
-	WORD $0x4eeed56b // fsub v11.2d, v11.2d, v14.2d
-	WORD $0x4e6bd529 // fadd v9.2d, v9.2d, v11.2d
-	WORD $0x4e61d521 // fadd v1.2d, v9.2d, v1.2d
-	MOVD $·tableca0f71e0(SB), R14
-	VMOV V8.D[0], R13
-	ADD R13<<3, R14, R13
-	VLD1 (R13), V9.D[0]
-	VMOV V8.D[1], R13
-	ADD R13<<3, R14, R13
-	VLD1 (R13), V9.D[1]
-	WORD $0x4e69cc8f // fmla v15.2d, v4.2d, v9.2d
-	WORD $0x4e6fd584 // fadd v4.2d, v12.2d, v15.2d
-	WORD $0x4e64d421 // fadd v1.2d, v1.2d, v4.2d
-	FMOVQ 560(R12), F4
-	WORD $0x6e64dda8 // fmul v8.2d, v13.2d, v4.2d
-	WORD $0x6ee0f909 // fneg v9.2d, v8.2d
-	WORD $0x4e64cda9 // fmla v9.2d, v13.2d, v4.2d
-	FMOVQ 576(R12), F11
-	WORD $0x4e6bcda9 // fmla v9.2d, v13.2d, v11.2d
-	WORD $0x4e64cc29 // fmla v9.2d, v1.2d, v4.2d
-	WORD $0x4e69d501 // fadd v1.2d, v8.2d, v9.2d
-	WORD $0x4ee1d504 // fsub v4.2d, v8.2d, v1.2d
-	WORD $0x4e69d484 // fadd v4.2d, v4.2d, v9.2d
-	WORD $0x6e61dc28 // fmul v8.2d, v1.2d, v1.2d
-	WORD $0x6e68dc29 // fmul v9.2d, v1.2d, v8.2d
-	FMOVQ 112(R12), F11
-	WORD $0x4e68cccb // fmla v11.2d, v6.2d, v8.2d
-	FMOVQ 128(R12), F6
-	WORD $0x4e68cd66 // fmla v6.2d, v11.2d, v8.2d
-	FMOVQ 144(R12), F11
-	WORD $0x4e68cccb // fmla v11.2d, v6.2d, v8.2d
-	FMOVQ 160(R12), F6
-	WORD $0x4e68cd66 // fmla v6.2d, v11.2d, v8.2d
-	WORD $0x4e66cd24 // fmla v4.2d, v9.2d, v6.2d
-	WORD $0x4f445546 // shl v6.2d, v10.2d, #4
-	WORD $0x4e231cc3 // and v3.16b, v6.16b, v3.16b
-	VMOV V3.S[0], R19
-	ADD R12, R19, R19
-	FMOVQ 192(R19), F6
-	VMOV V3.S[2], R20
-	ADD R12, R20, R20
-	FMOVQ 192(R20), F3
-	WORD $0x4ec338c8 // zip1 v8.2d, v6.2d, v3.2d
-	WORD $0x4ec378c3 // zip2 v3.2d, v6.2d, v3.2d
-	VMOV V8.B16, V6.B16
-	WORD $0x4e61cc66 // fmla v6.2d, v3.2d, v1.2d
-	WORD $0x4ee6d509 // fsub v9.2d, v8.2d, v6.2d
-	WORD $0x4e61cc69 // fmla v9.2d, v3.2d, v1.2d
-	WORD $0x4e64cc69 // fmla v9.2d, v3.2d, v4.2d
-	VMOV V3.B16, V10.B16
-	WORD $0x4ee1cd0a // fmls v10.2d, v8.2d, v1.2d
-	WORD $0x4eead463 // fsub v3.2d, v3.2d, v10.2d
-	WORD $0x4ee1cd03 // fmls v3.2d, v8.2d, v1.2d
-	WORD $0x4ee4cd03 // fmls v3.2d, v8.2d, v4.2d
-	WORD $0x4e69d4c1 // fadd v1.2d, v6.2d, v9.2d
-	WORD $0x4e63d544 // fadd v4.2d, v10.2d, v3.2d
-	WORD $0x6e64fc21 // fdiv v1.2d, v1.2d, v4.2d
-	WORD $0x4eeacc26 // fmls v6.2d, v1.2d, v10.2d
-	WORD $0x4e69d4c6 // fadd v6.2d, v6.2d, v9.2d
-	WORD $0x4ee3cc26 // fmls v6.2d, v1.2d, v3.2d
-	FMOVQ 592(R12), F3
-	WORD $0x6ee48463 // sub v3.2d, v3.2d, v4.2d
-	WORD $0x4e63ccc1 // fmla v1.2d, v6.2d, v3.2d
-	FMOVQ 608(R12), F3
-	WORD $0x4e231c00 // and v0.16b, v0.16b, v3.16b
-	WORD $0x6e201c20 // eor v0.16b, v1.16b, v0.16b
-	FMOVQ 480(R12), F1
-	WORD $0x6ee71c20 // bif v0.16b, v1.16b, v7.16b
-	VMOV V0.B16, V8.B16
+	MOVZ $4,R1
+	ushr_2d(8,4,56)
+	FMOVQ 496(R12),F9
+	and_16b(4,4,9)
+	FMOVQ 512(R12),F9
+	and_16b(8,8,9)
+	MOVD $·table75e7ee91(SB),R14
+	VMOV V8.D[0],R13
+	ADD R13<<3,R14,R13
+	VLD1 (R13),V9.D[0]
+	VMOV V8.D[1],R13
+	ADD R13<<3,R14,R13
+	VLD1 (R13),V9.D[1]
+	fmul_2d(10,4,9)
+	fneg_2d(11,10)
+	fmla_2d(11,4,9)
+	MOVD $·table199fa808(SB),R14
+	VMOV V8.D[0],R13
+	ADD R13<<3,R14,R13
+	VLD1 (R13),V9.D[0]
+	VMOV V8.D[1],R13
+	ADD R13<<3,R14,R13
+	VLD1 (R13),V9.D[1]
+	fmul_2d(12,4,9)
+	fneg_2d(13,12)
+	fmla_2d(13,4,9)
+	MOVD $·table1d44d74e(SB),R14
+	VMOV V8.D[0],R13
+	ADD R13<<3,R14,R13
+	VLD1 (R13),V9.D[0]
+	VMOV V8.D[1],R13
+	ADD R13<<3,R14,R13
+	VLD1 (R13),V9.D[1]
+	fmul_2d(14,4,9)
+	fneg_2d(15,14)
+	fmla_2d(15,4,9)
+	FMOVQ 528(R12),F9
+	fmul_2d(9,10,9)
+	frintn_2d(9,9)
+	FMOVQ 544(R12),F16
+	fmla_2d(10,9,16)
+	fadd_2d(9,10,11)
+	fadd_2d(10,9,12)
+	fadd_2d(10,10,1)
+	fsub_2d(1,10,1)
+	fsub_2d(1,9,1)
+	fadd_2d(9,1,12)
+	fsub_2d(11,9,1)
+	fsub_2d(16,9,11)
+	fsub_2d(1,1,16)
+	fsub_2d(11,12,11)
+	fadd_2d(1,1,11)
+	fadd_2d(11,13,14)
+	fsub_2d(12,11,13)
+	fsub_2d(16,11,12)
+	fsub_2d(13,13,16)
+	fsub_2d(12,14,12)
+	fadd_2d(12,13,12)
+	fadd_2d(13,9,11)
+	fsub_2d(14,13,9)
+	fsub_2d(16,13,14)
+	fsub_2d(9,9,16)
+	fsub_2d(11,11,14)
+	fadd_2d(9,9,11)
+	fadd_2d(1,9,1)
+	MOVD $·tableca0f71e0(SB),R14
+	VMOV V8.D[0],R13
+	ADD R13<<3,R14,R13
+	VLD1 (R13),V9.D[0]
+	VMOV V8.D[1],R13
+	ADD R13<<3,R14,R13
+	VLD1 (R13),V9.D[1]
+	fmla_2d(15,4,9)
+	fadd_2d(4,12,15)
+	fadd_2d(1,1,4)
+	FMOVQ 560(R12),F4
+	fmul_2d(8,13,4)
+	fneg_2d(9,8)
+	fmla_2d(9,13,4)
+	FMOVQ 576(R12),F11
+	fmla_2d(9,13,11)
+	fmla_2d(9,1,4)
+	fadd_2d(1,8,9)
+	fsub_2d(4,8,1)
+	fadd_2d(4,4,9)
+	fmul_2d(8,1,1)
+	fmul_2d(9,1,8)
+	FMOVQ 112(R12),F11
+	fmla_2d(11,6,8)
+	FMOVQ 128(R12),F6
+	fmla_2d(6,11,8)
+	FMOVQ 144(R12),F11
+	fmla_2d(11,6,8)
+	FMOVQ 160(R12),F6
+	fmla_2d(6,11,8)
+	fmla_2d(4,9,6)
+	shl_2d(6,10,4)
+	and_16b(3,6,3)
+	VMOV V3.S[0],R19
+	ADD R12,R19,R19
+	FMOVQ 192(R19),F6
+	VMOV V3.S[2],R20
+	ADD R12,R20,R20
+	FMOVQ 192(R20),F3
+	zip1_2d(8,6,3)
+	zip2_2d(3,6,3)
+	VMOV V8.B16,V6.B16
+	fmla_2d(6,3,1)
+	fsub_2d(9,8,6)
+	fmla_2d(9,3,1)
+	fmla_2d(9,3,4)
+	VMOV V3.B16,V10.B16
+	fmls_2d(10,8,1)
+	fsub_2d(3,3,10)
+	fmls_2d(3,8,1)
+	fmls_2d(3,8,4)
+	fadd_2d(1,6,9)
+	fadd_2d(4,10,3)
+	fdiv_2d(1,1,4)
+	fmls_2d(6,1,10)
+	fadd_2d(6,6,9)
+	fmls_2d(6,1,3)
+	FMOVQ 592(R12),F3
+	sub_2d(3,3,4)
+	fmla_2d(1,6,3)
+	FMOVQ 608(R12),F3
+	and_16b(0,0,3)
+	eor_16b(0,1,0)
+	FMOVQ 480(R12),F1
+	bif_16b(0,1,7)
+	VMOV V0.B16,V8.B16
 	B usual5
 rare2:
-	MOVZ $4, R1
-	FMOVQ 464(R12), F8
-	WORD $0x6ee4e508 // fcmgt v8.2d, v8.2d, v4.2d
-	WORD $0x4e281ce7 // and v7.16b, v7.16b, v8.16b
-	WORD $0x6ea7a4fc // umaxp v28.4s, v7.4s, v7.4s
-	FMOVD F28, R15
-	FMOVQ 480(R12), F8
-	CBNZ R15, rare4
+	MOVZ $4,R1
+	FMOVQ 464(R12),F8
+	fcmgt_2d(8,8,4)
+	and_16b(7,7,8)
+	umaxp_4s(28,7,7)
+	FMOVD F28,R15
+	FMOVQ 480(R12),F8
+	CBNZ R15,rare4
 usual5:
-	WORD $0x6ea51c48 // bit v8.16b, v2.16b, v5.16b
-	VMOV V8.B16, V2.B16
+	bit_16b(8,2,5)
+	VMOV V8.B16,V2.B16
 	B usual3
 
-#define AT(offset, word) DATA FastTanF64<>+offset(SB)/8, $word
-AT(0,0x4338000000000000); AT(8,0x4338000000000000); AT(16,0x40145f306dc9c883); AT(24,0x40145f306dc9c883)
-AT(32,0xbfc921fb54442d18); AT(40,0xbfc921fb54442d18); AT(48,0xbc61a62633145c06); AT(56,0xbc61a62633145c06)
-AT(64,0xb91c1cd129024e08); AT(72,0xb91c1cd129024e08); AT(80,0x3f825cdfe4ef6215); AT(88,0x3f825cdfe4ef6215)
-AT(96,0x4270000000000000); AT(104,0x4270000000000000); AT(112,0x3f9664ab31deec37); AT(120,0x3f9664ab31deec37)
-AT(128,0x3faba1ba48ce456c); AT(136,0x3faba1ba48ce456c); AT(144,0x3fc11111110aff0c); AT(152,0x3fc11111110aff0c)
-AT(160,0x3fd55555555555dd); AT(168,0x3fd55555555555dd); AT(176,0xf0); AT(184,0xf0)
-AT(192,0x8000000000000000); AT(200,0x3ff0000000000000); AT(208,0x3fc7f5b630bc8370); AT(216,0x3fee1d100fdc1616)
-AT(224,0x3fd78046e2595e70); AT(232,0x3fec5e49e3da2f8c); AT(240,0x3fe10d1b94d57184); AT(248,0x3fe984d86c00da1b)
-AT(256,0x3fe5b62281ecd4aa); AT(264,0x3fe5b62281ecd4aa); AT(272,0x3fe98754e038f321); AT(280,0x3fe10ec4d8a979e2)
-AT(288,0x3fec5def791a3dd2); AT(296,0x3fd77ffbfaf42784); AT(304,0x3fee1eb1e60da157); AT(312,0x3fc7f702a454de7f)
-AT(320,0x3ff0000000000000); AT(328,0x0); AT(336,0x3fee1d100fdc1616); AT(344,0xbfc7f5b630bc8370)
-AT(352,0x3fec5e49e3da2f8c); AT(360,0xbfd78046e2595e70); AT(368,0x3fe984d86c00da1b); AT(376,0xbfe10d1b94d57184)
-AT(384,0x3fe5b62281ecd4aa); AT(392,0xbfe5b62281ecd4aa); AT(400,0x3fe10ec4d8a979e2); AT(408,0xbfe98754e038f321)
-AT(416,0x3fd77ffbfaf42784); AT(424,0xbfec5def791a3dd2); AT(432,0x3fc7f702a454de7f); AT(440,0xbfee1eb1e60da157)
-AT(448,0x3fe8000000000000); AT(456,0x3fe8000000000000); AT(464,0x7ff0000000000000); AT(472,0x7ff0000000000000)
-AT(480,0x7ff8000000000000); AT(488,0x7ff8000000000000); AT(496,0x40ffffffffffffff); AT(504,0x40ffffffffffffff)
-AT(512,0x3f); AT(520,0x3f); AT(528,0x3fa0000000000000); AT(536,0x3fa0000000000000)
-AT(544,0xc040000000000000); AT(552,0xc040000000000000); AT(560,0x3fc921fb54442d18); AT(568,0x3fc921fb54442d18)
-AT(576,0x3c61a62633145c07); AT(584,0x3c61a62633145c07); AT(592,0x7fde666666666666); AT(600,0x7fde666666666666)
-AT(608,0x8000000000000000); AT(616,0x8000000000000000)
-#undef AT
-GLOBL FastTanF64<>(SB), RODATA|NOPTR, $624
+#define SYMBOL FastTanF64<>
+PAIRS(0,0x4338000000000000,0x40145f306dc9c883)
+PAIRS(32,0xbfc921fb54442d18,0xbc61a62633145c06)
+PAIRS(64,0xb91c1cd129024e08,0x3f825cdfe4ef6215)
+PAIRS(96,0x4270000000000000,0x3f9664ab31deec37)
+PAIRS(128,0x3faba1ba48ce456c,0x3fc11111110aff0c)
+PAIRS(160,0x3fd55555555555dd,0xf0)
+FOUR(192,0x8000000000000000,0x3ff0000000000000,0x3fc7f5b630bc8370,0x3fee1d100fdc1616)
+FOUR(224,0x3fd78046e2595e70,0x3fec5e49e3da2f8c,0x3fe10d1b94d57184,0x3fe984d86c00da1b)
+FOUR(256,0x3fe5b62281ecd4aa,0x3fe5b62281ecd4aa,0x3fe98754e038f321,0x3fe10ec4d8a979e2)
+FOUR(288,0x3fec5def791a3dd2,0x3fd77ffbfaf42784,0x3fee1eb1e60da157,0x3fc7f702a454de7f)
+FOUR(320,0x3ff0000000000000,0x0,0x3fee1d100fdc1616,0xbfc7f5b630bc8370)
+FOUR(352,0x3fec5e49e3da2f8c,0xbfd78046e2595e70,0x3fe984d86c00da1b,0xbfe10d1b94d57184)
+FOUR(384,0x3fe5b62281ecd4aa,0xbfe5b62281ecd4aa,0x3fe10ec4d8a979e2,0xbfe98754e038f321)
+FOUR(416,0x3fd77ffbfaf42784,0xbfec5def791a3dd2,0x3fc7f702a454de7f,0xbfee1eb1e60da157)
+PAIRS(448,0x3fe8000000000000,0x7ff0000000000000)
+PAIRS(480,0x7ff8000000000000,0x40ffffffffffffff)
+PAIRS(512,0x3f,0x3fa0000000000000)
+PAIRS(544,0xc040000000000000,0x3fc921fb54442d18)
+PAIRS(576,0x3c61a62633145c07,0x7fde666666666666)
+ONE(608,0x8000000000000000)
+ONE(616,0x8000000000000000)
+GLOBL SYMBOL(SB),RODATA|NOPTR,$624
+#undef SYMBOL

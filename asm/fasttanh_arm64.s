@@ -4,502 +4,507 @@
 
 #include "textflag.h"
 
-TEXT ·FastTanhF32NEON(SB), $64-24
-	MOVD dst+0(FP), R4
-	MOVD x+8(FP), R5
-	MOVD count+16(FP), R0
-	ADD $16, RSP, R3
-	MOVD $FastTanhF32<>(SB), R12
+#define ONE(at,a) DATA SYMBOL+at(SB)/8,$a
+#define FOUR(at,a,b,c,d) ONE(at,a); ONE(at+8,b); ONE(at+16,c); ONE(at+24,d)
+#define PAIRS(at,a,b) FOUR(at,a,a,b,b)
+#include "macros_arm64.h"
+
+TEXT ·FastTanhF32NEON(SB),$64-24
+	MOVD dst+0(FP),R4
+	MOVD x+8(FP),R5
+	MOVD count+16(FP),R0
+	ADD $16,RSP,R3
+	MOVD $FastTanhF32<>(SB),R12
 blocks:
-	CMP $16, R0
+	CMP $16,R0
 	BLT singles
-	FMOVQ 0(R12), F27
-	FMOVQ 16(R12), F26
-	FMOVQ 32(R12), F25
-	FMOVQ 48(R12), F24
-	FMOVQ 64(R12), F23
-	FMOVQ 80(R12), F22
+	FMOVQ 0(R12),F27
+	FMOVQ 16(R12),F26
+	FMOVQ 32(R12),F25
+	FMOVQ 48(R12),F24
+	FMOVQ 64(R12),F23
+	FMOVQ 80(R12),F22
 block:
-	FMOVQ 0(R5), F0
-	FMOVQ 16(R5), F1
-	FMOVQ 32(R5), F2
-	FMOVQ 48(R5), F3
-	WORD $0x4e20e404 // fcmeq v4.4s, v0.4s, v0.4s
-	WORD $0x4e21e425 // fcmeq v5.4s, v1.4s, v1.4s
-	WORD $0x4e251c84 // and v4.16b, v4.16b, v5.16b
-	WORD $0x6e205884 // mvn v4.16b, v4.16b
-	WORD $0x4e22e445 // fcmeq v5.4s, v2.4s, v2.4s
-	WORD $0x4e23e466 // fcmeq v6.4s, v3.4s, v3.4s
-	WORD $0x4e261ca5 // and v5.16b, v5.16b, v6.16b
-	WORD $0x6e2058a5 // mvn v5.16b, v5.16b
-	WORD $0x4ea51c84 // orr v4.16b, v4.16b, v5.16b
-	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
-	FMOVD F28, R15
-	CBNZ R15, leave
-	WORD $0x4ea0f804 // fabs v4.4s, v0.4s
-	WORD $0x4ea0f825 // fabs v5.4s, v1.4s
-	WORD $0x4ea0f846 // fabs v6.4s, v2.4s
-	WORD $0x4ea0f867 // fabs v7.4s, v3.4s
-	WORD $0x6ea4e768 // fcmgt v8.4s, v27.4s, v4.4s
-	WORD $0x6ee81f64 // bif v4.16b, v27.16b, v8.16b
-	WORD $0x6ea5e768 // fcmgt v8.4s, v27.4s, v5.4s
-	WORD $0x6ee81f65 // bif v5.16b, v27.16b, v8.16b
-	WORD $0x6ea6e768 // fcmgt v8.4s, v27.4s, v6.4s
-	WORD $0x6ee81f66 // bif v6.16b, v27.16b, v8.16b
-	WORD $0x6ea7e768 // fcmgt v8.4s, v27.4s, v7.4s
-	WORD $0x6ee81f67 // bif v7.16b, v27.16b, v8.16b
-	VMOV V26.B16, V8.B16
-	WORD $0x4e38cc88 // fmla v8.4s, v4.4s, v24.4s
-	VMOV V26.B16, V9.B16
-	WORD $0x4e38cca9 // fmla v9.4s, v5.4s, v24.4s
-	VMOV V26.B16, V10.B16
-	WORD $0x4e38ccca // fmla v10.4s, v6.4s, v24.4s
-	VMOV V26.B16, V11.B16
-	WORD $0x4e38cceb // fmla v11.4s, v7.4s, v24.4s
-	WORD $0x4ebad50c // fsub v12.4s, v8.4s, v26.4s
-	WORD $0x4ebad52d // fsub v13.4s, v9.4s, v26.4s
-	WORD $0x4ebad54e // fsub v14.4s, v10.4s, v26.4s
-	WORD $0x4ebad56f // fsub v15.4s, v11.4s, v26.4s
-	WORD $0x4e37cd84 // fmla v4.4s, v12.4s, v23.4s
-	WORD $0x4e37cda5 // fmla v5.4s, v13.4s, v23.4s
-	WORD $0x4e37cdc6 // fmla v6.4s, v14.4s, v23.4s
-	WORD $0x4e37cde7 // fmla v7.4s, v15.4s, v23.4s
-	WORD $0x6e24dc8c // fmul v12.4s, v4.4s, v4.4s
-	WORD $0x6e25dcad // fmul v13.4s, v5.4s, v5.4s
-	WORD $0x6e26dcce // fmul v14.4s, v6.4s, v6.4s
-	WORD $0x6e27dcef // fmul v15.4s, v7.4s, v7.4s
-	FMOVQ 96(R12), F16
-	WORD $0x4e2cced0 // fmla v16.4s, v22.4s, v12.4s
-	FMOVQ 96(R12), F17
-	WORD $0x4e2dced1 // fmla v17.4s, v22.4s, v13.4s
-	FMOVQ 96(R12), F18
-	WORD $0x4e2eced2 // fmla v18.4s, v22.4s, v14.4s
-	FMOVQ 96(R12), F19
-	WORD $0x4e2fced3 // fmla v19.4s, v22.4s, v15.4s
-	WORD $0x6e2cdc8c // fmul v12.4s, v4.4s, v12.4s
-	WORD $0x6e2ddcad // fmul v13.4s, v5.4s, v13.4s
-	WORD $0x6e2edcce // fmul v14.4s, v6.4s, v14.4s
-	WORD $0x6e2fdcef // fmul v15.4s, v7.4s, v15.4s
-	WORD $0x4e30cd84 // fmla v4.4s, v12.4s, v16.4s
-	WORD $0x4e31cda5 // fmla v5.4s, v13.4s, v17.4s
-	WORD $0x4e32cdc6 // fmla v6.4s, v14.4s, v18.4s
-	WORD $0x4e33cde7 // fmla v7.4s, v15.4s, v19.4s
-	WORD $0x4f375508 // shl v8.4s, v8.4s, #23
-	FMOVQ 32(R12), F12
-	WORD $0x4ea88588 // add v8.4s, v12.4s, v8.4s
-	WORD $0x4f375529 // shl v9.4s, v9.4s, #23
-	WORD $0x4ea98589 // add v9.4s, v12.4s, v9.4s
-	WORD $0x4f37554a // shl v10.4s, v10.4s, #23
-	WORD $0x4eaa858a // add v10.4s, v12.4s, v10.4s
-	WORD $0x4f37556b // shl v11.4s, v11.4s, #23
-	WORD $0x4eab858b // add v11.4s, v12.4s, v11.4s
-	WORD $0x4eb9d50c // fsub v12.4s, v8.4s, v25.4s
-	WORD $0x4eb9d52d // fsub v13.4s, v9.4s, v25.4s
-	WORD $0x4eb9d54e // fsub v14.4s, v10.4s, v25.4s
-	WORD $0x4eb9d56f // fsub v15.4s, v11.4s, v25.4s
-	WORD $0x4e39d508 // fadd v8.4s, v8.4s, v25.4s
-	WORD $0x4e39d529 // fadd v9.4s, v9.4s, v25.4s
-	WORD $0x4e39d54a // fadd v10.4s, v10.4s, v25.4s
-	WORD $0x4e39d56b // fadd v11.4s, v11.4s, v25.4s
-	VMOV V12.B16, V16.B16
-	WORD $0x4e24cd10 // fmla v16.4s, v8.4s, v4.4s
-	VMOV V13.B16, V17.B16
-	WORD $0x4e25cd31 // fmla v17.4s, v9.4s, v5.4s
-	VMOV V14.B16, V18.B16
-	WORD $0x4e26cd52 // fmla v18.4s, v10.4s, v6.4s
-	VMOV V15.B16, V19.B16
-	WORD $0x4e27cd73 // fmla v19.4s, v11.4s, v7.4s
-	WORD $0x4e24cd88 // fmla v8.4s, v12.4s, v4.4s
-	WORD $0x4e25cda9 // fmla v9.4s, v13.4s, v5.4s
-	WORD $0x4e26cdca // fmla v10.4s, v14.4s, v6.4s
-	WORD $0x4e27cdeb // fmla v11.4s, v15.4s, v7.4s
-	WORD $0x6e28fe04 // fdiv v4.4s, v16.4s, v8.4s
-	WORD $0x6e29fe25 // fdiv v5.4s, v17.4s, v9.4s
-	WORD $0x6e2afe46 // fdiv v6.4s, v18.4s, v10.4s
-	WORD $0x6e2bfe67 // fdiv v7.4s, v19.4s, v11.4s
-	FMOVQ 112(R12), F8
-	WORD $0x6ea81c04 // bit v4.16b, v0.16b, v8.16b
-	WORD $0x6ea81c25 // bit v5.16b, v1.16b, v8.16b
-	WORD $0x6ea81c46 // bit v6.16b, v2.16b, v8.16b
-	WORD $0x6ea81c67 // bit v7.16b, v3.16b, v8.16b
-	FMOVQ F4, 0(R4)
-	FMOVQ F5, 16(R4)
-	FMOVQ F6, 32(R4)
-	FMOVQ F7, 48(R4)
+	FMOVQ 0(R5),F0
+	FMOVQ 16(R5),F1
+	FMOVQ 32(R5),F2
+	FMOVQ 48(R5),F3
+	fcmeq_4s(4,0,0)
+	fcmeq_4s(5,1,1)
+	and_16b(4,4,5)
+	mvn_16b(4,4)
+	fcmeq_4s(5,2,2)
+	fcmeq_4s(6,3,3)
+	and_16b(5,5,6)
+	mvn_16b(5,5)
+	orr_16b(4,4,5)
+	umaxp_4s(28,4,4)
+	FMOVD F28,R15
+	CBNZ R15,leave
+	fabs_4s(4,0)
+	fabs_4s(5,1)
+	fabs_4s(6,2)
+	fabs_4s(7,3)
+	fcmgt_4s(8,27,4)
+	bif_16b(4,27,8)
+	fcmgt_4s(8,27,5)
+	bif_16b(5,27,8)
+	fcmgt_4s(8,27,6)
+	bif_16b(6,27,8)
+	fcmgt_4s(8,27,7)
+	bif_16b(7,27,8)
+	VMOV V26.B16,V8.B16
+	fmla_4s(8,4,24)
+	VMOV V26.B16,V9.B16
+	fmla_4s(9,5,24)
+	VMOV V26.B16,V10.B16
+	fmla_4s(10,6,24)
+	VMOV V26.B16,V11.B16
+	fmla_4s(11,7,24)
+	fsub_4s(12,8,26)
+	fsub_4s(13,9,26)
+	fsub_4s(14,10,26)
+	fsub_4s(15,11,26)
+	fmla_4s(4,12,23)
+	fmla_4s(5,13,23)
+	fmla_4s(6,14,23)
+	fmla_4s(7,15,23)
+	fmul_4s(12,4,4)
+	fmul_4s(13,5,5)
+	fmul_4s(14,6,6)
+	fmul_4s(15,7,7)
+	FMOVQ 96(R12),F16
+	fmla_4s(16,22,12)
+	FMOVQ 96(R12),F17
+	fmla_4s(17,22,13)
+	FMOVQ 96(R12),F18
+	fmla_4s(18,22,14)
+	FMOVQ 96(R12),F19
+	fmla_4s(19,22,15)
+	fmul_4s(12,4,12)
+	fmul_4s(13,5,13)
+	fmul_4s(14,6,14)
+	fmul_4s(15,7,15)
+	fmla_4s(4,12,16)
+	fmla_4s(5,13,17)
+	fmla_4s(6,14,18)
+	fmla_4s(7,15,19)
+	shl_4s(8,8,23)
+	FMOVQ 32(R12),F12
+	add_4s(8,12,8)
+	shl_4s(9,9,23)
+	add_4s(9,12,9)
+	shl_4s(10,10,23)
+	add_4s(10,12,10)
+	shl_4s(11,11,23)
+	add_4s(11,12,11)
+	fsub_4s(12,8,25)
+	fsub_4s(13,9,25)
+	fsub_4s(14,10,25)
+	fsub_4s(15,11,25)
+	fadd_4s(8,8,25)
+	fadd_4s(9,9,25)
+	fadd_4s(10,10,25)
+	fadd_4s(11,11,25)
+	VMOV V12.B16,V16.B16
+	fmla_4s(16,8,4)
+	VMOV V13.B16,V17.B16
+	fmla_4s(17,9,5)
+	VMOV V14.B16,V18.B16
+	fmla_4s(18,10,6)
+	VMOV V15.B16,V19.B16
+	fmla_4s(19,11,7)
+	fmla_4s(8,12,4)
+	fmla_4s(9,13,5)
+	fmla_4s(10,14,6)
+	fmla_4s(11,15,7)
+	fdiv_4s(4,16,8)
+	fdiv_4s(5,17,9)
+	fdiv_4s(6,18,10)
+	fdiv_4s(7,19,11)
+	FMOVQ 112(R12),F8
+	bit_16b(4,0,8)
+	bit_16b(5,1,8)
+	bit_16b(6,2,8)
+	bit_16b(7,3,8)
+	FMOVQ F4,0(R4)
+	FMOVQ F5,16(R4)
+	FMOVQ F6,32(R4)
+	FMOVQ F7,48(R4)
 next:
-	ADD $64, R4, R4
-	ADD $64, R5, R5
-	SUB $16, R0, R0
-	CMP $16, R0
+	ADD $64,R4,R4
+	ADD $64,R5,R5
+	SUB $16,R0,R0
+	CMP $16,R0
 	BGE block
 leave:
 singles:
-	CMP $1, R0
+	CMP $1,R0
 	BLT done
-	MOVZ $4, R1
-	CMP $4, R0
+	MOVZ $4,R1
+	CMP $4,R0
 	BGE single
 tail:
-	MOVD R4, 0(R3)
-	FMOVQ 128(R12), F0
-	FMOVQ F0, 32(R3)
-	ADD $0, R0, R2
+	MOVD R4,0(R3)
+	FMOVQ 128(R12),F0
+	FMOVQ F0,32(R3)
+	ADD $0,R0,R2
 copy1:
-	SUB $1, R2, R2
-	ADD R2<<2, R5, R13
-	FMOVS 0(R13), F0
-	ADD R2<<2, R3, R13
-	FMOVS F0, 32(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<2,R5,R13
+	FMOVS 0(R13),F0
+	ADD R2<<2,R3,R13
+	FMOVS F0,32(R13)
+	CMP $1,R2
 	BGE copy1
-	ADD $16, R3, R4
-	ADD $32, R3, R5
+	ADD $16,R3,R4
+	ADD $32,R3,R5
 single:
-	FMOVQ 0(R5), F0
-	WORD $0x4ea0f801 // fabs v1.4s, v0.4s
-	FMOVQ 0(R12), F2
-	WORD $0x6ea1e443 // fcmgt v3.4s, v2.4s, v1.4s
-	WORD $0x6ea31c22 // bit v2.16b, v1.16b, v3.16b
-	FMOVQ 48(R12), F1
-	FMOVQ 16(R12), F3
-	WORD $0x4e21cc43 // fmla v3.4s, v2.4s, v1.4s
-	FMOVQ 16(R12), F1
-	WORD $0x4ea1d461 // fsub v1.4s, v3.4s, v1.4s
-	FMOVQ 64(R12), F4
-	WORD $0x4e24cc22 // fmla v2.4s, v1.4s, v4.4s
-	WORD $0x6e22dc41 // fmul v1.4s, v2.4s, v2.4s
-	FMOVQ 80(R12), F4
-	FMOVQ 96(R12), F5
-	WORD $0x4e21cc85 // fmla v5.4s, v4.4s, v1.4s
-	WORD $0x6e21dc41 // fmul v1.4s, v2.4s, v1.4s
-	WORD $0x4e25cc22 // fmla v2.4s, v1.4s, v5.4s
-	WORD $0x4f375461 // shl v1.4s, v3.4s, #23
-	FMOVQ 32(R12), F3
-	WORD $0x4ea18461 // add v1.4s, v3.4s, v1.4s
-	FMOVQ 32(R12), F3
-	WORD $0x4ea3d424 // fsub v4.4s, v1.4s, v3.4s
-	WORD $0x4e23d421 // fadd v1.4s, v1.4s, v3.4s
-	WORD $0x4e20e403 // fcmeq v3.4s, v0.4s, v0.4s
-	WORD $0x6e205865 // mvn v5.16b, v3.16b
-	VMOV V4.B16, V6.B16
-	WORD $0x4e22cc26 // fmla v6.4s, v1.4s, v2.4s
-	WORD $0x4e22cc81 // fmla v1.4s, v4.4s, v2.4s
-	WORD $0x6e21fcc1 // fdiv v1.4s, v6.4s, v1.4s
-	FMOVQ 112(R12), F2
-	WORD $0x6ea21c01 // bit v1.16b, v0.16b, v2.16b
-	WORD $0x6ea5a4bc // umaxp v28.4s, v5.4s, v5.4s
-	FMOVD F28, R15
-	CBNZ R15, rare2
+	FMOVQ 0(R5),F0
+	fabs_4s(1,0)
+	FMOVQ 0(R12),F2
+	fcmgt_4s(3,2,1)
+	bit_16b(2,1,3)
+	FMOVQ 48(R12),F1
+	FMOVQ 16(R12),F3
+	fmla_4s(3,2,1)
+	FMOVQ 16(R12),F1
+	fsub_4s(1,3,1)
+	FMOVQ 64(R12),F4
+	fmla_4s(2,1,4)
+	fmul_4s(1,2,2)
+	FMOVQ 80(R12),F4
+	FMOVQ 96(R12),F5
+	fmla_4s(5,4,1)
+	fmul_4s(1,2,1)
+	fmla_4s(2,1,5)
+	shl_4s(1,3,23)
+	FMOVQ 32(R12),F3
+	add_4s(1,3,1)
+	FMOVQ 32(R12),F3
+	fsub_4s(4,1,3)
+	fadd_4s(1,1,3)
+	fcmeq_4s(3,0,0)
+	mvn_16b(5,3)
+	VMOV V4.B16,V6.B16
+	fmla_4s(6,1,2)
+	fmla_4s(1,4,2)
+	fdiv_4s(1,6,1)
+	FMOVQ 112(R12),F2
+	bit_16b(1,0,2)
+	umaxp_4s(28,5,5)
+	FMOVD F28,R15
+	CBNZ R15,rare2
 usual3:
-	FMOVQ F1, 0(R4)
-	ADD $16, R4, R4
-	ADD $16, R5, R5
-	SUB $4, R0, R0
-	CMP $1, R0
+	FMOVQ F1,0(R4)
+	ADD $16,R4,R4
+	ADD $16,R5,R5
+	SUB $4,R0,R0
+	CMP $1,R0
 	BLT finish
-	CMP $4, R0
+	CMP $4,R0
 	BLT tail
-	SUB $1, R1, R1
-	CMP $0, R1
+	SUB $1,R1,R1
+	CMP $0,R1
 	BGE single
 	B blocks
 finish:
-	CMP $0, R0
+	CMP $0,R0
 	BGE done
-	MOVD 0(R3), R4
-	ADD $4, R0, R2
+	MOVD 0(R3),R4
+	ADD $4,R0,R2
 copy4:
-	SUB $1, R2, R2
-	ADD R2<<2, R3, R13
-	FMOVS 16(R13), F0
-	ADD R2<<2, R4, R13
-	FMOVS F0, 0(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<2,R3,R13
+	FMOVS 16(R13),F0
+	ADD R2<<2,R4,R13
+	FMOVS F0,0(R13)
+	CMP $1,R2
 	BGE copy4
 done:
 	RET
 rare2:
-	MOVZ $4, R1
-	FMOVQ 144(R12), F0
-	WORD $0x6ee31c01 // bif v1.16b, v0.16b, v3.16b
+	MOVZ $4,R1
+	FMOVQ 144(R12),F0
+	bif_16b(1,0,3)
 	B usual3
 
-#define AT(offset, word) DATA FastTanhF32<>+offset(SB)/8, $word
-AT(0,0x4120000041200000); AT(8,0x4120000041200000); AT(16,0x4b4000004b400000); AT(24,0x4b4000004b400000)
-AT(32,0x3f8000003f800000); AT(40,0x3f8000003f800000); AT(48,0x4038aa3b4038aa3b); AT(56,0x4038aa3b4038aa3b)
-AT(64,0xbeb17218beb17218); AT(72,0xbeb17218beb17218); AT(80,0x3e06408d3e06408d); AT(88,0x3e06408d3e06408d)
-AT(96,0xbeaaa7f7beaaa7f7); AT(104,0xbeaaa7f7beaaa7f7); AT(112,0x8000000080000000); AT(120,0x8000000080000000)
-AT(128,0x3f4000003f400000); AT(136,0x3f4000003f400000); AT(144,0x7fc000007fc00000); AT(152,0x7fc000007fc00000)
-#undef AT
-GLOBL FastTanhF32<>(SB), RODATA|NOPTR, $160
+#define SYMBOL FastTanhF32<>
+PAIRS(0,0x4120000041200000,0x4b4000004b400000)
+PAIRS(32,0x3f8000003f800000,0x4038aa3b4038aa3b)
+PAIRS(64,0xbeb17218beb17218,0x3e06408d3e06408d)
+PAIRS(96,0xbeaaa7f7beaaa7f7,0x8000000080000000)
+PAIRS(128,0x3f4000003f400000,0x7fc000007fc00000)
+GLOBL SYMBOL(SB),RODATA|NOPTR,$160
+#undef SYMBOL
 
-TEXT ·FastTanhF64NEON(SB), $64-24
-	MOVD dst+0(FP), R4
-	MOVD x+8(FP), R5
-	MOVD count+16(FP), R0
-	ADD $16, RSP, R3
-	MOVD $FastTanhF64<>(SB), R12
+TEXT ·FastTanhF64NEON(SB),$64-24
+	MOVD dst+0(FP),R4
+	MOVD x+8(FP),R5
+	MOVD count+16(FP),R0
+	ADD $16,RSP,R3
+	MOVD $FastTanhF64<>(SB),R12
 blocks:
-	CMP $8, R0
+	CMP $8,R0
 	BLT singles
-	FMOVQ 0(R12), F27
-	FMOVQ 16(R12), F26
-	FMOVQ 32(R12), F25
-	FMOVQ 48(R12), F24
-	FMOVQ 64(R12), F23
-	FMOVQ 80(R12), F22
+	FMOVQ 0(R12),F27
+	FMOVQ 16(R12),F26
+	FMOVQ 32(R12),F25
+	FMOVQ 48(R12),F24
+	FMOVQ 64(R12),F23
+	FMOVQ 80(R12),F22
 block:
-	FMOVQ 0(R5), F0
-	FMOVQ 16(R5), F1
-	FMOVQ 32(R5), F2
-	FMOVQ 48(R5), F3
-	WORD $0x4e60e404 // fcmeq v4.2d, v0.2d, v0.2d
-	WORD $0x4e61e425 // fcmeq v5.2d, v1.2d, v1.2d
-	WORD $0x4e251c84 // and v4.16b, v4.16b, v5.16b
-	WORD $0x6e205884 // mvn v4.16b, v4.16b
-	WORD $0x4e62e445 // fcmeq v5.2d, v2.2d, v2.2d
-	WORD $0x4e63e466 // fcmeq v6.2d, v3.2d, v3.2d
-	WORD $0x4e261ca5 // and v5.16b, v5.16b, v6.16b
-	WORD $0x6e2058a5 // mvn v5.16b, v5.16b
-	WORD $0x4ea51c84 // orr v4.16b, v4.16b, v5.16b
-	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
-	FMOVD F28, R15
-	CBNZ R15, leave
-	WORD $0x4ee0f804 // fabs v4.2d, v0.2d
-	WORD $0x4ee0f825 // fabs v5.2d, v1.2d
-	WORD $0x4ee0f846 // fabs v6.2d, v2.2d
-	WORD $0x4ee0f867 // fabs v7.2d, v3.2d
-	WORD $0x6ee4e768 // fcmgt v8.2d, v27.2d, v4.2d
-	WORD $0x6ee81f64 // bif v4.16b, v27.16b, v8.16b
-	WORD $0x6ee5e768 // fcmgt v8.2d, v27.2d, v5.2d
-	WORD $0x6ee81f65 // bif v5.16b, v27.16b, v8.16b
-	WORD $0x6ee6e768 // fcmgt v8.2d, v27.2d, v6.2d
-	WORD $0x6ee81f66 // bif v6.16b, v27.16b, v8.16b
-	WORD $0x6ee7e768 // fcmgt v8.2d, v27.2d, v7.2d
-	WORD $0x6ee81f67 // bif v7.16b, v27.16b, v8.16b
-	VMOV V26.B16, V8.B16
-	WORD $0x4e78cc88 // fmla v8.2d, v4.2d, v24.2d
-	VMOV V26.B16, V9.B16
-	WORD $0x4e78cca9 // fmla v9.2d, v5.2d, v24.2d
-	VMOV V26.B16, V10.B16
-	WORD $0x4e78ccca // fmla v10.2d, v6.2d, v24.2d
-	VMOV V26.B16, V11.B16
-	WORD $0x4e78cceb // fmla v11.2d, v7.2d, v24.2d
-	WORD $0x4efad50c // fsub v12.2d, v8.2d, v26.2d
-	WORD $0x4efad52d // fsub v13.2d, v9.2d, v26.2d
-	WORD $0x4efad54e // fsub v14.2d, v10.2d, v26.2d
-	WORD $0x4efad56f // fsub v15.2d, v11.2d, v26.2d
-	WORD $0x4e77cd84 // fmla v4.2d, v12.2d, v23.2d
-	WORD $0x4e77cda5 // fmla v5.2d, v13.2d, v23.2d
-	WORD $0x4e77cdc6 // fmla v6.2d, v14.2d, v23.2d
-	WORD $0x4e77cde7 // fmla v7.2d, v15.2d, v23.2d
-	WORD $0x6e64dc8c // fmul v12.2d, v4.2d, v4.2d
-	WORD $0x6e65dcad // fmul v13.2d, v5.2d, v5.2d
-	WORD $0x6e66dcce // fmul v14.2d, v6.2d, v6.2d
-	WORD $0x6e67dcef // fmul v15.2d, v7.2d, v7.2d
-	FMOVQ 96(R12), F16
-	WORD $0x4e6cced0 // fmla v16.2d, v22.2d, v12.2d
-	FMOVQ 96(R12), F17
-	WORD $0x4e6dced1 // fmla v17.2d, v22.2d, v13.2d
-	FMOVQ 96(R12), F18
-	WORD $0x4e6eced2 // fmla v18.2d, v22.2d, v14.2d
-	FMOVQ 96(R12), F19
-	WORD $0x4e6fced3 // fmla v19.2d, v22.2d, v15.2d
-	FMOVQ 112(R12), F20
-	WORD $0x4e6cce14 // fmla v20.2d, v16.2d, v12.2d
-	FMOVQ 112(R12), F16
-	WORD $0x4e6dce30 // fmla v16.2d, v17.2d, v13.2d
-	FMOVQ 112(R12), F17
-	WORD $0x4e6ece51 // fmla v17.2d, v18.2d, v14.2d
-	FMOVQ 112(R12), F18
-	WORD $0x4e6fce72 // fmla v18.2d, v19.2d, v15.2d
-	FMOVQ 128(R12), F19
-	WORD $0x4e6cce93 // fmla v19.2d, v20.2d, v12.2d
-	FMOVQ 128(R12), F20
-	WORD $0x4e6dce14 // fmla v20.2d, v16.2d, v13.2d
-	FMOVQ 128(R12), F16
-	WORD $0x4e6ece30 // fmla v16.2d, v17.2d, v14.2d
-	FMOVQ 128(R12), F17
-	WORD $0x4e6fce51 // fmla v17.2d, v18.2d, v15.2d
-	FMOVQ 144(R12), F18
-	WORD $0x4e6cce72 // fmla v18.2d, v19.2d, v12.2d
-	FMOVQ 144(R12), F19
-	WORD $0x4e6dce93 // fmla v19.2d, v20.2d, v13.2d
-	FMOVQ 144(R12), F20
-	WORD $0x4e6ece14 // fmla v20.2d, v16.2d, v14.2d
-	FMOVQ 144(R12), F16
-	WORD $0x4e6fce30 // fmla v16.2d, v17.2d, v15.2d
-	FMOVQ 160(R12), F17
-	WORD $0x4e6cce51 // fmla v17.2d, v18.2d, v12.2d
-	FMOVQ 160(R12), F18
-	WORD $0x4e6dce72 // fmla v18.2d, v19.2d, v13.2d
-	FMOVQ 160(R12), F19
-	WORD $0x4e6ece93 // fmla v19.2d, v20.2d, v14.2d
-	FMOVQ 160(R12), F20
-	WORD $0x4e6fce14 // fmla v20.2d, v16.2d, v15.2d
-	WORD $0x6e6cdc8c // fmul v12.2d, v4.2d, v12.2d
-	WORD $0x6e6ddcad // fmul v13.2d, v5.2d, v13.2d
-	WORD $0x6e6edcce // fmul v14.2d, v6.2d, v14.2d
-	WORD $0x6e6fdcef // fmul v15.2d, v7.2d, v15.2d
-	WORD $0x4e71cd84 // fmla v4.2d, v12.2d, v17.2d
-	WORD $0x4e72cda5 // fmla v5.2d, v13.2d, v18.2d
-	WORD $0x4e73cdc6 // fmla v6.2d, v14.2d, v19.2d
-	WORD $0x4e74cde7 // fmla v7.2d, v15.2d, v20.2d
-	WORD $0x4f745508 // shl v8.2d, v8.2d, #52
-	FMOVQ 32(R12), F12
-	WORD $0x4ee88588 // add v8.2d, v12.2d, v8.2d
-	WORD $0x4f745529 // shl v9.2d, v9.2d, #52
-	WORD $0x4ee98589 // add v9.2d, v12.2d, v9.2d
-	WORD $0x4f74554a // shl v10.2d, v10.2d, #52
-	WORD $0x4eea858a // add v10.2d, v12.2d, v10.2d
-	WORD $0x4f74556b // shl v11.2d, v11.2d, #52
-	WORD $0x4eeb858b // add v11.2d, v12.2d, v11.2d
-	WORD $0x4ef9d50c // fsub v12.2d, v8.2d, v25.2d
-	WORD $0x4ef9d52d // fsub v13.2d, v9.2d, v25.2d
-	WORD $0x4ef9d54e // fsub v14.2d, v10.2d, v25.2d
-	WORD $0x4ef9d56f // fsub v15.2d, v11.2d, v25.2d
-	WORD $0x4e79d508 // fadd v8.2d, v8.2d, v25.2d
-	WORD $0x4e79d529 // fadd v9.2d, v9.2d, v25.2d
-	WORD $0x4e79d54a // fadd v10.2d, v10.2d, v25.2d
-	WORD $0x4e79d56b // fadd v11.2d, v11.2d, v25.2d
-	VMOV V12.B16, V16.B16
-	WORD $0x4e64cd10 // fmla v16.2d, v8.2d, v4.2d
-	VMOV V13.B16, V17.B16
-	WORD $0x4e65cd31 // fmla v17.2d, v9.2d, v5.2d
-	VMOV V14.B16, V18.B16
-	WORD $0x4e66cd52 // fmla v18.2d, v10.2d, v6.2d
-	VMOV V15.B16, V19.B16
-	WORD $0x4e67cd73 // fmla v19.2d, v11.2d, v7.2d
-	WORD $0x4e64cd88 // fmla v8.2d, v12.2d, v4.2d
-	WORD $0x4e65cda9 // fmla v9.2d, v13.2d, v5.2d
-	WORD $0x4e66cdca // fmla v10.2d, v14.2d, v6.2d
-	WORD $0x4e67cdeb // fmla v11.2d, v15.2d, v7.2d
-	WORD $0x6e68fe04 // fdiv v4.2d, v16.2d, v8.2d
-	WORD $0x6e69fe25 // fdiv v5.2d, v17.2d, v9.2d
-	WORD $0x6e6afe46 // fdiv v6.2d, v18.2d, v10.2d
-	WORD $0x6e6bfe67 // fdiv v7.2d, v19.2d, v11.2d
-	FMOVQ 176(R12), F8
-	WORD $0x6ea81c04 // bit v4.16b, v0.16b, v8.16b
-	WORD $0x6ea81c25 // bit v5.16b, v1.16b, v8.16b
-	WORD $0x6ea81c46 // bit v6.16b, v2.16b, v8.16b
-	WORD $0x6ea81c67 // bit v7.16b, v3.16b, v8.16b
-	FMOVQ F4, 0(R4)
-	FMOVQ F5, 16(R4)
-	FMOVQ F6, 32(R4)
-	FMOVQ F7, 48(R4)
+	FMOVQ 0(R5),F0
+	FMOVQ 16(R5),F1
+	FMOVQ 32(R5),F2
+	FMOVQ 48(R5),F3
+	fcmeq_2d(4,0,0)
+	fcmeq_2d(5,1,1)
+	and_16b(4,4,5)
+	mvn_16b(4,4)
+	fcmeq_2d(5,2,2)
+	fcmeq_2d(6,3,3)
+	and_16b(5,5,6)
+	mvn_16b(5,5)
+	orr_16b(4,4,5)
+	umaxp_4s(28,4,4)
+	FMOVD F28,R15
+	CBNZ R15,leave
+	fabs_2d(4,0)
+	fabs_2d(5,1)
+	fabs_2d(6,2)
+	fabs_2d(7,3)
+	fcmgt_2d(8,27,4)
+	bif_16b(4,27,8)
+	fcmgt_2d(8,27,5)
+	bif_16b(5,27,8)
+	fcmgt_2d(8,27,6)
+	bif_16b(6,27,8)
+	fcmgt_2d(8,27,7)
+	bif_16b(7,27,8)
+	VMOV V26.B16,V8.B16
+	fmla_2d(8,4,24)
+	VMOV V26.B16,V9.B16
+	fmla_2d(9,5,24)
+	VMOV V26.B16,V10.B16
+	fmla_2d(10,6,24)
+	VMOV V26.B16,V11.B16
+	fmla_2d(11,7,24)
+	fsub_2d(12,8,26)
+	fsub_2d(13,9,26)
+	fsub_2d(14,10,26)
+	fsub_2d(15,11,26)
+	fmla_2d(4,12,23)
+	fmla_2d(5,13,23)
+	fmla_2d(6,14,23)
+	fmla_2d(7,15,23)
+	fmul_2d(12,4,4)
+	fmul_2d(13,5,5)
+	fmul_2d(14,6,6)
+	fmul_2d(15,7,7)
+	FMOVQ 96(R12),F16
+	fmla_2d(16,22,12)
+	FMOVQ 96(R12),F17
+	fmla_2d(17,22,13)
+	FMOVQ 96(R12),F18
+	fmla_2d(18,22,14)
+	FMOVQ 96(R12),F19
+	fmla_2d(19,22,15)
+	FMOVQ 112(R12),F20
+	fmla_2d(20,16,12)
+	FMOVQ 112(R12),F16
+	fmla_2d(16,17,13)
+	FMOVQ 112(R12),F17
+	fmla_2d(17,18,14)
+	FMOVQ 112(R12),F18
+	fmla_2d(18,19,15)
+	FMOVQ 128(R12),F19
+	fmla_2d(19,20,12)
+	FMOVQ 128(R12),F20
+	fmla_2d(20,16,13)
+	FMOVQ 128(R12),F16
+	fmla_2d(16,17,14)
+	FMOVQ 128(R12),F17
+	fmla_2d(17,18,15)
+	FMOVQ 144(R12),F18
+	fmla_2d(18,19,12)
+	FMOVQ 144(R12),F19
+	fmla_2d(19,20,13)
+	FMOVQ 144(R12),F20
+	fmla_2d(20,16,14)
+	FMOVQ 144(R12),F16
+	fmla_2d(16,17,15)
+	FMOVQ 160(R12),F17
+	fmla_2d(17,18,12)
+	FMOVQ 160(R12),F18
+	fmla_2d(18,19,13)
+	FMOVQ 160(R12),F19
+	fmla_2d(19,20,14)
+	FMOVQ 160(R12),F20
+	fmla_2d(20,16,15)
+	fmul_2d(12,4,12)
+	fmul_2d(13,5,13)
+	fmul_2d(14,6,14)
+	fmul_2d(15,7,15)
+	fmla_2d(4,12,17)
+	fmla_2d(5,13,18)
+	fmla_2d(6,14,19)
+	fmla_2d(7,15,20)
+	shl_2d(8,8,52)
+	FMOVQ 32(R12),F12
+	add_2d(8,12,8)
+	shl_2d(9,9,52)
+	add_2d(9,12,9)
+	shl_2d(10,10,52)
+	add_2d(10,12,10)
+	shl_2d(11,11,52)
+	add_2d(11,12,11)
+	fsub_2d(12,8,25)
+	fsub_2d(13,9,25)
+	fsub_2d(14,10,25)
+	fsub_2d(15,11,25)
+	fadd_2d(8,8,25)
+	fadd_2d(9,9,25)
+	fadd_2d(10,10,25)
+	fadd_2d(11,11,25)
+	VMOV V12.B16,V16.B16
+	fmla_2d(16,8,4)
+	VMOV V13.B16,V17.B16
+	fmla_2d(17,9,5)
+	VMOV V14.B16,V18.B16
+	fmla_2d(18,10,6)
+	VMOV V15.B16,V19.B16
+	fmla_2d(19,11,7)
+	fmla_2d(8,12,4)
+	fmla_2d(9,13,5)
+	fmla_2d(10,14,6)
+	fmla_2d(11,15,7)
+	fdiv_2d(4,16,8)
+	fdiv_2d(5,17,9)
+	fdiv_2d(6,18,10)
+	fdiv_2d(7,19,11)
+	FMOVQ 176(R12),F8
+	bit_16b(4,0,8)
+	bit_16b(5,1,8)
+	bit_16b(6,2,8)
+	bit_16b(7,3,8)
+	FMOVQ F4,0(R4)
+	FMOVQ F5,16(R4)
+	FMOVQ F6,32(R4)
+	FMOVQ F7,48(R4)
 next:
-	ADD $64, R4, R4
-	ADD $64, R5, R5
-	SUB $8, R0, R0
-	CMP $8, R0
+	ADD $64,R4,R4
+	ADD $64,R5,R5
+	SUB $8,R0,R0
+	CMP $8,R0
 	BGE block
 leave:
 singles:
-	CMP $1, R0
+	CMP $1,R0
 	BLT done
-	MOVZ $4, R1
-	CMP $2, R0
+	MOVZ $4,R1
+	CMP $2,R0
 	BGE single
 tail:
-	MOVD R4, 0(R3)
-	FMOVQ 192(R12), F0
-	FMOVQ F0, 32(R3)
-	ADD $0, R0, R2
+	MOVD R4,0(R3)
+	FMOVQ 192(R12),F0
+	FMOVQ F0,32(R3)
+	ADD $0,R0,R2
 copy1:
-	SUB $1, R2, R2
-	ADD R2<<3, R5, R13
-	FMOVD 0(R13), F0
-	ADD R2<<3, R3, R13
-	FMOVD F0, 32(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<3,R5,R13
+	FMOVD 0(R13),F0
+	ADD R2<<3,R3,R13
+	FMOVD F0,32(R13)
+	CMP $1,R2
 	BGE copy1
-	ADD $16, R3, R4
-	ADD $32, R3, R5
+	ADD $16,R3,R4
+	ADD $32,R3,R5
 single:
-	FMOVQ 0(R5), F0
-	WORD $0x4ee0f801 // fabs v1.2d, v0.2d
-	FMOVQ 0(R12), F2
-	WORD $0x6ee1e443 // fcmgt v3.2d, v2.2d, v1.2d
-	WORD $0x6ea31c22 // bit v2.16b, v1.16b, v3.16b
-	FMOVQ 48(R12), F1
-	FMOVQ 16(R12), F3
-	WORD $0x4e61cc43 // fmla v3.2d, v2.2d, v1.2d
-	FMOVQ 16(R12), F1
-	WORD $0x4ee1d461 // fsub v1.2d, v3.2d, v1.2d
-	FMOVQ 64(R12), F4
-	WORD $0x4e64cc22 // fmla v2.2d, v1.2d, v4.2d
-	WORD $0x6e62dc41 // fmul v1.2d, v2.2d, v2.2d
-	FMOVQ 80(R12), F4
-	FMOVQ 96(R12), F5
-	WORD $0x4e61cc85 // fmla v5.2d, v4.2d, v1.2d
-	FMOVQ 112(R12), F4
-	WORD $0x4e61cca4 // fmla v4.2d, v5.2d, v1.2d
-	FMOVQ 128(R12), F5
-	WORD $0x4e61cc85 // fmla v5.2d, v4.2d, v1.2d
-	FMOVQ 144(R12), F4
-	WORD $0x4e61cca4 // fmla v4.2d, v5.2d, v1.2d
-	FMOVQ 160(R12), F5
-	WORD $0x4e61cc85 // fmla v5.2d, v4.2d, v1.2d
-	WORD $0x6e61dc41 // fmul v1.2d, v2.2d, v1.2d
-	WORD $0x4e65cc22 // fmla v2.2d, v1.2d, v5.2d
-	WORD $0x4f745461 // shl v1.2d, v3.2d, #52
-	FMOVQ 32(R12), F3
-	WORD $0x4ee18461 // add v1.2d, v3.2d, v1.2d
-	FMOVQ 32(R12), F3
-	WORD $0x4ee3d424 // fsub v4.2d, v1.2d, v3.2d
-	WORD $0x4e63d421 // fadd v1.2d, v1.2d, v3.2d
-	WORD $0x4e60e403 // fcmeq v3.2d, v0.2d, v0.2d
-	WORD $0x6e205865 // mvn v5.16b, v3.16b
-	VMOV V4.B16, V6.B16
-	WORD $0x4e62cc26 // fmla v6.2d, v1.2d, v2.2d
-	WORD $0x4e62cc81 // fmla v1.2d, v4.2d, v2.2d
-	WORD $0x6e61fcc1 // fdiv v1.2d, v6.2d, v1.2d
-	FMOVQ 176(R12), F2
-	WORD $0x6ea21c01 // bit v1.16b, v0.16b, v2.16b
-	WORD $0x6ea5a4bc // umaxp v28.4s, v5.4s, v5.4s
-	FMOVD F28, R15
-	CBNZ R15, rare2
+	FMOVQ 0(R5),F0
+	fabs_2d(1,0)
+	FMOVQ 0(R12),F2
+	fcmgt_2d(3,2,1)
+	bit_16b(2,1,3)
+	FMOVQ 48(R12),F1
+	FMOVQ 16(R12),F3
+	fmla_2d(3,2,1)
+	FMOVQ 16(R12),F1
+	fsub_2d(1,3,1)
+	FMOVQ 64(R12),F4
+	fmla_2d(2,1,4)
+	fmul_2d(1,2,2)
+	FMOVQ 80(R12),F4
+	FMOVQ 96(R12),F5
+	fmla_2d(5,4,1)
+	FMOVQ 112(R12),F4
+	fmla_2d(4,5,1)
+	FMOVQ 128(R12),F5
+	fmla_2d(5,4,1)
+	FMOVQ 144(R12),F4
+	fmla_2d(4,5,1)
+	FMOVQ 160(R12),F5
+	fmla_2d(5,4,1)
+	fmul_2d(1,2,1)
+	fmla_2d(2,1,5)
+	shl_2d(1,3,52)
+	FMOVQ 32(R12),F3
+	add_2d(1,3,1)
+	FMOVQ 32(R12),F3
+	fsub_2d(4,1,3)
+	fadd_2d(1,1,3)
+	fcmeq_2d(3,0,0)
+	mvn_16b(5,3)
+	VMOV V4.B16,V6.B16
+	fmla_2d(6,1,2)
+	fmla_2d(1,4,2)
+	fdiv_2d(1,6,1)
+	FMOVQ 176(R12),F2
+	bit_16b(1,0,2)
+	umaxp_4s(28,5,5)
+	FMOVD F28,R15
+	CBNZ R15,rare2
 usual3:
-	FMOVQ F1, 0(R4)
-	ADD $16, R4, R4
-	ADD $16, R5, R5
-	SUB $2, R0, R0
-	CMP $1, R0
+	FMOVQ F1,0(R4)
+	ADD $16,R4,R4
+	ADD $16,R5,R5
+	SUB $2,R0,R0
+	CMP $1,R0
 	BLT finish
-	CMP $2, R0
+	CMP $2,R0
 	BLT tail
-	SUB $1, R1, R1
-	CMP $0, R1
+	SUB $1,R1,R1
+	CMP $0,R1
 	BGE single
 	B blocks
 finish:
-	CMP $0, R0
+	CMP $0,R0
 	BGE done
-	MOVD 0(R3), R4
-	ADD $2, R0, R2
+	MOVD 0(R3),R4
+	ADD $2,R0,R2
 copy4:
-	SUB $1, R2, R2
-	ADD R2<<3, R3, R13
-	FMOVD 16(R13), F0
-	ADD R2<<3, R4, R13
-	FMOVD F0, 0(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<3,R3,R13
+	FMOVD 16(R13),F0
+	ADD R2<<3,R4,R13
+	FMOVD F0,0(R13)
+	CMP $1,R2
 	BGE copy4
 done:
 	RET
 rare2:
-	MOVZ $4, R1
-	FMOVQ 208(R12), F0
-	WORD $0x6ee31c01 // bif v1.16b, v0.16b, v3.16b
+	MOVZ $4,R1
+	FMOVQ 208(R12),F0
+	bif_16b(1,0,3)
 	B usual3
 
-#define AT(offset, word) DATA FastTanhF64<>+offset(SB)/8, $word
-AT(0,0x4034000000000000); AT(8,0x4034000000000000); AT(16,0x4338000000000000); AT(24,0x4338000000000000)
-AT(32,0x3ff0000000000000); AT(40,0x3ff0000000000000); AT(48,0x40071547652b82fe); AT(56,0x40071547652b82fe)
-AT(64,0xbfd62e42fefa39ef); AT(72,0xbfd62e42fefa39ef); AT(80,0x3f6c381d314c8715); AT(88,0x3f6c381d314c8715)
-AT(96,0xbf8223c6af7c64ed); AT(104,0xbf8223c6af7c64ed); AT(112,0x3f9664ec9bb721b4); AT(120,0x3f9664ec9bb721b4)
-AT(128,0xbfaba1ba116a2a22); AT(136,0xbfaba1ba116a2a22); AT(144,0x3fc11111110e092f); AT(152,0x3fc11111110e092f)
-AT(160,0xbfd55555555554bc); AT(168,0xbfd55555555554bc); AT(176,0x8000000000000000); AT(184,0x8000000000000000)
-AT(192,0x3fe8000000000000); AT(200,0x3fe8000000000000); AT(208,0x7ff8000000000000); AT(216,0x7ff8000000000000)
-#undef AT
-GLOBL FastTanhF64<>(SB), RODATA|NOPTR, $224
+#define SYMBOL FastTanhF64<>
+PAIRS(0,0x4034000000000000,0x4338000000000000)
+PAIRS(32,0x3ff0000000000000,0x40071547652b82fe)
+PAIRS(64,0xbfd62e42fefa39ef,0x3f6c381d314c8715)
+PAIRS(96,0xbf8223c6af7c64ed,0x3f9664ec9bb721b4)
+PAIRS(128,0xbfaba1ba116a2a22,0x3fc11111110e092f)
+PAIRS(160,0xbfd55555555554bc,0x8000000000000000)
+PAIRS(192,0x3fe8000000000000,0x7ff8000000000000)
+GLOBL SYMBOL(SB),RODATA|NOPTR,$224
+#undef SYMBOL

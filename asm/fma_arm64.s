@@ -4,1033 +4,1039 @@
 
 #include "textflag.h"
 
-TEXT ·FMAF32NEON(SB), $96-40
-	MOVD dst+0(FP), R4
-	MOVD x+8(FP), R5
-	MOVD y+16(FP), R6
-	MOVD z+24(FP), R7
-	MOVD count+32(FP), R0
-	ADD $16, RSP, R3
-	MOVD $FMAF32<>(SB), R12
+#define ONE(at,a) DATA SYMBOL+at(SB)/8,$a
+#define FOUR(at,a,b,c,d) ONE(at,a); ONE(at+8,b); ONE(at+16,c); ONE(at+24,d)
+#define PAIRS(at,a,b) FOUR(at,a,a,b,b)
+#include "macros_arm64.h"
+
+TEXT ·FMAF32NEON(SB),$96-40
+	MOVD dst+0(FP),R4
+	MOVD x+8(FP),R5
+	MOVD y+16(FP),R6
+	MOVD z+24(FP),R7
+	MOVD count+32(FP),R0
+	ADD $16,RSP,R3
+	MOVD $FMAF32<>(SB),R12
 blocks:
-	CMP $16, R0
+	CMP $16,R0
 	BLT singles
 block:
-	FMOVQ 0(R5), F0
-	FMOVQ 16(R5), F1
-	FMOVQ 32(R5), F2
-	FMOVQ 48(R5), F3
-	FMOVQ 0(R6), F4
-	FMOVQ 16(R6), F5
-	FMOVQ 32(R6), F6
-	FMOVQ 48(R6), F7
-	FMOVQ 0(R7), F8
-	FMOVQ 16(R7), F9
-	FMOVQ 32(R7), F10
-	FMOVQ 48(R7), F11
-	WORD $0x4e24cc08 // fmla v8.4s, v0.4s, v4.4s
-	WORD $0x4e25cc29 // fmla v9.4s, v1.4s, v5.4s
-	WORD $0x4e26cc4a // fmla v10.4s, v2.4s, v6.4s
-	WORD $0x4e27cc6b // fmla v11.4s, v3.4s, v7.4s
-	WORD $0x4e28e500 // fcmeq v0.4s, v8.4s, v8.4s
-	WORD $0x4e29e521 // fcmeq v1.4s, v9.4s, v9.4s
-	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
-	WORD $0x6e205800 // mvn v0.16b, v0.16b
-	WORD $0x4e2ae541 // fcmeq v1.4s, v10.4s, v10.4s
-	WORD $0x4e2be562 // fcmeq v2.4s, v11.4s, v11.4s
-	WORD $0x4e221c21 // and v1.16b, v1.16b, v2.16b
-	WORD $0x6e205821 // mvn v1.16b, v1.16b
-	WORD $0x4ea11c00 // orr v0.16b, v0.16b, v1.16b
-	WORD $0x6ea0a41c // umaxp v28.4s, v0.4s, v0.4s
-	FMOVD F28, R15
-	CBNZ R15, leave
-	FMOVQ F8, 0(R4)
-	FMOVQ F9, 16(R4)
-	FMOVQ F10, 32(R4)
-	FMOVQ F11, 48(R4)
+	FMOVQ 0(R5),F0
+	FMOVQ 16(R5),F1
+	FMOVQ 32(R5),F2
+	FMOVQ 48(R5),F3
+	FMOVQ 0(R6),F4
+	FMOVQ 16(R6),F5
+	FMOVQ 32(R6),F6
+	FMOVQ 48(R6),F7
+	FMOVQ 0(R7),F8
+	FMOVQ 16(R7),F9
+	FMOVQ 32(R7),F10
+	FMOVQ 48(R7),F11
+	fmla_4s(8,0,4)
+	fmla_4s(9,1,5)
+	fmla_4s(10,2,6)
+	fmla_4s(11,3,7)
+	fcmeq_4s(0,8,8)
+	fcmeq_4s(1,9,9)
+	and_16b(0,0,1)
+	mvn_16b(0,0)
+	fcmeq_4s(1,10,10)
+	fcmeq_4s(2,11,11)
+	and_16b(1,1,2)
+	mvn_16b(1,1)
+	orr_16b(0,0,1)
+	umaxp_4s(28,0,0)
+	FMOVD F28,R15
+	CBNZ R15,leave
+	FMOVQ F8,0(R4)
+	FMOVQ F9,16(R4)
+	FMOVQ F10,32(R4)
+	FMOVQ F11,48(R4)
 next:
-	ADD $64, R4, R4
-	ADD $64, R5, R5
-	ADD $64, R6, R6
-	ADD $64, R7, R7
-	SUB $16, R0, R0
-	CMP $16, R0
+	ADD $64,R4,R4
+	ADD $64,R5,R5
+	ADD $64,R6,R6
+	ADD $64,R7,R7
+	SUB $16,R0,R0
+	CMP $16,R0
 	BGE block
 leave:
 singles:
-	CMP $1, R0
+	CMP $1,R0
 	BLT done
-	MOVZ $4, R1
-	CMP $4, R0
+	MOVZ $4,R1
+	CMP $4,R0
 	BGE single
 tail:
-	MOVD R4, 0(R3)
-	FMOVQ 0(R12), F0
-	FMOVQ F0, 32(R3)
-	FMOVQ 0(R12), F0
-	FMOVQ F0, 48(R3)
-	FMOVQ 0(R12), F0
-	FMOVQ F0, 64(R3)
-	ADD $0, R0, R2
+	MOVD R4,0(R3)
+	FMOVQ 0(R12),F0
+	FMOVQ F0,32(R3)
+	FMOVQ 0(R12),F0
+	FMOVQ F0,48(R3)
+	FMOVQ 0(R12),F0
+	FMOVQ F0,64(R3)
+	ADD $0,R0,R2
 copy1:
-	SUB $1, R2, R2
-	ADD R2<<2, R5, R13
-	FMOVS 0(R13), F0
-	ADD R2<<2, R3, R13
-	FMOVS F0, 32(R13)
-	ADD R2<<2, R6, R13
-	FMOVS 0(R13), F0
-	ADD R2<<2, R3, R13
-	FMOVS F0, 48(R13)
-	ADD R2<<2, R7, R13
-	FMOVS 0(R13), F0
-	ADD R2<<2, R3, R13
-	FMOVS F0, 64(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<2,R5,R13
+	FMOVS 0(R13),F0
+	ADD R2<<2,R3,R13
+	FMOVS F0,32(R13)
+	ADD R2<<2,R6,R13
+	FMOVS 0(R13),F0
+	ADD R2<<2,R3,R13
+	FMOVS F0,48(R13)
+	ADD R2<<2,R7,R13
+	FMOVS 0(R13),F0
+	ADD R2<<2,R3,R13
+	FMOVS F0,64(R13)
+	CMP $1,R2
 	BGE copy1
-	ADD $16, R3, R4
-	ADD $32, R3, R5
-	ADD $48, R3, R6
-	ADD $64, R3, R7
+	ADD $16,R3,R4
+	ADD $32,R3,R5
+	ADD $48,R3,R6
+	ADD $64,R3,R7
 single:
-	FMOVQ 0(R5), F0
-	FMOVQ 0(R6), F1
-	FMOVQ 0(R7), F2
-	WORD $0x4e21cc02 // fmla v2.4s, v0.4s, v1.4s
-	WORD $0x4e22e440 // fcmeq v0.4s, v2.4s, v2.4s
-	WORD $0x6e205801 // mvn v1.16b, v0.16b
-	WORD $0x6ea1a43c // umaxp v28.4s, v1.4s, v1.4s
-	FMOVD F28, R15
-	CBNZ R15, rare2
+	FMOVQ 0(R5),F0
+	FMOVQ 0(R6),F1
+	FMOVQ 0(R7),F2
+	fmla_4s(2,0,1)
+	fcmeq_4s(0,2,2)
+	mvn_16b(1,0)
+	umaxp_4s(28,1,1)
+	FMOVD F28,R15
+	CBNZ R15,rare2
 usual3:
-	FMOVQ F2, 0(R4)
-	ADD $16, R4, R4
-	ADD $16, R5, R5
-	ADD $16, R6, R6
-	ADD $16, R7, R7
-	SUB $4, R0, R0
-	CMP $1, R0
+	FMOVQ F2,0(R4)
+	ADD $16,R4,R4
+	ADD $16,R5,R5
+	ADD $16,R6,R6
+	ADD $16,R7,R7
+	SUB $4,R0,R0
+	CMP $1,R0
 	BLT finish
-	CMP $4, R0
+	CMP $4,R0
 	BLT tail
-	SUB $1, R1, R1
-	CMP $0, R1
+	SUB $1,R1,R1
+	CMP $0,R1
 	BGE single
 	B blocks
 finish:
-	CMP $0, R0
+	CMP $0,R0
 	BGE done
-	MOVD 0(R3), R4
-	ADD $4, R0, R2
+	MOVD 0(R3),R4
+	ADD $4,R0,R2
 copy4:
-	SUB $1, R2, R2
-	ADD R2<<2, R3, R13
-	FMOVS 16(R13), F0
-	ADD R2<<2, R4, R13
-	FMOVS F0, 0(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<2,R3,R13
+	FMOVS 16(R13),F0
+	ADD R2<<2,R4,R13
+	FMOVS F0,0(R13)
+	CMP $1,R2
 	BGE copy4
 done:
 	RET
 rare2:
-	MOVZ $4, R1
-	FMOVQ 16(R12), F1
-	WORD $0x6ee01c22 // bif v2.16b, v1.16b, v0.16b
+	MOVZ $4,R1
+	FMOVQ 16(R12),F1
+	bif_16b(2,1,0)
 	B usual3
 
-#define AT(offset, word) DATA FMAF32<>+offset(SB)/8, $word
-AT(0,0x3f4000003f400000); AT(8,0x3f4000003f400000); AT(16,0x7fc000007fc00000); AT(24,0x7fc000007fc00000)
-#undef AT
-GLOBL FMAF32<>(SB), RODATA|NOPTR, $32
+#define SYMBOL FMAF32<>
+PAIRS(0,0x3f4000003f400000,0x7fc000007fc00000)
+GLOBL SYMBOL(SB),RODATA|NOPTR,$32
+#undef SYMBOL
 
-TEXT ·FMAF64NEON(SB), $96-40
-	MOVD dst+0(FP), R4
-	MOVD x+8(FP), R5
-	MOVD y+16(FP), R6
-	MOVD z+24(FP), R7
-	MOVD count+32(FP), R0
-	ADD $16, RSP, R3
-	MOVD $FMAF64<>(SB), R12
+TEXT ·FMAF64NEON(SB),$96-40
+	MOVD dst+0(FP),R4
+	MOVD x+8(FP),R5
+	MOVD y+16(FP),R6
+	MOVD z+24(FP),R7
+	MOVD count+32(FP),R0
+	ADD $16,RSP,R3
+	MOVD $FMAF64<>(SB),R12
 blocks:
-	CMP $8, R0
+	CMP $8,R0
 	BLT singles
 block:
-	FMOVQ 0(R5), F0
-	FMOVQ 16(R5), F1
-	FMOVQ 32(R5), F2
-	FMOVQ 48(R5), F3
-	FMOVQ 0(R6), F4
-	FMOVQ 16(R6), F5
-	FMOVQ 32(R6), F6
-	FMOVQ 48(R6), F7
-	FMOVQ 0(R7), F8
-	FMOVQ 16(R7), F9
-	FMOVQ 32(R7), F10
-	FMOVQ 48(R7), F11
-	WORD $0x4e64cc08 // fmla v8.2d, v0.2d, v4.2d
-	WORD $0x4e65cc29 // fmla v9.2d, v1.2d, v5.2d
-	WORD $0x4e66cc4a // fmla v10.2d, v2.2d, v6.2d
-	WORD $0x4e67cc6b // fmla v11.2d, v3.2d, v7.2d
-	WORD $0x4e68e500 // fcmeq v0.2d, v8.2d, v8.2d
-	WORD $0x4e69e521 // fcmeq v1.2d, v9.2d, v9.2d
-	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
-	WORD $0x6e205800 // mvn v0.16b, v0.16b
-	WORD $0x4e6ae541 // fcmeq v1.2d, v10.2d, v10.2d
-	WORD $0x4e6be562 // fcmeq v2.2d, v11.2d, v11.2d
-	WORD $0x4e221c21 // and v1.16b, v1.16b, v2.16b
-	WORD $0x6e205821 // mvn v1.16b, v1.16b
-	WORD $0x4ea11c00 // orr v0.16b, v0.16b, v1.16b
-	WORD $0x6ea0a41c // umaxp v28.4s, v0.4s, v0.4s
-	FMOVD F28, R15
-	CBNZ R15, leave
-	FMOVQ F8, 0(R4)
-	FMOVQ F9, 16(R4)
-	FMOVQ F10, 32(R4)
-	FMOVQ F11, 48(R4)
+	FMOVQ 0(R5),F0
+	FMOVQ 16(R5),F1
+	FMOVQ 32(R5),F2
+	FMOVQ 48(R5),F3
+	FMOVQ 0(R6),F4
+	FMOVQ 16(R6),F5
+	FMOVQ 32(R6),F6
+	FMOVQ 48(R6),F7
+	FMOVQ 0(R7),F8
+	FMOVQ 16(R7),F9
+	FMOVQ 32(R7),F10
+	FMOVQ 48(R7),F11
+	fmla_2d(8,0,4)
+	fmla_2d(9,1,5)
+	fmla_2d(10,2,6)
+	fmla_2d(11,3,7)
+	fcmeq_2d(0,8,8)
+	fcmeq_2d(1,9,9)
+	and_16b(0,0,1)
+	mvn_16b(0,0)
+	fcmeq_2d(1,10,10)
+	fcmeq_2d(2,11,11)
+	and_16b(1,1,2)
+	mvn_16b(1,1)
+	orr_16b(0,0,1)
+	umaxp_4s(28,0,0)
+	FMOVD F28,R15
+	CBNZ R15,leave
+	FMOVQ F8,0(R4)
+	FMOVQ F9,16(R4)
+	FMOVQ F10,32(R4)
+	FMOVQ F11,48(R4)
 next:
-	ADD $64, R4, R4
-	ADD $64, R5, R5
-	ADD $64, R6, R6
-	ADD $64, R7, R7
-	SUB $8, R0, R0
-	CMP $8, R0
+	ADD $64,R4,R4
+	ADD $64,R5,R5
+	ADD $64,R6,R6
+	ADD $64,R7,R7
+	SUB $8,R0,R0
+	CMP $8,R0
 	BGE block
 leave:
 singles:
-	CMP $1, R0
+	CMP $1,R0
 	BLT done
-	MOVZ $4, R1
-	CMP $2, R0
+	MOVZ $4,R1
+	CMP $2,R0
 	BGE single
 tail:
-	MOVD R4, 0(R3)
-	FMOVQ 0(R12), F0
-	FMOVQ F0, 32(R3)
-	FMOVQ 0(R12), F0
-	FMOVQ F0, 48(R3)
-	FMOVQ 0(R12), F0
-	FMOVQ F0, 64(R3)
-	ADD $0, R0, R2
+	MOVD R4,0(R3)
+	FMOVQ 0(R12),F0
+	FMOVQ F0,32(R3)
+	FMOVQ 0(R12),F0
+	FMOVQ F0,48(R3)
+	FMOVQ 0(R12),F0
+	FMOVQ F0,64(R3)
+	ADD $0,R0,R2
 copy1:
-	SUB $1, R2, R2
-	ADD R2<<3, R5, R13
-	FMOVD 0(R13), F0
-	ADD R2<<3, R3, R13
-	FMOVD F0, 32(R13)
-	ADD R2<<3, R6, R13
-	FMOVD 0(R13), F0
-	ADD R2<<3, R3, R13
-	FMOVD F0, 48(R13)
-	ADD R2<<3, R7, R13
-	FMOVD 0(R13), F0
-	ADD R2<<3, R3, R13
-	FMOVD F0, 64(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<3,R5,R13
+	FMOVD 0(R13),F0
+	ADD R2<<3,R3,R13
+	FMOVD F0,32(R13)
+	ADD R2<<3,R6,R13
+	FMOVD 0(R13),F0
+	ADD R2<<3,R3,R13
+	FMOVD F0,48(R13)
+	ADD R2<<3,R7,R13
+	FMOVD 0(R13),F0
+	ADD R2<<3,R3,R13
+	FMOVD F0,64(R13)
+	CMP $1,R2
 	BGE copy1
-	ADD $16, R3, R4
-	ADD $32, R3, R5
-	ADD $48, R3, R6
-	ADD $64, R3, R7
+	ADD $16,R3,R4
+	ADD $32,R3,R5
+	ADD $48,R3,R6
+	ADD $64,R3,R7
 single:
-	FMOVQ 0(R5), F0
-	FMOVQ 0(R6), F1
-	FMOVQ 0(R7), F2
-	WORD $0x4e61cc02 // fmla v2.2d, v0.2d, v1.2d
-	WORD $0x4e62e440 // fcmeq v0.2d, v2.2d, v2.2d
-	WORD $0x6e205801 // mvn v1.16b, v0.16b
-	WORD $0x6ea1a43c // umaxp v28.4s, v1.4s, v1.4s
-	FMOVD F28, R15
-	CBNZ R15, rare2
+	FMOVQ 0(R5),F0
+	FMOVQ 0(R6),F1
+	FMOVQ 0(R7),F2
+	fmla_2d(2,0,1)
+	fcmeq_2d(0,2,2)
+	mvn_16b(1,0)
+	umaxp_4s(28,1,1)
+	FMOVD F28,R15
+	CBNZ R15,rare2
 usual3:
-	FMOVQ F2, 0(R4)
-	ADD $16, R4, R4
-	ADD $16, R5, R5
-	ADD $16, R6, R6
-	ADD $16, R7, R7
-	SUB $2, R0, R0
-	CMP $1, R0
+	FMOVQ F2,0(R4)
+	ADD $16,R4,R4
+	ADD $16,R5,R5
+	ADD $16,R6,R6
+	ADD $16,R7,R7
+	SUB $2,R0,R0
+	CMP $1,R0
 	BLT finish
-	CMP $2, R0
+	CMP $2,R0
 	BLT tail
-	SUB $1, R1, R1
-	CMP $0, R1
+	SUB $1,R1,R1
+	CMP $0,R1
 	BGE single
 	B blocks
 finish:
-	CMP $0, R0
+	CMP $0,R0
 	BGE done
-	MOVD 0(R3), R4
-	ADD $2, R0, R2
+	MOVD 0(R3),R4
+	ADD $2,R0,R2
 copy4:
-	SUB $1, R2, R2
-	ADD R2<<3, R3, R13
-	FMOVD 16(R13), F0
-	ADD R2<<3, R4, R13
-	FMOVD F0, 0(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<3,R3,R13
+	FMOVD 16(R13),F0
+	ADD R2<<3,R4,R13
+	FMOVD F0,0(R13)
+	CMP $1,R2
 	BGE copy4
 done:
 	RET
 rare2:
-	MOVZ $4, R1
-	FMOVQ 16(R12), F1
-	WORD $0x6ee01c22 // bif v2.16b, v1.16b, v0.16b
+	MOVZ $4,R1
+	FMOVQ 16(R12),F1
+	bif_16b(2,1,0)
 	B usual3
 
-#define AT(offset, word) DATA FMAF64<>+offset(SB)/8, $word
-AT(0,0x3fe8000000000000); AT(8,0x3fe8000000000000); AT(16,0x7ff8000000000000); AT(24,0x7ff8000000000000)
-#undef AT
-GLOBL FMAF64<>(SB), RODATA|NOPTR, $32
+#define SYMBOL FMAF64<>
+PAIRS(0,0x3fe8000000000000,0x7ff8000000000000)
+GLOBL SYMBOL(SB),RODATA|NOPTR,$32
+#undef SYMBOL
 
-TEXT ·FMAF16NEON(SB), $96-40
-	MOVD dst+0(FP), R4
-	MOVD x+8(FP), R5
-	MOVD y+16(FP), R6
-	MOVD z+24(FP), R7
-	MOVD count+32(FP), R0
-	ADD $16, RSP, R3
-	MOVD $FMAF16<>(SB), R12
+TEXT ·FMAF16NEON(SB),$96-40
+	MOVD dst+0(FP),R4
+	MOVD x+8(FP),R5
+	MOVD y+16(FP),R6
+	MOVD z+24(FP),R7
+	MOVD count+32(FP),R0
+	ADD $16,RSP,R3
+	MOVD $FMAF16<>(SB),R12
 blocks:
-	CMP $16, R0
+	CMP $16,R0
 	BLT singles
-	FMOVQ 0(R12), F27
-	FMOVQ 16(R12), F26
-	FMOVQ 32(R12), F25
-	FMOVQ 48(R12), F24
-	FMOVQ 64(R12), F23
+	FMOVQ 0(R12),F27
+	FMOVQ 16(R12),F26
+	FMOVQ 32(R12),F25
+	FMOVQ 48(R12),F24
+	FMOVQ 64(R12),F23
 block:
-	FMOVD 0(R5), F0
-	WORD $0x2f10a400 // uxtl v0.4s, v0.4h
-	FMOVD 8(R5), F1
-	WORD $0x2f10a421 // uxtl v1.4s, v1.4h
-	FMOVD 16(R5), F2
-	WORD $0x2f10a442 // uxtl v2.4s, v2.4h
-	FMOVD 24(R5), F3
-	WORD $0x2f10a463 // uxtl v3.4s, v3.4h
-	WORD $0x0e612800 // xtn v0.4h, v0.4s
-	WORD $0x0e217800 // fcvtl v0.4s, v0.4h
-	WORD $0x0e612821 // xtn v1.4h, v1.4s
-	WORD $0x0e217821 // fcvtl v1.4s, v1.4h
-	WORD $0x0e612842 // xtn v2.4h, v2.4s
-	WORD $0x0e217842 // fcvtl v2.4s, v2.4h
-	WORD $0x0e612863 // xtn v3.4h, v3.4s
-	WORD $0x0e217863 // fcvtl v3.4s, v3.4h
-	FMOVD 0(R6), F4
-	WORD $0x2f10a484 // uxtl v4.4s, v4.4h
-	FMOVD 8(R6), F5
-	WORD $0x2f10a4a5 // uxtl v5.4s, v5.4h
-	FMOVD 16(R6), F6
-	WORD $0x2f10a4c6 // uxtl v6.4s, v6.4h
-	FMOVD 24(R6), F7
-	WORD $0x2f10a4e7 // uxtl v7.4s, v7.4h
-	WORD $0x0e612884 // xtn v4.4h, v4.4s
-	WORD $0x0e217884 // fcvtl v4.4s, v4.4h
-	WORD $0x0e6128a5 // xtn v5.4h, v5.4s
-	WORD $0x0e2178a5 // fcvtl v5.4s, v5.4h
-	WORD $0x0e6128c6 // xtn v6.4h, v6.4s
-	WORD $0x0e2178c6 // fcvtl v6.4s, v6.4h
-	WORD $0x0e6128e7 // xtn v7.4h, v7.4s
-	WORD $0x0e2178e7 // fcvtl v7.4s, v7.4h
-	FMOVD 0(R7), F8
-	WORD $0x2f10a508 // uxtl v8.4s, v8.4h
-	FMOVD 8(R7), F9
-	WORD $0x2f10a529 // uxtl v9.4s, v9.4h
-	FMOVD 16(R7), F10
-	WORD $0x2f10a54a // uxtl v10.4s, v10.4h
-	FMOVD 24(R7), F11
-	WORD $0x2f10a56b // uxtl v11.4s, v11.4h
-	WORD $0x0e612908 // xtn v8.4h, v8.4s
-	WORD $0x0e217908 // fcvtl v8.4s, v8.4h
-	WORD $0x0e612929 // xtn v9.4h, v9.4s
-	WORD $0x0e217929 // fcvtl v9.4s, v9.4h
-	WORD $0x0e61294a // xtn v10.4h, v10.4s
-	WORD $0x0e21794a // fcvtl v10.4s, v10.4h
-	WORD $0x0e61296b // xtn v11.4h, v11.4s
-	WORD $0x0e21796b // fcvtl v11.4s, v11.4h
-	WORD $0x6e24dc00 // fmul v0.4s, v0.4s, v4.4s
-	WORD $0x6e25dc21 // fmul v1.4s, v1.4s, v5.4s
-	WORD $0x6e26dc42 // fmul v2.4s, v2.4s, v6.4s
-	WORD $0x6e27dc63 // fmul v3.4s, v3.4s, v7.4s
-	WORD $0x4e28d404 // fadd v4.4s, v0.4s, v8.4s
-	WORD $0x4e29d425 // fadd v5.4s, v1.4s, v9.4s
-	WORD $0x4e2ad446 // fadd v6.4s, v2.4s, v10.4s
-	WORD $0x4e2bd467 // fadd v7.4s, v3.4s, v11.4s
-	WORD $0x4ea0f88c // fabs v12.4s, v4.4s
-	WORD $0x4ea0f8ad // fabs v13.4s, v5.4s
-	WORD $0x4ea0f8ce // fabs v14.4s, v6.4s
-	WORD $0x4ea0f8ef // fabs v15.4s, v7.4s
-	WORD $0x6ead658c // umax v12.4s, v12.4s, v13.4s
-	WORD $0x6eaf65cd // umax v13.4s, v14.4s, v15.4s
-	WORD $0x6ead658c // umax v12.4s, v12.4s, v13.4s
-	WORD $0x6eac36ec // cmhi v12.4s, v23.4s, v12.4s
-	WORD $0x6e20598c // mvn v12.16b, v12.16b
-	WORD $0x6eaca59c // umaxp v28.4s, v12.4s, v12.4s
-	FMOVD F28, R15
-	CBNZ R15, leave
-	WORD $0x4ea0d48c // fsub v12.4s, v4.4s, v0.4s
-	WORD $0x4ea1d4ad // fsub v13.4s, v5.4s, v1.4s
-	WORD $0x4ea2d4ce // fsub v14.4s, v6.4s, v2.4s
-	WORD $0x4ea3d4ef // fsub v15.4s, v7.4s, v3.4s
-	WORD $0x4eacd490 // fsub v16.4s, v4.4s, v12.4s
-	WORD $0x4eadd4b1 // fsub v17.4s, v5.4s, v13.4s
-	WORD $0x4eaed4d2 // fsub v18.4s, v6.4s, v14.4s
-	WORD $0x4eafd4f3 // fsub v19.4s, v7.4s, v15.4s
-	WORD $0x4eb0d400 // fsub v0.4s, v0.4s, v16.4s
-	WORD $0x4eb1d421 // fsub v1.4s, v1.4s, v17.4s
-	WORD $0x4eb2d442 // fsub v2.4s, v2.4s, v18.4s
-	WORD $0x4eb3d463 // fsub v3.4s, v3.4s, v19.4s
-	WORD $0x4eacd508 // fsub v8.4s, v8.4s, v12.4s
-	WORD $0x4eadd529 // fsub v9.4s, v9.4s, v13.4s
-	WORD $0x4eaed54a // fsub v10.4s, v10.4s, v14.4s
-	WORD $0x4eafd56b // fsub v11.4s, v11.4s, v15.4s
-	WORD $0x4e28d400 // fadd v0.4s, v0.4s, v8.4s
-	WORD $0x4e29d421 // fadd v1.4s, v1.4s, v9.4s
-	WORD $0x4e2ad442 // fadd v2.4s, v2.4s, v10.4s
-	WORD $0x4e2bd463 // fadd v3.4s, v3.4s, v11.4s
-	VMOV V24.B16, V8.B16
-	WORD $0x6eb91c88 // bit v8.16b, v4.16b, v25.16b
-	VMOV V24.B16, V9.B16
-	WORD $0x6eb91ca9 // bit v9.16b, v5.16b, v25.16b
-	VMOV V24.B16, V10.B16
-	WORD $0x6eb91cca // bit v10.16b, v6.16b, v25.16b
-	VMOV V24.B16, V11.B16
-	WORD $0x6eb91ceb // bit v11.16b, v7.16b, v25.16b
-	WORD $0x6e28dc00 // fmul v0.4s, v0.4s, v8.4s
-	WORD $0x6e29dc21 // fmul v1.4s, v1.4s, v9.4s
-	WORD $0x6e2adc42 // fmul v2.4s, v2.4s, v10.4s
-	WORD $0x6e2bdc63 // fmul v3.4s, v3.4s, v11.4s
-	WORD $0x6ebbe408 // fcmgt v8.4s, v0.4s, v27.4s
-	WORD $0x6ebbe429 // fcmgt v9.4s, v1.4s, v27.4s
-	WORD $0x6ebbe44a // fcmgt v10.4s, v2.4s, v27.4s
-	WORD $0x6ebbe46b // fcmgt v11.4s, v3.4s, v27.4s
-	WORD $0x6ea0e760 // fcmgt v0.4s, v27.4s, v0.4s
-	WORD $0x6ea1e761 // fcmgt v1.4s, v27.4s, v1.4s
-	WORD $0x6ea2e762 // fcmgt v2.4s, v27.4s, v2.4s
-	WORD $0x6ea3e763 // fcmgt v3.4s, v27.4s, v3.4s
-	WORD $0x6eba848c // sub v12.4s, v4.4s, v26.4s
-	WORD $0x6eba84ad // sub v13.4s, v5.4s, v26.4s
-	WORD $0x6eba84ce // sub v14.4s, v6.4s, v26.4s
-	WORD $0x6eba84ef // sub v15.4s, v7.4s, v26.4s
-	WORD $0x6ee01c8c // bif v12.16b, v4.16b, v0.16b
-	WORD $0x6ee11cad // bif v13.16b, v5.16b, v1.16b
-	WORD $0x6ee21cce // bif v14.16b, v6.16b, v2.16b
-	WORD $0x6ee31cef // bif v15.16b, v7.16b, v3.16b
-	WORD $0x4ea01d00 // orr v0.16b, v8.16b, v0.16b
-	WORD $0x4ea11d21 // orr v1.16b, v9.16b, v1.16b
-	WORD $0x4ea21d42 // orr v2.16b, v10.16b, v2.16b
-	WORD $0x4ea31d63 // orr v3.16b, v11.16b, v3.16b
-	WORD $0x4eba1d88 // orr v8.16b, v12.16b, v26.16b
-	WORD $0x4eba1da9 // orr v9.16b, v13.16b, v26.16b
-	WORD $0x4eba1dca // orr v10.16b, v14.16b, v26.16b
-	WORD $0x4eba1deb // orr v11.16b, v15.16b, v26.16b
-	WORD $0x6ea01d04 // bit v4.16b, v8.16b, v0.16b
-	WORD $0x6ea11d25 // bit v5.16b, v9.16b, v1.16b
-	WORD $0x6ea21d46 // bit v6.16b, v10.16b, v2.16b
-	WORD $0x6ea31d67 // bit v7.16b, v11.16b, v3.16b
-	WORD $0x0e216880 // fcvtn v0.4h, v4.4s
-	WORD $0x2f10a400 // uxtl v0.4s, v0.4h
-	WORD $0x0e2168a1 // fcvtn v1.4h, v5.4s
-	WORD $0x2f10a421 // uxtl v1.4s, v1.4h
-	WORD $0x0e2168c2 // fcvtn v2.4h, v6.4s
-	WORD $0x2f10a442 // uxtl v2.4s, v2.4h
-	WORD $0x0e2168e3 // fcvtn v3.4h, v7.4s
-	WORD $0x2f10a463 // uxtl v3.4s, v3.4h
-	VUZP1 V0.H8, V0.H8, V4.H8
-	FMOVD F4, 0(R4)
-	VUZP1 V1.H8, V1.H8, V0.H8
-	FMOVD F0, 8(R4)
-	VUZP1 V2.H8, V2.H8, V0.H8
-	FMOVD F0, 16(R4)
-	VUZP1 V3.H8, V3.H8, V0.H8
-	FMOVD F0, 24(R4)
+	FMOVD 0(R5),F0
+	uxtl_4s(0,0)
+	FMOVD 8(R5),F1
+	uxtl_4s(1,1)
+	FMOVD 16(R5),F2
+	uxtl_4s(2,2)
+	FMOVD 24(R5),F3
+	uxtl_4s(3,3)
+	xtn_4h(0,0)
+	fcvtl_4s(0,0)
+	xtn_4h(1,1)
+	fcvtl_4s(1,1)
+	xtn_4h(2,2)
+	fcvtl_4s(2,2)
+	xtn_4h(3,3)
+	fcvtl_4s(3,3)
+	FMOVD 0(R6),F4
+	uxtl_4s(4,4)
+	FMOVD 8(R6),F5
+	uxtl_4s(5,5)
+	FMOVD 16(R6),F6
+	uxtl_4s(6,6)
+	FMOVD 24(R6),F7
+	uxtl_4s(7,7)
+	xtn_4h(4,4)
+	fcvtl_4s(4,4)
+	xtn_4h(5,5)
+	fcvtl_4s(5,5)
+	xtn_4h(6,6)
+	fcvtl_4s(6,6)
+	xtn_4h(7,7)
+	fcvtl_4s(7,7)
+	FMOVD 0(R7),F8
+	uxtl_4s(8,8)
+	FMOVD 8(R7),F9
+	uxtl_4s(9,9)
+	FMOVD 16(R7),F10
+	uxtl_4s(10,10)
+	FMOVD 24(R7),F11
+	uxtl_4s(11,11)
+	xtn_4h(8,8)
+	fcvtl_4s(8,8)
+	xtn_4h(9,9)
+	fcvtl_4s(9,9)
+	xtn_4h(10,10)
+	fcvtl_4s(10,10)
+	xtn_4h(11,11)
+	fcvtl_4s(11,11)
+	fmul_4s(0,0,4)
+	fmul_4s(1,1,5)
+	fmul_4s(2,2,6)
+	fmul_4s(3,3,7)
+	fadd_4s(4,0,8)
+	fadd_4s(5,1,9)
+	fadd_4s(6,2,10)
+	fadd_4s(7,3,11)
+	fabs_4s(12,4)
+	fabs_4s(13,5)
+	fabs_4s(14,6)
+	fabs_4s(15,7)
+	umax_4s(12,12,13)
+	umax_4s(13,14,15)
+	umax_4s(12,12,13)
+	cmhi_4s(12,23,12)
+	mvn_16b(12,12)
+	umaxp_4s(28,12,12)
+	FMOVD F28,R15
+	CBNZ R15,leave
+	fsub_4s(12,4,0)
+	fsub_4s(13,5,1)
+	fsub_4s(14,6,2)
+	fsub_4s(15,7,3)
+	fsub_4s(16,4,12)
+	fsub_4s(17,5,13)
+	fsub_4s(18,6,14)
+	fsub_4s(19,7,15)
+	fsub_4s(0,0,16)
+	fsub_4s(1,1,17)
+	fsub_4s(2,2,18)
+	fsub_4s(3,3,19)
+	fsub_4s(8,8,12)
+	fsub_4s(9,9,13)
+	fsub_4s(10,10,14)
+	fsub_4s(11,11,15)
+	fadd_4s(0,0,8)
+	fadd_4s(1,1,9)
+	fadd_4s(2,2,10)
+	fadd_4s(3,3,11)
+	VMOV V24.B16,V8.B16
+	bit_16b(8,4,25)
+	VMOV V24.B16,V9.B16
+	bit_16b(9,5,25)
+	VMOV V24.B16,V10.B16
+	bit_16b(10,6,25)
+	VMOV V24.B16,V11.B16
+	bit_16b(11,7,25)
+	fmul_4s(0,0,8)
+	fmul_4s(1,1,9)
+	fmul_4s(2,2,10)
+	fmul_4s(3,3,11)
+	fcmgt_4s(8,0,27)
+	fcmgt_4s(9,1,27)
+	fcmgt_4s(10,2,27)
+	fcmgt_4s(11,3,27)
+	fcmgt_4s(0,27,0)
+	fcmgt_4s(1,27,1)
+	fcmgt_4s(2,27,2)
+	fcmgt_4s(3,27,3)
+	sub_4s(12,4,26)
+	sub_4s(13,5,26)
+	sub_4s(14,6,26)
+	sub_4s(15,7,26)
+	bif_16b(12,4,0)
+	bif_16b(13,5,1)
+	bif_16b(14,6,2)
+	bif_16b(15,7,3)
+	orr_16b(0,8,0)
+	orr_16b(1,9,1)
+	orr_16b(2,10,2)
+	orr_16b(3,11,3)
+	orr_16b(8,12,26)
+	orr_16b(9,13,26)
+	orr_16b(10,14,26)
+	orr_16b(11,15,26)
+	bit_16b(4,8,0)
+	bit_16b(5,9,1)
+	bit_16b(6,10,2)
+	bit_16b(7,11,3)
+	fcvtn_4h(0,4)
+	uxtl_4s(0,0)
+	fcvtn_4h(1,5)
+	uxtl_4s(1,1)
+	fcvtn_4h(2,6)
+	uxtl_4s(2,2)
+	fcvtn_4h(3,7)
+	uxtl_4s(3,3)
+	VUZP1 V0.H8,V0.H8,V4.H8
+	FMOVD F4,0(R4)
+	VUZP1 V1.H8,V1.H8,V0.H8
+	FMOVD F0,8(R4)
+	VUZP1 V2.H8,V2.H8,V0.H8
+	FMOVD F0,16(R4)
+	VUZP1 V3.H8,V3.H8,V0.H8
+	FMOVD F0,24(R4)
 next:
-	ADD $32, R4, R4
-	ADD $32, R5, R5
-	ADD $32, R6, R6
-	ADD $32, R7, R7
-	SUB $16, R0, R0
-	CMP $16, R0
+	ADD $32,R4,R4
+	ADD $32,R5,R5
+	ADD $32,R6,R6
+	ADD $32,R7,R7
+	SUB $16,R0,R0
+	CMP $16,R0
 	BGE block
 leave:
 singles:
-	CMP $1, R0
+	CMP $1,R0
 	BLT done
-	MOVZ $4, R1
-	CMP $4, R0
+	MOVZ $4,R1
+	CMP $4,R0
 	BGE single
 tail:
-	MOVD R4, 0(R3)
-	FMOVQ 16(R12), F0
-	FMOVQ F0, 32(R3)
-	FMOVQ 16(R12), F0
-	FMOVQ F0, 48(R3)
-	FMOVQ 16(R12), F0
-	FMOVQ F0, 64(R3)
-	ADD $0, R0, R2
+	MOVD R4,0(R3)
+	FMOVQ 16(R12),F0
+	FMOVQ F0,32(R3)
+	FMOVQ 16(R12),F0
+	FMOVQ F0,48(R3)
+	FMOVQ 16(R12),F0
+	FMOVQ F0,64(R3)
+	ADD $0,R0,R2
 copy1:
-	SUB $1, R2, R2
-	ADD R2<<1, R5, R13
-	MOVH 0(R13), R14
-	ADD R2<<1, R3, R13
-	MOVH R14, 32(R13)
-	ADD R2<<1, R6, R13
-	MOVH 0(R13), R14
-	ADD R2<<1, R3, R13
-	MOVH R14, 48(R13)
-	ADD R2<<1, R7, R13
-	MOVH 0(R13), R14
-	ADD R2<<1, R3, R13
-	MOVH R14, 64(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<1,R5,R13
+	MOVH 0(R13),R14
+	ADD R2<<1,R3,R13
+	MOVH R14,32(R13)
+	ADD R2<<1,R6,R13
+	MOVH 0(R13),R14
+	ADD R2<<1,R3,R13
+	MOVH R14,48(R13)
+	ADD R2<<1,R7,R13
+	MOVH 0(R13),R14
+	ADD R2<<1,R3,R13
+	MOVH R14,64(R13)
+	CMP $1,R2
 	BGE copy1
-	ADD $16, R3, R4
-	ADD $32, R3, R5
-	ADD $48, R3, R6
-	ADD $64, R3, R7
+	ADD $16,R3,R4
+	ADD $32,R3,R5
+	ADD $48,R3,R6
+	ADD $64,R3,R7
 single:
-	FMOVD 0(R5), F0
-	WORD $0x2f10a400 // uxtl v0.4s, v0.4h
-	WORD $0x0e612800 // xtn v0.4h, v0.4s
-	WORD $0x0e217800 // fcvtl v0.4s, v0.4h
-	FMOVD 0(R6), F1
-	WORD $0x2f10a421 // uxtl v1.4s, v1.4h
-	WORD $0x0e612821 // xtn v1.4h, v1.4s
-	WORD $0x0e217821 // fcvtl v1.4s, v1.4h
-	FMOVD 0(R7), F2
-	WORD $0x2f10a442 // uxtl v2.4s, v2.4h
-	WORD $0x0e612842 // xtn v2.4h, v2.4s
-	WORD $0x0e217842 // fcvtl v2.4s, v2.4h
-	WORD $0x6e21dc03 // fmul v3.4s, v0.4s, v1.4s
-	WORD $0x4e22d464 // fadd v4.4s, v3.4s, v2.4s
-	WORD $0x4ea3d485 // fsub v5.4s, v4.4s, v3.4s
-	WORD $0x4ea5d486 // fsub v6.4s, v4.4s, v5.4s
-	WORD $0x4ea6d463 // fsub v3.4s, v3.4s, v6.4s
-	WORD $0x4ea5d445 // fsub v5.4s, v2.4s, v5.4s
-	WORD $0x4e25d463 // fadd v3.4s, v3.4s, v5.4s
-	WORD $0x4ea0f885 // fabs v5.4s, v4.4s
-	FMOVQ 64(R12), F6
-	WORD $0x6ea534c5 // cmhi v5.4s, v6.4s, v5.4s
-	WORD $0x6e2058a6 // mvn v6.16b, v5.16b
-	FMOVQ 32(R12), F7
-	FMOVQ 48(R12), F8
-	WORD $0x6ea71c88 // bit v8.16b, v4.16b, v7.16b
-	WORD $0x6e28dc63 // fmul v3.4s, v3.4s, v8.4s
-	FMOVQ 0(R12), F7
-	WORD $0x6ea7e468 // fcmgt v8.4s, v3.4s, v7.4s
-	WORD $0x6ea3e4e3 // fcmgt v3.4s, v7.4s, v3.4s
-	FMOVQ 16(R12), F7
-	WORD $0x6ea78489 // sub v9.4s, v4.4s, v7.4s
-	WORD $0x6ee31c89 // bif v9.16b, v4.16b, v3.16b
-	WORD $0x4ea31d03 // orr v3.16b, v8.16b, v3.16b
-	WORD $0x4ea71d28 // orr v8.16b, v9.16b, v7.16b
-	WORD $0x6ea31d04 // bit v4.16b, v8.16b, v3.16b
-	WORD $0x6ea6a4dc // umaxp v28.4s, v6.4s, v6.4s
-	FMOVD F28, R15
-	CBNZ R15, rare2
+	FMOVD 0(R5),F0
+	uxtl_4s(0,0)
+	xtn_4h(0,0)
+	fcvtl_4s(0,0)
+	FMOVD 0(R6),F1
+	uxtl_4s(1,1)
+	xtn_4h(1,1)
+	fcvtl_4s(1,1)
+	FMOVD 0(R7),F2
+	uxtl_4s(2,2)
+	xtn_4h(2,2)
+	fcvtl_4s(2,2)
+	fmul_4s(3,0,1)
+	fadd_4s(4,3,2)
+	fsub_4s(5,4,3)
+	fsub_4s(6,4,5)
+	fsub_4s(3,3,6)
+	fsub_4s(5,2,5)
+	fadd_4s(3,3,5)
+	fabs_4s(5,4)
+	FMOVQ 64(R12),F6
+	cmhi_4s(5,6,5)
+	mvn_16b(6,5)
+	FMOVQ 32(R12),F7
+	FMOVQ 48(R12),F8
+	bit_16b(8,4,7)
+	fmul_4s(3,3,8)
+	FMOVQ 0(R12),F7
+	fcmgt_4s(8,3,7)
+	fcmgt_4s(3,7,3)
+	FMOVQ 16(R12),F7
+	sub_4s(9,4,7)
+	bif_16b(9,4,3)
+	orr_16b(3,8,3)
+	orr_16b(8,9,7)
+	bit_16b(4,8,3)
+	umaxp_4s(28,6,6)
+	FMOVD F28,R15
+	CBNZ R15,rare2
 usual3:
-	WORD $0x0e216880 // fcvtn v0.4h, v4.4s
-	WORD $0x2f10a400 // uxtl v0.4s, v0.4h
-	VUZP1 V0.H8, V0.H8, V1.H8
-	FMOVD F1, 0(R4)
-	ADD $8, R4, R4
-	ADD $8, R5, R5
-	ADD $8, R6, R6
-	ADD $8, R7, R7
-	SUB $4, R0, R0
-	CMP $1, R0
+	fcvtn_4h(0,4)
+	uxtl_4s(0,0)
+	VUZP1 V0.H8,V0.H8,V1.H8
+	FMOVD F1,0(R4)
+	ADD $8,R4,R4
+	ADD $8,R5,R5
+	ADD $8,R6,R6
+	ADD $8,R7,R7
+	SUB $4,R0,R0
+	CMP $1,R0
 	BLT finish
-	CMP $4, R0
+	CMP $4,R0
 	BLT tail
-	SUB $1, R1, R1
-	CMP $0, R1
+	SUB $1,R1,R1
+	CMP $0,R1
 	BGE single
 	B blocks
 finish:
-	CMP $0, R0
+	CMP $0,R0
 	BGE done
-	MOVD 0(R3), R4
-	ADD $4, R0, R2
+	MOVD 0(R3),R4
+	ADD $4,R0,R2
 copy4:
-	SUB $1, R2, R2
-	ADD R2<<1, R3, R13
-	MOVH 16(R13), R14
-	ADD R2<<1, R4, R13
-	MOVH R14, 0(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<1,R3,R13
+	MOVH 16(R13),R14
+	ADD R2<<1,R4,R13
+	MOVH R14,0(R13)
+	CMP $1,R2
 	BGE copy4
 done:
 	RET
 rare2:
-	MOVZ $4, R1
-	WORD $0x0e617803 // fcvtl v3.2d, v0.2s
-	WORD $0x4e617800 // fcvtl2 v0.2d, v0.4s
-	WORD $0x0e617826 // fcvtl v6.2d, v1.2s
-	WORD $0x4e617821 // fcvtl2 v1.2d, v1.4s
-	WORD $0x6e66dc63 // fmul v3.2d, v3.2d, v6.2d
-	WORD $0x6e61dc00 // fmul v0.2d, v0.2d, v1.2d
-	WORD $0x0e617841 // fcvtl v1.2d, v2.2s
-	WORD $0x4e617842 // fcvtl2 v2.2d, v2.4s
-	WORD $0x4e61d466 // fadd v6.2d, v3.2d, v1.2d
-	WORD $0x4e62d408 // fadd v8.2d, v0.2d, v2.2d
-	WORD $0x4ee3d4c9 // fsub v9.2d, v6.2d, v3.2d
-	WORD $0x4ee0d50a // fsub v10.2d, v8.2d, v0.2d
-	WORD $0x4ee9d4cb // fsub v11.2d, v6.2d, v9.2d
-	WORD $0x4eead50c // fsub v12.2d, v8.2d, v10.2d
-	WORD $0x4eebd463 // fsub v3.2d, v3.2d, v11.2d
-	WORD $0x4eecd400 // fsub v0.2d, v0.2d, v12.2d
-	WORD $0x4ee9d421 // fsub v1.2d, v1.2d, v9.2d
-	WORD $0x4eead442 // fsub v2.2d, v2.2d, v10.2d
-	WORD $0x4e61d461 // fadd v1.2d, v3.2d, v1.2d
-	WORD $0x4e62d400 // fadd v0.2d, v0.2d, v2.2d
-	WORD $0x4ee0f8c2 // fabs v2.2d, v6.2d
-	WORD $0x4ee0f903 // fabs v3.2d, v8.2d
-	FMOVQ 80(R12), F9
-	WORD $0x6ee2e522 // fcmgt v2.2d, v9.2d, v2.2d
-	WORD $0x6ee3e523 // fcmgt v3.2d, v9.2d, v3.2d
-	FMOVQ 96(R12), F9
-	FMOVQ 112(R12), F10
-	WORD $0x6ea91cca // bit v10.16b, v6.16b, v9.16b
-	FMOVQ 112(R12), F11
-	WORD $0x6e6b1d09 // bsl v9.16b, v8.16b, v11.16b
-	WORD $0x6e6adc21 // fmul v1.2d, v1.2d, v10.2d
-	WORD $0x6e69dc00 // fmul v0.2d, v0.2d, v9.2d
-	FMOVQ 0(R12), F9
-	WORD $0x6ee9e42a // fcmgt v10.2d, v1.2d, v9.2d
-	WORD $0x6ee9e40b // fcmgt v11.2d, v0.2d, v9.2d
-	WORD $0x6ee1e521 // fcmgt v1.2d, v9.2d, v1.2d
-	WORD $0x6ee0e520 // fcmgt v0.2d, v9.2d, v0.2d
-	FMOVQ 128(R12), F9
-	WORD $0x6ee984cc // sub v12.2d, v6.2d, v9.2d
-	WORD $0x6ee9850d // sub v13.2d, v8.2d, v9.2d
-	WORD $0x6ee11ccc // bif v12.16b, v6.16b, v1.16b
-	WORD $0x6ee01d0d // bif v13.16b, v8.16b, v0.16b
-	WORD $0x4ea11d41 // orr v1.16b, v10.16b, v1.16b
-	WORD $0x4ea01d60 // orr v0.16b, v11.16b, v0.16b
-	WORD $0x4ea91d8a // orr v10.16b, v12.16b, v9.16b
-	WORD $0x4ea91da9 // orr v9.16b, v13.16b, v9.16b
-	WORD $0x6ee11cca // bif v10.16b, v6.16b, v1.16b
-	WORD $0x6ee01d09 // bif v9.16b, v8.16b, v0.16b
-	WORD $0x6ea21d46 // bit v6.16b, v10.16b, v2.16b
-	WORD $0x6ea31d28 // bit v8.16b, v9.16b, v3.16b
-	WORD $0x0e6168c0 // fcvtn v0.2s, v6.2d
-	WORD $0x4e616900 // fcvtn2 v0.4s, v8.2d
-	WORD $0x4e20e401 // fcmeq v1.4s, v0.4s, v0.4s
-	FMOVQ 144(R12), F2
-	WORD $0x6ee11c40 // bif v0.16b, v2.16b, v1.16b
-	WORD $0x0e617801 // fcvtl v1.2d, v0.2s
-	WORD $0x4e617802 // fcvtl2 v2.2d, v0.4s
-	WORD $0x4ee0f821 // fabs v1.2d, v1.2d
-	WORD $0x4ee0f842 // fabs v2.2d, v2.2d
-	WORD $0x4ee0f8c3 // fabs v3.2d, v6.2d
-	WORD $0x4ee0f906 // fabs v6.2d, v8.2d
-	WORD $0x6ee1e468 // fcmgt v8.2d, v3.2d, v1.2d
-	WORD $0x6ee2e4c9 // fcmgt v9.2d, v6.2d, v2.2d
-	WORD $0x6ee3e421 // fcmgt v1.2d, v1.2d, v3.2d
-	WORD $0x6ee6e442 // fcmgt v2.2d, v2.2d, v6.2d
-	WORD $0x6ea78403 // sub v3.4s, v0.4s, v7.4s
-	WORD $0x4e821826 // uzp1 v6.4s, v1.4s, v2.4s
-	WORD $0x6ee61c03 // bif v3.16b, v0.16b, v6.16b
-	WORD $0x4ea11d01 // orr v1.16b, v8.16b, v1.16b
-	WORD $0x4ea21d22 // orr v2.16b, v9.16b, v2.16b
-	WORD $0x4ea71c63 // orr v3.16b, v3.16b, v7.16b
-	WORD $0x4e821821 // uzp1 v1.4s, v1.4s, v2.4s
-	WORD $0x6ea11c60 // bit v0.16b, v3.16b, v1.16b
-	WORD $0x6ea51c80 // bit v0.16b, v4.16b, v5.16b
-	VMOV V0.B16, V4.B16
+	MOVZ $4,R1
+	fcvtl_2d(3,0)
+	fcvtl2_2d(0,0)
+	fcvtl_2d(6,1)
+	fcvtl2_2d(1,1)
+	fmul_2d(3,3,6)
+	fmul_2d(0,0,1)
+	fcvtl_2d(1,2)
+	fcvtl2_2d(2,2)
+	fadd_2d(6,3,1)
+	fadd_2d(8,0,2)
+	fsub_2d(9,6,3)
+	fsub_2d(10,8,0)
+	fsub_2d(11,6,9)
+	fsub_2d(12,8,10)
+	fsub_2d(3,3,11)
+	fsub_2d(0,0,12)
+	fsub_2d(1,1,9)
+	fsub_2d(2,2,10)
+	fadd_2d(1,3,1)
+	fadd_2d(0,0,2)
+	fabs_2d(2,6)
+	fabs_2d(3,8)
+	FMOVQ 80(R12),F9
+	fcmgt_2d(2,9,2)
+	fcmgt_2d(3,9,3)
+	FMOVQ 96(R12),F9
+	FMOVQ 112(R12),F10
+	bit_16b(10,6,9)
+	FMOVQ 112(R12),F11
+	bsl_16b(9,8,11)
+	fmul_2d(1,1,10)
+	fmul_2d(0,0,9)
+	FMOVQ 0(R12),F9
+	fcmgt_2d(10,1,9)
+	fcmgt_2d(11,0,9)
+	fcmgt_2d(1,9,1)
+	fcmgt_2d(0,9,0)
+	FMOVQ 128(R12),F9
+	sub_2d(12,6,9)
+	sub_2d(13,8,9)
+	bif_16b(12,6,1)
+	bif_16b(13,8,0)
+	orr_16b(1,10,1)
+	orr_16b(0,11,0)
+	orr_16b(10,12,9)
+	orr_16b(9,13,9)
+	bif_16b(10,6,1)
+	bif_16b(9,8,0)
+	bit_16b(6,10,2)
+	bit_16b(8,9,3)
+	fcvtn_2s(0,6)
+	fcvtn2_4s(0,8)
+	fcmeq_4s(1,0,0)
+	FMOVQ 144(R12),F2
+	bif_16b(0,2,1)
+	fcvtl_2d(1,0)
+	fcvtl2_2d(2,0)
+	fabs_2d(1,1)
+	fabs_2d(2,2)
+	fabs_2d(3,6)
+	fabs_2d(6,8)
+	fcmgt_2d(8,3,1)
+	fcmgt_2d(9,6,2)
+	fcmgt_2d(1,1,3)
+	fcmgt_2d(2,2,6)
+	sub_4s(3,0,7)
+	uzp1_4s(6,1,2)
+	bif_16b(3,0,6)
+	orr_16b(1,8,1)
+	orr_16b(2,9,2)
+	orr_16b(3,3,7)
+	uzp1_4s(1,1,2)
+	bit_16b(0,3,1)
+	bit_16b(0,4,5)
+	VMOV V0.B16,V4.B16
 	B usual3
 
-#define AT(offset, word) DATA FMAF16<>+offset(SB)/8, $word
-AT(0,0x0); AT(8,0x0); AT(16,0x100000001); AT(24,0x100000001)
-AT(32,0x8000000080000000); AT(40,0x8000000080000000); AT(48,0x3f8000003f800000); AT(56,0x3f8000003f800000)
-AT(64,0x7f0000007f000000); AT(72,0x7f0000007f000000); AT(80,0x7ff0000000000000); AT(88,0x7ff0000000000000)
-AT(96,0x8000000000000000); AT(104,0x8000000000000000); AT(112,0x3ff0000000000000); AT(120,0x3ff0000000000000)
-AT(128,0x1); AT(136,0x1); AT(144,0x7fc000007fc00000); AT(152,0x7fc000007fc00000)
-#undef AT
-GLOBL FMAF16<>(SB), RODATA|NOPTR, $160
+#define SYMBOL FMAF16<>
+PAIRS(0,0x0,0x100000001)
+PAIRS(32,0x8000000080000000,0x3f8000003f800000)
+PAIRS(64,0x7f0000007f000000,0x7ff0000000000000)
+PAIRS(96,0x8000000000000000,0x3ff0000000000000)
+PAIRS(128,0x1,0x7fc000007fc00000)
+GLOBL SYMBOL(SB),RODATA|NOPTR,$160
+#undef SYMBOL
 
-TEXT ·FMABF16NEON(SB), $112-40
-	MOVD dst+0(FP), R4
-	MOVD x+8(FP), R5
-	MOVD y+16(FP), R6
-	MOVD z+24(FP), R7
-	MOVD count+32(FP), R0
-	ADD $16, RSP, R3
-	MOVD $FMABF16<>(SB), R12
+TEXT ·FMABF16NEON(SB),$112-40
+	MOVD dst+0(FP),R4
+	MOVD x+8(FP),R5
+	MOVD y+16(FP),R6
+	MOVD z+24(FP),R7
+	MOVD count+32(FP),R0
+	ADD $16,RSP,R3
+	MOVD $FMABF16<>(SB),R12
 blocks:
-	CMP $16, R0
+	CMP $16,R0
 	BLT singles
 block:
-	FMOVQ 0(R5), F0
-	FMOVQ 16(R5), F1
-	WORD $0x4f305402 // shl v2.4s, v0.4s, #16
-	FMOVQ 0(R12), F3
-	WORD $0x4e231c00 // and v0.16b, v0.16b, v3.16b
-	WORD $0x4f305424 // shl v4.4s, v1.4s, #16
-	WORD $0x4e231c21 // and v1.16b, v1.16b, v3.16b
-	FMOVQ 0(R6), F5
-	FMOVQ 16(R6), F6
-	WORD $0x4f3054a7 // shl v7.4s, v5.4s, #16
-	WORD $0x4e231ca5 // and v5.16b, v5.16b, v3.16b
-	WORD $0x4f3054c8 // shl v8.4s, v6.4s, #16
-	WORD $0x4e231cc6 // and v6.16b, v6.16b, v3.16b
-	FMOVQ 0(R7), F9
-	FMOVQ 16(R7), F10
-	WORD $0x4f30552b // shl v11.4s, v9.4s, #16
-	WORD $0x4e231d29 // and v9.16b, v9.16b, v3.16b
-	WORD $0x4f30554c // shl v12.4s, v10.4s, #16
-	WORD $0x4e231d4a // and v10.16b, v10.16b, v3.16b
-	WORD $0x6e27dc4d // fmul v13.4s, v2.4s, v7.4s
-	WORD $0x6e25dc0e // fmul v14.4s, v0.4s, v5.4s
-	WORD $0x6e28dc8f // fmul v15.4s, v4.4s, v8.4s
-	WORD $0x6e26dc30 // fmul v16.4s, v1.4s, v6.4s
-	WORD $0x4e2bd5b1 // fadd v17.4s, v13.4s, v11.4s
-	WORD $0x4e29d5d2 // fadd v18.4s, v14.4s, v9.4s
-	WORD $0x4e2cd5f3 // fadd v19.4s, v15.4s, v12.4s
-	WORD $0x4e2ad614 // fadd v20.4s, v16.4s, v10.4s
-	WORD $0x4ea0fa35 // fabs v21.4s, v17.4s
-	WORD $0x4ea0fa56 // fabs v22.4s, v18.4s
-	WORD $0x4ea0fa77 // fabs v23.4s, v19.4s
-	WORD $0x4ea0fa98 // fabs v24.4s, v20.4s
-	WORD $0x4ea0f9b9 // fabs v25.4s, v13.4s
-	WORD $0x4ea0f9da // fabs v26.4s, v14.4s
-	WORD $0x4ea0f9fb // fabs v27.4s, v15.4s
-	WORD $0x4ea0fa03 // fabs v3.4s, v16.4s
-	FMOVQ F10, 80(R3)
-	FMOVQ 16(R12), F10
-	WORD $0x6eb9e559 // fcmgt v25.4s, v10.4s, v25.4s
-	WORD $0x6ebae55a // fcmgt v26.4s, v10.4s, v26.4s
-	WORD $0x6ebbe55b // fcmgt v27.4s, v10.4s, v27.4s
-	WORD $0x6ea3e543 // fcmgt v3.4s, v10.4s, v3.4s
-	FMOVQ 32(R12), F10
-	WORD $0x4e2ae442 // fcmeq v2.4s, v2.4s, v10.4s
-	WORD $0x4e2ae400 // fcmeq v0.4s, v0.4s, v10.4s
-	WORD $0x4e2ae484 // fcmeq v4.4s, v4.4s, v10.4s
-	WORD $0x4e2ae421 // fcmeq v1.4s, v1.4s, v10.4s
-	WORD $0x4e621f22 // bic v2.16b, v25.16b, v2.16b
-	WORD $0x4e601f40 // bic v0.16b, v26.16b, v0.16b
-	WORD $0x4e641f64 // bic v4.16b, v27.16b, v4.16b
-	WORD $0x4e611c61 // bic v1.16b, v3.16b, v1.16b
-	WORD $0x4e2ae4e3 // fcmeq v3.4s, v7.4s, v10.4s
-	WORD $0x4e2ae4a5 // fcmeq v5.4s, v5.4s, v10.4s
-	WORD $0x4e2ae507 // fcmeq v7.4s, v8.4s, v10.4s
-	WORD $0x4e2ae4c6 // fcmeq v6.4s, v6.4s, v10.4s
-	WORD $0x4e631c42 // bic v2.16b, v2.16b, v3.16b
-	WORD $0x4e651c00 // bic v0.16b, v0.16b, v5.16b
-	WORD $0x4e671c83 // bic v3.16b, v4.16b, v7.16b
-	WORD $0x4e661c21 // bic v1.16b, v1.16b, v6.16b
-	WORD $0x6eb666a4 // umax v4.4s, v21.4s, v22.4s
-	WORD $0x6eb866e5 // umax v5.4s, v23.4s, v24.4s
-	WORD $0x6ea56484 // umax v4.4s, v4.4s, v5.4s
-	FMOVQ 48(R12), F5
-	WORD $0x6ea434a4 // cmhi v4.4s, v5.4s, v4.4s
-	WORD $0x6e205884 // mvn v4.16b, v4.16b
-	WORD $0x4ea01c40 // orr v0.16b, v2.16b, v0.16b
-	WORD $0x4ea41c21 // orr v1.16b, v1.16b, v4.16b
-	WORD $0x4ea11c61 // orr v1.16b, v3.16b, v1.16b
-	WORD $0x4ea11c00 // orr v0.16b, v0.16b, v1.16b
-	WORD $0x6ea0a41c // umaxp v28.4s, v0.4s, v0.4s
-	FMOVD F28, R15
-	CBNZ R15, leave
-	WORD $0x4eadd620 // fsub v0.4s, v17.4s, v13.4s
-	WORD $0x4eaed641 // fsub v1.4s, v18.4s, v14.4s
-	WORD $0x4eafd662 // fsub v2.4s, v19.4s, v15.4s
-	WORD $0x4eb0d683 // fsub v3.4s, v20.4s, v16.4s
-	WORD $0x4ea0d624 // fsub v4.4s, v17.4s, v0.4s
-	WORD $0x4ea1d645 // fsub v5.4s, v18.4s, v1.4s
-	WORD $0x4ea2d666 // fsub v6.4s, v19.4s, v2.4s
-	WORD $0x4ea3d687 // fsub v7.4s, v20.4s, v3.4s
-	WORD $0x4ea4d5a4 // fsub v4.4s, v13.4s, v4.4s
-	WORD $0x4ea5d5c5 // fsub v5.4s, v14.4s, v5.4s
-	WORD $0x4ea6d5e6 // fsub v6.4s, v15.4s, v6.4s
-	WORD $0x4ea7d607 // fsub v7.4s, v16.4s, v7.4s
-	WORD $0x4ea0d560 // fsub v0.4s, v11.4s, v0.4s
-	WORD $0x4ea1d521 // fsub v1.4s, v9.4s, v1.4s
-	WORD $0x4ea2d582 // fsub v2.4s, v12.4s, v2.4s
-	FMOVQ 80(R3), F8
-	WORD $0x4ea3d503 // fsub v3.4s, v8.4s, v3.4s
-	WORD $0x4e20d480 // fadd v0.4s, v4.4s, v0.4s
-	WORD $0x4e21d4a1 // fadd v1.4s, v5.4s, v1.4s
-	WORD $0x4e22d4c2 // fadd v2.4s, v6.4s, v2.4s
-	WORD $0x4e23d4e3 // fadd v3.4s, v7.4s, v3.4s
-	FMOVQ 64(R12), F4
-	FMOVQ 80(R12), F5
-	WORD $0x6ea41e25 // bit v5.16b, v17.16b, v4.16b
-	FMOVQ 80(R12), F6
-	WORD $0x6ea41e46 // bit v6.16b, v18.16b, v4.16b
-	FMOVQ 80(R12), F7
-	WORD $0x6ea41e67 // bit v7.16b, v19.16b, v4.16b
-	FMOVQ 80(R12), F8
-	WORD $0x6e681e84 // bsl v4.16b, v20.16b, v8.16b
-	WORD $0x6e25dc00 // fmul v0.4s, v0.4s, v5.4s
-	WORD $0x6e26dc21 // fmul v1.4s, v1.4s, v6.4s
-	WORD $0x6e27dc42 // fmul v2.4s, v2.4s, v7.4s
-	WORD $0x6e24dc63 // fmul v3.4s, v3.4s, v4.4s
-	WORD $0x6eaae404 // fcmgt v4.4s, v0.4s, v10.4s
-	WORD $0x6eaae425 // fcmgt v5.4s, v1.4s, v10.4s
-	WORD $0x6eaae446 // fcmgt v6.4s, v2.4s, v10.4s
-	WORD $0x6eaae467 // fcmgt v7.4s, v3.4s, v10.4s
-	WORD $0x6ea0e540 // fcmgt v0.4s, v10.4s, v0.4s
-	WORD $0x6ea1e541 // fcmgt v1.4s, v10.4s, v1.4s
-	WORD $0x6ea2e542 // fcmgt v2.4s, v10.4s, v2.4s
-	WORD $0x6ea3e543 // fcmgt v3.4s, v10.4s, v3.4s
-	FMOVQ 96(R12), F8
-	WORD $0x6ea88629 // sub v9.4s, v17.4s, v8.4s
-	WORD $0x6ea8864a // sub v10.4s, v18.4s, v8.4s
-	WORD $0x6ea8866b // sub v11.4s, v19.4s, v8.4s
-	WORD $0x6ea8868c // sub v12.4s, v20.4s, v8.4s
-	WORD $0x6ee01e29 // bif v9.16b, v17.16b, v0.16b
-	WORD $0x6ee11e4a // bif v10.16b, v18.16b, v1.16b
-	WORD $0x6ee21e6b // bif v11.16b, v19.16b, v2.16b
-	WORD $0x6ee31e8c // bif v12.16b, v20.16b, v3.16b
-	WORD $0x4ea01c80 // orr v0.16b, v4.16b, v0.16b
-	WORD $0x4ea11ca1 // orr v1.16b, v5.16b, v1.16b
-	WORD $0x4ea21cc2 // orr v2.16b, v6.16b, v2.16b
-	WORD $0x4ea31ce3 // orr v3.16b, v7.16b, v3.16b
-	WORD $0x4ea81d24 // orr v4.16b, v9.16b, v8.16b
-	WORD $0x4ea81d45 // orr v5.16b, v10.16b, v8.16b
-	WORD $0x4ea81d66 // orr v6.16b, v11.16b, v8.16b
-	WORD $0x4ea81d87 // orr v7.16b, v12.16b, v8.16b
-	WORD $0x6ea01c91 // bit v17.16b, v4.16b, v0.16b
-	WORD $0x6ea11cb2 // bit v18.16b, v5.16b, v1.16b
-	WORD $0x6ea21cd3 // bit v19.16b, v6.16b, v2.16b
-	WORD $0x6ea31cf4 // bit v20.16b, v7.16b, v3.16b
-	FMOVQ 112(R12), F0
-	WORD $0x4ea08621 // add v1.4s, v17.4s, v0.4s
-	WORD $0x4ea08642 // add v2.4s, v18.4s, v0.4s
-	WORD $0x4ea08663 // add v3.4s, v19.4s, v0.4s
-	WORD $0x4ea08680 // add v0.4s, v20.4s, v0.4s
-	WORD $0x6f300624 // ushr v4.4s, v17.4s, #16
-	WORD $0x6f300645 // ushr v5.4s, v18.4s, #16
-	WORD $0x6f300666 // ushr v6.4s, v19.4s, #16
-	WORD $0x6f300687 // ushr v7.4s, v20.4s, #16
-	WORD $0x4e281c84 // and v4.16b, v4.16b, v8.16b
-	WORD $0x4e281ca5 // and v5.16b, v5.16b, v8.16b
-	WORD $0x4e281cc6 // and v6.16b, v6.16b, v8.16b
-	WORD $0x4e281ce7 // and v7.16b, v7.16b, v8.16b
-	WORD $0x4ea48421 // add v1.4s, v1.4s, v4.4s
-	WORD $0x4ea58442 // add v2.4s, v2.4s, v5.4s
-	WORD $0x4ea68463 // add v3.4s, v3.4s, v6.4s
-	WORD $0x4ea78400 // add v0.4s, v0.4s, v7.4s
-	WORD $0x6f300421 // ushr v1.4s, v1.4s, #16
-	WORD $0x6f300463 // ushr v3.4s, v3.4s, #16
-	FMOVQ 0(R12), F4
-	WORD $0x4e241c42 // and v2.16b, v2.16b, v4.16b
-	WORD $0x4ea21c21 // orr v1.16b, v1.16b, v2.16b
-	FMOVQ F1, 0(R4)
-	WORD $0x4e241c00 // and v0.16b, v0.16b, v4.16b
-	WORD $0x4ea01c60 // orr v0.16b, v3.16b, v0.16b
-	FMOVQ F0, 16(R4)
+	FMOVQ 0(R5),F0
+	FMOVQ 16(R5),F1
+	shl_4s(2,0,16)
+	FMOVQ 0(R12),F3
+	and_16b(0,0,3)
+	shl_4s(4,1,16)
+	and_16b(1,1,3)
+	FMOVQ 0(R6),F5
+	FMOVQ 16(R6),F6
+	shl_4s(7,5,16)
+	and_16b(5,5,3)
+	shl_4s(8,6,16)
+	and_16b(6,6,3)
+	FMOVQ 0(R7),F9
+	FMOVQ 16(R7),F10
+	shl_4s(11,9,16)
+	and_16b(9,9,3)
+	shl_4s(12,10,16)
+	and_16b(10,10,3)
+	fmul_4s(13,2,7)
+	fmul_4s(14,0,5)
+	fmul_4s(15,4,8)
+	fmul_4s(16,1,6)
+	fadd_4s(17,13,11)
+	fadd_4s(18,14,9)
+	fadd_4s(19,15,12)
+	fadd_4s(20,16,10)
+	fabs_4s(21,17)
+	fabs_4s(22,18)
+	fabs_4s(23,19)
+	fabs_4s(24,20)
+	fabs_4s(25,13)
+	fabs_4s(26,14)
+	fabs_4s(27,15)
+	fabs_4s(3,16)
+	FMOVQ F10,80(R3)
+	FMOVQ 16(R12),F10
+	fcmgt_4s(25,10,25)
+	fcmgt_4s(26,10,26)
+	fcmgt_4s(27,10,27)
+	fcmgt_4s(3,10,3)
+	FMOVQ 32(R12),F10
+	fcmeq_4s(2,2,10)
+	fcmeq_4s(0,0,10)
+	fcmeq_4s(4,4,10)
+	fcmeq_4s(1,1,10)
+	bic_16b(2,25,2)
+	bic_16b(0,26,0)
+	bic_16b(4,27,4)
+	bic_16b(1,3,1)
+	fcmeq_4s(3,7,10)
+	fcmeq_4s(5,5,10)
+	fcmeq_4s(7,8,10)
+	fcmeq_4s(6,6,10)
+	bic_16b(2,2,3)
+	bic_16b(0,0,5)
+	bic_16b(3,4,7)
+	bic_16b(1,1,6)
+	umax_4s(4,21,22)
+	umax_4s(5,23,24)
+	umax_4s(4,4,5)
+	FMOVQ 48(R12),F5
+	cmhi_4s(4,5,4)
+	mvn_16b(4,4)
+	orr_16b(0,2,0)
+	orr_16b(1,1,4)
+	orr_16b(1,3,1)
+	orr_16b(0,0,1)
+	umaxp_4s(28,0,0)
+	FMOVD F28,R15
+	CBNZ R15,leave
+	fsub_4s(0,17,13)
+	fsub_4s(1,18,14)
+	fsub_4s(2,19,15)
+	fsub_4s(3,20,16)
+	fsub_4s(4,17,0)
+	fsub_4s(5,18,1)
+	fsub_4s(6,19,2)
+	fsub_4s(7,20,3)
+	fsub_4s(4,13,4)
+	fsub_4s(5,14,5)
+	fsub_4s(6,15,6)
+	fsub_4s(7,16,7)
+	fsub_4s(0,11,0)
+	fsub_4s(1,9,1)
+	fsub_4s(2,12,2)
+	FMOVQ 80(R3),F8
+	fsub_4s(3,8,3)
+	fadd_4s(0,4,0)
+	fadd_4s(1,5,1)
+	fadd_4s(2,6,2)
+	fadd_4s(3,7,3)
+	FMOVQ 64(R12),F4
+	FMOVQ 80(R12),F5
+	bit_16b(5,17,4)
+	FMOVQ 80(R12),F6
+	bit_16b(6,18,4)
+	FMOVQ 80(R12),F7
+	bit_16b(7,19,4)
+	FMOVQ 80(R12),F8
+	bsl_16b(4,20,8)
+	fmul_4s(0,0,5)
+	fmul_4s(1,1,6)
+	fmul_4s(2,2,7)
+	fmul_4s(3,3,4)
+	fcmgt_4s(4,0,10)
+	fcmgt_4s(5,1,10)
+	fcmgt_4s(6,2,10)
+	fcmgt_4s(7,3,10)
+	fcmgt_4s(0,10,0)
+	fcmgt_4s(1,10,1)
+	fcmgt_4s(2,10,2)
+	fcmgt_4s(3,10,3)
+	FMOVQ 96(R12),F8
+	sub_4s(9,17,8)
+	sub_4s(10,18,8)
+	sub_4s(11,19,8)
+	sub_4s(12,20,8)
+	bif_16b(9,17,0)
+	bif_16b(10,18,1)
+	bif_16b(11,19,2)
+	bif_16b(12,20,3)
+	orr_16b(0,4,0)
+	orr_16b(1,5,1)
+	orr_16b(2,6,2)
+	orr_16b(3,7,3)
+	orr_16b(4,9,8)
+	orr_16b(5,10,8)
+	orr_16b(6,11,8)
+	orr_16b(7,12,8)
+	bit_16b(17,4,0)
+	bit_16b(18,5,1)
+	bit_16b(19,6,2)
+	bit_16b(20,7,3)
+	FMOVQ 112(R12),F0
+	add_4s(1,17,0)
+	add_4s(2,18,0)
+	add_4s(3,19,0)
+	add_4s(0,20,0)
+	ushr_4s(4,17,16)
+	ushr_4s(5,18,16)
+	ushr_4s(6,19,16)
+	ushr_4s(7,20,16)
+	and_16b(4,4,8)
+	and_16b(5,5,8)
+	and_16b(6,6,8)
+	and_16b(7,7,8)
+	add_4s(1,1,4)
+	add_4s(2,2,5)
+	add_4s(3,3,6)
+	add_4s(0,0,7)
+	ushr_4s(1,1,16)
+	ushr_4s(3,3,16)
+	FMOVQ 0(R12),F4
+	and_16b(2,2,4)
+	orr_16b(1,1,2)
+	FMOVQ F1,0(R4)
+	and_16b(0,0,4)
+	orr_16b(0,3,0)
+	FMOVQ F0,16(R4)
 next:
-	ADD $32, R4, R4
-	ADD $32, R5, R5
-	ADD $32, R6, R6
-	ADD $32, R7, R7
-	SUB $16, R0, R0
-	CMP $16, R0
+	ADD $32,R4,R4
+	ADD $32,R5,R5
+	ADD $32,R6,R6
+	ADD $32,R7,R7
+	SUB $16,R0,R0
+	CMP $16,R0
 	BGE block
 leave:
 singles:
-	CMP $1, R0
+	CMP $1,R0
 	BLT done
-	MOVZ $4, R1
-	CMP $4, R0
+	MOVZ $4,R1
+	CMP $4,R0
 	BGE single
 tail:
-	MOVD R4, 0(R3)
-	FMOVQ 96(R12), F0
-	FMOVQ F0, 32(R3)
-	FMOVQ 96(R12), F0
-	FMOVQ F0, 48(R3)
-	FMOVQ 96(R12), F0
-	FMOVQ F0, 64(R3)
-	ADD $0, R0, R2
+	MOVD R4,0(R3)
+	FMOVQ 96(R12),F0
+	FMOVQ F0,32(R3)
+	FMOVQ 96(R12),F0
+	FMOVQ F0,48(R3)
+	FMOVQ 96(R12),F0
+	FMOVQ F0,64(R3)
+	ADD $0,R0,R2
 copy1:
-	SUB $1, R2, R2
-	ADD R2<<1, R5, R13
-	MOVH 0(R13), R14
-	ADD R2<<1, R3, R13
-	MOVH R14, 32(R13)
-	ADD R2<<1, R6, R13
-	MOVH 0(R13), R14
-	ADD R2<<1, R3, R13
-	MOVH R14, 48(R13)
-	ADD R2<<1, R7, R13
-	MOVH 0(R13), R14
-	ADD R2<<1, R3, R13
-	MOVH R14, 64(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<1,R5,R13
+	MOVH 0(R13),R14
+	ADD R2<<1,R3,R13
+	MOVH R14,32(R13)
+	ADD R2<<1,R6,R13
+	MOVH 0(R13),R14
+	ADD R2<<1,R3,R13
+	MOVH R14,48(R13)
+	ADD R2<<1,R7,R13
+	MOVH 0(R13),R14
+	ADD R2<<1,R3,R13
+	MOVH R14,64(R13)
+	CMP $1,R2
 	BGE copy1
-	ADD $16, R3, R4
-	ADD $32, R3, R5
-	ADD $48, R3, R6
-	ADD $64, R3, R7
+	ADD $16,R3,R4
+	ADD $32,R3,R5
+	ADD $48,R3,R6
+	ADD $64,R3,R7
 single:
-	FMOVD 0(R5), F0
-	WORD $0x2f10a400 // uxtl v0.4s, v0.4h
-	WORD $0x4f305400 // shl v0.4s, v0.4s, #16
-	FMOVD 0(R6), F1
-	WORD $0x2f10a421 // uxtl v1.4s, v1.4h
-	WORD $0x4f305421 // shl v1.4s, v1.4s, #16
-	FMOVD 0(R7), F2
-	WORD $0x2f10a442 // uxtl v2.4s, v2.4h
-	WORD $0x4f305442 // shl v2.4s, v2.4s, #16
-	WORD $0x6e21dc03 // fmul v3.4s, v0.4s, v1.4s
-	WORD $0x4e22d464 // fadd v4.4s, v3.4s, v2.4s
-	WORD $0x4ea3d485 // fsub v5.4s, v4.4s, v3.4s
-	WORD $0x4ea5d486 // fsub v6.4s, v4.4s, v5.4s
-	WORD $0x4ea6d466 // fsub v6.4s, v3.4s, v6.4s
-	WORD $0x4ea5d445 // fsub v5.4s, v2.4s, v5.4s
-	WORD $0x4e25d4c5 // fadd v5.4s, v6.4s, v5.4s
-	WORD $0x4ea0f886 // fabs v6.4s, v4.4s
-	FMOVQ 48(R12), F7
-	WORD $0x6ea634e6 // cmhi v6.4s, v7.4s, v6.4s
-	WORD $0x6e2058c6 // mvn v6.16b, v6.16b
-	WORD $0x4ea0f863 // fabs v3.4s, v3.4s
-	FMOVQ 16(R12), F7
-	WORD $0x6ea3e4e3 // fcmgt v3.4s, v7.4s, v3.4s
-	FMOVQ 32(R12), F7
-	WORD $0x4e27e408 // fcmeq v8.4s, v0.4s, v7.4s
-	WORD $0x4e681c63 // bic v3.16b, v3.16b, v8.16b
-	WORD $0x4e27e428 // fcmeq v8.4s, v1.4s, v7.4s
-	WORD $0x4e681c63 // bic v3.16b, v3.16b, v8.16b
-	WORD $0x4ea31cc3 // orr v3.16b, v6.16b, v3.16b
-	FMOVQ 64(R12), F6
-	FMOVQ 80(R12), F8
-	WORD $0x6ea61c88 // bit v8.16b, v4.16b, v6.16b
-	WORD $0x6e28dca5 // fmul v5.4s, v5.4s, v8.4s
-	WORD $0x6ea7e4a6 // fcmgt v6.4s, v5.4s, v7.4s
-	WORD $0x6ea5e4e5 // fcmgt v5.4s, v7.4s, v5.4s
-	FMOVQ 96(R12), F7
-	WORD $0x6ea78488 // sub v8.4s, v4.4s, v7.4s
-	WORD $0x6ee51c88 // bif v8.16b, v4.16b, v5.16b
-	WORD $0x4ea51cc5 // orr v5.16b, v6.16b, v5.16b
-	WORD $0x4ea71d06 // orr v6.16b, v8.16b, v7.16b
-	WORD $0x6ea51cc4 // bit v4.16b, v6.16b, v5.16b
-	WORD $0x6ea3a47c // umaxp v28.4s, v3.4s, v3.4s
-	FMOVD F28, R15
-	CBNZ R15, rare2
+	FMOVD 0(R5),F0
+	uxtl_4s(0,0)
+	shl_4s(0,0,16)
+	FMOVD 0(R6),F1
+	uxtl_4s(1,1)
+	shl_4s(1,1,16)
+	FMOVD 0(R7),F2
+	uxtl_4s(2,2)
+	shl_4s(2,2,16)
+	fmul_4s(3,0,1)
+	fadd_4s(4,3,2)
+	fsub_4s(5,4,3)
+	fsub_4s(6,4,5)
+	fsub_4s(6,3,6)
+	fsub_4s(5,2,5)
+	fadd_4s(5,6,5)
+	fabs_4s(6,4)
+	FMOVQ 48(R12),F7
+	cmhi_4s(6,7,6)
+	mvn_16b(6,6)
+	fabs_4s(3,3)
+	FMOVQ 16(R12),F7
+	fcmgt_4s(3,7,3)
+	FMOVQ 32(R12),F7
+	fcmeq_4s(8,0,7)
+	bic_16b(3,3,8)
+	fcmeq_4s(8,1,7)
+	bic_16b(3,3,8)
+	orr_16b(3,6,3)
+	FMOVQ 64(R12),F6
+	FMOVQ 80(R12),F8
+	bit_16b(8,4,6)
+	fmul_4s(5,5,8)
+	fcmgt_4s(6,5,7)
+	fcmgt_4s(5,7,5)
+	FMOVQ 96(R12),F7
+	sub_4s(8,4,7)
+	bif_16b(8,4,5)
+	orr_16b(5,6,5)
+	orr_16b(6,8,7)
+	bit_16b(4,6,5)
+	umaxp_4s(28,3,3)
+	FMOVD F28,R15
+	CBNZ R15,rare2
 usual3:
-	FMOVQ 112(R12), F0
-	WORD $0x4ea08480 // add v0.4s, v4.4s, v0.4s
-	WORD $0x6f300481 // ushr v1.4s, v4.4s, #16
-	WORD $0x4e271c21 // and v1.16b, v1.16b, v7.16b
-	WORD $0x4ea18400 // add v0.4s, v0.4s, v1.4s
-	WORD $0x6f300400 // ushr v0.4s, v0.4s, #16
-	VUZP1 V0.H8, V0.H8, V1.H8
-	FMOVD F1, 0(R4)
-	ADD $8, R4, R4
-	ADD $8, R5, R5
-	ADD $8, R6, R6
-	ADD $8, R7, R7
-	SUB $4, R0, R0
-	CMP $1, R0
+	FMOVQ 112(R12),F0
+	add_4s(0,4,0)
+	ushr_4s(1,4,16)
+	and_16b(1,1,7)
+	add_4s(0,0,1)
+	ushr_4s(0,0,16)
+	VUZP1 V0.H8,V0.H8,V1.H8
+	FMOVD F1,0(R4)
+	ADD $8,R4,R4
+	ADD $8,R5,R5
+	ADD $8,R6,R6
+	ADD $8,R7,R7
+	SUB $4,R0,R0
+	CMP $1,R0
 	BLT finish
-	CMP $4, R0
+	CMP $4,R0
 	BLT tail
-	SUB $1, R1, R1
-	CMP $0, R1
+	SUB $1,R1,R1
+	CMP $0,R1
 	BGE single
 	B blocks
 finish:
-	CMP $0, R0
+	CMP $0,R0
 	BGE done
-	MOVD 0(R3), R4
-	ADD $4, R0, R2
+	MOVD 0(R3),R4
+	ADD $4,R0,R2
 copy4:
-	SUB $1, R2, R2
-	ADD R2<<1, R3, R13
-	MOVH 16(R13), R14
-	ADD R2<<1, R4, R13
-	MOVH R14, 0(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<1,R3,R13
+	MOVH 16(R13),R14
+	ADD R2<<1,R4,R13
+	MOVH R14,0(R13)
+	CMP $1,R2
 	BGE copy4
 done:
 	RET
 rare2:
-	MOVZ $4, R1
-	WORD $0x0e617805 // fcvtl v5.2d, v0.2s
-	WORD $0x4e617800 // fcvtl2 v0.2d, v0.4s
-	WORD $0x0e617826 // fcvtl v6.2d, v1.2s
-	WORD $0x4e617821 // fcvtl2 v1.2d, v1.4s
-	WORD $0x6e66dca5 // fmul v5.2d, v5.2d, v6.2d
-	WORD $0x6e61dc00 // fmul v0.2d, v0.2d, v1.2d
-	WORD $0x0e617841 // fcvtl v1.2d, v2.2s
-	WORD $0x4e617842 // fcvtl2 v2.2d, v2.4s
-	WORD $0x4e61d4a6 // fadd v6.2d, v5.2d, v1.2d
-	WORD $0x4e62d408 // fadd v8.2d, v0.2d, v2.2d
-	WORD $0x4ee5d4c9 // fsub v9.2d, v6.2d, v5.2d
-	WORD $0x4ee0d50a // fsub v10.2d, v8.2d, v0.2d
-	WORD $0x4ee9d4cb // fsub v11.2d, v6.2d, v9.2d
-	WORD $0x4eead50c // fsub v12.2d, v8.2d, v10.2d
-	WORD $0x4eebd4a5 // fsub v5.2d, v5.2d, v11.2d
-	WORD $0x4eecd400 // fsub v0.2d, v0.2d, v12.2d
-	WORD $0x4ee9d421 // fsub v1.2d, v1.2d, v9.2d
-	WORD $0x4eead442 // fsub v2.2d, v2.2d, v10.2d
-	WORD $0x4e61d4a1 // fadd v1.2d, v5.2d, v1.2d
-	WORD $0x4e62d400 // fadd v0.2d, v0.2d, v2.2d
-	WORD $0x4ee0f8c2 // fabs v2.2d, v6.2d
-	WORD $0x4ee0f905 // fabs v5.2d, v8.2d
-	FMOVQ 128(R12), F9
-	WORD $0x6ee2e522 // fcmgt v2.2d, v9.2d, v2.2d
-	WORD $0x6ee5e525 // fcmgt v5.2d, v9.2d, v5.2d
-	FMOVQ 144(R12), F9
-	FMOVQ 160(R12), F10
-	WORD $0x6ea91cca // bit v10.16b, v6.16b, v9.16b
-	FMOVQ 160(R12), F11
-	WORD $0x6e6b1d09 // bsl v9.16b, v8.16b, v11.16b
-	WORD $0x6e6adc21 // fmul v1.2d, v1.2d, v10.2d
-	WORD $0x6e69dc00 // fmul v0.2d, v0.2d, v9.2d
-	FMOVQ 32(R12), F9
-	WORD $0x6ee9e42a // fcmgt v10.2d, v1.2d, v9.2d
-	WORD $0x6ee9e40b // fcmgt v11.2d, v0.2d, v9.2d
-	WORD $0x6ee1e521 // fcmgt v1.2d, v9.2d, v1.2d
-	WORD $0x6ee0e520 // fcmgt v0.2d, v9.2d, v0.2d
-	FMOVQ 176(R12), F9
-	WORD $0x6ee984cc // sub v12.2d, v6.2d, v9.2d
-	WORD $0x6ee9850d // sub v13.2d, v8.2d, v9.2d
-	WORD $0x6ee11ccc // bif v12.16b, v6.16b, v1.16b
-	WORD $0x6ee01d0d // bif v13.16b, v8.16b, v0.16b
-	WORD $0x4ea11d41 // orr v1.16b, v10.16b, v1.16b
-	WORD $0x4ea01d60 // orr v0.16b, v11.16b, v0.16b
-	WORD $0x4ea91d8a // orr v10.16b, v12.16b, v9.16b
-	WORD $0x4ea91da9 // orr v9.16b, v13.16b, v9.16b
-	WORD $0x6ee11cca // bif v10.16b, v6.16b, v1.16b
-	WORD $0x6ee01d09 // bif v9.16b, v8.16b, v0.16b
-	WORD $0x6ea21d46 // bit v6.16b, v10.16b, v2.16b
-	WORD $0x6ea51d28 // bit v8.16b, v9.16b, v5.16b
-	WORD $0x0e6168c0 // fcvtn v0.2s, v6.2d
-	WORD $0x4e616900 // fcvtn2 v0.4s, v8.2d
-	WORD $0x4e20e401 // fcmeq v1.4s, v0.4s, v0.4s
-	FMOVQ 192(R12), F2
-	WORD $0x6ee11c40 // bif v0.16b, v2.16b, v1.16b
-	WORD $0x0e617801 // fcvtl v1.2d, v0.2s
-	WORD $0x4e617802 // fcvtl2 v2.2d, v0.4s
-	WORD $0x4ee0f821 // fabs v1.2d, v1.2d
-	WORD $0x4ee0f842 // fabs v2.2d, v2.2d
-	WORD $0x4ee0f8c5 // fabs v5.2d, v6.2d
-	WORD $0x4ee0f906 // fabs v6.2d, v8.2d
-	WORD $0x6ee1e4a8 // fcmgt v8.2d, v5.2d, v1.2d
-	WORD $0x6ee2e4c9 // fcmgt v9.2d, v6.2d, v2.2d
-	WORD $0x6ee5e421 // fcmgt v1.2d, v1.2d, v5.2d
-	WORD $0x6ee6e442 // fcmgt v2.2d, v2.2d, v6.2d
-	WORD $0x6ea78405 // sub v5.4s, v0.4s, v7.4s
-	WORD $0x4e821826 // uzp1 v6.4s, v1.4s, v2.4s
-	WORD $0x6ee61c05 // bif v5.16b, v0.16b, v6.16b
-	WORD $0x4ea11d01 // orr v1.16b, v8.16b, v1.16b
-	WORD $0x4ea21d22 // orr v2.16b, v9.16b, v2.16b
-	WORD $0x4ea71ca5 // orr v5.16b, v5.16b, v7.16b
-	WORD $0x4e821821 // uzp1 v1.4s, v1.4s, v2.4s
-	WORD $0x6ea11ca0 // bit v0.16b, v5.16b, v1.16b
-	WORD $0x6ea31c04 // bit v4.16b, v0.16b, v3.16b
+	MOVZ $4,R1
+	fcvtl_2d(5,0)
+	fcvtl2_2d(0,0)
+	fcvtl_2d(6,1)
+	fcvtl2_2d(1,1)
+	fmul_2d(5,5,6)
+	fmul_2d(0,0,1)
+	fcvtl_2d(1,2)
+	fcvtl2_2d(2,2)
+	fadd_2d(6,5,1)
+	fadd_2d(8,0,2)
+	fsub_2d(9,6,5)
+	fsub_2d(10,8,0)
+	fsub_2d(11,6,9)
+	fsub_2d(12,8,10)
+	fsub_2d(5,5,11)
+	fsub_2d(0,0,12)
+	fsub_2d(1,1,9)
+	fsub_2d(2,2,10)
+	fadd_2d(1,5,1)
+	fadd_2d(0,0,2)
+	fabs_2d(2,6)
+	fabs_2d(5,8)
+	FMOVQ 128(R12),F9
+	fcmgt_2d(2,9,2)
+	fcmgt_2d(5,9,5)
+	FMOVQ 144(R12),F9
+	FMOVQ 160(R12),F10
+	bit_16b(10,6,9)
+	FMOVQ 160(R12),F11
+	bsl_16b(9,8,11)
+	fmul_2d(1,1,10)
+	fmul_2d(0,0,9)
+	FMOVQ 32(R12),F9
+	fcmgt_2d(10,1,9)
+	fcmgt_2d(11,0,9)
+	fcmgt_2d(1,9,1)
+	fcmgt_2d(0,9,0)
+	FMOVQ 176(R12),F9
+	sub_2d(12,6,9)
+	sub_2d(13,8,9)
+	bif_16b(12,6,1)
+	bif_16b(13,8,0)
+	orr_16b(1,10,1)
+	orr_16b(0,11,0)
+	orr_16b(10,12,9)
+	orr_16b(9,13,9)
+	bif_16b(10,6,1)
+	bif_16b(9,8,0)
+	bit_16b(6,10,2)
+	bit_16b(8,9,5)
+	fcvtn_2s(0,6)
+	fcvtn2_4s(0,8)
+	fcmeq_4s(1,0,0)
+	FMOVQ 192(R12),F2
+	bif_16b(0,2,1)
+	fcvtl_2d(1,0)
+	fcvtl2_2d(2,0)
+	fabs_2d(1,1)
+	fabs_2d(2,2)
+	fabs_2d(5,6)
+	fabs_2d(6,8)
+	fcmgt_2d(8,5,1)
+	fcmgt_2d(9,6,2)
+	fcmgt_2d(1,1,5)
+	fcmgt_2d(2,2,6)
+	sub_4s(5,0,7)
+	uzp1_4s(6,1,2)
+	bif_16b(5,0,6)
+	orr_16b(1,8,1)
+	orr_16b(2,9,2)
+	orr_16b(5,5,7)
+	uzp1_4s(1,1,2)
+	bit_16b(0,5,1)
+	bit_16b(4,0,3)
 	B usual3
 
-#define AT(offset, word) DATA FMABF16<>+offset(SB)/8, $word
-AT(0,0xffff0000ffff0000); AT(8,0xffff0000ffff0000); AT(16,0x80000000800000); AT(24,0x80000000800000)
-AT(32,0x0); AT(40,0x0); AT(48,0x7f0000007f000000); AT(56,0x7f0000007f000000)
-AT(64,0x8000000080000000); AT(72,0x8000000080000000); AT(80,0x3f8000003f800000); AT(88,0x3f8000003f800000)
-AT(96,0x100000001); AT(104,0x100000001); AT(112,0x7fff00007fff); AT(120,0x7fff00007fff)
-AT(128,0x7ff0000000000000); AT(136,0x7ff0000000000000); AT(144,0x8000000000000000); AT(152,0x8000000000000000)
-AT(160,0x3ff0000000000000); AT(168,0x3ff0000000000000); AT(176,0x1); AT(184,0x1)
-AT(192,0x7fc000007fc00000); AT(200,0x7fc000007fc00000)
-#undef AT
-GLOBL FMABF16<>(SB), RODATA|NOPTR, $208
+#define SYMBOL FMABF16<>
+PAIRS(0,0xffff0000ffff0000,0x80000000800000)
+PAIRS(32,0x0,0x7f0000007f000000)
+PAIRS(64,0x8000000080000000,0x3f8000003f800000)
+PAIRS(96,0x100000001,0x7fff00007fff)
+PAIRS(128,0x7ff0000000000000,0x8000000000000000)
+PAIRS(160,0x3ff0000000000000,0x1)
+ONE(192,0x7fc000007fc00000)
+ONE(200,0x7fc000007fc00000)
+GLOBL SYMBOL(SB),RODATA|NOPTR,$208
+#undef SYMBOL

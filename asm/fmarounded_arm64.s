@@ -4,2898 +4,2909 @@
 
 #include "textflag.h"
 
-TEXT ·FMARoundedF32ToZeroNEON(SB), $96-40
-	MOVD dst+0(FP), R4
-	MOVD x+8(FP), R5
-	MOVD y+16(FP), R6
-	MOVD z+24(FP), R7
-	MOVD count+32(FP), R0
-	ADD $16, RSP, R3
-	MOVD $FMARoundedF32ToZero<>(SB), R12
+#define ONE(at,a) DATA SYMBOL+at(SB)/8,$a
+#define FOUR(at,a,b,c,d) ONE(at,a); ONE(at+8,b); ONE(at+16,c); ONE(at+24,d)
+#define PAIRS(at,a,b) FOUR(at,a,a,b,b)
+#include "macros_arm64.h"
+
+TEXT ·FMARoundedF32ToZeroNEON(SB),$96-40
+	MOVD dst+0(FP),R4
+	MOVD x+8(FP),R5
+	MOVD y+16(FP),R6
+	MOVD z+24(FP),R7
+	MOVD count+32(FP),R0
+	ADD $16,RSP,R3
+	MOVD $FMARoundedF32ToZero<>(SB),R12
 blocks:
-	CMP $12, R0
+	CMP $12,R0
 	BLT singles
 block:
-	FMOVQ 0(R5), F0
-	FMOVQ 16(R5), F1
-	FMOVQ 32(R5), F2
-	FMOVQ 0(R6), F3
-	FMOVQ 16(R6), F4
-	FMOVQ 32(R6), F5
-	FMOVQ 0(R7), F6
-	FMOVQ 16(R7), F7
-	FMOVQ 32(R7), F8
-	VMOV V6.B16, V9.B16
-	WORD $0x4e23cc09 // fmla v9.4s, v0.4s, v3.4s
-	VMOV V7.B16, V10.B16
-	WORD $0x4e24cc2a // fmla v10.4s, v1.4s, v4.4s
-	VMOV V8.B16, V11.B16
-	WORD $0x4e25cc4b // fmla v11.4s, v2.4s, v5.4s
-	WORD $0x6e23dc0c // fmul v12.4s, v0.4s, v3.4s
-	WORD $0x6e24dc2d // fmul v13.4s, v1.4s, v4.4s
-	WORD $0x6e25dc4e // fmul v14.4s, v2.4s, v5.4s
-	WORD $0x4ea0f98f // fabs v15.4s, v12.4s
-	WORD $0x4ea0f9b0 // fabs v16.4s, v13.4s
-	WORD $0x4ea0f9d1 // fabs v17.4s, v14.4s
-	FMOVQ 0(R12), F18
-	WORD $0x6eb285ef // sub v15.4s, v15.4s, v18.4s
-	WORD $0x6eb28610 // sub v16.4s, v16.4s, v18.4s
-	WORD $0x6eb28631 // sub v17.4s, v17.4s, v18.4s
-	WORD $0x4ea0f8d2 // fabs v18.4s, v6.4s
-	WORD $0x4ea0f8f3 // fabs v19.4s, v7.4s
-	WORD $0x4ea0f914 // fabs v20.4s, v8.4s
-	WORD $0x6ea0f995 // fneg v21.4s, v12.4s
-	WORD $0x6ea0f9b6 // fneg v22.4s, v13.4s
-	WORD $0x6ea0f9d7 // fneg v23.4s, v14.4s
-	WORD $0x4e23cc15 // fmla v21.4s, v0.4s, v3.4s
-	WORD $0x4e24cc36 // fmla v22.4s, v1.4s, v4.4s
-	WORD $0x4e25cc57 // fmla v23.4s, v2.4s, v5.4s
-	WORD $0x4e35d4c0 // fadd v0.4s, v6.4s, v21.4s
-	WORD $0x4e36d4e1 // fadd v1.4s, v7.4s, v22.4s
-	WORD $0x4e37d502 // fadd v2.4s, v8.4s, v23.4s
-	WORD $0x4ea6d403 // fsub v3.4s, v0.4s, v6.4s
-	WORD $0x4ea7d424 // fsub v4.4s, v1.4s, v7.4s
-	WORD $0x4ea8d445 // fsub v5.4s, v2.4s, v8.4s
-	WORD $0x4ea3d418 // fsub v24.4s, v0.4s, v3.4s
-	WORD $0x4ea4d439 // fsub v25.4s, v1.4s, v4.4s
-	WORD $0x4ea5d45a // fsub v26.4s, v2.4s, v5.4s
-	WORD $0x4eb8d4c6 // fsub v6.4s, v6.4s, v24.4s
-	WORD $0x4eb9d4e7 // fsub v7.4s, v7.4s, v25.4s
-	WORD $0x4ebad508 // fsub v8.4s, v8.4s, v26.4s
-	WORD $0x4ea3d6a3 // fsub v3.4s, v21.4s, v3.4s
-	WORD $0x4ea4d6c4 // fsub v4.4s, v22.4s, v4.4s
-	WORD $0x4ea5d6e5 // fsub v5.4s, v23.4s, v5.4s
-	WORD $0x4e23d4c3 // fadd v3.4s, v6.4s, v3.4s
-	WORD $0x4e24d4e4 // fadd v4.4s, v7.4s, v4.4s
-	WORD $0x4e25d505 // fadd v5.4s, v8.4s, v5.4s
-	WORD $0x4e20d586 // fadd v6.4s, v12.4s, v0.4s
-	WORD $0x4e21d5a7 // fadd v7.4s, v13.4s, v1.4s
-	WORD $0x4e22d5c8 // fadd v8.4s, v14.4s, v2.4s
-	WORD $0x4eacd4d5 // fsub v21.4s, v6.4s, v12.4s
-	WORD $0x4eadd4f6 // fsub v22.4s, v7.4s, v13.4s
-	WORD $0x4eaed517 // fsub v23.4s, v8.4s, v14.4s
-	WORD $0x4eb5d4d8 // fsub v24.4s, v6.4s, v21.4s
-	WORD $0x4eb6d4f9 // fsub v25.4s, v7.4s, v22.4s
-	WORD $0x4eb7d51a // fsub v26.4s, v8.4s, v23.4s
-	WORD $0x4eb8d58c // fsub v12.4s, v12.4s, v24.4s
-	WORD $0x4eb9d5ad // fsub v13.4s, v13.4s, v25.4s
-	WORD $0x4ebad5ce // fsub v14.4s, v14.4s, v26.4s
-	WORD $0x4eb5d400 // fsub v0.4s, v0.4s, v21.4s
-	WORD $0x4eb6d421 // fsub v1.4s, v1.4s, v22.4s
-	WORD $0x4eb7d442 // fsub v2.4s, v2.4s, v23.4s
-	WORD $0x4e20d580 // fadd v0.4s, v12.4s, v0.4s
-	WORD $0x4e21d5a1 // fadd v1.4s, v13.4s, v1.4s
-	WORD $0x4e22d5c2 // fadd v2.4s, v14.4s, v2.4s
-	WORD $0x4ea9d4c6 // fsub v6.4s, v6.4s, v9.4s
-	WORD $0x4eaad4e7 // fsub v7.4s, v7.4s, v10.4s
-	WORD $0x4eabd508 // fsub v8.4s, v8.4s, v11.4s
-	WORD $0x4e20d4c0 // fadd v0.4s, v6.4s, v0.4s
-	WORD $0x4e21d4e1 // fadd v1.4s, v7.4s, v1.4s
-	WORD $0x4e22d502 // fadd v2.4s, v8.4s, v2.4s
-	WORD $0x4e23d400 // fadd v0.4s, v0.4s, v3.4s
-	WORD $0x4e24d421 // fadd v1.4s, v1.4s, v4.4s
-	WORD $0x4e25d442 // fadd v2.4s, v2.4s, v5.4s
-	WORD $0x4ea9d523 // fsub v3.4s, v9.4s, v9.4s
-	WORD $0x4eaad544 // fsub v4.4s, v10.4s, v10.4s
-	WORD $0x4eabd565 // fsub v5.4s, v11.4s, v11.4s
-	WORD $0x4e20d460 // fadd v0.4s, v3.4s, v0.4s
-	WORD $0x4e21d481 // fadd v1.4s, v4.4s, v1.4s
-	WORD $0x4e22d4a2 // fadd v2.4s, v5.4s, v2.4s
-	FMOVQ 16(R12), F3
-	FMOVQ 32(R12), F4
-	WORD $0x6ea31d24 // bit v4.16b, v9.16b, v3.16b
-	FMOVQ 32(R12), F5
-	WORD $0x6ea31d45 // bit v5.16b, v10.16b, v3.16b
-	FMOVQ 32(R12), F6
-	WORD $0x6e661d63 // bsl v3.16b, v11.16b, v6.16b
-	WORD $0x6e24dc00 // fmul v0.4s, v0.4s, v4.4s
-	WORD $0x6e25dc21 // fmul v1.4s, v1.4s, v5.4s
-	WORD $0x6e23dc42 // fmul v2.4s, v2.4s, v3.4s
-	FMOVQ 48(R12), F3
-	WORD $0x6ea0e460 // fcmgt v0.4s, v3.4s, v0.4s
-	WORD $0x6ea1e461 // fcmgt v1.4s, v3.4s, v1.4s
-	WORD $0x6ea2e462 // fcmgt v2.4s, v3.4s, v2.4s
-	FMOVQ 64(R12), F3
-	WORD $0x6ea38524 // sub v4.4s, v9.4s, v3.4s
-	WORD $0x6ea38545 // sub v5.4s, v10.4s, v3.4s
-	WORD $0x6ea38563 // sub v3.4s, v11.4s, v3.4s
-	WORD $0x6ee01d24 // bif v4.16b, v9.16b, v0.16b
-	WORD $0x6ee11d45 // bif v5.16b, v10.16b, v1.16b
-	WORD $0x6ee21d63 // bif v3.16b, v11.16b, v2.16b
-	WORD $0x4e29e520 // fcmeq v0.4s, v9.4s, v9.4s
-	WORD $0x4e2ae541 // fcmeq v1.4s, v10.4s, v10.4s
-	WORD $0x4e2be562 // fcmeq v2.4s, v11.4s, v11.4s
-	WORD $0x6ea01c89 // bit v9.16b, v4.16b, v0.16b
-	WORD $0x6ea11caa // bit v10.16b, v5.16b, v1.16b
-	WORD $0x6ea21c6b // bit v11.16b, v3.16b, v2.16b
-	WORD $0x4e2be560 // fcmeq v0.4s, v11.4s, v11.4s
-	WORD $0x6e205800 // mvn v0.16b, v0.16b
-	WORD $0x4e29e521 // fcmeq v1.4s, v9.4s, v9.4s
-	WORD $0x4e2ae542 // fcmeq v2.4s, v10.4s, v10.4s
-	WORD $0x4e221c21 // and v1.16b, v1.16b, v2.16b
-	WORD $0x6e205821 // mvn v1.16b, v1.16b
-	WORD $0x6eb16602 // umax v2.4s, v16.4s, v17.4s
-	WORD $0x6ea265e2 // umax v2.4s, v15.4s, v2.4s
-	FMOVQ 80(R12), F3
-	WORD $0x6ea23462 // cmhi v2.4s, v3.4s, v2.4s
-	WORD $0x6e205842 // mvn v2.16b, v2.16b
-	WORD $0x6eb46663 // umax v3.4s, v19.4s, v20.4s
-	WORD $0x6ea36643 // umax v3.4s, v18.4s, v3.4s
-	FMOVQ 96(R12), F4
-	WORD $0x6ea33483 // cmhi v3.4s, v4.4s, v3.4s
-	WORD $0x6e205863 // mvn v3.16b, v3.16b
-	WORD $0x4ea01c20 // orr v0.16b, v1.16b, v0.16b
-	WORD $0x4ea31c41 // orr v1.16b, v2.16b, v3.16b
-	WORD $0x4ea11c00 // orr v0.16b, v0.16b, v1.16b
-	WORD $0x6ea0a41c // umaxp v28.4s, v0.4s, v0.4s
-	FMOVD F28, R15
-	CBNZ R15, leave
-	FMOVQ F9, 0(R4)
-	FMOVQ F10, 16(R4)
-	FMOVQ F11, 32(R4)
+	FMOVQ 0(R5),F0
+	FMOVQ 16(R5),F1
+	FMOVQ 32(R5),F2
+	FMOVQ 0(R6),F3
+	FMOVQ 16(R6),F4
+	FMOVQ 32(R6),F5
+	FMOVQ 0(R7),F6
+	FMOVQ 16(R7),F7
+	FMOVQ 32(R7),F8
+	VMOV V6.B16,V9.B16
+	fmla_4s(9,0,3)
+	VMOV V7.B16,V10.B16
+	fmla_4s(10,1,4)
+	VMOV V8.B16,V11.B16
+	fmla_4s(11,2,5)
+	fmul_4s(12,0,3)
+	fmul_4s(13,1,4)
+	fmul_4s(14,2,5)
+	fabs_4s(15,12)
+	fabs_4s(16,13)
+	fabs_4s(17,14)
+	FMOVQ 0(R12),F18
+	sub_4s(15,15,18)
+	sub_4s(16,16,18)
+	sub_4s(17,17,18)
+	fabs_4s(18,6)
+	fabs_4s(19,7)
+	fabs_4s(20,8)
+	fneg_4s(21,12)
+	fneg_4s(22,13)
+	fneg_4s(23,14)
+	fmla_4s(21,0,3)
+	fmla_4s(22,1,4)
+	fmla_4s(23,2,5)
+	fadd_4s(0,6,21)
+	fadd_4s(1,7,22)
+	fadd_4s(2,8,23)
+	fsub_4s(3,0,6)
+	fsub_4s(4,1,7)
+	fsub_4s(5,2,8)
+	fsub_4s(24,0,3)
+	fsub_4s(25,1,4)
+	fsub_4s(26,2,5)
+	fsub_4s(6,6,24)
+	fsub_4s(7,7,25)
+	fsub_4s(8,8,26)
+	fsub_4s(3,21,3)
+	fsub_4s(4,22,4)
+	fsub_4s(5,23,5)
+	fadd_4s(3,6,3)
+	fadd_4s(4,7,4)
+	fadd_4s(5,8,5)
+	fadd_4s(6,12,0)
+	fadd_4s(7,13,1)
+	fadd_4s(8,14,2)
+	fsub_4s(21,6,12)
+	fsub_4s(22,7,13)
+	fsub_4s(23,8,14)
+	fsub_4s(24,6,21)
+	fsub_4s(25,7,22)
+	fsub_4s(26,8,23)
+	fsub_4s(12,12,24)
+	fsub_4s(13,13,25)
+	fsub_4s(14,14,26)
+	fsub_4s(0,0,21)
+	fsub_4s(1,1,22)
+	fsub_4s(2,2,23)
+	fadd_4s(0,12,0)
+	fadd_4s(1,13,1)
+	fadd_4s(2,14,2)
+	fsub_4s(6,6,9)
+	fsub_4s(7,7,10)
+	fsub_4s(8,8,11)
+	fadd_4s(0,6,0)
+	fadd_4s(1,7,1)
+	fadd_4s(2,8,2)
+	fadd_4s(0,0,3)
+	fadd_4s(1,1,4)
+	fadd_4s(2,2,5)
+	fsub_4s(3,9,9)
+	fsub_4s(4,10,10)
+	fsub_4s(5,11,11)
+	fadd_4s(0,3,0)
+	fadd_4s(1,4,1)
+	fadd_4s(2,5,2)
+	FMOVQ 16(R12),F3
+	FMOVQ 32(R12),F4
+	bit_16b(4,9,3)
+	FMOVQ 32(R12),F5
+	bit_16b(5,10,3)
+	FMOVQ 32(R12),F6
+	bsl_16b(3,11,6)
+	fmul_4s(0,0,4)
+	fmul_4s(1,1,5)
+	fmul_4s(2,2,3)
+	FMOVQ 48(R12),F3
+	fcmgt_4s(0,3,0)
+	fcmgt_4s(1,3,1)
+	fcmgt_4s(2,3,2)
+	FMOVQ 64(R12),F3
+	sub_4s(4,9,3)
+	sub_4s(5,10,3)
+	sub_4s(3,11,3)
+	bif_16b(4,9,0)
+	bif_16b(5,10,1)
+	bif_16b(3,11,2)
+	fcmeq_4s(0,9,9)
+	fcmeq_4s(1,10,10)
+	fcmeq_4s(2,11,11)
+	bit_16b(9,4,0)
+	bit_16b(10,5,1)
+	bit_16b(11,3,2)
+	fcmeq_4s(0,11,11)
+	mvn_16b(0,0)
+	fcmeq_4s(1,9,9)
+	fcmeq_4s(2,10,10)
+	and_16b(1,1,2)
+	mvn_16b(1,1)
+	umax_4s(2,16,17)
+	umax_4s(2,15,2)
+	FMOVQ 80(R12),F3
+	cmhi_4s(2,3,2)
+	mvn_16b(2,2)
+	umax_4s(3,19,20)
+	umax_4s(3,18,3)
+	FMOVQ 96(R12),F4
+	cmhi_4s(3,4,3)
+	mvn_16b(3,3)
+	orr_16b(0,1,0)
+	orr_16b(1,2,3)
+	orr_16b(0,0,1)
+	umaxp_4s(28,0,0)
+	FMOVD F28,R15
+	CBNZ R15,leave
+	FMOVQ F9,0(R4)
+	FMOVQ F10,16(R4)
+	FMOVQ F11,32(R4)
 next:
-	ADD $48, R4, R4
-	ADD $48, R5, R5
-	ADD $48, R6, R6
-	ADD $48, R7, R7
-	SUB $12, R0, R0
-	CMP $12, R0
+	ADD $48,R4,R4
+	ADD $48,R5,R5
+	ADD $48,R6,R6
+	ADD $48,R7,R7
+	SUB $12,R0,R0
+	CMP $12,R0
 	BGE block
 leave:
 singles:
-	CMP $1, R0
+	CMP $1,R0
 	BLT done
-	MOVZ $3, R1
-	CMP $4, R0
+	MOVZ $3,R1
+	CMP $4,R0
 	BGE single
 tail:
-	MOVD R4, 0(R3)
-	FMOVQ 112(R12), F0
-	FMOVQ F0, 32(R3)
-	FMOVQ 112(R12), F0
-	FMOVQ F0, 48(R3)
-	FMOVQ 112(R12), F0
-	FMOVQ F0, 64(R3)
-	ADD $0, R0, R2
+	MOVD R4,0(R3)
+	FMOVQ 112(R12),F0
+	FMOVQ F0,32(R3)
+	FMOVQ 112(R12),F0
+	FMOVQ F0,48(R3)
+	FMOVQ 112(R12),F0
+	FMOVQ F0,64(R3)
+	ADD $0,R0,R2
 copy1:
-	SUB $1, R2, R2
-	ADD R2<<2, R5, R13
-	FMOVS 0(R13), F0
-	ADD R2<<2, R3, R13
-	FMOVS F0, 32(R13)
-	ADD R2<<2, R6, R13
-	FMOVS 0(R13), F0
-	ADD R2<<2, R3, R13
-	FMOVS F0, 48(R13)
-	ADD R2<<2, R7, R13
-	FMOVS 0(R13), F0
-	ADD R2<<2, R3, R13
-	FMOVS F0, 64(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<2,R5,R13
+	FMOVS 0(R13),F0
+	ADD R2<<2,R3,R13
+	FMOVS F0,32(R13)
+	ADD R2<<2,R6,R13
+	FMOVS 0(R13),F0
+	ADD R2<<2,R3,R13
+	FMOVS F0,48(R13)
+	ADD R2<<2,R7,R13
+	FMOVS 0(R13),F0
+	ADD R2<<2,R3,R13
+	FMOVS F0,64(R13)
+	CMP $1,R2
 	BGE copy1
-	ADD $16, R3, R4
-	ADD $32, R3, R5
-	ADD $48, R3, R6
-	ADD $64, R3, R7
+	ADD $16,R3,R4
+	ADD $32,R3,R5
+	ADD $48,R3,R6
+	ADD $64,R3,R7
 single:
-	FMOVQ 0(R5), F0
-	FMOVQ 0(R6), F1
-	FMOVQ 0(R7), F2
-	VMOV V2.B16, V3.B16
-	WORD $0x4e21cc03 // fmla v3.4s, v0.4s, v1.4s
-	WORD $0x6e21dc04 // fmul v4.4s, v0.4s, v1.4s
-	WORD $0x4ea0f884 // fabs v4.4s, v4.4s
-	FMOVQ 0(R12), F5
-	WORD $0x6ea58484 // sub v4.4s, v4.4s, v5.4s
-	FMOVQ 80(R12), F5
-	WORD $0x6ea434a4 // cmhi v4.4s, v5.4s, v4.4s
-	WORD $0x6e205884 // mvn v4.16b, v4.16b
-	WORD $0x4ea0f845 // fabs v5.4s, v2.4s
-	FMOVQ 96(R12), F6
-	WORD $0x6ea534c6 // cmhi v6.4s, v6.4s, v5.4s
-	WORD $0x6e2058c6 // mvn v6.16b, v6.16b
-	WORD $0x4ea61c84 // orr v4.16b, v4.16b, v6.16b
-	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
-	FMOVD F28, R15
-	VMOV V3.B16, V6.B16
-	CBNZ R15, rare2
+	FMOVQ 0(R5),F0
+	FMOVQ 0(R6),F1
+	FMOVQ 0(R7),F2
+	VMOV V2.B16,V3.B16
+	fmla_4s(3,0,1)
+	fmul_4s(4,0,1)
+	fabs_4s(4,4)
+	FMOVQ 0(R12),F5
+	sub_4s(4,4,5)
+	FMOVQ 80(R12),F5
+	cmhi_4s(4,5,4)
+	mvn_16b(4,4)
+	fabs_4s(5,2)
+	FMOVQ 96(R12),F6
+	cmhi_4s(6,6,5)
+	mvn_16b(6,6)
+	orr_16b(4,4,6)
+	umaxp_4s(28,4,4)
+	FMOVD F28,R15
+	VMOV V3.B16,V6.B16
+	CBNZ R15,rare2
 usual3:
-	WORD $0x6e21dc04 // fmul v4.4s, v0.4s, v1.4s
-	VMOV V2.B16, V5.B16
-	WORD $0x4e21cc05 // fmla v5.4s, v0.4s, v1.4s
-	WORD $0x6ea0f887 // fneg v7.4s, v4.4s
-	WORD $0x4e21cc07 // fmla v7.4s, v0.4s, v1.4s
-	WORD $0x4e27d440 // fadd v0.4s, v2.4s, v7.4s
-	WORD $0x4ea2d401 // fsub v1.4s, v0.4s, v2.4s
-	WORD $0x4ea1d408 // fsub v8.4s, v0.4s, v1.4s
-	WORD $0x4ea8d442 // fsub v2.4s, v2.4s, v8.4s
-	WORD $0x4ea1d4e1 // fsub v1.4s, v7.4s, v1.4s
-	WORD $0x4e21d441 // fadd v1.4s, v2.4s, v1.4s
-	WORD $0x4e20d482 // fadd v2.4s, v4.4s, v0.4s
-	WORD $0x4ea4d447 // fsub v7.4s, v2.4s, v4.4s
-	WORD $0x4ea7d448 // fsub v8.4s, v2.4s, v7.4s
-	WORD $0x4ea8d484 // fsub v4.4s, v4.4s, v8.4s
-	WORD $0x4ea7d400 // fsub v0.4s, v0.4s, v7.4s
-	WORD $0x4e20d480 // fadd v0.4s, v4.4s, v0.4s
-	WORD $0x4ea5d442 // fsub v2.4s, v2.4s, v5.4s
-	WORD $0x4e20d440 // fadd v0.4s, v2.4s, v0.4s
-	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
-	WORD $0x4ea6d4a1 // fsub v1.4s, v5.4s, v6.4s
-	WORD $0x4e20d420 // fadd v0.4s, v1.4s, v0.4s
-	FMOVQ 16(R12), F1
-	FMOVQ 32(R12), F2
-	WORD $0x6ee11c45 // bif v5.16b, v2.16b, v1.16b
-	WORD $0x6e25dc00 // fmul v0.4s, v0.4s, v5.4s
-	FMOVQ 48(R12), F1
-	WORD $0x6ea0e420 // fcmgt v0.4s, v1.4s, v0.4s
-	FMOVQ 64(R12), F1
-	WORD $0x6ea18461 // sub v1.4s, v3.4s, v1.4s
-	WORD $0x6ee01c61 // bif v1.16b, v3.16b, v0.16b
-	WORD $0x4e23e460 // fcmeq v0.4s, v3.4s, v3.4s
-	WORD $0x6ea01c23 // bit v3.16b, v1.16b, v0.16b
-	WORD $0x4e23e460 // fcmeq v0.4s, v3.4s, v3.4s
-	WORD $0x6e205801 // mvn v1.16b, v0.16b
-	WORD $0x6ea1a43c // umaxp v28.4s, v1.4s, v1.4s
-	FMOVD F28, R15
-	CBNZ R15, rare4
+	fmul_4s(4,0,1)
+	VMOV V2.B16,V5.B16
+	fmla_4s(5,0,1)
+	fneg_4s(7,4)
+	fmla_4s(7,0,1)
+	fadd_4s(0,2,7)
+	fsub_4s(1,0,2)
+	fsub_4s(8,0,1)
+	fsub_4s(2,2,8)
+	fsub_4s(1,7,1)
+	fadd_4s(1,2,1)
+	fadd_4s(2,4,0)
+	fsub_4s(7,2,4)
+	fsub_4s(8,2,7)
+	fsub_4s(4,4,8)
+	fsub_4s(0,0,7)
+	fadd_4s(0,4,0)
+	fsub_4s(2,2,5)
+	fadd_4s(0,2,0)
+	fadd_4s(0,0,1)
+	fsub_4s(1,5,6)
+	fadd_4s(0,1,0)
+	FMOVQ 16(R12),F1
+	FMOVQ 32(R12),F2
+	bif_16b(5,2,1)
+	fmul_4s(0,0,5)
+	FMOVQ 48(R12),F1
+	fcmgt_4s(0,1,0)
+	FMOVQ 64(R12),F1
+	sub_4s(1,3,1)
+	bif_16b(1,3,0)
+	fcmeq_4s(0,3,3)
+	bit_16b(3,1,0)
+	fcmeq_4s(0,3,3)
+	mvn_16b(1,0)
+	umaxp_4s(28,1,1)
+	FMOVD F28,R15
+	CBNZ R15,rare4
 usual5:
-	FMOVQ F3, 0(R4)
-	ADD $16, R4, R4
-	ADD $16, R5, R5
-	ADD $16, R6, R6
-	ADD $16, R7, R7
-	SUB $4, R0, R0
-	CMP $1, R0
+	FMOVQ F3,0(R4)
+	ADD $16,R4,R4
+	ADD $16,R5,R5
+	ADD $16,R6,R6
+	ADD $16,R7,R7
+	SUB $4,R0,R0
+	CMP $1,R0
 	BLT finish
-	CMP $4, R0
+	CMP $4,R0
 	BLT tail
-	SUB $1, R1, R1
-	CMP $0, R1
+	SUB $1,R1,R1
+	CMP $0,R1
 	BGE single
 	B blocks
 finish:
-	CMP $0, R0
+	CMP $0,R0
 	BGE done
-	MOVD 0(R3), R4
-	ADD $4, R0, R2
+	MOVD 0(R3),R4
+	ADD $4,R0,R2
 copy6:
-	SUB $1, R2, R2
-	ADD R2<<2, R3, R13
-	FMOVS 16(R13), F0
-	ADD R2<<2, R4, R13
-	FMOVS F0, 0(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<2,R3,R13
+	FMOVS 16(R13),F0
+	ADD R2<<2,R4,R13
+	FMOVS F0,0(R13)
+	CMP $1,R2
 	BGE copy6
 done:
 	RET
 rare2:
-	MOVZ $3, R1
-	WORD $0x4ea0f806 // fabs v6.4s, v0.4s
-	FMOVQ 48(R12), F7
-	WORD $0x6ea7e4c8 // fcmgt v8.4s, v6.4s, v7.4s
-	FMOVQ 128(R12), F9
-	WORD $0x6ea6e52a // fcmgt v10.4s, v9.4s, v6.4s
-	WORD $0x4e2a1d08 // and v8.16b, v8.16b, v10.16b
-	WORD $0x4ea0f82a // fabs v10.4s, v1.4s
-	WORD $0x6ea7e54b // fcmgt v11.4s, v10.4s, v7.4s
-	WORD $0x6eaae52c // fcmgt v12.4s, v9.4s, v10.4s
-	WORD $0x4e2c1d6b // and v11.16b, v11.16b, v12.16b
-	WORD $0x4e2b1d08 // and v8.16b, v8.16b, v11.16b
-	WORD $0x6ea5e529 // fcmgt v9.4s, v9.4s, v5.4s
-	WORD $0x4e291d08 // and v8.16b, v8.16b, v9.16b
-	FMOVQ 144(R12), F9
-	WORD $0x6ea6e52b // fcmgt v11.4s, v9.4s, v6.4s
-	FMOVQ 160(R12), F12
-	FMOVQ 32(R12), F13
-	WORD $0x6eab1d8d // bit v13.16b, v12.16b, v11.16b
-	WORD $0x6e2ddcc6 // fmul v6.4s, v6.4s, v13.4s
-	WORD $0x4ea0f8cd // fabs v13.4s, v6.4s
-	WORD $0x6f2905ad // ushr v13.4s, v13.4s, #23
-	FMOVQ 176(R12), F14
-	WORD $0x6eae85ad // sub v13.4s, v13.4s, v14.4s
-	WORD $0x4e21d9ad // scvtf v13.4s, v13.4s
-	FMOVQ 192(R12), F15
-	WORD $0x6e671deb // bsl v11.16b, v15.16b, v7.16b
-	WORD $0x4eabd5ab // fsub v11.4s, v13.4s, v11.4s
-	WORD $0x6eaae52d // fcmgt v13.4s, v9.4s, v10.4s
-	FMOVQ 32(R12), F16
-	WORD $0x6ead1d90 // bit v16.16b, v12.16b, v13.16b
-	WORD $0x6e30dd4a // fmul v10.4s, v10.4s, v16.4s
-	WORD $0x4ea0f950 // fabs v16.4s, v10.4s
-	WORD $0x6f290610 // ushr v16.4s, v16.4s, #23
-	WORD $0x6eae8610 // sub v16.4s, v16.4s, v14.4s
-	WORD $0x4e21da10 // scvtf v16.4s, v16.4s
-	WORD $0x6e671ded // bsl v13.16b, v15.16b, v7.16b
-	WORD $0x4eadd60d // fsub v13.4s, v16.4s, v13.4s
-	WORD $0x4e2dd56b // fadd v11.4s, v11.4s, v13.4s
-	WORD $0x4e27e44d // fcmeq v13.4s, v2.4s, v7.4s
-	WORD $0x6ea5e529 // fcmgt v9.4s, v9.4s, v5.4s
-	FMOVQ 32(R12), F16
-	WORD $0x6ee91e0c // bif v12.16b, v16.16b, v9.16b
-	WORD $0x6e2cdca5 // fmul v5.4s, v5.4s, v12.4s
-	WORD $0x4ea0f8ac // fabs v12.4s, v5.4s
-	WORD $0x6f29058c // ushr v12.4s, v12.4s, #23
-	WORD $0x6eae858c // sub v12.4s, v12.4s, v14.4s
-	WORD $0x4e21d98c // scvtf v12.4s, v12.4s
-	WORD $0x6ee91cef // bif v15.16b, v7.16b, v9.16b
-	WORD $0x4eafd589 // fsub v9.4s, v12.4s, v15.4s
-	WORD $0x6ead1d69 // bit v9.16b, v11.16b, v13.16b
-	WORD $0x6ea9e56c // fcmgt v12.4s, v11.4s, v9.4s
-	WORD $0x6e691d6c // bsl v12.16b, v11.16b, v9.16b
-	FMOVQ 208(R12), F14
-	WORD $0x4e2e1cc6 // and v6.16b, v6.16b, v14.16b
-	FMOVQ 32(R12), F15
-	WORD $0x4eaf1cc6 // orr v6.16b, v6.16b, v15.16b
-	FMOVQ 16(R12), F17
-	WORD $0x6eb11c06 // bit v6.16b, v0.16b, v17.16b
-	WORD $0x4eacd56b // fsub v11.4s, v11.4s, v12.4s
-	FMOVQ 224(R12), F18
-	WORD $0x6eb2e573 // fcmgt v19.4s, v11.4s, v18.4s
-	WORD $0x6ef31e4b // bif v11.16b, v18.16b, v19.16b
-	WORD $0x4e21996b // frintm v11.4s, v11.4s
-	FMOVQ 240(R12), F19
-	WORD $0x6eb3e574 // fcmgt v20.4s, v11.4s, v19.4s
-	WORD $0x6e731d74 // bsl v20.16b, v11.16b, v19.16b
-	FMOVQ 256(R12), F21
-	WORD $0x6eb4e6b6 // fcmgt v22.4s, v21.4s, v20.4s
-	WORD $0x6ef61eb4 // bif v20.16b, v21.16b, v22.16b
-	WORD $0x4eb4d56b // fsub v11.4s, v11.4s, v20.4s
-	WORD $0x6eb3e576 // fcmgt v22.4s, v11.4s, v19.4s
-	WORD $0x6e731d76 // bsl v22.16b, v11.16b, v19.16b
-	WORD $0x6eb6e6b7 // fcmgt v23.4s, v21.4s, v22.4s
-	WORD $0x6ef71eb6 // bif v22.16b, v21.16b, v23.16b
-	WORD $0x4eb6d56b // fsub v11.4s, v11.4s, v22.4s
-	WORD $0x6eb3e577 // fcmgt v23.4s, v11.4s, v19.4s
-	WORD $0x6ef71e6b // bif v11.16b, v19.16b, v23.16b
-	WORD $0x6eabe6b7 // fcmgt v23.4s, v21.4s, v11.4s
-	WORD $0x6ef71eab // bif v11.16b, v21.16b, v23.16b
-	FMOVQ 272(R12), F23
-	WORD $0x4e37d56b // fadd v11.4s, v11.4s, v23.4s
-	WORD $0x4f37556b // shl v11.4s, v11.4s, #23
-	WORD $0x6e2bdcc6 // fmul v6.4s, v6.4s, v11.4s
-	WORD $0x4e37d6cb // fadd v11.4s, v22.4s, v23.4s
-	WORD $0x4f37556b // shl v11.4s, v11.4s, #23
-	WORD $0x6e2bdcc6 // fmul v6.4s, v6.4s, v11.4s
-	WORD $0x4e37d68b // fadd v11.4s, v20.4s, v23.4s
-	WORD $0x4f37556b // shl v11.4s, v11.4s, #23
-	WORD $0x6e2bdcc6 // fmul v6.4s, v6.4s, v11.4s
-	WORD $0x6ee81ce6 // bif v6.16b, v7.16b, v8.16b
-	WORD $0x4e2e1d4a // and v10.16b, v10.16b, v14.16b
-	WORD $0x4eaf1d4a // orr v10.16b, v10.16b, v15.16b
-	WORD $0x6eb11c2a // bit v10.16b, v1.16b, v17.16b
-	WORD $0x6ee81cea // bif v10.16b, v7.16b, v8.16b
-	WORD $0x4e6d1d0b // bic v11.16b, v8.16b, v13.16b
-	WORD $0x4e2e1ca5 // and v5.16b, v5.16b, v14.16b
-	WORD $0x4eaf1ca5 // orr v5.16b, v5.16b, v15.16b
-	WORD $0x6eb11c45 // bit v5.16b, v2.16b, v17.16b
-	WORD $0x4eacd529 // fsub v9.4s, v9.4s, v12.4s
-	WORD $0x6eb2e52d // fcmgt v13.4s, v9.4s, v18.4s
-	WORD $0x6ead1d32 // bit v18.16b, v9.16b, v13.16b
-	WORD $0x4e219a49 // frintm v9.4s, v18.4s
-	WORD $0x6eb3e52d // fcmgt v13.4s, v9.4s, v19.4s
-	WORD $0x6e731d2d // bsl v13.16b, v9.16b, v19.16b
-	WORD $0x6eade6ae // fcmgt v14.4s, v21.4s, v13.4s
-	WORD $0x6eee1ead // bif v13.16b, v21.16b, v14.16b
-	WORD $0x4eadd529 // fsub v9.4s, v9.4s, v13.4s
-	WORD $0x6eb3e52e // fcmgt v14.4s, v9.4s, v19.4s
-	WORD $0x6e731d2e // bsl v14.16b, v9.16b, v19.16b
-	WORD $0x6eaee6af // fcmgt v15.4s, v21.4s, v14.4s
-	WORD $0x6eef1eae // bif v14.16b, v21.16b, v15.16b
-	WORD $0x4eaed529 // fsub v9.4s, v9.4s, v14.4s
-	WORD $0x6eb3e52f // fcmgt v15.4s, v9.4s, v19.4s
-	WORD $0x6eef1e69 // bif v9.16b, v19.16b, v15.16b
-	WORD $0x6ea9e6af // fcmgt v15.4s, v21.4s, v9.4s
-	WORD $0x6eef1ea9 // bif v9.16b, v21.16b, v15.16b
-	WORD $0x4e37d529 // fadd v9.4s, v9.4s, v23.4s
-	WORD $0x4f375529 // shl v9.4s, v9.4s, #23
-	WORD $0x6e29dca5 // fmul v5.4s, v5.4s, v9.4s
-	WORD $0x4e37d5c9 // fadd v9.4s, v14.4s, v23.4s
-	WORD $0x4f375529 // shl v9.4s, v9.4s, #23
-	WORD $0x6e29dca5 // fmul v5.4s, v5.4s, v9.4s
-	WORD $0x4e37d5a9 // fadd v9.4s, v13.4s, v23.4s
-	WORD $0x4f375529 // shl v9.4s, v9.4s, #23
-	WORD $0x6e29dca5 // fmul v5.4s, v5.4s, v9.4s
-	WORD $0x6eeb1ce5 // bif v5.16b, v7.16b, v11.16b
-	WORD $0x6ea0f989 // fneg v9.4s, v12.4s
-	WORD $0x4e219929 // frintm v9.4s, v9.4s
-	WORD $0x6eb3e52b // fcmgt v11.4s, v9.4s, v19.4s
-	WORD $0x6e731d2b // bsl v11.16b, v9.16b, v19.16b
-	WORD $0x6eabe6ac // fcmgt v12.4s, v21.4s, v11.4s
-	WORD $0x6eec1eab // bif v11.16b, v21.16b, v12.16b
-	WORD $0x4eabd529 // fsub v9.4s, v9.4s, v11.4s
-	WORD $0x6eb3e52c // fcmgt v12.4s, v9.4s, v19.4s
-	WORD $0x6e731d2c // bsl v12.16b, v9.16b, v19.16b
-	WORD $0x6eace6ad // fcmgt v13.4s, v21.4s, v12.4s
-	WORD $0x6eed1eac // bif v12.16b, v21.16b, v13.16b
-	WORD $0x4eacd529 // fsub v9.4s, v9.4s, v12.4s
-	WORD $0x6eb3e52d // fcmgt v13.4s, v9.4s, v19.4s
-	WORD $0x6ead1d33 // bit v19.16b, v9.16b, v13.16b
-	WORD $0x6eb3e6a9 // fcmgt v9.4s, v21.4s, v19.4s
-	WORD $0x6ea91e75 // bit v21.16b, v19.16b, v9.16b
-	WORD $0x4e37d6a9 // fadd v9.4s, v21.4s, v23.4s
-	WORD $0x4f375529 // shl v9.4s, v9.4s, #23
-	WORD $0x6e29dc69 // fmul v9.4s, v3.4s, v9.4s
-	WORD $0x4e37d58c // fadd v12.4s, v12.4s, v23.4s
-	WORD $0x4f37558c // shl v12.4s, v12.4s, #23
-	WORD $0x6e2cdd29 // fmul v9.4s, v9.4s, v12.4s
-	WORD $0x4e37d56b // fadd v11.4s, v11.4s, v23.4s
-	WORD $0x4f37556b // shl v11.4s, v11.4s, #23
-	WORD $0x6e2bdd29 // fmul v9.4s, v9.4s, v11.4s
-	WORD $0x6ee81ce9 // bif v9.16b, v7.16b, v8.16b
-	WORD $0x6ea41cc0 // bit v0.16b, v6.16b, v4.16b
-	WORD $0x6ea41d41 // bit v1.16b, v10.16b, v4.16b
-	WORD $0x6ea41ca2 // bit v2.16b, v5.16b, v4.16b
-	WORD $0x6ee41c69 // bif v9.16b, v3.16b, v4.16b
-	VMOV V9.B16, V6.B16
+	MOVZ $3,R1
+	fabs_4s(6,0)
+	FMOVQ 48(R12),F7
+	fcmgt_4s(8,6,7)
+	FMOVQ 128(R12),F9
+	fcmgt_4s(10,9,6)
+	and_16b(8,8,10)
+	fabs_4s(10,1)
+	fcmgt_4s(11,10,7)
+	fcmgt_4s(12,9,10)
+	and_16b(11,11,12)
+	and_16b(8,8,11)
+	fcmgt_4s(9,9,5)
+	and_16b(8,8,9)
+	FMOVQ 144(R12),F9
+	fcmgt_4s(11,9,6)
+	FMOVQ 160(R12),F12
+	FMOVQ 32(R12),F13
+	bit_16b(13,12,11)
+	fmul_4s(6,6,13)
+	fabs_4s(13,6)
+	ushr_4s(13,13,23)
+	FMOVQ 176(R12),F14
+	sub_4s(13,13,14)
+	scvtf_4s(13,13)
+	FMOVQ 192(R12),F15
+	bsl_16b(11,15,7)
+	fsub_4s(11,13,11)
+	fcmgt_4s(13,9,10)
+	FMOVQ 32(R12),F16
+	bit_16b(16,12,13)
+	fmul_4s(10,10,16)
+	fabs_4s(16,10)
+	ushr_4s(16,16,23)
+	sub_4s(16,16,14)
+	scvtf_4s(16,16)
+	bsl_16b(13,15,7)
+	fsub_4s(13,16,13)
+	fadd_4s(11,11,13)
+	fcmeq_4s(13,2,7)
+	fcmgt_4s(9,9,5)
+	FMOVQ 32(R12),F16
+	bif_16b(12,16,9)
+	fmul_4s(5,5,12)
+	fabs_4s(12,5)
+	ushr_4s(12,12,23)
+	sub_4s(12,12,14)
+	scvtf_4s(12,12)
+	bif_16b(15,7,9)
+	fsub_4s(9,12,15)
+	bit_16b(9,11,13)
+	fcmgt_4s(12,11,9)
+	bsl_16b(12,11,9)
+	FMOVQ 208(R12),F14
+	and_16b(6,6,14)
+	FMOVQ 32(R12),F15
+	orr_16b(6,6,15)
+	FMOVQ 16(R12),F17
+	bit_16b(6,0,17)
+	fsub_4s(11,11,12)
+	FMOVQ 224(R12),F18
+	fcmgt_4s(19,11,18)
+	bif_16b(11,18,19)
+	frintm_4s(11,11)
+	FMOVQ 240(R12),F19
+	fcmgt_4s(20,11,19)
+	bsl_16b(20,11,19)
+	FMOVQ 256(R12),F21
+	fcmgt_4s(22,21,20)
+	bif_16b(20,21,22)
+	fsub_4s(11,11,20)
+	fcmgt_4s(22,11,19)
+	bsl_16b(22,11,19)
+	fcmgt_4s(23,21,22)
+	bif_16b(22,21,23)
+	fsub_4s(11,11,22)
+	fcmgt_4s(23,11,19)
+	bif_16b(11,19,23)
+	fcmgt_4s(23,21,11)
+	bif_16b(11,21,23)
+	FMOVQ 272(R12),F23
+	fadd_4s(11,11,23)
+	shl_4s(11,11,23)
+	fmul_4s(6,6,11)
+	fadd_4s(11,22,23)
+	shl_4s(11,11,23)
+	fmul_4s(6,6,11)
+	fadd_4s(11,20,23)
+	shl_4s(11,11,23)
+	fmul_4s(6,6,11)
+	bif_16b(6,7,8)
+	and_16b(10,10,14)
+	orr_16b(10,10,15)
+	bit_16b(10,1,17)
+	bif_16b(10,7,8)
+	bic_16b(11,8,13)
+	and_16b(5,5,14)
+	orr_16b(5,5,15)
+	bit_16b(5,2,17)
+	fsub_4s(9,9,12)
+	fcmgt_4s(13,9,18)
+	bit_16b(18,9,13)
+	frintm_4s(9,18)
+	fcmgt_4s(13,9,19)
+	bsl_16b(13,9,19)
+	fcmgt_4s(14,21,13)
+	bif_16b(13,21,14)
+	fsub_4s(9,9,13)
+	fcmgt_4s(14,9,19)
+	bsl_16b(14,9,19)
+	fcmgt_4s(15,21,14)
+	bif_16b(14,21,15)
+	fsub_4s(9,9,14)
+	fcmgt_4s(15,9,19)
+	bif_16b(9,19,15)
+	fcmgt_4s(15,21,9)
+	bif_16b(9,21,15)
+	fadd_4s(9,9,23)
+	shl_4s(9,9,23)
+	fmul_4s(5,5,9)
+	fadd_4s(9,14,23)
+	shl_4s(9,9,23)
+	fmul_4s(5,5,9)
+	fadd_4s(9,13,23)
+	shl_4s(9,9,23)
+	fmul_4s(5,5,9)
+	bif_16b(5,7,11)
+	fneg_4s(9,12)
+	frintm_4s(9,9)
+	fcmgt_4s(11,9,19)
+	bsl_16b(11,9,19)
+	fcmgt_4s(12,21,11)
+	bif_16b(11,21,12)
+	fsub_4s(9,9,11)
+	fcmgt_4s(12,9,19)
+	bsl_16b(12,9,19)
+	fcmgt_4s(13,21,12)
+	bif_16b(12,21,13)
+	fsub_4s(9,9,12)
+	fcmgt_4s(13,9,19)
+	bit_16b(19,9,13)
+	fcmgt_4s(9,21,19)
+	bit_16b(21,19,9)
+	fadd_4s(9,21,23)
+	shl_4s(9,9,23)
+	fmul_4s(9,3,9)
+	fadd_4s(12,12,23)
+	shl_4s(12,12,23)
+	fmul_4s(9,9,12)
+	fadd_4s(11,11,23)
+	shl_4s(11,11,23)
+	fmul_4s(9,9,11)
+	bif_16b(9,7,8)
+	bit_16b(0,6,4)
+	bit_16b(1,10,4)
+	bit_16b(2,5,4)
+	bif_16b(9,3,4)
+	VMOV V9.B16,V6.B16
 	B usual3
 rare4:
-	MOVZ $3, R1
-	FMOVQ 288(R12), F1
-	WORD $0x6ee01c23 // bif v3.16b, v1.16b, v0.16b
+	MOVZ $3,R1
+	FMOVQ 288(R12),F1
+	bif_16b(3,1,0)
 	B usual5
 
-#define AT(offset, word) DATA FMARoundedF32ToZero<>+offset(SB)/8, $word
-AT(0,0x1980000019800000); AT(8,0x1980000019800000); AT(16,0x8000000080000000); AT(24,0x8000000080000000)
-AT(32,0x3f8000003f800000); AT(40,0x3f8000003f800000); AT(48,0x0); AT(56,0x0)
-AT(64,0x100000001); AT(72,0x100000001); AT(80,0x6480000064800000); AT(88,0x6480000064800000)
-AT(96,0x7e0000007e000000); AT(104,0x7e0000007e000000); AT(112,0x3f4000003f400000); AT(120,0x3f4000003f400000)
-AT(128,0x7f8000007f800000); AT(136,0x7f8000007f800000); AT(144,0x80000000800000); AT(152,0x80000000800000)
-AT(160,0x4f8000004f800000); AT(168,0x4f8000004f800000); AT(176,0x7f0000007f); AT(184,0x7f0000007f)
-AT(192,0x4200000042000000); AT(200,0x4200000042000000); AT(208,0x7fffff007fffff); AT(216,0x7fffff007fffff)
-AT(224,0xc2600000c2600000); AT(232,0xc2600000c2600000); AT(240,0xc2fc0000c2fc0000); AT(248,0xc2fc0000c2fc0000)
-AT(256,0x42fe000042fe0000); AT(264,0x42fe000042fe0000); AT(272,0x4b40007f4b40007f); AT(280,0x4b40007f4b40007f)
-AT(288,0x7fc000007fc00000); AT(296,0x7fc000007fc00000)
-#undef AT
-GLOBL FMARoundedF32ToZero<>(SB), RODATA|NOPTR, $304
+#define SYMBOL FMARoundedF32ToZero<>
+PAIRS(0,0x1980000019800000,0x8000000080000000)
+PAIRS(32,0x3f8000003f800000,0x0)
+PAIRS(64,0x100000001,0x6480000064800000)
+PAIRS(96,0x7e0000007e000000,0x3f4000003f400000)
+PAIRS(128,0x7f8000007f800000,0x80000000800000)
+PAIRS(160,0x4f8000004f800000,0x7f0000007f)
+PAIRS(192,0x4200000042000000,0x7fffff007fffff)
+PAIRS(224,0xc2600000c2600000,0xc2fc0000c2fc0000)
+PAIRS(256,0x42fe000042fe0000,0x4b40007f4b40007f)
+ONE(288,0x7fc000007fc00000)
+ONE(296,0x7fc000007fc00000)
+GLOBL SYMBOL(SB),RODATA|NOPTR,$304
+#undef SYMBOL
 
-TEXT ·FMARoundedF32ToNegativeInfNEON(SB), $96-40
-	MOVD dst+0(FP), R4
-	MOVD x+8(FP), R5
-	MOVD y+16(FP), R6
-	MOVD z+24(FP), R7
-	MOVD count+32(FP), R0
-	ADD $16, RSP, R3
-	MOVD $FMARoundedF32ToNegativeInf<>(SB), R12
+TEXT ·FMARoundedF32ToNegativeInfNEON(SB),$96-40
+	MOVD dst+0(FP),R4
+	MOVD x+8(FP),R5
+	MOVD y+16(FP),R6
+	MOVD z+24(FP),R7
+	MOVD count+32(FP),R0
+	ADD $16,RSP,R3
+	MOVD $FMARoundedF32ToNegativeInf<>(SB),R12
 blocks:
-	CMP $12, R0
+	CMP $12,R0
 	BLT singles
 block:
-	FMOVQ 0(R5), F0
-	FMOVQ 16(R5), F1
-	FMOVQ 32(R5), F2
-	FMOVQ 0(R6), F3
-	FMOVQ 16(R6), F4
-	FMOVQ 32(R6), F5
-	FMOVQ 0(R7), F6
-	FMOVQ 16(R7), F7
-	FMOVQ 32(R7), F8
-	WORD $0x6ea0f809 // fneg v9.4s, v0.4s
-	WORD $0x6ea0f82a // fneg v10.4s, v1.4s
-	WORD $0x6ea0f84b // fneg v11.4s, v2.4s
-	WORD $0x6ea0f8c6 // fneg v6.4s, v6.4s
-	WORD $0x6ea0f8e7 // fneg v7.4s, v7.4s
-	WORD $0x6ea0f908 // fneg v8.4s, v8.4s
-	VMOV V6.B16, V12.B16
-	WORD $0x4ea3cc0c // fmls v12.4s, v0.4s, v3.4s
-	VMOV V7.B16, V13.B16
-	WORD $0x4ea4cc2d // fmls v13.4s, v1.4s, v4.4s
-	VMOV V8.B16, V14.B16
-	WORD $0x4ea5cc4e // fmls v14.4s, v2.4s, v5.4s
-	WORD $0x6e23dd29 // fmul v9.4s, v9.4s, v3.4s
-	WORD $0x6e24dd4a // fmul v10.4s, v10.4s, v4.4s
-	WORD $0x6e25dd6b // fmul v11.4s, v11.4s, v5.4s
-	WORD $0x4ea0f92f // fabs v15.4s, v9.4s
-	WORD $0x4ea0f950 // fabs v16.4s, v10.4s
-	WORD $0x4ea0f971 // fabs v17.4s, v11.4s
-	FMOVQ 0(R12), F18
-	WORD $0x6eb285ef // sub v15.4s, v15.4s, v18.4s
-	WORD $0x6eb28610 // sub v16.4s, v16.4s, v18.4s
-	WORD $0x6eb28631 // sub v17.4s, v17.4s, v18.4s
-	WORD $0x4ea0f8d2 // fabs v18.4s, v6.4s
-	WORD $0x4ea0f8f3 // fabs v19.4s, v7.4s
-	WORD $0x4ea0f914 // fabs v20.4s, v8.4s
-	WORD $0x6ea0f935 // fneg v21.4s, v9.4s
-	WORD $0x6ea0f956 // fneg v22.4s, v10.4s
-	WORD $0x6ea0f977 // fneg v23.4s, v11.4s
-	WORD $0x4ea3cc15 // fmls v21.4s, v0.4s, v3.4s
-	WORD $0x4ea4cc36 // fmls v22.4s, v1.4s, v4.4s
-	WORD $0x4ea5cc57 // fmls v23.4s, v2.4s, v5.4s
-	WORD $0x4e35d4c0 // fadd v0.4s, v6.4s, v21.4s
-	WORD $0x4e36d4e1 // fadd v1.4s, v7.4s, v22.4s
-	WORD $0x4e37d502 // fadd v2.4s, v8.4s, v23.4s
-	WORD $0x4ea6d403 // fsub v3.4s, v0.4s, v6.4s
-	WORD $0x4ea7d424 // fsub v4.4s, v1.4s, v7.4s
-	WORD $0x4ea8d445 // fsub v5.4s, v2.4s, v8.4s
-	WORD $0x4ea3d418 // fsub v24.4s, v0.4s, v3.4s
-	WORD $0x4ea4d439 // fsub v25.4s, v1.4s, v4.4s
-	WORD $0x4ea5d45a // fsub v26.4s, v2.4s, v5.4s
-	WORD $0x4eb8d4c6 // fsub v6.4s, v6.4s, v24.4s
-	WORD $0x4eb9d4e7 // fsub v7.4s, v7.4s, v25.4s
-	WORD $0x4ebad508 // fsub v8.4s, v8.4s, v26.4s
-	WORD $0x4ea3d6a3 // fsub v3.4s, v21.4s, v3.4s
-	WORD $0x4ea4d6c4 // fsub v4.4s, v22.4s, v4.4s
-	WORD $0x4ea5d6e5 // fsub v5.4s, v23.4s, v5.4s
-	WORD $0x4e23d4c3 // fadd v3.4s, v6.4s, v3.4s
-	WORD $0x4e24d4e4 // fadd v4.4s, v7.4s, v4.4s
-	WORD $0x4e25d505 // fadd v5.4s, v8.4s, v5.4s
-	WORD $0x4e20d526 // fadd v6.4s, v9.4s, v0.4s
-	WORD $0x4e21d547 // fadd v7.4s, v10.4s, v1.4s
-	WORD $0x4e22d568 // fadd v8.4s, v11.4s, v2.4s
-	WORD $0x4ea9d4d5 // fsub v21.4s, v6.4s, v9.4s
-	WORD $0x4eaad4f6 // fsub v22.4s, v7.4s, v10.4s
-	WORD $0x4eabd517 // fsub v23.4s, v8.4s, v11.4s
-	WORD $0x4eb5d4d8 // fsub v24.4s, v6.4s, v21.4s
-	WORD $0x4eb6d4f9 // fsub v25.4s, v7.4s, v22.4s
-	WORD $0x4eb7d51a // fsub v26.4s, v8.4s, v23.4s
-	WORD $0x4eb8d529 // fsub v9.4s, v9.4s, v24.4s
-	WORD $0x4eb9d54a // fsub v10.4s, v10.4s, v25.4s
-	WORD $0x4ebad56b // fsub v11.4s, v11.4s, v26.4s
-	WORD $0x4eb5d400 // fsub v0.4s, v0.4s, v21.4s
-	WORD $0x4eb6d421 // fsub v1.4s, v1.4s, v22.4s
-	WORD $0x4eb7d442 // fsub v2.4s, v2.4s, v23.4s
-	WORD $0x4e20d520 // fadd v0.4s, v9.4s, v0.4s
-	WORD $0x4e21d541 // fadd v1.4s, v10.4s, v1.4s
-	WORD $0x4e22d562 // fadd v2.4s, v11.4s, v2.4s
-	WORD $0x4eacd4c6 // fsub v6.4s, v6.4s, v12.4s
-	WORD $0x4eadd4e7 // fsub v7.4s, v7.4s, v13.4s
-	WORD $0x4eaed508 // fsub v8.4s, v8.4s, v14.4s
-	WORD $0x4e20d4c0 // fadd v0.4s, v6.4s, v0.4s
-	WORD $0x4e21d4e1 // fadd v1.4s, v7.4s, v1.4s
-	WORD $0x4e22d502 // fadd v2.4s, v8.4s, v2.4s
-	WORD $0x4e23d400 // fadd v0.4s, v0.4s, v3.4s
-	WORD $0x4e24d421 // fadd v1.4s, v1.4s, v4.4s
-	WORD $0x4e25d442 // fadd v2.4s, v2.4s, v5.4s
-	WORD $0x4eacd583 // fsub v3.4s, v12.4s, v12.4s
-	WORD $0x4eadd5a4 // fsub v4.4s, v13.4s, v13.4s
-	WORD $0x4eaed5c5 // fsub v5.4s, v14.4s, v14.4s
-	WORD $0x4e20d460 // fadd v0.4s, v3.4s, v0.4s
-	WORD $0x4e21d481 // fadd v1.4s, v4.4s, v1.4s
-	WORD $0x4e22d4a2 // fadd v2.4s, v5.4s, v2.4s
-	FMOVQ 16(R12), F3
-	FMOVQ 32(R12), F4
-	WORD $0x6ea31d84 // bit v4.16b, v12.16b, v3.16b
-	FMOVQ 32(R12), F5
-	WORD $0x6ea31da5 // bit v5.16b, v13.16b, v3.16b
-	FMOVQ 32(R12), F6
-	WORD $0x6e661dc3 // bsl v3.16b, v14.16b, v6.16b
-	WORD $0x6e24dc00 // fmul v0.4s, v0.4s, v4.4s
-	WORD $0x6e25dc21 // fmul v1.4s, v1.4s, v5.4s
-	WORD $0x6e23dc42 // fmul v2.4s, v2.4s, v3.4s
-	FMOVQ 48(R12), F3
-	WORD $0x4eac3464 // cmgt v4.4s, v3.4s, v12.4s
-	WORD $0x4ead3465 // cmgt v5.4s, v3.4s, v13.4s
-	WORD $0x4eae3463 // cmgt v3.4s, v3.4s, v14.4s
-	FMOVQ 48(R12), F6
-	WORD $0x6ea6e407 // fcmgt v7.4s, v0.4s, v6.4s
-	WORD $0x6ea6e428 // fcmgt v8.4s, v1.4s, v6.4s
-	WORD $0x6ea6e449 // fcmgt v9.4s, v2.4s, v6.4s
-	WORD $0x6ea0e4c0 // fcmgt v0.4s, v6.4s, v0.4s
-	WORD $0x6ea1e4c1 // fcmgt v1.4s, v6.4s, v1.4s
-	WORD $0x6ea2e4c2 // fcmgt v2.4s, v6.4s, v2.4s
-	FMOVQ 64(R12), F6
-	WORD $0x6ea6858a // sub v10.4s, v12.4s, v6.4s
-	WORD $0x6ea685ab // sub v11.4s, v13.4s, v6.4s
-	WORD $0x6ea685d5 // sub v21.4s, v14.4s, v6.4s
-	WORD $0x6ee01d8a // bif v10.16b, v12.16b, v0.16b
-	WORD $0x6ee11dab // bif v11.16b, v13.16b, v1.16b
-	WORD $0x6ee21dd5 // bif v21.16b, v14.16b, v2.16b
-	WORD $0x4ea68580 // add v0.4s, v12.4s, v6.4s
-	WORD $0x4ea685a1 // add v1.4s, v13.4s, v6.4s
-	WORD $0x4ea685c2 // add v2.4s, v14.4s, v6.4s
-	WORD $0x6ee71d80 // bif v0.16b, v12.16b, v7.16b
-	WORD $0x6ee81da1 // bif v1.16b, v13.16b, v8.16b
-	WORD $0x6ee91dc2 // bif v2.16b, v14.16b, v9.16b
-	WORD $0x6ea41d40 // bit v0.16b, v10.16b, v4.16b
-	WORD $0x6ea51d61 // bit v1.16b, v11.16b, v5.16b
-	WORD $0x6ea31ea2 // bit v2.16b, v21.16b, v3.16b
-	WORD $0x4e2ce583 // fcmeq v3.4s, v12.4s, v12.4s
-	WORD $0x4e2de5a4 // fcmeq v4.4s, v13.4s, v13.4s
-	WORD $0x4e2ee5c5 // fcmeq v5.4s, v14.4s, v14.4s
-	WORD $0x6ea31c0c // bit v12.16b, v0.16b, v3.16b
-	WORD $0x6ea41c2d // bit v13.16b, v1.16b, v4.16b
-	WORD $0x6ea51c4e // bit v14.16b, v2.16b, v5.16b
-	WORD $0x6ea0f980 // fneg v0.4s, v12.4s
-	WORD $0x6ea0f9a1 // fneg v1.4s, v13.4s
-	WORD $0x6ea0f9c2 // fneg v2.4s, v14.4s
-	WORD $0x4e22e443 // fcmeq v3.4s, v2.4s, v2.4s
-	WORD $0x6e205863 // mvn v3.16b, v3.16b
-	WORD $0x4e20e404 // fcmeq v4.4s, v0.4s, v0.4s
-	WORD $0x4e21e425 // fcmeq v5.4s, v1.4s, v1.4s
-	WORD $0x4e251c84 // and v4.16b, v4.16b, v5.16b
-	WORD $0x6e205884 // mvn v4.16b, v4.16b
-	WORD $0x6eb16605 // umax v5.4s, v16.4s, v17.4s
-	WORD $0x6ea565e5 // umax v5.4s, v15.4s, v5.4s
-	FMOVQ 80(R12), F6
-	WORD $0x6ea534c5 // cmhi v5.4s, v6.4s, v5.4s
-	WORD $0x6e2058a5 // mvn v5.16b, v5.16b
-	WORD $0x6eb46666 // umax v6.4s, v19.4s, v20.4s
-	WORD $0x6ea66646 // umax v6.4s, v18.4s, v6.4s
-	FMOVQ 96(R12), F7
-	WORD $0x6ea634e6 // cmhi v6.4s, v7.4s, v6.4s
-	WORD $0x6e2058c6 // mvn v6.16b, v6.16b
-	WORD $0x4ea31c83 // orr v3.16b, v4.16b, v3.16b
-	WORD $0x4ea61ca4 // orr v4.16b, v5.16b, v6.16b
-	WORD $0x4ea41c63 // orr v3.16b, v3.16b, v4.16b
-	WORD $0x6ea3a47c // umaxp v28.4s, v3.4s, v3.4s
-	FMOVD F28, R15
-	CBNZ R15, leave
-	FMOVQ F0, 0(R4)
-	FMOVQ F1, 16(R4)
-	FMOVQ F2, 32(R4)
+	FMOVQ 0(R5),F0
+	FMOVQ 16(R5),F1
+	FMOVQ 32(R5),F2
+	FMOVQ 0(R6),F3
+	FMOVQ 16(R6),F4
+	FMOVQ 32(R6),F5
+	FMOVQ 0(R7),F6
+	FMOVQ 16(R7),F7
+	FMOVQ 32(R7),F8
+	fneg_4s(9,0)
+	fneg_4s(10,1)
+	fneg_4s(11,2)
+	fneg_4s(6,6)
+	fneg_4s(7,7)
+	fneg_4s(8,8)
+	VMOV V6.B16,V12.B16
+	fmls_4s(12,0,3)
+	VMOV V7.B16,V13.B16
+	fmls_4s(13,1,4)
+	VMOV V8.B16,V14.B16
+	fmls_4s(14,2,5)
+	fmul_4s(9,9,3)
+	fmul_4s(10,10,4)
+	fmul_4s(11,11,5)
+	fabs_4s(15,9)
+	fabs_4s(16,10)
+	fabs_4s(17,11)
+	FMOVQ 0(R12),F18
+	sub_4s(15,15,18)
+	sub_4s(16,16,18)
+	sub_4s(17,17,18)
+	fabs_4s(18,6)
+	fabs_4s(19,7)
+	fabs_4s(20,8)
+	fneg_4s(21,9)
+	fneg_4s(22,10)
+	fneg_4s(23,11)
+	fmls_4s(21,0,3)
+	fmls_4s(22,1,4)
+	fmls_4s(23,2,5)
+	fadd_4s(0,6,21)
+	fadd_4s(1,7,22)
+	fadd_4s(2,8,23)
+	fsub_4s(3,0,6)
+	fsub_4s(4,1,7)
+	fsub_4s(5,2,8)
+	fsub_4s(24,0,3)
+	fsub_4s(25,1,4)
+	fsub_4s(26,2,5)
+	fsub_4s(6,6,24)
+	fsub_4s(7,7,25)
+	fsub_4s(8,8,26)
+	fsub_4s(3,21,3)
+	fsub_4s(4,22,4)
+	fsub_4s(5,23,5)
+	fadd_4s(3,6,3)
+	fadd_4s(4,7,4)
+	fadd_4s(5,8,5)
+	fadd_4s(6,9,0)
+	fadd_4s(7,10,1)
+	fadd_4s(8,11,2)
+	fsub_4s(21,6,9)
+	fsub_4s(22,7,10)
+	fsub_4s(23,8,11)
+	fsub_4s(24,6,21)
+	fsub_4s(25,7,22)
+	fsub_4s(26,8,23)
+	fsub_4s(9,9,24)
+	fsub_4s(10,10,25)
+	fsub_4s(11,11,26)
+	fsub_4s(0,0,21)
+	fsub_4s(1,1,22)
+	fsub_4s(2,2,23)
+	fadd_4s(0,9,0)
+	fadd_4s(1,10,1)
+	fadd_4s(2,11,2)
+	fsub_4s(6,6,12)
+	fsub_4s(7,7,13)
+	fsub_4s(8,8,14)
+	fadd_4s(0,6,0)
+	fadd_4s(1,7,1)
+	fadd_4s(2,8,2)
+	fadd_4s(0,0,3)
+	fadd_4s(1,1,4)
+	fadd_4s(2,2,5)
+	fsub_4s(3,12,12)
+	fsub_4s(4,13,13)
+	fsub_4s(5,14,14)
+	fadd_4s(0,3,0)
+	fadd_4s(1,4,1)
+	fadd_4s(2,5,2)
+	FMOVQ 16(R12),F3
+	FMOVQ 32(R12),F4
+	bit_16b(4,12,3)
+	FMOVQ 32(R12),F5
+	bit_16b(5,13,3)
+	FMOVQ 32(R12),F6
+	bsl_16b(3,14,6)
+	fmul_4s(0,0,4)
+	fmul_4s(1,1,5)
+	fmul_4s(2,2,3)
+	FMOVQ 48(R12),F3
+	cmgt_4s(4,3,12)
+	cmgt_4s(5,3,13)
+	cmgt_4s(3,3,14)
+	FMOVQ 48(R12),F6
+	fcmgt_4s(7,0,6)
+	fcmgt_4s(8,1,6)
+	fcmgt_4s(9,2,6)
+	fcmgt_4s(0,6,0)
+	fcmgt_4s(1,6,1)
+	fcmgt_4s(2,6,2)
+	FMOVQ 64(R12),F6
+	sub_4s(10,12,6)
+	sub_4s(11,13,6)
+	sub_4s(21,14,6)
+	bif_16b(10,12,0)
+	bif_16b(11,13,1)
+	bif_16b(21,14,2)
+	add_4s(0,12,6)
+	add_4s(1,13,6)
+	add_4s(2,14,6)
+	bif_16b(0,12,7)
+	bif_16b(1,13,8)
+	bif_16b(2,14,9)
+	bit_16b(0,10,4)
+	bit_16b(1,11,5)
+	bit_16b(2,21,3)
+	fcmeq_4s(3,12,12)
+	fcmeq_4s(4,13,13)
+	fcmeq_4s(5,14,14)
+	bit_16b(12,0,3)
+	bit_16b(13,1,4)
+	bit_16b(14,2,5)
+	fneg_4s(0,12)
+	fneg_4s(1,13)
+	fneg_4s(2,14)
+	fcmeq_4s(3,2,2)
+	mvn_16b(3,3)
+	fcmeq_4s(4,0,0)
+	fcmeq_4s(5,1,1)
+	and_16b(4,4,5)
+	mvn_16b(4,4)
+	umax_4s(5,16,17)
+	umax_4s(5,15,5)
+	FMOVQ 80(R12),F6
+	cmhi_4s(5,6,5)
+	mvn_16b(5,5)
+	umax_4s(6,19,20)
+	umax_4s(6,18,6)
+	FMOVQ 96(R12),F7
+	cmhi_4s(6,7,6)
+	mvn_16b(6,6)
+	orr_16b(3,4,3)
+	orr_16b(4,5,6)
+	orr_16b(3,3,4)
+	umaxp_4s(28,3,3)
+	FMOVD F28,R15
+	CBNZ R15,leave
+	FMOVQ F0,0(R4)
+	FMOVQ F1,16(R4)
+	FMOVQ F2,32(R4)
 next:
-	ADD $48, R4, R4
-	ADD $48, R5, R5
-	ADD $48, R6, R6
-	ADD $48, R7, R7
-	SUB $12, R0, R0
-	CMP $12, R0
+	ADD $48,R4,R4
+	ADD $48,R5,R5
+	ADD $48,R6,R6
+	ADD $48,R7,R7
+	SUB $12,R0,R0
+	CMP $12,R0
 	BGE block
 leave:
 singles:
-	CMP $1, R0
+	CMP $1,R0
 	BLT done
-	MOVZ $3, R1
-	CMP $4, R0
+	MOVZ $3,R1
+	CMP $4,R0
 	BGE single
 tail:
-	MOVD R4, 0(R3)
-	FMOVQ 112(R12), F0
-	FMOVQ F0, 32(R3)
-	FMOVQ 112(R12), F0
-	FMOVQ F0, 48(R3)
-	FMOVQ 112(R12), F0
-	FMOVQ F0, 64(R3)
-	ADD $0, R0, R2
+	MOVD R4,0(R3)
+	FMOVQ 112(R12),F0
+	FMOVQ F0,32(R3)
+	FMOVQ 112(R12),F0
+	FMOVQ F0,48(R3)
+	FMOVQ 112(R12),F0
+	FMOVQ F0,64(R3)
+	ADD $0,R0,R2
 copy1:
-	SUB $1, R2, R2
-	ADD R2<<2, R5, R13
-	FMOVS 0(R13), F0
-	ADD R2<<2, R3, R13
-	FMOVS F0, 32(R13)
-	ADD R2<<2, R6, R13
-	FMOVS 0(R13), F0
-	ADD R2<<2, R3, R13
-	FMOVS F0, 48(R13)
-	ADD R2<<2, R7, R13
-	FMOVS 0(R13), F0
-	ADD R2<<2, R3, R13
-	FMOVS F0, 64(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<2,R5,R13
+	FMOVS 0(R13),F0
+	ADD R2<<2,R3,R13
+	FMOVS F0,32(R13)
+	ADD R2<<2,R6,R13
+	FMOVS 0(R13),F0
+	ADD R2<<2,R3,R13
+	FMOVS F0,48(R13)
+	ADD R2<<2,R7,R13
+	FMOVS 0(R13),F0
+	ADD R2<<2,R3,R13
+	FMOVS F0,64(R13)
+	CMP $1,R2
 	BGE copy1
-	ADD $16, R3, R4
-	ADD $32, R3, R5
-	ADD $48, R3, R6
-	ADD $64, R3, R7
+	ADD $16,R3,R4
+	ADD $32,R3,R5
+	ADD $48,R3,R6
+	ADD $64,R3,R7
 single:
-	FMOVQ 0(R5), F0
-	FMOVQ 0(R6), F1
-	FMOVQ 0(R7), F2
-	WORD $0x6ea0f803 // fneg v3.4s, v0.4s
-	WORD $0x6ea0f842 // fneg v2.4s, v2.4s
-	VMOV V2.B16, V4.B16
-	WORD $0x4ea1cc04 // fmls v4.4s, v0.4s, v1.4s
-	WORD $0x6e21dc60 // fmul v0.4s, v3.4s, v1.4s
-	WORD $0x4ea0f800 // fabs v0.4s, v0.4s
-	FMOVQ 0(R12), F5
-	WORD $0x6ea58400 // sub v0.4s, v0.4s, v5.4s
-	FMOVQ 80(R12), F5
-	WORD $0x6ea034a0 // cmhi v0.4s, v5.4s, v0.4s
-	WORD $0x6e205800 // mvn v0.16b, v0.16b
-	WORD $0x4ea0f845 // fabs v5.4s, v2.4s
-	FMOVQ 96(R12), F6
-	WORD $0x6ea534c6 // cmhi v6.4s, v6.4s, v5.4s
-	WORD $0x6e2058c6 // mvn v6.16b, v6.16b
-	WORD $0x4ea61c00 // orr v0.16b, v0.16b, v6.16b
-	WORD $0x6ea0a41c // umaxp v28.4s, v0.4s, v0.4s
-	FMOVD F28, R15
-	VMOV V4.B16, V6.B16
-	CBNZ R15, rare2
+	FMOVQ 0(R5),F0
+	FMOVQ 0(R6),F1
+	FMOVQ 0(R7),F2
+	fneg_4s(3,0)
+	fneg_4s(2,2)
+	VMOV V2.B16,V4.B16
+	fmls_4s(4,0,1)
+	fmul_4s(0,3,1)
+	fabs_4s(0,0)
+	FMOVQ 0(R12),F5
+	sub_4s(0,0,5)
+	FMOVQ 80(R12),F5
+	cmhi_4s(0,5,0)
+	mvn_16b(0,0)
+	fabs_4s(5,2)
+	FMOVQ 96(R12),F6
+	cmhi_4s(6,6,5)
+	mvn_16b(6,6)
+	orr_16b(0,0,6)
+	umaxp_4s(28,0,0)
+	FMOVD F28,R15
+	VMOV V4.B16,V6.B16
+	CBNZ R15,rare2
 usual3:
-	WORD $0x6e21dc60 // fmul v0.4s, v3.4s, v1.4s
-	VMOV V2.B16, V5.B16
-	WORD $0x4e21cc65 // fmla v5.4s, v3.4s, v1.4s
-	WORD $0x6ea0f807 // fneg v7.4s, v0.4s
-	WORD $0x4e21cc67 // fmla v7.4s, v3.4s, v1.4s
-	WORD $0x4e27d441 // fadd v1.4s, v2.4s, v7.4s
-	WORD $0x4ea2d423 // fsub v3.4s, v1.4s, v2.4s
-	WORD $0x4ea3d428 // fsub v8.4s, v1.4s, v3.4s
-	WORD $0x4ea8d442 // fsub v2.4s, v2.4s, v8.4s
-	WORD $0x4ea3d4e3 // fsub v3.4s, v7.4s, v3.4s
-	WORD $0x4e23d442 // fadd v2.4s, v2.4s, v3.4s
-	WORD $0x4e21d403 // fadd v3.4s, v0.4s, v1.4s
-	WORD $0x4ea0d467 // fsub v7.4s, v3.4s, v0.4s
-	WORD $0x4ea7d468 // fsub v8.4s, v3.4s, v7.4s
-	WORD $0x4ea8d400 // fsub v0.4s, v0.4s, v8.4s
-	WORD $0x4ea7d421 // fsub v1.4s, v1.4s, v7.4s
-	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
-	WORD $0x4ea5d461 // fsub v1.4s, v3.4s, v5.4s
-	WORD $0x4e20d420 // fadd v0.4s, v1.4s, v0.4s
-	WORD $0x4e22d400 // fadd v0.4s, v0.4s, v2.4s
-	WORD $0x4ea6d4a1 // fsub v1.4s, v5.4s, v6.4s
-	WORD $0x4e20d420 // fadd v0.4s, v1.4s, v0.4s
-	FMOVQ 16(R12), F1
-	FMOVQ 32(R12), F2
-	WORD $0x6ee11c45 // bif v5.16b, v2.16b, v1.16b
-	WORD $0x6e25dc00 // fmul v0.4s, v0.4s, v5.4s
-	FMOVQ 48(R12), F1
-	WORD $0x4ea43421 // cmgt v1.4s, v1.4s, v4.4s
-	FMOVQ 48(R12), F2
-	WORD $0x6ea2e403 // fcmgt v3.4s, v0.4s, v2.4s
-	WORD $0x6ea0e440 // fcmgt v0.4s, v2.4s, v0.4s
-	FMOVQ 64(R12), F2
-	WORD $0x6ea28485 // sub v5.4s, v4.4s, v2.4s
-	WORD $0x6ee01c85 // bif v5.16b, v4.16b, v0.16b
-	WORD $0x4ea28480 // add v0.4s, v4.4s, v2.4s
-	WORD $0x6ee31c80 // bif v0.16b, v4.16b, v3.16b
-	WORD $0x6ea11ca0 // bit v0.16b, v5.16b, v1.16b
-	WORD $0x4e24e481 // fcmeq v1.4s, v4.4s, v4.4s
-	WORD $0x6ea11c04 // bit v4.16b, v0.16b, v1.16b
-	WORD $0x6ea0f880 // fneg v0.4s, v4.4s
-	WORD $0x4e20e401 // fcmeq v1.4s, v0.4s, v0.4s
-	WORD $0x6e205822 // mvn v2.16b, v1.16b
-	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
-	FMOVD F28, R15
-	CBNZ R15, rare4
+	fmul_4s(0,3,1)
+	VMOV V2.B16,V5.B16
+	fmla_4s(5,3,1)
+	fneg_4s(7,0)
+	fmla_4s(7,3,1)
+	fadd_4s(1,2,7)
+	fsub_4s(3,1,2)
+	fsub_4s(8,1,3)
+	fsub_4s(2,2,8)
+	fsub_4s(3,7,3)
+	fadd_4s(2,2,3)
+	fadd_4s(3,0,1)
+	fsub_4s(7,3,0)
+	fsub_4s(8,3,7)
+	fsub_4s(0,0,8)
+	fsub_4s(1,1,7)
+	fadd_4s(0,0,1)
+	fsub_4s(1,3,5)
+	fadd_4s(0,1,0)
+	fadd_4s(0,0,2)
+	fsub_4s(1,5,6)
+	fadd_4s(0,1,0)
+	FMOVQ 16(R12),F1
+	FMOVQ 32(R12),F2
+	bif_16b(5,2,1)
+	fmul_4s(0,0,5)
+	FMOVQ 48(R12),F1
+	cmgt_4s(1,1,4)
+	FMOVQ 48(R12),F2
+	fcmgt_4s(3,0,2)
+	fcmgt_4s(0,2,0)
+	FMOVQ 64(R12),F2
+	sub_4s(5,4,2)
+	bif_16b(5,4,0)
+	add_4s(0,4,2)
+	bif_16b(0,4,3)
+	bit_16b(0,5,1)
+	fcmeq_4s(1,4,4)
+	bit_16b(4,0,1)
+	fneg_4s(0,4)
+	fcmeq_4s(1,0,0)
+	mvn_16b(2,1)
+	umaxp_4s(28,2,2)
+	FMOVD F28,R15
+	CBNZ R15,rare4
 usual5:
-	FMOVQ F0, 0(R4)
-	ADD $16, R4, R4
-	ADD $16, R5, R5
-	ADD $16, R6, R6
-	ADD $16, R7, R7
-	SUB $4, R0, R0
-	CMP $1, R0
+	FMOVQ F0,0(R4)
+	ADD $16,R4,R4
+	ADD $16,R5,R5
+	ADD $16,R6,R6
+	ADD $16,R7,R7
+	SUB $4,R0,R0
+	CMP $1,R0
 	BLT finish
-	CMP $4, R0
+	CMP $4,R0
 	BLT tail
-	SUB $1, R1, R1
-	CMP $0, R1
+	SUB $1,R1,R1
+	CMP $0,R1
 	BGE single
 	B blocks
 finish:
-	CMP $0, R0
+	CMP $0,R0
 	BGE done
-	MOVD 0(R3), R4
-	ADD $4, R0, R2
+	MOVD 0(R3),R4
+	ADD $4,R0,R2
 copy6:
-	SUB $1, R2, R2
-	ADD R2<<2, R3, R13
-	FMOVS 16(R13), F0
-	ADD R2<<2, R4, R13
-	FMOVS F0, 0(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<2,R3,R13
+	FMOVS 16(R13),F0
+	ADD R2<<2,R4,R13
+	FMOVS F0,0(R13)
+	CMP $1,R2
 	BGE copy6
 done:
 	RET
 rare2:
-	MOVZ $3, R1
-	WORD $0x4ea0f866 // fabs v6.4s, v3.4s
-	FMOVQ 48(R12), F7
-	WORD $0x6ea7e4c8 // fcmgt v8.4s, v6.4s, v7.4s
-	FMOVQ 128(R12), F9
-	WORD $0x6ea6e52a // fcmgt v10.4s, v9.4s, v6.4s
-	WORD $0x4e2a1d08 // and v8.16b, v8.16b, v10.16b
-	WORD $0x4ea0f82a // fabs v10.4s, v1.4s
-	WORD $0x6ea7e54b // fcmgt v11.4s, v10.4s, v7.4s
-	WORD $0x6eaae52c // fcmgt v12.4s, v9.4s, v10.4s
-	WORD $0x4e2c1d6b // and v11.16b, v11.16b, v12.16b
-	WORD $0x4e2b1d08 // and v8.16b, v8.16b, v11.16b
-	WORD $0x6ea5e529 // fcmgt v9.4s, v9.4s, v5.4s
-	WORD $0x4e291d08 // and v8.16b, v8.16b, v9.16b
-	FMOVQ 144(R12), F9
-	WORD $0x6ea6e52b // fcmgt v11.4s, v9.4s, v6.4s
-	FMOVQ 160(R12), F12
-	FMOVQ 32(R12), F13
-	WORD $0x6eab1d8d // bit v13.16b, v12.16b, v11.16b
-	WORD $0x6e2ddcc6 // fmul v6.4s, v6.4s, v13.4s
-	WORD $0x4ea0f8cd // fabs v13.4s, v6.4s
-	WORD $0x6f2905ad // ushr v13.4s, v13.4s, #23
-	FMOVQ 176(R12), F14
-	WORD $0x6eae85ad // sub v13.4s, v13.4s, v14.4s
-	WORD $0x4e21d9ad // scvtf v13.4s, v13.4s
-	FMOVQ 192(R12), F15
-	WORD $0x6e671deb // bsl v11.16b, v15.16b, v7.16b
-	WORD $0x4eabd5ab // fsub v11.4s, v13.4s, v11.4s
-	WORD $0x6eaae52d // fcmgt v13.4s, v9.4s, v10.4s
-	FMOVQ 32(R12), F16
-	WORD $0x6ead1d90 // bit v16.16b, v12.16b, v13.16b
-	WORD $0x6e30dd4a // fmul v10.4s, v10.4s, v16.4s
-	WORD $0x4ea0f950 // fabs v16.4s, v10.4s
-	WORD $0x6f290610 // ushr v16.4s, v16.4s, #23
-	WORD $0x6eae8610 // sub v16.4s, v16.4s, v14.4s
-	WORD $0x4e21da10 // scvtf v16.4s, v16.4s
-	WORD $0x6e671ded // bsl v13.16b, v15.16b, v7.16b
-	WORD $0x4eadd60d // fsub v13.4s, v16.4s, v13.4s
-	WORD $0x4e2dd56b // fadd v11.4s, v11.4s, v13.4s
-	WORD $0x4e27e44d // fcmeq v13.4s, v2.4s, v7.4s
-	WORD $0x6ea5e529 // fcmgt v9.4s, v9.4s, v5.4s
-	FMOVQ 32(R12), F16
-	WORD $0x6ee91e0c // bif v12.16b, v16.16b, v9.16b
-	WORD $0x6e2cdca5 // fmul v5.4s, v5.4s, v12.4s
-	WORD $0x4ea0f8ac // fabs v12.4s, v5.4s
-	WORD $0x6f29058c // ushr v12.4s, v12.4s, #23
-	WORD $0x6eae858c // sub v12.4s, v12.4s, v14.4s
-	WORD $0x4e21d98c // scvtf v12.4s, v12.4s
-	WORD $0x6ee91cef // bif v15.16b, v7.16b, v9.16b
-	WORD $0x4eafd589 // fsub v9.4s, v12.4s, v15.4s
-	WORD $0x6ead1d69 // bit v9.16b, v11.16b, v13.16b
-	WORD $0x6ea9e56c // fcmgt v12.4s, v11.4s, v9.4s
-	WORD $0x6e691d6c // bsl v12.16b, v11.16b, v9.16b
-	FMOVQ 208(R12), F14
-	WORD $0x4e2e1cc6 // and v6.16b, v6.16b, v14.16b
-	FMOVQ 32(R12), F15
-	WORD $0x4eaf1cc6 // orr v6.16b, v6.16b, v15.16b
-	FMOVQ 16(R12), F17
-	WORD $0x6eb11c66 // bit v6.16b, v3.16b, v17.16b
-	WORD $0x4eacd56b // fsub v11.4s, v11.4s, v12.4s
-	FMOVQ 224(R12), F18
-	WORD $0x6eb2e573 // fcmgt v19.4s, v11.4s, v18.4s
-	WORD $0x6ef31e4b // bif v11.16b, v18.16b, v19.16b
-	WORD $0x4e21996b // frintm v11.4s, v11.4s
-	FMOVQ 240(R12), F19
-	WORD $0x6eb3e574 // fcmgt v20.4s, v11.4s, v19.4s
-	WORD $0x6e731d74 // bsl v20.16b, v11.16b, v19.16b
-	FMOVQ 256(R12), F21
-	WORD $0x6eb4e6b6 // fcmgt v22.4s, v21.4s, v20.4s
-	WORD $0x6ef61eb4 // bif v20.16b, v21.16b, v22.16b
-	WORD $0x4eb4d56b // fsub v11.4s, v11.4s, v20.4s
-	WORD $0x6eb3e576 // fcmgt v22.4s, v11.4s, v19.4s
-	WORD $0x6e731d76 // bsl v22.16b, v11.16b, v19.16b
-	WORD $0x6eb6e6b7 // fcmgt v23.4s, v21.4s, v22.4s
-	WORD $0x6ef71eb6 // bif v22.16b, v21.16b, v23.16b
-	WORD $0x4eb6d56b // fsub v11.4s, v11.4s, v22.4s
-	WORD $0x6eb3e577 // fcmgt v23.4s, v11.4s, v19.4s
-	WORD $0x6ef71e6b // bif v11.16b, v19.16b, v23.16b
-	WORD $0x6eabe6b7 // fcmgt v23.4s, v21.4s, v11.4s
-	WORD $0x6ef71eab // bif v11.16b, v21.16b, v23.16b
-	FMOVQ 272(R12), F23
-	WORD $0x4e37d56b // fadd v11.4s, v11.4s, v23.4s
-	WORD $0x4f37556b // shl v11.4s, v11.4s, #23
-	WORD $0x6e2bdcc6 // fmul v6.4s, v6.4s, v11.4s
-	WORD $0x4e37d6cb // fadd v11.4s, v22.4s, v23.4s
-	WORD $0x4f37556b // shl v11.4s, v11.4s, #23
-	WORD $0x6e2bdcc6 // fmul v6.4s, v6.4s, v11.4s
-	WORD $0x4e37d68b // fadd v11.4s, v20.4s, v23.4s
-	WORD $0x4f37556b // shl v11.4s, v11.4s, #23
-	WORD $0x6e2bdcc6 // fmul v6.4s, v6.4s, v11.4s
-	WORD $0x6ee81ce6 // bif v6.16b, v7.16b, v8.16b
-	WORD $0x4e2e1d4a // and v10.16b, v10.16b, v14.16b
-	WORD $0x4eaf1d4a // orr v10.16b, v10.16b, v15.16b
-	WORD $0x6eb11c2a // bit v10.16b, v1.16b, v17.16b
-	WORD $0x6ee81cea // bif v10.16b, v7.16b, v8.16b
-	WORD $0x4e6d1d0b // bic v11.16b, v8.16b, v13.16b
-	WORD $0x4e2e1ca5 // and v5.16b, v5.16b, v14.16b
-	WORD $0x4eaf1ca5 // orr v5.16b, v5.16b, v15.16b
-	WORD $0x6eb11c45 // bit v5.16b, v2.16b, v17.16b
-	WORD $0x4eacd529 // fsub v9.4s, v9.4s, v12.4s
-	WORD $0x6eb2e52d // fcmgt v13.4s, v9.4s, v18.4s
-	WORD $0x6ead1d32 // bit v18.16b, v9.16b, v13.16b
-	WORD $0x4e219a49 // frintm v9.4s, v18.4s
-	WORD $0x6eb3e52d // fcmgt v13.4s, v9.4s, v19.4s
-	WORD $0x6e731d2d // bsl v13.16b, v9.16b, v19.16b
-	WORD $0x6eade6ae // fcmgt v14.4s, v21.4s, v13.4s
-	WORD $0x6eee1ead // bif v13.16b, v21.16b, v14.16b
-	WORD $0x4eadd529 // fsub v9.4s, v9.4s, v13.4s
-	WORD $0x6eb3e52e // fcmgt v14.4s, v9.4s, v19.4s
-	WORD $0x6e731d2e // bsl v14.16b, v9.16b, v19.16b
-	WORD $0x6eaee6af // fcmgt v15.4s, v21.4s, v14.4s
-	WORD $0x6eef1eae // bif v14.16b, v21.16b, v15.16b
-	WORD $0x4eaed529 // fsub v9.4s, v9.4s, v14.4s
-	WORD $0x6eb3e52f // fcmgt v15.4s, v9.4s, v19.4s
-	WORD $0x6eef1e69 // bif v9.16b, v19.16b, v15.16b
-	WORD $0x6ea9e6af // fcmgt v15.4s, v21.4s, v9.4s
-	WORD $0x6eef1ea9 // bif v9.16b, v21.16b, v15.16b
-	WORD $0x4e37d529 // fadd v9.4s, v9.4s, v23.4s
-	WORD $0x4f375529 // shl v9.4s, v9.4s, #23
-	WORD $0x6e29dca5 // fmul v5.4s, v5.4s, v9.4s
-	WORD $0x4e37d5c9 // fadd v9.4s, v14.4s, v23.4s
-	WORD $0x4f375529 // shl v9.4s, v9.4s, #23
-	WORD $0x6e29dca5 // fmul v5.4s, v5.4s, v9.4s
-	WORD $0x4e37d5a9 // fadd v9.4s, v13.4s, v23.4s
-	WORD $0x4f375529 // shl v9.4s, v9.4s, #23
-	WORD $0x6e29dca5 // fmul v5.4s, v5.4s, v9.4s
-	WORD $0x6eeb1ce5 // bif v5.16b, v7.16b, v11.16b
-	WORD $0x6ea0f989 // fneg v9.4s, v12.4s
-	WORD $0x4e219929 // frintm v9.4s, v9.4s
-	WORD $0x6eb3e52b // fcmgt v11.4s, v9.4s, v19.4s
-	WORD $0x6e731d2b // bsl v11.16b, v9.16b, v19.16b
-	WORD $0x6eabe6ac // fcmgt v12.4s, v21.4s, v11.4s
-	WORD $0x6eec1eab // bif v11.16b, v21.16b, v12.16b
-	WORD $0x4eabd529 // fsub v9.4s, v9.4s, v11.4s
-	WORD $0x6eb3e52c // fcmgt v12.4s, v9.4s, v19.4s
-	WORD $0x6e731d2c // bsl v12.16b, v9.16b, v19.16b
-	WORD $0x6eace6ad // fcmgt v13.4s, v21.4s, v12.4s
-	WORD $0x6eed1eac // bif v12.16b, v21.16b, v13.16b
-	WORD $0x4eacd529 // fsub v9.4s, v9.4s, v12.4s
-	WORD $0x6eb3e52d // fcmgt v13.4s, v9.4s, v19.4s
-	WORD $0x6ead1d33 // bit v19.16b, v9.16b, v13.16b
-	WORD $0x6eb3e6a9 // fcmgt v9.4s, v21.4s, v19.4s
-	WORD $0x6ea91e75 // bit v21.16b, v19.16b, v9.16b
-	WORD $0x4e37d6a9 // fadd v9.4s, v21.4s, v23.4s
-	WORD $0x4f375529 // shl v9.4s, v9.4s, #23
-	WORD $0x6e29dc89 // fmul v9.4s, v4.4s, v9.4s
-	WORD $0x4e37d58c // fadd v12.4s, v12.4s, v23.4s
-	WORD $0x4f37558c // shl v12.4s, v12.4s, #23
-	WORD $0x6e2cdd29 // fmul v9.4s, v9.4s, v12.4s
-	WORD $0x4e37d56b // fadd v11.4s, v11.4s, v23.4s
-	WORD $0x4f37556b // shl v11.4s, v11.4s, #23
-	WORD $0x6e2bdd29 // fmul v9.4s, v9.4s, v11.4s
-	WORD $0x6ee81ce9 // bif v9.16b, v7.16b, v8.16b
-	WORD $0x6ea01cc3 // bit v3.16b, v6.16b, v0.16b
-	WORD $0x6ea01d41 // bit v1.16b, v10.16b, v0.16b
-	WORD $0x6ea01ca2 // bit v2.16b, v5.16b, v0.16b
-	WORD $0x6ee01c89 // bif v9.16b, v4.16b, v0.16b
-	VMOV V9.B16, V6.B16
+	MOVZ $3,R1
+	fabs_4s(6,3)
+	FMOVQ 48(R12),F7
+	fcmgt_4s(8,6,7)
+	FMOVQ 128(R12),F9
+	fcmgt_4s(10,9,6)
+	and_16b(8,8,10)
+	fabs_4s(10,1)
+	fcmgt_4s(11,10,7)
+	fcmgt_4s(12,9,10)
+	and_16b(11,11,12)
+	and_16b(8,8,11)
+	fcmgt_4s(9,9,5)
+	and_16b(8,8,9)
+	FMOVQ 144(R12),F9
+	fcmgt_4s(11,9,6)
+	FMOVQ 160(R12),F12
+	FMOVQ 32(R12),F13
+	bit_16b(13,12,11)
+	fmul_4s(6,6,13)
+	fabs_4s(13,6)
+	ushr_4s(13,13,23)
+	FMOVQ 176(R12),F14
+	sub_4s(13,13,14)
+	scvtf_4s(13,13)
+	FMOVQ 192(R12),F15
+	bsl_16b(11,15,7)
+	fsub_4s(11,13,11)
+	fcmgt_4s(13,9,10)
+	FMOVQ 32(R12),F16
+	bit_16b(16,12,13)
+	fmul_4s(10,10,16)
+	fabs_4s(16,10)
+	ushr_4s(16,16,23)
+	sub_4s(16,16,14)
+	scvtf_4s(16,16)
+	bsl_16b(13,15,7)
+	fsub_4s(13,16,13)
+	fadd_4s(11,11,13)
+	fcmeq_4s(13,2,7)
+	fcmgt_4s(9,9,5)
+	FMOVQ 32(R12),F16
+	bif_16b(12,16,9)
+	fmul_4s(5,5,12)
+	fabs_4s(12,5)
+	ushr_4s(12,12,23)
+	sub_4s(12,12,14)
+	scvtf_4s(12,12)
+	bif_16b(15,7,9)
+	fsub_4s(9,12,15)
+	bit_16b(9,11,13)
+	fcmgt_4s(12,11,9)
+	bsl_16b(12,11,9)
+	FMOVQ 208(R12),F14
+	and_16b(6,6,14)
+	FMOVQ 32(R12),F15
+	orr_16b(6,6,15)
+	FMOVQ 16(R12),F17
+	bit_16b(6,3,17)
+	fsub_4s(11,11,12)
+	FMOVQ 224(R12),F18
+	fcmgt_4s(19,11,18)
+	bif_16b(11,18,19)
+	frintm_4s(11,11)
+	FMOVQ 240(R12),F19
+	fcmgt_4s(20,11,19)
+	bsl_16b(20,11,19)
+	FMOVQ 256(R12),F21
+	fcmgt_4s(22,21,20)
+	bif_16b(20,21,22)
+	fsub_4s(11,11,20)
+	fcmgt_4s(22,11,19)
+	bsl_16b(22,11,19)
+	fcmgt_4s(23,21,22)
+	bif_16b(22,21,23)
+	fsub_4s(11,11,22)
+	fcmgt_4s(23,11,19)
+	bif_16b(11,19,23)
+	fcmgt_4s(23,21,11)
+	bif_16b(11,21,23)
+	FMOVQ 272(R12),F23
+	fadd_4s(11,11,23)
+	shl_4s(11,11,23)
+	fmul_4s(6,6,11)
+	fadd_4s(11,22,23)
+	shl_4s(11,11,23)
+	fmul_4s(6,6,11)
+	fadd_4s(11,20,23)
+	shl_4s(11,11,23)
+	fmul_4s(6,6,11)
+	bif_16b(6,7,8)
+	and_16b(10,10,14)
+	orr_16b(10,10,15)
+	bit_16b(10,1,17)
+	bif_16b(10,7,8)
+	bic_16b(11,8,13)
+	and_16b(5,5,14)
+	orr_16b(5,5,15)
+	bit_16b(5,2,17)
+	fsub_4s(9,9,12)
+	fcmgt_4s(13,9,18)
+	bit_16b(18,9,13)
+	frintm_4s(9,18)
+	fcmgt_4s(13,9,19)
+	bsl_16b(13,9,19)
+	fcmgt_4s(14,21,13)
+	bif_16b(13,21,14)
+	fsub_4s(9,9,13)
+	fcmgt_4s(14,9,19)
+	bsl_16b(14,9,19)
+	fcmgt_4s(15,21,14)
+	bif_16b(14,21,15)
+	fsub_4s(9,9,14)
+	fcmgt_4s(15,9,19)
+	bif_16b(9,19,15)
+	fcmgt_4s(15,21,9)
+	bif_16b(9,21,15)
+	fadd_4s(9,9,23)
+	shl_4s(9,9,23)
+	fmul_4s(5,5,9)
+	fadd_4s(9,14,23)
+	shl_4s(9,9,23)
+	fmul_4s(5,5,9)
+	fadd_4s(9,13,23)
+	shl_4s(9,9,23)
+	fmul_4s(5,5,9)
+	bif_16b(5,7,11)
+	fneg_4s(9,12)
+	frintm_4s(9,9)
+	fcmgt_4s(11,9,19)
+	bsl_16b(11,9,19)
+	fcmgt_4s(12,21,11)
+	bif_16b(11,21,12)
+	fsub_4s(9,9,11)
+	fcmgt_4s(12,9,19)
+	bsl_16b(12,9,19)
+	fcmgt_4s(13,21,12)
+	bif_16b(12,21,13)
+	fsub_4s(9,9,12)
+	fcmgt_4s(13,9,19)
+	bit_16b(19,9,13)
+	fcmgt_4s(9,21,19)
+	bit_16b(21,19,9)
+	fadd_4s(9,21,23)
+	shl_4s(9,9,23)
+	fmul_4s(9,4,9)
+	fadd_4s(12,12,23)
+	shl_4s(12,12,23)
+	fmul_4s(9,9,12)
+	fadd_4s(11,11,23)
+	shl_4s(11,11,23)
+	fmul_4s(9,9,11)
+	bif_16b(9,7,8)
+	bit_16b(3,6,0)
+	bit_16b(1,10,0)
+	bit_16b(2,5,0)
+	bif_16b(9,4,0)
+	VMOV V9.B16,V6.B16
 	B usual3
 rare4:
-	MOVZ $3, R1
-	FMOVQ 288(R12), F2
-	WORD $0x6ee11c40 // bif v0.16b, v2.16b, v1.16b
+	MOVZ $3,R1
+	FMOVQ 288(R12),F2
+	bif_16b(0,2,1)
 	B usual5
 
-#define AT(offset, word) DATA FMARoundedF32ToNegativeInf<>+offset(SB)/8, $word
-AT(0,0x1980000019800000); AT(8,0x1980000019800000); AT(16,0x8000000080000000); AT(24,0x8000000080000000)
-AT(32,0x3f8000003f800000); AT(40,0x3f8000003f800000); AT(48,0x0); AT(56,0x0)
-AT(64,0x100000001); AT(72,0x100000001); AT(80,0x6480000064800000); AT(88,0x6480000064800000)
-AT(96,0x7e0000007e000000); AT(104,0x7e0000007e000000); AT(112,0x3f4000003f400000); AT(120,0x3f4000003f400000)
-AT(128,0x7f8000007f800000); AT(136,0x7f8000007f800000); AT(144,0x80000000800000); AT(152,0x80000000800000)
-AT(160,0x4f8000004f800000); AT(168,0x4f8000004f800000); AT(176,0x7f0000007f); AT(184,0x7f0000007f)
-AT(192,0x4200000042000000); AT(200,0x4200000042000000); AT(208,0x7fffff007fffff); AT(216,0x7fffff007fffff)
-AT(224,0xc2600000c2600000); AT(232,0xc2600000c2600000); AT(240,0xc2fc0000c2fc0000); AT(248,0xc2fc0000c2fc0000)
-AT(256,0x42fe000042fe0000); AT(264,0x42fe000042fe0000); AT(272,0x4b40007f4b40007f); AT(280,0x4b40007f4b40007f)
-AT(288,0x7fc000007fc00000); AT(296,0x7fc000007fc00000)
-#undef AT
-GLOBL FMARoundedF32ToNegativeInf<>(SB), RODATA|NOPTR, $304
+#define SYMBOL FMARoundedF32ToNegativeInf<>
+PAIRS(0,0x1980000019800000,0x8000000080000000)
+PAIRS(32,0x3f8000003f800000,0x0)
+PAIRS(64,0x100000001,0x6480000064800000)
+PAIRS(96,0x7e0000007e000000,0x3f4000003f400000)
+PAIRS(128,0x7f8000007f800000,0x80000000800000)
+PAIRS(160,0x4f8000004f800000,0x7f0000007f)
+PAIRS(192,0x4200000042000000,0x7fffff007fffff)
+PAIRS(224,0xc2600000c2600000,0xc2fc0000c2fc0000)
+PAIRS(256,0x42fe000042fe0000,0x4b40007f4b40007f)
+ONE(288,0x7fc000007fc00000)
+ONE(296,0x7fc000007fc00000)
+GLOBL SYMBOL(SB),RODATA|NOPTR,$304
+#undef SYMBOL
 
-TEXT ·FMARoundedF32ToPositiveInfNEON(SB), $96-40
-	MOVD dst+0(FP), R4
-	MOVD x+8(FP), R5
-	MOVD y+16(FP), R6
-	MOVD z+24(FP), R7
-	MOVD count+32(FP), R0
-	ADD $16, RSP, R3
-	MOVD $FMARoundedF32ToPositiveInf<>(SB), R12
+TEXT ·FMARoundedF32ToPositiveInfNEON(SB),$96-40
+	MOVD dst+0(FP),R4
+	MOVD x+8(FP),R5
+	MOVD y+16(FP),R6
+	MOVD z+24(FP),R7
+	MOVD count+32(FP),R0
+	ADD $16,RSP,R3
+	MOVD $FMARoundedF32ToPositiveInf<>(SB),R12
 blocks:
-	CMP $12, R0
+	CMP $12,R0
 	BLT singles
 block:
-	FMOVQ 0(R5), F0
-	FMOVQ 16(R5), F1
-	FMOVQ 32(R5), F2
-	FMOVQ 0(R6), F3
-	FMOVQ 16(R6), F4
-	FMOVQ 32(R6), F5
-	FMOVQ 0(R7), F6
-	FMOVQ 16(R7), F7
-	FMOVQ 32(R7), F8
-	VMOV V6.B16, V9.B16
-	WORD $0x4e23cc09 // fmla v9.4s, v0.4s, v3.4s
-	VMOV V7.B16, V10.B16
-	WORD $0x4e24cc2a // fmla v10.4s, v1.4s, v4.4s
-	VMOV V8.B16, V11.B16
-	WORD $0x4e25cc4b // fmla v11.4s, v2.4s, v5.4s
-	WORD $0x6e23dc0c // fmul v12.4s, v0.4s, v3.4s
-	WORD $0x6e24dc2d // fmul v13.4s, v1.4s, v4.4s
-	WORD $0x6e25dc4e // fmul v14.4s, v2.4s, v5.4s
-	WORD $0x4ea0f98f // fabs v15.4s, v12.4s
-	WORD $0x4ea0f9b0 // fabs v16.4s, v13.4s
-	WORD $0x4ea0f9d1 // fabs v17.4s, v14.4s
-	FMOVQ 0(R12), F18
-	WORD $0x6eb285ef // sub v15.4s, v15.4s, v18.4s
-	WORD $0x6eb28610 // sub v16.4s, v16.4s, v18.4s
-	WORD $0x6eb28631 // sub v17.4s, v17.4s, v18.4s
-	WORD $0x4ea0f8d2 // fabs v18.4s, v6.4s
-	WORD $0x4ea0f8f3 // fabs v19.4s, v7.4s
-	WORD $0x4ea0f914 // fabs v20.4s, v8.4s
-	WORD $0x6ea0f995 // fneg v21.4s, v12.4s
-	WORD $0x6ea0f9b6 // fneg v22.4s, v13.4s
-	WORD $0x6ea0f9d7 // fneg v23.4s, v14.4s
-	WORD $0x4e23cc15 // fmla v21.4s, v0.4s, v3.4s
-	WORD $0x4e24cc36 // fmla v22.4s, v1.4s, v4.4s
-	WORD $0x4e25cc57 // fmla v23.4s, v2.4s, v5.4s
-	WORD $0x4e35d4c0 // fadd v0.4s, v6.4s, v21.4s
-	WORD $0x4e36d4e1 // fadd v1.4s, v7.4s, v22.4s
-	WORD $0x4e37d502 // fadd v2.4s, v8.4s, v23.4s
-	WORD $0x4ea6d403 // fsub v3.4s, v0.4s, v6.4s
-	WORD $0x4ea7d424 // fsub v4.4s, v1.4s, v7.4s
-	WORD $0x4ea8d445 // fsub v5.4s, v2.4s, v8.4s
-	WORD $0x4ea3d418 // fsub v24.4s, v0.4s, v3.4s
-	WORD $0x4ea4d439 // fsub v25.4s, v1.4s, v4.4s
-	WORD $0x4ea5d45a // fsub v26.4s, v2.4s, v5.4s
-	WORD $0x4eb8d4c6 // fsub v6.4s, v6.4s, v24.4s
-	WORD $0x4eb9d4e7 // fsub v7.4s, v7.4s, v25.4s
-	WORD $0x4ebad508 // fsub v8.4s, v8.4s, v26.4s
-	WORD $0x4ea3d6a3 // fsub v3.4s, v21.4s, v3.4s
-	WORD $0x4ea4d6c4 // fsub v4.4s, v22.4s, v4.4s
-	WORD $0x4ea5d6e5 // fsub v5.4s, v23.4s, v5.4s
-	WORD $0x4e23d4c3 // fadd v3.4s, v6.4s, v3.4s
-	WORD $0x4e24d4e4 // fadd v4.4s, v7.4s, v4.4s
-	WORD $0x4e25d505 // fadd v5.4s, v8.4s, v5.4s
-	WORD $0x4e20d586 // fadd v6.4s, v12.4s, v0.4s
-	WORD $0x4e21d5a7 // fadd v7.4s, v13.4s, v1.4s
-	WORD $0x4e22d5c8 // fadd v8.4s, v14.4s, v2.4s
-	WORD $0x4eacd4d5 // fsub v21.4s, v6.4s, v12.4s
-	WORD $0x4eadd4f6 // fsub v22.4s, v7.4s, v13.4s
-	WORD $0x4eaed517 // fsub v23.4s, v8.4s, v14.4s
-	WORD $0x4eb5d4d8 // fsub v24.4s, v6.4s, v21.4s
-	WORD $0x4eb6d4f9 // fsub v25.4s, v7.4s, v22.4s
-	WORD $0x4eb7d51a // fsub v26.4s, v8.4s, v23.4s
-	WORD $0x4eb8d58c // fsub v12.4s, v12.4s, v24.4s
-	WORD $0x4eb9d5ad // fsub v13.4s, v13.4s, v25.4s
-	WORD $0x4ebad5ce // fsub v14.4s, v14.4s, v26.4s
-	WORD $0x4eb5d400 // fsub v0.4s, v0.4s, v21.4s
-	WORD $0x4eb6d421 // fsub v1.4s, v1.4s, v22.4s
-	WORD $0x4eb7d442 // fsub v2.4s, v2.4s, v23.4s
-	WORD $0x4e20d580 // fadd v0.4s, v12.4s, v0.4s
-	WORD $0x4e21d5a1 // fadd v1.4s, v13.4s, v1.4s
-	WORD $0x4e22d5c2 // fadd v2.4s, v14.4s, v2.4s
-	WORD $0x4ea9d4c6 // fsub v6.4s, v6.4s, v9.4s
-	WORD $0x4eaad4e7 // fsub v7.4s, v7.4s, v10.4s
-	WORD $0x4eabd508 // fsub v8.4s, v8.4s, v11.4s
-	WORD $0x4e20d4c0 // fadd v0.4s, v6.4s, v0.4s
-	WORD $0x4e21d4e1 // fadd v1.4s, v7.4s, v1.4s
-	WORD $0x4e22d502 // fadd v2.4s, v8.4s, v2.4s
-	WORD $0x4e23d400 // fadd v0.4s, v0.4s, v3.4s
-	WORD $0x4e24d421 // fadd v1.4s, v1.4s, v4.4s
-	WORD $0x4e25d442 // fadd v2.4s, v2.4s, v5.4s
-	WORD $0x4ea9d523 // fsub v3.4s, v9.4s, v9.4s
-	WORD $0x4eaad544 // fsub v4.4s, v10.4s, v10.4s
-	WORD $0x4eabd565 // fsub v5.4s, v11.4s, v11.4s
-	WORD $0x4e20d460 // fadd v0.4s, v3.4s, v0.4s
-	WORD $0x4e21d481 // fadd v1.4s, v4.4s, v1.4s
-	WORD $0x4e22d4a2 // fadd v2.4s, v5.4s, v2.4s
-	FMOVQ 16(R12), F3
-	FMOVQ 32(R12), F4
-	WORD $0x6ea31d24 // bit v4.16b, v9.16b, v3.16b
-	FMOVQ 32(R12), F5
-	WORD $0x6ea31d45 // bit v5.16b, v10.16b, v3.16b
-	FMOVQ 32(R12), F6
-	WORD $0x6e661d63 // bsl v3.16b, v11.16b, v6.16b
-	WORD $0x6e24dc00 // fmul v0.4s, v0.4s, v4.4s
-	WORD $0x6e25dc21 // fmul v1.4s, v1.4s, v5.4s
-	WORD $0x6e23dc42 // fmul v2.4s, v2.4s, v3.4s
-	FMOVQ 48(R12), F3
-	WORD $0x4ea93464 // cmgt v4.4s, v3.4s, v9.4s
-	WORD $0x4eaa3465 // cmgt v5.4s, v3.4s, v10.4s
-	WORD $0x4eab3463 // cmgt v3.4s, v3.4s, v11.4s
-	FMOVQ 48(R12), F6
-	WORD $0x6ea6e407 // fcmgt v7.4s, v0.4s, v6.4s
-	WORD $0x6ea6e428 // fcmgt v8.4s, v1.4s, v6.4s
-	WORD $0x6ea6e44c // fcmgt v12.4s, v2.4s, v6.4s
-	WORD $0x6ea0e4c0 // fcmgt v0.4s, v6.4s, v0.4s
-	WORD $0x6ea1e4c1 // fcmgt v1.4s, v6.4s, v1.4s
-	WORD $0x6ea2e4c2 // fcmgt v2.4s, v6.4s, v2.4s
-	FMOVQ 64(R12), F6
-	WORD $0x6ea6852d // sub v13.4s, v9.4s, v6.4s
-	WORD $0x6ea6854e // sub v14.4s, v10.4s, v6.4s
-	WORD $0x6ea68575 // sub v21.4s, v11.4s, v6.4s
-	WORD $0x6ee01d2d // bif v13.16b, v9.16b, v0.16b
-	WORD $0x6ee11d4e // bif v14.16b, v10.16b, v1.16b
-	WORD $0x6ee21d75 // bif v21.16b, v11.16b, v2.16b
-	WORD $0x4ea68520 // add v0.4s, v9.4s, v6.4s
-	WORD $0x4ea68541 // add v1.4s, v10.4s, v6.4s
-	WORD $0x4ea68562 // add v2.4s, v11.4s, v6.4s
-	WORD $0x6ee71d20 // bif v0.16b, v9.16b, v7.16b
-	WORD $0x6ee81d41 // bif v1.16b, v10.16b, v8.16b
-	WORD $0x6eec1d62 // bif v2.16b, v11.16b, v12.16b
-	WORD $0x6ea41da0 // bit v0.16b, v13.16b, v4.16b
-	WORD $0x6ea51dc1 // bit v1.16b, v14.16b, v5.16b
-	WORD $0x6ea31ea2 // bit v2.16b, v21.16b, v3.16b
-	WORD $0x4e29e523 // fcmeq v3.4s, v9.4s, v9.4s
-	WORD $0x4e2ae544 // fcmeq v4.4s, v10.4s, v10.4s
-	WORD $0x4e2be565 // fcmeq v5.4s, v11.4s, v11.4s
-	WORD $0x6ea31c09 // bit v9.16b, v0.16b, v3.16b
-	WORD $0x6ea41c2a // bit v10.16b, v1.16b, v4.16b
-	WORD $0x6ea51c4b // bit v11.16b, v2.16b, v5.16b
-	WORD $0x4e2be560 // fcmeq v0.4s, v11.4s, v11.4s
-	WORD $0x6e205800 // mvn v0.16b, v0.16b
-	WORD $0x4e29e521 // fcmeq v1.4s, v9.4s, v9.4s
-	WORD $0x4e2ae542 // fcmeq v2.4s, v10.4s, v10.4s
-	WORD $0x4e221c21 // and v1.16b, v1.16b, v2.16b
-	WORD $0x6e205821 // mvn v1.16b, v1.16b
-	WORD $0x6eb16602 // umax v2.4s, v16.4s, v17.4s
-	WORD $0x6ea265e2 // umax v2.4s, v15.4s, v2.4s
-	FMOVQ 80(R12), F3
-	WORD $0x6ea23462 // cmhi v2.4s, v3.4s, v2.4s
-	WORD $0x6e205842 // mvn v2.16b, v2.16b
-	WORD $0x6eb46663 // umax v3.4s, v19.4s, v20.4s
-	WORD $0x6ea36643 // umax v3.4s, v18.4s, v3.4s
-	FMOVQ 96(R12), F4
-	WORD $0x6ea33483 // cmhi v3.4s, v4.4s, v3.4s
-	WORD $0x6e205863 // mvn v3.16b, v3.16b
-	WORD $0x4ea01c20 // orr v0.16b, v1.16b, v0.16b
-	WORD $0x4ea31c41 // orr v1.16b, v2.16b, v3.16b
-	WORD $0x4ea11c00 // orr v0.16b, v0.16b, v1.16b
-	WORD $0x6ea0a41c // umaxp v28.4s, v0.4s, v0.4s
-	FMOVD F28, R15
-	CBNZ R15, leave
-	FMOVQ F9, 0(R4)
-	FMOVQ F10, 16(R4)
-	FMOVQ F11, 32(R4)
+	FMOVQ 0(R5),F0
+	FMOVQ 16(R5),F1
+	FMOVQ 32(R5),F2
+	FMOVQ 0(R6),F3
+	FMOVQ 16(R6),F4
+	FMOVQ 32(R6),F5
+	FMOVQ 0(R7),F6
+	FMOVQ 16(R7),F7
+	FMOVQ 32(R7),F8
+	VMOV V6.B16,V9.B16
+	fmla_4s(9,0,3)
+	VMOV V7.B16,V10.B16
+	fmla_4s(10,1,4)
+	VMOV V8.B16,V11.B16
+	fmla_4s(11,2,5)
+	fmul_4s(12,0,3)
+	fmul_4s(13,1,4)
+	fmul_4s(14,2,5)
+	fabs_4s(15,12)
+	fabs_4s(16,13)
+	fabs_4s(17,14)
+	FMOVQ 0(R12),F18
+	sub_4s(15,15,18)
+	sub_4s(16,16,18)
+	sub_4s(17,17,18)
+	fabs_4s(18,6)
+	fabs_4s(19,7)
+	fabs_4s(20,8)
+	fneg_4s(21,12)
+	fneg_4s(22,13)
+	fneg_4s(23,14)
+	fmla_4s(21,0,3)
+	fmla_4s(22,1,4)
+	fmla_4s(23,2,5)
+	fadd_4s(0,6,21)
+	fadd_4s(1,7,22)
+	fadd_4s(2,8,23)
+	fsub_4s(3,0,6)
+	fsub_4s(4,1,7)
+	fsub_4s(5,2,8)
+	fsub_4s(24,0,3)
+	fsub_4s(25,1,4)
+	fsub_4s(26,2,5)
+	fsub_4s(6,6,24)
+	fsub_4s(7,7,25)
+	fsub_4s(8,8,26)
+	fsub_4s(3,21,3)
+	fsub_4s(4,22,4)
+	fsub_4s(5,23,5)
+	fadd_4s(3,6,3)
+	fadd_4s(4,7,4)
+	fadd_4s(5,8,5)
+	fadd_4s(6,12,0)
+	fadd_4s(7,13,1)
+	fadd_4s(8,14,2)
+	fsub_4s(21,6,12)
+	fsub_4s(22,7,13)
+	fsub_4s(23,8,14)
+	fsub_4s(24,6,21)
+	fsub_4s(25,7,22)
+	fsub_4s(26,8,23)
+	fsub_4s(12,12,24)
+	fsub_4s(13,13,25)
+	fsub_4s(14,14,26)
+	fsub_4s(0,0,21)
+	fsub_4s(1,1,22)
+	fsub_4s(2,2,23)
+	fadd_4s(0,12,0)
+	fadd_4s(1,13,1)
+	fadd_4s(2,14,2)
+	fsub_4s(6,6,9)
+	fsub_4s(7,7,10)
+	fsub_4s(8,8,11)
+	fadd_4s(0,6,0)
+	fadd_4s(1,7,1)
+	fadd_4s(2,8,2)
+	fadd_4s(0,0,3)
+	fadd_4s(1,1,4)
+	fadd_4s(2,2,5)
+	fsub_4s(3,9,9)
+	fsub_4s(4,10,10)
+	fsub_4s(5,11,11)
+	fadd_4s(0,3,0)
+	fadd_4s(1,4,1)
+	fadd_4s(2,5,2)
+	FMOVQ 16(R12),F3
+	FMOVQ 32(R12),F4
+	bit_16b(4,9,3)
+	FMOVQ 32(R12),F5
+	bit_16b(5,10,3)
+	FMOVQ 32(R12),F6
+	bsl_16b(3,11,6)
+	fmul_4s(0,0,4)
+	fmul_4s(1,1,5)
+	fmul_4s(2,2,3)
+	FMOVQ 48(R12),F3
+	cmgt_4s(4,3,9)
+	cmgt_4s(5,3,10)
+	cmgt_4s(3,3,11)
+	FMOVQ 48(R12),F6
+	fcmgt_4s(7,0,6)
+	fcmgt_4s(8,1,6)
+	fcmgt_4s(12,2,6)
+	fcmgt_4s(0,6,0)
+	fcmgt_4s(1,6,1)
+	fcmgt_4s(2,6,2)
+	FMOVQ 64(R12),F6
+	sub_4s(13,9,6)
+	sub_4s(14,10,6)
+	sub_4s(21,11,6)
+	bif_16b(13,9,0)
+	bif_16b(14,10,1)
+	bif_16b(21,11,2)
+	add_4s(0,9,6)
+	add_4s(1,10,6)
+	add_4s(2,11,6)
+	bif_16b(0,9,7)
+	bif_16b(1,10,8)
+	bif_16b(2,11,12)
+	bit_16b(0,13,4)
+	bit_16b(1,14,5)
+	bit_16b(2,21,3)
+	fcmeq_4s(3,9,9)
+	fcmeq_4s(4,10,10)
+	fcmeq_4s(5,11,11)
+	bit_16b(9,0,3)
+	bit_16b(10,1,4)
+	bit_16b(11,2,5)
+	fcmeq_4s(0,11,11)
+	mvn_16b(0,0)
+	fcmeq_4s(1,9,9)
+	fcmeq_4s(2,10,10)
+	and_16b(1,1,2)
+	mvn_16b(1,1)
+	umax_4s(2,16,17)
+	umax_4s(2,15,2)
+	FMOVQ 80(R12),F3
+	cmhi_4s(2,3,2)
+	mvn_16b(2,2)
+	umax_4s(3,19,20)
+	umax_4s(3,18,3)
+	FMOVQ 96(R12),F4
+	cmhi_4s(3,4,3)
+	mvn_16b(3,3)
+	orr_16b(0,1,0)
+	orr_16b(1,2,3)
+	orr_16b(0,0,1)
+	umaxp_4s(28,0,0)
+	FMOVD F28,R15
+	CBNZ R15,leave
+	FMOVQ F9,0(R4)
+	FMOVQ F10,16(R4)
+	FMOVQ F11,32(R4)
 next:
-	ADD $48, R4, R4
-	ADD $48, R5, R5
-	ADD $48, R6, R6
-	ADD $48, R7, R7
-	SUB $12, R0, R0
-	CMP $12, R0
+	ADD $48,R4,R4
+	ADD $48,R5,R5
+	ADD $48,R6,R6
+	ADD $48,R7,R7
+	SUB $12,R0,R0
+	CMP $12,R0
 	BGE block
 leave:
 singles:
-	CMP $1, R0
+	CMP $1,R0
 	BLT done
-	MOVZ $3, R1
-	CMP $4, R0
+	MOVZ $3,R1
+	CMP $4,R0
 	BGE single
 tail:
-	MOVD R4, 0(R3)
-	FMOVQ 112(R12), F0
-	FMOVQ F0, 32(R3)
-	FMOVQ 112(R12), F0
-	FMOVQ F0, 48(R3)
-	FMOVQ 112(R12), F0
-	FMOVQ F0, 64(R3)
-	ADD $0, R0, R2
+	MOVD R4,0(R3)
+	FMOVQ 112(R12),F0
+	FMOVQ F0,32(R3)
+	FMOVQ 112(R12),F0
+	FMOVQ F0,48(R3)
+	FMOVQ 112(R12),F0
+	FMOVQ F0,64(R3)
+	ADD $0,R0,R2
 copy1:
-	SUB $1, R2, R2
-	ADD R2<<2, R5, R13
-	FMOVS 0(R13), F0
-	ADD R2<<2, R3, R13
-	FMOVS F0, 32(R13)
-	ADD R2<<2, R6, R13
-	FMOVS 0(R13), F0
-	ADD R2<<2, R3, R13
-	FMOVS F0, 48(R13)
-	ADD R2<<2, R7, R13
-	FMOVS 0(R13), F0
-	ADD R2<<2, R3, R13
-	FMOVS F0, 64(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<2,R5,R13
+	FMOVS 0(R13),F0
+	ADD R2<<2,R3,R13
+	FMOVS F0,32(R13)
+	ADD R2<<2,R6,R13
+	FMOVS 0(R13),F0
+	ADD R2<<2,R3,R13
+	FMOVS F0,48(R13)
+	ADD R2<<2,R7,R13
+	FMOVS 0(R13),F0
+	ADD R2<<2,R3,R13
+	FMOVS F0,64(R13)
+	CMP $1,R2
 	BGE copy1
-	ADD $16, R3, R4
-	ADD $32, R3, R5
-	ADD $48, R3, R6
-	ADD $64, R3, R7
+	ADD $16,R3,R4
+	ADD $32,R3,R5
+	ADD $48,R3,R6
+	ADD $64,R3,R7
 single:
-	FMOVQ 0(R5), F0
-	FMOVQ 0(R6), F1
-	FMOVQ 0(R7), F2
-	VMOV V2.B16, V3.B16
-	WORD $0x4e21cc03 // fmla v3.4s, v0.4s, v1.4s
-	WORD $0x6e21dc04 // fmul v4.4s, v0.4s, v1.4s
-	WORD $0x4ea0f884 // fabs v4.4s, v4.4s
-	FMOVQ 0(R12), F5
-	WORD $0x6ea58484 // sub v4.4s, v4.4s, v5.4s
-	FMOVQ 80(R12), F5
-	WORD $0x6ea434a4 // cmhi v4.4s, v5.4s, v4.4s
-	WORD $0x6e205884 // mvn v4.16b, v4.16b
-	WORD $0x4ea0f845 // fabs v5.4s, v2.4s
-	FMOVQ 96(R12), F6
-	WORD $0x6ea534c6 // cmhi v6.4s, v6.4s, v5.4s
-	WORD $0x6e2058c6 // mvn v6.16b, v6.16b
-	WORD $0x4ea61c84 // orr v4.16b, v4.16b, v6.16b
-	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
-	FMOVD F28, R15
-	VMOV V3.B16, V6.B16
-	CBNZ R15, rare2
+	FMOVQ 0(R5),F0
+	FMOVQ 0(R6),F1
+	FMOVQ 0(R7),F2
+	VMOV V2.B16,V3.B16
+	fmla_4s(3,0,1)
+	fmul_4s(4,0,1)
+	fabs_4s(4,4)
+	FMOVQ 0(R12),F5
+	sub_4s(4,4,5)
+	FMOVQ 80(R12),F5
+	cmhi_4s(4,5,4)
+	mvn_16b(4,4)
+	fabs_4s(5,2)
+	FMOVQ 96(R12),F6
+	cmhi_4s(6,6,5)
+	mvn_16b(6,6)
+	orr_16b(4,4,6)
+	umaxp_4s(28,4,4)
+	FMOVD F28,R15
+	VMOV V3.B16,V6.B16
+	CBNZ R15,rare2
 usual3:
-	WORD $0x6e21dc04 // fmul v4.4s, v0.4s, v1.4s
-	VMOV V2.B16, V5.B16
-	WORD $0x4e21cc05 // fmla v5.4s, v0.4s, v1.4s
-	WORD $0x6ea0f887 // fneg v7.4s, v4.4s
-	WORD $0x4e21cc07 // fmla v7.4s, v0.4s, v1.4s
-	WORD $0x4e27d440 // fadd v0.4s, v2.4s, v7.4s
-	WORD $0x4ea2d401 // fsub v1.4s, v0.4s, v2.4s
-	WORD $0x4ea1d408 // fsub v8.4s, v0.4s, v1.4s
-	WORD $0x4ea8d442 // fsub v2.4s, v2.4s, v8.4s
-	WORD $0x4ea1d4e1 // fsub v1.4s, v7.4s, v1.4s
-	WORD $0x4e21d441 // fadd v1.4s, v2.4s, v1.4s
-	WORD $0x4e20d482 // fadd v2.4s, v4.4s, v0.4s
-	WORD $0x4ea4d447 // fsub v7.4s, v2.4s, v4.4s
-	WORD $0x4ea7d448 // fsub v8.4s, v2.4s, v7.4s
-	WORD $0x4ea8d484 // fsub v4.4s, v4.4s, v8.4s
-	WORD $0x4ea7d400 // fsub v0.4s, v0.4s, v7.4s
-	WORD $0x4e20d480 // fadd v0.4s, v4.4s, v0.4s
-	WORD $0x4ea5d442 // fsub v2.4s, v2.4s, v5.4s
-	WORD $0x4e20d440 // fadd v0.4s, v2.4s, v0.4s
-	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
-	WORD $0x4ea6d4a1 // fsub v1.4s, v5.4s, v6.4s
-	WORD $0x4e20d420 // fadd v0.4s, v1.4s, v0.4s
-	FMOVQ 16(R12), F1
-	FMOVQ 32(R12), F2
-	WORD $0x6ee11c45 // bif v5.16b, v2.16b, v1.16b
-	WORD $0x6e25dc00 // fmul v0.4s, v0.4s, v5.4s
-	FMOVQ 48(R12), F1
-	WORD $0x4ea33421 // cmgt v1.4s, v1.4s, v3.4s
-	FMOVQ 48(R12), F2
-	WORD $0x6ea2e404 // fcmgt v4.4s, v0.4s, v2.4s
-	WORD $0x6ea0e440 // fcmgt v0.4s, v2.4s, v0.4s
-	FMOVQ 64(R12), F2
-	WORD $0x6ea28465 // sub v5.4s, v3.4s, v2.4s
-	WORD $0x6ee01c65 // bif v5.16b, v3.16b, v0.16b
-	WORD $0x4ea28460 // add v0.4s, v3.4s, v2.4s
-	WORD $0x6ee41c60 // bif v0.16b, v3.16b, v4.16b
-	WORD $0x6ea11ca0 // bit v0.16b, v5.16b, v1.16b
-	WORD $0x4e23e461 // fcmeq v1.4s, v3.4s, v3.4s
-	WORD $0x6ea11c03 // bit v3.16b, v0.16b, v1.16b
-	WORD $0x4e23e460 // fcmeq v0.4s, v3.4s, v3.4s
-	WORD $0x6e205801 // mvn v1.16b, v0.16b
-	WORD $0x6ea1a43c // umaxp v28.4s, v1.4s, v1.4s
-	FMOVD F28, R15
-	CBNZ R15, rare4
+	fmul_4s(4,0,1)
+	VMOV V2.B16,V5.B16
+	fmla_4s(5,0,1)
+	fneg_4s(7,4)
+	fmla_4s(7,0,1)
+	fadd_4s(0,2,7)
+	fsub_4s(1,0,2)
+	fsub_4s(8,0,1)
+	fsub_4s(2,2,8)
+	fsub_4s(1,7,1)
+	fadd_4s(1,2,1)
+	fadd_4s(2,4,0)
+	fsub_4s(7,2,4)
+	fsub_4s(8,2,7)
+	fsub_4s(4,4,8)
+	fsub_4s(0,0,7)
+	fadd_4s(0,4,0)
+	fsub_4s(2,2,5)
+	fadd_4s(0,2,0)
+	fadd_4s(0,0,1)
+	fsub_4s(1,5,6)
+	fadd_4s(0,1,0)
+	FMOVQ 16(R12),F1
+	FMOVQ 32(R12),F2
+	bif_16b(5,2,1)
+	fmul_4s(0,0,5)
+	FMOVQ 48(R12),F1
+	cmgt_4s(1,1,3)
+	FMOVQ 48(R12),F2
+	fcmgt_4s(4,0,2)
+	fcmgt_4s(0,2,0)
+	FMOVQ 64(R12),F2
+	sub_4s(5,3,2)
+	bif_16b(5,3,0)
+	add_4s(0,3,2)
+	bif_16b(0,3,4)
+	bit_16b(0,5,1)
+	fcmeq_4s(1,3,3)
+	bit_16b(3,0,1)
+	fcmeq_4s(0,3,3)
+	mvn_16b(1,0)
+	umaxp_4s(28,1,1)
+	FMOVD F28,R15
+	CBNZ R15,rare4
 usual5:
-	FMOVQ F3, 0(R4)
-	ADD $16, R4, R4
-	ADD $16, R5, R5
-	ADD $16, R6, R6
-	ADD $16, R7, R7
-	SUB $4, R0, R0
-	CMP $1, R0
+	FMOVQ F3,0(R4)
+	ADD $16,R4,R4
+	ADD $16,R5,R5
+	ADD $16,R6,R6
+	ADD $16,R7,R7
+	SUB $4,R0,R0
+	CMP $1,R0
 	BLT finish
-	CMP $4, R0
+	CMP $4,R0
 	BLT tail
-	SUB $1, R1, R1
-	CMP $0, R1
+	SUB $1,R1,R1
+	CMP $0,R1
 	BGE single
 	B blocks
 finish:
-	CMP $0, R0
+	CMP $0,R0
 	BGE done
-	MOVD 0(R3), R4
-	ADD $4, R0, R2
+	MOVD 0(R3),R4
+	ADD $4,R0,R2
 copy6:
-	SUB $1, R2, R2
-	ADD R2<<2, R3, R13
-	FMOVS 16(R13), F0
-	ADD R2<<2, R4, R13
-	FMOVS F0, 0(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<2,R3,R13
+	FMOVS 16(R13),F0
+	ADD R2<<2,R4,R13
+	FMOVS F0,0(R13)
+	CMP $1,R2
 	BGE copy6
 done:
 	RET
 rare2:
-	MOVZ $3, R1
-	WORD $0x4ea0f806 // fabs v6.4s, v0.4s
-	FMOVQ 48(R12), F7
-	WORD $0x6ea7e4c8 // fcmgt v8.4s, v6.4s, v7.4s
-	FMOVQ 128(R12), F9
-	WORD $0x6ea6e52a // fcmgt v10.4s, v9.4s, v6.4s
-	WORD $0x4e2a1d08 // and v8.16b, v8.16b, v10.16b
-	WORD $0x4ea0f82a // fabs v10.4s, v1.4s
-	WORD $0x6ea7e54b // fcmgt v11.4s, v10.4s, v7.4s
-	WORD $0x6eaae52c // fcmgt v12.4s, v9.4s, v10.4s
-	WORD $0x4e2c1d6b // and v11.16b, v11.16b, v12.16b
-	WORD $0x4e2b1d08 // and v8.16b, v8.16b, v11.16b
-	WORD $0x6ea5e529 // fcmgt v9.4s, v9.4s, v5.4s
-	WORD $0x4e291d08 // and v8.16b, v8.16b, v9.16b
-	FMOVQ 144(R12), F9
-	WORD $0x6ea6e52b // fcmgt v11.4s, v9.4s, v6.4s
-	FMOVQ 160(R12), F12
-	FMOVQ 32(R12), F13
-	WORD $0x6eab1d8d // bit v13.16b, v12.16b, v11.16b
-	WORD $0x6e2ddcc6 // fmul v6.4s, v6.4s, v13.4s
-	WORD $0x4ea0f8cd // fabs v13.4s, v6.4s
-	WORD $0x6f2905ad // ushr v13.4s, v13.4s, #23
-	FMOVQ 176(R12), F14
-	WORD $0x6eae85ad // sub v13.4s, v13.4s, v14.4s
-	WORD $0x4e21d9ad // scvtf v13.4s, v13.4s
-	FMOVQ 192(R12), F15
-	WORD $0x6e671deb // bsl v11.16b, v15.16b, v7.16b
-	WORD $0x4eabd5ab // fsub v11.4s, v13.4s, v11.4s
-	WORD $0x6eaae52d // fcmgt v13.4s, v9.4s, v10.4s
-	FMOVQ 32(R12), F16
-	WORD $0x6ead1d90 // bit v16.16b, v12.16b, v13.16b
-	WORD $0x6e30dd4a // fmul v10.4s, v10.4s, v16.4s
-	WORD $0x4ea0f950 // fabs v16.4s, v10.4s
-	WORD $0x6f290610 // ushr v16.4s, v16.4s, #23
-	WORD $0x6eae8610 // sub v16.4s, v16.4s, v14.4s
-	WORD $0x4e21da10 // scvtf v16.4s, v16.4s
-	WORD $0x6e671ded // bsl v13.16b, v15.16b, v7.16b
-	WORD $0x4eadd60d // fsub v13.4s, v16.4s, v13.4s
-	WORD $0x4e2dd56b // fadd v11.4s, v11.4s, v13.4s
-	WORD $0x4e27e44d // fcmeq v13.4s, v2.4s, v7.4s
-	WORD $0x6ea5e529 // fcmgt v9.4s, v9.4s, v5.4s
-	FMOVQ 32(R12), F16
-	WORD $0x6ee91e0c // bif v12.16b, v16.16b, v9.16b
-	WORD $0x6e2cdca5 // fmul v5.4s, v5.4s, v12.4s
-	WORD $0x4ea0f8ac // fabs v12.4s, v5.4s
-	WORD $0x6f29058c // ushr v12.4s, v12.4s, #23
-	WORD $0x6eae858c // sub v12.4s, v12.4s, v14.4s
-	WORD $0x4e21d98c // scvtf v12.4s, v12.4s
-	WORD $0x6ee91cef // bif v15.16b, v7.16b, v9.16b
-	WORD $0x4eafd589 // fsub v9.4s, v12.4s, v15.4s
-	WORD $0x6ead1d69 // bit v9.16b, v11.16b, v13.16b
-	WORD $0x6ea9e56c // fcmgt v12.4s, v11.4s, v9.4s
-	WORD $0x6e691d6c // bsl v12.16b, v11.16b, v9.16b
-	FMOVQ 208(R12), F14
-	WORD $0x4e2e1cc6 // and v6.16b, v6.16b, v14.16b
-	FMOVQ 32(R12), F15
-	WORD $0x4eaf1cc6 // orr v6.16b, v6.16b, v15.16b
-	FMOVQ 16(R12), F17
-	WORD $0x6eb11c06 // bit v6.16b, v0.16b, v17.16b
-	WORD $0x4eacd56b // fsub v11.4s, v11.4s, v12.4s
-	FMOVQ 224(R12), F18
-	WORD $0x6eb2e573 // fcmgt v19.4s, v11.4s, v18.4s
-	WORD $0x6ef31e4b // bif v11.16b, v18.16b, v19.16b
-	WORD $0x4e21996b // frintm v11.4s, v11.4s
-	FMOVQ 240(R12), F19
-	WORD $0x6eb3e574 // fcmgt v20.4s, v11.4s, v19.4s
-	WORD $0x6e731d74 // bsl v20.16b, v11.16b, v19.16b
-	FMOVQ 256(R12), F21
-	WORD $0x6eb4e6b6 // fcmgt v22.4s, v21.4s, v20.4s
-	WORD $0x6ef61eb4 // bif v20.16b, v21.16b, v22.16b
-	WORD $0x4eb4d56b // fsub v11.4s, v11.4s, v20.4s
-	WORD $0x6eb3e576 // fcmgt v22.4s, v11.4s, v19.4s
-	WORD $0x6e731d76 // bsl v22.16b, v11.16b, v19.16b
-	WORD $0x6eb6e6b7 // fcmgt v23.4s, v21.4s, v22.4s
-	WORD $0x6ef71eb6 // bif v22.16b, v21.16b, v23.16b
-	WORD $0x4eb6d56b // fsub v11.4s, v11.4s, v22.4s
-	WORD $0x6eb3e577 // fcmgt v23.4s, v11.4s, v19.4s
-	WORD $0x6ef71e6b // bif v11.16b, v19.16b, v23.16b
-	WORD $0x6eabe6b7 // fcmgt v23.4s, v21.4s, v11.4s
-	WORD $0x6ef71eab // bif v11.16b, v21.16b, v23.16b
-	FMOVQ 272(R12), F23
-	WORD $0x4e37d56b // fadd v11.4s, v11.4s, v23.4s
-	WORD $0x4f37556b // shl v11.4s, v11.4s, #23
-	WORD $0x6e2bdcc6 // fmul v6.4s, v6.4s, v11.4s
-	WORD $0x4e37d6cb // fadd v11.4s, v22.4s, v23.4s
-	WORD $0x4f37556b // shl v11.4s, v11.4s, #23
-	WORD $0x6e2bdcc6 // fmul v6.4s, v6.4s, v11.4s
-	WORD $0x4e37d68b // fadd v11.4s, v20.4s, v23.4s
-	WORD $0x4f37556b // shl v11.4s, v11.4s, #23
-	WORD $0x6e2bdcc6 // fmul v6.4s, v6.4s, v11.4s
-	WORD $0x6ee81ce6 // bif v6.16b, v7.16b, v8.16b
-	WORD $0x4e2e1d4a // and v10.16b, v10.16b, v14.16b
-	WORD $0x4eaf1d4a // orr v10.16b, v10.16b, v15.16b
-	WORD $0x6eb11c2a // bit v10.16b, v1.16b, v17.16b
-	WORD $0x6ee81cea // bif v10.16b, v7.16b, v8.16b
-	WORD $0x4e6d1d0b // bic v11.16b, v8.16b, v13.16b
-	WORD $0x4e2e1ca5 // and v5.16b, v5.16b, v14.16b
-	WORD $0x4eaf1ca5 // orr v5.16b, v5.16b, v15.16b
-	WORD $0x6eb11c45 // bit v5.16b, v2.16b, v17.16b
-	WORD $0x4eacd529 // fsub v9.4s, v9.4s, v12.4s
-	WORD $0x6eb2e52d // fcmgt v13.4s, v9.4s, v18.4s
-	WORD $0x6ead1d32 // bit v18.16b, v9.16b, v13.16b
-	WORD $0x4e219a49 // frintm v9.4s, v18.4s
-	WORD $0x6eb3e52d // fcmgt v13.4s, v9.4s, v19.4s
-	WORD $0x6e731d2d // bsl v13.16b, v9.16b, v19.16b
-	WORD $0x6eade6ae // fcmgt v14.4s, v21.4s, v13.4s
-	WORD $0x6eee1ead // bif v13.16b, v21.16b, v14.16b
-	WORD $0x4eadd529 // fsub v9.4s, v9.4s, v13.4s
-	WORD $0x6eb3e52e // fcmgt v14.4s, v9.4s, v19.4s
-	WORD $0x6e731d2e // bsl v14.16b, v9.16b, v19.16b
-	WORD $0x6eaee6af // fcmgt v15.4s, v21.4s, v14.4s
-	WORD $0x6eef1eae // bif v14.16b, v21.16b, v15.16b
-	WORD $0x4eaed529 // fsub v9.4s, v9.4s, v14.4s
-	WORD $0x6eb3e52f // fcmgt v15.4s, v9.4s, v19.4s
-	WORD $0x6eef1e69 // bif v9.16b, v19.16b, v15.16b
-	WORD $0x6ea9e6af // fcmgt v15.4s, v21.4s, v9.4s
-	WORD $0x6eef1ea9 // bif v9.16b, v21.16b, v15.16b
-	WORD $0x4e37d529 // fadd v9.4s, v9.4s, v23.4s
-	WORD $0x4f375529 // shl v9.4s, v9.4s, #23
-	WORD $0x6e29dca5 // fmul v5.4s, v5.4s, v9.4s
-	WORD $0x4e37d5c9 // fadd v9.4s, v14.4s, v23.4s
-	WORD $0x4f375529 // shl v9.4s, v9.4s, #23
-	WORD $0x6e29dca5 // fmul v5.4s, v5.4s, v9.4s
-	WORD $0x4e37d5a9 // fadd v9.4s, v13.4s, v23.4s
-	WORD $0x4f375529 // shl v9.4s, v9.4s, #23
-	WORD $0x6e29dca5 // fmul v5.4s, v5.4s, v9.4s
-	WORD $0x6eeb1ce5 // bif v5.16b, v7.16b, v11.16b
-	WORD $0x6ea0f989 // fneg v9.4s, v12.4s
-	WORD $0x4e219929 // frintm v9.4s, v9.4s
-	WORD $0x6eb3e52b // fcmgt v11.4s, v9.4s, v19.4s
-	WORD $0x6e731d2b // bsl v11.16b, v9.16b, v19.16b
-	WORD $0x6eabe6ac // fcmgt v12.4s, v21.4s, v11.4s
-	WORD $0x6eec1eab // bif v11.16b, v21.16b, v12.16b
-	WORD $0x4eabd529 // fsub v9.4s, v9.4s, v11.4s
-	WORD $0x6eb3e52c // fcmgt v12.4s, v9.4s, v19.4s
-	WORD $0x6e731d2c // bsl v12.16b, v9.16b, v19.16b
-	WORD $0x6eace6ad // fcmgt v13.4s, v21.4s, v12.4s
-	WORD $0x6eed1eac // bif v12.16b, v21.16b, v13.16b
-	WORD $0x4eacd529 // fsub v9.4s, v9.4s, v12.4s
-	WORD $0x6eb3e52d // fcmgt v13.4s, v9.4s, v19.4s
-	WORD $0x6ead1d33 // bit v19.16b, v9.16b, v13.16b
-	WORD $0x6eb3e6a9 // fcmgt v9.4s, v21.4s, v19.4s
-	WORD $0x6ea91e75 // bit v21.16b, v19.16b, v9.16b
-	WORD $0x4e37d6a9 // fadd v9.4s, v21.4s, v23.4s
-	WORD $0x4f375529 // shl v9.4s, v9.4s, #23
-	WORD $0x6e29dc69 // fmul v9.4s, v3.4s, v9.4s
-	WORD $0x4e37d58c // fadd v12.4s, v12.4s, v23.4s
-	WORD $0x4f37558c // shl v12.4s, v12.4s, #23
-	WORD $0x6e2cdd29 // fmul v9.4s, v9.4s, v12.4s
-	WORD $0x4e37d56b // fadd v11.4s, v11.4s, v23.4s
-	WORD $0x4f37556b // shl v11.4s, v11.4s, #23
-	WORD $0x6e2bdd29 // fmul v9.4s, v9.4s, v11.4s
-	WORD $0x6ee81ce9 // bif v9.16b, v7.16b, v8.16b
-	WORD $0x6ea41cc0 // bit v0.16b, v6.16b, v4.16b
-	WORD $0x6ea41d41 // bit v1.16b, v10.16b, v4.16b
-	WORD $0x6ea41ca2 // bit v2.16b, v5.16b, v4.16b
-	WORD $0x6ee41c69 // bif v9.16b, v3.16b, v4.16b
-	VMOV V9.B16, V6.B16
+	MOVZ $3,R1
+	fabs_4s(6,0)
+	FMOVQ 48(R12),F7
+	fcmgt_4s(8,6,7)
+	FMOVQ 128(R12),F9
+	fcmgt_4s(10,9,6)
+	and_16b(8,8,10)
+	fabs_4s(10,1)
+	fcmgt_4s(11,10,7)
+	fcmgt_4s(12,9,10)
+	and_16b(11,11,12)
+	and_16b(8,8,11)
+	fcmgt_4s(9,9,5)
+	and_16b(8,8,9)
+	FMOVQ 144(R12),F9
+	fcmgt_4s(11,9,6)
+	FMOVQ 160(R12),F12
+	FMOVQ 32(R12),F13
+	bit_16b(13,12,11)
+	fmul_4s(6,6,13)
+	fabs_4s(13,6)
+	ushr_4s(13,13,23)
+	FMOVQ 176(R12),F14
+	sub_4s(13,13,14)
+	scvtf_4s(13,13)
+	FMOVQ 192(R12),F15
+	bsl_16b(11,15,7)
+	fsub_4s(11,13,11)
+	fcmgt_4s(13,9,10)
+	FMOVQ 32(R12),F16
+	bit_16b(16,12,13)
+	fmul_4s(10,10,16)
+	fabs_4s(16,10)
+	ushr_4s(16,16,23)
+	sub_4s(16,16,14)
+	scvtf_4s(16,16)
+	bsl_16b(13,15,7)
+	fsub_4s(13,16,13)
+	fadd_4s(11,11,13)
+	fcmeq_4s(13,2,7)
+	fcmgt_4s(9,9,5)
+	FMOVQ 32(R12),F16
+	bif_16b(12,16,9)
+	fmul_4s(5,5,12)
+	fabs_4s(12,5)
+	ushr_4s(12,12,23)
+	sub_4s(12,12,14)
+	scvtf_4s(12,12)
+	bif_16b(15,7,9)
+	fsub_4s(9,12,15)
+	bit_16b(9,11,13)
+	fcmgt_4s(12,11,9)
+	bsl_16b(12,11,9)
+	FMOVQ 208(R12),F14
+	and_16b(6,6,14)
+	FMOVQ 32(R12),F15
+	orr_16b(6,6,15)
+	FMOVQ 16(R12),F17
+	bit_16b(6,0,17)
+	fsub_4s(11,11,12)
+	FMOVQ 224(R12),F18
+	fcmgt_4s(19,11,18)
+	bif_16b(11,18,19)
+	frintm_4s(11,11)
+	FMOVQ 240(R12),F19
+	fcmgt_4s(20,11,19)
+	bsl_16b(20,11,19)
+	FMOVQ 256(R12),F21
+	fcmgt_4s(22,21,20)
+	bif_16b(20,21,22)
+	fsub_4s(11,11,20)
+	fcmgt_4s(22,11,19)
+	bsl_16b(22,11,19)
+	fcmgt_4s(23,21,22)
+	bif_16b(22,21,23)
+	fsub_4s(11,11,22)
+	fcmgt_4s(23,11,19)
+	bif_16b(11,19,23)
+	fcmgt_4s(23,21,11)
+	bif_16b(11,21,23)
+	FMOVQ 272(R12),F23
+	fadd_4s(11,11,23)
+	shl_4s(11,11,23)
+	fmul_4s(6,6,11)
+	fadd_4s(11,22,23)
+	shl_4s(11,11,23)
+	fmul_4s(6,6,11)
+	fadd_4s(11,20,23)
+	shl_4s(11,11,23)
+	fmul_4s(6,6,11)
+	bif_16b(6,7,8)
+	and_16b(10,10,14)
+	orr_16b(10,10,15)
+	bit_16b(10,1,17)
+	bif_16b(10,7,8)
+	bic_16b(11,8,13)
+	and_16b(5,5,14)
+	orr_16b(5,5,15)
+	bit_16b(5,2,17)
+	fsub_4s(9,9,12)
+	fcmgt_4s(13,9,18)
+	bit_16b(18,9,13)
+	frintm_4s(9,18)
+	fcmgt_4s(13,9,19)
+	bsl_16b(13,9,19)
+	fcmgt_4s(14,21,13)
+	bif_16b(13,21,14)
+	fsub_4s(9,9,13)
+	fcmgt_4s(14,9,19)
+	bsl_16b(14,9,19)
+	fcmgt_4s(15,21,14)
+	bif_16b(14,21,15)
+	fsub_4s(9,9,14)
+	fcmgt_4s(15,9,19)
+	bif_16b(9,19,15)
+	fcmgt_4s(15,21,9)
+	bif_16b(9,21,15)
+	fadd_4s(9,9,23)
+	shl_4s(9,9,23)
+	fmul_4s(5,5,9)
+	fadd_4s(9,14,23)
+	shl_4s(9,9,23)
+	fmul_4s(5,5,9)
+	fadd_4s(9,13,23)
+	shl_4s(9,9,23)
+	fmul_4s(5,5,9)
+	bif_16b(5,7,11)
+	fneg_4s(9,12)
+	frintm_4s(9,9)
+	fcmgt_4s(11,9,19)
+	bsl_16b(11,9,19)
+	fcmgt_4s(12,21,11)
+	bif_16b(11,21,12)
+	fsub_4s(9,9,11)
+	fcmgt_4s(12,9,19)
+	bsl_16b(12,9,19)
+	fcmgt_4s(13,21,12)
+	bif_16b(12,21,13)
+	fsub_4s(9,9,12)
+	fcmgt_4s(13,9,19)
+	bit_16b(19,9,13)
+	fcmgt_4s(9,21,19)
+	bit_16b(21,19,9)
+	fadd_4s(9,21,23)
+	shl_4s(9,9,23)
+	fmul_4s(9,3,9)
+	fadd_4s(12,12,23)
+	shl_4s(12,12,23)
+	fmul_4s(9,9,12)
+	fadd_4s(11,11,23)
+	shl_4s(11,11,23)
+	fmul_4s(9,9,11)
+	bif_16b(9,7,8)
+	bit_16b(0,6,4)
+	bit_16b(1,10,4)
+	bit_16b(2,5,4)
+	bif_16b(9,3,4)
+	VMOV V9.B16,V6.B16
 	B usual3
 rare4:
-	MOVZ $3, R1
-	FMOVQ 288(R12), F1
-	WORD $0x6ee01c23 // bif v3.16b, v1.16b, v0.16b
+	MOVZ $3,R1
+	FMOVQ 288(R12),F1
+	bif_16b(3,1,0)
 	B usual5
 
-#define AT(offset, word) DATA FMARoundedF32ToPositiveInf<>+offset(SB)/8, $word
-AT(0,0x1980000019800000); AT(8,0x1980000019800000); AT(16,0x8000000080000000); AT(24,0x8000000080000000)
-AT(32,0x3f8000003f800000); AT(40,0x3f8000003f800000); AT(48,0x0); AT(56,0x0)
-AT(64,0x100000001); AT(72,0x100000001); AT(80,0x6480000064800000); AT(88,0x6480000064800000)
-AT(96,0x7e0000007e000000); AT(104,0x7e0000007e000000); AT(112,0x3f4000003f400000); AT(120,0x3f4000003f400000)
-AT(128,0x7f8000007f800000); AT(136,0x7f8000007f800000); AT(144,0x80000000800000); AT(152,0x80000000800000)
-AT(160,0x4f8000004f800000); AT(168,0x4f8000004f800000); AT(176,0x7f0000007f); AT(184,0x7f0000007f)
-AT(192,0x4200000042000000); AT(200,0x4200000042000000); AT(208,0x7fffff007fffff); AT(216,0x7fffff007fffff)
-AT(224,0xc2600000c2600000); AT(232,0xc2600000c2600000); AT(240,0xc2fc0000c2fc0000); AT(248,0xc2fc0000c2fc0000)
-AT(256,0x42fe000042fe0000); AT(264,0x42fe000042fe0000); AT(272,0x4b40007f4b40007f); AT(280,0x4b40007f4b40007f)
-AT(288,0x7fc000007fc00000); AT(296,0x7fc000007fc00000)
-#undef AT
-GLOBL FMARoundedF32ToPositiveInf<>(SB), RODATA|NOPTR, $304
+#define SYMBOL FMARoundedF32ToPositiveInf<>
+PAIRS(0,0x1980000019800000,0x8000000080000000)
+PAIRS(32,0x3f8000003f800000,0x0)
+PAIRS(64,0x100000001,0x6480000064800000)
+PAIRS(96,0x7e0000007e000000,0x3f4000003f400000)
+PAIRS(128,0x7f8000007f800000,0x80000000800000)
+PAIRS(160,0x4f8000004f800000,0x7f0000007f)
+PAIRS(192,0x4200000042000000,0x7fffff007fffff)
+PAIRS(224,0xc2600000c2600000,0xc2fc0000c2fc0000)
+PAIRS(256,0x42fe000042fe0000,0x4b40007f4b40007f)
+ONE(288,0x7fc000007fc00000)
+ONE(296,0x7fc000007fc00000)
+GLOBL SYMBOL(SB),RODATA|NOPTR,$304
+#undef SYMBOL
 
-TEXT ·FMARoundedF64ToZeroNEON(SB), $96-40
-	MOVD dst+0(FP), R4
-	MOVD x+8(FP), R5
-	MOVD y+16(FP), R6
-	MOVD z+24(FP), R7
-	MOVD count+32(FP), R0
-	ADD $16, RSP, R3
-	MOVD $FMARoundedF64ToZero<>(SB), R12
+TEXT ·FMARoundedF64ToZeroNEON(SB),$96-40
+	MOVD dst+0(FP),R4
+	MOVD x+8(FP),R5
+	MOVD y+16(FP),R6
+	MOVD z+24(FP),R7
+	MOVD count+32(FP),R0
+	ADD $16,RSP,R3
+	MOVD $FMARoundedF64ToZero<>(SB),R12
 blocks:
-	CMP $6, R0
+	CMP $6,R0
 	BLT singles
 block:
-	FMOVQ 0(R5), F0
-	FMOVQ 16(R5), F1
-	FMOVQ 32(R5), F2
-	FMOVQ 0(R6), F3
-	FMOVQ 16(R6), F4
-	FMOVQ 32(R6), F5
-	FMOVQ 0(R7), F6
-	FMOVQ 16(R7), F7
-	FMOVQ 32(R7), F8
-	VMOV V6.B16, V9.B16
-	WORD $0x4e63cc09 // fmla v9.2d, v0.2d, v3.2d
-	VMOV V7.B16, V10.B16
-	WORD $0x4e64cc2a // fmla v10.2d, v1.2d, v4.2d
-	VMOV V8.B16, V11.B16
-	WORD $0x4e65cc4b // fmla v11.2d, v2.2d, v5.2d
-	WORD $0x6e63dc0c // fmul v12.2d, v0.2d, v3.2d
-	WORD $0x6e64dc2d // fmul v13.2d, v1.2d, v4.2d
-	WORD $0x6e65dc4e // fmul v14.2d, v2.2d, v5.2d
-	WORD $0x4ee0f98f // fabs v15.2d, v12.2d
-	WORD $0x4ee0f9b0 // fabs v16.2d, v13.2d
-	WORD $0x4ee0f9d1 // fabs v17.2d, v14.2d
-	FMOVQ 0(R12), F18
-	WORD $0x6ef285ef // sub v15.2d, v15.2d, v18.2d
-	WORD $0x6ef28610 // sub v16.2d, v16.2d, v18.2d
-	WORD $0x6ef28631 // sub v17.2d, v17.2d, v18.2d
-	WORD $0x4ee0f8d2 // fabs v18.2d, v6.2d
-	WORD $0x4ee0f8f3 // fabs v19.2d, v7.2d
-	WORD $0x4ee0f914 // fabs v20.2d, v8.2d
-	WORD $0x6ee0f995 // fneg v21.2d, v12.2d
-	WORD $0x6ee0f9b6 // fneg v22.2d, v13.2d
-	WORD $0x6ee0f9d7 // fneg v23.2d, v14.2d
-	WORD $0x4e63cc15 // fmla v21.2d, v0.2d, v3.2d
-	WORD $0x4e64cc36 // fmla v22.2d, v1.2d, v4.2d
-	WORD $0x4e65cc57 // fmla v23.2d, v2.2d, v5.2d
-	WORD $0x4e75d4c0 // fadd v0.2d, v6.2d, v21.2d
-	WORD $0x4e76d4e1 // fadd v1.2d, v7.2d, v22.2d
-	WORD $0x4e77d502 // fadd v2.2d, v8.2d, v23.2d
-	WORD $0x4ee6d403 // fsub v3.2d, v0.2d, v6.2d
-	WORD $0x4ee7d424 // fsub v4.2d, v1.2d, v7.2d
-	WORD $0x4ee8d445 // fsub v5.2d, v2.2d, v8.2d
-	WORD $0x4ee3d418 // fsub v24.2d, v0.2d, v3.2d
-	WORD $0x4ee4d439 // fsub v25.2d, v1.2d, v4.2d
-	WORD $0x4ee5d45a // fsub v26.2d, v2.2d, v5.2d
-	WORD $0x4ef8d4c6 // fsub v6.2d, v6.2d, v24.2d
-	WORD $0x4ef9d4e7 // fsub v7.2d, v7.2d, v25.2d
-	WORD $0x4efad508 // fsub v8.2d, v8.2d, v26.2d
-	WORD $0x4ee3d6a3 // fsub v3.2d, v21.2d, v3.2d
-	WORD $0x4ee4d6c4 // fsub v4.2d, v22.2d, v4.2d
-	WORD $0x4ee5d6e5 // fsub v5.2d, v23.2d, v5.2d
-	WORD $0x4e63d4c3 // fadd v3.2d, v6.2d, v3.2d
-	WORD $0x4e64d4e4 // fadd v4.2d, v7.2d, v4.2d
-	WORD $0x4e65d505 // fadd v5.2d, v8.2d, v5.2d
-	WORD $0x4e60d586 // fadd v6.2d, v12.2d, v0.2d
-	WORD $0x4e61d5a7 // fadd v7.2d, v13.2d, v1.2d
-	WORD $0x4e62d5c8 // fadd v8.2d, v14.2d, v2.2d
-	WORD $0x4eecd4d5 // fsub v21.2d, v6.2d, v12.2d
-	WORD $0x4eedd4f6 // fsub v22.2d, v7.2d, v13.2d
-	WORD $0x4eeed517 // fsub v23.2d, v8.2d, v14.2d
-	WORD $0x4ef5d4d8 // fsub v24.2d, v6.2d, v21.2d
-	WORD $0x4ef6d4f9 // fsub v25.2d, v7.2d, v22.2d
-	WORD $0x4ef7d51a // fsub v26.2d, v8.2d, v23.2d
-	WORD $0x4ef8d58c // fsub v12.2d, v12.2d, v24.2d
-	WORD $0x4ef9d5ad // fsub v13.2d, v13.2d, v25.2d
-	WORD $0x4efad5ce // fsub v14.2d, v14.2d, v26.2d
-	WORD $0x4ef5d400 // fsub v0.2d, v0.2d, v21.2d
-	WORD $0x4ef6d421 // fsub v1.2d, v1.2d, v22.2d
-	WORD $0x4ef7d442 // fsub v2.2d, v2.2d, v23.2d
-	WORD $0x4e60d580 // fadd v0.2d, v12.2d, v0.2d
-	WORD $0x4e61d5a1 // fadd v1.2d, v13.2d, v1.2d
-	WORD $0x4e62d5c2 // fadd v2.2d, v14.2d, v2.2d
-	WORD $0x4ee9d4c6 // fsub v6.2d, v6.2d, v9.2d
-	WORD $0x4eead4e7 // fsub v7.2d, v7.2d, v10.2d
-	WORD $0x4eebd508 // fsub v8.2d, v8.2d, v11.2d
-	WORD $0x4e60d4c0 // fadd v0.2d, v6.2d, v0.2d
-	WORD $0x4e61d4e1 // fadd v1.2d, v7.2d, v1.2d
-	WORD $0x4e62d502 // fadd v2.2d, v8.2d, v2.2d
-	WORD $0x4e63d400 // fadd v0.2d, v0.2d, v3.2d
-	WORD $0x4e64d421 // fadd v1.2d, v1.2d, v4.2d
-	WORD $0x4e65d442 // fadd v2.2d, v2.2d, v5.2d
-	WORD $0x4ee9d523 // fsub v3.2d, v9.2d, v9.2d
-	WORD $0x4eead544 // fsub v4.2d, v10.2d, v10.2d
-	WORD $0x4eebd565 // fsub v5.2d, v11.2d, v11.2d
-	WORD $0x4e60d460 // fadd v0.2d, v3.2d, v0.2d
-	WORD $0x4e61d481 // fadd v1.2d, v4.2d, v1.2d
-	WORD $0x4e62d4a2 // fadd v2.2d, v5.2d, v2.2d
-	FMOVQ 16(R12), F3
-	FMOVQ 32(R12), F4
-	WORD $0x6ea31d24 // bit v4.16b, v9.16b, v3.16b
-	FMOVQ 32(R12), F5
-	WORD $0x6ea31d45 // bit v5.16b, v10.16b, v3.16b
-	FMOVQ 32(R12), F6
-	WORD $0x6e661d63 // bsl v3.16b, v11.16b, v6.16b
-	WORD $0x6e64dc00 // fmul v0.2d, v0.2d, v4.2d
-	WORD $0x6e65dc21 // fmul v1.2d, v1.2d, v5.2d
-	WORD $0x6e63dc42 // fmul v2.2d, v2.2d, v3.2d
-	FMOVQ 48(R12), F3
-	WORD $0x6ee0e460 // fcmgt v0.2d, v3.2d, v0.2d
-	WORD $0x6ee1e461 // fcmgt v1.2d, v3.2d, v1.2d
-	WORD $0x6ee2e462 // fcmgt v2.2d, v3.2d, v2.2d
-	FMOVQ 64(R12), F3
-	WORD $0x6ee38524 // sub v4.2d, v9.2d, v3.2d
-	WORD $0x6ee38545 // sub v5.2d, v10.2d, v3.2d
-	WORD $0x6ee38563 // sub v3.2d, v11.2d, v3.2d
-	WORD $0x6ee01d24 // bif v4.16b, v9.16b, v0.16b
-	WORD $0x6ee11d45 // bif v5.16b, v10.16b, v1.16b
-	WORD $0x6ee21d63 // bif v3.16b, v11.16b, v2.16b
-	WORD $0x4e69e520 // fcmeq v0.2d, v9.2d, v9.2d
-	WORD $0x4e6ae541 // fcmeq v1.2d, v10.2d, v10.2d
-	WORD $0x4e6be562 // fcmeq v2.2d, v11.2d, v11.2d
-	WORD $0x6ea01c89 // bit v9.16b, v4.16b, v0.16b
-	WORD $0x6ea11caa // bit v10.16b, v5.16b, v1.16b
-	WORD $0x6ea21c6b // bit v11.16b, v3.16b, v2.16b
-	WORD $0x4e6be560 // fcmeq v0.2d, v11.2d, v11.2d
-	WORD $0x6e205800 // mvn v0.16b, v0.16b
-	WORD $0x4e69e521 // fcmeq v1.2d, v9.2d, v9.2d
-	WORD $0x4e6ae542 // fcmeq v2.2d, v10.2d, v10.2d
-	WORD $0x4e221c21 // and v1.16b, v1.16b, v2.16b
-	WORD $0x6e205821 // mvn v1.16b, v1.16b
-	WORD $0x6eb16602 // umax v2.4s, v16.4s, v17.4s
-	WORD $0x6ea265e2 // umax v2.4s, v15.4s, v2.4s
-	FMOVQ 80(R12), F3
-	WORD $0x6ee23462 // cmhi v2.2d, v3.2d, v2.2d
-	WORD $0x6e205842 // mvn v2.16b, v2.16b
-	WORD $0x6eb46663 // umax v3.4s, v19.4s, v20.4s
-	WORD $0x6ea36643 // umax v3.4s, v18.4s, v3.4s
-	FMOVQ 96(R12), F4
-	WORD $0x6ee33483 // cmhi v3.2d, v4.2d, v3.2d
-	WORD $0x6e205863 // mvn v3.16b, v3.16b
-	WORD $0x4ea01c20 // orr v0.16b, v1.16b, v0.16b
-	WORD $0x4ea31c41 // orr v1.16b, v2.16b, v3.16b
-	WORD $0x4ea11c00 // orr v0.16b, v0.16b, v1.16b
-	WORD $0x6ea0a41c // umaxp v28.4s, v0.4s, v0.4s
-	FMOVD F28, R15
-	CBNZ R15, leave
-	FMOVQ F9, 0(R4)
-	FMOVQ F10, 16(R4)
-	FMOVQ F11, 32(R4)
+	FMOVQ 0(R5),F0
+	FMOVQ 16(R5),F1
+	FMOVQ 32(R5),F2
+	FMOVQ 0(R6),F3
+	FMOVQ 16(R6),F4
+	FMOVQ 32(R6),F5
+	FMOVQ 0(R7),F6
+	FMOVQ 16(R7),F7
+	FMOVQ 32(R7),F8
+	VMOV V6.B16,V9.B16
+	fmla_2d(9,0,3)
+	VMOV V7.B16,V10.B16
+	fmla_2d(10,1,4)
+	VMOV V8.B16,V11.B16
+	fmla_2d(11,2,5)
+	fmul_2d(12,0,3)
+	fmul_2d(13,1,4)
+	fmul_2d(14,2,5)
+	fabs_2d(15,12)
+	fabs_2d(16,13)
+	fabs_2d(17,14)
+	FMOVQ 0(R12),F18
+	sub_2d(15,15,18)
+	sub_2d(16,16,18)
+	sub_2d(17,17,18)
+	fabs_2d(18,6)
+	fabs_2d(19,7)
+	fabs_2d(20,8)
+	fneg_2d(21,12)
+	fneg_2d(22,13)
+	fneg_2d(23,14)
+	fmla_2d(21,0,3)
+	fmla_2d(22,1,4)
+	fmla_2d(23,2,5)
+	fadd_2d(0,6,21)
+	fadd_2d(1,7,22)
+	fadd_2d(2,8,23)
+	fsub_2d(3,0,6)
+	fsub_2d(4,1,7)
+	fsub_2d(5,2,8)
+	fsub_2d(24,0,3)
+	fsub_2d(25,1,4)
+	fsub_2d(26,2,5)
+	fsub_2d(6,6,24)
+	fsub_2d(7,7,25)
+	fsub_2d(8,8,26)
+	fsub_2d(3,21,3)
+	fsub_2d(4,22,4)
+	fsub_2d(5,23,5)
+	fadd_2d(3,6,3)
+	fadd_2d(4,7,4)
+	fadd_2d(5,8,5)
+	fadd_2d(6,12,0)
+	fadd_2d(7,13,1)
+	fadd_2d(8,14,2)
+	fsub_2d(21,6,12)
+	fsub_2d(22,7,13)
+	fsub_2d(23,8,14)
+	fsub_2d(24,6,21)
+	fsub_2d(25,7,22)
+	fsub_2d(26,8,23)
+	fsub_2d(12,12,24)
+	fsub_2d(13,13,25)
+	fsub_2d(14,14,26)
+	fsub_2d(0,0,21)
+	fsub_2d(1,1,22)
+	fsub_2d(2,2,23)
+	fadd_2d(0,12,0)
+	fadd_2d(1,13,1)
+	fadd_2d(2,14,2)
+	fsub_2d(6,6,9)
+	fsub_2d(7,7,10)
+	fsub_2d(8,8,11)
+	fadd_2d(0,6,0)
+	fadd_2d(1,7,1)
+	fadd_2d(2,8,2)
+	fadd_2d(0,0,3)
+	fadd_2d(1,1,4)
+	fadd_2d(2,2,5)
+	fsub_2d(3,9,9)
+	fsub_2d(4,10,10)
+	fsub_2d(5,11,11)
+	fadd_2d(0,3,0)
+	fadd_2d(1,4,1)
+	fadd_2d(2,5,2)
+	FMOVQ 16(R12),F3
+	FMOVQ 32(R12),F4
+	bit_16b(4,9,3)
+	FMOVQ 32(R12),F5
+	bit_16b(5,10,3)
+	FMOVQ 32(R12),F6
+	bsl_16b(3,11,6)
+	fmul_2d(0,0,4)
+	fmul_2d(1,1,5)
+	fmul_2d(2,2,3)
+	FMOVQ 48(R12),F3
+	fcmgt_2d(0,3,0)
+	fcmgt_2d(1,3,1)
+	fcmgt_2d(2,3,2)
+	FMOVQ 64(R12),F3
+	sub_2d(4,9,3)
+	sub_2d(5,10,3)
+	sub_2d(3,11,3)
+	bif_16b(4,9,0)
+	bif_16b(5,10,1)
+	bif_16b(3,11,2)
+	fcmeq_2d(0,9,9)
+	fcmeq_2d(1,10,10)
+	fcmeq_2d(2,11,11)
+	bit_16b(9,4,0)
+	bit_16b(10,5,1)
+	bit_16b(11,3,2)
+	fcmeq_2d(0,11,11)
+	mvn_16b(0,0)
+	fcmeq_2d(1,9,9)
+	fcmeq_2d(2,10,10)
+	and_16b(1,1,2)
+	mvn_16b(1,1)
+	umax_4s(2,16,17)
+	umax_4s(2,15,2)
+	FMOVQ 80(R12),F3
+	cmhi_2d(2,3,2)
+	mvn_16b(2,2)
+	umax_4s(3,19,20)
+	umax_4s(3,18,3)
+	FMOVQ 96(R12),F4
+	cmhi_2d(3,4,3)
+	mvn_16b(3,3)
+	orr_16b(0,1,0)
+	orr_16b(1,2,3)
+	orr_16b(0,0,1)
+	umaxp_4s(28,0,0)
+	FMOVD F28,R15
+	CBNZ R15,leave
+	FMOVQ F9,0(R4)
+	FMOVQ F10,16(R4)
+	FMOVQ F11,32(R4)
 next:
-	ADD $48, R4, R4
-	ADD $48, R5, R5
-	ADD $48, R6, R6
-	ADD $48, R7, R7
-	SUB $6, R0, R0
-	CMP $6, R0
+	ADD $48,R4,R4
+	ADD $48,R5,R5
+	ADD $48,R6,R6
+	ADD $48,R7,R7
+	SUB $6,R0,R0
+	CMP $6,R0
 	BGE block
 leave:
 singles:
-	CMP $1, R0
+	CMP $1,R0
 	BLT done
-	MOVZ $3, R1
-	CMP $2, R0
+	MOVZ $3,R1
+	CMP $2,R0
 	BGE single
 tail:
-	MOVD R4, 0(R3)
-	FMOVQ 112(R12), F0
-	FMOVQ F0, 32(R3)
-	FMOVQ 112(R12), F0
-	FMOVQ F0, 48(R3)
-	FMOVQ 112(R12), F0
-	FMOVQ F0, 64(R3)
-	ADD $0, R0, R2
+	MOVD R4,0(R3)
+	FMOVQ 112(R12),F0
+	FMOVQ F0,32(R3)
+	FMOVQ 112(R12),F0
+	FMOVQ F0,48(R3)
+	FMOVQ 112(R12),F0
+	FMOVQ F0,64(R3)
+	ADD $0,R0,R2
 copy1:
-	SUB $1, R2, R2
-	ADD R2<<3, R5, R13
-	FMOVD 0(R13), F0
-	ADD R2<<3, R3, R13
-	FMOVD F0, 32(R13)
-	ADD R2<<3, R6, R13
-	FMOVD 0(R13), F0
-	ADD R2<<3, R3, R13
-	FMOVD F0, 48(R13)
-	ADD R2<<3, R7, R13
-	FMOVD 0(R13), F0
-	ADD R2<<3, R3, R13
-	FMOVD F0, 64(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<3,R5,R13
+	FMOVD 0(R13),F0
+	ADD R2<<3,R3,R13
+	FMOVD F0,32(R13)
+	ADD R2<<3,R6,R13
+	FMOVD 0(R13),F0
+	ADD R2<<3,R3,R13
+	FMOVD F0,48(R13)
+	ADD R2<<3,R7,R13
+	FMOVD 0(R13),F0
+	ADD R2<<3,R3,R13
+	FMOVD F0,64(R13)
+	CMP $1,R2
 	BGE copy1
-	ADD $16, R3, R4
-	ADD $32, R3, R5
-	ADD $48, R3, R6
-	ADD $64, R3, R7
+	ADD $16,R3,R4
+	ADD $32,R3,R5
+	ADD $48,R3,R6
+	ADD $64,R3,R7
 single:
-	FMOVQ 0(R5), F0
-	FMOVQ 0(R6), F1
-	FMOVQ 0(R7), F2
-	VMOV V2.B16, V3.B16
-	WORD $0x4e61cc03 // fmla v3.2d, v0.2d, v1.2d
-	WORD $0x6e61dc04 // fmul v4.2d, v0.2d, v1.2d
-	WORD $0x4ee0f884 // fabs v4.2d, v4.2d
-	FMOVQ 0(R12), F5
-	WORD $0x6ee58484 // sub v4.2d, v4.2d, v5.2d
-	FMOVQ 80(R12), F5
-	WORD $0x6ee434a4 // cmhi v4.2d, v5.2d, v4.2d
-	WORD $0x6e205884 // mvn v4.16b, v4.16b
-	WORD $0x4ee0f845 // fabs v5.2d, v2.2d
-	FMOVQ 96(R12), F6
-	WORD $0x6ee534c6 // cmhi v6.2d, v6.2d, v5.2d
-	WORD $0x6e2058c6 // mvn v6.16b, v6.16b
-	WORD $0x4ea61c84 // orr v4.16b, v4.16b, v6.16b
-	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
-	FMOVD F28, R15
-	VMOV V3.B16, V6.B16
-	CBNZ R15, rare2
+	FMOVQ 0(R5),F0
+	FMOVQ 0(R6),F1
+	FMOVQ 0(R7),F2
+	VMOV V2.B16,V3.B16
+	fmla_2d(3,0,1)
+	fmul_2d(4,0,1)
+	fabs_2d(4,4)
+	FMOVQ 0(R12),F5
+	sub_2d(4,4,5)
+	FMOVQ 80(R12),F5
+	cmhi_2d(4,5,4)
+	mvn_16b(4,4)
+	fabs_2d(5,2)
+	FMOVQ 96(R12),F6
+	cmhi_2d(6,6,5)
+	mvn_16b(6,6)
+	orr_16b(4,4,6)
+	umaxp_4s(28,4,4)
+	FMOVD F28,R15
+	VMOV V3.B16,V6.B16
+	CBNZ R15,rare2
 usual3:
-	WORD $0x6e61dc04 // fmul v4.2d, v0.2d, v1.2d
-	VMOV V2.B16, V5.B16
-	WORD $0x4e61cc05 // fmla v5.2d, v0.2d, v1.2d
-	WORD $0x6ee0f887 // fneg v7.2d, v4.2d
-	WORD $0x4e61cc07 // fmla v7.2d, v0.2d, v1.2d
-	WORD $0x4e67d440 // fadd v0.2d, v2.2d, v7.2d
-	WORD $0x4ee2d401 // fsub v1.2d, v0.2d, v2.2d
-	WORD $0x4ee1d408 // fsub v8.2d, v0.2d, v1.2d
-	WORD $0x4ee8d442 // fsub v2.2d, v2.2d, v8.2d
-	WORD $0x4ee1d4e1 // fsub v1.2d, v7.2d, v1.2d
-	WORD $0x4e61d441 // fadd v1.2d, v2.2d, v1.2d
-	WORD $0x4e60d482 // fadd v2.2d, v4.2d, v0.2d
-	WORD $0x4ee4d447 // fsub v7.2d, v2.2d, v4.2d
-	WORD $0x4ee7d448 // fsub v8.2d, v2.2d, v7.2d
-	WORD $0x4ee8d484 // fsub v4.2d, v4.2d, v8.2d
-	WORD $0x4ee7d400 // fsub v0.2d, v0.2d, v7.2d
-	WORD $0x4e60d480 // fadd v0.2d, v4.2d, v0.2d
-	WORD $0x4ee5d442 // fsub v2.2d, v2.2d, v5.2d
-	WORD $0x4e60d440 // fadd v0.2d, v2.2d, v0.2d
-	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
-	WORD $0x4ee6d4a1 // fsub v1.2d, v5.2d, v6.2d
-	WORD $0x4e60d420 // fadd v0.2d, v1.2d, v0.2d
-	FMOVQ 16(R12), F1
-	FMOVQ 32(R12), F2
-	WORD $0x6ee11c45 // bif v5.16b, v2.16b, v1.16b
-	WORD $0x6e65dc00 // fmul v0.2d, v0.2d, v5.2d
-	FMOVQ 48(R12), F1
-	WORD $0x6ee0e420 // fcmgt v0.2d, v1.2d, v0.2d
-	FMOVQ 64(R12), F1
-	WORD $0x6ee18461 // sub v1.2d, v3.2d, v1.2d
-	WORD $0x6ee01c61 // bif v1.16b, v3.16b, v0.16b
-	WORD $0x4e63e460 // fcmeq v0.2d, v3.2d, v3.2d
-	WORD $0x6ea01c23 // bit v3.16b, v1.16b, v0.16b
-	WORD $0x4e63e460 // fcmeq v0.2d, v3.2d, v3.2d
-	WORD $0x6e205801 // mvn v1.16b, v0.16b
-	WORD $0x6ea1a43c // umaxp v28.4s, v1.4s, v1.4s
-	FMOVD F28, R15
-	CBNZ R15, rare4
+	fmul_2d(4,0,1)
+	VMOV V2.B16,V5.B16
+	fmla_2d(5,0,1)
+	fneg_2d(7,4)
+	fmla_2d(7,0,1)
+	fadd_2d(0,2,7)
+	fsub_2d(1,0,2)
+	fsub_2d(8,0,1)
+	fsub_2d(2,2,8)
+	fsub_2d(1,7,1)
+	fadd_2d(1,2,1)
+	fadd_2d(2,4,0)
+	fsub_2d(7,2,4)
+	fsub_2d(8,2,7)
+	fsub_2d(4,4,8)
+	fsub_2d(0,0,7)
+	fadd_2d(0,4,0)
+	fsub_2d(2,2,5)
+	fadd_2d(0,2,0)
+	fadd_2d(0,0,1)
+	fsub_2d(1,5,6)
+	fadd_2d(0,1,0)
+	FMOVQ 16(R12),F1
+	FMOVQ 32(R12),F2
+	bif_16b(5,2,1)
+	fmul_2d(0,0,5)
+	FMOVQ 48(R12),F1
+	fcmgt_2d(0,1,0)
+	FMOVQ 64(R12),F1
+	sub_2d(1,3,1)
+	bif_16b(1,3,0)
+	fcmeq_2d(0,3,3)
+	bit_16b(3,1,0)
+	fcmeq_2d(0,3,3)
+	mvn_16b(1,0)
+	umaxp_4s(28,1,1)
+	FMOVD F28,R15
+	CBNZ R15,rare4
 usual5:
-	FMOVQ F3, 0(R4)
-	ADD $16, R4, R4
-	ADD $16, R5, R5
-	ADD $16, R6, R6
-	ADD $16, R7, R7
-	SUB $2, R0, R0
-	CMP $1, R0
+	FMOVQ F3,0(R4)
+	ADD $16,R4,R4
+	ADD $16,R5,R5
+	ADD $16,R6,R6
+	ADD $16,R7,R7
+	SUB $2,R0,R0
+	CMP $1,R0
 	BLT finish
-	CMP $2, R0
+	CMP $2,R0
 	BLT tail
-	SUB $1, R1, R1
-	CMP $0, R1
+	SUB $1,R1,R1
+	CMP $0,R1
 	BGE single
 	B blocks
 finish:
-	CMP $0, R0
+	CMP $0,R0
 	BGE done
-	MOVD 0(R3), R4
-	ADD $2, R0, R2
+	MOVD 0(R3),R4
+	ADD $2,R0,R2
 copy6:
-	SUB $1, R2, R2
-	ADD R2<<3, R3, R13
-	FMOVD 16(R13), F0
-	ADD R2<<3, R4, R13
-	FMOVD F0, 0(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<3,R3,R13
+	FMOVD 16(R13),F0
+	ADD R2<<3,R4,R13
+	FMOVD F0,0(R13)
+	CMP $1,R2
 	BGE copy6
 done:
 	RET
 rare2:
-	MOVZ $3, R1
-	WORD $0x4ee0f806 // fabs v6.2d, v0.2d
-	FMOVQ 48(R12), F7
-	WORD $0x6ee7e4c8 // fcmgt v8.2d, v6.2d, v7.2d
-	FMOVQ 128(R12), F9
-	WORD $0x6ee6e52a // fcmgt v10.2d, v9.2d, v6.2d
-	WORD $0x4e2a1d08 // and v8.16b, v8.16b, v10.16b
-	WORD $0x4ee0f82a // fabs v10.2d, v1.2d
-	WORD $0x6ee7e54b // fcmgt v11.2d, v10.2d, v7.2d
-	WORD $0x6eeae52c // fcmgt v12.2d, v9.2d, v10.2d
-	WORD $0x4e2c1d6b // and v11.16b, v11.16b, v12.16b
-	WORD $0x4e2b1d08 // and v8.16b, v8.16b, v11.16b
-	WORD $0x6ee5e529 // fcmgt v9.2d, v9.2d, v5.2d
-	WORD $0x4e291d08 // and v8.16b, v8.16b, v9.16b
-	FMOVQ 144(R12), F9
-	WORD $0x6ee6e52b // fcmgt v11.2d, v9.2d, v6.2d
-	FMOVQ 160(R12), F12
-	FMOVQ 32(R12), F13
-	WORD $0x6eab1d8d // bit v13.16b, v12.16b, v11.16b
-	WORD $0x6e6ddcc6 // fmul v6.2d, v6.2d, v13.2d
-	WORD $0x4ee0f8cd // fabs v13.2d, v6.2d
-	WORD $0x6f4c05ad // ushr v13.2d, v13.2d, #52
-	FMOVQ 176(R12), F14
-	WORD $0x6eee85ad // sub v13.2d, v13.2d, v14.2d
-	WORD $0x4e61d9ad // scvtf v13.2d, v13.2d
-	FMOVQ 192(R12), F15
-	WORD $0x6e671deb // bsl v11.16b, v15.16b, v7.16b
-	WORD $0x4eebd5ab // fsub v11.2d, v13.2d, v11.2d
-	WORD $0x6eeae52d // fcmgt v13.2d, v9.2d, v10.2d
-	FMOVQ 32(R12), F16
-	WORD $0x6ead1d90 // bit v16.16b, v12.16b, v13.16b
-	WORD $0x6e70dd4a // fmul v10.2d, v10.2d, v16.2d
-	WORD $0x4ee0f950 // fabs v16.2d, v10.2d
-	WORD $0x6f4c0610 // ushr v16.2d, v16.2d, #52
-	WORD $0x6eee8610 // sub v16.2d, v16.2d, v14.2d
-	WORD $0x4e61da10 // scvtf v16.2d, v16.2d
-	WORD $0x6e671ded // bsl v13.16b, v15.16b, v7.16b
-	WORD $0x4eedd60d // fsub v13.2d, v16.2d, v13.2d
-	WORD $0x4e6dd56b // fadd v11.2d, v11.2d, v13.2d
-	WORD $0x4e67e44d // fcmeq v13.2d, v2.2d, v7.2d
-	WORD $0x6ee5e529 // fcmgt v9.2d, v9.2d, v5.2d
-	FMOVQ 32(R12), F16
-	WORD $0x6ee91e0c // bif v12.16b, v16.16b, v9.16b
-	WORD $0x6e6cdca5 // fmul v5.2d, v5.2d, v12.2d
-	WORD $0x4ee0f8ac // fabs v12.2d, v5.2d
-	WORD $0x6f4c058c // ushr v12.2d, v12.2d, #52
-	WORD $0x6eee858c // sub v12.2d, v12.2d, v14.2d
-	WORD $0x4e61d98c // scvtf v12.2d, v12.2d
-	WORD $0x6ee91cef // bif v15.16b, v7.16b, v9.16b
-	WORD $0x4eefd589 // fsub v9.2d, v12.2d, v15.2d
-	WORD $0x6ead1d69 // bit v9.16b, v11.16b, v13.16b
-	WORD $0x6ee9e56c // fcmgt v12.2d, v11.2d, v9.2d
-	WORD $0x6e691d6c // bsl v12.16b, v11.16b, v9.16b
-	FMOVQ 208(R12), F14
-	WORD $0x4e2e1cc6 // and v6.16b, v6.16b, v14.16b
-	FMOVQ 32(R12), F15
-	WORD $0x4eaf1cc6 // orr v6.16b, v6.16b, v15.16b
-	FMOVQ 16(R12), F17
-	WORD $0x6eb11c06 // bit v6.16b, v0.16b, v17.16b
-	WORD $0x4eecd56b // fsub v11.2d, v11.2d, v12.2d
-	FMOVQ 224(R12), F18
-	WORD $0x6ef2e573 // fcmgt v19.2d, v11.2d, v18.2d
-	WORD $0x6ef31e4b // bif v11.16b, v18.16b, v19.16b
-	WORD $0x4e61996b // frintm v11.2d, v11.2d
-	FMOVQ 240(R12), F19
-	WORD $0x6ef3e574 // fcmgt v20.2d, v11.2d, v19.2d
-	WORD $0x6e731d74 // bsl v20.16b, v11.16b, v19.16b
-	FMOVQ 256(R12), F21
-	WORD $0x6ef4e6b6 // fcmgt v22.2d, v21.2d, v20.2d
-	WORD $0x6ef61eb4 // bif v20.16b, v21.16b, v22.16b
-	WORD $0x4ef4d56b // fsub v11.2d, v11.2d, v20.2d
-	WORD $0x6ef3e576 // fcmgt v22.2d, v11.2d, v19.2d
-	WORD $0x6e731d76 // bsl v22.16b, v11.16b, v19.16b
-	WORD $0x6ef6e6b7 // fcmgt v23.2d, v21.2d, v22.2d
-	WORD $0x6ef71eb6 // bif v22.16b, v21.16b, v23.16b
-	WORD $0x4ef6d56b // fsub v11.2d, v11.2d, v22.2d
-	WORD $0x6ef3e577 // fcmgt v23.2d, v11.2d, v19.2d
-	WORD $0x6ef71e6b // bif v11.16b, v19.16b, v23.16b
-	WORD $0x6eebe6b7 // fcmgt v23.2d, v21.2d, v11.2d
-	WORD $0x6ef71eab // bif v11.16b, v21.16b, v23.16b
-	FMOVQ 272(R12), F23
-	WORD $0x4e77d56b // fadd v11.2d, v11.2d, v23.2d
-	WORD $0x4f74556b // shl v11.2d, v11.2d, #52
-	WORD $0x6e6bdcc6 // fmul v6.2d, v6.2d, v11.2d
-	WORD $0x4e77d6cb // fadd v11.2d, v22.2d, v23.2d
-	WORD $0x4f74556b // shl v11.2d, v11.2d, #52
-	WORD $0x6e6bdcc6 // fmul v6.2d, v6.2d, v11.2d
-	WORD $0x4e77d68b // fadd v11.2d, v20.2d, v23.2d
-	WORD $0x4f74556b // shl v11.2d, v11.2d, #52
-	WORD $0x6e6bdcc6 // fmul v6.2d, v6.2d, v11.2d
-	WORD $0x6ee81ce6 // bif v6.16b, v7.16b, v8.16b
-	WORD $0x4e2e1d4a // and v10.16b, v10.16b, v14.16b
-	WORD $0x4eaf1d4a // orr v10.16b, v10.16b, v15.16b
-	WORD $0x6eb11c2a // bit v10.16b, v1.16b, v17.16b
-	WORD $0x6ee81cea // bif v10.16b, v7.16b, v8.16b
-	WORD $0x4e6d1d0b // bic v11.16b, v8.16b, v13.16b
-	WORD $0x4e2e1ca5 // and v5.16b, v5.16b, v14.16b
-	WORD $0x4eaf1ca5 // orr v5.16b, v5.16b, v15.16b
-	WORD $0x6eb11c45 // bit v5.16b, v2.16b, v17.16b
-	WORD $0x4eecd529 // fsub v9.2d, v9.2d, v12.2d
-	WORD $0x6ef2e52d // fcmgt v13.2d, v9.2d, v18.2d
-	WORD $0x6ead1d32 // bit v18.16b, v9.16b, v13.16b
-	WORD $0x4e619a49 // frintm v9.2d, v18.2d
-	WORD $0x6ef3e52d // fcmgt v13.2d, v9.2d, v19.2d
-	WORD $0x6e731d2d // bsl v13.16b, v9.16b, v19.16b
-	WORD $0x6eede6ae // fcmgt v14.2d, v21.2d, v13.2d
-	WORD $0x6eee1ead // bif v13.16b, v21.16b, v14.16b
-	WORD $0x4eedd529 // fsub v9.2d, v9.2d, v13.2d
-	WORD $0x6ef3e52e // fcmgt v14.2d, v9.2d, v19.2d
-	WORD $0x6e731d2e // bsl v14.16b, v9.16b, v19.16b
-	WORD $0x6eeee6af // fcmgt v15.2d, v21.2d, v14.2d
-	WORD $0x6eef1eae // bif v14.16b, v21.16b, v15.16b
-	WORD $0x4eeed529 // fsub v9.2d, v9.2d, v14.2d
-	WORD $0x6ef3e52f // fcmgt v15.2d, v9.2d, v19.2d
-	WORD $0x6eef1e69 // bif v9.16b, v19.16b, v15.16b
-	WORD $0x6ee9e6af // fcmgt v15.2d, v21.2d, v9.2d
-	WORD $0x6eef1ea9 // bif v9.16b, v21.16b, v15.16b
-	WORD $0x4e77d529 // fadd v9.2d, v9.2d, v23.2d
-	WORD $0x4f745529 // shl v9.2d, v9.2d, #52
-	WORD $0x6e69dca5 // fmul v5.2d, v5.2d, v9.2d
-	WORD $0x4e77d5c9 // fadd v9.2d, v14.2d, v23.2d
-	WORD $0x4f745529 // shl v9.2d, v9.2d, #52
-	WORD $0x6e69dca5 // fmul v5.2d, v5.2d, v9.2d
-	WORD $0x4e77d5a9 // fadd v9.2d, v13.2d, v23.2d
-	WORD $0x4f745529 // shl v9.2d, v9.2d, #52
-	WORD $0x6e69dca5 // fmul v5.2d, v5.2d, v9.2d
-	WORD $0x6eeb1ce5 // bif v5.16b, v7.16b, v11.16b
-	WORD $0x6ee0f989 // fneg v9.2d, v12.2d
-	WORD $0x4e619929 // frintm v9.2d, v9.2d
-	WORD $0x6ef3e52b // fcmgt v11.2d, v9.2d, v19.2d
-	WORD $0x6e731d2b // bsl v11.16b, v9.16b, v19.16b
-	WORD $0x6eebe6ac // fcmgt v12.2d, v21.2d, v11.2d
-	WORD $0x6eec1eab // bif v11.16b, v21.16b, v12.16b
-	WORD $0x4eebd529 // fsub v9.2d, v9.2d, v11.2d
-	WORD $0x6ef3e52c // fcmgt v12.2d, v9.2d, v19.2d
-	WORD $0x6e731d2c // bsl v12.16b, v9.16b, v19.16b
-	WORD $0x6eece6ad // fcmgt v13.2d, v21.2d, v12.2d
-	WORD $0x6eed1eac // bif v12.16b, v21.16b, v13.16b
-	WORD $0x4eecd529 // fsub v9.2d, v9.2d, v12.2d
-	WORD $0x6ef3e52d // fcmgt v13.2d, v9.2d, v19.2d
-	WORD $0x6ead1d33 // bit v19.16b, v9.16b, v13.16b
-	WORD $0x6ef3e6a9 // fcmgt v9.2d, v21.2d, v19.2d
-	WORD $0x6ea91e75 // bit v21.16b, v19.16b, v9.16b
-	WORD $0x4e77d6a9 // fadd v9.2d, v21.2d, v23.2d
-	WORD $0x4f745529 // shl v9.2d, v9.2d, #52
-	WORD $0x6e69dc69 // fmul v9.2d, v3.2d, v9.2d
-	WORD $0x4e77d58c // fadd v12.2d, v12.2d, v23.2d
-	WORD $0x4f74558c // shl v12.2d, v12.2d, #52
-	WORD $0x6e6cdd29 // fmul v9.2d, v9.2d, v12.2d
-	WORD $0x4e77d56b // fadd v11.2d, v11.2d, v23.2d
-	WORD $0x4f74556b // shl v11.2d, v11.2d, #52
-	WORD $0x6e6bdd29 // fmul v9.2d, v9.2d, v11.2d
-	WORD $0x6ee81ce9 // bif v9.16b, v7.16b, v8.16b
-	WORD $0x6ea41cc0 // bit v0.16b, v6.16b, v4.16b
-	WORD $0x6ea41d41 // bit v1.16b, v10.16b, v4.16b
-	WORD $0x6ea41ca2 // bit v2.16b, v5.16b, v4.16b
-	WORD $0x6ee41c69 // bif v9.16b, v3.16b, v4.16b
-	VMOV V9.B16, V6.B16
+	MOVZ $3,R1
+	fabs_2d(6,0)
+	FMOVQ 48(R12),F7
+	fcmgt_2d(8,6,7)
+	FMOVQ 128(R12),F9
+	fcmgt_2d(10,9,6)
+	and_16b(8,8,10)
+	fabs_2d(10,1)
+	fcmgt_2d(11,10,7)
+	fcmgt_2d(12,9,10)
+	and_16b(11,11,12)
+	and_16b(8,8,11)
+	fcmgt_2d(9,9,5)
+	and_16b(8,8,9)
+	FMOVQ 144(R12),F9
+	fcmgt_2d(11,9,6)
+	FMOVQ 160(R12),F12
+	FMOVQ 32(R12),F13
+	bit_16b(13,12,11)
+	fmul_2d(6,6,13)
+	fabs_2d(13,6)
+	ushr_2d(13,13,52)
+	FMOVQ 176(R12),F14
+	sub_2d(13,13,14)
+	scvtf_2d(13,13)
+	FMOVQ 192(R12),F15
+	bsl_16b(11,15,7)
+	fsub_2d(11,13,11)
+	fcmgt_2d(13,9,10)
+	FMOVQ 32(R12),F16
+	bit_16b(16,12,13)
+	fmul_2d(10,10,16)
+	fabs_2d(16,10)
+	ushr_2d(16,16,52)
+	sub_2d(16,16,14)
+	scvtf_2d(16,16)
+	bsl_16b(13,15,7)
+	fsub_2d(13,16,13)
+	fadd_2d(11,11,13)
+	fcmeq_2d(13,2,7)
+	fcmgt_2d(9,9,5)
+	FMOVQ 32(R12),F16
+	bif_16b(12,16,9)
+	fmul_2d(5,5,12)
+	fabs_2d(12,5)
+	ushr_2d(12,12,52)
+	sub_2d(12,12,14)
+	scvtf_2d(12,12)
+	bif_16b(15,7,9)
+	fsub_2d(9,12,15)
+	bit_16b(9,11,13)
+	fcmgt_2d(12,11,9)
+	bsl_16b(12,11,9)
+	FMOVQ 208(R12),F14
+	and_16b(6,6,14)
+	FMOVQ 32(R12),F15
+	orr_16b(6,6,15)
+	FMOVQ 16(R12),F17
+	bit_16b(6,0,17)
+	fsub_2d(11,11,12)
+	FMOVQ 224(R12),F18
+	fcmgt_2d(19,11,18)
+	bif_16b(11,18,19)
+	frintm_2d(11,11)
+	FMOVQ 240(R12),F19
+	fcmgt_2d(20,11,19)
+	bsl_16b(20,11,19)
+	FMOVQ 256(R12),F21
+	fcmgt_2d(22,21,20)
+	bif_16b(20,21,22)
+	fsub_2d(11,11,20)
+	fcmgt_2d(22,11,19)
+	bsl_16b(22,11,19)
+	fcmgt_2d(23,21,22)
+	bif_16b(22,21,23)
+	fsub_2d(11,11,22)
+	fcmgt_2d(23,11,19)
+	bif_16b(11,19,23)
+	fcmgt_2d(23,21,11)
+	bif_16b(11,21,23)
+	FMOVQ 272(R12),F23
+	fadd_2d(11,11,23)
+	shl_2d(11,11,52)
+	fmul_2d(6,6,11)
+	fadd_2d(11,22,23)
+	shl_2d(11,11,52)
+	fmul_2d(6,6,11)
+	fadd_2d(11,20,23)
+	shl_2d(11,11,52)
+	fmul_2d(6,6,11)
+	bif_16b(6,7,8)
+	and_16b(10,10,14)
+	orr_16b(10,10,15)
+	bit_16b(10,1,17)
+	bif_16b(10,7,8)
+	bic_16b(11,8,13)
+	and_16b(5,5,14)
+	orr_16b(5,5,15)
+	bit_16b(5,2,17)
+	fsub_2d(9,9,12)
+	fcmgt_2d(13,9,18)
+	bit_16b(18,9,13)
+	frintm_2d(9,18)
+	fcmgt_2d(13,9,19)
+	bsl_16b(13,9,19)
+	fcmgt_2d(14,21,13)
+	bif_16b(13,21,14)
+	fsub_2d(9,9,13)
+	fcmgt_2d(14,9,19)
+	bsl_16b(14,9,19)
+	fcmgt_2d(15,21,14)
+	bif_16b(14,21,15)
+	fsub_2d(9,9,14)
+	fcmgt_2d(15,9,19)
+	bif_16b(9,19,15)
+	fcmgt_2d(15,21,9)
+	bif_16b(9,21,15)
+	fadd_2d(9,9,23)
+	shl_2d(9,9,52)
+	fmul_2d(5,5,9)
+	fadd_2d(9,14,23)
+	shl_2d(9,9,52)
+	fmul_2d(5,5,9)
+	fadd_2d(9,13,23)
+	shl_2d(9,9,52)
+	fmul_2d(5,5,9)
+	bif_16b(5,7,11)
+	fneg_2d(9,12)
+	frintm_2d(9,9)
+	fcmgt_2d(11,9,19)
+	bsl_16b(11,9,19)
+	fcmgt_2d(12,21,11)
+	bif_16b(11,21,12)
+	fsub_2d(9,9,11)
+	fcmgt_2d(12,9,19)
+	bsl_16b(12,9,19)
+	fcmgt_2d(13,21,12)
+	bif_16b(12,21,13)
+	fsub_2d(9,9,12)
+	fcmgt_2d(13,9,19)
+	bit_16b(19,9,13)
+	fcmgt_2d(9,21,19)
+	bit_16b(21,19,9)
+	fadd_2d(9,21,23)
+	shl_2d(9,9,52)
+	fmul_2d(9,3,9)
+	fadd_2d(12,12,23)
+	shl_2d(12,12,52)
+	fmul_2d(9,9,12)
+	fadd_2d(11,11,23)
+	shl_2d(11,11,52)
+	fmul_2d(9,9,11)
+	bif_16b(9,7,8)
+	bit_16b(0,6,4)
+	bit_16b(1,10,4)
+	bit_16b(2,5,4)
+	bif_16b(9,3,4)
+	VMOV V9.B16,V6.B16
 	B usual3
 rare4:
-	MOVZ $3, R1
-	FMOVQ 288(R12), F1
-	WORD $0x6ee01c23 // bif v3.16b, v1.16b, v0.16b
+	MOVZ $3,R1
+	FMOVQ 288(R12),F1
+	bif_16b(3,1,0)
 	B usual5
 
-#define AT(offset, word) DATA FMARoundedF64ToZero<>+offset(SB)/8, $word
-AT(0,0x6d0000000000000); AT(8,0x6d0000000000000); AT(16,0x8000000000000000); AT(24,0x8000000000000000)
-AT(32,0x3ff0000000000000); AT(40,0x3ff0000000000000); AT(48,0x0); AT(56,0x0)
-AT(64,0x1); AT(72,0x1); AT(80,0x78f0000000000000); AT(88,0x78f0000000000000)
-AT(96,0x7fc0000000000000); AT(104,0x7fc0000000000000); AT(112,0x3fe8000000000000); AT(120,0x3fe8000000000000)
-AT(128,0x7ff0000000000000); AT(136,0x7ff0000000000000); AT(144,0x10000000000000); AT(152,0x10000000000000)
-AT(160,0x43f0000000000000); AT(168,0x43f0000000000000); AT(176,0x3ff); AT(184,0x3ff)
-AT(192,0x4050000000000000); AT(200,0x4050000000000000); AT(208,0xfffffffffffff); AT(216,0xfffffffffffff)
-AT(224,0xc05c800000000000); AT(232,0xc05c800000000000); AT(240,0xc08ff00000000000); AT(248,0xc08ff00000000000)
-AT(256,0x408ff80000000000); AT(264,0x408ff80000000000); AT(272,0x43380000000003ff); AT(280,0x43380000000003ff)
-AT(288,0x7ff8000000000000); AT(296,0x7ff8000000000000)
-#undef AT
-GLOBL FMARoundedF64ToZero<>(SB), RODATA|NOPTR, $304
+#define SYMBOL FMARoundedF64ToZero<>
+PAIRS(0,0x6d0000000000000,0x8000000000000000)
+PAIRS(32,0x3ff0000000000000,0x0)
+PAIRS(64,0x1,0x78f0000000000000)
+PAIRS(96,0x7fc0000000000000,0x3fe8000000000000)
+PAIRS(128,0x7ff0000000000000,0x10000000000000)
+PAIRS(160,0x43f0000000000000,0x3ff)
+PAIRS(192,0x4050000000000000,0xfffffffffffff)
+PAIRS(224,0xc05c800000000000,0xc08ff00000000000)
+PAIRS(256,0x408ff80000000000,0x43380000000003ff)
+ONE(288,0x7ff8000000000000)
+ONE(296,0x7ff8000000000000)
+GLOBL SYMBOL(SB),RODATA|NOPTR,$304
+#undef SYMBOL
 
-TEXT ·FMARoundedF64ToNegativeInfNEON(SB), $96-40
-	MOVD dst+0(FP), R4
-	MOVD x+8(FP), R5
-	MOVD y+16(FP), R6
-	MOVD z+24(FP), R7
-	MOVD count+32(FP), R0
-	ADD $16, RSP, R3
-	MOVD $FMARoundedF64ToNegativeInf<>(SB), R12
+TEXT ·FMARoundedF64ToNegativeInfNEON(SB),$96-40
+	MOVD dst+0(FP),R4
+	MOVD x+8(FP),R5
+	MOVD y+16(FP),R6
+	MOVD z+24(FP),R7
+	MOVD count+32(FP),R0
+	ADD $16,RSP,R3
+	MOVD $FMARoundedF64ToNegativeInf<>(SB),R12
 blocks:
-	CMP $6, R0
+	CMP $6,R0
 	BLT singles
 block:
-	FMOVQ 0(R5), F0
-	FMOVQ 16(R5), F1
-	FMOVQ 32(R5), F2
-	FMOVQ 0(R6), F3
-	FMOVQ 16(R6), F4
-	FMOVQ 32(R6), F5
-	FMOVQ 0(R7), F6
-	FMOVQ 16(R7), F7
-	FMOVQ 32(R7), F8
-	WORD $0x6ee0f809 // fneg v9.2d, v0.2d
-	WORD $0x6ee0f82a // fneg v10.2d, v1.2d
-	WORD $0x6ee0f84b // fneg v11.2d, v2.2d
-	WORD $0x6ee0f8c6 // fneg v6.2d, v6.2d
-	WORD $0x6ee0f8e7 // fneg v7.2d, v7.2d
-	WORD $0x6ee0f908 // fneg v8.2d, v8.2d
-	VMOV V6.B16, V12.B16
-	WORD $0x4ee3cc0c // fmls v12.2d, v0.2d, v3.2d
-	VMOV V7.B16, V13.B16
-	WORD $0x4ee4cc2d // fmls v13.2d, v1.2d, v4.2d
-	VMOV V8.B16, V14.B16
-	WORD $0x4ee5cc4e // fmls v14.2d, v2.2d, v5.2d
-	WORD $0x6e63dd29 // fmul v9.2d, v9.2d, v3.2d
-	WORD $0x6e64dd4a // fmul v10.2d, v10.2d, v4.2d
-	WORD $0x6e65dd6b // fmul v11.2d, v11.2d, v5.2d
-	WORD $0x4ee0f92f // fabs v15.2d, v9.2d
-	WORD $0x4ee0f950 // fabs v16.2d, v10.2d
-	WORD $0x4ee0f971 // fabs v17.2d, v11.2d
-	FMOVQ 0(R12), F18
-	WORD $0x6ef285ef // sub v15.2d, v15.2d, v18.2d
-	WORD $0x6ef28610 // sub v16.2d, v16.2d, v18.2d
-	WORD $0x6ef28631 // sub v17.2d, v17.2d, v18.2d
-	WORD $0x4ee0f8d2 // fabs v18.2d, v6.2d
-	WORD $0x4ee0f8f3 // fabs v19.2d, v7.2d
-	WORD $0x4ee0f914 // fabs v20.2d, v8.2d
-	WORD $0x6ee0f935 // fneg v21.2d, v9.2d
-	WORD $0x6ee0f956 // fneg v22.2d, v10.2d
-	WORD $0x6ee0f977 // fneg v23.2d, v11.2d
-	WORD $0x4ee3cc15 // fmls v21.2d, v0.2d, v3.2d
-	WORD $0x4ee4cc36 // fmls v22.2d, v1.2d, v4.2d
-	WORD $0x4ee5cc57 // fmls v23.2d, v2.2d, v5.2d
-	WORD $0x4e75d4c0 // fadd v0.2d, v6.2d, v21.2d
-	WORD $0x4e76d4e1 // fadd v1.2d, v7.2d, v22.2d
-	WORD $0x4e77d502 // fadd v2.2d, v8.2d, v23.2d
-	WORD $0x4ee6d403 // fsub v3.2d, v0.2d, v6.2d
-	WORD $0x4ee7d424 // fsub v4.2d, v1.2d, v7.2d
-	WORD $0x4ee8d445 // fsub v5.2d, v2.2d, v8.2d
-	WORD $0x4ee3d418 // fsub v24.2d, v0.2d, v3.2d
-	WORD $0x4ee4d439 // fsub v25.2d, v1.2d, v4.2d
-	WORD $0x4ee5d45a // fsub v26.2d, v2.2d, v5.2d
-	WORD $0x4ef8d4c6 // fsub v6.2d, v6.2d, v24.2d
-	WORD $0x4ef9d4e7 // fsub v7.2d, v7.2d, v25.2d
-	WORD $0x4efad508 // fsub v8.2d, v8.2d, v26.2d
-	WORD $0x4ee3d6a3 // fsub v3.2d, v21.2d, v3.2d
-	WORD $0x4ee4d6c4 // fsub v4.2d, v22.2d, v4.2d
-	WORD $0x4ee5d6e5 // fsub v5.2d, v23.2d, v5.2d
-	WORD $0x4e63d4c3 // fadd v3.2d, v6.2d, v3.2d
-	WORD $0x4e64d4e4 // fadd v4.2d, v7.2d, v4.2d
-	WORD $0x4e65d505 // fadd v5.2d, v8.2d, v5.2d
-	WORD $0x4e60d526 // fadd v6.2d, v9.2d, v0.2d
-	WORD $0x4e61d547 // fadd v7.2d, v10.2d, v1.2d
-	WORD $0x4e62d568 // fadd v8.2d, v11.2d, v2.2d
-	WORD $0x4ee9d4d5 // fsub v21.2d, v6.2d, v9.2d
-	WORD $0x4eead4f6 // fsub v22.2d, v7.2d, v10.2d
-	WORD $0x4eebd517 // fsub v23.2d, v8.2d, v11.2d
-	WORD $0x4ef5d4d8 // fsub v24.2d, v6.2d, v21.2d
-	WORD $0x4ef6d4f9 // fsub v25.2d, v7.2d, v22.2d
-	WORD $0x4ef7d51a // fsub v26.2d, v8.2d, v23.2d
-	WORD $0x4ef8d529 // fsub v9.2d, v9.2d, v24.2d
-	WORD $0x4ef9d54a // fsub v10.2d, v10.2d, v25.2d
-	WORD $0x4efad56b // fsub v11.2d, v11.2d, v26.2d
-	WORD $0x4ef5d400 // fsub v0.2d, v0.2d, v21.2d
-	WORD $0x4ef6d421 // fsub v1.2d, v1.2d, v22.2d
-	WORD $0x4ef7d442 // fsub v2.2d, v2.2d, v23.2d
-	WORD $0x4e60d520 // fadd v0.2d, v9.2d, v0.2d
-	WORD $0x4e61d541 // fadd v1.2d, v10.2d, v1.2d
-	WORD $0x4e62d562 // fadd v2.2d, v11.2d, v2.2d
-	WORD $0x4eecd4c6 // fsub v6.2d, v6.2d, v12.2d
-	WORD $0x4eedd4e7 // fsub v7.2d, v7.2d, v13.2d
-	WORD $0x4eeed508 // fsub v8.2d, v8.2d, v14.2d
-	WORD $0x4e60d4c0 // fadd v0.2d, v6.2d, v0.2d
-	WORD $0x4e61d4e1 // fadd v1.2d, v7.2d, v1.2d
-	WORD $0x4e62d502 // fadd v2.2d, v8.2d, v2.2d
-	WORD $0x4e63d400 // fadd v0.2d, v0.2d, v3.2d
-	WORD $0x4e64d421 // fadd v1.2d, v1.2d, v4.2d
-	WORD $0x4e65d442 // fadd v2.2d, v2.2d, v5.2d
-	WORD $0x4eecd583 // fsub v3.2d, v12.2d, v12.2d
-	WORD $0x4eedd5a4 // fsub v4.2d, v13.2d, v13.2d
-	WORD $0x4eeed5c5 // fsub v5.2d, v14.2d, v14.2d
-	WORD $0x4e60d460 // fadd v0.2d, v3.2d, v0.2d
-	WORD $0x4e61d481 // fadd v1.2d, v4.2d, v1.2d
-	WORD $0x4e62d4a2 // fadd v2.2d, v5.2d, v2.2d
-	FMOVQ 16(R12), F3
-	FMOVQ 32(R12), F4
-	WORD $0x6ea31d84 // bit v4.16b, v12.16b, v3.16b
-	FMOVQ 32(R12), F5
-	WORD $0x6ea31da5 // bit v5.16b, v13.16b, v3.16b
-	FMOVQ 32(R12), F6
-	WORD $0x6e661dc3 // bsl v3.16b, v14.16b, v6.16b
-	WORD $0x6e64dc00 // fmul v0.2d, v0.2d, v4.2d
-	WORD $0x6e65dc21 // fmul v1.2d, v1.2d, v5.2d
-	WORD $0x6e63dc42 // fmul v2.2d, v2.2d, v3.2d
-	FMOVQ 48(R12), F3
-	WORD $0x4eec3464 // cmgt v4.2d, v3.2d, v12.2d
-	WORD $0x4eed3465 // cmgt v5.2d, v3.2d, v13.2d
-	WORD $0x4eee3463 // cmgt v3.2d, v3.2d, v14.2d
-	FMOVQ 48(R12), F6
-	WORD $0x6ee6e407 // fcmgt v7.2d, v0.2d, v6.2d
-	WORD $0x6ee6e428 // fcmgt v8.2d, v1.2d, v6.2d
-	WORD $0x6ee6e449 // fcmgt v9.2d, v2.2d, v6.2d
-	WORD $0x6ee0e4c0 // fcmgt v0.2d, v6.2d, v0.2d
-	WORD $0x6ee1e4c1 // fcmgt v1.2d, v6.2d, v1.2d
-	WORD $0x6ee2e4c2 // fcmgt v2.2d, v6.2d, v2.2d
-	FMOVQ 64(R12), F6
-	WORD $0x6ee6858a // sub v10.2d, v12.2d, v6.2d
-	WORD $0x6ee685ab // sub v11.2d, v13.2d, v6.2d
-	WORD $0x6ee685d5 // sub v21.2d, v14.2d, v6.2d
-	WORD $0x6ee01d8a // bif v10.16b, v12.16b, v0.16b
-	WORD $0x6ee11dab // bif v11.16b, v13.16b, v1.16b
-	WORD $0x6ee21dd5 // bif v21.16b, v14.16b, v2.16b
-	WORD $0x4ee68580 // add v0.2d, v12.2d, v6.2d
-	WORD $0x4ee685a1 // add v1.2d, v13.2d, v6.2d
-	WORD $0x4ee685c2 // add v2.2d, v14.2d, v6.2d
-	WORD $0x6ee71d80 // bif v0.16b, v12.16b, v7.16b
-	WORD $0x6ee81da1 // bif v1.16b, v13.16b, v8.16b
-	WORD $0x6ee91dc2 // bif v2.16b, v14.16b, v9.16b
-	WORD $0x6ea41d40 // bit v0.16b, v10.16b, v4.16b
-	WORD $0x6ea51d61 // bit v1.16b, v11.16b, v5.16b
-	WORD $0x6ea31ea2 // bit v2.16b, v21.16b, v3.16b
-	WORD $0x4e6ce583 // fcmeq v3.2d, v12.2d, v12.2d
-	WORD $0x4e6de5a4 // fcmeq v4.2d, v13.2d, v13.2d
-	WORD $0x4e6ee5c5 // fcmeq v5.2d, v14.2d, v14.2d
-	WORD $0x6ea31c0c // bit v12.16b, v0.16b, v3.16b
-	WORD $0x6ea41c2d // bit v13.16b, v1.16b, v4.16b
-	WORD $0x6ea51c4e // bit v14.16b, v2.16b, v5.16b
-	WORD $0x6ee0f980 // fneg v0.2d, v12.2d
-	WORD $0x6ee0f9a1 // fneg v1.2d, v13.2d
-	WORD $0x6ee0f9c2 // fneg v2.2d, v14.2d
-	WORD $0x4e62e443 // fcmeq v3.2d, v2.2d, v2.2d
-	WORD $0x6e205863 // mvn v3.16b, v3.16b
-	WORD $0x4e60e404 // fcmeq v4.2d, v0.2d, v0.2d
-	WORD $0x4e61e425 // fcmeq v5.2d, v1.2d, v1.2d
-	WORD $0x4e251c84 // and v4.16b, v4.16b, v5.16b
-	WORD $0x6e205884 // mvn v4.16b, v4.16b
-	WORD $0x6eb16605 // umax v5.4s, v16.4s, v17.4s
-	WORD $0x6ea565e5 // umax v5.4s, v15.4s, v5.4s
-	FMOVQ 80(R12), F6
-	WORD $0x6ee534c5 // cmhi v5.2d, v6.2d, v5.2d
-	WORD $0x6e2058a5 // mvn v5.16b, v5.16b
-	WORD $0x6eb46666 // umax v6.4s, v19.4s, v20.4s
-	WORD $0x6ea66646 // umax v6.4s, v18.4s, v6.4s
-	FMOVQ 96(R12), F7
-	WORD $0x6ee634e6 // cmhi v6.2d, v7.2d, v6.2d
-	WORD $0x6e2058c6 // mvn v6.16b, v6.16b
-	WORD $0x4ea31c83 // orr v3.16b, v4.16b, v3.16b
-	WORD $0x4ea61ca4 // orr v4.16b, v5.16b, v6.16b
-	WORD $0x4ea41c63 // orr v3.16b, v3.16b, v4.16b
-	WORD $0x6ea3a47c // umaxp v28.4s, v3.4s, v3.4s
-	FMOVD F28, R15
-	CBNZ R15, leave
-	FMOVQ F0, 0(R4)
-	FMOVQ F1, 16(R4)
-	FMOVQ F2, 32(R4)
+	FMOVQ 0(R5),F0
+	FMOVQ 16(R5),F1
+	FMOVQ 32(R5),F2
+	FMOVQ 0(R6),F3
+	FMOVQ 16(R6),F4
+	FMOVQ 32(R6),F5
+	FMOVQ 0(R7),F6
+	FMOVQ 16(R7),F7
+	FMOVQ 32(R7),F8
+	fneg_2d(9,0)
+	fneg_2d(10,1)
+	fneg_2d(11,2)
+	fneg_2d(6,6)
+	fneg_2d(7,7)
+	fneg_2d(8,8)
+	VMOV V6.B16,V12.B16
+	fmls_2d(12,0,3)
+	VMOV V7.B16,V13.B16
+	fmls_2d(13,1,4)
+	VMOV V8.B16,V14.B16
+	fmls_2d(14,2,5)
+	fmul_2d(9,9,3)
+	fmul_2d(10,10,4)
+	fmul_2d(11,11,5)
+	fabs_2d(15,9)
+	fabs_2d(16,10)
+	fabs_2d(17,11)
+	FMOVQ 0(R12),F18
+	sub_2d(15,15,18)
+	sub_2d(16,16,18)
+	sub_2d(17,17,18)
+	fabs_2d(18,6)
+	fabs_2d(19,7)
+	fabs_2d(20,8)
+	fneg_2d(21,9)
+	fneg_2d(22,10)
+	fneg_2d(23,11)
+	fmls_2d(21,0,3)
+	fmls_2d(22,1,4)
+	fmls_2d(23,2,5)
+	fadd_2d(0,6,21)
+	fadd_2d(1,7,22)
+	fadd_2d(2,8,23)
+	fsub_2d(3,0,6)
+	fsub_2d(4,1,7)
+	fsub_2d(5,2,8)
+	fsub_2d(24,0,3)
+	fsub_2d(25,1,4)
+	fsub_2d(26,2,5)
+	fsub_2d(6,6,24)
+	fsub_2d(7,7,25)
+	fsub_2d(8,8,26)
+	fsub_2d(3,21,3)
+	fsub_2d(4,22,4)
+	fsub_2d(5,23,5)
+	fadd_2d(3,6,3)
+	fadd_2d(4,7,4)
+	fadd_2d(5,8,5)
+	fadd_2d(6,9,0)
+	fadd_2d(7,10,1)
+	fadd_2d(8,11,2)
+	fsub_2d(21,6,9)
+	fsub_2d(22,7,10)
+	fsub_2d(23,8,11)
+	fsub_2d(24,6,21)
+	fsub_2d(25,7,22)
+	fsub_2d(26,8,23)
+	fsub_2d(9,9,24)
+	fsub_2d(10,10,25)
+	fsub_2d(11,11,26)
+	fsub_2d(0,0,21)
+	fsub_2d(1,1,22)
+	fsub_2d(2,2,23)
+	fadd_2d(0,9,0)
+	fadd_2d(1,10,1)
+	fadd_2d(2,11,2)
+	fsub_2d(6,6,12)
+	fsub_2d(7,7,13)
+	fsub_2d(8,8,14)
+	fadd_2d(0,6,0)
+	fadd_2d(1,7,1)
+	fadd_2d(2,8,2)
+	fadd_2d(0,0,3)
+	fadd_2d(1,1,4)
+	fadd_2d(2,2,5)
+	fsub_2d(3,12,12)
+	fsub_2d(4,13,13)
+	fsub_2d(5,14,14)
+	fadd_2d(0,3,0)
+	fadd_2d(1,4,1)
+	fadd_2d(2,5,2)
+	FMOVQ 16(R12),F3
+	FMOVQ 32(R12),F4
+	bit_16b(4,12,3)
+	FMOVQ 32(R12),F5
+	bit_16b(5,13,3)
+	FMOVQ 32(R12),F6
+	bsl_16b(3,14,6)
+	fmul_2d(0,0,4)
+	fmul_2d(1,1,5)
+	fmul_2d(2,2,3)
+	FMOVQ 48(R12),F3
+	cmgt_2d(4,3,12)
+	cmgt_2d(5,3,13)
+	cmgt_2d(3,3,14)
+	FMOVQ 48(R12),F6
+	fcmgt_2d(7,0,6)
+	fcmgt_2d(8,1,6)
+	fcmgt_2d(9,2,6)
+	fcmgt_2d(0,6,0)
+	fcmgt_2d(1,6,1)
+	fcmgt_2d(2,6,2)
+	FMOVQ 64(R12),F6
+	sub_2d(10,12,6)
+	sub_2d(11,13,6)
+	sub_2d(21,14,6)
+	bif_16b(10,12,0)
+	bif_16b(11,13,1)
+	bif_16b(21,14,2)
+	add_2d(0,12,6)
+	add_2d(1,13,6)
+	add_2d(2,14,6)
+	bif_16b(0,12,7)
+	bif_16b(1,13,8)
+	bif_16b(2,14,9)
+	bit_16b(0,10,4)
+	bit_16b(1,11,5)
+	bit_16b(2,21,3)
+	fcmeq_2d(3,12,12)
+	fcmeq_2d(4,13,13)
+	fcmeq_2d(5,14,14)
+	bit_16b(12,0,3)
+	bit_16b(13,1,4)
+	bit_16b(14,2,5)
+	fneg_2d(0,12)
+	fneg_2d(1,13)
+	fneg_2d(2,14)
+	fcmeq_2d(3,2,2)
+	mvn_16b(3,3)
+	fcmeq_2d(4,0,0)
+	fcmeq_2d(5,1,1)
+	and_16b(4,4,5)
+	mvn_16b(4,4)
+	umax_4s(5,16,17)
+	umax_4s(5,15,5)
+	FMOVQ 80(R12),F6
+	cmhi_2d(5,6,5)
+	mvn_16b(5,5)
+	umax_4s(6,19,20)
+	umax_4s(6,18,6)
+	FMOVQ 96(R12),F7
+	cmhi_2d(6,7,6)
+	mvn_16b(6,6)
+	orr_16b(3,4,3)
+	orr_16b(4,5,6)
+	orr_16b(3,3,4)
+	umaxp_4s(28,3,3)
+	FMOVD F28,R15
+	CBNZ R15,leave
+	FMOVQ F0,0(R4)
+	FMOVQ F1,16(R4)
+	FMOVQ F2,32(R4)
 next:
-	ADD $48, R4, R4
-	ADD $48, R5, R5
-	ADD $48, R6, R6
-	ADD $48, R7, R7
-	SUB $6, R0, R0
-	CMP $6, R0
+	ADD $48,R4,R4
+	ADD $48,R5,R5
+	ADD $48,R6,R6
+	ADD $48,R7,R7
+	SUB $6,R0,R0
+	CMP $6,R0
 	BGE block
 leave:
 singles:
-	CMP $1, R0
+	CMP $1,R0
 	BLT done
-	MOVZ $3, R1
-	CMP $2, R0
+	MOVZ $3,R1
+	CMP $2,R0
 	BGE single
 tail:
-	MOVD R4, 0(R3)
-	FMOVQ 112(R12), F0
-	FMOVQ F0, 32(R3)
-	FMOVQ 112(R12), F0
-	FMOVQ F0, 48(R3)
-	FMOVQ 112(R12), F0
-	FMOVQ F0, 64(R3)
-	ADD $0, R0, R2
+	MOVD R4,0(R3)
+	FMOVQ 112(R12),F0
+	FMOVQ F0,32(R3)
+	FMOVQ 112(R12),F0
+	FMOVQ F0,48(R3)
+	FMOVQ 112(R12),F0
+	FMOVQ F0,64(R3)
+	ADD $0,R0,R2
 copy1:
-	SUB $1, R2, R2
-	ADD R2<<3, R5, R13
-	FMOVD 0(R13), F0
-	ADD R2<<3, R3, R13
-	FMOVD F0, 32(R13)
-	ADD R2<<3, R6, R13
-	FMOVD 0(R13), F0
-	ADD R2<<3, R3, R13
-	FMOVD F0, 48(R13)
-	ADD R2<<3, R7, R13
-	FMOVD 0(R13), F0
-	ADD R2<<3, R3, R13
-	FMOVD F0, 64(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<3,R5,R13
+	FMOVD 0(R13),F0
+	ADD R2<<3,R3,R13
+	FMOVD F0,32(R13)
+	ADD R2<<3,R6,R13
+	FMOVD 0(R13),F0
+	ADD R2<<3,R3,R13
+	FMOVD F0,48(R13)
+	ADD R2<<3,R7,R13
+	FMOVD 0(R13),F0
+	ADD R2<<3,R3,R13
+	FMOVD F0,64(R13)
+	CMP $1,R2
 	BGE copy1
-	ADD $16, R3, R4
-	ADD $32, R3, R5
-	ADD $48, R3, R6
-	ADD $64, R3, R7
+	ADD $16,R3,R4
+	ADD $32,R3,R5
+	ADD $48,R3,R6
+	ADD $64,R3,R7
 single:
-	FMOVQ 0(R5), F0
-	FMOVQ 0(R6), F1
-	FMOVQ 0(R7), F2
-	WORD $0x6ee0f803 // fneg v3.2d, v0.2d
-	WORD $0x6ee0f842 // fneg v2.2d, v2.2d
-	VMOV V2.B16, V4.B16
-	WORD $0x4ee1cc04 // fmls v4.2d, v0.2d, v1.2d
-	WORD $0x6e61dc60 // fmul v0.2d, v3.2d, v1.2d
-	WORD $0x4ee0f800 // fabs v0.2d, v0.2d
-	FMOVQ 0(R12), F5
-	WORD $0x6ee58400 // sub v0.2d, v0.2d, v5.2d
-	FMOVQ 80(R12), F5
-	WORD $0x6ee034a0 // cmhi v0.2d, v5.2d, v0.2d
-	WORD $0x6e205800 // mvn v0.16b, v0.16b
-	WORD $0x4ee0f845 // fabs v5.2d, v2.2d
-	FMOVQ 96(R12), F6
-	WORD $0x6ee534c6 // cmhi v6.2d, v6.2d, v5.2d
-	WORD $0x6e2058c6 // mvn v6.16b, v6.16b
-	WORD $0x4ea61c00 // orr v0.16b, v0.16b, v6.16b
-	WORD $0x6ea0a41c // umaxp v28.4s, v0.4s, v0.4s
-	FMOVD F28, R15
-	VMOV V4.B16, V6.B16
-	CBNZ R15, rare2
+	FMOVQ 0(R5),F0
+	FMOVQ 0(R6),F1
+	FMOVQ 0(R7),F2
+	fneg_2d(3,0)
+	fneg_2d(2,2)
+	VMOV V2.B16,V4.B16
+	fmls_2d(4,0,1)
+	fmul_2d(0,3,1)
+	fabs_2d(0,0)
+	FMOVQ 0(R12),F5
+	sub_2d(0,0,5)
+	FMOVQ 80(R12),F5
+	cmhi_2d(0,5,0)
+	mvn_16b(0,0)
+	fabs_2d(5,2)
+	FMOVQ 96(R12),F6
+	cmhi_2d(6,6,5)
+	mvn_16b(6,6)
+	orr_16b(0,0,6)
+	umaxp_4s(28,0,0)
+	FMOVD F28,R15
+	VMOV V4.B16,V6.B16
+	CBNZ R15,rare2
 usual3:
-	WORD $0x6e61dc60 // fmul v0.2d, v3.2d, v1.2d
-	VMOV V2.B16, V5.B16
-	WORD $0x4e61cc65 // fmla v5.2d, v3.2d, v1.2d
-	WORD $0x6ee0f807 // fneg v7.2d, v0.2d
-	WORD $0x4e61cc67 // fmla v7.2d, v3.2d, v1.2d
-	WORD $0x4e67d441 // fadd v1.2d, v2.2d, v7.2d
-	WORD $0x4ee2d423 // fsub v3.2d, v1.2d, v2.2d
-	WORD $0x4ee3d428 // fsub v8.2d, v1.2d, v3.2d
-	WORD $0x4ee8d442 // fsub v2.2d, v2.2d, v8.2d
-	WORD $0x4ee3d4e3 // fsub v3.2d, v7.2d, v3.2d
-	WORD $0x4e63d442 // fadd v2.2d, v2.2d, v3.2d
-	WORD $0x4e61d403 // fadd v3.2d, v0.2d, v1.2d
-	WORD $0x4ee0d467 // fsub v7.2d, v3.2d, v0.2d
-	WORD $0x4ee7d468 // fsub v8.2d, v3.2d, v7.2d
-	WORD $0x4ee8d400 // fsub v0.2d, v0.2d, v8.2d
-	WORD $0x4ee7d421 // fsub v1.2d, v1.2d, v7.2d
-	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
-	WORD $0x4ee5d461 // fsub v1.2d, v3.2d, v5.2d
-	WORD $0x4e60d420 // fadd v0.2d, v1.2d, v0.2d
-	WORD $0x4e62d400 // fadd v0.2d, v0.2d, v2.2d
-	WORD $0x4ee6d4a1 // fsub v1.2d, v5.2d, v6.2d
-	WORD $0x4e60d420 // fadd v0.2d, v1.2d, v0.2d
-	FMOVQ 16(R12), F1
-	FMOVQ 32(R12), F2
-	WORD $0x6ee11c45 // bif v5.16b, v2.16b, v1.16b
-	WORD $0x6e65dc00 // fmul v0.2d, v0.2d, v5.2d
-	FMOVQ 48(R12), F1
-	WORD $0x4ee43421 // cmgt v1.2d, v1.2d, v4.2d
-	FMOVQ 48(R12), F2
-	WORD $0x6ee2e403 // fcmgt v3.2d, v0.2d, v2.2d
-	WORD $0x6ee0e440 // fcmgt v0.2d, v2.2d, v0.2d
-	FMOVQ 64(R12), F2
-	WORD $0x6ee28485 // sub v5.2d, v4.2d, v2.2d
-	WORD $0x6ee01c85 // bif v5.16b, v4.16b, v0.16b
-	WORD $0x4ee28480 // add v0.2d, v4.2d, v2.2d
-	WORD $0x6ee31c80 // bif v0.16b, v4.16b, v3.16b
-	WORD $0x6ea11ca0 // bit v0.16b, v5.16b, v1.16b
-	WORD $0x4e64e481 // fcmeq v1.2d, v4.2d, v4.2d
-	WORD $0x6ea11c04 // bit v4.16b, v0.16b, v1.16b
-	WORD $0x6ee0f880 // fneg v0.2d, v4.2d
-	WORD $0x4e60e401 // fcmeq v1.2d, v0.2d, v0.2d
-	WORD $0x6e205822 // mvn v2.16b, v1.16b
-	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
-	FMOVD F28, R15
-	CBNZ R15, rare4
+	fmul_2d(0,3,1)
+	VMOV V2.B16,V5.B16
+	fmla_2d(5,3,1)
+	fneg_2d(7,0)
+	fmla_2d(7,3,1)
+	fadd_2d(1,2,7)
+	fsub_2d(3,1,2)
+	fsub_2d(8,1,3)
+	fsub_2d(2,2,8)
+	fsub_2d(3,7,3)
+	fadd_2d(2,2,3)
+	fadd_2d(3,0,1)
+	fsub_2d(7,3,0)
+	fsub_2d(8,3,7)
+	fsub_2d(0,0,8)
+	fsub_2d(1,1,7)
+	fadd_2d(0,0,1)
+	fsub_2d(1,3,5)
+	fadd_2d(0,1,0)
+	fadd_2d(0,0,2)
+	fsub_2d(1,5,6)
+	fadd_2d(0,1,0)
+	FMOVQ 16(R12),F1
+	FMOVQ 32(R12),F2
+	bif_16b(5,2,1)
+	fmul_2d(0,0,5)
+	FMOVQ 48(R12),F1
+	cmgt_2d(1,1,4)
+	FMOVQ 48(R12),F2
+	fcmgt_2d(3,0,2)
+	fcmgt_2d(0,2,0)
+	FMOVQ 64(R12),F2
+	sub_2d(5,4,2)
+	bif_16b(5,4,0)
+	add_2d(0,4,2)
+	bif_16b(0,4,3)
+	bit_16b(0,5,1)
+	fcmeq_2d(1,4,4)
+	bit_16b(4,0,1)
+	fneg_2d(0,4)
+	fcmeq_2d(1,0,0)
+	mvn_16b(2,1)
+	umaxp_4s(28,2,2)
+	FMOVD F28,R15
+	CBNZ R15,rare4
 usual5:
-	FMOVQ F0, 0(R4)
-	ADD $16, R4, R4
-	ADD $16, R5, R5
-	ADD $16, R6, R6
-	ADD $16, R7, R7
-	SUB $2, R0, R0
-	CMP $1, R0
+	FMOVQ F0,0(R4)
+	ADD $16,R4,R4
+	ADD $16,R5,R5
+	ADD $16,R6,R6
+	ADD $16,R7,R7
+	SUB $2,R0,R0
+	CMP $1,R0
 	BLT finish
-	CMP $2, R0
+	CMP $2,R0
 	BLT tail
-	SUB $1, R1, R1
-	CMP $0, R1
+	SUB $1,R1,R1
+	CMP $0,R1
 	BGE single
 	B blocks
 finish:
-	CMP $0, R0
+	CMP $0,R0
 	BGE done
-	MOVD 0(R3), R4
-	ADD $2, R0, R2
+	MOVD 0(R3),R4
+	ADD $2,R0,R2
 copy6:
-	SUB $1, R2, R2
-	ADD R2<<3, R3, R13
-	FMOVD 16(R13), F0
-	ADD R2<<3, R4, R13
-	FMOVD F0, 0(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<3,R3,R13
+	FMOVD 16(R13),F0
+	ADD R2<<3,R4,R13
+	FMOVD F0,0(R13)
+	CMP $1,R2
 	BGE copy6
 done:
 	RET
 rare2:
-	MOVZ $3, R1
-	WORD $0x4ee0f866 // fabs v6.2d, v3.2d
-	FMOVQ 48(R12), F7
-	WORD $0x6ee7e4c8 // fcmgt v8.2d, v6.2d, v7.2d
-	FMOVQ 128(R12), F9
-	WORD $0x6ee6e52a // fcmgt v10.2d, v9.2d, v6.2d
-	WORD $0x4e2a1d08 // and v8.16b, v8.16b, v10.16b
-	WORD $0x4ee0f82a // fabs v10.2d, v1.2d
-	WORD $0x6ee7e54b // fcmgt v11.2d, v10.2d, v7.2d
-	WORD $0x6eeae52c // fcmgt v12.2d, v9.2d, v10.2d
-	WORD $0x4e2c1d6b // and v11.16b, v11.16b, v12.16b
-	WORD $0x4e2b1d08 // and v8.16b, v8.16b, v11.16b
-	WORD $0x6ee5e529 // fcmgt v9.2d, v9.2d, v5.2d
-	WORD $0x4e291d08 // and v8.16b, v8.16b, v9.16b
-	FMOVQ 144(R12), F9
-	WORD $0x6ee6e52b // fcmgt v11.2d, v9.2d, v6.2d
-	FMOVQ 160(R12), F12
-	FMOVQ 32(R12), F13
-	WORD $0x6eab1d8d // bit v13.16b, v12.16b, v11.16b
-	WORD $0x6e6ddcc6 // fmul v6.2d, v6.2d, v13.2d
-	WORD $0x4ee0f8cd // fabs v13.2d, v6.2d
-	WORD $0x6f4c05ad // ushr v13.2d, v13.2d, #52
-	FMOVQ 176(R12), F14
-	WORD $0x6eee85ad // sub v13.2d, v13.2d, v14.2d
-	WORD $0x4e61d9ad // scvtf v13.2d, v13.2d
-	FMOVQ 192(R12), F15
-	WORD $0x6e671deb // bsl v11.16b, v15.16b, v7.16b
-	WORD $0x4eebd5ab // fsub v11.2d, v13.2d, v11.2d
-	WORD $0x6eeae52d // fcmgt v13.2d, v9.2d, v10.2d
-	FMOVQ 32(R12), F16
-	WORD $0x6ead1d90 // bit v16.16b, v12.16b, v13.16b
-	WORD $0x6e70dd4a // fmul v10.2d, v10.2d, v16.2d
-	WORD $0x4ee0f950 // fabs v16.2d, v10.2d
-	WORD $0x6f4c0610 // ushr v16.2d, v16.2d, #52
-	WORD $0x6eee8610 // sub v16.2d, v16.2d, v14.2d
-	WORD $0x4e61da10 // scvtf v16.2d, v16.2d
-	WORD $0x6e671ded // bsl v13.16b, v15.16b, v7.16b
-	WORD $0x4eedd60d // fsub v13.2d, v16.2d, v13.2d
-	WORD $0x4e6dd56b // fadd v11.2d, v11.2d, v13.2d
-	WORD $0x4e67e44d // fcmeq v13.2d, v2.2d, v7.2d
-	WORD $0x6ee5e529 // fcmgt v9.2d, v9.2d, v5.2d
-	FMOVQ 32(R12), F16
-	WORD $0x6ee91e0c // bif v12.16b, v16.16b, v9.16b
-	WORD $0x6e6cdca5 // fmul v5.2d, v5.2d, v12.2d
-	WORD $0x4ee0f8ac // fabs v12.2d, v5.2d
-	WORD $0x6f4c058c // ushr v12.2d, v12.2d, #52
-	WORD $0x6eee858c // sub v12.2d, v12.2d, v14.2d
-	WORD $0x4e61d98c // scvtf v12.2d, v12.2d
-	WORD $0x6ee91cef // bif v15.16b, v7.16b, v9.16b
-	WORD $0x4eefd589 // fsub v9.2d, v12.2d, v15.2d
-	WORD $0x6ead1d69 // bit v9.16b, v11.16b, v13.16b
-	WORD $0x6ee9e56c // fcmgt v12.2d, v11.2d, v9.2d
-	WORD $0x6e691d6c // bsl v12.16b, v11.16b, v9.16b
-	FMOVQ 208(R12), F14
-	WORD $0x4e2e1cc6 // and v6.16b, v6.16b, v14.16b
-	FMOVQ 32(R12), F15
-	WORD $0x4eaf1cc6 // orr v6.16b, v6.16b, v15.16b
-	FMOVQ 16(R12), F17
-	WORD $0x6eb11c66 // bit v6.16b, v3.16b, v17.16b
-	WORD $0x4eecd56b // fsub v11.2d, v11.2d, v12.2d
-	FMOVQ 224(R12), F18
-	WORD $0x6ef2e573 // fcmgt v19.2d, v11.2d, v18.2d
-	WORD $0x6ef31e4b // bif v11.16b, v18.16b, v19.16b
-	WORD $0x4e61996b // frintm v11.2d, v11.2d
-	FMOVQ 240(R12), F19
-	WORD $0x6ef3e574 // fcmgt v20.2d, v11.2d, v19.2d
-	WORD $0x6e731d74 // bsl v20.16b, v11.16b, v19.16b
-	FMOVQ 256(R12), F21
-	WORD $0x6ef4e6b6 // fcmgt v22.2d, v21.2d, v20.2d
-	WORD $0x6ef61eb4 // bif v20.16b, v21.16b, v22.16b
-	WORD $0x4ef4d56b // fsub v11.2d, v11.2d, v20.2d
-	WORD $0x6ef3e576 // fcmgt v22.2d, v11.2d, v19.2d
-	WORD $0x6e731d76 // bsl v22.16b, v11.16b, v19.16b
-	WORD $0x6ef6e6b7 // fcmgt v23.2d, v21.2d, v22.2d
-	WORD $0x6ef71eb6 // bif v22.16b, v21.16b, v23.16b
-	WORD $0x4ef6d56b // fsub v11.2d, v11.2d, v22.2d
-	WORD $0x6ef3e577 // fcmgt v23.2d, v11.2d, v19.2d
-	WORD $0x6ef71e6b // bif v11.16b, v19.16b, v23.16b
-	WORD $0x6eebe6b7 // fcmgt v23.2d, v21.2d, v11.2d
-	WORD $0x6ef71eab // bif v11.16b, v21.16b, v23.16b
-	FMOVQ 272(R12), F23
-	WORD $0x4e77d56b // fadd v11.2d, v11.2d, v23.2d
-	WORD $0x4f74556b // shl v11.2d, v11.2d, #52
-	WORD $0x6e6bdcc6 // fmul v6.2d, v6.2d, v11.2d
-	WORD $0x4e77d6cb // fadd v11.2d, v22.2d, v23.2d
-	WORD $0x4f74556b // shl v11.2d, v11.2d, #52
-	WORD $0x6e6bdcc6 // fmul v6.2d, v6.2d, v11.2d
-	WORD $0x4e77d68b // fadd v11.2d, v20.2d, v23.2d
-	WORD $0x4f74556b // shl v11.2d, v11.2d, #52
-	WORD $0x6e6bdcc6 // fmul v6.2d, v6.2d, v11.2d
-	WORD $0x6ee81ce6 // bif v6.16b, v7.16b, v8.16b
-	WORD $0x4e2e1d4a // and v10.16b, v10.16b, v14.16b
-	WORD $0x4eaf1d4a // orr v10.16b, v10.16b, v15.16b
-	WORD $0x6eb11c2a // bit v10.16b, v1.16b, v17.16b
-	WORD $0x6ee81cea // bif v10.16b, v7.16b, v8.16b
-	WORD $0x4e6d1d0b // bic v11.16b, v8.16b, v13.16b
-	WORD $0x4e2e1ca5 // and v5.16b, v5.16b, v14.16b
-	WORD $0x4eaf1ca5 // orr v5.16b, v5.16b, v15.16b
-	WORD $0x6eb11c45 // bit v5.16b, v2.16b, v17.16b
-	WORD $0x4eecd529 // fsub v9.2d, v9.2d, v12.2d
-	WORD $0x6ef2e52d // fcmgt v13.2d, v9.2d, v18.2d
-	WORD $0x6ead1d32 // bit v18.16b, v9.16b, v13.16b
-	WORD $0x4e619a49 // frintm v9.2d, v18.2d
-	WORD $0x6ef3e52d // fcmgt v13.2d, v9.2d, v19.2d
-	WORD $0x6e731d2d // bsl v13.16b, v9.16b, v19.16b
-	WORD $0x6eede6ae // fcmgt v14.2d, v21.2d, v13.2d
-	WORD $0x6eee1ead // bif v13.16b, v21.16b, v14.16b
-	WORD $0x4eedd529 // fsub v9.2d, v9.2d, v13.2d
-	WORD $0x6ef3e52e // fcmgt v14.2d, v9.2d, v19.2d
-	WORD $0x6e731d2e // bsl v14.16b, v9.16b, v19.16b
-	WORD $0x6eeee6af // fcmgt v15.2d, v21.2d, v14.2d
-	WORD $0x6eef1eae // bif v14.16b, v21.16b, v15.16b
-	WORD $0x4eeed529 // fsub v9.2d, v9.2d, v14.2d
-	WORD $0x6ef3e52f // fcmgt v15.2d, v9.2d, v19.2d
-	WORD $0x6eef1e69 // bif v9.16b, v19.16b, v15.16b
-	WORD $0x6ee9e6af // fcmgt v15.2d, v21.2d, v9.2d
-	WORD $0x6eef1ea9 // bif v9.16b, v21.16b, v15.16b
-	WORD $0x4e77d529 // fadd v9.2d, v9.2d, v23.2d
-	WORD $0x4f745529 // shl v9.2d, v9.2d, #52
-	WORD $0x6e69dca5 // fmul v5.2d, v5.2d, v9.2d
-	WORD $0x4e77d5c9 // fadd v9.2d, v14.2d, v23.2d
-	WORD $0x4f745529 // shl v9.2d, v9.2d, #52
-	WORD $0x6e69dca5 // fmul v5.2d, v5.2d, v9.2d
-	WORD $0x4e77d5a9 // fadd v9.2d, v13.2d, v23.2d
-	WORD $0x4f745529 // shl v9.2d, v9.2d, #52
-	WORD $0x6e69dca5 // fmul v5.2d, v5.2d, v9.2d
-	WORD $0x6eeb1ce5 // bif v5.16b, v7.16b, v11.16b
-	WORD $0x6ee0f989 // fneg v9.2d, v12.2d
-	WORD $0x4e619929 // frintm v9.2d, v9.2d
-	WORD $0x6ef3e52b // fcmgt v11.2d, v9.2d, v19.2d
-	WORD $0x6e731d2b // bsl v11.16b, v9.16b, v19.16b
-	WORD $0x6eebe6ac // fcmgt v12.2d, v21.2d, v11.2d
-	WORD $0x6eec1eab // bif v11.16b, v21.16b, v12.16b
-	WORD $0x4eebd529 // fsub v9.2d, v9.2d, v11.2d
-	WORD $0x6ef3e52c // fcmgt v12.2d, v9.2d, v19.2d
-	WORD $0x6e731d2c // bsl v12.16b, v9.16b, v19.16b
-	WORD $0x6eece6ad // fcmgt v13.2d, v21.2d, v12.2d
-	WORD $0x6eed1eac // bif v12.16b, v21.16b, v13.16b
-	WORD $0x4eecd529 // fsub v9.2d, v9.2d, v12.2d
-	WORD $0x6ef3e52d // fcmgt v13.2d, v9.2d, v19.2d
-	WORD $0x6ead1d33 // bit v19.16b, v9.16b, v13.16b
-	WORD $0x6ef3e6a9 // fcmgt v9.2d, v21.2d, v19.2d
-	WORD $0x6ea91e75 // bit v21.16b, v19.16b, v9.16b
-	WORD $0x4e77d6a9 // fadd v9.2d, v21.2d, v23.2d
-	WORD $0x4f745529 // shl v9.2d, v9.2d, #52
-	WORD $0x6e69dc89 // fmul v9.2d, v4.2d, v9.2d
-	WORD $0x4e77d58c // fadd v12.2d, v12.2d, v23.2d
-	WORD $0x4f74558c // shl v12.2d, v12.2d, #52
-	WORD $0x6e6cdd29 // fmul v9.2d, v9.2d, v12.2d
-	WORD $0x4e77d56b // fadd v11.2d, v11.2d, v23.2d
-	WORD $0x4f74556b // shl v11.2d, v11.2d, #52
-	WORD $0x6e6bdd29 // fmul v9.2d, v9.2d, v11.2d
-	WORD $0x6ee81ce9 // bif v9.16b, v7.16b, v8.16b
-	WORD $0x6ea01cc3 // bit v3.16b, v6.16b, v0.16b
-	WORD $0x6ea01d41 // bit v1.16b, v10.16b, v0.16b
-	WORD $0x6ea01ca2 // bit v2.16b, v5.16b, v0.16b
-	WORD $0x6ee01c89 // bif v9.16b, v4.16b, v0.16b
-	VMOV V9.B16, V6.B16
+	MOVZ $3,R1
+	fabs_2d(6,3)
+	FMOVQ 48(R12),F7
+	fcmgt_2d(8,6,7)
+	FMOVQ 128(R12),F9
+	fcmgt_2d(10,9,6)
+	and_16b(8,8,10)
+	fabs_2d(10,1)
+	fcmgt_2d(11,10,7)
+	fcmgt_2d(12,9,10)
+	and_16b(11,11,12)
+	and_16b(8,8,11)
+	fcmgt_2d(9,9,5)
+	and_16b(8,8,9)
+	FMOVQ 144(R12),F9
+	fcmgt_2d(11,9,6)
+	FMOVQ 160(R12),F12
+	FMOVQ 32(R12),F13
+	bit_16b(13,12,11)
+	fmul_2d(6,6,13)
+	fabs_2d(13,6)
+	ushr_2d(13,13,52)
+	FMOVQ 176(R12),F14
+	sub_2d(13,13,14)
+	scvtf_2d(13,13)
+	FMOVQ 192(R12),F15
+	bsl_16b(11,15,7)
+	fsub_2d(11,13,11)
+	fcmgt_2d(13,9,10)
+	FMOVQ 32(R12),F16
+	bit_16b(16,12,13)
+	fmul_2d(10,10,16)
+	fabs_2d(16,10)
+	ushr_2d(16,16,52)
+	sub_2d(16,16,14)
+	scvtf_2d(16,16)
+	bsl_16b(13,15,7)
+	fsub_2d(13,16,13)
+	fadd_2d(11,11,13)
+	fcmeq_2d(13,2,7)
+	fcmgt_2d(9,9,5)
+	FMOVQ 32(R12),F16
+	bif_16b(12,16,9)
+	fmul_2d(5,5,12)
+	fabs_2d(12,5)
+	ushr_2d(12,12,52)
+	sub_2d(12,12,14)
+	scvtf_2d(12,12)
+	bif_16b(15,7,9)
+	fsub_2d(9,12,15)
+	bit_16b(9,11,13)
+	fcmgt_2d(12,11,9)
+	bsl_16b(12,11,9)
+	FMOVQ 208(R12),F14
+	and_16b(6,6,14)
+	FMOVQ 32(R12),F15
+	orr_16b(6,6,15)
+	FMOVQ 16(R12),F17
+	bit_16b(6,3,17)
+	fsub_2d(11,11,12)
+	FMOVQ 224(R12),F18
+	fcmgt_2d(19,11,18)
+	bif_16b(11,18,19)
+	frintm_2d(11,11)
+	FMOVQ 240(R12),F19
+	fcmgt_2d(20,11,19)
+	bsl_16b(20,11,19)
+	FMOVQ 256(R12),F21
+	fcmgt_2d(22,21,20)
+	bif_16b(20,21,22)
+	fsub_2d(11,11,20)
+	fcmgt_2d(22,11,19)
+	bsl_16b(22,11,19)
+	fcmgt_2d(23,21,22)
+	bif_16b(22,21,23)
+	fsub_2d(11,11,22)
+	fcmgt_2d(23,11,19)
+	bif_16b(11,19,23)
+	fcmgt_2d(23,21,11)
+	bif_16b(11,21,23)
+	FMOVQ 272(R12),F23
+	fadd_2d(11,11,23)
+	shl_2d(11,11,52)
+	fmul_2d(6,6,11)
+	fadd_2d(11,22,23)
+	shl_2d(11,11,52)
+	fmul_2d(6,6,11)
+	fadd_2d(11,20,23)
+	shl_2d(11,11,52)
+	fmul_2d(6,6,11)
+	bif_16b(6,7,8)
+	and_16b(10,10,14)
+	orr_16b(10,10,15)
+	bit_16b(10,1,17)
+	bif_16b(10,7,8)
+	bic_16b(11,8,13)
+	and_16b(5,5,14)
+	orr_16b(5,5,15)
+	bit_16b(5,2,17)
+	fsub_2d(9,9,12)
+	fcmgt_2d(13,9,18)
+	bit_16b(18,9,13)
+	frintm_2d(9,18)
+	fcmgt_2d(13,9,19)
+	bsl_16b(13,9,19)
+	fcmgt_2d(14,21,13)
+	bif_16b(13,21,14)
+	fsub_2d(9,9,13)
+	fcmgt_2d(14,9,19)
+	bsl_16b(14,9,19)
+	fcmgt_2d(15,21,14)
+	bif_16b(14,21,15)
+	fsub_2d(9,9,14)
+	fcmgt_2d(15,9,19)
+	bif_16b(9,19,15)
+	fcmgt_2d(15,21,9)
+	bif_16b(9,21,15)
+	fadd_2d(9,9,23)
+	shl_2d(9,9,52)
+	fmul_2d(5,5,9)
+	fadd_2d(9,14,23)
+	shl_2d(9,9,52)
+	fmul_2d(5,5,9)
+	fadd_2d(9,13,23)
+	shl_2d(9,9,52)
+	fmul_2d(5,5,9)
+	bif_16b(5,7,11)
+	fneg_2d(9,12)
+	frintm_2d(9,9)
+	fcmgt_2d(11,9,19)
+	bsl_16b(11,9,19)
+	fcmgt_2d(12,21,11)
+	bif_16b(11,21,12)
+	fsub_2d(9,9,11)
+	fcmgt_2d(12,9,19)
+	bsl_16b(12,9,19)
+	fcmgt_2d(13,21,12)
+	bif_16b(12,21,13)
+	fsub_2d(9,9,12)
+	fcmgt_2d(13,9,19)
+	bit_16b(19,9,13)
+	fcmgt_2d(9,21,19)
+	bit_16b(21,19,9)
+	fadd_2d(9,21,23)
+	shl_2d(9,9,52)
+	fmul_2d(9,4,9)
+	fadd_2d(12,12,23)
+	shl_2d(12,12,52)
+	fmul_2d(9,9,12)
+	fadd_2d(11,11,23)
+	shl_2d(11,11,52)
+	fmul_2d(9,9,11)
+	bif_16b(9,7,8)
+	bit_16b(3,6,0)
+	bit_16b(1,10,0)
+	bit_16b(2,5,0)
+	bif_16b(9,4,0)
+	VMOV V9.B16,V6.B16
 	B usual3
 rare4:
-	MOVZ $3, R1
-	FMOVQ 288(R12), F2
-	WORD $0x6ee11c40 // bif v0.16b, v2.16b, v1.16b
+	MOVZ $3,R1
+	FMOVQ 288(R12),F2
+	bif_16b(0,2,1)
 	B usual5
 
-#define AT(offset, word) DATA FMARoundedF64ToNegativeInf<>+offset(SB)/8, $word
-AT(0,0x6d0000000000000); AT(8,0x6d0000000000000); AT(16,0x8000000000000000); AT(24,0x8000000000000000)
-AT(32,0x3ff0000000000000); AT(40,0x3ff0000000000000); AT(48,0x0); AT(56,0x0)
-AT(64,0x1); AT(72,0x1); AT(80,0x78f0000000000000); AT(88,0x78f0000000000000)
-AT(96,0x7fc0000000000000); AT(104,0x7fc0000000000000); AT(112,0x3fe8000000000000); AT(120,0x3fe8000000000000)
-AT(128,0x7ff0000000000000); AT(136,0x7ff0000000000000); AT(144,0x10000000000000); AT(152,0x10000000000000)
-AT(160,0x43f0000000000000); AT(168,0x43f0000000000000); AT(176,0x3ff); AT(184,0x3ff)
-AT(192,0x4050000000000000); AT(200,0x4050000000000000); AT(208,0xfffffffffffff); AT(216,0xfffffffffffff)
-AT(224,0xc05c800000000000); AT(232,0xc05c800000000000); AT(240,0xc08ff00000000000); AT(248,0xc08ff00000000000)
-AT(256,0x408ff80000000000); AT(264,0x408ff80000000000); AT(272,0x43380000000003ff); AT(280,0x43380000000003ff)
-AT(288,0x7ff8000000000000); AT(296,0x7ff8000000000000)
-#undef AT
-GLOBL FMARoundedF64ToNegativeInf<>(SB), RODATA|NOPTR, $304
+#define SYMBOL FMARoundedF64ToNegativeInf<>
+PAIRS(0,0x6d0000000000000,0x8000000000000000)
+PAIRS(32,0x3ff0000000000000,0x0)
+PAIRS(64,0x1,0x78f0000000000000)
+PAIRS(96,0x7fc0000000000000,0x3fe8000000000000)
+PAIRS(128,0x7ff0000000000000,0x10000000000000)
+PAIRS(160,0x43f0000000000000,0x3ff)
+PAIRS(192,0x4050000000000000,0xfffffffffffff)
+PAIRS(224,0xc05c800000000000,0xc08ff00000000000)
+PAIRS(256,0x408ff80000000000,0x43380000000003ff)
+ONE(288,0x7ff8000000000000)
+ONE(296,0x7ff8000000000000)
+GLOBL SYMBOL(SB),RODATA|NOPTR,$304
+#undef SYMBOL
 
-TEXT ·FMARoundedF64ToPositiveInfNEON(SB), $96-40
-	MOVD dst+0(FP), R4
-	MOVD x+8(FP), R5
-	MOVD y+16(FP), R6
-	MOVD z+24(FP), R7
-	MOVD count+32(FP), R0
-	ADD $16, RSP, R3
-	MOVD $FMARoundedF64ToPositiveInf<>(SB), R12
+TEXT ·FMARoundedF64ToPositiveInfNEON(SB),$96-40
+	MOVD dst+0(FP),R4
+	MOVD x+8(FP),R5
+	MOVD y+16(FP),R6
+	MOVD z+24(FP),R7
+	MOVD count+32(FP),R0
+	ADD $16,RSP,R3
+	MOVD $FMARoundedF64ToPositiveInf<>(SB),R12
 blocks:
-	CMP $6, R0
+	CMP $6,R0
 	BLT singles
 block:
-	FMOVQ 0(R5), F0
-	FMOVQ 16(R5), F1
-	FMOVQ 32(R5), F2
-	FMOVQ 0(R6), F3
-	FMOVQ 16(R6), F4
-	FMOVQ 32(R6), F5
-	FMOVQ 0(R7), F6
-	FMOVQ 16(R7), F7
-	FMOVQ 32(R7), F8
-	VMOV V6.B16, V9.B16
-	WORD $0x4e63cc09 // fmla v9.2d, v0.2d, v3.2d
-	VMOV V7.B16, V10.B16
-	WORD $0x4e64cc2a // fmla v10.2d, v1.2d, v4.2d
-	VMOV V8.B16, V11.B16
-	WORD $0x4e65cc4b // fmla v11.2d, v2.2d, v5.2d
-	WORD $0x6e63dc0c // fmul v12.2d, v0.2d, v3.2d
-	WORD $0x6e64dc2d // fmul v13.2d, v1.2d, v4.2d
-	WORD $0x6e65dc4e // fmul v14.2d, v2.2d, v5.2d
-	WORD $0x4ee0f98f // fabs v15.2d, v12.2d
-	WORD $0x4ee0f9b0 // fabs v16.2d, v13.2d
-	WORD $0x4ee0f9d1 // fabs v17.2d, v14.2d
-	FMOVQ 0(R12), F18
-	WORD $0x6ef285ef // sub v15.2d, v15.2d, v18.2d
-	WORD $0x6ef28610 // sub v16.2d, v16.2d, v18.2d
-	WORD $0x6ef28631 // sub v17.2d, v17.2d, v18.2d
-	WORD $0x4ee0f8d2 // fabs v18.2d, v6.2d
-	WORD $0x4ee0f8f3 // fabs v19.2d, v7.2d
-	WORD $0x4ee0f914 // fabs v20.2d, v8.2d
-	WORD $0x6ee0f995 // fneg v21.2d, v12.2d
-	WORD $0x6ee0f9b6 // fneg v22.2d, v13.2d
-	WORD $0x6ee0f9d7 // fneg v23.2d, v14.2d
-	WORD $0x4e63cc15 // fmla v21.2d, v0.2d, v3.2d
-	WORD $0x4e64cc36 // fmla v22.2d, v1.2d, v4.2d
-	WORD $0x4e65cc57 // fmla v23.2d, v2.2d, v5.2d
-	WORD $0x4e75d4c0 // fadd v0.2d, v6.2d, v21.2d
-	WORD $0x4e76d4e1 // fadd v1.2d, v7.2d, v22.2d
-	WORD $0x4e77d502 // fadd v2.2d, v8.2d, v23.2d
-	WORD $0x4ee6d403 // fsub v3.2d, v0.2d, v6.2d
-	WORD $0x4ee7d424 // fsub v4.2d, v1.2d, v7.2d
-	WORD $0x4ee8d445 // fsub v5.2d, v2.2d, v8.2d
-	WORD $0x4ee3d418 // fsub v24.2d, v0.2d, v3.2d
-	WORD $0x4ee4d439 // fsub v25.2d, v1.2d, v4.2d
-	WORD $0x4ee5d45a // fsub v26.2d, v2.2d, v5.2d
-	WORD $0x4ef8d4c6 // fsub v6.2d, v6.2d, v24.2d
-	WORD $0x4ef9d4e7 // fsub v7.2d, v7.2d, v25.2d
-	WORD $0x4efad508 // fsub v8.2d, v8.2d, v26.2d
-	WORD $0x4ee3d6a3 // fsub v3.2d, v21.2d, v3.2d
-	WORD $0x4ee4d6c4 // fsub v4.2d, v22.2d, v4.2d
-	WORD $0x4ee5d6e5 // fsub v5.2d, v23.2d, v5.2d
-	WORD $0x4e63d4c3 // fadd v3.2d, v6.2d, v3.2d
-	WORD $0x4e64d4e4 // fadd v4.2d, v7.2d, v4.2d
-	WORD $0x4e65d505 // fadd v5.2d, v8.2d, v5.2d
-	WORD $0x4e60d586 // fadd v6.2d, v12.2d, v0.2d
-	WORD $0x4e61d5a7 // fadd v7.2d, v13.2d, v1.2d
-	WORD $0x4e62d5c8 // fadd v8.2d, v14.2d, v2.2d
-	WORD $0x4eecd4d5 // fsub v21.2d, v6.2d, v12.2d
-	WORD $0x4eedd4f6 // fsub v22.2d, v7.2d, v13.2d
-	WORD $0x4eeed517 // fsub v23.2d, v8.2d, v14.2d
-	WORD $0x4ef5d4d8 // fsub v24.2d, v6.2d, v21.2d
-	WORD $0x4ef6d4f9 // fsub v25.2d, v7.2d, v22.2d
-	WORD $0x4ef7d51a // fsub v26.2d, v8.2d, v23.2d
-	WORD $0x4ef8d58c // fsub v12.2d, v12.2d, v24.2d
-	WORD $0x4ef9d5ad // fsub v13.2d, v13.2d, v25.2d
-	WORD $0x4efad5ce // fsub v14.2d, v14.2d, v26.2d
-	WORD $0x4ef5d400 // fsub v0.2d, v0.2d, v21.2d
-	WORD $0x4ef6d421 // fsub v1.2d, v1.2d, v22.2d
-	WORD $0x4ef7d442 // fsub v2.2d, v2.2d, v23.2d
-	WORD $0x4e60d580 // fadd v0.2d, v12.2d, v0.2d
-	WORD $0x4e61d5a1 // fadd v1.2d, v13.2d, v1.2d
-	WORD $0x4e62d5c2 // fadd v2.2d, v14.2d, v2.2d
-	WORD $0x4ee9d4c6 // fsub v6.2d, v6.2d, v9.2d
-	WORD $0x4eead4e7 // fsub v7.2d, v7.2d, v10.2d
-	WORD $0x4eebd508 // fsub v8.2d, v8.2d, v11.2d
-	WORD $0x4e60d4c0 // fadd v0.2d, v6.2d, v0.2d
-	WORD $0x4e61d4e1 // fadd v1.2d, v7.2d, v1.2d
-	WORD $0x4e62d502 // fadd v2.2d, v8.2d, v2.2d
-	WORD $0x4e63d400 // fadd v0.2d, v0.2d, v3.2d
-	WORD $0x4e64d421 // fadd v1.2d, v1.2d, v4.2d
-	WORD $0x4e65d442 // fadd v2.2d, v2.2d, v5.2d
-	WORD $0x4ee9d523 // fsub v3.2d, v9.2d, v9.2d
-	WORD $0x4eead544 // fsub v4.2d, v10.2d, v10.2d
-	WORD $0x4eebd565 // fsub v5.2d, v11.2d, v11.2d
-	WORD $0x4e60d460 // fadd v0.2d, v3.2d, v0.2d
-	WORD $0x4e61d481 // fadd v1.2d, v4.2d, v1.2d
-	WORD $0x4e62d4a2 // fadd v2.2d, v5.2d, v2.2d
-	FMOVQ 16(R12), F3
-	FMOVQ 32(R12), F4
-	WORD $0x6ea31d24 // bit v4.16b, v9.16b, v3.16b
-	FMOVQ 32(R12), F5
-	WORD $0x6ea31d45 // bit v5.16b, v10.16b, v3.16b
-	FMOVQ 32(R12), F6
-	WORD $0x6e661d63 // bsl v3.16b, v11.16b, v6.16b
-	WORD $0x6e64dc00 // fmul v0.2d, v0.2d, v4.2d
-	WORD $0x6e65dc21 // fmul v1.2d, v1.2d, v5.2d
-	WORD $0x6e63dc42 // fmul v2.2d, v2.2d, v3.2d
-	FMOVQ 48(R12), F3
-	WORD $0x4ee93464 // cmgt v4.2d, v3.2d, v9.2d
-	WORD $0x4eea3465 // cmgt v5.2d, v3.2d, v10.2d
-	WORD $0x4eeb3463 // cmgt v3.2d, v3.2d, v11.2d
-	FMOVQ 48(R12), F6
-	WORD $0x6ee6e407 // fcmgt v7.2d, v0.2d, v6.2d
-	WORD $0x6ee6e428 // fcmgt v8.2d, v1.2d, v6.2d
-	WORD $0x6ee6e44c // fcmgt v12.2d, v2.2d, v6.2d
-	WORD $0x6ee0e4c0 // fcmgt v0.2d, v6.2d, v0.2d
-	WORD $0x6ee1e4c1 // fcmgt v1.2d, v6.2d, v1.2d
-	WORD $0x6ee2e4c2 // fcmgt v2.2d, v6.2d, v2.2d
-	FMOVQ 64(R12), F6
-	WORD $0x6ee6852d // sub v13.2d, v9.2d, v6.2d
-	WORD $0x6ee6854e // sub v14.2d, v10.2d, v6.2d
-	WORD $0x6ee68575 // sub v21.2d, v11.2d, v6.2d
-	WORD $0x6ee01d2d // bif v13.16b, v9.16b, v0.16b
-	WORD $0x6ee11d4e // bif v14.16b, v10.16b, v1.16b
-	WORD $0x6ee21d75 // bif v21.16b, v11.16b, v2.16b
-	WORD $0x4ee68520 // add v0.2d, v9.2d, v6.2d
-	WORD $0x4ee68541 // add v1.2d, v10.2d, v6.2d
-	WORD $0x4ee68562 // add v2.2d, v11.2d, v6.2d
-	WORD $0x6ee71d20 // bif v0.16b, v9.16b, v7.16b
-	WORD $0x6ee81d41 // bif v1.16b, v10.16b, v8.16b
-	WORD $0x6eec1d62 // bif v2.16b, v11.16b, v12.16b
-	WORD $0x6ea41da0 // bit v0.16b, v13.16b, v4.16b
-	WORD $0x6ea51dc1 // bit v1.16b, v14.16b, v5.16b
-	WORD $0x6ea31ea2 // bit v2.16b, v21.16b, v3.16b
-	WORD $0x4e69e523 // fcmeq v3.2d, v9.2d, v9.2d
-	WORD $0x4e6ae544 // fcmeq v4.2d, v10.2d, v10.2d
-	WORD $0x4e6be565 // fcmeq v5.2d, v11.2d, v11.2d
-	WORD $0x6ea31c09 // bit v9.16b, v0.16b, v3.16b
-	WORD $0x6ea41c2a // bit v10.16b, v1.16b, v4.16b
-	WORD $0x6ea51c4b // bit v11.16b, v2.16b, v5.16b
-	WORD $0x4e6be560 // fcmeq v0.2d, v11.2d, v11.2d
-	WORD $0x6e205800 // mvn v0.16b, v0.16b
-	WORD $0x4e69e521 // fcmeq v1.2d, v9.2d, v9.2d
-	WORD $0x4e6ae542 // fcmeq v2.2d, v10.2d, v10.2d
-	WORD $0x4e221c21 // and v1.16b, v1.16b, v2.16b
-	WORD $0x6e205821 // mvn v1.16b, v1.16b
-	WORD $0x6eb16602 // umax v2.4s, v16.4s, v17.4s
-	WORD $0x6ea265e2 // umax v2.4s, v15.4s, v2.4s
-	FMOVQ 80(R12), F3
-	WORD $0x6ee23462 // cmhi v2.2d, v3.2d, v2.2d
-	WORD $0x6e205842 // mvn v2.16b, v2.16b
-	WORD $0x6eb46663 // umax v3.4s, v19.4s, v20.4s
-	WORD $0x6ea36643 // umax v3.4s, v18.4s, v3.4s
-	FMOVQ 96(R12), F4
-	WORD $0x6ee33483 // cmhi v3.2d, v4.2d, v3.2d
-	WORD $0x6e205863 // mvn v3.16b, v3.16b
-	WORD $0x4ea01c20 // orr v0.16b, v1.16b, v0.16b
-	WORD $0x4ea31c41 // orr v1.16b, v2.16b, v3.16b
-	WORD $0x4ea11c00 // orr v0.16b, v0.16b, v1.16b
-	WORD $0x6ea0a41c // umaxp v28.4s, v0.4s, v0.4s
-	FMOVD F28, R15
-	CBNZ R15, leave
-	FMOVQ F9, 0(R4)
-	FMOVQ F10, 16(R4)
-	FMOVQ F11, 32(R4)
+	FMOVQ 0(R5),F0
+	FMOVQ 16(R5),F1
+	FMOVQ 32(R5),F2
+	FMOVQ 0(R6),F3
+	FMOVQ 16(R6),F4
+	FMOVQ 32(R6),F5
+	FMOVQ 0(R7),F6
+	FMOVQ 16(R7),F7
+	FMOVQ 32(R7),F8
+	VMOV V6.B16,V9.B16
+	fmla_2d(9,0,3)
+	VMOV V7.B16,V10.B16
+	fmla_2d(10,1,4)
+	VMOV V8.B16,V11.B16
+	fmla_2d(11,2,5)
+	fmul_2d(12,0,3)
+	fmul_2d(13,1,4)
+	fmul_2d(14,2,5)
+	fabs_2d(15,12)
+	fabs_2d(16,13)
+	fabs_2d(17,14)
+	FMOVQ 0(R12),F18
+	sub_2d(15,15,18)
+	sub_2d(16,16,18)
+	sub_2d(17,17,18)
+	fabs_2d(18,6)
+	fabs_2d(19,7)
+	fabs_2d(20,8)
+	fneg_2d(21,12)
+	fneg_2d(22,13)
+	fneg_2d(23,14)
+	fmla_2d(21,0,3)
+	fmla_2d(22,1,4)
+	fmla_2d(23,2,5)
+	fadd_2d(0,6,21)
+	fadd_2d(1,7,22)
+	fadd_2d(2,8,23)
+	fsub_2d(3,0,6)
+	fsub_2d(4,1,7)
+	fsub_2d(5,2,8)
+	fsub_2d(24,0,3)
+	fsub_2d(25,1,4)
+	fsub_2d(26,2,5)
+	fsub_2d(6,6,24)
+	fsub_2d(7,7,25)
+	fsub_2d(8,8,26)
+	fsub_2d(3,21,3)
+	fsub_2d(4,22,4)
+	fsub_2d(5,23,5)
+	fadd_2d(3,6,3)
+	fadd_2d(4,7,4)
+	fadd_2d(5,8,5)
+	fadd_2d(6,12,0)
+	fadd_2d(7,13,1)
+	fadd_2d(8,14,2)
+	fsub_2d(21,6,12)
+	fsub_2d(22,7,13)
+	fsub_2d(23,8,14)
+	fsub_2d(24,6,21)
+	fsub_2d(25,7,22)
+	fsub_2d(26,8,23)
+	fsub_2d(12,12,24)
+	fsub_2d(13,13,25)
+	fsub_2d(14,14,26)
+	fsub_2d(0,0,21)
+	fsub_2d(1,1,22)
+	fsub_2d(2,2,23)
+	fadd_2d(0,12,0)
+	fadd_2d(1,13,1)
+	fadd_2d(2,14,2)
+	fsub_2d(6,6,9)
+	fsub_2d(7,7,10)
+	fsub_2d(8,8,11)
+	fadd_2d(0,6,0)
+	fadd_2d(1,7,1)
+	fadd_2d(2,8,2)
+	fadd_2d(0,0,3)
+	fadd_2d(1,1,4)
+	fadd_2d(2,2,5)
+	fsub_2d(3,9,9)
+	fsub_2d(4,10,10)
+	fsub_2d(5,11,11)
+	fadd_2d(0,3,0)
+	fadd_2d(1,4,1)
+	fadd_2d(2,5,2)
+	FMOVQ 16(R12),F3
+	FMOVQ 32(R12),F4
+	bit_16b(4,9,3)
+	FMOVQ 32(R12),F5
+	bit_16b(5,10,3)
+	FMOVQ 32(R12),F6
+	bsl_16b(3,11,6)
+	fmul_2d(0,0,4)
+	fmul_2d(1,1,5)
+	fmul_2d(2,2,3)
+	FMOVQ 48(R12),F3
+	cmgt_2d(4,3,9)
+	cmgt_2d(5,3,10)
+	cmgt_2d(3,3,11)
+	FMOVQ 48(R12),F6
+	fcmgt_2d(7,0,6)
+	fcmgt_2d(8,1,6)
+	fcmgt_2d(12,2,6)
+	fcmgt_2d(0,6,0)
+	fcmgt_2d(1,6,1)
+	fcmgt_2d(2,6,2)
+	FMOVQ 64(R12),F6
+	sub_2d(13,9,6)
+	sub_2d(14,10,6)
+	sub_2d(21,11,6)
+	bif_16b(13,9,0)
+	bif_16b(14,10,1)
+	bif_16b(21,11,2)
+	add_2d(0,9,6)
+	add_2d(1,10,6)
+	add_2d(2,11,6)
+	bif_16b(0,9,7)
+	bif_16b(1,10,8)
+	bif_16b(2,11,12)
+	bit_16b(0,13,4)
+	bit_16b(1,14,5)
+	bit_16b(2,21,3)
+	fcmeq_2d(3,9,9)
+	fcmeq_2d(4,10,10)
+	fcmeq_2d(5,11,11)
+	bit_16b(9,0,3)
+	bit_16b(10,1,4)
+	bit_16b(11,2,5)
+	fcmeq_2d(0,11,11)
+	mvn_16b(0,0)
+	fcmeq_2d(1,9,9)
+	fcmeq_2d(2,10,10)
+	and_16b(1,1,2)
+	mvn_16b(1,1)
+	umax_4s(2,16,17)
+	umax_4s(2,15,2)
+	FMOVQ 80(R12),F3
+	cmhi_2d(2,3,2)
+	mvn_16b(2,2)
+	umax_4s(3,19,20)
+	umax_4s(3,18,3)
+	FMOVQ 96(R12),F4
+	cmhi_2d(3,4,3)
+	mvn_16b(3,3)
+	orr_16b(0,1,0)
+	orr_16b(1,2,3)
+	orr_16b(0,0,1)
+	umaxp_4s(28,0,0)
+	FMOVD F28,R15
+	CBNZ R15,leave
+	FMOVQ F9,0(R4)
+	FMOVQ F10,16(R4)
+	FMOVQ F11,32(R4)
 next:
-	ADD $48, R4, R4
-	ADD $48, R5, R5
-	ADD $48, R6, R6
-	ADD $48, R7, R7
-	SUB $6, R0, R0
-	CMP $6, R0
+	ADD $48,R4,R4
+	ADD $48,R5,R5
+	ADD $48,R6,R6
+	ADD $48,R7,R7
+	SUB $6,R0,R0
+	CMP $6,R0
 	BGE block
 leave:
 singles:
-	CMP $1, R0
+	CMP $1,R0
 	BLT done
-	MOVZ $3, R1
-	CMP $2, R0
+	MOVZ $3,R1
+	CMP $2,R0
 	BGE single
 tail:
-	MOVD R4, 0(R3)
-	FMOVQ 112(R12), F0
-	FMOVQ F0, 32(R3)
-	FMOVQ 112(R12), F0
-	FMOVQ F0, 48(R3)
-	FMOVQ 112(R12), F0
-	FMOVQ F0, 64(R3)
-	ADD $0, R0, R2
+	MOVD R4,0(R3)
+	FMOVQ 112(R12),F0
+	FMOVQ F0,32(R3)
+	FMOVQ 112(R12),F0
+	FMOVQ F0,48(R3)
+	FMOVQ 112(R12),F0
+	FMOVQ F0,64(R3)
+	ADD $0,R0,R2
 copy1:
-	SUB $1, R2, R2
-	ADD R2<<3, R5, R13
-	FMOVD 0(R13), F0
-	ADD R2<<3, R3, R13
-	FMOVD F0, 32(R13)
-	ADD R2<<3, R6, R13
-	FMOVD 0(R13), F0
-	ADD R2<<3, R3, R13
-	FMOVD F0, 48(R13)
-	ADD R2<<3, R7, R13
-	FMOVD 0(R13), F0
-	ADD R2<<3, R3, R13
-	FMOVD F0, 64(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<3,R5,R13
+	FMOVD 0(R13),F0
+	ADD R2<<3,R3,R13
+	FMOVD F0,32(R13)
+	ADD R2<<3,R6,R13
+	FMOVD 0(R13),F0
+	ADD R2<<3,R3,R13
+	FMOVD F0,48(R13)
+	ADD R2<<3,R7,R13
+	FMOVD 0(R13),F0
+	ADD R2<<3,R3,R13
+	FMOVD F0,64(R13)
+	CMP $1,R2
 	BGE copy1
-	ADD $16, R3, R4
-	ADD $32, R3, R5
-	ADD $48, R3, R6
-	ADD $64, R3, R7
+	ADD $16,R3,R4
+	ADD $32,R3,R5
+	ADD $48,R3,R6
+	ADD $64,R3,R7
 single:
-	FMOVQ 0(R5), F0
-	FMOVQ 0(R6), F1
-	FMOVQ 0(R7), F2
-	VMOV V2.B16, V3.B16
-	WORD $0x4e61cc03 // fmla v3.2d, v0.2d, v1.2d
-	WORD $0x6e61dc04 // fmul v4.2d, v0.2d, v1.2d
-	WORD $0x4ee0f884 // fabs v4.2d, v4.2d
-	FMOVQ 0(R12), F5
-	WORD $0x6ee58484 // sub v4.2d, v4.2d, v5.2d
-	FMOVQ 80(R12), F5
-	WORD $0x6ee434a4 // cmhi v4.2d, v5.2d, v4.2d
-	WORD $0x6e205884 // mvn v4.16b, v4.16b
-	WORD $0x4ee0f845 // fabs v5.2d, v2.2d
-	FMOVQ 96(R12), F6
-	WORD $0x6ee534c6 // cmhi v6.2d, v6.2d, v5.2d
-	WORD $0x6e2058c6 // mvn v6.16b, v6.16b
-	WORD $0x4ea61c84 // orr v4.16b, v4.16b, v6.16b
-	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
-	FMOVD F28, R15
-	VMOV V3.B16, V6.B16
-	CBNZ R15, rare2
+	FMOVQ 0(R5),F0
+	FMOVQ 0(R6),F1
+	FMOVQ 0(R7),F2
+	VMOV V2.B16,V3.B16
+	fmla_2d(3,0,1)
+	fmul_2d(4,0,1)
+	fabs_2d(4,4)
+	FMOVQ 0(R12),F5
+	sub_2d(4,4,5)
+	FMOVQ 80(R12),F5
+	cmhi_2d(4,5,4)
+	mvn_16b(4,4)
+	fabs_2d(5,2)
+	FMOVQ 96(R12),F6
+	cmhi_2d(6,6,5)
+	mvn_16b(6,6)
+	orr_16b(4,4,6)
+	umaxp_4s(28,4,4)
+	FMOVD F28,R15
+	VMOV V3.B16,V6.B16
+	CBNZ R15,rare2
 usual3:
-	WORD $0x6e61dc04 // fmul v4.2d, v0.2d, v1.2d
-	VMOV V2.B16, V5.B16
-	WORD $0x4e61cc05 // fmla v5.2d, v0.2d, v1.2d
-	WORD $0x6ee0f887 // fneg v7.2d, v4.2d
-	WORD $0x4e61cc07 // fmla v7.2d, v0.2d, v1.2d
-	WORD $0x4e67d440 // fadd v0.2d, v2.2d, v7.2d
-	WORD $0x4ee2d401 // fsub v1.2d, v0.2d, v2.2d
-	WORD $0x4ee1d408 // fsub v8.2d, v0.2d, v1.2d
-	WORD $0x4ee8d442 // fsub v2.2d, v2.2d, v8.2d
-	WORD $0x4ee1d4e1 // fsub v1.2d, v7.2d, v1.2d
-	WORD $0x4e61d441 // fadd v1.2d, v2.2d, v1.2d
-	WORD $0x4e60d482 // fadd v2.2d, v4.2d, v0.2d
-	WORD $0x4ee4d447 // fsub v7.2d, v2.2d, v4.2d
-	WORD $0x4ee7d448 // fsub v8.2d, v2.2d, v7.2d
-	WORD $0x4ee8d484 // fsub v4.2d, v4.2d, v8.2d
-	WORD $0x4ee7d400 // fsub v0.2d, v0.2d, v7.2d
-	WORD $0x4e60d480 // fadd v0.2d, v4.2d, v0.2d
-	WORD $0x4ee5d442 // fsub v2.2d, v2.2d, v5.2d
-	WORD $0x4e60d440 // fadd v0.2d, v2.2d, v0.2d
-	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
-	WORD $0x4ee6d4a1 // fsub v1.2d, v5.2d, v6.2d
-	WORD $0x4e60d420 // fadd v0.2d, v1.2d, v0.2d
-	FMOVQ 16(R12), F1
-	FMOVQ 32(R12), F2
-	WORD $0x6ee11c45 // bif v5.16b, v2.16b, v1.16b
-	WORD $0x6e65dc00 // fmul v0.2d, v0.2d, v5.2d
-	FMOVQ 48(R12), F1
-	WORD $0x4ee33421 // cmgt v1.2d, v1.2d, v3.2d
-	FMOVQ 48(R12), F2
-	WORD $0x6ee2e404 // fcmgt v4.2d, v0.2d, v2.2d
-	WORD $0x6ee0e440 // fcmgt v0.2d, v2.2d, v0.2d
-	FMOVQ 64(R12), F2
-	WORD $0x6ee28465 // sub v5.2d, v3.2d, v2.2d
-	WORD $0x6ee01c65 // bif v5.16b, v3.16b, v0.16b
-	WORD $0x4ee28460 // add v0.2d, v3.2d, v2.2d
-	WORD $0x6ee41c60 // bif v0.16b, v3.16b, v4.16b
-	WORD $0x6ea11ca0 // bit v0.16b, v5.16b, v1.16b
-	WORD $0x4e63e461 // fcmeq v1.2d, v3.2d, v3.2d
-	WORD $0x6ea11c03 // bit v3.16b, v0.16b, v1.16b
-	WORD $0x4e63e460 // fcmeq v0.2d, v3.2d, v3.2d
-	WORD $0x6e205801 // mvn v1.16b, v0.16b
-	WORD $0x6ea1a43c // umaxp v28.4s, v1.4s, v1.4s
-	FMOVD F28, R15
-	CBNZ R15, rare4
+	fmul_2d(4,0,1)
+	VMOV V2.B16,V5.B16
+	fmla_2d(5,0,1)
+	fneg_2d(7,4)
+	fmla_2d(7,0,1)
+	fadd_2d(0,2,7)
+	fsub_2d(1,0,2)
+	fsub_2d(8,0,1)
+	fsub_2d(2,2,8)
+	fsub_2d(1,7,1)
+	fadd_2d(1,2,1)
+	fadd_2d(2,4,0)
+	fsub_2d(7,2,4)
+	fsub_2d(8,2,7)
+	fsub_2d(4,4,8)
+	fsub_2d(0,0,7)
+	fadd_2d(0,4,0)
+	fsub_2d(2,2,5)
+	fadd_2d(0,2,0)
+	fadd_2d(0,0,1)
+	fsub_2d(1,5,6)
+	fadd_2d(0,1,0)
+	FMOVQ 16(R12),F1
+	FMOVQ 32(R12),F2
+	bif_16b(5,2,1)
+	fmul_2d(0,0,5)
+	FMOVQ 48(R12),F1
+	cmgt_2d(1,1,3)
+	FMOVQ 48(R12),F2
+	fcmgt_2d(4,0,2)
+	fcmgt_2d(0,2,0)
+	FMOVQ 64(R12),F2
+	sub_2d(5,3,2)
+	bif_16b(5,3,0)
+	add_2d(0,3,2)
+	bif_16b(0,3,4)
+	bit_16b(0,5,1)
+	fcmeq_2d(1,3,3)
+	bit_16b(3,0,1)
+	fcmeq_2d(0,3,3)
+	mvn_16b(1,0)
+	umaxp_4s(28,1,1)
+	FMOVD F28,R15
+	CBNZ R15,rare4
 usual5:
-	FMOVQ F3, 0(R4)
-	ADD $16, R4, R4
-	ADD $16, R5, R5
-	ADD $16, R6, R6
-	ADD $16, R7, R7
-	SUB $2, R0, R0
-	CMP $1, R0
+	FMOVQ F3,0(R4)
+	ADD $16,R4,R4
+	ADD $16,R5,R5
+	ADD $16,R6,R6
+	ADD $16,R7,R7
+	SUB $2,R0,R0
+	CMP $1,R0
 	BLT finish
-	CMP $2, R0
+	CMP $2,R0
 	BLT tail
-	SUB $1, R1, R1
-	CMP $0, R1
+	SUB $1,R1,R1
+	CMP $0,R1
 	BGE single
 	B blocks
 finish:
-	CMP $0, R0
+	CMP $0,R0
 	BGE done
-	MOVD 0(R3), R4
-	ADD $2, R0, R2
+	MOVD 0(R3),R4
+	ADD $2,R0,R2
 copy6:
-	SUB $1, R2, R2
-	ADD R2<<3, R3, R13
-	FMOVD 16(R13), F0
-	ADD R2<<3, R4, R13
-	FMOVD F0, 0(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<3,R3,R13
+	FMOVD 16(R13),F0
+	ADD R2<<3,R4,R13
+	FMOVD F0,0(R13)
+	CMP $1,R2
 	BGE copy6
 done:
 	RET
 rare2:
-	MOVZ $3, R1
-	WORD $0x4ee0f806 // fabs v6.2d, v0.2d
-	FMOVQ 48(R12), F7
-	WORD $0x6ee7e4c8 // fcmgt v8.2d, v6.2d, v7.2d
-	FMOVQ 128(R12), F9
-	WORD $0x6ee6e52a // fcmgt v10.2d, v9.2d, v6.2d
-	WORD $0x4e2a1d08 // and v8.16b, v8.16b, v10.16b
-	WORD $0x4ee0f82a // fabs v10.2d, v1.2d
-	WORD $0x6ee7e54b // fcmgt v11.2d, v10.2d, v7.2d
-	WORD $0x6eeae52c // fcmgt v12.2d, v9.2d, v10.2d
-	WORD $0x4e2c1d6b // and v11.16b, v11.16b, v12.16b
-	WORD $0x4e2b1d08 // and v8.16b, v8.16b, v11.16b
-	WORD $0x6ee5e529 // fcmgt v9.2d, v9.2d, v5.2d
-	WORD $0x4e291d08 // and v8.16b, v8.16b, v9.16b
-	FMOVQ 144(R12), F9
-	WORD $0x6ee6e52b // fcmgt v11.2d, v9.2d, v6.2d
-	FMOVQ 160(R12), F12
-	FMOVQ 32(R12), F13
-	WORD $0x6eab1d8d // bit v13.16b, v12.16b, v11.16b
-	WORD $0x6e6ddcc6 // fmul v6.2d, v6.2d, v13.2d
-	WORD $0x4ee0f8cd // fabs v13.2d, v6.2d
-	WORD $0x6f4c05ad // ushr v13.2d, v13.2d, #52
-	FMOVQ 176(R12), F14
-	WORD $0x6eee85ad // sub v13.2d, v13.2d, v14.2d
-	WORD $0x4e61d9ad // scvtf v13.2d, v13.2d
-	FMOVQ 192(R12), F15
-	WORD $0x6e671deb // bsl v11.16b, v15.16b, v7.16b
-	WORD $0x4eebd5ab // fsub v11.2d, v13.2d, v11.2d
-	WORD $0x6eeae52d // fcmgt v13.2d, v9.2d, v10.2d
-	FMOVQ 32(R12), F16
-	WORD $0x6ead1d90 // bit v16.16b, v12.16b, v13.16b
-	WORD $0x6e70dd4a // fmul v10.2d, v10.2d, v16.2d
-	WORD $0x4ee0f950 // fabs v16.2d, v10.2d
-	WORD $0x6f4c0610 // ushr v16.2d, v16.2d, #52
-	WORD $0x6eee8610 // sub v16.2d, v16.2d, v14.2d
-	WORD $0x4e61da10 // scvtf v16.2d, v16.2d
-	WORD $0x6e671ded // bsl v13.16b, v15.16b, v7.16b
-	WORD $0x4eedd60d // fsub v13.2d, v16.2d, v13.2d
-	WORD $0x4e6dd56b // fadd v11.2d, v11.2d, v13.2d
-	WORD $0x4e67e44d // fcmeq v13.2d, v2.2d, v7.2d
-	WORD $0x6ee5e529 // fcmgt v9.2d, v9.2d, v5.2d
-	FMOVQ 32(R12), F16
-	WORD $0x6ee91e0c // bif v12.16b, v16.16b, v9.16b
-	WORD $0x6e6cdca5 // fmul v5.2d, v5.2d, v12.2d
-	WORD $0x4ee0f8ac // fabs v12.2d, v5.2d
-	WORD $0x6f4c058c // ushr v12.2d, v12.2d, #52
-	WORD $0x6eee858c // sub v12.2d, v12.2d, v14.2d
-	WORD $0x4e61d98c // scvtf v12.2d, v12.2d
-	WORD $0x6ee91cef // bif v15.16b, v7.16b, v9.16b
-	WORD $0x4eefd589 // fsub v9.2d, v12.2d, v15.2d
-	WORD $0x6ead1d69 // bit v9.16b, v11.16b, v13.16b
-	WORD $0x6ee9e56c // fcmgt v12.2d, v11.2d, v9.2d
-	WORD $0x6e691d6c // bsl v12.16b, v11.16b, v9.16b
-	FMOVQ 208(R12), F14
-	WORD $0x4e2e1cc6 // and v6.16b, v6.16b, v14.16b
-	FMOVQ 32(R12), F15
-	WORD $0x4eaf1cc6 // orr v6.16b, v6.16b, v15.16b
-	FMOVQ 16(R12), F17
-	WORD $0x6eb11c06 // bit v6.16b, v0.16b, v17.16b
-	WORD $0x4eecd56b // fsub v11.2d, v11.2d, v12.2d
-	FMOVQ 224(R12), F18
-	WORD $0x6ef2e573 // fcmgt v19.2d, v11.2d, v18.2d
-	WORD $0x6ef31e4b // bif v11.16b, v18.16b, v19.16b
-	WORD $0x4e61996b // frintm v11.2d, v11.2d
-	FMOVQ 240(R12), F19
-	WORD $0x6ef3e574 // fcmgt v20.2d, v11.2d, v19.2d
-	WORD $0x6e731d74 // bsl v20.16b, v11.16b, v19.16b
-	FMOVQ 256(R12), F21
-	WORD $0x6ef4e6b6 // fcmgt v22.2d, v21.2d, v20.2d
-	WORD $0x6ef61eb4 // bif v20.16b, v21.16b, v22.16b
-	WORD $0x4ef4d56b // fsub v11.2d, v11.2d, v20.2d
-	WORD $0x6ef3e576 // fcmgt v22.2d, v11.2d, v19.2d
-	WORD $0x6e731d76 // bsl v22.16b, v11.16b, v19.16b
-	WORD $0x6ef6e6b7 // fcmgt v23.2d, v21.2d, v22.2d
-	WORD $0x6ef71eb6 // bif v22.16b, v21.16b, v23.16b
-	WORD $0x4ef6d56b // fsub v11.2d, v11.2d, v22.2d
-	WORD $0x6ef3e577 // fcmgt v23.2d, v11.2d, v19.2d
-	WORD $0x6ef71e6b // bif v11.16b, v19.16b, v23.16b
-	WORD $0x6eebe6b7 // fcmgt v23.2d, v21.2d, v11.2d
-	WORD $0x6ef71eab // bif v11.16b, v21.16b, v23.16b
-	FMOVQ 272(R12), F23
-	WORD $0x4e77d56b // fadd v11.2d, v11.2d, v23.2d
-	WORD $0x4f74556b // shl v11.2d, v11.2d, #52
-	WORD $0x6e6bdcc6 // fmul v6.2d, v6.2d, v11.2d
-	WORD $0x4e77d6cb // fadd v11.2d, v22.2d, v23.2d
-	WORD $0x4f74556b // shl v11.2d, v11.2d, #52
-	WORD $0x6e6bdcc6 // fmul v6.2d, v6.2d, v11.2d
-	WORD $0x4e77d68b // fadd v11.2d, v20.2d, v23.2d
-	WORD $0x4f74556b // shl v11.2d, v11.2d, #52
-	WORD $0x6e6bdcc6 // fmul v6.2d, v6.2d, v11.2d
-	WORD $0x6ee81ce6 // bif v6.16b, v7.16b, v8.16b
-	WORD $0x4e2e1d4a // and v10.16b, v10.16b, v14.16b
-	WORD $0x4eaf1d4a // orr v10.16b, v10.16b, v15.16b
-	WORD $0x6eb11c2a // bit v10.16b, v1.16b, v17.16b
-	WORD $0x6ee81cea // bif v10.16b, v7.16b, v8.16b
-	WORD $0x4e6d1d0b // bic v11.16b, v8.16b, v13.16b
-	WORD $0x4e2e1ca5 // and v5.16b, v5.16b, v14.16b
-	WORD $0x4eaf1ca5 // orr v5.16b, v5.16b, v15.16b
-	WORD $0x6eb11c45 // bit v5.16b, v2.16b, v17.16b
-	WORD $0x4eecd529 // fsub v9.2d, v9.2d, v12.2d
-	WORD $0x6ef2e52d // fcmgt v13.2d, v9.2d, v18.2d
-	WORD $0x6ead1d32 // bit v18.16b, v9.16b, v13.16b
-	WORD $0x4e619a49 // frintm v9.2d, v18.2d
-	WORD $0x6ef3e52d // fcmgt v13.2d, v9.2d, v19.2d
-	WORD $0x6e731d2d // bsl v13.16b, v9.16b, v19.16b
-	WORD $0x6eede6ae // fcmgt v14.2d, v21.2d, v13.2d
-	WORD $0x6eee1ead // bif v13.16b, v21.16b, v14.16b
-	WORD $0x4eedd529 // fsub v9.2d, v9.2d, v13.2d
-	WORD $0x6ef3e52e // fcmgt v14.2d, v9.2d, v19.2d
-	WORD $0x6e731d2e // bsl v14.16b, v9.16b, v19.16b
-	WORD $0x6eeee6af // fcmgt v15.2d, v21.2d, v14.2d
-	WORD $0x6eef1eae // bif v14.16b, v21.16b, v15.16b
-	WORD $0x4eeed529 // fsub v9.2d, v9.2d, v14.2d
-	WORD $0x6ef3e52f // fcmgt v15.2d, v9.2d, v19.2d
-	WORD $0x6eef1e69 // bif v9.16b, v19.16b, v15.16b
-	WORD $0x6ee9e6af // fcmgt v15.2d, v21.2d, v9.2d
-	WORD $0x6eef1ea9 // bif v9.16b, v21.16b, v15.16b
-	WORD $0x4e77d529 // fadd v9.2d, v9.2d, v23.2d
-	WORD $0x4f745529 // shl v9.2d, v9.2d, #52
-	WORD $0x6e69dca5 // fmul v5.2d, v5.2d, v9.2d
-	WORD $0x4e77d5c9 // fadd v9.2d, v14.2d, v23.2d
-	WORD $0x4f745529 // shl v9.2d, v9.2d, #52
-	WORD $0x6e69dca5 // fmul v5.2d, v5.2d, v9.2d
-	WORD $0x4e77d5a9 // fadd v9.2d, v13.2d, v23.2d
-	WORD $0x4f745529 // shl v9.2d, v9.2d, #52
-	WORD $0x6e69dca5 // fmul v5.2d, v5.2d, v9.2d
-	WORD $0x6eeb1ce5 // bif v5.16b, v7.16b, v11.16b
-	WORD $0x6ee0f989 // fneg v9.2d, v12.2d
-	WORD $0x4e619929 // frintm v9.2d, v9.2d
-	WORD $0x6ef3e52b // fcmgt v11.2d, v9.2d, v19.2d
-	WORD $0x6e731d2b // bsl v11.16b, v9.16b, v19.16b
-	WORD $0x6eebe6ac // fcmgt v12.2d, v21.2d, v11.2d
-	WORD $0x6eec1eab // bif v11.16b, v21.16b, v12.16b
-	WORD $0x4eebd529 // fsub v9.2d, v9.2d, v11.2d
-	WORD $0x6ef3e52c // fcmgt v12.2d, v9.2d, v19.2d
-	WORD $0x6e731d2c // bsl v12.16b, v9.16b, v19.16b
-	WORD $0x6eece6ad // fcmgt v13.2d, v21.2d, v12.2d
-	WORD $0x6eed1eac // bif v12.16b, v21.16b, v13.16b
-	WORD $0x4eecd529 // fsub v9.2d, v9.2d, v12.2d
-	WORD $0x6ef3e52d // fcmgt v13.2d, v9.2d, v19.2d
-	WORD $0x6ead1d33 // bit v19.16b, v9.16b, v13.16b
-	WORD $0x6ef3e6a9 // fcmgt v9.2d, v21.2d, v19.2d
-	WORD $0x6ea91e75 // bit v21.16b, v19.16b, v9.16b
-	WORD $0x4e77d6a9 // fadd v9.2d, v21.2d, v23.2d
-	WORD $0x4f745529 // shl v9.2d, v9.2d, #52
-	WORD $0x6e69dc69 // fmul v9.2d, v3.2d, v9.2d
-	WORD $0x4e77d58c // fadd v12.2d, v12.2d, v23.2d
-	WORD $0x4f74558c // shl v12.2d, v12.2d, #52
-	WORD $0x6e6cdd29 // fmul v9.2d, v9.2d, v12.2d
-	WORD $0x4e77d56b // fadd v11.2d, v11.2d, v23.2d
-	WORD $0x4f74556b // shl v11.2d, v11.2d, #52
-	WORD $0x6e6bdd29 // fmul v9.2d, v9.2d, v11.2d
-	WORD $0x6ee81ce9 // bif v9.16b, v7.16b, v8.16b
-	WORD $0x6ea41cc0 // bit v0.16b, v6.16b, v4.16b
-	WORD $0x6ea41d41 // bit v1.16b, v10.16b, v4.16b
-	WORD $0x6ea41ca2 // bit v2.16b, v5.16b, v4.16b
-	WORD $0x6ee41c69 // bif v9.16b, v3.16b, v4.16b
-	VMOV V9.B16, V6.B16
+	MOVZ $3,R1
+	fabs_2d(6,0)
+	FMOVQ 48(R12),F7
+	fcmgt_2d(8,6,7)
+	FMOVQ 128(R12),F9
+	fcmgt_2d(10,9,6)
+	and_16b(8,8,10)
+	fabs_2d(10,1)
+	fcmgt_2d(11,10,7)
+	fcmgt_2d(12,9,10)
+	and_16b(11,11,12)
+	and_16b(8,8,11)
+	fcmgt_2d(9,9,5)
+	and_16b(8,8,9)
+	FMOVQ 144(R12),F9
+	fcmgt_2d(11,9,6)
+	FMOVQ 160(R12),F12
+	FMOVQ 32(R12),F13
+	bit_16b(13,12,11)
+	fmul_2d(6,6,13)
+	fabs_2d(13,6)
+	ushr_2d(13,13,52)
+	FMOVQ 176(R12),F14
+	sub_2d(13,13,14)
+	scvtf_2d(13,13)
+	FMOVQ 192(R12),F15
+	bsl_16b(11,15,7)
+	fsub_2d(11,13,11)
+	fcmgt_2d(13,9,10)
+	FMOVQ 32(R12),F16
+	bit_16b(16,12,13)
+	fmul_2d(10,10,16)
+	fabs_2d(16,10)
+	ushr_2d(16,16,52)
+	sub_2d(16,16,14)
+	scvtf_2d(16,16)
+	bsl_16b(13,15,7)
+	fsub_2d(13,16,13)
+	fadd_2d(11,11,13)
+	fcmeq_2d(13,2,7)
+	fcmgt_2d(9,9,5)
+	FMOVQ 32(R12),F16
+	bif_16b(12,16,9)
+	fmul_2d(5,5,12)
+	fabs_2d(12,5)
+	ushr_2d(12,12,52)
+	sub_2d(12,12,14)
+	scvtf_2d(12,12)
+	bif_16b(15,7,9)
+	fsub_2d(9,12,15)
+	bit_16b(9,11,13)
+	fcmgt_2d(12,11,9)
+	bsl_16b(12,11,9)
+	FMOVQ 208(R12),F14
+	and_16b(6,6,14)
+	FMOVQ 32(R12),F15
+	orr_16b(6,6,15)
+	FMOVQ 16(R12),F17
+	bit_16b(6,0,17)
+	fsub_2d(11,11,12)
+	FMOVQ 224(R12),F18
+	fcmgt_2d(19,11,18)
+	bif_16b(11,18,19)
+	frintm_2d(11,11)
+	FMOVQ 240(R12),F19
+	fcmgt_2d(20,11,19)
+	bsl_16b(20,11,19)
+	FMOVQ 256(R12),F21
+	fcmgt_2d(22,21,20)
+	bif_16b(20,21,22)
+	fsub_2d(11,11,20)
+	fcmgt_2d(22,11,19)
+	bsl_16b(22,11,19)
+	fcmgt_2d(23,21,22)
+	bif_16b(22,21,23)
+	fsub_2d(11,11,22)
+	fcmgt_2d(23,11,19)
+	bif_16b(11,19,23)
+	fcmgt_2d(23,21,11)
+	bif_16b(11,21,23)
+	FMOVQ 272(R12),F23
+	fadd_2d(11,11,23)
+	shl_2d(11,11,52)
+	fmul_2d(6,6,11)
+	fadd_2d(11,22,23)
+	shl_2d(11,11,52)
+	fmul_2d(6,6,11)
+	fadd_2d(11,20,23)
+	shl_2d(11,11,52)
+	fmul_2d(6,6,11)
+	bif_16b(6,7,8)
+	and_16b(10,10,14)
+	orr_16b(10,10,15)
+	bit_16b(10,1,17)
+	bif_16b(10,7,8)
+	bic_16b(11,8,13)
+	and_16b(5,5,14)
+	orr_16b(5,5,15)
+	bit_16b(5,2,17)
+	fsub_2d(9,9,12)
+	fcmgt_2d(13,9,18)
+	bit_16b(18,9,13)
+	frintm_2d(9,18)
+	fcmgt_2d(13,9,19)
+	bsl_16b(13,9,19)
+	fcmgt_2d(14,21,13)
+	bif_16b(13,21,14)
+	fsub_2d(9,9,13)
+	fcmgt_2d(14,9,19)
+	bsl_16b(14,9,19)
+	fcmgt_2d(15,21,14)
+	bif_16b(14,21,15)
+	fsub_2d(9,9,14)
+	fcmgt_2d(15,9,19)
+	bif_16b(9,19,15)
+	fcmgt_2d(15,21,9)
+	bif_16b(9,21,15)
+	fadd_2d(9,9,23)
+	shl_2d(9,9,52)
+	fmul_2d(5,5,9)
+	fadd_2d(9,14,23)
+	shl_2d(9,9,52)
+	fmul_2d(5,5,9)
+	fadd_2d(9,13,23)
+	shl_2d(9,9,52)
+	fmul_2d(5,5,9)
+	bif_16b(5,7,11)
+	fneg_2d(9,12)
+	frintm_2d(9,9)
+	fcmgt_2d(11,9,19)
+	bsl_16b(11,9,19)
+	fcmgt_2d(12,21,11)
+	bif_16b(11,21,12)
+	fsub_2d(9,9,11)
+	fcmgt_2d(12,9,19)
+	bsl_16b(12,9,19)
+	fcmgt_2d(13,21,12)
+	bif_16b(12,21,13)
+	fsub_2d(9,9,12)
+	fcmgt_2d(13,9,19)
+	bit_16b(19,9,13)
+	fcmgt_2d(9,21,19)
+	bit_16b(21,19,9)
+	fadd_2d(9,21,23)
+	shl_2d(9,9,52)
+	fmul_2d(9,3,9)
+	fadd_2d(12,12,23)
+	shl_2d(12,12,52)
+	fmul_2d(9,9,12)
+	fadd_2d(11,11,23)
+	shl_2d(11,11,52)
+	fmul_2d(9,9,11)
+	bif_16b(9,7,8)
+	bit_16b(0,6,4)
+	bit_16b(1,10,4)
+	bit_16b(2,5,4)
+	bif_16b(9,3,4)
+	VMOV V9.B16,V6.B16
 	B usual3
 rare4:
-	MOVZ $3, R1
-	FMOVQ 288(R12), F1
-	WORD $0x6ee01c23 // bif v3.16b, v1.16b, v0.16b
+	MOVZ $3,R1
+	FMOVQ 288(R12),F1
+	bif_16b(3,1,0)
 	B usual5
 
-#define AT(offset, word) DATA FMARoundedF64ToPositiveInf<>+offset(SB)/8, $word
-AT(0,0x6d0000000000000); AT(8,0x6d0000000000000); AT(16,0x8000000000000000); AT(24,0x8000000000000000)
-AT(32,0x3ff0000000000000); AT(40,0x3ff0000000000000); AT(48,0x0); AT(56,0x0)
-AT(64,0x1); AT(72,0x1); AT(80,0x78f0000000000000); AT(88,0x78f0000000000000)
-AT(96,0x7fc0000000000000); AT(104,0x7fc0000000000000); AT(112,0x3fe8000000000000); AT(120,0x3fe8000000000000)
-AT(128,0x7ff0000000000000); AT(136,0x7ff0000000000000); AT(144,0x10000000000000); AT(152,0x10000000000000)
-AT(160,0x43f0000000000000); AT(168,0x43f0000000000000); AT(176,0x3ff); AT(184,0x3ff)
-AT(192,0x4050000000000000); AT(200,0x4050000000000000); AT(208,0xfffffffffffff); AT(216,0xfffffffffffff)
-AT(224,0xc05c800000000000); AT(232,0xc05c800000000000); AT(240,0xc08ff00000000000); AT(248,0xc08ff00000000000)
-AT(256,0x408ff80000000000); AT(264,0x408ff80000000000); AT(272,0x43380000000003ff); AT(280,0x43380000000003ff)
-AT(288,0x7ff8000000000000); AT(296,0x7ff8000000000000)
-#undef AT
-GLOBL FMARoundedF64ToPositiveInf<>(SB), RODATA|NOPTR, $304
+#define SYMBOL FMARoundedF64ToPositiveInf<>
+PAIRS(0,0x6d0000000000000,0x8000000000000000)
+PAIRS(32,0x3ff0000000000000,0x0)
+PAIRS(64,0x1,0x78f0000000000000)
+PAIRS(96,0x7fc0000000000000,0x3fe8000000000000)
+PAIRS(128,0x7ff0000000000000,0x10000000000000)
+PAIRS(160,0x43f0000000000000,0x3ff)
+PAIRS(192,0x4050000000000000,0xfffffffffffff)
+PAIRS(224,0xc05c800000000000,0xc08ff00000000000)
+PAIRS(256,0x408ff80000000000,0x43380000000003ff)
+ONE(288,0x7ff8000000000000)
+ONE(296,0x7ff8000000000000)
+GLOBL SYMBOL(SB),RODATA|NOPTR,$304
+#undef SYMBOL

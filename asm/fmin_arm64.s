@@ -4,740 +4,746 @@
 
 #include "textflag.h"
 
-TEXT ·FminF32NEON(SB), $80-32
-	MOVD dst+0(FP), R4
-	MOVD x+8(FP), R5
-	MOVD y+16(FP), R6
-	MOVD count+24(FP), R0
-	ADD $16, RSP, R3
-	MOVD $FminF32<>(SB), R12
+#define ONE(at,a) DATA SYMBOL+at(SB)/8,$a
+#define FOUR(at,a,b,c,d) ONE(at,a); ONE(at+8,b); ONE(at+16,c); ONE(at+24,d)
+#define PAIRS(at,a,b) FOUR(at,a,a,b,b)
+#include "macros_arm64.h"
+
+TEXT ·FminF32NEON(SB),$80-32
+	MOVD dst+0(FP),R4
+	MOVD x+8(FP),R5
+	MOVD y+16(FP),R6
+	MOVD count+24(FP),R0
+	ADD $16,RSP,R3
+	MOVD $FminF32<>(SB),R12
 blocks:
-	CMP $16, R0
+	CMP $16,R0
 	BLT singles
 block:
-	FMOVQ 0(R5), F0
-	FMOVQ 16(R5), F1
-	FMOVQ 32(R5), F2
-	FMOVQ 48(R5), F3
-	FMOVQ 0(R6), F4
-	FMOVQ 16(R6), F5
-	FMOVQ 32(R6), F6
-	FMOVQ 48(R6), F7
-	WORD $0x4e20e408 // fcmeq v8.4s, v0.4s, v0.4s
-	WORD $0x4e24e489 // fcmeq v9.4s, v4.4s, v4.4s
-	WORD $0x4e291d08 // and v8.16b, v8.16b, v9.16b
-	WORD $0x6e205908 // mvn v8.16b, v8.16b
-	WORD $0x4e21e429 // fcmeq v9.4s, v1.4s, v1.4s
-	WORD $0x4e25e4aa // fcmeq v10.4s, v5.4s, v5.4s
-	WORD $0x4e2a1d29 // and v9.16b, v9.16b, v10.16b
-	WORD $0x6e205929 // mvn v9.16b, v9.16b
-	WORD $0x4e22e44a // fcmeq v10.4s, v2.4s, v2.4s
-	WORD $0x4e26e4cb // fcmeq v11.4s, v6.4s, v6.4s
-	WORD $0x4e2b1d4a // and v10.16b, v10.16b, v11.16b
-	WORD $0x6e20594a // mvn v10.16b, v10.16b
-	WORD $0x4e23e46b // fcmeq v11.4s, v3.4s, v3.4s
-	WORD $0x4e27e4ec // fcmeq v12.4s, v7.4s, v7.4s
-	WORD $0x4e2c1d6b // and v11.16b, v11.16b, v12.16b
-	WORD $0x6e20596b // mvn v11.16b, v11.16b
-	WORD $0x4ea91d08 // orr v8.16b, v8.16b, v9.16b
-	WORD $0x4eab1d49 // orr v9.16b, v10.16b, v11.16b
-	WORD $0x4ea91d08 // orr v8.16b, v8.16b, v9.16b
-	WORD $0x6ea8a51c // umaxp v28.4s, v8.4s, v8.4s
-	FMOVD F28, R15
-	CBNZ R15, leave
-	WORD $0x6ea0e488 // fcmgt v8.4s, v4.4s, v0.4s
-	WORD $0x6e641c08 // bsl v8.16b, v0.16b, v4.16b
-	WORD $0x6ea4e409 // fcmgt v9.4s, v0.4s, v4.4s
-	WORD $0x6ea91c80 // bit v0.16b, v4.16b, v9.16b
-	WORD $0x4ea01d00 // orr v0.16b, v8.16b, v0.16b
-	WORD $0x6ea1e4a4 // fcmgt v4.4s, v5.4s, v1.4s
-	WORD $0x6e651c24 // bsl v4.16b, v1.16b, v5.16b
-	WORD $0x6ea5e428 // fcmgt v8.4s, v1.4s, v5.4s
-	WORD $0x6ea81ca1 // bit v1.16b, v5.16b, v8.16b
-	WORD $0x4ea11c81 // orr v1.16b, v4.16b, v1.16b
-	WORD $0x6ea2e4c4 // fcmgt v4.4s, v6.4s, v2.4s
-	WORD $0x6e661c44 // bsl v4.16b, v2.16b, v6.16b
-	WORD $0x6ea6e445 // fcmgt v5.4s, v2.4s, v6.4s
-	WORD $0x6ea51cc2 // bit v2.16b, v6.16b, v5.16b
-	WORD $0x4ea21c82 // orr v2.16b, v4.16b, v2.16b
-	WORD $0x6ea3e4e4 // fcmgt v4.4s, v7.4s, v3.4s
-	WORD $0x6e671c64 // bsl v4.16b, v3.16b, v7.16b
-	WORD $0x6ea7e465 // fcmgt v5.4s, v3.4s, v7.4s
-	WORD $0x6ea51ce3 // bit v3.16b, v7.16b, v5.16b
-	WORD $0x4ea31c83 // orr v3.16b, v4.16b, v3.16b
-	FMOVQ F0, 0(R4)
-	FMOVQ F1, 16(R4)
-	FMOVQ F2, 32(R4)
-	FMOVQ F3, 48(R4)
+	FMOVQ 0(R5),F0
+	FMOVQ 16(R5),F1
+	FMOVQ 32(R5),F2
+	FMOVQ 48(R5),F3
+	FMOVQ 0(R6),F4
+	FMOVQ 16(R6),F5
+	FMOVQ 32(R6),F6
+	FMOVQ 48(R6),F7
+	fcmeq_4s(8,0,0)
+	fcmeq_4s(9,4,4)
+	and_16b(8,8,9)
+	mvn_16b(8,8)
+	fcmeq_4s(9,1,1)
+	fcmeq_4s(10,5,5)
+	and_16b(9,9,10)
+	mvn_16b(9,9)
+	fcmeq_4s(10,2,2)
+	fcmeq_4s(11,6,6)
+	and_16b(10,10,11)
+	mvn_16b(10,10)
+	fcmeq_4s(11,3,3)
+	fcmeq_4s(12,7,7)
+	and_16b(11,11,12)
+	mvn_16b(11,11)
+	orr_16b(8,8,9)
+	orr_16b(9,10,11)
+	orr_16b(8,8,9)
+	umaxp_4s(28,8,8)
+	FMOVD F28,R15
+	CBNZ R15,leave
+	fcmgt_4s(8,4,0)
+	bsl_16b(8,0,4)
+	fcmgt_4s(9,0,4)
+	bit_16b(0,4,9)
+	orr_16b(0,8,0)
+	fcmgt_4s(4,5,1)
+	bsl_16b(4,1,5)
+	fcmgt_4s(8,1,5)
+	bit_16b(1,5,8)
+	orr_16b(1,4,1)
+	fcmgt_4s(4,6,2)
+	bsl_16b(4,2,6)
+	fcmgt_4s(5,2,6)
+	bit_16b(2,6,5)
+	orr_16b(2,4,2)
+	fcmgt_4s(4,7,3)
+	bsl_16b(4,3,7)
+	fcmgt_4s(5,3,7)
+	bit_16b(3,7,5)
+	orr_16b(3,4,3)
+	FMOVQ F0,0(R4)
+	FMOVQ F1,16(R4)
+	FMOVQ F2,32(R4)
+	FMOVQ F3,48(R4)
 next:
-	ADD $64, R4, R4
-	ADD $64, R5, R5
-	ADD $64, R6, R6
-	SUB $16, R0, R0
-	CMP $16, R0
+	ADD $64,R4,R4
+	ADD $64,R5,R5
+	ADD $64,R6,R6
+	SUB $16,R0,R0
+	CMP $16,R0
 	BGE block
 leave:
 singles:
-	CMP $1, R0
+	CMP $1,R0
 	BLT done
-	MOVZ $4, R1
-	CMP $4, R0
+	MOVZ $4,R1
+	CMP $4,R0
 	BGE single
 tail:
-	MOVD R4, 0(R3)
-	FMOVQ 0(R12), F0
-	FMOVQ F0, 32(R3)
-	FMOVQ 0(R12), F0
-	FMOVQ F0, 48(R3)
-	ADD $0, R0, R2
+	MOVD R4,0(R3)
+	FMOVQ 0(R12),F0
+	FMOVQ F0,32(R3)
+	FMOVQ 0(R12),F0
+	FMOVQ F0,48(R3)
+	ADD $0,R0,R2
 copy1:
-	SUB $1, R2, R2
-	ADD R2<<2, R5, R13
-	FMOVS 0(R13), F0
-	ADD R2<<2, R3, R13
-	FMOVS F0, 32(R13)
-	ADD R2<<2, R6, R13
-	FMOVS 0(R13), F0
-	ADD R2<<2, R3, R13
-	FMOVS F0, 48(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<2,R5,R13
+	FMOVS 0(R13),F0
+	ADD R2<<2,R3,R13
+	FMOVS F0,32(R13)
+	ADD R2<<2,R6,R13
+	FMOVS 0(R13),F0
+	ADD R2<<2,R3,R13
+	FMOVS F0,48(R13)
+	CMP $1,R2
 	BGE copy1
-	ADD $16, R3, R4
-	ADD $32, R3, R5
-	ADD $48, R3, R6
+	ADD $16,R3,R4
+	ADD $32,R3,R5
+	ADD $48,R3,R6
 single:
-	FMOVQ 0(R5), F0
-	FMOVQ 0(R6), F1
-	WORD $0x4e20e402 // fcmeq v2.4s, v0.4s, v0.4s
-	WORD $0x4e21e423 // fcmeq v3.4s, v1.4s, v1.4s
-	WORD $0x4e231c43 // and v3.16b, v2.16b, v3.16b
-	WORD $0x6e205864 // mvn v4.16b, v3.16b
-	WORD $0x6ea0e425 // fcmgt v5.4s, v1.4s, v0.4s
-	WORD $0x6e611c05 // bsl v5.16b, v0.16b, v1.16b
-	WORD $0x6ea1e406 // fcmgt v6.4s, v0.4s, v1.4s
-	WORD $0x6e601c26 // bsl v6.16b, v1.16b, v0.16b
-	WORD $0x4ea61ca5 // orr v5.16b, v5.16b, v6.16b
-	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
-	FMOVD F28, R15
-	CBNZ R15, rare2
+	FMOVQ 0(R5),F0
+	FMOVQ 0(R6),F1
+	fcmeq_4s(2,0,0)
+	fcmeq_4s(3,1,1)
+	and_16b(3,2,3)
+	mvn_16b(4,3)
+	fcmgt_4s(5,1,0)
+	bsl_16b(5,0,1)
+	fcmgt_4s(6,0,1)
+	bsl_16b(6,1,0)
+	orr_16b(5,5,6)
+	umaxp_4s(28,4,4)
+	FMOVD F28,R15
+	CBNZ R15,rare2
 usual3:
-	FMOVQ F5, 0(R4)
-	ADD $16, R4, R4
-	ADD $16, R5, R5
-	ADD $16, R6, R6
-	SUB $4, R0, R0
-	CMP $1, R0
+	FMOVQ F5,0(R4)
+	ADD $16,R4,R4
+	ADD $16,R5,R5
+	ADD $16,R6,R6
+	SUB $4,R0,R0
+	CMP $1,R0
 	BLT finish
-	CMP $4, R0
+	CMP $4,R0
 	BLT tail
-	SUB $1, R1, R1
-	CMP $0, R1
+	SUB $1,R1,R1
+	CMP $0,R1
 	BGE single
 	B blocks
 finish:
-	CMP $0, R0
+	CMP $0,R0
 	BGE done
-	MOVD 0(R3), R4
-	ADD $4, R0, R2
+	MOVD 0(R3),R4
+	ADD $4,R0,R2
 copy4:
-	SUB $1, R2, R2
-	ADD R2<<2, R3, R13
-	FMOVS 16(R13), F0
-	ADD R2<<2, R4, R13
-	FMOVS F0, 0(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<2,R3,R13
+	FMOVS 16(R13),F0
+	ADD R2<<2,R4,R13
+	FMOVS F0,0(R13)
+	CMP $1,R2
 	BGE copy4
 done:
 	RET
 rare2:
-	MOVZ $4, R1
-	WORD $0x6ea21c01 // bit v1.16b, v0.16b, v2.16b
-	WORD $0x4e21e420 // fcmeq v0.4s, v1.4s, v1.4s
-	FMOVQ 16(R12), F2
-	WORD $0x6ee01c41 // bif v1.16b, v2.16b, v0.16b
-	WORD $0x6ea31ca1 // bit v1.16b, v5.16b, v3.16b
-	VMOV V1.B16, V5.B16
+	MOVZ $4,R1
+	bit_16b(1,0,2)
+	fcmeq_4s(0,1,1)
+	FMOVQ 16(R12),F2
+	bif_16b(1,2,0)
+	bit_16b(1,5,3)
+	VMOV V1.B16,V5.B16
 	B usual3
 
-#define AT(offset, word) DATA FminF32<>+offset(SB)/8, $word
-AT(0,0x3f4000003f400000); AT(8,0x3f4000003f400000); AT(16,0x7fc000007fc00000); AT(24,0x7fc000007fc00000)
-#undef AT
-GLOBL FminF32<>(SB), RODATA|NOPTR, $32
+#define SYMBOL FminF32<>
+PAIRS(0,0x3f4000003f400000,0x7fc000007fc00000)
+GLOBL SYMBOL(SB),RODATA|NOPTR,$32
+#undef SYMBOL
 
-TEXT ·FminF64NEON(SB), $80-32
-	MOVD dst+0(FP), R4
-	MOVD x+8(FP), R5
-	MOVD y+16(FP), R6
-	MOVD count+24(FP), R0
-	ADD $16, RSP, R3
-	MOVD $FminF64<>(SB), R12
+TEXT ·FminF64NEON(SB),$80-32
+	MOVD dst+0(FP),R4
+	MOVD x+8(FP),R5
+	MOVD y+16(FP),R6
+	MOVD count+24(FP),R0
+	ADD $16,RSP,R3
+	MOVD $FminF64<>(SB),R12
 blocks:
-	CMP $8, R0
+	CMP $8,R0
 	BLT singles
 block:
-	FMOVQ 0(R5), F0
-	FMOVQ 16(R5), F1
-	FMOVQ 32(R5), F2
-	FMOVQ 48(R5), F3
-	FMOVQ 0(R6), F4
-	FMOVQ 16(R6), F5
-	FMOVQ 32(R6), F6
-	FMOVQ 48(R6), F7
-	WORD $0x4e60e408 // fcmeq v8.2d, v0.2d, v0.2d
-	WORD $0x4e64e489 // fcmeq v9.2d, v4.2d, v4.2d
-	WORD $0x4e291d08 // and v8.16b, v8.16b, v9.16b
-	WORD $0x6e205908 // mvn v8.16b, v8.16b
-	WORD $0x4e61e429 // fcmeq v9.2d, v1.2d, v1.2d
-	WORD $0x4e65e4aa // fcmeq v10.2d, v5.2d, v5.2d
-	WORD $0x4e2a1d29 // and v9.16b, v9.16b, v10.16b
-	WORD $0x6e205929 // mvn v9.16b, v9.16b
-	WORD $0x4e62e44a // fcmeq v10.2d, v2.2d, v2.2d
-	WORD $0x4e66e4cb // fcmeq v11.2d, v6.2d, v6.2d
-	WORD $0x4e2b1d4a // and v10.16b, v10.16b, v11.16b
-	WORD $0x6e20594a // mvn v10.16b, v10.16b
-	WORD $0x4e63e46b // fcmeq v11.2d, v3.2d, v3.2d
-	WORD $0x4e67e4ec // fcmeq v12.2d, v7.2d, v7.2d
-	WORD $0x4e2c1d6b // and v11.16b, v11.16b, v12.16b
-	WORD $0x6e20596b // mvn v11.16b, v11.16b
-	WORD $0x4ea91d08 // orr v8.16b, v8.16b, v9.16b
-	WORD $0x4eab1d49 // orr v9.16b, v10.16b, v11.16b
-	WORD $0x4ea91d08 // orr v8.16b, v8.16b, v9.16b
-	WORD $0x6ea8a51c // umaxp v28.4s, v8.4s, v8.4s
-	FMOVD F28, R15
-	CBNZ R15, leave
-	WORD $0x6ee0e488 // fcmgt v8.2d, v4.2d, v0.2d
-	WORD $0x6e641c08 // bsl v8.16b, v0.16b, v4.16b
-	WORD $0x6ee4e409 // fcmgt v9.2d, v0.2d, v4.2d
-	WORD $0x6ea91c80 // bit v0.16b, v4.16b, v9.16b
-	WORD $0x4ea01d00 // orr v0.16b, v8.16b, v0.16b
-	WORD $0x6ee1e4a4 // fcmgt v4.2d, v5.2d, v1.2d
-	WORD $0x6e651c24 // bsl v4.16b, v1.16b, v5.16b
-	WORD $0x6ee5e428 // fcmgt v8.2d, v1.2d, v5.2d
-	WORD $0x6ea81ca1 // bit v1.16b, v5.16b, v8.16b
-	WORD $0x4ea11c81 // orr v1.16b, v4.16b, v1.16b
-	WORD $0x6ee2e4c4 // fcmgt v4.2d, v6.2d, v2.2d
-	WORD $0x6e661c44 // bsl v4.16b, v2.16b, v6.16b
-	WORD $0x6ee6e445 // fcmgt v5.2d, v2.2d, v6.2d
-	WORD $0x6ea51cc2 // bit v2.16b, v6.16b, v5.16b
-	WORD $0x4ea21c82 // orr v2.16b, v4.16b, v2.16b
-	WORD $0x6ee3e4e4 // fcmgt v4.2d, v7.2d, v3.2d
-	WORD $0x6e671c64 // bsl v4.16b, v3.16b, v7.16b
-	WORD $0x6ee7e465 // fcmgt v5.2d, v3.2d, v7.2d
-	WORD $0x6ea51ce3 // bit v3.16b, v7.16b, v5.16b
-	WORD $0x4ea31c83 // orr v3.16b, v4.16b, v3.16b
-	FMOVQ F0, 0(R4)
-	FMOVQ F1, 16(R4)
-	FMOVQ F2, 32(R4)
-	FMOVQ F3, 48(R4)
+	FMOVQ 0(R5),F0
+	FMOVQ 16(R5),F1
+	FMOVQ 32(R5),F2
+	FMOVQ 48(R5),F3
+	FMOVQ 0(R6),F4
+	FMOVQ 16(R6),F5
+	FMOVQ 32(R6),F6
+	FMOVQ 48(R6),F7
+	fcmeq_2d(8,0,0)
+	fcmeq_2d(9,4,4)
+	and_16b(8,8,9)
+	mvn_16b(8,8)
+	fcmeq_2d(9,1,1)
+	fcmeq_2d(10,5,5)
+	and_16b(9,9,10)
+	mvn_16b(9,9)
+	fcmeq_2d(10,2,2)
+	fcmeq_2d(11,6,6)
+	and_16b(10,10,11)
+	mvn_16b(10,10)
+	fcmeq_2d(11,3,3)
+	fcmeq_2d(12,7,7)
+	and_16b(11,11,12)
+	mvn_16b(11,11)
+	orr_16b(8,8,9)
+	orr_16b(9,10,11)
+	orr_16b(8,8,9)
+	umaxp_4s(28,8,8)
+	FMOVD F28,R15
+	CBNZ R15,leave
+	fcmgt_2d(8,4,0)
+	bsl_16b(8,0,4)
+	fcmgt_2d(9,0,4)
+	bit_16b(0,4,9)
+	orr_16b(0,8,0)
+	fcmgt_2d(4,5,1)
+	bsl_16b(4,1,5)
+	fcmgt_2d(8,1,5)
+	bit_16b(1,5,8)
+	orr_16b(1,4,1)
+	fcmgt_2d(4,6,2)
+	bsl_16b(4,2,6)
+	fcmgt_2d(5,2,6)
+	bit_16b(2,6,5)
+	orr_16b(2,4,2)
+	fcmgt_2d(4,7,3)
+	bsl_16b(4,3,7)
+	fcmgt_2d(5,3,7)
+	bit_16b(3,7,5)
+	orr_16b(3,4,3)
+	FMOVQ F0,0(R4)
+	FMOVQ F1,16(R4)
+	FMOVQ F2,32(R4)
+	FMOVQ F3,48(R4)
 next:
-	ADD $64, R4, R4
-	ADD $64, R5, R5
-	ADD $64, R6, R6
-	SUB $8, R0, R0
-	CMP $8, R0
+	ADD $64,R4,R4
+	ADD $64,R5,R5
+	ADD $64,R6,R6
+	SUB $8,R0,R0
+	CMP $8,R0
 	BGE block
 leave:
 singles:
-	CMP $1, R0
+	CMP $1,R0
 	BLT done
-	MOVZ $4, R1
-	CMP $2, R0
+	MOVZ $4,R1
+	CMP $2,R0
 	BGE single
 tail:
-	MOVD R4, 0(R3)
-	FMOVQ 0(R12), F0
-	FMOVQ F0, 32(R3)
-	FMOVQ 0(R12), F0
-	FMOVQ F0, 48(R3)
-	ADD $0, R0, R2
+	MOVD R4,0(R3)
+	FMOVQ 0(R12),F0
+	FMOVQ F0,32(R3)
+	FMOVQ 0(R12),F0
+	FMOVQ F0,48(R3)
+	ADD $0,R0,R2
 copy1:
-	SUB $1, R2, R2
-	ADD R2<<3, R5, R13
-	FMOVD 0(R13), F0
-	ADD R2<<3, R3, R13
-	FMOVD F0, 32(R13)
-	ADD R2<<3, R6, R13
-	FMOVD 0(R13), F0
-	ADD R2<<3, R3, R13
-	FMOVD F0, 48(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<3,R5,R13
+	FMOVD 0(R13),F0
+	ADD R2<<3,R3,R13
+	FMOVD F0,32(R13)
+	ADD R2<<3,R6,R13
+	FMOVD 0(R13),F0
+	ADD R2<<3,R3,R13
+	FMOVD F0,48(R13)
+	CMP $1,R2
 	BGE copy1
-	ADD $16, R3, R4
-	ADD $32, R3, R5
-	ADD $48, R3, R6
+	ADD $16,R3,R4
+	ADD $32,R3,R5
+	ADD $48,R3,R6
 single:
-	FMOVQ 0(R5), F0
-	FMOVQ 0(R6), F1
-	WORD $0x4e60e402 // fcmeq v2.2d, v0.2d, v0.2d
-	WORD $0x4e61e423 // fcmeq v3.2d, v1.2d, v1.2d
-	WORD $0x4e231c43 // and v3.16b, v2.16b, v3.16b
-	WORD $0x6e205864 // mvn v4.16b, v3.16b
-	WORD $0x6ee0e425 // fcmgt v5.2d, v1.2d, v0.2d
-	WORD $0x6e611c05 // bsl v5.16b, v0.16b, v1.16b
-	WORD $0x6ee1e406 // fcmgt v6.2d, v0.2d, v1.2d
-	WORD $0x6e601c26 // bsl v6.16b, v1.16b, v0.16b
-	WORD $0x4ea61ca5 // orr v5.16b, v5.16b, v6.16b
-	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
-	FMOVD F28, R15
-	CBNZ R15, rare2
+	FMOVQ 0(R5),F0
+	FMOVQ 0(R6),F1
+	fcmeq_2d(2,0,0)
+	fcmeq_2d(3,1,1)
+	and_16b(3,2,3)
+	mvn_16b(4,3)
+	fcmgt_2d(5,1,0)
+	bsl_16b(5,0,1)
+	fcmgt_2d(6,0,1)
+	bsl_16b(6,1,0)
+	orr_16b(5,5,6)
+	umaxp_4s(28,4,4)
+	FMOVD F28,R15
+	CBNZ R15,rare2
 usual3:
-	FMOVQ F5, 0(R4)
-	ADD $16, R4, R4
-	ADD $16, R5, R5
-	ADD $16, R6, R6
-	SUB $2, R0, R0
-	CMP $1, R0
+	FMOVQ F5,0(R4)
+	ADD $16,R4,R4
+	ADD $16,R5,R5
+	ADD $16,R6,R6
+	SUB $2,R0,R0
+	CMP $1,R0
 	BLT finish
-	CMP $2, R0
+	CMP $2,R0
 	BLT tail
-	SUB $1, R1, R1
-	CMP $0, R1
+	SUB $1,R1,R1
+	CMP $0,R1
 	BGE single
 	B blocks
 finish:
-	CMP $0, R0
+	CMP $0,R0
 	BGE done
-	MOVD 0(R3), R4
-	ADD $2, R0, R2
+	MOVD 0(R3),R4
+	ADD $2,R0,R2
 copy4:
-	SUB $1, R2, R2
-	ADD R2<<3, R3, R13
-	FMOVD 16(R13), F0
-	ADD R2<<3, R4, R13
-	FMOVD F0, 0(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<3,R3,R13
+	FMOVD 16(R13),F0
+	ADD R2<<3,R4,R13
+	FMOVD F0,0(R13)
+	CMP $1,R2
 	BGE copy4
 done:
 	RET
 rare2:
-	MOVZ $4, R1
-	WORD $0x6ea21c01 // bit v1.16b, v0.16b, v2.16b
-	WORD $0x4e61e420 // fcmeq v0.2d, v1.2d, v1.2d
-	FMOVQ 16(R12), F2
-	WORD $0x6ee01c41 // bif v1.16b, v2.16b, v0.16b
-	WORD $0x6ea31ca1 // bit v1.16b, v5.16b, v3.16b
-	VMOV V1.B16, V5.B16
+	MOVZ $4,R1
+	bit_16b(1,0,2)
+	fcmeq_2d(0,1,1)
+	FMOVQ 16(R12),F2
+	bif_16b(1,2,0)
+	bit_16b(1,5,3)
+	VMOV V1.B16,V5.B16
 	B usual3
 
-#define AT(offset, word) DATA FminF64<>+offset(SB)/8, $word
-AT(0,0x3fe8000000000000); AT(8,0x3fe8000000000000); AT(16,0x7ff8000000000000); AT(24,0x7ff8000000000000)
-#undef AT
-GLOBL FminF64<>(SB), RODATA|NOPTR, $32
+#define SYMBOL FminF64<>
+PAIRS(0,0x3fe8000000000000,0x7ff8000000000000)
+GLOBL SYMBOL(SB),RODATA|NOPTR,$32
+#undef SYMBOL
 
-TEXT ·FminF16NEON(SB), $80-32
-	MOVD dst+0(FP), R4
-	MOVD x+8(FP), R5
-	MOVD y+16(FP), R6
-	MOVD count+24(FP), R0
-	ADD $16, RSP, R3
-	MOVD $FminF16<>(SB), R12
+TEXT ·FminF16NEON(SB),$80-32
+	MOVD dst+0(FP),R4
+	MOVD x+8(FP),R5
+	MOVD y+16(FP),R6
+	MOVD count+24(FP),R0
+	ADD $16,RSP,R3
+	MOVD $FminF16<>(SB),R12
 blocks:
-	CMP $16, R0
+	CMP $16,R0
 	BLT singles
-	FMOVQ 0(R12), F27
+	FMOVQ 0(R12),F27
 block:
-	FMOVD 0(R5), F0
-	WORD $0x2f10a400 // uxtl v0.4s, v0.4h
-	FMOVD 8(R5), F1
-	WORD $0x2f10a421 // uxtl v1.4s, v1.4h
-	FMOVD 16(R5), F2
-	WORD $0x2f10a442 // uxtl v2.4s, v2.4h
-	FMOVD 24(R5), F3
-	WORD $0x2f10a463 // uxtl v3.4s, v3.4h
-	WORD $0x0e612800 // xtn v0.4h, v0.4s
-	WORD $0x0e217800 // fcvtl v0.4s, v0.4h
-	WORD $0x0e612821 // xtn v1.4h, v1.4s
-	WORD $0x0e217821 // fcvtl v1.4s, v1.4h
-	WORD $0x0e612842 // xtn v2.4h, v2.4s
-	WORD $0x0e217842 // fcvtl v2.4s, v2.4h
-	WORD $0x0e612863 // xtn v3.4h, v3.4s
-	WORD $0x0e217863 // fcvtl v3.4s, v3.4h
-	FMOVD 0(R6), F4
-	WORD $0x2f10a484 // uxtl v4.4s, v4.4h
-	FMOVD 8(R6), F5
-	WORD $0x2f10a4a5 // uxtl v5.4s, v5.4h
-	FMOVD 16(R6), F6
-	WORD $0x2f10a4c6 // uxtl v6.4s, v6.4h
-	FMOVD 24(R6), F7
-	WORD $0x2f10a4e7 // uxtl v7.4s, v7.4h
-	WORD $0x0e612884 // xtn v4.4h, v4.4s
-	WORD $0x0e217884 // fcvtl v4.4s, v4.4h
-	WORD $0x0e6128a5 // xtn v5.4h, v5.4s
-	WORD $0x0e2178a5 // fcvtl v5.4s, v5.4h
-	WORD $0x0e6128c6 // xtn v6.4h, v6.4s
-	WORD $0x0e2178c6 // fcvtl v6.4s, v6.4h
-	WORD $0x0e6128e7 // xtn v7.4h, v7.4s
-	WORD $0x0e2178e7 // fcvtl v7.4s, v7.4h
-	WORD $0x4e20e408 // fcmeq v8.4s, v0.4s, v0.4s
-	WORD $0x4e24e489 // fcmeq v9.4s, v4.4s, v4.4s
-	WORD $0x4e291d08 // and v8.16b, v8.16b, v9.16b
-	WORD $0x6e205908 // mvn v8.16b, v8.16b
-	WORD $0x4e21e429 // fcmeq v9.4s, v1.4s, v1.4s
-	WORD $0x4e25e4aa // fcmeq v10.4s, v5.4s, v5.4s
-	WORD $0x4e2a1d29 // and v9.16b, v9.16b, v10.16b
-	WORD $0x6e205929 // mvn v9.16b, v9.16b
-	WORD $0x4e22e44a // fcmeq v10.4s, v2.4s, v2.4s
-	WORD $0x4e26e4cb // fcmeq v11.4s, v6.4s, v6.4s
-	WORD $0x4e2b1d4a // and v10.16b, v10.16b, v11.16b
-	WORD $0x6e20594a // mvn v10.16b, v10.16b
-	WORD $0x4e23e46b // fcmeq v11.4s, v3.4s, v3.4s
-	WORD $0x4e27e4ec // fcmeq v12.4s, v7.4s, v7.4s
-	WORD $0x4e2c1d6b // and v11.16b, v11.16b, v12.16b
-	WORD $0x6e20596b // mvn v11.16b, v11.16b
-	WORD $0x4ea91d08 // orr v8.16b, v8.16b, v9.16b
-	WORD $0x4eab1d49 // orr v9.16b, v10.16b, v11.16b
-	WORD $0x4ea91d08 // orr v8.16b, v8.16b, v9.16b
-	WORD $0x6ea8a51c // umaxp v28.4s, v8.4s, v8.4s
-	FMOVD F28, R15
-	CBNZ R15, leave
-	WORD $0x6ea0e488 // fcmgt v8.4s, v4.4s, v0.4s
-	WORD $0x6e641c08 // bsl v8.16b, v0.16b, v4.16b
-	WORD $0x6ea4e409 // fcmgt v9.4s, v0.4s, v4.4s
-	WORD $0x6ea91c80 // bit v0.16b, v4.16b, v9.16b
-	WORD $0x4ea01d00 // orr v0.16b, v8.16b, v0.16b
-	WORD $0x6ea1e4a4 // fcmgt v4.4s, v5.4s, v1.4s
-	WORD $0x6e651c24 // bsl v4.16b, v1.16b, v5.16b
-	WORD $0x6ea5e428 // fcmgt v8.4s, v1.4s, v5.4s
-	WORD $0x6ea81ca1 // bit v1.16b, v5.16b, v8.16b
-	WORD $0x4ea11c81 // orr v1.16b, v4.16b, v1.16b
-	WORD $0x6ea2e4c4 // fcmgt v4.4s, v6.4s, v2.4s
-	WORD $0x6e661c44 // bsl v4.16b, v2.16b, v6.16b
-	WORD $0x6ea6e445 // fcmgt v5.4s, v2.4s, v6.4s
-	WORD $0x6ea51cc2 // bit v2.16b, v6.16b, v5.16b
-	WORD $0x4ea21c82 // orr v2.16b, v4.16b, v2.16b
-	WORD $0x6ea3e4e4 // fcmgt v4.4s, v7.4s, v3.4s
-	WORD $0x6e671c64 // bsl v4.16b, v3.16b, v7.16b
-	WORD $0x6ea7e465 // fcmgt v5.4s, v3.4s, v7.4s
-	WORD $0x6ea51ce3 // bit v3.16b, v7.16b, v5.16b
-	WORD $0x4ea31c83 // orr v3.16b, v4.16b, v3.16b
-	WORD $0x0e216804 // fcvtn v4.4h, v0.4s
-	WORD $0x2f10a484 // uxtl v4.4s, v4.4h
-	WORD $0x0e612885 // xtn v5.4h, v4.4s
-	WORD $0x0e2178a5 // fcvtl v5.4s, v5.4h
-	WORD $0x4ea0f8a5 // fabs v5.4s, v5.4s
-	WORD $0x4ea0f800 // fabs v0.4s, v0.4s
-	WORD $0x6ea0e4a0 // fcmgt v0.4s, v5.4s, v0.4s
-	WORD $0x6ebb8485 // sub v5.4s, v4.4s, v27.4s
-	WORD $0x6ea01ca4 // bit v4.16b, v5.16b, v0.16b
-	WORD $0x0e216820 // fcvtn v0.4h, v1.4s
-	WORD $0x2f10a400 // uxtl v0.4s, v0.4h
-	WORD $0x0e612805 // xtn v5.4h, v0.4s
-	WORD $0x0e2178a5 // fcvtl v5.4s, v5.4h
-	WORD $0x4ea0f8a5 // fabs v5.4s, v5.4s
-	WORD $0x4ea0f821 // fabs v1.4s, v1.4s
-	WORD $0x6ea1e4a1 // fcmgt v1.4s, v5.4s, v1.4s
-	WORD $0x6ebb8405 // sub v5.4s, v0.4s, v27.4s
-	WORD $0x6ea11ca0 // bit v0.16b, v5.16b, v1.16b
-	WORD $0x0e216841 // fcvtn v1.4h, v2.4s
-	WORD $0x2f10a421 // uxtl v1.4s, v1.4h
-	WORD $0x0e612825 // xtn v5.4h, v1.4s
-	WORD $0x0e2178a5 // fcvtl v5.4s, v5.4h
-	WORD $0x4ea0f8a5 // fabs v5.4s, v5.4s
-	WORD $0x4ea0f842 // fabs v2.4s, v2.4s
-	WORD $0x6ea2e4a2 // fcmgt v2.4s, v5.4s, v2.4s
-	WORD $0x6ebb8425 // sub v5.4s, v1.4s, v27.4s
-	WORD $0x6ea21ca1 // bit v1.16b, v5.16b, v2.16b
-	WORD $0x0e216862 // fcvtn v2.4h, v3.4s
-	WORD $0x2f10a442 // uxtl v2.4s, v2.4h
-	WORD $0x0e612845 // xtn v5.4h, v2.4s
-	WORD $0x0e2178a5 // fcvtl v5.4s, v5.4h
-	WORD $0x4ea0f8a5 // fabs v5.4s, v5.4s
-	WORD $0x4ea0f863 // fabs v3.4s, v3.4s
-	WORD $0x6ea3e4a3 // fcmgt v3.4s, v5.4s, v3.4s
-	WORD $0x6ebb8445 // sub v5.4s, v2.4s, v27.4s
-	WORD $0x6ea31ca2 // bit v2.16b, v5.16b, v3.16b
-	VUZP1 V4.H8, V4.H8, V3.H8
-	FMOVD F3, 0(R4)
-	VUZP1 V0.H8, V0.H8, V3.H8
-	FMOVD F3, 8(R4)
-	VUZP1 V1.H8, V1.H8, V0.H8
-	FMOVD F0, 16(R4)
-	VUZP1 V2.H8, V2.H8, V0.H8
-	FMOVD F0, 24(R4)
+	FMOVD 0(R5),F0
+	uxtl_4s(0,0)
+	FMOVD 8(R5),F1
+	uxtl_4s(1,1)
+	FMOVD 16(R5),F2
+	uxtl_4s(2,2)
+	FMOVD 24(R5),F3
+	uxtl_4s(3,3)
+	xtn_4h(0,0)
+	fcvtl_4s(0,0)
+	xtn_4h(1,1)
+	fcvtl_4s(1,1)
+	xtn_4h(2,2)
+	fcvtl_4s(2,2)
+	xtn_4h(3,3)
+	fcvtl_4s(3,3)
+	FMOVD 0(R6),F4
+	uxtl_4s(4,4)
+	FMOVD 8(R6),F5
+	uxtl_4s(5,5)
+	FMOVD 16(R6),F6
+	uxtl_4s(6,6)
+	FMOVD 24(R6),F7
+	uxtl_4s(7,7)
+	xtn_4h(4,4)
+	fcvtl_4s(4,4)
+	xtn_4h(5,5)
+	fcvtl_4s(5,5)
+	xtn_4h(6,6)
+	fcvtl_4s(6,6)
+	xtn_4h(7,7)
+	fcvtl_4s(7,7)
+	fcmeq_4s(8,0,0)
+	fcmeq_4s(9,4,4)
+	and_16b(8,8,9)
+	mvn_16b(8,8)
+	fcmeq_4s(9,1,1)
+	fcmeq_4s(10,5,5)
+	and_16b(9,9,10)
+	mvn_16b(9,9)
+	fcmeq_4s(10,2,2)
+	fcmeq_4s(11,6,6)
+	and_16b(10,10,11)
+	mvn_16b(10,10)
+	fcmeq_4s(11,3,3)
+	fcmeq_4s(12,7,7)
+	and_16b(11,11,12)
+	mvn_16b(11,11)
+	orr_16b(8,8,9)
+	orr_16b(9,10,11)
+	orr_16b(8,8,9)
+	umaxp_4s(28,8,8)
+	FMOVD F28,R15
+	CBNZ R15,leave
+	fcmgt_4s(8,4,0)
+	bsl_16b(8,0,4)
+	fcmgt_4s(9,0,4)
+	bit_16b(0,4,9)
+	orr_16b(0,8,0)
+	fcmgt_4s(4,5,1)
+	bsl_16b(4,1,5)
+	fcmgt_4s(8,1,5)
+	bit_16b(1,5,8)
+	orr_16b(1,4,1)
+	fcmgt_4s(4,6,2)
+	bsl_16b(4,2,6)
+	fcmgt_4s(5,2,6)
+	bit_16b(2,6,5)
+	orr_16b(2,4,2)
+	fcmgt_4s(4,7,3)
+	bsl_16b(4,3,7)
+	fcmgt_4s(5,3,7)
+	bit_16b(3,7,5)
+	orr_16b(3,4,3)
+	fcvtn_4h(4,0)
+	uxtl_4s(4,4)
+	xtn_4h(5,4)
+	fcvtl_4s(5,5)
+	fabs_4s(5,5)
+	fabs_4s(0,0)
+	fcmgt_4s(0,5,0)
+	sub_4s(5,4,27)
+	bit_16b(4,5,0)
+	fcvtn_4h(0,1)
+	uxtl_4s(0,0)
+	xtn_4h(5,0)
+	fcvtl_4s(5,5)
+	fabs_4s(5,5)
+	fabs_4s(1,1)
+	fcmgt_4s(1,5,1)
+	sub_4s(5,0,27)
+	bit_16b(0,5,1)
+	fcvtn_4h(1,2)
+	uxtl_4s(1,1)
+	xtn_4h(5,1)
+	fcvtl_4s(5,5)
+	fabs_4s(5,5)
+	fabs_4s(2,2)
+	fcmgt_4s(2,5,2)
+	sub_4s(5,1,27)
+	bit_16b(1,5,2)
+	fcvtn_4h(2,3)
+	uxtl_4s(2,2)
+	xtn_4h(5,2)
+	fcvtl_4s(5,5)
+	fabs_4s(5,5)
+	fabs_4s(3,3)
+	fcmgt_4s(3,5,3)
+	sub_4s(5,2,27)
+	bit_16b(2,5,3)
+	VUZP1 V4.H8,V4.H8,V3.H8
+	FMOVD F3,0(R4)
+	VUZP1 V0.H8,V0.H8,V3.H8
+	FMOVD F3,8(R4)
+	VUZP1 V1.H8,V1.H8,V0.H8
+	FMOVD F0,16(R4)
+	VUZP1 V2.H8,V2.H8,V0.H8
+	FMOVD F0,24(R4)
 next:
-	ADD $32, R4, R4
-	ADD $32, R5, R5
-	ADD $32, R6, R6
-	SUB $16, R0, R0
-	CMP $16, R0
+	ADD $32,R4,R4
+	ADD $32,R5,R5
+	ADD $32,R6,R6
+	SUB $16,R0,R0
+	CMP $16,R0
 	BGE block
 leave:
 singles:
-	CMP $1, R0
+	CMP $1,R0
 	BLT done
-	MOVZ $4, R1
-	CMP $4, R0
+	MOVZ $4,R1
+	CMP $4,R0
 	BGE single
 tail:
-	MOVD R4, 0(R3)
-	FMOVQ 0(R12), F0
-	FMOVQ F0, 32(R3)
-	FMOVQ 0(R12), F0
-	FMOVQ F0, 48(R3)
-	ADD $0, R0, R2
+	MOVD R4,0(R3)
+	FMOVQ 0(R12),F0
+	FMOVQ F0,32(R3)
+	FMOVQ 0(R12),F0
+	FMOVQ F0,48(R3)
+	ADD $0,R0,R2
 copy1:
-	SUB $1, R2, R2
-	ADD R2<<1, R5, R13
-	MOVH 0(R13), R14
-	ADD R2<<1, R3, R13
-	MOVH R14, 32(R13)
-	ADD R2<<1, R6, R13
-	MOVH 0(R13), R14
-	ADD R2<<1, R3, R13
-	MOVH R14, 48(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<1,R5,R13
+	MOVH 0(R13),R14
+	ADD R2<<1,R3,R13
+	MOVH R14,32(R13)
+	ADD R2<<1,R6,R13
+	MOVH 0(R13),R14
+	ADD R2<<1,R3,R13
+	MOVH R14,48(R13)
+	CMP $1,R2
 	BGE copy1
-	ADD $16, R3, R4
-	ADD $32, R3, R5
-	ADD $48, R3, R6
+	ADD $16,R3,R4
+	ADD $32,R3,R5
+	ADD $48,R3,R6
 single:
-	FMOVD 0(R5), F0
-	WORD $0x2f10a400 // uxtl v0.4s, v0.4h
-	WORD $0x0e612800 // xtn v0.4h, v0.4s
-	WORD $0x0e217800 // fcvtl v0.4s, v0.4h
-	FMOVD 0(R6), F1
-	WORD $0x2f10a421 // uxtl v1.4s, v1.4h
-	WORD $0x0e612821 // xtn v1.4h, v1.4s
-	WORD $0x0e217821 // fcvtl v1.4s, v1.4h
-	WORD $0x4e20e402 // fcmeq v2.4s, v0.4s, v0.4s
-	WORD $0x4e21e423 // fcmeq v3.4s, v1.4s, v1.4s
-	WORD $0x4e231c43 // and v3.16b, v2.16b, v3.16b
-	WORD $0x6e205864 // mvn v4.16b, v3.16b
-	WORD $0x6ea0e425 // fcmgt v5.4s, v1.4s, v0.4s
-	WORD $0x6e611c05 // bsl v5.16b, v0.16b, v1.16b
-	WORD $0x6ea1e406 // fcmgt v6.4s, v0.4s, v1.4s
-	WORD $0x6e601c26 // bsl v6.16b, v1.16b, v0.16b
-	WORD $0x4ea61ca5 // orr v5.16b, v5.16b, v6.16b
-	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
-	FMOVD F28, R15
-	CBNZ R15, rare2
+	FMOVD 0(R5),F0
+	uxtl_4s(0,0)
+	xtn_4h(0,0)
+	fcvtl_4s(0,0)
+	FMOVD 0(R6),F1
+	uxtl_4s(1,1)
+	xtn_4h(1,1)
+	fcvtl_4s(1,1)
+	fcmeq_4s(2,0,0)
+	fcmeq_4s(3,1,1)
+	and_16b(3,2,3)
+	mvn_16b(4,3)
+	fcmgt_4s(5,1,0)
+	bsl_16b(5,0,1)
+	fcmgt_4s(6,0,1)
+	bsl_16b(6,1,0)
+	orr_16b(5,5,6)
+	umaxp_4s(28,4,4)
+	FMOVD F28,R15
+	CBNZ R15,rare2
 usual3:
-	WORD $0x0e2168a0 // fcvtn v0.4h, v5.4s
-	WORD $0x2f10a400 // uxtl v0.4s, v0.4h
-	WORD $0x0e612801 // xtn v1.4h, v0.4s
-	WORD $0x0e217821 // fcvtl v1.4s, v1.4h
-	WORD $0x4ea0f821 // fabs v1.4s, v1.4s
-	WORD $0x4ea0f8a2 // fabs v2.4s, v5.4s
-	WORD $0x6ea2e421 // fcmgt v1.4s, v1.4s, v2.4s
-	FMOVQ 0(R12), F2
-	WORD $0x6ea28402 // sub v2.4s, v0.4s, v2.4s
-	WORD $0x6ea11c40 // bit v0.16b, v2.16b, v1.16b
-	VUZP1 V0.H8, V0.H8, V1.H8
-	FMOVD F1, 0(R4)
-	ADD $8, R4, R4
-	ADD $8, R5, R5
-	ADD $8, R6, R6
-	SUB $4, R0, R0
-	CMP $1, R0
+	fcvtn_4h(0,5)
+	uxtl_4s(0,0)
+	xtn_4h(1,0)
+	fcvtl_4s(1,1)
+	fabs_4s(1,1)
+	fabs_4s(2,5)
+	fcmgt_4s(1,1,2)
+	FMOVQ 0(R12),F2
+	sub_4s(2,0,2)
+	bit_16b(0,2,1)
+	VUZP1 V0.H8,V0.H8,V1.H8
+	FMOVD F1,0(R4)
+	ADD $8,R4,R4
+	ADD $8,R5,R5
+	ADD $8,R6,R6
+	SUB $4,R0,R0
+	CMP $1,R0
 	BLT finish
-	CMP $4, R0
+	CMP $4,R0
 	BLT tail
-	SUB $1, R1, R1
-	CMP $0, R1
+	SUB $1,R1,R1
+	CMP $0,R1
 	BGE single
 	B blocks
 finish:
-	CMP $0, R0
+	CMP $0,R0
 	BGE done
-	MOVD 0(R3), R4
-	ADD $4, R0, R2
+	MOVD 0(R3),R4
+	ADD $4,R0,R2
 copy4:
-	SUB $1, R2, R2
-	ADD R2<<1, R3, R13
-	MOVH 16(R13), R14
-	ADD R2<<1, R4, R13
-	MOVH R14, 0(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<1,R3,R13
+	MOVH 16(R13),R14
+	ADD R2<<1,R4,R13
+	MOVH R14,0(R13)
+	CMP $1,R2
 	BGE copy4
 done:
 	RET
 rare2:
-	MOVZ $4, R1
-	WORD $0x6ea21c01 // bit v1.16b, v0.16b, v2.16b
-	WORD $0x4e21e420 // fcmeq v0.4s, v1.4s, v1.4s
-	FMOVQ 16(R12), F2
-	WORD $0x6ee01c41 // bif v1.16b, v2.16b, v0.16b
-	WORD $0x6ea31ca1 // bit v1.16b, v5.16b, v3.16b
-	VMOV V1.B16, V5.B16
+	MOVZ $4,R1
+	bit_16b(1,0,2)
+	fcmeq_4s(0,1,1)
+	FMOVQ 16(R12),F2
+	bif_16b(1,2,0)
+	bit_16b(1,5,3)
+	VMOV V1.B16,V5.B16
 	B usual3
 
-#define AT(offset, word) DATA FminF16<>+offset(SB)/8, $word
-AT(0,0x100000001); AT(8,0x100000001); AT(16,0x7fc000007fc00000); AT(24,0x7fc000007fc00000)
-#undef AT
-GLOBL FminF16<>(SB), RODATA|NOPTR, $32
+#define SYMBOL FminF16<>
+PAIRS(0,0x100000001,0x7fc000007fc00000)
+GLOBL SYMBOL(SB),RODATA|NOPTR,$32
+#undef SYMBOL
 
-TEXT ·FminBF16NEON(SB), $80-32
-	MOVD dst+0(FP), R4
-	MOVD x+8(FP), R5
-	MOVD y+16(FP), R6
-	MOVD count+24(FP), R0
-	ADD $16, RSP, R3
-	MOVD $FminBF16<>(SB), R12
+TEXT ·FminBF16NEON(SB),$80-32
+	MOVD dst+0(FP),R4
+	MOVD x+8(FP),R5
+	MOVD y+16(FP),R6
+	MOVD count+24(FP),R0
+	ADD $16,RSP,R3
+	MOVD $FminBF16<>(SB),R12
 blocks:
-	CMP $16, R0
+	CMP $16,R0
 	BLT singles
-	FMOVQ 0(R12), F27
+	FMOVQ 0(R12),F27
 block:
-	FMOVQ 0(R5), F0
-	FMOVQ 16(R5), F1
-	WORD $0x4f305402 // shl v2.4s, v0.4s, #16
-	WORD $0x4e3b1c00 // and v0.16b, v0.16b, v27.16b
-	WORD $0x4f305423 // shl v3.4s, v1.4s, #16
-	WORD $0x4e3b1c21 // and v1.16b, v1.16b, v27.16b
-	FMOVQ 0(R6), F4
-	FMOVQ 16(R6), F5
-	WORD $0x4f305486 // shl v6.4s, v4.4s, #16
-	WORD $0x4e3b1c84 // and v4.16b, v4.16b, v27.16b
-	WORD $0x4f3054a7 // shl v7.4s, v5.4s, #16
-	WORD $0x4e3b1ca5 // and v5.16b, v5.16b, v27.16b
-	WORD $0x4e22e448 // fcmeq v8.4s, v2.4s, v2.4s
-	WORD $0x4e26e4c9 // fcmeq v9.4s, v6.4s, v6.4s
-	WORD $0x4e291d08 // and v8.16b, v8.16b, v9.16b
-	WORD $0x6e205908 // mvn v8.16b, v8.16b
-	WORD $0x4e20e409 // fcmeq v9.4s, v0.4s, v0.4s
-	WORD $0x4e24e48a // fcmeq v10.4s, v4.4s, v4.4s
-	WORD $0x4e2a1d29 // and v9.16b, v9.16b, v10.16b
-	WORD $0x6e205929 // mvn v9.16b, v9.16b
-	WORD $0x4e23e46a // fcmeq v10.4s, v3.4s, v3.4s
-	WORD $0x4e27e4eb // fcmeq v11.4s, v7.4s, v7.4s
-	WORD $0x4e2b1d4a // and v10.16b, v10.16b, v11.16b
-	WORD $0x6e20594a // mvn v10.16b, v10.16b
-	WORD $0x4e21e42b // fcmeq v11.4s, v1.4s, v1.4s
-	WORD $0x4e25e4ac // fcmeq v12.4s, v5.4s, v5.4s
-	WORD $0x4e2c1d6b // and v11.16b, v11.16b, v12.16b
-	WORD $0x6e20596b // mvn v11.16b, v11.16b
-	WORD $0x4ea91d08 // orr v8.16b, v8.16b, v9.16b
-	WORD $0x4eab1d49 // orr v9.16b, v10.16b, v11.16b
-	WORD $0x4ea91d08 // orr v8.16b, v8.16b, v9.16b
-	WORD $0x6ea8a51c // umaxp v28.4s, v8.4s, v8.4s
-	FMOVD F28, R15
-	CBNZ R15, leave
-	WORD $0x6ea2e4c8 // fcmgt v8.4s, v6.4s, v2.4s
-	WORD $0x6e661c48 // bsl v8.16b, v2.16b, v6.16b
-	WORD $0x6ea6e449 // fcmgt v9.4s, v2.4s, v6.4s
-	WORD $0x6ea91cc2 // bit v2.16b, v6.16b, v9.16b
-	WORD $0x4ea21d02 // orr v2.16b, v8.16b, v2.16b
-	WORD $0x6ea0e486 // fcmgt v6.4s, v4.4s, v0.4s
-	WORD $0x6e641c06 // bsl v6.16b, v0.16b, v4.16b
-	WORD $0x6ea4e408 // fcmgt v8.4s, v0.4s, v4.4s
-	WORD $0x6ea81c80 // bit v0.16b, v4.16b, v8.16b
-	WORD $0x4ea01cc0 // orr v0.16b, v6.16b, v0.16b
-	WORD $0x6ea3e4e4 // fcmgt v4.4s, v7.4s, v3.4s
-	WORD $0x6e671c64 // bsl v4.16b, v3.16b, v7.16b
-	WORD $0x6ea7e466 // fcmgt v6.4s, v3.4s, v7.4s
-	WORD $0x6ea61ce3 // bit v3.16b, v7.16b, v6.16b
-	WORD $0x4ea31c83 // orr v3.16b, v4.16b, v3.16b
-	WORD $0x6ea1e4a4 // fcmgt v4.4s, v5.4s, v1.4s
-	WORD $0x6e651c24 // bsl v4.16b, v1.16b, v5.16b
-	WORD $0x6ea5e426 // fcmgt v6.4s, v1.4s, v5.4s
-	WORD $0x6ea61ca1 // bit v1.16b, v5.16b, v6.16b
-	WORD $0x4ea11c81 // orr v1.16b, v4.16b, v1.16b
-	WORD $0x6f300442 // ushr v2.4s, v2.4s, #16
-	WORD $0x6f300463 // ushr v3.4s, v3.4s, #16
-	WORD $0x4e3b1c00 // and v0.16b, v0.16b, v27.16b
-	WORD $0x4ea01c40 // orr v0.16b, v2.16b, v0.16b
-	FMOVQ F0, 0(R4)
-	WORD $0x4e3b1c20 // and v0.16b, v1.16b, v27.16b
-	WORD $0x4ea01c60 // orr v0.16b, v3.16b, v0.16b
-	FMOVQ F0, 16(R4)
+	FMOVQ 0(R5),F0
+	FMOVQ 16(R5),F1
+	shl_4s(2,0,16)
+	and_16b(0,0,27)
+	shl_4s(3,1,16)
+	and_16b(1,1,27)
+	FMOVQ 0(R6),F4
+	FMOVQ 16(R6),F5
+	shl_4s(6,4,16)
+	and_16b(4,4,27)
+	shl_4s(7,5,16)
+	and_16b(5,5,27)
+	fcmeq_4s(8,2,2)
+	fcmeq_4s(9,6,6)
+	and_16b(8,8,9)
+	mvn_16b(8,8)
+	fcmeq_4s(9,0,0)
+	fcmeq_4s(10,4,4)
+	and_16b(9,9,10)
+	mvn_16b(9,9)
+	fcmeq_4s(10,3,3)
+	fcmeq_4s(11,7,7)
+	and_16b(10,10,11)
+	mvn_16b(10,10)
+	fcmeq_4s(11,1,1)
+	fcmeq_4s(12,5,5)
+	and_16b(11,11,12)
+	mvn_16b(11,11)
+	orr_16b(8,8,9)
+	orr_16b(9,10,11)
+	orr_16b(8,8,9)
+	umaxp_4s(28,8,8)
+	FMOVD F28,R15
+	CBNZ R15,leave
+	fcmgt_4s(8,6,2)
+	bsl_16b(8,2,6)
+	fcmgt_4s(9,2,6)
+	bit_16b(2,6,9)
+	orr_16b(2,8,2)
+	fcmgt_4s(6,4,0)
+	bsl_16b(6,0,4)
+	fcmgt_4s(8,0,4)
+	bit_16b(0,4,8)
+	orr_16b(0,6,0)
+	fcmgt_4s(4,7,3)
+	bsl_16b(4,3,7)
+	fcmgt_4s(6,3,7)
+	bit_16b(3,7,6)
+	orr_16b(3,4,3)
+	fcmgt_4s(4,5,1)
+	bsl_16b(4,1,5)
+	fcmgt_4s(6,1,5)
+	bit_16b(1,5,6)
+	orr_16b(1,4,1)
+	ushr_4s(2,2,16)
+	ushr_4s(3,3,16)
+	and_16b(0,0,27)
+	orr_16b(0,2,0)
+	FMOVQ F0,0(R4)
+	and_16b(0,1,27)
+	orr_16b(0,3,0)
+	FMOVQ F0,16(R4)
 next:
-	ADD $32, R4, R4
-	ADD $32, R5, R5
-	ADD $32, R6, R6
-	SUB $16, R0, R0
-	CMP $16, R0
+	ADD $32,R4,R4
+	ADD $32,R5,R5
+	ADD $32,R6,R6
+	SUB $16,R0,R0
+	CMP $16,R0
 	BGE block
 leave:
 singles:
-	CMP $1, R0
+	CMP $1,R0
 	BLT done
-	MOVZ $4, R1
-	CMP $4, R0
+	MOVZ $4,R1
+	CMP $4,R0
 	BGE single
 tail:
-	MOVD R4, 0(R3)
-	FMOVQ 16(R12), F0
-	FMOVQ F0, 32(R3)
-	FMOVQ 16(R12), F0
-	FMOVQ F0, 48(R3)
-	ADD $0, R0, R2
+	MOVD R4,0(R3)
+	FMOVQ 16(R12),F0
+	FMOVQ F0,32(R3)
+	FMOVQ 16(R12),F0
+	FMOVQ F0,48(R3)
+	ADD $0,R0,R2
 copy1:
-	SUB $1, R2, R2
-	ADD R2<<1, R5, R13
-	MOVH 0(R13), R14
-	ADD R2<<1, R3, R13
-	MOVH R14, 32(R13)
-	ADD R2<<1, R6, R13
-	MOVH 0(R13), R14
-	ADD R2<<1, R3, R13
-	MOVH R14, 48(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<1,R5,R13
+	MOVH 0(R13),R14
+	ADD R2<<1,R3,R13
+	MOVH R14,32(R13)
+	ADD R2<<1,R6,R13
+	MOVH 0(R13),R14
+	ADD R2<<1,R3,R13
+	MOVH R14,48(R13)
+	CMP $1,R2
 	BGE copy1
-	ADD $16, R3, R4
-	ADD $32, R3, R5
-	ADD $48, R3, R6
+	ADD $16,R3,R4
+	ADD $32,R3,R5
+	ADD $48,R3,R6
 single:
-	FMOVD 0(R5), F0
-	WORD $0x2f10a400 // uxtl v0.4s, v0.4h
-	WORD $0x4f305400 // shl v0.4s, v0.4s, #16
-	FMOVD 0(R6), F1
-	WORD $0x2f10a421 // uxtl v1.4s, v1.4h
-	WORD $0x4f305421 // shl v1.4s, v1.4s, #16
-	WORD $0x4e20e402 // fcmeq v2.4s, v0.4s, v0.4s
-	WORD $0x4e21e423 // fcmeq v3.4s, v1.4s, v1.4s
-	WORD $0x4e231c43 // and v3.16b, v2.16b, v3.16b
-	WORD $0x6e205864 // mvn v4.16b, v3.16b
-	WORD $0x6ea0e425 // fcmgt v5.4s, v1.4s, v0.4s
-	WORD $0x6e611c05 // bsl v5.16b, v0.16b, v1.16b
-	WORD $0x6ea1e406 // fcmgt v6.4s, v0.4s, v1.4s
-	WORD $0x6e601c26 // bsl v6.16b, v1.16b, v0.16b
-	WORD $0x4ea61ca5 // orr v5.16b, v5.16b, v6.16b
-	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
-	FMOVD F28, R15
-	CBNZ R15, rare2
+	FMOVD 0(R5),F0
+	uxtl_4s(0,0)
+	shl_4s(0,0,16)
+	FMOVD 0(R6),F1
+	uxtl_4s(1,1)
+	shl_4s(1,1,16)
+	fcmeq_4s(2,0,0)
+	fcmeq_4s(3,1,1)
+	and_16b(3,2,3)
+	mvn_16b(4,3)
+	fcmgt_4s(5,1,0)
+	bsl_16b(5,0,1)
+	fcmgt_4s(6,0,1)
+	bsl_16b(6,1,0)
+	orr_16b(5,5,6)
+	umaxp_4s(28,4,4)
+	FMOVD F28,R15
+	CBNZ R15,rare2
 usual3:
-	WORD $0x6f3004a0 // ushr v0.4s, v5.4s, #16
-	VUZP1 V0.H8, V0.H8, V1.H8
-	FMOVD F1, 0(R4)
-	ADD $8, R4, R4
-	ADD $8, R5, R5
-	ADD $8, R6, R6
-	SUB $4, R0, R0
-	CMP $1, R0
+	ushr_4s(0,5,16)
+	VUZP1 V0.H8,V0.H8,V1.H8
+	FMOVD F1,0(R4)
+	ADD $8,R4,R4
+	ADD $8,R5,R5
+	ADD $8,R6,R6
+	SUB $4,R0,R0
+	CMP $1,R0
 	BLT finish
-	CMP $4, R0
+	CMP $4,R0
 	BLT tail
-	SUB $1, R1, R1
-	CMP $0, R1
+	SUB $1,R1,R1
+	CMP $0,R1
 	BGE single
 	B blocks
 finish:
-	CMP $0, R0
+	CMP $0,R0
 	BGE done
-	MOVD 0(R3), R4
-	ADD $4, R0, R2
+	MOVD 0(R3),R4
+	ADD $4,R0,R2
 copy4:
-	SUB $1, R2, R2
-	ADD R2<<1, R3, R13
-	MOVH 16(R13), R14
-	ADD R2<<1, R4, R13
-	MOVH R14, 0(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<1,R3,R13
+	MOVH 16(R13),R14
+	ADD R2<<1,R4,R13
+	MOVH R14,0(R13)
+	CMP $1,R2
 	BGE copy4
 done:
 	RET
 rare2:
-	MOVZ $4, R1
-	WORD $0x6ea21c01 // bit v1.16b, v0.16b, v2.16b
-	WORD $0x4e21e420 // fcmeq v0.4s, v1.4s, v1.4s
-	FMOVQ 32(R12), F2
-	WORD $0x6ee01c41 // bif v1.16b, v2.16b, v0.16b
-	WORD $0x6ea31ca1 // bit v1.16b, v5.16b, v3.16b
-	VMOV V1.B16, V5.B16
+	MOVZ $4,R1
+	bit_16b(1,0,2)
+	fcmeq_4s(0,1,1)
+	FMOVQ 32(R12),F2
+	bif_16b(1,2,0)
+	bit_16b(1,5,3)
+	VMOV V1.B16,V5.B16
 	B usual3
 
-#define AT(offset, word) DATA FminBF16<>+offset(SB)/8, $word
-AT(0,0xffff0000ffff0000); AT(8,0xffff0000ffff0000); AT(16,0x100000001); AT(24,0x100000001)
-AT(32,0x7fc000007fc00000); AT(40,0x7fc000007fc00000)
-#undef AT
-GLOBL FminBF16<>(SB), RODATA|NOPTR, $48
+#define SYMBOL FminBF16<>
+PAIRS(0,0xffff0000ffff0000,0x100000001)
+ONE(32,0x7fc000007fc00000)
+ONE(40,0x7fc000007fc00000)
+GLOBL SYMBOL(SB),RODATA|NOPTR,$48
+#undef SYMBOL

@@ -4,761 +4,770 @@
 
 #include "textflag.h"
 
-TEXT ·FractF32NEON(SB), $80-32
-	MOVD frac+0(FP), R4
-	MOVD floor+8(FP), R5
-	MOVD x+16(FP), R6
-	MOVD count+24(FP), R0
-	ADD $16, RSP, R3
-	MOVD $FractF32<>(SB), R12
+#define ONE(at,a) DATA SYMBOL+at(SB)/8,$a
+#define FOUR(at,a,b,c,d) ONE(at,a); ONE(at+8,b); ONE(at+16,c); ONE(at+24,d)
+#define PAIRS(at,a,b) FOUR(at,a,a,b,b)
+#include "macros_arm64.h"
+
+TEXT ·FractF32NEON(SB),$80-32
+	MOVD frac+0(FP),R4
+	MOVD floor+8(FP),R5
+	MOVD x+16(FP),R6
+	MOVD count+24(FP),R0
+	ADD $16,RSP,R3
+	MOVD $FractF32<>(SB),R12
 blocks:
-	CMP $16, R0
+	CMP $16,R0
 	BLT singles
-	FMOVQ 0(R12), F27
-	FMOVQ 16(R12), F26
+	FMOVQ 0(R12),F27
+	FMOVQ 16(R12),F26
 block:
-	FMOVQ 0(R6), F0
-	FMOVQ 16(R6), F1
-	FMOVQ 32(R6), F2
-	FMOVQ 48(R6), F3
-	WORD $0x4e219804 // frintm v4.4s, v0.4s
-	WORD $0x4e219825 // frintm v5.4s, v1.4s
-	WORD $0x4e219846 // frintm v6.4s, v2.4s
-	WORD $0x4e219867 // frintm v7.4s, v3.4s
-	WORD $0x4ea4d408 // fsub v8.4s, v0.4s, v4.4s
-	WORD $0x4ea5d429 // fsub v9.4s, v1.4s, v5.4s
-	WORD $0x4ea6d44a // fsub v10.4s, v2.4s, v6.4s
-	WORD $0x4ea7d46b // fsub v11.4s, v3.4s, v7.4s
-	WORD $0x6ebbe50c // fcmgt v12.4s, v8.4s, v27.4s
-	WORD $0x6eac1f68 // bit v8.16b, v27.16b, v12.16b
-	WORD $0x6ebbe52c // fcmgt v12.4s, v9.4s, v27.4s
-	WORD $0x6eac1f69 // bit v9.16b, v27.16b, v12.16b
-	WORD $0x6ebbe54c // fcmgt v12.4s, v10.4s, v27.4s
-	WORD $0x6eac1f6a // bit v10.16b, v27.16b, v12.16b
-	WORD $0x6ebbe56c // fcmgt v12.4s, v11.4s, v27.4s
-	WORD $0x6eac1f6b // bit v11.16b, v27.16b, v12.16b
-	WORD $0x4e28e50c // fcmeq v12.4s, v8.4s, v8.4s
-	WORD $0x4e29e52d // fcmeq v13.4s, v9.4s, v9.4s
-	WORD $0x4e2d1d8c // and v12.16b, v12.16b, v13.16b
-	WORD $0x6e20598c // mvn v12.16b, v12.16b
-	WORD $0x4e2ae54d // fcmeq v13.4s, v10.4s, v10.4s
-	WORD $0x4e2be56e // fcmeq v14.4s, v11.4s, v11.4s
-	WORD $0x4e2e1dad // and v13.16b, v13.16b, v14.16b
-	WORD $0x6e2059ad // mvn v13.16b, v13.16b
-	WORD $0x4ead1d8c // orr v12.16b, v12.16b, v13.16b
-	WORD $0x6eaca59c // umaxp v28.4s, v12.4s, v12.4s
-	FMOVD F28, R15
-	CBNZ R15, leave
-	WORD $0x4e3ae40c // fcmeq v12.4s, v0.4s, v26.4s
-	WORD $0x4e3ae42d // fcmeq v13.4s, v1.4s, v26.4s
-	WORD $0x4e3ae44e // fcmeq v14.4s, v2.4s, v26.4s
-	WORD $0x4e3ae46f // fcmeq v15.4s, v3.4s, v26.4s
-	WORD $0x6eac1c08 // bit v8.16b, v0.16b, v12.16b
-	WORD $0x6ead1c29 // bit v9.16b, v1.16b, v13.16b
-	WORD $0x6eae1c4a // bit v10.16b, v2.16b, v14.16b
-	WORD $0x6eaf1c6b // bit v11.16b, v3.16b, v15.16b
-	FMOVQ F8, 0(R4)
-	FMOVQ F9, 16(R4)
-	FMOVQ F10, 32(R4)
-	FMOVQ F11, 48(R4)
-	FMOVQ F4, 0(R5)
-	FMOVQ F5, 16(R5)
-	FMOVQ F6, 32(R5)
-	FMOVQ F7, 48(R5)
+	FMOVQ 0(R6),F0
+	FMOVQ 16(R6),F1
+	FMOVQ 32(R6),F2
+	FMOVQ 48(R6),F3
+	frintm_4s(4,0)
+	frintm_4s(5,1)
+	frintm_4s(6,2)
+	frintm_4s(7,3)
+	fsub_4s(8,0,4)
+	fsub_4s(9,1,5)
+	fsub_4s(10,2,6)
+	fsub_4s(11,3,7)
+	fcmgt_4s(12,8,27)
+	bit_16b(8,27,12)
+	fcmgt_4s(12,9,27)
+	bit_16b(9,27,12)
+	fcmgt_4s(12,10,27)
+	bit_16b(10,27,12)
+	fcmgt_4s(12,11,27)
+	bit_16b(11,27,12)
+	fcmeq_4s(12,8,8)
+	fcmeq_4s(13,9,9)
+	and_16b(12,12,13)
+	mvn_16b(12,12)
+	fcmeq_4s(13,10,10)
+	fcmeq_4s(14,11,11)
+	and_16b(13,13,14)
+	mvn_16b(13,13)
+	orr_16b(12,12,13)
+	umaxp_4s(28,12,12)
+	FMOVD F28,R15
+	CBNZ R15,leave
+	fcmeq_4s(12,0,26)
+	fcmeq_4s(13,1,26)
+	fcmeq_4s(14,2,26)
+	fcmeq_4s(15,3,26)
+	bit_16b(8,0,12)
+	bit_16b(9,1,13)
+	bit_16b(10,2,14)
+	bit_16b(11,3,15)
+	FMOVQ F8,0(R4)
+	FMOVQ F9,16(R4)
+	FMOVQ F10,32(R4)
+	FMOVQ F11,48(R4)
+	FMOVQ F4,0(R5)
+	FMOVQ F5,16(R5)
+	FMOVQ F6,32(R5)
+	FMOVQ F7,48(R5)
 next:
-	ADD $64, R4, R4
-	ADD $64, R5, R5
-	ADD $64, R6, R6
-	SUB $16, R0, R0
-	CMP $16, R0
+	ADD $64,R4,R4
+	ADD $64,R5,R5
+	ADD $64,R6,R6
+	SUB $16,R0,R0
+	CMP $16,R0
 	BGE block
 leave:
 singles:
-	CMP $1, R0
+	CMP $1,R0
 	BLT done
-	MOVZ $4, R1
-	CMP $4, R0
+	MOVZ $4,R1
+	CMP $4,R0
 	BGE single
 tail:
-	MOVD R4, 0(R3)
-	MOVD R5, 8(R3)
-	FMOVQ 32(R12), F0
-	FMOVQ F0, 48(R3)
-	ADD $0, R0, R2
+	MOVD R4,0(R3)
+	MOVD R5,8(R3)
+	FMOVQ 32(R12),F0
+	FMOVQ F0,48(R3)
+	ADD $0,R0,R2
 copy1:
-	SUB $1, R2, R2
-	ADD R2<<2, R6, R13
-	FMOVS 0(R13), F0
-	ADD R2<<2, R3, R13
-	FMOVS F0, 48(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<2,R6,R13
+	FMOVS 0(R13),F0
+	ADD R2<<2,R3,R13
+	FMOVS F0,48(R13)
+	CMP $1,R2
 	BGE copy1
-	ADD $16, R3, R4
-	ADD $32, R3, R5
-	ADD $48, R3, R6
+	ADD $16,R3,R4
+	ADD $32,R3,R5
+	ADD $48,R3,R6
 single:
-	FMOVQ 0(R6), F0
-	WORD $0x4e219801 // frintm v1.4s, v0.4s
-	WORD $0x4ea1d402 // fsub v2.4s, v0.4s, v1.4s
-	FMOVQ 0(R12), F3
-	WORD $0x6ea3e444 // fcmgt v4.4s, v2.4s, v3.4s
-	WORD $0x6ea41c62 // bit v2.16b, v3.16b, v4.16b
-	WORD $0x4e22e443 // fcmeq v3.4s, v2.4s, v2.4s
-	WORD $0x6e205864 // mvn v4.16b, v3.16b
-	FMOVQ 16(R12), F5
-	WORD $0x4e25e406 // fcmeq v6.4s, v0.4s, v5.4s
-	WORD $0x6ea61c02 // bit v2.16b, v0.16b, v6.16b
-	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
-	FMOVD F28, R15
-	CBNZ R15, rare2
+	FMOVQ 0(R6),F0
+	frintm_4s(1,0)
+	fsub_4s(2,0,1)
+	FMOVQ 0(R12),F3
+	fcmgt_4s(4,2,3)
+	bit_16b(2,3,4)
+	fcmeq_4s(3,2,2)
+	mvn_16b(4,3)
+	FMOVQ 16(R12),F5
+	fcmeq_4s(6,0,5)
+	bit_16b(2,0,6)
+	umaxp_4s(28,4,4)
+	FMOVD F28,R15
+	CBNZ R15,rare2
 usual3:
-	FMOVQ F2, 0(R4)
-	FMOVQ F1, 0(R5)
-	ADD $16, R4, R4
-	ADD $16, R5, R5
-	ADD $16, R6, R6
-	SUB $4, R0, R0
-	CMP $1, R0
+	FMOVQ F2,0(R4)
+	FMOVQ F1,0(R5)
+	ADD $16,R4,R4
+	ADD $16,R5,R5
+	ADD $16,R6,R6
+	SUB $4,R0,R0
+	CMP $1,R0
 	BLT finish
-	CMP $4, R0
+	CMP $4,R0
 	BLT tail
-	SUB $1, R1, R1
-	CMP $0, R1
+	SUB $1,R1,R1
+	CMP $0,R1
 	BGE single
 	B blocks
 finish:
-	CMP $0, R0
+	CMP $0,R0
 	BGE done
-	MOVD 0(R3), R4
-	MOVD 8(R3), R5
-	ADD $4, R0, R2
+	MOVD 0(R3),R4
+	MOVD 8(R3),R5
+	ADD $4,R0,R2
 copy4:
-	SUB $1, R2, R2
-	ADD R2<<2, R3, R13
-	FMOVS 16(R13), F0
-	ADD R2<<2, R4, R13
-	FMOVS F0, 0(R13)
-	ADD R2<<2, R3, R13
-	FMOVS 32(R13), F0
-	ADD R2<<2, R5, R13
-	FMOVS F0, 0(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<2,R3,R13
+	FMOVS 16(R13),F0
+	ADD R2<<2,R4,R13
+	FMOVS F0,0(R13)
+	ADD R2<<2,R3,R13
+	FMOVS 32(R13),F0
+	ADD R2<<2,R5,R13
+	FMOVS F0,0(R13)
+	CMP $1,R2
 	BGE copy4
 done:
 	RET
 rare2:
-	MOVZ $4, R1
-	WORD $0x4e20e404 // fcmeq v4.4s, v0.4s, v0.4s
-	FMOVQ 48(R12), F6
-	WORD $0x6ea61c05 // bit v5.16b, v0.16b, v6.16b
-	FMOVQ 64(R12), F6
-	WORD $0x6ee41cc5 // bif v5.16b, v6.16b, v4.16b
-	WORD $0x6ea41c06 // bit v6.16b, v0.16b, v4.16b
-	WORD $0x6ea31c45 // bit v5.16b, v2.16b, v3.16b
-	WORD $0x6ea31c26 // bit v6.16b, v1.16b, v3.16b
-	VMOV V5.B16, V2.B16
-	VMOV V6.B16, V1.B16
+	MOVZ $4,R1
+	fcmeq_4s(4,0,0)
+	FMOVQ 48(R12),F6
+	bit_16b(5,0,6)
+	FMOVQ 64(R12),F6
+	bif_16b(5,6,4)
+	bit_16b(6,0,4)
+	bit_16b(5,2,3)
+	bit_16b(6,1,3)
+	VMOV V5.B16,V2.B16
+	VMOV V6.B16,V1.B16
 	B usual3
 
-#define AT(offset, word) DATA FractF32<>+offset(SB)/8, $word
-AT(0,0x3f7fffff3f7fffff); AT(8,0x3f7fffff3f7fffff); AT(16,0x0); AT(24,0x0)
-AT(32,0x3f4000003f400000); AT(40,0x3f4000003f400000); AT(48,0x8000000080000000); AT(56,0x8000000080000000)
-AT(64,0x7fc000007fc00000); AT(72,0x7fc000007fc00000)
-#undef AT
-GLOBL FractF32<>(SB), RODATA|NOPTR, $80
+#define SYMBOL FractF32<>
+PAIRS(0,0x3f7fffff3f7fffff,0x0)
+PAIRS(32,0x3f4000003f400000,0x8000000080000000)
+ONE(64,0x7fc000007fc00000)
+ONE(72,0x7fc000007fc00000)
+GLOBL SYMBOL(SB),RODATA|NOPTR,$80
+#undef SYMBOL
 
-TEXT ·FractF64NEON(SB), $80-32
-	MOVD frac+0(FP), R4
-	MOVD floor+8(FP), R5
-	MOVD x+16(FP), R6
-	MOVD count+24(FP), R0
-	ADD $16, RSP, R3
-	MOVD $FractF64<>(SB), R12
+TEXT ·FractF64NEON(SB),$80-32
+	MOVD frac+0(FP),R4
+	MOVD floor+8(FP),R5
+	MOVD x+16(FP),R6
+	MOVD count+24(FP),R0
+	ADD $16,RSP,R3
+	MOVD $FractF64<>(SB),R12
 blocks:
-	CMP $8, R0
+	CMP $8,R0
 	BLT singles
-	FMOVQ 0(R12), F27
-	FMOVQ 16(R12), F26
+	FMOVQ 0(R12),F27
+	FMOVQ 16(R12),F26
 block:
-	FMOVQ 0(R6), F0
-	FMOVQ 16(R6), F1
-	FMOVQ 32(R6), F2
-	FMOVQ 48(R6), F3
-	WORD $0x4e619804 // frintm v4.2d, v0.2d
-	WORD $0x4e619825 // frintm v5.2d, v1.2d
-	WORD $0x4e619846 // frintm v6.2d, v2.2d
-	WORD $0x4e619867 // frintm v7.2d, v3.2d
-	WORD $0x4ee4d408 // fsub v8.2d, v0.2d, v4.2d
-	WORD $0x4ee5d429 // fsub v9.2d, v1.2d, v5.2d
-	WORD $0x4ee6d44a // fsub v10.2d, v2.2d, v6.2d
-	WORD $0x4ee7d46b // fsub v11.2d, v3.2d, v7.2d
-	WORD $0x6efbe50c // fcmgt v12.2d, v8.2d, v27.2d
-	WORD $0x6eac1f68 // bit v8.16b, v27.16b, v12.16b
-	WORD $0x6efbe52c // fcmgt v12.2d, v9.2d, v27.2d
-	WORD $0x6eac1f69 // bit v9.16b, v27.16b, v12.16b
-	WORD $0x6efbe54c // fcmgt v12.2d, v10.2d, v27.2d
-	WORD $0x6eac1f6a // bit v10.16b, v27.16b, v12.16b
-	WORD $0x6efbe56c // fcmgt v12.2d, v11.2d, v27.2d
-	WORD $0x6eac1f6b // bit v11.16b, v27.16b, v12.16b
-	WORD $0x4e68e50c // fcmeq v12.2d, v8.2d, v8.2d
-	WORD $0x4e69e52d // fcmeq v13.2d, v9.2d, v9.2d
-	WORD $0x4e2d1d8c // and v12.16b, v12.16b, v13.16b
-	WORD $0x6e20598c // mvn v12.16b, v12.16b
-	WORD $0x4e6ae54d // fcmeq v13.2d, v10.2d, v10.2d
-	WORD $0x4e6be56e // fcmeq v14.2d, v11.2d, v11.2d
-	WORD $0x4e2e1dad // and v13.16b, v13.16b, v14.16b
-	WORD $0x6e2059ad // mvn v13.16b, v13.16b
-	WORD $0x4ead1d8c // orr v12.16b, v12.16b, v13.16b
-	WORD $0x6eaca59c // umaxp v28.4s, v12.4s, v12.4s
-	FMOVD F28, R15
-	CBNZ R15, leave
-	WORD $0x4e7ae40c // fcmeq v12.2d, v0.2d, v26.2d
-	WORD $0x4e7ae42d // fcmeq v13.2d, v1.2d, v26.2d
-	WORD $0x4e7ae44e // fcmeq v14.2d, v2.2d, v26.2d
-	WORD $0x4e7ae46f // fcmeq v15.2d, v3.2d, v26.2d
-	WORD $0x6eac1c08 // bit v8.16b, v0.16b, v12.16b
-	WORD $0x6ead1c29 // bit v9.16b, v1.16b, v13.16b
-	WORD $0x6eae1c4a // bit v10.16b, v2.16b, v14.16b
-	WORD $0x6eaf1c6b // bit v11.16b, v3.16b, v15.16b
-	FMOVQ F8, 0(R4)
-	FMOVQ F9, 16(R4)
-	FMOVQ F10, 32(R4)
-	FMOVQ F11, 48(R4)
-	FMOVQ F4, 0(R5)
-	FMOVQ F5, 16(R5)
-	FMOVQ F6, 32(R5)
-	FMOVQ F7, 48(R5)
+	FMOVQ 0(R6),F0
+	FMOVQ 16(R6),F1
+	FMOVQ 32(R6),F2
+	FMOVQ 48(R6),F3
+	frintm_2d(4,0)
+	frintm_2d(5,1)
+	frintm_2d(6,2)
+	frintm_2d(7,3)
+	fsub_2d(8,0,4)
+	fsub_2d(9,1,5)
+	fsub_2d(10,2,6)
+	fsub_2d(11,3,7)
+	fcmgt_2d(12,8,27)
+	bit_16b(8,27,12)
+	fcmgt_2d(12,9,27)
+	bit_16b(9,27,12)
+	fcmgt_2d(12,10,27)
+	bit_16b(10,27,12)
+	fcmgt_2d(12,11,27)
+	bit_16b(11,27,12)
+	fcmeq_2d(12,8,8)
+	fcmeq_2d(13,9,9)
+	and_16b(12,12,13)
+	mvn_16b(12,12)
+	fcmeq_2d(13,10,10)
+	fcmeq_2d(14,11,11)
+	and_16b(13,13,14)
+	mvn_16b(13,13)
+	orr_16b(12,12,13)
+	umaxp_4s(28,12,12)
+	FMOVD F28,R15
+	CBNZ R15,leave
+	fcmeq_2d(12,0,26)
+	fcmeq_2d(13,1,26)
+	fcmeq_2d(14,2,26)
+	fcmeq_2d(15,3,26)
+	bit_16b(8,0,12)
+	bit_16b(9,1,13)
+	bit_16b(10,2,14)
+	bit_16b(11,3,15)
+	FMOVQ F8,0(R4)
+	FMOVQ F9,16(R4)
+	FMOVQ F10,32(R4)
+	FMOVQ F11,48(R4)
+	FMOVQ F4,0(R5)
+	FMOVQ F5,16(R5)
+	FMOVQ F6,32(R5)
+	FMOVQ F7,48(R5)
 next:
-	ADD $64, R4, R4
-	ADD $64, R5, R5
-	ADD $64, R6, R6
-	SUB $8, R0, R0
-	CMP $8, R0
+	ADD $64,R4,R4
+	ADD $64,R5,R5
+	ADD $64,R6,R6
+	SUB $8,R0,R0
+	CMP $8,R0
 	BGE block
 leave:
 singles:
-	CMP $1, R0
+	CMP $1,R0
 	BLT done
-	MOVZ $4, R1
-	CMP $2, R0
+	MOVZ $4,R1
+	CMP $2,R0
 	BGE single
 tail:
-	MOVD R4, 0(R3)
-	MOVD R5, 8(R3)
-	FMOVQ 32(R12), F0
-	FMOVQ F0, 48(R3)
-	ADD $0, R0, R2
+	MOVD R4,0(R3)
+	MOVD R5,8(R3)
+	FMOVQ 32(R12),F0
+	FMOVQ F0,48(R3)
+	ADD $0,R0,R2
 copy1:
-	SUB $1, R2, R2
-	ADD R2<<3, R6, R13
-	FMOVD 0(R13), F0
-	ADD R2<<3, R3, R13
-	FMOVD F0, 48(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<3,R6,R13
+	FMOVD 0(R13),F0
+	ADD R2<<3,R3,R13
+	FMOVD F0,48(R13)
+	CMP $1,R2
 	BGE copy1
-	ADD $16, R3, R4
-	ADD $32, R3, R5
-	ADD $48, R3, R6
+	ADD $16,R3,R4
+	ADD $32,R3,R5
+	ADD $48,R3,R6
 single:
-	FMOVQ 0(R6), F0
-	WORD $0x4e619801 // frintm v1.2d, v0.2d
-	WORD $0x4ee1d402 // fsub v2.2d, v0.2d, v1.2d
-	FMOVQ 0(R12), F3
-	WORD $0x6ee3e444 // fcmgt v4.2d, v2.2d, v3.2d
-	WORD $0x6ea41c62 // bit v2.16b, v3.16b, v4.16b
-	WORD $0x4e62e443 // fcmeq v3.2d, v2.2d, v2.2d
-	WORD $0x6e205864 // mvn v4.16b, v3.16b
-	FMOVQ 16(R12), F5
-	WORD $0x4e65e406 // fcmeq v6.2d, v0.2d, v5.2d
-	WORD $0x6ea61c02 // bit v2.16b, v0.16b, v6.16b
-	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
-	FMOVD F28, R15
-	CBNZ R15, rare2
+	FMOVQ 0(R6),F0
+	frintm_2d(1,0)
+	fsub_2d(2,0,1)
+	FMOVQ 0(R12),F3
+	fcmgt_2d(4,2,3)
+	bit_16b(2,3,4)
+	fcmeq_2d(3,2,2)
+	mvn_16b(4,3)
+	FMOVQ 16(R12),F5
+	fcmeq_2d(6,0,5)
+	bit_16b(2,0,6)
+	umaxp_4s(28,4,4)
+	FMOVD F28,R15
+	CBNZ R15,rare2
 usual3:
-	FMOVQ F2, 0(R4)
-	FMOVQ F1, 0(R5)
-	ADD $16, R4, R4
-	ADD $16, R5, R5
-	ADD $16, R6, R6
-	SUB $2, R0, R0
-	CMP $1, R0
+	FMOVQ F2,0(R4)
+	FMOVQ F1,0(R5)
+	ADD $16,R4,R4
+	ADD $16,R5,R5
+	ADD $16,R6,R6
+	SUB $2,R0,R0
+	CMP $1,R0
 	BLT finish
-	CMP $2, R0
+	CMP $2,R0
 	BLT tail
-	SUB $1, R1, R1
-	CMP $0, R1
+	SUB $1,R1,R1
+	CMP $0,R1
 	BGE single
 	B blocks
 finish:
-	CMP $0, R0
+	CMP $0,R0
 	BGE done
-	MOVD 0(R3), R4
-	MOVD 8(R3), R5
-	ADD $2, R0, R2
+	MOVD 0(R3),R4
+	MOVD 8(R3),R5
+	ADD $2,R0,R2
 copy4:
-	SUB $1, R2, R2
-	ADD R2<<3, R3, R13
-	FMOVD 16(R13), F0
-	ADD R2<<3, R4, R13
-	FMOVD F0, 0(R13)
-	ADD R2<<3, R3, R13
-	FMOVD 32(R13), F0
-	ADD R2<<3, R5, R13
-	FMOVD F0, 0(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<3,R3,R13
+	FMOVD 16(R13),F0
+	ADD R2<<3,R4,R13
+	FMOVD F0,0(R13)
+	ADD R2<<3,R3,R13
+	FMOVD 32(R13),F0
+	ADD R2<<3,R5,R13
+	FMOVD F0,0(R13)
+	CMP $1,R2
 	BGE copy4
 done:
 	RET
 rare2:
-	MOVZ $4, R1
-	WORD $0x4e60e404 // fcmeq v4.2d, v0.2d, v0.2d
-	FMOVQ 48(R12), F6
-	WORD $0x6ea61c05 // bit v5.16b, v0.16b, v6.16b
-	FMOVQ 64(R12), F6
-	WORD $0x6ee41cc5 // bif v5.16b, v6.16b, v4.16b
-	WORD $0x6ea41c06 // bit v6.16b, v0.16b, v4.16b
-	WORD $0x6ea31c45 // bit v5.16b, v2.16b, v3.16b
-	WORD $0x6ea31c26 // bit v6.16b, v1.16b, v3.16b
-	VMOV V5.B16, V2.B16
-	VMOV V6.B16, V1.B16
+	MOVZ $4,R1
+	fcmeq_2d(4,0,0)
+	FMOVQ 48(R12),F6
+	bit_16b(5,0,6)
+	FMOVQ 64(R12),F6
+	bif_16b(5,6,4)
+	bit_16b(6,0,4)
+	bit_16b(5,2,3)
+	bit_16b(6,1,3)
+	VMOV V5.B16,V2.B16
+	VMOV V6.B16,V1.B16
 	B usual3
 
-#define AT(offset, word) DATA FractF64<>+offset(SB)/8, $word
-AT(0,0x3fefffffffffffff); AT(8,0x3fefffffffffffff); AT(16,0x0); AT(24,0x0)
-AT(32,0x3fe8000000000000); AT(40,0x3fe8000000000000); AT(48,0x8000000000000000); AT(56,0x8000000000000000)
-AT(64,0x7ff8000000000000); AT(72,0x7ff8000000000000)
-#undef AT
-GLOBL FractF64<>(SB), RODATA|NOPTR, $80
+#define SYMBOL FractF64<>
+PAIRS(0,0x3fefffffffffffff,0x0)
+PAIRS(32,0x3fe8000000000000,0x8000000000000000)
+ONE(64,0x7ff8000000000000)
+ONE(72,0x7ff8000000000000)
+GLOBL SYMBOL(SB),RODATA|NOPTR,$80
+#undef SYMBOL
 
-TEXT ·FractF16NEON(SB), $80-32
-	MOVD frac+0(FP), R4
-	MOVD floor+8(FP), R5
-	MOVD x+16(FP), R6
-	MOVD count+24(FP), R0
-	ADD $16, RSP, R3
-	MOVD $FractF16<>(SB), R12
+TEXT ·FractF16NEON(SB),$80-32
+	MOVD frac+0(FP),R4
+	MOVD floor+8(FP),R5
+	MOVD x+16(FP),R6
+	MOVD count+24(FP),R0
+	ADD $16,RSP,R3
+	MOVD $FractF16<>(SB),R12
 blocks:
-	CMP $16, R0
+	CMP $16,R0
 	BLT singles
-	FMOVQ 0(R12), F27
-	FMOVQ 16(R12), F26
+	FMOVQ 0(R12),F27
+	FMOVQ 16(R12),F26
 block:
-	FMOVD 0(R6), F0
-	WORD $0x2f10a400 // uxtl v0.4s, v0.4h
-	FMOVD 8(R6), F1
-	WORD $0x2f10a421 // uxtl v1.4s, v1.4h
-	FMOVD 16(R6), F2
-	WORD $0x2f10a442 // uxtl v2.4s, v2.4h
-	FMOVD 24(R6), F3
-	WORD $0x2f10a463 // uxtl v3.4s, v3.4h
-	WORD $0x0e612800 // xtn v0.4h, v0.4s
-	WORD $0x0e217800 // fcvtl v0.4s, v0.4h
-	WORD $0x0e612821 // xtn v1.4h, v1.4s
-	WORD $0x0e217821 // fcvtl v1.4s, v1.4h
-	WORD $0x0e612842 // xtn v2.4h, v2.4s
-	WORD $0x0e217842 // fcvtl v2.4s, v2.4h
-	WORD $0x0e612863 // xtn v3.4h, v3.4s
-	WORD $0x0e217863 // fcvtl v3.4s, v3.4h
-	WORD $0x4e219804 // frintm v4.4s, v0.4s
-	WORD $0x4e219825 // frintm v5.4s, v1.4s
-	WORD $0x4e219846 // frintm v6.4s, v2.4s
-	WORD $0x4e219867 // frintm v7.4s, v3.4s
-	WORD $0x4ea4d408 // fsub v8.4s, v0.4s, v4.4s
-	WORD $0x4ea5d429 // fsub v9.4s, v1.4s, v5.4s
-	WORD $0x4ea6d44a // fsub v10.4s, v2.4s, v6.4s
-	WORD $0x4ea7d46b // fsub v11.4s, v3.4s, v7.4s
-	WORD $0x6ebbe50c // fcmgt v12.4s, v8.4s, v27.4s
-	WORD $0x6eac1f68 // bit v8.16b, v27.16b, v12.16b
-	WORD $0x6ebbe52c // fcmgt v12.4s, v9.4s, v27.4s
-	WORD $0x6eac1f69 // bit v9.16b, v27.16b, v12.16b
-	WORD $0x6ebbe54c // fcmgt v12.4s, v10.4s, v27.4s
-	WORD $0x6eac1f6a // bit v10.16b, v27.16b, v12.16b
-	WORD $0x6ebbe56c // fcmgt v12.4s, v11.4s, v27.4s
-	WORD $0x6eac1f6b // bit v11.16b, v27.16b, v12.16b
-	WORD $0x4e28e50c // fcmeq v12.4s, v8.4s, v8.4s
-	WORD $0x4e29e52d // fcmeq v13.4s, v9.4s, v9.4s
-	WORD $0x4e2d1d8c // and v12.16b, v12.16b, v13.16b
-	WORD $0x6e20598c // mvn v12.16b, v12.16b
-	WORD $0x4e2ae54d // fcmeq v13.4s, v10.4s, v10.4s
-	WORD $0x4e2be56e // fcmeq v14.4s, v11.4s, v11.4s
-	WORD $0x4e2e1dad // and v13.16b, v13.16b, v14.16b
-	WORD $0x6e2059ad // mvn v13.16b, v13.16b
-	WORD $0x4ead1d8c // orr v12.16b, v12.16b, v13.16b
-	WORD $0x6eaca59c // umaxp v28.4s, v12.4s, v12.4s
-	FMOVD F28, R15
-	CBNZ R15, leave
-	WORD $0x4e3ae40c // fcmeq v12.4s, v0.4s, v26.4s
-	WORD $0x4e3ae42d // fcmeq v13.4s, v1.4s, v26.4s
-	WORD $0x4e3ae44e // fcmeq v14.4s, v2.4s, v26.4s
-	WORD $0x4e3ae46f // fcmeq v15.4s, v3.4s, v26.4s
-	WORD $0x6eac1c08 // bit v8.16b, v0.16b, v12.16b
-	WORD $0x6ead1c29 // bit v9.16b, v1.16b, v13.16b
-	WORD $0x6eae1c4a // bit v10.16b, v2.16b, v14.16b
-	WORD $0x6eaf1c6b // bit v11.16b, v3.16b, v15.16b
-	WORD $0x0e216900 // fcvtn v0.4h, v8.4s
-	WORD $0x2f10a400 // uxtl v0.4s, v0.4h
-	WORD $0x0e216921 // fcvtn v1.4h, v9.4s
-	WORD $0x2f10a421 // uxtl v1.4s, v1.4h
-	WORD $0x0e216942 // fcvtn v2.4h, v10.4s
-	WORD $0x2f10a442 // uxtl v2.4s, v2.4h
-	WORD $0x0e216963 // fcvtn v3.4h, v11.4s
-	WORD $0x2f10a463 // uxtl v3.4s, v3.4h
-	WORD $0x0e216884 // fcvtn v4.4h, v4.4s
-	WORD $0x2f10a484 // uxtl v4.4s, v4.4h
-	WORD $0x0e2168a5 // fcvtn v5.4h, v5.4s
-	WORD $0x2f10a4a5 // uxtl v5.4s, v5.4h
-	WORD $0x0e2168c6 // fcvtn v6.4h, v6.4s
-	WORD $0x2f10a4c6 // uxtl v6.4s, v6.4h
-	WORD $0x0e2168e7 // fcvtn v7.4h, v7.4s
-	WORD $0x2f10a4e7 // uxtl v7.4s, v7.4h
-	VUZP1 V0.H8, V0.H8, V8.H8
-	FMOVD F8, 0(R4)
-	VUZP1 V1.H8, V1.H8, V0.H8
-	FMOVD F0, 8(R4)
-	VUZP1 V2.H8, V2.H8, V0.H8
-	FMOVD F0, 16(R4)
-	VUZP1 V3.H8, V3.H8, V0.H8
-	FMOVD F0, 24(R4)
-	VUZP1 V4.H8, V4.H8, V0.H8
-	FMOVD F0, 0(R5)
-	VUZP1 V5.H8, V5.H8, V0.H8
-	FMOVD F0, 8(R5)
-	VUZP1 V6.H8, V6.H8, V0.H8
-	FMOVD F0, 16(R5)
-	VUZP1 V7.H8, V7.H8, V0.H8
-	FMOVD F0, 24(R5)
+	FMOVD 0(R6),F0
+	uxtl_4s(0,0)
+	FMOVD 8(R6),F1
+	uxtl_4s(1,1)
+	FMOVD 16(R6),F2
+	uxtl_4s(2,2)
+	FMOVD 24(R6),F3
+	uxtl_4s(3,3)
+	xtn_4h(0,0)
+	fcvtl_4s(0,0)
+	xtn_4h(1,1)
+	fcvtl_4s(1,1)
+	xtn_4h(2,2)
+	fcvtl_4s(2,2)
+	xtn_4h(3,3)
+	fcvtl_4s(3,3)
+	frintm_4s(4,0)
+	frintm_4s(5,1)
+	frintm_4s(6,2)
+	frintm_4s(7,3)
+	fsub_4s(8,0,4)
+	fsub_4s(9,1,5)
+	fsub_4s(10,2,6)
+	fsub_4s(11,3,7)
+	fcmgt_4s(12,8,27)
+	bit_16b(8,27,12)
+	fcmgt_4s(12,9,27)
+	bit_16b(9,27,12)
+	fcmgt_4s(12,10,27)
+	bit_16b(10,27,12)
+	fcmgt_4s(12,11,27)
+	bit_16b(11,27,12)
+	fcmeq_4s(12,8,8)
+	fcmeq_4s(13,9,9)
+	and_16b(12,12,13)
+	mvn_16b(12,12)
+	fcmeq_4s(13,10,10)
+	fcmeq_4s(14,11,11)
+	and_16b(13,13,14)
+	mvn_16b(13,13)
+	orr_16b(12,12,13)
+	umaxp_4s(28,12,12)
+	FMOVD F28,R15
+	CBNZ R15,leave
+	fcmeq_4s(12,0,26)
+	fcmeq_4s(13,1,26)
+	fcmeq_4s(14,2,26)
+	fcmeq_4s(15,3,26)
+	bit_16b(8,0,12)
+	bit_16b(9,1,13)
+	bit_16b(10,2,14)
+	bit_16b(11,3,15)
+	fcvtn_4h(0,8)
+	uxtl_4s(0,0)
+	fcvtn_4h(1,9)
+	uxtl_4s(1,1)
+	fcvtn_4h(2,10)
+	uxtl_4s(2,2)
+	fcvtn_4h(3,11)
+	uxtl_4s(3,3)
+	fcvtn_4h(4,4)
+	uxtl_4s(4,4)
+	fcvtn_4h(5,5)
+	uxtl_4s(5,5)
+	fcvtn_4h(6,6)
+	uxtl_4s(6,6)
+	fcvtn_4h(7,7)
+	uxtl_4s(7,7)
+	VUZP1 V0.H8,V0.H8,V8.H8
+	FMOVD F8,0(R4)
+	VUZP1 V1.H8,V1.H8,V0.H8
+	FMOVD F0,8(R4)
+	VUZP1 V2.H8,V2.H8,V0.H8
+	FMOVD F0,16(R4)
+	VUZP1 V3.H8,V3.H8,V0.H8
+	FMOVD F0,24(R4)
+	VUZP1 V4.H8,V4.H8,V0.H8
+	FMOVD F0,0(R5)
+	VUZP1 V5.H8,V5.H8,V0.H8
+	FMOVD F0,8(R5)
+	VUZP1 V6.H8,V6.H8,V0.H8
+	FMOVD F0,16(R5)
+	VUZP1 V7.H8,V7.H8,V0.H8
+	FMOVD F0,24(R5)
 next:
-	ADD $32, R4, R4
-	ADD $32, R5, R5
-	ADD $32, R6, R6
-	SUB $16, R0, R0
-	CMP $16, R0
+	ADD $32,R4,R4
+	ADD $32,R5,R5
+	ADD $32,R6,R6
+	SUB $16,R0,R0
+	CMP $16,R0
 	BGE block
 leave:
 singles:
-	CMP $1, R0
+	CMP $1,R0
 	BLT done
-	MOVZ $4, R1
-	CMP $4, R0
+	MOVZ $4,R1
+	CMP $4,R0
 	BGE single
 tail:
-	MOVD R4, 0(R3)
-	MOVD R5, 8(R3)
-	FMOVQ 32(R12), F0
-	FMOVQ F0, 48(R3)
-	ADD $0, R0, R2
+	MOVD R4,0(R3)
+	MOVD R5,8(R3)
+	FMOVQ 32(R12),F0
+	FMOVQ F0,48(R3)
+	ADD $0,R0,R2
 copy1:
-	SUB $1, R2, R2
-	ADD R2<<1, R6, R13
-	MOVH 0(R13), R14
-	ADD R2<<1, R3, R13
-	MOVH R14, 48(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<1,R6,R13
+	MOVH 0(R13),R14
+	ADD R2<<1,R3,R13
+	MOVH R14,48(R13)
+	CMP $1,R2
 	BGE copy1
-	ADD $16, R3, R4
-	ADD $32, R3, R5
-	ADD $48, R3, R6
+	ADD $16,R3,R4
+	ADD $32,R3,R5
+	ADD $48,R3,R6
 single:
-	FMOVD 0(R6), F0
-	WORD $0x2f10a400 // uxtl v0.4s, v0.4h
-	WORD $0x0e612800 // xtn v0.4h, v0.4s
-	WORD $0x0e217800 // fcvtl v0.4s, v0.4h
-	WORD $0x4e219801 // frintm v1.4s, v0.4s
-	WORD $0x4ea1d402 // fsub v2.4s, v0.4s, v1.4s
-	FMOVQ 0(R12), F3
-	WORD $0x6ea3e444 // fcmgt v4.4s, v2.4s, v3.4s
-	WORD $0x6ea41c62 // bit v2.16b, v3.16b, v4.16b
-	WORD $0x4e22e443 // fcmeq v3.4s, v2.4s, v2.4s
-	WORD $0x6e205864 // mvn v4.16b, v3.16b
-	FMOVQ 16(R12), F5
-	WORD $0x4e25e406 // fcmeq v6.4s, v0.4s, v5.4s
-	WORD $0x6ea61c02 // bit v2.16b, v0.16b, v6.16b
-	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
-	FMOVD F28, R15
-	CBNZ R15, rare2
+	FMOVD 0(R6),F0
+	uxtl_4s(0,0)
+	xtn_4h(0,0)
+	fcvtl_4s(0,0)
+	frintm_4s(1,0)
+	fsub_4s(2,0,1)
+	FMOVQ 0(R12),F3
+	fcmgt_4s(4,2,3)
+	bit_16b(2,3,4)
+	fcmeq_4s(3,2,2)
+	mvn_16b(4,3)
+	FMOVQ 16(R12),F5
+	fcmeq_4s(6,0,5)
+	bit_16b(2,0,6)
+	umaxp_4s(28,4,4)
+	FMOVD F28,R15
+	CBNZ R15,rare2
 usual3:
-	WORD $0x0e216840 // fcvtn v0.4h, v2.4s
-	WORD $0x2f10a400 // uxtl v0.4s, v0.4h
-	WORD $0x0e216821 // fcvtn v1.4h, v1.4s
-	WORD $0x2f10a421 // uxtl v1.4s, v1.4h
-	VUZP1 V0.H8, V0.H8, V2.H8
-	FMOVD F2, 0(R4)
-	VUZP1 V1.H8, V1.H8, V0.H8
-	FMOVD F0, 0(R5)
-	ADD $8, R4, R4
-	ADD $8, R5, R5
-	ADD $8, R6, R6
-	SUB $4, R0, R0
-	CMP $1, R0
+	fcvtn_4h(0,2)
+	uxtl_4s(0,0)
+	fcvtn_4h(1,1)
+	uxtl_4s(1,1)
+	VUZP1 V0.H8,V0.H8,V2.H8
+	FMOVD F2,0(R4)
+	VUZP1 V1.H8,V1.H8,V0.H8
+	FMOVD F0,0(R5)
+	ADD $8,R4,R4
+	ADD $8,R5,R5
+	ADD $8,R6,R6
+	SUB $4,R0,R0
+	CMP $1,R0
 	BLT finish
-	CMP $4, R0
+	CMP $4,R0
 	BLT tail
-	SUB $1, R1, R1
-	CMP $0, R1
+	SUB $1,R1,R1
+	CMP $0,R1
 	BGE single
 	B blocks
 finish:
-	CMP $0, R0
+	CMP $0,R0
 	BGE done
-	MOVD 0(R3), R4
-	MOVD 8(R3), R5
-	ADD $4, R0, R2
+	MOVD 0(R3),R4
+	MOVD 8(R3),R5
+	ADD $4,R0,R2
 copy4:
-	SUB $1, R2, R2
-	ADD R2<<1, R3, R13
-	MOVH 16(R13), R14
-	ADD R2<<1, R4, R13
-	MOVH R14, 0(R13)
-	ADD R2<<1, R3, R13
-	MOVH 32(R13), R14
-	ADD R2<<1, R5, R13
-	MOVH R14, 0(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<1,R3,R13
+	MOVH 16(R13),R14
+	ADD R2<<1,R4,R13
+	MOVH R14,0(R13)
+	ADD R2<<1,R3,R13
+	MOVH 32(R13),R14
+	ADD R2<<1,R5,R13
+	MOVH R14,0(R13)
+	CMP $1,R2
 	BGE copy4
 done:
 	RET
 rare2:
-	MOVZ $4, R1
-	WORD $0x4e20e404 // fcmeq v4.4s, v0.4s, v0.4s
-	FMOVQ 48(R12), F6
-	WORD $0x6ea61c05 // bit v5.16b, v0.16b, v6.16b
-	FMOVQ 64(R12), F6
-	WORD $0x6ee41cc5 // bif v5.16b, v6.16b, v4.16b
-	WORD $0x6ea41c06 // bit v6.16b, v0.16b, v4.16b
-	WORD $0x6ea31c45 // bit v5.16b, v2.16b, v3.16b
-	WORD $0x6ea31c26 // bit v6.16b, v1.16b, v3.16b
-	VMOV V5.B16, V2.B16
-	VMOV V6.B16, V1.B16
+	MOVZ $4,R1
+	fcmeq_4s(4,0,0)
+	FMOVQ 48(R12),F6
+	bit_16b(5,0,6)
+	FMOVQ 64(R12),F6
+	bif_16b(5,6,4)
+	bit_16b(6,0,4)
+	bit_16b(5,2,3)
+	bit_16b(6,1,3)
+	VMOV V5.B16,V2.B16
+	VMOV V6.B16,V1.B16
 	B usual3
 
-#define AT(offset, word) DATA FractF16<>+offset(SB)/8, $word
-AT(0,0x3f7fe0003f7fe000); AT(8,0x3f7fe0003f7fe000); AT(16,0x0); AT(24,0x0)
-AT(32,0x100000001); AT(40,0x100000001); AT(48,0x8000000080000000); AT(56,0x8000000080000000)
-AT(64,0x7fc000007fc00000); AT(72,0x7fc000007fc00000)
-#undef AT
-GLOBL FractF16<>(SB), RODATA|NOPTR, $80
+#define SYMBOL FractF16<>
+PAIRS(0,0x3f7fe0003f7fe000,0x0)
+PAIRS(32,0x100000001,0x8000000080000000)
+ONE(64,0x7fc000007fc00000)
+ONE(72,0x7fc000007fc00000)
+GLOBL SYMBOL(SB),RODATA|NOPTR,$80
+#undef SYMBOL
 
-TEXT ·FractBF16NEON(SB), $80-32
-	MOVD frac+0(FP), R4
-	MOVD floor+8(FP), R5
-	MOVD x+16(FP), R6
-	MOVD count+24(FP), R0
-	ADD $16, RSP, R3
-	MOVD $FractBF16<>(SB), R12
+TEXT ·FractBF16NEON(SB),$80-32
+	MOVD frac+0(FP),R4
+	MOVD floor+8(FP),R5
+	MOVD x+16(FP),R6
+	MOVD count+24(FP),R0
+	ADD $16,RSP,R3
+	MOVD $FractBF16<>(SB),R12
 blocks:
-	CMP $16, R0
+	CMP $16,R0
 	BLT singles
-	FMOVQ 0(R12), F27
-	FMOVQ 16(R12), F26
-	FMOVQ 32(R12), F25
-	FMOVQ 48(R12), F24
-	FMOVQ 64(R12), F23
+	FMOVQ 0(R12),F27
+	FMOVQ 16(R12),F26
+	FMOVQ 32(R12),F25
+	FMOVQ 48(R12),F24
+	FMOVQ 64(R12),F23
 block:
-	FMOVQ 0(R6), F0
-	FMOVQ 16(R6), F1
-	WORD $0x4f305402 // shl v2.4s, v0.4s, #16
-	WORD $0x4e381c00 // and v0.16b, v0.16b, v24.16b
-	WORD $0x4f305423 // shl v3.4s, v1.4s, #16
-	WORD $0x4e381c21 // and v1.16b, v1.16b, v24.16b
-	WORD $0x4e219844 // frintm v4.4s, v2.4s
-	WORD $0x4e219805 // frintm v5.4s, v0.4s
-	WORD $0x4e219866 // frintm v6.4s, v3.4s
-	WORD $0x4e219827 // frintm v7.4s, v1.4s
-	WORD $0x4ea4d448 // fsub v8.4s, v2.4s, v4.4s
-	WORD $0x4ea5d409 // fsub v9.4s, v0.4s, v5.4s
-	WORD $0x4ea6d46a // fsub v10.4s, v3.4s, v6.4s
-	WORD $0x4ea7d42b // fsub v11.4s, v1.4s, v7.4s
-	WORD $0x6ebbe50c // fcmgt v12.4s, v8.4s, v27.4s
-	WORD $0x6eac1f68 // bit v8.16b, v27.16b, v12.16b
-	WORD $0x6ebbe52c // fcmgt v12.4s, v9.4s, v27.4s
-	WORD $0x6eac1f69 // bit v9.16b, v27.16b, v12.16b
-	WORD $0x6ebbe54c // fcmgt v12.4s, v10.4s, v27.4s
-	WORD $0x6eac1f6a // bit v10.16b, v27.16b, v12.16b
-	WORD $0x6ebbe56c // fcmgt v12.4s, v11.4s, v27.4s
-	WORD $0x6eac1f6b // bit v11.16b, v27.16b, v12.16b
-	WORD $0x4e28e50c // fcmeq v12.4s, v8.4s, v8.4s
-	WORD $0x4e29e52d // fcmeq v13.4s, v9.4s, v9.4s
-	WORD $0x4e2d1d8c // and v12.16b, v12.16b, v13.16b
-	WORD $0x6e20598c // mvn v12.16b, v12.16b
-	WORD $0x4e2ae54d // fcmeq v13.4s, v10.4s, v10.4s
-	WORD $0x4e2be56e // fcmeq v14.4s, v11.4s, v11.4s
-	WORD $0x4e2e1dad // and v13.16b, v13.16b, v14.16b
-	WORD $0x6e2059ad // mvn v13.16b, v13.16b
-	WORD $0x4ead1d8c // orr v12.16b, v12.16b, v13.16b
-	WORD $0x6eaca59c // umaxp v28.4s, v12.4s, v12.4s
-	FMOVD F28, R15
-	CBNZ R15, leave
-	WORD $0x4e37e44c // fcmeq v12.4s, v2.4s, v23.4s
-	WORD $0x4e37e40d // fcmeq v13.4s, v0.4s, v23.4s
-	WORD $0x4e37e46e // fcmeq v14.4s, v3.4s, v23.4s
-	WORD $0x4e37e42f // fcmeq v15.4s, v1.4s, v23.4s
-	WORD $0x6eac1c48 // bit v8.16b, v2.16b, v12.16b
-	WORD $0x6ead1c09 // bit v9.16b, v0.16b, v13.16b
-	WORD $0x6eae1c6a // bit v10.16b, v3.16b, v14.16b
-	WORD $0x6eaf1c2b // bit v11.16b, v1.16b, v15.16b
-	WORD $0x4eba8500 // add v0.4s, v8.4s, v26.4s
-	WORD $0x4eba8521 // add v1.4s, v9.4s, v26.4s
-	WORD $0x4eba8542 // add v2.4s, v10.4s, v26.4s
-	WORD $0x4eba8563 // add v3.4s, v11.4s, v26.4s
-	WORD $0x6f300508 // ushr v8.4s, v8.4s, #16
-	WORD $0x6f300529 // ushr v9.4s, v9.4s, #16
-	WORD $0x6f30054a // ushr v10.4s, v10.4s, #16
-	WORD $0x6f30056b // ushr v11.4s, v11.4s, #16
-	WORD $0x4e391d08 // and v8.16b, v8.16b, v25.16b
-	WORD $0x4e391d29 // and v9.16b, v9.16b, v25.16b
-	WORD $0x4e391d4a // and v10.16b, v10.16b, v25.16b
-	WORD $0x4e391d6b // and v11.16b, v11.16b, v25.16b
-	WORD $0x4ea88400 // add v0.4s, v0.4s, v8.4s
-	WORD $0x4ea98421 // add v1.4s, v1.4s, v9.4s
-	WORD $0x4eaa8442 // add v2.4s, v2.4s, v10.4s
-	WORD $0x4eab8463 // add v3.4s, v3.4s, v11.4s
-	WORD $0x6f300400 // ushr v0.4s, v0.4s, #16
-	WORD $0x6f300442 // ushr v2.4s, v2.4s, #16
-	WORD $0x4eba8488 // add v8.4s, v4.4s, v26.4s
-	WORD $0x4eba84a9 // add v9.4s, v5.4s, v26.4s
-	WORD $0x4eba84ca // add v10.4s, v6.4s, v26.4s
-	WORD $0x4eba84eb // add v11.4s, v7.4s, v26.4s
-	WORD $0x6f300484 // ushr v4.4s, v4.4s, #16
-	WORD $0x6f3004a5 // ushr v5.4s, v5.4s, #16
-	WORD $0x6f3004c6 // ushr v6.4s, v6.4s, #16
-	WORD $0x6f3004e7 // ushr v7.4s, v7.4s, #16
-	WORD $0x4e391c84 // and v4.16b, v4.16b, v25.16b
-	WORD $0x4e391ca5 // and v5.16b, v5.16b, v25.16b
-	WORD $0x4e391cc6 // and v6.16b, v6.16b, v25.16b
-	WORD $0x4e391ce7 // and v7.16b, v7.16b, v25.16b
-	WORD $0x4ea48504 // add v4.4s, v8.4s, v4.4s
-	WORD $0x4ea58525 // add v5.4s, v9.4s, v5.4s
-	WORD $0x4ea68546 // add v6.4s, v10.4s, v6.4s
-	WORD $0x4ea78567 // add v7.4s, v11.4s, v7.4s
-	WORD $0x6f300484 // ushr v4.4s, v4.4s, #16
-	WORD $0x6f3004c6 // ushr v6.4s, v6.4s, #16
-	WORD $0x4e381c21 // and v1.16b, v1.16b, v24.16b
-	WORD $0x4ea11c00 // orr v0.16b, v0.16b, v1.16b
-	FMOVQ F0, 0(R4)
-	WORD $0x4e381c60 // and v0.16b, v3.16b, v24.16b
-	WORD $0x4ea01c40 // orr v0.16b, v2.16b, v0.16b
-	FMOVQ F0, 16(R4)
-	WORD $0x4e381ca0 // and v0.16b, v5.16b, v24.16b
-	WORD $0x4ea01c80 // orr v0.16b, v4.16b, v0.16b
-	FMOVQ F0, 0(R5)
-	WORD $0x4e381ce0 // and v0.16b, v7.16b, v24.16b
-	WORD $0x4ea01cc0 // orr v0.16b, v6.16b, v0.16b
-	FMOVQ F0, 16(R5)
+	FMOVQ 0(R6),F0
+	FMOVQ 16(R6),F1
+	shl_4s(2,0,16)
+	and_16b(0,0,24)
+	shl_4s(3,1,16)
+	and_16b(1,1,24)
+	frintm_4s(4,2)
+	frintm_4s(5,0)
+	frintm_4s(6,3)
+	frintm_4s(7,1)
+	fsub_4s(8,2,4)
+	fsub_4s(9,0,5)
+	fsub_4s(10,3,6)
+	fsub_4s(11,1,7)
+	fcmgt_4s(12,8,27)
+	bit_16b(8,27,12)
+	fcmgt_4s(12,9,27)
+	bit_16b(9,27,12)
+	fcmgt_4s(12,10,27)
+	bit_16b(10,27,12)
+	fcmgt_4s(12,11,27)
+	bit_16b(11,27,12)
+	fcmeq_4s(12,8,8)
+	fcmeq_4s(13,9,9)
+	and_16b(12,12,13)
+	mvn_16b(12,12)
+	fcmeq_4s(13,10,10)
+	fcmeq_4s(14,11,11)
+	and_16b(13,13,14)
+	mvn_16b(13,13)
+	orr_16b(12,12,13)
+	umaxp_4s(28,12,12)
+	FMOVD F28,R15
+	CBNZ R15,leave
+	fcmeq_4s(12,2,23)
+	fcmeq_4s(13,0,23)
+	fcmeq_4s(14,3,23)
+	fcmeq_4s(15,1,23)
+	bit_16b(8,2,12)
+	bit_16b(9,0,13)
+	bit_16b(10,3,14)
+	bit_16b(11,1,15)
+	add_4s(0,8,26)
+	add_4s(1,9,26)
+	add_4s(2,10,26)
+	add_4s(3,11,26)
+	ushr_4s(8,8,16)
+	ushr_4s(9,9,16)
+	ushr_4s(10,10,16)
+	ushr_4s(11,11,16)
+	and_16b(8,8,25)
+	and_16b(9,9,25)
+	and_16b(10,10,25)
+	and_16b(11,11,25)
+	add_4s(0,0,8)
+	add_4s(1,1,9)
+	add_4s(2,2,10)
+	add_4s(3,3,11)
+	ushr_4s(0,0,16)
+	ushr_4s(2,2,16)
+	add_4s(8,4,26)
+	add_4s(9,5,26)
+	add_4s(10,6,26)
+	add_4s(11,7,26)
+	ushr_4s(4,4,16)
+	ushr_4s(5,5,16)
+	ushr_4s(6,6,16)
+	ushr_4s(7,7,16)
+	and_16b(4,4,25)
+	and_16b(5,5,25)
+	and_16b(6,6,25)
+	and_16b(7,7,25)
+	add_4s(4,8,4)
+	add_4s(5,9,5)
+	add_4s(6,10,6)
+	add_4s(7,11,7)
+	ushr_4s(4,4,16)
+	ushr_4s(6,6,16)
+	and_16b(1,1,24)
+	orr_16b(0,0,1)
+	FMOVQ F0,0(R4)
+	and_16b(0,3,24)
+	orr_16b(0,2,0)
+	FMOVQ F0,16(R4)
+	and_16b(0,5,24)
+	orr_16b(0,4,0)
+	FMOVQ F0,0(R5)
+	and_16b(0,7,24)
+	orr_16b(0,6,0)
+	FMOVQ F0,16(R5)
 next:
-	ADD $32, R4, R4
-	ADD $32, R5, R5
-	ADD $32, R6, R6
-	SUB $16, R0, R0
-	CMP $16, R0
+	ADD $32,R4,R4
+	ADD $32,R5,R5
+	ADD $32,R6,R6
+	SUB $16,R0,R0
+	CMP $16,R0
 	BGE block
 leave:
 singles:
-	CMP $1, R0
+	CMP $1,R0
 	BLT done
-	MOVZ $4, R1
-	CMP $4, R0
+	MOVZ $4,R1
+	CMP $4,R0
 	BGE single
 tail:
-	MOVD R4, 0(R3)
-	MOVD R5, 8(R3)
-	FMOVQ 32(R12), F0
-	FMOVQ F0, 48(R3)
-	ADD $0, R0, R2
+	MOVD R4,0(R3)
+	MOVD R5,8(R3)
+	FMOVQ 32(R12),F0
+	FMOVQ F0,48(R3)
+	ADD $0,R0,R2
 copy1:
-	SUB $1, R2, R2
-	ADD R2<<1, R6, R13
-	MOVH 0(R13), R14
-	ADD R2<<1, R3, R13
-	MOVH R14, 48(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<1,R6,R13
+	MOVH 0(R13),R14
+	ADD R2<<1,R3,R13
+	MOVH R14,48(R13)
+	CMP $1,R2
 	BGE copy1
-	ADD $16, R3, R4
-	ADD $32, R3, R5
-	ADD $48, R3, R6
+	ADD $16,R3,R4
+	ADD $32,R3,R5
+	ADD $48,R3,R6
 single:
-	FMOVD 0(R6), F0
-	WORD $0x2f10a400 // uxtl v0.4s, v0.4h
-	WORD $0x4f305400 // shl v0.4s, v0.4s, #16
-	WORD $0x4e219801 // frintm v1.4s, v0.4s
-	WORD $0x4ea1d402 // fsub v2.4s, v0.4s, v1.4s
-	FMOVQ 0(R12), F3
-	WORD $0x6ea3e444 // fcmgt v4.4s, v2.4s, v3.4s
-	WORD $0x6ea41c62 // bit v2.16b, v3.16b, v4.16b
-	WORD $0x4e22e443 // fcmeq v3.4s, v2.4s, v2.4s
-	WORD $0x6e205864 // mvn v4.16b, v3.16b
-	FMOVQ 64(R12), F5
-	WORD $0x4e25e406 // fcmeq v6.4s, v0.4s, v5.4s
-	WORD $0x6ea61c02 // bit v2.16b, v0.16b, v6.16b
-	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
-	FMOVD F28, R15
-	CBNZ R15, rare2
+	FMOVD 0(R6),F0
+	uxtl_4s(0,0)
+	shl_4s(0,0,16)
+	frintm_4s(1,0)
+	fsub_4s(2,0,1)
+	FMOVQ 0(R12),F3
+	fcmgt_4s(4,2,3)
+	bit_16b(2,3,4)
+	fcmeq_4s(3,2,2)
+	mvn_16b(4,3)
+	FMOVQ 64(R12),F5
+	fcmeq_4s(6,0,5)
+	bit_16b(2,0,6)
+	umaxp_4s(28,4,4)
+	FMOVD F28,R15
+	CBNZ R15,rare2
 usual3:
-	FMOVQ 16(R12), F0
-	WORD $0x4ea08443 // add v3.4s, v2.4s, v0.4s
-	WORD $0x6f300442 // ushr v2.4s, v2.4s, #16
-	FMOVQ 32(R12), F4
-	WORD $0x4e241c42 // and v2.16b, v2.16b, v4.16b
-	WORD $0x4ea28462 // add v2.4s, v3.4s, v2.4s
-	WORD $0x6f300442 // ushr v2.4s, v2.4s, #16
-	WORD $0x4ea08420 // add v0.4s, v1.4s, v0.4s
-	WORD $0x6f300421 // ushr v1.4s, v1.4s, #16
-	WORD $0x4e241c21 // and v1.16b, v1.16b, v4.16b
-	WORD $0x4ea18400 // add v0.4s, v0.4s, v1.4s
-	WORD $0x6f300400 // ushr v0.4s, v0.4s, #16
-	VUZP1 V2.H8, V2.H8, V1.H8
-	FMOVD F1, 0(R4)
-	VUZP1 V0.H8, V0.H8, V1.H8
-	FMOVD F1, 0(R5)
-	ADD $8, R4, R4
-	ADD $8, R5, R5
-	ADD $8, R6, R6
-	SUB $4, R0, R0
-	CMP $1, R0
+	FMOVQ 16(R12),F0
+	add_4s(3,2,0)
+	ushr_4s(2,2,16)
+	FMOVQ 32(R12),F4
+	and_16b(2,2,4)
+	add_4s(2,3,2)
+	ushr_4s(2,2,16)
+	add_4s(0,1,0)
+	ushr_4s(1,1,16)
+	and_16b(1,1,4)
+	add_4s(0,0,1)
+	ushr_4s(0,0,16)
+	VUZP1 V2.H8,V2.H8,V1.H8
+	FMOVD F1,0(R4)
+	VUZP1 V0.H8,V0.H8,V1.H8
+	FMOVD F1,0(R5)
+	ADD $8,R4,R4
+	ADD $8,R5,R5
+	ADD $8,R6,R6
+	SUB $4,R0,R0
+	CMP $1,R0
 	BLT finish
-	CMP $4, R0
+	CMP $4,R0
 	BLT tail
-	SUB $1, R1, R1
-	CMP $0, R1
+	SUB $1,R1,R1
+	CMP $0,R1
 	BGE single
 	B blocks
 finish:
-	CMP $0, R0
+	CMP $0,R0
 	BGE done
-	MOVD 0(R3), R4
-	MOVD 8(R3), R5
-	ADD $4, R0, R2
+	MOVD 0(R3),R4
+	MOVD 8(R3),R5
+	ADD $4,R0,R2
 copy4:
-	SUB $1, R2, R2
-	ADD R2<<1, R3, R13
-	MOVH 16(R13), R14
-	ADD R2<<1, R4, R13
-	MOVH R14, 0(R13)
-	ADD R2<<1, R3, R13
-	MOVH 32(R13), R14
-	ADD R2<<1, R5, R13
-	MOVH R14, 0(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<1,R3,R13
+	MOVH 16(R13),R14
+	ADD R2<<1,R4,R13
+	MOVH R14,0(R13)
+	ADD R2<<1,R3,R13
+	MOVH 32(R13),R14
+	ADD R2<<1,R5,R13
+	MOVH R14,0(R13)
+	CMP $1,R2
 	BGE copy4
 done:
 	RET
 rare2:
-	MOVZ $4, R1
-	WORD $0x4e20e404 // fcmeq v4.4s, v0.4s, v0.4s
-	FMOVQ 80(R12), F6
-	WORD $0x6ea61c05 // bit v5.16b, v0.16b, v6.16b
-	FMOVQ 96(R12), F6
-	WORD $0x6ee41cc5 // bif v5.16b, v6.16b, v4.16b
-	WORD $0x6ea41c06 // bit v6.16b, v0.16b, v4.16b
-	WORD $0x6ea31c45 // bit v5.16b, v2.16b, v3.16b
-	WORD $0x6ea31c26 // bit v6.16b, v1.16b, v3.16b
-	VMOV V5.B16, V2.B16
-	VMOV V6.B16, V1.B16
+	MOVZ $4,R1
+	fcmeq_4s(4,0,0)
+	FMOVQ 80(R12),F6
+	bit_16b(5,0,6)
+	FMOVQ 96(R12),F6
+	bif_16b(5,6,4)
+	bit_16b(6,0,4)
+	bit_16b(5,2,3)
+	bit_16b(6,1,3)
+	VMOV V5.B16,V2.B16
+	VMOV V6.B16,V1.B16
 	B usual3
 
-#define AT(offset, word) DATA FractBF16<>+offset(SB)/8, $word
-AT(0,0x3f7f00003f7f0000); AT(8,0x3f7f00003f7f0000); AT(16,0x7fff00007fff); AT(24,0x7fff00007fff)
-AT(32,0x100000001); AT(40,0x100000001); AT(48,0xffff0000ffff0000); AT(56,0xffff0000ffff0000)
-AT(64,0x0); AT(72,0x0); AT(80,0x8000000080000000); AT(88,0x8000000080000000)
-AT(96,0x7fc000007fc00000); AT(104,0x7fc000007fc00000)
-#undef AT
-GLOBL FractBF16<>(SB), RODATA|NOPTR, $112
+#define SYMBOL FractBF16<>
+PAIRS(0,0x3f7f00003f7f0000,0x7fff00007fff)
+PAIRS(32,0x100000001,0xffff0000ffff0000)
+PAIRS(64,0x0,0x8000000080000000)
+ONE(96,0x7fc000007fc00000)
+ONE(104,0x7fc000007fc00000)
+GLOBL SYMBOL(SB),RODATA|NOPTR,$112
+#undef SYMBOL

@@ -4,493 +4,500 @@
 
 #include "textflag.h"
 
-TEXT ·FrexpF32NEON(SB), $80-32
-	MOVD frac+0(FP), R4
-	MOVD exp+8(FP), R5
-	MOVD x+16(FP), R6
-	MOVD count+24(FP), R0
-	ADD $16, RSP, R3
-	MOVD $FrexpF32<>(SB), R12
+#define ONE(at,a) DATA SYMBOL+at(SB)/8,$a
+#define FOUR(at,a,b,c,d) ONE(at,a); ONE(at+8,b); ONE(at+16,c); ONE(at+24,d)
+#define PAIRS(at,a,b) FOUR(at,a,a,b,b)
+#include "macros_arm64.h"
+
+TEXT ·FrexpF32NEON(SB),$80-32
+	MOVD frac+0(FP),R4
+	MOVD exp+8(FP),R5
+	MOVD x+16(FP),R6
+	MOVD count+24(FP),R0
+	ADD $16,RSP,R3
+	MOVD $FrexpF32<>(SB),R12
 blocks:
-	CMP $16, R0
+	CMP $16,R0
 	BLT singles
-	FMOVQ 0(R12), F27
-	FMOVQ 16(R12), F26
-	FMOVQ 32(R12), F25
-	FMOVQ 48(R12), F24
-	FMOVQ 64(R12), F23
-	FMOVQ 0(R12), F22
-	FMOVQ 80(R12), F21
-	FMOVQ 96(R12), F20
-	FMOVQ 112(R12), F19
-	FMOVQ 128(R12), F18
+	FMOVQ 0(R12),F27
+	FMOVQ 16(R12),F26
+	FMOVQ 32(R12),F25
+	FMOVQ 48(R12),F24
+	FMOVQ 64(R12),F23
+	FMOVQ 0(R12),F22
+	FMOVQ 80(R12),F21
+	FMOVQ 96(R12),F20
+	FMOVQ 112(R12),F19
+	FMOVQ 128(R12),F18
 block:
-	FMOVQ 0(R6), F0
-	FMOVQ 16(R6), F1
-	FMOVQ 32(R6), F2
-	FMOVQ 48(R6), F3
-	WORD $0x4ea0f804 // fabs v4.4s, v0.4s
-	WORD $0x4ea0f825 // fabs v5.4s, v1.4s
-	WORD $0x4ea0f846 // fabs v6.4s, v2.4s
-	WORD $0x4ea0f867 // fabs v7.4s, v3.4s
-	WORD $0x6eba8488 // sub v8.4s, v4.4s, v26.4s
-	WORD $0x6eba84a9 // sub v9.4s, v5.4s, v26.4s
-	WORD $0x6eba84ca // sub v10.4s, v6.4s, v26.4s
-	WORD $0x6eba84eb // sub v11.4s, v7.4s, v26.4s
-	WORD $0x6ea96508 // umax v8.4s, v8.4s, v9.4s
-	WORD $0x6eab6549 // umax v9.4s, v10.4s, v11.4s
-	WORD $0x6ea96508 // umax v8.4s, v8.4s, v9.4s
-	FMOVQ 144(R12), F9
-	WORD $0x6ea83528 // cmhi v8.4s, v9.4s, v8.4s
-	WORD $0x6e205908 // mvn v8.16b, v8.16b
-	WORD $0x6ea8a51c // umaxp v28.4s, v8.4s, v8.4s
-	FMOVD F28, R15
-	CBNZ R15, leave
-	WORD $0x6ea4e728 // fcmgt v8.4s, v25.4s, v4.4s
-	VMOV V27.B16, V9.B16
-	WORD $0x6ea81f09 // bit v9.16b, v24.16b, v8.16b
-	WORD $0x6e29dc84 // fmul v4.4s, v4.4s, v9.4s
-	WORD $0x4e371c89 // and v9.16b, v4.16b, v23.16b
-	WORD $0x4eb61d29 // orr v9.16b, v9.16b, v22.16b
-	WORD $0x6ea5e72a // fcmgt v10.4s, v25.4s, v5.4s
-	VMOV V27.B16, V11.B16
-	WORD $0x6eaa1f0b // bit v11.16b, v24.16b, v10.16b
-	WORD $0x6e2bdca5 // fmul v5.4s, v5.4s, v11.4s
-	WORD $0x4e371cab // and v11.16b, v5.16b, v23.16b
-	WORD $0x4eb61d6b // orr v11.16b, v11.16b, v22.16b
-	WORD $0x6ea6e72c // fcmgt v12.4s, v25.4s, v6.4s
-	VMOV V27.B16, V13.B16
-	WORD $0x6eac1f0d // bit v13.16b, v24.16b, v12.16b
-	WORD $0x6e2ddcc6 // fmul v6.4s, v6.4s, v13.4s
-	WORD $0x4e371ccd // and v13.16b, v6.16b, v23.16b
-	WORD $0x4eb61dad // orr v13.16b, v13.16b, v22.16b
-	WORD $0x6ea7e72e // fcmgt v14.4s, v25.4s, v7.4s
-	VMOV V27.B16, V15.B16
-	WORD $0x6eae1f0f // bit v15.16b, v24.16b, v14.16b
-	WORD $0x6e2fdce7 // fmul v7.4s, v7.4s, v15.4s
-	WORD $0x4e371cef // and v15.16b, v7.16b, v23.16b
-	WORD $0x4eb61def // orr v15.16b, v15.16b, v22.16b
-	WORD $0x6e35dd29 // fmul v9.4s, v9.4s, v21.4s
-	WORD $0x6e35dd6b // fmul v11.4s, v11.4s, v21.4s
-	WORD $0x6e35ddad // fmul v13.4s, v13.4s, v21.4s
-	WORD $0x6e35ddef // fmul v15.4s, v15.4s, v21.4s
-	WORD $0x6eb41c09 // bit v9.16b, v0.16b, v20.16b
-	WORD $0x6eb41c2b // bit v11.16b, v1.16b, v20.16b
-	WORD $0x6eb41c4d // bit v13.16b, v2.16b, v20.16b
-	WORD $0x6eb41c6f // bit v15.16b, v3.16b, v20.16b
-	WORD $0x4ea0f880 // fabs v0.4s, v4.4s
-	WORD $0x6f290400 // ushr v0.4s, v0.4s, #23
-	WORD $0x6eb38400 // sub v0.4s, v0.4s, v19.4s
-	WORD $0x4e21d800 // scvtf v0.4s, v0.4s
-	FMOVQ 160(R12), F1
-	WORD $0x6e611e48 // bsl v8.16b, v18.16b, v1.16b
-	WORD $0x4ea8d400 // fsub v0.4s, v0.4s, v8.4s
-	WORD $0x4ea0f8a2 // fabs v2.4s, v5.4s
-	WORD $0x6f290442 // ushr v2.4s, v2.4s, #23
-	WORD $0x6eb38442 // sub v2.4s, v2.4s, v19.4s
-	WORD $0x4e21d842 // scvtf v2.4s, v2.4s
-	WORD $0x6e611e4a // bsl v10.16b, v18.16b, v1.16b
-	WORD $0x4eaad442 // fsub v2.4s, v2.4s, v10.4s
-	WORD $0x4ea0f8c3 // fabs v3.4s, v6.4s
-	WORD $0x6f290463 // ushr v3.4s, v3.4s, #23
-	WORD $0x6eb38463 // sub v3.4s, v3.4s, v19.4s
-	WORD $0x4e21d863 // scvtf v3.4s, v3.4s
-	WORD $0x6e611e4c // bsl v12.16b, v18.16b, v1.16b
-	WORD $0x4eacd463 // fsub v3.4s, v3.4s, v12.4s
-	WORD $0x4ea0f8e4 // fabs v4.4s, v7.4s
-	WORD $0x6f290484 // ushr v4.4s, v4.4s, #23
-	WORD $0x6eb38484 // sub v4.4s, v4.4s, v19.4s
-	WORD $0x4e21d884 // scvtf v4.4s, v4.4s
-	WORD $0x6eae1e41 // bit v1.16b, v18.16b, v14.16b
-	WORD $0x4ea1d481 // fsub v1.4s, v4.4s, v1.4s
-	WORD $0x4e3bd400 // fadd v0.4s, v0.4s, v27.4s
-	WORD $0x4e3bd442 // fadd v2.4s, v2.4s, v27.4s
-	WORD $0x4e3bd463 // fadd v3.4s, v3.4s, v27.4s
-	WORD $0x4e3bd421 // fadd v1.4s, v1.4s, v27.4s
-	WORD $0x4ea1b800 // fcvtzs v0.4s, v0.4s
-	WORD $0x4ea1b842 // fcvtzs v2.4s, v2.4s
-	WORD $0x4ea1b863 // fcvtzs v3.4s, v3.4s
-	WORD $0x4ea1b821 // fcvtzs v1.4s, v1.4s
-	FMOVQ F9, 0(R4)
-	FMOVQ F11, 16(R4)
-	FMOVQ F13, 32(R4)
-	FMOVQ F15, 48(R4)
-	FMOVQ F0, 0(R5)
-	FMOVQ F2, 16(R5)
-	FMOVQ F3, 32(R5)
-	FMOVQ F1, 48(R5)
+	FMOVQ 0(R6),F0
+	FMOVQ 16(R6),F1
+	FMOVQ 32(R6),F2
+	FMOVQ 48(R6),F3
+	fabs_4s(4,0)
+	fabs_4s(5,1)
+	fabs_4s(6,2)
+	fabs_4s(7,3)
+	sub_4s(8,4,26)
+	sub_4s(9,5,26)
+	sub_4s(10,6,26)
+	sub_4s(11,7,26)
+	umax_4s(8,8,9)
+	umax_4s(9,10,11)
+	umax_4s(8,8,9)
+	FMOVQ 144(R12),F9
+	cmhi_4s(8,9,8)
+	mvn_16b(8,8)
+	umaxp_4s(28,8,8)
+	FMOVD F28,R15
+	CBNZ R15,leave
+	fcmgt_4s(8,25,4)
+	VMOV V27.B16,V9.B16
+	bit_16b(9,24,8)
+	fmul_4s(4,4,9)
+	and_16b(9,4,23)
+	orr_16b(9,9,22)
+	fcmgt_4s(10,25,5)
+	VMOV V27.B16,V11.B16
+	bit_16b(11,24,10)
+	fmul_4s(5,5,11)
+	and_16b(11,5,23)
+	orr_16b(11,11,22)
+	fcmgt_4s(12,25,6)
+	VMOV V27.B16,V13.B16
+	bit_16b(13,24,12)
+	fmul_4s(6,6,13)
+	and_16b(13,6,23)
+	orr_16b(13,13,22)
+	fcmgt_4s(14,25,7)
+	VMOV V27.B16,V15.B16
+	bit_16b(15,24,14)
+	fmul_4s(7,7,15)
+	and_16b(15,7,23)
+	orr_16b(15,15,22)
+	fmul_4s(9,9,21)
+	fmul_4s(11,11,21)
+	fmul_4s(13,13,21)
+	fmul_4s(15,15,21)
+	bit_16b(9,0,20)
+	bit_16b(11,1,20)
+	bit_16b(13,2,20)
+	bit_16b(15,3,20)
+	fabs_4s(0,4)
+	ushr_4s(0,0,23)
+	sub_4s(0,0,19)
+	scvtf_4s(0,0)
+	FMOVQ 160(R12),F1
+	bsl_16b(8,18,1)
+	fsub_4s(0,0,8)
+	fabs_4s(2,5)
+	ushr_4s(2,2,23)
+	sub_4s(2,2,19)
+	scvtf_4s(2,2)
+	bsl_16b(10,18,1)
+	fsub_4s(2,2,10)
+	fabs_4s(3,6)
+	ushr_4s(3,3,23)
+	sub_4s(3,3,19)
+	scvtf_4s(3,3)
+	bsl_16b(12,18,1)
+	fsub_4s(3,3,12)
+	fabs_4s(4,7)
+	ushr_4s(4,4,23)
+	sub_4s(4,4,19)
+	scvtf_4s(4,4)
+	bit_16b(1,18,14)
+	fsub_4s(1,4,1)
+	fadd_4s(0,0,27)
+	fadd_4s(2,2,27)
+	fadd_4s(3,3,27)
+	fadd_4s(1,1,27)
+	fcvtzs_4s(0,0)
+	fcvtzs_4s(2,2)
+	fcvtzs_4s(3,3)
+	fcvtzs_4s(1,1)
+	FMOVQ F9,0(R4)
+	FMOVQ F11,16(R4)
+	FMOVQ F13,32(R4)
+	FMOVQ F15,48(R4)
+	FMOVQ F0,0(R5)
+	FMOVQ F2,16(R5)
+	FMOVQ F3,32(R5)
+	FMOVQ F1,48(R5)
 next:
-	ADD $64, R4, R4
-	ADD $64, R5, R5
-	ADD $64, R6, R6
-	SUB $16, R0, R0
-	CMP $16, R0
+	ADD $64,R4,R4
+	ADD $64,R5,R5
+	ADD $64,R6,R6
+	SUB $16,R0,R0
+	CMP $16,R0
 	BGE block
 leave:
 singles:
-	CMP $1, R0
+	CMP $1,R0
 	BLT done
-	MOVZ $4, R1
-	CMP $4, R0
+	MOVZ $4,R1
+	CMP $4,R0
 	BGE single
 tail:
-	MOVD R4, 0(R3)
-	MOVD R5, 8(R3)
-	FMOVQ 176(R12), F0
-	FMOVQ F0, 48(R3)
-	ADD $0, R0, R2
+	MOVD R4,0(R3)
+	MOVD R5,8(R3)
+	FMOVQ 176(R12),F0
+	FMOVQ F0,48(R3)
+	ADD $0,R0,R2
 copy1:
-	SUB $1, R2, R2
-	ADD R2<<2, R6, R13
-	FMOVS 0(R13), F0
-	ADD R2<<2, R3, R13
-	FMOVS F0, 48(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<2,R6,R13
+	FMOVS 0(R13),F0
+	ADD R2<<2,R3,R13
+	FMOVS F0,48(R13)
+	CMP $1,R2
 	BGE copy1
-	ADD $16, R3, R4
-	ADD $32, R3, R5
-	ADD $48, R3, R6
+	ADD $16,R3,R4
+	ADD $32,R3,R5
+	ADD $48,R3,R6
 single:
-	FMOVQ 0(R6), F0
-	WORD $0x4ea0f801 // fabs v1.4s, v0.4s
-	FMOVQ 16(R12), F2
-	WORD $0x6ea28422 // sub v2.4s, v1.4s, v2.4s
-	FMOVQ 144(R12), F3
-	WORD $0x6ea23462 // cmhi v2.4s, v3.4s, v2.4s
-	WORD $0x6e205843 // mvn v3.16b, v2.16b
-	FMOVQ 32(R12), F4
-	WORD $0x6ea1e484 // fcmgt v4.4s, v4.4s, v1.4s
-	FMOVQ 48(R12), F5
-	FMOVQ 0(R12), F6
-	WORD $0x6ea41ca6 // bit v6.16b, v5.16b, v4.16b
-	WORD $0x6e26dc21 // fmul v1.4s, v1.4s, v6.4s
-	FMOVQ 64(R12), F5
-	WORD $0x4e251c25 // and v5.16b, v1.16b, v5.16b
-	FMOVQ 0(R12), F6
-	WORD $0x4ea61ca5 // orr v5.16b, v5.16b, v6.16b
-	FMOVQ 80(R12), F6
-	WORD $0x6e26dca5 // fmul v5.4s, v5.4s, v6.4s
-	FMOVQ 96(R12), F6
-	WORD $0x6ea61c05 // bit v5.16b, v0.16b, v6.16b
-	WORD $0x4ea0f821 // fabs v1.4s, v1.4s
-	WORD $0x6f290421 // ushr v1.4s, v1.4s, #23
-	FMOVQ 112(R12), F6
-	WORD $0x6ea68421 // sub v1.4s, v1.4s, v6.4s
-	WORD $0x4e21d821 // scvtf v1.4s, v1.4s
-	FMOVQ 128(R12), F6
-	FMOVQ 160(R12), F7
-	WORD $0x6e671cc4 // bsl v4.16b, v6.16b, v7.16b
-	WORD $0x4ea4d421 // fsub v1.4s, v1.4s, v4.4s
-	FMOVQ 0(R12), F4
-	WORD $0x4e24d421 // fadd v1.4s, v1.4s, v4.4s
-	WORD $0x6ea3a47c // umaxp v28.4s, v3.4s, v3.4s
-	FMOVD F28, R15
-	CBNZ R15, rare2
+	FMOVQ 0(R6),F0
+	fabs_4s(1,0)
+	FMOVQ 16(R12),F2
+	sub_4s(2,1,2)
+	FMOVQ 144(R12),F3
+	cmhi_4s(2,3,2)
+	mvn_16b(3,2)
+	FMOVQ 32(R12),F4
+	fcmgt_4s(4,4,1)
+	FMOVQ 48(R12),F5
+	FMOVQ 0(R12),F6
+	bit_16b(6,5,4)
+	fmul_4s(1,1,6)
+	FMOVQ 64(R12),F5
+	and_16b(5,1,5)
+	FMOVQ 0(R12),F6
+	orr_16b(5,5,6)
+	FMOVQ 80(R12),F6
+	fmul_4s(5,5,6)
+	FMOVQ 96(R12),F6
+	bit_16b(5,0,6)
+	fabs_4s(1,1)
+	ushr_4s(1,1,23)
+	FMOVQ 112(R12),F6
+	sub_4s(1,1,6)
+	scvtf_4s(1,1)
+	FMOVQ 128(R12),F6
+	FMOVQ 160(R12),F7
+	bsl_16b(4,6,7)
+	fsub_4s(1,1,4)
+	FMOVQ 0(R12),F4
+	fadd_4s(1,1,4)
+	umaxp_4s(28,3,3)
+	FMOVD F28,R15
+	CBNZ R15,rare2
 usual3:
-	WORD $0x4ea1b820 // fcvtzs v0.4s, v1.4s
-	FMOVQ F5, 0(R4)
-	FMOVQ F0, 0(R5)
-	ADD $16, R4, R4
-	ADD $16, R5, R5
-	ADD $16, R6, R6
-	SUB $4, R0, R0
-	CMP $1, R0
+	fcvtzs_4s(0,1)
+	FMOVQ F5,0(R4)
+	FMOVQ F0,0(R5)
+	ADD $16,R4,R4
+	ADD $16,R5,R5
+	ADD $16,R6,R6
+	SUB $4,R0,R0
+	CMP $1,R0
 	BLT finish
-	CMP $4, R0
+	CMP $4,R0
 	BLT tail
-	SUB $1, R1, R1
-	CMP $0, R1
+	SUB $1,R1,R1
+	CMP $0,R1
 	BGE single
 	B blocks
 finish:
-	CMP $0, R0
+	CMP $0,R0
 	BGE done
-	MOVD 0(R3), R4
-	MOVD 8(R3), R5
-	ADD $4, R0, R2
+	MOVD 0(R3),R4
+	MOVD 8(R3),R5
+	ADD $4,R0,R2
 copy4:
-	SUB $1, R2, R2
-	ADD R2<<2, R3, R13
-	FMOVS 16(R13), F0
-	ADD R2<<2, R4, R13
-	FMOVS F0, 0(R13)
-	ADD R2<<2, R3, R13
-	FMOVS 32(R13), F0
-	ADD R2<<2, R5, R13
-	FMOVS F0, 0(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<2,R3,R13
+	FMOVS 16(R13),F0
+	ADD R2<<2,R4,R13
+	FMOVS F0,0(R13)
+	ADD R2<<2,R3,R13
+	FMOVS 32(R13),F0
+	ADD R2<<2,R5,R13
+	FMOVS F0,0(R13)
+	CMP $1,R2
 	BGE copy4
 done:
 	RET
 rare2:
-	MOVZ $4, R1
-	WORD $0x4e20e403 // fcmeq v3.4s, v0.4s, v0.4s
-	FMOVQ 192(R12), F4
-	WORD $0x6ee31c80 // bif v0.16b, v4.16b, v3.16b
-	WORD $0x6ea21ca0 // bit v0.16b, v5.16b, v2.16b
-	WORD $0x6ea21c27 // bit v7.16b, v1.16b, v2.16b
-	VMOV V0.B16, V5.B16
-	VMOV V7.B16, V1.B16
+	MOVZ $4,R1
+	fcmeq_4s(3,0,0)
+	FMOVQ 192(R12),F4
+	bif_16b(0,4,3)
+	bit_16b(0,5,2)
+	bit_16b(7,1,2)
+	VMOV V0.B16,V5.B16
+	VMOV V7.B16,V1.B16
 	B usual3
 
-#define AT(offset, word) DATA FrexpF32<>+offset(SB)/8, $word
-AT(0,0x3f8000003f800000); AT(8,0x3f8000003f800000); AT(16,0x100000001); AT(24,0x100000001)
-AT(32,0x80000000800000); AT(40,0x80000000800000); AT(48,0x4f8000004f800000); AT(56,0x4f8000004f800000)
-AT(64,0x7fffff007fffff); AT(72,0x7fffff007fffff); AT(80,0x3f0000003f000000); AT(88,0x3f0000003f000000)
-AT(96,0x8000000080000000); AT(104,0x8000000080000000); AT(112,0x7f0000007f); AT(120,0x7f0000007f)
-AT(128,0x4200000042000000); AT(136,0x4200000042000000); AT(144,0x7f7fffff7f7fffff); AT(152,0x7f7fffff7f7fffff)
-AT(160,0x0); AT(168,0x0); AT(176,0x3f4000003f400000); AT(184,0x3f4000003f400000)
-AT(192,0x7fc000007fc00000); AT(200,0x7fc000007fc00000)
-#undef AT
-GLOBL FrexpF32<>(SB), RODATA|NOPTR, $208
+#define SYMBOL FrexpF32<>
+PAIRS(0,0x3f8000003f800000,0x100000001)
+PAIRS(32,0x80000000800000,0x4f8000004f800000)
+PAIRS(64,0x7fffff007fffff,0x3f0000003f000000)
+PAIRS(96,0x8000000080000000,0x7f0000007f)
+PAIRS(128,0x4200000042000000,0x7f7fffff7f7fffff)
+PAIRS(160,0x0,0x3f4000003f400000)
+ONE(192,0x7fc000007fc00000)
+ONE(200,0x7fc000007fc00000)
+GLOBL SYMBOL(SB),RODATA|NOPTR,$208
+#undef SYMBOL
 
-TEXT ·FrexpF64NEON(SB), $80-32
-	MOVD frac+0(FP), R4
-	MOVD exp+8(FP), R5
-	MOVD x+16(FP), R6
-	MOVD count+24(FP), R0
-	ADD $16, RSP, R3
-	MOVD $FrexpF64<>(SB), R12
+TEXT ·FrexpF64NEON(SB),$80-32
+	MOVD frac+0(FP),R4
+	MOVD exp+8(FP),R5
+	MOVD x+16(FP),R6
+	MOVD count+24(FP),R0
+	ADD $16,RSP,R3
+	MOVD $FrexpF64<>(SB),R12
 blocks:
-	CMP $8, R0
+	CMP $8,R0
 	BLT singles
-	FMOVQ 0(R12), F27
-	FMOVQ 16(R12), F26
-	FMOVQ 32(R12), F25
-	FMOVQ 48(R12), F24
-	FMOVQ 64(R12), F23
-	FMOVQ 80(R12), F22
-	FMOVQ 0(R12), F21
-	FMOVQ 96(R12), F20
-	FMOVQ 112(R12), F19
-	FMOVQ 128(R12), F18
+	FMOVQ 0(R12),F27
+	FMOVQ 16(R12),F26
+	FMOVQ 32(R12),F25
+	FMOVQ 48(R12),F24
+	FMOVQ 64(R12),F23
+	FMOVQ 80(R12),F22
+	FMOVQ 0(R12),F21
+	FMOVQ 96(R12),F20
+	FMOVQ 112(R12),F19
+	FMOVQ 128(R12),F18
 block:
-	FMOVQ 0(R6), F0
-	FMOVQ 16(R6), F1
-	FMOVQ 32(R6), F2
-	FMOVQ 48(R6), F3
-	WORD $0x4ee0f804 // fabs v4.2d, v0.2d
-	WORD $0x4ee0f825 // fabs v5.2d, v1.2d
-	WORD $0x4ee0f846 // fabs v6.2d, v2.2d
-	WORD $0x4ee0f867 // fabs v7.2d, v3.2d
-	WORD $0x6efa8488 // sub v8.2d, v4.2d, v26.2d
-	WORD $0x6efa84a9 // sub v9.2d, v5.2d, v26.2d
-	WORD $0x6efa84ca // sub v10.2d, v6.2d, v26.2d
-	WORD $0x6efa84eb // sub v11.2d, v7.2d, v26.2d
-	WORD $0x6ee83728 // cmhi v8.2d, v25.2d, v8.2d
-	WORD $0x6ee93729 // cmhi v9.2d, v25.2d, v9.2d
-	WORD $0x6eea372a // cmhi v10.2d, v25.2d, v10.2d
-	WORD $0x6eeb372b // cmhi v11.2d, v25.2d, v11.2d
-	WORD $0x6e205908 // mvn v8.16b, v8.16b
-	WORD $0x6e205929 // mvn v9.16b, v9.16b
-	WORD $0x6e20594a // mvn v10.16b, v10.16b
-	WORD $0x6e20596b // mvn v11.16b, v11.16b
-	WORD $0x4ea91d08 // orr v8.16b, v8.16b, v9.16b
-	WORD $0x4eab1d49 // orr v9.16b, v10.16b, v11.16b
-	WORD $0x4ea91d08 // orr v8.16b, v8.16b, v9.16b
-	WORD $0x6ea8a51c // umaxp v28.4s, v8.4s, v8.4s
-	FMOVD F28, R15
-	CBNZ R15, leave
-	WORD $0x6ee4e708 // fcmgt v8.2d, v24.2d, v4.2d
-	VMOV V27.B16, V9.B16
-	WORD $0x6ea81ee9 // bit v9.16b, v23.16b, v8.16b
-	WORD $0x6e69dc84 // fmul v4.2d, v4.2d, v9.2d
-	WORD $0x4e361c89 // and v9.16b, v4.16b, v22.16b
-	WORD $0x4eb51d29 // orr v9.16b, v9.16b, v21.16b
-	WORD $0x6ee5e70a // fcmgt v10.2d, v24.2d, v5.2d
-	VMOV V27.B16, V11.B16
-	WORD $0x6eaa1eeb // bit v11.16b, v23.16b, v10.16b
-	WORD $0x6e6bdca5 // fmul v5.2d, v5.2d, v11.2d
-	WORD $0x4e361cab // and v11.16b, v5.16b, v22.16b
-	WORD $0x4eb51d6b // orr v11.16b, v11.16b, v21.16b
-	WORD $0x6ee6e70c // fcmgt v12.2d, v24.2d, v6.2d
-	VMOV V27.B16, V13.B16
-	WORD $0x6eac1eed // bit v13.16b, v23.16b, v12.16b
-	WORD $0x6e6ddcc6 // fmul v6.2d, v6.2d, v13.2d
-	WORD $0x4e361ccd // and v13.16b, v6.16b, v22.16b
-	WORD $0x4eb51dad // orr v13.16b, v13.16b, v21.16b
-	WORD $0x6ee7e70e // fcmgt v14.2d, v24.2d, v7.2d
-	VMOV V27.B16, V15.B16
-	WORD $0x6eae1eef // bit v15.16b, v23.16b, v14.16b
-	WORD $0x6e6fdce7 // fmul v7.2d, v7.2d, v15.2d
-	WORD $0x4e361cef // and v15.16b, v7.16b, v22.16b
-	WORD $0x4eb51def // orr v15.16b, v15.16b, v21.16b
-	WORD $0x6e74dd29 // fmul v9.2d, v9.2d, v20.2d
-	WORD $0x6e74dd6b // fmul v11.2d, v11.2d, v20.2d
-	WORD $0x6e74ddad // fmul v13.2d, v13.2d, v20.2d
-	WORD $0x6e74ddef // fmul v15.2d, v15.2d, v20.2d
-	WORD $0x6eb31c09 // bit v9.16b, v0.16b, v19.16b
-	WORD $0x6eb31c2b // bit v11.16b, v1.16b, v19.16b
-	WORD $0x6eb31c4d // bit v13.16b, v2.16b, v19.16b
-	WORD $0x6eb31c6f // bit v15.16b, v3.16b, v19.16b
-	WORD $0x4ee0f880 // fabs v0.2d, v4.2d
-	WORD $0x6f4c0400 // ushr v0.2d, v0.2d, #52
-	WORD $0x6ef28400 // sub v0.2d, v0.2d, v18.2d
-	WORD $0x4e61d800 // scvtf v0.2d, v0.2d
-	FMOVQ 144(R12), F1
-	FMOVQ 160(R12), F2
-	WORD $0x6e621c28 // bsl v8.16b, v1.16b, v2.16b
-	WORD $0x4ee8d400 // fsub v0.2d, v0.2d, v8.2d
-	WORD $0x4ee0f8a3 // fabs v3.2d, v5.2d
-	WORD $0x6f4c0463 // ushr v3.2d, v3.2d, #52
-	WORD $0x6ef28463 // sub v3.2d, v3.2d, v18.2d
-	WORD $0x4e61d863 // scvtf v3.2d, v3.2d
-	WORD $0x6e621c2a // bsl v10.16b, v1.16b, v2.16b
-	WORD $0x4eead463 // fsub v3.2d, v3.2d, v10.2d
-	WORD $0x4ee0f8c4 // fabs v4.2d, v6.2d
-	WORD $0x6f4c0484 // ushr v4.2d, v4.2d, #52
-	WORD $0x6ef28484 // sub v4.2d, v4.2d, v18.2d
-	WORD $0x4e61d884 // scvtf v4.2d, v4.2d
-	WORD $0x6e621c2c // bsl v12.16b, v1.16b, v2.16b
-	WORD $0x4eecd484 // fsub v4.2d, v4.2d, v12.2d
-	WORD $0x4ee0f8e5 // fabs v5.2d, v7.2d
-	WORD $0x6f4c04a5 // ushr v5.2d, v5.2d, #52
-	WORD $0x6ef284a5 // sub v5.2d, v5.2d, v18.2d
-	WORD $0x4e61d8a5 // scvtf v5.2d, v5.2d
-	WORD $0x6eae1c22 // bit v2.16b, v1.16b, v14.16b
-	WORD $0x4ee2d4a1 // fsub v1.2d, v5.2d, v2.2d
-	WORD $0x4e7bd400 // fadd v0.2d, v0.2d, v27.2d
-	WORD $0x4e7bd462 // fadd v2.2d, v3.2d, v27.2d
-	WORD $0x4e7bd483 // fadd v3.2d, v4.2d, v27.2d
-	WORD $0x4e7bd421 // fadd v1.2d, v1.2d, v27.2d
-	WORD $0x4ee1b800 // fcvtzs v0.2d, v0.2d
-	WORD $0x4ee1b842 // fcvtzs v2.2d, v2.2d
-	WORD $0x4ee1b863 // fcvtzs v3.2d, v3.2d
-	WORD $0x4ee1b821 // fcvtzs v1.2d, v1.2d
-	FMOVQ F9, 0(R4)
-	FMOVQ F11, 16(R4)
-	FMOVQ F13, 32(R4)
-	FMOVQ F15, 48(R4)
-	VUZP1 V0.S4, V0.S4, V4.S4
-	FMOVD F4, 0(R5)
-	VUZP1 V2.S4, V2.S4, V0.S4
-	FMOVD F0, 8(R5)
-	VUZP1 V3.S4, V3.S4, V0.S4
-	FMOVD F0, 16(R5)
-	VUZP1 V1.S4, V1.S4, V0.S4
-	FMOVD F0, 24(R5)
+	FMOVQ 0(R6),F0
+	FMOVQ 16(R6),F1
+	FMOVQ 32(R6),F2
+	FMOVQ 48(R6),F3
+	fabs_2d(4,0)
+	fabs_2d(5,1)
+	fabs_2d(6,2)
+	fabs_2d(7,3)
+	sub_2d(8,4,26)
+	sub_2d(9,5,26)
+	sub_2d(10,6,26)
+	sub_2d(11,7,26)
+	cmhi_2d(8,25,8)
+	cmhi_2d(9,25,9)
+	cmhi_2d(10,25,10)
+	cmhi_2d(11,25,11)
+	mvn_16b(8,8)
+	mvn_16b(9,9)
+	mvn_16b(10,10)
+	mvn_16b(11,11)
+	orr_16b(8,8,9)
+	orr_16b(9,10,11)
+	orr_16b(8,8,9)
+	umaxp_4s(28,8,8)
+	FMOVD F28,R15
+	CBNZ R15,leave
+	fcmgt_2d(8,24,4)
+	VMOV V27.B16,V9.B16
+	bit_16b(9,23,8)
+	fmul_2d(4,4,9)
+	and_16b(9,4,22)
+	orr_16b(9,9,21)
+	fcmgt_2d(10,24,5)
+	VMOV V27.B16,V11.B16
+	bit_16b(11,23,10)
+	fmul_2d(5,5,11)
+	and_16b(11,5,22)
+	orr_16b(11,11,21)
+	fcmgt_2d(12,24,6)
+	VMOV V27.B16,V13.B16
+	bit_16b(13,23,12)
+	fmul_2d(6,6,13)
+	and_16b(13,6,22)
+	orr_16b(13,13,21)
+	fcmgt_2d(14,24,7)
+	VMOV V27.B16,V15.B16
+	bit_16b(15,23,14)
+	fmul_2d(7,7,15)
+	and_16b(15,7,22)
+	orr_16b(15,15,21)
+	fmul_2d(9,9,20)
+	fmul_2d(11,11,20)
+	fmul_2d(13,13,20)
+	fmul_2d(15,15,20)
+	bit_16b(9,0,19)
+	bit_16b(11,1,19)
+	bit_16b(13,2,19)
+	bit_16b(15,3,19)
+	fabs_2d(0,4)
+	ushr_2d(0,0,52)
+	sub_2d(0,0,18)
+	scvtf_2d(0,0)
+	FMOVQ 144(R12),F1
+	FMOVQ 160(R12),F2
+	bsl_16b(8,1,2)
+	fsub_2d(0,0,8)
+	fabs_2d(3,5)
+	ushr_2d(3,3,52)
+	sub_2d(3,3,18)
+	scvtf_2d(3,3)
+	bsl_16b(10,1,2)
+	fsub_2d(3,3,10)
+	fabs_2d(4,6)
+	ushr_2d(4,4,52)
+	sub_2d(4,4,18)
+	scvtf_2d(4,4)
+	bsl_16b(12,1,2)
+	fsub_2d(4,4,12)
+	fabs_2d(5,7)
+	ushr_2d(5,5,52)
+	sub_2d(5,5,18)
+	scvtf_2d(5,5)
+	bit_16b(2,1,14)
+	fsub_2d(1,5,2)
+	fadd_2d(0,0,27)
+	fadd_2d(2,3,27)
+	fadd_2d(3,4,27)
+	fadd_2d(1,1,27)
+	fcvtzs_2d(0,0)
+	fcvtzs_2d(2,2)
+	fcvtzs_2d(3,3)
+	fcvtzs_2d(1,1)
+	FMOVQ F9,0(R4)
+	FMOVQ F11,16(R4)
+	FMOVQ F13,32(R4)
+	FMOVQ F15,48(R4)
+	VUZP1 V0.S4,V0.S4,V4.S4
+	FMOVD F4,0(R5)
+	VUZP1 V2.S4,V2.S4,V0.S4
+	FMOVD F0,8(R5)
+	VUZP1 V3.S4,V3.S4,V0.S4
+	FMOVD F0,16(R5)
+	VUZP1 V1.S4,V1.S4,V0.S4
+	FMOVD F0,24(R5)
 next:
-	ADD $64, R4, R4
-	ADD $32, R5, R5
-	ADD $64, R6, R6
-	SUB $8, R0, R0
-	CMP $8, R0
+	ADD $64,R4,R4
+	ADD $32,R5,R5
+	ADD $64,R6,R6
+	SUB $8,R0,R0
+	CMP $8,R0
 	BGE block
 leave:
 singles:
-	CMP $1, R0
+	CMP $1,R0
 	BLT done
-	MOVZ $4, R1
-	CMP $2, R0
+	MOVZ $4,R1
+	CMP $2,R0
 	BGE single
 tail:
-	MOVD R4, 0(R3)
-	MOVD R5, 8(R3)
-	FMOVQ 176(R12), F0
-	FMOVQ F0, 48(R3)
-	ADD $0, R0, R2
+	MOVD R4,0(R3)
+	MOVD R5,8(R3)
+	FMOVQ 176(R12),F0
+	FMOVQ F0,48(R3)
+	ADD $0,R0,R2
 copy1:
-	SUB $1, R2, R2
-	ADD R2<<3, R6, R13
-	FMOVD 0(R13), F0
-	ADD R2<<3, R3, R13
-	FMOVD F0, 48(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<3,R6,R13
+	FMOVD 0(R13),F0
+	ADD R2<<3,R3,R13
+	FMOVD F0,48(R13)
+	CMP $1,R2
 	BGE copy1
-	ADD $16, R3, R4
-	ADD $32, R3, R5
-	ADD $48, R3, R6
+	ADD $16,R3,R4
+	ADD $32,R3,R5
+	ADD $48,R3,R6
 single:
-	FMOVQ 0(R6), F0
-	WORD $0x4ee0f801 // fabs v1.2d, v0.2d
-	FMOVQ 16(R12), F2
-	WORD $0x6ee28422 // sub v2.2d, v1.2d, v2.2d
-	FMOVQ 32(R12), F3
-	WORD $0x6ee23462 // cmhi v2.2d, v3.2d, v2.2d
-	WORD $0x6e205843 // mvn v3.16b, v2.16b
-	FMOVQ 48(R12), F4
-	WORD $0x6ee1e484 // fcmgt v4.2d, v4.2d, v1.2d
-	FMOVQ 64(R12), F5
-	FMOVQ 0(R12), F6
-	WORD $0x6ea41ca6 // bit v6.16b, v5.16b, v4.16b
-	WORD $0x6e66dc21 // fmul v1.2d, v1.2d, v6.2d
-	FMOVQ 80(R12), F5
-	WORD $0x4e251c25 // and v5.16b, v1.16b, v5.16b
-	FMOVQ 0(R12), F6
-	WORD $0x4ea61ca5 // orr v5.16b, v5.16b, v6.16b
-	FMOVQ 96(R12), F6
-	WORD $0x6e66dca5 // fmul v5.2d, v5.2d, v6.2d
-	FMOVQ 112(R12), F6
-	WORD $0x6ea61c05 // bit v5.16b, v0.16b, v6.16b
-	WORD $0x4ee0f821 // fabs v1.2d, v1.2d
-	WORD $0x6f4c0421 // ushr v1.2d, v1.2d, #52
-	FMOVQ 128(R12), F6
-	WORD $0x6ee68421 // sub v1.2d, v1.2d, v6.2d
-	WORD $0x4e61d821 // scvtf v1.2d, v1.2d
-	FMOVQ 144(R12), F6
-	FMOVQ 160(R12), F7
-	WORD $0x6e671cc4 // bsl v4.16b, v6.16b, v7.16b
-	WORD $0x4ee4d421 // fsub v1.2d, v1.2d, v4.2d
-	FMOVQ 0(R12), F4
-	WORD $0x4e64d421 // fadd v1.2d, v1.2d, v4.2d
-	WORD $0x6ea3a47c // umaxp v28.4s, v3.4s, v3.4s
-	FMOVD F28, R15
-	CBNZ R15, rare2
+	FMOVQ 0(R6),F0
+	fabs_2d(1,0)
+	FMOVQ 16(R12),F2
+	sub_2d(2,1,2)
+	FMOVQ 32(R12),F3
+	cmhi_2d(2,3,2)
+	mvn_16b(3,2)
+	FMOVQ 48(R12),F4
+	fcmgt_2d(4,4,1)
+	FMOVQ 64(R12),F5
+	FMOVQ 0(R12),F6
+	bit_16b(6,5,4)
+	fmul_2d(1,1,6)
+	FMOVQ 80(R12),F5
+	and_16b(5,1,5)
+	FMOVQ 0(R12),F6
+	orr_16b(5,5,6)
+	FMOVQ 96(R12),F6
+	fmul_2d(5,5,6)
+	FMOVQ 112(R12),F6
+	bit_16b(5,0,6)
+	fabs_2d(1,1)
+	ushr_2d(1,1,52)
+	FMOVQ 128(R12),F6
+	sub_2d(1,1,6)
+	scvtf_2d(1,1)
+	FMOVQ 144(R12),F6
+	FMOVQ 160(R12),F7
+	bsl_16b(4,6,7)
+	fsub_2d(1,1,4)
+	FMOVQ 0(R12),F4
+	fadd_2d(1,1,4)
+	umaxp_4s(28,3,3)
+	FMOVD F28,R15
+	CBNZ R15,rare2
 usual3:
-	WORD $0x4ee1b820 // fcvtzs v0.2d, v1.2d
-	FMOVQ F5, 0(R4)
-	VUZP1 V0.S4, V0.S4, V1.S4
-	FMOVD F1, 0(R5)
-	ADD $16, R4, R4
-	ADD $8, R5, R5
-	ADD $16, R6, R6
-	SUB $2, R0, R0
-	CMP $1, R0
+	fcvtzs_2d(0,1)
+	FMOVQ F5,0(R4)
+	VUZP1 V0.S4,V0.S4,V1.S4
+	FMOVD F1,0(R5)
+	ADD $16,R4,R4
+	ADD $8,R5,R5
+	ADD $16,R6,R6
+	SUB $2,R0,R0
+	CMP $1,R0
 	BLT finish
-	CMP $2, R0
+	CMP $2,R0
 	BLT tail
-	SUB $1, R1, R1
-	CMP $0, R1
+	SUB $1,R1,R1
+	CMP $0,R1
 	BGE single
 	B blocks
 finish:
-	CMP $0, R0
+	CMP $0,R0
 	BGE done
-	MOVD 0(R3), R4
-	MOVD 8(R3), R5
-	ADD $2, R0, R2
+	MOVD 0(R3),R4
+	MOVD 8(R3),R5
+	ADD $2,R0,R2
 copy4:
-	SUB $1, R2, R2
-	ADD R2<<3, R3, R13
-	FMOVD 16(R13), F0
-	ADD R2<<3, R4, R13
-	FMOVD F0, 0(R13)
-	ADD R2<<2, R3, R13
-	FMOVS 32(R13), F0
-	ADD R2<<2, R5, R13
-	FMOVS F0, 0(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<3,R3,R13
+	FMOVD 16(R13),F0
+	ADD R2<<3,R4,R13
+	FMOVD F0,0(R13)
+	ADD R2<<2,R3,R13
+	FMOVS 32(R13),F0
+	ADD R2<<2,R5,R13
+	FMOVS F0,0(R13)
+	CMP $1,R2
 	BGE copy4
 done:
 	RET
 rare2:
-	MOVZ $4, R1
-	WORD $0x4e60e403 // fcmeq v3.2d, v0.2d, v0.2d
-	FMOVQ 192(R12), F4
-	WORD $0x6ee31c80 // bif v0.16b, v4.16b, v3.16b
-	WORD $0x6ea21ca0 // bit v0.16b, v5.16b, v2.16b
-	WORD $0x6ea21c27 // bit v7.16b, v1.16b, v2.16b
-	VMOV V0.B16, V5.B16
-	VMOV V7.B16, V1.B16
+	MOVZ $4,R1
+	fcmeq_2d(3,0,0)
+	FMOVQ 192(R12),F4
+	bif_16b(0,4,3)
+	bit_16b(0,5,2)
+	bit_16b(7,1,2)
+	VMOV V0.B16,V5.B16
+	VMOV V7.B16,V1.B16
 	B usual3
 
-#define AT(offset, word) DATA FrexpF64<>+offset(SB)/8, $word
-AT(0,0x3ff0000000000000); AT(8,0x3ff0000000000000); AT(16,0x1); AT(24,0x1)
-AT(32,0x7fefffffffffffff); AT(40,0x7fefffffffffffff); AT(48,0x10000000000000); AT(56,0x10000000000000)
-AT(64,0x43f0000000000000); AT(72,0x43f0000000000000); AT(80,0xfffffffffffff); AT(88,0xfffffffffffff)
-AT(96,0x3fe0000000000000); AT(104,0x3fe0000000000000); AT(112,0x8000000000000000); AT(120,0x8000000000000000)
-AT(128,0x3ff); AT(136,0x3ff); AT(144,0x4050000000000000); AT(152,0x4050000000000000)
-AT(160,0x0); AT(168,0x0); AT(176,0x3fe8000000000000); AT(184,0x3fe8000000000000)
-AT(192,0x7ff8000000000000); AT(200,0x7ff8000000000000)
-#undef AT
-GLOBL FrexpF64<>(SB), RODATA|NOPTR, $208
+#define SYMBOL FrexpF64<>
+PAIRS(0,0x3ff0000000000000,0x1)
+PAIRS(32,0x7fefffffffffffff,0x10000000000000)
+PAIRS(64,0x43f0000000000000,0xfffffffffffff)
+PAIRS(96,0x3fe0000000000000,0x8000000000000000)
+PAIRS(128,0x3ff,0x4050000000000000)
+PAIRS(160,0x0,0x3fe8000000000000)
+ONE(192,0x7ff8000000000000)
+ONE(200,0x7ff8000000000000)
+GLOBL SYMBOL(SB),RODATA|NOPTR,$208
+#undef SYMBOL

@@ -4,1565 +4,1570 @@
 
 #include "textflag.h"
 
-TEXT ·GammaF32NEON(SB), $64-24
-	MOVD dst+0(FP), R4
-	MOVD x+8(FP), R5
-	MOVD count+16(FP), R0
-	ADD $16, RSP, R3
-	MOVD $GammaF32<>(SB), R12
+#define ONE(at,a) DATA SYMBOL+at(SB)/8,$a
+#define FOUR(at,a,b,c,d) ONE(at,a); ONE(at+8,b); ONE(at+16,c); ONE(at+24,d)
+#define PAIRS(at,a,b) FOUR(at,a,a,b,b)
+#include "macros_arm64.h"
+
+TEXT ·GammaF32NEON(SB),$64-24
+	MOVD dst+0(FP),R4
+	MOVD x+8(FP),R5
+	MOVD count+16(FP),R0
+	ADD $16,RSP,R3
+	MOVD $GammaF32<>(SB),R12
 blocks:
-	CMP $4, R0
+	CMP $4,R0
 	BLT singles
-	FMOVQ 0(R12), F27
-	FMOVQ 16(R12), F26
-	FMOVQ 32(R12), F25
-	FMOVQ 48(R12), F24
-	FMOVQ 64(R12), F23
-	FMOVQ 80(R12), F22
-	FMOVQ 96(R12), F21
-	FMOVQ 112(R12), F20
-	FMOVQ 128(R12), F19
-	FMOVQ 144(R12), F18
-	FMOVQ 160(R12), F17
-	FMOVQ 176(R12), F16
-	FMOVQ 192(R12), F15
-	FMOVQ 208(R12), F14
+	FMOVQ 0(R12),F27
+	FMOVQ 16(R12),F26
+	FMOVQ 32(R12),F25
+	FMOVQ 48(R12),F24
+	FMOVQ 64(R12),F23
+	FMOVQ 80(R12),F22
+	FMOVQ 96(R12),F21
+	FMOVQ 112(R12),F20
+	FMOVQ 128(R12),F19
+	FMOVQ 144(R12),F18
+	FMOVQ 160(R12),F17
+	FMOVQ 176(R12),F16
+	FMOVQ 192(R12),F15
+	FMOVQ 208(R12),F14
 block:
-	FMOVQ 0(R5), F0
-	WORD $0x6eb48401 // sub v1.4s, v0.4s, v20.4s
-	WORD $0x6ea13661 // cmhi v1.4s, v19.4s, v1.4s
-	WORD $0x6e205821 // mvn v1.16b, v1.16b
-	WORD $0x6eb28402 // sub v2.4s, v0.4s, v18.4s
-	WORD $0x6ea23622 // cmhi v2.4s, v17.4s, v2.4s
-	WORD $0x6e205842 // mvn v2.16b, v2.16b
-	WORD $0x4ea21c21 // orr v1.16b, v1.16b, v2.16b
-	WORD $0x6ea1a43c // umaxp v28.4s, v1.4s, v1.4s
-	FMOVD F28, R15
-	CBNZ R15, leave
-	VMOV V27.B16, V1.B16
-	WORD $0x4e30cc01 // fmla v1.4s, v0.4s, v16.4s
-	WORD $0x6e3ae422 // fcmge v2.4s, v1.4s, v26.4s
-	WORD $0x6e20ff63 // fdiv v3.4s, v27.4s, v0.4s
-	WORD $0x6ee21c03 // bif v3.16b, v0.16b, v2.16b
-	WORD $0x6ea1e742 // fcmgt v2.4s, v26.4s, v1.4s
-	WORD $0x6e7a1c22 // bsl v2.16b, v1.16b, v26.16b
-	WORD $0x6f2c0442 // ushr v2.4s, v2.4s, #20
-	WORD $0x4f245442 // shl v2.4s, v2.4s, #4
-	WORD $0x4e2f1c42 // and v2.16b, v2.16b, v15.16b
-	VMOV V2.S[0], R19
-	ADD R12, R19, R19
-	FMOVQ 224(R19), F4
-	VMOV V2.S[2], R20
-	ADD R12, R20, R20
-	FMOVQ 224(R20), F5
-	WORD $0x4e853886 // zip1 v6.4s, v4.4s, v5.4s
-	VMOV V2.S[1], R21
-	ADD R12, R21, R21
-	FMOVQ 224(R21), F7
-	VMOV V2.S[3], R22
-	ADD R12, R22, R22
-	FMOVQ 224(R22), F8
-	WORD $0x4e8838e9 // zip1 v9.4s, v7.4s, v8.4s
-	WORD $0x4e8938ca // zip1 v10.4s, v6.4s, v9.4s
-	WORD $0x4e8978c6 // zip2 v6.4s, v6.4s, v9.4s
-	WORD $0x4ea6d463 // fsub v3.4s, v3.4s, v6.4s
-	WORD $0x4e857884 // zip2 v4.4s, v4.4s, v5.4s
-	WORD $0x4e8878e5 // zip2 v5.4s, v7.4s, v8.4s
-	WORD $0x4e853886 // zip1 v6.4s, v4.4s, v5.4s
-	WORD $0x4e857884 // zip2 v4.4s, v4.4s, v5.4s
-	WORD $0x4e23ccc4 // fmla v4.4s, v6.4s, v3.4s
-	FMOVQ 736(R19), F5
-	FMOVQ 736(R20), F6
-	WORD $0x4e8638a7 // zip1 v7.4s, v5.4s, v6.4s
-	FMOVQ 736(R21), F8
-	FMOVQ 736(R22), F2
-	WORD $0x4e823909 // zip1 v9.4s, v8.4s, v2.4s
-	WORD $0x4e8938eb // zip1 v11.4s, v7.4s, v9.4s
-	WORD $0x4e23cc8b // fmla v11.4s, v4.4s, v3.4s
-	WORD $0x4e8978e4 // zip2 v4.4s, v7.4s, v9.4s
-	WORD $0x4e23cd64 // fmla v4.4s, v11.4s, v3.4s
-	WORD $0x4e8678a5 // zip2 v5.4s, v5.4s, v6.4s
-	WORD $0x4e827902 // zip2 v2.4s, v8.4s, v2.4s
-	WORD $0x4e8238a2 // zip1 v2.4s, v5.4s, v2.4s
-	WORD $0x4e23cc82 // fmla v2.4s, v4.4s, v3.4s
-	WORD $0x6ea1e5c1 // fcmgt v1.4s, v14.4s, v1.4s
-	FMOVQ 1248(R12), F3
-	WORD $0x4ea3d403 // fsub v3.4s, v0.4s, v3.4s
-	WORD $0x6ea11f23 // bit v3.16b, v25.16b, v1.16b
-	FMOVQ 1264(R12), F1
-	WORD $0x4ea18400 // add v0.4s, v0.4s, v1.4s
-	WORD $0x4ea0f801 // fabs v1.4s, v0.4s
-	WORD $0x6f290421 // ushr v1.4s, v1.4s, #23
-	FMOVQ 1280(R12), F4
-	WORD $0x6ea48421 // sub v1.4s, v1.4s, v4.4s
-	WORD $0x4e21d821 // scvtf v1.4s, v1.4s
-	FMOVQ 1296(R12), F4
-	WORD $0x4e241c04 // and v4.16b, v0.16b, v4.16b
-	FMOVQ 1312(R12), F5
-	WORD $0x4ea58484 // add v4.4s, v4.4s, v5.4s
-	WORD $0x6f2d0400 // ushr v0.4s, v0.4s, #19
-	WORD $0x4e381c00 // and v0.16b, v0.16b, v24.16b
-	WORD $0x4eb79c00 // mul v0.4s, v0.4s, v23.4s
-	WORD $0x4eb61c00 // orr v0.16b, v0.16b, v22.16b
-	ADD $1328, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V0.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V5.B16
-	VMOV V25.B16, V6.B16
-	WORD $0x4e25cc86 // fmla v6.4s, v4.4s, v5.4s
-	ADD $1392, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V0.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V4.B16
-	ADD $1456, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V0.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V0.B16
-	FMOVQ 1520(R12), F5
-	WORD $0x4e25cc24 // fmla v4.4s, v1.4s, v5.4s
-	FMOVQ 1536(R12), F5
-	WORD $0x4e25cc20 // fmla v0.4s, v1.4s, v5.4s
-	FMOVQ 1552(R12), F1
-	FMOVQ 1568(R12), F5
-	WORD $0x4e26cc25 // fmla v5.4s, v1.4s, v6.4s
-	FMOVQ 1584(R12), F1
-	WORD $0x4e26cca1 // fmla v1.4s, v5.4s, v6.4s
-	FMOVQ 1600(R12), F5
-	WORD $0x4e26cc25 // fmla v5.4s, v1.4s, v6.4s
-	WORD $0x6e26dcc1 // fmul v1.4s, v6.4s, v6.4s
-	WORD $0x4e25cc20 // fmla v0.4s, v1.4s, v5.4s
-	WORD $0x4ebbd481 // fsub v1.4s, v4.4s, v27.4s
-	WORD $0x4e26d424 // fadd v4.4s, v1.4s, v6.4s
-	WORD $0x4ea4d421 // fsub v1.4s, v1.4s, v4.4s
-	WORD $0x4e26d421 // fadd v1.4s, v1.4s, v6.4s
-	WORD $0x4e20d420 // fadd v0.4s, v1.4s, v0.4s
-	WORD $0x4e20cc62 // fmla v2.4s, v3.4s, v0.4s
-	WORD $0x4e22d540 // fadd v0.4s, v10.4s, v2.4s
-	WORD $0x4e24cc60 // fmla v0.4s, v3.4s, v4.4s
-	FMOVQ 1616(R12), F1
-	VMOV V21.B16, V5.B16
-	WORD $0x4e21cc05 // fmla v5.4s, v0.4s, v1.4s
-	WORD $0x4eb5d4a0 // fsub v0.4s, v5.4s, v21.4s
-	FMOVQ 1632(R12), F1
-	WORD $0x4e21cc0a // fmla v10.4s, v0.4s, v1.4s
-	WORD $0x4e24cc6a // fmla v10.4s, v3.4s, v4.4s
-	WORD $0x4e22d541 // fadd v1.4s, v10.4s, v2.4s
-	FMOVQ 1648(R12), F2
-	WORD $0x4e22cc01 // fmla v1.4s, v0.4s, v2.4s
-	FMOVQ 1664(R12), F0
-	FMOVQ 1680(R12), F2
-	WORD $0x4e21cc02 // fmla v2.4s, v0.4s, v1.4s
-	VMOV V27.B16, V0.B16
-	WORD $0x4e21cc40 // fmla v0.4s, v2.4s, v1.4s
-	WORD $0x4e381ca2 // and v2.16b, v5.16b, v24.16b
-	WORD $0x4eb79c42 // mul v2.4s, v2.4s, v23.4s
-	WORD $0x4eb61c42 // orr v2.16b, v2.16b, v22.16b
-	ADD $1696, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V2.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V3.B16
-	ADD $1760, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V2.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V2.B16
-	WORD $0x4e20cc22 // fmla v2.4s, v1.4s, v0.4s
-	WORD $0x4e22cc63 // fmla v3.4s, v3.4s, v2.4s
-	WORD $0x6f3c04a0 // ushr v0.4s, v5.4s, #4
-	WORD $0x4f375400 // shl v0.4s, v0.4s, #23
-	WORD $0x4ea08460 // add v0.4s, v3.4s, v0.4s
-	FMOVQ F0, 0(R4)
+	FMOVQ 0(R5),F0
+	sub_4s(1,0,20)
+	cmhi_4s(1,19,1)
+	mvn_16b(1,1)
+	sub_4s(2,0,18)
+	cmhi_4s(2,17,2)
+	mvn_16b(2,2)
+	orr_16b(1,1,2)
+	umaxp_4s(28,1,1)
+	FMOVD F28,R15
+	CBNZ R15,leave
+	VMOV V27.B16,V1.B16
+	fmla_4s(1,0,16)
+	fcmge_4s(2,1,26)
+	fdiv_4s(3,27,0)
+	bif_16b(3,0,2)
+	fcmgt_4s(2,26,1)
+	bsl_16b(2,1,26)
+	ushr_4s(2,2,20)
+	shl_4s(2,2,4)
+	and_16b(2,2,15)
+	VMOV V2.S[0],R19
+	ADD R12,R19,R19
+	FMOVQ 224(R19),F4
+	VMOV V2.S[2],R20
+	ADD R12,R20,R20
+	FMOVQ 224(R20),F5
+	zip1_4s(6,4,5)
+	VMOV V2.S[1],R21
+	ADD R12,R21,R21
+	FMOVQ 224(R21),F7
+	VMOV V2.S[3],R22
+	ADD R12,R22,R22
+	FMOVQ 224(R22),F8
+	zip1_4s(9,7,8)
+	zip1_4s(10,6,9)
+	zip2_4s(6,6,9)
+	fsub_4s(3,3,6)
+	zip2_4s(4,4,5)
+	zip2_4s(5,7,8)
+	zip1_4s(6,4,5)
+	zip2_4s(4,4,5)
+	fmla_4s(4,6,3)
+	FMOVQ 736(R19),F5
+	FMOVQ 736(R20),F6
+	zip1_4s(7,5,6)
+	FMOVQ 736(R21),F8
+	FMOVQ 736(R22),F2
+	zip1_4s(9,8,2)
+	zip1_4s(11,7,9)
+	fmla_4s(11,4,3)
+	zip2_4s(4,7,9)
+	fmla_4s(4,11,3)
+	zip2_4s(5,5,6)
+	zip2_4s(2,8,2)
+	zip1_4s(2,5,2)
+	fmla_4s(2,4,3)
+	fcmgt_4s(1,14,1)
+	FMOVQ 1248(R12),F3
+	fsub_4s(3,0,3)
+	bit_16b(3,25,1)
+	FMOVQ 1264(R12),F1
+	add_4s(0,0,1)
+	fabs_4s(1,0)
+	ushr_4s(1,1,23)
+	FMOVQ 1280(R12),F4
+	sub_4s(1,1,4)
+	scvtf_4s(1,1)
+	FMOVQ 1296(R12),F4
+	and_16b(4,0,4)
+	FMOVQ 1312(R12),F5
+	add_4s(4,4,5)
+	ushr_4s(0,0,19)
+	and_16b(0,0,24)
+	mul_4s(0,0,23)
+	orr_16b(0,0,22)
+	ADD $1328,R12,R13
+	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+	VTBL V0.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V5.B16
+	VMOV V25.B16,V6.B16
+	fmla_4s(6,4,5)
+	ADD $1392,R12,R13
+	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+	VTBL V0.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V4.B16
+	ADD $1456,R12,R13
+	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+	VTBL V0.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V0.B16
+	FMOVQ 1520(R12),F5
+	fmla_4s(4,1,5)
+	FMOVQ 1536(R12),F5
+	fmla_4s(0,1,5)
+	FMOVQ 1552(R12),F1
+	FMOVQ 1568(R12),F5
+	fmla_4s(5,1,6)
+	FMOVQ 1584(R12),F1
+	fmla_4s(1,5,6)
+	FMOVQ 1600(R12),F5
+	fmla_4s(5,1,6)
+	fmul_4s(1,6,6)
+	fmla_4s(0,1,5)
+	fsub_4s(1,4,27)
+	fadd_4s(4,1,6)
+	fsub_4s(1,1,4)
+	fadd_4s(1,1,6)
+	fadd_4s(0,1,0)
+	fmla_4s(2,3,0)
+	fadd_4s(0,10,2)
+	fmla_4s(0,3,4)
+	FMOVQ 1616(R12),F1
+	VMOV V21.B16,V5.B16
+	fmla_4s(5,0,1)
+	fsub_4s(0,5,21)
+	FMOVQ 1632(R12),F1
+	fmla_4s(10,0,1)
+	fmla_4s(10,3,4)
+	fadd_4s(1,10,2)
+	FMOVQ 1648(R12),F2
+	fmla_4s(1,0,2)
+	FMOVQ 1664(R12),F0
+	FMOVQ 1680(R12),F2
+	fmla_4s(2,0,1)
+	VMOV V27.B16,V0.B16
+	fmla_4s(0,2,1)
+	and_16b(2,5,24)
+	mul_4s(2,2,23)
+	orr_16b(2,2,22)
+	ADD $1696,R12,R13
+	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+	VTBL V2.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V3.B16
+	ADD $1760,R12,R13
+	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+	VTBL V2.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V2.B16
+	fmla_4s(2,1,0)
+	fmla_4s(3,3,2)
+	ushr_4s(0,5,4)
+	shl_4s(0,0,23)
+	add_4s(0,3,0)
+	FMOVQ F0,0(R4)
 next:
-	ADD $16, R4, R4
-	ADD $16, R5, R5
-	SUB $4, R0, R0
-	CMP $4, R0
+	ADD $16,R4,R4
+	ADD $16,R5,R5
+	SUB $4,R0,R0
+	CMP $4,R0
 	BGE block
 leave:
 singles:
-	CMP $1, R0
+	CMP $1,R0
 	BLT done
-	MOVZ $1, R1
-	CMP $4, R0
+	MOVZ $1,R1
+	CMP $4,R0
 	BGE single
 tail:
-	MOVD R4, 0(R3)
-	FMOVQ 1824(R12), F0
-	FMOVQ F0, 32(R3)
-	ADD $0, R0, R2
+	MOVD R4,0(R3)
+	FMOVQ 1824(R12),F0
+	FMOVQ F0,32(R3)
+	ADD $0,R0,R2
 copy1:
-	SUB $1, R2, R2
-	ADD R2<<2, R5, R13
-	FMOVS 0(R13), F0
-	ADD R2<<2, R3, R13
-	FMOVS F0, 32(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<2,R5,R13
+	FMOVS 0(R13),F0
+	ADD R2<<2,R3,R13
+	FMOVS F0,32(R13)
+	CMP $1,R2
 	BGE copy1
-	ADD $16, R3, R4
-	ADD $32, R3, R5
+	ADD $16,R3,R4
+	ADD $32,R3,R5
 single:
-	FMOVQ 0(R5), F0
-	FMOVQ 112(R12), F1
-	WORD $0x6ea18401 // sub v1.4s, v0.4s, v1.4s
-	FMOVQ 128(R12), F2
-	WORD $0x6ea13441 // cmhi v1.4s, v2.4s, v1.4s
-	WORD $0x6e205822 // mvn v2.16b, v1.16b
-	WORD $0x4ea0f803 // fabs v3.4s, v0.4s
-	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
-	FMOVD F28, R15
-	VMOV V0.B16, V4.B16
-	CBNZ R15, rare2
+	FMOVQ 0(R5),F0
+	FMOVQ 112(R12),F1
+	sub_4s(1,0,1)
+	FMOVQ 128(R12),F2
+	cmhi_4s(1,2,1)
+	mvn_16b(2,1)
+	fabs_4s(3,0)
+	umaxp_4s(28,2,2)
+	FMOVD F28,R15
+	VMOV V0.B16,V4.B16
+	CBNZ R15,rare2
 usual3:
-	FMOVQ 176(R12), F5
-	FMOVQ 0(R12), F6
-	WORD $0x4e25cc86 // fmla v6.4s, v4.4s, v5.4s
-	FMOVQ 16(R12), F5
-	WORD $0x6e25e4c7 // fcmge v7.4s, v6.4s, v5.4s
-	FMOVQ 0(R12), F8
-	WORD $0x6e24fd09 // fdiv v9.4s, v8.4s, v4.4s
-	WORD $0x6ee71c89 // bif v9.16b, v4.16b, v7.16b
-	WORD $0x6ea6e4a7 // fcmgt v7.4s, v5.4s, v6.4s
-	WORD $0x6ea71cc5 // bit v5.16b, v6.16b, v7.16b
-	WORD $0x6f2c04a5 // ushr v5.4s, v5.4s, #20
-	WORD $0x4f2454a5 // shl v5.4s, v5.4s, #4
-	FMOVQ 192(R12), F7
-	WORD $0x4e271ca5 // and v5.16b, v5.16b, v7.16b
-	VMOV V5.S[0], R19
-	ADD R12, R19, R19
-	FMOVQ 224(R19), F7
-	VMOV V5.S[2], R20
-	ADD R12, R20, R20
-	FMOVQ 224(R20), F10
-	WORD $0x4e8a38eb // zip1 v11.4s, v7.4s, v10.4s
-	VMOV V5.S[1], R21
-	ADD R12, R21, R21
-	FMOVQ 224(R21), F12
-	VMOV V5.S[3], R22
-	ADD R12, R22, R22
-	FMOVQ 224(R22), F13
-	WORD $0x4e8d398e // zip1 v14.4s, v12.4s, v13.4s
-	WORD $0x4e8e396f // zip1 v15.4s, v11.4s, v14.4s
-	WORD $0x4e8e796b // zip2 v11.4s, v11.4s, v14.4s
-	WORD $0x4eabd529 // fsub v9.4s, v9.4s, v11.4s
-	WORD $0x4e8a78e7 // zip2 v7.4s, v7.4s, v10.4s
-	WORD $0x4e8d798a // zip2 v10.4s, v12.4s, v13.4s
-	WORD $0x4e8a38eb // zip1 v11.4s, v7.4s, v10.4s
-	WORD $0x4e8a78e7 // zip2 v7.4s, v7.4s, v10.4s
-	WORD $0x4e29cd67 // fmla v7.4s, v11.4s, v9.4s
-	FMOVQ 736(R19), F10
-	FMOVQ 736(R20), F11
-	WORD $0x4e8b394c // zip1 v12.4s, v10.4s, v11.4s
-	FMOVQ 736(R21), F13
-	FMOVQ 736(R22), F5
-	WORD $0x4e8539ae // zip1 v14.4s, v13.4s, v5.4s
-	WORD $0x4e8e3990 // zip1 v16.4s, v12.4s, v14.4s
-	WORD $0x4e29ccf0 // fmla v16.4s, v7.4s, v9.4s
-	WORD $0x4e8e7987 // zip2 v7.4s, v12.4s, v14.4s
-	WORD $0x4e29ce07 // fmla v7.4s, v16.4s, v9.4s
-	WORD $0x4e8b794a // zip2 v10.4s, v10.4s, v11.4s
-	WORD $0x4e8579a5 // zip2 v5.4s, v13.4s, v5.4s
-	WORD $0x4e853945 // zip1 v5.4s, v10.4s, v5.4s
-	WORD $0x4e29cce5 // fmla v5.4s, v7.4s, v9.4s
-	FMOVQ 208(R12), F7
-	WORD $0x6ea6e4e6 // fcmgt v6.4s, v7.4s, v6.4s
-	FMOVQ 1248(R12), F7
-	WORD $0x4ea7d489 // fsub v9.4s, v4.4s, v7.4s
-	FMOVQ 32(R12), F10
-	WORD $0x6ea61d49 // bit v9.16b, v10.16b, v6.16b
-	FMOVQ 144(R12), F6
-	WORD $0x6ea6848b // sub v11.4s, v4.4s, v6.4s
-	FMOVQ 160(R12), F12
-	WORD $0x6eab358b // cmhi v11.4s, v12.4s, v11.4s
-	WORD $0x6e20596b // mvn v11.16b, v11.16b
-	FMOVQ 1264(R12), F13
-	WORD $0x4ead848e // add v14.4s, v4.4s, v13.4s
-	WORD $0x4ea0f9d0 // fabs v16.4s, v14.4s
-	WORD $0x6f290610 // ushr v16.4s, v16.4s, #23
-	FMOVQ 1280(R12), F17
-	WORD $0x6eb18610 // sub v16.4s, v16.4s, v17.4s
-	WORD $0x4e21da10 // scvtf v16.4s, v16.4s
-	WORD $0x6eaba57c // umaxp v28.4s, v11.4s, v11.4s
-	FMOVD F28, R15
-	CBNZ R15, rare4
+	FMOVQ 176(R12),F5
+	FMOVQ 0(R12),F6
+	fmla_4s(6,4,5)
+	FMOVQ 16(R12),F5
+	fcmge_4s(7,6,5)
+	FMOVQ 0(R12),F8
+	fdiv_4s(9,8,4)
+	bif_16b(9,4,7)
+	fcmgt_4s(7,5,6)
+	bit_16b(5,6,7)
+	ushr_4s(5,5,20)
+	shl_4s(5,5,4)
+	FMOVQ 192(R12),F7
+	and_16b(5,5,7)
+	VMOV V5.S[0],R19
+	ADD R12,R19,R19
+	FMOVQ 224(R19),F7
+	VMOV V5.S[2],R20
+	ADD R12,R20,R20
+	FMOVQ 224(R20),F10
+	zip1_4s(11,7,10)
+	VMOV V5.S[1],R21
+	ADD R12,R21,R21
+	FMOVQ 224(R21),F12
+	VMOV V5.S[3],R22
+	ADD R12,R22,R22
+	FMOVQ 224(R22),F13
+	zip1_4s(14,12,13)
+	zip1_4s(15,11,14)
+	zip2_4s(11,11,14)
+	fsub_4s(9,9,11)
+	zip2_4s(7,7,10)
+	zip2_4s(10,12,13)
+	zip1_4s(11,7,10)
+	zip2_4s(7,7,10)
+	fmla_4s(7,11,9)
+	FMOVQ 736(R19),F10
+	FMOVQ 736(R20),F11
+	zip1_4s(12,10,11)
+	FMOVQ 736(R21),F13
+	FMOVQ 736(R22),F5
+	zip1_4s(14,13,5)
+	zip1_4s(16,12,14)
+	fmla_4s(16,7,9)
+	zip2_4s(7,12,14)
+	fmla_4s(7,16,9)
+	zip2_4s(10,10,11)
+	zip2_4s(5,13,5)
+	zip1_4s(5,10,5)
+	fmla_4s(5,7,9)
+	FMOVQ 208(R12),F7
+	fcmgt_4s(6,7,6)
+	FMOVQ 1248(R12),F7
+	fsub_4s(9,4,7)
+	FMOVQ 32(R12),F10
+	bit_16b(9,10,6)
+	FMOVQ 144(R12),F6
+	sub_4s(11,4,6)
+	FMOVQ 160(R12),F12
+	cmhi_4s(11,12,11)
+	mvn_16b(11,11)
+	FMOVQ 1264(R12),F13
+	add_4s(14,4,13)
+	fabs_4s(16,14)
+	ushr_4s(16,16,23)
+	FMOVQ 1280(R12),F17
+	sub_4s(16,16,17)
+	scvtf_4s(16,16)
+	umaxp_4s(28,11,11)
+	FMOVD F28,R15
+	CBNZ R15,rare4
 usual5:
-	FMOVQ 1296(R12), F4
-	WORD $0x4e241dcb // and v11.16b, v14.16b, v4.16b
-	FMOVQ 1312(R12), F18
-	WORD $0x4eb2856b // add v11.4s, v11.4s, v18.4s
-	WORD $0x6f2d05ce // ushr v14.4s, v14.4s, #19
-	FMOVQ 48(R12), F19
-	WORD $0x4e331dce // and v14.16b, v14.16b, v19.16b
-	FMOVQ 64(R12), F20
-	WORD $0x4eb49dce // mul v14.4s, v14.4s, v20.4s
-	FMOVQ 80(R12), F21
-	WORD $0x4eb51dce // orr v14.16b, v14.16b, v21.16b
-	ADD $1328, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V14.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V22.B16
-	VMOV V10.B16, V23.B16
-	WORD $0x4e36cd77 // fmla v23.4s, v11.4s, v22.4s
-	ADD $1392, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V14.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V11.B16
-	ADD $1456, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V14.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V14.B16
-	FMOVQ 1520(R12), F22
-	WORD $0x4e36ce0b // fmla v11.4s, v16.4s, v22.4s
-	FMOVQ 1536(R12), F24
-	WORD $0x4e38ce0e // fmla v14.4s, v16.4s, v24.4s
-	FMOVQ 1552(R12), F16
-	FMOVQ 1568(R12), F25
-	WORD $0x4e37ce19 // fmla v25.4s, v16.4s, v23.4s
-	FMOVQ 1584(R12), F16
-	WORD $0x4e37cf30 // fmla v16.4s, v25.4s, v23.4s
-	FMOVQ 1600(R12), F25
-	WORD $0x4e37ce19 // fmla v25.4s, v16.4s, v23.4s
-	WORD $0x6e37def0 // fmul v16.4s, v23.4s, v23.4s
-	WORD $0x4e39ce0e // fmla v14.4s, v16.4s, v25.4s
-	WORD $0x4ea8d56b // fsub v11.4s, v11.4s, v8.4s
-	WORD $0x4e37d570 // fadd v16.4s, v11.4s, v23.4s
-	WORD $0x4eb0d56b // fsub v11.4s, v11.4s, v16.4s
-	WORD $0x4e37d56b // fadd v11.4s, v11.4s, v23.4s
-	WORD $0x4e2ed56b // fadd v11.4s, v11.4s, v14.4s
-	WORD $0x4e2bcd25 // fmla v5.4s, v9.4s, v11.4s
-	WORD $0x4ea1880b // frintp v11.4s, v0.4s
-	FMOVQ 1856(R12), F14
-	WORD $0x6eabe5d7 // fcmgt v23.4s, v14.4s, v11.4s
-	WORD $0x6ef71dcb // bif v11.16b, v14.16b, v23.16b
-	WORD $0x6ea0e56b // fcmgt v11.4s, v11.4s, v0.4s
-	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
-	FMOVD F28, R15
-	CBNZ R15, rare8
+	FMOVQ 1296(R12),F4
+	and_16b(11,14,4)
+	FMOVQ 1312(R12),F18
+	add_4s(11,11,18)
+	ushr_4s(14,14,19)
+	FMOVQ 48(R12),F19
+	and_16b(14,14,19)
+	FMOVQ 64(R12),F20
+	mul_4s(14,14,20)
+	FMOVQ 80(R12),F21
+	orr_16b(14,14,21)
+	ADD $1328,R12,R13
+	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+	VTBL V14.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V22.B16
+	VMOV V10.B16,V23.B16
+	fmla_4s(23,11,22)
+	ADD $1392,R12,R13
+	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+	VTBL V14.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V11.B16
+	ADD $1456,R12,R13
+	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+	VTBL V14.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V14.B16
+	FMOVQ 1520(R12),F22
+	fmla_4s(11,16,22)
+	FMOVQ 1536(R12),F24
+	fmla_4s(14,16,24)
+	FMOVQ 1552(R12),F16
+	FMOVQ 1568(R12),F25
+	fmla_4s(25,16,23)
+	FMOVQ 1584(R12),F16
+	fmla_4s(16,25,23)
+	FMOVQ 1600(R12),F25
+	fmla_4s(25,16,23)
+	fmul_4s(16,23,23)
+	fmla_4s(14,16,25)
+	fsub_4s(11,11,8)
+	fadd_4s(16,11,23)
+	fsub_4s(11,11,16)
+	fadd_4s(11,11,23)
+	fadd_4s(11,11,14)
+	fmla_4s(5,9,11)
+	frintp_4s(11,0)
+	FMOVQ 1856(R12),F14
+	fcmgt_4s(23,14,11)
+	bif_16b(11,14,23)
+	fcmgt_4s(11,11,0)
+	umaxp_4s(28,2,2)
+	FMOVD F28,R15
+	CBNZ R15,rare8
 usual9:
-	WORD $0x4e25d5e4 // fadd v4.4s, v15.4s, v5.4s
-	WORD $0x4e30cd24 // fmla v4.4s, v9.4s, v16.4s
-	FMOVQ 1616(R12), F6
-	FMOVQ 96(R12), F7
-	WORD $0x4e26cc87 // fmla v7.4s, v4.4s, v6.4s
-	FMOVQ 96(R12), F4
-	WORD $0x4ea4d4e4 // fsub v4.4s, v7.4s, v4.4s
-	FMOVQ 1632(R12), F6
-	WORD $0x4e26cc8f // fmla v15.4s, v4.4s, v6.4s
-	WORD $0x4e30cd2f // fmla v15.4s, v9.4s, v16.4s
-	WORD $0x4e25d5e5 // fadd v5.4s, v15.4s, v5.4s
-	FMOVQ 1648(R12), F6
-	WORD $0x4e26cc85 // fmla v5.4s, v4.4s, v6.4s
-	FMOVQ 1664(R12), F6
-	FMOVQ 1680(R12), F9
-	WORD $0x4e25ccc9 // fmla v9.4s, v6.4s, v5.4s
-	VMOV V8.B16, V6.B16
-	WORD $0x4e25cd26 // fmla v6.4s, v9.4s, v5.4s
-	WORD $0x4e331ce9 // and v9.16b, v7.16b, v19.16b
-	WORD $0x4eb49d29 // mul v9.4s, v9.4s, v20.4s
-	WORD $0x4eb51d29 // orr v9.16b, v9.16b, v21.16b
-	ADD $1696, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V9.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V10.B16
-	ADD $1760, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V9.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V9.B16
-	WORD $0x4e26cca9 // fmla v9.4s, v5.4s, v6.4s
-	WORD $0x4e29cd4a // fmla v10.4s, v10.4s, v9.4s
-	WORD $0x6f3c04e5 // ushr v5.4s, v7.4s, #4
-	WORD $0x4f3754a5 // shl v5.4s, v5.4s, #23
-	WORD $0x4ea58545 // add v5.4s, v10.4s, v5.4s
-	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
-	FMOVD F28, R15
-	CBNZ R15, rare16
+	fadd_4s(4,15,5)
+	fmla_4s(4,9,16)
+	FMOVQ 1616(R12),F6
+	FMOVQ 96(R12),F7
+	fmla_4s(7,4,6)
+	FMOVQ 96(R12),F4
+	fsub_4s(4,7,4)
+	FMOVQ 1632(R12),F6
+	fmla_4s(15,4,6)
+	fmla_4s(15,9,16)
+	fadd_4s(5,15,5)
+	FMOVQ 1648(R12),F6
+	fmla_4s(5,4,6)
+	FMOVQ 1664(R12),F6
+	FMOVQ 1680(R12),F9
+	fmla_4s(9,6,5)
+	VMOV V8.B16,V6.B16
+	fmla_4s(6,9,5)
+	and_16b(9,7,19)
+	mul_4s(9,9,20)
+	orr_16b(9,9,21)
+	ADD $1696,R12,R13
+	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+	VTBL V9.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V10.B16
+	ADD $1760,R12,R13
+	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+	VTBL V9.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V9.B16
+	fmla_4s(9,5,6)
+	fmla_4s(10,10,9)
+	ushr_4s(5,7,4)
+	shl_4s(5,5,23)
+	add_4s(5,10,5)
+	umaxp_4s(28,2,2)
+	FMOVD F28,R15
+	CBNZ R15,rare16
 usual17:
-	FMOVQ F5, 0(R4)
-	ADD $16, R4, R4
-	ADD $16, R5, R5
-	SUB $4, R0, R0
-	CMP $1, R0
+	FMOVQ F5,0(R4)
+	ADD $16,R4,R4
+	ADD $16,R5,R5
+	SUB $4,R0,R0
+	CMP $1,R0
 	BLT finish
-	CMP $4, R0
+	CMP $4,R0
 	BLT tail
-	SUB $1, R1, R1
-	CMP $0, R1
+	SUB $1,R1,R1
+	CMP $0,R1
 	BGE single
 	B blocks
 finish:
-	CMP $0, R0
+	CMP $0,R0
 	BGE done
-	MOVD 0(R3), R4
-	ADD $4, R0, R2
+	MOVD 0(R3),R4
+	ADD $4,R0,R2
 copy18:
-	SUB $1, R2, R2
-	ADD R2<<2, R3, R13
-	FMOVS 16(R13), F0
-	ADD R2<<2, R4, R13
-	FMOVS F0, 0(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<2,R3,R13
+	FMOVS 16(R13),F0
+	ADD R2<<2,R4,R13
+	FMOVS F0,0(R13)
+	CMP $1,R2
 	BGE copy18
 done:
 	RET
 rare2:
-	MOVZ $1, R1
-	FMOVQ 112(R12), F4
-	WORD $0x6ea4e465 // fcmgt v5.4s, v3.4s, v4.4s
-	WORD $0x6e641c65 // bsl v5.16b, v3.16b, v4.16b
-	FMOVQ 1840(R12), F6
-	WORD $0x6ea5e4c7 // fcmgt v7.4s, v6.4s, v5.4s
-	WORD $0x6ea71ca6 // bit v6.16b, v5.16b, v7.16b
-	WORD $0x6ea11c06 // bit v6.16b, v0.16b, v1.16b
-	VMOV V6.B16, V4.B16
+	MOVZ $1,R1
+	FMOVQ 112(R12),F4
+	fcmgt_4s(5,3,4)
+	bsl_16b(5,3,4)
+	FMOVQ 1840(R12),F6
+	fcmgt_4s(7,6,5)
+	bit_16b(6,5,7)
+	bit_16b(6,0,1)
+	VMOV V6.B16,V4.B16
 	B usual3
 rare6:
-	MOVZ $1, R1
-	FMOVQ 144(R12), F19
-	WORD $0x6ea4e675 // fcmgt v21.4s, v19.4s, v4.4s
-	FMOVQ 1888(R12), F22
-	WORD $0x6ef51d16 // bif v22.16b, v8.16b, v21.16b
-	WORD $0x6e36dc84 // fmul v4.4s, v4.4s, v22.4s
-	FMOVQ 1296(R12), F22
-	WORD $0x4e361c97 // and v23.16b, v4.16b, v22.16b
-	FMOVQ 0(R12), F24
-	WORD $0x4eb81ef7 // orr v23.16b, v23.16b, v24.16b
-	WORD $0x4ead86f7 // add v23.4s, v23.4s, v13.4s
-	WORD $0x4ea0faf9 // fabs v25.4s, v23.4s
-	WORD $0x6f290739 // ushr v25.4s, v25.4s, #23
-	WORD $0x6eb18739 // sub v25.4s, v25.4s, v17.4s
-	WORD $0x4e21db39 // scvtf v25.4s, v25.4s
-	WORD $0x4ea0f884 // fabs v4.4s, v4.4s
-	WORD $0x6f290484 // ushr v4.4s, v4.4s, #23
-	WORD $0x6eb18484 // sub v4.4s, v4.4s, v17.4s
-	WORD $0x4e21d884 // scvtf v4.4s, v4.4s
-	FMOVQ 1904(R12), F26
-	WORD $0x6e721f55 // bsl v21.16b, v26.16b, v18.16b
-	WORD $0x4eb5d484 // fsub v4.4s, v4.4s, v21.4s
-	WORD $0x4e24d724 // fadd v4.4s, v25.4s, v4.4s
-	WORD $0x6eab1eee // bit v14.16b, v23.16b, v11.16b
-	WORD $0x6eab1c90 // bit v16.16b, v4.16b, v11.16b
+	MOVZ $1,R1
+	FMOVQ 144(R12),F19
+	fcmgt_4s(21,19,4)
+	FMOVQ 1888(R12),F22
+	bif_16b(22,8,21)
+	fmul_4s(4,4,22)
+	FMOVQ 1296(R12),F22
+	and_16b(23,4,22)
+	FMOVQ 0(R12),F24
+	orr_16b(23,23,24)
+	add_4s(23,23,13)
+	fabs_4s(25,23)
+	ushr_4s(25,25,23)
+	sub_4s(25,25,17)
+	scvtf_4s(25,25)
+	fabs_4s(4,4)
+	ushr_4s(4,4,23)
+	sub_4s(4,4,17)
+	scvtf_4s(4,4)
+	FMOVQ 1904(R12),F26
+	bsl_16b(21,26,18)
+	fsub_4s(4,4,21)
+	fadd_4s(4,25,4)
+	bit_16b(14,23,11)
+	bit_16b(16,4,11)
 	B usual7
 rare4:
-	MOVZ $1, R1
-	WORD $0x4ea0f884 // fabs v4.4s, v4.4s
-	FMOVQ 1856(R12), F18
-	WORD $0x6eb2e493 // fcmgt v19.4s, v4.4s, v18.4s
-	FMOVQ 1872(R12), F20
-	WORD $0x6ea4e695 // fcmgt v21.4s, v20.4s, v4.4s
-	WORD $0x4e351e73 // and v19.16b, v19.16b, v21.16b
-	WORD $0x4e331d6b // and v11.16b, v11.16b, v19.16b
-	WORD $0x6ea68493 // sub v19.4s, v4.4s, v6.4s
-	WORD $0x6eb33593 // cmhi v19.4s, v12.4s, v19.4s
-	WORD $0x6e205a73 // mvn v19.16b, v19.16b
-	WORD $0x4e331d6b // and v11.16b, v11.16b, v19.16b
-	WORD $0x6eaba57c // umaxp v28.4s, v11.4s, v11.4s
-	FMOVD F28, R15
-	CBNZ R15, rare6
+	MOVZ $1,R1
+	fabs_4s(4,4)
+	FMOVQ 1856(R12),F18
+	fcmgt_4s(19,4,18)
+	FMOVQ 1872(R12),F20
+	fcmgt_4s(21,20,4)
+	and_16b(19,19,21)
+	and_16b(11,11,19)
+	sub_4s(19,4,6)
+	cmhi_4s(19,12,19)
+	mvn_16b(19,19)
+	and_16b(11,11,19)
+	umaxp_4s(28,11,11)
+	FMOVD F28,R15
+	CBNZ R15,rare6
 usual7:
 	B usual5
 rare14:
-	MOVZ $1, R1
-	FMOVQ 144(R12), F22
-	WORD $0x6ea7e6d6 // fcmgt v22.4s, v22.4s, v7.4s
-	FMOVQ 1888(R12), F24
-	WORD $0x6ef61d18 // bif v24.16b, v8.16b, v22.16b
-	WORD $0x6e38dce7 // fmul v7.4s, v7.4s, v24.4s
-	WORD $0x4e241cf8 // and v24.16b, v7.16b, v4.16b
-	FMOVQ 0(R12), F27
-	WORD $0x4ebb1f18 // orr v24.16b, v24.16b, v27.16b
-	WORD $0x4ead870d // add v13.4s, v24.4s, v13.4s
-	WORD $0x4ea0f9b8 // fabs v24.4s, v13.4s
-	WORD $0x6f290718 // ushr v24.4s, v24.4s, #23
-	WORD $0x6eb18718 // sub v24.4s, v24.4s, v17.4s
-	WORD $0x4e21db18 // scvtf v24.4s, v24.4s
-	WORD $0x4ea0f8e7 // fabs v7.4s, v7.4s
-	WORD $0x6f2904e7 // ushr v7.4s, v7.4s, #23
-	WORD $0x6eb184e7 // sub v7.4s, v7.4s, v17.4s
-	WORD $0x4e21d8e7 // scvtf v7.4s, v7.4s
-	FMOVQ 1904(R12), F17
-	WORD $0x6e6e1e36 // bsl v22.16b, v17.16b, v14.16b
-	WORD $0x4eb6d4e7 // fsub v7.4s, v7.4s, v22.4s
-	WORD $0x4e27d707 // fadd v7.4s, v24.4s, v7.4s
-	WORD $0x6ea61daa // bit v10.16b, v13.16b, v6.16b
-	WORD $0x6ea61cec // bit v12.16b, v7.16b, v6.16b
+	MOVZ $1,R1
+	FMOVQ 144(R12),F22
+	fcmgt_4s(22,22,7)
+	FMOVQ 1888(R12),F24
+	bif_16b(24,8,22)
+	fmul_4s(7,7,24)
+	and_16b(24,7,4)
+	FMOVQ 0(R12),F27
+	orr_16b(24,24,27)
+	add_4s(13,24,13)
+	fabs_4s(24,13)
+	ushr_4s(24,24,23)
+	sub_4s(24,24,17)
+	scvtf_4s(24,24)
+	fabs_4s(7,7)
+	ushr_4s(7,7,23)
+	sub_4s(7,7,17)
+	scvtf_4s(7,7)
+	FMOVQ 1904(R12),F17
+	bsl_16b(22,17,14)
+	fsub_4s(7,7,22)
+	fadd_4s(7,24,7)
+	bit_16b(10,13,6)
+	bit_16b(12,7,6)
 	B usual15
 rare12:
-	MOVZ $1, R1
-	WORD $0x6eaee4f6 // fcmgt v22.4s, v7.4s, v14.4s
-	FMOVQ 1872(R12), F24
-	WORD $0x6ea7e718 // fcmgt v24.4s, v24.4s, v7.4s
-	WORD $0x4e381ed6 // and v22.16b, v22.16b, v24.16b
-	WORD $0x4e361cd6 // and v22.16b, v6.16b, v22.16b
-	WORD $0x4e261ec6 // and v6.16b, v22.16b, v6.16b
-	WORD $0x6ea6a4dc // umaxp v28.4s, v6.4s, v6.4s
-	FMOVD F28, R15
-	CBNZ R15, rare14
+	MOVZ $1,R1
+	fcmgt_4s(22,7,14)
+	FMOVQ 1872(R12),F24
+	fcmgt_4s(24,24,7)
+	and_16b(22,22,24)
+	and_16b(22,6,22)
+	and_16b(6,22,6)
+	umaxp_4s(28,6,6)
+	FMOVD F28,R15
+	CBNZ R15,rare14
 usual15:
 	B usual13
 rare10:
-	MOVZ $1, R1
-	WORD $0x4e218819 // frintn v25.4s, v0.4s
-	WORD $0x4eb9d419 // fsub v25.4s, v0.4s, v25.4s
-	WORD $0x6e39df3a // fmul v26.4s, v25.4s, v25.4s
-	WORD $0x6ea0fb5b // fneg v27.4s, v26.4s
-	WORD $0x4e39cf3b // fmla v27.4s, v25.4s, v25.4s
-	FMOVQ 1936(R12), F7
-	FMOVQ 1952(R12), F24
-	WORD $0x4e3accf8 // fmla v24.4s, v7.4s, v26.4s
-	FMOVQ 1968(R12), F7
-	WORD $0x4e3acf07 // fmla v7.4s, v24.4s, v26.4s
-	FMOVQ 1984(R12), F24
-	WORD $0x4e3accf8 // fmla v24.4s, v7.4s, v26.4s
-	FMOVQ 2000(R12), F7
-	WORD $0x6e27df56 // fmul v22.4s, v26.4s, v7.4s
-	WORD $0x6ea0faca // fneg v10.4s, v22.4s
-	WORD $0x4e27cf4a // fmla v10.4s, v26.4s, v7.4s
-	WORD $0x4e27cf6a // fmla v10.4s, v27.4s, v7.4s
-	WORD $0x4e38cf4a // fmla v10.4s, v26.4s, v24.4s
-	WORD $0x4e36d507 // fadd v7.4s, v8.4s, v22.4s
-	WORD $0x4ea7d518 // fsub v24.4s, v8.4s, v7.4s
-	WORD $0x4e36d716 // fadd v22.4s, v24.4s, v22.4s
-	WORD $0x4e2ad6ca // fadd v10.4s, v22.4s, v10.4s
-	WORD $0x4e2ad4f6 // fadd v22.4s, v7.4s, v10.4s
-	WORD $0x4eb6d4e7 // fsub v7.4s, v7.4s, v22.4s
-	WORD $0x4e2ad4e7 // fadd v7.4s, v7.4s, v10.4s
-	WORD $0x6e39dc0a // fmul v10.4s, v0.4s, v25.4s
-	WORD $0x6ea0f958 // fneg v24.4s, v10.4s
-	WORD $0x4e39cc18 // fmla v24.4s, v0.4s, v25.4s
-	WORD $0x6e2aded9 // fmul v25.4s, v22.4s, v10.4s
-	WORD $0x6ea0fb3a // fneg v26.4s, v25.4s
-	WORD $0x4e2aceda // fmla v26.4s, v22.4s, v10.4s
-	WORD $0x4e2accfa // fmla v26.4s, v7.4s, v10.4s
-	WORD $0x4e38ceda // fmla v26.4s, v22.4s, v24.4s
-	WORD $0x4ea0fb27 // fabs v7.4s, v25.4s
-	WORD $0x6ea684e6 // sub v6.4s, v7.4s, v6.4s
-	WORD $0x6ea63586 // cmhi v6.4s, v12.4s, v6.4s
-	WORD $0x6e2058c6 // mvn v6.16b, v6.16b
-	WORD $0x4ead84ea // add v10.4s, v7.4s, v13.4s
-	WORD $0x4ea0f94c // fabs v12.4s, v10.4s
-	WORD $0x6f29058c // ushr v12.4s, v12.4s, #23
-	WORD $0x6eb1858c // sub v12.4s, v12.4s, v17.4s
-	WORD $0x4e21d98c // scvtf v12.4s, v12.4s
-	WORD $0x6ea6a4dc // umaxp v28.4s, v6.4s, v6.4s
-	FMOVD F28, R15
-	CBNZ R15, rare12
+	MOVZ $1,R1
+	frintn_4s(25,0)
+	fsub_4s(25,0,25)
+	fmul_4s(26,25,25)
+	fneg_4s(27,26)
+	fmla_4s(27,25,25)
+	FMOVQ 1936(R12),F7
+	FMOVQ 1952(R12),F24
+	fmla_4s(24,7,26)
+	FMOVQ 1968(R12),F7
+	fmla_4s(7,24,26)
+	FMOVQ 1984(R12),F24
+	fmla_4s(24,7,26)
+	FMOVQ 2000(R12),F7
+	fmul_4s(22,26,7)
+	fneg_4s(10,22)
+	fmla_4s(10,26,7)
+	fmla_4s(10,27,7)
+	fmla_4s(10,26,24)
+	fadd_4s(7,8,22)
+	fsub_4s(24,8,7)
+	fadd_4s(22,24,22)
+	fadd_4s(10,22,10)
+	fadd_4s(22,7,10)
+	fsub_4s(7,7,22)
+	fadd_4s(7,7,10)
+	fmul_4s(10,0,25)
+	fneg_4s(24,10)
+	fmla_4s(24,0,25)
+	fmul_4s(25,22,10)
+	fneg_4s(26,25)
+	fmla_4s(26,22,10)
+	fmla_4s(26,7,10)
+	fmla_4s(26,22,24)
+	fabs_4s(7,25)
+	sub_4s(6,7,6)
+	cmhi_4s(6,12,6)
+	mvn_16b(6,6)
+	add_4s(10,7,13)
+	fabs_4s(12,10)
+	ushr_4s(12,12,23)
+	sub_4s(12,12,17)
+	scvtf_4s(12,12)
+	umaxp_4s(28,6,6)
+	FMOVD F28,R15
+	CBNZ R15,rare12
 usual13:
-	WORD $0x4e241d44 // and v4.16b, v10.16b, v4.16b
-	WORD $0x4eb28484 // add v4.4s, v4.4s, v18.4s
-	WORD $0x6f2d0546 // ushr v6.4s, v10.4s, #19
-	WORD $0x4e331cc6 // and v6.16b, v6.16b, v19.16b
-	WORD $0x4eb49cc6 // mul v6.4s, v6.4s, v20.4s
-	WORD $0x4eb51cc6 // orr v6.16b, v6.16b, v21.16b
-	ADD $1328, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V6.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V7.B16
-	FMOVQ 32(R12), F10
-	WORD $0x4e27cc8a // fmla v10.4s, v4.4s, v7.4s
-	ADD $1392, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V6.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V4.B16
-	ADD $1456, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V6.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V6.B16
-	FMOVQ 1520(R12), F7
-	WORD $0x4e27cd84 // fmla v4.4s, v12.4s, v7.4s
-	FMOVQ 1536(R12), F7
-	WORD $0x4e27cd86 // fmla v6.4s, v12.4s, v7.4s
-	FMOVQ 2016(R12), F7
-	FMOVQ 2032(R12), F12
-	WORD $0x4e2accec // fmla v12.4s, v7.4s, v10.4s
-	FMOVQ 2048(R12), F7
-	WORD $0x4e2acd87 // fmla v7.4s, v12.4s, v10.4s
-	WORD $0x6e2add4c // fmul v12.4s, v10.4s, v10.4s
-	WORD $0x4e27cd86 // fmla v6.4s, v12.4s, v7.4s
-	WORD $0x4e26d546 // fadd v6.4s, v10.4s, v6.4s
-	WORD $0x6e39ff47 // fdiv v7.4s, v26.4s, v25.4s
-	WORD $0x4e27d4c6 // fadd v6.4s, v6.4s, v7.4s
-	WORD $0x4e24d5e4 // fadd v4.4s, v15.4s, v4.4s
-	WORD $0x4e26d4a6 // fadd v6.4s, v5.4s, v6.4s
-	WORD $0x6ea0f884 // fneg v4.4s, v4.4s
-	WORD $0x6ea0f8c6 // fneg v6.4s, v6.4s
-	WORD $0x6ea0f927 // fneg v7.4s, v9.4s
-	WORD $0x6ef71d27 // bif v7.16b, v9.16b, v23.16b
-	WORD $0x6ef71de4 // bif v4.16b, v15.16b, v23.16b
-	WORD $0x6ef71ca6 // bif v6.16b, v5.16b, v23.16b
-	VMOV V6.B16, V27.B16
-	VMOV V4.B16, V26.B16
-	VMOV V7.B16, V25.B16
+	and_16b(4,10,4)
+	add_4s(4,4,18)
+	ushr_4s(6,10,19)
+	and_16b(6,6,19)
+	mul_4s(6,6,20)
+	orr_16b(6,6,21)
+	ADD $1328,R12,R13
+	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+	VTBL V6.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V7.B16
+	FMOVQ 32(R12),F10
+	fmla_4s(10,4,7)
+	ADD $1392,R12,R13
+	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+	VTBL V6.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V4.B16
+	ADD $1456,R12,R13
+	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+	VTBL V6.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V6.B16
+	FMOVQ 1520(R12),F7
+	fmla_4s(4,12,7)
+	FMOVQ 1536(R12),F7
+	fmla_4s(6,12,7)
+	FMOVQ 2016(R12),F7
+	FMOVQ 2032(R12),F12
+	fmla_4s(12,7,10)
+	FMOVQ 2048(R12),F7
+	fmla_4s(7,12,10)
+	fmul_4s(12,10,10)
+	fmla_4s(6,12,7)
+	fadd_4s(6,10,6)
+	fdiv_4s(7,26,25)
+	fadd_4s(6,6,7)
+	fadd_4s(4,15,4)
+	fadd_4s(6,5,6)
+	fneg_4s(4,4)
+	fneg_4s(6,6)
+	fneg_4s(7,9)
+	bif_16b(7,9,23)
+	bif_16b(4,15,23)
+	bif_16b(6,5,23)
+	VMOV V6.B16,V27.B16
+	VMOV V4.B16,V26.B16
+	VMOV V7.B16,V25.B16
 	B usual11
 rare8:
-	MOVZ $1, R1
-	FMOVQ 1920(R12), F23
-	WORD $0x6ea0e6f7 // fcmgt v23.4s, v23.4s, v0.4s
-	WORD $0x4e371d77 // and v23.16b, v11.16b, v23.16b
-	WORD $0x6eb7a6fc // umaxp v28.4s, v23.4s, v23.4s
-	FMOVD F28, R15
-	VMOV V9.B16, V25.B16
-	VMOV V15.B16, V26.B16
-	VMOV V5.B16, V27.B16
-	CBNZ R15, rare10
+	MOVZ $1,R1
+	FMOVQ 1920(R12),F23
+	fcmgt_4s(23,23,0)
+	and_16b(23,11,23)
+	umaxp_4s(28,23,23)
+	FMOVD F28,R15
+	VMOV V9.B16,V25.B16
+	VMOV V15.B16,V26.B16
+	VMOV V5.B16,V27.B16
+	CBNZ R15,rare10
 usual11:
-	WORD $0x6ea11d39 // bit v25.16b, v9.16b, v1.16b
-	WORD $0x6ea11dfa // bit v26.16b, v15.16b, v1.16b
-	WORD $0x6ea11cbb // bit v27.16b, v5.16b, v1.16b
-	VMOV V26.B16, V15.B16
-	VMOV V25.B16, V9.B16
-	VMOV V27.B16, V5.B16
+	bit_16b(25,9,1)
+	bit_16b(26,15,1)
+	bit_16b(27,5,1)
+	VMOV V26.B16,V15.B16
+	VMOV V25.B16,V9.B16
+	VMOV V27.B16,V5.B16
 	B usual9
 rare16:
-	MOVZ $1, R1
-	FMOVQ 2064(R12), F2
-	WORD $0x6ea4e442 // fcmgt v2.4s, v2.4s, v4.4s
-	WORD $0x6ea21dca // bit v10.16b, v14.16b, v2.16b
-	WORD $0x4e219882 // frintm v2.4s, v4.4s
-	FMOVQ 2080(R12), F4
-	WORD $0x6ea4e446 // fcmgt v6.4s, v2.4s, v4.4s
-	WORD $0x6e641c46 // bsl v6.16b, v2.16b, v4.16b
-	FMOVQ 2096(R12), F7
-	WORD $0x6ea6e4e9 // fcmgt v9.4s, v7.4s, v6.4s
-	WORD $0x6ee91ce6 // bif v6.16b, v7.16b, v9.16b
-	WORD $0x4ea6d442 // fsub v2.4s, v2.4s, v6.4s
-	WORD $0x6ea4e449 // fcmgt v9.4s, v2.4s, v4.4s
-	WORD $0x6e641c49 // bsl v9.16b, v2.16b, v4.16b
-	WORD $0x6ea9e4ec // fcmgt v12.4s, v7.4s, v9.4s
-	WORD $0x6eec1ce9 // bif v9.16b, v7.16b, v12.16b
-	WORD $0x4ea9d442 // fsub v2.4s, v2.4s, v9.4s
-	WORD $0x6ea4e44c // fcmgt v12.4s, v2.4s, v4.4s
-	WORD $0x6eac1c44 // bit v4.16b, v2.16b, v12.16b
-	WORD $0x6ea4e4e2 // fcmgt v2.4s, v7.4s, v4.4s
-	WORD $0x6ea21c87 // bit v7.16b, v4.16b, v2.16b
-	FMOVQ 2112(R12), F2
-	WORD $0x4e22d4e4 // fadd v4.4s, v7.4s, v2.4s
-	WORD $0x4f375484 // shl v4.4s, v4.4s, #23
-	WORD $0x6e24dd44 // fmul v4.4s, v10.4s, v4.4s
-	WORD $0x4e22d527 // fadd v7.4s, v9.4s, v2.4s
-	WORD $0x4f3754e7 // shl v7.4s, v7.4s, #23
-	WORD $0x6e27dc84 // fmul v4.4s, v4.4s, v7.4s
-	WORD $0x4e22d4c2 // fadd v2.4s, v6.4s, v2.4s
-	WORD $0x4f375442 // shl v2.4s, v2.4s, #23
-	WORD $0x6e22dc82 // fmul v2.4s, v4.4s, v2.4s
-	WORD $0x6eaee404 // fcmgt v4.4s, v0.4s, v14.4s
-	FMOVQ 1248(R12), F6
-	WORD $0x6e26dc06 // fmul v6.4s, v0.4s, v6.4s
-	WORD $0x4e2188c6 // frintn v6.4s, v6.4s
-	FMOVQ 2128(R12), F7
-	VMOV V0.B16, V9.B16
-	WORD $0x4e27ccc9 // fmla v9.4s, v6.4s, v7.4s
-	FMOVQ 2144(R12), F6
-	WORD $0x6ee61c49 // bif v9.16b, v2.16b, v6.16b
-	FMOVQ 2160(R12), F6
-	WORD $0x6eeb1cc9 // bif v9.16b, v6.16b, v11.16b
-	WORD $0x6ea41c49 // bit v9.16b, v2.16b, v4.16b
-	FMOVQ 112(R12), F2
-	WORD $0x6ea3e442 // fcmgt v2.4s, v2.4s, v3.4s
-	WORD $0x6e20fd00 // fdiv v0.4s, v8.4s, v0.4s
-	WORD $0x6ea21c09 // bit v9.16b, v0.16b, v2.16b
-	WORD $0x6ea11ca9 // bit v9.16b, v5.16b, v1.16b
-	VMOV V9.B16, V5.B16
+	MOVZ $1,R1
+	FMOVQ 2064(R12),F2
+	fcmgt_4s(2,2,4)
+	bit_16b(10,14,2)
+	frintm_4s(2,4)
+	FMOVQ 2080(R12),F4
+	fcmgt_4s(6,2,4)
+	bsl_16b(6,2,4)
+	FMOVQ 2096(R12),F7
+	fcmgt_4s(9,7,6)
+	bif_16b(6,7,9)
+	fsub_4s(2,2,6)
+	fcmgt_4s(9,2,4)
+	bsl_16b(9,2,4)
+	fcmgt_4s(12,7,9)
+	bif_16b(9,7,12)
+	fsub_4s(2,2,9)
+	fcmgt_4s(12,2,4)
+	bit_16b(4,2,12)
+	fcmgt_4s(2,7,4)
+	bit_16b(7,4,2)
+	FMOVQ 2112(R12),F2
+	fadd_4s(4,7,2)
+	shl_4s(4,4,23)
+	fmul_4s(4,10,4)
+	fadd_4s(7,9,2)
+	shl_4s(7,7,23)
+	fmul_4s(4,4,7)
+	fadd_4s(2,6,2)
+	shl_4s(2,2,23)
+	fmul_4s(2,4,2)
+	fcmgt_4s(4,0,14)
+	FMOVQ 1248(R12),F6
+	fmul_4s(6,0,6)
+	frintn_4s(6,6)
+	FMOVQ 2128(R12),F7
+	VMOV V0.B16,V9.B16
+	fmla_4s(9,6,7)
+	FMOVQ 2144(R12),F6
+	bif_16b(9,2,6)
+	FMOVQ 2160(R12),F6
+	bif_16b(9,6,11)
+	bit_16b(9,2,4)
+	FMOVQ 112(R12),F2
+	fcmgt_4s(2,2,3)
+	fdiv_4s(0,8,0)
+	bit_16b(9,0,2)
+	bit_16b(9,5,1)
+	VMOV V9.B16,V5.B16
 	B usual17
 
-#define AT(offset, word) DATA GammaF32<>+offset(SB)/8, $word
-AT(0,0x3f8000003f800000); AT(8,0x3f8000003f800000); AT(16,0x4170000041700000); AT(24,0x4170000041700000)
-AT(32,0xbf800000bf800000); AT(40,0xbf800000bf800000); AT(48,0xf0000000f); AT(56,0xf0000000f)
-AT(64,0x404040404040404); AT(72,0x404040404040404); AT(80,0x302010003020100); AT(88,0x302010003020100)
-AT(96,0x4940000049400000); AT(104,0x4940000049400000); AT(112,0x3000000030000000); AT(120,0x3000000030000000)
-AT(128,0x120c0000120c0000); AT(136,0x120c0000120c0000); AT(144,0x80000000800000); AT(152,0x80000000800000)
-AT(160,0x7e8000007e800000); AT(168,0x7e8000007e800000); AT(176,0x4000000040000000); AT(184,0x4000000040000000)
-AT(192,0x1f0000001f0); AT(200,0x1f0000001f0); AT(208,0x4020000040200000); AT(216,0x4020000040200000)
-AT(224,0x3f100000bf8ef000); AT(232,0xbdff3e443d4f34bf); AT(240,0x3f300000bf8c9800); AT(248,0xbdd236c73d1c2880)
-AT(256,0x3f5000003f048000); AT(264,0xbe1472353e261777); AT(272,0x3f7000003f015000); AT(280,0xbdafcea83daca641)
-AT(288,0x3f8800003efda000); AT(296,0xbd5d2ebb3d41ab6c); AT(304,0x3f9800003ef9c000); AT(312,0xbd11eb153ce6a801)
-AT(320,0x3fa800003ef68000); AT(328,0xbcc81ca53c902f5a); AT(336,0x3fb800003ef3c000); AT(344,0xbc8db0013c3b967d)
-AT(352,0x3fd000003ef08000); AT(360,0xbc32414c3bd2d10d); AT(368,0x3ff000003eed0000); AT(376,0xbbcd2ec13b53e266)
-AT(384,0x400800003eea6000); AT(392,0xbb7c53be3ae73854); AT(400,0x401800003ee86000); AT(408,0xbb23722e3a86972f)
-AT(416,0x402800003ee6a000); AT(424,0xbadcd2483a251a7d); AT(432,0x403800003ee54000); AT(440,0xba9a6c8939d36128)
-AT(448,0x404800003ee42000); AT(456,0xba5e5aef398c5222); AT(464,0x405800003ee32000); AT(472,0xba24170a39401a47)
-AT(480,0x407000003ee1e000); AT(488,0xb9d9357a38e5b627); AT(496,0x408800003ee08000); AT(504,0xb984211e38770711)
-AT(512,0x409800003edf8000); AT(520,0xb929cba7380e330a); AT(528,0x40a800003edea000); AT(536,0xb8e3ff1637aceb27)
-AT(544,0x40b800003edde000); AT(552,0xb89ead3e375be661); AT(560,0x40c800003edd6000); AT(568,0xb8639bea371142a4)
-AT(576,0x40d800003edce000); AT(584,0xb827733b36c5b420); AT(592,0x3ed98000); AT(600,0xbb39101939a7b1a1)
-AT(608,0xbf823800); AT(616,0xbecc69483e779432); AT(624,0x3dc00000bf860800); AT(632,0xbea15b2b3e44f40c)
-AT(640,0x3e200000bf892800); AT(648,0xbe8b30523e1f6fcd); AT(656,0x3e600000bf8b9800); AT(664,0xbe7242db3e02b4c3)
-AT(672,0x3e900000bf8d6800); AT(680,0xbe5485373dd86046); AT(688,0x3eb00000bf8ea800); AT(696,0xbe3bc0253db52368)
-AT(704,0x3ed00000bf8f5800); AT(712,0xbe26efdd3d98da4b); AT(720,0x3ef00000bf8f9000); AT(728,0xbe154d683d8205d7)
-AT(736,0x3dbf2f2c3ee2b7f7); AT(744,0x3ee2b7f7b71eca16); AT(752,0x3e4b59e23ecd04c3); AT(760,0x3ecd04c338183b62)
-AT(768,0xbde89d673e03a322); AT(776,0x3e03a322b78249ff); AT(784,0xbdb270643db19353); AT(792,0x3db19353b4f09144)
-AT(800,0xbd8d16083d7a8b5c); AT(808,0x3d7a8b5c38a83cd4); AT(816,0xbd648a863d3728c4); AT(824,0x3d3728c4b8d5193c)
-AT(832,0xbd3cc5913d09d676); AT(840,0x3d09d676b8c2e14d); AT(848,0xbd1e7c763cd484ff); AT(856,0x3cd484ffb512a300)
-AT(864,0xbcfa0d703c954b18); AT(872,0x3c954b18b8cb664c); AT(880,0xbcbd3ffa3c451ef6); AT(888,0x3c451ef638d142a5)
-AT(896,0xbc941f713c08c3e0); AT(904,0x3c08c3e038f55e5f); AT(912,0xbc6e125c3bc55aaa); AT(920,0x3bc55aaab7f495a1)
-AT(928,0xbc43712b3b92f7a0); AT(936,0x3b92f7a038cc1adf); AT(944,0xbc2349573b60ac35); AT(952,0x3b60ac35386eef40)
-AT(960,0xbc0a71193b2f872d); AT(968,0x3b2f872db827b049); AT(976,0xbbedb49b3b0bb51c); AT(984,0x3b0bb51cb83948c0)
-AT(992,0xbbc0d7a73acc505a); AT(1000,0x3acc505ab85e57b5); AT(1008,0xbb965cb63a8cc45f); AT(1016,0x3a8cc45f380f5b69)
-AT(1024,0xbb7100793a4a1497); AT(1032,0x3a4a1497b88bc415); AT(1040,0xbb456fb73a15e5c5); AT(1048,0x3a15e5c5b7b7c40d)
-AT(1056,0xbb24b07639e474e4); AT(1064,0x39e474e4388ce817); AT(1072,0xbb0b74d439b20e6e); AT(1080,0x39b20e6eb8ebe153)
-AT(1088,0xbaef3559398d729c); AT(1096,0x398d729cb8fe46c7); AT(1104,0x3daaaaa336374158); AT(1112,0x36374158bbc038de)
-AT(1120,0xbf13c4653f528b53); AT(1128,0x3f528b533c8e0000); AT(1136,0xbedd915a3f38f67a); AT(1144,0x3f38f67ab8a0fb56)
-AT(1152,0xbeb1203c3f2aeafa); AT(1160,0x3f2aeafa38222d6e); AT(1168,0xbe87f3ec3f1ebfa3); AT(1176,0x3f1ebfa3367c2c1e)
-AT(1184,0xbe433f613f141da3); AT(1192,0x3f141da3b8893e35); AT(1200,0xbdf728003f0ac15a); AT(1208,0x3f0ac15ab6c2faeb)
-AT(1216,0xbd6142c03f027578); AT(1224,0x3f027578b8d92093); AT(1232,0x3be0f7533ef61eda); AT(1240,0x3ef61eda38fc143d)
-AT(1248,0x3f0000003f000000); AT(1256,0x3f0000003f000000); AT(1264,0x3e0000003e000); AT(1272,0x3e0000003e000)
-AT(1280,0x7f0000007f); AT(1288,0x7f0000007f); AT(1296,0x7fffff007fffff); AT(1304,0x7fffff007fffff)
-AT(1312,0x3f7c20003f7c2000); AT(1320,0x3f7c20003f7c2000); AT(1328,0x3f7000003f800000); AT(1336,0x3f5800003f640000)
-AT(1344,0x3f4400003f4c0000); AT(1352,0x3f3000003f380000); AT(1360,0x3f2400003f2c0000); AT(1368,0x3f1800003f1c0000)
-AT(1376,0x3f0c00003f140000); AT(1384,0x3f0400003f080000); AT(1392,0x3d84300000000000); AT(1400,0x3e2dfc003ded3800)
-AT(1408,0x3e88bc003e688000); AT(1416,0x3ebfd8003ea91600); AT(1424,0x3ee400003ecb9e00); AT(1432,0x3f0574003efd9a00)
-AT(1440,0x3f1a81003f0c4700); AT(1448,0x3f2991003f21ed00); AT(1456,0xb6ce94c400000000); AT(1464,0xb6fe52af361d8e11)
-AT(1472,0x3668227e36dfc995); AT(1480,0xb5b884fdb68fc63b); AT(1488,0xb5c71755b6e5e765); AT(1496,0xb691d2fb36c57bd2)
-AT(1504,0x368ad9d936e40f24); AT(1512,0x36e26868b2d06dc4); AT(1520,0x3f3172003f317200); AT(1528,0x3f3172003f317200)
-AT(1536,0x35bfbe8e35bfbe8e); AT(1544,0x35bfbe8e35bfbe8e); AT(1552,0x3e4d17863e4d1786); AT(1560,0x3e4d17863e4d1786)
-AT(1568,0xbe802214be802214); AT(1576,0xbe802214be802214); AT(1584,0x3eaaaaa63eaaaaa6); AT(1592,0x3eaaaaa63eaaaaa6)
-AT(1600,0xbefffffdbefffffd); AT(1608,0xbefffffdbefffffd); AT(1616,0x3fb8aa3b3fb8aa3b); AT(1624,0x3fb8aa3b3fb8aa3b)
-AT(1632,0xbf317000bf317000); AT(1640,0xbf317000bf317000); AT(1648,0xb805fdf4b805fdf4); AT(1656,0xb805fdf4b805fdf4)
-AT(1664,0x3e2aab783e2aab78); AT(1672,0x3e2aab783e2aab78); AT(1680,0x3f0001113f000111); AT(1688,0x3f0001113f000111)
-AT(1696,0x3f85aac33f800000); AT(1704,0x3f91c3d33f8b95c2); AT(1712,0x3f9ef5323f9837f0); AT(1720,0x3fad583f3fa5fed7)
-AT(1728,0x3fbd08a43fb504f3); AT(1736,0x3fce248c3fc5672a); AT(1744,0x3fe0ccdf3fd744fd); AT(1752,0x3ff5257d3feac0c7)
-AT(1760,0x3346cb6a00000000); AT(1768,0x334b2482b24e0611); AT(1776,0x331b85f233092801); AT(1784,0xb2006c56b3051aa8)
-AT(1792,0xb302e5a2329302ae); AT(1800,0x31d1daf231b3d0e5); AT(1808,0xb1b4b0dab27ce182); AT(1816,0x31b0a147b1d290be)
-AT(1824,0x3f4000003f400000); AT(1832,0x3f4000003f400000); AT(1840,0x4248000042480000); AT(1848,0x4248000042480000)
-AT(1856,0x0); AT(1864,0x0); AT(1872,0x7f8000007f800000); AT(1880,0x7f8000007f800000)
-AT(1888,0x4f8000004f800000); AT(1896,0x4f8000004f800000); AT(1904,0x4200000042000000); AT(1912,0x4200000042000000)
-AT(1920,0xb0000000b0000000); AT(1928,0xb0000000b0000000); AT(1936,0x3ccac9b63ccac9b6); AT(1944,0x3ccac9b63ccac9b6)
-AT(1952,0xbe430863be430863); AT(1960,0xbe430863be430863); AT(1968,0x3f4fccc93f4fccc9); AT(1976,0x3f4fccc93f4fccc9)
-AT(1984,0x38b4841a38b4841a); AT(1992,0x38b4841a38b4841a); AT(2000,0xbfd29000bfd29000); AT(2008,0xbfd29000bfd29000)
-AT(2016,0xbe8026a7be8026a7); AT(2024,0xbe8026a7be8026a7); AT(2032,0x3eaac4683eaac468); AT(2040,0x3eaac4683eaac468)
-AT(2048,0xbefffffcbefffffc); AT(2056,0xbefffffcbefffffc); AT(2064,0xc3170000c3170000); AT(2072,0xc3170000c3170000)
-AT(2080,0xc2fc0000c2fc0000); AT(2088,0xc2fc0000c2fc0000); AT(2096,0x42fe000042fe0000); AT(2104,0x42fe000042fe0000)
-AT(2112,0x4b40007f4b40007f); AT(2120,0x4b40007f4b40007f); AT(2128,0xc0000000c0000000); AT(2136,0xc0000000c0000000)
-AT(2144,0x8000000080000000); AT(2152,0x8000000080000000); AT(2160,0x7fc000007fc00000); AT(2168,0x7fc000007fc00000)
-#undef AT
-GLOBL GammaF32<>(SB), RODATA|NOPTR, $2176
+#define SYMBOL GammaF32<>
+PAIRS(0,0x3f8000003f800000,0x4170000041700000)
+PAIRS(32,0xbf800000bf800000,0xf0000000f)
+PAIRS(64,0x404040404040404,0x302010003020100)
+PAIRS(96,0x4940000049400000,0x3000000030000000)
+PAIRS(128,0x120c0000120c0000,0x80000000800000)
+PAIRS(160,0x7e8000007e800000,0x4000000040000000)
+PAIRS(192,0x1f0000001f0,0x4020000040200000)
+FOUR(224,0x3f100000bf8ef000,0xbdff3e443d4f34bf,0x3f300000bf8c9800,0xbdd236c73d1c2880)
+FOUR(256,0x3f5000003f048000,0xbe1472353e261777,0x3f7000003f015000,0xbdafcea83daca641)
+FOUR(288,0x3f8800003efda000,0xbd5d2ebb3d41ab6c,0x3f9800003ef9c000,0xbd11eb153ce6a801)
+FOUR(320,0x3fa800003ef68000,0xbcc81ca53c902f5a,0x3fb800003ef3c000,0xbc8db0013c3b967d)
+FOUR(352,0x3fd000003ef08000,0xbc32414c3bd2d10d,0x3ff000003eed0000,0xbbcd2ec13b53e266)
+FOUR(384,0x400800003eea6000,0xbb7c53be3ae73854,0x401800003ee86000,0xbb23722e3a86972f)
+FOUR(416,0x402800003ee6a000,0xbadcd2483a251a7d,0x403800003ee54000,0xba9a6c8939d36128)
+FOUR(448,0x404800003ee42000,0xba5e5aef398c5222,0x405800003ee32000,0xba24170a39401a47)
+FOUR(480,0x407000003ee1e000,0xb9d9357a38e5b627,0x408800003ee08000,0xb984211e38770711)
+FOUR(512,0x409800003edf8000,0xb929cba7380e330a,0x40a800003edea000,0xb8e3ff1637aceb27)
+FOUR(544,0x40b800003edde000,0xb89ead3e375be661,0x40c800003edd6000,0xb8639bea371142a4)
+FOUR(576,0x40d800003edce000,0xb827733b36c5b420,0x3ed98000,0xbb39101939a7b1a1)
+FOUR(608,0xbf823800,0xbecc69483e779432,0x3dc00000bf860800,0xbea15b2b3e44f40c)
+FOUR(640,0x3e200000bf892800,0xbe8b30523e1f6fcd,0x3e600000bf8b9800,0xbe7242db3e02b4c3)
+FOUR(672,0x3e900000bf8d6800,0xbe5485373dd86046,0x3eb00000bf8ea800,0xbe3bc0253db52368)
+FOUR(704,0x3ed00000bf8f5800,0xbe26efdd3d98da4b,0x3ef00000bf8f9000,0xbe154d683d8205d7)
+FOUR(736,0x3dbf2f2c3ee2b7f7,0x3ee2b7f7b71eca16,0x3e4b59e23ecd04c3,0x3ecd04c338183b62)
+FOUR(768,0xbde89d673e03a322,0x3e03a322b78249ff,0xbdb270643db19353,0x3db19353b4f09144)
+FOUR(800,0xbd8d16083d7a8b5c,0x3d7a8b5c38a83cd4,0xbd648a863d3728c4,0x3d3728c4b8d5193c)
+FOUR(832,0xbd3cc5913d09d676,0x3d09d676b8c2e14d,0xbd1e7c763cd484ff,0x3cd484ffb512a300)
+FOUR(864,0xbcfa0d703c954b18,0x3c954b18b8cb664c,0xbcbd3ffa3c451ef6,0x3c451ef638d142a5)
+FOUR(896,0xbc941f713c08c3e0,0x3c08c3e038f55e5f,0xbc6e125c3bc55aaa,0x3bc55aaab7f495a1)
+FOUR(928,0xbc43712b3b92f7a0,0x3b92f7a038cc1adf,0xbc2349573b60ac35,0x3b60ac35386eef40)
+FOUR(960,0xbc0a71193b2f872d,0x3b2f872db827b049,0xbbedb49b3b0bb51c,0x3b0bb51cb83948c0)
+FOUR(992,0xbbc0d7a73acc505a,0x3acc505ab85e57b5,0xbb965cb63a8cc45f,0x3a8cc45f380f5b69)
+FOUR(1024,0xbb7100793a4a1497,0x3a4a1497b88bc415,0xbb456fb73a15e5c5,0x3a15e5c5b7b7c40d)
+FOUR(1056,0xbb24b07639e474e4,0x39e474e4388ce817,0xbb0b74d439b20e6e,0x39b20e6eb8ebe153)
+FOUR(1088,0xbaef3559398d729c,0x398d729cb8fe46c7,0x3daaaaa336374158,0x36374158bbc038de)
+FOUR(1120,0xbf13c4653f528b53,0x3f528b533c8e0000,0xbedd915a3f38f67a,0x3f38f67ab8a0fb56)
+FOUR(1152,0xbeb1203c3f2aeafa,0x3f2aeafa38222d6e,0xbe87f3ec3f1ebfa3,0x3f1ebfa3367c2c1e)
+FOUR(1184,0xbe433f613f141da3,0x3f141da3b8893e35,0xbdf728003f0ac15a,0x3f0ac15ab6c2faeb)
+FOUR(1216,0xbd6142c03f027578,0x3f027578b8d92093,0x3be0f7533ef61eda,0x3ef61eda38fc143d)
+PAIRS(1248,0x3f0000003f000000,0x3e0000003e000)
+PAIRS(1280,0x7f0000007f,0x7fffff007fffff)
+FOUR(1312,0x3f7c20003f7c2000,0x3f7c20003f7c2000,0x3f7000003f800000,0x3f5800003f640000)
+FOUR(1344,0x3f4400003f4c0000,0x3f3000003f380000,0x3f2400003f2c0000,0x3f1800003f1c0000)
+FOUR(1376,0x3f0c00003f140000,0x3f0400003f080000,0x3d84300000000000,0x3e2dfc003ded3800)
+FOUR(1408,0x3e88bc003e688000,0x3ebfd8003ea91600,0x3ee400003ecb9e00,0x3f0574003efd9a00)
+FOUR(1440,0x3f1a81003f0c4700,0x3f2991003f21ed00,0xb6ce94c400000000,0xb6fe52af361d8e11)
+FOUR(1472,0x3668227e36dfc995,0xb5b884fdb68fc63b,0xb5c71755b6e5e765,0xb691d2fb36c57bd2)
+FOUR(1504,0x368ad9d936e40f24,0x36e26868b2d06dc4,0x3f3172003f317200,0x3f3172003f317200)
+PAIRS(1536,0x35bfbe8e35bfbe8e,0x3e4d17863e4d1786)
+PAIRS(1568,0xbe802214be802214,0x3eaaaaa63eaaaaa6)
+PAIRS(1600,0xbefffffdbefffffd,0x3fb8aa3b3fb8aa3b)
+PAIRS(1632,0xbf317000bf317000,0xb805fdf4b805fdf4)
+PAIRS(1664,0x3e2aab783e2aab78,0x3f0001113f000111)
+FOUR(1696,0x3f85aac33f800000,0x3f91c3d33f8b95c2,0x3f9ef5323f9837f0,0x3fad583f3fa5fed7)
+FOUR(1728,0x3fbd08a43fb504f3,0x3fce248c3fc5672a,0x3fe0ccdf3fd744fd,0x3ff5257d3feac0c7)
+FOUR(1760,0x3346cb6a00000000,0x334b2482b24e0611,0x331b85f233092801,0xb2006c56b3051aa8)
+FOUR(1792,0xb302e5a2329302ae,0x31d1daf231b3d0e5,0xb1b4b0dab27ce182,0x31b0a147b1d290be)
+PAIRS(1824,0x3f4000003f400000,0x4248000042480000)
+PAIRS(1856,0x0,0x7f8000007f800000)
+PAIRS(1888,0x4f8000004f800000,0x4200000042000000)
+PAIRS(1920,0xb0000000b0000000,0x3ccac9b63ccac9b6)
+PAIRS(1952,0xbe430863be430863,0x3f4fccc93f4fccc9)
+PAIRS(1984,0x38b4841a38b4841a,0xbfd29000bfd29000)
+PAIRS(2016,0xbe8026a7be8026a7,0x3eaac4683eaac468)
+PAIRS(2048,0xbefffffcbefffffc,0xc3170000c3170000)
+PAIRS(2080,0xc2fc0000c2fc0000,0x42fe000042fe0000)
+PAIRS(2112,0x4b40007f4b40007f,0xc0000000c0000000)
+PAIRS(2144,0x8000000080000000,0x7fc000007fc00000)
+GLOBL SYMBOL(SB),RODATA|NOPTR,$2176
+#undef SYMBOL
 
-TEXT ·GammaF64NEON(SB), $64-24
-	MOVD dst+0(FP), R4
-	MOVD x+8(FP), R5
-	MOVD count+16(FP), R0
-	ADD $16, RSP, R3
-	MOVD $GammaF64<>(SB), R12
+TEXT ·GammaF64NEON(SB),$64-24
+	MOVD dst+0(FP),R4
+	MOVD x+8(FP),R5
+	MOVD count+16(FP),R0
+	ADD $16,RSP,R3
+	MOVD $GammaF64<>(SB),R12
 blocks:
-	CMP $2, R0
+	CMP $2,R0
 	BLT singles
-	FMOVQ 0(R12), F27
-	FMOVQ 16(R12), F26
-	FMOVQ 32(R12), F25
-	FMOVQ 48(R12), F24
-	FMOVQ 64(R12), F23
-	FMOVQ 80(R12), F22
-	FMOVQ 96(R12), F21
-	FMOVQ 112(R12), F20
-	FMOVQ 128(R12), F19
-	FMOVQ 144(R12), F18
-	FMOVQ 160(R12), F17
-	FMOVQ 176(R12), F16
-	FMOVQ 192(R12), F15
-	FMOVQ 208(R12), F14
-	FMOVQ 224(R12), F13
+	FMOVQ 0(R12),F27
+	FMOVQ 16(R12),F26
+	FMOVQ 32(R12),F25
+	FMOVQ 48(R12),F24
+	FMOVQ 64(R12),F23
+	FMOVQ 80(R12),F22
+	FMOVQ 96(R12),F21
+	FMOVQ 112(R12),F20
+	FMOVQ 128(R12),F19
+	FMOVQ 144(R12),F18
+	FMOVQ 160(R12),F17
+	FMOVQ 176(R12),F16
+	FMOVQ 192(R12),F15
+	FMOVQ 208(R12),F14
+	FMOVQ 224(R12),F13
 block:
-	FMOVQ 0(R5), F0
-	WORD $0x6ef68401 // sub v1.2d, v0.2d, v22.2d
-	WORD $0x6ee136a1 // cmhi v1.2d, v21.2d, v1.2d
-	WORD $0x6e205821 // mvn v1.16b, v1.16b
-	WORD $0x6ef48402 // sub v2.2d, v0.2d, v20.2d
-	WORD $0x6ee23662 // cmhi v2.2d, v19.2d, v2.2d
-	WORD $0x6e205842 // mvn v2.16b, v2.16b
-	WORD $0x4ea21c21 // orr v1.16b, v1.16b, v2.16b
-	WORD $0x6ea1a43c // umaxp v28.4s, v1.4s, v1.4s
-	FMOVD F28, R15
-	CBNZ R15, leave
-	VMOV V27.B16, V1.B16
-	WORD $0x4e72cc01 // fmla v1.2d, v0.2d, v18.2d
-	WORD $0x6e7ae422 // fcmge v2.2d, v1.2d, v26.2d
-	WORD $0x6e60ff63 // fdiv v3.2d, v27.2d, v0.2d
-	WORD $0x6ee21c03 // bif v3.16b, v0.16b, v2.16b
-	WORD $0x6ee1e742 // fcmgt v2.2d, v26.2d, v1.2d
-	WORD $0x6e7a1c22 // bsl v2.16b, v1.16b, v26.16b
-	WORD $0x6f4e0442 // ushr v2.2d, v2.2d, #50
-	WORD $0x4f445442 // shl v2.2d, v2.2d, #4
-	WORD $0x4e391c42 // and v2.16b, v2.16b, v25.16b
-	VMOV V2.S[0], R19
-	ADD R12, R19, R19
-	FMOVQ 240(R19), F4
-	VMOV V2.S[2], R20
-	ADD R12, R20, R20
-	FMOVQ 240(R20), F5
-	WORD $0x4ec53886 // zip1 v6.2d, v4.2d, v5.2d
-	WORD $0x4ec57884 // zip2 v4.2d, v4.2d, v5.2d
-	WORD $0x4ee4d463 // fsub v3.2d, v3.2d, v4.2d
-	FMOVQ 496(R19), F4
-	FMOVQ 496(R20), F5
-	WORD $0x4ec53887 // zip1 v7.2d, v4.2d, v5.2d
-	WORD $0x6e63dc68 // fmul v8.2d, v3.2d, v3.2d
-	WORD $0x4ec57884 // zip2 v4.2d, v4.2d, v5.2d
-	FMOVQ 752(R19), F5
-	FMOVQ 752(R20), F9
-	WORD $0x4ec938aa // zip1 v10.2d, v5.2d, v9.2d
-	WORD $0x4e63cc8a // fmla v10.2d, v4.2d, v3.2d
-	WORD $0x4e68ccea // fmla v10.2d, v7.2d, v8.2d
-	WORD $0x4ec978a4 // zip2 v4.2d, v5.2d, v9.2d
-	FMOVQ 1008(R19), F5
-	FMOVQ 1008(R20), F7
-	WORD $0x4ec738a9 // zip1 v9.2d, v5.2d, v7.2d
-	WORD $0x4e63cc89 // fmla v9.2d, v4.2d, v3.2d
-	WORD $0x4e68cd49 // fmla v9.2d, v10.2d, v8.2d
-	WORD $0x4ec778a4 // zip2 v4.2d, v5.2d, v7.2d
-	FMOVQ 1264(R19), F5
-	FMOVQ 1264(R20), F7
-	WORD $0x4ec738aa // zip1 v10.2d, v5.2d, v7.2d
-	WORD $0x4e63cc8a // fmla v10.2d, v4.2d, v3.2d
-	WORD $0x4e68cd2a // fmla v10.2d, v9.2d, v8.2d
-	WORD $0x4ec778a4 // zip2 v4.2d, v5.2d, v7.2d
-	FMOVQ 1520(R19), F5
-	FMOVQ 1520(R20), F7
-	WORD $0x4ec738a9 // zip1 v9.2d, v5.2d, v7.2d
-	WORD $0x4e63cc89 // fmla v9.2d, v4.2d, v3.2d
-	WORD $0x4e68cd49 // fmla v9.2d, v10.2d, v8.2d
-	WORD $0x4ec778a4 // zip2 v4.2d, v5.2d, v7.2d
-	FMOVQ 1776(R19), F5
-	FMOVQ 1776(R20), F7
-	WORD $0x4ec738aa // zip1 v10.2d, v5.2d, v7.2d
-	WORD $0x4e63cc8a // fmla v10.2d, v4.2d, v3.2d
-	WORD $0x4e68cd2a // fmla v10.2d, v9.2d, v8.2d
-	WORD $0x4ec778a4 // zip2 v4.2d, v5.2d, v7.2d
-	FMOVQ 2032(R19), F5
-	FMOVQ 2032(R20), F2
-	WORD $0x4ec238a7 // zip1 v7.2d, v5.2d, v2.2d
-	WORD $0x4e63cc87 // fmla v7.2d, v4.2d, v3.2d
-	WORD $0x4e68cd47 // fmla v7.2d, v10.2d, v8.2d
-	WORD $0x4ec278a2 // zip2 v2.2d, v5.2d, v2.2d
-	WORD $0x4e63cce2 // fmla v2.2d, v7.2d, v3.2d
-	WORD $0x6ee1e621 // fcmgt v1.2d, v17.2d, v1.2d
-	WORD $0x4ef0d403 // fsub v3.2d, v0.2d, v16.2d
-	WORD $0x6ea11f03 // bit v3.16b, v24.16b, v1.16b
-	WORD $0x4eef8400 // add v0.2d, v0.2d, v15.2d
-	WORD $0x4ee0f801 // fabs v1.2d, v0.2d
-	WORD $0x6f4c0421 // ushr v1.2d, v1.2d, #52
-	WORD $0x6eee8421 // sub v1.2d, v1.2d, v14.2d
-	WORD $0x4e61d821 // scvtf v1.2d, v1.2d
-	WORD $0x4e2d1c04 // and v4.16b, v0.16b, v13.16b
-	FMOVQ 2288(R12), F5
-	WORD $0x4ee58484 // add v4.2d, v4.2d, v5.2d
-	WORD $0x6f500400 // ushr v0.2d, v0.2d, #48
-	WORD $0x4f445400 // shl v0.2d, v0.2d, #4
-	WORD $0x4e391c00 // and v0.16b, v0.16b, v25.16b
-	VMOV V0.S[0], R21
-	ADD R12, R21, R21
-	FMOVQ 2304(R21), F5
-	VMOV V0.S[2], R22
-	ADD R12, R22, R22
-	FMOVQ 2304(R22), F7
-	WORD $0x4ec738a8 // zip1 v8.2d, v5.2d, v7.2d
-	VMOV V24.B16, V9.B16
-	WORD $0x4e68cc89 // fmla v9.2d, v4.2d, v8.2d
-	WORD $0x4ec778a4 // zip2 v4.2d, v5.2d, v7.2d
-	FMOVQ 2560(R21), F5
-	FMOVQ 2560(R22), F0
-	WORD $0x4ec038a0 // zip1 v0.2d, v5.2d, v0.2d
-	FMOVQ 2816(R12), F5
-	WORD $0x4e65cc24 // fmla v4.2d, v1.2d, v5.2d
-	FMOVQ 2832(R12), F5
-	WORD $0x4e65cc20 // fmla v0.2d, v1.2d, v5.2d
-	WORD $0x6e69dd21 // fmul v1.2d, v9.2d, v9.2d
-	FMOVQ 2848(R12), F5
-	FMOVQ 2864(R12), F7
-	WORD $0x4e69cca7 // fmla v7.2d, v5.2d, v9.2d
-	FMOVQ 2880(R12), F5
-	WORD $0x4e61cca7 // fmla v7.2d, v5.2d, v1.2d
-	FMOVQ 2896(R12), F5
-	FMOVQ 2912(R12), F8
-	WORD $0x4e69cca8 // fmla v8.2d, v5.2d, v9.2d
-	WORD $0x4e61cce8 // fmla v8.2d, v7.2d, v1.2d
-	FMOVQ 2928(R12), F5
-	FMOVQ 2944(R12), F7
-	WORD $0x4e69cca7 // fmla v7.2d, v5.2d, v9.2d
-	WORD $0x4e61cd07 // fmla v7.2d, v8.2d, v1.2d
-	FMOVQ 2960(R12), F5
-	WORD $0x4e69cce5 // fmla v5.2d, v7.2d, v9.2d
-	FMOVQ 2976(R12), F7
-	WORD $0x4e69cca7 // fmla v7.2d, v5.2d, v9.2d
-	WORD $0x4e67cc20 // fmla v0.2d, v1.2d, v7.2d
-	WORD $0x4efbd481 // fsub v1.2d, v4.2d, v27.2d
-	WORD $0x4e69d424 // fadd v4.2d, v1.2d, v9.2d
-	WORD $0x4ee4d421 // fsub v1.2d, v1.2d, v4.2d
-	WORD $0x4e69d421 // fadd v1.2d, v1.2d, v9.2d
-	WORD $0x4e60d420 // fadd v0.2d, v1.2d, v0.2d
-	WORD $0x4e60cc62 // fmla v2.2d, v3.2d, v0.2d
-	WORD $0x4e62d4c0 // fadd v0.2d, v6.2d, v2.2d
-	WORD $0x4e64cc60 // fmla v0.2d, v3.2d, v4.2d
-	FMOVQ 2992(R12), F1
-	VMOV V23.B16, V5.B16
-	WORD $0x4e61cc05 // fmla v5.2d, v0.2d, v1.2d
-	WORD $0x4ef7d4a0 // fsub v0.2d, v5.2d, v23.2d
-	FMOVQ 3008(R12), F1
-	WORD $0x4e61cc06 // fmla v6.2d, v0.2d, v1.2d
-	WORD $0x4e64cc66 // fmla v6.2d, v3.2d, v4.2d
-	WORD $0x4e62d4c1 // fadd v1.2d, v6.2d, v2.2d
-	FMOVQ 3024(R12), F2
-	WORD $0x4e62cc01 // fmla v1.2d, v0.2d, v2.2d
-	FMOVQ 3040(R12), F0
-	FMOVQ 3056(R12), F2
-	WORD $0x4e61cc02 // fmla v2.2d, v0.2d, v1.2d
-	FMOVQ 3072(R12), F0
-	WORD $0x4e61cc40 // fmla v0.2d, v2.2d, v1.2d
-	FMOVQ 3088(R12), F2
-	WORD $0x4e61cc02 // fmla v2.2d, v0.2d, v1.2d
-	FMOVQ 3104(R12), F0
-	WORD $0x4e61cc40 // fmla v0.2d, v2.2d, v1.2d
-	FMOVQ 3120(R12), F2
-	WORD $0x4e61cc02 // fmla v2.2d, v0.2d, v1.2d
-	WORD $0x4f4454a0 // shl v0.2d, v5.2d, #4
-	WORD $0x4e391c00 // and v0.16b, v0.16b, v25.16b
-	VMOV V0.S[0], R23
-	ADD R12, R23, R23
-	FMOVQ 3136(R23), F3
-	VMOV V0.S[2], R24
-	ADD R12, R24, R24
-	FMOVQ 3136(R24), F0
-	WORD $0x4ec03864 // zip1 v4.2d, v3.2d, v0.2d
-	WORD $0x4ec07860 // zip2 v0.2d, v3.2d, v0.2d
-	WORD $0x4e62cc20 // fmla v0.2d, v1.2d, v2.2d
-	WORD $0x4e60cc84 // fmla v4.2d, v4.2d, v0.2d
-	WORD $0x6f7c04a0 // ushr v0.2d, v5.2d, #4
-	WORD $0x4f745400 // shl v0.2d, v0.2d, #52
-	WORD $0x4ee08480 // add v0.2d, v4.2d, v0.2d
-	FMOVQ F0, 0(R4)
+	FMOVQ 0(R5),F0
+	sub_2d(1,0,22)
+	cmhi_2d(1,21,1)
+	mvn_16b(1,1)
+	sub_2d(2,0,20)
+	cmhi_2d(2,19,2)
+	mvn_16b(2,2)
+	orr_16b(1,1,2)
+	umaxp_4s(28,1,1)
+	FMOVD F28,R15
+	CBNZ R15,leave
+	VMOV V27.B16,V1.B16
+	fmla_2d(1,0,18)
+	fcmge_2d(2,1,26)
+	fdiv_2d(3,27,0)
+	bif_16b(3,0,2)
+	fcmgt_2d(2,26,1)
+	bsl_16b(2,1,26)
+	ushr_2d(2,2,50)
+	shl_2d(2,2,4)
+	and_16b(2,2,25)
+	VMOV V2.S[0],R19
+	ADD R12,R19,R19
+	FMOVQ 240(R19),F4
+	VMOV V2.S[2],R20
+	ADD R12,R20,R20
+	FMOVQ 240(R20),F5
+	zip1_2d(6,4,5)
+	zip2_2d(4,4,5)
+	fsub_2d(3,3,4)
+	FMOVQ 496(R19),F4
+	FMOVQ 496(R20),F5
+	zip1_2d(7,4,5)
+	fmul_2d(8,3,3)
+	zip2_2d(4,4,5)
+	FMOVQ 752(R19),F5
+	FMOVQ 752(R20),F9
+	zip1_2d(10,5,9)
+	fmla_2d(10,4,3)
+	fmla_2d(10,7,8)
+	zip2_2d(4,5,9)
+	FMOVQ 1008(R19),F5
+	FMOVQ 1008(R20),F7
+	zip1_2d(9,5,7)
+	fmla_2d(9,4,3)
+	fmla_2d(9,10,8)
+	zip2_2d(4,5,7)
+	FMOVQ 1264(R19),F5
+	FMOVQ 1264(R20),F7
+	zip1_2d(10,5,7)
+	fmla_2d(10,4,3)
+	fmla_2d(10,9,8)
+	zip2_2d(4,5,7)
+	FMOVQ 1520(R19),F5
+	FMOVQ 1520(R20),F7
+	zip1_2d(9,5,7)
+	fmla_2d(9,4,3)
+	fmla_2d(9,10,8)
+	zip2_2d(4,5,7)
+	FMOVQ 1776(R19),F5
+	FMOVQ 1776(R20),F7
+	zip1_2d(10,5,7)
+	fmla_2d(10,4,3)
+	fmla_2d(10,9,8)
+	zip2_2d(4,5,7)
+	FMOVQ 2032(R19),F5
+	FMOVQ 2032(R20),F2
+	zip1_2d(7,5,2)
+	fmla_2d(7,4,3)
+	fmla_2d(7,10,8)
+	zip2_2d(2,5,2)
+	fmla_2d(2,7,3)
+	fcmgt_2d(1,17,1)
+	fsub_2d(3,0,16)
+	bit_16b(3,24,1)
+	add_2d(0,0,15)
+	fabs_2d(1,0)
+	ushr_2d(1,1,52)
+	sub_2d(1,1,14)
+	scvtf_2d(1,1)
+	and_16b(4,0,13)
+	FMOVQ 2288(R12),F5
+	add_2d(4,4,5)
+	ushr_2d(0,0,48)
+	shl_2d(0,0,4)
+	and_16b(0,0,25)
+	VMOV V0.S[0],R21
+	ADD R12,R21,R21
+	FMOVQ 2304(R21),F5
+	VMOV V0.S[2],R22
+	ADD R12,R22,R22
+	FMOVQ 2304(R22),F7
+	zip1_2d(8,5,7)
+	VMOV V24.B16,V9.B16
+	fmla_2d(9,4,8)
+	zip2_2d(4,5,7)
+	FMOVQ 2560(R21),F5
+	FMOVQ 2560(R22),F0
+	zip1_2d(0,5,0)
+	FMOVQ 2816(R12),F5
+	fmla_2d(4,1,5)
+	FMOVQ 2832(R12),F5
+	fmla_2d(0,1,5)
+	fmul_2d(1,9,9)
+	FMOVQ 2848(R12),F5
+	FMOVQ 2864(R12),F7
+	fmla_2d(7,5,9)
+	FMOVQ 2880(R12),F5
+	fmla_2d(7,5,1)
+	FMOVQ 2896(R12),F5
+	FMOVQ 2912(R12),F8
+	fmla_2d(8,5,9)
+	fmla_2d(8,7,1)
+	FMOVQ 2928(R12),F5
+	FMOVQ 2944(R12),F7
+	fmla_2d(7,5,9)
+	fmla_2d(7,8,1)
+	FMOVQ 2960(R12),F5
+	fmla_2d(5,7,9)
+	FMOVQ 2976(R12),F7
+	fmla_2d(7,5,9)
+	fmla_2d(0,1,7)
+	fsub_2d(1,4,27)
+	fadd_2d(4,1,9)
+	fsub_2d(1,1,4)
+	fadd_2d(1,1,9)
+	fadd_2d(0,1,0)
+	fmla_2d(2,3,0)
+	fadd_2d(0,6,2)
+	fmla_2d(0,3,4)
+	FMOVQ 2992(R12),F1
+	VMOV V23.B16,V5.B16
+	fmla_2d(5,0,1)
+	fsub_2d(0,5,23)
+	FMOVQ 3008(R12),F1
+	fmla_2d(6,0,1)
+	fmla_2d(6,3,4)
+	fadd_2d(1,6,2)
+	FMOVQ 3024(R12),F2
+	fmla_2d(1,0,2)
+	FMOVQ 3040(R12),F0
+	FMOVQ 3056(R12),F2
+	fmla_2d(2,0,1)
+	FMOVQ 3072(R12),F0
+	fmla_2d(0,2,1)
+	FMOVQ 3088(R12),F2
+	fmla_2d(2,0,1)
+	FMOVQ 3104(R12),F0
+	fmla_2d(0,2,1)
+	FMOVQ 3120(R12),F2
+	fmla_2d(2,0,1)
+	shl_2d(0,5,4)
+	and_16b(0,0,25)
+	VMOV V0.S[0],R23
+	ADD R12,R23,R23
+	FMOVQ 3136(R23),F3
+	VMOV V0.S[2],R24
+	ADD R12,R24,R24
+	FMOVQ 3136(R24),F0
+	zip1_2d(4,3,0)
+	zip2_2d(0,3,0)
+	fmla_2d(0,1,2)
+	fmla_2d(4,4,0)
+	ushr_2d(0,5,4)
+	shl_2d(0,0,52)
+	add_2d(0,4,0)
+	FMOVQ F0,0(R4)
 next:
-	ADD $16, R4, R4
-	ADD $16, R5, R5
-	SUB $2, R0, R0
-	CMP $2, R0
+	ADD $16,R4,R4
+	ADD $16,R5,R5
+	SUB $2,R0,R0
+	CMP $2,R0
 	BGE block
 leave:
 singles:
-	CMP $1, R0
+	CMP $1,R0
 	BLT done
-	MOVZ $1, R1
-	CMP $2, R0
+	MOVZ $1,R1
+	CMP $2,R0
 	BGE single
 tail:
-	MOVD R4, 0(R3)
-	FMOVQ 3392(R12), F0
-	FMOVQ F0, 32(R3)
-	ADD $0, R0, R2
+	MOVD R4,0(R3)
+	FMOVQ 3392(R12),F0
+	FMOVQ F0,32(R3)
+	ADD $0,R0,R2
 copy1:
-	SUB $1, R2, R2
-	ADD R2<<3, R5, R13
-	FMOVD 0(R13), F0
-	ADD R2<<3, R3, R13
-	FMOVD F0, 32(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<3,R5,R13
+	FMOVD 0(R13),F0
+	ADD R2<<3,R3,R13
+	FMOVD F0,32(R13)
+	CMP $1,R2
 	BGE copy1
-	ADD $16, R3, R4
-	ADD $32, R3, R5
+	ADD $16,R3,R4
+	ADD $32,R3,R5
 single:
-	FMOVQ 0(R5), F0
-	FMOVQ 80(R12), F1
-	WORD $0x6ee18401 // sub v1.2d, v0.2d, v1.2d
-	FMOVQ 96(R12), F2
-	WORD $0x6ee13441 // cmhi v1.2d, v2.2d, v1.2d
-	WORD $0x6e205822 // mvn v2.16b, v1.16b
-	WORD $0x4ee0f803 // fabs v3.2d, v0.2d
-	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
-	FMOVD F28, R15
-	VMOV V0.B16, V4.B16
-	CBNZ R15, rare2
+	FMOVQ 0(R5),F0
+	FMOVQ 80(R12),F1
+	sub_2d(1,0,1)
+	FMOVQ 96(R12),F2
+	cmhi_2d(1,2,1)
+	mvn_16b(2,1)
+	fabs_2d(3,0)
+	umaxp_4s(28,2,2)
+	FMOVD F28,R15
+	VMOV V0.B16,V4.B16
+	CBNZ R15,rare2
 usual3:
-	FMOVQ 144(R12), F5
-	FMOVQ 0(R12), F6
-	WORD $0x4e65cc86 // fmla v6.2d, v4.2d, v5.2d
-	FMOVQ 16(R12), F5
-	WORD $0x6e65e4c7 // fcmge v7.2d, v6.2d, v5.2d
-	FMOVQ 0(R12), F8
-	WORD $0x6e64fd09 // fdiv v9.2d, v8.2d, v4.2d
-	WORD $0x6ee71c89 // bif v9.16b, v4.16b, v7.16b
-	WORD $0x6ee6e4a7 // fcmgt v7.2d, v5.2d, v6.2d
-	WORD $0x6ea71cc5 // bit v5.16b, v6.16b, v7.16b
-	WORD $0x6f4e04a5 // ushr v5.2d, v5.2d, #50
-	WORD $0x4f4454a5 // shl v5.2d, v5.2d, #4
-	FMOVQ 32(R12), F7
-	WORD $0x4e271ca5 // and v5.16b, v5.16b, v7.16b
-	VMOV V5.S[0], R19
-	ADD R12, R19, R19
-	FMOVQ 240(R19), F10
-	VMOV V5.S[2], R20
-	ADD R12, R20, R20
-	FMOVQ 240(R20), F11
-	WORD $0x4ecb394c // zip1 v12.2d, v10.2d, v11.2d
-	WORD $0x4ecb794a // zip2 v10.2d, v10.2d, v11.2d
-	WORD $0x4eead529 // fsub v9.2d, v9.2d, v10.2d
-	FMOVQ 496(R19), F10
-	FMOVQ 496(R20), F11
-	WORD $0x4ecb394d // zip1 v13.2d, v10.2d, v11.2d
-	WORD $0x6e69dd2e // fmul v14.2d, v9.2d, v9.2d
-	WORD $0x4ecb794a // zip2 v10.2d, v10.2d, v11.2d
-	FMOVQ 752(R19), F11
-	FMOVQ 752(R20), F15
-	WORD $0x4ecf3970 // zip1 v16.2d, v11.2d, v15.2d
-	WORD $0x4e69cd50 // fmla v16.2d, v10.2d, v9.2d
-	WORD $0x4e6ecdb0 // fmla v16.2d, v13.2d, v14.2d
-	WORD $0x4ecf796a // zip2 v10.2d, v11.2d, v15.2d
-	FMOVQ 1008(R19), F11
-	FMOVQ 1008(R20), F13
-	WORD $0x4ecd396f // zip1 v15.2d, v11.2d, v13.2d
-	WORD $0x4e69cd4f // fmla v15.2d, v10.2d, v9.2d
-	WORD $0x4e6ece0f // fmla v15.2d, v16.2d, v14.2d
-	WORD $0x4ecd796a // zip2 v10.2d, v11.2d, v13.2d
-	FMOVQ 1264(R19), F11
-	FMOVQ 1264(R20), F13
-	WORD $0x4ecd3970 // zip1 v16.2d, v11.2d, v13.2d
-	WORD $0x4e69cd50 // fmla v16.2d, v10.2d, v9.2d
-	WORD $0x4e6ecdf0 // fmla v16.2d, v15.2d, v14.2d
-	WORD $0x4ecd796a // zip2 v10.2d, v11.2d, v13.2d
-	FMOVQ 1520(R19), F11
-	FMOVQ 1520(R20), F13
-	WORD $0x4ecd396f // zip1 v15.2d, v11.2d, v13.2d
-	WORD $0x4e69cd4f // fmla v15.2d, v10.2d, v9.2d
-	WORD $0x4e6ece0f // fmla v15.2d, v16.2d, v14.2d
-	WORD $0x4ecd796a // zip2 v10.2d, v11.2d, v13.2d
-	FMOVQ 1776(R19), F11
-	FMOVQ 1776(R20), F13
-	WORD $0x4ecd3970 // zip1 v16.2d, v11.2d, v13.2d
-	WORD $0x4e69cd50 // fmla v16.2d, v10.2d, v9.2d
-	WORD $0x4e6ecdf0 // fmla v16.2d, v15.2d, v14.2d
-	WORD $0x4ecd796a // zip2 v10.2d, v11.2d, v13.2d
-	FMOVQ 2032(R19), F11
-	FMOVQ 2032(R20), F5
-	WORD $0x4ec5396d // zip1 v13.2d, v11.2d, v5.2d
-	WORD $0x4e69cd4d // fmla v13.2d, v10.2d, v9.2d
-	WORD $0x4e6ece0d // fmla v13.2d, v16.2d, v14.2d
-	WORD $0x4ec57965 // zip2 v5.2d, v11.2d, v5.2d
-	WORD $0x4e69cda5 // fmla v5.2d, v13.2d, v9.2d
-	FMOVQ 160(R12), F9
-	WORD $0x6ee6e526 // fcmgt v6.2d, v9.2d, v6.2d
-	FMOVQ 176(R12), F9
-	WORD $0x4ee9d48a // fsub v10.2d, v4.2d, v9.2d
-	FMOVQ 48(R12), F11
-	WORD $0x6ea61d6a // bit v10.16b, v11.16b, v6.16b
-	FMOVQ 112(R12), F6
-	WORD $0x6ee6848d // sub v13.2d, v4.2d, v6.2d
-	FMOVQ 128(R12), F14
-	WORD $0x6eed35cd // cmhi v13.2d, v14.2d, v13.2d
-	WORD $0x6e2059ad // mvn v13.16b, v13.16b
-	FMOVQ 192(R12), F15
-	WORD $0x4eef8490 // add v16.2d, v4.2d, v15.2d
-	WORD $0x4ee0fa11 // fabs v17.2d, v16.2d
-	WORD $0x6f4c0631 // ushr v17.2d, v17.2d, #52
-	FMOVQ 208(R12), F18
-	WORD $0x6ef28631 // sub v17.2d, v17.2d, v18.2d
-	WORD $0x4e61da31 // scvtf v17.2d, v17.2d
-	WORD $0x6eada5bc // umaxp v28.4s, v13.4s, v13.4s
-	FMOVD F28, R15
-	CBNZ R15, rare4
+	FMOVQ 144(R12),F5
+	FMOVQ 0(R12),F6
+	fmla_2d(6,4,5)
+	FMOVQ 16(R12),F5
+	fcmge_2d(7,6,5)
+	FMOVQ 0(R12),F8
+	fdiv_2d(9,8,4)
+	bif_16b(9,4,7)
+	fcmgt_2d(7,5,6)
+	bit_16b(5,6,7)
+	ushr_2d(5,5,50)
+	shl_2d(5,5,4)
+	FMOVQ 32(R12),F7
+	and_16b(5,5,7)
+	VMOV V5.S[0],R19
+	ADD R12,R19,R19
+	FMOVQ 240(R19),F10
+	VMOV V5.S[2],R20
+	ADD R12,R20,R20
+	FMOVQ 240(R20),F11
+	zip1_2d(12,10,11)
+	zip2_2d(10,10,11)
+	fsub_2d(9,9,10)
+	FMOVQ 496(R19),F10
+	FMOVQ 496(R20),F11
+	zip1_2d(13,10,11)
+	fmul_2d(14,9,9)
+	zip2_2d(10,10,11)
+	FMOVQ 752(R19),F11
+	FMOVQ 752(R20),F15
+	zip1_2d(16,11,15)
+	fmla_2d(16,10,9)
+	fmla_2d(16,13,14)
+	zip2_2d(10,11,15)
+	FMOVQ 1008(R19),F11
+	FMOVQ 1008(R20),F13
+	zip1_2d(15,11,13)
+	fmla_2d(15,10,9)
+	fmla_2d(15,16,14)
+	zip2_2d(10,11,13)
+	FMOVQ 1264(R19),F11
+	FMOVQ 1264(R20),F13
+	zip1_2d(16,11,13)
+	fmla_2d(16,10,9)
+	fmla_2d(16,15,14)
+	zip2_2d(10,11,13)
+	FMOVQ 1520(R19),F11
+	FMOVQ 1520(R20),F13
+	zip1_2d(15,11,13)
+	fmla_2d(15,10,9)
+	fmla_2d(15,16,14)
+	zip2_2d(10,11,13)
+	FMOVQ 1776(R19),F11
+	FMOVQ 1776(R20),F13
+	zip1_2d(16,11,13)
+	fmla_2d(16,10,9)
+	fmla_2d(16,15,14)
+	zip2_2d(10,11,13)
+	FMOVQ 2032(R19),F11
+	FMOVQ 2032(R20),F5
+	zip1_2d(13,11,5)
+	fmla_2d(13,10,9)
+	fmla_2d(13,16,14)
+	zip2_2d(5,11,5)
+	fmla_2d(5,13,9)
+	FMOVQ 160(R12),F9
+	fcmgt_2d(6,9,6)
+	FMOVQ 176(R12),F9
+	fsub_2d(10,4,9)
+	FMOVQ 48(R12),F11
+	bit_16b(10,11,6)
+	FMOVQ 112(R12),F6
+	sub_2d(13,4,6)
+	FMOVQ 128(R12),F14
+	cmhi_2d(13,14,13)
+	mvn_16b(13,13)
+	FMOVQ 192(R12),F15
+	add_2d(16,4,15)
+	fabs_2d(17,16)
+	ushr_2d(17,17,52)
+	FMOVQ 208(R12),F18
+	sub_2d(17,17,18)
+	scvtf_2d(17,17)
+	umaxp_4s(28,13,13)
+	FMOVD F28,R15
+	CBNZ R15,rare4
 usual5:
-	FMOVQ 224(R12), F4
-	WORD $0x4e241e0d // and v13.16b, v16.16b, v4.16b
-	FMOVQ 2288(R12), F19
-	WORD $0x4ef385ad // add v13.2d, v13.2d, v19.2d
-	WORD $0x6f500610 // ushr v16.2d, v16.2d, #48
-	WORD $0x4f445610 // shl v16.2d, v16.2d, #4
-	WORD $0x4e271e10 // and v16.16b, v16.16b, v7.16b
-	VMOV V16.S[0], R19
-	ADD R12, R19, R19
-	FMOVQ 2304(R19), F20
-	VMOV V16.S[2], R20
-	ADD R12, R20, R20
-	FMOVQ 2304(R20), F21
-	WORD $0x4ed53a96 // zip1 v22.2d, v20.2d, v21.2d
-	VMOV V11.B16, V23.B16
-	WORD $0x4e76cdb7 // fmla v23.2d, v13.2d, v22.2d
-	WORD $0x4ed57a8d // zip2 v13.2d, v20.2d, v21.2d
-	FMOVQ 2560(R19), F20
-	FMOVQ 2560(R20), F16
-	WORD $0x4ed03a90 // zip1 v16.2d, v20.2d, v16.2d
-	FMOVQ 2816(R12), F20
-	WORD $0x4e74ce2d // fmla v13.2d, v17.2d, v20.2d
-	FMOVQ 2832(R12), F21
-	WORD $0x4e75ce30 // fmla v16.2d, v17.2d, v21.2d
-	WORD $0x6e77def1 // fmul v17.2d, v23.2d, v23.2d
-	FMOVQ 2848(R12), F22
-	FMOVQ 2864(R12), F24
-	WORD $0x4e77ced8 // fmla v24.2d, v22.2d, v23.2d
-	FMOVQ 2880(R12), F22
-	WORD $0x4e71ced8 // fmla v24.2d, v22.2d, v17.2d
-	FMOVQ 2896(R12), F22
-	FMOVQ 2912(R12), F25
-	WORD $0x4e77ced9 // fmla v25.2d, v22.2d, v23.2d
-	WORD $0x4e71cf19 // fmla v25.2d, v24.2d, v17.2d
-	FMOVQ 2928(R12), F22
-	FMOVQ 2944(R12), F24
-	WORD $0x4e77ced8 // fmla v24.2d, v22.2d, v23.2d
-	WORD $0x4e71cf38 // fmla v24.2d, v25.2d, v17.2d
-	FMOVQ 2960(R12), F22
-	WORD $0x4e77cf16 // fmla v22.2d, v24.2d, v23.2d
-	FMOVQ 2976(R12), F24
-	WORD $0x4e77ced8 // fmla v24.2d, v22.2d, v23.2d
-	WORD $0x4e78ce30 // fmla v16.2d, v17.2d, v24.2d
-	WORD $0x4ee8d5ad // fsub v13.2d, v13.2d, v8.2d
-	WORD $0x4e77d5b1 // fadd v17.2d, v13.2d, v23.2d
-	WORD $0x4ef1d5ad // fsub v13.2d, v13.2d, v17.2d
-	WORD $0x4e77d5ad // fadd v13.2d, v13.2d, v23.2d
-	WORD $0x4e70d5ad // fadd v13.2d, v13.2d, v16.2d
-	WORD $0x4e6dcd45 // fmla v5.2d, v10.2d, v13.2d
-	WORD $0x4ee1880d // frintp v13.2d, v0.2d
-	FMOVQ 3424(R12), F16
-	WORD $0x6eede616 // fcmgt v22.2d, v16.2d, v13.2d
-	WORD $0x6ef61e0d // bif v13.16b, v16.16b, v22.16b
-	WORD $0x6ee0e5ad // fcmgt v13.2d, v13.2d, v0.2d
-	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
-	FMOVD F28, R15
-	CBNZ R15, rare8
+	FMOVQ 224(R12),F4
+	and_16b(13,16,4)
+	FMOVQ 2288(R12),F19
+	add_2d(13,13,19)
+	ushr_2d(16,16,48)
+	shl_2d(16,16,4)
+	and_16b(16,16,7)
+	VMOV V16.S[0],R19
+	ADD R12,R19,R19
+	FMOVQ 2304(R19),F20
+	VMOV V16.S[2],R20
+	ADD R12,R20,R20
+	FMOVQ 2304(R20),F21
+	zip1_2d(22,20,21)
+	VMOV V11.B16,V23.B16
+	fmla_2d(23,13,22)
+	zip2_2d(13,20,21)
+	FMOVQ 2560(R19),F20
+	FMOVQ 2560(R20),F16
+	zip1_2d(16,20,16)
+	FMOVQ 2816(R12),F20
+	fmla_2d(13,17,20)
+	FMOVQ 2832(R12),F21
+	fmla_2d(16,17,21)
+	fmul_2d(17,23,23)
+	FMOVQ 2848(R12),F22
+	FMOVQ 2864(R12),F24
+	fmla_2d(24,22,23)
+	FMOVQ 2880(R12),F22
+	fmla_2d(24,22,17)
+	FMOVQ 2896(R12),F22
+	FMOVQ 2912(R12),F25
+	fmla_2d(25,22,23)
+	fmla_2d(25,24,17)
+	FMOVQ 2928(R12),F22
+	FMOVQ 2944(R12),F24
+	fmla_2d(24,22,23)
+	fmla_2d(24,25,17)
+	FMOVQ 2960(R12),F22
+	fmla_2d(22,24,23)
+	FMOVQ 2976(R12),F24
+	fmla_2d(24,22,23)
+	fmla_2d(16,17,24)
+	fsub_2d(13,13,8)
+	fadd_2d(17,13,23)
+	fsub_2d(13,13,17)
+	fadd_2d(13,13,23)
+	fadd_2d(13,13,16)
+	fmla_2d(5,10,13)
+	frintp_2d(13,0)
+	FMOVQ 3424(R12),F16
+	fcmgt_2d(22,16,13)
+	bif_16b(13,16,22)
+	fcmgt_2d(13,13,0)
+	umaxp_4s(28,2,2)
+	FMOVD F28,R15
+	CBNZ R15,rare8
 usual9:
-	WORD $0x4e65d584 // fadd v4.2d, v12.2d, v5.2d
-	WORD $0x4e71cd44 // fmla v4.2d, v10.2d, v17.2d
-	FMOVQ 2992(R12), F6
-	FMOVQ 64(R12), F9
-	WORD $0x4e66cc89 // fmla v9.2d, v4.2d, v6.2d
-	FMOVQ 64(R12), F4
-	WORD $0x4ee4d524 // fsub v4.2d, v9.2d, v4.2d
-	FMOVQ 3008(R12), F6
-	WORD $0x4e66cc8c // fmla v12.2d, v4.2d, v6.2d
-	WORD $0x4e71cd4c // fmla v12.2d, v10.2d, v17.2d
-	WORD $0x4e65d585 // fadd v5.2d, v12.2d, v5.2d
-	FMOVQ 3024(R12), F6
-	WORD $0x4e66cc85 // fmla v5.2d, v4.2d, v6.2d
-	FMOVQ 3040(R12), F6
-	FMOVQ 3056(R12), F10
-	WORD $0x4e65ccca // fmla v10.2d, v6.2d, v5.2d
-	FMOVQ 3072(R12), F6
-	WORD $0x4e65cd46 // fmla v6.2d, v10.2d, v5.2d
-	FMOVQ 3088(R12), F10
-	WORD $0x4e65ccca // fmla v10.2d, v6.2d, v5.2d
-	FMOVQ 3104(R12), F6
-	WORD $0x4e65cd46 // fmla v6.2d, v10.2d, v5.2d
-	FMOVQ 3120(R12), F10
-	WORD $0x4e65ccca // fmla v10.2d, v6.2d, v5.2d
-	WORD $0x4f445526 // shl v6.2d, v9.2d, #4
-	WORD $0x4e271cc6 // and v6.16b, v6.16b, v7.16b
-	VMOV V6.S[0], R19
-	ADD R12, R19, R19
-	FMOVQ 3136(R19), F7
-	VMOV V6.S[2], R20
-	ADD R12, R20, R20
-	FMOVQ 3136(R20), F6
-	WORD $0x4ec638eb // zip1 v11.2d, v7.2d, v6.2d
-	WORD $0x4ec678e6 // zip2 v6.2d, v7.2d, v6.2d
-	WORD $0x4e6acca6 // fmla v6.2d, v5.2d, v10.2d
-	WORD $0x4e66cd6b // fmla v11.2d, v11.2d, v6.2d
-	WORD $0x6f7c0525 // ushr v5.2d, v9.2d, #4
-	WORD $0x4f7454a5 // shl v5.2d, v5.2d, #52
-	WORD $0x4ee58565 // add v5.2d, v11.2d, v5.2d
-	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
-	FMOVD F28, R15
-	CBNZ R15, rare16
+	fadd_2d(4,12,5)
+	fmla_2d(4,10,17)
+	FMOVQ 2992(R12),F6
+	FMOVQ 64(R12),F9
+	fmla_2d(9,4,6)
+	FMOVQ 64(R12),F4
+	fsub_2d(4,9,4)
+	FMOVQ 3008(R12),F6
+	fmla_2d(12,4,6)
+	fmla_2d(12,10,17)
+	fadd_2d(5,12,5)
+	FMOVQ 3024(R12),F6
+	fmla_2d(5,4,6)
+	FMOVQ 3040(R12),F6
+	FMOVQ 3056(R12),F10
+	fmla_2d(10,6,5)
+	FMOVQ 3072(R12),F6
+	fmla_2d(6,10,5)
+	FMOVQ 3088(R12),F10
+	fmla_2d(10,6,5)
+	FMOVQ 3104(R12),F6
+	fmla_2d(6,10,5)
+	FMOVQ 3120(R12),F10
+	fmla_2d(10,6,5)
+	shl_2d(6,9,4)
+	and_16b(6,6,7)
+	VMOV V6.S[0],R19
+	ADD R12,R19,R19
+	FMOVQ 3136(R19),F7
+	VMOV V6.S[2],R20
+	ADD R12,R20,R20
+	FMOVQ 3136(R20),F6
+	zip1_2d(11,7,6)
+	zip2_2d(6,7,6)
+	fmla_2d(6,5,10)
+	fmla_2d(11,11,6)
+	ushr_2d(5,9,4)
+	shl_2d(5,5,52)
+	add_2d(5,11,5)
+	umaxp_4s(28,2,2)
+	FMOVD F28,R15
+	CBNZ R15,rare16
 usual17:
-	FMOVQ F5, 0(R4)
-	ADD $16, R4, R4
-	ADD $16, R5, R5
-	SUB $2, R0, R0
-	CMP $1, R0
+	FMOVQ F5,0(R4)
+	ADD $16,R4,R4
+	ADD $16,R5,R5
+	SUB $2,R0,R0
+	CMP $1,R0
 	BLT finish
-	CMP $2, R0
+	CMP $2,R0
 	BLT tail
-	SUB $1, R1, R1
-	CMP $0, R1
+	SUB $1,R1,R1
+	CMP $0,R1
 	BGE single
 	B blocks
 finish:
-	CMP $0, R0
+	CMP $0,R0
 	BGE done
-	MOVD 0(R3), R4
-	ADD $2, R0, R2
+	MOVD 0(R3),R4
+	ADD $2,R0,R2
 copy18:
-	SUB $1, R2, R2
-	ADD R2<<3, R3, R13
-	FMOVD 16(R13), F0
-	ADD R2<<3, R4, R13
-	FMOVD F0, 0(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<3,R3,R13
+	FMOVD 16(R13),F0
+	ADD R2<<3,R4,R13
+	FMOVD F0,0(R13)
+	CMP $1,R2
 	BGE copy18
 done:
 	RET
 rare2:
-	MOVZ $1, R1
-	FMOVQ 80(R12), F4
-	WORD $0x6ee4e465 // fcmgt v5.2d, v3.2d, v4.2d
-	WORD $0x6e641c65 // bsl v5.16b, v3.16b, v4.16b
-	FMOVQ 3408(R12), F6
-	WORD $0x6ee5e4c7 // fcmgt v7.2d, v6.2d, v5.2d
-	WORD $0x6ea71ca6 // bit v6.16b, v5.16b, v7.16b
-	WORD $0x6ea11c06 // bit v6.16b, v0.16b, v1.16b
-	VMOV V6.B16, V4.B16
+	MOVZ $1,R1
+	FMOVQ 80(R12),F4
+	fcmgt_2d(5,3,4)
+	bsl_16b(5,3,4)
+	FMOVQ 3408(R12),F6
+	fcmgt_2d(7,6,5)
+	bit_16b(6,5,7)
+	bit_16b(6,0,1)
+	VMOV V6.B16,V4.B16
 	B usual3
 rare6:
-	MOVZ $1, R1
-	FMOVQ 112(R12), F20
-	WORD $0x6ee4e696 // fcmgt v22.2d, v20.2d, v4.2d
-	FMOVQ 3456(R12), F23
-	WORD $0x6ef61d17 // bif v23.16b, v8.16b, v22.16b
-	WORD $0x6e77dc84 // fmul v4.2d, v4.2d, v23.2d
-	FMOVQ 224(R12), F23
-	WORD $0x4e371c98 // and v24.16b, v4.16b, v23.16b
-	FMOVQ 0(R12), F25
-	WORD $0x4eb91f18 // orr v24.16b, v24.16b, v25.16b
-	WORD $0x4eef8718 // add v24.2d, v24.2d, v15.2d
-	WORD $0x4ee0fb1a // fabs v26.2d, v24.2d
-	WORD $0x6f4c075a // ushr v26.2d, v26.2d, #52
-	WORD $0x6ef2875a // sub v26.2d, v26.2d, v18.2d
-	WORD $0x4e61db5a // scvtf v26.2d, v26.2d
-	WORD $0x4ee0f884 // fabs v4.2d, v4.2d
-	WORD $0x6f4c0484 // ushr v4.2d, v4.2d, #52
-	WORD $0x6ef28484 // sub v4.2d, v4.2d, v18.2d
-	WORD $0x4e61d884 // scvtf v4.2d, v4.2d
-	FMOVQ 3472(R12), F27
-	WORD $0x6e731f76 // bsl v22.16b, v27.16b, v19.16b
-	WORD $0x4ef6d484 // fsub v4.2d, v4.2d, v22.2d
-	WORD $0x4e64d744 // fadd v4.2d, v26.2d, v4.2d
-	WORD $0x6ead1f10 // bit v16.16b, v24.16b, v13.16b
-	WORD $0x6ead1c91 // bit v17.16b, v4.16b, v13.16b
+	MOVZ $1,R1
+	FMOVQ 112(R12),F20
+	fcmgt_2d(22,20,4)
+	FMOVQ 3456(R12),F23
+	bif_16b(23,8,22)
+	fmul_2d(4,4,23)
+	FMOVQ 224(R12),F23
+	and_16b(24,4,23)
+	FMOVQ 0(R12),F25
+	orr_16b(24,24,25)
+	add_2d(24,24,15)
+	fabs_2d(26,24)
+	ushr_2d(26,26,52)
+	sub_2d(26,26,18)
+	scvtf_2d(26,26)
+	fabs_2d(4,4)
+	ushr_2d(4,4,52)
+	sub_2d(4,4,18)
+	scvtf_2d(4,4)
+	FMOVQ 3472(R12),F27
+	bsl_16b(22,27,19)
+	fsub_2d(4,4,22)
+	fadd_2d(4,26,4)
+	bit_16b(16,24,13)
+	bit_16b(17,4,13)
 	B usual7
 rare4:
-	MOVZ $1, R1
-	WORD $0x4ee0f884 // fabs v4.2d, v4.2d
-	FMOVQ 3424(R12), F19
-	WORD $0x6ef3e494 // fcmgt v20.2d, v4.2d, v19.2d
-	FMOVQ 3440(R12), F21
-	WORD $0x6ee4e6b6 // fcmgt v22.2d, v21.2d, v4.2d
-	WORD $0x4e361e94 // and v20.16b, v20.16b, v22.16b
-	WORD $0x4e341dad // and v13.16b, v13.16b, v20.16b
-	WORD $0x6ee68494 // sub v20.2d, v4.2d, v6.2d
-	WORD $0x6ef435d4 // cmhi v20.2d, v14.2d, v20.2d
-	WORD $0x6e205a94 // mvn v20.16b, v20.16b
-	WORD $0x4e341dad // and v13.16b, v13.16b, v20.16b
-	WORD $0x6eada5bc // umaxp v28.4s, v13.4s, v13.4s
-	FMOVD F28, R15
-	CBNZ R15, rare6
+	MOVZ $1,R1
+	fabs_2d(4,4)
+	FMOVQ 3424(R12),F19
+	fcmgt_2d(20,4,19)
+	FMOVQ 3440(R12),F21
+	fcmgt_2d(22,21,4)
+	and_16b(20,20,22)
+	and_16b(13,13,20)
+	sub_2d(20,4,6)
+	cmhi_2d(20,14,20)
+	mvn_16b(20,20)
+	and_16b(13,13,20)
+	umaxp_4s(28,13,13)
+	FMOVD F28,R15
+	CBNZ R15,rare6
 usual7:
 	B usual5
 rare14:
-	MOVZ $1, R1
-	FMOVQ 112(R12), F24
-	WORD $0x6ee9e718 // fcmgt v24.2d, v24.2d, v9.2d
-	FMOVQ 3456(R12), F25
-	WORD $0x6ef81d19 // bif v25.16b, v8.16b, v24.16b
-	WORD $0x6e79dd29 // fmul v9.2d, v9.2d, v25.2d
-	WORD $0x4e241d39 // and v25.16b, v9.16b, v4.16b
-	FMOVQ 0(R12), F27
-	WORD $0x4ebb1f39 // orr v25.16b, v25.16b, v27.16b
-	WORD $0x4eef872f // add v15.2d, v25.2d, v15.2d
-	WORD $0x4ee0f9f9 // fabs v25.2d, v15.2d
-	WORD $0x6f4c0739 // ushr v25.2d, v25.2d, #52
-	WORD $0x6ef28739 // sub v25.2d, v25.2d, v18.2d
-	WORD $0x4e61db39 // scvtf v25.2d, v25.2d
-	WORD $0x4ee0f929 // fabs v9.2d, v9.2d
-	WORD $0x6f4c0529 // ushr v9.2d, v9.2d, #52
-	WORD $0x6ef28529 // sub v9.2d, v9.2d, v18.2d
-	WORD $0x4e61d929 // scvtf v9.2d, v9.2d
-	FMOVQ 3472(R12), F18
-	WORD $0x6e701e58 // bsl v24.16b, v18.16b, v16.16b
-	WORD $0x4ef8d529 // fsub v9.2d, v9.2d, v24.2d
-	WORD $0x4e69d729 // fadd v9.2d, v25.2d, v9.2d
-	WORD $0x6ea61dee // bit v14.16b, v15.16b, v6.16b
-	WORD $0x6ea61d35 // bit v21.16b, v9.16b, v6.16b
+	MOVZ $1,R1
+	FMOVQ 112(R12),F24
+	fcmgt_2d(24,24,9)
+	FMOVQ 3456(R12),F25
+	bif_16b(25,8,24)
+	fmul_2d(9,9,25)
+	and_16b(25,9,4)
+	FMOVQ 0(R12),F27
+	orr_16b(25,25,27)
+	add_2d(15,25,15)
+	fabs_2d(25,15)
+	ushr_2d(25,25,52)
+	sub_2d(25,25,18)
+	scvtf_2d(25,25)
+	fabs_2d(9,9)
+	ushr_2d(9,9,52)
+	sub_2d(9,9,18)
+	scvtf_2d(9,9)
+	FMOVQ 3472(R12),F18
+	bsl_16b(24,18,16)
+	fsub_2d(9,9,24)
+	fadd_2d(9,25,9)
+	bit_16b(14,15,6)
+	bit_16b(21,9,6)
 	B usual15
 rare12:
-	MOVZ $1, R1
-	WORD $0x6ef0e538 // fcmgt v24.2d, v9.2d, v16.2d
-	FMOVQ 3440(R12), F25
-	WORD $0x6ee9e739 // fcmgt v25.2d, v25.2d, v9.2d
-	WORD $0x4e391f18 // and v24.16b, v24.16b, v25.16b
-	WORD $0x4e381cd8 // and v24.16b, v6.16b, v24.16b
-	WORD $0x4e261f06 // and v6.16b, v24.16b, v6.16b
-	WORD $0x6ea6a4dc // umaxp v28.4s, v6.4s, v6.4s
-	FMOVD F28, R15
-	CBNZ R15, rare14
+	MOVZ $1,R1
+	fcmgt_2d(24,9,16)
+	FMOVQ 3440(R12),F25
+	fcmgt_2d(25,25,9)
+	and_16b(24,24,25)
+	and_16b(24,6,24)
+	and_16b(6,24,6)
+	umaxp_4s(28,6,6)
+	FMOVD F28,R15
+	CBNZ R15,rare14
 usual15:
 	B usual13
 rare10:
-	MOVZ $1, R1
-	WORD $0x4e618817 // frintn v23.2d, v0.2d
-	WORD $0x4ef7d417 // fsub v23.2d, v0.2d, v23.2d
-	WORD $0x6e77def8 // fmul v24.2d, v23.2d, v23.2d
-	WORD $0x6ee0fb19 // fneg v25.2d, v24.2d
-	WORD $0x4e77cef9 // fmla v25.2d, v23.2d, v23.2d
-	WORD $0x6e78df1a // fmul v26.2d, v24.2d, v24.2d
-	FMOVQ 3504(R12), F27
-	FMOVQ 3520(R12), F9
-	WORD $0x4e78cf69 // fmla v9.2d, v27.2d, v24.2d
-	FMOVQ 3536(R12), F27
-	WORD $0x4e7acf69 // fmla v9.2d, v27.2d, v26.2d
-	FMOVQ 3552(R12), F27
-	FMOVQ 3568(R12), F21
-	WORD $0x4e78cf75 // fmla v21.2d, v27.2d, v24.2d
-	WORD $0x4e7acd35 // fmla v21.2d, v9.2d, v26.2d
-	FMOVQ 3584(R12), F9
-	FMOVQ 3600(R12), F27
-	WORD $0x4e78cd3b // fmla v27.2d, v9.2d, v24.2d
-	WORD $0x4e7acebb // fmla v27.2d, v21.2d, v26.2d
-	FMOVQ 3616(R12), F9
-	WORD $0x4e78cf69 // fmla v9.2d, v27.2d, v24.2d
-	FMOVQ 3632(R12), F21
-	WORD $0x6e75df1a // fmul v26.2d, v24.2d, v21.2d
-	WORD $0x6ee0fb5b // fneg v27.2d, v26.2d
-	WORD $0x4e75cf1b // fmla v27.2d, v24.2d, v21.2d
-	WORD $0x4e75cf3b // fmla v27.2d, v25.2d, v21.2d
-	WORD $0x4e69cf1b // fmla v27.2d, v24.2d, v9.2d
-	WORD $0x4e7ad509 // fadd v9.2d, v8.2d, v26.2d
-	WORD $0x4ee9d515 // fsub v21.2d, v8.2d, v9.2d
-	WORD $0x4e7ad6b5 // fadd v21.2d, v21.2d, v26.2d
-	WORD $0x4e7bd6b5 // fadd v21.2d, v21.2d, v27.2d
-	WORD $0x4e75d538 // fadd v24.2d, v9.2d, v21.2d
-	WORD $0x4ef8d529 // fsub v9.2d, v9.2d, v24.2d
-	WORD $0x4e75d529 // fadd v9.2d, v9.2d, v21.2d
-	WORD $0x6e77dc15 // fmul v21.2d, v0.2d, v23.2d
-	WORD $0x6ee0fab9 // fneg v25.2d, v21.2d
-	WORD $0x4e77cc19 // fmla v25.2d, v0.2d, v23.2d
-	WORD $0x6e75df17 // fmul v23.2d, v24.2d, v21.2d
-	WORD $0x6ee0fafa // fneg v26.2d, v23.2d
-	WORD $0x4e75cf1a // fmla v26.2d, v24.2d, v21.2d
-	WORD $0x4e75cd3a // fmla v26.2d, v9.2d, v21.2d
-	WORD $0x4e79cf1a // fmla v26.2d, v24.2d, v25.2d
-	WORD $0x4ee0fae9 // fabs v9.2d, v23.2d
-	WORD $0x6ee68526 // sub v6.2d, v9.2d, v6.2d
-	WORD $0x6ee635c6 // cmhi v6.2d, v14.2d, v6.2d
-	WORD $0x6e2058c6 // mvn v6.16b, v6.16b
-	WORD $0x4eef852e // add v14.2d, v9.2d, v15.2d
-	WORD $0x4ee0f9d5 // fabs v21.2d, v14.2d
-	WORD $0x6f4c06b5 // ushr v21.2d, v21.2d, #52
-	WORD $0x6ef286b5 // sub v21.2d, v21.2d, v18.2d
-	WORD $0x4e61dab5 // scvtf v21.2d, v21.2d
-	WORD $0x6ea6a4dc // umaxp v28.4s, v6.4s, v6.4s
-	FMOVD F28, R15
-	CBNZ R15, rare12
+	MOVZ $1,R1
+	frintn_2d(23,0)
+	fsub_2d(23,0,23)
+	fmul_2d(24,23,23)
+	fneg_2d(25,24)
+	fmla_2d(25,23,23)
+	fmul_2d(26,24,24)
+	FMOVQ 3504(R12),F27
+	FMOVQ 3520(R12),F9
+	fmla_2d(9,27,24)
+	FMOVQ 3536(R12),F27
+	fmla_2d(9,27,26)
+	FMOVQ 3552(R12),F27
+	FMOVQ 3568(R12),F21
+	fmla_2d(21,27,24)
+	fmla_2d(21,9,26)
+	FMOVQ 3584(R12),F9
+	FMOVQ 3600(R12),F27
+	fmla_2d(27,9,24)
+	fmla_2d(27,21,26)
+	FMOVQ 3616(R12),F9
+	fmla_2d(9,27,24)
+	FMOVQ 3632(R12),F21
+	fmul_2d(26,24,21)
+	fneg_2d(27,26)
+	fmla_2d(27,24,21)
+	fmla_2d(27,25,21)
+	fmla_2d(27,24,9)
+	fadd_2d(9,8,26)
+	fsub_2d(21,8,9)
+	fadd_2d(21,21,26)
+	fadd_2d(21,21,27)
+	fadd_2d(24,9,21)
+	fsub_2d(9,9,24)
+	fadd_2d(9,9,21)
+	fmul_2d(21,0,23)
+	fneg_2d(25,21)
+	fmla_2d(25,0,23)
+	fmul_2d(23,24,21)
+	fneg_2d(26,23)
+	fmla_2d(26,24,21)
+	fmla_2d(26,9,21)
+	fmla_2d(26,24,25)
+	fabs_2d(9,23)
+	sub_2d(6,9,6)
+	cmhi_2d(6,14,6)
+	mvn_16b(6,6)
+	add_2d(14,9,15)
+	fabs_2d(21,14)
+	ushr_2d(21,21,52)
+	sub_2d(21,21,18)
+	scvtf_2d(21,21)
+	umaxp_4s(28,6,6)
+	FMOVD F28,R15
+	CBNZ R15,rare12
 usual13:
-	WORD $0x4e241dc4 // and v4.16b, v14.16b, v4.16b
-	WORD $0x4ef38484 // add v4.2d, v4.2d, v19.2d
-	WORD $0x6f5005c6 // ushr v6.2d, v14.2d, #48
-	WORD $0x4f4454c6 // shl v6.2d, v6.2d, #4
-	WORD $0x4e271cc6 // and v6.16b, v6.16b, v7.16b
-	VMOV V6.S[0], R19
-	ADD R12, R19, R19
-	FMOVQ 2304(R19), F9
-	VMOV V6.S[2], R20
-	ADD R12, R20, R20
-	FMOVQ 2304(R20), F14
-	WORD $0x4ece392f // zip1 v15.2d, v9.2d, v14.2d
-	WORD $0x4e6fcc8b // fmla v11.2d, v4.2d, v15.2d
-	WORD $0x4ece7924 // zip2 v4.2d, v9.2d, v14.2d
-	FMOVQ 2560(R19), F9
-	FMOVQ 2560(R20), F6
-	WORD $0x4ec63926 // zip1 v6.2d, v9.2d, v6.2d
-	WORD $0x4e74cea4 // fmla v4.2d, v21.2d, v20.2d
-	FMOVQ 2832(R12), F9
-	WORD $0x4e69cea6 // fmla v6.2d, v21.2d, v9.2d
-	WORD $0x6e6bdd69 // fmul v9.2d, v11.2d, v11.2d
-	FMOVQ 3648(R12), F14
-	FMOVQ 3664(R12), F15
-	WORD $0x4e6bcdcf // fmla v15.2d, v14.2d, v11.2d
-	FMOVQ 3680(R12), F14
-	WORD $0x4e69cdcf // fmla v15.2d, v14.2d, v9.2d
-	FMOVQ 3696(R12), F14
-	FMOVQ 3712(R12), F18
-	WORD $0x4e6bcdd2 // fmla v18.2d, v14.2d, v11.2d
-	WORD $0x4e69cdf2 // fmla v18.2d, v15.2d, v9.2d
-	FMOVQ 3728(R12), F14
-	WORD $0x4e6bce4e // fmla v14.2d, v18.2d, v11.2d
-	FMOVQ 3744(R12), F15
-	WORD $0x4e6bcdcf // fmla v15.2d, v14.2d, v11.2d
-	WORD $0x4e6fcd26 // fmla v6.2d, v9.2d, v15.2d
-	WORD $0x4e66d566 // fadd v6.2d, v11.2d, v6.2d
-	WORD $0x6e77ff49 // fdiv v9.2d, v26.2d, v23.2d
-	WORD $0x4e69d4c6 // fadd v6.2d, v6.2d, v9.2d
-	WORD $0x4e64d584 // fadd v4.2d, v12.2d, v4.2d
-	WORD $0x4e66d4a6 // fadd v6.2d, v5.2d, v6.2d
-	WORD $0x6ee0f884 // fneg v4.2d, v4.2d
-	WORD $0x6ee0f8c6 // fneg v6.2d, v6.2d
-	WORD $0x6ee0f949 // fneg v9.2d, v10.2d
-	WORD $0x6ef61d49 // bif v9.16b, v10.16b, v22.16b
-	WORD $0x6ef61d84 // bif v4.16b, v12.16b, v22.16b
-	WORD $0x6ef61ca6 // bif v6.16b, v5.16b, v22.16b
-	VMOV V6.B16, V25.B16
-	VMOV V4.B16, V24.B16
-	VMOV V9.B16, V23.B16
+	and_16b(4,14,4)
+	add_2d(4,4,19)
+	ushr_2d(6,14,48)
+	shl_2d(6,6,4)
+	and_16b(6,6,7)
+	VMOV V6.S[0],R19
+	ADD R12,R19,R19
+	FMOVQ 2304(R19),F9
+	VMOV V6.S[2],R20
+	ADD R12,R20,R20
+	FMOVQ 2304(R20),F14
+	zip1_2d(15,9,14)
+	fmla_2d(11,4,15)
+	zip2_2d(4,9,14)
+	FMOVQ 2560(R19),F9
+	FMOVQ 2560(R20),F6
+	zip1_2d(6,9,6)
+	fmla_2d(4,21,20)
+	FMOVQ 2832(R12),F9
+	fmla_2d(6,21,9)
+	fmul_2d(9,11,11)
+	FMOVQ 3648(R12),F14
+	FMOVQ 3664(R12),F15
+	fmla_2d(15,14,11)
+	FMOVQ 3680(R12),F14
+	fmla_2d(15,14,9)
+	FMOVQ 3696(R12),F14
+	FMOVQ 3712(R12),F18
+	fmla_2d(18,14,11)
+	fmla_2d(18,15,9)
+	FMOVQ 3728(R12),F14
+	fmla_2d(14,18,11)
+	FMOVQ 3744(R12),F15
+	fmla_2d(15,14,11)
+	fmla_2d(6,9,15)
+	fadd_2d(6,11,6)
+	fdiv_2d(9,26,23)
+	fadd_2d(6,6,9)
+	fadd_2d(4,12,4)
+	fadd_2d(6,5,6)
+	fneg_2d(4,4)
+	fneg_2d(6,6)
+	fneg_2d(9,10)
+	bif_16b(9,10,22)
+	bif_16b(4,12,22)
+	bif_16b(6,5,22)
+	VMOV V6.B16,V25.B16
+	VMOV V4.B16,V24.B16
+	VMOV V9.B16,V23.B16
 	B usual11
 rare8:
-	MOVZ $1, R1
-	FMOVQ 3488(R12), F22
-	WORD $0x6ee0e6d6 // fcmgt v22.2d, v22.2d, v0.2d
-	WORD $0x4e361db6 // and v22.16b, v13.16b, v22.16b
-	WORD $0x6eb6a6dc // umaxp v28.4s, v22.4s, v22.4s
-	FMOVD F28, R15
-	VMOV V10.B16, V23.B16
-	VMOV V12.B16, V24.B16
-	VMOV V5.B16, V25.B16
-	CBNZ R15, rare10
+	MOVZ $1,R1
+	FMOVQ 3488(R12),F22
+	fcmgt_2d(22,22,0)
+	and_16b(22,13,22)
+	umaxp_4s(28,22,22)
+	FMOVD F28,R15
+	VMOV V10.B16,V23.B16
+	VMOV V12.B16,V24.B16
+	VMOV V5.B16,V25.B16
+	CBNZ R15,rare10
 usual11:
-	WORD $0x6ea11d57 // bit v23.16b, v10.16b, v1.16b
-	WORD $0x6ea11d98 // bit v24.16b, v12.16b, v1.16b
-	WORD $0x6ea11cb9 // bit v25.16b, v5.16b, v1.16b
-	VMOV V24.B16, V12.B16
-	VMOV V23.B16, V10.B16
-	VMOV V25.B16, V5.B16
+	bit_16b(23,10,1)
+	bit_16b(24,12,1)
+	bit_16b(25,5,1)
+	VMOV V24.B16,V12.B16
+	VMOV V23.B16,V10.B16
+	VMOV V25.B16,V5.B16
 	B usual9
 rare16:
-	MOVZ $1, R1
-	FMOVQ 3760(R12), F2
-	WORD $0x6ee4e442 // fcmgt v2.2d, v2.2d, v4.2d
-	WORD $0x6ea21e0b // bit v11.16b, v16.16b, v2.16b
-	WORD $0x4e619882 // frintm v2.2d, v4.2d
-	FMOVQ 3776(R12), F4
-	WORD $0x6ee4e446 // fcmgt v6.2d, v2.2d, v4.2d
-	WORD $0x6e641c46 // bsl v6.16b, v2.16b, v4.16b
-	FMOVQ 3792(R12), F7
-	WORD $0x6ee6e4e9 // fcmgt v9.2d, v7.2d, v6.2d
-	WORD $0x6ee91ce6 // bif v6.16b, v7.16b, v9.16b
-	WORD $0x4ee6d442 // fsub v2.2d, v2.2d, v6.2d
-	WORD $0x6ee4e449 // fcmgt v9.2d, v2.2d, v4.2d
-	WORD $0x6e641c49 // bsl v9.16b, v2.16b, v4.16b
-	WORD $0x6ee9e4ea // fcmgt v10.2d, v7.2d, v9.2d
-	WORD $0x6eea1ce9 // bif v9.16b, v7.16b, v10.16b
-	WORD $0x4ee9d442 // fsub v2.2d, v2.2d, v9.2d
-	WORD $0x6ee4e44a // fcmgt v10.2d, v2.2d, v4.2d
-	WORD $0x6eaa1c44 // bit v4.16b, v2.16b, v10.16b
-	WORD $0x6ee4e4e2 // fcmgt v2.2d, v7.2d, v4.2d
-	WORD $0x6ea21c87 // bit v7.16b, v4.16b, v2.16b
-	FMOVQ 3808(R12), F2
-	WORD $0x4e62d4e4 // fadd v4.2d, v7.2d, v2.2d
-	WORD $0x4f745484 // shl v4.2d, v4.2d, #52
-	WORD $0x6e64dd64 // fmul v4.2d, v11.2d, v4.2d
-	WORD $0x4e62d527 // fadd v7.2d, v9.2d, v2.2d
-	WORD $0x4f7454e7 // shl v7.2d, v7.2d, #52
-	WORD $0x6e67dc84 // fmul v4.2d, v4.2d, v7.2d
-	WORD $0x4e62d4c2 // fadd v2.2d, v6.2d, v2.2d
-	WORD $0x4f745442 // shl v2.2d, v2.2d, #52
-	WORD $0x6e62dc82 // fmul v2.2d, v4.2d, v2.2d
-	WORD $0x6ef0e404 // fcmgt v4.2d, v0.2d, v16.2d
-	FMOVQ 176(R12), F6
-	WORD $0x6e66dc06 // fmul v6.2d, v0.2d, v6.2d
-	WORD $0x4e6188c6 // frintn v6.2d, v6.2d
-	FMOVQ 3824(R12), F7
-	VMOV V0.B16, V9.B16
-	WORD $0x4e67ccc9 // fmla v9.2d, v6.2d, v7.2d
-	FMOVQ 3840(R12), F6
-	WORD $0x6ee61c49 // bif v9.16b, v2.16b, v6.16b
-	FMOVQ 3856(R12), F6
-	WORD $0x6eed1cc9 // bif v9.16b, v6.16b, v13.16b
-	WORD $0x6ea41c49 // bit v9.16b, v2.16b, v4.16b
-	FMOVQ 80(R12), F2
-	WORD $0x6ee3e442 // fcmgt v2.2d, v2.2d, v3.2d
-	WORD $0x6e60fd00 // fdiv v0.2d, v8.2d, v0.2d
-	WORD $0x6ea21c09 // bit v9.16b, v0.16b, v2.16b
-	WORD $0x6ea11ca9 // bit v9.16b, v5.16b, v1.16b
-	VMOV V9.B16, V5.B16
+	MOVZ $1,R1
+	FMOVQ 3760(R12),F2
+	fcmgt_2d(2,2,4)
+	bit_16b(11,16,2)
+	frintm_2d(2,4)
+	FMOVQ 3776(R12),F4
+	fcmgt_2d(6,2,4)
+	bsl_16b(6,2,4)
+	FMOVQ 3792(R12),F7
+	fcmgt_2d(9,7,6)
+	bif_16b(6,7,9)
+	fsub_2d(2,2,6)
+	fcmgt_2d(9,2,4)
+	bsl_16b(9,2,4)
+	fcmgt_2d(10,7,9)
+	bif_16b(9,7,10)
+	fsub_2d(2,2,9)
+	fcmgt_2d(10,2,4)
+	bit_16b(4,2,10)
+	fcmgt_2d(2,7,4)
+	bit_16b(7,4,2)
+	FMOVQ 3808(R12),F2
+	fadd_2d(4,7,2)
+	shl_2d(4,4,52)
+	fmul_2d(4,11,4)
+	fadd_2d(7,9,2)
+	shl_2d(7,7,52)
+	fmul_2d(4,4,7)
+	fadd_2d(2,6,2)
+	shl_2d(2,2,52)
+	fmul_2d(2,4,2)
+	fcmgt_2d(4,0,16)
+	FMOVQ 176(R12),F6
+	fmul_2d(6,0,6)
+	frintn_2d(6,6)
+	FMOVQ 3824(R12),F7
+	VMOV V0.B16,V9.B16
+	fmla_2d(9,6,7)
+	FMOVQ 3840(R12),F6
+	bif_16b(9,2,6)
+	FMOVQ 3856(R12),F6
+	bif_16b(9,6,13)
+	bit_16b(9,2,4)
+	FMOVQ 80(R12),F2
+	fcmgt_2d(2,2,3)
+	fdiv_2d(0,8,0)
+	bit_16b(9,0,2)
+	bit_16b(9,5,1)
+	VMOV V9.B16,V5.B16
 	B usual17
 
-#define AT(offset, word) DATA GammaF64<>+offset(SB)/8, $word
-AT(0,0x3ff0000000000000); AT(8,0x3ff0000000000000); AT(16,0x402c000000000000); AT(24,0x402c000000000000)
-AT(32,0xf0); AT(40,0xf0); AT(48,0xbff0000000000000); AT(56,0xbff0000000000000)
-AT(64,0x42f8000000000000); AT(72,0x42f8000000000000); AT(80,0x3c30000000000000); AT(88,0x3c30000000000000)
-AT(96,0x435600000000000); AT(104,0x435600000000000); AT(112,0x10000000000000); AT(120,0x10000000000000)
-AT(128,0x7fd0000000000000); AT(136,0x7fd0000000000000); AT(144,0x4000000000000000); AT(152,0x4000000000000000)
-AT(160,0x4004000000000000); AT(168,0x4004000000000000); AT(176,0x3fe0000000000000); AT(184,0x3fe0000000000000)
-AT(192,0x7c0000000000); AT(200,0x7c0000000000); AT(208,0x3ff); AT(216,0x3ff)
-AT(224,0xfffffffffffff); AT(232,0xfffffffffffff); AT(240,0xbff1bf0000000000); AT(248,0x3fe4000000000000)
-AT(256,0x3fe05a0000000000); AT(264,0x3fec000000000000); AT(272,0x3fdf740000000000); AT(280,0x3ff2000000000000)
-AT(288,0x3fdea00000000000); AT(296,0x3ff6000000000000); AT(304,0x3fddd40000000000); AT(312,0x3ffc000000000000)
-AT(320,0x3fdd2c0000000000); AT(328,0x4002000000000000); AT(336,0x3fdcc00000000000); AT(344,0x4006000000000000)
-AT(352,0x3fdc740000000000); AT(360,0x400a000000000000); AT(368,0x3fdc240000000000); AT(376,0x4010000000000000)
-AT(384,0x3fdbe00000000000); AT(392,0x4014000000000000); AT(400,0x3fdbb40000000000); AT(408,0x4018000000000000)
-AT(416,0x3fdb380000000000); AT(424,0x0); AT(432,0xbff0870000000000); AT(440,0x0)
-AT(448,0xbff14e0000000000); AT(456,0x3fc8000000000000); AT(464,0xbff1c30000000000); AT(472,0x3fd4000000000000)
-AT(480,0xbff1f00000000000); AT(488,0x3fdc000000000000); AT(496,0xbf3b73c3eb92ca47); AT(504,0x3f306d0e1f886a72)
-AT(512,0xbfc9abae989058f0); AT(520,0x3fc7bb505b261aa3); AT(528,0xbf7cf2684bb25856); AT(536,0x3f812fcb53cf5466)
-AT(544,0xbf41bdd683195339); AT(552,0x3f47203dad57ddfb); AT(560,0xbef58075fbda4886); AT(568,0x3f038882f72f7a79)
-AT(576,0xbea6e900e0032fd3); AT(584,0x3ebaa2fe88e60b81); AT(592,0xbe6806ad86e94cc2); AT(600,0x3e80ef5990444e30)
-AT(608,0xbe3e0e582fc9096a); AT(616,0x3e50a35bf700ea04); AT(624,0xbdf30ab182c66f8b); AT(632,0x3e1347fe84fe414a)
-AT(640,0xbdabb7b818f8059f); AT(648,0x3dd17963a6bb6cb1); AT(656,0xbd70f0c631f87320); AT(664,0x3d9a8ac04d24a266)
-AT(672,0x3fd31ef81626eb3f); AT(680,0xbfd2f941851f05aa); AT(688,0xbfb5b0491593d14c); AT(696,0x3fbc045e6b4b4847)
-AT(704,0x3fd2268db3dc0b14); AT(712,0x3f86c1fa7343f59b); AT(720,0xbfc161a8b0debae9); AT(728,0x3f794d7aa08947ea)
-AT(736,0x3fbaa577b54ce90f); AT(744,0x3f706e233ce625d6); AT(752,0xbf3bc7cbef993b16); AT(760,0x3f49bd578f7d2b16)
-AT(768,0xbfc4d15ad7cf23bf); AT(776,0x3fc396f3c82ac5f4); AT(784,0xbf83c7b85b63db84); AT(792,0x3f87bf6d20b3e693)
-AT(800,0xbf505127a63d3dad); AT(808,0x3f57d6f8c825d788); AT(816,0xbf10c091c3e989d9); AT(824,0x3f1ecae31c0cf642)
-AT(832,0xbecde49ff204a8f2); AT(840,0x3ee179d81bec3399); AT(848,0xbe9761211ca97c11); AT(856,0x3eb09350445599d1)
-AT(864,0xbe6a5f8ce0c8cca1); AT(872,0x3e86301319b6f676); AT(880,0xbe329d7c29cd189a); AT(888,0x3e52f7a486214476)
-AT(896,0xbdf5640a6c05edb6); AT(904,0x3e1b1783c654df3e); AT(912,0xbdc3b7e1f77d8ec8); AT(920,0x3dedd5ec5a450f0e)
-AT(928,0x3fc0a2c2e4abe103); AT(936,0xbfa17117dc7f07ec); AT(944,0xbfba326ed3f3fa49); AT(952,0x3fba483d4d850db7)
-AT(960,0xbf91e1974a4c72e5); AT(968,0x3f926689a5776605); AT(976,0xbf67121428bfec63); AT(984,0x3f7af5b9e4656740)
-AT(992,0xbf69203642611916); AT(1000,0x3f6595e518d265ca); AT(1008,0xbf575f40826262c1); AT(1016,0x3f658e3d0688c7ff)
-AT(1024,0xbfc28786ab8a6b78); AT(1032,0x3fc19212ebf840ef); AT(1040,0xbf8c98fa9fa28232); AT(1048,0x3f913ffb656c1535)
-AT(1056,0xbf6165c2067672fe); AT(1064,0x3f6969748615545e); AT(1072,0xbf2c57a9ff48b71f); AT(1080,0x3f3a09cf0819429f)
-AT(1088,0xbef46eb3578bca8c); AT(1096,0x3f07da81721b44bf); AT(1104,0xbec77c72d6c5d6ae); AT(1112,0x3ee09dbdb6bf0aca)
-AT(1120,0xbea278ad8fa75587); AT(1128,0x3ebeb36649d6c369); AT(1136,0xbe7352de0c594e7e); AT(1144,0x3e93a4d512ec3c76)
-AT(1152,0xbe4125d90ed8d9ed); AT(1160,0x3e65adecd540c656); AT(1168,0xbe1694815007a53e); AT(1176,0x3e41134d61fc3dbe)
-AT(1184,0x3f7aaa367c5fbe82); AT(1192,0xbf44d8687d9f76ed); AT(1200,0xbfbc97f319c2be06); AT(1208,0x3fc011cb7f3d2922)
-AT(1216,0xbf985078bb10b2e9); AT(1224,0x3fa0505954059b37); AT(1232,0xbf83d4dda3b302bf); AT(1240,0x3f8d6758f5fa2b38)
-AT(1248,0xbf717e15bfbf0ffd); AT(1256,0x3f7c85cf9f051cce); AT(1264,0xbf7453a9a6e3e35d); AT(1272,0x3f83c8eb7cadbbe5)
-AT(1280,0xbfc0baa6ee22eca8); AT(1288,0x3fbff8fd703e7b47); AT(1296,0xbf94d9f50c920135); AT(1304,0x3f993ccadb0842f2)
-AT(1312,0xbf72921b2adda8b5); AT(1320,0x3f7b239696a56abc); AT(1328,0xbf47e847ed6f70f9); AT(1336,0x3f55ecb6c41cba95)
-AT(1344,0xbf1bd03b65182afb); AT(1352,0x3f3030358a56d372); AT(1360,0xbef77ab8abd84a99); AT(1368,0x3f108f98e61a75c5)
-AT(1376,0xbed97b4969addf3f); AT(1384,0x3ef51e0be995adde); AT(1392,0xbeb3f24dbbfb521e); AT(1400,0x3ed43a7cf9551746)
-AT(1408,0xbe8b624f64d6253c); AT(1416,0x3eb14746f857fea2); AT(1424,0xbe69cea2d9d00409); AT(1432,0x3e937ce1eebeb343)
-AT(1440,0xbf41e652bfc172d8); AT(1448,0xbec5a4f1ed87c63d); AT(1456,0xbfc2704bcce4a01f); AT(1464,0x3fc5b40d7321e110)
-AT(1472,0xbfa64bf0d28854ad); AT(1480,0x3faf506ed7a915cd); AT(1488,0xbf9641b5680cfe16); AT(1496,0x3fa155ade088820a)
-AT(1504,0xbf87b3b25c1c5a58); AT(1512,0x3f944ae8296dab7d); AT(1520,0xbf9436a59938dee4); AT(1528,0x3fa6627edfcc9e10)
-AT(1536,0xbfbea32483bd6f0c); AT(1544,0x3fbd64aaa4c6c38b); AT(1552,0xbf9e8dc01054679d); AT(1560,0x3fa278cddffd99a3)
-AT(1568,0xbf83cef1c705b7a5); AT(1576,0x3f8cd8e90708ee79); AT(1584,0xbf641113fd51a570); AT(1592,0x3f72503a30552c06)
-AT(1600,0xbf42cda2fd9d8670); AT(1608,0x3f55c7ec7d9614c6); AT(1616,0xbf2750b77c0b2e2b); AT(1624,0x3f405fa5c07cf41a)
-AT(1632,0xbf117852431c2430); AT(1640,0x3f2cd927edd5a836); AT(1648,0xbef47c6d2fa78f33); AT(1656,0x3f14b7378d600812)
-AT(1664,0xbed5c838c3bf316f); AT(1672,0x3efb6e23b4209dd5); AT(1680,0xbebd68c9144e0647); AT(1688,0x3ee62c62301d4273)
-AT(1696,0x3f4a02639d233a7d); AT(1704,0xbe21b586a3633d97); AT(1712,0xbfca8b9c1d33bc79); AT(1720,0x3fd151322ad4b228)
-AT(1728,0xbfb6ecdc643ce83d); AT(1736,0x3fc2014cdb676b83); AT(1744,0xbfac35f0cd3bbf07); AT(1752,0x3fb8b5693196bc8b)
-AT(1760,0xbfa22fe569950ffb); AT(1768,0x3fb1992b6aaf5c86); AT(1776,0xbfbcde12aa3e3207); AT(1784,0x3fdaeaf8f944ee16)
-AT(1792,0xbfbc2a32e3c452a5); AT(1800,0x3fbadb77763f3e9f); AT(1808,0xbfa64311cd2dd2c9); AT(1816,0x3faaabb9cdcb38b9)
-AT(1824,0xbf94ec34246cecb7); AT(1832,0x3f9e2c33b5f4cdc9); AT(1840,0xbf80a5d83ed26593); AT(1848,0x3f8e1d20f569ca9e)
-AT(1856,0xbf692568feda5359); AT(1864,0x3f7cea9168c8e147); AT(1872,0xbf56ef620f1c21b8); AT(1880,0x3f7003821f54bcae)
-AT(1888,0xbf47c432f1fc67a5); AT(1896,0x3f6388595eb0318d); AT(1904,0xbf34e9faba98bb6d); AT(1912,0x3f5513e117d6bf34)
-AT(1920,0xbf214080b8c71476); AT(1928,0x3f45ace0e7ff70ba); AT(1936,0xbf10b43b1dc3adf7); AT(1944,0x3f39256b5764250f)
-AT(1952,0xbf66c16c12efdff8); AT(1960,0xbd4b641e0f2486b6); AT(1968,0xbfd9a4d55bead5cb); AT(1976,0x3fea51a6625307eb)
-AT(1984,0xbfd03500a219d4b5); AT(1992,0x3fe493e798974dbe); AT(2000,0xbfc8f033f6b50904); AT(2008,0x3fe1e94ccc16391b)
-AT(2016,0xbfc3b6fe2f923fa7); AT(2024,0x3fdfaa0205f510b9); AT(2032,0x3fc2da706f90c756); AT(2040,0xbf06b0306fc029fc)
-AT(2048,0xbfb95bce7d202be2); AT(2056,0xbf0bf8563014ff5c); AT(2064,0xbfafa8589ff697da); AT(2072,0xbf184a46b640e10f)
-AT(2080,0xbfa594a6eb3b286d); AT(2088,0x3f1584ef63e8cddf); AT(2096,0xbf9b10376ee1b25a); AT(2104,0x3eeecf22c3adf82f)
-AT(2112,0xbf908ca5be09604c); AT(2120,0xbf117cdb473c957f); AT(2128,0xbf864925b4d77e05); AT(2136,0xbf1bd28e72ee51a5)
-AT(2144,0xbf8002d8fe6be3fd); AT(2152,0xbf14cf9183fd634f); AT(2160,0xbf753427dcbfa65c); AT(2168,0x3f00bedf2a9e7bca)
-AT(2176,0xbf6b330e6cf2a1ed); AT(2184,0x3f030ebbaf450317); AT(2192,0xbf62e935083a619d); AT(2200,0xbf08776ae473a09c)
-AT(2208,0x3fb555555555557c); AT(2216,0xbf7a071bcda0a5ad); AT(2224,0xbfe2788cfc6fb619); AT(2232,0x3fa0e00000000000)
-AT(2240,0xbfd385190ecfb6a0); AT(2248,0xbf1f18bcfa251b13); AT(2256,0xbfc3da7fe09fcec9); AT(2264,0xbf18a77282767a2e)
-AT(2272,0xbf982e261cfb4d1b); AT(2280,0xbf1c7d340fff876f); AT(2288,0x3fef840000000000); AT(2296,0x3fef840000000000)
-AT(2304,0x3ff0000000000000); AT(2312,0x0); AT(2320,0x3fee000000000000); AT(2328,0x3fb08598b59e4000)
-AT(2336,0x3fec800000000000); AT(2344,0x3fbda72763844000); AT(2352,0x3feb000000000000); AT(2360,0x3fc5bf406b544000)
-AT(2368,0x3fe9800000000000); AT(2376,0x3fcd1037f2656000); AT(2384,0x3fe8800000000000); AT(2392,0x3fd1178e8227e000)
-AT(2400,0x3fe7000000000000); AT(2408,0x3fd522ae0738a000); AT(2416,0x3fe6000000000000); AT(2424,0x3fd7fafa3bd81000)
-AT(2432,0x3fe5800000000000); AT(2440,0x3fd973a343135000); AT(2448,0x3fe4800000000000); AT(2456,0x3fdc7ff9c7455000)
-AT(2464,0x3fe3800000000000); AT(2472,0x3fdfb358af7a5000); AT(2480,0x3fe3000000000000); AT(2488,0x3fe0ae76e2d05800)
-AT(2496,0x3fe2800000000000); AT(2504,0x3fe188ee40f24000); AT(2512,0x3fe1800000000000); AT(2520,0x3fe35028ad9d9000)
-AT(2528,0x3fe1000000000000); AT(2536,0x3fe43d9ff2f92000); AT(2544,0x3fe0800000000000); AT(2552,0x3fe5322e26867800)
-AT(2560,0x0); AT(2568,0x0); AT(2576,0xbd17e5dd7009902c); AT(2584,0xbd17e5dd7009902c)
-AT(2592,0x3d1a89401fa71733); AT(2600,0x3d1a89401fa71733); AT(2608,0xbd127023eb68981c); AT(2616,0xbd127023eb68981c)
-AT(2624,0xbd084a7e75b6f6e4); AT(2632,0xbd084a7e75b6f6e4); AT(2640,0x3d31ef78ce2d07f2); AT(2648,0x3d31ef78ce2d07f2)
-AT(2656,0x3d2ebe708164c759); AT(2664,0x3d2ebe708164c759); AT(2672,0x3d346fb79bf6d4cb); AT(2680,0x3d346fb79bf6d4cb)
-AT(2688,0x3d3ab73b16bf4984); AT(2696,0x3d3ab73b16bf4984); AT(2704,0x3d3324911f56db29); AT(2712,0x3d3324911f56db29)
-AT(2720,0xbd3def40b87d36d9); AT(2728,0xbd3def40b87d36d9); AT(2736,0xbd382de51de06076); AT(2744,0xbd382de51de06076)
-AT(2752,0xbd3accec41d52e6c); AT(2760,0xbd3accec41d52e6c); AT(2768,0xbd3bd1f01ab60655); AT(2776,0xbd3bd1f01ab60655)
-AT(2784,0x3d3e267b0b7efae1); AT(2792,0x3d3e267b0b7efae1); AT(2800,0x3d05ccc45d257531); AT(2808,0x3d05ccc45d257531)
-AT(2816,0x3fe62e42fefa3800); AT(2824,0x3fe62e42fefa3800); AT(2832,0x3d2ef35793c76730); AT(2840,0x3d2ef35793c76730)
-AT(2848,0x3fbc832e0361dd6f); AT(2856,0x3fbc832e0361dd6f); AT(2864,0xbfbffffa2b33d077); AT(2872,0xbfbffffa2b33d077)
-AT(2880,0xbfb9ac21c38258bd); AT(2888,0xbfb9ac21c38258bd); AT(2896,0x3fc24922492b7e01); AT(2904,0x3fc24922492b7e01)
-AT(2912,0xbfc5555555b95608); AT(2920,0xbfc5555555b95608); AT(2928,0x3fc9999999d8316e); AT(2936,0x3fc9999999d8316e)
-AT(2944,0xbfcffffffffffb40); AT(2952,0xbfcffffffffffb40); AT(2960,0x3fd555555555543a); AT(2968,0x3fd555555555543a)
-AT(2976,0xbfe0000000000000); AT(2984,0xbfe0000000000000); AT(2992,0x3ff71547652b82fe); AT(3000,0x3ff71547652b82fe)
-AT(3008,0xbfe62e42fefa0000); AT(3016,0xbfe62e42fefa0000); AT(3024,0xbd7cf79abc9e3b3a); AT(3032,0xbd7cf79abc9e3b3a)
-AT(3040,0x3f56c18753a9070d); AT(3048,0x3f56c18753a9070d); AT(3056,0x3f811126f3994ff7); AT(3064,0x3f811126f3994ff7)
-AT(3072,0x3fa55555554385a2); AT(3080,0x3fa55555554385a2); AT(3088,0x3fc55555554055cc); AT(3096,0x3fc55555554055cc)
-AT(3104,0x3fe0000000000007); AT(3112,0x3fe0000000000007); AT(3120,0x3ff000000000000a); AT(3128,0x3ff000000000000a)
-AT(3136,0x3ff0000000000000); AT(3144,0x0); AT(3152,0x3ff0b5586cf9890f); AT(3160,0x3c979aa65d837b6d)
-AT(3168,0x3ff172b83c7d517b); AT(3176,0xbc801b15eaa59348); AT(3184,0x3ff2387a6e756238); AT(3192,0x3c968efde3a8a894)
-AT(3200,0x3ff306fe0a31b715); AT(3208,0x3c834d754db0abb6); AT(3216,0x3ff3dea64c123422); AT(3224,0x3c859f48a72a4c6d)
-AT(3232,0x3ff4bfdad5362a27); AT(3240,0x3c7690cebb7aafb0); AT(3248,0x3ff5ab07dd485429); AT(3256,0x3c9063e1e21c5409)
-AT(3264,0x3ff6a09e667f3bcd); AT(3272,0xbc93b3efbf5e2228); AT(3280,0x3ff7a11473eb0187); AT(3288,0xbc7b32dcb94da51d)
-AT(3296,0x3ff8ace5422aa0db); AT(3304,0x3c8db72fc1f0eab4); AT(3312,0x3ff9c49182a3f090); AT(3320,0x3c71affc2b91ce27)
-AT(3328,0x3ffae89f995ad3ad); AT(3336,0x3c8c1a7792cb3387); AT(3344,0x3ffc199bdd85529c); AT(3352,0x3c736eae30af0cb3)
-AT(3360,0x3ffd5818dcfba487); AT(3368,0x3c74a385a63d07a7); AT(3376,0x3ffea4afa2a490da); AT(3384,0xbc8ff7128fd391f0)
-AT(3392,0x3fe8000000000000); AT(3400,0x3fe8000000000000); AT(3408,0x4069000000000000); AT(3416,0x4069000000000000)
-AT(3424,0x0); AT(3432,0x0); AT(3440,0x7ff0000000000000); AT(3448,0x7ff0000000000000)
-AT(3456,0x43f0000000000000); AT(3464,0x43f0000000000000); AT(3472,0x4050000000000000); AT(3480,0x4050000000000000)
-AT(3488,0xbc30000000000000); AT(3496,0xbc30000000000000); AT(3504,0xbedd3e4e91a8d07f); AT(3512,0xbedd3e4e91a8d07f)
-AT(3520,0x3f237469b30871f8); AT(3528,0x3f237469b30871f8); AT(3536,0x3e9072a99bbe4e90); AT(3544,0x3e9072a99bbe4e90)
-AT(3552,0xbf63381697f41488); AT(3560,0xbf63381697f41488); AT(3568,0x3f9ac6805cc1ee3e); AT(3576,0x3f9ac6805cc1ee3e)
-AT(3584,0xbfc86a8e472091bc); AT(3592,0xbfc86a8e472091bc); AT(3600,0x3fe9f9cb402bc402); AT(3608,0x3fe9f9cb402bc402)
-AT(3616,0x3f16676b3e0b517b); AT(3624,0x3f16676b3e0b517b); AT(3632,0xbffa520000000000); AT(3640,0xbffa520000000000)
-AT(3648,0x3fc25194a2221647); AT(3656,0x3fc25194a2221647); AT(3664,0xbfc55552d8e5a2a2); AT(3672,0xbfc55552d8e5a2a2)
-AT(3680,0xbfc0099d0d81be17); AT(3688,0xbfc0099d0d81be17); AT(3696,0x3fc999980b9c2291); AT(3704,0x3fc999980b9c2291)
-AT(3712,0xbfd000000020160a); AT(3720,0xbfd000000020160a); AT(3728,0x3fd5555555605d30); AT(3736,0x3fd5555555605d30)
-AT(3744,0xbfdfffffffffff0b); AT(3752,0xbfdfffffffffff0b); AT(3760,0xc090d00000000000); AT(3768,0xc090d00000000000)
-AT(3776,0xc08ff00000000000); AT(3784,0xc08ff00000000000); AT(3792,0x408ff80000000000); AT(3800,0x408ff80000000000)
-AT(3808,0x43380000000003ff); AT(3816,0x43380000000003ff); AT(3824,0xc000000000000000); AT(3832,0xc000000000000000)
-AT(3840,0x8000000000000000); AT(3848,0x8000000000000000); AT(3856,0x7ff8000000000000); AT(3864,0x7ff8000000000000)
-#undef AT
-GLOBL GammaF64<>(SB), RODATA|NOPTR, $3872
+#define SYMBOL GammaF64<>
+PAIRS(0,0x3ff0000000000000,0x402c000000000000)
+PAIRS(32,0xf0,0xbff0000000000000)
+PAIRS(64,0x42f8000000000000,0x3c30000000000000)
+PAIRS(96,0x435600000000000,0x10000000000000)
+PAIRS(128,0x7fd0000000000000,0x4000000000000000)
+PAIRS(160,0x4004000000000000,0x3fe0000000000000)
+PAIRS(192,0x7c0000000000,0x3ff)
+FOUR(224,0xfffffffffffff,0xfffffffffffff,0xbff1bf0000000000,0x3fe4000000000000)
+FOUR(256,0x3fe05a0000000000,0x3fec000000000000,0x3fdf740000000000,0x3ff2000000000000)
+FOUR(288,0x3fdea00000000000,0x3ff6000000000000,0x3fddd40000000000,0x3ffc000000000000)
+FOUR(320,0x3fdd2c0000000000,0x4002000000000000,0x3fdcc00000000000,0x4006000000000000)
+FOUR(352,0x3fdc740000000000,0x400a000000000000,0x3fdc240000000000,0x4010000000000000)
+FOUR(384,0x3fdbe00000000000,0x4014000000000000,0x3fdbb40000000000,0x4018000000000000)
+FOUR(416,0x3fdb380000000000,0x0,0xbff0870000000000,0x0)
+FOUR(448,0xbff14e0000000000,0x3fc8000000000000,0xbff1c30000000000,0x3fd4000000000000)
+FOUR(480,0xbff1f00000000000,0x3fdc000000000000,0xbf3b73c3eb92ca47,0x3f306d0e1f886a72)
+FOUR(512,0xbfc9abae989058f0,0x3fc7bb505b261aa3,0xbf7cf2684bb25856,0x3f812fcb53cf5466)
+FOUR(544,0xbf41bdd683195339,0x3f47203dad57ddfb,0xbef58075fbda4886,0x3f038882f72f7a79)
+FOUR(576,0xbea6e900e0032fd3,0x3ebaa2fe88e60b81,0xbe6806ad86e94cc2,0x3e80ef5990444e30)
+FOUR(608,0xbe3e0e582fc9096a,0x3e50a35bf700ea04,0xbdf30ab182c66f8b,0x3e1347fe84fe414a)
+FOUR(640,0xbdabb7b818f8059f,0x3dd17963a6bb6cb1,0xbd70f0c631f87320,0x3d9a8ac04d24a266)
+FOUR(672,0x3fd31ef81626eb3f,0xbfd2f941851f05aa,0xbfb5b0491593d14c,0x3fbc045e6b4b4847)
+FOUR(704,0x3fd2268db3dc0b14,0x3f86c1fa7343f59b,0xbfc161a8b0debae9,0x3f794d7aa08947ea)
+FOUR(736,0x3fbaa577b54ce90f,0x3f706e233ce625d6,0xbf3bc7cbef993b16,0x3f49bd578f7d2b16)
+FOUR(768,0xbfc4d15ad7cf23bf,0x3fc396f3c82ac5f4,0xbf83c7b85b63db84,0x3f87bf6d20b3e693)
+FOUR(800,0xbf505127a63d3dad,0x3f57d6f8c825d788,0xbf10c091c3e989d9,0x3f1ecae31c0cf642)
+FOUR(832,0xbecde49ff204a8f2,0x3ee179d81bec3399,0xbe9761211ca97c11,0x3eb09350445599d1)
+FOUR(864,0xbe6a5f8ce0c8cca1,0x3e86301319b6f676,0xbe329d7c29cd189a,0x3e52f7a486214476)
+FOUR(896,0xbdf5640a6c05edb6,0x3e1b1783c654df3e,0xbdc3b7e1f77d8ec8,0x3dedd5ec5a450f0e)
+FOUR(928,0x3fc0a2c2e4abe103,0xbfa17117dc7f07ec,0xbfba326ed3f3fa49,0x3fba483d4d850db7)
+FOUR(960,0xbf91e1974a4c72e5,0x3f926689a5776605,0xbf67121428bfec63,0x3f7af5b9e4656740)
+FOUR(992,0xbf69203642611916,0x3f6595e518d265ca,0xbf575f40826262c1,0x3f658e3d0688c7ff)
+FOUR(1024,0xbfc28786ab8a6b78,0x3fc19212ebf840ef,0xbf8c98fa9fa28232,0x3f913ffb656c1535)
+FOUR(1056,0xbf6165c2067672fe,0x3f6969748615545e,0xbf2c57a9ff48b71f,0x3f3a09cf0819429f)
+FOUR(1088,0xbef46eb3578bca8c,0x3f07da81721b44bf,0xbec77c72d6c5d6ae,0x3ee09dbdb6bf0aca)
+FOUR(1120,0xbea278ad8fa75587,0x3ebeb36649d6c369,0xbe7352de0c594e7e,0x3e93a4d512ec3c76)
+FOUR(1152,0xbe4125d90ed8d9ed,0x3e65adecd540c656,0xbe1694815007a53e,0x3e41134d61fc3dbe)
+FOUR(1184,0x3f7aaa367c5fbe82,0xbf44d8687d9f76ed,0xbfbc97f319c2be06,0x3fc011cb7f3d2922)
+FOUR(1216,0xbf985078bb10b2e9,0x3fa0505954059b37,0xbf83d4dda3b302bf,0x3f8d6758f5fa2b38)
+FOUR(1248,0xbf717e15bfbf0ffd,0x3f7c85cf9f051cce,0xbf7453a9a6e3e35d,0x3f83c8eb7cadbbe5)
+FOUR(1280,0xbfc0baa6ee22eca8,0x3fbff8fd703e7b47,0xbf94d9f50c920135,0x3f993ccadb0842f2)
+FOUR(1312,0xbf72921b2adda8b5,0x3f7b239696a56abc,0xbf47e847ed6f70f9,0x3f55ecb6c41cba95)
+FOUR(1344,0xbf1bd03b65182afb,0x3f3030358a56d372,0xbef77ab8abd84a99,0x3f108f98e61a75c5)
+FOUR(1376,0xbed97b4969addf3f,0x3ef51e0be995adde,0xbeb3f24dbbfb521e,0x3ed43a7cf9551746)
+FOUR(1408,0xbe8b624f64d6253c,0x3eb14746f857fea2,0xbe69cea2d9d00409,0x3e937ce1eebeb343)
+FOUR(1440,0xbf41e652bfc172d8,0xbec5a4f1ed87c63d,0xbfc2704bcce4a01f,0x3fc5b40d7321e110)
+FOUR(1472,0xbfa64bf0d28854ad,0x3faf506ed7a915cd,0xbf9641b5680cfe16,0x3fa155ade088820a)
+FOUR(1504,0xbf87b3b25c1c5a58,0x3f944ae8296dab7d,0xbf9436a59938dee4,0x3fa6627edfcc9e10)
+FOUR(1536,0xbfbea32483bd6f0c,0x3fbd64aaa4c6c38b,0xbf9e8dc01054679d,0x3fa278cddffd99a3)
+FOUR(1568,0xbf83cef1c705b7a5,0x3f8cd8e90708ee79,0xbf641113fd51a570,0x3f72503a30552c06)
+FOUR(1600,0xbf42cda2fd9d8670,0x3f55c7ec7d9614c6,0xbf2750b77c0b2e2b,0x3f405fa5c07cf41a)
+FOUR(1632,0xbf117852431c2430,0x3f2cd927edd5a836,0xbef47c6d2fa78f33,0x3f14b7378d600812)
+FOUR(1664,0xbed5c838c3bf316f,0x3efb6e23b4209dd5,0xbebd68c9144e0647,0x3ee62c62301d4273)
+FOUR(1696,0x3f4a02639d233a7d,0xbe21b586a3633d97,0xbfca8b9c1d33bc79,0x3fd151322ad4b228)
+FOUR(1728,0xbfb6ecdc643ce83d,0x3fc2014cdb676b83,0xbfac35f0cd3bbf07,0x3fb8b5693196bc8b)
+FOUR(1760,0xbfa22fe569950ffb,0x3fb1992b6aaf5c86,0xbfbcde12aa3e3207,0x3fdaeaf8f944ee16)
+FOUR(1792,0xbfbc2a32e3c452a5,0x3fbadb77763f3e9f,0xbfa64311cd2dd2c9,0x3faaabb9cdcb38b9)
+FOUR(1824,0xbf94ec34246cecb7,0x3f9e2c33b5f4cdc9,0xbf80a5d83ed26593,0x3f8e1d20f569ca9e)
+FOUR(1856,0xbf692568feda5359,0x3f7cea9168c8e147,0xbf56ef620f1c21b8,0x3f7003821f54bcae)
+FOUR(1888,0xbf47c432f1fc67a5,0x3f6388595eb0318d,0xbf34e9faba98bb6d,0x3f5513e117d6bf34)
+FOUR(1920,0xbf214080b8c71476,0x3f45ace0e7ff70ba,0xbf10b43b1dc3adf7,0x3f39256b5764250f)
+FOUR(1952,0xbf66c16c12efdff8,0xbd4b641e0f2486b6,0xbfd9a4d55bead5cb,0x3fea51a6625307eb)
+FOUR(1984,0xbfd03500a219d4b5,0x3fe493e798974dbe,0xbfc8f033f6b50904,0x3fe1e94ccc16391b)
+FOUR(2016,0xbfc3b6fe2f923fa7,0x3fdfaa0205f510b9,0x3fc2da706f90c756,0xbf06b0306fc029fc)
+FOUR(2048,0xbfb95bce7d202be2,0xbf0bf8563014ff5c,0xbfafa8589ff697da,0xbf184a46b640e10f)
+FOUR(2080,0xbfa594a6eb3b286d,0x3f1584ef63e8cddf,0xbf9b10376ee1b25a,0x3eeecf22c3adf82f)
+FOUR(2112,0xbf908ca5be09604c,0xbf117cdb473c957f,0xbf864925b4d77e05,0xbf1bd28e72ee51a5)
+FOUR(2144,0xbf8002d8fe6be3fd,0xbf14cf9183fd634f,0xbf753427dcbfa65c,0x3f00bedf2a9e7bca)
+FOUR(2176,0xbf6b330e6cf2a1ed,0x3f030ebbaf450317,0xbf62e935083a619d,0xbf08776ae473a09c)
+FOUR(2208,0x3fb555555555557c,0xbf7a071bcda0a5ad,0xbfe2788cfc6fb619,0x3fa0e00000000000)
+FOUR(2240,0xbfd385190ecfb6a0,0xbf1f18bcfa251b13,0xbfc3da7fe09fcec9,0xbf18a77282767a2e)
+FOUR(2272,0xbf982e261cfb4d1b,0xbf1c7d340fff876f,0x3fef840000000000,0x3fef840000000000)
+FOUR(2304,0x3ff0000000000000,0x0,0x3fee000000000000,0x3fb08598b59e4000)
+FOUR(2336,0x3fec800000000000,0x3fbda72763844000,0x3feb000000000000,0x3fc5bf406b544000)
+FOUR(2368,0x3fe9800000000000,0x3fcd1037f2656000,0x3fe8800000000000,0x3fd1178e8227e000)
+FOUR(2400,0x3fe7000000000000,0x3fd522ae0738a000,0x3fe6000000000000,0x3fd7fafa3bd81000)
+FOUR(2432,0x3fe5800000000000,0x3fd973a343135000,0x3fe4800000000000,0x3fdc7ff9c7455000)
+FOUR(2464,0x3fe3800000000000,0x3fdfb358af7a5000,0x3fe3000000000000,0x3fe0ae76e2d05800)
+FOUR(2496,0x3fe2800000000000,0x3fe188ee40f24000,0x3fe1800000000000,0x3fe35028ad9d9000)
+FOUR(2528,0x3fe1000000000000,0x3fe43d9ff2f92000,0x3fe0800000000000,0x3fe5322e26867800)
+PAIRS(2560,0x0,0xbd17e5dd7009902c)
+PAIRS(2592,0x3d1a89401fa71733,0xbd127023eb68981c)
+PAIRS(2624,0xbd084a7e75b6f6e4,0x3d31ef78ce2d07f2)
+PAIRS(2656,0x3d2ebe708164c759,0x3d346fb79bf6d4cb)
+PAIRS(2688,0x3d3ab73b16bf4984,0x3d3324911f56db29)
+PAIRS(2720,0xbd3def40b87d36d9,0xbd382de51de06076)
+PAIRS(2752,0xbd3accec41d52e6c,0xbd3bd1f01ab60655)
+PAIRS(2784,0x3d3e267b0b7efae1,0x3d05ccc45d257531)
+PAIRS(2816,0x3fe62e42fefa3800,0x3d2ef35793c76730)
+PAIRS(2848,0x3fbc832e0361dd6f,0xbfbffffa2b33d077)
+PAIRS(2880,0xbfb9ac21c38258bd,0x3fc24922492b7e01)
+PAIRS(2912,0xbfc5555555b95608,0x3fc9999999d8316e)
+PAIRS(2944,0xbfcffffffffffb40,0x3fd555555555543a)
+PAIRS(2976,0xbfe0000000000000,0x3ff71547652b82fe)
+PAIRS(3008,0xbfe62e42fefa0000,0xbd7cf79abc9e3b3a)
+PAIRS(3040,0x3f56c18753a9070d,0x3f811126f3994ff7)
+PAIRS(3072,0x3fa55555554385a2,0x3fc55555554055cc)
+PAIRS(3104,0x3fe0000000000007,0x3ff000000000000a)
+FOUR(3136,0x3ff0000000000000,0x0,0x3ff0b5586cf9890f,0x3c979aa65d837b6d)
+FOUR(3168,0x3ff172b83c7d517b,0xbc801b15eaa59348,0x3ff2387a6e756238,0x3c968efde3a8a894)
+FOUR(3200,0x3ff306fe0a31b715,0x3c834d754db0abb6,0x3ff3dea64c123422,0x3c859f48a72a4c6d)
+FOUR(3232,0x3ff4bfdad5362a27,0x3c7690cebb7aafb0,0x3ff5ab07dd485429,0x3c9063e1e21c5409)
+FOUR(3264,0x3ff6a09e667f3bcd,0xbc93b3efbf5e2228,0x3ff7a11473eb0187,0xbc7b32dcb94da51d)
+FOUR(3296,0x3ff8ace5422aa0db,0x3c8db72fc1f0eab4,0x3ff9c49182a3f090,0x3c71affc2b91ce27)
+FOUR(3328,0x3ffae89f995ad3ad,0x3c8c1a7792cb3387,0x3ffc199bdd85529c,0x3c736eae30af0cb3)
+FOUR(3360,0x3ffd5818dcfba487,0x3c74a385a63d07a7,0x3ffea4afa2a490da,0xbc8ff7128fd391f0)
+PAIRS(3392,0x3fe8000000000000,0x4069000000000000)
+PAIRS(3424,0x0,0x7ff0000000000000)
+PAIRS(3456,0x43f0000000000000,0x4050000000000000)
+PAIRS(3488,0xbc30000000000000,0xbedd3e4e91a8d07f)
+PAIRS(3520,0x3f237469b30871f8,0x3e9072a99bbe4e90)
+PAIRS(3552,0xbf63381697f41488,0x3f9ac6805cc1ee3e)
+PAIRS(3584,0xbfc86a8e472091bc,0x3fe9f9cb402bc402)
+PAIRS(3616,0x3f16676b3e0b517b,0xbffa520000000000)
+PAIRS(3648,0x3fc25194a2221647,0xbfc55552d8e5a2a2)
+PAIRS(3680,0xbfc0099d0d81be17,0x3fc999980b9c2291)
+PAIRS(3712,0xbfd000000020160a,0x3fd5555555605d30)
+PAIRS(3744,0xbfdfffffffffff0b,0xc090d00000000000)
+PAIRS(3776,0xc08ff00000000000,0x408ff80000000000)
+PAIRS(3808,0x43380000000003ff,0xc000000000000000)
+PAIRS(3840,0x8000000000000000,0x7ff8000000000000)
+GLOBL SYMBOL(SB),RODATA|NOPTR,$3872
+#undef SYMBOL

@@ -4,966 +4,973 @@
 
 #include "textflag.h"
 
-TEXT ·GELUF32NEON(SB), $64-24
-	MOVD dst+0(FP), R4
-	MOVD x+8(FP), R5
-	MOVD count+16(FP), R0
-	ADD $16, RSP, R3
-	MOVD $GELUF32<>(SB), R12
+#define ONE(at,a) DATA SYMBOL+at(SB)/8,$a
+#define FOUR(at,a,b,c,d) ONE(at,a); ONE(at+8,b); ONE(at+16,c); ONE(at+24,d)
+#define PAIRS(at,a,b) FOUR(at,a,a,b,b)
+#include "macros_arm64.h"
+
+TEXT ·GELUF32NEON(SB),$64-24
+	MOVD dst+0(FP),R4
+	MOVD x+8(FP),R5
+	MOVD count+16(FP),R0
+	ADD $16,RSP,R3
+	MOVD $GELUF32<>(SB),R12
 blocks:
-	CMP $8, R0
+	CMP $8,R0
 	BLT singles
-	FMOVQ 0(R12), F27
-	FMOVQ 16(R12), F26
+	FMOVQ 0(R12),F27
+	FMOVQ 16(R12),F26
 block:
-	FMOVQ 0(R5), F0
-	FMOVQ 16(R5), F1
-	WORD $0x4ea0f802 // fabs v2.4s, v0.4s
-	WORD $0x4ea0f823 // fabs v3.4s, v1.4s
-	WORD $0x6ea36444 // umax v4.4s, v2.4s, v3.4s
-	FMOVQ 32(R12), F5
-	WORD $0x6ea434a4 // cmhi v4.4s, v5.4s, v4.4s
-	WORD $0x6e205884 // mvn v4.16b, v4.16b
-	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
-	FMOVD F28, R15
-	CBNZ R15, leave
-	WORD $0x6ea0e764 // fcmgt v4.4s, v27.4s, v0.4s
-	WORD $0x6ea41f60 // bit v0.16b, v27.16b, v4.16b
-	WORD $0x6ea1e764 // fcmgt v4.4s, v27.4s, v1.4s
-	WORD $0x6ea41f61 // bit v1.16b, v27.16b, v4.16b
-	WORD $0x4e3ad444 // fadd v4.4s, v2.4s, v26.4s
-	WORD $0x4e3ad465 // fadd v5.4s, v3.4s, v26.4s
-	FMOVQ 48(R12), F6
-	WORD $0x4e24cc46 // fmla v6.4s, v2.4s, v4.4s
-	FMOVQ 48(R12), F4
-	WORD $0x4e25cc64 // fmla v4.4s, v3.4s, v5.4s
-	WORD $0x4f2454c5 // shl v5.4s, v6.4s, #4
-	FMOVQ 64(R12), F7
-	WORD $0x4e271ca5 // and v5.16b, v5.16b, v7.16b
-	VMOV V5.S[0], R19
-	ADD R12, R19, R19
-	FMOVQ 80(R19), F8
-	VMOV V5.S[2], R20
-	ADD R12, R20, R20
-	FMOVQ 80(R20), F9
-	WORD $0x4e89390a // zip1 v10.4s, v8.4s, v9.4s
-	VMOV V5.S[1], R21
-	ADD R12, R21, R21
-	FMOVQ 80(R21), F11
-	VMOV V5.S[3], R22
-	ADD R12, R22, R22
-	FMOVQ 80(R22), F12
-	WORD $0x4e8c396d // zip1 v13.4s, v11.4s, v12.4s
-	WORD $0x4e8d394e // zip1 v14.4s, v10.4s, v13.4s
-	WORD $0x4f24548f // shl v15.4s, v4.4s, #4
-	WORD $0x4e271de7 // and v7.16b, v15.16b, v7.16b
-	VMOV V7.S[0], R23
-	ADD R12, R23, R23
-	FMOVQ 80(R23), F15
-	VMOV V7.S[2], R24
-	ADD R12, R24, R24
-	FMOVQ 80(R24), F16
-	WORD $0x4e9039f1 // zip1 v17.4s, v15.4s, v16.4s
-	VMOV V7.S[1], R25
-	ADD R12, R25, R25
-	FMOVQ 80(R25), F18
-	VMOV V7.S[3], R26
-	ADD R12, R26, R26
-	FMOVQ 80(R26), F19
-	WORD $0x4e933a54 // zip1 v20.4s, v18.4s, v19.4s
-	WORD $0x4e943a35 // zip1 v21.4s, v17.4s, v20.4s
-	WORD $0x4eaed442 // fsub v2.4s, v2.4s, v14.4s
-	WORD $0x4eb5d463 // fsub v3.4s, v3.4s, v21.4s
-	WORD $0x4e8d794a // zip2 v10.4s, v10.4s, v13.4s
-	WORD $0x4e947a2d // zip2 v13.4s, v17.4s, v20.4s
-	WORD $0x4e897908 // zip2 v8.4s, v8.4s, v9.4s
-	WORD $0x4e8c7969 // zip2 v9.4s, v11.4s, v12.4s
-	WORD $0x4e89390b // zip1 v11.4s, v8.4s, v9.4s
-	WORD $0x4e9079ec // zip2 v12.4s, v15.4s, v16.4s
-	WORD $0x4e937a4e // zip2 v14.4s, v18.4s, v19.4s
-	WORD $0x4e8e398f // zip1 v15.4s, v12.4s, v14.4s
-	WORD $0x4e897908 // zip2 v8.4s, v8.4s, v9.4s
-	WORD $0x4e8e7989 // zip2 v9.4s, v12.4s, v14.4s
-	WORD $0x4e22cd68 // fmla v8.4s, v11.4s, v2.4s
-	WORD $0x4e23cde9 // fmla v9.4s, v15.4s, v3.4s
-	FMOVQ 592(R19), F11
-	FMOVQ 592(R20), F12
-	WORD $0x4e8c396e // zip1 v14.4s, v11.4s, v12.4s
-	FMOVQ 592(R21), F15
-	FMOVQ 592(R22), F5
-	WORD $0x4e8539f0 // zip1 v16.4s, v15.4s, v5.4s
-	WORD $0x4e9039d1 // zip1 v17.4s, v14.4s, v16.4s
-	FMOVQ 592(R23), F18
-	FMOVQ 592(R24), F19
-	WORD $0x4e933a54 // zip1 v20.4s, v18.4s, v19.4s
-	FMOVQ 592(R25), F21
-	FMOVQ 592(R26), F7
-	WORD $0x4e873ab6 // zip1 v22.4s, v21.4s, v7.4s
-	WORD $0x4e963a97 // zip1 v23.4s, v20.4s, v22.4s
-	WORD $0x4e22cd11 // fmla v17.4s, v8.4s, v2.4s
-	WORD $0x4e23cd37 // fmla v23.4s, v9.4s, v3.4s
-	WORD $0x4e9079c8 // zip2 v8.4s, v14.4s, v16.4s
-	WORD $0x4e967a89 // zip2 v9.4s, v20.4s, v22.4s
-	WORD $0x4e22ce28 // fmla v8.4s, v17.4s, v2.4s
-	WORD $0x4e23cee9 // fmla v9.4s, v23.4s, v3.4s
-	WORD $0x4e8c796b // zip2 v11.4s, v11.4s, v12.4s
-	WORD $0x4e8579e5 // zip2 v5.4s, v15.4s, v5.4s
-	WORD $0x4e85396c // zip1 v12.4s, v11.4s, v5.4s
-	WORD $0x4e937a4e // zip2 v14.4s, v18.4s, v19.4s
-	WORD $0x4e877aa7 // zip2 v7.4s, v21.4s, v7.4s
-	WORD $0x4e8739cf // zip1 v15.4s, v14.4s, v7.4s
-	WORD $0x4e22cd0c // fmla v12.4s, v8.4s, v2.4s
-	WORD $0x4e23cd2f // fmla v15.4s, v9.4s, v3.4s
-	WORD $0x4e857965 // zip2 v5.4s, v11.4s, v5.4s
-	WORD $0x4e8779c7 // zip2 v7.4s, v14.4s, v7.4s
-	WORD $0x4e22cd85 // fmla v5.4s, v12.4s, v2.4s
-	WORD $0x4e23cde7 // fmla v7.4s, v15.4s, v3.4s
-	FMOVQ 1104(R12), F8
-	WORD $0x4e281cc6 // and v6.16b, v6.16b, v8.16b
-	FMOVQ 1120(R12), F9
-	WORD $0x4ea99cc6 // mul v6.4s, v6.4s, v9.4s
-	FMOVQ 1136(R12), F11
-	WORD $0x4eab1cc6 // orr v6.16b, v6.16b, v11.16b
-	ADD $1152, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V6.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V12.B16
-	FMOVQ 1216(R12), F14
-	WORD $0x6e2e1cc6 // eor v6.16b, v6.16b, v14.16b
-	ADD $1232, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V6.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V6.B16
-	WORD $0x4ea61d86 // orr v6.16b, v12.16b, v6.16b
-	WORD $0x4e281c84 // and v4.16b, v4.16b, v8.16b
-	WORD $0x4ea99c84 // mul v4.4s, v4.4s, v9.4s
-	WORD $0x4eab1c84 // orr v4.16b, v4.16b, v11.16b
-	ADD $1152, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V4.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V8.B16
-	WORD $0x6e2e1c84 // eor v4.16b, v4.16b, v14.16b
-	ADD $1232, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V4.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V4.B16
-	WORD $0x4ea41d04 // orr v4.16b, v8.16b, v4.16b
-	WORD $0x4e22cca6 // fmla v6.4s, v5.4s, v2.4s
-	WORD $0x4e23cce4 // fmla v4.4s, v7.4s, v3.4s
-	WORD $0x4eaad400 // fsub v0.4s, v0.4s, v10.4s
-	WORD $0x4eadd421 // fsub v1.4s, v1.4s, v13.4s
-	WORD $0x4ea6cc40 // fmls v0.4s, v2.4s, v6.4s
-	WORD $0x4ea4cc61 // fmls v1.4s, v3.4s, v4.4s
-	FMOVQ F0, 0(R4)
-	FMOVQ F1, 16(R4)
+	FMOVQ 0(R5),F0
+	FMOVQ 16(R5),F1
+	fabs_4s(2,0)
+	fabs_4s(3,1)
+	umax_4s(4,2,3)
+	FMOVQ 32(R12),F5
+	cmhi_4s(4,5,4)
+	mvn_16b(4,4)
+	umaxp_4s(28,4,4)
+	FMOVD F28,R15
+	CBNZ R15,leave
+	fcmgt_4s(4,27,0)
+	bit_16b(0,27,4)
+	fcmgt_4s(4,27,1)
+	bit_16b(1,27,4)
+	fadd_4s(4,2,26)
+	fadd_4s(5,3,26)
+	FMOVQ 48(R12),F6
+	fmla_4s(6,2,4)
+	FMOVQ 48(R12),F4
+	fmla_4s(4,3,5)
+	shl_4s(5,6,4)
+	FMOVQ 64(R12),F7
+	and_16b(5,5,7)
+	VMOV V5.S[0],R19
+	ADD R12,R19,R19
+	FMOVQ 80(R19),F8
+	VMOV V5.S[2],R20
+	ADD R12,R20,R20
+	FMOVQ 80(R20),F9
+	zip1_4s(10,8,9)
+	VMOV V5.S[1],R21
+	ADD R12,R21,R21
+	FMOVQ 80(R21),F11
+	VMOV V5.S[3],R22
+	ADD R12,R22,R22
+	FMOVQ 80(R22),F12
+	zip1_4s(13,11,12)
+	zip1_4s(14,10,13)
+	shl_4s(15,4,4)
+	and_16b(7,15,7)
+	VMOV V7.S[0],R23
+	ADD R12,R23,R23
+	FMOVQ 80(R23),F15
+	VMOV V7.S[2],R24
+	ADD R12,R24,R24
+	FMOVQ 80(R24),F16
+	zip1_4s(17,15,16)
+	VMOV V7.S[1],R25
+	ADD R12,R25,R25
+	FMOVQ 80(R25),F18
+	VMOV V7.S[3],R26
+	ADD R12,R26,R26
+	FMOVQ 80(R26),F19
+	zip1_4s(20,18,19)
+	zip1_4s(21,17,20)
+	fsub_4s(2,2,14)
+	fsub_4s(3,3,21)
+	zip2_4s(10,10,13)
+	zip2_4s(13,17,20)
+	zip2_4s(8,8,9)
+	zip2_4s(9,11,12)
+	zip1_4s(11,8,9)
+	zip2_4s(12,15,16)
+	zip2_4s(14,18,19)
+	zip1_4s(15,12,14)
+	zip2_4s(8,8,9)
+	zip2_4s(9,12,14)
+	fmla_4s(8,11,2)
+	fmla_4s(9,15,3)
+	FMOVQ 592(R19),F11
+	FMOVQ 592(R20),F12
+	zip1_4s(14,11,12)
+	FMOVQ 592(R21),F15
+	FMOVQ 592(R22),F5
+	zip1_4s(16,15,5)
+	zip1_4s(17,14,16)
+	FMOVQ 592(R23),F18
+	FMOVQ 592(R24),F19
+	zip1_4s(20,18,19)
+	FMOVQ 592(R25),F21
+	FMOVQ 592(R26),F7
+	zip1_4s(22,21,7)
+	zip1_4s(23,20,22)
+	fmla_4s(17,8,2)
+	fmla_4s(23,9,3)
+	zip2_4s(8,14,16)
+	zip2_4s(9,20,22)
+	fmla_4s(8,17,2)
+	fmla_4s(9,23,3)
+	zip2_4s(11,11,12)
+	zip2_4s(5,15,5)
+	zip1_4s(12,11,5)
+	zip2_4s(14,18,19)
+	zip2_4s(7,21,7)
+	zip1_4s(15,14,7)
+	fmla_4s(12,8,2)
+	fmla_4s(15,9,3)
+	zip2_4s(5,11,5)
+	zip2_4s(7,14,7)
+	fmla_4s(5,12,2)
+	fmla_4s(7,15,3)
+	FMOVQ 1104(R12),F8
+	and_16b(6,6,8)
+	FMOVQ 1120(R12),F9
+	mul_4s(6,6,9)
+	FMOVQ 1136(R12),F11
+	orr_16b(6,6,11)
+	ADD $1152,R12,R13
+	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+	VTBL V6.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V12.B16
+	FMOVQ 1216(R12),F14
+	eor_16b(6,6,14)
+	ADD $1232,R12,R13
+	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+	VTBL V6.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V6.B16
+	orr_16b(6,12,6)
+	and_16b(4,4,8)
+	mul_4s(4,4,9)
+	orr_16b(4,4,11)
+	ADD $1152,R12,R13
+	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+	VTBL V4.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V8.B16
+	eor_16b(4,4,14)
+	ADD $1232,R12,R13
+	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+	VTBL V4.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V4.B16
+	orr_16b(4,8,4)
+	fmla_4s(6,5,2)
+	fmla_4s(4,7,3)
+	fsub_4s(0,0,10)
+	fsub_4s(1,1,13)
+	fmls_4s(0,2,6)
+	fmls_4s(1,3,4)
+	FMOVQ F0,0(R4)
+	FMOVQ F1,16(R4)
 next:
-	ADD $32, R4, R4
-	ADD $32, R5, R5
-	SUB $8, R0, R0
-	CMP $8, R0
+	ADD $32,R4,R4
+	ADD $32,R5,R5
+	SUB $8,R0,R0
+	CMP $8,R0
 	BGE block
 leave:
 singles:
-	CMP $1, R0
+	CMP $1,R0
 	BLT done
-	MOVZ $2, R1
-	CMP $4, R0
+	MOVZ $2,R1
+	CMP $4,R0
 	BGE single
 tail:
-	MOVD R4, 0(R3)
-	FMOVQ 1296(R12), F0
-	FMOVQ F0, 32(R3)
-	ADD $0, R0, R2
+	MOVD R4,0(R3)
+	FMOVQ 1296(R12),F0
+	FMOVQ F0,32(R3)
+	ADD $0,R0,R2
 copy1:
-	SUB $1, R2, R2
-	ADD R2<<2, R5, R13
-	FMOVS 0(R13), F0
-	ADD R2<<2, R3, R13
-	FMOVS F0, 32(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<2,R5,R13
+	FMOVS 0(R13),F0
+	ADD R2<<2,R3,R13
+	FMOVS F0,32(R13)
+	CMP $1,R2
 	BGE copy1
-	ADD $16, R3, R4
-	ADD $32, R3, R5
+	ADD $16,R3,R4
+	ADD $32,R3,R5
 single:
-	FMOVQ 0(R5), F0
-	WORD $0x4ea0f801 // fabs v1.4s, v0.4s
-	FMOVQ 32(R12), F2
-	WORD $0x6ea13442 // cmhi v2.4s, v2.4s, v1.4s
-	WORD $0x6e205843 // mvn v3.16b, v2.16b
-	FMOVQ 0(R12), F4
-	WORD $0x6ea0e485 // fcmgt v5.4s, v4.4s, v0.4s
-	WORD $0x6ee51c04 // bif v4.16b, v0.16b, v5.16b
-	FMOVQ 16(R12), F5
-	WORD $0x4e25d425 // fadd v5.4s, v1.4s, v5.4s
-	FMOVQ 48(R12), F6
-	WORD $0x4e25cc26 // fmla v6.4s, v1.4s, v5.4s
-	WORD $0x4f2454c5 // shl v5.4s, v6.4s, #4
-	FMOVQ 64(R12), F7
-	WORD $0x4e271ca5 // and v5.16b, v5.16b, v7.16b
-	VMOV V5.S[0], R19
-	ADD R12, R19, R19
-	FMOVQ 80(R19), F7
-	VMOV V5.S[2], R20
-	ADD R12, R20, R20
-	FMOVQ 80(R20), F8
-	WORD $0x4e8838e9 // zip1 v9.4s, v7.4s, v8.4s
-	VMOV V5.S[1], R21
-	ADD R12, R21, R21
-	FMOVQ 80(R21), F10
-	VMOV V5.S[3], R22
-	ADD R12, R22, R22
-	FMOVQ 80(R22), F11
-	WORD $0x4e8b394c // zip1 v12.4s, v10.4s, v11.4s
-	WORD $0x4e8c392d // zip1 v13.4s, v9.4s, v12.4s
-	WORD $0x4eadd421 // fsub v1.4s, v1.4s, v13.4s
-	WORD $0x4e8c7929 // zip2 v9.4s, v9.4s, v12.4s
-	WORD $0x4e8878e7 // zip2 v7.4s, v7.4s, v8.4s
-	WORD $0x4e8b7948 // zip2 v8.4s, v10.4s, v11.4s
-	WORD $0x4e8838ea // zip1 v10.4s, v7.4s, v8.4s
-	WORD $0x4e8878e7 // zip2 v7.4s, v7.4s, v8.4s
-	WORD $0x4e21cd47 // fmla v7.4s, v10.4s, v1.4s
-	FMOVQ 592(R19), F8
-	FMOVQ 592(R20), F10
-	WORD $0x4e8a390b // zip1 v11.4s, v8.4s, v10.4s
-	FMOVQ 592(R21), F12
-	FMOVQ 592(R22), F5
-	WORD $0x4e85398d // zip1 v13.4s, v12.4s, v5.4s
-	WORD $0x4e8d396e // zip1 v14.4s, v11.4s, v13.4s
-	WORD $0x4e21ccee // fmla v14.4s, v7.4s, v1.4s
-	WORD $0x4e8d7967 // zip2 v7.4s, v11.4s, v13.4s
-	WORD $0x4e21cdc7 // fmla v7.4s, v14.4s, v1.4s
-	WORD $0x4e8a7908 // zip2 v8.4s, v8.4s, v10.4s
-	WORD $0x4e857985 // zip2 v5.4s, v12.4s, v5.4s
-	WORD $0x4e85390a // zip1 v10.4s, v8.4s, v5.4s
-	WORD $0x4e21ccea // fmla v10.4s, v7.4s, v1.4s
-	WORD $0x4e857905 // zip2 v5.4s, v8.4s, v5.4s
-	WORD $0x4e21cd45 // fmla v5.4s, v10.4s, v1.4s
-	FMOVQ 1104(R12), F7
-	WORD $0x4e271cc6 // and v6.16b, v6.16b, v7.16b
-	FMOVQ 1120(R12), F7
-	WORD $0x4ea79cc6 // mul v6.4s, v6.4s, v7.4s
-	FMOVQ 1136(R12), F8
-	WORD $0x4ea81cc6 // orr v6.16b, v6.16b, v8.16b
-	ADD $1152, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V6.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V10.B16
-	FMOVQ 1216(R12), F11
-	WORD $0x6e2b1cc6 // eor v6.16b, v6.16b, v11.16b
-	ADD $1232, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V6.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V6.B16
-	WORD $0x4ea61d46 // orr v6.16b, v10.16b, v6.16b
-	WORD $0x4e21cca6 // fmla v6.4s, v5.4s, v1.4s
-	WORD $0x4ea9d485 // fsub v5.4s, v4.4s, v9.4s
-	WORD $0x4ea6cc25 // fmls v5.4s, v1.4s, v6.4s
-	WORD $0x6ea3a47c // umaxp v28.4s, v3.4s, v3.4s
-	FMOVD F28, R15
-	CBNZ R15, rare2
+	FMOVQ 0(R5),F0
+	fabs_4s(1,0)
+	FMOVQ 32(R12),F2
+	cmhi_4s(2,2,1)
+	mvn_16b(3,2)
+	FMOVQ 0(R12),F4
+	fcmgt_4s(5,4,0)
+	bif_16b(4,0,5)
+	FMOVQ 16(R12),F5
+	fadd_4s(5,1,5)
+	FMOVQ 48(R12),F6
+	fmla_4s(6,1,5)
+	shl_4s(5,6,4)
+	FMOVQ 64(R12),F7
+	and_16b(5,5,7)
+	VMOV V5.S[0],R19
+	ADD R12,R19,R19
+	FMOVQ 80(R19),F7
+	VMOV V5.S[2],R20
+	ADD R12,R20,R20
+	FMOVQ 80(R20),F8
+	zip1_4s(9,7,8)
+	VMOV V5.S[1],R21
+	ADD R12,R21,R21
+	FMOVQ 80(R21),F10
+	VMOV V5.S[3],R22
+	ADD R12,R22,R22
+	FMOVQ 80(R22),F11
+	zip1_4s(12,10,11)
+	zip1_4s(13,9,12)
+	fsub_4s(1,1,13)
+	zip2_4s(9,9,12)
+	zip2_4s(7,7,8)
+	zip2_4s(8,10,11)
+	zip1_4s(10,7,8)
+	zip2_4s(7,7,8)
+	fmla_4s(7,10,1)
+	FMOVQ 592(R19),F8
+	FMOVQ 592(R20),F10
+	zip1_4s(11,8,10)
+	FMOVQ 592(R21),F12
+	FMOVQ 592(R22),F5
+	zip1_4s(13,12,5)
+	zip1_4s(14,11,13)
+	fmla_4s(14,7,1)
+	zip2_4s(7,11,13)
+	fmla_4s(7,14,1)
+	zip2_4s(8,8,10)
+	zip2_4s(5,12,5)
+	zip1_4s(10,8,5)
+	fmla_4s(10,7,1)
+	zip2_4s(5,8,5)
+	fmla_4s(5,10,1)
+	FMOVQ 1104(R12),F7
+	and_16b(6,6,7)
+	FMOVQ 1120(R12),F7
+	mul_4s(6,6,7)
+	FMOVQ 1136(R12),F8
+	orr_16b(6,6,8)
+	ADD $1152,R12,R13
+	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+	VTBL V6.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V10.B16
+	FMOVQ 1216(R12),F11
+	eor_16b(6,6,11)
+	ADD $1232,R12,R13
+	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+	VTBL V6.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V6.B16
+	orr_16b(6,10,6)
+	fmla_4s(6,5,1)
+	fsub_4s(5,4,9)
+	fmls_4s(5,1,6)
+	umaxp_4s(28,3,3)
+	FMOVD F28,R15
+	CBNZ R15,rare2
 usual3:
-	FMOVQ F5, 0(R4)
-	ADD $16, R4, R4
-	ADD $16, R5, R5
-	SUB $4, R0, R0
-	CMP $1, R0
+	FMOVQ F5,0(R4)
+	ADD $16,R4,R4
+	ADD $16,R5,R5
+	SUB $4,R0,R0
+	CMP $1,R0
 	BLT finish
-	CMP $4, R0
+	CMP $4,R0
 	BLT tail
-	SUB $1, R1, R1
-	CMP $0, R1
+	SUB $1,R1,R1
+	CMP $0,R1
 	BGE single
 	B blocks
 finish:
-	CMP $0, R0
+	CMP $0,R0
 	BGE done
-	MOVD 0(R3), R4
-	ADD $4, R0, R2
+	MOVD 0(R3),R4
+	ADD $4,R0,R2
 copy6:
-	SUB $1, R2, R2
-	ADD R2<<2, R3, R13
-	FMOVS 16(R13), F0
-	ADD R2<<2, R4, R13
-	FMOVS F0, 0(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<2,R3,R13
+	FMOVS 16(R13),F0
+	ADD R2<<2,R4,R13
+	FMOVS F0,0(R13)
+	CMP $1,R2
 	BGE copy6
 done:
 	RET
 rare4:
-	MOVZ $2, R1
-	WORD $0x6ea0f800 // fneg v0.4s, v0.4s
-	FMOVQ 32(R12), F3
-	WORD $0x6ea3e406 // fcmgt v6.4s, v0.4s, v3.4s
-	WORD $0x6ea61c03 // bit v3.16b, v0.16b, v6.16b
-	FMOVQ 1360(R12), F0
-	WORD $0x6ea3e406 // fcmgt v6.4s, v0.4s, v3.4s
-	WORD $0x6ea61c60 // bit v0.16b, v3.16b, v6.16b
-	WORD $0x6e20dc03 // fmul v3.4s, v0.4s, v0.4s
-	FMOVQ 1376(R12), F6
-	WORD $0x6e23fcc3 // fdiv v3.4s, v6.4s, v3.4s
-	FMOVQ 1392(R12), F9
-	FMOVQ 1408(R12), F10
-	WORD $0x4e23cd2a // fmla v10.4s, v9.4s, v3.4s
-	FMOVQ 1424(R12), F9
-	WORD $0x4e23cd49 // fmla v9.4s, v10.4s, v3.4s
-	FMOVQ 1440(R12), F10
-	WORD $0x4e23cd2a // fmla v10.4s, v9.4s, v3.4s
-	FMOVQ 1456(R12), F3
-	WORD $0x6e23dc03 // fmul v3.4s, v0.4s, v3.4s
-	FMOVQ 1472(R12), F9
-	WORD $0x4e2ad52b // fadd v11.4s, v9.4s, v10.4s
-	WORD $0x4e20cc6b // fmla v11.4s, v3.4s, v0.4s
-	FMOVQ 1488(R12), F12
-	FMOVQ 1504(R12), F13
-	WORD $0x4e2ccd6d // fmla v13.4s, v11.4s, v12.4s
-	FMOVQ 1504(R12), F11
-	WORD $0x4eabd5ab // fsub v11.4s, v13.4s, v11.4s
-	FMOVQ 1520(R12), F12
-	WORD $0x4e2ccd69 // fmla v9.4s, v11.4s, v12.4s
-	WORD $0x4e20cc69 // fmla v9.4s, v3.4s, v0.4s
-	WORD $0x4e2ad520 // fadd v0.4s, v9.4s, v10.4s
-	FMOVQ 1536(R12), F3
-	WORD $0x4e23cd60 // fmla v0.4s, v11.4s, v3.4s
-	FMOVQ 1552(R12), F3
-	FMOVQ 1568(R12), F9
-	WORD $0x4e20cc69 // fmla v9.4s, v3.4s, v0.4s
-	WORD $0x4e20cd26 // fmla v6.4s, v9.4s, v0.4s
-	FMOVQ 1584(R12), F3
-	WORD $0x4e231da3 // and v3.16b, v13.16b, v3.16b
-	WORD $0x4ea79c63 // mul v3.4s, v3.4s, v7.4s
-	WORD $0x4ea81c63 // orr v3.16b, v3.16b, v8.16b
-	ADD $1600, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V3.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V7.B16
-	ADD $1664, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V3.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V3.B16
-	WORD $0x4e26cc03 // fmla v3.4s, v0.4s, v6.4s
-	WORD $0x4e23cce7 // fmla v7.4s, v7.4s, v3.4s
-	WORD $0x4e219960 // frintm v0.4s, v11.4s
-	FMOVQ 1728(R12), F3
-	WORD $0x6ea3e406 // fcmgt v6.4s, v0.4s, v3.4s
-	WORD $0x6e631c06 // bsl v6.16b, v0.16b, v3.16b
-	FMOVQ 1744(R12), F8
-	WORD $0x6ea6e509 // fcmgt v9.4s, v8.4s, v6.4s
-	WORD $0x6ee91d06 // bif v6.16b, v8.16b, v9.16b
-	WORD $0x4ea6d400 // fsub v0.4s, v0.4s, v6.4s
-	WORD $0x6ea3e409 // fcmgt v9.4s, v0.4s, v3.4s
-	WORD $0x6e631c09 // bsl v9.16b, v0.16b, v3.16b
-	WORD $0x6ea9e50a // fcmgt v10.4s, v8.4s, v9.4s
-	WORD $0x6eea1d09 // bif v9.16b, v8.16b, v10.16b
-	WORD $0x4ea9d400 // fsub v0.4s, v0.4s, v9.4s
-	WORD $0x6ea3e40a // fcmgt v10.4s, v0.4s, v3.4s
-	WORD $0x6eaa1c03 // bit v3.16b, v0.16b, v10.16b
-	WORD $0x6ea3e500 // fcmgt v0.4s, v8.4s, v3.4s
-	WORD $0x6ea01c68 // bit v8.16b, v3.16b, v0.16b
-	FMOVQ 1760(R12), F0
-	WORD $0x4e20d503 // fadd v3.4s, v8.4s, v0.4s
-	WORD $0x4f375463 // shl v3.4s, v3.4s, #23
-	WORD $0x6e23dce3 // fmul v3.4s, v7.4s, v3.4s
-	WORD $0x4e20d527 // fadd v7.4s, v9.4s, v0.4s
-	WORD $0x4f3754e7 // shl v7.4s, v7.4s, #23
-	WORD $0x6e27dc63 // fmul v3.4s, v3.4s, v7.4s
-	WORD $0x4e20d4c0 // fadd v0.4s, v6.4s, v0.4s
-	WORD $0x4f375400 // shl v0.4s, v0.4s, #23
-	WORD $0x6e20dc60 // fmul v0.4s, v3.4s, v0.4s
-	WORD $0x6ea0f800 // fneg v0.4s, v0.4s
-	WORD $0x6ea11c04 // bit v4.16b, v0.16b, v1.16b
+	MOVZ $2,R1
+	fneg_4s(0,0)
+	FMOVQ 32(R12),F3
+	fcmgt_4s(6,0,3)
+	bit_16b(3,0,6)
+	FMOVQ 1360(R12),F0
+	fcmgt_4s(6,0,3)
+	bit_16b(0,3,6)
+	fmul_4s(3,0,0)
+	FMOVQ 1376(R12),F6
+	fdiv_4s(3,6,3)
+	FMOVQ 1392(R12),F9
+	FMOVQ 1408(R12),F10
+	fmla_4s(10,9,3)
+	FMOVQ 1424(R12),F9
+	fmla_4s(9,10,3)
+	FMOVQ 1440(R12),F10
+	fmla_4s(10,9,3)
+	FMOVQ 1456(R12),F3
+	fmul_4s(3,0,3)
+	FMOVQ 1472(R12),F9
+	fadd_4s(11,9,10)
+	fmla_4s(11,3,0)
+	FMOVQ 1488(R12),F12
+	FMOVQ 1504(R12),F13
+	fmla_4s(13,11,12)
+	FMOVQ 1504(R12),F11
+	fsub_4s(11,13,11)
+	FMOVQ 1520(R12),F12
+	fmla_4s(9,11,12)
+	fmla_4s(9,3,0)
+	fadd_4s(0,9,10)
+	FMOVQ 1536(R12),F3
+	fmla_4s(0,11,3)
+	FMOVQ 1552(R12),F3
+	FMOVQ 1568(R12),F9
+	fmla_4s(9,3,0)
+	fmla_4s(6,9,0)
+	FMOVQ 1584(R12),F3
+	and_16b(3,13,3)
+	mul_4s(3,3,7)
+	orr_16b(3,3,8)
+	ADD $1600,R12,R13
+	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+	VTBL V3.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V7.B16
+	ADD $1664,R12,R13
+	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+	VTBL V3.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V3.B16
+	fmla_4s(3,0,6)
+	fmla_4s(7,7,3)
+	frintm_4s(0,11)
+	FMOVQ 1728(R12),F3
+	fcmgt_4s(6,0,3)
+	bsl_16b(6,0,3)
+	FMOVQ 1744(R12),F8
+	fcmgt_4s(9,8,6)
+	bif_16b(6,8,9)
+	fsub_4s(0,0,6)
+	fcmgt_4s(9,0,3)
+	bsl_16b(9,0,3)
+	fcmgt_4s(10,8,9)
+	bif_16b(9,8,10)
+	fsub_4s(0,0,9)
+	fcmgt_4s(10,0,3)
+	bit_16b(3,0,10)
+	fcmgt_4s(0,8,3)
+	bit_16b(8,3,0)
+	FMOVQ 1760(R12),F0
+	fadd_4s(3,8,0)
+	shl_4s(3,3,23)
+	fmul_4s(3,7,3)
+	fadd_4s(7,9,0)
+	shl_4s(7,7,23)
+	fmul_4s(3,3,7)
+	fadd_4s(0,6,0)
+	shl_4s(0,0,23)
+	fmul_4s(0,3,0)
+	fneg_4s(0,0)
+	bit_16b(4,0,1)
 	B usual5
 rare2:
-	MOVZ $2, R1
-	FMOVQ 1312(R12), F1
-	WORD $0x6ea1e401 // fcmgt v1.4s, v0.4s, v1.4s
-	FMOVQ 1328(R12), F3
-	WORD $0x6e20e463 // fcmge v3.4s, v3.4s, v0.4s
-	WORD $0x4e231c21 // and v1.16b, v1.16b, v3.16b
-	WORD $0x4e20e403 // fcmeq v3.4s, v0.4s, v0.4s
-	FMOVQ 1344(R12), F6
-	WORD $0x6ee31cc4 // bif v4.16b, v6.16b, v3.16b
-	WORD $0x6ea1a43c // umaxp v28.4s, v1.4s, v1.4s
-	FMOVD F28, R15
-	CBNZ R15, rare4
+	MOVZ $2,R1
+	FMOVQ 1312(R12),F1
+	fcmgt_4s(1,0,1)
+	FMOVQ 1328(R12),F3
+	fcmge_4s(3,3,0)
+	and_16b(1,1,3)
+	fcmeq_4s(3,0,0)
+	FMOVQ 1344(R12),F6
+	bif_16b(4,6,3)
+	umaxp_4s(28,1,1)
+	FMOVD F28,R15
+	CBNZ R15,rare4
 usual5:
-	WORD $0x6ea21ca4 // bit v4.16b, v5.16b, v2.16b
-	VMOV V4.B16, V5.B16
+	bit_16b(4,5,2)
+	VMOV V4.B16,V5.B16
 	B usual3
 
-#define AT(offset, word) DATA GELUF32<>+offset(SB)/8, $word
-AT(0,0x8000000080000000); AT(8,0x8000000080000000); AT(16,0x4020000040200000); AT(24,0x4020000040200000)
-AT(32,0x4120800041208000); AT(40,0x4120800041208000); AT(48,0x4c4000004c400000); AT(56,0x4c4000004c400000)
-AT(64,0x1f0000001f0); AT(72,0x1f0000001f0); AT(80,0x0); AT(88,0xbc41fd0d3b16b993)
-AT(96,0x3e00486f3fa6f90c); AT(104,0x3bf1ec393a3a1382); AT(112,0x3d4bd27b3ff9ca9e); AT(120,0xb89eef0cbac0ed6e)
-AT(128,0x3c7381b940212568); AT(136,0xbafef03737ab76eb); AT(144,0x3b7a4f9140414402); AT(152,0xba3da57e39c4ddc9)
-AT(160,0x3a6ea384405deddb); AT(168,0x37e9e17c391de0fc); AT(176,0x395597c940783be4); AT(184,0x3928b6eb36c6d51e)
-AT(192,0x383ac8324088267a); AT(200,0x38d97333b7e23bdb); AT(208,0x3718a9ff4093a86e); AT(216,0x383ecb1ab7a4384a)
-AT(224,0x360183b9409e143b); AT(232,0x379099d9b71d562a); AT(240,0x34d0d00740a828ec); AT(248,0x36bea72db6766b12)
-AT(256,0x33a153b240b1e909); AT(264,0x35e11980b5a8dd38); AT(272,0x3280e27840baf76e); AT(280,0x350229a1b4d3b5d1)
-AT(288,0x3142e02c40c3e404); AT(296,0x34092188b3f65fae); AT(304,0x30138a8540cc6aa5); AT(312,0x330c1703b307fcb9)
-AT(320,0x2ed981ec40d4ba7e); AT(328,0x320799afb20ec63d); AT(336,0x2da378aa40dca2e7); AT(344,0x310358f0b1101dc1)
-AT(352,0x2c70a10340e45d11); AT(360,0x2ff405ceb00cfa26); AT(368,0x2b2e69e540ebe74b); AT(376,0x2edbba35af059c13)
-AT(384,0x29fb5fc940f33bd5); AT(392,0x2dc22374adf6a42d); AT(400,0x28b3d46840fa60fb); AT(408,0x2ca81a06acdeb019)
-AT(416,0x277e956c4100af08); AT(424,0x2b8e245aabc5aff1); AT(432,0x2634d36d4104142c); AT(440,0x2a6fc0a4aaaba4e6)
-AT(448,0x24f7bffc41077500); AT(456,0x293fd69da9929d17); AT(464,0x23b234e9410aa9b1); AT(472,0x28220c56a876b589)
-AT(480,0x22709aca410de923); AT(488,0x26fbcf6aa74bf91e); AT(496,0x212b137c4110fe80); AT(504,0x25cf1beaa627bad3)
-AT(512,0x1fe640c141141bc5); AT(520,0x249e836ca50772c2); AT(528,0x1ea02f6141171a30); AT(536,0x237bc691a3d900ee)
-AT(544,0x1d5bb080411a0fd5); AT(552,0x22439046a2abf6f4); AT(560,0x1c123109411d03b9); AT(568,0x2111aa7aa186a7d0)
-AT(576,0x1ac8bae4411fdcdc); AT(584,0x1fe1336ca0516eb6); AT(592,0x3d87d60e3a49fb18); AT(600,0xbecc423c3788f05d)
-AT(608,0xbd1206f7bb7f51f1); AT(616,0xbcd031c73dae54bf); AT(624,0xbca561783c14deb4); AT(632,0x3d5c10693b72be57)
-AT(640,0xb90685403b8548e5); AT(648,0x3d14f27cbc86cd86); AT(656,0x3b84f937b8ba412a); AT(664,0x3c7386c3bc30440a)
-AT(672,0x3b2bd2bcba60b2c9); AT(680,0x3ba06f40bb9471d9); AT(688,0x3a935d8bba104302); AT(696,0x3ab88524bac9fc0f)
-AT(704,0x39d17420b97ed9e3); AT(712,0x39c571e0b9f53e2e); AT(720,0x38ffc53ab8b57bd4); AT(728,0x38c00cefb9046298)
-AT(736,0x38161d91b7ee9897); AT(744,0x37bc4431b80d2aef); AT(752,0x37212dfab70cb9a5); AT(760,0x36acd353b70b8c6e)
-AT(768,0x3620e0aeb6184ed5); AT(776,0x35963342b6018cdb); AT(784,0x35207edeb52290ca); AT(792,0x34850898b4f2f85d)
-AT(800,0x34151cb8b420a152); AT(808,0x335d85a5b3d54535); AT(816,0x3308099cb31abb75); AT(824,0x32371de4b2b8e9da)
-AT(832,0x31ee7070b20e8c2a); AT(840,0x311281a6b19aa17c); AT(848,0x30d1bd2ab10317cc); AT(856,0x2fed57ebb0826266)
-AT(864,0x2fb2e9b1afe92345); AT(872,0x2ebb7112af55d513); AT(880,0x2e94f423aec9bd8d); AT(888,0x2d9130b8ae2b93c9)
-AT(896,0x2d7478beadab976d); AT(904,0x2c5ebe27ad0808a0); AT(912,0x2c45ae6bac8f7e16); AT(920,0x2b2908e9abd4fdc2)
-AT(928,0x2b1d27d9ab6b848a); AT(936,0x29fd1927aaa4397b); AT(944,0x29f9129eaa403cb5); AT(952,0x28bd8cbda97ce834)
-AT(960,0x28bdb2f4a916ba6a); AT(968,0x2788b08ea83b5650); AT(976,0x2796763aa7f55db4); AT(984,0x264e34f5a710da43)
-AT(992,0x265fc4b7a6bb4f52); AT(1000,0x2511e64ba5d20d4a); AT(1008,0x252dfeffa5951c45); AT(1016,0x23d8b824a49f94a2)
-AT(1024,0x23ffd4b4a46088da); AT(1032,0x2298427da3654bfa); AT(1040,0x22c162d9a32d76f6); AT(1048,0x215c9d29a229a49c)
-AT(1056,0x218fb5e3a203ab6e); AT(1064,0x201d573aa0f6f138); AT(1072,0x204ee861a0c1a45a); AT(1080,0x1ed99a4b9fae2e6b)
-AT(1088,0x1f18ff9f9f91f95c); AT(1096,0x1d9aebfd9e7cb6c2); AT(1104,0x1f0000001f); AT(1112,0x1f0000001f)
-AT(1120,0x404040404040404); AT(1128,0x404040404040404); AT(1136,0x302010003020100); AT(1144,0x302010003020100)
-AT(1152,0xbe013d803f000000); AT(1160,0xbd14a7ccbdb94391); AT(1168,0xbb4cc848bc39e071); AT(1176,0xb945b4aeba4db3e7)
-AT(1184,0xb71f7f7cb82f7880); AT(1192,0xb4dfd320b608db1d); AT(1200,0xb294ee10b3bbf98e); AT(1208,0xb0349346b16b5ecd)
-AT(1216,0x4040404040404040); AT(1224,0x4040404040404040); AT(1232,0xadd68026af0cc6b7); AT(1240,0xab6eb4d9aca09f30)
-AT(1248,0xa8ffd466aa2fcb46); AT(1256,0xa6830b3ba7ba8350); AT(1264,0xa40555f9a540fcd4); AT(1272,0xa1852d9ea2c1bc2b)
-AT(1280,0x9f042e46a03d0d1d); AT(1288,0x9c7aa6379db34af8); AT(1296,0x3f4000003f400000); AT(1304,0x3f4000003f400000)
-AT(1312,0xc1666666c1666666); AT(1320,0xc1666666c1666666); AT(1328,0xc1208000c1208000); AT(1336,0xc1208000c1208000)
-AT(1344,0x7fc000007fc00000); AT(1352,0x7fc000007fc00000); AT(1360,0x4166666641666666); AT(1368,0x4166666641666666)
-AT(1376,0x3f8000003f800000); AT(1384,0x3f8000003f800000); AT(1392,0xc12c8982c12c8982); AT(1400,0xc12c8982c12c8982)
-AT(1408,0x401f6956401f6956); AT(1416,0x401f6956401f6956); AT(1424,0xbf7ffed6bf7ffed6); AT(1432,0xbf7ffed6bf7ffed6)
-AT(1440,0x3b4071a63b4071a6); AT(1448,0x3b4071a63b4071a6); AT(1456,0xbf000000bf000000); AT(1464,0xbf000000bf000000)
-AT(1472,0xbf6c0000bf6c0000); AT(1480,0xbf6c0000bf6c0000); AT(1488,0x3fb8aa3b3fb8aa3b); AT(1496,0x3fb8aa3b3fb8aa3b)
-AT(1504,0x4940000049400000); AT(1512,0x4940000049400000); AT(1520,0xbf317000bf317000); AT(1528,0xbf317000bf317000)
-AT(1536,0xb805fdf4b805fdf4); AT(1544,0xb805fdf4b805fdf4); AT(1552,0x3e2aab783e2aab78); AT(1560,0x3e2aab783e2aab78)
-AT(1568,0x3f0001113f000111); AT(1576,0x3f0001113f000111); AT(1584,0xf0000000f); AT(1592,0xf0000000f)
-AT(1600,0x3f85aac33f800000); AT(1608,0x3f91c3d33f8b95c2); AT(1616,0x3f9ef5323f9837f0); AT(1624,0x3fad583f3fa5fed7)
-AT(1632,0x3fbd08a43fb504f3); AT(1640,0x3fce248c3fc5672a); AT(1648,0x3fe0ccdf3fd744fd); AT(1656,0x3ff5257d3feac0c7)
-AT(1664,0x3346cb6a00000000); AT(1672,0x334b2482b24e0611); AT(1680,0x331b85f233092801); AT(1688,0xb2006c56b3051aa8)
-AT(1696,0xb302e5a2329302ae); AT(1704,0x31d1daf231b3d0e5); AT(1712,0xb1b4b0dab27ce182); AT(1720,0x31b0a147b1d290be)
-AT(1728,0xc2fc0000c2fc0000); AT(1736,0xc2fc0000c2fc0000); AT(1744,0x42fe000042fe0000); AT(1752,0x42fe000042fe0000)
-AT(1760,0x4b40007f4b40007f); AT(1768,0x4b40007f4b40007f)
-#undef AT
-GLOBL GELUF32<>(SB), RODATA|NOPTR, $1776
+#define SYMBOL GELUF32<>
+PAIRS(0,0x8000000080000000,0x4020000040200000)
+PAIRS(32,0x4120800041208000,0x4c4000004c400000)
+FOUR(64,0x1f0000001f0,0x1f0000001f0,0x0,0xbc41fd0d3b16b993)
+FOUR(96,0x3e00486f3fa6f90c,0x3bf1ec393a3a1382,0x3d4bd27b3ff9ca9e,0xb89eef0cbac0ed6e)
+FOUR(128,0x3c7381b940212568,0xbafef03737ab76eb,0x3b7a4f9140414402,0xba3da57e39c4ddc9)
+FOUR(160,0x3a6ea384405deddb,0x37e9e17c391de0fc,0x395597c940783be4,0x3928b6eb36c6d51e)
+FOUR(192,0x383ac8324088267a,0x38d97333b7e23bdb,0x3718a9ff4093a86e,0x383ecb1ab7a4384a)
+FOUR(224,0x360183b9409e143b,0x379099d9b71d562a,0x34d0d00740a828ec,0x36bea72db6766b12)
+FOUR(256,0x33a153b240b1e909,0x35e11980b5a8dd38,0x3280e27840baf76e,0x350229a1b4d3b5d1)
+FOUR(288,0x3142e02c40c3e404,0x34092188b3f65fae,0x30138a8540cc6aa5,0x330c1703b307fcb9)
+FOUR(320,0x2ed981ec40d4ba7e,0x320799afb20ec63d,0x2da378aa40dca2e7,0x310358f0b1101dc1)
+FOUR(352,0x2c70a10340e45d11,0x2ff405ceb00cfa26,0x2b2e69e540ebe74b,0x2edbba35af059c13)
+FOUR(384,0x29fb5fc940f33bd5,0x2dc22374adf6a42d,0x28b3d46840fa60fb,0x2ca81a06acdeb019)
+FOUR(416,0x277e956c4100af08,0x2b8e245aabc5aff1,0x2634d36d4104142c,0x2a6fc0a4aaaba4e6)
+FOUR(448,0x24f7bffc41077500,0x293fd69da9929d17,0x23b234e9410aa9b1,0x28220c56a876b589)
+FOUR(480,0x22709aca410de923,0x26fbcf6aa74bf91e,0x212b137c4110fe80,0x25cf1beaa627bad3)
+FOUR(512,0x1fe640c141141bc5,0x249e836ca50772c2,0x1ea02f6141171a30,0x237bc691a3d900ee)
+FOUR(544,0x1d5bb080411a0fd5,0x22439046a2abf6f4,0x1c123109411d03b9,0x2111aa7aa186a7d0)
+FOUR(576,0x1ac8bae4411fdcdc,0x1fe1336ca0516eb6,0x3d87d60e3a49fb18,0xbecc423c3788f05d)
+FOUR(608,0xbd1206f7bb7f51f1,0xbcd031c73dae54bf,0xbca561783c14deb4,0x3d5c10693b72be57)
+FOUR(640,0xb90685403b8548e5,0x3d14f27cbc86cd86,0x3b84f937b8ba412a,0x3c7386c3bc30440a)
+FOUR(672,0x3b2bd2bcba60b2c9,0x3ba06f40bb9471d9,0x3a935d8bba104302,0x3ab88524bac9fc0f)
+FOUR(704,0x39d17420b97ed9e3,0x39c571e0b9f53e2e,0x38ffc53ab8b57bd4,0x38c00cefb9046298)
+FOUR(736,0x38161d91b7ee9897,0x37bc4431b80d2aef,0x37212dfab70cb9a5,0x36acd353b70b8c6e)
+FOUR(768,0x3620e0aeb6184ed5,0x35963342b6018cdb,0x35207edeb52290ca,0x34850898b4f2f85d)
+FOUR(800,0x34151cb8b420a152,0x335d85a5b3d54535,0x3308099cb31abb75,0x32371de4b2b8e9da)
+FOUR(832,0x31ee7070b20e8c2a,0x311281a6b19aa17c,0x30d1bd2ab10317cc,0x2fed57ebb0826266)
+FOUR(864,0x2fb2e9b1afe92345,0x2ebb7112af55d513,0x2e94f423aec9bd8d,0x2d9130b8ae2b93c9)
+FOUR(896,0x2d7478beadab976d,0x2c5ebe27ad0808a0,0x2c45ae6bac8f7e16,0x2b2908e9abd4fdc2)
+FOUR(928,0x2b1d27d9ab6b848a,0x29fd1927aaa4397b,0x29f9129eaa403cb5,0x28bd8cbda97ce834)
+FOUR(960,0x28bdb2f4a916ba6a,0x2788b08ea83b5650,0x2796763aa7f55db4,0x264e34f5a710da43)
+FOUR(992,0x265fc4b7a6bb4f52,0x2511e64ba5d20d4a,0x252dfeffa5951c45,0x23d8b824a49f94a2)
+FOUR(1024,0x23ffd4b4a46088da,0x2298427da3654bfa,0x22c162d9a32d76f6,0x215c9d29a229a49c)
+FOUR(1056,0x218fb5e3a203ab6e,0x201d573aa0f6f138,0x204ee861a0c1a45a,0x1ed99a4b9fae2e6b)
+FOUR(1088,0x1f18ff9f9f91f95c,0x1d9aebfd9e7cb6c2,0x1f0000001f,0x1f0000001f)
+PAIRS(1120,0x404040404040404,0x302010003020100)
+FOUR(1152,0xbe013d803f000000,0xbd14a7ccbdb94391,0xbb4cc848bc39e071,0xb945b4aeba4db3e7)
+FOUR(1184,0xb71f7f7cb82f7880,0xb4dfd320b608db1d,0xb294ee10b3bbf98e,0xb0349346b16b5ecd)
+FOUR(1216,0x4040404040404040,0x4040404040404040,0xadd68026af0cc6b7,0xab6eb4d9aca09f30)
+FOUR(1248,0xa8ffd466aa2fcb46,0xa6830b3ba7ba8350,0xa40555f9a540fcd4,0xa1852d9ea2c1bc2b)
+FOUR(1280,0x9f042e46a03d0d1d,0x9c7aa6379db34af8,0x3f4000003f400000,0x3f4000003f400000)
+PAIRS(1312,0xc1666666c1666666,0xc1208000c1208000)
+PAIRS(1344,0x7fc000007fc00000,0x4166666641666666)
+PAIRS(1376,0x3f8000003f800000,0xc12c8982c12c8982)
+PAIRS(1408,0x401f6956401f6956,0xbf7ffed6bf7ffed6)
+PAIRS(1440,0x3b4071a63b4071a6,0xbf000000bf000000)
+PAIRS(1472,0xbf6c0000bf6c0000,0x3fb8aa3b3fb8aa3b)
+PAIRS(1504,0x4940000049400000,0xbf317000bf317000)
+PAIRS(1536,0xb805fdf4b805fdf4,0x3e2aab783e2aab78)
+PAIRS(1568,0x3f0001113f000111,0xf0000000f)
+FOUR(1600,0x3f85aac33f800000,0x3f91c3d33f8b95c2,0x3f9ef5323f9837f0,0x3fad583f3fa5fed7)
+FOUR(1632,0x3fbd08a43fb504f3,0x3fce248c3fc5672a,0x3fe0ccdf3fd744fd,0x3ff5257d3feac0c7)
+FOUR(1664,0x3346cb6a00000000,0x334b2482b24e0611,0x331b85f233092801,0xb2006c56b3051aa8)
+FOUR(1696,0xb302e5a2329302ae,0x31d1daf231b3d0e5,0xb1b4b0dab27ce182,0x31b0a147b1d290be)
+PAIRS(1728,0xc2fc0000c2fc0000,0x42fe000042fe0000)
+ONE(1760,0x4b40007f4b40007f)
+ONE(1768,0x4b40007f4b40007f)
+GLOBL SYMBOL(SB),RODATA|NOPTR,$1776
+#undef SYMBOL
 
-TEXT ·GELUF64NEON(SB), $64-24
-	MOVD dst+0(FP), R4
-	MOVD x+8(FP), R5
-	MOVD count+16(FP), R0
-	ADD $16, RSP, R3
-	MOVD $GELUF64<>(SB), R12
+TEXT ·GELUF64NEON(SB),$64-24
+	MOVD dst+0(FP),R4
+	MOVD x+8(FP),R5
+	MOVD count+16(FP),R0
+	ADD $16,RSP,R3
+	MOVD $GELUF64<>(SB),R12
 blocks:
-	CMP $2, R0
+	CMP $2,R0
 	BLT singles
-	FMOVQ 0(R12), F27
-	FMOVQ 16(R12), F26
-	FMOVQ 32(R12), F25
-	FMOVQ 48(R12), F24
-	FMOVQ 64(R12), F23
-	FMOVQ 80(R12), F22
-	FMOVQ 96(R12), F21
-	FMOVQ 112(R12), F20
-	FMOVQ 128(R12), F19
-	FMOVQ 144(R12), F18
-	FMOVQ 160(R12), F17
-	FMOVQ 176(R12), F16
-	FMOVQ 192(R12), F15
-	FMOVQ 208(R12), F14
-	FMOVQ 224(R12), F13
-	FMOVQ 240(R12), F12
+	FMOVQ 0(R12),F27
+	FMOVQ 16(R12),F26
+	FMOVQ 32(R12),F25
+	FMOVQ 48(R12),F24
+	FMOVQ 64(R12),F23
+	FMOVQ 80(R12),F22
+	FMOVQ 96(R12),F21
+	FMOVQ 112(R12),F20
+	FMOVQ 128(R12),F19
+	FMOVQ 144(R12),F18
+	FMOVQ 160(R12),F17
+	FMOVQ 176(R12),F16
+	FMOVQ 192(R12),F15
+	FMOVQ 208(R12),F14
+	FMOVQ 224(R12),F13
+	FMOVQ 240(R12),F12
 block:
-	FMOVQ 0(R5), F0
-	WORD $0x4ee0f801 // fabs v1.2d, v0.2d
-	WORD $0x6ee13722 // cmhi v2.2d, v25.2d, v1.2d
-	WORD $0x6e205842 // mvn v2.16b, v2.16b
-	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
-	FMOVD F28, R15
-	CBNZ R15, leave
-	WORD $0x6ee0e762 // fcmgt v2.2d, v27.2d, v0.2d
-	WORD $0x6ea21f60 // bit v0.16b, v27.16b, v2.16b
-	WORD $0x6e78dc22 // fmul v2.2d, v1.2d, v24.2d
-	VMOV V23.B16, V3.B16
-	WORD $0x4e61cc43 // fmla v3.2d, v2.2d, v1.2d
-	VMOV V26.B16, V4.B16
-	WORD $0x4e76cc64 // fmla v4.2d, v3.2d, v22.2d
-	WORD $0x4efad485 // fsub v5.2d, v4.2d, v26.2d
-	VMOV V3.B16, V6.B16
-	WORD $0x4e75cca6 // fmla v6.2d, v5.2d, v21.2d
-	WORD $0x4e74cca6 // fmla v6.2d, v5.2d, v20.2d
-	WORD $0x6ee0f863 // fneg v3.2d, v3.2d
-	WORD $0x4e61cc43 // fmla v3.2d, v2.2d, v1.2d
-	WORD $0x4e63d4c2 // fadd v2.2d, v6.2d, v3.2d
-	WORD $0x6e62dc43 // fmul v3.2d, v2.2d, v2.2d
-	VMOV V18.B16, V5.B16
-	WORD $0x4e62ce65 // fmla v5.2d, v19.2d, v2.2d
-	WORD $0x4e63ce25 // fmla v5.2d, v17.2d, v3.2d
-	VMOV V15.B16, V6.B16
-	WORD $0x4e62ce06 // fmla v6.2d, v16.2d, v2.2d
-	WORD $0x4e63cca6 // fmla v6.2d, v5.2d, v3.2d
-	VMOV V13.B16, V5.B16
-	WORD $0x4e62cdc5 // fmla v5.2d, v14.2d, v2.2d
-	WORD $0x4e63ccc5 // fmla v5.2d, v6.2d, v3.2d
-	VMOV V12.B16, V3.B16
-	WORD $0x4e62cca3 // fmla v3.2d, v5.2d, v2.2d
-	FMOVQ 256(R12), F5
-	WORD $0x4e251c85 // and v5.16b, v4.16b, v5.16b
-	WORD $0x4e8528a5 // trn1 v5.4s, v5.4s, v5.4s
-	FMOVQ 272(R12), F6
-	WORD $0x4ea69ca5 // mul v5.4s, v5.4s, v6.4s
-	FMOVQ 288(R12), F6
-	WORD $0x4ea61ca5 // orr v5.16b, v5.16b, v6.16b
-	ADD $304, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16]
-	VTBL V5.B16, [V28.B16, V29.B16], V6.B16
-	ADD $336, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16]
-	VTBL V5.B16, [V28.B16, V29.B16], V5.B16
-	WORD $0x4e63cc45 // fmla v5.2d, v2.2d, v3.2d
-	WORD $0x4e65ccc6 // fmla v6.2d, v6.2d, v5.2d
-	FMOVQ 368(R12), F2
-	FMOVQ 384(R12), F3
-	WORD $0x4e62cc23 // fmla v3.2d, v1.2d, v2.2d
-	WORD $0x6f4e0462 // ushr v2.2d, v3.2d, #50
-	WORD $0x4f445442 // shl v2.2d, v2.2d, #4
-	FMOVQ 400(R12), F3
-	WORD $0x4e231c42 // and v2.16b, v2.16b, v3.16b
-	VMOV V2.S[0], R19
-	ADD R12, R19, R19
-	FMOVQ 416(R19), F3
-	VMOV V2.S[2], R20
-	ADD R12, R20, R20
-	FMOVQ 416(R20), F5
-	WORD $0x4ec53867 // zip1 v7.2d, v3.2d, v5.2d
-	WORD $0x4ee7d421 // fsub v1.2d, v1.2d, v7.2d
-	WORD $0x4ec57863 // zip2 v3.2d, v3.2d, v5.2d
-	FMOVQ 672(R19), F5
-	FMOVQ 672(R20), F7
-	WORD $0x4ec738a8 // zip1 v8.2d, v5.2d, v7.2d
-	WORD $0x4ec778a5 // zip2 v5.2d, v5.2d, v7.2d
-	WORD $0x4e61cd05 // fmla v5.2d, v8.2d, v1.2d
-	FMOVQ 928(R19), F7
-	FMOVQ 928(R20), F8
-	WORD $0x4ec838e9 // zip1 v9.2d, v7.2d, v8.2d
-	WORD $0x4e61cca9 // fmla v9.2d, v5.2d, v1.2d
-	WORD $0x4ec878e5 // zip2 v5.2d, v7.2d, v8.2d
-	WORD $0x4e61cd25 // fmla v5.2d, v9.2d, v1.2d
-	FMOVQ 1184(R19), F7
-	FMOVQ 1184(R20), F8
-	WORD $0x4ec838e9 // zip1 v9.2d, v7.2d, v8.2d
-	WORD $0x4e61cca9 // fmla v9.2d, v5.2d, v1.2d
-	WORD $0x4ec878e5 // zip2 v5.2d, v7.2d, v8.2d
-	WORD $0x4e61cd25 // fmla v5.2d, v9.2d, v1.2d
-	FMOVQ 1440(R19), F7
-	FMOVQ 1440(R20), F8
-	WORD $0x4ec838e9 // zip1 v9.2d, v7.2d, v8.2d
-	WORD $0x4e61cca9 // fmla v9.2d, v5.2d, v1.2d
-	WORD $0x4ec878e5 // zip2 v5.2d, v7.2d, v8.2d
-	WORD $0x4e61cd25 // fmla v5.2d, v9.2d, v1.2d
-	FMOVQ 1696(R19), F7
-	FMOVQ 1696(R20), F8
-	WORD $0x4ec838e9 // zip1 v9.2d, v7.2d, v8.2d
-	WORD $0x4e61cca9 // fmla v9.2d, v5.2d, v1.2d
-	WORD $0x4ec878e5 // zip2 v5.2d, v7.2d, v8.2d
-	WORD $0x4e61cd25 // fmla v5.2d, v9.2d, v1.2d
-	FMOVQ 1952(R19), F7
-	FMOVQ 1952(R20), F2
-	WORD $0x4ec238e8 // zip1 v8.2d, v7.2d, v2.2d
-	WORD $0x4e61cca8 // fmla v8.2d, v5.2d, v1.2d
-	WORD $0x4ec278e2 // zip2 v2.2d, v7.2d, v2.2d
-	WORD $0x4e61cd02 // fmla v2.2d, v8.2d, v1.2d
-	WORD $0x4e62cc23 // fmla v3.2d, v1.2d, v2.2d
-	WORD $0x6f7e0481 // ushr v1.2d, v4.2d, #2
-	WORD $0x4f745421 // shl v1.2d, v1.2d, #52
-	WORD $0x4ee184c1 // add v1.2d, v6.2d, v1.2d
-	WORD $0x4ee1cc60 // fmls v0.2d, v3.2d, v1.2d
-	FMOVQ F0, 0(R4)
+	FMOVQ 0(R5),F0
+	fabs_2d(1,0)
+	cmhi_2d(2,25,1)
+	mvn_16b(2,2)
+	umaxp_4s(28,2,2)
+	FMOVD F28,R15
+	CBNZ R15,leave
+	fcmgt_2d(2,27,0)
+	bit_16b(0,27,2)
+	fmul_2d(2,1,24)
+	VMOV V23.B16,V3.B16
+	fmla_2d(3,2,1)
+	VMOV V26.B16,V4.B16
+	fmla_2d(4,3,22)
+	fsub_2d(5,4,26)
+	VMOV V3.B16,V6.B16
+	fmla_2d(6,5,21)
+	fmla_2d(6,5,20)
+	fneg_2d(3,3)
+	fmla_2d(3,2,1)
+	fadd_2d(2,6,3)
+	fmul_2d(3,2,2)
+	VMOV V18.B16,V5.B16
+	fmla_2d(5,19,2)
+	fmla_2d(5,17,3)
+	VMOV V15.B16,V6.B16
+	fmla_2d(6,16,2)
+	fmla_2d(6,5,3)
+	VMOV V13.B16,V5.B16
+	fmla_2d(5,14,2)
+	fmla_2d(5,6,3)
+	VMOV V12.B16,V3.B16
+	fmla_2d(3,5,2)
+	FMOVQ 256(R12),F5
+	and_16b(5,4,5)
+	trn1_4s(5,5,5)
+	FMOVQ 272(R12),F6
+	mul_4s(5,5,6)
+	FMOVQ 288(R12),F6
+	orr_16b(5,5,6)
+	ADD $304,R12,R13
+	VLD1 (R13),[V28.B16,V29.B16]
+	VTBL V5.B16,[V28.B16,V29.B16],V6.B16
+	ADD $336,R12,R13
+	VLD1 (R13),[V28.B16,V29.B16]
+	VTBL V5.B16,[V28.B16,V29.B16],V5.B16
+	fmla_2d(5,2,3)
+	fmla_2d(6,6,5)
+	FMOVQ 368(R12),F2
+	FMOVQ 384(R12),F3
+	fmla_2d(3,1,2)
+	ushr_2d(2,3,50)
+	shl_2d(2,2,4)
+	FMOVQ 400(R12),F3
+	and_16b(2,2,3)
+	VMOV V2.S[0],R19
+	ADD R12,R19,R19
+	FMOVQ 416(R19),F3
+	VMOV V2.S[2],R20
+	ADD R12,R20,R20
+	FMOVQ 416(R20),F5
+	zip1_2d(7,3,5)
+	fsub_2d(1,1,7)
+	zip2_2d(3,3,5)
+	FMOVQ 672(R19),F5
+	FMOVQ 672(R20),F7
+	zip1_2d(8,5,7)
+	zip2_2d(5,5,7)
+	fmla_2d(5,8,1)
+	FMOVQ 928(R19),F7
+	FMOVQ 928(R20),F8
+	zip1_2d(9,7,8)
+	fmla_2d(9,5,1)
+	zip2_2d(5,7,8)
+	fmla_2d(5,9,1)
+	FMOVQ 1184(R19),F7
+	FMOVQ 1184(R20),F8
+	zip1_2d(9,7,8)
+	fmla_2d(9,5,1)
+	zip2_2d(5,7,8)
+	fmla_2d(5,9,1)
+	FMOVQ 1440(R19),F7
+	FMOVQ 1440(R20),F8
+	zip1_2d(9,7,8)
+	fmla_2d(9,5,1)
+	zip2_2d(5,7,8)
+	fmla_2d(5,9,1)
+	FMOVQ 1696(R19),F7
+	FMOVQ 1696(R20),F8
+	zip1_2d(9,7,8)
+	fmla_2d(9,5,1)
+	zip2_2d(5,7,8)
+	fmla_2d(5,9,1)
+	FMOVQ 1952(R19),F7
+	FMOVQ 1952(R20),F2
+	zip1_2d(8,7,2)
+	fmla_2d(8,5,1)
+	zip2_2d(2,7,2)
+	fmla_2d(2,8,1)
+	fmla_2d(3,1,2)
+	ushr_2d(1,4,2)
+	shl_2d(1,1,52)
+	add_2d(1,6,1)
+	fmls_2d(0,3,1)
+	FMOVQ F0,0(R4)
 next:
-	ADD $16, R4, R4
-	ADD $16, R5, R5
-	SUB $2, R0, R0
-	CMP $2, R0
+	ADD $16,R4,R4
+	ADD $16,R5,R5
+	SUB $2,R0,R0
+	CMP $2,R0
 	BGE block
 leave:
 singles:
-	CMP $1, R0
+	CMP $1,R0
 	BLT done
-	MOVZ $1, R1
-	CMP $2, R0
+	MOVZ $1,R1
+	CMP $2,R0
 	BGE single
 tail:
-	MOVD R4, 0(R3)
-	FMOVQ 2208(R12), F0
-	FMOVQ F0, 32(R3)
-	ADD $0, R0, R2
+	MOVD R4,0(R3)
+	FMOVQ 2208(R12),F0
+	FMOVQ F0,32(R3)
+	ADD $0,R0,R2
 copy1:
-	SUB $1, R2, R2
-	ADD R2<<3, R5, R13
-	FMOVD 0(R13), F0
-	ADD R2<<3, R3, R13
-	FMOVD F0, 32(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<3,R5,R13
+	FMOVD 0(R13),F0
+	ADD R2<<3,R3,R13
+	FMOVD F0,32(R13)
+	CMP $1,R2
 	BGE copy1
-	ADD $16, R3, R4
-	ADD $32, R3, R5
+	ADD $16,R3,R4
+	ADD $32,R3,R5
 single:
-	FMOVQ 0(R5), F0
-	WORD $0x4ee0f801 // fabs v1.2d, v0.2d
-	FMOVQ 32(R12), F2
-	WORD $0x6ee13442 // cmhi v2.2d, v2.2d, v1.2d
-	WORD $0x6e205843 // mvn v3.16b, v2.16b
-	FMOVQ 0(R12), F4
-	WORD $0x6ee0e485 // fcmgt v5.2d, v4.2d, v0.2d
-	WORD $0x6ee51c04 // bif v4.16b, v0.16b, v5.16b
-	WORD $0x6ea3a47c // umaxp v28.4s, v3.4s, v3.4s
-	FMOVD F28, R15
-	CBNZ R15, rare2
+	FMOVQ 0(R5),F0
+	fabs_2d(1,0)
+	FMOVQ 32(R12),F2
+	cmhi_2d(2,2,1)
+	mvn_16b(3,2)
+	FMOVQ 0(R12),F4
+	fcmgt_2d(5,4,0)
+	bif_16b(4,0,5)
+	umaxp_4s(28,3,3)
+	FMOVD F28,R15
+	CBNZ R15,rare2
 usual3:
-	FMOVQ 48(R12), F5
-	WORD $0x6e65dc26 // fmul v6.2d, v1.2d, v5.2d
-	FMOVQ 64(R12), F7
-	WORD $0x4e61ccc7 // fmla v7.2d, v6.2d, v1.2d
-	FMOVQ 80(R12), F8
-	FMOVQ 16(R12), F9
-	WORD $0x4e68cce9 // fmla v9.2d, v7.2d, v8.2d
-	FMOVQ 16(R12), F10
-	WORD $0x4eead52a // fsub v10.2d, v9.2d, v10.2d
-	FMOVQ 96(R12), F11
-	VMOV V7.B16, V12.B16
-	WORD $0x4e6bcd4c // fmla v12.2d, v10.2d, v11.2d
-	FMOVQ 112(R12), F11
-	WORD $0x4e6bcd4c // fmla v12.2d, v10.2d, v11.2d
-	WORD $0x6ee0f8e7 // fneg v7.2d, v7.2d
-	WORD $0x4e61ccc7 // fmla v7.2d, v6.2d, v1.2d
-	WORD $0x4e67d586 // fadd v6.2d, v12.2d, v7.2d
-	WORD $0x6e66dcc7 // fmul v7.2d, v6.2d, v6.2d
-	FMOVQ 128(R12), F10
-	FMOVQ 144(R12), F11
-	WORD $0x4e66cd4b // fmla v11.2d, v10.2d, v6.2d
-	FMOVQ 160(R12), F10
-	WORD $0x4e67cd4b // fmla v11.2d, v10.2d, v7.2d
-	FMOVQ 176(R12), F10
-	FMOVQ 192(R12), F12
-	WORD $0x4e66cd4c // fmla v12.2d, v10.2d, v6.2d
-	WORD $0x4e67cd6c // fmla v12.2d, v11.2d, v7.2d
-	FMOVQ 208(R12), F10
-	FMOVQ 224(R12), F11
-	WORD $0x4e66cd4b // fmla v11.2d, v10.2d, v6.2d
-	WORD $0x4e67cd8b // fmla v11.2d, v12.2d, v7.2d
-	FMOVQ 240(R12), F7
-	WORD $0x4e66cd67 // fmla v7.2d, v11.2d, v6.2d
-	FMOVQ 256(R12), F10
-	WORD $0x4e2a1d2a // and v10.16b, v9.16b, v10.16b
-	WORD $0x4e8a294a // trn1 v10.4s, v10.4s, v10.4s
-	FMOVQ 272(R12), F11
-	WORD $0x4eab9d4a // mul v10.4s, v10.4s, v11.4s
-	FMOVQ 288(R12), F11
-	WORD $0x4eab1d4a // orr v10.16b, v10.16b, v11.16b
-	ADD $304, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16]
-	VTBL V10.B16, [V28.B16, V29.B16], V11.B16
-	ADD $336, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16]
-	VTBL V10.B16, [V28.B16, V29.B16], V10.B16
-	WORD $0x4e67ccca // fmla v10.2d, v6.2d, v7.2d
-	WORD $0x4e6acd6b // fmla v11.2d, v11.2d, v10.2d
-	FMOVQ 368(R12), F6
-	FMOVQ 384(R12), F7
-	WORD $0x4e66cc27 // fmla v7.2d, v1.2d, v6.2d
-	WORD $0x6f4e04e6 // ushr v6.2d, v7.2d, #50
-	WORD $0x4f4454c6 // shl v6.2d, v6.2d, #4
-	FMOVQ 400(R12), F7
-	WORD $0x4e271cc6 // and v6.16b, v6.16b, v7.16b
-	VMOV V6.S[0], R19
-	ADD R12, R19, R19
-	FMOVQ 416(R19), F10
-	VMOV V6.S[2], R20
-	ADD R12, R20, R20
-	FMOVQ 416(R20), F12
-	WORD $0x4ecc394d // zip1 v13.2d, v10.2d, v12.2d
-	WORD $0x4eedd421 // fsub v1.2d, v1.2d, v13.2d
-	WORD $0x4ecc794a // zip2 v10.2d, v10.2d, v12.2d
-	FMOVQ 672(R19), F12
-	FMOVQ 672(R20), F13
-	WORD $0x4ecd398e // zip1 v14.2d, v12.2d, v13.2d
-	WORD $0x4ecd798c // zip2 v12.2d, v12.2d, v13.2d
-	WORD $0x4e61cdcc // fmla v12.2d, v14.2d, v1.2d
-	FMOVQ 928(R19), F13
-	FMOVQ 928(R20), F14
-	WORD $0x4ece39af // zip1 v15.2d, v13.2d, v14.2d
-	WORD $0x4e61cd8f // fmla v15.2d, v12.2d, v1.2d
-	WORD $0x4ece79ac // zip2 v12.2d, v13.2d, v14.2d
-	WORD $0x4e61cdec // fmla v12.2d, v15.2d, v1.2d
-	FMOVQ 1184(R19), F13
-	FMOVQ 1184(R20), F14
-	WORD $0x4ece39af // zip1 v15.2d, v13.2d, v14.2d
-	WORD $0x4e61cd8f // fmla v15.2d, v12.2d, v1.2d
-	WORD $0x4ece79ac // zip2 v12.2d, v13.2d, v14.2d
-	WORD $0x4e61cdec // fmla v12.2d, v15.2d, v1.2d
-	FMOVQ 1440(R19), F13
-	FMOVQ 1440(R20), F14
-	WORD $0x4ece39af // zip1 v15.2d, v13.2d, v14.2d
-	WORD $0x4e61cd8f // fmla v15.2d, v12.2d, v1.2d
-	WORD $0x4ece79ac // zip2 v12.2d, v13.2d, v14.2d
-	WORD $0x4e61cdec // fmla v12.2d, v15.2d, v1.2d
-	FMOVQ 1696(R19), F13
-	FMOVQ 1696(R20), F14
-	WORD $0x4ece39af // zip1 v15.2d, v13.2d, v14.2d
-	WORD $0x4e61cd8f // fmla v15.2d, v12.2d, v1.2d
-	WORD $0x4ece79ac // zip2 v12.2d, v13.2d, v14.2d
-	WORD $0x4e61cdec // fmla v12.2d, v15.2d, v1.2d
-	FMOVQ 1952(R19), F13
-	FMOVQ 1952(R20), F6
-	WORD $0x4ec639ae // zip1 v14.2d, v13.2d, v6.2d
-	WORD $0x4e61cd8e // fmla v14.2d, v12.2d, v1.2d
-	WORD $0x4ec679a6 // zip2 v6.2d, v13.2d, v6.2d
-	WORD $0x4e61cdc6 // fmla v6.2d, v14.2d, v1.2d
-	WORD $0x4e66cc2a // fmla v10.2d, v1.2d, v6.2d
-	WORD $0x6f7e0521 // ushr v1.2d, v9.2d, #2
-	WORD $0x4f745421 // shl v1.2d, v1.2d, #52
-	WORD $0x4ee18561 // add v1.2d, v11.2d, v1.2d
-	VMOV V4.B16, V6.B16
-	WORD $0x4ee1cd46 // fmls v6.2d, v10.2d, v1.2d
-	WORD $0x6ea3a47c // umaxp v28.4s, v3.4s, v3.4s
-	FMOVD F28, R15
-	CBNZ R15, rare4
+	FMOVQ 48(R12),F5
+	fmul_2d(6,1,5)
+	FMOVQ 64(R12),F7
+	fmla_2d(7,6,1)
+	FMOVQ 80(R12),F8
+	FMOVQ 16(R12),F9
+	fmla_2d(9,7,8)
+	FMOVQ 16(R12),F10
+	fsub_2d(10,9,10)
+	FMOVQ 96(R12),F11
+	VMOV V7.B16,V12.B16
+	fmla_2d(12,10,11)
+	FMOVQ 112(R12),F11
+	fmla_2d(12,10,11)
+	fneg_2d(7,7)
+	fmla_2d(7,6,1)
+	fadd_2d(6,12,7)
+	fmul_2d(7,6,6)
+	FMOVQ 128(R12),F10
+	FMOVQ 144(R12),F11
+	fmla_2d(11,10,6)
+	FMOVQ 160(R12),F10
+	fmla_2d(11,10,7)
+	FMOVQ 176(R12),F10
+	FMOVQ 192(R12),F12
+	fmla_2d(12,10,6)
+	fmla_2d(12,11,7)
+	FMOVQ 208(R12),F10
+	FMOVQ 224(R12),F11
+	fmla_2d(11,10,6)
+	fmla_2d(11,12,7)
+	FMOVQ 240(R12),F7
+	fmla_2d(7,11,6)
+	FMOVQ 256(R12),F10
+	and_16b(10,9,10)
+	trn1_4s(10,10,10)
+	FMOVQ 272(R12),F11
+	mul_4s(10,10,11)
+	FMOVQ 288(R12),F11
+	orr_16b(10,10,11)
+	ADD $304,R12,R13
+	VLD1 (R13),[V28.B16,V29.B16]
+	VTBL V10.B16,[V28.B16,V29.B16],V11.B16
+	ADD $336,R12,R13
+	VLD1 (R13),[V28.B16,V29.B16]
+	VTBL V10.B16,[V28.B16,V29.B16],V10.B16
+	fmla_2d(10,6,7)
+	fmla_2d(11,11,10)
+	FMOVQ 368(R12),F6
+	FMOVQ 384(R12),F7
+	fmla_2d(7,1,6)
+	ushr_2d(6,7,50)
+	shl_2d(6,6,4)
+	FMOVQ 400(R12),F7
+	and_16b(6,6,7)
+	VMOV V6.S[0],R19
+	ADD R12,R19,R19
+	FMOVQ 416(R19),F10
+	VMOV V6.S[2],R20
+	ADD R12,R20,R20
+	FMOVQ 416(R20),F12
+	zip1_2d(13,10,12)
+	fsub_2d(1,1,13)
+	zip2_2d(10,10,12)
+	FMOVQ 672(R19),F12
+	FMOVQ 672(R20),F13
+	zip1_2d(14,12,13)
+	zip2_2d(12,12,13)
+	fmla_2d(12,14,1)
+	FMOVQ 928(R19),F13
+	FMOVQ 928(R20),F14
+	zip1_2d(15,13,14)
+	fmla_2d(15,12,1)
+	zip2_2d(12,13,14)
+	fmla_2d(12,15,1)
+	FMOVQ 1184(R19),F13
+	FMOVQ 1184(R20),F14
+	zip1_2d(15,13,14)
+	fmla_2d(15,12,1)
+	zip2_2d(12,13,14)
+	fmla_2d(12,15,1)
+	FMOVQ 1440(R19),F13
+	FMOVQ 1440(R20),F14
+	zip1_2d(15,13,14)
+	fmla_2d(15,12,1)
+	zip2_2d(12,13,14)
+	fmla_2d(12,15,1)
+	FMOVQ 1696(R19),F13
+	FMOVQ 1696(R20),F14
+	zip1_2d(15,13,14)
+	fmla_2d(15,12,1)
+	zip2_2d(12,13,14)
+	fmla_2d(12,15,1)
+	FMOVQ 1952(R19),F13
+	FMOVQ 1952(R20),F6
+	zip1_2d(14,13,6)
+	fmla_2d(14,12,1)
+	zip2_2d(6,13,6)
+	fmla_2d(6,14,1)
+	fmla_2d(10,1,6)
+	ushr_2d(1,9,2)
+	shl_2d(1,1,52)
+	add_2d(1,11,1)
+	VMOV V4.B16,V6.B16
+	fmls_2d(6,10,1)
+	umaxp_4s(28,3,3)
+	FMOVD F28,R15
+	CBNZ R15,rare4
 usual5:
-	FMOVQ F6, 0(R4)
-	ADD $16, R4, R4
-	ADD $16, R5, R5
-	SUB $2, R0, R0
-	CMP $1, R0
+	FMOVQ F6,0(R4)
+	ADD $16,R4,R4
+	ADD $16,R5,R5
+	SUB $2,R0,R0
+	CMP $1,R0
 	BLT finish
-	CMP $2, R0
+	CMP $2,R0
 	BLT tail
-	SUB $1, R1, R1
-	CMP $0, R1
+	SUB $1,R1,R1
+	CMP $0,R1
 	BGE single
 	B blocks
 finish:
-	CMP $0, R0
+	CMP $0,R0
 	BGE done
-	MOVD 0(R3), R4
-	ADD $2, R0, R2
+	MOVD 0(R3),R4
+	ADD $2,R0,R2
 copy8:
-	SUB $1, R2, R2
-	ADD R2<<3, R3, R13
-	FMOVD 16(R13), F0
-	ADD R2<<3, R4, R13
-	FMOVD F0, 0(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<3,R3,R13
+	FMOVD 16(R13),F0
+	ADD R2<<3,R4,R13
+	FMOVD F0,0(R13)
+	CMP $1,R2
 	BGE copy8
 done:
 	RET
 rare2:
-	MOVZ $1, R1
-	FMOVQ 2224(R12), F5
-	WORD $0x6ee21ca1 // bif v1.16b, v5.16b, v2.16b
+	MOVZ $1,R1
+	FMOVQ 2224(R12),F5
+	bif_16b(1,5,2)
 	B usual3
 rare6:
-	MOVZ $1, R1
-	WORD $0x6ee0f800 // fneg v0.2d, v0.2d
-	FMOVQ 32(R12), F3
-	WORD $0x6ee3e409 // fcmgt v9.2d, v0.2d, v3.2d
-	WORD $0x6ea91c03 // bit v3.16b, v0.16b, v9.16b
-	FMOVQ 2288(R12), F0
-	WORD $0x6ee3e409 // fcmgt v9.2d, v0.2d, v3.2d
-	WORD $0x6ea91c60 // bit v0.16b, v3.16b, v9.16b
-	WORD $0x6e60dc03 // fmul v3.2d, v0.2d, v0.2d
-	FMOVQ 384(R12), F9
-	WORD $0x6e63fd23 // fdiv v3.2d, v9.2d, v3.2d
-	WORD $0x6e63dc69 // fmul v9.2d, v3.2d, v3.2d
-	FMOVQ 2304(R12), F10
-	FMOVQ 2320(R12), F11
-	WORD $0x4e63cd4b // fmla v11.2d, v10.2d, v3.2d
-	FMOVQ 2336(R12), F10
-	WORD $0x4e69cd4b // fmla v11.2d, v10.2d, v9.2d
-	FMOVQ 2352(R12), F10
-	FMOVQ 2368(R12), F12
-	WORD $0x4e63cd4c // fmla v12.2d, v10.2d, v3.2d
-	WORD $0x4e69cd6c // fmla v12.2d, v11.2d, v9.2d
-	FMOVQ 2384(R12), F10
-	FMOVQ 2400(R12), F11
-	WORD $0x4e63cd4b // fmla v11.2d, v10.2d, v3.2d
-	WORD $0x4e69cd8b // fmla v11.2d, v12.2d, v9.2d
-	FMOVQ 2416(R12), F10
-	FMOVQ 2432(R12), F12
-	WORD $0x4e63cd4c // fmla v12.2d, v10.2d, v3.2d
-	WORD $0x4e69cd6c // fmla v12.2d, v11.2d, v9.2d
-	FMOVQ 2448(R12), F9
-	WORD $0x4e63cd89 // fmla v9.2d, v12.2d, v3.2d
-	WORD $0x6e65dc03 // fmul v3.2d, v0.2d, v5.2d
-	FMOVQ 2464(R12), F5
-	WORD $0x4e69d4aa // fadd v10.2d, v5.2d, v9.2d
-	WORD $0x4e60cc6a // fmla v10.2d, v3.2d, v0.2d
-	FMOVQ 2480(R12), F11
-	WORD $0x4e68cd4b // fmla v11.2d, v10.2d, v8.2d
-	FMOVQ 2480(R12), F8
-	WORD $0x4ee8d568 // fsub v8.2d, v11.2d, v8.2d
-	FMOVQ 2496(R12), F10
-	WORD $0x4e6acd05 // fmla v5.2d, v8.2d, v10.2d
-	WORD $0x4e60cc65 // fmla v5.2d, v3.2d, v0.2d
-	WORD $0x4e69d4a0 // fadd v0.2d, v5.2d, v9.2d
-	FMOVQ 2512(R12), F3
-	WORD $0x4e63cd00 // fmla v0.2d, v8.2d, v3.2d
-	FMOVQ 2528(R12), F3
-	FMOVQ 2544(R12), F5
-	WORD $0x4e60cc65 // fmla v5.2d, v3.2d, v0.2d
-	FMOVQ 2560(R12), F3
-	WORD $0x4e60cca3 // fmla v3.2d, v5.2d, v0.2d
-	FMOVQ 2576(R12), F5
-	WORD $0x4e60cc65 // fmla v5.2d, v3.2d, v0.2d
-	FMOVQ 2592(R12), F3
-	WORD $0x4e60cca3 // fmla v3.2d, v5.2d, v0.2d
-	FMOVQ 2608(R12), F5
-	WORD $0x4e60cc65 // fmla v5.2d, v3.2d, v0.2d
-	WORD $0x4f445563 // shl v3.2d, v11.2d, #4
-	WORD $0x4e271c63 // and v3.16b, v3.16b, v7.16b
-	VMOV V3.S[0], R19
-	ADD R12, R19, R19
-	FMOVQ 2624(R19), F7
-	VMOV V3.S[2], R20
-	ADD R12, R20, R20
-	FMOVQ 2624(R20), F3
-	WORD $0x4ec338e9 // zip1 v9.2d, v7.2d, v3.2d
-	WORD $0x4ec378e3 // zip2 v3.2d, v7.2d, v3.2d
-	WORD $0x4e65cc03 // fmla v3.2d, v0.2d, v5.2d
-	WORD $0x4e63cd29 // fmla v9.2d, v9.2d, v3.2d
-	WORD $0x4e619900 // frintm v0.2d, v8.2d
-	FMOVQ 2880(R12), F3
-	WORD $0x6ee3e405 // fcmgt v5.2d, v0.2d, v3.2d
-	WORD $0x6e631c05 // bsl v5.16b, v0.16b, v3.16b
-	FMOVQ 2896(R12), F7
-	WORD $0x6ee5e4e8 // fcmgt v8.2d, v7.2d, v5.2d
-	WORD $0x6ee81ce5 // bif v5.16b, v7.16b, v8.16b
-	WORD $0x4ee5d400 // fsub v0.2d, v0.2d, v5.2d
-	WORD $0x6ee3e408 // fcmgt v8.2d, v0.2d, v3.2d
-	WORD $0x6e631c08 // bsl v8.16b, v0.16b, v3.16b
-	WORD $0x6ee8e4ea // fcmgt v10.2d, v7.2d, v8.2d
-	WORD $0x6eea1ce8 // bif v8.16b, v7.16b, v10.16b
-	WORD $0x4ee8d400 // fsub v0.2d, v0.2d, v8.2d
-	WORD $0x6ee3e40a // fcmgt v10.2d, v0.2d, v3.2d
-	WORD $0x6eaa1c03 // bit v3.16b, v0.16b, v10.16b
-	WORD $0x6ee3e4e0 // fcmgt v0.2d, v7.2d, v3.2d
-	WORD $0x6ea01c67 // bit v7.16b, v3.16b, v0.16b
-	FMOVQ 2912(R12), F0
-	WORD $0x4e60d4e3 // fadd v3.2d, v7.2d, v0.2d
-	WORD $0x4f745463 // shl v3.2d, v3.2d, #52
-	WORD $0x6e63dd23 // fmul v3.2d, v9.2d, v3.2d
-	WORD $0x4e60d507 // fadd v7.2d, v8.2d, v0.2d
-	WORD $0x4f7454e7 // shl v7.2d, v7.2d, #52
-	WORD $0x6e67dc63 // fmul v3.2d, v3.2d, v7.2d
-	WORD $0x4e60d4a0 // fadd v0.2d, v5.2d, v0.2d
-	WORD $0x4f745400 // shl v0.2d, v0.2d, #52
-	WORD $0x6e60dc60 // fmul v0.2d, v3.2d, v0.2d
-	WORD $0x6ee0f800 // fneg v0.2d, v0.2d
-	WORD $0x6ea11c04 // bit v4.16b, v0.16b, v1.16b
+	MOVZ $1,R1
+	fneg_2d(0,0)
+	FMOVQ 32(R12),F3
+	fcmgt_2d(9,0,3)
+	bit_16b(3,0,9)
+	FMOVQ 2288(R12),F0
+	fcmgt_2d(9,0,3)
+	bit_16b(0,3,9)
+	fmul_2d(3,0,0)
+	FMOVQ 384(R12),F9
+	fdiv_2d(3,9,3)
+	fmul_2d(9,3,3)
+	FMOVQ 2304(R12),F10
+	FMOVQ 2320(R12),F11
+	fmla_2d(11,10,3)
+	FMOVQ 2336(R12),F10
+	fmla_2d(11,10,9)
+	FMOVQ 2352(R12),F10
+	FMOVQ 2368(R12),F12
+	fmla_2d(12,10,3)
+	fmla_2d(12,11,9)
+	FMOVQ 2384(R12),F10
+	FMOVQ 2400(R12),F11
+	fmla_2d(11,10,3)
+	fmla_2d(11,12,9)
+	FMOVQ 2416(R12),F10
+	FMOVQ 2432(R12),F12
+	fmla_2d(12,10,3)
+	fmla_2d(12,11,9)
+	FMOVQ 2448(R12),F9
+	fmla_2d(9,12,3)
+	fmul_2d(3,0,5)
+	FMOVQ 2464(R12),F5
+	fadd_2d(10,5,9)
+	fmla_2d(10,3,0)
+	FMOVQ 2480(R12),F11
+	fmla_2d(11,10,8)
+	FMOVQ 2480(R12),F8
+	fsub_2d(8,11,8)
+	FMOVQ 2496(R12),F10
+	fmla_2d(5,8,10)
+	fmla_2d(5,3,0)
+	fadd_2d(0,5,9)
+	FMOVQ 2512(R12),F3
+	fmla_2d(0,8,3)
+	FMOVQ 2528(R12),F3
+	FMOVQ 2544(R12),F5
+	fmla_2d(5,3,0)
+	FMOVQ 2560(R12),F3
+	fmla_2d(3,5,0)
+	FMOVQ 2576(R12),F5
+	fmla_2d(5,3,0)
+	FMOVQ 2592(R12),F3
+	fmla_2d(3,5,0)
+	FMOVQ 2608(R12),F5
+	fmla_2d(5,3,0)
+	shl_2d(3,11,4)
+	and_16b(3,3,7)
+	VMOV V3.S[0],R19
+	ADD R12,R19,R19
+	FMOVQ 2624(R19),F7
+	VMOV V3.S[2],R20
+	ADD R12,R20,R20
+	FMOVQ 2624(R20),F3
+	zip1_2d(9,7,3)
+	zip2_2d(3,7,3)
+	fmla_2d(3,0,5)
+	fmla_2d(9,9,3)
+	frintm_2d(0,8)
+	FMOVQ 2880(R12),F3
+	fcmgt_2d(5,0,3)
+	bsl_16b(5,0,3)
+	FMOVQ 2896(R12),F7
+	fcmgt_2d(8,7,5)
+	bif_16b(5,7,8)
+	fsub_2d(0,0,5)
+	fcmgt_2d(8,0,3)
+	bsl_16b(8,0,3)
+	fcmgt_2d(10,7,8)
+	bif_16b(8,7,10)
+	fsub_2d(0,0,8)
+	fcmgt_2d(10,0,3)
+	bit_16b(3,0,10)
+	fcmgt_2d(0,7,3)
+	bit_16b(7,3,0)
+	FMOVQ 2912(R12),F0
+	fadd_2d(3,7,0)
+	shl_2d(3,3,52)
+	fmul_2d(3,9,3)
+	fadd_2d(7,8,0)
+	shl_2d(7,7,52)
+	fmul_2d(3,3,7)
+	fadd_2d(0,5,0)
+	shl_2d(0,0,52)
+	fmul_2d(0,3,0)
+	fneg_2d(0,0)
+	bit_16b(4,0,1)
 	B usual7
 rare4:
-	MOVZ $1, R1
-	FMOVQ 2240(R12), F1
-	WORD $0x6ee1e401 // fcmgt v1.2d, v0.2d, v1.2d
-	FMOVQ 2256(R12), F3
-	WORD $0x6e60e463 // fcmge v3.2d, v3.2d, v0.2d
-	WORD $0x4e231c21 // and v1.16b, v1.16b, v3.16b
-	WORD $0x4e60e403 // fcmeq v3.2d, v0.2d, v0.2d
-	FMOVQ 2272(R12), F9
-	WORD $0x6ee31d24 // bif v4.16b, v9.16b, v3.16b
-	WORD $0x6ea1a43c // umaxp v28.4s, v1.4s, v1.4s
-	FMOVD F28, R15
-	CBNZ R15, rare6
+	MOVZ $1,R1
+	FMOVQ 2240(R12),F1
+	fcmgt_2d(1,0,1)
+	FMOVQ 2256(R12),F3
+	fcmge_2d(3,3,0)
+	and_16b(1,1,3)
+	fcmeq_2d(3,0,0)
+	FMOVQ 2272(R12),F9
+	bif_16b(4,9,3)
+	umaxp_4s(28,1,1)
+	FMOVD F28,R15
+	CBNZ R15,rare6
 usual7:
-	WORD $0x6ea21cc4 // bit v4.16b, v6.16b, v2.16b
-	VMOV V4.B16, V6.B16
+	bit_16b(4,6,2)
+	VMOV V4.B16,V6.B16
 	B usual5
 
-#define AT(offset, word) DATA GELUF64<>+offset(SB)/8, $word
-AT(0,0x8000000000000000); AT(8,0x8000000000000000); AT(16,0x4318000000000000); AT(24,0x4318000000000000)
-AT(32,0x4024100000000000); AT(40,0x4024100000000000); AT(48,0xbfe0000000000000); AT(56,0xbfe0000000000000)
-AT(64,0xb9b0000000000000); AT(72,0xb9b0000000000000); AT(80,0x3ff71547652b82fe); AT(88,0x3ff71547652b82fe)
-AT(96,0xbfe62e42fefa39ef); AT(104,0xbfe62e42fefa39ef); AT(112,0xbc7abc9e3b39803f); AT(120,0xbc7abc9e3b39803f)
-AT(128,0x3f2a0337f1f6b0bc); AT(136,0x3f2a0337f1f6b0bc); AT(144,0x3f56c16c12d2aa00); AT(152,0x3f56c16c12d2aa00)
-AT(160,0x3efa029979eb6478); AT(168,0x3efa029979eb6478); AT(176,0x3f81111107b2b42f); AT(184,0x3f81111107b2b42f)
-AT(192,0x3fa5555555555e5a); AT(200,0x3fa5555555555e5a); AT(208,0x3fc555555555a6f4); AT(216,0x3fc555555555a6f4)
-AT(224,0x3fe0000000000000); AT(232,0x3fe0000000000000); AT(240,0x3feffffffffffffd); AT(248,0x3feffffffffffffd)
-AT(256,0x3); AT(264,0x3); AT(272,0x808080808080808); AT(280,0x808080808080808)
-AT(288,0x706050403020100); AT(296,0x706050403020100); AT(304,0x3ff0000000000000); AT(312,0x3ff306fe0a31b715)
-AT(320,0x3ff6a09e667f3bcd); AT(328,0x3ffae89f995ad3ad); AT(336,0x0); AT(344,0x3c834d754db0abb6)
-AT(352,0xbc93b3efbf5e2228); AT(360,0x3c8c1a7792cb3387); AT(368,0x3ff7e6c296dd9d25); AT(376,0x3ff7e6c296dd9d25)
-AT(384,0x3ff0000000000000); AT(392,0x3ff0000000000000); AT(400,0xf0); AT(408,0xf0)
-AT(416,0x3fe96f114c554328); AT(424,0x3fcdc4e83faedbe0); AT(432,0x3ff25b1ebde3fbbd); AT(440,0x3fd1d073766b3eca)
-AT(448,0x3ff7e044053e2d62); AT(456,0x3fd3b84bae68d827); AT(464,0x3ffd52aae58a32f4); AT(472,0x3fd505a59893ed11)
-AT(480,0x4002638220ee8d11); AT(488,0x3fd63aa252d69e44); AT(496,0x4007c82d93dd97f6); AT(504,0x3fd74c63f7599657)
-AT(512,0x400d76d0f56eac86); AT(520,0x3fd7f648b638fddb); AT(528,0x401107a933daf8df); AT(536,0x3fd84f3c32fe3197)
-AT(544,0x40151d5fc710cb2a); AT(552,0x3fd8b34aa57817e8); AT(560,0x401a4d28a60d4563); AT(568,0x3fd8fa881200bdb4)
-AT(576,0x401fe3b40b242071); AT(584,0x3fd925f0e6219183); AT(592,0x402257326db0dd83); AT(600,0x3fd93d2a56b45145)
-AT(608,0x0); AT(616,0x0); AT(624,0x3fcc7d498dcdb37d); AT(632,0x3fb80f64adac298e)
-AT(640,0x3fd99becf3dc054f); AT(648,0x3fc31de3e174031b); AT(656,0x3fe25f7cd9d7774b); AT(664,0x3fc884e34540ae11)
-AT(672,0xbec27679cdbd59f9); AT(680,0x3ee30c277814fedb); AT(688,0xbea5f34da4520c32); AT(696,0x3ec984a3d162c797)
-AT(704,0xbe9677308214a23e); AT(712,0x3eb2f2a15d3195c6); AT(720,0xbe801933d44a2a37); AT(728,0x3e9d134927bd87c8)
-AT(736,0xbe59823002a8e02a); AT(744,0x3e8082271504874a); AT(752,0xbe31e4b231f550d7); AT(760,0x3e58cabca92e7406)
-AT(768,0xbe0c9a57568d8427); AT(776,0x3e33cba0596a1f63); AT(784,0xbdea8b17bdb53f55); AT(792,0x3e173d9af78fa3ab)
-AT(800,0xbdbc97d27209db88); AT(808,0x3deb1bd9720e7b30); AT(816,0xbd85139fe8be85fd); AT(824,0x3db7fc866fcab52f)
-AT(832,0xbd54e3c1405ffb3d); AT(840,0x3d88b52d4a64431c); AT(848,0xbd2a4f1ba2f5e150); AT(856,0x3d641cf12b942c80)
-AT(864,0xbf087d7ffe33f262); AT(872,0x3f22b059700793c9); AT(880,0x3f093e823b2ec8b6); AT(888,0x3efa7d9a5baabdfb)
-AT(896,0xbf4d45b1b5ac05f3); AT(904,0x3f23bb6d90f357db); AT(912,0x3f532ed0f9136a75); AT(920,0xbf22aa6b3ba1da64)
-AT(928,0xbf01502451999582); AT(936,0x3f1e1377fe29ccaa); AT(944,0xbee87a4169b4341b); AT(952,0x3f066383140f8b68)
-AT(960,0xbed28a0882e19f9f); AT(968,0x3ef1dbef12f9c2d5); AT(976,0xbebdcb65da50a0ac); AT(984,0x3ede256c68dc9eb2)
-AT(992,0xbea255cbcdbb2e14); AT(1000,0x3ec3c7e8ae45e438); AT(1008,0xbe7e215255f3e1bb); AT(1016,0x3ea1d82ecd5ce4a5)
-AT(1024,0xbe5a417588a9df8a); AT(1032,0x3e8119c8c8167e5a); AT(1040,0xbe40ddd3d8dac363); AT(1048,0x3e67a1aa168497dd)
-AT(1056,0xbe1593adb31153a1); AT(1064,0x3e410a7aa83ea43f); AT(1072,0xbde647e7012fc009); AT(1080,0x3e14527055710dfb)
-AT(1088,0xbdba193fee45ce21); AT(1096,0x3deb6ad694a6aad1); AT(1104,0xbd9850cdf0c13f09); AT(1112,0x3dcc809b874db56b)
-AT(1120,0xbf3c06fa8884e0f9); AT(1128,0x3f555ac4f404914a); AT(1136,0xbf298ea04ae6fc07); AT(1144,0x3f44fa34d1609684)
-AT(1152,0xbf199880b9abf0ae); AT(1160,0x3f38139b5d0fe35d); AT(1168,0xbf14e9fbaa470c42); AT(1176,0x3f2d0002c6966de8)
-AT(1184,0xbf38db2d506a6cb1); AT(1192,0x3f536da794b90b89); AT(1200,0xbf238a68da994003); AT(1208,0x3f402d03be515229)
-AT(1216,0xbf106f4833e63d19); AT(1224,0x3f2cc2ba9c9b2afe); AT(1232,0xbefd3471d17a07d9); AT(1240,0x3f1af7f61a0ff540)
-AT(1248,0xbee487e05189061b); AT(1256,0x3f0460c2e5a1dab3); AT(1264,0xbec466f6c9b049e1); AT(1272,0x3ee6668735d042dd)
-AT(1280,0xbea58e771334c6dd); AT(1288,0x3eca319aa659d86d); AT(1296,0xbe900f9b887d17f5); AT(1304,0x3eb51a64c98687aa)
-AT(1312,0xbe6a4b26e846ed95); AT(1320,0x3e93aef30f46ea50); AT(1328,0xbe42283424cc80c3); AT(1336,0x3e6f9c9b96a35ef5)
-AT(1344,0xbe1c42313cf9931b); AT(1352,0x3e4c75ab2b9c3709); AT(1360,0xbe0068b13e115960); AT(1368,0x3e32802b0f4df7b1)
-AT(1376,0xbf6f2069c2b4e8cf); AT(1384,0x3f85555795fe458b); AT(1392,0xbf5fb587ab23a993); AT(1400,0x3f768d4bd8b7e787)
-AT(1408,0xbf52d33251b2d667); AT(1416,0x3f6b9342c30a6de2); AT(1424,0xbf46e5f3b4ed0f95); AT(1432,0x3f6143208af63920)
-AT(1440,0xbf6c8142524ce7f7); AT(1448,0x3f836d14b2da505e); AT(1456,0xbf593792029077fe); AT(1464,0x3f7254c9dfa22422)
-AT(1472,0xbf47c4c8a0b8e275); AT(1480,0x3f6262be847d3852); AT(1488,0xbf3796bbd2329927); AT(1496,0x3f536080a62bec31)
-AT(1504,0xbf233a88be275ebd); AT(1512,0x3f411ce6ecd39cf7); AT(1520,0xbf077e261b5d2159); AT(1528,0x3f275d8f2e48cef6)
-AT(1536,0xbeee88c32db91665); AT(1544,0x3f10f5dd3074de74); AT(1552,0xbedaae34ccb12b7b); AT(1560,0x3f00209b6228668c)
-AT(1568,0xbebc7b051cd4c274); AT(1576,0x3ee3cc68a018333a); AT(1584,0xbe9ab4d94c62a673); AT(1592,0x3ec5c74125a60a96)
-AT(1600,0xbe7be82ee8fad79b); AT(1608,0x3eaa8176f69d60fd); AT(1616,0xbe6459d6f4ffe134); AT(1624,0x3e95badac4cf2ae2)
-AT(1632,0xbf9b3c059d3d6b50); AT(1640,0x3fb000000025d6c3); AT(1648,0xbf8df0e270832830); AT(1656,0x3fa2578aa072b702)
-AT(1664,0xbf82e267af443b80); AT(1672,0x3f97eb78868c88ee); AT(1680,0xbf785fb8ee48e0e2); AT(1688,0x3f8fe41f6ed85ecd)
-AT(1696,0xbf983fb8e332853e); AT(1704,0x3fab22a8ef16be1e); AT(1712,0xbf8885f97d974083); AT(1720,0x3f9d95bdc89ed3a2)
-AT(1728,0xbf7a4982bf771a99); AT(1736,0x3f9109cc3ad20257); AT(1744,0xbf6d8a22dae09286); AT(1752,0x3f84840cda14461d)
-AT(1760,0xbf5c685ef2dddd78); AT(1768,0x3f759db01fb4f506); AT(1776,0xbf45cfee044ec5a7); AT(1784,0x3f62cf4ec1e514ba)
-AT(1792,0xbf31c8dc04fe9d78); AT(1800,0x3f51571dda679bec); AT(1808,0xbf2279312ced62d0); AT(1816,0x3f43c30a8cb76693)
-AT(1824,0xbf0a39155b547787); AT(1832,0x3f30512d44286ce2); AT(1840,0xbef100cd0287db93); AT(1848,0x3f19152518d1e447)
-AT(1856,0xbed831294d2adf00); AT(1864,0x3f04f181b99865f8); AT(1872,0xbec658e1a5ae26c3); AT(1880,0x3ef5d9e6efbbd652)
-AT(1888,0xbfc1058377e331c4); AT(1896,0x3fd0000000000080); AT(1904,0xbfb46a032d7876f7); AT(1912,0x3fc428cf68911a43)
-AT(1920,0xbfab97f26eb1664a); AT(1928,0x3fbc561a78d21383); AT(1936,0xbfa30c62988f6e02); AT(1944,0x3fb451fbeeec0669)
-AT(1952,0xbfba4643be5e2c03); AT(1960,0x3fc4875c161da0d1); AT(1968,0xbfaf1ed5de8f2bec); AT(1976,0x3fbab182d0f344a5)
-AT(1984,0xbfa36467b96c2103); AT(1992,0x3fb22a47daa9f8ba); AT(2000,0xbf992d4dc3837e09); AT(2008,0x3fa9a36c70db9dd2)
-AT(2016,0xbf8d4903d5703727); AT(2024,0x3fa09f83746178ce); AT(2032,0xbf7d25f9dcacc531); AT(2040,0x3f9324eaa8b34fe2)
-AT(2048,0xbf6e9e52ccc5dbd1); AT(2056,0x3f8721395329028a); AT(2064,0xbf633d3e5d257cef); AT(2072,0x3f801f3c53eacd64)
-AT(2080,0xbf529bba2af4f6be); AT(2088,0x3f72692efc7dbad8); AT(2096,0xbf410e51e1c13aac); AT(2104,0x3f644255dab25f06)
-AT(2112,0xbf30c98b74f78f92); AT(2120,0x3f579d5c73c1d636); AT(2128,0xbf23d555b6e40f39); AT(2136,0x3f4fadbd079b0b26)
-AT(2144,0xbfd9884533d43651); AT(2152,0x3fe0000000000000); AT(2160,0xbfd0fe41afbd24ed); AT(2168,0x3fd6ae4fb22e5401)
-AT(2176,0xbfc8f2763e5025da); AT(2184,0x3fd17ee1d3068bd8); AT(2192,0xbfc2a952174c48d3); AT(2200,0x3fcb769a5ee6c115)
-AT(2208,0x3fe8000000000000); AT(2216,0x3fe8000000000000); AT(2224,0x0); AT(2232,0x0)
-AT(2240,0xc0434ccccccccccd); AT(2248,0xc0434ccccccccccd); AT(2256,0xc024100000000000); AT(2264,0xc024100000000000)
-AT(2272,0x7ff8000000000000); AT(2280,0x7ff8000000000000); AT(2288,0x40434ccccccccccd); AT(2296,0x40434ccccccccccd)
-AT(2304,0x4137851adb05fcd9); AT(2312,0x4137851adb05fcd9); AT(2320,0xc0fcf8616ff5defa); AT(2328,0xc0fcf8616ff5defa)
-AT(2336,0xc16a1b773a09f902); AT(2344,0xc16a1b773a09f902); AT(2352,0x40c1ed38922f7331); AT(2360,0x40c1ed38922f7331)
-AT(2368,0xc08980d9154c7627); AT(2376,0xc08980d9154c7627); AT(2384,0x40560ffc055e0674); AT(2392,0x40560ffc055e0674)
-AT(2400,0xc028aaaa9e7e990b); AT(2408,0xc028aaaa9e7e990b); AT(2416,0x4003fffffff680d7); AT(2424,0x4003fffffff680d7)
-AT(2432,0xbfeffffffffffd1d); AT(2440,0xbfeffffffffffd1d); AT(2448,0x3f680e379b414b50); AT(2456,0x3f680e379b414b50)
-AT(2464,0xbfed800000000000); AT(2472,0xbfed800000000000); AT(2480,0x42f8000000000000); AT(2488,0x42f8000000000000)
-AT(2496,0xbfe62e42fefa0000); AT(2504,0xbfe62e42fefa0000); AT(2512,0xbd7cf79abc9e3b3a); AT(2520,0xbd7cf79abc9e3b3a)
-AT(2528,0x3f56c18753a9070d); AT(2536,0x3f56c18753a9070d); AT(2544,0x3f811126f3994ff7); AT(2552,0x3f811126f3994ff7)
-AT(2560,0x3fa55555554385a2); AT(2568,0x3fa55555554385a2); AT(2576,0x3fc55555554055cc); AT(2584,0x3fc55555554055cc)
-AT(2592,0x3fe0000000000007); AT(2600,0x3fe0000000000007); AT(2608,0x3ff000000000000a); AT(2616,0x3ff000000000000a)
-AT(2624,0x3ff0000000000000); AT(2632,0x0); AT(2640,0x3ff0b5586cf9890f); AT(2648,0x3c979aa65d837b6d)
-AT(2656,0x3ff172b83c7d517b); AT(2664,0xbc801b15eaa59348); AT(2672,0x3ff2387a6e756238); AT(2680,0x3c968efde3a8a894)
-AT(2688,0x3ff306fe0a31b715); AT(2696,0x3c834d754db0abb6); AT(2704,0x3ff3dea64c123422); AT(2712,0x3c859f48a72a4c6d)
-AT(2720,0x3ff4bfdad5362a27); AT(2728,0x3c7690cebb7aafb0); AT(2736,0x3ff5ab07dd485429); AT(2744,0x3c9063e1e21c5409)
-AT(2752,0x3ff6a09e667f3bcd); AT(2760,0xbc93b3efbf5e2228); AT(2768,0x3ff7a11473eb0187); AT(2776,0xbc7b32dcb94da51d)
-AT(2784,0x3ff8ace5422aa0db); AT(2792,0x3c8db72fc1f0eab4); AT(2800,0x3ff9c49182a3f090); AT(2808,0x3c71affc2b91ce27)
-AT(2816,0x3ffae89f995ad3ad); AT(2824,0x3c8c1a7792cb3387); AT(2832,0x3ffc199bdd85529c); AT(2840,0x3c736eae30af0cb3)
-AT(2848,0x3ffd5818dcfba487); AT(2856,0x3c74a385a63d07a7); AT(2864,0x3ffea4afa2a490da); AT(2872,0xbc8ff7128fd391f0)
-AT(2880,0xc08ff00000000000); AT(2888,0xc08ff00000000000); AT(2896,0x408ff80000000000); AT(2904,0x408ff80000000000)
-AT(2912,0x43380000000003ff); AT(2920,0x43380000000003ff)
-#undef AT
-GLOBL GELUF64<>(SB), RODATA|NOPTR, $2928
+#define SYMBOL GELUF64<>
+PAIRS(0,0x8000000000000000,0x4318000000000000)
+PAIRS(32,0x4024100000000000,0xbfe0000000000000)
+PAIRS(64,0xb9b0000000000000,0x3ff71547652b82fe)
+PAIRS(96,0xbfe62e42fefa39ef,0xbc7abc9e3b39803f)
+PAIRS(128,0x3f2a0337f1f6b0bc,0x3f56c16c12d2aa00)
+PAIRS(160,0x3efa029979eb6478,0x3f81111107b2b42f)
+PAIRS(192,0x3fa5555555555e5a,0x3fc555555555a6f4)
+PAIRS(224,0x3fe0000000000000,0x3feffffffffffffd)
+PAIRS(256,0x3,0x808080808080808)
+FOUR(288,0x706050403020100,0x706050403020100,0x3ff0000000000000,0x3ff306fe0a31b715)
+FOUR(320,0x3ff6a09e667f3bcd,0x3ffae89f995ad3ad,0x0,0x3c834d754db0abb6)
+FOUR(352,0xbc93b3efbf5e2228,0x3c8c1a7792cb3387,0x3ff7e6c296dd9d25,0x3ff7e6c296dd9d25)
+PAIRS(384,0x3ff0000000000000,0xf0)
+FOUR(416,0x3fe96f114c554328,0x3fcdc4e83faedbe0,0x3ff25b1ebde3fbbd,0x3fd1d073766b3eca)
+FOUR(448,0x3ff7e044053e2d62,0x3fd3b84bae68d827,0x3ffd52aae58a32f4,0x3fd505a59893ed11)
+FOUR(480,0x4002638220ee8d11,0x3fd63aa252d69e44,0x4007c82d93dd97f6,0x3fd74c63f7599657)
+FOUR(512,0x400d76d0f56eac86,0x3fd7f648b638fddb,0x401107a933daf8df,0x3fd84f3c32fe3197)
+FOUR(544,0x40151d5fc710cb2a,0x3fd8b34aa57817e8,0x401a4d28a60d4563,0x3fd8fa881200bdb4)
+FOUR(576,0x401fe3b40b242071,0x3fd925f0e6219183,0x402257326db0dd83,0x3fd93d2a56b45145)
+FOUR(608,0x0,0x0,0x3fcc7d498dcdb37d,0x3fb80f64adac298e)
+FOUR(640,0x3fd99becf3dc054f,0x3fc31de3e174031b,0x3fe25f7cd9d7774b,0x3fc884e34540ae11)
+FOUR(672,0xbec27679cdbd59f9,0x3ee30c277814fedb,0xbea5f34da4520c32,0x3ec984a3d162c797)
+FOUR(704,0xbe9677308214a23e,0x3eb2f2a15d3195c6,0xbe801933d44a2a37,0x3e9d134927bd87c8)
+FOUR(736,0xbe59823002a8e02a,0x3e8082271504874a,0xbe31e4b231f550d7,0x3e58cabca92e7406)
+FOUR(768,0xbe0c9a57568d8427,0x3e33cba0596a1f63,0xbdea8b17bdb53f55,0x3e173d9af78fa3ab)
+FOUR(800,0xbdbc97d27209db88,0x3deb1bd9720e7b30,0xbd85139fe8be85fd,0x3db7fc866fcab52f)
+FOUR(832,0xbd54e3c1405ffb3d,0x3d88b52d4a64431c,0xbd2a4f1ba2f5e150,0x3d641cf12b942c80)
+FOUR(864,0xbf087d7ffe33f262,0x3f22b059700793c9,0x3f093e823b2ec8b6,0x3efa7d9a5baabdfb)
+FOUR(896,0xbf4d45b1b5ac05f3,0x3f23bb6d90f357db,0x3f532ed0f9136a75,0xbf22aa6b3ba1da64)
+FOUR(928,0xbf01502451999582,0x3f1e1377fe29ccaa,0xbee87a4169b4341b,0x3f066383140f8b68)
+FOUR(960,0xbed28a0882e19f9f,0x3ef1dbef12f9c2d5,0xbebdcb65da50a0ac,0x3ede256c68dc9eb2)
+FOUR(992,0xbea255cbcdbb2e14,0x3ec3c7e8ae45e438,0xbe7e215255f3e1bb,0x3ea1d82ecd5ce4a5)
+FOUR(1024,0xbe5a417588a9df8a,0x3e8119c8c8167e5a,0xbe40ddd3d8dac363,0x3e67a1aa168497dd)
+FOUR(1056,0xbe1593adb31153a1,0x3e410a7aa83ea43f,0xbde647e7012fc009,0x3e14527055710dfb)
+FOUR(1088,0xbdba193fee45ce21,0x3deb6ad694a6aad1,0xbd9850cdf0c13f09,0x3dcc809b874db56b)
+FOUR(1120,0xbf3c06fa8884e0f9,0x3f555ac4f404914a,0xbf298ea04ae6fc07,0x3f44fa34d1609684)
+FOUR(1152,0xbf199880b9abf0ae,0x3f38139b5d0fe35d,0xbf14e9fbaa470c42,0x3f2d0002c6966de8)
+FOUR(1184,0xbf38db2d506a6cb1,0x3f536da794b90b89,0xbf238a68da994003,0x3f402d03be515229)
+FOUR(1216,0xbf106f4833e63d19,0x3f2cc2ba9c9b2afe,0xbefd3471d17a07d9,0x3f1af7f61a0ff540)
+FOUR(1248,0xbee487e05189061b,0x3f0460c2e5a1dab3,0xbec466f6c9b049e1,0x3ee6668735d042dd)
+FOUR(1280,0xbea58e771334c6dd,0x3eca319aa659d86d,0xbe900f9b887d17f5,0x3eb51a64c98687aa)
+FOUR(1312,0xbe6a4b26e846ed95,0x3e93aef30f46ea50,0xbe42283424cc80c3,0x3e6f9c9b96a35ef5)
+FOUR(1344,0xbe1c42313cf9931b,0x3e4c75ab2b9c3709,0xbe0068b13e115960,0x3e32802b0f4df7b1)
+FOUR(1376,0xbf6f2069c2b4e8cf,0x3f85555795fe458b,0xbf5fb587ab23a993,0x3f768d4bd8b7e787)
+FOUR(1408,0xbf52d33251b2d667,0x3f6b9342c30a6de2,0xbf46e5f3b4ed0f95,0x3f6143208af63920)
+FOUR(1440,0xbf6c8142524ce7f7,0x3f836d14b2da505e,0xbf593792029077fe,0x3f7254c9dfa22422)
+FOUR(1472,0xbf47c4c8a0b8e275,0x3f6262be847d3852,0xbf3796bbd2329927,0x3f536080a62bec31)
+FOUR(1504,0xbf233a88be275ebd,0x3f411ce6ecd39cf7,0xbf077e261b5d2159,0x3f275d8f2e48cef6)
+FOUR(1536,0xbeee88c32db91665,0x3f10f5dd3074de74,0xbedaae34ccb12b7b,0x3f00209b6228668c)
+FOUR(1568,0xbebc7b051cd4c274,0x3ee3cc68a018333a,0xbe9ab4d94c62a673,0x3ec5c74125a60a96)
+FOUR(1600,0xbe7be82ee8fad79b,0x3eaa8176f69d60fd,0xbe6459d6f4ffe134,0x3e95badac4cf2ae2)
+FOUR(1632,0xbf9b3c059d3d6b50,0x3fb000000025d6c3,0xbf8df0e270832830,0x3fa2578aa072b702)
+FOUR(1664,0xbf82e267af443b80,0x3f97eb78868c88ee,0xbf785fb8ee48e0e2,0x3f8fe41f6ed85ecd)
+FOUR(1696,0xbf983fb8e332853e,0x3fab22a8ef16be1e,0xbf8885f97d974083,0x3f9d95bdc89ed3a2)
+FOUR(1728,0xbf7a4982bf771a99,0x3f9109cc3ad20257,0xbf6d8a22dae09286,0x3f84840cda14461d)
+FOUR(1760,0xbf5c685ef2dddd78,0x3f759db01fb4f506,0xbf45cfee044ec5a7,0x3f62cf4ec1e514ba)
+FOUR(1792,0xbf31c8dc04fe9d78,0x3f51571dda679bec,0xbf2279312ced62d0,0x3f43c30a8cb76693)
+FOUR(1824,0xbf0a39155b547787,0x3f30512d44286ce2,0xbef100cd0287db93,0x3f19152518d1e447)
+FOUR(1856,0xbed831294d2adf00,0x3f04f181b99865f8,0xbec658e1a5ae26c3,0x3ef5d9e6efbbd652)
+FOUR(1888,0xbfc1058377e331c4,0x3fd0000000000080,0xbfb46a032d7876f7,0x3fc428cf68911a43)
+FOUR(1920,0xbfab97f26eb1664a,0x3fbc561a78d21383,0xbfa30c62988f6e02,0x3fb451fbeeec0669)
+FOUR(1952,0xbfba4643be5e2c03,0x3fc4875c161da0d1,0xbfaf1ed5de8f2bec,0x3fbab182d0f344a5)
+FOUR(1984,0xbfa36467b96c2103,0x3fb22a47daa9f8ba,0xbf992d4dc3837e09,0x3fa9a36c70db9dd2)
+FOUR(2016,0xbf8d4903d5703727,0x3fa09f83746178ce,0xbf7d25f9dcacc531,0x3f9324eaa8b34fe2)
+FOUR(2048,0xbf6e9e52ccc5dbd1,0x3f8721395329028a,0xbf633d3e5d257cef,0x3f801f3c53eacd64)
+FOUR(2080,0xbf529bba2af4f6be,0x3f72692efc7dbad8,0xbf410e51e1c13aac,0x3f644255dab25f06)
+FOUR(2112,0xbf30c98b74f78f92,0x3f579d5c73c1d636,0xbf23d555b6e40f39,0x3f4fadbd079b0b26)
+FOUR(2144,0xbfd9884533d43651,0x3fe0000000000000,0xbfd0fe41afbd24ed,0x3fd6ae4fb22e5401)
+FOUR(2176,0xbfc8f2763e5025da,0x3fd17ee1d3068bd8,0xbfc2a952174c48d3,0x3fcb769a5ee6c115)
+PAIRS(2208,0x3fe8000000000000,0x0)
+PAIRS(2240,0xc0434ccccccccccd,0xc024100000000000)
+PAIRS(2272,0x7ff8000000000000,0x40434ccccccccccd)
+PAIRS(2304,0x4137851adb05fcd9,0xc0fcf8616ff5defa)
+PAIRS(2336,0xc16a1b773a09f902,0x40c1ed38922f7331)
+PAIRS(2368,0xc08980d9154c7627,0x40560ffc055e0674)
+PAIRS(2400,0xc028aaaa9e7e990b,0x4003fffffff680d7)
+PAIRS(2432,0xbfeffffffffffd1d,0x3f680e379b414b50)
+PAIRS(2464,0xbfed800000000000,0x42f8000000000000)
+PAIRS(2496,0xbfe62e42fefa0000,0xbd7cf79abc9e3b3a)
+PAIRS(2528,0x3f56c18753a9070d,0x3f811126f3994ff7)
+PAIRS(2560,0x3fa55555554385a2,0x3fc55555554055cc)
+PAIRS(2592,0x3fe0000000000007,0x3ff000000000000a)
+FOUR(2624,0x3ff0000000000000,0x0,0x3ff0b5586cf9890f,0x3c979aa65d837b6d)
+FOUR(2656,0x3ff172b83c7d517b,0xbc801b15eaa59348,0x3ff2387a6e756238,0x3c968efde3a8a894)
+FOUR(2688,0x3ff306fe0a31b715,0x3c834d754db0abb6,0x3ff3dea64c123422,0x3c859f48a72a4c6d)
+FOUR(2720,0x3ff4bfdad5362a27,0x3c7690cebb7aafb0,0x3ff5ab07dd485429,0x3c9063e1e21c5409)
+FOUR(2752,0x3ff6a09e667f3bcd,0xbc93b3efbf5e2228,0x3ff7a11473eb0187,0xbc7b32dcb94da51d)
+FOUR(2784,0x3ff8ace5422aa0db,0x3c8db72fc1f0eab4,0x3ff9c49182a3f090,0x3c71affc2b91ce27)
+FOUR(2816,0x3ffae89f995ad3ad,0x3c8c1a7792cb3387,0x3ffc199bdd85529c,0x3c736eae30af0cb3)
+FOUR(2848,0x3ffd5818dcfba487,0x3c74a385a63d07a7,0x3ffea4afa2a490da,0xbc8ff7128fd391f0)
+PAIRS(2880,0xc08ff00000000000,0x408ff80000000000)
+ONE(2912,0x43380000000003ff)
+ONE(2920,0x43380000000003ff)
+GLOBL SYMBOL(SB),RODATA|NOPTR,$2928
+#undef SYMBOL

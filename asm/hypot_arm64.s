@@ -4,564 +4,569 @@
 
 #include "textflag.h"
 
-TEXT ·HypotF32NEON(SB), $80-32
-	MOVD dst+0(FP), R4
-	MOVD x+8(FP), R5
-	MOVD y+16(FP), R6
-	MOVD count+24(FP), R0
-	ADD $16, RSP, R3
-	MOVD $HypotF32<>(SB), R12
+#define ONE(at,a) DATA SYMBOL+at(SB)/8,$a
+#define FOUR(at,a,b,c,d) ONE(at,a); ONE(at+8,b); ONE(at+16,c); ONE(at+24,d)
+#define PAIRS(at,a,b) FOUR(at,a,a,b,b)
+#include "macros_arm64.h"
+
+TEXT ·HypotF32NEON(SB),$80-32
+	MOVD dst+0(FP),R4
+	MOVD x+8(FP),R5
+	MOVD y+16(FP),R6
+	MOVD count+24(FP),R0
+	ADD $16,RSP,R3
+	MOVD $HypotF32<>(SB),R12
 blocks:
-	CMP $16, R0
+	CMP $16,R0
 	BLT singles
-	FMOVQ 0(R12), F27
-	FMOVQ 16(R12), F26
-	FMOVQ 32(R12), F25
+	FMOVQ 0(R12),F27
+	FMOVQ 16(R12),F26
+	FMOVQ 32(R12),F25
 block:
-	FMOVQ 0(R5), F0
-	FMOVQ 16(R5), F1
-	FMOVQ 32(R5), F2
-	FMOVQ 48(R5), F3
-	FMOVQ 0(R6), F4
-	FMOVQ 16(R6), F5
-	FMOVQ 32(R6), F6
-	FMOVQ 48(R6), F7
-	WORD $0x4ea0f800 // fabs v0.4s, v0.4s
-	WORD $0x4ea0f821 // fabs v1.4s, v1.4s
-	WORD $0x4ea0f842 // fabs v2.4s, v2.4s
-	WORD $0x4ea0f863 // fabs v3.4s, v3.4s
-	WORD $0x4ea0f884 // fabs v4.4s, v4.4s
-	WORD $0x4ea0f8a5 // fabs v5.4s, v5.4s
-	WORD $0x4ea0f8c6 // fabs v6.4s, v6.4s
-	WORD $0x4ea0f8e7 // fabs v7.4s, v7.4s
-	WORD $0x6ea4e408 // fcmgt v8.4s, v0.4s, v4.4s
-	VMOV V4.B16, V9.B16
-	WORD $0x6ea81c09 // bit v9.16b, v0.16b, v8.16b
-	WORD $0x6ea5e42a // fcmgt v10.4s, v1.4s, v5.4s
-	VMOV V5.B16, V11.B16
-	WORD $0x6eaa1c2b // bit v11.16b, v1.16b, v10.16b
-	WORD $0x6ea6e44c // fcmgt v12.4s, v2.4s, v6.4s
-	VMOV V6.B16, V13.B16
-	WORD $0x6eac1c4d // bit v13.16b, v2.16b, v12.16b
-	WORD $0x6ea7e46e // fcmgt v14.4s, v3.4s, v7.4s
-	VMOV V7.B16, V15.B16
-	WORD $0x6eae1c6f // bit v15.16b, v3.16b, v14.16b
-	WORD $0x6ea81c80 // bit v0.16b, v4.16b, v8.16b
-	WORD $0x6eaa1ca1 // bit v1.16b, v5.16b, v10.16b
-	WORD $0x6eac1cc2 // bit v2.16b, v6.16b, v12.16b
-	WORD $0x6eae1ce3 // bit v3.16b, v7.16b, v14.16b
-	WORD $0x6e20dc04 // fmul v4.4s, v0.4s, v0.4s
-	WORD $0x6e21dc25 // fmul v5.4s, v1.4s, v1.4s
-	WORD $0x6e22dc46 // fmul v6.4s, v2.4s, v2.4s
-	WORD $0x6e23dc67 // fmul v7.4s, v3.4s, v3.4s
-	WORD $0x4e29cd24 // fmla v4.4s, v9.4s, v9.4s
-	WORD $0x4e2bcd65 // fmla v5.4s, v11.4s, v11.4s
-	WORD $0x4e2dcda6 // fmla v6.4s, v13.4s, v13.4s
-	WORD $0x4e2fcde7 // fmla v7.4s, v15.4s, v15.4s
-	WORD $0x6ebb8488 // sub v8.4s, v4.4s, v27.4s
-	WORD $0x6ebb84aa // sub v10.4s, v5.4s, v27.4s
-	WORD $0x6ebb84cc // sub v12.4s, v6.4s, v27.4s
-	WORD $0x6ebb84ee // sub v14.4s, v7.4s, v27.4s
-	WORD $0x6eaa6508 // umax v8.4s, v8.4s, v10.4s
-	WORD $0x6eae658a // umax v10.4s, v12.4s, v14.4s
-	WORD $0x6eaa6508 // umax v8.4s, v8.4s, v10.4s
-	WORD $0x6ea83728 // cmhi v8.4s, v25.4s, v8.4s
-	WORD $0x6e205908 // mvn v8.16b, v8.16b
-	WORD $0x6ea8a51c // umaxp v28.4s, v8.4s, v8.4s
-	FMOVD F28, R15
-	CBNZ R15, leave
-	WORD $0x6ea0f888 // fneg v8.4s, v4.4s
-	WORD $0x6ea0f8aa // fneg v10.4s, v5.4s
-	WORD $0x6ea0f8cc // fneg v12.4s, v6.4s
-	WORD $0x6ea0f8ee // fneg v14.4s, v7.4s
-	WORD $0x4e29cd28 // fmla v8.4s, v9.4s, v9.4s
-	WORD $0x4e2bcd6a // fmla v10.4s, v11.4s, v11.4s
-	WORD $0x4e2dcdac // fmla v12.4s, v13.4s, v13.4s
-	WORD $0x4e2fcdee // fmla v14.4s, v15.4s, v15.4s
-	WORD $0x4e20cc08 // fmla v8.4s, v0.4s, v0.4s
-	WORD $0x4e21cc2a // fmla v10.4s, v1.4s, v1.4s
-	WORD $0x4e22cc4c // fmla v12.4s, v2.4s, v2.4s
-	WORD $0x4e23cc6e // fmla v14.4s, v3.4s, v3.4s
-	WORD $0x6ea1f880 // fsqrt v0.4s, v4.4s
-	WORD $0x6ea1f8a1 // fsqrt v1.4s, v5.4s
-	WORD $0x6ea1f8c2 // fsqrt v2.4s, v6.4s
-	WORD $0x6ea1f8e3 // fsqrt v3.4s, v7.4s
-	WORD $0x4ea0cc04 // fmls v4.4s, v0.4s, v0.4s
-	WORD $0x4ea1cc25 // fmls v5.4s, v1.4s, v1.4s
-	WORD $0x4ea2cc46 // fmls v6.4s, v2.4s, v2.4s
-	WORD $0x4ea3cc67 // fmls v7.4s, v3.4s, v3.4s
-	WORD $0x4e28d484 // fadd v4.4s, v4.4s, v8.4s
-	WORD $0x4e2ad4a5 // fadd v5.4s, v5.4s, v10.4s
-	WORD $0x4e2cd4c6 // fadd v6.4s, v6.4s, v12.4s
-	WORD $0x4e2ed4e7 // fadd v7.4s, v7.4s, v14.4s
-	WORD $0x6ea08748 // sub v8.4s, v26.4s, v0.4s
-	WORD $0x6ea18749 // sub v9.4s, v26.4s, v1.4s
-	WORD $0x6ea2874a // sub v10.4s, v26.4s, v2.4s
-	WORD $0x6ea3874b // sub v11.4s, v26.4s, v3.4s
-	WORD $0x4e28cc80 // fmla v0.4s, v4.4s, v8.4s
-	WORD $0x4e29cca1 // fmla v1.4s, v5.4s, v9.4s
-	WORD $0x4e2accc2 // fmla v2.4s, v6.4s, v10.4s
-	WORD $0x4e2bcce3 // fmla v3.4s, v7.4s, v11.4s
-	FMOVQ F0, 0(R4)
-	FMOVQ F1, 16(R4)
-	FMOVQ F2, 32(R4)
-	FMOVQ F3, 48(R4)
+	FMOVQ 0(R5),F0
+	FMOVQ 16(R5),F1
+	FMOVQ 32(R5),F2
+	FMOVQ 48(R5),F3
+	FMOVQ 0(R6),F4
+	FMOVQ 16(R6),F5
+	FMOVQ 32(R6),F6
+	FMOVQ 48(R6),F7
+	fabs_4s(0,0)
+	fabs_4s(1,1)
+	fabs_4s(2,2)
+	fabs_4s(3,3)
+	fabs_4s(4,4)
+	fabs_4s(5,5)
+	fabs_4s(6,6)
+	fabs_4s(7,7)
+	fcmgt_4s(8,0,4)
+	VMOV V4.B16,V9.B16
+	bit_16b(9,0,8)
+	fcmgt_4s(10,1,5)
+	VMOV V5.B16,V11.B16
+	bit_16b(11,1,10)
+	fcmgt_4s(12,2,6)
+	VMOV V6.B16,V13.B16
+	bit_16b(13,2,12)
+	fcmgt_4s(14,3,7)
+	VMOV V7.B16,V15.B16
+	bit_16b(15,3,14)
+	bit_16b(0,4,8)
+	bit_16b(1,5,10)
+	bit_16b(2,6,12)
+	bit_16b(3,7,14)
+	fmul_4s(4,0,0)
+	fmul_4s(5,1,1)
+	fmul_4s(6,2,2)
+	fmul_4s(7,3,3)
+	fmla_4s(4,9,9)
+	fmla_4s(5,11,11)
+	fmla_4s(6,13,13)
+	fmla_4s(7,15,15)
+	sub_4s(8,4,27)
+	sub_4s(10,5,27)
+	sub_4s(12,6,27)
+	sub_4s(14,7,27)
+	umax_4s(8,8,10)
+	umax_4s(10,12,14)
+	umax_4s(8,8,10)
+	cmhi_4s(8,25,8)
+	mvn_16b(8,8)
+	umaxp_4s(28,8,8)
+	FMOVD F28,R15
+	CBNZ R15,leave
+	fneg_4s(8,4)
+	fneg_4s(10,5)
+	fneg_4s(12,6)
+	fneg_4s(14,7)
+	fmla_4s(8,9,9)
+	fmla_4s(10,11,11)
+	fmla_4s(12,13,13)
+	fmla_4s(14,15,15)
+	fmla_4s(8,0,0)
+	fmla_4s(10,1,1)
+	fmla_4s(12,2,2)
+	fmla_4s(14,3,3)
+	fsqrt_4s(0,4)
+	fsqrt_4s(1,5)
+	fsqrt_4s(2,6)
+	fsqrt_4s(3,7)
+	fmls_4s(4,0,0)
+	fmls_4s(5,1,1)
+	fmls_4s(6,2,2)
+	fmls_4s(7,3,3)
+	fadd_4s(4,4,8)
+	fadd_4s(5,5,10)
+	fadd_4s(6,6,12)
+	fadd_4s(7,7,14)
+	sub_4s(8,26,0)
+	sub_4s(9,26,1)
+	sub_4s(10,26,2)
+	sub_4s(11,26,3)
+	fmla_4s(0,4,8)
+	fmla_4s(1,5,9)
+	fmla_4s(2,6,10)
+	fmla_4s(3,7,11)
+	FMOVQ F0,0(R4)
+	FMOVQ F1,16(R4)
+	FMOVQ F2,32(R4)
+	FMOVQ F3,48(R4)
 next:
-	ADD $64, R4, R4
-	ADD $64, R5, R5
-	ADD $64, R6, R6
-	SUB $16, R0, R0
-	CMP $16, R0
+	ADD $64,R4,R4
+	ADD $64,R5,R5
+	ADD $64,R6,R6
+	SUB $16,R0,R0
+	CMP $16,R0
 	BGE block
 leave:
 singles:
-	CMP $1, R0
+	CMP $1,R0
 	BLT done
-	MOVZ $4, R1
-	CMP $4, R0
+	MOVZ $4,R1
+	CMP $4,R0
 	BGE single
 tail:
-	MOVD R4, 0(R3)
-	FMOVQ 48(R12), F0
-	FMOVQ F0, 32(R3)
-	FMOVQ 48(R12), F0
-	FMOVQ F0, 48(R3)
-	ADD $0, R0, R2
+	MOVD R4,0(R3)
+	FMOVQ 48(R12),F0
+	FMOVQ F0,32(R3)
+	FMOVQ 48(R12),F0
+	FMOVQ F0,48(R3)
+	ADD $0,R0,R2
 copy1:
-	SUB $1, R2, R2
-	ADD R2<<2, R5, R13
-	FMOVS 0(R13), F0
-	ADD R2<<2, R3, R13
-	FMOVS F0, 32(R13)
-	ADD R2<<2, R6, R13
-	FMOVS 0(R13), F0
-	ADD R2<<2, R3, R13
-	FMOVS F0, 48(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<2,R5,R13
+	FMOVS 0(R13),F0
+	ADD R2<<2,R3,R13
+	FMOVS F0,32(R13)
+	ADD R2<<2,R6,R13
+	FMOVS 0(R13),F0
+	ADD R2<<2,R3,R13
+	FMOVS F0,48(R13)
+	CMP $1,R2
 	BGE copy1
-	ADD $16, R3, R4
-	ADD $32, R3, R5
-	ADD $48, R3, R6
+	ADD $16,R3,R4
+	ADD $32,R3,R5
+	ADD $48,R3,R6
 single:
-	FMOVQ 0(R5), F0
-	FMOVQ 0(R6), F1
-	WORD $0x4ea0f802 // fabs v2.4s, v0.4s
-	WORD $0x4ea0f823 // fabs v3.4s, v1.4s
-	WORD $0x6ea3e444 // fcmgt v4.4s, v2.4s, v3.4s
-	VMOV V3.B16, V5.B16
-	WORD $0x6ea41c45 // bit v5.16b, v2.16b, v4.16b
-	WORD $0x6e621c64 // bsl v4.16b, v3.16b, v2.16b
-	WORD $0x6e24dc86 // fmul v6.4s, v4.4s, v4.4s
-	WORD $0x4e25cca6 // fmla v6.4s, v5.4s, v5.4s
-	WORD $0x6ea0f8c7 // fneg v7.4s, v6.4s
-	WORD $0x4e25cca7 // fmla v7.4s, v5.4s, v5.4s
-	WORD $0x4e24cc87 // fmla v7.4s, v4.4s, v4.4s
-	FMOVQ 64(R12), F4
-	WORD $0x6ea4e445 // fcmgt v5.4s, v2.4s, v4.4s
-	WORD $0x6ee51c82 // bif v2.16b, v4.16b, v5.16b
-	WORD $0x6ea2e465 // fcmgt v5.4s, v3.4s, v2.4s
-	WORD $0x6ea51c62 // bit v2.16b, v3.16b, v5.16b
-	FMOVQ 0(R12), F3
-	WORD $0x6ea384c3 // sub v3.4s, v6.4s, v3.4s
-	FMOVQ 32(R12), F5
-	WORD $0x6ea334a3 // cmhi v3.4s, v5.4s, v3.4s
-	WORD $0x6e205865 // mvn v5.16b, v3.16b
-	WORD $0x6ea4e448 // fcmgt v8.4s, v2.4s, v4.4s
-	WORD $0x4e281ca8 // and v8.16b, v5.16b, v8.16b
-	FMOVQ 80(R12), F9
-	WORD $0x6ea2e52a // fcmgt v10.4s, v9.4s, v2.4s
-	WORD $0x4e2a1d08 // and v8.16b, v8.16b, v10.16b
-	WORD $0x4e26e4ca // fcmeq v10.4s, v6.4s, v6.4s
-	WORD $0x6e20594b // mvn v11.16b, v10.16b
-	WORD $0x4e6b1d08 // bic v8.16b, v8.16b, v11.16b
-	FMOVQ 96(R12), F11
-	WORD $0x6ea6e56c // fcmgt v12.4s, v11.4s, v6.4s
-	WORD $0x6ea5a4bc // umaxp v28.4s, v5.4s, v5.4s
-	FMOVD F28, R15
-	CBNZ R15, rare2
+	FMOVQ 0(R5),F0
+	FMOVQ 0(R6),F1
+	fabs_4s(2,0)
+	fabs_4s(3,1)
+	fcmgt_4s(4,2,3)
+	VMOV V3.B16,V5.B16
+	bit_16b(5,2,4)
+	bsl_16b(4,3,2)
+	fmul_4s(6,4,4)
+	fmla_4s(6,5,5)
+	fneg_4s(7,6)
+	fmla_4s(7,5,5)
+	fmla_4s(7,4,4)
+	FMOVQ 64(R12),F4
+	fcmgt_4s(5,2,4)
+	bif_16b(2,4,5)
+	fcmgt_4s(5,3,2)
+	bit_16b(2,3,5)
+	FMOVQ 0(R12),F3
+	sub_4s(3,6,3)
+	FMOVQ 32(R12),F5
+	cmhi_4s(3,5,3)
+	mvn_16b(5,3)
+	fcmgt_4s(8,2,4)
+	and_16b(8,5,8)
+	FMOVQ 80(R12),F9
+	fcmgt_4s(10,9,2)
+	and_16b(8,8,10)
+	fcmeq_4s(10,6,6)
+	mvn_16b(11,10)
+	bic_16b(8,8,11)
+	FMOVQ 96(R12),F11
+	fcmgt_4s(12,11,6)
+	umaxp_4s(28,5,5)
+	FMOVD F28,R15
+	CBNZ R15,rare2
 usual3:
-	WORD $0x6ea1f8c0 // fsqrt v0.4s, v6.4s
-	WORD $0x4ea0cc06 // fmls v6.4s, v0.4s, v0.4s
-	WORD $0x4e27d4c1 // fadd v1.4s, v6.4s, v7.4s
-	FMOVQ 16(R12), F6
-	WORD $0x6ea084c6 // sub v6.4s, v6.4s, v0.4s
-	WORD $0x4e26cc20 // fmla v0.4s, v1.4s, v6.4s
-	WORD $0x6ea5a4bc // umaxp v28.4s, v5.4s, v5.4s
-	FMOVD F28, R15
-	CBNZ R15, rare6
+	fsqrt_4s(0,6)
+	fmls_4s(6,0,0)
+	fadd_4s(1,6,7)
+	FMOVQ 16(R12),F6
+	sub_4s(6,6,0)
+	fmla_4s(0,1,6)
+	umaxp_4s(28,5,5)
+	FMOVD F28,R15
+	CBNZ R15,rare6
 usual7:
-	FMOVQ F0, 0(R4)
-	ADD $16, R4, R4
-	ADD $16, R5, R5
-	ADD $16, R6, R6
-	SUB $4, R0, R0
-	CMP $1, R0
+	FMOVQ F0,0(R4)
+	ADD $16,R4,R4
+	ADD $16,R5,R5
+	ADD $16,R6,R6
+	SUB $4,R0,R0
+	CMP $1,R0
 	BLT finish
-	CMP $4, R0
+	CMP $4,R0
 	BLT tail
-	SUB $1, R1, R1
-	CMP $0, R1
+	SUB $1,R1,R1
+	CMP $0,R1
 	BGE single
 	B blocks
 finish:
-	CMP $0, R0
+	CMP $0,R0
 	BGE done
-	MOVD 0(R3), R4
-	ADD $4, R0, R2
+	MOVD 0(R3),R4
+	ADD $4,R0,R2
 copy10:
-	SUB $1, R2, R2
-	ADD R2<<2, R3, R13
-	FMOVS 16(R13), F0
-	ADD R2<<2, R4, R13
-	FMOVS F0, 0(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<2,R3,R13
+	FMOVS 16(R13),F0
+	ADD R2<<2,R4,R13
+	FMOVS F0,0(R13)
+	CMP $1,R2
 	BGE copy10
 done:
 	RET
 rare4:
-	MOVZ $4, R1
-	FMOVQ 112(R12), F13
-	FMOVQ 128(R12), F14
-	WORD $0x6eac1dae // bit v14.16b, v13.16b, v12.16b
-	WORD $0x6ee81c8e // bif v14.16b, v4.16b, v8.16b
-	WORD $0x6e2edc00 // fmul v0.4s, v0.4s, v14.4s
-	WORD $0x6e2edc21 // fmul v1.4s, v1.4s, v14.4s
-	WORD $0x4ea0f800 // fabs v0.4s, v0.4s
-	WORD $0x4ea0f821 // fabs v1.4s, v1.4s
-	WORD $0x6ea1e40e // fcmgt v14.4s, v0.4s, v1.4s
-	VMOV V1.B16, V15.B16
-	WORD $0x6eae1c0f // bit v15.16b, v0.16b, v14.16b
-	WORD $0x6eae1c20 // bit v0.16b, v1.16b, v14.16b
-	WORD $0x6e20dc01 // fmul v1.4s, v0.4s, v0.4s
-	WORD $0x4e2fcde1 // fmla v1.4s, v15.4s, v15.4s
-	WORD $0x6ea0f82e // fneg v14.4s, v1.4s
-	WORD $0x4e2fcdee // fmla v14.4s, v15.4s, v15.4s
-	WORD $0x4e20cc0e // fmla v14.4s, v0.4s, v0.4s
-	WORD $0x6ea81c2b // bit v11.16b, v1.16b, v8.16b
-	WORD $0x6ee81c8e // bif v14.16b, v4.16b, v8.16b
-	VMOV V11.B16, V13.B16
+	MOVZ $4,R1
+	FMOVQ 112(R12),F13
+	FMOVQ 128(R12),F14
+	bit_16b(14,13,12)
+	bif_16b(14,4,8)
+	fmul_4s(0,0,14)
+	fmul_4s(1,1,14)
+	fabs_4s(0,0)
+	fabs_4s(1,1)
+	fcmgt_4s(14,0,1)
+	VMOV V1.B16,V15.B16
+	bit_16b(15,0,14)
+	bit_16b(0,1,14)
+	fmul_4s(1,0,0)
+	fmla_4s(1,15,15)
+	fneg_4s(14,1)
+	fmla_4s(14,15,15)
+	fmla_4s(14,0,0)
+	bit_16b(11,1,8)
+	bif_16b(14,4,8)
+	VMOV V11.B16,V13.B16
 	B usual5
 rare2:
-	MOVZ $4, R1
-	WORD $0x6ea8a51c // umaxp v28.4s, v8.4s, v8.4s
-	FMOVD F28, R15
-	VMOV V11.B16, V13.B16
-	VMOV V4.B16, V14.B16
-	CBNZ R15, rare4
+	MOVZ $4,R1
+	umaxp_4s(28,8,8)
+	FMOVD F28,R15
+	VMOV V11.B16,V13.B16
+	VMOV V4.B16,V14.B16
+	CBNZ R15,rare4
 usual5:
-	WORD $0x6ea31ccd // bit v13.16b, v6.16b, v3.16b
-	WORD $0x6ea31cee // bit v14.16b, v7.16b, v3.16b
-	VMOV V14.B16, V7.B16
-	VMOV V13.B16, V6.B16
+	bit_16b(13,6,3)
+	bit_16b(14,7,3)
+	VMOV V14.B16,V7.B16
+	VMOV V13.B16,V6.B16
 	B usual3
 rare8:
-	MOVZ $4, R1
-	FMOVQ 128(R12), F1
-	FMOVQ 112(R12), F2
-	WORD $0x6e621c2c // bsl v12.16b, v1.16b, v2.16b
-	WORD $0x6e2cdc01 // fmul v1.4s, v0.4s, v12.4s
-	WORD $0x6ea81c24 // bit v4.16b, v1.16b, v8.16b
+	MOVZ $4,R1
+	FMOVQ 128(R12),F1
+	FMOVQ 112(R12),F2
+	bsl_16b(12,1,2)
+	fmul_4s(1,0,12)
+	bit_16b(4,1,8)
 	B usual9
 rare6:
-	MOVZ $4, R1
-	WORD $0x4e29e441 // fcmeq v1.4s, v2.4s, v9.4s
-	FMOVQ 144(R12), F2
-	WORD $0x6eea1c44 // bif v4.16b, v2.16b, v10.16b
-	WORD $0x6ea11d24 // bit v4.16b, v9.16b, v1.16b
-	WORD $0x6ea8a51c // umaxp v28.4s, v8.4s, v8.4s
-	FMOVD F28, R15
-	CBNZ R15, rare8
+	MOVZ $4,R1
+	fcmeq_4s(1,2,9)
+	FMOVQ 144(R12),F2
+	bif_16b(4,2,10)
+	bit_16b(4,9,1)
+	umaxp_4s(28,8,8)
+	FMOVD F28,R15
+	CBNZ R15,rare8
 usual9:
-	WORD $0x6ea31c04 // bit v4.16b, v0.16b, v3.16b
-	VMOV V4.B16, V0.B16
+	bit_16b(4,0,3)
+	VMOV V4.B16,V0.B16
 	B usual7
 
-#define AT(offset, word) DATA HypotF32<>+offset(SB)/8, $word
-AT(0,0x1780000017800000); AT(8,0x1780000017800000); AT(16,0x7e7333337e733333); AT(24,0x7e7333337e733333)
-AT(32,0x5000000050000000); AT(40,0x5000000050000000); AT(48,0x3f4000003f400000); AT(56,0x3f4000003f400000)
-AT(64,0x0); AT(72,0x0); AT(80,0x7f8000007f800000); AT(88,0x7f8000007f800000)
-AT(96,0x3f8000003f800000); AT(104,0x3f8000003f800000); AT(112,0x6f8000006f800000); AT(120,0x6f8000006f800000)
-AT(128,0xf8000000f800000); AT(136,0xf8000000f800000); AT(144,0x7fc000007fc00000); AT(152,0x7fc000007fc00000)
-#undef AT
-GLOBL HypotF32<>(SB), RODATA|NOPTR, $160
+#define SYMBOL HypotF32<>
+PAIRS(0,0x1780000017800000,0x7e7333337e733333)
+PAIRS(32,0x5000000050000000,0x3f4000003f400000)
+PAIRS(64,0x0,0x7f8000007f800000)
+PAIRS(96,0x3f8000003f800000,0x6f8000006f800000)
+PAIRS(128,0xf8000000f800000,0x7fc000007fc00000)
+GLOBL SYMBOL(SB),RODATA|NOPTR,$160
+#undef SYMBOL
 
-TEXT ·HypotF64NEON(SB), $80-32
-	MOVD dst+0(FP), R4
-	MOVD x+8(FP), R5
-	MOVD y+16(FP), R6
-	MOVD count+24(FP), R0
-	ADD $16, RSP, R3
-	MOVD $HypotF64<>(SB), R12
+TEXT ·HypotF64NEON(SB),$80-32
+	MOVD dst+0(FP),R4
+	MOVD x+8(FP),R5
+	MOVD y+16(FP),R6
+	MOVD count+24(FP),R0
+	ADD $16,RSP,R3
+	MOVD $HypotF64<>(SB),R12
 blocks:
-	CMP $8, R0
+	CMP $8,R0
 	BLT singles
-	FMOVQ 0(R12), F27
-	FMOVQ 16(R12), F26
-	FMOVQ 32(R12), F25
+	FMOVQ 0(R12),F27
+	FMOVQ 16(R12),F26
+	FMOVQ 32(R12),F25
 block:
-	FMOVQ 0(R5), F0
-	FMOVQ 16(R5), F1
-	FMOVQ 32(R5), F2
-	FMOVQ 48(R5), F3
-	FMOVQ 0(R6), F4
-	FMOVQ 16(R6), F5
-	FMOVQ 32(R6), F6
-	FMOVQ 48(R6), F7
-	WORD $0x4ee0f800 // fabs v0.2d, v0.2d
-	WORD $0x4ee0f821 // fabs v1.2d, v1.2d
-	WORD $0x4ee0f842 // fabs v2.2d, v2.2d
-	WORD $0x4ee0f863 // fabs v3.2d, v3.2d
-	WORD $0x4ee0f884 // fabs v4.2d, v4.2d
-	WORD $0x4ee0f8a5 // fabs v5.2d, v5.2d
-	WORD $0x4ee0f8c6 // fabs v6.2d, v6.2d
-	WORD $0x4ee0f8e7 // fabs v7.2d, v7.2d
-	WORD $0x6ee4e408 // fcmgt v8.2d, v0.2d, v4.2d
-	VMOV V4.B16, V9.B16
-	WORD $0x6ea81c09 // bit v9.16b, v0.16b, v8.16b
-	WORD $0x6ee5e42a // fcmgt v10.2d, v1.2d, v5.2d
-	VMOV V5.B16, V11.B16
-	WORD $0x6eaa1c2b // bit v11.16b, v1.16b, v10.16b
-	WORD $0x6ee6e44c // fcmgt v12.2d, v2.2d, v6.2d
-	VMOV V6.B16, V13.B16
-	WORD $0x6eac1c4d // bit v13.16b, v2.16b, v12.16b
-	WORD $0x6ee7e46e // fcmgt v14.2d, v3.2d, v7.2d
-	VMOV V7.B16, V15.B16
-	WORD $0x6eae1c6f // bit v15.16b, v3.16b, v14.16b
-	WORD $0x6ea81c80 // bit v0.16b, v4.16b, v8.16b
-	WORD $0x6eaa1ca1 // bit v1.16b, v5.16b, v10.16b
-	WORD $0x6eac1cc2 // bit v2.16b, v6.16b, v12.16b
-	WORD $0x6eae1ce3 // bit v3.16b, v7.16b, v14.16b
-	WORD $0x6e60dc04 // fmul v4.2d, v0.2d, v0.2d
-	WORD $0x6e61dc25 // fmul v5.2d, v1.2d, v1.2d
-	WORD $0x6e62dc46 // fmul v6.2d, v2.2d, v2.2d
-	WORD $0x6e63dc67 // fmul v7.2d, v3.2d, v3.2d
-	WORD $0x4e69cd24 // fmla v4.2d, v9.2d, v9.2d
-	WORD $0x4e6bcd65 // fmla v5.2d, v11.2d, v11.2d
-	WORD $0x4e6dcda6 // fmla v6.2d, v13.2d, v13.2d
-	WORD $0x4e6fcde7 // fmla v7.2d, v15.2d, v15.2d
-	WORD $0x6efb8488 // sub v8.2d, v4.2d, v27.2d
-	WORD $0x6efb84aa // sub v10.2d, v5.2d, v27.2d
-	WORD $0x6efb84cc // sub v12.2d, v6.2d, v27.2d
-	WORD $0x6efb84ee // sub v14.2d, v7.2d, v27.2d
-	WORD $0x6eaa6508 // umax v8.4s, v8.4s, v10.4s
-	WORD $0x6eae658a // umax v10.4s, v12.4s, v14.4s
-	WORD $0x6eaa6508 // umax v8.4s, v8.4s, v10.4s
-	WORD $0x6ee83728 // cmhi v8.2d, v25.2d, v8.2d
-	WORD $0x6e205908 // mvn v8.16b, v8.16b
-	WORD $0x6ea8a51c // umaxp v28.4s, v8.4s, v8.4s
-	FMOVD F28, R15
-	CBNZ R15, leave
-	WORD $0x6ee0f888 // fneg v8.2d, v4.2d
-	WORD $0x6ee0f8aa // fneg v10.2d, v5.2d
-	WORD $0x6ee0f8cc // fneg v12.2d, v6.2d
-	WORD $0x6ee0f8ee // fneg v14.2d, v7.2d
-	WORD $0x4e69cd28 // fmla v8.2d, v9.2d, v9.2d
-	WORD $0x4e6bcd6a // fmla v10.2d, v11.2d, v11.2d
-	WORD $0x4e6dcdac // fmla v12.2d, v13.2d, v13.2d
-	WORD $0x4e6fcdee // fmla v14.2d, v15.2d, v15.2d
-	WORD $0x4e60cc08 // fmla v8.2d, v0.2d, v0.2d
-	WORD $0x4e61cc2a // fmla v10.2d, v1.2d, v1.2d
-	WORD $0x4e62cc4c // fmla v12.2d, v2.2d, v2.2d
-	WORD $0x4e63cc6e // fmla v14.2d, v3.2d, v3.2d
-	WORD $0x6ee1f880 // fsqrt v0.2d, v4.2d
-	WORD $0x6ee1f8a1 // fsqrt v1.2d, v5.2d
-	WORD $0x6ee1f8c2 // fsqrt v2.2d, v6.2d
-	WORD $0x6ee1f8e3 // fsqrt v3.2d, v7.2d
-	WORD $0x4ee0cc04 // fmls v4.2d, v0.2d, v0.2d
-	WORD $0x4ee1cc25 // fmls v5.2d, v1.2d, v1.2d
-	WORD $0x4ee2cc46 // fmls v6.2d, v2.2d, v2.2d
-	WORD $0x4ee3cc67 // fmls v7.2d, v3.2d, v3.2d
-	WORD $0x4e68d484 // fadd v4.2d, v4.2d, v8.2d
-	WORD $0x4e6ad4a5 // fadd v5.2d, v5.2d, v10.2d
-	WORD $0x4e6cd4c6 // fadd v6.2d, v6.2d, v12.2d
-	WORD $0x4e6ed4e7 // fadd v7.2d, v7.2d, v14.2d
-	WORD $0x6ee08748 // sub v8.2d, v26.2d, v0.2d
-	WORD $0x6ee18749 // sub v9.2d, v26.2d, v1.2d
-	WORD $0x6ee2874a // sub v10.2d, v26.2d, v2.2d
-	WORD $0x6ee3874b // sub v11.2d, v26.2d, v3.2d
-	WORD $0x4e68cc80 // fmla v0.2d, v4.2d, v8.2d
-	WORD $0x4e69cca1 // fmla v1.2d, v5.2d, v9.2d
-	WORD $0x4e6accc2 // fmla v2.2d, v6.2d, v10.2d
-	WORD $0x4e6bcce3 // fmla v3.2d, v7.2d, v11.2d
-	FMOVQ F0, 0(R4)
-	FMOVQ F1, 16(R4)
-	FMOVQ F2, 32(R4)
-	FMOVQ F3, 48(R4)
+	FMOVQ 0(R5),F0
+	FMOVQ 16(R5),F1
+	FMOVQ 32(R5),F2
+	FMOVQ 48(R5),F3
+	FMOVQ 0(R6),F4
+	FMOVQ 16(R6),F5
+	FMOVQ 32(R6),F6
+	FMOVQ 48(R6),F7
+	fabs_2d(0,0)
+	fabs_2d(1,1)
+	fabs_2d(2,2)
+	fabs_2d(3,3)
+	fabs_2d(4,4)
+	fabs_2d(5,5)
+	fabs_2d(6,6)
+	fabs_2d(7,7)
+	fcmgt_2d(8,0,4)
+	VMOV V4.B16,V9.B16
+	bit_16b(9,0,8)
+	fcmgt_2d(10,1,5)
+	VMOV V5.B16,V11.B16
+	bit_16b(11,1,10)
+	fcmgt_2d(12,2,6)
+	VMOV V6.B16,V13.B16
+	bit_16b(13,2,12)
+	fcmgt_2d(14,3,7)
+	VMOV V7.B16,V15.B16
+	bit_16b(15,3,14)
+	bit_16b(0,4,8)
+	bit_16b(1,5,10)
+	bit_16b(2,6,12)
+	bit_16b(3,7,14)
+	fmul_2d(4,0,0)
+	fmul_2d(5,1,1)
+	fmul_2d(6,2,2)
+	fmul_2d(7,3,3)
+	fmla_2d(4,9,9)
+	fmla_2d(5,11,11)
+	fmla_2d(6,13,13)
+	fmla_2d(7,15,15)
+	sub_2d(8,4,27)
+	sub_2d(10,5,27)
+	sub_2d(12,6,27)
+	sub_2d(14,7,27)
+	umax_4s(8,8,10)
+	umax_4s(10,12,14)
+	umax_4s(8,8,10)
+	cmhi_2d(8,25,8)
+	mvn_16b(8,8)
+	umaxp_4s(28,8,8)
+	FMOVD F28,R15
+	CBNZ R15,leave
+	fneg_2d(8,4)
+	fneg_2d(10,5)
+	fneg_2d(12,6)
+	fneg_2d(14,7)
+	fmla_2d(8,9,9)
+	fmla_2d(10,11,11)
+	fmla_2d(12,13,13)
+	fmla_2d(14,15,15)
+	fmla_2d(8,0,0)
+	fmla_2d(10,1,1)
+	fmla_2d(12,2,2)
+	fmla_2d(14,3,3)
+	fsqrt_2d(0,4)
+	fsqrt_2d(1,5)
+	fsqrt_2d(2,6)
+	fsqrt_2d(3,7)
+	fmls_2d(4,0,0)
+	fmls_2d(5,1,1)
+	fmls_2d(6,2,2)
+	fmls_2d(7,3,3)
+	fadd_2d(4,4,8)
+	fadd_2d(5,5,10)
+	fadd_2d(6,6,12)
+	fadd_2d(7,7,14)
+	sub_2d(8,26,0)
+	sub_2d(9,26,1)
+	sub_2d(10,26,2)
+	sub_2d(11,26,3)
+	fmla_2d(0,4,8)
+	fmla_2d(1,5,9)
+	fmla_2d(2,6,10)
+	fmla_2d(3,7,11)
+	FMOVQ F0,0(R4)
+	FMOVQ F1,16(R4)
+	FMOVQ F2,32(R4)
+	FMOVQ F3,48(R4)
 next:
-	ADD $64, R4, R4
-	ADD $64, R5, R5
-	ADD $64, R6, R6
-	SUB $8, R0, R0
-	CMP $8, R0
+	ADD $64,R4,R4
+	ADD $64,R5,R5
+	ADD $64,R6,R6
+	SUB $8,R0,R0
+	CMP $8,R0
 	BGE block
 leave:
 singles:
-	CMP $1, R0
+	CMP $1,R0
 	BLT done
-	MOVZ $4, R1
-	CMP $2, R0
+	MOVZ $4,R1
+	CMP $2,R0
 	BGE single
 tail:
-	MOVD R4, 0(R3)
-	FMOVQ 48(R12), F0
-	FMOVQ F0, 32(R3)
-	FMOVQ 48(R12), F0
-	FMOVQ F0, 48(R3)
-	ADD $0, R0, R2
+	MOVD R4,0(R3)
+	FMOVQ 48(R12),F0
+	FMOVQ F0,32(R3)
+	FMOVQ 48(R12),F0
+	FMOVQ F0,48(R3)
+	ADD $0,R0,R2
 copy1:
-	SUB $1, R2, R2
-	ADD R2<<3, R5, R13
-	FMOVD 0(R13), F0
-	ADD R2<<3, R3, R13
-	FMOVD F0, 32(R13)
-	ADD R2<<3, R6, R13
-	FMOVD 0(R13), F0
-	ADD R2<<3, R3, R13
-	FMOVD F0, 48(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<3,R5,R13
+	FMOVD 0(R13),F0
+	ADD R2<<3,R3,R13
+	FMOVD F0,32(R13)
+	ADD R2<<3,R6,R13
+	FMOVD 0(R13),F0
+	ADD R2<<3,R3,R13
+	FMOVD F0,48(R13)
+	CMP $1,R2
 	BGE copy1
-	ADD $16, R3, R4
-	ADD $32, R3, R5
-	ADD $48, R3, R6
+	ADD $16,R3,R4
+	ADD $32,R3,R5
+	ADD $48,R3,R6
 single:
-	FMOVQ 0(R5), F0
-	FMOVQ 0(R6), F1
-	WORD $0x4ee0f802 // fabs v2.2d, v0.2d
-	WORD $0x4ee0f823 // fabs v3.2d, v1.2d
-	WORD $0x6ee3e444 // fcmgt v4.2d, v2.2d, v3.2d
-	VMOV V3.B16, V5.B16
-	WORD $0x6ea41c45 // bit v5.16b, v2.16b, v4.16b
-	WORD $0x6e621c64 // bsl v4.16b, v3.16b, v2.16b
-	WORD $0x6e64dc86 // fmul v6.2d, v4.2d, v4.2d
-	WORD $0x4e65cca6 // fmla v6.2d, v5.2d, v5.2d
-	WORD $0x6ee0f8c7 // fneg v7.2d, v6.2d
-	WORD $0x4e65cca7 // fmla v7.2d, v5.2d, v5.2d
-	WORD $0x4e64cc87 // fmla v7.2d, v4.2d, v4.2d
-	FMOVQ 64(R12), F4
-	WORD $0x6ee4e445 // fcmgt v5.2d, v2.2d, v4.2d
-	WORD $0x6ee51c82 // bif v2.16b, v4.16b, v5.16b
-	WORD $0x6ee2e465 // fcmgt v5.2d, v3.2d, v2.2d
-	WORD $0x6ea51c62 // bit v2.16b, v3.16b, v5.16b
-	FMOVQ 0(R12), F3
-	WORD $0x6ee384c3 // sub v3.2d, v6.2d, v3.2d
-	FMOVQ 32(R12), F5
-	WORD $0x6ee334a3 // cmhi v3.2d, v5.2d, v3.2d
-	WORD $0x6e205865 // mvn v5.16b, v3.16b
-	WORD $0x6ee4e448 // fcmgt v8.2d, v2.2d, v4.2d
-	WORD $0x4e281ca8 // and v8.16b, v5.16b, v8.16b
-	FMOVQ 80(R12), F9
-	WORD $0x6ee2e52a // fcmgt v10.2d, v9.2d, v2.2d
-	WORD $0x4e2a1d08 // and v8.16b, v8.16b, v10.16b
-	WORD $0x4e66e4ca // fcmeq v10.2d, v6.2d, v6.2d
-	WORD $0x6e20594b // mvn v11.16b, v10.16b
-	WORD $0x4e6b1d08 // bic v8.16b, v8.16b, v11.16b
-	FMOVQ 96(R12), F11
-	WORD $0x6ee6e56c // fcmgt v12.2d, v11.2d, v6.2d
-	WORD $0x6ea5a4bc // umaxp v28.4s, v5.4s, v5.4s
-	FMOVD F28, R15
-	CBNZ R15, rare2
+	FMOVQ 0(R5),F0
+	FMOVQ 0(R6),F1
+	fabs_2d(2,0)
+	fabs_2d(3,1)
+	fcmgt_2d(4,2,3)
+	VMOV V3.B16,V5.B16
+	bit_16b(5,2,4)
+	bsl_16b(4,3,2)
+	fmul_2d(6,4,4)
+	fmla_2d(6,5,5)
+	fneg_2d(7,6)
+	fmla_2d(7,5,5)
+	fmla_2d(7,4,4)
+	FMOVQ 64(R12),F4
+	fcmgt_2d(5,2,4)
+	bif_16b(2,4,5)
+	fcmgt_2d(5,3,2)
+	bit_16b(2,3,5)
+	FMOVQ 0(R12),F3
+	sub_2d(3,6,3)
+	FMOVQ 32(R12),F5
+	cmhi_2d(3,5,3)
+	mvn_16b(5,3)
+	fcmgt_2d(8,2,4)
+	and_16b(8,5,8)
+	FMOVQ 80(R12),F9
+	fcmgt_2d(10,9,2)
+	and_16b(8,8,10)
+	fcmeq_2d(10,6,6)
+	mvn_16b(11,10)
+	bic_16b(8,8,11)
+	FMOVQ 96(R12),F11
+	fcmgt_2d(12,11,6)
+	umaxp_4s(28,5,5)
+	FMOVD F28,R15
+	CBNZ R15,rare2
 usual3:
-	WORD $0x6ee1f8c0 // fsqrt v0.2d, v6.2d
-	WORD $0x4ee0cc06 // fmls v6.2d, v0.2d, v0.2d
-	WORD $0x4e67d4c1 // fadd v1.2d, v6.2d, v7.2d
-	FMOVQ 16(R12), F6
-	WORD $0x6ee084c6 // sub v6.2d, v6.2d, v0.2d
-	WORD $0x4e66cc20 // fmla v0.2d, v1.2d, v6.2d
-	WORD $0x6ea5a4bc // umaxp v28.4s, v5.4s, v5.4s
-	FMOVD F28, R15
-	CBNZ R15, rare6
+	fsqrt_2d(0,6)
+	fmls_2d(6,0,0)
+	fadd_2d(1,6,7)
+	FMOVQ 16(R12),F6
+	sub_2d(6,6,0)
+	fmla_2d(0,1,6)
+	umaxp_4s(28,5,5)
+	FMOVD F28,R15
+	CBNZ R15,rare6
 usual7:
-	FMOVQ F0, 0(R4)
-	ADD $16, R4, R4
-	ADD $16, R5, R5
-	ADD $16, R6, R6
-	SUB $2, R0, R0
-	CMP $1, R0
+	FMOVQ F0,0(R4)
+	ADD $16,R4,R4
+	ADD $16,R5,R5
+	ADD $16,R6,R6
+	SUB $2,R0,R0
+	CMP $1,R0
 	BLT finish
-	CMP $2, R0
+	CMP $2,R0
 	BLT tail
-	SUB $1, R1, R1
-	CMP $0, R1
+	SUB $1,R1,R1
+	CMP $0,R1
 	BGE single
 	B blocks
 finish:
-	CMP $0, R0
+	CMP $0,R0
 	BGE done
-	MOVD 0(R3), R4
-	ADD $2, R0, R2
+	MOVD 0(R3),R4
+	ADD $2,R0,R2
 copy10:
-	SUB $1, R2, R2
-	ADD R2<<3, R3, R13
-	FMOVD 16(R13), F0
-	ADD R2<<3, R4, R13
-	FMOVD F0, 0(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<3,R3,R13
+	FMOVD 16(R13),F0
+	ADD R2<<3,R4,R13
+	FMOVD F0,0(R13)
+	CMP $1,R2
 	BGE copy10
 done:
 	RET
 rare4:
-	MOVZ $4, R1
-	FMOVQ 112(R12), F13
-	FMOVQ 128(R12), F14
-	WORD $0x6eac1dae // bit v14.16b, v13.16b, v12.16b
-	WORD $0x6ee81c8e // bif v14.16b, v4.16b, v8.16b
-	WORD $0x6e6edc00 // fmul v0.2d, v0.2d, v14.2d
-	WORD $0x6e6edc21 // fmul v1.2d, v1.2d, v14.2d
-	WORD $0x4ee0f800 // fabs v0.2d, v0.2d
-	WORD $0x4ee0f821 // fabs v1.2d, v1.2d
-	WORD $0x6ee1e40e // fcmgt v14.2d, v0.2d, v1.2d
-	VMOV V1.B16, V15.B16
-	WORD $0x6eae1c0f // bit v15.16b, v0.16b, v14.16b
-	WORD $0x6eae1c20 // bit v0.16b, v1.16b, v14.16b
-	WORD $0x6e60dc01 // fmul v1.2d, v0.2d, v0.2d
-	WORD $0x4e6fcde1 // fmla v1.2d, v15.2d, v15.2d
-	WORD $0x6ee0f82e // fneg v14.2d, v1.2d
-	WORD $0x4e6fcdee // fmla v14.2d, v15.2d, v15.2d
-	WORD $0x4e60cc0e // fmla v14.2d, v0.2d, v0.2d
-	WORD $0x6ea81c2b // bit v11.16b, v1.16b, v8.16b
-	WORD $0x6ee81c8e // bif v14.16b, v4.16b, v8.16b
-	VMOV V11.B16, V13.B16
+	MOVZ $4,R1
+	FMOVQ 112(R12),F13
+	FMOVQ 128(R12),F14
+	bit_16b(14,13,12)
+	bif_16b(14,4,8)
+	fmul_2d(0,0,14)
+	fmul_2d(1,1,14)
+	fabs_2d(0,0)
+	fabs_2d(1,1)
+	fcmgt_2d(14,0,1)
+	VMOV V1.B16,V15.B16
+	bit_16b(15,0,14)
+	bit_16b(0,1,14)
+	fmul_2d(1,0,0)
+	fmla_2d(1,15,15)
+	fneg_2d(14,1)
+	fmla_2d(14,15,15)
+	fmla_2d(14,0,0)
+	bit_16b(11,1,8)
+	bif_16b(14,4,8)
+	VMOV V11.B16,V13.B16
 	B usual5
 rare2:
-	MOVZ $4, R1
-	WORD $0x6ea8a51c // umaxp v28.4s, v8.4s, v8.4s
-	FMOVD F28, R15
-	VMOV V11.B16, V13.B16
-	VMOV V4.B16, V14.B16
-	CBNZ R15, rare4
+	MOVZ $4,R1
+	umaxp_4s(28,8,8)
+	FMOVD F28,R15
+	VMOV V11.B16,V13.B16
+	VMOV V4.B16,V14.B16
+	CBNZ R15,rare4
 usual5:
-	WORD $0x6ea31ccd // bit v13.16b, v6.16b, v3.16b
-	WORD $0x6ea31cee // bit v14.16b, v7.16b, v3.16b
-	VMOV V14.B16, V7.B16
-	VMOV V13.B16, V6.B16
+	bit_16b(13,6,3)
+	bit_16b(14,7,3)
+	VMOV V14.B16,V7.B16
+	VMOV V13.B16,V6.B16
 	B usual3
 rare8:
-	MOVZ $4, R1
-	FMOVQ 128(R12), F1
-	FMOVQ 112(R12), F2
-	WORD $0x6e621c2c // bsl v12.16b, v1.16b, v2.16b
-	WORD $0x6e6cdc01 // fmul v1.2d, v0.2d, v12.2d
-	WORD $0x6ea81c24 // bit v4.16b, v1.16b, v8.16b
+	MOVZ $4,R1
+	FMOVQ 128(R12),F1
+	FMOVQ 112(R12),F2
+	bsl_16b(12,1,2)
+	fmul_2d(1,0,12)
+	bit_16b(4,1,8)
 	B usual9
 rare6:
-	MOVZ $4, R1
-	WORD $0x4e69e441 // fcmeq v1.2d, v2.2d, v9.2d
-	FMOVQ 144(R12), F2
-	WORD $0x6eea1c44 // bif v4.16b, v2.16b, v10.16b
-	WORD $0x6ea11d24 // bit v4.16b, v9.16b, v1.16b
-	WORD $0x6ea8a51c // umaxp v28.4s, v8.4s, v8.4s
-	FMOVD F28, R15
-	CBNZ R15, rare8
+	MOVZ $4,R1
+	fcmeq_2d(1,2,9)
+	FMOVQ 144(R12),F2
+	bif_16b(4,2,10)
+	bit_16b(4,9,1)
+	umaxp_4s(28,8,8)
+	FMOVD F28,R15
+	CBNZ R15,rare8
 usual9:
-	WORD $0x6ea31c04 // bit v4.16b, v0.16b, v3.16b
-	VMOV V4.B16, V0.B16
+	bit_16b(4,0,3)
+	VMOV V4.B16,V0.B16
 	B usual7
 
-#define AT(offset, word) DATA HypotF64<>+offset(SB)/8, $word
-AT(0,0x17f0000000000000); AT(8,0x17f0000000000000); AT(16,0x7fce666666666666); AT(24,0x7fce666666666666)
-AT(32,0x5000000000000000); AT(40,0x5000000000000000); AT(48,0x3fe8000000000000); AT(56,0x3fe8000000000000)
-AT(64,0x0); AT(72,0x0); AT(80,0x7ff0000000000000); AT(88,0x7ff0000000000000)
-AT(96,0x3ff0000000000000); AT(104,0x3ff0000000000000); AT(112,0x6ff0000000000000); AT(120,0x6ff0000000000000)
-AT(128,0xff0000000000000); AT(136,0xff0000000000000); AT(144,0x7ff8000000000000); AT(152,0x7ff8000000000000)
-#undef AT
-GLOBL HypotF64<>(SB), RODATA|NOPTR, $160
+#define SYMBOL HypotF64<>
+PAIRS(0,0x17f0000000000000,0x7fce666666666666)
+PAIRS(32,0x5000000000000000,0x3fe8000000000000)
+PAIRS(64,0x0,0x7ff0000000000000)
+PAIRS(96,0x3ff0000000000000,0x6ff0000000000000)
+PAIRS(128,0xff0000000000000,0x7ff8000000000000)
+GLOBL SYMBOL(SB),RODATA|NOPTR,$160
+#undef SYMBOL

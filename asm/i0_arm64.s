@@ -4,1149 +4,1155 @@
 
 #include "textflag.h"
 
-TEXT ·I0F32NEON(SB), $64-24
-	MOVD dst+0(FP), R4
-	MOVD x+8(FP), R5
-	MOVD count+16(FP), R0
-	ADD $16, RSP, R3
-	MOVD $I0F32<>(SB), R12
+#define ONE(at,a) DATA SYMBOL+at(SB)/8,$a
+#define FOUR(at,a,b,c,d) ONE(at,a); ONE(at+8,b); ONE(at+16,c); ONE(at+24,d)
+#define PAIRS(at,a,b) FOUR(at,a,a,b,b)
+#include "macros_arm64.h"
+
+TEXT ·I0F32NEON(SB),$64-24
+	MOVD dst+0(FP),R4
+	MOVD x+8(FP),R5
+	MOVD count+16(FP),R0
+	ADD $16,RSP,R3
+	MOVD $I0F32<>(SB),R12
 blocks:
-	CMP $4, R0
+	CMP $4,R0
 	BLT singles
-	FMOVQ 0(R12), F27
-	FMOVQ 16(R12), F26
-	FMOVQ 32(R12), F25
-	FMOVQ 48(R12), F24
-	FMOVQ 64(R12), F23
-	FMOVQ 80(R12), F22
-	FMOVQ 96(R12), F21
-	FMOVQ 112(R12), F20
-	FMOVQ 128(R12), F19
-	FMOVQ 144(R12), F18
-	FMOVQ 160(R12), F17
-	FMOVQ 176(R12), F16
-	FMOVQ 192(R12), F15
+	FMOVQ 0(R12),F27
+	FMOVQ 16(R12),F26
+	FMOVQ 32(R12),F25
+	FMOVQ 48(R12),F24
+	FMOVQ 64(R12),F23
+	FMOVQ 80(R12),F22
+	FMOVQ 96(R12),F21
+	FMOVQ 112(R12),F20
+	FMOVQ 128(R12),F19
+	FMOVQ 144(R12),F18
+	FMOVQ 160(R12),F17
+	FMOVQ 176(R12),F16
+	FMOVQ 192(R12),F15
 block:
-	FMOVQ 0(R5), F0
-	WORD $0x4ea0f800 // fabs v0.4s, v0.4s
-	WORD $0x6eb48401 // sub v1.4s, v0.4s, v20.4s
-	WORD $0x6ea13661 // cmhi v1.4s, v19.4s, v1.4s
-	WORD $0x6e205821 // mvn v1.16b, v1.16b
-	WORD $0x6eb28402 // sub v2.4s, v0.4s, v18.4s
-	WORD $0x6ea23622 // cmhi v2.4s, v17.4s, v2.4s
-	WORD $0x6e205842 // mvn v2.16b, v2.16b
-	WORD $0x4ea21c21 // orr v1.16b, v1.16b, v2.16b
-	WORD $0x6ea1a43c // umaxp v28.4s, v1.4s, v1.4s
-	FMOVD F28, R15
-	CBNZ R15, leave
-	VMOV V27.B16, V1.B16
-	WORD $0x4e3bcc01 // fmla v1.4s, v0.4s, v27.4s
-	WORD $0x6e3ae422 // fcmge v2.4s, v1.4s, v26.4s
-	WORD $0x6e20ff63 // fdiv v3.4s, v27.4s, v0.4s
-	WORD $0x6ee21c03 // bif v3.16b, v0.16b, v2.16b
-	WORD $0x6ea1e744 // fcmgt v4.4s, v26.4s, v1.4s
-	WORD $0x6e7a1c24 // bsl v4.16b, v1.16b, v26.16b
-	WORD $0x6f2c0484 // ushr v4.4s, v4.4s, #20
-	WORD $0x4f245484 // shl v4.4s, v4.4s, #4
-	WORD $0x4e301c84 // and v4.16b, v4.16b, v16.16b
-	VMOV V4.S[0], R19
-	ADD R12, R19, R19
-	FMOVQ 208(R19), F5
-	VMOV V4.S[2], R20
-	ADD R12, R20, R20
-	FMOVQ 208(R20), F6
-	WORD $0x4e8638a7 // zip1 v7.4s, v5.4s, v6.4s
-	VMOV V4.S[1], R21
-	ADD R12, R21, R21
-	FMOVQ 208(R21), F8
-	VMOV V4.S[3], R22
-	ADD R12, R22, R22
-	FMOVQ 208(R22), F9
-	WORD $0x4e89390a // zip1 v10.4s, v8.4s, v9.4s
-	WORD $0x4e8a38eb // zip1 v11.4s, v7.4s, v10.4s
-	WORD $0x4e8a78e7 // zip2 v7.4s, v7.4s, v10.4s
-	WORD $0x4ea7d463 // fsub v3.4s, v3.4s, v7.4s
-	WORD $0x4e8678a5 // zip2 v5.4s, v5.4s, v6.4s
-	WORD $0x4e897906 // zip2 v6.4s, v8.4s, v9.4s
-	WORD $0x4e8638a7 // zip1 v7.4s, v5.4s, v6.4s
-	WORD $0x4e8678a5 // zip2 v5.4s, v5.4s, v6.4s
-	WORD $0x4e23cce5 // fmla v5.4s, v7.4s, v3.4s
-	FMOVQ 720(R19), F6
-	FMOVQ 720(R20), F7
-	WORD $0x4e8738c8 // zip1 v8.4s, v6.4s, v7.4s
-	FMOVQ 720(R21), F9
-	FMOVQ 720(R22), F4
-	WORD $0x4e84392a // zip1 v10.4s, v9.4s, v4.4s
-	WORD $0x4e8a390c // zip1 v12.4s, v8.4s, v10.4s
-	WORD $0x4e23ccac // fmla v12.4s, v5.4s, v3.4s
-	WORD $0x4e8a7905 // zip2 v5.4s, v8.4s, v10.4s
-	WORD $0x4e23cd85 // fmla v5.4s, v12.4s, v3.4s
-	WORD $0x4e8778c6 // zip2 v6.4s, v6.4s, v7.4s
-	WORD $0x4e847924 // zip2 v4.4s, v9.4s, v4.4s
-	WORD $0x4e8438c4 // zip1 v4.4s, v6.4s, v4.4s
-	WORD $0x4e23cca4 // fmla v4.4s, v5.4s, v3.4s
-	WORD $0x6e791de2 // bsl v2.16b, v15.16b, v25.16b
-	FMOVQ 1232(R12), F3
-	WORD $0x4ea38403 // add v3.4s, v0.4s, v3.4s
-	WORD $0x4ea0f865 // fabs v5.4s, v3.4s
-	WORD $0x6f2904a5 // ushr v5.4s, v5.4s, #23
-	FMOVQ 1248(R12), F6
-	WORD $0x6ea684a5 // sub v5.4s, v5.4s, v6.4s
-	WORD $0x4e21d8a5 // scvtf v5.4s, v5.4s
-	FMOVQ 1264(R12), F6
-	WORD $0x4e261c66 // and v6.16b, v3.16b, v6.16b
-	FMOVQ 1280(R12), F7
-	WORD $0x4ea784c6 // add v6.4s, v6.4s, v7.4s
-	WORD $0x6f2d0463 // ushr v3.4s, v3.4s, #19
-	WORD $0x4e381c63 // and v3.16b, v3.16b, v24.16b
-	WORD $0x4eb79c63 // mul v3.4s, v3.4s, v23.4s
-	WORD $0x4eb61c63 // orr v3.16b, v3.16b, v22.16b
-	ADD $1296, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V3.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V7.B16
-	FMOVQ 1360(R12), F8
-	WORD $0x4e27ccc8 // fmla v8.4s, v6.4s, v7.4s
-	ADD $1376, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V3.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V6.B16
-	ADD $1440, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V3.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V3.B16
-	FMOVQ 1504(R12), F7
-	WORD $0x4e27cca6 // fmla v6.4s, v5.4s, v7.4s
-	FMOVQ 1520(R12), F7
-	WORD $0x4e27cca3 // fmla v3.4s, v5.4s, v7.4s
-	FMOVQ 1536(R12), F5
-	FMOVQ 1552(R12), F7
-	WORD $0x4e28cca7 // fmla v7.4s, v5.4s, v8.4s
-	FMOVQ 1568(R12), F5
-	WORD $0x4e28cce5 // fmla v5.4s, v7.4s, v8.4s
-	WORD $0x6e28dd07 // fmul v7.4s, v8.4s, v8.4s
-	WORD $0x4e25cce3 // fmla v3.4s, v7.4s, v5.4s
-	WORD $0x4e23d503 // fadd v3.4s, v8.4s, v3.4s
-	FMOVQ 1584(R12), F5
-	WORD $0x6ea1e4a1 // fcmgt v1.4s, v5.4s, v1.4s
-	WORD $0x6ea11f20 // bit v0.16b, v25.16b, v1.16b
-	WORD $0x4e26cc4b // fmla v11.4s, v2.4s, v6.4s
-	WORD $0x4e23cc44 // fmla v4.4s, v2.4s, v3.4s
-	WORD $0x4e24d561 // fadd v1.4s, v11.4s, v4.4s
-	WORD $0x4e3bcc01 // fmla v1.4s, v0.4s, v27.4s
-	FMOVQ 1600(R12), F2
-	VMOV V21.B16, V3.B16
-	WORD $0x4e22cc23 // fmla v3.4s, v1.4s, v2.4s
-	WORD $0x4eb5d461 // fsub v1.4s, v3.4s, v21.4s
-	FMOVQ 1616(R12), F2
-	WORD $0x4e22cc2b // fmla v11.4s, v1.4s, v2.4s
-	WORD $0x4e3bcc0b // fmla v11.4s, v0.4s, v27.4s
-	WORD $0x4e24d560 // fadd v0.4s, v11.4s, v4.4s
-	FMOVQ 1632(R12), F2
-	WORD $0x4e22cc20 // fmla v0.4s, v1.4s, v2.4s
-	FMOVQ 1648(R12), F1
-	FMOVQ 1664(R12), F2
-	WORD $0x4e20cc22 // fmla v2.4s, v1.4s, v0.4s
-	VMOV V27.B16, V1.B16
-	WORD $0x4e20cc41 // fmla v1.4s, v2.4s, v0.4s
-	WORD $0x4e381c62 // and v2.16b, v3.16b, v24.16b
-	WORD $0x4eb79c42 // mul v2.4s, v2.4s, v23.4s
-	WORD $0x4eb61c42 // orr v2.16b, v2.16b, v22.16b
-	ADD $1680, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V2.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V4.B16
-	ADD $1744, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V2.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V2.B16
-	WORD $0x4e21cc02 // fmla v2.4s, v0.4s, v1.4s
-	WORD $0x4e22cc84 // fmla v4.4s, v4.4s, v2.4s
-	WORD $0x6f3c0460 // ushr v0.4s, v3.4s, #4
-	WORD $0x4f375400 // shl v0.4s, v0.4s, #23
-	WORD $0x4ea08480 // add v0.4s, v4.4s, v0.4s
-	FMOVQ F0, 0(R4)
+	FMOVQ 0(R5),F0
+	fabs_4s(0,0)
+	sub_4s(1,0,20)
+	cmhi_4s(1,19,1)
+	mvn_16b(1,1)
+	sub_4s(2,0,18)
+	cmhi_4s(2,17,2)
+	mvn_16b(2,2)
+	orr_16b(1,1,2)
+	umaxp_4s(28,1,1)
+	FMOVD F28,R15
+	CBNZ R15,leave
+	VMOV V27.B16,V1.B16
+	fmla_4s(1,0,27)
+	fcmge_4s(2,1,26)
+	fdiv_4s(3,27,0)
+	bif_16b(3,0,2)
+	fcmgt_4s(4,26,1)
+	bsl_16b(4,1,26)
+	ushr_4s(4,4,20)
+	shl_4s(4,4,4)
+	and_16b(4,4,16)
+	VMOV V4.S[0],R19
+	ADD R12,R19,R19
+	FMOVQ 208(R19),F5
+	VMOV V4.S[2],R20
+	ADD R12,R20,R20
+	FMOVQ 208(R20),F6
+	zip1_4s(7,5,6)
+	VMOV V4.S[1],R21
+	ADD R12,R21,R21
+	FMOVQ 208(R21),F8
+	VMOV V4.S[3],R22
+	ADD R12,R22,R22
+	FMOVQ 208(R22),F9
+	zip1_4s(10,8,9)
+	zip1_4s(11,7,10)
+	zip2_4s(7,7,10)
+	fsub_4s(3,3,7)
+	zip2_4s(5,5,6)
+	zip2_4s(6,8,9)
+	zip1_4s(7,5,6)
+	zip2_4s(5,5,6)
+	fmla_4s(5,7,3)
+	FMOVQ 720(R19),F6
+	FMOVQ 720(R20),F7
+	zip1_4s(8,6,7)
+	FMOVQ 720(R21),F9
+	FMOVQ 720(R22),F4
+	zip1_4s(10,9,4)
+	zip1_4s(12,8,10)
+	fmla_4s(12,5,3)
+	zip2_4s(5,8,10)
+	fmla_4s(5,12,3)
+	zip2_4s(6,6,7)
+	zip2_4s(4,9,4)
+	zip1_4s(4,6,4)
+	fmla_4s(4,5,3)
+	bsl_16b(2,15,25)
+	FMOVQ 1232(R12),F3
+	add_4s(3,0,3)
+	fabs_4s(5,3)
+	ushr_4s(5,5,23)
+	FMOVQ 1248(R12),F6
+	sub_4s(5,5,6)
+	scvtf_4s(5,5)
+	FMOVQ 1264(R12),F6
+	and_16b(6,3,6)
+	FMOVQ 1280(R12),F7
+	add_4s(6,6,7)
+	ushr_4s(3,3,19)
+	and_16b(3,3,24)
+	mul_4s(3,3,23)
+	orr_16b(3,3,22)
+	ADD $1296,R12,R13
+	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+	VTBL V3.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V7.B16
+	FMOVQ 1360(R12),F8
+	fmla_4s(8,6,7)
+	ADD $1376,R12,R13
+	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+	VTBL V3.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V6.B16
+	ADD $1440,R12,R13
+	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+	VTBL V3.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V3.B16
+	FMOVQ 1504(R12),F7
+	fmla_4s(6,5,7)
+	FMOVQ 1520(R12),F7
+	fmla_4s(3,5,7)
+	FMOVQ 1536(R12),F5
+	FMOVQ 1552(R12),F7
+	fmla_4s(7,5,8)
+	FMOVQ 1568(R12),F5
+	fmla_4s(5,7,8)
+	fmul_4s(7,8,8)
+	fmla_4s(3,7,5)
+	fadd_4s(3,8,3)
+	FMOVQ 1584(R12),F5
+	fcmgt_4s(1,5,1)
+	bit_16b(0,25,1)
+	fmla_4s(11,2,6)
+	fmla_4s(4,2,3)
+	fadd_4s(1,11,4)
+	fmla_4s(1,0,27)
+	FMOVQ 1600(R12),F2
+	VMOV V21.B16,V3.B16
+	fmla_4s(3,1,2)
+	fsub_4s(1,3,21)
+	FMOVQ 1616(R12),F2
+	fmla_4s(11,1,2)
+	fmla_4s(11,0,27)
+	fadd_4s(0,11,4)
+	FMOVQ 1632(R12),F2
+	fmla_4s(0,1,2)
+	FMOVQ 1648(R12),F1
+	FMOVQ 1664(R12),F2
+	fmla_4s(2,1,0)
+	VMOV V27.B16,V1.B16
+	fmla_4s(1,2,0)
+	and_16b(2,3,24)
+	mul_4s(2,2,23)
+	orr_16b(2,2,22)
+	ADD $1680,R12,R13
+	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+	VTBL V2.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V4.B16
+	ADD $1744,R12,R13
+	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+	VTBL V2.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V2.B16
+	fmla_4s(2,0,1)
+	fmla_4s(4,4,2)
+	ushr_4s(0,3,4)
+	shl_4s(0,0,23)
+	add_4s(0,4,0)
+	FMOVQ F0,0(R4)
 next:
-	ADD $16, R4, R4
-	ADD $16, R5, R5
-	SUB $4, R0, R0
-	CMP $4, R0
+	ADD $16,R4,R4
+	ADD $16,R5,R5
+	SUB $4,R0,R0
+	CMP $4,R0
 	BGE block
 leave:
 singles:
-	CMP $1, R0
+	CMP $1,R0
 	BLT done
-	MOVZ $1, R1
-	CMP $4, R0
+	MOVZ $1,R1
+	CMP $4,R0
 	BGE single
 tail:
-	MOVD R4, 0(R3)
-	FMOVQ 1808(R12), F0
-	FMOVQ F0, 32(R3)
-	ADD $0, R0, R2
+	MOVD R4,0(R3)
+	FMOVQ 1808(R12),F0
+	FMOVQ F0,32(R3)
+	ADD $0,R0,R2
 copy1:
-	SUB $1, R2, R2
-	ADD R2<<2, R5, R13
-	FMOVS 0(R13), F0
-	ADD R2<<2, R3, R13
-	FMOVS F0, 32(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<2,R5,R13
+	FMOVS 0(R13),F0
+	ADD R2<<2,R3,R13
+	FMOVS F0,32(R13)
+	CMP $1,R2
 	BGE copy1
-	ADD $16, R3, R4
-	ADD $32, R3, R5
+	ADD $16,R3,R4
+	ADD $32,R3,R5
 single:
-	FMOVQ 0(R5), F0
-	WORD $0x4ea0f801 // fabs v1.4s, v0.4s
-	FMOVQ 112(R12), F2
-	WORD $0x6ea28422 // sub v2.4s, v1.4s, v2.4s
-	FMOVQ 128(R12), F3
-	WORD $0x6ea23462 // cmhi v2.4s, v3.4s, v2.4s
-	WORD $0x6e205843 // mvn v3.16b, v2.16b
-	WORD $0x6ea3a47c // umaxp v28.4s, v3.4s, v3.4s
-	FMOVD F28, R15
-	CBNZ R15, rare2
+	FMOVQ 0(R5),F0
+	fabs_4s(1,0)
+	FMOVQ 112(R12),F2
+	sub_4s(2,1,2)
+	FMOVQ 128(R12),F3
+	cmhi_4s(2,3,2)
+	mvn_16b(3,2)
+	umaxp_4s(28,3,3)
+	FMOVD F28,R15
+	CBNZ R15,rare2
 usual3:
-	FMOVQ 0(R12), F4
-	VMOV V4.B16, V5.B16
-	WORD $0x4e24cc25 // fmla v5.4s, v1.4s, v4.4s
-	FMOVQ 16(R12), F6
-	WORD $0x6e26e4a7 // fcmge v7.4s, v5.4s, v6.4s
-	WORD $0x6e21fc88 // fdiv v8.4s, v4.4s, v1.4s
-	WORD $0x6ee71c28 // bif v8.16b, v1.16b, v7.16b
-	WORD $0x6ea5e4c9 // fcmgt v9.4s, v6.4s, v5.4s
-	WORD $0x6ea91ca6 // bit v6.16b, v5.16b, v9.16b
-	WORD $0x6f2c04c6 // ushr v6.4s, v6.4s, #20
-	WORD $0x4f2454c6 // shl v6.4s, v6.4s, #4
-	FMOVQ 176(R12), F9
-	WORD $0x4e291cc6 // and v6.16b, v6.16b, v9.16b
-	VMOV V6.S[0], R19
-	ADD R12, R19, R19
-	FMOVQ 208(R19), F9
-	VMOV V6.S[2], R20
-	ADD R12, R20, R20
-	FMOVQ 208(R20), F10
-	WORD $0x4e8a392b // zip1 v11.4s, v9.4s, v10.4s
-	VMOV V6.S[1], R21
-	ADD R12, R21, R21
-	FMOVQ 208(R21), F12
-	VMOV V6.S[3], R22
-	ADD R12, R22, R22
-	FMOVQ 208(R22), F13
-	WORD $0x4e8d398e // zip1 v14.4s, v12.4s, v13.4s
-	WORD $0x4e8e396f // zip1 v15.4s, v11.4s, v14.4s
-	WORD $0x4e8e796b // zip2 v11.4s, v11.4s, v14.4s
-	WORD $0x4eabd508 // fsub v8.4s, v8.4s, v11.4s
-	WORD $0x4e8a7929 // zip2 v9.4s, v9.4s, v10.4s
-	WORD $0x4e8d798a // zip2 v10.4s, v12.4s, v13.4s
-	WORD $0x4e8a392b // zip1 v11.4s, v9.4s, v10.4s
-	WORD $0x4e8a7929 // zip2 v9.4s, v9.4s, v10.4s
-	WORD $0x4e28cd69 // fmla v9.4s, v11.4s, v8.4s
-	FMOVQ 720(R19), F10
-	FMOVQ 720(R20), F11
-	WORD $0x4e8b394c // zip1 v12.4s, v10.4s, v11.4s
-	FMOVQ 720(R21), F13
-	FMOVQ 720(R22), F6
-	WORD $0x4e8639ae // zip1 v14.4s, v13.4s, v6.4s
-	WORD $0x4e8e3990 // zip1 v16.4s, v12.4s, v14.4s
-	WORD $0x4e28cd30 // fmla v16.4s, v9.4s, v8.4s
-	WORD $0x4e8e7989 // zip2 v9.4s, v12.4s, v14.4s
-	WORD $0x4e28ce09 // fmla v9.4s, v16.4s, v8.4s
-	WORD $0x4e8b794a // zip2 v10.4s, v10.4s, v11.4s
-	WORD $0x4e8679a6 // zip2 v6.4s, v13.4s, v6.4s
-	WORD $0x4e863946 // zip1 v6.4s, v10.4s, v6.4s
-	WORD $0x4e28cd26 // fmla v6.4s, v9.4s, v8.4s
-	FMOVQ 192(R12), F8
-	FMOVQ 32(R12), F9
-	WORD $0x6e691d07 // bsl v7.16b, v8.16b, v9.16b
-	FMOVQ 144(R12), F8
-	WORD $0x6ea8842a // sub v10.4s, v1.4s, v8.4s
-	FMOVQ 160(R12), F11
-	WORD $0x6eaa356a // cmhi v10.4s, v11.4s, v10.4s
-	WORD $0x6e20594a // mvn v10.16b, v10.16b
-	FMOVQ 1232(R12), F12
-	WORD $0x4eac842d // add v13.4s, v1.4s, v12.4s
-	WORD $0x4ea0f9ae // fabs v14.4s, v13.4s
-	WORD $0x6f2905ce // ushr v14.4s, v14.4s, #23
-	FMOVQ 1248(R12), F16
-	WORD $0x6eb085ce // sub v14.4s, v14.4s, v16.4s
-	WORD $0x4e21d9ce // scvtf v14.4s, v14.4s
-	WORD $0x6eaaa55c // umaxp v28.4s, v10.4s, v10.4s
-	FMOVD F28, R15
-	CBNZ R15, rare4
+	FMOVQ 0(R12),F4
+	VMOV V4.B16,V5.B16
+	fmla_4s(5,1,4)
+	FMOVQ 16(R12),F6
+	fcmge_4s(7,5,6)
+	fdiv_4s(8,4,1)
+	bif_16b(8,1,7)
+	fcmgt_4s(9,6,5)
+	bit_16b(6,5,9)
+	ushr_4s(6,6,20)
+	shl_4s(6,6,4)
+	FMOVQ 176(R12),F9
+	and_16b(6,6,9)
+	VMOV V6.S[0],R19
+	ADD R12,R19,R19
+	FMOVQ 208(R19),F9
+	VMOV V6.S[2],R20
+	ADD R12,R20,R20
+	FMOVQ 208(R20),F10
+	zip1_4s(11,9,10)
+	VMOV V6.S[1],R21
+	ADD R12,R21,R21
+	FMOVQ 208(R21),F12
+	VMOV V6.S[3],R22
+	ADD R12,R22,R22
+	FMOVQ 208(R22),F13
+	zip1_4s(14,12,13)
+	zip1_4s(15,11,14)
+	zip2_4s(11,11,14)
+	fsub_4s(8,8,11)
+	zip2_4s(9,9,10)
+	zip2_4s(10,12,13)
+	zip1_4s(11,9,10)
+	zip2_4s(9,9,10)
+	fmla_4s(9,11,8)
+	FMOVQ 720(R19),F10
+	FMOVQ 720(R20),F11
+	zip1_4s(12,10,11)
+	FMOVQ 720(R21),F13
+	FMOVQ 720(R22),F6
+	zip1_4s(14,13,6)
+	zip1_4s(16,12,14)
+	fmla_4s(16,9,8)
+	zip2_4s(9,12,14)
+	fmla_4s(9,16,8)
+	zip2_4s(10,10,11)
+	zip2_4s(6,13,6)
+	zip1_4s(6,10,6)
+	fmla_4s(6,9,8)
+	FMOVQ 192(R12),F8
+	FMOVQ 32(R12),F9
+	bsl_16b(7,8,9)
+	FMOVQ 144(R12),F8
+	sub_4s(10,1,8)
+	FMOVQ 160(R12),F11
+	cmhi_4s(10,11,10)
+	mvn_16b(10,10)
+	FMOVQ 1232(R12),F12
+	add_4s(13,1,12)
+	fabs_4s(14,13)
+	ushr_4s(14,14,23)
+	FMOVQ 1248(R12),F16
+	sub_4s(14,14,16)
+	scvtf_4s(14,14)
+	umaxp_4s(28,10,10)
+	FMOVD F28,R15
+	CBNZ R15,rare4
 usual5:
-	FMOVQ 1264(R12), F8
-	WORD $0x4e281da8 // and v8.16b, v13.16b, v8.16b
-	FMOVQ 1280(R12), F10
-	WORD $0x4eaa8508 // add v8.4s, v8.4s, v10.4s
-	WORD $0x6f2d05aa // ushr v10.4s, v13.4s, #19
-	FMOVQ 48(R12), F11
-	WORD $0x4e2b1d4a // and v10.16b, v10.16b, v11.16b
-	FMOVQ 64(R12), F12
-	WORD $0x4eac9d4a // mul v10.4s, v10.4s, v12.4s
-	FMOVQ 80(R12), F13
-	WORD $0x4ead1d4a // orr v10.16b, v10.16b, v13.16b
-	ADD $1296, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V10.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V16.B16
-	FMOVQ 1360(R12), F17
-	WORD $0x4e30cd11 // fmla v17.4s, v8.4s, v16.4s
-	ADD $1376, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V10.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V8.B16
-	ADD $1440, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V10.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V10.B16
-	FMOVQ 1504(R12), F16
-	WORD $0x4e30cdc8 // fmla v8.4s, v14.4s, v16.4s
-	FMOVQ 1520(R12), F16
-	WORD $0x4e30cdca // fmla v10.4s, v14.4s, v16.4s
-	FMOVQ 1536(R12), F14
-	FMOVQ 1552(R12), F16
-	WORD $0x4e31cdd0 // fmla v16.4s, v14.4s, v17.4s
-	FMOVQ 1568(R12), F14
-	WORD $0x4e31ce0e // fmla v14.4s, v16.4s, v17.4s
-	WORD $0x6e31de30 // fmul v16.4s, v17.4s, v17.4s
-	WORD $0x4e2ece0a // fmla v10.4s, v16.4s, v14.4s
-	WORD $0x4e2ad62a // fadd v10.4s, v17.4s, v10.4s
-	FMOVQ 1584(R12), F14
-	WORD $0x6ea5e5c5 // fcmgt v5.4s, v14.4s, v5.4s
-	WORD $0x6ea51d21 // bit v1.16b, v9.16b, v5.16b
-	WORD $0x4e28ccef // fmla v15.4s, v7.4s, v8.4s
-	WORD $0x4e2acce6 // fmla v6.4s, v7.4s, v10.4s
-	WORD $0x4e26d5e5 // fadd v5.4s, v15.4s, v6.4s
-	WORD $0x4e24cc25 // fmla v5.4s, v1.4s, v4.4s
-	FMOVQ 1600(R12), F7
-	FMOVQ 96(R12), F8
-	WORD $0x4e27cca8 // fmla v8.4s, v5.4s, v7.4s
-	FMOVQ 96(R12), F5
-	WORD $0x4ea5d505 // fsub v5.4s, v8.4s, v5.4s
-	FMOVQ 1616(R12), F7
-	WORD $0x4e27ccaf // fmla v15.4s, v5.4s, v7.4s
-	WORD $0x4e24cc2f // fmla v15.4s, v1.4s, v4.4s
-	WORD $0x4e26d5e1 // fadd v1.4s, v15.4s, v6.4s
-	FMOVQ 1632(R12), F6
-	WORD $0x4e26cca1 // fmla v1.4s, v5.4s, v6.4s
-	FMOVQ 1648(R12), F6
-	FMOVQ 1664(R12), F7
-	WORD $0x4e21ccc7 // fmla v7.4s, v6.4s, v1.4s
-	VMOV V4.B16, V6.B16
-	WORD $0x4e21cce6 // fmla v6.4s, v7.4s, v1.4s
-	WORD $0x4e2b1d07 // and v7.16b, v8.16b, v11.16b
-	WORD $0x4eac9ce7 // mul v7.4s, v7.4s, v12.4s
-	WORD $0x4ead1ce7 // orr v7.16b, v7.16b, v13.16b
-	ADD $1680, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V7.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V10.B16
-	ADD $1744, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V7.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V7.B16
-	WORD $0x4e26cc27 // fmla v7.4s, v1.4s, v6.4s
-	WORD $0x4e27cd4a // fmla v10.4s, v10.4s, v7.4s
-	WORD $0x6f3c0501 // ushr v1.4s, v8.4s, #4
-	WORD $0x4f375421 // shl v1.4s, v1.4s, #23
-	WORD $0x4ea18541 // add v1.4s, v10.4s, v1.4s
-	WORD $0x6ea3a47c // umaxp v28.4s, v3.4s, v3.4s
-	FMOVD F28, R15
-	CBNZ R15, rare8
+	FMOVQ 1264(R12),F8
+	and_16b(8,13,8)
+	FMOVQ 1280(R12),F10
+	add_4s(8,8,10)
+	ushr_4s(10,13,19)
+	FMOVQ 48(R12),F11
+	and_16b(10,10,11)
+	FMOVQ 64(R12),F12
+	mul_4s(10,10,12)
+	FMOVQ 80(R12),F13
+	orr_16b(10,10,13)
+	ADD $1296,R12,R13
+	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+	VTBL V10.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V16.B16
+	FMOVQ 1360(R12),F17
+	fmla_4s(17,8,16)
+	ADD $1376,R12,R13
+	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+	VTBL V10.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V8.B16
+	ADD $1440,R12,R13
+	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+	VTBL V10.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V10.B16
+	FMOVQ 1504(R12),F16
+	fmla_4s(8,14,16)
+	FMOVQ 1520(R12),F16
+	fmla_4s(10,14,16)
+	FMOVQ 1536(R12),F14
+	FMOVQ 1552(R12),F16
+	fmla_4s(16,14,17)
+	FMOVQ 1568(R12),F14
+	fmla_4s(14,16,17)
+	fmul_4s(16,17,17)
+	fmla_4s(10,16,14)
+	fadd_4s(10,17,10)
+	FMOVQ 1584(R12),F14
+	fcmgt_4s(5,14,5)
+	bit_16b(1,9,5)
+	fmla_4s(15,7,8)
+	fmla_4s(6,7,10)
+	fadd_4s(5,15,6)
+	fmla_4s(5,1,4)
+	FMOVQ 1600(R12),F7
+	FMOVQ 96(R12),F8
+	fmla_4s(8,5,7)
+	FMOVQ 96(R12),F5
+	fsub_4s(5,8,5)
+	FMOVQ 1616(R12),F7
+	fmla_4s(15,5,7)
+	fmla_4s(15,1,4)
+	fadd_4s(1,15,6)
+	FMOVQ 1632(R12),F6
+	fmla_4s(1,5,6)
+	FMOVQ 1648(R12),F6
+	FMOVQ 1664(R12),F7
+	fmla_4s(7,6,1)
+	VMOV V4.B16,V6.B16
+	fmla_4s(6,7,1)
+	and_16b(7,8,11)
+	mul_4s(7,7,12)
+	orr_16b(7,7,13)
+	ADD $1680,R12,R13
+	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+	VTBL V7.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V10.B16
+	ADD $1744,R12,R13
+	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+	VTBL V7.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V7.B16
+	fmla_4s(7,1,6)
+	fmla_4s(10,10,7)
+	ushr_4s(1,8,4)
+	shl_4s(1,1,23)
+	add_4s(1,10,1)
+	umaxp_4s(28,3,3)
+	FMOVD F28,R15
+	CBNZ R15,rare8
 usual9:
-	FMOVQ F1, 0(R4)
-	ADD $16, R4, R4
-	ADD $16, R5, R5
-	SUB $4, R0, R0
-	CMP $1, R0
+	FMOVQ F1,0(R4)
+	ADD $16,R4,R4
+	ADD $16,R5,R5
+	SUB $4,R0,R0
+	CMP $1,R0
 	BLT finish
-	CMP $4, R0
+	CMP $4,R0
 	BLT tail
-	SUB $1, R1, R1
-	CMP $0, R1
+	SUB $1,R1,R1
+	CMP $0,R1
 	BGE single
 	B blocks
 finish:
-	CMP $0, R0
+	CMP $0,R0
 	BGE done
-	MOVD 0(R3), R4
-	ADD $4, R0, R2
+	MOVD 0(R3),R4
+	ADD $4,R0,R2
 copy10:
-	SUB $1, R2, R2
-	ADD R2<<2, R3, R13
-	FMOVS 16(R13), F0
-	ADD R2<<2, R4, R13
-	FMOVS F0, 0(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<2,R3,R13
+	FMOVS 16(R13),F0
+	ADD R2<<2,R4,R13
+	FMOVS F0,0(R13)
+	CMP $1,R2
 	BGE copy10
 done:
 	RET
 rare2:
-	MOVZ $1, R1
-	FMOVQ 1824(R12), F4
-	WORD $0x6ea1e485 // fcmgt v5.4s, v4.4s, v1.4s
-	WORD $0x6ea51c24 // bit v4.16b, v1.16b, v5.16b
-	WORD $0x6ea21c24 // bit v4.16b, v1.16b, v2.16b
-	VMOV V4.B16, V1.B16
+	MOVZ $1,R1
+	FMOVQ 1824(R12),F4
+	fcmgt_4s(5,4,1)
+	bit_16b(4,1,5)
+	bit_16b(4,1,2)
+	VMOV V4.B16,V1.B16
 	B usual3
 rare6:
-	MOVZ $1, R1
-	FMOVQ 144(R12), F10
-	WORD $0x6eb1e54a // fcmgt v10.4s, v10.4s, v17.4s
-	FMOVQ 1856(R12), F11
-	WORD $0x6eea1c8b // bif v11.16b, v4.16b, v10.16b
-	WORD $0x6e2bde2b // fmul v11.4s, v17.4s, v11.4s
-	FMOVQ 1264(R12), F17
-	WORD $0x4e311d72 // and v18.16b, v11.16b, v17.16b
-	FMOVQ 0(R12), F19
-	WORD $0x4eb31e52 // orr v18.16b, v18.16b, v19.16b
-	WORD $0x4eac864c // add v12.4s, v18.4s, v12.4s
-	WORD $0x4ea0f992 // fabs v18.4s, v12.4s
-	WORD $0x6f290652 // ushr v18.4s, v18.4s, #23
-	WORD $0x6eb08652 // sub v18.4s, v18.4s, v16.4s
-	WORD $0x4e21da52 // scvtf v18.4s, v18.4s
-	WORD $0x4ea0f96b // fabs v11.4s, v11.4s
-	WORD $0x6f29056b // ushr v11.4s, v11.4s, #23
-	WORD $0x6eb0856b // sub v11.4s, v11.4s, v16.4s
-	WORD $0x4e21d96b // scvtf v11.4s, v11.4s
-	FMOVQ 1872(R12), F16
-	WORD $0x6e691e0a // bsl v10.16b, v16.16b, v9.16b
-	WORD $0x4eaad56a // fsub v10.4s, v11.4s, v10.4s
-	WORD $0x4e2ad64a // fadd v10.4s, v18.4s, v10.4s
-	WORD $0x6ea81d8d // bit v13.16b, v12.16b, v8.16b
-	WORD $0x6ea81d4e // bit v14.16b, v10.16b, v8.16b
+	MOVZ $1,R1
+	FMOVQ 144(R12),F10
+	fcmgt_4s(10,10,17)
+	FMOVQ 1856(R12),F11
+	bif_16b(11,4,10)
+	fmul_4s(11,17,11)
+	FMOVQ 1264(R12),F17
+	and_16b(18,11,17)
+	FMOVQ 0(R12),F19
+	orr_16b(18,18,19)
+	add_4s(12,18,12)
+	fabs_4s(18,12)
+	ushr_4s(18,18,23)
+	sub_4s(18,18,16)
+	scvtf_4s(18,18)
+	fabs_4s(11,11)
+	ushr_4s(11,11,23)
+	sub_4s(11,11,16)
+	scvtf_4s(11,11)
+	FMOVQ 1872(R12),F16
+	bsl_16b(10,16,9)
+	fsub_4s(10,11,10)
+	fadd_4s(10,18,10)
+	bit_16b(13,12,8)
+	bit_16b(14,10,8)
 	B usual7
 rare4:
-	MOVZ $1, R1
-	WORD $0x4ea0f831 // fabs v17.4s, v1.4s
-	WORD $0x6ea9e632 // fcmgt v18.4s, v17.4s, v9.4s
-	FMOVQ 1840(R12), F19
-	WORD $0x6eb1e673 // fcmgt v19.4s, v19.4s, v17.4s
-	WORD $0x4e331e52 // and v18.16b, v18.16b, v19.16b
-	WORD $0x4e321d4a // and v10.16b, v10.16b, v18.16b
-	WORD $0x6ea88628 // sub v8.4s, v17.4s, v8.4s
-	WORD $0x6ea83568 // cmhi v8.4s, v11.4s, v8.4s
-	WORD $0x6e205908 // mvn v8.16b, v8.16b
-	WORD $0x4e281d48 // and v8.16b, v10.16b, v8.16b
-	WORD $0x6ea8a51c // umaxp v28.4s, v8.4s, v8.4s
-	FMOVD F28, R15
-	CBNZ R15, rare6
+	MOVZ $1,R1
+	fabs_4s(17,1)
+	fcmgt_4s(18,17,9)
+	FMOVQ 1840(R12),F19
+	fcmgt_4s(19,19,17)
+	and_16b(18,18,19)
+	and_16b(10,10,18)
+	sub_4s(8,17,8)
+	cmhi_4s(8,11,8)
+	mvn_16b(8,8)
+	and_16b(8,10,8)
+	umaxp_4s(28,8,8)
+	FMOVD F28,R15
+	CBNZ R15,rare6
 usual7:
 	B usual5
 rare8:
-	MOVZ $1, R1
-	WORD $0x4e29e403 // fcmeq v3.4s, v0.4s, v9.4s
-	WORD $0x4e2198a5 // frintm v5.4s, v5.4s
-	FMOVQ 1888(R12), F6
-	WORD $0x6ea6e4a7 // fcmgt v7.4s, v5.4s, v6.4s
-	WORD $0x6e661ca7 // bsl v7.16b, v5.16b, v6.16b
-	FMOVQ 1904(R12), F8
-	WORD $0x6ea7e509 // fcmgt v9.4s, v8.4s, v7.4s
-	WORD $0x6ee91d07 // bif v7.16b, v8.16b, v9.16b
-	WORD $0x4ea7d4a5 // fsub v5.4s, v5.4s, v7.4s
-	WORD $0x6ea6e4a9 // fcmgt v9.4s, v5.4s, v6.4s
-	WORD $0x6e661ca9 // bsl v9.16b, v5.16b, v6.16b
-	WORD $0x6ea9e50b // fcmgt v11.4s, v8.4s, v9.4s
-	WORD $0x6eeb1d09 // bif v9.16b, v8.16b, v11.16b
-	WORD $0x4ea9d4a5 // fsub v5.4s, v5.4s, v9.4s
-	WORD $0x6ea6e4ab // fcmgt v11.4s, v5.4s, v6.4s
-	WORD $0x6eab1ca6 // bit v6.16b, v5.16b, v11.16b
-	WORD $0x6ea6e505 // fcmgt v5.4s, v8.4s, v6.4s
-	WORD $0x6ea51cc8 // bit v8.16b, v6.16b, v5.16b
-	FMOVQ 1920(R12), F5
-	WORD $0x4e25d506 // fadd v6.4s, v8.4s, v5.4s
-	WORD $0x4f3754c6 // shl v6.4s, v6.4s, #23
-	WORD $0x6e26dd46 // fmul v6.4s, v10.4s, v6.4s
-	WORD $0x4e25d528 // fadd v8.4s, v9.4s, v5.4s
-	WORD $0x4f375508 // shl v8.4s, v8.4s, #23
-	WORD $0x6e28dcc6 // fmul v6.4s, v6.4s, v8.4s
-	WORD $0x4e25d4e5 // fadd v5.4s, v7.4s, v5.4s
-	WORD $0x4f3754a5 // shl v5.4s, v5.4s, #23
-	WORD $0x6e25dcc5 // fmul v5.4s, v6.4s, v5.4s
-	WORD $0x6ea31c85 // bit v5.16b, v4.16b, v3.16b
-	WORD $0x4e20e400 // fcmeq v0.4s, v0.4s, v0.4s
-	FMOVQ 1936(R12), F3
-	WORD $0x6ee01c65 // bif v5.16b, v3.16b, v0.16b
-	WORD $0x6ea21c25 // bit v5.16b, v1.16b, v2.16b
-	VMOV V5.B16, V1.B16
+	MOVZ $1,R1
+	fcmeq_4s(3,0,9)
+	frintm_4s(5,5)
+	FMOVQ 1888(R12),F6
+	fcmgt_4s(7,5,6)
+	bsl_16b(7,5,6)
+	FMOVQ 1904(R12),F8
+	fcmgt_4s(9,8,7)
+	bif_16b(7,8,9)
+	fsub_4s(5,5,7)
+	fcmgt_4s(9,5,6)
+	bsl_16b(9,5,6)
+	fcmgt_4s(11,8,9)
+	bif_16b(9,8,11)
+	fsub_4s(5,5,9)
+	fcmgt_4s(11,5,6)
+	bit_16b(6,5,11)
+	fcmgt_4s(5,8,6)
+	bit_16b(8,6,5)
+	FMOVQ 1920(R12),F5
+	fadd_4s(6,8,5)
+	shl_4s(6,6,23)
+	fmul_4s(6,10,6)
+	fadd_4s(8,9,5)
+	shl_4s(8,8,23)
+	fmul_4s(6,6,8)
+	fadd_4s(5,7,5)
+	shl_4s(5,5,23)
+	fmul_4s(5,6,5)
+	bit_16b(5,4,3)
+	fcmeq_4s(0,0,0)
+	FMOVQ 1936(R12),F3
+	bif_16b(5,3,0)
+	bit_16b(5,1,2)
+	VMOV V5.B16,V1.B16
 	B usual9
 
-#define AT(offset, word) DATA I0F32<>+offset(SB)/8, $word
-AT(0,0x3f8000003f800000); AT(8,0x3f8000003f800000); AT(16,0x4170000041700000); AT(24,0x4170000041700000)
-AT(32,0x0); AT(40,0x0); AT(48,0xf0000000f); AT(56,0xf0000000f)
-AT(64,0x404040404040404); AT(72,0x404040404040404); AT(80,0x302010003020100); AT(88,0x302010003020100)
-AT(96,0x4940000049400000); AT(104,0x4940000049400000); AT(112,0x180000001800000); AT(120,0x180000001800000)
-AT(128,0x4136000041360000); AT(136,0x4136000041360000); AT(144,0x80000000800000); AT(152,0x80000000800000)
-AT(160,0x7e8000007e800000); AT(168,0x7e8000007e800000); AT(176,0x1f0000001f0); AT(184,0x1f0000001f0)
-AT(192,0xbf000000bf000000); AT(200,0xbf000000bf000000); AT(208,0x3f900000bf54a000); AT(216,0xbd17f1b03aabb875)
-AT(224,0x3fb00000bf72e000); AT(232,0xbd0d232d3b73ed2a); AT(240,0x3fd00000bf866000); AT(248,0xbcf6a8b93b9ca36a)
-AT(256,0x3ff00000bf918800); AT(264,0xbcce94a23ba00106); AT(272,0x40080000bf9b3800); AT(280,0xbca822753b91a6c4)
-AT(288,0x40180000bfa3b000); AT(296,0xbc86601c3b77a742); AT(304,0x40280000bfab3800); AT(312,0xbc549c593b49bbbe)
-AT(320,0x40380000bfb1f800); AT(328,0xbc2784673b1ff1c4); AT(336,0x40500000bfbae000); AT(344,0xbbeb8b0e3adc2314)
-AT(352,0x40700000bfc51000); AT(360,0xbb95a2e23a82eda9); AT(368,0x40880000bfcdd000); AT(376,0xbb44e60b3a1d1167)
-AT(384,0x40980000bfd58000); AT(392,0xbb06ccb439c195e7); AT(400,0x40a80000bfdc5000); AT(408,0xbabfd276397745f8)
-AT(416,0x40b80000bfe27800); AT(424,0xba8d484e39240688); AT(432,0x40c80000bfe81800); AT(440,0xba5654a438e1a36c)
-AT(448,0x40d80000bfed4000); AT(456,0xba26a12e38a05f13); AT(464,0x40f00000bff44800); AT(472,0xb9edfd60384b5ddd)
-AT(480,0x41080000bffc9800); AT(488,0xb99fced137ed9139); AT(496,0x41180000c001f800); AT(504,0xb961484937947292)
-AT(512,0x41280000c0054000); AT(520,0xb924da3b37435020); AT(528,0x41380000c0083c00); AT(536,0xb8f8a42a3705d760)
-AT(544,0x41480000c00af800); AT(552,0xb8c026c536bda8bb); AT(560,0x41580000c00d7c00); AT(568,0xb8979cc0368a239a)
-AT(576,0xbf6a1000); AT(584,0x3d7a29ae3e211ab0); AT(592,0x3a800000); AT(600,0xb7a9b46fbc7de4cb)
-AT(608,0x3e4000003c100000); AT(616,0xbc3c2727bc712ab7); AT(624,0x3ea000003cc60000); AT(632,0xbc977ff6bc58869b)
-AT(640,0x3ee000003d420000); AT(648,0xbcc99aa3bc36fa40); AT(656,0x3f1000003d9f0000); AT(664,0xbcf27369bc0f9953)
-AT(672,0x3f3000003deb0000); AT(680,0xbd089b27bbcc13b9); AT(688,0x3f5000003e228000); AT(696,0xbd12c9b0bb7541a2)
-AT(704,0x3f7000003e55c000); AT(712,0xbd181558bac0dfb5); AT(720,0xbf02d56e3e271639); AT(728,0x3e271639b7d357e3)
-AT(736,0xbedf65713e0b6d2f); AT(744,0x3e0b6d2fb653990f); AT(752,0xbebfb8123de51afe); AT(760,0x3de51afeb7bab55c)
-AT(768,0xbea5d0ed3dba9979); AT(776,0x3dba99793884c110); AT(784,0xbe90c2033d97897c); AT(792,0x3d97897c38d4be11)
-AT(800,0xbe7f4bb83d768e82); AT(808,0x3d768e82b8cdc749); AT(816,0xbe63649a3d49a45a); AT(824,0x3d49a45ab88ec484)
-AT(832,0xbe4c7db03d26329f); AT(840,0x3d26329f38179316); AT(848,0xbe3142953cfd33d1); AT(856,0x3cfd33d1b87565e7)
-AT(864,0xbe165a6b3cb6a1b5); AT(872,0x3cb6a1b5b8c73e12); AT(880,0xbe0291b63c891540); AT(888,0x3c891540b8bb9352)
-AT(896,0xbde6ecfb3c5515b8); AT(904,0x3c5515b838715cd1); AT(912,0xbdcf1aa83c2a78f1); AT(920,0x3c2a78f1b8ac552f)
-AT(928,0xbdbbd2223c0ba12b); AT(936,0x3c0ba12bb8f502f4); AT(944,0xbdabdfcc3be9273b); AT(952,0x3be9273bb7b0ed44)
-AT(960,0xbd9e747f3bc5be11); AT(968,0x3bc5be11b788fe47); AT(976,0xbd8de0223b9e2f09); AT(984,0x3b9e2f093816e32f)
-AT(992,0xbd79123c3b7356a0); AT(1000,0x3b7356a038fce2e9); AT(1008,0xbd5dfa5b3b41135c); AT(1016,0x3b41135c38fb8c58)
-AT(1024,0xbd4837a63b1cf7f8); AT(1032,0x3b1cf7f8b86cb36b); AT(1040,0xbd365a043b0224a3); AT(1048,0x3b0224a3b872750d)
-AT(1056,0xbd276b2d3adb534d); AT(1064,0x3adb534d37ba81d9); AT(1072,0xbd1abff53abb56d1); AT(1080,0x3abb56d1383156ad)
-AT(1088,0x3dffff6f3d803aff); AT(1096,0x3d803affbb97c71e); AT(1104,0xb2ace2963e800025); AT(1112,0x3e800025ba7fffff)
-AT(1120,0x3dbf29413e7ca85d); AT(1128,0x3e7ca85db7a15eb8); AT(1136,0x3e1e14003e76df9a); AT(1144,0x3e76df9a38cad947)
-AT(1152,0x3e5ace5f3e6e8f0e); AT(1160,0x3e6e8f0eb897950f); AT(1168,0x3e8a96eb3e641ad4); AT(1176,0x3e641ad4b8435ab3)
-AT(1184,0x3ea65bf33e57f833); AT(1192,0x3e57f83338d1f636); AT(1200,0x3ec088363e4aa348); AT(1208,0x3e4aa348b5ae9226)
-AT(1216,0x3ed8fd163e3c959c); AT(1224,0x3e3c959cb7c9bd73); AT(1232,0x3e0000003e000); AT(1240,0x3e0000003e000)
-AT(1248,0x7f0000007f); AT(1256,0x7f0000007f); AT(1264,0x7fffff007fffff); AT(1272,0x7fffff007fffff)
-AT(1280,0x3f7c20003f7c2000); AT(1288,0x3f7c20003f7c2000); AT(1296,0x3f7000003f800000); AT(1304,0x3f5800003f640000)
-AT(1312,0x3f4400003f4c0000); AT(1320,0x3f3000003f380000); AT(1328,0x3f2400003f2c0000); AT(1336,0x3f1800003f1c0000)
-AT(1344,0x3f0c00003f140000); AT(1352,0x3f0400003f080000); AT(1360,0xbf800000bf800000); AT(1368,0xbf800000bf800000)
-AT(1376,0x3d84300000000000); AT(1384,0x3e2dfc003ded3800); AT(1392,0x3e88bc003e688000); AT(1400,0x3ebfd8003ea91600)
-AT(1408,0x3ee400003ecb9e00); AT(1416,0x3f0574003efd9a00); AT(1424,0x3f1a81003f0c4700); AT(1432,0x3f2991003f21ed00)
-AT(1440,0xb6ce94c400000000); AT(1448,0xb6fe52af361d8e11); AT(1456,0x3668227e36dfc995); AT(1464,0xb5b884fdb68fc63b)
-AT(1472,0xb5c71755b6e5e765); AT(1480,0xb691d2fb36c57bd2); AT(1488,0x368ad9d936e40f24); AT(1496,0x36e26868b2d06dc4)
-AT(1504,0x3f3172003f317200); AT(1512,0x3f3172003f317200); AT(1520,0x35bfbe8e35bfbe8e); AT(1528,0x35bfbe8e35bfbe8e)
-AT(1536,0xbe8026a7be8026a7); AT(1544,0xbe8026a7be8026a7); AT(1552,0x3eaac4683eaac468); AT(1560,0x3eaac4683eaac468)
-AT(1568,0xbefffffcbefffffc); AT(1576,0xbefffffcbefffffc); AT(1584,0x4000000040000000); AT(1592,0x4000000040000000)
-AT(1600,0x3fb8aa3b3fb8aa3b); AT(1608,0x3fb8aa3b3fb8aa3b); AT(1616,0xbf317000bf317000); AT(1624,0xbf317000bf317000)
-AT(1632,0xb805fdf4b805fdf4); AT(1640,0xb805fdf4b805fdf4); AT(1648,0x3e2aab783e2aab78); AT(1656,0x3e2aab783e2aab78)
-AT(1664,0x3f0001113f000111); AT(1672,0x3f0001113f000111); AT(1680,0x3f85aac33f800000); AT(1688,0x3f91c3d33f8b95c2)
-AT(1696,0x3f9ef5323f9837f0); AT(1704,0x3fad583f3fa5fed7); AT(1712,0x3fbd08a43fb504f3); AT(1720,0x3fce248c3fc5672a)
-AT(1728,0x3fe0ccdf3fd744fd); AT(1736,0x3ff5257d3feac0c7); AT(1744,0x3346cb6a00000000); AT(1752,0x334b2482b24e0611)
-AT(1760,0x331b85f233092801); AT(1768,0xb2006c56b3051aa8); AT(1776,0xb302e5a2329302ae); AT(1784,0x31d1daf231b3d0e5)
-AT(1792,0xb1b4b0dab27ce182); AT(1800,0x31b0a147b1d290be); AT(1808,0x3f4000003f400000); AT(1816,0x3f4000003f400000)
-AT(1824,0x42ba000042ba0000); AT(1832,0x42ba000042ba0000); AT(1840,0x7f8000007f800000); AT(1848,0x7f8000007f800000)
-AT(1856,0x4f8000004f800000); AT(1864,0x4f8000004f800000); AT(1872,0x4200000042000000); AT(1880,0x4200000042000000)
-AT(1888,0xc2fc0000c2fc0000); AT(1896,0xc2fc0000c2fc0000); AT(1904,0x42fe000042fe0000); AT(1912,0x42fe000042fe0000)
-AT(1920,0x4b40007f4b40007f); AT(1928,0x4b40007f4b40007f); AT(1936,0x7fc000007fc00000); AT(1944,0x7fc000007fc00000)
-#undef AT
-GLOBL I0F32<>(SB), RODATA|NOPTR, $1952
+#define SYMBOL I0F32<>
+PAIRS(0,0x3f8000003f800000,0x4170000041700000)
+PAIRS(32,0x0,0xf0000000f)
+PAIRS(64,0x404040404040404,0x302010003020100)
+PAIRS(96,0x4940000049400000,0x180000001800000)
+PAIRS(128,0x4136000041360000,0x80000000800000)
+PAIRS(160,0x7e8000007e800000,0x1f0000001f0)
+FOUR(192,0xbf000000bf000000,0xbf000000bf000000,0x3f900000bf54a000,0xbd17f1b03aabb875)
+FOUR(224,0x3fb00000bf72e000,0xbd0d232d3b73ed2a,0x3fd00000bf866000,0xbcf6a8b93b9ca36a)
+FOUR(256,0x3ff00000bf918800,0xbcce94a23ba00106,0x40080000bf9b3800,0xbca822753b91a6c4)
+FOUR(288,0x40180000bfa3b000,0xbc86601c3b77a742,0x40280000bfab3800,0xbc549c593b49bbbe)
+FOUR(320,0x40380000bfb1f800,0xbc2784673b1ff1c4,0x40500000bfbae000,0xbbeb8b0e3adc2314)
+FOUR(352,0x40700000bfc51000,0xbb95a2e23a82eda9,0x40880000bfcdd000,0xbb44e60b3a1d1167)
+FOUR(384,0x40980000bfd58000,0xbb06ccb439c195e7,0x40a80000bfdc5000,0xbabfd276397745f8)
+FOUR(416,0x40b80000bfe27800,0xba8d484e39240688,0x40c80000bfe81800,0xba5654a438e1a36c)
+FOUR(448,0x40d80000bfed4000,0xba26a12e38a05f13,0x40f00000bff44800,0xb9edfd60384b5ddd)
+FOUR(480,0x41080000bffc9800,0xb99fced137ed9139,0x41180000c001f800,0xb961484937947292)
+FOUR(512,0x41280000c0054000,0xb924da3b37435020,0x41380000c0083c00,0xb8f8a42a3705d760)
+FOUR(544,0x41480000c00af800,0xb8c026c536bda8bb,0x41580000c00d7c00,0xb8979cc0368a239a)
+FOUR(576,0xbf6a1000,0x3d7a29ae3e211ab0,0x3a800000,0xb7a9b46fbc7de4cb)
+FOUR(608,0x3e4000003c100000,0xbc3c2727bc712ab7,0x3ea000003cc60000,0xbc977ff6bc58869b)
+FOUR(640,0x3ee000003d420000,0xbcc99aa3bc36fa40,0x3f1000003d9f0000,0xbcf27369bc0f9953)
+FOUR(672,0x3f3000003deb0000,0xbd089b27bbcc13b9,0x3f5000003e228000,0xbd12c9b0bb7541a2)
+FOUR(704,0x3f7000003e55c000,0xbd181558bac0dfb5,0xbf02d56e3e271639,0x3e271639b7d357e3)
+FOUR(736,0xbedf65713e0b6d2f,0x3e0b6d2fb653990f,0xbebfb8123de51afe,0x3de51afeb7bab55c)
+FOUR(768,0xbea5d0ed3dba9979,0x3dba99793884c110,0xbe90c2033d97897c,0x3d97897c38d4be11)
+FOUR(800,0xbe7f4bb83d768e82,0x3d768e82b8cdc749,0xbe63649a3d49a45a,0x3d49a45ab88ec484)
+FOUR(832,0xbe4c7db03d26329f,0x3d26329f38179316,0xbe3142953cfd33d1,0x3cfd33d1b87565e7)
+FOUR(864,0xbe165a6b3cb6a1b5,0x3cb6a1b5b8c73e12,0xbe0291b63c891540,0x3c891540b8bb9352)
+FOUR(896,0xbde6ecfb3c5515b8,0x3c5515b838715cd1,0xbdcf1aa83c2a78f1,0x3c2a78f1b8ac552f)
+FOUR(928,0xbdbbd2223c0ba12b,0x3c0ba12bb8f502f4,0xbdabdfcc3be9273b,0x3be9273bb7b0ed44)
+FOUR(960,0xbd9e747f3bc5be11,0x3bc5be11b788fe47,0xbd8de0223b9e2f09,0x3b9e2f093816e32f)
+FOUR(992,0xbd79123c3b7356a0,0x3b7356a038fce2e9,0xbd5dfa5b3b41135c,0x3b41135c38fb8c58)
+FOUR(1024,0xbd4837a63b1cf7f8,0x3b1cf7f8b86cb36b,0xbd365a043b0224a3,0x3b0224a3b872750d)
+FOUR(1056,0xbd276b2d3adb534d,0x3adb534d37ba81d9,0xbd1abff53abb56d1,0x3abb56d1383156ad)
+FOUR(1088,0x3dffff6f3d803aff,0x3d803affbb97c71e,0xb2ace2963e800025,0x3e800025ba7fffff)
+FOUR(1120,0x3dbf29413e7ca85d,0x3e7ca85db7a15eb8,0x3e1e14003e76df9a,0x3e76df9a38cad947)
+FOUR(1152,0x3e5ace5f3e6e8f0e,0x3e6e8f0eb897950f,0x3e8a96eb3e641ad4,0x3e641ad4b8435ab3)
+FOUR(1184,0x3ea65bf33e57f833,0x3e57f83338d1f636,0x3ec088363e4aa348,0x3e4aa348b5ae9226)
+FOUR(1216,0x3ed8fd163e3c959c,0x3e3c959cb7c9bd73,0x3e0000003e000,0x3e0000003e000)
+PAIRS(1248,0x7f0000007f,0x7fffff007fffff)
+FOUR(1280,0x3f7c20003f7c2000,0x3f7c20003f7c2000,0x3f7000003f800000,0x3f5800003f640000)
+FOUR(1312,0x3f4400003f4c0000,0x3f3000003f380000,0x3f2400003f2c0000,0x3f1800003f1c0000)
+FOUR(1344,0x3f0c00003f140000,0x3f0400003f080000,0xbf800000bf800000,0xbf800000bf800000)
+FOUR(1376,0x3d84300000000000,0x3e2dfc003ded3800,0x3e88bc003e688000,0x3ebfd8003ea91600)
+FOUR(1408,0x3ee400003ecb9e00,0x3f0574003efd9a00,0x3f1a81003f0c4700,0x3f2991003f21ed00)
+FOUR(1440,0xb6ce94c400000000,0xb6fe52af361d8e11,0x3668227e36dfc995,0xb5b884fdb68fc63b)
+FOUR(1472,0xb5c71755b6e5e765,0xb691d2fb36c57bd2,0x368ad9d936e40f24,0x36e26868b2d06dc4)
+PAIRS(1504,0x3f3172003f317200,0x35bfbe8e35bfbe8e)
+PAIRS(1536,0xbe8026a7be8026a7,0x3eaac4683eaac468)
+PAIRS(1568,0xbefffffcbefffffc,0x4000000040000000)
+PAIRS(1600,0x3fb8aa3b3fb8aa3b,0xbf317000bf317000)
+PAIRS(1632,0xb805fdf4b805fdf4,0x3e2aab783e2aab78)
+FOUR(1664,0x3f0001113f000111,0x3f0001113f000111,0x3f85aac33f800000,0x3f91c3d33f8b95c2)
+FOUR(1696,0x3f9ef5323f9837f0,0x3fad583f3fa5fed7,0x3fbd08a43fb504f3,0x3fce248c3fc5672a)
+FOUR(1728,0x3fe0ccdf3fd744fd,0x3ff5257d3feac0c7,0x3346cb6a00000000,0x334b2482b24e0611)
+FOUR(1760,0x331b85f233092801,0xb2006c56b3051aa8,0xb302e5a2329302ae,0x31d1daf231b3d0e5)
+FOUR(1792,0xb1b4b0dab27ce182,0x31b0a147b1d290be,0x3f4000003f400000,0x3f4000003f400000)
+PAIRS(1824,0x42ba000042ba0000,0x7f8000007f800000)
+PAIRS(1856,0x4f8000004f800000,0x4200000042000000)
+PAIRS(1888,0xc2fc0000c2fc0000,0x42fe000042fe0000)
+PAIRS(1920,0x4b40007f4b40007f,0x7fc000007fc00000)
+GLOBL SYMBOL(SB),RODATA|NOPTR,$1952
+#undef SYMBOL
 
-TEXT ·I0F64NEON(SB), $64-24
-	MOVD dst+0(FP), R4
-	MOVD x+8(FP), R5
-	MOVD count+16(FP), R0
-	ADD $16, RSP, R3
-	MOVD $I0F64<>(SB), R12
+TEXT ·I0F64NEON(SB),$64-24
+	MOVD dst+0(FP),R4
+	MOVD x+8(FP),R5
+	MOVD count+16(FP),R0
+	ADD $16,RSP,R3
+	MOVD $I0F64<>(SB),R12
 blocks:
-	CMP $2, R0
+	CMP $2,R0
 	BLT singles
-	FMOVQ 0(R12), F27
-	FMOVQ 16(R12), F26
-	FMOVQ 32(R12), F25
-	FMOVQ 48(R12), F24
-	FMOVQ 64(R12), F23
-	FMOVQ 80(R12), F22
-	FMOVQ 96(R12), F21
-	FMOVQ 112(R12), F20
-	FMOVQ 128(R12), F19
-	FMOVQ 144(R12), F18
-	FMOVQ 160(R12), F17
-	FMOVQ 176(R12), F16
-	FMOVQ 192(R12), F15
-	FMOVQ 208(R12), F14
+	FMOVQ 0(R12),F27
+	FMOVQ 16(R12),F26
+	FMOVQ 32(R12),F25
+	FMOVQ 48(R12),F24
+	FMOVQ 64(R12),F23
+	FMOVQ 80(R12),F22
+	FMOVQ 96(R12),F21
+	FMOVQ 112(R12),F20
+	FMOVQ 128(R12),F19
+	FMOVQ 144(R12),F18
+	FMOVQ 160(R12),F17
+	FMOVQ 176(R12),F16
+	FMOVQ 192(R12),F15
+	FMOVQ 208(R12),F14
 block:
-	FMOVQ 0(R5), F0
-	WORD $0x4ee0f800 // fabs v0.2d, v0.2d
-	WORD $0x6ef68401 // sub v1.2d, v0.2d, v22.2d
-	WORD $0x6ee136a1 // cmhi v1.2d, v21.2d, v1.2d
-	WORD $0x6e205821 // mvn v1.16b, v1.16b
-	WORD $0x6ef48402 // sub v2.2d, v0.2d, v20.2d
-	WORD $0x6ee23662 // cmhi v2.2d, v19.2d, v2.2d
-	WORD $0x6e205842 // mvn v2.16b, v2.16b
-	WORD $0x4ea21c21 // orr v1.16b, v1.16b, v2.16b
-	WORD $0x6ea1a43c // umaxp v28.4s, v1.4s, v1.4s
-	FMOVD F28, R15
-	CBNZ R15, leave
-	VMOV V27.B16, V1.B16
-	WORD $0x4e72cc01 // fmla v1.2d, v0.2d, v18.2d
-	WORD $0x6e7ae422 // fcmge v2.2d, v1.2d, v26.2d
-	WORD $0x6e60ff63 // fdiv v3.2d, v27.2d, v0.2d
-	WORD $0x6ee21c03 // bif v3.16b, v0.16b, v2.16b
-	WORD $0x6ee1e744 // fcmgt v4.2d, v26.2d, v1.2d
-	WORD $0x6e7a1c24 // bsl v4.16b, v1.16b, v26.16b
-	WORD $0x6f4e0484 // ushr v4.2d, v4.2d, #50
-	WORD $0x4f445484 // shl v4.2d, v4.2d, #4
-	WORD $0x4e391c84 // and v4.16b, v4.16b, v25.16b
-	VMOV V4.S[0], R19
-	ADD R12, R19, R19
-	FMOVQ 224(R19), F5
-	VMOV V4.S[2], R20
-	ADD R12, R20, R20
-	FMOVQ 224(R20), F6
-	WORD $0x4ec638a7 // zip1 v7.2d, v5.2d, v6.2d
-	WORD $0x4ec678a5 // zip2 v5.2d, v5.2d, v6.2d
-	WORD $0x4ee5d463 // fsub v3.2d, v3.2d, v5.2d
-	FMOVQ 480(R19), F5
-	FMOVQ 480(R20), F6
-	WORD $0x4ec638a8 // zip1 v8.2d, v5.2d, v6.2d
-	WORD $0x6e63dc69 // fmul v9.2d, v3.2d, v3.2d
-	WORD $0x4ec678a5 // zip2 v5.2d, v5.2d, v6.2d
-	FMOVQ 736(R19), F6
-	FMOVQ 736(R20), F10
-	WORD $0x4eca38cb // zip1 v11.2d, v6.2d, v10.2d
-	WORD $0x4e63ccab // fmla v11.2d, v5.2d, v3.2d
-	WORD $0x4e69cd0b // fmla v11.2d, v8.2d, v9.2d
-	WORD $0x4eca78c5 // zip2 v5.2d, v6.2d, v10.2d
-	FMOVQ 992(R19), F6
-	FMOVQ 992(R20), F8
-	WORD $0x4ec838ca // zip1 v10.2d, v6.2d, v8.2d
-	WORD $0x4e63ccaa // fmla v10.2d, v5.2d, v3.2d
-	WORD $0x4e69cd6a // fmla v10.2d, v11.2d, v9.2d
-	WORD $0x4ec878c5 // zip2 v5.2d, v6.2d, v8.2d
-	FMOVQ 1248(R19), F6
-	FMOVQ 1248(R20), F8
-	WORD $0x4ec838cb // zip1 v11.2d, v6.2d, v8.2d
-	WORD $0x4e63ccab // fmla v11.2d, v5.2d, v3.2d
-	WORD $0x4e69cd4b // fmla v11.2d, v10.2d, v9.2d
-	WORD $0x4ec878c5 // zip2 v5.2d, v6.2d, v8.2d
-	FMOVQ 1504(R19), F6
-	FMOVQ 1504(R20), F8
-	WORD $0x4ec838ca // zip1 v10.2d, v6.2d, v8.2d
-	WORD $0x4e63ccaa // fmla v10.2d, v5.2d, v3.2d
-	WORD $0x4e69cd6a // fmla v10.2d, v11.2d, v9.2d
-	WORD $0x4ec878c5 // zip2 v5.2d, v6.2d, v8.2d
-	FMOVQ 1760(R19), F6
-	FMOVQ 1760(R20), F8
-	WORD $0x4ec838cb // zip1 v11.2d, v6.2d, v8.2d
-	WORD $0x4e63ccab // fmla v11.2d, v5.2d, v3.2d
-	WORD $0x4e69cd4b // fmla v11.2d, v10.2d, v9.2d
-	WORD $0x4ec878c5 // zip2 v5.2d, v6.2d, v8.2d
-	WORD $0x4e63cd65 // fmla v5.2d, v11.2d, v3.2d
-	FMOVQ 2016(R19), F6
-	FMOVQ 2016(R20), F4
-	WORD $0x4ec438c4 // zip1 v4.2d, v6.2d, v4.2d
-	WORD $0x4e63cca4 // fmla v4.2d, v5.2d, v3.2d
-	WORD $0x6e781e22 // bsl v2.16b, v17.16b, v24.16b
-	WORD $0x4ef08403 // add v3.2d, v0.2d, v16.2d
-	WORD $0x4ee0f865 // fabs v5.2d, v3.2d
-	WORD $0x6f4c04a5 // ushr v5.2d, v5.2d, #52
-	WORD $0x6eef84a5 // sub v5.2d, v5.2d, v15.2d
-	WORD $0x4e61d8a5 // scvtf v5.2d, v5.2d
-	WORD $0x4e2e1c66 // and v6.16b, v3.16b, v14.16b
-	FMOVQ 2272(R12), F8
-	WORD $0x4ee884c6 // add v6.2d, v6.2d, v8.2d
-	WORD $0x6f500463 // ushr v3.2d, v3.2d, #48
-	WORD $0x4f445463 // shl v3.2d, v3.2d, #4
-	WORD $0x4e391c63 // and v3.16b, v3.16b, v25.16b
-	VMOV V3.S[0], R21
-	ADD R12, R21, R21
-	FMOVQ 2288(R21), F8
-	VMOV V3.S[2], R22
-	ADD R12, R22, R22
-	FMOVQ 2288(R22), F9
-	WORD $0x4ec9390a // zip1 v10.2d, v8.2d, v9.2d
-	FMOVQ 2544(R12), F11
-	WORD $0x4e6acccb // fmla v11.2d, v6.2d, v10.2d
-	WORD $0x4ec97906 // zip2 v6.2d, v8.2d, v9.2d
-	FMOVQ 2560(R21), F8
-	FMOVQ 2560(R22), F3
-	WORD $0x4ec33903 // zip1 v3.2d, v8.2d, v3.2d
-	FMOVQ 2816(R12), F8
-	WORD $0x4e68cca6 // fmla v6.2d, v5.2d, v8.2d
-	FMOVQ 2832(R12), F8
-	WORD $0x4e68cca3 // fmla v3.2d, v5.2d, v8.2d
-	WORD $0x6e6bdd65 // fmul v5.2d, v11.2d, v11.2d
-	FMOVQ 2848(R12), F8
-	FMOVQ 2864(R12), F9
-	WORD $0x4e6bcd09 // fmla v9.2d, v8.2d, v11.2d
-	FMOVQ 2880(R12), F8
-	WORD $0x4e65cd09 // fmla v9.2d, v8.2d, v5.2d
-	FMOVQ 2896(R12), F8
-	FMOVQ 2912(R12), F10
-	WORD $0x4e6bcd0a // fmla v10.2d, v8.2d, v11.2d
-	WORD $0x4e65cd2a // fmla v10.2d, v9.2d, v5.2d
-	FMOVQ 2928(R12), F8
-	WORD $0x4e6bcd48 // fmla v8.2d, v10.2d, v11.2d
-	FMOVQ 2944(R12), F9
-	WORD $0x4e6bcd09 // fmla v9.2d, v8.2d, v11.2d
-	WORD $0x4e69cca3 // fmla v3.2d, v5.2d, v9.2d
-	WORD $0x4e63d563 // fadd v3.2d, v11.2d, v3.2d
-	FMOVQ 2960(R12), F5
-	WORD $0x6ee1e4a1 // fcmgt v1.2d, v5.2d, v1.2d
-	WORD $0x6ea11f00 // bit v0.16b, v24.16b, v1.16b
-	WORD $0x4e66cc47 // fmla v7.2d, v2.2d, v6.2d
-	WORD $0x4e63cc44 // fmla v4.2d, v2.2d, v3.2d
-	WORD $0x4e64d4e1 // fadd v1.2d, v7.2d, v4.2d
-	WORD $0x4e7bcc01 // fmla v1.2d, v0.2d, v27.2d
-	FMOVQ 2976(R12), F2
-	VMOV V23.B16, V3.B16
-	WORD $0x4e62cc23 // fmla v3.2d, v1.2d, v2.2d
-	WORD $0x4ef7d461 // fsub v1.2d, v3.2d, v23.2d
-	FMOVQ 2992(R12), F2
-	WORD $0x4e62cc27 // fmla v7.2d, v1.2d, v2.2d
-	WORD $0x4e7bcc07 // fmla v7.2d, v0.2d, v27.2d
-	WORD $0x4e64d4e0 // fadd v0.2d, v7.2d, v4.2d
-	FMOVQ 3008(R12), F2
-	WORD $0x4e62cc20 // fmla v0.2d, v1.2d, v2.2d
-	FMOVQ 3024(R12), F1
-	FMOVQ 3040(R12), F2
-	WORD $0x4e60cc22 // fmla v2.2d, v1.2d, v0.2d
-	FMOVQ 3056(R12), F1
-	WORD $0x4e60cc41 // fmla v1.2d, v2.2d, v0.2d
-	FMOVQ 3072(R12), F2
-	WORD $0x4e60cc22 // fmla v2.2d, v1.2d, v0.2d
-	FMOVQ 3088(R12), F1
-	WORD $0x4e60cc41 // fmla v1.2d, v2.2d, v0.2d
-	FMOVQ 3104(R12), F2
-	WORD $0x4e60cc22 // fmla v2.2d, v1.2d, v0.2d
-	WORD $0x4f445461 // shl v1.2d, v3.2d, #4
-	WORD $0x4e391c21 // and v1.16b, v1.16b, v25.16b
-	VMOV V1.S[0], R23
-	ADD R12, R23, R23
-	FMOVQ 3120(R23), F4
-	VMOV V1.S[2], R24
-	ADD R12, R24, R24
-	FMOVQ 3120(R24), F1
-	WORD $0x4ec13885 // zip1 v5.2d, v4.2d, v1.2d
-	WORD $0x4ec17881 // zip2 v1.2d, v4.2d, v1.2d
-	WORD $0x4e62cc01 // fmla v1.2d, v0.2d, v2.2d
-	WORD $0x4e61cca5 // fmla v5.2d, v5.2d, v1.2d
-	WORD $0x6f7c0460 // ushr v0.2d, v3.2d, #4
-	WORD $0x4f745400 // shl v0.2d, v0.2d, #52
-	WORD $0x4ee084a0 // add v0.2d, v5.2d, v0.2d
-	FMOVQ F0, 0(R4)
+	FMOVQ 0(R5),F0
+	fabs_2d(0,0)
+	sub_2d(1,0,22)
+	cmhi_2d(1,21,1)
+	mvn_16b(1,1)
+	sub_2d(2,0,20)
+	cmhi_2d(2,19,2)
+	mvn_16b(2,2)
+	orr_16b(1,1,2)
+	umaxp_4s(28,1,1)
+	FMOVD F28,R15
+	CBNZ R15,leave
+	VMOV V27.B16,V1.B16
+	fmla_2d(1,0,18)
+	fcmge_2d(2,1,26)
+	fdiv_2d(3,27,0)
+	bif_16b(3,0,2)
+	fcmgt_2d(4,26,1)
+	bsl_16b(4,1,26)
+	ushr_2d(4,4,50)
+	shl_2d(4,4,4)
+	and_16b(4,4,25)
+	VMOV V4.S[0],R19
+	ADD R12,R19,R19
+	FMOVQ 224(R19),F5
+	VMOV V4.S[2],R20
+	ADD R12,R20,R20
+	FMOVQ 224(R20),F6
+	zip1_2d(7,5,6)
+	zip2_2d(5,5,6)
+	fsub_2d(3,3,5)
+	FMOVQ 480(R19),F5
+	FMOVQ 480(R20),F6
+	zip1_2d(8,5,6)
+	fmul_2d(9,3,3)
+	zip2_2d(5,5,6)
+	FMOVQ 736(R19),F6
+	FMOVQ 736(R20),F10
+	zip1_2d(11,6,10)
+	fmla_2d(11,5,3)
+	fmla_2d(11,8,9)
+	zip2_2d(5,6,10)
+	FMOVQ 992(R19),F6
+	FMOVQ 992(R20),F8
+	zip1_2d(10,6,8)
+	fmla_2d(10,5,3)
+	fmla_2d(10,11,9)
+	zip2_2d(5,6,8)
+	FMOVQ 1248(R19),F6
+	FMOVQ 1248(R20),F8
+	zip1_2d(11,6,8)
+	fmla_2d(11,5,3)
+	fmla_2d(11,10,9)
+	zip2_2d(5,6,8)
+	FMOVQ 1504(R19),F6
+	FMOVQ 1504(R20),F8
+	zip1_2d(10,6,8)
+	fmla_2d(10,5,3)
+	fmla_2d(10,11,9)
+	zip2_2d(5,6,8)
+	FMOVQ 1760(R19),F6
+	FMOVQ 1760(R20),F8
+	zip1_2d(11,6,8)
+	fmla_2d(11,5,3)
+	fmla_2d(11,10,9)
+	zip2_2d(5,6,8)
+	fmla_2d(5,11,3)
+	FMOVQ 2016(R19),F6
+	FMOVQ 2016(R20),F4
+	zip1_2d(4,6,4)
+	fmla_2d(4,5,3)
+	bsl_16b(2,17,24)
+	add_2d(3,0,16)
+	fabs_2d(5,3)
+	ushr_2d(5,5,52)
+	sub_2d(5,5,15)
+	scvtf_2d(5,5)
+	and_16b(6,3,14)
+	FMOVQ 2272(R12),F8
+	add_2d(6,6,8)
+	ushr_2d(3,3,48)
+	shl_2d(3,3,4)
+	and_16b(3,3,25)
+	VMOV V3.S[0],R21
+	ADD R12,R21,R21
+	FMOVQ 2288(R21),F8
+	VMOV V3.S[2],R22
+	ADD R12,R22,R22
+	FMOVQ 2288(R22),F9
+	zip1_2d(10,8,9)
+	FMOVQ 2544(R12),F11
+	fmla_2d(11,6,10)
+	zip2_2d(6,8,9)
+	FMOVQ 2560(R21),F8
+	FMOVQ 2560(R22),F3
+	zip1_2d(3,8,3)
+	FMOVQ 2816(R12),F8
+	fmla_2d(6,5,8)
+	FMOVQ 2832(R12),F8
+	fmla_2d(3,5,8)
+	fmul_2d(5,11,11)
+	FMOVQ 2848(R12),F8
+	FMOVQ 2864(R12),F9
+	fmla_2d(9,8,11)
+	FMOVQ 2880(R12),F8
+	fmla_2d(9,8,5)
+	FMOVQ 2896(R12),F8
+	FMOVQ 2912(R12),F10
+	fmla_2d(10,8,11)
+	fmla_2d(10,9,5)
+	FMOVQ 2928(R12),F8
+	fmla_2d(8,10,11)
+	FMOVQ 2944(R12),F9
+	fmla_2d(9,8,11)
+	fmla_2d(3,5,9)
+	fadd_2d(3,11,3)
+	FMOVQ 2960(R12),F5
+	fcmgt_2d(1,5,1)
+	bit_16b(0,24,1)
+	fmla_2d(7,2,6)
+	fmla_2d(4,2,3)
+	fadd_2d(1,7,4)
+	fmla_2d(1,0,27)
+	FMOVQ 2976(R12),F2
+	VMOV V23.B16,V3.B16
+	fmla_2d(3,1,2)
+	fsub_2d(1,3,23)
+	FMOVQ 2992(R12),F2
+	fmla_2d(7,1,2)
+	fmla_2d(7,0,27)
+	fadd_2d(0,7,4)
+	FMOVQ 3008(R12),F2
+	fmla_2d(0,1,2)
+	FMOVQ 3024(R12),F1
+	FMOVQ 3040(R12),F2
+	fmla_2d(2,1,0)
+	FMOVQ 3056(R12),F1
+	fmla_2d(1,2,0)
+	FMOVQ 3072(R12),F2
+	fmla_2d(2,1,0)
+	FMOVQ 3088(R12),F1
+	fmla_2d(1,2,0)
+	FMOVQ 3104(R12),F2
+	fmla_2d(2,1,0)
+	shl_2d(1,3,4)
+	and_16b(1,1,25)
+	VMOV V1.S[0],R23
+	ADD R12,R23,R23
+	FMOVQ 3120(R23),F4
+	VMOV V1.S[2],R24
+	ADD R12,R24,R24
+	FMOVQ 3120(R24),F1
+	zip1_2d(5,4,1)
+	zip2_2d(1,4,1)
+	fmla_2d(1,0,2)
+	fmla_2d(5,5,1)
+	ushr_2d(0,3,4)
+	shl_2d(0,0,52)
+	add_2d(0,5,0)
+	FMOVQ F0,0(R4)
 next:
-	ADD $16, R4, R4
-	ADD $16, R5, R5
-	SUB $2, R0, R0
-	CMP $2, R0
+	ADD $16,R4,R4
+	ADD $16,R5,R5
+	SUB $2,R0,R0
+	CMP $2,R0
 	BGE block
 leave:
 singles:
-	CMP $1, R0
+	CMP $1,R0
 	BLT done
-	MOVZ $1, R1
-	CMP $2, R0
+	MOVZ $1,R1
+	CMP $2,R0
 	BGE single
 tail:
-	MOVD R4, 0(R3)
-	FMOVQ 144(R12), F0
-	FMOVQ F0, 32(R3)
-	ADD $0, R0, R2
+	MOVD R4,0(R3)
+	FMOVQ 144(R12),F0
+	FMOVQ F0,32(R3)
+	ADD $0,R0,R2
 copy1:
-	SUB $1, R2, R2
-	ADD R2<<3, R5, R13
-	FMOVD 0(R13), F0
-	ADD R2<<3, R3, R13
-	FMOVD F0, 32(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<3,R5,R13
+	FMOVD 0(R13),F0
+	ADD R2<<3,R3,R13
+	FMOVD F0,32(R13)
+	CMP $1,R2
 	BGE copy1
-	ADD $16, R3, R4
-	ADD $32, R3, R5
+	ADD $16,R3,R4
+	ADD $32,R3,R5
 single:
-	FMOVQ 0(R5), F0
-	WORD $0x4ee0f801 // fabs v1.2d, v0.2d
-	FMOVQ 80(R12), F2
-	WORD $0x6ee28422 // sub v2.2d, v1.2d, v2.2d
-	FMOVQ 96(R12), F3
-	WORD $0x6ee23462 // cmhi v2.2d, v3.2d, v2.2d
-	WORD $0x6e205843 // mvn v3.16b, v2.16b
-	WORD $0x6ea3a47c // umaxp v28.4s, v3.4s, v3.4s
-	FMOVD F28, R15
-	CBNZ R15, rare2
+	FMOVQ 0(R5),F0
+	fabs_2d(1,0)
+	FMOVQ 80(R12),F2
+	sub_2d(2,1,2)
+	FMOVQ 96(R12),F3
+	cmhi_2d(2,3,2)
+	mvn_16b(3,2)
+	umaxp_4s(28,3,3)
+	FMOVD F28,R15
+	CBNZ R15,rare2
 usual3:
-	FMOVQ 144(R12), F4
-	FMOVQ 0(R12), F5
-	WORD $0x4e64cc25 // fmla v5.2d, v1.2d, v4.2d
-	FMOVQ 16(R12), F4
-	WORD $0x6e64e4a6 // fcmge v6.2d, v5.2d, v4.2d
-	FMOVQ 0(R12), F7
-	WORD $0x6e61fce8 // fdiv v8.2d, v7.2d, v1.2d
-	WORD $0x6ee61c28 // bif v8.16b, v1.16b, v6.16b
-	WORD $0x6ee5e489 // fcmgt v9.2d, v4.2d, v5.2d
-	WORD $0x6ea91ca4 // bit v4.16b, v5.16b, v9.16b
-	WORD $0x6f4e0484 // ushr v4.2d, v4.2d, #50
-	WORD $0x4f445484 // shl v4.2d, v4.2d, #4
-	FMOVQ 32(R12), F9
-	WORD $0x4e291c84 // and v4.16b, v4.16b, v9.16b
-	VMOV V4.S[0], R19
-	ADD R12, R19, R19
-	FMOVQ 224(R19), F10
-	VMOV V4.S[2], R20
-	ADD R12, R20, R20
-	FMOVQ 224(R20), F11
-	WORD $0x4ecb394c // zip1 v12.2d, v10.2d, v11.2d
-	WORD $0x4ecb794a // zip2 v10.2d, v10.2d, v11.2d
-	WORD $0x4eead508 // fsub v8.2d, v8.2d, v10.2d
-	FMOVQ 480(R19), F10
-	FMOVQ 480(R20), F11
-	WORD $0x4ecb394d // zip1 v13.2d, v10.2d, v11.2d
-	WORD $0x6e68dd0e // fmul v14.2d, v8.2d, v8.2d
-	WORD $0x4ecb794a // zip2 v10.2d, v10.2d, v11.2d
-	FMOVQ 736(R19), F11
-	FMOVQ 736(R20), F15
-	WORD $0x4ecf3970 // zip1 v16.2d, v11.2d, v15.2d
-	WORD $0x4e68cd50 // fmla v16.2d, v10.2d, v8.2d
-	WORD $0x4e6ecdb0 // fmla v16.2d, v13.2d, v14.2d
-	WORD $0x4ecf796a // zip2 v10.2d, v11.2d, v15.2d
-	FMOVQ 992(R19), F11
-	FMOVQ 992(R20), F13
-	WORD $0x4ecd396f // zip1 v15.2d, v11.2d, v13.2d
-	WORD $0x4e68cd4f // fmla v15.2d, v10.2d, v8.2d
-	WORD $0x4e6ece0f // fmla v15.2d, v16.2d, v14.2d
-	WORD $0x4ecd796a // zip2 v10.2d, v11.2d, v13.2d
-	FMOVQ 1248(R19), F11
-	FMOVQ 1248(R20), F13
-	WORD $0x4ecd3970 // zip1 v16.2d, v11.2d, v13.2d
-	WORD $0x4e68cd50 // fmla v16.2d, v10.2d, v8.2d
-	WORD $0x4e6ecdf0 // fmla v16.2d, v15.2d, v14.2d
-	WORD $0x4ecd796a // zip2 v10.2d, v11.2d, v13.2d
-	FMOVQ 1504(R19), F11
-	FMOVQ 1504(R20), F13
-	WORD $0x4ecd396f // zip1 v15.2d, v11.2d, v13.2d
-	WORD $0x4e68cd4f // fmla v15.2d, v10.2d, v8.2d
-	WORD $0x4e6ece0f // fmla v15.2d, v16.2d, v14.2d
-	WORD $0x4ecd796a // zip2 v10.2d, v11.2d, v13.2d
-	FMOVQ 1760(R19), F11
-	FMOVQ 1760(R20), F13
-	WORD $0x4ecd3970 // zip1 v16.2d, v11.2d, v13.2d
-	WORD $0x4e68cd50 // fmla v16.2d, v10.2d, v8.2d
-	WORD $0x4e6ecdf0 // fmla v16.2d, v15.2d, v14.2d
-	WORD $0x4ecd796a // zip2 v10.2d, v11.2d, v13.2d
-	WORD $0x4e68ce0a // fmla v10.2d, v16.2d, v8.2d
-	FMOVQ 2016(R19), F11
-	FMOVQ 2016(R20), F4
-	WORD $0x4ec43964 // zip1 v4.2d, v11.2d, v4.2d
-	WORD $0x4e68cd44 // fmla v4.2d, v10.2d, v8.2d
-	FMOVQ 160(R12), F8
-	FMOVQ 48(R12), F10
-	WORD $0x6e6a1d06 // bsl v6.16b, v8.16b, v10.16b
-	FMOVQ 112(R12), F8
-	WORD $0x6ee8842b // sub v11.2d, v1.2d, v8.2d
-	FMOVQ 128(R12), F13
-	WORD $0x6eeb35ab // cmhi v11.2d, v13.2d, v11.2d
-	WORD $0x6e20596b // mvn v11.16b, v11.16b
-	FMOVQ 176(R12), F14
-	WORD $0x4eee842f // add v15.2d, v1.2d, v14.2d
-	WORD $0x4ee0f9f0 // fabs v16.2d, v15.2d
-	WORD $0x6f4c0610 // ushr v16.2d, v16.2d, #52
-	FMOVQ 192(R12), F17
-	WORD $0x6ef18610 // sub v16.2d, v16.2d, v17.2d
-	WORD $0x4e61da10 // scvtf v16.2d, v16.2d
-	WORD $0x6eaba57c // umaxp v28.4s, v11.4s, v11.4s
-	FMOVD F28, R15
-	CBNZ R15, rare4
+	FMOVQ 144(R12),F4
+	FMOVQ 0(R12),F5
+	fmla_2d(5,1,4)
+	FMOVQ 16(R12),F4
+	fcmge_2d(6,5,4)
+	FMOVQ 0(R12),F7
+	fdiv_2d(8,7,1)
+	bif_16b(8,1,6)
+	fcmgt_2d(9,4,5)
+	bit_16b(4,5,9)
+	ushr_2d(4,4,50)
+	shl_2d(4,4,4)
+	FMOVQ 32(R12),F9
+	and_16b(4,4,9)
+	VMOV V4.S[0],R19
+	ADD R12,R19,R19
+	FMOVQ 224(R19),F10
+	VMOV V4.S[2],R20
+	ADD R12,R20,R20
+	FMOVQ 224(R20),F11
+	zip1_2d(12,10,11)
+	zip2_2d(10,10,11)
+	fsub_2d(8,8,10)
+	FMOVQ 480(R19),F10
+	FMOVQ 480(R20),F11
+	zip1_2d(13,10,11)
+	fmul_2d(14,8,8)
+	zip2_2d(10,10,11)
+	FMOVQ 736(R19),F11
+	FMOVQ 736(R20),F15
+	zip1_2d(16,11,15)
+	fmla_2d(16,10,8)
+	fmla_2d(16,13,14)
+	zip2_2d(10,11,15)
+	FMOVQ 992(R19),F11
+	FMOVQ 992(R20),F13
+	zip1_2d(15,11,13)
+	fmla_2d(15,10,8)
+	fmla_2d(15,16,14)
+	zip2_2d(10,11,13)
+	FMOVQ 1248(R19),F11
+	FMOVQ 1248(R20),F13
+	zip1_2d(16,11,13)
+	fmla_2d(16,10,8)
+	fmla_2d(16,15,14)
+	zip2_2d(10,11,13)
+	FMOVQ 1504(R19),F11
+	FMOVQ 1504(R20),F13
+	zip1_2d(15,11,13)
+	fmla_2d(15,10,8)
+	fmla_2d(15,16,14)
+	zip2_2d(10,11,13)
+	FMOVQ 1760(R19),F11
+	FMOVQ 1760(R20),F13
+	zip1_2d(16,11,13)
+	fmla_2d(16,10,8)
+	fmla_2d(16,15,14)
+	zip2_2d(10,11,13)
+	fmla_2d(10,16,8)
+	FMOVQ 2016(R19),F11
+	FMOVQ 2016(R20),F4
+	zip1_2d(4,11,4)
+	fmla_2d(4,10,8)
+	FMOVQ 160(R12),F8
+	FMOVQ 48(R12),F10
+	bsl_16b(6,8,10)
+	FMOVQ 112(R12),F8
+	sub_2d(11,1,8)
+	FMOVQ 128(R12),F13
+	cmhi_2d(11,13,11)
+	mvn_16b(11,11)
+	FMOVQ 176(R12),F14
+	add_2d(15,1,14)
+	fabs_2d(16,15)
+	ushr_2d(16,16,52)
+	FMOVQ 192(R12),F17
+	sub_2d(16,16,17)
+	scvtf_2d(16,16)
+	umaxp_4s(28,11,11)
+	FMOVD F28,R15
+	CBNZ R15,rare4
 usual5:
-	FMOVQ 208(R12), F8
-	WORD $0x4e281de8 // and v8.16b, v15.16b, v8.16b
-	FMOVQ 2272(R12), F11
-	WORD $0x4eeb8508 // add v8.2d, v8.2d, v11.2d
-	WORD $0x6f5005eb // ushr v11.2d, v15.2d, #48
-	WORD $0x4f44556b // shl v11.2d, v11.2d, #4
-	WORD $0x4e291d6b // and v11.16b, v11.16b, v9.16b
-	VMOV V11.S[0], R19
-	ADD R12, R19, R19
-	FMOVQ 2288(R19), F13
-	VMOV V11.S[2], R20
-	ADD R12, R20, R20
-	FMOVQ 2288(R20), F14
-	WORD $0x4ece39af // zip1 v15.2d, v13.2d, v14.2d
-	FMOVQ 2544(R12), F17
-	WORD $0x4e6fcd11 // fmla v17.2d, v8.2d, v15.2d
-	WORD $0x4ece79a8 // zip2 v8.2d, v13.2d, v14.2d
-	FMOVQ 2560(R19), F13
-	FMOVQ 2560(R20), F11
-	WORD $0x4ecb39ab // zip1 v11.2d, v13.2d, v11.2d
-	FMOVQ 2816(R12), F13
-	WORD $0x4e6dce08 // fmla v8.2d, v16.2d, v13.2d
-	FMOVQ 2832(R12), F13
-	WORD $0x4e6dce0b // fmla v11.2d, v16.2d, v13.2d
-	WORD $0x6e71de2d // fmul v13.2d, v17.2d, v17.2d
-	FMOVQ 2848(R12), F14
-	FMOVQ 2864(R12), F15
-	WORD $0x4e71cdcf // fmla v15.2d, v14.2d, v17.2d
-	FMOVQ 2880(R12), F14
-	WORD $0x4e6dcdcf // fmla v15.2d, v14.2d, v13.2d
-	FMOVQ 2896(R12), F14
-	FMOVQ 2912(R12), F16
-	WORD $0x4e71cdd0 // fmla v16.2d, v14.2d, v17.2d
-	WORD $0x4e6dcdf0 // fmla v16.2d, v15.2d, v13.2d
-	FMOVQ 2928(R12), F14
-	WORD $0x4e71ce0e // fmla v14.2d, v16.2d, v17.2d
-	FMOVQ 2944(R12), F15
-	WORD $0x4e71cdcf // fmla v15.2d, v14.2d, v17.2d
-	WORD $0x4e6fcdab // fmla v11.2d, v13.2d, v15.2d
-	WORD $0x4e6bd62b // fadd v11.2d, v17.2d, v11.2d
-	FMOVQ 2960(R12), F13
-	WORD $0x6ee5e5a5 // fcmgt v5.2d, v13.2d, v5.2d
-	WORD $0x6ea51d41 // bit v1.16b, v10.16b, v5.16b
-	WORD $0x4e68cccc // fmla v12.2d, v6.2d, v8.2d
-	WORD $0x4e6bccc4 // fmla v4.2d, v6.2d, v11.2d
-	WORD $0x4e64d585 // fadd v5.2d, v12.2d, v4.2d
-	WORD $0x4e67cc25 // fmla v5.2d, v1.2d, v7.2d
-	FMOVQ 2976(R12), F6
-	FMOVQ 64(R12), F8
-	WORD $0x4e66cca8 // fmla v8.2d, v5.2d, v6.2d
-	FMOVQ 64(R12), F5
-	WORD $0x4ee5d505 // fsub v5.2d, v8.2d, v5.2d
-	FMOVQ 2992(R12), F6
-	WORD $0x4e66ccac // fmla v12.2d, v5.2d, v6.2d
-	WORD $0x4e67cc2c // fmla v12.2d, v1.2d, v7.2d
-	WORD $0x4e64d581 // fadd v1.2d, v12.2d, v4.2d
-	FMOVQ 3008(R12), F4
-	WORD $0x4e64cca1 // fmla v1.2d, v5.2d, v4.2d
-	FMOVQ 3024(R12), F4
-	FMOVQ 3040(R12), F6
-	WORD $0x4e61cc86 // fmla v6.2d, v4.2d, v1.2d
-	FMOVQ 3056(R12), F4
-	WORD $0x4e61ccc4 // fmla v4.2d, v6.2d, v1.2d
-	FMOVQ 3072(R12), F6
-	WORD $0x4e61cc86 // fmla v6.2d, v4.2d, v1.2d
-	FMOVQ 3088(R12), F4
-	WORD $0x4e61ccc4 // fmla v4.2d, v6.2d, v1.2d
-	FMOVQ 3104(R12), F6
-	WORD $0x4e61cc86 // fmla v6.2d, v4.2d, v1.2d
-	WORD $0x4f445504 // shl v4.2d, v8.2d, #4
-	WORD $0x4e291c84 // and v4.16b, v4.16b, v9.16b
-	VMOV V4.S[0], R21
-	ADD R12, R21, R21
-	FMOVQ 3120(R21), F9
-	VMOV V4.S[2], R22
-	ADD R12, R22, R22
-	FMOVQ 3120(R22), F4
-	WORD $0x4ec4392b // zip1 v11.2d, v9.2d, v4.2d
-	WORD $0x4ec47924 // zip2 v4.2d, v9.2d, v4.2d
-	WORD $0x4e66cc24 // fmla v4.2d, v1.2d, v6.2d
-	WORD $0x4e64cd6b // fmla v11.2d, v11.2d, v4.2d
-	WORD $0x6f7c0501 // ushr v1.2d, v8.2d, #4
-	WORD $0x4f745421 // shl v1.2d, v1.2d, #52
-	WORD $0x4ee18561 // add v1.2d, v11.2d, v1.2d
-	WORD $0x6ea3a47c // umaxp v28.4s, v3.4s, v3.4s
-	FMOVD F28, R15
-	CBNZ R15, rare8
+	FMOVQ 208(R12),F8
+	and_16b(8,15,8)
+	FMOVQ 2272(R12),F11
+	add_2d(8,8,11)
+	ushr_2d(11,15,48)
+	shl_2d(11,11,4)
+	and_16b(11,11,9)
+	VMOV V11.S[0],R19
+	ADD R12,R19,R19
+	FMOVQ 2288(R19),F13
+	VMOV V11.S[2],R20
+	ADD R12,R20,R20
+	FMOVQ 2288(R20),F14
+	zip1_2d(15,13,14)
+	FMOVQ 2544(R12),F17
+	fmla_2d(17,8,15)
+	zip2_2d(8,13,14)
+	FMOVQ 2560(R19),F13
+	FMOVQ 2560(R20),F11
+	zip1_2d(11,13,11)
+	FMOVQ 2816(R12),F13
+	fmla_2d(8,16,13)
+	FMOVQ 2832(R12),F13
+	fmla_2d(11,16,13)
+	fmul_2d(13,17,17)
+	FMOVQ 2848(R12),F14
+	FMOVQ 2864(R12),F15
+	fmla_2d(15,14,17)
+	FMOVQ 2880(R12),F14
+	fmla_2d(15,14,13)
+	FMOVQ 2896(R12),F14
+	FMOVQ 2912(R12),F16
+	fmla_2d(16,14,17)
+	fmla_2d(16,15,13)
+	FMOVQ 2928(R12),F14
+	fmla_2d(14,16,17)
+	FMOVQ 2944(R12),F15
+	fmla_2d(15,14,17)
+	fmla_2d(11,13,15)
+	fadd_2d(11,17,11)
+	FMOVQ 2960(R12),F13
+	fcmgt_2d(5,13,5)
+	bit_16b(1,10,5)
+	fmla_2d(12,6,8)
+	fmla_2d(4,6,11)
+	fadd_2d(5,12,4)
+	fmla_2d(5,1,7)
+	FMOVQ 2976(R12),F6
+	FMOVQ 64(R12),F8
+	fmla_2d(8,5,6)
+	FMOVQ 64(R12),F5
+	fsub_2d(5,8,5)
+	FMOVQ 2992(R12),F6
+	fmla_2d(12,5,6)
+	fmla_2d(12,1,7)
+	fadd_2d(1,12,4)
+	FMOVQ 3008(R12),F4
+	fmla_2d(1,5,4)
+	FMOVQ 3024(R12),F4
+	FMOVQ 3040(R12),F6
+	fmla_2d(6,4,1)
+	FMOVQ 3056(R12),F4
+	fmla_2d(4,6,1)
+	FMOVQ 3072(R12),F6
+	fmla_2d(6,4,1)
+	FMOVQ 3088(R12),F4
+	fmla_2d(4,6,1)
+	FMOVQ 3104(R12),F6
+	fmla_2d(6,4,1)
+	shl_2d(4,8,4)
+	and_16b(4,4,9)
+	VMOV V4.S[0],R21
+	ADD R12,R21,R21
+	FMOVQ 3120(R21),F9
+	VMOV V4.S[2],R22
+	ADD R12,R22,R22
+	FMOVQ 3120(R22),F4
+	zip1_2d(11,9,4)
+	zip2_2d(4,9,4)
+	fmla_2d(4,1,6)
+	fmla_2d(11,11,4)
+	ushr_2d(1,8,4)
+	shl_2d(1,1,52)
+	add_2d(1,11,1)
+	umaxp_4s(28,3,3)
+	FMOVD F28,R15
+	CBNZ R15,rare8
 usual9:
-	FMOVQ F1, 0(R4)
-	ADD $16, R4, R4
-	ADD $16, R5, R5
-	SUB $2, R0, R0
-	CMP $1, R0
+	FMOVQ F1,0(R4)
+	ADD $16,R4,R4
+	ADD $16,R5,R5
+	SUB $2,R0,R0
+	CMP $1,R0
 	BLT finish
-	CMP $2, R0
+	CMP $2,R0
 	BLT tail
-	SUB $1, R1, R1
-	CMP $0, R1
+	SUB $1,R1,R1
+	CMP $0,R1
 	BGE single
 	B blocks
 finish:
-	CMP $0, R0
+	CMP $0,R0
 	BGE done
-	MOVD 0(R3), R4
-	ADD $2, R0, R2
+	MOVD 0(R3),R4
+	ADD $2,R0,R2
 copy10:
-	SUB $1, R2, R2
-	ADD R2<<3, R3, R13
-	FMOVD 16(R13), F0
-	ADD R2<<3, R4, R13
-	FMOVD F0, 0(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<3,R3,R13
+	FMOVD 16(R13),F0
+	ADD R2<<3,R4,R13
+	FMOVD F0,0(R13)
+	CMP $1,R2
 	BGE copy10
 done:
 	RET
 rare2:
-	MOVZ $1, R1
-	FMOVQ 3376(R12), F4
-	WORD $0x6ee1e485 // fcmgt v5.2d, v4.2d, v1.2d
-	WORD $0x6ea51c24 // bit v4.16b, v1.16b, v5.16b
-	WORD $0x6ea21c24 // bit v4.16b, v1.16b, v2.16b
-	VMOV V4.B16, V1.B16
+	MOVZ $1,R1
+	FMOVQ 3376(R12),F4
+	fcmgt_2d(5,4,1)
+	bit_16b(4,1,5)
+	bit_16b(4,1,2)
+	VMOV V4.B16,V1.B16
 	B usual3
 rare6:
-	MOVZ $1, R1
-	FMOVQ 112(R12), F11
-	WORD $0x6ef2e56b // fcmgt v11.2d, v11.2d, v18.2d
-	FMOVQ 3408(R12), F13
-	WORD $0x6eeb1ced // bif v13.16b, v7.16b, v11.16b
-	WORD $0x6e6dde4d // fmul v13.2d, v18.2d, v13.2d
-	FMOVQ 208(R12), F18
-	WORD $0x4e321db3 // and v19.16b, v13.16b, v18.16b
-	FMOVQ 0(R12), F20
-	WORD $0x4eb41e73 // orr v19.16b, v19.16b, v20.16b
-	WORD $0x4eee866e // add v14.2d, v19.2d, v14.2d
-	WORD $0x4ee0f9d3 // fabs v19.2d, v14.2d
-	WORD $0x6f4c0673 // ushr v19.2d, v19.2d, #52
-	WORD $0x6ef18673 // sub v19.2d, v19.2d, v17.2d
-	WORD $0x4e61da73 // scvtf v19.2d, v19.2d
-	WORD $0x4ee0f9ad // fabs v13.2d, v13.2d
-	WORD $0x6f4c05ad // ushr v13.2d, v13.2d, #52
-	WORD $0x6ef185ad // sub v13.2d, v13.2d, v17.2d
-	WORD $0x4e61d9ad // scvtf v13.2d, v13.2d
-	FMOVQ 3424(R12), F17
-	WORD $0x6e6a1e2b // bsl v11.16b, v17.16b, v10.16b
-	WORD $0x4eebd5ab // fsub v11.2d, v13.2d, v11.2d
-	WORD $0x4e6bd66b // fadd v11.2d, v19.2d, v11.2d
-	WORD $0x6ea81dcf // bit v15.16b, v14.16b, v8.16b
-	WORD $0x6ea81d70 // bit v16.16b, v11.16b, v8.16b
+	MOVZ $1,R1
+	FMOVQ 112(R12),F11
+	fcmgt_2d(11,11,18)
+	FMOVQ 3408(R12),F13
+	bif_16b(13,7,11)
+	fmul_2d(13,18,13)
+	FMOVQ 208(R12),F18
+	and_16b(19,13,18)
+	FMOVQ 0(R12),F20
+	orr_16b(19,19,20)
+	add_2d(14,19,14)
+	fabs_2d(19,14)
+	ushr_2d(19,19,52)
+	sub_2d(19,19,17)
+	scvtf_2d(19,19)
+	fabs_2d(13,13)
+	ushr_2d(13,13,52)
+	sub_2d(13,13,17)
+	scvtf_2d(13,13)
+	FMOVQ 3424(R12),F17
+	bsl_16b(11,17,10)
+	fsub_2d(11,13,11)
+	fadd_2d(11,19,11)
+	bit_16b(15,14,8)
+	bit_16b(16,11,8)
 	B usual7
 rare4:
-	MOVZ $1, R1
-	WORD $0x4ee0f832 // fabs v18.2d, v1.2d
-	WORD $0x6eeae653 // fcmgt v19.2d, v18.2d, v10.2d
-	FMOVQ 3392(R12), F20
-	WORD $0x6ef2e694 // fcmgt v20.2d, v20.2d, v18.2d
-	WORD $0x4e341e73 // and v19.16b, v19.16b, v20.16b
-	WORD $0x4e331d6b // and v11.16b, v11.16b, v19.16b
-	WORD $0x6ee88648 // sub v8.2d, v18.2d, v8.2d
-	WORD $0x6ee835a8 // cmhi v8.2d, v13.2d, v8.2d
-	WORD $0x6e205908 // mvn v8.16b, v8.16b
-	WORD $0x4e281d68 // and v8.16b, v11.16b, v8.16b
-	WORD $0x6ea8a51c // umaxp v28.4s, v8.4s, v8.4s
-	FMOVD F28, R15
-	CBNZ R15, rare6
+	MOVZ $1,R1
+	fabs_2d(18,1)
+	fcmgt_2d(19,18,10)
+	FMOVQ 3392(R12),F20
+	fcmgt_2d(20,20,18)
+	and_16b(19,19,20)
+	and_16b(11,11,19)
+	sub_2d(8,18,8)
+	cmhi_2d(8,13,8)
+	mvn_16b(8,8)
+	and_16b(8,11,8)
+	umaxp_4s(28,8,8)
+	FMOVD F28,R15
+	CBNZ R15,rare6
 usual7:
 	B usual5
 rare8:
-	MOVZ $1, R1
-	WORD $0x4e6ae403 // fcmeq v3.2d, v0.2d, v10.2d
-	WORD $0x4e6198a4 // frintm v4.2d, v5.2d
-	FMOVQ 3440(R12), F5
-	WORD $0x6ee5e486 // fcmgt v6.2d, v4.2d, v5.2d
-	WORD $0x6e651c86 // bsl v6.16b, v4.16b, v5.16b
-	FMOVQ 3456(R12), F8
-	WORD $0x6ee6e509 // fcmgt v9.2d, v8.2d, v6.2d
-	WORD $0x6ee91d06 // bif v6.16b, v8.16b, v9.16b
-	WORD $0x4ee6d484 // fsub v4.2d, v4.2d, v6.2d
-	WORD $0x6ee5e489 // fcmgt v9.2d, v4.2d, v5.2d
-	WORD $0x6e651c89 // bsl v9.16b, v4.16b, v5.16b
-	WORD $0x6ee9e50a // fcmgt v10.2d, v8.2d, v9.2d
-	WORD $0x6eea1d09 // bif v9.16b, v8.16b, v10.16b
-	WORD $0x4ee9d484 // fsub v4.2d, v4.2d, v9.2d
-	WORD $0x6ee5e48a // fcmgt v10.2d, v4.2d, v5.2d
-	WORD $0x6eaa1c85 // bit v5.16b, v4.16b, v10.16b
-	WORD $0x6ee5e504 // fcmgt v4.2d, v8.2d, v5.2d
-	WORD $0x6ea41ca8 // bit v8.16b, v5.16b, v4.16b
-	FMOVQ 3472(R12), F4
-	WORD $0x4e64d505 // fadd v5.2d, v8.2d, v4.2d
-	WORD $0x4f7454a5 // shl v5.2d, v5.2d, #52
-	WORD $0x6e65dd65 // fmul v5.2d, v11.2d, v5.2d
-	WORD $0x4e64d528 // fadd v8.2d, v9.2d, v4.2d
-	WORD $0x4f745508 // shl v8.2d, v8.2d, #52
-	WORD $0x6e68dca5 // fmul v5.2d, v5.2d, v8.2d
-	WORD $0x4e64d4c4 // fadd v4.2d, v6.2d, v4.2d
-	WORD $0x4f745484 // shl v4.2d, v4.2d, #52
-	WORD $0x6e64dca4 // fmul v4.2d, v5.2d, v4.2d
-	WORD $0x6ea31ce4 // bit v4.16b, v7.16b, v3.16b
-	WORD $0x4e60e400 // fcmeq v0.2d, v0.2d, v0.2d
-	FMOVQ 3488(R12), F3
-	WORD $0x6ee01c64 // bif v4.16b, v3.16b, v0.16b
-	WORD $0x6ea21c24 // bit v4.16b, v1.16b, v2.16b
-	VMOV V4.B16, V1.B16
+	MOVZ $1,R1
+	fcmeq_2d(3,0,10)
+	frintm_2d(4,5)
+	FMOVQ 3440(R12),F5
+	fcmgt_2d(6,4,5)
+	bsl_16b(6,4,5)
+	FMOVQ 3456(R12),F8
+	fcmgt_2d(9,8,6)
+	bif_16b(6,8,9)
+	fsub_2d(4,4,6)
+	fcmgt_2d(9,4,5)
+	bsl_16b(9,4,5)
+	fcmgt_2d(10,8,9)
+	bif_16b(9,8,10)
+	fsub_2d(4,4,9)
+	fcmgt_2d(10,4,5)
+	bit_16b(5,4,10)
+	fcmgt_2d(4,8,5)
+	bit_16b(8,5,4)
+	FMOVQ 3472(R12),F4
+	fadd_2d(5,8,4)
+	shl_2d(5,5,52)
+	fmul_2d(5,11,5)
+	fadd_2d(8,9,4)
+	shl_2d(8,8,52)
+	fmul_2d(5,5,8)
+	fadd_2d(4,6,4)
+	shl_2d(4,4,52)
+	fmul_2d(4,5,4)
+	bit_16b(4,7,3)
+	fcmeq_2d(0,0,0)
+	FMOVQ 3488(R12),F3
+	bif_16b(4,3,0)
+	bit_16b(4,1,2)
+	VMOV V4.B16,V1.B16
 	B usual9
 
-#define AT(offset, word) DATA I0F64<>+offset(SB)/8, $word
-AT(0,0x3ff0000000000000); AT(8,0x3ff0000000000000); AT(16,0x402c000000000000); AT(24,0x402c000000000000)
-AT(32,0xf0); AT(40,0xf0); AT(48,0x0); AT(56,0x0)
-AT(64,0x42f8000000000000); AT(72,0x42f8000000000000); AT(80,0x30000000000000); AT(88,0x30000000000000)
-AT(96,0x4056480000000000); AT(104,0x4056480000000000); AT(112,0x10000000000000); AT(120,0x10000000000000)
-AT(128,0x7fd0000000000000); AT(136,0x7fd0000000000000); AT(144,0x3fe8000000000000); AT(152,0x3fe8000000000000)
-AT(160,0xbfe0000000000000); AT(168,0xbfe0000000000000); AT(176,0x7c0000000000); AT(184,0x7c0000000000)
-AT(192,0x3ff); AT(200,0x3ff); AT(208,0xfffffffffffff); AT(216,0xfffffffffffff)
-AT(224,0xbff10b0000000000); AT(232,0x3ffaaaaaa0000000); AT(240,0xbff44b0000000000); AT(248,0x4002aaaaa0000000)
-AT(256,0xbff6a30000000000); AT(264,0x4008000000000000); AT(272,0xbff8700000000000); AT(280,0x400d555560000000)
-AT(288,0xbffa890000000000); AT(296,0x4012aaaaa0000000); AT(304,0xbffcab0000000000); AT(312,0x4018000000000000)
-AT(320,0xbffe590000000000); AT(328,0x401d555560000000); AT(336,0xbfffbc0000000000); AT(344,0x4021555560000000)
-AT(352,0xc000b88000000000); AT(360,0x4025555560000000); AT(368,0xc001a28000000000); AT(376,0x402aaaaaa0000000)
-AT(384,0xc002608000000000); AT(392,0x4030000000000000); AT(400,0xbfed4a0000000000); AT(408,0x0)
-AT(416,0x3f7c000000000000); AT(424,0x0); AT(432,0x3faf800000000000); AT(440,0x3fe0000000000000)
-AT(448,0x3fc5500000000000); AT(456,0x3feaaaaaa0000000); AT(464,0x3fd4280000000000); AT(472,0x3ff2aaaaa0000000)
-AT(480,0xbe90425cd48d3d06); AT(488,0xbe9eb0211732b7c8); AT(496,0x3e75ce412a7144e8); AT(504,0xbe90e28c480c1dc5)
-AT(512,0x3e32c01826c38914); AT(520,0x3e5c71d333a77fce); AT(528,0xbe25f7b71e689577); AT(536,0x3e50f614878105c3)
-AT(544,0xbdf6f25b46a85409); AT(552,0x3e134433414cfbb5); AT(560,0x3d976c5fc14a9507); AT(568,0xbddf5a76506b86d8)
-AT(576,0x3d89e28d7a3cadac); AT(584,0xbdbde7b242c8d0aa); AT(592,0x3d61e93c03d65403); AT(600,0xbd945e300211501d)
-AT(608,0x3d25c9b3742fcb1a); AT(616,0xbd5cacef9f8ccd37); AT(624,0x3ce290d99a994ab3); AT(632,0xbd1fa3f7fb8d6f43)
-AT(640,0x3cad364e59882b9e); AT(648,0xbcee9c5ee3dd27ce); AT(656,0x40f6f630524564b4); AT(664,0xc0d79b833c32d17f)
-AT(672,0xbec8460ea490c132); AT(680,0xbec056fc2cf63321); AT(688,0x3ec608b042dc25da); AT(696,0xbeddb35154a5aaf3)
-AT(704,0x3eb8712f148e34dd); AT(712,0x3ecb295871ed2b57); AT(720,0xbeaa9ec9f6bc89c9); AT(728,0x3ecc6ee9c5ad434e)
-AT(736,0x3ed1c72b7b82952d); AT(744,0xbee5d66bb7248ac2); AT(752,0x3e8653745a40bd42); AT(760,0x3ec51a43dc76e8b7)
-AT(768,0xbe90e25b3c3564a6); AT(776,0x3eb3a847141357b3); AT(784,0xbe71d8040f7abab3); AT(792,0x3e8755685f4a57a5)
-AT(800,0xbde8b9dabdad9f4e); AT(808,0xbe6082394d0d2fc8); AT(816,0x3e144620ed5a4570); AT(824,0xbe44b9879971df60)
-AT(832,0x3deeea54bdf3147c); AT(840,0xbe1e7fc047a9a070); AT(848,0x3dc62cc2143db878); AT(856,0xbdf844b2f3df3ea6)
-AT(864,0x3d923e51d8fb063a); AT(872,0xbdc8f47021551bd9); AT(880,0x3d5aacfb0075095c); AT(888,0xbd979dfeab1c7b54)
-AT(896,0x3d2ff1ce87536ab1); AT(904,0xbd7139eb83e6252e); AT(912,0x40a91184b8a9468d); AT(920,0xc069c6f02f929ec0)
-AT(928,0x3f00d7c693ef45ab); AT(936,0xbe9e763c47565c4c); AT(944,0xbee82cebf7879764); AT(952,0x3f113d4a6bef68f9)
-AT(960,0xbef20a95bfd765d6); AT(968,0x3edd0a2ced529680); AT(976,0xbec18c5bf71b3cce); AT(984,0xbefaa550ec733c51)
-AT(992,0xbed9de207f736f76); AT(1000,0x3f22052eca8f4d3b); AT(1008,0xbef037445181d963); AT(1016,0x3f0858f45aeacc41)
-AT(1024,0xbecb72dd2a73d2f7); AT(1032,0x3ea463739bc02fc5); AT(1040,0x3e819a4924c32ee6); AT(1048,0xbed593a8a86d65f9)
-AT(1056,0x3e95463677dcc5da); AT(1064,0xbec3170a1f8a1648); AT(1072,0x3e72b134b1abe3da); AT(1080,0xbe9f3a01a20d1e12)
-AT(1088,0x3e4d162e2e50ef3a); AT(1096,0xbe7b81e92b8cbd6c); AT(1104,0x3e2ac1297f5646f3); AT(1112,0xbe5e243daa893b7b)
-AT(1120,0x3e017a3c3f2b7e05); AT(1128,0xbe3919db9927842f); AT(1136,0x3dd54973536f100b); AT(1144,0xbe1390ff4fb8041e)
-AT(1152,0x3db2db4983f91992); AT(1160,0xbdf5021ff7c4327e); AT(1168,0x4030c49394838fb4); AT(1176,0x3ff49fce5ff7bd8d)
-AT(1184,0xbf2d5188e1214acd); AT(1192,0xbe548955c1a1b866); AT(1200,0x3eeae371c5c14b16); AT(1208,0xbf413b7ed898015b)
-AT(1216,0x3f208e0e41ff410c); AT(1224,0xbf33a3de36a3a766); AT(1232,0x3f1669675b6b1a47); AT(1240,0x3ed20533e07bcba4)
-AT(1248,0xbf3eba3941b67258); AT(1256,0x3f322ce782d8db18); AT(1264,0xbefbd1111f60564d); AT(1272,0xbf4267141ce269f9)
-AT(1280,0x3f0e2a591ad3a561); AT(1288,0xbf3c2862617a6a54); AT(1296,0x3f050dc5afb10790); AT(1304,0xbf2da3b3f6469a3c)
-AT(1312,0x3eeccc37dc9edfa1); AT(1320,0xbf13b7794c13babd); AT(1328,0x3ec91ac983680fa5); AT(1336,0xbef43037054e5530)
-AT(1344,0x3eaa6ff990fd8d19); AT(1352,0xbeda615c60866339); AT(1360,0x3e918b114d1a0930); AT(1368,0xbec5499684b1d3e1)
-AT(1376,0x3e728faf0bb27a1a); AT(1384,0xbeac6e2261897e85); AT(1392,0x3e526c2e9e16521c); AT(1400,0xbe91e447188d8510)
-AT(1408,0x3e37ef68c198c72a); AT(1416,0xbe7c17a693298a49); AT(1424,0x3fe167e6229e28b0); AT(1432,0x3fcacfba3dfc1799)
-AT(1440,0x3f5c71c9767e8360); AT(1448,0xbde6e472bf2d0e6c); AT(1456,0x3f40fa697d03acc0); AT(1464,0x3f6f9f3dc9206bfc)
-AT(1472,0xbf40869b79342f17); AT(1480,0x3f6efcf699da40fe); AT(1488,0xbf4b146aff92a4d4); AT(1496,0x3f631ac576e1dec1)
-AT(1504,0x3f73ecd2a11c62ce); AT(1512,0xbf9e03ffc59127e6); AT(1520,0x3f6fec6c9e0a81b6); AT(1528,0xbf9170d06af9dd86)
-AT(1536,0x3f61abe80a5b2833); AT(1544,0xbf829225d4cb50c7); AT(1552,0x3f51c6c3d9eda6bf); AT(1560,0xbf740eb9e06e937a)
-AT(1568,0x3f3a127a44324c7c); AT(1576,0xbf61d9d8d9a81663); AT(1584,0x3f20e3747c9c0270); AT(1592,0xbf4e9b03c83cd289)
-AT(1600,0x3f0bd96a421b0c69); AT(1608,0xbf3fd8532caa0030); AT(1616,0x3efb3920d70bb99d); AT(1624,0xbf32bc7c4fbb8974)
-AT(1632,0x3ee6cd3055216991); AT(1640,0xbf2396793fee3e0b); AT(1648,0x3ed224a74962c7f1); AT(1656,0xbf13aa277aaf2404)
-AT(1664,0x3ec1323f2bf77766); AT(1672,0xbf067bded1a0f8f9); AT(1680,0x3fba00100c791f2f); AT(1688,0x3fb0aaaa94b5c1f6)
-AT(1696,0xbf8fffffffb9406e); AT(1704,0xbd4ffba45f91c7cd); AT(1712,0xbf847afffc3ef870); AT(1720,0xbf9bedc2fba589fc)
-AT(1728,0xbf6b649b8bf804a9); AT(1736,0xbfa282941471f541); AT(1744,0x3f5e2589128f723e); AT(1752,0xbfa2e2313e0a2bca)
-AT(1760,0x3fbbafefb4ae9f56); AT(1768,0xbfd760d1a021ded4); AT(1776,0x3fafe398e3cbb398); AT(1784,0xbfd04855f0616fe9)
-AT(1792,0x3fa2ecfe32a36df2); AT(1800,0xbfc85266e21ba184); AT(1808,0x3f9809a61c9d8889); AT(1816,0xbfc3483fb88010df)
-AT(1824,0x3f8bb7e23c27ac59); AT(1832,0xbfbd6e8b0dcd2aba); AT(1840,0x3f7fd3c22197d1a5); AT(1848,0xbfb66f9ee19a58e0)
-AT(1856,0x3f74bbb03a58c703); AT(1864,0xbfb228027c95e8a9); AT(1872,0x3f6d35c05e6ee040); AT(1880,0xbfae835005684f9a)
-AT(1888,0x3f62fe6ace7f1eb2); AT(1896,0xbfa89fffa15e1f4d); AT(1904,0x3f58053323fd681f); AT(1912,0xbfa3973da3fd8bd4)
-AT(1920,0x3f508de169cdb527); AT(1928,0xbfa044739eb68fe7); AT(1936,0x3fb00000000f918a); AT(1944,0x3fbffffffffffba8)
-AT(1952,0x3fd000000000003a); AT(1960,0xbc7269a6871f4fb9); AT(1968,0x3fcd324b4ef3f1b4); AT(1976,0x3fcf0a3a30a9e22a)
-AT(1984,0x3fc90aaaa11cd7e5); AT(1992,0x3fd89759f2bdea11); AT(2000,0x3fc44b21ed2ac120); AT(2008,0x3fe01321ebae5962)
-AT(2016,0xbf0afb988a267e48); AT(2024,0xbf0afb988a267e48); AT(2032,0xbf1ada4117ea9609); AT(2040,0xbf1ada4117ea9609)
-AT(2048,0x3f1ae1972718686b); AT(2056,0x3f1ae1972718686b); AT(2064,0x3f17eb787abd02f2); AT(2072,0x3f17eb787abd02f2)
-AT(2080,0x3ef92a54c4195c0c); AT(2088,0x3ef92a54c4195c0c); AT(2096,0xbf1184c123d93716); AT(2104,0xbf1184c123d93716)
-AT(2112,0xbea6f089b0775235); AT(2120,0xbea6f089b0775235); AT(2128,0x3f1984a035062839); AT(2136,0x3f1984a035062839)
-AT(2144,0xbf15329ef4c8c2cc); AT(2152,0xbf15329ef4c8c2cc); AT(2160,0x3f007f15d3cad9f3); AT(2168,0x3f007f15d3cad9f3)
-AT(2176,0xbf04ac123c2b9eec); AT(2184,0xbf04ac123c2b9eec); AT(2192,0xbf6df1c864beb4a0); AT(2200,0xbf6df1c864beb4a0)
-AT(2208,0xbf7c000000000000); AT(2216,0xbf7c000000000000); AT(2224,0x3efb8eefac8c44dd); AT(2232,0x3efb8eefac8c44dd)
-AT(2240,0x3f1bc343b78f55b8); AT(2248,0x3f1bc343b78f55b8); AT(2256,0x3f1f60e0d62188a5); AT(2264,0x3f1f60e0d62188a5)
-AT(2272,0x3fef840000000000); AT(2280,0x3fef840000000000); AT(2288,0x3ff0000000000000); AT(2296,0x0)
-AT(2304,0x3fee000000000000); AT(2312,0x3fb08598b59e4000); AT(2320,0x3fec800000000000); AT(2328,0x3fbda72763844000)
-AT(2336,0x3feb000000000000); AT(2344,0x3fc5bf406b544000); AT(2352,0x3fe9800000000000); AT(2360,0x3fcd1037f2656000)
-AT(2368,0x3fe8800000000000); AT(2376,0x3fd1178e8227e000); AT(2384,0x3fe7000000000000); AT(2392,0x3fd522ae0738a000)
-AT(2400,0x3fe6000000000000); AT(2408,0x3fd7fafa3bd81000); AT(2416,0x3fe5800000000000); AT(2424,0x3fd973a343135000)
-AT(2432,0x3fe4800000000000); AT(2440,0x3fdc7ff9c7455000); AT(2448,0x3fe3800000000000); AT(2456,0x3fdfb358af7a5000)
-AT(2464,0x3fe3000000000000); AT(2472,0x3fe0ae76e2d05800); AT(2480,0x3fe2800000000000); AT(2488,0x3fe188ee40f24000)
-AT(2496,0x3fe1800000000000); AT(2504,0x3fe35028ad9d9000); AT(2512,0x3fe1000000000000); AT(2520,0x3fe43d9ff2f92000)
-AT(2528,0x3fe0800000000000); AT(2536,0x3fe5322e26867800); AT(2544,0xbff0000000000000); AT(2552,0xbff0000000000000)
-AT(2560,0x0); AT(2568,0x0); AT(2576,0xbd17e5dd7009902c); AT(2584,0xbd17e5dd7009902c)
-AT(2592,0x3d1a89401fa71733); AT(2600,0x3d1a89401fa71733); AT(2608,0xbd127023eb68981c); AT(2616,0xbd127023eb68981c)
-AT(2624,0xbd084a7e75b6f6e4); AT(2632,0xbd084a7e75b6f6e4); AT(2640,0x3d31ef78ce2d07f2); AT(2648,0x3d31ef78ce2d07f2)
-AT(2656,0x3d2ebe708164c759); AT(2664,0x3d2ebe708164c759); AT(2672,0x3d346fb79bf6d4cb); AT(2680,0x3d346fb79bf6d4cb)
-AT(2688,0x3d3ab73b16bf4984); AT(2696,0x3d3ab73b16bf4984); AT(2704,0x3d3324911f56db29); AT(2712,0x3d3324911f56db29)
-AT(2720,0xbd3def40b87d36d9); AT(2728,0xbd3def40b87d36d9); AT(2736,0xbd382de51de06076); AT(2744,0xbd382de51de06076)
-AT(2752,0xbd3accec41d52e6c); AT(2760,0xbd3accec41d52e6c); AT(2768,0xbd3bd1f01ab60655); AT(2776,0xbd3bd1f01ab60655)
-AT(2784,0x3d3e267b0b7efae1); AT(2792,0x3d3e267b0b7efae1); AT(2800,0x3d05ccc45d257531); AT(2808,0x3d05ccc45d257531)
-AT(2816,0x3fe62e42fefa3800); AT(2824,0x3fe62e42fefa3800); AT(2832,0x3d2ef35793c76730); AT(2840,0x3d2ef35793c76730)
-AT(2848,0x3fc25194a2221647); AT(2856,0x3fc25194a2221647); AT(2864,0xbfc55552d8e5a2a2); AT(2872,0xbfc55552d8e5a2a2)
-AT(2880,0xbfc0099d0d81be17); AT(2888,0xbfc0099d0d81be17); AT(2896,0x3fc999980b9c2291); AT(2904,0x3fc999980b9c2291)
-AT(2912,0xbfd000000020160a); AT(2920,0xbfd000000020160a); AT(2928,0x3fd5555555605d30); AT(2936,0x3fd5555555605d30)
-AT(2944,0xbfdfffffffffff0b); AT(2952,0xbfdfffffffffff0b); AT(2960,0x4000000000000000); AT(2968,0x4000000000000000)
-AT(2976,0x3ff71547652b82fe); AT(2984,0x3ff71547652b82fe); AT(2992,0xbfe62e42fefa0000); AT(3000,0xbfe62e42fefa0000)
-AT(3008,0xbd7cf79abc9e3b3a); AT(3016,0xbd7cf79abc9e3b3a); AT(3024,0x3f56c18753a9070d); AT(3032,0x3f56c18753a9070d)
-AT(3040,0x3f811126f3994ff7); AT(3048,0x3f811126f3994ff7); AT(3056,0x3fa55555554385a2); AT(3064,0x3fa55555554385a2)
-AT(3072,0x3fc55555554055cc); AT(3080,0x3fc55555554055cc); AT(3088,0x3fe0000000000007); AT(3096,0x3fe0000000000007)
-AT(3104,0x3ff000000000000a); AT(3112,0x3ff000000000000a); AT(3120,0x3ff0000000000000); AT(3128,0x0)
-AT(3136,0x3ff0b5586cf9890f); AT(3144,0x3c979aa65d837b6d); AT(3152,0x3ff172b83c7d517b); AT(3160,0xbc801b15eaa59348)
-AT(3168,0x3ff2387a6e756238); AT(3176,0x3c968efde3a8a894); AT(3184,0x3ff306fe0a31b715); AT(3192,0x3c834d754db0abb6)
-AT(3200,0x3ff3dea64c123422); AT(3208,0x3c859f48a72a4c6d); AT(3216,0x3ff4bfdad5362a27); AT(3224,0x3c7690cebb7aafb0)
-AT(3232,0x3ff5ab07dd485429); AT(3240,0x3c9063e1e21c5409); AT(3248,0x3ff6a09e667f3bcd); AT(3256,0xbc93b3efbf5e2228)
-AT(3264,0x3ff7a11473eb0187); AT(3272,0xbc7b32dcb94da51d); AT(3280,0x3ff8ace5422aa0db); AT(3288,0x3c8db72fc1f0eab4)
-AT(3296,0x3ff9c49182a3f090); AT(3304,0x3c71affc2b91ce27); AT(3312,0x3ffae89f995ad3ad); AT(3320,0x3c8c1a7792cb3387)
-AT(3328,0x3ffc199bdd85529c); AT(3336,0x3c736eae30af0cb3); AT(3344,0x3ffd5818dcfba487); AT(3352,0x3c74a385a63d07a7)
-AT(3360,0x3ffea4afa2a490da); AT(3368,0xbc8ff7128fd391f0); AT(3376,0x4086580000000000); AT(3384,0x4086580000000000)
-AT(3392,0x7ff0000000000000); AT(3400,0x7ff0000000000000); AT(3408,0x43f0000000000000); AT(3416,0x43f0000000000000)
-AT(3424,0x4050000000000000); AT(3432,0x4050000000000000); AT(3440,0xc08ff00000000000); AT(3448,0xc08ff00000000000)
-AT(3456,0x408ff80000000000); AT(3464,0x408ff80000000000); AT(3472,0x43380000000003ff); AT(3480,0x43380000000003ff)
-AT(3488,0x7ff8000000000000); AT(3496,0x7ff8000000000000)
-#undef AT
-GLOBL I0F64<>(SB), RODATA|NOPTR, $3504
+#define SYMBOL I0F64<>
+PAIRS(0,0x3ff0000000000000,0x402c000000000000)
+PAIRS(32,0xf0,0x0)
+PAIRS(64,0x42f8000000000000,0x30000000000000)
+PAIRS(96,0x4056480000000000,0x10000000000000)
+PAIRS(128,0x7fd0000000000000,0x3fe8000000000000)
+PAIRS(160,0xbfe0000000000000,0x7c0000000000)
+PAIRS(192,0x3ff,0xfffffffffffff)
+FOUR(224,0xbff10b0000000000,0x3ffaaaaaa0000000,0xbff44b0000000000,0x4002aaaaa0000000)
+FOUR(256,0xbff6a30000000000,0x4008000000000000,0xbff8700000000000,0x400d555560000000)
+FOUR(288,0xbffa890000000000,0x4012aaaaa0000000,0xbffcab0000000000,0x4018000000000000)
+FOUR(320,0xbffe590000000000,0x401d555560000000,0xbfffbc0000000000,0x4021555560000000)
+FOUR(352,0xc000b88000000000,0x4025555560000000,0xc001a28000000000,0x402aaaaaa0000000)
+FOUR(384,0xc002608000000000,0x4030000000000000,0xbfed4a0000000000,0x0)
+FOUR(416,0x3f7c000000000000,0x0,0x3faf800000000000,0x3fe0000000000000)
+FOUR(448,0x3fc5500000000000,0x3feaaaaaa0000000,0x3fd4280000000000,0x3ff2aaaaa0000000)
+FOUR(480,0xbe90425cd48d3d06,0xbe9eb0211732b7c8,0x3e75ce412a7144e8,0xbe90e28c480c1dc5)
+FOUR(512,0x3e32c01826c38914,0x3e5c71d333a77fce,0xbe25f7b71e689577,0x3e50f614878105c3)
+FOUR(544,0xbdf6f25b46a85409,0x3e134433414cfbb5,0x3d976c5fc14a9507,0xbddf5a76506b86d8)
+FOUR(576,0x3d89e28d7a3cadac,0xbdbde7b242c8d0aa,0x3d61e93c03d65403,0xbd945e300211501d)
+FOUR(608,0x3d25c9b3742fcb1a,0xbd5cacef9f8ccd37,0x3ce290d99a994ab3,0xbd1fa3f7fb8d6f43)
+FOUR(640,0x3cad364e59882b9e,0xbcee9c5ee3dd27ce,0x40f6f630524564b4,0xc0d79b833c32d17f)
+FOUR(672,0xbec8460ea490c132,0xbec056fc2cf63321,0x3ec608b042dc25da,0xbeddb35154a5aaf3)
+FOUR(704,0x3eb8712f148e34dd,0x3ecb295871ed2b57,0xbeaa9ec9f6bc89c9,0x3ecc6ee9c5ad434e)
+FOUR(736,0x3ed1c72b7b82952d,0xbee5d66bb7248ac2,0x3e8653745a40bd42,0x3ec51a43dc76e8b7)
+FOUR(768,0xbe90e25b3c3564a6,0x3eb3a847141357b3,0xbe71d8040f7abab3,0x3e8755685f4a57a5)
+FOUR(800,0xbde8b9dabdad9f4e,0xbe6082394d0d2fc8,0x3e144620ed5a4570,0xbe44b9879971df60)
+FOUR(832,0x3deeea54bdf3147c,0xbe1e7fc047a9a070,0x3dc62cc2143db878,0xbdf844b2f3df3ea6)
+FOUR(864,0x3d923e51d8fb063a,0xbdc8f47021551bd9,0x3d5aacfb0075095c,0xbd979dfeab1c7b54)
+FOUR(896,0x3d2ff1ce87536ab1,0xbd7139eb83e6252e,0x40a91184b8a9468d,0xc069c6f02f929ec0)
+FOUR(928,0x3f00d7c693ef45ab,0xbe9e763c47565c4c,0xbee82cebf7879764,0x3f113d4a6bef68f9)
+FOUR(960,0xbef20a95bfd765d6,0x3edd0a2ced529680,0xbec18c5bf71b3cce,0xbefaa550ec733c51)
+FOUR(992,0xbed9de207f736f76,0x3f22052eca8f4d3b,0xbef037445181d963,0x3f0858f45aeacc41)
+FOUR(1024,0xbecb72dd2a73d2f7,0x3ea463739bc02fc5,0x3e819a4924c32ee6,0xbed593a8a86d65f9)
+FOUR(1056,0x3e95463677dcc5da,0xbec3170a1f8a1648,0x3e72b134b1abe3da,0xbe9f3a01a20d1e12)
+FOUR(1088,0x3e4d162e2e50ef3a,0xbe7b81e92b8cbd6c,0x3e2ac1297f5646f3,0xbe5e243daa893b7b)
+FOUR(1120,0x3e017a3c3f2b7e05,0xbe3919db9927842f,0x3dd54973536f100b,0xbe1390ff4fb8041e)
+FOUR(1152,0x3db2db4983f91992,0xbdf5021ff7c4327e,0x4030c49394838fb4,0x3ff49fce5ff7bd8d)
+FOUR(1184,0xbf2d5188e1214acd,0xbe548955c1a1b866,0x3eeae371c5c14b16,0xbf413b7ed898015b)
+FOUR(1216,0x3f208e0e41ff410c,0xbf33a3de36a3a766,0x3f1669675b6b1a47,0x3ed20533e07bcba4)
+FOUR(1248,0xbf3eba3941b67258,0x3f322ce782d8db18,0xbefbd1111f60564d,0xbf4267141ce269f9)
+FOUR(1280,0x3f0e2a591ad3a561,0xbf3c2862617a6a54,0x3f050dc5afb10790,0xbf2da3b3f6469a3c)
+FOUR(1312,0x3eeccc37dc9edfa1,0xbf13b7794c13babd,0x3ec91ac983680fa5,0xbef43037054e5530)
+FOUR(1344,0x3eaa6ff990fd8d19,0xbeda615c60866339,0x3e918b114d1a0930,0xbec5499684b1d3e1)
+FOUR(1376,0x3e728faf0bb27a1a,0xbeac6e2261897e85,0x3e526c2e9e16521c,0xbe91e447188d8510)
+FOUR(1408,0x3e37ef68c198c72a,0xbe7c17a693298a49,0x3fe167e6229e28b0,0x3fcacfba3dfc1799)
+FOUR(1440,0x3f5c71c9767e8360,0xbde6e472bf2d0e6c,0x3f40fa697d03acc0,0x3f6f9f3dc9206bfc)
+FOUR(1472,0xbf40869b79342f17,0x3f6efcf699da40fe,0xbf4b146aff92a4d4,0x3f631ac576e1dec1)
+FOUR(1504,0x3f73ecd2a11c62ce,0xbf9e03ffc59127e6,0x3f6fec6c9e0a81b6,0xbf9170d06af9dd86)
+FOUR(1536,0x3f61abe80a5b2833,0xbf829225d4cb50c7,0x3f51c6c3d9eda6bf,0xbf740eb9e06e937a)
+FOUR(1568,0x3f3a127a44324c7c,0xbf61d9d8d9a81663,0x3f20e3747c9c0270,0xbf4e9b03c83cd289)
+FOUR(1600,0x3f0bd96a421b0c69,0xbf3fd8532caa0030,0x3efb3920d70bb99d,0xbf32bc7c4fbb8974)
+FOUR(1632,0x3ee6cd3055216991,0xbf2396793fee3e0b,0x3ed224a74962c7f1,0xbf13aa277aaf2404)
+FOUR(1664,0x3ec1323f2bf77766,0xbf067bded1a0f8f9,0x3fba00100c791f2f,0x3fb0aaaa94b5c1f6)
+FOUR(1696,0xbf8fffffffb9406e,0xbd4ffba45f91c7cd,0xbf847afffc3ef870,0xbf9bedc2fba589fc)
+FOUR(1728,0xbf6b649b8bf804a9,0xbfa282941471f541,0x3f5e2589128f723e,0xbfa2e2313e0a2bca)
+FOUR(1760,0x3fbbafefb4ae9f56,0xbfd760d1a021ded4,0x3fafe398e3cbb398,0xbfd04855f0616fe9)
+FOUR(1792,0x3fa2ecfe32a36df2,0xbfc85266e21ba184,0x3f9809a61c9d8889,0xbfc3483fb88010df)
+FOUR(1824,0x3f8bb7e23c27ac59,0xbfbd6e8b0dcd2aba,0x3f7fd3c22197d1a5,0xbfb66f9ee19a58e0)
+FOUR(1856,0x3f74bbb03a58c703,0xbfb228027c95e8a9,0x3f6d35c05e6ee040,0xbfae835005684f9a)
+FOUR(1888,0x3f62fe6ace7f1eb2,0xbfa89fffa15e1f4d,0x3f58053323fd681f,0xbfa3973da3fd8bd4)
+FOUR(1920,0x3f508de169cdb527,0xbfa044739eb68fe7,0x3fb00000000f918a,0x3fbffffffffffba8)
+FOUR(1952,0x3fd000000000003a,0xbc7269a6871f4fb9,0x3fcd324b4ef3f1b4,0x3fcf0a3a30a9e22a)
+FOUR(1984,0x3fc90aaaa11cd7e5,0x3fd89759f2bdea11,0x3fc44b21ed2ac120,0x3fe01321ebae5962)
+PAIRS(2016,0xbf0afb988a267e48,0xbf1ada4117ea9609)
+PAIRS(2048,0x3f1ae1972718686b,0x3f17eb787abd02f2)
+PAIRS(2080,0x3ef92a54c4195c0c,0xbf1184c123d93716)
+PAIRS(2112,0xbea6f089b0775235,0x3f1984a035062839)
+PAIRS(2144,0xbf15329ef4c8c2cc,0x3f007f15d3cad9f3)
+PAIRS(2176,0xbf04ac123c2b9eec,0xbf6df1c864beb4a0)
+PAIRS(2208,0xbf7c000000000000,0x3efb8eefac8c44dd)
+PAIRS(2240,0x3f1bc343b78f55b8,0x3f1f60e0d62188a5)
+FOUR(2272,0x3fef840000000000,0x3fef840000000000,0x3ff0000000000000,0x0)
+FOUR(2304,0x3fee000000000000,0x3fb08598b59e4000,0x3fec800000000000,0x3fbda72763844000)
+FOUR(2336,0x3feb000000000000,0x3fc5bf406b544000,0x3fe9800000000000,0x3fcd1037f2656000)
+FOUR(2368,0x3fe8800000000000,0x3fd1178e8227e000,0x3fe7000000000000,0x3fd522ae0738a000)
+FOUR(2400,0x3fe6000000000000,0x3fd7fafa3bd81000,0x3fe5800000000000,0x3fd973a343135000)
+FOUR(2432,0x3fe4800000000000,0x3fdc7ff9c7455000,0x3fe3800000000000,0x3fdfb358af7a5000)
+FOUR(2464,0x3fe3000000000000,0x3fe0ae76e2d05800,0x3fe2800000000000,0x3fe188ee40f24000)
+FOUR(2496,0x3fe1800000000000,0x3fe35028ad9d9000,0x3fe1000000000000,0x3fe43d9ff2f92000)
+FOUR(2528,0x3fe0800000000000,0x3fe5322e26867800,0xbff0000000000000,0xbff0000000000000)
+PAIRS(2560,0x0,0xbd17e5dd7009902c)
+PAIRS(2592,0x3d1a89401fa71733,0xbd127023eb68981c)
+PAIRS(2624,0xbd084a7e75b6f6e4,0x3d31ef78ce2d07f2)
+PAIRS(2656,0x3d2ebe708164c759,0x3d346fb79bf6d4cb)
+PAIRS(2688,0x3d3ab73b16bf4984,0x3d3324911f56db29)
+PAIRS(2720,0xbd3def40b87d36d9,0xbd382de51de06076)
+PAIRS(2752,0xbd3accec41d52e6c,0xbd3bd1f01ab60655)
+PAIRS(2784,0x3d3e267b0b7efae1,0x3d05ccc45d257531)
+PAIRS(2816,0x3fe62e42fefa3800,0x3d2ef35793c76730)
+PAIRS(2848,0x3fc25194a2221647,0xbfc55552d8e5a2a2)
+PAIRS(2880,0xbfc0099d0d81be17,0x3fc999980b9c2291)
+PAIRS(2912,0xbfd000000020160a,0x3fd5555555605d30)
+PAIRS(2944,0xbfdfffffffffff0b,0x4000000000000000)
+PAIRS(2976,0x3ff71547652b82fe,0xbfe62e42fefa0000)
+PAIRS(3008,0xbd7cf79abc9e3b3a,0x3f56c18753a9070d)
+PAIRS(3040,0x3f811126f3994ff7,0x3fa55555554385a2)
+PAIRS(3072,0x3fc55555554055cc,0x3fe0000000000007)
+FOUR(3104,0x3ff000000000000a,0x3ff000000000000a,0x3ff0000000000000,0x0)
+FOUR(3136,0x3ff0b5586cf9890f,0x3c979aa65d837b6d,0x3ff172b83c7d517b,0xbc801b15eaa59348)
+FOUR(3168,0x3ff2387a6e756238,0x3c968efde3a8a894,0x3ff306fe0a31b715,0x3c834d754db0abb6)
+FOUR(3200,0x3ff3dea64c123422,0x3c859f48a72a4c6d,0x3ff4bfdad5362a27,0x3c7690cebb7aafb0)
+FOUR(3232,0x3ff5ab07dd485429,0x3c9063e1e21c5409,0x3ff6a09e667f3bcd,0xbc93b3efbf5e2228)
+FOUR(3264,0x3ff7a11473eb0187,0xbc7b32dcb94da51d,0x3ff8ace5422aa0db,0x3c8db72fc1f0eab4)
+FOUR(3296,0x3ff9c49182a3f090,0x3c71affc2b91ce27,0x3ffae89f995ad3ad,0x3c8c1a7792cb3387)
+FOUR(3328,0x3ffc199bdd85529c,0x3c736eae30af0cb3,0x3ffd5818dcfba487,0x3c74a385a63d07a7)
+FOUR(3360,0x3ffea4afa2a490da,0xbc8ff7128fd391f0,0x4086580000000000,0x4086580000000000)
+PAIRS(3392,0x7ff0000000000000,0x43f0000000000000)
+PAIRS(3424,0x4050000000000000,0xc08ff00000000000)
+PAIRS(3456,0x408ff80000000000,0x43380000000003ff)
+ONE(3488,0x7ff8000000000000)
+ONE(3496,0x7ff8000000000000)
+GLOBL SYMBOL(SB),RODATA|NOPTR,$3504
+#undef SYMBOL

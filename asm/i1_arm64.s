@@ -4,1150 +4,1156 @@
 
 #include "textflag.h"
 
-TEXT ·I1F32NEON(SB), $64-24
-	MOVD dst+0(FP), R4
-	MOVD x+8(FP), R5
-	MOVD count+16(FP), R0
-	ADD $16, RSP, R3
-	MOVD $I1F32<>(SB), R12
+#define ONE(at,a) DATA SYMBOL+at(SB)/8,$a
+#define FOUR(at,a,b,c,d) ONE(at,a); ONE(at+8,b); ONE(at+16,c); ONE(at+24,d)
+#define PAIRS(at,a,b) FOUR(at,a,a,b,b)
+#include "macros_arm64.h"
+
+TEXT ·I1F32NEON(SB),$64-24
+	MOVD dst+0(FP),R4
+	MOVD x+8(FP),R5
+	MOVD count+16(FP),R0
+	ADD $16,RSP,R3
+	MOVD $I1F32<>(SB),R12
 blocks:
-	CMP $4, R0
+	CMP $4,R0
 	BLT singles
-	FMOVQ 0(R12), F27
-	FMOVQ 16(R12), F26
-	FMOVQ 32(R12), F25
-	FMOVQ 48(R12), F24
-	FMOVQ 64(R12), F23
-	FMOVQ 80(R12), F22
-	FMOVQ 96(R12), F21
-	FMOVQ 112(R12), F20
-	FMOVQ 128(R12), F19
-	FMOVQ 144(R12), F18
-	FMOVQ 160(R12), F17
-	FMOVQ 176(R12), F16
-	FMOVQ 192(R12), F15
+	FMOVQ 0(R12),F27
+	FMOVQ 16(R12),F26
+	FMOVQ 32(R12),F25
+	FMOVQ 48(R12),F24
+	FMOVQ 64(R12),F23
+	FMOVQ 80(R12),F22
+	FMOVQ 96(R12),F21
+	FMOVQ 112(R12),F20
+	FMOVQ 128(R12),F19
+	FMOVQ 144(R12),F18
+	FMOVQ 160(R12),F17
+	FMOVQ 176(R12),F16
+	FMOVQ 192(R12),F15
 block:
-	FMOVQ 0(R5), F0
-	WORD $0x4ea0f801 // fabs v1.4s, v0.4s
-	WORD $0x6eb58422 // sub v2.4s, v1.4s, v21.4s
-	WORD $0x6ea23682 // cmhi v2.4s, v20.4s, v2.4s
-	WORD $0x6e205842 // mvn v2.16b, v2.16b
-	WORD $0x6eb38423 // sub v3.4s, v1.4s, v19.4s
-	WORD $0x6ea33643 // cmhi v3.4s, v18.4s, v3.4s
-	WORD $0x6e205863 // mvn v3.16b, v3.16b
-	WORD $0x4ea31c42 // orr v2.16b, v2.16b, v3.16b
-	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
-	FMOVD F28, R15
-	CBNZ R15, leave
-	VMOV V27.B16, V2.B16
-	WORD $0x4e3bcc22 // fmla v2.4s, v1.4s, v27.4s
-	WORD $0x6e3ae443 // fcmge v3.4s, v2.4s, v26.4s
-	WORD $0x6e21ff64 // fdiv v4.4s, v27.4s, v1.4s
-	WORD $0x6ee31c24 // bif v4.16b, v1.16b, v3.16b
-	WORD $0x6ea2e745 // fcmgt v5.4s, v26.4s, v2.4s
-	WORD $0x6ee51f42 // bif v2.16b, v26.16b, v5.16b
-	WORD $0x6f2c0442 // ushr v2.4s, v2.4s, #20
-	WORD $0x4f245442 // shl v2.4s, v2.4s, #4
-	WORD $0x4e311c42 // and v2.16b, v2.16b, v17.16b
-	VMOV V2.S[0], R19
-	ADD R12, R19, R19
-	FMOVQ 208(R19), F5
-	VMOV V2.S[2], R20
-	ADD R12, R20, R20
-	FMOVQ 208(R20), F6
-	WORD $0x4e8638a7 // zip1 v7.4s, v5.4s, v6.4s
-	VMOV V2.S[1], R21
-	ADD R12, R21, R21
-	FMOVQ 208(R21), F8
-	VMOV V2.S[3], R22
-	ADD R12, R22, R22
-	FMOVQ 208(R22), F9
-	WORD $0x4e89390a // zip1 v10.4s, v8.4s, v9.4s
-	WORD $0x4e8a38eb // zip1 v11.4s, v7.4s, v10.4s
-	WORD $0x4e8a78e7 // zip2 v7.4s, v7.4s, v10.4s
-	WORD $0x4ea7d484 // fsub v4.4s, v4.4s, v7.4s
-	WORD $0x4e8678a5 // zip2 v5.4s, v5.4s, v6.4s
-	WORD $0x4e897906 // zip2 v6.4s, v8.4s, v9.4s
-	WORD $0x4e8638a7 // zip1 v7.4s, v5.4s, v6.4s
-	WORD $0x4e8678a5 // zip2 v5.4s, v5.4s, v6.4s
-	WORD $0x4e24cce5 // fmla v5.4s, v7.4s, v4.4s
-	FMOVQ 720(R19), F6
-	FMOVQ 720(R20), F7
-	WORD $0x4e8738c8 // zip1 v8.4s, v6.4s, v7.4s
-	FMOVQ 720(R21), F9
-	FMOVQ 720(R22), F2
-	WORD $0x4e82392a // zip1 v10.4s, v9.4s, v2.4s
-	WORD $0x4e8a390c // zip1 v12.4s, v8.4s, v10.4s
-	WORD $0x4e24ccac // fmla v12.4s, v5.4s, v4.4s
-	WORD $0x4e8a7905 // zip2 v5.4s, v8.4s, v10.4s
-	WORD $0x4e24cd85 // fmla v5.4s, v12.4s, v4.4s
-	WORD $0x4e8778c6 // zip2 v6.4s, v6.4s, v7.4s
-	WORD $0x4e827922 // zip2 v2.4s, v9.4s, v2.4s
-	WORD $0x4e8238c2 // zip1 v2.4s, v6.4s, v2.4s
-	WORD $0x4e24cca2 // fmla v2.4s, v5.4s, v4.4s
-	WORD $0x6e7b1e03 // bsl v3.16b, v16.16b, v27.16b
-	WORD $0x4eaf8424 // add v4.4s, v1.4s, v15.4s
-	WORD $0x4ea0f885 // fabs v5.4s, v4.4s
-	WORD $0x6f2904a5 // ushr v5.4s, v5.4s, #23
-	FMOVQ 1232(R12), F6
-	WORD $0x6ea684a5 // sub v5.4s, v5.4s, v6.4s
-	WORD $0x4e21d8a5 // scvtf v5.4s, v5.4s
-	FMOVQ 1248(R12), F6
-	WORD $0x4e261c86 // and v6.16b, v4.16b, v6.16b
-	FMOVQ 1264(R12), F7
-	WORD $0x4ea784c6 // add v6.4s, v6.4s, v7.4s
-	WORD $0x6f2d0484 // ushr v4.4s, v4.4s, #19
-	WORD $0x4e391c84 // and v4.16b, v4.16b, v25.16b
-	WORD $0x4eb89c84 // mul v4.4s, v4.4s, v24.4s
-	WORD $0x4eb71c84 // orr v4.16b, v4.16b, v23.16b
-	ADD $1280, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V4.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V7.B16
-	FMOVQ 1344(R12), F8
-	WORD $0x4e27ccc8 // fmla v8.4s, v6.4s, v7.4s
-	ADD $1360, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V4.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V6.B16
-	ADD $1424, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V4.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V4.B16
-	FMOVQ 1488(R12), F7
-	WORD $0x4e27cca6 // fmla v6.4s, v5.4s, v7.4s
-	FMOVQ 1504(R12), F7
-	WORD $0x4e27cca4 // fmla v4.4s, v5.4s, v7.4s
-	FMOVQ 1520(R12), F5
-	FMOVQ 1536(R12), F7
-	WORD $0x4e28cca7 // fmla v7.4s, v5.4s, v8.4s
-	FMOVQ 1552(R12), F5
-	WORD $0x4e28cce5 // fmla v5.4s, v7.4s, v8.4s
-	WORD $0x6e28dd07 // fmul v7.4s, v8.4s, v8.4s
-	WORD $0x4e25cce4 // fmla v4.4s, v7.4s, v5.4s
-	WORD $0x4e24d504 // fadd v4.4s, v8.4s, v4.4s
-	WORD $0x4e26cc6b // fmla v11.4s, v3.4s, v6.4s
-	WORD $0x4e24cc62 // fmla v2.4s, v3.4s, v4.4s
-	WORD $0x4e22d563 // fadd v3.4s, v11.4s, v2.4s
-	WORD $0x4e3bcc23 // fmla v3.4s, v1.4s, v27.4s
-	FMOVQ 1568(R12), F4
-	VMOV V22.B16, V5.B16
-	WORD $0x4e24cc65 // fmla v5.4s, v3.4s, v4.4s
-	WORD $0x4eb6d4a3 // fsub v3.4s, v5.4s, v22.4s
-	FMOVQ 1584(R12), F4
-	WORD $0x4e24cc6b // fmla v11.4s, v3.4s, v4.4s
-	WORD $0x4e3bcc2b // fmla v11.4s, v1.4s, v27.4s
-	WORD $0x4e22d561 // fadd v1.4s, v11.4s, v2.4s
-	FMOVQ 1600(R12), F2
-	WORD $0x4e22cc61 // fmla v1.4s, v3.4s, v2.4s
-	FMOVQ 1616(R12), F2
-	FMOVQ 1632(R12), F3
-	WORD $0x4e21cc43 // fmla v3.4s, v2.4s, v1.4s
-	VMOV V27.B16, V2.B16
-	WORD $0x4e21cc62 // fmla v2.4s, v3.4s, v1.4s
-	WORD $0x4e391ca3 // and v3.16b, v5.16b, v25.16b
-	WORD $0x4eb89c63 // mul v3.4s, v3.4s, v24.4s
-	WORD $0x4eb71c63 // orr v3.16b, v3.16b, v23.16b
-	ADD $1648, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V3.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V4.B16
-	ADD $1712, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V3.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V3.B16
-	WORD $0x4e22cc23 // fmla v3.4s, v1.4s, v2.4s
-	WORD $0x4e23cc84 // fmla v4.4s, v4.4s, v3.4s
-	FMOVQ 1776(R12), F1
-	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
-	WORD $0x6f3c04a1 // ushr v1.4s, v5.4s, #4
-	WORD $0x4f375421 // shl v1.4s, v1.4s, #23
-	WORD $0x4ea18481 // add v1.4s, v4.4s, v1.4s
-	WORD $0x6e201c20 // eor v0.16b, v1.16b, v0.16b
-	FMOVQ F0, 0(R4)
+	FMOVQ 0(R5),F0
+	fabs_4s(1,0)
+	sub_4s(2,1,21)
+	cmhi_4s(2,20,2)
+	mvn_16b(2,2)
+	sub_4s(3,1,19)
+	cmhi_4s(3,18,3)
+	mvn_16b(3,3)
+	orr_16b(2,2,3)
+	umaxp_4s(28,2,2)
+	FMOVD F28,R15
+	CBNZ R15,leave
+	VMOV V27.B16,V2.B16
+	fmla_4s(2,1,27)
+	fcmge_4s(3,2,26)
+	fdiv_4s(4,27,1)
+	bif_16b(4,1,3)
+	fcmgt_4s(5,26,2)
+	bif_16b(2,26,5)
+	ushr_4s(2,2,20)
+	shl_4s(2,2,4)
+	and_16b(2,2,17)
+	VMOV V2.S[0],R19
+	ADD R12,R19,R19
+	FMOVQ 208(R19),F5
+	VMOV V2.S[2],R20
+	ADD R12,R20,R20
+	FMOVQ 208(R20),F6
+	zip1_4s(7,5,6)
+	VMOV V2.S[1],R21
+	ADD R12,R21,R21
+	FMOVQ 208(R21),F8
+	VMOV V2.S[3],R22
+	ADD R12,R22,R22
+	FMOVQ 208(R22),F9
+	zip1_4s(10,8,9)
+	zip1_4s(11,7,10)
+	zip2_4s(7,7,10)
+	fsub_4s(4,4,7)
+	zip2_4s(5,5,6)
+	zip2_4s(6,8,9)
+	zip1_4s(7,5,6)
+	zip2_4s(5,5,6)
+	fmla_4s(5,7,4)
+	FMOVQ 720(R19),F6
+	FMOVQ 720(R20),F7
+	zip1_4s(8,6,7)
+	FMOVQ 720(R21),F9
+	FMOVQ 720(R22),F2
+	zip1_4s(10,9,2)
+	zip1_4s(12,8,10)
+	fmla_4s(12,5,4)
+	zip2_4s(5,8,10)
+	fmla_4s(5,12,4)
+	zip2_4s(6,6,7)
+	zip2_4s(2,9,2)
+	zip1_4s(2,6,2)
+	fmla_4s(2,5,4)
+	bsl_16b(3,16,27)
+	add_4s(4,1,15)
+	fabs_4s(5,4)
+	ushr_4s(5,5,23)
+	FMOVQ 1232(R12),F6
+	sub_4s(5,5,6)
+	scvtf_4s(5,5)
+	FMOVQ 1248(R12),F6
+	and_16b(6,4,6)
+	FMOVQ 1264(R12),F7
+	add_4s(6,6,7)
+	ushr_4s(4,4,19)
+	and_16b(4,4,25)
+	mul_4s(4,4,24)
+	orr_16b(4,4,23)
+	ADD $1280,R12,R13
+	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+	VTBL V4.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V7.B16
+	FMOVQ 1344(R12),F8
+	fmla_4s(8,6,7)
+	ADD $1360,R12,R13
+	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+	VTBL V4.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V6.B16
+	ADD $1424,R12,R13
+	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+	VTBL V4.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V4.B16
+	FMOVQ 1488(R12),F7
+	fmla_4s(6,5,7)
+	FMOVQ 1504(R12),F7
+	fmla_4s(4,5,7)
+	FMOVQ 1520(R12),F5
+	FMOVQ 1536(R12),F7
+	fmla_4s(7,5,8)
+	FMOVQ 1552(R12),F5
+	fmla_4s(5,7,8)
+	fmul_4s(7,8,8)
+	fmla_4s(4,7,5)
+	fadd_4s(4,8,4)
+	fmla_4s(11,3,6)
+	fmla_4s(2,3,4)
+	fadd_4s(3,11,2)
+	fmla_4s(3,1,27)
+	FMOVQ 1568(R12),F4
+	VMOV V22.B16,V5.B16
+	fmla_4s(5,3,4)
+	fsub_4s(3,5,22)
+	FMOVQ 1584(R12),F4
+	fmla_4s(11,3,4)
+	fmla_4s(11,1,27)
+	fadd_4s(1,11,2)
+	FMOVQ 1600(R12),F2
+	fmla_4s(1,3,2)
+	FMOVQ 1616(R12),F2
+	FMOVQ 1632(R12),F3
+	fmla_4s(3,2,1)
+	VMOV V27.B16,V2.B16
+	fmla_4s(2,3,1)
+	and_16b(3,5,25)
+	mul_4s(3,3,24)
+	orr_16b(3,3,23)
+	ADD $1648,R12,R13
+	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+	VTBL V3.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V4.B16
+	ADD $1712,R12,R13
+	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+	VTBL V3.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V3.B16
+	fmla_4s(3,1,2)
+	fmla_4s(4,4,3)
+	FMOVQ 1776(R12),F1
+	and_16b(0,0,1)
+	ushr_4s(1,5,4)
+	shl_4s(1,1,23)
+	add_4s(1,4,1)
+	eor_16b(0,1,0)
+	FMOVQ F0,0(R4)
 next:
-	ADD $16, R4, R4
-	ADD $16, R5, R5
-	SUB $4, R0, R0
-	CMP $4, R0
+	ADD $16,R4,R4
+	ADD $16,R5,R5
+	SUB $4,R0,R0
+	CMP $4,R0
 	BGE block
 leave:
 singles:
-	CMP $1, R0
+	CMP $1,R0
 	BLT done
-	MOVZ $1, R1
-	CMP $4, R0
+	MOVZ $1,R1
+	CMP $4,R0
 	BGE single
 tail:
-	MOVD R4, 0(R3)
-	FMOVQ 1792(R12), F0
-	FMOVQ F0, 32(R3)
-	ADD $0, R0, R2
+	MOVD R4,0(R3)
+	FMOVQ 1792(R12),F0
+	FMOVQ F0,32(R3)
+	ADD $0,R0,R2
 copy1:
-	SUB $1, R2, R2
-	ADD R2<<2, R5, R13
-	FMOVS 0(R13), F0
-	ADD R2<<2, R3, R13
-	FMOVS F0, 32(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<2,R5,R13
+	FMOVS 0(R13),F0
+	ADD R2<<2,R3,R13
+	FMOVS F0,32(R13)
+	CMP $1,R2
 	BGE copy1
-	ADD $16, R3, R4
-	ADD $32, R3, R5
+	ADD $16,R3,R4
+	ADD $32,R3,R5
 single:
-	FMOVQ 0(R5), F0
-	WORD $0x4ea0f801 // fabs v1.4s, v0.4s
-	FMOVQ 96(R12), F2
-	WORD $0x6ea28422 // sub v2.4s, v1.4s, v2.4s
-	FMOVQ 112(R12), F3
-	WORD $0x6ea23462 // cmhi v2.4s, v3.4s, v2.4s
-	WORD $0x6e205843 // mvn v3.16b, v2.16b
-	WORD $0x6ea3a47c // umaxp v28.4s, v3.4s, v3.4s
-	FMOVD F28, R15
-	CBNZ R15, rare2
+	FMOVQ 0(R5),F0
+	fabs_4s(1,0)
+	FMOVQ 96(R12),F2
+	sub_4s(2,1,2)
+	FMOVQ 112(R12),F3
+	cmhi_4s(2,3,2)
+	mvn_16b(3,2)
+	umaxp_4s(28,3,3)
+	FMOVD F28,R15
+	CBNZ R15,rare2
 usual3:
-	FMOVQ 0(R12), F4
-	VMOV V4.B16, V5.B16
-	WORD $0x4e24cc25 // fmla v5.4s, v1.4s, v4.4s
-	FMOVQ 16(R12), F6
-	WORD $0x6e26e4a7 // fcmge v7.4s, v5.4s, v6.4s
-	WORD $0x6e21fc88 // fdiv v8.4s, v4.4s, v1.4s
-	WORD $0x6ee71c28 // bif v8.16b, v1.16b, v7.16b
-	WORD $0x6ea5e4c9 // fcmgt v9.4s, v6.4s, v5.4s
-	WORD $0x6ea91ca6 // bit v6.16b, v5.16b, v9.16b
-	WORD $0x6f2c04c5 // ushr v5.4s, v6.4s, #20
-	WORD $0x4f2454a5 // shl v5.4s, v5.4s, #4
-	FMOVQ 160(R12), F6
-	WORD $0x4e261ca5 // and v5.16b, v5.16b, v6.16b
-	VMOV V5.S[0], R19
-	ADD R12, R19, R19
-	FMOVQ 208(R19), F6
-	VMOV V5.S[2], R20
-	ADD R12, R20, R20
-	FMOVQ 208(R20), F9
-	WORD $0x4e8938ca // zip1 v10.4s, v6.4s, v9.4s
-	VMOV V5.S[1], R21
-	ADD R12, R21, R21
-	FMOVQ 208(R21), F11
-	VMOV V5.S[3], R22
-	ADD R12, R22, R22
-	FMOVQ 208(R22), F12
-	WORD $0x4e8c396d // zip1 v13.4s, v11.4s, v12.4s
-	WORD $0x4e8d394e // zip1 v14.4s, v10.4s, v13.4s
-	WORD $0x4e8d794a // zip2 v10.4s, v10.4s, v13.4s
-	WORD $0x4eaad508 // fsub v8.4s, v8.4s, v10.4s
-	WORD $0x4e8978c6 // zip2 v6.4s, v6.4s, v9.4s
-	WORD $0x4e8c7969 // zip2 v9.4s, v11.4s, v12.4s
-	WORD $0x4e8938ca // zip1 v10.4s, v6.4s, v9.4s
-	WORD $0x4e8978c6 // zip2 v6.4s, v6.4s, v9.4s
-	WORD $0x4e28cd46 // fmla v6.4s, v10.4s, v8.4s
-	FMOVQ 720(R19), F9
-	FMOVQ 720(R20), F10
-	WORD $0x4e8a392b // zip1 v11.4s, v9.4s, v10.4s
-	FMOVQ 720(R21), F12
-	FMOVQ 720(R22), F5
-	WORD $0x4e85398d // zip1 v13.4s, v12.4s, v5.4s
-	WORD $0x4e8d396f // zip1 v15.4s, v11.4s, v13.4s
-	WORD $0x4e28cccf // fmla v15.4s, v6.4s, v8.4s
-	WORD $0x4e8d7966 // zip2 v6.4s, v11.4s, v13.4s
-	WORD $0x4e28cde6 // fmla v6.4s, v15.4s, v8.4s
-	WORD $0x4e8a7929 // zip2 v9.4s, v9.4s, v10.4s
-	WORD $0x4e857985 // zip2 v5.4s, v12.4s, v5.4s
-	WORD $0x4e853925 // zip1 v5.4s, v9.4s, v5.4s
-	WORD $0x4e28ccc5 // fmla v5.4s, v6.4s, v8.4s
-	FMOVQ 176(R12), F6
-	WORD $0x6e641cc7 // bsl v7.16b, v6.16b, v4.16b
-	FMOVQ 128(R12), F6
-	WORD $0x6ea68428 // sub v8.4s, v1.4s, v6.4s
-	FMOVQ 144(R12), F9
-	WORD $0x6ea83528 // cmhi v8.4s, v9.4s, v8.4s
-	WORD $0x6e205908 // mvn v8.16b, v8.16b
-	FMOVQ 192(R12), F10
-	WORD $0x4eaa842b // add v11.4s, v1.4s, v10.4s
-	WORD $0x4ea0f96c // fabs v12.4s, v11.4s
-	WORD $0x6f29058c // ushr v12.4s, v12.4s, #23
-	FMOVQ 1232(R12), F13
-	WORD $0x6ead858c // sub v12.4s, v12.4s, v13.4s
-	WORD $0x4e21d98c // scvtf v12.4s, v12.4s
-	WORD $0x6ea8a51c // umaxp v28.4s, v8.4s, v8.4s
-	FMOVD F28, R15
-	CBNZ R15, rare4
+	FMOVQ 0(R12),F4
+	VMOV V4.B16,V5.B16
+	fmla_4s(5,1,4)
+	FMOVQ 16(R12),F6
+	fcmge_4s(7,5,6)
+	fdiv_4s(8,4,1)
+	bif_16b(8,1,7)
+	fcmgt_4s(9,6,5)
+	bit_16b(6,5,9)
+	ushr_4s(5,6,20)
+	shl_4s(5,5,4)
+	FMOVQ 160(R12),F6
+	and_16b(5,5,6)
+	VMOV V5.S[0],R19
+	ADD R12,R19,R19
+	FMOVQ 208(R19),F6
+	VMOV V5.S[2],R20
+	ADD R12,R20,R20
+	FMOVQ 208(R20),F9
+	zip1_4s(10,6,9)
+	VMOV V5.S[1],R21
+	ADD R12,R21,R21
+	FMOVQ 208(R21),F11
+	VMOV V5.S[3],R22
+	ADD R12,R22,R22
+	FMOVQ 208(R22),F12
+	zip1_4s(13,11,12)
+	zip1_4s(14,10,13)
+	zip2_4s(10,10,13)
+	fsub_4s(8,8,10)
+	zip2_4s(6,6,9)
+	zip2_4s(9,11,12)
+	zip1_4s(10,6,9)
+	zip2_4s(6,6,9)
+	fmla_4s(6,10,8)
+	FMOVQ 720(R19),F9
+	FMOVQ 720(R20),F10
+	zip1_4s(11,9,10)
+	FMOVQ 720(R21),F12
+	FMOVQ 720(R22),F5
+	zip1_4s(13,12,5)
+	zip1_4s(15,11,13)
+	fmla_4s(15,6,8)
+	zip2_4s(6,11,13)
+	fmla_4s(6,15,8)
+	zip2_4s(9,9,10)
+	zip2_4s(5,12,5)
+	zip1_4s(5,9,5)
+	fmla_4s(5,6,8)
+	FMOVQ 176(R12),F6
+	bsl_16b(7,6,4)
+	FMOVQ 128(R12),F6
+	sub_4s(8,1,6)
+	FMOVQ 144(R12),F9
+	cmhi_4s(8,9,8)
+	mvn_16b(8,8)
+	FMOVQ 192(R12),F10
+	add_4s(11,1,10)
+	fabs_4s(12,11)
+	ushr_4s(12,12,23)
+	FMOVQ 1232(R12),F13
+	sub_4s(12,12,13)
+	scvtf_4s(12,12)
+	umaxp_4s(28,8,8)
+	FMOVD F28,R15
+	CBNZ R15,rare4
 usual5:
-	FMOVQ 1248(R12), F6
-	WORD $0x4e261d66 // and v6.16b, v11.16b, v6.16b
-	FMOVQ 1264(R12), F8
-	WORD $0x4ea884c6 // add v6.4s, v6.4s, v8.4s
-	WORD $0x6f2d0568 // ushr v8.4s, v11.4s, #19
-	FMOVQ 32(R12), F9
-	WORD $0x4e291d08 // and v8.16b, v8.16b, v9.16b
-	FMOVQ 48(R12), F10
-	WORD $0x4eaa9d08 // mul v8.4s, v8.4s, v10.4s
-	FMOVQ 64(R12), F11
-	WORD $0x4eab1d08 // orr v8.16b, v8.16b, v11.16b
-	ADD $1280, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V8.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V13.B16
-	FMOVQ 1344(R12), F15
-	WORD $0x4e2dcccf // fmla v15.4s, v6.4s, v13.4s
-	ADD $1360, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V8.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V6.B16
-	ADD $1424, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V8.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V8.B16
-	FMOVQ 1488(R12), F13
-	WORD $0x4e2dcd86 // fmla v6.4s, v12.4s, v13.4s
-	FMOVQ 1504(R12), F13
-	WORD $0x4e2dcd88 // fmla v8.4s, v12.4s, v13.4s
-	FMOVQ 1520(R12), F12
-	FMOVQ 1536(R12), F13
-	WORD $0x4e2fcd8d // fmla v13.4s, v12.4s, v15.4s
-	FMOVQ 1552(R12), F12
-	WORD $0x4e2fcdac // fmla v12.4s, v13.4s, v15.4s
-	WORD $0x6e2fdded // fmul v13.4s, v15.4s, v15.4s
-	WORD $0x4e2ccda8 // fmla v8.4s, v13.4s, v12.4s
-	WORD $0x4e28d5e8 // fadd v8.4s, v15.4s, v8.4s
-	WORD $0x4e26ccee // fmla v14.4s, v7.4s, v6.4s
-	WORD $0x4e28cce5 // fmla v5.4s, v7.4s, v8.4s
-	WORD $0x4e25d5c6 // fadd v6.4s, v14.4s, v5.4s
-	WORD $0x4e24cc26 // fmla v6.4s, v1.4s, v4.4s
-	FMOVQ 1568(R12), F7
-	FMOVQ 80(R12), F8
-	WORD $0x4e27ccc8 // fmla v8.4s, v6.4s, v7.4s
-	FMOVQ 80(R12), F6
-	WORD $0x4ea6d506 // fsub v6.4s, v8.4s, v6.4s
-	FMOVQ 1584(R12), F7
-	WORD $0x4e27ccce // fmla v14.4s, v6.4s, v7.4s
-	WORD $0x4e24cc2e // fmla v14.4s, v1.4s, v4.4s
-	WORD $0x4e25d5c1 // fadd v1.4s, v14.4s, v5.4s
-	FMOVQ 1600(R12), F5
-	WORD $0x4e25ccc1 // fmla v1.4s, v6.4s, v5.4s
-	FMOVQ 1616(R12), F5
-	FMOVQ 1632(R12), F7
-	WORD $0x4e21cca7 // fmla v7.4s, v5.4s, v1.4s
-	WORD $0x4e21cce4 // fmla v4.4s, v7.4s, v1.4s
-	WORD $0x4e291d05 // and v5.16b, v8.16b, v9.16b
-	WORD $0x4eaa9ca5 // mul v5.4s, v5.4s, v10.4s
-	WORD $0x4eab1ca5 // orr v5.16b, v5.16b, v11.16b
-	ADD $1648, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V5.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V7.B16
-	ADD $1712, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V5.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V5.B16
-	WORD $0x4e24cc25 // fmla v5.4s, v1.4s, v4.4s
-	WORD $0x4e25cce7 // fmla v7.4s, v7.4s, v5.4s
-	FMOVQ 1776(R12), F1
-	WORD $0x4e211c01 // and v1.16b, v0.16b, v1.16b
-	WORD $0x6f3c0504 // ushr v4.4s, v8.4s, #4
-	WORD $0x4f375484 // shl v4.4s, v4.4s, #23
-	WORD $0x4ea484e4 // add v4.4s, v7.4s, v4.4s
-	WORD $0x6e211c84 // eor v4.16b, v4.16b, v1.16b
-	WORD $0x6ea3a47c // umaxp v28.4s, v3.4s, v3.4s
-	FMOVD F28, R15
-	CBNZ R15, rare8
+	FMOVQ 1248(R12),F6
+	and_16b(6,11,6)
+	FMOVQ 1264(R12),F8
+	add_4s(6,6,8)
+	ushr_4s(8,11,19)
+	FMOVQ 32(R12),F9
+	and_16b(8,8,9)
+	FMOVQ 48(R12),F10
+	mul_4s(8,8,10)
+	FMOVQ 64(R12),F11
+	orr_16b(8,8,11)
+	ADD $1280,R12,R13
+	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+	VTBL V8.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V13.B16
+	FMOVQ 1344(R12),F15
+	fmla_4s(15,6,13)
+	ADD $1360,R12,R13
+	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+	VTBL V8.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V6.B16
+	ADD $1424,R12,R13
+	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+	VTBL V8.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V8.B16
+	FMOVQ 1488(R12),F13
+	fmla_4s(6,12,13)
+	FMOVQ 1504(R12),F13
+	fmla_4s(8,12,13)
+	FMOVQ 1520(R12),F12
+	FMOVQ 1536(R12),F13
+	fmla_4s(13,12,15)
+	FMOVQ 1552(R12),F12
+	fmla_4s(12,13,15)
+	fmul_4s(13,15,15)
+	fmla_4s(8,13,12)
+	fadd_4s(8,15,8)
+	fmla_4s(14,7,6)
+	fmla_4s(5,7,8)
+	fadd_4s(6,14,5)
+	fmla_4s(6,1,4)
+	FMOVQ 1568(R12),F7
+	FMOVQ 80(R12),F8
+	fmla_4s(8,6,7)
+	FMOVQ 80(R12),F6
+	fsub_4s(6,8,6)
+	FMOVQ 1584(R12),F7
+	fmla_4s(14,6,7)
+	fmla_4s(14,1,4)
+	fadd_4s(1,14,5)
+	FMOVQ 1600(R12),F5
+	fmla_4s(1,6,5)
+	FMOVQ 1616(R12),F5
+	FMOVQ 1632(R12),F7
+	fmla_4s(7,5,1)
+	fmla_4s(4,7,1)
+	and_16b(5,8,9)
+	mul_4s(5,5,10)
+	orr_16b(5,5,11)
+	ADD $1648,R12,R13
+	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+	VTBL V5.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V7.B16
+	ADD $1712,R12,R13
+	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+	VTBL V5.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V5.B16
+	fmla_4s(5,1,4)
+	fmla_4s(7,7,5)
+	FMOVQ 1776(R12),F1
+	and_16b(1,0,1)
+	ushr_4s(4,8,4)
+	shl_4s(4,4,23)
+	add_4s(4,7,4)
+	eor_16b(4,4,1)
+	umaxp_4s(28,3,3)
+	FMOVD F28,R15
+	CBNZ R15,rare8
 usual9:
-	FMOVQ F4, 0(R4)
-	ADD $16, R4, R4
-	ADD $16, R5, R5
-	SUB $4, R0, R0
-	CMP $1, R0
+	FMOVQ F4,0(R4)
+	ADD $16,R4,R4
+	ADD $16,R5,R5
+	SUB $4,R0,R0
+	CMP $1,R0
 	BLT finish
-	CMP $4, R0
+	CMP $4,R0
 	BLT tail
-	SUB $1, R1, R1
-	CMP $0, R1
+	SUB $1,R1,R1
+	CMP $0,R1
 	BGE single
 	B blocks
 finish:
-	CMP $0, R0
+	CMP $0,R0
 	BGE done
-	MOVD 0(R3), R4
-	ADD $4, R0, R2
+	MOVD 0(R3),R4
+	ADD $4,R0,R2
 copy10:
-	SUB $1, R2, R2
-	ADD R2<<2, R3, R13
-	FMOVS 16(R13), F0
-	ADD R2<<2, R4, R13
-	FMOVS F0, 0(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<2,R3,R13
+	FMOVS 16(R13),F0
+	ADD R2<<2,R4,R13
+	FMOVS F0,0(R13)
+	CMP $1,R2
 	BGE copy10
 done:
 	RET
 rare2:
-	MOVZ $1, R1
-	FMOVQ 1808(R12), F4
-	WORD $0x6ea1e485 // fcmgt v5.4s, v4.4s, v1.4s
-	WORD $0x6ea51c24 // bit v4.16b, v1.16b, v5.16b
-	WORD $0x6ea21c24 // bit v4.16b, v1.16b, v2.16b
-	VMOV V4.B16, V1.B16
+	MOVZ $1,R1
+	FMOVQ 1808(R12),F4
+	fcmgt_4s(5,4,1)
+	bit_16b(4,1,5)
+	bit_16b(4,1,2)
+	VMOV V4.B16,V1.B16
 	B usual3
 rare6:
-	MOVZ $1, R1
-	FMOVQ 128(R12), F8
-	WORD $0x6eafe508 // fcmgt v8.4s, v8.4s, v15.4s
-	FMOVQ 1856(R12), F9
-	WORD $0x6ee81c89 // bif v9.16b, v4.16b, v8.16b
-	WORD $0x6e29dde9 // fmul v9.4s, v15.4s, v9.4s
-	FMOVQ 1248(R12), F15
-	WORD $0x4e2f1d31 // and v17.16b, v9.16b, v15.16b
-	FMOVQ 0(R12), F18
-	WORD $0x4eb21e31 // orr v17.16b, v17.16b, v18.16b
-	WORD $0x4eaa862a // add v10.4s, v17.4s, v10.4s
-	WORD $0x4ea0f951 // fabs v17.4s, v10.4s
-	WORD $0x6f290631 // ushr v17.4s, v17.4s, #23
-	WORD $0x6ead8631 // sub v17.4s, v17.4s, v13.4s
-	WORD $0x4e21da31 // scvtf v17.4s, v17.4s
-	WORD $0x4ea0f929 // fabs v9.4s, v9.4s
-	WORD $0x6f290529 // ushr v9.4s, v9.4s, #23
-	WORD $0x6ead8529 // sub v9.4s, v9.4s, v13.4s
-	WORD $0x4e21d929 // scvtf v9.4s, v9.4s
-	FMOVQ 1872(R12), F13
-	WORD $0x6e701da8 // bsl v8.16b, v13.16b, v16.16b
-	WORD $0x4ea8d528 // fsub v8.4s, v9.4s, v8.4s
-	WORD $0x4e28d628 // fadd v8.4s, v17.4s, v8.4s
-	WORD $0x6ea61d4b // bit v11.16b, v10.16b, v6.16b
-	WORD $0x6ea61d0c // bit v12.16b, v8.16b, v6.16b
+	MOVZ $1,R1
+	FMOVQ 128(R12),F8
+	fcmgt_4s(8,8,15)
+	FMOVQ 1856(R12),F9
+	bif_16b(9,4,8)
+	fmul_4s(9,15,9)
+	FMOVQ 1248(R12),F15
+	and_16b(17,9,15)
+	FMOVQ 0(R12),F18
+	orr_16b(17,17,18)
+	add_4s(10,17,10)
+	fabs_4s(17,10)
+	ushr_4s(17,17,23)
+	sub_4s(17,17,13)
+	scvtf_4s(17,17)
+	fabs_4s(9,9)
+	ushr_4s(9,9,23)
+	sub_4s(9,9,13)
+	scvtf_4s(9,9)
+	FMOVQ 1872(R12),F13
+	bsl_16b(8,13,16)
+	fsub_4s(8,9,8)
+	fadd_4s(8,17,8)
+	bit_16b(11,10,6)
+	bit_16b(12,8,6)
 	B usual7
 rare4:
-	MOVZ $1, R1
-	WORD $0x4ea0f82f // fabs v15.4s, v1.4s
-	FMOVQ 1824(R12), F16
-	WORD $0x6eb0e5f1 // fcmgt v17.4s, v15.4s, v16.4s
-	FMOVQ 1840(R12), F18
-	WORD $0x6eafe652 // fcmgt v18.4s, v18.4s, v15.4s
-	WORD $0x4e321e31 // and v17.16b, v17.16b, v18.16b
-	WORD $0x4e311d08 // and v8.16b, v8.16b, v17.16b
-	WORD $0x6ea685e6 // sub v6.4s, v15.4s, v6.4s
-	WORD $0x6ea63526 // cmhi v6.4s, v9.4s, v6.4s
-	WORD $0x6e2058c6 // mvn v6.16b, v6.16b
-	WORD $0x4e261d06 // and v6.16b, v8.16b, v6.16b
-	WORD $0x6ea6a4dc // umaxp v28.4s, v6.4s, v6.4s
-	FMOVD F28, R15
-	CBNZ R15, rare6
+	MOVZ $1,R1
+	fabs_4s(15,1)
+	FMOVQ 1824(R12),F16
+	fcmgt_4s(17,15,16)
+	FMOVQ 1840(R12),F18
+	fcmgt_4s(18,18,15)
+	and_16b(17,17,18)
+	and_16b(8,8,17)
+	sub_4s(6,15,6)
+	cmhi_4s(6,9,6)
+	mvn_16b(6,6)
+	and_16b(6,8,6)
+	umaxp_4s(28,6,6)
+	FMOVD F28,R15
+	CBNZ R15,rare6
 usual7:
 	B usual5
 rare8:
-	MOVZ $1, R1
-	FMOVQ 1824(R12), F3
-	WORD $0x4e23e405 // fcmeq v5.4s, v0.4s, v3.4s
-	WORD $0x4e2198c6 // frintm v6.4s, v6.4s
-	FMOVQ 1888(R12), F8
-	WORD $0x6ea8e4c9 // fcmgt v9.4s, v6.4s, v8.4s
-	WORD $0x6e681cc9 // bsl v9.16b, v6.16b, v8.16b
-	FMOVQ 1904(R12), F10
-	WORD $0x6ea9e54b // fcmgt v11.4s, v10.4s, v9.4s
-	WORD $0x6eeb1d49 // bif v9.16b, v10.16b, v11.16b
-	WORD $0x4ea9d4c6 // fsub v6.4s, v6.4s, v9.4s
-	WORD $0x6ea8e4cb // fcmgt v11.4s, v6.4s, v8.4s
-	WORD $0x6e681ccb // bsl v11.16b, v6.16b, v8.16b
-	WORD $0x6eabe54c // fcmgt v12.4s, v10.4s, v11.4s
-	WORD $0x6eec1d4b // bif v11.16b, v10.16b, v12.16b
-	WORD $0x4eabd4c6 // fsub v6.4s, v6.4s, v11.4s
-	WORD $0x6ea8e4cc // fcmgt v12.4s, v6.4s, v8.4s
-	WORD $0x6eac1cc8 // bit v8.16b, v6.16b, v12.16b
-	WORD $0x6ea8e546 // fcmgt v6.4s, v10.4s, v8.4s
-	WORD $0x6ea61d0a // bit v10.16b, v8.16b, v6.16b
-	FMOVQ 1920(R12), F6
-	WORD $0x4e26d548 // fadd v8.4s, v10.4s, v6.4s
-	WORD $0x4f375508 // shl v8.4s, v8.4s, #23
-	WORD $0x6e28dce7 // fmul v7.4s, v7.4s, v8.4s
-	WORD $0x4e26d568 // fadd v8.4s, v11.4s, v6.4s
-	WORD $0x4f375508 // shl v8.4s, v8.4s, #23
-	WORD $0x6e28dce7 // fmul v7.4s, v7.4s, v8.4s
-	WORD $0x4e26d526 // fadd v6.4s, v9.4s, v6.4s
-	WORD $0x4f3754c6 // shl v6.4s, v6.4s, #23
-	WORD $0x6e26dce6 // fmul v6.4s, v7.4s, v6.4s
-	WORD $0x6ea51c66 // bit v6.16b, v3.16b, v5.16b
-	WORD $0x4e20e400 // fcmeq v0.4s, v0.4s, v0.4s
-	WORD $0x6e211cc1 // eor v1.16b, v6.16b, v1.16b
-	FMOVQ 1936(R12), F3
-	WORD $0x6ee01c61 // bif v1.16b, v3.16b, v0.16b
-	WORD $0x6ea21c81 // bit v1.16b, v4.16b, v2.16b
-	VMOV V1.B16, V4.B16
+	MOVZ $1,R1
+	FMOVQ 1824(R12),F3
+	fcmeq_4s(5,0,3)
+	frintm_4s(6,6)
+	FMOVQ 1888(R12),F8
+	fcmgt_4s(9,6,8)
+	bsl_16b(9,6,8)
+	FMOVQ 1904(R12),F10
+	fcmgt_4s(11,10,9)
+	bif_16b(9,10,11)
+	fsub_4s(6,6,9)
+	fcmgt_4s(11,6,8)
+	bsl_16b(11,6,8)
+	fcmgt_4s(12,10,11)
+	bif_16b(11,10,12)
+	fsub_4s(6,6,11)
+	fcmgt_4s(12,6,8)
+	bit_16b(8,6,12)
+	fcmgt_4s(6,10,8)
+	bit_16b(10,8,6)
+	FMOVQ 1920(R12),F6
+	fadd_4s(8,10,6)
+	shl_4s(8,8,23)
+	fmul_4s(7,7,8)
+	fadd_4s(8,11,6)
+	shl_4s(8,8,23)
+	fmul_4s(7,7,8)
+	fadd_4s(6,9,6)
+	shl_4s(6,6,23)
+	fmul_4s(6,7,6)
+	bit_16b(6,3,5)
+	fcmeq_4s(0,0,0)
+	eor_16b(1,6,1)
+	FMOVQ 1936(R12),F3
+	bif_16b(1,3,0)
+	bit_16b(1,4,2)
+	VMOV V1.B16,V4.B16
 	B usual9
 
-#define AT(offset, word) DATA I1F32<>+offset(SB)/8, $word
-AT(0,0x3f8000003f800000); AT(8,0x3f8000003f800000); AT(16,0x4170000041700000); AT(24,0x4170000041700000)
-AT(32,0xf0000000f); AT(40,0xf0000000f); AT(48,0x404040404040404); AT(56,0x404040404040404)
-AT(64,0x302010003020100); AT(72,0x302010003020100); AT(80,0x4940000049400000); AT(88,0x4940000049400000)
-AT(96,0x180000001800000); AT(104,0x180000001800000); AT(112,0x4136000041360000); AT(120,0x4136000041360000)
-AT(128,0x80000000800000); AT(136,0x80000000800000); AT(144,0x7e8000007e800000); AT(152,0x7e8000007e800000)
-AT(160,0x1f0000001f0); AT(168,0x1f0000001f0); AT(176,0xbf000000bf000000); AT(184,0xbf000000bf000000)
-AT(192,0x3e0000003e000); AT(200,0x3e0000003e000); AT(208,0x3f900000bfd4f800); AT(216,0xbc15119fba89156d)
-AT(224,0x3fb00000bfeb9800); AT(232,0xbc2220ffba1150d6); AT(240,0x3fd00000c0004800); AT(248,0xbc2795d4b9017ca1)
-AT(256,0x3ff00000c00a0c00); AT(264,0xbc26933239681505); AT(272,0x40080000c0131c00); AT(280,0xbc20d53439f7f4ec)
-AT(288,0x40180000c01b9000); AT(296,0xbc17947b3a26d6fa); AT(304,0x40280000c0237400); AT(312,0xbc0c5a673a3e4a42)
-AT(320,0x40380000c02ad400); AT(328,0xbc0020353a46b342); AT(336,0x40500000c0350c00); AT(344,0xbbdb6c1a3a3fe08c)
-AT(352,0x40700000c0414c00); AT(360,0xbbae92df3a2505f3); AT(368,0x40880000c04c4000); AT(376,0xbb8957383a04b485)
-AT(384,0x40980000c0562000); AT(392,0xbb57e94539ce4c42); AT(400,0x40a80000c05f1c00); AT(408,0xbb2a9f05399dfc97)
-AT(416,0x40b80000c0675800); AT(424,0xbb07ffda397138cd); AT(432,0x40c80000c06ef000); AT(440,0xbadb1a7b3938ce3b)
-AT(448,0x40d80000c075fc00); AT(456,0xbab26567390eb61f); AT(464,0x40f00000c07fb000); AT(472,0xba86059938c5d90f)
-AT(480,0x41080000c085a200); AT(488,0xba3cd9e8387ada37); AT(496,0x41180000c08ace00); AT(504,0xba09ad7c382599c7)
-AT(512,0x41280000c08f7a00); AT(520,0xb9cea06a37e2acd7); AT(528,0x41380000c093bc00); AT(536,0xb99ee8de37a009dc)
-AT(544,0x41480000c097a400); AT(552,0xb97972793768354e); AT(560,0x41580000c09b4200); AT(568,0xb947520f372c6514)
-AT(576,0xbf6ec000); AT(584,0xbe2184e8be9ac390); AT(592,0xbf415000); AT(600,0xb98126c3bad3a6a3)
-AT(608,0x3e400000bf605000); AT(616,0xbaff57febb26e6b7); AT(624,0x3ea00000bf7e5000); AT(632,0xbb50ffaebb20668a)
-AT(640,0x3ee00000bf8db000); AT(648,0xbb8f5eaebb17085b); AT(656,0x3f100000bf9bb000); AT(664,0xbbb3961ebb0b53a8)
-AT(672,0x3f300000bfa93800); AT(680,0xbbd4ed30bafae125); AT(688,0x3f500000bfb65000); AT(696,0xbbf265f0badc0aca)
-AT(704,0x3f700000bfc2e800); AT(712,0xbc060c6bbabb5748); AT(720,0xbf3b85173ddc4581); AT(728,0x3ddc4581b8bd0040)
-AT(736,0xbf2e34663dcd9c7d); AT(744,0x3dcd9c7d38f99030); AT(752,0xbf21d6163dbe17e0); AT(760,0x3dbe17e0b88abac6)
-AT(768,0xbf1672743dae6067); AT(776,0x3dae606738fadd47); AT(784,0xbf0c08403d9efd70); AT(792,0x3d9efd70b8177d75)
-AT(800,0xbf028eed3d9051fa); AT(808,0x3d9051fab6beb564); AT(816,0xbef3f1a03d829ec1); AT(824,0x3d829ec1384e980b)
-AT(832,0xbee46a4d3d6c0edf); AT(840,0x3d6c0edf37d70f34); AT(848,0xbecfe4723d4aa145); AT(856,0x3d4aa14538da9efe)
-AT(864,0xbeb8f3bc3d25d1c3); AT(872,0x3d25d1c3388aadfd); AT(880,0xbea61d943d08ba81); AT(888,0x3d08ba8138b16cdd)
-AT(896,0xbe9682b43ce3bc86); AT(904,0x3ce3bc86373b8e90); AT(912,0xbe8972573cbfb8bd); AT(920,0x3cbfb8bdb7f40d00)
-AT(928,0xbe7cc8083ca325ed); AT(936,0x3ca325edb84bfc96); AT(944,0xbe69debb3c8c4203); AT(952,0x3c8c4203b8bf9cca)
-AT(960,0xbe5989323c7371e1); AT(968,0x3c7371e1b8c9f25c); AT(976,0xbe44d93e3c47f743); AT(984,0x3c47f743373b4c1c)
-AT(992,0xbe2ea4433c1dcce4); AT(1000,0x3c1dcce4b83b782a); AT(1008,0xbe1ce7933bff296d); AT(1016,0x3bff296db69f50a6)
-AT(1024,0xbe0e6bb73bd274cf); AT(1032,0x3bd274cf3884cb46); AT(1040,0xbe025ff93bb07f0b); AT(1048,0x3bb07f0b38bfab18)
-AT(1056,0xbdf0673f3b961c5d); AT(1064,0x3b961c5db86b5c82); AT(1072,0xbddefe913b813649); AT(1080,0x3b813649b8455093)
-AT(1088,0xbebfffccbe402c8a); AT(1096,0xbe402c8a3c601c6d); AT(1104,0xbf8000043e000507); AT(1112,0x3e0005073d7dde81)
-AT(1120,0xbf74047d3dfee10d); AT(1128,0x3dfee10db81378e7); AT(1136,0xbf6c14b53dfce810); AT(1144,0x3dfce810b86dbca4)
-AT(1152,0xbf64387e3df9feb6); AT(1160,0x3df9feb638f68053); AT(1168,0xbf5c77263df632fa); AT(1176,0x3df632fab83d4ccc)
-AT(1184,0xbf54d77b3df19690); AT(1192,0x3df19690b8ef9ace); AT(1200,0xbf4d5fb23dec3e39); AT(1208,0x3dec3e3938b04d4f)
-AT(1216,0xbf46154f3de640f6); AT(1224,0x3de640f6b7a6edc5); AT(1232,0x7f0000007f); AT(1240,0x7f0000007f)
-AT(1248,0x7fffff007fffff); AT(1256,0x7fffff007fffff); AT(1264,0x3f7c20003f7c2000); AT(1272,0x3f7c20003f7c2000)
-AT(1280,0x3f7000003f800000); AT(1288,0x3f5800003f640000); AT(1296,0x3f4400003f4c0000); AT(1304,0x3f3000003f380000)
-AT(1312,0x3f2400003f2c0000); AT(1320,0x3f1800003f1c0000); AT(1328,0x3f0c00003f140000); AT(1336,0x3f0400003f080000)
-AT(1344,0xbf800000bf800000); AT(1352,0xbf800000bf800000); AT(1360,0x3d84300000000000); AT(1368,0x3e2dfc003ded3800)
-AT(1376,0x3e88bc003e688000); AT(1384,0x3ebfd8003ea91600); AT(1392,0x3ee400003ecb9e00); AT(1400,0x3f0574003efd9a00)
-AT(1408,0x3f1a81003f0c4700); AT(1416,0x3f2991003f21ed00); AT(1424,0xb6ce94c400000000); AT(1432,0xb6fe52af361d8e11)
-AT(1440,0x3668227e36dfc995); AT(1448,0xb5b884fdb68fc63b); AT(1456,0xb5c71755b6e5e765); AT(1464,0xb691d2fb36c57bd2)
-AT(1472,0x368ad9d936e40f24); AT(1480,0x36e26868b2d06dc4); AT(1488,0x3f3172003f317200); AT(1496,0x3f3172003f317200)
-AT(1504,0x35bfbe8e35bfbe8e); AT(1512,0x35bfbe8e35bfbe8e); AT(1520,0xbe8026a7be8026a7); AT(1528,0xbe8026a7be8026a7)
-AT(1536,0x3eaac4683eaac468); AT(1544,0x3eaac4683eaac468); AT(1552,0xbefffffcbefffffc); AT(1560,0xbefffffcbefffffc)
-AT(1568,0x3fb8aa3b3fb8aa3b); AT(1576,0x3fb8aa3b3fb8aa3b); AT(1584,0xbf317000bf317000); AT(1592,0xbf317000bf317000)
-AT(1600,0xb805fdf4b805fdf4); AT(1608,0xb805fdf4b805fdf4); AT(1616,0x3e2aab783e2aab78); AT(1624,0x3e2aab783e2aab78)
-AT(1632,0x3f0001113f000111); AT(1640,0x3f0001113f000111); AT(1648,0x3f85aac33f800000); AT(1656,0x3f91c3d33f8b95c2)
-AT(1664,0x3f9ef5323f9837f0); AT(1672,0x3fad583f3fa5fed7); AT(1680,0x3fbd08a43fb504f3); AT(1688,0x3fce248c3fc5672a)
-AT(1696,0x3fe0ccdf3fd744fd); AT(1704,0x3ff5257d3feac0c7); AT(1712,0x3346cb6a00000000); AT(1720,0x334b2482b24e0611)
-AT(1728,0x331b85f233092801); AT(1736,0xb2006c56b3051aa8); AT(1744,0xb302e5a2329302ae); AT(1752,0x31d1daf231b3d0e5)
-AT(1760,0xb1b4b0dab27ce182); AT(1768,0x31b0a147b1d290be); AT(1776,0x8000000080000000); AT(1784,0x8000000080000000)
-AT(1792,0x3f4000003f400000); AT(1800,0x3f4000003f400000); AT(1808,0x42ba000042ba0000); AT(1816,0x42ba000042ba0000)
-AT(1824,0x0); AT(1832,0x0); AT(1840,0x7f8000007f800000); AT(1848,0x7f8000007f800000)
-AT(1856,0x4f8000004f800000); AT(1864,0x4f8000004f800000); AT(1872,0x4200000042000000); AT(1880,0x4200000042000000)
-AT(1888,0xc2fc0000c2fc0000); AT(1896,0xc2fc0000c2fc0000); AT(1904,0x42fe000042fe0000); AT(1912,0x42fe000042fe0000)
-AT(1920,0x4b40007f4b40007f); AT(1928,0x4b40007f4b40007f); AT(1936,0x7fc000007fc00000); AT(1944,0x7fc000007fc00000)
-#undef AT
-GLOBL I1F32<>(SB), RODATA|NOPTR, $1952
+#define SYMBOL I1F32<>
+PAIRS(0,0x3f8000003f800000,0x4170000041700000)
+PAIRS(32,0xf0000000f,0x404040404040404)
+PAIRS(64,0x302010003020100,0x4940000049400000)
+PAIRS(96,0x180000001800000,0x4136000041360000)
+PAIRS(128,0x80000000800000,0x7e8000007e800000)
+PAIRS(160,0x1f0000001f0,0xbf000000bf000000)
+FOUR(192,0x3e0000003e000,0x3e0000003e000,0x3f900000bfd4f800,0xbc15119fba89156d)
+FOUR(224,0x3fb00000bfeb9800,0xbc2220ffba1150d6,0x3fd00000c0004800,0xbc2795d4b9017ca1)
+FOUR(256,0x3ff00000c00a0c00,0xbc26933239681505,0x40080000c0131c00,0xbc20d53439f7f4ec)
+FOUR(288,0x40180000c01b9000,0xbc17947b3a26d6fa,0x40280000c0237400,0xbc0c5a673a3e4a42)
+FOUR(320,0x40380000c02ad400,0xbc0020353a46b342,0x40500000c0350c00,0xbbdb6c1a3a3fe08c)
+FOUR(352,0x40700000c0414c00,0xbbae92df3a2505f3,0x40880000c04c4000,0xbb8957383a04b485)
+FOUR(384,0x40980000c0562000,0xbb57e94539ce4c42,0x40a80000c05f1c00,0xbb2a9f05399dfc97)
+FOUR(416,0x40b80000c0675800,0xbb07ffda397138cd,0x40c80000c06ef000,0xbadb1a7b3938ce3b)
+FOUR(448,0x40d80000c075fc00,0xbab26567390eb61f,0x40f00000c07fb000,0xba86059938c5d90f)
+FOUR(480,0x41080000c085a200,0xba3cd9e8387ada37,0x41180000c08ace00,0xba09ad7c382599c7)
+FOUR(512,0x41280000c08f7a00,0xb9cea06a37e2acd7,0x41380000c093bc00,0xb99ee8de37a009dc)
+FOUR(544,0x41480000c097a400,0xb97972793768354e,0x41580000c09b4200,0xb947520f372c6514)
+FOUR(576,0xbf6ec000,0xbe2184e8be9ac390,0xbf415000,0xb98126c3bad3a6a3)
+FOUR(608,0x3e400000bf605000,0xbaff57febb26e6b7,0x3ea00000bf7e5000,0xbb50ffaebb20668a)
+FOUR(640,0x3ee00000bf8db000,0xbb8f5eaebb17085b,0x3f100000bf9bb000,0xbbb3961ebb0b53a8)
+FOUR(672,0x3f300000bfa93800,0xbbd4ed30bafae125,0x3f500000bfb65000,0xbbf265f0badc0aca)
+FOUR(704,0x3f700000bfc2e800,0xbc060c6bbabb5748,0xbf3b85173ddc4581,0x3ddc4581b8bd0040)
+FOUR(736,0xbf2e34663dcd9c7d,0x3dcd9c7d38f99030,0xbf21d6163dbe17e0,0x3dbe17e0b88abac6)
+FOUR(768,0xbf1672743dae6067,0x3dae606738fadd47,0xbf0c08403d9efd70,0x3d9efd70b8177d75)
+FOUR(800,0xbf028eed3d9051fa,0x3d9051fab6beb564,0xbef3f1a03d829ec1,0x3d829ec1384e980b)
+FOUR(832,0xbee46a4d3d6c0edf,0x3d6c0edf37d70f34,0xbecfe4723d4aa145,0x3d4aa14538da9efe)
+FOUR(864,0xbeb8f3bc3d25d1c3,0x3d25d1c3388aadfd,0xbea61d943d08ba81,0x3d08ba8138b16cdd)
+FOUR(896,0xbe9682b43ce3bc86,0x3ce3bc86373b8e90,0xbe8972573cbfb8bd,0x3cbfb8bdb7f40d00)
+FOUR(928,0xbe7cc8083ca325ed,0x3ca325edb84bfc96,0xbe69debb3c8c4203,0x3c8c4203b8bf9cca)
+FOUR(960,0xbe5989323c7371e1,0x3c7371e1b8c9f25c,0xbe44d93e3c47f743,0x3c47f743373b4c1c)
+FOUR(992,0xbe2ea4433c1dcce4,0x3c1dcce4b83b782a,0xbe1ce7933bff296d,0x3bff296db69f50a6)
+FOUR(1024,0xbe0e6bb73bd274cf,0x3bd274cf3884cb46,0xbe025ff93bb07f0b,0x3bb07f0b38bfab18)
+FOUR(1056,0xbdf0673f3b961c5d,0x3b961c5db86b5c82,0xbddefe913b813649,0x3b813649b8455093)
+FOUR(1088,0xbebfffccbe402c8a,0xbe402c8a3c601c6d,0xbf8000043e000507,0x3e0005073d7dde81)
+FOUR(1120,0xbf74047d3dfee10d,0x3dfee10db81378e7,0xbf6c14b53dfce810,0x3dfce810b86dbca4)
+FOUR(1152,0xbf64387e3df9feb6,0x3df9feb638f68053,0xbf5c77263df632fa,0x3df632fab83d4ccc)
+FOUR(1184,0xbf54d77b3df19690,0x3df19690b8ef9ace,0xbf4d5fb23dec3e39,0x3dec3e3938b04d4f)
+FOUR(1216,0xbf46154f3de640f6,0x3de640f6b7a6edc5,0x7f0000007f,0x7f0000007f)
+PAIRS(1248,0x7fffff007fffff,0x3f7c20003f7c2000)
+FOUR(1280,0x3f7000003f800000,0x3f5800003f640000,0x3f4400003f4c0000,0x3f3000003f380000)
+FOUR(1312,0x3f2400003f2c0000,0x3f1800003f1c0000,0x3f0c00003f140000,0x3f0400003f080000)
+FOUR(1344,0xbf800000bf800000,0xbf800000bf800000,0x3d84300000000000,0x3e2dfc003ded3800)
+FOUR(1376,0x3e88bc003e688000,0x3ebfd8003ea91600,0x3ee400003ecb9e00,0x3f0574003efd9a00)
+FOUR(1408,0x3f1a81003f0c4700,0x3f2991003f21ed00,0xb6ce94c400000000,0xb6fe52af361d8e11)
+FOUR(1440,0x3668227e36dfc995,0xb5b884fdb68fc63b,0xb5c71755b6e5e765,0xb691d2fb36c57bd2)
+FOUR(1472,0x368ad9d936e40f24,0x36e26868b2d06dc4,0x3f3172003f317200,0x3f3172003f317200)
+PAIRS(1504,0x35bfbe8e35bfbe8e,0xbe8026a7be8026a7)
+PAIRS(1536,0x3eaac4683eaac468,0xbefffffcbefffffc)
+PAIRS(1568,0x3fb8aa3b3fb8aa3b,0xbf317000bf317000)
+PAIRS(1600,0xb805fdf4b805fdf4,0x3e2aab783e2aab78)
+FOUR(1632,0x3f0001113f000111,0x3f0001113f000111,0x3f85aac33f800000,0x3f91c3d33f8b95c2)
+FOUR(1664,0x3f9ef5323f9837f0,0x3fad583f3fa5fed7,0x3fbd08a43fb504f3,0x3fce248c3fc5672a)
+FOUR(1696,0x3fe0ccdf3fd744fd,0x3ff5257d3feac0c7,0x3346cb6a00000000,0x334b2482b24e0611)
+FOUR(1728,0x331b85f233092801,0xb2006c56b3051aa8,0xb302e5a2329302ae,0x31d1daf231b3d0e5)
+FOUR(1760,0xb1b4b0dab27ce182,0x31b0a147b1d290be,0x8000000080000000,0x8000000080000000)
+PAIRS(1792,0x3f4000003f400000,0x42ba000042ba0000)
+PAIRS(1824,0x0,0x7f8000007f800000)
+PAIRS(1856,0x4f8000004f800000,0x4200000042000000)
+PAIRS(1888,0xc2fc0000c2fc0000,0x42fe000042fe0000)
+PAIRS(1920,0x4b40007f4b40007f,0x7fc000007fc00000)
+GLOBL SYMBOL(SB),RODATA|NOPTR,$1952
+#undef SYMBOL
 
-TEXT ·I1F64NEON(SB), $64-24
-	MOVD dst+0(FP), R4
-	MOVD x+8(FP), R5
-	MOVD count+16(FP), R0
-	ADD $16, RSP, R3
-	MOVD $I1F64<>(SB), R12
+TEXT ·I1F64NEON(SB),$64-24
+	MOVD dst+0(FP),R4
+	MOVD x+8(FP),R5
+	MOVD count+16(FP),R0
+	ADD $16,RSP,R3
+	MOVD $I1F64<>(SB),R12
 blocks:
-	CMP $2, R0
+	CMP $2,R0
 	BLT singles
-	FMOVQ 0(R12), F27
-	FMOVQ 16(R12), F26
-	FMOVQ 32(R12), F25
-	FMOVQ 48(R12), F24
-	FMOVQ 64(R12), F23
-	FMOVQ 80(R12), F22
-	FMOVQ 96(R12), F21
-	FMOVQ 112(R12), F20
-	FMOVQ 128(R12), F19
-	FMOVQ 144(R12), F18
-	FMOVQ 160(R12), F17
-	FMOVQ 176(R12), F16
-	FMOVQ 192(R12), F15
-	FMOVQ 208(R12), F14
+	FMOVQ 0(R12),F27
+	FMOVQ 16(R12),F26
+	FMOVQ 32(R12),F25
+	FMOVQ 48(R12),F24
+	FMOVQ 64(R12),F23
+	FMOVQ 80(R12),F22
+	FMOVQ 96(R12),F21
+	FMOVQ 112(R12),F20
+	FMOVQ 128(R12),F19
+	FMOVQ 144(R12),F18
+	FMOVQ 160(R12),F17
+	FMOVQ 176(R12),F16
+	FMOVQ 192(R12),F15
+	FMOVQ 208(R12),F14
 block:
-	FMOVQ 0(R5), F0
-	WORD $0x4ee0f801 // fabs v1.2d, v0.2d
-	WORD $0x6ef78422 // sub v2.2d, v1.2d, v23.2d
-	WORD $0x6ee236c2 // cmhi v2.2d, v22.2d, v2.2d
-	WORD $0x6e205842 // mvn v2.16b, v2.16b
-	WORD $0x6ef58423 // sub v3.2d, v1.2d, v21.2d
-	WORD $0x6ee33683 // cmhi v3.2d, v20.2d, v3.2d
-	WORD $0x6e205863 // mvn v3.16b, v3.16b
-	WORD $0x4ea31c42 // orr v2.16b, v2.16b, v3.16b
-	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
-	FMOVD F28, R15
-	CBNZ R15, leave
-	VMOV V27.B16, V2.B16
-	WORD $0x4e73cc22 // fmla v2.2d, v1.2d, v19.2d
-	WORD $0x6e7ae443 // fcmge v3.2d, v2.2d, v26.2d
-	WORD $0x6e61ff64 // fdiv v4.2d, v27.2d, v1.2d
-	WORD $0x6ee31c24 // bif v4.16b, v1.16b, v3.16b
-	WORD $0x6ee2e745 // fcmgt v5.2d, v26.2d, v2.2d
-	WORD $0x6ee51f42 // bif v2.16b, v26.16b, v5.16b
-	WORD $0x6f4e0442 // ushr v2.2d, v2.2d, #50
-	WORD $0x4f445442 // shl v2.2d, v2.2d, #4
-	WORD $0x4e391c42 // and v2.16b, v2.16b, v25.16b
-	VMOV V2.S[0], R19
-	ADD R12, R19, R19
-	FMOVQ 224(R19), F5
-	VMOV V2.S[2], R20
-	ADD R12, R20, R20
-	FMOVQ 224(R20), F6
-	WORD $0x4ec638a7 // zip1 v7.2d, v5.2d, v6.2d
-	WORD $0x4ec678a5 // zip2 v5.2d, v5.2d, v6.2d
-	WORD $0x4ee5d484 // fsub v4.2d, v4.2d, v5.2d
-	FMOVQ 480(R19), F5
-	FMOVQ 480(R20), F6
-	WORD $0x4ec638a8 // zip1 v8.2d, v5.2d, v6.2d
-	WORD $0x6e64dc89 // fmul v9.2d, v4.2d, v4.2d
-	WORD $0x4ec678a5 // zip2 v5.2d, v5.2d, v6.2d
-	FMOVQ 736(R19), F6
-	FMOVQ 736(R20), F10
-	WORD $0x4eca38cb // zip1 v11.2d, v6.2d, v10.2d
-	WORD $0x4e64ccab // fmla v11.2d, v5.2d, v4.2d
-	WORD $0x4e69cd0b // fmla v11.2d, v8.2d, v9.2d
-	WORD $0x4eca78c5 // zip2 v5.2d, v6.2d, v10.2d
-	FMOVQ 992(R19), F6
-	FMOVQ 992(R20), F8
-	WORD $0x4ec838ca // zip1 v10.2d, v6.2d, v8.2d
-	WORD $0x4e64ccaa // fmla v10.2d, v5.2d, v4.2d
-	WORD $0x4e69cd6a // fmla v10.2d, v11.2d, v9.2d
-	WORD $0x4ec878c5 // zip2 v5.2d, v6.2d, v8.2d
-	FMOVQ 1248(R19), F6
-	FMOVQ 1248(R20), F8
-	WORD $0x4ec838cb // zip1 v11.2d, v6.2d, v8.2d
-	WORD $0x4e64ccab // fmla v11.2d, v5.2d, v4.2d
-	WORD $0x4e69cd4b // fmla v11.2d, v10.2d, v9.2d
-	WORD $0x4ec878c5 // zip2 v5.2d, v6.2d, v8.2d
-	FMOVQ 1504(R19), F6
-	FMOVQ 1504(R20), F8
-	WORD $0x4ec838ca // zip1 v10.2d, v6.2d, v8.2d
-	WORD $0x4e64ccaa // fmla v10.2d, v5.2d, v4.2d
-	WORD $0x4e69cd6a // fmla v10.2d, v11.2d, v9.2d
-	WORD $0x4ec878c5 // zip2 v5.2d, v6.2d, v8.2d
-	FMOVQ 1760(R19), F6
-	FMOVQ 1760(R20), F8
-	WORD $0x4ec838cb // zip1 v11.2d, v6.2d, v8.2d
-	WORD $0x4e64ccab // fmla v11.2d, v5.2d, v4.2d
-	WORD $0x4e69cd4b // fmla v11.2d, v10.2d, v9.2d
-	WORD $0x4ec878c5 // zip2 v5.2d, v6.2d, v8.2d
-	WORD $0x4e64cd65 // fmla v5.2d, v11.2d, v4.2d
-	FMOVQ 2016(R19), F6
-	FMOVQ 2016(R20), F2
-	WORD $0x4ec238c2 // zip1 v2.2d, v6.2d, v2.2d
-	WORD $0x4e64cca2 // fmla v2.2d, v5.2d, v4.2d
-	WORD $0x6e7b1e43 // bsl v3.16b, v18.16b, v27.16b
-	WORD $0x4ef18424 // add v4.2d, v1.2d, v17.2d
-	WORD $0x4ee0f885 // fabs v5.2d, v4.2d
-	WORD $0x6f4c04a5 // ushr v5.2d, v5.2d, #52
-	WORD $0x6ef084a5 // sub v5.2d, v5.2d, v16.2d
-	WORD $0x4e61d8a5 // scvtf v5.2d, v5.2d
-	WORD $0x4e2f1c86 // and v6.16b, v4.16b, v15.16b
-	WORD $0x4eee84c6 // add v6.2d, v6.2d, v14.2d
-	WORD $0x6f500484 // ushr v4.2d, v4.2d, #48
-	WORD $0x4f445484 // shl v4.2d, v4.2d, #4
-	WORD $0x4e391c84 // and v4.16b, v4.16b, v25.16b
-	VMOV V4.S[0], R21
-	ADD R12, R21, R21
-	FMOVQ 2272(R21), F8
-	VMOV V4.S[2], R22
-	ADD R12, R22, R22
-	FMOVQ 2272(R22), F9
-	WORD $0x4ec9390a // zip1 v10.2d, v8.2d, v9.2d
-	FMOVQ 2528(R12), F11
-	WORD $0x4e6acccb // fmla v11.2d, v6.2d, v10.2d
-	WORD $0x4ec97906 // zip2 v6.2d, v8.2d, v9.2d
-	FMOVQ 2544(R21), F8
-	FMOVQ 2544(R22), F4
-	WORD $0x4ec43904 // zip1 v4.2d, v8.2d, v4.2d
-	FMOVQ 2800(R12), F8
-	WORD $0x4e68cca6 // fmla v6.2d, v5.2d, v8.2d
-	FMOVQ 2816(R12), F8
-	WORD $0x4e68cca4 // fmla v4.2d, v5.2d, v8.2d
-	WORD $0x6e6bdd65 // fmul v5.2d, v11.2d, v11.2d
-	FMOVQ 2832(R12), F8
-	FMOVQ 2848(R12), F9
-	WORD $0x4e6bcd09 // fmla v9.2d, v8.2d, v11.2d
-	FMOVQ 2864(R12), F8
-	WORD $0x4e65cd09 // fmla v9.2d, v8.2d, v5.2d
-	FMOVQ 2880(R12), F8
-	FMOVQ 2896(R12), F10
-	WORD $0x4e6bcd0a // fmla v10.2d, v8.2d, v11.2d
-	WORD $0x4e65cd2a // fmla v10.2d, v9.2d, v5.2d
-	FMOVQ 2912(R12), F8
-	WORD $0x4e6bcd48 // fmla v8.2d, v10.2d, v11.2d
-	FMOVQ 2928(R12), F9
-	WORD $0x4e6bcd09 // fmla v9.2d, v8.2d, v11.2d
-	WORD $0x4e69cca4 // fmla v4.2d, v5.2d, v9.2d
-	WORD $0x4e64d564 // fadd v4.2d, v11.2d, v4.2d
-	WORD $0x4e66cc67 // fmla v7.2d, v3.2d, v6.2d
-	WORD $0x4e64cc62 // fmla v2.2d, v3.2d, v4.2d
-	WORD $0x4e62d4e3 // fadd v3.2d, v7.2d, v2.2d
-	WORD $0x4e7bcc23 // fmla v3.2d, v1.2d, v27.2d
-	FMOVQ 2944(R12), F4
-	VMOV V24.B16, V5.B16
-	WORD $0x4e64cc65 // fmla v5.2d, v3.2d, v4.2d
-	WORD $0x4ef8d4a3 // fsub v3.2d, v5.2d, v24.2d
-	FMOVQ 2960(R12), F4
-	WORD $0x4e64cc67 // fmla v7.2d, v3.2d, v4.2d
-	WORD $0x4e7bcc27 // fmla v7.2d, v1.2d, v27.2d
-	WORD $0x4e62d4e1 // fadd v1.2d, v7.2d, v2.2d
-	FMOVQ 2976(R12), F2
-	WORD $0x4e62cc61 // fmla v1.2d, v3.2d, v2.2d
-	FMOVQ 2992(R12), F2
-	FMOVQ 3008(R12), F3
-	WORD $0x4e61cc43 // fmla v3.2d, v2.2d, v1.2d
-	FMOVQ 3024(R12), F2
-	WORD $0x4e61cc62 // fmla v2.2d, v3.2d, v1.2d
-	FMOVQ 3040(R12), F3
-	WORD $0x4e61cc43 // fmla v3.2d, v2.2d, v1.2d
-	FMOVQ 3056(R12), F2
-	WORD $0x4e61cc62 // fmla v2.2d, v3.2d, v1.2d
-	FMOVQ 3072(R12), F3
-	WORD $0x4e61cc43 // fmla v3.2d, v2.2d, v1.2d
-	WORD $0x4f4454a2 // shl v2.2d, v5.2d, #4
-	WORD $0x4e391c42 // and v2.16b, v2.16b, v25.16b
-	VMOV V2.S[0], R23
-	ADD R12, R23, R23
-	FMOVQ 3088(R23), F4
-	VMOV V2.S[2], R24
-	ADD R12, R24, R24
-	FMOVQ 3088(R24), F2
-	WORD $0x4ec23886 // zip1 v6.2d, v4.2d, v2.2d
-	WORD $0x4ec27882 // zip2 v2.2d, v4.2d, v2.2d
-	WORD $0x4e63cc22 // fmla v2.2d, v1.2d, v3.2d
-	WORD $0x4e62ccc6 // fmla v6.2d, v6.2d, v2.2d
-	FMOVQ 3344(R12), F1
-	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
-	WORD $0x6f7c04a1 // ushr v1.2d, v5.2d, #4
-	WORD $0x4f745421 // shl v1.2d, v1.2d, #52
-	WORD $0x4ee184c1 // add v1.2d, v6.2d, v1.2d
-	WORD $0x6e201c20 // eor v0.16b, v1.16b, v0.16b
-	FMOVQ F0, 0(R4)
+	FMOVQ 0(R5),F0
+	fabs_2d(1,0)
+	sub_2d(2,1,23)
+	cmhi_2d(2,22,2)
+	mvn_16b(2,2)
+	sub_2d(3,1,21)
+	cmhi_2d(3,20,3)
+	mvn_16b(3,3)
+	orr_16b(2,2,3)
+	umaxp_4s(28,2,2)
+	FMOVD F28,R15
+	CBNZ R15,leave
+	VMOV V27.B16,V2.B16
+	fmla_2d(2,1,19)
+	fcmge_2d(3,2,26)
+	fdiv_2d(4,27,1)
+	bif_16b(4,1,3)
+	fcmgt_2d(5,26,2)
+	bif_16b(2,26,5)
+	ushr_2d(2,2,50)
+	shl_2d(2,2,4)
+	and_16b(2,2,25)
+	VMOV V2.S[0],R19
+	ADD R12,R19,R19
+	FMOVQ 224(R19),F5
+	VMOV V2.S[2],R20
+	ADD R12,R20,R20
+	FMOVQ 224(R20),F6
+	zip1_2d(7,5,6)
+	zip2_2d(5,5,6)
+	fsub_2d(4,4,5)
+	FMOVQ 480(R19),F5
+	FMOVQ 480(R20),F6
+	zip1_2d(8,5,6)
+	fmul_2d(9,4,4)
+	zip2_2d(5,5,6)
+	FMOVQ 736(R19),F6
+	FMOVQ 736(R20),F10
+	zip1_2d(11,6,10)
+	fmla_2d(11,5,4)
+	fmla_2d(11,8,9)
+	zip2_2d(5,6,10)
+	FMOVQ 992(R19),F6
+	FMOVQ 992(R20),F8
+	zip1_2d(10,6,8)
+	fmla_2d(10,5,4)
+	fmla_2d(10,11,9)
+	zip2_2d(5,6,8)
+	FMOVQ 1248(R19),F6
+	FMOVQ 1248(R20),F8
+	zip1_2d(11,6,8)
+	fmla_2d(11,5,4)
+	fmla_2d(11,10,9)
+	zip2_2d(5,6,8)
+	FMOVQ 1504(R19),F6
+	FMOVQ 1504(R20),F8
+	zip1_2d(10,6,8)
+	fmla_2d(10,5,4)
+	fmla_2d(10,11,9)
+	zip2_2d(5,6,8)
+	FMOVQ 1760(R19),F6
+	FMOVQ 1760(R20),F8
+	zip1_2d(11,6,8)
+	fmla_2d(11,5,4)
+	fmla_2d(11,10,9)
+	zip2_2d(5,6,8)
+	fmla_2d(5,11,4)
+	FMOVQ 2016(R19),F6
+	FMOVQ 2016(R20),F2
+	zip1_2d(2,6,2)
+	fmla_2d(2,5,4)
+	bsl_16b(3,18,27)
+	add_2d(4,1,17)
+	fabs_2d(5,4)
+	ushr_2d(5,5,52)
+	sub_2d(5,5,16)
+	scvtf_2d(5,5)
+	and_16b(6,4,15)
+	add_2d(6,6,14)
+	ushr_2d(4,4,48)
+	shl_2d(4,4,4)
+	and_16b(4,4,25)
+	VMOV V4.S[0],R21
+	ADD R12,R21,R21
+	FMOVQ 2272(R21),F8
+	VMOV V4.S[2],R22
+	ADD R12,R22,R22
+	FMOVQ 2272(R22),F9
+	zip1_2d(10,8,9)
+	FMOVQ 2528(R12),F11
+	fmla_2d(11,6,10)
+	zip2_2d(6,8,9)
+	FMOVQ 2544(R21),F8
+	FMOVQ 2544(R22),F4
+	zip1_2d(4,8,4)
+	FMOVQ 2800(R12),F8
+	fmla_2d(6,5,8)
+	FMOVQ 2816(R12),F8
+	fmla_2d(4,5,8)
+	fmul_2d(5,11,11)
+	FMOVQ 2832(R12),F8
+	FMOVQ 2848(R12),F9
+	fmla_2d(9,8,11)
+	FMOVQ 2864(R12),F8
+	fmla_2d(9,8,5)
+	FMOVQ 2880(R12),F8
+	FMOVQ 2896(R12),F10
+	fmla_2d(10,8,11)
+	fmla_2d(10,9,5)
+	FMOVQ 2912(R12),F8
+	fmla_2d(8,10,11)
+	FMOVQ 2928(R12),F9
+	fmla_2d(9,8,11)
+	fmla_2d(4,5,9)
+	fadd_2d(4,11,4)
+	fmla_2d(7,3,6)
+	fmla_2d(2,3,4)
+	fadd_2d(3,7,2)
+	fmla_2d(3,1,27)
+	FMOVQ 2944(R12),F4
+	VMOV V24.B16,V5.B16
+	fmla_2d(5,3,4)
+	fsub_2d(3,5,24)
+	FMOVQ 2960(R12),F4
+	fmla_2d(7,3,4)
+	fmla_2d(7,1,27)
+	fadd_2d(1,7,2)
+	FMOVQ 2976(R12),F2
+	fmla_2d(1,3,2)
+	FMOVQ 2992(R12),F2
+	FMOVQ 3008(R12),F3
+	fmla_2d(3,2,1)
+	FMOVQ 3024(R12),F2
+	fmla_2d(2,3,1)
+	FMOVQ 3040(R12),F3
+	fmla_2d(3,2,1)
+	FMOVQ 3056(R12),F2
+	fmla_2d(2,3,1)
+	FMOVQ 3072(R12),F3
+	fmla_2d(3,2,1)
+	shl_2d(2,5,4)
+	and_16b(2,2,25)
+	VMOV V2.S[0],R23
+	ADD R12,R23,R23
+	FMOVQ 3088(R23),F4
+	VMOV V2.S[2],R24
+	ADD R12,R24,R24
+	FMOVQ 3088(R24),F2
+	zip1_2d(6,4,2)
+	zip2_2d(2,4,2)
+	fmla_2d(2,1,3)
+	fmla_2d(6,6,2)
+	FMOVQ 3344(R12),F1
+	and_16b(0,0,1)
+	ushr_2d(1,5,4)
+	shl_2d(1,1,52)
+	add_2d(1,6,1)
+	eor_16b(0,1,0)
+	FMOVQ F0,0(R4)
 next:
-	ADD $16, R4, R4
-	ADD $16, R5, R5
-	SUB $2, R0, R0
-	CMP $2, R0
+	ADD $16,R4,R4
+	ADD $16,R5,R5
+	SUB $2,R0,R0
+	CMP $2,R0
 	BGE block
 leave:
 singles:
-	CMP $1, R0
+	CMP $1,R0
 	BLT done
-	MOVZ $1, R1
-	CMP $2, R0
+	MOVZ $1,R1
+	CMP $2,R0
 	BGE single
 tail:
-	MOVD R4, 0(R3)
-	FMOVQ 128(R12), F0
-	FMOVQ F0, 32(R3)
-	ADD $0, R0, R2
+	MOVD R4,0(R3)
+	FMOVQ 128(R12),F0
+	FMOVQ F0,32(R3)
+	ADD $0,R0,R2
 copy1:
-	SUB $1, R2, R2
-	ADD R2<<3, R5, R13
-	FMOVD 0(R13), F0
-	ADD R2<<3, R3, R13
-	FMOVD F0, 32(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<3,R5,R13
+	FMOVD 0(R13),F0
+	ADD R2<<3,R3,R13
+	FMOVD F0,32(R13)
+	CMP $1,R2
 	BGE copy1
-	ADD $16, R3, R4
-	ADD $32, R3, R5
+	ADD $16,R3,R4
+	ADD $32,R3,R5
 single:
-	FMOVQ 0(R5), F0
-	WORD $0x4ee0f801 // fabs v1.2d, v0.2d
-	FMOVQ 64(R12), F2
-	WORD $0x6ee28422 // sub v2.2d, v1.2d, v2.2d
-	FMOVQ 80(R12), F3
-	WORD $0x6ee23462 // cmhi v2.2d, v3.2d, v2.2d
-	WORD $0x6e205843 // mvn v3.16b, v2.16b
-	WORD $0x6ea3a47c // umaxp v28.4s, v3.4s, v3.4s
-	FMOVD F28, R15
-	CBNZ R15, rare2
+	FMOVQ 0(R5),F0
+	fabs_2d(1,0)
+	FMOVQ 64(R12),F2
+	sub_2d(2,1,2)
+	FMOVQ 80(R12),F3
+	cmhi_2d(2,3,2)
+	mvn_16b(3,2)
+	umaxp_4s(28,3,3)
+	FMOVD F28,R15
+	CBNZ R15,rare2
 usual3:
-	FMOVQ 128(R12), F4
-	FMOVQ 0(R12), F5
-	WORD $0x4e64cc25 // fmla v5.2d, v1.2d, v4.2d
-	FMOVQ 16(R12), F4
-	WORD $0x6e64e4a6 // fcmge v6.2d, v5.2d, v4.2d
-	FMOVQ 0(R12), F7
-	WORD $0x6e61fce8 // fdiv v8.2d, v7.2d, v1.2d
-	WORD $0x6ee61c28 // bif v8.16b, v1.16b, v6.16b
-	WORD $0x6ee5e489 // fcmgt v9.2d, v4.2d, v5.2d
-	WORD $0x6ea91ca4 // bit v4.16b, v5.16b, v9.16b
-	WORD $0x6f4e0484 // ushr v4.2d, v4.2d, #50
-	WORD $0x4f445484 // shl v4.2d, v4.2d, #4
-	FMOVQ 32(R12), F5
-	WORD $0x4e251c84 // and v4.16b, v4.16b, v5.16b
-	VMOV V4.S[0], R19
-	ADD R12, R19, R19
-	FMOVQ 224(R19), F9
-	VMOV V4.S[2], R20
-	ADD R12, R20, R20
-	FMOVQ 224(R20), F10
-	WORD $0x4eca392b // zip1 v11.2d, v9.2d, v10.2d
-	WORD $0x4eca7929 // zip2 v9.2d, v9.2d, v10.2d
-	WORD $0x4ee9d508 // fsub v8.2d, v8.2d, v9.2d
-	FMOVQ 480(R19), F9
-	FMOVQ 480(R20), F10
-	WORD $0x4eca392c // zip1 v12.2d, v9.2d, v10.2d
-	WORD $0x6e68dd0d // fmul v13.2d, v8.2d, v8.2d
-	WORD $0x4eca7929 // zip2 v9.2d, v9.2d, v10.2d
-	FMOVQ 736(R19), F10
-	FMOVQ 736(R20), F14
-	WORD $0x4ece394f // zip1 v15.2d, v10.2d, v14.2d
-	WORD $0x4e68cd2f // fmla v15.2d, v9.2d, v8.2d
-	WORD $0x4e6dcd8f // fmla v15.2d, v12.2d, v13.2d
-	WORD $0x4ece7949 // zip2 v9.2d, v10.2d, v14.2d
-	FMOVQ 992(R19), F10
-	FMOVQ 992(R20), F12
-	WORD $0x4ecc394e // zip1 v14.2d, v10.2d, v12.2d
-	WORD $0x4e68cd2e // fmla v14.2d, v9.2d, v8.2d
-	WORD $0x4e6dcdee // fmla v14.2d, v15.2d, v13.2d
-	WORD $0x4ecc7949 // zip2 v9.2d, v10.2d, v12.2d
-	FMOVQ 1248(R19), F10
-	FMOVQ 1248(R20), F12
-	WORD $0x4ecc394f // zip1 v15.2d, v10.2d, v12.2d
-	WORD $0x4e68cd2f // fmla v15.2d, v9.2d, v8.2d
-	WORD $0x4e6dcdcf // fmla v15.2d, v14.2d, v13.2d
-	WORD $0x4ecc7949 // zip2 v9.2d, v10.2d, v12.2d
-	FMOVQ 1504(R19), F10
-	FMOVQ 1504(R20), F12
-	WORD $0x4ecc394e // zip1 v14.2d, v10.2d, v12.2d
-	WORD $0x4e68cd2e // fmla v14.2d, v9.2d, v8.2d
-	WORD $0x4e6dcdee // fmla v14.2d, v15.2d, v13.2d
-	WORD $0x4ecc7949 // zip2 v9.2d, v10.2d, v12.2d
-	FMOVQ 1760(R19), F10
-	FMOVQ 1760(R20), F12
-	WORD $0x4ecc394f // zip1 v15.2d, v10.2d, v12.2d
-	WORD $0x4e68cd2f // fmla v15.2d, v9.2d, v8.2d
-	WORD $0x4e6dcdcf // fmla v15.2d, v14.2d, v13.2d
-	WORD $0x4ecc7949 // zip2 v9.2d, v10.2d, v12.2d
-	WORD $0x4e68cde9 // fmla v9.2d, v15.2d, v8.2d
-	FMOVQ 2016(R19), F10
-	FMOVQ 2016(R20), F4
-	WORD $0x4ec43944 // zip1 v4.2d, v10.2d, v4.2d
-	WORD $0x4e68cd24 // fmla v4.2d, v9.2d, v8.2d
-	FMOVQ 144(R12), F8
-	WORD $0x6e671d06 // bsl v6.16b, v8.16b, v7.16b
-	FMOVQ 96(R12), F8
-	WORD $0x6ee88429 // sub v9.2d, v1.2d, v8.2d
-	FMOVQ 112(R12), F10
-	WORD $0x6ee93549 // cmhi v9.2d, v10.2d, v9.2d
-	WORD $0x6e205929 // mvn v9.16b, v9.16b
-	FMOVQ 160(R12), F12
-	WORD $0x4eec842d // add v13.2d, v1.2d, v12.2d
-	WORD $0x4ee0f9ae // fabs v14.2d, v13.2d
-	WORD $0x6f4c05ce // ushr v14.2d, v14.2d, #52
-	FMOVQ 176(R12), F15
-	WORD $0x6eef85ce // sub v14.2d, v14.2d, v15.2d
-	WORD $0x4e61d9ce // scvtf v14.2d, v14.2d
-	WORD $0x6ea9a53c // umaxp v28.4s, v9.4s, v9.4s
-	FMOVD F28, R15
-	CBNZ R15, rare4
+	FMOVQ 128(R12),F4
+	FMOVQ 0(R12),F5
+	fmla_2d(5,1,4)
+	FMOVQ 16(R12),F4
+	fcmge_2d(6,5,4)
+	FMOVQ 0(R12),F7
+	fdiv_2d(8,7,1)
+	bif_16b(8,1,6)
+	fcmgt_2d(9,4,5)
+	bit_16b(4,5,9)
+	ushr_2d(4,4,50)
+	shl_2d(4,4,4)
+	FMOVQ 32(R12),F5
+	and_16b(4,4,5)
+	VMOV V4.S[0],R19
+	ADD R12,R19,R19
+	FMOVQ 224(R19),F9
+	VMOV V4.S[2],R20
+	ADD R12,R20,R20
+	FMOVQ 224(R20),F10
+	zip1_2d(11,9,10)
+	zip2_2d(9,9,10)
+	fsub_2d(8,8,9)
+	FMOVQ 480(R19),F9
+	FMOVQ 480(R20),F10
+	zip1_2d(12,9,10)
+	fmul_2d(13,8,8)
+	zip2_2d(9,9,10)
+	FMOVQ 736(R19),F10
+	FMOVQ 736(R20),F14
+	zip1_2d(15,10,14)
+	fmla_2d(15,9,8)
+	fmla_2d(15,12,13)
+	zip2_2d(9,10,14)
+	FMOVQ 992(R19),F10
+	FMOVQ 992(R20),F12
+	zip1_2d(14,10,12)
+	fmla_2d(14,9,8)
+	fmla_2d(14,15,13)
+	zip2_2d(9,10,12)
+	FMOVQ 1248(R19),F10
+	FMOVQ 1248(R20),F12
+	zip1_2d(15,10,12)
+	fmla_2d(15,9,8)
+	fmla_2d(15,14,13)
+	zip2_2d(9,10,12)
+	FMOVQ 1504(R19),F10
+	FMOVQ 1504(R20),F12
+	zip1_2d(14,10,12)
+	fmla_2d(14,9,8)
+	fmla_2d(14,15,13)
+	zip2_2d(9,10,12)
+	FMOVQ 1760(R19),F10
+	FMOVQ 1760(R20),F12
+	zip1_2d(15,10,12)
+	fmla_2d(15,9,8)
+	fmla_2d(15,14,13)
+	zip2_2d(9,10,12)
+	fmla_2d(9,15,8)
+	FMOVQ 2016(R19),F10
+	FMOVQ 2016(R20),F4
+	zip1_2d(4,10,4)
+	fmla_2d(4,9,8)
+	FMOVQ 144(R12),F8
+	bsl_16b(6,8,7)
+	FMOVQ 96(R12),F8
+	sub_2d(9,1,8)
+	FMOVQ 112(R12),F10
+	cmhi_2d(9,10,9)
+	mvn_16b(9,9)
+	FMOVQ 160(R12),F12
+	add_2d(13,1,12)
+	fabs_2d(14,13)
+	ushr_2d(14,14,52)
+	FMOVQ 176(R12),F15
+	sub_2d(14,14,15)
+	scvtf_2d(14,14)
+	umaxp_4s(28,9,9)
+	FMOVD F28,R15
+	CBNZ R15,rare4
 usual5:
-	FMOVQ 192(R12), F8
-	WORD $0x4e281da8 // and v8.16b, v13.16b, v8.16b
-	FMOVQ 208(R12), F9
-	WORD $0x4ee98508 // add v8.2d, v8.2d, v9.2d
-	WORD $0x6f5005a9 // ushr v9.2d, v13.2d, #48
-	WORD $0x4f445529 // shl v9.2d, v9.2d, #4
-	WORD $0x4e251d29 // and v9.16b, v9.16b, v5.16b
-	VMOV V9.S[0], R19
-	ADD R12, R19, R19
-	FMOVQ 2272(R19), F10
-	VMOV V9.S[2], R20
-	ADD R12, R20, R20
-	FMOVQ 2272(R20), F12
-	WORD $0x4ecc394d // zip1 v13.2d, v10.2d, v12.2d
-	FMOVQ 2528(R12), F15
-	WORD $0x4e6dcd0f // fmla v15.2d, v8.2d, v13.2d
-	WORD $0x4ecc7948 // zip2 v8.2d, v10.2d, v12.2d
-	FMOVQ 2544(R19), F10
-	FMOVQ 2544(R20), F9
-	WORD $0x4ec93949 // zip1 v9.2d, v10.2d, v9.2d
-	FMOVQ 2800(R12), F10
-	WORD $0x4e6acdc8 // fmla v8.2d, v14.2d, v10.2d
-	FMOVQ 2816(R12), F10
-	WORD $0x4e6acdc9 // fmla v9.2d, v14.2d, v10.2d
-	WORD $0x6e6fddea // fmul v10.2d, v15.2d, v15.2d
-	FMOVQ 2832(R12), F12
-	FMOVQ 2848(R12), F13
-	WORD $0x4e6fcd8d // fmla v13.2d, v12.2d, v15.2d
-	FMOVQ 2864(R12), F12
-	WORD $0x4e6acd8d // fmla v13.2d, v12.2d, v10.2d
-	FMOVQ 2880(R12), F12
-	FMOVQ 2896(R12), F14
-	WORD $0x4e6fcd8e // fmla v14.2d, v12.2d, v15.2d
-	WORD $0x4e6acdae // fmla v14.2d, v13.2d, v10.2d
-	FMOVQ 2912(R12), F12
-	WORD $0x4e6fcdcc // fmla v12.2d, v14.2d, v15.2d
-	FMOVQ 2928(R12), F13
-	WORD $0x4e6fcd8d // fmla v13.2d, v12.2d, v15.2d
-	WORD $0x4e6dcd49 // fmla v9.2d, v10.2d, v13.2d
-	WORD $0x4e69d5e9 // fadd v9.2d, v15.2d, v9.2d
-	WORD $0x4e68cccb // fmla v11.2d, v6.2d, v8.2d
-	WORD $0x4e69ccc4 // fmla v4.2d, v6.2d, v9.2d
-	WORD $0x4e64d566 // fadd v6.2d, v11.2d, v4.2d
-	WORD $0x4e67cc26 // fmla v6.2d, v1.2d, v7.2d
-	FMOVQ 2944(R12), F8
-	FMOVQ 48(R12), F9
-	WORD $0x4e68ccc9 // fmla v9.2d, v6.2d, v8.2d
-	FMOVQ 48(R12), F6
-	WORD $0x4ee6d526 // fsub v6.2d, v9.2d, v6.2d
-	FMOVQ 2960(R12), F8
-	WORD $0x4e68cccb // fmla v11.2d, v6.2d, v8.2d
-	WORD $0x4e67cc2b // fmla v11.2d, v1.2d, v7.2d
-	WORD $0x4e64d561 // fadd v1.2d, v11.2d, v4.2d
-	FMOVQ 2976(R12), F4
-	WORD $0x4e64ccc1 // fmla v1.2d, v6.2d, v4.2d
-	FMOVQ 2992(R12), F4
-	FMOVQ 3008(R12), F7
-	WORD $0x4e61cc87 // fmla v7.2d, v4.2d, v1.2d
-	FMOVQ 3024(R12), F4
-	WORD $0x4e61cce4 // fmla v4.2d, v7.2d, v1.2d
-	FMOVQ 3040(R12), F7
-	WORD $0x4e61cc87 // fmla v7.2d, v4.2d, v1.2d
-	FMOVQ 3056(R12), F4
-	WORD $0x4e61cce4 // fmla v4.2d, v7.2d, v1.2d
-	FMOVQ 3072(R12), F7
-	WORD $0x4e61cc87 // fmla v7.2d, v4.2d, v1.2d
-	WORD $0x4f445524 // shl v4.2d, v9.2d, #4
-	WORD $0x4e251c84 // and v4.16b, v4.16b, v5.16b
-	VMOV V4.S[0], R21
-	ADD R12, R21, R21
-	FMOVQ 3088(R21), F5
-	VMOV V4.S[2], R22
-	ADD R12, R22, R22
-	FMOVQ 3088(R22), F4
-	WORD $0x4ec438a8 // zip1 v8.2d, v5.2d, v4.2d
-	WORD $0x4ec478a4 // zip2 v4.2d, v5.2d, v4.2d
-	WORD $0x4e67cc24 // fmla v4.2d, v1.2d, v7.2d
-	WORD $0x4e64cd08 // fmla v8.2d, v8.2d, v4.2d
-	FMOVQ 3344(R12), F1
-	WORD $0x4e211c01 // and v1.16b, v0.16b, v1.16b
-	WORD $0x6f7c0524 // ushr v4.2d, v9.2d, #4
-	WORD $0x4f745484 // shl v4.2d, v4.2d, #52
-	WORD $0x4ee48504 // add v4.2d, v8.2d, v4.2d
-	WORD $0x6e211c84 // eor v4.16b, v4.16b, v1.16b
-	WORD $0x6ea3a47c // umaxp v28.4s, v3.4s, v3.4s
-	FMOVD F28, R15
-	CBNZ R15, rare8
+	FMOVQ 192(R12),F8
+	and_16b(8,13,8)
+	FMOVQ 208(R12),F9
+	add_2d(8,8,9)
+	ushr_2d(9,13,48)
+	shl_2d(9,9,4)
+	and_16b(9,9,5)
+	VMOV V9.S[0],R19
+	ADD R12,R19,R19
+	FMOVQ 2272(R19),F10
+	VMOV V9.S[2],R20
+	ADD R12,R20,R20
+	FMOVQ 2272(R20),F12
+	zip1_2d(13,10,12)
+	FMOVQ 2528(R12),F15
+	fmla_2d(15,8,13)
+	zip2_2d(8,10,12)
+	FMOVQ 2544(R19),F10
+	FMOVQ 2544(R20),F9
+	zip1_2d(9,10,9)
+	FMOVQ 2800(R12),F10
+	fmla_2d(8,14,10)
+	FMOVQ 2816(R12),F10
+	fmla_2d(9,14,10)
+	fmul_2d(10,15,15)
+	FMOVQ 2832(R12),F12
+	FMOVQ 2848(R12),F13
+	fmla_2d(13,12,15)
+	FMOVQ 2864(R12),F12
+	fmla_2d(13,12,10)
+	FMOVQ 2880(R12),F12
+	FMOVQ 2896(R12),F14
+	fmla_2d(14,12,15)
+	fmla_2d(14,13,10)
+	FMOVQ 2912(R12),F12
+	fmla_2d(12,14,15)
+	FMOVQ 2928(R12),F13
+	fmla_2d(13,12,15)
+	fmla_2d(9,10,13)
+	fadd_2d(9,15,9)
+	fmla_2d(11,6,8)
+	fmla_2d(4,6,9)
+	fadd_2d(6,11,4)
+	fmla_2d(6,1,7)
+	FMOVQ 2944(R12),F8
+	FMOVQ 48(R12),F9
+	fmla_2d(9,6,8)
+	FMOVQ 48(R12),F6
+	fsub_2d(6,9,6)
+	FMOVQ 2960(R12),F8
+	fmla_2d(11,6,8)
+	fmla_2d(11,1,7)
+	fadd_2d(1,11,4)
+	FMOVQ 2976(R12),F4
+	fmla_2d(1,6,4)
+	FMOVQ 2992(R12),F4
+	FMOVQ 3008(R12),F7
+	fmla_2d(7,4,1)
+	FMOVQ 3024(R12),F4
+	fmla_2d(4,7,1)
+	FMOVQ 3040(R12),F7
+	fmla_2d(7,4,1)
+	FMOVQ 3056(R12),F4
+	fmla_2d(4,7,1)
+	FMOVQ 3072(R12),F7
+	fmla_2d(7,4,1)
+	shl_2d(4,9,4)
+	and_16b(4,4,5)
+	VMOV V4.S[0],R21
+	ADD R12,R21,R21
+	FMOVQ 3088(R21),F5
+	VMOV V4.S[2],R22
+	ADD R12,R22,R22
+	FMOVQ 3088(R22),F4
+	zip1_2d(8,5,4)
+	zip2_2d(4,5,4)
+	fmla_2d(4,1,7)
+	fmla_2d(8,8,4)
+	FMOVQ 3344(R12),F1
+	and_16b(1,0,1)
+	ushr_2d(4,9,4)
+	shl_2d(4,4,52)
+	add_2d(4,8,4)
+	eor_16b(4,4,1)
+	umaxp_4s(28,3,3)
+	FMOVD F28,R15
+	CBNZ R15,rare8
 usual9:
-	FMOVQ F4, 0(R4)
-	ADD $16, R4, R4
-	ADD $16, R5, R5
-	SUB $2, R0, R0
-	CMP $1, R0
+	FMOVQ F4,0(R4)
+	ADD $16,R4,R4
+	ADD $16,R5,R5
+	SUB $2,R0,R0
+	CMP $1,R0
 	BLT finish
-	CMP $2, R0
+	CMP $2,R0
 	BLT tail
-	SUB $1, R1, R1
-	CMP $0, R1
+	SUB $1,R1,R1
+	CMP $0,R1
 	BGE single
 	B blocks
 finish:
-	CMP $0, R0
+	CMP $0,R0
 	BGE done
-	MOVD 0(R3), R4
-	ADD $2, R0, R2
+	MOVD 0(R3),R4
+	ADD $2,R0,R2
 copy10:
-	SUB $1, R2, R2
-	ADD R2<<3, R3, R13
-	FMOVD 16(R13), F0
-	ADD R2<<3, R4, R13
-	FMOVD F0, 0(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<3,R3,R13
+	FMOVD 16(R13),F0
+	ADD R2<<3,R4,R13
+	FMOVD F0,0(R13)
+	CMP $1,R2
 	BGE copy10
 done:
 	RET
 rare2:
-	MOVZ $1, R1
-	FMOVQ 3360(R12), F4
-	WORD $0x6ee1e485 // fcmgt v5.2d, v4.2d, v1.2d
-	WORD $0x6ea51c24 // bit v4.16b, v1.16b, v5.16b
-	WORD $0x6ea21c24 // bit v4.16b, v1.16b, v2.16b
-	VMOV V4.B16, V1.B16
+	MOVZ $1,R1
+	FMOVQ 3360(R12),F4
+	fcmgt_2d(5,4,1)
+	bit_16b(4,1,5)
+	bit_16b(4,1,2)
+	VMOV V4.B16,V1.B16
 	B usual3
 rare6:
-	MOVZ $1, R1
-	FMOVQ 96(R12), F9
-	WORD $0x6ef0e529 // fcmgt v9.2d, v9.2d, v16.2d
-	FMOVQ 3408(R12), F10
-	WORD $0x6ee91cea // bif v10.16b, v7.16b, v9.16b
-	WORD $0x6e6ade0a // fmul v10.2d, v16.2d, v10.2d
-	FMOVQ 192(R12), F16
-	WORD $0x4e301d52 // and v18.16b, v10.16b, v16.16b
-	FMOVQ 0(R12), F19
-	WORD $0x4eb31e52 // orr v18.16b, v18.16b, v19.16b
-	WORD $0x4eec864c // add v12.2d, v18.2d, v12.2d
-	WORD $0x4ee0f992 // fabs v18.2d, v12.2d
-	WORD $0x6f4c0652 // ushr v18.2d, v18.2d, #52
-	WORD $0x6eef8652 // sub v18.2d, v18.2d, v15.2d
-	WORD $0x4e61da52 // scvtf v18.2d, v18.2d
-	WORD $0x4ee0f94a // fabs v10.2d, v10.2d
-	WORD $0x6f4c054a // ushr v10.2d, v10.2d, #52
-	WORD $0x6eef854a // sub v10.2d, v10.2d, v15.2d
-	WORD $0x4e61d94a // scvtf v10.2d, v10.2d
-	FMOVQ 3424(R12), F15
-	WORD $0x6e711de9 // bsl v9.16b, v15.16b, v17.16b
-	WORD $0x4ee9d549 // fsub v9.2d, v10.2d, v9.2d
-	WORD $0x4e69d649 // fadd v9.2d, v18.2d, v9.2d
-	WORD $0x6ea81d8d // bit v13.16b, v12.16b, v8.16b
-	WORD $0x6ea81d2e // bit v14.16b, v9.16b, v8.16b
+	MOVZ $1,R1
+	FMOVQ 96(R12),F9
+	fcmgt_2d(9,9,16)
+	FMOVQ 3408(R12),F10
+	bif_16b(10,7,9)
+	fmul_2d(10,16,10)
+	FMOVQ 192(R12),F16
+	and_16b(18,10,16)
+	FMOVQ 0(R12),F19
+	orr_16b(18,18,19)
+	add_2d(12,18,12)
+	fabs_2d(18,12)
+	ushr_2d(18,18,52)
+	sub_2d(18,18,15)
+	scvtf_2d(18,18)
+	fabs_2d(10,10)
+	ushr_2d(10,10,52)
+	sub_2d(10,10,15)
+	scvtf_2d(10,10)
+	FMOVQ 3424(R12),F15
+	bsl_16b(9,15,17)
+	fsub_2d(9,10,9)
+	fadd_2d(9,18,9)
+	bit_16b(13,12,8)
+	bit_16b(14,9,8)
 	B usual7
 rare4:
-	MOVZ $1, R1
-	WORD $0x4ee0f830 // fabs v16.2d, v1.2d
-	FMOVQ 3376(R12), F17
-	WORD $0x6ef1e612 // fcmgt v18.2d, v16.2d, v17.2d
-	FMOVQ 3392(R12), F19
-	WORD $0x6ef0e673 // fcmgt v19.2d, v19.2d, v16.2d
-	WORD $0x4e331e52 // and v18.16b, v18.16b, v19.16b
-	WORD $0x4e321d29 // and v9.16b, v9.16b, v18.16b
-	WORD $0x6ee88608 // sub v8.2d, v16.2d, v8.2d
-	WORD $0x6ee83548 // cmhi v8.2d, v10.2d, v8.2d
-	WORD $0x6e205908 // mvn v8.16b, v8.16b
-	WORD $0x4e281d28 // and v8.16b, v9.16b, v8.16b
-	WORD $0x6ea8a51c // umaxp v28.4s, v8.4s, v8.4s
-	FMOVD F28, R15
-	CBNZ R15, rare6
+	MOVZ $1,R1
+	fabs_2d(16,1)
+	FMOVQ 3376(R12),F17
+	fcmgt_2d(18,16,17)
+	FMOVQ 3392(R12),F19
+	fcmgt_2d(19,19,16)
+	and_16b(18,18,19)
+	and_16b(9,9,18)
+	sub_2d(8,16,8)
+	cmhi_2d(8,10,8)
+	mvn_16b(8,8)
+	and_16b(8,9,8)
+	umaxp_4s(28,8,8)
+	FMOVD F28,R15
+	CBNZ R15,rare6
 usual7:
 	B usual5
 rare8:
-	MOVZ $1, R1
-	FMOVQ 3376(R12), F3
-	WORD $0x4e63e405 // fcmeq v5.2d, v0.2d, v3.2d
-	WORD $0x4e6198c6 // frintm v6.2d, v6.2d
-	FMOVQ 3440(R12), F7
-	WORD $0x6ee7e4c9 // fcmgt v9.2d, v6.2d, v7.2d
-	WORD $0x6e671cc9 // bsl v9.16b, v6.16b, v7.16b
-	FMOVQ 3456(R12), F10
-	WORD $0x6ee9e54b // fcmgt v11.2d, v10.2d, v9.2d
-	WORD $0x6eeb1d49 // bif v9.16b, v10.16b, v11.16b
-	WORD $0x4ee9d4c6 // fsub v6.2d, v6.2d, v9.2d
-	WORD $0x6ee7e4cb // fcmgt v11.2d, v6.2d, v7.2d
-	WORD $0x6e671ccb // bsl v11.16b, v6.16b, v7.16b
-	WORD $0x6eebe54c // fcmgt v12.2d, v10.2d, v11.2d
-	WORD $0x6eec1d4b // bif v11.16b, v10.16b, v12.16b
-	WORD $0x4eebd4c6 // fsub v6.2d, v6.2d, v11.2d
-	WORD $0x6ee7e4cc // fcmgt v12.2d, v6.2d, v7.2d
-	WORD $0x6eac1cc7 // bit v7.16b, v6.16b, v12.16b
-	WORD $0x6ee7e546 // fcmgt v6.2d, v10.2d, v7.2d
-	WORD $0x6ea61cea // bit v10.16b, v7.16b, v6.16b
-	FMOVQ 3472(R12), F6
-	WORD $0x4e66d547 // fadd v7.2d, v10.2d, v6.2d
-	WORD $0x4f7454e7 // shl v7.2d, v7.2d, #52
-	WORD $0x6e67dd07 // fmul v7.2d, v8.2d, v7.2d
-	WORD $0x4e66d568 // fadd v8.2d, v11.2d, v6.2d
-	WORD $0x4f745508 // shl v8.2d, v8.2d, #52
-	WORD $0x6e68dce7 // fmul v7.2d, v7.2d, v8.2d
-	WORD $0x4e66d526 // fadd v6.2d, v9.2d, v6.2d
-	WORD $0x4f7454c6 // shl v6.2d, v6.2d, #52
-	WORD $0x6e66dce6 // fmul v6.2d, v7.2d, v6.2d
-	WORD $0x6ea51c66 // bit v6.16b, v3.16b, v5.16b
-	WORD $0x4e60e400 // fcmeq v0.2d, v0.2d, v0.2d
-	WORD $0x6e211cc1 // eor v1.16b, v6.16b, v1.16b
-	FMOVQ 3488(R12), F3
-	WORD $0x6ee01c61 // bif v1.16b, v3.16b, v0.16b
-	WORD $0x6ea21c81 // bit v1.16b, v4.16b, v2.16b
-	VMOV V1.B16, V4.B16
+	MOVZ $1,R1
+	FMOVQ 3376(R12),F3
+	fcmeq_2d(5,0,3)
+	frintm_2d(6,6)
+	FMOVQ 3440(R12),F7
+	fcmgt_2d(9,6,7)
+	bsl_16b(9,6,7)
+	FMOVQ 3456(R12),F10
+	fcmgt_2d(11,10,9)
+	bif_16b(9,10,11)
+	fsub_2d(6,6,9)
+	fcmgt_2d(11,6,7)
+	bsl_16b(11,6,7)
+	fcmgt_2d(12,10,11)
+	bif_16b(11,10,12)
+	fsub_2d(6,6,11)
+	fcmgt_2d(12,6,7)
+	bit_16b(7,6,12)
+	fcmgt_2d(6,10,7)
+	bit_16b(10,7,6)
+	FMOVQ 3472(R12),F6
+	fadd_2d(7,10,6)
+	shl_2d(7,7,52)
+	fmul_2d(7,8,7)
+	fadd_2d(8,11,6)
+	shl_2d(8,8,52)
+	fmul_2d(7,7,8)
+	fadd_2d(6,9,6)
+	shl_2d(6,6,52)
+	fmul_2d(6,7,6)
+	bit_16b(6,3,5)
+	fcmeq_2d(0,0,0)
+	eor_16b(1,6,1)
+	FMOVQ 3488(R12),F3
+	bif_16b(1,3,0)
+	bit_16b(1,4,2)
+	VMOV V1.B16,V4.B16
 	B usual9
 
-#define AT(offset, word) DATA I1F64<>+offset(SB)/8, $word
-AT(0,0x3ff0000000000000); AT(8,0x3ff0000000000000); AT(16,0x402c000000000000); AT(24,0x402c000000000000)
-AT(32,0xf0); AT(40,0xf0); AT(48,0x42f8000000000000); AT(56,0x42f8000000000000)
-AT(64,0x30000000000000); AT(72,0x30000000000000); AT(80,0x4056480000000000); AT(88,0x4056480000000000)
-AT(96,0x10000000000000); AT(104,0x10000000000000); AT(112,0x7fd0000000000000); AT(120,0x7fd0000000000000)
-AT(128,0x3fe8000000000000); AT(136,0x3fe8000000000000); AT(144,0xbfe0000000000000); AT(152,0xbfe0000000000000)
-AT(160,0x7c0000000000); AT(168,0x7c0000000000); AT(176,0x3ff); AT(184,0x3ff)
-AT(192,0xfffffffffffff); AT(200,0xfffffffffffff); AT(208,0x3fef840000000000); AT(216,0x3fef840000000000)
-AT(224,0xc0003f0000000000); AT(232,0x3ffaaaaaa0000000); AT(240,0xc003460000000000); AT(248,0x4002aaaaa0000000)
-AT(256,0xc005cb0000000000); AT(264,0x4008000000000000); AT(272,0xc007eb0000000000); AT(280,0x400d555560000000)
-AT(288,0xc00a918000000000); AT(296,0x4012aaaaa0000000); AT(304,0xc00d670000000000); AT(312,0x4018000000000000)
-AT(320,0xc00fb38000000000); AT(328,0x401d555560000000); AT(336,0xc010d14000000000); AT(344,0x4021555560000000)
-AT(352,0xc01206c000000000); AT(360,0x4025555560000000); AT(368,0xc013558000000000); AT(376,0x402aaaaaa0000000)
-AT(384,0xc014688000000000); AT(392,0x4030000000000000); AT(400,0xbfedc20000000000); AT(408,0x0)
-AT(416,0xbfeb680000000000); AT(424,0x0); AT(432,0xbff2980000000000); AT(440,0x3fe0000000000000)
-AT(448,0xbff70e0000000000); AT(456,0x3feaaaaaa0000000); AT(464,0xbffb1c0000000000); AT(472,0x3ff2aaaaa0000000)
-AT(480,0xbe139a97883ec44e); AT(488,0x3e5bbfd3fb49906f); AT(496,0xbe249b93888c2dcf); AT(504,0x3e2c6d3c78493dca)
-AT(512,0x3dd94664f74698b9); AT(520,0xbe31be96404fb19e); AT(528,0x3df64a2988ff9b83); AT(536,0xbe1ca537dad27cc2)
-AT(544,0x3dbffcc43e669414); AT(552,0x3de0600cfdc7fa89); AT(560,0xbda20253fdb6cc71); AT(568,0x3dd40bedd623748a)
-AT(576,0xbd772f474194b3e4); AT(584,0x3da05fa7063279d4); AT(592,0xbd35b1a3adce9090); AT(600,0xbd55b4191071a1b4)
-AT(608,0x3d109a0d38ad13c1); AT(616,0xbd526fc54356ac70); AT(624,0x3ce42a97f0fc3867); AT(632,0xbd24880cf382491c)
-AT(640,0x3cb649a67f37d727); AT(648,0xbcf9db4ca35c0aac); AT(656,0xc0f9f0130f10fa39); AT(664,0x40da6d39bb3894cc)
-AT(672,0xbef4e57bd1653292); AT(680,0x3f04e1b34ad1cdd3); AT(688,0x3e4a48e10add9bea); AT(696,0xbe739b0da8fe0d7f)
-AT(704,0x3e3fb18223b9d964); AT(712,0xbe8e111c090a1b07); AT(720,0xbe4316da0417c57b); AT(728,0x3e941c0dca1c9bc8)
-AT(736,0xbe730b47003c6629); AT(744,0xbe93d83582dbd066); AT(752,0x3e661d177152c104); AT(760,0xbe93becfa7a04f65)
-AT(768,0x3e5ac7d035c7ac6f); AT(776,0xbe6804132619fe4b); AT(784,0x3e25668494642e36); AT(792,0x3e630534238a88b0)
-AT(800,0xbe254ec32a5372de); AT(808,0x3e55466d8113cd05); AT(816,0xbdffa5d37c5157b3); AT(824,0x3e1f938643ee0869)
-AT(832,0xbdb0c43f5607f17c); AT(840,0xbdf59162a1b8d97a); AT(848,0x3dac9f8ae59b20d1); AT(856,0xbdedda2a5180ba8f)
-AT(864,0x3d912d44ce1f9369); AT(872,0xbdce3715fce92cd3); AT(880,0x3d64242a41b6b789); AT(888,0xbda4082a14905f78)
-AT(896,0x3d3d4034b7472bef); AT(904,0xbd80f68e63ba8d67); AT(912,0xc0ac27492217a7da); AT(920,0x406c30f424242f2f)
-AT(928,0xbf021e9ced1df59c); AT(936,0x3ef25f6efcaa3663); AT(944,0x3e735b61758d2182); AT(952,0x3eb1ebc3e82e472c)
-AT(960,0xbe80cc5299aea9fb); AT(968,0x3eb040d89959c511); AT(976,0xbe889cacb665a2aa); AT(984,0x3e98d96e32df22c9)
-AT(992,0x3ec66c0234692eb5); AT(1000,0xbecf452e3e18b1c8); AT(1008,0x3ea1af462ed770f3); AT(1016,0x3ed3e8145b35a7ad)
-AT(1024,0xbe9ca9ecb2ff3765); AT(1032,0x3ed22b6954b34a1a); AT(1040,0xbe997a7f0f429257); AT(1048,0x3ec08d19a07fe922)
-AT(1056,0xbe7a8e89a7d387ba); AT(1064,0x3e86ef117c6567d6); AT(1072,0x3e286160e7508ca5); AT(1080,0xbe84ab985b5d10f8)
-AT(1088,0x3e3b8c33421ac3c6); AT(1096,0xbe7681bc92ce9068); AT(1104,0x3e28fc16d2b2c6a3); AT(1112,0xbe62fecf1aa5a4dc)
-AT(1120,0x3e09a77c4e7b629a); AT(1128,0xbe4574659644a438); AT(1136,0x3de3ec5cb7298cab); AT(1144,0xbe23f07a0477ca28)
-AT(1152,0x3dc3d1fc00dbb68d); AT(1160,0xbe076bc6e48d1af2); AT(1168,0xc0341a8aec2bbb11); AT(1176,0xbfffb7d09793fcb1)
-AT(1184,0xbee7179e84d44691); AT(1192,0x3eb3bbc43354de6b); AT(1200,0xbec5bd5a275c4f7e); AT(1208,0xbef28a1b93d07b84)
-AT(1216,0x3ea4706075d999da); AT(1224,0xbef53aa3afc05dc6); AT(1232,0x3ec67a0d9481235a); AT(1240,0xbef03b305abfc84c)
-AT(1248,0xbf0934bf1811390a); AT(1256,0x3f33b3285d23c7be); AT(1264,0xbf058b7bd7f13473); AT(1272,0x3f1c998d26add3e4)
-AT(1280,0xbef2d513826c5626); AT(1288,0xbee1172a6aaa771a); AT(1296,0xbecc5620d1a636f5); AT(1304,0xbf08b09518278ba5)
-AT(1312,0x3ec762932ea36a1a); AT(1320,0xbf065aedcdd4c134); AT(1328,0x3ec15c396ca27441); AT(1336,0xbef675e11711ee3c)
-AT(1344,0x3eaf80baa39fb23f); AT(1352,0xbee4a707480ceb55); AT(1360,0x3e9ba6d4cddb7c16); AT(1368,0xbed3e5f56450cfd2)
-AT(1376,0x3e81f1d9dfbb929c); AT(1384,0xbebe70e247821321); AT(1392,0x3e6439e8cb97a9e8); AT(1400,0xbea4fc25776417e3)
-AT(1408,0x3e4c26bcc0d066f5); AT(1416,0xbe91596b6e182050); AT(1424,0xbfeb43a61e90c9ee); AT(1432,0xbfd7bae40211d59b)
-AT(1440,0x3f1c66b0aff5a20c); AT(1448,0x3e506767ea3a7524); AT(1456,0x3f13709a275e95f4); AT(1464,0x3f32fd566d5effb8)
-AT(1472,0x3efd9acba93b9853); AT(1480,0x3f39c3ca7a55fe2f); AT(1488,0xbeee75e44907c267); AT(1496,0x3f3a8a30bdabcced)
-AT(1504,0xbf0e83a2a04f5e20); AT(1512,0xbf84fca54994cbf3); AT(1520,0x3f442ded32da2ebb); AT(1528,0xbf832b72698072c0)
-AT(1536,0x3f48d613a98c4c15); AT(1544,0xbf7e7b4dd0306e8a); AT(1552,0x3f454a197786093c); AT(1560,0xbf76ad9c5f9f834f)
-AT(1568,0x3f3ae950f1f73af6); AT(1576,0xbf6c0fbb7c7dc9a7); AT(1584,0x3f2a5801ca7cdd53); AT(1592,0xbf5e727dec4fa9e8)
-AT(1600,0x3f1aafc10e7a9e82); AT(1608,0xbf51c6811ab6da25); AT(1616,0x3f0d15dfa6836ac1); AT(1624,0xbf464c2528c3995c)
-AT(1632,0x3efa9f5f1e3b951e); AT(1640,0xbf38a5950a648ffc); AT(1648,0x3ee69397adf7fc16); AT(1656,0xbf29cfbbd1be5521)
-AT(1664,0x3ed637c12348f936); AT(1672,0xbf1e481db8199bf5); AT(1680,0xbfcb0008c49c24f8); AT(1688,0xbfc4fffff41f0516)
-AT(1696,0xbf655555d06be8bb); AT(1704,0x3dc1084161b5721c); AT(1712,0xbf622fd236235393); AT(1720,0xbf74429018f862b7)
-AT(1728,0xbf5ad6d7c47be5ba); AT(1736,0xbf7edfc1b3a5a0b4); AT(1744,0xbf4f7e63e892f0ac); AT(1752,0xbf82fd7e26099f91)
-AT(1760,0x3fb76f171a18b8ab); AT(1768,0xbfe3fbd5507f76fd); AT(1776,0x3fb2568008d25ce9); AT(1784,0xbfe0825e63f2c562)
-AT(1792,0x3fac0ac0cb038701); AT(1800,0xbfdba72390e66b9b); AT(1808,0x3fa56c21d6519cfd); AT(1816,0xbfd78edaf011c59a)
-AT(1824,0x3f9d53a38c7acc41); AT(1832,0xbfd31d63b2686917); AT(1840,0x3f92e2b545b12d12); AT(1848,0xbfce5efdf06ce719)
-AT(1856,0x3f8a12ac9bcb91d2); AT(1864,0xbfc9235085c93c83); AT(1872,0x3f83024746bffd4e); AT(1880,0xbfc56d43353317f5)
-AT(1888,0x3f7984e8300df8d4); AT(1896,0xbfc1885f20b0ba11); AT(1904,0x3f708c2ea6be7868); AT(1912,0xbfbc370341aa95a3)
-AT(1920,0x3f672bb66f7e112b); AT(1928,0xbfb799723e1e6ffb); AT(1936,0xbfc8000000084734); AT(1944,0xbfd7fffffffffee4)
-AT(1952,0x3fbfffffffff6412); AT(1960,0xbfefffffffffffdd); AT(1968,0x3fbf0683b1869df3); AT(1976,0xbfec0a80b303b422)
-AT(1984,0x3fbd692f89b6e27d); AT(1992,0xbfe984aae228986f); AT(2000,0x3fbb3d6715505e59); AT(2008,0xbfe7279a6e7ac96a)
-AT(2016,0x3f1fb3239c80499b); AT(2024,0x3f1fb3239c80499b); AT(2032,0xbf1ebea3df35d6a5); AT(2040,0xbf1ebea3df35d6a5)
-AT(2048,0x3f143f79c17e3101); AT(2056,0x3f143f79c17e3101); AT(2064,0xbf10de76673f554b); AT(2072,0xbf10de76673f554b)
-AT(2080,0x3f07ae2e52ede874); AT(2088,0x3f07ae2e52ede874); AT(2096,0xbec737dc7f17ffc7); AT(2104,0xbec737dc7f17ffc7)
-AT(2112,0xbf1411d789676959); AT(2120,0xbf1411d789676959); AT(2128,0x3f1e293a3ae19b56); AT(2136,0x3f1e293a3ae19b56)
-AT(2144,0x3ee21ae9e7144b20); AT(2152,0x3ee21ae9e7144b20); AT(2160,0xbf1a299233a73d1d); AT(2168,0xbf1a299233a73d1d)
-AT(2176,0x3ef04f637a509775); AT(2184,0x3ef04f637a509775); AT(2192,0x3f86838de6d052d5); AT(2200,0x3f86838de6d052d5)
-AT(2208,0x3fc4e6f404171843); AT(2216,0x3fc4e6f404171843); AT(2224,0x3f0acbabe0aa6d3a); AT(2232,0x3f0acbabe0aa6d3a)
-AT(2240,0x3ef75d2555367a7d); AT(2248,0x3ef75d2555367a7d); AT(2256,0x3f184f5edcd93a51); AT(2264,0x3f184f5edcd93a51)
-AT(2272,0x3ff0000000000000); AT(2280,0x0); AT(2288,0x3fee000000000000); AT(2296,0x3fb08598b59e4000)
-AT(2304,0x3fec800000000000); AT(2312,0x3fbda72763844000); AT(2320,0x3feb000000000000); AT(2328,0x3fc5bf406b544000)
-AT(2336,0x3fe9800000000000); AT(2344,0x3fcd1037f2656000); AT(2352,0x3fe8800000000000); AT(2360,0x3fd1178e8227e000)
-AT(2368,0x3fe7000000000000); AT(2376,0x3fd522ae0738a000); AT(2384,0x3fe6000000000000); AT(2392,0x3fd7fafa3bd81000)
-AT(2400,0x3fe5800000000000); AT(2408,0x3fd973a343135000); AT(2416,0x3fe4800000000000); AT(2424,0x3fdc7ff9c7455000)
-AT(2432,0x3fe3800000000000); AT(2440,0x3fdfb358af7a5000); AT(2448,0x3fe3000000000000); AT(2456,0x3fe0ae76e2d05800)
-AT(2464,0x3fe2800000000000); AT(2472,0x3fe188ee40f24000); AT(2480,0x3fe1800000000000); AT(2488,0x3fe35028ad9d9000)
-AT(2496,0x3fe1000000000000); AT(2504,0x3fe43d9ff2f92000); AT(2512,0x3fe0800000000000); AT(2520,0x3fe5322e26867800)
-AT(2528,0xbff0000000000000); AT(2536,0xbff0000000000000); AT(2544,0x0); AT(2552,0x0)
-AT(2560,0xbd17e5dd7009902c); AT(2568,0xbd17e5dd7009902c); AT(2576,0x3d1a89401fa71733); AT(2584,0x3d1a89401fa71733)
-AT(2592,0xbd127023eb68981c); AT(2600,0xbd127023eb68981c); AT(2608,0xbd084a7e75b6f6e4); AT(2616,0xbd084a7e75b6f6e4)
-AT(2624,0x3d31ef78ce2d07f2); AT(2632,0x3d31ef78ce2d07f2); AT(2640,0x3d2ebe708164c759); AT(2648,0x3d2ebe708164c759)
-AT(2656,0x3d346fb79bf6d4cb); AT(2664,0x3d346fb79bf6d4cb); AT(2672,0x3d3ab73b16bf4984); AT(2680,0x3d3ab73b16bf4984)
-AT(2688,0x3d3324911f56db29); AT(2696,0x3d3324911f56db29); AT(2704,0xbd3def40b87d36d9); AT(2712,0xbd3def40b87d36d9)
-AT(2720,0xbd382de51de06076); AT(2728,0xbd382de51de06076); AT(2736,0xbd3accec41d52e6c); AT(2744,0xbd3accec41d52e6c)
-AT(2752,0xbd3bd1f01ab60655); AT(2760,0xbd3bd1f01ab60655); AT(2768,0x3d3e267b0b7efae1); AT(2776,0x3d3e267b0b7efae1)
-AT(2784,0x3d05ccc45d257531); AT(2792,0x3d05ccc45d257531); AT(2800,0x3fe62e42fefa3800); AT(2808,0x3fe62e42fefa3800)
-AT(2816,0x3d2ef35793c76730); AT(2824,0x3d2ef35793c76730); AT(2832,0x3fc25194a2221647); AT(2840,0x3fc25194a2221647)
-AT(2848,0xbfc55552d8e5a2a2); AT(2856,0xbfc55552d8e5a2a2); AT(2864,0xbfc0099d0d81be17); AT(2872,0xbfc0099d0d81be17)
-AT(2880,0x3fc999980b9c2291); AT(2888,0x3fc999980b9c2291); AT(2896,0xbfd000000020160a); AT(2904,0xbfd000000020160a)
-AT(2912,0x3fd5555555605d30); AT(2920,0x3fd5555555605d30); AT(2928,0xbfdfffffffffff0b); AT(2936,0xbfdfffffffffff0b)
-AT(2944,0x3ff71547652b82fe); AT(2952,0x3ff71547652b82fe); AT(2960,0xbfe62e42fefa0000); AT(2968,0xbfe62e42fefa0000)
-AT(2976,0xbd7cf79abc9e3b3a); AT(2984,0xbd7cf79abc9e3b3a); AT(2992,0x3f56c18753a9070d); AT(3000,0x3f56c18753a9070d)
-AT(3008,0x3f811126f3994ff7); AT(3016,0x3f811126f3994ff7); AT(3024,0x3fa55555554385a2); AT(3032,0x3fa55555554385a2)
-AT(3040,0x3fc55555554055cc); AT(3048,0x3fc55555554055cc); AT(3056,0x3fe0000000000007); AT(3064,0x3fe0000000000007)
-AT(3072,0x3ff000000000000a); AT(3080,0x3ff000000000000a); AT(3088,0x3ff0000000000000); AT(3096,0x0)
-AT(3104,0x3ff0b5586cf9890f); AT(3112,0x3c979aa65d837b6d); AT(3120,0x3ff172b83c7d517b); AT(3128,0xbc801b15eaa59348)
-AT(3136,0x3ff2387a6e756238); AT(3144,0x3c968efde3a8a894); AT(3152,0x3ff306fe0a31b715); AT(3160,0x3c834d754db0abb6)
-AT(3168,0x3ff3dea64c123422); AT(3176,0x3c859f48a72a4c6d); AT(3184,0x3ff4bfdad5362a27); AT(3192,0x3c7690cebb7aafb0)
-AT(3200,0x3ff5ab07dd485429); AT(3208,0x3c9063e1e21c5409); AT(3216,0x3ff6a09e667f3bcd); AT(3224,0xbc93b3efbf5e2228)
-AT(3232,0x3ff7a11473eb0187); AT(3240,0xbc7b32dcb94da51d); AT(3248,0x3ff8ace5422aa0db); AT(3256,0x3c8db72fc1f0eab4)
-AT(3264,0x3ff9c49182a3f090); AT(3272,0x3c71affc2b91ce27); AT(3280,0x3ffae89f995ad3ad); AT(3288,0x3c8c1a7792cb3387)
-AT(3296,0x3ffc199bdd85529c); AT(3304,0x3c736eae30af0cb3); AT(3312,0x3ffd5818dcfba487); AT(3320,0x3c74a385a63d07a7)
-AT(3328,0x3ffea4afa2a490da); AT(3336,0xbc8ff7128fd391f0); AT(3344,0x8000000000000000); AT(3352,0x8000000000000000)
-AT(3360,0x4086580000000000); AT(3368,0x4086580000000000); AT(3376,0x0); AT(3384,0x0)
-AT(3392,0x7ff0000000000000); AT(3400,0x7ff0000000000000); AT(3408,0x43f0000000000000); AT(3416,0x43f0000000000000)
-AT(3424,0x4050000000000000); AT(3432,0x4050000000000000); AT(3440,0xc08ff00000000000); AT(3448,0xc08ff00000000000)
-AT(3456,0x408ff80000000000); AT(3464,0x408ff80000000000); AT(3472,0x43380000000003ff); AT(3480,0x43380000000003ff)
-AT(3488,0x7ff8000000000000); AT(3496,0x7ff8000000000000)
-#undef AT
-GLOBL I1F64<>(SB), RODATA|NOPTR, $3504
+#define SYMBOL I1F64<>
+PAIRS(0,0x3ff0000000000000,0x402c000000000000)
+PAIRS(32,0xf0,0x42f8000000000000)
+PAIRS(64,0x30000000000000,0x4056480000000000)
+PAIRS(96,0x10000000000000,0x7fd0000000000000)
+PAIRS(128,0x3fe8000000000000,0xbfe0000000000000)
+PAIRS(160,0x7c0000000000,0x3ff)
+PAIRS(192,0xfffffffffffff,0x3fef840000000000)
+FOUR(224,0xc0003f0000000000,0x3ffaaaaaa0000000,0xc003460000000000,0x4002aaaaa0000000)
+FOUR(256,0xc005cb0000000000,0x4008000000000000,0xc007eb0000000000,0x400d555560000000)
+FOUR(288,0xc00a918000000000,0x4012aaaaa0000000,0xc00d670000000000,0x4018000000000000)
+FOUR(320,0xc00fb38000000000,0x401d555560000000,0xc010d14000000000,0x4021555560000000)
+FOUR(352,0xc01206c000000000,0x4025555560000000,0xc013558000000000,0x402aaaaaa0000000)
+FOUR(384,0xc014688000000000,0x4030000000000000,0xbfedc20000000000,0x0)
+FOUR(416,0xbfeb680000000000,0x0,0xbff2980000000000,0x3fe0000000000000)
+FOUR(448,0xbff70e0000000000,0x3feaaaaaa0000000,0xbffb1c0000000000,0x3ff2aaaaa0000000)
+FOUR(480,0xbe139a97883ec44e,0x3e5bbfd3fb49906f,0xbe249b93888c2dcf,0x3e2c6d3c78493dca)
+FOUR(512,0x3dd94664f74698b9,0xbe31be96404fb19e,0x3df64a2988ff9b83,0xbe1ca537dad27cc2)
+FOUR(544,0x3dbffcc43e669414,0x3de0600cfdc7fa89,0xbda20253fdb6cc71,0x3dd40bedd623748a)
+FOUR(576,0xbd772f474194b3e4,0x3da05fa7063279d4,0xbd35b1a3adce9090,0xbd55b4191071a1b4)
+FOUR(608,0x3d109a0d38ad13c1,0xbd526fc54356ac70,0x3ce42a97f0fc3867,0xbd24880cf382491c)
+FOUR(640,0x3cb649a67f37d727,0xbcf9db4ca35c0aac,0xc0f9f0130f10fa39,0x40da6d39bb3894cc)
+FOUR(672,0xbef4e57bd1653292,0x3f04e1b34ad1cdd3,0x3e4a48e10add9bea,0xbe739b0da8fe0d7f)
+FOUR(704,0x3e3fb18223b9d964,0xbe8e111c090a1b07,0xbe4316da0417c57b,0x3e941c0dca1c9bc8)
+FOUR(736,0xbe730b47003c6629,0xbe93d83582dbd066,0x3e661d177152c104,0xbe93becfa7a04f65)
+FOUR(768,0x3e5ac7d035c7ac6f,0xbe6804132619fe4b,0x3e25668494642e36,0x3e630534238a88b0)
+FOUR(800,0xbe254ec32a5372de,0x3e55466d8113cd05,0xbdffa5d37c5157b3,0x3e1f938643ee0869)
+FOUR(832,0xbdb0c43f5607f17c,0xbdf59162a1b8d97a,0x3dac9f8ae59b20d1,0xbdedda2a5180ba8f)
+FOUR(864,0x3d912d44ce1f9369,0xbdce3715fce92cd3,0x3d64242a41b6b789,0xbda4082a14905f78)
+FOUR(896,0x3d3d4034b7472bef,0xbd80f68e63ba8d67,0xc0ac27492217a7da,0x406c30f424242f2f)
+FOUR(928,0xbf021e9ced1df59c,0x3ef25f6efcaa3663,0x3e735b61758d2182,0x3eb1ebc3e82e472c)
+FOUR(960,0xbe80cc5299aea9fb,0x3eb040d89959c511,0xbe889cacb665a2aa,0x3e98d96e32df22c9)
+FOUR(992,0x3ec66c0234692eb5,0xbecf452e3e18b1c8,0x3ea1af462ed770f3,0x3ed3e8145b35a7ad)
+FOUR(1024,0xbe9ca9ecb2ff3765,0x3ed22b6954b34a1a,0xbe997a7f0f429257,0x3ec08d19a07fe922)
+FOUR(1056,0xbe7a8e89a7d387ba,0x3e86ef117c6567d6,0x3e286160e7508ca5,0xbe84ab985b5d10f8)
+FOUR(1088,0x3e3b8c33421ac3c6,0xbe7681bc92ce9068,0x3e28fc16d2b2c6a3,0xbe62fecf1aa5a4dc)
+FOUR(1120,0x3e09a77c4e7b629a,0xbe4574659644a438,0x3de3ec5cb7298cab,0xbe23f07a0477ca28)
+FOUR(1152,0x3dc3d1fc00dbb68d,0xbe076bc6e48d1af2,0xc0341a8aec2bbb11,0xbfffb7d09793fcb1)
+FOUR(1184,0xbee7179e84d44691,0x3eb3bbc43354de6b,0xbec5bd5a275c4f7e,0xbef28a1b93d07b84)
+FOUR(1216,0x3ea4706075d999da,0xbef53aa3afc05dc6,0x3ec67a0d9481235a,0xbef03b305abfc84c)
+FOUR(1248,0xbf0934bf1811390a,0x3f33b3285d23c7be,0xbf058b7bd7f13473,0x3f1c998d26add3e4)
+FOUR(1280,0xbef2d513826c5626,0xbee1172a6aaa771a,0xbecc5620d1a636f5,0xbf08b09518278ba5)
+FOUR(1312,0x3ec762932ea36a1a,0xbf065aedcdd4c134,0x3ec15c396ca27441,0xbef675e11711ee3c)
+FOUR(1344,0x3eaf80baa39fb23f,0xbee4a707480ceb55,0x3e9ba6d4cddb7c16,0xbed3e5f56450cfd2)
+FOUR(1376,0x3e81f1d9dfbb929c,0xbebe70e247821321,0x3e6439e8cb97a9e8,0xbea4fc25776417e3)
+FOUR(1408,0x3e4c26bcc0d066f5,0xbe91596b6e182050,0xbfeb43a61e90c9ee,0xbfd7bae40211d59b)
+FOUR(1440,0x3f1c66b0aff5a20c,0x3e506767ea3a7524,0x3f13709a275e95f4,0x3f32fd566d5effb8)
+FOUR(1472,0x3efd9acba93b9853,0x3f39c3ca7a55fe2f,0xbeee75e44907c267,0x3f3a8a30bdabcced)
+FOUR(1504,0xbf0e83a2a04f5e20,0xbf84fca54994cbf3,0x3f442ded32da2ebb,0xbf832b72698072c0)
+FOUR(1536,0x3f48d613a98c4c15,0xbf7e7b4dd0306e8a,0x3f454a197786093c,0xbf76ad9c5f9f834f)
+FOUR(1568,0x3f3ae950f1f73af6,0xbf6c0fbb7c7dc9a7,0x3f2a5801ca7cdd53,0xbf5e727dec4fa9e8)
+FOUR(1600,0x3f1aafc10e7a9e82,0xbf51c6811ab6da25,0x3f0d15dfa6836ac1,0xbf464c2528c3995c)
+FOUR(1632,0x3efa9f5f1e3b951e,0xbf38a5950a648ffc,0x3ee69397adf7fc16,0xbf29cfbbd1be5521)
+FOUR(1664,0x3ed637c12348f936,0xbf1e481db8199bf5,0xbfcb0008c49c24f8,0xbfc4fffff41f0516)
+FOUR(1696,0xbf655555d06be8bb,0x3dc1084161b5721c,0xbf622fd236235393,0xbf74429018f862b7)
+FOUR(1728,0xbf5ad6d7c47be5ba,0xbf7edfc1b3a5a0b4,0xbf4f7e63e892f0ac,0xbf82fd7e26099f91)
+FOUR(1760,0x3fb76f171a18b8ab,0xbfe3fbd5507f76fd,0x3fb2568008d25ce9,0xbfe0825e63f2c562)
+FOUR(1792,0x3fac0ac0cb038701,0xbfdba72390e66b9b,0x3fa56c21d6519cfd,0xbfd78edaf011c59a)
+FOUR(1824,0x3f9d53a38c7acc41,0xbfd31d63b2686917,0x3f92e2b545b12d12,0xbfce5efdf06ce719)
+FOUR(1856,0x3f8a12ac9bcb91d2,0xbfc9235085c93c83,0x3f83024746bffd4e,0xbfc56d43353317f5)
+FOUR(1888,0x3f7984e8300df8d4,0xbfc1885f20b0ba11,0x3f708c2ea6be7868,0xbfbc370341aa95a3)
+FOUR(1920,0x3f672bb66f7e112b,0xbfb799723e1e6ffb,0xbfc8000000084734,0xbfd7fffffffffee4)
+FOUR(1952,0x3fbfffffffff6412,0xbfefffffffffffdd,0x3fbf0683b1869df3,0xbfec0a80b303b422)
+FOUR(1984,0x3fbd692f89b6e27d,0xbfe984aae228986f,0x3fbb3d6715505e59,0xbfe7279a6e7ac96a)
+PAIRS(2016,0x3f1fb3239c80499b,0xbf1ebea3df35d6a5)
+PAIRS(2048,0x3f143f79c17e3101,0xbf10de76673f554b)
+PAIRS(2080,0x3f07ae2e52ede874,0xbec737dc7f17ffc7)
+PAIRS(2112,0xbf1411d789676959,0x3f1e293a3ae19b56)
+PAIRS(2144,0x3ee21ae9e7144b20,0xbf1a299233a73d1d)
+PAIRS(2176,0x3ef04f637a509775,0x3f86838de6d052d5)
+PAIRS(2208,0x3fc4e6f404171843,0x3f0acbabe0aa6d3a)
+PAIRS(2240,0x3ef75d2555367a7d,0x3f184f5edcd93a51)
+FOUR(2272,0x3ff0000000000000,0x0,0x3fee000000000000,0x3fb08598b59e4000)
+FOUR(2304,0x3fec800000000000,0x3fbda72763844000,0x3feb000000000000,0x3fc5bf406b544000)
+FOUR(2336,0x3fe9800000000000,0x3fcd1037f2656000,0x3fe8800000000000,0x3fd1178e8227e000)
+FOUR(2368,0x3fe7000000000000,0x3fd522ae0738a000,0x3fe6000000000000,0x3fd7fafa3bd81000)
+FOUR(2400,0x3fe5800000000000,0x3fd973a343135000,0x3fe4800000000000,0x3fdc7ff9c7455000)
+FOUR(2432,0x3fe3800000000000,0x3fdfb358af7a5000,0x3fe3000000000000,0x3fe0ae76e2d05800)
+FOUR(2464,0x3fe2800000000000,0x3fe188ee40f24000,0x3fe1800000000000,0x3fe35028ad9d9000)
+FOUR(2496,0x3fe1000000000000,0x3fe43d9ff2f92000,0x3fe0800000000000,0x3fe5322e26867800)
+PAIRS(2528,0xbff0000000000000,0x0)
+PAIRS(2560,0xbd17e5dd7009902c,0x3d1a89401fa71733)
+PAIRS(2592,0xbd127023eb68981c,0xbd084a7e75b6f6e4)
+PAIRS(2624,0x3d31ef78ce2d07f2,0x3d2ebe708164c759)
+PAIRS(2656,0x3d346fb79bf6d4cb,0x3d3ab73b16bf4984)
+PAIRS(2688,0x3d3324911f56db29,0xbd3def40b87d36d9)
+PAIRS(2720,0xbd382de51de06076,0xbd3accec41d52e6c)
+PAIRS(2752,0xbd3bd1f01ab60655,0x3d3e267b0b7efae1)
+PAIRS(2784,0x3d05ccc45d257531,0x3fe62e42fefa3800)
+PAIRS(2816,0x3d2ef35793c76730,0x3fc25194a2221647)
+PAIRS(2848,0xbfc55552d8e5a2a2,0xbfc0099d0d81be17)
+PAIRS(2880,0x3fc999980b9c2291,0xbfd000000020160a)
+PAIRS(2912,0x3fd5555555605d30,0xbfdfffffffffff0b)
+PAIRS(2944,0x3ff71547652b82fe,0xbfe62e42fefa0000)
+PAIRS(2976,0xbd7cf79abc9e3b3a,0x3f56c18753a9070d)
+PAIRS(3008,0x3f811126f3994ff7,0x3fa55555554385a2)
+PAIRS(3040,0x3fc55555554055cc,0x3fe0000000000007)
+FOUR(3072,0x3ff000000000000a,0x3ff000000000000a,0x3ff0000000000000,0x0)
+FOUR(3104,0x3ff0b5586cf9890f,0x3c979aa65d837b6d,0x3ff172b83c7d517b,0xbc801b15eaa59348)
+FOUR(3136,0x3ff2387a6e756238,0x3c968efde3a8a894,0x3ff306fe0a31b715,0x3c834d754db0abb6)
+FOUR(3168,0x3ff3dea64c123422,0x3c859f48a72a4c6d,0x3ff4bfdad5362a27,0x3c7690cebb7aafb0)
+FOUR(3200,0x3ff5ab07dd485429,0x3c9063e1e21c5409,0x3ff6a09e667f3bcd,0xbc93b3efbf5e2228)
+FOUR(3232,0x3ff7a11473eb0187,0xbc7b32dcb94da51d,0x3ff8ace5422aa0db,0x3c8db72fc1f0eab4)
+FOUR(3264,0x3ff9c49182a3f090,0x3c71affc2b91ce27,0x3ffae89f995ad3ad,0x3c8c1a7792cb3387)
+FOUR(3296,0x3ffc199bdd85529c,0x3c736eae30af0cb3,0x3ffd5818dcfba487,0x3c74a385a63d07a7)
+FOUR(3328,0x3ffea4afa2a490da,0xbc8ff7128fd391f0,0x8000000000000000,0x8000000000000000)
+PAIRS(3360,0x4086580000000000,0x0)
+PAIRS(3392,0x7ff0000000000000,0x43f0000000000000)
+PAIRS(3424,0x4050000000000000,0xc08ff00000000000)
+PAIRS(3456,0x408ff80000000000,0x43380000000003ff)
+ONE(3488,0x7ff8000000000000)
+ONE(3496,0x7ff8000000000000)
+GLOBL SYMBOL(SB),RODATA|NOPTR,$3504
+#undef SYMBOL

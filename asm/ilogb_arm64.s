@@ -4,652 +4,659 @@
 
 #include "textflag.h"
 
-TEXT ·IlogbF32NEON(SB), $64-24
-	MOVD dst+0(FP), R4
-	MOVD x+8(FP), R5
-	MOVD count+16(FP), R0
-	ADD $16, RSP, R3
-	MOVD $IlogbF32<>(SB), R12
+#define ONE(at,a) DATA SYMBOL+at(SB)/8,$a
+#define FOUR(at,a,b,c,d) ONE(at,a); ONE(at+8,b); ONE(at+16,c); ONE(at+24,d)
+#define PAIRS(at,a,b) FOUR(at,a,a,b,b)
+#include "macros_arm64.h"
+
+TEXT ·IlogbF32NEON(SB),$64-24
+	MOVD dst+0(FP),R4
+	MOVD x+8(FP),R5
+	MOVD count+16(FP),R0
+	ADD $16,RSP,R3
+	MOVD $IlogbF32<>(SB),R12
 blocks:
-	CMP $16, R0
+	CMP $16,R0
 	BLT singles
-	FMOVQ 0(R12), F27
-	FMOVQ 16(R12), F26
-	FMOVQ 32(R12), F25
+	FMOVQ 0(R12),F27
+	FMOVQ 16(R12),F26
+	FMOVQ 32(R12),F25
 block:
-	FMOVQ 0(R5), F0
-	FMOVQ 16(R5), F1
-	FMOVQ 32(R5), F2
-	FMOVQ 48(R5), F3
-	WORD $0x4ea0f800 // fabs v0.4s, v0.4s
-	WORD $0x4ea0f821 // fabs v1.4s, v1.4s
-	WORD $0x4ea0f842 // fabs v2.4s, v2.4s
-	WORD $0x4ea0f863 // fabs v3.4s, v3.4s
-	WORD $0x6ebb8404 // sub v4.4s, v0.4s, v27.4s
-	WORD $0x6ebb8425 // sub v5.4s, v1.4s, v27.4s
-	WORD $0x6ebb8446 // sub v6.4s, v2.4s, v27.4s
-	WORD $0x6ebb8467 // sub v7.4s, v3.4s, v27.4s
-	WORD $0x6ea56484 // umax v4.4s, v4.4s, v5.4s
-	WORD $0x6ea764c5 // umax v5.4s, v6.4s, v7.4s
-	WORD $0x6ea56484 // umax v4.4s, v4.4s, v5.4s
-	WORD $0x6ea43724 // cmhi v4.4s, v25.4s, v4.4s
-	WORD $0x6e205884 // mvn v4.16b, v4.16b
-	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
-	FMOVD F28, R15
-	CBNZ R15, leave
-	WORD $0x6f290400 // ushr v0.4s, v0.4s, #23
-	WORD $0x6f290421 // ushr v1.4s, v1.4s, #23
-	WORD $0x6f290442 // ushr v2.4s, v2.4s, #23
-	WORD $0x6f290463 // ushr v3.4s, v3.4s, #23
-	WORD $0x6eba8400 // sub v0.4s, v0.4s, v26.4s
-	WORD $0x6eba8421 // sub v1.4s, v1.4s, v26.4s
-	WORD $0x6eba8442 // sub v2.4s, v2.4s, v26.4s
-	WORD $0x6eba8463 // sub v3.4s, v3.4s, v26.4s
-	FMOVQ F0, 0(R4)
-	FMOVQ F1, 16(R4)
-	FMOVQ F2, 32(R4)
-	FMOVQ F3, 48(R4)
+	FMOVQ 0(R5),F0
+	FMOVQ 16(R5),F1
+	FMOVQ 32(R5),F2
+	FMOVQ 48(R5),F3
+	fabs_4s(0,0)
+	fabs_4s(1,1)
+	fabs_4s(2,2)
+	fabs_4s(3,3)
+	sub_4s(4,0,27)
+	sub_4s(5,1,27)
+	sub_4s(6,2,27)
+	sub_4s(7,3,27)
+	umax_4s(4,4,5)
+	umax_4s(5,6,7)
+	umax_4s(4,4,5)
+	cmhi_4s(4,25,4)
+	mvn_16b(4,4)
+	umaxp_4s(28,4,4)
+	FMOVD F28,R15
+	CBNZ R15,leave
+	ushr_4s(0,0,23)
+	ushr_4s(1,1,23)
+	ushr_4s(2,2,23)
+	ushr_4s(3,3,23)
+	sub_4s(0,0,26)
+	sub_4s(1,1,26)
+	sub_4s(2,2,26)
+	sub_4s(3,3,26)
+	FMOVQ F0,0(R4)
+	FMOVQ F1,16(R4)
+	FMOVQ F2,32(R4)
+	FMOVQ F3,48(R4)
 next:
-	ADD $64, R4, R4
-	ADD $64, R5, R5
-	SUB $16, R0, R0
-	CMP $16, R0
+	ADD $64,R4,R4
+	ADD $64,R5,R5
+	SUB $16,R0,R0
+	CMP $16,R0
 	BGE block
 leave:
 singles:
-	CMP $1, R0
+	CMP $1,R0
 	BLT done
-	MOVZ $4, R1
-	CMP $4, R0
+	MOVZ $4,R1
+	CMP $4,R0
 	BGE single
 tail:
-	MOVD R4, 0(R3)
-	FMOVQ 48(R12), F0
-	FMOVQ F0, 32(R3)
-	ADD $0, R0, R2
+	MOVD R4,0(R3)
+	FMOVQ 48(R12),F0
+	FMOVQ F0,32(R3)
+	ADD $0,R0,R2
 copy1:
-	SUB $1, R2, R2
-	ADD R2<<2, R5, R13
-	FMOVS 0(R13), F0
-	ADD R2<<2, R3, R13
-	FMOVS F0, 32(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<2,R5,R13
+	FMOVS 0(R13),F0
+	ADD R2<<2,R3,R13
+	FMOVS F0,32(R13)
+	CMP $1,R2
 	BGE copy1
-	ADD $16, R3, R4
-	ADD $32, R3, R5
+	ADD $16,R3,R4
+	ADD $32,R3,R5
 single:
-	FMOVQ 0(R5), F0
-	WORD $0x4ea0f801 // fabs v1.4s, v0.4s
-	WORD $0x6f290422 // ushr v2.4s, v1.4s, #23
-	FMOVQ 16(R12), F3
-	WORD $0x6ea38442 // sub v2.4s, v2.4s, v3.4s
-	FMOVQ 0(R12), F4
-	WORD $0x6ea48424 // sub v4.4s, v1.4s, v4.4s
-	FMOVQ 32(R12), F5
-	WORD $0x6ea434a4 // cmhi v4.4s, v5.4s, v4.4s
-	WORD $0x6e205885 // mvn v5.16b, v4.16b
-	WORD $0x6ea5a4bc // umaxp v28.4s, v5.4s, v5.4s
-	FMOVD F28, R15
-	CBNZ R15, rare2
+	FMOVQ 0(R5),F0
+	fabs_4s(1,0)
+	ushr_4s(2,1,23)
+	FMOVQ 16(R12),F3
+	sub_4s(2,2,3)
+	FMOVQ 0(R12),F4
+	sub_4s(4,1,4)
+	FMOVQ 32(R12),F5
+	cmhi_4s(4,5,4)
+	mvn_16b(5,4)
+	umaxp_4s(28,5,5)
+	FMOVD F28,R15
+	CBNZ R15,rare2
 usual3:
-	FMOVQ F2, 0(R4)
-	ADD $16, R4, R4
-	ADD $16, R5, R5
-	SUB $4, R0, R0
-	CMP $1, R0
+	FMOVQ F2,0(R4)
+	ADD $16,R4,R4
+	ADD $16,R5,R5
+	SUB $4,R0,R0
+	CMP $1,R0
 	BLT finish
-	CMP $4, R0
+	CMP $4,R0
 	BLT tail
-	SUB $1, R1, R1
-	CMP $0, R1
+	SUB $1,R1,R1
+	CMP $0,R1
 	BGE single
 	B blocks
 finish:
-	CMP $0, R0
+	CMP $0,R0
 	BGE done
-	MOVD 0(R3), R4
-	ADD $4, R0, R2
+	MOVD 0(R3),R4
+	ADD $4,R0,R2
 copy4:
-	SUB $1, R2, R2
-	ADD R2<<2, R3, R13
-	FMOVS 16(R13), F0
-	ADD R2<<2, R4, R13
-	FMOVS F0, 0(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<2,R3,R13
+	FMOVS 16(R13),F0
+	ADD R2<<2,R4,R13
+	FMOVS F0,0(R13)
+	CMP $1,R2
 	BGE copy4
 done:
 	RET
 rare2:
-	MOVZ $4, R1
-	FMOVQ 64(R12), F5
-	WORD $0x4e25e400 // fcmeq v0.4s, v0.4s, v5.4s
-	FMOVQ 80(R12), F6
-	FMOVQ 96(R12), F7
-	WORD $0x6e671cc0 // bsl v0.16b, v6.16b, v7.16b
-	FMOVQ 112(R12), F6
-	WORD $0x6ea68426 // sub v6.4s, v1.4s, v6.4s
-	FMOVQ 128(R12), F7
-	WORD $0x6ea634e6 // cmhi v6.4s, v7.4s, v6.4s
-	FMOVQ 0(R12), F7
-	WORD $0x6ea1e4e7 // fcmgt v7.4s, v7.4s, v1.4s
-	FMOVQ 144(R12), F8
-	FMOVQ 160(R12), F9
-	WORD $0x6ea71d09 // bit v9.16b, v8.16b, v7.16b
-	WORD $0x6e29dc21 // fmul v1.4s, v1.4s, v9.4s
-	WORD $0x4ea0f821 // fabs v1.4s, v1.4s
-	WORD $0x6f290421 // ushr v1.4s, v1.4s, #23
-	WORD $0x6ea38421 // sub v1.4s, v1.4s, v3.4s
-	WORD $0x4e21d821 // scvtf v1.4s, v1.4s
-	FMOVQ 176(R12), F3
-	WORD $0x6ea71c65 // bit v5.16b, v3.16b, v7.16b
-	WORD $0x4ea5d421 // fsub v1.4s, v1.4s, v5.4s
-	WORD $0x4ea1b821 // fcvtzs v1.4s, v1.4s
-	WORD $0x6ea61c20 // bit v0.16b, v1.16b, v6.16b
-	WORD $0x6ea41c40 // bit v0.16b, v2.16b, v4.16b
-	VMOV V0.B16, V2.B16
+	MOVZ $4,R1
+	FMOVQ 64(R12),F5
+	fcmeq_4s(0,0,5)
+	FMOVQ 80(R12),F6
+	FMOVQ 96(R12),F7
+	bsl_16b(0,6,7)
+	FMOVQ 112(R12),F6
+	sub_4s(6,1,6)
+	FMOVQ 128(R12),F7
+	cmhi_4s(6,7,6)
+	FMOVQ 0(R12),F7
+	fcmgt_4s(7,7,1)
+	FMOVQ 144(R12),F8
+	FMOVQ 160(R12),F9
+	bit_16b(9,8,7)
+	fmul_4s(1,1,9)
+	fabs_4s(1,1)
+	ushr_4s(1,1,23)
+	sub_4s(1,1,3)
+	scvtf_4s(1,1)
+	FMOVQ 176(R12),F3
+	bit_16b(5,3,7)
+	fsub_4s(1,1,5)
+	fcvtzs_4s(1,1)
+	bit_16b(0,1,6)
+	bit_16b(0,2,4)
+	VMOV V0.B16,V2.B16
 	B usual3
 
-#define AT(offset, word) DATA IlogbF32<>+offset(SB)/8, $word
-AT(0,0x80000000800000); AT(8,0x80000000800000); AT(16,0x7f0000007f); AT(24,0x7f0000007f)
-AT(32,0x7f0000007f000000); AT(40,0x7f0000007f000000); AT(48,0x3f4000003f400000); AT(56,0x3f4000003f400000)
-AT(64,0x0); AT(72,0x0); AT(80,0x8000000080000000); AT(88,0x8000000080000000)
-AT(96,0x7fffffff7fffffff); AT(104,0x7fffffff7fffffff); AT(112,0x100000001); AT(120,0x100000001)
-AT(128,0x7f7fffff7f7fffff); AT(136,0x7f7fffff7f7fffff); AT(144,0x4f8000004f800000); AT(152,0x4f8000004f800000)
-AT(160,0x3f8000003f800000); AT(168,0x3f8000003f800000); AT(176,0x4200000042000000); AT(184,0x4200000042000000)
-#undef AT
-GLOBL IlogbF32<>(SB), RODATA|NOPTR, $192
+#define SYMBOL IlogbF32<>
+PAIRS(0,0x80000000800000,0x7f0000007f)
+PAIRS(32,0x7f0000007f000000,0x3f4000003f400000)
+PAIRS(64,0x0,0x8000000080000000)
+PAIRS(96,0x7fffffff7fffffff,0x100000001)
+PAIRS(128,0x7f7fffff7f7fffff,0x4f8000004f800000)
+PAIRS(160,0x3f8000003f800000,0x4200000042000000)
+GLOBL SYMBOL(SB),RODATA|NOPTR,$192
+#undef SYMBOL
 
-TEXT ·IlogbF64NEON(SB), $64-24
-	MOVD dst+0(FP), R4
-	MOVD x+8(FP), R5
-	MOVD count+16(FP), R0
-	ADD $16, RSP, R3
-	MOVD $IlogbF64<>(SB), R12
+TEXT ·IlogbF64NEON(SB),$64-24
+	MOVD dst+0(FP),R4
+	MOVD x+8(FP),R5
+	MOVD count+16(FP),R0
+	ADD $16,RSP,R3
+	MOVD $IlogbF64<>(SB),R12
 blocks:
-	CMP $8, R0
+	CMP $8,R0
 	BLT singles
-	FMOVQ 0(R12), F27
-	FMOVQ 16(R12), F26
-	FMOVQ 32(R12), F25
+	FMOVQ 0(R12),F27
+	FMOVQ 16(R12),F26
+	FMOVQ 32(R12),F25
 block:
-	FMOVQ 0(R5), F0
-	FMOVQ 16(R5), F1
-	FMOVQ 32(R5), F2
-	FMOVQ 48(R5), F3
-	WORD $0x4ee0f800 // fabs v0.2d, v0.2d
-	WORD $0x4ee0f821 // fabs v1.2d, v1.2d
-	WORD $0x4ee0f842 // fabs v2.2d, v2.2d
-	WORD $0x4ee0f863 // fabs v3.2d, v3.2d
-	WORD $0x6efb8404 // sub v4.2d, v0.2d, v27.2d
-	WORD $0x6efb8425 // sub v5.2d, v1.2d, v27.2d
-	WORD $0x6efb8446 // sub v6.2d, v2.2d, v27.2d
-	WORD $0x6efb8467 // sub v7.2d, v3.2d, v27.2d
-	WORD $0x6ea56484 // umax v4.4s, v4.4s, v5.4s
-	WORD $0x6ea764c5 // umax v5.4s, v6.4s, v7.4s
-	WORD $0x6ea56484 // umax v4.4s, v4.4s, v5.4s
-	WORD $0x6ee43724 // cmhi v4.2d, v25.2d, v4.2d
-	WORD $0x6e205884 // mvn v4.16b, v4.16b
-	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
-	FMOVD F28, R15
-	CBNZ R15, leave
-	WORD $0x6f4c0400 // ushr v0.2d, v0.2d, #52
-	WORD $0x6f4c0421 // ushr v1.2d, v1.2d, #52
-	WORD $0x6f4c0442 // ushr v2.2d, v2.2d, #52
-	WORD $0x6f4c0463 // ushr v3.2d, v3.2d, #52
-	WORD $0x6efa8400 // sub v0.2d, v0.2d, v26.2d
-	WORD $0x6efa8421 // sub v1.2d, v1.2d, v26.2d
-	WORD $0x6efa8442 // sub v2.2d, v2.2d, v26.2d
-	WORD $0x6efa8463 // sub v3.2d, v3.2d, v26.2d
-	VUZP1 V0.S4, V0.S4, V4.S4
-	FMOVD F4, 0(R4)
-	VUZP1 V1.S4, V1.S4, V0.S4
-	FMOVD F0, 8(R4)
-	VUZP1 V2.S4, V2.S4, V0.S4
-	FMOVD F0, 16(R4)
-	VUZP1 V3.S4, V3.S4, V0.S4
-	FMOVD F0, 24(R4)
+	FMOVQ 0(R5),F0
+	FMOVQ 16(R5),F1
+	FMOVQ 32(R5),F2
+	FMOVQ 48(R5),F3
+	fabs_2d(0,0)
+	fabs_2d(1,1)
+	fabs_2d(2,2)
+	fabs_2d(3,3)
+	sub_2d(4,0,27)
+	sub_2d(5,1,27)
+	sub_2d(6,2,27)
+	sub_2d(7,3,27)
+	umax_4s(4,4,5)
+	umax_4s(5,6,7)
+	umax_4s(4,4,5)
+	cmhi_2d(4,25,4)
+	mvn_16b(4,4)
+	umaxp_4s(28,4,4)
+	FMOVD F28,R15
+	CBNZ R15,leave
+	ushr_2d(0,0,52)
+	ushr_2d(1,1,52)
+	ushr_2d(2,2,52)
+	ushr_2d(3,3,52)
+	sub_2d(0,0,26)
+	sub_2d(1,1,26)
+	sub_2d(2,2,26)
+	sub_2d(3,3,26)
+	VUZP1 V0.S4,V0.S4,V4.S4
+	FMOVD F4,0(R4)
+	VUZP1 V1.S4,V1.S4,V0.S4
+	FMOVD F0,8(R4)
+	VUZP1 V2.S4,V2.S4,V0.S4
+	FMOVD F0,16(R4)
+	VUZP1 V3.S4,V3.S4,V0.S4
+	FMOVD F0,24(R4)
 next:
-	ADD $32, R4, R4
-	ADD $64, R5, R5
-	SUB $8, R0, R0
-	CMP $8, R0
+	ADD $32,R4,R4
+	ADD $64,R5,R5
+	SUB $8,R0,R0
+	CMP $8,R0
 	BGE block
 leave:
 singles:
-	CMP $1, R0
+	CMP $1,R0
 	BLT done
-	MOVZ $4, R1
-	CMP $2, R0
+	MOVZ $4,R1
+	CMP $2,R0
 	BGE single
 tail:
-	MOVD R4, 0(R3)
-	FMOVQ 48(R12), F0
-	FMOVQ F0, 32(R3)
-	ADD $0, R0, R2
+	MOVD R4,0(R3)
+	FMOVQ 48(R12),F0
+	FMOVQ F0,32(R3)
+	ADD $0,R0,R2
 copy1:
-	SUB $1, R2, R2
-	ADD R2<<3, R5, R13
-	FMOVD 0(R13), F0
-	ADD R2<<3, R3, R13
-	FMOVD F0, 32(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<3,R5,R13
+	FMOVD 0(R13),F0
+	ADD R2<<3,R3,R13
+	FMOVD F0,32(R13)
+	CMP $1,R2
 	BGE copy1
-	ADD $16, R3, R4
-	ADD $32, R3, R5
+	ADD $16,R3,R4
+	ADD $32,R3,R5
 single:
-	FMOVQ 0(R5), F0
-	WORD $0x4ee0f801 // fabs v1.2d, v0.2d
-	WORD $0x6f4c0422 // ushr v2.2d, v1.2d, #52
-	FMOVQ 16(R12), F3
-	WORD $0x6ee38442 // sub v2.2d, v2.2d, v3.2d
-	FMOVQ 0(R12), F4
-	WORD $0x6ee48424 // sub v4.2d, v1.2d, v4.2d
-	FMOVQ 32(R12), F5
-	WORD $0x6ee434a4 // cmhi v4.2d, v5.2d, v4.2d
-	WORD $0x6e205885 // mvn v5.16b, v4.16b
-	WORD $0x6ea5a4bc // umaxp v28.4s, v5.4s, v5.4s
-	FMOVD F28, R15
-	CBNZ R15, rare2
+	FMOVQ 0(R5),F0
+	fabs_2d(1,0)
+	ushr_2d(2,1,52)
+	FMOVQ 16(R12),F3
+	sub_2d(2,2,3)
+	FMOVQ 0(R12),F4
+	sub_2d(4,1,4)
+	FMOVQ 32(R12),F5
+	cmhi_2d(4,5,4)
+	mvn_16b(5,4)
+	umaxp_4s(28,5,5)
+	FMOVD F28,R15
+	CBNZ R15,rare2
 usual3:
-	VUZP1 V2.S4, V2.S4, V0.S4
-	FMOVD F0, 0(R4)
-	ADD $8, R4, R4
-	ADD $16, R5, R5
-	SUB $2, R0, R0
-	CMP $1, R0
+	VUZP1 V2.S4,V2.S4,V0.S4
+	FMOVD F0,0(R4)
+	ADD $8,R4,R4
+	ADD $16,R5,R5
+	SUB $2,R0,R0
+	CMP $1,R0
 	BLT finish
-	CMP $2, R0
+	CMP $2,R0
 	BLT tail
-	SUB $1, R1, R1
-	CMP $0, R1
+	SUB $1,R1,R1
+	CMP $0,R1
 	BGE single
 	B blocks
 finish:
-	CMP $0, R0
+	CMP $0,R0
 	BGE done
-	MOVD 0(R3), R4
-	ADD $2, R0, R2
+	MOVD 0(R3),R4
+	ADD $2,R0,R2
 copy4:
-	SUB $1, R2, R2
-	ADD R2<<2, R3, R13
-	FMOVS 16(R13), F0
-	ADD R2<<2, R4, R13
-	FMOVS F0, 0(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<2,R3,R13
+	FMOVS 16(R13),F0
+	ADD R2<<2,R4,R13
+	FMOVS F0,0(R13)
+	CMP $1,R2
 	BGE copy4
 done:
 	RET
 rare2:
-	MOVZ $4, R1
-	FMOVQ 64(R12), F5
-	WORD $0x4e65e400 // fcmeq v0.2d, v0.2d, v5.2d
-	FMOVQ 80(R12), F6
-	FMOVQ 96(R12), F7
-	WORD $0x6e671cc0 // bsl v0.16b, v6.16b, v7.16b
-	FMOVQ 112(R12), F6
-	WORD $0x6ee68426 // sub v6.2d, v1.2d, v6.2d
-	FMOVQ 128(R12), F7
-	WORD $0x6ee634e6 // cmhi v6.2d, v7.2d, v6.2d
-	FMOVQ 0(R12), F7
-	WORD $0x6ee1e4e7 // fcmgt v7.2d, v7.2d, v1.2d
-	FMOVQ 144(R12), F8
-	FMOVQ 160(R12), F9
-	WORD $0x6ea71d09 // bit v9.16b, v8.16b, v7.16b
-	WORD $0x6e69dc21 // fmul v1.2d, v1.2d, v9.2d
-	WORD $0x4ee0f821 // fabs v1.2d, v1.2d
-	WORD $0x6f4c0421 // ushr v1.2d, v1.2d, #52
-	WORD $0x6ee38421 // sub v1.2d, v1.2d, v3.2d
-	WORD $0x4e61d821 // scvtf v1.2d, v1.2d
-	FMOVQ 176(R12), F3
-	WORD $0x6ea71c65 // bit v5.16b, v3.16b, v7.16b
-	WORD $0x4ee5d421 // fsub v1.2d, v1.2d, v5.2d
-	WORD $0x4ee1b821 // fcvtzs v1.2d, v1.2d
-	WORD $0x6ea61c20 // bit v0.16b, v1.16b, v6.16b
-	WORD $0x6ea41c40 // bit v0.16b, v2.16b, v4.16b
-	VMOV V0.B16, V2.B16
+	MOVZ $4,R1
+	FMOVQ 64(R12),F5
+	fcmeq_2d(0,0,5)
+	FMOVQ 80(R12),F6
+	FMOVQ 96(R12),F7
+	bsl_16b(0,6,7)
+	FMOVQ 112(R12),F6
+	sub_2d(6,1,6)
+	FMOVQ 128(R12),F7
+	cmhi_2d(6,7,6)
+	FMOVQ 0(R12),F7
+	fcmgt_2d(7,7,1)
+	FMOVQ 144(R12),F8
+	FMOVQ 160(R12),F9
+	bit_16b(9,8,7)
+	fmul_2d(1,1,9)
+	fabs_2d(1,1)
+	ushr_2d(1,1,52)
+	sub_2d(1,1,3)
+	scvtf_2d(1,1)
+	FMOVQ 176(R12),F3
+	bit_16b(5,3,7)
+	fsub_2d(1,1,5)
+	fcvtzs_2d(1,1)
+	bit_16b(0,1,6)
+	bit_16b(0,2,4)
+	VMOV V0.B16,V2.B16
 	B usual3
 
-#define AT(offset, word) DATA IlogbF64<>+offset(SB)/8, $word
-AT(0,0x10000000000000); AT(8,0x10000000000000); AT(16,0x3ff); AT(24,0x3ff)
-AT(32,0x7fe0000000000000); AT(40,0x7fe0000000000000); AT(48,0x3fe8000000000000); AT(56,0x3fe8000000000000)
-AT(64,0x0); AT(72,0x0); AT(80,0xffffffff80000000); AT(88,0xffffffff80000000)
-AT(96,0x7fffffff); AT(104,0x7fffffff); AT(112,0x1); AT(120,0x1)
-AT(128,0x7fefffffffffffff); AT(136,0x7fefffffffffffff); AT(144,0x43f0000000000000); AT(152,0x43f0000000000000)
-AT(160,0x3ff0000000000000); AT(168,0x3ff0000000000000); AT(176,0x4050000000000000); AT(184,0x4050000000000000)
-#undef AT
-GLOBL IlogbF64<>(SB), RODATA|NOPTR, $192
+#define SYMBOL IlogbF64<>
+PAIRS(0,0x10000000000000,0x3ff)
+PAIRS(32,0x7fe0000000000000,0x3fe8000000000000)
+PAIRS(64,0x0,0xffffffff80000000)
+PAIRS(96,0x7fffffff,0x1)
+PAIRS(128,0x7fefffffffffffff,0x43f0000000000000)
+PAIRS(160,0x3ff0000000000000,0x4050000000000000)
+GLOBL SYMBOL(SB),RODATA|NOPTR,$192
+#undef SYMBOL
 
-TEXT ·IlogbF16NEON(SB), $64-24
-	MOVD dst+0(FP), R4
-	MOVD x+8(FP), R5
-	MOVD count+16(FP), R0
-	ADD $16, RSP, R3
-	MOVD $IlogbF16<>(SB), R12
+TEXT ·IlogbF16NEON(SB),$64-24
+	MOVD dst+0(FP),R4
+	MOVD x+8(FP),R5
+	MOVD count+16(FP),R0
+	ADD $16,RSP,R3
+	MOVD $IlogbF16<>(SB),R12
 blocks:
-	CMP $16, R0
+	CMP $16,R0
 	BLT singles
-	FMOVQ 0(R12), F27
-	FMOVQ 16(R12), F26
-	FMOVQ 32(R12), F25
+	FMOVQ 0(R12),F27
+	FMOVQ 16(R12),F26
+	FMOVQ 32(R12),F25
 block:
-	FMOVD 0(R5), F0
-	WORD $0x2f10a400 // uxtl v0.4s, v0.4h
-	FMOVD 8(R5), F1
-	WORD $0x2f10a421 // uxtl v1.4s, v1.4h
-	FMOVD 16(R5), F2
-	WORD $0x2f10a442 // uxtl v2.4s, v2.4h
-	FMOVD 24(R5), F3
-	WORD $0x2f10a463 // uxtl v3.4s, v3.4h
-	WORD $0x0e612800 // xtn v0.4h, v0.4s
-	WORD $0x0e217800 // fcvtl v0.4s, v0.4h
-	WORD $0x0e612821 // xtn v1.4h, v1.4s
-	WORD $0x0e217821 // fcvtl v1.4s, v1.4h
-	WORD $0x0e612842 // xtn v2.4h, v2.4s
-	WORD $0x0e217842 // fcvtl v2.4s, v2.4h
-	WORD $0x0e612863 // xtn v3.4h, v3.4s
-	WORD $0x0e217863 // fcvtl v3.4s, v3.4h
-	WORD $0x4ea0f800 // fabs v0.4s, v0.4s
-	WORD $0x4ea0f821 // fabs v1.4s, v1.4s
-	WORD $0x4ea0f842 // fabs v2.4s, v2.4s
-	WORD $0x4ea0f863 // fabs v3.4s, v3.4s
-	WORD $0x6ebb8404 // sub v4.4s, v0.4s, v27.4s
-	WORD $0x6ebb8425 // sub v5.4s, v1.4s, v27.4s
-	WORD $0x6ebb8446 // sub v6.4s, v2.4s, v27.4s
-	WORD $0x6ebb8467 // sub v7.4s, v3.4s, v27.4s
-	WORD $0x6ea56484 // umax v4.4s, v4.4s, v5.4s
-	WORD $0x6ea764c5 // umax v5.4s, v6.4s, v7.4s
-	WORD $0x6ea56484 // umax v4.4s, v4.4s, v5.4s
-	WORD $0x6ea43724 // cmhi v4.4s, v25.4s, v4.4s
-	WORD $0x6e205884 // mvn v4.16b, v4.16b
-	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
-	FMOVD F28, R15
-	CBNZ R15, leave
-	WORD $0x6f290400 // ushr v0.4s, v0.4s, #23
-	WORD $0x6f290421 // ushr v1.4s, v1.4s, #23
-	WORD $0x6f290442 // ushr v2.4s, v2.4s, #23
-	WORD $0x6f290463 // ushr v3.4s, v3.4s, #23
-	WORD $0x6eba8400 // sub v0.4s, v0.4s, v26.4s
-	WORD $0x6eba8421 // sub v1.4s, v1.4s, v26.4s
-	WORD $0x6eba8442 // sub v2.4s, v2.4s, v26.4s
-	WORD $0x6eba8463 // sub v3.4s, v3.4s, v26.4s
-	FMOVQ F0, 0(R4)
-	FMOVQ F1, 16(R4)
-	FMOVQ F2, 32(R4)
-	FMOVQ F3, 48(R4)
+	FMOVD 0(R5),F0
+	uxtl_4s(0,0)
+	FMOVD 8(R5),F1
+	uxtl_4s(1,1)
+	FMOVD 16(R5),F2
+	uxtl_4s(2,2)
+	FMOVD 24(R5),F3
+	uxtl_4s(3,3)
+	xtn_4h(0,0)
+	fcvtl_4s(0,0)
+	xtn_4h(1,1)
+	fcvtl_4s(1,1)
+	xtn_4h(2,2)
+	fcvtl_4s(2,2)
+	xtn_4h(3,3)
+	fcvtl_4s(3,3)
+	fabs_4s(0,0)
+	fabs_4s(1,1)
+	fabs_4s(2,2)
+	fabs_4s(3,3)
+	sub_4s(4,0,27)
+	sub_4s(5,1,27)
+	sub_4s(6,2,27)
+	sub_4s(7,3,27)
+	umax_4s(4,4,5)
+	umax_4s(5,6,7)
+	umax_4s(4,4,5)
+	cmhi_4s(4,25,4)
+	mvn_16b(4,4)
+	umaxp_4s(28,4,4)
+	FMOVD F28,R15
+	CBNZ R15,leave
+	ushr_4s(0,0,23)
+	ushr_4s(1,1,23)
+	ushr_4s(2,2,23)
+	ushr_4s(3,3,23)
+	sub_4s(0,0,26)
+	sub_4s(1,1,26)
+	sub_4s(2,2,26)
+	sub_4s(3,3,26)
+	FMOVQ F0,0(R4)
+	FMOVQ F1,16(R4)
+	FMOVQ F2,32(R4)
+	FMOVQ F3,48(R4)
 next:
-	ADD $64, R4, R4
-	ADD $32, R5, R5
-	SUB $16, R0, R0
-	CMP $16, R0
+	ADD $64,R4,R4
+	ADD $32,R5,R5
+	SUB $16,R0,R0
+	CMP $16,R0
 	BGE block
 leave:
 singles:
-	CMP $1, R0
+	CMP $1,R0
 	BLT done
-	MOVZ $4, R1
-	CMP $4, R0
+	MOVZ $4,R1
+	CMP $4,R0
 	BGE single
 tail:
-	MOVD R4, 0(R3)
-	FMOVQ 48(R12), F0
-	FMOVQ F0, 32(R3)
-	ADD $0, R0, R2
+	MOVD R4,0(R3)
+	FMOVQ 48(R12),F0
+	FMOVQ F0,32(R3)
+	ADD $0,R0,R2
 copy1:
-	SUB $1, R2, R2
-	ADD R2<<1, R5, R13
-	MOVH 0(R13), R14
-	ADD R2<<1, R3, R13
-	MOVH R14, 32(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<1,R5,R13
+	MOVH 0(R13),R14
+	ADD R2<<1,R3,R13
+	MOVH R14,32(R13)
+	CMP $1,R2
 	BGE copy1
-	ADD $16, R3, R4
-	ADD $32, R3, R5
+	ADD $16,R3,R4
+	ADD $32,R3,R5
 single:
-	FMOVD 0(R5), F0
-	WORD $0x2f10a400 // uxtl v0.4s, v0.4h
-	WORD $0x0e612800 // xtn v0.4h, v0.4s
-	WORD $0x0e217800 // fcvtl v0.4s, v0.4h
-	WORD $0x4ea0f801 // fabs v1.4s, v0.4s
-	WORD $0x6f290422 // ushr v2.4s, v1.4s, #23
-	FMOVQ 16(R12), F3
-	WORD $0x6ea38442 // sub v2.4s, v2.4s, v3.4s
-	FMOVQ 0(R12), F4
-	WORD $0x6ea48424 // sub v4.4s, v1.4s, v4.4s
-	FMOVQ 32(R12), F5
-	WORD $0x6ea434a4 // cmhi v4.4s, v5.4s, v4.4s
-	WORD $0x6e205885 // mvn v5.16b, v4.16b
-	WORD $0x6ea5a4bc // umaxp v28.4s, v5.4s, v5.4s
-	FMOVD F28, R15
-	CBNZ R15, rare2
+	FMOVD 0(R5),F0
+	uxtl_4s(0,0)
+	xtn_4h(0,0)
+	fcvtl_4s(0,0)
+	fabs_4s(1,0)
+	ushr_4s(2,1,23)
+	FMOVQ 16(R12),F3
+	sub_4s(2,2,3)
+	FMOVQ 0(R12),F4
+	sub_4s(4,1,4)
+	FMOVQ 32(R12),F5
+	cmhi_4s(4,5,4)
+	mvn_16b(5,4)
+	umaxp_4s(28,5,5)
+	FMOVD F28,R15
+	CBNZ R15,rare2
 usual3:
-	FMOVQ F2, 0(R4)
-	ADD $16, R4, R4
-	ADD $8, R5, R5
-	SUB $4, R0, R0
-	CMP $1, R0
+	FMOVQ F2,0(R4)
+	ADD $16,R4,R4
+	ADD $8,R5,R5
+	SUB $4,R0,R0
+	CMP $1,R0
 	BLT finish
-	CMP $4, R0
+	CMP $4,R0
 	BLT tail
-	SUB $1, R1, R1
-	CMP $0, R1
+	SUB $1,R1,R1
+	CMP $0,R1
 	BGE single
 	B blocks
 finish:
-	CMP $0, R0
+	CMP $0,R0
 	BGE done
-	MOVD 0(R3), R4
-	ADD $4, R0, R2
+	MOVD 0(R3),R4
+	ADD $4,R0,R2
 copy4:
-	SUB $1, R2, R2
-	ADD R2<<2, R3, R13
-	FMOVS 16(R13), F0
-	ADD R2<<2, R4, R13
-	FMOVS F0, 0(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<2,R3,R13
+	FMOVS 16(R13),F0
+	ADD R2<<2,R4,R13
+	FMOVS F0,0(R13)
+	CMP $1,R2
 	BGE copy4
 done:
 	RET
 rare2:
-	MOVZ $4, R1
-	FMOVQ 64(R12), F5
-	WORD $0x4e25e400 // fcmeq v0.4s, v0.4s, v5.4s
-	FMOVQ 80(R12), F6
-	FMOVQ 96(R12), F7
-	WORD $0x6e671cc0 // bsl v0.16b, v6.16b, v7.16b
-	FMOVQ 48(R12), F6
-	WORD $0x6ea68426 // sub v6.4s, v1.4s, v6.4s
-	FMOVQ 112(R12), F7
-	WORD $0x6ea634e6 // cmhi v6.4s, v7.4s, v6.4s
-	FMOVQ 0(R12), F7
-	WORD $0x6ea1e4e7 // fcmgt v7.4s, v7.4s, v1.4s
-	FMOVQ 128(R12), F8
-	FMOVQ 144(R12), F9
-	WORD $0x6ea71d09 // bit v9.16b, v8.16b, v7.16b
-	WORD $0x6e29dc21 // fmul v1.4s, v1.4s, v9.4s
-	WORD $0x4ea0f821 // fabs v1.4s, v1.4s
-	WORD $0x6f290421 // ushr v1.4s, v1.4s, #23
-	WORD $0x6ea38421 // sub v1.4s, v1.4s, v3.4s
-	WORD $0x4e21d821 // scvtf v1.4s, v1.4s
-	FMOVQ 160(R12), F3
-	WORD $0x6ea71c65 // bit v5.16b, v3.16b, v7.16b
-	WORD $0x4ea5d421 // fsub v1.4s, v1.4s, v5.4s
-	WORD $0x4ea1b821 // fcvtzs v1.4s, v1.4s
-	WORD $0x6ea61c20 // bit v0.16b, v1.16b, v6.16b
-	WORD $0x6ea41c40 // bit v0.16b, v2.16b, v4.16b
-	VMOV V0.B16, V2.B16
+	MOVZ $4,R1
+	FMOVQ 64(R12),F5
+	fcmeq_4s(0,0,5)
+	FMOVQ 80(R12),F6
+	FMOVQ 96(R12),F7
+	bsl_16b(0,6,7)
+	FMOVQ 48(R12),F6
+	sub_4s(6,1,6)
+	FMOVQ 112(R12),F7
+	cmhi_4s(6,7,6)
+	FMOVQ 0(R12),F7
+	fcmgt_4s(7,7,1)
+	FMOVQ 128(R12),F8
+	FMOVQ 144(R12),F9
+	bit_16b(9,8,7)
+	fmul_4s(1,1,9)
+	fabs_4s(1,1)
+	ushr_4s(1,1,23)
+	sub_4s(1,1,3)
+	scvtf_4s(1,1)
+	FMOVQ 160(R12),F3
+	bit_16b(5,3,7)
+	fsub_4s(1,1,5)
+	fcvtzs_4s(1,1)
+	bit_16b(0,1,6)
+	bit_16b(0,2,4)
+	VMOV V0.B16,V2.B16
 	B usual3
 
-#define AT(offset, word) DATA IlogbF16<>+offset(SB)/8, $word
-AT(0,0x80000000800000); AT(8,0x80000000800000); AT(16,0x7f0000007f); AT(24,0x7f0000007f)
-AT(32,0x7f0000007f000000); AT(40,0x7f0000007f000000); AT(48,0x100000001); AT(56,0x100000001)
-AT(64,0x0); AT(72,0x0); AT(80,0x8000000080000000); AT(88,0x8000000080000000)
-AT(96,0x7fffffff7fffffff); AT(104,0x7fffffff7fffffff); AT(112,0x7f7fffff7f7fffff); AT(120,0x7f7fffff7f7fffff)
-AT(128,0x4f8000004f800000); AT(136,0x4f8000004f800000); AT(144,0x3f8000003f800000); AT(152,0x3f8000003f800000)
-AT(160,0x4200000042000000); AT(168,0x4200000042000000)
-#undef AT
-GLOBL IlogbF16<>(SB), RODATA|NOPTR, $176
+#define SYMBOL IlogbF16<>
+PAIRS(0,0x80000000800000,0x7f0000007f)
+PAIRS(32,0x7f0000007f000000,0x100000001)
+PAIRS(64,0x0,0x8000000080000000)
+PAIRS(96,0x7fffffff7fffffff,0x7f7fffff7f7fffff)
+PAIRS(128,0x4f8000004f800000,0x3f8000003f800000)
+ONE(160,0x4200000042000000)
+ONE(168,0x4200000042000000)
+GLOBL SYMBOL(SB),RODATA|NOPTR,$176
+#undef SYMBOL
 
-TEXT ·IlogbBF16NEON(SB), $64-24
-	MOVD dst+0(FP), R4
-	MOVD x+8(FP), R5
-	MOVD count+16(FP), R0
-	ADD $16, RSP, R3
-	MOVD $IlogbBF16<>(SB), R12
+TEXT ·IlogbBF16NEON(SB),$64-24
+	MOVD dst+0(FP),R4
+	MOVD x+8(FP),R5
+	MOVD count+16(FP),R0
+	ADD $16,RSP,R3
+	MOVD $IlogbBF16<>(SB),R12
 blocks:
-	CMP $16, R0
+	CMP $16,R0
 	BLT singles
-	FMOVQ 0(R12), F27
-	FMOVQ 16(R12), F26
-	FMOVQ 32(R12), F25
+	FMOVQ 0(R12),F27
+	FMOVQ 16(R12),F26
+	FMOVQ 32(R12),F25
 block:
-	FMOVD 0(R5), F0
-	WORD $0x2f10a400 // uxtl v0.4s, v0.4h
-	FMOVD 8(R5), F1
-	WORD $0x2f10a421 // uxtl v1.4s, v1.4h
-	FMOVD 16(R5), F2
-	WORD $0x2f10a442 // uxtl v2.4s, v2.4h
-	FMOVD 24(R5), F3
-	WORD $0x2f10a463 // uxtl v3.4s, v3.4h
-	WORD $0x4f305400 // shl v0.4s, v0.4s, #16
-	WORD $0x4f305421 // shl v1.4s, v1.4s, #16
-	WORD $0x4f305442 // shl v2.4s, v2.4s, #16
-	WORD $0x4f305463 // shl v3.4s, v3.4s, #16
-	WORD $0x4ea0f800 // fabs v0.4s, v0.4s
-	WORD $0x4ea0f821 // fabs v1.4s, v1.4s
-	WORD $0x4ea0f842 // fabs v2.4s, v2.4s
-	WORD $0x4ea0f863 // fabs v3.4s, v3.4s
-	WORD $0x6ebb8404 // sub v4.4s, v0.4s, v27.4s
-	WORD $0x6ebb8425 // sub v5.4s, v1.4s, v27.4s
-	WORD $0x6ebb8446 // sub v6.4s, v2.4s, v27.4s
-	WORD $0x6ebb8467 // sub v7.4s, v3.4s, v27.4s
-	WORD $0x6ea56484 // umax v4.4s, v4.4s, v5.4s
-	WORD $0x6ea764c5 // umax v5.4s, v6.4s, v7.4s
-	WORD $0x6ea56484 // umax v4.4s, v4.4s, v5.4s
-	WORD $0x6ea43724 // cmhi v4.4s, v25.4s, v4.4s
-	WORD $0x6e205884 // mvn v4.16b, v4.16b
-	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
-	FMOVD F28, R15
-	CBNZ R15, leave
-	WORD $0x6f290400 // ushr v0.4s, v0.4s, #23
-	WORD $0x6f290421 // ushr v1.4s, v1.4s, #23
-	WORD $0x6f290442 // ushr v2.4s, v2.4s, #23
-	WORD $0x6f290463 // ushr v3.4s, v3.4s, #23
-	WORD $0x6eba8400 // sub v0.4s, v0.4s, v26.4s
-	WORD $0x6eba8421 // sub v1.4s, v1.4s, v26.4s
-	WORD $0x6eba8442 // sub v2.4s, v2.4s, v26.4s
-	WORD $0x6eba8463 // sub v3.4s, v3.4s, v26.4s
-	FMOVQ F0, 0(R4)
-	FMOVQ F1, 16(R4)
-	FMOVQ F2, 32(R4)
-	FMOVQ F3, 48(R4)
+	FMOVD 0(R5),F0
+	uxtl_4s(0,0)
+	FMOVD 8(R5),F1
+	uxtl_4s(1,1)
+	FMOVD 16(R5),F2
+	uxtl_4s(2,2)
+	FMOVD 24(R5),F3
+	uxtl_4s(3,3)
+	shl_4s(0,0,16)
+	shl_4s(1,1,16)
+	shl_4s(2,2,16)
+	shl_4s(3,3,16)
+	fabs_4s(0,0)
+	fabs_4s(1,1)
+	fabs_4s(2,2)
+	fabs_4s(3,3)
+	sub_4s(4,0,27)
+	sub_4s(5,1,27)
+	sub_4s(6,2,27)
+	sub_4s(7,3,27)
+	umax_4s(4,4,5)
+	umax_4s(5,6,7)
+	umax_4s(4,4,5)
+	cmhi_4s(4,25,4)
+	mvn_16b(4,4)
+	umaxp_4s(28,4,4)
+	FMOVD F28,R15
+	CBNZ R15,leave
+	ushr_4s(0,0,23)
+	ushr_4s(1,1,23)
+	ushr_4s(2,2,23)
+	ushr_4s(3,3,23)
+	sub_4s(0,0,26)
+	sub_4s(1,1,26)
+	sub_4s(2,2,26)
+	sub_4s(3,3,26)
+	FMOVQ F0,0(R4)
+	FMOVQ F1,16(R4)
+	FMOVQ F2,32(R4)
+	FMOVQ F3,48(R4)
 next:
-	ADD $64, R4, R4
-	ADD $32, R5, R5
-	SUB $16, R0, R0
-	CMP $16, R0
+	ADD $64,R4,R4
+	ADD $32,R5,R5
+	SUB $16,R0,R0
+	CMP $16,R0
 	BGE block
 leave:
 singles:
-	CMP $1, R0
+	CMP $1,R0
 	BLT done
-	MOVZ $4, R1
-	CMP $4, R0
+	MOVZ $4,R1
+	CMP $4,R0
 	BGE single
 tail:
-	MOVD R4, 0(R3)
-	FMOVQ 48(R12), F0
-	FMOVQ F0, 32(R3)
-	ADD $0, R0, R2
+	MOVD R4,0(R3)
+	FMOVQ 48(R12),F0
+	FMOVQ F0,32(R3)
+	ADD $0,R0,R2
 copy1:
-	SUB $1, R2, R2
-	ADD R2<<1, R5, R13
-	MOVH 0(R13), R14
-	ADD R2<<1, R3, R13
-	MOVH R14, 32(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<1,R5,R13
+	MOVH 0(R13),R14
+	ADD R2<<1,R3,R13
+	MOVH R14,32(R13)
+	CMP $1,R2
 	BGE copy1
-	ADD $16, R3, R4
-	ADD $32, R3, R5
+	ADD $16,R3,R4
+	ADD $32,R3,R5
 single:
-	FMOVD 0(R5), F0
-	WORD $0x2f10a400 // uxtl v0.4s, v0.4h
-	WORD $0x4f305400 // shl v0.4s, v0.4s, #16
-	WORD $0x4ea0f801 // fabs v1.4s, v0.4s
-	WORD $0x6f290422 // ushr v2.4s, v1.4s, #23
-	FMOVQ 16(R12), F3
-	WORD $0x6ea38442 // sub v2.4s, v2.4s, v3.4s
-	FMOVQ 0(R12), F4
-	WORD $0x6ea48424 // sub v4.4s, v1.4s, v4.4s
-	FMOVQ 32(R12), F5
-	WORD $0x6ea434a4 // cmhi v4.4s, v5.4s, v4.4s
-	WORD $0x6e205885 // mvn v5.16b, v4.16b
-	WORD $0x6ea5a4bc // umaxp v28.4s, v5.4s, v5.4s
-	FMOVD F28, R15
-	CBNZ R15, rare2
+	FMOVD 0(R5),F0
+	uxtl_4s(0,0)
+	shl_4s(0,0,16)
+	fabs_4s(1,0)
+	ushr_4s(2,1,23)
+	FMOVQ 16(R12),F3
+	sub_4s(2,2,3)
+	FMOVQ 0(R12),F4
+	sub_4s(4,1,4)
+	FMOVQ 32(R12),F5
+	cmhi_4s(4,5,4)
+	mvn_16b(5,4)
+	umaxp_4s(28,5,5)
+	FMOVD F28,R15
+	CBNZ R15,rare2
 usual3:
-	FMOVQ F2, 0(R4)
-	ADD $16, R4, R4
-	ADD $8, R5, R5
-	SUB $4, R0, R0
-	CMP $1, R0
+	FMOVQ F2,0(R4)
+	ADD $16,R4,R4
+	ADD $8,R5,R5
+	SUB $4,R0,R0
+	CMP $1,R0
 	BLT finish
-	CMP $4, R0
+	CMP $4,R0
 	BLT tail
-	SUB $1, R1, R1
-	CMP $0, R1
+	SUB $1,R1,R1
+	CMP $0,R1
 	BGE single
 	B blocks
 finish:
-	CMP $0, R0
+	CMP $0,R0
 	BGE done
-	MOVD 0(R3), R4
-	ADD $4, R0, R2
+	MOVD 0(R3),R4
+	ADD $4,R0,R2
 copy4:
-	SUB $1, R2, R2
-	ADD R2<<2, R3, R13
-	FMOVS 16(R13), F0
-	ADD R2<<2, R4, R13
-	FMOVS F0, 0(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<2,R3,R13
+	FMOVS 16(R13),F0
+	ADD R2<<2,R4,R13
+	FMOVS F0,0(R13)
+	CMP $1,R2
 	BGE copy4
 done:
 	RET
 rare2:
-	MOVZ $4, R1
-	FMOVQ 64(R12), F5
-	WORD $0x4e25e400 // fcmeq v0.4s, v0.4s, v5.4s
-	FMOVQ 80(R12), F6
-	FMOVQ 96(R12), F7
-	WORD $0x6e671cc0 // bsl v0.16b, v6.16b, v7.16b
-	FMOVQ 48(R12), F6
-	WORD $0x6ea68426 // sub v6.4s, v1.4s, v6.4s
-	FMOVQ 112(R12), F7
-	WORD $0x6ea634e6 // cmhi v6.4s, v7.4s, v6.4s
-	FMOVQ 0(R12), F7
-	WORD $0x6ea1e4e7 // fcmgt v7.4s, v7.4s, v1.4s
-	FMOVQ 128(R12), F8
-	FMOVQ 144(R12), F9
-	WORD $0x6ea71d09 // bit v9.16b, v8.16b, v7.16b
-	WORD $0x6e29dc21 // fmul v1.4s, v1.4s, v9.4s
-	WORD $0x4ea0f821 // fabs v1.4s, v1.4s
-	WORD $0x6f290421 // ushr v1.4s, v1.4s, #23
-	WORD $0x6ea38421 // sub v1.4s, v1.4s, v3.4s
-	WORD $0x4e21d821 // scvtf v1.4s, v1.4s
-	FMOVQ 160(R12), F3
-	WORD $0x6ea71c65 // bit v5.16b, v3.16b, v7.16b
-	WORD $0x4ea5d421 // fsub v1.4s, v1.4s, v5.4s
-	WORD $0x4ea1b821 // fcvtzs v1.4s, v1.4s
-	WORD $0x6ea61c20 // bit v0.16b, v1.16b, v6.16b
-	WORD $0x6ea41c40 // bit v0.16b, v2.16b, v4.16b
-	VMOV V0.B16, V2.B16
+	MOVZ $4,R1
+	FMOVQ 64(R12),F5
+	fcmeq_4s(0,0,5)
+	FMOVQ 80(R12),F6
+	FMOVQ 96(R12),F7
+	bsl_16b(0,6,7)
+	FMOVQ 48(R12),F6
+	sub_4s(6,1,6)
+	FMOVQ 112(R12),F7
+	cmhi_4s(6,7,6)
+	FMOVQ 0(R12),F7
+	fcmgt_4s(7,7,1)
+	FMOVQ 128(R12),F8
+	FMOVQ 144(R12),F9
+	bit_16b(9,8,7)
+	fmul_4s(1,1,9)
+	fabs_4s(1,1)
+	ushr_4s(1,1,23)
+	sub_4s(1,1,3)
+	scvtf_4s(1,1)
+	FMOVQ 160(R12),F3
+	bit_16b(5,3,7)
+	fsub_4s(1,1,5)
+	fcvtzs_4s(1,1)
+	bit_16b(0,1,6)
+	bit_16b(0,2,4)
+	VMOV V0.B16,V2.B16
 	B usual3
 
-#define AT(offset, word) DATA IlogbBF16<>+offset(SB)/8, $word
-AT(0,0x80000000800000); AT(8,0x80000000800000); AT(16,0x7f0000007f); AT(24,0x7f0000007f)
-AT(32,0x7f0000007f000000); AT(40,0x7f0000007f000000); AT(48,0x100000001); AT(56,0x100000001)
-AT(64,0x0); AT(72,0x0); AT(80,0x8000000080000000); AT(88,0x8000000080000000)
-AT(96,0x7fffffff7fffffff); AT(104,0x7fffffff7fffffff); AT(112,0x7f7fffff7f7fffff); AT(120,0x7f7fffff7f7fffff)
-AT(128,0x4f8000004f800000); AT(136,0x4f8000004f800000); AT(144,0x3f8000003f800000); AT(152,0x3f8000003f800000)
-AT(160,0x4200000042000000); AT(168,0x4200000042000000)
-#undef AT
-GLOBL IlogbBF16<>(SB), RODATA|NOPTR, $176
+#define SYMBOL IlogbBF16<>
+PAIRS(0,0x80000000800000,0x7f0000007f)
+PAIRS(32,0x7f0000007f000000,0x100000001)
+PAIRS(64,0x0,0x8000000080000000)
+PAIRS(96,0x7fffffff7fffffff,0x7f7fffff7f7fffff)
+PAIRS(128,0x4f8000004f800000,0x3f8000003f800000)
+ONE(160,0x4200000042000000)
+ONE(168,0x4200000042000000)
+GLOBL SYMBOL(SB),RODATA|NOPTR,$176
+#undef SYMBOL

@@ -4,550 +4,557 @@
 
 #include "textflag.h"
 
-TEXT ·IntClampI32NEON(SB), $96-40
-	MOVD dst+0(FP), R4
-	MOVD x+8(FP), R5
-	MOVD lo+16(FP), R6
-	MOVD hi+24(FP), R7
-	MOVD count+32(FP), R0
-	ADD $16, RSP, R3
-	MOVD $IntClampI32<>(SB), R12
+#define ONE(at,a) DATA SYMBOL+at(SB)/8,$a
+#define FOUR(at,a,b,c,d) ONE(at,a); ONE(at+8,b); ONE(at+16,c); ONE(at+24,d)
+#define PAIRS(at,a,b) FOUR(at,a,a,b,b)
+#include "macros_arm64.h"
+
+TEXT ·IntClampI32NEON(SB),$96-40
+	MOVD dst+0(FP),R4
+	MOVD x+8(FP),R5
+	MOVD lo+16(FP),R6
+	MOVD hi+24(FP),R7
+	MOVD count+32(FP),R0
+	ADD $16,RSP,R3
+	MOVD $IntClampI32<>(SB),R12
 blocks:
-	CMP $16, R0
+	CMP $16,R0
 	BLT singles
 block:
-	FMOVQ 0(R5), F0
-	FMOVQ 16(R5), F1
-	FMOVQ 32(R5), F2
-	FMOVQ 48(R5), F3
-	FMOVQ 0(R6), F4
-	FMOVQ 16(R6), F5
-	FMOVQ 32(R6), F6
-	FMOVQ 48(R6), F7
-	FMOVQ 0(R7), F8
-	FMOVQ 16(R7), F9
-	FMOVQ 32(R7), F10
-	FMOVQ 48(R7), F11
-	WORD $0x4ea46400 // smax v0.4s, v0.4s, v4.4s
-	WORD $0x4ea56421 // smax v1.4s, v1.4s, v5.4s
-	WORD $0x4ea66442 // smax v2.4s, v2.4s, v6.4s
-	WORD $0x4ea76463 // smax v3.4s, v3.4s, v7.4s
-	WORD $0x4ea86c00 // smin v0.4s, v0.4s, v8.4s
-	WORD $0x4ea96c21 // smin v1.4s, v1.4s, v9.4s
-	WORD $0x4eaa6c42 // smin v2.4s, v2.4s, v10.4s
-	WORD $0x4eab6c63 // smin v3.4s, v3.4s, v11.4s
-	FMOVQ F0, 0(R4)
-	FMOVQ F1, 16(R4)
-	FMOVQ F2, 32(R4)
-	FMOVQ F3, 48(R4)
+	FMOVQ 0(R5),F0
+	FMOVQ 16(R5),F1
+	FMOVQ 32(R5),F2
+	FMOVQ 48(R5),F3
+	FMOVQ 0(R6),F4
+	FMOVQ 16(R6),F5
+	FMOVQ 32(R6),F6
+	FMOVQ 48(R6),F7
+	FMOVQ 0(R7),F8
+	FMOVQ 16(R7),F9
+	FMOVQ 32(R7),F10
+	FMOVQ 48(R7),F11
+	smax_4s(0,0,4)
+	smax_4s(1,1,5)
+	smax_4s(2,2,6)
+	smax_4s(3,3,7)
+	smin_4s(0,0,8)
+	smin_4s(1,1,9)
+	smin_4s(2,2,10)
+	smin_4s(3,3,11)
+	FMOVQ F0,0(R4)
+	FMOVQ F1,16(R4)
+	FMOVQ F2,32(R4)
+	FMOVQ F3,48(R4)
 next:
-	ADD $64, R4, R4
-	ADD $64, R5, R5
-	ADD $64, R6, R6
-	ADD $64, R7, R7
-	SUB $16, R0, R0
-	CMP $16, R0
+	ADD $64,R4,R4
+	ADD $64,R5,R5
+	ADD $64,R6,R6
+	ADD $64,R7,R7
+	SUB $16,R0,R0
+	CMP $16,R0
 	BGE block
 leave:
 singles:
-	CMP $1, R0
+	CMP $1,R0
 	BLT done
-	MOVZ $4, R1
-	CMP $4, R0
+	MOVZ $4,R1
+	CMP $4,R0
 	BGE single
 tail:
-	MOVD R4, 0(R3)
-	FMOVQ 0(R12), F0
-	FMOVQ F0, 32(R3)
-	FMOVQ 0(R12), F0
-	FMOVQ F0, 48(R3)
-	FMOVQ 0(R12), F0
-	FMOVQ F0, 64(R3)
-	ADD $0, R0, R2
+	MOVD R4,0(R3)
+	FMOVQ 0(R12),F0
+	FMOVQ F0,32(R3)
+	FMOVQ 0(R12),F0
+	FMOVQ F0,48(R3)
+	FMOVQ 0(R12),F0
+	FMOVQ F0,64(R3)
+	ADD $0,R0,R2
 copy1:
-	SUB $1, R2, R2
-	ADD R2<<2, R5, R13
-	FMOVS 0(R13), F0
-	ADD R2<<2, R3, R13
-	FMOVS F0, 32(R13)
-	ADD R2<<2, R6, R13
-	FMOVS 0(R13), F0
-	ADD R2<<2, R3, R13
-	FMOVS F0, 48(R13)
-	ADD R2<<2, R7, R13
-	FMOVS 0(R13), F0
-	ADD R2<<2, R3, R13
-	FMOVS F0, 64(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<2,R5,R13
+	FMOVS 0(R13),F0
+	ADD R2<<2,R3,R13
+	FMOVS F0,32(R13)
+	ADD R2<<2,R6,R13
+	FMOVS 0(R13),F0
+	ADD R2<<2,R3,R13
+	FMOVS F0,48(R13)
+	ADD R2<<2,R7,R13
+	FMOVS 0(R13),F0
+	ADD R2<<2,R3,R13
+	FMOVS F0,64(R13)
+	CMP $1,R2
 	BGE copy1
-	ADD $16, R3, R4
-	ADD $32, R3, R5
-	ADD $48, R3, R6
-	ADD $64, R3, R7
+	ADD $16,R3,R4
+	ADD $32,R3,R5
+	ADD $48,R3,R6
+	ADD $64,R3,R7
 single:
-	FMOVQ 0(R5), F0
-	FMOVQ 0(R6), F1
-	FMOVQ 0(R7), F2
-	WORD $0x4ea16400 // smax v0.4s, v0.4s, v1.4s
-	WORD $0x4ea26c00 // smin v0.4s, v0.4s, v2.4s
-	FMOVQ F0, 0(R4)
-	ADD $16, R4, R4
-	ADD $16, R5, R5
-	ADD $16, R6, R6
-	ADD $16, R7, R7
-	SUB $4, R0, R0
-	CMP $1, R0
+	FMOVQ 0(R5),F0
+	FMOVQ 0(R6),F1
+	FMOVQ 0(R7),F2
+	smax_4s(0,0,1)
+	smin_4s(0,0,2)
+	FMOVQ F0,0(R4)
+	ADD $16,R4,R4
+	ADD $16,R5,R5
+	ADD $16,R6,R6
+	ADD $16,R7,R7
+	SUB $4,R0,R0
+	CMP $1,R0
 	BLT finish
-	CMP $4, R0
+	CMP $4,R0
 	BLT tail
-	SUB $1, R1, R1
-	CMP $0, R1
+	SUB $1,R1,R1
+	CMP $0,R1
 	BGE single
 	B blocks
 finish:
-	CMP $0, R0
+	CMP $0,R0
 	BGE done
-	MOVD 0(R3), R4
-	ADD $4, R0, R2
+	MOVD 0(R3),R4
+	ADD $4,R0,R2
 copy2:
-	SUB $1, R2, R2
-	ADD R2<<2, R3, R13
-	FMOVS 16(R13), F0
-	ADD R2<<2, R4, R13
-	FMOVS F0, 0(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<2,R3,R13
+	FMOVS 16(R13),F0
+	ADD R2<<2,R4,R13
+	FMOVS F0,0(R13)
+	CMP $1,R2
 	BGE copy2
 done:
 	RET
 
-#define AT(offset, word) DATA IntClampI32<>+offset(SB)/8, $word
-AT(0,0x100000001); AT(8,0x100000001)
-#undef AT
-GLOBL IntClampI32<>(SB), RODATA|NOPTR, $16
+#define SYMBOL IntClampI32<>
+ONE(0,0x100000001)
+ONE(8,0x100000001)
+GLOBL SYMBOL(SB),RODATA|NOPTR,$16
+#undef SYMBOL
 
-TEXT ·IntClampI64NEON(SB), $96-40
-	MOVD dst+0(FP), R4
-	MOVD x+8(FP), R5
-	MOVD lo+16(FP), R6
-	MOVD hi+24(FP), R7
-	MOVD count+32(FP), R0
-	ADD $16, RSP, R3
-	MOVD $IntClampI64<>(SB), R12
+TEXT ·IntClampI64NEON(SB),$96-40
+	MOVD dst+0(FP),R4
+	MOVD x+8(FP),R5
+	MOVD lo+16(FP),R6
+	MOVD hi+24(FP),R7
+	MOVD count+32(FP),R0
+	ADD $16,RSP,R3
+	MOVD $IntClampI64<>(SB),R12
 blocks:
-	CMP $8, R0
+	CMP $8,R0
 	BLT singles
 block:
-	FMOVQ 0(R5), F0
-	FMOVQ 16(R5), F1
-	FMOVQ 32(R5), F2
-	FMOVQ 48(R5), F3
-	FMOVQ 0(R6), F4
-	FMOVQ 16(R6), F5
-	FMOVQ 32(R6), F6
-	FMOVQ 48(R6), F7
-	FMOVQ 0(R7), F8
-	FMOVQ 16(R7), F9
-	FMOVQ 32(R7), F10
-	FMOVQ 48(R7), F11
-	WORD $0x4ee0348c // cmgt v12.2d, v4.2d, v0.2d
-	WORD $0x6eac1c80 // bit v0.16b, v4.16b, v12.16b
-	WORD $0x4ee134a4 // cmgt v4.2d, v5.2d, v1.2d
-	WORD $0x6ea41ca1 // bit v1.16b, v5.16b, v4.16b
-	WORD $0x4ee234c4 // cmgt v4.2d, v6.2d, v2.2d
-	WORD $0x6ea41cc2 // bit v2.16b, v6.16b, v4.16b
-	WORD $0x4ee334e4 // cmgt v4.2d, v7.2d, v3.2d
-	WORD $0x6ea41ce3 // bit v3.16b, v7.16b, v4.16b
-	WORD $0x4ee03504 // cmgt v4.2d, v8.2d, v0.2d
-	WORD $0x6ea41c08 // bit v8.16b, v0.16b, v4.16b
-	WORD $0x4ee13520 // cmgt v0.2d, v9.2d, v1.2d
-	WORD $0x6ea01c29 // bit v9.16b, v1.16b, v0.16b
-	WORD $0x4ee23540 // cmgt v0.2d, v10.2d, v2.2d
-	WORD $0x6ea01c4a // bit v10.16b, v2.16b, v0.16b
-	WORD $0x4ee33560 // cmgt v0.2d, v11.2d, v3.2d
-	WORD $0x6ea01c6b // bit v11.16b, v3.16b, v0.16b
-	FMOVQ F8, 0(R4)
-	FMOVQ F9, 16(R4)
-	FMOVQ F10, 32(R4)
-	FMOVQ F11, 48(R4)
+	FMOVQ 0(R5),F0
+	FMOVQ 16(R5),F1
+	FMOVQ 32(R5),F2
+	FMOVQ 48(R5),F3
+	FMOVQ 0(R6),F4
+	FMOVQ 16(R6),F5
+	FMOVQ 32(R6),F6
+	FMOVQ 48(R6),F7
+	FMOVQ 0(R7),F8
+	FMOVQ 16(R7),F9
+	FMOVQ 32(R7),F10
+	FMOVQ 48(R7),F11
+	cmgt_2d(12,4,0)
+	bit_16b(0,4,12)
+	cmgt_2d(4,5,1)
+	bit_16b(1,5,4)
+	cmgt_2d(4,6,2)
+	bit_16b(2,6,4)
+	cmgt_2d(4,7,3)
+	bit_16b(3,7,4)
+	cmgt_2d(4,8,0)
+	bit_16b(8,0,4)
+	cmgt_2d(0,9,1)
+	bit_16b(9,1,0)
+	cmgt_2d(0,10,2)
+	bit_16b(10,2,0)
+	cmgt_2d(0,11,3)
+	bit_16b(11,3,0)
+	FMOVQ F8,0(R4)
+	FMOVQ F9,16(R4)
+	FMOVQ F10,32(R4)
+	FMOVQ F11,48(R4)
 next:
-	ADD $64, R4, R4
-	ADD $64, R5, R5
-	ADD $64, R6, R6
-	ADD $64, R7, R7
-	SUB $8, R0, R0
-	CMP $8, R0
+	ADD $64,R4,R4
+	ADD $64,R5,R5
+	ADD $64,R6,R6
+	ADD $64,R7,R7
+	SUB $8,R0,R0
+	CMP $8,R0
 	BGE block
 leave:
 singles:
-	CMP $1, R0
+	CMP $1,R0
 	BLT done
-	MOVZ $4, R1
-	CMP $2, R0
+	MOVZ $4,R1
+	CMP $2,R0
 	BGE single
 tail:
-	MOVD R4, 0(R3)
-	FMOVQ 0(R12), F0
-	FMOVQ F0, 32(R3)
-	FMOVQ 0(R12), F0
-	FMOVQ F0, 48(R3)
-	FMOVQ 0(R12), F0
-	FMOVQ F0, 64(R3)
-	ADD $0, R0, R2
+	MOVD R4,0(R3)
+	FMOVQ 0(R12),F0
+	FMOVQ F0,32(R3)
+	FMOVQ 0(R12),F0
+	FMOVQ F0,48(R3)
+	FMOVQ 0(R12),F0
+	FMOVQ F0,64(R3)
+	ADD $0,R0,R2
 copy1:
-	SUB $1, R2, R2
-	ADD R2<<3, R5, R13
-	FMOVD 0(R13), F0
-	ADD R2<<3, R3, R13
-	FMOVD F0, 32(R13)
-	ADD R2<<3, R6, R13
-	FMOVD 0(R13), F0
-	ADD R2<<3, R3, R13
-	FMOVD F0, 48(R13)
-	ADD R2<<3, R7, R13
-	FMOVD 0(R13), F0
-	ADD R2<<3, R3, R13
-	FMOVD F0, 64(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<3,R5,R13
+	FMOVD 0(R13),F0
+	ADD R2<<3,R3,R13
+	FMOVD F0,32(R13)
+	ADD R2<<3,R6,R13
+	FMOVD 0(R13),F0
+	ADD R2<<3,R3,R13
+	FMOVD F0,48(R13)
+	ADD R2<<3,R7,R13
+	FMOVD 0(R13),F0
+	ADD R2<<3,R3,R13
+	FMOVD F0,64(R13)
+	CMP $1,R2
 	BGE copy1
-	ADD $16, R3, R4
-	ADD $32, R3, R5
-	ADD $48, R3, R6
-	ADD $64, R3, R7
+	ADD $16,R3,R4
+	ADD $32,R3,R5
+	ADD $48,R3,R6
+	ADD $64,R3,R7
 single:
-	FMOVQ 0(R5), F0
-	FMOVQ 0(R6), F1
-	FMOVQ 0(R7), F2
-	WORD $0x4ee03423 // cmgt v3.2d, v1.2d, v0.2d
-	WORD $0x6ea31c20 // bit v0.16b, v1.16b, v3.16b
-	WORD $0x4ee03441 // cmgt v1.2d, v2.2d, v0.2d
-	WORD $0x6ea11c02 // bit v2.16b, v0.16b, v1.16b
-	FMOVQ F2, 0(R4)
-	ADD $16, R4, R4
-	ADD $16, R5, R5
-	ADD $16, R6, R6
-	ADD $16, R7, R7
-	SUB $2, R0, R0
-	CMP $1, R0
+	FMOVQ 0(R5),F0
+	FMOVQ 0(R6),F1
+	FMOVQ 0(R7),F2
+	cmgt_2d(3,1,0)
+	bit_16b(0,1,3)
+	cmgt_2d(1,2,0)
+	bit_16b(2,0,1)
+	FMOVQ F2,0(R4)
+	ADD $16,R4,R4
+	ADD $16,R5,R5
+	ADD $16,R6,R6
+	ADD $16,R7,R7
+	SUB $2,R0,R0
+	CMP $1,R0
 	BLT finish
-	CMP $2, R0
+	CMP $2,R0
 	BLT tail
-	SUB $1, R1, R1
-	CMP $0, R1
+	SUB $1,R1,R1
+	CMP $0,R1
 	BGE single
 	B blocks
 finish:
-	CMP $0, R0
+	CMP $0,R0
 	BGE done
-	MOVD 0(R3), R4
-	ADD $2, R0, R2
+	MOVD 0(R3),R4
+	ADD $2,R0,R2
 copy2:
-	SUB $1, R2, R2
-	ADD R2<<3, R3, R13
-	FMOVD 16(R13), F0
-	ADD R2<<3, R4, R13
-	FMOVD F0, 0(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<3,R3,R13
+	FMOVD 16(R13),F0
+	ADD R2<<3,R4,R13
+	FMOVD F0,0(R13)
+	CMP $1,R2
 	BGE copy2
 done:
 	RET
 
-#define AT(offset, word) DATA IntClampI64<>+offset(SB)/8, $word
-AT(0,0x1); AT(8,0x1)
-#undef AT
-GLOBL IntClampI64<>(SB), RODATA|NOPTR, $16
+#define SYMBOL IntClampI64<>
+ONE(0,0x1)
+ONE(8,0x1)
+GLOBL SYMBOL(SB),RODATA|NOPTR,$16
+#undef SYMBOL
 
-TEXT ·IntClampU32NEON(SB), $96-40
-	MOVD dst+0(FP), R4
-	MOVD x+8(FP), R5
-	MOVD lo+16(FP), R6
-	MOVD hi+24(FP), R7
-	MOVD count+32(FP), R0
-	ADD $16, RSP, R3
-	MOVD $IntClampU32<>(SB), R12
+TEXT ·IntClampU32NEON(SB),$96-40
+	MOVD dst+0(FP),R4
+	MOVD x+8(FP),R5
+	MOVD lo+16(FP),R6
+	MOVD hi+24(FP),R7
+	MOVD count+32(FP),R0
+	ADD $16,RSP,R3
+	MOVD $IntClampU32<>(SB),R12
 blocks:
-	CMP $16, R0
+	CMP $16,R0
 	BLT singles
-	FMOVQ 0(R12), F27
+	FMOVQ 0(R12),F27
 block:
-	FMOVQ 0(R5), F0
-	FMOVQ 16(R5), F1
-	FMOVQ 32(R5), F2
-	FMOVQ 48(R5), F3
-	WORD $0x6e3b1c00 // eor v0.16b, v0.16b, v27.16b
-	WORD $0x6e3b1c21 // eor v1.16b, v1.16b, v27.16b
-	WORD $0x6e3b1c42 // eor v2.16b, v2.16b, v27.16b
-	WORD $0x6e3b1c63 // eor v3.16b, v3.16b, v27.16b
-	FMOVQ 0(R6), F4
-	FMOVQ 16(R6), F5
-	FMOVQ 32(R6), F6
-	FMOVQ 48(R6), F7
-	WORD $0x6e3b1c84 // eor v4.16b, v4.16b, v27.16b
-	WORD $0x6e3b1ca5 // eor v5.16b, v5.16b, v27.16b
-	WORD $0x6e3b1cc6 // eor v6.16b, v6.16b, v27.16b
-	WORD $0x6e3b1ce7 // eor v7.16b, v7.16b, v27.16b
-	FMOVQ 0(R7), F8
-	FMOVQ 16(R7), F9
-	FMOVQ 32(R7), F10
-	FMOVQ 48(R7), F11
-	WORD $0x6e3b1d08 // eor v8.16b, v8.16b, v27.16b
-	WORD $0x6e3b1d29 // eor v9.16b, v9.16b, v27.16b
-	WORD $0x6e3b1d4a // eor v10.16b, v10.16b, v27.16b
-	WORD $0x6e3b1d6b // eor v11.16b, v11.16b, v27.16b
-	WORD $0x4ea46400 // smax v0.4s, v0.4s, v4.4s
-	WORD $0x4ea56421 // smax v1.4s, v1.4s, v5.4s
-	WORD $0x4ea66442 // smax v2.4s, v2.4s, v6.4s
-	WORD $0x4ea76463 // smax v3.4s, v3.4s, v7.4s
-	WORD $0x4ea86c00 // smin v0.4s, v0.4s, v8.4s
-	WORD $0x4ea96c21 // smin v1.4s, v1.4s, v9.4s
-	WORD $0x4eaa6c42 // smin v2.4s, v2.4s, v10.4s
-	WORD $0x4eab6c63 // smin v3.4s, v3.4s, v11.4s
-	WORD $0x6e3b1c00 // eor v0.16b, v0.16b, v27.16b
-	WORD $0x6e3b1c21 // eor v1.16b, v1.16b, v27.16b
-	WORD $0x6e3b1c42 // eor v2.16b, v2.16b, v27.16b
-	WORD $0x6e3b1c63 // eor v3.16b, v3.16b, v27.16b
-	FMOVQ F0, 0(R4)
-	FMOVQ F1, 16(R4)
-	FMOVQ F2, 32(R4)
-	FMOVQ F3, 48(R4)
+	FMOVQ 0(R5),F0
+	FMOVQ 16(R5),F1
+	FMOVQ 32(R5),F2
+	FMOVQ 48(R5),F3
+	eor_16b(0,0,27)
+	eor_16b(1,1,27)
+	eor_16b(2,2,27)
+	eor_16b(3,3,27)
+	FMOVQ 0(R6),F4
+	FMOVQ 16(R6),F5
+	FMOVQ 32(R6),F6
+	FMOVQ 48(R6),F7
+	eor_16b(4,4,27)
+	eor_16b(5,5,27)
+	eor_16b(6,6,27)
+	eor_16b(7,7,27)
+	FMOVQ 0(R7),F8
+	FMOVQ 16(R7),F9
+	FMOVQ 32(R7),F10
+	FMOVQ 48(R7),F11
+	eor_16b(8,8,27)
+	eor_16b(9,9,27)
+	eor_16b(10,10,27)
+	eor_16b(11,11,27)
+	smax_4s(0,0,4)
+	smax_4s(1,1,5)
+	smax_4s(2,2,6)
+	smax_4s(3,3,7)
+	smin_4s(0,0,8)
+	smin_4s(1,1,9)
+	smin_4s(2,2,10)
+	smin_4s(3,3,11)
+	eor_16b(0,0,27)
+	eor_16b(1,1,27)
+	eor_16b(2,2,27)
+	eor_16b(3,3,27)
+	FMOVQ F0,0(R4)
+	FMOVQ F1,16(R4)
+	FMOVQ F2,32(R4)
+	FMOVQ F3,48(R4)
 next:
-	ADD $64, R4, R4
-	ADD $64, R5, R5
-	ADD $64, R6, R6
-	ADD $64, R7, R7
-	SUB $16, R0, R0
-	CMP $16, R0
+	ADD $64,R4,R4
+	ADD $64,R5,R5
+	ADD $64,R6,R6
+	ADD $64,R7,R7
+	SUB $16,R0,R0
+	CMP $16,R0
 	BGE block
 leave:
 singles:
-	CMP $1, R0
+	CMP $1,R0
 	BLT done
-	MOVZ $4, R1
-	CMP $4, R0
+	MOVZ $4,R1
+	CMP $4,R0
 	BGE single
 tail:
-	MOVD R4, 0(R3)
-	FMOVQ 16(R12), F0
-	FMOVQ F0, 32(R3)
-	FMOVQ 16(R12), F0
-	FMOVQ F0, 48(R3)
-	FMOVQ 16(R12), F0
-	FMOVQ F0, 64(R3)
-	ADD $0, R0, R2
+	MOVD R4,0(R3)
+	FMOVQ 16(R12),F0
+	FMOVQ F0,32(R3)
+	FMOVQ 16(R12),F0
+	FMOVQ F0,48(R3)
+	FMOVQ 16(R12),F0
+	FMOVQ F0,64(R3)
+	ADD $0,R0,R2
 copy1:
-	SUB $1, R2, R2
-	ADD R2<<2, R5, R13
-	FMOVS 0(R13), F0
-	ADD R2<<2, R3, R13
-	FMOVS F0, 32(R13)
-	ADD R2<<2, R6, R13
-	FMOVS 0(R13), F0
-	ADD R2<<2, R3, R13
-	FMOVS F0, 48(R13)
-	ADD R2<<2, R7, R13
-	FMOVS 0(R13), F0
-	ADD R2<<2, R3, R13
-	FMOVS F0, 64(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<2,R5,R13
+	FMOVS 0(R13),F0
+	ADD R2<<2,R3,R13
+	FMOVS F0,32(R13)
+	ADD R2<<2,R6,R13
+	FMOVS 0(R13),F0
+	ADD R2<<2,R3,R13
+	FMOVS F0,48(R13)
+	ADD R2<<2,R7,R13
+	FMOVS 0(R13),F0
+	ADD R2<<2,R3,R13
+	FMOVS F0,64(R13)
+	CMP $1,R2
 	BGE copy1
-	ADD $16, R3, R4
-	ADD $32, R3, R5
-	ADD $48, R3, R6
-	ADD $64, R3, R7
+	ADD $16,R3,R4
+	ADD $32,R3,R5
+	ADD $48,R3,R6
+	ADD $64,R3,R7
 single:
-	FMOVQ 0(R5), F0
-	FMOVQ 0(R12), F1
-	WORD $0x6e211c00 // eor v0.16b, v0.16b, v1.16b
-	FMOVQ 0(R6), F2
-	WORD $0x6e211c42 // eor v2.16b, v2.16b, v1.16b
-	FMOVQ 0(R7), F3
-	WORD $0x6e211c63 // eor v3.16b, v3.16b, v1.16b
-	WORD $0x4ea26400 // smax v0.4s, v0.4s, v2.4s
-	WORD $0x4ea36c00 // smin v0.4s, v0.4s, v3.4s
-	WORD $0x6e211c00 // eor v0.16b, v0.16b, v1.16b
-	FMOVQ F0, 0(R4)
-	ADD $16, R4, R4
-	ADD $16, R5, R5
-	ADD $16, R6, R6
-	ADD $16, R7, R7
-	SUB $4, R0, R0
-	CMP $1, R0
+	FMOVQ 0(R5),F0
+	FMOVQ 0(R12),F1
+	eor_16b(0,0,1)
+	FMOVQ 0(R6),F2
+	eor_16b(2,2,1)
+	FMOVQ 0(R7),F3
+	eor_16b(3,3,1)
+	smax_4s(0,0,2)
+	smin_4s(0,0,3)
+	eor_16b(0,0,1)
+	FMOVQ F0,0(R4)
+	ADD $16,R4,R4
+	ADD $16,R5,R5
+	ADD $16,R6,R6
+	ADD $16,R7,R7
+	SUB $4,R0,R0
+	CMP $1,R0
 	BLT finish
-	CMP $4, R0
+	CMP $4,R0
 	BLT tail
-	SUB $1, R1, R1
-	CMP $0, R1
+	SUB $1,R1,R1
+	CMP $0,R1
 	BGE single
 	B blocks
 finish:
-	CMP $0, R0
+	CMP $0,R0
 	BGE done
-	MOVD 0(R3), R4
-	ADD $4, R0, R2
+	MOVD 0(R3),R4
+	ADD $4,R0,R2
 copy2:
-	SUB $1, R2, R2
-	ADD R2<<2, R3, R13
-	FMOVS 16(R13), F0
-	ADD R2<<2, R4, R13
-	FMOVS F0, 0(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<2,R3,R13
+	FMOVS 16(R13),F0
+	ADD R2<<2,R4,R13
+	FMOVS F0,0(R13)
+	CMP $1,R2
 	BGE copy2
 done:
 	RET
 
-#define AT(offset, word) DATA IntClampU32<>+offset(SB)/8, $word
-AT(0,0x8000000080000000); AT(8,0x8000000080000000); AT(16,0x100000001); AT(24,0x100000001)
-#undef AT
-GLOBL IntClampU32<>(SB), RODATA|NOPTR, $32
+#define SYMBOL IntClampU32<>
+PAIRS(0,0x8000000080000000,0x100000001)
+GLOBL SYMBOL(SB),RODATA|NOPTR,$32
+#undef SYMBOL
 
-TEXT ·IntClampU64NEON(SB), $96-40
-	MOVD dst+0(FP), R4
-	MOVD x+8(FP), R5
-	MOVD lo+16(FP), R6
-	MOVD hi+24(FP), R7
-	MOVD count+32(FP), R0
-	ADD $16, RSP, R3
-	MOVD $IntClampU64<>(SB), R12
+TEXT ·IntClampU64NEON(SB),$96-40
+	MOVD dst+0(FP),R4
+	MOVD x+8(FP),R5
+	MOVD lo+16(FP),R6
+	MOVD hi+24(FP),R7
+	MOVD count+32(FP),R0
+	ADD $16,RSP,R3
+	MOVD $IntClampU64<>(SB),R12
 blocks:
-	CMP $8, R0
+	CMP $8,R0
 	BLT singles
-	FMOVQ 0(R12), F27
+	FMOVQ 0(R12),F27
 block:
-	FMOVQ 0(R5), F0
-	FMOVQ 16(R5), F1
-	FMOVQ 32(R5), F2
-	FMOVQ 48(R5), F3
-	WORD $0x6e3b1c00 // eor v0.16b, v0.16b, v27.16b
-	WORD $0x6e3b1c21 // eor v1.16b, v1.16b, v27.16b
-	WORD $0x6e3b1c42 // eor v2.16b, v2.16b, v27.16b
-	WORD $0x6e3b1c63 // eor v3.16b, v3.16b, v27.16b
-	FMOVQ 0(R6), F4
-	FMOVQ 16(R6), F5
-	FMOVQ 32(R6), F6
-	FMOVQ 48(R6), F7
-	WORD $0x6e3b1c84 // eor v4.16b, v4.16b, v27.16b
-	WORD $0x6e3b1ca5 // eor v5.16b, v5.16b, v27.16b
-	WORD $0x6e3b1cc6 // eor v6.16b, v6.16b, v27.16b
-	WORD $0x6e3b1ce7 // eor v7.16b, v7.16b, v27.16b
-	FMOVQ 0(R7), F8
-	FMOVQ 16(R7), F9
-	FMOVQ 32(R7), F10
-	FMOVQ 48(R7), F11
-	WORD $0x6e3b1d08 // eor v8.16b, v8.16b, v27.16b
-	WORD $0x6e3b1d29 // eor v9.16b, v9.16b, v27.16b
-	WORD $0x6e3b1d4a // eor v10.16b, v10.16b, v27.16b
-	WORD $0x6e3b1d6b // eor v11.16b, v11.16b, v27.16b
-	WORD $0x4ee0348c // cmgt v12.2d, v4.2d, v0.2d
-	WORD $0x6eac1c80 // bit v0.16b, v4.16b, v12.16b
-	WORD $0x4ee134a4 // cmgt v4.2d, v5.2d, v1.2d
-	WORD $0x6ea41ca1 // bit v1.16b, v5.16b, v4.16b
-	WORD $0x4ee234c4 // cmgt v4.2d, v6.2d, v2.2d
-	WORD $0x6ea41cc2 // bit v2.16b, v6.16b, v4.16b
-	WORD $0x4ee334e4 // cmgt v4.2d, v7.2d, v3.2d
-	WORD $0x6ea41ce3 // bit v3.16b, v7.16b, v4.16b
-	WORD $0x4ee03504 // cmgt v4.2d, v8.2d, v0.2d
-	WORD $0x6ea41c08 // bit v8.16b, v0.16b, v4.16b
-	WORD $0x4ee13520 // cmgt v0.2d, v9.2d, v1.2d
-	WORD $0x6ea01c29 // bit v9.16b, v1.16b, v0.16b
-	WORD $0x4ee23540 // cmgt v0.2d, v10.2d, v2.2d
-	WORD $0x6ea01c4a // bit v10.16b, v2.16b, v0.16b
-	WORD $0x4ee33560 // cmgt v0.2d, v11.2d, v3.2d
-	WORD $0x6ea01c6b // bit v11.16b, v3.16b, v0.16b
-	WORD $0x6e3b1d00 // eor v0.16b, v8.16b, v27.16b
-	WORD $0x6e3b1d21 // eor v1.16b, v9.16b, v27.16b
-	WORD $0x6e3b1d42 // eor v2.16b, v10.16b, v27.16b
-	WORD $0x6e3b1d63 // eor v3.16b, v11.16b, v27.16b
-	FMOVQ F0, 0(R4)
-	FMOVQ F1, 16(R4)
-	FMOVQ F2, 32(R4)
-	FMOVQ F3, 48(R4)
+	FMOVQ 0(R5),F0
+	FMOVQ 16(R5),F1
+	FMOVQ 32(R5),F2
+	FMOVQ 48(R5),F3
+	eor_16b(0,0,27)
+	eor_16b(1,1,27)
+	eor_16b(2,2,27)
+	eor_16b(3,3,27)
+	FMOVQ 0(R6),F4
+	FMOVQ 16(R6),F5
+	FMOVQ 32(R6),F6
+	FMOVQ 48(R6),F7
+	eor_16b(4,4,27)
+	eor_16b(5,5,27)
+	eor_16b(6,6,27)
+	eor_16b(7,7,27)
+	FMOVQ 0(R7),F8
+	FMOVQ 16(R7),F9
+	FMOVQ 32(R7),F10
+	FMOVQ 48(R7),F11
+	eor_16b(8,8,27)
+	eor_16b(9,9,27)
+	eor_16b(10,10,27)
+	eor_16b(11,11,27)
+	cmgt_2d(12,4,0)
+	bit_16b(0,4,12)
+	cmgt_2d(4,5,1)
+	bit_16b(1,5,4)
+	cmgt_2d(4,6,2)
+	bit_16b(2,6,4)
+	cmgt_2d(4,7,3)
+	bit_16b(3,7,4)
+	cmgt_2d(4,8,0)
+	bit_16b(8,0,4)
+	cmgt_2d(0,9,1)
+	bit_16b(9,1,0)
+	cmgt_2d(0,10,2)
+	bit_16b(10,2,0)
+	cmgt_2d(0,11,3)
+	bit_16b(11,3,0)
+	eor_16b(0,8,27)
+	eor_16b(1,9,27)
+	eor_16b(2,10,27)
+	eor_16b(3,11,27)
+	FMOVQ F0,0(R4)
+	FMOVQ F1,16(R4)
+	FMOVQ F2,32(R4)
+	FMOVQ F3,48(R4)
 next:
-	ADD $64, R4, R4
-	ADD $64, R5, R5
-	ADD $64, R6, R6
-	ADD $64, R7, R7
-	SUB $8, R0, R0
-	CMP $8, R0
+	ADD $64,R4,R4
+	ADD $64,R5,R5
+	ADD $64,R6,R6
+	ADD $64,R7,R7
+	SUB $8,R0,R0
+	CMP $8,R0
 	BGE block
 leave:
 singles:
-	CMP $1, R0
+	CMP $1,R0
 	BLT done
-	MOVZ $4, R1
-	CMP $2, R0
+	MOVZ $4,R1
+	CMP $2,R0
 	BGE single
 tail:
-	MOVD R4, 0(R3)
-	FMOVQ 16(R12), F0
-	FMOVQ F0, 32(R3)
-	FMOVQ 16(R12), F0
-	FMOVQ F0, 48(R3)
-	FMOVQ 16(R12), F0
-	FMOVQ F0, 64(R3)
-	ADD $0, R0, R2
+	MOVD R4,0(R3)
+	FMOVQ 16(R12),F0
+	FMOVQ F0,32(R3)
+	FMOVQ 16(R12),F0
+	FMOVQ F0,48(R3)
+	FMOVQ 16(R12),F0
+	FMOVQ F0,64(R3)
+	ADD $0,R0,R2
 copy1:
-	SUB $1, R2, R2
-	ADD R2<<3, R5, R13
-	FMOVD 0(R13), F0
-	ADD R2<<3, R3, R13
-	FMOVD F0, 32(R13)
-	ADD R2<<3, R6, R13
-	FMOVD 0(R13), F0
-	ADD R2<<3, R3, R13
-	FMOVD F0, 48(R13)
-	ADD R2<<3, R7, R13
-	FMOVD 0(R13), F0
-	ADD R2<<3, R3, R13
-	FMOVD F0, 64(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<3,R5,R13
+	FMOVD 0(R13),F0
+	ADD R2<<3,R3,R13
+	FMOVD F0,32(R13)
+	ADD R2<<3,R6,R13
+	FMOVD 0(R13),F0
+	ADD R2<<3,R3,R13
+	FMOVD F0,48(R13)
+	ADD R2<<3,R7,R13
+	FMOVD 0(R13),F0
+	ADD R2<<3,R3,R13
+	FMOVD F0,64(R13)
+	CMP $1,R2
 	BGE copy1
-	ADD $16, R3, R4
-	ADD $32, R3, R5
-	ADD $48, R3, R6
-	ADD $64, R3, R7
+	ADD $16,R3,R4
+	ADD $32,R3,R5
+	ADD $48,R3,R6
+	ADD $64,R3,R7
 single:
-	FMOVQ 0(R5), F0
-	FMOVQ 0(R12), F1
-	WORD $0x6e211c00 // eor v0.16b, v0.16b, v1.16b
-	FMOVQ 0(R6), F2
-	WORD $0x6e211c42 // eor v2.16b, v2.16b, v1.16b
-	FMOVQ 0(R7), F3
-	WORD $0x6e211c63 // eor v3.16b, v3.16b, v1.16b
-	WORD $0x4ee03444 // cmgt v4.2d, v2.2d, v0.2d
-	WORD $0x6ea41c40 // bit v0.16b, v2.16b, v4.16b
-	WORD $0x4ee03462 // cmgt v2.2d, v3.2d, v0.2d
-	WORD $0x6ea21c03 // bit v3.16b, v0.16b, v2.16b
-	WORD $0x6e211c60 // eor v0.16b, v3.16b, v1.16b
-	FMOVQ F0, 0(R4)
-	ADD $16, R4, R4
-	ADD $16, R5, R5
-	ADD $16, R6, R6
-	ADD $16, R7, R7
-	SUB $2, R0, R0
-	CMP $1, R0
+	FMOVQ 0(R5),F0
+	FMOVQ 0(R12),F1
+	eor_16b(0,0,1)
+	FMOVQ 0(R6),F2
+	eor_16b(2,2,1)
+	FMOVQ 0(R7),F3
+	eor_16b(3,3,1)
+	cmgt_2d(4,2,0)
+	bit_16b(0,2,4)
+	cmgt_2d(2,3,0)
+	bit_16b(3,0,2)
+	eor_16b(0,3,1)
+	FMOVQ F0,0(R4)
+	ADD $16,R4,R4
+	ADD $16,R5,R5
+	ADD $16,R6,R6
+	ADD $16,R7,R7
+	SUB $2,R0,R0
+	CMP $1,R0
 	BLT finish
-	CMP $2, R0
+	CMP $2,R0
 	BLT tail
-	SUB $1, R1, R1
-	CMP $0, R1
+	SUB $1,R1,R1
+	CMP $0,R1
 	BGE single
 	B blocks
 finish:
-	CMP $0, R0
+	CMP $0,R0
 	BGE done
-	MOVD 0(R3), R4
-	ADD $2, R0, R2
+	MOVD 0(R3),R4
+	ADD $2,R0,R2
 copy2:
-	SUB $1, R2, R2
-	ADD R2<<3, R3, R13
-	FMOVD 16(R13), F0
-	ADD R2<<3, R4, R13
-	FMOVD F0, 0(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<3,R3,R13
+	FMOVD 16(R13),F0
+	ADD R2<<3,R4,R13
+	FMOVD F0,0(R13)
+	CMP $1,R2
 	BGE copy2
 done:
 	RET
 
-#define AT(offset, word) DATA IntClampU64<>+offset(SB)/8, $word
-AT(0,0x8000000000000000); AT(8,0x8000000000000000); AT(16,0x1); AT(24,0x1)
-#undef AT
-GLOBL IntClampU64<>(SB), RODATA|NOPTR, $32
+#define SYMBOL IntClampU64<>
+PAIRS(0,0x8000000000000000,0x1)
+GLOBL SYMBOL(SB),RODATA|NOPTR,$32
+#undef SYMBOL

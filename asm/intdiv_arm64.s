@@ -4,952 +4,959 @@
 
 #include "textflag.h"
 
-TEXT ·IntDivI32NEON(SB), $96-32
-	MOVD dst+0(FP), R4
-	MOVD x+8(FP), R5
-	MOVD y+16(FP), R6
-	MOVD count+24(FP), R0
-	ADD $16, RSP, R3
-	MOVD $IntDivI32<>(SB), R12
+#define ONE(at,a) DATA SYMBOL+at(SB)/8,$a
+#define FOUR(at,a,b,c,d) ONE(at,a); ONE(at+8,b); ONE(at+16,c); ONE(at+24,d)
+#define PAIRS(at,a,b) FOUR(at,a,a,b,b)
+#include "macros_arm64.h"
+
+TEXT ·IntDivI32NEON(SB),$96-32
+	MOVD dst+0(FP),R4
+	MOVD x+8(FP),R5
+	MOVD y+16(FP),R6
+	MOVD count+24(FP),R0
+	ADD $16,RSP,R3
+	MOVD $IntDivI32<>(SB),R12
 blocks:
-	CMP $16, R0
+	CMP $16,R0
 	BLT singles
 block:
-	FMOVQ 0(R5), F0
-	FMOVQ 16(R5), F1
-	FMOVQ 32(R5), F2
-	FMOVQ 48(R5), F3
-	FMOVQ 0(R6), F4
-	FMOVQ 16(R6), F5
-	FMOVQ 32(R6), F6
-	FMOVQ 48(R6), F7
-	WORD $0x4f210408 // sshr v8.4s, v0.4s, #31
-	WORD $0x4f210429 // sshr v9.4s, v1.4s, #31
-	WORD $0x4f21044a // sshr v10.4s, v2.4s, #31
-	WORD $0x4f21046b // sshr v11.4s, v3.4s, #31
-	WORD $0x6e281c00 // eor v0.16b, v0.16b, v8.16b
-	WORD $0x6e291c21 // eor v1.16b, v1.16b, v9.16b
-	WORD $0x6e2a1c42 // eor v2.16b, v2.16b, v10.16b
-	WORD $0x6e2b1c63 // eor v3.16b, v3.16b, v11.16b
-	WORD $0x6ea88400 // sub v0.4s, v0.4s, v8.4s
-	WORD $0x6ea98421 // sub v1.4s, v1.4s, v9.4s
-	WORD $0x6eaa8442 // sub v2.4s, v2.4s, v10.4s
-	WORD $0x6eab8463 // sub v3.4s, v3.4s, v11.4s
-	WORD $0x4f21048c // sshr v12.4s, v4.4s, #31
-	WORD $0x4f2104ad // sshr v13.4s, v5.4s, #31
-	WORD $0x4f2104ce // sshr v14.4s, v6.4s, #31
-	WORD $0x4f2104ef // sshr v15.4s, v7.4s, #31
-	WORD $0x6e2c1c84 // eor v4.16b, v4.16b, v12.16b
-	WORD $0x6e2d1ca5 // eor v5.16b, v5.16b, v13.16b
-	WORD $0x6e2e1cc6 // eor v6.16b, v6.16b, v14.16b
-	WORD $0x6e2f1ce7 // eor v7.16b, v7.16b, v15.16b
-	WORD $0x6eac8484 // sub v4.4s, v4.4s, v12.4s
-	WORD $0x6ead84a5 // sub v5.4s, v5.4s, v13.4s
-	WORD $0x6eae84c6 // sub v6.4s, v6.4s, v14.4s
-	WORD $0x6eaf84e7 // sub v7.4s, v7.4s, v15.4s
-	WORD $0x0f20a410 // sxtl v16.2d, v0.2s
-	WORD $0x4f20a400 // sxtl2 v0.2d, v0.4s
-	WORD $0x0f20a431 // sxtl v17.2d, v1.2s
-	WORD $0x4f20a421 // sxtl2 v1.2d, v1.4s
-	WORD $0x0f20a452 // sxtl v18.2d, v2.2s
-	WORD $0x4f20a442 // sxtl2 v2.2d, v2.4s
-	WORD $0x0f20a473 // sxtl v19.2d, v3.2s
-	WORD $0x4f20a463 // sxtl2 v3.2d, v3.4s
-	FMOVQ 0(R12), F20
-	WORD $0x4e341e10 // and v16.16b, v16.16b, v20.16b
-	WORD $0x4e341c00 // and v0.16b, v0.16b, v20.16b
-	WORD $0x4e341e31 // and v17.16b, v17.16b, v20.16b
-	WORD $0x4e341c21 // and v1.16b, v1.16b, v20.16b
-	WORD $0x4e341e52 // and v18.16b, v18.16b, v20.16b
-	WORD $0x4e341c42 // and v2.16b, v2.16b, v20.16b
-	WORD $0x4e341e73 // and v19.16b, v19.16b, v20.16b
-	WORD $0x4e341c63 // and v3.16b, v3.16b, v20.16b
-	WORD $0x4e61da10 // scvtf v16.2d, v16.2d
-	WORD $0x4e61d800 // scvtf v0.2d, v0.2d
-	WORD $0x4e61da31 // scvtf v17.2d, v17.2d
-	WORD $0x4e61d821 // scvtf v1.2d, v1.2d
-	WORD $0x4e61da52 // scvtf v18.2d, v18.2d
-	WORD $0x4e61d842 // scvtf v2.2d, v2.2d
-	WORD $0x4e61da73 // scvtf v19.2d, v19.2d
-	WORD $0x4e61d863 // scvtf v3.2d, v3.2d
-	WORD $0x0f20a495 // sxtl v21.2d, v4.2s
-	WORD $0x4f20a496 // sxtl2 v22.2d, v4.4s
-	WORD $0x0f20a4b7 // sxtl v23.2d, v5.2s
-	WORD $0x4f20a4b8 // sxtl2 v24.2d, v5.4s
-	WORD $0x0f20a4d9 // sxtl v25.2d, v6.2s
-	WORD $0x4f20a4da // sxtl2 v26.2d, v6.4s
-	WORD $0x0f20a4fb // sxtl v27.2d, v7.2s
-	FMOVQ F11, 64(R3)
-	WORD $0x4f20a4eb // sxtl2 v11.2d, v7.4s
-	WORD $0x4e341eb5 // and v21.16b, v21.16b, v20.16b
-	WORD $0x4e341ed6 // and v22.16b, v22.16b, v20.16b
-	WORD $0x4e341ef7 // and v23.16b, v23.16b, v20.16b
-	WORD $0x4e341f18 // and v24.16b, v24.16b, v20.16b
-	WORD $0x4e341f39 // and v25.16b, v25.16b, v20.16b
-	WORD $0x4e341f5a // and v26.16b, v26.16b, v20.16b
-	WORD $0x4e341f7b // and v27.16b, v27.16b, v20.16b
-	WORD $0x4e341d6b // and v11.16b, v11.16b, v20.16b
-	WORD $0x4e61dab4 // scvtf v20.2d, v21.2d
-	WORD $0x4e61dad5 // scvtf v21.2d, v22.2d
-	WORD $0x4e61daf6 // scvtf v22.2d, v23.2d
-	WORD $0x4e61db17 // scvtf v23.2d, v24.2d
-	WORD $0x4e61db38 // scvtf v24.2d, v25.2d
-	WORD $0x4e61db59 // scvtf v25.2d, v26.2d
-	WORD $0x4e61db7a // scvtf v26.2d, v27.2d
-	WORD $0x4e61d96b // scvtf v11.2d, v11.2d
-	WORD $0x6e74fe10 // fdiv v16.2d, v16.2d, v20.2d
-	WORD $0x6e75fc00 // fdiv v0.2d, v0.2d, v21.2d
-	WORD $0x6e76fe31 // fdiv v17.2d, v17.2d, v22.2d
-	WORD $0x6e77fc21 // fdiv v1.2d, v1.2d, v23.2d
-	WORD $0x6e78fe52 // fdiv v18.2d, v18.2d, v24.2d
-	WORD $0x6e79fc42 // fdiv v2.2d, v2.2d, v25.2d
-	WORD $0x6e7afe73 // fdiv v19.2d, v19.2d, v26.2d
-	WORD $0x6e6bfc63 // fdiv v3.2d, v3.2d, v11.2d
-	WORD $0x4ee19a0b // frintz v11.2d, v16.2d
-	WORD $0x4ee19800 // frintz v0.2d, v0.2d
-	WORD $0x4ee19a30 // frintz v16.2d, v17.2d
-	WORD $0x4ee19821 // frintz v1.2d, v1.2d
-	WORD $0x4ee19a51 // frintz v17.2d, v18.2d
-	WORD $0x4ee19842 // frintz v2.2d, v2.2d
-	WORD $0x4ee19a72 // frintz v18.2d, v19.2d
-	WORD $0x4ee19863 // frintz v3.2d, v3.2d
-	WORD $0x4ee1b96b // fcvtzs v11.2d, v11.2d
-	WORD $0x4ee1b800 // fcvtzs v0.2d, v0.2d
-	WORD $0x4ee1ba10 // fcvtzs v16.2d, v16.2d
-	WORD $0x4ee1b821 // fcvtzs v1.2d, v1.2d
-	WORD $0x4ee1ba31 // fcvtzs v17.2d, v17.2d
-	WORD $0x4ee1b842 // fcvtzs v2.2d, v2.2d
-	WORD $0x4ee1ba52 // fcvtzs v18.2d, v18.2d
-	WORD $0x4ee1b863 // fcvtzs v3.2d, v3.2d
-	WORD $0x4e801960 // uzp1 v0.4s, v11.4s, v0.4s
-	WORD $0x4e811a01 // uzp1 v1.4s, v16.4s, v1.4s
-	WORD $0x4e821a22 // uzp1 v2.4s, v17.4s, v2.4s
-	WORD $0x4e831a43 // uzp1 v3.4s, v18.4s, v3.4s
-	FMOVQ 16(R12), F11
-	WORD $0x6eab8c84 // cmeq v4.4s, v4.4s, v11.4s
-	WORD $0x6eab8ca5 // cmeq v5.4s, v5.4s, v11.4s
-	WORD $0x6eab8cc6 // cmeq v6.4s, v6.4s, v11.4s
-	WORD $0x6eab8ce7 // cmeq v7.4s, v7.4s, v11.4s
-	WORD $0x6ea41d60 // bit v0.16b, v11.16b, v4.16b
-	WORD $0x6ea51d61 // bit v1.16b, v11.16b, v5.16b
-	WORD $0x6ea61d62 // bit v2.16b, v11.16b, v6.16b
-	WORD $0x6ea71d63 // bit v3.16b, v11.16b, v7.16b
-	WORD $0x6e2c1d04 // eor v4.16b, v8.16b, v12.16b
-	WORD $0x6e2d1d25 // eor v5.16b, v9.16b, v13.16b
-	WORD $0x6e2e1d46 // eor v6.16b, v10.16b, v14.16b
-	FMOVQ 64(R3), F7
-	WORD $0x6e2f1ce7 // eor v7.16b, v7.16b, v15.16b
-	WORD $0x6e241c00 // eor v0.16b, v0.16b, v4.16b
-	WORD $0x6e251c21 // eor v1.16b, v1.16b, v5.16b
-	WORD $0x6e261c42 // eor v2.16b, v2.16b, v6.16b
-	WORD $0x6e271c63 // eor v3.16b, v3.16b, v7.16b
-	WORD $0x6ea48400 // sub v0.4s, v0.4s, v4.4s
-	WORD $0x6ea58421 // sub v1.4s, v1.4s, v5.4s
-	WORD $0x6ea68442 // sub v2.4s, v2.4s, v6.4s
-	WORD $0x6ea78463 // sub v3.4s, v3.4s, v7.4s
-	FMOVQ F0, 0(R4)
-	FMOVQ F1, 16(R4)
-	FMOVQ F2, 32(R4)
-	FMOVQ F3, 48(R4)
+	FMOVQ 0(R5),F0
+	FMOVQ 16(R5),F1
+	FMOVQ 32(R5),F2
+	FMOVQ 48(R5),F3
+	FMOVQ 0(R6),F4
+	FMOVQ 16(R6),F5
+	FMOVQ 32(R6),F6
+	FMOVQ 48(R6),F7
+	sshr_4s(8,0,31)
+	sshr_4s(9,1,31)
+	sshr_4s(10,2,31)
+	sshr_4s(11,3,31)
+	eor_16b(0,0,8)
+	eor_16b(1,1,9)
+	eor_16b(2,2,10)
+	eor_16b(3,3,11)
+	sub_4s(0,0,8)
+	sub_4s(1,1,9)
+	sub_4s(2,2,10)
+	sub_4s(3,3,11)
+	sshr_4s(12,4,31)
+	sshr_4s(13,5,31)
+	sshr_4s(14,6,31)
+	sshr_4s(15,7,31)
+	eor_16b(4,4,12)
+	eor_16b(5,5,13)
+	eor_16b(6,6,14)
+	eor_16b(7,7,15)
+	sub_4s(4,4,12)
+	sub_4s(5,5,13)
+	sub_4s(6,6,14)
+	sub_4s(7,7,15)
+	sxtl_2d(16,0)
+	sxtl2_2d(0,0)
+	sxtl_2d(17,1)
+	sxtl2_2d(1,1)
+	sxtl_2d(18,2)
+	sxtl2_2d(2,2)
+	sxtl_2d(19,3)
+	sxtl2_2d(3,3)
+	FMOVQ 0(R12),F20
+	and_16b(16,16,20)
+	and_16b(0,0,20)
+	and_16b(17,17,20)
+	and_16b(1,1,20)
+	and_16b(18,18,20)
+	and_16b(2,2,20)
+	and_16b(19,19,20)
+	and_16b(3,3,20)
+	scvtf_2d(16,16)
+	scvtf_2d(0,0)
+	scvtf_2d(17,17)
+	scvtf_2d(1,1)
+	scvtf_2d(18,18)
+	scvtf_2d(2,2)
+	scvtf_2d(19,19)
+	scvtf_2d(3,3)
+	sxtl_2d(21,4)
+	sxtl2_2d(22,4)
+	sxtl_2d(23,5)
+	sxtl2_2d(24,5)
+	sxtl_2d(25,6)
+	sxtl2_2d(26,6)
+	sxtl_2d(27,7)
+	FMOVQ F11,64(R3)
+	sxtl2_2d(11,7)
+	and_16b(21,21,20)
+	and_16b(22,22,20)
+	and_16b(23,23,20)
+	and_16b(24,24,20)
+	and_16b(25,25,20)
+	and_16b(26,26,20)
+	and_16b(27,27,20)
+	and_16b(11,11,20)
+	scvtf_2d(20,21)
+	scvtf_2d(21,22)
+	scvtf_2d(22,23)
+	scvtf_2d(23,24)
+	scvtf_2d(24,25)
+	scvtf_2d(25,26)
+	scvtf_2d(26,27)
+	scvtf_2d(11,11)
+	fdiv_2d(16,16,20)
+	fdiv_2d(0,0,21)
+	fdiv_2d(17,17,22)
+	fdiv_2d(1,1,23)
+	fdiv_2d(18,18,24)
+	fdiv_2d(2,2,25)
+	fdiv_2d(19,19,26)
+	fdiv_2d(3,3,11)
+	frintz_2d(11,16)
+	frintz_2d(0,0)
+	frintz_2d(16,17)
+	frintz_2d(1,1)
+	frintz_2d(17,18)
+	frintz_2d(2,2)
+	frintz_2d(18,19)
+	frintz_2d(3,3)
+	fcvtzs_2d(11,11)
+	fcvtzs_2d(0,0)
+	fcvtzs_2d(16,16)
+	fcvtzs_2d(1,1)
+	fcvtzs_2d(17,17)
+	fcvtzs_2d(2,2)
+	fcvtzs_2d(18,18)
+	fcvtzs_2d(3,3)
+	uzp1_4s(0,11,0)
+	uzp1_4s(1,16,1)
+	uzp1_4s(2,17,2)
+	uzp1_4s(3,18,3)
+	FMOVQ 16(R12),F11
+	cmeq_4s(4,4,11)
+	cmeq_4s(5,5,11)
+	cmeq_4s(6,6,11)
+	cmeq_4s(7,7,11)
+	bit_16b(0,11,4)
+	bit_16b(1,11,5)
+	bit_16b(2,11,6)
+	bit_16b(3,11,7)
+	eor_16b(4,8,12)
+	eor_16b(5,9,13)
+	eor_16b(6,10,14)
+	FMOVQ 64(R3),F7
+	eor_16b(7,7,15)
+	eor_16b(0,0,4)
+	eor_16b(1,1,5)
+	eor_16b(2,2,6)
+	eor_16b(3,3,7)
+	sub_4s(0,0,4)
+	sub_4s(1,1,5)
+	sub_4s(2,2,6)
+	sub_4s(3,3,7)
+	FMOVQ F0,0(R4)
+	FMOVQ F1,16(R4)
+	FMOVQ F2,32(R4)
+	FMOVQ F3,48(R4)
 next:
-	ADD $64, R4, R4
-	ADD $64, R5, R5
-	ADD $64, R6, R6
-	SUB $16, R0, R0
-	CMP $16, R0
+	ADD $64,R4,R4
+	ADD $64,R5,R5
+	ADD $64,R6,R6
+	SUB $16,R0,R0
+	CMP $16,R0
 	BGE block
 leave:
 singles:
-	CMP $1, R0
+	CMP $1,R0
 	BLT done
-	MOVZ $4, R1
-	CMP $4, R0
+	MOVZ $4,R1
+	CMP $4,R0
 	BGE single
 tail:
-	MOVD R4, 0(R3)
-	FMOVQ 32(R12), F0
-	FMOVQ F0, 32(R3)
-	FMOVQ 32(R12), F0
-	FMOVQ F0, 48(R3)
-	ADD $0, R0, R2
+	MOVD R4,0(R3)
+	FMOVQ 32(R12),F0
+	FMOVQ F0,32(R3)
+	FMOVQ 32(R12),F0
+	FMOVQ F0,48(R3)
+	ADD $0,R0,R2
 copy1:
-	SUB $1, R2, R2
-	ADD R2<<2, R5, R13
-	FMOVS 0(R13), F0
-	ADD R2<<2, R3, R13
-	FMOVS F0, 32(R13)
-	ADD R2<<2, R6, R13
-	FMOVS 0(R13), F0
-	ADD R2<<2, R3, R13
-	FMOVS F0, 48(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<2,R5,R13
+	FMOVS 0(R13),F0
+	ADD R2<<2,R3,R13
+	FMOVS F0,32(R13)
+	ADD R2<<2,R6,R13
+	FMOVS 0(R13),F0
+	ADD R2<<2,R3,R13
+	FMOVS F0,48(R13)
+	CMP $1,R2
 	BGE copy1
-	ADD $16, R3, R4
-	ADD $32, R3, R5
-	ADD $48, R3, R6
+	ADD $16,R3,R4
+	ADD $32,R3,R5
+	ADD $48,R3,R6
 single:
-	FMOVQ 0(R5), F0
-	FMOVQ 0(R6), F1
-	WORD $0x4f210402 // sshr v2.4s, v0.4s, #31
-	WORD $0x6e221c00 // eor v0.16b, v0.16b, v2.16b
-	WORD $0x6ea28400 // sub v0.4s, v0.4s, v2.4s
-	WORD $0x4f210423 // sshr v3.4s, v1.4s, #31
-	WORD $0x6e231c21 // eor v1.16b, v1.16b, v3.16b
-	WORD $0x6ea38421 // sub v1.4s, v1.4s, v3.4s
-	WORD $0x0f20a404 // sxtl v4.2d, v0.2s
-	WORD $0x4f20a400 // sxtl2 v0.2d, v0.4s
-	FMOVQ 0(R12), F5
-	WORD $0x4e251c84 // and v4.16b, v4.16b, v5.16b
-	WORD $0x4e251c00 // and v0.16b, v0.16b, v5.16b
-	WORD $0x4e61d884 // scvtf v4.2d, v4.2d
-	WORD $0x4e61d800 // scvtf v0.2d, v0.2d
-	WORD $0x0f20a426 // sxtl v6.2d, v1.2s
-	WORD $0x4f20a427 // sxtl2 v7.2d, v1.4s
-	WORD $0x4e251cc6 // and v6.16b, v6.16b, v5.16b
-	WORD $0x4e251ce5 // and v5.16b, v7.16b, v5.16b
-	WORD $0x4e61d8c6 // scvtf v6.2d, v6.2d
-	WORD $0x4e61d8a5 // scvtf v5.2d, v5.2d
-	WORD $0x6e66fc84 // fdiv v4.2d, v4.2d, v6.2d
-	WORD $0x6e65fc00 // fdiv v0.2d, v0.2d, v5.2d
-	WORD $0x4ee19884 // frintz v4.2d, v4.2d
-	WORD $0x4ee19800 // frintz v0.2d, v0.2d
-	WORD $0x4ee1b884 // fcvtzs v4.2d, v4.2d
-	WORD $0x4ee1b800 // fcvtzs v0.2d, v0.2d
-	WORD $0x4e801880 // uzp1 v0.4s, v4.4s, v0.4s
-	FMOVQ 16(R12), F4
-	WORD $0x6ea48c21 // cmeq v1.4s, v1.4s, v4.4s
-	WORD $0x6ea11c80 // bit v0.16b, v4.16b, v1.16b
-	WORD $0x6e231c41 // eor v1.16b, v2.16b, v3.16b
-	WORD $0x6e211c00 // eor v0.16b, v0.16b, v1.16b
-	WORD $0x6ea18400 // sub v0.4s, v0.4s, v1.4s
-	FMOVQ F0, 0(R4)
-	ADD $16, R4, R4
-	ADD $16, R5, R5
-	ADD $16, R6, R6
-	SUB $4, R0, R0
-	CMP $1, R0
+	FMOVQ 0(R5),F0
+	FMOVQ 0(R6),F1
+	sshr_4s(2,0,31)
+	eor_16b(0,0,2)
+	sub_4s(0,0,2)
+	sshr_4s(3,1,31)
+	eor_16b(1,1,3)
+	sub_4s(1,1,3)
+	sxtl_2d(4,0)
+	sxtl2_2d(0,0)
+	FMOVQ 0(R12),F5
+	and_16b(4,4,5)
+	and_16b(0,0,5)
+	scvtf_2d(4,4)
+	scvtf_2d(0,0)
+	sxtl_2d(6,1)
+	sxtl2_2d(7,1)
+	and_16b(6,6,5)
+	and_16b(5,7,5)
+	scvtf_2d(6,6)
+	scvtf_2d(5,5)
+	fdiv_2d(4,4,6)
+	fdiv_2d(0,0,5)
+	frintz_2d(4,4)
+	frintz_2d(0,0)
+	fcvtzs_2d(4,4)
+	fcvtzs_2d(0,0)
+	uzp1_4s(0,4,0)
+	FMOVQ 16(R12),F4
+	cmeq_4s(1,1,4)
+	bit_16b(0,4,1)
+	eor_16b(1,2,3)
+	eor_16b(0,0,1)
+	sub_4s(0,0,1)
+	FMOVQ F0,0(R4)
+	ADD $16,R4,R4
+	ADD $16,R5,R5
+	ADD $16,R6,R6
+	SUB $4,R0,R0
+	CMP $1,R0
 	BLT finish
-	CMP $4, R0
+	CMP $4,R0
 	BLT tail
-	SUB $1, R1, R1
-	CMP $0, R1
+	SUB $1,R1,R1
+	CMP $0,R1
 	BGE single
 	B blocks
 finish:
-	CMP $0, R0
+	CMP $0,R0
 	BGE done
-	MOVD 0(R3), R4
-	ADD $4, R0, R2
+	MOVD 0(R3),R4
+	ADD $4,R0,R2
 copy2:
-	SUB $1, R2, R2
-	ADD R2<<2, R3, R13
-	FMOVS 16(R13), F0
-	ADD R2<<2, R4, R13
-	FMOVS F0, 0(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<2,R3,R13
+	FMOVS 16(R13),F0
+	ADD R2<<2,R4,R13
+	FMOVS F0,0(R13)
+	CMP $1,R2
 	BGE copy2
 done:
 	RET
 
-#define AT(offset, word) DATA IntDivI32<>+offset(SB)/8, $word
-AT(0,0xffffffff); AT(8,0xffffffff); AT(16,0x0); AT(24,0x0)
-AT(32,0x100000001); AT(40,0x100000001)
-#undef AT
-GLOBL IntDivI32<>(SB), RODATA|NOPTR, $48
+#define SYMBOL IntDivI32<>
+PAIRS(0,0xffffffff,0x0)
+ONE(32,0x100000001)
+ONE(40,0x100000001)
+GLOBL SYMBOL(SB),RODATA|NOPTR,$48
+#undef SYMBOL
 
-TEXT ·IntDivI64NEON(SB), $80-32
-	MOVD dst+0(FP), R4
-	MOVD x+8(FP), R5
-	MOVD y+16(FP), R6
-	MOVD count+24(FP), R0
-	ADD $16, RSP, R3
-	MOVD $IntDivI64<>(SB), R12
+TEXT ·IntDivI64NEON(SB),$80-32
+	MOVD dst+0(FP),R4
+	MOVD x+8(FP),R5
+	MOVD y+16(FP),R6
+	MOVD count+24(FP),R0
+	ADD $16,RSP,R3
+	MOVD $IntDivI64<>(SB),R12
 blocks:
-	CMP $8, R0
+	CMP $8,R0
 	BLT singles
-	FMOVQ 0(R12), F27
-	FMOVQ 16(R12), F26
+	FMOVQ 0(R12),F27
+	FMOVQ 16(R12),F26
 block:
-	FMOVQ 0(R5), F0
-	FMOVQ 16(R5), F1
-	FMOVQ 32(R5), F2
-	FMOVQ 48(R5), F3
-	FMOVQ 0(R6), F4
-	FMOVQ 16(R6), F5
-	FMOVQ 32(R6), F6
-	FMOVQ 48(R6), F7
-	WORD $0x4f410408 // sshr v8.2d, v0.2d, #63
-	WORD $0x4f410429 // sshr v9.2d, v1.2d, #63
-	WORD $0x4f41044a // sshr v10.2d, v2.2d, #63
-	WORD $0x4f41046b // sshr v11.2d, v3.2d, #63
-	WORD $0x6e281c00 // eor v0.16b, v0.16b, v8.16b
-	WORD $0x6e291c21 // eor v1.16b, v1.16b, v9.16b
-	WORD $0x6e2a1c42 // eor v2.16b, v2.16b, v10.16b
-	WORD $0x6e2b1c63 // eor v3.16b, v3.16b, v11.16b
-	WORD $0x6ee88400 // sub v0.2d, v0.2d, v8.2d
-	WORD $0x6ee98421 // sub v1.2d, v1.2d, v9.2d
-	WORD $0x6eea8442 // sub v2.2d, v2.2d, v10.2d
-	WORD $0x6eeb8463 // sub v3.2d, v3.2d, v11.2d
-	WORD $0x4f41048c // sshr v12.2d, v4.2d, #63
-	WORD $0x4f4104ad // sshr v13.2d, v5.2d, #63
-	WORD $0x4f4104ce // sshr v14.2d, v6.2d, #63
-	WORD $0x4f4104ef // sshr v15.2d, v7.2d, #63
-	WORD $0x6e2c1c84 // eor v4.16b, v4.16b, v12.16b
-	WORD $0x6e2d1ca5 // eor v5.16b, v5.16b, v13.16b
-	WORD $0x6e2e1cc6 // eor v6.16b, v6.16b, v14.16b
-	WORD $0x6e2f1ce7 // eor v7.16b, v7.16b, v15.16b
-	WORD $0x6eec8484 // sub v4.2d, v4.2d, v12.2d
-	WORD $0x6eed84a5 // sub v5.2d, v5.2d, v13.2d
-	WORD $0x6eee84c6 // sub v6.2d, v6.2d, v14.2d
-	WORD $0x6eef84e7 // sub v7.2d, v7.2d, v15.2d
-	WORD $0x4ea41c10 // orr v16.16b, v0.16b, v4.16b
-	WORD $0x4ea51c31 // orr v17.16b, v1.16b, v5.16b
-	WORD $0x4ea61c52 // orr v18.16b, v2.16b, v6.16b
-	WORD $0x4ea71c73 // orr v19.16b, v3.16b, v7.16b
-	WORD $0x4efa8e10 // cmtst v16.2d, v16.2d, v26.2d
-	WORD $0x4efa8e31 // cmtst v17.2d, v17.2d, v26.2d
-	WORD $0x4efa8e52 // cmtst v18.2d, v18.2d, v26.2d
-	WORD $0x4efa8e73 // cmtst v19.2d, v19.2d, v26.2d
-	WORD $0x4eb11e10 // orr v16.16b, v16.16b, v17.16b
-	WORD $0x4eb31e51 // orr v17.16b, v18.16b, v19.16b
-	WORD $0x4eb11e10 // orr v16.16b, v16.16b, v17.16b
-	WORD $0x6eb0a61c // umaxp v28.4s, v16.4s, v16.4s
-	FMOVD F28, R15
-	CBNZ R15, leave
-	WORD $0x4e61d800 // scvtf v0.2d, v0.2d
-	WORD $0x4e61d821 // scvtf v1.2d, v1.2d
-	WORD $0x4e61d842 // scvtf v2.2d, v2.2d
-	WORD $0x4e61d863 // scvtf v3.2d, v3.2d
-	WORD $0x4e61d890 // scvtf v16.2d, v4.2d
-	WORD $0x4e61d8b1 // scvtf v17.2d, v5.2d
-	WORD $0x4e61d8d2 // scvtf v18.2d, v6.2d
-	WORD $0x4e61d8f3 // scvtf v19.2d, v7.2d
-	WORD $0x6e70fc00 // fdiv v0.2d, v0.2d, v16.2d
-	WORD $0x6e71fc21 // fdiv v1.2d, v1.2d, v17.2d
-	WORD $0x6e72fc42 // fdiv v2.2d, v2.2d, v18.2d
-	WORD $0x6e73fc63 // fdiv v3.2d, v3.2d, v19.2d
-	WORD $0x4ee19800 // frintz v0.2d, v0.2d
-	WORD $0x4ee19821 // frintz v1.2d, v1.2d
-	WORD $0x4ee19842 // frintz v2.2d, v2.2d
-	WORD $0x4ee19863 // frintz v3.2d, v3.2d
-	WORD $0x4ee1b800 // fcvtzs v0.2d, v0.2d
-	WORD $0x4ee1b821 // fcvtzs v1.2d, v1.2d
-	WORD $0x4ee1b842 // fcvtzs v2.2d, v2.2d
-	WORD $0x4ee1b863 // fcvtzs v3.2d, v3.2d
-	WORD $0x6efb8c84 // cmeq v4.2d, v4.2d, v27.2d
-	WORD $0x6efb8ca5 // cmeq v5.2d, v5.2d, v27.2d
-	WORD $0x6efb8cc6 // cmeq v6.2d, v6.2d, v27.2d
-	WORD $0x6efb8ce7 // cmeq v7.2d, v7.2d, v27.2d
-	WORD $0x6ea41f60 // bit v0.16b, v27.16b, v4.16b
-	WORD $0x6ea51f61 // bit v1.16b, v27.16b, v5.16b
-	WORD $0x6ea61f62 // bit v2.16b, v27.16b, v6.16b
-	WORD $0x6ea71f63 // bit v3.16b, v27.16b, v7.16b
-	WORD $0x6e2c1d04 // eor v4.16b, v8.16b, v12.16b
-	WORD $0x6e2d1d25 // eor v5.16b, v9.16b, v13.16b
-	WORD $0x6e2e1d46 // eor v6.16b, v10.16b, v14.16b
-	WORD $0x6e2f1d67 // eor v7.16b, v11.16b, v15.16b
-	WORD $0x6e241c00 // eor v0.16b, v0.16b, v4.16b
-	WORD $0x6e251c21 // eor v1.16b, v1.16b, v5.16b
-	WORD $0x6e261c42 // eor v2.16b, v2.16b, v6.16b
-	WORD $0x6e271c63 // eor v3.16b, v3.16b, v7.16b
-	WORD $0x6ee48400 // sub v0.2d, v0.2d, v4.2d
-	WORD $0x6ee58421 // sub v1.2d, v1.2d, v5.2d
-	WORD $0x6ee68442 // sub v2.2d, v2.2d, v6.2d
-	WORD $0x6ee78463 // sub v3.2d, v3.2d, v7.2d
-	FMOVQ F0, 0(R4)
-	FMOVQ F1, 16(R4)
-	FMOVQ F2, 32(R4)
-	FMOVQ F3, 48(R4)
+	FMOVQ 0(R5),F0
+	FMOVQ 16(R5),F1
+	FMOVQ 32(R5),F2
+	FMOVQ 48(R5),F3
+	FMOVQ 0(R6),F4
+	FMOVQ 16(R6),F5
+	FMOVQ 32(R6),F6
+	FMOVQ 48(R6),F7
+	sshr_2d(8,0,63)
+	sshr_2d(9,1,63)
+	sshr_2d(10,2,63)
+	sshr_2d(11,3,63)
+	eor_16b(0,0,8)
+	eor_16b(1,1,9)
+	eor_16b(2,2,10)
+	eor_16b(3,3,11)
+	sub_2d(0,0,8)
+	sub_2d(1,1,9)
+	sub_2d(2,2,10)
+	sub_2d(3,3,11)
+	sshr_2d(12,4,63)
+	sshr_2d(13,5,63)
+	sshr_2d(14,6,63)
+	sshr_2d(15,7,63)
+	eor_16b(4,4,12)
+	eor_16b(5,5,13)
+	eor_16b(6,6,14)
+	eor_16b(7,7,15)
+	sub_2d(4,4,12)
+	sub_2d(5,5,13)
+	sub_2d(6,6,14)
+	sub_2d(7,7,15)
+	orr_16b(16,0,4)
+	orr_16b(17,1,5)
+	orr_16b(18,2,6)
+	orr_16b(19,3,7)
+	cmtst_2d(16,16,26)
+	cmtst_2d(17,17,26)
+	cmtst_2d(18,18,26)
+	cmtst_2d(19,19,26)
+	orr_16b(16,16,17)
+	orr_16b(17,18,19)
+	orr_16b(16,16,17)
+	umaxp_4s(28,16,16)
+	FMOVD F28,R15
+	CBNZ R15,leave
+	scvtf_2d(0,0)
+	scvtf_2d(1,1)
+	scvtf_2d(2,2)
+	scvtf_2d(3,3)
+	scvtf_2d(16,4)
+	scvtf_2d(17,5)
+	scvtf_2d(18,6)
+	scvtf_2d(19,7)
+	fdiv_2d(0,0,16)
+	fdiv_2d(1,1,17)
+	fdiv_2d(2,2,18)
+	fdiv_2d(3,3,19)
+	frintz_2d(0,0)
+	frintz_2d(1,1)
+	frintz_2d(2,2)
+	frintz_2d(3,3)
+	fcvtzs_2d(0,0)
+	fcvtzs_2d(1,1)
+	fcvtzs_2d(2,2)
+	fcvtzs_2d(3,3)
+	cmeq_2d(4,4,27)
+	cmeq_2d(5,5,27)
+	cmeq_2d(6,6,27)
+	cmeq_2d(7,7,27)
+	bit_16b(0,27,4)
+	bit_16b(1,27,5)
+	bit_16b(2,27,6)
+	bit_16b(3,27,7)
+	eor_16b(4,8,12)
+	eor_16b(5,9,13)
+	eor_16b(6,10,14)
+	eor_16b(7,11,15)
+	eor_16b(0,0,4)
+	eor_16b(1,1,5)
+	eor_16b(2,2,6)
+	eor_16b(3,3,7)
+	sub_2d(0,0,4)
+	sub_2d(1,1,5)
+	sub_2d(2,2,6)
+	sub_2d(3,3,7)
+	FMOVQ F0,0(R4)
+	FMOVQ F1,16(R4)
+	FMOVQ F2,32(R4)
+	FMOVQ F3,48(R4)
 next:
-	ADD $64, R4, R4
-	ADD $64, R5, R5
-	ADD $64, R6, R6
-	SUB $8, R0, R0
-	CMP $8, R0
+	ADD $64,R4,R4
+	ADD $64,R5,R5
+	ADD $64,R6,R6
+	SUB $8,R0,R0
+	CMP $8,R0
 	BGE block
 leave:
 singles:
-	CMP $1, R0
+	CMP $1,R0
 	BLT done
-	MOVZ $4, R1
-	CMP $2, R0
+	MOVZ $4,R1
+	CMP $2,R0
 	BGE single
 tail:
-	MOVD R4, 0(R3)
-	FMOVQ 32(R12), F0
-	FMOVQ F0, 32(R3)
-	FMOVQ 32(R12), F0
-	FMOVQ F0, 48(R3)
-	ADD $0, R0, R2
+	MOVD R4,0(R3)
+	FMOVQ 32(R12),F0
+	FMOVQ F0,32(R3)
+	FMOVQ 32(R12),F0
+	FMOVQ F0,48(R3)
+	ADD $0,R0,R2
 copy1:
-	SUB $1, R2, R2
-	ADD R2<<3, R5, R13
-	FMOVD 0(R13), F0
-	ADD R2<<3, R3, R13
-	FMOVD F0, 32(R13)
-	ADD R2<<3, R6, R13
-	FMOVD 0(R13), F0
-	ADD R2<<3, R3, R13
-	FMOVD F0, 48(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<3,R5,R13
+	FMOVD 0(R13),F0
+	ADD R2<<3,R3,R13
+	FMOVD F0,32(R13)
+	ADD R2<<3,R6,R13
+	FMOVD 0(R13),F0
+	ADD R2<<3,R3,R13
+	FMOVD F0,48(R13)
+	CMP $1,R2
 	BGE copy1
-	ADD $16, R3, R4
-	ADD $32, R3, R5
-	ADD $48, R3, R6
+	ADD $16,R3,R4
+	ADD $32,R3,R5
+	ADD $48,R3,R6
 single:
-	FMOVQ 0(R5), F0
-	FMOVQ 0(R6), F1
-	WORD $0x4f410402 // sshr v2.2d, v0.2d, #63
-	WORD $0x6e221c00 // eor v0.16b, v0.16b, v2.16b
-	WORD $0x6ee28400 // sub v0.2d, v0.2d, v2.2d
-	WORD $0x4f410423 // sshr v3.2d, v1.2d, #63
-	WORD $0x6e231c21 // eor v1.16b, v1.16b, v3.16b
-	WORD $0x6ee38421 // sub v1.2d, v1.2d, v3.2d
-	WORD $0x4e61d804 // scvtf v4.2d, v0.2d
-	WORD $0x4e61d825 // scvtf v5.2d, v1.2d
-	WORD $0x6e65fc84 // fdiv v4.2d, v4.2d, v5.2d
-	WORD $0x4ee19884 // frintz v4.2d, v4.2d
-	WORD $0x4ee1b884 // fcvtzs v4.2d, v4.2d
-	WORD $0x4ea11c05 // orr v5.16b, v0.16b, v1.16b
-	FMOVQ 16(R12), F6
-	WORD $0x4ee68ca5 // cmtst v5.2d, v5.2d, v6.2d
-	WORD $0x6ea5a4bc // umaxp v28.4s, v5.4s, v5.4s
-	FMOVD F28, R15
-	CBNZ R15, rare2
+	FMOVQ 0(R5),F0
+	FMOVQ 0(R6),F1
+	sshr_2d(2,0,63)
+	eor_16b(0,0,2)
+	sub_2d(0,0,2)
+	sshr_2d(3,1,63)
+	eor_16b(1,1,3)
+	sub_2d(1,1,3)
+	scvtf_2d(4,0)
+	scvtf_2d(5,1)
+	fdiv_2d(4,4,5)
+	frintz_2d(4,4)
+	fcvtzs_2d(4,4)
+	orr_16b(5,0,1)
+	FMOVQ 16(R12),F6
+	cmtst_2d(5,5,6)
+	umaxp_4s(28,5,5)
+	FMOVD F28,R15
+	CBNZ R15,rare2
 usual3:
-	FMOVQ 0(R12), F0
-	WORD $0x6ee08c21 // cmeq v1.2d, v1.2d, v0.2d
-	WORD $0x6ea11c04 // bit v4.16b, v0.16b, v1.16b
-	WORD $0x6e231c40 // eor v0.16b, v2.16b, v3.16b
-	WORD $0x6e201c81 // eor v1.16b, v4.16b, v0.16b
-	WORD $0x6ee08420 // sub v0.2d, v1.2d, v0.2d
-	FMOVQ F0, 0(R4)
-	ADD $16, R4, R4
-	ADD $16, R5, R5
-	ADD $16, R6, R6
-	SUB $2, R0, R0
-	CMP $1, R0
+	FMOVQ 0(R12),F0
+	cmeq_2d(1,1,0)
+	bit_16b(4,0,1)
+	eor_16b(0,2,3)
+	eor_16b(1,4,0)
+	sub_2d(0,1,0)
+	FMOVQ F0,0(R4)
+	ADD $16,R4,R4
+	ADD $16,R5,R5
+	ADD $16,R6,R6
+	SUB $2,R0,R0
+	CMP $1,R0
 	BLT finish
-	CMP $2, R0
+	CMP $2,R0
 	BLT tail
-	SUB $1, R1, R1
-	CMP $0, R1
+	SUB $1,R1,R1
+	CMP $0,R1
 	BGE single
 	B blocks
 finish:
-	CMP $0, R0
+	CMP $0,R0
 	BGE done
-	MOVD 0(R3), R4
-	ADD $2, R0, R2
+	MOVD 0(R3),R4
+	ADD $2,R0,R2
 copy4:
-	SUB $1, R2, R2
-	ADD R2<<3, R3, R13
-	FMOVD 16(R13), F0
-	ADD R2<<3, R4, R13
-	FMOVD F0, 0(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<3,R3,R13
+	FMOVD 16(R13),F0
+	ADD R2<<3,R4,R13
+	FMOVD F0,0(R13)
+	CMP $1,R2
 	BGE copy4
 done:
 	RET
 rare2:
-	MOVZ $4, R1
-	WORD $0x6f600426 // ushr v6.2d, v1.2d, #32
-	WORD $0x4e61d8c7 // scvtf v7.2d, v6.2d
-	FMOVQ 48(R12), F8
-	WORD $0x4e281c29 // and v9.16b, v1.16b, v8.16b
-	WORD $0x4e61d929 // scvtf v9.2d, v9.2d
-	FMOVQ 64(R12), F10
-	WORD $0x4e6acce9 // fmla v9.2d, v7.2d, v10.2d
-	FMOVQ 80(R12), F7
-	WORD $0x6e69fce7 // fdiv v7.2d, v7.2d, v9.2d
-	WORD $0x6f600409 // ushr v9.2d, v0.2d, #32
-	WORD $0x4e61d929 // scvtf v9.2d, v9.2d
-	WORD $0x4e281c0b // and v11.16b, v0.16b, v8.16b
-	WORD $0x4e61d96b // scvtf v11.2d, v11.2d
-	WORD $0x4e6acd2b // fmla v11.2d, v9.2d, v10.2d
-	WORD $0x6e67dd69 // fmul v9.2d, v11.2d, v7.2d
-	WORD $0x4ee19929 // frintz v9.2d, v9.2d
-	FMOVQ 96(R12), F11
-	WORD $0x6e6bdd2b // fmul v11.2d, v9.2d, v11.2d
-	WORD $0x4ee1996b // frintz v11.2d, v11.2d
-	WORD $0x4ee1b96c // fcvtzs v12.2d, v11.2d
-	WORD $0x4f60558c // shl v12.2d, v12.2d, #32
-	FMOVQ 112(R12), F13
-	WORD $0x4e6dcd69 // fmla v9.2d, v11.2d, v13.2d
-	WORD $0x4ee1b929 // fcvtzs v9.2d, v9.2d
-	WORD $0x4ee98589 // add v9.2d, v12.2d, v9.2d
-	WORD $0x6f60052b // ushr v11.2d, v9.2d, #32
-	WORD $0x0ea1296b // xtn v11.2s, v11.2d
-	WORD $0x0ea1282c // xtn v12.2s, v1.2d
-	WORD $0x2eacc16b // umull v11.2d, v11.2s, v12.2s
-	WORD $0x0ea1292d // xtn v13.2s, v9.2d
-	WORD $0x0ea128c6 // xtn v6.2s, v6.2d
-	WORD $0x2ea6c1ae // umull v14.2d, v13.2s, v6.2s
-	WORD $0x4eee856b // add v11.2d, v11.2d, v14.2d
-	WORD $0x2eacc1ad // umull v13.2d, v13.2s, v12.2s
-	WORD $0x4f60556b // shl v11.2d, v11.2d, #32
-	WORD $0x4eeb85ab // add v11.2d, v13.2d, v11.2d
-	WORD $0x6eeb8400 // sub v0.2d, v0.2d, v11.2d
-	WORD $0x6f60040b // ushr v11.2d, v0.2d, #32
-	WORD $0x4e61d96b // scvtf v11.2d, v11.2d
-	WORD $0x4e281c08 // and v8.16b, v0.16b, v8.16b
-	WORD $0x4e61d908 // scvtf v8.2d, v8.2d
-	WORD $0x4e6acd68 // fmla v8.2d, v11.2d, v10.2d
-	WORD $0x6e67dd07 // fmul v7.2d, v8.2d, v7.2d
-	WORD $0x4ee198e7 // frintz v7.2d, v7.2d
-	WORD $0x4ee1b8e7 // fcvtzs v7.2d, v7.2d
-	WORD $0x6f6004e8 // ushr v8.2d, v7.2d, #32
-	WORD $0x0ea12908 // xtn v8.2s, v8.2d
-	WORD $0x2eacc108 // umull v8.2d, v8.2s, v12.2s
-	WORD $0x0ea128ea // xtn v10.2s, v7.2d
-	WORD $0x2ea6c146 // umull v6.2d, v10.2s, v6.2s
-	WORD $0x4ee68506 // add v6.2d, v8.2d, v6.2d
-	WORD $0x2eacc148 // umull v8.2d, v10.2s, v12.2s
-	WORD $0x4f6054c6 // shl v6.2d, v6.2d, #32
-	WORD $0x4ee68506 // add v6.2d, v8.2d, v6.2d
-	WORD $0x6ee68400 // sub v0.2d, v0.2d, v6.2d
-	WORD $0x4ee78526 // add v6.2d, v9.2d, v7.2d
-	WORD $0x6ee03420 // cmhi v0.2d, v1.2d, v0.2d
-	FMOVQ 0(R12), F7
-	FMOVQ 32(R12), F8
-	WORD $0x6e681ce0 // bsl v0.16b, v7.16b, v8.16b
-	WORD $0x4ee084c0 // add v0.2d, v6.2d, v0.2d
-	WORD $0x6ea51c04 // bit v4.16b, v0.16b, v5.16b
+	MOVZ $4,R1
+	ushr_2d(6,1,32)
+	scvtf_2d(7,6)
+	FMOVQ 48(R12),F8
+	and_16b(9,1,8)
+	scvtf_2d(9,9)
+	FMOVQ 64(R12),F10
+	fmla_2d(9,7,10)
+	FMOVQ 80(R12),F7
+	fdiv_2d(7,7,9)
+	ushr_2d(9,0,32)
+	scvtf_2d(9,9)
+	and_16b(11,0,8)
+	scvtf_2d(11,11)
+	fmla_2d(11,9,10)
+	fmul_2d(9,11,7)
+	frintz_2d(9,9)
+	FMOVQ 96(R12),F11
+	fmul_2d(11,9,11)
+	frintz_2d(11,11)
+	fcvtzs_2d(12,11)
+	shl_2d(12,12,32)
+	FMOVQ 112(R12),F13
+	fmla_2d(9,11,13)
+	fcvtzs_2d(9,9)
+	add_2d(9,12,9)
+	ushr_2d(11,9,32)
+	xtn_2s(11,11)
+	xtn_2s(12,1)
+	umull_2d(11,11,12)
+	xtn_2s(13,9)
+	xtn_2s(6,6)
+	umull_2d(14,13,6)
+	add_2d(11,11,14)
+	umull_2d(13,13,12)
+	shl_2d(11,11,32)
+	add_2d(11,13,11)
+	sub_2d(0,0,11)
+	ushr_2d(11,0,32)
+	scvtf_2d(11,11)
+	and_16b(8,0,8)
+	scvtf_2d(8,8)
+	fmla_2d(8,11,10)
+	fmul_2d(7,8,7)
+	frintz_2d(7,7)
+	fcvtzs_2d(7,7)
+	ushr_2d(8,7,32)
+	xtn_2s(8,8)
+	umull_2d(8,8,12)
+	xtn_2s(10,7)
+	umull_2d(6,10,6)
+	add_2d(6,8,6)
+	umull_2d(8,10,12)
+	shl_2d(6,6,32)
+	add_2d(6,8,6)
+	sub_2d(0,0,6)
+	add_2d(6,9,7)
+	cmhi_2d(0,1,0)
+	FMOVQ 0(R12),F7
+	FMOVQ 32(R12),F8
+	bsl_16b(0,7,8)
+	add_2d(0,6,0)
+	bit_16b(4,0,5)
 	B usual3
 
-#define AT(offset, word) DATA IntDivI64<>+offset(SB)/8, $word
-AT(0,0x0); AT(8,0x0); AT(16,0xfff8000000000000); AT(24,0xfff8000000000000)
-AT(32,0x1); AT(40,0x1); AT(48,0xffffffff); AT(56,0xffffffff)
-AT(64,0x41f0000000000000); AT(72,0x41f0000000000000); AT(80,0x3feffffffffffff8); AT(88,0x3feffffffffffff8)
-AT(96,0x3df0000000000000); AT(104,0x3df0000000000000); AT(112,0xc1f0000000000000); AT(120,0xc1f0000000000000)
-#undef AT
-GLOBL IntDivI64<>(SB), RODATA|NOPTR, $128
+#define SYMBOL IntDivI64<>
+PAIRS(0,0x0,0xfff8000000000000)
+PAIRS(32,0x1,0xffffffff)
+PAIRS(64,0x41f0000000000000,0x3feffffffffffff8)
+PAIRS(96,0x3df0000000000000,0xc1f0000000000000)
+GLOBL SYMBOL(SB),RODATA|NOPTR,$128
+#undef SYMBOL
 
-TEXT ·IntDivU32NEON(SB), $80-32
-	MOVD dst+0(FP), R4
-	MOVD x+8(FP), R5
-	MOVD y+16(FP), R6
-	MOVD count+24(FP), R0
-	ADD $16, RSP, R3
-	MOVD $IntDivU32<>(SB), R12
+TEXT ·IntDivU32NEON(SB),$80-32
+	MOVD dst+0(FP),R4
+	MOVD x+8(FP),R5
+	MOVD y+16(FP),R6
+	MOVD count+24(FP),R0
+	ADD $16,RSP,R3
+	MOVD $IntDivU32<>(SB),R12
 blocks:
-	CMP $16, R0
+	CMP $16,R0
 	BLT singles
-	FMOVQ 0(R12), F27
-	FMOVQ 16(R12), F26
+	FMOVQ 0(R12),F27
+	FMOVQ 16(R12),F26
 block:
-	FMOVQ 0(R5), F0
-	FMOVQ 16(R5), F1
-	FMOVQ 32(R5), F2
-	FMOVQ 48(R5), F3
-	FMOVQ 0(R6), F4
-	FMOVQ 16(R6), F5
-	FMOVQ 32(R6), F6
-	FMOVQ 48(R6), F7
-	WORD $0x0f20a408 // sxtl v8.2d, v0.2s
-	WORD $0x4f20a400 // sxtl2 v0.2d, v0.4s
-	WORD $0x0f20a429 // sxtl v9.2d, v1.2s
-	WORD $0x4f20a421 // sxtl2 v1.2d, v1.4s
-	WORD $0x0f20a44a // sxtl v10.2d, v2.2s
-	WORD $0x4f20a442 // sxtl2 v2.2d, v2.4s
-	WORD $0x0f20a46b // sxtl v11.2d, v3.2s
-	WORD $0x4f20a463 // sxtl2 v3.2d, v3.4s
-	WORD $0x4e3b1d08 // and v8.16b, v8.16b, v27.16b
-	WORD $0x4e3b1c00 // and v0.16b, v0.16b, v27.16b
-	WORD $0x4e3b1d29 // and v9.16b, v9.16b, v27.16b
-	WORD $0x4e3b1c21 // and v1.16b, v1.16b, v27.16b
-	WORD $0x4e3b1d4a // and v10.16b, v10.16b, v27.16b
-	WORD $0x4e3b1c42 // and v2.16b, v2.16b, v27.16b
-	WORD $0x4e3b1d6b // and v11.16b, v11.16b, v27.16b
-	WORD $0x4e3b1c63 // and v3.16b, v3.16b, v27.16b
-	WORD $0x4e61d908 // scvtf v8.2d, v8.2d
-	WORD $0x4e61d800 // scvtf v0.2d, v0.2d
-	WORD $0x4e61d929 // scvtf v9.2d, v9.2d
-	WORD $0x4e61d821 // scvtf v1.2d, v1.2d
-	WORD $0x4e61d94a // scvtf v10.2d, v10.2d
-	WORD $0x4e61d842 // scvtf v2.2d, v2.2d
-	WORD $0x4e61d96b // scvtf v11.2d, v11.2d
-	WORD $0x4e61d863 // scvtf v3.2d, v3.2d
-	WORD $0x0f20a48c // sxtl v12.2d, v4.2s
-	WORD $0x4f20a48d // sxtl2 v13.2d, v4.4s
-	WORD $0x0f20a4ae // sxtl v14.2d, v5.2s
-	WORD $0x4f20a4af // sxtl2 v15.2d, v5.4s
-	WORD $0x0f20a4d0 // sxtl v16.2d, v6.2s
-	WORD $0x4f20a4d1 // sxtl2 v17.2d, v6.4s
-	WORD $0x0f20a4f2 // sxtl v18.2d, v7.2s
-	WORD $0x4f20a4f3 // sxtl2 v19.2d, v7.4s
-	WORD $0x4e3b1d8c // and v12.16b, v12.16b, v27.16b
-	WORD $0x4e3b1dad // and v13.16b, v13.16b, v27.16b
-	WORD $0x4e3b1dce // and v14.16b, v14.16b, v27.16b
-	WORD $0x4e3b1def // and v15.16b, v15.16b, v27.16b
-	WORD $0x4e3b1e10 // and v16.16b, v16.16b, v27.16b
-	WORD $0x4e3b1e31 // and v17.16b, v17.16b, v27.16b
-	WORD $0x4e3b1e52 // and v18.16b, v18.16b, v27.16b
-	WORD $0x4e3b1e73 // and v19.16b, v19.16b, v27.16b
-	WORD $0x4e61d98c // scvtf v12.2d, v12.2d
-	WORD $0x4e61d9ad // scvtf v13.2d, v13.2d
-	WORD $0x4e61d9ce // scvtf v14.2d, v14.2d
-	WORD $0x4e61d9ef // scvtf v15.2d, v15.2d
-	WORD $0x4e61da10 // scvtf v16.2d, v16.2d
-	WORD $0x4e61da31 // scvtf v17.2d, v17.2d
-	WORD $0x4e61da52 // scvtf v18.2d, v18.2d
-	WORD $0x4e61da73 // scvtf v19.2d, v19.2d
-	WORD $0x6e6cfd08 // fdiv v8.2d, v8.2d, v12.2d
-	WORD $0x6e6dfc00 // fdiv v0.2d, v0.2d, v13.2d
-	WORD $0x6e6efd29 // fdiv v9.2d, v9.2d, v14.2d
-	WORD $0x6e6ffc21 // fdiv v1.2d, v1.2d, v15.2d
-	WORD $0x6e70fd4a // fdiv v10.2d, v10.2d, v16.2d
-	WORD $0x6e71fc42 // fdiv v2.2d, v2.2d, v17.2d
-	WORD $0x6e72fd6b // fdiv v11.2d, v11.2d, v18.2d
-	WORD $0x6e73fc63 // fdiv v3.2d, v3.2d, v19.2d
-	WORD $0x4ee19908 // frintz v8.2d, v8.2d
-	WORD $0x4ee19800 // frintz v0.2d, v0.2d
-	WORD $0x4ee19929 // frintz v9.2d, v9.2d
-	WORD $0x4ee19821 // frintz v1.2d, v1.2d
-	WORD $0x4ee1994a // frintz v10.2d, v10.2d
-	WORD $0x4ee19842 // frintz v2.2d, v2.2d
-	WORD $0x4ee1996b // frintz v11.2d, v11.2d
-	WORD $0x4ee19863 // frintz v3.2d, v3.2d
-	WORD $0x4ee1b908 // fcvtzs v8.2d, v8.2d
-	WORD $0x4ee1b800 // fcvtzs v0.2d, v0.2d
-	WORD $0x4ee1b929 // fcvtzs v9.2d, v9.2d
-	WORD $0x4ee1b821 // fcvtzs v1.2d, v1.2d
-	WORD $0x4ee1b94a // fcvtzs v10.2d, v10.2d
-	WORD $0x4ee1b842 // fcvtzs v2.2d, v2.2d
-	WORD $0x4ee1b96b // fcvtzs v11.2d, v11.2d
-	WORD $0x4ee1b863 // fcvtzs v3.2d, v3.2d
-	WORD $0x4e801900 // uzp1 v0.4s, v8.4s, v0.4s
-	WORD $0x4e811921 // uzp1 v1.4s, v9.4s, v1.4s
-	WORD $0x4e821942 // uzp1 v2.4s, v10.4s, v2.4s
-	WORD $0x4e831963 // uzp1 v3.4s, v11.4s, v3.4s
-	WORD $0x6eba8c84 // cmeq v4.4s, v4.4s, v26.4s
-	WORD $0x6eba8ca5 // cmeq v5.4s, v5.4s, v26.4s
-	WORD $0x6eba8cc6 // cmeq v6.4s, v6.4s, v26.4s
-	WORD $0x6eba8ce7 // cmeq v7.4s, v7.4s, v26.4s
-	WORD $0x6ea41f40 // bit v0.16b, v26.16b, v4.16b
-	WORD $0x6ea51f41 // bit v1.16b, v26.16b, v5.16b
-	WORD $0x6ea61f42 // bit v2.16b, v26.16b, v6.16b
-	WORD $0x6ea71f43 // bit v3.16b, v26.16b, v7.16b
-	FMOVQ F0, 0(R4)
-	FMOVQ F1, 16(R4)
-	FMOVQ F2, 32(R4)
-	FMOVQ F3, 48(R4)
+	FMOVQ 0(R5),F0
+	FMOVQ 16(R5),F1
+	FMOVQ 32(R5),F2
+	FMOVQ 48(R5),F3
+	FMOVQ 0(R6),F4
+	FMOVQ 16(R6),F5
+	FMOVQ 32(R6),F6
+	FMOVQ 48(R6),F7
+	sxtl_2d(8,0)
+	sxtl2_2d(0,0)
+	sxtl_2d(9,1)
+	sxtl2_2d(1,1)
+	sxtl_2d(10,2)
+	sxtl2_2d(2,2)
+	sxtl_2d(11,3)
+	sxtl2_2d(3,3)
+	and_16b(8,8,27)
+	and_16b(0,0,27)
+	and_16b(9,9,27)
+	and_16b(1,1,27)
+	and_16b(10,10,27)
+	and_16b(2,2,27)
+	and_16b(11,11,27)
+	and_16b(3,3,27)
+	scvtf_2d(8,8)
+	scvtf_2d(0,0)
+	scvtf_2d(9,9)
+	scvtf_2d(1,1)
+	scvtf_2d(10,10)
+	scvtf_2d(2,2)
+	scvtf_2d(11,11)
+	scvtf_2d(3,3)
+	sxtl_2d(12,4)
+	sxtl2_2d(13,4)
+	sxtl_2d(14,5)
+	sxtl2_2d(15,5)
+	sxtl_2d(16,6)
+	sxtl2_2d(17,6)
+	sxtl_2d(18,7)
+	sxtl2_2d(19,7)
+	and_16b(12,12,27)
+	and_16b(13,13,27)
+	and_16b(14,14,27)
+	and_16b(15,15,27)
+	and_16b(16,16,27)
+	and_16b(17,17,27)
+	and_16b(18,18,27)
+	and_16b(19,19,27)
+	scvtf_2d(12,12)
+	scvtf_2d(13,13)
+	scvtf_2d(14,14)
+	scvtf_2d(15,15)
+	scvtf_2d(16,16)
+	scvtf_2d(17,17)
+	scvtf_2d(18,18)
+	scvtf_2d(19,19)
+	fdiv_2d(8,8,12)
+	fdiv_2d(0,0,13)
+	fdiv_2d(9,9,14)
+	fdiv_2d(1,1,15)
+	fdiv_2d(10,10,16)
+	fdiv_2d(2,2,17)
+	fdiv_2d(11,11,18)
+	fdiv_2d(3,3,19)
+	frintz_2d(8,8)
+	frintz_2d(0,0)
+	frintz_2d(9,9)
+	frintz_2d(1,1)
+	frintz_2d(10,10)
+	frintz_2d(2,2)
+	frintz_2d(11,11)
+	frintz_2d(3,3)
+	fcvtzs_2d(8,8)
+	fcvtzs_2d(0,0)
+	fcvtzs_2d(9,9)
+	fcvtzs_2d(1,1)
+	fcvtzs_2d(10,10)
+	fcvtzs_2d(2,2)
+	fcvtzs_2d(11,11)
+	fcvtzs_2d(3,3)
+	uzp1_4s(0,8,0)
+	uzp1_4s(1,9,1)
+	uzp1_4s(2,10,2)
+	uzp1_4s(3,11,3)
+	cmeq_4s(4,4,26)
+	cmeq_4s(5,5,26)
+	cmeq_4s(6,6,26)
+	cmeq_4s(7,7,26)
+	bit_16b(0,26,4)
+	bit_16b(1,26,5)
+	bit_16b(2,26,6)
+	bit_16b(3,26,7)
+	FMOVQ F0,0(R4)
+	FMOVQ F1,16(R4)
+	FMOVQ F2,32(R4)
+	FMOVQ F3,48(R4)
 next:
-	ADD $64, R4, R4
-	ADD $64, R5, R5
-	ADD $64, R6, R6
-	SUB $16, R0, R0
-	CMP $16, R0
+	ADD $64,R4,R4
+	ADD $64,R5,R5
+	ADD $64,R6,R6
+	SUB $16,R0,R0
+	CMP $16,R0
 	BGE block
 leave:
 singles:
-	CMP $1, R0
+	CMP $1,R0
 	BLT done
-	MOVZ $4, R1
-	CMP $4, R0
+	MOVZ $4,R1
+	CMP $4,R0
 	BGE single
 tail:
-	MOVD R4, 0(R3)
-	FMOVQ 32(R12), F0
-	FMOVQ F0, 32(R3)
-	FMOVQ 32(R12), F0
-	FMOVQ F0, 48(R3)
-	ADD $0, R0, R2
+	MOVD R4,0(R3)
+	FMOVQ 32(R12),F0
+	FMOVQ F0,32(R3)
+	FMOVQ 32(R12),F0
+	FMOVQ F0,48(R3)
+	ADD $0,R0,R2
 copy1:
-	SUB $1, R2, R2
-	ADD R2<<2, R5, R13
-	FMOVS 0(R13), F0
-	ADD R2<<2, R3, R13
-	FMOVS F0, 32(R13)
-	ADD R2<<2, R6, R13
-	FMOVS 0(R13), F0
-	ADD R2<<2, R3, R13
-	FMOVS F0, 48(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<2,R5,R13
+	FMOVS 0(R13),F0
+	ADD R2<<2,R3,R13
+	FMOVS F0,32(R13)
+	ADD R2<<2,R6,R13
+	FMOVS 0(R13),F0
+	ADD R2<<2,R3,R13
+	FMOVS F0,48(R13)
+	CMP $1,R2
 	BGE copy1
-	ADD $16, R3, R4
-	ADD $32, R3, R5
-	ADD $48, R3, R6
+	ADD $16,R3,R4
+	ADD $32,R3,R5
+	ADD $48,R3,R6
 single:
-	FMOVQ 0(R5), F0
-	FMOVQ 0(R6), F1
-	WORD $0x0f20a402 // sxtl v2.2d, v0.2s
-	WORD $0x4f20a400 // sxtl2 v0.2d, v0.4s
-	FMOVQ 0(R12), F3
-	WORD $0x4e231c42 // and v2.16b, v2.16b, v3.16b
-	WORD $0x4e231c00 // and v0.16b, v0.16b, v3.16b
-	WORD $0x4e61d842 // scvtf v2.2d, v2.2d
-	WORD $0x4e61d800 // scvtf v0.2d, v0.2d
-	WORD $0x0f20a424 // sxtl v4.2d, v1.2s
-	WORD $0x4f20a425 // sxtl2 v5.2d, v1.4s
-	WORD $0x4e231c84 // and v4.16b, v4.16b, v3.16b
-	WORD $0x4e231ca3 // and v3.16b, v5.16b, v3.16b
-	WORD $0x4e61d884 // scvtf v4.2d, v4.2d
-	WORD $0x4e61d863 // scvtf v3.2d, v3.2d
-	WORD $0x6e64fc42 // fdiv v2.2d, v2.2d, v4.2d
-	WORD $0x6e63fc00 // fdiv v0.2d, v0.2d, v3.2d
-	WORD $0x4ee19842 // frintz v2.2d, v2.2d
-	WORD $0x4ee19800 // frintz v0.2d, v0.2d
-	WORD $0x4ee1b842 // fcvtzs v2.2d, v2.2d
-	WORD $0x4ee1b800 // fcvtzs v0.2d, v0.2d
-	WORD $0x4e801840 // uzp1 v0.4s, v2.4s, v0.4s
-	FMOVQ 16(R12), F2
-	WORD $0x6ea28c21 // cmeq v1.4s, v1.4s, v2.4s
-	WORD $0x6ea11c40 // bit v0.16b, v2.16b, v1.16b
-	FMOVQ F0, 0(R4)
-	ADD $16, R4, R4
-	ADD $16, R5, R5
-	ADD $16, R6, R6
-	SUB $4, R0, R0
-	CMP $1, R0
+	FMOVQ 0(R5),F0
+	FMOVQ 0(R6),F1
+	sxtl_2d(2,0)
+	sxtl2_2d(0,0)
+	FMOVQ 0(R12),F3
+	and_16b(2,2,3)
+	and_16b(0,0,3)
+	scvtf_2d(2,2)
+	scvtf_2d(0,0)
+	sxtl_2d(4,1)
+	sxtl2_2d(5,1)
+	and_16b(4,4,3)
+	and_16b(3,5,3)
+	scvtf_2d(4,4)
+	scvtf_2d(3,3)
+	fdiv_2d(2,2,4)
+	fdiv_2d(0,0,3)
+	frintz_2d(2,2)
+	frintz_2d(0,0)
+	fcvtzs_2d(2,2)
+	fcvtzs_2d(0,0)
+	uzp1_4s(0,2,0)
+	FMOVQ 16(R12),F2
+	cmeq_4s(1,1,2)
+	bit_16b(0,2,1)
+	FMOVQ F0,0(R4)
+	ADD $16,R4,R4
+	ADD $16,R5,R5
+	ADD $16,R6,R6
+	SUB $4,R0,R0
+	CMP $1,R0
 	BLT finish
-	CMP $4, R0
+	CMP $4,R0
 	BLT tail
-	SUB $1, R1, R1
-	CMP $0, R1
+	SUB $1,R1,R1
+	CMP $0,R1
 	BGE single
 	B blocks
 finish:
-	CMP $0, R0
+	CMP $0,R0
 	BGE done
-	MOVD 0(R3), R4
-	ADD $4, R0, R2
+	MOVD 0(R3),R4
+	ADD $4,R0,R2
 copy2:
-	SUB $1, R2, R2
-	ADD R2<<2, R3, R13
-	FMOVS 16(R13), F0
-	ADD R2<<2, R4, R13
-	FMOVS F0, 0(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<2,R3,R13
+	FMOVS 16(R13),F0
+	ADD R2<<2,R4,R13
+	FMOVS F0,0(R13)
+	CMP $1,R2
 	BGE copy2
 done:
 	RET
 
-#define AT(offset, word) DATA IntDivU32<>+offset(SB)/8, $word
-AT(0,0xffffffff); AT(8,0xffffffff); AT(16,0x0); AT(24,0x0)
-AT(32,0x100000001); AT(40,0x100000001)
-#undef AT
-GLOBL IntDivU32<>(SB), RODATA|NOPTR, $48
+#define SYMBOL IntDivU32<>
+PAIRS(0,0xffffffff,0x0)
+ONE(32,0x100000001)
+ONE(40,0x100000001)
+GLOBL SYMBOL(SB),RODATA|NOPTR,$48
+#undef SYMBOL
 
-TEXT ·IntDivU64NEON(SB), $80-32
-	MOVD dst+0(FP), R4
-	MOVD x+8(FP), R5
-	MOVD y+16(FP), R6
-	MOVD count+24(FP), R0
-	ADD $16, RSP, R3
-	MOVD $IntDivU64<>(SB), R12
+TEXT ·IntDivU64NEON(SB),$80-32
+	MOVD dst+0(FP),R4
+	MOVD x+8(FP),R5
+	MOVD y+16(FP),R6
+	MOVD count+24(FP),R0
+	ADD $16,RSP,R3
+	MOVD $IntDivU64<>(SB),R12
 blocks:
-	CMP $8, R0
+	CMP $8,R0
 	BLT singles
-	FMOVQ 0(R12), F27
-	FMOVQ 16(R12), F26
+	FMOVQ 0(R12),F27
+	FMOVQ 16(R12),F26
 block:
-	FMOVQ 0(R5), F0
-	FMOVQ 16(R5), F1
-	FMOVQ 32(R5), F2
-	FMOVQ 48(R5), F3
-	FMOVQ 0(R6), F4
-	FMOVQ 16(R6), F5
-	FMOVQ 32(R6), F6
-	FMOVQ 48(R6), F7
-	WORD $0x4ea41c08 // orr v8.16b, v0.16b, v4.16b
-	WORD $0x4ea51c29 // orr v9.16b, v1.16b, v5.16b
-	WORD $0x4ea61c4a // orr v10.16b, v2.16b, v6.16b
-	WORD $0x4ea71c6b // orr v11.16b, v3.16b, v7.16b
-	WORD $0x4efa8d08 // cmtst v8.2d, v8.2d, v26.2d
-	WORD $0x4efa8d29 // cmtst v9.2d, v9.2d, v26.2d
-	WORD $0x4efa8d4a // cmtst v10.2d, v10.2d, v26.2d
-	WORD $0x4efa8d6b // cmtst v11.2d, v11.2d, v26.2d
-	WORD $0x4ea91d08 // orr v8.16b, v8.16b, v9.16b
-	WORD $0x4eab1d49 // orr v9.16b, v10.16b, v11.16b
-	WORD $0x4ea91d08 // orr v8.16b, v8.16b, v9.16b
-	WORD $0x6ea8a51c // umaxp v28.4s, v8.4s, v8.4s
-	FMOVD F28, R15
-	CBNZ R15, leave
-	WORD $0x4e61d800 // scvtf v0.2d, v0.2d
-	WORD $0x4e61d821 // scvtf v1.2d, v1.2d
-	WORD $0x4e61d842 // scvtf v2.2d, v2.2d
-	WORD $0x4e61d863 // scvtf v3.2d, v3.2d
-	WORD $0x4e61d888 // scvtf v8.2d, v4.2d
-	WORD $0x4e61d8a9 // scvtf v9.2d, v5.2d
-	WORD $0x4e61d8ca // scvtf v10.2d, v6.2d
-	WORD $0x4e61d8eb // scvtf v11.2d, v7.2d
-	WORD $0x6e68fc00 // fdiv v0.2d, v0.2d, v8.2d
-	WORD $0x6e69fc21 // fdiv v1.2d, v1.2d, v9.2d
-	WORD $0x6e6afc42 // fdiv v2.2d, v2.2d, v10.2d
-	WORD $0x6e6bfc63 // fdiv v3.2d, v3.2d, v11.2d
-	WORD $0x4ee19800 // frintz v0.2d, v0.2d
-	WORD $0x4ee19821 // frintz v1.2d, v1.2d
-	WORD $0x4ee19842 // frintz v2.2d, v2.2d
-	WORD $0x4ee19863 // frintz v3.2d, v3.2d
-	WORD $0x4ee1b800 // fcvtzs v0.2d, v0.2d
-	WORD $0x4ee1b821 // fcvtzs v1.2d, v1.2d
-	WORD $0x4ee1b842 // fcvtzs v2.2d, v2.2d
-	WORD $0x4ee1b863 // fcvtzs v3.2d, v3.2d
-	WORD $0x6efb8c84 // cmeq v4.2d, v4.2d, v27.2d
-	WORD $0x6efb8ca5 // cmeq v5.2d, v5.2d, v27.2d
-	WORD $0x6efb8cc6 // cmeq v6.2d, v6.2d, v27.2d
-	WORD $0x6efb8ce7 // cmeq v7.2d, v7.2d, v27.2d
-	WORD $0x6ea41f60 // bit v0.16b, v27.16b, v4.16b
-	WORD $0x6ea51f61 // bit v1.16b, v27.16b, v5.16b
-	WORD $0x6ea61f62 // bit v2.16b, v27.16b, v6.16b
-	WORD $0x6ea71f63 // bit v3.16b, v27.16b, v7.16b
-	FMOVQ F0, 0(R4)
-	FMOVQ F1, 16(R4)
-	FMOVQ F2, 32(R4)
-	FMOVQ F3, 48(R4)
+	FMOVQ 0(R5),F0
+	FMOVQ 16(R5),F1
+	FMOVQ 32(R5),F2
+	FMOVQ 48(R5),F3
+	FMOVQ 0(R6),F4
+	FMOVQ 16(R6),F5
+	FMOVQ 32(R6),F6
+	FMOVQ 48(R6),F7
+	orr_16b(8,0,4)
+	orr_16b(9,1,5)
+	orr_16b(10,2,6)
+	orr_16b(11,3,7)
+	cmtst_2d(8,8,26)
+	cmtst_2d(9,9,26)
+	cmtst_2d(10,10,26)
+	cmtst_2d(11,11,26)
+	orr_16b(8,8,9)
+	orr_16b(9,10,11)
+	orr_16b(8,8,9)
+	umaxp_4s(28,8,8)
+	FMOVD F28,R15
+	CBNZ R15,leave
+	scvtf_2d(0,0)
+	scvtf_2d(1,1)
+	scvtf_2d(2,2)
+	scvtf_2d(3,3)
+	scvtf_2d(8,4)
+	scvtf_2d(9,5)
+	scvtf_2d(10,6)
+	scvtf_2d(11,7)
+	fdiv_2d(0,0,8)
+	fdiv_2d(1,1,9)
+	fdiv_2d(2,2,10)
+	fdiv_2d(3,3,11)
+	frintz_2d(0,0)
+	frintz_2d(1,1)
+	frintz_2d(2,2)
+	frintz_2d(3,3)
+	fcvtzs_2d(0,0)
+	fcvtzs_2d(1,1)
+	fcvtzs_2d(2,2)
+	fcvtzs_2d(3,3)
+	cmeq_2d(4,4,27)
+	cmeq_2d(5,5,27)
+	cmeq_2d(6,6,27)
+	cmeq_2d(7,7,27)
+	bit_16b(0,27,4)
+	bit_16b(1,27,5)
+	bit_16b(2,27,6)
+	bit_16b(3,27,7)
+	FMOVQ F0,0(R4)
+	FMOVQ F1,16(R4)
+	FMOVQ F2,32(R4)
+	FMOVQ F3,48(R4)
 next:
-	ADD $64, R4, R4
-	ADD $64, R5, R5
-	ADD $64, R6, R6
-	SUB $8, R0, R0
-	CMP $8, R0
+	ADD $64,R4,R4
+	ADD $64,R5,R5
+	ADD $64,R6,R6
+	SUB $8,R0,R0
+	CMP $8,R0
 	BGE block
 leave:
 singles:
-	CMP $1, R0
+	CMP $1,R0
 	BLT done
-	MOVZ $4, R1
-	CMP $2, R0
+	MOVZ $4,R1
+	CMP $2,R0
 	BGE single
 tail:
-	MOVD R4, 0(R3)
-	FMOVQ 32(R12), F0
-	FMOVQ F0, 32(R3)
-	FMOVQ 32(R12), F0
-	FMOVQ F0, 48(R3)
-	ADD $0, R0, R2
+	MOVD R4,0(R3)
+	FMOVQ 32(R12),F0
+	FMOVQ F0,32(R3)
+	FMOVQ 32(R12),F0
+	FMOVQ F0,48(R3)
+	ADD $0,R0,R2
 copy1:
-	SUB $1, R2, R2
-	ADD R2<<3, R5, R13
-	FMOVD 0(R13), F0
-	ADD R2<<3, R3, R13
-	FMOVD F0, 32(R13)
-	ADD R2<<3, R6, R13
-	FMOVD 0(R13), F0
-	ADD R2<<3, R3, R13
-	FMOVD F0, 48(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<3,R5,R13
+	FMOVD 0(R13),F0
+	ADD R2<<3,R3,R13
+	FMOVD F0,32(R13)
+	ADD R2<<3,R6,R13
+	FMOVD 0(R13),F0
+	ADD R2<<3,R3,R13
+	FMOVD F0,48(R13)
+	CMP $1,R2
 	BGE copy1
-	ADD $16, R3, R4
-	ADD $32, R3, R5
-	ADD $48, R3, R6
+	ADD $16,R3,R4
+	ADD $32,R3,R5
+	ADD $48,R3,R6
 single:
-	FMOVQ 0(R5), F0
-	FMOVQ 0(R6), F1
-	WORD $0x4e61d802 // scvtf v2.2d, v0.2d
-	WORD $0x4e61d823 // scvtf v3.2d, v1.2d
-	WORD $0x6e63fc42 // fdiv v2.2d, v2.2d, v3.2d
-	WORD $0x4ee19842 // frintz v2.2d, v2.2d
-	WORD $0x4ee1b842 // fcvtzs v2.2d, v2.2d
-	WORD $0x4ea11c03 // orr v3.16b, v0.16b, v1.16b
-	FMOVQ 16(R12), F4
-	WORD $0x4ee48c63 // cmtst v3.2d, v3.2d, v4.2d
-	WORD $0x6ea3a47c // umaxp v28.4s, v3.4s, v3.4s
-	FMOVD F28, R15
-	CBNZ R15, rare2
+	FMOVQ 0(R5),F0
+	FMOVQ 0(R6),F1
+	scvtf_2d(2,0)
+	scvtf_2d(3,1)
+	fdiv_2d(2,2,3)
+	frintz_2d(2,2)
+	fcvtzs_2d(2,2)
+	orr_16b(3,0,1)
+	FMOVQ 16(R12),F4
+	cmtst_2d(3,3,4)
+	umaxp_4s(28,3,3)
+	FMOVD F28,R15
+	CBNZ R15,rare2
 usual3:
-	FMOVQ 0(R12), F0
-	WORD $0x6ee08c21 // cmeq v1.2d, v1.2d, v0.2d
-	WORD $0x6ea11c02 // bit v2.16b, v0.16b, v1.16b
-	FMOVQ F2, 0(R4)
-	ADD $16, R4, R4
-	ADD $16, R5, R5
-	ADD $16, R6, R6
-	SUB $2, R0, R0
-	CMP $1, R0
+	FMOVQ 0(R12),F0
+	cmeq_2d(1,1,0)
+	bit_16b(2,0,1)
+	FMOVQ F2,0(R4)
+	ADD $16,R4,R4
+	ADD $16,R5,R5
+	ADD $16,R6,R6
+	SUB $2,R0,R0
+	CMP $1,R0
 	BLT finish
-	CMP $2, R0
+	CMP $2,R0
 	BLT tail
-	SUB $1, R1, R1
-	CMP $0, R1
+	SUB $1,R1,R1
+	CMP $0,R1
 	BGE single
 	B blocks
 finish:
-	CMP $0, R0
+	CMP $0,R0
 	BGE done
-	MOVD 0(R3), R4
-	ADD $2, R0, R2
+	MOVD 0(R3),R4
+	ADD $2,R0,R2
 copy4:
-	SUB $1, R2, R2
-	ADD R2<<3, R3, R13
-	FMOVD 16(R13), F0
-	ADD R2<<3, R4, R13
-	FMOVD F0, 0(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<3,R3,R13
+	FMOVD 16(R13),F0
+	ADD R2<<3,R4,R13
+	FMOVD F0,0(R13)
+	CMP $1,R2
 	BGE copy4
 done:
 	RET
 rare2:
-	MOVZ $4, R1
-	WORD $0x6f600424 // ushr v4.2d, v1.2d, #32
-	WORD $0x4e61d885 // scvtf v5.2d, v4.2d
-	FMOVQ 48(R12), F6
-	WORD $0x4e261c27 // and v7.16b, v1.16b, v6.16b
-	WORD $0x4e61d8e7 // scvtf v7.2d, v7.2d
-	FMOVQ 64(R12), F8
-	WORD $0x4e68cca7 // fmla v7.2d, v5.2d, v8.2d
-	FMOVQ 80(R12), F5
-	WORD $0x6e67fca5 // fdiv v5.2d, v5.2d, v7.2d
-	WORD $0x6f600407 // ushr v7.2d, v0.2d, #32
-	WORD $0x4e61d8e7 // scvtf v7.2d, v7.2d
-	WORD $0x4e261c09 // and v9.16b, v0.16b, v6.16b
-	WORD $0x4e61d929 // scvtf v9.2d, v9.2d
-	WORD $0x4e68cce9 // fmla v9.2d, v7.2d, v8.2d
-	WORD $0x6e65dd27 // fmul v7.2d, v9.2d, v5.2d
-	WORD $0x4ee198e7 // frintz v7.2d, v7.2d
-	FMOVQ 96(R12), F9
-	WORD $0x6e69dce9 // fmul v9.2d, v7.2d, v9.2d
-	WORD $0x4ee19929 // frintz v9.2d, v9.2d
-	WORD $0x4ee1b92a // fcvtzs v10.2d, v9.2d
-	WORD $0x4f60554a // shl v10.2d, v10.2d, #32
-	FMOVQ 112(R12), F11
-	WORD $0x4e6bcd27 // fmla v7.2d, v9.2d, v11.2d
-	WORD $0x4ee1b8e7 // fcvtzs v7.2d, v7.2d
-	WORD $0x4ee78547 // add v7.2d, v10.2d, v7.2d
-	WORD $0x6f6004e9 // ushr v9.2d, v7.2d, #32
-	WORD $0x0ea12929 // xtn v9.2s, v9.2d
-	WORD $0x0ea1282a // xtn v10.2s, v1.2d
-	WORD $0x2eaac129 // umull v9.2d, v9.2s, v10.2s
-	WORD $0x0ea128eb // xtn v11.2s, v7.2d
-	WORD $0x0ea12884 // xtn v4.2s, v4.2d
-	WORD $0x2ea4c16c // umull v12.2d, v11.2s, v4.2s
-	WORD $0x4eec8529 // add v9.2d, v9.2d, v12.2d
-	WORD $0x2eaac16b // umull v11.2d, v11.2s, v10.2s
-	WORD $0x4f605529 // shl v9.2d, v9.2d, #32
-	WORD $0x4ee98569 // add v9.2d, v11.2d, v9.2d
-	WORD $0x6ee98400 // sub v0.2d, v0.2d, v9.2d
-	WORD $0x6f600409 // ushr v9.2d, v0.2d, #32
-	WORD $0x4e61d929 // scvtf v9.2d, v9.2d
-	WORD $0x4e261c06 // and v6.16b, v0.16b, v6.16b
-	WORD $0x4e61d8c6 // scvtf v6.2d, v6.2d
-	WORD $0x4e68cd26 // fmla v6.2d, v9.2d, v8.2d
-	WORD $0x6e65dcc5 // fmul v5.2d, v6.2d, v5.2d
-	WORD $0x4ee198a5 // frintz v5.2d, v5.2d
-	WORD $0x4ee1b8a5 // fcvtzs v5.2d, v5.2d
-	WORD $0x6f6004a6 // ushr v6.2d, v5.2d, #32
-	WORD $0x0ea128c6 // xtn v6.2s, v6.2d
-	WORD $0x2eaac0c6 // umull v6.2d, v6.2s, v10.2s
-	WORD $0x0ea128a8 // xtn v8.2s, v5.2d
-	WORD $0x2ea4c104 // umull v4.2d, v8.2s, v4.2s
-	WORD $0x4ee484c4 // add v4.2d, v6.2d, v4.2d
-	WORD $0x2eaac106 // umull v6.2d, v8.2s, v10.2s
-	WORD $0x4f605484 // shl v4.2d, v4.2d, #32
-	WORD $0x4ee484c4 // add v4.2d, v6.2d, v4.2d
-	WORD $0x6ee48400 // sub v0.2d, v0.2d, v4.2d
-	WORD $0x4ee584e4 // add v4.2d, v7.2d, v5.2d
-	WORD $0x6ee03420 // cmhi v0.2d, v1.2d, v0.2d
-	FMOVQ 0(R12), F5
-	FMOVQ 32(R12), F6
-	WORD $0x6e661ca0 // bsl v0.16b, v5.16b, v6.16b
-	WORD $0x4ee08480 // add v0.2d, v4.2d, v0.2d
-	WORD $0x6ea31c02 // bit v2.16b, v0.16b, v3.16b
+	MOVZ $4,R1
+	ushr_2d(4,1,32)
+	scvtf_2d(5,4)
+	FMOVQ 48(R12),F6
+	and_16b(7,1,6)
+	scvtf_2d(7,7)
+	FMOVQ 64(R12),F8
+	fmla_2d(7,5,8)
+	FMOVQ 80(R12),F5
+	fdiv_2d(5,5,7)
+	ushr_2d(7,0,32)
+	scvtf_2d(7,7)
+	and_16b(9,0,6)
+	scvtf_2d(9,9)
+	fmla_2d(9,7,8)
+	fmul_2d(7,9,5)
+	frintz_2d(7,7)
+	FMOVQ 96(R12),F9
+	fmul_2d(9,7,9)
+	frintz_2d(9,9)
+	fcvtzs_2d(10,9)
+	shl_2d(10,10,32)
+	FMOVQ 112(R12),F11
+	fmla_2d(7,9,11)
+	fcvtzs_2d(7,7)
+	add_2d(7,10,7)
+	ushr_2d(9,7,32)
+	xtn_2s(9,9)
+	xtn_2s(10,1)
+	umull_2d(9,9,10)
+	xtn_2s(11,7)
+	xtn_2s(4,4)
+	umull_2d(12,11,4)
+	add_2d(9,9,12)
+	umull_2d(11,11,10)
+	shl_2d(9,9,32)
+	add_2d(9,11,9)
+	sub_2d(0,0,9)
+	ushr_2d(9,0,32)
+	scvtf_2d(9,9)
+	and_16b(6,0,6)
+	scvtf_2d(6,6)
+	fmla_2d(6,9,8)
+	fmul_2d(5,6,5)
+	frintz_2d(5,5)
+	fcvtzs_2d(5,5)
+	ushr_2d(6,5,32)
+	xtn_2s(6,6)
+	umull_2d(6,6,10)
+	xtn_2s(8,5)
+	umull_2d(4,8,4)
+	add_2d(4,6,4)
+	umull_2d(6,8,10)
+	shl_2d(4,4,32)
+	add_2d(4,6,4)
+	sub_2d(0,0,4)
+	add_2d(4,7,5)
+	cmhi_2d(0,1,0)
+	FMOVQ 0(R12),F5
+	FMOVQ 32(R12),F6
+	bsl_16b(0,5,6)
+	add_2d(0,4,0)
+	bit_16b(2,0,3)
 	B usual3
 
-#define AT(offset, word) DATA IntDivU64<>+offset(SB)/8, $word
-AT(0,0x0); AT(8,0x0); AT(16,0xfff8000000000000); AT(24,0xfff8000000000000)
-AT(32,0x1); AT(40,0x1); AT(48,0xffffffff); AT(56,0xffffffff)
-AT(64,0x41f0000000000000); AT(72,0x41f0000000000000); AT(80,0x3feffffffffffff8); AT(88,0x3feffffffffffff8)
-AT(96,0x3df0000000000000); AT(104,0x3df0000000000000); AT(112,0xc1f0000000000000); AT(120,0xc1f0000000000000)
-#undef AT
-GLOBL IntDivU64<>(SB), RODATA|NOPTR, $128
+#define SYMBOL IntDivU64<>
+PAIRS(0,0x0,0xfff8000000000000)
+PAIRS(32,0x1,0xffffffff)
+PAIRS(64,0x41f0000000000000,0x3feffffffffffff8)
+PAIRS(96,0x3df0000000000000,0xc1f0000000000000)
+GLOBL SYMBOL(SB),RODATA|NOPTR,$128
+#undef SYMBOL

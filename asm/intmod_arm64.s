@@ -4,1064 +4,1071 @@
 
 #include "textflag.h"
 
-TEXT ·IntModI32NEON(SB), $80-32
-	MOVD dst+0(FP), R4
-	MOVD x+8(FP), R5
-	MOVD y+16(FP), R6
-	MOVD count+24(FP), R0
-	ADD $16, RSP, R3
-	MOVD $IntModI32<>(SB), R12
+#define ONE(at,a) DATA SYMBOL+at(SB)/8,$a
+#define FOUR(at,a,b,c,d) ONE(at,a); ONE(at+8,b); ONE(at+16,c); ONE(at+24,d)
+#define PAIRS(at,a,b) FOUR(at,a,a,b,b)
+#include "macros_arm64.h"
+
+TEXT ·IntModI32NEON(SB),$80-32
+	MOVD dst+0(FP),R4
+	MOVD x+8(FP),R5
+	MOVD y+16(FP),R6
+	MOVD count+24(FP),R0
+	ADD $16,RSP,R3
+	MOVD $IntModI32<>(SB),R12
 blocks:
-	CMP $12, R0
+	CMP $12,R0
 	BLT singles
 block:
-	FMOVQ 0(R5), F0
-	FMOVQ 16(R5), F1
-	FMOVQ 32(R5), F2
-	FMOVQ 0(R6), F3
-	FMOVQ 16(R6), F4
-	FMOVQ 32(R6), F5
-	WORD $0x4f210406 // sshr v6.4s, v0.4s, #31
-	WORD $0x4f210427 // sshr v7.4s, v1.4s, #31
-	WORD $0x4f210448 // sshr v8.4s, v2.4s, #31
-	WORD $0x6e261c09 // eor v9.16b, v0.16b, v6.16b
-	WORD $0x6e271c2a // eor v10.16b, v1.16b, v7.16b
-	WORD $0x6e281c4b // eor v11.16b, v2.16b, v8.16b
-	WORD $0x6ea68529 // sub v9.4s, v9.4s, v6.4s
-	WORD $0x6ea7854a // sub v10.4s, v10.4s, v7.4s
-	WORD $0x6ea8856b // sub v11.4s, v11.4s, v8.4s
-	WORD $0x4f21046c // sshr v12.4s, v3.4s, #31
-	WORD $0x4f21048d // sshr v13.4s, v4.4s, #31
-	WORD $0x4f2104ae // sshr v14.4s, v5.4s, #31
-	WORD $0x6e2c1c6f // eor v15.16b, v3.16b, v12.16b
-	WORD $0x6e2d1c90 // eor v16.16b, v4.16b, v13.16b
-	WORD $0x6e2e1cb1 // eor v17.16b, v5.16b, v14.16b
-	WORD $0x6eac85ef // sub v15.4s, v15.4s, v12.4s
-	WORD $0x6ead8610 // sub v16.4s, v16.4s, v13.4s
-	WORD $0x6eae8631 // sub v17.4s, v17.4s, v14.4s
-	WORD $0x0f20a532 // sxtl v18.2d, v9.2s
-	WORD $0x4f20a529 // sxtl2 v9.2d, v9.4s
-	WORD $0x0f20a553 // sxtl v19.2d, v10.2s
-	WORD $0x4f20a54a // sxtl2 v10.2d, v10.4s
-	WORD $0x0f20a574 // sxtl v20.2d, v11.2s
-	WORD $0x4f20a56b // sxtl2 v11.2d, v11.4s
-	FMOVQ 0(R12), F21
-	WORD $0x4e351e52 // and v18.16b, v18.16b, v21.16b
-	WORD $0x4e351d29 // and v9.16b, v9.16b, v21.16b
-	WORD $0x4e351e73 // and v19.16b, v19.16b, v21.16b
-	WORD $0x4e351d4a // and v10.16b, v10.16b, v21.16b
-	WORD $0x4e351e94 // and v20.16b, v20.16b, v21.16b
-	WORD $0x4e351d6b // and v11.16b, v11.16b, v21.16b
-	WORD $0x4e61da52 // scvtf v18.2d, v18.2d
-	WORD $0x4e61d929 // scvtf v9.2d, v9.2d
-	WORD $0x4e61da73 // scvtf v19.2d, v19.2d
-	WORD $0x4e61d94a // scvtf v10.2d, v10.2d
-	WORD $0x4e61da94 // scvtf v20.2d, v20.2d
-	WORD $0x4e61d96b // scvtf v11.2d, v11.2d
-	WORD $0x0f20a5f6 // sxtl v22.2d, v15.2s
-	WORD $0x4f20a5f7 // sxtl2 v23.2d, v15.4s
-	WORD $0x0f20a618 // sxtl v24.2d, v16.2s
-	WORD $0x4f20a619 // sxtl2 v25.2d, v16.4s
-	WORD $0x0f20a63a // sxtl v26.2d, v17.2s
-	WORD $0x4f20a63b // sxtl2 v27.2d, v17.4s
-	WORD $0x4e351ed6 // and v22.16b, v22.16b, v21.16b
-	WORD $0x4e351ef7 // and v23.16b, v23.16b, v21.16b
-	WORD $0x4e351f18 // and v24.16b, v24.16b, v21.16b
-	WORD $0x4e351f39 // and v25.16b, v25.16b, v21.16b
-	WORD $0x4e351f5a // and v26.16b, v26.16b, v21.16b
-	WORD $0x4e351f75 // and v21.16b, v27.16b, v21.16b
-	WORD $0x4e61dad6 // scvtf v22.2d, v22.2d
-	WORD $0x4e61daf7 // scvtf v23.2d, v23.2d
-	WORD $0x4e61db18 // scvtf v24.2d, v24.2d
-	WORD $0x4e61db39 // scvtf v25.2d, v25.2d
-	WORD $0x4e61db5a // scvtf v26.2d, v26.2d
-	WORD $0x4e61dab5 // scvtf v21.2d, v21.2d
-	WORD $0x6e76fe52 // fdiv v18.2d, v18.2d, v22.2d
-	WORD $0x6e77fd29 // fdiv v9.2d, v9.2d, v23.2d
-	WORD $0x6e78fe73 // fdiv v19.2d, v19.2d, v24.2d
-	WORD $0x6e79fd4a // fdiv v10.2d, v10.2d, v25.2d
-	WORD $0x6e7afe94 // fdiv v20.2d, v20.2d, v26.2d
-	WORD $0x6e75fd6b // fdiv v11.2d, v11.2d, v21.2d
-	WORD $0x4ee19a52 // frintz v18.2d, v18.2d
-	WORD $0x4ee19929 // frintz v9.2d, v9.2d
-	WORD $0x4ee19a73 // frintz v19.2d, v19.2d
-	WORD $0x4ee1994a // frintz v10.2d, v10.2d
-	WORD $0x4ee19a94 // frintz v20.2d, v20.2d
-	WORD $0x4ee1996b // frintz v11.2d, v11.2d
-	WORD $0x4ee1ba52 // fcvtzs v18.2d, v18.2d
-	WORD $0x4ee1b929 // fcvtzs v9.2d, v9.2d
-	WORD $0x4ee1ba73 // fcvtzs v19.2d, v19.2d
-	WORD $0x4ee1b94a // fcvtzs v10.2d, v10.2d
-	WORD $0x4ee1ba94 // fcvtzs v20.2d, v20.2d
-	WORD $0x4ee1b96b // fcvtzs v11.2d, v11.2d
-	WORD $0x4e891a49 // uzp1 v9.4s, v18.4s, v9.4s
-	WORD $0x4e8a1a6a // uzp1 v10.4s, v19.4s, v10.4s
-	WORD $0x4e8b1a8b // uzp1 v11.4s, v20.4s, v11.4s
-	FMOVQ 16(R12), F18
-	WORD $0x6eb28def // cmeq v15.4s, v15.4s, v18.4s
-	WORD $0x6eb28e10 // cmeq v16.4s, v16.4s, v18.4s
-	WORD $0x6eb28e31 // cmeq v17.4s, v17.4s, v18.4s
-	WORD $0x6eaf1e49 // bit v9.16b, v18.16b, v15.16b
-	WORD $0x6eb01e4a // bit v10.16b, v18.16b, v16.16b
-	WORD $0x6eb11e4b // bit v11.16b, v18.16b, v17.16b
-	WORD $0x6e2c1cc6 // eor v6.16b, v6.16b, v12.16b
-	WORD $0x6e2d1ce7 // eor v7.16b, v7.16b, v13.16b
-	WORD $0x6e2e1d08 // eor v8.16b, v8.16b, v14.16b
-	WORD $0x6e261d29 // eor v9.16b, v9.16b, v6.16b
-	WORD $0x6e271d4a // eor v10.16b, v10.16b, v7.16b
-	WORD $0x6e281d6b // eor v11.16b, v11.16b, v8.16b
-	WORD $0x6ea68526 // sub v6.4s, v9.4s, v6.4s
-	WORD $0x6ea78547 // sub v7.4s, v10.4s, v7.4s
-	WORD $0x6ea88568 // sub v8.4s, v11.4s, v8.4s
-	WORD $0x4ea39cc3 // mul v3.4s, v6.4s, v3.4s
-	WORD $0x4ea49ce4 // mul v4.4s, v7.4s, v4.4s
-	WORD $0x4ea59d05 // mul v5.4s, v8.4s, v5.4s
-	WORD $0x6ea38400 // sub v0.4s, v0.4s, v3.4s
-	WORD $0x6ea48421 // sub v1.4s, v1.4s, v4.4s
-	WORD $0x6ea58442 // sub v2.4s, v2.4s, v5.4s
-	FMOVQ F0, 0(R4)
-	FMOVQ F1, 16(R4)
-	FMOVQ F2, 32(R4)
+	FMOVQ 0(R5),F0
+	FMOVQ 16(R5),F1
+	FMOVQ 32(R5),F2
+	FMOVQ 0(R6),F3
+	FMOVQ 16(R6),F4
+	FMOVQ 32(R6),F5
+	sshr_4s(6,0,31)
+	sshr_4s(7,1,31)
+	sshr_4s(8,2,31)
+	eor_16b(9,0,6)
+	eor_16b(10,1,7)
+	eor_16b(11,2,8)
+	sub_4s(9,9,6)
+	sub_4s(10,10,7)
+	sub_4s(11,11,8)
+	sshr_4s(12,3,31)
+	sshr_4s(13,4,31)
+	sshr_4s(14,5,31)
+	eor_16b(15,3,12)
+	eor_16b(16,4,13)
+	eor_16b(17,5,14)
+	sub_4s(15,15,12)
+	sub_4s(16,16,13)
+	sub_4s(17,17,14)
+	sxtl_2d(18,9)
+	sxtl2_2d(9,9)
+	sxtl_2d(19,10)
+	sxtl2_2d(10,10)
+	sxtl_2d(20,11)
+	sxtl2_2d(11,11)
+	FMOVQ 0(R12),F21
+	and_16b(18,18,21)
+	and_16b(9,9,21)
+	and_16b(19,19,21)
+	and_16b(10,10,21)
+	and_16b(20,20,21)
+	and_16b(11,11,21)
+	scvtf_2d(18,18)
+	scvtf_2d(9,9)
+	scvtf_2d(19,19)
+	scvtf_2d(10,10)
+	scvtf_2d(20,20)
+	scvtf_2d(11,11)
+	sxtl_2d(22,15)
+	sxtl2_2d(23,15)
+	sxtl_2d(24,16)
+	sxtl2_2d(25,16)
+	sxtl_2d(26,17)
+	sxtl2_2d(27,17)
+	and_16b(22,22,21)
+	and_16b(23,23,21)
+	and_16b(24,24,21)
+	and_16b(25,25,21)
+	and_16b(26,26,21)
+	and_16b(21,27,21)
+	scvtf_2d(22,22)
+	scvtf_2d(23,23)
+	scvtf_2d(24,24)
+	scvtf_2d(25,25)
+	scvtf_2d(26,26)
+	scvtf_2d(21,21)
+	fdiv_2d(18,18,22)
+	fdiv_2d(9,9,23)
+	fdiv_2d(19,19,24)
+	fdiv_2d(10,10,25)
+	fdiv_2d(20,20,26)
+	fdiv_2d(11,11,21)
+	frintz_2d(18,18)
+	frintz_2d(9,9)
+	frintz_2d(19,19)
+	frintz_2d(10,10)
+	frintz_2d(20,20)
+	frintz_2d(11,11)
+	fcvtzs_2d(18,18)
+	fcvtzs_2d(9,9)
+	fcvtzs_2d(19,19)
+	fcvtzs_2d(10,10)
+	fcvtzs_2d(20,20)
+	fcvtzs_2d(11,11)
+	uzp1_4s(9,18,9)
+	uzp1_4s(10,19,10)
+	uzp1_4s(11,20,11)
+	FMOVQ 16(R12),F18
+	cmeq_4s(15,15,18)
+	cmeq_4s(16,16,18)
+	cmeq_4s(17,17,18)
+	bit_16b(9,18,15)
+	bit_16b(10,18,16)
+	bit_16b(11,18,17)
+	eor_16b(6,6,12)
+	eor_16b(7,7,13)
+	eor_16b(8,8,14)
+	eor_16b(9,9,6)
+	eor_16b(10,10,7)
+	eor_16b(11,11,8)
+	sub_4s(6,9,6)
+	sub_4s(7,10,7)
+	sub_4s(8,11,8)
+	mul_4s(3,6,3)
+	mul_4s(4,7,4)
+	mul_4s(5,8,5)
+	sub_4s(0,0,3)
+	sub_4s(1,1,4)
+	sub_4s(2,2,5)
+	FMOVQ F0,0(R4)
+	FMOVQ F1,16(R4)
+	FMOVQ F2,32(R4)
 next:
-	ADD $48, R4, R4
-	ADD $48, R5, R5
-	ADD $48, R6, R6
-	SUB $12, R0, R0
-	CMP $12, R0
+	ADD $48,R4,R4
+	ADD $48,R5,R5
+	ADD $48,R6,R6
+	SUB $12,R0,R0
+	CMP $12,R0
 	BGE block
 leave:
 singles:
-	CMP $1, R0
+	CMP $1,R0
 	BLT done
-	MOVZ $3, R1
-	CMP $4, R0
+	MOVZ $3,R1
+	CMP $4,R0
 	BGE single
 tail:
-	MOVD R4, 0(R3)
-	FMOVQ 32(R12), F0
-	FMOVQ F0, 32(R3)
-	FMOVQ 32(R12), F0
-	FMOVQ F0, 48(R3)
-	ADD $0, R0, R2
+	MOVD R4,0(R3)
+	FMOVQ 32(R12),F0
+	FMOVQ F0,32(R3)
+	FMOVQ 32(R12),F0
+	FMOVQ F0,48(R3)
+	ADD $0,R0,R2
 copy1:
-	SUB $1, R2, R2
-	ADD R2<<2, R5, R13
-	FMOVS 0(R13), F0
-	ADD R2<<2, R3, R13
-	FMOVS F0, 32(R13)
-	ADD R2<<2, R6, R13
-	FMOVS 0(R13), F0
-	ADD R2<<2, R3, R13
-	FMOVS F0, 48(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<2,R5,R13
+	FMOVS 0(R13),F0
+	ADD R2<<2,R3,R13
+	FMOVS F0,32(R13)
+	ADD R2<<2,R6,R13
+	FMOVS 0(R13),F0
+	ADD R2<<2,R3,R13
+	FMOVS F0,48(R13)
+	CMP $1,R2
 	BGE copy1
-	ADD $16, R3, R4
-	ADD $32, R3, R5
-	ADD $48, R3, R6
+	ADD $16,R3,R4
+	ADD $32,R3,R5
+	ADD $48,R3,R6
 single:
-	FMOVQ 0(R5), F0
-	FMOVQ 0(R6), F1
-	WORD $0x4f210402 // sshr v2.4s, v0.4s, #31
-	WORD $0x6e221c03 // eor v3.16b, v0.16b, v2.16b
-	WORD $0x6ea28463 // sub v3.4s, v3.4s, v2.4s
-	WORD $0x4f210424 // sshr v4.4s, v1.4s, #31
-	WORD $0x6e241c25 // eor v5.16b, v1.16b, v4.16b
-	WORD $0x6ea484a5 // sub v5.4s, v5.4s, v4.4s
-	WORD $0x0f20a466 // sxtl v6.2d, v3.2s
-	WORD $0x4f20a463 // sxtl2 v3.2d, v3.4s
-	FMOVQ 0(R12), F7
-	WORD $0x4e271cc6 // and v6.16b, v6.16b, v7.16b
-	WORD $0x4e271c63 // and v3.16b, v3.16b, v7.16b
-	WORD $0x4e61d8c6 // scvtf v6.2d, v6.2d
-	WORD $0x4e61d863 // scvtf v3.2d, v3.2d
-	WORD $0x0f20a4a8 // sxtl v8.2d, v5.2s
-	WORD $0x4f20a4a9 // sxtl2 v9.2d, v5.4s
-	WORD $0x4e271d08 // and v8.16b, v8.16b, v7.16b
-	WORD $0x4e271d27 // and v7.16b, v9.16b, v7.16b
-	WORD $0x4e61d908 // scvtf v8.2d, v8.2d
-	WORD $0x4e61d8e7 // scvtf v7.2d, v7.2d
-	WORD $0x6e68fcc6 // fdiv v6.2d, v6.2d, v8.2d
-	WORD $0x6e67fc63 // fdiv v3.2d, v3.2d, v7.2d
-	WORD $0x4ee198c6 // frintz v6.2d, v6.2d
-	WORD $0x4ee19863 // frintz v3.2d, v3.2d
-	WORD $0x4ee1b8c6 // fcvtzs v6.2d, v6.2d
-	WORD $0x4ee1b863 // fcvtzs v3.2d, v3.2d
-	WORD $0x4e8318c3 // uzp1 v3.4s, v6.4s, v3.4s
-	FMOVQ 16(R12), F6
-	WORD $0x6ea68ca5 // cmeq v5.4s, v5.4s, v6.4s
-	WORD $0x6ea51cc3 // bit v3.16b, v6.16b, v5.16b
-	WORD $0x6e241c42 // eor v2.16b, v2.16b, v4.16b
-	WORD $0x6e221c63 // eor v3.16b, v3.16b, v2.16b
-	WORD $0x6ea28462 // sub v2.4s, v3.4s, v2.4s
-	WORD $0x4ea19c41 // mul v1.4s, v2.4s, v1.4s
-	WORD $0x6ea18400 // sub v0.4s, v0.4s, v1.4s
-	FMOVQ F0, 0(R4)
-	ADD $16, R4, R4
-	ADD $16, R5, R5
-	ADD $16, R6, R6
-	SUB $4, R0, R0
-	CMP $1, R0
+	FMOVQ 0(R5),F0
+	FMOVQ 0(R6),F1
+	sshr_4s(2,0,31)
+	eor_16b(3,0,2)
+	sub_4s(3,3,2)
+	sshr_4s(4,1,31)
+	eor_16b(5,1,4)
+	sub_4s(5,5,4)
+	sxtl_2d(6,3)
+	sxtl2_2d(3,3)
+	FMOVQ 0(R12),F7
+	and_16b(6,6,7)
+	and_16b(3,3,7)
+	scvtf_2d(6,6)
+	scvtf_2d(3,3)
+	sxtl_2d(8,5)
+	sxtl2_2d(9,5)
+	and_16b(8,8,7)
+	and_16b(7,9,7)
+	scvtf_2d(8,8)
+	scvtf_2d(7,7)
+	fdiv_2d(6,6,8)
+	fdiv_2d(3,3,7)
+	frintz_2d(6,6)
+	frintz_2d(3,3)
+	fcvtzs_2d(6,6)
+	fcvtzs_2d(3,3)
+	uzp1_4s(3,6,3)
+	FMOVQ 16(R12),F6
+	cmeq_4s(5,5,6)
+	bit_16b(3,6,5)
+	eor_16b(2,2,4)
+	eor_16b(3,3,2)
+	sub_4s(2,3,2)
+	mul_4s(1,2,1)
+	sub_4s(0,0,1)
+	FMOVQ F0,0(R4)
+	ADD $16,R4,R4
+	ADD $16,R5,R5
+	ADD $16,R6,R6
+	SUB $4,R0,R0
+	CMP $1,R0
 	BLT finish
-	CMP $4, R0
+	CMP $4,R0
 	BLT tail
-	SUB $1, R1, R1
-	CMP $0, R1
+	SUB $1,R1,R1
+	CMP $0,R1
 	BGE single
 	B blocks
 finish:
-	CMP $0, R0
+	CMP $0,R0
 	BGE done
-	MOVD 0(R3), R4
-	ADD $4, R0, R2
+	MOVD 0(R3),R4
+	ADD $4,R0,R2
 copy2:
-	SUB $1, R2, R2
-	ADD R2<<2, R3, R13
-	FMOVS 16(R13), F0
-	ADD R2<<2, R4, R13
-	FMOVS F0, 0(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<2,R3,R13
+	FMOVS 16(R13),F0
+	ADD R2<<2,R4,R13
+	FMOVS F0,0(R13)
+	CMP $1,R2
 	BGE copy2
 done:
 	RET
 
-#define AT(offset, word) DATA IntModI32<>+offset(SB)/8, $word
-AT(0,0xffffffff); AT(8,0xffffffff); AT(16,0x0); AT(24,0x0)
-AT(32,0x100000001); AT(40,0x100000001)
-#undef AT
-GLOBL IntModI32<>(SB), RODATA|NOPTR, $48
+#define SYMBOL IntModI32<>
+PAIRS(0,0xffffffff,0x0)
+ONE(32,0x100000001)
+ONE(40,0x100000001)
+GLOBL SYMBOL(SB),RODATA|NOPTR,$48
+#undef SYMBOL
 
-TEXT ·IntModI64NEON(SB), $96-32
-	MOVD dst+0(FP), R4
-	MOVD x+8(FP), R5
-	MOVD y+16(FP), R6
-	MOVD count+24(FP), R0
-	ADD $16, RSP, R3
-	MOVD $IntModI64<>(SB), R12
+TEXT ·IntModI64NEON(SB),$96-32
+	MOVD dst+0(FP),R4
+	MOVD x+8(FP),R5
+	MOVD y+16(FP),R6
+	MOVD count+24(FP),R0
+	ADD $16,RSP,R3
+	MOVD $IntModI64<>(SB),R12
 blocks:
-	CMP $8, R0
+	CMP $8,R0
 	BLT singles
 block:
-	FMOVQ 0(R5), F0
-	FMOVQ 16(R5), F1
-	FMOVQ 32(R5), F2
-	FMOVQ 48(R5), F3
-	FMOVQ 0(R6), F4
-	FMOVQ 16(R6), F5
-	FMOVQ 32(R6), F6
-	FMOVQ 48(R6), F7
-	WORD $0x4f410408 // sshr v8.2d, v0.2d, #63
-	WORD $0x4f410429 // sshr v9.2d, v1.2d, #63
-	WORD $0x4f41044a // sshr v10.2d, v2.2d, #63
-	WORD $0x4f41046b // sshr v11.2d, v3.2d, #63
-	WORD $0x6e281c0c // eor v12.16b, v0.16b, v8.16b
-	WORD $0x6e291c2d // eor v13.16b, v1.16b, v9.16b
-	WORD $0x6e2a1c4e // eor v14.16b, v2.16b, v10.16b
-	WORD $0x6e2b1c6f // eor v15.16b, v3.16b, v11.16b
-	WORD $0x6ee8858c // sub v12.2d, v12.2d, v8.2d
-	WORD $0x6ee985ad // sub v13.2d, v13.2d, v9.2d
-	WORD $0x6eea85ce // sub v14.2d, v14.2d, v10.2d
-	WORD $0x6eeb85ef // sub v15.2d, v15.2d, v11.2d
-	WORD $0x4f410490 // sshr v16.2d, v4.2d, #63
-	WORD $0x4f4104b1 // sshr v17.2d, v5.2d, #63
-	WORD $0x4f4104d2 // sshr v18.2d, v6.2d, #63
-	WORD $0x4f4104f3 // sshr v19.2d, v7.2d, #63
-	WORD $0x6e301c94 // eor v20.16b, v4.16b, v16.16b
-	WORD $0x6e311cb5 // eor v21.16b, v5.16b, v17.16b
-	WORD $0x6e321cd6 // eor v22.16b, v6.16b, v18.16b
-	WORD $0x6e331cf7 // eor v23.16b, v7.16b, v19.16b
-	WORD $0x6ef08694 // sub v20.2d, v20.2d, v16.2d
-	WORD $0x6ef186b5 // sub v21.2d, v21.2d, v17.2d
-	WORD $0x6ef286d6 // sub v22.2d, v22.2d, v18.2d
-	WORD $0x6ef386f7 // sub v23.2d, v23.2d, v19.2d
-	WORD $0x4eb41d98 // orr v24.16b, v12.16b, v20.16b
-	WORD $0x4eb51db9 // orr v25.16b, v13.16b, v21.16b
-	WORD $0x4eb61dda // orr v26.16b, v14.16b, v22.16b
-	WORD $0x4eb71dfb // orr v27.16b, v15.16b, v23.16b
-	FMOVQ F3, 64(R3)
-	FMOVQ 0(R12), F3
-	WORD $0x4ee38f18 // cmtst v24.2d, v24.2d, v3.2d
-	WORD $0x4ee38f39 // cmtst v25.2d, v25.2d, v3.2d
-	WORD $0x4ee38f5a // cmtst v26.2d, v26.2d, v3.2d
-	WORD $0x4ee38f63 // cmtst v3.2d, v27.2d, v3.2d
-	WORD $0x4eb91f18 // orr v24.16b, v24.16b, v25.16b
-	WORD $0x4ea31f43 // orr v3.16b, v26.16b, v3.16b
-	WORD $0x4ea31f03 // orr v3.16b, v24.16b, v3.16b
-	WORD $0x6ea3a47c // umaxp v28.4s, v3.4s, v3.4s
-	FMOVD F28, R15
-	CBNZ R15, leave
-	WORD $0x4e61d983 // scvtf v3.2d, v12.2d
-	WORD $0x4e61d9ac // scvtf v12.2d, v13.2d
-	WORD $0x4e61d9cd // scvtf v13.2d, v14.2d
-	WORD $0x4e61d9ee // scvtf v14.2d, v15.2d
-	WORD $0x4e61da8f // scvtf v15.2d, v20.2d
-	WORD $0x4e61dab8 // scvtf v24.2d, v21.2d
-	WORD $0x4e61dad9 // scvtf v25.2d, v22.2d
-	WORD $0x4e61dafa // scvtf v26.2d, v23.2d
-	WORD $0x6e6ffc63 // fdiv v3.2d, v3.2d, v15.2d
-	WORD $0x6e78fd8c // fdiv v12.2d, v12.2d, v24.2d
-	WORD $0x6e79fdad // fdiv v13.2d, v13.2d, v25.2d
-	WORD $0x6e7afdce // fdiv v14.2d, v14.2d, v26.2d
-	WORD $0x4ee19863 // frintz v3.2d, v3.2d
-	WORD $0x4ee1998c // frintz v12.2d, v12.2d
-	WORD $0x4ee199ad // frintz v13.2d, v13.2d
-	WORD $0x4ee199ce // frintz v14.2d, v14.2d
-	WORD $0x4ee1b863 // fcvtzs v3.2d, v3.2d
-	WORD $0x4ee1b98c // fcvtzs v12.2d, v12.2d
-	WORD $0x4ee1b9ad // fcvtzs v13.2d, v13.2d
-	WORD $0x4ee1b9ce // fcvtzs v14.2d, v14.2d
-	FMOVQ 16(R12), F15
-	WORD $0x6eef8e94 // cmeq v20.2d, v20.2d, v15.2d
-	WORD $0x6eef8eb5 // cmeq v21.2d, v21.2d, v15.2d
-	WORD $0x6eef8ed6 // cmeq v22.2d, v22.2d, v15.2d
-	WORD $0x6eef8ef7 // cmeq v23.2d, v23.2d, v15.2d
-	WORD $0x6eb41de3 // bit v3.16b, v15.16b, v20.16b
-	WORD $0x6eb51dec // bit v12.16b, v15.16b, v21.16b
-	WORD $0x6eb61ded // bit v13.16b, v15.16b, v22.16b
-	WORD $0x6eb71dee // bit v14.16b, v15.16b, v23.16b
-	WORD $0x6e301d08 // eor v8.16b, v8.16b, v16.16b
-	WORD $0x6e311d29 // eor v9.16b, v9.16b, v17.16b
-	WORD $0x6e321d4a // eor v10.16b, v10.16b, v18.16b
-	WORD $0x6e331d6b // eor v11.16b, v11.16b, v19.16b
-	WORD $0x6e281c63 // eor v3.16b, v3.16b, v8.16b
-	WORD $0x6e291d8c // eor v12.16b, v12.16b, v9.16b
-	WORD $0x6e2a1dad // eor v13.16b, v13.16b, v10.16b
-	WORD $0x6e2b1dce // eor v14.16b, v14.16b, v11.16b
-	WORD $0x6ee88463 // sub v3.2d, v3.2d, v8.2d
-	WORD $0x6ee98588 // sub v8.2d, v12.2d, v9.2d
-	WORD $0x6eea85a9 // sub v9.2d, v13.2d, v10.2d
-	WORD $0x6eeb85ca // sub v10.2d, v14.2d, v11.2d
-	WORD $0x6f60046b // ushr v11.2d, v3.2d, #32
-	WORD $0x0ea1296b // xtn v11.2s, v11.2d
-	WORD $0x0ea1288c // xtn v12.2s, v4.2d
-	WORD $0x2eacc16b // umull v11.2d, v11.2s, v12.2s
-	WORD $0x6f600484 // ushr v4.2d, v4.2d, #32
-	WORD $0x0ea12863 // xtn v3.2s, v3.2d
-	WORD $0x0ea12884 // xtn v4.2s, v4.2d
-	WORD $0x2ea4c064 // umull v4.2d, v3.2s, v4.2s
-	WORD $0x4ee48564 // add v4.2d, v11.2d, v4.2d
-	WORD $0x2eacc063 // umull v3.2d, v3.2s, v12.2s
-	WORD $0x4f605484 // shl v4.2d, v4.2d, #32
-	WORD $0x4ee48463 // add v3.2d, v3.2d, v4.2d
-	WORD $0x6f600504 // ushr v4.2d, v8.2d, #32
-	WORD $0x0ea12884 // xtn v4.2s, v4.2d
-	WORD $0x0ea128ab // xtn v11.2s, v5.2d
-	WORD $0x2eabc084 // umull v4.2d, v4.2s, v11.2s
-	WORD $0x6f6004a5 // ushr v5.2d, v5.2d, #32
-	WORD $0x0ea12908 // xtn v8.2s, v8.2d
-	WORD $0x0ea128a5 // xtn v5.2s, v5.2d
-	WORD $0x2ea5c105 // umull v5.2d, v8.2s, v5.2s
-	WORD $0x4ee58484 // add v4.2d, v4.2d, v5.2d
-	WORD $0x2eabc105 // umull v5.2d, v8.2s, v11.2s
-	WORD $0x4f605484 // shl v4.2d, v4.2d, #32
-	WORD $0x4ee484a4 // add v4.2d, v5.2d, v4.2d
-	WORD $0x6f600525 // ushr v5.2d, v9.2d, #32
-	WORD $0x0ea128a5 // xtn v5.2s, v5.2d
-	WORD $0x0ea128c8 // xtn v8.2s, v6.2d
-	WORD $0x2ea8c0a5 // umull v5.2d, v5.2s, v8.2s
-	WORD $0x6f6004c6 // ushr v6.2d, v6.2d, #32
-	WORD $0x0ea12929 // xtn v9.2s, v9.2d
-	WORD $0x0ea128c6 // xtn v6.2s, v6.2d
-	WORD $0x2ea6c126 // umull v6.2d, v9.2s, v6.2s
-	WORD $0x4ee684a5 // add v5.2d, v5.2d, v6.2d
-	WORD $0x2ea8c126 // umull v6.2d, v9.2s, v8.2s
-	WORD $0x4f6054a5 // shl v5.2d, v5.2d, #32
-	WORD $0x4ee584c5 // add v5.2d, v6.2d, v5.2d
-	WORD $0x6f600546 // ushr v6.2d, v10.2d, #32
-	WORD $0x0ea128c6 // xtn v6.2s, v6.2d
-	WORD $0x0ea128e8 // xtn v8.2s, v7.2d
-	WORD $0x2ea8c0c6 // umull v6.2d, v6.2s, v8.2s
-	WORD $0x6f6004e7 // ushr v7.2d, v7.2d, #32
-	WORD $0x0ea12949 // xtn v9.2s, v10.2d
-	WORD $0x0ea128e7 // xtn v7.2s, v7.2d
-	WORD $0x2ea7c127 // umull v7.2d, v9.2s, v7.2s
-	WORD $0x4ee784c6 // add v6.2d, v6.2d, v7.2d
-	WORD $0x2ea8c127 // umull v7.2d, v9.2s, v8.2s
-	WORD $0x4f6054c6 // shl v6.2d, v6.2d, #32
-	WORD $0x4ee684e6 // add v6.2d, v7.2d, v6.2d
-	WORD $0x6ee38400 // sub v0.2d, v0.2d, v3.2d
-	WORD $0x6ee48421 // sub v1.2d, v1.2d, v4.2d
-	WORD $0x6ee58442 // sub v2.2d, v2.2d, v5.2d
-	FMOVQ 64(R3), F3
-	WORD $0x6ee68463 // sub v3.2d, v3.2d, v6.2d
-	FMOVQ F0, 0(R4)
-	FMOVQ F1, 16(R4)
-	FMOVQ F2, 32(R4)
-	FMOVQ F3, 48(R4)
+	FMOVQ 0(R5),F0
+	FMOVQ 16(R5),F1
+	FMOVQ 32(R5),F2
+	FMOVQ 48(R5),F3
+	FMOVQ 0(R6),F4
+	FMOVQ 16(R6),F5
+	FMOVQ 32(R6),F6
+	FMOVQ 48(R6),F7
+	sshr_2d(8,0,63)
+	sshr_2d(9,1,63)
+	sshr_2d(10,2,63)
+	sshr_2d(11,3,63)
+	eor_16b(12,0,8)
+	eor_16b(13,1,9)
+	eor_16b(14,2,10)
+	eor_16b(15,3,11)
+	sub_2d(12,12,8)
+	sub_2d(13,13,9)
+	sub_2d(14,14,10)
+	sub_2d(15,15,11)
+	sshr_2d(16,4,63)
+	sshr_2d(17,5,63)
+	sshr_2d(18,6,63)
+	sshr_2d(19,7,63)
+	eor_16b(20,4,16)
+	eor_16b(21,5,17)
+	eor_16b(22,6,18)
+	eor_16b(23,7,19)
+	sub_2d(20,20,16)
+	sub_2d(21,21,17)
+	sub_2d(22,22,18)
+	sub_2d(23,23,19)
+	orr_16b(24,12,20)
+	orr_16b(25,13,21)
+	orr_16b(26,14,22)
+	orr_16b(27,15,23)
+	FMOVQ F3,64(R3)
+	FMOVQ 0(R12),F3
+	cmtst_2d(24,24,3)
+	cmtst_2d(25,25,3)
+	cmtst_2d(26,26,3)
+	cmtst_2d(3,27,3)
+	orr_16b(24,24,25)
+	orr_16b(3,26,3)
+	orr_16b(3,24,3)
+	umaxp_4s(28,3,3)
+	FMOVD F28,R15
+	CBNZ R15,leave
+	scvtf_2d(3,12)
+	scvtf_2d(12,13)
+	scvtf_2d(13,14)
+	scvtf_2d(14,15)
+	scvtf_2d(15,20)
+	scvtf_2d(24,21)
+	scvtf_2d(25,22)
+	scvtf_2d(26,23)
+	fdiv_2d(3,3,15)
+	fdiv_2d(12,12,24)
+	fdiv_2d(13,13,25)
+	fdiv_2d(14,14,26)
+	frintz_2d(3,3)
+	frintz_2d(12,12)
+	frintz_2d(13,13)
+	frintz_2d(14,14)
+	fcvtzs_2d(3,3)
+	fcvtzs_2d(12,12)
+	fcvtzs_2d(13,13)
+	fcvtzs_2d(14,14)
+	FMOVQ 16(R12),F15
+	cmeq_2d(20,20,15)
+	cmeq_2d(21,21,15)
+	cmeq_2d(22,22,15)
+	cmeq_2d(23,23,15)
+	bit_16b(3,15,20)
+	bit_16b(12,15,21)
+	bit_16b(13,15,22)
+	bit_16b(14,15,23)
+	eor_16b(8,8,16)
+	eor_16b(9,9,17)
+	eor_16b(10,10,18)
+	eor_16b(11,11,19)
+	eor_16b(3,3,8)
+	eor_16b(12,12,9)
+	eor_16b(13,13,10)
+	eor_16b(14,14,11)
+	sub_2d(3,3,8)
+	sub_2d(8,12,9)
+	sub_2d(9,13,10)
+	sub_2d(10,14,11)
+	ushr_2d(11,3,32)
+	xtn_2s(11,11)
+	xtn_2s(12,4)
+	umull_2d(11,11,12)
+	ushr_2d(4,4,32)
+	xtn_2s(3,3)
+	xtn_2s(4,4)
+	umull_2d(4,3,4)
+	add_2d(4,11,4)
+	umull_2d(3,3,12)
+	shl_2d(4,4,32)
+	add_2d(3,3,4)
+	ushr_2d(4,8,32)
+	xtn_2s(4,4)
+	xtn_2s(11,5)
+	umull_2d(4,4,11)
+	ushr_2d(5,5,32)
+	xtn_2s(8,8)
+	xtn_2s(5,5)
+	umull_2d(5,8,5)
+	add_2d(4,4,5)
+	umull_2d(5,8,11)
+	shl_2d(4,4,32)
+	add_2d(4,5,4)
+	ushr_2d(5,9,32)
+	xtn_2s(5,5)
+	xtn_2s(8,6)
+	umull_2d(5,5,8)
+	ushr_2d(6,6,32)
+	xtn_2s(9,9)
+	xtn_2s(6,6)
+	umull_2d(6,9,6)
+	add_2d(5,5,6)
+	umull_2d(6,9,8)
+	shl_2d(5,5,32)
+	add_2d(5,6,5)
+	ushr_2d(6,10,32)
+	xtn_2s(6,6)
+	xtn_2s(8,7)
+	umull_2d(6,6,8)
+	ushr_2d(7,7,32)
+	xtn_2s(9,10)
+	xtn_2s(7,7)
+	umull_2d(7,9,7)
+	add_2d(6,6,7)
+	umull_2d(7,9,8)
+	shl_2d(6,6,32)
+	add_2d(6,7,6)
+	sub_2d(0,0,3)
+	sub_2d(1,1,4)
+	sub_2d(2,2,5)
+	FMOVQ 64(R3),F3
+	sub_2d(3,3,6)
+	FMOVQ F0,0(R4)
+	FMOVQ F1,16(R4)
+	FMOVQ F2,32(R4)
+	FMOVQ F3,48(R4)
 next:
-	ADD $64, R4, R4
-	ADD $64, R5, R5
-	ADD $64, R6, R6
-	SUB $8, R0, R0
-	CMP $8, R0
+	ADD $64,R4,R4
+	ADD $64,R5,R5
+	ADD $64,R6,R6
+	SUB $8,R0,R0
+	CMP $8,R0
 	BGE block
 leave:
 singles:
-	CMP $1, R0
+	CMP $1,R0
 	BLT done
-	MOVZ $4, R1
-	CMP $2, R0
+	MOVZ $4,R1
+	CMP $2,R0
 	BGE single
 tail:
-	MOVD R4, 0(R3)
-	FMOVQ 32(R12), F0
-	FMOVQ F0, 32(R3)
-	FMOVQ 32(R12), F0
-	FMOVQ F0, 48(R3)
-	ADD $0, R0, R2
+	MOVD R4,0(R3)
+	FMOVQ 32(R12),F0
+	FMOVQ F0,32(R3)
+	FMOVQ 32(R12),F0
+	FMOVQ F0,48(R3)
+	ADD $0,R0,R2
 copy1:
-	SUB $1, R2, R2
-	ADD R2<<3, R5, R13
-	FMOVD 0(R13), F0
-	ADD R2<<3, R3, R13
-	FMOVD F0, 32(R13)
-	ADD R2<<3, R6, R13
-	FMOVD 0(R13), F0
-	ADD R2<<3, R3, R13
-	FMOVD F0, 48(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<3,R5,R13
+	FMOVD 0(R13),F0
+	ADD R2<<3,R3,R13
+	FMOVD F0,32(R13)
+	ADD R2<<3,R6,R13
+	FMOVD 0(R13),F0
+	ADD R2<<3,R3,R13
+	FMOVD F0,48(R13)
+	CMP $1,R2
 	BGE copy1
-	ADD $16, R3, R4
-	ADD $32, R3, R5
-	ADD $48, R3, R6
+	ADD $16,R3,R4
+	ADD $32,R3,R5
+	ADD $48,R3,R6
 single:
-	FMOVQ 0(R5), F0
-	FMOVQ 0(R6), F1
-	WORD $0x4f410402 // sshr v2.2d, v0.2d, #63
-	WORD $0x6e221c03 // eor v3.16b, v0.16b, v2.16b
-	WORD $0x6ee28463 // sub v3.2d, v3.2d, v2.2d
-	WORD $0x4f410424 // sshr v4.2d, v1.2d, #63
-	WORD $0x6e241c25 // eor v5.16b, v1.16b, v4.16b
-	WORD $0x6ee484a5 // sub v5.2d, v5.2d, v4.2d
-	WORD $0x4e61d866 // scvtf v6.2d, v3.2d
-	WORD $0x4e61d8a7 // scvtf v7.2d, v5.2d
-	WORD $0x6e67fcc6 // fdiv v6.2d, v6.2d, v7.2d
-	WORD $0x4ee198c6 // frintz v6.2d, v6.2d
-	WORD $0x4ee1b8c6 // fcvtzs v6.2d, v6.2d
-	WORD $0x4ea51c67 // orr v7.16b, v3.16b, v5.16b
-	FMOVQ 0(R12), F8
-	WORD $0x4ee88ce7 // cmtst v7.2d, v7.2d, v8.2d
-	WORD $0x6ea7a4fc // umaxp v28.4s, v7.4s, v7.4s
-	FMOVD F28, R15
-	CBNZ R15, rare2
+	FMOVQ 0(R5),F0
+	FMOVQ 0(R6),F1
+	sshr_2d(2,0,63)
+	eor_16b(3,0,2)
+	sub_2d(3,3,2)
+	sshr_2d(4,1,63)
+	eor_16b(5,1,4)
+	sub_2d(5,5,4)
+	scvtf_2d(6,3)
+	scvtf_2d(7,5)
+	fdiv_2d(6,6,7)
+	frintz_2d(6,6)
+	fcvtzs_2d(6,6)
+	orr_16b(7,3,5)
+	FMOVQ 0(R12),F8
+	cmtst_2d(7,7,8)
+	umaxp_4s(28,7,7)
+	FMOVD F28,R15
+	CBNZ R15,rare2
 usual3:
-	FMOVQ 16(R12), F3
-	WORD $0x6ee38ca5 // cmeq v5.2d, v5.2d, v3.2d
-	WORD $0x6ea51c66 // bit v6.16b, v3.16b, v5.16b
-	WORD $0x6e241c42 // eor v2.16b, v2.16b, v4.16b
-	WORD $0x6e221cc3 // eor v3.16b, v6.16b, v2.16b
-	WORD $0x6ee28462 // sub v2.2d, v3.2d, v2.2d
-	WORD $0x6f600443 // ushr v3.2d, v2.2d, #32
-	WORD $0x0ea12863 // xtn v3.2s, v3.2d
-	WORD $0x0ea12824 // xtn v4.2s, v1.2d
-	WORD $0x2ea4c063 // umull v3.2d, v3.2s, v4.2s
-	WORD $0x6f600421 // ushr v1.2d, v1.2d, #32
-	WORD $0x0ea12842 // xtn v2.2s, v2.2d
-	WORD $0x0ea12821 // xtn v1.2s, v1.2d
-	WORD $0x2ea1c041 // umull v1.2d, v2.2s, v1.2s
-	WORD $0x4ee18461 // add v1.2d, v3.2d, v1.2d
-	WORD $0x2ea4c042 // umull v2.2d, v2.2s, v4.2s
-	WORD $0x4f605421 // shl v1.2d, v1.2d, #32
-	WORD $0x4ee18441 // add v1.2d, v2.2d, v1.2d
-	WORD $0x6ee18400 // sub v0.2d, v0.2d, v1.2d
-	FMOVQ F0, 0(R4)
-	ADD $16, R4, R4
-	ADD $16, R5, R5
-	ADD $16, R6, R6
-	SUB $2, R0, R0
-	CMP $1, R0
+	FMOVQ 16(R12),F3
+	cmeq_2d(5,5,3)
+	bit_16b(6,3,5)
+	eor_16b(2,2,4)
+	eor_16b(3,6,2)
+	sub_2d(2,3,2)
+	ushr_2d(3,2,32)
+	xtn_2s(3,3)
+	xtn_2s(4,1)
+	umull_2d(3,3,4)
+	ushr_2d(1,1,32)
+	xtn_2s(2,2)
+	xtn_2s(1,1)
+	umull_2d(1,2,1)
+	add_2d(1,3,1)
+	umull_2d(2,2,4)
+	shl_2d(1,1,32)
+	add_2d(1,2,1)
+	sub_2d(0,0,1)
+	FMOVQ F0,0(R4)
+	ADD $16,R4,R4
+	ADD $16,R5,R5
+	ADD $16,R6,R6
+	SUB $2,R0,R0
+	CMP $1,R0
 	BLT finish
-	CMP $2, R0
+	CMP $2,R0
 	BLT tail
-	SUB $1, R1, R1
-	CMP $0, R1
+	SUB $1,R1,R1
+	CMP $0,R1
 	BGE single
 	B blocks
 finish:
-	CMP $0, R0
+	CMP $0,R0
 	BGE done
-	MOVD 0(R3), R4
-	ADD $2, R0, R2
+	MOVD 0(R3),R4
+	ADD $2,R0,R2
 copy4:
-	SUB $1, R2, R2
-	ADD R2<<3, R3, R13
-	FMOVD 16(R13), F0
-	ADD R2<<3, R4, R13
-	FMOVD F0, 0(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<3,R3,R13
+	FMOVD 16(R13),F0
+	ADD R2<<3,R4,R13
+	FMOVD F0,0(R13)
+	CMP $1,R2
 	BGE copy4
 done:
 	RET
 rare2:
-	MOVZ $4, R1
-	WORD $0x6f6004a8 // ushr v8.2d, v5.2d, #32
-	WORD $0x4e61d909 // scvtf v9.2d, v8.2d
-	FMOVQ 48(R12), F10
-	WORD $0x4e2a1cab // and v11.16b, v5.16b, v10.16b
-	WORD $0x4e61d96b // scvtf v11.2d, v11.2d
-	FMOVQ 64(R12), F12
-	WORD $0x4e6ccd2b // fmla v11.2d, v9.2d, v12.2d
-	FMOVQ 80(R12), F9
-	WORD $0x6e6bfd29 // fdiv v9.2d, v9.2d, v11.2d
-	WORD $0x6f60046b // ushr v11.2d, v3.2d, #32
-	WORD $0x4e61d96b // scvtf v11.2d, v11.2d
-	WORD $0x4e2a1c6d // and v13.16b, v3.16b, v10.16b
-	WORD $0x4e61d9ad // scvtf v13.2d, v13.2d
-	WORD $0x4e6ccd6d // fmla v13.2d, v11.2d, v12.2d
-	WORD $0x6e69ddab // fmul v11.2d, v13.2d, v9.2d
-	WORD $0x4ee1996b // frintz v11.2d, v11.2d
-	FMOVQ 96(R12), F13
-	WORD $0x6e6ddd6d // fmul v13.2d, v11.2d, v13.2d
-	WORD $0x4ee199ad // frintz v13.2d, v13.2d
-	WORD $0x4ee1b9ae // fcvtzs v14.2d, v13.2d
-	WORD $0x4f6055ce // shl v14.2d, v14.2d, #32
-	FMOVQ 112(R12), F15
-	WORD $0x4e6fcdab // fmla v11.2d, v13.2d, v15.2d
-	WORD $0x4ee1b96b // fcvtzs v11.2d, v11.2d
-	WORD $0x4eeb85cb // add v11.2d, v14.2d, v11.2d
-	WORD $0x6f60056d // ushr v13.2d, v11.2d, #32
-	WORD $0x0ea129ad // xtn v13.2s, v13.2d
-	WORD $0x0ea128ae // xtn v14.2s, v5.2d
-	WORD $0x2eaec1ad // umull v13.2d, v13.2s, v14.2s
-	WORD $0x0ea1296f // xtn v15.2s, v11.2d
-	WORD $0x0ea12908 // xtn v8.2s, v8.2d
-	WORD $0x2ea8c1f0 // umull v16.2d, v15.2s, v8.2s
-	WORD $0x4ef085ad // add v13.2d, v13.2d, v16.2d
-	WORD $0x2eaec1ef // umull v15.2d, v15.2s, v14.2s
-	WORD $0x4f6055ad // shl v13.2d, v13.2d, #32
-	WORD $0x4eed85ed // add v13.2d, v15.2d, v13.2d
-	WORD $0x6eed8463 // sub v3.2d, v3.2d, v13.2d
-	WORD $0x6f60046d // ushr v13.2d, v3.2d, #32
-	WORD $0x4e61d9ad // scvtf v13.2d, v13.2d
-	WORD $0x4e2a1c6a // and v10.16b, v3.16b, v10.16b
-	WORD $0x4e61d94a // scvtf v10.2d, v10.2d
-	WORD $0x4e6ccdaa // fmla v10.2d, v13.2d, v12.2d
-	WORD $0x6e69dd49 // fmul v9.2d, v10.2d, v9.2d
-	WORD $0x4ee19929 // frintz v9.2d, v9.2d
-	WORD $0x4ee1b929 // fcvtzs v9.2d, v9.2d
-	WORD $0x6f60052a // ushr v10.2d, v9.2d, #32
-	WORD $0x0ea1294a // xtn v10.2s, v10.2d
-	WORD $0x2eaec14a // umull v10.2d, v10.2s, v14.2s
-	WORD $0x0ea1292c // xtn v12.2s, v9.2d
-	WORD $0x2ea8c188 // umull v8.2d, v12.2s, v8.2s
-	WORD $0x4ee88548 // add v8.2d, v10.2d, v8.2d
-	WORD $0x2eaec18a // umull v10.2d, v12.2s, v14.2s
-	WORD $0x4f605508 // shl v8.2d, v8.2d, #32
-	WORD $0x4ee88548 // add v8.2d, v10.2d, v8.2d
-	WORD $0x6ee88463 // sub v3.2d, v3.2d, v8.2d
-	WORD $0x4ee98568 // add v8.2d, v11.2d, v9.2d
-	WORD $0x6ee334a3 // cmhi v3.2d, v5.2d, v3.2d
-	FMOVQ 16(R12), F9
-	FMOVQ 32(R12), F10
-	WORD $0x6e6a1d23 // bsl v3.16b, v9.16b, v10.16b
-	WORD $0x4ee38503 // add v3.2d, v8.2d, v3.2d
-	WORD $0x6ea71c66 // bit v6.16b, v3.16b, v7.16b
+	MOVZ $4,R1
+	ushr_2d(8,5,32)
+	scvtf_2d(9,8)
+	FMOVQ 48(R12),F10
+	and_16b(11,5,10)
+	scvtf_2d(11,11)
+	FMOVQ 64(R12),F12
+	fmla_2d(11,9,12)
+	FMOVQ 80(R12),F9
+	fdiv_2d(9,9,11)
+	ushr_2d(11,3,32)
+	scvtf_2d(11,11)
+	and_16b(13,3,10)
+	scvtf_2d(13,13)
+	fmla_2d(13,11,12)
+	fmul_2d(11,13,9)
+	frintz_2d(11,11)
+	FMOVQ 96(R12),F13
+	fmul_2d(13,11,13)
+	frintz_2d(13,13)
+	fcvtzs_2d(14,13)
+	shl_2d(14,14,32)
+	FMOVQ 112(R12),F15
+	fmla_2d(11,13,15)
+	fcvtzs_2d(11,11)
+	add_2d(11,14,11)
+	ushr_2d(13,11,32)
+	xtn_2s(13,13)
+	xtn_2s(14,5)
+	umull_2d(13,13,14)
+	xtn_2s(15,11)
+	xtn_2s(8,8)
+	umull_2d(16,15,8)
+	add_2d(13,13,16)
+	umull_2d(15,15,14)
+	shl_2d(13,13,32)
+	add_2d(13,15,13)
+	sub_2d(3,3,13)
+	ushr_2d(13,3,32)
+	scvtf_2d(13,13)
+	and_16b(10,3,10)
+	scvtf_2d(10,10)
+	fmla_2d(10,13,12)
+	fmul_2d(9,10,9)
+	frintz_2d(9,9)
+	fcvtzs_2d(9,9)
+	ushr_2d(10,9,32)
+	xtn_2s(10,10)
+	umull_2d(10,10,14)
+	xtn_2s(12,9)
+	umull_2d(8,12,8)
+	add_2d(8,10,8)
+	umull_2d(10,12,14)
+	shl_2d(8,8,32)
+	add_2d(8,10,8)
+	sub_2d(3,3,8)
+	add_2d(8,11,9)
+	cmhi_2d(3,5,3)
+	FMOVQ 16(R12),F9
+	FMOVQ 32(R12),F10
+	bsl_16b(3,9,10)
+	add_2d(3,8,3)
+	bit_16b(6,3,7)
 	B usual3
 
-#define AT(offset, word) DATA IntModI64<>+offset(SB)/8, $word
-AT(0,0xfff8000000000000); AT(8,0xfff8000000000000); AT(16,0x0); AT(24,0x0)
-AT(32,0x1); AT(40,0x1); AT(48,0xffffffff); AT(56,0xffffffff)
-AT(64,0x41f0000000000000); AT(72,0x41f0000000000000); AT(80,0x3feffffffffffff8); AT(88,0x3feffffffffffff8)
-AT(96,0x3df0000000000000); AT(104,0x3df0000000000000); AT(112,0xc1f0000000000000); AT(120,0xc1f0000000000000)
-#undef AT
-GLOBL IntModI64<>(SB), RODATA|NOPTR, $128
+#define SYMBOL IntModI64<>
+PAIRS(0,0xfff8000000000000,0x0)
+PAIRS(32,0x1,0xffffffff)
+PAIRS(64,0x41f0000000000000,0x3feffffffffffff8)
+PAIRS(96,0x3df0000000000000,0xc1f0000000000000)
+GLOBL SYMBOL(SB),RODATA|NOPTR,$128
+#undef SYMBOL
 
-TEXT ·IntModU32NEON(SB), $80-32
-	MOVD dst+0(FP), R4
-	MOVD x+8(FP), R5
-	MOVD y+16(FP), R6
-	MOVD count+24(FP), R0
-	ADD $16, RSP, R3
-	MOVD $IntModU32<>(SB), R12
+TEXT ·IntModU32NEON(SB),$80-32
+	MOVD dst+0(FP),R4
+	MOVD x+8(FP),R5
+	MOVD y+16(FP),R6
+	MOVD count+24(FP),R0
+	ADD $16,RSP,R3
+	MOVD $IntModU32<>(SB),R12
 blocks:
-	CMP $16, R0
+	CMP $16,R0
 	BLT singles
-	FMOVQ 0(R12), F27
-	FMOVQ 16(R12), F26
+	FMOVQ 0(R12),F27
+	FMOVQ 16(R12),F26
 block:
-	FMOVQ 0(R5), F0
-	FMOVQ 16(R5), F1
-	FMOVQ 32(R5), F2
-	FMOVQ 48(R5), F3
-	FMOVQ 0(R6), F4
-	FMOVQ 16(R6), F5
-	FMOVQ 32(R6), F6
-	FMOVQ 48(R6), F7
-	WORD $0x0f20a408 // sxtl v8.2d, v0.2s
-	WORD $0x4f20a409 // sxtl2 v9.2d, v0.4s
-	WORD $0x0f20a42a // sxtl v10.2d, v1.2s
-	WORD $0x4f20a42b // sxtl2 v11.2d, v1.4s
-	WORD $0x0f20a44c // sxtl v12.2d, v2.2s
-	WORD $0x4f20a44d // sxtl2 v13.2d, v2.4s
-	WORD $0x0f20a46e // sxtl v14.2d, v3.2s
-	WORD $0x4f20a46f // sxtl2 v15.2d, v3.4s
-	WORD $0x4e3b1d08 // and v8.16b, v8.16b, v27.16b
-	WORD $0x4e3b1d29 // and v9.16b, v9.16b, v27.16b
-	WORD $0x4e3b1d4a // and v10.16b, v10.16b, v27.16b
-	WORD $0x4e3b1d6b // and v11.16b, v11.16b, v27.16b
-	WORD $0x4e3b1d8c // and v12.16b, v12.16b, v27.16b
-	WORD $0x4e3b1dad // and v13.16b, v13.16b, v27.16b
-	WORD $0x4e3b1dce // and v14.16b, v14.16b, v27.16b
-	WORD $0x4e3b1def // and v15.16b, v15.16b, v27.16b
-	WORD $0x4e61d908 // scvtf v8.2d, v8.2d
-	WORD $0x4e61d929 // scvtf v9.2d, v9.2d
-	WORD $0x4e61d94a // scvtf v10.2d, v10.2d
-	WORD $0x4e61d96b // scvtf v11.2d, v11.2d
-	WORD $0x4e61d98c // scvtf v12.2d, v12.2d
-	WORD $0x4e61d9ad // scvtf v13.2d, v13.2d
-	WORD $0x4e61d9ce // scvtf v14.2d, v14.2d
-	WORD $0x4e61d9ef // scvtf v15.2d, v15.2d
-	WORD $0x0f20a490 // sxtl v16.2d, v4.2s
-	WORD $0x4f20a491 // sxtl2 v17.2d, v4.4s
-	WORD $0x0f20a4b2 // sxtl v18.2d, v5.2s
-	WORD $0x4f20a4b3 // sxtl2 v19.2d, v5.4s
-	WORD $0x0f20a4d4 // sxtl v20.2d, v6.2s
-	WORD $0x4f20a4d5 // sxtl2 v21.2d, v6.4s
-	WORD $0x0f20a4f6 // sxtl v22.2d, v7.2s
-	WORD $0x4f20a4f7 // sxtl2 v23.2d, v7.4s
-	WORD $0x4e3b1e10 // and v16.16b, v16.16b, v27.16b
-	WORD $0x4e3b1e31 // and v17.16b, v17.16b, v27.16b
-	WORD $0x4e3b1e52 // and v18.16b, v18.16b, v27.16b
-	WORD $0x4e3b1e73 // and v19.16b, v19.16b, v27.16b
-	WORD $0x4e3b1e94 // and v20.16b, v20.16b, v27.16b
-	WORD $0x4e3b1eb5 // and v21.16b, v21.16b, v27.16b
-	WORD $0x4e3b1ed6 // and v22.16b, v22.16b, v27.16b
-	WORD $0x4e3b1ef7 // and v23.16b, v23.16b, v27.16b
-	WORD $0x4e61da10 // scvtf v16.2d, v16.2d
-	WORD $0x4e61da31 // scvtf v17.2d, v17.2d
-	WORD $0x4e61da52 // scvtf v18.2d, v18.2d
-	WORD $0x4e61da73 // scvtf v19.2d, v19.2d
-	WORD $0x4e61da94 // scvtf v20.2d, v20.2d
-	WORD $0x4e61dab5 // scvtf v21.2d, v21.2d
-	WORD $0x4e61dad6 // scvtf v22.2d, v22.2d
-	WORD $0x4e61daf7 // scvtf v23.2d, v23.2d
-	WORD $0x6e70fd08 // fdiv v8.2d, v8.2d, v16.2d
-	WORD $0x6e71fd29 // fdiv v9.2d, v9.2d, v17.2d
-	WORD $0x6e72fd4a // fdiv v10.2d, v10.2d, v18.2d
-	WORD $0x6e73fd6b // fdiv v11.2d, v11.2d, v19.2d
-	WORD $0x6e74fd8c // fdiv v12.2d, v12.2d, v20.2d
-	WORD $0x6e75fdad // fdiv v13.2d, v13.2d, v21.2d
-	WORD $0x6e76fdce // fdiv v14.2d, v14.2d, v22.2d
-	WORD $0x6e77fdef // fdiv v15.2d, v15.2d, v23.2d
-	WORD $0x4ee19908 // frintz v8.2d, v8.2d
-	WORD $0x4ee19929 // frintz v9.2d, v9.2d
-	WORD $0x4ee1994a // frintz v10.2d, v10.2d
-	WORD $0x4ee1996b // frintz v11.2d, v11.2d
-	WORD $0x4ee1998c // frintz v12.2d, v12.2d
-	WORD $0x4ee199ad // frintz v13.2d, v13.2d
-	WORD $0x4ee199ce // frintz v14.2d, v14.2d
-	WORD $0x4ee199ef // frintz v15.2d, v15.2d
-	WORD $0x4ee1b908 // fcvtzs v8.2d, v8.2d
-	WORD $0x4ee1b929 // fcvtzs v9.2d, v9.2d
-	WORD $0x4ee1b94a // fcvtzs v10.2d, v10.2d
-	WORD $0x4ee1b96b // fcvtzs v11.2d, v11.2d
-	WORD $0x4ee1b98c // fcvtzs v12.2d, v12.2d
-	WORD $0x4ee1b9ad // fcvtzs v13.2d, v13.2d
-	WORD $0x4ee1b9ce // fcvtzs v14.2d, v14.2d
-	WORD $0x4ee1b9ef // fcvtzs v15.2d, v15.2d
-	WORD $0x4e891908 // uzp1 v8.4s, v8.4s, v9.4s
-	WORD $0x4e8b1949 // uzp1 v9.4s, v10.4s, v11.4s
-	WORD $0x4e8d198a // uzp1 v10.4s, v12.4s, v13.4s
-	WORD $0x4e8f19cb // uzp1 v11.4s, v14.4s, v15.4s
-	WORD $0x6eba8c8c // cmeq v12.4s, v4.4s, v26.4s
-	WORD $0x6eba8cad // cmeq v13.4s, v5.4s, v26.4s
-	WORD $0x6eba8cce // cmeq v14.4s, v6.4s, v26.4s
-	WORD $0x6eba8cef // cmeq v15.4s, v7.4s, v26.4s
-	WORD $0x6eac1f48 // bit v8.16b, v26.16b, v12.16b
-	WORD $0x6ead1f49 // bit v9.16b, v26.16b, v13.16b
-	WORD $0x6eae1f4a // bit v10.16b, v26.16b, v14.16b
-	WORD $0x6eaf1f4b // bit v11.16b, v26.16b, v15.16b
-	WORD $0x4ea49d04 // mul v4.4s, v8.4s, v4.4s
-	WORD $0x4ea59d25 // mul v5.4s, v9.4s, v5.4s
-	WORD $0x4ea69d46 // mul v6.4s, v10.4s, v6.4s
-	WORD $0x4ea79d67 // mul v7.4s, v11.4s, v7.4s
-	WORD $0x6ea48400 // sub v0.4s, v0.4s, v4.4s
-	WORD $0x6ea58421 // sub v1.4s, v1.4s, v5.4s
-	WORD $0x6ea68442 // sub v2.4s, v2.4s, v6.4s
-	WORD $0x6ea78463 // sub v3.4s, v3.4s, v7.4s
-	FMOVQ F0, 0(R4)
-	FMOVQ F1, 16(R4)
-	FMOVQ F2, 32(R4)
-	FMOVQ F3, 48(R4)
+	FMOVQ 0(R5),F0
+	FMOVQ 16(R5),F1
+	FMOVQ 32(R5),F2
+	FMOVQ 48(R5),F3
+	FMOVQ 0(R6),F4
+	FMOVQ 16(R6),F5
+	FMOVQ 32(R6),F6
+	FMOVQ 48(R6),F7
+	sxtl_2d(8,0)
+	sxtl2_2d(9,0)
+	sxtl_2d(10,1)
+	sxtl2_2d(11,1)
+	sxtl_2d(12,2)
+	sxtl2_2d(13,2)
+	sxtl_2d(14,3)
+	sxtl2_2d(15,3)
+	and_16b(8,8,27)
+	and_16b(9,9,27)
+	and_16b(10,10,27)
+	and_16b(11,11,27)
+	and_16b(12,12,27)
+	and_16b(13,13,27)
+	and_16b(14,14,27)
+	and_16b(15,15,27)
+	scvtf_2d(8,8)
+	scvtf_2d(9,9)
+	scvtf_2d(10,10)
+	scvtf_2d(11,11)
+	scvtf_2d(12,12)
+	scvtf_2d(13,13)
+	scvtf_2d(14,14)
+	scvtf_2d(15,15)
+	sxtl_2d(16,4)
+	sxtl2_2d(17,4)
+	sxtl_2d(18,5)
+	sxtl2_2d(19,5)
+	sxtl_2d(20,6)
+	sxtl2_2d(21,6)
+	sxtl_2d(22,7)
+	sxtl2_2d(23,7)
+	and_16b(16,16,27)
+	and_16b(17,17,27)
+	and_16b(18,18,27)
+	and_16b(19,19,27)
+	and_16b(20,20,27)
+	and_16b(21,21,27)
+	and_16b(22,22,27)
+	and_16b(23,23,27)
+	scvtf_2d(16,16)
+	scvtf_2d(17,17)
+	scvtf_2d(18,18)
+	scvtf_2d(19,19)
+	scvtf_2d(20,20)
+	scvtf_2d(21,21)
+	scvtf_2d(22,22)
+	scvtf_2d(23,23)
+	fdiv_2d(8,8,16)
+	fdiv_2d(9,9,17)
+	fdiv_2d(10,10,18)
+	fdiv_2d(11,11,19)
+	fdiv_2d(12,12,20)
+	fdiv_2d(13,13,21)
+	fdiv_2d(14,14,22)
+	fdiv_2d(15,15,23)
+	frintz_2d(8,8)
+	frintz_2d(9,9)
+	frintz_2d(10,10)
+	frintz_2d(11,11)
+	frintz_2d(12,12)
+	frintz_2d(13,13)
+	frintz_2d(14,14)
+	frintz_2d(15,15)
+	fcvtzs_2d(8,8)
+	fcvtzs_2d(9,9)
+	fcvtzs_2d(10,10)
+	fcvtzs_2d(11,11)
+	fcvtzs_2d(12,12)
+	fcvtzs_2d(13,13)
+	fcvtzs_2d(14,14)
+	fcvtzs_2d(15,15)
+	uzp1_4s(8,8,9)
+	uzp1_4s(9,10,11)
+	uzp1_4s(10,12,13)
+	uzp1_4s(11,14,15)
+	cmeq_4s(12,4,26)
+	cmeq_4s(13,5,26)
+	cmeq_4s(14,6,26)
+	cmeq_4s(15,7,26)
+	bit_16b(8,26,12)
+	bit_16b(9,26,13)
+	bit_16b(10,26,14)
+	bit_16b(11,26,15)
+	mul_4s(4,8,4)
+	mul_4s(5,9,5)
+	mul_4s(6,10,6)
+	mul_4s(7,11,7)
+	sub_4s(0,0,4)
+	sub_4s(1,1,5)
+	sub_4s(2,2,6)
+	sub_4s(3,3,7)
+	FMOVQ F0,0(R4)
+	FMOVQ F1,16(R4)
+	FMOVQ F2,32(R4)
+	FMOVQ F3,48(R4)
 next:
-	ADD $64, R4, R4
-	ADD $64, R5, R5
-	ADD $64, R6, R6
-	SUB $16, R0, R0
-	CMP $16, R0
+	ADD $64,R4,R4
+	ADD $64,R5,R5
+	ADD $64,R6,R6
+	SUB $16,R0,R0
+	CMP $16,R0
 	BGE block
 leave:
 singles:
-	CMP $1, R0
+	CMP $1,R0
 	BLT done
-	MOVZ $4, R1
-	CMP $4, R0
+	MOVZ $4,R1
+	CMP $4,R0
 	BGE single
 tail:
-	MOVD R4, 0(R3)
-	FMOVQ 32(R12), F0
-	FMOVQ F0, 32(R3)
-	FMOVQ 32(R12), F0
-	FMOVQ F0, 48(R3)
-	ADD $0, R0, R2
+	MOVD R4,0(R3)
+	FMOVQ 32(R12),F0
+	FMOVQ F0,32(R3)
+	FMOVQ 32(R12),F0
+	FMOVQ F0,48(R3)
+	ADD $0,R0,R2
 copy1:
-	SUB $1, R2, R2
-	ADD R2<<2, R5, R13
-	FMOVS 0(R13), F0
-	ADD R2<<2, R3, R13
-	FMOVS F0, 32(R13)
-	ADD R2<<2, R6, R13
-	FMOVS 0(R13), F0
-	ADD R2<<2, R3, R13
-	FMOVS F0, 48(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<2,R5,R13
+	FMOVS 0(R13),F0
+	ADD R2<<2,R3,R13
+	FMOVS F0,32(R13)
+	ADD R2<<2,R6,R13
+	FMOVS 0(R13),F0
+	ADD R2<<2,R3,R13
+	FMOVS F0,48(R13)
+	CMP $1,R2
 	BGE copy1
-	ADD $16, R3, R4
-	ADD $32, R3, R5
-	ADD $48, R3, R6
+	ADD $16,R3,R4
+	ADD $32,R3,R5
+	ADD $48,R3,R6
 single:
-	FMOVQ 0(R5), F0
-	FMOVQ 0(R6), F1
-	WORD $0x0f20a402 // sxtl v2.2d, v0.2s
-	WORD $0x4f20a403 // sxtl2 v3.2d, v0.4s
-	FMOVQ 0(R12), F4
-	WORD $0x4e241c42 // and v2.16b, v2.16b, v4.16b
-	WORD $0x4e241c63 // and v3.16b, v3.16b, v4.16b
-	WORD $0x4e61d842 // scvtf v2.2d, v2.2d
-	WORD $0x4e61d863 // scvtf v3.2d, v3.2d
-	WORD $0x0f20a425 // sxtl v5.2d, v1.2s
-	WORD $0x4f20a426 // sxtl2 v6.2d, v1.4s
-	WORD $0x4e241ca5 // and v5.16b, v5.16b, v4.16b
-	WORD $0x4e241cc4 // and v4.16b, v6.16b, v4.16b
-	WORD $0x4e61d8a5 // scvtf v5.2d, v5.2d
-	WORD $0x4e61d884 // scvtf v4.2d, v4.2d
-	WORD $0x6e65fc42 // fdiv v2.2d, v2.2d, v5.2d
-	WORD $0x6e64fc63 // fdiv v3.2d, v3.2d, v4.2d
-	WORD $0x4ee19842 // frintz v2.2d, v2.2d
-	WORD $0x4ee19863 // frintz v3.2d, v3.2d
-	WORD $0x4ee1b842 // fcvtzs v2.2d, v2.2d
-	WORD $0x4ee1b863 // fcvtzs v3.2d, v3.2d
-	WORD $0x4e831842 // uzp1 v2.4s, v2.4s, v3.4s
-	FMOVQ 16(R12), F3
-	WORD $0x6ea38c24 // cmeq v4.4s, v1.4s, v3.4s
-	WORD $0x6ea41c62 // bit v2.16b, v3.16b, v4.16b
-	WORD $0x4ea19c41 // mul v1.4s, v2.4s, v1.4s
-	WORD $0x6ea18400 // sub v0.4s, v0.4s, v1.4s
-	FMOVQ F0, 0(R4)
-	ADD $16, R4, R4
-	ADD $16, R5, R5
-	ADD $16, R6, R6
-	SUB $4, R0, R0
-	CMP $1, R0
+	FMOVQ 0(R5),F0
+	FMOVQ 0(R6),F1
+	sxtl_2d(2,0)
+	sxtl2_2d(3,0)
+	FMOVQ 0(R12),F4
+	and_16b(2,2,4)
+	and_16b(3,3,4)
+	scvtf_2d(2,2)
+	scvtf_2d(3,3)
+	sxtl_2d(5,1)
+	sxtl2_2d(6,1)
+	and_16b(5,5,4)
+	and_16b(4,6,4)
+	scvtf_2d(5,5)
+	scvtf_2d(4,4)
+	fdiv_2d(2,2,5)
+	fdiv_2d(3,3,4)
+	frintz_2d(2,2)
+	frintz_2d(3,3)
+	fcvtzs_2d(2,2)
+	fcvtzs_2d(3,3)
+	uzp1_4s(2,2,3)
+	FMOVQ 16(R12),F3
+	cmeq_4s(4,1,3)
+	bit_16b(2,3,4)
+	mul_4s(1,2,1)
+	sub_4s(0,0,1)
+	FMOVQ F0,0(R4)
+	ADD $16,R4,R4
+	ADD $16,R5,R5
+	ADD $16,R6,R6
+	SUB $4,R0,R0
+	CMP $1,R0
 	BLT finish
-	CMP $4, R0
+	CMP $4,R0
 	BLT tail
-	SUB $1, R1, R1
-	CMP $0, R1
+	SUB $1,R1,R1
+	CMP $0,R1
 	BGE single
 	B blocks
 finish:
-	CMP $0, R0
+	CMP $0,R0
 	BGE done
-	MOVD 0(R3), R4
-	ADD $4, R0, R2
+	MOVD 0(R3),R4
+	ADD $4,R0,R2
 copy2:
-	SUB $1, R2, R2
-	ADD R2<<2, R3, R13
-	FMOVS 16(R13), F0
-	ADD R2<<2, R4, R13
-	FMOVS F0, 0(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<2,R3,R13
+	FMOVS 16(R13),F0
+	ADD R2<<2,R4,R13
+	FMOVS F0,0(R13)
+	CMP $1,R2
 	BGE copy2
 done:
 	RET
 
-#define AT(offset, word) DATA IntModU32<>+offset(SB)/8, $word
-AT(0,0xffffffff); AT(8,0xffffffff); AT(16,0x0); AT(24,0x0)
-AT(32,0x100000001); AT(40,0x100000001)
-#undef AT
-GLOBL IntModU32<>(SB), RODATA|NOPTR, $48
+#define SYMBOL IntModU32<>
+PAIRS(0,0xffffffff,0x0)
+ONE(32,0x100000001)
+ONE(40,0x100000001)
+GLOBL SYMBOL(SB),RODATA|NOPTR,$48
+#undef SYMBOL
 
-TEXT ·IntModU64NEON(SB), $80-32
-	MOVD dst+0(FP), R4
-	MOVD x+8(FP), R5
-	MOVD y+16(FP), R6
-	MOVD count+24(FP), R0
-	ADD $16, RSP, R3
-	MOVD $IntModU64<>(SB), R12
+TEXT ·IntModU64NEON(SB),$80-32
+	MOVD dst+0(FP),R4
+	MOVD x+8(FP),R5
+	MOVD y+16(FP),R6
+	MOVD count+24(FP),R0
+	ADD $16,RSP,R3
+	MOVD $IntModU64<>(SB),R12
 blocks:
-	CMP $8, R0
+	CMP $8,R0
 	BLT singles
-	FMOVQ 0(R12), F27
-	FMOVQ 16(R12), F26
+	FMOVQ 0(R12),F27
+	FMOVQ 16(R12),F26
 block:
-	FMOVQ 0(R5), F0
-	FMOVQ 16(R5), F1
-	FMOVQ 32(R5), F2
-	FMOVQ 48(R5), F3
-	FMOVQ 0(R6), F4
-	FMOVQ 16(R6), F5
-	FMOVQ 32(R6), F6
-	FMOVQ 48(R6), F7
-	WORD $0x4ea41c08 // orr v8.16b, v0.16b, v4.16b
-	WORD $0x4ea51c29 // orr v9.16b, v1.16b, v5.16b
-	WORD $0x4ea61c4a // orr v10.16b, v2.16b, v6.16b
-	WORD $0x4ea71c6b // orr v11.16b, v3.16b, v7.16b
-	WORD $0x4efa8d08 // cmtst v8.2d, v8.2d, v26.2d
-	WORD $0x4efa8d29 // cmtst v9.2d, v9.2d, v26.2d
-	WORD $0x4efa8d4a // cmtst v10.2d, v10.2d, v26.2d
-	WORD $0x4efa8d6b // cmtst v11.2d, v11.2d, v26.2d
-	WORD $0x4ea91d08 // orr v8.16b, v8.16b, v9.16b
-	WORD $0x4eab1d49 // orr v9.16b, v10.16b, v11.16b
-	WORD $0x4ea91d08 // orr v8.16b, v8.16b, v9.16b
-	WORD $0x6ea8a51c // umaxp v28.4s, v8.4s, v8.4s
-	FMOVD F28, R15
-	CBNZ R15, leave
-	WORD $0x4e61d808 // scvtf v8.2d, v0.2d
-	WORD $0x4e61d829 // scvtf v9.2d, v1.2d
-	WORD $0x4e61d84a // scvtf v10.2d, v2.2d
-	WORD $0x4e61d86b // scvtf v11.2d, v3.2d
-	WORD $0x4e61d88c // scvtf v12.2d, v4.2d
-	WORD $0x4e61d8ad // scvtf v13.2d, v5.2d
-	WORD $0x4e61d8ce // scvtf v14.2d, v6.2d
-	WORD $0x4e61d8ef // scvtf v15.2d, v7.2d
-	WORD $0x6e6cfd08 // fdiv v8.2d, v8.2d, v12.2d
-	WORD $0x6e6dfd29 // fdiv v9.2d, v9.2d, v13.2d
-	WORD $0x6e6efd4a // fdiv v10.2d, v10.2d, v14.2d
-	WORD $0x6e6ffd6b // fdiv v11.2d, v11.2d, v15.2d
-	WORD $0x4ee19908 // frintz v8.2d, v8.2d
-	WORD $0x4ee19929 // frintz v9.2d, v9.2d
-	WORD $0x4ee1994a // frintz v10.2d, v10.2d
-	WORD $0x4ee1996b // frintz v11.2d, v11.2d
-	WORD $0x4ee1b908 // fcvtzs v8.2d, v8.2d
-	WORD $0x4ee1b929 // fcvtzs v9.2d, v9.2d
-	WORD $0x4ee1b94a // fcvtzs v10.2d, v10.2d
-	WORD $0x4ee1b96b // fcvtzs v11.2d, v11.2d
-	WORD $0x6efb8c8c // cmeq v12.2d, v4.2d, v27.2d
-	WORD $0x6efb8cad // cmeq v13.2d, v5.2d, v27.2d
-	WORD $0x6efb8cce // cmeq v14.2d, v6.2d, v27.2d
-	WORD $0x6efb8cef // cmeq v15.2d, v7.2d, v27.2d
-	WORD $0x6eac1f68 // bit v8.16b, v27.16b, v12.16b
-	WORD $0x6ead1f69 // bit v9.16b, v27.16b, v13.16b
-	WORD $0x6eae1f6a // bit v10.16b, v27.16b, v14.16b
-	WORD $0x6eaf1f6b // bit v11.16b, v27.16b, v15.16b
-	WORD $0x6f60050c // ushr v12.2d, v8.2d, #32
-	WORD $0x0ea1298c // xtn v12.2s, v12.2d
-	WORD $0x0ea1288d // xtn v13.2s, v4.2d
-	WORD $0x2eadc18c // umull v12.2d, v12.2s, v13.2s
-	WORD $0x6f600484 // ushr v4.2d, v4.2d, #32
-	WORD $0x0ea12908 // xtn v8.2s, v8.2d
-	WORD $0x0ea12884 // xtn v4.2s, v4.2d
-	WORD $0x2ea4c104 // umull v4.2d, v8.2s, v4.2s
-	WORD $0x4ee48584 // add v4.2d, v12.2d, v4.2d
-	WORD $0x2eadc108 // umull v8.2d, v8.2s, v13.2s
-	WORD $0x4f605484 // shl v4.2d, v4.2d, #32
-	WORD $0x4ee48504 // add v4.2d, v8.2d, v4.2d
-	WORD $0x6f600528 // ushr v8.2d, v9.2d, #32
-	WORD $0x0ea12908 // xtn v8.2s, v8.2d
-	WORD $0x0ea128ac // xtn v12.2s, v5.2d
-	WORD $0x2eacc108 // umull v8.2d, v8.2s, v12.2s
-	WORD $0x6f6004a5 // ushr v5.2d, v5.2d, #32
-	WORD $0x0ea12929 // xtn v9.2s, v9.2d
-	WORD $0x0ea128a5 // xtn v5.2s, v5.2d
-	WORD $0x2ea5c125 // umull v5.2d, v9.2s, v5.2s
-	WORD $0x4ee58505 // add v5.2d, v8.2d, v5.2d
-	WORD $0x2eacc128 // umull v8.2d, v9.2s, v12.2s
-	WORD $0x4f6054a5 // shl v5.2d, v5.2d, #32
-	WORD $0x4ee58505 // add v5.2d, v8.2d, v5.2d
-	WORD $0x6f600548 // ushr v8.2d, v10.2d, #32
-	WORD $0x0ea12908 // xtn v8.2s, v8.2d
-	WORD $0x0ea128c9 // xtn v9.2s, v6.2d
-	WORD $0x2ea9c108 // umull v8.2d, v8.2s, v9.2s
-	WORD $0x6f6004c6 // ushr v6.2d, v6.2d, #32
-	WORD $0x0ea1294a // xtn v10.2s, v10.2d
-	WORD $0x0ea128c6 // xtn v6.2s, v6.2d
-	WORD $0x2ea6c146 // umull v6.2d, v10.2s, v6.2s
-	WORD $0x4ee68506 // add v6.2d, v8.2d, v6.2d
-	WORD $0x2ea9c148 // umull v8.2d, v10.2s, v9.2s
-	WORD $0x4f6054c6 // shl v6.2d, v6.2d, #32
-	WORD $0x4ee68506 // add v6.2d, v8.2d, v6.2d
-	WORD $0x6f600568 // ushr v8.2d, v11.2d, #32
-	WORD $0x0ea12908 // xtn v8.2s, v8.2d
-	WORD $0x0ea128e9 // xtn v9.2s, v7.2d
-	WORD $0x2ea9c108 // umull v8.2d, v8.2s, v9.2s
-	WORD $0x6f6004e7 // ushr v7.2d, v7.2d, #32
-	WORD $0x0ea1296a // xtn v10.2s, v11.2d
-	WORD $0x0ea128e7 // xtn v7.2s, v7.2d
-	WORD $0x2ea7c147 // umull v7.2d, v10.2s, v7.2s
-	WORD $0x4ee78507 // add v7.2d, v8.2d, v7.2d
-	WORD $0x2ea9c148 // umull v8.2d, v10.2s, v9.2s
-	WORD $0x4f6054e7 // shl v7.2d, v7.2d, #32
-	WORD $0x4ee78507 // add v7.2d, v8.2d, v7.2d
-	WORD $0x6ee48400 // sub v0.2d, v0.2d, v4.2d
-	WORD $0x6ee58421 // sub v1.2d, v1.2d, v5.2d
-	WORD $0x6ee68442 // sub v2.2d, v2.2d, v6.2d
-	WORD $0x6ee78463 // sub v3.2d, v3.2d, v7.2d
-	FMOVQ F0, 0(R4)
-	FMOVQ F1, 16(R4)
-	FMOVQ F2, 32(R4)
-	FMOVQ F3, 48(R4)
+	FMOVQ 0(R5),F0
+	FMOVQ 16(R5),F1
+	FMOVQ 32(R5),F2
+	FMOVQ 48(R5),F3
+	FMOVQ 0(R6),F4
+	FMOVQ 16(R6),F5
+	FMOVQ 32(R6),F6
+	FMOVQ 48(R6),F7
+	orr_16b(8,0,4)
+	orr_16b(9,1,5)
+	orr_16b(10,2,6)
+	orr_16b(11,3,7)
+	cmtst_2d(8,8,26)
+	cmtst_2d(9,9,26)
+	cmtst_2d(10,10,26)
+	cmtst_2d(11,11,26)
+	orr_16b(8,8,9)
+	orr_16b(9,10,11)
+	orr_16b(8,8,9)
+	umaxp_4s(28,8,8)
+	FMOVD F28,R15
+	CBNZ R15,leave
+	scvtf_2d(8,0)
+	scvtf_2d(9,1)
+	scvtf_2d(10,2)
+	scvtf_2d(11,3)
+	scvtf_2d(12,4)
+	scvtf_2d(13,5)
+	scvtf_2d(14,6)
+	scvtf_2d(15,7)
+	fdiv_2d(8,8,12)
+	fdiv_2d(9,9,13)
+	fdiv_2d(10,10,14)
+	fdiv_2d(11,11,15)
+	frintz_2d(8,8)
+	frintz_2d(9,9)
+	frintz_2d(10,10)
+	frintz_2d(11,11)
+	fcvtzs_2d(8,8)
+	fcvtzs_2d(9,9)
+	fcvtzs_2d(10,10)
+	fcvtzs_2d(11,11)
+	cmeq_2d(12,4,27)
+	cmeq_2d(13,5,27)
+	cmeq_2d(14,6,27)
+	cmeq_2d(15,7,27)
+	bit_16b(8,27,12)
+	bit_16b(9,27,13)
+	bit_16b(10,27,14)
+	bit_16b(11,27,15)
+	ushr_2d(12,8,32)
+	xtn_2s(12,12)
+	xtn_2s(13,4)
+	umull_2d(12,12,13)
+	ushr_2d(4,4,32)
+	xtn_2s(8,8)
+	xtn_2s(4,4)
+	umull_2d(4,8,4)
+	add_2d(4,12,4)
+	umull_2d(8,8,13)
+	shl_2d(4,4,32)
+	add_2d(4,8,4)
+	ushr_2d(8,9,32)
+	xtn_2s(8,8)
+	xtn_2s(12,5)
+	umull_2d(8,8,12)
+	ushr_2d(5,5,32)
+	xtn_2s(9,9)
+	xtn_2s(5,5)
+	umull_2d(5,9,5)
+	add_2d(5,8,5)
+	umull_2d(8,9,12)
+	shl_2d(5,5,32)
+	add_2d(5,8,5)
+	ushr_2d(8,10,32)
+	xtn_2s(8,8)
+	xtn_2s(9,6)
+	umull_2d(8,8,9)
+	ushr_2d(6,6,32)
+	xtn_2s(10,10)
+	xtn_2s(6,6)
+	umull_2d(6,10,6)
+	add_2d(6,8,6)
+	umull_2d(8,10,9)
+	shl_2d(6,6,32)
+	add_2d(6,8,6)
+	ushr_2d(8,11,32)
+	xtn_2s(8,8)
+	xtn_2s(9,7)
+	umull_2d(8,8,9)
+	ushr_2d(7,7,32)
+	xtn_2s(10,11)
+	xtn_2s(7,7)
+	umull_2d(7,10,7)
+	add_2d(7,8,7)
+	umull_2d(8,10,9)
+	shl_2d(7,7,32)
+	add_2d(7,8,7)
+	sub_2d(0,0,4)
+	sub_2d(1,1,5)
+	sub_2d(2,2,6)
+	sub_2d(3,3,7)
+	FMOVQ F0,0(R4)
+	FMOVQ F1,16(R4)
+	FMOVQ F2,32(R4)
+	FMOVQ F3,48(R4)
 next:
-	ADD $64, R4, R4
-	ADD $64, R5, R5
-	ADD $64, R6, R6
-	SUB $8, R0, R0
-	CMP $8, R0
+	ADD $64,R4,R4
+	ADD $64,R5,R5
+	ADD $64,R6,R6
+	SUB $8,R0,R0
+	CMP $8,R0
 	BGE block
 leave:
 singles:
-	CMP $1, R0
+	CMP $1,R0
 	BLT done
-	MOVZ $4, R1
-	CMP $2, R0
+	MOVZ $4,R1
+	CMP $2,R0
 	BGE single
 tail:
-	MOVD R4, 0(R3)
-	FMOVQ 32(R12), F0
-	FMOVQ F0, 32(R3)
-	FMOVQ 32(R12), F0
-	FMOVQ F0, 48(R3)
-	ADD $0, R0, R2
+	MOVD R4,0(R3)
+	FMOVQ 32(R12),F0
+	FMOVQ F0,32(R3)
+	FMOVQ 32(R12),F0
+	FMOVQ F0,48(R3)
+	ADD $0,R0,R2
 copy1:
-	SUB $1, R2, R2
-	ADD R2<<3, R5, R13
-	FMOVD 0(R13), F0
-	ADD R2<<3, R3, R13
-	FMOVD F0, 32(R13)
-	ADD R2<<3, R6, R13
-	FMOVD 0(R13), F0
-	ADD R2<<3, R3, R13
-	FMOVD F0, 48(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<3,R5,R13
+	FMOVD 0(R13),F0
+	ADD R2<<3,R3,R13
+	FMOVD F0,32(R13)
+	ADD R2<<3,R6,R13
+	FMOVD 0(R13),F0
+	ADD R2<<3,R3,R13
+	FMOVD F0,48(R13)
+	CMP $1,R2
 	BGE copy1
-	ADD $16, R3, R4
-	ADD $32, R3, R5
-	ADD $48, R3, R6
+	ADD $16,R3,R4
+	ADD $32,R3,R5
+	ADD $48,R3,R6
 single:
-	FMOVQ 0(R5), F0
-	FMOVQ 0(R6), F1
-	WORD $0x4e61d802 // scvtf v2.2d, v0.2d
-	WORD $0x4e61d823 // scvtf v3.2d, v1.2d
-	WORD $0x6e63fc42 // fdiv v2.2d, v2.2d, v3.2d
-	WORD $0x4ee19842 // frintz v2.2d, v2.2d
-	WORD $0x4ee1b842 // fcvtzs v2.2d, v2.2d
-	WORD $0x4ea11c03 // orr v3.16b, v0.16b, v1.16b
-	FMOVQ 16(R12), F4
-	WORD $0x4ee48c63 // cmtst v3.2d, v3.2d, v4.2d
-	WORD $0x6f600424 // ushr v4.2d, v1.2d, #32
-	WORD $0x0ea12825 // xtn v5.2s, v1.2d
-	WORD $0x0ea12886 // xtn v6.2s, v4.2d
-	WORD $0x6ea3a47c // umaxp v28.4s, v3.4s, v3.4s
-	FMOVD F28, R15
-	CBNZ R15, rare2
+	FMOVQ 0(R5),F0
+	FMOVQ 0(R6),F1
+	scvtf_2d(2,0)
+	scvtf_2d(3,1)
+	fdiv_2d(2,2,3)
+	frintz_2d(2,2)
+	fcvtzs_2d(2,2)
+	orr_16b(3,0,1)
+	FMOVQ 16(R12),F4
+	cmtst_2d(3,3,4)
+	ushr_2d(4,1,32)
+	xtn_2s(5,1)
+	xtn_2s(6,4)
+	umaxp_4s(28,3,3)
+	FMOVD F28,R15
+	CBNZ R15,rare2
 usual3:
-	FMOVQ 0(R12), F3
-	WORD $0x6ee38c21 // cmeq v1.2d, v1.2d, v3.2d
-	WORD $0x6ea11c62 // bit v2.16b, v3.16b, v1.16b
-	WORD $0x6f600441 // ushr v1.2d, v2.2d, #32
-	WORD $0x0ea12821 // xtn v1.2s, v1.2d
-	WORD $0x2ea5c021 // umull v1.2d, v1.2s, v5.2s
-	WORD $0x0ea12842 // xtn v2.2s, v2.2d
-	WORD $0x2ea6c043 // umull v3.2d, v2.2s, v6.2s
-	WORD $0x4ee38421 // add v1.2d, v1.2d, v3.2d
-	WORD $0x2ea5c042 // umull v2.2d, v2.2s, v5.2s
-	WORD $0x4f605421 // shl v1.2d, v1.2d, #32
-	WORD $0x4ee18441 // add v1.2d, v2.2d, v1.2d
-	WORD $0x6ee18400 // sub v0.2d, v0.2d, v1.2d
-	FMOVQ F0, 0(R4)
-	ADD $16, R4, R4
-	ADD $16, R5, R5
-	ADD $16, R6, R6
-	SUB $2, R0, R0
-	CMP $1, R0
+	FMOVQ 0(R12),F3
+	cmeq_2d(1,1,3)
+	bit_16b(2,3,1)
+	ushr_2d(1,2,32)
+	xtn_2s(1,1)
+	umull_2d(1,1,5)
+	xtn_2s(2,2)
+	umull_2d(3,2,6)
+	add_2d(1,1,3)
+	umull_2d(2,2,5)
+	shl_2d(1,1,32)
+	add_2d(1,2,1)
+	sub_2d(0,0,1)
+	FMOVQ F0,0(R4)
+	ADD $16,R4,R4
+	ADD $16,R5,R5
+	ADD $16,R6,R6
+	SUB $2,R0,R0
+	CMP $1,R0
 	BLT finish
-	CMP $2, R0
+	CMP $2,R0
 	BLT tail
-	SUB $1, R1, R1
-	CMP $0, R1
+	SUB $1,R1,R1
+	CMP $0,R1
 	BGE single
 	B blocks
 finish:
-	CMP $0, R0
+	CMP $0,R0
 	BGE done
-	MOVD 0(R3), R4
-	ADD $2, R0, R2
+	MOVD 0(R3),R4
+	ADD $2,R0,R2
 copy4:
-	SUB $1, R2, R2
-	ADD R2<<3, R3, R13
-	FMOVD 16(R13), F0
-	ADD R2<<3, R4, R13
-	FMOVD F0, 0(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<3,R3,R13
+	FMOVD 16(R13),F0
+	ADD R2<<3,R4,R13
+	FMOVD F0,0(R13)
+	CMP $1,R2
 	BGE copy4
 done:
 	RET
 rare2:
-	MOVZ $4, R1
-	WORD $0x4e61d884 // scvtf v4.2d, v4.2d
-	FMOVQ 48(R12), F7
-	WORD $0x4e271c28 // and v8.16b, v1.16b, v7.16b
-	WORD $0x4e61d908 // scvtf v8.2d, v8.2d
-	FMOVQ 64(R12), F9
-	WORD $0x4e69cc88 // fmla v8.2d, v4.2d, v9.2d
-	FMOVQ 80(R12), F4
-	WORD $0x6e68fc84 // fdiv v4.2d, v4.2d, v8.2d
-	WORD $0x6f600408 // ushr v8.2d, v0.2d, #32
-	WORD $0x4e61d908 // scvtf v8.2d, v8.2d
-	WORD $0x4e271c0a // and v10.16b, v0.16b, v7.16b
-	WORD $0x4e61d94a // scvtf v10.2d, v10.2d
-	WORD $0x4e69cd0a // fmla v10.2d, v8.2d, v9.2d
-	WORD $0x6e64dd48 // fmul v8.2d, v10.2d, v4.2d
-	WORD $0x4ee19908 // frintz v8.2d, v8.2d
-	FMOVQ 96(R12), F10
-	WORD $0x6e6add0a // fmul v10.2d, v8.2d, v10.2d
-	WORD $0x4ee1994a // frintz v10.2d, v10.2d
-	WORD $0x4ee1b94b // fcvtzs v11.2d, v10.2d
-	WORD $0x4f60556b // shl v11.2d, v11.2d, #32
-	FMOVQ 112(R12), F12
-	WORD $0x4e6ccd48 // fmla v8.2d, v10.2d, v12.2d
-	WORD $0x4ee1b908 // fcvtzs v8.2d, v8.2d
-	WORD $0x4ee88568 // add v8.2d, v11.2d, v8.2d
-	WORD $0x6f60050a // ushr v10.2d, v8.2d, #32
-	WORD $0x0ea1294a // xtn v10.2s, v10.2d
-	WORD $0x2ea5c14a // umull v10.2d, v10.2s, v5.2s
-	WORD $0x0ea1290b // xtn v11.2s, v8.2d
-	WORD $0x2ea6c16c // umull v12.2d, v11.2s, v6.2s
-	WORD $0x4eec854a // add v10.2d, v10.2d, v12.2d
-	WORD $0x2ea5c16b // umull v11.2d, v11.2s, v5.2s
-	WORD $0x4f60554a // shl v10.2d, v10.2d, #32
-	WORD $0x4eea856a // add v10.2d, v11.2d, v10.2d
-	WORD $0x6eea840a // sub v10.2d, v0.2d, v10.2d
-	WORD $0x6f60054b // ushr v11.2d, v10.2d, #32
-	WORD $0x4e61d96b // scvtf v11.2d, v11.2d
-	WORD $0x4e271d47 // and v7.16b, v10.16b, v7.16b
-	WORD $0x4e61d8e7 // scvtf v7.2d, v7.2d
-	WORD $0x4e69cd67 // fmla v7.2d, v11.2d, v9.2d
-	WORD $0x6e64dce4 // fmul v4.2d, v7.2d, v4.2d
-	WORD $0x4ee19884 // frintz v4.2d, v4.2d
-	WORD $0x4ee1b884 // fcvtzs v4.2d, v4.2d
-	WORD $0x6f600487 // ushr v7.2d, v4.2d, #32
-	WORD $0x0ea128e7 // xtn v7.2s, v7.2d
-	WORD $0x2ea5c0e7 // umull v7.2d, v7.2s, v5.2s
-	WORD $0x0ea12889 // xtn v9.2s, v4.2d
-	WORD $0x2ea6c12b // umull v11.2d, v9.2s, v6.2s
-	WORD $0x4eeb84e7 // add v7.2d, v7.2d, v11.2d
-	WORD $0x2ea5c129 // umull v9.2d, v9.2s, v5.2s
-	WORD $0x4f6054e7 // shl v7.2d, v7.2d, #32
-	WORD $0x4ee78527 // add v7.2d, v9.2d, v7.2d
-	WORD $0x6ee78547 // sub v7.2d, v10.2d, v7.2d
-	WORD $0x4ee48504 // add v4.2d, v8.2d, v4.2d
-	WORD $0x6ee73427 // cmhi v7.2d, v1.2d, v7.2d
-	FMOVQ 0(R12), F8
-	FMOVQ 32(R12), F9
-	WORD $0x6e691d07 // bsl v7.16b, v8.16b, v9.16b
-	WORD $0x4ee78484 // add v4.2d, v4.2d, v7.2d
-	WORD $0x6ea31c82 // bit v2.16b, v4.16b, v3.16b
+	MOVZ $4,R1
+	scvtf_2d(4,4)
+	FMOVQ 48(R12),F7
+	and_16b(8,1,7)
+	scvtf_2d(8,8)
+	FMOVQ 64(R12),F9
+	fmla_2d(8,4,9)
+	FMOVQ 80(R12),F4
+	fdiv_2d(4,4,8)
+	ushr_2d(8,0,32)
+	scvtf_2d(8,8)
+	and_16b(10,0,7)
+	scvtf_2d(10,10)
+	fmla_2d(10,8,9)
+	fmul_2d(8,10,4)
+	frintz_2d(8,8)
+	FMOVQ 96(R12),F10
+	fmul_2d(10,8,10)
+	frintz_2d(10,10)
+	fcvtzs_2d(11,10)
+	shl_2d(11,11,32)
+	FMOVQ 112(R12),F12
+	fmla_2d(8,10,12)
+	fcvtzs_2d(8,8)
+	add_2d(8,11,8)
+	ushr_2d(10,8,32)
+	xtn_2s(10,10)
+	umull_2d(10,10,5)
+	xtn_2s(11,8)
+	umull_2d(12,11,6)
+	add_2d(10,10,12)
+	umull_2d(11,11,5)
+	shl_2d(10,10,32)
+	add_2d(10,11,10)
+	sub_2d(10,0,10)
+	ushr_2d(11,10,32)
+	scvtf_2d(11,11)
+	and_16b(7,10,7)
+	scvtf_2d(7,7)
+	fmla_2d(7,11,9)
+	fmul_2d(4,7,4)
+	frintz_2d(4,4)
+	fcvtzs_2d(4,4)
+	ushr_2d(7,4,32)
+	xtn_2s(7,7)
+	umull_2d(7,7,5)
+	xtn_2s(9,4)
+	umull_2d(11,9,6)
+	add_2d(7,7,11)
+	umull_2d(9,9,5)
+	shl_2d(7,7,32)
+	add_2d(7,9,7)
+	sub_2d(7,10,7)
+	add_2d(4,8,4)
+	cmhi_2d(7,1,7)
+	FMOVQ 0(R12),F8
+	FMOVQ 32(R12),F9
+	bsl_16b(7,8,9)
+	add_2d(4,4,7)
+	bit_16b(2,4,3)
 	B usual3
 
-#define AT(offset, word) DATA IntModU64<>+offset(SB)/8, $word
-AT(0,0x0); AT(8,0x0); AT(16,0xfff8000000000000); AT(24,0xfff8000000000000)
-AT(32,0x1); AT(40,0x1); AT(48,0xffffffff); AT(56,0xffffffff)
-AT(64,0x41f0000000000000); AT(72,0x41f0000000000000); AT(80,0x3feffffffffffff8); AT(88,0x3feffffffffffff8)
-AT(96,0x3df0000000000000); AT(104,0x3df0000000000000); AT(112,0xc1f0000000000000); AT(120,0xc1f0000000000000)
-#undef AT
-GLOBL IntModU64<>(SB), RODATA|NOPTR, $128
+#define SYMBOL IntModU64<>
+PAIRS(0,0x0,0xfff8000000000000)
+PAIRS(32,0x1,0xffffffff)
+PAIRS(64,0x41f0000000000000,0x3feffffffffffff8)
+PAIRS(96,0x3df0000000000000,0xc1f0000000000000)
+GLOBL SYMBOL(SB),RODATA|NOPTR,$128
+#undef SYMBOL

@@ -4,259 +4,266 @@
 
 #include "textflag.h"
 
-TEXT ·IntMulI32NEON(SB), $80-32
-	MOVD dst+0(FP), R4
-	MOVD x+8(FP), R5
-	MOVD y+16(FP), R6
-	MOVD count+24(FP), R0
-	ADD $16, RSP, R3
-	MOVD $IntMulI32<>(SB), R12
+#define ONE(at,a) DATA SYMBOL+at(SB)/8,$a
+#define FOUR(at,a,b,c,d) ONE(at,a); ONE(at+8,b); ONE(at+16,c); ONE(at+24,d)
+#define PAIRS(at,a,b) FOUR(at,a,a,b,b)
+#include "macros_arm64.h"
+
+TEXT ·IntMulI32NEON(SB),$80-32
+	MOVD dst+0(FP),R4
+	MOVD x+8(FP),R5
+	MOVD y+16(FP),R6
+	MOVD count+24(FP),R0
+	ADD $16,RSP,R3
+	MOVD $IntMulI32<>(SB),R12
 blocks:
-	CMP $16, R0
+	CMP $16,R0
 	BLT singles
 block:
-	FMOVQ 0(R5), F0
-	FMOVQ 16(R5), F1
-	FMOVQ 32(R5), F2
-	FMOVQ 48(R5), F3
-	FMOVQ 0(R6), F4
-	FMOVQ 16(R6), F5
-	FMOVQ 32(R6), F6
-	FMOVQ 48(R6), F7
-	WORD $0x4ea49c00 // mul v0.4s, v0.4s, v4.4s
-	WORD $0x4ea59c21 // mul v1.4s, v1.4s, v5.4s
-	WORD $0x4ea69c42 // mul v2.4s, v2.4s, v6.4s
-	WORD $0x4ea79c63 // mul v3.4s, v3.4s, v7.4s
-	FMOVQ F0, 0(R4)
-	FMOVQ F1, 16(R4)
-	FMOVQ F2, 32(R4)
-	FMOVQ F3, 48(R4)
+	FMOVQ 0(R5),F0
+	FMOVQ 16(R5),F1
+	FMOVQ 32(R5),F2
+	FMOVQ 48(R5),F3
+	FMOVQ 0(R6),F4
+	FMOVQ 16(R6),F5
+	FMOVQ 32(R6),F6
+	FMOVQ 48(R6),F7
+	mul_4s(0,0,4)
+	mul_4s(1,1,5)
+	mul_4s(2,2,6)
+	mul_4s(3,3,7)
+	FMOVQ F0,0(R4)
+	FMOVQ F1,16(R4)
+	FMOVQ F2,32(R4)
+	FMOVQ F3,48(R4)
 next:
-	ADD $64, R4, R4
-	ADD $64, R5, R5
-	ADD $64, R6, R6
-	SUB $16, R0, R0
-	CMP $16, R0
+	ADD $64,R4,R4
+	ADD $64,R5,R5
+	ADD $64,R6,R6
+	SUB $16,R0,R0
+	CMP $16,R0
 	BGE block
 leave:
 singles:
-	CMP $1, R0
+	CMP $1,R0
 	BLT done
-	MOVZ $4, R1
-	CMP $4, R0
+	MOVZ $4,R1
+	CMP $4,R0
 	BGE single
 tail:
-	MOVD R4, 0(R3)
-	FMOVQ 0(R12), F0
-	FMOVQ F0, 32(R3)
-	FMOVQ 0(R12), F0
-	FMOVQ F0, 48(R3)
-	ADD $0, R0, R2
+	MOVD R4,0(R3)
+	FMOVQ 0(R12),F0
+	FMOVQ F0,32(R3)
+	FMOVQ 0(R12),F0
+	FMOVQ F0,48(R3)
+	ADD $0,R0,R2
 copy1:
-	SUB $1, R2, R2
-	ADD R2<<2, R5, R13
-	FMOVS 0(R13), F0
-	ADD R2<<2, R3, R13
-	FMOVS F0, 32(R13)
-	ADD R2<<2, R6, R13
-	FMOVS 0(R13), F0
-	ADD R2<<2, R3, R13
-	FMOVS F0, 48(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<2,R5,R13
+	FMOVS 0(R13),F0
+	ADD R2<<2,R3,R13
+	FMOVS F0,32(R13)
+	ADD R2<<2,R6,R13
+	FMOVS 0(R13),F0
+	ADD R2<<2,R3,R13
+	FMOVS F0,48(R13)
+	CMP $1,R2
 	BGE copy1
-	ADD $16, R3, R4
-	ADD $32, R3, R5
-	ADD $48, R3, R6
+	ADD $16,R3,R4
+	ADD $32,R3,R5
+	ADD $48,R3,R6
 single:
-	FMOVQ 0(R5), F0
-	FMOVQ 0(R6), F1
-	WORD $0x4ea19c00 // mul v0.4s, v0.4s, v1.4s
-	FMOVQ F0, 0(R4)
-	ADD $16, R4, R4
-	ADD $16, R5, R5
-	ADD $16, R6, R6
-	SUB $4, R0, R0
-	CMP $1, R0
+	FMOVQ 0(R5),F0
+	FMOVQ 0(R6),F1
+	mul_4s(0,0,1)
+	FMOVQ F0,0(R4)
+	ADD $16,R4,R4
+	ADD $16,R5,R5
+	ADD $16,R6,R6
+	SUB $4,R0,R0
+	CMP $1,R0
 	BLT finish
-	CMP $4, R0
+	CMP $4,R0
 	BLT tail
-	SUB $1, R1, R1
-	CMP $0, R1
+	SUB $1,R1,R1
+	CMP $0,R1
 	BGE single
 	B blocks
 finish:
-	CMP $0, R0
+	CMP $0,R0
 	BGE done
-	MOVD 0(R3), R4
-	ADD $4, R0, R2
+	MOVD 0(R3),R4
+	ADD $4,R0,R2
 copy2:
-	SUB $1, R2, R2
-	ADD R2<<2, R3, R13
-	FMOVS 16(R13), F0
-	ADD R2<<2, R4, R13
-	FMOVS F0, 0(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<2,R3,R13
+	FMOVS 16(R13),F0
+	ADD R2<<2,R4,R13
+	FMOVS F0,0(R13)
+	CMP $1,R2
 	BGE copy2
 done:
 	RET
 
-#define AT(offset, word) DATA IntMulI32<>+offset(SB)/8, $word
-AT(0,0x100000001); AT(8,0x100000001)
-#undef AT
-GLOBL IntMulI32<>(SB), RODATA|NOPTR, $16
+#define SYMBOL IntMulI32<>
+ONE(0,0x100000001)
+ONE(8,0x100000001)
+GLOBL SYMBOL(SB),RODATA|NOPTR,$16
+#undef SYMBOL
 
-TEXT ·IntMulI64NEON(SB), $80-32
-	MOVD dst+0(FP), R4
-	MOVD x+8(FP), R5
-	MOVD y+16(FP), R6
-	MOVD count+24(FP), R0
-	ADD $16, RSP, R3
-	MOVD $IntMulI64<>(SB), R12
+TEXT ·IntMulI64NEON(SB),$80-32
+	MOVD dst+0(FP),R4
+	MOVD x+8(FP),R5
+	MOVD y+16(FP),R6
+	MOVD count+24(FP),R0
+	ADD $16,RSP,R3
+	MOVD $IntMulI64<>(SB),R12
 blocks:
-	CMP $8, R0
+	CMP $8,R0
 	BLT singles
 block:
-	FMOVQ 0(R5), F0
-	FMOVQ 16(R5), F1
-	FMOVQ 32(R5), F2
-	FMOVQ 48(R5), F3
-	FMOVQ 0(R6), F4
-	FMOVQ 16(R6), F5
-	FMOVQ 32(R6), F6
-	FMOVQ 48(R6), F7
-	WORD $0x6f600408 // ushr v8.2d, v0.2d, #32
-	WORD $0x0ea12908 // xtn v8.2s, v8.2d
-	WORD $0x0ea12889 // xtn v9.2s, v4.2d
-	WORD $0x2ea9c108 // umull v8.2d, v8.2s, v9.2s
-	WORD $0x6f600484 // ushr v4.2d, v4.2d, #32
-	WORD $0x0ea12800 // xtn v0.2s, v0.2d
-	WORD $0x0ea12884 // xtn v4.2s, v4.2d
-	WORD $0x2ea4c004 // umull v4.2d, v0.2s, v4.2s
-	WORD $0x4ee48504 // add v4.2d, v8.2d, v4.2d
-	WORD $0x2ea9c000 // umull v0.2d, v0.2s, v9.2s
-	WORD $0x4f605484 // shl v4.2d, v4.2d, #32
-	WORD $0x4ee48400 // add v0.2d, v0.2d, v4.2d
-	WORD $0x6f600424 // ushr v4.2d, v1.2d, #32
-	WORD $0x0ea12884 // xtn v4.2s, v4.2d
-	WORD $0x0ea128a8 // xtn v8.2s, v5.2d
-	WORD $0x2ea8c084 // umull v4.2d, v4.2s, v8.2s
-	WORD $0x6f6004a5 // ushr v5.2d, v5.2d, #32
-	WORD $0x0ea12821 // xtn v1.2s, v1.2d
-	WORD $0x0ea128a5 // xtn v5.2s, v5.2d
-	WORD $0x2ea5c025 // umull v5.2d, v1.2s, v5.2s
-	WORD $0x4ee58484 // add v4.2d, v4.2d, v5.2d
-	WORD $0x2ea8c021 // umull v1.2d, v1.2s, v8.2s
-	WORD $0x4f605484 // shl v4.2d, v4.2d, #32
-	WORD $0x4ee48421 // add v1.2d, v1.2d, v4.2d
-	WORD $0x6f600444 // ushr v4.2d, v2.2d, #32
-	WORD $0x0ea12884 // xtn v4.2s, v4.2d
-	WORD $0x0ea128c5 // xtn v5.2s, v6.2d
-	WORD $0x2ea5c084 // umull v4.2d, v4.2s, v5.2s
-	WORD $0x6f6004c6 // ushr v6.2d, v6.2d, #32
-	WORD $0x0ea12842 // xtn v2.2s, v2.2d
-	WORD $0x0ea128c6 // xtn v6.2s, v6.2d
-	WORD $0x2ea6c046 // umull v6.2d, v2.2s, v6.2s
-	WORD $0x4ee68484 // add v4.2d, v4.2d, v6.2d
-	WORD $0x2ea5c042 // umull v2.2d, v2.2s, v5.2s
-	WORD $0x4f605484 // shl v4.2d, v4.2d, #32
-	WORD $0x4ee48442 // add v2.2d, v2.2d, v4.2d
-	WORD $0x6f600464 // ushr v4.2d, v3.2d, #32
-	WORD $0x0ea12884 // xtn v4.2s, v4.2d
-	WORD $0x0ea128e5 // xtn v5.2s, v7.2d
-	WORD $0x2ea5c084 // umull v4.2d, v4.2s, v5.2s
-	WORD $0x6f6004e6 // ushr v6.2d, v7.2d, #32
-	WORD $0x0ea12863 // xtn v3.2s, v3.2d
-	WORD $0x0ea128c6 // xtn v6.2s, v6.2d
-	WORD $0x2ea6c066 // umull v6.2d, v3.2s, v6.2s
-	WORD $0x4ee68484 // add v4.2d, v4.2d, v6.2d
-	WORD $0x2ea5c063 // umull v3.2d, v3.2s, v5.2s
-	WORD $0x4f605484 // shl v4.2d, v4.2d, #32
-	WORD $0x4ee48463 // add v3.2d, v3.2d, v4.2d
-	FMOVQ F0, 0(R4)
-	FMOVQ F1, 16(R4)
-	FMOVQ F2, 32(R4)
-	FMOVQ F3, 48(R4)
+	FMOVQ 0(R5),F0
+	FMOVQ 16(R5),F1
+	FMOVQ 32(R5),F2
+	FMOVQ 48(R5),F3
+	FMOVQ 0(R6),F4
+	FMOVQ 16(R6),F5
+	FMOVQ 32(R6),F6
+	FMOVQ 48(R6),F7
+	ushr_2d(8,0,32)
+	xtn_2s(8,8)
+	xtn_2s(9,4)
+	umull_2d(8,8,9)
+	ushr_2d(4,4,32)
+	xtn_2s(0,0)
+	xtn_2s(4,4)
+	umull_2d(4,0,4)
+	add_2d(4,8,4)
+	umull_2d(0,0,9)
+	shl_2d(4,4,32)
+	add_2d(0,0,4)
+	ushr_2d(4,1,32)
+	xtn_2s(4,4)
+	xtn_2s(8,5)
+	umull_2d(4,4,8)
+	ushr_2d(5,5,32)
+	xtn_2s(1,1)
+	xtn_2s(5,5)
+	umull_2d(5,1,5)
+	add_2d(4,4,5)
+	umull_2d(1,1,8)
+	shl_2d(4,4,32)
+	add_2d(1,1,4)
+	ushr_2d(4,2,32)
+	xtn_2s(4,4)
+	xtn_2s(5,6)
+	umull_2d(4,4,5)
+	ushr_2d(6,6,32)
+	xtn_2s(2,2)
+	xtn_2s(6,6)
+	umull_2d(6,2,6)
+	add_2d(4,4,6)
+	umull_2d(2,2,5)
+	shl_2d(4,4,32)
+	add_2d(2,2,4)
+	ushr_2d(4,3,32)
+	xtn_2s(4,4)
+	xtn_2s(5,7)
+	umull_2d(4,4,5)
+	ushr_2d(6,7,32)
+	xtn_2s(3,3)
+	xtn_2s(6,6)
+	umull_2d(6,3,6)
+	add_2d(4,4,6)
+	umull_2d(3,3,5)
+	shl_2d(4,4,32)
+	add_2d(3,3,4)
+	FMOVQ F0,0(R4)
+	FMOVQ F1,16(R4)
+	FMOVQ F2,32(R4)
+	FMOVQ F3,48(R4)
 next:
-	ADD $64, R4, R4
-	ADD $64, R5, R5
-	ADD $64, R6, R6
-	SUB $8, R0, R0
-	CMP $8, R0
+	ADD $64,R4,R4
+	ADD $64,R5,R5
+	ADD $64,R6,R6
+	SUB $8,R0,R0
+	CMP $8,R0
 	BGE block
 leave:
 singles:
-	CMP $1, R0
+	CMP $1,R0
 	BLT done
-	MOVZ $4, R1
-	CMP $2, R0
+	MOVZ $4,R1
+	CMP $2,R0
 	BGE single
 tail:
-	MOVD R4, 0(R3)
-	FMOVQ 0(R12), F0
-	FMOVQ F0, 32(R3)
-	FMOVQ 0(R12), F0
-	FMOVQ F0, 48(R3)
-	ADD $0, R0, R2
+	MOVD R4,0(R3)
+	FMOVQ 0(R12),F0
+	FMOVQ F0,32(R3)
+	FMOVQ 0(R12),F0
+	FMOVQ F0,48(R3)
+	ADD $0,R0,R2
 copy1:
-	SUB $1, R2, R2
-	ADD R2<<3, R5, R13
-	FMOVD 0(R13), F0
-	ADD R2<<3, R3, R13
-	FMOVD F0, 32(R13)
-	ADD R2<<3, R6, R13
-	FMOVD 0(R13), F0
-	ADD R2<<3, R3, R13
-	FMOVD F0, 48(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<3,R5,R13
+	FMOVD 0(R13),F0
+	ADD R2<<3,R3,R13
+	FMOVD F0,32(R13)
+	ADD R2<<3,R6,R13
+	FMOVD 0(R13),F0
+	ADD R2<<3,R3,R13
+	FMOVD F0,48(R13)
+	CMP $1,R2
 	BGE copy1
-	ADD $16, R3, R4
-	ADD $32, R3, R5
-	ADD $48, R3, R6
+	ADD $16,R3,R4
+	ADD $32,R3,R5
+	ADD $48,R3,R6
 single:
-	FMOVQ 0(R5), F0
-	FMOVQ 0(R6), F1
-	WORD $0x6f600402 // ushr v2.2d, v0.2d, #32
-	WORD $0x0ea12842 // xtn v2.2s, v2.2d
-	WORD $0x0ea12823 // xtn v3.2s, v1.2d
-	WORD $0x2ea3c042 // umull v2.2d, v2.2s, v3.2s
-	WORD $0x6f600421 // ushr v1.2d, v1.2d, #32
-	WORD $0x0ea12800 // xtn v0.2s, v0.2d
-	WORD $0x0ea12821 // xtn v1.2s, v1.2d
-	WORD $0x2ea1c001 // umull v1.2d, v0.2s, v1.2s
-	WORD $0x4ee18441 // add v1.2d, v2.2d, v1.2d
-	WORD $0x2ea3c000 // umull v0.2d, v0.2s, v3.2s
-	WORD $0x4f605421 // shl v1.2d, v1.2d, #32
-	WORD $0x4ee18400 // add v0.2d, v0.2d, v1.2d
-	FMOVQ F0, 0(R4)
-	ADD $16, R4, R4
-	ADD $16, R5, R5
-	ADD $16, R6, R6
-	SUB $2, R0, R0
-	CMP $1, R0
+	FMOVQ 0(R5),F0
+	FMOVQ 0(R6),F1
+	ushr_2d(2,0,32)
+	xtn_2s(2,2)
+	xtn_2s(3,1)
+	umull_2d(2,2,3)
+	ushr_2d(1,1,32)
+	xtn_2s(0,0)
+	xtn_2s(1,1)
+	umull_2d(1,0,1)
+	add_2d(1,2,1)
+	umull_2d(0,0,3)
+	shl_2d(1,1,32)
+	add_2d(0,0,1)
+	FMOVQ F0,0(R4)
+	ADD $16,R4,R4
+	ADD $16,R5,R5
+	ADD $16,R6,R6
+	SUB $2,R0,R0
+	CMP $1,R0
 	BLT finish
-	CMP $2, R0
+	CMP $2,R0
 	BLT tail
-	SUB $1, R1, R1
-	CMP $0, R1
+	SUB $1,R1,R1
+	CMP $0,R1
 	BGE single
 	B blocks
 finish:
-	CMP $0, R0
+	CMP $0,R0
 	BGE done
-	MOVD 0(R3), R4
-	ADD $2, R0, R2
+	MOVD 0(R3),R4
+	ADD $2,R0,R2
 copy2:
-	SUB $1, R2, R2
-	ADD R2<<3, R3, R13
-	FMOVD 16(R13), F0
-	ADD R2<<3, R4, R13
-	FMOVD F0, 0(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<3,R3,R13
+	FMOVD 16(R13),F0
+	ADD R2<<3,R4,R13
+	FMOVD F0,0(R13)
+	CMP $1,R2
 	BGE copy2
 done:
 	RET
 
-#define AT(offset, word) DATA IntMulI64<>+offset(SB)/8, $word
-AT(0,0x1); AT(8,0x1)
-#undef AT
-GLOBL IntMulI64<>(SB), RODATA|NOPTR, $16
+#define SYMBOL IntMulI64<>
+ONE(0,0x1)
+ONE(8,0x1)
+GLOBL SYMBOL(SB),RODATA|NOPTR,$16
+#undef SYMBOL

@@ -4,2087 +4,2092 @@
 
 #include "textflag.h"
 
-TEXT ·J0F32NEON(SB), $336-24
-	MOVD dst+0(FP), R4
-	MOVD x+8(FP), R5
-	MOVD count+16(FP), R0
-	ADD $16, RSP, R3
-	MOVD $J0F32<>(SB), R12
+#define ONE(at,a) DATA SYMBOL+at(SB)/8,$a
+#define FOUR(at,a,b,c,d) ONE(at,a); ONE(at+8,b); ONE(at+16,c); ONE(at+24,d)
+#define PAIRS(at,a,b) FOUR(at,a,a,b,b)
+#include "macros_arm64.h"
+
+TEXT ·J0F32NEON(SB),$336-24
+	MOVD dst+0(FP),R4
+	MOVD x+8(FP),R5
+	MOVD count+16(FP),R0
+	ADD $16,RSP,R3
+	MOVD $J0F32<>(SB),R12
 blocks:
-	CMP $4, R0
+	CMP $4,R0
 	BLT singles
-	FMOVQ 0(R12), F27
-	FMOVQ 16(R12), F26
-	FMOVQ 32(R12), F25
+	FMOVQ 0(R12),F27
+	FMOVQ 16(R12),F26
+	FMOVQ 32(R12),F25
 block:
-	FMOVQ 0(R5), F0
-	WORD $0x4ea0f800 // fabs v0.4s, v0.4s
-	FMOVQ 48(R12), F1
-	WORD $0x6ea1e402 // fcmgt v2.4s, v0.4s, v1.4s
-	WORD $0x6ea21c01 // bit v1.16b, v0.16b, v2.16b
-	WORD $0x6e21ff62 // fdiv v2.4s, v27.4s, v1.4s
-	WORD $0x6e22dc43 // fmul v3.4s, v2.4s, v2.4s
-	FMOVQ 64(R12), F4
-	FMOVQ 80(R12), F5
-	WORD $0x4e23cc85 // fmla v5.4s, v4.4s, v3.4s
-	FMOVQ 96(R12), F4
-	WORD $0x4e23cca4 // fmla v4.4s, v5.4s, v3.4s
-	FMOVQ 112(R12), F5
-	WORD $0x4e23cc85 // fmla v5.4s, v4.4s, v3.4s
-	FMOVQ 128(R12), F4
-	WORD $0x4e23cca4 // fmla v4.4s, v5.4s, v3.4s
-	VMOV V27.B16, V5.B16
-	WORD $0x4ea2cc25 // fmls v5.4s, v1.4s, v2.4s
-	WORD $0x6e39dca5 // fmul v5.4s, v5.4s, v25.4s
-	WORD $0x4e24cc65 // fmla v5.4s, v3.4s, v4.4s
-	WORD $0x6e25dc44 // fmul v4.4s, v2.4s, v5.4s
-	VMOV V4.B16, V5.B16
-	WORD $0x4e39cc45 // fmla v5.4s, v2.4s, v25.4s
-	FMOVQ 144(R12), F6
-	WORD $0x4e26d4a5 // fadd v5.4s, v5.4s, v6.4s
-	WORD $0x4ea6d4a5 // fsub v5.4s, v5.4s, v6.4s
-	WORD $0x4ea0f826 // fabs v6.4s, v1.4s
-	FMOVQ 160(R12), F7
-	VMOV V26.B16, V8.B16
-	WORD $0x4e27ccc8 // fmla v8.4s, v6.4s, v7.4s
-	WORD $0x4ebad509 // fsub v9.4s, v8.4s, v26.4s
-	FMOVQ 176(R12), F10
-	FMOVQ 192(R12), F11
-	WORD $0x4e2acd2b // fmla v11.4s, v9.4s, v10.4s
-	FMOVQ 192(R12), F10
-	WORD $0x4eaad56a // fsub v10.4s, v11.4s, v10.4s
-	FMOVQ 208(R12), F11
-	VMOV V6.B16, V12.B16
-	WORD $0x4e2bcd2c // fmla v12.4s, v9.4s, v11.4s
-	WORD $0x4eaad58c // fsub v12.4s, v12.4s, v10.4s
-	FMOVQ 224(R12), F13
-	WORD $0x6ea635a6 // cmhi v6.4s, v13.4s, v6.4s
-	WORD $0x6e2058c6 // mvn v6.16b, v6.16b
-	WORD $0x4e25d58d // fadd v13.4s, v12.4s, v5.4s
-	VMOV V26.B16, V14.B16
-	WORD $0x4e27cdae // fmla v14.4s, v13.4s, v7.4s
-	WORD $0x4ebad5c7 // fsub v7.4s, v14.4s, v26.4s
-	WORD $0x4eae8508 // add v8.4s, v8.4s, v14.4s
-	FMOVQ 240(R12), F13
-	WORD $0x6ead8508 // sub v8.4s, v8.4s, v13.4s
-	VMOV V5.B16, V13.B16
-	WORD $0x4e2bcced // fmla v13.4s, v7.4s, v11.4s
-	WORD $0x4e2dd58b // fadd v11.4s, v12.4s, v13.4s
-	WORD $0x4e22d44c // fadd v12.4s, v2.4s, v2.4s
-	FMOVQ 256(R12), F13
-	WORD $0x4e2ccc6d // fmla v13.4s, v3.4s, v12.4s
-	WORD $0x4ea0f96c // fabs v12.4s, v11.4s
-	WORD $0x6eace5ac // fcmgt v12.4s, v13.4s, v12.4s
-	FMOVQ 272(R12), F13
-	WORD $0x4ead8d0e // cmtst v14.4s, v8.4s, v13.4s
-	WORD $0x4e6e1d8c // bic v12.16b, v12.16b, v14.16b
-	FMOVQ 288(R12), F14
-	WORD $0x6ea035ce // cmhi v14.4s, v14.4s, v0.4s
-	WORD $0x6e2059ce // mvn v14.16b, v14.16b
-	WORD $0x4eae1cc6 // orr v6.16b, v6.16b, v14.16b
-	WORD $0x4ea61d86 // orr v6.16b, v12.16b, v6.16b
-	WORD $0x6ea6a4dc // umaxp v28.4s, v6.4s, v6.4s
-	FMOVD F28, R15
-	CBNZ R15, leave
-	FMOVQ 304(R12), F6
-	VMOV V27.B16, V12.B16
-	WORD $0x4e26cc0c // fmla v12.4s, v0.4s, v6.4s
-	FMOVQ 320(R12), F6
-	WORD $0x6eace4c6 // fcmgt v6.4s, v6.4s, v12.4s
-	WORD $0x6f2e058c // ushr v12.4s, v12.4s, #18
-	WORD $0x4f24558e // shl v14.4s, v12.4s, #4
-	FMOVQ 336(R12), F15
-	WORD $0x4e2f1dce // and v14.16b, v14.16b, v15.16b
-	VMOV V14.S[0], R19
-	ADD R12, R19, R19
-	FMOVQ 352(R19), F15
-	VMOV V14.S[2], R20
-	ADD R12, R20, R20
-	FMOVQ 352(R20), F16
-	WORD $0x4e9039f1 // zip1 v17.4s, v15.4s, v16.4s
-	VMOV V14.S[1], R21
-	ADD R12, R21, R21
-	FMOVQ 352(R21), F18
-	VMOV V14.S[3], R22
-	ADD R12, R22, R22
-	FMOVQ 352(R22), F19
-	WORD $0x4e933a54 // zip1 v20.4s, v18.4s, v19.4s
-	WORD $0x4e943a35 // zip1 v21.4s, v17.4s, v20.4s
-	WORD $0x4e947a31 // zip2 v17.4s, v17.4s, v20.4s
-	WORD $0x4eb1d411 // fsub v17.4s, v0.4s, v17.4s
-	WORD $0x4e9079ef // zip2 v15.4s, v15.4s, v16.4s
-	WORD $0x4e937a50 // zip2 v16.4s, v18.4s, v19.4s
-	WORD $0x4e9039f2 // zip1 v18.4s, v15.4s, v16.4s
-	WORD $0x4e9079ef // zip2 v15.4s, v15.4s, v16.4s
-	WORD $0x4e31ce4f // fmla v15.4s, v18.4s, v17.4s
-	FMOVQ 864(R19), F16
-	FMOVQ 864(R20), F18
-	WORD $0x4e923a13 // zip1 v19.4s, v16.4s, v18.4s
-	FMOVQ 864(R21), F20
-	FMOVQ 864(R22), F14
-	WORD $0x4e8e3a96 // zip1 v22.4s, v20.4s, v14.4s
-	WORD $0x4e963a77 // zip1 v23.4s, v19.4s, v22.4s
-	WORD $0x4e31cdf7 // fmla v23.4s, v15.4s, v17.4s
-	WORD $0x4e967a6f // zip2 v15.4s, v19.4s, v22.4s
-	WORD $0x4e31ceef // fmla v15.4s, v23.4s, v17.4s
-	WORD $0x4e927a10 // zip2 v16.4s, v16.4s, v18.4s
-	WORD $0x4e8e7a8e // zip2 v14.4s, v20.4s, v14.4s
-	WORD $0x4e8e3a12 // zip1 v18.4s, v16.4s, v14.4s
-	WORD $0x4e31cdf2 // fmla v18.4s, v15.4s, v17.4s
-	WORD $0x4e8e7a0e // zip2 v14.4s, v16.4s, v14.4s
-	FMOVQ 1376(R12), F15
-	WORD $0x6eaee5ef // fcmgt v15.4s, v15.4s, v14.4s
-	WORD $0x4eaed400 // fsub v0.4s, v0.4s, v14.4s
-	WORD $0x6eaf1f60 // bit v0.16b, v27.16b, v15.16b
-	FMOVQ 1392(R12), F14
-	WORD $0x4e2e1d8c // and v12.16b, v12.16b, v14.16b
-	FMOVQ 1408(R12), F14
-	WORD $0x4eae9d8c // mul v12.4s, v12.4s, v14.4s
-	FMOVQ 1424(R12), F15
-	WORD $0x4eaf1d8c // orr v12.16b, v12.16b, v15.16b
-	ADD $1440, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V12.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V16.B16
-	FMOVQ 1504(R12), F17
-	WORD $0x6e311d8c // eor v12.16b, v12.16b, v17.16b
-	ADD $1520, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V12.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V12.B16
-	WORD $0x4eac1e0c // orr v12.16b, v16.16b, v12.16b
-	WORD $0x6ea0f98c // fneg v12.4s, v12.4s
-	WORD $0x4e2cd410 // fadd v16.4s, v0.4s, v12.4s
-	WORD $0x4eb0d400 // fsub v0.4s, v0.4s, v16.4s
-	WORD $0x4e2cd400 // fadd v0.4s, v0.4s, v12.4s
-	WORD $0x4e32d6ac // fadd v12.4s, v21.4s, v18.4s
-	WORD $0x6e2cdc00 // fmul v0.4s, v0.4s, v12.4s
-	WORD $0x4e32ce00 // fmla v0.4s, v16.4s, v18.4s
-	WORD $0x4e35ce00 // fmla v0.4s, v16.4s, v21.4s
-	WORD $0x6ea0f8a5 // fneg v5.4s, v5.4s
-	WORD $0x4e39cc45 // fmla v5.4s, v2.4s, v25.4s
-	WORD $0x4e24d4a4 // fadd v4.4s, v5.4s, v4.4s
-	FMOVQ 1584(R12), F5
-	WORD $0x4e25cd2a // fmla v10.4s, v9.4s, v5.4s
-	FMOVQ 1600(R12), F12
-	WORD $0x4e2ccd2a // fmla v10.4s, v9.4s, v12.4s
-	WORD $0x4e25cce4 // fmla v4.4s, v7.4s, v5.4s
-	WORD $0x4e24d544 // fadd v4.4s, v10.4s, v4.4s
-	WORD $0x6e2bdd65 // fmul v5.4s, v11.4s, v11.4s
-	WORD $0x6e25dd67 // fmul v7.4s, v11.4s, v5.4s
-	FMOVQ 1616(R12), F9
-	FMOVQ 1632(R12), F10
-	WORD $0x4e25cd2a // fmla v10.4s, v9.4s, v5.4s
-	WORD $0x4e2acce4 // fmla v4.4s, v7.4s, v10.4s
-	FMOVQ 1648(R12), F7
-	FMOVQ 1664(R12), F9
-	WORD $0x4e25cce9 // fmla v9.4s, v7.4s, v5.4s
-	WORD $0x6e29dca5 // fmul v5.4s, v5.4s, v9.4s
-	WORD $0x4e2d1d07 // and v7.16b, v8.16b, v13.16b
-	WORD $0x4eae9ce7 // mul v7.4s, v7.4s, v14.4s
-	WORD $0x4eaf1ce7 // orr v7.16b, v7.16b, v15.16b
-	ADD $1680, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V7.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V9.B16
-	ADD $1744, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V7.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V10.B16
-	ADD $1808, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V7.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V7.B16
-	WORD $0x4e25cd27 // fmla v7.4s, v9.4s, v5.4s
-	WORD $0x4e24cd47 // fmla v7.4s, v10.4s, v4.4s
-	VMOV V9.B16, V4.B16
-	WORD $0x4e2bcd44 // fmla v4.4s, v10.4s, v11.4s
-	WORD $0x4ea4d525 // fsub v5.4s, v9.4s, v4.4s
-	WORD $0x4e2bcd45 // fmla v5.4s, v10.4s, v11.4s
-	WORD $0x4e27d4a5 // fadd v5.4s, v5.4s, v7.4s
-	FMOVQ 1872(R12), F7
-	WORD $0x6e27dc42 // fmul v2.4s, v2.4s, v7.4s
-	WORD $0x6ea1f842 // fsqrt v2.4s, v2.4s
-	WORD $0x6e22dc29 // fmul v9.4s, v1.4s, v2.4s
-	WORD $0x6ea0f92a // fneg v10.4s, v9.4s
-	WORD $0x4e22cc2a // fmla v10.4s, v1.4s, v2.4s
-	WORD $0x4ea2cd27 // fmls v7.4s, v9.4s, v2.4s
-	WORD $0x4ea2cd47 // fmls v7.4s, v10.4s, v2.4s
-	FMOVQ 1888(R12), F1
-	FMOVQ 1904(R12), F9
-	WORD $0x4e23cc29 // fmla v9.4s, v1.4s, v3.4s
-	FMOVQ 1920(R12), F1
-	WORD $0x4e23cd21 // fmla v1.4s, v9.4s, v3.4s
-	FMOVQ 1936(R12), F9
-	WORD $0x4e23cc29 // fmla v9.4s, v1.4s, v3.4s
-	FMOVQ 1952(R12), F1
-	WORD $0x4e21cce9 // fmla v9.4s, v7.4s, v1.4s
-	WORD $0x4e25d481 // fadd v1.4s, v4.4s, v5.4s
-	WORD $0x4e21cd25 // fmla v5.4s, v9.4s, v1.4s
-	WORD $0x6e25dc41 // fmul v1.4s, v2.4s, v5.4s
-	WORD $0x4e24cc41 // fmla v1.4s, v2.4s, v4.4s
-	WORD $0x4f3b5502 // shl v2.4s, v8.4s, #27
-	FMOVQ 1968(R12), F3
-	WORD $0x4e231c42 // and v2.16b, v2.16b, v3.16b
-	WORD $0x6e221c21 // eor v1.16b, v1.16b, v2.16b
-	WORD $0x6ea61c01 // bit v1.16b, v0.16b, v6.16b
-	FMOVQ F1, 0(R4)
+	FMOVQ 0(R5),F0
+	fabs_4s(0,0)
+	FMOVQ 48(R12),F1
+	fcmgt_4s(2,0,1)
+	bit_16b(1,0,2)
+	fdiv_4s(2,27,1)
+	fmul_4s(3,2,2)
+	FMOVQ 64(R12),F4
+	FMOVQ 80(R12),F5
+	fmla_4s(5,4,3)
+	FMOVQ 96(R12),F4
+	fmla_4s(4,5,3)
+	FMOVQ 112(R12),F5
+	fmla_4s(5,4,3)
+	FMOVQ 128(R12),F4
+	fmla_4s(4,5,3)
+	VMOV V27.B16,V5.B16
+	fmls_4s(5,1,2)
+	fmul_4s(5,5,25)
+	fmla_4s(5,3,4)
+	fmul_4s(4,2,5)
+	VMOV V4.B16,V5.B16
+	fmla_4s(5,2,25)
+	FMOVQ 144(R12),F6
+	fadd_4s(5,5,6)
+	fsub_4s(5,5,6)
+	fabs_4s(6,1)
+	FMOVQ 160(R12),F7
+	VMOV V26.B16,V8.B16
+	fmla_4s(8,6,7)
+	fsub_4s(9,8,26)
+	FMOVQ 176(R12),F10
+	FMOVQ 192(R12),F11
+	fmla_4s(11,9,10)
+	FMOVQ 192(R12),F10
+	fsub_4s(10,11,10)
+	FMOVQ 208(R12),F11
+	VMOV V6.B16,V12.B16
+	fmla_4s(12,9,11)
+	fsub_4s(12,12,10)
+	FMOVQ 224(R12),F13
+	cmhi_4s(6,13,6)
+	mvn_16b(6,6)
+	fadd_4s(13,12,5)
+	VMOV V26.B16,V14.B16
+	fmla_4s(14,13,7)
+	fsub_4s(7,14,26)
+	add_4s(8,8,14)
+	FMOVQ 240(R12),F13
+	sub_4s(8,8,13)
+	VMOV V5.B16,V13.B16
+	fmla_4s(13,7,11)
+	fadd_4s(11,12,13)
+	fadd_4s(12,2,2)
+	FMOVQ 256(R12),F13
+	fmla_4s(13,3,12)
+	fabs_4s(12,11)
+	fcmgt_4s(12,13,12)
+	FMOVQ 272(R12),F13
+	cmtst_4s(14,8,13)
+	bic_16b(12,12,14)
+	FMOVQ 288(R12),F14
+	cmhi_4s(14,14,0)
+	mvn_16b(14,14)
+	orr_16b(6,6,14)
+	orr_16b(6,12,6)
+	umaxp_4s(28,6,6)
+	FMOVD F28,R15
+	CBNZ R15,leave
+	FMOVQ 304(R12),F6
+	VMOV V27.B16,V12.B16
+	fmla_4s(12,0,6)
+	FMOVQ 320(R12),F6
+	fcmgt_4s(6,6,12)
+	ushr_4s(12,12,18)
+	shl_4s(14,12,4)
+	FMOVQ 336(R12),F15
+	and_16b(14,14,15)
+	VMOV V14.S[0],R19
+	ADD R12,R19,R19
+	FMOVQ 352(R19),F15
+	VMOV V14.S[2],R20
+	ADD R12,R20,R20
+	FMOVQ 352(R20),F16
+	zip1_4s(17,15,16)
+	VMOV V14.S[1],R21
+	ADD R12,R21,R21
+	FMOVQ 352(R21),F18
+	VMOV V14.S[3],R22
+	ADD R12,R22,R22
+	FMOVQ 352(R22),F19
+	zip1_4s(20,18,19)
+	zip1_4s(21,17,20)
+	zip2_4s(17,17,20)
+	fsub_4s(17,0,17)
+	zip2_4s(15,15,16)
+	zip2_4s(16,18,19)
+	zip1_4s(18,15,16)
+	zip2_4s(15,15,16)
+	fmla_4s(15,18,17)
+	FMOVQ 864(R19),F16
+	FMOVQ 864(R20),F18
+	zip1_4s(19,16,18)
+	FMOVQ 864(R21),F20
+	FMOVQ 864(R22),F14
+	zip1_4s(22,20,14)
+	zip1_4s(23,19,22)
+	fmla_4s(23,15,17)
+	zip2_4s(15,19,22)
+	fmla_4s(15,23,17)
+	zip2_4s(16,16,18)
+	zip2_4s(14,20,14)
+	zip1_4s(18,16,14)
+	fmla_4s(18,15,17)
+	zip2_4s(14,16,14)
+	FMOVQ 1376(R12),F15
+	fcmgt_4s(15,15,14)
+	fsub_4s(0,0,14)
+	bit_16b(0,27,15)
+	FMOVQ 1392(R12),F14
+	and_16b(12,12,14)
+	FMOVQ 1408(R12),F14
+	mul_4s(12,12,14)
+	FMOVQ 1424(R12),F15
+	orr_16b(12,12,15)
+	ADD $1440,R12,R13
+	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+	VTBL V12.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V16.B16
+	FMOVQ 1504(R12),F17
+	eor_16b(12,12,17)
+	ADD $1520,R12,R13
+	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+	VTBL V12.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V12.B16
+	orr_16b(12,16,12)
+	fneg_4s(12,12)
+	fadd_4s(16,0,12)
+	fsub_4s(0,0,16)
+	fadd_4s(0,0,12)
+	fadd_4s(12,21,18)
+	fmul_4s(0,0,12)
+	fmla_4s(0,16,18)
+	fmla_4s(0,16,21)
+	fneg_4s(5,5)
+	fmla_4s(5,2,25)
+	fadd_4s(4,5,4)
+	FMOVQ 1584(R12),F5
+	fmla_4s(10,9,5)
+	FMOVQ 1600(R12),F12
+	fmla_4s(10,9,12)
+	fmla_4s(4,7,5)
+	fadd_4s(4,10,4)
+	fmul_4s(5,11,11)
+	fmul_4s(7,11,5)
+	FMOVQ 1616(R12),F9
+	FMOVQ 1632(R12),F10
+	fmla_4s(10,9,5)
+	fmla_4s(4,7,10)
+	FMOVQ 1648(R12),F7
+	FMOVQ 1664(R12),F9
+	fmla_4s(9,7,5)
+	fmul_4s(5,5,9)
+	and_16b(7,8,13)
+	mul_4s(7,7,14)
+	orr_16b(7,7,15)
+	ADD $1680,R12,R13
+	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+	VTBL V7.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V9.B16
+	ADD $1744,R12,R13
+	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+	VTBL V7.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V10.B16
+	ADD $1808,R12,R13
+	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+	VTBL V7.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V7.B16
+	fmla_4s(7,9,5)
+	fmla_4s(7,10,4)
+	VMOV V9.B16,V4.B16
+	fmla_4s(4,10,11)
+	fsub_4s(5,9,4)
+	fmla_4s(5,10,11)
+	fadd_4s(5,5,7)
+	FMOVQ 1872(R12),F7
+	fmul_4s(2,2,7)
+	fsqrt_4s(2,2)
+	fmul_4s(9,1,2)
+	fneg_4s(10,9)
+	fmla_4s(10,1,2)
+	fmls_4s(7,9,2)
+	fmls_4s(7,10,2)
+	FMOVQ 1888(R12),F1
+	FMOVQ 1904(R12),F9
+	fmla_4s(9,1,3)
+	FMOVQ 1920(R12),F1
+	fmla_4s(1,9,3)
+	FMOVQ 1936(R12),F9
+	fmla_4s(9,1,3)
+	FMOVQ 1952(R12),F1
+	fmla_4s(9,7,1)
+	fadd_4s(1,4,5)
+	fmla_4s(5,9,1)
+	fmul_4s(1,2,5)
+	fmla_4s(1,2,4)
+	shl_4s(2,8,27)
+	FMOVQ 1968(R12),F3
+	and_16b(2,2,3)
+	eor_16b(1,1,2)
+	bit_16b(1,0,6)
+	FMOVQ F1,0(R4)
 next:
-	ADD $16, R4, R4
-	ADD $16, R5, R5
-	SUB $4, R0, R0
-	CMP $4, R0
+	ADD $16,R4,R4
+	ADD $16,R5,R5
+	SUB $4,R0,R0
+	CMP $4,R0
 	BGE block
 leave:
 singles:
-	CMP $1, R0
+	CMP $1,R0
 	BLT done
-	MOVZ $1, R1
-	CMP $4, R0
+	MOVZ $1,R1
+	CMP $4,R0
 	BGE single
 tail:
-	MOVD R4, 0(R3)
-	FMOVQ 1984(R12), F0
-	FMOVQ F0, 32(R3)
-	ADD $0, R0, R2
+	MOVD R4,0(R3)
+	FMOVQ 1984(R12),F0
+	FMOVQ F0,32(R3)
+	ADD $0,R0,R2
 copy1:
-	SUB $1, R2, R2
-	ADD R2<<2, R5, R13
-	FMOVS 0(R13), F0
-	ADD R2<<2, R3, R13
-	FMOVS F0, 32(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<2,R5,R13
+	FMOVS 0(R13),F0
+	ADD R2<<2,R3,R13
+	FMOVS F0,32(R13)
+	CMP $1,R2
 	BGE copy1
-	ADD $16, R3, R4
-	ADD $32, R3, R5
+	ADD $16,R3,R4
+	ADD $32,R3,R5
 single:
-	FMOVQ 0(R5), F0
-	WORD $0x4ea0f801 // fabs v1.4s, v0.4s
-	FMOVQ 304(R12), F2
-	FMOVQ 0(R12), F3
-	WORD $0x4e22cc23 // fmla v3.4s, v1.4s, v2.4s
-	FMOVQ 320(R12), F2
-	WORD $0x6ea3e442 // fcmgt v2.4s, v2.4s, v3.4s
-	WORD $0x6f2e0463 // ushr v3.4s, v3.4s, #18
-	WORD $0x4f245464 // shl v4.4s, v3.4s, #4
-	FMOVQ 336(R12), F5
-	WORD $0x4e251c84 // and v4.16b, v4.16b, v5.16b
-	VMOV V4.S[0], R19
-	ADD R12, R19, R19
-	FMOVQ 352(R19), F5
-	VMOV V4.S[2], R20
-	ADD R12, R20, R20
-	FMOVQ 352(R20), F6
-	WORD $0x4e8638a7 // zip1 v7.4s, v5.4s, v6.4s
-	VMOV V4.S[1], R21
-	ADD R12, R21, R21
-	FMOVQ 352(R21), F8
-	VMOV V4.S[3], R22
-	ADD R12, R22, R22
-	FMOVQ 352(R22), F9
-	WORD $0x4e89390a // zip1 v10.4s, v8.4s, v9.4s
-	WORD $0x4e8a38eb // zip1 v11.4s, v7.4s, v10.4s
-	WORD $0x4e8a78e7 // zip2 v7.4s, v7.4s, v10.4s
-	WORD $0x4ea7d427 // fsub v7.4s, v1.4s, v7.4s
-	WORD $0x4e8678a5 // zip2 v5.4s, v5.4s, v6.4s
-	WORD $0x4e897906 // zip2 v6.4s, v8.4s, v9.4s
-	WORD $0x4e8638a8 // zip1 v8.4s, v5.4s, v6.4s
-	WORD $0x4e8678a5 // zip2 v5.4s, v5.4s, v6.4s
-	WORD $0x4e27cd05 // fmla v5.4s, v8.4s, v7.4s
-	FMOVQ 864(R19), F6
-	FMOVQ 864(R20), F8
-	WORD $0x4e8838c9 // zip1 v9.4s, v6.4s, v8.4s
-	FMOVQ 864(R21), F10
-	FMOVQ 864(R22), F4
-	WORD $0x4e84394c // zip1 v12.4s, v10.4s, v4.4s
-	WORD $0x4e8c392d // zip1 v13.4s, v9.4s, v12.4s
-	WORD $0x4e27ccad // fmla v13.4s, v5.4s, v7.4s
-	WORD $0x4e8c7925 // zip2 v5.4s, v9.4s, v12.4s
-	WORD $0x4e27cda5 // fmla v5.4s, v13.4s, v7.4s
-	WORD $0x4e8878c6 // zip2 v6.4s, v6.4s, v8.4s
-	WORD $0x4e847944 // zip2 v4.4s, v10.4s, v4.4s
-	WORD $0x4e8438c8 // zip1 v8.4s, v6.4s, v4.4s
-	WORD $0x4e27cca8 // fmla v8.4s, v5.4s, v7.4s
-	WORD $0x4e8478c4 // zip2 v4.4s, v6.4s, v4.4s
-	FMOVQ 1376(R12), F5
-	WORD $0x6ea4e4a6 // fcmgt v6.4s, v5.4s, v4.4s
-	WORD $0x4ea4d424 // fsub v4.4s, v1.4s, v4.4s
-	FMOVQ 0(R12), F7
-	WORD $0x6ea61ce4 // bit v4.16b, v7.16b, v6.16b
-	FMOVQ 1392(R12), F6
-	WORD $0x4e261c63 // and v3.16b, v3.16b, v6.16b
-	FMOVQ 1408(R12), F6
-	WORD $0x4ea69c63 // mul v3.4s, v3.4s, v6.4s
-	FMOVQ 1424(R12), F9
-	WORD $0x4ea91c63 // orr v3.16b, v3.16b, v9.16b
-	ADD $1440, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V3.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V10.B16
-	FMOVQ 1504(R12), F12
-	WORD $0x6e2c1c63 // eor v3.16b, v3.16b, v12.16b
-	ADD $1520, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V3.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V3.B16
-	WORD $0x4ea31d43 // orr v3.16b, v10.16b, v3.16b
-	WORD $0x6ea0f863 // fneg v3.4s, v3.4s
-	WORD $0x4e23d48a // fadd v10.4s, v4.4s, v3.4s
-	WORD $0x4eaad484 // fsub v4.4s, v4.4s, v10.4s
-	WORD $0x4e23d483 // fadd v3.4s, v4.4s, v3.4s
-	WORD $0x4e28d564 // fadd v4.4s, v11.4s, v8.4s
-	WORD $0x6e24dc63 // fmul v3.4s, v3.4s, v4.4s
-	WORD $0x4e28cd43 // fmla v3.4s, v10.4s, v8.4s
-	WORD $0x4e2bcd43 // fmla v3.4s, v10.4s, v11.4s
-	FMOVQ 48(R12), F4
-	WORD $0x6ea4e428 // fcmgt v8.4s, v1.4s, v4.4s
-	WORD $0x6ea81c24 // bit v4.16b, v1.16b, v8.16b
-	WORD $0x6e24fce8 // fdiv v8.4s, v7.4s, v4.4s
-	WORD $0x6e28dd0a // fmul v10.4s, v8.4s, v8.4s
-	FMOVQ 64(R12), F11
-	FMOVQ 80(R12), F12
-	WORD $0x4e2acd6c // fmla v12.4s, v11.4s, v10.4s
-	FMOVQ 96(R12), F11
-	WORD $0x4e2acd8b // fmla v11.4s, v12.4s, v10.4s
-	FMOVQ 112(R12), F12
-	WORD $0x4e2acd6c // fmla v12.4s, v11.4s, v10.4s
-	FMOVQ 128(R12), F11
-	WORD $0x4e2acd8b // fmla v11.4s, v12.4s, v10.4s
-	WORD $0x4ea8cc87 // fmls v7.4s, v4.4s, v8.4s
-	FMOVQ 32(R12), F12
-	WORD $0x6e2cdce7 // fmul v7.4s, v7.4s, v12.4s
-	WORD $0x4e2bcd47 // fmla v7.4s, v10.4s, v11.4s
-	WORD $0x6e27dd07 // fmul v7.4s, v8.4s, v7.4s
-	VMOV V7.B16, V11.B16
-	WORD $0x4e2ccd0b // fmla v11.4s, v8.4s, v12.4s
-	FMOVQ 144(R12), F13
-	WORD $0x4e2dd56b // fadd v11.4s, v11.4s, v13.4s
-	WORD $0x4eadd56b // fsub v11.4s, v11.4s, v13.4s
-	WORD $0x6ea0f96d // fneg v13.4s, v11.4s
-	WORD $0x4e2ccd0d // fmla v13.4s, v8.4s, v12.4s
-	WORD $0x4e27d5a7 // fadd v7.4s, v13.4s, v7.4s
-	WORD $0x4ea0f88c // fabs v12.4s, v4.4s
-	FMOVQ 160(R12), F13
-	FMOVQ 16(R12), F14
-	WORD $0x4e2dcd8e // fmla v14.4s, v12.4s, v13.4s
-	FMOVQ 16(R12), F15
-	WORD $0x4eafd5d0 // fsub v16.4s, v14.4s, v15.4s
-	FMOVQ 176(R12), F17
-	FMOVQ 192(R12), F18
-	WORD $0x4e31ce12 // fmla v18.4s, v16.4s, v17.4s
-	FMOVQ 192(R12), F17
-	WORD $0x4eb1d651 // fsub v17.4s, v18.4s, v17.4s
-	FMOVQ 208(R12), F18
-	VMOV V12.B16, V19.B16
-	WORD $0x4e32ce13 // fmla v19.4s, v16.4s, v18.4s
-	WORD $0x4eb1d673 // fsub v19.4s, v19.4s, v17.4s
-	FMOVQ 1584(R12), F20
-	WORD $0x4e34ce11 // fmla v17.4s, v16.4s, v20.4s
-	FMOVQ 1600(R12), F21
-	WORD $0x4e35ce11 // fmla v17.4s, v16.4s, v21.4s
-	FMOVQ 224(R12), F16
-	WORD $0x6eac3610 // cmhi v16.4s, v16.4s, v12.4s
-	WORD $0x6e205a10 // mvn v16.16b, v16.16b
-	WORD $0x6eb0a61c // umaxp v28.4s, v16.4s, v16.4s
-	FMOVD F28, R15
-	CBNZ R15, rare2
+	FMOVQ 0(R5),F0
+	fabs_4s(1,0)
+	FMOVQ 304(R12),F2
+	FMOVQ 0(R12),F3
+	fmla_4s(3,1,2)
+	FMOVQ 320(R12),F2
+	fcmgt_4s(2,2,3)
+	ushr_4s(3,3,18)
+	shl_4s(4,3,4)
+	FMOVQ 336(R12),F5
+	and_16b(4,4,5)
+	VMOV V4.S[0],R19
+	ADD R12,R19,R19
+	FMOVQ 352(R19),F5
+	VMOV V4.S[2],R20
+	ADD R12,R20,R20
+	FMOVQ 352(R20),F6
+	zip1_4s(7,5,6)
+	VMOV V4.S[1],R21
+	ADD R12,R21,R21
+	FMOVQ 352(R21),F8
+	VMOV V4.S[3],R22
+	ADD R12,R22,R22
+	FMOVQ 352(R22),F9
+	zip1_4s(10,8,9)
+	zip1_4s(11,7,10)
+	zip2_4s(7,7,10)
+	fsub_4s(7,1,7)
+	zip2_4s(5,5,6)
+	zip2_4s(6,8,9)
+	zip1_4s(8,5,6)
+	zip2_4s(5,5,6)
+	fmla_4s(5,8,7)
+	FMOVQ 864(R19),F6
+	FMOVQ 864(R20),F8
+	zip1_4s(9,6,8)
+	FMOVQ 864(R21),F10
+	FMOVQ 864(R22),F4
+	zip1_4s(12,10,4)
+	zip1_4s(13,9,12)
+	fmla_4s(13,5,7)
+	zip2_4s(5,9,12)
+	fmla_4s(5,13,7)
+	zip2_4s(6,6,8)
+	zip2_4s(4,10,4)
+	zip1_4s(8,6,4)
+	fmla_4s(8,5,7)
+	zip2_4s(4,6,4)
+	FMOVQ 1376(R12),F5
+	fcmgt_4s(6,5,4)
+	fsub_4s(4,1,4)
+	FMOVQ 0(R12),F7
+	bit_16b(4,7,6)
+	FMOVQ 1392(R12),F6
+	and_16b(3,3,6)
+	FMOVQ 1408(R12),F6
+	mul_4s(3,3,6)
+	FMOVQ 1424(R12),F9
+	orr_16b(3,3,9)
+	ADD $1440,R12,R13
+	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+	VTBL V3.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V10.B16
+	FMOVQ 1504(R12),F12
+	eor_16b(3,3,12)
+	ADD $1520,R12,R13
+	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+	VTBL V3.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V3.B16
+	orr_16b(3,10,3)
+	fneg_4s(3,3)
+	fadd_4s(10,4,3)
+	fsub_4s(4,4,10)
+	fadd_4s(3,4,3)
+	fadd_4s(4,11,8)
+	fmul_4s(3,3,4)
+	fmla_4s(3,10,8)
+	fmla_4s(3,10,11)
+	FMOVQ 48(R12),F4
+	fcmgt_4s(8,1,4)
+	bit_16b(4,1,8)
+	fdiv_4s(8,7,4)
+	fmul_4s(10,8,8)
+	FMOVQ 64(R12),F11
+	FMOVQ 80(R12),F12
+	fmla_4s(12,11,10)
+	FMOVQ 96(R12),F11
+	fmla_4s(11,12,10)
+	FMOVQ 112(R12),F12
+	fmla_4s(12,11,10)
+	FMOVQ 128(R12),F11
+	fmla_4s(11,12,10)
+	fmls_4s(7,4,8)
+	FMOVQ 32(R12),F12
+	fmul_4s(7,7,12)
+	fmla_4s(7,10,11)
+	fmul_4s(7,8,7)
+	VMOV V7.B16,V11.B16
+	fmla_4s(11,8,12)
+	FMOVQ 144(R12),F13
+	fadd_4s(11,11,13)
+	fsub_4s(11,11,13)
+	fneg_4s(13,11)
+	fmla_4s(13,8,12)
+	fadd_4s(7,13,7)
+	fabs_4s(12,4)
+	FMOVQ 160(R12),F13
+	FMOVQ 16(R12),F14
+	fmla_4s(14,12,13)
+	FMOVQ 16(R12),F15
+	fsub_4s(16,14,15)
+	FMOVQ 176(R12),F17
+	FMOVQ 192(R12),F18
+	fmla_4s(18,16,17)
+	FMOVQ 192(R12),F17
+	fsub_4s(17,18,17)
+	FMOVQ 208(R12),F18
+	VMOV V12.B16,V19.B16
+	fmla_4s(19,16,18)
+	fsub_4s(19,19,17)
+	FMOVQ 1584(R12),F20
+	fmla_4s(17,16,20)
+	FMOVQ 1600(R12),F21
+	fmla_4s(17,16,21)
+	FMOVQ 224(R12),F16
+	cmhi_4s(16,16,12)
+	mvn_16b(16,16)
+	umaxp_4s(28,16,16)
+	FMOVD F28,R15
+	CBNZ R15,rare2
 usual3:
-	WORD $0x4e2bd665 // fadd v5.4s, v19.4s, v11.4s
-	FMOVQ 160(R12), F6
-	FMOVQ 16(R12), F9
-	WORD $0x4e26cca9 // fmla v9.4s, v5.4s, v6.4s
-	FMOVQ 16(R12), F5
-	WORD $0x4ea5d525 // fsub v5.4s, v9.4s, v5.4s
-	WORD $0x4ea985c6 // add v6.4s, v14.4s, v9.4s
-	FMOVQ 240(R12), F9
-	WORD $0x6ea984c6 // sub v6.4s, v6.4s, v9.4s
-	FMOVQ 208(R12), F9
-	WORD $0x4e29ccab // fmla v11.4s, v5.4s, v9.4s
-	WORD $0x4e2bd669 // fadd v9.4s, v19.4s, v11.4s
-	FMOVQ 1584(R12), F11
-	WORD $0x4e2bcca7 // fmla v7.4s, v5.4s, v11.4s
-	WORD $0x4e27d625 // fadd v5.4s, v17.4s, v7.4s
-	WORD $0x4e28d507 // fadd v7.4s, v8.4s, v8.4s
-	FMOVQ 256(R12), F11
-	WORD $0x4e27cd4b // fmla v11.4s, v10.4s, v7.4s
-	WORD $0x4ea0f927 // fabs v7.4s, v9.4s
-	WORD $0x6ea7e567 // fcmgt v7.4s, v11.4s, v7.4s
-	FMOVQ 272(R12), F11
-	WORD $0x4eab8ccc // cmtst v12.4s, v6.4s, v11.4s
-	WORD $0x4e6c1ce7 // bic v7.16b, v7.16b, v12.16b
-	WORD $0x4eb01ce7 // orr v7.16b, v7.16b, v16.16b
-	WORD $0x6ea7a4fc // umaxp v28.4s, v7.4s, v7.4s
-	FMOVD F28, R15
-	CBNZ R15, rare6
+	fadd_4s(5,19,11)
+	FMOVQ 160(R12),F6
+	FMOVQ 16(R12),F9
+	fmla_4s(9,5,6)
+	FMOVQ 16(R12),F5
+	fsub_4s(5,9,5)
+	add_4s(6,14,9)
+	FMOVQ 240(R12),F9
+	sub_4s(6,6,9)
+	FMOVQ 208(R12),F9
+	fmla_4s(11,5,9)
+	fadd_4s(9,19,11)
+	FMOVQ 1584(R12),F11
+	fmla_4s(7,5,11)
+	fadd_4s(5,17,7)
+	fadd_4s(7,8,8)
+	FMOVQ 256(R12),F11
+	fmla_4s(11,10,7)
+	fabs_4s(7,9)
+	fcmgt_4s(7,11,7)
+	FMOVQ 272(R12),F11
+	cmtst_4s(12,6,11)
+	bic_16b(7,7,12)
+	orr_16b(7,7,16)
+	umaxp_4s(28,7,7)
+	FMOVD F28,R15
+	CBNZ R15,rare6
 usual7:
-	WORD $0x6e29dd27 // fmul v7.4s, v9.4s, v9.4s
-	WORD $0x6e27dd2b // fmul v11.4s, v9.4s, v7.4s
-	FMOVQ 1616(R12), F12
-	FMOVQ 1632(R12), F13
-	WORD $0x4e27cd8d // fmla v13.4s, v12.4s, v7.4s
-	WORD $0x4e2dcd65 // fmla v5.4s, v11.4s, v13.4s
-	FMOVQ 1648(R12), F11
-	FMOVQ 1664(R12), F12
-	WORD $0x4e27cd6c // fmla v12.4s, v11.4s, v7.4s
-	WORD $0x6e2cdce7 // fmul v7.4s, v7.4s, v12.4s
-	FMOVQ 272(R12), F11
-	WORD $0x4e2b1ccb // and v11.16b, v6.16b, v11.16b
-	FMOVQ 1408(R12), F12
-	WORD $0x4eac9d6b // mul v11.4s, v11.4s, v12.4s
-	FMOVQ 1424(R12), F12
-	WORD $0x4eac1d6b // orr v11.16b, v11.16b, v12.16b
-	ADD $1680, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V11.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V12.B16
-	ADD $1744, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V11.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V13.B16
-	ADD $1808, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V11.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V11.B16
-	WORD $0x4e27cd8b // fmla v11.4s, v12.4s, v7.4s
-	WORD $0x4e25cdab // fmla v11.4s, v13.4s, v5.4s
-	VMOV V12.B16, V5.B16
-	WORD $0x4e29cda5 // fmla v5.4s, v13.4s, v9.4s
-	WORD $0x4ea5d587 // fsub v7.4s, v12.4s, v5.4s
-	WORD $0x4e29cda7 // fmla v7.4s, v13.4s, v9.4s
-	WORD $0x4e2bd4e7 // fadd v7.4s, v7.4s, v11.4s
-	FMOVQ 1872(R12), F9
-	WORD $0x6e29dd08 // fmul v8.4s, v8.4s, v9.4s
-	WORD $0x6ea1f908 // fsqrt v8.4s, v8.4s
-	WORD $0x6e28dc8b // fmul v11.4s, v4.4s, v8.4s
-	WORD $0x6ea0f96c // fneg v12.4s, v11.4s
-	WORD $0x4e28cc8c // fmla v12.4s, v4.4s, v8.4s
-	WORD $0x4ea8cd69 // fmls v9.4s, v11.4s, v8.4s
-	WORD $0x4ea8cd89 // fmls v9.4s, v12.4s, v8.4s
-	FMOVQ 1888(R12), F4
-	FMOVQ 1904(R12), F11
-	WORD $0x4e2acc8b // fmla v11.4s, v4.4s, v10.4s
-	FMOVQ 1920(R12), F4
-	WORD $0x4e2acd64 // fmla v4.4s, v11.4s, v10.4s
-	FMOVQ 1936(R12), F11
-	WORD $0x4e2acc8b // fmla v11.4s, v4.4s, v10.4s
-	FMOVQ 1952(R12), F4
-	WORD $0x4e24cd2b // fmla v11.4s, v9.4s, v4.4s
-	WORD $0x4e27d4a4 // fadd v4.4s, v5.4s, v7.4s
-	WORD $0x4e24cd67 // fmla v7.4s, v11.4s, v4.4s
-	WORD $0x6e27dd04 // fmul v4.4s, v8.4s, v7.4s
-	WORD $0x4e25cd04 // fmla v4.4s, v8.4s, v5.4s
-	WORD $0x4f3b54c5 // shl v5.4s, v6.4s, #27
-	FMOVQ 1968(R12), F6
-	WORD $0x4e261ca5 // and v5.16b, v5.16b, v6.16b
-	WORD $0x6e251c84 // eor v4.16b, v4.16b, v5.16b
-	WORD $0x6ea21c64 // bit v4.16b, v3.16b, v2.16b
-	FMOVQ 288(R12), F2
-	WORD $0x6ea13441 // cmhi v1.4s, v2.4s, v1.4s
-	WORD $0x6e205822 // mvn v2.16b, v1.16b
-	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
-	FMOVD F28, R15
-	CBNZ R15, rare12
+	fmul_4s(7,9,9)
+	fmul_4s(11,9,7)
+	FMOVQ 1616(R12),F12
+	FMOVQ 1632(R12),F13
+	fmla_4s(13,12,7)
+	fmla_4s(5,11,13)
+	FMOVQ 1648(R12),F11
+	FMOVQ 1664(R12),F12
+	fmla_4s(12,11,7)
+	fmul_4s(7,7,12)
+	FMOVQ 272(R12),F11
+	and_16b(11,6,11)
+	FMOVQ 1408(R12),F12
+	mul_4s(11,11,12)
+	FMOVQ 1424(R12),F12
+	orr_16b(11,11,12)
+	ADD $1680,R12,R13
+	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+	VTBL V11.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V12.B16
+	ADD $1744,R12,R13
+	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+	VTBL V11.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V13.B16
+	ADD $1808,R12,R13
+	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+	VTBL V11.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V11.B16
+	fmla_4s(11,12,7)
+	fmla_4s(11,13,5)
+	VMOV V12.B16,V5.B16
+	fmla_4s(5,13,9)
+	fsub_4s(7,12,5)
+	fmla_4s(7,13,9)
+	fadd_4s(7,7,11)
+	FMOVQ 1872(R12),F9
+	fmul_4s(8,8,9)
+	fsqrt_4s(8,8)
+	fmul_4s(11,4,8)
+	fneg_4s(12,11)
+	fmla_4s(12,4,8)
+	fmls_4s(9,11,8)
+	fmls_4s(9,12,8)
+	FMOVQ 1888(R12),F4
+	FMOVQ 1904(R12),F11
+	fmla_4s(11,4,10)
+	FMOVQ 1920(R12),F4
+	fmla_4s(4,11,10)
+	FMOVQ 1936(R12),F11
+	fmla_4s(11,4,10)
+	FMOVQ 1952(R12),F4
+	fmla_4s(11,9,4)
+	fadd_4s(4,5,7)
+	fmla_4s(7,11,4)
+	fmul_4s(4,8,7)
+	fmla_4s(4,8,5)
+	shl_4s(5,6,27)
+	FMOVQ 1968(R12),F6
+	and_16b(5,5,6)
+	eor_16b(4,4,5)
+	bit_16b(4,3,2)
+	FMOVQ 288(R12),F2
+	cmhi_4s(1,2,1)
+	mvn_16b(2,1)
+	umaxp_4s(28,2,2)
+	FMOVD F28,R15
+	CBNZ R15,rare12
 usual13:
-	FMOVQ F4, 0(R4)
-	ADD $16, R4, R4
-	ADD $16, R5, R5
-	SUB $4, R0, R0
-	CMP $1, R0
+	FMOVQ F4,0(R4)
+	ADD $16,R4,R4
+	ADD $16,R5,R5
+	SUB $4,R0,R0
+	CMP $1,R0
 	BLT finish
-	CMP $4, R0
+	CMP $4,R0
 	BLT tail
-	SUB $1, R1, R1
-	CMP $0, R1
+	SUB $1,R1,R1
+	CMP $0,R1
 	BGE single
 	B blocks
 finish:
-	CMP $0, R0
+	CMP $0,R0
 	BGE done
-	MOVD 0(R3), R4
-	ADD $4, R0, R2
+	MOVD 0(R3),R4
+	ADD $4,R0,R2
 copy14:
-	SUB $1, R2, R2
-	ADD R2<<2, R3, R13
-	FMOVS 16(R13), F0
-	ADD R2<<2, R4, R13
-	FMOVS F0, 0(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<2,R3,R13
+	FMOVS 16(R13),F0
+	ADD R2<<2,R4,R13
+	FMOVS F0,0(R13)
+	CMP $1,R2
 	BGE copy14
 done:
 	RET
 rare4:
-	MOVZ $1, R1
-	WORD $0x0e617996 // fcvtl v22.2d, v12.2s
-	WORD $0x4e61798c // fcvtl2 v12.2d, v12.4s
-	WORD $0x6f4806d7 // ushr v23.2d, v22.2d, #56
-	WORD $0x6f480598 // ushr v24.2d, v12.2d, #56
-	FMOVQ 2000(R12), F25
-	WORD $0x4e391ed6 // and v22.16b, v22.16b, v25.16b
-	WORD $0x4e391d8c // and v12.16b, v12.16b, v25.16b
-	FMOVQ 2016(R12), F26
-	WORD $0x4e3a1ef7 // and v23.16b, v23.16b, v26.16b
-	WORD $0x4e972af7 // trn1 v23.4s, v23.4s, v23.4s
-	FMOVQ 2032(R12), F27
-	WORD $0x4ebb9ef7 // mul v23.4s, v23.4s, v27.4s
-	FMOVQ 2048(R12), F5
-	WORD $0x4ea51ef7 // orr v23.16b, v23.16b, v5.16b
-	ADD $2064, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V23.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V9.B16
-	WORD $0x4e3a1f18 // and v24.16b, v24.16b, v26.16b
-	WORD $0x4e982b18 // trn1 v24.4s, v24.4s, v24.4s
-	WORD $0x4ebb9f18 // mul v24.4s, v24.4s, v27.4s
-	WORD $0x4ea51f05 // orr v5.16b, v24.16b, v5.16b
-	VTBL V5.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V24.B16
-	WORD $0x6e69deda // fmul v26.2d, v22.2d, v9.2d
-	WORD $0x6e78dd9b // fmul v27.2d, v12.2d, v24.2d
-	WORD $0x6ee0fb46 // fneg v6.2d, v26.2d
-	WORD $0x6ee0fb79 // fneg v25.2d, v27.2d
-	WORD $0x4e69cec6 // fmla v6.2d, v22.2d, v9.2d
-	WORD $0x4e78cd99 // fmla v25.2d, v12.2d, v24.2d
-	ADD $2128, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V23.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V9.B16
-	VTBL V5.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V24.B16
-	FMOVQ F0, 48(R3)
-	WORD $0x6e69dec0 // fmul v0.2d, v22.2d, v9.2d
-	FMOVQ F1, 64(R3)
-	WORD $0x6e78dd81 // fmul v1.2d, v12.2d, v24.2d
-	FMOVQ F2, 80(R3)
-	WORD $0x6ee0f802 // fneg v2.2d, v0.2d
-	FMOVQ F3, 96(R3)
-	WORD $0x6ee0f823 // fneg v3.2d, v1.2d
-	WORD $0x4e69cec2 // fmla v2.2d, v22.2d, v9.2d
-	WORD $0x4e78cd83 // fmla v3.2d, v12.2d, v24.2d
-	ADD $2192, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V23.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V9.B16
-	VTBL V5.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V24.B16
-	WORD $0x6e69ded4 // fmul v20.2d, v22.2d, v9.2d
-	WORD $0x6e78dd92 // fmul v18.2d, v12.2d, v24.2d
-	WORD $0x6ee0fa8d // fneg v13.2d, v20.2d
-	WORD $0x6ee0fa4f // fneg v15.2d, v18.2d
-	WORD $0x4e69cecd // fmla v13.2d, v22.2d, v9.2d
-	WORD $0x4e78cd8f // fmla v15.2d, v12.2d, v24.2d
-	FMOVQ 2256(R12), F9
-	WORD $0x6e69df58 // fmul v24.2d, v26.2d, v9.2d
-	FMOVQ F4, 112(R3)
-	WORD $0x6e69df64 // fmul v4.2d, v27.2d, v9.2d
-	WORD $0x4e618b18 // frintn v24.2d, v24.2d
-	WORD $0x4e618884 // frintn v4.2d, v4.2d
-	FMOVQ 2272(R12), F9
-	WORD $0x4e69cf1a // fmla v26.2d, v24.2d, v9.2d
-	WORD $0x4e69cc9b // fmla v27.2d, v4.2d, v9.2d
-	WORD $0x4e66d744 // fadd v4.2d, v26.2d, v6.2d
-	WORD $0x4e79d766 // fadd v6.2d, v27.2d, v25.2d
-	WORD $0x4e60d498 // fadd v24.2d, v4.2d, v0.2d
-	WORD $0x4e61d4d9 // fadd v25.2d, v6.2d, v1.2d
-	FMOVQ 2288(R12), F26
-	WORD $0x4e7ad718 // fadd v24.2d, v24.2d, v26.2d
-	WORD $0x4e7ad739 // fadd v25.2d, v25.2d, v26.2d
-	WORD $0x4efad71b // fsub v27.2d, v24.2d, v26.2d
-	WORD $0x4efad729 // fsub v9.2d, v25.2d, v26.2d
-	WORD $0x4efbd484 // fsub v4.2d, v4.2d, v27.2d
-	WORD $0x4ee9d4c6 // fsub v6.2d, v6.2d, v9.2d
-	WORD $0x4e60d489 // fadd v9.2d, v4.2d, v0.2d
-	WORD $0x4e61d4db // fadd v27.2d, v6.2d, v1.2d
-	WORD $0x4ee4d53a // fsub v26.2d, v9.2d, v4.2d
-	FMOVQ F16, 128(R3)
-	WORD $0x4ee6d770 // fsub v16.2d, v27.2d, v6.2d
-	FMOVQ F10, 144(R3)
-	WORD $0x4efad52a // fsub v10.2d, v9.2d, v26.2d
-	FMOVQ F8, 160(R3)
-	WORD $0x4ef0d768 // fsub v8.2d, v27.2d, v16.2d
-	WORD $0x4eead484 // fsub v4.2d, v4.2d, v10.2d
-	WORD $0x4ee8d4c6 // fsub v6.2d, v6.2d, v8.2d
-	WORD $0x4efad400 // fsub v0.2d, v0.2d, v26.2d
-	WORD $0x4ef0d421 // fsub v1.2d, v1.2d, v16.2d
-	WORD $0x4e60d480 // fadd v0.2d, v4.2d, v0.2d
-	WORD $0x4e61d4c1 // fadd v1.2d, v6.2d, v1.2d
-	WORD $0x4e74d444 // fadd v4.2d, v2.2d, v20.2d
-	WORD $0x4e72d466 // fadd v6.2d, v3.2d, v18.2d
-	WORD $0x4ee2d488 // fsub v8.2d, v4.2d, v2.2d
-	WORD $0x4ee3d4ca // fsub v10.2d, v6.2d, v3.2d
-	WORD $0x4ee8d490 // fsub v16.2d, v4.2d, v8.2d
-	WORD $0x4eead4da // fsub v26.2d, v6.2d, v10.2d
-	WORD $0x4ef0d442 // fsub v2.2d, v2.2d, v16.2d
-	WORD $0x4efad463 // fsub v3.2d, v3.2d, v26.2d
-	WORD $0x4ee8d688 // fsub v8.2d, v20.2d, v8.2d
-	WORD $0x4eead64a // fsub v10.2d, v18.2d, v10.2d
-	WORD $0x4e68d442 // fadd v2.2d, v2.2d, v8.2d
-	WORD $0x4e6ad463 // fadd v3.2d, v3.2d, v10.2d
-	WORD $0x4e64d528 // fadd v8.2d, v9.2d, v4.2d
-	WORD $0x4e66d76a // fadd v10.2d, v27.2d, v6.2d
-	WORD $0x4ee9d510 // fsub v16.2d, v8.2d, v9.2d
-	WORD $0x4efbd552 // fsub v18.2d, v10.2d, v27.2d
-	WORD $0x4ef0d514 // fsub v20.2d, v8.2d, v16.2d
-	WORD $0x4ef2d55a // fsub v26.2d, v10.2d, v18.2d
-	WORD $0x4ef4d529 // fsub v9.2d, v9.2d, v20.2d
-	WORD $0x4efad774 // fsub v20.2d, v27.2d, v26.2d
-	WORD $0x4ef0d484 // fsub v4.2d, v4.2d, v16.2d
-	WORD $0x4ef2d4c6 // fsub v6.2d, v6.2d, v18.2d
-	WORD $0x4e64d524 // fadd v4.2d, v9.2d, v4.2d
-	WORD $0x4e66d686 // fadd v6.2d, v20.2d, v6.2d
-	WORD $0x4e60d480 // fadd v0.2d, v4.2d, v0.2d
-	WORD $0x4e61d4c1 // fadd v1.2d, v6.2d, v1.2d
-	ADD $2304, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V23.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V4.B16
-	VTBL V5.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V5.B16
-	WORD $0x4e64cecd // fmla v13.2d, v22.2d, v4.2d
-	WORD $0x4e65cd8f // fmla v15.2d, v12.2d, v5.2d
-	WORD $0x4e6dd442 // fadd v2.2d, v2.2d, v13.2d
-	WORD $0x4e6fd463 // fadd v3.2d, v3.2d, v15.2d
-	WORD $0x4e62d400 // fadd v0.2d, v0.2d, v2.2d
-	WORD $0x4e63d421 // fadd v1.2d, v1.2d, v3.2d
-	FMOVQ 2368(R12), F2
-	WORD $0x6e62dd03 // fmul v3.2d, v8.2d, v2.2d
-	WORD $0x6e62dd44 // fmul v4.2d, v10.2d, v2.2d
-	WORD $0x6ee0f865 // fneg v5.2d, v3.2d
-	WORD $0x6ee0f886 // fneg v6.2d, v4.2d
-	WORD $0x4e62cd05 // fmla v5.2d, v8.2d, v2.2d
-	WORD $0x4e62cd46 // fmla v6.2d, v10.2d, v2.2d
-	FMOVQ 2384(R12), F9
-	WORD $0x4e69cd05 // fmla v5.2d, v8.2d, v9.2d
-	WORD $0x4e69cd46 // fmla v6.2d, v10.2d, v9.2d
-	WORD $0x4e62cc05 // fmla v5.2d, v0.2d, v2.2d
-	WORD $0x4e62cc26 // fmla v6.2d, v1.2d, v2.2d
-	WORD $0x4e65d460 // fadd v0.2d, v3.2d, v5.2d
-	WORD $0x4e66d481 // fadd v1.2d, v4.2d, v6.2d
-	WORD $0x0e616803 // fcvtn v3.2s, v0.2d
-	WORD $0x4e616823 // fcvtn2 v3.4s, v1.2d
-	WORD $0x0e617864 // fcvtl v4.2d, v3.2s
-	WORD $0x4e617865 // fcvtl2 v5.2d, v3.4s
-	WORD $0x4ee4d400 // fsub v0.2d, v0.2d, v4.2d
-	WORD $0x4ee5d421 // fsub v1.2d, v1.2d, v5.2d
-	WORD $0x0e616804 // fcvtn v4.2s, v0.2d
-	WORD $0x4e616824 // fcvtn2 v4.4s, v1.2d
-	WORD $0x4e991b00 // uzp1 v0.4s, v24.4s, v25.4s
-	WORD $0x6eb51c0e // bit v14.16b, v0.16b, v21.16b
-	WORD $0x6eb51c73 // bit v19.16b, v3.16b, v21.16b
-	WORD $0x6eb51c91 // bit v17.16b, v4.16b, v21.16b
-	FMOVQ 128(R3), F16
-	FMOVQ 144(R3), F10
-	FMOVQ 160(R3), F8
-	FMOVQ 112(R3), F4
-	FMOVQ 96(R3), F3
-	FMOVQ 80(R3), F2
-	FMOVQ 64(R3), F1
-	FMOVQ 48(R3), F0
+	MOVZ $1,R1
+	fcvtl_2d(22,12)
+	fcvtl2_2d(12,12)
+	ushr_2d(23,22,56)
+	ushr_2d(24,12,56)
+	FMOVQ 2000(R12),F25
+	and_16b(22,22,25)
+	and_16b(12,12,25)
+	FMOVQ 2016(R12),F26
+	and_16b(23,23,26)
+	trn1_4s(23,23,23)
+	FMOVQ 2032(R12),F27
+	mul_4s(23,23,27)
+	FMOVQ 2048(R12),F5
+	orr_16b(23,23,5)
+	ADD $2064,R12,R13
+	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+	VTBL V23.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V9.B16
+	and_16b(24,24,26)
+	trn1_4s(24,24,24)
+	mul_4s(24,24,27)
+	orr_16b(5,24,5)
+	VTBL V5.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V24.B16
+	fmul_2d(26,22,9)
+	fmul_2d(27,12,24)
+	fneg_2d(6,26)
+	fneg_2d(25,27)
+	fmla_2d(6,22,9)
+	fmla_2d(25,12,24)
+	ADD $2128,R12,R13
+	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+	VTBL V23.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V9.B16
+	VTBL V5.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V24.B16
+	FMOVQ F0,48(R3)
+	fmul_2d(0,22,9)
+	FMOVQ F1,64(R3)
+	fmul_2d(1,12,24)
+	FMOVQ F2,80(R3)
+	fneg_2d(2,0)
+	FMOVQ F3,96(R3)
+	fneg_2d(3,1)
+	fmla_2d(2,22,9)
+	fmla_2d(3,12,24)
+	ADD $2192,R12,R13
+	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+	VTBL V23.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V9.B16
+	VTBL V5.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V24.B16
+	fmul_2d(20,22,9)
+	fmul_2d(18,12,24)
+	fneg_2d(13,20)
+	fneg_2d(15,18)
+	fmla_2d(13,22,9)
+	fmla_2d(15,12,24)
+	FMOVQ 2256(R12),F9
+	fmul_2d(24,26,9)
+	FMOVQ F4,112(R3)
+	fmul_2d(4,27,9)
+	frintn_2d(24,24)
+	frintn_2d(4,4)
+	FMOVQ 2272(R12),F9
+	fmla_2d(26,24,9)
+	fmla_2d(27,4,9)
+	fadd_2d(4,26,6)
+	fadd_2d(6,27,25)
+	fadd_2d(24,4,0)
+	fadd_2d(25,6,1)
+	FMOVQ 2288(R12),F26
+	fadd_2d(24,24,26)
+	fadd_2d(25,25,26)
+	fsub_2d(27,24,26)
+	fsub_2d(9,25,26)
+	fsub_2d(4,4,27)
+	fsub_2d(6,6,9)
+	fadd_2d(9,4,0)
+	fadd_2d(27,6,1)
+	fsub_2d(26,9,4)
+	FMOVQ F16,128(R3)
+	fsub_2d(16,27,6)
+	FMOVQ F10,144(R3)
+	fsub_2d(10,9,26)
+	FMOVQ F8,160(R3)
+	fsub_2d(8,27,16)
+	fsub_2d(4,4,10)
+	fsub_2d(6,6,8)
+	fsub_2d(0,0,26)
+	fsub_2d(1,1,16)
+	fadd_2d(0,4,0)
+	fadd_2d(1,6,1)
+	fadd_2d(4,2,20)
+	fadd_2d(6,3,18)
+	fsub_2d(8,4,2)
+	fsub_2d(10,6,3)
+	fsub_2d(16,4,8)
+	fsub_2d(26,6,10)
+	fsub_2d(2,2,16)
+	fsub_2d(3,3,26)
+	fsub_2d(8,20,8)
+	fsub_2d(10,18,10)
+	fadd_2d(2,2,8)
+	fadd_2d(3,3,10)
+	fadd_2d(8,9,4)
+	fadd_2d(10,27,6)
+	fsub_2d(16,8,9)
+	fsub_2d(18,10,27)
+	fsub_2d(20,8,16)
+	fsub_2d(26,10,18)
+	fsub_2d(9,9,20)
+	fsub_2d(20,27,26)
+	fsub_2d(4,4,16)
+	fsub_2d(6,6,18)
+	fadd_2d(4,9,4)
+	fadd_2d(6,20,6)
+	fadd_2d(0,4,0)
+	fadd_2d(1,6,1)
+	ADD $2304,R12,R13
+	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+	VTBL V23.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V4.B16
+	VTBL V5.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V5.B16
+	fmla_2d(13,22,4)
+	fmla_2d(15,12,5)
+	fadd_2d(2,2,13)
+	fadd_2d(3,3,15)
+	fadd_2d(0,0,2)
+	fadd_2d(1,1,3)
+	FMOVQ 2368(R12),F2
+	fmul_2d(3,8,2)
+	fmul_2d(4,10,2)
+	fneg_2d(5,3)
+	fneg_2d(6,4)
+	fmla_2d(5,8,2)
+	fmla_2d(6,10,2)
+	FMOVQ 2384(R12),F9
+	fmla_2d(5,8,9)
+	fmla_2d(6,10,9)
+	fmla_2d(5,0,2)
+	fmla_2d(6,1,2)
+	fadd_2d(0,3,5)
+	fadd_2d(1,4,6)
+	fcvtn_2s(3,0)
+	fcvtn2_4s(3,1)
+	fcvtl_2d(4,3)
+	fcvtl2_2d(5,3)
+	fsub_2d(0,0,4)
+	fsub_2d(1,1,5)
+	fcvtn_2s(4,0)
+	fcvtn2_4s(4,1)
+	uzp1_4s(0,24,25)
+	bit_16b(14,0,21)
+	bit_16b(19,3,21)
+	bit_16b(17,4,21)
+	FMOVQ 128(R3),F16
+	FMOVQ 144(R3),F10
+	FMOVQ 160(R3),F8
+	FMOVQ 112(R3),F4
+	FMOVQ 96(R3),F3
+	FMOVQ 80(R3),F2
+	FMOVQ 64(R3),F1
+	FMOVQ 48(R3),F0
 	B usual5
 rare2:
-	MOVZ $1, R1
-	FMOVQ 288(R12), F21
-	WORD $0x6eace6b5 // fcmgt v21.4s, v21.4s, v12.4s
-	WORD $0x4e351e15 // and v21.16b, v16.16b, v21.16b
-	WORD $0x6eb5a6bc // umaxp v28.4s, v21.4s, v21.4s
-	FMOVD F28, R15
-	CBNZ R15, rare4
+	MOVZ $1,R1
+	FMOVQ 288(R12),F21
+	fcmgt_4s(21,21,12)
+	and_16b(21,16,21)
+	umaxp_4s(28,21,21)
+	FMOVD F28,R15
+	CBNZ R15,rare4
 usual5:
 	B usual3
 rare10:
-	MOVZ $1, R1
-	WORD $0x6f480598 // ushr v24.2d, v12.2d, #56
-	WORD $0x6f4805bb // ushr v27.2d, v13.2d, #56
-	FMOVQ F0, 48(R3)
-	FMOVQ 2000(R12), F0
-	WORD $0x4e201d8c // and v12.16b, v12.16b, v0.16b
-	WORD $0x4e201da0 // and v0.16b, v13.16b, v0.16b
-	FMOVQ 2800(R12), F13
-	WORD $0x4e2d1f18 // and v24.16b, v24.16b, v13.16b
-	FMOVQ F1, 64(R3)
-	MOVD $·table75e7ee91(SB), R14
-	VMOV V24.D[0], R13
-	ADD R13<<3, R14, R13
-	VLD1 (R13), V1.D[0]
-	VMOV V24.D[1], R13
-	ADD R13<<3, R14, R13
-	VLD1 (R13), V1.D[1]
-	WORD $0x4e2d1f6d // and v13.16b, v27.16b, v13.16b
-	MOVD $·table75e7ee91(SB), R14
-	VMOV V13.D[0], R13
-	ADD R13<<3, R14, R13
-	VLD1 (R13), V27.D[0]
-	VMOV V13.D[1], R13
-	ADD R13<<3, R14, R13
-	VLD1 (R13), V27.D[1]
-	FMOVQ F2, 80(R3)
-	WORD $0x6e61dd82 // fmul v2.2d, v12.2d, v1.2d
-	FMOVQ F3, 96(R3)
-	WORD $0x6e7bdc03 // fmul v3.2d, v0.2d, v27.2d
-	FMOVQ F10, 144(R3)
-	WORD $0x6ee0f84a // fneg v10.2d, v2.2d
-	FMOVQ F4, 112(R3)
-	WORD $0x6ee0f864 // fneg v4.2d, v3.2d
-	WORD $0x4e61cd8a // fmla v10.2d, v12.2d, v1.2d
-	WORD $0x4e7bcc04 // fmla v4.2d, v0.2d, v27.2d
-	MOVD $·table199fa808(SB), R14
-	VMOV V24.D[0], R13
-	ADD R13<<3, R14, R13
-	VLD1 (R13), V1.D[0]
-	VMOV V24.D[1], R13
-	ADD R13<<3, R14, R13
-	VLD1 (R13), V1.D[1]
-	MOVD $·table199fa808(SB), R14
-	VMOV V13.D[0], R13
-	ADD R13<<3, R14, R13
-	VLD1 (R13), V27.D[0]
-	VMOV V13.D[1], R13
-	ADD R13<<3, R14, R13
-	VLD1 (R13), V27.D[1]
-	FMOVQ F8, 160(R3)
-	WORD $0x6e61dd88 // fmul v8.2d, v12.2d, v1.2d
-	FMOVQ F5, 128(R3)
-	WORD $0x6e7bdc05 // fmul v5.2d, v0.2d, v27.2d
-	FMOVQ F9, 176(R3)
-	WORD $0x6ee0f909 // fneg v9.2d, v8.2d
-	FMOVQ F6, 192(R3)
-	WORD $0x6ee0f8a6 // fneg v6.2d, v5.2d
-	WORD $0x4e61cd89 // fmla v9.2d, v12.2d, v1.2d
-	WORD $0x4e7bcc06 // fmla v6.2d, v0.2d, v27.2d
-	MOVD $·table1d44d74e(SB), R14
-	VMOV V24.D[0], R13
-	ADD R13<<3, R14, R13
-	VLD1 (R13), V1.D[0]
-	VMOV V24.D[1], R13
-	ADD R13<<3, R14, R13
-	VLD1 (R13), V1.D[1]
-	MOVD $·table1d44d74e(SB), R14
-	VMOV V13.D[0], R13
-	ADD R13<<3, R14, R13
-	VLD1 (R13), V27.D[0]
-	VMOV V13.D[1], R13
-	ADD R13<<3, R14, R13
-	VLD1 (R13), V27.D[1]
-	FMOVQ F7, 208(R3)
-	WORD $0x6e61dd87 // fmul v7.2d, v12.2d, v1.2d
-	FMOVQ F14, 224(R3)
-	WORD $0x6e7bdc0e // fmul v14.2d, v0.2d, v27.2d
-	FMOVQ F15, 240(R3)
-	WORD $0x6ee0f8ef // fneg v15.2d, v7.2d
-	FMOVQ F19, 256(R3)
-	WORD $0x6ee0f9d3 // fneg v19.2d, v14.2d
-	WORD $0x4e61cd8f // fmla v15.2d, v12.2d, v1.2d
-	WORD $0x4e7bcc13 // fmla v19.2d, v0.2d, v27.2d
-	FMOVQ 2256(R12), F1
-	WORD $0x6e61dc5b // fmul v27.2d, v2.2d, v1.2d
-	WORD $0x6e61dc61 // fmul v1.2d, v3.2d, v1.2d
-	WORD $0x4e618b7b // frintn v27.2d, v27.2d
-	WORD $0x4e618821 // frintn v1.2d, v1.2d
-	FMOVQ F18, 272(R3)
-	FMOVQ 2272(R12), F18
-	WORD $0x4e72cf62 // fmla v2.2d, v27.2d, v18.2d
-	WORD $0x4e72cc23 // fmla v3.2d, v1.2d, v18.2d
-	WORD $0x4e6ad441 // fadd v1.2d, v2.2d, v10.2d
-	WORD $0x4e64d462 // fadd v2.2d, v3.2d, v4.2d
-	WORD $0x4e68d423 // fadd v3.2d, v1.2d, v8.2d
-	WORD $0x4e65d444 // fadd v4.2d, v2.2d, v5.2d
-	WORD $0x4e75d463 // fadd v3.2d, v3.2d, v21.2d
-	WORD $0x4e75d484 // fadd v4.2d, v4.2d, v21.2d
-	WORD $0x4ef5d46a // fsub v10.2d, v3.2d, v21.2d
-	WORD $0x4ef5d492 // fsub v18.2d, v4.2d, v21.2d
-	WORD $0x4eead421 // fsub v1.2d, v1.2d, v10.2d
-	WORD $0x4ef2d442 // fsub v2.2d, v2.2d, v18.2d
-	WORD $0x4e68d42a // fadd v10.2d, v1.2d, v8.2d
-	WORD $0x4e65d452 // fadd v18.2d, v2.2d, v5.2d
-	WORD $0x4ee1d55b // fsub v27.2d, v10.2d, v1.2d
-	WORD $0x4ee2d655 // fsub v21.2d, v18.2d, v2.2d
-	FMOVQ F26, 288(R3)
-	WORD $0x4efbd55a // fsub v26.2d, v10.2d, v27.2d
-	FMOVQ F25, 304(R3)
-	WORD $0x4ef5d659 // fsub v25.2d, v18.2d, v21.2d
-	WORD $0x4efad421 // fsub v1.2d, v1.2d, v26.2d
-	WORD $0x4ef9d442 // fsub v2.2d, v2.2d, v25.2d
-	WORD $0x4efbd508 // fsub v8.2d, v8.2d, v27.2d
-	WORD $0x4ef5d4a5 // fsub v5.2d, v5.2d, v21.2d
-	WORD $0x4e68d421 // fadd v1.2d, v1.2d, v8.2d
-	WORD $0x4e65d442 // fadd v2.2d, v2.2d, v5.2d
-	WORD $0x4e67d525 // fadd v5.2d, v9.2d, v7.2d
-	WORD $0x4e6ed4c8 // fadd v8.2d, v6.2d, v14.2d
-	WORD $0x4ee9d4b5 // fsub v21.2d, v5.2d, v9.2d
-	WORD $0x4ee6d519 // fsub v25.2d, v8.2d, v6.2d
-	WORD $0x4ef5d4ba // fsub v26.2d, v5.2d, v21.2d
-	WORD $0x4ef9d51b // fsub v27.2d, v8.2d, v25.2d
-	WORD $0x4efad529 // fsub v9.2d, v9.2d, v26.2d
-	WORD $0x4efbd4c6 // fsub v6.2d, v6.2d, v27.2d
-	WORD $0x4ef5d4e7 // fsub v7.2d, v7.2d, v21.2d
-	WORD $0x4ef9d5ce // fsub v14.2d, v14.2d, v25.2d
-	WORD $0x4e67d527 // fadd v7.2d, v9.2d, v7.2d
-	WORD $0x4e6ed4c6 // fadd v6.2d, v6.2d, v14.2d
-	WORD $0x4e65d549 // fadd v9.2d, v10.2d, v5.2d
-	WORD $0x4e68d64e // fadd v14.2d, v18.2d, v8.2d
-	WORD $0x4eead535 // fsub v21.2d, v9.2d, v10.2d
-	WORD $0x4ef2d5d9 // fsub v25.2d, v14.2d, v18.2d
-	WORD $0x4ef5d53a // fsub v26.2d, v9.2d, v21.2d
-	WORD $0x4ef9d5db // fsub v27.2d, v14.2d, v25.2d
-	WORD $0x4efad54a // fsub v10.2d, v10.2d, v26.2d
-	WORD $0x4efbd652 // fsub v18.2d, v18.2d, v27.2d
-	WORD $0x4ef5d4a5 // fsub v5.2d, v5.2d, v21.2d
-	WORD $0x4ef9d508 // fsub v8.2d, v8.2d, v25.2d
-	WORD $0x4e65d545 // fadd v5.2d, v10.2d, v5.2d
-	WORD $0x4e68d648 // fadd v8.2d, v18.2d, v8.2d
-	WORD $0x4e61d4a1 // fadd v1.2d, v5.2d, v1.2d
-	WORD $0x4e62d502 // fadd v2.2d, v8.2d, v2.2d
-	MOVD $·tableca0f71e0(SB), R14
-	VMOV V24.D[0], R13
-	ADD R13<<3, R14, R13
-	VLD1 (R13), V5.D[0]
-	VMOV V24.D[1], R13
-	ADD R13<<3, R14, R13
-	VLD1 (R13), V5.D[1]
-	MOVD $·tableca0f71e0(SB), R14
-	VMOV V13.D[0], R13
-	ADD R13<<3, R14, R13
-	VLD1 (R13), V8.D[0]
-	VMOV V13.D[1], R13
-	ADD R13<<3, R14, R13
-	VLD1 (R13), V8.D[1]
-	WORD $0x4e65cd8f // fmla v15.2d, v12.2d, v5.2d
-	WORD $0x4e68cc13 // fmla v19.2d, v0.2d, v8.2d
-	WORD $0x4e6fd4e0 // fadd v0.2d, v7.2d, v15.2d
-	WORD $0x4e73d4c5 // fadd v5.2d, v6.2d, v19.2d
-	WORD $0x4e60d420 // fadd v0.2d, v1.2d, v0.2d
-	WORD $0x4e65d441 // fadd v1.2d, v2.2d, v5.2d
-	FMOVQ 2368(R12), F2
-	WORD $0x6e62dd25 // fmul v5.2d, v9.2d, v2.2d
-	WORD $0x6e62ddc6 // fmul v6.2d, v14.2d, v2.2d
-	WORD $0x6ee0f8a7 // fneg v7.2d, v5.2d
-	WORD $0x6ee0f8c8 // fneg v8.2d, v6.2d
-	WORD $0x4e62cd27 // fmla v7.2d, v9.2d, v2.2d
-	WORD $0x4e62cdc8 // fmla v8.2d, v14.2d, v2.2d
-	FMOVQ 2384(R12), F10
-	WORD $0x4e6acd27 // fmla v7.2d, v9.2d, v10.2d
-	WORD $0x4e6acdc8 // fmla v8.2d, v14.2d, v10.2d
-	WORD $0x4e62cc07 // fmla v7.2d, v0.2d, v2.2d
-	WORD $0x4e62cc28 // fmla v8.2d, v1.2d, v2.2d
-	WORD $0x4e67d4a0 // fadd v0.2d, v5.2d, v7.2d
-	WORD $0x4e68d4c1 // fadd v1.2d, v6.2d, v8.2d
-	WORD $0x4ee0d4a2 // fsub v2.2d, v5.2d, v0.2d
-	WORD $0x4ee1d4c5 // fsub v5.2d, v6.2d, v1.2d
-	WORD $0x4e67d442 // fadd v2.2d, v2.2d, v7.2d
-	WORD $0x4e68d4a5 // fadd v5.2d, v5.2d, v8.2d
-	WORD $0x6eb71c71 // bit v17.16b, v3.16b, v23.16b
-	WORD $0x6eb61c94 // bit v20.16b, v4.16b, v22.16b
-	WORD $0x6eb71c0b // bit v11.16b, v0.16b, v23.16b
-	WORD $0x6eb61c30 // bit v16.16b, v1.16b, v22.16b
-	FMOVQ 304(R3), F0
-	WORD $0x6ef71c02 // bif v2.16b, v0.16b, v23.16b
-	FMOVQ 288(R3), F0
-	WORD $0x6ef61c05 // bif v5.16b, v0.16b, v22.16b
-	VMOV V5.B16, V26.B16
-	VMOV V2.B16, V25.B16
-	FMOVQ 256(R3), F19
-	FMOVQ 272(R3), F18
-	FMOVQ 240(R3), F15
-	FMOVQ 224(R3), F14
-	FMOVQ 144(R3), F10
-	FMOVQ 176(R3), F9
-	FMOVQ 160(R3), F8
-	FMOVQ 208(R3), F7
-	FMOVQ 192(R3), F6
-	FMOVQ 128(R3), F5
-	FMOVQ 112(R3), F4
-	FMOVQ 96(R3), F3
-	FMOVQ 80(R3), F2
-	FMOVQ 64(R3), F1
-	FMOVQ 48(R3), F0
+	MOVZ $1,R1
+	ushr_2d(24,12,56)
+	ushr_2d(27,13,56)
+	FMOVQ F0,48(R3)
+	FMOVQ 2000(R12),F0
+	and_16b(12,12,0)
+	and_16b(0,13,0)
+	FMOVQ 2800(R12),F13
+	and_16b(24,24,13)
+	FMOVQ F1,64(R3)
+	MOVD $·table75e7ee91(SB),R14
+	VMOV V24.D[0],R13
+	ADD R13<<3,R14,R13
+	VLD1 (R13),V1.D[0]
+	VMOV V24.D[1],R13
+	ADD R13<<3,R14,R13
+	VLD1 (R13),V1.D[1]
+	and_16b(13,27,13)
+	MOVD $·table75e7ee91(SB),R14
+	VMOV V13.D[0],R13
+	ADD R13<<3,R14,R13
+	VLD1 (R13),V27.D[0]
+	VMOV V13.D[1],R13
+	ADD R13<<3,R14,R13
+	VLD1 (R13),V27.D[1]
+	FMOVQ F2,80(R3)
+	fmul_2d(2,12,1)
+	FMOVQ F3,96(R3)
+	fmul_2d(3,0,27)
+	FMOVQ F10,144(R3)
+	fneg_2d(10,2)
+	FMOVQ F4,112(R3)
+	fneg_2d(4,3)
+	fmla_2d(10,12,1)
+	fmla_2d(4,0,27)
+	MOVD $·table199fa808(SB),R14
+	VMOV V24.D[0],R13
+	ADD R13<<3,R14,R13
+	VLD1 (R13),V1.D[0]
+	VMOV V24.D[1],R13
+	ADD R13<<3,R14,R13
+	VLD1 (R13),V1.D[1]
+	MOVD $·table199fa808(SB),R14
+	VMOV V13.D[0],R13
+	ADD R13<<3,R14,R13
+	VLD1 (R13),V27.D[0]
+	VMOV V13.D[1],R13
+	ADD R13<<3,R14,R13
+	VLD1 (R13),V27.D[1]
+	FMOVQ F8,160(R3)
+	fmul_2d(8,12,1)
+	FMOVQ F5,128(R3)
+	fmul_2d(5,0,27)
+	FMOVQ F9,176(R3)
+	fneg_2d(9,8)
+	FMOVQ F6,192(R3)
+	fneg_2d(6,5)
+	fmla_2d(9,12,1)
+	fmla_2d(6,0,27)
+	MOVD $·table1d44d74e(SB),R14
+	VMOV V24.D[0],R13
+	ADD R13<<3,R14,R13
+	VLD1 (R13),V1.D[0]
+	VMOV V24.D[1],R13
+	ADD R13<<3,R14,R13
+	VLD1 (R13),V1.D[1]
+	MOVD $·table1d44d74e(SB),R14
+	VMOV V13.D[0],R13
+	ADD R13<<3,R14,R13
+	VLD1 (R13),V27.D[0]
+	VMOV V13.D[1],R13
+	ADD R13<<3,R14,R13
+	VLD1 (R13),V27.D[1]
+	FMOVQ F7,208(R3)
+	fmul_2d(7,12,1)
+	FMOVQ F14,224(R3)
+	fmul_2d(14,0,27)
+	FMOVQ F15,240(R3)
+	fneg_2d(15,7)
+	FMOVQ F19,256(R3)
+	fneg_2d(19,14)
+	fmla_2d(15,12,1)
+	fmla_2d(19,0,27)
+	FMOVQ 2256(R12),F1
+	fmul_2d(27,2,1)
+	fmul_2d(1,3,1)
+	frintn_2d(27,27)
+	frintn_2d(1,1)
+	FMOVQ F18,272(R3)
+	FMOVQ 2272(R12),F18
+	fmla_2d(2,27,18)
+	fmla_2d(3,1,18)
+	fadd_2d(1,2,10)
+	fadd_2d(2,3,4)
+	fadd_2d(3,1,8)
+	fadd_2d(4,2,5)
+	fadd_2d(3,3,21)
+	fadd_2d(4,4,21)
+	fsub_2d(10,3,21)
+	fsub_2d(18,4,21)
+	fsub_2d(1,1,10)
+	fsub_2d(2,2,18)
+	fadd_2d(10,1,8)
+	fadd_2d(18,2,5)
+	fsub_2d(27,10,1)
+	fsub_2d(21,18,2)
+	FMOVQ F26,288(R3)
+	fsub_2d(26,10,27)
+	FMOVQ F25,304(R3)
+	fsub_2d(25,18,21)
+	fsub_2d(1,1,26)
+	fsub_2d(2,2,25)
+	fsub_2d(8,8,27)
+	fsub_2d(5,5,21)
+	fadd_2d(1,1,8)
+	fadd_2d(2,2,5)
+	fadd_2d(5,9,7)
+	fadd_2d(8,6,14)
+	fsub_2d(21,5,9)
+	fsub_2d(25,8,6)
+	fsub_2d(26,5,21)
+	fsub_2d(27,8,25)
+	fsub_2d(9,9,26)
+	fsub_2d(6,6,27)
+	fsub_2d(7,7,21)
+	fsub_2d(14,14,25)
+	fadd_2d(7,9,7)
+	fadd_2d(6,6,14)
+	fadd_2d(9,10,5)
+	fadd_2d(14,18,8)
+	fsub_2d(21,9,10)
+	fsub_2d(25,14,18)
+	fsub_2d(26,9,21)
+	fsub_2d(27,14,25)
+	fsub_2d(10,10,26)
+	fsub_2d(18,18,27)
+	fsub_2d(5,5,21)
+	fsub_2d(8,8,25)
+	fadd_2d(5,10,5)
+	fadd_2d(8,18,8)
+	fadd_2d(1,5,1)
+	fadd_2d(2,8,2)
+	MOVD $·tableca0f71e0(SB),R14
+	VMOV V24.D[0],R13
+	ADD R13<<3,R14,R13
+	VLD1 (R13),V5.D[0]
+	VMOV V24.D[1],R13
+	ADD R13<<3,R14,R13
+	VLD1 (R13),V5.D[1]
+	MOVD $·tableca0f71e0(SB),R14
+	VMOV V13.D[0],R13
+	ADD R13<<3,R14,R13
+	VLD1 (R13),V8.D[0]
+	VMOV V13.D[1],R13
+	ADD R13<<3,R14,R13
+	VLD1 (R13),V8.D[1]
+	fmla_2d(15,12,5)
+	fmla_2d(19,0,8)
+	fadd_2d(0,7,15)
+	fadd_2d(5,6,19)
+	fadd_2d(0,1,0)
+	fadd_2d(1,2,5)
+	FMOVQ 2368(R12),F2
+	fmul_2d(5,9,2)
+	fmul_2d(6,14,2)
+	fneg_2d(7,5)
+	fneg_2d(8,6)
+	fmla_2d(7,9,2)
+	fmla_2d(8,14,2)
+	FMOVQ 2384(R12),F10
+	fmla_2d(7,9,10)
+	fmla_2d(8,14,10)
+	fmla_2d(7,0,2)
+	fmla_2d(8,1,2)
+	fadd_2d(0,5,7)
+	fadd_2d(1,6,8)
+	fsub_2d(2,5,0)
+	fsub_2d(5,6,1)
+	fadd_2d(2,2,7)
+	fadd_2d(5,5,8)
+	bit_16b(17,3,23)
+	bit_16b(20,4,22)
+	bit_16b(11,0,23)
+	bit_16b(16,1,22)
+	FMOVQ 304(R3),F0
+	bif_16b(2,0,23)
+	FMOVQ 288(R3),F0
+	bif_16b(5,0,22)
+	VMOV V5.B16,V26.B16
+	VMOV V2.B16,V25.B16
+	FMOVQ 256(R3),F19
+	FMOVQ 272(R3),F18
+	FMOVQ 240(R3),F15
+	FMOVQ 224(R3),F14
+	FMOVQ 144(R3),F10
+	FMOVQ 176(R3),F9
+	FMOVQ 160(R3),F8
+	FMOVQ 208(R3),F7
+	FMOVQ 192(R3),F6
+	FMOVQ 128(R3),F5
+	FMOVQ 112(R3),F4
+	FMOVQ 96(R3),F3
+	FMOVQ 80(R3),F2
+	FMOVQ 64(R3),F1
+	FMOVQ 48(R3),F0
 	B usual11
 rare8:
-	MOVZ $1, R1
-	FMOVQ 2784(R12), F27
-	WORD $0x6eece778 // fcmgt v24.2d, v27.2d, v12.2d
-	WORD $0x6eede77b // fcmgt v27.2d, v27.2d, v13.2d
-	WORD $0x4e381ef7 // and v23.16b, v23.16b, v24.16b
-	WORD $0x4e3b1ed6 // and v22.16b, v22.16b, v27.16b
-	WORD $0x4eb61ef8 // orr v24.16b, v23.16b, v22.16b
-	WORD $0x6eb8a71c // umaxp v28.4s, v24.4s, v24.4s
-	FMOVD F28, R15
-	CBNZ R15, rare10
+	MOVZ $1,R1
+	FMOVQ 2784(R12),F27
+	fcmgt_2d(24,27,12)
+	fcmgt_2d(27,27,13)
+	and_16b(23,23,24)
+	and_16b(22,22,27)
+	orr_16b(24,23,22)
+	umaxp_4s(28,24,24)
+	FMOVD F28,R15
+	CBNZ R15,rare10
 usual11:
 	B usual9
 rare6:
-	MOVZ $1, R1
-	WORD $0x0e61788c // fcvtl v12.2d, v4.2s
-	WORD $0x4e61788d // fcvtl2 v13.2d, v4.4s
-	FMOVQ 2400(R12), F14
-	WORD $0x6e6cfdcf // fdiv v15.2d, v14.2d, v12.2d
-	WORD $0x6e6dfdd0 // fdiv v16.2d, v14.2d, v13.2d
-	WORD $0x6e6fddf1 // fmul v17.2d, v15.2d, v15.2d
-	WORD $0x6e70de12 // fmul v18.2d, v16.2d, v16.2d
-	WORD $0x6e71de33 // fmul v19.2d, v17.2d, v17.2d
-	WORD $0x6e72de54 // fmul v20.2d, v18.2d, v18.2d
-	FMOVQ 2416(R12), F21
-	FMOVQ 2432(R12), F22
-	WORD $0x4e71ceb6 // fmla v22.2d, v21.2d, v17.2d
-	FMOVQ 2432(R12), F23
-	WORD $0x4e72ceb7 // fmla v23.2d, v21.2d, v18.2d
-	FMOVQ 2448(R12), F21
-	WORD $0x4e73ceb6 // fmla v22.2d, v21.2d, v19.2d
-	WORD $0x4e74ceb7 // fmla v23.2d, v21.2d, v20.2d
-	FMOVQ 2464(R12), F21
-	FMOVQ 2480(R12), F24
-	WORD $0x4e71ceb8 // fmla v24.2d, v21.2d, v17.2d
-	FMOVQ 2480(R12), F25
-	WORD $0x4e72ceb9 // fmla v25.2d, v21.2d, v18.2d
-	WORD $0x4e73ced8 // fmla v24.2d, v22.2d, v19.2d
-	WORD $0x4e74cef9 // fmla v25.2d, v23.2d, v20.2d
-	FMOVQ 2496(R12), F21
-	FMOVQ 2512(R12), F22
-	WORD $0x4e71ceb6 // fmla v22.2d, v21.2d, v17.2d
-	FMOVQ 2512(R12), F23
-	WORD $0x4e72ceb7 // fmla v23.2d, v21.2d, v18.2d
-	WORD $0x4e73cf16 // fmla v22.2d, v24.2d, v19.2d
-	WORD $0x4e74cf37 // fmla v23.2d, v25.2d, v20.2d
-	FMOVQ 2528(R12), F21
-	FMOVQ 2544(R12), F24
-	WORD $0x4e71ceb8 // fmla v24.2d, v21.2d, v17.2d
-	FMOVQ 2544(R12), F25
-	WORD $0x4e72ceb9 // fmla v25.2d, v21.2d, v18.2d
-	WORD $0x4e73ced8 // fmla v24.2d, v22.2d, v19.2d
-	WORD $0x4e74cef9 // fmla v25.2d, v23.2d, v20.2d
-	FMOVQ 2560(R12), F21
-	FMOVQ 2576(R12), F22
-	WORD $0x4e71ceb6 // fmla v22.2d, v21.2d, v17.2d
-	FMOVQ 2576(R12), F23
-	WORD $0x4e72ceb7 // fmla v23.2d, v21.2d, v18.2d
-	WORD $0x4e73cf16 // fmla v22.2d, v24.2d, v19.2d
-	WORD $0x4e74cf37 // fmla v23.2d, v25.2d, v20.2d
-	FMOVQ 2592(R12), F21
-	FMOVQ 2608(R12), F24
-	WORD $0x4e71ceb8 // fmla v24.2d, v21.2d, v17.2d
-	FMOVQ 2608(R12), F25
-	WORD $0x4e72ceb9 // fmla v25.2d, v21.2d, v18.2d
-	WORD $0x4e73ced8 // fmla v24.2d, v22.2d, v19.2d
-	WORD $0x4e74cef9 // fmla v25.2d, v23.2d, v20.2d
-	FMOVQ 2624(R12), F19
-	WORD $0x4e71cf13 // fmla v19.2d, v24.2d, v17.2d
-	FMOVQ 2624(R12), F20
-	WORD $0x4e72cf34 // fmla v20.2d, v25.2d, v18.2d
-	FMOVQ 2640(R12), F21
-	WORD $0x4e71ce75 // fmla v21.2d, v19.2d, v17.2d
-	FMOVQ 2640(R12), F19
-	WORD $0x4e72ce93 // fmla v19.2d, v20.2d, v18.2d
-	VMOV V14.B16, V20.B16
-	WORD $0x4eefcd94 // fmls v20.2d, v12.2d, v15.2d
-	WORD $0x4ef0cdae // fmls v14.2d, v13.2d, v16.2d
-	FMOVQ 2656(R12), F22
-	WORD $0x6e76de94 // fmul v20.2d, v20.2d, v22.2d
-	WORD $0x6e76ddce // fmul v14.2d, v14.2d, v22.2d
-	WORD $0x4e75ce34 // fmla v20.2d, v17.2d, v21.2d
-	WORD $0x4e73ce4e // fmla v14.2d, v18.2d, v19.2d
-	WORD $0x6e74ddf1 // fmul v17.2d, v15.2d, v20.2d
-	WORD $0x6e6ede0e // fmul v14.2d, v16.2d, v14.2d
-	VMOV V17.B16, V18.B16
-	WORD $0x4e76cdf2 // fmla v18.2d, v15.2d, v22.2d
-	VMOV V14.B16, V19.B16
-	WORD $0x4e76ce13 // fmla v19.2d, v16.2d, v22.2d
-	FMOVQ 2672(R12), F20
-	WORD $0x4e74d652 // fadd v18.2d, v18.2d, v20.2d
-	WORD $0x4e74d673 // fadd v19.2d, v19.2d, v20.2d
-	WORD $0x4ef4d652 // fsub v18.2d, v18.2d, v20.2d
-	WORD $0x4ef4d673 // fsub v19.2d, v19.2d, v20.2d
-	WORD $0x6ee0fa54 // fneg v20.2d, v18.2d
-	WORD $0x6ee0fa75 // fneg v21.2d, v19.2d
-	WORD $0x4e76cdf4 // fmla v20.2d, v15.2d, v22.2d
-	WORD $0x4e76ce15 // fmla v21.2d, v16.2d, v22.2d
-	WORD $0x4e71d68f // fadd v15.2d, v20.2d, v17.2d
-	WORD $0x4e6ed6ae // fadd v14.2d, v21.2d, v14.2d
-	WORD $0x4ee0f98c // fabs v12.2d, v12.2d
-	WORD $0x4ee0f9ad // fabs v13.2d, v13.2d
-	FMOVQ 2688(R12), F16
-	FMOVQ 2288(R12), F17
-	WORD $0x4e70cd91 // fmla v17.2d, v12.2d, v16.2d
-	FMOVQ 2288(R12), F20
-	WORD $0x4e70cdb4 // fmla v20.2d, v13.2d, v16.2d
-	FMOVQ 2288(R12), F21
-	WORD $0x4ef5d636 // fsub v22.2d, v17.2d, v21.2d
-	WORD $0x4ef5d697 // fsub v23.2d, v20.2d, v21.2d
-	FMOVQ 2384(R12), F24
-	FMOVQ 2704(R12), F25
-	WORD $0x4e78ced9 // fmla v25.2d, v22.2d, v24.2d
-	FMOVQ 2704(R12), F26
-	WORD $0x4e78cefa // fmla v26.2d, v23.2d, v24.2d
-	FMOVQ 2704(R12), F27
-	WORD $0x4efbd739 // fsub v25.2d, v25.2d, v27.2d
-	WORD $0x4efbd75a // fsub v26.2d, v26.2d, v27.2d
-	FMOVQ 2720(R12), F27
-	VMOV V12.B16, V11.B16
-	WORD $0x4e7bcecb // fmla v11.2d, v22.2d, v27.2d
-	VMOV V13.B16, V16.B16
-	WORD $0x4e7bcef0 // fmla v16.2d, v23.2d, v27.2d
-	WORD $0x4ef9d56b // fsub v11.2d, v11.2d, v25.2d
-	WORD $0x4efad610 // fsub v16.2d, v16.2d, v26.2d
-	FMOVQ 2736(R12), F27
-	WORD $0x4e7bced9 // fmla v25.2d, v22.2d, v27.2d
-	WORD $0x4e7bcefa // fmla v26.2d, v23.2d, v27.2d
-	FMOVQ 2752(R12), F27
-	WORD $0x4e7bced9 // fmla v25.2d, v22.2d, v27.2d
-	WORD $0x4e7bcefa // fmla v26.2d, v23.2d, v27.2d
-	FMOVQ 2768(R12), F22
-	WORD $0x6eec36d7 // cmhi v23.2d, v22.2d, v12.2d
-	WORD $0x6eed36d6 // cmhi v22.2d, v22.2d, v13.2d
-	WORD $0x6e205af7 // mvn v23.16b, v23.16b
-	WORD $0x6e205ad6 // mvn v22.16b, v22.16b
-	WORD $0x4eb61efb // orr v27.16b, v23.16b, v22.16b
-	WORD $0x6ebba77c // umaxp v28.4s, v27.4s, v27.4s
-	FMOVD F28, R15
-	CBNZ R15, rare8
+	MOVZ $1,R1
+	fcvtl_2d(12,4)
+	fcvtl2_2d(13,4)
+	FMOVQ 2400(R12),F14
+	fdiv_2d(15,14,12)
+	fdiv_2d(16,14,13)
+	fmul_2d(17,15,15)
+	fmul_2d(18,16,16)
+	fmul_2d(19,17,17)
+	fmul_2d(20,18,18)
+	FMOVQ 2416(R12),F21
+	FMOVQ 2432(R12),F22
+	fmla_2d(22,21,17)
+	FMOVQ 2432(R12),F23
+	fmla_2d(23,21,18)
+	FMOVQ 2448(R12),F21
+	fmla_2d(22,21,19)
+	fmla_2d(23,21,20)
+	FMOVQ 2464(R12),F21
+	FMOVQ 2480(R12),F24
+	fmla_2d(24,21,17)
+	FMOVQ 2480(R12),F25
+	fmla_2d(25,21,18)
+	fmla_2d(24,22,19)
+	fmla_2d(25,23,20)
+	FMOVQ 2496(R12),F21
+	FMOVQ 2512(R12),F22
+	fmla_2d(22,21,17)
+	FMOVQ 2512(R12),F23
+	fmla_2d(23,21,18)
+	fmla_2d(22,24,19)
+	fmla_2d(23,25,20)
+	FMOVQ 2528(R12),F21
+	FMOVQ 2544(R12),F24
+	fmla_2d(24,21,17)
+	FMOVQ 2544(R12),F25
+	fmla_2d(25,21,18)
+	fmla_2d(24,22,19)
+	fmla_2d(25,23,20)
+	FMOVQ 2560(R12),F21
+	FMOVQ 2576(R12),F22
+	fmla_2d(22,21,17)
+	FMOVQ 2576(R12),F23
+	fmla_2d(23,21,18)
+	fmla_2d(22,24,19)
+	fmla_2d(23,25,20)
+	FMOVQ 2592(R12),F21
+	FMOVQ 2608(R12),F24
+	fmla_2d(24,21,17)
+	FMOVQ 2608(R12),F25
+	fmla_2d(25,21,18)
+	fmla_2d(24,22,19)
+	fmla_2d(25,23,20)
+	FMOVQ 2624(R12),F19
+	fmla_2d(19,24,17)
+	FMOVQ 2624(R12),F20
+	fmla_2d(20,25,18)
+	FMOVQ 2640(R12),F21
+	fmla_2d(21,19,17)
+	FMOVQ 2640(R12),F19
+	fmla_2d(19,20,18)
+	VMOV V14.B16,V20.B16
+	fmls_2d(20,12,15)
+	fmls_2d(14,13,16)
+	FMOVQ 2656(R12),F22
+	fmul_2d(20,20,22)
+	fmul_2d(14,14,22)
+	fmla_2d(20,17,21)
+	fmla_2d(14,18,19)
+	fmul_2d(17,15,20)
+	fmul_2d(14,16,14)
+	VMOV V17.B16,V18.B16
+	fmla_2d(18,15,22)
+	VMOV V14.B16,V19.B16
+	fmla_2d(19,16,22)
+	FMOVQ 2672(R12),F20
+	fadd_2d(18,18,20)
+	fadd_2d(19,19,20)
+	fsub_2d(18,18,20)
+	fsub_2d(19,19,20)
+	fneg_2d(20,18)
+	fneg_2d(21,19)
+	fmla_2d(20,15,22)
+	fmla_2d(21,16,22)
+	fadd_2d(15,20,17)
+	fadd_2d(14,21,14)
+	fabs_2d(12,12)
+	fabs_2d(13,13)
+	FMOVQ 2688(R12),F16
+	FMOVQ 2288(R12),F17
+	fmla_2d(17,12,16)
+	FMOVQ 2288(R12),F20
+	fmla_2d(20,13,16)
+	FMOVQ 2288(R12),F21
+	fsub_2d(22,17,21)
+	fsub_2d(23,20,21)
+	FMOVQ 2384(R12),F24
+	FMOVQ 2704(R12),F25
+	fmla_2d(25,22,24)
+	FMOVQ 2704(R12),F26
+	fmla_2d(26,23,24)
+	FMOVQ 2704(R12),F27
+	fsub_2d(25,25,27)
+	fsub_2d(26,26,27)
+	FMOVQ 2720(R12),F27
+	VMOV V12.B16,V11.B16
+	fmla_2d(11,22,27)
+	VMOV V13.B16,V16.B16
+	fmla_2d(16,23,27)
+	fsub_2d(11,11,25)
+	fsub_2d(16,16,26)
+	FMOVQ 2736(R12),F27
+	fmla_2d(25,22,27)
+	fmla_2d(26,23,27)
+	FMOVQ 2752(R12),F27
+	fmla_2d(25,22,27)
+	fmla_2d(26,23,27)
+	FMOVQ 2768(R12),F22
+	cmhi_2d(23,22,12)
+	cmhi_2d(22,22,13)
+	mvn_16b(23,23)
+	mvn_16b(22,22)
+	orr_16b(27,23,22)
+	umaxp_4s(28,27,27)
+	FMOVD F28,R15
+	CBNZ R15,rare8
 usual9:
-	WORD $0x4e72d56c // fadd v12.2d, v11.2d, v18.2d
-	WORD $0x4e73d60d // fadd v13.2d, v16.2d, v19.2d
-	FMOVQ 2688(R12), F21
-	FMOVQ 2288(R12), F22
-	WORD $0x4e75cd96 // fmla v22.2d, v12.2d, v21.2d
-	FMOVQ 2288(R12), F12
-	WORD $0x4e75cdac // fmla v12.2d, v13.2d, v21.2d
-	FMOVQ 2288(R12), F13
-	WORD $0x4eedd6d5 // fsub v21.2d, v22.2d, v13.2d
-	WORD $0x4eedd58d // fsub v13.2d, v12.2d, v13.2d
-	WORD $0x4ef68631 // add v17.2d, v17.2d, v22.2d
-	WORD $0x4eec868c // add v12.2d, v20.2d, v12.2d
-	FMOVQ 2816(R12), F20
-	WORD $0x6ef48631 // sub v17.2d, v17.2d, v20.2d
-	WORD $0x6ef4858c // sub v12.2d, v12.2d, v20.2d
-	FMOVQ 2720(R12), F20
-	WORD $0x4e74ceb2 // fmla v18.2d, v21.2d, v20.2d
-	WORD $0x4e74cdb3 // fmla v19.2d, v13.2d, v20.2d
-	WORD $0x4e72d56b // fadd v11.2d, v11.2d, v18.2d
-	WORD $0x4e73d610 // fadd v16.2d, v16.2d, v19.2d
-	FMOVQ 2736(R12), F18
-	WORD $0x4e72ceaf // fmla v15.2d, v21.2d, v18.2d
-	WORD $0x4e72cdae // fmla v14.2d, v13.2d, v18.2d
-	WORD $0x4e6fd72d // fadd v13.2d, v25.2d, v15.2d
-	WORD $0x4e6ed74e // fadd v14.2d, v26.2d, v14.2d
-	WORD $0x4e6dd56b // fadd v11.2d, v11.2d, v13.2d
-	WORD $0x4e6ed60d // fadd v13.2d, v16.2d, v14.2d
-	WORD $0x0e61696e // fcvtn v14.2s, v11.2d
-	WORD $0x4e6169ae // fcvtn2 v14.4s, v13.2d
-	WORD $0x4e8c1a2c // uzp1 v12.4s, v17.4s, v12.4s
-	WORD $0x0e6179cf // fcvtl v15.2d, v14.2s
-	WORD $0x4e6179d0 // fcvtl2 v16.2d, v14.4s
-	WORD $0x4eefd56b // fsub v11.2d, v11.2d, v15.2d
-	WORD $0x4ef0d5ad // fsub v13.2d, v13.2d, v16.2d
-	WORD $0x0e61696f // fcvtn v15.2s, v11.2d
-	WORD $0x4e6169af // fcvtn2 v15.4s, v13.2d
-	WORD $0x6ea71d86 // bit v6.16b, v12.16b, v7.16b
-	WORD $0x6ea71dc9 // bit v9.16b, v14.16b, v7.16b
-	WORD $0x6ea71de5 // bit v5.16b, v15.16b, v7.16b
+	fadd_2d(12,11,18)
+	fadd_2d(13,16,19)
+	FMOVQ 2688(R12),F21
+	FMOVQ 2288(R12),F22
+	fmla_2d(22,12,21)
+	FMOVQ 2288(R12),F12
+	fmla_2d(12,13,21)
+	FMOVQ 2288(R12),F13
+	fsub_2d(21,22,13)
+	fsub_2d(13,12,13)
+	add_2d(17,17,22)
+	add_2d(12,20,12)
+	FMOVQ 2816(R12),F20
+	sub_2d(17,17,20)
+	sub_2d(12,12,20)
+	FMOVQ 2720(R12),F20
+	fmla_2d(18,21,20)
+	fmla_2d(19,13,20)
+	fadd_2d(11,11,18)
+	fadd_2d(16,16,19)
+	FMOVQ 2736(R12),F18
+	fmla_2d(15,21,18)
+	fmla_2d(14,13,18)
+	fadd_2d(13,25,15)
+	fadd_2d(14,26,14)
+	fadd_2d(11,11,13)
+	fadd_2d(13,16,14)
+	fcvtn_2s(14,11)
+	fcvtn2_4s(14,13)
+	uzp1_4s(12,17,12)
+	fcvtl_2d(15,14)
+	fcvtl2_2d(16,14)
+	fsub_2d(11,11,15)
+	fsub_2d(13,13,16)
+	fcvtn_2s(15,11)
+	fcvtn2_4s(15,13)
+	bit_16b(6,12,7)
+	bit_16b(9,14,7)
+	bit_16b(5,15,7)
 	B usual7
 rare12:
-	MOVZ $1, R1
-	WORD $0x4e20e400 // fcmeq v0.4s, v0.4s, v0.4s
-	FMOVQ 1376(R12), F2
-	FMOVQ 2832(R12), F3
-	WORD $0x6e631c40 // bsl v0.16b, v2.16b, v3.16b
-	WORD $0x6ea11c80 // bit v0.16b, v4.16b, v1.16b
-	VMOV V0.B16, V4.B16
+	MOVZ $1,R1
+	fcmeq_4s(0,0,0)
+	FMOVQ 1376(R12),F2
+	FMOVQ 2832(R12),F3
+	bsl_16b(0,2,3)
+	bit_16b(0,4,1)
+	VMOV V0.B16,V4.B16
 	B usual13
 
-#define AT(offset, word) DATA J0F32<>+offset(SB)/8, $word
-AT(0,0x3f8000003f800000); AT(8,0x3f8000003f800000); AT(16,0x4b4000004b400000); AT(24,0x4b4000004b400000)
-AT(32,0xbe000000be000000); AT(40,0xbe000000be000000); AT(48,0x40f8000040f80000); AT(56,0x40f8000040f80000)
-AT(64,0x434c8f14434c8f14); AT(72,0x434c8f14434c8f14); AT(80,0xc19fb9edc19fb9ed); AT(88,0xc19fb9edc19fb9ed)
-AT(96,0x3fcf6a3a3fcf6a3a); AT(104,0x3fcf6a3a3fcf6a3a); AT(112,0xbe569103be569103); AT(120,0xbe569103be569103)
-AT(128,0x3d8555543d855554); AT(136,0x3d8555543d855554); AT(144,0x3e4000003e400000); AT(152,0x3e4000003e400000)
-AT(160,0x40a2f98340a2f983); AT(168,0x40a2f98340a2f983); AT(176,0xb1bbbd2eb1bbbd2e); AT(184,0xb1bbbd2eb1bbbd2e)
-AT(192,0x3dc000003dc00000); AT(200,0x3dc000003dc00000); AT(208,0xbe490fdbbe490fdb); AT(216,0xbe490fdbbe490fdb)
-AT(224,0x4800000048000000); AT(232,0x4800000048000000); AT(240,0xfffffffcfffffffc); AT(248,0xfffffffcfffffffc)
-AT(256,0x3500000035000000); AT(264,0x3500000035000000); AT(272,0xf0000000f); AT(280,0xf0000000f)
-AT(288,0x7f8000007f800000); AT(296,0x7f8000007f800000); AT(304,0x3e0000003e000000); AT(312,0x3e0000003e000000)
-AT(320,0x4000000040000000); AT(328,0x4000000040000000); AT(336,0x1f0000001f0); AT(344,0x1f0000001f0)
-AT(352,0x3f7f0000); AT(360,0x381450e63c7e11e8); AT(368,0x3ec000003f771000); AT(376,0x3cbc1d7c3c70f47d)
-AT(384,0x3f2000003f67a000); AT(392,0x3d17582f3c5747e7); AT(400,0x3f6000003f515000); AT(408,0x3d48cc093c328cb1)
-AT(416,0x3f9000003f353000); AT(424,0x3d6fe91e3c04ade9); AT(432,0x3fb00000bf104000); AT(440,0x3b095696bb338518)
-AT(448,0x3fd00000bf10d000); AT(456,0xba2ec861bb356395); AT(464,0x3ff00000bf0f3000); AT(472,0xbb5f14b0bb304552)
-AT(480,0x40080000bf0b7000); AT(488,0xbbc4f79cbb2461cb); AT(496,0x40180000bf05b000); AT(504,0xbc0970a7bb123e0c)
-AT(512,0x40280000befc4000); AT(520,0xbc2b2b00baf54527); AT(528,0x40380000bee9e000); AT(536,0xbc466aa2babd304f)
-AT(544,0x40480000bed4e000); AT(552,0xbc5a379aba7d2845); AT(560,0x40580000bebde000); AT(568,0xbc65f1eeb9f062a6)
-AT(576,0x40680000bea56000); AT(584,0xbc69437e386e78ae); AT(592,0x40780000bece0000); AT(600,0xbca21c61bc56bf82)
-AT(608,0x40840000bec5a000); AT(616,0xbd0365ecbc3a3749); AT(624,0x408c00003e9b4000); AT(632,0xbbd45e3d3b137e23)
-AT(640,0x409400003ea5a000); AT(648,0xbb8772a03b1f20f9); AT(656,0x409c00003eaca000); AT(664,0xbad934253b245d76)
-AT(672,0x40a400003eb02000); AT(680,0x3a5e84203b22ffc0); AT(688,0x40ac00003eafe000); AT(696,0x3b573fae3b1b338b)
-AT(704,0x40b400003eac4000); AT(712,0x3bb5ffd83b0d5777); AT(720,0x40bc00003ea56000); AT(728,0x3bf811db3af42c61)
-AT(736,0x40c400003e9b6000); AT(744,0x3c17ae5f3ac4a688); AT(752,0x40cc00003e8f0000); AT(760,0x3c2cefc03a8e62ef)
-AT(768,0x40d400003e806000); AT(776,0x3c3b1cdb3a274000); AT(784,0x40dc00003e982000); AT(792,0x39da27713c45b744)
-AT(800,0x40e400003e98c000); AT(808,0x3c475d1c3c399b03); AT(816,0x40ec00003e900000); AT(824,0x3cbb4b473c233742)
-AT(832,0x40f40000be768000); AT(840,0x3bc8cbc8baf728aa); AT(848,0x40fc0000be836000); AT(856,0x3b87d082bb077118)
-AT(864,0x340800b3be80007b); AT(872,0xbf8000003b7ffffd); AT(880,0xbe3ca507be72a196); AT(888,0xbf80000038857959)
-AT(896,0xbe985046be5b816f); AT(904,0xbf800000b8adec8f); AT(912,0xbecb3c49be3a524e); AT(920,0xbf800000b88ba78a)
-AT(928,0xbef4c71bbe10cacc); AT(936,0xbf800000b693fb33); AT(944,0xbcd079783d89e0f7); AT(952,0x4019e8a9b8826ff4)
-AT(960,0x3c0a2f823d8afaff); AT(968,0x4019e8a93632d4a9); AT(976,0x3d2c4efb3d87d79a); AT(984,0x4019e8a9b788cb0b)
-AT(992,0x3d986d853d809573); AT(1000,0x4019e8a9b88a36ed); AT(1008,0x3dd618c83d6af72f); AT(1016,0x4019e8a9b8d091b3)
-AT(1024,0x3e06ab863d4deccf); AT(1032,0x4019e8a9b87b5442); AT(1040,0x3e1e4a553d2b25dd); AT(1048,0x4019e8a9b8ce3430)
-AT(1056,0x3e3145b83d03f1ad); AT(1064,0x4019e8a9b859d7fa); AT(1072,0x3e3f271a3cb38d14); AT(1080,0x4019e8a938e0f32d)
-AT(1088,0x3e47a84a3c38c76d); AT(1096,0x4019e8a93898ecc4); AT(1104,0x3c8e00613e4bbad8); AT(1112,0xbf800000b826516c)
-AT(1120,0x3de5fe443e37ae11); AT(1128,0xbf80000037424550); AT(1136,0x3dc111b4bd4bfb9c); AT(1144,0x40b0a47b378d9355)
-AT(1152,0x3d8be0dabd5c571a); AT(1160,0x40b0a47b38f3f6bb); AT(1168,0x3d270a23bd654229); AT(1176,0x40b0a47b38d682b6)
-AT(1184,0x3c4f1f2ebd667e56); AT(1192,0x40b0a47bb85cda34); AT(1200,0xbc78ba9abd601bcd); AT(1208,0x40b0a47b38d5c54f)
-AT(1216,0xbd2b1e09bd5277df); AT(1224,0x40b0a47b37e72548); AT(1232,0xbd87c61bbd3e383a); AT(1240,0x40b0a47bb8dcdb5e)
-AT(1248,0xbdb4312fbd2442f7); AT(1256,0x40b0a47b389cf23c); AT(1264,0xbdd98555bd05b3f1); AT(1272,0x40b0a47bb8e16ace)
-AT(1280,0xbdf6c3ffbcc79fac); AT(1288,0x40b0a47b380a0f28); AT(1296,0x3d2e031abe1b4bf9); AT(1304,0xbf8000003782ba54)
-AT(1312,0xbd05332bbe166882); AT(1320,0xbf800000b71eca33); AT(1328,0xbdd2ea79be08da2e); AT(1336,0xbf80000036883005)
-AT(1344,0xbd96bc453d1cb685); AT(1352,0x410a75ab38b3d5b7); AT(1360,0xbd5ae6cf3d2c8c18); AT(1368,0x410a75ab380efc1c)
-AT(1376,0x0); AT(1384,0x0); AT(1392,0x1f0000001f); AT(1400,0x1f0000001f)
-AT(1408,0x404040404040404); AT(1416,0x404040404040404); AT(1424,0x302010003020100); AT(1432,0x302010003020100)
-AT(1440,0x0); AT(1448,0x0); AT(1456,0x33e971b400000000); AT(1464,0x33e971b433e971b4)
-AT(1472,0x33e971b433e971b4); AT(1480,0x33e971b433e971b4); AT(1488,0x33e971b433e971b4); AT(1496,0x33e971b4)
-AT(1504,0x4040404040404040); AT(1512,0x4040404040404040); AT(1520,0xb39a7a3700000000); AT(1528,0xb39a7a37b39a7a37)
-AT(1536,0xb39a7a37b39a7a37); AT(1544,0xb39a7a37b39a7a37); AT(1552,0xb39a7a37b39a7a37); AT(1560,0xb39a7a37)
-AT(1568,0x0); AT(1576,0x34cccded34cccded); AT(1584,0x31bbbd2e31bbbd2e); AT(1592,0x31bbbd2e31bbbd2e)
-AT(1600,0x25772ced25772ced); AT(1608,0x25772ced25772ced); AT(1616,0x3c087c0b3c087c0b); AT(1624,0x3c087c0b3c087c0b)
-AT(1632,0xbe2aaaaabe2aaaaa); AT(1640,0xbe2aaaaabe2aaaaa); AT(1648,0x3d2a96193d2a9619); AT(1656,0x3d2a96193d2a9619)
-AT(1664,0xbefffffebefffffe); AT(1672,0xbefffffebefffffe); AT(1680,0x3e47c5c200000000); AT(1688,0x3f0e39da3ec3ef15)
-AT(1696,0x3f54db313f3504f3); AT(1704,0x3f7b14be3f6c835e); AT(1712,0x3f7b14be3f800000); AT(1720,0x3f54db313f6c835e)
-AT(1728,0x3f0e39da3f3504f3); AT(1736,0x3e47c5c23ec3ef15); AT(1744,0x3f7b14be3f800000); AT(1752,0x3f54db313f6c835e)
-AT(1760,0x3f0e39da3f3504f3); AT(1768,0x3e47c5c23ec3ef15); AT(1776,0xbe47c5c200000000); AT(1784,0xbf0e39dabec3ef15)
-AT(1792,0xbf54db31bf3504f3); AT(1800,0xbf7b14bebf6c835e); AT(1808,0xb0e5967d00000000); AT(1816,0xb24a32e731d5d52c)
-AT(1824,0x3290ea1a324fe77a); AT(1832,0x32ff75cb32f328d4); AT(1840,0x32ff75cb00000000); AT(1848,0x3290ea1a32f328d4)
-AT(1856,0xb24a32e7324fe77a); AT(1864,0xb0e5967d31d5d52c); AT(1872,0x3f22f9833f22f983); AT(1880,0x3f22f9833f22f983)
-AT(1888,0xbed20999bed20999); AT(1896,0xbed20999bed20999); AT(1904,0x3dd1a2f93dd1a2f9); AT(1912,0x3dd1a2f93dd1a2f9)
-AT(1920,0xbd7ffc75bd7ffc75); AT(1928,0xbd7ffc75bd7ffc75); AT(1936,0x329fcfdb329fcfdb); AT(1944,0x329fcfdb329fcfdb)
-AT(1952,0x3f490fdb3f490fdb); AT(1960,0x3f490fdb3f490fdb); AT(1968,0x8000000080000000); AT(1976,0x8000000080000000)
-AT(1984,0x3f4000003f400000); AT(1992,0x3f4000003f400000); AT(2000,0x40ffffffffffffff); AT(2008,0x40ffffffffffffff)
-AT(2016,0x7); AT(2024,0x7); AT(2032,0x808080808080808); AT(2040,0x808080808080808)
-AT(2048,0x706050403020100); AT(2056,0x706050403020100); AT(2064,0x4020000000000000); AT(2072,0x41145f4000000000)
-AT(2080,0x42145f306dc00000); AT(2088,0x43145f306dc9c880); AT(2096,0xc349f246c6efab58); AT(2104,0x435c9c882a53f84e)
-AT(2112,0x434054a7f09d5f48); AT(2120,0x4353f84eafa3ea6a); AT(2128,0xc007419f246c6efa); AT(2136,0xc00f246c6efab580)
-AT(2144,0x400391054a7f09d6); AT(2152,0x3fe529fc2757d1f8); AT(2160,0xbfbec54170565900); AT(2168,0x4005f47d4d377036)
-AT(2176,0xbfd596447e493ad0); AT(2184,0xbff11f924eb53360); AT(2192,0xbcb6b01ec5417056); AT(2200,0xbcbec54170565912)
-AT(2208,0xbc770565911f9240); AT(2216,0xbcb65911f924eb54); AT(2224,0xbcb1f924eb53361e); AT(2232,0x3cbb14acc9e21c82)
-AT(2240,0xbcb3361de37df00e); AT(2248,0xbcbde37df00d74e2); AT(2256,0x3fa0000000000000); AT(2264,0x3fa0000000000000)
-AT(2272,0xc040000000000000); AT(2280,0xc040000000000000); AT(2288,0x4338000000000000); AT(2296,0x4338000000000000)
-AT(2304,0xb956447e493ad4cc); AT(2312,0x391b6c52b3278880); AT(2320,0xb96d6a66c3bc6fbe); AT(2328,0x39693c439041fe52)
-AT(2336,0x393c820ff28b1d60); AT(2344,0x392fe5163abdebc0); AT(2352,0x396163abdebbc562); AT(2360,0xb96421443a9e48dc)
-AT(2368,0x3fc921fb54442d18); AT(2376,0x3fc921fb54442d18); AT(2384,0x3c61a62633145c07); AT(2392,0x3c61a62633145c07)
-AT(2400,0x3ff0000000000000); AT(2408,0x3ff0000000000000); AT(2416,0xc3811e3a9c1f2c00); AT(2424,0xc3811e3a9c1f2c00)
-AT(2432,0x434000e25f32f6b6); AT(2440,0x434000e25f32f6b6); AT(2448,0x43b0f1bfa0321212); AT(2456,0x43b0f1bfa0321212)
-AT(2464,0xc2f28ced2bdadf49); AT(2472,0xc2f28ced2bdadf49); AT(2480,0x429e61d85c29636a); AT(2488,0x429e61d85c29636a)
-AT(2496,0xc243473099ba518c); AT(2504,0xc243473099ba518c); AT(2512,0x41e4d5a0666fb879); AT(2520,0x41e4d5a0666fb879)
-AT(2528,0xc18591920f5192ee); AT(2536,0xc18591920f5192ee); AT(2544,0x41288c6a995772fe); AT(2552,0x41288c6a995772fe)
-AT(2560,0xc0d16481d97abf13); AT(2568,0xc0d16481d97abf13); AT(2576,0x4080bcccfb952a92); AT(2584,0x4080bcccfb952a92)
-AT(2592,0xc037799f8fc5f987); AT(2600,0xc037799f8fc5f987); AT(2608,0x3ffa35848d8790c4); AT(2616,0x3ffa35848d8790c4)
-AT(2624,0xbfcad333333156d2); AT(2632,0xbfcad333333156d2); AT(2640,0x3fb0aaaaaaaaaaa3); AT(2648,0x3fb0aaaaaaaaaaa3)
-AT(2656,0xbfc0000000000000); AT(2664,0xbfc0000000000000); AT(2672,0x3fc8000000000000); AT(2680,0x3fc8000000000000)
-AT(2688,0x40145f306dc9c883); AT(2696,0x40145f306dc9c883); AT(2704,0x3fb8000000000000); AT(2712,0x3fb8000000000000)
-AT(2720,0xbfc921fb54442d18); AT(2728,0xbfc921fb54442d18); AT(2736,0xbc61a62633145c07); AT(2744,0xbc61a62633145c07)
-AT(2752,0x38ef1976b7ed8fbc); AT(2760,0x38ef1976b7ed8fbc); AT(2768,0x4270000000000000); AT(2776,0x4270000000000000)
-AT(2784,0x7ff0000000000000); AT(2792,0x7ff0000000000000); AT(2800,0x3f); AT(2808,0x3f)
-AT(2816,0xfffffffffffffffc); AT(2824,0xfffffffffffffffc); AT(2832,0x7fc000007fc00000); AT(2840,0x7fc000007fc00000)
-#undef AT
-GLOBL J0F32<>(SB), RODATA|NOPTR, $2848
+#define SYMBOL J0F32<>
+PAIRS(0,0x3f8000003f800000,0x4b4000004b400000)
+PAIRS(32,0xbe000000be000000,0x40f8000040f80000)
+PAIRS(64,0x434c8f14434c8f14,0xc19fb9edc19fb9ed)
+PAIRS(96,0x3fcf6a3a3fcf6a3a,0xbe569103be569103)
+PAIRS(128,0x3d8555543d855554,0x3e4000003e400000)
+PAIRS(160,0x40a2f98340a2f983,0xb1bbbd2eb1bbbd2e)
+PAIRS(192,0x3dc000003dc00000,0xbe490fdbbe490fdb)
+PAIRS(224,0x4800000048000000,0xfffffffcfffffffc)
+PAIRS(256,0x3500000035000000,0xf0000000f)
+PAIRS(288,0x7f8000007f800000,0x3e0000003e000000)
+PAIRS(320,0x4000000040000000,0x1f0000001f0)
+FOUR(352,0x3f7f0000,0x381450e63c7e11e8,0x3ec000003f771000,0x3cbc1d7c3c70f47d)
+FOUR(384,0x3f2000003f67a000,0x3d17582f3c5747e7,0x3f6000003f515000,0x3d48cc093c328cb1)
+FOUR(416,0x3f9000003f353000,0x3d6fe91e3c04ade9,0x3fb00000bf104000,0x3b095696bb338518)
+FOUR(448,0x3fd00000bf10d000,0xba2ec861bb356395,0x3ff00000bf0f3000,0xbb5f14b0bb304552)
+FOUR(480,0x40080000bf0b7000,0xbbc4f79cbb2461cb,0x40180000bf05b000,0xbc0970a7bb123e0c)
+FOUR(512,0x40280000befc4000,0xbc2b2b00baf54527,0x40380000bee9e000,0xbc466aa2babd304f)
+FOUR(544,0x40480000bed4e000,0xbc5a379aba7d2845,0x40580000bebde000,0xbc65f1eeb9f062a6)
+FOUR(576,0x40680000bea56000,0xbc69437e386e78ae,0x40780000bece0000,0xbca21c61bc56bf82)
+FOUR(608,0x40840000bec5a000,0xbd0365ecbc3a3749,0x408c00003e9b4000,0xbbd45e3d3b137e23)
+FOUR(640,0x409400003ea5a000,0xbb8772a03b1f20f9,0x409c00003eaca000,0xbad934253b245d76)
+FOUR(672,0x40a400003eb02000,0x3a5e84203b22ffc0,0x40ac00003eafe000,0x3b573fae3b1b338b)
+FOUR(704,0x40b400003eac4000,0x3bb5ffd83b0d5777,0x40bc00003ea56000,0x3bf811db3af42c61)
+FOUR(736,0x40c400003e9b6000,0x3c17ae5f3ac4a688,0x40cc00003e8f0000,0x3c2cefc03a8e62ef)
+FOUR(768,0x40d400003e806000,0x3c3b1cdb3a274000,0x40dc00003e982000,0x39da27713c45b744)
+FOUR(800,0x40e400003e98c000,0x3c475d1c3c399b03,0x40ec00003e900000,0x3cbb4b473c233742)
+FOUR(832,0x40f40000be768000,0x3bc8cbc8baf728aa,0x40fc0000be836000,0x3b87d082bb077118)
+FOUR(864,0x340800b3be80007b,0xbf8000003b7ffffd,0xbe3ca507be72a196,0xbf80000038857959)
+FOUR(896,0xbe985046be5b816f,0xbf800000b8adec8f,0xbecb3c49be3a524e,0xbf800000b88ba78a)
+FOUR(928,0xbef4c71bbe10cacc,0xbf800000b693fb33,0xbcd079783d89e0f7,0x4019e8a9b8826ff4)
+FOUR(960,0x3c0a2f823d8afaff,0x4019e8a93632d4a9,0x3d2c4efb3d87d79a,0x4019e8a9b788cb0b)
+FOUR(992,0x3d986d853d809573,0x4019e8a9b88a36ed,0x3dd618c83d6af72f,0x4019e8a9b8d091b3)
+FOUR(1024,0x3e06ab863d4deccf,0x4019e8a9b87b5442,0x3e1e4a553d2b25dd,0x4019e8a9b8ce3430)
+FOUR(1056,0x3e3145b83d03f1ad,0x4019e8a9b859d7fa,0x3e3f271a3cb38d14,0x4019e8a938e0f32d)
+FOUR(1088,0x3e47a84a3c38c76d,0x4019e8a93898ecc4,0x3c8e00613e4bbad8,0xbf800000b826516c)
+FOUR(1120,0x3de5fe443e37ae11,0xbf80000037424550,0x3dc111b4bd4bfb9c,0x40b0a47b378d9355)
+FOUR(1152,0x3d8be0dabd5c571a,0x40b0a47b38f3f6bb,0x3d270a23bd654229,0x40b0a47b38d682b6)
+FOUR(1184,0x3c4f1f2ebd667e56,0x40b0a47bb85cda34,0xbc78ba9abd601bcd,0x40b0a47b38d5c54f)
+FOUR(1216,0xbd2b1e09bd5277df,0x40b0a47b37e72548,0xbd87c61bbd3e383a,0x40b0a47bb8dcdb5e)
+FOUR(1248,0xbdb4312fbd2442f7,0x40b0a47b389cf23c,0xbdd98555bd05b3f1,0x40b0a47bb8e16ace)
+FOUR(1280,0xbdf6c3ffbcc79fac,0x40b0a47b380a0f28,0x3d2e031abe1b4bf9,0xbf8000003782ba54)
+FOUR(1312,0xbd05332bbe166882,0xbf800000b71eca33,0xbdd2ea79be08da2e,0xbf80000036883005)
+FOUR(1344,0xbd96bc453d1cb685,0x410a75ab38b3d5b7,0xbd5ae6cf3d2c8c18,0x410a75ab380efc1c)
+PAIRS(1376,0x0,0x1f0000001f)
+PAIRS(1408,0x404040404040404,0x302010003020100)
+FOUR(1440,0x0,0x0,0x33e971b400000000,0x33e971b433e971b4)
+FOUR(1472,0x33e971b433e971b4,0x33e971b433e971b4,0x33e971b433e971b4,0x33e971b4)
+FOUR(1504,0x4040404040404040,0x4040404040404040,0xb39a7a3700000000,0xb39a7a37b39a7a37)
+FOUR(1536,0xb39a7a37b39a7a37,0xb39a7a37b39a7a37,0xb39a7a37b39a7a37,0xb39a7a37)
+FOUR(1568,0x0,0x34cccded34cccded,0x31bbbd2e31bbbd2e,0x31bbbd2e31bbbd2e)
+PAIRS(1600,0x25772ced25772ced,0x3c087c0b3c087c0b)
+PAIRS(1632,0xbe2aaaaabe2aaaaa,0x3d2a96193d2a9619)
+FOUR(1664,0xbefffffebefffffe,0xbefffffebefffffe,0x3e47c5c200000000,0x3f0e39da3ec3ef15)
+FOUR(1696,0x3f54db313f3504f3,0x3f7b14be3f6c835e,0x3f7b14be3f800000,0x3f54db313f6c835e)
+FOUR(1728,0x3f0e39da3f3504f3,0x3e47c5c23ec3ef15,0x3f7b14be3f800000,0x3f54db313f6c835e)
+FOUR(1760,0x3f0e39da3f3504f3,0x3e47c5c23ec3ef15,0xbe47c5c200000000,0xbf0e39dabec3ef15)
+FOUR(1792,0xbf54db31bf3504f3,0xbf7b14bebf6c835e,0xb0e5967d00000000,0xb24a32e731d5d52c)
+FOUR(1824,0x3290ea1a324fe77a,0x32ff75cb32f328d4,0x32ff75cb00000000,0x3290ea1a32f328d4)
+FOUR(1856,0xb24a32e7324fe77a,0xb0e5967d31d5d52c,0x3f22f9833f22f983,0x3f22f9833f22f983)
+PAIRS(1888,0xbed20999bed20999,0x3dd1a2f93dd1a2f9)
+PAIRS(1920,0xbd7ffc75bd7ffc75,0x329fcfdb329fcfdb)
+PAIRS(1952,0x3f490fdb3f490fdb,0x8000000080000000)
+PAIRS(1984,0x3f4000003f400000,0x40ffffffffffffff)
+PAIRS(2016,0x7,0x808080808080808)
+FOUR(2048,0x706050403020100,0x706050403020100,0x4020000000000000,0x41145f4000000000)
+FOUR(2080,0x42145f306dc00000,0x43145f306dc9c880,0xc349f246c6efab58,0x435c9c882a53f84e)
+FOUR(2112,0x434054a7f09d5f48,0x4353f84eafa3ea6a,0xc007419f246c6efa,0xc00f246c6efab580)
+FOUR(2144,0x400391054a7f09d6,0x3fe529fc2757d1f8,0xbfbec54170565900,0x4005f47d4d377036)
+FOUR(2176,0xbfd596447e493ad0,0xbff11f924eb53360,0xbcb6b01ec5417056,0xbcbec54170565912)
+FOUR(2208,0xbc770565911f9240,0xbcb65911f924eb54,0xbcb1f924eb53361e,0x3cbb14acc9e21c82)
+FOUR(2240,0xbcb3361de37df00e,0xbcbde37df00d74e2,0x3fa0000000000000,0x3fa0000000000000)
+PAIRS(2272,0xc040000000000000,0x4338000000000000)
+FOUR(2304,0xb956447e493ad4cc,0x391b6c52b3278880,0xb96d6a66c3bc6fbe,0x39693c439041fe52)
+FOUR(2336,0x393c820ff28b1d60,0x392fe5163abdebc0,0x396163abdebbc562,0xb96421443a9e48dc)
+PAIRS(2368,0x3fc921fb54442d18,0x3c61a62633145c07)
+PAIRS(2400,0x3ff0000000000000,0xc3811e3a9c1f2c00)
+PAIRS(2432,0x434000e25f32f6b6,0x43b0f1bfa0321212)
+PAIRS(2464,0xc2f28ced2bdadf49,0x429e61d85c29636a)
+PAIRS(2496,0xc243473099ba518c,0x41e4d5a0666fb879)
+PAIRS(2528,0xc18591920f5192ee,0x41288c6a995772fe)
+PAIRS(2560,0xc0d16481d97abf13,0x4080bcccfb952a92)
+PAIRS(2592,0xc037799f8fc5f987,0x3ffa35848d8790c4)
+PAIRS(2624,0xbfcad333333156d2,0x3fb0aaaaaaaaaaa3)
+PAIRS(2656,0xbfc0000000000000,0x3fc8000000000000)
+PAIRS(2688,0x40145f306dc9c883,0x3fb8000000000000)
+PAIRS(2720,0xbfc921fb54442d18,0xbc61a62633145c07)
+PAIRS(2752,0x38ef1976b7ed8fbc,0x4270000000000000)
+PAIRS(2784,0x7ff0000000000000,0x3f)
+PAIRS(2816,0xfffffffffffffffc,0x7fc000007fc00000)
+GLOBL SYMBOL(SB),RODATA|NOPTR,$2848
+#undef SYMBOL
 
-TEXT ·J0F64NEON(SB), $96-24
-	MOVD dst+0(FP), R4
-	MOVD x+8(FP), R5
-	MOVD count+16(FP), R0
-	ADD $16, RSP, R3
-	MOVD $J0F64<>(SB), R12
+TEXT ·J0F64NEON(SB),$96-24
+	MOVD dst+0(FP),R4
+	MOVD x+8(FP),R5
+	MOVD count+16(FP),R0
+	ADD $16,RSP,R3
+	MOVD $J0F64<>(SB),R12
 blocks:
-	CMP $2, R0
+	CMP $2,R0
 	BLT singles
-	FMOVQ 0(R12), F27
-	FMOVQ 16(R12), F26
-	FMOVQ 32(R12), F25
-	FMOVQ 48(R12), F24
+	FMOVQ 0(R12),F27
+	FMOVQ 16(R12),F26
+	FMOVQ 32(R12),F25
+	FMOVQ 48(R12),F24
 block:
-	FMOVQ 0(R5), F0
-	WORD $0x4ee0f800 // fabs v0.2d, v0.2d
-	WORD $0x6ef8e401 // fcmgt v1.2d, v0.2d, v24.2d
-	WORD $0x6e781c01 // bsl v1.16b, v0.16b, v24.16b
-	WORD $0x6e61ff62 // fdiv v2.2d, v27.2d, v1.2d
-	WORD $0x6e62dc43 // fmul v3.2d, v2.2d, v2.2d
-	WORD $0x6e63dc64 // fmul v4.2d, v3.2d, v3.2d
-	FMOVQ 64(R12), F5
-	FMOVQ 80(R12), F6
-	WORD $0x4e63cca6 // fmla v6.2d, v5.2d, v3.2d
-	FMOVQ 96(R12), F5
-	WORD $0x4e64cca6 // fmla v6.2d, v5.2d, v4.2d
-	FMOVQ 112(R12), F5
-	FMOVQ 128(R12), F7
-	WORD $0x4e63cca7 // fmla v7.2d, v5.2d, v3.2d
-	WORD $0x4e64ccc7 // fmla v7.2d, v6.2d, v4.2d
-	FMOVQ 144(R12), F5
-	FMOVQ 160(R12), F6
-	WORD $0x4e63cca6 // fmla v6.2d, v5.2d, v3.2d
-	WORD $0x4e64cce6 // fmla v6.2d, v7.2d, v4.2d
-	FMOVQ 176(R12), F5
-	FMOVQ 192(R12), F7
-	WORD $0x4e63cca7 // fmla v7.2d, v5.2d, v3.2d
-	WORD $0x4e64ccc7 // fmla v7.2d, v6.2d, v4.2d
-	FMOVQ 208(R12), F5
-	FMOVQ 224(R12), F6
-	WORD $0x4e63cca6 // fmla v6.2d, v5.2d, v3.2d
-	WORD $0x4e64cce6 // fmla v6.2d, v7.2d, v4.2d
-	FMOVQ 240(R12), F5
-	FMOVQ 256(R12), F7
-	WORD $0x4e63cca7 // fmla v7.2d, v5.2d, v3.2d
-	WORD $0x4e64ccc7 // fmla v7.2d, v6.2d, v4.2d
-	FMOVQ 272(R12), F5
-	WORD $0x4e63cce5 // fmla v5.2d, v7.2d, v3.2d
-	FMOVQ 288(R12), F6
-	WORD $0x4e63cca6 // fmla v6.2d, v5.2d, v3.2d
-	VMOV V27.B16, V5.B16
-	WORD $0x4ee2cc25 // fmls v5.2d, v1.2d, v2.2d
-	WORD $0x6e79dca5 // fmul v5.2d, v5.2d, v25.2d
-	WORD $0x4e66cc65 // fmla v5.2d, v3.2d, v6.2d
-	WORD $0x6e65dc45 // fmul v5.2d, v2.2d, v5.2d
-	VMOV V5.B16, V6.B16
-	WORD $0x4e79cc46 // fmla v6.2d, v2.2d, v25.2d
-	FMOVQ 304(R12), F7
-	WORD $0x4e67d4c6 // fadd v6.2d, v6.2d, v7.2d
-	WORD $0x4ee7d4c6 // fsub v6.2d, v6.2d, v7.2d
-	WORD $0x4ee0f827 // fabs v7.2d, v1.2d
-	FMOVQ 320(R12), F8
-	VMOV V26.B16, V9.B16
-	WORD $0x4e68cce9 // fmla v9.2d, v7.2d, v8.2d
-	WORD $0x4efad52a // fsub v10.2d, v9.2d, v26.2d
-	FMOVQ 336(R12), F11
-	FMOVQ 352(R12), F12
-	WORD $0x4e6bcd4c // fmla v12.2d, v10.2d, v11.2d
-	FMOVQ 352(R12), F11
-	WORD $0x4eebd58b // fsub v11.2d, v12.2d, v11.2d
-	FMOVQ 368(R12), F12
-	VMOV V7.B16, V13.B16
-	WORD $0x4e6ccd4d // fmla v13.2d, v10.2d, v12.2d
-	WORD $0x4eebd5ad // fsub v13.2d, v13.2d, v11.2d
-	FMOVQ 384(R12), F14
-	WORD $0x6ee735c7 // cmhi v7.2d, v14.2d, v7.2d
-	WORD $0x6e2058e7 // mvn v7.16b, v7.16b
-	WORD $0x4e66d5ae // fadd v14.2d, v13.2d, v6.2d
-	VMOV V26.B16, V15.B16
-	WORD $0x4e68cdcf // fmla v15.2d, v14.2d, v8.2d
-	WORD $0x4efad5e8 // fsub v8.2d, v15.2d, v26.2d
-	WORD $0x4eef8529 // add v9.2d, v9.2d, v15.2d
-	FMOVQ 400(R12), F14
-	WORD $0x6eee8529 // sub v9.2d, v9.2d, v14.2d
-	VMOV V6.B16, V14.B16
-	WORD $0x4e6ccd0e // fmla v14.2d, v8.2d, v12.2d
-	WORD $0x4e6ed5ac // fadd v12.2d, v13.2d, v14.2d
-	WORD $0x4e62d44d // fadd v13.2d, v2.2d, v2.2d
-	FMOVQ 416(R12), F14
-	WORD $0x4e6dcc6e // fmla v14.2d, v3.2d, v13.2d
-	WORD $0x4ee0f98d // fabs v13.2d, v12.2d
-	WORD $0x6eede5cd // fcmgt v13.2d, v14.2d, v13.2d
-	FMOVQ 432(R12), F14
-	WORD $0x4eee8d2e // cmtst v14.2d, v9.2d, v14.2d
-	WORD $0x4e6e1dad // bic v13.16b, v13.16b, v14.16b
-	FMOVQ 448(R12), F14
-	WORD $0x6ee1e5ce // fcmgt v14.2d, v14.2d, v1.2d
-	WORD $0x4e2e1dad // and v13.16b, v13.16b, v14.16b
-	FMOVQ 464(R12), F14
-	WORD $0x6ee035ce // cmhi v14.2d, v14.2d, v0.2d
-	WORD $0x6e2059ce // mvn v14.16b, v14.16b
-	WORD $0x4eae1ce7 // orr v7.16b, v7.16b, v14.16b
-	WORD $0x4ea71da7 // orr v7.16b, v13.16b, v7.16b
-	WORD $0x6ea7a4fc // umaxp v28.4s, v7.4s, v7.4s
-	FMOVD F28, R15
-	CBNZ R15, leave
-	FMOVQ 480(R12), F7
-	VMOV V27.B16, V13.B16
-	WORD $0x4e67cc0d // fmla v13.2d, v0.2d, v7.2d
-	FMOVQ 496(R12), F7
-	WORD $0x6eede4e7 // fcmgt v7.2d, v7.2d, v13.2d
-	WORD $0x6f5005ad // ushr v13.2d, v13.2d, #48
-	WORD $0x4f4455ad // shl v13.2d, v13.2d, #4
-	FMOVQ 512(R12), F14
-	WORD $0x4e2e1dad // and v13.16b, v13.16b, v14.16b
-	VMOV V13.S[0], R19
-	ADD R12, R19, R19
-	FMOVQ 528(R19), F15
-	VMOV V13.S[2], R20
-	ADD R12, R20, R20
-	FMOVQ 528(R20), F16
-	WORD $0x4ed039f1 // zip1 v17.2d, v15.2d, v16.2d
-	WORD $0x4ed079ef // zip2 v15.2d, v15.2d, v16.2d
-	WORD $0x4eefd40f // fsub v15.2d, v0.2d, v15.2d
-	FMOVQ 784(R19), F16
-	FMOVQ 784(R20), F18
-	WORD $0x4ed23a13 // zip1 v19.2d, v16.2d, v18.2d
-	WORD $0x6e6fddf4 // fmul v20.2d, v15.2d, v15.2d
-	WORD $0x4ed27a10 // zip2 v16.2d, v16.2d, v18.2d
-	FMOVQ 1040(R19), F18
-	FMOVQ 1040(R20), F21
-	WORD $0x4ed53a56 // zip1 v22.2d, v18.2d, v21.2d
-	WORD $0x4e6fce16 // fmla v22.2d, v16.2d, v15.2d
-	WORD $0x4e74ce76 // fmla v22.2d, v19.2d, v20.2d
-	WORD $0x4ed57a50 // zip2 v16.2d, v18.2d, v21.2d
-	FMOVQ 1296(R19), F18
-	FMOVQ 1296(R20), F19
-	WORD $0x4ed33a55 // zip1 v21.2d, v18.2d, v19.2d
-	WORD $0x4e6fce15 // fmla v21.2d, v16.2d, v15.2d
-	WORD $0x4e74ced5 // fmla v21.2d, v22.2d, v20.2d
-	WORD $0x4ed37a50 // zip2 v16.2d, v18.2d, v19.2d
-	FMOVQ 1552(R19), F18
-	FMOVQ 1552(R20), F19
-	WORD $0x4ed33a56 // zip1 v22.2d, v18.2d, v19.2d
-	WORD $0x4e6fce16 // fmla v22.2d, v16.2d, v15.2d
-	WORD $0x4e74ceb6 // fmla v22.2d, v21.2d, v20.2d
-	WORD $0x4ed37a50 // zip2 v16.2d, v18.2d, v19.2d
-	FMOVQ 1808(R19), F18
-	FMOVQ 1808(R20), F19
-	WORD $0x4ed33a55 // zip1 v21.2d, v18.2d, v19.2d
-	WORD $0x4e6fce15 // fmla v21.2d, v16.2d, v15.2d
-	WORD $0x4e74ced5 // fmla v21.2d, v22.2d, v20.2d
-	WORD $0x4ed37a50 // zip2 v16.2d, v18.2d, v19.2d
-	WORD $0x4e6fceb0 // fmla v16.2d, v21.2d, v15.2d
-	FMOVQ 2064(R19), F18
-	FMOVQ 2064(R20), F19
-	WORD $0x4ed33a54 // zip1 v20.2d, v18.2d, v19.2d
-	WORD $0x4e6fce14 // fmla v20.2d, v16.2d, v15.2d
-	WORD $0x4ed37a4f // zip2 v15.2d, v18.2d, v19.2d
-	FMOVQ 2320(R12), F16
-	WORD $0x6eefe610 // fcmgt v16.2d, v16.2d, v15.2d
-	WORD $0x4eefd400 // fsub v0.2d, v0.2d, v15.2d
-	WORD $0x6eb01f60 // bit v0.16b, v27.16b, v16.16b
-	FMOVQ 2336(R19), F15
-	FMOVQ 2336(R20), F13
-	WORD $0x4ecd39ed // zip1 v13.2d, v15.2d, v13.2d
-	WORD $0x6ee0f9ad // fneg v13.2d, v13.2d
-	WORD $0x4e6dd40f // fadd v15.2d, v0.2d, v13.2d
-	WORD $0x4eefd400 // fsub v0.2d, v0.2d, v15.2d
-	WORD $0x4e6dd400 // fadd v0.2d, v0.2d, v13.2d
-	WORD $0x4e74d62d // fadd v13.2d, v17.2d, v20.2d
-	WORD $0x6e6ddc00 // fmul v0.2d, v0.2d, v13.2d
-	WORD $0x4e74cde0 // fmla v0.2d, v15.2d, v20.2d
-	WORD $0x4e71cde0 // fmla v0.2d, v15.2d, v17.2d
-	WORD $0x6ee0f8c6 // fneg v6.2d, v6.2d
-	WORD $0x4e79cc46 // fmla v6.2d, v2.2d, v25.2d
-	WORD $0x4e65d4c5 // fadd v5.2d, v6.2d, v5.2d
-	FMOVQ 2592(R12), F6
-	WORD $0x4e66cd4b // fmla v11.2d, v10.2d, v6.2d
-	FMOVQ 2608(R12), F13
-	WORD $0x4e6dcd4b // fmla v11.2d, v10.2d, v13.2d
-	WORD $0x4e66cd05 // fmla v5.2d, v8.2d, v6.2d
-	WORD $0x4e65d565 // fadd v5.2d, v11.2d, v5.2d
-	WORD $0x6e6cdd86 // fmul v6.2d, v12.2d, v12.2d
-	WORD $0x6e66dd88 // fmul v8.2d, v12.2d, v6.2d
-	FMOVQ 2624(R12), F10
-	FMOVQ 2640(R12), F11
-	WORD $0x4e66cd4b // fmla v11.2d, v10.2d, v6.2d
-	FMOVQ 2656(R12), F10
-	WORD $0x4e66cd6a // fmla v10.2d, v11.2d, v6.2d
-	FMOVQ 2672(R12), F11
-	WORD $0x4e66cd4b // fmla v11.2d, v10.2d, v6.2d
-	WORD $0x4e6bcd05 // fmla v5.2d, v8.2d, v11.2d
-	FMOVQ 2688(R12), F8
-	FMOVQ 2704(R12), F10
-	WORD $0x4e66cd0a // fmla v10.2d, v8.2d, v6.2d
-	FMOVQ 2720(R12), F8
-	WORD $0x4e66cd48 // fmla v8.2d, v10.2d, v6.2d
-	FMOVQ 2736(R12), F10
-	WORD $0x4e66cd0a // fmla v10.2d, v8.2d, v6.2d
-	WORD $0x6e6adcc6 // fmul v6.2d, v6.2d, v10.2d
-	WORD $0x4f445528 // shl v8.2d, v9.2d, #4
-	WORD $0x4e2e1d08 // and v8.16b, v8.16b, v14.16b
-	VMOV V8.S[0], R21
-	ADD R12, R21, R21
-	FMOVQ 2752(R21), F10
-	VMOV V8.S[2], R22
-	ADD R12, R22, R22
-	FMOVQ 2752(R22), F11
-	WORD $0x4ecb394d // zip1 v13.2d, v10.2d, v11.2d
-	WORD $0x4ecb794a // zip2 v10.2d, v10.2d, v11.2d
-	FMOVQ 3008(R21), F11
-	FMOVQ 3008(R22), F8
-	WORD $0x4ec83968 // zip1 v8.2d, v11.2d, v8.2d
-	WORD $0x4e66cda8 // fmla v8.2d, v13.2d, v6.2d
-	WORD $0x4e65cd48 // fmla v8.2d, v10.2d, v5.2d
-	VMOV V13.B16, V5.B16
-	WORD $0x4e6ccd45 // fmla v5.2d, v10.2d, v12.2d
-	WORD $0x4ee5d5a6 // fsub v6.2d, v13.2d, v5.2d
-	WORD $0x4e6ccd46 // fmla v6.2d, v10.2d, v12.2d
-	WORD $0x4e68d4c6 // fadd v6.2d, v6.2d, v8.2d
-	FMOVQ 3264(R12), F8
-	WORD $0x6e68dc42 // fmul v2.2d, v2.2d, v8.2d
-	WORD $0x6ee1f842 // fsqrt v2.2d, v2.2d
-	WORD $0x6e62dc2a // fmul v10.2d, v1.2d, v2.2d
-	WORD $0x6ee0f94b // fneg v11.2d, v10.2d
-	WORD $0x4e62cc2b // fmla v11.2d, v1.2d, v2.2d
-	WORD $0x4ee2cd48 // fmls v8.2d, v10.2d, v2.2d
-	WORD $0x4ee2cd68 // fmls v8.2d, v11.2d, v2.2d
-	FMOVQ 3280(R12), F1
-	FMOVQ 3296(R12), F10
-	WORD $0x4e63cc2a // fmla v10.2d, v1.2d, v3.2d
-	FMOVQ 3312(R12), F1
-	WORD $0x4e64cc2a // fmla v10.2d, v1.2d, v4.2d
-	FMOVQ 3328(R12), F1
-	FMOVQ 3344(R12), F11
-	WORD $0x4e63cc2b // fmla v11.2d, v1.2d, v3.2d
-	WORD $0x4e64cd4b // fmla v11.2d, v10.2d, v4.2d
-	FMOVQ 3360(R12), F1
-	FMOVQ 3376(R12), F10
-	WORD $0x4e63cc2a // fmla v10.2d, v1.2d, v3.2d
-	WORD $0x4e64cd6a // fmla v10.2d, v11.2d, v4.2d
-	FMOVQ 3392(R12), F1
-	FMOVQ 3408(R12), F11
-	WORD $0x4e63cc2b // fmla v11.2d, v1.2d, v3.2d
-	WORD $0x4e64cd4b // fmla v11.2d, v10.2d, v4.2d
-	FMOVQ 3424(R12), F1
-	FMOVQ 3440(R12), F10
-	WORD $0x4e63cc2a // fmla v10.2d, v1.2d, v3.2d
-	WORD $0x4e64cd6a // fmla v10.2d, v11.2d, v4.2d
-	FMOVQ 3456(R12), F1
-	WORD $0x4e63cd41 // fmla v1.2d, v10.2d, v3.2d
-	FMOVQ 3472(R12), F3
-	WORD $0x4e63cd01 // fmla v1.2d, v8.2d, v3.2d
-	WORD $0x4e66d4a3 // fadd v3.2d, v5.2d, v6.2d
-	WORD $0x4e63cc26 // fmla v6.2d, v1.2d, v3.2d
-	WORD $0x6e66dc41 // fmul v1.2d, v2.2d, v6.2d
-	WORD $0x4e65cc41 // fmla v1.2d, v2.2d, v5.2d
-	WORD $0x4f7b5522 // shl v2.2d, v9.2d, #59
-	FMOVQ 3488(R12), F3
-	WORD $0x4e231c42 // and v2.16b, v2.16b, v3.16b
-	WORD $0x6e221c21 // eor v1.16b, v1.16b, v2.16b
-	WORD $0x6ea71c01 // bit v1.16b, v0.16b, v7.16b
-	FMOVQ F1, 0(R4)
+	FMOVQ 0(R5),F0
+	fabs_2d(0,0)
+	fcmgt_2d(1,0,24)
+	bsl_16b(1,0,24)
+	fdiv_2d(2,27,1)
+	fmul_2d(3,2,2)
+	fmul_2d(4,3,3)
+	FMOVQ 64(R12),F5
+	FMOVQ 80(R12),F6
+	fmla_2d(6,5,3)
+	FMOVQ 96(R12),F5
+	fmla_2d(6,5,4)
+	FMOVQ 112(R12),F5
+	FMOVQ 128(R12),F7
+	fmla_2d(7,5,3)
+	fmla_2d(7,6,4)
+	FMOVQ 144(R12),F5
+	FMOVQ 160(R12),F6
+	fmla_2d(6,5,3)
+	fmla_2d(6,7,4)
+	FMOVQ 176(R12),F5
+	FMOVQ 192(R12),F7
+	fmla_2d(7,5,3)
+	fmla_2d(7,6,4)
+	FMOVQ 208(R12),F5
+	FMOVQ 224(R12),F6
+	fmla_2d(6,5,3)
+	fmla_2d(6,7,4)
+	FMOVQ 240(R12),F5
+	FMOVQ 256(R12),F7
+	fmla_2d(7,5,3)
+	fmla_2d(7,6,4)
+	FMOVQ 272(R12),F5
+	fmla_2d(5,7,3)
+	FMOVQ 288(R12),F6
+	fmla_2d(6,5,3)
+	VMOV V27.B16,V5.B16
+	fmls_2d(5,1,2)
+	fmul_2d(5,5,25)
+	fmla_2d(5,3,6)
+	fmul_2d(5,2,5)
+	VMOV V5.B16,V6.B16
+	fmla_2d(6,2,25)
+	FMOVQ 304(R12),F7
+	fadd_2d(6,6,7)
+	fsub_2d(6,6,7)
+	fabs_2d(7,1)
+	FMOVQ 320(R12),F8
+	VMOV V26.B16,V9.B16
+	fmla_2d(9,7,8)
+	fsub_2d(10,9,26)
+	FMOVQ 336(R12),F11
+	FMOVQ 352(R12),F12
+	fmla_2d(12,10,11)
+	FMOVQ 352(R12),F11
+	fsub_2d(11,12,11)
+	FMOVQ 368(R12),F12
+	VMOV V7.B16,V13.B16
+	fmla_2d(13,10,12)
+	fsub_2d(13,13,11)
+	FMOVQ 384(R12),F14
+	cmhi_2d(7,14,7)
+	mvn_16b(7,7)
+	fadd_2d(14,13,6)
+	VMOV V26.B16,V15.B16
+	fmla_2d(15,14,8)
+	fsub_2d(8,15,26)
+	add_2d(9,9,15)
+	FMOVQ 400(R12),F14
+	sub_2d(9,9,14)
+	VMOV V6.B16,V14.B16
+	fmla_2d(14,8,12)
+	fadd_2d(12,13,14)
+	fadd_2d(13,2,2)
+	FMOVQ 416(R12),F14
+	fmla_2d(14,3,13)
+	fabs_2d(13,12)
+	fcmgt_2d(13,14,13)
+	FMOVQ 432(R12),F14
+	cmtst_2d(14,9,14)
+	bic_16b(13,13,14)
+	FMOVQ 448(R12),F14
+	fcmgt_2d(14,14,1)
+	and_16b(13,13,14)
+	FMOVQ 464(R12),F14
+	cmhi_2d(14,14,0)
+	mvn_16b(14,14)
+	orr_16b(7,7,14)
+	orr_16b(7,13,7)
+	umaxp_4s(28,7,7)
+	FMOVD F28,R15
+	CBNZ R15,leave
+	FMOVQ 480(R12),F7
+	VMOV V27.B16,V13.B16
+	fmla_2d(13,0,7)
+	FMOVQ 496(R12),F7
+	fcmgt_2d(7,7,13)
+	ushr_2d(13,13,48)
+	shl_2d(13,13,4)
+	FMOVQ 512(R12),F14
+	and_16b(13,13,14)
+	VMOV V13.S[0],R19
+	ADD R12,R19,R19
+	FMOVQ 528(R19),F15
+	VMOV V13.S[2],R20
+	ADD R12,R20,R20
+	FMOVQ 528(R20),F16
+	zip1_2d(17,15,16)
+	zip2_2d(15,15,16)
+	fsub_2d(15,0,15)
+	FMOVQ 784(R19),F16
+	FMOVQ 784(R20),F18
+	zip1_2d(19,16,18)
+	fmul_2d(20,15,15)
+	zip2_2d(16,16,18)
+	FMOVQ 1040(R19),F18
+	FMOVQ 1040(R20),F21
+	zip1_2d(22,18,21)
+	fmla_2d(22,16,15)
+	fmla_2d(22,19,20)
+	zip2_2d(16,18,21)
+	FMOVQ 1296(R19),F18
+	FMOVQ 1296(R20),F19
+	zip1_2d(21,18,19)
+	fmla_2d(21,16,15)
+	fmla_2d(21,22,20)
+	zip2_2d(16,18,19)
+	FMOVQ 1552(R19),F18
+	FMOVQ 1552(R20),F19
+	zip1_2d(22,18,19)
+	fmla_2d(22,16,15)
+	fmla_2d(22,21,20)
+	zip2_2d(16,18,19)
+	FMOVQ 1808(R19),F18
+	FMOVQ 1808(R20),F19
+	zip1_2d(21,18,19)
+	fmla_2d(21,16,15)
+	fmla_2d(21,22,20)
+	zip2_2d(16,18,19)
+	fmla_2d(16,21,15)
+	FMOVQ 2064(R19),F18
+	FMOVQ 2064(R20),F19
+	zip1_2d(20,18,19)
+	fmla_2d(20,16,15)
+	zip2_2d(15,18,19)
+	FMOVQ 2320(R12),F16
+	fcmgt_2d(16,16,15)
+	fsub_2d(0,0,15)
+	bit_16b(0,27,16)
+	FMOVQ 2336(R19),F15
+	FMOVQ 2336(R20),F13
+	zip1_2d(13,15,13)
+	fneg_2d(13,13)
+	fadd_2d(15,0,13)
+	fsub_2d(0,0,15)
+	fadd_2d(0,0,13)
+	fadd_2d(13,17,20)
+	fmul_2d(0,0,13)
+	fmla_2d(0,15,20)
+	fmla_2d(0,15,17)
+	fneg_2d(6,6)
+	fmla_2d(6,2,25)
+	fadd_2d(5,6,5)
+	FMOVQ 2592(R12),F6
+	fmla_2d(11,10,6)
+	FMOVQ 2608(R12),F13
+	fmla_2d(11,10,13)
+	fmla_2d(5,8,6)
+	fadd_2d(5,11,5)
+	fmul_2d(6,12,12)
+	fmul_2d(8,12,6)
+	FMOVQ 2624(R12),F10
+	FMOVQ 2640(R12),F11
+	fmla_2d(11,10,6)
+	FMOVQ 2656(R12),F10
+	fmla_2d(10,11,6)
+	FMOVQ 2672(R12),F11
+	fmla_2d(11,10,6)
+	fmla_2d(5,8,11)
+	FMOVQ 2688(R12),F8
+	FMOVQ 2704(R12),F10
+	fmla_2d(10,8,6)
+	FMOVQ 2720(R12),F8
+	fmla_2d(8,10,6)
+	FMOVQ 2736(R12),F10
+	fmla_2d(10,8,6)
+	fmul_2d(6,6,10)
+	shl_2d(8,9,4)
+	and_16b(8,8,14)
+	VMOV V8.S[0],R21
+	ADD R12,R21,R21
+	FMOVQ 2752(R21),F10
+	VMOV V8.S[2],R22
+	ADD R12,R22,R22
+	FMOVQ 2752(R22),F11
+	zip1_2d(13,10,11)
+	zip2_2d(10,10,11)
+	FMOVQ 3008(R21),F11
+	FMOVQ 3008(R22),F8
+	zip1_2d(8,11,8)
+	fmla_2d(8,13,6)
+	fmla_2d(8,10,5)
+	VMOV V13.B16,V5.B16
+	fmla_2d(5,10,12)
+	fsub_2d(6,13,5)
+	fmla_2d(6,10,12)
+	fadd_2d(6,6,8)
+	FMOVQ 3264(R12),F8
+	fmul_2d(2,2,8)
+	fsqrt_2d(2,2)
+	fmul_2d(10,1,2)
+	fneg_2d(11,10)
+	fmla_2d(11,1,2)
+	fmls_2d(8,10,2)
+	fmls_2d(8,11,2)
+	FMOVQ 3280(R12),F1
+	FMOVQ 3296(R12),F10
+	fmla_2d(10,1,3)
+	FMOVQ 3312(R12),F1
+	fmla_2d(10,1,4)
+	FMOVQ 3328(R12),F1
+	FMOVQ 3344(R12),F11
+	fmla_2d(11,1,3)
+	fmla_2d(11,10,4)
+	FMOVQ 3360(R12),F1
+	FMOVQ 3376(R12),F10
+	fmla_2d(10,1,3)
+	fmla_2d(10,11,4)
+	FMOVQ 3392(R12),F1
+	FMOVQ 3408(R12),F11
+	fmla_2d(11,1,3)
+	fmla_2d(11,10,4)
+	FMOVQ 3424(R12),F1
+	FMOVQ 3440(R12),F10
+	fmla_2d(10,1,3)
+	fmla_2d(10,11,4)
+	FMOVQ 3456(R12),F1
+	fmla_2d(1,10,3)
+	FMOVQ 3472(R12),F3
+	fmla_2d(1,8,3)
+	fadd_2d(3,5,6)
+	fmla_2d(6,1,3)
+	fmul_2d(1,2,6)
+	fmla_2d(1,2,5)
+	shl_2d(2,9,59)
+	FMOVQ 3488(R12),F3
+	and_16b(2,2,3)
+	eor_16b(1,1,2)
+	bit_16b(1,0,7)
+	FMOVQ F1,0(R4)
 next:
-	ADD $16, R4, R4
-	ADD $16, R5, R5
-	SUB $2, R0, R0
-	CMP $2, R0
+	ADD $16,R4,R4
+	ADD $16,R5,R5
+	SUB $2,R0,R0
+	CMP $2,R0
 	BGE block
 leave:
 singles:
-	CMP $1, R0
+	CMP $1,R0
 	BLT done
-	MOVZ $1, R1
-	CMP $2, R0
+	MOVZ $1,R1
+	CMP $2,R0
 	BGE single
 tail:
-	MOVD R4, 0(R3)
-	FMOVQ 3504(R12), F0
-	FMOVQ F0, 32(R3)
-	ADD $0, R0, R2
+	MOVD R4,0(R3)
+	FMOVQ 3504(R12),F0
+	FMOVQ F0,32(R3)
+	ADD $0,R0,R2
 copy1:
-	SUB $1, R2, R2
-	ADD R2<<3, R5, R13
-	FMOVD 0(R13), F0
-	ADD R2<<3, R3, R13
-	FMOVD F0, 32(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<3,R5,R13
+	FMOVD 0(R13),F0
+	ADD R2<<3,R3,R13
+	FMOVD F0,32(R13)
+	CMP $1,R2
 	BGE copy1
-	ADD $16, R3, R4
-	ADD $32, R3, R5
+	ADD $16,R3,R4
+	ADD $32,R3,R5
 single:
-	FMOVQ 0(R5), F0
-	WORD $0x4ee0f801 // fabs v1.2d, v0.2d
-	FMOVQ 480(R12), F2
-	FMOVQ 0(R12), F3
-	WORD $0x4e62cc23 // fmla v3.2d, v1.2d, v2.2d
-	FMOVQ 496(R12), F2
-	WORD $0x6ee3e442 // fcmgt v2.2d, v2.2d, v3.2d
-	WORD $0x6f500463 // ushr v3.2d, v3.2d, #48
-	WORD $0x4f445463 // shl v3.2d, v3.2d, #4
-	FMOVQ 512(R12), F4
-	WORD $0x4e241c63 // and v3.16b, v3.16b, v4.16b
-	VMOV V3.S[0], R19
-	ADD R12, R19, R19
-	FMOVQ 528(R19), F5
-	VMOV V3.S[2], R20
-	ADD R12, R20, R20
-	FMOVQ 528(R20), F6
-	WORD $0x4ec638a7 // zip1 v7.2d, v5.2d, v6.2d
-	WORD $0x4ec678a5 // zip2 v5.2d, v5.2d, v6.2d
-	WORD $0x4ee5d425 // fsub v5.2d, v1.2d, v5.2d
-	FMOVQ 784(R19), F6
-	FMOVQ 784(R20), F8
-	WORD $0x4ec838c9 // zip1 v9.2d, v6.2d, v8.2d
-	WORD $0x6e65dcaa // fmul v10.2d, v5.2d, v5.2d
-	WORD $0x4ec878c6 // zip2 v6.2d, v6.2d, v8.2d
-	FMOVQ 1040(R19), F8
-	FMOVQ 1040(R20), F11
-	WORD $0x4ecb390c // zip1 v12.2d, v8.2d, v11.2d
-	WORD $0x4e65cccc // fmla v12.2d, v6.2d, v5.2d
-	WORD $0x4e6acd2c // fmla v12.2d, v9.2d, v10.2d
-	WORD $0x4ecb7906 // zip2 v6.2d, v8.2d, v11.2d
-	FMOVQ 1296(R19), F8
-	FMOVQ 1296(R20), F9
-	WORD $0x4ec9390b // zip1 v11.2d, v8.2d, v9.2d
-	WORD $0x4e65cccb // fmla v11.2d, v6.2d, v5.2d
-	WORD $0x4e6acd8b // fmla v11.2d, v12.2d, v10.2d
-	WORD $0x4ec97906 // zip2 v6.2d, v8.2d, v9.2d
-	FMOVQ 1552(R19), F8
-	FMOVQ 1552(R20), F9
-	WORD $0x4ec9390c // zip1 v12.2d, v8.2d, v9.2d
-	WORD $0x4e65cccc // fmla v12.2d, v6.2d, v5.2d
-	WORD $0x4e6acd6c // fmla v12.2d, v11.2d, v10.2d
-	WORD $0x4ec97906 // zip2 v6.2d, v8.2d, v9.2d
-	FMOVQ 1808(R19), F8
-	FMOVQ 1808(R20), F9
-	WORD $0x4ec9390b // zip1 v11.2d, v8.2d, v9.2d
-	WORD $0x4e65cccb // fmla v11.2d, v6.2d, v5.2d
-	WORD $0x4e6acd8b // fmla v11.2d, v12.2d, v10.2d
-	WORD $0x4ec97906 // zip2 v6.2d, v8.2d, v9.2d
-	WORD $0x4e65cd66 // fmla v6.2d, v11.2d, v5.2d
-	FMOVQ 2064(R19), F8
-	FMOVQ 2064(R20), F9
-	WORD $0x4ec9390a // zip1 v10.2d, v8.2d, v9.2d
-	WORD $0x4e65ccca // fmla v10.2d, v6.2d, v5.2d
-	WORD $0x4ec97905 // zip2 v5.2d, v8.2d, v9.2d
-	FMOVQ 2320(R12), F6
-	WORD $0x6ee5e4c8 // fcmgt v8.2d, v6.2d, v5.2d
-	WORD $0x4ee5d425 // fsub v5.2d, v1.2d, v5.2d
-	FMOVQ 0(R12), F9
-	WORD $0x6ea81d25 // bit v5.16b, v9.16b, v8.16b
-	FMOVQ 2336(R19), F8
-	FMOVQ 2336(R20), F3
-	WORD $0x4ec33903 // zip1 v3.2d, v8.2d, v3.2d
-	WORD $0x6ee0f863 // fneg v3.2d, v3.2d
-	WORD $0x4e63d4a8 // fadd v8.2d, v5.2d, v3.2d
-	WORD $0x4ee8d4a5 // fsub v5.2d, v5.2d, v8.2d
-	WORD $0x4e63d4a3 // fadd v3.2d, v5.2d, v3.2d
-	WORD $0x4e6ad4e5 // fadd v5.2d, v7.2d, v10.2d
-	WORD $0x6e65dc63 // fmul v3.2d, v3.2d, v5.2d
-	WORD $0x4e6acd03 // fmla v3.2d, v8.2d, v10.2d
-	WORD $0x4e67cd03 // fmla v3.2d, v8.2d, v7.2d
-	FMOVQ 48(R12), F5
-	WORD $0x6ee5e427 // fcmgt v7.2d, v1.2d, v5.2d
-	WORD $0x6ea71c25 // bit v5.16b, v1.16b, v7.16b
-	WORD $0x6e65fd27 // fdiv v7.2d, v9.2d, v5.2d
-	WORD $0x6e67dce8 // fmul v8.2d, v7.2d, v7.2d
-	WORD $0x6e68dd0a // fmul v10.2d, v8.2d, v8.2d
-	FMOVQ 64(R12), F11
-	FMOVQ 80(R12), F12
-	WORD $0x4e68cd6c // fmla v12.2d, v11.2d, v8.2d
-	FMOVQ 96(R12), F13
-	WORD $0x4e6acdac // fmla v12.2d, v13.2d, v10.2d
-	FMOVQ 112(R12), F14
-	FMOVQ 128(R12), F15
-	WORD $0x4e68cdcf // fmla v15.2d, v14.2d, v8.2d
-	WORD $0x4e6acd8f // fmla v15.2d, v12.2d, v10.2d
-	FMOVQ 144(R12), F12
-	FMOVQ 160(R12), F16
-	WORD $0x4e68cd90 // fmla v16.2d, v12.2d, v8.2d
-	WORD $0x4e6acdf0 // fmla v16.2d, v15.2d, v10.2d
-	FMOVQ 176(R12), F15
-	FMOVQ 192(R12), F17
-	WORD $0x4e68cdf1 // fmla v17.2d, v15.2d, v8.2d
-	WORD $0x4e6ace11 // fmla v17.2d, v16.2d, v10.2d
-	FMOVQ 208(R12), F16
-	FMOVQ 224(R12), F18
-	WORD $0x4e68ce12 // fmla v18.2d, v16.2d, v8.2d
-	WORD $0x4e6ace32 // fmla v18.2d, v17.2d, v10.2d
-	FMOVQ 240(R12), F17
-	FMOVQ 256(R12), F19
-	WORD $0x4e68ce33 // fmla v19.2d, v17.2d, v8.2d
-	WORD $0x4e6ace53 // fmla v19.2d, v18.2d, v10.2d
-	FMOVQ 272(R12), F18
-	WORD $0x4e68ce72 // fmla v18.2d, v19.2d, v8.2d
-	FMOVQ 288(R12), F19
-	WORD $0x4e68ce53 // fmla v19.2d, v18.2d, v8.2d
-	WORD $0x4ee7cca9 // fmls v9.2d, v5.2d, v7.2d
-	FMOVQ 32(R12), F18
-	WORD $0x6e72dd29 // fmul v9.2d, v9.2d, v18.2d
-	WORD $0x4e73cd09 // fmla v9.2d, v8.2d, v19.2d
-	WORD $0x6e69dce9 // fmul v9.2d, v7.2d, v9.2d
-	VMOV V9.B16, V19.B16
-	WORD $0x4e72ccf3 // fmla v19.2d, v7.2d, v18.2d
-	FMOVQ 304(R12), F20
-	WORD $0x4e74d673 // fadd v19.2d, v19.2d, v20.2d
-	WORD $0x4ef4d673 // fsub v19.2d, v19.2d, v20.2d
-	WORD $0x6ee0fa74 // fneg v20.2d, v19.2d
-	WORD $0x4e72ccf4 // fmla v20.2d, v7.2d, v18.2d
-	WORD $0x4e69d689 // fadd v9.2d, v20.2d, v9.2d
-	WORD $0x4ee0f8b4 // fabs v20.2d, v5.2d
-	FMOVQ 320(R12), F21
-	FMOVQ 16(R12), F22
-	WORD $0x4e75ce96 // fmla v22.2d, v20.2d, v21.2d
-	FMOVQ 16(R12), F23
-	WORD $0x4ef7d6d8 // fsub v24.2d, v22.2d, v23.2d
-	FMOVQ 336(R12), F25
-	FMOVQ 352(R12), F26
-	WORD $0x4e79cf1a // fmla v26.2d, v24.2d, v25.2d
-	FMOVQ 352(R12), F27
-	WORD $0x4efbd75a // fsub v26.2d, v26.2d, v27.2d
-	FMOVQ 368(R12), F27
-	VMOV V20.B16, V6.B16
-	WORD $0x4e7bcf06 // fmla v6.2d, v24.2d, v27.2d
-	WORD $0x4efad4c6 // fsub v6.2d, v6.2d, v26.2d
-	FMOVQ 2592(R12), F18
-	WORD $0x4e72cf1a // fmla v26.2d, v24.2d, v18.2d
-	FMOVQ 2608(R12), F17
-	WORD $0x4e71cf1a // fmla v26.2d, v24.2d, v17.2d
-	FMOVQ 384(R12), F17
-	WORD $0x6ef43631 // cmhi v17.2d, v17.2d, v20.2d
-	WORD $0x6e205a31 // mvn v17.16b, v17.16b
-	WORD $0x6eb1a63c // umaxp v28.4s, v17.4s, v17.4s
-	FMOVD F28, R15
-	CBNZ R15, rare2
+	FMOVQ 0(R5),F0
+	fabs_2d(1,0)
+	FMOVQ 480(R12),F2
+	FMOVQ 0(R12),F3
+	fmla_2d(3,1,2)
+	FMOVQ 496(R12),F2
+	fcmgt_2d(2,2,3)
+	ushr_2d(3,3,48)
+	shl_2d(3,3,4)
+	FMOVQ 512(R12),F4
+	and_16b(3,3,4)
+	VMOV V3.S[0],R19
+	ADD R12,R19,R19
+	FMOVQ 528(R19),F5
+	VMOV V3.S[2],R20
+	ADD R12,R20,R20
+	FMOVQ 528(R20),F6
+	zip1_2d(7,5,6)
+	zip2_2d(5,5,6)
+	fsub_2d(5,1,5)
+	FMOVQ 784(R19),F6
+	FMOVQ 784(R20),F8
+	zip1_2d(9,6,8)
+	fmul_2d(10,5,5)
+	zip2_2d(6,6,8)
+	FMOVQ 1040(R19),F8
+	FMOVQ 1040(R20),F11
+	zip1_2d(12,8,11)
+	fmla_2d(12,6,5)
+	fmla_2d(12,9,10)
+	zip2_2d(6,8,11)
+	FMOVQ 1296(R19),F8
+	FMOVQ 1296(R20),F9
+	zip1_2d(11,8,9)
+	fmla_2d(11,6,5)
+	fmla_2d(11,12,10)
+	zip2_2d(6,8,9)
+	FMOVQ 1552(R19),F8
+	FMOVQ 1552(R20),F9
+	zip1_2d(12,8,9)
+	fmla_2d(12,6,5)
+	fmla_2d(12,11,10)
+	zip2_2d(6,8,9)
+	FMOVQ 1808(R19),F8
+	FMOVQ 1808(R20),F9
+	zip1_2d(11,8,9)
+	fmla_2d(11,6,5)
+	fmla_2d(11,12,10)
+	zip2_2d(6,8,9)
+	fmla_2d(6,11,5)
+	FMOVQ 2064(R19),F8
+	FMOVQ 2064(R20),F9
+	zip1_2d(10,8,9)
+	fmla_2d(10,6,5)
+	zip2_2d(5,8,9)
+	FMOVQ 2320(R12),F6
+	fcmgt_2d(8,6,5)
+	fsub_2d(5,1,5)
+	FMOVQ 0(R12),F9
+	bit_16b(5,9,8)
+	FMOVQ 2336(R19),F8
+	FMOVQ 2336(R20),F3
+	zip1_2d(3,8,3)
+	fneg_2d(3,3)
+	fadd_2d(8,5,3)
+	fsub_2d(5,5,8)
+	fadd_2d(3,5,3)
+	fadd_2d(5,7,10)
+	fmul_2d(3,3,5)
+	fmla_2d(3,8,10)
+	fmla_2d(3,8,7)
+	FMOVQ 48(R12),F5
+	fcmgt_2d(7,1,5)
+	bit_16b(5,1,7)
+	fdiv_2d(7,9,5)
+	fmul_2d(8,7,7)
+	fmul_2d(10,8,8)
+	FMOVQ 64(R12),F11
+	FMOVQ 80(R12),F12
+	fmla_2d(12,11,8)
+	FMOVQ 96(R12),F13
+	fmla_2d(12,13,10)
+	FMOVQ 112(R12),F14
+	FMOVQ 128(R12),F15
+	fmla_2d(15,14,8)
+	fmla_2d(15,12,10)
+	FMOVQ 144(R12),F12
+	FMOVQ 160(R12),F16
+	fmla_2d(16,12,8)
+	fmla_2d(16,15,10)
+	FMOVQ 176(R12),F15
+	FMOVQ 192(R12),F17
+	fmla_2d(17,15,8)
+	fmla_2d(17,16,10)
+	FMOVQ 208(R12),F16
+	FMOVQ 224(R12),F18
+	fmla_2d(18,16,8)
+	fmla_2d(18,17,10)
+	FMOVQ 240(R12),F17
+	FMOVQ 256(R12),F19
+	fmla_2d(19,17,8)
+	fmla_2d(19,18,10)
+	FMOVQ 272(R12),F18
+	fmla_2d(18,19,8)
+	FMOVQ 288(R12),F19
+	fmla_2d(19,18,8)
+	fmls_2d(9,5,7)
+	FMOVQ 32(R12),F18
+	fmul_2d(9,9,18)
+	fmla_2d(9,8,19)
+	fmul_2d(9,7,9)
+	VMOV V9.B16,V19.B16
+	fmla_2d(19,7,18)
+	FMOVQ 304(R12),F20
+	fadd_2d(19,19,20)
+	fsub_2d(19,19,20)
+	fneg_2d(20,19)
+	fmla_2d(20,7,18)
+	fadd_2d(9,20,9)
+	fabs_2d(20,5)
+	FMOVQ 320(R12),F21
+	FMOVQ 16(R12),F22
+	fmla_2d(22,20,21)
+	FMOVQ 16(R12),F23
+	fsub_2d(24,22,23)
+	FMOVQ 336(R12),F25
+	FMOVQ 352(R12),F26
+	fmla_2d(26,24,25)
+	FMOVQ 352(R12),F27
+	fsub_2d(26,26,27)
+	FMOVQ 368(R12),F27
+	VMOV V20.B16,V6.B16
+	fmla_2d(6,24,27)
+	fsub_2d(6,6,26)
+	FMOVQ 2592(R12),F18
+	fmla_2d(26,24,18)
+	FMOVQ 2608(R12),F17
+	fmla_2d(26,24,17)
+	FMOVQ 384(R12),F17
+	cmhi_2d(17,17,20)
+	mvn_16b(17,17)
+	umaxp_4s(28,17,17)
+	FMOVD F28,R15
+	CBNZ R15,rare2
 usual3:
-	WORD $0x4e73d4c4 // fadd v4.2d, v6.2d, v19.2d
-	VMOV V23.B16, V11.B16
-	WORD $0x4e75cc8b // fmla v11.2d, v4.2d, v21.2d
-	WORD $0x4ef7d564 // fsub v4.2d, v11.2d, v23.2d
-	WORD $0x4eeb86cb // add v11.2d, v22.2d, v11.2d
-	FMOVQ 400(R12), F12
-	WORD $0x6eec856b // sub v11.2d, v11.2d, v12.2d
-	WORD $0x4e7bcc93 // fmla v19.2d, v4.2d, v27.2d
-	WORD $0x4e73d4c6 // fadd v6.2d, v6.2d, v19.2d
-	WORD $0x4e72cc89 // fmla v9.2d, v4.2d, v18.2d
-	WORD $0x4e69d744 // fadd v4.2d, v26.2d, v9.2d
-	WORD $0x4e67d4e9 // fadd v9.2d, v7.2d, v7.2d
-	FMOVQ 416(R12), F12
-	WORD $0x4e69cd0c // fmla v12.2d, v8.2d, v9.2d
-	WORD $0x4ee0f8c9 // fabs v9.2d, v6.2d
-	WORD $0x6ee9e589 // fcmgt v9.2d, v12.2d, v9.2d
-	FMOVQ 432(R12), F12
-	WORD $0x4eec8d6c // cmtst v12.2d, v11.2d, v12.2d
-	WORD $0x4e6c1d29 // bic v9.16b, v9.16b, v12.16b
-	FMOVQ 448(R12), F12
-	WORD $0x6ee5e58c // fcmgt v12.2d, v12.2d, v5.2d
-	WORD $0x4e2c1d29 // and v9.16b, v9.16b, v12.16b
-	WORD $0x6ea9a53c // umaxp v28.4s, v9.4s, v9.4s
-	FMOVD F28, R15
-	CBNZ R15, rare6
+	fadd_2d(4,6,19)
+	VMOV V23.B16,V11.B16
+	fmla_2d(11,4,21)
+	fsub_2d(4,11,23)
+	add_2d(11,22,11)
+	FMOVQ 400(R12),F12
+	sub_2d(11,11,12)
+	fmla_2d(19,4,27)
+	fadd_2d(6,6,19)
+	fmla_2d(9,4,18)
+	fadd_2d(4,26,9)
+	fadd_2d(9,7,7)
+	FMOVQ 416(R12),F12
+	fmla_2d(12,8,9)
+	fabs_2d(9,6)
+	fcmgt_2d(9,12,9)
+	FMOVQ 432(R12),F12
+	cmtst_2d(12,11,12)
+	bic_16b(9,9,12)
+	FMOVQ 448(R12),F12
+	fcmgt_2d(12,12,5)
+	and_16b(9,9,12)
+	umaxp_4s(28,9,9)
+	FMOVD F28,R15
+	CBNZ R15,rare6
 usual7:
-	WORD $0x6e66dcc9 // fmul v9.2d, v6.2d, v6.2d
-	WORD $0x6e69dccc // fmul v12.2d, v6.2d, v9.2d
-	FMOVQ 2624(R12), F13
-	FMOVQ 2640(R12), F14
-	WORD $0x4e69cdae // fmla v14.2d, v13.2d, v9.2d
-	FMOVQ 2656(R12), F13
-	WORD $0x4e69cdcd // fmla v13.2d, v14.2d, v9.2d
-	FMOVQ 2672(R12), F14
-	WORD $0x4e69cdae // fmla v14.2d, v13.2d, v9.2d
-	WORD $0x4e6ecd84 // fmla v4.2d, v12.2d, v14.2d
-	FMOVQ 2688(R12), F12
-	FMOVQ 2704(R12), F13
-	WORD $0x4e69cd8d // fmla v13.2d, v12.2d, v9.2d
-	FMOVQ 2720(R12), F12
-	WORD $0x4e69cdac // fmla v12.2d, v13.2d, v9.2d
-	FMOVQ 2736(R12), F13
-	WORD $0x4e69cd8d // fmla v13.2d, v12.2d, v9.2d
-	WORD $0x6e6ddd29 // fmul v9.2d, v9.2d, v13.2d
-	WORD $0x4f44556c // shl v12.2d, v11.2d, #4
-	FMOVQ 512(R12), F13
-	WORD $0x4e2d1d8c // and v12.16b, v12.16b, v13.16b
-	VMOV V12.S[0], R19
-	ADD R12, R19, R19
-	FMOVQ 2752(R19), F13
-	VMOV V12.S[2], R20
-	ADD R12, R20, R20
-	FMOVQ 2752(R20), F14
-	WORD $0x4ece39af // zip1 v15.2d, v13.2d, v14.2d
-	WORD $0x4ece79ad // zip2 v13.2d, v13.2d, v14.2d
-	FMOVQ 3008(R19), F14
-	FMOVQ 3008(R20), F12
-	WORD $0x4ecc39cc // zip1 v12.2d, v14.2d, v12.2d
-	WORD $0x4e69cdec // fmla v12.2d, v15.2d, v9.2d
-	WORD $0x4e64cdac // fmla v12.2d, v13.2d, v4.2d
-	VMOV V15.B16, V4.B16
-	WORD $0x4e66cda4 // fmla v4.2d, v13.2d, v6.2d
-	WORD $0x4ee4d5e9 // fsub v9.2d, v15.2d, v4.2d
-	WORD $0x4e66cda9 // fmla v9.2d, v13.2d, v6.2d
-	WORD $0x4e6cd526 // fadd v6.2d, v9.2d, v12.2d
-	FMOVQ 3264(R12), F9
-	WORD $0x6e69dce7 // fmul v7.2d, v7.2d, v9.2d
-	WORD $0x6ee1f8e7 // fsqrt v7.2d, v7.2d
-	WORD $0x6e67dcac // fmul v12.2d, v5.2d, v7.2d
-	WORD $0x6ee0f98d // fneg v13.2d, v12.2d
-	WORD $0x4e67ccad // fmla v13.2d, v5.2d, v7.2d
-	WORD $0x4ee7cd89 // fmls v9.2d, v12.2d, v7.2d
-	WORD $0x4ee7cda9 // fmls v9.2d, v13.2d, v7.2d
-	FMOVQ 3280(R12), F5
-	FMOVQ 3296(R12), F12
-	WORD $0x4e68ccac // fmla v12.2d, v5.2d, v8.2d
-	FMOVQ 3312(R12), F5
-	WORD $0x4e6accac // fmla v12.2d, v5.2d, v10.2d
-	FMOVQ 3328(R12), F5
-	FMOVQ 3344(R12), F13
-	WORD $0x4e68ccad // fmla v13.2d, v5.2d, v8.2d
-	WORD $0x4e6acd8d // fmla v13.2d, v12.2d, v10.2d
-	FMOVQ 3360(R12), F5
-	FMOVQ 3376(R12), F12
-	WORD $0x4e68ccac // fmla v12.2d, v5.2d, v8.2d
-	WORD $0x4e6acdac // fmla v12.2d, v13.2d, v10.2d
-	FMOVQ 3392(R12), F5
-	FMOVQ 3408(R12), F13
-	WORD $0x4e68ccad // fmla v13.2d, v5.2d, v8.2d
-	WORD $0x4e6acd8d // fmla v13.2d, v12.2d, v10.2d
-	FMOVQ 3424(R12), F5
-	FMOVQ 3440(R12), F12
-	WORD $0x4e68ccac // fmla v12.2d, v5.2d, v8.2d
-	WORD $0x4e6acdac // fmla v12.2d, v13.2d, v10.2d
-	FMOVQ 3456(R12), F5
-	WORD $0x4e68cd85 // fmla v5.2d, v12.2d, v8.2d
-	FMOVQ 3472(R12), F8
-	WORD $0x4e68cd25 // fmla v5.2d, v9.2d, v8.2d
-	WORD $0x4e66d488 // fadd v8.2d, v4.2d, v6.2d
-	WORD $0x4e68cca6 // fmla v6.2d, v5.2d, v8.2d
-	WORD $0x6e66dce5 // fmul v5.2d, v7.2d, v6.2d
-	WORD $0x4e64cce5 // fmla v5.2d, v7.2d, v4.2d
-	WORD $0x4f7b5564 // shl v4.2d, v11.2d, #59
-	FMOVQ 3488(R12), F6
-	WORD $0x4e261c84 // and v4.16b, v4.16b, v6.16b
-	WORD $0x6e241ca4 // eor v4.16b, v5.16b, v4.16b
-	WORD $0x6ea21c64 // bit v4.16b, v3.16b, v2.16b
-	FMOVQ 464(R12), F2
-	WORD $0x6ee13441 // cmhi v1.2d, v2.2d, v1.2d
-	WORD $0x6e205822 // mvn v2.16b, v1.16b
-	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
-	FMOVD F28, R15
-	CBNZ R15, rare8
+	fmul_2d(9,6,6)
+	fmul_2d(12,6,9)
+	FMOVQ 2624(R12),F13
+	FMOVQ 2640(R12),F14
+	fmla_2d(14,13,9)
+	FMOVQ 2656(R12),F13
+	fmla_2d(13,14,9)
+	FMOVQ 2672(R12),F14
+	fmla_2d(14,13,9)
+	fmla_2d(4,12,14)
+	FMOVQ 2688(R12),F12
+	FMOVQ 2704(R12),F13
+	fmla_2d(13,12,9)
+	FMOVQ 2720(R12),F12
+	fmla_2d(12,13,9)
+	FMOVQ 2736(R12),F13
+	fmla_2d(13,12,9)
+	fmul_2d(9,9,13)
+	shl_2d(12,11,4)
+	FMOVQ 512(R12),F13
+	and_16b(12,12,13)
+	VMOV V12.S[0],R19
+	ADD R12,R19,R19
+	FMOVQ 2752(R19),F13
+	VMOV V12.S[2],R20
+	ADD R12,R20,R20
+	FMOVQ 2752(R20),F14
+	zip1_2d(15,13,14)
+	zip2_2d(13,13,14)
+	FMOVQ 3008(R19),F14
+	FMOVQ 3008(R20),F12
+	zip1_2d(12,14,12)
+	fmla_2d(12,15,9)
+	fmla_2d(12,13,4)
+	VMOV V15.B16,V4.B16
+	fmla_2d(4,13,6)
+	fsub_2d(9,15,4)
+	fmla_2d(9,13,6)
+	fadd_2d(6,9,12)
+	FMOVQ 3264(R12),F9
+	fmul_2d(7,7,9)
+	fsqrt_2d(7,7)
+	fmul_2d(12,5,7)
+	fneg_2d(13,12)
+	fmla_2d(13,5,7)
+	fmls_2d(9,12,7)
+	fmls_2d(9,13,7)
+	FMOVQ 3280(R12),F5
+	FMOVQ 3296(R12),F12
+	fmla_2d(12,5,8)
+	FMOVQ 3312(R12),F5
+	fmla_2d(12,5,10)
+	FMOVQ 3328(R12),F5
+	FMOVQ 3344(R12),F13
+	fmla_2d(13,5,8)
+	fmla_2d(13,12,10)
+	FMOVQ 3360(R12),F5
+	FMOVQ 3376(R12),F12
+	fmla_2d(12,5,8)
+	fmla_2d(12,13,10)
+	FMOVQ 3392(R12),F5
+	FMOVQ 3408(R12),F13
+	fmla_2d(13,5,8)
+	fmla_2d(13,12,10)
+	FMOVQ 3424(R12),F5
+	FMOVQ 3440(R12),F12
+	fmla_2d(12,5,8)
+	fmla_2d(12,13,10)
+	FMOVQ 3456(R12),F5
+	fmla_2d(5,12,8)
+	FMOVQ 3472(R12),F8
+	fmla_2d(5,9,8)
+	fadd_2d(8,4,6)
+	fmla_2d(6,5,8)
+	fmul_2d(5,7,6)
+	fmla_2d(5,7,4)
+	shl_2d(4,11,59)
+	FMOVQ 3488(R12),F6
+	and_16b(4,4,6)
+	eor_16b(4,5,4)
+	bit_16b(4,3,2)
+	FMOVQ 464(R12),F2
+	cmhi_2d(1,2,1)
+	mvn_16b(2,1)
+	umaxp_4s(28,2,2)
+	FMOVD F28,R15
+	CBNZ R15,rare8
 usual9:
-	FMOVQ F4, 0(R4)
-	ADD $16, R4, R4
-	ADD $16, R5, R5
-	SUB $2, R0, R0
-	CMP $1, R0
+	FMOVQ F4,0(R4)
+	ADD $16,R4,R4
+	ADD $16,R5,R5
+	SUB $2,R0,R0
+	CMP $1,R0
 	BLT finish
-	CMP $2, R0
+	CMP $2,R0
 	BLT tail
-	SUB $1, R1, R1
-	CMP $0, R1
+	SUB $1,R1,R1
+	CMP $0,R1
 	BGE single
 	B blocks
 finish:
-	CMP $0, R0
+	CMP $0,R0
 	BGE done
-	MOVD 0(R3), R4
-	ADD $2, R0, R2
+	MOVD 0(R3),R4
+	ADD $2,R0,R2
 copy10:
-	SUB $1, R2, R2
-	ADD R2<<3, R3, R13
-	FMOVD 16(R13), F0
-	ADD R2<<3, R4, R13
-	FMOVD F0, 0(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<3,R3,R13
+	FMOVD 16(R13),F0
+	ADD R2<<3,R4,R13
+	FMOVD F0,0(R13)
+	CMP $1,R2
 	BGE copy10
 done:
 	RET
 rare4:
-	MOVZ $1, R1
-	WORD $0x6f480698 // ushr v24.2d, v20.2d, #56
-	FMOVQ 3520(R12), F16
-	WORD $0x4e301e90 // and v16.16b, v20.16b, v16.16b
-	FMOVQ 3536(R12), F20
-	WORD $0x4e341f14 // and v20.16b, v24.16b, v20.16b
-	MOVD $·table75e7ee91(SB), R14
-	VMOV V20.D[0], R13
-	ADD R13<<3, R14, R13
-	VLD1 (R13), V24.D[0]
-	VMOV V20.D[1], R13
-	ADD R13<<3, R14, R13
-	VLD1 (R13), V24.D[1]
-	WORD $0x6e78de0f // fmul v15.2d, v16.2d, v24.2d
-	WORD $0x6ee0f9ec // fneg v12.2d, v15.2d
-	WORD $0x4e78ce0c // fmla v12.2d, v16.2d, v24.2d
-	MOVD $·table199fa808(SB), R14
-	VMOV V20.D[0], R13
-	ADD R13<<3, R14, R13
-	VLD1 (R13), V24.D[0]
-	VMOV V20.D[1], R13
-	ADD R13<<3, R14, R13
-	VLD1 (R13), V24.D[1]
-	WORD $0x6e78de0e // fmul v14.2d, v16.2d, v24.2d
-	WORD $0x6ee0f9cb // fneg v11.2d, v14.2d
-	WORD $0x4e78ce0b // fmla v11.2d, v16.2d, v24.2d
-	MOVD $·table1d44d74e(SB), R14
-	VMOV V20.D[0], R13
-	ADD R13<<3, R14, R13
-	VLD1 (R13), V24.D[0]
-	VMOV V20.D[1], R13
-	ADD R13<<3, R14, R13
-	VLD1 (R13), V24.D[1]
-	WORD $0x6e78de0d // fmul v13.2d, v16.2d, v24.2d
-	WORD $0x6ee0f9a4 // fneg v4.2d, v13.2d
-	WORD $0x4e78ce04 // fmla v4.2d, v16.2d, v24.2d
-	FMOVQ 3552(R12), F24
-	WORD $0x6e78ddf8 // fmul v24.2d, v15.2d, v24.2d
-	WORD $0x4e618b18 // frintn v24.2d, v24.2d
-	FMOVQ F0, 48(R3)
-	FMOVQ 3568(R12), F0
-	WORD $0x4e60cf0f // fmla v15.2d, v24.2d, v0.2d
-	WORD $0x4e6cd5e0 // fadd v0.2d, v15.2d, v12.2d
-	WORD $0x4e6ed40c // fadd v12.2d, v0.2d, v14.2d
-	WORD $0x4e77d58c // fadd v12.2d, v12.2d, v23.2d
-	WORD $0x4ef7d58f // fsub v15.2d, v12.2d, v23.2d
-	WORD $0x4eefd400 // fsub v0.2d, v0.2d, v15.2d
-	WORD $0x4e6ed40f // fadd v15.2d, v0.2d, v14.2d
-	WORD $0x4ee0d5f8 // fsub v24.2d, v15.2d, v0.2d
-	FMOVQ F1, 64(R3)
-	WORD $0x4ef8d5e1 // fsub v1.2d, v15.2d, v24.2d
-	WORD $0x4ee1d400 // fsub v0.2d, v0.2d, v1.2d
-	WORD $0x4ef8d5c1 // fsub v1.2d, v14.2d, v24.2d
-	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
-	WORD $0x4e6dd561 // fadd v1.2d, v11.2d, v13.2d
-	WORD $0x4eebd42e // fsub v14.2d, v1.2d, v11.2d
-	WORD $0x4eeed438 // fsub v24.2d, v1.2d, v14.2d
-	WORD $0x4ef8d56b // fsub v11.2d, v11.2d, v24.2d
-	WORD $0x4eeed5ad // fsub v13.2d, v13.2d, v14.2d
-	WORD $0x4e6dd56b // fadd v11.2d, v11.2d, v13.2d
-	WORD $0x4e61d5ed // fadd v13.2d, v15.2d, v1.2d
-	WORD $0x4eefd5ae // fsub v14.2d, v13.2d, v15.2d
-	WORD $0x4eeed5b8 // fsub v24.2d, v13.2d, v14.2d
-	WORD $0x4ef8d5ef // fsub v15.2d, v15.2d, v24.2d
-	WORD $0x4eeed421 // fsub v1.2d, v1.2d, v14.2d
-	WORD $0x4e61d5e1 // fadd v1.2d, v15.2d, v1.2d
-	WORD $0x4e60d420 // fadd v0.2d, v1.2d, v0.2d
-	MOVD $·tableca0f71e0(SB), R14
-	VMOV V20.D[0], R13
-	ADD R13<<3, R14, R13
-	VLD1 (R13), V1.D[0]
-	VMOV V20.D[1], R13
-	ADD R13<<3, R14, R13
-	VLD1 (R13), V1.D[1]
-	WORD $0x4e61ce04 // fmla v4.2d, v16.2d, v1.2d
-	WORD $0x4e64d561 // fadd v1.2d, v11.2d, v4.2d
-	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
-	FMOVQ 3584(R12), F1
-	WORD $0x6e61dda4 // fmul v4.2d, v13.2d, v1.2d
-	WORD $0x6ee0f88b // fneg v11.2d, v4.2d
-	WORD $0x4e61cdab // fmla v11.2d, v13.2d, v1.2d
-	WORD $0x4e79cdab // fmla v11.2d, v13.2d, v25.2d
-	WORD $0x4e61cc0b // fmla v11.2d, v0.2d, v1.2d
-	WORD $0x4e6bd480 // fadd v0.2d, v4.2d, v11.2d
-	WORD $0x4ee0d481 // fsub v1.2d, v4.2d, v0.2d
-	WORD $0x4e6bd421 // fadd v1.2d, v1.2d, v11.2d
-	WORD $0x6eb11d96 // bit v22.16b, v12.16b, v17.16b
-	WORD $0x6eb11c06 // bit v6.16b, v0.16b, v17.16b
-	WORD $0x6eb11c3a // bit v26.16b, v1.16b, v17.16b
-	FMOVQ 64(R3), F1
-	FMOVQ 48(R3), F0
+	MOVZ $1,R1
+	ushr_2d(24,20,56)
+	FMOVQ 3520(R12),F16
+	and_16b(16,20,16)
+	FMOVQ 3536(R12),F20
+	and_16b(20,24,20)
+	MOVD $·table75e7ee91(SB),R14
+	VMOV V20.D[0],R13
+	ADD R13<<3,R14,R13
+	VLD1 (R13),V24.D[0]
+	VMOV V20.D[1],R13
+	ADD R13<<3,R14,R13
+	VLD1 (R13),V24.D[1]
+	fmul_2d(15,16,24)
+	fneg_2d(12,15)
+	fmla_2d(12,16,24)
+	MOVD $·table199fa808(SB),R14
+	VMOV V20.D[0],R13
+	ADD R13<<3,R14,R13
+	VLD1 (R13),V24.D[0]
+	VMOV V20.D[1],R13
+	ADD R13<<3,R14,R13
+	VLD1 (R13),V24.D[1]
+	fmul_2d(14,16,24)
+	fneg_2d(11,14)
+	fmla_2d(11,16,24)
+	MOVD $·table1d44d74e(SB),R14
+	VMOV V20.D[0],R13
+	ADD R13<<3,R14,R13
+	VLD1 (R13),V24.D[0]
+	VMOV V20.D[1],R13
+	ADD R13<<3,R14,R13
+	VLD1 (R13),V24.D[1]
+	fmul_2d(13,16,24)
+	fneg_2d(4,13)
+	fmla_2d(4,16,24)
+	FMOVQ 3552(R12),F24
+	fmul_2d(24,15,24)
+	frintn_2d(24,24)
+	FMOVQ F0,48(R3)
+	FMOVQ 3568(R12),F0
+	fmla_2d(15,24,0)
+	fadd_2d(0,15,12)
+	fadd_2d(12,0,14)
+	fadd_2d(12,12,23)
+	fsub_2d(15,12,23)
+	fsub_2d(0,0,15)
+	fadd_2d(15,0,14)
+	fsub_2d(24,15,0)
+	FMOVQ F1,64(R3)
+	fsub_2d(1,15,24)
+	fsub_2d(0,0,1)
+	fsub_2d(1,14,24)
+	fadd_2d(0,0,1)
+	fadd_2d(1,11,13)
+	fsub_2d(14,1,11)
+	fsub_2d(24,1,14)
+	fsub_2d(11,11,24)
+	fsub_2d(13,13,14)
+	fadd_2d(11,11,13)
+	fadd_2d(13,15,1)
+	fsub_2d(14,13,15)
+	fsub_2d(24,13,14)
+	fsub_2d(15,15,24)
+	fsub_2d(1,1,14)
+	fadd_2d(1,15,1)
+	fadd_2d(0,1,0)
+	MOVD $·tableca0f71e0(SB),R14
+	VMOV V20.D[0],R13
+	ADD R13<<3,R14,R13
+	VLD1 (R13),V1.D[0]
+	VMOV V20.D[1],R13
+	ADD R13<<3,R14,R13
+	VLD1 (R13),V1.D[1]
+	fmla_2d(4,16,1)
+	fadd_2d(1,11,4)
+	fadd_2d(0,0,1)
+	FMOVQ 3584(R12),F1
+	fmul_2d(4,13,1)
+	fneg_2d(11,4)
+	fmla_2d(11,13,1)
+	fmla_2d(11,13,25)
+	fmla_2d(11,0,1)
+	fadd_2d(0,4,11)
+	fsub_2d(1,4,0)
+	fadd_2d(1,1,11)
+	bit_16b(22,12,17)
+	bit_16b(6,0,17)
+	bit_16b(26,1,17)
+	FMOVQ 64(R3),F1
+	FMOVQ 48(R3),F0
 	B usual5
 rare2:
-	MOVZ $1, R1
-	FMOVQ 464(R12), F24
-	WORD $0x6ef4e718 // fcmgt v24.2d, v24.2d, v20.2d
-	WORD $0x4e381e31 // and v17.16b, v17.16b, v24.16b
-	WORD $0x6eb1a63c // umaxp v28.4s, v17.4s, v17.4s
-	FMOVD F28, R15
-	CBNZ R15, rare4
+	MOVZ $1,R1
+	FMOVQ 464(R12),F24
+	fcmgt_2d(24,24,20)
+	and_16b(17,17,24)
+	umaxp_4s(28,17,17)
+	FMOVD F28,R15
+	CBNZ R15,rare4
 usual5:
 	B usual3
 rare6:
-	MOVZ $1, R1
-	FMOVQ 3600(R12), F12
-	FMOVQ 3616(R12), F13
-	WORD $0x4e6cccad // fmla v13.2d, v5.2d, v12.2d
-	WORD $0x4e77d5ac // fadd v12.2d, v13.2d, v23.2d
-	WORD $0x4f44558c // shl v12.2d, v12.2d, #4
-	FMOVQ 512(R12), F13
-	WORD $0x4e2d1d8e // and v14.16b, v12.16b, v13.16b
-	VMOV V14.S[0], R19
-	ADD R12, R19, R19
-	FMOVQ 3632(R19), F15
-	VMOV V14.S[2], R20
-	ADD R12, R20, R20
-	FMOVQ 3632(R20), F16
-	WORD $0x4ed039f1 // zip1 v17.2d, v15.2d, v16.2d
-	WORD $0x4ef1d4b1 // fsub v17.2d, v5.2d, v17.2d
-	WORD $0x4ed079ef // zip2 v15.2d, v15.2d, v16.2d
-	WORD $0x6ee0f9ef // fneg v15.2d, v15.2d
-	WORD $0x4e6fd630 // fadd v16.2d, v17.2d, v15.2d
-	WORD $0x4ef0d631 // fsub v17.2d, v17.2d, v16.2d
-	WORD $0x4e6fd62f // fadd v15.2d, v17.2d, v15.2d
-	FMOVQ 3888(R19), F17
-	FMOVQ 3888(R20), F14
-	WORD $0x4ece3a2e // zip1 v14.2d, v17.2d, v14.2d
-	FMOVQ 96(R12), F17
-	FMOVQ 64(R12), F18
-	WORD $0x4e68ce32 // fmla v18.2d, v17.2d, v8.2d
-	WORD $0x6e6eddd3 // fmul v19.2d, v14.2d, v14.2d
-	VMOV V18.B16, V20.B16
-	WORD $0x4e73ce34 // fmla v20.2d, v17.2d, v19.2d
-	FMOVQ 80(R12), F17
-	WORD $0x4e68ce51 // fmla v17.2d, v18.2d, v8.2d
-	VMOV V17.B16, V18.B16
-	WORD $0x4e73ce92 // fmla v18.2d, v20.2d, v19.2d
-	FMOVQ 112(R12), F20
-	WORD $0x4e68ce34 // fmla v20.2d, v17.2d, v8.2d
-	VMOV V20.B16, V17.B16
-	WORD $0x4e73ce51 // fmla v17.2d, v18.2d, v19.2d
-	FMOVQ 128(R12), F18
-	WORD $0x4e68ce92 // fmla v18.2d, v20.2d, v8.2d
-	VMOV V18.B16, V20.B16
-	WORD $0x4e73ce34 // fmla v20.2d, v17.2d, v19.2d
-	FMOVQ 144(R12), F17
-	WORD $0x4e68ce51 // fmla v17.2d, v18.2d, v8.2d
-	VMOV V17.B16, V18.B16
-	WORD $0x4e73ce92 // fmla v18.2d, v20.2d, v19.2d
-	FMOVQ 160(R12), F20
-	WORD $0x4e68ce34 // fmla v20.2d, v17.2d, v8.2d
-	VMOV V20.B16, V17.B16
-	WORD $0x4e73ce51 // fmla v17.2d, v18.2d, v19.2d
-	FMOVQ 176(R12), F18
-	WORD $0x4e68ce92 // fmla v18.2d, v20.2d, v8.2d
-	VMOV V18.B16, V20.B16
-	WORD $0x4e73ce34 // fmla v20.2d, v17.2d, v19.2d
-	FMOVQ 192(R12), F17
-	WORD $0x4e68ce51 // fmla v17.2d, v18.2d, v8.2d
-	VMOV V17.B16, V18.B16
-	WORD $0x4e73ce92 // fmla v18.2d, v20.2d, v19.2d
-	FMOVQ 208(R12), F20
-	WORD $0x4e68ce34 // fmla v20.2d, v17.2d, v8.2d
-	VMOV V20.B16, V17.B16
-	WORD $0x4e73ce51 // fmla v17.2d, v18.2d, v19.2d
-	FMOVQ 224(R12), F18
-	WORD $0x4e68ce92 // fmla v18.2d, v20.2d, v8.2d
-	VMOV V18.B16, V20.B16
-	WORD $0x4e73ce34 // fmla v20.2d, v17.2d, v19.2d
-	FMOVQ 240(R12), F17
-	WORD $0x4e68ce51 // fmla v17.2d, v18.2d, v8.2d
-	VMOV V17.B16, V18.B16
-	WORD $0x4e73ce92 // fmla v18.2d, v20.2d, v19.2d
-	FMOVQ 256(R12), F20
-	WORD $0x4e68ce34 // fmla v20.2d, v17.2d, v8.2d
-	VMOV V20.B16, V17.B16
-	WORD $0x4e73ce51 // fmla v17.2d, v18.2d, v19.2d
-	FMOVQ 272(R12), F18
-	WORD $0x4e68ce92 // fmla v18.2d, v20.2d, v8.2d
-	VMOV V18.B16, V20.B16
-	WORD $0x4e73ce34 // fmla v20.2d, v17.2d, v19.2d
-	FMOVQ 288(R12), F17
-	WORD $0x4e68ce51 // fmla v17.2d, v18.2d, v8.2d
-	VMOV V17.B16, V18.B16
-	WORD $0x4e73ce92 // fmla v18.2d, v20.2d, v19.2d
-	FMOVQ 32(R12), F19
-	WORD $0x4e68ce33 // fmla v19.2d, v17.2d, v8.2d
-	WORD $0x6ee0f8f1 // fneg v17.2d, v7.2d
-	WORD $0x6e6ede31 // fmul v17.2d, v17.2d, v14.2d
-	WORD $0x4e6ed4f4 // fadd v20.2d, v7.2d, v14.2d
-	WORD $0x6e74ddce // fmul v14.2d, v14.2d, v20.2d
-	WORD $0x4e72cdd3 // fmla v19.2d, v14.2d, v18.2d
-	WORD $0x6e73de2e // fmul v14.2d, v17.2d, v19.2d
-	VMOV V16.B16, V17.B16
-	WORD $0x4e6ece11 // fmla v17.2d, v16.2d, v14.2d
-	WORD $0x4ef1d612 // fsub v18.2d, v16.2d, v17.2d
-	WORD $0x4e6ece12 // fmla v18.2d, v16.2d, v14.2d
-	WORD $0x4e6fd64e // fadd v14.2d, v18.2d, v15.2d
-	WORD $0x6ea91d8b // bit v11.16b, v12.16b, v9.16b
-	WORD $0x6ea91e26 // bit v6.16b, v17.16b, v9.16b
-	WORD $0x6ea91dc4 // bit v4.16b, v14.16b, v9.16b
+	MOVZ $1,R1
+	FMOVQ 3600(R12),F12
+	FMOVQ 3616(R12),F13
+	fmla_2d(13,5,12)
+	fadd_2d(12,13,23)
+	shl_2d(12,12,4)
+	FMOVQ 512(R12),F13
+	and_16b(14,12,13)
+	VMOV V14.S[0],R19
+	ADD R12,R19,R19
+	FMOVQ 3632(R19),F15
+	VMOV V14.S[2],R20
+	ADD R12,R20,R20
+	FMOVQ 3632(R20),F16
+	zip1_2d(17,15,16)
+	fsub_2d(17,5,17)
+	zip2_2d(15,15,16)
+	fneg_2d(15,15)
+	fadd_2d(16,17,15)
+	fsub_2d(17,17,16)
+	fadd_2d(15,17,15)
+	FMOVQ 3888(R19),F17
+	FMOVQ 3888(R20),F14
+	zip1_2d(14,17,14)
+	FMOVQ 96(R12),F17
+	FMOVQ 64(R12),F18
+	fmla_2d(18,17,8)
+	fmul_2d(19,14,14)
+	VMOV V18.B16,V20.B16
+	fmla_2d(20,17,19)
+	FMOVQ 80(R12),F17
+	fmla_2d(17,18,8)
+	VMOV V17.B16,V18.B16
+	fmla_2d(18,20,19)
+	FMOVQ 112(R12),F20
+	fmla_2d(20,17,8)
+	VMOV V20.B16,V17.B16
+	fmla_2d(17,18,19)
+	FMOVQ 128(R12),F18
+	fmla_2d(18,20,8)
+	VMOV V18.B16,V20.B16
+	fmla_2d(20,17,19)
+	FMOVQ 144(R12),F17
+	fmla_2d(17,18,8)
+	VMOV V17.B16,V18.B16
+	fmla_2d(18,20,19)
+	FMOVQ 160(R12),F20
+	fmla_2d(20,17,8)
+	VMOV V20.B16,V17.B16
+	fmla_2d(17,18,19)
+	FMOVQ 176(R12),F18
+	fmla_2d(18,20,8)
+	VMOV V18.B16,V20.B16
+	fmla_2d(20,17,19)
+	FMOVQ 192(R12),F17
+	fmla_2d(17,18,8)
+	VMOV V17.B16,V18.B16
+	fmla_2d(18,20,19)
+	FMOVQ 208(R12),F20
+	fmla_2d(20,17,8)
+	VMOV V20.B16,V17.B16
+	fmla_2d(17,18,19)
+	FMOVQ 224(R12),F18
+	fmla_2d(18,20,8)
+	VMOV V18.B16,V20.B16
+	fmla_2d(20,17,19)
+	FMOVQ 240(R12),F17
+	fmla_2d(17,18,8)
+	VMOV V17.B16,V18.B16
+	fmla_2d(18,20,19)
+	FMOVQ 256(R12),F20
+	fmla_2d(20,17,8)
+	VMOV V20.B16,V17.B16
+	fmla_2d(17,18,19)
+	FMOVQ 272(R12),F18
+	fmla_2d(18,20,8)
+	VMOV V18.B16,V20.B16
+	fmla_2d(20,17,19)
+	FMOVQ 288(R12),F17
+	fmla_2d(17,18,8)
+	VMOV V17.B16,V18.B16
+	fmla_2d(18,20,19)
+	FMOVQ 32(R12),F19
+	fmla_2d(19,17,8)
+	fneg_2d(17,7)
+	fmul_2d(17,17,14)
+	fadd_2d(20,7,14)
+	fmul_2d(14,14,20)
+	fmla_2d(19,14,18)
+	fmul_2d(14,17,19)
+	VMOV V16.B16,V17.B16
+	fmla_2d(17,16,14)
+	fsub_2d(18,16,17)
+	fmla_2d(18,16,14)
+	fadd_2d(14,18,15)
+	bit_16b(11,12,9)
+	bit_16b(6,17,9)
+	bit_16b(4,14,9)
 	B usual7
 rare8:
-	MOVZ $1, R1
-	WORD $0x4e60e400 // fcmeq v0.2d, v0.2d, v0.2d
-	FMOVQ 2320(R12), F2
-	FMOVQ 4144(R12), F3
-	WORD $0x6e631c40 // bsl v0.16b, v2.16b, v3.16b
-	WORD $0x6ea11c80 // bit v0.16b, v4.16b, v1.16b
-	VMOV V0.B16, V4.B16
+	MOVZ $1,R1
+	fcmeq_2d(0,0,0)
+	FMOVQ 2320(R12),F2
+	FMOVQ 4144(R12),F3
+	bsl_16b(0,2,3)
+	bit_16b(0,4,1)
+	VMOV V0.B16,V4.B16
 	B usual9
 
-#define AT(offset, word) DATA J0F64<>+offset(SB)/8, $word
-AT(0,0x3ff0000000000000); AT(8,0x3ff0000000000000); AT(16,0x4338000000000000); AT(24,0x4338000000000000)
-AT(32,0xbfc0000000000000); AT(40,0xbfc0000000000000); AT(48,0x401f000000000000); AT(56,0x401f000000000000)
-AT(64,0xc3811e3a9c1f2c00); AT(72,0xc3811e3a9c1f2c00); AT(80,0x434000e25f32f6b6); AT(88,0x434000e25f32f6b6)
-AT(96,0x43b0f1bfa0321212); AT(104,0x43b0f1bfa0321212); AT(112,0xc2f28ced2bdadf49); AT(120,0xc2f28ced2bdadf49)
-AT(128,0x429e61d85c29636a); AT(136,0x429e61d85c29636a); AT(144,0xc243473099ba518c); AT(152,0xc243473099ba518c)
-AT(160,0x41e4d5a0666fb879); AT(168,0x41e4d5a0666fb879); AT(176,0xc18591920f5192ee); AT(184,0xc18591920f5192ee)
-AT(192,0x41288c6a995772fe); AT(200,0x41288c6a995772fe); AT(208,0xc0d16481d97abf13); AT(216,0xc0d16481d97abf13)
-AT(224,0x4080bcccfb952a92); AT(232,0x4080bcccfb952a92); AT(240,0xc037799f8fc5f987); AT(248,0xc037799f8fc5f987)
-AT(256,0x3ffa35848d8790c4); AT(264,0x3ffa35848d8790c4); AT(272,0xbfcad333333156d2); AT(280,0xbfcad333333156d2)
-AT(288,0x3fb0aaaaaaaaaaa3); AT(296,0x3fb0aaaaaaaaaaa3); AT(304,0x3fc8000000000000); AT(312,0x3fc8000000000000)
-AT(320,0x40145f306dc9c883); AT(328,0x40145f306dc9c883); AT(336,0x3c61a62633145c07); AT(344,0x3c61a62633145c07)
-AT(352,0x3fb8000000000000); AT(360,0x3fb8000000000000); AT(368,0xbfc921fb54442d18); AT(376,0xbfc921fb54442d18)
-AT(384,0x4270000000000000); AT(392,0x4270000000000000); AT(400,0xfffffffffffffffc); AT(408,0xfffffffffffffffc)
-AT(416,0x3ea0000000000000); AT(424,0x3ea0000000000000); AT(432,0xf); AT(440,0xf)
-AT(448,0x4049800000000000); AT(456,0x4049800000000000); AT(464,0x7ff0000000000000); AT(472,0x7ff0000000000000)
-AT(480,0x3fc0000000000000); AT(488,0x3fc0000000000000); AT(496,0x4000000000000000); AT(504,0x4000000000000000)
-AT(512,0xf0); AT(520,0xf0); AT(528,0x3fef800000000000); AT(536,0x0)
-AT(544,0x3feba80000000000); AT(552,0x3fe8000000000000); AT(560,0xbfe1e60000000000); AT(568,0x3ff4000000000000)
-AT(576,0xbfe2080000000000); AT(584,0x3ffc000000000000); AT(592,0xbfe11a0000000000); AT(600,0x4002000000000000)
-AT(608,0xbfde700000000000); AT(616,0x4006000000000000); AT(624,0xbfd9340000000000); AT(632,0x400a000000000000)
-AT(640,0xbfd9b00000000000); AT(648,0x400e000000000000); AT(656,0xbfd7a00000000000); AT(664,0x4011000000000000)
-AT(672,0x3fd5340000000000); AT(680,0x4013000000000000); AT(688,0x3fd6100000000000); AT(696,0x4015000000000000)
-AT(704,0x3fd5240000000000); AT(712,0x4017000000000000); AT(720,0x3fd2b00000000000); AT(728,0x4019000000000000)
-AT(736,0x3fce200000000000); AT(744,0x401b000000000000); AT(752,0x3fd2b00000000000); AT(760,0x401d000000000000)
-AT(768,0xbfcfe80000000000); AT(776,0x401f000000000000); AT(784,0xbe71aa0da79e1e66); AT(792,0xbe2b42fedd1c6916)
-AT(800,0xbe6b5bf33cec4f6a); AT(808,0xbe9f3b54754f5ef8); AT(816,0x3e382987d7d4e9a0); AT(824,0xbe53ab5c88eaf789)
-AT(832,0x3e38cd4739ab11d0); AT(840,0x3e46d9e0a5c24ca9); AT(848,0x3e34b152c79007be); AT(856,0x3e6429597adf0054)
-AT(864,0x3e29476b47e76fc1); AT(872,0x3e6ebfb02b92efda); AT(880,0x3e020bb7c806bf3d); AT(888,0x3e71b9d9b8f348b8)
-AT(896,0x3e7004884fd551e2); AT(904,0x3e936770157a09c3); AT(912,0x3e652e437da7eb34); AT(920,0x3ea22ee9dffb8097)
-AT(928,0xbe385574136d3947); AT(936,0x3e3b5382e663061b); AT(944,0xbe36cc07680f5705); AT(952,0xbe571c0f379b5a29)
-AT(960,0xbe30eaec99d90019); AT(968,0xbe6828c120f77b77); AT(976,0xbe1f2e8c39a97e2a); AT(984,0xbe700054d72b4d65)
-AT(992,0x3e04b81109245a5f); AT(1000,0xbe70d0e238051978); AT(1008,0xbe6a33b491f6894f); AT(1016,0xbe9a3440f340663f)
-AT(1024,0x3e3615ca5fb6e83a); AT(1032,0xbe55c0fdf7d47dae); AT(1040,0x3edc7456a220c641); AT(1048,0xbe12190e52ac15a6)
-AT(1056,0x3ed58c65d95d1092); AT(1064,0x3f039442e69ca159); AT(1072,0xbea6d74586c685f3); AT(1080,0x3ebdb014b9089b35)
-AT(1088,0xbea76e68973be1ef); AT(1096,0xbeb15102ebf074bc); AT(1104,0xbea3ba3b7d901143); AT(1112,0xbece93ee26c0bb20)
-AT(1120,0xbe98e15856bcac10); AT(1128,0xbed774976a2635c2); AT(1136,0xbe77b5b30e3cc687); AT(1144,0xbedb5ca3ca5122f3)
-AT(1152,0xbed931b204d636a6); AT(1160,0xbef61fc4c89b78d1); AT(1168,0xbed12e25f43d890c); AT(1176,0xbf05daff48552200)
-AT(1184,0x3ea6ac1fd4209e8d); AT(1192,0xbeaa8c1d0390837e); AT(1200,0x3ea580f87853c775); AT(1208,0x3ebf9b817ab574c5)
-AT(1216,0x3ea06354fca2081a); AT(1224,0x3ed185ef9ffa2087); AT(1232,0x3e90b1832a585468); AT(1240,0x3ed7cc94ed14f0df)
-AT(1248,0xbe60c96d86521c27); AT(1256,0x3ed9a48e63534db3); AT(1264,0x3ed4aa05f06f34a4); AT(1272,0x3efd378e792833f7)
-AT(1280,0xbea40c8de1ee4129); AT(1288,0x3ec21b92f2221a15); AT(1296,0xbf3c71c5dc471100); AT(1304,0xbdcbf1888b7b94d3)
-AT(1312,0xbf35bc17272d81b3); AT(1320,0xbf5d70cd7c1f797b); AT(1328,0x3f0cdec4e8540234); AT(1336,0xbf1c053f83830fe6)
-AT(1344,0x3f0d8ebb9c553153); AT(1352,0x3f1071e81c6737ea); AT(1360,0x3f0932c7dd17622d); AT(1368,0x3f2d0e7a6d352209)
-AT(1376,0x3f0096f9d88c681b); AT(1384,0x3f3679bd175e52d9); AT(1392,0x3ee53358ded0c73a); AT(1400,0x3f3aa22a3e9f4458)
-AT(1408,0x3f3941560a5155c5); AT(1416,0x3f4bdbb2080d5a1d); AT(1424,0x3f31e86818d9f469); AT(1432,0x3f5e6955da063404)
-AT(1440,0xbf0bf241260bc2cd); AT(1448,0x3f10b80ad8a7ab88); AT(1456,0xbf0aec1b5d89f3cb); AT(1464,0xbf190c4e8cf9bf8f)
-AT(1472,0xbf054459094c96df); AT(1480,0xbf2edbe19cfd7b8c); AT(1488,0xbef82949dee39c58); AT(1496,0xbf35c4a83f2ca2cb)
-AT(1504,0xbec17e6ca1aa0c47); AT(1512,0xbf384379d3361489); AT(1520,0xbf34864f80f484fd); AT(1528,0xbf51f0c445e85c3c)
-AT(1536,0x3f07c687dbe1058d); AT(1544,0xbf22fd70ad6539bd); AT(1552,0x3f9000000017f752); AT(1560,0xbd5785d7ea148b91)
-AT(1568,0x3f88cd6eea107293); AT(1576,0x3fa62babcf4f04e6); AT(1584,0xbf6603b35f852bd5); AT(1592,0x3f6c4de8033abdac)
-AT(1600,0xbf66792e14a4f0b9); AT(1608,0xbf60c39f74beac45); AT(1616,0xbf6384aae2df6545); AT(1624,0xbf7da66200357e6b)
-AT(1632,0xbf5b4dda5cb32b31); AT(1640,0xbf8738a7d21a33d9); AT(1648,0xbf477905e3e6cf81); AT(1656,0xbf8c27d8b963a2d4)
-AT(1664,0xbf8c22b820eea9f5); AT(1672,0xbf8acec62eefcba9); AT(1680,0xbf8510368c168021); AT(1688,0xbfa33790cf4f9ebf)
-AT(1696,0x3f64554402c2746c); AT(1704,0xbf67cf1b50b34985); AT(1712,0x3f63ff6741624179); AT(1720,0x3f6111324ef39b4d)
-AT(1728,0x3f608d8f2b0cb4a9); AT(1736,0x3f7b0c5f392c5b93); AT(1744,0x3f554d3a48efa1de); AT(1752,0x3f84686a7336fda9)
-AT(1760,0x3f3ace4f7b77d2c4); AT(1768,0x3f87f0d9ee0748e6); AT(1776,0x3f85f8ff4e4ede8a); AT(1784,0x3f922207637f6f0f)
-AT(1792,0xbf60497193343e3c); AT(1800,0x3f7524ab1aaface8); AT(1808,0xbfcffffffffffe93); AT(1816,0xbc9ea2f5a287672d)
-AT(1824,0xbfc982670c5b1dde); AT(1832,0xbfd65a01d66b68bc); AT(1840,0x3fb0f7d7cd7090ed); AT(1848,0xbfa595f98190fd45)
-AT(1856,0x3fb13e0126f2f2aa); AT(1864,0x3f99f47c1487bea5); AT(1872,0x3faedf62d5cc7e47); AT(1880,0x3fb6fe9d5754d863)
-AT(1888,0x3fa7a5a1ec6d45f9); AT(1896,0x3fc260c4d5306d8c); AT(1904,0x3f9bc8a0eb8874ec); AT(1912,0x3fc71be713bc7d81)
-AT(1920,0x3fca41d16b719ac8); AT(1928,0xbfa1036fef8f05bc); AT(1936,0x3fc5494d65555627); AT(1944,0x3fc3e92ac250af97)
-AT(1952,0xbfac380ded047e6f); AT(1960,0x3fabfe963fb9d507); AT(1968,0xbfac879b56a60d3e); AT(1976,0xbf5666dd3e35dcac)
-AT(1984,0xbfa923d150023db7); AT(1992,0xbfabd32d6db56609); AT(2000,0xbfa2af662ffc538f); AT(2008,0xbfb8f9fe7a42ae20)
-AT(2016,0xbf9482bffc84e3cc); AT(2024,0xbfc0222c38183302); AT(2032,0xbfc21517a8f84f29); AT(2040,0xbfb18e920168c56e)
-AT(2048,0x3fa4ac92d10098a5); AT(2056,0xbfb052d387debad0); AT(2064,0x3f90000000000000); AT(2072,0xbff0000000000000)
-AT(2080,0xbef04ac56af39734); AT(2088,0xbff0000000000000); AT(2096,0x3ef0690875ba3a73); AT(2104,0x40033d152e971b40)
-AT(2112,0xbf157ce5da67ff48); AT(2120,0x40033d152e971b40); AT(2128,0xbf090135b116629f); AT(2136,0x40033d152e971b40)
-AT(2144,0x3f0c60ad946abcb6); AT(2152,0x40033d152e971b40); AT(2160,0x3f1829aa5ec9beab); AT(2168,0x40033d152e971b40)
-AT(2176,0xbf0460b2f01fca72); AT(2184,0xbff0000000000000); AT(2192,0xbf0f025907b4d342); AT(2200,0xbff0000000000000)
-AT(2208,0xbedc0a04bd291cf8); AT(2216,0x4016148f5b2c2e45); AT(2224,0xbf15759d36f0d13a); AT(2232,0x4016148f5b2c2e45)
-AT(2240,0x3f1ecc51a6475a81); AT(2248,0x4016148f5b2c2e45); AT(2256,0xbf0dc345964bbdd3); AT(2264,0x4016148f5b2c2e45)
-AT(2272,0xbed8b83e75844c23); AT(2280,0x4016148f5b2c2e45); AT(2288,0x3ed3ddfbec0b726e); AT(2296,0xbff0000000000000)
-AT(2304,0x3f04e26aae752ddd); AT(2312,0x40214eb56cccdeca); AT(2320,0x0); AT(2328,0x0)
-AT(2336,0x0); AT(2344,0x0); AT(2352,0x0); AT(2360,0x0)
-AT(2368,0xbca0f539d7da258e); AT(2376,0xbca0f539d7da258e); AT(2384,0xbca0f539d7da258e); AT(2392,0xbca0f539d7da258e)
-AT(2400,0xbca0f539d7da258e); AT(2408,0xbca0f539d7da258e); AT(2416,0xbca0f539d7da258e); AT(2424,0xbca0f539d7da258e)
-AT(2432,0xbca0f539d7da258e); AT(2440,0xbca0f539d7da258e); AT(2448,0x0); AT(2456,0x0)
-AT(2464,0x0); AT(2472,0x0); AT(2480,0x3c975054cd60a517); AT(2488,0x3c975054cd60a517)
-AT(2496,0x3c975054cd60a517); AT(2504,0x3c975054cd60a517); AT(2512,0x3c975054cd60a517); AT(2520,0x3c975054cd60a517)
-AT(2528,0x3c975054cd60a517); AT(2536,0x3c975054cd60a517); AT(2544,0x3c975054cd60a517); AT(2552,0x3c975054cd60a517)
-AT(2560,0x0); AT(2568,0x0); AT(2576,0xbcb51970714c7c25); AT(2584,0xbcb51970714c7c25)
-AT(2592,0xbc61a62633145c07); AT(2600,0xbc61a62633145c07); AT(2608,0x38ef1976b7ed8fbc); AT(2616,0x38ef1976b7ed8fbc)
-AT(2624,0x3ec71cad7005f8b4); AT(2632,0x3ec71cad7005f8b4); AT(2640,0xbf2a01a010990110); AT(2648,0xbf2a01a010990110)
-AT(2656,0x3f8111111110f5b5); AT(2664,0x3f8111111110f5b5); AT(2672,0xbfc5555555555555); AT(2680,0xbfc5555555555555)
-AT(2688,0x3ef9ffe2d174941e); AT(2696,0x3ef9ffe2d174941e); AT(2704,0xbf56c16c08516e44); AT(2712,0xbf56c16c08516e44)
-AT(2720,0x3fa555555554f6e3); AT(2728,0x3fa555555554f6e3); AT(2736,0xbfdffffffffffffd); AT(2744,0xbfdffffffffffffd)
-AT(2752,0x0); AT(2760,0x3ff0000000000000); AT(2768,0x3fc8f8b83c69a60b); AT(2776,0x3fef6297cff75cb0)
-AT(2784,0x3fd87de2a6aea963); AT(2792,0x3fed906bcf328d46); AT(2800,0x3fe1c73b39ae68c8); AT(2808,0x3fea9b66290ea1a3)
-AT(2816,0x3fe6a09e667f3bcd); AT(2824,0x3fe6a09e667f3bcd); AT(2832,0x3fea9b66290ea1a3); AT(2840,0x3fe1c73b39ae68c8)
-AT(2848,0x3fed906bcf328d46); AT(2856,0x3fd87de2a6aea963); AT(2864,0x3fef6297cff75cb0); AT(2872,0x3fc8f8b83c69a60b)
-AT(2880,0x3ff0000000000000); AT(2888,0x0); AT(2896,0x3fef6297cff75cb0); AT(2904,0xbfc8f8b83c69a60b)
-AT(2912,0x3fed906bcf328d46); AT(2920,0xbfd87de2a6aea963); AT(2928,0x3fea9b66290ea1a3); AT(2936,0xbfe1c73b39ae68c8)
-AT(2944,0x3fe6a09e667f3bcd); AT(2952,0xbfe6a09e667f3bcd); AT(2960,0x3fe1c73b39ae68c8); AT(2968,0xbfea9b66290ea1a3)
-AT(2976,0x3fd87de2a6aea963); AT(2984,0xbfed906bcf328d46); AT(2992,0x3fc8f8b83c69a60b); AT(3000,0xbfef6297cff75cb0)
-AT(3008,0x0); AT(3016,0x0); AT(3024,0xbc626d19b9ff8d82); AT(3032,0xbc626d19b9ff8d82)
-AT(3040,0xbc672cedd3d5a610); AT(3048,0xbc672cedd3d5a610); AT(3056,0x3c8b25dd267f6600); AT(3064,0x3c8b25dd267f6600)
-AT(3072,0xbc8bdd3413b26456); AT(3080,0xbc8bdd3413b26456); AT(3088,0x3c39f630e8b6dac8); AT(3096,0x3c39f630e8b6dac8)
-AT(3104,0x3c7457e610231ac2); AT(3112,0x3c7457e610231ac2); AT(3120,0x3c7562172a361fd3); AT(3128,0x3c7562172a361fd3)
-AT(3136,0x0); AT(3144,0x0); AT(3152,0x3c7562172a361fd3); AT(3160,0x3c7562172a361fd3)
-AT(3168,0x3c7457e610231ac2); AT(3176,0x3c7457e610231ac2); AT(3184,0x3c39f630e8b6dac8); AT(3192,0x3c39f630e8b6dac8)
-AT(3200,0xbc8bdd3413b26456); AT(3208,0xbc8bdd3413b26456); AT(3216,0x3c8b25dd267f6600); AT(3224,0x3c8b25dd267f6600)
-AT(3232,0xbc672cedd3d5a610); AT(3240,0xbc672cedd3d5a610); AT(3248,0xbc626d19b9ff8d82); AT(3256,0xbc626d19b9ff8d82)
-AT(3264,0x3fe45f306dc9c883); AT(3272,0x3fe45f306dc9c883); AT(3280,0x41da0d9a69884b58); AT(3288,0x41da0d9a69884b58)
-AT(3296,0xc1962ec0e83c3fd6); AT(3304,0xc1962ec0e83c3fd6); AT(3312,0xc20d370f4ac7c7c6); AT(3320,0xc20d370f4ac7c7c6)
-AT(3328,0x4149336e30ddf26b); AT(3336,0x4149336e30ddf26b); AT(3344,0xc0f78c5c9ac98eca); AT(3352,0xc0f78c5c9ac98eca)
-AT(3360,0x40a65c84226836c3); AT(3368,0x40a65c84226836c3); AT(3376,0xc05a9fada817f709); AT(3384,0xc05a9fada817f709)
-AT(3392,0x4017641740cb524f); AT(3400,0x4017641740cb524f); AT(3408,0xbfe15efd0e3a4447); AT(3416,0xbfe15efd0e3a4447)
-AT(3424,0x3fba7ffffb5ae854); AT(3432,0x3fba7ffffb5ae854); AT(3440,0xbfafffffffff46fd); AT(3448,0xbfafffffffff46fd)
-AT(3456,0xbc8b5ec997960880); AT(3464,0xbc8b5ec997960880); AT(3472,0x3fe921fb54442d18); AT(3480,0x3fe921fb54442d18)
-AT(3488,0x8000000000000000); AT(3496,0x8000000000000000); AT(3504,0x3fe8000000000000); AT(3512,0x3fe8000000000000)
-AT(3520,0x40ffffffffffffff); AT(3528,0x40ffffffffffffff); AT(3536,0x3f); AT(3544,0x3f)
-AT(3552,0x3fa0000000000000); AT(3560,0x3fa0000000000000); AT(3568,0xc040000000000000); AT(3576,0xc040000000000000)
-AT(3584,0x3fc921fb54442d18); AT(3592,0x3fc921fb54442d18); AT(3600,0x3fd45f306dc9c883); AT(3608,0x3fd45f306dc9c883)
-AT(3616,0x3fd0000000000000); AT(3624,0x3fd0000000000000); AT(3632,0x4048bdc6293f0657); AT(3640,0x3ce575dc7f8a031a)
-AT(3648,0x404a4fe0ee444c7b); AT(3656,0xbcdfa16a338bbaee); AT(3664,0x404be1fc41a4c607); AT(3672,0xbce43e4a90356acf)
-AT(3680,0x40214eb56cccdeca); AT(3688,0xbcb51970714c7c25); AT(3696,0x40279544008272b6); AT(3704,0x3cb444fd5821d5b1)
-AT(3712,0x402ddca13ef271d2); AT(3720,0xbcc9796609364e85); AT(3728,0x403212313f8a19f6); AT(3736,0xbcd165fd108f46ff)
-AT(3744,0x4035362dd173f792); AT(3752,0x3cc1d2dfa1c3b5a8); AT(3760,0x40385a3b930156dd); AT(3768,0x3cd0847c620015e0)
-AT(3776,0x403b7e54a5fd5f11); AT(3784,0x3cdd2b3714972b28); AT(3792,0x403ea27591cbbed2); AT(3800,0xbcc36bbabc1c9f31)
-AT(3808,0x4040e34e13a66fe6); AT(3816,0x3cda326cf4307839); AT(3824,0x404275637a9619ec); AT(3832,0xbcd0b6068f861c6f)
-AT(3840,0x4044077a7ed6293a); AT(3848,0xbcb34c86f4e27936); AT(3856,0x40459992c65d0d8d); AT(3864,0x3cced48fe99f45ef)
-AT(3872,0x40472bac0f810810); AT(3880,0xbcd05a7a0525058f); AT(3888,0x3f94b1b315764c26); AT(3896,0x3f94b1b315764c26)
-AT(3904,0x3f937572cbc7be35); AT(3912,0x3f937572cbc7be35); AT(3920,0x3f925cd3a061f304); AT(3928,0x3f925cd3a061f304)
-AT(3936,0x3fbd95270151a7a4); AT(3944,0x3fbd95270151a7a4); AT(3952,0x3fb5b5e2b9ae191d); AT(3960,0x3fb5b5e2b9ae191d)
-AT(3968,0x3fb125480c8a1b7a); AT(3976,0x3fb125480c8a1b7a); AT(3984,0x3fac55247350c023); AT(3992,0x3fac55247350c023)
-AT(4000,0x3fa8233fee8efa53); AT(4008,0x3fa8233fee8efa53); AT(4016,0x3fa5064991383935); AT(4024,0x3fa5064991383935)
-AT(4032,0x3fa29f628f54e5b3); AT(4040,0x3fa29f628f54e5b3); AT(4048,0x3fa0b68f5832ef51); AT(4056,0x3fa0b68f5832ef51)
-AT(4064,0x3f9e514aba451785); AT(4072,0x3f9e514aba451785); AT(4080,0x3f9bbce2133214dc); AT(4088,0x3f9bbce2133214dc)
-AT(4096,0x3f99900a9eb747a4); AT(4104,0x3f99900a9eb747a4); AT(4112,0x3f97b42d6a73ddeb); AT(4120,0x3f97b42d6a73ddeb)
-AT(4128,0x3f9618d33d39d9c1); AT(4136,0x3f9618d33d39d9c1); AT(4144,0x7ff8000000000000); AT(4152,0x7ff8000000000000)
-#undef AT
-GLOBL J0F64<>(SB), RODATA|NOPTR, $4160
+#define SYMBOL J0F64<>
+PAIRS(0,0x3ff0000000000000,0x4338000000000000)
+PAIRS(32,0xbfc0000000000000,0x401f000000000000)
+PAIRS(64,0xc3811e3a9c1f2c00,0x434000e25f32f6b6)
+PAIRS(96,0x43b0f1bfa0321212,0xc2f28ced2bdadf49)
+PAIRS(128,0x429e61d85c29636a,0xc243473099ba518c)
+PAIRS(160,0x41e4d5a0666fb879,0xc18591920f5192ee)
+PAIRS(192,0x41288c6a995772fe,0xc0d16481d97abf13)
+PAIRS(224,0x4080bcccfb952a92,0xc037799f8fc5f987)
+PAIRS(256,0x3ffa35848d8790c4,0xbfcad333333156d2)
+PAIRS(288,0x3fb0aaaaaaaaaaa3,0x3fc8000000000000)
+PAIRS(320,0x40145f306dc9c883,0x3c61a62633145c07)
+PAIRS(352,0x3fb8000000000000,0xbfc921fb54442d18)
+PAIRS(384,0x4270000000000000,0xfffffffffffffffc)
+PAIRS(416,0x3ea0000000000000,0xf)
+PAIRS(448,0x4049800000000000,0x7ff0000000000000)
+PAIRS(480,0x3fc0000000000000,0x4000000000000000)
+FOUR(512,0xf0,0xf0,0x3fef800000000000,0x0)
+FOUR(544,0x3feba80000000000,0x3fe8000000000000,0xbfe1e60000000000,0x3ff4000000000000)
+FOUR(576,0xbfe2080000000000,0x3ffc000000000000,0xbfe11a0000000000,0x4002000000000000)
+FOUR(608,0xbfde700000000000,0x4006000000000000,0xbfd9340000000000,0x400a000000000000)
+FOUR(640,0xbfd9b00000000000,0x400e000000000000,0xbfd7a00000000000,0x4011000000000000)
+FOUR(672,0x3fd5340000000000,0x4013000000000000,0x3fd6100000000000,0x4015000000000000)
+FOUR(704,0x3fd5240000000000,0x4017000000000000,0x3fd2b00000000000,0x4019000000000000)
+FOUR(736,0x3fce200000000000,0x401b000000000000,0x3fd2b00000000000,0x401d000000000000)
+FOUR(768,0xbfcfe80000000000,0x401f000000000000,0xbe71aa0da79e1e66,0xbe2b42fedd1c6916)
+FOUR(800,0xbe6b5bf33cec4f6a,0xbe9f3b54754f5ef8,0x3e382987d7d4e9a0,0xbe53ab5c88eaf789)
+FOUR(832,0x3e38cd4739ab11d0,0x3e46d9e0a5c24ca9,0x3e34b152c79007be,0x3e6429597adf0054)
+FOUR(864,0x3e29476b47e76fc1,0x3e6ebfb02b92efda,0x3e020bb7c806bf3d,0x3e71b9d9b8f348b8)
+FOUR(896,0x3e7004884fd551e2,0x3e936770157a09c3,0x3e652e437da7eb34,0x3ea22ee9dffb8097)
+FOUR(928,0xbe385574136d3947,0x3e3b5382e663061b,0xbe36cc07680f5705,0xbe571c0f379b5a29)
+FOUR(960,0xbe30eaec99d90019,0xbe6828c120f77b77,0xbe1f2e8c39a97e2a,0xbe700054d72b4d65)
+FOUR(992,0x3e04b81109245a5f,0xbe70d0e238051978,0xbe6a33b491f6894f,0xbe9a3440f340663f)
+FOUR(1024,0x3e3615ca5fb6e83a,0xbe55c0fdf7d47dae,0x3edc7456a220c641,0xbe12190e52ac15a6)
+FOUR(1056,0x3ed58c65d95d1092,0x3f039442e69ca159,0xbea6d74586c685f3,0x3ebdb014b9089b35)
+FOUR(1088,0xbea76e68973be1ef,0xbeb15102ebf074bc,0xbea3ba3b7d901143,0xbece93ee26c0bb20)
+FOUR(1120,0xbe98e15856bcac10,0xbed774976a2635c2,0xbe77b5b30e3cc687,0xbedb5ca3ca5122f3)
+FOUR(1152,0xbed931b204d636a6,0xbef61fc4c89b78d1,0xbed12e25f43d890c,0xbf05daff48552200)
+FOUR(1184,0x3ea6ac1fd4209e8d,0xbeaa8c1d0390837e,0x3ea580f87853c775,0x3ebf9b817ab574c5)
+FOUR(1216,0x3ea06354fca2081a,0x3ed185ef9ffa2087,0x3e90b1832a585468,0x3ed7cc94ed14f0df)
+FOUR(1248,0xbe60c96d86521c27,0x3ed9a48e63534db3,0x3ed4aa05f06f34a4,0x3efd378e792833f7)
+FOUR(1280,0xbea40c8de1ee4129,0x3ec21b92f2221a15,0xbf3c71c5dc471100,0xbdcbf1888b7b94d3)
+FOUR(1312,0xbf35bc17272d81b3,0xbf5d70cd7c1f797b,0x3f0cdec4e8540234,0xbf1c053f83830fe6)
+FOUR(1344,0x3f0d8ebb9c553153,0x3f1071e81c6737ea,0x3f0932c7dd17622d,0x3f2d0e7a6d352209)
+FOUR(1376,0x3f0096f9d88c681b,0x3f3679bd175e52d9,0x3ee53358ded0c73a,0x3f3aa22a3e9f4458)
+FOUR(1408,0x3f3941560a5155c5,0x3f4bdbb2080d5a1d,0x3f31e86818d9f469,0x3f5e6955da063404)
+FOUR(1440,0xbf0bf241260bc2cd,0x3f10b80ad8a7ab88,0xbf0aec1b5d89f3cb,0xbf190c4e8cf9bf8f)
+FOUR(1472,0xbf054459094c96df,0xbf2edbe19cfd7b8c,0xbef82949dee39c58,0xbf35c4a83f2ca2cb)
+FOUR(1504,0xbec17e6ca1aa0c47,0xbf384379d3361489,0xbf34864f80f484fd,0xbf51f0c445e85c3c)
+FOUR(1536,0x3f07c687dbe1058d,0xbf22fd70ad6539bd,0x3f9000000017f752,0xbd5785d7ea148b91)
+FOUR(1568,0x3f88cd6eea107293,0x3fa62babcf4f04e6,0xbf6603b35f852bd5,0x3f6c4de8033abdac)
+FOUR(1600,0xbf66792e14a4f0b9,0xbf60c39f74beac45,0xbf6384aae2df6545,0xbf7da66200357e6b)
+FOUR(1632,0xbf5b4dda5cb32b31,0xbf8738a7d21a33d9,0xbf477905e3e6cf81,0xbf8c27d8b963a2d4)
+FOUR(1664,0xbf8c22b820eea9f5,0xbf8acec62eefcba9,0xbf8510368c168021,0xbfa33790cf4f9ebf)
+FOUR(1696,0x3f64554402c2746c,0xbf67cf1b50b34985,0x3f63ff6741624179,0x3f6111324ef39b4d)
+FOUR(1728,0x3f608d8f2b0cb4a9,0x3f7b0c5f392c5b93,0x3f554d3a48efa1de,0x3f84686a7336fda9)
+FOUR(1760,0x3f3ace4f7b77d2c4,0x3f87f0d9ee0748e6,0x3f85f8ff4e4ede8a,0x3f922207637f6f0f)
+FOUR(1792,0xbf60497193343e3c,0x3f7524ab1aaface8,0xbfcffffffffffe93,0xbc9ea2f5a287672d)
+FOUR(1824,0xbfc982670c5b1dde,0xbfd65a01d66b68bc,0x3fb0f7d7cd7090ed,0xbfa595f98190fd45)
+FOUR(1856,0x3fb13e0126f2f2aa,0x3f99f47c1487bea5,0x3faedf62d5cc7e47,0x3fb6fe9d5754d863)
+FOUR(1888,0x3fa7a5a1ec6d45f9,0x3fc260c4d5306d8c,0x3f9bc8a0eb8874ec,0x3fc71be713bc7d81)
+FOUR(1920,0x3fca41d16b719ac8,0xbfa1036fef8f05bc,0x3fc5494d65555627,0x3fc3e92ac250af97)
+FOUR(1952,0xbfac380ded047e6f,0x3fabfe963fb9d507,0xbfac879b56a60d3e,0xbf5666dd3e35dcac)
+FOUR(1984,0xbfa923d150023db7,0xbfabd32d6db56609,0xbfa2af662ffc538f,0xbfb8f9fe7a42ae20)
+FOUR(2016,0xbf9482bffc84e3cc,0xbfc0222c38183302,0xbfc21517a8f84f29,0xbfb18e920168c56e)
+FOUR(2048,0x3fa4ac92d10098a5,0xbfb052d387debad0,0x3f90000000000000,0xbff0000000000000)
+FOUR(2080,0xbef04ac56af39734,0xbff0000000000000,0x3ef0690875ba3a73,0x40033d152e971b40)
+FOUR(2112,0xbf157ce5da67ff48,0x40033d152e971b40,0xbf090135b116629f,0x40033d152e971b40)
+FOUR(2144,0x3f0c60ad946abcb6,0x40033d152e971b40,0x3f1829aa5ec9beab,0x40033d152e971b40)
+FOUR(2176,0xbf0460b2f01fca72,0xbff0000000000000,0xbf0f025907b4d342,0xbff0000000000000)
+FOUR(2208,0xbedc0a04bd291cf8,0x4016148f5b2c2e45,0xbf15759d36f0d13a,0x4016148f5b2c2e45)
+FOUR(2240,0x3f1ecc51a6475a81,0x4016148f5b2c2e45,0xbf0dc345964bbdd3,0x4016148f5b2c2e45)
+FOUR(2272,0xbed8b83e75844c23,0x4016148f5b2c2e45,0x3ed3ddfbec0b726e,0xbff0000000000000)
+FOUR(2304,0x3f04e26aae752ddd,0x40214eb56cccdeca,0x0,0x0)
+PAIRS(2336,0x0,0x0)
+PAIRS(2368,0xbca0f539d7da258e,0xbca0f539d7da258e)
+PAIRS(2400,0xbca0f539d7da258e,0xbca0f539d7da258e)
+PAIRS(2432,0xbca0f539d7da258e,0x0)
+PAIRS(2464,0x0,0x3c975054cd60a517)
+PAIRS(2496,0x3c975054cd60a517,0x3c975054cd60a517)
+PAIRS(2528,0x3c975054cd60a517,0x3c975054cd60a517)
+PAIRS(2560,0x0,0xbcb51970714c7c25)
+PAIRS(2592,0xbc61a62633145c07,0x38ef1976b7ed8fbc)
+PAIRS(2624,0x3ec71cad7005f8b4,0xbf2a01a010990110)
+PAIRS(2656,0x3f8111111110f5b5,0xbfc5555555555555)
+PAIRS(2688,0x3ef9ffe2d174941e,0xbf56c16c08516e44)
+PAIRS(2720,0x3fa555555554f6e3,0xbfdffffffffffffd)
+FOUR(2752,0x0,0x3ff0000000000000,0x3fc8f8b83c69a60b,0x3fef6297cff75cb0)
+FOUR(2784,0x3fd87de2a6aea963,0x3fed906bcf328d46,0x3fe1c73b39ae68c8,0x3fea9b66290ea1a3)
+FOUR(2816,0x3fe6a09e667f3bcd,0x3fe6a09e667f3bcd,0x3fea9b66290ea1a3,0x3fe1c73b39ae68c8)
+FOUR(2848,0x3fed906bcf328d46,0x3fd87de2a6aea963,0x3fef6297cff75cb0,0x3fc8f8b83c69a60b)
+FOUR(2880,0x3ff0000000000000,0x0,0x3fef6297cff75cb0,0xbfc8f8b83c69a60b)
+FOUR(2912,0x3fed906bcf328d46,0xbfd87de2a6aea963,0x3fea9b66290ea1a3,0xbfe1c73b39ae68c8)
+FOUR(2944,0x3fe6a09e667f3bcd,0xbfe6a09e667f3bcd,0x3fe1c73b39ae68c8,0xbfea9b66290ea1a3)
+FOUR(2976,0x3fd87de2a6aea963,0xbfed906bcf328d46,0x3fc8f8b83c69a60b,0xbfef6297cff75cb0)
+PAIRS(3008,0x0,0xbc626d19b9ff8d82)
+PAIRS(3040,0xbc672cedd3d5a610,0x3c8b25dd267f6600)
+PAIRS(3072,0xbc8bdd3413b26456,0x3c39f630e8b6dac8)
+PAIRS(3104,0x3c7457e610231ac2,0x3c7562172a361fd3)
+PAIRS(3136,0x0,0x3c7562172a361fd3)
+PAIRS(3168,0x3c7457e610231ac2,0x3c39f630e8b6dac8)
+PAIRS(3200,0xbc8bdd3413b26456,0x3c8b25dd267f6600)
+PAIRS(3232,0xbc672cedd3d5a610,0xbc626d19b9ff8d82)
+PAIRS(3264,0x3fe45f306dc9c883,0x41da0d9a69884b58)
+PAIRS(3296,0xc1962ec0e83c3fd6,0xc20d370f4ac7c7c6)
+PAIRS(3328,0x4149336e30ddf26b,0xc0f78c5c9ac98eca)
+PAIRS(3360,0x40a65c84226836c3,0xc05a9fada817f709)
+PAIRS(3392,0x4017641740cb524f,0xbfe15efd0e3a4447)
+PAIRS(3424,0x3fba7ffffb5ae854,0xbfafffffffff46fd)
+PAIRS(3456,0xbc8b5ec997960880,0x3fe921fb54442d18)
+PAIRS(3488,0x8000000000000000,0x3fe8000000000000)
+PAIRS(3520,0x40ffffffffffffff,0x3f)
+PAIRS(3552,0x3fa0000000000000,0xc040000000000000)
+PAIRS(3584,0x3fc921fb54442d18,0x3fd45f306dc9c883)
+FOUR(3616,0x3fd0000000000000,0x3fd0000000000000,0x4048bdc6293f0657,0x3ce575dc7f8a031a)
+FOUR(3648,0x404a4fe0ee444c7b,0xbcdfa16a338bbaee,0x404be1fc41a4c607,0xbce43e4a90356acf)
+FOUR(3680,0x40214eb56cccdeca,0xbcb51970714c7c25,0x40279544008272b6,0x3cb444fd5821d5b1)
+FOUR(3712,0x402ddca13ef271d2,0xbcc9796609364e85,0x403212313f8a19f6,0xbcd165fd108f46ff)
+FOUR(3744,0x4035362dd173f792,0x3cc1d2dfa1c3b5a8,0x40385a3b930156dd,0x3cd0847c620015e0)
+FOUR(3776,0x403b7e54a5fd5f11,0x3cdd2b3714972b28,0x403ea27591cbbed2,0xbcc36bbabc1c9f31)
+FOUR(3808,0x4040e34e13a66fe6,0x3cda326cf4307839,0x404275637a9619ec,0xbcd0b6068f861c6f)
+FOUR(3840,0x4044077a7ed6293a,0xbcb34c86f4e27936,0x40459992c65d0d8d,0x3cced48fe99f45ef)
+FOUR(3872,0x40472bac0f810810,0xbcd05a7a0525058f,0x3f94b1b315764c26,0x3f94b1b315764c26)
+PAIRS(3904,0x3f937572cbc7be35,0x3f925cd3a061f304)
+PAIRS(3936,0x3fbd95270151a7a4,0x3fb5b5e2b9ae191d)
+PAIRS(3968,0x3fb125480c8a1b7a,0x3fac55247350c023)
+PAIRS(4000,0x3fa8233fee8efa53,0x3fa5064991383935)
+PAIRS(4032,0x3fa29f628f54e5b3,0x3fa0b68f5832ef51)
+PAIRS(4064,0x3f9e514aba451785,0x3f9bbce2133214dc)
+PAIRS(4096,0x3f99900a9eb747a4,0x3f97b42d6a73ddeb)
+PAIRS(4128,0x3f9618d33d39d9c1,0x7ff8000000000000)
+GLOBL SYMBOL(SB),RODATA|NOPTR,$4160
+#undef SYMBOL

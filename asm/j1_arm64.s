@@ -4,2097 +4,2102 @@
 
 #include "textflag.h"
 
-TEXT ·J1F32NEON(SB), $336-24
-	MOVD dst+0(FP), R4
-	MOVD x+8(FP), R5
-	MOVD count+16(FP), R0
-	ADD $16, RSP, R3
-	MOVD $J1F32<>(SB), R12
+#define ONE(at,a) DATA SYMBOL+at(SB)/8,$a
+#define FOUR(at,a,b,c,d) ONE(at,a); ONE(at+8,b); ONE(at+16,c); ONE(at+24,d)
+#define PAIRS(at,a,b) FOUR(at,a,a,b,b)
+#include "macros_arm64.h"
+
+TEXT ·J1F32NEON(SB),$336-24
+	MOVD dst+0(FP),R4
+	MOVD x+8(FP),R5
+	MOVD count+16(FP),R0
+	ADD $16,RSP,R3
+	MOVD $J1F32<>(SB),R12
 blocks:
-	CMP $4, R0
+	CMP $4,R0
 	BLT singles
-	FMOVQ 0(R12), F27
-	FMOVQ 16(R12), F26
+	FMOVQ 0(R12),F27
+	FMOVQ 16(R12),F26
 block:
-	FMOVQ 0(R5), F0
-	WORD $0x4ea0f801 // fabs v1.4s, v0.4s
-	FMOVQ 32(R12), F2
-	WORD $0x6ea2e423 // fcmgt v3.4s, v1.4s, v2.4s
-	WORD $0x6ea31c22 // bit v2.16b, v1.16b, v3.16b
-	WORD $0x6e22ff63 // fdiv v3.4s, v27.4s, v2.4s
-	WORD $0x6e23dc64 // fmul v4.4s, v3.4s, v3.4s
-	FMOVQ 48(R12), F5
-	FMOVQ 64(R12), F6
-	WORD $0x4e24cca6 // fmla v6.4s, v5.4s, v4.4s
-	FMOVQ 80(R12), F5
-	WORD $0x4e24ccc5 // fmla v5.4s, v6.4s, v4.4s
-	FMOVQ 96(R12), F6
-	WORD $0x4e24cca6 // fmla v6.4s, v5.4s, v4.4s
-	FMOVQ 112(R12), F5
-	WORD $0x4e24ccc5 // fmla v5.4s, v6.4s, v4.4s
-	VMOV V27.B16, V6.B16
-	WORD $0x4ea3cc46 // fmls v6.4s, v2.4s, v3.4s
-	FMOVQ 128(R12), F7
-	WORD $0x6e27dcc6 // fmul v6.4s, v6.4s, v7.4s
-	WORD $0x4e25cc86 // fmla v6.4s, v4.4s, v5.4s
-	WORD $0x6e26dc65 // fmul v5.4s, v3.4s, v6.4s
-	VMOV V5.B16, V6.B16
-	WORD $0x4e27cc66 // fmla v6.4s, v3.4s, v7.4s
-	FMOVQ 144(R12), F8
-	WORD $0x4e28d4c6 // fadd v6.4s, v6.4s, v8.4s
-	WORD $0x4ea8d4c6 // fsub v6.4s, v6.4s, v8.4s
-	WORD $0x4ea0f848 // fabs v8.4s, v2.4s
-	FMOVQ 160(R12), F9
-	VMOV V26.B16, V10.B16
-	WORD $0x4e29cd0a // fmla v10.4s, v8.4s, v9.4s
-	WORD $0x4ebad54b // fsub v11.4s, v10.4s, v26.4s
-	FMOVQ 176(R12), F12
-	FMOVQ 192(R12), F13
-	WORD $0x4e2ccd6d // fmla v13.4s, v11.4s, v12.4s
-	FMOVQ 192(R12), F12
-	WORD $0x4eacd5ac // fsub v12.4s, v13.4s, v12.4s
-	FMOVQ 208(R12), F13
-	VMOV V8.B16, V14.B16
-	WORD $0x4e2dcd6e // fmla v14.4s, v11.4s, v13.4s
-	WORD $0x4eacd5ce // fsub v14.4s, v14.4s, v12.4s
-	FMOVQ 224(R12), F15
-	WORD $0x6ea835e8 // cmhi v8.4s, v15.4s, v8.4s
-	WORD $0x6e205908 // mvn v8.16b, v8.16b
-	WORD $0x4e26d5cf // fadd v15.4s, v14.4s, v6.4s
-	VMOV V26.B16, V16.B16
-	WORD $0x4e29cdf0 // fmla v16.4s, v15.4s, v9.4s
-	WORD $0x4ebad609 // fsub v9.4s, v16.4s, v26.4s
-	WORD $0x4eb0854a // add v10.4s, v10.4s, v16.4s
-	FMOVQ 240(R12), F15
-	WORD $0x6eaf854a // sub v10.4s, v10.4s, v15.4s
-	VMOV V6.B16, V15.B16
-	WORD $0x4e2dcd2f // fmla v15.4s, v9.4s, v13.4s
-	WORD $0x4e2fd5cd // fadd v13.4s, v14.4s, v15.4s
-	WORD $0x4e23d46e // fadd v14.4s, v3.4s, v3.4s
-	FMOVQ 256(R12), F15
-	WORD $0x4e2ecc8f // fmla v15.4s, v4.4s, v14.4s
-	WORD $0x4ea0f9ae // fabs v14.4s, v13.4s
-	WORD $0x6eaee5ee // fcmgt v14.4s, v15.4s, v14.4s
-	FMOVQ 272(R12), F15
-	WORD $0x4eaf8d50 // cmtst v16.4s, v10.4s, v15.4s
-	WORD $0x4e701dce // bic v14.16b, v14.16b, v16.16b
-	FMOVQ 288(R12), F16
-	WORD $0x6ea13610 // cmhi v16.4s, v16.4s, v1.4s
-	WORD $0x6e205a10 // mvn v16.16b, v16.16b
-	WORD $0x4eb01d08 // orr v8.16b, v8.16b, v16.16b
-	WORD $0x4ea81dc8 // orr v8.16b, v14.16b, v8.16b
-	WORD $0x6ea8a51c // umaxp v28.4s, v8.4s, v8.4s
-	FMOVD F28, R15
-	CBNZ R15, leave
-	FMOVQ 304(R12), F8
-	VMOV V27.B16, V14.B16
-	WORD $0x4e28cc2e // fmla v14.4s, v1.4s, v8.4s
-	FMOVQ 320(R12), F8
-	WORD $0x6eaee508 // fcmgt v8.4s, v8.4s, v14.4s
-	WORD $0x6f2e05ce // ushr v14.4s, v14.4s, #18
-	WORD $0x4f2455d0 // shl v16.4s, v14.4s, #4
-	FMOVQ 336(R12), F17
-	WORD $0x4e311e10 // and v16.16b, v16.16b, v17.16b
-	VMOV V16.S[0], R19
-	ADD R12, R19, R19
-	FMOVQ 352(R19), F17
-	VMOV V16.S[2], R20
-	ADD R12, R20, R20
-	FMOVQ 352(R20), F18
-	WORD $0x4e923a33 // zip1 v19.4s, v17.4s, v18.4s
-	VMOV V16.S[1], R21
-	ADD R12, R21, R21
-	FMOVQ 352(R21), F20
-	VMOV V16.S[3], R22
-	ADD R12, R22, R22
-	FMOVQ 352(R22), F21
-	WORD $0x4e953a96 // zip1 v22.4s, v20.4s, v21.4s
-	WORD $0x4e963a77 // zip1 v23.4s, v19.4s, v22.4s
-	WORD $0x4e967a73 // zip2 v19.4s, v19.4s, v22.4s
-	WORD $0x4eb3d433 // fsub v19.4s, v1.4s, v19.4s
-	WORD $0x4e927a31 // zip2 v17.4s, v17.4s, v18.4s
-	WORD $0x4e957a92 // zip2 v18.4s, v20.4s, v21.4s
-	WORD $0x4e923a34 // zip1 v20.4s, v17.4s, v18.4s
-	WORD $0x4e927a31 // zip2 v17.4s, v17.4s, v18.4s
-	WORD $0x4e33ce91 // fmla v17.4s, v20.4s, v19.4s
-	FMOVQ 864(R19), F18
-	FMOVQ 864(R20), F20
-	WORD $0x4e943a55 // zip1 v21.4s, v18.4s, v20.4s
-	FMOVQ 864(R21), F22
-	FMOVQ 864(R22), F16
-	WORD $0x4e903ad8 // zip1 v24.4s, v22.4s, v16.4s
-	WORD $0x4e983ab9 // zip1 v25.4s, v21.4s, v24.4s
-	WORD $0x4e33ce39 // fmla v25.4s, v17.4s, v19.4s
-	WORD $0x4e987ab1 // zip2 v17.4s, v21.4s, v24.4s
-	WORD $0x4e33cf31 // fmla v17.4s, v25.4s, v19.4s
-	WORD $0x4e947a52 // zip2 v18.4s, v18.4s, v20.4s
-	WORD $0x4e907ad0 // zip2 v16.4s, v22.4s, v16.4s
-	WORD $0x4e903a54 // zip1 v20.4s, v18.4s, v16.4s
-	WORD $0x4e33ce34 // fmla v20.4s, v17.4s, v19.4s
-	WORD $0x4e907a50 // zip2 v16.4s, v18.4s, v16.4s
-	FMOVQ 1376(R12), F17
-	WORD $0x6eb0e631 // fcmgt v17.4s, v17.4s, v16.4s
-	WORD $0x4eb0d421 // fsub v1.4s, v1.4s, v16.4s
-	WORD $0x6eb11f61 // bit v1.16b, v27.16b, v17.16b
-	FMOVQ 1392(R12), F16
-	WORD $0x4e301dce // and v14.16b, v14.16b, v16.16b
-	FMOVQ 1408(R12), F16
-	WORD $0x4eb09dce // mul v14.4s, v14.4s, v16.4s
-	FMOVQ 1424(R12), F17
-	WORD $0x4eb11dce // orr v14.16b, v14.16b, v17.16b
-	ADD $1440, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V14.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V18.B16
-	FMOVQ 1504(R12), F19
-	WORD $0x6e331dce // eor v14.16b, v14.16b, v19.16b
-	ADD $1520, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V14.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V14.B16
-	WORD $0x4eae1e4e // orr v14.16b, v18.16b, v14.16b
-	WORD $0x6ea0f9ce // fneg v14.4s, v14.4s
-	WORD $0x4e2ed432 // fadd v18.4s, v1.4s, v14.4s
-	WORD $0x4eb2d421 // fsub v1.4s, v1.4s, v18.4s
-	WORD $0x4e2ed421 // fadd v1.4s, v1.4s, v14.4s
-	WORD $0x4e34d6ee // fadd v14.4s, v23.4s, v20.4s
-	WORD $0x6e2edc21 // fmul v1.4s, v1.4s, v14.4s
-	WORD $0x4e34ce41 // fmla v1.4s, v18.4s, v20.4s
-	WORD $0x4e37ce41 // fmla v1.4s, v18.4s, v23.4s
-	WORD $0x6ea0f8c6 // fneg v6.4s, v6.4s
-	WORD $0x4e27cc66 // fmla v6.4s, v3.4s, v7.4s
-	WORD $0x4e25d4c5 // fadd v5.4s, v6.4s, v5.4s
-	FMOVQ 1584(R12), F6
-	WORD $0x4e26cd6c // fmla v12.4s, v11.4s, v6.4s
-	FMOVQ 1600(R12), F7
-	WORD $0x4e27cd6c // fmla v12.4s, v11.4s, v7.4s
-	WORD $0x4e26cd25 // fmla v5.4s, v9.4s, v6.4s
-	WORD $0x4e25d585 // fadd v5.4s, v12.4s, v5.4s
-	WORD $0x6e2ddda6 // fmul v6.4s, v13.4s, v13.4s
-	WORD $0x6e26dda7 // fmul v7.4s, v13.4s, v6.4s
-	FMOVQ 1616(R12), F9
-	FMOVQ 1632(R12), F11
-	WORD $0x4e26cd2b // fmla v11.4s, v9.4s, v6.4s
-	WORD $0x4e2bcce5 // fmla v5.4s, v7.4s, v11.4s
-	FMOVQ 1648(R12), F7
-	FMOVQ 1664(R12), F9
-	WORD $0x4e26cce9 // fmla v9.4s, v7.4s, v6.4s
-	WORD $0x6e29dcc6 // fmul v6.4s, v6.4s, v9.4s
-	WORD $0x4e2f1d47 // and v7.16b, v10.16b, v15.16b
-	WORD $0x4eb09ce7 // mul v7.4s, v7.4s, v16.4s
-	WORD $0x4eb11ce7 // orr v7.16b, v7.16b, v17.16b
-	ADD $1680, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V7.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V9.B16
-	ADD $1744, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V7.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V11.B16
-	ADD $1808, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V7.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V7.B16
-	WORD $0x4e26cd27 // fmla v7.4s, v9.4s, v6.4s
-	WORD $0x4e25cd67 // fmla v7.4s, v11.4s, v5.4s
-	VMOV V9.B16, V5.B16
-	WORD $0x4e2dcd65 // fmla v5.4s, v11.4s, v13.4s
-	WORD $0x4ea5d526 // fsub v6.4s, v9.4s, v5.4s
-	WORD $0x4e2dcd66 // fmla v6.4s, v11.4s, v13.4s
-	WORD $0x4e27d4c6 // fadd v6.4s, v6.4s, v7.4s
-	FMOVQ 1872(R12), F7
-	WORD $0x6e27dc63 // fmul v3.4s, v3.4s, v7.4s
-	WORD $0x6ea1f863 // fsqrt v3.4s, v3.4s
-	WORD $0x6e23dc49 // fmul v9.4s, v2.4s, v3.4s
-	WORD $0x6ea0f92b // fneg v11.4s, v9.4s
-	WORD $0x4e23cc4b // fmla v11.4s, v2.4s, v3.4s
-	WORD $0x4ea3cd27 // fmls v7.4s, v9.4s, v3.4s
-	WORD $0x4ea3cd67 // fmls v7.4s, v11.4s, v3.4s
-	FMOVQ 1888(R12), F2
-	FMOVQ 1904(R12), F9
-	WORD $0x4e24cc49 // fmla v9.4s, v2.4s, v4.4s
-	FMOVQ 1920(R12), F2
-	WORD $0x4e24cd22 // fmla v2.4s, v9.4s, v4.4s
-	FMOVQ 1936(R12), F9
-	WORD $0x4e24cc49 // fmla v9.4s, v2.4s, v4.4s
-	FMOVQ 1952(R12), F2
-	WORD $0x4e22cce9 // fmla v9.4s, v7.4s, v2.4s
-	WORD $0x4e26d4a2 // fadd v2.4s, v5.4s, v6.4s
-	WORD $0x4e22cd26 // fmla v6.4s, v9.4s, v2.4s
-	WORD $0x6e26dc62 // fmul v2.4s, v3.4s, v6.4s
-	WORD $0x4e25cc62 // fmla v2.4s, v3.4s, v5.4s
-	WORD $0x4f3b5543 // shl v3.4s, v10.4s, #27
-	FMOVQ 1968(R12), F4
-	WORD $0x4e241c63 // and v3.16b, v3.16b, v4.16b
-	WORD $0x6e231c42 // eor v2.16b, v2.16b, v3.16b
-	WORD $0x6ea81c22 // bit v2.16b, v1.16b, v8.16b
-	WORD $0x4e241c00 // and v0.16b, v0.16b, v4.16b
-	WORD $0x6e201c40 // eor v0.16b, v2.16b, v0.16b
-	FMOVQ F0, 0(R4)
+	FMOVQ 0(R5),F0
+	fabs_4s(1,0)
+	FMOVQ 32(R12),F2
+	fcmgt_4s(3,1,2)
+	bit_16b(2,1,3)
+	fdiv_4s(3,27,2)
+	fmul_4s(4,3,3)
+	FMOVQ 48(R12),F5
+	FMOVQ 64(R12),F6
+	fmla_4s(6,5,4)
+	FMOVQ 80(R12),F5
+	fmla_4s(5,6,4)
+	FMOVQ 96(R12),F6
+	fmla_4s(6,5,4)
+	FMOVQ 112(R12),F5
+	fmla_4s(5,6,4)
+	VMOV V27.B16,V6.B16
+	fmls_4s(6,2,3)
+	FMOVQ 128(R12),F7
+	fmul_4s(6,6,7)
+	fmla_4s(6,4,5)
+	fmul_4s(5,3,6)
+	VMOV V5.B16,V6.B16
+	fmla_4s(6,3,7)
+	FMOVQ 144(R12),F8
+	fadd_4s(6,6,8)
+	fsub_4s(6,6,8)
+	fabs_4s(8,2)
+	FMOVQ 160(R12),F9
+	VMOV V26.B16,V10.B16
+	fmla_4s(10,8,9)
+	fsub_4s(11,10,26)
+	FMOVQ 176(R12),F12
+	FMOVQ 192(R12),F13
+	fmla_4s(13,11,12)
+	FMOVQ 192(R12),F12
+	fsub_4s(12,13,12)
+	FMOVQ 208(R12),F13
+	VMOV V8.B16,V14.B16
+	fmla_4s(14,11,13)
+	fsub_4s(14,14,12)
+	FMOVQ 224(R12),F15
+	cmhi_4s(8,15,8)
+	mvn_16b(8,8)
+	fadd_4s(15,14,6)
+	VMOV V26.B16,V16.B16
+	fmla_4s(16,15,9)
+	fsub_4s(9,16,26)
+	add_4s(10,10,16)
+	FMOVQ 240(R12),F15
+	sub_4s(10,10,15)
+	VMOV V6.B16,V15.B16
+	fmla_4s(15,9,13)
+	fadd_4s(13,14,15)
+	fadd_4s(14,3,3)
+	FMOVQ 256(R12),F15
+	fmla_4s(15,4,14)
+	fabs_4s(14,13)
+	fcmgt_4s(14,15,14)
+	FMOVQ 272(R12),F15
+	cmtst_4s(16,10,15)
+	bic_16b(14,14,16)
+	FMOVQ 288(R12),F16
+	cmhi_4s(16,16,1)
+	mvn_16b(16,16)
+	orr_16b(8,8,16)
+	orr_16b(8,14,8)
+	umaxp_4s(28,8,8)
+	FMOVD F28,R15
+	CBNZ R15,leave
+	FMOVQ 304(R12),F8
+	VMOV V27.B16,V14.B16
+	fmla_4s(14,1,8)
+	FMOVQ 320(R12),F8
+	fcmgt_4s(8,8,14)
+	ushr_4s(14,14,18)
+	shl_4s(16,14,4)
+	FMOVQ 336(R12),F17
+	and_16b(16,16,17)
+	VMOV V16.S[0],R19
+	ADD R12,R19,R19
+	FMOVQ 352(R19),F17
+	VMOV V16.S[2],R20
+	ADD R12,R20,R20
+	FMOVQ 352(R20),F18
+	zip1_4s(19,17,18)
+	VMOV V16.S[1],R21
+	ADD R12,R21,R21
+	FMOVQ 352(R21),F20
+	VMOV V16.S[3],R22
+	ADD R12,R22,R22
+	FMOVQ 352(R22),F21
+	zip1_4s(22,20,21)
+	zip1_4s(23,19,22)
+	zip2_4s(19,19,22)
+	fsub_4s(19,1,19)
+	zip2_4s(17,17,18)
+	zip2_4s(18,20,21)
+	zip1_4s(20,17,18)
+	zip2_4s(17,17,18)
+	fmla_4s(17,20,19)
+	FMOVQ 864(R19),F18
+	FMOVQ 864(R20),F20
+	zip1_4s(21,18,20)
+	FMOVQ 864(R21),F22
+	FMOVQ 864(R22),F16
+	zip1_4s(24,22,16)
+	zip1_4s(25,21,24)
+	fmla_4s(25,17,19)
+	zip2_4s(17,21,24)
+	fmla_4s(17,25,19)
+	zip2_4s(18,18,20)
+	zip2_4s(16,22,16)
+	zip1_4s(20,18,16)
+	fmla_4s(20,17,19)
+	zip2_4s(16,18,16)
+	FMOVQ 1376(R12),F17
+	fcmgt_4s(17,17,16)
+	fsub_4s(1,1,16)
+	bit_16b(1,27,17)
+	FMOVQ 1392(R12),F16
+	and_16b(14,14,16)
+	FMOVQ 1408(R12),F16
+	mul_4s(14,14,16)
+	FMOVQ 1424(R12),F17
+	orr_16b(14,14,17)
+	ADD $1440,R12,R13
+	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+	VTBL V14.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V18.B16
+	FMOVQ 1504(R12),F19
+	eor_16b(14,14,19)
+	ADD $1520,R12,R13
+	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+	VTBL V14.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V14.B16
+	orr_16b(14,18,14)
+	fneg_4s(14,14)
+	fadd_4s(18,1,14)
+	fsub_4s(1,1,18)
+	fadd_4s(1,1,14)
+	fadd_4s(14,23,20)
+	fmul_4s(1,1,14)
+	fmla_4s(1,18,20)
+	fmla_4s(1,18,23)
+	fneg_4s(6,6)
+	fmla_4s(6,3,7)
+	fadd_4s(5,6,5)
+	FMOVQ 1584(R12),F6
+	fmla_4s(12,11,6)
+	FMOVQ 1600(R12),F7
+	fmla_4s(12,11,7)
+	fmla_4s(5,9,6)
+	fadd_4s(5,12,5)
+	fmul_4s(6,13,13)
+	fmul_4s(7,13,6)
+	FMOVQ 1616(R12),F9
+	FMOVQ 1632(R12),F11
+	fmla_4s(11,9,6)
+	fmla_4s(5,7,11)
+	FMOVQ 1648(R12),F7
+	FMOVQ 1664(R12),F9
+	fmla_4s(9,7,6)
+	fmul_4s(6,6,9)
+	and_16b(7,10,15)
+	mul_4s(7,7,16)
+	orr_16b(7,7,17)
+	ADD $1680,R12,R13
+	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+	VTBL V7.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V9.B16
+	ADD $1744,R12,R13
+	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+	VTBL V7.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V11.B16
+	ADD $1808,R12,R13
+	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+	VTBL V7.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V7.B16
+	fmla_4s(7,9,6)
+	fmla_4s(7,11,5)
+	VMOV V9.B16,V5.B16
+	fmla_4s(5,11,13)
+	fsub_4s(6,9,5)
+	fmla_4s(6,11,13)
+	fadd_4s(6,6,7)
+	FMOVQ 1872(R12),F7
+	fmul_4s(3,3,7)
+	fsqrt_4s(3,3)
+	fmul_4s(9,2,3)
+	fneg_4s(11,9)
+	fmla_4s(11,2,3)
+	fmls_4s(7,9,3)
+	fmls_4s(7,11,3)
+	FMOVQ 1888(R12),F2
+	FMOVQ 1904(R12),F9
+	fmla_4s(9,2,4)
+	FMOVQ 1920(R12),F2
+	fmla_4s(2,9,4)
+	FMOVQ 1936(R12),F9
+	fmla_4s(9,2,4)
+	FMOVQ 1952(R12),F2
+	fmla_4s(9,7,2)
+	fadd_4s(2,5,6)
+	fmla_4s(6,9,2)
+	fmul_4s(2,3,6)
+	fmla_4s(2,3,5)
+	shl_4s(3,10,27)
+	FMOVQ 1968(R12),F4
+	and_16b(3,3,4)
+	eor_16b(2,2,3)
+	bit_16b(2,1,8)
+	and_16b(0,0,4)
+	eor_16b(0,2,0)
+	FMOVQ F0,0(R4)
 next:
-	ADD $16, R4, R4
-	ADD $16, R5, R5
-	SUB $4, R0, R0
-	CMP $4, R0
+	ADD $16,R4,R4
+	ADD $16,R5,R5
+	SUB $4,R0,R0
+	CMP $4,R0
 	BGE block
 leave:
 singles:
-	CMP $1, R0
+	CMP $1,R0
 	BLT done
-	MOVZ $1, R1
-	CMP $4, R0
+	MOVZ $1,R1
+	CMP $4,R0
 	BGE single
 tail:
-	MOVD R4, 0(R3)
-	FMOVQ 1984(R12), F0
-	FMOVQ F0, 32(R3)
-	ADD $0, R0, R2
+	MOVD R4,0(R3)
+	FMOVQ 1984(R12),F0
+	FMOVQ F0,32(R3)
+	ADD $0,R0,R2
 copy1:
-	SUB $1, R2, R2
-	ADD R2<<2, R5, R13
-	FMOVS 0(R13), F0
-	ADD R2<<2, R3, R13
-	FMOVS F0, 32(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<2,R5,R13
+	FMOVS 0(R13),F0
+	ADD R2<<2,R3,R13
+	FMOVS F0,32(R13)
+	CMP $1,R2
 	BGE copy1
-	ADD $16, R3, R4
-	ADD $32, R3, R5
+	ADD $16,R3,R4
+	ADD $32,R3,R5
 single:
-	FMOVQ 0(R5), F0
-	WORD $0x4ea0f801 // fabs v1.4s, v0.4s
-	FMOVQ 304(R12), F2
-	FMOVQ 0(R12), F3
-	WORD $0x4e22cc23 // fmla v3.4s, v1.4s, v2.4s
-	FMOVQ 320(R12), F2
-	WORD $0x6ea3e442 // fcmgt v2.4s, v2.4s, v3.4s
-	WORD $0x6f2e0463 // ushr v3.4s, v3.4s, #18
-	WORD $0x4f245464 // shl v4.4s, v3.4s, #4
-	FMOVQ 336(R12), F5
-	WORD $0x4e251c84 // and v4.16b, v4.16b, v5.16b
-	VMOV V4.S[0], R19
-	ADD R12, R19, R19
-	FMOVQ 352(R19), F5
-	VMOV V4.S[2], R20
-	ADD R12, R20, R20
-	FMOVQ 352(R20), F6
-	WORD $0x4e8638a7 // zip1 v7.4s, v5.4s, v6.4s
-	VMOV V4.S[1], R21
-	ADD R12, R21, R21
-	FMOVQ 352(R21), F8
-	VMOV V4.S[3], R22
-	ADD R12, R22, R22
-	FMOVQ 352(R22), F9
-	WORD $0x4e89390a // zip1 v10.4s, v8.4s, v9.4s
-	WORD $0x4e8a38eb // zip1 v11.4s, v7.4s, v10.4s
-	WORD $0x4e8a78e7 // zip2 v7.4s, v7.4s, v10.4s
-	WORD $0x4ea7d427 // fsub v7.4s, v1.4s, v7.4s
-	WORD $0x4e8678a5 // zip2 v5.4s, v5.4s, v6.4s
-	WORD $0x4e897906 // zip2 v6.4s, v8.4s, v9.4s
-	WORD $0x4e8638a8 // zip1 v8.4s, v5.4s, v6.4s
-	WORD $0x4e8678a5 // zip2 v5.4s, v5.4s, v6.4s
-	WORD $0x4e27cd05 // fmla v5.4s, v8.4s, v7.4s
-	FMOVQ 864(R19), F6
-	FMOVQ 864(R20), F8
-	WORD $0x4e8838c9 // zip1 v9.4s, v6.4s, v8.4s
-	FMOVQ 864(R21), F10
-	FMOVQ 864(R22), F4
-	WORD $0x4e84394c // zip1 v12.4s, v10.4s, v4.4s
-	WORD $0x4e8c392d // zip1 v13.4s, v9.4s, v12.4s
-	WORD $0x4e27ccad // fmla v13.4s, v5.4s, v7.4s
-	WORD $0x4e8c7925 // zip2 v5.4s, v9.4s, v12.4s
-	WORD $0x4e27cda5 // fmla v5.4s, v13.4s, v7.4s
-	WORD $0x4e8878c6 // zip2 v6.4s, v6.4s, v8.4s
-	WORD $0x4e847944 // zip2 v4.4s, v10.4s, v4.4s
-	WORD $0x4e8438c8 // zip1 v8.4s, v6.4s, v4.4s
-	WORD $0x4e27cca8 // fmla v8.4s, v5.4s, v7.4s
-	WORD $0x4e8478c4 // zip2 v4.4s, v6.4s, v4.4s
-	FMOVQ 1376(R12), F5
-	WORD $0x6ea4e4a5 // fcmgt v5.4s, v5.4s, v4.4s
-	WORD $0x4ea4d424 // fsub v4.4s, v1.4s, v4.4s
-	FMOVQ 0(R12), F6
-	WORD $0x6ea51cc4 // bit v4.16b, v6.16b, v5.16b
-	FMOVQ 1392(R12), F5
-	WORD $0x4e251c63 // and v3.16b, v3.16b, v5.16b
-	FMOVQ 1408(R12), F5
-	WORD $0x4ea59c63 // mul v3.4s, v3.4s, v5.4s
-	FMOVQ 1424(R12), F7
-	WORD $0x4ea71c63 // orr v3.16b, v3.16b, v7.16b
-	ADD $1440, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V3.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V9.B16
-	FMOVQ 1504(R12), F10
-	WORD $0x6e2a1c63 // eor v3.16b, v3.16b, v10.16b
-	ADD $1520, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V3.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V3.B16
-	WORD $0x4ea31d23 // orr v3.16b, v9.16b, v3.16b
-	WORD $0x6ea0f863 // fneg v3.4s, v3.4s
-	WORD $0x4e23d489 // fadd v9.4s, v4.4s, v3.4s
-	WORD $0x4ea9d484 // fsub v4.4s, v4.4s, v9.4s
-	WORD $0x4e23d483 // fadd v3.4s, v4.4s, v3.4s
-	WORD $0x4e28d564 // fadd v4.4s, v11.4s, v8.4s
-	WORD $0x6e24dc63 // fmul v3.4s, v3.4s, v4.4s
-	WORD $0x4e28cd23 // fmla v3.4s, v9.4s, v8.4s
-	WORD $0x4e2bcd23 // fmla v3.4s, v9.4s, v11.4s
-	FMOVQ 32(R12), F4
-	WORD $0x6ea4e428 // fcmgt v8.4s, v1.4s, v4.4s
-	WORD $0x6ea81c24 // bit v4.16b, v1.16b, v8.16b
-	WORD $0x6e24fcc8 // fdiv v8.4s, v6.4s, v4.4s
-	WORD $0x6e28dd09 // fmul v9.4s, v8.4s, v8.4s
-	FMOVQ 48(R12), F10
-	FMOVQ 64(R12), F11
-	WORD $0x4e29cd4b // fmla v11.4s, v10.4s, v9.4s
-	FMOVQ 80(R12), F10
-	WORD $0x4e29cd6a // fmla v10.4s, v11.4s, v9.4s
-	FMOVQ 96(R12), F11
-	WORD $0x4e29cd4b // fmla v11.4s, v10.4s, v9.4s
-	FMOVQ 112(R12), F10
-	WORD $0x4e29cd6a // fmla v10.4s, v11.4s, v9.4s
-	WORD $0x4ea8cc86 // fmls v6.4s, v4.4s, v8.4s
-	FMOVQ 128(R12), F11
-	WORD $0x6e2bdcc6 // fmul v6.4s, v6.4s, v11.4s
-	WORD $0x4e2acd26 // fmla v6.4s, v9.4s, v10.4s
-	WORD $0x6e26dd06 // fmul v6.4s, v8.4s, v6.4s
-	VMOV V6.B16, V10.B16
-	WORD $0x4e2bcd0a // fmla v10.4s, v8.4s, v11.4s
-	FMOVQ 144(R12), F12
-	WORD $0x4e2cd54a // fadd v10.4s, v10.4s, v12.4s
-	WORD $0x4eacd54a // fsub v10.4s, v10.4s, v12.4s
-	WORD $0x6ea0f94c // fneg v12.4s, v10.4s
-	WORD $0x4e2bcd0c // fmla v12.4s, v8.4s, v11.4s
-	WORD $0x4e26d586 // fadd v6.4s, v12.4s, v6.4s
-	WORD $0x4ea0f88b // fabs v11.4s, v4.4s
-	FMOVQ 160(R12), F12
-	FMOVQ 16(R12), F13
-	WORD $0x4e2ccd6d // fmla v13.4s, v11.4s, v12.4s
-	FMOVQ 16(R12), F14
-	WORD $0x4eaed5af // fsub v15.4s, v13.4s, v14.4s
-	FMOVQ 176(R12), F16
-	FMOVQ 192(R12), F17
-	WORD $0x4e30cdf1 // fmla v17.4s, v15.4s, v16.4s
-	FMOVQ 192(R12), F16
-	WORD $0x4eb0d630 // fsub v16.4s, v17.4s, v16.4s
-	FMOVQ 208(R12), F17
-	VMOV V11.B16, V18.B16
-	WORD $0x4e31cdf2 // fmla v18.4s, v15.4s, v17.4s
-	WORD $0x4eb0d652 // fsub v18.4s, v18.4s, v16.4s
-	FMOVQ 1584(R12), F19
-	WORD $0x4e33cdf0 // fmla v16.4s, v15.4s, v19.4s
-	FMOVQ 1600(R12), F20
-	WORD $0x4e34cdf0 // fmla v16.4s, v15.4s, v20.4s
-	FMOVQ 224(R12), F15
-	WORD $0x6eab35ef // cmhi v15.4s, v15.4s, v11.4s
-	WORD $0x6e2059ef // mvn v15.16b, v15.16b
-	WORD $0x6eafa5fc // umaxp v28.4s, v15.4s, v15.4s
-	FMOVD F28, R15
-	CBNZ R15, rare2
+	FMOVQ 0(R5),F0
+	fabs_4s(1,0)
+	FMOVQ 304(R12),F2
+	FMOVQ 0(R12),F3
+	fmla_4s(3,1,2)
+	FMOVQ 320(R12),F2
+	fcmgt_4s(2,2,3)
+	ushr_4s(3,3,18)
+	shl_4s(4,3,4)
+	FMOVQ 336(R12),F5
+	and_16b(4,4,5)
+	VMOV V4.S[0],R19
+	ADD R12,R19,R19
+	FMOVQ 352(R19),F5
+	VMOV V4.S[2],R20
+	ADD R12,R20,R20
+	FMOVQ 352(R20),F6
+	zip1_4s(7,5,6)
+	VMOV V4.S[1],R21
+	ADD R12,R21,R21
+	FMOVQ 352(R21),F8
+	VMOV V4.S[3],R22
+	ADD R12,R22,R22
+	FMOVQ 352(R22),F9
+	zip1_4s(10,8,9)
+	zip1_4s(11,7,10)
+	zip2_4s(7,7,10)
+	fsub_4s(7,1,7)
+	zip2_4s(5,5,6)
+	zip2_4s(6,8,9)
+	zip1_4s(8,5,6)
+	zip2_4s(5,5,6)
+	fmla_4s(5,8,7)
+	FMOVQ 864(R19),F6
+	FMOVQ 864(R20),F8
+	zip1_4s(9,6,8)
+	FMOVQ 864(R21),F10
+	FMOVQ 864(R22),F4
+	zip1_4s(12,10,4)
+	zip1_4s(13,9,12)
+	fmla_4s(13,5,7)
+	zip2_4s(5,9,12)
+	fmla_4s(5,13,7)
+	zip2_4s(6,6,8)
+	zip2_4s(4,10,4)
+	zip1_4s(8,6,4)
+	fmla_4s(8,5,7)
+	zip2_4s(4,6,4)
+	FMOVQ 1376(R12),F5
+	fcmgt_4s(5,5,4)
+	fsub_4s(4,1,4)
+	FMOVQ 0(R12),F6
+	bit_16b(4,6,5)
+	FMOVQ 1392(R12),F5
+	and_16b(3,3,5)
+	FMOVQ 1408(R12),F5
+	mul_4s(3,3,5)
+	FMOVQ 1424(R12),F7
+	orr_16b(3,3,7)
+	ADD $1440,R12,R13
+	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+	VTBL V3.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V9.B16
+	FMOVQ 1504(R12),F10
+	eor_16b(3,3,10)
+	ADD $1520,R12,R13
+	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+	VTBL V3.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V3.B16
+	orr_16b(3,9,3)
+	fneg_4s(3,3)
+	fadd_4s(9,4,3)
+	fsub_4s(4,4,9)
+	fadd_4s(3,4,3)
+	fadd_4s(4,11,8)
+	fmul_4s(3,3,4)
+	fmla_4s(3,9,8)
+	fmla_4s(3,9,11)
+	FMOVQ 32(R12),F4
+	fcmgt_4s(8,1,4)
+	bit_16b(4,1,8)
+	fdiv_4s(8,6,4)
+	fmul_4s(9,8,8)
+	FMOVQ 48(R12),F10
+	FMOVQ 64(R12),F11
+	fmla_4s(11,10,9)
+	FMOVQ 80(R12),F10
+	fmla_4s(10,11,9)
+	FMOVQ 96(R12),F11
+	fmla_4s(11,10,9)
+	FMOVQ 112(R12),F10
+	fmla_4s(10,11,9)
+	fmls_4s(6,4,8)
+	FMOVQ 128(R12),F11
+	fmul_4s(6,6,11)
+	fmla_4s(6,9,10)
+	fmul_4s(6,8,6)
+	VMOV V6.B16,V10.B16
+	fmla_4s(10,8,11)
+	FMOVQ 144(R12),F12
+	fadd_4s(10,10,12)
+	fsub_4s(10,10,12)
+	fneg_4s(12,10)
+	fmla_4s(12,8,11)
+	fadd_4s(6,12,6)
+	fabs_4s(11,4)
+	FMOVQ 160(R12),F12
+	FMOVQ 16(R12),F13
+	fmla_4s(13,11,12)
+	FMOVQ 16(R12),F14
+	fsub_4s(15,13,14)
+	FMOVQ 176(R12),F16
+	FMOVQ 192(R12),F17
+	fmla_4s(17,15,16)
+	FMOVQ 192(R12),F16
+	fsub_4s(16,17,16)
+	FMOVQ 208(R12),F17
+	VMOV V11.B16,V18.B16
+	fmla_4s(18,15,17)
+	fsub_4s(18,18,16)
+	FMOVQ 1584(R12),F19
+	fmla_4s(16,15,19)
+	FMOVQ 1600(R12),F20
+	fmla_4s(16,15,20)
+	FMOVQ 224(R12),F15
+	cmhi_4s(15,15,11)
+	mvn_16b(15,15)
+	umaxp_4s(28,15,15)
+	FMOVD F28,R15
+	CBNZ R15,rare2
 usual3:
-	WORD $0x4e2ad645 // fadd v5.4s, v18.4s, v10.4s
-	FMOVQ 160(R12), F7
-	FMOVQ 16(R12), F11
-	WORD $0x4e27ccab // fmla v11.4s, v5.4s, v7.4s
-	FMOVQ 16(R12), F5
-	WORD $0x4ea5d565 // fsub v5.4s, v11.4s, v5.4s
-	WORD $0x4eab85a7 // add v7.4s, v13.4s, v11.4s
-	FMOVQ 240(R12), F11
-	WORD $0x6eab84e7 // sub v7.4s, v7.4s, v11.4s
-	FMOVQ 208(R12), F11
-	WORD $0x4e2bccaa // fmla v10.4s, v5.4s, v11.4s
-	WORD $0x4e2ad64a // fadd v10.4s, v18.4s, v10.4s
-	FMOVQ 1584(R12), F11
-	WORD $0x4e2bcca6 // fmla v6.4s, v5.4s, v11.4s
-	WORD $0x4e26d605 // fadd v5.4s, v16.4s, v6.4s
-	WORD $0x4e28d506 // fadd v6.4s, v8.4s, v8.4s
-	FMOVQ 256(R12), F11
-	WORD $0x4e26cd2b // fmla v11.4s, v9.4s, v6.4s
-	WORD $0x4ea0f946 // fabs v6.4s, v10.4s
-	WORD $0x6ea6e566 // fcmgt v6.4s, v11.4s, v6.4s
-	FMOVQ 272(R12), F11
-	WORD $0x4eab8cec // cmtst v12.4s, v7.4s, v11.4s
-	WORD $0x4e6c1cc6 // bic v6.16b, v6.16b, v12.16b
-	WORD $0x4eaf1cc6 // orr v6.16b, v6.16b, v15.16b
-	WORD $0x6ea6a4dc // umaxp v28.4s, v6.4s, v6.4s
-	FMOVD F28, R15
-	CBNZ R15, rare6
+	fadd_4s(5,18,10)
+	FMOVQ 160(R12),F7
+	FMOVQ 16(R12),F11
+	fmla_4s(11,5,7)
+	FMOVQ 16(R12),F5
+	fsub_4s(5,11,5)
+	add_4s(7,13,11)
+	FMOVQ 240(R12),F11
+	sub_4s(7,7,11)
+	FMOVQ 208(R12),F11
+	fmla_4s(10,5,11)
+	fadd_4s(10,18,10)
+	FMOVQ 1584(R12),F11
+	fmla_4s(6,5,11)
+	fadd_4s(5,16,6)
+	fadd_4s(6,8,8)
+	FMOVQ 256(R12),F11
+	fmla_4s(11,9,6)
+	fabs_4s(6,10)
+	fcmgt_4s(6,11,6)
+	FMOVQ 272(R12),F11
+	cmtst_4s(12,7,11)
+	bic_16b(6,6,12)
+	orr_16b(6,6,15)
+	umaxp_4s(28,6,6)
+	FMOVD F28,R15
+	CBNZ R15,rare6
 usual7:
-	WORD $0x6e2add46 // fmul v6.4s, v10.4s, v10.4s
-	WORD $0x6e26dd4b // fmul v11.4s, v10.4s, v6.4s
-	FMOVQ 1616(R12), F12
-	FMOVQ 1632(R12), F13
-	WORD $0x4e26cd8d // fmla v13.4s, v12.4s, v6.4s
-	WORD $0x4e2dcd65 // fmla v5.4s, v11.4s, v13.4s
-	FMOVQ 1648(R12), F11
-	FMOVQ 1664(R12), F12
-	WORD $0x4e26cd6c // fmla v12.4s, v11.4s, v6.4s
-	WORD $0x6e2cdcc6 // fmul v6.4s, v6.4s, v12.4s
-	FMOVQ 272(R12), F11
-	WORD $0x4e2b1ceb // and v11.16b, v7.16b, v11.16b
-	FMOVQ 1408(R12), F12
-	WORD $0x4eac9d6b // mul v11.4s, v11.4s, v12.4s
-	FMOVQ 1424(R12), F12
-	WORD $0x4eac1d6b // orr v11.16b, v11.16b, v12.16b
-	ADD $1680, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V11.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V12.B16
-	ADD $1744, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V11.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V13.B16
-	ADD $1808, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V11.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V11.B16
-	WORD $0x4e26cd8b // fmla v11.4s, v12.4s, v6.4s
-	WORD $0x4e25cdab // fmla v11.4s, v13.4s, v5.4s
-	VMOV V12.B16, V5.B16
-	WORD $0x4e2acda5 // fmla v5.4s, v13.4s, v10.4s
-	WORD $0x4ea5d586 // fsub v6.4s, v12.4s, v5.4s
-	WORD $0x4e2acda6 // fmla v6.4s, v13.4s, v10.4s
-	WORD $0x4e2bd4c6 // fadd v6.4s, v6.4s, v11.4s
-	FMOVQ 1872(R12), F10
-	WORD $0x6e2add08 // fmul v8.4s, v8.4s, v10.4s
-	WORD $0x6ea1f908 // fsqrt v8.4s, v8.4s
-	WORD $0x6e28dc8b // fmul v11.4s, v4.4s, v8.4s
-	WORD $0x6ea0f96c // fneg v12.4s, v11.4s
-	WORD $0x4e28cc8c // fmla v12.4s, v4.4s, v8.4s
-	WORD $0x4ea8cd6a // fmls v10.4s, v11.4s, v8.4s
-	WORD $0x4ea8cd8a // fmls v10.4s, v12.4s, v8.4s
-	FMOVQ 1888(R12), F4
-	FMOVQ 1904(R12), F11
-	WORD $0x4e29cc8b // fmla v11.4s, v4.4s, v9.4s
-	FMOVQ 1920(R12), F4
-	WORD $0x4e29cd64 // fmla v4.4s, v11.4s, v9.4s
-	FMOVQ 1936(R12), F11
-	WORD $0x4e29cc8b // fmla v11.4s, v4.4s, v9.4s
-	FMOVQ 1952(R12), F4
-	WORD $0x4e24cd4b // fmla v11.4s, v10.4s, v4.4s
-	WORD $0x4e26d4a4 // fadd v4.4s, v5.4s, v6.4s
-	WORD $0x4e24cd66 // fmla v6.4s, v11.4s, v4.4s
-	WORD $0x6e26dd04 // fmul v4.4s, v8.4s, v6.4s
-	WORD $0x4e25cd04 // fmla v4.4s, v8.4s, v5.4s
-	WORD $0x4f3b54e5 // shl v5.4s, v7.4s, #27
-	FMOVQ 1968(R12), F6
-	WORD $0x4e261ca5 // and v5.16b, v5.16b, v6.16b
-	WORD $0x6e251c84 // eor v4.16b, v4.16b, v5.16b
-	WORD $0x6ea21c64 // bit v4.16b, v3.16b, v2.16b
-	WORD $0x4e261c02 // and v2.16b, v0.16b, v6.16b
-	FMOVQ 288(R12), F3
-	WORD $0x6ea13461 // cmhi v1.4s, v3.4s, v1.4s
-	WORD $0x6e205823 // mvn v3.16b, v1.16b
-	WORD $0x6e221c84 // eor v4.16b, v4.16b, v2.16b
-	WORD $0x6ea3a47c // umaxp v28.4s, v3.4s, v3.4s
-	FMOVD F28, R15
-	CBNZ R15, rare12
+	fmul_4s(6,10,10)
+	fmul_4s(11,10,6)
+	FMOVQ 1616(R12),F12
+	FMOVQ 1632(R12),F13
+	fmla_4s(13,12,6)
+	fmla_4s(5,11,13)
+	FMOVQ 1648(R12),F11
+	FMOVQ 1664(R12),F12
+	fmla_4s(12,11,6)
+	fmul_4s(6,6,12)
+	FMOVQ 272(R12),F11
+	and_16b(11,7,11)
+	FMOVQ 1408(R12),F12
+	mul_4s(11,11,12)
+	FMOVQ 1424(R12),F12
+	orr_16b(11,11,12)
+	ADD $1680,R12,R13
+	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+	VTBL V11.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V12.B16
+	ADD $1744,R12,R13
+	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+	VTBL V11.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V13.B16
+	ADD $1808,R12,R13
+	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+	VTBL V11.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V11.B16
+	fmla_4s(11,12,6)
+	fmla_4s(11,13,5)
+	VMOV V12.B16,V5.B16
+	fmla_4s(5,13,10)
+	fsub_4s(6,12,5)
+	fmla_4s(6,13,10)
+	fadd_4s(6,6,11)
+	FMOVQ 1872(R12),F10
+	fmul_4s(8,8,10)
+	fsqrt_4s(8,8)
+	fmul_4s(11,4,8)
+	fneg_4s(12,11)
+	fmla_4s(12,4,8)
+	fmls_4s(10,11,8)
+	fmls_4s(10,12,8)
+	FMOVQ 1888(R12),F4
+	FMOVQ 1904(R12),F11
+	fmla_4s(11,4,9)
+	FMOVQ 1920(R12),F4
+	fmla_4s(4,11,9)
+	FMOVQ 1936(R12),F11
+	fmla_4s(11,4,9)
+	FMOVQ 1952(R12),F4
+	fmla_4s(11,10,4)
+	fadd_4s(4,5,6)
+	fmla_4s(6,11,4)
+	fmul_4s(4,8,6)
+	fmla_4s(4,8,5)
+	shl_4s(5,7,27)
+	FMOVQ 1968(R12),F6
+	and_16b(5,5,6)
+	eor_16b(4,4,5)
+	bit_16b(4,3,2)
+	and_16b(2,0,6)
+	FMOVQ 288(R12),F3
+	cmhi_4s(1,3,1)
+	mvn_16b(3,1)
+	eor_16b(4,4,2)
+	umaxp_4s(28,3,3)
+	FMOVD F28,R15
+	CBNZ R15,rare12
 usual13:
-	FMOVQ F4, 0(R4)
-	ADD $16, R4, R4
-	ADD $16, R5, R5
-	SUB $4, R0, R0
-	CMP $1, R0
+	FMOVQ F4,0(R4)
+	ADD $16,R4,R4
+	ADD $16,R5,R5
+	SUB $4,R0,R0
+	CMP $1,R0
 	BLT finish
-	CMP $4, R0
+	CMP $4,R0
 	BLT tail
-	SUB $1, R1, R1
-	CMP $0, R1
+	SUB $1,R1,R1
+	CMP $0,R1
 	BGE single
 	B blocks
 finish:
-	CMP $0, R0
+	CMP $0,R0
 	BGE done
-	MOVD 0(R3), R4
-	ADD $4, R0, R2
+	MOVD 0(R3),R4
+	ADD $4,R0,R2
 copy14:
-	SUB $1, R2, R2
-	ADD R2<<2, R3, R13
-	FMOVS 16(R13), F0
-	ADD R2<<2, R4, R13
-	FMOVS F0, 0(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<2,R3,R13
+	FMOVS 16(R13),F0
+	ADD R2<<2,R4,R13
+	FMOVS F0,0(R13)
+	CMP $1,R2
 	BGE copy14
 done:
 	RET
 rare4:
-	MOVZ $1, R1
-	WORD $0x0e617975 // fcvtl v21.2d, v11.2s
-	WORD $0x4e61796b // fcvtl2 v11.2d, v11.4s
-	WORD $0x6f4806b6 // ushr v22.2d, v21.2d, #56
-	WORD $0x6f480577 // ushr v23.2d, v11.2d, #56
-	FMOVQ 2000(R12), F24
-	WORD $0x4e381eb5 // and v21.16b, v21.16b, v24.16b
-	WORD $0x4e381d6b // and v11.16b, v11.16b, v24.16b
-	FMOVQ 2016(R12), F25
-	WORD $0x4e391ed6 // and v22.16b, v22.16b, v25.16b
-	WORD $0x4e962ad6 // trn1 v22.4s, v22.4s, v22.4s
-	FMOVQ 2032(R12), F26
-	WORD $0x4eba9ed6 // mul v22.4s, v22.4s, v26.4s
-	FMOVQ 2048(R12), F27
-	WORD $0x4ebb1ed6 // orr v22.16b, v22.16b, v27.16b
-	ADD $2064, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V22.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V7.B16
-	WORD $0x4e391ef7 // and v23.16b, v23.16b, v25.16b
-	WORD $0x4e972af7 // trn1 v23.4s, v23.4s, v23.4s
-	WORD $0x4eba9ef7 // mul v23.4s, v23.4s, v26.4s
-	WORD $0x4ebb1ef7 // orr v23.16b, v23.16b, v27.16b
-	VTBL V23.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V25.B16
-	WORD $0x6e67deba // fmul v26.2d, v21.2d, v7.2d
-	WORD $0x6e79dd7b // fmul v27.2d, v11.2d, v25.2d
-	WORD $0x6ee0fb45 // fneg v5.2d, v26.2d
-	WORD $0x6ee0fb78 // fneg v24.2d, v27.2d
-	WORD $0x4e67cea5 // fmla v5.2d, v21.2d, v7.2d
-	WORD $0x4e79cd78 // fmla v24.2d, v11.2d, v25.2d
-	ADD $2128, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V22.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V7.B16
-	VTBL V23.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V25.B16
-	FMOVQ F1, 48(R3)
-	WORD $0x6e67dea1 // fmul v1.2d, v21.2d, v7.2d
-	FMOVQ F0, 64(R3)
-	WORD $0x6e79dd60 // fmul v0.2d, v11.2d, v25.2d
-	FMOVQ F2, 80(R3)
-	WORD $0x6ee0f822 // fneg v2.2d, v1.2d
-	FMOVQ F3, 96(R3)
-	WORD $0x6ee0f803 // fneg v3.2d, v0.2d
-	WORD $0x4e67cea2 // fmla v2.2d, v21.2d, v7.2d
-	WORD $0x4e79cd63 // fmla v3.2d, v11.2d, v25.2d
-	ADD $2192, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V22.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V7.B16
-	VTBL V23.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V25.B16
-	WORD $0x6e67deb3 // fmul v19.2d, v21.2d, v7.2d
-	WORD $0x6e79dd71 // fmul v17.2d, v11.2d, v25.2d
-	WORD $0x6ee0fa6c // fneg v12.2d, v19.2d
-	WORD $0x6ee0fa2e // fneg v14.2d, v17.2d
-	WORD $0x4e67ceac // fmla v12.2d, v21.2d, v7.2d
-	WORD $0x4e79cd6e // fmla v14.2d, v11.2d, v25.2d
-	FMOVQ 2256(R12), F7
-	WORD $0x6e67df59 // fmul v25.2d, v26.2d, v7.2d
-	FMOVQ F4, 112(R3)
-	WORD $0x6e67df64 // fmul v4.2d, v27.2d, v7.2d
-	WORD $0x4e618b39 // frintn v25.2d, v25.2d
-	WORD $0x4e618884 // frintn v4.2d, v4.2d
-	FMOVQ 2272(R12), F7
-	WORD $0x4e67cf3a // fmla v26.2d, v25.2d, v7.2d
-	WORD $0x4e67cc9b // fmla v27.2d, v4.2d, v7.2d
-	WORD $0x4e65d744 // fadd v4.2d, v26.2d, v5.2d
-	WORD $0x4e78d765 // fadd v5.2d, v27.2d, v24.2d
-	WORD $0x4e61d498 // fadd v24.2d, v4.2d, v1.2d
-	WORD $0x4e60d4b9 // fadd v25.2d, v5.2d, v0.2d
-	FMOVQ 2288(R12), F26
-	WORD $0x4e7ad718 // fadd v24.2d, v24.2d, v26.2d
-	WORD $0x4e7ad739 // fadd v25.2d, v25.2d, v26.2d
-	WORD $0x4efad71b // fsub v27.2d, v24.2d, v26.2d
-	WORD $0x4efad727 // fsub v7.2d, v25.2d, v26.2d
-	WORD $0x4efbd484 // fsub v4.2d, v4.2d, v27.2d
-	WORD $0x4ee7d4a5 // fsub v5.2d, v5.2d, v7.2d
-	WORD $0x4e61d487 // fadd v7.2d, v4.2d, v1.2d
-	WORD $0x4e60d4bb // fadd v27.2d, v5.2d, v0.2d
-	WORD $0x4ee4d4fa // fsub v26.2d, v7.2d, v4.2d
-	FMOVQ F15, 128(R3)
-	WORD $0x4ee5d76f // fsub v15.2d, v27.2d, v5.2d
-	FMOVQ F9, 144(R3)
-	WORD $0x4efad4e9 // fsub v9.2d, v7.2d, v26.2d
-	FMOVQ F8, 160(R3)
-	WORD $0x4eefd768 // fsub v8.2d, v27.2d, v15.2d
-	WORD $0x4ee9d484 // fsub v4.2d, v4.2d, v9.2d
-	WORD $0x4ee8d4a5 // fsub v5.2d, v5.2d, v8.2d
-	WORD $0x4efad421 // fsub v1.2d, v1.2d, v26.2d
-	WORD $0x4eefd400 // fsub v0.2d, v0.2d, v15.2d
-	WORD $0x4e61d481 // fadd v1.2d, v4.2d, v1.2d
-	WORD $0x4e60d4a0 // fadd v0.2d, v5.2d, v0.2d
-	WORD $0x4e73d444 // fadd v4.2d, v2.2d, v19.2d
-	WORD $0x4e71d465 // fadd v5.2d, v3.2d, v17.2d
-	WORD $0x4ee2d488 // fsub v8.2d, v4.2d, v2.2d
-	WORD $0x4ee3d4a9 // fsub v9.2d, v5.2d, v3.2d
-	WORD $0x4ee8d48f // fsub v15.2d, v4.2d, v8.2d
-	WORD $0x4ee9d4ba // fsub v26.2d, v5.2d, v9.2d
-	WORD $0x4eefd442 // fsub v2.2d, v2.2d, v15.2d
-	WORD $0x4efad463 // fsub v3.2d, v3.2d, v26.2d
-	WORD $0x4ee8d668 // fsub v8.2d, v19.2d, v8.2d
-	WORD $0x4ee9d629 // fsub v9.2d, v17.2d, v9.2d
-	WORD $0x4e68d442 // fadd v2.2d, v2.2d, v8.2d
-	WORD $0x4e69d463 // fadd v3.2d, v3.2d, v9.2d
-	WORD $0x4e64d4e8 // fadd v8.2d, v7.2d, v4.2d
-	WORD $0x4e65d769 // fadd v9.2d, v27.2d, v5.2d
-	WORD $0x4ee7d50f // fsub v15.2d, v8.2d, v7.2d
-	WORD $0x4efbd531 // fsub v17.2d, v9.2d, v27.2d
-	WORD $0x4eefd513 // fsub v19.2d, v8.2d, v15.2d
-	WORD $0x4ef1d53a // fsub v26.2d, v9.2d, v17.2d
-	WORD $0x4ef3d4e7 // fsub v7.2d, v7.2d, v19.2d
-	WORD $0x4efad773 // fsub v19.2d, v27.2d, v26.2d
-	WORD $0x4eefd484 // fsub v4.2d, v4.2d, v15.2d
-	WORD $0x4ef1d4a5 // fsub v5.2d, v5.2d, v17.2d
-	WORD $0x4e64d4e4 // fadd v4.2d, v7.2d, v4.2d
-	WORD $0x4e65d665 // fadd v5.2d, v19.2d, v5.2d
-	WORD $0x4e61d481 // fadd v1.2d, v4.2d, v1.2d
-	WORD $0x4e60d4a0 // fadd v0.2d, v5.2d, v0.2d
-	ADD $2304, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V22.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V4.B16
-	VTBL V23.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V5.B16
-	WORD $0x4e64ceac // fmla v12.2d, v21.2d, v4.2d
-	WORD $0x4e65cd6e // fmla v14.2d, v11.2d, v5.2d
-	WORD $0x4e6cd442 // fadd v2.2d, v2.2d, v12.2d
-	WORD $0x4e6ed463 // fadd v3.2d, v3.2d, v14.2d
-	WORD $0x4e62d421 // fadd v1.2d, v1.2d, v2.2d
-	WORD $0x4e63d400 // fadd v0.2d, v0.2d, v3.2d
-	FMOVQ 2368(R12), F2
-	WORD $0x6e62dd03 // fmul v3.2d, v8.2d, v2.2d
-	WORD $0x6e62dd24 // fmul v4.2d, v9.2d, v2.2d
-	WORD $0x6ee0f865 // fneg v5.2d, v3.2d
-	WORD $0x6ee0f887 // fneg v7.2d, v4.2d
-	WORD $0x4e62cd05 // fmla v5.2d, v8.2d, v2.2d
-	WORD $0x4e62cd27 // fmla v7.2d, v9.2d, v2.2d
-	FMOVQ 2384(R12), F11
-	WORD $0x4e6bcd05 // fmla v5.2d, v8.2d, v11.2d
-	WORD $0x4e6bcd27 // fmla v7.2d, v9.2d, v11.2d
-	WORD $0x4e62cc25 // fmla v5.2d, v1.2d, v2.2d
-	WORD $0x4e62cc07 // fmla v7.2d, v0.2d, v2.2d
-	WORD $0x4e65d460 // fadd v0.2d, v3.2d, v5.2d
-	WORD $0x4e67d481 // fadd v1.2d, v4.2d, v7.2d
-	WORD $0x0e616803 // fcvtn v3.2s, v0.2d
-	WORD $0x4e616823 // fcvtn2 v3.4s, v1.2d
-	WORD $0x0e617864 // fcvtl v4.2d, v3.2s
-	WORD $0x4e617865 // fcvtl2 v5.2d, v3.4s
-	WORD $0x4ee4d400 // fsub v0.2d, v0.2d, v4.2d
-	WORD $0x4ee5d421 // fsub v1.2d, v1.2d, v5.2d
-	WORD $0x0e616804 // fcvtn v4.2s, v0.2d
-	WORD $0x4e616824 // fcvtn2 v4.4s, v1.2d
-	WORD $0x4e991b00 // uzp1 v0.4s, v24.4s, v25.4s
-	WORD $0x6eb41c0d // bit v13.16b, v0.16b, v20.16b
-	WORD $0x6eb41c72 // bit v18.16b, v3.16b, v20.16b
-	WORD $0x6eb41c90 // bit v16.16b, v4.16b, v20.16b
-	FMOVQ 128(R3), F15
-	FMOVQ 144(R3), F9
-	FMOVQ 160(R3), F8
-	FMOVQ 112(R3), F4
-	FMOVQ 96(R3), F3
-	FMOVQ 80(R3), F2
-	FMOVQ 48(R3), F1
-	FMOVQ 64(R3), F0
+	MOVZ $1,R1
+	fcvtl_2d(21,11)
+	fcvtl2_2d(11,11)
+	ushr_2d(22,21,56)
+	ushr_2d(23,11,56)
+	FMOVQ 2000(R12),F24
+	and_16b(21,21,24)
+	and_16b(11,11,24)
+	FMOVQ 2016(R12),F25
+	and_16b(22,22,25)
+	trn1_4s(22,22,22)
+	FMOVQ 2032(R12),F26
+	mul_4s(22,22,26)
+	FMOVQ 2048(R12),F27
+	orr_16b(22,22,27)
+	ADD $2064,R12,R13
+	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+	VTBL V22.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V7.B16
+	and_16b(23,23,25)
+	trn1_4s(23,23,23)
+	mul_4s(23,23,26)
+	orr_16b(23,23,27)
+	VTBL V23.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V25.B16
+	fmul_2d(26,21,7)
+	fmul_2d(27,11,25)
+	fneg_2d(5,26)
+	fneg_2d(24,27)
+	fmla_2d(5,21,7)
+	fmla_2d(24,11,25)
+	ADD $2128,R12,R13
+	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+	VTBL V22.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V7.B16
+	VTBL V23.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V25.B16
+	FMOVQ F1,48(R3)
+	fmul_2d(1,21,7)
+	FMOVQ F0,64(R3)
+	fmul_2d(0,11,25)
+	FMOVQ F2,80(R3)
+	fneg_2d(2,1)
+	FMOVQ F3,96(R3)
+	fneg_2d(3,0)
+	fmla_2d(2,21,7)
+	fmla_2d(3,11,25)
+	ADD $2192,R12,R13
+	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+	VTBL V22.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V7.B16
+	VTBL V23.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V25.B16
+	fmul_2d(19,21,7)
+	fmul_2d(17,11,25)
+	fneg_2d(12,19)
+	fneg_2d(14,17)
+	fmla_2d(12,21,7)
+	fmla_2d(14,11,25)
+	FMOVQ 2256(R12),F7
+	fmul_2d(25,26,7)
+	FMOVQ F4,112(R3)
+	fmul_2d(4,27,7)
+	frintn_2d(25,25)
+	frintn_2d(4,4)
+	FMOVQ 2272(R12),F7
+	fmla_2d(26,25,7)
+	fmla_2d(27,4,7)
+	fadd_2d(4,26,5)
+	fadd_2d(5,27,24)
+	fadd_2d(24,4,1)
+	fadd_2d(25,5,0)
+	FMOVQ 2288(R12),F26
+	fadd_2d(24,24,26)
+	fadd_2d(25,25,26)
+	fsub_2d(27,24,26)
+	fsub_2d(7,25,26)
+	fsub_2d(4,4,27)
+	fsub_2d(5,5,7)
+	fadd_2d(7,4,1)
+	fadd_2d(27,5,0)
+	fsub_2d(26,7,4)
+	FMOVQ F15,128(R3)
+	fsub_2d(15,27,5)
+	FMOVQ F9,144(R3)
+	fsub_2d(9,7,26)
+	FMOVQ F8,160(R3)
+	fsub_2d(8,27,15)
+	fsub_2d(4,4,9)
+	fsub_2d(5,5,8)
+	fsub_2d(1,1,26)
+	fsub_2d(0,0,15)
+	fadd_2d(1,4,1)
+	fadd_2d(0,5,0)
+	fadd_2d(4,2,19)
+	fadd_2d(5,3,17)
+	fsub_2d(8,4,2)
+	fsub_2d(9,5,3)
+	fsub_2d(15,4,8)
+	fsub_2d(26,5,9)
+	fsub_2d(2,2,15)
+	fsub_2d(3,3,26)
+	fsub_2d(8,19,8)
+	fsub_2d(9,17,9)
+	fadd_2d(2,2,8)
+	fadd_2d(3,3,9)
+	fadd_2d(8,7,4)
+	fadd_2d(9,27,5)
+	fsub_2d(15,8,7)
+	fsub_2d(17,9,27)
+	fsub_2d(19,8,15)
+	fsub_2d(26,9,17)
+	fsub_2d(7,7,19)
+	fsub_2d(19,27,26)
+	fsub_2d(4,4,15)
+	fsub_2d(5,5,17)
+	fadd_2d(4,7,4)
+	fadd_2d(5,19,5)
+	fadd_2d(1,4,1)
+	fadd_2d(0,5,0)
+	ADD $2304,R12,R13
+	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+	VTBL V22.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V4.B16
+	VTBL V23.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V5.B16
+	fmla_2d(12,21,4)
+	fmla_2d(14,11,5)
+	fadd_2d(2,2,12)
+	fadd_2d(3,3,14)
+	fadd_2d(1,1,2)
+	fadd_2d(0,0,3)
+	FMOVQ 2368(R12),F2
+	fmul_2d(3,8,2)
+	fmul_2d(4,9,2)
+	fneg_2d(5,3)
+	fneg_2d(7,4)
+	fmla_2d(5,8,2)
+	fmla_2d(7,9,2)
+	FMOVQ 2384(R12),F11
+	fmla_2d(5,8,11)
+	fmla_2d(7,9,11)
+	fmla_2d(5,1,2)
+	fmla_2d(7,0,2)
+	fadd_2d(0,3,5)
+	fadd_2d(1,4,7)
+	fcvtn_2s(3,0)
+	fcvtn2_4s(3,1)
+	fcvtl_2d(4,3)
+	fcvtl2_2d(5,3)
+	fsub_2d(0,0,4)
+	fsub_2d(1,1,5)
+	fcvtn_2s(4,0)
+	fcvtn2_4s(4,1)
+	uzp1_4s(0,24,25)
+	bit_16b(13,0,20)
+	bit_16b(18,3,20)
+	bit_16b(16,4,20)
+	FMOVQ 128(R3),F15
+	FMOVQ 144(R3),F9
+	FMOVQ 160(R3),F8
+	FMOVQ 112(R3),F4
+	FMOVQ 96(R3),F3
+	FMOVQ 80(R3),F2
+	FMOVQ 48(R3),F1
+	FMOVQ 64(R3),F0
 	B usual5
 rare2:
-	MOVZ $1, R1
-	FMOVQ 288(R12), F20
-	WORD $0x6eabe694 // fcmgt v20.4s, v20.4s, v11.4s
-	WORD $0x4e341df4 // and v20.16b, v15.16b, v20.16b
-	WORD $0x6eb4a69c // umaxp v28.4s, v20.4s, v20.4s
-	FMOVD F28, R15
-	CBNZ R15, rare4
+	MOVZ $1,R1
+	FMOVQ 288(R12),F20
+	fcmgt_4s(20,20,11)
+	and_16b(20,15,20)
+	umaxp_4s(28,20,20)
+	FMOVD F28,R15
+	CBNZ R15,rare4
 usual5:
 	B usual3
 rare10:
-	MOVZ $1, R1
-	WORD $0x6f480598 // ushr v24.2d, v12.2d, #56
-	WORD $0x6f4805bb // ushr v27.2d, v13.2d, #56
-	FMOVQ F1, 48(R3)
-	FMOVQ 2000(R12), F1
-	WORD $0x4e211d8c // and v12.16b, v12.16b, v1.16b
-	WORD $0x4e211da1 // and v1.16b, v13.16b, v1.16b
-	FMOVQ 2800(R12), F13
-	WORD $0x4e2d1f18 // and v24.16b, v24.16b, v13.16b
-	FMOVQ F0, 64(R3)
-	MOVD $·table75e7ee91(SB), R14
-	VMOV V24.D[0], R13
-	ADD R13<<3, R14, R13
-	VLD1 (R13), V0.D[0]
-	VMOV V24.D[1], R13
-	ADD R13<<3, R14, R13
-	VLD1 (R13), V0.D[1]
-	WORD $0x4e2d1f6d // and v13.16b, v27.16b, v13.16b
-	MOVD $·table75e7ee91(SB), R14
-	VMOV V13.D[0], R13
-	ADD R13<<3, R14, R13
-	VLD1 (R13), V27.D[0]
-	VMOV V13.D[1], R13
-	ADD R13<<3, R14, R13
-	VLD1 (R13), V27.D[1]
-	FMOVQ F2, 80(R3)
-	WORD $0x6e60dd82 // fmul v2.2d, v12.2d, v0.2d
-	FMOVQ F3, 96(R3)
-	WORD $0x6e7bdc23 // fmul v3.2d, v1.2d, v27.2d
-	FMOVQ F9, 144(R3)
-	WORD $0x6ee0f849 // fneg v9.2d, v2.2d
-	FMOVQ F4, 112(R3)
-	WORD $0x6ee0f864 // fneg v4.2d, v3.2d
-	WORD $0x4e60cd89 // fmla v9.2d, v12.2d, v0.2d
-	WORD $0x4e7bcc24 // fmla v4.2d, v1.2d, v27.2d
-	MOVD $·table199fa808(SB), R14
-	VMOV V24.D[0], R13
-	ADD R13<<3, R14, R13
-	VLD1 (R13), V0.D[0]
-	VMOV V24.D[1], R13
-	ADD R13<<3, R14, R13
-	VLD1 (R13), V0.D[1]
-	MOVD $·table199fa808(SB), R14
-	VMOV V13.D[0], R13
-	ADD R13<<3, R14, R13
-	VLD1 (R13), V27.D[0]
-	VMOV V13.D[1], R13
-	ADD R13<<3, R14, R13
-	VLD1 (R13), V27.D[1]
-	FMOVQ F8, 160(R3)
-	WORD $0x6e60dd88 // fmul v8.2d, v12.2d, v0.2d
-	FMOVQ F5, 128(R3)
-	WORD $0x6e7bdc25 // fmul v5.2d, v1.2d, v27.2d
-	FMOVQ F10, 176(R3)
-	WORD $0x6ee0f90a // fneg v10.2d, v8.2d
-	FMOVQ F6, 192(R3)
-	WORD $0x6ee0f8a6 // fneg v6.2d, v5.2d
-	WORD $0x4e60cd8a // fmla v10.2d, v12.2d, v0.2d
-	WORD $0x4e7bcc26 // fmla v6.2d, v1.2d, v27.2d
-	MOVD $·table1d44d74e(SB), R14
-	VMOV V24.D[0], R13
-	ADD R13<<3, R14, R13
-	VLD1 (R13), V0.D[0]
-	VMOV V24.D[1], R13
-	ADD R13<<3, R14, R13
-	VLD1 (R13), V0.D[1]
-	MOVD $·table1d44d74e(SB), R14
-	VMOV V13.D[0], R13
-	ADD R13<<3, R14, R13
-	VLD1 (R13), V27.D[0]
-	VMOV V13.D[1], R13
-	ADD R13<<3, R14, R13
-	VLD1 (R13), V27.D[1]
-	FMOVQ F7, 208(R3)
-	WORD $0x6e60dd87 // fmul v7.2d, v12.2d, v0.2d
-	FMOVQ F14, 224(R3)
-	WORD $0x6e7bdc2e // fmul v14.2d, v1.2d, v27.2d
-	FMOVQ F15, 240(R3)
-	WORD $0x6ee0f8ef // fneg v15.2d, v7.2d
-	FMOVQ F19, 256(R3)
-	WORD $0x6ee0f9d3 // fneg v19.2d, v14.2d
-	WORD $0x4e60cd8f // fmla v15.2d, v12.2d, v0.2d
-	WORD $0x4e7bcc33 // fmla v19.2d, v1.2d, v27.2d
-	FMOVQ 2256(R12), F0
-	WORD $0x6e60dc5b // fmul v27.2d, v2.2d, v0.2d
-	WORD $0x6e60dc60 // fmul v0.2d, v3.2d, v0.2d
-	WORD $0x4e618b7b // frintn v27.2d, v27.2d
-	WORD $0x4e618800 // frintn v0.2d, v0.2d
-	FMOVQ F18, 272(R3)
-	FMOVQ 2272(R12), F18
-	WORD $0x4e72cf62 // fmla v2.2d, v27.2d, v18.2d
-	WORD $0x4e72cc03 // fmla v3.2d, v0.2d, v18.2d
-	WORD $0x4e69d440 // fadd v0.2d, v2.2d, v9.2d
-	WORD $0x4e64d462 // fadd v2.2d, v3.2d, v4.2d
-	WORD $0x4e68d403 // fadd v3.2d, v0.2d, v8.2d
-	WORD $0x4e65d444 // fadd v4.2d, v2.2d, v5.2d
-	WORD $0x4e75d463 // fadd v3.2d, v3.2d, v21.2d
-	WORD $0x4e75d484 // fadd v4.2d, v4.2d, v21.2d
-	WORD $0x4ef5d469 // fsub v9.2d, v3.2d, v21.2d
-	WORD $0x4ef5d492 // fsub v18.2d, v4.2d, v21.2d
-	WORD $0x4ee9d400 // fsub v0.2d, v0.2d, v9.2d
-	WORD $0x4ef2d442 // fsub v2.2d, v2.2d, v18.2d
-	WORD $0x4e68d409 // fadd v9.2d, v0.2d, v8.2d
-	WORD $0x4e65d452 // fadd v18.2d, v2.2d, v5.2d
-	WORD $0x4ee0d53b // fsub v27.2d, v9.2d, v0.2d
-	WORD $0x4ee2d655 // fsub v21.2d, v18.2d, v2.2d
-	FMOVQ F26, 288(R3)
-	WORD $0x4efbd53a // fsub v26.2d, v9.2d, v27.2d
-	FMOVQ F25, 304(R3)
-	WORD $0x4ef5d659 // fsub v25.2d, v18.2d, v21.2d
-	WORD $0x4efad400 // fsub v0.2d, v0.2d, v26.2d
-	WORD $0x4ef9d442 // fsub v2.2d, v2.2d, v25.2d
-	WORD $0x4efbd508 // fsub v8.2d, v8.2d, v27.2d
-	WORD $0x4ef5d4a5 // fsub v5.2d, v5.2d, v21.2d
-	WORD $0x4e68d400 // fadd v0.2d, v0.2d, v8.2d
-	WORD $0x4e65d442 // fadd v2.2d, v2.2d, v5.2d
-	WORD $0x4e67d545 // fadd v5.2d, v10.2d, v7.2d
-	WORD $0x4e6ed4c8 // fadd v8.2d, v6.2d, v14.2d
-	WORD $0x4eead4b5 // fsub v21.2d, v5.2d, v10.2d
-	WORD $0x4ee6d519 // fsub v25.2d, v8.2d, v6.2d
-	WORD $0x4ef5d4ba // fsub v26.2d, v5.2d, v21.2d
-	WORD $0x4ef9d51b // fsub v27.2d, v8.2d, v25.2d
-	WORD $0x4efad54a // fsub v10.2d, v10.2d, v26.2d
-	WORD $0x4efbd4c6 // fsub v6.2d, v6.2d, v27.2d
-	WORD $0x4ef5d4e7 // fsub v7.2d, v7.2d, v21.2d
-	WORD $0x4ef9d5ce // fsub v14.2d, v14.2d, v25.2d
-	WORD $0x4e67d547 // fadd v7.2d, v10.2d, v7.2d
-	WORD $0x4e6ed4c6 // fadd v6.2d, v6.2d, v14.2d
-	WORD $0x4e65d52a // fadd v10.2d, v9.2d, v5.2d
-	WORD $0x4e68d64e // fadd v14.2d, v18.2d, v8.2d
-	WORD $0x4ee9d555 // fsub v21.2d, v10.2d, v9.2d
-	WORD $0x4ef2d5d9 // fsub v25.2d, v14.2d, v18.2d
-	WORD $0x4ef5d55a // fsub v26.2d, v10.2d, v21.2d
-	WORD $0x4ef9d5db // fsub v27.2d, v14.2d, v25.2d
-	WORD $0x4efad529 // fsub v9.2d, v9.2d, v26.2d
-	WORD $0x4efbd652 // fsub v18.2d, v18.2d, v27.2d
-	WORD $0x4ef5d4a5 // fsub v5.2d, v5.2d, v21.2d
-	WORD $0x4ef9d508 // fsub v8.2d, v8.2d, v25.2d
-	WORD $0x4e65d525 // fadd v5.2d, v9.2d, v5.2d
-	WORD $0x4e68d648 // fadd v8.2d, v18.2d, v8.2d
-	WORD $0x4e60d4a0 // fadd v0.2d, v5.2d, v0.2d
-	WORD $0x4e62d502 // fadd v2.2d, v8.2d, v2.2d
-	MOVD $·tableca0f71e0(SB), R14
-	VMOV V24.D[0], R13
-	ADD R13<<3, R14, R13
-	VLD1 (R13), V5.D[0]
-	VMOV V24.D[1], R13
-	ADD R13<<3, R14, R13
-	VLD1 (R13), V5.D[1]
-	MOVD $·tableca0f71e0(SB), R14
-	VMOV V13.D[0], R13
-	ADD R13<<3, R14, R13
-	VLD1 (R13), V8.D[0]
-	VMOV V13.D[1], R13
-	ADD R13<<3, R14, R13
-	VLD1 (R13), V8.D[1]
-	WORD $0x4e65cd8f // fmla v15.2d, v12.2d, v5.2d
-	WORD $0x4e68cc33 // fmla v19.2d, v1.2d, v8.2d
-	WORD $0x4e6fd4e1 // fadd v1.2d, v7.2d, v15.2d
-	WORD $0x4e73d4c5 // fadd v5.2d, v6.2d, v19.2d
-	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
-	WORD $0x4e65d441 // fadd v1.2d, v2.2d, v5.2d
-	FMOVQ 2368(R12), F2
-	WORD $0x6e62dd45 // fmul v5.2d, v10.2d, v2.2d
-	WORD $0x6e62ddc6 // fmul v6.2d, v14.2d, v2.2d
-	WORD $0x6ee0f8a7 // fneg v7.2d, v5.2d
-	WORD $0x6ee0f8c8 // fneg v8.2d, v6.2d
-	WORD $0x4e62cd47 // fmla v7.2d, v10.2d, v2.2d
-	WORD $0x4e62cdc8 // fmla v8.2d, v14.2d, v2.2d
-	FMOVQ 2384(R12), F9
-	WORD $0x4e69cd47 // fmla v7.2d, v10.2d, v9.2d
-	WORD $0x4e69cdc8 // fmla v8.2d, v14.2d, v9.2d
-	WORD $0x4e62cc07 // fmla v7.2d, v0.2d, v2.2d
-	WORD $0x4e62cc28 // fmla v8.2d, v1.2d, v2.2d
-	WORD $0x4e67d4a0 // fadd v0.2d, v5.2d, v7.2d
-	WORD $0x4e68d4c1 // fadd v1.2d, v6.2d, v8.2d
-	WORD $0x4ee0d4a2 // fsub v2.2d, v5.2d, v0.2d
-	WORD $0x4ee1d4c5 // fsub v5.2d, v6.2d, v1.2d
-	WORD $0x4e67d442 // fadd v2.2d, v2.2d, v7.2d
-	WORD $0x4e68d4a5 // fadd v5.2d, v5.2d, v8.2d
-	WORD $0x6eb71c71 // bit v17.16b, v3.16b, v23.16b
-	WORD $0x6eb61c94 // bit v20.16b, v4.16b, v22.16b
-	WORD $0x6eb71c0b // bit v11.16b, v0.16b, v23.16b
-	WORD $0x6eb61c30 // bit v16.16b, v1.16b, v22.16b
-	FMOVQ 304(R3), F0
-	WORD $0x6ef71c02 // bif v2.16b, v0.16b, v23.16b
-	FMOVQ 288(R3), F0
-	WORD $0x6ef61c05 // bif v5.16b, v0.16b, v22.16b
-	VMOV V5.B16, V26.B16
-	VMOV V2.B16, V25.B16
-	FMOVQ 256(R3), F19
-	FMOVQ 272(R3), F18
-	FMOVQ 240(R3), F15
-	FMOVQ 224(R3), F14
-	FMOVQ 176(R3), F10
-	FMOVQ 144(R3), F9
-	FMOVQ 160(R3), F8
-	FMOVQ 208(R3), F7
-	FMOVQ 192(R3), F6
-	FMOVQ 128(R3), F5
-	FMOVQ 112(R3), F4
-	FMOVQ 96(R3), F3
-	FMOVQ 80(R3), F2
-	FMOVQ 48(R3), F1
-	FMOVQ 64(R3), F0
+	MOVZ $1,R1
+	ushr_2d(24,12,56)
+	ushr_2d(27,13,56)
+	FMOVQ F1,48(R3)
+	FMOVQ 2000(R12),F1
+	and_16b(12,12,1)
+	and_16b(1,13,1)
+	FMOVQ 2800(R12),F13
+	and_16b(24,24,13)
+	FMOVQ F0,64(R3)
+	MOVD $·table75e7ee91(SB),R14
+	VMOV V24.D[0],R13
+	ADD R13<<3,R14,R13
+	VLD1 (R13),V0.D[0]
+	VMOV V24.D[1],R13
+	ADD R13<<3,R14,R13
+	VLD1 (R13),V0.D[1]
+	and_16b(13,27,13)
+	MOVD $·table75e7ee91(SB),R14
+	VMOV V13.D[0],R13
+	ADD R13<<3,R14,R13
+	VLD1 (R13),V27.D[0]
+	VMOV V13.D[1],R13
+	ADD R13<<3,R14,R13
+	VLD1 (R13),V27.D[1]
+	FMOVQ F2,80(R3)
+	fmul_2d(2,12,0)
+	FMOVQ F3,96(R3)
+	fmul_2d(3,1,27)
+	FMOVQ F9,144(R3)
+	fneg_2d(9,2)
+	FMOVQ F4,112(R3)
+	fneg_2d(4,3)
+	fmla_2d(9,12,0)
+	fmla_2d(4,1,27)
+	MOVD $·table199fa808(SB),R14
+	VMOV V24.D[0],R13
+	ADD R13<<3,R14,R13
+	VLD1 (R13),V0.D[0]
+	VMOV V24.D[1],R13
+	ADD R13<<3,R14,R13
+	VLD1 (R13),V0.D[1]
+	MOVD $·table199fa808(SB),R14
+	VMOV V13.D[0],R13
+	ADD R13<<3,R14,R13
+	VLD1 (R13),V27.D[0]
+	VMOV V13.D[1],R13
+	ADD R13<<3,R14,R13
+	VLD1 (R13),V27.D[1]
+	FMOVQ F8,160(R3)
+	fmul_2d(8,12,0)
+	FMOVQ F5,128(R3)
+	fmul_2d(5,1,27)
+	FMOVQ F10,176(R3)
+	fneg_2d(10,8)
+	FMOVQ F6,192(R3)
+	fneg_2d(6,5)
+	fmla_2d(10,12,0)
+	fmla_2d(6,1,27)
+	MOVD $·table1d44d74e(SB),R14
+	VMOV V24.D[0],R13
+	ADD R13<<3,R14,R13
+	VLD1 (R13),V0.D[0]
+	VMOV V24.D[1],R13
+	ADD R13<<3,R14,R13
+	VLD1 (R13),V0.D[1]
+	MOVD $·table1d44d74e(SB),R14
+	VMOV V13.D[0],R13
+	ADD R13<<3,R14,R13
+	VLD1 (R13),V27.D[0]
+	VMOV V13.D[1],R13
+	ADD R13<<3,R14,R13
+	VLD1 (R13),V27.D[1]
+	FMOVQ F7,208(R3)
+	fmul_2d(7,12,0)
+	FMOVQ F14,224(R3)
+	fmul_2d(14,1,27)
+	FMOVQ F15,240(R3)
+	fneg_2d(15,7)
+	FMOVQ F19,256(R3)
+	fneg_2d(19,14)
+	fmla_2d(15,12,0)
+	fmla_2d(19,1,27)
+	FMOVQ 2256(R12),F0
+	fmul_2d(27,2,0)
+	fmul_2d(0,3,0)
+	frintn_2d(27,27)
+	frintn_2d(0,0)
+	FMOVQ F18,272(R3)
+	FMOVQ 2272(R12),F18
+	fmla_2d(2,27,18)
+	fmla_2d(3,0,18)
+	fadd_2d(0,2,9)
+	fadd_2d(2,3,4)
+	fadd_2d(3,0,8)
+	fadd_2d(4,2,5)
+	fadd_2d(3,3,21)
+	fadd_2d(4,4,21)
+	fsub_2d(9,3,21)
+	fsub_2d(18,4,21)
+	fsub_2d(0,0,9)
+	fsub_2d(2,2,18)
+	fadd_2d(9,0,8)
+	fadd_2d(18,2,5)
+	fsub_2d(27,9,0)
+	fsub_2d(21,18,2)
+	FMOVQ F26,288(R3)
+	fsub_2d(26,9,27)
+	FMOVQ F25,304(R3)
+	fsub_2d(25,18,21)
+	fsub_2d(0,0,26)
+	fsub_2d(2,2,25)
+	fsub_2d(8,8,27)
+	fsub_2d(5,5,21)
+	fadd_2d(0,0,8)
+	fadd_2d(2,2,5)
+	fadd_2d(5,10,7)
+	fadd_2d(8,6,14)
+	fsub_2d(21,5,10)
+	fsub_2d(25,8,6)
+	fsub_2d(26,5,21)
+	fsub_2d(27,8,25)
+	fsub_2d(10,10,26)
+	fsub_2d(6,6,27)
+	fsub_2d(7,7,21)
+	fsub_2d(14,14,25)
+	fadd_2d(7,10,7)
+	fadd_2d(6,6,14)
+	fadd_2d(10,9,5)
+	fadd_2d(14,18,8)
+	fsub_2d(21,10,9)
+	fsub_2d(25,14,18)
+	fsub_2d(26,10,21)
+	fsub_2d(27,14,25)
+	fsub_2d(9,9,26)
+	fsub_2d(18,18,27)
+	fsub_2d(5,5,21)
+	fsub_2d(8,8,25)
+	fadd_2d(5,9,5)
+	fadd_2d(8,18,8)
+	fadd_2d(0,5,0)
+	fadd_2d(2,8,2)
+	MOVD $·tableca0f71e0(SB),R14
+	VMOV V24.D[0],R13
+	ADD R13<<3,R14,R13
+	VLD1 (R13),V5.D[0]
+	VMOV V24.D[1],R13
+	ADD R13<<3,R14,R13
+	VLD1 (R13),V5.D[1]
+	MOVD $·tableca0f71e0(SB),R14
+	VMOV V13.D[0],R13
+	ADD R13<<3,R14,R13
+	VLD1 (R13),V8.D[0]
+	VMOV V13.D[1],R13
+	ADD R13<<3,R14,R13
+	VLD1 (R13),V8.D[1]
+	fmla_2d(15,12,5)
+	fmla_2d(19,1,8)
+	fadd_2d(1,7,15)
+	fadd_2d(5,6,19)
+	fadd_2d(0,0,1)
+	fadd_2d(1,2,5)
+	FMOVQ 2368(R12),F2
+	fmul_2d(5,10,2)
+	fmul_2d(6,14,2)
+	fneg_2d(7,5)
+	fneg_2d(8,6)
+	fmla_2d(7,10,2)
+	fmla_2d(8,14,2)
+	FMOVQ 2384(R12),F9
+	fmla_2d(7,10,9)
+	fmla_2d(8,14,9)
+	fmla_2d(7,0,2)
+	fmla_2d(8,1,2)
+	fadd_2d(0,5,7)
+	fadd_2d(1,6,8)
+	fsub_2d(2,5,0)
+	fsub_2d(5,6,1)
+	fadd_2d(2,2,7)
+	fadd_2d(5,5,8)
+	bit_16b(17,3,23)
+	bit_16b(20,4,22)
+	bit_16b(11,0,23)
+	bit_16b(16,1,22)
+	FMOVQ 304(R3),F0
+	bif_16b(2,0,23)
+	FMOVQ 288(R3),F0
+	bif_16b(5,0,22)
+	VMOV V5.B16,V26.B16
+	VMOV V2.B16,V25.B16
+	FMOVQ 256(R3),F19
+	FMOVQ 272(R3),F18
+	FMOVQ 240(R3),F15
+	FMOVQ 224(R3),F14
+	FMOVQ 176(R3),F10
+	FMOVQ 144(R3),F9
+	FMOVQ 160(R3),F8
+	FMOVQ 208(R3),F7
+	FMOVQ 192(R3),F6
+	FMOVQ 128(R3),F5
+	FMOVQ 112(R3),F4
+	FMOVQ 96(R3),F3
+	FMOVQ 80(R3),F2
+	FMOVQ 48(R3),F1
+	FMOVQ 64(R3),F0
 	B usual11
 rare8:
-	MOVZ $1, R1
-	FMOVQ 2784(R12), F27
-	WORD $0x6eece778 // fcmgt v24.2d, v27.2d, v12.2d
-	WORD $0x6eede77b // fcmgt v27.2d, v27.2d, v13.2d
-	WORD $0x4e381ef7 // and v23.16b, v23.16b, v24.16b
-	WORD $0x4e3b1ed6 // and v22.16b, v22.16b, v27.16b
-	WORD $0x4eb61ef8 // orr v24.16b, v23.16b, v22.16b
-	WORD $0x6eb8a71c // umaxp v28.4s, v24.4s, v24.4s
-	FMOVD F28, R15
-	CBNZ R15, rare10
+	MOVZ $1,R1
+	FMOVQ 2784(R12),F27
+	fcmgt_2d(24,27,12)
+	fcmgt_2d(27,27,13)
+	and_16b(23,23,24)
+	and_16b(22,22,27)
+	orr_16b(24,23,22)
+	umaxp_4s(28,24,24)
+	FMOVD F28,R15
+	CBNZ R15,rare10
 usual11:
 	B usual9
 rare6:
-	MOVZ $1, R1
-	WORD $0x0e61788c // fcvtl v12.2d, v4.2s
-	WORD $0x4e61788d // fcvtl2 v13.2d, v4.4s
-	FMOVQ 2400(R12), F14
-	WORD $0x6e6cfdcf // fdiv v15.2d, v14.2d, v12.2d
-	WORD $0x6e6dfdd0 // fdiv v16.2d, v14.2d, v13.2d
-	WORD $0x6e6fddf1 // fmul v17.2d, v15.2d, v15.2d
-	WORD $0x6e70de12 // fmul v18.2d, v16.2d, v16.2d
-	WORD $0x6e71de33 // fmul v19.2d, v17.2d, v17.2d
-	WORD $0x6e72de54 // fmul v20.2d, v18.2d, v18.2d
-	FMOVQ 2416(R12), F21
-	FMOVQ 2432(R12), F22
-	WORD $0x4e71ceb6 // fmla v22.2d, v21.2d, v17.2d
-	FMOVQ 2432(R12), F23
-	WORD $0x4e72ceb7 // fmla v23.2d, v21.2d, v18.2d
-	FMOVQ 2448(R12), F21
-	WORD $0x4e73ceb6 // fmla v22.2d, v21.2d, v19.2d
-	WORD $0x4e74ceb7 // fmla v23.2d, v21.2d, v20.2d
-	FMOVQ 2464(R12), F21
-	FMOVQ 2480(R12), F24
-	WORD $0x4e71ceb8 // fmla v24.2d, v21.2d, v17.2d
-	FMOVQ 2480(R12), F25
-	WORD $0x4e72ceb9 // fmla v25.2d, v21.2d, v18.2d
-	WORD $0x4e73ced8 // fmla v24.2d, v22.2d, v19.2d
-	WORD $0x4e74cef9 // fmla v25.2d, v23.2d, v20.2d
-	FMOVQ 2496(R12), F21
-	FMOVQ 2512(R12), F22
-	WORD $0x4e71ceb6 // fmla v22.2d, v21.2d, v17.2d
-	FMOVQ 2512(R12), F23
-	WORD $0x4e72ceb7 // fmla v23.2d, v21.2d, v18.2d
-	WORD $0x4e73cf16 // fmla v22.2d, v24.2d, v19.2d
-	WORD $0x4e74cf37 // fmla v23.2d, v25.2d, v20.2d
-	FMOVQ 2528(R12), F21
-	FMOVQ 2544(R12), F24
-	WORD $0x4e71ceb8 // fmla v24.2d, v21.2d, v17.2d
-	FMOVQ 2544(R12), F25
-	WORD $0x4e72ceb9 // fmla v25.2d, v21.2d, v18.2d
-	WORD $0x4e73ced8 // fmla v24.2d, v22.2d, v19.2d
-	WORD $0x4e74cef9 // fmla v25.2d, v23.2d, v20.2d
-	FMOVQ 2560(R12), F21
-	FMOVQ 2576(R12), F22
-	WORD $0x4e71ceb6 // fmla v22.2d, v21.2d, v17.2d
-	FMOVQ 2576(R12), F23
-	WORD $0x4e72ceb7 // fmla v23.2d, v21.2d, v18.2d
-	WORD $0x4e73cf16 // fmla v22.2d, v24.2d, v19.2d
-	WORD $0x4e74cf37 // fmla v23.2d, v25.2d, v20.2d
-	FMOVQ 2592(R12), F21
-	FMOVQ 2608(R12), F24
-	WORD $0x4e71ceb8 // fmla v24.2d, v21.2d, v17.2d
-	FMOVQ 2608(R12), F25
-	WORD $0x4e72ceb9 // fmla v25.2d, v21.2d, v18.2d
-	WORD $0x4e73ced8 // fmla v24.2d, v22.2d, v19.2d
-	WORD $0x4e74cef9 // fmla v25.2d, v23.2d, v20.2d
-	FMOVQ 2624(R12), F19
-	WORD $0x4e71cf13 // fmla v19.2d, v24.2d, v17.2d
-	FMOVQ 2624(R12), F20
-	WORD $0x4e72cf34 // fmla v20.2d, v25.2d, v18.2d
-	FMOVQ 2640(R12), F21
-	WORD $0x4e71ce75 // fmla v21.2d, v19.2d, v17.2d
-	FMOVQ 2640(R12), F19
-	WORD $0x4e72ce93 // fmla v19.2d, v20.2d, v18.2d
-	VMOV V14.B16, V20.B16
-	WORD $0x4eefcd94 // fmls v20.2d, v12.2d, v15.2d
-	WORD $0x4ef0cdae // fmls v14.2d, v13.2d, v16.2d
-	FMOVQ 2656(R12), F22
-	WORD $0x6e76de94 // fmul v20.2d, v20.2d, v22.2d
-	WORD $0x6e76ddce // fmul v14.2d, v14.2d, v22.2d
-	WORD $0x4e75ce34 // fmla v20.2d, v17.2d, v21.2d
-	WORD $0x4e73ce4e // fmla v14.2d, v18.2d, v19.2d
-	WORD $0x6e74ddf1 // fmul v17.2d, v15.2d, v20.2d
-	WORD $0x6e6ede0e // fmul v14.2d, v16.2d, v14.2d
-	VMOV V17.B16, V18.B16
-	WORD $0x4e76cdf2 // fmla v18.2d, v15.2d, v22.2d
-	VMOV V14.B16, V19.B16
-	WORD $0x4e76ce13 // fmla v19.2d, v16.2d, v22.2d
-	FMOVQ 2672(R12), F20
-	WORD $0x4e74d652 // fadd v18.2d, v18.2d, v20.2d
-	WORD $0x4e74d673 // fadd v19.2d, v19.2d, v20.2d
-	WORD $0x4ef4d652 // fsub v18.2d, v18.2d, v20.2d
-	WORD $0x4ef4d673 // fsub v19.2d, v19.2d, v20.2d
-	WORD $0x6ee0fa54 // fneg v20.2d, v18.2d
-	WORD $0x6ee0fa75 // fneg v21.2d, v19.2d
-	WORD $0x4e76cdf4 // fmla v20.2d, v15.2d, v22.2d
-	WORD $0x4e76ce15 // fmla v21.2d, v16.2d, v22.2d
-	WORD $0x4e71d68f // fadd v15.2d, v20.2d, v17.2d
-	WORD $0x4e6ed6ae // fadd v14.2d, v21.2d, v14.2d
-	WORD $0x4ee0f98c // fabs v12.2d, v12.2d
-	WORD $0x4ee0f9ad // fabs v13.2d, v13.2d
-	FMOVQ 2688(R12), F16
-	FMOVQ 2288(R12), F17
-	WORD $0x4e70cd91 // fmla v17.2d, v12.2d, v16.2d
-	FMOVQ 2288(R12), F20
-	WORD $0x4e70cdb4 // fmla v20.2d, v13.2d, v16.2d
-	FMOVQ 2288(R12), F21
-	WORD $0x4ef5d636 // fsub v22.2d, v17.2d, v21.2d
-	WORD $0x4ef5d697 // fsub v23.2d, v20.2d, v21.2d
-	FMOVQ 2384(R12), F24
-	FMOVQ 2704(R12), F25
-	WORD $0x4e78ced9 // fmla v25.2d, v22.2d, v24.2d
-	FMOVQ 2704(R12), F26
-	WORD $0x4e78cefa // fmla v26.2d, v23.2d, v24.2d
-	FMOVQ 2704(R12), F27
-	WORD $0x4efbd739 // fsub v25.2d, v25.2d, v27.2d
-	WORD $0x4efbd75a // fsub v26.2d, v26.2d, v27.2d
-	FMOVQ 2720(R12), F27
-	VMOV V12.B16, V11.B16
-	WORD $0x4e7bcecb // fmla v11.2d, v22.2d, v27.2d
-	VMOV V13.B16, V16.B16
-	WORD $0x4e7bcef0 // fmla v16.2d, v23.2d, v27.2d
-	WORD $0x4ef9d56b // fsub v11.2d, v11.2d, v25.2d
-	WORD $0x4efad610 // fsub v16.2d, v16.2d, v26.2d
-	FMOVQ 2736(R12), F27
-	WORD $0x4e7bced9 // fmla v25.2d, v22.2d, v27.2d
-	WORD $0x4e7bcefa // fmla v26.2d, v23.2d, v27.2d
-	FMOVQ 2752(R12), F27
-	WORD $0x4e7bced9 // fmla v25.2d, v22.2d, v27.2d
-	WORD $0x4e7bcefa // fmla v26.2d, v23.2d, v27.2d
-	FMOVQ 2768(R12), F22
-	WORD $0x6eec36d7 // cmhi v23.2d, v22.2d, v12.2d
-	WORD $0x6eed36d6 // cmhi v22.2d, v22.2d, v13.2d
-	WORD $0x6e205af7 // mvn v23.16b, v23.16b
-	WORD $0x6e205ad6 // mvn v22.16b, v22.16b
-	WORD $0x4eb61efb // orr v27.16b, v23.16b, v22.16b
-	WORD $0x6ebba77c // umaxp v28.4s, v27.4s, v27.4s
-	FMOVD F28, R15
-	CBNZ R15, rare8
+	MOVZ $1,R1
+	fcvtl_2d(12,4)
+	fcvtl2_2d(13,4)
+	FMOVQ 2400(R12),F14
+	fdiv_2d(15,14,12)
+	fdiv_2d(16,14,13)
+	fmul_2d(17,15,15)
+	fmul_2d(18,16,16)
+	fmul_2d(19,17,17)
+	fmul_2d(20,18,18)
+	FMOVQ 2416(R12),F21
+	FMOVQ 2432(R12),F22
+	fmla_2d(22,21,17)
+	FMOVQ 2432(R12),F23
+	fmla_2d(23,21,18)
+	FMOVQ 2448(R12),F21
+	fmla_2d(22,21,19)
+	fmla_2d(23,21,20)
+	FMOVQ 2464(R12),F21
+	FMOVQ 2480(R12),F24
+	fmla_2d(24,21,17)
+	FMOVQ 2480(R12),F25
+	fmla_2d(25,21,18)
+	fmla_2d(24,22,19)
+	fmla_2d(25,23,20)
+	FMOVQ 2496(R12),F21
+	FMOVQ 2512(R12),F22
+	fmla_2d(22,21,17)
+	FMOVQ 2512(R12),F23
+	fmla_2d(23,21,18)
+	fmla_2d(22,24,19)
+	fmla_2d(23,25,20)
+	FMOVQ 2528(R12),F21
+	FMOVQ 2544(R12),F24
+	fmla_2d(24,21,17)
+	FMOVQ 2544(R12),F25
+	fmla_2d(25,21,18)
+	fmla_2d(24,22,19)
+	fmla_2d(25,23,20)
+	FMOVQ 2560(R12),F21
+	FMOVQ 2576(R12),F22
+	fmla_2d(22,21,17)
+	FMOVQ 2576(R12),F23
+	fmla_2d(23,21,18)
+	fmla_2d(22,24,19)
+	fmla_2d(23,25,20)
+	FMOVQ 2592(R12),F21
+	FMOVQ 2608(R12),F24
+	fmla_2d(24,21,17)
+	FMOVQ 2608(R12),F25
+	fmla_2d(25,21,18)
+	fmla_2d(24,22,19)
+	fmla_2d(25,23,20)
+	FMOVQ 2624(R12),F19
+	fmla_2d(19,24,17)
+	FMOVQ 2624(R12),F20
+	fmla_2d(20,25,18)
+	FMOVQ 2640(R12),F21
+	fmla_2d(21,19,17)
+	FMOVQ 2640(R12),F19
+	fmla_2d(19,20,18)
+	VMOV V14.B16,V20.B16
+	fmls_2d(20,12,15)
+	fmls_2d(14,13,16)
+	FMOVQ 2656(R12),F22
+	fmul_2d(20,20,22)
+	fmul_2d(14,14,22)
+	fmla_2d(20,17,21)
+	fmla_2d(14,18,19)
+	fmul_2d(17,15,20)
+	fmul_2d(14,16,14)
+	VMOV V17.B16,V18.B16
+	fmla_2d(18,15,22)
+	VMOV V14.B16,V19.B16
+	fmla_2d(19,16,22)
+	FMOVQ 2672(R12),F20
+	fadd_2d(18,18,20)
+	fadd_2d(19,19,20)
+	fsub_2d(18,18,20)
+	fsub_2d(19,19,20)
+	fneg_2d(20,18)
+	fneg_2d(21,19)
+	fmla_2d(20,15,22)
+	fmla_2d(21,16,22)
+	fadd_2d(15,20,17)
+	fadd_2d(14,21,14)
+	fabs_2d(12,12)
+	fabs_2d(13,13)
+	FMOVQ 2688(R12),F16
+	FMOVQ 2288(R12),F17
+	fmla_2d(17,12,16)
+	FMOVQ 2288(R12),F20
+	fmla_2d(20,13,16)
+	FMOVQ 2288(R12),F21
+	fsub_2d(22,17,21)
+	fsub_2d(23,20,21)
+	FMOVQ 2384(R12),F24
+	FMOVQ 2704(R12),F25
+	fmla_2d(25,22,24)
+	FMOVQ 2704(R12),F26
+	fmla_2d(26,23,24)
+	FMOVQ 2704(R12),F27
+	fsub_2d(25,25,27)
+	fsub_2d(26,26,27)
+	FMOVQ 2720(R12),F27
+	VMOV V12.B16,V11.B16
+	fmla_2d(11,22,27)
+	VMOV V13.B16,V16.B16
+	fmla_2d(16,23,27)
+	fsub_2d(11,11,25)
+	fsub_2d(16,16,26)
+	FMOVQ 2736(R12),F27
+	fmla_2d(25,22,27)
+	fmla_2d(26,23,27)
+	FMOVQ 2752(R12),F27
+	fmla_2d(25,22,27)
+	fmla_2d(26,23,27)
+	FMOVQ 2768(R12),F22
+	cmhi_2d(23,22,12)
+	cmhi_2d(22,22,13)
+	mvn_16b(23,23)
+	mvn_16b(22,22)
+	orr_16b(27,23,22)
+	umaxp_4s(28,27,27)
+	FMOVD F28,R15
+	CBNZ R15,rare8
 usual9:
-	WORD $0x4e72d56c // fadd v12.2d, v11.2d, v18.2d
-	WORD $0x4e73d60d // fadd v13.2d, v16.2d, v19.2d
-	FMOVQ 2688(R12), F21
-	FMOVQ 2288(R12), F22
-	WORD $0x4e75cd96 // fmla v22.2d, v12.2d, v21.2d
-	FMOVQ 2288(R12), F12
-	WORD $0x4e75cdac // fmla v12.2d, v13.2d, v21.2d
-	FMOVQ 2288(R12), F13
-	WORD $0x4eedd6d5 // fsub v21.2d, v22.2d, v13.2d
-	WORD $0x4eedd58d // fsub v13.2d, v12.2d, v13.2d
-	WORD $0x4ef68631 // add v17.2d, v17.2d, v22.2d
-	WORD $0x4eec868c // add v12.2d, v20.2d, v12.2d
-	FMOVQ 2816(R12), F20
-	WORD $0x6ef48631 // sub v17.2d, v17.2d, v20.2d
-	WORD $0x6ef4858c // sub v12.2d, v12.2d, v20.2d
-	FMOVQ 2720(R12), F20
-	WORD $0x4e74ceb2 // fmla v18.2d, v21.2d, v20.2d
-	WORD $0x4e74cdb3 // fmla v19.2d, v13.2d, v20.2d
-	WORD $0x4e72d56b // fadd v11.2d, v11.2d, v18.2d
-	WORD $0x4e73d610 // fadd v16.2d, v16.2d, v19.2d
-	FMOVQ 2736(R12), F18
-	WORD $0x4e72ceaf // fmla v15.2d, v21.2d, v18.2d
-	WORD $0x4e72cdae // fmla v14.2d, v13.2d, v18.2d
-	WORD $0x4e6fd72d // fadd v13.2d, v25.2d, v15.2d
-	WORD $0x4e6ed74e // fadd v14.2d, v26.2d, v14.2d
-	WORD $0x4e6dd56b // fadd v11.2d, v11.2d, v13.2d
-	WORD $0x4e6ed60d // fadd v13.2d, v16.2d, v14.2d
-	WORD $0x0e61696e // fcvtn v14.2s, v11.2d
-	WORD $0x4e6169ae // fcvtn2 v14.4s, v13.2d
-	WORD $0x4e8c1a2c // uzp1 v12.4s, v17.4s, v12.4s
-	WORD $0x0e6179cf // fcvtl v15.2d, v14.2s
-	WORD $0x4e6179d0 // fcvtl2 v16.2d, v14.4s
-	WORD $0x4eefd56b // fsub v11.2d, v11.2d, v15.2d
-	WORD $0x4ef0d5ad // fsub v13.2d, v13.2d, v16.2d
-	WORD $0x0e61696f // fcvtn v15.2s, v11.2d
-	WORD $0x4e6169af // fcvtn2 v15.4s, v13.2d
-	WORD $0x6ea61d87 // bit v7.16b, v12.16b, v6.16b
-	WORD $0x6ea61dca // bit v10.16b, v14.16b, v6.16b
-	WORD $0x6ea61de5 // bit v5.16b, v15.16b, v6.16b
+	fadd_2d(12,11,18)
+	fadd_2d(13,16,19)
+	FMOVQ 2688(R12),F21
+	FMOVQ 2288(R12),F22
+	fmla_2d(22,12,21)
+	FMOVQ 2288(R12),F12
+	fmla_2d(12,13,21)
+	FMOVQ 2288(R12),F13
+	fsub_2d(21,22,13)
+	fsub_2d(13,12,13)
+	add_2d(17,17,22)
+	add_2d(12,20,12)
+	FMOVQ 2816(R12),F20
+	sub_2d(17,17,20)
+	sub_2d(12,12,20)
+	FMOVQ 2720(R12),F20
+	fmla_2d(18,21,20)
+	fmla_2d(19,13,20)
+	fadd_2d(11,11,18)
+	fadd_2d(16,16,19)
+	FMOVQ 2736(R12),F18
+	fmla_2d(15,21,18)
+	fmla_2d(14,13,18)
+	fadd_2d(13,25,15)
+	fadd_2d(14,26,14)
+	fadd_2d(11,11,13)
+	fadd_2d(13,16,14)
+	fcvtn_2s(14,11)
+	fcvtn2_4s(14,13)
+	uzp1_4s(12,17,12)
+	fcvtl_2d(15,14)
+	fcvtl2_2d(16,14)
+	fsub_2d(11,11,15)
+	fsub_2d(13,13,16)
+	fcvtn_2s(15,11)
+	fcvtn2_4s(15,13)
+	bit_16b(7,12,6)
+	bit_16b(10,14,6)
+	bit_16b(5,15,6)
 	B usual7
 rare12:
-	MOVZ $1, R1
-	WORD $0x4e20e400 // fcmeq v0.4s, v0.4s, v0.4s
-	FMOVQ 1376(R12), F3
-	WORD $0x6e221c62 // eor v2.16b, v3.16b, v2.16b
-	FMOVQ 2832(R12), F3
-	WORD $0x6ee01c62 // bif v2.16b, v3.16b, v0.16b
-	WORD $0x6ea11c82 // bit v2.16b, v4.16b, v1.16b
-	VMOV V2.B16, V4.B16
+	MOVZ $1,R1
+	fcmeq_4s(0,0,0)
+	FMOVQ 1376(R12),F3
+	eor_16b(2,3,2)
+	FMOVQ 2832(R12),F3
+	bif_16b(2,3,0)
+	bit_16b(2,4,1)
+	VMOV V2.B16,V4.B16
 	B usual13
 
-#define AT(offset, word) DATA J1F32<>+offset(SB)/8, $word
-AT(0,0x3f8000003f800000); AT(8,0x3f8000003f800000); AT(16,0x4b4000004b400000); AT(24,0x4b4000004b400000)
-AT(32,0x40f8000040f80000); AT(40,0x40f8000040f80000); AT(48,0xc37abaadc37abaad); AT(56,0xc37abaadc37abaad)
-AT(64,0x41d0b48941d0b489); AT(72,0x41d0b48941d0b489); AT(80,0xc0161bfcc0161bfc); AT(88,0xc0161bfcc0161bfc)
-AT(96,0x3ebde0463ebde046); AT(104,0x3ebde0463ebde046); AT(112,0xbe27ffffbe27ffff); AT(120,0xbe27ffffbe27ffff)
-AT(128,0x3ec000003ec00000); AT(136,0x3ec000003ec00000); AT(144,0x3e4000003e400000); AT(152,0x3e4000003e400000)
-AT(160,0x40a2f98340a2f983); AT(168,0x40a2f98340a2f983); AT(176,0xb1bbbd2eb1bbbd2e); AT(184,0xb1bbbd2eb1bbbd2e)
-AT(192,0x3dc000003dc00000); AT(200,0x3dc000003dc00000); AT(208,0xbe490fdbbe490fdb); AT(216,0xbe490fdbbe490fdb)
-AT(224,0x4800000048000000); AT(232,0x4800000048000000); AT(240,0x400000004); AT(248,0x400000004)
-AT(256,0x3500000035000000); AT(264,0x3500000035000000); AT(272,0xf0000000f); AT(280,0xf0000000f)
-AT(288,0x7f8000007f800000); AT(296,0x7f8000007f800000); AT(304,0x3e0000003e000000); AT(312,0x3e0000003e000000)
-AT(320,0x4000000040000000); AT(328,0x4000000040000000); AT(336,0x1f0000001f0); AT(344,0x1f0000001f0)
-AT(352,0x3eff8000); AT(360,0x368924933b29bfaa); AT(368,0x3ec000003efb8000); AT(376,0x3b7c1d3b3b232296)
-AT(384,0x3f2000003ef3c000); AT(392,0x3bcca2ee3b1631ca); AT(400,0x3f6000003ee84000); AT(408,0x3c09a67e3b03860a)
-AT(416,0x3f9000003ed9a000); AT(424,0x3c27af883ad7c85e); AT(432,0x3fb000003f099000); AT(440,0xbca116653c5adb29)
-AT(448,0x3fd000003f128000); AT(456,0xbbc384e93c63f6a4); AT(464,0x3ff000003f14e000); AT(472,0x3c01a3493c60cffa)
-AT(480,0x400800003f10d000); AT(488,0x3cade9be3c51a36c); AT(496,0x401800003f068000); AT(504,0x3d084e613c375903)
-AT(512,0x40280000bec4c000); AT(520,0x3bd0fe67bb0ef7f3); AT(528,0x40380000becda000); AT(536,0x3b8612a9bb1bb34d)
-AT(544,0x40480000bed2e000); AT(552,0x3ad94510bb22420f); AT(560,0x40580000bed4a000); AT(568,0xba58d450bb2260aa)
-AT(576,0x40680000bed2a000); AT(584,0xbb55f6febb1c174d); AT(592,0x40780000becd0000); AT(600,0xbbb62b62bb0fb0ff)
-AT(608,0x40840000bec40000); AT(616,0xbbf9be7abafb8247); AT(624,0x408c0000beb80000); AT(632,0xbc1994a7bace262c)
-AT(640,0x40940000bea96000); AT(648,0xbc301efdba9966aa); AT(656,0x409c0000be98a000); AT(664,0xbc3fbc12ba3ed3c2)
-AT(672,0x40a40000bead8000); AT(680,0x3a0ccfdebc4d8a06); AT(688,0x40ac0000beb10000); AT(696,0xbc40a5e5bc4389c6)
-AT(704,0x40b40000beaa0000); AT(712,0xbcbd58f5bc2ed909); AT(720,0x40bc00003e866000); AT(728,0xbbdb4a043af79043)
-AT(736,0x40c400003e8fe000); AT(744,0xbb99ce763b09463d); AT(752,0x40cc00003e96a000); AT(760,0xbb25ec023b111cd6)
-AT(768,0x40d400003e9a4000); AT(776,0xb99b25673b12f74f); AT(784,0x40dc00003e9ac000); AT(792,0x3afbf5653b0ecb72)
-AT(800,0x40e400003e982000); AT(808,0x3b8422c43b04e1fc); AT(816,0x40ec00003e92c000); AT(824,0x3bc300943aeb677d)
-AT(832,0x40f400003e8a8000); AT(840,0x3bf91d943ac3fd42); AT(848,0x40fc00003e800000); AT(856,0x3c1237203a95587d)
-AT(864,0x32677e3cbd800037); AT(872,0x3a7fffff); AT(880,0xbd3dc284bd7710cf); AT(888,0x38575e45)
-AT(896,0xbd9adad4bd678103); AT(904,0xb8c56a57); AT(912,0xbdd20bc0bd50eb59); AT(920,0x381d830a)
-AT(928,0xbe016691bd342f2b); AT(936,0xb8b70c9f); AT(944,0x3e421c14be482f28); AT(952,0xbf800000b7bb44d8)
-AT(960,0x3db636f2be5211a1); AT(968,0xbf800000b790e4ce); AT(976,0xbc62e7b1be514e9b); AT(984,0xbf80000038b87519)
-AT(992,0xbde8e4b9be460bc8); AT(1000,0xbf800000b8d8e720); AT(1008,0xbe5297bdbe30fe3e); AT(1016,0xbf8000003836c26b)
-AT(1024,0xbda84f0a3d518f55); AT(1032,0x40753aacb8733e94); AT(1040,0xbd6382733d61b31f); AT(1048,0x40753aac37a06f7d)
-AT(1056,0xbce043d83d6a8f93); AT(1064,0x40753aacb8f0460d); AT(1072,0x3ab9226e3d6bd650); AT(1080,0x40753aac38656a0a)
-AT(1088,0x3cf4e02f3d6585d6); AT(1096,0x40753aac38a2b468); AT(1104,0x3d6a17283d57e948); AT(1112,0x40753aac36d2b567)
-AT(1120,0x3da89d2d3d4394d4); AT(1128,0x40753aacb8b1f171); AT(1136,0x3dd658623d295ee9); AT(1144,0x40753aacb8ab448b)
-AT(1152,0x3dfce5a53d0a5696); AT(1160,0x40753aacb84d3f56); AT(1168,0x3e0d9b843ccf6ef6); AT(1176,0x40753aac3840feec)
-AT(1184,0xbd8ed7ea3e2de6d1); AT(1192,0xbf800000b8a76da9); AT(1200,0x3c6d59e53e298bdf); AT(1208,0xbf800000b8e0ab4a)
-AT(1216,0x3dc1332e3e1c0f43); AT(1224,0xbf800000b822b7b9); AT(1232,0x3dae00b5bd263e22); AT(1240,0x40e07fb037567505)
-AT(1248,0x3d821ebcbd37cb53); AT(1256,0x40e07fb0388832dd); AT(1264,0x3d254845bd42edb8); AT(1272,0x40e07fb0b8daf2b8)
-AT(1280,0x3c84e317bd4747bd); AT(1288,0x40e07fb0b8d54715); AT(1296,0xbc0367f0bd44c344); AT(1304,0x40e07fb0b879aab3)
-AT(1312,0xbd013487bd3b91f2); AT(1320,0x40e07fb038ce76fe); AT(1328,0xbd5b6285bd2c2a41); AT(1336,0x40e07fb0b8a98717)
-AT(1344,0xbd9639d4bd174192); AT(1352,0x40e07fb038f152d3); AT(1360,0xbdb8f025bcfb86f2); AT(1368,0x40e07fb038d44504)
-AT(1376,0x0); AT(1384,0x0); AT(1392,0x1f0000001f); AT(1400,0x1f0000001f)
-AT(1408,0x404040404040404); AT(1416,0x404040404040404); AT(1424,0x302010003020100); AT(1432,0x302010003020100)
-AT(1440,0x0); AT(1448,0x0); AT(1456,0x0); AT(1464,0x0)
-AT(1472,0x0); AT(1480,0xb3a5090fb3a5090f); AT(1488,0xb3a5090fb3a5090f); AT(1496,0xb3a5090fb3a5090f)
-AT(1504,0x4040404040404040); AT(1512,0x4040404040404040); AT(1520,0xb3a5090fb3a5090f); AT(1528,0xb3a5090fb3a5090f)
-AT(1536,0x0); AT(1544,0xb444b8db00000000); AT(1552,0xb444b8dbb444b8db); AT(1560,0xb444b8dbb444b8db)
-AT(1568,0xb444b8dbb444b8db); AT(1576,0xb444b8dbb444b8db); AT(1584,0x31bbbd2e31bbbd2e); AT(1592,0x31bbbd2e31bbbd2e)
-AT(1600,0x25772ced25772ced); AT(1608,0x25772ced25772ced); AT(1616,0x3c087c0b3c087c0b); AT(1624,0x3c087c0b3c087c0b)
-AT(1632,0xbe2aaaaabe2aaaaa); AT(1640,0xbe2aaaaabe2aaaaa); AT(1648,0x3d2a96193d2a9619); AT(1656,0x3d2a96193d2a9619)
-AT(1664,0xbefffffebefffffe); AT(1672,0xbefffffebefffffe); AT(1680,0x3e47c5c200000000); AT(1688,0x3f0e39da3ec3ef15)
-AT(1696,0x3f54db313f3504f3); AT(1704,0x3f7b14be3f6c835e); AT(1712,0x3f7b14be3f800000); AT(1720,0x3f54db313f6c835e)
-AT(1728,0x3f0e39da3f3504f3); AT(1736,0x3e47c5c23ec3ef15); AT(1744,0x3f7b14be3f800000); AT(1752,0x3f54db313f6c835e)
-AT(1760,0x3f0e39da3f3504f3); AT(1768,0x3e47c5c23ec3ef15); AT(1776,0xbe47c5c200000000); AT(1784,0xbf0e39dabec3ef15)
-AT(1792,0xbf54db31bf3504f3); AT(1800,0xbf7b14bebf6c835e); AT(1808,0xb0e5967d00000000); AT(1816,0xb24a32e731d5d52c)
-AT(1824,0x3290ea1a324fe77a); AT(1832,0x32ff75cb32f328d4); AT(1840,0x32ff75cb00000000); AT(1848,0x3290ea1a32f328d4)
-AT(1856,0xb24a32e7324fe77a); AT(1864,0xb0e5967d31d5d52c); AT(1872,0x3f22f9833f22f983); AT(1880,0x3f22f9833f22f983)
-AT(1888,0x3f2066843f206684); AT(1896,0x3f2066843f206684); AT(1904,0xbe446552be446552); AT(1912,0xbe446552be446552)
-AT(1920,0x3e3ffecb3e3ffecb); AT(1928,0x3e3ffecb3e3ffecb); AT(1936,0x32bfa92732bfa927); AT(1944,0x32bfa92732bfa927)
-AT(1952,0x3f490fdb3f490fdb); AT(1960,0x3f490fdb3f490fdb); AT(1968,0x8000000080000000); AT(1976,0x8000000080000000)
-AT(1984,0x3f4000003f400000); AT(1992,0x3f4000003f400000); AT(2000,0x40ffffffffffffff); AT(2008,0x40ffffffffffffff)
-AT(2016,0x7); AT(2024,0x7); AT(2032,0x808080808080808); AT(2040,0x808080808080808)
-AT(2048,0x706050403020100); AT(2056,0x706050403020100); AT(2064,0x4020000000000000); AT(2072,0x41145f4000000000)
-AT(2080,0x42145f306dc00000); AT(2088,0x43145f306dc9c880); AT(2096,0xc349f246c6efab58); AT(2104,0x435c9c882a53f84e)
-AT(2112,0x434054a7f09d5f48); AT(2120,0x4353f84eafa3ea6a); AT(2128,0xc007419f246c6efa); AT(2136,0xc00f246c6efab580)
-AT(2144,0x400391054a7f09d6); AT(2152,0x3fe529fc2757d1f8); AT(2160,0xbfbec54170565900); AT(2168,0x4005f47d4d377036)
-AT(2176,0xbfd596447e493ad0); AT(2184,0xbff11f924eb53360); AT(2192,0xbcb6b01ec5417056); AT(2200,0xbcbec54170565912)
-AT(2208,0xbc770565911f9240); AT(2216,0xbcb65911f924eb54); AT(2224,0xbcb1f924eb53361e); AT(2232,0x3cbb14acc9e21c82)
-AT(2240,0xbcb3361de37df00e); AT(2248,0xbcbde37df00d74e2); AT(2256,0x3fa0000000000000); AT(2264,0x3fa0000000000000)
-AT(2272,0xc040000000000000); AT(2280,0xc040000000000000); AT(2288,0x4338000000000000); AT(2296,0x4338000000000000)
-AT(2304,0xb956447e493ad4cc); AT(2312,0x391b6c52b3278880); AT(2320,0xb96d6a66c3bc6fbe); AT(2328,0x39693c439041fe52)
-AT(2336,0x393c820ff28b1d60); AT(2344,0x392fe5163abdebc0); AT(2352,0x396163abdebbc562); AT(2360,0xb96421443a9e48dc)
-AT(2368,0x3fc921fb54442d18); AT(2376,0x3fc921fb54442d18); AT(2384,0x3c61a62633145c07); AT(2392,0x3c61a62633145c07)
-AT(2400,0x3ff0000000000000); AT(2408,0x3ff0000000000000); AT(2416,0x438303fef666a6c9); AT(2424,0x438303fef666a6c9)
-AT(2432,0xc341cadbb7075ba3); AT(2440,0xc341cadbb7075ba3); AT(2448,0xc3b2cfd01cec41e3); AT(2456,0xc3b2cfd01cec41e3)
-AT(2464,0x42f4a69d7046a0c2); AT(2472,0x42f4a69d7046a0c2); AT(2480,0xc2a0f2413b328202); AT(2488,0xc2a0f2413b328202)
-AT(2496,0x424594c25798118f); AT(2504,0x424594c25798118f); AT(2512,0xc1e7773553744919); AT(2520,0xc1e7773553744919)
-AT(2528,0x41888bca223c8919); AT(2536,0x41888bca223c8919); AT(2544,0xc12c67d465654e6a); AT(2552,0xc12c67d465654e6a)
-AT(2560,0x40d4a197605f2876); AT(2568,0x40d4a197605f2876); AT(2576,0xc08499206110e645); AT(2584,0xc08499206110e645)
-AT(2592,0x403e9fbc9afb73f9); AT(2600,0x403e9fbc9afb73f9); AT(2608,0xc002f486d8d3b9eb); AT(2616,0xc002f486d8d3b9eb)
-AT(2624,0x3fd7bccccccbca24); AT(2632,0x3fd7bccccccbca24); AT(2640,0xbfc4fffffffffffc); AT(2648,0xbfc4fffffffffffc)
-AT(2656,0x3fd8000000000000); AT(2664,0x3fd8000000000000); AT(2672,0x3fc8000000000000); AT(2680,0x3fc8000000000000)
-AT(2688,0x40145f306dc9c883); AT(2696,0x40145f306dc9c883); AT(2704,0x3fb8000000000000); AT(2712,0x3fb8000000000000)
-AT(2720,0xbfc921fb54442d18); AT(2728,0xbfc921fb54442d18); AT(2736,0xbc61a62633145c07); AT(2744,0xbc61a62633145c07)
-AT(2752,0x38ef1976b7ed8fbc); AT(2760,0x38ef1976b7ed8fbc); AT(2768,0x4270000000000000); AT(2776,0x4270000000000000)
-AT(2784,0x7ff0000000000000); AT(2792,0x7ff0000000000000); AT(2800,0x3f); AT(2808,0x3f)
-AT(2816,0x4); AT(2824,0x4); AT(2832,0x7fc000007fc00000); AT(2840,0x7fc000007fc00000)
-#undef AT
-GLOBL J1F32<>(SB), RODATA|NOPTR, $2848
+#define SYMBOL J1F32<>
+PAIRS(0,0x3f8000003f800000,0x4b4000004b400000)
+PAIRS(32,0x40f8000040f80000,0xc37abaadc37abaad)
+PAIRS(64,0x41d0b48941d0b489,0xc0161bfcc0161bfc)
+PAIRS(96,0x3ebde0463ebde046,0xbe27ffffbe27ffff)
+PAIRS(128,0x3ec000003ec00000,0x3e4000003e400000)
+PAIRS(160,0x40a2f98340a2f983,0xb1bbbd2eb1bbbd2e)
+PAIRS(192,0x3dc000003dc00000,0xbe490fdbbe490fdb)
+PAIRS(224,0x4800000048000000,0x400000004)
+PAIRS(256,0x3500000035000000,0xf0000000f)
+PAIRS(288,0x7f8000007f800000,0x3e0000003e000000)
+PAIRS(320,0x4000000040000000,0x1f0000001f0)
+FOUR(352,0x3eff8000,0x368924933b29bfaa,0x3ec000003efb8000,0x3b7c1d3b3b232296)
+FOUR(384,0x3f2000003ef3c000,0x3bcca2ee3b1631ca,0x3f6000003ee84000,0x3c09a67e3b03860a)
+FOUR(416,0x3f9000003ed9a000,0x3c27af883ad7c85e,0x3fb000003f099000,0xbca116653c5adb29)
+FOUR(448,0x3fd000003f128000,0xbbc384e93c63f6a4,0x3ff000003f14e000,0x3c01a3493c60cffa)
+FOUR(480,0x400800003f10d000,0x3cade9be3c51a36c,0x401800003f068000,0x3d084e613c375903)
+FOUR(512,0x40280000bec4c000,0x3bd0fe67bb0ef7f3,0x40380000becda000,0x3b8612a9bb1bb34d)
+FOUR(544,0x40480000bed2e000,0x3ad94510bb22420f,0x40580000bed4a000,0xba58d450bb2260aa)
+FOUR(576,0x40680000bed2a000,0xbb55f6febb1c174d,0x40780000becd0000,0xbbb62b62bb0fb0ff)
+FOUR(608,0x40840000bec40000,0xbbf9be7abafb8247,0x408c0000beb80000,0xbc1994a7bace262c)
+FOUR(640,0x40940000bea96000,0xbc301efdba9966aa,0x409c0000be98a000,0xbc3fbc12ba3ed3c2)
+FOUR(672,0x40a40000bead8000,0x3a0ccfdebc4d8a06,0x40ac0000beb10000,0xbc40a5e5bc4389c6)
+FOUR(704,0x40b40000beaa0000,0xbcbd58f5bc2ed909,0x40bc00003e866000,0xbbdb4a043af79043)
+FOUR(736,0x40c400003e8fe000,0xbb99ce763b09463d,0x40cc00003e96a000,0xbb25ec023b111cd6)
+FOUR(768,0x40d400003e9a4000,0xb99b25673b12f74f,0x40dc00003e9ac000,0x3afbf5653b0ecb72)
+FOUR(800,0x40e400003e982000,0x3b8422c43b04e1fc,0x40ec00003e92c000,0x3bc300943aeb677d)
+FOUR(832,0x40f400003e8a8000,0x3bf91d943ac3fd42,0x40fc00003e800000,0x3c1237203a95587d)
+FOUR(864,0x32677e3cbd800037,0x3a7fffff,0xbd3dc284bd7710cf,0x38575e45)
+FOUR(896,0xbd9adad4bd678103,0xb8c56a57,0xbdd20bc0bd50eb59,0x381d830a)
+FOUR(928,0xbe016691bd342f2b,0xb8b70c9f,0x3e421c14be482f28,0xbf800000b7bb44d8)
+FOUR(960,0x3db636f2be5211a1,0xbf800000b790e4ce,0xbc62e7b1be514e9b,0xbf80000038b87519)
+FOUR(992,0xbde8e4b9be460bc8,0xbf800000b8d8e720,0xbe5297bdbe30fe3e,0xbf8000003836c26b)
+FOUR(1024,0xbda84f0a3d518f55,0x40753aacb8733e94,0xbd6382733d61b31f,0x40753aac37a06f7d)
+FOUR(1056,0xbce043d83d6a8f93,0x40753aacb8f0460d,0x3ab9226e3d6bd650,0x40753aac38656a0a)
+FOUR(1088,0x3cf4e02f3d6585d6,0x40753aac38a2b468,0x3d6a17283d57e948,0x40753aac36d2b567)
+FOUR(1120,0x3da89d2d3d4394d4,0x40753aacb8b1f171,0x3dd658623d295ee9,0x40753aacb8ab448b)
+FOUR(1152,0x3dfce5a53d0a5696,0x40753aacb84d3f56,0x3e0d9b843ccf6ef6,0x40753aac3840feec)
+FOUR(1184,0xbd8ed7ea3e2de6d1,0xbf800000b8a76da9,0x3c6d59e53e298bdf,0xbf800000b8e0ab4a)
+FOUR(1216,0x3dc1332e3e1c0f43,0xbf800000b822b7b9,0x3dae00b5bd263e22,0x40e07fb037567505)
+FOUR(1248,0x3d821ebcbd37cb53,0x40e07fb0388832dd,0x3d254845bd42edb8,0x40e07fb0b8daf2b8)
+FOUR(1280,0x3c84e317bd4747bd,0x40e07fb0b8d54715,0xbc0367f0bd44c344,0x40e07fb0b879aab3)
+FOUR(1312,0xbd013487bd3b91f2,0x40e07fb038ce76fe,0xbd5b6285bd2c2a41,0x40e07fb0b8a98717)
+FOUR(1344,0xbd9639d4bd174192,0x40e07fb038f152d3,0xbdb8f025bcfb86f2,0x40e07fb038d44504)
+PAIRS(1376,0x0,0x1f0000001f)
+PAIRS(1408,0x404040404040404,0x302010003020100)
+PAIRS(1440,0x0,0x0)
+FOUR(1472,0x0,0xb3a5090fb3a5090f,0xb3a5090fb3a5090f,0xb3a5090fb3a5090f)
+PAIRS(1504,0x4040404040404040,0xb3a5090fb3a5090f)
+FOUR(1536,0x0,0xb444b8db00000000,0xb444b8dbb444b8db,0xb444b8dbb444b8db)
+PAIRS(1568,0xb444b8dbb444b8db,0x31bbbd2e31bbbd2e)
+PAIRS(1600,0x25772ced25772ced,0x3c087c0b3c087c0b)
+PAIRS(1632,0xbe2aaaaabe2aaaaa,0x3d2a96193d2a9619)
+FOUR(1664,0xbefffffebefffffe,0xbefffffebefffffe,0x3e47c5c200000000,0x3f0e39da3ec3ef15)
+FOUR(1696,0x3f54db313f3504f3,0x3f7b14be3f6c835e,0x3f7b14be3f800000,0x3f54db313f6c835e)
+FOUR(1728,0x3f0e39da3f3504f3,0x3e47c5c23ec3ef15,0x3f7b14be3f800000,0x3f54db313f6c835e)
+FOUR(1760,0x3f0e39da3f3504f3,0x3e47c5c23ec3ef15,0xbe47c5c200000000,0xbf0e39dabec3ef15)
+FOUR(1792,0xbf54db31bf3504f3,0xbf7b14bebf6c835e,0xb0e5967d00000000,0xb24a32e731d5d52c)
+FOUR(1824,0x3290ea1a324fe77a,0x32ff75cb32f328d4,0x32ff75cb00000000,0x3290ea1a32f328d4)
+FOUR(1856,0xb24a32e7324fe77a,0xb0e5967d31d5d52c,0x3f22f9833f22f983,0x3f22f9833f22f983)
+PAIRS(1888,0x3f2066843f206684,0xbe446552be446552)
+PAIRS(1920,0x3e3ffecb3e3ffecb,0x32bfa92732bfa927)
+PAIRS(1952,0x3f490fdb3f490fdb,0x8000000080000000)
+PAIRS(1984,0x3f4000003f400000,0x40ffffffffffffff)
+PAIRS(2016,0x7,0x808080808080808)
+FOUR(2048,0x706050403020100,0x706050403020100,0x4020000000000000,0x41145f4000000000)
+FOUR(2080,0x42145f306dc00000,0x43145f306dc9c880,0xc349f246c6efab58,0x435c9c882a53f84e)
+FOUR(2112,0x434054a7f09d5f48,0x4353f84eafa3ea6a,0xc007419f246c6efa,0xc00f246c6efab580)
+FOUR(2144,0x400391054a7f09d6,0x3fe529fc2757d1f8,0xbfbec54170565900,0x4005f47d4d377036)
+FOUR(2176,0xbfd596447e493ad0,0xbff11f924eb53360,0xbcb6b01ec5417056,0xbcbec54170565912)
+FOUR(2208,0xbc770565911f9240,0xbcb65911f924eb54,0xbcb1f924eb53361e,0x3cbb14acc9e21c82)
+FOUR(2240,0xbcb3361de37df00e,0xbcbde37df00d74e2,0x3fa0000000000000,0x3fa0000000000000)
+PAIRS(2272,0xc040000000000000,0x4338000000000000)
+FOUR(2304,0xb956447e493ad4cc,0x391b6c52b3278880,0xb96d6a66c3bc6fbe,0x39693c439041fe52)
+FOUR(2336,0x393c820ff28b1d60,0x392fe5163abdebc0,0x396163abdebbc562,0xb96421443a9e48dc)
+PAIRS(2368,0x3fc921fb54442d18,0x3c61a62633145c07)
+PAIRS(2400,0x3ff0000000000000,0x438303fef666a6c9)
+PAIRS(2432,0xc341cadbb7075ba3,0xc3b2cfd01cec41e3)
+PAIRS(2464,0x42f4a69d7046a0c2,0xc2a0f2413b328202)
+PAIRS(2496,0x424594c25798118f,0xc1e7773553744919)
+PAIRS(2528,0x41888bca223c8919,0xc12c67d465654e6a)
+PAIRS(2560,0x40d4a197605f2876,0xc08499206110e645)
+PAIRS(2592,0x403e9fbc9afb73f9,0xc002f486d8d3b9eb)
+PAIRS(2624,0x3fd7bccccccbca24,0xbfc4fffffffffffc)
+PAIRS(2656,0x3fd8000000000000,0x3fc8000000000000)
+PAIRS(2688,0x40145f306dc9c883,0x3fb8000000000000)
+PAIRS(2720,0xbfc921fb54442d18,0xbc61a62633145c07)
+PAIRS(2752,0x38ef1976b7ed8fbc,0x4270000000000000)
+PAIRS(2784,0x7ff0000000000000,0x3f)
+PAIRS(2816,0x4,0x7fc000007fc00000)
+GLOBL SYMBOL(SB),RODATA|NOPTR,$2848
+#undef SYMBOL
 
-TEXT ·J1F64NEON(SB), $96-24
-	MOVD dst+0(FP), R4
-	MOVD x+8(FP), R5
-	MOVD count+16(FP), R0
-	ADD $16, RSP, R3
-	MOVD $J1F64<>(SB), R12
+TEXT ·J1F64NEON(SB),$96-24
+	MOVD dst+0(FP),R4
+	MOVD x+8(FP),R5
+	MOVD count+16(FP),R0
+	ADD $16,RSP,R3
+	MOVD $J1F64<>(SB),R12
 blocks:
-	CMP $2, R0
+	CMP $2,R0
 	BLT singles
-	FMOVQ 0(R12), F27
-	FMOVQ 16(R12), F26
-	FMOVQ 32(R12), F25
+	FMOVQ 0(R12),F27
+	FMOVQ 16(R12),F26
+	FMOVQ 32(R12),F25
 block:
-	FMOVQ 0(R5), F0
-	WORD $0x4ee0f801 // fabs v1.2d, v0.2d
-	FMOVQ 48(R12), F2
-	WORD $0x6ee2e423 // fcmgt v3.2d, v1.2d, v2.2d
-	WORD $0x6ea31c22 // bit v2.16b, v1.16b, v3.16b
-	WORD $0x6e62ff63 // fdiv v3.2d, v27.2d, v2.2d
-	WORD $0x6e63dc64 // fmul v4.2d, v3.2d, v3.2d
-	WORD $0x6e64dc85 // fmul v5.2d, v4.2d, v4.2d
-	FMOVQ 64(R12), F6
-	FMOVQ 80(R12), F7
-	WORD $0x4e64ccc7 // fmla v7.2d, v6.2d, v4.2d
-	FMOVQ 96(R12), F6
-	WORD $0x4e65ccc7 // fmla v7.2d, v6.2d, v5.2d
-	FMOVQ 112(R12), F6
-	FMOVQ 128(R12), F8
-	WORD $0x4e64ccc8 // fmla v8.2d, v6.2d, v4.2d
-	WORD $0x4e65cce8 // fmla v8.2d, v7.2d, v5.2d
-	FMOVQ 144(R12), F6
-	FMOVQ 160(R12), F7
-	WORD $0x4e64ccc7 // fmla v7.2d, v6.2d, v4.2d
-	WORD $0x4e65cd07 // fmla v7.2d, v8.2d, v5.2d
-	FMOVQ 176(R12), F6
-	FMOVQ 192(R12), F8
-	WORD $0x4e64ccc8 // fmla v8.2d, v6.2d, v4.2d
-	WORD $0x4e65cce8 // fmla v8.2d, v7.2d, v5.2d
-	FMOVQ 208(R12), F6
-	FMOVQ 224(R12), F7
-	WORD $0x4e64ccc7 // fmla v7.2d, v6.2d, v4.2d
-	WORD $0x4e65cd07 // fmla v7.2d, v8.2d, v5.2d
-	FMOVQ 240(R12), F6
-	FMOVQ 256(R12), F8
-	WORD $0x4e64ccc8 // fmla v8.2d, v6.2d, v4.2d
-	WORD $0x4e65cce8 // fmla v8.2d, v7.2d, v5.2d
-	FMOVQ 272(R12), F6
-	WORD $0x4e64cd06 // fmla v6.2d, v8.2d, v4.2d
-	FMOVQ 288(R12), F7
-	WORD $0x4e64ccc7 // fmla v7.2d, v6.2d, v4.2d
-	VMOV V27.B16, V6.B16
-	WORD $0x4ee3cc46 // fmls v6.2d, v2.2d, v3.2d
-	WORD $0x6e79dcc6 // fmul v6.2d, v6.2d, v25.2d
-	WORD $0x4e67cc86 // fmla v6.2d, v4.2d, v7.2d
-	WORD $0x6e66dc66 // fmul v6.2d, v3.2d, v6.2d
-	VMOV V6.B16, V7.B16
-	WORD $0x4e79cc67 // fmla v7.2d, v3.2d, v25.2d
-	FMOVQ 304(R12), F8
-	WORD $0x4e68d4e7 // fadd v7.2d, v7.2d, v8.2d
-	WORD $0x4ee8d4e7 // fsub v7.2d, v7.2d, v8.2d
-	WORD $0x4ee0f848 // fabs v8.2d, v2.2d
-	FMOVQ 320(R12), F9
-	VMOV V26.B16, V10.B16
-	WORD $0x4e69cd0a // fmla v10.2d, v8.2d, v9.2d
-	WORD $0x4efad54b // fsub v11.2d, v10.2d, v26.2d
-	FMOVQ 336(R12), F12
-	FMOVQ 352(R12), F13
-	WORD $0x4e6ccd6d // fmla v13.2d, v11.2d, v12.2d
-	FMOVQ 352(R12), F12
-	WORD $0x4eecd5ac // fsub v12.2d, v13.2d, v12.2d
-	FMOVQ 368(R12), F13
-	VMOV V8.B16, V14.B16
-	WORD $0x4e6dcd6e // fmla v14.2d, v11.2d, v13.2d
-	WORD $0x4eecd5ce // fsub v14.2d, v14.2d, v12.2d
-	FMOVQ 384(R12), F15
-	WORD $0x6ee835e8 // cmhi v8.2d, v15.2d, v8.2d
-	WORD $0x6e205908 // mvn v8.16b, v8.16b
-	WORD $0x4e67d5cf // fadd v15.2d, v14.2d, v7.2d
-	VMOV V26.B16, V16.B16
-	WORD $0x4e69cdf0 // fmla v16.2d, v15.2d, v9.2d
-	WORD $0x4efad609 // fsub v9.2d, v16.2d, v26.2d
-	WORD $0x4ef0854a // add v10.2d, v10.2d, v16.2d
-	FMOVQ 400(R12), F15
-	WORD $0x6eef854a // sub v10.2d, v10.2d, v15.2d
-	VMOV V7.B16, V15.B16
-	WORD $0x4e6dcd2f // fmla v15.2d, v9.2d, v13.2d
-	WORD $0x4e6fd5cd // fadd v13.2d, v14.2d, v15.2d
-	WORD $0x4e63d46e // fadd v14.2d, v3.2d, v3.2d
-	FMOVQ 416(R12), F15
-	WORD $0x4e6ecc8f // fmla v15.2d, v4.2d, v14.2d
-	WORD $0x4ee0f9ae // fabs v14.2d, v13.2d
-	WORD $0x6eeee5ee // fcmgt v14.2d, v15.2d, v14.2d
-	FMOVQ 432(R12), F15
-	WORD $0x4eef8d4f // cmtst v15.2d, v10.2d, v15.2d
-	WORD $0x4e6f1dce // bic v14.16b, v14.16b, v15.16b
-	FMOVQ 448(R12), F15
-	WORD $0x6ee2e5ef // fcmgt v15.2d, v15.2d, v2.2d
-	WORD $0x4e2f1dce // and v14.16b, v14.16b, v15.16b
-	FMOVQ 464(R12), F15
-	WORD $0x6ee135ef // cmhi v15.2d, v15.2d, v1.2d
-	WORD $0x6e2059ef // mvn v15.16b, v15.16b
-	WORD $0x4eaf1d08 // orr v8.16b, v8.16b, v15.16b
-	WORD $0x4ea81dc8 // orr v8.16b, v14.16b, v8.16b
-	WORD $0x6ea8a51c // umaxp v28.4s, v8.4s, v8.4s
-	FMOVD F28, R15
-	CBNZ R15, leave
-	FMOVQ 480(R12), F8
-	VMOV V27.B16, V14.B16
-	WORD $0x4e68cc2e // fmla v14.2d, v1.2d, v8.2d
-	FMOVQ 496(R12), F8
-	WORD $0x6eeee508 // fcmgt v8.2d, v8.2d, v14.2d
-	WORD $0x6f5005ce // ushr v14.2d, v14.2d, #48
-	WORD $0x4f4455ce // shl v14.2d, v14.2d, #4
-	FMOVQ 512(R12), F15
-	WORD $0x4e2f1dce // and v14.16b, v14.16b, v15.16b
-	VMOV V14.S[0], R19
-	ADD R12, R19, R19
-	FMOVQ 528(R19), F16
-	VMOV V14.S[2], R20
-	ADD R12, R20, R20
-	FMOVQ 528(R20), F17
-	WORD $0x4ed13a12 // zip1 v18.2d, v16.2d, v17.2d
-	WORD $0x4ed17a10 // zip2 v16.2d, v16.2d, v17.2d
-	WORD $0x4ef0d430 // fsub v16.2d, v1.2d, v16.2d
-	FMOVQ 784(R19), F17
-	FMOVQ 784(R20), F19
-	WORD $0x4ed33a34 // zip1 v20.2d, v17.2d, v19.2d
-	WORD $0x6e70de15 // fmul v21.2d, v16.2d, v16.2d
-	WORD $0x4ed37a31 // zip2 v17.2d, v17.2d, v19.2d
-	FMOVQ 1040(R19), F19
-	FMOVQ 1040(R20), F22
-	WORD $0x4ed63a77 // zip1 v23.2d, v19.2d, v22.2d
-	WORD $0x4e70ce37 // fmla v23.2d, v17.2d, v16.2d
-	WORD $0x4e75ce97 // fmla v23.2d, v20.2d, v21.2d
-	WORD $0x4ed67a71 // zip2 v17.2d, v19.2d, v22.2d
-	FMOVQ 1296(R19), F19
-	FMOVQ 1296(R20), F20
-	WORD $0x4ed43a76 // zip1 v22.2d, v19.2d, v20.2d
-	WORD $0x4e70ce36 // fmla v22.2d, v17.2d, v16.2d
-	WORD $0x4e75cef6 // fmla v22.2d, v23.2d, v21.2d
-	WORD $0x4ed47a71 // zip2 v17.2d, v19.2d, v20.2d
-	FMOVQ 1552(R19), F19
-	FMOVQ 1552(R20), F20
-	WORD $0x4ed43a77 // zip1 v23.2d, v19.2d, v20.2d
-	WORD $0x4e70ce37 // fmla v23.2d, v17.2d, v16.2d
-	WORD $0x4e75ced7 // fmla v23.2d, v22.2d, v21.2d
-	WORD $0x4ed47a71 // zip2 v17.2d, v19.2d, v20.2d
-	FMOVQ 1808(R19), F19
-	FMOVQ 1808(R20), F20
-	WORD $0x4ed43a76 // zip1 v22.2d, v19.2d, v20.2d
-	WORD $0x4e70ce36 // fmla v22.2d, v17.2d, v16.2d
-	WORD $0x4e75cef6 // fmla v22.2d, v23.2d, v21.2d
-	WORD $0x4ed47a71 // zip2 v17.2d, v19.2d, v20.2d
-	WORD $0x4e70ced1 // fmla v17.2d, v22.2d, v16.2d
-	FMOVQ 2064(R19), F19
-	FMOVQ 2064(R20), F20
-	WORD $0x4ed43a75 // zip1 v21.2d, v19.2d, v20.2d
-	WORD $0x4e70ce35 // fmla v21.2d, v17.2d, v16.2d
-	WORD $0x4ed47a70 // zip2 v16.2d, v19.2d, v20.2d
-	FMOVQ 2320(R12), F17
-	WORD $0x6ef0e631 // fcmgt v17.2d, v17.2d, v16.2d
-	WORD $0x4ef0d421 // fsub v1.2d, v1.2d, v16.2d
-	WORD $0x6eb11f61 // bit v1.16b, v27.16b, v17.16b
-	FMOVQ 2336(R19), F16
-	FMOVQ 2336(R20), F14
-	WORD $0x4ece3a0e // zip1 v14.2d, v16.2d, v14.2d
-	WORD $0x6ee0f9ce // fneg v14.2d, v14.2d
-	WORD $0x4e6ed430 // fadd v16.2d, v1.2d, v14.2d
-	WORD $0x4ef0d421 // fsub v1.2d, v1.2d, v16.2d
-	WORD $0x4e6ed421 // fadd v1.2d, v1.2d, v14.2d
-	WORD $0x4e75d64e // fadd v14.2d, v18.2d, v21.2d
-	WORD $0x6e6edc21 // fmul v1.2d, v1.2d, v14.2d
-	WORD $0x4e75ce01 // fmla v1.2d, v16.2d, v21.2d
-	WORD $0x4e72ce01 // fmla v1.2d, v16.2d, v18.2d
-	WORD $0x6ee0f8e7 // fneg v7.2d, v7.2d
-	WORD $0x4e79cc67 // fmla v7.2d, v3.2d, v25.2d
-	WORD $0x4e66d4e6 // fadd v6.2d, v7.2d, v6.2d
-	FMOVQ 2592(R12), F7
-	WORD $0x4e67cd6c // fmla v12.2d, v11.2d, v7.2d
-	FMOVQ 2608(R12), F14
-	WORD $0x4e6ecd6c // fmla v12.2d, v11.2d, v14.2d
-	WORD $0x4e67cd26 // fmla v6.2d, v9.2d, v7.2d
-	WORD $0x4e66d586 // fadd v6.2d, v12.2d, v6.2d
-	WORD $0x6e6ddda7 // fmul v7.2d, v13.2d, v13.2d
-	WORD $0x6e67dda9 // fmul v9.2d, v13.2d, v7.2d
-	FMOVQ 2624(R12), F11
-	FMOVQ 2640(R12), F12
-	WORD $0x4e67cd6c // fmla v12.2d, v11.2d, v7.2d
-	FMOVQ 2656(R12), F11
-	WORD $0x4e67cd8b // fmla v11.2d, v12.2d, v7.2d
-	FMOVQ 2672(R12), F12
-	WORD $0x4e67cd6c // fmla v12.2d, v11.2d, v7.2d
-	WORD $0x4e6ccd26 // fmla v6.2d, v9.2d, v12.2d
-	FMOVQ 2688(R12), F9
-	FMOVQ 2704(R12), F11
-	WORD $0x4e67cd2b // fmla v11.2d, v9.2d, v7.2d
-	FMOVQ 2720(R12), F9
-	WORD $0x4e67cd69 // fmla v9.2d, v11.2d, v7.2d
-	FMOVQ 2736(R12), F11
-	WORD $0x4e67cd2b // fmla v11.2d, v9.2d, v7.2d
-	WORD $0x6e6bdce7 // fmul v7.2d, v7.2d, v11.2d
-	WORD $0x4f445549 // shl v9.2d, v10.2d, #4
-	WORD $0x4e2f1d29 // and v9.16b, v9.16b, v15.16b
-	VMOV V9.S[0], R21
-	ADD R12, R21, R21
-	FMOVQ 2752(R21), F11
-	VMOV V9.S[2], R22
-	ADD R12, R22, R22
-	FMOVQ 2752(R22), F12
-	WORD $0x4ecc396e // zip1 v14.2d, v11.2d, v12.2d
-	WORD $0x4ecc796b // zip2 v11.2d, v11.2d, v12.2d
-	FMOVQ 3008(R21), F12
-	FMOVQ 3008(R22), F9
-	WORD $0x4ec93989 // zip1 v9.2d, v12.2d, v9.2d
-	WORD $0x4e67cdc9 // fmla v9.2d, v14.2d, v7.2d
-	WORD $0x4e66cd69 // fmla v9.2d, v11.2d, v6.2d
-	VMOV V14.B16, V6.B16
-	WORD $0x4e6dcd66 // fmla v6.2d, v11.2d, v13.2d
-	WORD $0x4ee6d5c7 // fsub v7.2d, v14.2d, v6.2d
-	WORD $0x4e6dcd67 // fmla v7.2d, v11.2d, v13.2d
-	WORD $0x4e69d4e7 // fadd v7.2d, v7.2d, v9.2d
-	FMOVQ 3264(R12), F9
-	WORD $0x6e69dc63 // fmul v3.2d, v3.2d, v9.2d
-	WORD $0x6ee1f863 // fsqrt v3.2d, v3.2d
-	WORD $0x6e63dc4b // fmul v11.2d, v2.2d, v3.2d
-	WORD $0x6ee0f96c // fneg v12.2d, v11.2d
-	WORD $0x4e63cc4c // fmla v12.2d, v2.2d, v3.2d
-	WORD $0x4ee3cd69 // fmls v9.2d, v11.2d, v3.2d
-	WORD $0x4ee3cd89 // fmls v9.2d, v12.2d, v3.2d
-	FMOVQ 3280(R12), F2
-	FMOVQ 3296(R12), F11
-	WORD $0x4e64cc4b // fmla v11.2d, v2.2d, v4.2d
-	FMOVQ 3312(R12), F2
-	WORD $0x4e65cc4b // fmla v11.2d, v2.2d, v5.2d
-	FMOVQ 3328(R12), F2
-	FMOVQ 3344(R12), F12
-	WORD $0x4e64cc4c // fmla v12.2d, v2.2d, v4.2d
-	WORD $0x4e65cd6c // fmla v12.2d, v11.2d, v5.2d
-	FMOVQ 3360(R12), F2
-	FMOVQ 3376(R12), F11
-	WORD $0x4e64cc4b // fmla v11.2d, v2.2d, v4.2d
-	WORD $0x4e65cd8b // fmla v11.2d, v12.2d, v5.2d
-	FMOVQ 3392(R12), F2
-	FMOVQ 3408(R12), F12
-	WORD $0x4e64cc4c // fmla v12.2d, v2.2d, v4.2d
-	WORD $0x4e65cd6c // fmla v12.2d, v11.2d, v5.2d
-	FMOVQ 3424(R12), F2
-	FMOVQ 3440(R12), F11
-	WORD $0x4e64cc4b // fmla v11.2d, v2.2d, v4.2d
-	WORD $0x4e65cd8b // fmla v11.2d, v12.2d, v5.2d
-	FMOVQ 3456(R12), F2
-	WORD $0x4e64cd62 // fmla v2.2d, v11.2d, v4.2d
-	FMOVQ 3472(R12), F4
-	WORD $0x4e64cd22 // fmla v2.2d, v9.2d, v4.2d
-	WORD $0x4e67d4c4 // fadd v4.2d, v6.2d, v7.2d
-	WORD $0x4e64cc47 // fmla v7.2d, v2.2d, v4.2d
-	WORD $0x6e67dc62 // fmul v2.2d, v3.2d, v7.2d
-	WORD $0x4e66cc62 // fmla v2.2d, v3.2d, v6.2d
-	WORD $0x4f7b5543 // shl v3.2d, v10.2d, #59
-	FMOVQ 3488(R12), F4
-	WORD $0x4e241c63 // and v3.16b, v3.16b, v4.16b
-	WORD $0x6e231c42 // eor v2.16b, v2.16b, v3.16b
-	WORD $0x6ea81c22 // bit v2.16b, v1.16b, v8.16b
-	WORD $0x4e241c00 // and v0.16b, v0.16b, v4.16b
-	WORD $0x6e201c40 // eor v0.16b, v2.16b, v0.16b
-	FMOVQ F0, 0(R4)
+	FMOVQ 0(R5),F0
+	fabs_2d(1,0)
+	FMOVQ 48(R12),F2
+	fcmgt_2d(3,1,2)
+	bit_16b(2,1,3)
+	fdiv_2d(3,27,2)
+	fmul_2d(4,3,3)
+	fmul_2d(5,4,4)
+	FMOVQ 64(R12),F6
+	FMOVQ 80(R12),F7
+	fmla_2d(7,6,4)
+	FMOVQ 96(R12),F6
+	fmla_2d(7,6,5)
+	FMOVQ 112(R12),F6
+	FMOVQ 128(R12),F8
+	fmla_2d(8,6,4)
+	fmla_2d(8,7,5)
+	FMOVQ 144(R12),F6
+	FMOVQ 160(R12),F7
+	fmla_2d(7,6,4)
+	fmla_2d(7,8,5)
+	FMOVQ 176(R12),F6
+	FMOVQ 192(R12),F8
+	fmla_2d(8,6,4)
+	fmla_2d(8,7,5)
+	FMOVQ 208(R12),F6
+	FMOVQ 224(R12),F7
+	fmla_2d(7,6,4)
+	fmla_2d(7,8,5)
+	FMOVQ 240(R12),F6
+	FMOVQ 256(R12),F8
+	fmla_2d(8,6,4)
+	fmla_2d(8,7,5)
+	FMOVQ 272(R12),F6
+	fmla_2d(6,8,4)
+	FMOVQ 288(R12),F7
+	fmla_2d(7,6,4)
+	VMOV V27.B16,V6.B16
+	fmls_2d(6,2,3)
+	fmul_2d(6,6,25)
+	fmla_2d(6,4,7)
+	fmul_2d(6,3,6)
+	VMOV V6.B16,V7.B16
+	fmla_2d(7,3,25)
+	FMOVQ 304(R12),F8
+	fadd_2d(7,7,8)
+	fsub_2d(7,7,8)
+	fabs_2d(8,2)
+	FMOVQ 320(R12),F9
+	VMOV V26.B16,V10.B16
+	fmla_2d(10,8,9)
+	fsub_2d(11,10,26)
+	FMOVQ 336(R12),F12
+	FMOVQ 352(R12),F13
+	fmla_2d(13,11,12)
+	FMOVQ 352(R12),F12
+	fsub_2d(12,13,12)
+	FMOVQ 368(R12),F13
+	VMOV V8.B16,V14.B16
+	fmla_2d(14,11,13)
+	fsub_2d(14,14,12)
+	FMOVQ 384(R12),F15
+	cmhi_2d(8,15,8)
+	mvn_16b(8,8)
+	fadd_2d(15,14,7)
+	VMOV V26.B16,V16.B16
+	fmla_2d(16,15,9)
+	fsub_2d(9,16,26)
+	add_2d(10,10,16)
+	FMOVQ 400(R12),F15
+	sub_2d(10,10,15)
+	VMOV V7.B16,V15.B16
+	fmla_2d(15,9,13)
+	fadd_2d(13,14,15)
+	fadd_2d(14,3,3)
+	FMOVQ 416(R12),F15
+	fmla_2d(15,4,14)
+	fabs_2d(14,13)
+	fcmgt_2d(14,15,14)
+	FMOVQ 432(R12),F15
+	cmtst_2d(15,10,15)
+	bic_16b(14,14,15)
+	FMOVQ 448(R12),F15
+	fcmgt_2d(15,15,2)
+	and_16b(14,14,15)
+	FMOVQ 464(R12),F15
+	cmhi_2d(15,15,1)
+	mvn_16b(15,15)
+	orr_16b(8,8,15)
+	orr_16b(8,14,8)
+	umaxp_4s(28,8,8)
+	FMOVD F28,R15
+	CBNZ R15,leave
+	FMOVQ 480(R12),F8
+	VMOV V27.B16,V14.B16
+	fmla_2d(14,1,8)
+	FMOVQ 496(R12),F8
+	fcmgt_2d(8,8,14)
+	ushr_2d(14,14,48)
+	shl_2d(14,14,4)
+	FMOVQ 512(R12),F15
+	and_16b(14,14,15)
+	VMOV V14.S[0],R19
+	ADD R12,R19,R19
+	FMOVQ 528(R19),F16
+	VMOV V14.S[2],R20
+	ADD R12,R20,R20
+	FMOVQ 528(R20),F17
+	zip1_2d(18,16,17)
+	zip2_2d(16,16,17)
+	fsub_2d(16,1,16)
+	FMOVQ 784(R19),F17
+	FMOVQ 784(R20),F19
+	zip1_2d(20,17,19)
+	fmul_2d(21,16,16)
+	zip2_2d(17,17,19)
+	FMOVQ 1040(R19),F19
+	FMOVQ 1040(R20),F22
+	zip1_2d(23,19,22)
+	fmla_2d(23,17,16)
+	fmla_2d(23,20,21)
+	zip2_2d(17,19,22)
+	FMOVQ 1296(R19),F19
+	FMOVQ 1296(R20),F20
+	zip1_2d(22,19,20)
+	fmla_2d(22,17,16)
+	fmla_2d(22,23,21)
+	zip2_2d(17,19,20)
+	FMOVQ 1552(R19),F19
+	FMOVQ 1552(R20),F20
+	zip1_2d(23,19,20)
+	fmla_2d(23,17,16)
+	fmla_2d(23,22,21)
+	zip2_2d(17,19,20)
+	FMOVQ 1808(R19),F19
+	FMOVQ 1808(R20),F20
+	zip1_2d(22,19,20)
+	fmla_2d(22,17,16)
+	fmla_2d(22,23,21)
+	zip2_2d(17,19,20)
+	fmla_2d(17,22,16)
+	FMOVQ 2064(R19),F19
+	FMOVQ 2064(R20),F20
+	zip1_2d(21,19,20)
+	fmla_2d(21,17,16)
+	zip2_2d(16,19,20)
+	FMOVQ 2320(R12),F17
+	fcmgt_2d(17,17,16)
+	fsub_2d(1,1,16)
+	bit_16b(1,27,17)
+	FMOVQ 2336(R19),F16
+	FMOVQ 2336(R20),F14
+	zip1_2d(14,16,14)
+	fneg_2d(14,14)
+	fadd_2d(16,1,14)
+	fsub_2d(1,1,16)
+	fadd_2d(1,1,14)
+	fadd_2d(14,18,21)
+	fmul_2d(1,1,14)
+	fmla_2d(1,16,21)
+	fmla_2d(1,16,18)
+	fneg_2d(7,7)
+	fmla_2d(7,3,25)
+	fadd_2d(6,7,6)
+	FMOVQ 2592(R12),F7
+	fmla_2d(12,11,7)
+	FMOVQ 2608(R12),F14
+	fmla_2d(12,11,14)
+	fmla_2d(6,9,7)
+	fadd_2d(6,12,6)
+	fmul_2d(7,13,13)
+	fmul_2d(9,13,7)
+	FMOVQ 2624(R12),F11
+	FMOVQ 2640(R12),F12
+	fmla_2d(12,11,7)
+	FMOVQ 2656(R12),F11
+	fmla_2d(11,12,7)
+	FMOVQ 2672(R12),F12
+	fmla_2d(12,11,7)
+	fmla_2d(6,9,12)
+	FMOVQ 2688(R12),F9
+	FMOVQ 2704(R12),F11
+	fmla_2d(11,9,7)
+	FMOVQ 2720(R12),F9
+	fmla_2d(9,11,7)
+	FMOVQ 2736(R12),F11
+	fmla_2d(11,9,7)
+	fmul_2d(7,7,11)
+	shl_2d(9,10,4)
+	and_16b(9,9,15)
+	VMOV V9.S[0],R21
+	ADD R12,R21,R21
+	FMOVQ 2752(R21),F11
+	VMOV V9.S[2],R22
+	ADD R12,R22,R22
+	FMOVQ 2752(R22),F12
+	zip1_2d(14,11,12)
+	zip2_2d(11,11,12)
+	FMOVQ 3008(R21),F12
+	FMOVQ 3008(R22),F9
+	zip1_2d(9,12,9)
+	fmla_2d(9,14,7)
+	fmla_2d(9,11,6)
+	VMOV V14.B16,V6.B16
+	fmla_2d(6,11,13)
+	fsub_2d(7,14,6)
+	fmla_2d(7,11,13)
+	fadd_2d(7,7,9)
+	FMOVQ 3264(R12),F9
+	fmul_2d(3,3,9)
+	fsqrt_2d(3,3)
+	fmul_2d(11,2,3)
+	fneg_2d(12,11)
+	fmla_2d(12,2,3)
+	fmls_2d(9,11,3)
+	fmls_2d(9,12,3)
+	FMOVQ 3280(R12),F2
+	FMOVQ 3296(R12),F11
+	fmla_2d(11,2,4)
+	FMOVQ 3312(R12),F2
+	fmla_2d(11,2,5)
+	FMOVQ 3328(R12),F2
+	FMOVQ 3344(R12),F12
+	fmla_2d(12,2,4)
+	fmla_2d(12,11,5)
+	FMOVQ 3360(R12),F2
+	FMOVQ 3376(R12),F11
+	fmla_2d(11,2,4)
+	fmla_2d(11,12,5)
+	FMOVQ 3392(R12),F2
+	FMOVQ 3408(R12),F12
+	fmla_2d(12,2,4)
+	fmla_2d(12,11,5)
+	FMOVQ 3424(R12),F2
+	FMOVQ 3440(R12),F11
+	fmla_2d(11,2,4)
+	fmla_2d(11,12,5)
+	FMOVQ 3456(R12),F2
+	fmla_2d(2,11,4)
+	FMOVQ 3472(R12),F4
+	fmla_2d(2,9,4)
+	fadd_2d(4,6,7)
+	fmla_2d(7,2,4)
+	fmul_2d(2,3,7)
+	fmla_2d(2,3,6)
+	shl_2d(3,10,59)
+	FMOVQ 3488(R12),F4
+	and_16b(3,3,4)
+	eor_16b(2,2,3)
+	bit_16b(2,1,8)
+	and_16b(0,0,4)
+	eor_16b(0,2,0)
+	FMOVQ F0,0(R4)
 next:
-	ADD $16, R4, R4
-	ADD $16, R5, R5
-	SUB $2, R0, R0
-	CMP $2, R0
+	ADD $16,R4,R4
+	ADD $16,R5,R5
+	SUB $2,R0,R0
+	CMP $2,R0
 	BGE block
 leave:
 singles:
-	CMP $1, R0
+	CMP $1,R0
 	BLT done
-	MOVZ $1, R1
-	CMP $2, R0
+	MOVZ $1,R1
+	CMP $2,R0
 	BGE single
 tail:
-	MOVD R4, 0(R3)
-	FMOVQ 3504(R12), F0
-	FMOVQ F0, 32(R3)
-	ADD $0, R0, R2
+	MOVD R4,0(R3)
+	FMOVQ 3504(R12),F0
+	FMOVQ F0,32(R3)
+	ADD $0,R0,R2
 copy1:
-	SUB $1, R2, R2
-	ADD R2<<3, R5, R13
-	FMOVD 0(R13), F0
-	ADD R2<<3, R3, R13
-	FMOVD F0, 32(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<3,R5,R13
+	FMOVD 0(R13),F0
+	ADD R2<<3,R3,R13
+	FMOVD F0,32(R13)
+	CMP $1,R2
 	BGE copy1
-	ADD $16, R3, R4
-	ADD $32, R3, R5
+	ADD $16,R3,R4
+	ADD $32,R3,R5
 single:
-	FMOVQ 0(R5), F0
-	WORD $0x4ee0f801 // fabs v1.2d, v0.2d
-	FMOVQ 480(R12), F2
-	FMOVQ 0(R12), F3
-	WORD $0x4e62cc23 // fmla v3.2d, v1.2d, v2.2d
-	FMOVQ 496(R12), F2
-	WORD $0x6ee3e442 // fcmgt v2.2d, v2.2d, v3.2d
-	WORD $0x6f500463 // ushr v3.2d, v3.2d, #48
-	WORD $0x4f445463 // shl v3.2d, v3.2d, #4
-	FMOVQ 512(R12), F4
-	WORD $0x4e241c63 // and v3.16b, v3.16b, v4.16b
-	VMOV V3.S[0], R19
-	ADD R12, R19, R19
-	FMOVQ 528(R19), F5
-	VMOV V3.S[2], R20
-	ADD R12, R20, R20
-	FMOVQ 528(R20), F6
-	WORD $0x4ec638a7 // zip1 v7.2d, v5.2d, v6.2d
-	WORD $0x4ec678a5 // zip2 v5.2d, v5.2d, v6.2d
-	WORD $0x4ee5d425 // fsub v5.2d, v1.2d, v5.2d
-	FMOVQ 784(R19), F6
-	FMOVQ 784(R20), F8
-	WORD $0x4ec838c9 // zip1 v9.2d, v6.2d, v8.2d
-	WORD $0x6e65dcaa // fmul v10.2d, v5.2d, v5.2d
-	WORD $0x4ec878c6 // zip2 v6.2d, v6.2d, v8.2d
-	FMOVQ 1040(R19), F8
-	FMOVQ 1040(R20), F11
-	WORD $0x4ecb390c // zip1 v12.2d, v8.2d, v11.2d
-	WORD $0x4e65cccc // fmla v12.2d, v6.2d, v5.2d
-	WORD $0x4e6acd2c // fmla v12.2d, v9.2d, v10.2d
-	WORD $0x4ecb7906 // zip2 v6.2d, v8.2d, v11.2d
-	FMOVQ 1296(R19), F8
-	FMOVQ 1296(R20), F9
-	WORD $0x4ec9390b // zip1 v11.2d, v8.2d, v9.2d
-	WORD $0x4e65cccb // fmla v11.2d, v6.2d, v5.2d
-	WORD $0x4e6acd8b // fmla v11.2d, v12.2d, v10.2d
-	WORD $0x4ec97906 // zip2 v6.2d, v8.2d, v9.2d
-	FMOVQ 1552(R19), F8
-	FMOVQ 1552(R20), F9
-	WORD $0x4ec9390c // zip1 v12.2d, v8.2d, v9.2d
-	WORD $0x4e65cccc // fmla v12.2d, v6.2d, v5.2d
-	WORD $0x4e6acd6c // fmla v12.2d, v11.2d, v10.2d
-	WORD $0x4ec97906 // zip2 v6.2d, v8.2d, v9.2d
-	FMOVQ 1808(R19), F8
-	FMOVQ 1808(R20), F9
-	WORD $0x4ec9390b // zip1 v11.2d, v8.2d, v9.2d
-	WORD $0x4e65cccb // fmla v11.2d, v6.2d, v5.2d
-	WORD $0x4e6acd8b // fmla v11.2d, v12.2d, v10.2d
-	WORD $0x4ec97906 // zip2 v6.2d, v8.2d, v9.2d
-	WORD $0x4e65cd66 // fmla v6.2d, v11.2d, v5.2d
-	FMOVQ 2064(R19), F8
-	FMOVQ 2064(R20), F9
-	WORD $0x4ec9390a // zip1 v10.2d, v8.2d, v9.2d
-	WORD $0x4e65ccca // fmla v10.2d, v6.2d, v5.2d
-	WORD $0x4ec97905 // zip2 v5.2d, v8.2d, v9.2d
-	FMOVQ 2320(R12), F6
-	WORD $0x6ee5e4c6 // fcmgt v6.2d, v6.2d, v5.2d
-	WORD $0x4ee5d425 // fsub v5.2d, v1.2d, v5.2d
-	FMOVQ 0(R12), F8
-	WORD $0x6ea61d05 // bit v5.16b, v8.16b, v6.16b
-	FMOVQ 2336(R19), F6
-	FMOVQ 2336(R20), F3
-	WORD $0x4ec338c3 // zip1 v3.2d, v6.2d, v3.2d
-	WORD $0x6ee0f863 // fneg v3.2d, v3.2d
-	WORD $0x4e63d4a6 // fadd v6.2d, v5.2d, v3.2d
-	WORD $0x4ee6d4a5 // fsub v5.2d, v5.2d, v6.2d
-	WORD $0x4e63d4a3 // fadd v3.2d, v5.2d, v3.2d
-	WORD $0x4e6ad4e5 // fadd v5.2d, v7.2d, v10.2d
-	WORD $0x6e65dc63 // fmul v3.2d, v3.2d, v5.2d
-	WORD $0x4e6accc3 // fmla v3.2d, v6.2d, v10.2d
-	WORD $0x4e67ccc3 // fmla v3.2d, v6.2d, v7.2d
-	FMOVQ 48(R12), F5
-	WORD $0x6ee5e426 // fcmgt v6.2d, v1.2d, v5.2d
-	WORD $0x6ea61c25 // bit v5.16b, v1.16b, v6.16b
-	WORD $0x6e65fd06 // fdiv v6.2d, v8.2d, v5.2d
-	WORD $0x6e66dcc7 // fmul v7.2d, v6.2d, v6.2d
-	WORD $0x6e67dce9 // fmul v9.2d, v7.2d, v7.2d
-	FMOVQ 64(R12), F10
-	FMOVQ 80(R12), F11
-	WORD $0x4e67cd4b // fmla v11.2d, v10.2d, v7.2d
-	FMOVQ 96(R12), F12
-	WORD $0x4e69cd8b // fmla v11.2d, v12.2d, v9.2d
-	FMOVQ 112(R12), F13
-	FMOVQ 128(R12), F14
-	WORD $0x4e67cdae // fmla v14.2d, v13.2d, v7.2d
-	WORD $0x4e69cd6e // fmla v14.2d, v11.2d, v9.2d
-	FMOVQ 144(R12), F11
-	FMOVQ 160(R12), F15
-	WORD $0x4e67cd6f // fmla v15.2d, v11.2d, v7.2d
-	WORD $0x4e69cdcf // fmla v15.2d, v14.2d, v9.2d
-	FMOVQ 176(R12), F14
-	FMOVQ 192(R12), F16
-	WORD $0x4e67cdd0 // fmla v16.2d, v14.2d, v7.2d
-	WORD $0x4e69cdf0 // fmla v16.2d, v15.2d, v9.2d
-	FMOVQ 208(R12), F15
-	FMOVQ 224(R12), F17
-	WORD $0x4e67cdf1 // fmla v17.2d, v15.2d, v7.2d
-	WORD $0x4e69ce11 // fmla v17.2d, v16.2d, v9.2d
-	FMOVQ 240(R12), F16
-	FMOVQ 256(R12), F18
-	WORD $0x4e67ce12 // fmla v18.2d, v16.2d, v7.2d
-	WORD $0x4e69ce32 // fmla v18.2d, v17.2d, v9.2d
-	FMOVQ 272(R12), F17
-	WORD $0x4e67ce51 // fmla v17.2d, v18.2d, v7.2d
-	FMOVQ 288(R12), F18
-	WORD $0x4e67ce32 // fmla v18.2d, v17.2d, v7.2d
-	WORD $0x4ee6cca8 // fmls v8.2d, v5.2d, v6.2d
-	FMOVQ 32(R12), F17
-	WORD $0x6e71dd08 // fmul v8.2d, v8.2d, v17.2d
-	WORD $0x4e72cce8 // fmla v8.2d, v7.2d, v18.2d
-	WORD $0x6e68dcc8 // fmul v8.2d, v6.2d, v8.2d
-	VMOV V8.B16, V18.B16
-	WORD $0x4e71ccd2 // fmla v18.2d, v6.2d, v17.2d
-	FMOVQ 304(R12), F19
-	WORD $0x4e73d652 // fadd v18.2d, v18.2d, v19.2d
-	WORD $0x4ef3d652 // fsub v18.2d, v18.2d, v19.2d
-	WORD $0x6ee0fa53 // fneg v19.2d, v18.2d
-	WORD $0x4e71ccd3 // fmla v19.2d, v6.2d, v17.2d
-	WORD $0x4e68d668 // fadd v8.2d, v19.2d, v8.2d
-	WORD $0x4ee0f8b3 // fabs v19.2d, v5.2d
-	FMOVQ 320(R12), F20
-	FMOVQ 16(R12), F21
-	WORD $0x4e74ce75 // fmla v21.2d, v19.2d, v20.2d
-	FMOVQ 16(R12), F22
-	WORD $0x4ef6d6b7 // fsub v23.2d, v21.2d, v22.2d
-	FMOVQ 336(R12), F24
-	FMOVQ 352(R12), F25
-	WORD $0x4e78cef9 // fmla v25.2d, v23.2d, v24.2d
-	FMOVQ 352(R12), F26
-	WORD $0x4efad739 // fsub v25.2d, v25.2d, v26.2d
-	FMOVQ 368(R12), F26
-	VMOV V19.B16, V27.B16
-	WORD $0x4e7acefb // fmla v27.2d, v23.2d, v26.2d
-	WORD $0x4ef9d77b // fsub v27.2d, v27.2d, v25.2d
-	FMOVQ 2592(R12), F17
-	WORD $0x4e71cef9 // fmla v25.2d, v23.2d, v17.2d
-	FMOVQ 2608(R12), F16
-	WORD $0x4e70cef9 // fmla v25.2d, v23.2d, v16.2d
-	FMOVQ 384(R12), F16
-	WORD $0x6ef33610 // cmhi v16.2d, v16.2d, v19.2d
-	WORD $0x6e205a10 // mvn v16.16b, v16.16b
-	WORD $0x6eb0a61c // umaxp v28.4s, v16.4s, v16.4s
-	FMOVD F28, R15
-	CBNZ R15, rare2
+	FMOVQ 0(R5),F0
+	fabs_2d(1,0)
+	FMOVQ 480(R12),F2
+	FMOVQ 0(R12),F3
+	fmla_2d(3,1,2)
+	FMOVQ 496(R12),F2
+	fcmgt_2d(2,2,3)
+	ushr_2d(3,3,48)
+	shl_2d(3,3,4)
+	FMOVQ 512(R12),F4
+	and_16b(3,3,4)
+	VMOV V3.S[0],R19
+	ADD R12,R19,R19
+	FMOVQ 528(R19),F5
+	VMOV V3.S[2],R20
+	ADD R12,R20,R20
+	FMOVQ 528(R20),F6
+	zip1_2d(7,5,6)
+	zip2_2d(5,5,6)
+	fsub_2d(5,1,5)
+	FMOVQ 784(R19),F6
+	FMOVQ 784(R20),F8
+	zip1_2d(9,6,8)
+	fmul_2d(10,5,5)
+	zip2_2d(6,6,8)
+	FMOVQ 1040(R19),F8
+	FMOVQ 1040(R20),F11
+	zip1_2d(12,8,11)
+	fmla_2d(12,6,5)
+	fmla_2d(12,9,10)
+	zip2_2d(6,8,11)
+	FMOVQ 1296(R19),F8
+	FMOVQ 1296(R20),F9
+	zip1_2d(11,8,9)
+	fmla_2d(11,6,5)
+	fmla_2d(11,12,10)
+	zip2_2d(6,8,9)
+	FMOVQ 1552(R19),F8
+	FMOVQ 1552(R20),F9
+	zip1_2d(12,8,9)
+	fmla_2d(12,6,5)
+	fmla_2d(12,11,10)
+	zip2_2d(6,8,9)
+	FMOVQ 1808(R19),F8
+	FMOVQ 1808(R20),F9
+	zip1_2d(11,8,9)
+	fmla_2d(11,6,5)
+	fmla_2d(11,12,10)
+	zip2_2d(6,8,9)
+	fmla_2d(6,11,5)
+	FMOVQ 2064(R19),F8
+	FMOVQ 2064(R20),F9
+	zip1_2d(10,8,9)
+	fmla_2d(10,6,5)
+	zip2_2d(5,8,9)
+	FMOVQ 2320(R12),F6
+	fcmgt_2d(6,6,5)
+	fsub_2d(5,1,5)
+	FMOVQ 0(R12),F8
+	bit_16b(5,8,6)
+	FMOVQ 2336(R19),F6
+	FMOVQ 2336(R20),F3
+	zip1_2d(3,6,3)
+	fneg_2d(3,3)
+	fadd_2d(6,5,3)
+	fsub_2d(5,5,6)
+	fadd_2d(3,5,3)
+	fadd_2d(5,7,10)
+	fmul_2d(3,3,5)
+	fmla_2d(3,6,10)
+	fmla_2d(3,6,7)
+	FMOVQ 48(R12),F5
+	fcmgt_2d(6,1,5)
+	bit_16b(5,1,6)
+	fdiv_2d(6,8,5)
+	fmul_2d(7,6,6)
+	fmul_2d(9,7,7)
+	FMOVQ 64(R12),F10
+	FMOVQ 80(R12),F11
+	fmla_2d(11,10,7)
+	FMOVQ 96(R12),F12
+	fmla_2d(11,12,9)
+	FMOVQ 112(R12),F13
+	FMOVQ 128(R12),F14
+	fmla_2d(14,13,7)
+	fmla_2d(14,11,9)
+	FMOVQ 144(R12),F11
+	FMOVQ 160(R12),F15
+	fmla_2d(15,11,7)
+	fmla_2d(15,14,9)
+	FMOVQ 176(R12),F14
+	FMOVQ 192(R12),F16
+	fmla_2d(16,14,7)
+	fmla_2d(16,15,9)
+	FMOVQ 208(R12),F15
+	FMOVQ 224(R12),F17
+	fmla_2d(17,15,7)
+	fmla_2d(17,16,9)
+	FMOVQ 240(R12),F16
+	FMOVQ 256(R12),F18
+	fmla_2d(18,16,7)
+	fmla_2d(18,17,9)
+	FMOVQ 272(R12),F17
+	fmla_2d(17,18,7)
+	FMOVQ 288(R12),F18
+	fmla_2d(18,17,7)
+	fmls_2d(8,5,6)
+	FMOVQ 32(R12),F17
+	fmul_2d(8,8,17)
+	fmla_2d(8,7,18)
+	fmul_2d(8,6,8)
+	VMOV V8.B16,V18.B16
+	fmla_2d(18,6,17)
+	FMOVQ 304(R12),F19
+	fadd_2d(18,18,19)
+	fsub_2d(18,18,19)
+	fneg_2d(19,18)
+	fmla_2d(19,6,17)
+	fadd_2d(8,19,8)
+	fabs_2d(19,5)
+	FMOVQ 320(R12),F20
+	FMOVQ 16(R12),F21
+	fmla_2d(21,19,20)
+	FMOVQ 16(R12),F22
+	fsub_2d(23,21,22)
+	FMOVQ 336(R12),F24
+	FMOVQ 352(R12),F25
+	fmla_2d(25,23,24)
+	FMOVQ 352(R12),F26
+	fsub_2d(25,25,26)
+	FMOVQ 368(R12),F26
+	VMOV V19.B16,V27.B16
+	fmla_2d(27,23,26)
+	fsub_2d(27,27,25)
+	FMOVQ 2592(R12),F17
+	fmla_2d(25,23,17)
+	FMOVQ 2608(R12),F16
+	fmla_2d(25,23,16)
+	FMOVQ 384(R12),F16
+	cmhi_2d(16,16,19)
+	mvn_16b(16,16)
+	umaxp_4s(28,16,16)
+	FMOVD F28,R15
+	CBNZ R15,rare2
 usual3:
-	WORD $0x4e72d764 // fadd v4.2d, v27.2d, v18.2d
-	VMOV V22.B16, V10.B16
-	WORD $0x4e74cc8a // fmla v10.2d, v4.2d, v20.2d
-	WORD $0x4ef6d544 // fsub v4.2d, v10.2d, v22.2d
-	WORD $0x4eea86aa // add v10.2d, v21.2d, v10.2d
-	FMOVQ 400(R12), F11
-	WORD $0x6eeb854a // sub v10.2d, v10.2d, v11.2d
-	WORD $0x4e7acc92 // fmla v18.2d, v4.2d, v26.2d
-	WORD $0x4e72d76b // fadd v11.2d, v27.2d, v18.2d
-	WORD $0x4e71cc88 // fmla v8.2d, v4.2d, v17.2d
-	WORD $0x4e68d724 // fadd v4.2d, v25.2d, v8.2d
-	WORD $0x4e66d4c8 // fadd v8.2d, v6.2d, v6.2d
-	FMOVQ 416(R12), F12
-	WORD $0x4e68ccec // fmla v12.2d, v7.2d, v8.2d
-	WORD $0x4ee0f968 // fabs v8.2d, v11.2d
-	WORD $0x6ee8e588 // fcmgt v8.2d, v12.2d, v8.2d
-	FMOVQ 432(R12), F12
-	WORD $0x4eec8d4c // cmtst v12.2d, v10.2d, v12.2d
-	WORD $0x4e6c1d08 // bic v8.16b, v8.16b, v12.16b
-	FMOVQ 448(R12), F12
-	WORD $0x6ee5e58c // fcmgt v12.2d, v12.2d, v5.2d
-	WORD $0x4e2c1d08 // and v8.16b, v8.16b, v12.16b
-	WORD $0x6ea8a51c // umaxp v28.4s, v8.4s, v8.4s
-	FMOVD F28, R15
-	CBNZ R15, rare6
+	fadd_2d(4,27,18)
+	VMOV V22.B16,V10.B16
+	fmla_2d(10,4,20)
+	fsub_2d(4,10,22)
+	add_2d(10,21,10)
+	FMOVQ 400(R12),F11
+	sub_2d(10,10,11)
+	fmla_2d(18,4,26)
+	fadd_2d(11,27,18)
+	fmla_2d(8,4,17)
+	fadd_2d(4,25,8)
+	fadd_2d(8,6,6)
+	FMOVQ 416(R12),F12
+	fmla_2d(12,7,8)
+	fabs_2d(8,11)
+	fcmgt_2d(8,12,8)
+	FMOVQ 432(R12),F12
+	cmtst_2d(12,10,12)
+	bic_16b(8,8,12)
+	FMOVQ 448(R12),F12
+	fcmgt_2d(12,12,5)
+	and_16b(8,8,12)
+	umaxp_4s(28,8,8)
+	FMOVD F28,R15
+	CBNZ R15,rare6
 usual7:
-	WORD $0x6e6bdd68 // fmul v8.2d, v11.2d, v11.2d
-	WORD $0x6e68dd6c // fmul v12.2d, v11.2d, v8.2d
-	FMOVQ 2624(R12), F13
-	FMOVQ 2640(R12), F14
-	WORD $0x4e68cdae // fmla v14.2d, v13.2d, v8.2d
-	FMOVQ 2656(R12), F13
-	WORD $0x4e68cdcd // fmla v13.2d, v14.2d, v8.2d
-	FMOVQ 2672(R12), F14
-	WORD $0x4e68cdae // fmla v14.2d, v13.2d, v8.2d
-	WORD $0x4e6ecd84 // fmla v4.2d, v12.2d, v14.2d
-	FMOVQ 2688(R12), F12
-	FMOVQ 2704(R12), F13
-	WORD $0x4e68cd8d // fmla v13.2d, v12.2d, v8.2d
-	FMOVQ 2720(R12), F12
-	WORD $0x4e68cdac // fmla v12.2d, v13.2d, v8.2d
-	FMOVQ 2736(R12), F13
-	WORD $0x4e68cd8d // fmla v13.2d, v12.2d, v8.2d
-	WORD $0x6e6ddd08 // fmul v8.2d, v8.2d, v13.2d
-	WORD $0x4f44554c // shl v12.2d, v10.2d, #4
-	FMOVQ 512(R12), F13
-	WORD $0x4e2d1d8c // and v12.16b, v12.16b, v13.16b
-	VMOV V12.S[0], R19
-	ADD R12, R19, R19
-	FMOVQ 2752(R19), F13
-	VMOV V12.S[2], R20
-	ADD R12, R20, R20
-	FMOVQ 2752(R20), F14
-	WORD $0x4ece39af // zip1 v15.2d, v13.2d, v14.2d
-	WORD $0x4ece79ad // zip2 v13.2d, v13.2d, v14.2d
-	FMOVQ 3008(R19), F14
-	FMOVQ 3008(R20), F12
-	WORD $0x4ecc39cc // zip1 v12.2d, v14.2d, v12.2d
-	WORD $0x4e68cdec // fmla v12.2d, v15.2d, v8.2d
-	WORD $0x4e64cdac // fmla v12.2d, v13.2d, v4.2d
-	VMOV V15.B16, V4.B16
-	WORD $0x4e6bcda4 // fmla v4.2d, v13.2d, v11.2d
-	WORD $0x4ee4d5e8 // fsub v8.2d, v15.2d, v4.2d
-	WORD $0x4e6bcda8 // fmla v8.2d, v13.2d, v11.2d
-	WORD $0x4e6cd508 // fadd v8.2d, v8.2d, v12.2d
-	FMOVQ 3264(R12), F11
-	WORD $0x6e6bdcc6 // fmul v6.2d, v6.2d, v11.2d
-	WORD $0x6ee1f8c6 // fsqrt v6.2d, v6.2d
-	WORD $0x6e66dcac // fmul v12.2d, v5.2d, v6.2d
-	WORD $0x6ee0f98d // fneg v13.2d, v12.2d
-	WORD $0x4e66ccad // fmla v13.2d, v5.2d, v6.2d
-	WORD $0x4ee6cd8b // fmls v11.2d, v12.2d, v6.2d
-	WORD $0x4ee6cdab // fmls v11.2d, v13.2d, v6.2d
-	FMOVQ 3280(R12), F5
-	FMOVQ 3296(R12), F12
-	WORD $0x4e67ccac // fmla v12.2d, v5.2d, v7.2d
-	FMOVQ 3312(R12), F5
-	WORD $0x4e69ccac // fmla v12.2d, v5.2d, v9.2d
-	FMOVQ 3328(R12), F5
-	FMOVQ 3344(R12), F13
-	WORD $0x4e67ccad // fmla v13.2d, v5.2d, v7.2d
-	WORD $0x4e69cd8d // fmla v13.2d, v12.2d, v9.2d
-	FMOVQ 3360(R12), F5
-	FMOVQ 3376(R12), F12
-	WORD $0x4e67ccac // fmla v12.2d, v5.2d, v7.2d
-	WORD $0x4e69cdac // fmla v12.2d, v13.2d, v9.2d
-	FMOVQ 3392(R12), F5
-	FMOVQ 3408(R12), F13
-	WORD $0x4e67ccad // fmla v13.2d, v5.2d, v7.2d
-	WORD $0x4e69cd8d // fmla v13.2d, v12.2d, v9.2d
-	FMOVQ 3424(R12), F5
-	FMOVQ 3440(R12), F12
-	WORD $0x4e67ccac // fmla v12.2d, v5.2d, v7.2d
-	WORD $0x4e69cdac // fmla v12.2d, v13.2d, v9.2d
-	FMOVQ 3456(R12), F5
-	WORD $0x4e67cd85 // fmla v5.2d, v12.2d, v7.2d
-	FMOVQ 3472(R12), F7
-	WORD $0x4e67cd65 // fmla v5.2d, v11.2d, v7.2d
-	WORD $0x4e68d487 // fadd v7.2d, v4.2d, v8.2d
-	WORD $0x4e67cca8 // fmla v8.2d, v5.2d, v7.2d
-	WORD $0x6e68dcc5 // fmul v5.2d, v6.2d, v8.2d
-	WORD $0x4e64ccc5 // fmla v5.2d, v6.2d, v4.2d
-	WORD $0x4f7b5544 // shl v4.2d, v10.2d, #59
-	FMOVQ 3488(R12), F6
-	WORD $0x4e261c84 // and v4.16b, v4.16b, v6.16b
-	WORD $0x6e241ca4 // eor v4.16b, v5.16b, v4.16b
-	WORD $0x6ea21c64 // bit v4.16b, v3.16b, v2.16b
-	WORD $0x4e261c02 // and v2.16b, v0.16b, v6.16b
-	FMOVQ 464(R12), F3
-	WORD $0x6ee13461 // cmhi v1.2d, v3.2d, v1.2d
-	WORD $0x6e205823 // mvn v3.16b, v1.16b
-	WORD $0x6e221c84 // eor v4.16b, v4.16b, v2.16b
-	WORD $0x6ea3a47c // umaxp v28.4s, v3.4s, v3.4s
-	FMOVD F28, R15
-	CBNZ R15, rare8
+	fmul_2d(8,11,11)
+	fmul_2d(12,11,8)
+	FMOVQ 2624(R12),F13
+	FMOVQ 2640(R12),F14
+	fmla_2d(14,13,8)
+	FMOVQ 2656(R12),F13
+	fmla_2d(13,14,8)
+	FMOVQ 2672(R12),F14
+	fmla_2d(14,13,8)
+	fmla_2d(4,12,14)
+	FMOVQ 2688(R12),F12
+	FMOVQ 2704(R12),F13
+	fmla_2d(13,12,8)
+	FMOVQ 2720(R12),F12
+	fmla_2d(12,13,8)
+	FMOVQ 2736(R12),F13
+	fmla_2d(13,12,8)
+	fmul_2d(8,8,13)
+	shl_2d(12,10,4)
+	FMOVQ 512(R12),F13
+	and_16b(12,12,13)
+	VMOV V12.S[0],R19
+	ADD R12,R19,R19
+	FMOVQ 2752(R19),F13
+	VMOV V12.S[2],R20
+	ADD R12,R20,R20
+	FMOVQ 2752(R20),F14
+	zip1_2d(15,13,14)
+	zip2_2d(13,13,14)
+	FMOVQ 3008(R19),F14
+	FMOVQ 3008(R20),F12
+	zip1_2d(12,14,12)
+	fmla_2d(12,15,8)
+	fmla_2d(12,13,4)
+	VMOV V15.B16,V4.B16
+	fmla_2d(4,13,11)
+	fsub_2d(8,15,4)
+	fmla_2d(8,13,11)
+	fadd_2d(8,8,12)
+	FMOVQ 3264(R12),F11
+	fmul_2d(6,6,11)
+	fsqrt_2d(6,6)
+	fmul_2d(12,5,6)
+	fneg_2d(13,12)
+	fmla_2d(13,5,6)
+	fmls_2d(11,12,6)
+	fmls_2d(11,13,6)
+	FMOVQ 3280(R12),F5
+	FMOVQ 3296(R12),F12
+	fmla_2d(12,5,7)
+	FMOVQ 3312(R12),F5
+	fmla_2d(12,5,9)
+	FMOVQ 3328(R12),F5
+	FMOVQ 3344(R12),F13
+	fmla_2d(13,5,7)
+	fmla_2d(13,12,9)
+	FMOVQ 3360(R12),F5
+	FMOVQ 3376(R12),F12
+	fmla_2d(12,5,7)
+	fmla_2d(12,13,9)
+	FMOVQ 3392(R12),F5
+	FMOVQ 3408(R12),F13
+	fmla_2d(13,5,7)
+	fmla_2d(13,12,9)
+	FMOVQ 3424(R12),F5
+	FMOVQ 3440(R12),F12
+	fmla_2d(12,5,7)
+	fmla_2d(12,13,9)
+	FMOVQ 3456(R12),F5
+	fmla_2d(5,12,7)
+	FMOVQ 3472(R12),F7
+	fmla_2d(5,11,7)
+	fadd_2d(7,4,8)
+	fmla_2d(8,5,7)
+	fmul_2d(5,6,8)
+	fmla_2d(5,6,4)
+	shl_2d(4,10,59)
+	FMOVQ 3488(R12),F6
+	and_16b(4,4,6)
+	eor_16b(4,5,4)
+	bit_16b(4,3,2)
+	and_16b(2,0,6)
+	FMOVQ 464(R12),F3
+	cmhi_2d(1,3,1)
+	mvn_16b(3,1)
+	eor_16b(4,4,2)
+	umaxp_4s(28,3,3)
+	FMOVD F28,R15
+	CBNZ R15,rare8
 usual9:
-	FMOVQ F4, 0(R4)
-	ADD $16, R4, R4
-	ADD $16, R5, R5
-	SUB $2, R0, R0
-	CMP $1, R0
+	FMOVQ F4,0(R4)
+	ADD $16,R4,R4
+	ADD $16,R5,R5
+	SUB $2,R0,R0
+	CMP $1,R0
 	BLT finish
-	CMP $2, R0
+	CMP $2,R0
 	BLT tail
-	SUB $1, R1, R1
-	CMP $0, R1
+	SUB $1,R1,R1
+	CMP $0,R1
 	BGE single
 	B blocks
 finish:
-	CMP $0, R0
+	CMP $0,R0
 	BGE done
-	MOVD 0(R3), R4
-	ADD $2, R0, R2
+	MOVD 0(R3),R4
+	ADD $2,R0,R2
 copy10:
-	SUB $1, R2, R2
-	ADD R2<<3, R3, R13
-	FMOVD 16(R13), F0
-	ADD R2<<3, R4, R13
-	FMOVD F0, 0(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<3,R3,R13
+	FMOVD 16(R13),F0
+	ADD R2<<3,R4,R13
+	FMOVD F0,0(R13)
+	CMP $1,R2
 	BGE copy10
 done:
 	RET
 rare4:
-	MOVZ $1, R1
-	WORD $0x6f480677 // ushr v23.2d, v19.2d, #56
-	FMOVQ 3520(R12), F15
-	WORD $0x4e2f1e6f // and v15.16b, v19.16b, v15.16b
-	FMOVQ 3536(R12), F19
-	WORD $0x4e331ef3 // and v19.16b, v23.16b, v19.16b
-	MOVD $·table75e7ee91(SB), R14
-	VMOV V19.D[0], R13
-	ADD R13<<3, R14, R13
-	VLD1 (R13), V23.D[0]
-	VMOV V19.D[1], R13
-	ADD R13<<3, R14, R13
-	VLD1 (R13), V23.D[1]
-	WORD $0x6e77ddee // fmul v14.2d, v15.2d, v23.2d
-	WORD $0x6ee0f9cb // fneg v11.2d, v14.2d
-	WORD $0x4e77cdeb // fmla v11.2d, v15.2d, v23.2d
-	MOVD $·table199fa808(SB), R14
-	VMOV V19.D[0], R13
-	ADD R13<<3, R14, R13
-	VLD1 (R13), V23.D[0]
-	VMOV V19.D[1], R13
-	ADD R13<<3, R14, R13
-	VLD1 (R13), V23.D[1]
-	WORD $0x6e77dded // fmul v13.2d, v15.2d, v23.2d
-	WORD $0x6ee0f9aa // fneg v10.2d, v13.2d
-	WORD $0x4e77cdea // fmla v10.2d, v15.2d, v23.2d
-	MOVD $·table1d44d74e(SB), R14
-	VMOV V19.D[0], R13
-	ADD R13<<3, R14, R13
-	VLD1 (R13), V23.D[0]
-	VMOV V19.D[1], R13
-	ADD R13<<3, R14, R13
-	VLD1 (R13), V23.D[1]
-	WORD $0x6e77ddec // fmul v12.2d, v15.2d, v23.2d
-	WORD $0x6ee0f984 // fneg v4.2d, v12.2d
-	WORD $0x4e77cde4 // fmla v4.2d, v15.2d, v23.2d
-	FMOVQ 3552(R12), F23
-	WORD $0x6e77ddd7 // fmul v23.2d, v14.2d, v23.2d
-	WORD $0x4e618af7 // frintn v23.2d, v23.2d
-	FMOVQ F1, 48(R3)
-	FMOVQ 3568(R12), F1
-	WORD $0x4e61ceee // fmla v14.2d, v23.2d, v1.2d
-	WORD $0x4e6bd5c1 // fadd v1.2d, v14.2d, v11.2d
-	WORD $0x4e6dd42b // fadd v11.2d, v1.2d, v13.2d
-	WORD $0x4e76d56b // fadd v11.2d, v11.2d, v22.2d
-	WORD $0x4ef6d56e // fsub v14.2d, v11.2d, v22.2d
-	WORD $0x4eeed421 // fsub v1.2d, v1.2d, v14.2d
-	WORD $0x4e6dd42e // fadd v14.2d, v1.2d, v13.2d
-	WORD $0x4ee1d5d7 // fsub v23.2d, v14.2d, v1.2d
-	FMOVQ F0, 64(R3)
-	WORD $0x4ef7d5c0 // fsub v0.2d, v14.2d, v23.2d
-	WORD $0x4ee0d420 // fsub v0.2d, v1.2d, v0.2d
-	WORD $0x4ef7d5a1 // fsub v1.2d, v13.2d, v23.2d
-	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
-	WORD $0x4e6cd541 // fadd v1.2d, v10.2d, v12.2d
-	WORD $0x4eead42d // fsub v13.2d, v1.2d, v10.2d
-	WORD $0x4eedd437 // fsub v23.2d, v1.2d, v13.2d
-	WORD $0x4ef7d54a // fsub v10.2d, v10.2d, v23.2d
-	WORD $0x4eedd58c // fsub v12.2d, v12.2d, v13.2d
-	WORD $0x4e6cd54a // fadd v10.2d, v10.2d, v12.2d
-	WORD $0x4e61d5cc // fadd v12.2d, v14.2d, v1.2d
-	WORD $0x4eeed58d // fsub v13.2d, v12.2d, v14.2d
-	WORD $0x4eedd597 // fsub v23.2d, v12.2d, v13.2d
-	WORD $0x4ef7d5ce // fsub v14.2d, v14.2d, v23.2d
-	WORD $0x4eedd421 // fsub v1.2d, v1.2d, v13.2d
-	WORD $0x4e61d5c1 // fadd v1.2d, v14.2d, v1.2d
-	WORD $0x4e60d420 // fadd v0.2d, v1.2d, v0.2d
-	MOVD $·tableca0f71e0(SB), R14
-	VMOV V19.D[0], R13
-	ADD R13<<3, R14, R13
-	VLD1 (R13), V1.D[0]
-	VMOV V19.D[1], R13
-	ADD R13<<3, R14, R13
-	VLD1 (R13), V1.D[1]
-	WORD $0x4e61cde4 // fmla v4.2d, v15.2d, v1.2d
-	WORD $0x4e64d541 // fadd v1.2d, v10.2d, v4.2d
-	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
-	FMOVQ 3584(R12), F1
-	WORD $0x6e61dd84 // fmul v4.2d, v12.2d, v1.2d
-	WORD $0x6ee0f88a // fneg v10.2d, v4.2d
-	WORD $0x4e61cd8a // fmla v10.2d, v12.2d, v1.2d
-	WORD $0x4e78cd8a // fmla v10.2d, v12.2d, v24.2d
-	WORD $0x4e61cc0a // fmla v10.2d, v0.2d, v1.2d
-	WORD $0x4e6ad480 // fadd v0.2d, v4.2d, v10.2d
-	WORD $0x4ee0d481 // fsub v1.2d, v4.2d, v0.2d
-	WORD $0x4e6ad421 // fadd v1.2d, v1.2d, v10.2d
-	WORD $0x6eb01d75 // bit v21.16b, v11.16b, v16.16b
-	WORD $0x6eb01c1b // bit v27.16b, v0.16b, v16.16b
-	WORD $0x6eb01c39 // bit v25.16b, v1.16b, v16.16b
-	FMOVQ 48(R3), F1
-	FMOVQ 64(R3), F0
+	MOVZ $1,R1
+	ushr_2d(23,19,56)
+	FMOVQ 3520(R12),F15
+	and_16b(15,19,15)
+	FMOVQ 3536(R12),F19
+	and_16b(19,23,19)
+	MOVD $·table75e7ee91(SB),R14
+	VMOV V19.D[0],R13
+	ADD R13<<3,R14,R13
+	VLD1 (R13),V23.D[0]
+	VMOV V19.D[1],R13
+	ADD R13<<3,R14,R13
+	VLD1 (R13),V23.D[1]
+	fmul_2d(14,15,23)
+	fneg_2d(11,14)
+	fmla_2d(11,15,23)
+	MOVD $·table199fa808(SB),R14
+	VMOV V19.D[0],R13
+	ADD R13<<3,R14,R13
+	VLD1 (R13),V23.D[0]
+	VMOV V19.D[1],R13
+	ADD R13<<3,R14,R13
+	VLD1 (R13),V23.D[1]
+	fmul_2d(13,15,23)
+	fneg_2d(10,13)
+	fmla_2d(10,15,23)
+	MOVD $·table1d44d74e(SB),R14
+	VMOV V19.D[0],R13
+	ADD R13<<3,R14,R13
+	VLD1 (R13),V23.D[0]
+	VMOV V19.D[1],R13
+	ADD R13<<3,R14,R13
+	VLD1 (R13),V23.D[1]
+	fmul_2d(12,15,23)
+	fneg_2d(4,12)
+	fmla_2d(4,15,23)
+	FMOVQ 3552(R12),F23
+	fmul_2d(23,14,23)
+	frintn_2d(23,23)
+	FMOVQ F1,48(R3)
+	FMOVQ 3568(R12),F1
+	fmla_2d(14,23,1)
+	fadd_2d(1,14,11)
+	fadd_2d(11,1,13)
+	fadd_2d(11,11,22)
+	fsub_2d(14,11,22)
+	fsub_2d(1,1,14)
+	fadd_2d(14,1,13)
+	fsub_2d(23,14,1)
+	FMOVQ F0,64(R3)
+	fsub_2d(0,14,23)
+	fsub_2d(0,1,0)
+	fsub_2d(1,13,23)
+	fadd_2d(0,0,1)
+	fadd_2d(1,10,12)
+	fsub_2d(13,1,10)
+	fsub_2d(23,1,13)
+	fsub_2d(10,10,23)
+	fsub_2d(12,12,13)
+	fadd_2d(10,10,12)
+	fadd_2d(12,14,1)
+	fsub_2d(13,12,14)
+	fsub_2d(23,12,13)
+	fsub_2d(14,14,23)
+	fsub_2d(1,1,13)
+	fadd_2d(1,14,1)
+	fadd_2d(0,1,0)
+	MOVD $·tableca0f71e0(SB),R14
+	VMOV V19.D[0],R13
+	ADD R13<<3,R14,R13
+	VLD1 (R13),V1.D[0]
+	VMOV V19.D[1],R13
+	ADD R13<<3,R14,R13
+	VLD1 (R13),V1.D[1]
+	fmla_2d(4,15,1)
+	fadd_2d(1,10,4)
+	fadd_2d(0,0,1)
+	FMOVQ 3584(R12),F1
+	fmul_2d(4,12,1)
+	fneg_2d(10,4)
+	fmla_2d(10,12,1)
+	fmla_2d(10,12,24)
+	fmla_2d(10,0,1)
+	fadd_2d(0,4,10)
+	fsub_2d(1,4,0)
+	fadd_2d(1,1,10)
+	bit_16b(21,11,16)
+	bit_16b(27,0,16)
+	bit_16b(25,1,16)
+	FMOVQ 48(R3),F1
+	FMOVQ 64(R3),F0
 	B usual5
 rare2:
-	MOVZ $1, R1
-	FMOVQ 464(R12), F23
-	WORD $0x6ef3e6f7 // fcmgt v23.2d, v23.2d, v19.2d
-	WORD $0x4e371e10 // and v16.16b, v16.16b, v23.16b
-	WORD $0x6eb0a61c // umaxp v28.4s, v16.4s, v16.4s
-	FMOVD F28, R15
-	CBNZ R15, rare4
+	MOVZ $1,R1
+	FMOVQ 464(R12),F23
+	fcmgt_2d(23,23,19)
+	and_16b(16,16,23)
+	umaxp_4s(28,16,16)
+	FMOVD F28,R15
+	CBNZ R15,rare4
 usual5:
 	B usual3
 rare6:
-	MOVZ $1, R1
-	FMOVQ 3600(R12), F12
-	FMOVQ 3616(R12), F13
-	WORD $0x4e6cccad // fmla v13.2d, v5.2d, v12.2d
-	WORD $0x4e76d5ac // fadd v12.2d, v13.2d, v22.2d
-	WORD $0x4f44558c // shl v12.2d, v12.2d, #4
-	FMOVQ 512(R12), F13
-	WORD $0x4e2d1d8e // and v14.16b, v12.16b, v13.16b
-	VMOV V14.S[0], R19
-	ADD R12, R19, R19
-	FMOVQ 3632(R19), F15
-	VMOV V14.S[2], R20
-	ADD R12, R20, R20
-	FMOVQ 3632(R20), F16
-	WORD $0x4ed039f1 // zip1 v17.2d, v15.2d, v16.2d
-	WORD $0x4ef1d4b1 // fsub v17.2d, v5.2d, v17.2d
-	WORD $0x4ed079ef // zip2 v15.2d, v15.2d, v16.2d
-	WORD $0x6ee0f9ef // fneg v15.2d, v15.2d
-	WORD $0x4e6fd630 // fadd v16.2d, v17.2d, v15.2d
-	WORD $0x4ef0d631 // fsub v17.2d, v17.2d, v16.2d
-	WORD $0x4e6fd62f // fadd v15.2d, v17.2d, v15.2d
-	FMOVQ 3888(R19), F17
-	FMOVQ 3888(R20), F14
-	WORD $0x4ece3a2e // zip1 v14.2d, v17.2d, v14.2d
-	FMOVQ 96(R12), F17
-	FMOVQ 64(R12), F18
-	WORD $0x4e67ce32 // fmla v18.2d, v17.2d, v7.2d
-	WORD $0x6e6eddd3 // fmul v19.2d, v14.2d, v14.2d
-	VMOV V18.B16, V20.B16
-	WORD $0x4e73ce34 // fmla v20.2d, v17.2d, v19.2d
-	FMOVQ 80(R12), F17
-	WORD $0x4e67ce51 // fmla v17.2d, v18.2d, v7.2d
-	VMOV V17.B16, V18.B16
-	WORD $0x4e73ce92 // fmla v18.2d, v20.2d, v19.2d
-	FMOVQ 112(R12), F20
-	WORD $0x4e67ce34 // fmla v20.2d, v17.2d, v7.2d
-	VMOV V20.B16, V17.B16
-	WORD $0x4e73ce51 // fmla v17.2d, v18.2d, v19.2d
-	FMOVQ 128(R12), F18
-	WORD $0x4e67ce92 // fmla v18.2d, v20.2d, v7.2d
-	VMOV V18.B16, V20.B16
-	WORD $0x4e73ce34 // fmla v20.2d, v17.2d, v19.2d
-	FMOVQ 144(R12), F17
-	WORD $0x4e67ce51 // fmla v17.2d, v18.2d, v7.2d
-	VMOV V17.B16, V18.B16
-	WORD $0x4e73ce92 // fmla v18.2d, v20.2d, v19.2d
-	FMOVQ 160(R12), F20
-	WORD $0x4e67ce34 // fmla v20.2d, v17.2d, v7.2d
-	VMOV V20.B16, V17.B16
-	WORD $0x4e73ce51 // fmla v17.2d, v18.2d, v19.2d
-	FMOVQ 176(R12), F18
-	WORD $0x4e67ce92 // fmla v18.2d, v20.2d, v7.2d
-	VMOV V18.B16, V20.B16
-	WORD $0x4e73ce34 // fmla v20.2d, v17.2d, v19.2d
-	FMOVQ 192(R12), F17
-	WORD $0x4e67ce51 // fmla v17.2d, v18.2d, v7.2d
-	VMOV V17.B16, V18.B16
-	WORD $0x4e73ce92 // fmla v18.2d, v20.2d, v19.2d
-	FMOVQ 208(R12), F20
-	WORD $0x4e67ce34 // fmla v20.2d, v17.2d, v7.2d
-	VMOV V20.B16, V17.B16
-	WORD $0x4e73ce51 // fmla v17.2d, v18.2d, v19.2d
-	FMOVQ 224(R12), F18
-	WORD $0x4e67ce92 // fmla v18.2d, v20.2d, v7.2d
-	VMOV V18.B16, V20.B16
-	WORD $0x4e73ce34 // fmla v20.2d, v17.2d, v19.2d
-	FMOVQ 240(R12), F17
-	WORD $0x4e67ce51 // fmla v17.2d, v18.2d, v7.2d
-	VMOV V17.B16, V18.B16
-	WORD $0x4e73ce92 // fmla v18.2d, v20.2d, v19.2d
-	FMOVQ 256(R12), F20
-	WORD $0x4e67ce34 // fmla v20.2d, v17.2d, v7.2d
-	VMOV V20.B16, V17.B16
-	WORD $0x4e73ce51 // fmla v17.2d, v18.2d, v19.2d
-	FMOVQ 272(R12), F18
-	WORD $0x4e67ce92 // fmla v18.2d, v20.2d, v7.2d
-	VMOV V18.B16, V20.B16
-	WORD $0x4e73ce34 // fmla v20.2d, v17.2d, v19.2d
-	FMOVQ 288(R12), F17
-	WORD $0x4e67ce51 // fmla v17.2d, v18.2d, v7.2d
-	VMOV V17.B16, V18.B16
-	WORD $0x4e73ce92 // fmla v18.2d, v20.2d, v19.2d
-	FMOVQ 32(R12), F19
-	WORD $0x4e67ce33 // fmla v19.2d, v17.2d, v7.2d
-	WORD $0x6ee0f8d1 // fneg v17.2d, v6.2d
-	WORD $0x6e6ede31 // fmul v17.2d, v17.2d, v14.2d
-	WORD $0x4e6ed4d4 // fadd v20.2d, v6.2d, v14.2d
-	WORD $0x6e74ddce // fmul v14.2d, v14.2d, v20.2d
-	WORD $0x4e72cdd3 // fmla v19.2d, v14.2d, v18.2d
-	WORD $0x6e73de2e // fmul v14.2d, v17.2d, v19.2d
-	VMOV V16.B16, V17.B16
-	WORD $0x4e6ece11 // fmla v17.2d, v16.2d, v14.2d
-	WORD $0x4ef1d612 // fsub v18.2d, v16.2d, v17.2d
-	WORD $0x4e6ece12 // fmla v18.2d, v16.2d, v14.2d
-	WORD $0x4e6fd64e // fadd v14.2d, v18.2d, v15.2d
-	WORD $0x6ea81d8a // bit v10.16b, v12.16b, v8.16b
-	WORD $0x6ea81e2b // bit v11.16b, v17.16b, v8.16b
-	WORD $0x6ea81dc4 // bit v4.16b, v14.16b, v8.16b
+	MOVZ $1,R1
+	FMOVQ 3600(R12),F12
+	FMOVQ 3616(R12),F13
+	fmla_2d(13,5,12)
+	fadd_2d(12,13,22)
+	shl_2d(12,12,4)
+	FMOVQ 512(R12),F13
+	and_16b(14,12,13)
+	VMOV V14.S[0],R19
+	ADD R12,R19,R19
+	FMOVQ 3632(R19),F15
+	VMOV V14.S[2],R20
+	ADD R12,R20,R20
+	FMOVQ 3632(R20),F16
+	zip1_2d(17,15,16)
+	fsub_2d(17,5,17)
+	zip2_2d(15,15,16)
+	fneg_2d(15,15)
+	fadd_2d(16,17,15)
+	fsub_2d(17,17,16)
+	fadd_2d(15,17,15)
+	FMOVQ 3888(R19),F17
+	FMOVQ 3888(R20),F14
+	zip1_2d(14,17,14)
+	FMOVQ 96(R12),F17
+	FMOVQ 64(R12),F18
+	fmla_2d(18,17,7)
+	fmul_2d(19,14,14)
+	VMOV V18.B16,V20.B16
+	fmla_2d(20,17,19)
+	FMOVQ 80(R12),F17
+	fmla_2d(17,18,7)
+	VMOV V17.B16,V18.B16
+	fmla_2d(18,20,19)
+	FMOVQ 112(R12),F20
+	fmla_2d(20,17,7)
+	VMOV V20.B16,V17.B16
+	fmla_2d(17,18,19)
+	FMOVQ 128(R12),F18
+	fmla_2d(18,20,7)
+	VMOV V18.B16,V20.B16
+	fmla_2d(20,17,19)
+	FMOVQ 144(R12),F17
+	fmla_2d(17,18,7)
+	VMOV V17.B16,V18.B16
+	fmla_2d(18,20,19)
+	FMOVQ 160(R12),F20
+	fmla_2d(20,17,7)
+	VMOV V20.B16,V17.B16
+	fmla_2d(17,18,19)
+	FMOVQ 176(R12),F18
+	fmla_2d(18,20,7)
+	VMOV V18.B16,V20.B16
+	fmla_2d(20,17,19)
+	FMOVQ 192(R12),F17
+	fmla_2d(17,18,7)
+	VMOV V17.B16,V18.B16
+	fmla_2d(18,20,19)
+	FMOVQ 208(R12),F20
+	fmla_2d(20,17,7)
+	VMOV V20.B16,V17.B16
+	fmla_2d(17,18,19)
+	FMOVQ 224(R12),F18
+	fmla_2d(18,20,7)
+	VMOV V18.B16,V20.B16
+	fmla_2d(20,17,19)
+	FMOVQ 240(R12),F17
+	fmla_2d(17,18,7)
+	VMOV V17.B16,V18.B16
+	fmla_2d(18,20,19)
+	FMOVQ 256(R12),F20
+	fmla_2d(20,17,7)
+	VMOV V20.B16,V17.B16
+	fmla_2d(17,18,19)
+	FMOVQ 272(R12),F18
+	fmla_2d(18,20,7)
+	VMOV V18.B16,V20.B16
+	fmla_2d(20,17,19)
+	FMOVQ 288(R12),F17
+	fmla_2d(17,18,7)
+	VMOV V17.B16,V18.B16
+	fmla_2d(18,20,19)
+	FMOVQ 32(R12),F19
+	fmla_2d(19,17,7)
+	fneg_2d(17,6)
+	fmul_2d(17,17,14)
+	fadd_2d(20,6,14)
+	fmul_2d(14,14,20)
+	fmla_2d(19,14,18)
+	fmul_2d(14,17,19)
+	VMOV V16.B16,V17.B16
+	fmla_2d(17,16,14)
+	fsub_2d(18,16,17)
+	fmla_2d(18,16,14)
+	fadd_2d(14,18,15)
+	bit_16b(10,12,8)
+	bit_16b(11,17,8)
+	bit_16b(4,14,8)
 	B usual7
 rare8:
-	MOVZ $1, R1
-	WORD $0x4e60e400 // fcmeq v0.2d, v0.2d, v0.2d
-	FMOVQ 2320(R12), F3
-	WORD $0x6e221c62 // eor v2.16b, v3.16b, v2.16b
-	FMOVQ 4144(R12), F3
-	WORD $0x6ee01c62 // bif v2.16b, v3.16b, v0.16b
-	WORD $0x6ea11c82 // bit v2.16b, v4.16b, v1.16b
-	VMOV V2.B16, V4.B16
+	MOVZ $1,R1
+	fcmeq_2d(0,0,0)
+	FMOVQ 2320(R12),F3
+	eor_16b(2,3,2)
+	FMOVQ 4144(R12),F3
+	bif_16b(2,3,0)
+	bit_16b(2,4,1)
+	VMOV V2.B16,V4.B16
 	B usual9
 
-#define AT(offset, word) DATA J1F64<>+offset(SB)/8, $word
-AT(0,0x3ff0000000000000); AT(8,0x3ff0000000000000); AT(16,0x4338000000000000); AT(24,0x4338000000000000)
-AT(32,0x3fd8000000000000); AT(40,0x3fd8000000000000); AT(48,0x401f000000000000); AT(56,0x401f000000000000)
-AT(64,0x438303fef666a6c9); AT(72,0x438303fef666a6c9); AT(80,0xc341cadbb7075ba3); AT(88,0xc341cadbb7075ba3)
-AT(96,0xc3b2cfd01cec41e3); AT(104,0xc3b2cfd01cec41e3); AT(112,0x42f4a69d7046a0c2); AT(120,0x42f4a69d7046a0c2)
-AT(128,0xc2a0f2413b328202); AT(136,0xc2a0f2413b328202); AT(144,0x424594c25798118f); AT(152,0x424594c25798118f)
-AT(160,0xc1e7773553744919); AT(168,0xc1e7773553744919); AT(176,0x41888bca223c8919); AT(184,0x41888bca223c8919)
-AT(192,0xc12c67d465654e6a); AT(200,0xc12c67d465654e6a); AT(208,0x40d4a197605f2876); AT(216,0x40d4a197605f2876)
-AT(224,0xc08499206110e645); AT(232,0xc08499206110e645); AT(240,0x403e9fbc9afb73f9); AT(248,0x403e9fbc9afb73f9)
-AT(256,0xc002f486d8d3b9eb); AT(264,0xc002f486d8d3b9eb); AT(272,0x3fd7bccccccbca24); AT(280,0x3fd7bccccccbca24)
-AT(288,0xbfc4fffffffffffc); AT(296,0xbfc4fffffffffffc); AT(304,0x3fc8000000000000); AT(312,0x3fc8000000000000)
-AT(320,0x40145f306dc9c883); AT(328,0x40145f306dc9c883); AT(336,0x3c61a62633145c07); AT(344,0x3c61a62633145c07)
-AT(352,0x3fb8000000000000); AT(360,0x3fb8000000000000); AT(368,0xbfc921fb54442d18); AT(376,0xbfc921fb54442d18)
-AT(384,0x4270000000000000); AT(392,0x4270000000000000); AT(400,0x4); AT(408,0x4)
-AT(416,0x3ea0000000000000); AT(424,0x3ea0000000000000); AT(432,0xf); AT(440,0xf)
-AT(448,0x4049800000000000); AT(456,0x4049800000000000); AT(464,0x7ff0000000000000); AT(472,0x7ff0000000000000)
-AT(480,0x3fc0000000000000); AT(488,0x3fc0000000000000); AT(496,0x4000000000000000); AT(504,0x4000000000000000)
-AT(512,0xf0); AT(520,0xf0); AT(528,0x3fdfc00000000000); AT(536,0x0)
-AT(544,0x3fddcc0000000000); AT(552,0x3fe8000000000000); AT(560,0x3fe0580000000000); AT(568,0x3ff4000000000000)
-AT(576,0x3fe2900000000000); AT(584,0x3ffc000000000000); AT(592,0x3fe18c0000000000); AT(600,0x4002000000000000)
-AT(608,0xbfd9340000000000); AT(616,0x4006000000000000); AT(624,0xbfda880000000000); AT(632,0x400a000000000000)
-AT(640,0xbfda080000000000); AT(648,0x400e000000000000); AT(656,0xbfd7cc0000000000); AT(664,0x4011000000000000)
-AT(672,0xbfd4280000000000); AT(680,0x4013000000000000); AT(688,0xbfd6140000000000); AT(696,0x4015000000000000)
-AT(704,0xbfd4580000000000); AT(712,0x4017000000000000); AT(720,0x3fd2740000000000); AT(728,0x4019000000000000)
-AT(736,0x3fd35c0000000000); AT(744,0x401b000000000000); AT(752,0x3fd2b80000000000); AT(760,0x401d000000000000)
-AT(768,0x3fd0b40000000000); AT(776,0x401f000000000000); AT(784,0xbe37a77e4a03fe4e); AT(792,0xbdef38526162c065)
-AT(800,0xbe3314b92525aef2); AT(808,0xbe6517478c5df613); AT(816,0xbe7023ffaffcceb3); AT(824,0x3e90a5e5ff889cd4)
-AT(832,0xbe713243848f60c2); AT(840,0xbe726716f826f7c8); AT(848,0xbe6cad6dfbf52dcf); AT(856,0xbe98b339a11d42dd)
-AT(864,0x3e35f60947e73311); AT(872,0xbe5b2a140be90c5f); AT(880,0x3e37de4c3d9320b3); AT(888,0x3e1f83414ab1f062)
-AT(896,0x3e352bdb55590487); AT(904,0x3e5e969d9b62bc16); AT(912,0x3e2cc290d20ff450); AT(920,0x3e6a98b78cb564ca)
-AT(928,0x3e13b62f75a15bc3); AT(936,0x3e705b0b6c24700f); AT(944,0x3e6f99df51327702); AT(952,0x3e8af47243c5363e)
-AT(960,0x3e66bfcfc279850b); AT(968,0x3e9ecc3c08bf5fd3); AT(976,0xbe36a2c9b37b64d2); AT(984,0x3e4aed42089e770e)
-AT(992,0xbe3641ea8fa48e64); AT(1000,0xbe4e239d97c6a001); AT(1008,0xbe318b6d9e30f067); AT(1016,0xbe642e717d173adb)
-AT(1024,0xbe22f9855b019b17); AT(1032,0xbe6cc5ea3281e35b); AT(1040,0x3ea6c2e38e3c58e0); AT(1048,0xbdd4bc365c1cf8bf)
-AT(1056,0x3ea22130acaf8878); AT(1064,0x3ecfc92830f4bf75); AT(1072,0x3ed8e5730b6f26b2); AT(1080,0xbef5702eb427c851)
-AT(1088,0x3eda9f9e3aa14c27); AT(1096,0x3ed34a1b3d169810); AT(1104,0x3ed669c56a0eb4d5); AT(1112,0x3efdd07403278c60)
-AT(1120,0xbea480d6ab6dcdfc); AT(1128,0x3ec4f380624c8843); AT(1136,0xbea64e0f53acde83); AT(1144,0xbe7977c846e93d3a)
-AT(1152,0xbea3f8eddad84200); AT(1160,0xbec6458147a0173a); AT(1168,0xbe9bf2c777bb0e53); AT(1176,0xbed3c160069ae554)
-AT(1184,0xbe85eec7e899882d); AT(1192,0xbed8b119ec0975ba); AT(1200,0xbed869560106397b); AT(1208,0xbeecb41d9e881092)
-AT(1216,0xbed20b9d010a2b2e); AT(1224,0xbf01fe822ff267cb); AT(1232,0x3ea4cb4cdbc6ea96); AT(1240,0xbeb705cb2cbbffd5)
-AT(1248,0x3ea4acd4b20f1b56); AT(1256,0x3eb31e530c648fdf); AT(1264,0x3ea0b405823753de); AT(1272,0x3ecc8bce710daf9e)
-AT(1280,0x3e936273f05088c9); AT(1288,0x3ed4f9193304c552); AT(1296,0xbf0c71c66509ecc9); AT(1304,0xbd9000af698a525a)
-AT(1312,0xbf0709d75f96cb10); AT(1320,0xbf2df19f157207fb); AT(1328,0xbf3852eedac9afc1); AT(1336,0x3f50c24a2ce44264)
-AT(1344,0xbf3a2c441d862041); AT(1352,0xbf244d628c35e2c0); AT(1360,0xbf364eb6635bc333); AT(1368,0xbf550f98066d4c96)
-AT(1376,0x3f09689d1eb7336e); AT(1384,0xbf2463ccac95e768); AT(1392,0x3f0ba56591bb6315); AT(1400,0xbeb9186068aae79a)
-AT(1408,0x3f0914963f1f2c81); AT(1416,0x3f23def456bdbf72); AT(1424,0x3f023699011472d0); AT(1432,0x3f322bd611e6f72a)
-AT(1440,0x3ef0ab98ba31e7ca); AT(1448,0x3f37377d11f191c6); AT(1456,0x3f37ca5954224f32); AT(1464,0x3f400f33d20ea489)
-AT(1472,0x3f322afe4268c4bc); AT(1480,0x3f580f9e6578e272); AT(1488,0xbf091c8d40026116); AT(1496,0x3f1911d62dbbc99a)
-AT(1504,0xbf0952a63c2f2e76); AT(1512,0xbf0aab0ee2df9cc5); AT(1520,0xbf0515192eb54226); AT(1528,0xbf285455326b252c)
-AT(1536,0xbefa7cf9555af2e1); AT(1544,0xbf32b15c05c82709); AT(1552,0x3f65555555630c88); AT(1560,0xbd1ae30c76621ab2)
-AT(1568,0x3f61b464d2e3609c); AT(1576,0x3f7e295b0c6d6e7b); AT(1584,0x3f8a4109b6c77b0a); AT(1592,0xbf9add14282a6568)
-AT(1600,0x3f8c8329254e413d); AT(1608,0x3f5062593bff57cb); AT(1616,0x3f88bfcef0478938); AT(1624,0x3f9c2393af9086da)
-AT(1632,0xbf62c5a12c4bf3ab); AT(1640,0x3f758d89dc153e0f); AT(1648,0xbf6466f526fc8601); AT(1656,0x3f3b3bbb1d4e8383)
-AT(1664,0xbf62d70660d0755f); AT(1672,0xbf722e5838c6e6a7); AT(1680,0xbf5cc3119c42b075); AT(1688,0xbf8180d7f8a47533)
-AT(1696,0xbf4f44f7a426029e); AT(1704,0xbf871e66b977443c); AT(1712,0xbf8942e74e704743); AT(1720,0xbf77551d8fb2cbd4)
-AT(1728,0xbf84230bd8f18b8b); AT(1736,0xbf9cf386999d7d4d); AT(1744,0x3f61c0aacc0e6c66); AT(1752,0xbf6dbb7ad29c19ce)
-AT(1760,0x3f62368cd5cbdd25); AT(1768,0x3f4af08b39db6758); AT(1776,0x3f5f7ff764c1f8c2); AT(1784,0x3f74946210a509dd)
-AT(1792,0x3f55b40b643e6bc0); AT(1800,0x3f810683b99992d1); AT(1808,0xbfafffffffffff98); AT(1816,0xbc6155c2a49b56c3)
-AT(1824,0xbfaba14f733acff5); AT(1832,0xbfb6e503ebc08253); AT(1840,0xbfc7eb869c3ffd29); AT(1848,0x3fce635e42cdaff7)
-AT(1856,0xbfca60bce67becce); AT(1864,0x3fa335208cb079a7); AT(1872,0xbfc795b6928a7549); AT(1880,0xbfc49acaa2116f51)
-AT(1888,0x3fab504a27c00ca8); AT(1896,0xbfb1b12b5a215b77); AT(1904,0x3fad84f27b5d60e0); AT(1912,0xbf8aa06c589b6b9b)
-AT(1920,0x3fabf32eebbed000); AT(1928,0x3fa663b3a9a91a33); AT(1936,0x3fa6e4ca6574dfb2); AT(1944,0x3fb80994e5f47e80)
-AT(1952,0x3f9e59334041acc4); AT(1960,0x3fc0d238d1fefa6b); AT(1968,0x3fc59d04cbc160fb); AT(1976,0xbf9c0551ba8a6009)
-AT(1984,0x3fc2459b6e90fb98); AT(1992,0x3fc0cd74d6d33ba3); AT(2000,0xbfa7c62c2d64ecd9); AT(2008,0x3faaaea4b09baf4f)
-AT(2016,0xbfa8dbfc419d2c2a); AT(2024,0x3f70a36e873499e3); AT(2032,0xbfa6935ea412a621); AT(2040,0xbfa5e84830f9b990)
-AT(2048,0xbfa1609527b1e7ca); AT(2056,0xbfb50c23d0a980de); AT(2064,0x3f70000000000000); AT(2072,0x0)
-AT(2080,0x3f157c88f36509f4); AT(2088,0x0); AT(2096,0xbf1f2d116599a360); AT(2104,0xbff0000000000000)
-AT(2112,0x3f14775db9889c4b); AT(2120,0xbff0000000000000); AT(2128,0x3f04311d10375f4a); AT(2136,0xbff0000000000000)
-AT(2144,0x3ec15ffad15d4700); AT(2152,0x400ea75575af6f09); AT(2160,0x3f08504bbd15b2e0); AT(2168,0x400ea75575af6f09)
-AT(2176,0x3f07145e6b76b3c5); AT(2184,0x400ea75575af6f09); AT(2192,0xbf09b9e52fdfdac8); AT(2200,0x400ea75575af6f09)
-AT(2208,0x3ef92341c7d841db); AT(2216,0x400ea75575af6f09); AT(2224,0xbf06b0554acfeb21); AT(2232,0xbff0000000000000)
-AT(2240,0xbf133fd0b40b1d83); AT(2248,0xbff0000000000000); AT(2256,0xbefc7868b7506afc); AT(2264,0x401c0ff5f3b47250)
-AT(2272,0xbf0ccc9d457eb67c); AT(2280,0x401c0ff5f3b47250); AT(2288,0x3f16ca76903e4444); AT(2296,0x401c0ff5f3b47250)
-AT(2304,0xbf18b78b3d9dd6c6); AT(2312,0x401c0ff5f3b47250); AT(2320,0x0); AT(2328,0x0)
-AT(2336,0x0); AT(2344,0x0); AT(2352,0x0); AT(2360,0x0)
-AT(2368,0x0); AT(2376,0x0); AT(2384,0x0); AT(2392,0x0)
-AT(2400,0x0); AT(2408,0x0); AT(2416,0xbca60155a9d1b256); AT(2424,0xbca60155a9d1b256)
-AT(2432,0xbca60155a9d1b256); AT(2440,0xbca60155a9d1b256); AT(2448,0xbca60155a9d1b256); AT(2456,0xbca60155a9d1b256)
-AT(2464,0xbca60155a9d1b256); AT(2472,0xbca60155a9d1b256); AT(2480,0xbca60155a9d1b256); AT(2488,0xbca60155a9d1b256)
-AT(2496,0x0); AT(2504,0x0); AT(2512,0x0); AT(2520,0x0)
-AT(2528,0xbc9b226d9d243827); AT(2536,0xbc9b226d9d243827); AT(2544,0xbc9b226d9d243827); AT(2552,0xbc9b226d9d243827)
-AT(2560,0xbc9b226d9d243827); AT(2568,0xbc9b226d9d243827); AT(2576,0xbc9b226d9d243827); AT(2584,0xbc9b226d9d243827)
-AT(2592,0xbc61a62633145c07); AT(2600,0xbc61a62633145c07); AT(2608,0x38ef1976b7ed8fbc); AT(2616,0x38ef1976b7ed8fbc)
-AT(2624,0x3ec71cad7005f8b4); AT(2632,0x3ec71cad7005f8b4); AT(2640,0xbf2a01a010990110); AT(2648,0xbf2a01a010990110)
-AT(2656,0x3f8111111110f5b5); AT(2664,0x3f8111111110f5b5); AT(2672,0xbfc5555555555555); AT(2680,0xbfc5555555555555)
-AT(2688,0x3ef9ffe2d174941e); AT(2696,0x3ef9ffe2d174941e); AT(2704,0xbf56c16c08516e44); AT(2712,0xbf56c16c08516e44)
-AT(2720,0x3fa555555554f6e3); AT(2728,0x3fa555555554f6e3); AT(2736,0xbfdffffffffffffd); AT(2744,0xbfdffffffffffffd)
-AT(2752,0x0); AT(2760,0x3ff0000000000000); AT(2768,0x3fc8f8b83c69a60b); AT(2776,0x3fef6297cff75cb0)
-AT(2784,0x3fd87de2a6aea963); AT(2792,0x3fed906bcf328d46); AT(2800,0x3fe1c73b39ae68c8); AT(2808,0x3fea9b66290ea1a3)
-AT(2816,0x3fe6a09e667f3bcd); AT(2824,0x3fe6a09e667f3bcd); AT(2832,0x3fea9b66290ea1a3); AT(2840,0x3fe1c73b39ae68c8)
-AT(2848,0x3fed906bcf328d46); AT(2856,0x3fd87de2a6aea963); AT(2864,0x3fef6297cff75cb0); AT(2872,0x3fc8f8b83c69a60b)
-AT(2880,0x3ff0000000000000); AT(2888,0x0); AT(2896,0x3fef6297cff75cb0); AT(2904,0xbfc8f8b83c69a60b)
-AT(2912,0x3fed906bcf328d46); AT(2920,0xbfd87de2a6aea963); AT(2928,0x3fea9b66290ea1a3); AT(2936,0xbfe1c73b39ae68c8)
-AT(2944,0x3fe6a09e667f3bcd); AT(2952,0xbfe6a09e667f3bcd); AT(2960,0x3fe1c73b39ae68c8); AT(2968,0xbfea9b66290ea1a3)
-AT(2976,0x3fd87de2a6aea963); AT(2984,0xbfed906bcf328d46); AT(2992,0x3fc8f8b83c69a60b); AT(3000,0xbfef6297cff75cb0)
-AT(3008,0x0); AT(3016,0x0); AT(3024,0xbc626d19b9ff8d82); AT(3032,0xbc626d19b9ff8d82)
-AT(3040,0xbc672cedd3d5a610); AT(3048,0xbc672cedd3d5a610); AT(3056,0x3c8b25dd267f6600); AT(3064,0x3c8b25dd267f6600)
-AT(3072,0xbc8bdd3413b26456); AT(3080,0xbc8bdd3413b26456); AT(3088,0x3c39f630e8b6dac8); AT(3096,0x3c39f630e8b6dac8)
-AT(3104,0x3c7457e610231ac2); AT(3112,0x3c7457e610231ac2); AT(3120,0x3c7562172a361fd3); AT(3128,0x3c7562172a361fd3)
-AT(3136,0x0); AT(3144,0x0); AT(3152,0x3c7562172a361fd3); AT(3160,0x3c7562172a361fd3)
-AT(3168,0x3c7457e610231ac2); AT(3176,0x3c7457e610231ac2); AT(3184,0x3c39f630e8b6dac8); AT(3192,0x3c39f630e8b6dac8)
-AT(3200,0xbc8bdd3413b26456); AT(3208,0xbc8bdd3413b26456); AT(3216,0x3c8b25dd267f6600); AT(3224,0x3c8b25dd267f6600)
-AT(3232,0xbc672cedd3d5a610); AT(3240,0xbc672cedd3d5a610); AT(3248,0xbc626d19b9ff8d82); AT(3256,0xbc626d19b9ff8d82)
-AT(3264,0x3fe45f306dc9c883); AT(3272,0x3fe45f306dc9c883); AT(3280,0xc1ddc8f446e32b11); AT(3288,0xc1ddc8f446e32b11)
-AT(3296,0x419974abefbdf1b9); AT(3304,0x419974abefbdf1b9); AT(3312,0x4210a9877978e114); AT(3320,0x4210a9877978e114)
-AT(3328,0xc14d1d3c5d4cd0ad); AT(3336,0xc14d1d3c5d4cd0ad); AT(3344,0x40fb8b903d2b7b3c); AT(3352,0x40fb8b903d2b7b3c)
-AT(3360,0xc0aac0250ada6cb5); AT(3368,0xc0aac0250ada6cb5); AT(3376,0x40608a3d572d72d6); AT(3384,0x40608a3d572d72d6)
-AT(3392,0xc01ef49c042191d9); AT(3400,0xc01ef49c042191d9); AT(3408,0x3fe9c4fcac70d105); AT(3416,0x3fe9c4fcac70d105)
-AT(3424,0xbfc8bffffd5fdf50); AT(3432,0xbfc8bffffd5fdf50); AT(3440,0x3fc7ffffffffcbae); AT(3448,0x3fc7ffffffffcbae)
-AT(3456,0xbc6c0991c3407a62); AT(3464,0xbc6c0991c3407a62); AT(3472,0x3fe921fb54442d18); AT(3480,0x3fe921fb54442d18)
-AT(3488,0x8000000000000000); AT(3496,0x8000000000000000); AT(3504,0x3fe8000000000000); AT(3512,0x3fe8000000000000)
-AT(3520,0x40ffffffffffffff); AT(3528,0x40ffffffffffffff); AT(3536,0x3f); AT(3544,0x3f)
-AT(3552,0x3fa0000000000000); AT(3560,0x3fa0000000000000); AT(3568,0xc040000000000000); AT(3576,0xc040000000000000)
-AT(3584,0x3fc921fb54442d18); AT(3592,0x3fc921fb54442d18); AT(3600,0x3fd45f306dc9c883); AT(3608,0x3fd45f306dc9c883)
-AT(3616,0xbfd0000000000000); AT(3624,0xbfd0000000000000); AT(3632,0x404985928f96d51e); AT(3640,0x3ce85d7bdb30baf1)
-AT(3648,0x404b17c038c2018c); AT(3656,0x3ce3d41e041caa68); AT(3664,0x404ca9ec5a82324b); AT(3672,0x3cda139ce2cd08ac)
-AT(3680,0x402458d0d0bdfc29); AT(3688,0x3cc02610a51562b6); AT(3696,0x402aa5baf310e5a2); AT(3704,0x3cb2bce7fd18e693)
-AT(3712,0x4030787b360508c5); AT(3720,0xbcdd2a68e88ab317); AT(3728,0x40339da8e7416ca4); AT(3736,0xbcd21830197e9e86)
-AT(3744,0x4036c294e3d4d8ac); AT(3752,0xbcc1bf33afef88f1); AT(3760,0x4039e7570dcea106); AT(3768,0x3cc1a2686480d882)
-AT(3776,0x403d0bfcf471fccc); AT(3784,0xbcb42ce39ec976fb); AT(3792,0x404018476e6b2bf0); AT(3800,0xbcdbe3a1cd066b66)
-AT(3808,0x4041aa890dc5e97c); AT(3816,0xbced5fbbff045068); AT(3824,0x40433cc523d5cb69); AT(3832,0x3cc9eafeca0ca4fd)
-AT(3840,0x4044cefcf1734b62); AT(3848,0x3cc489bd556e510a); AT(3856,0x404661315d6b133f); AT(3864,0x3ce4f716f3179d90)
-AT(3872,0x4047f36312028ad6); AT(3880,0xbcef3950a842db79); AT(3888,0x3f940fb1c7066610); AT(3896,0x3f940fb1c7066610)
-AT(3904,0x3f92e5e507b36eab); AT(3912,0x3f92e5e507b36eab); AT(3920,0x3f91dcbe06c605a9); AT(3928,0x3f91dcbe06c605a9)
-AT(3936,0x3fb929dab6efba71); AT(3944,0x3fb929dab6efba71); AT(3952,0x3fb336c1bc1b2068); AT(3960,0x3fb336c1bc1b2068)
-AT(3968,0x3faf15ec3305c75d); AT(3976,0x3faf15ec3305c75d); AT(3984,0x3faa19f0c688d5cc); AT(3992,0x3faa19f0c688d5cc)
-AT(4000,0x3fa67eda972d1d08); AT(4008,0x3fa67eda972d1d08); AT(4016,0x3fa3c3fa42acdc5b); AT(4024,0x3fa3c3fa42acdc5b)
-AT(4032,0x3fa1a07003c084d2); AT(4040,0x3fa1a07003c084d2); AT(4048,0x3f9fcfba63170fbf); AT(4056,0x3f9fcfba63170fbf)
-AT(4064,0x3f9cfb629cfd0fca); AT(4072,0x3f9cfb629cfd0fca); AT(4080,0x3f9a9d6695a4e5e1); AT(4088,0x3f9a9d6695a4e5e1)
-AT(4096,0x3f989af33a244978); AT(4104,0x3f989af33a244978); AT(4112,0x3f96e0bf30c27e5d); AT(4120,0x3f96e0bf30c27e5d)
-AT(4128,0x3f95609165b4a2e2); AT(4136,0x3f95609165b4a2e2); AT(4144,0x7ff8000000000000); AT(4152,0x7ff8000000000000)
-#undef AT
-GLOBL J1F64<>(SB), RODATA|NOPTR, $4160
+#define SYMBOL J1F64<>
+PAIRS(0,0x3ff0000000000000,0x4338000000000000)
+PAIRS(32,0x3fd8000000000000,0x401f000000000000)
+PAIRS(64,0x438303fef666a6c9,0xc341cadbb7075ba3)
+PAIRS(96,0xc3b2cfd01cec41e3,0x42f4a69d7046a0c2)
+PAIRS(128,0xc2a0f2413b328202,0x424594c25798118f)
+PAIRS(160,0xc1e7773553744919,0x41888bca223c8919)
+PAIRS(192,0xc12c67d465654e6a,0x40d4a197605f2876)
+PAIRS(224,0xc08499206110e645,0x403e9fbc9afb73f9)
+PAIRS(256,0xc002f486d8d3b9eb,0x3fd7bccccccbca24)
+PAIRS(288,0xbfc4fffffffffffc,0x3fc8000000000000)
+PAIRS(320,0x40145f306dc9c883,0x3c61a62633145c07)
+PAIRS(352,0x3fb8000000000000,0xbfc921fb54442d18)
+PAIRS(384,0x4270000000000000,0x4)
+PAIRS(416,0x3ea0000000000000,0xf)
+PAIRS(448,0x4049800000000000,0x7ff0000000000000)
+PAIRS(480,0x3fc0000000000000,0x4000000000000000)
+FOUR(512,0xf0,0xf0,0x3fdfc00000000000,0x0)
+FOUR(544,0x3fddcc0000000000,0x3fe8000000000000,0x3fe0580000000000,0x3ff4000000000000)
+FOUR(576,0x3fe2900000000000,0x3ffc000000000000,0x3fe18c0000000000,0x4002000000000000)
+FOUR(608,0xbfd9340000000000,0x4006000000000000,0xbfda880000000000,0x400a000000000000)
+FOUR(640,0xbfda080000000000,0x400e000000000000,0xbfd7cc0000000000,0x4011000000000000)
+FOUR(672,0xbfd4280000000000,0x4013000000000000,0xbfd6140000000000,0x4015000000000000)
+FOUR(704,0xbfd4580000000000,0x4017000000000000,0x3fd2740000000000,0x4019000000000000)
+FOUR(736,0x3fd35c0000000000,0x401b000000000000,0x3fd2b80000000000,0x401d000000000000)
+FOUR(768,0x3fd0b40000000000,0x401f000000000000,0xbe37a77e4a03fe4e,0xbdef38526162c065)
+FOUR(800,0xbe3314b92525aef2,0xbe6517478c5df613,0xbe7023ffaffcceb3,0x3e90a5e5ff889cd4)
+FOUR(832,0xbe713243848f60c2,0xbe726716f826f7c8,0xbe6cad6dfbf52dcf,0xbe98b339a11d42dd)
+FOUR(864,0x3e35f60947e73311,0xbe5b2a140be90c5f,0x3e37de4c3d9320b3,0x3e1f83414ab1f062)
+FOUR(896,0x3e352bdb55590487,0x3e5e969d9b62bc16,0x3e2cc290d20ff450,0x3e6a98b78cb564ca)
+FOUR(928,0x3e13b62f75a15bc3,0x3e705b0b6c24700f,0x3e6f99df51327702,0x3e8af47243c5363e)
+FOUR(960,0x3e66bfcfc279850b,0x3e9ecc3c08bf5fd3,0xbe36a2c9b37b64d2,0x3e4aed42089e770e)
+FOUR(992,0xbe3641ea8fa48e64,0xbe4e239d97c6a001,0xbe318b6d9e30f067,0xbe642e717d173adb)
+FOUR(1024,0xbe22f9855b019b17,0xbe6cc5ea3281e35b,0x3ea6c2e38e3c58e0,0xbdd4bc365c1cf8bf)
+FOUR(1056,0x3ea22130acaf8878,0x3ecfc92830f4bf75,0x3ed8e5730b6f26b2,0xbef5702eb427c851)
+FOUR(1088,0x3eda9f9e3aa14c27,0x3ed34a1b3d169810,0x3ed669c56a0eb4d5,0x3efdd07403278c60)
+FOUR(1120,0xbea480d6ab6dcdfc,0x3ec4f380624c8843,0xbea64e0f53acde83,0xbe7977c846e93d3a)
+FOUR(1152,0xbea3f8eddad84200,0xbec6458147a0173a,0xbe9bf2c777bb0e53,0xbed3c160069ae554)
+FOUR(1184,0xbe85eec7e899882d,0xbed8b119ec0975ba,0xbed869560106397b,0xbeecb41d9e881092)
+FOUR(1216,0xbed20b9d010a2b2e,0xbf01fe822ff267cb,0x3ea4cb4cdbc6ea96,0xbeb705cb2cbbffd5)
+FOUR(1248,0x3ea4acd4b20f1b56,0x3eb31e530c648fdf,0x3ea0b405823753de,0x3ecc8bce710daf9e)
+FOUR(1280,0x3e936273f05088c9,0x3ed4f9193304c552,0xbf0c71c66509ecc9,0xbd9000af698a525a)
+FOUR(1312,0xbf0709d75f96cb10,0xbf2df19f157207fb,0xbf3852eedac9afc1,0x3f50c24a2ce44264)
+FOUR(1344,0xbf3a2c441d862041,0xbf244d628c35e2c0,0xbf364eb6635bc333,0xbf550f98066d4c96)
+FOUR(1376,0x3f09689d1eb7336e,0xbf2463ccac95e768,0x3f0ba56591bb6315,0xbeb9186068aae79a)
+FOUR(1408,0x3f0914963f1f2c81,0x3f23def456bdbf72,0x3f023699011472d0,0x3f322bd611e6f72a)
+FOUR(1440,0x3ef0ab98ba31e7ca,0x3f37377d11f191c6,0x3f37ca5954224f32,0x3f400f33d20ea489)
+FOUR(1472,0x3f322afe4268c4bc,0x3f580f9e6578e272,0xbf091c8d40026116,0x3f1911d62dbbc99a)
+FOUR(1504,0xbf0952a63c2f2e76,0xbf0aab0ee2df9cc5,0xbf0515192eb54226,0xbf285455326b252c)
+FOUR(1536,0xbefa7cf9555af2e1,0xbf32b15c05c82709,0x3f65555555630c88,0xbd1ae30c76621ab2)
+FOUR(1568,0x3f61b464d2e3609c,0x3f7e295b0c6d6e7b,0x3f8a4109b6c77b0a,0xbf9add14282a6568)
+FOUR(1600,0x3f8c8329254e413d,0x3f5062593bff57cb,0x3f88bfcef0478938,0x3f9c2393af9086da)
+FOUR(1632,0xbf62c5a12c4bf3ab,0x3f758d89dc153e0f,0xbf6466f526fc8601,0x3f3b3bbb1d4e8383)
+FOUR(1664,0xbf62d70660d0755f,0xbf722e5838c6e6a7,0xbf5cc3119c42b075,0xbf8180d7f8a47533)
+FOUR(1696,0xbf4f44f7a426029e,0xbf871e66b977443c,0xbf8942e74e704743,0xbf77551d8fb2cbd4)
+FOUR(1728,0xbf84230bd8f18b8b,0xbf9cf386999d7d4d,0x3f61c0aacc0e6c66,0xbf6dbb7ad29c19ce)
+FOUR(1760,0x3f62368cd5cbdd25,0x3f4af08b39db6758,0x3f5f7ff764c1f8c2,0x3f74946210a509dd)
+FOUR(1792,0x3f55b40b643e6bc0,0x3f810683b99992d1,0xbfafffffffffff98,0xbc6155c2a49b56c3)
+FOUR(1824,0xbfaba14f733acff5,0xbfb6e503ebc08253,0xbfc7eb869c3ffd29,0x3fce635e42cdaff7)
+FOUR(1856,0xbfca60bce67becce,0x3fa335208cb079a7,0xbfc795b6928a7549,0xbfc49acaa2116f51)
+FOUR(1888,0x3fab504a27c00ca8,0xbfb1b12b5a215b77,0x3fad84f27b5d60e0,0xbf8aa06c589b6b9b)
+FOUR(1920,0x3fabf32eebbed000,0x3fa663b3a9a91a33,0x3fa6e4ca6574dfb2,0x3fb80994e5f47e80)
+FOUR(1952,0x3f9e59334041acc4,0x3fc0d238d1fefa6b,0x3fc59d04cbc160fb,0xbf9c0551ba8a6009)
+FOUR(1984,0x3fc2459b6e90fb98,0x3fc0cd74d6d33ba3,0xbfa7c62c2d64ecd9,0x3faaaea4b09baf4f)
+FOUR(2016,0xbfa8dbfc419d2c2a,0x3f70a36e873499e3,0xbfa6935ea412a621,0xbfa5e84830f9b990)
+FOUR(2048,0xbfa1609527b1e7ca,0xbfb50c23d0a980de,0x3f70000000000000,0x0)
+FOUR(2080,0x3f157c88f36509f4,0x0,0xbf1f2d116599a360,0xbff0000000000000)
+FOUR(2112,0x3f14775db9889c4b,0xbff0000000000000,0x3f04311d10375f4a,0xbff0000000000000)
+FOUR(2144,0x3ec15ffad15d4700,0x400ea75575af6f09,0x3f08504bbd15b2e0,0x400ea75575af6f09)
+FOUR(2176,0x3f07145e6b76b3c5,0x400ea75575af6f09,0xbf09b9e52fdfdac8,0x400ea75575af6f09)
+FOUR(2208,0x3ef92341c7d841db,0x400ea75575af6f09,0xbf06b0554acfeb21,0xbff0000000000000)
+FOUR(2240,0xbf133fd0b40b1d83,0xbff0000000000000,0xbefc7868b7506afc,0x401c0ff5f3b47250)
+FOUR(2272,0xbf0ccc9d457eb67c,0x401c0ff5f3b47250,0x3f16ca76903e4444,0x401c0ff5f3b47250)
+FOUR(2304,0xbf18b78b3d9dd6c6,0x401c0ff5f3b47250,0x0,0x0)
+PAIRS(2336,0x0,0x0)
+PAIRS(2368,0x0,0x0)
+PAIRS(2400,0x0,0xbca60155a9d1b256)
+PAIRS(2432,0xbca60155a9d1b256,0xbca60155a9d1b256)
+PAIRS(2464,0xbca60155a9d1b256,0xbca60155a9d1b256)
+PAIRS(2496,0x0,0x0)
+PAIRS(2528,0xbc9b226d9d243827,0xbc9b226d9d243827)
+PAIRS(2560,0xbc9b226d9d243827,0xbc9b226d9d243827)
+PAIRS(2592,0xbc61a62633145c07,0x38ef1976b7ed8fbc)
+PAIRS(2624,0x3ec71cad7005f8b4,0xbf2a01a010990110)
+PAIRS(2656,0x3f8111111110f5b5,0xbfc5555555555555)
+PAIRS(2688,0x3ef9ffe2d174941e,0xbf56c16c08516e44)
+PAIRS(2720,0x3fa555555554f6e3,0xbfdffffffffffffd)
+FOUR(2752,0x0,0x3ff0000000000000,0x3fc8f8b83c69a60b,0x3fef6297cff75cb0)
+FOUR(2784,0x3fd87de2a6aea963,0x3fed906bcf328d46,0x3fe1c73b39ae68c8,0x3fea9b66290ea1a3)
+FOUR(2816,0x3fe6a09e667f3bcd,0x3fe6a09e667f3bcd,0x3fea9b66290ea1a3,0x3fe1c73b39ae68c8)
+FOUR(2848,0x3fed906bcf328d46,0x3fd87de2a6aea963,0x3fef6297cff75cb0,0x3fc8f8b83c69a60b)
+FOUR(2880,0x3ff0000000000000,0x0,0x3fef6297cff75cb0,0xbfc8f8b83c69a60b)
+FOUR(2912,0x3fed906bcf328d46,0xbfd87de2a6aea963,0x3fea9b66290ea1a3,0xbfe1c73b39ae68c8)
+FOUR(2944,0x3fe6a09e667f3bcd,0xbfe6a09e667f3bcd,0x3fe1c73b39ae68c8,0xbfea9b66290ea1a3)
+FOUR(2976,0x3fd87de2a6aea963,0xbfed906bcf328d46,0x3fc8f8b83c69a60b,0xbfef6297cff75cb0)
+PAIRS(3008,0x0,0xbc626d19b9ff8d82)
+PAIRS(3040,0xbc672cedd3d5a610,0x3c8b25dd267f6600)
+PAIRS(3072,0xbc8bdd3413b26456,0x3c39f630e8b6dac8)
+PAIRS(3104,0x3c7457e610231ac2,0x3c7562172a361fd3)
+PAIRS(3136,0x0,0x3c7562172a361fd3)
+PAIRS(3168,0x3c7457e610231ac2,0x3c39f630e8b6dac8)
+PAIRS(3200,0xbc8bdd3413b26456,0x3c8b25dd267f6600)
+PAIRS(3232,0xbc672cedd3d5a610,0xbc626d19b9ff8d82)
+PAIRS(3264,0x3fe45f306dc9c883,0xc1ddc8f446e32b11)
+PAIRS(3296,0x419974abefbdf1b9,0x4210a9877978e114)
+PAIRS(3328,0xc14d1d3c5d4cd0ad,0x40fb8b903d2b7b3c)
+PAIRS(3360,0xc0aac0250ada6cb5,0x40608a3d572d72d6)
+PAIRS(3392,0xc01ef49c042191d9,0x3fe9c4fcac70d105)
+PAIRS(3424,0xbfc8bffffd5fdf50,0x3fc7ffffffffcbae)
+PAIRS(3456,0xbc6c0991c3407a62,0x3fe921fb54442d18)
+PAIRS(3488,0x8000000000000000,0x3fe8000000000000)
+PAIRS(3520,0x40ffffffffffffff,0x3f)
+PAIRS(3552,0x3fa0000000000000,0xc040000000000000)
+PAIRS(3584,0x3fc921fb54442d18,0x3fd45f306dc9c883)
+FOUR(3616,0xbfd0000000000000,0xbfd0000000000000,0x404985928f96d51e,0x3ce85d7bdb30baf1)
+FOUR(3648,0x404b17c038c2018c,0x3ce3d41e041caa68,0x404ca9ec5a82324b,0x3cda139ce2cd08ac)
+FOUR(3680,0x402458d0d0bdfc29,0x3cc02610a51562b6,0x402aa5baf310e5a2,0x3cb2bce7fd18e693)
+FOUR(3712,0x4030787b360508c5,0xbcdd2a68e88ab317,0x40339da8e7416ca4,0xbcd21830197e9e86)
+FOUR(3744,0x4036c294e3d4d8ac,0xbcc1bf33afef88f1,0x4039e7570dcea106,0x3cc1a2686480d882)
+FOUR(3776,0x403d0bfcf471fccc,0xbcb42ce39ec976fb,0x404018476e6b2bf0,0xbcdbe3a1cd066b66)
+FOUR(3808,0x4041aa890dc5e97c,0xbced5fbbff045068,0x40433cc523d5cb69,0x3cc9eafeca0ca4fd)
+FOUR(3840,0x4044cefcf1734b62,0x3cc489bd556e510a,0x404661315d6b133f,0x3ce4f716f3179d90)
+FOUR(3872,0x4047f36312028ad6,0xbcef3950a842db79,0x3f940fb1c7066610,0x3f940fb1c7066610)
+PAIRS(3904,0x3f92e5e507b36eab,0x3f91dcbe06c605a9)
+PAIRS(3936,0x3fb929dab6efba71,0x3fb336c1bc1b2068)
+PAIRS(3968,0x3faf15ec3305c75d,0x3faa19f0c688d5cc)
+PAIRS(4000,0x3fa67eda972d1d08,0x3fa3c3fa42acdc5b)
+PAIRS(4032,0x3fa1a07003c084d2,0x3f9fcfba63170fbf)
+PAIRS(4064,0x3f9cfb629cfd0fca,0x3f9a9d6695a4e5e1)
+PAIRS(4096,0x3f989af33a244978,0x3f96e0bf30c27e5d)
+PAIRS(4128,0x3f95609165b4a2e2,0x7ff8000000000000)
+GLOBL SYMBOL(SB),RODATA|NOPTR,$4160
+#undef SYMBOL

@@ -4,2176 +4,2183 @@
 
 #include "textflag.h"
 
-TEXT ·LdexpF32I32NEON(SB), $80-32
-	MOVD dst+0(FP), R4
-	MOVD x+8(FP), R5
-	MOVD n+16(FP), R6
-	MOVD count+24(FP), R0
-	ADD $16, RSP, R3
-	MOVD $LdexpF32I32<>(SB), R12
+#define ONE(at,a) DATA SYMBOL+at(SB)/8,$a
+#define FOUR(at,a,b,c,d) ONE(at,a); ONE(at+8,b); ONE(at+16,c); ONE(at+24,d)
+#define PAIRS(at,a,b) FOUR(at,a,a,b,b)
+#include "macros_arm64.h"
+
+TEXT ·LdexpF32I32NEON(SB),$80-32
+	MOVD dst+0(FP),R4
+	MOVD x+8(FP),R5
+	MOVD n+16(FP),R6
+	MOVD count+24(FP),R0
+	ADD $16,RSP,R3
+	MOVD $LdexpF32I32<>(SB),R12
 blocks:
-	CMP $16, R0
+	CMP $16,R0
 	BLT singles
-	FMOVQ 0(R12), F27
-	FMOVQ 16(R12), F26
-	FMOVQ 32(R12), F25
-	FMOVQ 48(R12), F24
-	FMOVQ 64(R12), F23
-	FMOVQ 80(R12), F22
+	FMOVQ 0(R12),F27
+	FMOVQ 16(R12),F26
+	FMOVQ 32(R12),F25
+	FMOVQ 48(R12),F24
+	FMOVQ 64(R12),F23
+	FMOVQ 80(R12),F22
 block:
-	FMOVQ 0(R5), F0
-	FMOVQ 16(R5), F1
-	FMOVQ 32(R5), F2
-	FMOVQ 48(R5), F3
-	FMOVQ 0(R6), F4
-	FMOVQ 16(R6), F5
-	FMOVQ 32(R6), F6
-	FMOVQ 48(R6), F7
-	WORD $0x4eb86484 // smax v4.4s, v4.4s, v24.4s
-	WORD $0x4eb864a5 // smax v5.4s, v5.4s, v24.4s
-	WORD $0x4eb864c6 // smax v6.4s, v6.4s, v24.4s
-	WORD $0x4eb864e7 // smax v7.4s, v7.4s, v24.4s
-	WORD $0x4eb76c84 // smin v4.4s, v4.4s, v23.4s
-	WORD $0x4eb76ca5 // smin v5.4s, v5.4s, v23.4s
-	WORD $0x4eb76cc6 // smin v6.4s, v6.4s, v23.4s
-	WORD $0x4eb76ce7 // smin v7.4s, v7.4s, v23.4s
-	WORD $0x4e21d884 // scvtf v4.4s, v4.4s
-	WORD $0x4e21d8a5 // scvtf v5.4s, v5.4s
-	WORD $0x4e21d8c6 // scvtf v6.4s, v6.4s
-	WORD $0x4e21d8e7 // scvtf v7.4s, v7.4s
-	WORD $0x4e219884 // frintm v4.4s, v4.4s
-	WORD $0x6ebbe488 // fcmgt v8.4s, v4.4s, v27.4s
-	WORD $0x6e7b1c88 // bsl v8.16b, v4.16b, v27.16b
-	WORD $0x6ea8e749 // fcmgt v9.4s, v26.4s, v8.4s
-	WORD $0x6ee91f48 // bif v8.16b, v26.16b, v9.16b
-	WORD $0x4ea8d484 // fsub v4.4s, v4.4s, v8.4s
-	WORD $0x6ebbe489 // fcmgt v9.4s, v4.4s, v27.4s
-	WORD $0x6e7b1c89 // bsl v9.16b, v4.16b, v27.16b
-	WORD $0x6ea9e74a // fcmgt v10.4s, v26.4s, v9.4s
-	WORD $0x6eea1f49 // bif v9.16b, v26.16b, v10.16b
-	WORD $0x4ea9d484 // fsub v4.4s, v4.4s, v9.4s
-	WORD $0x6ebbe48a // fcmgt v10.4s, v4.4s, v27.4s
-	WORD $0x6eea1f64 // bif v4.16b, v27.16b, v10.16b
-	WORD $0x6ea4e74a // fcmgt v10.4s, v26.4s, v4.4s
-	WORD $0x6eea1f44 // bif v4.16b, v26.16b, v10.16b
-	WORD $0x4e39d484 // fadd v4.4s, v4.4s, v25.4s
-	WORD $0x4f375484 // shl v4.4s, v4.4s, #23
-	WORD $0x6e24dc00 // fmul v0.4s, v0.4s, v4.4s
-	WORD $0x4e39d524 // fadd v4.4s, v9.4s, v25.4s
-	WORD $0x4f375484 // shl v4.4s, v4.4s, #23
-	WORD $0x6e24dc00 // fmul v0.4s, v0.4s, v4.4s
-	WORD $0x4e39d504 // fadd v4.4s, v8.4s, v25.4s
-	WORD $0x4f375484 // shl v4.4s, v4.4s, #23
-	WORD $0x6e24dc00 // fmul v0.4s, v0.4s, v4.4s
-	WORD $0x4e2198a4 // frintm v4.4s, v5.4s
-	WORD $0x6ebbe485 // fcmgt v5.4s, v4.4s, v27.4s
-	WORD $0x6e7b1c85 // bsl v5.16b, v4.16b, v27.16b
-	WORD $0x6ea5e748 // fcmgt v8.4s, v26.4s, v5.4s
-	WORD $0x6ee81f45 // bif v5.16b, v26.16b, v8.16b
-	WORD $0x4ea5d484 // fsub v4.4s, v4.4s, v5.4s
-	WORD $0x6ebbe488 // fcmgt v8.4s, v4.4s, v27.4s
-	WORD $0x6e7b1c88 // bsl v8.16b, v4.16b, v27.16b
-	WORD $0x6ea8e749 // fcmgt v9.4s, v26.4s, v8.4s
-	WORD $0x6ee91f48 // bif v8.16b, v26.16b, v9.16b
-	WORD $0x4ea8d484 // fsub v4.4s, v4.4s, v8.4s
-	WORD $0x6ebbe489 // fcmgt v9.4s, v4.4s, v27.4s
-	WORD $0x6ee91f64 // bif v4.16b, v27.16b, v9.16b
-	WORD $0x6ea4e749 // fcmgt v9.4s, v26.4s, v4.4s
-	WORD $0x6ee91f44 // bif v4.16b, v26.16b, v9.16b
-	WORD $0x4e39d484 // fadd v4.4s, v4.4s, v25.4s
-	WORD $0x4f375484 // shl v4.4s, v4.4s, #23
-	WORD $0x6e24dc21 // fmul v1.4s, v1.4s, v4.4s
-	WORD $0x4e39d504 // fadd v4.4s, v8.4s, v25.4s
-	WORD $0x4f375484 // shl v4.4s, v4.4s, #23
-	WORD $0x6e24dc21 // fmul v1.4s, v1.4s, v4.4s
-	WORD $0x4e39d4a4 // fadd v4.4s, v5.4s, v25.4s
-	WORD $0x4f375484 // shl v4.4s, v4.4s, #23
-	WORD $0x6e24dc21 // fmul v1.4s, v1.4s, v4.4s
-	WORD $0x4e2198c4 // frintm v4.4s, v6.4s
-	WORD $0x6ebbe485 // fcmgt v5.4s, v4.4s, v27.4s
-	WORD $0x6e7b1c85 // bsl v5.16b, v4.16b, v27.16b
-	WORD $0x6ea5e746 // fcmgt v6.4s, v26.4s, v5.4s
-	WORD $0x6ee61f45 // bif v5.16b, v26.16b, v6.16b
-	WORD $0x4ea5d484 // fsub v4.4s, v4.4s, v5.4s
-	WORD $0x6ebbe486 // fcmgt v6.4s, v4.4s, v27.4s
-	WORD $0x6e7b1c86 // bsl v6.16b, v4.16b, v27.16b
-	WORD $0x6ea6e748 // fcmgt v8.4s, v26.4s, v6.4s
-	WORD $0x6ee81f46 // bif v6.16b, v26.16b, v8.16b
-	WORD $0x4ea6d484 // fsub v4.4s, v4.4s, v6.4s
-	WORD $0x6ebbe488 // fcmgt v8.4s, v4.4s, v27.4s
-	WORD $0x6ee81f64 // bif v4.16b, v27.16b, v8.16b
-	WORD $0x6ea4e748 // fcmgt v8.4s, v26.4s, v4.4s
-	WORD $0x6ee81f44 // bif v4.16b, v26.16b, v8.16b
-	WORD $0x4e39d484 // fadd v4.4s, v4.4s, v25.4s
-	WORD $0x4f375484 // shl v4.4s, v4.4s, #23
-	WORD $0x6e24dc42 // fmul v2.4s, v2.4s, v4.4s
-	WORD $0x4e39d4c4 // fadd v4.4s, v6.4s, v25.4s
-	WORD $0x4f375484 // shl v4.4s, v4.4s, #23
-	WORD $0x6e24dc42 // fmul v2.4s, v2.4s, v4.4s
-	WORD $0x4e39d4a4 // fadd v4.4s, v5.4s, v25.4s
-	WORD $0x4f375484 // shl v4.4s, v4.4s, #23
-	WORD $0x6e24dc42 // fmul v2.4s, v2.4s, v4.4s
-	WORD $0x4e2198e4 // frintm v4.4s, v7.4s
-	WORD $0x6ebbe485 // fcmgt v5.4s, v4.4s, v27.4s
-	WORD $0x6e7b1c85 // bsl v5.16b, v4.16b, v27.16b
-	WORD $0x6ea5e746 // fcmgt v6.4s, v26.4s, v5.4s
-	WORD $0x6ee61f45 // bif v5.16b, v26.16b, v6.16b
-	WORD $0x4ea5d484 // fsub v4.4s, v4.4s, v5.4s
-	WORD $0x6ebbe486 // fcmgt v6.4s, v4.4s, v27.4s
-	WORD $0x6e7b1c86 // bsl v6.16b, v4.16b, v27.16b
-	WORD $0x6ea6e747 // fcmgt v7.4s, v26.4s, v6.4s
-	WORD $0x6ee71f46 // bif v6.16b, v26.16b, v7.16b
-	WORD $0x4ea6d484 // fsub v4.4s, v4.4s, v6.4s
-	WORD $0x6ebbe487 // fcmgt v7.4s, v4.4s, v27.4s
-	WORD $0x6ee71f64 // bif v4.16b, v27.16b, v7.16b
-	WORD $0x6ea4e747 // fcmgt v7.4s, v26.4s, v4.4s
-	WORD $0x6ee71f44 // bif v4.16b, v26.16b, v7.16b
-	WORD $0x4e39d484 // fadd v4.4s, v4.4s, v25.4s
-	WORD $0x4f375484 // shl v4.4s, v4.4s, #23
-	WORD $0x6e24dc63 // fmul v3.4s, v3.4s, v4.4s
-	WORD $0x4e39d4c4 // fadd v4.4s, v6.4s, v25.4s
-	WORD $0x4f375484 // shl v4.4s, v4.4s, #23
-	WORD $0x6e24dc63 // fmul v3.4s, v3.4s, v4.4s
-	WORD $0x4e39d4a4 // fadd v4.4s, v5.4s, v25.4s
-	WORD $0x4f375484 // shl v4.4s, v4.4s, #23
-	WORD $0x6e24dc63 // fmul v3.4s, v3.4s, v4.4s
-	WORD $0x4e20e404 // fcmeq v4.4s, v0.4s, v0.4s
-	WORD $0x4e21e425 // fcmeq v5.4s, v1.4s, v1.4s
-	WORD $0x4e22e446 // fcmeq v6.4s, v2.4s, v2.4s
-	WORD $0x4e23e467 // fcmeq v7.4s, v3.4s, v3.4s
-	WORD $0x6ee41ec0 // bif v0.16b, v22.16b, v4.16b
-	WORD $0x6ee51ec1 // bif v1.16b, v22.16b, v5.16b
-	WORD $0x6ee61ec2 // bif v2.16b, v22.16b, v6.16b
-	WORD $0x6ee71ec3 // bif v3.16b, v22.16b, v7.16b
-	FMOVQ F0, 0(R4)
-	FMOVQ F1, 16(R4)
-	FMOVQ F2, 32(R4)
-	FMOVQ F3, 48(R4)
+	FMOVQ 0(R5),F0
+	FMOVQ 16(R5),F1
+	FMOVQ 32(R5),F2
+	FMOVQ 48(R5),F3
+	FMOVQ 0(R6),F4
+	FMOVQ 16(R6),F5
+	FMOVQ 32(R6),F6
+	FMOVQ 48(R6),F7
+	smax_4s(4,4,24)
+	smax_4s(5,5,24)
+	smax_4s(6,6,24)
+	smax_4s(7,7,24)
+	smin_4s(4,4,23)
+	smin_4s(5,5,23)
+	smin_4s(6,6,23)
+	smin_4s(7,7,23)
+	scvtf_4s(4,4)
+	scvtf_4s(5,5)
+	scvtf_4s(6,6)
+	scvtf_4s(7,7)
+	frintm_4s(4,4)
+	fcmgt_4s(8,4,27)
+	bsl_16b(8,4,27)
+	fcmgt_4s(9,26,8)
+	bif_16b(8,26,9)
+	fsub_4s(4,4,8)
+	fcmgt_4s(9,4,27)
+	bsl_16b(9,4,27)
+	fcmgt_4s(10,26,9)
+	bif_16b(9,26,10)
+	fsub_4s(4,4,9)
+	fcmgt_4s(10,4,27)
+	bif_16b(4,27,10)
+	fcmgt_4s(10,26,4)
+	bif_16b(4,26,10)
+	fadd_4s(4,4,25)
+	shl_4s(4,4,23)
+	fmul_4s(0,0,4)
+	fadd_4s(4,9,25)
+	shl_4s(4,4,23)
+	fmul_4s(0,0,4)
+	fadd_4s(4,8,25)
+	shl_4s(4,4,23)
+	fmul_4s(0,0,4)
+	frintm_4s(4,5)
+	fcmgt_4s(5,4,27)
+	bsl_16b(5,4,27)
+	fcmgt_4s(8,26,5)
+	bif_16b(5,26,8)
+	fsub_4s(4,4,5)
+	fcmgt_4s(8,4,27)
+	bsl_16b(8,4,27)
+	fcmgt_4s(9,26,8)
+	bif_16b(8,26,9)
+	fsub_4s(4,4,8)
+	fcmgt_4s(9,4,27)
+	bif_16b(4,27,9)
+	fcmgt_4s(9,26,4)
+	bif_16b(4,26,9)
+	fadd_4s(4,4,25)
+	shl_4s(4,4,23)
+	fmul_4s(1,1,4)
+	fadd_4s(4,8,25)
+	shl_4s(4,4,23)
+	fmul_4s(1,1,4)
+	fadd_4s(4,5,25)
+	shl_4s(4,4,23)
+	fmul_4s(1,1,4)
+	frintm_4s(4,6)
+	fcmgt_4s(5,4,27)
+	bsl_16b(5,4,27)
+	fcmgt_4s(6,26,5)
+	bif_16b(5,26,6)
+	fsub_4s(4,4,5)
+	fcmgt_4s(6,4,27)
+	bsl_16b(6,4,27)
+	fcmgt_4s(8,26,6)
+	bif_16b(6,26,8)
+	fsub_4s(4,4,6)
+	fcmgt_4s(8,4,27)
+	bif_16b(4,27,8)
+	fcmgt_4s(8,26,4)
+	bif_16b(4,26,8)
+	fadd_4s(4,4,25)
+	shl_4s(4,4,23)
+	fmul_4s(2,2,4)
+	fadd_4s(4,6,25)
+	shl_4s(4,4,23)
+	fmul_4s(2,2,4)
+	fadd_4s(4,5,25)
+	shl_4s(4,4,23)
+	fmul_4s(2,2,4)
+	frintm_4s(4,7)
+	fcmgt_4s(5,4,27)
+	bsl_16b(5,4,27)
+	fcmgt_4s(6,26,5)
+	bif_16b(5,26,6)
+	fsub_4s(4,4,5)
+	fcmgt_4s(6,4,27)
+	bsl_16b(6,4,27)
+	fcmgt_4s(7,26,6)
+	bif_16b(6,26,7)
+	fsub_4s(4,4,6)
+	fcmgt_4s(7,4,27)
+	bif_16b(4,27,7)
+	fcmgt_4s(7,26,4)
+	bif_16b(4,26,7)
+	fadd_4s(4,4,25)
+	shl_4s(4,4,23)
+	fmul_4s(3,3,4)
+	fadd_4s(4,6,25)
+	shl_4s(4,4,23)
+	fmul_4s(3,3,4)
+	fadd_4s(4,5,25)
+	shl_4s(4,4,23)
+	fmul_4s(3,3,4)
+	fcmeq_4s(4,0,0)
+	fcmeq_4s(5,1,1)
+	fcmeq_4s(6,2,2)
+	fcmeq_4s(7,3,3)
+	bif_16b(0,22,4)
+	bif_16b(1,22,5)
+	bif_16b(2,22,6)
+	bif_16b(3,22,7)
+	FMOVQ F0,0(R4)
+	FMOVQ F1,16(R4)
+	FMOVQ F2,32(R4)
+	FMOVQ F3,48(R4)
 next:
-	ADD $64, R4, R4
-	ADD $64, R5, R5
-	ADD $64, R6, R6
-	SUB $16, R0, R0
-	CMP $16, R0
+	ADD $64,R4,R4
+	ADD $64,R5,R5
+	ADD $64,R6,R6
+	SUB $16,R0,R0
+	CMP $16,R0
 	BGE block
 leave:
 singles:
-	CMP $1, R0
+	CMP $1,R0
 	BLT done
-	MOVZ $4, R1
-	CMP $4, R0
+	MOVZ $4,R1
+	CMP $4,R0
 	BGE single
 tail:
-	MOVD R4, 0(R3)
-	FMOVQ 96(R12), F0
-	FMOVQ F0, 32(R3)
-	FMOVQ 112(R12), F0
-	FMOVQ F0, 48(R3)
-	ADD $0, R0, R2
+	MOVD R4,0(R3)
+	FMOVQ 96(R12),F0
+	FMOVQ F0,32(R3)
+	FMOVQ 112(R12),F0
+	FMOVQ F0,48(R3)
+	ADD $0,R0,R2
 copy1:
-	SUB $1, R2, R2
-	ADD R2<<2, R5, R13
-	FMOVS 0(R13), F0
-	ADD R2<<2, R3, R13
-	FMOVS F0, 32(R13)
-	ADD R2<<2, R6, R13
-	FMOVS 0(R13), F0
-	ADD R2<<2, R3, R13
-	FMOVS F0, 48(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<2,R5,R13
+	FMOVS 0(R13),F0
+	ADD R2<<2,R3,R13
+	FMOVS F0,32(R13)
+	ADD R2<<2,R6,R13
+	FMOVS 0(R13),F0
+	ADD R2<<2,R3,R13
+	FMOVS F0,48(R13)
+	CMP $1,R2
 	BGE copy1
-	ADD $16, R3, R4
-	ADD $32, R3, R5
-	ADD $48, R3, R6
+	ADD $16,R3,R4
+	ADD $32,R3,R5
+	ADD $48,R3,R6
 single:
-	FMOVQ 0(R5), F0
-	FMOVQ 0(R6), F1
-	FMOVQ 48(R12), F2
-	WORD $0x4ea26421 // smax v1.4s, v1.4s, v2.4s
-	FMOVQ 64(R12), F2
-	WORD $0x4ea26c21 // smin v1.4s, v1.4s, v2.4s
-	WORD $0x4e21d821 // scvtf v1.4s, v1.4s
-	WORD $0x4e219821 // frintm v1.4s, v1.4s
-	FMOVQ 0(R12), F2
-	WORD $0x6ea2e423 // fcmgt v3.4s, v1.4s, v2.4s
-	WORD $0x6e621c23 // bsl v3.16b, v1.16b, v2.16b
-	FMOVQ 16(R12), F4
-	WORD $0x6ea3e485 // fcmgt v5.4s, v4.4s, v3.4s
-	WORD $0x6ee51c83 // bif v3.16b, v4.16b, v5.16b
-	WORD $0x4ea3d421 // fsub v1.4s, v1.4s, v3.4s
-	WORD $0x6ea2e425 // fcmgt v5.4s, v1.4s, v2.4s
-	WORD $0x6e621c25 // bsl v5.16b, v1.16b, v2.16b
-	WORD $0x6ea5e486 // fcmgt v6.4s, v4.4s, v5.4s
-	WORD $0x6ee61c85 // bif v5.16b, v4.16b, v6.16b
-	WORD $0x4ea5d421 // fsub v1.4s, v1.4s, v5.4s
-	WORD $0x6ea2e426 // fcmgt v6.4s, v1.4s, v2.4s
-	WORD $0x6ea61c22 // bit v2.16b, v1.16b, v6.16b
-	WORD $0x6ea2e481 // fcmgt v1.4s, v4.4s, v2.4s
-	WORD $0x6ea11c44 // bit v4.16b, v2.16b, v1.16b
-	FMOVQ 32(R12), F1
-	WORD $0x4e21d482 // fadd v2.4s, v4.4s, v1.4s
-	WORD $0x4f375442 // shl v2.4s, v2.4s, #23
-	WORD $0x6e22dc00 // fmul v0.4s, v0.4s, v2.4s
-	WORD $0x4e21d4a2 // fadd v2.4s, v5.4s, v1.4s
-	WORD $0x4f375442 // shl v2.4s, v2.4s, #23
-	WORD $0x6e22dc00 // fmul v0.4s, v0.4s, v2.4s
-	WORD $0x4e21d461 // fadd v1.4s, v3.4s, v1.4s
-	WORD $0x4f375421 // shl v1.4s, v1.4s, #23
-	WORD $0x6e21dc00 // fmul v0.4s, v0.4s, v1.4s
-	WORD $0x4e20e401 // fcmeq v1.4s, v0.4s, v0.4s
-	FMOVQ 80(R12), F2
-	WORD $0x6ee11c40 // bif v0.16b, v2.16b, v1.16b
-	FMOVQ F0, 0(R4)
-	ADD $16, R4, R4
-	ADD $16, R5, R5
-	ADD $16, R6, R6
-	SUB $4, R0, R0
-	CMP $1, R0
+	FMOVQ 0(R5),F0
+	FMOVQ 0(R6),F1
+	FMOVQ 48(R12),F2
+	smax_4s(1,1,2)
+	FMOVQ 64(R12),F2
+	smin_4s(1,1,2)
+	scvtf_4s(1,1)
+	frintm_4s(1,1)
+	FMOVQ 0(R12),F2
+	fcmgt_4s(3,1,2)
+	bsl_16b(3,1,2)
+	FMOVQ 16(R12),F4
+	fcmgt_4s(5,4,3)
+	bif_16b(3,4,5)
+	fsub_4s(1,1,3)
+	fcmgt_4s(5,1,2)
+	bsl_16b(5,1,2)
+	fcmgt_4s(6,4,5)
+	bif_16b(5,4,6)
+	fsub_4s(1,1,5)
+	fcmgt_4s(6,1,2)
+	bit_16b(2,1,6)
+	fcmgt_4s(1,4,2)
+	bit_16b(4,2,1)
+	FMOVQ 32(R12),F1
+	fadd_4s(2,4,1)
+	shl_4s(2,2,23)
+	fmul_4s(0,0,2)
+	fadd_4s(2,5,1)
+	shl_4s(2,2,23)
+	fmul_4s(0,0,2)
+	fadd_4s(1,3,1)
+	shl_4s(1,1,23)
+	fmul_4s(0,0,1)
+	fcmeq_4s(1,0,0)
+	FMOVQ 80(R12),F2
+	bif_16b(0,2,1)
+	FMOVQ F0,0(R4)
+	ADD $16,R4,R4
+	ADD $16,R5,R5
+	ADD $16,R6,R6
+	SUB $4,R0,R0
+	CMP $1,R0
 	BLT finish
-	CMP $4, R0
+	CMP $4,R0
 	BLT tail
-	SUB $1, R1, R1
-	CMP $0, R1
+	SUB $1,R1,R1
+	CMP $0,R1
 	BGE single
 	B blocks
 finish:
-	CMP $0, R0
+	CMP $0,R0
 	BGE done
-	MOVD 0(R3), R4
-	ADD $4, R0, R2
+	MOVD 0(R3),R4
+	ADD $4,R0,R2
 copy2:
-	SUB $1, R2, R2
-	ADD R2<<2, R3, R13
-	FMOVS 16(R13), F0
-	ADD R2<<2, R4, R13
-	FMOVS F0, 0(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<2,R3,R13
+	FMOVS 16(R13),F0
+	ADD R2<<2,R4,R13
+	FMOVS F0,0(R13)
+	CMP $1,R2
 	BGE copy2
 done:
 	RET
 
-#define AT(offset, word) DATA LdexpF32I32<>+offset(SB)/8, $word
-AT(0,0xc2fc0000c2fc0000); AT(8,0xc2fc0000c2fc0000); AT(16,0x42fe000042fe0000); AT(24,0x42fe000042fe0000)
-AT(32,0x4b40007f4b40007f); AT(40,0x4b40007f4b40007f); AT(48,0xfffff000fffff000); AT(56,0xfffff000fffff000)
-AT(64,0x100000001000); AT(72,0x100000001000); AT(80,0x7fc000007fc00000); AT(88,0x7fc000007fc00000)
-AT(96,0x3f4000003f400000); AT(104,0x3f4000003f400000); AT(112,0x100000001); AT(120,0x100000001)
-#undef AT
-GLOBL LdexpF32I32<>(SB), RODATA|NOPTR, $128
+#define SYMBOL LdexpF32I32<>
+PAIRS(0,0xc2fc0000c2fc0000,0x42fe000042fe0000)
+PAIRS(32,0x4b40007f4b40007f,0xfffff000fffff000)
+PAIRS(64,0x100000001000,0x7fc000007fc00000)
+PAIRS(96,0x3f4000003f400000,0x100000001)
+GLOBL SYMBOL(SB),RODATA|NOPTR,$128
+#undef SYMBOL
 
-TEXT ·LdexpF32I64NEON(SB), $96-32
-	MOVD dst+0(FP), R4
-	MOVD x+8(FP), R5
-	MOVD n+16(FP), R6
-	MOVD count+24(FP), R0
-	ADD $16, RSP, R3
-	MOVD $LdexpF32I64<>(SB), R12
+TEXT ·LdexpF32I64NEON(SB),$96-32
+	MOVD dst+0(FP),R4
+	MOVD x+8(FP),R5
+	MOVD n+16(FP),R6
+	MOVD count+24(FP),R0
+	ADD $16,RSP,R3
+	MOVD $LdexpF32I64<>(SB),R12
 blocks:
-	CMP $12, R0
+	CMP $12,R0
 	BLT singles
-	FMOVQ 0(R12), F27
-	FMOVQ 16(R12), F26
-	FMOVQ 32(R12), F25
-	FMOVQ 48(R12), F24
-	FMOVQ 64(R12), F23
-	FMOVQ 80(R12), F22
+	FMOVQ 0(R12),F27
+	FMOVQ 16(R12),F26
+	FMOVQ 32(R12),F25
+	FMOVQ 48(R12),F24
+	FMOVQ 64(R12),F23
+	FMOVQ 80(R12),F22
 block:
-	FMOVQ 0(R5), F0
-	FMOVQ 16(R5), F1
-	FMOVQ 32(R5), F2
-	FMOVQ 0(R6), F3
-	FMOVQ 16(R6), F4
-	FMOVQ 32(R6), F5
-	FMOVQ 48(R6), F6
-	FMOVQ 64(R6), F7
-	FMOVQ 80(R6), F8
-	WORD $0x4ee33729 // cmgt v9.2d, v25.2d, v3.2d
-	WORD $0x6ea91f23 // bit v3.16b, v25.16b, v9.16b
-	WORD $0x4ee43729 // cmgt v9.2d, v25.2d, v4.2d
-	WORD $0x6ea91f24 // bit v4.16b, v25.16b, v9.16b
-	WORD $0x4ee53729 // cmgt v9.2d, v25.2d, v5.2d
-	WORD $0x6ea91f25 // bit v5.16b, v25.16b, v9.16b
-	WORD $0x4ee63729 // cmgt v9.2d, v25.2d, v6.2d
-	WORD $0x6ea91f26 // bit v6.16b, v25.16b, v9.16b
-	WORD $0x4ee73729 // cmgt v9.2d, v25.2d, v7.2d
-	WORD $0x6ea91f27 // bit v7.16b, v25.16b, v9.16b
-	WORD $0x4ee83729 // cmgt v9.2d, v25.2d, v8.2d
-	WORD $0x6ea91f28 // bit v8.16b, v25.16b, v9.16b
-	WORD $0x4ee33709 // cmgt v9.2d, v24.2d, v3.2d
-	WORD $0x6ee91f03 // bif v3.16b, v24.16b, v9.16b
-	WORD $0x4ee43709 // cmgt v9.2d, v24.2d, v4.2d
-	WORD $0x6ee91f04 // bif v4.16b, v24.16b, v9.16b
-	WORD $0x4ee53709 // cmgt v9.2d, v24.2d, v5.2d
-	WORD $0x6ee91f05 // bif v5.16b, v24.16b, v9.16b
-	WORD $0x4ee63709 // cmgt v9.2d, v24.2d, v6.2d
-	WORD $0x6ee91f06 // bif v6.16b, v24.16b, v9.16b
-	WORD $0x4ee73709 // cmgt v9.2d, v24.2d, v7.2d
-	WORD $0x6ee91f07 // bif v7.16b, v24.16b, v9.16b
-	WORD $0x4ee83709 // cmgt v9.2d, v24.2d, v8.2d
-	WORD $0x6ee91f08 // bif v8.16b, v24.16b, v9.16b
-	WORD $0x4e841863 // uzp1 v3.4s, v3.4s, v4.4s
-	WORD $0x4e8618a4 // uzp1 v4.4s, v5.4s, v6.4s
-	WORD $0x4e8818e5 // uzp1 v5.4s, v7.4s, v8.4s
-	WORD $0x4e21d863 // scvtf v3.4s, v3.4s
-	WORD $0x4e21d884 // scvtf v4.4s, v4.4s
-	WORD $0x4e21d8a5 // scvtf v5.4s, v5.4s
-	WORD $0x4e219863 // frintm v3.4s, v3.4s
-	WORD $0x6ebbe466 // fcmgt v6.4s, v3.4s, v27.4s
-	WORD $0x6e7b1c66 // bsl v6.16b, v3.16b, v27.16b
-	WORD $0x6ea6e747 // fcmgt v7.4s, v26.4s, v6.4s
-	WORD $0x6ee71f46 // bif v6.16b, v26.16b, v7.16b
-	WORD $0x4ea6d463 // fsub v3.4s, v3.4s, v6.4s
-	WORD $0x6ebbe467 // fcmgt v7.4s, v3.4s, v27.4s
-	WORD $0x6e7b1c67 // bsl v7.16b, v3.16b, v27.16b
-	WORD $0x6ea7e748 // fcmgt v8.4s, v26.4s, v7.4s
-	WORD $0x6ee81f47 // bif v7.16b, v26.16b, v8.16b
-	WORD $0x4ea7d463 // fsub v3.4s, v3.4s, v7.4s
-	WORD $0x6ebbe468 // fcmgt v8.4s, v3.4s, v27.4s
-	WORD $0x6ee81f63 // bif v3.16b, v27.16b, v8.16b
-	WORD $0x6ea3e748 // fcmgt v8.4s, v26.4s, v3.4s
-	WORD $0x6ee81f43 // bif v3.16b, v26.16b, v8.16b
-	WORD $0x4e37d463 // fadd v3.4s, v3.4s, v23.4s
-	WORD $0x4f375463 // shl v3.4s, v3.4s, #23
-	WORD $0x6e23dc00 // fmul v0.4s, v0.4s, v3.4s
-	WORD $0x4e37d4e3 // fadd v3.4s, v7.4s, v23.4s
-	WORD $0x4f375463 // shl v3.4s, v3.4s, #23
-	WORD $0x6e23dc00 // fmul v0.4s, v0.4s, v3.4s
-	WORD $0x4e37d4c3 // fadd v3.4s, v6.4s, v23.4s
-	WORD $0x4f375463 // shl v3.4s, v3.4s, #23
-	WORD $0x6e23dc00 // fmul v0.4s, v0.4s, v3.4s
-	WORD $0x4e219883 // frintm v3.4s, v4.4s
-	WORD $0x6ebbe464 // fcmgt v4.4s, v3.4s, v27.4s
-	WORD $0x6e7b1c64 // bsl v4.16b, v3.16b, v27.16b
-	WORD $0x6ea4e746 // fcmgt v6.4s, v26.4s, v4.4s
-	WORD $0x6ee61f44 // bif v4.16b, v26.16b, v6.16b
-	WORD $0x4ea4d463 // fsub v3.4s, v3.4s, v4.4s
-	WORD $0x6ebbe466 // fcmgt v6.4s, v3.4s, v27.4s
-	WORD $0x6e7b1c66 // bsl v6.16b, v3.16b, v27.16b
-	WORD $0x6ea6e747 // fcmgt v7.4s, v26.4s, v6.4s
-	WORD $0x6ee71f46 // bif v6.16b, v26.16b, v7.16b
-	WORD $0x4ea6d463 // fsub v3.4s, v3.4s, v6.4s
-	WORD $0x6ebbe467 // fcmgt v7.4s, v3.4s, v27.4s
-	WORD $0x6ee71f63 // bif v3.16b, v27.16b, v7.16b
-	WORD $0x6ea3e747 // fcmgt v7.4s, v26.4s, v3.4s
-	WORD $0x6ee71f43 // bif v3.16b, v26.16b, v7.16b
-	WORD $0x4e37d463 // fadd v3.4s, v3.4s, v23.4s
-	WORD $0x4f375463 // shl v3.4s, v3.4s, #23
-	WORD $0x6e23dc21 // fmul v1.4s, v1.4s, v3.4s
-	WORD $0x4e37d4c3 // fadd v3.4s, v6.4s, v23.4s
-	WORD $0x4f375463 // shl v3.4s, v3.4s, #23
-	WORD $0x6e23dc21 // fmul v1.4s, v1.4s, v3.4s
-	WORD $0x4e37d483 // fadd v3.4s, v4.4s, v23.4s
-	WORD $0x4f375463 // shl v3.4s, v3.4s, #23
-	WORD $0x6e23dc21 // fmul v1.4s, v1.4s, v3.4s
-	WORD $0x4e2198a3 // frintm v3.4s, v5.4s
-	WORD $0x6ebbe464 // fcmgt v4.4s, v3.4s, v27.4s
-	WORD $0x6e7b1c64 // bsl v4.16b, v3.16b, v27.16b
-	WORD $0x6ea4e745 // fcmgt v5.4s, v26.4s, v4.4s
-	WORD $0x6ee51f44 // bif v4.16b, v26.16b, v5.16b
-	WORD $0x4ea4d463 // fsub v3.4s, v3.4s, v4.4s
-	WORD $0x6ebbe465 // fcmgt v5.4s, v3.4s, v27.4s
-	WORD $0x6e7b1c65 // bsl v5.16b, v3.16b, v27.16b
-	WORD $0x6ea5e746 // fcmgt v6.4s, v26.4s, v5.4s
-	WORD $0x6ee61f45 // bif v5.16b, v26.16b, v6.16b
-	WORD $0x4ea5d463 // fsub v3.4s, v3.4s, v5.4s
-	WORD $0x6ebbe466 // fcmgt v6.4s, v3.4s, v27.4s
-	WORD $0x6ee61f63 // bif v3.16b, v27.16b, v6.16b
-	WORD $0x6ea3e746 // fcmgt v6.4s, v26.4s, v3.4s
-	WORD $0x6ee61f43 // bif v3.16b, v26.16b, v6.16b
-	WORD $0x4e37d463 // fadd v3.4s, v3.4s, v23.4s
-	WORD $0x4f375463 // shl v3.4s, v3.4s, #23
-	WORD $0x6e23dc42 // fmul v2.4s, v2.4s, v3.4s
-	WORD $0x4e37d4a3 // fadd v3.4s, v5.4s, v23.4s
-	WORD $0x4f375463 // shl v3.4s, v3.4s, #23
-	WORD $0x6e23dc42 // fmul v2.4s, v2.4s, v3.4s
-	WORD $0x4e37d483 // fadd v3.4s, v4.4s, v23.4s
-	WORD $0x4f375463 // shl v3.4s, v3.4s, #23
-	WORD $0x6e23dc42 // fmul v2.4s, v2.4s, v3.4s
-	WORD $0x4e20e403 // fcmeq v3.4s, v0.4s, v0.4s
-	WORD $0x4e21e424 // fcmeq v4.4s, v1.4s, v1.4s
-	WORD $0x4e22e445 // fcmeq v5.4s, v2.4s, v2.4s
-	WORD $0x6ee31ec0 // bif v0.16b, v22.16b, v3.16b
-	WORD $0x6ee41ec1 // bif v1.16b, v22.16b, v4.16b
-	WORD $0x6ee51ec2 // bif v2.16b, v22.16b, v5.16b
-	FMOVQ F0, 0(R4)
-	FMOVQ F1, 16(R4)
-	FMOVQ F2, 32(R4)
+	FMOVQ 0(R5),F0
+	FMOVQ 16(R5),F1
+	FMOVQ 32(R5),F2
+	FMOVQ 0(R6),F3
+	FMOVQ 16(R6),F4
+	FMOVQ 32(R6),F5
+	FMOVQ 48(R6),F6
+	FMOVQ 64(R6),F7
+	FMOVQ 80(R6),F8
+	cmgt_2d(9,25,3)
+	bit_16b(3,25,9)
+	cmgt_2d(9,25,4)
+	bit_16b(4,25,9)
+	cmgt_2d(9,25,5)
+	bit_16b(5,25,9)
+	cmgt_2d(9,25,6)
+	bit_16b(6,25,9)
+	cmgt_2d(9,25,7)
+	bit_16b(7,25,9)
+	cmgt_2d(9,25,8)
+	bit_16b(8,25,9)
+	cmgt_2d(9,24,3)
+	bif_16b(3,24,9)
+	cmgt_2d(9,24,4)
+	bif_16b(4,24,9)
+	cmgt_2d(9,24,5)
+	bif_16b(5,24,9)
+	cmgt_2d(9,24,6)
+	bif_16b(6,24,9)
+	cmgt_2d(9,24,7)
+	bif_16b(7,24,9)
+	cmgt_2d(9,24,8)
+	bif_16b(8,24,9)
+	uzp1_4s(3,3,4)
+	uzp1_4s(4,5,6)
+	uzp1_4s(5,7,8)
+	scvtf_4s(3,3)
+	scvtf_4s(4,4)
+	scvtf_4s(5,5)
+	frintm_4s(3,3)
+	fcmgt_4s(6,3,27)
+	bsl_16b(6,3,27)
+	fcmgt_4s(7,26,6)
+	bif_16b(6,26,7)
+	fsub_4s(3,3,6)
+	fcmgt_4s(7,3,27)
+	bsl_16b(7,3,27)
+	fcmgt_4s(8,26,7)
+	bif_16b(7,26,8)
+	fsub_4s(3,3,7)
+	fcmgt_4s(8,3,27)
+	bif_16b(3,27,8)
+	fcmgt_4s(8,26,3)
+	bif_16b(3,26,8)
+	fadd_4s(3,3,23)
+	shl_4s(3,3,23)
+	fmul_4s(0,0,3)
+	fadd_4s(3,7,23)
+	shl_4s(3,3,23)
+	fmul_4s(0,0,3)
+	fadd_4s(3,6,23)
+	shl_4s(3,3,23)
+	fmul_4s(0,0,3)
+	frintm_4s(3,4)
+	fcmgt_4s(4,3,27)
+	bsl_16b(4,3,27)
+	fcmgt_4s(6,26,4)
+	bif_16b(4,26,6)
+	fsub_4s(3,3,4)
+	fcmgt_4s(6,3,27)
+	bsl_16b(6,3,27)
+	fcmgt_4s(7,26,6)
+	bif_16b(6,26,7)
+	fsub_4s(3,3,6)
+	fcmgt_4s(7,3,27)
+	bif_16b(3,27,7)
+	fcmgt_4s(7,26,3)
+	bif_16b(3,26,7)
+	fadd_4s(3,3,23)
+	shl_4s(3,3,23)
+	fmul_4s(1,1,3)
+	fadd_4s(3,6,23)
+	shl_4s(3,3,23)
+	fmul_4s(1,1,3)
+	fadd_4s(3,4,23)
+	shl_4s(3,3,23)
+	fmul_4s(1,1,3)
+	frintm_4s(3,5)
+	fcmgt_4s(4,3,27)
+	bsl_16b(4,3,27)
+	fcmgt_4s(5,26,4)
+	bif_16b(4,26,5)
+	fsub_4s(3,3,4)
+	fcmgt_4s(5,3,27)
+	bsl_16b(5,3,27)
+	fcmgt_4s(6,26,5)
+	bif_16b(5,26,6)
+	fsub_4s(3,3,5)
+	fcmgt_4s(6,3,27)
+	bif_16b(3,27,6)
+	fcmgt_4s(6,26,3)
+	bif_16b(3,26,6)
+	fadd_4s(3,3,23)
+	shl_4s(3,3,23)
+	fmul_4s(2,2,3)
+	fadd_4s(3,5,23)
+	shl_4s(3,3,23)
+	fmul_4s(2,2,3)
+	fadd_4s(3,4,23)
+	shl_4s(3,3,23)
+	fmul_4s(2,2,3)
+	fcmeq_4s(3,0,0)
+	fcmeq_4s(4,1,1)
+	fcmeq_4s(5,2,2)
+	bif_16b(0,22,3)
+	bif_16b(1,22,4)
+	bif_16b(2,22,5)
+	FMOVQ F0,0(R4)
+	FMOVQ F1,16(R4)
+	FMOVQ F2,32(R4)
 next:
-	ADD $48, R4, R4
-	ADD $48, R5, R5
-	ADD $96, R6, R6
-	SUB $12, R0, R0
-	CMP $12, R0
+	ADD $48,R4,R4
+	ADD $48,R5,R5
+	ADD $96,R6,R6
+	SUB $12,R0,R0
+	CMP $12,R0
 	BGE block
 leave:
 singles:
-	CMP $1, R0
+	CMP $1,R0
 	BLT done
-	MOVZ $3, R1
-	CMP $4, R0
+	MOVZ $3,R1
+	CMP $4,R0
 	BGE single
 tail:
-	MOVD R4, 0(R3)
-	FMOVQ 96(R12), F0
-	FMOVQ F0, 32(R3)
-	FMOVQ 112(R12), F0
-	FMOVQ F0, 48(R3)
-	FMOVQ 112(R12), F0
-	FMOVQ F0, 64(R3)
-	ADD $0, R0, R2
+	MOVD R4,0(R3)
+	FMOVQ 96(R12),F0
+	FMOVQ F0,32(R3)
+	FMOVQ 112(R12),F0
+	FMOVQ F0,48(R3)
+	FMOVQ 112(R12),F0
+	FMOVQ F0,64(R3)
+	ADD $0,R0,R2
 copy1:
-	SUB $1, R2, R2
-	ADD R2<<2, R5, R13
-	FMOVS 0(R13), F0
-	ADD R2<<2, R3, R13
-	FMOVS F0, 32(R13)
-	ADD R2<<3, R6, R13
-	FMOVD 0(R13), F0
-	ADD R2<<3, R3, R13
-	FMOVD F0, 48(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<2,R5,R13
+	FMOVS 0(R13),F0
+	ADD R2<<2,R3,R13
+	FMOVS F0,32(R13)
+	ADD R2<<3,R6,R13
+	FMOVD 0(R13),F0
+	ADD R2<<3,R3,R13
+	FMOVD F0,48(R13)
+	CMP $1,R2
 	BGE copy1
-	ADD $16, R3, R4
-	ADD $32, R3, R5
-	ADD $48, R3, R6
+	ADD $16,R3,R4
+	ADD $32,R3,R5
+	ADD $48,R3,R6
 single:
-	FMOVQ 0(R5), F0
-	FMOVQ 0(R6), F1
-	FMOVQ 16(R6), F2
-	FMOVQ 32(R12), F3
-	WORD $0x4ee13464 // cmgt v4.2d, v3.2d, v1.2d
-	WORD $0x6ea41c61 // bit v1.16b, v3.16b, v4.16b
-	WORD $0x4ee23464 // cmgt v4.2d, v3.2d, v2.2d
-	WORD $0x6ea41c62 // bit v2.16b, v3.16b, v4.16b
-	FMOVQ 48(R12), F3
-	WORD $0x4ee13464 // cmgt v4.2d, v3.2d, v1.2d
-	WORD $0x6ee41c61 // bif v1.16b, v3.16b, v4.16b
-	WORD $0x4ee23464 // cmgt v4.2d, v3.2d, v2.2d
-	WORD $0x6ea41c43 // bit v3.16b, v2.16b, v4.16b
-	WORD $0x4e831821 // uzp1 v1.4s, v1.4s, v3.4s
-	WORD $0x4e21d821 // scvtf v1.4s, v1.4s
-	WORD $0x4e219821 // frintm v1.4s, v1.4s
-	FMOVQ 0(R12), F2
-	WORD $0x6ea2e423 // fcmgt v3.4s, v1.4s, v2.4s
-	WORD $0x6e621c23 // bsl v3.16b, v1.16b, v2.16b
-	FMOVQ 16(R12), F4
-	WORD $0x6ea3e485 // fcmgt v5.4s, v4.4s, v3.4s
-	WORD $0x6ee51c83 // bif v3.16b, v4.16b, v5.16b
-	WORD $0x4ea3d421 // fsub v1.4s, v1.4s, v3.4s
-	WORD $0x6ea2e425 // fcmgt v5.4s, v1.4s, v2.4s
-	WORD $0x6e621c25 // bsl v5.16b, v1.16b, v2.16b
-	WORD $0x6ea5e486 // fcmgt v6.4s, v4.4s, v5.4s
-	WORD $0x6ee61c85 // bif v5.16b, v4.16b, v6.16b
-	WORD $0x4ea5d421 // fsub v1.4s, v1.4s, v5.4s
-	WORD $0x6ea2e426 // fcmgt v6.4s, v1.4s, v2.4s
-	WORD $0x6ea61c22 // bit v2.16b, v1.16b, v6.16b
-	WORD $0x6ea2e481 // fcmgt v1.4s, v4.4s, v2.4s
-	WORD $0x6ea11c44 // bit v4.16b, v2.16b, v1.16b
-	FMOVQ 64(R12), F1
-	WORD $0x4e21d482 // fadd v2.4s, v4.4s, v1.4s
-	WORD $0x4f375442 // shl v2.4s, v2.4s, #23
-	WORD $0x6e22dc00 // fmul v0.4s, v0.4s, v2.4s
-	WORD $0x4e21d4a2 // fadd v2.4s, v5.4s, v1.4s
-	WORD $0x4f375442 // shl v2.4s, v2.4s, #23
-	WORD $0x6e22dc00 // fmul v0.4s, v0.4s, v2.4s
-	WORD $0x4e21d461 // fadd v1.4s, v3.4s, v1.4s
-	WORD $0x4f375421 // shl v1.4s, v1.4s, #23
-	WORD $0x6e21dc00 // fmul v0.4s, v0.4s, v1.4s
-	WORD $0x4e20e401 // fcmeq v1.4s, v0.4s, v0.4s
-	FMOVQ 80(R12), F2
-	WORD $0x6ee11c40 // bif v0.16b, v2.16b, v1.16b
-	FMOVQ F0, 0(R4)
-	ADD $16, R4, R4
-	ADD $16, R5, R5
-	ADD $32, R6, R6
-	SUB $4, R0, R0
-	CMP $1, R0
+	FMOVQ 0(R5),F0
+	FMOVQ 0(R6),F1
+	FMOVQ 16(R6),F2
+	FMOVQ 32(R12),F3
+	cmgt_2d(4,3,1)
+	bit_16b(1,3,4)
+	cmgt_2d(4,3,2)
+	bit_16b(2,3,4)
+	FMOVQ 48(R12),F3
+	cmgt_2d(4,3,1)
+	bif_16b(1,3,4)
+	cmgt_2d(4,3,2)
+	bit_16b(3,2,4)
+	uzp1_4s(1,1,3)
+	scvtf_4s(1,1)
+	frintm_4s(1,1)
+	FMOVQ 0(R12),F2
+	fcmgt_4s(3,1,2)
+	bsl_16b(3,1,2)
+	FMOVQ 16(R12),F4
+	fcmgt_4s(5,4,3)
+	bif_16b(3,4,5)
+	fsub_4s(1,1,3)
+	fcmgt_4s(5,1,2)
+	bsl_16b(5,1,2)
+	fcmgt_4s(6,4,5)
+	bif_16b(5,4,6)
+	fsub_4s(1,1,5)
+	fcmgt_4s(6,1,2)
+	bit_16b(2,1,6)
+	fcmgt_4s(1,4,2)
+	bit_16b(4,2,1)
+	FMOVQ 64(R12),F1
+	fadd_4s(2,4,1)
+	shl_4s(2,2,23)
+	fmul_4s(0,0,2)
+	fadd_4s(2,5,1)
+	shl_4s(2,2,23)
+	fmul_4s(0,0,2)
+	fadd_4s(1,3,1)
+	shl_4s(1,1,23)
+	fmul_4s(0,0,1)
+	fcmeq_4s(1,0,0)
+	FMOVQ 80(R12),F2
+	bif_16b(0,2,1)
+	FMOVQ F0,0(R4)
+	ADD $16,R4,R4
+	ADD $16,R5,R5
+	ADD $32,R6,R6
+	SUB $4,R0,R0
+	CMP $1,R0
 	BLT finish
-	CMP $4, R0
+	CMP $4,R0
 	BLT tail
-	SUB $1, R1, R1
-	CMP $0, R1
+	SUB $1,R1,R1
+	CMP $0,R1
 	BGE single
 	B blocks
 finish:
-	CMP $0, R0
+	CMP $0,R0
 	BGE done
-	MOVD 0(R3), R4
-	ADD $4, R0, R2
+	MOVD 0(R3),R4
+	ADD $4,R0,R2
 copy2:
-	SUB $1, R2, R2
-	ADD R2<<2, R3, R13
-	FMOVS 16(R13), F0
-	ADD R2<<2, R4, R13
-	FMOVS F0, 0(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<2,R3,R13
+	FMOVS 16(R13),F0
+	ADD R2<<2,R4,R13
+	FMOVS F0,0(R13)
+	CMP $1,R2
 	BGE copy2
 done:
 	RET
 
-#define AT(offset, word) DATA LdexpF32I64<>+offset(SB)/8, $word
-AT(0,0xc2fc0000c2fc0000); AT(8,0xc2fc0000c2fc0000); AT(16,0x42fe000042fe0000); AT(24,0x42fe000042fe0000)
-AT(32,0xfffffffffffff000); AT(40,0xfffffffffffff000); AT(48,0x1000); AT(56,0x1000)
-AT(64,0x4b40007f4b40007f); AT(72,0x4b40007f4b40007f); AT(80,0x7fc000007fc00000); AT(88,0x7fc000007fc00000)
-AT(96,0x3f4000003f400000); AT(104,0x3f4000003f400000); AT(112,0x1); AT(120,0x1)
-#undef AT
-GLOBL LdexpF32I64<>(SB), RODATA|NOPTR, $128
+#define SYMBOL LdexpF32I64<>
+PAIRS(0,0xc2fc0000c2fc0000,0x42fe000042fe0000)
+PAIRS(32,0xfffffffffffff000,0x1000)
+PAIRS(64,0x4b40007f4b40007f,0x7fc000007fc00000)
+PAIRS(96,0x3f4000003f400000,0x1)
+GLOBL SYMBOL(SB),RODATA|NOPTR,$128
+#undef SYMBOL
 
-TEXT ·LdexpF64I32NEON(SB), $80-32
-	MOVD dst+0(FP), R4
-	MOVD x+8(FP), R5
-	MOVD n+16(FP), R6
-	MOVD count+24(FP), R0
-	ADD $16, RSP, R3
-	MOVD $LdexpF64I32<>(SB), R12
+TEXT ·LdexpF64I32NEON(SB),$80-32
+	MOVD dst+0(FP),R4
+	MOVD x+8(FP),R5
+	MOVD n+16(FP),R6
+	MOVD count+24(FP),R0
+	ADD $16,RSP,R3
+	MOVD $LdexpF64I32<>(SB),R12
 blocks:
-	CMP $8, R0
+	CMP $8,R0
 	BLT singles
-	FMOVQ 0(R12), F27
-	FMOVQ 16(R12), F26
-	FMOVQ 32(R12), F25
-	FMOVQ 48(R12), F24
-	FMOVQ 64(R12), F23
-	FMOVQ 80(R12), F22
+	FMOVQ 0(R12),F27
+	FMOVQ 16(R12),F26
+	FMOVQ 32(R12),F25
+	FMOVQ 48(R12),F24
+	FMOVQ 64(R12),F23
+	FMOVQ 80(R12),F22
 block:
-	FMOVQ 0(R5), F0
-	FMOVQ 16(R5), F1
-	FMOVQ 32(R5), F2
-	FMOVQ 48(R5), F3
-	FMOVD 0(R6), F4
-	WORD $0x0f20a484 // sxtl v4.2d, v4.2s
-	FMOVD 8(R6), F5
-	WORD $0x0f20a4a5 // sxtl v5.2d, v5.2s
-	FMOVD 16(R6), F6
-	WORD $0x0f20a4c6 // sxtl v6.2d, v6.2s
-	FMOVD 24(R6), F7
-	WORD $0x0f20a4e7 // sxtl v7.2d, v7.2s
-	WORD $0x4ee43708 // cmgt v8.2d, v24.2d, v4.2d
-	WORD $0x6ea81f04 // bit v4.16b, v24.16b, v8.16b
-	WORD $0x4ee53708 // cmgt v8.2d, v24.2d, v5.2d
-	WORD $0x6ea81f05 // bit v5.16b, v24.16b, v8.16b
-	WORD $0x4ee63708 // cmgt v8.2d, v24.2d, v6.2d
-	WORD $0x6ea81f06 // bit v6.16b, v24.16b, v8.16b
-	WORD $0x4ee73708 // cmgt v8.2d, v24.2d, v7.2d
-	WORD $0x6ea81f07 // bit v7.16b, v24.16b, v8.16b
-	WORD $0x4ee436e8 // cmgt v8.2d, v23.2d, v4.2d
-	WORD $0x6ee81ee4 // bif v4.16b, v23.16b, v8.16b
-	WORD $0x4ee536e8 // cmgt v8.2d, v23.2d, v5.2d
-	WORD $0x6ee81ee5 // bif v5.16b, v23.16b, v8.16b
-	WORD $0x4ee636e8 // cmgt v8.2d, v23.2d, v6.2d
-	WORD $0x6ee81ee6 // bif v6.16b, v23.16b, v8.16b
-	WORD $0x4ee736e8 // cmgt v8.2d, v23.2d, v7.2d
-	WORD $0x6ee81ee7 // bif v7.16b, v23.16b, v8.16b
-	WORD $0x4e61d884 // scvtf v4.2d, v4.2d
-	WORD $0x4e61d8a5 // scvtf v5.2d, v5.2d
-	WORD $0x4e61d8c6 // scvtf v6.2d, v6.2d
-	WORD $0x4e61d8e7 // scvtf v7.2d, v7.2d
-	WORD $0x4e619884 // frintm v4.2d, v4.2d
-	WORD $0x6efbe488 // fcmgt v8.2d, v4.2d, v27.2d
-	WORD $0x6e7b1c88 // bsl v8.16b, v4.16b, v27.16b
-	WORD $0x6ee8e749 // fcmgt v9.2d, v26.2d, v8.2d
-	WORD $0x6ee91f48 // bif v8.16b, v26.16b, v9.16b
-	WORD $0x4ee8d484 // fsub v4.2d, v4.2d, v8.2d
-	WORD $0x6efbe489 // fcmgt v9.2d, v4.2d, v27.2d
-	WORD $0x6e7b1c89 // bsl v9.16b, v4.16b, v27.16b
-	WORD $0x6ee9e74a // fcmgt v10.2d, v26.2d, v9.2d
-	WORD $0x6eea1f49 // bif v9.16b, v26.16b, v10.16b
-	WORD $0x4ee9d484 // fsub v4.2d, v4.2d, v9.2d
-	WORD $0x6efbe48a // fcmgt v10.2d, v4.2d, v27.2d
-	WORD $0x6eea1f64 // bif v4.16b, v27.16b, v10.16b
-	WORD $0x6ee4e74a // fcmgt v10.2d, v26.2d, v4.2d
-	WORD $0x6eea1f44 // bif v4.16b, v26.16b, v10.16b
-	WORD $0x4e79d484 // fadd v4.2d, v4.2d, v25.2d
-	WORD $0x4f745484 // shl v4.2d, v4.2d, #52
-	WORD $0x6e64dc00 // fmul v0.2d, v0.2d, v4.2d
-	WORD $0x4e79d524 // fadd v4.2d, v9.2d, v25.2d
-	WORD $0x4f745484 // shl v4.2d, v4.2d, #52
-	WORD $0x6e64dc00 // fmul v0.2d, v0.2d, v4.2d
-	WORD $0x4e79d504 // fadd v4.2d, v8.2d, v25.2d
-	WORD $0x4f745484 // shl v4.2d, v4.2d, #52
-	WORD $0x6e64dc00 // fmul v0.2d, v0.2d, v4.2d
-	WORD $0x4e6198a4 // frintm v4.2d, v5.2d
-	WORD $0x6efbe485 // fcmgt v5.2d, v4.2d, v27.2d
-	WORD $0x6e7b1c85 // bsl v5.16b, v4.16b, v27.16b
-	WORD $0x6ee5e748 // fcmgt v8.2d, v26.2d, v5.2d
-	WORD $0x6ee81f45 // bif v5.16b, v26.16b, v8.16b
-	WORD $0x4ee5d484 // fsub v4.2d, v4.2d, v5.2d
-	WORD $0x6efbe488 // fcmgt v8.2d, v4.2d, v27.2d
-	WORD $0x6e7b1c88 // bsl v8.16b, v4.16b, v27.16b
-	WORD $0x6ee8e749 // fcmgt v9.2d, v26.2d, v8.2d
-	WORD $0x6ee91f48 // bif v8.16b, v26.16b, v9.16b
-	WORD $0x4ee8d484 // fsub v4.2d, v4.2d, v8.2d
-	WORD $0x6efbe489 // fcmgt v9.2d, v4.2d, v27.2d
-	WORD $0x6ee91f64 // bif v4.16b, v27.16b, v9.16b
-	WORD $0x6ee4e749 // fcmgt v9.2d, v26.2d, v4.2d
-	WORD $0x6ee91f44 // bif v4.16b, v26.16b, v9.16b
-	WORD $0x4e79d484 // fadd v4.2d, v4.2d, v25.2d
-	WORD $0x4f745484 // shl v4.2d, v4.2d, #52
-	WORD $0x6e64dc21 // fmul v1.2d, v1.2d, v4.2d
-	WORD $0x4e79d504 // fadd v4.2d, v8.2d, v25.2d
-	WORD $0x4f745484 // shl v4.2d, v4.2d, #52
-	WORD $0x6e64dc21 // fmul v1.2d, v1.2d, v4.2d
-	WORD $0x4e79d4a4 // fadd v4.2d, v5.2d, v25.2d
-	WORD $0x4f745484 // shl v4.2d, v4.2d, #52
-	WORD $0x6e64dc21 // fmul v1.2d, v1.2d, v4.2d
-	WORD $0x4e6198c4 // frintm v4.2d, v6.2d
-	WORD $0x6efbe485 // fcmgt v5.2d, v4.2d, v27.2d
-	WORD $0x6e7b1c85 // bsl v5.16b, v4.16b, v27.16b
-	WORD $0x6ee5e746 // fcmgt v6.2d, v26.2d, v5.2d
-	WORD $0x6ee61f45 // bif v5.16b, v26.16b, v6.16b
-	WORD $0x4ee5d484 // fsub v4.2d, v4.2d, v5.2d
-	WORD $0x6efbe486 // fcmgt v6.2d, v4.2d, v27.2d
-	WORD $0x6e7b1c86 // bsl v6.16b, v4.16b, v27.16b
-	WORD $0x6ee6e748 // fcmgt v8.2d, v26.2d, v6.2d
-	WORD $0x6ee81f46 // bif v6.16b, v26.16b, v8.16b
-	WORD $0x4ee6d484 // fsub v4.2d, v4.2d, v6.2d
-	WORD $0x6efbe488 // fcmgt v8.2d, v4.2d, v27.2d
-	WORD $0x6ee81f64 // bif v4.16b, v27.16b, v8.16b
-	WORD $0x6ee4e748 // fcmgt v8.2d, v26.2d, v4.2d
-	WORD $0x6ee81f44 // bif v4.16b, v26.16b, v8.16b
-	WORD $0x4e79d484 // fadd v4.2d, v4.2d, v25.2d
-	WORD $0x4f745484 // shl v4.2d, v4.2d, #52
-	WORD $0x6e64dc42 // fmul v2.2d, v2.2d, v4.2d
-	WORD $0x4e79d4c4 // fadd v4.2d, v6.2d, v25.2d
-	WORD $0x4f745484 // shl v4.2d, v4.2d, #52
-	WORD $0x6e64dc42 // fmul v2.2d, v2.2d, v4.2d
-	WORD $0x4e79d4a4 // fadd v4.2d, v5.2d, v25.2d
-	WORD $0x4f745484 // shl v4.2d, v4.2d, #52
-	WORD $0x6e64dc42 // fmul v2.2d, v2.2d, v4.2d
-	WORD $0x4e6198e4 // frintm v4.2d, v7.2d
-	WORD $0x6efbe485 // fcmgt v5.2d, v4.2d, v27.2d
-	WORD $0x6e7b1c85 // bsl v5.16b, v4.16b, v27.16b
-	WORD $0x6ee5e746 // fcmgt v6.2d, v26.2d, v5.2d
-	WORD $0x6ee61f45 // bif v5.16b, v26.16b, v6.16b
-	WORD $0x4ee5d484 // fsub v4.2d, v4.2d, v5.2d
-	WORD $0x6efbe486 // fcmgt v6.2d, v4.2d, v27.2d
-	WORD $0x6e7b1c86 // bsl v6.16b, v4.16b, v27.16b
-	WORD $0x6ee6e747 // fcmgt v7.2d, v26.2d, v6.2d
-	WORD $0x6ee71f46 // bif v6.16b, v26.16b, v7.16b
-	WORD $0x4ee6d484 // fsub v4.2d, v4.2d, v6.2d
-	WORD $0x6efbe487 // fcmgt v7.2d, v4.2d, v27.2d
-	WORD $0x6ee71f64 // bif v4.16b, v27.16b, v7.16b
-	WORD $0x6ee4e747 // fcmgt v7.2d, v26.2d, v4.2d
-	WORD $0x6ee71f44 // bif v4.16b, v26.16b, v7.16b
-	WORD $0x4e79d484 // fadd v4.2d, v4.2d, v25.2d
-	WORD $0x4f745484 // shl v4.2d, v4.2d, #52
-	WORD $0x6e64dc63 // fmul v3.2d, v3.2d, v4.2d
-	WORD $0x4e79d4c4 // fadd v4.2d, v6.2d, v25.2d
-	WORD $0x4f745484 // shl v4.2d, v4.2d, #52
-	WORD $0x6e64dc63 // fmul v3.2d, v3.2d, v4.2d
-	WORD $0x4e79d4a4 // fadd v4.2d, v5.2d, v25.2d
-	WORD $0x4f745484 // shl v4.2d, v4.2d, #52
-	WORD $0x6e64dc63 // fmul v3.2d, v3.2d, v4.2d
-	WORD $0x4e60e404 // fcmeq v4.2d, v0.2d, v0.2d
-	WORD $0x4e61e425 // fcmeq v5.2d, v1.2d, v1.2d
-	WORD $0x4e62e446 // fcmeq v6.2d, v2.2d, v2.2d
-	WORD $0x4e63e467 // fcmeq v7.2d, v3.2d, v3.2d
-	WORD $0x6ee41ec0 // bif v0.16b, v22.16b, v4.16b
-	WORD $0x6ee51ec1 // bif v1.16b, v22.16b, v5.16b
-	WORD $0x6ee61ec2 // bif v2.16b, v22.16b, v6.16b
-	WORD $0x6ee71ec3 // bif v3.16b, v22.16b, v7.16b
-	FMOVQ F0, 0(R4)
-	FMOVQ F1, 16(R4)
-	FMOVQ F2, 32(R4)
-	FMOVQ F3, 48(R4)
+	FMOVQ 0(R5),F0
+	FMOVQ 16(R5),F1
+	FMOVQ 32(R5),F2
+	FMOVQ 48(R5),F3
+	FMOVD 0(R6),F4
+	sxtl_2d(4,4)
+	FMOVD 8(R6),F5
+	sxtl_2d(5,5)
+	FMOVD 16(R6),F6
+	sxtl_2d(6,6)
+	FMOVD 24(R6),F7
+	sxtl_2d(7,7)
+	cmgt_2d(8,24,4)
+	bit_16b(4,24,8)
+	cmgt_2d(8,24,5)
+	bit_16b(5,24,8)
+	cmgt_2d(8,24,6)
+	bit_16b(6,24,8)
+	cmgt_2d(8,24,7)
+	bit_16b(7,24,8)
+	cmgt_2d(8,23,4)
+	bif_16b(4,23,8)
+	cmgt_2d(8,23,5)
+	bif_16b(5,23,8)
+	cmgt_2d(8,23,6)
+	bif_16b(6,23,8)
+	cmgt_2d(8,23,7)
+	bif_16b(7,23,8)
+	scvtf_2d(4,4)
+	scvtf_2d(5,5)
+	scvtf_2d(6,6)
+	scvtf_2d(7,7)
+	frintm_2d(4,4)
+	fcmgt_2d(8,4,27)
+	bsl_16b(8,4,27)
+	fcmgt_2d(9,26,8)
+	bif_16b(8,26,9)
+	fsub_2d(4,4,8)
+	fcmgt_2d(9,4,27)
+	bsl_16b(9,4,27)
+	fcmgt_2d(10,26,9)
+	bif_16b(9,26,10)
+	fsub_2d(4,4,9)
+	fcmgt_2d(10,4,27)
+	bif_16b(4,27,10)
+	fcmgt_2d(10,26,4)
+	bif_16b(4,26,10)
+	fadd_2d(4,4,25)
+	shl_2d(4,4,52)
+	fmul_2d(0,0,4)
+	fadd_2d(4,9,25)
+	shl_2d(4,4,52)
+	fmul_2d(0,0,4)
+	fadd_2d(4,8,25)
+	shl_2d(4,4,52)
+	fmul_2d(0,0,4)
+	frintm_2d(4,5)
+	fcmgt_2d(5,4,27)
+	bsl_16b(5,4,27)
+	fcmgt_2d(8,26,5)
+	bif_16b(5,26,8)
+	fsub_2d(4,4,5)
+	fcmgt_2d(8,4,27)
+	bsl_16b(8,4,27)
+	fcmgt_2d(9,26,8)
+	bif_16b(8,26,9)
+	fsub_2d(4,4,8)
+	fcmgt_2d(9,4,27)
+	bif_16b(4,27,9)
+	fcmgt_2d(9,26,4)
+	bif_16b(4,26,9)
+	fadd_2d(4,4,25)
+	shl_2d(4,4,52)
+	fmul_2d(1,1,4)
+	fadd_2d(4,8,25)
+	shl_2d(4,4,52)
+	fmul_2d(1,1,4)
+	fadd_2d(4,5,25)
+	shl_2d(4,4,52)
+	fmul_2d(1,1,4)
+	frintm_2d(4,6)
+	fcmgt_2d(5,4,27)
+	bsl_16b(5,4,27)
+	fcmgt_2d(6,26,5)
+	bif_16b(5,26,6)
+	fsub_2d(4,4,5)
+	fcmgt_2d(6,4,27)
+	bsl_16b(6,4,27)
+	fcmgt_2d(8,26,6)
+	bif_16b(6,26,8)
+	fsub_2d(4,4,6)
+	fcmgt_2d(8,4,27)
+	bif_16b(4,27,8)
+	fcmgt_2d(8,26,4)
+	bif_16b(4,26,8)
+	fadd_2d(4,4,25)
+	shl_2d(4,4,52)
+	fmul_2d(2,2,4)
+	fadd_2d(4,6,25)
+	shl_2d(4,4,52)
+	fmul_2d(2,2,4)
+	fadd_2d(4,5,25)
+	shl_2d(4,4,52)
+	fmul_2d(2,2,4)
+	frintm_2d(4,7)
+	fcmgt_2d(5,4,27)
+	bsl_16b(5,4,27)
+	fcmgt_2d(6,26,5)
+	bif_16b(5,26,6)
+	fsub_2d(4,4,5)
+	fcmgt_2d(6,4,27)
+	bsl_16b(6,4,27)
+	fcmgt_2d(7,26,6)
+	bif_16b(6,26,7)
+	fsub_2d(4,4,6)
+	fcmgt_2d(7,4,27)
+	bif_16b(4,27,7)
+	fcmgt_2d(7,26,4)
+	bif_16b(4,26,7)
+	fadd_2d(4,4,25)
+	shl_2d(4,4,52)
+	fmul_2d(3,3,4)
+	fadd_2d(4,6,25)
+	shl_2d(4,4,52)
+	fmul_2d(3,3,4)
+	fadd_2d(4,5,25)
+	shl_2d(4,4,52)
+	fmul_2d(3,3,4)
+	fcmeq_2d(4,0,0)
+	fcmeq_2d(5,1,1)
+	fcmeq_2d(6,2,2)
+	fcmeq_2d(7,3,3)
+	bif_16b(0,22,4)
+	bif_16b(1,22,5)
+	bif_16b(2,22,6)
+	bif_16b(3,22,7)
+	FMOVQ F0,0(R4)
+	FMOVQ F1,16(R4)
+	FMOVQ F2,32(R4)
+	FMOVQ F3,48(R4)
 next:
-	ADD $64, R4, R4
-	ADD $64, R5, R5
-	ADD $32, R6, R6
-	SUB $8, R0, R0
-	CMP $8, R0
+	ADD $64,R4,R4
+	ADD $64,R5,R5
+	ADD $32,R6,R6
+	SUB $8,R0,R0
+	CMP $8,R0
 	BGE block
 leave:
 singles:
-	CMP $1, R0
+	CMP $1,R0
 	BLT done
-	MOVZ $4, R1
-	CMP $2, R0
+	MOVZ $4,R1
+	CMP $2,R0
 	BGE single
 tail:
-	MOVD R4, 0(R3)
-	FMOVQ 96(R12), F0
-	FMOVQ F0, 32(R3)
-	FMOVQ 112(R12), F0
-	FMOVQ F0, 48(R3)
-	ADD $0, R0, R2
+	MOVD R4,0(R3)
+	FMOVQ 96(R12),F0
+	FMOVQ F0,32(R3)
+	FMOVQ 112(R12),F0
+	FMOVQ F0,48(R3)
+	ADD $0,R0,R2
 copy1:
-	SUB $1, R2, R2
-	ADD R2<<3, R5, R13
-	FMOVD 0(R13), F0
-	ADD R2<<3, R3, R13
-	FMOVD F0, 32(R13)
-	ADD R2<<2, R6, R13
-	FMOVS 0(R13), F0
-	ADD R2<<2, R3, R13
-	FMOVS F0, 48(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<3,R5,R13
+	FMOVD 0(R13),F0
+	ADD R2<<3,R3,R13
+	FMOVD F0,32(R13)
+	ADD R2<<2,R6,R13
+	FMOVS 0(R13),F0
+	ADD R2<<2,R3,R13
+	FMOVS F0,48(R13)
+	CMP $1,R2
 	BGE copy1
-	ADD $16, R3, R4
-	ADD $32, R3, R5
-	ADD $48, R3, R6
+	ADD $16,R3,R4
+	ADD $32,R3,R5
+	ADD $48,R3,R6
 single:
-	FMOVQ 0(R5), F0
-	FMOVD 0(R6), F1
-	WORD $0x0f20a421 // sxtl v1.2d, v1.2s
-	FMOVQ 48(R12), F2
-	WORD $0x4ee13443 // cmgt v3.2d, v2.2d, v1.2d
-	WORD $0x6ea31c41 // bit v1.16b, v2.16b, v3.16b
-	FMOVQ 64(R12), F2
-	WORD $0x4ee13443 // cmgt v3.2d, v2.2d, v1.2d
-	WORD $0x6ea31c22 // bit v2.16b, v1.16b, v3.16b
-	WORD $0x4e61d841 // scvtf v1.2d, v2.2d
-	WORD $0x4e619821 // frintm v1.2d, v1.2d
-	FMOVQ 0(R12), F2
-	WORD $0x6ee2e423 // fcmgt v3.2d, v1.2d, v2.2d
-	WORD $0x6e621c23 // bsl v3.16b, v1.16b, v2.16b
-	FMOVQ 16(R12), F4
-	WORD $0x6ee3e485 // fcmgt v5.2d, v4.2d, v3.2d
-	WORD $0x6ee51c83 // bif v3.16b, v4.16b, v5.16b
-	WORD $0x4ee3d421 // fsub v1.2d, v1.2d, v3.2d
-	WORD $0x6ee2e425 // fcmgt v5.2d, v1.2d, v2.2d
-	WORD $0x6e621c25 // bsl v5.16b, v1.16b, v2.16b
-	WORD $0x6ee5e486 // fcmgt v6.2d, v4.2d, v5.2d
-	WORD $0x6ee61c85 // bif v5.16b, v4.16b, v6.16b
-	WORD $0x4ee5d421 // fsub v1.2d, v1.2d, v5.2d
-	WORD $0x6ee2e426 // fcmgt v6.2d, v1.2d, v2.2d
-	WORD $0x6ea61c22 // bit v2.16b, v1.16b, v6.16b
-	WORD $0x6ee2e481 // fcmgt v1.2d, v4.2d, v2.2d
-	WORD $0x6ea11c44 // bit v4.16b, v2.16b, v1.16b
-	FMOVQ 32(R12), F1
-	WORD $0x4e61d482 // fadd v2.2d, v4.2d, v1.2d
-	WORD $0x4f745442 // shl v2.2d, v2.2d, #52
-	WORD $0x6e62dc00 // fmul v0.2d, v0.2d, v2.2d
-	WORD $0x4e61d4a2 // fadd v2.2d, v5.2d, v1.2d
-	WORD $0x4f745442 // shl v2.2d, v2.2d, #52
-	WORD $0x6e62dc00 // fmul v0.2d, v0.2d, v2.2d
-	WORD $0x4e61d461 // fadd v1.2d, v3.2d, v1.2d
-	WORD $0x4f745421 // shl v1.2d, v1.2d, #52
-	WORD $0x6e61dc00 // fmul v0.2d, v0.2d, v1.2d
-	WORD $0x4e60e401 // fcmeq v1.2d, v0.2d, v0.2d
-	FMOVQ 80(R12), F2
-	WORD $0x6ee11c40 // bif v0.16b, v2.16b, v1.16b
-	FMOVQ F0, 0(R4)
-	ADD $16, R4, R4
-	ADD $16, R5, R5
-	ADD $8, R6, R6
-	SUB $2, R0, R0
-	CMP $1, R0
+	FMOVQ 0(R5),F0
+	FMOVD 0(R6),F1
+	sxtl_2d(1,1)
+	FMOVQ 48(R12),F2
+	cmgt_2d(3,2,1)
+	bit_16b(1,2,3)
+	FMOVQ 64(R12),F2
+	cmgt_2d(3,2,1)
+	bit_16b(2,1,3)
+	scvtf_2d(1,2)
+	frintm_2d(1,1)
+	FMOVQ 0(R12),F2
+	fcmgt_2d(3,1,2)
+	bsl_16b(3,1,2)
+	FMOVQ 16(R12),F4
+	fcmgt_2d(5,4,3)
+	bif_16b(3,4,5)
+	fsub_2d(1,1,3)
+	fcmgt_2d(5,1,2)
+	bsl_16b(5,1,2)
+	fcmgt_2d(6,4,5)
+	bif_16b(5,4,6)
+	fsub_2d(1,1,5)
+	fcmgt_2d(6,1,2)
+	bit_16b(2,1,6)
+	fcmgt_2d(1,4,2)
+	bit_16b(4,2,1)
+	FMOVQ 32(R12),F1
+	fadd_2d(2,4,1)
+	shl_2d(2,2,52)
+	fmul_2d(0,0,2)
+	fadd_2d(2,5,1)
+	shl_2d(2,2,52)
+	fmul_2d(0,0,2)
+	fadd_2d(1,3,1)
+	shl_2d(1,1,52)
+	fmul_2d(0,0,1)
+	fcmeq_2d(1,0,0)
+	FMOVQ 80(R12),F2
+	bif_16b(0,2,1)
+	FMOVQ F0,0(R4)
+	ADD $16,R4,R4
+	ADD $16,R5,R5
+	ADD $8,R6,R6
+	SUB $2,R0,R0
+	CMP $1,R0
 	BLT finish
-	CMP $2, R0
+	CMP $2,R0
 	BLT tail
-	SUB $1, R1, R1
-	CMP $0, R1
+	SUB $1,R1,R1
+	CMP $0,R1
 	BGE single
 	B blocks
 finish:
-	CMP $0, R0
+	CMP $0,R0
 	BGE done
-	MOVD 0(R3), R4
-	ADD $2, R0, R2
+	MOVD 0(R3),R4
+	ADD $2,R0,R2
 copy2:
-	SUB $1, R2, R2
-	ADD R2<<3, R3, R13
-	FMOVD 16(R13), F0
-	ADD R2<<3, R4, R13
-	FMOVD F0, 0(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<3,R3,R13
+	FMOVD 16(R13),F0
+	ADD R2<<3,R4,R13
+	FMOVD F0,0(R13)
+	CMP $1,R2
 	BGE copy2
 done:
 	RET
 
-#define AT(offset, word) DATA LdexpF64I32<>+offset(SB)/8, $word
-AT(0,0xc08ff00000000000); AT(8,0xc08ff00000000000); AT(16,0x408ff80000000000); AT(24,0x408ff80000000000)
-AT(32,0x43380000000003ff); AT(40,0x43380000000003ff); AT(48,0xfffffffffffff000); AT(56,0xfffffffffffff000)
-AT(64,0x1000); AT(72,0x1000); AT(80,0x7ff8000000000000); AT(88,0x7ff8000000000000)
-AT(96,0x3fe8000000000000); AT(104,0x3fe8000000000000); AT(112,0x100000001); AT(120,0x100000001)
-#undef AT
-GLOBL LdexpF64I32<>(SB), RODATA|NOPTR, $128
+#define SYMBOL LdexpF64I32<>
+PAIRS(0,0xc08ff00000000000,0x408ff80000000000)
+PAIRS(32,0x43380000000003ff,0xfffffffffffff000)
+PAIRS(64,0x1000,0x7ff8000000000000)
+PAIRS(96,0x3fe8000000000000,0x100000001)
+GLOBL SYMBOL(SB),RODATA|NOPTR,$128
+#undef SYMBOL
 
-TEXT ·LdexpF64I64NEON(SB), $80-32
-	MOVD dst+0(FP), R4
-	MOVD x+8(FP), R5
-	MOVD n+16(FP), R6
-	MOVD count+24(FP), R0
-	ADD $16, RSP, R3
-	MOVD $LdexpF64I64<>(SB), R12
+TEXT ·LdexpF64I64NEON(SB),$80-32
+	MOVD dst+0(FP),R4
+	MOVD x+8(FP),R5
+	MOVD n+16(FP),R6
+	MOVD count+24(FP),R0
+	ADD $16,RSP,R3
+	MOVD $LdexpF64I64<>(SB),R12
 blocks:
-	CMP $8, R0
+	CMP $8,R0
 	BLT singles
-	FMOVQ 0(R12), F27
-	FMOVQ 16(R12), F26
-	FMOVQ 32(R12), F25
-	FMOVQ 48(R12), F24
-	FMOVQ 64(R12), F23
-	FMOVQ 80(R12), F22
+	FMOVQ 0(R12),F27
+	FMOVQ 16(R12),F26
+	FMOVQ 32(R12),F25
+	FMOVQ 48(R12),F24
+	FMOVQ 64(R12),F23
+	FMOVQ 80(R12),F22
 block:
-	FMOVQ 0(R5), F0
-	FMOVQ 16(R5), F1
-	FMOVQ 32(R5), F2
-	FMOVQ 48(R5), F3
-	FMOVQ 0(R6), F4
-	FMOVQ 16(R6), F5
-	FMOVQ 32(R6), F6
-	FMOVQ 48(R6), F7
-	WORD $0x4ee43708 // cmgt v8.2d, v24.2d, v4.2d
-	WORD $0x6ea81f04 // bit v4.16b, v24.16b, v8.16b
-	WORD $0x4ee53708 // cmgt v8.2d, v24.2d, v5.2d
-	WORD $0x6ea81f05 // bit v5.16b, v24.16b, v8.16b
-	WORD $0x4ee63708 // cmgt v8.2d, v24.2d, v6.2d
-	WORD $0x6ea81f06 // bit v6.16b, v24.16b, v8.16b
-	WORD $0x4ee73708 // cmgt v8.2d, v24.2d, v7.2d
-	WORD $0x6ea81f07 // bit v7.16b, v24.16b, v8.16b
-	WORD $0x4ee436e8 // cmgt v8.2d, v23.2d, v4.2d
-	WORD $0x6ee81ee4 // bif v4.16b, v23.16b, v8.16b
-	WORD $0x4ee536e8 // cmgt v8.2d, v23.2d, v5.2d
-	WORD $0x6ee81ee5 // bif v5.16b, v23.16b, v8.16b
-	WORD $0x4ee636e8 // cmgt v8.2d, v23.2d, v6.2d
-	WORD $0x6ee81ee6 // bif v6.16b, v23.16b, v8.16b
-	WORD $0x4ee736e8 // cmgt v8.2d, v23.2d, v7.2d
-	WORD $0x6ee81ee7 // bif v7.16b, v23.16b, v8.16b
-	WORD $0x4e61d884 // scvtf v4.2d, v4.2d
-	WORD $0x4e61d8a5 // scvtf v5.2d, v5.2d
-	WORD $0x4e61d8c6 // scvtf v6.2d, v6.2d
-	WORD $0x4e61d8e7 // scvtf v7.2d, v7.2d
-	WORD $0x4e619884 // frintm v4.2d, v4.2d
-	WORD $0x6efbe488 // fcmgt v8.2d, v4.2d, v27.2d
-	WORD $0x6e7b1c88 // bsl v8.16b, v4.16b, v27.16b
-	WORD $0x6ee8e749 // fcmgt v9.2d, v26.2d, v8.2d
-	WORD $0x6ee91f48 // bif v8.16b, v26.16b, v9.16b
-	WORD $0x4ee8d484 // fsub v4.2d, v4.2d, v8.2d
-	WORD $0x6efbe489 // fcmgt v9.2d, v4.2d, v27.2d
-	WORD $0x6e7b1c89 // bsl v9.16b, v4.16b, v27.16b
-	WORD $0x6ee9e74a // fcmgt v10.2d, v26.2d, v9.2d
-	WORD $0x6eea1f49 // bif v9.16b, v26.16b, v10.16b
-	WORD $0x4ee9d484 // fsub v4.2d, v4.2d, v9.2d
-	WORD $0x6efbe48a // fcmgt v10.2d, v4.2d, v27.2d
-	WORD $0x6eea1f64 // bif v4.16b, v27.16b, v10.16b
-	WORD $0x6ee4e74a // fcmgt v10.2d, v26.2d, v4.2d
-	WORD $0x6eea1f44 // bif v4.16b, v26.16b, v10.16b
-	WORD $0x4e79d484 // fadd v4.2d, v4.2d, v25.2d
-	WORD $0x4f745484 // shl v4.2d, v4.2d, #52
-	WORD $0x6e64dc00 // fmul v0.2d, v0.2d, v4.2d
-	WORD $0x4e79d524 // fadd v4.2d, v9.2d, v25.2d
-	WORD $0x4f745484 // shl v4.2d, v4.2d, #52
-	WORD $0x6e64dc00 // fmul v0.2d, v0.2d, v4.2d
-	WORD $0x4e79d504 // fadd v4.2d, v8.2d, v25.2d
-	WORD $0x4f745484 // shl v4.2d, v4.2d, #52
-	WORD $0x6e64dc00 // fmul v0.2d, v0.2d, v4.2d
-	WORD $0x4e6198a4 // frintm v4.2d, v5.2d
-	WORD $0x6efbe485 // fcmgt v5.2d, v4.2d, v27.2d
-	WORD $0x6e7b1c85 // bsl v5.16b, v4.16b, v27.16b
-	WORD $0x6ee5e748 // fcmgt v8.2d, v26.2d, v5.2d
-	WORD $0x6ee81f45 // bif v5.16b, v26.16b, v8.16b
-	WORD $0x4ee5d484 // fsub v4.2d, v4.2d, v5.2d
-	WORD $0x6efbe488 // fcmgt v8.2d, v4.2d, v27.2d
-	WORD $0x6e7b1c88 // bsl v8.16b, v4.16b, v27.16b
-	WORD $0x6ee8e749 // fcmgt v9.2d, v26.2d, v8.2d
-	WORD $0x6ee91f48 // bif v8.16b, v26.16b, v9.16b
-	WORD $0x4ee8d484 // fsub v4.2d, v4.2d, v8.2d
-	WORD $0x6efbe489 // fcmgt v9.2d, v4.2d, v27.2d
-	WORD $0x6ee91f64 // bif v4.16b, v27.16b, v9.16b
-	WORD $0x6ee4e749 // fcmgt v9.2d, v26.2d, v4.2d
-	WORD $0x6ee91f44 // bif v4.16b, v26.16b, v9.16b
-	WORD $0x4e79d484 // fadd v4.2d, v4.2d, v25.2d
-	WORD $0x4f745484 // shl v4.2d, v4.2d, #52
-	WORD $0x6e64dc21 // fmul v1.2d, v1.2d, v4.2d
-	WORD $0x4e79d504 // fadd v4.2d, v8.2d, v25.2d
-	WORD $0x4f745484 // shl v4.2d, v4.2d, #52
-	WORD $0x6e64dc21 // fmul v1.2d, v1.2d, v4.2d
-	WORD $0x4e79d4a4 // fadd v4.2d, v5.2d, v25.2d
-	WORD $0x4f745484 // shl v4.2d, v4.2d, #52
-	WORD $0x6e64dc21 // fmul v1.2d, v1.2d, v4.2d
-	WORD $0x4e6198c4 // frintm v4.2d, v6.2d
-	WORD $0x6efbe485 // fcmgt v5.2d, v4.2d, v27.2d
-	WORD $0x6e7b1c85 // bsl v5.16b, v4.16b, v27.16b
-	WORD $0x6ee5e746 // fcmgt v6.2d, v26.2d, v5.2d
-	WORD $0x6ee61f45 // bif v5.16b, v26.16b, v6.16b
-	WORD $0x4ee5d484 // fsub v4.2d, v4.2d, v5.2d
-	WORD $0x6efbe486 // fcmgt v6.2d, v4.2d, v27.2d
-	WORD $0x6e7b1c86 // bsl v6.16b, v4.16b, v27.16b
-	WORD $0x6ee6e748 // fcmgt v8.2d, v26.2d, v6.2d
-	WORD $0x6ee81f46 // bif v6.16b, v26.16b, v8.16b
-	WORD $0x4ee6d484 // fsub v4.2d, v4.2d, v6.2d
-	WORD $0x6efbe488 // fcmgt v8.2d, v4.2d, v27.2d
-	WORD $0x6ee81f64 // bif v4.16b, v27.16b, v8.16b
-	WORD $0x6ee4e748 // fcmgt v8.2d, v26.2d, v4.2d
-	WORD $0x6ee81f44 // bif v4.16b, v26.16b, v8.16b
-	WORD $0x4e79d484 // fadd v4.2d, v4.2d, v25.2d
-	WORD $0x4f745484 // shl v4.2d, v4.2d, #52
-	WORD $0x6e64dc42 // fmul v2.2d, v2.2d, v4.2d
-	WORD $0x4e79d4c4 // fadd v4.2d, v6.2d, v25.2d
-	WORD $0x4f745484 // shl v4.2d, v4.2d, #52
-	WORD $0x6e64dc42 // fmul v2.2d, v2.2d, v4.2d
-	WORD $0x4e79d4a4 // fadd v4.2d, v5.2d, v25.2d
-	WORD $0x4f745484 // shl v4.2d, v4.2d, #52
-	WORD $0x6e64dc42 // fmul v2.2d, v2.2d, v4.2d
-	WORD $0x4e6198e4 // frintm v4.2d, v7.2d
-	WORD $0x6efbe485 // fcmgt v5.2d, v4.2d, v27.2d
-	WORD $0x6e7b1c85 // bsl v5.16b, v4.16b, v27.16b
-	WORD $0x6ee5e746 // fcmgt v6.2d, v26.2d, v5.2d
-	WORD $0x6ee61f45 // bif v5.16b, v26.16b, v6.16b
-	WORD $0x4ee5d484 // fsub v4.2d, v4.2d, v5.2d
-	WORD $0x6efbe486 // fcmgt v6.2d, v4.2d, v27.2d
-	WORD $0x6e7b1c86 // bsl v6.16b, v4.16b, v27.16b
-	WORD $0x6ee6e747 // fcmgt v7.2d, v26.2d, v6.2d
-	WORD $0x6ee71f46 // bif v6.16b, v26.16b, v7.16b
-	WORD $0x4ee6d484 // fsub v4.2d, v4.2d, v6.2d
-	WORD $0x6efbe487 // fcmgt v7.2d, v4.2d, v27.2d
-	WORD $0x6ee71f64 // bif v4.16b, v27.16b, v7.16b
-	WORD $0x6ee4e747 // fcmgt v7.2d, v26.2d, v4.2d
-	WORD $0x6ee71f44 // bif v4.16b, v26.16b, v7.16b
-	WORD $0x4e79d484 // fadd v4.2d, v4.2d, v25.2d
-	WORD $0x4f745484 // shl v4.2d, v4.2d, #52
-	WORD $0x6e64dc63 // fmul v3.2d, v3.2d, v4.2d
-	WORD $0x4e79d4c4 // fadd v4.2d, v6.2d, v25.2d
-	WORD $0x4f745484 // shl v4.2d, v4.2d, #52
-	WORD $0x6e64dc63 // fmul v3.2d, v3.2d, v4.2d
-	WORD $0x4e79d4a4 // fadd v4.2d, v5.2d, v25.2d
-	WORD $0x4f745484 // shl v4.2d, v4.2d, #52
-	WORD $0x6e64dc63 // fmul v3.2d, v3.2d, v4.2d
-	WORD $0x4e60e404 // fcmeq v4.2d, v0.2d, v0.2d
-	WORD $0x4e61e425 // fcmeq v5.2d, v1.2d, v1.2d
-	WORD $0x4e62e446 // fcmeq v6.2d, v2.2d, v2.2d
-	WORD $0x4e63e467 // fcmeq v7.2d, v3.2d, v3.2d
-	WORD $0x6ee41ec0 // bif v0.16b, v22.16b, v4.16b
-	WORD $0x6ee51ec1 // bif v1.16b, v22.16b, v5.16b
-	WORD $0x6ee61ec2 // bif v2.16b, v22.16b, v6.16b
-	WORD $0x6ee71ec3 // bif v3.16b, v22.16b, v7.16b
-	FMOVQ F0, 0(R4)
-	FMOVQ F1, 16(R4)
-	FMOVQ F2, 32(R4)
-	FMOVQ F3, 48(R4)
+	FMOVQ 0(R5),F0
+	FMOVQ 16(R5),F1
+	FMOVQ 32(R5),F2
+	FMOVQ 48(R5),F3
+	FMOVQ 0(R6),F4
+	FMOVQ 16(R6),F5
+	FMOVQ 32(R6),F6
+	FMOVQ 48(R6),F7
+	cmgt_2d(8,24,4)
+	bit_16b(4,24,8)
+	cmgt_2d(8,24,5)
+	bit_16b(5,24,8)
+	cmgt_2d(8,24,6)
+	bit_16b(6,24,8)
+	cmgt_2d(8,24,7)
+	bit_16b(7,24,8)
+	cmgt_2d(8,23,4)
+	bif_16b(4,23,8)
+	cmgt_2d(8,23,5)
+	bif_16b(5,23,8)
+	cmgt_2d(8,23,6)
+	bif_16b(6,23,8)
+	cmgt_2d(8,23,7)
+	bif_16b(7,23,8)
+	scvtf_2d(4,4)
+	scvtf_2d(5,5)
+	scvtf_2d(6,6)
+	scvtf_2d(7,7)
+	frintm_2d(4,4)
+	fcmgt_2d(8,4,27)
+	bsl_16b(8,4,27)
+	fcmgt_2d(9,26,8)
+	bif_16b(8,26,9)
+	fsub_2d(4,4,8)
+	fcmgt_2d(9,4,27)
+	bsl_16b(9,4,27)
+	fcmgt_2d(10,26,9)
+	bif_16b(9,26,10)
+	fsub_2d(4,4,9)
+	fcmgt_2d(10,4,27)
+	bif_16b(4,27,10)
+	fcmgt_2d(10,26,4)
+	bif_16b(4,26,10)
+	fadd_2d(4,4,25)
+	shl_2d(4,4,52)
+	fmul_2d(0,0,4)
+	fadd_2d(4,9,25)
+	shl_2d(4,4,52)
+	fmul_2d(0,0,4)
+	fadd_2d(4,8,25)
+	shl_2d(4,4,52)
+	fmul_2d(0,0,4)
+	frintm_2d(4,5)
+	fcmgt_2d(5,4,27)
+	bsl_16b(5,4,27)
+	fcmgt_2d(8,26,5)
+	bif_16b(5,26,8)
+	fsub_2d(4,4,5)
+	fcmgt_2d(8,4,27)
+	bsl_16b(8,4,27)
+	fcmgt_2d(9,26,8)
+	bif_16b(8,26,9)
+	fsub_2d(4,4,8)
+	fcmgt_2d(9,4,27)
+	bif_16b(4,27,9)
+	fcmgt_2d(9,26,4)
+	bif_16b(4,26,9)
+	fadd_2d(4,4,25)
+	shl_2d(4,4,52)
+	fmul_2d(1,1,4)
+	fadd_2d(4,8,25)
+	shl_2d(4,4,52)
+	fmul_2d(1,1,4)
+	fadd_2d(4,5,25)
+	shl_2d(4,4,52)
+	fmul_2d(1,1,4)
+	frintm_2d(4,6)
+	fcmgt_2d(5,4,27)
+	bsl_16b(5,4,27)
+	fcmgt_2d(6,26,5)
+	bif_16b(5,26,6)
+	fsub_2d(4,4,5)
+	fcmgt_2d(6,4,27)
+	bsl_16b(6,4,27)
+	fcmgt_2d(8,26,6)
+	bif_16b(6,26,8)
+	fsub_2d(4,4,6)
+	fcmgt_2d(8,4,27)
+	bif_16b(4,27,8)
+	fcmgt_2d(8,26,4)
+	bif_16b(4,26,8)
+	fadd_2d(4,4,25)
+	shl_2d(4,4,52)
+	fmul_2d(2,2,4)
+	fadd_2d(4,6,25)
+	shl_2d(4,4,52)
+	fmul_2d(2,2,4)
+	fadd_2d(4,5,25)
+	shl_2d(4,4,52)
+	fmul_2d(2,2,4)
+	frintm_2d(4,7)
+	fcmgt_2d(5,4,27)
+	bsl_16b(5,4,27)
+	fcmgt_2d(6,26,5)
+	bif_16b(5,26,6)
+	fsub_2d(4,4,5)
+	fcmgt_2d(6,4,27)
+	bsl_16b(6,4,27)
+	fcmgt_2d(7,26,6)
+	bif_16b(6,26,7)
+	fsub_2d(4,4,6)
+	fcmgt_2d(7,4,27)
+	bif_16b(4,27,7)
+	fcmgt_2d(7,26,4)
+	bif_16b(4,26,7)
+	fadd_2d(4,4,25)
+	shl_2d(4,4,52)
+	fmul_2d(3,3,4)
+	fadd_2d(4,6,25)
+	shl_2d(4,4,52)
+	fmul_2d(3,3,4)
+	fadd_2d(4,5,25)
+	shl_2d(4,4,52)
+	fmul_2d(3,3,4)
+	fcmeq_2d(4,0,0)
+	fcmeq_2d(5,1,1)
+	fcmeq_2d(6,2,2)
+	fcmeq_2d(7,3,3)
+	bif_16b(0,22,4)
+	bif_16b(1,22,5)
+	bif_16b(2,22,6)
+	bif_16b(3,22,7)
+	FMOVQ F0,0(R4)
+	FMOVQ F1,16(R4)
+	FMOVQ F2,32(R4)
+	FMOVQ F3,48(R4)
 next:
-	ADD $64, R4, R4
-	ADD $64, R5, R5
-	ADD $64, R6, R6
-	SUB $8, R0, R0
-	CMP $8, R0
+	ADD $64,R4,R4
+	ADD $64,R5,R5
+	ADD $64,R6,R6
+	SUB $8,R0,R0
+	CMP $8,R0
 	BGE block
 leave:
 singles:
-	CMP $1, R0
+	CMP $1,R0
 	BLT done
-	MOVZ $4, R1
-	CMP $2, R0
+	MOVZ $4,R1
+	CMP $2,R0
 	BGE single
 tail:
-	MOVD R4, 0(R3)
-	FMOVQ 96(R12), F0
-	FMOVQ F0, 32(R3)
-	FMOVQ 112(R12), F0
-	FMOVQ F0, 48(R3)
-	ADD $0, R0, R2
+	MOVD R4,0(R3)
+	FMOVQ 96(R12),F0
+	FMOVQ F0,32(R3)
+	FMOVQ 112(R12),F0
+	FMOVQ F0,48(R3)
+	ADD $0,R0,R2
 copy1:
-	SUB $1, R2, R2
-	ADD R2<<3, R5, R13
-	FMOVD 0(R13), F0
-	ADD R2<<3, R3, R13
-	FMOVD F0, 32(R13)
-	ADD R2<<3, R6, R13
-	FMOVD 0(R13), F0
-	ADD R2<<3, R3, R13
-	FMOVD F0, 48(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<3,R5,R13
+	FMOVD 0(R13),F0
+	ADD R2<<3,R3,R13
+	FMOVD F0,32(R13)
+	ADD R2<<3,R6,R13
+	FMOVD 0(R13),F0
+	ADD R2<<3,R3,R13
+	FMOVD F0,48(R13)
+	CMP $1,R2
 	BGE copy1
-	ADD $16, R3, R4
-	ADD $32, R3, R5
-	ADD $48, R3, R6
+	ADD $16,R3,R4
+	ADD $32,R3,R5
+	ADD $48,R3,R6
 single:
-	FMOVQ 0(R5), F0
-	FMOVQ 0(R6), F1
-	FMOVQ 48(R12), F2
-	WORD $0x4ee13443 // cmgt v3.2d, v2.2d, v1.2d
-	WORD $0x6ea31c41 // bit v1.16b, v2.16b, v3.16b
-	FMOVQ 64(R12), F2
-	WORD $0x4ee13443 // cmgt v3.2d, v2.2d, v1.2d
-	WORD $0x6ea31c22 // bit v2.16b, v1.16b, v3.16b
-	WORD $0x4e61d841 // scvtf v1.2d, v2.2d
-	WORD $0x4e619821 // frintm v1.2d, v1.2d
-	FMOVQ 0(R12), F2
-	WORD $0x6ee2e423 // fcmgt v3.2d, v1.2d, v2.2d
-	WORD $0x6e621c23 // bsl v3.16b, v1.16b, v2.16b
-	FMOVQ 16(R12), F4
-	WORD $0x6ee3e485 // fcmgt v5.2d, v4.2d, v3.2d
-	WORD $0x6ee51c83 // bif v3.16b, v4.16b, v5.16b
-	WORD $0x4ee3d421 // fsub v1.2d, v1.2d, v3.2d
-	WORD $0x6ee2e425 // fcmgt v5.2d, v1.2d, v2.2d
-	WORD $0x6e621c25 // bsl v5.16b, v1.16b, v2.16b
-	WORD $0x6ee5e486 // fcmgt v6.2d, v4.2d, v5.2d
-	WORD $0x6ee61c85 // bif v5.16b, v4.16b, v6.16b
-	WORD $0x4ee5d421 // fsub v1.2d, v1.2d, v5.2d
-	WORD $0x6ee2e426 // fcmgt v6.2d, v1.2d, v2.2d
-	WORD $0x6ea61c22 // bit v2.16b, v1.16b, v6.16b
-	WORD $0x6ee2e481 // fcmgt v1.2d, v4.2d, v2.2d
-	WORD $0x6ea11c44 // bit v4.16b, v2.16b, v1.16b
-	FMOVQ 32(R12), F1
-	WORD $0x4e61d482 // fadd v2.2d, v4.2d, v1.2d
-	WORD $0x4f745442 // shl v2.2d, v2.2d, #52
-	WORD $0x6e62dc00 // fmul v0.2d, v0.2d, v2.2d
-	WORD $0x4e61d4a2 // fadd v2.2d, v5.2d, v1.2d
-	WORD $0x4f745442 // shl v2.2d, v2.2d, #52
-	WORD $0x6e62dc00 // fmul v0.2d, v0.2d, v2.2d
-	WORD $0x4e61d461 // fadd v1.2d, v3.2d, v1.2d
-	WORD $0x4f745421 // shl v1.2d, v1.2d, #52
-	WORD $0x6e61dc00 // fmul v0.2d, v0.2d, v1.2d
-	WORD $0x4e60e401 // fcmeq v1.2d, v0.2d, v0.2d
-	FMOVQ 80(R12), F2
-	WORD $0x6ee11c40 // bif v0.16b, v2.16b, v1.16b
-	FMOVQ F0, 0(R4)
-	ADD $16, R4, R4
-	ADD $16, R5, R5
-	ADD $16, R6, R6
-	SUB $2, R0, R0
-	CMP $1, R0
+	FMOVQ 0(R5),F0
+	FMOVQ 0(R6),F1
+	FMOVQ 48(R12),F2
+	cmgt_2d(3,2,1)
+	bit_16b(1,2,3)
+	FMOVQ 64(R12),F2
+	cmgt_2d(3,2,1)
+	bit_16b(2,1,3)
+	scvtf_2d(1,2)
+	frintm_2d(1,1)
+	FMOVQ 0(R12),F2
+	fcmgt_2d(3,1,2)
+	bsl_16b(3,1,2)
+	FMOVQ 16(R12),F4
+	fcmgt_2d(5,4,3)
+	bif_16b(3,4,5)
+	fsub_2d(1,1,3)
+	fcmgt_2d(5,1,2)
+	bsl_16b(5,1,2)
+	fcmgt_2d(6,4,5)
+	bif_16b(5,4,6)
+	fsub_2d(1,1,5)
+	fcmgt_2d(6,1,2)
+	bit_16b(2,1,6)
+	fcmgt_2d(1,4,2)
+	bit_16b(4,2,1)
+	FMOVQ 32(R12),F1
+	fadd_2d(2,4,1)
+	shl_2d(2,2,52)
+	fmul_2d(0,0,2)
+	fadd_2d(2,5,1)
+	shl_2d(2,2,52)
+	fmul_2d(0,0,2)
+	fadd_2d(1,3,1)
+	shl_2d(1,1,52)
+	fmul_2d(0,0,1)
+	fcmeq_2d(1,0,0)
+	FMOVQ 80(R12),F2
+	bif_16b(0,2,1)
+	FMOVQ F0,0(R4)
+	ADD $16,R4,R4
+	ADD $16,R5,R5
+	ADD $16,R6,R6
+	SUB $2,R0,R0
+	CMP $1,R0
 	BLT finish
-	CMP $2, R0
+	CMP $2,R0
 	BLT tail
-	SUB $1, R1, R1
-	CMP $0, R1
+	SUB $1,R1,R1
+	CMP $0,R1
 	BGE single
 	B blocks
 finish:
-	CMP $0, R0
+	CMP $0,R0
 	BGE done
-	MOVD 0(R3), R4
-	ADD $2, R0, R2
+	MOVD 0(R3),R4
+	ADD $2,R0,R2
 copy2:
-	SUB $1, R2, R2
-	ADD R2<<3, R3, R13
-	FMOVD 16(R13), F0
-	ADD R2<<3, R4, R13
-	FMOVD F0, 0(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<3,R3,R13
+	FMOVD 16(R13),F0
+	ADD R2<<3,R4,R13
+	FMOVD F0,0(R13)
+	CMP $1,R2
 	BGE copy2
 done:
 	RET
 
-#define AT(offset, word) DATA LdexpF64I64<>+offset(SB)/8, $word
-AT(0,0xc08ff00000000000); AT(8,0xc08ff00000000000); AT(16,0x408ff80000000000); AT(24,0x408ff80000000000)
-AT(32,0x43380000000003ff); AT(40,0x43380000000003ff); AT(48,0xfffffffffffff000); AT(56,0xfffffffffffff000)
-AT(64,0x1000); AT(72,0x1000); AT(80,0x7ff8000000000000); AT(88,0x7ff8000000000000)
-AT(96,0x3fe8000000000000); AT(104,0x3fe8000000000000); AT(112,0x1); AT(120,0x1)
-#undef AT
-GLOBL LdexpF64I64<>(SB), RODATA|NOPTR, $128
+#define SYMBOL LdexpF64I64<>
+PAIRS(0,0xc08ff00000000000,0x408ff80000000000)
+PAIRS(32,0x43380000000003ff,0xfffffffffffff000)
+PAIRS(64,0x1000,0x7ff8000000000000)
+PAIRS(96,0x3fe8000000000000,0x1)
+GLOBL SYMBOL(SB),RODATA|NOPTR,$128
+#undef SYMBOL
 
-TEXT ·LdexpF16I32NEON(SB), $80-32
-	MOVD dst+0(FP), R4
-	MOVD x+8(FP), R5
-	MOVD n+16(FP), R6
-	MOVD count+24(FP), R0
-	ADD $16, RSP, R3
-	MOVD $LdexpF16I32<>(SB), R12
+TEXT ·LdexpF16I32NEON(SB),$80-32
+	MOVD dst+0(FP),R4
+	MOVD x+8(FP),R5
+	MOVD n+16(FP),R6
+	MOVD count+24(FP),R0
+	ADD $16,RSP,R3
+	MOVD $LdexpF16I32<>(SB),R12
 blocks:
-	CMP $16, R0
+	CMP $16,R0
 	BLT singles
-	FMOVQ 0(R12), F27
-	FMOVQ 16(R12), F26
-	FMOVQ 32(R12), F25
-	FMOVQ 48(R12), F24
-	FMOVQ 64(R12), F23
-	FMOVQ 80(R12), F22
+	FMOVQ 0(R12),F27
+	FMOVQ 16(R12),F26
+	FMOVQ 32(R12),F25
+	FMOVQ 48(R12),F24
+	FMOVQ 64(R12),F23
+	FMOVQ 80(R12),F22
 block:
-	FMOVD 0(R5), F0
-	WORD $0x2f10a400 // uxtl v0.4s, v0.4h
-	FMOVD 8(R5), F1
-	WORD $0x2f10a421 // uxtl v1.4s, v1.4h
-	FMOVD 16(R5), F2
-	WORD $0x2f10a442 // uxtl v2.4s, v2.4h
-	FMOVD 24(R5), F3
-	WORD $0x2f10a463 // uxtl v3.4s, v3.4h
-	WORD $0x0e612800 // xtn v0.4h, v0.4s
-	WORD $0x0e217800 // fcvtl v0.4s, v0.4h
-	WORD $0x0e612821 // xtn v1.4h, v1.4s
-	WORD $0x0e217821 // fcvtl v1.4s, v1.4h
-	WORD $0x0e612842 // xtn v2.4h, v2.4s
-	WORD $0x0e217842 // fcvtl v2.4s, v2.4h
-	WORD $0x0e612863 // xtn v3.4h, v3.4s
-	WORD $0x0e217863 // fcvtl v3.4s, v3.4h
-	FMOVQ 0(R6), F4
-	FMOVQ 16(R6), F5
-	FMOVQ 32(R6), F6
-	FMOVQ 48(R6), F7
-	WORD $0x4eb86484 // smax v4.4s, v4.4s, v24.4s
-	WORD $0x4eb864a5 // smax v5.4s, v5.4s, v24.4s
-	WORD $0x4eb864c6 // smax v6.4s, v6.4s, v24.4s
-	WORD $0x4eb864e7 // smax v7.4s, v7.4s, v24.4s
-	WORD $0x4eb76c84 // smin v4.4s, v4.4s, v23.4s
-	WORD $0x4eb76ca5 // smin v5.4s, v5.4s, v23.4s
-	WORD $0x4eb76cc6 // smin v6.4s, v6.4s, v23.4s
-	WORD $0x4eb76ce7 // smin v7.4s, v7.4s, v23.4s
-	WORD $0x4e21d884 // scvtf v4.4s, v4.4s
-	WORD $0x4e21d8a5 // scvtf v5.4s, v5.4s
-	WORD $0x4e21d8c6 // scvtf v6.4s, v6.4s
-	WORD $0x4e21d8e7 // scvtf v7.4s, v7.4s
-	WORD $0x4e219884 // frintm v4.4s, v4.4s
-	WORD $0x6ebbe488 // fcmgt v8.4s, v4.4s, v27.4s
-	WORD $0x6e7b1c88 // bsl v8.16b, v4.16b, v27.16b
-	WORD $0x6ea8e749 // fcmgt v9.4s, v26.4s, v8.4s
-	WORD $0x6ee91f48 // bif v8.16b, v26.16b, v9.16b
-	WORD $0x4ea8d484 // fsub v4.4s, v4.4s, v8.4s
-	WORD $0x6ebbe489 // fcmgt v9.4s, v4.4s, v27.4s
-	WORD $0x6e7b1c89 // bsl v9.16b, v4.16b, v27.16b
-	WORD $0x6ea9e74a // fcmgt v10.4s, v26.4s, v9.4s
-	WORD $0x6eea1f49 // bif v9.16b, v26.16b, v10.16b
-	WORD $0x4ea9d484 // fsub v4.4s, v4.4s, v9.4s
-	WORD $0x6ebbe48a // fcmgt v10.4s, v4.4s, v27.4s
-	WORD $0x6eea1f64 // bif v4.16b, v27.16b, v10.16b
-	WORD $0x6ea4e74a // fcmgt v10.4s, v26.4s, v4.4s
-	WORD $0x6eea1f44 // bif v4.16b, v26.16b, v10.16b
-	WORD $0x4e39d484 // fadd v4.4s, v4.4s, v25.4s
-	WORD $0x4f375484 // shl v4.4s, v4.4s, #23
-	WORD $0x6e24dc00 // fmul v0.4s, v0.4s, v4.4s
-	WORD $0x4e39d524 // fadd v4.4s, v9.4s, v25.4s
-	WORD $0x4f375484 // shl v4.4s, v4.4s, #23
-	WORD $0x6e24dc00 // fmul v0.4s, v0.4s, v4.4s
-	WORD $0x4e39d504 // fadd v4.4s, v8.4s, v25.4s
-	WORD $0x4f375484 // shl v4.4s, v4.4s, #23
-	WORD $0x6e24dc00 // fmul v0.4s, v0.4s, v4.4s
-	WORD $0x4e2198a4 // frintm v4.4s, v5.4s
-	WORD $0x6ebbe485 // fcmgt v5.4s, v4.4s, v27.4s
-	WORD $0x6e7b1c85 // bsl v5.16b, v4.16b, v27.16b
-	WORD $0x6ea5e748 // fcmgt v8.4s, v26.4s, v5.4s
-	WORD $0x6ee81f45 // bif v5.16b, v26.16b, v8.16b
-	WORD $0x4ea5d484 // fsub v4.4s, v4.4s, v5.4s
-	WORD $0x6ebbe488 // fcmgt v8.4s, v4.4s, v27.4s
-	WORD $0x6e7b1c88 // bsl v8.16b, v4.16b, v27.16b
-	WORD $0x6ea8e749 // fcmgt v9.4s, v26.4s, v8.4s
-	WORD $0x6ee91f48 // bif v8.16b, v26.16b, v9.16b
-	WORD $0x4ea8d484 // fsub v4.4s, v4.4s, v8.4s
-	WORD $0x6ebbe489 // fcmgt v9.4s, v4.4s, v27.4s
-	WORD $0x6ee91f64 // bif v4.16b, v27.16b, v9.16b
-	WORD $0x6ea4e749 // fcmgt v9.4s, v26.4s, v4.4s
-	WORD $0x6ee91f44 // bif v4.16b, v26.16b, v9.16b
-	WORD $0x4e39d484 // fadd v4.4s, v4.4s, v25.4s
-	WORD $0x4f375484 // shl v4.4s, v4.4s, #23
-	WORD $0x6e24dc21 // fmul v1.4s, v1.4s, v4.4s
-	WORD $0x4e39d504 // fadd v4.4s, v8.4s, v25.4s
-	WORD $0x4f375484 // shl v4.4s, v4.4s, #23
-	WORD $0x6e24dc21 // fmul v1.4s, v1.4s, v4.4s
-	WORD $0x4e39d4a4 // fadd v4.4s, v5.4s, v25.4s
-	WORD $0x4f375484 // shl v4.4s, v4.4s, #23
-	WORD $0x6e24dc21 // fmul v1.4s, v1.4s, v4.4s
-	WORD $0x4e2198c4 // frintm v4.4s, v6.4s
-	WORD $0x6ebbe485 // fcmgt v5.4s, v4.4s, v27.4s
-	WORD $0x6e7b1c85 // bsl v5.16b, v4.16b, v27.16b
-	WORD $0x6ea5e746 // fcmgt v6.4s, v26.4s, v5.4s
-	WORD $0x6ee61f45 // bif v5.16b, v26.16b, v6.16b
-	WORD $0x4ea5d484 // fsub v4.4s, v4.4s, v5.4s
-	WORD $0x6ebbe486 // fcmgt v6.4s, v4.4s, v27.4s
-	WORD $0x6e7b1c86 // bsl v6.16b, v4.16b, v27.16b
-	WORD $0x6ea6e748 // fcmgt v8.4s, v26.4s, v6.4s
-	WORD $0x6ee81f46 // bif v6.16b, v26.16b, v8.16b
-	WORD $0x4ea6d484 // fsub v4.4s, v4.4s, v6.4s
-	WORD $0x6ebbe488 // fcmgt v8.4s, v4.4s, v27.4s
-	WORD $0x6ee81f64 // bif v4.16b, v27.16b, v8.16b
-	WORD $0x6ea4e748 // fcmgt v8.4s, v26.4s, v4.4s
-	WORD $0x6ee81f44 // bif v4.16b, v26.16b, v8.16b
-	WORD $0x4e39d484 // fadd v4.4s, v4.4s, v25.4s
-	WORD $0x4f375484 // shl v4.4s, v4.4s, #23
-	WORD $0x6e24dc42 // fmul v2.4s, v2.4s, v4.4s
-	WORD $0x4e39d4c4 // fadd v4.4s, v6.4s, v25.4s
-	WORD $0x4f375484 // shl v4.4s, v4.4s, #23
-	WORD $0x6e24dc42 // fmul v2.4s, v2.4s, v4.4s
-	WORD $0x4e39d4a4 // fadd v4.4s, v5.4s, v25.4s
-	WORD $0x4f375484 // shl v4.4s, v4.4s, #23
-	WORD $0x6e24dc42 // fmul v2.4s, v2.4s, v4.4s
-	WORD $0x4e2198e4 // frintm v4.4s, v7.4s
-	WORD $0x6ebbe485 // fcmgt v5.4s, v4.4s, v27.4s
-	WORD $0x6e7b1c85 // bsl v5.16b, v4.16b, v27.16b
-	WORD $0x6ea5e746 // fcmgt v6.4s, v26.4s, v5.4s
-	WORD $0x6ee61f45 // bif v5.16b, v26.16b, v6.16b
-	WORD $0x4ea5d484 // fsub v4.4s, v4.4s, v5.4s
-	WORD $0x6ebbe486 // fcmgt v6.4s, v4.4s, v27.4s
-	WORD $0x6e7b1c86 // bsl v6.16b, v4.16b, v27.16b
-	WORD $0x6ea6e747 // fcmgt v7.4s, v26.4s, v6.4s
-	WORD $0x6ee71f46 // bif v6.16b, v26.16b, v7.16b
-	WORD $0x4ea6d484 // fsub v4.4s, v4.4s, v6.4s
-	WORD $0x6ebbe487 // fcmgt v7.4s, v4.4s, v27.4s
-	WORD $0x6ee71f64 // bif v4.16b, v27.16b, v7.16b
-	WORD $0x6ea4e747 // fcmgt v7.4s, v26.4s, v4.4s
-	WORD $0x6ee71f44 // bif v4.16b, v26.16b, v7.16b
-	WORD $0x4e39d484 // fadd v4.4s, v4.4s, v25.4s
-	WORD $0x4f375484 // shl v4.4s, v4.4s, #23
-	WORD $0x6e24dc63 // fmul v3.4s, v3.4s, v4.4s
-	WORD $0x4e39d4c4 // fadd v4.4s, v6.4s, v25.4s
-	WORD $0x4f375484 // shl v4.4s, v4.4s, #23
-	WORD $0x6e24dc63 // fmul v3.4s, v3.4s, v4.4s
-	WORD $0x4e39d4a4 // fadd v4.4s, v5.4s, v25.4s
-	WORD $0x4f375484 // shl v4.4s, v4.4s, #23
-	WORD $0x6e24dc63 // fmul v3.4s, v3.4s, v4.4s
-	WORD $0x4e20e404 // fcmeq v4.4s, v0.4s, v0.4s
-	WORD $0x4e21e425 // fcmeq v5.4s, v1.4s, v1.4s
-	WORD $0x4e22e446 // fcmeq v6.4s, v2.4s, v2.4s
-	WORD $0x4e23e467 // fcmeq v7.4s, v3.4s, v3.4s
-	WORD $0x6ee41ec0 // bif v0.16b, v22.16b, v4.16b
-	WORD $0x6ee51ec1 // bif v1.16b, v22.16b, v5.16b
-	WORD $0x6ee61ec2 // bif v2.16b, v22.16b, v6.16b
-	WORD $0x6ee71ec3 // bif v3.16b, v22.16b, v7.16b
-	WORD $0x0e216800 // fcvtn v0.4h, v0.4s
-	WORD $0x2f10a400 // uxtl v0.4s, v0.4h
-	WORD $0x0e216821 // fcvtn v1.4h, v1.4s
-	WORD $0x2f10a421 // uxtl v1.4s, v1.4h
-	WORD $0x0e216842 // fcvtn v2.4h, v2.4s
-	WORD $0x2f10a442 // uxtl v2.4s, v2.4h
-	WORD $0x0e216863 // fcvtn v3.4h, v3.4s
-	WORD $0x2f10a463 // uxtl v3.4s, v3.4h
-	VUZP1 V0.H8, V0.H8, V4.H8
-	FMOVD F4, 0(R4)
-	VUZP1 V1.H8, V1.H8, V0.H8
-	FMOVD F0, 8(R4)
-	VUZP1 V2.H8, V2.H8, V0.H8
-	FMOVD F0, 16(R4)
-	VUZP1 V3.H8, V3.H8, V0.H8
-	FMOVD F0, 24(R4)
+	FMOVD 0(R5),F0
+	uxtl_4s(0,0)
+	FMOVD 8(R5),F1
+	uxtl_4s(1,1)
+	FMOVD 16(R5),F2
+	uxtl_4s(2,2)
+	FMOVD 24(R5),F3
+	uxtl_4s(3,3)
+	xtn_4h(0,0)
+	fcvtl_4s(0,0)
+	xtn_4h(1,1)
+	fcvtl_4s(1,1)
+	xtn_4h(2,2)
+	fcvtl_4s(2,2)
+	xtn_4h(3,3)
+	fcvtl_4s(3,3)
+	FMOVQ 0(R6),F4
+	FMOVQ 16(R6),F5
+	FMOVQ 32(R6),F6
+	FMOVQ 48(R6),F7
+	smax_4s(4,4,24)
+	smax_4s(5,5,24)
+	smax_4s(6,6,24)
+	smax_4s(7,7,24)
+	smin_4s(4,4,23)
+	smin_4s(5,5,23)
+	smin_4s(6,6,23)
+	smin_4s(7,7,23)
+	scvtf_4s(4,4)
+	scvtf_4s(5,5)
+	scvtf_4s(6,6)
+	scvtf_4s(7,7)
+	frintm_4s(4,4)
+	fcmgt_4s(8,4,27)
+	bsl_16b(8,4,27)
+	fcmgt_4s(9,26,8)
+	bif_16b(8,26,9)
+	fsub_4s(4,4,8)
+	fcmgt_4s(9,4,27)
+	bsl_16b(9,4,27)
+	fcmgt_4s(10,26,9)
+	bif_16b(9,26,10)
+	fsub_4s(4,4,9)
+	fcmgt_4s(10,4,27)
+	bif_16b(4,27,10)
+	fcmgt_4s(10,26,4)
+	bif_16b(4,26,10)
+	fadd_4s(4,4,25)
+	shl_4s(4,4,23)
+	fmul_4s(0,0,4)
+	fadd_4s(4,9,25)
+	shl_4s(4,4,23)
+	fmul_4s(0,0,4)
+	fadd_4s(4,8,25)
+	shl_4s(4,4,23)
+	fmul_4s(0,0,4)
+	frintm_4s(4,5)
+	fcmgt_4s(5,4,27)
+	bsl_16b(5,4,27)
+	fcmgt_4s(8,26,5)
+	bif_16b(5,26,8)
+	fsub_4s(4,4,5)
+	fcmgt_4s(8,4,27)
+	bsl_16b(8,4,27)
+	fcmgt_4s(9,26,8)
+	bif_16b(8,26,9)
+	fsub_4s(4,4,8)
+	fcmgt_4s(9,4,27)
+	bif_16b(4,27,9)
+	fcmgt_4s(9,26,4)
+	bif_16b(4,26,9)
+	fadd_4s(4,4,25)
+	shl_4s(4,4,23)
+	fmul_4s(1,1,4)
+	fadd_4s(4,8,25)
+	shl_4s(4,4,23)
+	fmul_4s(1,1,4)
+	fadd_4s(4,5,25)
+	shl_4s(4,4,23)
+	fmul_4s(1,1,4)
+	frintm_4s(4,6)
+	fcmgt_4s(5,4,27)
+	bsl_16b(5,4,27)
+	fcmgt_4s(6,26,5)
+	bif_16b(5,26,6)
+	fsub_4s(4,4,5)
+	fcmgt_4s(6,4,27)
+	bsl_16b(6,4,27)
+	fcmgt_4s(8,26,6)
+	bif_16b(6,26,8)
+	fsub_4s(4,4,6)
+	fcmgt_4s(8,4,27)
+	bif_16b(4,27,8)
+	fcmgt_4s(8,26,4)
+	bif_16b(4,26,8)
+	fadd_4s(4,4,25)
+	shl_4s(4,4,23)
+	fmul_4s(2,2,4)
+	fadd_4s(4,6,25)
+	shl_4s(4,4,23)
+	fmul_4s(2,2,4)
+	fadd_4s(4,5,25)
+	shl_4s(4,4,23)
+	fmul_4s(2,2,4)
+	frintm_4s(4,7)
+	fcmgt_4s(5,4,27)
+	bsl_16b(5,4,27)
+	fcmgt_4s(6,26,5)
+	bif_16b(5,26,6)
+	fsub_4s(4,4,5)
+	fcmgt_4s(6,4,27)
+	bsl_16b(6,4,27)
+	fcmgt_4s(7,26,6)
+	bif_16b(6,26,7)
+	fsub_4s(4,4,6)
+	fcmgt_4s(7,4,27)
+	bif_16b(4,27,7)
+	fcmgt_4s(7,26,4)
+	bif_16b(4,26,7)
+	fadd_4s(4,4,25)
+	shl_4s(4,4,23)
+	fmul_4s(3,3,4)
+	fadd_4s(4,6,25)
+	shl_4s(4,4,23)
+	fmul_4s(3,3,4)
+	fadd_4s(4,5,25)
+	shl_4s(4,4,23)
+	fmul_4s(3,3,4)
+	fcmeq_4s(4,0,0)
+	fcmeq_4s(5,1,1)
+	fcmeq_4s(6,2,2)
+	fcmeq_4s(7,3,3)
+	bif_16b(0,22,4)
+	bif_16b(1,22,5)
+	bif_16b(2,22,6)
+	bif_16b(3,22,7)
+	fcvtn_4h(0,0)
+	uxtl_4s(0,0)
+	fcvtn_4h(1,1)
+	uxtl_4s(1,1)
+	fcvtn_4h(2,2)
+	uxtl_4s(2,2)
+	fcvtn_4h(3,3)
+	uxtl_4s(3,3)
+	VUZP1 V0.H8,V0.H8,V4.H8
+	FMOVD F4,0(R4)
+	VUZP1 V1.H8,V1.H8,V0.H8
+	FMOVD F0,8(R4)
+	VUZP1 V2.H8,V2.H8,V0.H8
+	FMOVD F0,16(R4)
+	VUZP1 V3.H8,V3.H8,V0.H8
+	FMOVD F0,24(R4)
 next:
-	ADD $32, R4, R4
-	ADD $32, R5, R5
-	ADD $64, R6, R6
-	SUB $16, R0, R0
-	CMP $16, R0
+	ADD $32,R4,R4
+	ADD $32,R5,R5
+	ADD $64,R6,R6
+	SUB $16,R0,R0
+	CMP $16,R0
 	BGE block
 leave:
 singles:
-	CMP $1, R0
+	CMP $1,R0
 	BLT done
-	MOVZ $4, R1
-	CMP $4, R0
+	MOVZ $4,R1
+	CMP $4,R0
 	BGE single
 tail:
-	MOVD R4, 0(R3)
-	FMOVQ 96(R12), F0
-	FMOVQ F0, 32(R3)
-	FMOVQ 96(R12), F0
-	FMOVQ F0, 48(R3)
-	ADD $0, R0, R2
+	MOVD R4,0(R3)
+	FMOVQ 96(R12),F0
+	FMOVQ F0,32(R3)
+	FMOVQ 96(R12),F0
+	FMOVQ F0,48(R3)
+	ADD $0,R0,R2
 copy1:
-	SUB $1, R2, R2
-	ADD R2<<1, R5, R13
-	MOVH 0(R13), R14
-	ADD R2<<1, R3, R13
-	MOVH R14, 32(R13)
-	ADD R2<<2, R6, R13
-	FMOVS 0(R13), F0
-	ADD R2<<2, R3, R13
-	FMOVS F0, 48(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<1,R5,R13
+	MOVH 0(R13),R14
+	ADD R2<<1,R3,R13
+	MOVH R14,32(R13)
+	ADD R2<<2,R6,R13
+	FMOVS 0(R13),F0
+	ADD R2<<2,R3,R13
+	FMOVS F0,48(R13)
+	CMP $1,R2
 	BGE copy1
-	ADD $16, R3, R4
-	ADD $32, R3, R5
-	ADD $48, R3, R6
+	ADD $16,R3,R4
+	ADD $32,R3,R5
+	ADD $48,R3,R6
 single:
-	FMOVD 0(R5), F0
-	WORD $0x2f10a400 // uxtl v0.4s, v0.4h
-	WORD $0x0e612800 // xtn v0.4h, v0.4s
-	WORD $0x0e217800 // fcvtl v0.4s, v0.4h
-	FMOVQ 0(R6), F1
-	FMOVQ 48(R12), F2
-	WORD $0x4ea26421 // smax v1.4s, v1.4s, v2.4s
-	FMOVQ 64(R12), F2
-	WORD $0x4ea26c21 // smin v1.4s, v1.4s, v2.4s
-	WORD $0x4e21d821 // scvtf v1.4s, v1.4s
-	WORD $0x4e219821 // frintm v1.4s, v1.4s
-	FMOVQ 0(R12), F2
-	WORD $0x6ea2e423 // fcmgt v3.4s, v1.4s, v2.4s
-	WORD $0x6e621c23 // bsl v3.16b, v1.16b, v2.16b
-	FMOVQ 16(R12), F4
-	WORD $0x6ea3e485 // fcmgt v5.4s, v4.4s, v3.4s
-	WORD $0x6ee51c83 // bif v3.16b, v4.16b, v5.16b
-	WORD $0x4ea3d421 // fsub v1.4s, v1.4s, v3.4s
-	WORD $0x6ea2e425 // fcmgt v5.4s, v1.4s, v2.4s
-	WORD $0x6e621c25 // bsl v5.16b, v1.16b, v2.16b
-	WORD $0x6ea5e486 // fcmgt v6.4s, v4.4s, v5.4s
-	WORD $0x6ee61c85 // bif v5.16b, v4.16b, v6.16b
-	WORD $0x4ea5d421 // fsub v1.4s, v1.4s, v5.4s
-	WORD $0x6ea2e426 // fcmgt v6.4s, v1.4s, v2.4s
-	WORD $0x6ea61c22 // bit v2.16b, v1.16b, v6.16b
-	WORD $0x6ea2e481 // fcmgt v1.4s, v4.4s, v2.4s
-	WORD $0x6ea11c44 // bit v4.16b, v2.16b, v1.16b
-	FMOVQ 32(R12), F1
-	WORD $0x4e21d482 // fadd v2.4s, v4.4s, v1.4s
-	WORD $0x4f375442 // shl v2.4s, v2.4s, #23
-	WORD $0x6e22dc00 // fmul v0.4s, v0.4s, v2.4s
-	WORD $0x4e21d4a2 // fadd v2.4s, v5.4s, v1.4s
-	WORD $0x4f375442 // shl v2.4s, v2.4s, #23
-	WORD $0x6e22dc00 // fmul v0.4s, v0.4s, v2.4s
-	WORD $0x4e21d461 // fadd v1.4s, v3.4s, v1.4s
-	WORD $0x4f375421 // shl v1.4s, v1.4s, #23
-	WORD $0x6e21dc00 // fmul v0.4s, v0.4s, v1.4s
-	WORD $0x4e20e401 // fcmeq v1.4s, v0.4s, v0.4s
-	FMOVQ 80(R12), F2
-	WORD $0x6ee11c40 // bif v0.16b, v2.16b, v1.16b
-	WORD $0x0e216800 // fcvtn v0.4h, v0.4s
-	WORD $0x2f10a400 // uxtl v0.4s, v0.4h
-	VUZP1 V0.H8, V0.H8, V1.H8
-	FMOVD F1, 0(R4)
-	ADD $8, R4, R4
-	ADD $8, R5, R5
-	ADD $16, R6, R6
-	SUB $4, R0, R0
-	CMP $1, R0
+	FMOVD 0(R5),F0
+	uxtl_4s(0,0)
+	xtn_4h(0,0)
+	fcvtl_4s(0,0)
+	FMOVQ 0(R6),F1
+	FMOVQ 48(R12),F2
+	smax_4s(1,1,2)
+	FMOVQ 64(R12),F2
+	smin_4s(1,1,2)
+	scvtf_4s(1,1)
+	frintm_4s(1,1)
+	FMOVQ 0(R12),F2
+	fcmgt_4s(3,1,2)
+	bsl_16b(3,1,2)
+	FMOVQ 16(R12),F4
+	fcmgt_4s(5,4,3)
+	bif_16b(3,4,5)
+	fsub_4s(1,1,3)
+	fcmgt_4s(5,1,2)
+	bsl_16b(5,1,2)
+	fcmgt_4s(6,4,5)
+	bif_16b(5,4,6)
+	fsub_4s(1,1,5)
+	fcmgt_4s(6,1,2)
+	bit_16b(2,1,6)
+	fcmgt_4s(1,4,2)
+	bit_16b(4,2,1)
+	FMOVQ 32(R12),F1
+	fadd_4s(2,4,1)
+	shl_4s(2,2,23)
+	fmul_4s(0,0,2)
+	fadd_4s(2,5,1)
+	shl_4s(2,2,23)
+	fmul_4s(0,0,2)
+	fadd_4s(1,3,1)
+	shl_4s(1,1,23)
+	fmul_4s(0,0,1)
+	fcmeq_4s(1,0,0)
+	FMOVQ 80(R12),F2
+	bif_16b(0,2,1)
+	fcvtn_4h(0,0)
+	uxtl_4s(0,0)
+	VUZP1 V0.H8,V0.H8,V1.H8
+	FMOVD F1,0(R4)
+	ADD $8,R4,R4
+	ADD $8,R5,R5
+	ADD $16,R6,R6
+	SUB $4,R0,R0
+	CMP $1,R0
 	BLT finish
-	CMP $4, R0
+	CMP $4,R0
 	BLT tail
-	SUB $1, R1, R1
-	CMP $0, R1
+	SUB $1,R1,R1
+	CMP $0,R1
 	BGE single
 	B blocks
 finish:
-	CMP $0, R0
+	CMP $0,R0
 	BGE done
-	MOVD 0(R3), R4
-	ADD $4, R0, R2
+	MOVD 0(R3),R4
+	ADD $4,R0,R2
 copy2:
-	SUB $1, R2, R2
-	ADD R2<<1, R3, R13
-	MOVH 16(R13), R14
-	ADD R2<<1, R4, R13
-	MOVH R14, 0(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<1,R3,R13
+	MOVH 16(R13),R14
+	ADD R2<<1,R4,R13
+	MOVH R14,0(R13)
+	CMP $1,R2
 	BGE copy2
 done:
 	RET
 
-#define AT(offset, word) DATA LdexpF16I32<>+offset(SB)/8, $word
-AT(0,0xc2fc0000c2fc0000); AT(8,0xc2fc0000c2fc0000); AT(16,0x42fe000042fe0000); AT(24,0x42fe000042fe0000)
-AT(32,0x4b40007f4b40007f); AT(40,0x4b40007f4b40007f); AT(48,0xfffff000fffff000); AT(56,0xfffff000fffff000)
-AT(64,0x100000001000); AT(72,0x100000001000); AT(80,0x7fc000007fc00000); AT(88,0x7fc000007fc00000)
-AT(96,0x100000001); AT(104,0x100000001)
-#undef AT
-GLOBL LdexpF16I32<>(SB), RODATA|NOPTR, $112
+#define SYMBOL LdexpF16I32<>
+PAIRS(0,0xc2fc0000c2fc0000,0x42fe000042fe0000)
+PAIRS(32,0x4b40007f4b40007f,0xfffff000fffff000)
+PAIRS(64,0x100000001000,0x7fc000007fc00000)
+ONE(96,0x100000001)
+ONE(104,0x100000001)
+GLOBL SYMBOL(SB),RODATA|NOPTR,$112
+#undef SYMBOL
 
-TEXT ·LdexpF16I64NEON(SB), $96-32
-	MOVD dst+0(FP), R4
-	MOVD x+8(FP), R5
-	MOVD n+16(FP), R6
-	MOVD count+24(FP), R0
-	ADD $16, RSP, R3
-	MOVD $LdexpF16I64<>(SB), R12
+TEXT ·LdexpF16I64NEON(SB),$96-32
+	MOVD dst+0(FP),R4
+	MOVD x+8(FP),R5
+	MOVD n+16(FP),R6
+	MOVD count+24(FP),R0
+	ADD $16,RSP,R3
+	MOVD $LdexpF16I64<>(SB),R12
 blocks:
-	CMP $12, R0
+	CMP $12,R0
 	BLT singles
-	FMOVQ 0(R12), F27
-	FMOVQ 16(R12), F26
-	FMOVQ 32(R12), F25
-	FMOVQ 48(R12), F24
-	FMOVQ 64(R12), F23
-	FMOVQ 80(R12), F22
+	FMOVQ 0(R12),F27
+	FMOVQ 16(R12),F26
+	FMOVQ 32(R12),F25
+	FMOVQ 48(R12),F24
+	FMOVQ 64(R12),F23
+	FMOVQ 80(R12),F22
 block:
-	FMOVD 0(R5), F0
-	WORD $0x2f10a400 // uxtl v0.4s, v0.4h
-	FMOVD 8(R5), F1
-	WORD $0x2f10a421 // uxtl v1.4s, v1.4h
-	FMOVD 16(R5), F2
-	WORD $0x2f10a442 // uxtl v2.4s, v2.4h
-	WORD $0x0e612800 // xtn v0.4h, v0.4s
-	WORD $0x0e217800 // fcvtl v0.4s, v0.4h
-	WORD $0x0e612821 // xtn v1.4h, v1.4s
-	WORD $0x0e217821 // fcvtl v1.4s, v1.4h
-	WORD $0x0e612842 // xtn v2.4h, v2.4s
-	WORD $0x0e217842 // fcvtl v2.4s, v2.4h
-	FMOVQ 0(R6), F3
-	FMOVQ 16(R6), F4
-	FMOVQ 32(R6), F5
-	FMOVQ 48(R6), F6
-	FMOVQ 64(R6), F7
-	FMOVQ 80(R6), F8
-	WORD $0x4ee33729 // cmgt v9.2d, v25.2d, v3.2d
-	WORD $0x6ea91f23 // bit v3.16b, v25.16b, v9.16b
-	WORD $0x4ee43729 // cmgt v9.2d, v25.2d, v4.2d
-	WORD $0x6ea91f24 // bit v4.16b, v25.16b, v9.16b
-	WORD $0x4ee53729 // cmgt v9.2d, v25.2d, v5.2d
-	WORD $0x6ea91f25 // bit v5.16b, v25.16b, v9.16b
-	WORD $0x4ee63729 // cmgt v9.2d, v25.2d, v6.2d
-	WORD $0x6ea91f26 // bit v6.16b, v25.16b, v9.16b
-	WORD $0x4ee73729 // cmgt v9.2d, v25.2d, v7.2d
-	WORD $0x6ea91f27 // bit v7.16b, v25.16b, v9.16b
-	WORD $0x4ee83729 // cmgt v9.2d, v25.2d, v8.2d
-	WORD $0x6ea91f28 // bit v8.16b, v25.16b, v9.16b
-	WORD $0x4ee33709 // cmgt v9.2d, v24.2d, v3.2d
-	WORD $0x6ee91f03 // bif v3.16b, v24.16b, v9.16b
-	WORD $0x4ee43709 // cmgt v9.2d, v24.2d, v4.2d
-	WORD $0x6ee91f04 // bif v4.16b, v24.16b, v9.16b
-	WORD $0x4ee53709 // cmgt v9.2d, v24.2d, v5.2d
-	WORD $0x6ee91f05 // bif v5.16b, v24.16b, v9.16b
-	WORD $0x4ee63709 // cmgt v9.2d, v24.2d, v6.2d
-	WORD $0x6ee91f06 // bif v6.16b, v24.16b, v9.16b
-	WORD $0x4ee73709 // cmgt v9.2d, v24.2d, v7.2d
-	WORD $0x6ee91f07 // bif v7.16b, v24.16b, v9.16b
-	WORD $0x4ee83709 // cmgt v9.2d, v24.2d, v8.2d
-	WORD $0x6ee91f08 // bif v8.16b, v24.16b, v9.16b
-	WORD $0x4e841863 // uzp1 v3.4s, v3.4s, v4.4s
-	WORD $0x4e8618a4 // uzp1 v4.4s, v5.4s, v6.4s
-	WORD $0x4e8818e5 // uzp1 v5.4s, v7.4s, v8.4s
-	WORD $0x4e21d863 // scvtf v3.4s, v3.4s
-	WORD $0x4e21d884 // scvtf v4.4s, v4.4s
-	WORD $0x4e21d8a5 // scvtf v5.4s, v5.4s
-	WORD $0x4e219863 // frintm v3.4s, v3.4s
-	WORD $0x6ebbe466 // fcmgt v6.4s, v3.4s, v27.4s
-	WORD $0x6e7b1c66 // bsl v6.16b, v3.16b, v27.16b
-	WORD $0x6ea6e747 // fcmgt v7.4s, v26.4s, v6.4s
-	WORD $0x6ee71f46 // bif v6.16b, v26.16b, v7.16b
-	WORD $0x4ea6d463 // fsub v3.4s, v3.4s, v6.4s
-	WORD $0x6ebbe467 // fcmgt v7.4s, v3.4s, v27.4s
-	WORD $0x6e7b1c67 // bsl v7.16b, v3.16b, v27.16b
-	WORD $0x6ea7e748 // fcmgt v8.4s, v26.4s, v7.4s
-	WORD $0x6ee81f47 // bif v7.16b, v26.16b, v8.16b
-	WORD $0x4ea7d463 // fsub v3.4s, v3.4s, v7.4s
-	WORD $0x6ebbe468 // fcmgt v8.4s, v3.4s, v27.4s
-	WORD $0x6ee81f63 // bif v3.16b, v27.16b, v8.16b
-	WORD $0x6ea3e748 // fcmgt v8.4s, v26.4s, v3.4s
-	WORD $0x6ee81f43 // bif v3.16b, v26.16b, v8.16b
-	WORD $0x4e37d463 // fadd v3.4s, v3.4s, v23.4s
-	WORD $0x4f375463 // shl v3.4s, v3.4s, #23
-	WORD $0x6e23dc00 // fmul v0.4s, v0.4s, v3.4s
-	WORD $0x4e37d4e3 // fadd v3.4s, v7.4s, v23.4s
-	WORD $0x4f375463 // shl v3.4s, v3.4s, #23
-	WORD $0x6e23dc00 // fmul v0.4s, v0.4s, v3.4s
-	WORD $0x4e37d4c3 // fadd v3.4s, v6.4s, v23.4s
-	WORD $0x4f375463 // shl v3.4s, v3.4s, #23
-	WORD $0x6e23dc00 // fmul v0.4s, v0.4s, v3.4s
-	WORD $0x4e219883 // frintm v3.4s, v4.4s
-	WORD $0x6ebbe464 // fcmgt v4.4s, v3.4s, v27.4s
-	WORD $0x6e7b1c64 // bsl v4.16b, v3.16b, v27.16b
-	WORD $0x6ea4e746 // fcmgt v6.4s, v26.4s, v4.4s
-	WORD $0x6ee61f44 // bif v4.16b, v26.16b, v6.16b
-	WORD $0x4ea4d463 // fsub v3.4s, v3.4s, v4.4s
-	WORD $0x6ebbe466 // fcmgt v6.4s, v3.4s, v27.4s
-	WORD $0x6e7b1c66 // bsl v6.16b, v3.16b, v27.16b
-	WORD $0x6ea6e747 // fcmgt v7.4s, v26.4s, v6.4s
-	WORD $0x6ee71f46 // bif v6.16b, v26.16b, v7.16b
-	WORD $0x4ea6d463 // fsub v3.4s, v3.4s, v6.4s
-	WORD $0x6ebbe467 // fcmgt v7.4s, v3.4s, v27.4s
-	WORD $0x6ee71f63 // bif v3.16b, v27.16b, v7.16b
-	WORD $0x6ea3e747 // fcmgt v7.4s, v26.4s, v3.4s
-	WORD $0x6ee71f43 // bif v3.16b, v26.16b, v7.16b
-	WORD $0x4e37d463 // fadd v3.4s, v3.4s, v23.4s
-	WORD $0x4f375463 // shl v3.4s, v3.4s, #23
-	WORD $0x6e23dc21 // fmul v1.4s, v1.4s, v3.4s
-	WORD $0x4e37d4c3 // fadd v3.4s, v6.4s, v23.4s
-	WORD $0x4f375463 // shl v3.4s, v3.4s, #23
-	WORD $0x6e23dc21 // fmul v1.4s, v1.4s, v3.4s
-	WORD $0x4e37d483 // fadd v3.4s, v4.4s, v23.4s
-	WORD $0x4f375463 // shl v3.4s, v3.4s, #23
-	WORD $0x6e23dc21 // fmul v1.4s, v1.4s, v3.4s
-	WORD $0x4e2198a3 // frintm v3.4s, v5.4s
-	WORD $0x6ebbe464 // fcmgt v4.4s, v3.4s, v27.4s
-	WORD $0x6e7b1c64 // bsl v4.16b, v3.16b, v27.16b
-	WORD $0x6ea4e745 // fcmgt v5.4s, v26.4s, v4.4s
-	WORD $0x6ee51f44 // bif v4.16b, v26.16b, v5.16b
-	WORD $0x4ea4d463 // fsub v3.4s, v3.4s, v4.4s
-	WORD $0x6ebbe465 // fcmgt v5.4s, v3.4s, v27.4s
-	WORD $0x6e7b1c65 // bsl v5.16b, v3.16b, v27.16b
-	WORD $0x6ea5e746 // fcmgt v6.4s, v26.4s, v5.4s
-	WORD $0x6ee61f45 // bif v5.16b, v26.16b, v6.16b
-	WORD $0x4ea5d463 // fsub v3.4s, v3.4s, v5.4s
-	WORD $0x6ebbe466 // fcmgt v6.4s, v3.4s, v27.4s
-	WORD $0x6ee61f63 // bif v3.16b, v27.16b, v6.16b
-	WORD $0x6ea3e746 // fcmgt v6.4s, v26.4s, v3.4s
-	WORD $0x6ee61f43 // bif v3.16b, v26.16b, v6.16b
-	WORD $0x4e37d463 // fadd v3.4s, v3.4s, v23.4s
-	WORD $0x4f375463 // shl v3.4s, v3.4s, #23
-	WORD $0x6e23dc42 // fmul v2.4s, v2.4s, v3.4s
-	WORD $0x4e37d4a3 // fadd v3.4s, v5.4s, v23.4s
-	WORD $0x4f375463 // shl v3.4s, v3.4s, #23
-	WORD $0x6e23dc42 // fmul v2.4s, v2.4s, v3.4s
-	WORD $0x4e37d483 // fadd v3.4s, v4.4s, v23.4s
-	WORD $0x4f375463 // shl v3.4s, v3.4s, #23
-	WORD $0x6e23dc42 // fmul v2.4s, v2.4s, v3.4s
-	WORD $0x4e20e403 // fcmeq v3.4s, v0.4s, v0.4s
-	WORD $0x4e21e424 // fcmeq v4.4s, v1.4s, v1.4s
-	WORD $0x4e22e445 // fcmeq v5.4s, v2.4s, v2.4s
-	WORD $0x6ee31ec0 // bif v0.16b, v22.16b, v3.16b
-	WORD $0x6ee41ec1 // bif v1.16b, v22.16b, v4.16b
-	WORD $0x6ee51ec2 // bif v2.16b, v22.16b, v5.16b
-	WORD $0x0e216800 // fcvtn v0.4h, v0.4s
-	WORD $0x2f10a400 // uxtl v0.4s, v0.4h
-	WORD $0x0e216821 // fcvtn v1.4h, v1.4s
-	WORD $0x2f10a421 // uxtl v1.4s, v1.4h
-	WORD $0x0e216842 // fcvtn v2.4h, v2.4s
-	WORD $0x2f10a442 // uxtl v2.4s, v2.4h
-	VUZP1 V0.H8, V0.H8, V3.H8
-	FMOVD F3, 0(R4)
-	VUZP1 V1.H8, V1.H8, V0.H8
-	FMOVD F0, 8(R4)
-	VUZP1 V2.H8, V2.H8, V0.H8
-	FMOVD F0, 16(R4)
+	FMOVD 0(R5),F0
+	uxtl_4s(0,0)
+	FMOVD 8(R5),F1
+	uxtl_4s(1,1)
+	FMOVD 16(R5),F2
+	uxtl_4s(2,2)
+	xtn_4h(0,0)
+	fcvtl_4s(0,0)
+	xtn_4h(1,1)
+	fcvtl_4s(1,1)
+	xtn_4h(2,2)
+	fcvtl_4s(2,2)
+	FMOVQ 0(R6),F3
+	FMOVQ 16(R6),F4
+	FMOVQ 32(R6),F5
+	FMOVQ 48(R6),F6
+	FMOVQ 64(R6),F7
+	FMOVQ 80(R6),F8
+	cmgt_2d(9,25,3)
+	bit_16b(3,25,9)
+	cmgt_2d(9,25,4)
+	bit_16b(4,25,9)
+	cmgt_2d(9,25,5)
+	bit_16b(5,25,9)
+	cmgt_2d(9,25,6)
+	bit_16b(6,25,9)
+	cmgt_2d(9,25,7)
+	bit_16b(7,25,9)
+	cmgt_2d(9,25,8)
+	bit_16b(8,25,9)
+	cmgt_2d(9,24,3)
+	bif_16b(3,24,9)
+	cmgt_2d(9,24,4)
+	bif_16b(4,24,9)
+	cmgt_2d(9,24,5)
+	bif_16b(5,24,9)
+	cmgt_2d(9,24,6)
+	bif_16b(6,24,9)
+	cmgt_2d(9,24,7)
+	bif_16b(7,24,9)
+	cmgt_2d(9,24,8)
+	bif_16b(8,24,9)
+	uzp1_4s(3,3,4)
+	uzp1_4s(4,5,6)
+	uzp1_4s(5,7,8)
+	scvtf_4s(3,3)
+	scvtf_4s(4,4)
+	scvtf_4s(5,5)
+	frintm_4s(3,3)
+	fcmgt_4s(6,3,27)
+	bsl_16b(6,3,27)
+	fcmgt_4s(7,26,6)
+	bif_16b(6,26,7)
+	fsub_4s(3,3,6)
+	fcmgt_4s(7,3,27)
+	bsl_16b(7,3,27)
+	fcmgt_4s(8,26,7)
+	bif_16b(7,26,8)
+	fsub_4s(3,3,7)
+	fcmgt_4s(8,3,27)
+	bif_16b(3,27,8)
+	fcmgt_4s(8,26,3)
+	bif_16b(3,26,8)
+	fadd_4s(3,3,23)
+	shl_4s(3,3,23)
+	fmul_4s(0,0,3)
+	fadd_4s(3,7,23)
+	shl_4s(3,3,23)
+	fmul_4s(0,0,3)
+	fadd_4s(3,6,23)
+	shl_4s(3,3,23)
+	fmul_4s(0,0,3)
+	frintm_4s(3,4)
+	fcmgt_4s(4,3,27)
+	bsl_16b(4,3,27)
+	fcmgt_4s(6,26,4)
+	bif_16b(4,26,6)
+	fsub_4s(3,3,4)
+	fcmgt_4s(6,3,27)
+	bsl_16b(6,3,27)
+	fcmgt_4s(7,26,6)
+	bif_16b(6,26,7)
+	fsub_4s(3,3,6)
+	fcmgt_4s(7,3,27)
+	bif_16b(3,27,7)
+	fcmgt_4s(7,26,3)
+	bif_16b(3,26,7)
+	fadd_4s(3,3,23)
+	shl_4s(3,3,23)
+	fmul_4s(1,1,3)
+	fadd_4s(3,6,23)
+	shl_4s(3,3,23)
+	fmul_4s(1,1,3)
+	fadd_4s(3,4,23)
+	shl_4s(3,3,23)
+	fmul_4s(1,1,3)
+	frintm_4s(3,5)
+	fcmgt_4s(4,3,27)
+	bsl_16b(4,3,27)
+	fcmgt_4s(5,26,4)
+	bif_16b(4,26,5)
+	fsub_4s(3,3,4)
+	fcmgt_4s(5,3,27)
+	bsl_16b(5,3,27)
+	fcmgt_4s(6,26,5)
+	bif_16b(5,26,6)
+	fsub_4s(3,3,5)
+	fcmgt_4s(6,3,27)
+	bif_16b(3,27,6)
+	fcmgt_4s(6,26,3)
+	bif_16b(3,26,6)
+	fadd_4s(3,3,23)
+	shl_4s(3,3,23)
+	fmul_4s(2,2,3)
+	fadd_4s(3,5,23)
+	shl_4s(3,3,23)
+	fmul_4s(2,2,3)
+	fadd_4s(3,4,23)
+	shl_4s(3,3,23)
+	fmul_4s(2,2,3)
+	fcmeq_4s(3,0,0)
+	fcmeq_4s(4,1,1)
+	fcmeq_4s(5,2,2)
+	bif_16b(0,22,3)
+	bif_16b(1,22,4)
+	bif_16b(2,22,5)
+	fcvtn_4h(0,0)
+	uxtl_4s(0,0)
+	fcvtn_4h(1,1)
+	uxtl_4s(1,1)
+	fcvtn_4h(2,2)
+	uxtl_4s(2,2)
+	VUZP1 V0.H8,V0.H8,V3.H8
+	FMOVD F3,0(R4)
+	VUZP1 V1.H8,V1.H8,V0.H8
+	FMOVD F0,8(R4)
+	VUZP1 V2.H8,V2.H8,V0.H8
+	FMOVD F0,16(R4)
 next:
-	ADD $24, R4, R4
-	ADD $24, R5, R5
-	ADD $96, R6, R6
-	SUB $12, R0, R0
-	CMP $12, R0
+	ADD $24,R4,R4
+	ADD $24,R5,R5
+	ADD $96,R6,R6
+	SUB $12,R0,R0
+	CMP $12,R0
 	BGE block
 leave:
 singles:
-	CMP $1, R0
+	CMP $1,R0
 	BLT done
-	MOVZ $3, R1
-	CMP $4, R0
+	MOVZ $3,R1
+	CMP $4,R0
 	BGE single
 tail:
-	MOVD R4, 0(R3)
-	FMOVQ 96(R12), F0
-	FMOVQ F0, 32(R3)
-	FMOVQ 112(R12), F0
-	FMOVQ F0, 48(R3)
-	FMOVQ 112(R12), F0
-	FMOVQ F0, 64(R3)
-	ADD $0, R0, R2
+	MOVD R4,0(R3)
+	FMOVQ 96(R12),F0
+	FMOVQ F0,32(R3)
+	FMOVQ 112(R12),F0
+	FMOVQ F0,48(R3)
+	FMOVQ 112(R12),F0
+	FMOVQ F0,64(R3)
+	ADD $0,R0,R2
 copy1:
-	SUB $1, R2, R2
-	ADD R2<<1, R5, R13
-	MOVH 0(R13), R14
-	ADD R2<<1, R3, R13
-	MOVH R14, 32(R13)
-	ADD R2<<3, R6, R13
-	FMOVD 0(R13), F0
-	ADD R2<<3, R3, R13
-	FMOVD F0, 48(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<1,R5,R13
+	MOVH 0(R13),R14
+	ADD R2<<1,R3,R13
+	MOVH R14,32(R13)
+	ADD R2<<3,R6,R13
+	FMOVD 0(R13),F0
+	ADD R2<<3,R3,R13
+	FMOVD F0,48(R13)
+	CMP $1,R2
 	BGE copy1
-	ADD $16, R3, R4
-	ADD $32, R3, R5
-	ADD $48, R3, R6
+	ADD $16,R3,R4
+	ADD $32,R3,R5
+	ADD $48,R3,R6
 single:
-	FMOVD 0(R5), F0
-	WORD $0x2f10a400 // uxtl v0.4s, v0.4h
-	WORD $0x0e612800 // xtn v0.4h, v0.4s
-	WORD $0x0e217800 // fcvtl v0.4s, v0.4h
-	FMOVQ 0(R6), F1
-	FMOVQ 16(R6), F2
-	FMOVQ 32(R12), F3
-	WORD $0x4ee13464 // cmgt v4.2d, v3.2d, v1.2d
-	WORD $0x6ea41c61 // bit v1.16b, v3.16b, v4.16b
-	WORD $0x4ee23464 // cmgt v4.2d, v3.2d, v2.2d
-	WORD $0x6ea41c62 // bit v2.16b, v3.16b, v4.16b
-	FMOVQ 48(R12), F3
-	WORD $0x4ee13464 // cmgt v4.2d, v3.2d, v1.2d
-	WORD $0x6ee41c61 // bif v1.16b, v3.16b, v4.16b
-	WORD $0x4ee23464 // cmgt v4.2d, v3.2d, v2.2d
-	WORD $0x6ea41c43 // bit v3.16b, v2.16b, v4.16b
-	WORD $0x4e831821 // uzp1 v1.4s, v1.4s, v3.4s
-	WORD $0x4e21d821 // scvtf v1.4s, v1.4s
-	WORD $0x4e219821 // frintm v1.4s, v1.4s
-	FMOVQ 0(R12), F2
-	WORD $0x6ea2e423 // fcmgt v3.4s, v1.4s, v2.4s
-	WORD $0x6e621c23 // bsl v3.16b, v1.16b, v2.16b
-	FMOVQ 16(R12), F4
-	WORD $0x6ea3e485 // fcmgt v5.4s, v4.4s, v3.4s
-	WORD $0x6ee51c83 // bif v3.16b, v4.16b, v5.16b
-	WORD $0x4ea3d421 // fsub v1.4s, v1.4s, v3.4s
-	WORD $0x6ea2e425 // fcmgt v5.4s, v1.4s, v2.4s
-	WORD $0x6e621c25 // bsl v5.16b, v1.16b, v2.16b
-	WORD $0x6ea5e486 // fcmgt v6.4s, v4.4s, v5.4s
-	WORD $0x6ee61c85 // bif v5.16b, v4.16b, v6.16b
-	WORD $0x4ea5d421 // fsub v1.4s, v1.4s, v5.4s
-	WORD $0x6ea2e426 // fcmgt v6.4s, v1.4s, v2.4s
-	WORD $0x6ea61c22 // bit v2.16b, v1.16b, v6.16b
-	WORD $0x6ea2e481 // fcmgt v1.4s, v4.4s, v2.4s
-	WORD $0x6ea11c44 // bit v4.16b, v2.16b, v1.16b
-	FMOVQ 64(R12), F1
-	WORD $0x4e21d482 // fadd v2.4s, v4.4s, v1.4s
-	WORD $0x4f375442 // shl v2.4s, v2.4s, #23
-	WORD $0x6e22dc00 // fmul v0.4s, v0.4s, v2.4s
-	WORD $0x4e21d4a2 // fadd v2.4s, v5.4s, v1.4s
-	WORD $0x4f375442 // shl v2.4s, v2.4s, #23
-	WORD $0x6e22dc00 // fmul v0.4s, v0.4s, v2.4s
-	WORD $0x4e21d461 // fadd v1.4s, v3.4s, v1.4s
-	WORD $0x4f375421 // shl v1.4s, v1.4s, #23
-	WORD $0x6e21dc00 // fmul v0.4s, v0.4s, v1.4s
-	WORD $0x4e20e401 // fcmeq v1.4s, v0.4s, v0.4s
-	FMOVQ 80(R12), F2
-	WORD $0x6ee11c40 // bif v0.16b, v2.16b, v1.16b
-	WORD $0x0e216800 // fcvtn v0.4h, v0.4s
-	WORD $0x2f10a400 // uxtl v0.4s, v0.4h
-	VUZP1 V0.H8, V0.H8, V1.H8
-	FMOVD F1, 0(R4)
-	ADD $8, R4, R4
-	ADD $8, R5, R5
-	ADD $32, R6, R6
-	SUB $4, R0, R0
-	CMP $1, R0
+	FMOVD 0(R5),F0
+	uxtl_4s(0,0)
+	xtn_4h(0,0)
+	fcvtl_4s(0,0)
+	FMOVQ 0(R6),F1
+	FMOVQ 16(R6),F2
+	FMOVQ 32(R12),F3
+	cmgt_2d(4,3,1)
+	bit_16b(1,3,4)
+	cmgt_2d(4,3,2)
+	bit_16b(2,3,4)
+	FMOVQ 48(R12),F3
+	cmgt_2d(4,3,1)
+	bif_16b(1,3,4)
+	cmgt_2d(4,3,2)
+	bit_16b(3,2,4)
+	uzp1_4s(1,1,3)
+	scvtf_4s(1,1)
+	frintm_4s(1,1)
+	FMOVQ 0(R12),F2
+	fcmgt_4s(3,1,2)
+	bsl_16b(3,1,2)
+	FMOVQ 16(R12),F4
+	fcmgt_4s(5,4,3)
+	bif_16b(3,4,5)
+	fsub_4s(1,1,3)
+	fcmgt_4s(5,1,2)
+	bsl_16b(5,1,2)
+	fcmgt_4s(6,4,5)
+	bif_16b(5,4,6)
+	fsub_4s(1,1,5)
+	fcmgt_4s(6,1,2)
+	bit_16b(2,1,6)
+	fcmgt_4s(1,4,2)
+	bit_16b(4,2,1)
+	FMOVQ 64(R12),F1
+	fadd_4s(2,4,1)
+	shl_4s(2,2,23)
+	fmul_4s(0,0,2)
+	fadd_4s(2,5,1)
+	shl_4s(2,2,23)
+	fmul_4s(0,0,2)
+	fadd_4s(1,3,1)
+	shl_4s(1,1,23)
+	fmul_4s(0,0,1)
+	fcmeq_4s(1,0,0)
+	FMOVQ 80(R12),F2
+	bif_16b(0,2,1)
+	fcvtn_4h(0,0)
+	uxtl_4s(0,0)
+	VUZP1 V0.H8,V0.H8,V1.H8
+	FMOVD F1,0(R4)
+	ADD $8,R4,R4
+	ADD $8,R5,R5
+	ADD $32,R6,R6
+	SUB $4,R0,R0
+	CMP $1,R0
 	BLT finish
-	CMP $4, R0
+	CMP $4,R0
 	BLT tail
-	SUB $1, R1, R1
-	CMP $0, R1
+	SUB $1,R1,R1
+	CMP $0,R1
 	BGE single
 	B blocks
 finish:
-	CMP $0, R0
+	CMP $0,R0
 	BGE done
-	MOVD 0(R3), R4
-	ADD $4, R0, R2
+	MOVD 0(R3),R4
+	ADD $4,R0,R2
 copy2:
-	SUB $1, R2, R2
-	ADD R2<<1, R3, R13
-	MOVH 16(R13), R14
-	ADD R2<<1, R4, R13
-	MOVH R14, 0(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<1,R3,R13
+	MOVH 16(R13),R14
+	ADD R2<<1,R4,R13
+	MOVH R14,0(R13)
+	CMP $1,R2
 	BGE copy2
 done:
 	RET
 
-#define AT(offset, word) DATA LdexpF16I64<>+offset(SB)/8, $word
-AT(0,0xc2fc0000c2fc0000); AT(8,0xc2fc0000c2fc0000); AT(16,0x42fe000042fe0000); AT(24,0x42fe000042fe0000)
-AT(32,0xfffffffffffff000); AT(40,0xfffffffffffff000); AT(48,0x1000); AT(56,0x1000)
-AT(64,0x4b40007f4b40007f); AT(72,0x4b40007f4b40007f); AT(80,0x7fc000007fc00000); AT(88,0x7fc000007fc00000)
-AT(96,0x100000001); AT(104,0x100000001); AT(112,0x1); AT(120,0x1)
-#undef AT
-GLOBL LdexpF16I64<>(SB), RODATA|NOPTR, $128
+#define SYMBOL LdexpF16I64<>
+PAIRS(0,0xc2fc0000c2fc0000,0x42fe000042fe0000)
+PAIRS(32,0xfffffffffffff000,0x1000)
+PAIRS(64,0x4b40007f4b40007f,0x7fc000007fc00000)
+PAIRS(96,0x100000001,0x1)
+GLOBL SYMBOL(SB),RODATA|NOPTR,$128
+#undef SYMBOL
 
-TEXT ·LdexpBF16I32NEON(SB), $80-32
-	MOVD dst+0(FP), R4
-	MOVD x+8(FP), R5
-	MOVD n+16(FP), R6
-	MOVD count+24(FP), R0
-	ADD $16, RSP, R3
-	MOVD $LdexpBF16I32<>(SB), R12
+TEXT ·LdexpBF16I32NEON(SB),$80-32
+	MOVD dst+0(FP),R4
+	MOVD x+8(FP),R5
+	MOVD n+16(FP),R6
+	MOVD count+24(FP),R0
+	ADD $16,RSP,R3
+	MOVD $LdexpBF16I32<>(SB),R12
 blocks:
-	CMP $12, R0
+	CMP $12,R0
 	BLT singles
-	FMOVQ 0(R12), F27
-	FMOVQ 16(R12), F26
-	FMOVQ 32(R12), F25
-	FMOVQ 48(R12), F24
-	FMOVQ 64(R12), F23
-	FMOVQ 80(R12), F22
-	FMOVQ 96(R12), F21
-	FMOVQ 112(R12), F20
+	FMOVQ 0(R12),F27
+	FMOVQ 16(R12),F26
+	FMOVQ 32(R12),F25
+	FMOVQ 48(R12),F24
+	FMOVQ 64(R12),F23
+	FMOVQ 80(R12),F22
+	FMOVQ 96(R12),F21
+	FMOVQ 112(R12),F20
 block:
-	FMOVD 0(R5), F0
-	WORD $0x2f10a400 // uxtl v0.4s, v0.4h
-	FMOVD 8(R5), F1
-	WORD $0x2f10a421 // uxtl v1.4s, v1.4h
-	FMOVD 16(R5), F2
-	WORD $0x2f10a442 // uxtl v2.4s, v2.4h
-	WORD $0x4f305400 // shl v0.4s, v0.4s, #16
-	WORD $0x4f305421 // shl v1.4s, v1.4s, #16
-	WORD $0x4f305442 // shl v2.4s, v2.4s, #16
-	FMOVQ 0(R6), F3
-	FMOVQ 16(R6), F4
-	FMOVQ 32(R6), F5
-	WORD $0x4eb86463 // smax v3.4s, v3.4s, v24.4s
-	WORD $0x4eb86484 // smax v4.4s, v4.4s, v24.4s
-	WORD $0x4eb864a5 // smax v5.4s, v5.4s, v24.4s
-	WORD $0x4eb76c63 // smin v3.4s, v3.4s, v23.4s
-	WORD $0x4eb76c84 // smin v4.4s, v4.4s, v23.4s
-	WORD $0x4eb76ca5 // smin v5.4s, v5.4s, v23.4s
-	WORD $0x4e21d863 // scvtf v3.4s, v3.4s
-	WORD $0x4e21d884 // scvtf v4.4s, v4.4s
-	WORD $0x4e21d8a5 // scvtf v5.4s, v5.4s
-	WORD $0x4e219863 // frintm v3.4s, v3.4s
-	WORD $0x6ebbe466 // fcmgt v6.4s, v3.4s, v27.4s
-	WORD $0x6e7b1c66 // bsl v6.16b, v3.16b, v27.16b
-	WORD $0x6ea6e747 // fcmgt v7.4s, v26.4s, v6.4s
-	WORD $0x6ee71f46 // bif v6.16b, v26.16b, v7.16b
-	WORD $0x4ea6d463 // fsub v3.4s, v3.4s, v6.4s
-	WORD $0x6ebbe467 // fcmgt v7.4s, v3.4s, v27.4s
-	WORD $0x6e7b1c67 // bsl v7.16b, v3.16b, v27.16b
-	WORD $0x6ea7e748 // fcmgt v8.4s, v26.4s, v7.4s
-	WORD $0x6ee81f47 // bif v7.16b, v26.16b, v8.16b
-	WORD $0x4ea7d463 // fsub v3.4s, v3.4s, v7.4s
-	WORD $0x6ebbe468 // fcmgt v8.4s, v3.4s, v27.4s
-	WORD $0x6ee81f63 // bif v3.16b, v27.16b, v8.16b
-	WORD $0x6ea3e748 // fcmgt v8.4s, v26.4s, v3.4s
-	WORD $0x6ee81f43 // bif v3.16b, v26.16b, v8.16b
-	WORD $0x4e39d463 // fadd v3.4s, v3.4s, v25.4s
-	WORD $0x4f375463 // shl v3.4s, v3.4s, #23
-	WORD $0x6e23dc00 // fmul v0.4s, v0.4s, v3.4s
-	WORD $0x4e39d4e3 // fadd v3.4s, v7.4s, v25.4s
-	WORD $0x4f375463 // shl v3.4s, v3.4s, #23
-	WORD $0x6e23dc00 // fmul v0.4s, v0.4s, v3.4s
-	WORD $0x4e39d4c3 // fadd v3.4s, v6.4s, v25.4s
-	WORD $0x4f375463 // shl v3.4s, v3.4s, #23
-	WORD $0x6e23dc00 // fmul v0.4s, v0.4s, v3.4s
-	WORD $0x4e219883 // frintm v3.4s, v4.4s
-	WORD $0x6ebbe464 // fcmgt v4.4s, v3.4s, v27.4s
-	WORD $0x6e7b1c64 // bsl v4.16b, v3.16b, v27.16b
-	WORD $0x6ea4e746 // fcmgt v6.4s, v26.4s, v4.4s
-	WORD $0x6ee61f44 // bif v4.16b, v26.16b, v6.16b
-	WORD $0x4ea4d463 // fsub v3.4s, v3.4s, v4.4s
-	WORD $0x6ebbe466 // fcmgt v6.4s, v3.4s, v27.4s
-	WORD $0x6e7b1c66 // bsl v6.16b, v3.16b, v27.16b
-	WORD $0x6ea6e747 // fcmgt v7.4s, v26.4s, v6.4s
-	WORD $0x6ee71f46 // bif v6.16b, v26.16b, v7.16b
-	WORD $0x4ea6d463 // fsub v3.4s, v3.4s, v6.4s
-	WORD $0x6ebbe467 // fcmgt v7.4s, v3.4s, v27.4s
-	WORD $0x6ee71f63 // bif v3.16b, v27.16b, v7.16b
-	WORD $0x6ea3e747 // fcmgt v7.4s, v26.4s, v3.4s
-	WORD $0x6ee71f43 // bif v3.16b, v26.16b, v7.16b
-	WORD $0x4e39d463 // fadd v3.4s, v3.4s, v25.4s
-	WORD $0x4f375463 // shl v3.4s, v3.4s, #23
-	WORD $0x6e23dc21 // fmul v1.4s, v1.4s, v3.4s
-	WORD $0x4e39d4c3 // fadd v3.4s, v6.4s, v25.4s
-	WORD $0x4f375463 // shl v3.4s, v3.4s, #23
-	WORD $0x6e23dc21 // fmul v1.4s, v1.4s, v3.4s
-	WORD $0x4e39d483 // fadd v3.4s, v4.4s, v25.4s
-	WORD $0x4f375463 // shl v3.4s, v3.4s, #23
-	WORD $0x6e23dc21 // fmul v1.4s, v1.4s, v3.4s
-	WORD $0x4e2198a3 // frintm v3.4s, v5.4s
-	WORD $0x6ebbe464 // fcmgt v4.4s, v3.4s, v27.4s
-	WORD $0x6e7b1c64 // bsl v4.16b, v3.16b, v27.16b
-	WORD $0x6ea4e745 // fcmgt v5.4s, v26.4s, v4.4s
-	WORD $0x6ee51f44 // bif v4.16b, v26.16b, v5.16b
-	WORD $0x4ea4d463 // fsub v3.4s, v3.4s, v4.4s
-	WORD $0x6ebbe465 // fcmgt v5.4s, v3.4s, v27.4s
-	WORD $0x6e7b1c65 // bsl v5.16b, v3.16b, v27.16b
-	WORD $0x6ea5e746 // fcmgt v6.4s, v26.4s, v5.4s
-	WORD $0x6ee61f45 // bif v5.16b, v26.16b, v6.16b
-	WORD $0x4ea5d463 // fsub v3.4s, v3.4s, v5.4s
-	WORD $0x6ebbe466 // fcmgt v6.4s, v3.4s, v27.4s
-	WORD $0x6ee61f63 // bif v3.16b, v27.16b, v6.16b
-	WORD $0x6ea3e746 // fcmgt v6.4s, v26.4s, v3.4s
-	WORD $0x6ee61f43 // bif v3.16b, v26.16b, v6.16b
-	WORD $0x4e39d463 // fadd v3.4s, v3.4s, v25.4s
-	WORD $0x4f375463 // shl v3.4s, v3.4s, #23
-	WORD $0x6e23dc42 // fmul v2.4s, v2.4s, v3.4s
-	WORD $0x4e39d4a3 // fadd v3.4s, v5.4s, v25.4s
-	WORD $0x4f375463 // shl v3.4s, v3.4s, #23
-	WORD $0x6e23dc42 // fmul v2.4s, v2.4s, v3.4s
-	WORD $0x4e39d483 // fadd v3.4s, v4.4s, v25.4s
-	WORD $0x4f375463 // shl v3.4s, v3.4s, #23
-	WORD $0x6e23dc42 // fmul v2.4s, v2.4s, v3.4s
-	WORD $0x4e20e403 // fcmeq v3.4s, v0.4s, v0.4s
-	WORD $0x4e21e424 // fcmeq v4.4s, v1.4s, v1.4s
-	WORD $0x4e22e445 // fcmeq v5.4s, v2.4s, v2.4s
-	WORD $0x6ee31ec0 // bif v0.16b, v22.16b, v3.16b
-	WORD $0x6ee41ec1 // bif v1.16b, v22.16b, v4.16b
-	WORD $0x6ee51ec2 // bif v2.16b, v22.16b, v5.16b
-	WORD $0x4eb58403 // add v3.4s, v0.4s, v21.4s
-	WORD $0x4eb58424 // add v4.4s, v1.4s, v21.4s
-	WORD $0x4eb58445 // add v5.4s, v2.4s, v21.4s
-	WORD $0x6f300400 // ushr v0.4s, v0.4s, #16
-	WORD $0x6f300421 // ushr v1.4s, v1.4s, #16
-	WORD $0x6f300442 // ushr v2.4s, v2.4s, #16
-	WORD $0x4e341c00 // and v0.16b, v0.16b, v20.16b
-	WORD $0x4e341c21 // and v1.16b, v1.16b, v20.16b
-	WORD $0x4e341c42 // and v2.16b, v2.16b, v20.16b
-	WORD $0x4ea08460 // add v0.4s, v3.4s, v0.4s
-	WORD $0x4ea18481 // add v1.4s, v4.4s, v1.4s
-	WORD $0x4ea284a2 // add v2.4s, v5.4s, v2.4s
-	WORD $0x6f300400 // ushr v0.4s, v0.4s, #16
-	WORD $0x6f300421 // ushr v1.4s, v1.4s, #16
-	WORD $0x6f300442 // ushr v2.4s, v2.4s, #16
-	VUZP1 V0.H8, V0.H8, V3.H8
-	FMOVD F3, 0(R4)
-	VUZP1 V1.H8, V1.H8, V0.H8
-	FMOVD F0, 8(R4)
-	VUZP1 V2.H8, V2.H8, V0.H8
-	FMOVD F0, 16(R4)
+	FMOVD 0(R5),F0
+	uxtl_4s(0,0)
+	FMOVD 8(R5),F1
+	uxtl_4s(1,1)
+	FMOVD 16(R5),F2
+	uxtl_4s(2,2)
+	shl_4s(0,0,16)
+	shl_4s(1,1,16)
+	shl_4s(2,2,16)
+	FMOVQ 0(R6),F3
+	FMOVQ 16(R6),F4
+	FMOVQ 32(R6),F5
+	smax_4s(3,3,24)
+	smax_4s(4,4,24)
+	smax_4s(5,5,24)
+	smin_4s(3,3,23)
+	smin_4s(4,4,23)
+	smin_4s(5,5,23)
+	scvtf_4s(3,3)
+	scvtf_4s(4,4)
+	scvtf_4s(5,5)
+	frintm_4s(3,3)
+	fcmgt_4s(6,3,27)
+	bsl_16b(6,3,27)
+	fcmgt_4s(7,26,6)
+	bif_16b(6,26,7)
+	fsub_4s(3,3,6)
+	fcmgt_4s(7,3,27)
+	bsl_16b(7,3,27)
+	fcmgt_4s(8,26,7)
+	bif_16b(7,26,8)
+	fsub_4s(3,3,7)
+	fcmgt_4s(8,3,27)
+	bif_16b(3,27,8)
+	fcmgt_4s(8,26,3)
+	bif_16b(3,26,8)
+	fadd_4s(3,3,25)
+	shl_4s(3,3,23)
+	fmul_4s(0,0,3)
+	fadd_4s(3,7,25)
+	shl_4s(3,3,23)
+	fmul_4s(0,0,3)
+	fadd_4s(3,6,25)
+	shl_4s(3,3,23)
+	fmul_4s(0,0,3)
+	frintm_4s(3,4)
+	fcmgt_4s(4,3,27)
+	bsl_16b(4,3,27)
+	fcmgt_4s(6,26,4)
+	bif_16b(4,26,6)
+	fsub_4s(3,3,4)
+	fcmgt_4s(6,3,27)
+	bsl_16b(6,3,27)
+	fcmgt_4s(7,26,6)
+	bif_16b(6,26,7)
+	fsub_4s(3,3,6)
+	fcmgt_4s(7,3,27)
+	bif_16b(3,27,7)
+	fcmgt_4s(7,26,3)
+	bif_16b(3,26,7)
+	fadd_4s(3,3,25)
+	shl_4s(3,3,23)
+	fmul_4s(1,1,3)
+	fadd_4s(3,6,25)
+	shl_4s(3,3,23)
+	fmul_4s(1,1,3)
+	fadd_4s(3,4,25)
+	shl_4s(3,3,23)
+	fmul_4s(1,1,3)
+	frintm_4s(3,5)
+	fcmgt_4s(4,3,27)
+	bsl_16b(4,3,27)
+	fcmgt_4s(5,26,4)
+	bif_16b(4,26,5)
+	fsub_4s(3,3,4)
+	fcmgt_4s(5,3,27)
+	bsl_16b(5,3,27)
+	fcmgt_4s(6,26,5)
+	bif_16b(5,26,6)
+	fsub_4s(3,3,5)
+	fcmgt_4s(6,3,27)
+	bif_16b(3,27,6)
+	fcmgt_4s(6,26,3)
+	bif_16b(3,26,6)
+	fadd_4s(3,3,25)
+	shl_4s(3,3,23)
+	fmul_4s(2,2,3)
+	fadd_4s(3,5,25)
+	shl_4s(3,3,23)
+	fmul_4s(2,2,3)
+	fadd_4s(3,4,25)
+	shl_4s(3,3,23)
+	fmul_4s(2,2,3)
+	fcmeq_4s(3,0,0)
+	fcmeq_4s(4,1,1)
+	fcmeq_4s(5,2,2)
+	bif_16b(0,22,3)
+	bif_16b(1,22,4)
+	bif_16b(2,22,5)
+	add_4s(3,0,21)
+	add_4s(4,1,21)
+	add_4s(5,2,21)
+	ushr_4s(0,0,16)
+	ushr_4s(1,1,16)
+	ushr_4s(2,2,16)
+	and_16b(0,0,20)
+	and_16b(1,1,20)
+	and_16b(2,2,20)
+	add_4s(0,3,0)
+	add_4s(1,4,1)
+	add_4s(2,5,2)
+	ushr_4s(0,0,16)
+	ushr_4s(1,1,16)
+	ushr_4s(2,2,16)
+	VUZP1 V0.H8,V0.H8,V3.H8
+	FMOVD F3,0(R4)
+	VUZP1 V1.H8,V1.H8,V0.H8
+	FMOVD F0,8(R4)
+	VUZP1 V2.H8,V2.H8,V0.H8
+	FMOVD F0,16(R4)
 next:
-	ADD $24, R4, R4
-	ADD $24, R5, R5
-	ADD $48, R6, R6
-	SUB $12, R0, R0
-	CMP $12, R0
+	ADD $24,R4,R4
+	ADD $24,R5,R5
+	ADD $48,R6,R6
+	SUB $12,R0,R0
+	CMP $12,R0
 	BGE block
 leave:
 singles:
-	CMP $1, R0
+	CMP $1,R0
 	BLT done
-	MOVZ $3, R1
-	CMP $4, R0
+	MOVZ $3,R1
+	CMP $4,R0
 	BGE single
 tail:
-	MOVD R4, 0(R3)
-	FMOVQ 112(R12), F0
-	FMOVQ F0, 32(R3)
-	FMOVQ 112(R12), F0
-	FMOVQ F0, 48(R3)
-	ADD $0, R0, R2
+	MOVD R4,0(R3)
+	FMOVQ 112(R12),F0
+	FMOVQ F0,32(R3)
+	FMOVQ 112(R12),F0
+	FMOVQ F0,48(R3)
+	ADD $0,R0,R2
 copy1:
-	SUB $1, R2, R2
-	ADD R2<<1, R5, R13
-	MOVH 0(R13), R14
-	ADD R2<<1, R3, R13
-	MOVH R14, 32(R13)
-	ADD R2<<2, R6, R13
-	FMOVS 0(R13), F0
-	ADD R2<<2, R3, R13
-	FMOVS F0, 48(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<1,R5,R13
+	MOVH 0(R13),R14
+	ADD R2<<1,R3,R13
+	MOVH R14,32(R13)
+	ADD R2<<2,R6,R13
+	FMOVS 0(R13),F0
+	ADD R2<<2,R3,R13
+	FMOVS F0,48(R13)
+	CMP $1,R2
 	BGE copy1
-	ADD $16, R3, R4
-	ADD $32, R3, R5
-	ADD $48, R3, R6
+	ADD $16,R3,R4
+	ADD $32,R3,R5
+	ADD $48,R3,R6
 single:
-	FMOVD 0(R5), F0
-	WORD $0x2f10a400 // uxtl v0.4s, v0.4h
-	WORD $0x4f305400 // shl v0.4s, v0.4s, #16
-	FMOVQ 0(R6), F1
-	FMOVQ 48(R12), F2
-	WORD $0x4ea26421 // smax v1.4s, v1.4s, v2.4s
-	FMOVQ 64(R12), F2
-	WORD $0x4ea26c21 // smin v1.4s, v1.4s, v2.4s
-	WORD $0x4e21d821 // scvtf v1.4s, v1.4s
-	WORD $0x4e219821 // frintm v1.4s, v1.4s
-	FMOVQ 0(R12), F2
-	WORD $0x6ea2e423 // fcmgt v3.4s, v1.4s, v2.4s
-	WORD $0x6e621c23 // bsl v3.16b, v1.16b, v2.16b
-	FMOVQ 16(R12), F4
-	WORD $0x6ea3e485 // fcmgt v5.4s, v4.4s, v3.4s
-	WORD $0x6ee51c83 // bif v3.16b, v4.16b, v5.16b
-	WORD $0x4ea3d421 // fsub v1.4s, v1.4s, v3.4s
-	WORD $0x6ea2e425 // fcmgt v5.4s, v1.4s, v2.4s
-	WORD $0x6e621c25 // bsl v5.16b, v1.16b, v2.16b
-	WORD $0x6ea5e486 // fcmgt v6.4s, v4.4s, v5.4s
-	WORD $0x6ee61c85 // bif v5.16b, v4.16b, v6.16b
-	WORD $0x4ea5d421 // fsub v1.4s, v1.4s, v5.4s
-	WORD $0x6ea2e426 // fcmgt v6.4s, v1.4s, v2.4s
-	WORD $0x6ea61c22 // bit v2.16b, v1.16b, v6.16b
-	WORD $0x6ea2e481 // fcmgt v1.4s, v4.4s, v2.4s
-	WORD $0x6ea11c44 // bit v4.16b, v2.16b, v1.16b
-	FMOVQ 32(R12), F1
-	WORD $0x4e21d482 // fadd v2.4s, v4.4s, v1.4s
-	WORD $0x4f375442 // shl v2.4s, v2.4s, #23
-	WORD $0x6e22dc00 // fmul v0.4s, v0.4s, v2.4s
-	WORD $0x4e21d4a2 // fadd v2.4s, v5.4s, v1.4s
-	WORD $0x4f375442 // shl v2.4s, v2.4s, #23
-	WORD $0x6e22dc00 // fmul v0.4s, v0.4s, v2.4s
-	WORD $0x4e21d461 // fadd v1.4s, v3.4s, v1.4s
-	WORD $0x4f375421 // shl v1.4s, v1.4s, #23
-	WORD $0x6e21dc00 // fmul v0.4s, v0.4s, v1.4s
-	WORD $0x4e20e401 // fcmeq v1.4s, v0.4s, v0.4s
-	FMOVQ 80(R12), F2
-	WORD $0x6ee11c40 // bif v0.16b, v2.16b, v1.16b
-	FMOVQ 96(R12), F1
-	WORD $0x4ea18401 // add v1.4s, v0.4s, v1.4s
-	WORD $0x6f300400 // ushr v0.4s, v0.4s, #16
-	FMOVQ 112(R12), F2
-	WORD $0x4e221c00 // and v0.16b, v0.16b, v2.16b
-	WORD $0x4ea08420 // add v0.4s, v1.4s, v0.4s
-	WORD $0x6f300400 // ushr v0.4s, v0.4s, #16
-	VUZP1 V0.H8, V0.H8, V1.H8
-	FMOVD F1, 0(R4)
-	ADD $8, R4, R4
-	ADD $8, R5, R5
-	ADD $16, R6, R6
-	SUB $4, R0, R0
-	CMP $1, R0
+	FMOVD 0(R5),F0
+	uxtl_4s(0,0)
+	shl_4s(0,0,16)
+	FMOVQ 0(R6),F1
+	FMOVQ 48(R12),F2
+	smax_4s(1,1,2)
+	FMOVQ 64(R12),F2
+	smin_4s(1,1,2)
+	scvtf_4s(1,1)
+	frintm_4s(1,1)
+	FMOVQ 0(R12),F2
+	fcmgt_4s(3,1,2)
+	bsl_16b(3,1,2)
+	FMOVQ 16(R12),F4
+	fcmgt_4s(5,4,3)
+	bif_16b(3,4,5)
+	fsub_4s(1,1,3)
+	fcmgt_4s(5,1,2)
+	bsl_16b(5,1,2)
+	fcmgt_4s(6,4,5)
+	bif_16b(5,4,6)
+	fsub_4s(1,1,5)
+	fcmgt_4s(6,1,2)
+	bit_16b(2,1,6)
+	fcmgt_4s(1,4,2)
+	bit_16b(4,2,1)
+	FMOVQ 32(R12),F1
+	fadd_4s(2,4,1)
+	shl_4s(2,2,23)
+	fmul_4s(0,0,2)
+	fadd_4s(2,5,1)
+	shl_4s(2,2,23)
+	fmul_4s(0,0,2)
+	fadd_4s(1,3,1)
+	shl_4s(1,1,23)
+	fmul_4s(0,0,1)
+	fcmeq_4s(1,0,0)
+	FMOVQ 80(R12),F2
+	bif_16b(0,2,1)
+	FMOVQ 96(R12),F1
+	add_4s(1,0,1)
+	ushr_4s(0,0,16)
+	FMOVQ 112(R12),F2
+	and_16b(0,0,2)
+	add_4s(0,1,0)
+	ushr_4s(0,0,16)
+	VUZP1 V0.H8,V0.H8,V1.H8
+	FMOVD F1,0(R4)
+	ADD $8,R4,R4
+	ADD $8,R5,R5
+	ADD $16,R6,R6
+	SUB $4,R0,R0
+	CMP $1,R0
 	BLT finish
-	CMP $4, R0
+	CMP $4,R0
 	BLT tail
-	SUB $1, R1, R1
-	CMP $0, R1
+	SUB $1,R1,R1
+	CMP $0,R1
 	BGE single
 	B blocks
 finish:
-	CMP $0, R0
+	CMP $0,R0
 	BGE done
-	MOVD 0(R3), R4
-	ADD $4, R0, R2
+	MOVD 0(R3),R4
+	ADD $4,R0,R2
 copy2:
-	SUB $1, R2, R2
-	ADD R2<<1, R3, R13
-	MOVH 16(R13), R14
-	ADD R2<<1, R4, R13
-	MOVH R14, 0(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<1,R3,R13
+	MOVH 16(R13),R14
+	ADD R2<<1,R4,R13
+	MOVH R14,0(R13)
+	CMP $1,R2
 	BGE copy2
 done:
 	RET
 
-#define AT(offset, word) DATA LdexpBF16I32<>+offset(SB)/8, $word
-AT(0,0xc2fc0000c2fc0000); AT(8,0xc2fc0000c2fc0000); AT(16,0x42fe000042fe0000); AT(24,0x42fe000042fe0000)
-AT(32,0x4b40007f4b40007f); AT(40,0x4b40007f4b40007f); AT(48,0xfffff000fffff000); AT(56,0xfffff000fffff000)
-AT(64,0x100000001000); AT(72,0x100000001000); AT(80,0x7fc000007fc00000); AT(88,0x7fc000007fc00000)
-AT(96,0x7fff00007fff); AT(104,0x7fff00007fff); AT(112,0x100000001); AT(120,0x100000001)
-#undef AT
-GLOBL LdexpBF16I32<>(SB), RODATA|NOPTR, $128
+#define SYMBOL LdexpBF16I32<>
+PAIRS(0,0xc2fc0000c2fc0000,0x42fe000042fe0000)
+PAIRS(32,0x4b40007f4b40007f,0xfffff000fffff000)
+PAIRS(64,0x100000001000,0x7fc000007fc00000)
+PAIRS(96,0x7fff00007fff,0x100000001)
+GLOBL SYMBOL(SB),RODATA|NOPTR,$128
+#undef SYMBOL
 
-TEXT ·LdexpBF16I64NEON(SB), $96-32
-	MOVD dst+0(FP), R4
-	MOVD x+8(FP), R5
-	MOVD n+16(FP), R6
-	MOVD count+24(FP), R0
-	ADD $16, RSP, R3
-	MOVD $LdexpBF16I64<>(SB), R12
+TEXT ·LdexpBF16I64NEON(SB),$96-32
+	MOVD dst+0(FP),R4
+	MOVD x+8(FP),R5
+	MOVD n+16(FP),R6
+	MOVD count+24(FP),R0
+	ADD $16,RSP,R3
+	MOVD $LdexpBF16I64<>(SB),R12
 blocks:
-	CMP $12, R0
+	CMP $12,R0
 	BLT singles
-	FMOVQ 0(R12), F27
-	FMOVQ 16(R12), F26
-	FMOVQ 32(R12), F25
-	FMOVQ 48(R12), F24
-	FMOVQ 64(R12), F23
-	FMOVQ 80(R12), F22
-	FMOVQ 96(R12), F21
-	FMOVQ 112(R12), F20
+	FMOVQ 0(R12),F27
+	FMOVQ 16(R12),F26
+	FMOVQ 32(R12),F25
+	FMOVQ 48(R12),F24
+	FMOVQ 64(R12),F23
+	FMOVQ 80(R12),F22
+	FMOVQ 96(R12),F21
+	FMOVQ 112(R12),F20
 block:
-	FMOVD 0(R5), F0
-	WORD $0x2f10a400 // uxtl v0.4s, v0.4h
-	FMOVD 8(R5), F1
-	WORD $0x2f10a421 // uxtl v1.4s, v1.4h
-	FMOVD 16(R5), F2
-	WORD $0x2f10a442 // uxtl v2.4s, v2.4h
-	WORD $0x4f305400 // shl v0.4s, v0.4s, #16
-	WORD $0x4f305421 // shl v1.4s, v1.4s, #16
-	WORD $0x4f305442 // shl v2.4s, v2.4s, #16
-	FMOVQ 0(R6), F3
-	FMOVQ 16(R6), F4
-	FMOVQ 32(R6), F5
-	FMOVQ 48(R6), F6
-	FMOVQ 64(R6), F7
-	FMOVQ 80(R6), F8
-	WORD $0x4ee33729 // cmgt v9.2d, v25.2d, v3.2d
-	WORD $0x6ea91f23 // bit v3.16b, v25.16b, v9.16b
-	WORD $0x4ee43729 // cmgt v9.2d, v25.2d, v4.2d
-	WORD $0x6ea91f24 // bit v4.16b, v25.16b, v9.16b
-	WORD $0x4ee53729 // cmgt v9.2d, v25.2d, v5.2d
-	WORD $0x6ea91f25 // bit v5.16b, v25.16b, v9.16b
-	WORD $0x4ee63729 // cmgt v9.2d, v25.2d, v6.2d
-	WORD $0x6ea91f26 // bit v6.16b, v25.16b, v9.16b
-	WORD $0x4ee73729 // cmgt v9.2d, v25.2d, v7.2d
-	WORD $0x6ea91f27 // bit v7.16b, v25.16b, v9.16b
-	WORD $0x4ee83729 // cmgt v9.2d, v25.2d, v8.2d
-	WORD $0x6ea91f28 // bit v8.16b, v25.16b, v9.16b
-	WORD $0x4ee33709 // cmgt v9.2d, v24.2d, v3.2d
-	WORD $0x6ee91f03 // bif v3.16b, v24.16b, v9.16b
-	WORD $0x4ee43709 // cmgt v9.2d, v24.2d, v4.2d
-	WORD $0x6ee91f04 // bif v4.16b, v24.16b, v9.16b
-	WORD $0x4ee53709 // cmgt v9.2d, v24.2d, v5.2d
-	WORD $0x6ee91f05 // bif v5.16b, v24.16b, v9.16b
-	WORD $0x4ee63709 // cmgt v9.2d, v24.2d, v6.2d
-	WORD $0x6ee91f06 // bif v6.16b, v24.16b, v9.16b
-	WORD $0x4ee73709 // cmgt v9.2d, v24.2d, v7.2d
-	WORD $0x6ee91f07 // bif v7.16b, v24.16b, v9.16b
-	WORD $0x4ee83709 // cmgt v9.2d, v24.2d, v8.2d
-	WORD $0x6ee91f08 // bif v8.16b, v24.16b, v9.16b
-	WORD $0x4e841863 // uzp1 v3.4s, v3.4s, v4.4s
-	WORD $0x4e8618a4 // uzp1 v4.4s, v5.4s, v6.4s
-	WORD $0x4e8818e5 // uzp1 v5.4s, v7.4s, v8.4s
-	WORD $0x4e21d863 // scvtf v3.4s, v3.4s
-	WORD $0x4e21d884 // scvtf v4.4s, v4.4s
-	WORD $0x4e21d8a5 // scvtf v5.4s, v5.4s
-	WORD $0x4e219863 // frintm v3.4s, v3.4s
-	WORD $0x6ebbe466 // fcmgt v6.4s, v3.4s, v27.4s
-	WORD $0x6e7b1c66 // bsl v6.16b, v3.16b, v27.16b
-	WORD $0x6ea6e747 // fcmgt v7.4s, v26.4s, v6.4s
-	WORD $0x6ee71f46 // bif v6.16b, v26.16b, v7.16b
-	WORD $0x4ea6d463 // fsub v3.4s, v3.4s, v6.4s
-	WORD $0x6ebbe467 // fcmgt v7.4s, v3.4s, v27.4s
-	WORD $0x6e7b1c67 // bsl v7.16b, v3.16b, v27.16b
-	WORD $0x6ea7e748 // fcmgt v8.4s, v26.4s, v7.4s
-	WORD $0x6ee81f47 // bif v7.16b, v26.16b, v8.16b
-	WORD $0x4ea7d463 // fsub v3.4s, v3.4s, v7.4s
-	WORD $0x6ebbe468 // fcmgt v8.4s, v3.4s, v27.4s
-	WORD $0x6ee81f63 // bif v3.16b, v27.16b, v8.16b
-	WORD $0x6ea3e748 // fcmgt v8.4s, v26.4s, v3.4s
-	WORD $0x6ee81f43 // bif v3.16b, v26.16b, v8.16b
-	WORD $0x4e37d463 // fadd v3.4s, v3.4s, v23.4s
-	WORD $0x4f375463 // shl v3.4s, v3.4s, #23
-	WORD $0x6e23dc00 // fmul v0.4s, v0.4s, v3.4s
-	WORD $0x4e37d4e3 // fadd v3.4s, v7.4s, v23.4s
-	WORD $0x4f375463 // shl v3.4s, v3.4s, #23
-	WORD $0x6e23dc00 // fmul v0.4s, v0.4s, v3.4s
-	WORD $0x4e37d4c3 // fadd v3.4s, v6.4s, v23.4s
-	WORD $0x4f375463 // shl v3.4s, v3.4s, #23
-	WORD $0x6e23dc00 // fmul v0.4s, v0.4s, v3.4s
-	WORD $0x4e219883 // frintm v3.4s, v4.4s
-	WORD $0x6ebbe464 // fcmgt v4.4s, v3.4s, v27.4s
-	WORD $0x6e7b1c64 // bsl v4.16b, v3.16b, v27.16b
-	WORD $0x6ea4e746 // fcmgt v6.4s, v26.4s, v4.4s
-	WORD $0x6ee61f44 // bif v4.16b, v26.16b, v6.16b
-	WORD $0x4ea4d463 // fsub v3.4s, v3.4s, v4.4s
-	WORD $0x6ebbe466 // fcmgt v6.4s, v3.4s, v27.4s
-	WORD $0x6e7b1c66 // bsl v6.16b, v3.16b, v27.16b
-	WORD $0x6ea6e747 // fcmgt v7.4s, v26.4s, v6.4s
-	WORD $0x6ee71f46 // bif v6.16b, v26.16b, v7.16b
-	WORD $0x4ea6d463 // fsub v3.4s, v3.4s, v6.4s
-	WORD $0x6ebbe467 // fcmgt v7.4s, v3.4s, v27.4s
-	WORD $0x6ee71f63 // bif v3.16b, v27.16b, v7.16b
-	WORD $0x6ea3e747 // fcmgt v7.4s, v26.4s, v3.4s
-	WORD $0x6ee71f43 // bif v3.16b, v26.16b, v7.16b
-	WORD $0x4e37d463 // fadd v3.4s, v3.4s, v23.4s
-	WORD $0x4f375463 // shl v3.4s, v3.4s, #23
-	WORD $0x6e23dc21 // fmul v1.4s, v1.4s, v3.4s
-	WORD $0x4e37d4c3 // fadd v3.4s, v6.4s, v23.4s
-	WORD $0x4f375463 // shl v3.4s, v3.4s, #23
-	WORD $0x6e23dc21 // fmul v1.4s, v1.4s, v3.4s
-	WORD $0x4e37d483 // fadd v3.4s, v4.4s, v23.4s
-	WORD $0x4f375463 // shl v3.4s, v3.4s, #23
-	WORD $0x6e23dc21 // fmul v1.4s, v1.4s, v3.4s
-	WORD $0x4e2198a3 // frintm v3.4s, v5.4s
-	WORD $0x6ebbe464 // fcmgt v4.4s, v3.4s, v27.4s
-	WORD $0x6e7b1c64 // bsl v4.16b, v3.16b, v27.16b
-	WORD $0x6ea4e745 // fcmgt v5.4s, v26.4s, v4.4s
-	WORD $0x6ee51f44 // bif v4.16b, v26.16b, v5.16b
-	WORD $0x4ea4d463 // fsub v3.4s, v3.4s, v4.4s
-	WORD $0x6ebbe465 // fcmgt v5.4s, v3.4s, v27.4s
-	WORD $0x6e7b1c65 // bsl v5.16b, v3.16b, v27.16b
-	WORD $0x6ea5e746 // fcmgt v6.4s, v26.4s, v5.4s
-	WORD $0x6ee61f45 // bif v5.16b, v26.16b, v6.16b
-	WORD $0x4ea5d463 // fsub v3.4s, v3.4s, v5.4s
-	WORD $0x6ebbe466 // fcmgt v6.4s, v3.4s, v27.4s
-	WORD $0x6ee61f63 // bif v3.16b, v27.16b, v6.16b
-	WORD $0x6ea3e746 // fcmgt v6.4s, v26.4s, v3.4s
-	WORD $0x6ee61f43 // bif v3.16b, v26.16b, v6.16b
-	WORD $0x4e37d463 // fadd v3.4s, v3.4s, v23.4s
-	WORD $0x4f375463 // shl v3.4s, v3.4s, #23
-	WORD $0x6e23dc42 // fmul v2.4s, v2.4s, v3.4s
-	WORD $0x4e37d4a3 // fadd v3.4s, v5.4s, v23.4s
-	WORD $0x4f375463 // shl v3.4s, v3.4s, #23
-	WORD $0x6e23dc42 // fmul v2.4s, v2.4s, v3.4s
-	WORD $0x4e37d483 // fadd v3.4s, v4.4s, v23.4s
-	WORD $0x4f375463 // shl v3.4s, v3.4s, #23
-	WORD $0x6e23dc42 // fmul v2.4s, v2.4s, v3.4s
-	WORD $0x4e20e403 // fcmeq v3.4s, v0.4s, v0.4s
-	WORD $0x4e21e424 // fcmeq v4.4s, v1.4s, v1.4s
-	WORD $0x4e22e445 // fcmeq v5.4s, v2.4s, v2.4s
-	WORD $0x6ee31ec0 // bif v0.16b, v22.16b, v3.16b
-	WORD $0x6ee41ec1 // bif v1.16b, v22.16b, v4.16b
-	WORD $0x6ee51ec2 // bif v2.16b, v22.16b, v5.16b
-	WORD $0x4eb58403 // add v3.4s, v0.4s, v21.4s
-	WORD $0x4eb58424 // add v4.4s, v1.4s, v21.4s
-	WORD $0x4eb58445 // add v5.4s, v2.4s, v21.4s
-	WORD $0x6f300400 // ushr v0.4s, v0.4s, #16
-	WORD $0x6f300421 // ushr v1.4s, v1.4s, #16
-	WORD $0x6f300442 // ushr v2.4s, v2.4s, #16
-	WORD $0x4e341c00 // and v0.16b, v0.16b, v20.16b
-	WORD $0x4e341c21 // and v1.16b, v1.16b, v20.16b
-	WORD $0x4e341c42 // and v2.16b, v2.16b, v20.16b
-	WORD $0x4ea08460 // add v0.4s, v3.4s, v0.4s
-	WORD $0x4ea18481 // add v1.4s, v4.4s, v1.4s
-	WORD $0x4ea284a2 // add v2.4s, v5.4s, v2.4s
-	WORD $0x6f300400 // ushr v0.4s, v0.4s, #16
-	WORD $0x6f300421 // ushr v1.4s, v1.4s, #16
-	WORD $0x6f300442 // ushr v2.4s, v2.4s, #16
-	VUZP1 V0.H8, V0.H8, V3.H8
-	FMOVD F3, 0(R4)
-	VUZP1 V1.H8, V1.H8, V0.H8
-	FMOVD F0, 8(R4)
-	VUZP1 V2.H8, V2.H8, V0.H8
-	FMOVD F0, 16(R4)
+	FMOVD 0(R5),F0
+	uxtl_4s(0,0)
+	FMOVD 8(R5),F1
+	uxtl_4s(1,1)
+	FMOVD 16(R5),F2
+	uxtl_4s(2,2)
+	shl_4s(0,0,16)
+	shl_4s(1,1,16)
+	shl_4s(2,2,16)
+	FMOVQ 0(R6),F3
+	FMOVQ 16(R6),F4
+	FMOVQ 32(R6),F5
+	FMOVQ 48(R6),F6
+	FMOVQ 64(R6),F7
+	FMOVQ 80(R6),F8
+	cmgt_2d(9,25,3)
+	bit_16b(3,25,9)
+	cmgt_2d(9,25,4)
+	bit_16b(4,25,9)
+	cmgt_2d(9,25,5)
+	bit_16b(5,25,9)
+	cmgt_2d(9,25,6)
+	bit_16b(6,25,9)
+	cmgt_2d(9,25,7)
+	bit_16b(7,25,9)
+	cmgt_2d(9,25,8)
+	bit_16b(8,25,9)
+	cmgt_2d(9,24,3)
+	bif_16b(3,24,9)
+	cmgt_2d(9,24,4)
+	bif_16b(4,24,9)
+	cmgt_2d(9,24,5)
+	bif_16b(5,24,9)
+	cmgt_2d(9,24,6)
+	bif_16b(6,24,9)
+	cmgt_2d(9,24,7)
+	bif_16b(7,24,9)
+	cmgt_2d(9,24,8)
+	bif_16b(8,24,9)
+	uzp1_4s(3,3,4)
+	uzp1_4s(4,5,6)
+	uzp1_4s(5,7,8)
+	scvtf_4s(3,3)
+	scvtf_4s(4,4)
+	scvtf_4s(5,5)
+	frintm_4s(3,3)
+	fcmgt_4s(6,3,27)
+	bsl_16b(6,3,27)
+	fcmgt_4s(7,26,6)
+	bif_16b(6,26,7)
+	fsub_4s(3,3,6)
+	fcmgt_4s(7,3,27)
+	bsl_16b(7,3,27)
+	fcmgt_4s(8,26,7)
+	bif_16b(7,26,8)
+	fsub_4s(3,3,7)
+	fcmgt_4s(8,3,27)
+	bif_16b(3,27,8)
+	fcmgt_4s(8,26,3)
+	bif_16b(3,26,8)
+	fadd_4s(3,3,23)
+	shl_4s(3,3,23)
+	fmul_4s(0,0,3)
+	fadd_4s(3,7,23)
+	shl_4s(3,3,23)
+	fmul_4s(0,0,3)
+	fadd_4s(3,6,23)
+	shl_4s(3,3,23)
+	fmul_4s(0,0,3)
+	frintm_4s(3,4)
+	fcmgt_4s(4,3,27)
+	bsl_16b(4,3,27)
+	fcmgt_4s(6,26,4)
+	bif_16b(4,26,6)
+	fsub_4s(3,3,4)
+	fcmgt_4s(6,3,27)
+	bsl_16b(6,3,27)
+	fcmgt_4s(7,26,6)
+	bif_16b(6,26,7)
+	fsub_4s(3,3,6)
+	fcmgt_4s(7,3,27)
+	bif_16b(3,27,7)
+	fcmgt_4s(7,26,3)
+	bif_16b(3,26,7)
+	fadd_4s(3,3,23)
+	shl_4s(3,3,23)
+	fmul_4s(1,1,3)
+	fadd_4s(3,6,23)
+	shl_4s(3,3,23)
+	fmul_4s(1,1,3)
+	fadd_4s(3,4,23)
+	shl_4s(3,3,23)
+	fmul_4s(1,1,3)
+	frintm_4s(3,5)
+	fcmgt_4s(4,3,27)
+	bsl_16b(4,3,27)
+	fcmgt_4s(5,26,4)
+	bif_16b(4,26,5)
+	fsub_4s(3,3,4)
+	fcmgt_4s(5,3,27)
+	bsl_16b(5,3,27)
+	fcmgt_4s(6,26,5)
+	bif_16b(5,26,6)
+	fsub_4s(3,3,5)
+	fcmgt_4s(6,3,27)
+	bif_16b(3,27,6)
+	fcmgt_4s(6,26,3)
+	bif_16b(3,26,6)
+	fadd_4s(3,3,23)
+	shl_4s(3,3,23)
+	fmul_4s(2,2,3)
+	fadd_4s(3,5,23)
+	shl_4s(3,3,23)
+	fmul_4s(2,2,3)
+	fadd_4s(3,4,23)
+	shl_4s(3,3,23)
+	fmul_4s(2,2,3)
+	fcmeq_4s(3,0,0)
+	fcmeq_4s(4,1,1)
+	fcmeq_4s(5,2,2)
+	bif_16b(0,22,3)
+	bif_16b(1,22,4)
+	bif_16b(2,22,5)
+	add_4s(3,0,21)
+	add_4s(4,1,21)
+	add_4s(5,2,21)
+	ushr_4s(0,0,16)
+	ushr_4s(1,1,16)
+	ushr_4s(2,2,16)
+	and_16b(0,0,20)
+	and_16b(1,1,20)
+	and_16b(2,2,20)
+	add_4s(0,3,0)
+	add_4s(1,4,1)
+	add_4s(2,5,2)
+	ushr_4s(0,0,16)
+	ushr_4s(1,1,16)
+	ushr_4s(2,2,16)
+	VUZP1 V0.H8,V0.H8,V3.H8
+	FMOVD F3,0(R4)
+	VUZP1 V1.H8,V1.H8,V0.H8
+	FMOVD F0,8(R4)
+	VUZP1 V2.H8,V2.H8,V0.H8
+	FMOVD F0,16(R4)
 next:
-	ADD $24, R4, R4
-	ADD $24, R5, R5
-	ADD $96, R6, R6
-	SUB $12, R0, R0
-	CMP $12, R0
+	ADD $24,R4,R4
+	ADD $24,R5,R5
+	ADD $96,R6,R6
+	SUB $12,R0,R0
+	CMP $12,R0
 	BGE block
 leave:
 singles:
-	CMP $1, R0
+	CMP $1,R0
 	BLT done
-	MOVZ $3, R1
-	CMP $4, R0
+	MOVZ $3,R1
+	CMP $4,R0
 	BGE single
 tail:
-	MOVD R4, 0(R3)
-	FMOVQ 112(R12), F0
-	FMOVQ F0, 32(R3)
-	FMOVQ 128(R12), F0
-	FMOVQ F0, 48(R3)
-	FMOVQ 128(R12), F0
-	FMOVQ F0, 64(R3)
-	ADD $0, R0, R2
+	MOVD R4,0(R3)
+	FMOVQ 112(R12),F0
+	FMOVQ F0,32(R3)
+	FMOVQ 128(R12),F0
+	FMOVQ F0,48(R3)
+	FMOVQ 128(R12),F0
+	FMOVQ F0,64(R3)
+	ADD $0,R0,R2
 copy1:
-	SUB $1, R2, R2
-	ADD R2<<1, R5, R13
-	MOVH 0(R13), R14
-	ADD R2<<1, R3, R13
-	MOVH R14, 32(R13)
-	ADD R2<<3, R6, R13
-	FMOVD 0(R13), F0
-	ADD R2<<3, R3, R13
-	FMOVD F0, 48(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<1,R5,R13
+	MOVH 0(R13),R14
+	ADD R2<<1,R3,R13
+	MOVH R14,32(R13)
+	ADD R2<<3,R6,R13
+	FMOVD 0(R13),F0
+	ADD R2<<3,R3,R13
+	FMOVD F0,48(R13)
+	CMP $1,R2
 	BGE copy1
-	ADD $16, R3, R4
-	ADD $32, R3, R5
-	ADD $48, R3, R6
+	ADD $16,R3,R4
+	ADD $32,R3,R5
+	ADD $48,R3,R6
 single:
-	FMOVD 0(R5), F0
-	WORD $0x2f10a400 // uxtl v0.4s, v0.4h
-	WORD $0x4f305400 // shl v0.4s, v0.4s, #16
-	FMOVQ 0(R6), F1
-	FMOVQ 16(R6), F2
-	FMOVQ 32(R12), F3
-	WORD $0x4ee13464 // cmgt v4.2d, v3.2d, v1.2d
-	WORD $0x6ea41c61 // bit v1.16b, v3.16b, v4.16b
-	WORD $0x4ee23464 // cmgt v4.2d, v3.2d, v2.2d
-	WORD $0x6ea41c62 // bit v2.16b, v3.16b, v4.16b
-	FMOVQ 48(R12), F3
-	WORD $0x4ee13464 // cmgt v4.2d, v3.2d, v1.2d
-	WORD $0x6ee41c61 // bif v1.16b, v3.16b, v4.16b
-	WORD $0x4ee23464 // cmgt v4.2d, v3.2d, v2.2d
-	WORD $0x6ea41c43 // bit v3.16b, v2.16b, v4.16b
-	WORD $0x4e831821 // uzp1 v1.4s, v1.4s, v3.4s
-	WORD $0x4e21d821 // scvtf v1.4s, v1.4s
-	WORD $0x4e219821 // frintm v1.4s, v1.4s
-	FMOVQ 0(R12), F2
-	WORD $0x6ea2e423 // fcmgt v3.4s, v1.4s, v2.4s
-	WORD $0x6e621c23 // bsl v3.16b, v1.16b, v2.16b
-	FMOVQ 16(R12), F4
-	WORD $0x6ea3e485 // fcmgt v5.4s, v4.4s, v3.4s
-	WORD $0x6ee51c83 // bif v3.16b, v4.16b, v5.16b
-	WORD $0x4ea3d421 // fsub v1.4s, v1.4s, v3.4s
-	WORD $0x6ea2e425 // fcmgt v5.4s, v1.4s, v2.4s
-	WORD $0x6e621c25 // bsl v5.16b, v1.16b, v2.16b
-	WORD $0x6ea5e486 // fcmgt v6.4s, v4.4s, v5.4s
-	WORD $0x6ee61c85 // bif v5.16b, v4.16b, v6.16b
-	WORD $0x4ea5d421 // fsub v1.4s, v1.4s, v5.4s
-	WORD $0x6ea2e426 // fcmgt v6.4s, v1.4s, v2.4s
-	WORD $0x6ea61c22 // bit v2.16b, v1.16b, v6.16b
-	WORD $0x6ea2e481 // fcmgt v1.4s, v4.4s, v2.4s
-	WORD $0x6ea11c44 // bit v4.16b, v2.16b, v1.16b
-	FMOVQ 64(R12), F1
-	WORD $0x4e21d482 // fadd v2.4s, v4.4s, v1.4s
-	WORD $0x4f375442 // shl v2.4s, v2.4s, #23
-	WORD $0x6e22dc00 // fmul v0.4s, v0.4s, v2.4s
-	WORD $0x4e21d4a2 // fadd v2.4s, v5.4s, v1.4s
-	WORD $0x4f375442 // shl v2.4s, v2.4s, #23
-	WORD $0x6e22dc00 // fmul v0.4s, v0.4s, v2.4s
-	WORD $0x4e21d461 // fadd v1.4s, v3.4s, v1.4s
-	WORD $0x4f375421 // shl v1.4s, v1.4s, #23
-	WORD $0x6e21dc00 // fmul v0.4s, v0.4s, v1.4s
-	WORD $0x4e20e401 // fcmeq v1.4s, v0.4s, v0.4s
-	FMOVQ 80(R12), F2
-	WORD $0x6ee11c40 // bif v0.16b, v2.16b, v1.16b
-	FMOVQ 96(R12), F1
-	WORD $0x4ea18401 // add v1.4s, v0.4s, v1.4s
-	WORD $0x6f300400 // ushr v0.4s, v0.4s, #16
-	FMOVQ 112(R12), F2
-	WORD $0x4e221c00 // and v0.16b, v0.16b, v2.16b
-	WORD $0x4ea08420 // add v0.4s, v1.4s, v0.4s
-	WORD $0x6f300400 // ushr v0.4s, v0.4s, #16
-	VUZP1 V0.H8, V0.H8, V1.H8
-	FMOVD F1, 0(R4)
-	ADD $8, R4, R4
-	ADD $8, R5, R5
-	ADD $32, R6, R6
-	SUB $4, R0, R0
-	CMP $1, R0
+	FMOVD 0(R5),F0
+	uxtl_4s(0,0)
+	shl_4s(0,0,16)
+	FMOVQ 0(R6),F1
+	FMOVQ 16(R6),F2
+	FMOVQ 32(R12),F3
+	cmgt_2d(4,3,1)
+	bit_16b(1,3,4)
+	cmgt_2d(4,3,2)
+	bit_16b(2,3,4)
+	FMOVQ 48(R12),F3
+	cmgt_2d(4,3,1)
+	bif_16b(1,3,4)
+	cmgt_2d(4,3,2)
+	bit_16b(3,2,4)
+	uzp1_4s(1,1,3)
+	scvtf_4s(1,1)
+	frintm_4s(1,1)
+	FMOVQ 0(R12),F2
+	fcmgt_4s(3,1,2)
+	bsl_16b(3,1,2)
+	FMOVQ 16(R12),F4
+	fcmgt_4s(5,4,3)
+	bif_16b(3,4,5)
+	fsub_4s(1,1,3)
+	fcmgt_4s(5,1,2)
+	bsl_16b(5,1,2)
+	fcmgt_4s(6,4,5)
+	bif_16b(5,4,6)
+	fsub_4s(1,1,5)
+	fcmgt_4s(6,1,2)
+	bit_16b(2,1,6)
+	fcmgt_4s(1,4,2)
+	bit_16b(4,2,1)
+	FMOVQ 64(R12),F1
+	fadd_4s(2,4,1)
+	shl_4s(2,2,23)
+	fmul_4s(0,0,2)
+	fadd_4s(2,5,1)
+	shl_4s(2,2,23)
+	fmul_4s(0,0,2)
+	fadd_4s(1,3,1)
+	shl_4s(1,1,23)
+	fmul_4s(0,0,1)
+	fcmeq_4s(1,0,0)
+	FMOVQ 80(R12),F2
+	bif_16b(0,2,1)
+	FMOVQ 96(R12),F1
+	add_4s(1,0,1)
+	ushr_4s(0,0,16)
+	FMOVQ 112(R12),F2
+	and_16b(0,0,2)
+	add_4s(0,1,0)
+	ushr_4s(0,0,16)
+	VUZP1 V0.H8,V0.H8,V1.H8
+	FMOVD F1,0(R4)
+	ADD $8,R4,R4
+	ADD $8,R5,R5
+	ADD $32,R6,R6
+	SUB $4,R0,R0
+	CMP $1,R0
 	BLT finish
-	CMP $4, R0
+	CMP $4,R0
 	BLT tail
-	SUB $1, R1, R1
-	CMP $0, R1
+	SUB $1,R1,R1
+	CMP $0,R1
 	BGE single
 	B blocks
 finish:
-	CMP $0, R0
+	CMP $0,R0
 	BGE done
-	MOVD 0(R3), R4
-	ADD $4, R0, R2
+	MOVD 0(R3),R4
+	ADD $4,R0,R2
 copy2:
-	SUB $1, R2, R2
-	ADD R2<<1, R3, R13
-	MOVH 16(R13), R14
-	ADD R2<<1, R4, R13
-	MOVH R14, 0(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<1,R3,R13
+	MOVH 16(R13),R14
+	ADD R2<<1,R4,R13
+	MOVH R14,0(R13)
+	CMP $1,R2
 	BGE copy2
 done:
 	RET
 
-#define AT(offset, word) DATA LdexpBF16I64<>+offset(SB)/8, $word
-AT(0,0xc2fc0000c2fc0000); AT(8,0xc2fc0000c2fc0000); AT(16,0x42fe000042fe0000); AT(24,0x42fe000042fe0000)
-AT(32,0xfffffffffffff000); AT(40,0xfffffffffffff000); AT(48,0x1000); AT(56,0x1000)
-AT(64,0x4b40007f4b40007f); AT(72,0x4b40007f4b40007f); AT(80,0x7fc000007fc00000); AT(88,0x7fc000007fc00000)
-AT(96,0x7fff00007fff); AT(104,0x7fff00007fff); AT(112,0x100000001); AT(120,0x100000001)
-AT(128,0x1); AT(136,0x1)
-#undef AT
-GLOBL LdexpBF16I64<>(SB), RODATA|NOPTR, $144
+#define SYMBOL LdexpBF16I64<>
+PAIRS(0,0xc2fc0000c2fc0000,0x42fe000042fe0000)
+PAIRS(32,0xfffffffffffff000,0x1000)
+PAIRS(64,0x4b40007f4b40007f,0x7fc000007fc00000)
+PAIRS(96,0x7fff00007fff,0x100000001)
+ONE(128,0x1)
+ONE(136,0x1)
+GLOBL SYMBOL(SB),RODATA|NOPTR,$144
+#undef SYMBOL

@@ -4,1829 +4,1835 @@
 
 #include "textflag.h"
 
-TEXT ·LgammaSignF32NEON(SB), $112-32
-	MOVD dst+0(FP), R4
-	MOVD sign+8(FP), R5
-	MOVD x+16(FP), R6
-	MOVD count+24(FP), R0
-	ADD $16, RSP, R3
-	MOVD $LgammaSignF32<>(SB), R12
+#define ONE(at,a) DATA SYMBOL+at(SB)/8,$a
+#define FOUR(at,a,b,c,d) ONE(at,a); ONE(at+8,b); ONE(at+16,c); ONE(at+24,d)
+#define PAIRS(at,a,b) FOUR(at,a,a,b,b)
+#include "macros_arm64.h"
+
+TEXT ·LgammaSignF32NEON(SB),$112-32
+	MOVD dst+0(FP),R4
+	MOVD sign+8(FP),R5
+	MOVD x+16(FP),R6
+	MOVD count+24(FP),R0
+	ADD $16,RSP,R3
+	MOVD $LgammaSignF32<>(SB),R12
 blocks:
-	CMP $4, R0
+	CMP $4,R0
 	BLT singles
-	FMOVQ 0(R12), F27
-	FMOVQ 16(R12), F26
-	FMOVQ 32(R12), F25
-	FMOVQ 48(R12), F24
-	FMOVQ 64(R12), F23
-	FMOVQ 80(R12), F22
-	FMOVQ 96(R12), F21
-	FMOVQ 112(R12), F20
-	FMOVQ 128(R12), F19
-	FMOVQ 144(R12), F18
-	FMOVQ 160(R12), F17
-	FMOVQ 176(R12), F16
-	FMOVQ 192(R12), F15
+	FMOVQ 0(R12),F27
+	FMOVQ 16(R12),F26
+	FMOVQ 32(R12),F25
+	FMOVQ 48(R12),F24
+	FMOVQ 64(R12),F23
+	FMOVQ 80(R12),F22
+	FMOVQ 96(R12),F21
+	FMOVQ 112(R12),F20
+	FMOVQ 128(R12),F19
+	FMOVQ 144(R12),F18
+	FMOVQ 160(R12),F17
+	FMOVQ 176(R12),F16
+	FMOVQ 192(R12),F15
 block:
-	FMOVQ 0(R6), F0
-	WORD $0x6eb68401 // sub v1.4s, v0.4s, v22.4s
-	WORD $0x6ea136a1 // cmhi v1.4s, v21.4s, v1.4s
-	WORD $0x6e205821 // mvn v1.16b, v1.16b
-	WORD $0x6ea1a43c // umaxp v28.4s, v1.4s, v1.4s
-	FMOVD F28, R15
-	CBNZ R15, leave
-	VMOV V27.B16, V1.B16
-	WORD $0x4e39cc01 // fmla v1.4s, v0.4s, v25.4s
-	WORD $0x6e3ae422 // fcmge v2.4s, v1.4s, v26.4s
-	WORD $0x6e20ff63 // fdiv v3.4s, v27.4s, v0.4s
-	WORD $0x6ee21c03 // bif v3.16b, v0.16b, v2.16b
-	WORD $0x6ea1e744 // fcmgt v4.4s, v26.4s, v1.4s
-	WORD $0x6e7a1c24 // bsl v4.16b, v1.16b, v26.16b
-	WORD $0x6f2c0484 // ushr v4.4s, v4.4s, #20
-	WORD $0x4f245484 // shl v4.4s, v4.4s, #4
-	WORD $0x4e341c84 // and v4.16b, v4.16b, v20.16b
-	VMOV V4.S[0], R19
-	ADD R12, R19, R19
-	FMOVQ 208(R19), F5
-	VMOV V4.S[2], R20
-	ADD R12, R20, R20
-	FMOVQ 208(R20), F6
-	WORD $0x4e8638a7 // zip1 v7.4s, v5.4s, v6.4s
-	VMOV V4.S[1], R21
-	ADD R12, R21, R21
-	FMOVQ 208(R21), F8
-	VMOV V4.S[3], R22
-	ADD R12, R22, R22
-	FMOVQ 208(R22), F9
-	WORD $0x4e89390a // zip1 v10.4s, v8.4s, v9.4s
-	WORD $0x4e8a38eb // zip1 v11.4s, v7.4s, v10.4s
-	WORD $0x4e8a78e7 // zip2 v7.4s, v7.4s, v10.4s
-	WORD $0x4ea7d463 // fsub v3.4s, v3.4s, v7.4s
-	WORD $0x4e8678a5 // zip2 v5.4s, v5.4s, v6.4s
-	WORD $0x4e897906 // zip2 v6.4s, v8.4s, v9.4s
-	WORD $0x4e8638a7 // zip1 v7.4s, v5.4s, v6.4s
-	WORD $0x4e8678a5 // zip2 v5.4s, v5.4s, v6.4s
-	WORD $0x4e23cce5 // fmla v5.4s, v7.4s, v3.4s
-	FMOVQ 720(R19), F6
-	FMOVQ 720(R20), F7
-	WORD $0x4e8738c8 // zip1 v8.4s, v6.4s, v7.4s
-	FMOVQ 720(R21), F9
-	FMOVQ 720(R22), F4
-	WORD $0x4e84392a // zip1 v10.4s, v9.4s, v4.4s
-	WORD $0x4e8a390c // zip1 v12.4s, v8.4s, v10.4s
-	WORD $0x4e23ccac // fmla v12.4s, v5.4s, v3.4s
-	WORD $0x4e8a7905 // zip2 v5.4s, v8.4s, v10.4s
-	WORD $0x4e23cd85 // fmla v5.4s, v12.4s, v3.4s
-	WORD $0x4e8778c6 // zip2 v6.4s, v6.4s, v7.4s
-	WORD $0x4e847924 // zip2 v4.4s, v9.4s, v4.4s
-	WORD $0x4e8438c7 // zip1 v7.4s, v6.4s, v4.4s
-	WORD $0x4e23cca7 // fmla v7.4s, v5.4s, v3.4s
-	WORD $0x4e8478c4 // zip2 v4.4s, v6.4s, v4.4s
-	WORD $0x4e23cce4 // fmla v4.4s, v7.4s, v3.4s
-	WORD $0x6ea1e663 // fcmgt v3.4s, v19.4s, v1.4s
-	WORD $0x4ea21c65 // orr v5.16b, v3.16b, v2.16b
-	WORD $0x6ea1e641 // fcmgt v1.4s, v18.4s, v1.4s
-	WORD $0x6e791f61 // bsl v1.16b, v27.16b, v25.16b
-	WORD $0x6ea21e21 // bit v1.16b, v17.16b, v2.16b
-	WORD $0x4ea1d401 // fsub v1.4s, v0.4s, v1.4s
-	WORD $0x6ea31f01 // bit v1.16b, v24.16b, v3.16b
-	WORD $0x6e771f62 // bsl v2.16b, v27.16b, v23.16b
-	WORD $0x4eb08400 // add v0.4s, v0.4s, v16.4s
-	WORD $0x4ea0f803 // fabs v3.4s, v0.4s
-	WORD $0x6f290463 // ushr v3.4s, v3.4s, #23
-	WORD $0x6eaf8463 // sub v3.4s, v3.4s, v15.4s
-	WORD $0x4e21d863 // scvtf v3.4s, v3.4s
-	FMOVQ 1232(R12), F6
-	WORD $0x4e261c06 // and v6.16b, v0.16b, v6.16b
-	FMOVQ 1248(R12), F7
-	WORD $0x4ea784c6 // add v6.4s, v6.4s, v7.4s
-	WORD $0x6f2d0400 // ushr v0.4s, v0.4s, #19
-	FMOVQ 1264(R12), F7
-	WORD $0x4e271c00 // and v0.16b, v0.16b, v7.16b
-	FMOVQ 1280(R12), F7
-	WORD $0x4ea79c00 // mul v0.4s, v0.4s, v7.4s
-	FMOVQ 1296(R12), F7
-	WORD $0x4ea71c00 // orr v0.16b, v0.16b, v7.16b
-	ADD $1312, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V0.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V7.B16
-	VMOV V24.B16, V8.B16
-	WORD $0x4e27ccc8 // fmla v8.4s, v6.4s, v7.4s
-	ADD $1376, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V0.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V6.B16
-	ADD $1440, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V0.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V0.B16
-	FMOVQ 1504(R12), F7
-	WORD $0x4e27cc66 // fmla v6.4s, v3.4s, v7.4s
-	FMOVQ 1520(R12), F7
-	WORD $0x4e27cc60 // fmla v0.4s, v3.4s, v7.4s
-	FMOVQ 1536(R12), F3
-	FMOVQ 1552(R12), F7
-	WORD $0x4e28cc67 // fmla v7.4s, v3.4s, v8.4s
-	FMOVQ 1568(R12), F3
-	WORD $0x4e28cce3 // fmla v3.4s, v7.4s, v8.4s
-	FMOVQ 1584(R12), F7
-	WORD $0x4e28cc67 // fmla v7.4s, v3.4s, v8.4s
-	WORD $0x6e28dd03 // fmul v3.4s, v8.4s, v8.4s
-	WORD $0x4e27cc60 // fmla v0.4s, v3.4s, v7.4s
-	WORD $0x4ea2d4c2 // fsub v2.4s, v6.4s, v2.4s
-	WORD $0x4e28d443 // fadd v3.4s, v2.4s, v8.4s
-	WORD $0x4ea3d442 // fsub v2.4s, v2.4s, v3.4s
-	WORD $0x4e28d442 // fadd v2.4s, v2.4s, v8.4s
-	WORD $0x4e20d440 // fadd v0.4s, v2.4s, v0.4s
-	WORD $0x6ee51d63 // bif v3.16b, v11.16b, v5.16b
-	WORD $0x6ee51c80 // bif v0.16b, v4.16b, v5.16b
-	WORD $0x4e24d562 // fadd v2.4s, v11.4s, v4.4s
-	WORD $0x6ee51ee2 // bif v2.16b, v23.16b, v5.16b
-	WORD $0x4e20cc22 // fmla v2.4s, v1.4s, v0.4s
-	WORD $0x4e23cc22 // fmla v2.4s, v1.4s, v3.4s
-	FMOVQ F2, 0(R4)
-	FMOVQ 1600(R12), F0
-	FMOVQ F0, 0(R5)
+	FMOVQ 0(R6),F0
+	sub_4s(1,0,22)
+	cmhi_4s(1,21,1)
+	mvn_16b(1,1)
+	umaxp_4s(28,1,1)
+	FMOVD F28,R15
+	CBNZ R15,leave
+	VMOV V27.B16,V1.B16
+	fmla_4s(1,0,25)
+	fcmge_4s(2,1,26)
+	fdiv_4s(3,27,0)
+	bif_16b(3,0,2)
+	fcmgt_4s(4,26,1)
+	bsl_16b(4,1,26)
+	ushr_4s(4,4,20)
+	shl_4s(4,4,4)
+	and_16b(4,4,20)
+	VMOV V4.S[0],R19
+	ADD R12,R19,R19
+	FMOVQ 208(R19),F5
+	VMOV V4.S[2],R20
+	ADD R12,R20,R20
+	FMOVQ 208(R20),F6
+	zip1_4s(7,5,6)
+	VMOV V4.S[1],R21
+	ADD R12,R21,R21
+	FMOVQ 208(R21),F8
+	VMOV V4.S[3],R22
+	ADD R12,R22,R22
+	FMOVQ 208(R22),F9
+	zip1_4s(10,8,9)
+	zip1_4s(11,7,10)
+	zip2_4s(7,7,10)
+	fsub_4s(3,3,7)
+	zip2_4s(5,5,6)
+	zip2_4s(6,8,9)
+	zip1_4s(7,5,6)
+	zip2_4s(5,5,6)
+	fmla_4s(5,7,3)
+	FMOVQ 720(R19),F6
+	FMOVQ 720(R20),F7
+	zip1_4s(8,6,7)
+	FMOVQ 720(R21),F9
+	FMOVQ 720(R22),F4
+	zip1_4s(10,9,4)
+	zip1_4s(12,8,10)
+	fmla_4s(12,5,3)
+	zip2_4s(5,8,10)
+	fmla_4s(5,12,3)
+	zip2_4s(6,6,7)
+	zip2_4s(4,9,4)
+	zip1_4s(7,6,4)
+	fmla_4s(7,5,3)
+	zip2_4s(4,6,4)
+	fmla_4s(4,7,3)
+	fcmgt_4s(3,19,1)
+	orr_16b(5,3,2)
+	fcmgt_4s(1,18,1)
+	bsl_16b(1,27,25)
+	bit_16b(1,17,2)
+	fsub_4s(1,0,1)
+	bit_16b(1,24,3)
+	bsl_16b(2,27,23)
+	add_4s(0,0,16)
+	fabs_4s(3,0)
+	ushr_4s(3,3,23)
+	sub_4s(3,3,15)
+	scvtf_4s(3,3)
+	FMOVQ 1232(R12),F6
+	and_16b(6,0,6)
+	FMOVQ 1248(R12),F7
+	add_4s(6,6,7)
+	ushr_4s(0,0,19)
+	FMOVQ 1264(R12),F7
+	and_16b(0,0,7)
+	FMOVQ 1280(R12),F7
+	mul_4s(0,0,7)
+	FMOVQ 1296(R12),F7
+	orr_16b(0,0,7)
+	ADD $1312,R12,R13
+	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+	VTBL V0.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V7.B16
+	VMOV V24.B16,V8.B16
+	fmla_4s(8,6,7)
+	ADD $1376,R12,R13
+	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+	VTBL V0.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V6.B16
+	ADD $1440,R12,R13
+	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+	VTBL V0.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V0.B16
+	FMOVQ 1504(R12),F7
+	fmla_4s(6,3,7)
+	FMOVQ 1520(R12),F7
+	fmla_4s(0,3,7)
+	FMOVQ 1536(R12),F3
+	FMOVQ 1552(R12),F7
+	fmla_4s(7,3,8)
+	FMOVQ 1568(R12),F3
+	fmla_4s(3,7,8)
+	FMOVQ 1584(R12),F7
+	fmla_4s(7,3,8)
+	fmul_4s(3,8,8)
+	fmla_4s(0,3,7)
+	fsub_4s(2,6,2)
+	fadd_4s(3,2,8)
+	fsub_4s(2,2,3)
+	fadd_4s(2,2,8)
+	fadd_4s(0,2,0)
+	bif_16b(3,11,5)
+	bif_16b(0,4,5)
+	fadd_4s(2,11,4)
+	bif_16b(2,23,5)
+	fmla_4s(2,1,0)
+	fmla_4s(2,1,3)
+	FMOVQ F2,0(R4)
+	FMOVQ 1600(R12),F0
+	FMOVQ F0,0(R5)
 next:
-	ADD $16, R4, R4
-	ADD $16, R5, R5
-	ADD $16, R6, R6
-	SUB $4, R0, R0
-	CMP $4, R0
+	ADD $16,R4,R4
+	ADD $16,R5,R5
+	ADD $16,R6,R6
+	SUB $4,R0,R0
+	CMP $4,R0
 	BGE block
 leave:
 singles:
-	CMP $1, R0
+	CMP $1,R0
 	BLT done
-	MOVZ $1, R1
-	CMP $4, R0
+	MOVZ $1,R1
+	CMP $4,R0
 	BGE single
 tail:
-	MOVD R4, 0(R3)
-	MOVD R5, 8(R3)
-	FMOVQ 1616(R12), F0
-	FMOVQ F0, 48(R3)
-	ADD $0, R0, R2
+	MOVD R4,0(R3)
+	MOVD R5,8(R3)
+	FMOVQ 1616(R12),F0
+	FMOVQ F0,48(R3)
+	ADD $0,R0,R2
 copy1:
-	SUB $1, R2, R2
-	ADD R2<<2, R6, R13
-	FMOVS 0(R13), F0
-	ADD R2<<2, R3, R13
-	FMOVS F0, 48(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<2,R6,R13
+	FMOVS 0(R13),F0
+	ADD R2<<2,R3,R13
+	FMOVS F0,48(R13)
+	CMP $1,R2
 	BGE copy1
-	ADD $16, R3, R4
-	ADD $32, R3, R5
-	ADD $48, R3, R6
+	ADD $16,R3,R4
+	ADD $32,R3,R5
+	ADD $48,R3,R6
 single:
-	FMOVQ 0(R6), F0
-	FMOVQ 80(R12), F1
-	WORD $0x6ea18402 // sub v2.4s, v0.4s, v1.4s
-	FMOVQ 96(R12), F3
-	WORD $0x6ea23462 // cmhi v2.4s, v3.4s, v2.4s
-	WORD $0x6e205844 // mvn v4.16b, v2.16b
-	WORD $0x4ea0f805 // fabs v5.4s, v0.4s
-	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
-	FMOVD F28, R15
-	VMOV V0.B16, V6.B16
-	CBNZ R15, rare2
+	FMOVQ 0(R6),F0
+	FMOVQ 80(R12),F1
+	sub_4s(2,0,1)
+	FMOVQ 96(R12),F3
+	cmhi_4s(2,3,2)
+	mvn_16b(4,2)
+	fabs_4s(5,0)
+	umaxp_4s(28,4,4)
+	FMOVD F28,R15
+	VMOV V0.B16,V6.B16
+	CBNZ R15,rare2
 usual3:
-	FMOVQ 32(R12), F7
-	FMOVQ 0(R12), F8
-	WORD $0x4e27ccc8 // fmla v8.4s, v6.4s, v7.4s
-	FMOVQ 16(R12), F9
-	WORD $0x6e29e50a // fcmge v10.4s, v8.4s, v9.4s
-	FMOVQ 0(R12), F11
-	WORD $0x6e26fd6c // fdiv v12.4s, v11.4s, v6.4s
-	WORD $0x6eea1ccc // bif v12.16b, v6.16b, v10.16b
-	WORD $0x6ea8e52d // fcmgt v13.4s, v9.4s, v8.4s
-	WORD $0x6ead1d09 // bit v9.16b, v8.16b, v13.16b
-	WORD $0x6f2c0529 // ushr v9.4s, v9.4s, #20
-	WORD $0x4f245529 // shl v9.4s, v9.4s, #4
-	FMOVQ 112(R12), F13
-	WORD $0x4e2d1d29 // and v9.16b, v9.16b, v13.16b
-	VMOV V9.S[0], R19
-	ADD R12, R19, R19
-	FMOVQ 208(R19), F13
-	VMOV V9.S[2], R20
-	ADD R12, R20, R20
-	FMOVQ 208(R20), F14
-	WORD $0x4e8e39af // zip1 v15.4s, v13.4s, v14.4s
-	VMOV V9.S[1], R21
-	ADD R12, R21, R21
-	FMOVQ 208(R21), F16
-	VMOV V9.S[3], R22
-	ADD R12, R22, R22
-	FMOVQ 208(R22), F17
-	WORD $0x4e913a12 // zip1 v18.4s, v16.4s, v17.4s
-	WORD $0x4e9239f3 // zip1 v19.4s, v15.4s, v18.4s
-	WORD $0x4e9279ef // zip2 v15.4s, v15.4s, v18.4s
-	WORD $0x4eafd58c // fsub v12.4s, v12.4s, v15.4s
-	WORD $0x4e8e79ad // zip2 v13.4s, v13.4s, v14.4s
-	WORD $0x4e917a0e // zip2 v14.4s, v16.4s, v17.4s
-	WORD $0x4e8e39af // zip1 v15.4s, v13.4s, v14.4s
-	WORD $0x4e8e79ad // zip2 v13.4s, v13.4s, v14.4s
-	WORD $0x4e2ccded // fmla v13.4s, v15.4s, v12.4s
-	FMOVQ 720(R19), F14
-	FMOVQ 720(R20), F15
-	WORD $0x4e8f39d0 // zip1 v16.4s, v14.4s, v15.4s
-	FMOVQ 720(R21), F17
-	FMOVQ 720(R22), F9
-	WORD $0x4e893a32 // zip1 v18.4s, v17.4s, v9.4s
-	WORD $0x4e923a14 // zip1 v20.4s, v16.4s, v18.4s
-	WORD $0x4e2ccdb4 // fmla v20.4s, v13.4s, v12.4s
-	WORD $0x4e927a0d // zip2 v13.4s, v16.4s, v18.4s
-	WORD $0x4e2cce8d // fmla v13.4s, v20.4s, v12.4s
-	WORD $0x4e8f79ce // zip2 v14.4s, v14.4s, v15.4s
-	WORD $0x4e897a29 // zip2 v9.4s, v17.4s, v9.4s
-	WORD $0x4e8939cf // zip1 v15.4s, v14.4s, v9.4s
-	WORD $0x4e2ccdaf // fmla v15.4s, v13.4s, v12.4s
-	WORD $0x4e8979c9 // zip2 v9.4s, v14.4s, v9.4s
-	WORD $0x4e2ccde9 // fmla v9.4s, v15.4s, v12.4s
-	FMOVQ 128(R12), F12
-	WORD $0x6ea8e58c // fcmgt v12.4s, v12.4s, v8.4s
-	WORD $0x4eaa1d8d // orr v13.16b, v12.16b, v10.16b
-	FMOVQ 144(R12), F14
-	WORD $0x6ea8e5c8 // fcmgt v8.4s, v14.4s, v8.4s
-	WORD $0x6e671d68 // bsl v8.16b, v11.16b, v7.16b
-	FMOVQ 160(R12), F14
-	WORD $0x6eaa1dc8 // bit v8.16b, v14.16b, v10.16b
-	WORD $0x4ea8d4c6 // fsub v6.4s, v6.4s, v8.4s
-	FMOVQ 48(R12), F8
-	WORD $0x6eac1d06 // bit v6.16b, v8.16b, v12.16b
-	FMOVQ 64(R12), F12
-	WORD $0x6e6c1d6a // bsl v10.16b, v11.16b, v12.16b
-	FMOVQ 176(R12), F15
-	WORD $0x4eaf8410 // add v16.4s, v0.4s, v15.4s
-	WORD $0x4ea0fa11 // fabs v17.4s, v16.4s
-	WORD $0x6f290631 // ushr v17.4s, v17.4s, #23
-	FMOVQ 192(R12), F18
-	WORD $0x6eb28631 // sub v17.4s, v17.4s, v18.4s
-	WORD $0x4e21da31 // scvtf v17.4s, v17.4s
-	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
-	FMOVD F28, R15
-	CBNZ R15, rare4
+	FMOVQ 32(R12),F7
+	FMOVQ 0(R12),F8
+	fmla_4s(8,6,7)
+	FMOVQ 16(R12),F9
+	fcmge_4s(10,8,9)
+	FMOVQ 0(R12),F11
+	fdiv_4s(12,11,6)
+	bif_16b(12,6,10)
+	fcmgt_4s(13,9,8)
+	bit_16b(9,8,13)
+	ushr_4s(9,9,20)
+	shl_4s(9,9,4)
+	FMOVQ 112(R12),F13
+	and_16b(9,9,13)
+	VMOV V9.S[0],R19
+	ADD R12,R19,R19
+	FMOVQ 208(R19),F13
+	VMOV V9.S[2],R20
+	ADD R12,R20,R20
+	FMOVQ 208(R20),F14
+	zip1_4s(15,13,14)
+	VMOV V9.S[1],R21
+	ADD R12,R21,R21
+	FMOVQ 208(R21),F16
+	VMOV V9.S[3],R22
+	ADD R12,R22,R22
+	FMOVQ 208(R22),F17
+	zip1_4s(18,16,17)
+	zip1_4s(19,15,18)
+	zip2_4s(15,15,18)
+	fsub_4s(12,12,15)
+	zip2_4s(13,13,14)
+	zip2_4s(14,16,17)
+	zip1_4s(15,13,14)
+	zip2_4s(13,13,14)
+	fmla_4s(13,15,12)
+	FMOVQ 720(R19),F14
+	FMOVQ 720(R20),F15
+	zip1_4s(16,14,15)
+	FMOVQ 720(R21),F17
+	FMOVQ 720(R22),F9
+	zip1_4s(18,17,9)
+	zip1_4s(20,16,18)
+	fmla_4s(20,13,12)
+	zip2_4s(13,16,18)
+	fmla_4s(13,20,12)
+	zip2_4s(14,14,15)
+	zip2_4s(9,17,9)
+	zip1_4s(15,14,9)
+	fmla_4s(15,13,12)
+	zip2_4s(9,14,9)
+	fmla_4s(9,15,12)
+	FMOVQ 128(R12),F12
+	fcmgt_4s(12,12,8)
+	orr_16b(13,12,10)
+	FMOVQ 144(R12),F14
+	fcmgt_4s(8,14,8)
+	bsl_16b(8,11,7)
+	FMOVQ 160(R12),F14
+	bit_16b(8,14,10)
+	fsub_4s(6,6,8)
+	FMOVQ 48(R12),F8
+	bit_16b(6,8,12)
+	FMOVQ 64(R12),F12
+	bsl_16b(10,11,12)
+	FMOVQ 176(R12),F15
+	add_4s(16,0,15)
+	fabs_4s(17,16)
+	ushr_4s(17,17,23)
+	FMOVQ 192(R12),F18
+	sub_4s(17,17,18)
+	scvtf_4s(17,17)
+	umaxp_4s(28,4,4)
+	FMOVD F28,R15
+	CBNZ R15,rare4
 usual5:
-	FMOVQ 1232(R12), F5
-	WORD $0x4e251e0e // and v14.16b, v16.16b, v5.16b
-	FMOVQ 1248(R12), F20
-	WORD $0x4eb485ce // add v14.4s, v14.4s, v20.4s
-	WORD $0x6f2d0610 // ushr v16.4s, v16.4s, #19
-	FMOVQ 1264(R12), F21
-	WORD $0x4e351e10 // and v16.16b, v16.16b, v21.16b
-	FMOVQ 1280(R12), F22
-	WORD $0x4eb69e10 // mul v16.4s, v16.4s, v22.4s
-	FMOVQ 1296(R12), F23
-	WORD $0x4eb71e10 // orr v16.16b, v16.16b, v23.16b
-	ADD $1312, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V16.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V24.B16
-	VMOV V8.B16, V25.B16
-	WORD $0x4e38cdd9 // fmla v25.4s, v14.4s, v24.4s
-	ADD $1376, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V16.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V14.B16
-	ADD $1440, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V16.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V16.B16
-	FMOVQ 1504(R12), F24
-	WORD $0x4e38ce2e // fmla v14.4s, v17.4s, v24.4s
-	FMOVQ 1520(R12), F26
-	WORD $0x4e3ace30 // fmla v16.4s, v17.4s, v26.4s
-	FMOVQ 1536(R12), F17
-	FMOVQ 1552(R12), F27
-	WORD $0x4e39ce3b // fmla v27.4s, v17.4s, v25.4s
-	FMOVQ 1568(R12), F17
-	WORD $0x4e39cf71 // fmla v17.4s, v27.4s, v25.4s
-	FMOVQ 1584(R12), F27
-	WORD $0x4e39ce3b // fmla v27.4s, v17.4s, v25.4s
-	WORD $0x6e39df31 // fmul v17.4s, v25.4s, v25.4s
-	WORD $0x4e3bce30 // fmla v16.4s, v17.4s, v27.4s
-	WORD $0x4eaad5ca // fsub v10.4s, v14.4s, v10.4s
-	WORD $0x4e39d54e // fadd v14.4s, v10.4s, v25.4s
-	WORD $0x4eaed54a // fsub v10.4s, v10.4s, v14.4s
-	WORD $0x4e39d54a // fadd v10.4s, v10.4s, v25.4s
-	WORD $0x4e30d54a // fadd v10.4s, v10.4s, v16.4s
-	WORD $0x6eed1e6e // bif v14.16b, v19.16b, v13.16b
-	WORD $0x6eed1d2a // bif v10.16b, v9.16b, v13.16b
-	WORD $0x4e29d669 // fadd v9.4s, v19.4s, v9.4s
-	WORD $0x6eed1d89 // bif v9.16b, v12.16b, v13.16b
-	WORD $0x4e2accc9 // fmla v9.4s, v6.4s, v10.4s
-	VMOV V9.B16, V10.B16
-	WORD $0x4e2eccca // fmla v10.4s, v6.4s, v14.4s
-	WORD $0x4ea1880d // frintp v13.4s, v0.4s
-	WORD $0x6eade590 // fcmgt v16.4s, v12.4s, v13.4s
-	WORD $0x6ef01d8d // bif v13.16b, v12.16b, v16.16b
-	WORD $0x6ea0e5ad // fcmgt v13.4s, v13.4s, v0.4s
-	WORD $0x6eace410 // fcmgt v16.4s, v0.4s, v12.4s
-	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
-	FMOVD F28, R15
-	CBNZ R15, rare8
+	FMOVQ 1232(R12),F5
+	and_16b(14,16,5)
+	FMOVQ 1248(R12),F20
+	add_4s(14,14,20)
+	ushr_4s(16,16,19)
+	FMOVQ 1264(R12),F21
+	and_16b(16,16,21)
+	FMOVQ 1280(R12),F22
+	mul_4s(16,16,22)
+	FMOVQ 1296(R12),F23
+	orr_16b(16,16,23)
+	ADD $1312,R12,R13
+	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+	VTBL V16.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V24.B16
+	VMOV V8.B16,V25.B16
+	fmla_4s(25,14,24)
+	ADD $1376,R12,R13
+	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+	VTBL V16.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V14.B16
+	ADD $1440,R12,R13
+	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+	VTBL V16.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V16.B16
+	FMOVQ 1504(R12),F24
+	fmla_4s(14,17,24)
+	FMOVQ 1520(R12),F26
+	fmla_4s(16,17,26)
+	FMOVQ 1536(R12),F17
+	FMOVQ 1552(R12),F27
+	fmla_4s(27,17,25)
+	FMOVQ 1568(R12),F17
+	fmla_4s(17,27,25)
+	FMOVQ 1584(R12),F27
+	fmla_4s(27,17,25)
+	fmul_4s(17,25,25)
+	fmla_4s(16,17,27)
+	fsub_4s(10,14,10)
+	fadd_4s(14,10,25)
+	fsub_4s(10,10,14)
+	fadd_4s(10,10,25)
+	fadd_4s(10,10,16)
+	bif_16b(14,19,13)
+	bif_16b(10,9,13)
+	fadd_4s(9,19,9)
+	bif_16b(9,12,13)
+	fmla_4s(9,6,10)
+	VMOV V9.B16,V10.B16
+	fmla_4s(10,6,14)
+	frintp_4s(13,0)
+	fcmgt_4s(16,12,13)
+	bif_16b(13,12,16)
+	fcmgt_4s(13,13,0)
+	fcmgt_4s(16,0,12)
+	umaxp_4s(28,4,4)
+	FMOVD F28,R15
+	CBNZ R15,rare8
 usual9:
-	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
-	FMOVD F28, R15
-	FMOVQ 1600(R12), F1
-	CBNZ R15, rare18
+	umaxp_4s(28,4,4)
+	FMOVD F28,R15
+	FMOVQ 1600(R12),F1
+	CBNZ R15,rare18
 usual19:
-	FMOVQ F10, 0(R4)
-	FMOVQ F1, 0(R5)
-	ADD $16, R4, R4
-	ADD $16, R5, R5
-	ADD $16, R6, R6
-	SUB $4, R0, R0
-	CMP $1, R0
+	FMOVQ F10,0(R4)
+	FMOVQ F1,0(R5)
+	ADD $16,R4,R4
+	ADD $16,R5,R5
+	ADD $16,R6,R6
+	SUB $4,R0,R0
+	CMP $1,R0
 	BLT finish
-	CMP $4, R0
+	CMP $4,R0
 	BLT tail
-	SUB $1, R1, R1
-	CMP $0, R1
+	SUB $1,R1,R1
+	CMP $0,R1
 	BGE single
 	B blocks
 finish:
-	CMP $0, R0
+	CMP $0,R0
 	BGE done
-	MOVD 0(R3), R4
-	MOVD 8(R3), R5
-	ADD $4, R0, R2
+	MOVD 0(R3),R4
+	MOVD 8(R3),R5
+	ADD $4,R0,R2
 copy20:
-	SUB $1, R2, R2
-	ADD R2<<2, R3, R13
-	FMOVS 16(R13), F0
-	ADD R2<<2, R4, R13
-	FMOVS F0, 0(R13)
-	ADD R2<<2, R3, R13
-	FMOVS 32(R13), F0
-	ADD R2<<2, R5, R13
-	FMOVS F0, 0(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<2,R3,R13
+	FMOVS 16(R13),F0
+	ADD R2<<2,R4,R13
+	FMOVS F0,0(R13)
+	ADD R2<<2,R3,R13
+	FMOVS 32(R13),F0
+	ADD R2<<2,R5,R13
+	FMOVS F0,0(R13)
+	CMP $1,R2
 	BGE copy20
 done:
 	RET
 rare2:
-	MOVZ $1, R1
-	VMOV V5.B16, V6.B16
-	WORD $0x6ea21c06 // bit v6.16b, v0.16b, v2.16b
+	MOVZ $1,R1
+	VMOV V5.B16,V6.B16
+	bit_16b(6,0,2)
 	B usual3
 rare6:
-	MOVZ $1, R1
-	FMOVQ 80(R12), F22
-	WORD $0x6ea5e6d7 // fcmgt v23.4s, v22.4s, v5.4s
-	FMOVQ 1648(R12), F24
-	WORD $0x6ef71d78 // bif v24.16b, v11.16b, v23.16b
-	WORD $0x6e38dca5 // fmul v5.4s, v5.4s, v24.4s
-	FMOVQ 1232(R12), F24
-	WORD $0x4e381cb9 // and v25.16b, v5.16b, v24.16b
-	FMOVQ 0(R12), F26
-	WORD $0x4eba1f39 // orr v25.16b, v25.16b, v26.16b
-	WORD $0x4eaf8739 // add v25.4s, v25.4s, v15.4s
-	WORD $0x4ea0fb3b // fabs v27.4s, v25.4s
-	WORD $0x6f29077b // ushr v27.4s, v27.4s, #23
-	WORD $0x6eb2877b // sub v27.4s, v27.4s, v18.4s
-	WORD $0x4e21db7b // scvtf v27.4s, v27.4s
-	WORD $0x4ea0f8a5 // fabs v5.4s, v5.4s
-	WORD $0x6f2904a5 // ushr v5.4s, v5.4s, #23
-	WORD $0x6eb284a5 // sub v5.4s, v5.4s, v18.4s
-	WORD $0x4e21d8a5 // scvtf v5.4s, v5.4s
-	FMOVQ 1664(R12), F14
-	WORD $0x6e6c1dd7 // bsl v23.16b, v14.16b, v12.16b
-	WORD $0x4eb7d4a5 // fsub v5.4s, v5.4s, v23.4s
-	WORD $0x4e25d765 // fadd v5.4s, v27.4s, v5.4s
-	WORD $0x6eb41f30 // bit v16.16b, v25.16b, v20.16b
-	WORD $0x6eb41cb1 // bit v17.16b, v5.16b, v20.16b
+	MOVZ $1,R1
+	FMOVQ 80(R12),F22
+	fcmgt_4s(23,22,5)
+	FMOVQ 1648(R12),F24
+	bif_16b(24,11,23)
+	fmul_4s(5,5,24)
+	FMOVQ 1232(R12),F24
+	and_16b(25,5,24)
+	FMOVQ 0(R12),F26
+	orr_16b(25,25,26)
+	add_4s(25,25,15)
+	fabs_4s(27,25)
+	ushr_4s(27,27,23)
+	sub_4s(27,27,18)
+	scvtf_4s(27,27)
+	fabs_4s(5,5)
+	ushr_4s(5,5,23)
+	sub_4s(5,5,18)
+	scvtf_4s(5,5)
+	FMOVQ 1664(R12),F14
+	bsl_16b(23,14,12)
+	fsub_4s(5,5,23)
+	fadd_4s(5,27,5)
+	bit_16b(16,25,20)
+	bit_16b(17,5,20)
 	B usual7
 rare4:
-	MOVZ $1, R1
-	WORD $0x6eace4b4 // fcmgt v20.4s, v5.4s, v12.4s
-	FMOVQ 1632(R12), F21
-	WORD $0x6ea5e6b6 // fcmgt v22.4s, v21.4s, v5.4s
-	WORD $0x4e361e94 // and v20.16b, v20.16b, v22.16b
-	WORD $0x4e341c94 // and v20.16b, v4.16b, v20.16b
-	WORD $0x6ea184b6 // sub v22.4s, v5.4s, v1.4s
-	WORD $0x6eb63476 // cmhi v22.4s, v3.4s, v22.4s
-	WORD $0x6e205ad6 // mvn v22.16b, v22.16b
-	WORD $0x4e361e94 // and v20.16b, v20.16b, v22.16b
-	WORD $0x6eb4a69c // umaxp v28.4s, v20.4s, v20.4s
-	FMOVD F28, R15
-	CBNZ R15, rare6
+	MOVZ $1,R1
+	fcmgt_4s(20,5,12)
+	FMOVQ 1632(R12),F21
+	fcmgt_4s(22,21,5)
+	and_16b(20,20,22)
+	and_16b(20,4,20)
+	sub_4s(22,5,1)
+	cmhi_4s(22,3,22)
+	mvn_16b(22,22)
+	and_16b(20,20,22)
+	umaxp_4s(28,20,20)
+	FMOVD F28,R15
+	CBNZ R15,rare6
 usual7:
 	B usual5
 rare14:
-	MOVZ $1, R1
-	FMOVQ 80(R12), F16
-	WORD $0x6eade610 // fcmgt v16.4s, v16.4s, v13.4s
-	FMOVQ 1648(R12), F19
-	WORD $0x6ef01d73 // bif v19.16b, v11.16b, v16.16b
-	WORD $0x6e33ddad // fmul v13.4s, v13.4s, v19.4s
-	WORD $0x4e251db3 // and v19.16b, v13.16b, v5.16b
-	FMOVQ 0(R12), F24
-	WORD $0x4eb81e73 // orr v19.16b, v19.16b, v24.16b
-	WORD $0x4eaf8673 // add v19.4s, v19.4s, v15.4s
-	WORD $0x4ea0fa78 // fabs v24.4s, v19.4s
-	WORD $0x6f290718 // ushr v24.4s, v24.4s, #23
-	WORD $0x6eb28718 // sub v24.4s, v24.4s, v18.4s
-	WORD $0x4e21db18 // scvtf v24.4s, v24.4s
-	WORD $0x4ea0f9ad // fabs v13.4s, v13.4s
-	WORD $0x6f2905ad // ushr v13.4s, v13.4s, #23
-	WORD $0x6eb285ad // sub v13.4s, v13.4s, v18.4s
-	WORD $0x4e21d9ad // scvtf v13.4s, v13.4s
-	FMOVQ 1664(R12), F26
-	WORD $0x6e6c1f50 // bsl v16.16b, v26.16b, v12.16b
-	WORD $0x4eb0d5ad // fsub v13.4s, v13.4s, v16.4s
-	WORD $0x4e2dd70d // fadd v13.4s, v24.4s, v13.4s
-	WORD $0x6ea11e63 // bit v3.16b, v19.16b, v1.16b
-	WORD $0x6ea11dae // bit v14.16b, v13.16b, v1.16b
+	MOVZ $1,R1
+	FMOVQ 80(R12),F16
+	fcmgt_4s(16,16,13)
+	FMOVQ 1648(R12),F19
+	bif_16b(19,11,16)
+	fmul_4s(13,13,19)
+	and_16b(19,13,5)
+	FMOVQ 0(R12),F24
+	orr_16b(19,19,24)
+	add_4s(19,19,15)
+	fabs_4s(24,19)
+	ushr_4s(24,24,23)
+	sub_4s(24,24,18)
+	scvtf_4s(24,24)
+	fabs_4s(13,13)
+	ushr_4s(13,13,23)
+	sub_4s(13,13,18)
+	scvtf_4s(13,13)
+	FMOVQ 1664(R12),F26
+	bsl_16b(16,26,12)
+	fsub_4s(13,13,16)
+	fadd_4s(13,24,13)
+	bit_16b(3,19,1)
+	bit_16b(14,13,1)
 	B usual15
 rare12:
-	MOVZ $1, R1
-	WORD $0x6eace5b0 // fcmgt v16.4s, v13.4s, v12.4s
-	WORD $0x6eade673 // fcmgt v19.4s, v19.4s, v13.4s
-	WORD $0x4e331e10 // and v16.16b, v16.16b, v19.16b
-	WORD $0x4e301c30 // and v16.16b, v1.16b, v16.16b
-	WORD $0x4e211e01 // and v1.16b, v16.16b, v1.16b
-	WORD $0x6ea1a43c // umaxp v28.4s, v1.4s, v1.4s
-	FMOVD F28, R15
-	CBNZ R15, rare14
+	MOVZ $1,R1
+	fcmgt_4s(16,13,12)
+	fcmgt_4s(19,19,13)
+	and_16b(16,16,19)
+	and_16b(16,1,16)
+	and_16b(1,16,1)
+	umaxp_4s(28,1,1)
+	FMOVD F28,R15
+	CBNZ R15,rare14
 usual15:
 	B usual13
 rare16:
-	MOVZ $1, R1
-	WORD $0x6ea0f807 // fneg v7.4s, v0.4s
-	WORD $0x4ea198e7 // frintz v7.4s, v7.4s
-	WORD $0x4e27d409 // fadd v9.4s, v0.4s, v7.4s
-	FMOVQ 1856(R12), F13
-	WORD $0x6ea9e5a9 // fcmgt v9.4s, v13.4s, v9.4s
-	WORD $0x6e6c1d69 // bsl v9.16b, v11.16b, v12.16b
-	FMOVQ 32(R12), F13
-	WORD $0x4e2dcce9 // fmla v9.4s, v7.4s, v13.4s
-	FMOVQ 1872(R12), F7
-	WORD $0x4e27d527 // fadd v7.4s, v9.4s, v7.4s
-	WORD $0x4e351ce7 // and v7.16b, v7.16b, v21.16b
-	WORD $0x4eb69ce7 // mul v7.4s, v7.4s, v22.4s
-	WORD $0x4eb71ce7 // orr v7.16b, v7.16b, v23.16b
-	ADD $1888, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V7.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V9.B16
-	WORD $0x4ea9d409 // fsub v9.4s, v0.4s, v9.4s
-	ADD $1952, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V7.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V13.B16
-	WORD $0x6ea0f9ad // fneg v13.4s, v13.4s
-	WORD $0x4e2dd52e // fadd v14.4s, v9.4s, v13.4s
-	WORD $0x4eaed533 // fsub v19.4s, v9.4s, v14.4s
-	WORD $0x4e2dd66d // fadd v13.4s, v19.4s, v13.4s
-	ADD $2016, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V7.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V19.B16
-	WORD $0x4eb3d5ad // fsub v13.4s, v13.4s, v19.4s
-	ADD $2080, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V7.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V19.B16
-	WORD $0x6e29de74 // fmul v20.4s, v19.4s, v9.4s
-	WORD $0x6ea0fa98 // fneg v24.4s, v20.4s
-	WORD $0x4e29ce78 // fmla v24.4s, v19.4s, v9.4s
-	ADD $2144, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V7.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V19.B16
-	ADD $2208, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V7.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V25.B16
-	ADD $2272, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V7.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V26.B16
-	WORD $0x4e29cf3a // fmla v26.4s, v25.4s, v9.4s
-	ADD $2336, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V7.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V25.B16
-	WORD $0x4e29cf59 // fmla v25.4s, v26.4s, v9.4s
-	ADD $2400, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V7.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V26.B16
-	WORD $0x4e29cf3a // fmla v26.4s, v25.4s, v9.4s
-	ADD $2464, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V7.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V25.B16
-	WORD $0x4e29cf59 // fmla v25.4s, v26.4s, v9.4s
-	ADD $2528, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V7.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V26.B16
-	WORD $0x4e29cf3a // fmla v26.4s, v25.4s, v9.4s
-	ADD $2592, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V7.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V25.B16
-	WORD $0x4e29cf59 // fmla v25.4s, v26.4s, v9.4s
-	ADD $2656, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V7.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V7.B16
-	WORD $0x4e29cf27 // fmla v7.4s, v25.4s, v9.4s
-	WORD $0x4e33d689 // fadd v9.4s, v20.4s, v19.4s
-	WORD $0x4eb4d539 // fsub v25.4s, v9.4s, v20.4s
-	WORD $0x4eb9d53a // fsub v26.4s, v9.4s, v25.4s
-	WORD $0x4ebad694 // fsub v20.4s, v20.4s, v26.4s
-	WORD $0x4eb9d673 // fsub v19.4s, v19.4s, v25.4s
-	WORD $0x4e33d693 // fadd v19.4s, v20.4s, v19.4s
-	WORD $0x4e27d707 // fadd v7.4s, v24.4s, v7.4s
-	WORD $0x4e27d667 // fadd v7.4s, v19.4s, v7.4s
-	WORD $0x4e27d533 // fadd v19.4s, v9.4s, v7.4s
-	WORD $0x4eb3d529 // fsub v9.4s, v9.4s, v19.4s
-	WORD $0x4e27d527 // fadd v7.4s, v9.4s, v7.4s
-	WORD $0x6e33ddc9 // fmul v9.4s, v14.4s, v19.4s
-	WORD $0x6ea0f934 // fneg v20.4s, v9.4s
-	WORD $0x4e33cdd4 // fmla v20.4s, v14.4s, v19.4s
-	WORD $0x4e33cdb4 // fmla v20.4s, v13.4s, v19.4s
-	WORD $0x4e27cdd4 // fmla v20.4s, v14.4s, v7.4s
-	WORD $0x4e29d567 // fadd v7.4s, v11.4s, v9.4s
-	WORD $0x4eabd4ed // fsub v13.4s, v7.4s, v11.4s
-	WORD $0x4eadd4ee // fsub v14.4s, v7.4s, v13.4s
-	WORD $0x4eaed56e // fsub v14.4s, v11.4s, v14.4s
-	WORD $0x4eadd529 // fsub v9.4s, v9.4s, v13.4s
-	WORD $0x4e29d5c9 // fadd v9.4s, v14.4s, v9.4s
-	WORD $0x4e34d529 // fadd v9.4s, v9.4s, v20.4s
-	WORD $0x4eaf84ed // add v13.4s, v7.4s, v15.4s
-	WORD $0x4ea0f9ae // fabs v14.4s, v13.4s
-	WORD $0x6f2905ce // ushr v14.4s, v14.4s, #23
-	WORD $0x6eb285ce // sub v14.4s, v14.4s, v18.4s
-	WORD $0x4e21d9ce // scvtf v14.4s, v14.4s
-	WORD $0x6f2d05af // ushr v15.4s, v13.4s, #19
-	WORD $0x4e351def // and v15.16b, v15.16b, v21.16b
-	WORD $0x4eb69def // mul v15.4s, v15.4s, v22.4s
-	WORD $0x4eb71def // orr v15.16b, v15.16b, v23.16b
-	ADD $2720, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V15.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V18.B16
-	FMOVQ 1632(R12), F19
-	WORD $0x4e331dad // and v13.16b, v13.16b, v19.16b
-	WORD $0x6ead864d // sub v13.4s, v18.4s, v13.4s
-	WORD $0x4e2dcce8 // fmla v8.4s, v7.4s, v13.4s
-	ADD $1376, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V15.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V7.B16
-	ADD $1440, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V15.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V15.B16
-	WORD $0x4e25cdc7 // fmla v7.4s, v14.4s, v5.4s
-	WORD $0x4e30cdcf // fmla v15.4s, v14.4s, v16.4s
-	VMOV V8.B16, V5.B16
-	WORD $0x4e2dcd25 // fmla v5.4s, v9.4s, v13.4s
-	WORD $0x4e2dcd2f // fmla v15.4s, v9.4s, v13.4s
-	FMOVQ 2784(R12), F9
-	FMOVQ 2800(R12), F13
-	WORD $0x4e25cd2d // fmla v13.4s, v9.4s, v5.4s
-	FMOVQ 2816(R12), F9
-	WORD $0x4e25cda9 // fmla v9.4s, v13.4s, v5.4s
-	FMOVQ 2832(R12), F13
-	WORD $0x4e25cd2d // fmla v13.4s, v9.4s, v5.4s
-	WORD $0x6e25dca5 // fmul v5.4s, v5.4s, v5.4s
-	WORD $0x4e2dccaf // fmla v15.4s, v5.4s, v13.4s
-	WORD $0x4e2fd505 // fadd v5.4s, v8.4s, v15.4s
-	WORD $0x4e25d4e5 // fadd v5.4s, v7.4s, v5.4s
-	WORD $0x6ea0f8a5 // fneg v5.4s, v5.4s
-	WORD $0x6ea61ca1 // bit v1.16b, v5.16b, v6.16b
+	MOVZ $1,R1
+	fneg_4s(7,0)
+	frintz_4s(7,7)
+	fadd_4s(9,0,7)
+	FMOVQ 1856(R12),F13
+	fcmgt_4s(9,13,9)
+	bsl_16b(9,11,12)
+	FMOVQ 32(R12),F13
+	fmla_4s(9,7,13)
+	FMOVQ 1872(R12),F7
+	fadd_4s(7,9,7)
+	and_16b(7,7,21)
+	mul_4s(7,7,22)
+	orr_16b(7,7,23)
+	ADD $1888,R12,R13
+	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+	VTBL V7.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V9.B16
+	fsub_4s(9,0,9)
+	ADD $1952,R12,R13
+	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+	VTBL V7.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V13.B16
+	fneg_4s(13,13)
+	fadd_4s(14,9,13)
+	fsub_4s(19,9,14)
+	fadd_4s(13,19,13)
+	ADD $2016,R12,R13
+	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+	VTBL V7.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V19.B16
+	fsub_4s(13,13,19)
+	ADD $2080,R12,R13
+	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+	VTBL V7.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V19.B16
+	fmul_4s(20,19,9)
+	fneg_4s(24,20)
+	fmla_4s(24,19,9)
+	ADD $2144,R12,R13
+	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+	VTBL V7.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V19.B16
+	ADD $2208,R12,R13
+	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+	VTBL V7.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V25.B16
+	ADD $2272,R12,R13
+	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+	VTBL V7.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V26.B16
+	fmla_4s(26,25,9)
+	ADD $2336,R12,R13
+	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+	VTBL V7.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V25.B16
+	fmla_4s(25,26,9)
+	ADD $2400,R12,R13
+	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+	VTBL V7.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V26.B16
+	fmla_4s(26,25,9)
+	ADD $2464,R12,R13
+	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+	VTBL V7.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V25.B16
+	fmla_4s(25,26,9)
+	ADD $2528,R12,R13
+	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+	VTBL V7.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V26.B16
+	fmla_4s(26,25,9)
+	ADD $2592,R12,R13
+	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+	VTBL V7.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V25.B16
+	fmla_4s(25,26,9)
+	ADD $2656,R12,R13
+	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+	VTBL V7.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V7.B16
+	fmla_4s(7,25,9)
+	fadd_4s(9,20,19)
+	fsub_4s(25,9,20)
+	fsub_4s(26,9,25)
+	fsub_4s(20,20,26)
+	fsub_4s(19,19,25)
+	fadd_4s(19,20,19)
+	fadd_4s(7,24,7)
+	fadd_4s(7,19,7)
+	fadd_4s(19,9,7)
+	fsub_4s(9,9,19)
+	fadd_4s(7,9,7)
+	fmul_4s(9,14,19)
+	fneg_4s(20,9)
+	fmla_4s(20,14,19)
+	fmla_4s(20,13,19)
+	fmla_4s(20,14,7)
+	fadd_4s(7,11,9)
+	fsub_4s(13,7,11)
+	fsub_4s(14,7,13)
+	fsub_4s(14,11,14)
+	fsub_4s(9,9,13)
+	fadd_4s(9,14,9)
+	fadd_4s(9,9,20)
+	add_4s(13,7,15)
+	fabs_4s(14,13)
+	ushr_4s(14,14,23)
+	sub_4s(14,14,18)
+	scvtf_4s(14,14)
+	ushr_4s(15,13,19)
+	and_16b(15,15,21)
+	mul_4s(15,15,22)
+	orr_16b(15,15,23)
+	ADD $2720,R12,R13
+	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+	VTBL V15.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V18.B16
+	FMOVQ 1632(R12),F19
+	and_16b(13,13,19)
+	sub_4s(13,18,13)
+	fmla_4s(8,7,13)
+	ADD $1376,R12,R13
+	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+	VTBL V15.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V7.B16
+	ADD $1440,R12,R13
+	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+	VTBL V15.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V15.B16
+	fmla_4s(7,14,5)
+	fmla_4s(15,14,16)
+	VMOV V8.B16,V5.B16
+	fmla_4s(5,9,13)
+	fmla_4s(15,9,13)
+	FMOVQ 2784(R12),F9
+	FMOVQ 2800(R12),F13
+	fmla_4s(13,9,5)
+	FMOVQ 2816(R12),F9
+	fmla_4s(9,13,5)
+	FMOVQ 2832(R12),F13
+	fmla_4s(13,9,5)
+	fmul_4s(5,5,5)
+	fmla_4s(15,5,13)
+	fadd_4s(5,8,15)
+	fadd_4s(5,7,5)
+	fneg_4s(5,5)
+	bit_16b(1,5,6)
 	B usual17
 rare10:
-	MOVZ $1, R1
-	WORD $0x6e2edcc7 // fmul v7.4s, v6.4s, v14.4s
-	WORD $0x6ea0f8f9 // fneg v25.4s, v7.4s
-	WORD $0x4e2eccd9 // fmla v25.4s, v6.4s, v14.4s
-	WORD $0x4e29d726 // fadd v6.4s, v25.4s, v9.4s
-	WORD $0x4e218809 // frintn v9.4s, v0.4s
-	WORD $0x4ea9d409 // fsub v9.4s, v0.4s, v9.4s
-	WORD $0x6e29dd2e // fmul v14.4s, v9.4s, v9.4s
-	WORD $0x6ea0f9d9 // fneg v25.4s, v14.4s
-	WORD $0x4e29cd39 // fmla v25.4s, v9.4s, v9.4s
-	FMOVQ 1712(R12), F26
-	FMOVQ 1728(R12), F24
-	WORD $0x4e2ecf58 // fmla v24.4s, v26.4s, v14.4s
-	FMOVQ 1744(R12), F26
-	WORD $0x4e2ecf1a // fmla v26.4s, v24.4s, v14.4s
-	FMOVQ 1760(R12), F24
-	WORD $0x4e2ecf58 // fmla v24.4s, v26.4s, v14.4s
-	FMOVQ 1776(R12), F26
-	FMOVQ F16, 64(R3)
-	WORD $0x6e3addd0 // fmul v16.4s, v14.4s, v26.4s
-	FMOVQ F13, 80(R3)
-	WORD $0x6ea0fa0d // fneg v13.4s, v16.4s
-	WORD $0x4e3acdcd // fmla v13.4s, v14.4s, v26.4s
-	WORD $0x4e3acf2d // fmla v13.4s, v25.4s, v26.4s
-	WORD $0x4e38cdcd // fmla v13.4s, v14.4s, v24.4s
-	WORD $0x4e30d56e // fadd v14.4s, v11.4s, v16.4s
-	WORD $0x4eaed578 // fsub v24.4s, v11.4s, v14.4s
-	WORD $0x4e30d710 // fadd v16.4s, v24.4s, v16.4s
-	WORD $0x4e2dd60d // fadd v13.4s, v16.4s, v13.4s
-	WORD $0x4e2dd5d0 // fadd v16.4s, v14.4s, v13.4s
-	WORD $0x4eb0d5ce // fsub v14.4s, v14.4s, v16.4s
-	WORD $0x4e2dd5cd // fadd v13.4s, v14.4s, v13.4s
-	WORD $0x6e29dc0e // fmul v14.4s, v0.4s, v9.4s
-	WORD $0x6ea0f9d8 // fneg v24.4s, v14.4s
-	WORD $0x4e29cc18 // fmla v24.4s, v0.4s, v9.4s
-	WORD $0x6e2ede09 // fmul v9.4s, v16.4s, v14.4s
-	WORD $0x6ea0f939 // fneg v25.4s, v9.4s
-	WORD $0x4e2ece19 // fmla v25.4s, v16.4s, v14.4s
-	WORD $0x4e2ecdb9 // fmla v25.4s, v13.4s, v14.4s
-	WORD $0x4e38ce19 // fmla v25.4s, v16.4s, v24.4s
-	WORD $0x4ea0f92d // fabs v13.4s, v9.4s
-	WORD $0x6ea185a1 // sub v1.4s, v13.4s, v1.4s
-	WORD $0x6ea13461 // cmhi v1.4s, v3.4s, v1.4s
-	WORD $0x6e205821 // mvn v1.16b, v1.16b
-	WORD $0x4eaf85a3 // add v3.4s, v13.4s, v15.4s
-	WORD $0x4ea0f86e // fabs v14.4s, v3.4s
-	WORD $0x6f2905ce // ushr v14.4s, v14.4s, #23
-	WORD $0x6eb285ce // sub v14.4s, v14.4s, v18.4s
-	WORD $0x4e21d9ce // scvtf v14.4s, v14.4s
-	WORD $0x6ea1a43c // umaxp v28.4s, v1.4s, v1.4s
-	FMOVD F28, R15
-	CBNZ R15, rare12
+	MOVZ $1,R1
+	fmul_4s(7,6,14)
+	fneg_4s(25,7)
+	fmla_4s(25,6,14)
+	fadd_4s(6,25,9)
+	frintn_4s(9,0)
+	fsub_4s(9,0,9)
+	fmul_4s(14,9,9)
+	fneg_4s(25,14)
+	fmla_4s(25,9,9)
+	FMOVQ 1712(R12),F26
+	FMOVQ 1728(R12),F24
+	fmla_4s(24,26,14)
+	FMOVQ 1744(R12),F26
+	fmla_4s(26,24,14)
+	FMOVQ 1760(R12),F24
+	fmla_4s(24,26,14)
+	FMOVQ 1776(R12),F26
+	FMOVQ F16,64(R3)
+	fmul_4s(16,14,26)
+	FMOVQ F13,80(R3)
+	fneg_4s(13,16)
+	fmla_4s(13,14,26)
+	fmla_4s(13,25,26)
+	fmla_4s(13,14,24)
+	fadd_4s(14,11,16)
+	fsub_4s(24,11,14)
+	fadd_4s(16,24,16)
+	fadd_4s(13,16,13)
+	fadd_4s(16,14,13)
+	fsub_4s(14,14,16)
+	fadd_4s(13,14,13)
+	fmul_4s(14,0,9)
+	fneg_4s(24,14)
+	fmla_4s(24,0,9)
+	fmul_4s(9,16,14)
+	fneg_4s(25,9)
+	fmla_4s(25,16,14)
+	fmla_4s(25,13,14)
+	fmla_4s(25,16,24)
+	fabs_4s(13,9)
+	sub_4s(1,13,1)
+	cmhi_4s(1,3,1)
+	mvn_16b(1,1)
+	add_4s(3,13,15)
+	fabs_4s(14,3)
+	ushr_4s(14,14,23)
+	sub_4s(14,14,18)
+	scvtf_4s(14,14)
+	umaxp_4s(28,1,1)
+	FMOVD F28,R15
+	CBNZ R15,rare12
 usual13:
-	WORD $0x4e251c61 // and v1.16b, v3.16b, v5.16b
-	WORD $0x4eb48421 // add v1.4s, v1.4s, v20.4s
-	WORD $0x6f2d0463 // ushr v3.4s, v3.4s, #19
-	WORD $0x4e351c63 // and v3.16b, v3.16b, v21.16b
-	WORD $0x4eb69c63 // mul v3.4s, v3.4s, v22.4s
-	WORD $0x4eb71c63 // orr v3.16b, v3.16b, v23.16b
-	ADD $1312, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V3.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V5.B16
-	VMOV V8.B16, V13.B16
-	WORD $0x4e25cc2d // fmla v13.4s, v1.4s, v5.4s
-	ADD $1376, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V3.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V1.B16
-	ADD $1440, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V3.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V3.B16
-	FMOVQ 1504(R12), F5
-	WORD $0x4e25cdc1 // fmla v1.4s, v14.4s, v5.4s
-	FMOVQ 1520(R12), F16
-	WORD $0x4e30cdc3 // fmla v3.4s, v14.4s, v16.4s
-	FMOVQ 1792(R12), F14
-	FMOVQ 1808(R12), F19
-	WORD $0x4e2dcdd3 // fmla v19.4s, v14.4s, v13.4s
-	FMOVQ 1824(R12), F14
-	WORD $0x4e2dce6e // fmla v14.4s, v19.4s, v13.4s
-	WORD $0x6e2dddb3 // fmul v19.4s, v13.4s, v13.4s
-	WORD $0x4e2ece63 // fmla v3.4s, v19.4s, v14.4s
-	WORD $0x4e23d5a3 // fadd v3.4s, v13.4s, v3.4s
-	WORD $0x6e29ff29 // fdiv v9.4s, v25.4s, v9.4s
-	WORD $0x4e29d463 // fadd v3.4s, v3.4s, v9.4s
-	WORD $0x4e21d4e9 // fadd v9.4s, v7.4s, v1.4s
-	WORD $0x4ea7d52d // fsub v13.4s, v9.4s, v7.4s
-	WORD $0x4eadd52e // fsub v14.4s, v9.4s, v13.4s
-	WORD $0x4eaed4e7 // fsub v7.4s, v7.4s, v14.4s
-	WORD $0x4eadd421 // fsub v1.4s, v1.4s, v13.4s
-	WORD $0x4e21d4e1 // fadd v1.4s, v7.4s, v1.4s
-	WORD $0x4e23d4c3 // fadd v3.4s, v6.4s, v3.4s
-	WORD $0x4e23d421 // fadd v1.4s, v1.4s, v3.4s
-	WORD $0x4e21d521 // fadd v1.4s, v9.4s, v1.4s
-	WORD $0x6ea0f821 // fneg v1.4s, v1.4s
-	FMOVQ 1840(R12), F3
-	WORD $0x6ea0e466 // fcmgt v6.4s, v3.4s, v0.4s
-	WORD $0x4e261e26 // and v6.16b, v17.16b, v6.16b
-	WORD $0x4ea0f827 // fabs v7.4s, v1.4s
-	WORD $0x6ea7e567 // fcmgt v7.4s, v11.4s, v7.4s
-	WORD $0x4e271cc6 // and v6.16b, v6.16b, v7.16b
-	WORD $0x6ea6a4dc // umaxp v28.4s, v6.4s, v6.4s
-	FMOVD F28, R15
-	CBNZ R15, rare16
+	and_16b(1,3,5)
+	add_4s(1,1,20)
+	ushr_4s(3,3,19)
+	and_16b(3,3,21)
+	mul_4s(3,3,22)
+	orr_16b(3,3,23)
+	ADD $1312,R12,R13
+	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+	VTBL V3.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V5.B16
+	VMOV V8.B16,V13.B16
+	fmla_4s(13,1,5)
+	ADD $1376,R12,R13
+	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+	VTBL V3.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V1.B16
+	ADD $1440,R12,R13
+	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+	VTBL V3.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V3.B16
+	FMOVQ 1504(R12),F5
+	fmla_4s(1,14,5)
+	FMOVQ 1520(R12),F16
+	fmla_4s(3,14,16)
+	FMOVQ 1792(R12),F14
+	FMOVQ 1808(R12),F19
+	fmla_4s(19,14,13)
+	FMOVQ 1824(R12),F14
+	fmla_4s(14,19,13)
+	fmul_4s(19,13,13)
+	fmla_4s(3,19,14)
+	fadd_4s(3,13,3)
+	fdiv_4s(9,25,9)
+	fadd_4s(3,3,9)
+	fadd_4s(9,7,1)
+	fsub_4s(13,9,7)
+	fsub_4s(14,9,13)
+	fsub_4s(7,7,14)
+	fsub_4s(1,1,13)
+	fadd_4s(1,7,1)
+	fadd_4s(3,6,3)
+	fadd_4s(1,1,3)
+	fadd_4s(1,9,1)
+	fneg_4s(1,1)
+	FMOVQ 1840(R12),F3
+	fcmgt_4s(6,3,0)
+	and_16b(6,17,6)
+	fabs_4s(7,1)
+	fcmgt_4s(7,11,7)
+	and_16b(6,6,7)
+	umaxp_4s(28,6,6)
+	FMOVD F28,R15
+	CBNZ R15,rare16
 usual17:
-	WORD $0x6eb11c3b // bit v27.16b, v1.16b, v17.16b
-	FMOVQ 64(R3), F16
-	FMOVQ 80(R3), F13
+	bit_16b(27,1,17)
+	FMOVQ 64(R3),F16
+	FMOVQ 80(R3),F13
 	B usual11
 rare8:
-	MOVZ $1, R1
-	FMOVQ 1680(R12), F17
-	WORD $0x6ea0e631 // fcmgt v17.4s, v17.4s, v0.4s
-	WORD $0x4e311db1 // and v17.16b, v13.16b, v17.16b
-	FMOVQ 1632(R12), F19
-	WORD $0x6ea0e679 // fcmgt v25.4s, v19.4s, v0.4s
-	WORD $0x4e391e19 // and v25.16b, v16.16b, v25.16b
-	WORD $0x4ead1f39 // orr v25.16b, v25.16b, v13.16b
-	WORD $0x4e20e41b // fcmeq v27.4s, v0.4s, v0.4s
-	FMOVQ 1696(R12), F7
-	WORD $0x6e671e7b // bsl v27.16b, v19.16b, v7.16b
-	WORD $0x6eb91d5b // bit v27.16b, v10.16b, v25.16b
-	WORD $0x6eb1a63c // umaxp v28.4s, v17.4s, v17.4s
-	FMOVD F28, R15
-	CBNZ R15, rare10
+	MOVZ $1,R1
+	FMOVQ 1680(R12),F17
+	fcmgt_4s(17,17,0)
+	and_16b(17,13,17)
+	FMOVQ 1632(R12),F19
+	fcmgt_4s(25,19,0)
+	and_16b(25,16,25)
+	orr_16b(25,25,13)
+	fcmeq_4s(27,0,0)
+	FMOVQ 1696(R12),F7
+	bsl_16b(27,19,7)
+	bit_16b(27,10,25)
+	umaxp_4s(28,17,17)
+	FMOVD F28,R15
+	CBNZ R15,rare10
 usual11:
-	WORD $0x6ea21d5b // bit v27.16b, v10.16b, v2.16b
-	VMOV V27.B16, V10.B16
+	bit_16b(27,10,2)
+	VMOV V27.B16,V10.B16
 	B usual9
 rare18:
-	MOVZ $1, R1
-	FMOVQ 160(R12), F1
-	WORD $0x6e21dc01 // fmul v1.4s, v0.4s, v1.4s
-	WORD $0x4e218821 // frintn v1.4s, v1.4s
-	FMOVQ 1840(R12), F3
-	WORD $0x4e23cc20 // fmla v0.4s, v1.4s, v3.4s
-	FMOVQ 2848(R12), F1
-	WORD $0x6ee11d60 // bif v0.16b, v11.16b, v1.16b
-	WORD $0x6ead1c0c // bit v12.16b, v0.16b, v13.16b
-	WORD $0x6eb01d6c // bit v12.16b, v11.16b, v16.16b
-	WORD $0x4ea1b980 // fcvtzs v0.4s, v12.4s
-	FMOVQ 1600(R12), F1
-	WORD $0x6ea21c20 // bit v0.16b, v1.16b, v2.16b
-	VMOV V0.B16, V1.B16
+	MOVZ $1,R1
+	FMOVQ 160(R12),F1
+	fmul_4s(1,0,1)
+	frintn_4s(1,1)
+	FMOVQ 1840(R12),F3
+	fmla_4s(0,1,3)
+	FMOVQ 2848(R12),F1
+	bif_16b(0,11,1)
+	bit_16b(12,0,13)
+	bit_16b(12,11,16)
+	fcvtzs_4s(0,12)
+	FMOVQ 1600(R12),F1
+	bit_16b(0,1,2)
+	VMOV V0.B16,V1.B16
 	B usual19
 
-#define AT(offset, word) DATA LgammaSignF32<>+offset(SB)/8, $word
-AT(0,0x3f8000003f800000); AT(8,0x3f8000003f800000); AT(16,0x4170000041700000); AT(24,0x4170000041700000)
-AT(32,0x4000000040000000); AT(40,0x4000000040000000); AT(48,0xbf800000bf800000); AT(56,0xbf800000bf800000)
-AT(64,0x0); AT(72,0x0); AT(80,0x80000000800000); AT(88,0x80000000800000)
-AT(96,0x7e8000007e800000); AT(104,0x7e8000007e800000); AT(112,0x1f0000001f0); AT(120,0x1f0000001f0)
-AT(128,0x4020000040200000); AT(136,0x4020000040200000); AT(144,0x4080000040800000); AT(152,0x4080000040800000)
-AT(160,0x3f0000003f000000); AT(168,0x3f0000003f000000); AT(176,0x3e0000003e000); AT(184,0x3e0000003e000)
-AT(192,0x7f0000007f); AT(200,0x7f0000007f); AT(208,0x3f100000bdef0000); AT(216,0x3d4f2423bcc32c63)
-AT(224,0x3f300000bdc98000); AT(232,0x3d1c16d4bc8becab); AT(240,0x3f500000bf3f6000); AT(248,0xbef9d05d3efc53ea)
-AT(256,0x3f700000bf216000); AT(264,0xbe8adab03e73d79a); AT(272,0x3f880000bf070000); AT(280,0xbe2659e13e000c6d)
-AT(288,0x3f980000bedf0000); AT(296,0xbdd315fe3d92230c); AT(304,0x3fa80000beb48000); AT(312,0xbd8c48783d29ba31)
-AT(320,0x3fb80000be8de000); AT(328,0xbd4192a93d019f6e); AT(336,0x3fd000003e950000); AT(344,0xbc898ac33c08212d)
-AT(352,0x3ff000003ec34000); AT(360,0xbc1c6b533b81adf2); AT(368,0x400800003eeca000); AT(376,0xbbbf783c3b07c934)
-AT(384,0x401800003f090000); AT(392,0xbb7826a43aac1baf); AT(400,0x402800003f1a2000); AT(408,0xbb2831db3a566b2e)
-AT(416,0x403800003f29f000); AT(424,0xbaec82ad39f5b689); AT(432,0x404800003f38b000); AT(440,0xbaab599839835a2d)
-AT(448,0x405800003f467000); AT(456,0xba7ed44b39259072); AT(464,0x407000003f598000); AT(472,0xba2a93b7390d6e1e)
-AT(480,0x408800003f709000); AT(488,0xb9d322b73898ff1e); AT(496,0x409800003f82b800); AT(504,0xb98a02a03831eb55)
-AT(512,0x40a800003f8c4000); AT(520,0xb93c5fd437d679f3); AT(528,0x40b800003f951000); AT(536,0xb9052d603761b5ac)
-AT(544,0x40c800003f9d3000); AT(552,0xb8c1ff37375e3836); AT(560,0x40d800003fa4d000); AT(568,0xb890c793372d4a6f)
-AT(576,0x3ed98000); AT(584,0x3a2a7a04ba8a790f); AT(592,0xbc8e0000); AT(600,0x3e8a1382be3d7ce4)
-AT(608,0x3dc00000bd410000); AT(616,0x3e44e266be027fe8); AT(624,0x3e200000bd928000); AT(632,0x3e1f6e03bddb5bd2)
-AT(640,0x3e600000bdb98000); AT(648,0x3e029e88bddc56f7); AT(656,0x3e900000bdd68000); AT(664,0x3dd85af3bda6fd45)
-AT(672,0x3eb00000bdea8000); AT(680,0x3db52712bd23335b); AT(688,0x3ed00000bdf58000); AT(696,0x3d98db67bd0dc5d3)
-AT(704,0x3ef00000bdf90000); AT(712,0x3d8204c3bd022522); AT(720,0x3ee2b7f9bdff0190); AT(728,0xb71eca303dbf2f1d)
-AT(736,0x3ecd04c5bdd20918); AT(744,0x38183b5e3e4b59dc); AT(752,0xbf1c7b803f0316b3); AT(760,0xb8342f983f8106fa)
-AT(768,0xbee9d8473ea8dda4); AT(776,0x38f4aa5e3f603d9a); AT(784,0xbeb5779c3e661b8c); AT(792,0x37fce0253f467e1d)
-AT(800,0xbe9102a03e23c5f7); AT(808,0x379a2c7b3f32377d); AT(816,0xbe6d3a4b3df16e26); AT(824,0xb8dd8b7a3f21d2f5)
-AT(832,0xbe45c4933db7077a); AT(840,0x388957b23f144989); AT(848,0xbdca2bd03d19697e); AT(856,0x38f201c13ec463a7)
-AT(864,0xbd9b495a3ccafaaa); AT(872,0x380de12e3eae3fe7); AT(880,0xbd76e2523c8db666); AT(888,0xb8a67eb53e9cf2b8)
-AT(896,0xbd4980883c4e3785); AT(904,0x382647bb3e8f02d7); AT(912,0xbd27ef053c1b1aed); AT(920,0x38ae4b523e838417)
-AT(928,0xbd0e595d3befb32c); AT(936,0x38e379593e73b53f); AT(944,0xbcf4bb3f3bbd5ed4); AT(952,0xb89b59a63e63365f)
-AT(960,0xbcd4ded53b9864ef); AT(968,0xb8c711053e54f2c8); AT(976,0xbcafe4a63b62714d); AT(984,0xb4fe076a3e42cf8c)
-AT(992,0xbc8c3b343b1f4995); AT(1000,0x3880b3113e2f2ef7); AT(1008,0xbc654d3f3ae92ac2); AT(1016,0x3875366b3e1f561e)
-AT(1024,0xbc3f45193ab021cf); AT(1032,0x38dbe1843e123fc2); AT(1040,0xbc222ceb3a888901); AT(1048,0xb8c365123e073e13)
-AT(1056,0xbc0b63563a5817ea); AT(1064,0x38f0b11e3dfbb152); AT(1072,0xbbf25f233a2e2ae2); AT(1080,0xb818bd563deb7299)
-AT(1088,0x3688c53bbb3b526e); AT(1096,0xbbc038de3daaaaa1); AT(1104,0x3f528d3cbecd2679); AT(1112,0x3c8e0000bf13c468)
-AT(1120,0x3f38f67bbea1481d); AT(1128,0xb8a0fb57bedd915b); AT(1136,0x3f2aeafabe8b1f81); AT(1144,0x38222d6dbeb1203d)
-AT(1152,0x3f1ebfa4be722105); AT(1160,0x367c2c17be87f3ed); AT(1168,0x3f141da3be546853); AT(1176,0xb8893e35be433f63)
-AT(1184,0x3f0ac15abe3bb1db); AT(1192,0xb6c2faedbdf72802); AT(1200,0x3f027578be26e455); AT(1208,0xb8d92093bd6142c3)
-AT(1216,0x3ef61edabe15434e); AT(1224,0x38fc143d3be0f73f); AT(1232,0x7fffff007fffff); AT(1240,0x7fffff007fffff)
-AT(1248,0x3f7c20003f7c2000); AT(1256,0x3f7c20003f7c2000); AT(1264,0xf0000000f); AT(1272,0xf0000000f)
-AT(1280,0x404040404040404); AT(1288,0x404040404040404); AT(1296,0x302010003020100); AT(1304,0x302010003020100)
-AT(1312,0x3f7000003f800000); AT(1320,0x3f5800003f640000); AT(1328,0x3f4400003f4c0000); AT(1336,0x3f3000003f380000)
-AT(1344,0x3f2400003f2c0000); AT(1352,0x3f1800003f1c0000); AT(1360,0x3f0c00003f140000); AT(1368,0x3f0400003f080000)
-AT(1376,0x3d84300000000000); AT(1384,0x3e2dfc003ded3800); AT(1392,0x3e88bc003e688000); AT(1400,0x3ebfd8003ea91600)
-AT(1408,0x3ee400003ecb9e00); AT(1416,0x3f0574003efd9a00); AT(1424,0x3f1a81003f0c4700); AT(1432,0x3f2991003f21ed00)
-AT(1440,0xb6ce94c400000000); AT(1448,0xb6fe52af361d8e11); AT(1456,0x3668227e36dfc995); AT(1464,0xb5b884fdb68fc63b)
-AT(1472,0xb5c71755b6e5e765); AT(1480,0xb691d2fb36c57bd2); AT(1488,0x368ad9d936e40f24); AT(1496,0x36e26868b2d06dc4)
-AT(1504,0x3f3172003f317200); AT(1512,0x3f3172003f317200); AT(1520,0x35bfbe8e35bfbe8e); AT(1528,0x35bfbe8e35bfbe8e)
-AT(1536,0x3e4d17863e4d1786); AT(1544,0x3e4d17863e4d1786); AT(1552,0xbe802214be802214); AT(1560,0xbe802214be802214)
-AT(1568,0x3eaaaaa63eaaaaa6); AT(1576,0x3eaaaaa63eaaaaa6); AT(1584,0xbefffffdbefffffd); AT(1592,0xbefffffdbefffffd)
-AT(1600,0x100000001); AT(1608,0x100000001); AT(1616,0x3f4000003f400000); AT(1624,0x3f4000003f400000)
-AT(1632,0x7f8000007f800000); AT(1640,0x7f8000007f800000); AT(1648,0x4f8000004f800000); AT(1656,0x4f8000004f800000)
-AT(1664,0x4200000042000000); AT(1672,0x4200000042000000); AT(1680,0xb0000000b0000000); AT(1688,0xb0000000b0000000)
-AT(1696,0x7fc000007fc00000); AT(1704,0x7fc000007fc00000); AT(1712,0x3ccac9b63ccac9b6); AT(1720,0x3ccac9b63ccac9b6)
-AT(1728,0xbe430863be430863); AT(1736,0xbe430863be430863); AT(1744,0x3f4fccc93f4fccc9); AT(1752,0x3f4fccc93f4fccc9)
-AT(1760,0x38b4841a38b4841a); AT(1768,0x38b4841a38b4841a); AT(1776,0xbfd29000bfd29000); AT(1784,0xbfd29000bfd29000)
-AT(1792,0xbe8026a7be8026a7); AT(1800,0xbe8026a7be8026a7); AT(1808,0x3eaac4683eaac468); AT(1816,0x3eaac4683eaac468)
-AT(1824,0xbefffffcbefffffc); AT(1832,0xbefffffcbefffffc); AT(1840,0xc0000000c0000000); AT(1848,0xc0000000c0000000)
-AT(1856,0xbf19999abf19999a); AT(1864,0xbf19999abf19999a); AT(1872,0x4b4000004b400000); AT(1880,0x4b4000004b400000)
-AT(1888,0xc10ffffdc100001a); AT(1896,0xc1200000c1100003); AT(1904,0xc02fda08c01d3fe5); AT(1912,0xc07d238bc049306e)
-AT(1920,0xc09fbabcc0814274); AT(1928,0xc0bff498c0a04353); AT(1936,0xc0dffe60c0c00b59); AT(1944,0xc0ffffccc0e001a0)
-AT(1952,0xb3e212f4b1a2cfe5); AT(1960,0x3493f28433e225c1); AT(1968,0xb3a1bd90339ff079); AT(1976,0x33b83d0232d86994)
-AT(1984,0x33b222a033f4cd50); AT(1992,0x3426e0bf3400f492); AT(2000,0x34094791b3b12f92); AT(2008,0x31fd4c6233048078)
-AT(2016,0xa57fc865231f34c3); AT(2024,0x260cbe7526f2524f); AT(2032,0xa5cbccad26faa827); AT(2040,0xa72170d425823a0d)
-AT(2048,0x274aef2fa6430e7c); AT(2056,0x272822b127de6ada); AT(2064,0x23429d9527449f84); AT(2072,0xa472a7a126a41770)
-AT(2080,0xc94624f547a96813); AT(2088,0xcb012ec54948c104); AT(2096,0xc0f1ee05c03797cc); AT(2104,0xc21320663f2a879e)
-AT(2112,0xc34cf0a6420464f0); AT(2120,0xc4a83743434bfd6d); AT(2128,0xc61e20d544a8cad6); AT(2136,0xc7a7ab5a461f4287)
-AT(2144,0x48b12e0cc71d837d); AT(2152,0x4a5d79d7c8b12f59); AT(2160,0x3ff93813bfafae0f); AT(2168,0x41a5c177c0f411da)
-AT(2176,0x42e9123ec1d62e48); AT(2184,0x44330f90c2f6b907); AT(2192,0x459d5f2ec434ef10); AT(2200,0x471d7accc59d9fca)
-AT(2208,0xcf9ef200cd171f3e); AT(2216,0x524da820d0448efa); AT(2224,0xbeb12318be2dc952); AT(2232,0xc0313708be480f1a)
-AT(2240,0x43a14a8940c8f832); AT(2248,0xc9147c4ec51e5f52); AT(2256,0x4b53203fc90f9742); AT(2264,0xcd88d0fb4b37018f)
-AT(2272,0x4d85ed91cb016536); AT(2280,0xd0351563ce23ca94); AT(2288,0x3f478f183da6b9f6); AT(2296,0x40d3e6c7bfe0b0eb)
-AT(2304,0xc091dcdac0e0da15); AT(2312,0x46c45126c2cf2076); AT(2320,0xc92354a4c704cb16); AT(2328,0x4b5ddec149232bc0)
-AT(2336,0xcaa48876c84755d2); AT(2344,0x4d7eb62ccb577826); AT(2352,0x3e9c483c3f914dce); AT(2360,0xbfbdc6c74050310b)
-AT(2368,0x40e319cd40beeab9); AT(2376,0xc33cec093e909906); AT(2384,0x4662062ac45ff697); AT(2392,0xc8768e854640377d)
-AT(2400,0xc938f830479db6f2); AT(2408,0xcb30a34149265033); AT(2416,0xc07c3ebfc01eb708); AT(2424,0xc1b285e03f708235)
-AT(2432,0xc315ee1a41a41e00); AT(2440,0xc48b9ddb431647cc); AT(2448,0xc610d195448b4ecf); AT(2456,0xc79c479a4611cbd6)
-AT(2464,0x49152bdbc78add53); AT(2472,0x4ab095d2c9156485); AT(2480,0x4096585fbe10a089); AT(2488,0x42144366c12f06d7)
-AT(2496,0x4355335cc2389363); AT(2504,0x44a52a83c361b73b); AT(2512,0x460f262dc4a71d91); AT(2520,0x478ac95cc60f6a4c)
-AT(2528,0x48a71056c6de04bb); AT(2536,0x4a815909c8a70ead); AT(2544,0x403bc8e340abe56d); AT(2552,0xc021ffe1412348e0)
-AT(2560,0xc0916cb7418457bf); AT(2568,0x430cf0ba4199729e); AT(2576,0x450f2981c2fc58bc); AT(2584,0x46de20eac50e409e)
-AT(2592,0xc5ac4e22c3d3af53); AT(2600,0xc784a8cbc5a18af6); AT(2608,0xbe3ae55ebf5755ee); AT(2616,0xbe2d065940720256)
-AT(2624,0xbae1cd1e3fc16995); AT(2632,0xc006af513eb94c1d); AT(2640,0xc2150e21bfb2751e); AT(2648,0xc3e6ec54c201c4d9)
-AT(2656,0x41309138bf4adbe6); AT(2664,0x4307e5f3c11ceebb); AT(2672,0xbd05d554be1289cf); AT(2680,0x3bb775cebe1e6b26)
-AT(2688,0x393191e4bc9286d8); AT(2696,0x3b2241b9ba58f19f); AT(2704,0x3d91d753ba98f825); AT(2712,0x3f6c1c14bd67ec34)
-AT(2720,0x7ef000007f000000); AT(2728,0x7ed800007ee40000); AT(2736,0x7ec400007ecc0000); AT(2744,0x7eb000007eb80000)
-AT(2752,0x7ea400007eac0000); AT(2760,0x7e9800007e9c0000); AT(2768,0x7e8c00007e940000); AT(2776,0x7e8400007e880000)
-AT(2784,0x3e4d10433e4d1043); AT(2792,0x3e4d10433e4d1043); AT(2800,0xbe801de9be801de9); AT(2808,0xbe801de9be801de9)
-AT(2816,0x3eaaaaa73eaaaaa7); AT(2824,0x3eaaaaa73eaaaaa7); AT(2832,0xbefffffebefffffe); AT(2840,0xbefffffebefffffe)
-AT(2848,0x8000000080000000); AT(2856,0x8000000080000000)
-#undef AT
-GLOBL LgammaSignF32<>(SB), RODATA|NOPTR, $2864
+#define SYMBOL LgammaSignF32<>
+PAIRS(0,0x3f8000003f800000,0x4170000041700000)
+PAIRS(32,0x4000000040000000,0xbf800000bf800000)
+PAIRS(64,0x0,0x80000000800000)
+PAIRS(96,0x7e8000007e800000,0x1f0000001f0)
+PAIRS(128,0x4020000040200000,0x4080000040800000)
+PAIRS(160,0x3f0000003f000000,0x3e0000003e000)
+FOUR(192,0x7f0000007f,0x7f0000007f,0x3f100000bdef0000,0x3d4f2423bcc32c63)
+FOUR(224,0x3f300000bdc98000,0x3d1c16d4bc8becab,0x3f500000bf3f6000,0xbef9d05d3efc53ea)
+FOUR(256,0x3f700000bf216000,0xbe8adab03e73d79a,0x3f880000bf070000,0xbe2659e13e000c6d)
+FOUR(288,0x3f980000bedf0000,0xbdd315fe3d92230c,0x3fa80000beb48000,0xbd8c48783d29ba31)
+FOUR(320,0x3fb80000be8de000,0xbd4192a93d019f6e,0x3fd000003e950000,0xbc898ac33c08212d)
+FOUR(352,0x3ff000003ec34000,0xbc1c6b533b81adf2,0x400800003eeca000,0xbbbf783c3b07c934)
+FOUR(384,0x401800003f090000,0xbb7826a43aac1baf,0x402800003f1a2000,0xbb2831db3a566b2e)
+FOUR(416,0x403800003f29f000,0xbaec82ad39f5b689,0x404800003f38b000,0xbaab599839835a2d)
+FOUR(448,0x405800003f467000,0xba7ed44b39259072,0x407000003f598000,0xba2a93b7390d6e1e)
+FOUR(480,0x408800003f709000,0xb9d322b73898ff1e,0x409800003f82b800,0xb98a02a03831eb55)
+FOUR(512,0x40a800003f8c4000,0xb93c5fd437d679f3,0x40b800003f951000,0xb9052d603761b5ac)
+FOUR(544,0x40c800003f9d3000,0xb8c1ff37375e3836,0x40d800003fa4d000,0xb890c793372d4a6f)
+FOUR(576,0x3ed98000,0x3a2a7a04ba8a790f,0xbc8e0000,0x3e8a1382be3d7ce4)
+FOUR(608,0x3dc00000bd410000,0x3e44e266be027fe8,0x3e200000bd928000,0x3e1f6e03bddb5bd2)
+FOUR(640,0x3e600000bdb98000,0x3e029e88bddc56f7,0x3e900000bdd68000,0x3dd85af3bda6fd45)
+FOUR(672,0x3eb00000bdea8000,0x3db52712bd23335b,0x3ed00000bdf58000,0x3d98db67bd0dc5d3)
+FOUR(704,0x3ef00000bdf90000,0x3d8204c3bd022522,0x3ee2b7f9bdff0190,0xb71eca303dbf2f1d)
+FOUR(736,0x3ecd04c5bdd20918,0x38183b5e3e4b59dc,0xbf1c7b803f0316b3,0xb8342f983f8106fa)
+FOUR(768,0xbee9d8473ea8dda4,0x38f4aa5e3f603d9a,0xbeb5779c3e661b8c,0x37fce0253f467e1d)
+FOUR(800,0xbe9102a03e23c5f7,0x379a2c7b3f32377d,0xbe6d3a4b3df16e26,0xb8dd8b7a3f21d2f5)
+FOUR(832,0xbe45c4933db7077a,0x388957b23f144989,0xbdca2bd03d19697e,0x38f201c13ec463a7)
+FOUR(864,0xbd9b495a3ccafaaa,0x380de12e3eae3fe7,0xbd76e2523c8db666,0xb8a67eb53e9cf2b8)
+FOUR(896,0xbd4980883c4e3785,0x382647bb3e8f02d7,0xbd27ef053c1b1aed,0x38ae4b523e838417)
+FOUR(928,0xbd0e595d3befb32c,0x38e379593e73b53f,0xbcf4bb3f3bbd5ed4,0xb89b59a63e63365f)
+FOUR(960,0xbcd4ded53b9864ef,0xb8c711053e54f2c8,0xbcafe4a63b62714d,0xb4fe076a3e42cf8c)
+FOUR(992,0xbc8c3b343b1f4995,0x3880b3113e2f2ef7,0xbc654d3f3ae92ac2,0x3875366b3e1f561e)
+FOUR(1024,0xbc3f45193ab021cf,0x38dbe1843e123fc2,0xbc222ceb3a888901,0xb8c365123e073e13)
+FOUR(1056,0xbc0b63563a5817ea,0x38f0b11e3dfbb152,0xbbf25f233a2e2ae2,0xb818bd563deb7299)
+FOUR(1088,0x3688c53bbb3b526e,0xbbc038de3daaaaa1,0x3f528d3cbecd2679,0x3c8e0000bf13c468)
+FOUR(1120,0x3f38f67bbea1481d,0xb8a0fb57bedd915b,0x3f2aeafabe8b1f81,0x38222d6dbeb1203d)
+FOUR(1152,0x3f1ebfa4be722105,0x367c2c17be87f3ed,0x3f141da3be546853,0xb8893e35be433f63)
+FOUR(1184,0x3f0ac15abe3bb1db,0xb6c2faedbdf72802,0x3f027578be26e455,0xb8d92093bd6142c3)
+FOUR(1216,0x3ef61edabe15434e,0x38fc143d3be0f73f,0x7fffff007fffff,0x7fffff007fffff)
+PAIRS(1248,0x3f7c20003f7c2000,0xf0000000f)
+PAIRS(1280,0x404040404040404,0x302010003020100)
+FOUR(1312,0x3f7000003f800000,0x3f5800003f640000,0x3f4400003f4c0000,0x3f3000003f380000)
+FOUR(1344,0x3f2400003f2c0000,0x3f1800003f1c0000,0x3f0c00003f140000,0x3f0400003f080000)
+FOUR(1376,0x3d84300000000000,0x3e2dfc003ded3800,0x3e88bc003e688000,0x3ebfd8003ea91600)
+FOUR(1408,0x3ee400003ecb9e00,0x3f0574003efd9a00,0x3f1a81003f0c4700,0x3f2991003f21ed00)
+FOUR(1440,0xb6ce94c400000000,0xb6fe52af361d8e11,0x3668227e36dfc995,0xb5b884fdb68fc63b)
+FOUR(1472,0xb5c71755b6e5e765,0xb691d2fb36c57bd2,0x368ad9d936e40f24,0x36e26868b2d06dc4)
+PAIRS(1504,0x3f3172003f317200,0x35bfbe8e35bfbe8e)
+PAIRS(1536,0x3e4d17863e4d1786,0xbe802214be802214)
+PAIRS(1568,0x3eaaaaa63eaaaaa6,0xbefffffdbefffffd)
+PAIRS(1600,0x100000001,0x3f4000003f400000)
+PAIRS(1632,0x7f8000007f800000,0x4f8000004f800000)
+PAIRS(1664,0x4200000042000000,0xb0000000b0000000)
+PAIRS(1696,0x7fc000007fc00000,0x3ccac9b63ccac9b6)
+PAIRS(1728,0xbe430863be430863,0x3f4fccc93f4fccc9)
+PAIRS(1760,0x38b4841a38b4841a,0xbfd29000bfd29000)
+PAIRS(1792,0xbe8026a7be8026a7,0x3eaac4683eaac468)
+PAIRS(1824,0xbefffffcbefffffc,0xc0000000c0000000)
+PAIRS(1856,0xbf19999abf19999a,0x4b4000004b400000)
+FOUR(1888,0xc10ffffdc100001a,0xc1200000c1100003,0xc02fda08c01d3fe5,0xc07d238bc049306e)
+FOUR(1920,0xc09fbabcc0814274,0xc0bff498c0a04353,0xc0dffe60c0c00b59,0xc0ffffccc0e001a0)
+FOUR(1952,0xb3e212f4b1a2cfe5,0x3493f28433e225c1,0xb3a1bd90339ff079,0x33b83d0232d86994)
+FOUR(1984,0x33b222a033f4cd50,0x3426e0bf3400f492,0x34094791b3b12f92,0x31fd4c6233048078)
+FOUR(2016,0xa57fc865231f34c3,0x260cbe7526f2524f,0xa5cbccad26faa827,0xa72170d425823a0d)
+FOUR(2048,0x274aef2fa6430e7c,0x272822b127de6ada,0x23429d9527449f84,0xa472a7a126a41770)
+FOUR(2080,0xc94624f547a96813,0xcb012ec54948c104,0xc0f1ee05c03797cc,0xc21320663f2a879e)
+FOUR(2112,0xc34cf0a6420464f0,0xc4a83743434bfd6d,0xc61e20d544a8cad6,0xc7a7ab5a461f4287)
+FOUR(2144,0x48b12e0cc71d837d,0x4a5d79d7c8b12f59,0x3ff93813bfafae0f,0x41a5c177c0f411da)
+FOUR(2176,0x42e9123ec1d62e48,0x44330f90c2f6b907,0x459d5f2ec434ef10,0x471d7accc59d9fca)
+FOUR(2208,0xcf9ef200cd171f3e,0x524da820d0448efa,0xbeb12318be2dc952,0xc0313708be480f1a)
+FOUR(2240,0x43a14a8940c8f832,0xc9147c4ec51e5f52,0x4b53203fc90f9742,0xcd88d0fb4b37018f)
+FOUR(2272,0x4d85ed91cb016536,0xd0351563ce23ca94,0x3f478f183da6b9f6,0x40d3e6c7bfe0b0eb)
+FOUR(2304,0xc091dcdac0e0da15,0x46c45126c2cf2076,0xc92354a4c704cb16,0x4b5ddec149232bc0)
+FOUR(2336,0xcaa48876c84755d2,0x4d7eb62ccb577826,0x3e9c483c3f914dce,0xbfbdc6c74050310b)
+FOUR(2368,0x40e319cd40beeab9,0xc33cec093e909906,0x4662062ac45ff697,0xc8768e854640377d)
+FOUR(2400,0xc938f830479db6f2,0xcb30a34149265033,0xc07c3ebfc01eb708,0xc1b285e03f708235)
+FOUR(2432,0xc315ee1a41a41e00,0xc48b9ddb431647cc,0xc610d195448b4ecf,0xc79c479a4611cbd6)
+FOUR(2464,0x49152bdbc78add53,0x4ab095d2c9156485,0x4096585fbe10a089,0x42144366c12f06d7)
+FOUR(2496,0x4355335cc2389363,0x44a52a83c361b73b,0x460f262dc4a71d91,0x478ac95cc60f6a4c)
+FOUR(2528,0x48a71056c6de04bb,0x4a815909c8a70ead,0x403bc8e340abe56d,0xc021ffe1412348e0)
+FOUR(2560,0xc0916cb7418457bf,0x430cf0ba4199729e,0x450f2981c2fc58bc,0x46de20eac50e409e)
+FOUR(2592,0xc5ac4e22c3d3af53,0xc784a8cbc5a18af6,0xbe3ae55ebf5755ee,0xbe2d065940720256)
+FOUR(2624,0xbae1cd1e3fc16995,0xc006af513eb94c1d,0xc2150e21bfb2751e,0xc3e6ec54c201c4d9)
+FOUR(2656,0x41309138bf4adbe6,0x4307e5f3c11ceebb,0xbd05d554be1289cf,0x3bb775cebe1e6b26)
+FOUR(2688,0x393191e4bc9286d8,0x3b2241b9ba58f19f,0x3d91d753ba98f825,0x3f6c1c14bd67ec34)
+FOUR(2720,0x7ef000007f000000,0x7ed800007ee40000,0x7ec400007ecc0000,0x7eb000007eb80000)
+FOUR(2752,0x7ea400007eac0000,0x7e9800007e9c0000,0x7e8c00007e940000,0x7e8400007e880000)
+PAIRS(2784,0x3e4d10433e4d1043,0xbe801de9be801de9)
+PAIRS(2816,0x3eaaaaa73eaaaaa7,0xbefffffebefffffe)
+ONE(2848,0x8000000080000000)
+ONE(2856,0x8000000080000000)
+GLOBL SYMBOL(SB),RODATA|NOPTR,$2864
+#undef SYMBOL
 
-TEXT ·LgammaSignF64NEON(SB), $80-32
-	MOVD dst+0(FP), R4
-	MOVD sign+8(FP), R5
-	MOVD x+16(FP), R6
-	MOVD count+24(FP), R0
-	ADD $16, RSP, R3
-	MOVD $LgammaSignF64<>(SB), R12
+TEXT ·LgammaSignF64NEON(SB),$80-32
+	MOVD dst+0(FP),R4
+	MOVD sign+8(FP),R5
+	MOVD x+16(FP),R6
+	MOVD count+24(FP),R0
+	ADD $16,RSP,R3
+	MOVD $LgammaSignF64<>(SB),R12
 blocks:
-	CMP $2, R0
+	CMP $2,R0
 	BLT singles
-	FMOVQ 0(R12), F27
-	FMOVQ 16(R12), F26
-	FMOVQ 32(R12), F25
-	FMOVQ 48(R12), F24
-	FMOVQ 64(R12), F23
-	FMOVQ 80(R12), F22
-	FMOVQ 96(R12), F21
-	FMOVQ 112(R12), F20
-	FMOVQ 128(R12), F19
-	FMOVQ 144(R12), F18
-	FMOVQ 160(R12), F17
-	FMOVQ 176(R12), F16
-	FMOVQ 192(R12), F15
-	FMOVQ 208(R12), F14
+	FMOVQ 0(R12),F27
+	FMOVQ 16(R12),F26
+	FMOVQ 32(R12),F25
+	FMOVQ 48(R12),F24
+	FMOVQ 64(R12),F23
+	FMOVQ 80(R12),F22
+	FMOVQ 96(R12),F21
+	FMOVQ 112(R12),F20
+	FMOVQ 128(R12),F19
+	FMOVQ 144(R12),F18
+	FMOVQ 160(R12),F17
+	FMOVQ 176(R12),F16
+	FMOVQ 192(R12),F15
+	FMOVQ 208(R12),F14
 block:
-	FMOVQ 0(R6), F0
-	WORD $0x6ef58401 // sub v1.2d, v0.2d, v21.2d
-	WORD $0x6ee13681 // cmhi v1.2d, v20.2d, v1.2d
-	WORD $0x6e205821 // mvn v1.16b, v1.16b
-	WORD $0x6ea1a43c // umaxp v28.4s, v1.4s, v1.4s
-	FMOVD F28, R15
-	CBNZ R15, leave
-	VMOV V27.B16, V1.B16
-	WORD $0x4e79cc01 // fmla v1.2d, v0.2d, v25.2d
-	WORD $0x6e7ae422 // fcmge v2.2d, v1.2d, v26.2d
-	WORD $0x6e60ff63 // fdiv v3.2d, v27.2d, v0.2d
-	WORD $0x6ee21c03 // bif v3.16b, v0.16b, v2.16b
-	WORD $0x6ee1e744 // fcmgt v4.2d, v26.2d, v1.2d
-	WORD $0x6e7a1c24 // bsl v4.16b, v1.16b, v26.16b
-	WORD $0x6f4e0484 // ushr v4.2d, v4.2d, #50
-	WORD $0x4f445484 // shl v4.2d, v4.2d, #4
-	WORD $0x4e381c84 // and v4.16b, v4.16b, v24.16b
-	VMOV V4.S[0], R19
-	ADD R12, R19, R19
-	FMOVQ 224(R19), F5
-	VMOV V4.S[2], R20
-	ADD R12, R20, R20
-	FMOVQ 224(R20), F6
-	WORD $0x4ec638a7 // zip1 v7.2d, v5.2d, v6.2d
-	WORD $0x4ec678a5 // zip2 v5.2d, v5.2d, v6.2d
-	WORD $0x4ee5d463 // fsub v3.2d, v3.2d, v5.2d
-	FMOVQ 480(R19), F5
-	FMOVQ 480(R20), F6
-	WORD $0x4ec638a8 // zip1 v8.2d, v5.2d, v6.2d
-	WORD $0x6e63dc69 // fmul v9.2d, v3.2d, v3.2d
-	WORD $0x4ec678a5 // zip2 v5.2d, v5.2d, v6.2d
-	FMOVQ 736(R19), F6
-	FMOVQ 736(R20), F10
-	WORD $0x4eca38cb // zip1 v11.2d, v6.2d, v10.2d
-	WORD $0x4e63ccab // fmla v11.2d, v5.2d, v3.2d
-	WORD $0x4e69cd0b // fmla v11.2d, v8.2d, v9.2d
-	WORD $0x4eca78c5 // zip2 v5.2d, v6.2d, v10.2d
-	FMOVQ 992(R19), F6
-	FMOVQ 992(R20), F8
-	WORD $0x4ec838ca // zip1 v10.2d, v6.2d, v8.2d
-	WORD $0x4e63ccaa // fmla v10.2d, v5.2d, v3.2d
-	WORD $0x4e69cd6a // fmla v10.2d, v11.2d, v9.2d
-	WORD $0x4ec878c5 // zip2 v5.2d, v6.2d, v8.2d
-	FMOVQ 1248(R19), F6
-	FMOVQ 1248(R20), F8
-	WORD $0x4ec838cb // zip1 v11.2d, v6.2d, v8.2d
-	WORD $0x4e63ccab // fmla v11.2d, v5.2d, v3.2d
-	WORD $0x4e69cd4b // fmla v11.2d, v10.2d, v9.2d
-	WORD $0x4ec878c5 // zip2 v5.2d, v6.2d, v8.2d
-	FMOVQ 1504(R19), F6
-	FMOVQ 1504(R20), F8
-	WORD $0x4ec838ca // zip1 v10.2d, v6.2d, v8.2d
-	WORD $0x4e63ccaa // fmla v10.2d, v5.2d, v3.2d
-	WORD $0x4e69cd6a // fmla v10.2d, v11.2d, v9.2d
-	WORD $0x4ec878c5 // zip2 v5.2d, v6.2d, v8.2d
-	FMOVQ 1760(R19), F6
-	FMOVQ 1760(R20), F8
-	WORD $0x4ec838cb // zip1 v11.2d, v6.2d, v8.2d
-	WORD $0x4e63ccab // fmla v11.2d, v5.2d, v3.2d
-	WORD $0x4e69cd4b // fmla v11.2d, v10.2d, v9.2d
-	WORD $0x4ec878c5 // zip2 v5.2d, v6.2d, v8.2d
-	FMOVQ 2016(R19), F6
-	FMOVQ 2016(R20), F4
-	WORD $0x4ec438c8 // zip1 v8.2d, v6.2d, v4.2d
-	WORD $0x4e63cca8 // fmla v8.2d, v5.2d, v3.2d
-	WORD $0x4e69cd68 // fmla v8.2d, v11.2d, v9.2d
-	WORD $0x4ec478c4 // zip2 v4.2d, v6.2d, v4.2d
-	WORD $0x4e63cd04 // fmla v4.2d, v8.2d, v3.2d
-	WORD $0x6ee1e663 // fcmgt v3.2d, v19.2d, v1.2d
-	WORD $0x4ea21c65 // orr v5.16b, v3.16b, v2.16b
-	WORD $0x6ee1e641 // fcmgt v1.2d, v18.2d, v1.2d
-	WORD $0x6e791f61 // bsl v1.16b, v27.16b, v25.16b
-	WORD $0x6ea21e21 // bit v1.16b, v17.16b, v2.16b
-	WORD $0x4ee1d401 // fsub v1.2d, v0.2d, v1.2d
-	WORD $0x6ea31ee1 // bit v1.16b, v23.16b, v3.16b
-	WORD $0x6e761f62 // bsl v2.16b, v27.16b, v22.16b
-	WORD $0x4ef08400 // add v0.2d, v0.2d, v16.2d
-	WORD $0x4ee0f803 // fabs v3.2d, v0.2d
-	WORD $0x6f4c0463 // ushr v3.2d, v3.2d, #52
-	WORD $0x6eef8463 // sub v3.2d, v3.2d, v15.2d
-	WORD $0x4e61d863 // scvtf v3.2d, v3.2d
-	WORD $0x4e2e1c06 // and v6.16b, v0.16b, v14.16b
-	FMOVQ 2272(R12), F8
-	WORD $0x4ee884c6 // add v6.2d, v6.2d, v8.2d
-	WORD $0x6f500400 // ushr v0.2d, v0.2d, #48
-	WORD $0x4f445400 // shl v0.2d, v0.2d, #4
-	WORD $0x4e381c00 // and v0.16b, v0.16b, v24.16b
-	VMOV V0.S[0], R21
-	ADD R12, R21, R21
-	FMOVQ 2288(R21), F8
-	VMOV V0.S[2], R22
-	ADD R12, R22, R22
-	FMOVQ 2288(R22), F9
-	WORD $0x4ec9390a // zip1 v10.2d, v8.2d, v9.2d
-	VMOV V23.B16, V11.B16
-	WORD $0x4e6acccb // fmla v11.2d, v6.2d, v10.2d
-	WORD $0x4ec97906 // zip2 v6.2d, v8.2d, v9.2d
-	FMOVQ 2544(R21), F8
-	FMOVQ 2544(R22), F0
-	WORD $0x4ec03900 // zip1 v0.2d, v8.2d, v0.2d
-	FMOVQ 2800(R12), F8
-	WORD $0x4e68cc66 // fmla v6.2d, v3.2d, v8.2d
-	FMOVQ 2816(R12), F8
-	WORD $0x4e68cc60 // fmla v0.2d, v3.2d, v8.2d
-	WORD $0x6e6bdd63 // fmul v3.2d, v11.2d, v11.2d
-	FMOVQ 2832(R12), F8
-	FMOVQ 2848(R12), F9
-	WORD $0x4e6bcd09 // fmla v9.2d, v8.2d, v11.2d
-	FMOVQ 2864(R12), F8
-	WORD $0x4e63cd09 // fmla v9.2d, v8.2d, v3.2d
-	FMOVQ 2880(R12), F8
-	FMOVQ 2896(R12), F10
-	WORD $0x4e6bcd0a // fmla v10.2d, v8.2d, v11.2d
-	WORD $0x4e63cd2a // fmla v10.2d, v9.2d, v3.2d
-	FMOVQ 2912(R12), F8
-	FMOVQ 2928(R12), F9
-	WORD $0x4e6bcd09 // fmla v9.2d, v8.2d, v11.2d
-	WORD $0x4e63cd49 // fmla v9.2d, v10.2d, v3.2d
-	FMOVQ 2944(R12), F8
-	WORD $0x4e6bcd28 // fmla v8.2d, v9.2d, v11.2d
-	FMOVQ 2960(R12), F9
-	WORD $0x4e6bcd09 // fmla v9.2d, v8.2d, v11.2d
-	WORD $0x4e69cc60 // fmla v0.2d, v3.2d, v9.2d
-	WORD $0x4ee2d4c2 // fsub v2.2d, v6.2d, v2.2d
-	WORD $0x4e6bd443 // fadd v3.2d, v2.2d, v11.2d
-	WORD $0x4ee3d442 // fsub v2.2d, v2.2d, v3.2d
-	WORD $0x4e6bd442 // fadd v2.2d, v2.2d, v11.2d
-	WORD $0x4e60d440 // fadd v0.2d, v2.2d, v0.2d
-	WORD $0x6ee51ce3 // bif v3.16b, v7.16b, v5.16b
-	WORD $0x6ee51c80 // bif v0.16b, v4.16b, v5.16b
-	WORD $0x4e64d4e2 // fadd v2.2d, v7.2d, v4.2d
-	WORD $0x6ee51ec2 // bif v2.16b, v22.16b, v5.16b
-	WORD $0x4e60cc22 // fmla v2.2d, v1.2d, v0.2d
-	WORD $0x4e63cc22 // fmla v2.2d, v1.2d, v3.2d
-	FMOVQ F2, 0(R4)
-	FMOVQ 2976(R12), F0
-	VUZP1 V0.S4, V0.S4, V1.S4
-	FMOVD F1, 0(R5)
+	FMOVQ 0(R6),F0
+	sub_2d(1,0,21)
+	cmhi_2d(1,20,1)
+	mvn_16b(1,1)
+	umaxp_4s(28,1,1)
+	FMOVD F28,R15
+	CBNZ R15,leave
+	VMOV V27.B16,V1.B16
+	fmla_2d(1,0,25)
+	fcmge_2d(2,1,26)
+	fdiv_2d(3,27,0)
+	bif_16b(3,0,2)
+	fcmgt_2d(4,26,1)
+	bsl_16b(4,1,26)
+	ushr_2d(4,4,50)
+	shl_2d(4,4,4)
+	and_16b(4,4,24)
+	VMOV V4.S[0],R19
+	ADD R12,R19,R19
+	FMOVQ 224(R19),F5
+	VMOV V4.S[2],R20
+	ADD R12,R20,R20
+	FMOVQ 224(R20),F6
+	zip1_2d(7,5,6)
+	zip2_2d(5,5,6)
+	fsub_2d(3,3,5)
+	FMOVQ 480(R19),F5
+	FMOVQ 480(R20),F6
+	zip1_2d(8,5,6)
+	fmul_2d(9,3,3)
+	zip2_2d(5,5,6)
+	FMOVQ 736(R19),F6
+	FMOVQ 736(R20),F10
+	zip1_2d(11,6,10)
+	fmla_2d(11,5,3)
+	fmla_2d(11,8,9)
+	zip2_2d(5,6,10)
+	FMOVQ 992(R19),F6
+	FMOVQ 992(R20),F8
+	zip1_2d(10,6,8)
+	fmla_2d(10,5,3)
+	fmla_2d(10,11,9)
+	zip2_2d(5,6,8)
+	FMOVQ 1248(R19),F6
+	FMOVQ 1248(R20),F8
+	zip1_2d(11,6,8)
+	fmla_2d(11,5,3)
+	fmla_2d(11,10,9)
+	zip2_2d(5,6,8)
+	FMOVQ 1504(R19),F6
+	FMOVQ 1504(R20),F8
+	zip1_2d(10,6,8)
+	fmla_2d(10,5,3)
+	fmla_2d(10,11,9)
+	zip2_2d(5,6,8)
+	FMOVQ 1760(R19),F6
+	FMOVQ 1760(R20),F8
+	zip1_2d(11,6,8)
+	fmla_2d(11,5,3)
+	fmla_2d(11,10,9)
+	zip2_2d(5,6,8)
+	FMOVQ 2016(R19),F6
+	FMOVQ 2016(R20),F4
+	zip1_2d(8,6,4)
+	fmla_2d(8,5,3)
+	fmla_2d(8,11,9)
+	zip2_2d(4,6,4)
+	fmla_2d(4,8,3)
+	fcmgt_2d(3,19,1)
+	orr_16b(5,3,2)
+	fcmgt_2d(1,18,1)
+	bsl_16b(1,27,25)
+	bit_16b(1,17,2)
+	fsub_2d(1,0,1)
+	bit_16b(1,23,3)
+	bsl_16b(2,27,22)
+	add_2d(0,0,16)
+	fabs_2d(3,0)
+	ushr_2d(3,3,52)
+	sub_2d(3,3,15)
+	scvtf_2d(3,3)
+	and_16b(6,0,14)
+	FMOVQ 2272(R12),F8
+	add_2d(6,6,8)
+	ushr_2d(0,0,48)
+	shl_2d(0,0,4)
+	and_16b(0,0,24)
+	VMOV V0.S[0],R21
+	ADD R12,R21,R21
+	FMOVQ 2288(R21),F8
+	VMOV V0.S[2],R22
+	ADD R12,R22,R22
+	FMOVQ 2288(R22),F9
+	zip1_2d(10,8,9)
+	VMOV V23.B16,V11.B16
+	fmla_2d(11,6,10)
+	zip2_2d(6,8,9)
+	FMOVQ 2544(R21),F8
+	FMOVQ 2544(R22),F0
+	zip1_2d(0,8,0)
+	FMOVQ 2800(R12),F8
+	fmla_2d(6,3,8)
+	FMOVQ 2816(R12),F8
+	fmla_2d(0,3,8)
+	fmul_2d(3,11,11)
+	FMOVQ 2832(R12),F8
+	FMOVQ 2848(R12),F9
+	fmla_2d(9,8,11)
+	FMOVQ 2864(R12),F8
+	fmla_2d(9,8,3)
+	FMOVQ 2880(R12),F8
+	FMOVQ 2896(R12),F10
+	fmla_2d(10,8,11)
+	fmla_2d(10,9,3)
+	FMOVQ 2912(R12),F8
+	FMOVQ 2928(R12),F9
+	fmla_2d(9,8,11)
+	fmla_2d(9,10,3)
+	FMOVQ 2944(R12),F8
+	fmla_2d(8,9,11)
+	FMOVQ 2960(R12),F9
+	fmla_2d(9,8,11)
+	fmla_2d(0,3,9)
+	fsub_2d(2,6,2)
+	fadd_2d(3,2,11)
+	fsub_2d(2,2,3)
+	fadd_2d(2,2,11)
+	fadd_2d(0,2,0)
+	bif_16b(3,7,5)
+	bif_16b(0,4,5)
+	fadd_2d(2,7,4)
+	bif_16b(2,22,5)
+	fmla_2d(2,1,0)
+	fmla_2d(2,1,3)
+	FMOVQ F2,0(R4)
+	FMOVQ 2976(R12),F0
+	VUZP1 V0.S4,V0.S4,V1.S4
+	FMOVD F1,0(R5)
 next:
-	ADD $16, R4, R4
-	ADD $8, R5, R5
-	ADD $16, R6, R6
-	SUB $2, R0, R0
-	CMP $2, R0
+	ADD $16,R4,R4
+	ADD $8,R5,R5
+	ADD $16,R6,R6
+	SUB $2,R0,R0
+	CMP $2,R0
 	BGE block
 leave:
 singles:
-	CMP $1, R0
+	CMP $1,R0
 	BLT done
-	MOVZ $1, R1
-	CMP $2, R0
+	MOVZ $1,R1
+	CMP $2,R0
 	BGE single
 tail:
-	MOVD R4, 0(R3)
-	MOVD R5, 8(R3)
-	FMOVQ 2992(R12), F0
-	FMOVQ F0, 48(R3)
-	ADD $0, R0, R2
+	MOVD R4,0(R3)
+	MOVD R5,8(R3)
+	FMOVQ 2992(R12),F0
+	FMOVQ F0,48(R3)
+	ADD $0,R0,R2
 copy1:
-	SUB $1, R2, R2
-	ADD R2<<3, R6, R13
-	FMOVD 0(R13), F0
-	ADD R2<<3, R3, R13
-	FMOVD F0, 48(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<3,R6,R13
+	FMOVD 0(R13),F0
+	ADD R2<<3,R3,R13
+	FMOVD F0,48(R13)
+	CMP $1,R2
 	BGE copy1
-	ADD $16, R3, R4
-	ADD $32, R3, R5
-	ADD $48, R3, R6
+	ADD $16,R3,R4
+	ADD $32,R3,R5
+	ADD $48,R3,R6
 single:
-	FMOVQ 0(R6), F0
-	FMOVQ 96(R12), F1
-	WORD $0x6ee18402 // sub v2.2d, v0.2d, v1.2d
-	FMOVQ 112(R12), F3
-	WORD $0x6ee23462 // cmhi v2.2d, v3.2d, v2.2d
-	WORD $0x6e205844 // mvn v4.16b, v2.16b
-	WORD $0x4ee0f805 // fabs v5.2d, v0.2d
-	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
-	FMOVD F28, R15
-	VMOV V0.B16, V6.B16
-	CBNZ R15, rare2
+	FMOVQ 0(R6),F0
+	FMOVQ 96(R12),F1
+	sub_2d(2,0,1)
+	FMOVQ 112(R12),F3
+	cmhi_2d(2,3,2)
+	mvn_16b(4,2)
+	fabs_2d(5,0)
+	umaxp_4s(28,4,4)
+	FMOVD F28,R15
+	VMOV V0.B16,V6.B16
+	CBNZ R15,rare2
 usual3:
-	FMOVQ 32(R12), F7
-	FMOVQ 0(R12), F8
-	WORD $0x4e67ccc8 // fmla v8.2d, v6.2d, v7.2d
-	FMOVQ 16(R12), F9
-	WORD $0x6e69e50a // fcmge v10.2d, v8.2d, v9.2d
-	FMOVQ 0(R12), F11
-	WORD $0x6e66fd6c // fdiv v12.2d, v11.2d, v6.2d
-	WORD $0x6eea1ccc // bif v12.16b, v6.16b, v10.16b
-	WORD $0x6ee8e52d // fcmgt v13.2d, v9.2d, v8.2d
-	WORD $0x6ead1d09 // bit v9.16b, v8.16b, v13.16b
-	WORD $0x6f4e0529 // ushr v9.2d, v9.2d, #50
-	WORD $0x4f445529 // shl v9.2d, v9.2d, #4
-	FMOVQ 48(R12), F13
-	WORD $0x4e2d1d29 // and v9.16b, v9.16b, v13.16b
-	VMOV V9.S[0], R19
-	ADD R12, R19, R19
-	FMOVQ 224(R19), F14
-	VMOV V9.S[2], R20
-	ADD R12, R20, R20
-	FMOVQ 224(R20), F15
-	WORD $0x4ecf39d0 // zip1 v16.2d, v14.2d, v15.2d
-	WORD $0x4ecf79ce // zip2 v14.2d, v14.2d, v15.2d
-	WORD $0x4eeed58c // fsub v12.2d, v12.2d, v14.2d
-	FMOVQ 480(R19), F14
-	FMOVQ 480(R20), F15
-	WORD $0x4ecf39d1 // zip1 v17.2d, v14.2d, v15.2d
-	WORD $0x6e6cdd92 // fmul v18.2d, v12.2d, v12.2d
-	WORD $0x4ecf79ce // zip2 v14.2d, v14.2d, v15.2d
-	FMOVQ 736(R19), F15
-	FMOVQ 736(R20), F19
-	WORD $0x4ed339f4 // zip1 v20.2d, v15.2d, v19.2d
-	WORD $0x4e6ccdd4 // fmla v20.2d, v14.2d, v12.2d
-	WORD $0x4e72ce34 // fmla v20.2d, v17.2d, v18.2d
-	WORD $0x4ed379ee // zip2 v14.2d, v15.2d, v19.2d
-	FMOVQ 992(R19), F15
-	FMOVQ 992(R20), F17
-	WORD $0x4ed139f3 // zip1 v19.2d, v15.2d, v17.2d
-	WORD $0x4e6ccdd3 // fmla v19.2d, v14.2d, v12.2d
-	WORD $0x4e72ce93 // fmla v19.2d, v20.2d, v18.2d
-	WORD $0x4ed179ee // zip2 v14.2d, v15.2d, v17.2d
-	FMOVQ 1248(R19), F15
-	FMOVQ 1248(R20), F17
-	WORD $0x4ed139f4 // zip1 v20.2d, v15.2d, v17.2d
-	WORD $0x4e6ccdd4 // fmla v20.2d, v14.2d, v12.2d
-	WORD $0x4e72ce74 // fmla v20.2d, v19.2d, v18.2d
-	WORD $0x4ed179ee // zip2 v14.2d, v15.2d, v17.2d
-	FMOVQ 1504(R19), F15
-	FMOVQ 1504(R20), F17
-	WORD $0x4ed139f3 // zip1 v19.2d, v15.2d, v17.2d
-	WORD $0x4e6ccdd3 // fmla v19.2d, v14.2d, v12.2d
-	WORD $0x4e72ce93 // fmla v19.2d, v20.2d, v18.2d
-	WORD $0x4ed179ee // zip2 v14.2d, v15.2d, v17.2d
-	FMOVQ 1760(R19), F15
-	FMOVQ 1760(R20), F17
-	WORD $0x4ed139f4 // zip1 v20.2d, v15.2d, v17.2d
-	WORD $0x4e6ccdd4 // fmla v20.2d, v14.2d, v12.2d
-	WORD $0x4e72ce74 // fmla v20.2d, v19.2d, v18.2d
-	WORD $0x4ed179ee // zip2 v14.2d, v15.2d, v17.2d
-	FMOVQ 2016(R19), F15
-	FMOVQ 2016(R20), F9
-	WORD $0x4ec939f1 // zip1 v17.2d, v15.2d, v9.2d
-	WORD $0x4e6ccdd1 // fmla v17.2d, v14.2d, v12.2d
-	WORD $0x4e72ce91 // fmla v17.2d, v20.2d, v18.2d
-	WORD $0x4ec979e9 // zip2 v9.2d, v15.2d, v9.2d
-	WORD $0x4e6cce29 // fmla v9.2d, v17.2d, v12.2d
-	FMOVQ 128(R12), F12
-	WORD $0x6ee8e58c // fcmgt v12.2d, v12.2d, v8.2d
-	WORD $0x4eaa1d8e // orr v14.16b, v12.16b, v10.16b
-	FMOVQ 144(R12), F15
-	WORD $0x6ee8e5e8 // fcmgt v8.2d, v15.2d, v8.2d
-	WORD $0x6e671d68 // bsl v8.16b, v11.16b, v7.16b
-	FMOVQ 160(R12), F15
-	WORD $0x6eaa1de8 // bit v8.16b, v15.16b, v10.16b
-	WORD $0x4ee8d4c6 // fsub v6.2d, v6.2d, v8.2d
-	FMOVQ 64(R12), F8
-	WORD $0x6eac1d06 // bit v6.16b, v8.16b, v12.16b
-	FMOVQ 80(R12), F12
-	WORD $0x6e6c1d6a // bsl v10.16b, v11.16b, v12.16b
-	FMOVQ 176(R12), F17
-	WORD $0x4ef18412 // add v18.2d, v0.2d, v17.2d
-	WORD $0x4ee0fa53 // fabs v19.2d, v18.2d
-	WORD $0x6f4c0673 // ushr v19.2d, v19.2d, #52
-	FMOVQ 192(R12), F20
-	WORD $0x6ef48673 // sub v19.2d, v19.2d, v20.2d
-	WORD $0x4e61da73 // scvtf v19.2d, v19.2d
-	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
-	FMOVD F28, R15
-	CBNZ R15, rare4
+	FMOVQ 32(R12),F7
+	FMOVQ 0(R12),F8
+	fmla_2d(8,6,7)
+	FMOVQ 16(R12),F9
+	fcmge_2d(10,8,9)
+	FMOVQ 0(R12),F11
+	fdiv_2d(12,11,6)
+	bif_16b(12,6,10)
+	fcmgt_2d(13,9,8)
+	bit_16b(9,8,13)
+	ushr_2d(9,9,50)
+	shl_2d(9,9,4)
+	FMOVQ 48(R12),F13
+	and_16b(9,9,13)
+	VMOV V9.S[0],R19
+	ADD R12,R19,R19
+	FMOVQ 224(R19),F14
+	VMOV V9.S[2],R20
+	ADD R12,R20,R20
+	FMOVQ 224(R20),F15
+	zip1_2d(16,14,15)
+	zip2_2d(14,14,15)
+	fsub_2d(12,12,14)
+	FMOVQ 480(R19),F14
+	FMOVQ 480(R20),F15
+	zip1_2d(17,14,15)
+	fmul_2d(18,12,12)
+	zip2_2d(14,14,15)
+	FMOVQ 736(R19),F15
+	FMOVQ 736(R20),F19
+	zip1_2d(20,15,19)
+	fmla_2d(20,14,12)
+	fmla_2d(20,17,18)
+	zip2_2d(14,15,19)
+	FMOVQ 992(R19),F15
+	FMOVQ 992(R20),F17
+	zip1_2d(19,15,17)
+	fmla_2d(19,14,12)
+	fmla_2d(19,20,18)
+	zip2_2d(14,15,17)
+	FMOVQ 1248(R19),F15
+	FMOVQ 1248(R20),F17
+	zip1_2d(20,15,17)
+	fmla_2d(20,14,12)
+	fmla_2d(20,19,18)
+	zip2_2d(14,15,17)
+	FMOVQ 1504(R19),F15
+	FMOVQ 1504(R20),F17
+	zip1_2d(19,15,17)
+	fmla_2d(19,14,12)
+	fmla_2d(19,20,18)
+	zip2_2d(14,15,17)
+	FMOVQ 1760(R19),F15
+	FMOVQ 1760(R20),F17
+	zip1_2d(20,15,17)
+	fmla_2d(20,14,12)
+	fmla_2d(20,19,18)
+	zip2_2d(14,15,17)
+	FMOVQ 2016(R19),F15
+	FMOVQ 2016(R20),F9
+	zip1_2d(17,15,9)
+	fmla_2d(17,14,12)
+	fmla_2d(17,20,18)
+	zip2_2d(9,15,9)
+	fmla_2d(9,17,12)
+	FMOVQ 128(R12),F12
+	fcmgt_2d(12,12,8)
+	orr_16b(14,12,10)
+	FMOVQ 144(R12),F15
+	fcmgt_2d(8,15,8)
+	bsl_16b(8,11,7)
+	FMOVQ 160(R12),F15
+	bit_16b(8,15,10)
+	fsub_2d(6,6,8)
+	FMOVQ 64(R12),F8
+	bit_16b(6,8,12)
+	FMOVQ 80(R12),F12
+	bsl_16b(10,11,12)
+	FMOVQ 176(R12),F17
+	add_2d(18,0,17)
+	fabs_2d(19,18)
+	ushr_2d(19,19,52)
+	FMOVQ 192(R12),F20
+	sub_2d(19,19,20)
+	scvtf_2d(19,19)
+	umaxp_4s(28,4,4)
+	FMOVD F28,R15
+	CBNZ R15,rare4
 usual5:
-	FMOVQ 208(R12), F5
-	WORD $0x4e251e47 // and v7.16b, v18.16b, v5.16b
-	FMOVQ 2272(R12), F15
-	WORD $0x4eef84e7 // add v7.2d, v7.2d, v15.2d
-	WORD $0x6f500652 // ushr v18.2d, v18.2d, #48
-	WORD $0x4f445652 // shl v18.2d, v18.2d, #4
-	WORD $0x4e2d1e52 // and v18.16b, v18.16b, v13.16b
-	VMOV V18.S[0], R19
-	ADD R12, R19, R19
-	FMOVQ 2288(R19), F21
-	VMOV V18.S[2], R20
-	ADD R12, R20, R20
-	FMOVQ 2288(R20), F22
-	WORD $0x4ed63ab7 // zip1 v23.2d, v21.2d, v22.2d
-	VMOV V8.B16, V24.B16
-	WORD $0x4e77ccf8 // fmla v24.2d, v7.2d, v23.2d
-	WORD $0x4ed67aa7 // zip2 v7.2d, v21.2d, v22.2d
-	FMOVQ 2544(R19), F21
-	FMOVQ 2544(R20), F18
-	WORD $0x4ed23ab2 // zip1 v18.2d, v21.2d, v18.2d
-	FMOVQ 2800(R12), F21
-	WORD $0x4e75ce67 // fmla v7.2d, v19.2d, v21.2d
-	FMOVQ 2816(R12), F22
-	WORD $0x4e76ce72 // fmla v18.2d, v19.2d, v22.2d
-	WORD $0x6e78df13 // fmul v19.2d, v24.2d, v24.2d
-	FMOVQ 2832(R12), F23
-	FMOVQ 2848(R12), F25
-	WORD $0x4e78cef9 // fmla v25.2d, v23.2d, v24.2d
-	FMOVQ 2864(R12), F23
-	WORD $0x4e73cef9 // fmla v25.2d, v23.2d, v19.2d
-	FMOVQ 2880(R12), F23
-	FMOVQ 2896(R12), F26
-	WORD $0x4e78cefa // fmla v26.2d, v23.2d, v24.2d
-	WORD $0x4e73cf3a // fmla v26.2d, v25.2d, v19.2d
-	FMOVQ 2912(R12), F23
-	FMOVQ 2928(R12), F25
-	WORD $0x4e78cef9 // fmla v25.2d, v23.2d, v24.2d
-	WORD $0x4e73cf59 // fmla v25.2d, v26.2d, v19.2d
-	FMOVQ 2944(R12), F23
-	WORD $0x4e78cf37 // fmla v23.2d, v25.2d, v24.2d
-	FMOVQ 2960(R12), F25
-	WORD $0x4e78cef9 // fmla v25.2d, v23.2d, v24.2d
-	WORD $0x4e79ce72 // fmla v18.2d, v19.2d, v25.2d
-	WORD $0x4eead4e7 // fsub v7.2d, v7.2d, v10.2d
-	WORD $0x4e78d4ea // fadd v10.2d, v7.2d, v24.2d
-	WORD $0x4eead4e7 // fsub v7.2d, v7.2d, v10.2d
-	WORD $0x4e78d4e7 // fadd v7.2d, v7.2d, v24.2d
-	WORD $0x4e72d4e7 // fadd v7.2d, v7.2d, v18.2d
-	WORD $0x6eee1e0a // bif v10.16b, v16.16b, v14.16b
-	WORD $0x6eee1d27 // bif v7.16b, v9.16b, v14.16b
-	WORD $0x4e69d609 // fadd v9.2d, v16.2d, v9.2d
-	WORD $0x6eee1d89 // bif v9.16b, v12.16b, v14.16b
-	WORD $0x4e67ccc9 // fmla v9.2d, v6.2d, v7.2d
-	VMOV V9.B16, V7.B16
-	WORD $0x4e6accc7 // fmla v7.2d, v6.2d, v10.2d
-	WORD $0x4ee1880e // frintp v14.2d, v0.2d
-	WORD $0x6eeee590 // fcmgt v16.2d, v12.2d, v14.2d
-	WORD $0x6ef01d8e // bif v14.16b, v12.16b, v16.16b
-	WORD $0x6ee0e5ce // fcmgt v14.2d, v14.2d, v0.2d
-	WORD $0x6eece410 // fcmgt v16.2d, v0.2d, v12.2d
-	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
-	FMOVD F28, R15
-	CBNZ R15, rare8
+	FMOVQ 208(R12),F5
+	and_16b(7,18,5)
+	FMOVQ 2272(R12),F15
+	add_2d(7,7,15)
+	ushr_2d(18,18,48)
+	shl_2d(18,18,4)
+	and_16b(18,18,13)
+	VMOV V18.S[0],R19
+	ADD R12,R19,R19
+	FMOVQ 2288(R19),F21
+	VMOV V18.S[2],R20
+	ADD R12,R20,R20
+	FMOVQ 2288(R20),F22
+	zip1_2d(23,21,22)
+	VMOV V8.B16,V24.B16
+	fmla_2d(24,7,23)
+	zip2_2d(7,21,22)
+	FMOVQ 2544(R19),F21
+	FMOVQ 2544(R20),F18
+	zip1_2d(18,21,18)
+	FMOVQ 2800(R12),F21
+	fmla_2d(7,19,21)
+	FMOVQ 2816(R12),F22
+	fmla_2d(18,19,22)
+	fmul_2d(19,24,24)
+	FMOVQ 2832(R12),F23
+	FMOVQ 2848(R12),F25
+	fmla_2d(25,23,24)
+	FMOVQ 2864(R12),F23
+	fmla_2d(25,23,19)
+	FMOVQ 2880(R12),F23
+	FMOVQ 2896(R12),F26
+	fmla_2d(26,23,24)
+	fmla_2d(26,25,19)
+	FMOVQ 2912(R12),F23
+	FMOVQ 2928(R12),F25
+	fmla_2d(25,23,24)
+	fmla_2d(25,26,19)
+	FMOVQ 2944(R12),F23
+	fmla_2d(23,25,24)
+	FMOVQ 2960(R12),F25
+	fmla_2d(25,23,24)
+	fmla_2d(18,19,25)
+	fsub_2d(7,7,10)
+	fadd_2d(10,7,24)
+	fsub_2d(7,7,10)
+	fadd_2d(7,7,24)
+	fadd_2d(7,7,18)
+	bif_16b(10,16,14)
+	bif_16b(7,9,14)
+	fadd_2d(9,16,9)
+	bif_16b(9,12,14)
+	fmla_2d(9,6,7)
+	VMOV V9.B16,V7.B16
+	fmla_2d(7,6,10)
+	frintp_2d(14,0)
+	fcmgt_2d(16,12,14)
+	bif_16b(14,12,16)
+	fcmgt_2d(14,14,0)
+	fcmgt_2d(16,0,12)
+	umaxp_4s(28,4,4)
+	FMOVD F28,R15
+	CBNZ R15,rare8
 usual9:
-	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
-	FMOVD F28, R15
-	FMOVQ 2976(R12), F1
-	CBNZ R15, rare18
+	umaxp_4s(28,4,4)
+	FMOVD F28,R15
+	FMOVQ 2976(R12),F1
+	CBNZ R15,rare18
 usual19:
-	FMOVQ F7, 0(R4)
-	VUZP1 V1.S4, V1.S4, V0.S4
-	FMOVD F0, 0(R5)
-	ADD $16, R4, R4
-	ADD $8, R5, R5
-	ADD $16, R6, R6
-	SUB $2, R0, R0
-	CMP $1, R0
+	FMOVQ F7,0(R4)
+	VUZP1 V1.S4,V1.S4,V0.S4
+	FMOVD F0,0(R5)
+	ADD $16,R4,R4
+	ADD $8,R5,R5
+	ADD $16,R6,R6
+	SUB $2,R0,R0
+	CMP $1,R0
 	BLT finish
-	CMP $2, R0
+	CMP $2,R0
 	BLT tail
-	SUB $1, R1, R1
-	CMP $0, R1
+	SUB $1,R1,R1
+	CMP $0,R1
 	BGE single
 	B blocks
 finish:
-	CMP $0, R0
+	CMP $0,R0
 	BGE done
-	MOVD 0(R3), R4
-	MOVD 8(R3), R5
-	ADD $2, R0, R2
+	MOVD 0(R3),R4
+	MOVD 8(R3),R5
+	ADD $2,R0,R2
 copy20:
-	SUB $1, R2, R2
-	ADD R2<<3, R3, R13
-	FMOVD 16(R13), F0
-	ADD R2<<3, R4, R13
-	FMOVD F0, 0(R13)
-	ADD R2<<2, R3, R13
-	FMOVS 32(R13), F0
-	ADD R2<<2, R5, R13
-	FMOVS F0, 0(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<3,R3,R13
+	FMOVD 16(R13),F0
+	ADD R2<<3,R4,R13
+	FMOVD F0,0(R13)
+	ADD R2<<2,R3,R13
+	FMOVS 32(R13),F0
+	ADD R2<<2,R5,R13
+	FMOVS F0,0(R13)
+	CMP $1,R2
 	BGE copy20
 done:
 	RET
 rare2:
-	MOVZ $1, R1
-	VMOV V5.B16, V6.B16
-	WORD $0x6ea21c06 // bit v6.16b, v0.16b, v2.16b
+	MOVZ $1,R1
+	VMOV V5.B16,V6.B16
+	bit_16b(6,0,2)
 	B usual3
 rare6:
-	MOVZ $1, R1
-	FMOVQ 96(R12), F23
-	WORD $0x6ee5e6f8 // fcmgt v24.2d, v23.2d, v5.2d
-	FMOVQ 3024(R12), F25
-	WORD $0x6ef81d79 // bif v25.16b, v11.16b, v24.16b
-	WORD $0x6e79dca5 // fmul v5.2d, v5.2d, v25.2d
-	FMOVQ 208(R12), F25
-	WORD $0x4e391cba // and v26.16b, v5.16b, v25.16b
-	FMOVQ 0(R12), F27
-	WORD $0x4ebb1f5a // orr v26.16b, v26.16b, v27.16b
-	WORD $0x4ef1875a // add v26.2d, v26.2d, v17.2d
-	WORD $0x4ee0fb4f // fabs v15.2d, v26.2d
-	WORD $0x6f4c05ef // ushr v15.2d, v15.2d, #52
-	WORD $0x6ef485ef // sub v15.2d, v15.2d, v20.2d
-	WORD $0x4e61d9ef // scvtf v15.2d, v15.2d
-	WORD $0x4ee0f8a5 // fabs v5.2d, v5.2d
-	WORD $0x6f4c04a5 // ushr v5.2d, v5.2d, #52
-	WORD $0x6ef484a5 // sub v5.2d, v5.2d, v20.2d
-	WORD $0x4e61d8a5 // scvtf v5.2d, v5.2d
-	FMOVQ 3040(R12), F7
-	WORD $0x6e6c1cf8 // bsl v24.16b, v7.16b, v12.16b
-	WORD $0x4ef8d4a5 // fsub v5.2d, v5.2d, v24.2d
-	WORD $0x4e65d5e5 // fadd v5.2d, v15.2d, v5.2d
-	WORD $0x6eb51f52 // bit v18.16b, v26.16b, v21.16b
-	WORD $0x6eb51cb3 // bit v19.16b, v5.16b, v21.16b
+	MOVZ $1,R1
+	FMOVQ 96(R12),F23
+	fcmgt_2d(24,23,5)
+	FMOVQ 3024(R12),F25
+	bif_16b(25,11,24)
+	fmul_2d(5,5,25)
+	FMOVQ 208(R12),F25
+	and_16b(26,5,25)
+	FMOVQ 0(R12),F27
+	orr_16b(26,26,27)
+	add_2d(26,26,17)
+	fabs_2d(15,26)
+	ushr_2d(15,15,52)
+	sub_2d(15,15,20)
+	scvtf_2d(15,15)
+	fabs_2d(5,5)
+	ushr_2d(5,5,52)
+	sub_2d(5,5,20)
+	scvtf_2d(5,5)
+	FMOVQ 3040(R12),F7
+	bsl_16b(24,7,12)
+	fsub_2d(5,5,24)
+	fadd_2d(5,15,5)
+	bit_16b(18,26,21)
+	bit_16b(19,5,21)
 	B usual7
 rare4:
-	MOVZ $1, R1
-	WORD $0x6eece4b5 // fcmgt v21.2d, v5.2d, v12.2d
-	FMOVQ 3008(R12), F22
-	WORD $0x6ee5e6d7 // fcmgt v23.2d, v22.2d, v5.2d
-	WORD $0x4e371eb5 // and v21.16b, v21.16b, v23.16b
-	WORD $0x4e351c95 // and v21.16b, v4.16b, v21.16b
-	WORD $0x6ee184b7 // sub v23.2d, v5.2d, v1.2d
-	WORD $0x6ef73477 // cmhi v23.2d, v3.2d, v23.2d
-	WORD $0x6e205af7 // mvn v23.16b, v23.16b
-	WORD $0x4e371eb5 // and v21.16b, v21.16b, v23.16b
-	WORD $0x6eb5a6bc // umaxp v28.4s, v21.4s, v21.4s
-	FMOVD F28, R15
-	CBNZ R15, rare6
+	MOVZ $1,R1
+	fcmgt_2d(21,5,12)
+	FMOVQ 3008(R12),F22
+	fcmgt_2d(23,22,5)
+	and_16b(21,21,23)
+	and_16b(21,4,21)
+	sub_2d(23,5,1)
+	cmhi_2d(23,3,23)
+	mvn_16b(23,23)
+	and_16b(21,21,23)
+	umaxp_4s(28,21,21)
+	FMOVD F28,R15
+	CBNZ R15,rare6
 usual7:
 	B usual5
 rare14:
-	MOVZ $1, R1
-	FMOVQ 96(R12), F19
-	WORD $0x6eeae673 // fcmgt v19.2d, v19.2d, v10.2d
-	FMOVQ 3024(R12), F22
-	WORD $0x6ef31d76 // bif v22.16b, v11.16b, v19.16b
-	WORD $0x6e76dd4a // fmul v10.2d, v10.2d, v22.2d
-	WORD $0x4e251d56 // and v22.16b, v10.16b, v5.16b
-	FMOVQ 0(R12), F25
-	WORD $0x4eb91ed6 // orr v22.16b, v22.16b, v25.16b
-	WORD $0x4ef186d6 // add v22.2d, v22.2d, v17.2d
-	WORD $0x4ee0fad9 // fabs v25.2d, v22.2d
-	WORD $0x6f4c0739 // ushr v25.2d, v25.2d, #52
-	WORD $0x6ef48739 // sub v25.2d, v25.2d, v20.2d
-	WORD $0x4e61db39 // scvtf v25.2d, v25.2d
-	WORD $0x4ee0f94a // fabs v10.2d, v10.2d
-	WORD $0x6f4c054a // ushr v10.2d, v10.2d, #52
-	WORD $0x6ef4854a // sub v10.2d, v10.2d, v20.2d
-	WORD $0x4e61d94a // scvtf v10.2d, v10.2d
-	FMOVQ 3040(R12), F27
-	WORD $0x6e6c1f73 // bsl v19.16b, v27.16b, v12.16b
-	WORD $0x4ef3d54a // fsub v10.2d, v10.2d, v19.2d
-	WORD $0x4e6ad72a // fadd v10.2d, v25.2d, v10.2d
-	WORD $0x6ea11ec3 // bit v3.16b, v22.16b, v1.16b
-	WORD $0x6ea11d55 // bit v21.16b, v10.16b, v1.16b
+	MOVZ $1,R1
+	FMOVQ 96(R12),F19
+	fcmgt_2d(19,19,10)
+	FMOVQ 3024(R12),F22
+	bif_16b(22,11,19)
+	fmul_2d(10,10,22)
+	and_16b(22,10,5)
+	FMOVQ 0(R12),F25
+	orr_16b(22,22,25)
+	add_2d(22,22,17)
+	fabs_2d(25,22)
+	ushr_2d(25,25,52)
+	sub_2d(25,25,20)
+	scvtf_2d(25,25)
+	fabs_2d(10,10)
+	ushr_2d(10,10,52)
+	sub_2d(10,10,20)
+	scvtf_2d(10,10)
+	FMOVQ 3040(R12),F27
+	bsl_16b(19,27,12)
+	fsub_2d(10,10,19)
+	fadd_2d(10,25,10)
+	bit_16b(3,22,1)
+	bit_16b(21,10,1)
 	B usual15
 rare12:
-	MOVZ $1, R1
-	WORD $0x6eece556 // fcmgt v22.2d, v10.2d, v12.2d
-	WORD $0x6eeae673 // fcmgt v19.2d, v19.2d, v10.2d
-	WORD $0x4e331ed3 // and v19.16b, v22.16b, v19.16b
-	WORD $0x4e331c33 // and v19.16b, v1.16b, v19.16b
-	WORD $0x4e211e61 // and v1.16b, v19.16b, v1.16b
-	WORD $0x6ea1a43c // umaxp v28.4s, v1.4s, v1.4s
-	FMOVD F28, R15
-	CBNZ R15, rare14
+	MOVZ $1,R1
+	fcmgt_2d(22,10,12)
+	fcmgt_2d(19,19,10)
+	and_16b(19,22,19)
+	and_16b(19,1,19)
+	and_16b(1,19,1)
+	umaxp_4s(28,1,1)
+	FMOVD F28,R15
+	CBNZ R15,rare14
 usual15:
 	B usual13
 rare16:
-	MOVZ $1, R1
-	WORD $0x6ee0f809 // fneg v9.2d, v0.2d
-	WORD $0x4ee19929 // frintz v9.2d, v9.2d
-	WORD $0x4e69d40f // fadd v15.2d, v0.2d, v9.2d
-	FMOVQ 3360(R12), F19
-	WORD $0x6eefe66f // fcmgt v15.2d, v19.2d, v15.2d
-	WORD $0x6e6c1d6f // bsl v15.16b, v11.16b, v12.16b
-	FMOVQ 32(R12), F19
-	WORD $0x4e73cd2f // fmla v15.2d, v9.2d, v19.2d
-	FMOVQ 3376(R12), F9
-	WORD $0x4e69d5e9 // fadd v9.2d, v15.2d, v9.2d
-	FMOVQ 3392(R12), F15
-	WORD $0x4e2f1d29 // and v9.16b, v9.16b, v15.16b
-	MOVD $·tablefd85444c(SB), R14
-	VMOV V9.D[0], R13
-	ADD R13<<3, R14, R13
-	VLD1 (R13), V15.D[0]
-	VMOV V9.D[1], R13
-	ADD R13<<3, R14, R13
-	VLD1 (R13), V15.D[1]
-	WORD $0x4eefd40f // fsub v15.2d, v0.2d, v15.2d
-	MOVD $·tabled545d0b0(SB), R14
-	VMOV V9.D[0], R13
-	ADD R13<<3, R14, R13
-	VLD1 (R13), V19.D[0]
-	VMOV V9.D[1], R13
-	ADD R13<<3, R14, R13
-	VLD1 (R13), V19.D[1]
-	WORD $0x6ee0fa73 // fneg v19.2d, v19.2d
-	WORD $0x4e73d5f5 // fadd v21.2d, v15.2d, v19.2d
-	WORD $0x4ef5d5f6 // fsub v22.2d, v15.2d, v21.2d
-	WORD $0x4e73d6d3 // fadd v19.2d, v22.2d, v19.2d
-	MOVD $·tablee22e8739(SB), R14
-	VMOV V9.D[0], R13
-	ADD R13<<3, R14, R13
-	VLD1 (R13), V22.D[0]
-	VMOV V9.D[1], R13
-	ADD R13<<3, R14, R13
-	VLD1 (R13), V22.D[1]
-	WORD $0x4ef6d673 // fsub v19.2d, v19.2d, v22.2d
-	MOVD $·table786fb320(SB), R14
-	VMOV V9.D[0], R13
-	ADD R13<<3, R14, R13
-	VLD1 (R13), V22.D[0]
-	VMOV V9.D[1], R13
-	ADD R13<<3, R14, R13
-	VLD1 (R13), V22.D[1]
-	WORD $0x6e6fded7 // fmul v23.2d, v22.2d, v15.2d
-	WORD $0x6ee0faf9 // fneg v25.2d, v23.2d
-	WORD $0x4e6fced9 // fmla v25.2d, v22.2d, v15.2d
-	MOVD $·table9769611a(SB), R14
-	VMOV V9.D[0], R13
-	ADD R13<<3, R14, R13
-	VLD1 (R13), V22.D[0]
-	VMOV V9.D[1], R13
-	ADD R13<<3, R14, R13
-	VLD1 (R13), V22.D[1]
-	MOVD $·tablefe4b78e0(SB), R14
-	VMOV V9.D[0], R13
-	ADD R13<<3, R14, R13
-	VLD1 (R13), V26.D[0]
-	VMOV V9.D[1], R13
-	ADD R13<<3, R14, R13
-	VLD1 (R13), V26.D[1]
-	MOVD $·table614fa83a(SB), R14
-	VMOV V9.D[0], R13
-	ADD R13<<3, R14, R13
-	VLD1 (R13), V27.D[0]
-	VMOV V9.D[1], R13
-	ADD R13<<3, R14, R13
-	VLD1 (R13), V27.D[1]
-	WORD $0x4e6fcf5b // fmla v27.2d, v26.2d, v15.2d
-	MOVD $·table78b39efb(SB), R14
-	VMOV V9.D[0], R13
-	ADD R13<<3, R14, R13
-	VLD1 (R13), V26.D[0]
-	VMOV V9.D[1], R13
-	ADD R13<<3, R14, R13
-	VLD1 (R13), V26.D[1]
-	WORD $0x4e6fcf7a // fmla v26.2d, v27.2d, v15.2d
-	MOVD $·tablee2cc0fbd(SB), R14
-	VMOV V9.D[0], R13
-	ADD R13<<3, R14, R13
-	VLD1 (R13), V27.D[0]
-	VMOV V9.D[1], R13
-	ADD R13<<3, R14, R13
-	VLD1 (R13), V27.D[1]
-	WORD $0x4e6fcf5b // fmla v27.2d, v26.2d, v15.2d
-	MOVD $·tablef88daec9(SB), R14
-	VMOV V9.D[0], R13
-	ADD R13<<3, R14, R13
-	VLD1 (R13), V26.D[0]
-	VMOV V9.D[1], R13
-	ADD R13<<3, R14, R13
-	VLD1 (R13), V26.D[1]
-	WORD $0x4e6fcf7a // fmla v26.2d, v27.2d, v15.2d
-	MOVD $·tablea8a41fc1(SB), R14
-	VMOV V9.D[0], R13
-	ADD R13<<3, R14, R13
-	VLD1 (R13), V27.D[0]
-	VMOV V9.D[1], R13
-	ADD R13<<3, R14, R13
-	VLD1 (R13), V27.D[1]
-	WORD $0x4e6fcf5b // fmla v27.2d, v26.2d, v15.2d
-	MOVD $·tableac98f7a3(SB), R14
-	VMOV V9.D[0], R13
-	ADD R13<<3, R14, R13
-	VLD1 (R13), V26.D[0]
-	VMOV V9.D[1], R13
-	ADD R13<<3, R14, R13
-	VLD1 (R13), V26.D[1]
-	WORD $0x4e6fcf7a // fmla v26.2d, v27.2d, v15.2d
-	MOVD $·table6a0e271b(SB), R14
-	VMOV V9.D[0], R13
-	ADD R13<<3, R14, R13
-	VLD1 (R13), V27.D[0]
-	VMOV V9.D[1], R13
-	ADD R13<<3, R14, R13
-	VLD1 (R13), V27.D[1]
-	WORD $0x4e6fcf5b // fmla v27.2d, v26.2d, v15.2d
-	MOVD $·tabled4a2be8c(SB), R14
-	VMOV V9.D[0], R13
-	ADD R13<<3, R14, R13
-	VLD1 (R13), V26.D[0]
-	VMOV V9.D[1], R13
-	ADD R13<<3, R14, R13
-	VLD1 (R13), V26.D[1]
-	WORD $0x4e6fcf7a // fmla v26.2d, v27.2d, v15.2d
-	MOVD $·table3fb65e28(SB), R14
-	VMOV V9.D[0], R13
-	ADD R13<<3, R14, R13
-	VLD1 (R13), V27.D[0]
-	VMOV V9.D[1], R13
-	ADD R13<<3, R14, R13
-	VLD1 (R13), V27.D[1]
-	WORD $0x4e6fcf5b // fmla v27.2d, v26.2d, v15.2d
-	MOVD $·table63f7e674(SB), R14
-	VMOV V9.D[0], R13
-	ADD R13<<3, R14, R13
-	VLD1 (R13), V26.D[0]
-	VMOV V9.D[1], R13
-	ADD R13<<3, R14, R13
-	VLD1 (R13), V26.D[1]
-	WORD $0x4e6fcf7a // fmla v26.2d, v27.2d, v15.2d
-	MOVD $·table783473ea(SB), R14
-	VMOV V9.D[0], R13
-	ADD R13<<3, R14, R13
-	VLD1 (R13), V27.D[0]
-	VMOV V9.D[1], R13
-	ADD R13<<3, R14, R13
-	VLD1 (R13), V27.D[1]
-	WORD $0x4e6fcf5b // fmla v27.2d, v26.2d, v15.2d
-	MOVD $·table961de494(SB), R14
-	VMOV V9.D[0], R13
-	ADD R13<<3, R14, R13
-	VLD1 (R13), V26.D[0]
-	VMOV V9.D[1], R13
-	ADD R13<<3, R14, R13
-	VLD1 (R13), V26.D[1]
-	WORD $0x4e6fcf7a // fmla v26.2d, v27.2d, v15.2d
-	MOVD $·tableb27ca471(SB), R14
-	VMOV V9.D[0], R13
-	ADD R13<<3, R14, R13
-	VLD1 (R13), V27.D[0]
-	VMOV V9.D[1], R13
-	ADD R13<<3, R14, R13
-	VLD1 (R13), V27.D[1]
-	WORD $0x4e6fcf5b // fmla v27.2d, v26.2d, v15.2d
-	WORD $0x4e76d6e9 // fadd v9.2d, v23.2d, v22.2d
-	WORD $0x4ef7d52f // fsub v15.2d, v9.2d, v23.2d
-	WORD $0x4eefd53a // fsub v26.2d, v9.2d, v15.2d
-	WORD $0x4efad6f7 // fsub v23.2d, v23.2d, v26.2d
-	WORD $0x4eefd6cf // fsub v15.2d, v22.2d, v15.2d
-	WORD $0x4e6fd6ef // fadd v15.2d, v23.2d, v15.2d
-	WORD $0x4e7bd736 // fadd v22.2d, v25.2d, v27.2d
-	WORD $0x4e76d5ef // fadd v15.2d, v15.2d, v22.2d
-	WORD $0x4e6fd536 // fadd v22.2d, v9.2d, v15.2d
-	WORD $0x4ef6d529 // fsub v9.2d, v9.2d, v22.2d
-	WORD $0x4e6fd529 // fadd v9.2d, v9.2d, v15.2d
-	WORD $0x6e76deaf // fmul v15.2d, v21.2d, v22.2d
-	WORD $0x6ee0f9f7 // fneg v23.2d, v15.2d
-	WORD $0x4e76ceb7 // fmla v23.2d, v21.2d, v22.2d
-	WORD $0x4e76ce77 // fmla v23.2d, v19.2d, v22.2d
-	WORD $0x4e69ceb7 // fmla v23.2d, v21.2d, v9.2d
-	WORD $0x4e6fd569 // fadd v9.2d, v11.2d, v15.2d
-	WORD $0x4eebd533 // fsub v19.2d, v9.2d, v11.2d
-	WORD $0x4ef3d535 // fsub v21.2d, v9.2d, v19.2d
-	WORD $0x4ef5d575 // fsub v21.2d, v11.2d, v21.2d
-	WORD $0x4ef3d5ef // fsub v15.2d, v15.2d, v19.2d
-	WORD $0x4e6fd6af // fadd v15.2d, v21.2d, v15.2d
-	WORD $0x4e77d5ef // fadd v15.2d, v15.2d, v23.2d
-	WORD $0x4ef18531 // add v17.2d, v9.2d, v17.2d
-	WORD $0x4ee0fa33 // fabs v19.2d, v17.2d
-	WORD $0x6f4c0673 // ushr v19.2d, v19.2d, #52
-	WORD $0x6ef48673 // sub v19.2d, v19.2d, v20.2d
-	WORD $0x4e61da73 // scvtf v19.2d, v19.2d
-	WORD $0x6f500634 // ushr v20.2d, v17.2d, #48
-	WORD $0x4f445694 // shl v20.2d, v20.2d, #4
-	WORD $0x4e2d1e8d // and v13.16b, v20.16b, v13.16b
-	VMOV V13.S[0], R19
-	ADD R12, R19, R19
-	FMOVQ 3408(R19), F20
-	VMOV V13.S[2], R20
-	ADD R12, R20, R20
-	FMOVQ 3408(R20), F21
-	WORD $0x4ed53a96 // zip1 v22.2d, v20.2d, v21.2d
-	FMOVQ 3008(R12), F23
-	WORD $0x4e371e31 // and v17.16b, v17.16b, v23.16b
-	WORD $0x6ef186d1 // sub v17.2d, v22.2d, v17.2d
-	WORD $0x4e71cd28 // fmla v8.2d, v9.2d, v17.2d
-	WORD $0x4ed57a89 // zip2 v9.2d, v20.2d, v21.2d
-	FMOVQ 2544(R19), F20
-	FMOVQ 2544(R20), F13
-	WORD $0x4ecd3a8d // zip1 v13.2d, v20.2d, v13.2d
-	WORD $0x4e65ce69 // fmla v9.2d, v19.2d, v5.2d
-	WORD $0x4e6ace6d // fmla v13.2d, v19.2d, v10.2d
-	VMOV V8.B16, V5.B16
-	WORD $0x4e71cde5 // fmla v5.2d, v15.2d, v17.2d
-	WORD $0x4e71cded // fmla v13.2d, v15.2d, v17.2d
-	WORD $0x6e65dcaa // fmul v10.2d, v5.2d, v5.2d
-	FMOVQ 3664(R12), F15
-	FMOVQ 3680(R12), F17
-	WORD $0x4e65cdf1 // fmla v17.2d, v15.2d, v5.2d
-	FMOVQ 3696(R12), F15
-	WORD $0x4e6acdf1 // fmla v17.2d, v15.2d, v10.2d
-	FMOVQ 3712(R12), F15
-	FMOVQ 3728(R12), F19
-	WORD $0x4e65cdf3 // fmla v19.2d, v15.2d, v5.2d
-	WORD $0x4e6ace33 // fmla v19.2d, v17.2d, v10.2d
-	FMOVQ 3744(R12), F15
-	FMOVQ 3760(R12), F17
-	WORD $0x4e65cdf1 // fmla v17.2d, v15.2d, v5.2d
-	WORD $0x4e6ace71 // fmla v17.2d, v19.2d, v10.2d
-	FMOVQ 3776(R12), F15
-	WORD $0x4e65ce2f // fmla v15.2d, v17.2d, v5.2d
-	WORD $0x4e6fcd4d // fmla v13.2d, v10.2d, v15.2d
-	WORD $0x4e6dd505 // fadd v5.2d, v8.2d, v13.2d
-	WORD $0x4e65d525 // fadd v5.2d, v9.2d, v5.2d
-	WORD $0x6ee0f8a5 // fneg v5.2d, v5.2d
-	WORD $0x6ea61ca1 // bit v1.16b, v5.16b, v6.16b
+	MOVZ $1,R1
+	fneg_2d(9,0)
+	frintz_2d(9,9)
+	fadd_2d(15,0,9)
+	FMOVQ 3360(R12),F19
+	fcmgt_2d(15,19,15)
+	bsl_16b(15,11,12)
+	FMOVQ 32(R12),F19
+	fmla_2d(15,9,19)
+	FMOVQ 3376(R12),F9
+	fadd_2d(9,15,9)
+	FMOVQ 3392(R12),F15
+	and_16b(9,9,15)
+	MOVD $·tablefd85444c(SB),R14
+	VMOV V9.D[0],R13
+	ADD R13<<3,R14,R13
+	VLD1 (R13),V15.D[0]
+	VMOV V9.D[1],R13
+	ADD R13<<3,R14,R13
+	VLD1 (R13),V15.D[1]
+	fsub_2d(15,0,15)
+	MOVD $·tabled545d0b0(SB),R14
+	VMOV V9.D[0],R13
+	ADD R13<<3,R14,R13
+	VLD1 (R13),V19.D[0]
+	VMOV V9.D[1],R13
+	ADD R13<<3,R14,R13
+	VLD1 (R13),V19.D[1]
+	fneg_2d(19,19)
+	fadd_2d(21,15,19)
+	fsub_2d(22,15,21)
+	fadd_2d(19,22,19)
+	MOVD $·tablee22e8739(SB),R14
+	VMOV V9.D[0],R13
+	ADD R13<<3,R14,R13
+	VLD1 (R13),V22.D[0]
+	VMOV V9.D[1],R13
+	ADD R13<<3,R14,R13
+	VLD1 (R13),V22.D[1]
+	fsub_2d(19,19,22)
+	MOVD $·table786fb320(SB),R14
+	VMOV V9.D[0],R13
+	ADD R13<<3,R14,R13
+	VLD1 (R13),V22.D[0]
+	VMOV V9.D[1],R13
+	ADD R13<<3,R14,R13
+	VLD1 (R13),V22.D[1]
+	fmul_2d(23,22,15)
+	fneg_2d(25,23)
+	fmla_2d(25,22,15)
+	MOVD $·table9769611a(SB),R14
+	VMOV V9.D[0],R13
+	ADD R13<<3,R14,R13
+	VLD1 (R13),V22.D[0]
+	VMOV V9.D[1],R13
+	ADD R13<<3,R14,R13
+	VLD1 (R13),V22.D[1]
+	MOVD $·tablefe4b78e0(SB),R14
+	VMOV V9.D[0],R13
+	ADD R13<<3,R14,R13
+	VLD1 (R13),V26.D[0]
+	VMOV V9.D[1],R13
+	ADD R13<<3,R14,R13
+	VLD1 (R13),V26.D[1]
+	MOVD $·table614fa83a(SB),R14
+	VMOV V9.D[0],R13
+	ADD R13<<3,R14,R13
+	VLD1 (R13),V27.D[0]
+	VMOV V9.D[1],R13
+	ADD R13<<3,R14,R13
+	VLD1 (R13),V27.D[1]
+	fmla_2d(27,26,15)
+	MOVD $·table78b39efb(SB),R14
+	VMOV V9.D[0],R13
+	ADD R13<<3,R14,R13
+	VLD1 (R13),V26.D[0]
+	VMOV V9.D[1],R13
+	ADD R13<<3,R14,R13
+	VLD1 (R13),V26.D[1]
+	fmla_2d(26,27,15)
+	MOVD $·tablee2cc0fbd(SB),R14
+	VMOV V9.D[0],R13
+	ADD R13<<3,R14,R13
+	VLD1 (R13),V27.D[0]
+	VMOV V9.D[1],R13
+	ADD R13<<3,R14,R13
+	VLD1 (R13),V27.D[1]
+	fmla_2d(27,26,15)
+	MOVD $·tablef88daec9(SB),R14
+	VMOV V9.D[0],R13
+	ADD R13<<3,R14,R13
+	VLD1 (R13),V26.D[0]
+	VMOV V9.D[1],R13
+	ADD R13<<3,R14,R13
+	VLD1 (R13),V26.D[1]
+	fmla_2d(26,27,15)
+	MOVD $·tablea8a41fc1(SB),R14
+	VMOV V9.D[0],R13
+	ADD R13<<3,R14,R13
+	VLD1 (R13),V27.D[0]
+	VMOV V9.D[1],R13
+	ADD R13<<3,R14,R13
+	VLD1 (R13),V27.D[1]
+	fmla_2d(27,26,15)
+	MOVD $·tableac98f7a3(SB),R14
+	VMOV V9.D[0],R13
+	ADD R13<<3,R14,R13
+	VLD1 (R13),V26.D[0]
+	VMOV V9.D[1],R13
+	ADD R13<<3,R14,R13
+	VLD1 (R13),V26.D[1]
+	fmla_2d(26,27,15)
+	MOVD $·table6a0e271b(SB),R14
+	VMOV V9.D[0],R13
+	ADD R13<<3,R14,R13
+	VLD1 (R13),V27.D[0]
+	VMOV V9.D[1],R13
+	ADD R13<<3,R14,R13
+	VLD1 (R13),V27.D[1]
+	fmla_2d(27,26,15)
+	MOVD $·tabled4a2be8c(SB),R14
+	VMOV V9.D[0],R13
+	ADD R13<<3,R14,R13
+	VLD1 (R13),V26.D[0]
+	VMOV V9.D[1],R13
+	ADD R13<<3,R14,R13
+	VLD1 (R13),V26.D[1]
+	fmla_2d(26,27,15)
+	MOVD $·table3fb65e28(SB),R14
+	VMOV V9.D[0],R13
+	ADD R13<<3,R14,R13
+	VLD1 (R13),V27.D[0]
+	VMOV V9.D[1],R13
+	ADD R13<<3,R14,R13
+	VLD1 (R13),V27.D[1]
+	fmla_2d(27,26,15)
+	MOVD $·table63f7e674(SB),R14
+	VMOV V9.D[0],R13
+	ADD R13<<3,R14,R13
+	VLD1 (R13),V26.D[0]
+	VMOV V9.D[1],R13
+	ADD R13<<3,R14,R13
+	VLD1 (R13),V26.D[1]
+	fmla_2d(26,27,15)
+	MOVD $·table783473ea(SB),R14
+	VMOV V9.D[0],R13
+	ADD R13<<3,R14,R13
+	VLD1 (R13),V27.D[0]
+	VMOV V9.D[1],R13
+	ADD R13<<3,R14,R13
+	VLD1 (R13),V27.D[1]
+	fmla_2d(27,26,15)
+	MOVD $·table961de494(SB),R14
+	VMOV V9.D[0],R13
+	ADD R13<<3,R14,R13
+	VLD1 (R13),V26.D[0]
+	VMOV V9.D[1],R13
+	ADD R13<<3,R14,R13
+	VLD1 (R13),V26.D[1]
+	fmla_2d(26,27,15)
+	MOVD $·tableb27ca471(SB),R14
+	VMOV V9.D[0],R13
+	ADD R13<<3,R14,R13
+	VLD1 (R13),V27.D[0]
+	VMOV V9.D[1],R13
+	ADD R13<<3,R14,R13
+	VLD1 (R13),V27.D[1]
+	fmla_2d(27,26,15)
+	fadd_2d(9,23,22)
+	fsub_2d(15,9,23)
+	fsub_2d(26,9,15)
+	fsub_2d(23,23,26)
+	fsub_2d(15,22,15)
+	fadd_2d(15,23,15)
+	fadd_2d(22,25,27)
+	fadd_2d(15,15,22)
+	fadd_2d(22,9,15)
+	fsub_2d(9,9,22)
+	fadd_2d(9,9,15)
+	fmul_2d(15,21,22)
+	fneg_2d(23,15)
+	fmla_2d(23,21,22)
+	fmla_2d(23,19,22)
+	fmla_2d(23,21,9)
+	fadd_2d(9,11,15)
+	fsub_2d(19,9,11)
+	fsub_2d(21,9,19)
+	fsub_2d(21,11,21)
+	fsub_2d(15,15,19)
+	fadd_2d(15,21,15)
+	fadd_2d(15,15,23)
+	add_2d(17,9,17)
+	fabs_2d(19,17)
+	ushr_2d(19,19,52)
+	sub_2d(19,19,20)
+	scvtf_2d(19,19)
+	ushr_2d(20,17,48)
+	shl_2d(20,20,4)
+	and_16b(13,20,13)
+	VMOV V13.S[0],R19
+	ADD R12,R19,R19
+	FMOVQ 3408(R19),F20
+	VMOV V13.S[2],R20
+	ADD R12,R20,R20
+	FMOVQ 3408(R20),F21
+	zip1_2d(22,20,21)
+	FMOVQ 3008(R12),F23
+	and_16b(17,17,23)
+	sub_2d(17,22,17)
+	fmla_2d(8,9,17)
+	zip2_2d(9,20,21)
+	FMOVQ 2544(R19),F20
+	FMOVQ 2544(R20),F13
+	zip1_2d(13,20,13)
+	fmla_2d(9,19,5)
+	fmla_2d(13,19,10)
+	VMOV V8.B16,V5.B16
+	fmla_2d(5,15,17)
+	fmla_2d(13,15,17)
+	fmul_2d(10,5,5)
+	FMOVQ 3664(R12),F15
+	FMOVQ 3680(R12),F17
+	fmla_2d(17,15,5)
+	FMOVQ 3696(R12),F15
+	fmla_2d(17,15,10)
+	FMOVQ 3712(R12),F15
+	FMOVQ 3728(R12),F19
+	fmla_2d(19,15,5)
+	fmla_2d(19,17,10)
+	FMOVQ 3744(R12),F15
+	FMOVQ 3760(R12),F17
+	fmla_2d(17,15,5)
+	fmla_2d(17,19,10)
+	FMOVQ 3776(R12),F15
+	fmla_2d(15,17,5)
+	fmla_2d(13,10,15)
+	fadd_2d(5,8,13)
+	fadd_2d(5,9,5)
+	fneg_2d(5,5)
+	bit_16b(1,5,6)
 	B usual17
 rare10:
-	MOVZ $1, R1
-	WORD $0x6e6adcd7 // fmul v23.2d, v6.2d, v10.2d
-	WORD $0x6ee0faf9 // fneg v25.2d, v23.2d
-	WORD $0x4e6accd9 // fmla v25.2d, v6.2d, v10.2d
-	WORD $0x4e69d726 // fadd v6.2d, v25.2d, v9.2d
-	WORD $0x4e618809 // frintn v9.2d, v0.2d
-	WORD $0x4ee9d409 // fsub v9.2d, v0.2d, v9.2d
-	WORD $0x6e69dd2a // fmul v10.2d, v9.2d, v9.2d
-	WORD $0x6ee0f959 // fneg v25.2d, v10.2d
-	WORD $0x4e69cd39 // fmla v25.2d, v9.2d, v9.2d
-	WORD $0x6e6add5a // fmul v26.2d, v10.2d, v10.2d
-	FMOVQ 3088(R12), F27
-	FMOVQ 3104(R12), F22
-	WORD $0x4e6acf76 // fmla v22.2d, v27.2d, v10.2d
-	FMOVQ 3120(R12), F27
-	WORD $0x4e7acf76 // fmla v22.2d, v27.2d, v26.2d
-	FMOVQ 3136(R12), F27
-	FMOVQ 3152(R12), F21
-	WORD $0x4e6acf75 // fmla v21.2d, v27.2d, v10.2d
-	WORD $0x4e7aced5 // fmla v21.2d, v22.2d, v26.2d
-	FMOVQ 3168(R12), F22
-	FMOVQ 3184(R12), F27
-	WORD $0x4e6acedb // fmla v27.2d, v22.2d, v10.2d
-	WORD $0x4e7acebb // fmla v27.2d, v21.2d, v26.2d
-	FMOVQ 3200(R12), F21
-	WORD $0x4e6acf75 // fmla v21.2d, v27.2d, v10.2d
-	FMOVQ 3216(R12), F22
-	WORD $0x6e76dd5a // fmul v26.2d, v10.2d, v22.2d
-	WORD $0x6ee0fb5b // fneg v27.2d, v26.2d
-	WORD $0x4e76cd5b // fmla v27.2d, v10.2d, v22.2d
-	WORD $0x4e76cf3b // fmla v27.2d, v25.2d, v22.2d
-	WORD $0x4e75cd5b // fmla v27.2d, v10.2d, v21.2d
-	WORD $0x4e7ad56a // fadd v10.2d, v11.2d, v26.2d
-	WORD $0x4eead575 // fsub v21.2d, v11.2d, v10.2d
-	WORD $0x4e7ad6b5 // fadd v21.2d, v21.2d, v26.2d
-	WORD $0x4e7bd6b5 // fadd v21.2d, v21.2d, v27.2d
-	WORD $0x4e75d556 // fadd v22.2d, v10.2d, v21.2d
-	WORD $0x4ef6d54a // fsub v10.2d, v10.2d, v22.2d
-	WORD $0x4e75d54a // fadd v10.2d, v10.2d, v21.2d
-	WORD $0x6e69dc15 // fmul v21.2d, v0.2d, v9.2d
-	WORD $0x6ee0fab9 // fneg v25.2d, v21.2d
-	WORD $0x4e69cc19 // fmla v25.2d, v0.2d, v9.2d
-	WORD $0x6e75dec9 // fmul v9.2d, v22.2d, v21.2d
-	WORD $0x6ee0f93a // fneg v26.2d, v9.2d
-	WORD $0x4e75ceda // fmla v26.2d, v22.2d, v21.2d
-	WORD $0x4e75cd5a // fmla v26.2d, v10.2d, v21.2d
-	WORD $0x4e79ceda // fmla v26.2d, v22.2d, v25.2d
-	WORD $0x4ee0f92a // fabs v10.2d, v9.2d
-	WORD $0x6ee18541 // sub v1.2d, v10.2d, v1.2d
-	WORD $0x6ee13461 // cmhi v1.2d, v3.2d, v1.2d
-	WORD $0x6e205821 // mvn v1.16b, v1.16b
-	WORD $0x4ef18543 // add v3.2d, v10.2d, v17.2d
-	WORD $0x4ee0f875 // fabs v21.2d, v3.2d
-	WORD $0x6f4c06b5 // ushr v21.2d, v21.2d, #52
-	WORD $0x6ef486b5 // sub v21.2d, v21.2d, v20.2d
-	WORD $0x4e61dab5 // scvtf v21.2d, v21.2d
-	WORD $0x6ea1a43c // umaxp v28.4s, v1.4s, v1.4s
-	FMOVD F28, R15
-	CBNZ R15, rare12
+	MOVZ $1,R1
+	fmul_2d(23,6,10)
+	fneg_2d(25,23)
+	fmla_2d(25,6,10)
+	fadd_2d(6,25,9)
+	frintn_2d(9,0)
+	fsub_2d(9,0,9)
+	fmul_2d(10,9,9)
+	fneg_2d(25,10)
+	fmla_2d(25,9,9)
+	fmul_2d(26,10,10)
+	FMOVQ 3088(R12),F27
+	FMOVQ 3104(R12),F22
+	fmla_2d(22,27,10)
+	FMOVQ 3120(R12),F27
+	fmla_2d(22,27,26)
+	FMOVQ 3136(R12),F27
+	FMOVQ 3152(R12),F21
+	fmla_2d(21,27,10)
+	fmla_2d(21,22,26)
+	FMOVQ 3168(R12),F22
+	FMOVQ 3184(R12),F27
+	fmla_2d(27,22,10)
+	fmla_2d(27,21,26)
+	FMOVQ 3200(R12),F21
+	fmla_2d(21,27,10)
+	FMOVQ 3216(R12),F22
+	fmul_2d(26,10,22)
+	fneg_2d(27,26)
+	fmla_2d(27,10,22)
+	fmla_2d(27,25,22)
+	fmla_2d(27,10,21)
+	fadd_2d(10,11,26)
+	fsub_2d(21,11,10)
+	fadd_2d(21,21,26)
+	fadd_2d(21,21,27)
+	fadd_2d(22,10,21)
+	fsub_2d(10,10,22)
+	fadd_2d(10,10,21)
+	fmul_2d(21,0,9)
+	fneg_2d(25,21)
+	fmla_2d(25,0,9)
+	fmul_2d(9,22,21)
+	fneg_2d(26,9)
+	fmla_2d(26,22,21)
+	fmla_2d(26,10,21)
+	fmla_2d(26,22,25)
+	fabs_2d(10,9)
+	sub_2d(1,10,1)
+	cmhi_2d(1,3,1)
+	mvn_16b(1,1)
+	add_2d(3,10,17)
+	fabs_2d(21,3)
+	ushr_2d(21,21,52)
+	sub_2d(21,21,20)
+	scvtf_2d(21,21)
+	umaxp_4s(28,1,1)
+	FMOVD F28,R15
+	CBNZ R15,rare12
 usual13:
-	WORD $0x4e251c61 // and v1.16b, v3.16b, v5.16b
-	WORD $0x4eef8421 // add v1.2d, v1.2d, v15.2d
-	WORD $0x6f500463 // ushr v3.2d, v3.2d, #48
-	WORD $0x4f445463 // shl v3.2d, v3.2d, #4
-	WORD $0x4e2d1c63 // and v3.16b, v3.16b, v13.16b
-	VMOV V3.S[0], R19
-	ADD R12, R19, R19
-	FMOVQ 2288(R19), F5
-	VMOV V3.S[2], R20
-	ADD R12, R20, R20
-	FMOVQ 2288(R20), F10
-	WORD $0x4eca38af // zip1 v15.2d, v5.2d, v10.2d
-	VMOV V8.B16, V19.B16
-	WORD $0x4e6fcc33 // fmla v19.2d, v1.2d, v15.2d
-	WORD $0x4eca78a1 // zip2 v1.2d, v5.2d, v10.2d
-	FMOVQ 2544(R19), F5
-	FMOVQ 2544(R20), F3
-	WORD $0x4ec338a3 // zip1 v3.2d, v5.2d, v3.2d
-	FMOVQ 2800(R12), F5
-	WORD $0x4e65cea1 // fmla v1.2d, v21.2d, v5.2d
-	FMOVQ 2816(R12), F10
-	WORD $0x4e6acea3 // fmla v3.2d, v21.2d, v10.2d
-	WORD $0x6e73de6f // fmul v15.2d, v19.2d, v19.2d
-	FMOVQ 3232(R12), F21
-	FMOVQ 3248(R12), F22
-	WORD $0x4e73ceb6 // fmla v22.2d, v21.2d, v19.2d
-	FMOVQ 3264(R12), F21
-	WORD $0x4e6fceb6 // fmla v22.2d, v21.2d, v15.2d
-	FMOVQ 3280(R12), F21
-	FMOVQ 3296(R12), F25
-	WORD $0x4e73ceb9 // fmla v25.2d, v21.2d, v19.2d
-	WORD $0x4e6fced9 // fmla v25.2d, v22.2d, v15.2d
-	FMOVQ 3312(R12), F21
-	WORD $0x4e73cf35 // fmla v21.2d, v25.2d, v19.2d
-	FMOVQ 3328(R12), F22
-	WORD $0x4e73ceb6 // fmla v22.2d, v21.2d, v19.2d
-	WORD $0x4e76cde3 // fmla v3.2d, v15.2d, v22.2d
-	WORD $0x4e63d663 // fadd v3.2d, v19.2d, v3.2d
-	WORD $0x6e69ff49 // fdiv v9.2d, v26.2d, v9.2d
-	WORD $0x4e69d463 // fadd v3.2d, v3.2d, v9.2d
-	WORD $0x4e61d6e9 // fadd v9.2d, v23.2d, v1.2d
-	WORD $0x4ef7d52f // fsub v15.2d, v9.2d, v23.2d
-	WORD $0x4eefd533 // fsub v19.2d, v9.2d, v15.2d
-	WORD $0x4ef3d6f3 // fsub v19.2d, v23.2d, v19.2d
-	WORD $0x4eefd421 // fsub v1.2d, v1.2d, v15.2d
-	WORD $0x4e61d661 // fadd v1.2d, v19.2d, v1.2d
-	WORD $0x4e63d4c3 // fadd v3.2d, v6.2d, v3.2d
-	WORD $0x4e63d421 // fadd v1.2d, v1.2d, v3.2d
-	WORD $0x4e61d521 // fadd v1.2d, v9.2d, v1.2d
-	WORD $0x6ee0f821 // fneg v1.2d, v1.2d
-	FMOVQ 3344(R12), F3
-	WORD $0x6ee0e466 // fcmgt v6.2d, v3.2d, v0.2d
-	WORD $0x4e261e46 // and v6.16b, v18.16b, v6.16b
-	WORD $0x4ee0f829 // fabs v9.2d, v1.2d
-	WORD $0x6ee9e569 // fcmgt v9.2d, v11.2d, v9.2d
-	WORD $0x4e291cc6 // and v6.16b, v6.16b, v9.16b
-	WORD $0x6ea6a4dc // umaxp v28.4s, v6.4s, v6.4s
-	FMOVD F28, R15
-	CBNZ R15, rare16
+	and_16b(1,3,5)
+	add_2d(1,1,15)
+	ushr_2d(3,3,48)
+	shl_2d(3,3,4)
+	and_16b(3,3,13)
+	VMOV V3.S[0],R19
+	ADD R12,R19,R19
+	FMOVQ 2288(R19),F5
+	VMOV V3.S[2],R20
+	ADD R12,R20,R20
+	FMOVQ 2288(R20),F10
+	zip1_2d(15,5,10)
+	VMOV V8.B16,V19.B16
+	fmla_2d(19,1,15)
+	zip2_2d(1,5,10)
+	FMOVQ 2544(R19),F5
+	FMOVQ 2544(R20),F3
+	zip1_2d(3,5,3)
+	FMOVQ 2800(R12),F5
+	fmla_2d(1,21,5)
+	FMOVQ 2816(R12),F10
+	fmla_2d(3,21,10)
+	fmul_2d(15,19,19)
+	FMOVQ 3232(R12),F21
+	FMOVQ 3248(R12),F22
+	fmla_2d(22,21,19)
+	FMOVQ 3264(R12),F21
+	fmla_2d(22,21,15)
+	FMOVQ 3280(R12),F21
+	FMOVQ 3296(R12),F25
+	fmla_2d(25,21,19)
+	fmla_2d(25,22,15)
+	FMOVQ 3312(R12),F21
+	fmla_2d(21,25,19)
+	FMOVQ 3328(R12),F22
+	fmla_2d(22,21,19)
+	fmla_2d(3,15,22)
+	fadd_2d(3,19,3)
+	fdiv_2d(9,26,9)
+	fadd_2d(3,3,9)
+	fadd_2d(9,23,1)
+	fsub_2d(15,9,23)
+	fsub_2d(19,9,15)
+	fsub_2d(19,23,19)
+	fsub_2d(1,1,15)
+	fadd_2d(1,19,1)
+	fadd_2d(3,6,3)
+	fadd_2d(1,1,3)
+	fadd_2d(1,9,1)
+	fneg_2d(1,1)
+	FMOVQ 3344(R12),F3
+	fcmgt_2d(6,3,0)
+	and_16b(6,18,6)
+	fabs_2d(9,1)
+	fcmgt_2d(9,11,9)
+	and_16b(6,6,9)
+	umaxp_4s(28,6,6)
+	FMOVD F28,R15
+	CBNZ R15,rare16
 usual17:
-	WORD $0x6eb21c38 // bit v24.16b, v1.16b, v18.16b
+	bit_16b(24,1,18)
 	B usual11
 rare8:
-	MOVZ $1, R1
-	FMOVQ 3056(R12), F18
-	WORD $0x6ee0e652 // fcmgt v18.2d, v18.2d, v0.2d
-	WORD $0x4e321dd2 // and v18.16b, v14.16b, v18.16b
-	FMOVQ 3008(R12), F19
-	WORD $0x6ee0e677 // fcmgt v23.2d, v19.2d, v0.2d
-	WORD $0x4e371e17 // and v23.16b, v16.16b, v23.16b
-	WORD $0x4eae1ef7 // orr v23.16b, v23.16b, v14.16b
-	WORD $0x4e60e418 // fcmeq v24.2d, v0.2d, v0.2d
-	FMOVQ 3072(R12), F25
-	WORD $0x6e791e78 // bsl v24.16b, v19.16b, v25.16b
-	WORD $0x6eb71cf8 // bit v24.16b, v7.16b, v23.16b
-	WORD $0x6eb2a65c // umaxp v28.4s, v18.4s, v18.4s
-	FMOVD F28, R15
-	CBNZ R15, rare10
+	MOVZ $1,R1
+	FMOVQ 3056(R12),F18
+	fcmgt_2d(18,18,0)
+	and_16b(18,14,18)
+	FMOVQ 3008(R12),F19
+	fcmgt_2d(23,19,0)
+	and_16b(23,16,23)
+	orr_16b(23,23,14)
+	fcmeq_2d(24,0,0)
+	FMOVQ 3072(R12),F25
+	bsl_16b(24,19,25)
+	bit_16b(24,7,23)
+	umaxp_4s(28,18,18)
+	FMOVD F28,R15
+	CBNZ R15,rare10
 usual11:
-	WORD $0x6ea21cf8 // bit v24.16b, v7.16b, v2.16b
-	VMOV V24.B16, V7.B16
+	bit_16b(24,7,2)
+	VMOV V24.B16,V7.B16
 	B usual9
 rare18:
-	MOVZ $1, R1
-	FMOVQ 160(R12), F1
-	WORD $0x6e61dc01 // fmul v1.2d, v0.2d, v1.2d
-	WORD $0x4e618821 // frintn v1.2d, v1.2d
-	FMOVQ 3344(R12), F3
-	WORD $0x4e63cc20 // fmla v0.2d, v1.2d, v3.2d
-	FMOVQ 3792(R12), F1
-	WORD $0x6ee11d60 // bif v0.16b, v11.16b, v1.16b
-	WORD $0x6eae1c0c // bit v12.16b, v0.16b, v14.16b
-	WORD $0x6eb01d6c // bit v12.16b, v11.16b, v16.16b
-	WORD $0x4ee1b980 // fcvtzs v0.2d, v12.2d
-	FMOVQ 2976(R12), F1
-	WORD $0x6ea21c20 // bit v0.16b, v1.16b, v2.16b
-	VMOV V0.B16, V1.B16
+	MOVZ $1,R1
+	FMOVQ 160(R12),F1
+	fmul_2d(1,0,1)
+	frintn_2d(1,1)
+	FMOVQ 3344(R12),F3
+	fmla_2d(0,1,3)
+	FMOVQ 3792(R12),F1
+	bif_16b(0,11,1)
+	bit_16b(12,0,14)
+	bit_16b(12,11,16)
+	fcvtzs_2d(0,12)
+	FMOVQ 2976(R12),F1
+	bit_16b(0,1,2)
+	VMOV V0.B16,V1.B16
 	B usual19
 
-#define AT(offset, word) DATA LgammaSignF64<>+offset(SB)/8, $word
-AT(0,0x3ff0000000000000); AT(8,0x3ff0000000000000); AT(16,0x402c000000000000); AT(24,0x402c000000000000)
-AT(32,0x4000000000000000); AT(40,0x4000000000000000); AT(48,0xf0); AT(56,0xf0)
-AT(64,0xbff0000000000000); AT(72,0xbff0000000000000); AT(80,0x0); AT(88,0x0)
-AT(96,0x10000000000000); AT(104,0x10000000000000); AT(112,0x7fd0000000000000); AT(120,0x7fd0000000000000)
-AT(128,0x4004000000000000); AT(136,0x4004000000000000); AT(144,0x4010000000000000); AT(152,0x4010000000000000)
-AT(160,0x3fe0000000000000); AT(168,0x3fe0000000000000); AT(176,0x7c0000000000); AT(184,0x7c0000000000)
-AT(192,0x3ff); AT(200,0x3ff); AT(208,0xfffffffffffff); AT(216,0xfffffffffffff)
-AT(224,0xbfbbf00000000000); AT(232,0x3fe4000000000000); AT(240,0xbfe5fa0000000000); AT(248,0x3fec000000000000)
-AT(256,0xbfdebc0000000000); AT(264,0x3ff2000000000000); AT(272,0xbfd4180000000000); AT(280,0x3ff6000000000000)
-AT(288,0x3fd59c0000000000); AT(296,0x3ffc000000000000); AT(304,0x3fdff80000000000); AT(312,0x4002000000000000)
-AT(320,0x3fe4460000000000); AT(328,0x4006000000000000); AT(336,0x3fe7f40000000000); AT(344,0x400a000000000000)
-AT(352,0x3fecac0000000000); AT(360,0x4010000000000000); AT(368,0x3ff0f30000000000); AT(376,0x4014000000000000)
-AT(384,0x3ff3260000000000); AT(392,0x4018000000000000); AT(400,0x3fdb380000000000); AT(408,0x0)
-AT(416,0xbfa0e00000000000); AT(424,0x0); AT(432,0xbfb4e00000000000); AT(440,0x3fc8000000000000)
-AT(448,0xbfbc300000000000); AT(456,0x3fd4000000000000); AT(464,0xbfbf000000000000); AT(472,0x3fdc000000000000)
-AT(480,0xbf33e6e4d6a11bef); AT(488,0x3f30004aa27766a6); AT(496,0x3fdbc9055d28c111); AT(504,0xbfda4011611e0387)
-AT(512,0x3f904397a660c6e3); AT(520,0xbf93b7b89273512c); AT(528,0x3f5d9fb32604f771); AT(536,0xbf5b64be14f74c72)
-AT(544,0x3efcae93881c0804); AT(552,0xbf0a51f00adbe73f); AT(560,0x3eb05931f5e7da64); AT(568,0xbec3db3cb9ab1580)
-AT(576,0x3e585e48885c382c); AT(584,0xbe8bf637549d7dac); AT(592,0x3e3a663027718db4); AT(600,0xbe5df05040b65b92)
-AT(608,0x3e02fa1dcbbd54ca); AT(616,0xbe24521f3866a475); AT(624,0x3dc146f8c47046a6); AT(632,0xbde60c85220c4a54)
-AT(640,0x3dacf96281f26eeb); AT(648,0xbdb3ea371d048d2c); AT(656,0x3fd31ef81626eb3f); AT(664,0xbfd2f941851f05aa)
-AT(672,0xbfafc59ac07f87d6); AT(680,0x3fb76d777123576d); AT(688,0x3fcf3607c4879a10); AT(696,0x3f891a1334ae8a43)
-AT(704,0xbfc42240e8b76625); AT(712,0x3f780bfeab3f0170); AT(720,0x3fb6225cf12a4d96); AT(728,0x3f7150a198b2017c)
-AT(736,0xbf3c1dc5bfbedcd4); AT(744,0x3f49bfa02114c768); AT(752,0x3fd75d8ca2221f9e); AT(760,0xbfd6526cbe528b84)
-AT(768,0x3f9722ea93b45cbf); AT(776,0xbf9c6245b85d9aea); AT(784,0x3f63b817bb05ffec); AT(792,0xbf6dfaebf4e5c428)
-AT(800,0x3f176e2dde8bfb62); AT(808,0xbf267bf87b5bbd55); AT(816,0x3ed7694a2572c551); AT(824,0xbeecddfe9f9ed3e1)
-AT(832,0x3ea4c9977f0410c5); AT(840,0xbebee42d8fcf2c0f); AT(848,0x3e7a1234d3f8d795); AT(856,0xbe9739c661fd748f)
-AT(864,0x3e452a3676696b04); AT(872,0xbe67615c8df71f6b); AT(880,0x3e0d510c410c4b20); AT(888,0xbe3458a49fdde276)
-AT(896,0x3dddb7a1c6c064b7); AT(904,0xbe0aba35785e2403); AT(912,0x3fc0a2c2e4abe103); AT(920,0xbfa17117dc7f07ec)
-AT(928,0xbfb8993a5f829a58); AT(936,0x3fb9f5ba04f216d9); AT(944,0xbf91738eb2312d91); AT(952,0x3f9263a80bda7815)
-AT(960,0xbf651bd434b9c54a); AT(968,0x3f7af8f61a70576d); AT(976,0xbf677e03ebece8f9); AT(984,0x3f659134a0c5cd81)
-AT(992,0xbf575ee62532dd9b); AT(1000,0x3f658e3ace02b135); AT(1008,0x3fd58ba3fb9bdc6e); AT(1016,0xbfd4fc060fb357db)
-AT(1024,0x3fa191da17b0b923); AT(1032,0xbfa5f8af29a0934c); AT(1040,0x3f76a7c35550de15); AT(1048,0xbf814c99bf60fa47)
-AT(1056,0x3f35cac9ddcfc484); AT(1064,0xbf455c9243c83485); AT(1072,0x3f020086144ae38a); AT(1080,0xbf16c17587e627d1)
-AT(1088,0x3ed79823fef9af82); AT(1096,0xbef24a0ae3b7858f); AT(1104,0x3eb505b1fdcdefdf); AT(1112,0xbed35196c845c418)
-AT(1120,0x3e8a29bc3b7c8863); AT(1128,0xbeadb81b491d73b1); AT(1136,0x3e5c90a34bc1847a); AT(1144,0xbe845f92f5a09738)
-AT(1152,0x3e3698f5c5840cc4); AT(1160,0xbe6365cff2888661); AT(1168,0x3f7aaa367c5fbe82); AT(1176,0xbf44d8687d9f76ed)
-AT(1184,0xbfbc8d4c64006bc6); AT(1192,0x3fc01155e6b9a59b); AT(1200,0xbf9850e525f9aaeb); AT(1208,0x3fa0505a90e7173c)
-AT(1216,0xbf83d561668cb2ed); AT(1224,0x3f8d6757801a5473); AT(1232,0xbf717ef543e65b42); AT(1240,0x3f7c85d1d016b3e1)
-AT(1248,0xbf7453a9d192da4f); AT(1256,0x3f83c8eb7d9e50aa); AT(1264,0x3fd4b6aac710593a); AT(1272,0xbfd4cfd47f265074)
-AT(1280,0x3fabda1a3e4ada4b); AT(1288,0xbfb1fa50af733144); AT(1296,0x3f8acb467c9576db); AT(1304,0xbf95254dfb388151)
-AT(1312,0x3f554d0d25ea1834); AT(1320,0xbf65befb2cbffea6); AT(1328,0x3f2d4c16f4a58c80); AT(1336,0xbf4356ab1fa14e98)
-AT(1344,0x3f0ce6efdde0bc88); AT(1352,0xbf2770e20f8e544d); AT(1360,0x3ef21c335a5991fb); AT(1368,0xbf117008e630ad52)
-AT(1376,0x3ed13a98cb9804dc); AT(1384,0xbef4871bf0feb3de); AT(1392,0x3eadac589d802584); AT(1400,0xbed635964c6c847a)
-AT(1408,0x3e9102af129de861); AT(1416,0xbebea8dd4a49ed69); AT(1424,0xbf41e652bfc172d8); AT(1432,0xbec5a4f1ed87c63d)
-AT(1440,0xbfc27044ef80252e); AT(1448,0x3fc5b40d2e5ada04); AT(1456,0xbfa64bf0bb02433d); AT(1464,0x3faf506ed73ad42d)
-AT(1472,0xbf9641b5492ba427); AT(1480,0x3fa155ade0aacb8f); AT(1488,0xbf87b3b226952038); AT(1496,0x3f944ae82938056f)
-AT(1504,0xbf9436a5993030cc); AT(1512,0x3fa6627edfcc74b5); AT(1520,0x3fd56f437d0e8311); AT(1528,0xbfd6eab9d86c93dd)
-AT(1536,0x3fb7d0a946c1ba19); AT(1544,0xbfc067ff1216e6ff); AT(1552,0x3fa124a74905a774); AT(1560,0xbfacf5c4a9bb4b82)
-AT(1568,0x3f76f713bd359f23); AT(1576,0xbf898ac08e48e059); AT(1584,0x3f5a7552044213a5); AT(1592,0xbf73191e51108aed)
-AT(1600,0x3f43b945687a4050); AT(1608,0xbf6186a6dca643c5); AT(1616,0x3f316da7a9911980); AT(1624,0xbf526647f6de5119)
-AT(1632,0x3f196513ac1a8484); AT(1640,0xbf4096c1ee1a51b2); AT(1648,0x3f0141ce6571d424); AT(1656,0xbf2c4db53ec70e29)
-AT(1664,0x3eecaca7466d6741); AT(1672,0xbf1c4810e775abbc); AT(1680,0x3f4a02639d233a7d); AT(1688,0xbe21b586a3633d97)
-AT(1696,0xbfca8b9c1b7498ef); AT(1704,0x3fd151322ad13edb); AT(1712,0xbfb6ecdc643f0538); AT(1720,0x3fc2014cdb676eac)
-AT(1728,0xbfac35f0cd3ed1d3); AT(1736,0x3fb8b5693196ba76); AT(1744,0xbfa22fe56997cb52); AT(1752,0x3fb1992b6aaf5e3c)
-AT(1760,0xbfbcde12aa3e3297); AT(1768,0x3fdaeaf8f944ee17); AT(1776,0x3fda17ac0d0ca782); AT(1784,0xbfe0d122ee803548)
-AT(1792,0x3fc82625d02b77af); AT(1800,0xbfd4362a8b2fc2ef); AT(1808,0x3fba31d62d3578ac); AT(1816,0xbfcb04565f951705)
-AT(1824,0x3f9ef49b89a96044); AT(1832,0xbfb60a13847d284e); AT(1840,0x3f8e14e96ffddec2); AT(1848,0xbfabcc9b6fbc7708)
-AT(1856,0x3f80fdf5c64c3277); AT(1864,0xbfa34a26cd901412); AT(1872,0x3f752f0e72344bf4); AT(1880,0xbf9c7df7b42ad453)
-AT(1888,0x3f679bc55e20d48f); AT(1896,0xbf938fee97c7ee07); AT(1904,0x3f593decc5b4ea56); AT(1912,0xbf8a1e889ff89fbb)
-AT(1920,0x3f4e4a289a816edb); AT(1928,0xbf82c3c00b79f1be); AT(1936,0xbf66c16c12efdff8); AT(1944,0xbd4b641e0f2486b6)
-AT(1952,0xbfd9a4d55beace83); AT(1960,0x3fea51a6625307e8); AT(1968,0xbfd03500a219d4ae); AT(1976,0x3fe493e798974dbe)
-AT(1984,0xbfc8f033f6b508f8); AT(1992,0x3fe1e94ccc16391b); AT(2000,0xbfc3b6fe2f923f9c); AT(2008,0x3fdfaa0205f510b9)
-AT(2016,0x3fc2da706f90c756); AT(2024,0xbf06b0306fc029fc); AT(2032,0x3fedfd5f76d8894f); AT(2040,0xbf1ac27382405bb8)
-AT(2048,0x3fe7792e12fe4dcc); AT(2056,0x3f0484cb51e5da9d); AT(2064,0x3fe357efcbcdd35f); AT(2072,0xbf09cd104f82fc41)
-AT(2080,0x3fd712e48b786216); AT(2088,0xbf06052f14b23d87); AT(2096,0x3fd2b408cef4c80c); AT(2104,0xbefa1115debf8742)
-AT(2112,0x3fcf9f1226dc6813); AT(2120,0x3f13909a8e40694d); AT(2128,0x3fcb7a9e1ca904e3); AT(2136,0x3f1be39eddb137eb)
-AT(2144,0x3fc70e236821a91f); AT(2152,0xbf1e80babbffba01); AT(2160,0x3fc30fe1602e4b7a); AT(2168,0x3efa530c1dfb227f)
-AT(2176,0x3fc04bbb9c186766); AT(2184,0x3f190f111e724d2a); AT(2192,0x3fb555555555557c); AT(2200,0xbf7a071bcda0a5ad)
-AT(2208,0xbfe2788cfc6fb619); AT(2216,0x3fa0e00000000000); AT(2224,0xbfd385190ecfb6a0); AT(2232,0xbf1f18bcfa251b13)
-AT(2240,0xbfc3da7fe09fcec9); AT(2248,0xbf18a77282767a2e); AT(2256,0xbf982e261cfb4d1b); AT(2264,0xbf1c7d340fff876f)
-AT(2272,0x3fef840000000000); AT(2280,0x3fef840000000000); AT(2288,0x3ff0000000000000); AT(2296,0x0)
-AT(2304,0x3fee000000000000); AT(2312,0x3fb08598b59e4000); AT(2320,0x3fec800000000000); AT(2328,0x3fbda72763844000)
-AT(2336,0x3feb000000000000); AT(2344,0x3fc5bf406b544000); AT(2352,0x3fe9800000000000); AT(2360,0x3fcd1037f2656000)
-AT(2368,0x3fe8800000000000); AT(2376,0x3fd1178e8227e000); AT(2384,0x3fe7000000000000); AT(2392,0x3fd522ae0738a000)
-AT(2400,0x3fe6000000000000); AT(2408,0x3fd7fafa3bd81000); AT(2416,0x3fe5800000000000); AT(2424,0x3fd973a343135000)
-AT(2432,0x3fe4800000000000); AT(2440,0x3fdc7ff9c7455000); AT(2448,0x3fe3800000000000); AT(2456,0x3fdfb358af7a5000)
-AT(2464,0x3fe3000000000000); AT(2472,0x3fe0ae76e2d05800); AT(2480,0x3fe2800000000000); AT(2488,0x3fe188ee40f24000)
-AT(2496,0x3fe1800000000000); AT(2504,0x3fe35028ad9d9000); AT(2512,0x3fe1000000000000); AT(2520,0x3fe43d9ff2f92000)
-AT(2528,0x3fe0800000000000); AT(2536,0x3fe5322e26867800); AT(2544,0x0); AT(2552,0x0)
-AT(2560,0xbd17e5dd7009902c); AT(2568,0xbd17e5dd7009902c); AT(2576,0x3d1a89401fa71733); AT(2584,0x3d1a89401fa71733)
-AT(2592,0xbd127023eb68981c); AT(2600,0xbd127023eb68981c); AT(2608,0xbd084a7e75b6f6e4); AT(2616,0xbd084a7e75b6f6e4)
-AT(2624,0x3d31ef78ce2d07f2); AT(2632,0x3d31ef78ce2d07f2); AT(2640,0x3d2ebe708164c759); AT(2648,0x3d2ebe708164c759)
-AT(2656,0x3d346fb79bf6d4cb); AT(2664,0x3d346fb79bf6d4cb); AT(2672,0x3d3ab73b16bf4984); AT(2680,0x3d3ab73b16bf4984)
-AT(2688,0x3d3324911f56db29); AT(2696,0x3d3324911f56db29); AT(2704,0xbd3def40b87d36d9); AT(2712,0xbd3def40b87d36d9)
-AT(2720,0xbd382de51de06076); AT(2728,0xbd382de51de06076); AT(2736,0xbd3accec41d52e6c); AT(2744,0xbd3accec41d52e6c)
-AT(2752,0xbd3bd1f01ab60655); AT(2760,0xbd3bd1f01ab60655); AT(2768,0x3d3e267b0b7efae1); AT(2776,0x3d3e267b0b7efae1)
-AT(2784,0x3d05ccc45d257531); AT(2792,0x3d05ccc45d257531); AT(2800,0x3fe62e42fefa3800); AT(2808,0x3fe62e42fefa3800)
-AT(2816,0x3d2ef35793c76730); AT(2824,0x3d2ef35793c76730); AT(2832,0x3fbc832e0361dd6f); AT(2840,0x3fbc832e0361dd6f)
-AT(2848,0xbfbffffa2b33d077); AT(2856,0xbfbffffa2b33d077); AT(2864,0xbfb9ac21c38258bd); AT(2872,0xbfb9ac21c38258bd)
-AT(2880,0x3fc24922492b7e01); AT(2888,0x3fc24922492b7e01); AT(2896,0xbfc5555555b95608); AT(2904,0xbfc5555555b95608)
-AT(2912,0x3fc9999999d8316e); AT(2920,0x3fc9999999d8316e); AT(2928,0xbfcffffffffffb40); AT(2936,0xbfcffffffffffb40)
-AT(2944,0x3fd555555555543a); AT(2952,0x3fd555555555543a); AT(2960,0xbfe0000000000000); AT(2968,0xbfe0000000000000)
-AT(2976,0x1); AT(2984,0x1); AT(2992,0x3fe8000000000000); AT(3000,0x3fe8000000000000)
-AT(3008,0x7ff0000000000000); AT(3016,0x7ff0000000000000); AT(3024,0x43f0000000000000); AT(3032,0x43f0000000000000)
-AT(3040,0x4050000000000000); AT(3048,0x4050000000000000); AT(3056,0xbc30000000000000); AT(3064,0xbc30000000000000)
-AT(3072,0x7ff8000000000000); AT(3080,0x7ff8000000000000); AT(3088,0xbedd3e4e91a8d07f); AT(3096,0xbedd3e4e91a8d07f)
-AT(3104,0x3f237469b30871f8); AT(3112,0x3f237469b30871f8); AT(3120,0x3e9072a99bbe4e90); AT(3128,0x3e9072a99bbe4e90)
-AT(3136,0xbf63381697f41488); AT(3144,0xbf63381697f41488); AT(3152,0x3f9ac6805cc1ee3e); AT(3160,0x3f9ac6805cc1ee3e)
-AT(3168,0xbfc86a8e472091bc); AT(3176,0xbfc86a8e472091bc); AT(3184,0x3fe9f9cb402bc402); AT(3192,0x3fe9f9cb402bc402)
-AT(3200,0x3f16676b3e0b517b); AT(3208,0x3f16676b3e0b517b); AT(3216,0xbffa520000000000); AT(3224,0xbffa520000000000)
-AT(3232,0x3fc25194a2221647); AT(3240,0x3fc25194a2221647); AT(3248,0xbfc55552d8e5a2a2); AT(3256,0xbfc55552d8e5a2a2)
-AT(3264,0xbfc0099d0d81be17); AT(3272,0xbfc0099d0d81be17); AT(3280,0x3fc999980b9c2291); AT(3288,0x3fc999980b9c2291)
-AT(3296,0xbfd000000020160a); AT(3304,0xbfd000000020160a); AT(3312,0x3fd5555555605d30); AT(3320,0x3fd5555555605d30)
-AT(3328,0xbfdfffffffffff0b); AT(3336,0xbfdfffffffffff0b); AT(3344,0xc000000000000000); AT(3352,0xc000000000000000)
-AT(3360,0xbfe3333333333333); AT(3368,0xbfe3333333333333); AT(3376,0x4338000000000000); AT(3384,0x4338000000000000)
-AT(3392,0x1f); AT(3400,0x1f); AT(3408,0x7fe0000000000000); AT(3416,0x0)
-AT(3424,0x7fde000000000000); AT(3432,0x3fb08598b59e4000); AT(3440,0x7fdc800000000000); AT(3448,0x3fbda72763844000)
-AT(3456,0x7fdb000000000000); AT(3464,0x3fc5bf406b544000); AT(3472,0x7fd9800000000000); AT(3480,0x3fcd1037f2656000)
-AT(3488,0x7fd8800000000000); AT(3496,0x3fd1178e8227e000); AT(3504,0x7fd7000000000000); AT(3512,0x3fd522ae0738a000)
-AT(3520,0x7fd6000000000000); AT(3528,0x3fd7fafa3bd81000); AT(3536,0x7fd5800000000000); AT(3544,0x3fd973a343135000)
-AT(3552,0x7fd4800000000000); AT(3560,0x3fdc7ff9c7455000); AT(3568,0x7fd3800000000000); AT(3576,0x3fdfb358af7a5000)
-AT(3584,0x7fd3000000000000); AT(3592,0x3fe0ae76e2d05800); AT(3600,0x7fd2800000000000); AT(3608,0x3fe188ee40f24000)
-AT(3616,0x7fd1800000000000); AT(3624,0x3fe35028ad9d9000); AT(3632,0x7fd1000000000000); AT(3640,0x3fe43d9ff2f92000)
-AT(3648,0x7fd0800000000000); AT(3656,0x3fe5322e26867800); AT(3664,0xbfc008541d25fc2d); AT(3672,0xbfc008541d25fc2d)
-AT(3680,0x3fc249221089327c); AT(3688,0x3fc249221089327c); AT(3696,0x3fbc83ffc7773c0d); AT(3704,0x3fbc83ffc7773c0d)
-AT(3712,0xbfc5555387942d3f); AT(3720,0xbfc5555387942d3f); AT(3728,0x3fc9999999e14593); AT(3736,0x3fc9999999e14593)
-AT(3744,0xbfd0000000127e37); AT(3752,0xbfd0000000127e37); AT(3760,0x3fd5555555555407); AT(3768,0x3fd5555555555407)
-AT(3776,0xbfdfffffffffff9a); AT(3784,0xbfdfffffffffff9a); AT(3792,0x8000000000000000); AT(3800,0x8000000000000000)
-#undef AT
-GLOBL LgammaSignF64<>(SB), RODATA|NOPTR, $3808
+#define SYMBOL LgammaSignF64<>
+PAIRS(0,0x3ff0000000000000,0x402c000000000000)
+PAIRS(32,0x4000000000000000,0xf0)
+PAIRS(64,0xbff0000000000000,0x0)
+PAIRS(96,0x10000000000000,0x7fd0000000000000)
+PAIRS(128,0x4004000000000000,0x4010000000000000)
+PAIRS(160,0x3fe0000000000000,0x7c0000000000)
+PAIRS(192,0x3ff,0xfffffffffffff)
+FOUR(224,0xbfbbf00000000000,0x3fe4000000000000,0xbfe5fa0000000000,0x3fec000000000000)
+FOUR(256,0xbfdebc0000000000,0x3ff2000000000000,0xbfd4180000000000,0x3ff6000000000000)
+FOUR(288,0x3fd59c0000000000,0x3ffc000000000000,0x3fdff80000000000,0x4002000000000000)
+FOUR(320,0x3fe4460000000000,0x4006000000000000,0x3fe7f40000000000,0x400a000000000000)
+FOUR(352,0x3fecac0000000000,0x4010000000000000,0x3ff0f30000000000,0x4014000000000000)
+FOUR(384,0x3ff3260000000000,0x4018000000000000,0x3fdb380000000000,0x0)
+FOUR(416,0xbfa0e00000000000,0x0,0xbfb4e00000000000,0x3fc8000000000000)
+FOUR(448,0xbfbc300000000000,0x3fd4000000000000,0xbfbf000000000000,0x3fdc000000000000)
+FOUR(480,0xbf33e6e4d6a11bef,0x3f30004aa27766a6,0x3fdbc9055d28c111,0xbfda4011611e0387)
+FOUR(512,0x3f904397a660c6e3,0xbf93b7b89273512c,0x3f5d9fb32604f771,0xbf5b64be14f74c72)
+FOUR(544,0x3efcae93881c0804,0xbf0a51f00adbe73f,0x3eb05931f5e7da64,0xbec3db3cb9ab1580)
+FOUR(576,0x3e585e48885c382c,0xbe8bf637549d7dac,0x3e3a663027718db4,0xbe5df05040b65b92)
+FOUR(608,0x3e02fa1dcbbd54ca,0xbe24521f3866a475,0x3dc146f8c47046a6,0xbde60c85220c4a54)
+FOUR(640,0x3dacf96281f26eeb,0xbdb3ea371d048d2c,0x3fd31ef81626eb3f,0xbfd2f941851f05aa)
+FOUR(672,0xbfafc59ac07f87d6,0x3fb76d777123576d,0x3fcf3607c4879a10,0x3f891a1334ae8a43)
+FOUR(704,0xbfc42240e8b76625,0x3f780bfeab3f0170,0x3fb6225cf12a4d96,0x3f7150a198b2017c)
+FOUR(736,0xbf3c1dc5bfbedcd4,0x3f49bfa02114c768,0x3fd75d8ca2221f9e,0xbfd6526cbe528b84)
+FOUR(768,0x3f9722ea93b45cbf,0xbf9c6245b85d9aea,0x3f63b817bb05ffec,0xbf6dfaebf4e5c428)
+FOUR(800,0x3f176e2dde8bfb62,0xbf267bf87b5bbd55,0x3ed7694a2572c551,0xbeecddfe9f9ed3e1)
+FOUR(832,0x3ea4c9977f0410c5,0xbebee42d8fcf2c0f,0x3e7a1234d3f8d795,0xbe9739c661fd748f)
+FOUR(864,0x3e452a3676696b04,0xbe67615c8df71f6b,0x3e0d510c410c4b20,0xbe3458a49fdde276)
+FOUR(896,0x3dddb7a1c6c064b7,0xbe0aba35785e2403,0x3fc0a2c2e4abe103,0xbfa17117dc7f07ec)
+FOUR(928,0xbfb8993a5f829a58,0x3fb9f5ba04f216d9,0xbf91738eb2312d91,0x3f9263a80bda7815)
+FOUR(960,0xbf651bd434b9c54a,0x3f7af8f61a70576d,0xbf677e03ebece8f9,0x3f659134a0c5cd81)
+FOUR(992,0xbf575ee62532dd9b,0x3f658e3ace02b135,0x3fd58ba3fb9bdc6e,0xbfd4fc060fb357db)
+FOUR(1024,0x3fa191da17b0b923,0xbfa5f8af29a0934c,0x3f76a7c35550de15,0xbf814c99bf60fa47)
+FOUR(1056,0x3f35cac9ddcfc484,0xbf455c9243c83485,0x3f020086144ae38a,0xbf16c17587e627d1)
+FOUR(1088,0x3ed79823fef9af82,0xbef24a0ae3b7858f,0x3eb505b1fdcdefdf,0xbed35196c845c418)
+FOUR(1120,0x3e8a29bc3b7c8863,0xbeadb81b491d73b1,0x3e5c90a34bc1847a,0xbe845f92f5a09738)
+FOUR(1152,0x3e3698f5c5840cc4,0xbe6365cff2888661,0x3f7aaa367c5fbe82,0xbf44d8687d9f76ed)
+FOUR(1184,0xbfbc8d4c64006bc6,0x3fc01155e6b9a59b,0xbf9850e525f9aaeb,0x3fa0505a90e7173c)
+FOUR(1216,0xbf83d561668cb2ed,0x3f8d6757801a5473,0xbf717ef543e65b42,0x3f7c85d1d016b3e1)
+FOUR(1248,0xbf7453a9d192da4f,0x3f83c8eb7d9e50aa,0x3fd4b6aac710593a,0xbfd4cfd47f265074)
+FOUR(1280,0x3fabda1a3e4ada4b,0xbfb1fa50af733144,0x3f8acb467c9576db,0xbf95254dfb388151)
+FOUR(1312,0x3f554d0d25ea1834,0xbf65befb2cbffea6,0x3f2d4c16f4a58c80,0xbf4356ab1fa14e98)
+FOUR(1344,0x3f0ce6efdde0bc88,0xbf2770e20f8e544d,0x3ef21c335a5991fb,0xbf117008e630ad52)
+FOUR(1376,0x3ed13a98cb9804dc,0xbef4871bf0feb3de,0x3eadac589d802584,0xbed635964c6c847a)
+FOUR(1408,0x3e9102af129de861,0xbebea8dd4a49ed69,0xbf41e652bfc172d8,0xbec5a4f1ed87c63d)
+FOUR(1440,0xbfc27044ef80252e,0x3fc5b40d2e5ada04,0xbfa64bf0bb02433d,0x3faf506ed73ad42d)
+FOUR(1472,0xbf9641b5492ba427,0x3fa155ade0aacb8f,0xbf87b3b226952038,0x3f944ae82938056f)
+FOUR(1504,0xbf9436a5993030cc,0x3fa6627edfcc74b5,0x3fd56f437d0e8311,0xbfd6eab9d86c93dd)
+FOUR(1536,0x3fb7d0a946c1ba19,0xbfc067ff1216e6ff,0x3fa124a74905a774,0xbfacf5c4a9bb4b82)
+FOUR(1568,0x3f76f713bd359f23,0xbf898ac08e48e059,0x3f5a7552044213a5,0xbf73191e51108aed)
+FOUR(1600,0x3f43b945687a4050,0xbf6186a6dca643c5,0x3f316da7a9911980,0xbf526647f6de5119)
+FOUR(1632,0x3f196513ac1a8484,0xbf4096c1ee1a51b2,0x3f0141ce6571d424,0xbf2c4db53ec70e29)
+FOUR(1664,0x3eecaca7466d6741,0xbf1c4810e775abbc,0x3f4a02639d233a7d,0xbe21b586a3633d97)
+FOUR(1696,0xbfca8b9c1b7498ef,0x3fd151322ad13edb,0xbfb6ecdc643f0538,0x3fc2014cdb676eac)
+FOUR(1728,0xbfac35f0cd3ed1d3,0x3fb8b5693196ba76,0xbfa22fe56997cb52,0x3fb1992b6aaf5e3c)
+FOUR(1760,0xbfbcde12aa3e3297,0x3fdaeaf8f944ee17,0x3fda17ac0d0ca782,0xbfe0d122ee803548)
+FOUR(1792,0x3fc82625d02b77af,0xbfd4362a8b2fc2ef,0x3fba31d62d3578ac,0xbfcb04565f951705)
+FOUR(1824,0x3f9ef49b89a96044,0xbfb60a13847d284e,0x3f8e14e96ffddec2,0xbfabcc9b6fbc7708)
+FOUR(1856,0x3f80fdf5c64c3277,0xbfa34a26cd901412,0x3f752f0e72344bf4,0xbf9c7df7b42ad453)
+FOUR(1888,0x3f679bc55e20d48f,0xbf938fee97c7ee07,0x3f593decc5b4ea56,0xbf8a1e889ff89fbb)
+FOUR(1920,0x3f4e4a289a816edb,0xbf82c3c00b79f1be,0xbf66c16c12efdff8,0xbd4b641e0f2486b6)
+FOUR(1952,0xbfd9a4d55beace83,0x3fea51a6625307e8,0xbfd03500a219d4ae,0x3fe493e798974dbe)
+FOUR(1984,0xbfc8f033f6b508f8,0x3fe1e94ccc16391b,0xbfc3b6fe2f923f9c,0x3fdfaa0205f510b9)
+FOUR(2016,0x3fc2da706f90c756,0xbf06b0306fc029fc,0x3fedfd5f76d8894f,0xbf1ac27382405bb8)
+FOUR(2048,0x3fe7792e12fe4dcc,0x3f0484cb51e5da9d,0x3fe357efcbcdd35f,0xbf09cd104f82fc41)
+FOUR(2080,0x3fd712e48b786216,0xbf06052f14b23d87,0x3fd2b408cef4c80c,0xbefa1115debf8742)
+FOUR(2112,0x3fcf9f1226dc6813,0x3f13909a8e40694d,0x3fcb7a9e1ca904e3,0x3f1be39eddb137eb)
+FOUR(2144,0x3fc70e236821a91f,0xbf1e80babbffba01,0x3fc30fe1602e4b7a,0x3efa530c1dfb227f)
+FOUR(2176,0x3fc04bbb9c186766,0x3f190f111e724d2a,0x3fb555555555557c,0xbf7a071bcda0a5ad)
+FOUR(2208,0xbfe2788cfc6fb619,0x3fa0e00000000000,0xbfd385190ecfb6a0,0xbf1f18bcfa251b13)
+FOUR(2240,0xbfc3da7fe09fcec9,0xbf18a77282767a2e,0xbf982e261cfb4d1b,0xbf1c7d340fff876f)
+FOUR(2272,0x3fef840000000000,0x3fef840000000000,0x3ff0000000000000,0x0)
+FOUR(2304,0x3fee000000000000,0x3fb08598b59e4000,0x3fec800000000000,0x3fbda72763844000)
+FOUR(2336,0x3feb000000000000,0x3fc5bf406b544000,0x3fe9800000000000,0x3fcd1037f2656000)
+FOUR(2368,0x3fe8800000000000,0x3fd1178e8227e000,0x3fe7000000000000,0x3fd522ae0738a000)
+FOUR(2400,0x3fe6000000000000,0x3fd7fafa3bd81000,0x3fe5800000000000,0x3fd973a343135000)
+FOUR(2432,0x3fe4800000000000,0x3fdc7ff9c7455000,0x3fe3800000000000,0x3fdfb358af7a5000)
+FOUR(2464,0x3fe3000000000000,0x3fe0ae76e2d05800,0x3fe2800000000000,0x3fe188ee40f24000)
+FOUR(2496,0x3fe1800000000000,0x3fe35028ad9d9000,0x3fe1000000000000,0x3fe43d9ff2f92000)
+FOUR(2528,0x3fe0800000000000,0x3fe5322e26867800,0x0,0x0)
+PAIRS(2560,0xbd17e5dd7009902c,0x3d1a89401fa71733)
+PAIRS(2592,0xbd127023eb68981c,0xbd084a7e75b6f6e4)
+PAIRS(2624,0x3d31ef78ce2d07f2,0x3d2ebe708164c759)
+PAIRS(2656,0x3d346fb79bf6d4cb,0x3d3ab73b16bf4984)
+PAIRS(2688,0x3d3324911f56db29,0xbd3def40b87d36d9)
+PAIRS(2720,0xbd382de51de06076,0xbd3accec41d52e6c)
+PAIRS(2752,0xbd3bd1f01ab60655,0x3d3e267b0b7efae1)
+PAIRS(2784,0x3d05ccc45d257531,0x3fe62e42fefa3800)
+PAIRS(2816,0x3d2ef35793c76730,0x3fbc832e0361dd6f)
+PAIRS(2848,0xbfbffffa2b33d077,0xbfb9ac21c38258bd)
+PAIRS(2880,0x3fc24922492b7e01,0xbfc5555555b95608)
+PAIRS(2912,0x3fc9999999d8316e,0xbfcffffffffffb40)
+PAIRS(2944,0x3fd555555555543a,0xbfe0000000000000)
+PAIRS(2976,0x1,0x3fe8000000000000)
+PAIRS(3008,0x7ff0000000000000,0x43f0000000000000)
+PAIRS(3040,0x4050000000000000,0xbc30000000000000)
+PAIRS(3072,0x7ff8000000000000,0xbedd3e4e91a8d07f)
+PAIRS(3104,0x3f237469b30871f8,0x3e9072a99bbe4e90)
+PAIRS(3136,0xbf63381697f41488,0x3f9ac6805cc1ee3e)
+PAIRS(3168,0xbfc86a8e472091bc,0x3fe9f9cb402bc402)
+PAIRS(3200,0x3f16676b3e0b517b,0xbffa520000000000)
+PAIRS(3232,0x3fc25194a2221647,0xbfc55552d8e5a2a2)
+PAIRS(3264,0xbfc0099d0d81be17,0x3fc999980b9c2291)
+PAIRS(3296,0xbfd000000020160a,0x3fd5555555605d30)
+PAIRS(3328,0xbfdfffffffffff0b,0xc000000000000000)
+PAIRS(3360,0xbfe3333333333333,0x4338000000000000)
+FOUR(3392,0x1f,0x1f,0x7fe0000000000000,0x0)
+FOUR(3424,0x7fde000000000000,0x3fb08598b59e4000,0x7fdc800000000000,0x3fbda72763844000)
+FOUR(3456,0x7fdb000000000000,0x3fc5bf406b544000,0x7fd9800000000000,0x3fcd1037f2656000)
+FOUR(3488,0x7fd8800000000000,0x3fd1178e8227e000,0x7fd7000000000000,0x3fd522ae0738a000)
+FOUR(3520,0x7fd6000000000000,0x3fd7fafa3bd81000,0x7fd5800000000000,0x3fd973a343135000)
+FOUR(3552,0x7fd4800000000000,0x3fdc7ff9c7455000,0x7fd3800000000000,0x3fdfb358af7a5000)
+FOUR(3584,0x7fd3000000000000,0x3fe0ae76e2d05800,0x7fd2800000000000,0x3fe188ee40f24000)
+FOUR(3616,0x7fd1800000000000,0x3fe35028ad9d9000,0x7fd1000000000000,0x3fe43d9ff2f92000)
+FOUR(3648,0x7fd0800000000000,0x3fe5322e26867800,0xbfc008541d25fc2d,0xbfc008541d25fc2d)
+PAIRS(3680,0x3fc249221089327c,0x3fbc83ffc7773c0d)
+PAIRS(3712,0xbfc5555387942d3f,0x3fc9999999e14593)
+PAIRS(3744,0xbfd0000000127e37,0x3fd5555555555407)
+PAIRS(3776,0xbfdfffffffffff9a,0x8000000000000000)
+GLOBL SYMBOL(SB),RODATA|NOPTR,$3808
+#undef SYMBOL

@@ -4,803 +4,808 @@
 
 #include "textflag.h"
 
-TEXT ·Log10F32NEON(SB), $64-24
-	MOVD dst+0(FP), R4
-	MOVD x+8(FP), R5
-	MOVD count+16(FP), R0
-	ADD $16, RSP, R3
-	MOVD $Log10F32<>(SB), R12
+#define ONE(at,a) DATA SYMBOL+at(SB)/8,$a
+#define FOUR(at,a,b,c,d) ONE(at,a); ONE(at+8,b); ONE(at+16,c); ONE(at+24,d)
+#define PAIRS(at,a,b) FOUR(at,a,a,b,b)
+#include "macros_arm64.h"
+
+TEXT ·Log10F32NEON(SB),$64-24
+	MOVD dst+0(FP),R4
+	MOVD x+8(FP),R5
+	MOVD count+16(FP),R0
+	ADD $16,RSP,R3
+	MOVD $Log10F32<>(SB),R12
 blocks:
-	CMP $16, R0
+	CMP $16,R0
 	BLT singles
-	FMOVQ 0(R12), F27
-	FMOVQ 16(R12), F26
-	FMOVQ 32(R12), F25
-	FMOVQ 48(R12), F24
-	FMOVQ 64(R12), F23
-	FMOVQ 80(R12), F22
-	FMOVQ 96(R12), F21
-	FMOVQ 112(R12), F20
-	FMOVQ 128(R12), F19
-	FMOVQ 144(R12), F18
+	FMOVQ 0(R12),F27
+	FMOVQ 16(R12),F26
+	FMOVQ 32(R12),F25
+	FMOVQ 48(R12),F24
+	FMOVQ 64(R12),F23
+	FMOVQ 80(R12),F22
+	FMOVQ 96(R12),F21
+	FMOVQ 112(R12),F20
+	FMOVQ 128(R12),F19
+	FMOVQ 144(R12),F18
 block:
-	FMOVQ 0(R5), F0
-	FMOVQ 16(R5), F1
-	FMOVQ 32(R5), F2
-	FMOVQ 48(R5), F3
-	WORD $0x6ebb8404 // sub v4.4s, v0.4s, v27.4s
-	WORD $0x6ebb8425 // sub v5.4s, v1.4s, v27.4s
-	WORD $0x6ebb8446 // sub v6.4s, v2.4s, v27.4s
-	WORD $0x6ebb8467 // sub v7.4s, v3.4s, v27.4s
-	WORD $0x6ea56484 // umax v4.4s, v4.4s, v5.4s
-	WORD $0x6ea764c5 // umax v5.4s, v6.4s, v7.4s
-	WORD $0x6ea56484 // umax v4.4s, v4.4s, v5.4s
-	FMOVQ 160(R12), F5
-	WORD $0x6ea434a4 // cmhi v4.4s, v5.4s, v4.4s
-	WORD $0x6e205884 // mvn v4.16b, v4.16b
-	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
-	FMOVD F28, R15
-	CBNZ R15, leave
-	WORD $0x4eba8400 // add v0.4s, v0.4s, v26.4s
-	WORD $0x4eba8421 // add v1.4s, v1.4s, v26.4s
-	WORD $0x4eba8442 // add v2.4s, v2.4s, v26.4s
-	WORD $0x4eba8463 // add v3.4s, v3.4s, v26.4s
-	WORD $0x4ea0f804 // fabs v4.4s, v0.4s
-	WORD $0x6f290484 // ushr v4.4s, v4.4s, #23
-	WORD $0x6eb98484 // sub v4.4s, v4.4s, v25.4s
-	WORD $0x4e21d884 // scvtf v4.4s, v4.4s
-	WORD $0x4ea0f825 // fabs v5.4s, v1.4s
-	WORD $0x6f2904a5 // ushr v5.4s, v5.4s, #23
-	WORD $0x6eb984a5 // sub v5.4s, v5.4s, v25.4s
-	WORD $0x4e21d8a5 // scvtf v5.4s, v5.4s
-	WORD $0x4ea0f846 // fabs v6.4s, v2.4s
-	WORD $0x6f2904c6 // ushr v6.4s, v6.4s, #23
-	WORD $0x6eb984c6 // sub v6.4s, v6.4s, v25.4s
-	WORD $0x4e21d8c6 // scvtf v6.4s, v6.4s
-	WORD $0x4ea0f867 // fabs v7.4s, v3.4s
-	WORD $0x6f2904e7 // ushr v7.4s, v7.4s, #23
-	WORD $0x6eb984e7 // sub v7.4s, v7.4s, v25.4s
-	WORD $0x4e21d8e7 // scvtf v7.4s, v7.4s
-	WORD $0x4e381c08 // and v8.16b, v0.16b, v24.16b
-	WORD $0x4e381c29 // and v9.16b, v1.16b, v24.16b
-	WORD $0x4e381c4a // and v10.16b, v2.16b, v24.16b
-	WORD $0x4e381c6b // and v11.16b, v3.16b, v24.16b
-	WORD $0x4eb78508 // add v8.4s, v8.4s, v23.4s
-	WORD $0x4eb78529 // add v9.4s, v9.4s, v23.4s
-	WORD $0x4eb7854a // add v10.4s, v10.4s, v23.4s
-	WORD $0x4eb7856b // add v11.4s, v11.4s, v23.4s
-	WORD $0x6f2d0400 // ushr v0.4s, v0.4s, #19
-	WORD $0x6f2d0421 // ushr v1.4s, v1.4s, #19
-	WORD $0x6f2d0442 // ushr v2.4s, v2.4s, #19
-	WORD $0x6f2d0463 // ushr v3.4s, v3.4s, #19
-	WORD $0x4e361c00 // and v0.16b, v0.16b, v22.16b
-	WORD $0x4eb59c00 // mul v0.4s, v0.4s, v21.4s
-	WORD $0x4eb41c00 // orr v0.16b, v0.16b, v20.16b
-	ADD $176, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V0.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V12.B16
-	WORD $0x4e361c21 // and v1.16b, v1.16b, v22.16b
-	WORD $0x4eb59c21 // mul v1.4s, v1.4s, v21.4s
-	WORD $0x4eb41c21 // orr v1.16b, v1.16b, v20.16b
-	VTBL V1.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V13.B16
-	WORD $0x4e361c42 // and v2.16b, v2.16b, v22.16b
-	WORD $0x4eb59c42 // mul v2.4s, v2.4s, v21.4s
-	WORD $0x4eb41c42 // orr v2.16b, v2.16b, v20.16b
-	VTBL V2.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V14.B16
-	WORD $0x4e361c63 // and v3.16b, v3.16b, v22.16b
-	WORD $0x4eb59c63 // mul v3.4s, v3.4s, v21.4s
-	WORD $0x4eb41c63 // orr v3.16b, v3.16b, v20.16b
-	VTBL V3.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V15.B16
-	VMOV V19.B16, V16.B16
-	WORD $0x4e2ccd10 // fmla v16.4s, v8.4s, v12.4s
-	VMOV V19.B16, V8.B16
-	WORD $0x4e2dcd28 // fmla v8.4s, v9.4s, v13.4s
-	VMOV V19.B16, V9.B16
-	WORD $0x4e2ecd49 // fmla v9.4s, v10.4s, v14.4s
-	VMOV V19.B16, V10.B16
-	WORD $0x4e2fcd6a // fmla v10.4s, v11.4s, v15.4s
-	ADD $240, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V0.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V11.B16
-	VTBL V1.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V12.B16
-	VTBL V2.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V13.B16
-	VTBL V3.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V14.B16
-	ADD $304, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V0.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V0.B16
-	VTBL V1.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V1.B16
-	VTBL V2.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V2.B16
-	VTBL V3.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V3.B16
-	WORD $0x4e32cc8b // fmla v11.4s, v4.4s, v18.4s
-	WORD $0x4e32ccac // fmla v12.4s, v5.4s, v18.4s
-	WORD $0x4e32cccd // fmla v13.4s, v6.4s, v18.4s
-	WORD $0x4e32ccee // fmla v14.4s, v7.4s, v18.4s
-	FMOVQ 368(R12), F15
-	WORD $0x4e2fcc80 // fmla v0.4s, v4.4s, v15.4s
-	WORD $0x4e2fcca1 // fmla v1.4s, v5.4s, v15.4s
-	WORD $0x4e2fccc2 // fmla v2.4s, v6.4s, v15.4s
-	WORD $0x4e2fcce3 // fmla v3.4s, v7.4s, v15.4s
-	FMOVQ 384(R12), F4
-	FMOVQ 400(R12), F5
-	WORD $0x4e30cc85 // fmla v5.4s, v4.4s, v16.4s
-	FMOVQ 400(R12), F6
-	WORD $0x4e28cc86 // fmla v6.4s, v4.4s, v8.4s
-	FMOVQ 400(R12), F7
-	WORD $0x4e29cc87 // fmla v7.4s, v4.4s, v9.4s
-	FMOVQ 400(R12), F15
-	WORD $0x4e2acc8f // fmla v15.4s, v4.4s, v10.4s
-	FMOVQ 416(R12), F4
-	WORD $0x4e30cca4 // fmla v4.4s, v5.4s, v16.4s
-	FMOVQ 416(R12), F5
-	WORD $0x4e28ccc5 // fmla v5.4s, v6.4s, v8.4s
-	FMOVQ 416(R12), F6
-	WORD $0x4e29cce6 // fmla v6.4s, v7.4s, v9.4s
-	FMOVQ 416(R12), F7
-	WORD $0x4e2acde7 // fmla v7.4s, v15.4s, v10.4s
-	FMOVQ 432(R12), F15
-	WORD $0x4e30cc8f // fmla v15.4s, v4.4s, v16.4s
-	FMOVQ 432(R12), F4
-	WORD $0x4e28cca4 // fmla v4.4s, v5.4s, v8.4s
-	FMOVQ 432(R12), F5
-	WORD $0x4e29ccc5 // fmla v5.4s, v6.4s, v9.4s
-	FMOVQ 432(R12), F6
-	WORD $0x4e2acce6 // fmla v6.4s, v7.4s, v10.4s
-	FMOVQ 448(R12), F7
-	WORD $0x4e30cde7 // fmla v7.4s, v15.4s, v16.4s
-	FMOVQ 448(R12), F15
-	WORD $0x4e28cc8f // fmla v15.4s, v4.4s, v8.4s
-	FMOVQ 448(R12), F4
-	WORD $0x4e29cca4 // fmla v4.4s, v5.4s, v9.4s
-	FMOVQ 448(R12), F5
-	WORD $0x4e2accc5 // fmla v5.4s, v6.4s, v10.4s
-	WORD $0x4e27ce00 // fmla v0.4s, v16.4s, v7.4s
-	WORD $0x4e2fcd01 // fmla v1.4s, v8.4s, v15.4s
-	WORD $0x4e24cd22 // fmla v2.4s, v9.4s, v4.4s
-	WORD $0x4e25cd43 // fmla v3.4s, v10.4s, v5.4s
-	FMOVQ 464(R12), F4
-	WORD $0x4e24ce00 // fmla v0.4s, v16.4s, v4.4s
-	WORD $0x4e24cd01 // fmla v1.4s, v8.4s, v4.4s
-	WORD $0x4e24cd22 // fmla v2.4s, v9.4s, v4.4s
-	WORD $0x4e24cd43 // fmla v3.4s, v10.4s, v4.4s
-	WORD $0x4e20d560 // fadd v0.4s, v11.4s, v0.4s
-	WORD $0x4e21d581 // fadd v1.4s, v12.4s, v1.4s
-	WORD $0x4e22d5a2 // fadd v2.4s, v13.4s, v2.4s
-	WORD $0x4e23d5c3 // fadd v3.4s, v14.4s, v3.4s
-	FMOVQ F0, 0(R4)
-	FMOVQ F1, 16(R4)
-	FMOVQ F2, 32(R4)
-	FMOVQ F3, 48(R4)
+	FMOVQ 0(R5),F0
+	FMOVQ 16(R5),F1
+	FMOVQ 32(R5),F2
+	FMOVQ 48(R5),F3
+	sub_4s(4,0,27)
+	sub_4s(5,1,27)
+	sub_4s(6,2,27)
+	sub_4s(7,3,27)
+	umax_4s(4,4,5)
+	umax_4s(5,6,7)
+	umax_4s(4,4,5)
+	FMOVQ 160(R12),F5
+	cmhi_4s(4,5,4)
+	mvn_16b(4,4)
+	umaxp_4s(28,4,4)
+	FMOVD F28,R15
+	CBNZ R15,leave
+	add_4s(0,0,26)
+	add_4s(1,1,26)
+	add_4s(2,2,26)
+	add_4s(3,3,26)
+	fabs_4s(4,0)
+	ushr_4s(4,4,23)
+	sub_4s(4,4,25)
+	scvtf_4s(4,4)
+	fabs_4s(5,1)
+	ushr_4s(5,5,23)
+	sub_4s(5,5,25)
+	scvtf_4s(5,5)
+	fabs_4s(6,2)
+	ushr_4s(6,6,23)
+	sub_4s(6,6,25)
+	scvtf_4s(6,6)
+	fabs_4s(7,3)
+	ushr_4s(7,7,23)
+	sub_4s(7,7,25)
+	scvtf_4s(7,7)
+	and_16b(8,0,24)
+	and_16b(9,1,24)
+	and_16b(10,2,24)
+	and_16b(11,3,24)
+	add_4s(8,8,23)
+	add_4s(9,9,23)
+	add_4s(10,10,23)
+	add_4s(11,11,23)
+	ushr_4s(0,0,19)
+	ushr_4s(1,1,19)
+	ushr_4s(2,2,19)
+	ushr_4s(3,3,19)
+	and_16b(0,0,22)
+	mul_4s(0,0,21)
+	orr_16b(0,0,20)
+	ADD $176,R12,R13
+	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+	VTBL V0.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V12.B16
+	and_16b(1,1,22)
+	mul_4s(1,1,21)
+	orr_16b(1,1,20)
+	VTBL V1.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V13.B16
+	and_16b(2,2,22)
+	mul_4s(2,2,21)
+	orr_16b(2,2,20)
+	VTBL V2.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V14.B16
+	and_16b(3,3,22)
+	mul_4s(3,3,21)
+	orr_16b(3,3,20)
+	VTBL V3.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V15.B16
+	VMOV V19.B16,V16.B16
+	fmla_4s(16,8,12)
+	VMOV V19.B16,V8.B16
+	fmla_4s(8,9,13)
+	VMOV V19.B16,V9.B16
+	fmla_4s(9,10,14)
+	VMOV V19.B16,V10.B16
+	fmla_4s(10,11,15)
+	ADD $240,R12,R13
+	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+	VTBL V0.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V11.B16
+	VTBL V1.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V12.B16
+	VTBL V2.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V13.B16
+	VTBL V3.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V14.B16
+	ADD $304,R12,R13
+	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+	VTBL V0.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V0.B16
+	VTBL V1.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V1.B16
+	VTBL V2.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V2.B16
+	VTBL V3.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V3.B16
+	fmla_4s(11,4,18)
+	fmla_4s(12,5,18)
+	fmla_4s(13,6,18)
+	fmla_4s(14,7,18)
+	FMOVQ 368(R12),F15
+	fmla_4s(0,4,15)
+	fmla_4s(1,5,15)
+	fmla_4s(2,6,15)
+	fmla_4s(3,7,15)
+	FMOVQ 384(R12),F4
+	FMOVQ 400(R12),F5
+	fmla_4s(5,4,16)
+	FMOVQ 400(R12),F6
+	fmla_4s(6,4,8)
+	FMOVQ 400(R12),F7
+	fmla_4s(7,4,9)
+	FMOVQ 400(R12),F15
+	fmla_4s(15,4,10)
+	FMOVQ 416(R12),F4
+	fmla_4s(4,5,16)
+	FMOVQ 416(R12),F5
+	fmla_4s(5,6,8)
+	FMOVQ 416(R12),F6
+	fmla_4s(6,7,9)
+	FMOVQ 416(R12),F7
+	fmla_4s(7,15,10)
+	FMOVQ 432(R12),F15
+	fmla_4s(15,4,16)
+	FMOVQ 432(R12),F4
+	fmla_4s(4,5,8)
+	FMOVQ 432(R12),F5
+	fmla_4s(5,6,9)
+	FMOVQ 432(R12),F6
+	fmla_4s(6,7,10)
+	FMOVQ 448(R12),F7
+	fmla_4s(7,15,16)
+	FMOVQ 448(R12),F15
+	fmla_4s(15,4,8)
+	FMOVQ 448(R12),F4
+	fmla_4s(4,5,9)
+	FMOVQ 448(R12),F5
+	fmla_4s(5,6,10)
+	fmla_4s(0,16,7)
+	fmla_4s(1,8,15)
+	fmla_4s(2,9,4)
+	fmla_4s(3,10,5)
+	FMOVQ 464(R12),F4
+	fmla_4s(0,16,4)
+	fmla_4s(1,8,4)
+	fmla_4s(2,9,4)
+	fmla_4s(3,10,4)
+	fadd_4s(0,11,0)
+	fadd_4s(1,12,1)
+	fadd_4s(2,13,2)
+	fadd_4s(3,14,3)
+	FMOVQ F0,0(R4)
+	FMOVQ F1,16(R4)
+	FMOVQ F2,32(R4)
+	FMOVQ F3,48(R4)
 next:
-	ADD $64, R4, R4
-	ADD $64, R5, R5
-	SUB $16, R0, R0
-	CMP $16, R0
+	ADD $64,R4,R4
+	ADD $64,R5,R5
+	SUB $16,R0,R0
+	CMP $16,R0
 	BGE block
 leave:
 singles:
-	CMP $1, R0
+	CMP $1,R0
 	BLT done
-	MOVZ $4, R1
-	CMP $4, R0
+	MOVZ $4,R1
+	CMP $4,R0
 	BGE single
 tail:
-	MOVD R4, 0(R3)
-	FMOVQ 480(R12), F0
-	FMOVQ F0, 32(R3)
-	ADD $0, R0, R2
+	MOVD R4,0(R3)
+	FMOVQ 480(R12),F0
+	FMOVQ F0,32(R3)
+	ADD $0,R0,R2
 copy1:
-	SUB $1, R2, R2
-	ADD R2<<2, R5, R13
-	FMOVS 0(R13), F0
-	ADD R2<<2, R3, R13
-	FMOVS F0, 32(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<2,R5,R13
+	FMOVS 0(R13),F0
+	ADD R2<<2,R3,R13
+	FMOVS F0,32(R13)
+	CMP $1,R2
 	BGE copy1
-	ADD $16, R3, R4
-	ADD $32, R3, R5
+	ADD $16,R3,R4
+	ADD $32,R3,R5
 single:
-	FMOVQ 0(R5), F0
-	FMOVQ 0(R12), F1
-	WORD $0x6ea18402 // sub v2.4s, v0.4s, v1.4s
-	FMOVQ 160(R12), F3
-	WORD $0x6ea23462 // cmhi v2.4s, v3.4s, v2.4s
-	WORD $0x6e205842 // mvn v2.16b, v2.16b
-	FMOVQ 16(R12), F4
-	WORD $0x4ea48405 // add v5.4s, v0.4s, v4.4s
-	WORD $0x4ea0f8a6 // fabs v6.4s, v5.4s
-	WORD $0x6f2904c6 // ushr v6.4s, v6.4s, #23
-	FMOVQ 32(R12), F7
-	WORD $0x6ea784c6 // sub v6.4s, v6.4s, v7.4s
-	WORD $0x4e21d8c6 // scvtf v6.4s, v6.4s
-	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
-	FMOVD F28, R15
-	CBNZ R15, rare2
+	FMOVQ 0(R5),F0
+	FMOVQ 0(R12),F1
+	sub_4s(2,0,1)
+	FMOVQ 160(R12),F3
+	cmhi_4s(2,3,2)
+	mvn_16b(2,2)
+	FMOVQ 16(R12),F4
+	add_4s(5,0,4)
+	fabs_4s(6,5)
+	ushr_4s(6,6,23)
+	FMOVQ 32(R12),F7
+	sub_4s(6,6,7)
+	scvtf_4s(6,6)
+	umaxp_4s(28,2,2)
+	FMOVD F28,R15
+	CBNZ R15,rare2
 usual3:
-	FMOVQ 48(R12), F1
-	WORD $0x4e211ca1 // and v1.16b, v5.16b, v1.16b
-	FMOVQ 64(R12), F3
-	WORD $0x4ea38421 // add v1.4s, v1.4s, v3.4s
-	WORD $0x6f2d04a3 // ushr v3.4s, v5.4s, #19
-	FMOVQ 80(R12), F4
-	WORD $0x4e241c63 // and v3.16b, v3.16b, v4.16b
-	FMOVQ 96(R12), F4
-	WORD $0x4ea49c63 // mul v3.4s, v3.4s, v4.4s
-	FMOVQ 112(R12), F4
-	WORD $0x4ea41c63 // orr v3.16b, v3.16b, v4.16b
-	ADD $176, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V3.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V4.B16
-	FMOVQ 128(R12), F5
-	WORD $0x4e24cc25 // fmla v5.4s, v1.4s, v4.4s
-	ADD $240, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V3.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V1.B16
-	ADD $304, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V3.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V3.B16
-	FMOVQ 144(R12), F4
-	WORD $0x4e24ccc1 // fmla v1.4s, v6.4s, v4.4s
-	FMOVQ 368(R12), F4
-	WORD $0x4e24ccc3 // fmla v3.4s, v6.4s, v4.4s
-	FMOVQ 384(R12), F4
-	FMOVQ 400(R12), F6
-	WORD $0x4e25cc86 // fmla v6.4s, v4.4s, v5.4s
-	FMOVQ 416(R12), F4
-	WORD $0x4e25ccc4 // fmla v4.4s, v6.4s, v5.4s
-	FMOVQ 432(R12), F6
-	WORD $0x4e25cc86 // fmla v6.4s, v4.4s, v5.4s
-	FMOVQ 448(R12), F4
-	WORD $0x4e25ccc4 // fmla v4.4s, v6.4s, v5.4s
-	WORD $0x4e24cca3 // fmla v3.4s, v5.4s, v4.4s
-	FMOVQ 464(R12), F4
-	WORD $0x4e24cca3 // fmla v3.4s, v5.4s, v4.4s
-	WORD $0x4e23d421 // fadd v1.4s, v1.4s, v3.4s
-	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
-	FMOVD F28, R15
-	CBNZ R15, rare6
+	FMOVQ 48(R12),F1
+	and_16b(1,5,1)
+	FMOVQ 64(R12),F3
+	add_4s(1,1,3)
+	ushr_4s(3,5,19)
+	FMOVQ 80(R12),F4
+	and_16b(3,3,4)
+	FMOVQ 96(R12),F4
+	mul_4s(3,3,4)
+	FMOVQ 112(R12),F4
+	orr_16b(3,3,4)
+	ADD $176,R12,R13
+	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+	VTBL V3.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V4.B16
+	FMOVQ 128(R12),F5
+	fmla_4s(5,1,4)
+	ADD $240,R12,R13
+	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+	VTBL V3.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V1.B16
+	ADD $304,R12,R13
+	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+	VTBL V3.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V3.B16
+	FMOVQ 144(R12),F4
+	fmla_4s(1,6,4)
+	FMOVQ 368(R12),F4
+	fmla_4s(3,6,4)
+	FMOVQ 384(R12),F4
+	FMOVQ 400(R12),F6
+	fmla_4s(6,4,5)
+	FMOVQ 416(R12),F4
+	fmla_4s(4,6,5)
+	FMOVQ 432(R12),F6
+	fmla_4s(6,4,5)
+	FMOVQ 448(R12),F4
+	fmla_4s(4,6,5)
+	fmla_4s(3,5,4)
+	FMOVQ 464(R12),F4
+	fmla_4s(3,5,4)
+	fadd_4s(1,1,3)
+	umaxp_4s(28,2,2)
+	FMOVD F28,R15
+	CBNZ R15,rare6
 usual7:
-	FMOVQ F1, 0(R4)
-	ADD $16, R4, R4
-	ADD $16, R5, R5
-	SUB $4, R0, R0
-	CMP $1, R0
+	FMOVQ F1,0(R4)
+	ADD $16,R4,R4
+	ADD $16,R5,R5
+	SUB $4,R0,R0
+	CMP $1,R0
 	BLT finish
-	CMP $4, R0
+	CMP $4,R0
 	BLT tail
-	SUB $1, R1, R1
-	CMP $0, R1
+	SUB $1,R1,R1
+	CMP $0,R1
 	BGE single
 	B blocks
 finish:
-	CMP $0, R0
+	CMP $0,R0
 	BGE done
-	MOVD 0(R3), R4
-	ADD $4, R0, R2
+	MOVD 0(R3),R4
+	ADD $4,R0,R2
 copy8:
-	SUB $1, R2, R2
-	ADD R2<<2, R3, R13
-	FMOVS 16(R13), F0
-	ADD R2<<2, R4, R13
-	FMOVS F0, 0(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<2,R3,R13
+	FMOVS 16(R13),F0
+	ADD R2<<2,R4,R13
+	FMOVS F0,0(R13)
+	CMP $1,R2
 	BGE copy8
 done:
 	RET
 rare4:
-	MOVZ $4, R1
-	FMOVQ 0(R12), F3
-	WORD $0x6ea8e463 // fcmgt v3.4s, v3.4s, v8.4s
-	FMOVQ 528(R12), F10
-	FMOVQ 544(R12), F12
-	WORD $0x6ea31d4c // bit v12.16b, v10.16b, v3.16b
-	WORD $0x6e2cdd08 // fmul v8.4s, v8.4s, v12.4s
-	FMOVQ 48(R12), F10
-	WORD $0x4e2a1d0c // and v12.16b, v8.16b, v10.16b
-	FMOVQ 544(R12), F13
-	WORD $0x4ead1d8c // orr v12.16b, v12.16b, v13.16b
-	WORD $0x4ea48584 // add v4.4s, v12.4s, v4.4s
-	WORD $0x4ea0f88c // fabs v12.4s, v4.4s
-	WORD $0x6f29058c // ushr v12.4s, v12.4s, #23
-	WORD $0x6ea7858c // sub v12.4s, v12.4s, v7.4s
-	WORD $0x4e21d98c // scvtf v12.4s, v12.4s
-	WORD $0x4ea0f908 // fabs v8.4s, v8.4s
-	WORD $0x6f290508 // ushr v8.4s, v8.4s, #23
-	WORD $0x6ea78507 // sub v7.4s, v8.4s, v7.4s
-	WORD $0x4e21d8e7 // scvtf v7.4s, v7.4s
-	FMOVQ 560(R12), F8
-	WORD $0x6e691d03 // bsl v3.16b, v8.16b, v9.16b
-	WORD $0x4ea3d4e3 // fsub v3.4s, v7.4s, v3.4s
-	WORD $0x4e23d583 // fadd v3.4s, v12.4s, v3.4s
-	WORD $0x6ea11c85 // bit v5.16b, v4.16b, v1.16b
-	WORD $0x6ea11c66 // bit v6.16b, v3.16b, v1.16b
+	MOVZ $4,R1
+	FMOVQ 0(R12),F3
+	fcmgt_4s(3,3,8)
+	FMOVQ 528(R12),F10
+	FMOVQ 544(R12),F12
+	bit_16b(12,10,3)
+	fmul_4s(8,8,12)
+	FMOVQ 48(R12),F10
+	and_16b(12,8,10)
+	FMOVQ 544(R12),F13
+	orr_16b(12,12,13)
+	add_4s(4,12,4)
+	fabs_4s(12,4)
+	ushr_4s(12,12,23)
+	sub_4s(12,12,7)
+	scvtf_4s(12,12)
+	fabs_4s(8,8)
+	ushr_4s(8,8,23)
+	sub_4s(7,8,7)
+	scvtf_4s(7,7)
+	FMOVQ 560(R12),F8
+	bsl_16b(3,8,9)
+	fsub_4s(3,7,3)
+	fadd_4s(3,12,3)
+	bit_16b(5,4,1)
+	bit_16b(6,3,1)
 	B usual5
 rare2:
-	MOVZ $4, R1
-	WORD $0x4ea0f808 // fabs v8.4s, v0.4s
-	FMOVQ 496(R12), F9
-	WORD $0x6ea9e50a // fcmgt v10.4s, v8.4s, v9.4s
-	FMOVQ 512(R12), F11
-	WORD $0x6ea8e56c // fcmgt v12.4s, v11.4s, v8.4s
-	WORD $0x4e2c1d4a // and v10.16b, v10.16b, v12.16b
-	WORD $0x4e2a1c4a // and v10.16b, v2.16b, v10.16b
-	WORD $0x6ea18501 // sub v1.4s, v8.4s, v1.4s
-	WORD $0x6ea13461 // cmhi v1.4s, v3.4s, v1.4s
-	WORD $0x6e205821 // mvn v1.16b, v1.16b
-	WORD $0x4e211d41 // and v1.16b, v10.16b, v1.16b
-	WORD $0x6ea1a43c // umaxp v28.4s, v1.4s, v1.4s
-	FMOVD F28, R15
-	CBNZ R15, rare4
+	MOVZ $4,R1
+	fabs_4s(8,0)
+	FMOVQ 496(R12),F9
+	fcmgt_4s(10,8,9)
+	FMOVQ 512(R12),F11
+	fcmgt_4s(12,11,8)
+	and_16b(10,10,12)
+	and_16b(10,2,10)
+	sub_4s(1,8,1)
+	cmhi_4s(1,3,1)
+	mvn_16b(1,1)
+	and_16b(1,10,1)
+	umaxp_4s(28,1,1)
+	FMOVD F28,R15
+	CBNZ R15,rare4
 usual5:
 	B usual3
 rare6:
-	MOVZ $4, R1
-	FMOVQ 496(R12), F2
-	WORD $0x4e22e403 // fcmeq v3.4s, v0.4s, v2.4s
-	FMOVQ 512(R12), F4
-	WORD $0x4e24e405 // fcmeq v5.4s, v0.4s, v4.4s
-	FMOVQ 576(R12), F6
-	WORD $0x6e661c85 // bsl v5.16b, v4.16b, v6.16b
-	FMOVQ 592(R12), F6
-	WORD $0x6ea31cc5 // bit v5.16b, v6.16b, v3.16b
-	WORD $0x6ea2e402 // fcmgt v2.4s, v0.4s, v2.4s
-	WORD $0x6ea0e480 // fcmgt v0.4s, v4.4s, v0.4s
-	WORD $0x4e201c40 // and v0.16b, v2.16b, v0.16b
-	WORD $0x6ea01c25 // bit v5.16b, v1.16b, v0.16b
-	VMOV V5.B16, V1.B16
+	MOVZ $4,R1
+	FMOVQ 496(R12),F2
+	fcmeq_4s(3,0,2)
+	FMOVQ 512(R12),F4
+	fcmeq_4s(5,0,4)
+	FMOVQ 576(R12),F6
+	bsl_16b(5,4,6)
+	FMOVQ 592(R12),F6
+	bit_16b(5,6,3)
+	fcmgt_4s(2,0,2)
+	fcmgt_4s(0,4,0)
+	and_16b(0,2,0)
+	bit_16b(5,1,0)
+	VMOV V5.B16,V1.B16
 	B usual7
 
-#define AT(offset, word) DATA Log10F32<>+offset(SB)/8, $word
-AT(0,0x80000000800000); AT(8,0x80000000800000); AT(16,0x3e0000003e000); AT(24,0x3e0000003e000)
-AT(32,0x7f0000007f); AT(40,0x7f0000007f); AT(48,0x7fffff007fffff); AT(56,0x7fffff007fffff)
-AT(64,0x3f7c20003f7c2000); AT(72,0x3f7c20003f7c2000); AT(80,0xf0000000f); AT(88,0xf0000000f)
-AT(96,0x404040404040404); AT(104,0x404040404040404); AT(112,0x302010003020100); AT(120,0x302010003020100)
-AT(128,0xbf800000bf800000); AT(136,0xbf800000bf800000); AT(144,0x3e9a20003e9a2000); AT(152,0x3e9a20003e9a2000)
-AT(160,0x7e8000007e800000); AT(168,0x7e8000007e800000); AT(176,0x3f7000003f800000); AT(184,0x3f5800003f640000)
-AT(192,0x3f4400003f4c0000); AT(200,0x3f3000003f380000); AT(208,0x3f2400003f2c0000); AT(216,0x3f1800003f1c0000)
-AT(224,0x3f0c00003f140000); AT(232,0x3f0400003f080000); AT(240,0x3ce5a00000000000); AT(248,0x3d9720003d4e1000)
-AT(256,0x3ded88003dc9f000); AT(264,0x3e26a0003e12dc00); AT(272,0x3e4608003e30dc00); AT(280,0x3e67d4003e5c4800)
-AT(288,0x3e8634003e73b000); AT(296,0x3e9348003e8ca600); AT(304,0xb5e0664f00000000); AT(312,0xb6b17e91b650a820)
-AT(320,0x35f6bb3536fbc1f8); AT(328,0x36fe09d736a0856c); AT(336,0x36d0dda5b636333e); AT(344,0x35e765ccb64c1834)
-AT(352,0xb66e295436120236); AT(360,0x36f66150b6442109); AT(368,0x369a84fc369a84fc); AT(376,0x369a84fc369a84fc)
-AT(384,0x3db221d43db221d4); AT(392,0x3db221d43db221d4); AT(400,0xbdde8f2ebdde8f2e); AT(408,0xbdde8f2ebdde8f2e)
-AT(416,0x3e143d373e143d37); AT(424,0x3e143d373e143d37); AT(432,0xbe5e5bd7be5e5bd7); AT(440,0xbe5e5bd7be5e5bd7)
-AT(448,0xb22d791bb22d791b); AT(456,0xb22d791bb22d791b); AT(464,0x3ede5bd93ede5bd9); AT(472,0x3ede5bd93ede5bd9)
-AT(480,0x3f4000003f400000); AT(488,0x3f4000003f400000); AT(496,0x0); AT(504,0x0)
-AT(512,0x7f8000007f800000); AT(520,0x7f8000007f800000); AT(528,0x4f8000004f800000); AT(536,0x4f8000004f800000)
-AT(544,0x3f8000003f800000); AT(552,0x3f8000003f800000); AT(560,0x4200000042000000); AT(568,0x4200000042000000)
-AT(576,0x7fc000007fc00000); AT(584,0x7fc000007fc00000); AT(592,0xff800000ff800000); AT(600,0xff800000ff800000)
-#undef AT
-GLOBL Log10F32<>(SB), RODATA|NOPTR, $608
+#define SYMBOL Log10F32<>
+PAIRS(0,0x80000000800000,0x3e0000003e000)
+PAIRS(32,0x7f0000007f,0x7fffff007fffff)
+PAIRS(64,0x3f7c20003f7c2000,0xf0000000f)
+PAIRS(96,0x404040404040404,0x302010003020100)
+PAIRS(128,0xbf800000bf800000,0x3e9a20003e9a2000)
+FOUR(160,0x7e8000007e800000,0x7e8000007e800000,0x3f7000003f800000,0x3f5800003f640000)
+FOUR(192,0x3f4400003f4c0000,0x3f3000003f380000,0x3f2400003f2c0000,0x3f1800003f1c0000)
+FOUR(224,0x3f0c00003f140000,0x3f0400003f080000,0x3ce5a00000000000,0x3d9720003d4e1000)
+FOUR(256,0x3ded88003dc9f000,0x3e26a0003e12dc00,0x3e4608003e30dc00,0x3e67d4003e5c4800)
+FOUR(288,0x3e8634003e73b000,0x3e9348003e8ca600,0xb5e0664f00000000,0xb6b17e91b650a820)
+FOUR(320,0x35f6bb3536fbc1f8,0x36fe09d736a0856c,0x36d0dda5b636333e,0x35e765ccb64c1834)
+FOUR(352,0xb66e295436120236,0x36f66150b6442109,0x369a84fc369a84fc,0x369a84fc369a84fc)
+PAIRS(384,0x3db221d43db221d4,0xbdde8f2ebdde8f2e)
+PAIRS(416,0x3e143d373e143d37,0xbe5e5bd7be5e5bd7)
+PAIRS(448,0xb22d791bb22d791b,0x3ede5bd93ede5bd9)
+PAIRS(480,0x3f4000003f400000,0x0)
+PAIRS(512,0x7f8000007f800000,0x4f8000004f800000)
+PAIRS(544,0x3f8000003f800000,0x4200000042000000)
+PAIRS(576,0x7fc000007fc00000,0xff800000ff800000)
+GLOBL SYMBOL(SB),RODATA|NOPTR,$608
+#undef SYMBOL
 
-TEXT ·Log10F64NEON(SB), $64-24
-	MOVD dst+0(FP), R4
-	MOVD x+8(FP), R5
-	MOVD count+16(FP), R0
-	ADD $16, RSP, R3
-	MOVD $Log10F64<>(SB), R12
+TEXT ·Log10F64NEON(SB),$64-24
+	MOVD dst+0(FP),R4
+	MOVD x+8(FP),R5
+	MOVD count+16(FP),R0
+	ADD $16,RSP,R3
+	MOVD $Log10F64<>(SB),R12
 blocks:
-	CMP $8, R0
+	CMP $8,R0
 	BLT singles
-	FMOVQ 0(R12), F27
-	FMOVQ 16(R12), F26
+	FMOVQ 0(R12),F27
+	FMOVQ 16(R12),F26
 block:
-	FMOVQ 0(R5), F0
-	FMOVQ 16(R5), F1
-	FMOVQ 32(R5), F2
-	FMOVQ 48(R5), F3
-	WORD $0x6efb8404 // sub v4.2d, v0.2d, v27.2d
-	WORD $0x6efb8425 // sub v5.2d, v1.2d, v27.2d
-	WORD $0x6efb8446 // sub v6.2d, v2.2d, v27.2d
-	WORD $0x6efb8467 // sub v7.2d, v3.2d, v27.2d
-	WORD $0x6ea56484 // umax v4.4s, v4.4s, v5.4s
-	WORD $0x6ea764c5 // umax v5.4s, v6.4s, v7.4s
-	WORD $0x6ea56484 // umax v4.4s, v4.4s, v5.4s
-	FMOVQ 32(R12), F5
-	WORD $0x6ee434a4 // cmhi v4.2d, v5.2d, v4.2d
-	WORD $0x6e205884 // mvn v4.16b, v4.16b
-	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
-	FMOVD F28, R15
-	CBNZ R15, leave
-	WORD $0x4efa8400 // add v0.2d, v0.2d, v26.2d
-	WORD $0x4efa8421 // add v1.2d, v1.2d, v26.2d
-	WORD $0x4efa8442 // add v2.2d, v2.2d, v26.2d
-	WORD $0x4efa8463 // add v3.2d, v3.2d, v26.2d
-	WORD $0x4ee0f804 // fabs v4.2d, v0.2d
-	WORD $0x6f4c0484 // ushr v4.2d, v4.2d, #52
-	FMOVQ 48(R12), F5
-	WORD $0x6ee58484 // sub v4.2d, v4.2d, v5.2d
-	WORD $0x4e61d884 // scvtf v4.2d, v4.2d
-	WORD $0x4ee0f826 // fabs v6.2d, v1.2d
-	WORD $0x6f4c04c6 // ushr v6.2d, v6.2d, #52
-	WORD $0x6ee584c6 // sub v6.2d, v6.2d, v5.2d
-	WORD $0x4e61d8c6 // scvtf v6.2d, v6.2d
-	WORD $0x4ee0f847 // fabs v7.2d, v2.2d
-	WORD $0x6f4c04e7 // ushr v7.2d, v7.2d, #52
-	WORD $0x6ee584e7 // sub v7.2d, v7.2d, v5.2d
-	WORD $0x4e61d8e7 // scvtf v7.2d, v7.2d
-	WORD $0x4ee0f868 // fabs v8.2d, v3.2d
-	WORD $0x6f4c0508 // ushr v8.2d, v8.2d, #52
-	WORD $0x6ee58505 // sub v5.2d, v8.2d, v5.2d
-	WORD $0x4e61d8a5 // scvtf v5.2d, v5.2d
-	FMOVQ 64(R12), F8
-	WORD $0x4e281c09 // and v9.16b, v0.16b, v8.16b
-	WORD $0x4e281c2a // and v10.16b, v1.16b, v8.16b
-	WORD $0x4e281c4b // and v11.16b, v2.16b, v8.16b
-	WORD $0x4e281c68 // and v8.16b, v3.16b, v8.16b
-	FMOVQ 80(R12), F12
-	WORD $0x4eec8529 // add v9.2d, v9.2d, v12.2d
-	WORD $0x4eec854a // add v10.2d, v10.2d, v12.2d
-	WORD $0x4eec856b // add v11.2d, v11.2d, v12.2d
-	WORD $0x4eec8508 // add v8.2d, v8.2d, v12.2d
-	WORD $0x6f500400 // ushr v0.2d, v0.2d, #48
-	WORD $0x6f500421 // ushr v1.2d, v1.2d, #48
-	WORD $0x6f500442 // ushr v2.2d, v2.2d, #48
-	WORD $0x6f500463 // ushr v3.2d, v3.2d, #48
-	WORD $0x4f445400 // shl v0.2d, v0.2d, #4
-	FMOVQ 96(R12), F12
-	WORD $0x4e2c1c00 // and v0.16b, v0.16b, v12.16b
-	VMOV V0.S[0], R19
-	ADD R12, R19, R19
-	FMOVQ 112(R19), F13
-	VMOV V0.S[2], R20
-	ADD R12, R20, R20
-	FMOVQ 112(R20), F14
-	WORD $0x4ece39af // zip1 v15.2d, v13.2d, v14.2d
-	WORD $0x4f445421 // shl v1.2d, v1.2d, #4
-	WORD $0x4e2c1c21 // and v1.16b, v1.16b, v12.16b
-	VMOV V1.S[0], R21
-	ADD R12, R21, R21
-	FMOVQ 112(R21), F16
-	VMOV V1.S[2], R22
-	ADD R12, R22, R22
-	FMOVQ 112(R22), F17
-	WORD $0x4ed13a12 // zip1 v18.2d, v16.2d, v17.2d
-	WORD $0x4f445442 // shl v2.2d, v2.2d, #4
-	WORD $0x4e2c1c42 // and v2.16b, v2.16b, v12.16b
-	VMOV V2.S[0], R23
-	ADD R12, R23, R23
-	FMOVQ 112(R23), F19
-	VMOV V2.S[2], R24
-	ADD R12, R24, R24
-	FMOVQ 112(R24), F20
-	WORD $0x4ed43a75 // zip1 v21.2d, v19.2d, v20.2d
-	WORD $0x4f445463 // shl v3.2d, v3.2d, #4
-	WORD $0x4e2c1c63 // and v3.16b, v3.16b, v12.16b
-	VMOV V3.S[0], R25
-	ADD R12, R25, R25
-	FMOVQ 112(R25), F12
-	VMOV V3.S[2], R26
-	ADD R12, R26, R26
-	FMOVQ 112(R26), F22
-	WORD $0x4ed63997 // zip1 v23.2d, v12.2d, v22.2d
-	FMOVQ 368(R12), F24
-	WORD $0x4e6fcd38 // fmla v24.2d, v9.2d, v15.2d
-	FMOVQ 368(R12), F9
-	WORD $0x4e72cd49 // fmla v9.2d, v10.2d, v18.2d
-	FMOVQ 368(R12), F10
-	WORD $0x4e75cd6a // fmla v10.2d, v11.2d, v21.2d
-	FMOVQ 368(R12), F11
-	WORD $0x4e77cd0b // fmla v11.2d, v8.2d, v23.2d
-	WORD $0x4ece79a8 // zip2 v8.2d, v13.2d, v14.2d
-	WORD $0x4ed17a0d // zip2 v13.2d, v16.2d, v17.2d
-	WORD $0x4ed47a6e // zip2 v14.2d, v19.2d, v20.2d
-	WORD $0x4ed6798c // zip2 v12.2d, v12.2d, v22.2d
-	FMOVQ 384(R19), F15
-	FMOVQ 384(R20), F0
-	WORD $0x4ec039e0 // zip1 v0.2d, v15.2d, v0.2d
-	FMOVQ 384(R21), F15
-	FMOVQ 384(R22), F1
-	WORD $0x4ec139e1 // zip1 v1.2d, v15.2d, v1.2d
-	FMOVQ 384(R23), F15
-	FMOVQ 384(R24), F2
-	WORD $0x4ec239e2 // zip1 v2.2d, v15.2d, v2.2d
-	FMOVQ 384(R25), F15
-	FMOVQ 384(R26), F3
-	WORD $0x4ec339e3 // zip1 v3.2d, v15.2d, v3.2d
-	FMOVQ 640(R12), F15
-	WORD $0x4e6fcc88 // fmla v8.2d, v4.2d, v15.2d
-	WORD $0x4e6fcccd // fmla v13.2d, v6.2d, v15.2d
-	WORD $0x4e6fccee // fmla v14.2d, v7.2d, v15.2d
-	WORD $0x4e6fccac // fmla v12.2d, v5.2d, v15.2d
-	FMOVQ 656(R12), F15
-	WORD $0x4e6fcc80 // fmla v0.2d, v4.2d, v15.2d
-	WORD $0x4e6fccc1 // fmla v1.2d, v6.2d, v15.2d
-	WORD $0x4e6fcce2 // fmla v2.2d, v7.2d, v15.2d
-	WORD $0x4e6fcca3 // fmla v3.2d, v5.2d, v15.2d
-	WORD $0x6e78df04 // fmul v4.2d, v24.2d, v24.2d
-	WORD $0x6e69dd25 // fmul v5.2d, v9.2d, v9.2d
-	WORD $0x6e6add46 // fmul v6.2d, v10.2d, v10.2d
-	WORD $0x6e6bdd67 // fmul v7.2d, v11.2d, v11.2d
-	FMOVQ 672(R12), F15
-	FMOVQ 688(R12), F16
-	WORD $0x4e78cdf0 // fmla v16.2d, v15.2d, v24.2d
-	FMOVQ 688(R12), F17
-	WORD $0x4e69cdf1 // fmla v17.2d, v15.2d, v9.2d
-	FMOVQ 688(R12), F18
-	WORD $0x4e6acdf2 // fmla v18.2d, v15.2d, v10.2d
-	FMOVQ 688(R12), F19
-	WORD $0x4e6bcdf3 // fmla v19.2d, v15.2d, v11.2d
-	FMOVQ 704(R12), F15
-	WORD $0x4e64cdf0 // fmla v16.2d, v15.2d, v4.2d
-	WORD $0x4e65cdf1 // fmla v17.2d, v15.2d, v5.2d
-	WORD $0x4e66cdf2 // fmla v18.2d, v15.2d, v6.2d
-	WORD $0x4e67cdf3 // fmla v19.2d, v15.2d, v7.2d
-	FMOVQ 720(R12), F15
-	FMOVQ 736(R12), F20
-	WORD $0x4e78cdf4 // fmla v20.2d, v15.2d, v24.2d
-	FMOVQ 736(R12), F21
-	WORD $0x4e69cdf5 // fmla v21.2d, v15.2d, v9.2d
-	FMOVQ 736(R12), F22
-	WORD $0x4e6acdf6 // fmla v22.2d, v15.2d, v10.2d
-	FMOVQ 736(R12), F23
-	WORD $0x4e6bcdf7 // fmla v23.2d, v15.2d, v11.2d
-	WORD $0x4e64ce14 // fmla v20.2d, v16.2d, v4.2d
-	WORD $0x4e65ce35 // fmla v21.2d, v17.2d, v5.2d
-	WORD $0x4e66ce56 // fmla v22.2d, v18.2d, v6.2d
-	WORD $0x4e67ce77 // fmla v23.2d, v19.2d, v7.2d
-	FMOVQ 752(R12), F15
-	FMOVQ 768(R12), F16
-	WORD $0x4e78cdf0 // fmla v16.2d, v15.2d, v24.2d
-	FMOVQ 768(R12), F17
-	WORD $0x4e69cdf1 // fmla v17.2d, v15.2d, v9.2d
-	FMOVQ 768(R12), F18
-	WORD $0x4e6acdf2 // fmla v18.2d, v15.2d, v10.2d
-	FMOVQ 768(R12), F19
-	WORD $0x4e6bcdf3 // fmla v19.2d, v15.2d, v11.2d
-	WORD $0x4e64ce90 // fmla v16.2d, v20.2d, v4.2d
-	WORD $0x4e65ceb1 // fmla v17.2d, v21.2d, v5.2d
-	WORD $0x4e66ced2 // fmla v18.2d, v22.2d, v6.2d
-	WORD $0x4e67cef3 // fmla v19.2d, v23.2d, v7.2d
-	FMOVQ 784(R12), F4
-	WORD $0x4e78ce04 // fmla v4.2d, v16.2d, v24.2d
-	FMOVQ 784(R12), F5
-	WORD $0x4e69ce25 // fmla v5.2d, v17.2d, v9.2d
-	FMOVQ 784(R12), F6
-	WORD $0x4e6ace46 // fmla v6.2d, v18.2d, v10.2d
-	FMOVQ 784(R12), F7
-	WORD $0x4e6bce67 // fmla v7.2d, v19.2d, v11.2d
-	FMOVQ 800(R12), F15
-	WORD $0x4e78cc8f // fmla v15.2d, v4.2d, v24.2d
-	FMOVQ 800(R12), F4
-	WORD $0x4e69cca4 // fmla v4.2d, v5.2d, v9.2d
-	FMOVQ 800(R12), F5
-	WORD $0x4e6accc5 // fmla v5.2d, v6.2d, v10.2d
-	FMOVQ 800(R12), F6
-	WORD $0x4e6bcce6 // fmla v6.2d, v7.2d, v11.2d
-	WORD $0x4e6fcf00 // fmla v0.2d, v24.2d, v15.2d
-	WORD $0x4e64cd21 // fmla v1.2d, v9.2d, v4.2d
-	WORD $0x4e65cd42 // fmla v2.2d, v10.2d, v5.2d
-	WORD $0x4e66cd63 // fmla v3.2d, v11.2d, v6.2d
-	FMOVQ 816(R12), F4
-	WORD $0x4e64cf00 // fmla v0.2d, v24.2d, v4.2d
-	WORD $0x4e64cd21 // fmla v1.2d, v9.2d, v4.2d
-	WORD $0x4e64cd42 // fmla v2.2d, v10.2d, v4.2d
-	WORD $0x4e64cd63 // fmla v3.2d, v11.2d, v4.2d
-	WORD $0x4e60d500 // fadd v0.2d, v8.2d, v0.2d
-	WORD $0x4e61d5a1 // fadd v1.2d, v13.2d, v1.2d
-	WORD $0x4e62d5c2 // fadd v2.2d, v14.2d, v2.2d
-	WORD $0x4e63d583 // fadd v3.2d, v12.2d, v3.2d
-	FMOVQ F0, 0(R4)
-	FMOVQ F1, 16(R4)
-	FMOVQ F2, 32(R4)
-	FMOVQ F3, 48(R4)
+	FMOVQ 0(R5),F0
+	FMOVQ 16(R5),F1
+	FMOVQ 32(R5),F2
+	FMOVQ 48(R5),F3
+	sub_2d(4,0,27)
+	sub_2d(5,1,27)
+	sub_2d(6,2,27)
+	sub_2d(7,3,27)
+	umax_4s(4,4,5)
+	umax_4s(5,6,7)
+	umax_4s(4,4,5)
+	FMOVQ 32(R12),F5
+	cmhi_2d(4,5,4)
+	mvn_16b(4,4)
+	umaxp_4s(28,4,4)
+	FMOVD F28,R15
+	CBNZ R15,leave
+	add_2d(0,0,26)
+	add_2d(1,1,26)
+	add_2d(2,2,26)
+	add_2d(3,3,26)
+	fabs_2d(4,0)
+	ushr_2d(4,4,52)
+	FMOVQ 48(R12),F5
+	sub_2d(4,4,5)
+	scvtf_2d(4,4)
+	fabs_2d(6,1)
+	ushr_2d(6,6,52)
+	sub_2d(6,6,5)
+	scvtf_2d(6,6)
+	fabs_2d(7,2)
+	ushr_2d(7,7,52)
+	sub_2d(7,7,5)
+	scvtf_2d(7,7)
+	fabs_2d(8,3)
+	ushr_2d(8,8,52)
+	sub_2d(5,8,5)
+	scvtf_2d(5,5)
+	FMOVQ 64(R12),F8
+	and_16b(9,0,8)
+	and_16b(10,1,8)
+	and_16b(11,2,8)
+	and_16b(8,3,8)
+	FMOVQ 80(R12),F12
+	add_2d(9,9,12)
+	add_2d(10,10,12)
+	add_2d(11,11,12)
+	add_2d(8,8,12)
+	ushr_2d(0,0,48)
+	ushr_2d(1,1,48)
+	ushr_2d(2,2,48)
+	ushr_2d(3,3,48)
+	shl_2d(0,0,4)
+	FMOVQ 96(R12),F12
+	and_16b(0,0,12)
+	VMOV V0.S[0],R19
+	ADD R12,R19,R19
+	FMOVQ 112(R19),F13
+	VMOV V0.S[2],R20
+	ADD R12,R20,R20
+	FMOVQ 112(R20),F14
+	zip1_2d(15,13,14)
+	shl_2d(1,1,4)
+	and_16b(1,1,12)
+	VMOV V1.S[0],R21
+	ADD R12,R21,R21
+	FMOVQ 112(R21),F16
+	VMOV V1.S[2],R22
+	ADD R12,R22,R22
+	FMOVQ 112(R22),F17
+	zip1_2d(18,16,17)
+	shl_2d(2,2,4)
+	and_16b(2,2,12)
+	VMOV V2.S[0],R23
+	ADD R12,R23,R23
+	FMOVQ 112(R23),F19
+	VMOV V2.S[2],R24
+	ADD R12,R24,R24
+	FMOVQ 112(R24),F20
+	zip1_2d(21,19,20)
+	shl_2d(3,3,4)
+	and_16b(3,3,12)
+	VMOV V3.S[0],R25
+	ADD R12,R25,R25
+	FMOVQ 112(R25),F12
+	VMOV V3.S[2],R26
+	ADD R12,R26,R26
+	FMOVQ 112(R26),F22
+	zip1_2d(23,12,22)
+	FMOVQ 368(R12),F24
+	fmla_2d(24,9,15)
+	FMOVQ 368(R12),F9
+	fmla_2d(9,10,18)
+	FMOVQ 368(R12),F10
+	fmla_2d(10,11,21)
+	FMOVQ 368(R12),F11
+	fmla_2d(11,8,23)
+	zip2_2d(8,13,14)
+	zip2_2d(13,16,17)
+	zip2_2d(14,19,20)
+	zip2_2d(12,12,22)
+	FMOVQ 384(R19),F15
+	FMOVQ 384(R20),F0
+	zip1_2d(0,15,0)
+	FMOVQ 384(R21),F15
+	FMOVQ 384(R22),F1
+	zip1_2d(1,15,1)
+	FMOVQ 384(R23),F15
+	FMOVQ 384(R24),F2
+	zip1_2d(2,15,2)
+	FMOVQ 384(R25),F15
+	FMOVQ 384(R26),F3
+	zip1_2d(3,15,3)
+	FMOVQ 640(R12),F15
+	fmla_2d(8,4,15)
+	fmla_2d(13,6,15)
+	fmla_2d(14,7,15)
+	fmla_2d(12,5,15)
+	FMOVQ 656(R12),F15
+	fmla_2d(0,4,15)
+	fmla_2d(1,6,15)
+	fmla_2d(2,7,15)
+	fmla_2d(3,5,15)
+	fmul_2d(4,24,24)
+	fmul_2d(5,9,9)
+	fmul_2d(6,10,10)
+	fmul_2d(7,11,11)
+	FMOVQ 672(R12),F15
+	FMOVQ 688(R12),F16
+	fmla_2d(16,15,24)
+	FMOVQ 688(R12),F17
+	fmla_2d(17,15,9)
+	FMOVQ 688(R12),F18
+	fmla_2d(18,15,10)
+	FMOVQ 688(R12),F19
+	fmla_2d(19,15,11)
+	FMOVQ 704(R12),F15
+	fmla_2d(16,15,4)
+	fmla_2d(17,15,5)
+	fmla_2d(18,15,6)
+	fmla_2d(19,15,7)
+	FMOVQ 720(R12),F15
+	FMOVQ 736(R12),F20
+	fmla_2d(20,15,24)
+	FMOVQ 736(R12),F21
+	fmla_2d(21,15,9)
+	FMOVQ 736(R12),F22
+	fmla_2d(22,15,10)
+	FMOVQ 736(R12),F23
+	fmla_2d(23,15,11)
+	fmla_2d(20,16,4)
+	fmla_2d(21,17,5)
+	fmla_2d(22,18,6)
+	fmla_2d(23,19,7)
+	FMOVQ 752(R12),F15
+	FMOVQ 768(R12),F16
+	fmla_2d(16,15,24)
+	FMOVQ 768(R12),F17
+	fmla_2d(17,15,9)
+	FMOVQ 768(R12),F18
+	fmla_2d(18,15,10)
+	FMOVQ 768(R12),F19
+	fmla_2d(19,15,11)
+	fmla_2d(16,20,4)
+	fmla_2d(17,21,5)
+	fmla_2d(18,22,6)
+	fmla_2d(19,23,7)
+	FMOVQ 784(R12),F4
+	fmla_2d(4,16,24)
+	FMOVQ 784(R12),F5
+	fmla_2d(5,17,9)
+	FMOVQ 784(R12),F6
+	fmla_2d(6,18,10)
+	FMOVQ 784(R12),F7
+	fmla_2d(7,19,11)
+	FMOVQ 800(R12),F15
+	fmla_2d(15,4,24)
+	FMOVQ 800(R12),F4
+	fmla_2d(4,5,9)
+	FMOVQ 800(R12),F5
+	fmla_2d(5,6,10)
+	FMOVQ 800(R12),F6
+	fmla_2d(6,7,11)
+	fmla_2d(0,24,15)
+	fmla_2d(1,9,4)
+	fmla_2d(2,10,5)
+	fmla_2d(3,11,6)
+	FMOVQ 816(R12),F4
+	fmla_2d(0,24,4)
+	fmla_2d(1,9,4)
+	fmla_2d(2,10,4)
+	fmla_2d(3,11,4)
+	fadd_2d(0,8,0)
+	fadd_2d(1,13,1)
+	fadd_2d(2,14,2)
+	fadd_2d(3,12,3)
+	FMOVQ F0,0(R4)
+	FMOVQ F1,16(R4)
+	FMOVQ F2,32(R4)
+	FMOVQ F3,48(R4)
 next:
-	ADD $64, R4, R4
-	ADD $64, R5, R5
-	SUB $8, R0, R0
-	CMP $8, R0
+	ADD $64,R4,R4
+	ADD $64,R5,R5
+	SUB $8,R0,R0
+	CMP $8,R0
 	BGE block
 leave:
 singles:
-	CMP $1, R0
+	CMP $1,R0
 	BLT done
-	MOVZ $4, R1
-	CMP $2, R0
+	MOVZ $4,R1
+	CMP $2,R0
 	BGE single
 tail:
-	MOVD R4, 0(R3)
-	FMOVQ 832(R12), F0
-	FMOVQ F0, 32(R3)
-	ADD $0, R0, R2
+	MOVD R4,0(R3)
+	FMOVQ 832(R12),F0
+	FMOVQ F0,32(R3)
+	ADD $0,R0,R2
 copy1:
-	SUB $1, R2, R2
-	ADD R2<<3, R5, R13
-	FMOVD 0(R13), F0
-	ADD R2<<3, R3, R13
-	FMOVD F0, 32(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<3,R5,R13
+	FMOVD 0(R13),F0
+	ADD R2<<3,R3,R13
+	FMOVD F0,32(R13)
+	CMP $1,R2
 	BGE copy1
-	ADD $16, R3, R4
-	ADD $32, R3, R5
+	ADD $16,R3,R4
+	ADD $32,R3,R5
 single:
-	FMOVQ 0(R5), F0
-	FMOVQ 0(R12), F1
-	WORD $0x6ee18402 // sub v2.2d, v0.2d, v1.2d
-	FMOVQ 32(R12), F3
-	WORD $0x6ee23462 // cmhi v2.2d, v3.2d, v2.2d
-	WORD $0x6e205842 // mvn v2.16b, v2.16b
-	FMOVQ 16(R12), F4
-	WORD $0x4ee48405 // add v5.2d, v0.2d, v4.2d
-	WORD $0x4ee0f8a6 // fabs v6.2d, v5.2d
-	WORD $0x6f4c04c6 // ushr v6.2d, v6.2d, #52
-	FMOVQ 48(R12), F7
-	WORD $0x6ee784c6 // sub v6.2d, v6.2d, v7.2d
-	WORD $0x4e61d8c6 // scvtf v6.2d, v6.2d
-	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
-	FMOVD F28, R15
-	CBNZ R15, rare2
+	FMOVQ 0(R5),F0
+	FMOVQ 0(R12),F1
+	sub_2d(2,0,1)
+	FMOVQ 32(R12),F3
+	cmhi_2d(2,3,2)
+	mvn_16b(2,2)
+	FMOVQ 16(R12),F4
+	add_2d(5,0,4)
+	fabs_2d(6,5)
+	ushr_2d(6,6,52)
+	FMOVQ 48(R12),F7
+	sub_2d(6,6,7)
+	scvtf_2d(6,6)
+	umaxp_4s(28,2,2)
+	FMOVD F28,R15
+	CBNZ R15,rare2
 usual3:
-	FMOVQ 64(R12), F1
-	WORD $0x4e211ca1 // and v1.16b, v5.16b, v1.16b
-	FMOVQ 80(R12), F3
-	WORD $0x4ee38421 // add v1.2d, v1.2d, v3.2d
-	WORD $0x6f5004a3 // ushr v3.2d, v5.2d, #48
-	WORD $0x4f445463 // shl v3.2d, v3.2d, #4
-	FMOVQ 96(R12), F4
-	WORD $0x4e241c63 // and v3.16b, v3.16b, v4.16b
-	VMOV V3.S[0], R19
-	ADD R12, R19, R19
-	FMOVQ 112(R19), F4
-	VMOV V3.S[2], R20
-	ADD R12, R20, R20
-	FMOVQ 112(R20), F5
-	WORD $0x4ec53887 // zip1 v7.2d, v4.2d, v5.2d
-	FMOVQ 368(R12), F8
-	WORD $0x4e67cc28 // fmla v8.2d, v1.2d, v7.2d
-	WORD $0x4ec57881 // zip2 v1.2d, v4.2d, v5.2d
-	FMOVQ 384(R19), F4
-	FMOVQ 384(R20), F3
-	WORD $0x4ec33883 // zip1 v3.2d, v4.2d, v3.2d
-	FMOVQ 640(R12), F4
-	WORD $0x4e64ccc1 // fmla v1.2d, v6.2d, v4.2d
-	FMOVQ 656(R12), F4
-	WORD $0x4e64ccc3 // fmla v3.2d, v6.2d, v4.2d
-	WORD $0x6e68dd04 // fmul v4.2d, v8.2d, v8.2d
-	FMOVQ 672(R12), F5
-	FMOVQ 688(R12), F6
-	WORD $0x4e68cca6 // fmla v6.2d, v5.2d, v8.2d
-	FMOVQ 704(R12), F5
-	WORD $0x4e64cca6 // fmla v6.2d, v5.2d, v4.2d
-	FMOVQ 720(R12), F5
-	FMOVQ 736(R12), F7
-	WORD $0x4e68cca7 // fmla v7.2d, v5.2d, v8.2d
-	WORD $0x4e64ccc7 // fmla v7.2d, v6.2d, v4.2d
-	FMOVQ 752(R12), F5
-	FMOVQ 768(R12), F6
-	WORD $0x4e68cca6 // fmla v6.2d, v5.2d, v8.2d
-	WORD $0x4e64cce6 // fmla v6.2d, v7.2d, v4.2d
-	FMOVQ 784(R12), F4
-	WORD $0x4e68ccc4 // fmla v4.2d, v6.2d, v8.2d
-	FMOVQ 800(R12), F5
-	WORD $0x4e68cc85 // fmla v5.2d, v4.2d, v8.2d
-	WORD $0x4e65cd03 // fmla v3.2d, v8.2d, v5.2d
-	FMOVQ 816(R12), F4
-	WORD $0x4e64cd03 // fmla v3.2d, v8.2d, v4.2d
-	WORD $0x4e63d421 // fadd v1.2d, v1.2d, v3.2d
-	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
-	FMOVD F28, R15
-	CBNZ R15, rare6
+	FMOVQ 64(R12),F1
+	and_16b(1,5,1)
+	FMOVQ 80(R12),F3
+	add_2d(1,1,3)
+	ushr_2d(3,5,48)
+	shl_2d(3,3,4)
+	FMOVQ 96(R12),F4
+	and_16b(3,3,4)
+	VMOV V3.S[0],R19
+	ADD R12,R19,R19
+	FMOVQ 112(R19),F4
+	VMOV V3.S[2],R20
+	ADD R12,R20,R20
+	FMOVQ 112(R20),F5
+	zip1_2d(7,4,5)
+	FMOVQ 368(R12),F8
+	fmla_2d(8,1,7)
+	zip2_2d(1,4,5)
+	FMOVQ 384(R19),F4
+	FMOVQ 384(R20),F3
+	zip1_2d(3,4,3)
+	FMOVQ 640(R12),F4
+	fmla_2d(1,6,4)
+	FMOVQ 656(R12),F4
+	fmla_2d(3,6,4)
+	fmul_2d(4,8,8)
+	FMOVQ 672(R12),F5
+	FMOVQ 688(R12),F6
+	fmla_2d(6,5,8)
+	FMOVQ 704(R12),F5
+	fmla_2d(6,5,4)
+	FMOVQ 720(R12),F5
+	FMOVQ 736(R12),F7
+	fmla_2d(7,5,8)
+	fmla_2d(7,6,4)
+	FMOVQ 752(R12),F5
+	FMOVQ 768(R12),F6
+	fmla_2d(6,5,8)
+	fmla_2d(6,7,4)
+	FMOVQ 784(R12),F4
+	fmla_2d(4,6,8)
+	FMOVQ 800(R12),F5
+	fmla_2d(5,4,8)
+	fmla_2d(3,8,5)
+	FMOVQ 816(R12),F4
+	fmla_2d(3,8,4)
+	fadd_2d(1,1,3)
+	umaxp_4s(28,2,2)
+	FMOVD F28,R15
+	CBNZ R15,rare6
 usual7:
-	FMOVQ F1, 0(R4)
-	ADD $16, R4, R4
-	ADD $16, R5, R5
-	SUB $2, R0, R0
-	CMP $1, R0
+	FMOVQ F1,0(R4)
+	ADD $16,R4,R4
+	ADD $16,R5,R5
+	SUB $2,R0,R0
+	CMP $1,R0
 	BLT finish
-	CMP $2, R0
+	CMP $2,R0
 	BLT tail
-	SUB $1, R1, R1
-	CMP $0, R1
+	SUB $1,R1,R1
+	CMP $0,R1
 	BGE single
 	B blocks
 finish:
-	CMP $0, R0
+	CMP $0,R0
 	BGE done
-	MOVD 0(R3), R4
-	ADD $2, R0, R2
+	MOVD 0(R3),R4
+	ADD $2,R0,R2
 copy8:
-	SUB $1, R2, R2
-	ADD R2<<3, R3, R13
-	FMOVD 16(R13), F0
-	ADD R2<<3, R4, R13
-	FMOVD F0, 0(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<3,R3,R13
+	FMOVD 16(R13),F0
+	ADD R2<<3,R4,R13
+	FMOVD F0,0(R13)
+	CMP $1,R2
 	BGE copy8
 done:
 	RET
 rare4:
-	MOVZ $4, R1
-	FMOVQ 0(R12), F3
-	WORD $0x6ee8e463 // fcmgt v3.2d, v3.2d, v8.2d
-	FMOVQ 880(R12), F10
-	FMOVQ 896(R12), F12
-	WORD $0x6ea31d4c // bit v12.16b, v10.16b, v3.16b
-	WORD $0x6e6cdd08 // fmul v8.2d, v8.2d, v12.2d
-	FMOVQ 64(R12), F10
-	WORD $0x4e2a1d0c // and v12.16b, v8.16b, v10.16b
-	FMOVQ 896(R12), F13
-	WORD $0x4ead1d8c // orr v12.16b, v12.16b, v13.16b
-	WORD $0x4ee48584 // add v4.2d, v12.2d, v4.2d
-	WORD $0x4ee0f88c // fabs v12.2d, v4.2d
-	WORD $0x6f4c058c // ushr v12.2d, v12.2d, #52
-	WORD $0x6ee7858c // sub v12.2d, v12.2d, v7.2d
-	WORD $0x4e61d98c // scvtf v12.2d, v12.2d
-	WORD $0x4ee0f908 // fabs v8.2d, v8.2d
-	WORD $0x6f4c0508 // ushr v8.2d, v8.2d, #52
-	WORD $0x6ee78507 // sub v7.2d, v8.2d, v7.2d
-	WORD $0x4e61d8e7 // scvtf v7.2d, v7.2d
-	FMOVQ 912(R12), F8
-	WORD $0x6e691d03 // bsl v3.16b, v8.16b, v9.16b
-	WORD $0x4ee3d4e3 // fsub v3.2d, v7.2d, v3.2d
-	WORD $0x4e63d583 // fadd v3.2d, v12.2d, v3.2d
-	WORD $0x6ea11c85 // bit v5.16b, v4.16b, v1.16b
-	WORD $0x6ea11c66 // bit v6.16b, v3.16b, v1.16b
+	MOVZ $4,R1
+	FMOVQ 0(R12),F3
+	fcmgt_2d(3,3,8)
+	FMOVQ 880(R12),F10
+	FMOVQ 896(R12),F12
+	bit_16b(12,10,3)
+	fmul_2d(8,8,12)
+	FMOVQ 64(R12),F10
+	and_16b(12,8,10)
+	FMOVQ 896(R12),F13
+	orr_16b(12,12,13)
+	add_2d(4,12,4)
+	fabs_2d(12,4)
+	ushr_2d(12,12,52)
+	sub_2d(12,12,7)
+	scvtf_2d(12,12)
+	fabs_2d(8,8)
+	ushr_2d(8,8,52)
+	sub_2d(7,8,7)
+	scvtf_2d(7,7)
+	FMOVQ 912(R12),F8
+	bsl_16b(3,8,9)
+	fsub_2d(3,7,3)
+	fadd_2d(3,12,3)
+	bit_16b(5,4,1)
+	bit_16b(6,3,1)
 	B usual5
 rare2:
-	MOVZ $4, R1
-	WORD $0x4ee0f808 // fabs v8.2d, v0.2d
-	FMOVQ 848(R12), F9
-	WORD $0x6ee9e50a // fcmgt v10.2d, v8.2d, v9.2d
-	FMOVQ 864(R12), F11
-	WORD $0x6ee8e56c // fcmgt v12.2d, v11.2d, v8.2d
-	WORD $0x4e2c1d4a // and v10.16b, v10.16b, v12.16b
-	WORD $0x4e2a1c4a // and v10.16b, v2.16b, v10.16b
-	WORD $0x6ee18501 // sub v1.2d, v8.2d, v1.2d
-	WORD $0x6ee13461 // cmhi v1.2d, v3.2d, v1.2d
-	WORD $0x6e205821 // mvn v1.16b, v1.16b
-	WORD $0x4e211d41 // and v1.16b, v10.16b, v1.16b
-	WORD $0x6ea1a43c // umaxp v28.4s, v1.4s, v1.4s
-	FMOVD F28, R15
-	CBNZ R15, rare4
+	MOVZ $4,R1
+	fabs_2d(8,0)
+	FMOVQ 848(R12),F9
+	fcmgt_2d(10,8,9)
+	FMOVQ 864(R12),F11
+	fcmgt_2d(12,11,8)
+	and_16b(10,10,12)
+	and_16b(10,2,10)
+	sub_2d(1,8,1)
+	cmhi_2d(1,3,1)
+	mvn_16b(1,1)
+	and_16b(1,10,1)
+	umaxp_4s(28,1,1)
+	FMOVD F28,R15
+	CBNZ R15,rare4
 usual5:
 	B usual3
 rare6:
-	MOVZ $4, R1
-	FMOVQ 848(R12), F2
-	WORD $0x4e62e403 // fcmeq v3.2d, v0.2d, v2.2d
-	FMOVQ 864(R12), F4
-	WORD $0x4e64e405 // fcmeq v5.2d, v0.2d, v4.2d
-	FMOVQ 928(R12), F6
-	WORD $0x6e661c85 // bsl v5.16b, v4.16b, v6.16b
-	FMOVQ 944(R12), F6
-	WORD $0x6ea31cc5 // bit v5.16b, v6.16b, v3.16b
-	WORD $0x6ee2e402 // fcmgt v2.2d, v0.2d, v2.2d
-	WORD $0x6ee0e480 // fcmgt v0.2d, v4.2d, v0.2d
-	WORD $0x4e201c40 // and v0.16b, v2.16b, v0.16b
-	WORD $0x6ea01c25 // bit v5.16b, v1.16b, v0.16b
-	VMOV V5.B16, V1.B16
+	MOVZ $4,R1
+	FMOVQ 848(R12),F2
+	fcmeq_2d(3,0,2)
+	FMOVQ 864(R12),F4
+	fcmeq_2d(5,0,4)
+	FMOVQ 928(R12),F6
+	bsl_16b(5,4,6)
+	FMOVQ 944(R12),F6
+	bit_16b(5,6,3)
+	fcmgt_2d(2,0,2)
+	fcmgt_2d(0,4,0)
+	and_16b(0,2,0)
+	bit_16b(5,1,0)
+	VMOV V5.B16,V1.B16
 	B usual7
 
-#define AT(offset, word) DATA Log10F64<>+offset(SB)/8, $word
-AT(0,0x10000000000000); AT(8,0x10000000000000); AT(16,0x7c0000000000); AT(24,0x7c0000000000)
-AT(32,0x7fd0000000000000); AT(40,0x7fd0000000000000); AT(48,0x3ff); AT(56,0x3ff)
-AT(64,0xfffffffffffff); AT(72,0xfffffffffffff); AT(80,0x3fef840000000000); AT(88,0x3fef840000000000)
-AT(96,0xf0); AT(104,0xf0); AT(112,0x3ff0000000000000); AT(120,0x0)
-AT(128,0x3fee000000000000); AT(136,0x3f9cb38fccd90000); AT(144,0x3fec800000000000); AT(152,0x3fa9c197abf00000)
-AT(160,0x3feb000000000000); AT(168,0x3fb2e3a740b78000); AT(176,0x3fe9800000000000); AT(184,0x3fb93e7de0fc4000)
-AT(192,0x3fe8800000000000); AT(200,0x3fbdb11ed766c000); AT(208,0x3fe7000000000000); AT(216,0x3fc25ba8215b0000)
-AT(224,0x3fe6000000000000); AT(232,0x3fc4d43f8275a000); AT(240,0x3fe5800000000000); AT(248,0x3fc61b6939984000)
-AT(256,0x3fe4800000000000); AT(264,0x3fc8c13437696000); AT(272,0x3fe3800000000000); AT(280,0x3fcb88e67cf98000)
-AT(288,0x3fe3000000000000); AT(296,0x3fccfa8e765cc000); AT(304,0x3fe2800000000000); AT(312,0x3fce76124046c000)
-AT(320,0x3fe1800000000000); AT(328,0x3fd0c6711d6ac000); AT(336,0x3fe1000000000000); AT(344,0x3fd194b3bdef7000)
-AT(352,0x3fe0800000000000); AT(360,0x3fd2691ecc29f000); AT(368,0xbff0000000000000); AT(376,0xbff0000000000000)
-AT(384,0x0); AT(392,0x0); AT(400,0xbd300925a535ae72); AT(408,0xbd300925a535ae72)
-AT(416,0x3d1badcf3d6e4566); AT(424,0x3d1badcf3d6e4566); AT(432,0x3cad288560689912); AT(440,0x3cad288560689912)
-AT(448,0xbcf80743406505e6); AT(456,0xbcf80743406505e6); AT(464,0xbd340bcd23c3e44c); AT(472,0xbd340bcd23c3e44c)
-AT(480,0xbd3007bf2d8bf07a); AT(488,0xbd3007bf2d8bf07a); AT(496,0x3d220ca9a2bcc728); AT(504,0x3d220ca9a2bcc728)
-AT(512,0xbd3f70dc69c572da); AT(520,0xbd3f70dc69c572da); AT(528,0xbd359c2994d34d69); AT(536,0xbd359c2994d34d69)
-AT(544,0xbd2a01b9bb0ebf1b); AT(552,0xbd2a01b9bb0ebf1b); AT(560,0xbd22386ad8b819b8); AT(568,0xbd22386ad8b819b8)
-AT(576,0xbd381a1e23fe0fb6); AT(584,0xbd381a1e23fe0fb6); AT(592,0xbd242d6ae59e7d9c); AT(600,0xbd242d6ae59e7d9c)
-AT(608,0xbd31881d6fbdee94); AT(616,0xbd31881d6fbdee94); AT(624,0x3cf09ca54daae9f9); AT(632,0x3cf09ca54daae9f9)
-AT(640,0x3fd34413509f8000); AT(648,0x3fd34413509f8000); AT(656,0xbd380433b83b532a); AT(664,0xbd380433b83b532a)
-AT(672,0xbfabd9f4d3211452); AT(680,0xbfabd9f4d3211452); AT(688,0x3fafc3f5d54cbdbc); AT(696,0x3fafc3f5d54cbdbc)
-AT(704,0x3fa8c4f6b5283b0d); AT(712,0x3fa8c4f6b5283b0d); AT(720,0xbfb287a5d1d352cc); AT(728,0xbfb287a5d1d352cc)
-AT(736,0x3fb63c627796c6c6); AT(744,0x3fb63c627796c6c6); AT(752,0xbfbbcb7b15471cf9); AT(760,0xbfbbcb7b15471cf9)
-AT(768,0x3fc287a7636f41ec); AT(776,0x3fc287a7636f41ec); AT(784,0xbfcbcb7b1526e4b5); AT(792,0xbfcbcb7b1526e4b5)
-AT(800,0x3c69fac20de27d87); AT(808,0x3c69fac20de27d87); AT(816,0x3fdbcb7b1526e50e); AT(824,0x3fdbcb7b1526e50e)
-AT(832,0x3fe8000000000000); AT(840,0x3fe8000000000000); AT(848,0x0); AT(856,0x0)
-AT(864,0x7ff0000000000000); AT(872,0x7ff0000000000000); AT(880,0x43f0000000000000); AT(888,0x43f0000000000000)
-AT(896,0x3ff0000000000000); AT(904,0x3ff0000000000000); AT(912,0x4050000000000000); AT(920,0x4050000000000000)
-AT(928,0x7ff8000000000000); AT(936,0x7ff8000000000000); AT(944,0xfff0000000000000); AT(952,0xfff0000000000000)
-#undef AT
-GLOBL Log10F64<>(SB), RODATA|NOPTR, $960
+#define SYMBOL Log10F64<>
+PAIRS(0,0x10000000000000,0x7c0000000000)
+PAIRS(32,0x7fd0000000000000,0x3ff)
+PAIRS(64,0xfffffffffffff,0x3fef840000000000)
+FOUR(96,0xf0,0xf0,0x3ff0000000000000,0x0)
+FOUR(128,0x3fee000000000000,0x3f9cb38fccd90000,0x3fec800000000000,0x3fa9c197abf00000)
+FOUR(160,0x3feb000000000000,0x3fb2e3a740b78000,0x3fe9800000000000,0x3fb93e7de0fc4000)
+FOUR(192,0x3fe8800000000000,0x3fbdb11ed766c000,0x3fe7000000000000,0x3fc25ba8215b0000)
+FOUR(224,0x3fe6000000000000,0x3fc4d43f8275a000,0x3fe5800000000000,0x3fc61b6939984000)
+FOUR(256,0x3fe4800000000000,0x3fc8c13437696000,0x3fe3800000000000,0x3fcb88e67cf98000)
+FOUR(288,0x3fe3000000000000,0x3fccfa8e765cc000,0x3fe2800000000000,0x3fce76124046c000)
+FOUR(320,0x3fe1800000000000,0x3fd0c6711d6ac000,0x3fe1000000000000,0x3fd194b3bdef7000)
+FOUR(352,0x3fe0800000000000,0x3fd2691ecc29f000,0xbff0000000000000,0xbff0000000000000)
+PAIRS(384,0x0,0xbd300925a535ae72)
+PAIRS(416,0x3d1badcf3d6e4566,0x3cad288560689912)
+PAIRS(448,0xbcf80743406505e6,0xbd340bcd23c3e44c)
+PAIRS(480,0xbd3007bf2d8bf07a,0x3d220ca9a2bcc728)
+PAIRS(512,0xbd3f70dc69c572da,0xbd359c2994d34d69)
+PAIRS(544,0xbd2a01b9bb0ebf1b,0xbd22386ad8b819b8)
+PAIRS(576,0xbd381a1e23fe0fb6,0xbd242d6ae59e7d9c)
+PAIRS(608,0xbd31881d6fbdee94,0x3cf09ca54daae9f9)
+PAIRS(640,0x3fd34413509f8000,0xbd380433b83b532a)
+PAIRS(672,0xbfabd9f4d3211452,0x3fafc3f5d54cbdbc)
+PAIRS(704,0x3fa8c4f6b5283b0d,0xbfb287a5d1d352cc)
+PAIRS(736,0x3fb63c627796c6c6,0xbfbbcb7b15471cf9)
+PAIRS(768,0x3fc287a7636f41ec,0xbfcbcb7b1526e4b5)
+PAIRS(800,0x3c69fac20de27d87,0x3fdbcb7b1526e50e)
+PAIRS(832,0x3fe8000000000000,0x0)
+PAIRS(864,0x7ff0000000000000,0x43f0000000000000)
+PAIRS(896,0x3ff0000000000000,0x4050000000000000)
+PAIRS(928,0x7ff8000000000000,0xfff0000000000000)
+GLOBL SYMBOL(SB),RODATA|NOPTR,$960
+#undef SYMBOL

@@ -4,587 +4,593 @@
 
 #include "textflag.h"
 
-TEXT ·Log10UnroundedF32NEON(SB), $80-24
-	MOVD dst+0(FP), R4
-	MOVD x+8(FP), R5
-	MOVD count+16(FP), R0
-	ADD $16, RSP, R3
-	MOVD $Log10UnroundedF32<>(SB), R12
+#define ONE(at,a) DATA SYMBOL+at(SB)/8,$a
+#define FOUR(at,a,b,c,d) ONE(at,a); ONE(at+8,b); ONE(at+16,c); ONE(at+24,d)
+#define PAIRS(at,a,b) FOUR(at,a,a,b,b)
+#include "macros_arm64.h"
+
+TEXT ·Log10UnroundedF32NEON(SB),$80-24
+	MOVD dst+0(FP),R4
+	MOVD x+8(FP),R5
+	MOVD count+16(FP),R0
+	ADD $16,RSP,R3
+	MOVD $Log10UnroundedF32<>(SB),R12
 blocks:
-	CMP $4, R0
+	CMP $4,R0
 	BLT singles
-	FMOVQ 0(R12), F27
-	FMOVQ 16(R12), F26
-	FMOVQ 32(R12), F25
-	FMOVQ 48(R12), F24
-	FMOVQ 64(R12), F23
-	FMOVQ 80(R12), F22
-	FMOVQ 96(R12), F21
-	FMOVQ 112(R12), F20
-	FMOVQ 128(R12), F19
-	FMOVQ 144(R12), F18
-	FMOVQ 160(R12), F17
-	FMOVQ 176(R12), F16
-	FMOVQ 192(R12), F15
+	FMOVQ 0(R12),F27
+	FMOVQ 16(R12),F26
+	FMOVQ 32(R12),F25
+	FMOVQ 48(R12),F24
+	FMOVQ 64(R12),F23
+	FMOVQ 80(R12),F22
+	FMOVQ 96(R12),F21
+	FMOVQ 112(R12),F20
+	FMOVQ 128(R12),F19
+	FMOVQ 144(R12),F18
+	FMOVQ 160(R12),F17
+	FMOVQ 176(R12),F16
+	FMOVQ 192(R12),F15
 block:
-	FMOVQ 0(R5), F0
-	FMOVQ 208(R12), F1
-	WORD $0x6ea18401 // sub v1.4s, v0.4s, v1.4s
-	FMOVQ 224(R12), F2
-	WORD $0x6ea13441 // cmhi v1.4s, v2.4s, v1.4s
-	WORD $0x6e205821 // mvn v1.16b, v1.16b
-	WORD $0x0e617802 // fcvtl v2.2d, v0.2s
-	WORD $0x4e617800 // fcvtl2 v0.2d, v0.4s
-	WORD $0x4efb8443 // add v3.2d, v2.2d, v27.2d
-	WORD $0x4efb8404 // add v4.2d, v0.2d, v27.2d
-	WORD $0x4ee0f865 // fabs v5.2d, v3.2d
-	WORD $0x6f4c04a5 // ushr v5.2d, v5.2d, #52
-	WORD $0x6efa84a5 // sub v5.2d, v5.2d, v26.2d
-	WORD $0x4e61d8a5 // scvtf v5.2d, v5.2d
-	WORD $0x4ee0f886 // fabs v6.2d, v4.2d
-	WORD $0x6f4c04c6 // ushr v6.2d, v6.2d, #52
-	WORD $0x6efa84c6 // sub v6.2d, v6.2d, v26.2d
-	WORD $0x4e61d8c6 // scvtf v6.2d, v6.2d
-	WORD $0x6f500467 // ushr v7.2d, v3.2d, #48
-	WORD $0x6f500488 // ushr v8.2d, v4.2d, #48
-	WORD $0x4f4454e7 // shl v7.2d, v7.2d, #4
-	WORD $0x4e391ce7 // and v7.16b, v7.16b, v25.16b
-	VMOV V7.S[0], R19
-	ADD R12, R19, R19
-	FMOVQ 240(R19), F9
-	VMOV V7.S[2], R20
-	ADD R12, R20, R20
-	FMOVQ 240(R20), F7
-	WORD $0x4ec7392a // zip1 v10.2d, v9.2d, v7.2d
-	WORD $0x4f445508 // shl v8.2d, v8.2d, #4
-	WORD $0x4e391d08 // and v8.16b, v8.16b, v25.16b
-	VMOV V8.S[0], R21
-	ADD R12, R21, R21
-	FMOVQ 240(R21), F11
-	VMOV V8.S[2], R22
-	ADD R12, R22, R22
-	FMOVQ 240(R22), F8
-	WORD $0x4ec8396c // zip1 v12.2d, v11.2d, v8.2d
-	WORD $0x4e381c63 // and v3.16b, v3.16b, v24.16b
-	WORD $0x4e381c84 // and v4.16b, v4.16b, v24.16b
-	WORD $0x6ee38543 // sub v3.2d, v10.2d, v3.2d
-	WORD $0x6ee48584 // sub v4.2d, v12.2d, v4.2d
-	WORD $0x4ec77927 // zip2 v7.2d, v9.2d, v7.2d
-	WORD $0x4ec87968 // zip2 v8.2d, v11.2d, v8.2d
-	WORD $0x4e77cca7 // fmla v7.2d, v5.2d, v23.2d
-	WORD $0x4e77ccc8 // fmla v8.2d, v6.2d, v23.2d
-	VMOV V22.B16, V5.B16
-	WORD $0x4e63cc45 // fmla v5.2d, v2.2d, v3.2d
-	VMOV V22.B16, V2.B16
-	WORD $0x4e64cc02 // fmla v2.2d, v0.2d, v4.2d
-	VMOV V20.B16, V0.B16
-	WORD $0x4e65cea0 // fmla v0.2d, v21.2d, v5.2d
-	VMOV V20.B16, V3.B16
-	WORD $0x4e62cea3 // fmla v3.2d, v21.2d, v2.2d
-	VMOV V19.B16, V4.B16
-	WORD $0x4e65cc04 // fmla v4.2d, v0.2d, v5.2d
-	VMOV V19.B16, V0.B16
-	WORD $0x4e62cc60 // fmla v0.2d, v3.2d, v2.2d
-	VMOV V18.B16, V3.B16
-	WORD $0x4e65cc83 // fmla v3.2d, v4.2d, v5.2d
-	VMOV V18.B16, V4.B16
-	WORD $0x4e62cc04 // fmla v4.2d, v0.2d, v2.2d
-	VMOV V17.B16, V0.B16
-	WORD $0x4e65cc60 // fmla v0.2d, v3.2d, v5.2d
-	VMOV V17.B16, V3.B16
-	WORD $0x4e62cc83 // fmla v3.2d, v4.2d, v2.2d
-	VMOV V16.B16, V4.B16
-	WORD $0x4e65cc04 // fmla v4.2d, v0.2d, v5.2d
-	VMOV V16.B16, V0.B16
-	WORD $0x4e62cc60 // fmla v0.2d, v3.2d, v2.2d
-	VMOV V15.B16, V3.B16
-	WORD $0x4e65cc83 // fmla v3.2d, v4.2d, v5.2d
-	VMOV V15.B16, V4.B16
-	WORD $0x4e62cc04 // fmla v4.2d, v0.2d, v2.2d
-	WORD $0x6ee0f8e0 // fneg v0.2d, v7.2d
-	WORD $0x6ee0f906 // fneg v6.2d, v8.2d
-	WORD $0x4e63cca0 // fmla v0.2d, v5.2d, v3.2d
-	WORD $0x4e64cc46 // fmla v6.2d, v2.2d, v4.2d
-	WORD $0x4e861802 // uzp1 v2.4s, v0.4s, v6.4s
-	FMOVQ 496(R12), F3
-	WORD $0x4ea38442 // add v2.4s, v2.4s, v3.4s
-	FMOVQ 512(R12), F3
-	WORD $0x4ea38c42 // cmtst v2.4s, v2.4s, v3.4s
-	WORD $0x6e205842 // mvn v2.16b, v2.16b
-	WORD $0x4ea11c41 // orr v1.16b, v2.16b, v1.16b
-	WORD $0x6ea1a43c // umaxp v28.4s, v1.4s, v1.4s
-	FMOVD F28, R15
-	CBNZ R15, leave
-	FMOVQ F0, 0(R4)
-	FMOVQ F6, 16(R4)
+	FMOVQ 0(R5),F0
+	FMOVQ 208(R12),F1
+	sub_4s(1,0,1)
+	FMOVQ 224(R12),F2
+	cmhi_4s(1,2,1)
+	mvn_16b(1,1)
+	fcvtl_2d(2,0)
+	fcvtl2_2d(0,0)
+	add_2d(3,2,27)
+	add_2d(4,0,27)
+	fabs_2d(5,3)
+	ushr_2d(5,5,52)
+	sub_2d(5,5,26)
+	scvtf_2d(5,5)
+	fabs_2d(6,4)
+	ushr_2d(6,6,52)
+	sub_2d(6,6,26)
+	scvtf_2d(6,6)
+	ushr_2d(7,3,48)
+	ushr_2d(8,4,48)
+	shl_2d(7,7,4)
+	and_16b(7,7,25)
+	VMOV V7.S[0],R19
+	ADD R12,R19,R19
+	FMOVQ 240(R19),F9
+	VMOV V7.S[2],R20
+	ADD R12,R20,R20
+	FMOVQ 240(R20),F7
+	zip1_2d(10,9,7)
+	shl_2d(8,8,4)
+	and_16b(8,8,25)
+	VMOV V8.S[0],R21
+	ADD R12,R21,R21
+	FMOVQ 240(R21),F11
+	VMOV V8.S[2],R22
+	ADD R12,R22,R22
+	FMOVQ 240(R22),F8
+	zip1_2d(12,11,8)
+	and_16b(3,3,24)
+	and_16b(4,4,24)
+	sub_2d(3,10,3)
+	sub_2d(4,12,4)
+	zip2_2d(7,9,7)
+	zip2_2d(8,11,8)
+	fmla_2d(7,5,23)
+	fmla_2d(8,6,23)
+	VMOV V22.B16,V5.B16
+	fmla_2d(5,2,3)
+	VMOV V22.B16,V2.B16
+	fmla_2d(2,0,4)
+	VMOV V20.B16,V0.B16
+	fmla_2d(0,21,5)
+	VMOV V20.B16,V3.B16
+	fmla_2d(3,21,2)
+	VMOV V19.B16,V4.B16
+	fmla_2d(4,0,5)
+	VMOV V19.B16,V0.B16
+	fmla_2d(0,3,2)
+	VMOV V18.B16,V3.B16
+	fmla_2d(3,4,5)
+	VMOV V18.B16,V4.B16
+	fmla_2d(4,0,2)
+	VMOV V17.B16,V0.B16
+	fmla_2d(0,3,5)
+	VMOV V17.B16,V3.B16
+	fmla_2d(3,4,2)
+	VMOV V16.B16,V4.B16
+	fmla_2d(4,0,5)
+	VMOV V16.B16,V0.B16
+	fmla_2d(0,3,2)
+	VMOV V15.B16,V3.B16
+	fmla_2d(3,4,5)
+	VMOV V15.B16,V4.B16
+	fmla_2d(4,0,2)
+	fneg_2d(0,7)
+	fneg_2d(6,8)
+	fmla_2d(0,5,3)
+	fmla_2d(6,2,4)
+	uzp1_4s(2,0,6)
+	FMOVQ 496(R12),F3
+	add_4s(2,2,3)
+	FMOVQ 512(R12),F3
+	cmtst_4s(2,2,3)
+	mvn_16b(2,2)
+	orr_16b(1,2,1)
+	umaxp_4s(28,1,1)
+	FMOVD F28,R15
+	CBNZ R15,leave
+	FMOVQ F0,0(R4)
+	FMOVQ F6,16(R4)
 next:
-	ADD $32, R4, R4
-	ADD $16, R5, R5
-	SUB $4, R0, R0
-	CMP $4, R0
+	ADD $32,R4,R4
+	ADD $16,R5,R5
+	SUB $4,R0,R0
+	CMP $4,R0
 	BGE block
 leave:
 singles:
-	CMP $1, R0
+	CMP $1,R0
 	BLT done
-	MOVZ $1, R1
-	CMP $4, R0
+	MOVZ $1,R1
+	CMP $4,R0
 	BGE single
 tail:
-	MOVD R4, 0(R3)
-	FMOVQ 528(R12), F0
-	FMOVQ F0, 48(R3)
-	ADD $0, R0, R2
+	MOVD R4,0(R3)
+	FMOVQ 528(R12),F0
+	FMOVQ F0,48(R3)
+	ADD $0,R0,R2
 copy1:
-	SUB $1, R2, R2
-	ADD R2<<2, R5, R13
-	FMOVS 0(R13), F0
-	ADD R2<<2, R3, R13
-	FMOVS F0, 48(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<2,R5,R13
+	FMOVS 0(R13),F0
+	ADD R2<<2,R3,R13
+	FMOVS F0,48(R13)
+	CMP $1,R2
 	BGE copy1
-	ADD $16, R3, R4
-	ADD $48, R3, R5
+	ADD $16,R3,R4
+	ADD $48,R3,R5
 single:
-	FMOVQ 0(R5), F0
-	FMOVQ 208(R12), F1
-	WORD $0x6ea18401 // sub v1.4s, v0.4s, v1.4s
-	FMOVQ 224(R12), F2
-	WORD $0x6ea13441 // cmhi v1.4s, v2.4s, v1.4s
-	WORD $0x6e205822 // mvn v2.16b, v1.16b
-	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
-	FMOVD F28, R15
-	VMOV V0.B16, V3.B16
-	CBNZ R15, rare2
+	FMOVQ 0(R5),F0
+	FMOVQ 208(R12),F1
+	sub_4s(1,0,1)
+	FMOVQ 224(R12),F2
+	cmhi_4s(1,2,1)
+	mvn_16b(2,1)
+	umaxp_4s(28,2,2)
+	FMOVD F28,R15
+	VMOV V0.B16,V3.B16
+	CBNZ R15,rare2
 usual3:
-	WORD $0x0e617861 // fcvtl v1.2d, v3.2s
-	WORD $0x4e617863 // fcvtl2 v3.2d, v3.4s
-	FMOVQ 0(R12), F4
-	WORD $0x4ee48425 // add v5.2d, v1.2d, v4.2d
-	WORD $0x4ee48464 // add v4.2d, v3.2d, v4.2d
-	WORD $0x4ee0f8a6 // fabs v6.2d, v5.2d
-	WORD $0x6f4c04c6 // ushr v6.2d, v6.2d, #52
-	FMOVQ 16(R12), F7
-	WORD $0x6ee784c6 // sub v6.2d, v6.2d, v7.2d
-	WORD $0x4e61d8c6 // scvtf v6.2d, v6.2d
-	WORD $0x4ee0f888 // fabs v8.2d, v4.2d
-	WORD $0x6f4c0508 // ushr v8.2d, v8.2d, #52
-	WORD $0x6ee78507 // sub v7.2d, v8.2d, v7.2d
-	WORD $0x4e61d8e7 // scvtf v7.2d, v7.2d
-	WORD $0x6f5004a8 // ushr v8.2d, v5.2d, #48
-	WORD $0x6f500489 // ushr v9.2d, v4.2d, #48
-	WORD $0x4f445508 // shl v8.2d, v8.2d, #4
-	FMOVQ 32(R12), F10
-	WORD $0x4e2a1d08 // and v8.16b, v8.16b, v10.16b
-	VMOV V8.S[0], R19
-	ADD R12, R19, R19
-	FMOVQ 240(R19), F11
-	VMOV V8.S[2], R20
-	ADD R12, R20, R20
-	FMOVQ 240(R20), F8
-	WORD $0x4ec8396c // zip1 v12.2d, v11.2d, v8.2d
-	WORD $0x4f445529 // shl v9.2d, v9.2d, #4
-	WORD $0x4e2a1d29 // and v9.16b, v9.16b, v10.16b
-	VMOV V9.S[0], R21
-	ADD R12, R21, R21
-	FMOVQ 240(R21), F10
-	VMOV V9.S[2], R22
-	ADD R12, R22, R22
-	FMOVQ 240(R22), F9
-	WORD $0x4ec9394d // zip1 v13.2d, v10.2d, v9.2d
-	FMOVQ 48(R12), F14
-	WORD $0x4e2e1ca5 // and v5.16b, v5.16b, v14.16b
-	WORD $0x4e2e1c84 // and v4.16b, v4.16b, v14.16b
-	WORD $0x6ee58585 // sub v5.2d, v12.2d, v5.2d
-	WORD $0x6ee485a4 // sub v4.2d, v13.2d, v4.2d
-	WORD $0x4ec87968 // zip2 v8.2d, v11.2d, v8.2d
-	WORD $0x4ec97949 // zip2 v9.2d, v10.2d, v9.2d
-	FMOVQ 64(R12), F10
-	WORD $0x4e6accc8 // fmla v8.2d, v6.2d, v10.2d
-	WORD $0x4e6acce9 // fmla v9.2d, v7.2d, v10.2d
-	FMOVQ 80(R12), F6
-	WORD $0x4e65cc26 // fmla v6.2d, v1.2d, v5.2d
-	FMOVQ 80(R12), F5
-	WORD $0x4e64cc65 // fmla v5.2d, v3.2d, v4.2d
-	FMOVQ 96(R12), F4
-	FMOVQ 112(R12), F7
-	WORD $0x4e66cc87 // fmla v7.2d, v4.2d, v6.2d
-	FMOVQ 112(R12), F10
-	WORD $0x4e65cc8a // fmla v10.2d, v4.2d, v5.2d
-	FMOVQ 128(R12), F4
-	WORD $0x4e66cce4 // fmla v4.2d, v7.2d, v6.2d
-	FMOVQ 128(R12), F7
-	WORD $0x4e65cd47 // fmla v7.2d, v10.2d, v5.2d
-	FMOVQ 144(R12), F10
-	WORD $0x4e66cc8a // fmla v10.2d, v4.2d, v6.2d
-	FMOVQ 144(R12), F4
-	WORD $0x4e65cce4 // fmla v4.2d, v7.2d, v5.2d
-	FMOVQ 160(R12), F7
-	WORD $0x4e66cd47 // fmla v7.2d, v10.2d, v6.2d
-	FMOVQ 160(R12), F10
-	WORD $0x4e65cc8a // fmla v10.2d, v4.2d, v5.2d
-	FMOVQ 176(R12), F4
-	WORD $0x4e66cce4 // fmla v4.2d, v7.2d, v6.2d
-	FMOVQ 176(R12), F7
-	WORD $0x4e65cd47 // fmla v7.2d, v10.2d, v5.2d
-	FMOVQ 192(R12), F10
-	WORD $0x4e66cc8a // fmla v10.2d, v4.2d, v6.2d
-	FMOVQ 192(R12), F4
-	WORD $0x4e65cce4 // fmla v4.2d, v7.2d, v5.2d
-	WORD $0x6ee0f907 // fneg v7.2d, v8.2d
-	WORD $0x6ee0f928 // fneg v8.2d, v9.2d
-	WORD $0x4e6accc7 // fmla v7.2d, v6.2d, v10.2d
-	WORD $0x4e64cca8 // fmla v8.2d, v5.2d, v4.2d
-	WORD $0x4e8818e4 // uzp1 v4.4s, v7.4s, v8.4s
-	FMOVQ 496(R12), F5
-	WORD $0x4ea58484 // add v4.4s, v4.4s, v5.4s
-	FMOVQ 512(R12), F5
-	WORD $0x4ea58c84 // cmtst v4.4s, v4.4s, v5.4s
-	WORD $0x6e205884 // mvn v4.16b, v4.16b
-	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
-	FMOVD F28, R15
-	CBNZ R15, rare4
+	fcvtl_2d(1,3)
+	fcvtl2_2d(3,3)
+	FMOVQ 0(R12),F4
+	add_2d(5,1,4)
+	add_2d(4,3,4)
+	fabs_2d(6,5)
+	ushr_2d(6,6,52)
+	FMOVQ 16(R12),F7
+	sub_2d(6,6,7)
+	scvtf_2d(6,6)
+	fabs_2d(8,4)
+	ushr_2d(8,8,52)
+	sub_2d(7,8,7)
+	scvtf_2d(7,7)
+	ushr_2d(8,5,48)
+	ushr_2d(9,4,48)
+	shl_2d(8,8,4)
+	FMOVQ 32(R12),F10
+	and_16b(8,8,10)
+	VMOV V8.S[0],R19
+	ADD R12,R19,R19
+	FMOVQ 240(R19),F11
+	VMOV V8.S[2],R20
+	ADD R12,R20,R20
+	FMOVQ 240(R20),F8
+	zip1_2d(12,11,8)
+	shl_2d(9,9,4)
+	and_16b(9,9,10)
+	VMOV V9.S[0],R21
+	ADD R12,R21,R21
+	FMOVQ 240(R21),F10
+	VMOV V9.S[2],R22
+	ADD R12,R22,R22
+	FMOVQ 240(R22),F9
+	zip1_2d(13,10,9)
+	FMOVQ 48(R12),F14
+	and_16b(5,5,14)
+	and_16b(4,4,14)
+	sub_2d(5,12,5)
+	sub_2d(4,13,4)
+	zip2_2d(8,11,8)
+	zip2_2d(9,10,9)
+	FMOVQ 64(R12),F10
+	fmla_2d(8,6,10)
+	fmla_2d(9,7,10)
+	FMOVQ 80(R12),F6
+	fmla_2d(6,1,5)
+	FMOVQ 80(R12),F5
+	fmla_2d(5,3,4)
+	FMOVQ 96(R12),F4
+	FMOVQ 112(R12),F7
+	fmla_2d(7,4,6)
+	FMOVQ 112(R12),F10
+	fmla_2d(10,4,5)
+	FMOVQ 128(R12),F4
+	fmla_2d(4,7,6)
+	FMOVQ 128(R12),F7
+	fmla_2d(7,10,5)
+	FMOVQ 144(R12),F10
+	fmla_2d(10,4,6)
+	FMOVQ 144(R12),F4
+	fmla_2d(4,7,5)
+	FMOVQ 160(R12),F7
+	fmla_2d(7,10,6)
+	FMOVQ 160(R12),F10
+	fmla_2d(10,4,5)
+	FMOVQ 176(R12),F4
+	fmla_2d(4,7,6)
+	FMOVQ 176(R12),F7
+	fmla_2d(7,10,5)
+	FMOVQ 192(R12),F10
+	fmla_2d(10,4,6)
+	FMOVQ 192(R12),F4
+	fmla_2d(4,7,5)
+	fneg_2d(7,8)
+	fneg_2d(8,9)
+	fmla_2d(7,6,10)
+	fmla_2d(8,5,4)
+	uzp1_4s(4,7,8)
+	FMOVQ 496(R12),F5
+	add_4s(4,4,5)
+	FMOVQ 512(R12),F5
+	cmtst_4s(4,4,5)
+	mvn_16b(4,4)
+	umaxp_4s(28,4,4)
+	FMOVD F28,R15
+	CBNZ R15,rare4
 usual5:
-	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
-	FMOVD F28, R15
-	CBNZ R15, rare8
+	umaxp_4s(28,2,2)
+	FMOVD F28,R15
+	CBNZ R15,rare8
 usual9:
-	FMOVQ F7, 0(R4)
-	FMOVQ F8, 16(R4)
-	ADD $32, R4, R4
-	ADD $16, R5, R5
-	SUB $4, R0, R0
-	CMP $1, R0
+	FMOVQ F7,0(R4)
+	FMOVQ F8,16(R4)
+	ADD $32,R4,R4
+	ADD $16,R5,R5
+	SUB $4,R0,R0
+	CMP $1,R0
 	BLT finish
-	CMP $4, R0
+	CMP $4,R0
 	BLT tail
-	SUB $1, R1, R1
-	CMP $0, R1
+	SUB $1,R1,R1
+	CMP $0,R1
 	BGE single
 	B blocks
 finish:
-	CMP $0, R0
+	CMP $0,R0
 	BGE done
-	MOVD 0(R3), R4
-	ADD $4, R0, R2
+	MOVD 0(R3),R4
+	ADD $4,R0,R2
 copy10:
-	SUB $1, R2, R2
-	ADD R2<<3, R3, R13
-	FMOVD 16(R13), F0
-	ADD R2<<3, R4, R13
-	FMOVD F0, 0(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<3,R3,R13
+	FMOVD 16(R13),F0
+	ADD R2<<3,R4,R13
+	FMOVD F0,0(R13)
+	CMP $1,R2
 	BGE copy10
 done:
 	RET
 rare2:
-	MOVZ $1, R1
-	FMOVQ 544(R12), F3
-	WORD $0x6e631c01 // bsl v1.16b, v0.16b, v3.16b
-	VMOV V1.B16, V3.B16
+	MOVZ $1,R1
+	FMOVQ 544(R12),F3
+	bsl_16b(1,0,3)
+	VMOV V1.B16,V3.B16
 	B usual3
 rare6:
-	MOVZ $1, R1
-	WORD $0x6ee0f8e9 // fneg v9.2d, v7.2d
-	WORD $0x6ee0f90a // fneg v10.2d, v8.2d
-	FMOVQ 576(R12), F11
-	WORD $0x6e69dd69 // fmul v9.2d, v11.2d, v9.2d
-	WORD $0x6e6add6a // fmul v10.2d, v11.2d, v10.2d
-	WORD $0x6ee0f92c // fneg v12.2d, v9.2d
-	WORD $0x6ee0f94d // fneg v13.2d, v10.2d
-	WORD $0x4ee7cd6c // fmls v12.2d, v11.2d, v7.2d
-	WORD $0x4ee8cd6d // fmls v13.2d, v11.2d, v8.2d
-	FMOVQ 592(R12), F11
-	WORD $0x4ee7cd6c // fmls v12.2d, v11.2d, v7.2d
-	WORD $0x4ee8cd6d // fmls v13.2d, v11.2d, v8.2d
-	FMOVQ 608(R12), F11
-	WORD $0x4e6bd52e // fadd v14.2d, v9.2d, v11.2d
-	WORD $0x4e6bd54f // fadd v15.2d, v10.2d, v11.2d
-	WORD $0x4eebd5d0 // fsub v16.2d, v14.2d, v11.2d
-	WORD $0x4eebd5eb // fsub v11.2d, v15.2d, v11.2d
-	WORD $0x4ef0d529 // fsub v9.2d, v9.2d, v16.2d
-	WORD $0x4eebd54a // fsub v10.2d, v10.2d, v11.2d
-	WORD $0x4e6cd52b // fadd v11.2d, v9.2d, v12.2d
-	WORD $0x4e6dd550 // fadd v16.2d, v10.2d, v13.2d
-	WORD $0x4eebd529 // fsub v9.2d, v9.2d, v11.2d
-	WORD $0x4ef0d54a // fsub v10.2d, v10.2d, v16.2d
-	WORD $0x4e6cd529 // fadd v9.2d, v9.2d, v12.2d
-	WORD $0x4e6dd54a // fadd v10.2d, v10.2d, v13.2d
-	WORD $0x6e6bdd6c // fmul v12.2d, v11.2d, v11.2d
-	WORD $0x6e70de0d // fmul v13.2d, v16.2d, v16.2d
-	FMOVQ 624(R12), F17
-	FMOVQ 640(R12), F18
-	WORD $0x4e6bce32 // fmla v18.2d, v17.2d, v11.2d
-	FMOVQ 640(R12), F19
-	WORD $0x4e70ce33 // fmla v19.2d, v17.2d, v16.2d
-	FMOVQ 656(R12), F17
-	WORD $0x4e6cce32 // fmla v18.2d, v17.2d, v12.2d
-	WORD $0x4e6dce33 // fmla v19.2d, v17.2d, v13.2d
-	FMOVQ 672(R12), F17
-	FMOVQ 688(R12), F20
-	WORD $0x4e6bce34 // fmla v20.2d, v17.2d, v11.2d
-	FMOVQ 688(R12), F21
-	WORD $0x4e70ce35 // fmla v21.2d, v17.2d, v16.2d
-	WORD $0x4e6cce54 // fmla v20.2d, v18.2d, v12.2d
-	WORD $0x4e6dce75 // fmla v21.2d, v19.2d, v13.2d
-	FMOVQ 704(R12), F17
-	FMOVQ 720(R12), F18
-	WORD $0x4e6bce32 // fmla v18.2d, v17.2d, v11.2d
-	FMOVQ 720(R12), F19
-	WORD $0x4e70ce33 // fmla v19.2d, v17.2d, v16.2d
-	WORD $0x4e6cce92 // fmla v18.2d, v20.2d, v12.2d
-	WORD $0x4e6dceb3 // fmla v19.2d, v21.2d, v13.2d
-	FMOVQ 736(R12), F17
-	FMOVQ 752(R12), F20
-	WORD $0x4e6bce34 // fmla v20.2d, v17.2d, v11.2d
-	FMOVQ 752(R12), F21
-	WORD $0x4e70ce35 // fmla v21.2d, v17.2d, v16.2d
-	WORD $0x4e6cce54 // fmla v20.2d, v18.2d, v12.2d
-	WORD $0x4e6dce75 // fmla v21.2d, v19.2d, v13.2d
-	FMOVQ 768(R12), F12
-	WORD $0x4e6bce8c // fmla v12.2d, v20.2d, v11.2d
-	FMOVQ 768(R12), F13
-	WORD $0x4e70cead // fmla v13.2d, v21.2d, v16.2d
-	FMOVQ 784(R12), F17
-	WORD $0x4e6bcd91 // fmla v17.2d, v12.2d, v11.2d
-	FMOVQ 784(R12), F12
-	WORD $0x4e70cdac // fmla v12.2d, v13.2d, v16.2d
-	FMOVQ 800(R12), F13
-	WORD $0x4e6bce2d // fmla v13.2d, v17.2d, v11.2d
-	FMOVQ 800(R12), F18
-	WORD $0x4e70cd92 // fmla v18.2d, v12.2d, v16.2d
-	FMOVQ 800(R12), F19
-	WORD $0x4eedd674 // fsub v20.2d, v19.2d, v13.2d
-	WORD $0x4ef2d673 // fsub v19.2d, v19.2d, v18.2d
-	WORD $0x4e6bce34 // fmla v20.2d, v17.2d, v11.2d
-	WORD $0x4e70cd93 // fmla v19.2d, v12.2d, v16.2d
-	FMOVQ 816(R12), F21
-	WORD $0x4e6bccb5 // fmla v21.2d, v5.2d, v11.2d
-	FMOVQ 816(R12), F22
-	WORD $0x4e70ccb6 // fmla v22.2d, v5.2d, v16.2d
-	WORD $0x4e75d694 // fadd v20.2d, v20.2d, v21.2d
-	WORD $0x4e76d673 // fadd v19.2d, v19.2d, v22.2d
-	WORD $0x4e69ce34 // fmla v20.2d, v17.2d, v9.2d
-	WORD $0x4e6acd93 // fmla v19.2d, v12.2d, v10.2d
-	FMOVQ 832(R12), F12
-	WORD $0x4e6bcdac // fmla v12.2d, v13.2d, v11.2d
-	FMOVQ 832(R12), F17
-	WORD $0x4e70ce51 // fmla v17.2d, v18.2d, v16.2d
-	FMOVQ 832(R12), F21
-	WORD $0x4eecd6b6 // fsub v22.2d, v21.2d, v12.2d
-	WORD $0x4ef1d6b5 // fsub v21.2d, v21.2d, v17.2d
-	WORD $0x4e6bcdb6 // fmla v22.2d, v13.2d, v11.2d
-	WORD $0x4e70ce55 // fmla v21.2d, v18.2d, v16.2d
-	FMOVQ 848(R12), F23
-	WORD $0x4e6bce97 // fmla v23.2d, v20.2d, v11.2d
-	FMOVQ 848(R12), F20
-	WORD $0x4e70ce74 // fmla v20.2d, v19.2d, v16.2d
-	WORD $0x4e77d6d3 // fadd v19.2d, v22.2d, v23.2d
-	WORD $0x4e74d6b4 // fadd v20.2d, v21.2d, v20.2d
-	WORD $0x4e69cdb3 // fmla v19.2d, v13.2d, v9.2d
-	WORD $0x4e6ace54 // fmla v20.2d, v18.2d, v10.2d
-	FMOVQ 864(R12), F13
-	WORD $0x4e6bcd8d // fmla v13.2d, v12.2d, v11.2d
-	FMOVQ 864(R12), F18
-	WORD $0x4e70ce32 // fmla v18.2d, v17.2d, v16.2d
-	FMOVQ 864(R12), F21
-	WORD $0x4eedd6b6 // fsub v22.2d, v21.2d, v13.2d
-	WORD $0x4ef2d6b5 // fsub v21.2d, v21.2d, v18.2d
-	WORD $0x4e6bcd96 // fmla v22.2d, v12.2d, v11.2d
-	WORD $0x4e70ce35 // fmla v21.2d, v17.2d, v16.2d
-	FMOVQ 880(R12), F23
-	WORD $0x4e6bce77 // fmla v23.2d, v19.2d, v11.2d
-	FMOVQ 880(R12), F19
-	WORD $0x4e70ce93 // fmla v19.2d, v20.2d, v16.2d
-	WORD $0x4e77d6d4 // fadd v20.2d, v22.2d, v23.2d
-	WORD $0x4e73d6b3 // fadd v19.2d, v21.2d, v19.2d
-	WORD $0x4e69cd94 // fmla v20.2d, v12.2d, v9.2d
-	WORD $0x4e6ace33 // fmla v19.2d, v17.2d, v10.2d
-	FMOVQ 896(R12), F12
-	WORD $0x4e6bcdac // fmla v12.2d, v13.2d, v11.2d
-	FMOVQ 896(R12), F17
-	WORD $0x4e70ce51 // fmla v17.2d, v18.2d, v16.2d
-	FMOVQ 896(R12), F21
-	WORD $0x4eecd6b6 // fsub v22.2d, v21.2d, v12.2d
-	WORD $0x4ef1d6b5 // fsub v21.2d, v21.2d, v17.2d
-	WORD $0x4e6bcdb6 // fmla v22.2d, v13.2d, v11.2d
-	WORD $0x4e70ce55 // fmla v21.2d, v18.2d, v16.2d
-	FMOVQ 912(R12), F23
-	WORD $0x4e6bce97 // fmla v23.2d, v20.2d, v11.2d
-	FMOVQ 912(R12), F20
-	WORD $0x4e70ce74 // fmla v20.2d, v19.2d, v16.2d
-	WORD $0x4e77d6d3 // fadd v19.2d, v22.2d, v23.2d
-	WORD $0x4e74d6b4 // fadd v20.2d, v21.2d, v20.2d
-	WORD $0x4e69cdb3 // fmla v19.2d, v13.2d, v9.2d
-	WORD $0x4e6ace54 // fmla v20.2d, v18.2d, v10.2d
-	FMOVQ 928(R12), F13
-	WORD $0x4e6bcd8d // fmla v13.2d, v12.2d, v11.2d
-	FMOVQ 928(R12), F18
-	WORD $0x4e70ce32 // fmla v18.2d, v17.2d, v16.2d
-	FMOVQ 928(R12), F21
-	WORD $0x4eedd6b6 // fsub v22.2d, v21.2d, v13.2d
-	WORD $0x4ef2d6b7 // fsub v23.2d, v21.2d, v18.2d
-	WORD $0x4e6bcd96 // fmla v22.2d, v12.2d, v11.2d
-	WORD $0x4e70ce37 // fmla v23.2d, v17.2d, v16.2d
-	VMOV V5.B16, V24.B16
-	WORD $0x4e6bce78 // fmla v24.2d, v19.2d, v11.2d
-	VMOV V5.B16, V11.B16
-	WORD $0x4e70ce8b // fmla v11.2d, v20.2d, v16.2d
-	WORD $0x4e78d6d0 // fadd v16.2d, v22.2d, v24.2d
-	WORD $0x4e6bd6eb // fadd v11.2d, v23.2d, v11.2d
-	WORD $0x4e69cd90 // fmla v16.2d, v12.2d, v9.2d
-	WORD $0x4e6ace2b // fmla v11.2d, v17.2d, v10.2d
-	WORD $0x4f7455c9 // shl v9.2d, v14.2d, #52
-	FMOVQ 928(R12), F10
-	WORD $0x4ee98549 // add v9.2d, v10.2d, v9.2d
-	WORD $0x4f7455ec // shl v12.2d, v15.2d, #52
-	WORD $0x4eec854a // add v10.2d, v10.2d, v12.2d
-	WORD $0x6e69ddac // fmul v12.2d, v13.2d, v9.2d
-	WORD $0x6e6ade4d // fmul v13.2d, v18.2d, v10.2d
-	WORD $0x6e69de09 // fmul v9.2d, v16.2d, v9.2d
-	WORD $0x6e6add6a // fmul v10.2d, v11.2d, v10.2d
-	WORD $0x6e61dd8b // fmul v11.2d, v12.2d, v1.2d
-	WORD $0x6e63ddae // fmul v14.2d, v13.2d, v3.2d
-	WORD $0x6ee0f96f // fneg v15.2d, v11.2d
-	WORD $0x6ee0f9d0 // fneg v16.2d, v14.2d
-	WORD $0x4e61cd8f // fmla v15.2d, v12.2d, v1.2d
-	WORD $0x4e63cdb0 // fmla v16.2d, v13.2d, v3.2d
-	WORD $0x4e61cd2f // fmla v15.2d, v9.2d, v1.2d
-	WORD $0x4e63cd50 // fmla v16.2d, v10.2d, v3.2d
-	WORD $0x4e65cd8f // fmla v15.2d, v12.2d, v5.2d
-	WORD $0x4e65cdb0 // fmla v16.2d, v13.2d, v5.2d
-	WORD $0x4ef5d561 // fsub v1.2d, v11.2d, v21.2d
-	WORD $0x4ef5d5c3 // fsub v3.2d, v14.2d, v21.2d
-	WORD $0x4e6fd421 // fadd v1.2d, v1.2d, v15.2d
-	WORD $0x4e70d463 // fadd v3.2d, v3.2d, v16.2d
-	FMOVQ 944(R12), F9
-	WORD $0x6e69dc21 // fmul v1.2d, v1.2d, v9.2d
-	WORD $0x6e69dc63 // fmul v3.2d, v3.2d, v9.2d
-	WORD $0x4e61d4e9 // fadd v9.2d, v7.2d, v1.2d
-	WORD $0x4e63d50a // fadd v10.2d, v8.2d, v3.2d
-	WORD $0x4ee9d4eb // fsub v11.2d, v7.2d, v9.2d
-	WORD $0x4eead50c // fsub v12.2d, v8.2d, v10.2d
-	WORD $0x4e61d561 // fadd v1.2d, v11.2d, v1.2d
-	WORD $0x4e63d583 // fadd v3.2d, v12.2d, v3.2d
-	WORD $0x4ee0f82b // fabs v11.2d, v1.2d
-	WORD $0x4ee0f86c // fabs v12.2d, v3.2d
-	WORD $0x4ee0f92d // fabs v13.2d, v9.2d
-	WORD $0x4ee0f94e // fabs v14.2d, v10.2d
-	FMOVQ 960(R12), F15
-	WORD $0x6e6fddad // fmul v13.2d, v13.2d, v15.2d
-	WORD $0x6e6fddce // fmul v14.2d, v14.2d, v15.2d
-	WORD $0x6eebe5ab // fcmgt v11.2d, v13.2d, v11.2d
-	WORD $0x6eece5cc // fcmgt v12.2d, v14.2d, v12.2d
-	WORD $0x6eab1ca1 // bit v1.16b, v5.16b, v11.16b
-	WORD $0x6eac1ca3 // bit v3.16b, v5.16b, v12.16b
-	WORD $0x0f20a4cb // sxtl v11.2d, v6.2s
-	WORD $0x4f20a4c6 // sxtl2 v6.2d, v6.4s
-	WORD $0x6eeb1ce9 // bif v9.16b, v7.16b, v11.16b
-	WORD $0x6ee61d0a // bif v10.16b, v8.16b, v6.16b
-	WORD $0x6eeb1ca1 // bif v1.16b, v5.16b, v11.16b
-	WORD $0x6ee61ca3 // bif v3.16b, v5.16b, v6.16b
-	VMOV V3.B16, V12.B16
-	VMOV V1.B16, V11.B16
+	MOVZ $1,R1
+	fneg_2d(9,7)
+	fneg_2d(10,8)
+	FMOVQ 576(R12),F11
+	fmul_2d(9,11,9)
+	fmul_2d(10,11,10)
+	fneg_2d(12,9)
+	fneg_2d(13,10)
+	fmls_2d(12,11,7)
+	fmls_2d(13,11,8)
+	FMOVQ 592(R12),F11
+	fmls_2d(12,11,7)
+	fmls_2d(13,11,8)
+	FMOVQ 608(R12),F11
+	fadd_2d(14,9,11)
+	fadd_2d(15,10,11)
+	fsub_2d(16,14,11)
+	fsub_2d(11,15,11)
+	fsub_2d(9,9,16)
+	fsub_2d(10,10,11)
+	fadd_2d(11,9,12)
+	fadd_2d(16,10,13)
+	fsub_2d(9,9,11)
+	fsub_2d(10,10,16)
+	fadd_2d(9,9,12)
+	fadd_2d(10,10,13)
+	fmul_2d(12,11,11)
+	fmul_2d(13,16,16)
+	FMOVQ 624(R12),F17
+	FMOVQ 640(R12),F18
+	fmla_2d(18,17,11)
+	FMOVQ 640(R12),F19
+	fmla_2d(19,17,16)
+	FMOVQ 656(R12),F17
+	fmla_2d(18,17,12)
+	fmla_2d(19,17,13)
+	FMOVQ 672(R12),F17
+	FMOVQ 688(R12),F20
+	fmla_2d(20,17,11)
+	FMOVQ 688(R12),F21
+	fmla_2d(21,17,16)
+	fmla_2d(20,18,12)
+	fmla_2d(21,19,13)
+	FMOVQ 704(R12),F17
+	FMOVQ 720(R12),F18
+	fmla_2d(18,17,11)
+	FMOVQ 720(R12),F19
+	fmla_2d(19,17,16)
+	fmla_2d(18,20,12)
+	fmla_2d(19,21,13)
+	FMOVQ 736(R12),F17
+	FMOVQ 752(R12),F20
+	fmla_2d(20,17,11)
+	FMOVQ 752(R12),F21
+	fmla_2d(21,17,16)
+	fmla_2d(20,18,12)
+	fmla_2d(21,19,13)
+	FMOVQ 768(R12),F12
+	fmla_2d(12,20,11)
+	FMOVQ 768(R12),F13
+	fmla_2d(13,21,16)
+	FMOVQ 784(R12),F17
+	fmla_2d(17,12,11)
+	FMOVQ 784(R12),F12
+	fmla_2d(12,13,16)
+	FMOVQ 800(R12),F13
+	fmla_2d(13,17,11)
+	FMOVQ 800(R12),F18
+	fmla_2d(18,12,16)
+	FMOVQ 800(R12),F19
+	fsub_2d(20,19,13)
+	fsub_2d(19,19,18)
+	fmla_2d(20,17,11)
+	fmla_2d(19,12,16)
+	FMOVQ 816(R12),F21
+	fmla_2d(21,5,11)
+	FMOVQ 816(R12),F22
+	fmla_2d(22,5,16)
+	fadd_2d(20,20,21)
+	fadd_2d(19,19,22)
+	fmla_2d(20,17,9)
+	fmla_2d(19,12,10)
+	FMOVQ 832(R12),F12
+	fmla_2d(12,13,11)
+	FMOVQ 832(R12),F17
+	fmla_2d(17,18,16)
+	FMOVQ 832(R12),F21
+	fsub_2d(22,21,12)
+	fsub_2d(21,21,17)
+	fmla_2d(22,13,11)
+	fmla_2d(21,18,16)
+	FMOVQ 848(R12),F23
+	fmla_2d(23,20,11)
+	FMOVQ 848(R12),F20
+	fmla_2d(20,19,16)
+	fadd_2d(19,22,23)
+	fadd_2d(20,21,20)
+	fmla_2d(19,13,9)
+	fmla_2d(20,18,10)
+	FMOVQ 864(R12),F13
+	fmla_2d(13,12,11)
+	FMOVQ 864(R12),F18
+	fmla_2d(18,17,16)
+	FMOVQ 864(R12),F21
+	fsub_2d(22,21,13)
+	fsub_2d(21,21,18)
+	fmla_2d(22,12,11)
+	fmla_2d(21,17,16)
+	FMOVQ 880(R12),F23
+	fmla_2d(23,19,11)
+	FMOVQ 880(R12),F19
+	fmla_2d(19,20,16)
+	fadd_2d(20,22,23)
+	fadd_2d(19,21,19)
+	fmla_2d(20,12,9)
+	fmla_2d(19,17,10)
+	FMOVQ 896(R12),F12
+	fmla_2d(12,13,11)
+	FMOVQ 896(R12),F17
+	fmla_2d(17,18,16)
+	FMOVQ 896(R12),F21
+	fsub_2d(22,21,12)
+	fsub_2d(21,21,17)
+	fmla_2d(22,13,11)
+	fmla_2d(21,18,16)
+	FMOVQ 912(R12),F23
+	fmla_2d(23,20,11)
+	FMOVQ 912(R12),F20
+	fmla_2d(20,19,16)
+	fadd_2d(19,22,23)
+	fadd_2d(20,21,20)
+	fmla_2d(19,13,9)
+	fmla_2d(20,18,10)
+	FMOVQ 928(R12),F13
+	fmla_2d(13,12,11)
+	FMOVQ 928(R12),F18
+	fmla_2d(18,17,16)
+	FMOVQ 928(R12),F21
+	fsub_2d(22,21,13)
+	fsub_2d(23,21,18)
+	fmla_2d(22,12,11)
+	fmla_2d(23,17,16)
+	VMOV V5.B16,V24.B16
+	fmla_2d(24,19,11)
+	VMOV V5.B16,V11.B16
+	fmla_2d(11,20,16)
+	fadd_2d(16,22,24)
+	fadd_2d(11,23,11)
+	fmla_2d(16,12,9)
+	fmla_2d(11,17,10)
+	shl_2d(9,14,52)
+	FMOVQ 928(R12),F10
+	add_2d(9,10,9)
+	shl_2d(12,15,52)
+	add_2d(10,10,12)
+	fmul_2d(12,13,9)
+	fmul_2d(13,18,10)
+	fmul_2d(9,16,9)
+	fmul_2d(10,11,10)
+	fmul_2d(11,12,1)
+	fmul_2d(14,13,3)
+	fneg_2d(15,11)
+	fneg_2d(16,14)
+	fmla_2d(15,12,1)
+	fmla_2d(16,13,3)
+	fmla_2d(15,9,1)
+	fmla_2d(16,10,3)
+	fmla_2d(15,12,5)
+	fmla_2d(16,13,5)
+	fsub_2d(1,11,21)
+	fsub_2d(3,14,21)
+	fadd_2d(1,1,15)
+	fadd_2d(3,3,16)
+	FMOVQ 944(R12),F9
+	fmul_2d(1,1,9)
+	fmul_2d(3,3,9)
+	fadd_2d(9,7,1)
+	fadd_2d(10,8,3)
+	fsub_2d(11,7,9)
+	fsub_2d(12,8,10)
+	fadd_2d(1,11,1)
+	fadd_2d(3,12,3)
+	fabs_2d(11,1)
+	fabs_2d(12,3)
+	fabs_2d(13,9)
+	fabs_2d(14,10)
+	FMOVQ 960(R12),F15
+	fmul_2d(13,13,15)
+	fmul_2d(14,14,15)
+	fcmgt_2d(11,13,11)
+	fcmgt_2d(12,14,12)
+	bit_16b(1,5,11)
+	bit_16b(3,5,12)
+	sxtl_2d(11,6)
+	sxtl2_2d(6,6)
+	bif_16b(9,7,11)
+	bif_16b(10,8,6)
+	bif_16b(1,5,11)
+	bif_16b(3,5,6)
+	VMOV V3.B16,V12.B16
+	VMOV V1.B16,V11.B16
 	B usual7
 rare4:
-	MOVZ $1, R1
-	FMOVQ 560(R12), F5
-	WORD $0x4e65e4e6 // fcmeq v6.2d, v7.2d, v5.2d
-	WORD $0x4e65e509 // fcmeq v9.2d, v8.2d, v5.2d
-	WORD $0x4e8918c6 // uzp1 v6.4s, v6.4s, v9.4s
-	WORD $0x4e661c86 // bic v6.16b, v4.16b, v6.16b
-	WORD $0x6ea6a4dc // umaxp v28.4s, v6.4s, v6.4s
-	FMOVD F28, R15
-	VMOV V7.B16, V9.B16
-	VMOV V8.B16, V10.B16
-	VMOV V5.B16, V11.B16
-	VMOV V5.B16, V12.B16
-	CBNZ R15, rare6
+	MOVZ $1,R1
+	FMOVQ 560(R12),F5
+	fcmeq_2d(6,7,5)
+	fcmeq_2d(9,8,5)
+	uzp1_4s(6,6,9)
+	bic_16b(6,4,6)
+	umaxp_4s(28,6,6)
+	FMOVD F28,R15
+	VMOV V7.B16,V9.B16
+	VMOV V8.B16,V10.B16
+	VMOV V5.B16,V11.B16
+	VMOV V5.B16,V12.B16
+	CBNZ R15,rare6
 usual7:
-	FMOVQ 976(R12), F1
-	FMOVQ 928(R12), F3
-	WORD $0x6ea11d23 // bit v3.16b, v9.16b, v1.16b
-	FMOVQ 928(R12), F6
-	WORD $0x6e661d41 // bsl v1.16b, v10.16b, v6.16b
-	WORD $0x6e63dd63 // fmul v3.2d, v11.2d, v3.2d
-	WORD $0x6e61dd81 // fmul v1.2d, v12.2d, v1.2d
-	WORD $0x6ee5e466 // fcmgt v6.2d, v3.2d, v5.2d
-	WORD $0x6ee5e42b // fcmgt v11.2d, v1.2d, v5.2d
-	WORD $0x6ee3e4a3 // fcmgt v3.2d, v5.2d, v3.2d
-	WORD $0x6ee1e4a1 // fcmgt v1.2d, v5.2d, v1.2d
-	FMOVQ 992(R12), F5
-	WORD $0x6ee5852c // sub v12.2d, v9.2d, v5.2d
-	WORD $0x6ee5854d // sub v13.2d, v10.2d, v5.2d
-	WORD $0x6ee31d2c // bif v12.16b, v9.16b, v3.16b
-	WORD $0x6ee11d4d // bif v13.16b, v10.16b, v1.16b
-	WORD $0x4ea31cc3 // orr v3.16b, v6.16b, v3.16b
-	WORD $0x4ea11d61 // orr v1.16b, v11.16b, v1.16b
-	WORD $0x4ea51d86 // orr v6.16b, v12.16b, v5.16b
-	WORD $0x4ea51da5 // orr v5.16b, v13.16b, v5.16b
-	WORD $0x6ea31cc9 // bit v9.16b, v6.16b, v3.16b
-	WORD $0x6ea11caa // bit v10.16b, v5.16b, v1.16b
-	WORD $0x0f20a481 // sxtl v1.2d, v4.2s
-	WORD $0x4f20a483 // sxtl2 v3.2d, v4.4s
-	WORD $0x6ea11d27 // bit v7.16b, v9.16b, v1.16b
-	WORD $0x6ea31d48 // bit v8.16b, v10.16b, v3.16b
+	FMOVQ 976(R12),F1
+	FMOVQ 928(R12),F3
+	bit_16b(3,9,1)
+	FMOVQ 928(R12),F6
+	bsl_16b(1,10,6)
+	fmul_2d(3,11,3)
+	fmul_2d(1,12,1)
+	fcmgt_2d(6,3,5)
+	fcmgt_2d(11,1,5)
+	fcmgt_2d(3,5,3)
+	fcmgt_2d(1,5,1)
+	FMOVQ 992(R12),F5
+	sub_2d(12,9,5)
+	sub_2d(13,10,5)
+	bif_16b(12,9,3)
+	bif_16b(13,10,1)
+	orr_16b(3,6,3)
+	orr_16b(1,11,1)
+	orr_16b(6,12,5)
+	orr_16b(5,13,5)
+	bit_16b(9,6,3)
+	bit_16b(10,5,1)
+	sxtl_2d(1,4)
+	sxtl2_2d(3,4)
+	bit_16b(7,9,1)
+	bit_16b(8,10,3)
 	B usual5
 rare8:
-	MOVZ $1, R1
-	FMOVQ 560(R12), F1
-	WORD $0x4e21e401 // fcmeq v1.4s, v0.4s, v1.4s
-	FMOVQ 1008(R12), F3
-	WORD $0x4e23e400 // fcmeq v0.4s, v0.4s, v3.4s
-	FMOVQ 1024(R12), F4
-	WORD $0x6ee01c83 // bif v3.16b, v4.16b, v0.16b
-	FMOVQ 1040(R12), F0
-	WORD $0x6ea11c03 // bit v3.16b, v0.16b, v1.16b
-	WORD $0x0e617860 // fcvtl v0.2d, v3.2s
-	WORD $0x4e617861 // fcvtl2 v1.2d, v3.4s
-	WORD $0x4e60e403 // fcmeq v3.2d, v0.2d, v0.2d
-	WORD $0x4e61e424 // fcmeq v4.2d, v1.2d, v1.2d
-	FMOVQ 1056(R12), F5
-	WORD $0x6ee31ca0 // bif v0.16b, v5.16b, v3.16b
-	WORD $0x6ea41c25 // bit v5.16b, v1.16b, v4.16b
-	WORD $0x0f20a441 // sxtl v1.2d, v2.2s
-	WORD $0x4f20a442 // sxtl2 v2.2d, v2.4s
-	WORD $0x6ea11c07 // bit v7.16b, v0.16b, v1.16b
-	WORD $0x6ea21ca8 // bit v8.16b, v5.16b, v2.16b
+	MOVZ $1,R1
+	FMOVQ 560(R12),F1
+	fcmeq_4s(1,0,1)
+	FMOVQ 1008(R12),F3
+	fcmeq_4s(0,0,3)
+	FMOVQ 1024(R12),F4
+	bif_16b(3,4,0)
+	FMOVQ 1040(R12),F0
+	bit_16b(3,0,1)
+	fcvtl_2d(0,3)
+	fcvtl2_2d(1,3)
+	fcmeq_2d(3,0,0)
+	fcmeq_2d(4,1,1)
+	FMOVQ 1056(R12),F5
+	bif_16b(0,5,3)
+	bit_16b(5,1,4)
+	sxtl_2d(1,2)
+	sxtl2_2d(2,2)
+	bit_16b(7,0,1)
+	bit_16b(8,5,2)
 	B usual9
 
-#define AT(offset, word) DATA Log10UnroundedF32<>+offset(SB)/8, $word
-AT(0,0x7c0000000000); AT(8,0x7c0000000000); AT(16,0x3ff); AT(24,0x3ff)
-AT(32,0xf0); AT(40,0xf0); AT(48,0x7ff0000000000000); AT(56,0x7ff0000000000000)
-AT(64,0xbfd34413509f79ff); AT(72,0xbfd34413509f79ff); AT(80,0xbff0000000000000); AT(88,0xbff0000000000000)
-AT(96,0x3fafd0fe2f3b8190); AT(104,0x3fafd0fe2f3b8190); AT(112,0xbfb28e2809f9daee); AT(120,0xbfb28e2809f9daee)
-AT(128,0x3fb63c6166fc637f); AT(136,0x3fb63c6166fc637f); AT(144,0xbfbbcb7a36c602e5); AT(152,0xbfbbcb7a36c602e5)
-AT(160,0x3fc287a763764f90); AT(168,0x3fc287a763764f90); AT(176,0xbfcbcb7b152a9b84); AT(184,0xbfcbcb7b152a9b84)
-AT(192,0x3fdbcb7b1526e507); AT(200,0x3fdbcb7b1526e507); AT(208,0x100000001); AT(216,0x100000001)
-AT(224,0x7f7fffff7f7fffff); AT(232,0x7f7fffff7f7fffff); AT(240,0x7fe0000000000000); AT(248,0x0)
-AT(256,0x7fde1e1e1e1e1e1e); AT(264,0xbf9af5f92b00e611); AT(272,0x7fdc71c71c71c71c); AT(280,0xbfaa30a9d609efed)
-AT(288,0x7fdaf286bca1af28); AT(296,0xbfb31b3055c4711a); AT(304,0x7fd999999999999a); AT(312,0xbfb8cf183886480b)
-AT(320,0x7fd8618618618618); AT(328,0xbfbe3bc1ab0e1a00); AT(336,0x7fd745d1745d1746); AT(344,0xbfc1b3e71ec94f7a)
-AT(352,0x7fd642c8590b2164); AT(360,0xbfc42c7e7fe3fc02); AT(368,0x7fd5555555555555); AT(376,0xbfc68a288b60b7fd)
-AT(384,0x7fd47ae147ae147b); AT(392,0xbfc8cf183886480c); AT(400,0x7fd3b13b13b13b14); AT(408,0xbfcafd3e3a23b67f)
-AT(416,0x7fd2f684bda12f68); AT(424,0xbfcd165300e333f7); AT(432,0x7fd2492492492492); AT(440,0xbfcf1bdeeb654902)
-AT(448,0x7fd1a7b9611a7b96); AT(456,0xbfd087a0832fa7ac); AT(464,0x7fd1111111111111); AT(472,0xbfd178da53d1ee01)
-AT(480,0x7fd0842108421084); AT(488,0xbfd2622b0ee3b79d); AT(496,0x40000000400); AT(504,0x40000000400)
-AT(512,0x1ffff8001ffff800); AT(520,0x1ffff8001ffff800); AT(528,0x3f4000003f400000); AT(536,0x3f4000003f400000)
-AT(544,0x40a0000040a00000); AT(552,0x40a0000040a00000); AT(560,0x0); AT(568,0x0)
-AT(576,0x400a934f0979a371); AT(584,0x400a934f0979a371); AT(592,0x3ca7f2495fb7fa6d); AT(600,0x3ca7f2495fb7fa6d)
-AT(608,0x4338000000000000); AT(616,0x4338000000000000); AT(624,0x3d3314964d5878a9); AT(632,0x3d3314964d5878a9)
-AT(640,0x3d7816193166d0f9); AT(648,0x3d7816193166d0f9); AT(656,0x3cec36e843b04022); AT(664,0x3cec36e843b04022)
-AT(672,0x3dbc3bd650fc2986); AT(680,0x3dbc3bd650fc2986); AT(688,0x3dfe8cac7351bb25); AT(696,0x3dfe8cac7351bb25)
-AT(704,0x3e3e4cf5158b8eca); AT(712,0x3e3e4cf5158b8eca); AT(720,0x3e7b5253d395e7c4); AT(728,0x3e7b5253d395e7c4)
-AT(736,0x3eb62c0223a5c824); AT(744,0x3eb62c0223a5c824); AT(752,0x3eeffcbfc588b0c7); AT(760,0x3eeffcbfc588b0c7)
-AT(768,0x3f2430912f86c787); AT(776,0x3f2430912f86c787); AT(784,0x3f55d87fe78a6731); AT(792,0x3f55d87fe78a6731)
-AT(800,0x3f83b2ab6fba4e77); AT(808,0x3f83b2ab6fba4e77); AT(816,0x3c14e65df05a9f75); AT(824,0x3c14e65df05a9f75)
-AT(832,0x3fac6b08d704a0c0); AT(840,0x3fac6b08d704a0c0); AT(848,0xbc4d331627513351); AT(856,0xbc4d331627513351)
-AT(864,0x3fcebfbdff82c58f); AT(872,0x3fcebfbdff82c58f); AT(880,0xbc65e43a53e44da3); AT(888,0xbc65e43a53e44da3)
-AT(896,0x3fe62e42fefa39ef); AT(904,0x3fe62e42fefa39ef); AT(912,0x3c7abc9e3b39803f); AT(920,0x3c7abc9e3b39803f)
-AT(928,0x3ff0000000000000); AT(936,0x3ff0000000000000); AT(944,0x3fdbcb7b1526e50e); AT(952,0x3fdbcb7b1526e50e)
-AT(960,0x3c00000000000000); AT(968,0x3c00000000000000); AT(976,0x8000000000000000); AT(984,0x8000000000000000)
-AT(992,0x1); AT(1000,0x1); AT(1008,0x7f8000007f800000); AT(1016,0x7f8000007f800000)
-AT(1024,0x7fc000007fc00000); AT(1032,0x7fc000007fc00000); AT(1040,0xff800000ff800000); AT(1048,0xff800000ff800000)
-AT(1056,0x7ff8000000000000); AT(1064,0x7ff8000000000000)
-#undef AT
-GLOBL Log10UnroundedF32<>(SB), RODATA|NOPTR, $1072
+#define SYMBOL Log10UnroundedF32<>
+PAIRS(0,0x7c0000000000,0x3ff)
+PAIRS(32,0xf0,0x7ff0000000000000)
+PAIRS(64,0xbfd34413509f79ff,0xbff0000000000000)
+PAIRS(96,0x3fafd0fe2f3b8190,0xbfb28e2809f9daee)
+PAIRS(128,0x3fb63c6166fc637f,0xbfbbcb7a36c602e5)
+PAIRS(160,0x3fc287a763764f90,0xbfcbcb7b152a9b84)
+PAIRS(192,0x3fdbcb7b1526e507,0x100000001)
+FOUR(224,0x7f7fffff7f7fffff,0x7f7fffff7f7fffff,0x7fe0000000000000,0x0)
+FOUR(256,0x7fde1e1e1e1e1e1e,0xbf9af5f92b00e611,0x7fdc71c71c71c71c,0xbfaa30a9d609efed)
+FOUR(288,0x7fdaf286bca1af28,0xbfb31b3055c4711a,0x7fd999999999999a,0xbfb8cf183886480b)
+FOUR(320,0x7fd8618618618618,0xbfbe3bc1ab0e1a00,0x7fd745d1745d1746,0xbfc1b3e71ec94f7a)
+FOUR(352,0x7fd642c8590b2164,0xbfc42c7e7fe3fc02,0x7fd5555555555555,0xbfc68a288b60b7fd)
+FOUR(384,0x7fd47ae147ae147b,0xbfc8cf183886480c,0x7fd3b13b13b13b14,0xbfcafd3e3a23b67f)
+FOUR(416,0x7fd2f684bda12f68,0xbfcd165300e333f7,0x7fd2492492492492,0xbfcf1bdeeb654902)
+FOUR(448,0x7fd1a7b9611a7b96,0xbfd087a0832fa7ac,0x7fd1111111111111,0xbfd178da53d1ee01)
+FOUR(480,0x7fd0842108421084,0xbfd2622b0ee3b79d,0x40000000400,0x40000000400)
+PAIRS(512,0x1ffff8001ffff800,0x3f4000003f400000)
+PAIRS(544,0x40a0000040a00000,0x0)
+PAIRS(576,0x400a934f0979a371,0x3ca7f2495fb7fa6d)
+PAIRS(608,0x4338000000000000,0x3d3314964d5878a9)
+PAIRS(640,0x3d7816193166d0f9,0x3cec36e843b04022)
+PAIRS(672,0x3dbc3bd650fc2986,0x3dfe8cac7351bb25)
+PAIRS(704,0x3e3e4cf5158b8eca,0x3e7b5253d395e7c4)
+PAIRS(736,0x3eb62c0223a5c824,0x3eeffcbfc588b0c7)
+PAIRS(768,0x3f2430912f86c787,0x3f55d87fe78a6731)
+PAIRS(800,0x3f83b2ab6fba4e77,0x3c14e65df05a9f75)
+PAIRS(832,0x3fac6b08d704a0c0,0xbc4d331627513351)
+PAIRS(864,0x3fcebfbdff82c58f,0xbc65e43a53e44da3)
+PAIRS(896,0x3fe62e42fefa39ef,0x3c7abc9e3b39803f)
+PAIRS(928,0x3ff0000000000000,0x3fdbcb7b1526e50e)
+PAIRS(960,0x3c00000000000000,0x8000000000000000)
+PAIRS(992,0x1,0x7f8000007f800000)
+PAIRS(1024,0x7fc000007fc00000,0xff800000ff800000)
+ONE(1056,0x7ff8000000000000)
+ONE(1064,0x7ff8000000000000)
+GLOBL SYMBOL(SB),RODATA|NOPTR,$1072
+#undef SYMBOL

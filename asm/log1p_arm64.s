@@ -4,756 +4,763 @@
 
 #include "textflag.h"
 
-TEXT ·Log1pF32NEON(SB), $96-24
-	MOVD dst+0(FP), R4
-	MOVD x+8(FP), R5
-	MOVD count+16(FP), R0
-	ADD $16, RSP, R3
-	MOVD $Log1pF32<>(SB), R12
+#define ONE(at,a) DATA SYMBOL+at(SB)/8,$a
+#define FOUR(at,a,b,c,d) ONE(at,a); ONE(at+8,b); ONE(at+16,c); ONE(at+24,d)
+#define PAIRS(at,a,b) FOUR(at,a,a,b,b)
+#include "macros_arm64.h"
+
+TEXT ·Log1pF32NEON(SB),$96-24
+	MOVD dst+0(FP),R4
+	MOVD x+8(FP),R5
+	MOVD count+16(FP),R0
+	ADD $16,RSP,R3
+	MOVD $Log1pF32<>(SB),R12
 blocks:
-	CMP $16, R0
+	CMP $16,R0
 	BLT singles
 block:
-	FMOVQ 0(R5), F0
-	FMOVQ 16(R5), F1
-	FMOVQ 32(R5), F2
-	FMOVQ 48(R5), F3
-	FMOVQ 0(R12), F4
-	WORD $0x4e20d485 // fadd v5.4s, v4.4s, v0.4s
-	WORD $0x4e21d486 // fadd v6.4s, v4.4s, v1.4s
-	WORD $0x4e22d487 // fadd v7.4s, v4.4s, v2.4s
-	WORD $0x4e23d488 // fadd v8.4s, v4.4s, v3.4s
-	FMOVQ 16(R12), F9
-	WORD $0x6ea984aa // sub v10.4s, v5.4s, v9.4s
-	WORD $0x6ea984cb // sub v11.4s, v6.4s, v9.4s
-	WORD $0x6ea984ec // sub v12.4s, v7.4s, v9.4s
-	WORD $0x6ea98509 // sub v9.4s, v8.4s, v9.4s
-	WORD $0x6eab654a // umax v10.4s, v10.4s, v11.4s
-	WORD $0x6ea96589 // umax v9.4s, v12.4s, v9.4s
-	WORD $0x6ea96549 // umax v9.4s, v10.4s, v9.4s
-	FMOVQ 32(R12), F10
-	WORD $0x6ea93549 // cmhi v9.4s, v10.4s, v9.4s
-	WORD $0x6e205929 // mvn v9.16b, v9.16b
-	WORD $0x6ea9a53c // umaxp v28.4s, v9.4s, v9.4s
-	FMOVD F28, R15
-	CBNZ R15, leave
-	WORD $0x4ea5d489 // fsub v9.4s, v4.4s, v5.4s
-	WORD $0x4ea6d48a // fsub v10.4s, v4.4s, v6.4s
-	WORD $0x4ea7d48b // fsub v11.4s, v4.4s, v7.4s
-	WORD $0x4ea8d484 // fsub v4.4s, v4.4s, v8.4s
-	WORD $0x4e20d529 // fadd v9.4s, v9.4s, v0.4s
-	WORD $0x4e21d54a // fadd v10.4s, v10.4s, v1.4s
-	WORD $0x4e22d56b // fadd v11.4s, v11.4s, v2.4s
-	WORD $0x4e23d484 // fadd v4.4s, v4.4s, v3.4s
-	FMOVQ 48(R12), F12
-	WORD $0x4eac84ad // add v13.4s, v5.4s, v12.4s
-	WORD $0x4eac84ce // add v14.4s, v6.4s, v12.4s
-	WORD $0x4eac84ef // add v15.4s, v7.4s, v12.4s
-	WORD $0x4eac850c // add v12.4s, v8.4s, v12.4s
-	WORD $0x4ea0f9b0 // fabs v16.4s, v13.4s
-	WORD $0x6f290610 // ushr v16.4s, v16.4s, #23
-	FMOVQ 64(R12), F17
-	WORD $0x6eb18610 // sub v16.4s, v16.4s, v17.4s
-	WORD $0x4e21da10 // scvtf v16.4s, v16.4s
-	WORD $0x4ea0f9d2 // fabs v18.4s, v14.4s
-	WORD $0x6f290652 // ushr v18.4s, v18.4s, #23
-	WORD $0x6eb18652 // sub v18.4s, v18.4s, v17.4s
-	WORD $0x4e21da52 // scvtf v18.4s, v18.4s
-	WORD $0x4ea0f9f3 // fabs v19.4s, v15.4s
-	WORD $0x6f290673 // ushr v19.4s, v19.4s, #23
-	WORD $0x6eb18673 // sub v19.4s, v19.4s, v17.4s
-	WORD $0x4e21da73 // scvtf v19.4s, v19.4s
-	WORD $0x4ea0f994 // fabs v20.4s, v12.4s
-	WORD $0x6f290694 // ushr v20.4s, v20.4s, #23
-	WORD $0x6eb18691 // sub v17.4s, v20.4s, v17.4s
-	WORD $0x4e21da31 // scvtf v17.4s, v17.4s
-	WORD $0x6f2d05b4 // ushr v20.4s, v13.4s, #19
-	WORD $0x6f2d05d5 // ushr v21.4s, v14.4s, #19
-	WORD $0x6f2d05f6 // ushr v22.4s, v15.4s, #19
-	WORD $0x6f2d0597 // ushr v23.4s, v12.4s, #19
-	FMOVQ 80(R12), F24
-	WORD $0x4e381e94 // and v20.16b, v20.16b, v24.16b
-	FMOVQ 96(R12), F25
-	WORD $0x4eb99e94 // mul v20.4s, v20.4s, v25.4s
-	FMOVQ 112(R12), F26
-	WORD $0x4eba1e94 // orr v20.16b, v20.16b, v26.16b
-	ADD $128, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V20.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V27.B16
-	WORD $0x4e381eb5 // and v21.16b, v21.16b, v24.16b
-	WORD $0x4eb99eb5 // mul v21.4s, v21.4s, v25.4s
-	WORD $0x4eba1eb5 // orr v21.16b, v21.16b, v26.16b
-	FMOVQ F3, 48(R3)
-	VTBL V21.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V3.B16
-	WORD $0x4e381ed6 // and v22.16b, v22.16b, v24.16b
-	WORD $0x4eb99ed6 // mul v22.4s, v22.4s, v25.4s
-	WORD $0x4eba1ed6 // orr v22.16b, v22.16b, v26.16b
-	FMOVQ F2, 64(R3)
-	VTBL V22.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V2.B16
-	WORD $0x4e381ef7 // and v23.16b, v23.16b, v24.16b
-	WORD $0x4eb99ef7 // mul v23.4s, v23.4s, v25.4s
-	WORD $0x4eba1ef7 // orr v23.16b, v23.16b, v26.16b
-	VTBL V23.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V24.B16
-	FMOVQ 192(R12), F25
-	WORD $0x4e391dad // and v13.16b, v13.16b, v25.16b
-	WORD $0x4e391dce // and v14.16b, v14.16b, v25.16b
-	WORD $0x4e391def // and v15.16b, v15.16b, v25.16b
-	WORD $0x4e391d8c // and v12.16b, v12.16b, v25.16b
-	WORD $0x6ead876d // sub v13.4s, v27.4s, v13.4s
-	WORD $0x6eae8463 // sub v3.4s, v3.4s, v14.4s
-	WORD $0x6eaf8442 // sub v2.4s, v2.4s, v15.4s
-	WORD $0x6eac870c // sub v12.4s, v24.4s, v12.4s
-	FMOVQ 208(R12), F14
-	WORD $0x4e2dccae // fmla v14.4s, v5.4s, v13.4s
-	FMOVQ 208(R12), F5
-	WORD $0x4e23ccc5 // fmla v5.4s, v6.4s, v3.4s
-	FMOVQ 208(R12), F6
-	WORD $0x4e22cce6 // fmla v6.4s, v7.4s, v2.4s
-	FMOVQ 208(R12), F7
-	WORD $0x4e2ccd07 // fmla v7.4s, v8.4s, v12.4s
-	ADD $224, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V20.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V8.B16
-	VTBL V21.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V15.B16
-	VTBL V22.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V24.B16
-	VTBL V23.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V25.B16
-	ADD $288, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V20.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V20.B16
-	VTBL V21.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V21.B16
-	VTBL V22.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V22.B16
-	VTBL V23.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V23.B16
-	FMOVQ 352(R12), F26
-	WORD $0x4e3ace08 // fmla v8.4s, v16.4s, v26.4s
-	WORD $0x4e3ace4f // fmla v15.4s, v18.4s, v26.4s
-	WORD $0x4e3ace78 // fmla v24.4s, v19.4s, v26.4s
-	WORD $0x4e3ace39 // fmla v25.4s, v17.4s, v26.4s
-	FMOVQ 368(R12), F26
-	WORD $0x4e3ace14 // fmla v20.4s, v16.4s, v26.4s
-	WORD $0x4e3ace55 // fmla v21.4s, v18.4s, v26.4s
-	WORD $0x4e3ace76 // fmla v22.4s, v19.4s, v26.4s
-	WORD $0x4e3ace37 // fmla v23.4s, v17.4s, v26.4s
-	VMOV V14.B16, V16.B16
-	WORD $0x4e2dcd30 // fmla v16.4s, v9.4s, v13.4s
-	VMOV V5.B16, V17.B16
-	WORD $0x4e23cd51 // fmla v17.4s, v10.4s, v3.4s
-	VMOV V6.B16, V18.B16
-	WORD $0x4e22cd72 // fmla v18.4s, v11.4s, v2.4s
-	VMOV V7.B16, V19.B16
-	WORD $0x4e2ccc93 // fmla v19.4s, v4.4s, v12.4s
-	WORD $0x4e2dcd34 // fmla v20.4s, v9.4s, v13.4s
-	WORD $0x4e23cd55 // fmla v21.4s, v10.4s, v3.4s
-	WORD $0x4e22cd76 // fmla v22.4s, v11.4s, v2.4s
-	WORD $0x4e2ccc97 // fmla v23.4s, v4.4s, v12.4s
-	FMOVQ 384(R12), F2
-	FMOVQ 400(R12), F3
-	WORD $0x4e30cc43 // fmla v3.4s, v2.4s, v16.4s
-	FMOVQ 400(R12), F4
-	WORD $0x4e31cc44 // fmla v4.4s, v2.4s, v17.4s
-	FMOVQ 400(R12), F9
-	WORD $0x4e32cc49 // fmla v9.4s, v2.4s, v18.4s
-	FMOVQ 400(R12), F10
-	WORD $0x4e33cc4a // fmla v10.4s, v2.4s, v19.4s
-	FMOVQ 416(R12), F2
-	WORD $0x4e30cc62 // fmla v2.4s, v3.4s, v16.4s
-	FMOVQ 416(R12), F3
-	WORD $0x4e31cc83 // fmla v3.4s, v4.4s, v17.4s
-	FMOVQ 416(R12), F4
-	WORD $0x4e32cd24 // fmla v4.4s, v9.4s, v18.4s
-	FMOVQ 416(R12), F9
-	WORD $0x4e33cd49 // fmla v9.4s, v10.4s, v19.4s
-	FMOVQ 432(R12), F10
-	WORD $0x4e30cc4a // fmla v10.4s, v2.4s, v16.4s
-	FMOVQ 432(R12), F2
-	WORD $0x4e31cc62 // fmla v2.4s, v3.4s, v17.4s
-	FMOVQ 432(R12), F3
-	WORD $0x4e32cc83 // fmla v3.4s, v4.4s, v18.4s
-	FMOVQ 432(R12), F4
-	WORD $0x4e33cd24 // fmla v4.4s, v9.4s, v19.4s
-	WORD $0x6e30de09 // fmul v9.4s, v16.4s, v16.4s
-	WORD $0x6e31de2b // fmul v11.4s, v17.4s, v17.4s
-	WORD $0x6e32de4c // fmul v12.4s, v18.4s, v18.4s
-	WORD $0x6e33de6d // fmul v13.4s, v19.4s, v19.4s
-	WORD $0x4e2acd34 // fmla v20.4s, v9.4s, v10.4s
-	WORD $0x4e22cd75 // fmla v21.4s, v11.4s, v2.4s
-	WORD $0x4e23cd96 // fmla v22.4s, v12.4s, v3.4s
-	WORD $0x4e24cdb7 // fmla v23.4s, v13.4s, v4.4s
-	WORD $0x4e34d5c2 // fadd v2.4s, v14.4s, v20.4s
-	WORD $0x4e35d4a3 // fadd v3.4s, v5.4s, v21.4s
-	WORD $0x4e36d4c4 // fadd v4.4s, v6.4s, v22.4s
-	WORD $0x4e37d4e5 // fadd v5.4s, v7.4s, v23.4s
-	WORD $0x4e22d502 // fadd v2.4s, v8.4s, v2.4s
-	WORD $0x4e23d5e3 // fadd v3.4s, v15.4s, v3.4s
-	WORD $0x4e24d704 // fadd v4.4s, v24.4s, v4.4s
-	WORD $0x4e25d725 // fadd v5.4s, v25.4s, v5.4s
-	FMOVQ 448(R12), F6
-	WORD $0x6ea61c02 // bit v2.16b, v0.16b, v6.16b
-	WORD $0x6ea61c23 // bit v3.16b, v1.16b, v6.16b
-	FMOVQ 64(R3), F0
-	WORD $0x6ea61c04 // bit v4.16b, v0.16b, v6.16b
-	FMOVQ 48(R3), F0
-	WORD $0x6ea61c05 // bit v5.16b, v0.16b, v6.16b
-	FMOVQ F2, 0(R4)
-	FMOVQ F3, 16(R4)
-	FMOVQ F4, 32(R4)
-	FMOVQ F5, 48(R4)
+	FMOVQ 0(R5),F0
+	FMOVQ 16(R5),F1
+	FMOVQ 32(R5),F2
+	FMOVQ 48(R5),F3
+	FMOVQ 0(R12),F4
+	fadd_4s(5,4,0)
+	fadd_4s(6,4,1)
+	fadd_4s(7,4,2)
+	fadd_4s(8,4,3)
+	FMOVQ 16(R12),F9
+	sub_4s(10,5,9)
+	sub_4s(11,6,9)
+	sub_4s(12,7,9)
+	sub_4s(9,8,9)
+	umax_4s(10,10,11)
+	umax_4s(9,12,9)
+	umax_4s(9,10,9)
+	FMOVQ 32(R12),F10
+	cmhi_4s(9,10,9)
+	mvn_16b(9,9)
+	umaxp_4s(28,9,9)
+	FMOVD F28,R15
+	CBNZ R15,leave
+	fsub_4s(9,4,5)
+	fsub_4s(10,4,6)
+	fsub_4s(11,4,7)
+	fsub_4s(4,4,8)
+	fadd_4s(9,9,0)
+	fadd_4s(10,10,1)
+	fadd_4s(11,11,2)
+	fadd_4s(4,4,3)
+	FMOVQ 48(R12),F12
+	add_4s(13,5,12)
+	add_4s(14,6,12)
+	add_4s(15,7,12)
+	add_4s(12,8,12)
+	fabs_4s(16,13)
+	ushr_4s(16,16,23)
+	FMOVQ 64(R12),F17
+	sub_4s(16,16,17)
+	scvtf_4s(16,16)
+	fabs_4s(18,14)
+	ushr_4s(18,18,23)
+	sub_4s(18,18,17)
+	scvtf_4s(18,18)
+	fabs_4s(19,15)
+	ushr_4s(19,19,23)
+	sub_4s(19,19,17)
+	scvtf_4s(19,19)
+	fabs_4s(20,12)
+	ushr_4s(20,20,23)
+	sub_4s(17,20,17)
+	scvtf_4s(17,17)
+	ushr_4s(20,13,19)
+	ushr_4s(21,14,19)
+	ushr_4s(22,15,19)
+	ushr_4s(23,12,19)
+	FMOVQ 80(R12),F24
+	and_16b(20,20,24)
+	FMOVQ 96(R12),F25
+	mul_4s(20,20,25)
+	FMOVQ 112(R12),F26
+	orr_16b(20,20,26)
+	ADD $128,R12,R13
+	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+	VTBL V20.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V27.B16
+	and_16b(21,21,24)
+	mul_4s(21,21,25)
+	orr_16b(21,21,26)
+	FMOVQ F3,48(R3)
+	VTBL V21.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V3.B16
+	and_16b(22,22,24)
+	mul_4s(22,22,25)
+	orr_16b(22,22,26)
+	FMOVQ F2,64(R3)
+	VTBL V22.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V2.B16
+	and_16b(23,23,24)
+	mul_4s(23,23,25)
+	orr_16b(23,23,26)
+	VTBL V23.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V24.B16
+	FMOVQ 192(R12),F25
+	and_16b(13,13,25)
+	and_16b(14,14,25)
+	and_16b(15,15,25)
+	and_16b(12,12,25)
+	sub_4s(13,27,13)
+	sub_4s(3,3,14)
+	sub_4s(2,2,15)
+	sub_4s(12,24,12)
+	FMOVQ 208(R12),F14
+	fmla_4s(14,5,13)
+	FMOVQ 208(R12),F5
+	fmla_4s(5,6,3)
+	FMOVQ 208(R12),F6
+	fmla_4s(6,7,2)
+	FMOVQ 208(R12),F7
+	fmla_4s(7,8,12)
+	ADD $224,R12,R13
+	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+	VTBL V20.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V8.B16
+	VTBL V21.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V15.B16
+	VTBL V22.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V24.B16
+	VTBL V23.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V25.B16
+	ADD $288,R12,R13
+	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+	VTBL V20.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V20.B16
+	VTBL V21.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V21.B16
+	VTBL V22.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V22.B16
+	VTBL V23.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V23.B16
+	FMOVQ 352(R12),F26
+	fmla_4s(8,16,26)
+	fmla_4s(15,18,26)
+	fmla_4s(24,19,26)
+	fmla_4s(25,17,26)
+	FMOVQ 368(R12),F26
+	fmla_4s(20,16,26)
+	fmla_4s(21,18,26)
+	fmla_4s(22,19,26)
+	fmla_4s(23,17,26)
+	VMOV V14.B16,V16.B16
+	fmla_4s(16,9,13)
+	VMOV V5.B16,V17.B16
+	fmla_4s(17,10,3)
+	VMOV V6.B16,V18.B16
+	fmla_4s(18,11,2)
+	VMOV V7.B16,V19.B16
+	fmla_4s(19,4,12)
+	fmla_4s(20,9,13)
+	fmla_4s(21,10,3)
+	fmla_4s(22,11,2)
+	fmla_4s(23,4,12)
+	FMOVQ 384(R12),F2
+	FMOVQ 400(R12),F3
+	fmla_4s(3,2,16)
+	FMOVQ 400(R12),F4
+	fmla_4s(4,2,17)
+	FMOVQ 400(R12),F9
+	fmla_4s(9,2,18)
+	FMOVQ 400(R12),F10
+	fmla_4s(10,2,19)
+	FMOVQ 416(R12),F2
+	fmla_4s(2,3,16)
+	FMOVQ 416(R12),F3
+	fmla_4s(3,4,17)
+	FMOVQ 416(R12),F4
+	fmla_4s(4,9,18)
+	FMOVQ 416(R12),F9
+	fmla_4s(9,10,19)
+	FMOVQ 432(R12),F10
+	fmla_4s(10,2,16)
+	FMOVQ 432(R12),F2
+	fmla_4s(2,3,17)
+	FMOVQ 432(R12),F3
+	fmla_4s(3,4,18)
+	FMOVQ 432(R12),F4
+	fmla_4s(4,9,19)
+	fmul_4s(9,16,16)
+	fmul_4s(11,17,17)
+	fmul_4s(12,18,18)
+	fmul_4s(13,19,19)
+	fmla_4s(20,9,10)
+	fmla_4s(21,11,2)
+	fmla_4s(22,12,3)
+	fmla_4s(23,13,4)
+	fadd_4s(2,14,20)
+	fadd_4s(3,5,21)
+	fadd_4s(4,6,22)
+	fadd_4s(5,7,23)
+	fadd_4s(2,8,2)
+	fadd_4s(3,15,3)
+	fadd_4s(4,24,4)
+	fadd_4s(5,25,5)
+	FMOVQ 448(R12),F6
+	bit_16b(2,0,6)
+	bit_16b(3,1,6)
+	FMOVQ 64(R3),F0
+	bit_16b(4,0,6)
+	FMOVQ 48(R3),F0
+	bit_16b(5,0,6)
+	FMOVQ F2,0(R4)
+	FMOVQ F3,16(R4)
+	FMOVQ F4,32(R4)
+	FMOVQ F5,48(R4)
 next:
-	ADD $64, R4, R4
-	ADD $64, R5, R5
-	SUB $16, R0, R0
-	CMP $16, R0
+	ADD $64,R4,R4
+	ADD $64,R5,R5
+	SUB $16,R0,R0
+	CMP $16,R0
 	BGE block
 leave:
 singles:
-	CMP $1, R0
+	CMP $1,R0
 	BLT done
-	MOVZ $4, R1
-	CMP $4, R0
+	MOVZ $4,R1
+	CMP $4,R0
 	BGE single
 tail:
-	MOVD R4, 0(R3)
-	FMOVQ 464(R12), F0
-	FMOVQ F0, 32(R3)
-	ADD $0, R0, R2
+	MOVD R4,0(R3)
+	FMOVQ 464(R12),F0
+	FMOVQ F0,32(R3)
+	ADD $0,R0,R2
 copy1:
-	SUB $1, R2, R2
-	ADD R2<<2, R5, R13
-	FMOVS 0(R13), F0
-	ADD R2<<2, R3, R13
-	FMOVS F0, 32(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<2,R5,R13
+	FMOVS 0(R13),F0
+	ADD R2<<2,R3,R13
+	FMOVS F0,32(R13)
+	CMP $1,R2
 	BGE copy1
-	ADD $16, R3, R4
-	ADD $32, R3, R5
+	ADD $16,R3,R4
+	ADD $32,R3,R5
 single:
-	FMOVQ 0(R5), F0
-	FMOVQ 0(R12), F1
-	WORD $0x4e20d422 // fadd v2.4s, v1.4s, v0.4s
-	WORD $0x4ea2d421 // fsub v1.4s, v1.4s, v2.4s
-	WORD $0x4e20d421 // fadd v1.4s, v1.4s, v0.4s
-	FMOVQ 16(R12), F3
-	WORD $0x6ea38443 // sub v3.4s, v2.4s, v3.4s
-	FMOVQ 32(R12), F4
-	WORD $0x6ea33483 // cmhi v3.4s, v4.4s, v3.4s
-	WORD $0x6e205864 // mvn v4.16b, v3.16b
-	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
-	FMOVD F28, R15
-	VMOV V2.B16, V5.B16
-	CBNZ R15, rare2
+	FMOVQ 0(R5),F0
+	FMOVQ 0(R12),F1
+	fadd_4s(2,1,0)
+	fsub_4s(1,1,2)
+	fadd_4s(1,1,0)
+	FMOVQ 16(R12),F3
+	sub_4s(3,2,3)
+	FMOVQ 32(R12),F4
+	cmhi_4s(3,4,3)
+	mvn_16b(4,3)
+	umaxp_4s(28,4,4)
+	FMOVD F28,R15
+	VMOV V2.B16,V5.B16
+	CBNZ R15,rare2
 usual3:
-	FMOVQ 48(R12), F6
-	WORD $0x4ea684a6 // add v6.4s, v5.4s, v6.4s
-	WORD $0x4ea0f8c7 // fabs v7.4s, v6.4s
-	WORD $0x6f2904e7 // ushr v7.4s, v7.4s, #23
-	FMOVQ 64(R12), F8
-	WORD $0x6ea884e7 // sub v7.4s, v7.4s, v8.4s
-	WORD $0x4e21d8e7 // scvtf v7.4s, v7.4s
-	WORD $0x6f2d04c8 // ushr v8.4s, v6.4s, #19
-	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
-	FMOVD F28, R15
-	CBNZ R15, rare4
+	FMOVQ 48(R12),F6
+	add_4s(6,5,6)
+	fabs_4s(7,6)
+	ushr_4s(7,7,23)
+	FMOVQ 64(R12),F8
+	sub_4s(7,7,8)
+	scvtf_4s(7,7)
+	ushr_4s(8,6,19)
+	umaxp_4s(28,4,4)
+	FMOVD F28,R15
+	CBNZ R15,rare4
 usual5:
-	FMOVQ 80(R12), F3
-	WORD $0x4e231d03 // and v3.16b, v8.16b, v3.16b
-	FMOVQ 96(R12), F8
-	WORD $0x4ea89c63 // mul v3.4s, v3.4s, v8.4s
-	FMOVQ 112(R12), F8
-	WORD $0x4ea81c63 // orr v3.16b, v3.16b, v8.16b
-	ADD $128, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V3.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V8.B16
-	FMOVQ 192(R12), F9
-	WORD $0x4e291cc6 // and v6.16b, v6.16b, v9.16b
-	WORD $0x6ea68506 // sub v6.4s, v8.4s, v6.4s
-	FMOVQ 208(R12), F8
-	WORD $0x4e26cca8 // fmla v8.4s, v5.4s, v6.4s
-	ADD $224, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V3.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V5.B16
-	ADD $288, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V3.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V3.B16
-	FMOVQ 352(R12), F9
-	WORD $0x4e29cce5 // fmla v5.4s, v7.4s, v9.4s
-	FMOVQ 368(R12), F9
-	WORD $0x4e29cce3 // fmla v3.4s, v7.4s, v9.4s
-	VMOV V8.B16, V7.B16
-	WORD $0x4e26cc27 // fmla v7.4s, v1.4s, v6.4s
-	WORD $0x4e26cc23 // fmla v3.4s, v1.4s, v6.4s
-	FMOVQ 384(R12), F1
-	FMOVQ 400(R12), F6
-	WORD $0x4e27cc26 // fmla v6.4s, v1.4s, v7.4s
-	FMOVQ 416(R12), F1
-	WORD $0x4e27ccc1 // fmla v1.4s, v6.4s, v7.4s
-	FMOVQ 432(R12), F6
-	WORD $0x4e27cc26 // fmla v6.4s, v1.4s, v7.4s
-	WORD $0x6e27dce1 // fmul v1.4s, v7.4s, v7.4s
-	WORD $0x4e26cc23 // fmla v3.4s, v1.4s, v6.4s
-	WORD $0x4e23d501 // fadd v1.4s, v8.4s, v3.4s
-	WORD $0x4e21d4a1 // fadd v1.4s, v5.4s, v1.4s
-	FMOVQ 448(R12), F3
-	WORD $0x6ea31c01 // bit v1.16b, v0.16b, v3.16b
-	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
-	FMOVD F28, R15
-	CBNZ R15, rare6
+	FMOVQ 80(R12),F3
+	and_16b(3,8,3)
+	FMOVQ 96(R12),F8
+	mul_4s(3,3,8)
+	FMOVQ 112(R12),F8
+	orr_16b(3,3,8)
+	ADD $128,R12,R13
+	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+	VTBL V3.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V8.B16
+	FMOVQ 192(R12),F9
+	and_16b(6,6,9)
+	sub_4s(6,8,6)
+	FMOVQ 208(R12),F8
+	fmla_4s(8,5,6)
+	ADD $224,R12,R13
+	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+	VTBL V3.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V5.B16
+	ADD $288,R12,R13
+	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+	VTBL V3.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V3.B16
+	FMOVQ 352(R12),F9
+	fmla_4s(5,7,9)
+	FMOVQ 368(R12),F9
+	fmla_4s(3,7,9)
+	VMOV V8.B16,V7.B16
+	fmla_4s(7,1,6)
+	fmla_4s(3,1,6)
+	FMOVQ 384(R12),F1
+	FMOVQ 400(R12),F6
+	fmla_4s(6,1,7)
+	FMOVQ 416(R12),F1
+	fmla_4s(1,6,7)
+	FMOVQ 432(R12),F6
+	fmla_4s(6,1,7)
+	fmul_4s(1,7,7)
+	fmla_4s(3,1,6)
+	fadd_4s(1,8,3)
+	fadd_4s(1,5,1)
+	FMOVQ 448(R12),F3
+	bit_16b(1,0,3)
+	umaxp_4s(28,4,4)
+	FMOVD F28,R15
+	CBNZ R15,rare6
 usual7:
-	FMOVQ F1, 0(R4)
-	ADD $16, R4, R4
-	ADD $16, R5, R5
-	SUB $4, R0, R0
-	CMP $1, R0
+	FMOVQ F1,0(R4)
+	ADD $16,R4,R4
+	ADD $16,R5,R5
+	SUB $4,R0,R0
+	CMP $1,R0
 	BLT finish
-	CMP $4, R0
+	CMP $4,R0
 	BLT tail
-	SUB $1, R1, R1
-	CMP $0, R1
+	SUB $1,R1,R1
+	CMP $0,R1
 	BGE single
 	B blocks
 finish:
-	CMP $0, R0
+	CMP $0,R0
 	BGE done
-	MOVD 0(R3), R4
-	ADD $4, R0, R2
+	MOVD 0(R3),R4
+	ADD $4,R0,R2
 copy8:
-	SUB $1, R2, R2
-	ADD R2<<2, R3, R13
-	FMOVS 16(R13), F0
-	ADD R2<<2, R4, R13
-	FMOVS F0, 0(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<2,R3,R13
+	FMOVS 16(R13),F0
+	ADD R2<<2,R4,R13
+	FMOVS F0,0(R13)
+	CMP $1,R2
 	BGE copy8
 done:
 	RET
 rare2:
-	MOVZ $4, R1
-	FMOVQ 480(R12), F5
-	WORD $0x6e25dc05 // fmul v5.4s, v0.4s, v5.4s
-	WORD $0x6ea31c45 // bit v5.16b, v2.16b, v3.16b
-	FMOVQ 496(R12), F6
-	WORD $0x6ee31cc1 // bif v1.16b, v6.16b, v3.16b
+	MOVZ $4,R1
+	FMOVQ 480(R12),F5
+	fmul_4s(5,0,5)
+	bit_16b(5,2,3)
+	FMOVQ 496(R12),F6
+	bif_16b(1,6,3)
 	B usual3
 rare4:
-	MOVZ $4, R1
-	FMOVQ 512(R12), F9
-	WORD $0x4e29d4e9 // fadd v9.4s, v7.4s, v9.4s
-	WORD $0x6ea31ce9 // bit v9.16b, v7.16b, v3.16b
-	VMOV V9.B16, V7.B16
+	MOVZ $4,R1
+	FMOVQ 512(R12),F9
+	fadd_4s(9,7,9)
+	bit_16b(9,7,3)
+	VMOV V9.B16,V7.B16
 	B usual5
 rare6:
-	MOVZ $4, R1
-	FMOVQ 496(R12), F0
-	WORD $0x4e20e443 // fcmeq v3.4s, v2.4s, v0.4s
-	FMOVQ 192(R12), F4
-	WORD $0x4e24e445 // fcmeq v5.4s, v2.4s, v4.4s
-	FMOVQ 528(R12), F6
-	WORD $0x6e661c85 // bsl v5.16b, v4.16b, v6.16b
-	FMOVQ 544(R12), F6
-	WORD $0x6ea31cc5 // bit v5.16b, v6.16b, v3.16b
-	WORD $0x6ea0e440 // fcmgt v0.4s, v2.4s, v0.4s
-	WORD $0x6ea2e482 // fcmgt v2.4s, v4.4s, v2.4s
-	WORD $0x4e221c00 // and v0.16b, v0.16b, v2.16b
-	WORD $0x6ea01c25 // bit v5.16b, v1.16b, v0.16b
-	VMOV V5.B16, V1.B16
+	MOVZ $4,R1
+	FMOVQ 496(R12),F0
+	fcmeq_4s(3,2,0)
+	FMOVQ 192(R12),F4
+	fcmeq_4s(5,2,4)
+	FMOVQ 528(R12),F6
+	bsl_16b(5,4,6)
+	FMOVQ 544(R12),F6
+	bit_16b(5,6,3)
+	fcmgt_4s(0,2,0)
+	fcmgt_4s(2,4,2)
+	and_16b(0,0,2)
+	bit_16b(5,1,0)
+	VMOV V5.B16,V1.B16
 	B usual7
 
-#define AT(offset, word) DATA Log1pF32<>+offset(SB)/8, $word
-AT(0,0x3f8000003f800000); AT(8,0x3f8000003f800000); AT(16,0x80000000800000); AT(24,0x80000000800000)
-AT(32,0x7d8000007d800000); AT(40,0x7d8000007d800000); AT(48,0x3e0000003e000); AT(56,0x3e0000003e000)
-AT(64,0x7f0000007f); AT(72,0x7f0000007f); AT(80,0xf0000000f); AT(88,0xf0000000f)
-AT(96,0x404040404040404); AT(104,0x404040404040404); AT(112,0x302010003020100); AT(120,0x302010003020100)
-AT(128,0x7ef000007f000000); AT(136,0x7ed800007ee40000); AT(144,0x7ec400007ecc0000); AT(152,0x7eb000007eb80000)
-AT(160,0x7ea400007eac0000); AT(168,0x7e9800007e9c0000); AT(176,0x7e8c00007e940000); AT(184,0x7e8400007e880000)
-AT(192,0x7f8000007f800000); AT(200,0x7f8000007f800000); AT(208,0xbf800000bf800000); AT(216,0xbf800000bf800000)
-AT(224,0x3d84300000000000); AT(232,0x3e2dfc003ded3800); AT(240,0x3e88bc003e688000); AT(248,0x3ebfd8003ea91600)
-AT(256,0x3ee400003ecb9e00); AT(264,0x3f0574003efd9a00); AT(272,0x3f1a81003f0c4700); AT(280,0x3f2991003f21ed00)
-AT(288,0xb6ce94c400000000); AT(296,0xb6fe52af361d8e11); AT(304,0x3668227e36dfc995); AT(312,0xb5b884fdb68fc63b)
-AT(320,0xb5c71755b6e5e765); AT(328,0xb691d2fb36c57bd2); AT(336,0x368ad9d936e40f24); AT(344,0x36e26868b2d06dc4)
-AT(352,0x3f3172003f317200); AT(360,0x3f3172003f317200); AT(368,0x35bfbe8e35bfbe8e); AT(376,0x35bfbe8e35bfbe8e)
-AT(384,0x3e4d10433e4d1043); AT(392,0x3e4d10433e4d1043); AT(400,0xbe801de9be801de9); AT(408,0xbe801de9be801de9)
-AT(416,0x3eaaaaa73eaaaaa7); AT(424,0x3eaaaaa73eaaaaa7); AT(432,0xbefffffebefffffe); AT(440,0xbefffffebefffffe)
-AT(448,0x8000000080000000); AT(456,0x8000000080000000); AT(464,0x3f4000003f400000); AT(472,0x3f4000003f400000)
-AT(480,0x3d8000003d800000); AT(488,0x3d8000003d800000); AT(496,0x0); AT(504,0x0)
-AT(512,0x4080000040800000); AT(520,0x4080000040800000); AT(528,0x7fc000007fc00000); AT(536,0x7fc000007fc00000)
-AT(544,0xff800000ff800000); AT(552,0xff800000ff800000)
-#undef AT
-GLOBL Log1pF32<>(SB), RODATA|NOPTR, $560
+#define SYMBOL Log1pF32<>
+PAIRS(0,0x3f8000003f800000,0x80000000800000)
+PAIRS(32,0x7d8000007d800000,0x3e0000003e000)
+PAIRS(64,0x7f0000007f,0xf0000000f)
+PAIRS(96,0x404040404040404,0x302010003020100)
+FOUR(128,0x7ef000007f000000,0x7ed800007ee40000,0x7ec400007ecc0000,0x7eb000007eb80000)
+FOUR(160,0x7ea400007eac0000,0x7e9800007e9c0000,0x7e8c00007e940000,0x7e8400007e880000)
+PAIRS(192,0x7f8000007f800000,0xbf800000bf800000)
+FOUR(224,0x3d84300000000000,0x3e2dfc003ded3800,0x3e88bc003e688000,0x3ebfd8003ea91600)
+FOUR(256,0x3ee400003ecb9e00,0x3f0574003efd9a00,0x3f1a81003f0c4700,0x3f2991003f21ed00)
+FOUR(288,0xb6ce94c400000000,0xb6fe52af361d8e11,0x3668227e36dfc995,0xb5b884fdb68fc63b)
+FOUR(320,0xb5c71755b6e5e765,0xb691d2fb36c57bd2,0x368ad9d936e40f24,0x36e26868b2d06dc4)
+PAIRS(352,0x3f3172003f317200,0x35bfbe8e35bfbe8e)
+PAIRS(384,0x3e4d10433e4d1043,0xbe801de9be801de9)
+PAIRS(416,0x3eaaaaa73eaaaaa7,0xbefffffebefffffe)
+PAIRS(448,0x8000000080000000,0x3f4000003f400000)
+PAIRS(480,0x3d8000003d800000,0x0)
+PAIRS(512,0x4080000040800000,0x7fc000007fc00000)
+ONE(544,0xff800000ff800000)
+ONE(552,0xff800000ff800000)
+GLOBL SYMBOL(SB),RODATA|NOPTR,$560
+#undef SYMBOL
 
-TEXT ·Log1pF64NEON(SB), $64-24
-	MOVD dst+0(FP), R4
-	MOVD x+8(FP), R5
-	MOVD count+16(FP), R0
-	ADD $16, RSP, R3
-	MOVD $Log1pF64<>(SB), R12
+TEXT ·Log1pF64NEON(SB),$64-24
+	MOVD dst+0(FP),R4
+	MOVD x+8(FP),R5
+	MOVD count+16(FP),R0
+	ADD $16,RSP,R3
+	MOVD $Log1pF64<>(SB),R12
 blocks:
-	CMP $6, R0
+	CMP $6,R0
 	BLT singles
 block:
-	FMOVQ 0(R5), F0
-	FMOVQ 16(R5), F1
-	FMOVQ 32(R5), F2
-	FMOVQ 0(R12), F3
-	WORD $0x4e60d464 // fadd v4.2d, v3.2d, v0.2d
-	WORD $0x4e61d465 // fadd v5.2d, v3.2d, v1.2d
-	WORD $0x4e62d466 // fadd v6.2d, v3.2d, v2.2d
-	FMOVQ 16(R12), F7
-	WORD $0x6ee78488 // sub v8.2d, v4.2d, v7.2d
-	WORD $0x6ee784a9 // sub v9.2d, v5.2d, v7.2d
-	WORD $0x6ee784c7 // sub v7.2d, v6.2d, v7.2d
-	WORD $0x6ea76527 // umax v7.4s, v9.4s, v7.4s
-	WORD $0x6ea76507 // umax v7.4s, v8.4s, v7.4s
-	FMOVQ 32(R12), F8
-	WORD $0x6ee73507 // cmhi v7.2d, v8.2d, v7.2d
-	WORD $0x6e2058e7 // mvn v7.16b, v7.16b
-	WORD $0x6ea7a4fc // umaxp v28.4s, v7.4s, v7.4s
-	FMOVD F28, R15
-	CBNZ R15, leave
-	WORD $0x4ee4d467 // fsub v7.2d, v3.2d, v4.2d
-	WORD $0x4ee5d468 // fsub v8.2d, v3.2d, v5.2d
-	WORD $0x4ee6d463 // fsub v3.2d, v3.2d, v6.2d
-	WORD $0x4e60d4e7 // fadd v7.2d, v7.2d, v0.2d
-	WORD $0x4e61d508 // fadd v8.2d, v8.2d, v1.2d
-	WORD $0x4e62d463 // fadd v3.2d, v3.2d, v2.2d
-	FMOVQ 48(R12), F9
-	WORD $0x4ee9848a // add v10.2d, v4.2d, v9.2d
-	WORD $0x4ee984ab // add v11.2d, v5.2d, v9.2d
-	WORD $0x4ee984c9 // add v9.2d, v6.2d, v9.2d
-	WORD $0x4ee0f94c // fabs v12.2d, v10.2d
-	WORD $0x6f4c058c // ushr v12.2d, v12.2d, #52
-	FMOVQ 64(R12), F13
-	WORD $0x6eed858c // sub v12.2d, v12.2d, v13.2d
-	WORD $0x4e61d98c // scvtf v12.2d, v12.2d
-	WORD $0x4ee0f96e // fabs v14.2d, v11.2d
-	WORD $0x6f4c05ce // ushr v14.2d, v14.2d, #52
-	WORD $0x6eed85ce // sub v14.2d, v14.2d, v13.2d
-	WORD $0x4e61d9ce // scvtf v14.2d, v14.2d
-	WORD $0x4ee0f92f // fabs v15.2d, v9.2d
-	WORD $0x6f4c05ef // ushr v15.2d, v15.2d, #52
-	WORD $0x6eed85ed // sub v13.2d, v15.2d, v13.2d
-	WORD $0x4e61d9ad // scvtf v13.2d, v13.2d
-	WORD $0x6f50054f // ushr v15.2d, v10.2d, #48
-	WORD $0x6f500570 // ushr v16.2d, v11.2d, #48
-	WORD $0x6f500531 // ushr v17.2d, v9.2d, #48
-	WORD $0x4f4455ef // shl v15.2d, v15.2d, #4
-	FMOVQ 80(R12), F18
-	WORD $0x4e321def // and v15.16b, v15.16b, v18.16b
-	VMOV V15.S[0], R19
-	ADD R12, R19, R19
-	FMOVQ 96(R19), F19
-	VMOV V15.S[2], R20
-	ADD R12, R20, R20
-	FMOVQ 96(R20), F20
-	WORD $0x4ed43a75 // zip1 v21.2d, v19.2d, v20.2d
-	WORD $0x4f445610 // shl v16.2d, v16.2d, #4
-	WORD $0x4e321e10 // and v16.16b, v16.16b, v18.16b
-	VMOV V16.S[0], R21
-	ADD R12, R21, R21
-	FMOVQ 96(R21), F22
-	VMOV V16.S[2], R22
-	ADD R12, R22, R22
-	FMOVQ 96(R22), F23
-	WORD $0x4ed73ad8 // zip1 v24.2d, v22.2d, v23.2d
-	WORD $0x4f445631 // shl v17.2d, v17.2d, #4
-	WORD $0x4e321e31 // and v17.16b, v17.16b, v18.16b
-	VMOV V17.S[0], R23
-	ADD R12, R23, R23
-	FMOVQ 96(R23), F18
-	VMOV V17.S[2], R24
-	ADD R12, R24, R24
-	FMOVQ 96(R24), F25
-	WORD $0x4ed93a5a // zip1 v26.2d, v18.2d, v25.2d
-	FMOVQ 352(R12), F27
-	WORD $0x4e3b1d4a // and v10.16b, v10.16b, v27.16b
-	WORD $0x4e3b1d6b // and v11.16b, v11.16b, v27.16b
-	WORD $0x4e3b1d29 // and v9.16b, v9.16b, v27.16b
-	WORD $0x6eea86aa // sub v10.2d, v21.2d, v10.2d
-	WORD $0x6eeb870b // sub v11.2d, v24.2d, v11.2d
-	WORD $0x6ee98749 // sub v9.2d, v26.2d, v9.2d
-	FMOVQ 368(R12), F21
-	WORD $0x4e6acc95 // fmla v21.2d, v4.2d, v10.2d
-	FMOVQ 368(R12), F4
-	WORD $0x4e6bcca4 // fmla v4.2d, v5.2d, v11.2d
-	FMOVQ 368(R12), F5
-	WORD $0x4e69ccc5 // fmla v5.2d, v6.2d, v9.2d
-	WORD $0x4ed47a66 // zip2 v6.2d, v19.2d, v20.2d
-	WORD $0x4ed77ad3 // zip2 v19.2d, v22.2d, v23.2d
-	WORD $0x4ed97a52 // zip2 v18.2d, v18.2d, v25.2d
-	FMOVQ 384(R19), F20
-	FMOVQ 384(R20), F15
-	WORD $0x4ecf3a8f // zip1 v15.2d, v20.2d, v15.2d
-	FMOVQ 384(R21), F20
-	FMOVQ 384(R22), F16
-	WORD $0x4ed03a90 // zip1 v16.2d, v20.2d, v16.2d
-	FMOVQ 384(R23), F20
-	FMOVQ 384(R24), F17
-	WORD $0x4ed13a91 // zip1 v17.2d, v20.2d, v17.2d
-	FMOVQ 640(R12), F20
-	WORD $0x4e74cd86 // fmla v6.2d, v12.2d, v20.2d
-	WORD $0x4e74cdd3 // fmla v19.2d, v14.2d, v20.2d
-	WORD $0x4e74cdb2 // fmla v18.2d, v13.2d, v20.2d
-	FMOVQ 656(R12), F20
-	WORD $0x4e74cd8f // fmla v15.2d, v12.2d, v20.2d
-	WORD $0x4e74cdd0 // fmla v16.2d, v14.2d, v20.2d
-	WORD $0x4e74cdb1 // fmla v17.2d, v13.2d, v20.2d
-	VMOV V21.B16, V12.B16
-	WORD $0x4e6accec // fmla v12.2d, v7.2d, v10.2d
-	VMOV V4.B16, V13.B16
-	WORD $0x4e6bcd0d // fmla v13.2d, v8.2d, v11.2d
-	VMOV V5.B16, V14.B16
-	WORD $0x4e69cc6e // fmla v14.2d, v3.2d, v9.2d
-	WORD $0x4e6accef // fmla v15.2d, v7.2d, v10.2d
-	WORD $0x4e6bcd10 // fmla v16.2d, v8.2d, v11.2d
-	WORD $0x4e69cc71 // fmla v17.2d, v3.2d, v9.2d
-	WORD $0x6e6cdd83 // fmul v3.2d, v12.2d, v12.2d
-	WORD $0x6e6ddda7 // fmul v7.2d, v13.2d, v13.2d
-	WORD $0x6e6eddc8 // fmul v8.2d, v14.2d, v14.2d
-	FMOVQ 672(R12), F9
-	FMOVQ 688(R12), F10
-	WORD $0x4e6ccd2a // fmla v10.2d, v9.2d, v12.2d
-	FMOVQ 688(R12), F11
-	WORD $0x4e6dcd2b // fmla v11.2d, v9.2d, v13.2d
-	FMOVQ 688(R12), F20
-	WORD $0x4e6ecd34 // fmla v20.2d, v9.2d, v14.2d
-	FMOVQ 704(R12), F9
-	WORD $0x4e63cd2a // fmla v10.2d, v9.2d, v3.2d
-	WORD $0x4e67cd2b // fmla v11.2d, v9.2d, v7.2d
-	WORD $0x4e68cd34 // fmla v20.2d, v9.2d, v8.2d
-	FMOVQ 720(R12), F9
-	FMOVQ 736(R12), F22
-	WORD $0x4e6ccd36 // fmla v22.2d, v9.2d, v12.2d
-	FMOVQ 736(R12), F23
-	WORD $0x4e6dcd37 // fmla v23.2d, v9.2d, v13.2d
-	FMOVQ 736(R12), F24
-	WORD $0x4e6ecd38 // fmla v24.2d, v9.2d, v14.2d
-	WORD $0x4e63cd56 // fmla v22.2d, v10.2d, v3.2d
-	WORD $0x4e67cd77 // fmla v23.2d, v11.2d, v7.2d
-	WORD $0x4e68ce98 // fmla v24.2d, v20.2d, v8.2d
-	FMOVQ 752(R12), F9
-	FMOVQ 768(R12), F10
-	WORD $0x4e6ccd2a // fmla v10.2d, v9.2d, v12.2d
-	FMOVQ 768(R12), F11
-	WORD $0x4e6dcd2b // fmla v11.2d, v9.2d, v13.2d
-	FMOVQ 768(R12), F20
-	WORD $0x4e6ecd34 // fmla v20.2d, v9.2d, v14.2d
-	WORD $0x4e63ceca // fmla v10.2d, v22.2d, v3.2d
-	WORD $0x4e67ceeb // fmla v11.2d, v23.2d, v7.2d
-	WORD $0x4e68cf14 // fmla v20.2d, v24.2d, v8.2d
-	FMOVQ 784(R12), F9
-	WORD $0x4e6ccd49 // fmla v9.2d, v10.2d, v12.2d
-	FMOVQ 784(R12), F10
-	WORD $0x4e6dcd6a // fmla v10.2d, v11.2d, v13.2d
-	FMOVQ 784(R12), F11
-	WORD $0x4e6ece8b // fmla v11.2d, v20.2d, v14.2d
-	WORD $0x4e69cc6f // fmla v15.2d, v3.2d, v9.2d
-	WORD $0x4e6accf0 // fmla v16.2d, v7.2d, v10.2d
-	WORD $0x4e6bcd11 // fmla v17.2d, v8.2d, v11.2d
-	WORD $0x4e6fd6a3 // fadd v3.2d, v21.2d, v15.2d
-	WORD $0x4e70d484 // fadd v4.2d, v4.2d, v16.2d
-	WORD $0x4e71d4a5 // fadd v5.2d, v5.2d, v17.2d
-	WORD $0x4e63d4c3 // fadd v3.2d, v6.2d, v3.2d
-	WORD $0x4e64d664 // fadd v4.2d, v19.2d, v4.2d
-	WORD $0x4e65d645 // fadd v5.2d, v18.2d, v5.2d
-	FMOVQ 800(R12), F6
-	WORD $0x6ea61c03 // bit v3.16b, v0.16b, v6.16b
-	WORD $0x6ea61c24 // bit v4.16b, v1.16b, v6.16b
-	WORD $0x6ea61c45 // bit v5.16b, v2.16b, v6.16b
-	FMOVQ F3, 0(R4)
-	FMOVQ F4, 16(R4)
-	FMOVQ F5, 32(R4)
+	FMOVQ 0(R5),F0
+	FMOVQ 16(R5),F1
+	FMOVQ 32(R5),F2
+	FMOVQ 0(R12),F3
+	fadd_2d(4,3,0)
+	fadd_2d(5,3,1)
+	fadd_2d(6,3,2)
+	FMOVQ 16(R12),F7
+	sub_2d(8,4,7)
+	sub_2d(9,5,7)
+	sub_2d(7,6,7)
+	umax_4s(7,9,7)
+	umax_4s(7,8,7)
+	FMOVQ 32(R12),F8
+	cmhi_2d(7,8,7)
+	mvn_16b(7,7)
+	umaxp_4s(28,7,7)
+	FMOVD F28,R15
+	CBNZ R15,leave
+	fsub_2d(7,3,4)
+	fsub_2d(8,3,5)
+	fsub_2d(3,3,6)
+	fadd_2d(7,7,0)
+	fadd_2d(8,8,1)
+	fadd_2d(3,3,2)
+	FMOVQ 48(R12),F9
+	add_2d(10,4,9)
+	add_2d(11,5,9)
+	add_2d(9,6,9)
+	fabs_2d(12,10)
+	ushr_2d(12,12,52)
+	FMOVQ 64(R12),F13
+	sub_2d(12,12,13)
+	scvtf_2d(12,12)
+	fabs_2d(14,11)
+	ushr_2d(14,14,52)
+	sub_2d(14,14,13)
+	scvtf_2d(14,14)
+	fabs_2d(15,9)
+	ushr_2d(15,15,52)
+	sub_2d(13,15,13)
+	scvtf_2d(13,13)
+	ushr_2d(15,10,48)
+	ushr_2d(16,11,48)
+	ushr_2d(17,9,48)
+	shl_2d(15,15,4)
+	FMOVQ 80(R12),F18
+	and_16b(15,15,18)
+	VMOV V15.S[0],R19
+	ADD R12,R19,R19
+	FMOVQ 96(R19),F19
+	VMOV V15.S[2],R20
+	ADD R12,R20,R20
+	FMOVQ 96(R20),F20
+	zip1_2d(21,19,20)
+	shl_2d(16,16,4)
+	and_16b(16,16,18)
+	VMOV V16.S[0],R21
+	ADD R12,R21,R21
+	FMOVQ 96(R21),F22
+	VMOV V16.S[2],R22
+	ADD R12,R22,R22
+	FMOVQ 96(R22),F23
+	zip1_2d(24,22,23)
+	shl_2d(17,17,4)
+	and_16b(17,17,18)
+	VMOV V17.S[0],R23
+	ADD R12,R23,R23
+	FMOVQ 96(R23),F18
+	VMOV V17.S[2],R24
+	ADD R12,R24,R24
+	FMOVQ 96(R24),F25
+	zip1_2d(26,18,25)
+	FMOVQ 352(R12),F27
+	and_16b(10,10,27)
+	and_16b(11,11,27)
+	and_16b(9,9,27)
+	sub_2d(10,21,10)
+	sub_2d(11,24,11)
+	sub_2d(9,26,9)
+	FMOVQ 368(R12),F21
+	fmla_2d(21,4,10)
+	FMOVQ 368(R12),F4
+	fmla_2d(4,5,11)
+	FMOVQ 368(R12),F5
+	fmla_2d(5,6,9)
+	zip2_2d(6,19,20)
+	zip2_2d(19,22,23)
+	zip2_2d(18,18,25)
+	FMOVQ 384(R19),F20
+	FMOVQ 384(R20),F15
+	zip1_2d(15,20,15)
+	FMOVQ 384(R21),F20
+	FMOVQ 384(R22),F16
+	zip1_2d(16,20,16)
+	FMOVQ 384(R23),F20
+	FMOVQ 384(R24),F17
+	zip1_2d(17,20,17)
+	FMOVQ 640(R12),F20
+	fmla_2d(6,12,20)
+	fmla_2d(19,14,20)
+	fmla_2d(18,13,20)
+	FMOVQ 656(R12),F20
+	fmla_2d(15,12,20)
+	fmla_2d(16,14,20)
+	fmla_2d(17,13,20)
+	VMOV V21.B16,V12.B16
+	fmla_2d(12,7,10)
+	VMOV V4.B16,V13.B16
+	fmla_2d(13,8,11)
+	VMOV V5.B16,V14.B16
+	fmla_2d(14,3,9)
+	fmla_2d(15,7,10)
+	fmla_2d(16,8,11)
+	fmla_2d(17,3,9)
+	fmul_2d(3,12,12)
+	fmul_2d(7,13,13)
+	fmul_2d(8,14,14)
+	FMOVQ 672(R12),F9
+	FMOVQ 688(R12),F10
+	fmla_2d(10,9,12)
+	FMOVQ 688(R12),F11
+	fmla_2d(11,9,13)
+	FMOVQ 688(R12),F20
+	fmla_2d(20,9,14)
+	FMOVQ 704(R12),F9
+	fmla_2d(10,9,3)
+	fmla_2d(11,9,7)
+	fmla_2d(20,9,8)
+	FMOVQ 720(R12),F9
+	FMOVQ 736(R12),F22
+	fmla_2d(22,9,12)
+	FMOVQ 736(R12),F23
+	fmla_2d(23,9,13)
+	FMOVQ 736(R12),F24
+	fmla_2d(24,9,14)
+	fmla_2d(22,10,3)
+	fmla_2d(23,11,7)
+	fmla_2d(24,20,8)
+	FMOVQ 752(R12),F9
+	FMOVQ 768(R12),F10
+	fmla_2d(10,9,12)
+	FMOVQ 768(R12),F11
+	fmla_2d(11,9,13)
+	FMOVQ 768(R12),F20
+	fmla_2d(20,9,14)
+	fmla_2d(10,22,3)
+	fmla_2d(11,23,7)
+	fmla_2d(20,24,8)
+	FMOVQ 784(R12),F9
+	fmla_2d(9,10,12)
+	FMOVQ 784(R12),F10
+	fmla_2d(10,11,13)
+	FMOVQ 784(R12),F11
+	fmla_2d(11,20,14)
+	fmla_2d(15,3,9)
+	fmla_2d(16,7,10)
+	fmla_2d(17,8,11)
+	fadd_2d(3,21,15)
+	fadd_2d(4,4,16)
+	fadd_2d(5,5,17)
+	fadd_2d(3,6,3)
+	fadd_2d(4,19,4)
+	fadd_2d(5,18,5)
+	FMOVQ 800(R12),F6
+	bit_16b(3,0,6)
+	bit_16b(4,1,6)
+	bit_16b(5,2,6)
+	FMOVQ F3,0(R4)
+	FMOVQ F4,16(R4)
+	FMOVQ F5,32(R4)
 next:
-	ADD $48, R4, R4
-	ADD $48, R5, R5
-	SUB $6, R0, R0
-	CMP $6, R0
+	ADD $48,R4,R4
+	ADD $48,R5,R5
+	SUB $6,R0,R0
+	CMP $6,R0
 	BGE block
 leave:
 singles:
-	CMP $1, R0
+	CMP $1,R0
 	BLT done
-	MOVZ $3, R1
-	CMP $2, R0
+	MOVZ $3,R1
+	CMP $2,R0
 	BGE single
 tail:
-	MOVD R4, 0(R3)
-	FMOVQ 816(R12), F0
-	FMOVQ F0, 32(R3)
-	ADD $0, R0, R2
+	MOVD R4,0(R3)
+	FMOVQ 816(R12),F0
+	FMOVQ F0,32(R3)
+	ADD $0,R0,R2
 copy1:
-	SUB $1, R2, R2
-	ADD R2<<3, R5, R13
-	FMOVD 0(R13), F0
-	ADD R2<<3, R3, R13
-	FMOVD F0, 32(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<3,R5,R13
+	FMOVD 0(R13),F0
+	ADD R2<<3,R3,R13
+	FMOVD F0,32(R13)
+	CMP $1,R2
 	BGE copy1
-	ADD $16, R3, R4
-	ADD $32, R3, R5
+	ADD $16,R3,R4
+	ADD $32,R3,R5
 single:
-	FMOVQ 0(R5), F0
-	FMOVQ 0(R12), F1
-	WORD $0x4e60d422 // fadd v2.2d, v1.2d, v0.2d
-	WORD $0x4ee2d421 // fsub v1.2d, v1.2d, v2.2d
-	WORD $0x4e60d421 // fadd v1.2d, v1.2d, v0.2d
-	FMOVQ 16(R12), F3
-	WORD $0x6ee38443 // sub v3.2d, v2.2d, v3.2d
-	FMOVQ 32(R12), F4
-	WORD $0x6ee33483 // cmhi v3.2d, v4.2d, v3.2d
-	WORD $0x6e205864 // mvn v4.16b, v3.16b
-	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
-	FMOVD F28, R15
-	VMOV V2.B16, V5.B16
-	CBNZ R15, rare2
+	FMOVQ 0(R5),F0
+	FMOVQ 0(R12),F1
+	fadd_2d(2,1,0)
+	fsub_2d(1,1,2)
+	fadd_2d(1,1,0)
+	FMOVQ 16(R12),F3
+	sub_2d(3,2,3)
+	FMOVQ 32(R12),F4
+	cmhi_2d(3,4,3)
+	mvn_16b(4,3)
+	umaxp_4s(28,4,4)
+	FMOVD F28,R15
+	VMOV V2.B16,V5.B16
+	CBNZ R15,rare2
 usual3:
-	FMOVQ 48(R12), F6
-	WORD $0x4ee684a6 // add v6.2d, v5.2d, v6.2d
-	WORD $0x4ee0f8c7 // fabs v7.2d, v6.2d
-	WORD $0x6f4c04e7 // ushr v7.2d, v7.2d, #52
-	FMOVQ 64(R12), F8
-	WORD $0x6ee884e7 // sub v7.2d, v7.2d, v8.2d
-	WORD $0x4e61d8e7 // scvtf v7.2d, v7.2d
-	WORD $0x6f5004c8 // ushr v8.2d, v6.2d, #48
-	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
-	FMOVD F28, R15
-	CBNZ R15, rare4
+	FMOVQ 48(R12),F6
+	add_2d(6,5,6)
+	fabs_2d(7,6)
+	ushr_2d(7,7,52)
+	FMOVQ 64(R12),F8
+	sub_2d(7,7,8)
+	scvtf_2d(7,7)
+	ushr_2d(8,6,48)
+	umaxp_4s(28,4,4)
+	FMOVD F28,R15
+	CBNZ R15,rare4
 usual5:
-	WORD $0x4f445503 // shl v3.2d, v8.2d, #4
-	FMOVQ 80(R12), F8
-	WORD $0x4e281c63 // and v3.16b, v3.16b, v8.16b
-	VMOV V3.S[0], R19
-	ADD R12, R19, R19
-	FMOVQ 96(R19), F8
-	VMOV V3.S[2], R20
-	ADD R12, R20, R20
-	FMOVQ 96(R20), F9
-	WORD $0x4ec9390a // zip1 v10.2d, v8.2d, v9.2d
-	FMOVQ 352(R12), F11
-	WORD $0x4e2b1cc6 // and v6.16b, v6.16b, v11.16b
-	WORD $0x6ee68546 // sub v6.2d, v10.2d, v6.2d
-	FMOVQ 368(R12), F10
-	WORD $0x4e66ccaa // fmla v10.2d, v5.2d, v6.2d
-	WORD $0x4ec97905 // zip2 v5.2d, v8.2d, v9.2d
-	FMOVQ 384(R19), F8
-	FMOVQ 384(R20), F3
-	WORD $0x4ec33903 // zip1 v3.2d, v8.2d, v3.2d
-	FMOVQ 640(R12), F8
-	WORD $0x4e68cce5 // fmla v5.2d, v7.2d, v8.2d
-	FMOVQ 656(R12), F8
-	WORD $0x4e68cce3 // fmla v3.2d, v7.2d, v8.2d
-	VMOV V10.B16, V7.B16
-	WORD $0x4e66cc27 // fmla v7.2d, v1.2d, v6.2d
-	WORD $0x4e66cc23 // fmla v3.2d, v1.2d, v6.2d
-	WORD $0x6e67dce1 // fmul v1.2d, v7.2d, v7.2d
-	FMOVQ 672(R12), F6
-	FMOVQ 688(R12), F8
-	WORD $0x4e67ccc8 // fmla v8.2d, v6.2d, v7.2d
-	FMOVQ 704(R12), F6
-	WORD $0x4e61ccc8 // fmla v8.2d, v6.2d, v1.2d
-	FMOVQ 720(R12), F6
-	FMOVQ 736(R12), F9
-	WORD $0x4e67ccc9 // fmla v9.2d, v6.2d, v7.2d
-	WORD $0x4e61cd09 // fmla v9.2d, v8.2d, v1.2d
-	FMOVQ 752(R12), F6
-	FMOVQ 768(R12), F8
-	WORD $0x4e67ccc8 // fmla v8.2d, v6.2d, v7.2d
-	WORD $0x4e61cd28 // fmla v8.2d, v9.2d, v1.2d
-	FMOVQ 784(R12), F6
-	WORD $0x4e67cd06 // fmla v6.2d, v8.2d, v7.2d
-	WORD $0x4e66cc23 // fmla v3.2d, v1.2d, v6.2d
-	WORD $0x4e63d541 // fadd v1.2d, v10.2d, v3.2d
-	WORD $0x4e61d4a1 // fadd v1.2d, v5.2d, v1.2d
-	FMOVQ 800(R12), F3
-	WORD $0x6ea31c01 // bit v1.16b, v0.16b, v3.16b
-	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
-	FMOVD F28, R15
-	CBNZ R15, rare6
+	shl_2d(3,8,4)
+	FMOVQ 80(R12),F8
+	and_16b(3,3,8)
+	VMOV V3.S[0],R19
+	ADD R12,R19,R19
+	FMOVQ 96(R19),F8
+	VMOV V3.S[2],R20
+	ADD R12,R20,R20
+	FMOVQ 96(R20),F9
+	zip1_2d(10,8,9)
+	FMOVQ 352(R12),F11
+	and_16b(6,6,11)
+	sub_2d(6,10,6)
+	FMOVQ 368(R12),F10
+	fmla_2d(10,5,6)
+	zip2_2d(5,8,9)
+	FMOVQ 384(R19),F8
+	FMOVQ 384(R20),F3
+	zip1_2d(3,8,3)
+	FMOVQ 640(R12),F8
+	fmla_2d(5,7,8)
+	FMOVQ 656(R12),F8
+	fmla_2d(3,7,8)
+	VMOV V10.B16,V7.B16
+	fmla_2d(7,1,6)
+	fmla_2d(3,1,6)
+	fmul_2d(1,7,7)
+	FMOVQ 672(R12),F6
+	FMOVQ 688(R12),F8
+	fmla_2d(8,6,7)
+	FMOVQ 704(R12),F6
+	fmla_2d(8,6,1)
+	FMOVQ 720(R12),F6
+	FMOVQ 736(R12),F9
+	fmla_2d(9,6,7)
+	fmla_2d(9,8,1)
+	FMOVQ 752(R12),F6
+	FMOVQ 768(R12),F8
+	fmla_2d(8,6,7)
+	fmla_2d(8,9,1)
+	FMOVQ 784(R12),F6
+	fmla_2d(6,8,7)
+	fmla_2d(3,1,6)
+	fadd_2d(1,10,3)
+	fadd_2d(1,5,1)
+	FMOVQ 800(R12),F3
+	bit_16b(1,0,3)
+	umaxp_4s(28,4,4)
+	FMOVD F28,R15
+	CBNZ R15,rare6
 usual7:
-	FMOVQ F1, 0(R4)
-	ADD $16, R4, R4
-	ADD $16, R5, R5
-	SUB $2, R0, R0
-	CMP $1, R0
+	FMOVQ F1,0(R4)
+	ADD $16,R4,R4
+	ADD $16,R5,R5
+	SUB $2,R0,R0
+	CMP $1,R0
 	BLT finish
-	CMP $2, R0
+	CMP $2,R0
 	BLT tail
-	SUB $1, R1, R1
-	CMP $0, R1
+	SUB $1,R1,R1
+	CMP $0,R1
 	BGE single
 	B blocks
 finish:
-	CMP $0, R0
+	CMP $0,R0
 	BGE done
-	MOVD 0(R3), R4
-	ADD $2, R0, R2
+	MOVD 0(R3),R4
+	ADD $2,R0,R2
 copy8:
-	SUB $1, R2, R2
-	ADD R2<<3, R3, R13
-	FMOVD 16(R13), F0
-	ADD R2<<3, R4, R13
-	FMOVD F0, 0(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<3,R3,R13
+	FMOVD 16(R13),F0
+	ADD R2<<3,R4,R13
+	FMOVD F0,0(R13)
+	CMP $1,R2
 	BGE copy8
 done:
 	RET
 rare2:
-	MOVZ $3, R1
-	FMOVQ 832(R12), F5
-	WORD $0x6e65dc05 // fmul v5.2d, v0.2d, v5.2d
-	WORD $0x6ea31c45 // bit v5.16b, v2.16b, v3.16b
-	FMOVQ 848(R12), F6
-	WORD $0x6ee31cc1 // bif v1.16b, v6.16b, v3.16b
+	MOVZ $3,R1
+	FMOVQ 832(R12),F5
+	fmul_2d(5,0,5)
+	bit_16b(5,2,3)
+	FMOVQ 848(R12),F6
+	bif_16b(1,6,3)
 	B usual3
 rare4:
-	MOVZ $3, R1
-	FMOVQ 864(R12), F9
-	WORD $0x4e69d4e9 // fadd v9.2d, v7.2d, v9.2d
-	WORD $0x6ea31ce9 // bit v9.16b, v7.16b, v3.16b
-	VMOV V9.B16, V7.B16
+	MOVZ $3,R1
+	FMOVQ 864(R12),F9
+	fadd_2d(9,7,9)
+	bit_16b(9,7,3)
+	VMOV V9.B16,V7.B16
 	B usual5
 rare6:
-	MOVZ $3, R1
-	FMOVQ 848(R12), F0
-	WORD $0x4e60e443 // fcmeq v3.2d, v2.2d, v0.2d
-	FMOVQ 352(R12), F4
-	WORD $0x4e64e445 // fcmeq v5.2d, v2.2d, v4.2d
-	FMOVQ 880(R12), F6
-	WORD $0x6e661c85 // bsl v5.16b, v4.16b, v6.16b
-	FMOVQ 896(R12), F6
-	WORD $0x6ea31cc5 // bit v5.16b, v6.16b, v3.16b
-	WORD $0x6ee0e440 // fcmgt v0.2d, v2.2d, v0.2d
-	WORD $0x6ee2e482 // fcmgt v2.2d, v4.2d, v2.2d
-	WORD $0x4e221c00 // and v0.16b, v0.16b, v2.16b
-	WORD $0x6ea01c25 // bit v5.16b, v1.16b, v0.16b
-	VMOV V5.B16, V1.B16
+	MOVZ $3,R1
+	FMOVQ 848(R12),F0
+	fcmeq_2d(3,2,0)
+	FMOVQ 352(R12),F4
+	fcmeq_2d(5,2,4)
+	FMOVQ 880(R12),F6
+	bsl_16b(5,4,6)
+	FMOVQ 896(R12),F6
+	bit_16b(5,6,3)
+	fcmgt_2d(0,2,0)
+	fcmgt_2d(2,4,2)
+	and_16b(0,0,2)
+	bit_16b(5,1,0)
+	VMOV V5.B16,V1.B16
 	B usual7
 
-#define AT(offset, word) DATA Log1pF64<>+offset(SB)/8, $word
-AT(0,0x3ff0000000000000); AT(8,0x3ff0000000000000); AT(16,0x10000000000000); AT(24,0x10000000000000)
-AT(32,0x7fb0000000000000); AT(40,0x7fb0000000000000); AT(48,0x7c0000000000); AT(56,0x7c0000000000)
-AT(64,0x3ff); AT(72,0x3ff); AT(80,0xf0); AT(88,0xf0)
-AT(96,0x7fe0000000000000); AT(104,0x0); AT(112,0x7fde000000000000); AT(120,0x3fb08598b59e4000)
-AT(128,0x7fdc800000000000); AT(136,0x3fbda72763844000); AT(144,0x7fdb000000000000); AT(152,0x3fc5bf406b544000)
-AT(160,0x7fd9800000000000); AT(168,0x3fcd1037f2656000); AT(176,0x7fd8800000000000); AT(184,0x3fd1178e8227e000)
-AT(192,0x7fd7000000000000); AT(200,0x3fd522ae0738a000); AT(208,0x7fd6000000000000); AT(216,0x3fd7fafa3bd81000)
-AT(224,0x7fd5800000000000); AT(232,0x3fd973a343135000); AT(240,0x7fd4800000000000); AT(248,0x3fdc7ff9c7455000)
-AT(256,0x7fd3800000000000); AT(264,0x3fdfb358af7a5000); AT(272,0x7fd3000000000000); AT(280,0x3fe0ae76e2d05800)
-AT(288,0x7fd2800000000000); AT(296,0x3fe188ee40f24000); AT(304,0x7fd1800000000000); AT(312,0x3fe35028ad9d9000)
-AT(320,0x7fd1000000000000); AT(328,0x3fe43d9ff2f92000); AT(336,0x7fd0800000000000); AT(344,0x3fe5322e26867800)
-AT(352,0x7ff0000000000000); AT(360,0x7ff0000000000000); AT(368,0xbff0000000000000); AT(376,0xbff0000000000000)
-AT(384,0x0); AT(392,0x0); AT(400,0xbd17e5dd7009902c); AT(408,0xbd17e5dd7009902c)
-AT(416,0x3d1a89401fa71733); AT(424,0x3d1a89401fa71733); AT(432,0xbd127023eb68981c); AT(440,0xbd127023eb68981c)
-AT(448,0xbd084a7e75b6f6e4); AT(456,0xbd084a7e75b6f6e4); AT(464,0x3d31ef78ce2d07f2); AT(472,0x3d31ef78ce2d07f2)
-AT(480,0x3d2ebe708164c759); AT(488,0x3d2ebe708164c759); AT(496,0x3d346fb79bf6d4cb); AT(504,0x3d346fb79bf6d4cb)
-AT(512,0x3d3ab73b16bf4984); AT(520,0x3d3ab73b16bf4984); AT(528,0x3d3324911f56db29); AT(536,0x3d3324911f56db29)
-AT(544,0xbd3def40b87d36d9); AT(552,0xbd3def40b87d36d9); AT(560,0xbd382de51de06076); AT(568,0xbd382de51de06076)
-AT(576,0xbd3accec41d52e6c); AT(584,0xbd3accec41d52e6c); AT(592,0xbd3bd1f01ab60655); AT(600,0xbd3bd1f01ab60655)
-AT(608,0x3d3e267b0b7efae1); AT(616,0x3d3e267b0b7efae1); AT(624,0x3d05ccc45d257531); AT(632,0x3d05ccc45d257531)
-AT(640,0x3fe62e42fefa3800); AT(648,0x3fe62e42fefa3800); AT(656,0x3d2ef35793c76730); AT(664,0x3d2ef35793c76730)
-AT(672,0xbfc008541d25fc2d); AT(680,0xbfc008541d25fc2d); AT(688,0x3fc249221089327c); AT(696,0x3fc249221089327c)
-AT(704,0x3fbc83ffc7773c0d); AT(712,0x3fbc83ffc7773c0d); AT(720,0xbfc5555387942d3f); AT(728,0xbfc5555387942d3f)
-AT(736,0x3fc9999999e14593); AT(744,0x3fc9999999e14593); AT(752,0xbfd0000000127e37); AT(760,0xbfd0000000127e37)
-AT(768,0x3fd5555555555407); AT(776,0x3fd5555555555407); AT(784,0xbfdfffffffffff9a); AT(792,0xbfdfffffffffff9a)
-AT(800,0x8000000000000000); AT(808,0x8000000000000000); AT(816,0x3fe8000000000000); AT(824,0x3fe8000000000000)
-AT(832,0x3fb0000000000000); AT(840,0x3fb0000000000000); AT(848,0x0); AT(856,0x0)
-AT(864,0x4010000000000000); AT(872,0x4010000000000000); AT(880,0x7ff8000000000000); AT(888,0x7ff8000000000000)
-AT(896,0xfff0000000000000); AT(904,0xfff0000000000000)
-#undef AT
-GLOBL Log1pF64<>(SB), RODATA|NOPTR, $912
+#define SYMBOL Log1pF64<>
+PAIRS(0,0x3ff0000000000000,0x10000000000000)
+PAIRS(32,0x7fb0000000000000,0x7c0000000000)
+PAIRS(64,0x3ff,0xf0)
+FOUR(96,0x7fe0000000000000,0x0,0x7fde000000000000,0x3fb08598b59e4000)
+FOUR(128,0x7fdc800000000000,0x3fbda72763844000,0x7fdb000000000000,0x3fc5bf406b544000)
+FOUR(160,0x7fd9800000000000,0x3fcd1037f2656000,0x7fd8800000000000,0x3fd1178e8227e000)
+FOUR(192,0x7fd7000000000000,0x3fd522ae0738a000,0x7fd6000000000000,0x3fd7fafa3bd81000)
+FOUR(224,0x7fd5800000000000,0x3fd973a343135000,0x7fd4800000000000,0x3fdc7ff9c7455000)
+FOUR(256,0x7fd3800000000000,0x3fdfb358af7a5000,0x7fd3000000000000,0x3fe0ae76e2d05800)
+FOUR(288,0x7fd2800000000000,0x3fe188ee40f24000,0x7fd1800000000000,0x3fe35028ad9d9000)
+FOUR(320,0x7fd1000000000000,0x3fe43d9ff2f92000,0x7fd0800000000000,0x3fe5322e26867800)
+PAIRS(352,0x7ff0000000000000,0xbff0000000000000)
+PAIRS(384,0x0,0xbd17e5dd7009902c)
+PAIRS(416,0x3d1a89401fa71733,0xbd127023eb68981c)
+PAIRS(448,0xbd084a7e75b6f6e4,0x3d31ef78ce2d07f2)
+PAIRS(480,0x3d2ebe708164c759,0x3d346fb79bf6d4cb)
+PAIRS(512,0x3d3ab73b16bf4984,0x3d3324911f56db29)
+PAIRS(544,0xbd3def40b87d36d9,0xbd382de51de06076)
+PAIRS(576,0xbd3accec41d52e6c,0xbd3bd1f01ab60655)
+PAIRS(608,0x3d3e267b0b7efae1,0x3d05ccc45d257531)
+PAIRS(640,0x3fe62e42fefa3800,0x3d2ef35793c76730)
+PAIRS(672,0xbfc008541d25fc2d,0x3fc249221089327c)
+PAIRS(704,0x3fbc83ffc7773c0d,0xbfc5555387942d3f)
+PAIRS(736,0x3fc9999999e14593,0xbfd0000000127e37)
+PAIRS(768,0x3fd5555555555407,0xbfdfffffffffff9a)
+PAIRS(800,0x8000000000000000,0x3fe8000000000000)
+PAIRS(832,0x3fb0000000000000,0x0)
+PAIRS(864,0x4010000000000000,0x7ff8000000000000)
+ONE(896,0xfff0000000000000)
+ONE(904,0xfff0000000000000)
+GLOBL SYMBOL(SB),RODATA|NOPTR,$912
+#undef SYMBOL

@@ -4,786 +4,791 @@
 
 #include "textflag.h"
 
-TEXT ·Log1pRoundedF32ToNearestEvenNEON(SB), $96-24
-	MOVD dst+0(FP), R4
-	MOVD x+8(FP), R5
-	MOVD count+16(FP), R0
-	ADD $16, RSP, R3
-	MOVD $Log1pRoundedF32ToNearestEven<>(SB), R12
+#define ONE(at,a) DATA SYMBOL+at(SB)/8,$a
+#define FOUR(at,a,b,c,d) ONE(at,a); ONE(at+8,b); ONE(at+16,c); ONE(at+24,d)
+#define PAIRS(at,a,b) FOUR(at,a,a,b,b)
+#include "macros_arm64.h"
+
+TEXT ·Log1pRoundedF32ToNearestEvenNEON(SB),$96-24
+	MOVD dst+0(FP),R4
+	MOVD x+8(FP),R5
+	MOVD count+16(FP),R0
+	ADD $16,RSP,R3
+	MOVD $Log1pRoundedF32ToNearestEven<>(SB),R12
 blocks:
-	CMP $8, R0
+	CMP $8,R0
 	BLT singles
 block:
-	FMOVQ 0(R5), F0
-	FMOVQ 16(R5), F1
-	WORD $0x4ea0f802 // fabs v2.4s, v0.4s
-	WORD $0x4ea0f823 // fabs v3.4s, v1.4s
-	FMOVQ 0(R12), F4
-	WORD $0x6ea4e442 // fcmgt v2.4s, v2.4s, v4.4s
-	WORD $0x6ea4e463 // fcmgt v3.4s, v3.4s, v4.4s
-	FMOVQ 16(R12), F4
-	WORD $0x4e20d485 // fadd v5.4s, v4.4s, v0.4s
-	WORD $0x4e21d486 // fadd v6.4s, v4.4s, v1.4s
-	WORD $0x4ea5d487 // fsub v7.4s, v4.4s, v5.4s
-	WORD $0x4ea6d488 // fsub v8.4s, v4.4s, v6.4s
-	WORD $0x4e20d4e7 // fadd v7.4s, v7.4s, v0.4s
-	WORD $0x4e21d508 // fadd v8.4s, v8.4s, v1.4s
-	VMOV V4.B16, V9.B16
-	WORD $0x6ea21ca9 // bit v9.16b, v5.16b, v2.16b
-	VMOV V4.B16, V10.B16
-	WORD $0x6ea31cca // bit v10.16b, v6.16b, v3.16b
-	FMOVQ 32(R12), F11
-	WORD $0x4e2b1d2c // and v12.16b, v9.16b, v11.16b
-	WORD $0x4e2b1d4b // and v11.16b, v10.16b, v11.16b
-	FMOVQ 16(R12), F13
-	WORD $0x4ead1d8c // orr v12.16b, v12.16b, v13.16b
-	WORD $0x4ead1d6b // orr v11.16b, v11.16b, v13.16b
-	WORD $0x6f2e052d // ushr v13.4s, v9.4s, #18
-	WORD $0x6f2e054e // ushr v14.4s, v10.4s, #18
-	WORD $0x4ea0f929 // fabs v9.4s, v9.4s
-	WORD $0x6f290529 // ushr v9.4s, v9.4s, #23
-	FMOVQ 48(R12), F15
-	WORD $0x6eaf8529 // sub v9.4s, v9.4s, v15.4s
-	WORD $0x4e21d929 // scvtf v9.4s, v9.4s
-	WORD $0x4ea0f94a // fabs v10.4s, v10.4s
-	WORD $0x6f29054a // ushr v10.4s, v10.4s, #23
-	WORD $0x6eaf854a // sub v10.4s, v10.4s, v15.4s
-	WORD $0x4e21d94a // scvtf v10.4s, v10.4s
-	WORD $0x4f2455ad // shl v13.4s, v13.4s, #4
-	FMOVQ 64(R12), F15
-	WORD $0x4e2f1dad // and v13.16b, v13.16b, v15.16b
-	VMOV V13.S[0], R19
-	ADD R12, R19, R19
-	FMOVQ 80(R19), F16
-	VMOV V13.S[2], R20
-	ADD R12, R20, R20
-	FMOVQ 80(R20), F17
-	WORD $0x4e913a12 // zip1 v18.4s, v16.4s, v17.4s
-	VMOV V13.S[1], R21
-	ADD R12, R21, R21
-	FMOVQ 80(R21), F19
-	VMOV V13.S[3], R22
-	ADD R12, R22, R22
-	FMOVQ 80(R22), F13
-	WORD $0x4e8d3a74 // zip1 v20.4s, v19.4s, v13.4s
-	WORD $0x4e943a55 // zip1 v21.4s, v18.4s, v20.4s
-	WORD $0x4f2455ce // shl v14.4s, v14.4s, #4
-	WORD $0x4e2f1dce // and v14.16b, v14.16b, v15.16b
-	VMOV V14.S[0], R23
-	ADD R12, R23, R23
-	FMOVQ 80(R23), F15
-	VMOV V14.S[2], R24
-	ADD R12, R24, R24
-	FMOVQ 80(R24), F22
-	WORD $0x4e9639f7 // zip1 v23.4s, v15.4s, v22.4s
-	VMOV V14.S[1], R25
-	ADD R12, R25, R25
-	FMOVQ 80(R25), F24
-	VMOV V14.S[3], R26
-	ADD R12, R26, R26
-	FMOVQ 80(R26), F14
-	WORD $0x4e8e3b19 // zip1 v25.4s, v24.4s, v14.4s
-	WORD $0x4e993afa // zip1 v26.4s, v23.4s, v25.4s
-	FMOVQ 592(R12), F27
-	WORD $0x4e35cd9b // fmla v27.4s, v12.4s, v21.4s
-	FMOVQ 592(R12), F12
-	WORD $0x4e3acd6c // fmla v12.4s, v11.4s, v26.4s
-	WORD $0x6ee21c1b // bif v27.16b, v0.16b, v2.16b
-	WORD $0x6ee31c2c // bif v12.16b, v1.16b, v3.16b
-	WORD $0x4e947a4b // zip2 v11.4s, v18.4s, v20.4s
-	WORD $0x4e997af2 // zip2 v18.4s, v23.4s, v25.4s
-	WORD $0x4e917a10 // zip2 v16.4s, v16.4s, v17.4s
-	WORD $0x4e8d7a6d // zip2 v13.4s, v19.4s, v13.4s
-	WORD $0x4e8d3a0d // zip1 v13.4s, v16.4s, v13.4s
-	WORD $0x4e9679ef // zip2 v15.4s, v15.4s, v22.4s
-	WORD $0x4e8e7b0e // zip2 v14.4s, v24.4s, v14.4s
-	WORD $0x4e8e39ee // zip1 v14.4s, v15.4s, v14.4s
-	FMOVQ 608(R12), F15
-	WORD $0x4e2fcd2b // fmla v11.4s, v9.4s, v15.4s
-	WORD $0x4e2fcd52 // fmla v18.4s, v10.4s, v15.4s
-	FMOVQ 624(R12), F15
-	WORD $0x4e2fcd2d // fmla v13.4s, v9.4s, v15.4s
-	WORD $0x4e2fcd4e // fmla v14.4s, v10.4s, v15.4s
-	FMOVQ 640(R12), F9
-	FMOVQ 656(R12), F10
-	WORD $0x4e3bcd2a // fmla v10.4s, v9.4s, v27.4s
-	FMOVQ 656(R12), F15
-	WORD $0x4e2ccd2f // fmla v15.4s, v9.4s, v12.4s
-	FMOVQ 672(R12), F9
-	WORD $0x4e3bcd49 // fmla v9.4s, v10.4s, v27.4s
-	FMOVQ 672(R12), F10
-	WORD $0x4e2ccdea // fmla v10.4s, v15.4s, v12.4s
-	FMOVQ 688(R12), F15
-	WORD $0x4e3bcd2f // fmla v15.4s, v9.4s, v27.4s
-	FMOVQ 688(R12), F9
-	WORD $0x4e2ccd49 // fmla v9.4s, v10.4s, v12.4s
-	FMOVQ 704(R12), F10
-	VMOV V4.B16, V16.B16
-	WORD $0x4e2acf70 // fmla v16.4s, v27.4s, v10.4s
-	VMOV V4.B16, V17.B16
-	WORD $0x4e2acd91 // fmla v17.4s, v12.4s, v10.4s
-	WORD $0x4eb0d493 // fsub v19.4s, v4.4s, v16.4s
-	WORD $0x4eb1d484 // fsub v4.4s, v4.4s, v17.4s
-	WORD $0x4e2acf73 // fmla v19.4s, v27.4s, v10.4s
-	WORD $0x4e2acd84 // fmla v4.4s, v12.4s, v10.4s
-	WORD $0x6e3bdf6a // fmul v10.4s, v27.4s, v27.4s
-	WORD $0x6e2cdd94 // fmul v20.4s, v12.4s, v12.4s
-	WORD $0x4e2fcd53 // fmla v19.4s, v10.4s, v15.4s
-	WORD $0x4e29ce84 // fmla v4.4s, v20.4s, v9.4s
-	VMOV V11.B16, V9.B16
-	WORD $0x4e3bce09 // fmla v9.4s, v16.4s, v27.4s
-	VMOV V18.B16, V10.B16
-	WORD $0x4e2cce2a // fmla v10.4s, v17.4s, v12.4s
-	WORD $0x4ea9d56b // fsub v11.4s, v11.4s, v9.4s
-	WORD $0x4eaad64f // fsub v15.4s, v18.4s, v10.4s
-	WORD $0x4e3bce0b // fmla v11.4s, v16.4s, v27.4s
-	WORD $0x4e2cce2f // fmla v15.4s, v17.4s, v12.4s
-	WORD $0x4e2dd56b // fadd v11.4s, v11.4s, v13.4s
-	WORD $0x4e2ed5ed // fadd v13.4s, v15.4s, v14.4s
-	WORD $0x4e3bce6b // fmla v11.4s, v19.4s, v27.4s
-	WORD $0x4e2ccc8d // fmla v13.4s, v4.4s, v12.4s
-	WORD $0x6e25fce4 // fdiv v4.4s, v7.4s, v5.4s
-	WORD $0x6e26fd07 // fdiv v7.4s, v8.4s, v6.4s
-	FMOVQ 720(R12), F8
-	WORD $0x6ee21d04 // bif v4.16b, v8.16b, v2.16b
-	WORD $0x6ea31ce8 // bit v8.16b, v7.16b, v3.16b
-	WORD $0x4e24d562 // fadd v2.4s, v11.4s, v4.4s
-	WORD $0x4e28d5a3 // fadd v3.4s, v13.4s, v8.4s
-	WORD $0x4ea0f924 // fabs v4.4s, v9.4s
-	WORD $0x4ea0f947 // fabs v7.4s, v10.4s
-	FMOVQ 736(R12), F8
-	WORD $0x6ea4e50b // fcmgt v11.4s, v8.4s, v4.4s
-	WORD $0x6e681c8b // bsl v11.16b, v4.16b, v8.16b
-	WORD $0x6ea7e50c // fcmgt v12.4s, v8.4s, v7.4s
-	WORD $0x6eac1ce8 // bit v8.16b, v7.16b, v12.16b
-	FMOVQ 752(R12), F12
-	WORD $0x4e2ccc8b // fmla v11.4s, v4.4s, v12.4s
-	WORD $0x4e2ccce8 // fmla v8.4s, v7.4s, v12.4s
-	FMOVQ 768(R12), F4
-	VMOV V2.B16, V7.B16
-	WORD $0x4e24cd67 // fmla v7.4s, v11.4s, v4.4s
-	VMOV V3.B16, V12.B16
-	WORD $0x4e24cd0c // fmla v12.4s, v8.4s, v4.4s
-	WORD $0x4e27d524 // fadd v4.4s, v9.4s, v7.4s
-	WORD $0x4e2cd547 // fadd v7.4s, v10.4s, v12.4s
-	FMOVQ 784(R12), F12
-	WORD $0x4e2ccd62 // fmla v2.4s, v11.4s, v12.4s
-	WORD $0x4e2ccd03 // fmla v3.4s, v8.4s, v12.4s
-	WORD $0x4e22d522 // fadd v2.4s, v9.4s, v2.4s
-	WORD $0x4e23d543 // fadd v3.4s, v10.4s, v3.4s
-	WORD $0x4e22e482 // fcmeq v2.4s, v4.4s, v2.4s
-	WORD $0x4e23e4e3 // fcmeq v3.4s, v7.4s, v3.4s
-	WORD $0x6e205842 // mvn v2.16b, v2.16b
-	WORD $0x6e205863 // mvn v3.16b, v3.16b
-	FMOVQ 800(R12), F8
-	WORD $0x6ea884a5 // sub v5.4s, v5.4s, v8.4s
-	WORD $0x6ea884c6 // sub v6.4s, v6.4s, v8.4s
-	WORD $0x6ea664a5 // umax v5.4s, v5.4s, v6.4s
-	FMOVQ 816(R12), F6
-	WORD $0x6ea534c5 // cmhi v5.4s, v6.4s, v5.4s
-	WORD $0x6e2058a5 // mvn v5.16b, v5.16b
-	WORD $0x4ea51c63 // orr v3.16b, v3.16b, v5.16b
-	WORD $0x4ea31c42 // orr v2.16b, v2.16b, v3.16b
-	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
-	FMOVD F28, R15
-	CBNZ R15, leave
-	FMOVQ 832(R12), F2
-	WORD $0x6ea21c04 // bit v4.16b, v0.16b, v2.16b
-	WORD $0x6ea21c27 // bit v7.16b, v1.16b, v2.16b
-	FMOVQ F4, 0(R4)
-	FMOVQ F7, 16(R4)
+	FMOVQ 0(R5),F0
+	FMOVQ 16(R5),F1
+	fabs_4s(2,0)
+	fabs_4s(3,1)
+	FMOVQ 0(R12),F4
+	fcmgt_4s(2,2,4)
+	fcmgt_4s(3,3,4)
+	FMOVQ 16(R12),F4
+	fadd_4s(5,4,0)
+	fadd_4s(6,4,1)
+	fsub_4s(7,4,5)
+	fsub_4s(8,4,6)
+	fadd_4s(7,7,0)
+	fadd_4s(8,8,1)
+	VMOV V4.B16,V9.B16
+	bit_16b(9,5,2)
+	VMOV V4.B16,V10.B16
+	bit_16b(10,6,3)
+	FMOVQ 32(R12),F11
+	and_16b(12,9,11)
+	and_16b(11,10,11)
+	FMOVQ 16(R12),F13
+	orr_16b(12,12,13)
+	orr_16b(11,11,13)
+	ushr_4s(13,9,18)
+	ushr_4s(14,10,18)
+	fabs_4s(9,9)
+	ushr_4s(9,9,23)
+	FMOVQ 48(R12),F15
+	sub_4s(9,9,15)
+	scvtf_4s(9,9)
+	fabs_4s(10,10)
+	ushr_4s(10,10,23)
+	sub_4s(10,10,15)
+	scvtf_4s(10,10)
+	shl_4s(13,13,4)
+	FMOVQ 64(R12),F15
+	and_16b(13,13,15)
+	VMOV V13.S[0],R19
+	ADD R12,R19,R19
+	FMOVQ 80(R19),F16
+	VMOV V13.S[2],R20
+	ADD R12,R20,R20
+	FMOVQ 80(R20),F17
+	zip1_4s(18,16,17)
+	VMOV V13.S[1],R21
+	ADD R12,R21,R21
+	FMOVQ 80(R21),F19
+	VMOV V13.S[3],R22
+	ADD R12,R22,R22
+	FMOVQ 80(R22),F13
+	zip1_4s(20,19,13)
+	zip1_4s(21,18,20)
+	shl_4s(14,14,4)
+	and_16b(14,14,15)
+	VMOV V14.S[0],R23
+	ADD R12,R23,R23
+	FMOVQ 80(R23),F15
+	VMOV V14.S[2],R24
+	ADD R12,R24,R24
+	FMOVQ 80(R24),F22
+	zip1_4s(23,15,22)
+	VMOV V14.S[1],R25
+	ADD R12,R25,R25
+	FMOVQ 80(R25),F24
+	VMOV V14.S[3],R26
+	ADD R12,R26,R26
+	FMOVQ 80(R26),F14
+	zip1_4s(25,24,14)
+	zip1_4s(26,23,25)
+	FMOVQ 592(R12),F27
+	fmla_4s(27,12,21)
+	FMOVQ 592(R12),F12
+	fmla_4s(12,11,26)
+	bif_16b(27,0,2)
+	bif_16b(12,1,3)
+	zip2_4s(11,18,20)
+	zip2_4s(18,23,25)
+	zip2_4s(16,16,17)
+	zip2_4s(13,19,13)
+	zip1_4s(13,16,13)
+	zip2_4s(15,15,22)
+	zip2_4s(14,24,14)
+	zip1_4s(14,15,14)
+	FMOVQ 608(R12),F15
+	fmla_4s(11,9,15)
+	fmla_4s(18,10,15)
+	FMOVQ 624(R12),F15
+	fmla_4s(13,9,15)
+	fmla_4s(14,10,15)
+	FMOVQ 640(R12),F9
+	FMOVQ 656(R12),F10
+	fmla_4s(10,9,27)
+	FMOVQ 656(R12),F15
+	fmla_4s(15,9,12)
+	FMOVQ 672(R12),F9
+	fmla_4s(9,10,27)
+	FMOVQ 672(R12),F10
+	fmla_4s(10,15,12)
+	FMOVQ 688(R12),F15
+	fmla_4s(15,9,27)
+	FMOVQ 688(R12),F9
+	fmla_4s(9,10,12)
+	FMOVQ 704(R12),F10
+	VMOV V4.B16,V16.B16
+	fmla_4s(16,27,10)
+	VMOV V4.B16,V17.B16
+	fmla_4s(17,12,10)
+	fsub_4s(19,4,16)
+	fsub_4s(4,4,17)
+	fmla_4s(19,27,10)
+	fmla_4s(4,12,10)
+	fmul_4s(10,27,27)
+	fmul_4s(20,12,12)
+	fmla_4s(19,10,15)
+	fmla_4s(4,20,9)
+	VMOV V11.B16,V9.B16
+	fmla_4s(9,16,27)
+	VMOV V18.B16,V10.B16
+	fmla_4s(10,17,12)
+	fsub_4s(11,11,9)
+	fsub_4s(15,18,10)
+	fmla_4s(11,16,27)
+	fmla_4s(15,17,12)
+	fadd_4s(11,11,13)
+	fadd_4s(13,15,14)
+	fmla_4s(11,19,27)
+	fmla_4s(13,4,12)
+	fdiv_4s(4,7,5)
+	fdiv_4s(7,8,6)
+	FMOVQ 720(R12),F8
+	bif_16b(4,8,2)
+	bit_16b(8,7,3)
+	fadd_4s(2,11,4)
+	fadd_4s(3,13,8)
+	fabs_4s(4,9)
+	fabs_4s(7,10)
+	FMOVQ 736(R12),F8
+	fcmgt_4s(11,8,4)
+	bsl_16b(11,4,8)
+	fcmgt_4s(12,8,7)
+	bit_16b(8,7,12)
+	FMOVQ 752(R12),F12
+	fmla_4s(11,4,12)
+	fmla_4s(8,7,12)
+	FMOVQ 768(R12),F4
+	VMOV V2.B16,V7.B16
+	fmla_4s(7,11,4)
+	VMOV V3.B16,V12.B16
+	fmla_4s(12,8,4)
+	fadd_4s(4,9,7)
+	fadd_4s(7,10,12)
+	FMOVQ 784(R12),F12
+	fmla_4s(2,11,12)
+	fmla_4s(3,8,12)
+	fadd_4s(2,9,2)
+	fadd_4s(3,10,3)
+	fcmeq_4s(2,4,2)
+	fcmeq_4s(3,7,3)
+	mvn_16b(2,2)
+	mvn_16b(3,3)
+	FMOVQ 800(R12),F8
+	sub_4s(5,5,8)
+	sub_4s(6,6,8)
+	umax_4s(5,5,6)
+	FMOVQ 816(R12),F6
+	cmhi_4s(5,6,5)
+	mvn_16b(5,5)
+	orr_16b(3,3,5)
+	orr_16b(2,2,3)
+	umaxp_4s(28,2,2)
+	FMOVD F28,R15
+	CBNZ R15,leave
+	FMOVQ 832(R12),F2
+	bit_16b(4,0,2)
+	bit_16b(7,1,2)
+	FMOVQ F4,0(R4)
+	FMOVQ F7,16(R4)
 next:
-	ADD $32, R4, R4
-	ADD $32, R5, R5
-	SUB $8, R0, R0
-	CMP $8, R0
+	ADD $32,R4,R4
+	ADD $32,R5,R5
+	SUB $8,R0,R0
+	CMP $8,R0
 	BGE block
 leave:
 singles:
-	CMP $1, R0
+	CMP $1,R0
 	BLT done
-	MOVZ $2, R1
-	CMP $4, R0
+	MOVZ $2,R1
+	CMP $4,R0
 	BGE single
 tail:
-	MOVD R4, 0(R3)
-	FMOVQ 848(R12), F0
-	FMOVQ F0, 32(R3)
-	ADD $0, R0, R2
+	MOVD R4,0(R3)
+	FMOVQ 848(R12),F0
+	FMOVQ F0,32(R3)
+	ADD $0,R0,R2
 copy1:
-	SUB $1, R2, R2
-	ADD R2<<2, R5, R13
-	FMOVS 0(R13), F0
-	ADD R2<<2, R3, R13
-	FMOVS F0, 32(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<2,R5,R13
+	FMOVS 0(R13),F0
+	ADD R2<<2,R3,R13
+	FMOVS F0,32(R13)
+	CMP $1,R2
 	BGE copy1
-	ADD $16, R3, R4
-	ADD $32, R3, R5
+	ADD $16,R3,R4
+	ADD $32,R3,R5
 single:
-	FMOVQ 0(R5), F0
-	WORD $0x4ea0f801 // fabs v1.4s, v0.4s
-	FMOVQ 0(R12), F2
-	WORD $0x6ea2e421 // fcmgt v1.4s, v1.4s, v2.4s
-	FMOVQ 16(R12), F2
-	WORD $0x4e20d443 // fadd v3.4s, v2.4s, v0.4s
-	WORD $0x4ea3d444 // fsub v4.4s, v2.4s, v3.4s
-	WORD $0x4e20d484 // fadd v4.4s, v4.4s, v0.4s
-	VMOV V2.B16, V5.B16
-	WORD $0x6ea11c65 // bit v5.16b, v3.16b, v1.16b
-	FMOVQ 32(R12), F6
-	WORD $0x4e261ca6 // and v6.16b, v5.16b, v6.16b
-	FMOVQ 16(R12), F7
-	WORD $0x4ea71cc6 // orr v6.16b, v6.16b, v7.16b
-	WORD $0x6f2e04a7 // ushr v7.4s, v5.4s, #18
-	WORD $0x4ea0f8a5 // fabs v5.4s, v5.4s
-	WORD $0x6f2904a5 // ushr v5.4s, v5.4s, #23
-	FMOVQ 48(R12), F8
-	WORD $0x6ea884a5 // sub v5.4s, v5.4s, v8.4s
-	WORD $0x4e21d8a5 // scvtf v5.4s, v5.4s
-	WORD $0x4f2454e7 // shl v7.4s, v7.4s, #4
-	FMOVQ 64(R12), F8
-	WORD $0x4e281ce7 // and v7.16b, v7.16b, v8.16b
-	VMOV V7.S[0], R19
-	ADD R12, R19, R19
-	FMOVQ 80(R19), F8
-	VMOV V7.S[2], R20
-	ADD R12, R20, R20
-	FMOVQ 80(R20), F9
-	WORD $0x4e89390a // zip1 v10.4s, v8.4s, v9.4s
-	VMOV V7.S[1], R21
-	ADD R12, R21, R21
-	FMOVQ 80(R21), F11
-	VMOV V7.S[3], R22
-	ADD R12, R22, R22
-	FMOVQ 80(R22), F7
-	WORD $0x4e87396c // zip1 v12.4s, v11.4s, v7.4s
-	WORD $0x4e8c394d // zip1 v13.4s, v10.4s, v12.4s
-	FMOVQ 592(R12), F14
-	WORD $0x4e2dccce // fmla v14.4s, v6.4s, v13.4s
-	WORD $0x6ee11c0e // bif v14.16b, v0.16b, v1.16b
-	WORD $0x4e8c7946 // zip2 v6.4s, v10.4s, v12.4s
-	WORD $0x4e897908 // zip2 v8.4s, v8.4s, v9.4s
-	WORD $0x4e877967 // zip2 v7.4s, v11.4s, v7.4s
-	WORD $0x4e873907 // zip1 v7.4s, v8.4s, v7.4s
-	FMOVQ 608(R12), F8
-	WORD $0x4e28cca6 // fmla v6.4s, v5.4s, v8.4s
-	FMOVQ 624(R12), F8
-	WORD $0x4e28cca7 // fmla v7.4s, v5.4s, v8.4s
-	FMOVQ 640(R12), F5
-	FMOVQ 656(R12), F8
-	WORD $0x4e2ecca8 // fmla v8.4s, v5.4s, v14.4s
-	FMOVQ 672(R12), F5
-	WORD $0x4e2ecd05 // fmla v5.4s, v8.4s, v14.4s
-	FMOVQ 688(R12), F8
-	WORD $0x4e2ecca8 // fmla v8.4s, v5.4s, v14.4s
-	FMOVQ 704(R12), F5
-	VMOV V2.B16, V9.B16
-	WORD $0x4e25cdc9 // fmla v9.4s, v14.4s, v5.4s
-	WORD $0x4ea9d44a // fsub v10.4s, v2.4s, v9.4s
-	WORD $0x4e25cdca // fmla v10.4s, v14.4s, v5.4s
-	WORD $0x6e2eddc5 // fmul v5.4s, v14.4s, v14.4s
-	WORD $0x4e28ccaa // fmla v10.4s, v5.4s, v8.4s
-	VMOV V6.B16, V5.B16
-	WORD $0x4e2ecd25 // fmla v5.4s, v9.4s, v14.4s
-	WORD $0x4ea5d4c6 // fsub v6.4s, v6.4s, v5.4s
-	WORD $0x4e2ecd26 // fmla v6.4s, v9.4s, v14.4s
-	WORD $0x4e27d4c6 // fadd v6.4s, v6.4s, v7.4s
-	WORD $0x4e2ecd46 // fmla v6.4s, v10.4s, v14.4s
-	WORD $0x6e23fc84 // fdiv v4.4s, v4.4s, v3.4s
-	FMOVQ 720(R12), F7
-	WORD $0x6ee11ce4 // bif v4.16b, v7.16b, v1.16b
-	WORD $0x4e24d4c1 // fadd v1.4s, v6.4s, v4.4s
-	WORD $0x4ea0f8a4 // fabs v4.4s, v5.4s
-	FMOVQ 736(R12), F6
-	WORD $0x6ea4e4c8 // fcmgt v8.4s, v6.4s, v4.4s
-	WORD $0x6ea81c86 // bit v6.16b, v4.16b, v8.16b
-	FMOVQ 752(R12), F8
-	WORD $0x4e28cc86 // fmla v6.4s, v4.4s, v8.4s
-	FMOVQ 768(R12), F4
-	VMOV V1.B16, V8.B16
-	WORD $0x4e24ccc8 // fmla v8.4s, v6.4s, v4.4s
-	WORD $0x4e28d4a4 // fadd v4.4s, v5.4s, v8.4s
-	FMOVQ 784(R12), F8
-	WORD $0x4e28ccc1 // fmla v1.4s, v6.4s, v8.4s
-	WORD $0x4e21d4a1 // fadd v1.4s, v5.4s, v1.4s
-	WORD $0x4e21e481 // fcmeq v1.4s, v4.4s, v1.4s
-	WORD $0x6e205821 // mvn v1.16b, v1.16b
-	FMOVQ 832(R12), F5
-	WORD $0x6ea51c04 // bit v4.16b, v0.16b, v5.16b
-	FMOVQ 800(R12), F5
-	WORD $0x6ea58463 // sub v3.4s, v3.4s, v5.4s
-	FMOVQ 816(R12), F5
-	WORD $0x6ea334a3 // cmhi v3.4s, v5.4s, v3.4s
-	WORD $0x6e205863 // mvn v3.16b, v3.16b
-	WORD $0x4ea31c21 // orr v1.16b, v1.16b, v3.16b
-	WORD $0x6ea1a43c // umaxp v28.4s, v1.4s, v1.4s
-	FMOVD F28, R15
-	CBNZ R15, rare2
+	FMOVQ 0(R5),F0
+	fabs_4s(1,0)
+	FMOVQ 0(R12),F2
+	fcmgt_4s(1,1,2)
+	FMOVQ 16(R12),F2
+	fadd_4s(3,2,0)
+	fsub_4s(4,2,3)
+	fadd_4s(4,4,0)
+	VMOV V2.B16,V5.B16
+	bit_16b(5,3,1)
+	FMOVQ 32(R12),F6
+	and_16b(6,5,6)
+	FMOVQ 16(R12),F7
+	orr_16b(6,6,7)
+	ushr_4s(7,5,18)
+	fabs_4s(5,5)
+	ushr_4s(5,5,23)
+	FMOVQ 48(R12),F8
+	sub_4s(5,5,8)
+	scvtf_4s(5,5)
+	shl_4s(7,7,4)
+	FMOVQ 64(R12),F8
+	and_16b(7,7,8)
+	VMOV V7.S[0],R19
+	ADD R12,R19,R19
+	FMOVQ 80(R19),F8
+	VMOV V7.S[2],R20
+	ADD R12,R20,R20
+	FMOVQ 80(R20),F9
+	zip1_4s(10,8,9)
+	VMOV V7.S[1],R21
+	ADD R12,R21,R21
+	FMOVQ 80(R21),F11
+	VMOV V7.S[3],R22
+	ADD R12,R22,R22
+	FMOVQ 80(R22),F7
+	zip1_4s(12,11,7)
+	zip1_4s(13,10,12)
+	FMOVQ 592(R12),F14
+	fmla_4s(14,6,13)
+	bif_16b(14,0,1)
+	zip2_4s(6,10,12)
+	zip2_4s(8,8,9)
+	zip2_4s(7,11,7)
+	zip1_4s(7,8,7)
+	FMOVQ 608(R12),F8
+	fmla_4s(6,5,8)
+	FMOVQ 624(R12),F8
+	fmla_4s(7,5,8)
+	FMOVQ 640(R12),F5
+	FMOVQ 656(R12),F8
+	fmla_4s(8,5,14)
+	FMOVQ 672(R12),F5
+	fmla_4s(5,8,14)
+	FMOVQ 688(R12),F8
+	fmla_4s(8,5,14)
+	FMOVQ 704(R12),F5
+	VMOV V2.B16,V9.B16
+	fmla_4s(9,14,5)
+	fsub_4s(10,2,9)
+	fmla_4s(10,14,5)
+	fmul_4s(5,14,14)
+	fmla_4s(10,5,8)
+	VMOV V6.B16,V5.B16
+	fmla_4s(5,9,14)
+	fsub_4s(6,6,5)
+	fmla_4s(6,9,14)
+	fadd_4s(6,6,7)
+	fmla_4s(6,10,14)
+	fdiv_4s(4,4,3)
+	FMOVQ 720(R12),F7
+	bif_16b(4,7,1)
+	fadd_4s(1,6,4)
+	fabs_4s(4,5)
+	FMOVQ 736(R12),F6
+	fcmgt_4s(8,6,4)
+	bit_16b(6,4,8)
+	FMOVQ 752(R12),F8
+	fmla_4s(6,4,8)
+	FMOVQ 768(R12),F4
+	VMOV V1.B16,V8.B16
+	fmla_4s(8,6,4)
+	fadd_4s(4,5,8)
+	FMOVQ 784(R12),F8
+	fmla_4s(1,6,8)
+	fadd_4s(1,5,1)
+	fcmeq_4s(1,4,1)
+	mvn_16b(1,1)
+	FMOVQ 832(R12),F5
+	bit_16b(4,0,5)
+	FMOVQ 800(R12),F5
+	sub_4s(3,3,5)
+	FMOVQ 816(R12),F5
+	cmhi_4s(3,5,3)
+	mvn_16b(3,3)
+	orr_16b(1,1,3)
+	umaxp_4s(28,1,1)
+	FMOVD F28,R15
+	CBNZ R15,rare2
 usual3:
-	FMOVQ F4, 0(R4)
-	ADD $16, R4, R4
-	ADD $16, R5, R5
-	SUB $4, R0, R0
-	CMP $1, R0
+	FMOVQ F4,0(R4)
+	ADD $16,R4,R4
+	ADD $16,R5,R5
+	SUB $4,R0,R0
+	CMP $1,R0
 	BLT finish
-	CMP $4, R0
+	CMP $4,R0
 	BLT tail
-	SUB $1, R1, R1
-	CMP $0, R1
+	SUB $1,R1,R1
+	CMP $0,R1
 	BGE single
 	B blocks
 finish:
-	CMP $0, R0
+	CMP $0,R0
 	BGE done
-	MOVD 0(R3), R4
-	ADD $4, R0, R2
+	MOVD 0(R3),R4
+	ADD $4,R0,R2
 copy14:
-	SUB $1, R2, R2
-	ADD R2<<2, R3, R13
-	FMOVS 16(R13), F0
-	ADD R2<<2, R4, R13
-	FMOVS F0, 0(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<2,R3,R13
+	FMOVS 16(R13),F0
+	ADD R2<<2,R4,R13
+	FMOVS F0,0(R13)
+	CMP $1,R2
 	BGE copy14
 done:
 	RET
 rare6:
-	MOVZ $2, R1
-	FMOVQ 944(R12), F8
-	WORD $0x6ee31d00 // bif v0.16b, v8.16b, v3.16b
+	MOVZ $2,R1
+	FMOVQ 944(R12),F8
+	bif_16b(0,8,3)
 	B usual7
 rare8:
-	MOVZ $2, R1
-	FMOVQ 1424(R12), F14
-	FMOVQ 1440(R12), F15
-	WORD $0x6ea31dcf // bit v15.16b, v14.16b, v3.16b
-	VMOV V15.B16, V14.B16
+	MOVZ $2,R1
+	FMOVQ 1424(R12),F14
+	FMOVQ 1440(R12),F15
+	bit_16b(15,14,3)
+	VMOV V15.B16,V14.B16
 	B usual9
 rare10:
-	MOVZ $2, R1
-	WORD $0x4ee8d54e // fsub v14.2d, v10.2d, v8.2d
-	WORD $0x4ee0d571 // fsub v17.2d, v11.2d, v0.2d
-	WORD $0x4eeed552 // fsub v18.2d, v10.2d, v14.2d
-	WORD $0x4ef1d573 // fsub v19.2d, v11.2d, v17.2d
-	WORD $0x4ef2d508 // fsub v8.2d, v8.2d, v18.2d
-	WORD $0x4ef3d400 // fsub v0.2d, v0.2d, v19.2d
-	WORD $0x4eeed52e // fsub v14.2d, v9.2d, v14.2d
-	WORD $0x4ef1d531 // fsub v17.2d, v9.2d, v17.2d
-	WORD $0x4e6ed508 // fadd v8.2d, v8.2d, v14.2d
-	WORD $0x4e71d400 // fadd v0.2d, v0.2d, v17.2d
-	WORD $0x6ee0f9ae // fneg v14.2d, v13.2d
-	WORD $0x6ee0fa11 // fneg v17.2d, v16.2d
-	FMOVQ 1472(R12), F18
-	WORD $0x6e6ede4e // fmul v14.2d, v18.2d, v14.2d
-	WORD $0x6e71de51 // fmul v17.2d, v18.2d, v17.2d
-	WORD $0x6ee0f9d3 // fneg v19.2d, v14.2d
-	WORD $0x6ee0fa34 // fneg v20.2d, v17.2d
-	WORD $0x4eedce53 // fmls v19.2d, v18.2d, v13.2d
-	WORD $0x4ef0ce54 // fmls v20.2d, v18.2d, v16.2d
-	FMOVQ 1488(R12), F18
-	WORD $0x4eedce53 // fmls v19.2d, v18.2d, v13.2d
-	WORD $0x4ef0ce54 // fmls v20.2d, v18.2d, v16.2d
-	FMOVQ 1504(R12), F18
-	WORD $0x4e72d5d5 // fadd v21.2d, v14.2d, v18.2d
-	WORD $0x4e72d636 // fadd v22.2d, v17.2d, v18.2d
-	WORD $0x4ef2d6b7 // fsub v23.2d, v21.2d, v18.2d
-	WORD $0x4ef2d6d2 // fsub v18.2d, v22.2d, v18.2d
-	WORD $0x4ef7d5ce // fsub v14.2d, v14.2d, v23.2d
-	WORD $0x4ef2d631 // fsub v17.2d, v17.2d, v18.2d
-	WORD $0x4e73d5d2 // fadd v18.2d, v14.2d, v19.2d
-	WORD $0x4e74d637 // fadd v23.2d, v17.2d, v20.2d
-	WORD $0x4ef2d5ce // fsub v14.2d, v14.2d, v18.2d
-	WORD $0x4ef7d631 // fsub v17.2d, v17.2d, v23.2d
-	WORD $0x4e73d5ce // fadd v14.2d, v14.2d, v19.2d
-	WORD $0x4e74d631 // fadd v17.2d, v17.2d, v20.2d
-	WORD $0x6e72de53 // fmul v19.2d, v18.2d, v18.2d
-	WORD $0x6e77def4 // fmul v20.2d, v23.2d, v23.2d
-	FMOVQ 1520(R12), F24
-	FMOVQ 1536(R12), F25
-	WORD $0x4e72cf19 // fmla v25.2d, v24.2d, v18.2d
-	FMOVQ 1536(R12), F26
-	WORD $0x4e77cf1a // fmla v26.2d, v24.2d, v23.2d
-	FMOVQ 1552(R12), F24
-	WORD $0x4e73cf19 // fmla v25.2d, v24.2d, v19.2d
-	WORD $0x4e74cf1a // fmla v26.2d, v24.2d, v20.2d
-	FMOVQ 1568(R12), F24
-	FMOVQ 1584(R12), F27
-	WORD $0x4e72cf1b // fmla v27.2d, v24.2d, v18.2d
-	FMOVQ 1584(R12), F9
-	WORD $0x4e77cf09 // fmla v9.2d, v24.2d, v23.2d
-	WORD $0x4e73cf3b // fmla v27.2d, v25.2d, v19.2d
-	WORD $0x4e74cf49 // fmla v9.2d, v26.2d, v20.2d
-	FMOVQ 1600(R12), F24
-	FMOVQ 1616(R12), F25
-	WORD $0x4e72cf19 // fmla v25.2d, v24.2d, v18.2d
-	FMOVQ 1616(R12), F26
-	WORD $0x4e77cf1a // fmla v26.2d, v24.2d, v23.2d
-	WORD $0x4e73cf79 // fmla v25.2d, v27.2d, v19.2d
-	WORD $0x4e74cd3a // fmla v26.2d, v9.2d, v20.2d
-	FMOVQ 1632(R12), F9
-	FMOVQ 1648(R12), F24
-	WORD $0x4e72cd38 // fmla v24.2d, v9.2d, v18.2d
-	FMOVQ 1648(R12), F27
-	WORD $0x4e77cd3b // fmla v27.2d, v9.2d, v23.2d
-	WORD $0x4e73cf38 // fmla v24.2d, v25.2d, v19.2d
-	WORD $0x4e74cf5b // fmla v27.2d, v26.2d, v20.2d
-	FMOVQ 1664(R12), F9
-	WORD $0x4e72cf09 // fmla v9.2d, v24.2d, v18.2d
-	FMOVQ 1664(R12), F19
-	WORD $0x4e77cf73 // fmla v19.2d, v27.2d, v23.2d
-	FMOVQ 1680(R12), F20
-	WORD $0x4e72cd34 // fmla v20.2d, v9.2d, v18.2d
-	FMOVQ 1680(R12), F9
-	WORD $0x4e77ce69 // fmla v9.2d, v19.2d, v23.2d
-	FMOVQ 1696(R12), F19
-	WORD $0x4e72ce93 // fmla v19.2d, v20.2d, v18.2d
-	FMOVQ 1696(R12), F24
-	WORD $0x4e77cd38 // fmla v24.2d, v9.2d, v23.2d
-	FMOVQ 1696(R12), F25
-	WORD $0x4ef3d73a // fsub v26.2d, v25.2d, v19.2d
-	WORD $0x4ef8d739 // fsub v25.2d, v25.2d, v24.2d
-	WORD $0x4e72ce9a // fmla v26.2d, v20.2d, v18.2d
-	WORD $0x4e77cd39 // fmla v25.2d, v9.2d, v23.2d
-	FMOVQ 720(R12), F27
-	FMOVQ F1, 48(R3)
-	FMOVQ 1712(R12), F1
-	WORD $0x4e72cf61 // fmla v1.2d, v27.2d, v18.2d
-	FMOVQ F4, 64(R3)
-	FMOVQ 1712(R12), F4
-	WORD $0x4e77cf64 // fmla v4.2d, v27.2d, v23.2d
-	WORD $0x4e61d741 // fadd v1.2d, v26.2d, v1.2d
-	WORD $0x4e64d724 // fadd v4.2d, v25.2d, v4.2d
-	WORD $0x4e6ece81 // fmla v1.2d, v20.2d, v14.2d
-	WORD $0x4e71cd24 // fmla v4.2d, v9.2d, v17.2d
-	FMOVQ 1728(R12), F9
-	WORD $0x4e72ce69 // fmla v9.2d, v19.2d, v18.2d
-	FMOVQ 1728(R12), F20
-	WORD $0x4e77cf14 // fmla v20.2d, v24.2d, v23.2d
-	FMOVQ 1728(R12), F25
-	WORD $0x4ee9d73a // fsub v26.2d, v25.2d, v9.2d
-	WORD $0x4ef4d739 // fsub v25.2d, v25.2d, v20.2d
-	WORD $0x4e72ce7a // fmla v26.2d, v19.2d, v18.2d
-	WORD $0x4e77cf19 // fmla v25.2d, v24.2d, v23.2d
-	FMOVQ 1744(R12), F27
-	WORD $0x4e72cc3b // fmla v27.2d, v1.2d, v18.2d
-	FMOVQ 1744(R12), F1
-	WORD $0x4e77cc81 // fmla v1.2d, v4.2d, v23.2d
-	WORD $0x4e7bd744 // fadd v4.2d, v26.2d, v27.2d
-	WORD $0x4e61d721 // fadd v1.2d, v25.2d, v1.2d
-	WORD $0x4e6ece64 // fmla v4.2d, v19.2d, v14.2d
-	WORD $0x4e71cf01 // fmla v1.2d, v24.2d, v17.2d
-	FMOVQ 1760(R12), F19
-	WORD $0x4e72cd33 // fmla v19.2d, v9.2d, v18.2d
-	FMOVQ 1760(R12), F24
-	WORD $0x4e77ce98 // fmla v24.2d, v20.2d, v23.2d
-	FMOVQ 1760(R12), F25
-	WORD $0x4ef3d73a // fsub v26.2d, v25.2d, v19.2d
-	WORD $0x4ef8d739 // fsub v25.2d, v25.2d, v24.2d
-	WORD $0x4e72cd3a // fmla v26.2d, v9.2d, v18.2d
-	WORD $0x4e77ce99 // fmla v25.2d, v20.2d, v23.2d
-	FMOVQ 1776(R12), F27
-	WORD $0x4e72cc9b // fmla v27.2d, v4.2d, v18.2d
-	FMOVQ 1776(R12), F4
-	WORD $0x4e77cc24 // fmla v4.2d, v1.2d, v23.2d
-	WORD $0x4e7bd741 // fadd v1.2d, v26.2d, v27.2d
-	WORD $0x4e64d724 // fadd v4.2d, v25.2d, v4.2d
-	WORD $0x4e6ecd21 // fmla v1.2d, v9.2d, v14.2d
-	WORD $0x4e71ce84 // fmla v4.2d, v20.2d, v17.2d
-	FMOVQ 1792(R12), F9
-	WORD $0x4e72ce69 // fmla v9.2d, v19.2d, v18.2d
-	FMOVQ 1792(R12), F20
-	WORD $0x4e77cf14 // fmla v20.2d, v24.2d, v23.2d
-	FMOVQ 1792(R12), F25
-	WORD $0x4ee9d73a // fsub v26.2d, v25.2d, v9.2d
-	WORD $0x4ef4d739 // fsub v25.2d, v25.2d, v20.2d
-	WORD $0x4e72ce7a // fmla v26.2d, v19.2d, v18.2d
-	WORD $0x4e77cf19 // fmla v25.2d, v24.2d, v23.2d
-	FMOVQ 1808(R12), F27
-	WORD $0x4e72cc3b // fmla v27.2d, v1.2d, v18.2d
-	FMOVQ 1808(R12), F1
-	WORD $0x4e77cc81 // fmla v1.2d, v4.2d, v23.2d
-	WORD $0x4e7bd744 // fadd v4.2d, v26.2d, v27.2d
-	WORD $0x4e61d721 // fadd v1.2d, v25.2d, v1.2d
-	WORD $0x4e6ece64 // fmla v4.2d, v19.2d, v14.2d
-	WORD $0x4e71cf01 // fmla v1.2d, v24.2d, v17.2d
-	FMOVQ 960(R12), F19
-	WORD $0x4e72cd33 // fmla v19.2d, v9.2d, v18.2d
-	FMOVQ 960(R12), F24
-	WORD $0x4e77ce98 // fmla v24.2d, v20.2d, v23.2d
-	FMOVQ 960(R12), F25
-	WORD $0x4ef3d73a // fsub v26.2d, v25.2d, v19.2d
-	WORD $0x4ef8d73b // fsub v27.2d, v25.2d, v24.2d
-	WORD $0x4e72cd3a // fmla v26.2d, v9.2d, v18.2d
-	WORD $0x4e77ce9b // fmla v27.2d, v20.2d, v23.2d
-	FMOVQ 720(R12), F25
-	WORD $0x4e72cc99 // fmla v25.2d, v4.2d, v18.2d
-	FMOVQ 720(R12), F4
-	WORD $0x4e77cc24 // fmla v4.2d, v1.2d, v23.2d
-	WORD $0x4e79d741 // fadd v1.2d, v26.2d, v25.2d
-	WORD $0x4e64d764 // fadd v4.2d, v27.2d, v4.2d
-	WORD $0x4e6ecd21 // fmla v1.2d, v9.2d, v14.2d
-	WORD $0x4e71ce84 // fmla v4.2d, v20.2d, v17.2d
-	WORD $0x4f7456a9 // shl v9.2d, v21.2d, #52
-	FMOVQ 960(R12), F14
-	WORD $0x4ee985c9 // add v9.2d, v14.2d, v9.2d
-	WORD $0x4f7456d1 // shl v17.2d, v22.2d, #52
-	WORD $0x4ef185ce // add v14.2d, v14.2d, v17.2d
-	WORD $0x6e69de71 // fmul v17.2d, v19.2d, v9.2d
-	WORD $0x6e6edf12 // fmul v18.2d, v24.2d, v14.2d
-	WORD $0x6e69dc21 // fmul v1.2d, v1.2d, v9.2d
-	WORD $0x6e6edc84 // fmul v4.2d, v4.2d, v14.2d
-	WORD $0x6e6ade29 // fmul v9.2d, v17.2d, v10.2d
-	WORD $0x6e6bde4e // fmul v14.2d, v18.2d, v11.2d
-	WORD $0x6ee0f933 // fneg v19.2d, v9.2d
-	WORD $0x6ee0f9d4 // fneg v20.2d, v14.2d
-	WORD $0x4e6ace33 // fmla v19.2d, v17.2d, v10.2d
-	WORD $0x4e6bce54 // fmla v20.2d, v18.2d, v11.2d
-	WORD $0x4e6acc33 // fmla v19.2d, v1.2d, v10.2d
-	WORD $0x4e6bcc94 // fmla v20.2d, v4.2d, v11.2d
-	WORD $0x4e68ce33 // fmla v19.2d, v17.2d, v8.2d
-	WORD $0x4e60ce54 // fmla v20.2d, v18.2d, v0.2d
-	FMOVQ 960(R12), F0
-	WORD $0x4ee0d521 // fsub v1.2d, v9.2d, v0.2d
-	WORD $0x4ee0d5c4 // fsub v4.2d, v14.2d, v0.2d
-	WORD $0x4e73d421 // fadd v1.2d, v1.2d, v19.2d
-	WORD $0x4e74d484 // fadd v4.2d, v4.2d, v20.2d
-	WORD $0x6e60dc21 // fmul v1.2d, v1.2d, v0.2d
-	WORD $0x6e60dc84 // fmul v4.2d, v4.2d, v0.2d
-	WORD $0x4e61d5a8 // fadd v8.2d, v13.2d, v1.2d
-	WORD $0x4e64d609 // fadd v9.2d, v16.2d, v4.2d
-	WORD $0x4ee8d5aa // fsub v10.2d, v13.2d, v8.2d
-	WORD $0x4ee9d60b // fsub v11.2d, v16.2d, v9.2d
-	WORD $0x4e61d541 // fadd v1.2d, v10.2d, v1.2d
-	WORD $0x4e64d564 // fadd v4.2d, v11.2d, v4.2d
-	FMOVQ 1824(R12), F10
-	WORD $0x6e601d0a // bsl v10.16b, v8.16b, v0.16b
-	FMOVQ 1824(R12), F11
-	WORD $0x6eab1d20 // bit v0.16b, v9.16b, v11.16b
-	WORD $0x6e6adc21 // fmul v1.2d, v1.2d, v10.2d
-	WORD $0x6e60dc80 // fmul v0.2d, v4.2d, v0.2d
-	FMOVQ 720(R12), F4
-	WORD $0x6ee4e42a // fcmgt v10.2d, v1.2d, v4.2d
-	WORD $0x6ee4e40b // fcmgt v11.2d, v0.2d, v4.2d
-	WORD $0x6ee1e481 // fcmgt v1.2d, v4.2d, v1.2d
-	WORD $0x6ee0e480 // fcmgt v0.2d, v4.2d, v0.2d
-	FMOVQ 1840(R12), F4
-	WORD $0x6ee4850d // sub v13.2d, v8.2d, v4.2d
-	WORD $0x6ee4852e // sub v14.2d, v9.2d, v4.2d
-	WORD $0x6ee11d0d // bif v13.16b, v8.16b, v1.16b
-	WORD $0x6ee01d2e // bif v14.16b, v9.16b, v0.16b
-	WORD $0x4ea11d41 // orr v1.16b, v10.16b, v1.16b
-	WORD $0x4ea01d60 // orr v0.16b, v11.16b, v0.16b
-	WORD $0x4ea41daa // orr v10.16b, v13.16b, v4.16b
-	WORD $0x4ea41dc4 // orr v4.16b, v14.16b, v4.16b
-	WORD $0x6ea11d48 // bit v8.16b, v10.16b, v1.16b
-	WORD $0x6ea01c89 // bit v9.16b, v4.16b, v0.16b
-	WORD $0x0e616900 // fcvtn v0.2s, v8.2d
-	WORD $0x4e616920 // fcvtn2 v0.4s, v9.2d
-	WORD $0x6eac1de0 // bit v0.16b, v15.16b, v12.16b
-	VMOV V0.B16, V15.B16
-	FMOVQ 64(R3), F4
-	FMOVQ 48(R3), F1
+	MOVZ $2,R1
+	fsub_2d(14,10,8)
+	fsub_2d(17,11,0)
+	fsub_2d(18,10,14)
+	fsub_2d(19,11,17)
+	fsub_2d(8,8,18)
+	fsub_2d(0,0,19)
+	fsub_2d(14,9,14)
+	fsub_2d(17,9,17)
+	fadd_2d(8,8,14)
+	fadd_2d(0,0,17)
+	fneg_2d(14,13)
+	fneg_2d(17,16)
+	FMOVQ 1472(R12),F18
+	fmul_2d(14,18,14)
+	fmul_2d(17,18,17)
+	fneg_2d(19,14)
+	fneg_2d(20,17)
+	fmls_2d(19,18,13)
+	fmls_2d(20,18,16)
+	FMOVQ 1488(R12),F18
+	fmls_2d(19,18,13)
+	fmls_2d(20,18,16)
+	FMOVQ 1504(R12),F18
+	fadd_2d(21,14,18)
+	fadd_2d(22,17,18)
+	fsub_2d(23,21,18)
+	fsub_2d(18,22,18)
+	fsub_2d(14,14,23)
+	fsub_2d(17,17,18)
+	fadd_2d(18,14,19)
+	fadd_2d(23,17,20)
+	fsub_2d(14,14,18)
+	fsub_2d(17,17,23)
+	fadd_2d(14,14,19)
+	fadd_2d(17,17,20)
+	fmul_2d(19,18,18)
+	fmul_2d(20,23,23)
+	FMOVQ 1520(R12),F24
+	FMOVQ 1536(R12),F25
+	fmla_2d(25,24,18)
+	FMOVQ 1536(R12),F26
+	fmla_2d(26,24,23)
+	FMOVQ 1552(R12),F24
+	fmla_2d(25,24,19)
+	fmla_2d(26,24,20)
+	FMOVQ 1568(R12),F24
+	FMOVQ 1584(R12),F27
+	fmla_2d(27,24,18)
+	FMOVQ 1584(R12),F9
+	fmla_2d(9,24,23)
+	fmla_2d(27,25,19)
+	fmla_2d(9,26,20)
+	FMOVQ 1600(R12),F24
+	FMOVQ 1616(R12),F25
+	fmla_2d(25,24,18)
+	FMOVQ 1616(R12),F26
+	fmla_2d(26,24,23)
+	fmla_2d(25,27,19)
+	fmla_2d(26,9,20)
+	FMOVQ 1632(R12),F9
+	FMOVQ 1648(R12),F24
+	fmla_2d(24,9,18)
+	FMOVQ 1648(R12),F27
+	fmla_2d(27,9,23)
+	fmla_2d(24,25,19)
+	fmla_2d(27,26,20)
+	FMOVQ 1664(R12),F9
+	fmla_2d(9,24,18)
+	FMOVQ 1664(R12),F19
+	fmla_2d(19,27,23)
+	FMOVQ 1680(R12),F20
+	fmla_2d(20,9,18)
+	FMOVQ 1680(R12),F9
+	fmla_2d(9,19,23)
+	FMOVQ 1696(R12),F19
+	fmla_2d(19,20,18)
+	FMOVQ 1696(R12),F24
+	fmla_2d(24,9,23)
+	FMOVQ 1696(R12),F25
+	fsub_2d(26,25,19)
+	fsub_2d(25,25,24)
+	fmla_2d(26,20,18)
+	fmla_2d(25,9,23)
+	FMOVQ 720(R12),F27
+	FMOVQ F1,48(R3)
+	FMOVQ 1712(R12),F1
+	fmla_2d(1,27,18)
+	FMOVQ F4,64(R3)
+	FMOVQ 1712(R12),F4
+	fmla_2d(4,27,23)
+	fadd_2d(1,26,1)
+	fadd_2d(4,25,4)
+	fmla_2d(1,20,14)
+	fmla_2d(4,9,17)
+	FMOVQ 1728(R12),F9
+	fmla_2d(9,19,18)
+	FMOVQ 1728(R12),F20
+	fmla_2d(20,24,23)
+	FMOVQ 1728(R12),F25
+	fsub_2d(26,25,9)
+	fsub_2d(25,25,20)
+	fmla_2d(26,19,18)
+	fmla_2d(25,24,23)
+	FMOVQ 1744(R12),F27
+	fmla_2d(27,1,18)
+	FMOVQ 1744(R12),F1
+	fmla_2d(1,4,23)
+	fadd_2d(4,26,27)
+	fadd_2d(1,25,1)
+	fmla_2d(4,19,14)
+	fmla_2d(1,24,17)
+	FMOVQ 1760(R12),F19
+	fmla_2d(19,9,18)
+	FMOVQ 1760(R12),F24
+	fmla_2d(24,20,23)
+	FMOVQ 1760(R12),F25
+	fsub_2d(26,25,19)
+	fsub_2d(25,25,24)
+	fmla_2d(26,9,18)
+	fmla_2d(25,20,23)
+	FMOVQ 1776(R12),F27
+	fmla_2d(27,4,18)
+	FMOVQ 1776(R12),F4
+	fmla_2d(4,1,23)
+	fadd_2d(1,26,27)
+	fadd_2d(4,25,4)
+	fmla_2d(1,9,14)
+	fmla_2d(4,20,17)
+	FMOVQ 1792(R12),F9
+	fmla_2d(9,19,18)
+	FMOVQ 1792(R12),F20
+	fmla_2d(20,24,23)
+	FMOVQ 1792(R12),F25
+	fsub_2d(26,25,9)
+	fsub_2d(25,25,20)
+	fmla_2d(26,19,18)
+	fmla_2d(25,24,23)
+	FMOVQ 1808(R12),F27
+	fmla_2d(27,1,18)
+	FMOVQ 1808(R12),F1
+	fmla_2d(1,4,23)
+	fadd_2d(4,26,27)
+	fadd_2d(1,25,1)
+	fmla_2d(4,19,14)
+	fmla_2d(1,24,17)
+	FMOVQ 960(R12),F19
+	fmla_2d(19,9,18)
+	FMOVQ 960(R12),F24
+	fmla_2d(24,20,23)
+	FMOVQ 960(R12),F25
+	fsub_2d(26,25,19)
+	fsub_2d(27,25,24)
+	fmla_2d(26,9,18)
+	fmla_2d(27,20,23)
+	FMOVQ 720(R12),F25
+	fmla_2d(25,4,18)
+	FMOVQ 720(R12),F4
+	fmla_2d(4,1,23)
+	fadd_2d(1,26,25)
+	fadd_2d(4,27,4)
+	fmla_2d(1,9,14)
+	fmla_2d(4,20,17)
+	shl_2d(9,21,52)
+	FMOVQ 960(R12),F14
+	add_2d(9,14,9)
+	shl_2d(17,22,52)
+	add_2d(14,14,17)
+	fmul_2d(17,19,9)
+	fmul_2d(18,24,14)
+	fmul_2d(1,1,9)
+	fmul_2d(4,4,14)
+	fmul_2d(9,17,10)
+	fmul_2d(14,18,11)
+	fneg_2d(19,9)
+	fneg_2d(20,14)
+	fmla_2d(19,17,10)
+	fmla_2d(20,18,11)
+	fmla_2d(19,1,10)
+	fmla_2d(20,4,11)
+	fmla_2d(19,17,8)
+	fmla_2d(20,18,0)
+	FMOVQ 960(R12),F0
+	fsub_2d(1,9,0)
+	fsub_2d(4,14,0)
+	fadd_2d(1,1,19)
+	fadd_2d(4,4,20)
+	fmul_2d(1,1,0)
+	fmul_2d(4,4,0)
+	fadd_2d(8,13,1)
+	fadd_2d(9,16,4)
+	fsub_2d(10,13,8)
+	fsub_2d(11,16,9)
+	fadd_2d(1,10,1)
+	fadd_2d(4,11,4)
+	FMOVQ 1824(R12),F10
+	bsl_16b(10,8,0)
+	FMOVQ 1824(R12),F11
+	bit_16b(0,9,11)
+	fmul_2d(1,1,10)
+	fmul_2d(0,4,0)
+	FMOVQ 720(R12),F4
+	fcmgt_2d(10,1,4)
+	fcmgt_2d(11,0,4)
+	fcmgt_2d(1,4,1)
+	fcmgt_2d(0,4,0)
+	FMOVQ 1840(R12),F4
+	sub_2d(13,8,4)
+	sub_2d(14,9,4)
+	bif_16b(13,8,1)
+	bif_16b(14,9,0)
+	orr_16b(1,10,1)
+	orr_16b(0,11,0)
+	orr_16b(10,13,4)
+	orr_16b(4,14,4)
+	bit_16b(8,10,1)
+	bit_16b(9,4,0)
+	fcvtn_2s(0,8)
+	fcvtn2_4s(0,9)
+	bit_16b(0,15,12)
+	VMOV V0.B16,V15.B16
+	FMOVQ 64(R3),F4
+	FMOVQ 48(R3),F1
 	B usual11
 rare12:
-	MOVZ $2, R1
-	WORD $0x6ea31de7 // bit v7.16b, v15.16b, v3.16b
-	VMOV V7.B16, V15.B16
+	MOVZ $2,R1
+	bit_16b(7,15,3)
+	VMOV V7.B16,V15.B16
 	B usual13
 rare4:
-	MOVZ $2, R1
-	WORD $0x6ea5a4bc // umaxp v28.4s, v5.4s, v5.4s
-	FMOVD F28, R15
-	CBNZ R15, rare6
+	MOVZ $2,R1
+	umaxp_4s(28,5,5)
+	FMOVD F28,R15
+	CBNZ R15,rare6
 usual7:
-	WORD $0x0e617808 // fcvtl v8.2d, v0.2s
-	WORD $0x4e617800 // fcvtl2 v0.2d, v0.4s
-	FMOVQ 960(R12), F9
-	WORD $0x4e69d50a // fadd v10.2d, v8.2d, v9.2d
-	WORD $0x4e69d40b // fadd v11.2d, v0.2d, v9.2d
-	FMOVQ 976(R12), F12
-	WORD $0x4eec854d // add v13.2d, v10.2d, v12.2d
-	WORD $0x4eec856c // add v12.2d, v11.2d, v12.2d
-	WORD $0x4ee0f9ae // fabs v14.2d, v13.2d
-	WORD $0x6f4c05ce // ushr v14.2d, v14.2d, #52
-	FMOVQ 992(R12), F15
-	WORD $0x6eef85ce // sub v14.2d, v14.2d, v15.2d
-	WORD $0x4e61d9ce // scvtf v14.2d, v14.2d
-	WORD $0x4ee0f990 // fabs v16.2d, v12.2d
-	WORD $0x6f4c0610 // ushr v16.2d, v16.2d, #52
-	WORD $0x6eef860f // sub v15.2d, v16.2d, v15.2d
-	WORD $0x4e61d9ef // scvtf v15.2d, v15.2d
-	WORD $0x6f5005b0 // ushr v16.2d, v13.2d, #48
-	WORD $0x6f500591 // ushr v17.2d, v12.2d, #48
-	WORD $0x4f445610 // shl v16.2d, v16.2d, #4
-	FMOVQ 1008(R12), F18
-	WORD $0x4e321e10 // and v16.16b, v16.16b, v18.16b
-	VMOV V16.S[0], R19
-	ADD R12, R19, R19
-	FMOVQ 1024(R19), F19
-	VMOV V16.S[2], R20
-	ADD R12, R20, R20
-	FMOVQ 1024(R20), F16
-	WORD $0x4ed03a74 // zip1 v20.2d, v19.2d, v16.2d
-	WORD $0x4f445631 // shl v17.2d, v17.2d, #4
-	WORD $0x4e321e31 // and v17.16b, v17.16b, v18.16b
-	VMOV V17.S[0], R21
-	ADD R12, R21, R21
-	FMOVQ 1024(R21), F18
-	VMOV V17.S[2], R22
-	ADD R12, R22, R22
-	FMOVQ 1024(R22), F17
-	WORD $0x4ed13a55 // zip1 v21.2d, v18.2d, v17.2d
-	FMOVQ 1280(R12), F22
-	WORD $0x4e361dad // and v13.16b, v13.16b, v22.16b
-	WORD $0x4e361d8c // and v12.16b, v12.16b, v22.16b
-	WORD $0x6eed868d // sub v13.2d, v20.2d, v13.2d
-	WORD $0x6eec86ac // sub v12.2d, v21.2d, v12.2d
-	WORD $0x4ed07a70 // zip2 v16.2d, v19.2d, v16.2d
-	WORD $0x4ed17a51 // zip2 v17.2d, v18.2d, v17.2d
-	FMOVQ 1296(R12), F18
-	WORD $0x4e72cdd0 // fmla v16.2d, v14.2d, v18.2d
-	WORD $0x4e72cdf1 // fmla v17.2d, v15.2d, v18.2d
-	WORD $0x4eedd52e // fsub v14.2d, v9.2d, v13.2d
-	WORD $0x4eecd52f // fsub v15.2d, v9.2d, v12.2d
-	WORD $0x6ee0f9ce // fneg v14.2d, v14.2d
-	WORD $0x6ee0f9ef // fneg v15.2d, v15.2d
-	WORD $0x4e6dcd0e // fmla v14.2d, v8.2d, v13.2d
-	WORD $0x4e6ccc0f // fmla v15.2d, v0.2d, v12.2d
-	FMOVQ 1312(R12), F12
-	FMOVQ 1328(R12), F13
-	WORD $0x4e6ecd8d // fmla v13.2d, v12.2d, v14.2d
-	FMOVQ 1328(R12), F18
-	WORD $0x4e6fcd92 // fmla v18.2d, v12.2d, v15.2d
-	FMOVQ 1344(R12), F12
-	WORD $0x4e6ecdac // fmla v12.2d, v13.2d, v14.2d
-	FMOVQ 1344(R12), F13
-	WORD $0x4e6fce4d // fmla v13.2d, v18.2d, v15.2d
-	FMOVQ 1360(R12), F18
-	WORD $0x4e6ecd92 // fmla v18.2d, v12.2d, v14.2d
-	FMOVQ 1360(R12), F12
-	WORD $0x4e6fcdac // fmla v12.2d, v13.2d, v15.2d
-	FMOVQ 1376(R12), F13
-	WORD $0x4e6ece4d // fmla v13.2d, v18.2d, v14.2d
-	FMOVQ 1376(R12), F18
-	WORD $0x4e6fcd92 // fmla v18.2d, v12.2d, v15.2d
-	FMOVQ 1392(R12), F12
-	WORD $0x4e6ecdac // fmla v12.2d, v13.2d, v14.2d
-	FMOVQ 1392(R12), F13
-	WORD $0x4e6fce4d // fmla v13.2d, v18.2d, v15.2d
-	FMOVQ 1408(R12), F18
-	WORD $0x4e6ecd92 // fmla v18.2d, v12.2d, v14.2d
-	FMOVQ 1408(R12), F12
-	WORD $0x4e6fcdac // fmla v12.2d, v13.2d, v15.2d
-	WORD $0x6ee0fa0d // fneg v13.2d, v16.2d
-	WORD $0x6ee0fa30 // fneg v16.2d, v17.2d
-	WORD $0x4e72cdcd // fmla v13.2d, v14.2d, v18.2d
-	WORD $0x4e6ccdf0 // fmla v16.2d, v15.2d, v12.2d
-	WORD $0x4e9019ac // uzp1 v12.4s, v13.4s, v16.4s
-	WORD $0x6ea5a4bc // umaxp v28.4s, v5.4s, v5.4s
-	FMOVD F28, R15
-	FMOVQ 1424(R12), F14
-	CBNZ R15, rare8
+	fcvtl_2d(8,0)
+	fcvtl2_2d(0,0)
+	FMOVQ 960(R12),F9
+	fadd_2d(10,8,9)
+	fadd_2d(11,0,9)
+	FMOVQ 976(R12),F12
+	add_2d(13,10,12)
+	add_2d(12,11,12)
+	fabs_2d(14,13)
+	ushr_2d(14,14,52)
+	FMOVQ 992(R12),F15
+	sub_2d(14,14,15)
+	scvtf_2d(14,14)
+	fabs_2d(16,12)
+	ushr_2d(16,16,52)
+	sub_2d(15,16,15)
+	scvtf_2d(15,15)
+	ushr_2d(16,13,48)
+	ushr_2d(17,12,48)
+	shl_2d(16,16,4)
+	FMOVQ 1008(R12),F18
+	and_16b(16,16,18)
+	VMOV V16.S[0],R19
+	ADD R12,R19,R19
+	FMOVQ 1024(R19),F19
+	VMOV V16.S[2],R20
+	ADD R12,R20,R20
+	FMOVQ 1024(R20),F16
+	zip1_2d(20,19,16)
+	shl_2d(17,17,4)
+	and_16b(17,17,18)
+	VMOV V17.S[0],R21
+	ADD R12,R21,R21
+	FMOVQ 1024(R21),F18
+	VMOV V17.S[2],R22
+	ADD R12,R22,R22
+	FMOVQ 1024(R22),F17
+	zip1_2d(21,18,17)
+	FMOVQ 1280(R12),F22
+	and_16b(13,13,22)
+	and_16b(12,12,22)
+	sub_2d(13,20,13)
+	sub_2d(12,21,12)
+	zip2_2d(16,19,16)
+	zip2_2d(17,18,17)
+	FMOVQ 1296(R12),F18
+	fmla_2d(16,14,18)
+	fmla_2d(17,15,18)
+	fsub_2d(14,9,13)
+	fsub_2d(15,9,12)
+	fneg_2d(14,14)
+	fneg_2d(15,15)
+	fmla_2d(14,8,13)
+	fmla_2d(15,0,12)
+	FMOVQ 1312(R12),F12
+	FMOVQ 1328(R12),F13
+	fmla_2d(13,12,14)
+	FMOVQ 1328(R12),F18
+	fmla_2d(18,12,15)
+	FMOVQ 1344(R12),F12
+	fmla_2d(12,13,14)
+	FMOVQ 1344(R12),F13
+	fmla_2d(13,18,15)
+	FMOVQ 1360(R12),F18
+	fmla_2d(18,12,14)
+	FMOVQ 1360(R12),F12
+	fmla_2d(12,13,15)
+	FMOVQ 1376(R12),F13
+	fmla_2d(13,18,14)
+	FMOVQ 1376(R12),F18
+	fmla_2d(18,12,15)
+	FMOVQ 1392(R12),F12
+	fmla_2d(12,13,14)
+	FMOVQ 1392(R12),F13
+	fmla_2d(13,18,15)
+	FMOVQ 1408(R12),F18
+	fmla_2d(18,12,14)
+	FMOVQ 1408(R12),F12
+	fmla_2d(12,13,15)
+	fneg_2d(13,16)
+	fneg_2d(16,17)
+	fmla_2d(13,14,18)
+	fmla_2d(16,15,12)
+	uzp1_4s(12,13,16)
+	umaxp_4s(28,5,5)
+	FMOVD F28,R15
+	FMOVQ 1424(R12),F14
+	CBNZ R15,rare8
 usual9:
-	FMOVQ 1456(R12), F15
-	WORD $0x4eaf858c // add v12.4s, v12.4s, v15.4s
-	WORD $0x4eae8d8c // cmtst v12.4s, v12.4s, v14.4s
-	WORD $0x6e20598e // mvn v14.16b, v12.16b
-	WORD $0x0e6169af // fcvtn v15.2s, v13.2d
-	WORD $0x4e616a0f // fcvtn2 v15.4s, v16.2d
-	WORD $0x6eaea5dc // umaxp v28.4s, v14.4s, v14.4s
-	FMOVD F28, R15
-	CBNZ R15, rare10
+	FMOVQ 1456(R12),F15
+	add_4s(12,12,15)
+	cmtst_4s(12,12,14)
+	mvn_16b(14,12)
+	fcvtn_2s(15,13)
+	fcvtn2_4s(15,16)
+	umaxp_4s(28,14,14)
+	FMOVD F28,R15
+	CBNZ R15,rare10
 usual11:
-	WORD $0x6ea5a4bc // umaxp v28.4s, v5.4s, v5.4s
-	FMOVD F28, R15
-	CBNZ R15, rare12
+	umaxp_4s(28,5,5)
+	FMOVD F28,R15
+	CBNZ R15,rare12
 usual13:
-	WORD $0x6ea21de6 // bit v6.16b, v15.16b, v2.16b
+	bit_16b(6,15,2)
 	B usual5
 rare2:
-	MOVZ $2, R1
-	WORD $0x4e22d402 // fadd v2.4s, v0.4s, v2.4s
-	FMOVQ 864(R12), F3
-	WORD $0x6ea38443 // sub v3.4s, v2.4s, v3.4s
-	FMOVQ 880(R12), F5
-	WORD $0x6ea334a3 // cmhi v3.4s, v5.4s, v3.4s
-	WORD $0x6e205865 // mvn v5.16b, v3.16b
-	WORD $0x4e27e446 // fcmeq v6.4s, v2.4s, v7.4s
-	FMOVQ 896(R12), F7
-	WORD $0x4e27e442 // fcmeq v2.4s, v2.4s, v7.4s
-	FMOVQ 912(R12), F8
-	WORD $0x6ee21d07 // bif v7.16b, v8.16b, v2.16b
-	FMOVQ 928(R12), F2
-	WORD $0x6ea61c47 // bit v7.16b, v2.16b, v6.16b
-	WORD $0x4e651c22 // bic v2.16b, v1.16b, v5.16b
-	VMOV V7.B16, V6.B16
-	WORD $0x6ea31c86 // bit v6.16b, v4.16b, v3.16b
-	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
-	FMOVD F28, R15
-	CBNZ R15, rare4
+	MOVZ $2,R1
+	fadd_4s(2,0,2)
+	FMOVQ 864(R12),F3
+	sub_4s(3,2,3)
+	FMOVQ 880(R12),F5
+	cmhi_4s(3,5,3)
+	mvn_16b(5,3)
+	fcmeq_4s(6,2,7)
+	FMOVQ 896(R12),F7
+	fcmeq_4s(2,2,7)
+	FMOVQ 912(R12),F8
+	bif_16b(7,8,2)
+	FMOVQ 928(R12),F2
+	bit_16b(7,2,6)
+	bic_16b(2,1,5)
+	VMOV V7.B16,V6.B16
+	bit_16b(6,4,3)
+	umaxp_4s(28,2,2)
+	FMOVD F28,R15
+	CBNZ R15,rare4
 usual5:
-	WORD $0x6ea11cc4 // bit v4.16b, v6.16b, v1.16b
+	bit_16b(4,6,1)
 	B usual3
 
-#define AT(offset, word) DATA Log1pRoundedF32ToNearestEven<>+offset(SB)/8, $word
-AT(0,0x3c8000003c800000); AT(8,0x3c8000003c800000); AT(16,0x3f8000003f800000); AT(24,0x3f8000003f800000)
-AT(32,0x7fffff007fffff); AT(40,0x7fffff007fffff); AT(48,0x7f0000007f); AT(56,0x7f0000007f)
-AT(64,0x1f0000001f0); AT(72,0x1f0000001f0); AT(80,0x3f800000); AT(88,0x3f80000000000000)
-AT(96,0x3d44a0003f740000); AT(104,0x3f74000036aa14a0); AT(112,0x3da698003f6c0000); AT(120,0x3f6c0000358ae904)
-AT(128,0x3dc998003f680000); AT(136,0x3f68000036bcbab3); AT(144,0x3e08bc003f600000); AT(152,0x3f60000035e8227e)
-AT(160,0x3e1b30003f5c0000); AT(168,0x3f5c0000b4d3fa9c); AT(176,0x3e4120003f540000); AT(184,0x3f540000b6fa6ab9)
-AT(192,0x3e54a0003f500000); AT(200,0x3f500000b6161ba9); AT(208,0x3e6880003f4c0000); AT(216,0x3f4c000036dfc995)
-AT(224,0x3e88bc003f440000); AT(232,0x3f4400003668227e); AT(240,0x3e934c003f400000); AT(248,0x3f400000b6ef7659)
-AT(256,0x3e9e12003f3c0000); AT(264,0x3f3c00003693b99a); AT(272,0x3ea916003f380000); AT(280,0x3f380000b68fc63b)
-AT(288,0x3eb456003f340000); AT(296,0x3f3400003603e9c7); AT(304,0x3ebfd8003f300000); AT(312,0x3f300000b5b884fd)
-AT(320,0x3ecb9e003f2c0000); AT(328,0x3f2c0000b6e5e765); AT(336,0x3ed7aa003f280000); AT(344,0x3f280000b6b56dba)
-AT(352,0x3ee400003f240000); AT(360,0x3f240000b5c71755); AT(368,0x3ee400003f240000); AT(376,0x3f240000b5c71755)
-AT(384,0x3ef0a4003f200000); AT(392,0x3f2000003621a272); AT(400,0x3efd9a003f1c0000); AT(408,0x3f1c000036c57bd2)
-AT(416,0x3f0574003f180000); AT(424,0x3f180000b691d2fb); AT(432,0x3f0574003f180000); AT(440,0x3f180000b691d2fb)
-AT(448,0x3f0c47003f140000); AT(456,0x3f14000036e40f24); AT(464,0x3f134b003f100000); AT(472,0x3f10000035844d37)
-AT(480,0x3f134b003f100000); AT(488,0x3f10000035844d37); AT(496,0x3f1a81003f0c0000); AT(504,0x3f0c0000368ad9d9)
-AT(512,0x3f21ed003f080000); AT(520,0x3f080000b2d06dc4); AT(528,0x3f21ed003f080000); AT(536,0x3f080000b2d06dc4)
-AT(544,0x3f2991003f040000); AT(552,0x3f04000036e26868); AT(560,0x3f3172003f000000); AT(568,0x3f00000035bfbe8e)
-AT(576,0x3f3172003f000000); AT(584,0x3f00000035bfbe8e); AT(592,0xbf800000bf800000); AT(600,0xbf800000bf800000)
-AT(608,0x3f3172003f317200); AT(616,0x3f3172003f317200); AT(624,0x35bfbe8e35bfbe8e); AT(632,0x35bfbe8e35bfbe8e)
-AT(640,0xbe2ae2d0be2ae2d0); AT(648,0xbe2ae2d0be2ae2d0); AT(656,0x3e4cfcff3e4cfcff); AT(664,0x3e4cfcff3e4cfcff)
-AT(672,0xbe7ffffabe7ffffa); AT(680,0xbe7ffffabe7ffffa); AT(688,0x3eaaaaa93eaaaaa9); AT(696,0x3eaaaaa93eaaaaa9)
-AT(704,0xbf000000bf000000); AT(712,0xbf000000bf000000); AT(720,0x0); AT(728,0x0)
-AT(736,0x3d0000003d000000); AT(744,0x3d0000003d000000); AT(752,0x3b8000003b800000); AT(760,0x3b8000003b800000)
-AT(768,0x2f8000002f800000); AT(776,0x2f8000002f800000); AT(784,0xaf800000af800000); AT(792,0xaf800000af800000)
-AT(800,0x80000000800000); AT(808,0x80000000800000); AT(816,0x4b0000004b000000); AT(824,0x4b0000004b000000)
-AT(832,0x8000000080000000); AT(840,0x8000000080000000); AT(848,0x3f4000003f400000); AT(856,0x3f4000003f400000)
-AT(864,0x100000001); AT(872,0x100000001); AT(880,0x7f7fffff7f7fffff); AT(888,0x7f7fffff7f7fffff)
-AT(896,0x7f8000007f800000); AT(904,0x7f8000007f800000); AT(912,0x7fc000007fc00000); AT(920,0x7fc000007fc00000)
-AT(928,0xff800000ff800000); AT(936,0xff800000ff800000); AT(944,0x40a0000040a00000); AT(952,0x40a0000040a00000)
-AT(960,0x3ff0000000000000); AT(968,0x3ff0000000000000); AT(976,0x7c0000000000); AT(984,0x7c0000000000)
-AT(992,0x3ff); AT(1000,0x3ff); AT(1008,0xf0); AT(1016,0xf0)
-AT(1024,0x7fe0000000000000); AT(1032,0x0); AT(1040,0x7fde1e1e1e1e1e1e); AT(1048,0xbfaf0a30c01162a8)
-AT(1056,0x7fdc71c71c71c71c); AT(1064,0xbfbe27076e2af2ea); AT(1072,0x7fdaf286bca1af28); AT(1080,0xbfc5ff3070a793d6)
-AT(1088,0x7fd999999999999a); AT(1096,0xbfcc8ff7c79a9a20); AT(1104,0x7fd8618618618618); AT(1112,0xbfd1675cababa60f)
-AT(1120,0x7fd745d1745d1746); AT(1128,0xbfd4618bc21c5ec2); AT(1136,0x7fd642c8590b2164); AT(1144,0xbfd739d7f6bbd007)
-AT(1152,0x7fd5555555555555); AT(1160,0xbfd9f323ecbf984d); AT(1168,0x7fd47ae147ae147b); AT(1176,0xbfdc8ff7c79a9a21)
-AT(1184,0x7fd3b13b13b13b14); AT(1192,0xbfdf128f5faf06ec); AT(1200,0x7fd2f684bda12f68); AT(1208,0xbfe0be72e4252a83)
-AT(1216,0x7fd2492492492492); AT(1224,0xbfe1e85f5e7040d1); AT(1232,0x7fd1a7b9611a7b96); AT(1240,0xbfe307d7334f10be)
-AT(1248,0x7fd1111111111111); AT(1256,0xbfe41d8fe84672af); AT(1264,0x7fd0842108421084); AT(1272,0xbfe52a2d265bc5ab)
-AT(1280,0x7ff0000000000000); AT(1288,0x7ff0000000000000); AT(1296,0xbfe62e42fefa39ef); AT(1304,0xbfe62e42fefa39ef)
-AT(1312,0x3fc250a05c9c31f5); AT(1320,0x3fc250a05c9c31f5); AT(1328,0xbfc55cd1d55007c6); AT(1336,0xbfc55cd1d55007c6)
-AT(1344,0x3fc9999861112eae); AT(1352,0x3fc9999861112eae); AT(1360,0xbfcffffefffa30e8); AT(1368,0xbfcffffefffa30e8)
-AT(1376,0x3fd55555555d614e); AT(1384,0x3fd55555555d614e); AT(1392,0xbfe0000000022321); AT(1400,0xbfe0000000022321)
-AT(1408,0x3feffffffffffff8); AT(1416,0x3feffffffffffff8); AT(1424,0x1ffff8001ffff800); AT(1432,0x1ffff8001ffff800)
-AT(1440,0xffff8000ffff800); AT(1448,0xffff8000ffff800); AT(1456,0xf0000400f0000400); AT(1464,0xf0000400f0000400)
-AT(1472,0x3ff71547652b82fe); AT(1480,0x3ff71547652b82fe); AT(1488,0x3c7777d0ffda0d24); AT(1496,0x3c7777d0ffda0d24)
-AT(1504,0x4338000000000000); AT(1512,0x4338000000000000); AT(1520,0x3d3314964d5878a9); AT(1528,0x3d3314964d5878a9)
-AT(1536,0x3d7816193166d0f9); AT(1544,0x3d7816193166d0f9); AT(1552,0x3cec36e843b04022); AT(1560,0x3cec36e843b04022)
-AT(1568,0x3dbc3bd650fc2986); AT(1576,0x3dbc3bd650fc2986); AT(1584,0x3dfe8cac7351bb25); AT(1592,0x3dfe8cac7351bb25)
-AT(1600,0x3e3e4cf5158b8eca); AT(1608,0x3e3e4cf5158b8eca); AT(1616,0x3e7b5253d395e7c4); AT(1624,0x3e7b5253d395e7c4)
-AT(1632,0x3eb62c0223a5c824); AT(1640,0x3eb62c0223a5c824); AT(1648,0x3eeffcbfc588b0c7); AT(1656,0x3eeffcbfc588b0c7)
-AT(1664,0x3f2430912f86c787); AT(1672,0x3f2430912f86c787); AT(1680,0x3f55d87fe78a6731); AT(1688,0x3f55d87fe78a6731)
-AT(1696,0x3f83b2ab6fba4e77); AT(1704,0x3f83b2ab6fba4e77); AT(1712,0x3c14e65df05a9f75); AT(1720,0x3c14e65df05a9f75)
-AT(1728,0x3fac6b08d704a0c0); AT(1736,0x3fac6b08d704a0c0); AT(1744,0xbc4d331627513351); AT(1752,0xbc4d331627513351)
-AT(1760,0x3fcebfbdff82c58f); AT(1768,0x3fcebfbdff82c58f); AT(1776,0xbc65e43a53e44da3); AT(1784,0xbc65e43a53e44da3)
-AT(1792,0x3fe62e42fefa39ef); AT(1800,0x3fe62e42fefa39ef); AT(1808,0x3c7abc9e3b39803f); AT(1816,0x3c7abc9e3b39803f)
-AT(1824,0x8000000000000000); AT(1832,0x8000000000000000); AT(1840,0x1); AT(1848,0x1)
-#undef AT
-GLOBL Log1pRoundedF32ToNearestEven<>(SB), RODATA|NOPTR, $1856
+#define SYMBOL Log1pRoundedF32ToNearestEven<>
+PAIRS(0,0x3c8000003c800000,0x3f8000003f800000)
+PAIRS(32,0x7fffff007fffff,0x7f0000007f)
+FOUR(64,0x1f0000001f0,0x1f0000001f0,0x3f800000,0x3f80000000000000)
+FOUR(96,0x3d44a0003f740000,0x3f74000036aa14a0,0x3da698003f6c0000,0x3f6c0000358ae904)
+FOUR(128,0x3dc998003f680000,0x3f68000036bcbab3,0x3e08bc003f600000,0x3f60000035e8227e)
+FOUR(160,0x3e1b30003f5c0000,0x3f5c0000b4d3fa9c,0x3e4120003f540000,0x3f540000b6fa6ab9)
+FOUR(192,0x3e54a0003f500000,0x3f500000b6161ba9,0x3e6880003f4c0000,0x3f4c000036dfc995)
+FOUR(224,0x3e88bc003f440000,0x3f4400003668227e,0x3e934c003f400000,0x3f400000b6ef7659)
+FOUR(256,0x3e9e12003f3c0000,0x3f3c00003693b99a,0x3ea916003f380000,0x3f380000b68fc63b)
+FOUR(288,0x3eb456003f340000,0x3f3400003603e9c7,0x3ebfd8003f300000,0x3f300000b5b884fd)
+FOUR(320,0x3ecb9e003f2c0000,0x3f2c0000b6e5e765,0x3ed7aa003f280000,0x3f280000b6b56dba)
+FOUR(352,0x3ee400003f240000,0x3f240000b5c71755,0x3ee400003f240000,0x3f240000b5c71755)
+FOUR(384,0x3ef0a4003f200000,0x3f2000003621a272,0x3efd9a003f1c0000,0x3f1c000036c57bd2)
+FOUR(416,0x3f0574003f180000,0x3f180000b691d2fb,0x3f0574003f180000,0x3f180000b691d2fb)
+FOUR(448,0x3f0c47003f140000,0x3f14000036e40f24,0x3f134b003f100000,0x3f10000035844d37)
+FOUR(480,0x3f134b003f100000,0x3f10000035844d37,0x3f1a81003f0c0000,0x3f0c0000368ad9d9)
+FOUR(512,0x3f21ed003f080000,0x3f080000b2d06dc4,0x3f21ed003f080000,0x3f080000b2d06dc4)
+FOUR(544,0x3f2991003f040000,0x3f04000036e26868,0x3f3172003f000000,0x3f00000035bfbe8e)
+FOUR(576,0x3f3172003f000000,0x3f00000035bfbe8e,0xbf800000bf800000,0xbf800000bf800000)
+PAIRS(608,0x3f3172003f317200,0x35bfbe8e35bfbe8e)
+PAIRS(640,0xbe2ae2d0be2ae2d0,0x3e4cfcff3e4cfcff)
+PAIRS(672,0xbe7ffffabe7ffffa,0x3eaaaaa93eaaaaa9)
+PAIRS(704,0xbf000000bf000000,0x0)
+PAIRS(736,0x3d0000003d000000,0x3b8000003b800000)
+PAIRS(768,0x2f8000002f800000,0xaf800000af800000)
+PAIRS(800,0x80000000800000,0x4b0000004b000000)
+PAIRS(832,0x8000000080000000,0x3f4000003f400000)
+PAIRS(864,0x100000001,0x7f7fffff7f7fffff)
+PAIRS(896,0x7f8000007f800000,0x7fc000007fc00000)
+PAIRS(928,0xff800000ff800000,0x40a0000040a00000)
+PAIRS(960,0x3ff0000000000000,0x7c0000000000)
+PAIRS(992,0x3ff,0xf0)
+FOUR(1024,0x7fe0000000000000,0x0,0x7fde1e1e1e1e1e1e,0xbfaf0a30c01162a8)
+FOUR(1056,0x7fdc71c71c71c71c,0xbfbe27076e2af2ea,0x7fdaf286bca1af28,0xbfc5ff3070a793d6)
+FOUR(1088,0x7fd999999999999a,0xbfcc8ff7c79a9a20,0x7fd8618618618618,0xbfd1675cababa60f)
+FOUR(1120,0x7fd745d1745d1746,0xbfd4618bc21c5ec2,0x7fd642c8590b2164,0xbfd739d7f6bbd007)
+FOUR(1152,0x7fd5555555555555,0xbfd9f323ecbf984d,0x7fd47ae147ae147b,0xbfdc8ff7c79a9a21)
+FOUR(1184,0x7fd3b13b13b13b14,0xbfdf128f5faf06ec,0x7fd2f684bda12f68,0xbfe0be72e4252a83)
+FOUR(1216,0x7fd2492492492492,0xbfe1e85f5e7040d1,0x7fd1a7b9611a7b96,0xbfe307d7334f10be)
+FOUR(1248,0x7fd1111111111111,0xbfe41d8fe84672af,0x7fd0842108421084,0xbfe52a2d265bc5ab)
+PAIRS(1280,0x7ff0000000000000,0xbfe62e42fefa39ef)
+PAIRS(1312,0x3fc250a05c9c31f5,0xbfc55cd1d55007c6)
+PAIRS(1344,0x3fc9999861112eae,0xbfcffffefffa30e8)
+PAIRS(1376,0x3fd55555555d614e,0xbfe0000000022321)
+PAIRS(1408,0x3feffffffffffff8,0x1ffff8001ffff800)
+PAIRS(1440,0xffff8000ffff800,0xf0000400f0000400)
+PAIRS(1472,0x3ff71547652b82fe,0x3c7777d0ffda0d24)
+PAIRS(1504,0x4338000000000000,0x3d3314964d5878a9)
+PAIRS(1536,0x3d7816193166d0f9,0x3cec36e843b04022)
+PAIRS(1568,0x3dbc3bd650fc2986,0x3dfe8cac7351bb25)
+PAIRS(1600,0x3e3e4cf5158b8eca,0x3e7b5253d395e7c4)
+PAIRS(1632,0x3eb62c0223a5c824,0x3eeffcbfc588b0c7)
+PAIRS(1664,0x3f2430912f86c787,0x3f55d87fe78a6731)
+PAIRS(1696,0x3f83b2ab6fba4e77,0x3c14e65df05a9f75)
+PAIRS(1728,0x3fac6b08d704a0c0,0xbc4d331627513351)
+PAIRS(1760,0x3fcebfbdff82c58f,0xbc65e43a53e44da3)
+PAIRS(1792,0x3fe62e42fefa39ef,0x3c7abc9e3b39803f)
+PAIRS(1824,0x8000000000000000,0x1)
+GLOBL SYMBOL(SB),RODATA|NOPTR,$1856
+#undef SYMBOL

@@ -4,599 +4,605 @@
 
 #include "textflag.h"
 
-TEXT ·Log1pUnroundedF32NEON(SB), $96-24
-	MOVD dst+0(FP), R4
-	MOVD x+8(FP), R5
-	MOVD count+16(FP), R0
-	ADD $16, RSP, R3
-	MOVD $Log1pUnroundedF32<>(SB), R12
+#define ONE(at,a) DATA SYMBOL+at(SB)/8,$a
+#define FOUR(at,a,b,c,d) ONE(at,a); ONE(at+8,b); ONE(at+16,c); ONE(at+24,d)
+#define PAIRS(at,a,b) FOUR(at,a,a,b,b)
+#include "macros_arm64.h"
+
+TEXT ·Log1pUnroundedF32NEON(SB),$96-24
+	MOVD dst+0(FP),R4
+	MOVD x+8(FP),R5
+	MOVD count+16(FP),R0
+	ADD $16,RSP,R3
+	MOVD $Log1pUnroundedF32<>(SB),R12
 blocks:
-	CMP $4, R0
+	CMP $4,R0
 	BLT singles
-	FMOVQ 0(R12), F27
-	FMOVQ 16(R12), F26
-	FMOVQ 32(R12), F25
-	FMOVQ 48(R12), F24
-	FMOVQ 64(R12), F23
-	FMOVQ 80(R12), F22
-	FMOVQ 96(R12), F21
-	FMOVQ 112(R12), F20
-	FMOVQ 128(R12), F19
-	FMOVQ 144(R12), F18
-	FMOVQ 160(R12), F17
-	FMOVQ 176(R12), F16
-	FMOVQ 192(R12), F15
+	FMOVQ 0(R12),F27
+	FMOVQ 16(R12),F26
+	FMOVQ 32(R12),F25
+	FMOVQ 48(R12),F24
+	FMOVQ 64(R12),F23
+	FMOVQ 80(R12),F22
+	FMOVQ 96(R12),F21
+	FMOVQ 112(R12),F20
+	FMOVQ 128(R12),F19
+	FMOVQ 144(R12),F18
+	FMOVQ 160(R12),F17
+	FMOVQ 176(R12),F16
+	FMOVQ 192(R12),F15
 block:
-	FMOVQ 0(R5), F0
-	FMOVQ 208(R12), F1
-	WORD $0x4e21d401 // fadd v1.4s, v0.4s, v1.4s
-	FMOVQ 224(R12), F2
-	WORD $0x6ea28421 // sub v1.4s, v1.4s, v2.4s
-	FMOVQ 240(R12), F2
-	WORD $0x6ea13441 // cmhi v1.4s, v2.4s, v1.4s
-	WORD $0x6e205821 // mvn v1.16b, v1.16b
-	WORD $0x0e617802 // fcvtl v2.2d, v0.2s
-	WORD $0x4e617800 // fcvtl2 v0.2d, v0.4s
-	WORD $0x4e7bd443 // fadd v3.2d, v2.2d, v27.2d
-	WORD $0x4e7bd404 // fadd v4.2d, v0.2d, v27.2d
-	WORD $0x4efa8463 // add v3.2d, v3.2d, v26.2d
-	WORD $0x4efa8484 // add v4.2d, v4.2d, v26.2d
-	WORD $0x4ee0f865 // fabs v5.2d, v3.2d
-	WORD $0x6f4c04a5 // ushr v5.2d, v5.2d, #52
-	WORD $0x6ef984a5 // sub v5.2d, v5.2d, v25.2d
-	WORD $0x4e61d8a5 // scvtf v5.2d, v5.2d
-	WORD $0x4ee0f886 // fabs v6.2d, v4.2d
-	WORD $0x6f4c04c6 // ushr v6.2d, v6.2d, #52
-	WORD $0x6ef984c6 // sub v6.2d, v6.2d, v25.2d
-	WORD $0x4e61d8c6 // scvtf v6.2d, v6.2d
-	WORD $0x6f500467 // ushr v7.2d, v3.2d, #48
-	WORD $0x6f500488 // ushr v8.2d, v4.2d, #48
-	WORD $0x4f4454e7 // shl v7.2d, v7.2d, #4
-	WORD $0x4e381ce7 // and v7.16b, v7.16b, v24.16b
-	VMOV V7.S[0], R19
-	ADD R12, R19, R19
-	FMOVQ 256(R19), F9
-	VMOV V7.S[2], R20
-	ADD R12, R20, R20
-	FMOVQ 256(R20), F7
-	WORD $0x4ec7392a // zip1 v10.2d, v9.2d, v7.2d
-	WORD $0x4f445508 // shl v8.2d, v8.2d, #4
-	WORD $0x4e381d08 // and v8.16b, v8.16b, v24.16b
-	VMOV V8.S[0], R21
-	ADD R12, R21, R21
-	FMOVQ 256(R21), F11
-	VMOV V8.S[2], R22
-	ADD R12, R22, R22
-	FMOVQ 256(R22), F8
-	WORD $0x4ec8396c // zip1 v12.2d, v11.2d, v8.2d
-	WORD $0x4e371c63 // and v3.16b, v3.16b, v23.16b
-	WORD $0x4e371c84 // and v4.16b, v4.16b, v23.16b
-	WORD $0x6ee38543 // sub v3.2d, v10.2d, v3.2d
-	WORD $0x6ee48584 // sub v4.2d, v12.2d, v4.2d
-	WORD $0x4ec77927 // zip2 v7.2d, v9.2d, v7.2d
-	WORD $0x4ec87968 // zip2 v8.2d, v11.2d, v8.2d
-	WORD $0x4e76cca7 // fmla v7.2d, v5.2d, v22.2d
-	WORD $0x4e76ccc8 // fmla v8.2d, v6.2d, v22.2d
-	WORD $0x4ee3d765 // fsub v5.2d, v27.2d, v3.2d
-	WORD $0x4ee4d766 // fsub v6.2d, v27.2d, v4.2d
-	WORD $0x6ee0f8a5 // fneg v5.2d, v5.2d
-	WORD $0x6ee0f8c6 // fneg v6.2d, v6.2d
-	WORD $0x4e63cc45 // fmla v5.2d, v2.2d, v3.2d
-	WORD $0x4e64cc06 // fmla v6.2d, v0.2d, v4.2d
-	VMOV V20.B16, V0.B16
-	WORD $0x4e65cea0 // fmla v0.2d, v21.2d, v5.2d
-	VMOV V20.B16, V2.B16
-	WORD $0x4e66cea2 // fmla v2.2d, v21.2d, v6.2d
-	VMOV V19.B16, V3.B16
-	WORD $0x4e65cc03 // fmla v3.2d, v0.2d, v5.2d
-	VMOV V19.B16, V0.B16
-	WORD $0x4e66cc40 // fmla v0.2d, v2.2d, v6.2d
-	VMOV V18.B16, V2.B16
-	WORD $0x4e65cc62 // fmla v2.2d, v3.2d, v5.2d
-	VMOV V18.B16, V3.B16
-	WORD $0x4e66cc03 // fmla v3.2d, v0.2d, v6.2d
-	VMOV V17.B16, V0.B16
-	WORD $0x4e65cc40 // fmla v0.2d, v2.2d, v5.2d
-	VMOV V17.B16, V2.B16
-	WORD $0x4e66cc62 // fmla v2.2d, v3.2d, v6.2d
-	VMOV V16.B16, V3.B16
-	WORD $0x4e65cc03 // fmla v3.2d, v0.2d, v5.2d
-	VMOV V16.B16, V0.B16
-	WORD $0x4e66cc40 // fmla v0.2d, v2.2d, v6.2d
-	VMOV V15.B16, V2.B16
-	WORD $0x4e65cc62 // fmla v2.2d, v3.2d, v5.2d
-	VMOV V15.B16, V3.B16
-	WORD $0x4e66cc03 // fmla v3.2d, v0.2d, v6.2d
-	WORD $0x6ee0f8e0 // fneg v0.2d, v7.2d
-	WORD $0x6ee0f904 // fneg v4.2d, v8.2d
-	WORD $0x4e62cca0 // fmla v0.2d, v5.2d, v2.2d
-	WORD $0x4e63ccc4 // fmla v4.2d, v6.2d, v3.2d
-	WORD $0x4e841802 // uzp1 v2.4s, v0.4s, v4.4s
-	FMOVQ 512(R12), F3
-	WORD $0x4ea38442 // add v2.4s, v2.4s, v3.4s
-	FMOVQ 528(R12), F3
-	WORD $0x4ea38c42 // cmtst v2.4s, v2.4s, v3.4s
-	WORD $0x6e205842 // mvn v2.16b, v2.16b
-	WORD $0x4ea11c41 // orr v1.16b, v2.16b, v1.16b
-	WORD $0x6ea1a43c // umaxp v28.4s, v1.4s, v1.4s
-	FMOVD F28, R15
-	CBNZ R15, leave
-	FMOVQ F0, 0(R4)
-	FMOVQ F4, 16(R4)
+	FMOVQ 0(R5),F0
+	FMOVQ 208(R12),F1
+	fadd_4s(1,0,1)
+	FMOVQ 224(R12),F2
+	sub_4s(1,1,2)
+	FMOVQ 240(R12),F2
+	cmhi_4s(1,2,1)
+	mvn_16b(1,1)
+	fcvtl_2d(2,0)
+	fcvtl2_2d(0,0)
+	fadd_2d(3,2,27)
+	fadd_2d(4,0,27)
+	add_2d(3,3,26)
+	add_2d(4,4,26)
+	fabs_2d(5,3)
+	ushr_2d(5,5,52)
+	sub_2d(5,5,25)
+	scvtf_2d(5,5)
+	fabs_2d(6,4)
+	ushr_2d(6,6,52)
+	sub_2d(6,6,25)
+	scvtf_2d(6,6)
+	ushr_2d(7,3,48)
+	ushr_2d(8,4,48)
+	shl_2d(7,7,4)
+	and_16b(7,7,24)
+	VMOV V7.S[0],R19
+	ADD R12,R19,R19
+	FMOVQ 256(R19),F9
+	VMOV V7.S[2],R20
+	ADD R12,R20,R20
+	FMOVQ 256(R20),F7
+	zip1_2d(10,9,7)
+	shl_2d(8,8,4)
+	and_16b(8,8,24)
+	VMOV V8.S[0],R21
+	ADD R12,R21,R21
+	FMOVQ 256(R21),F11
+	VMOV V8.S[2],R22
+	ADD R12,R22,R22
+	FMOVQ 256(R22),F8
+	zip1_2d(12,11,8)
+	and_16b(3,3,23)
+	and_16b(4,4,23)
+	sub_2d(3,10,3)
+	sub_2d(4,12,4)
+	zip2_2d(7,9,7)
+	zip2_2d(8,11,8)
+	fmla_2d(7,5,22)
+	fmla_2d(8,6,22)
+	fsub_2d(5,27,3)
+	fsub_2d(6,27,4)
+	fneg_2d(5,5)
+	fneg_2d(6,6)
+	fmla_2d(5,2,3)
+	fmla_2d(6,0,4)
+	VMOV V20.B16,V0.B16
+	fmla_2d(0,21,5)
+	VMOV V20.B16,V2.B16
+	fmla_2d(2,21,6)
+	VMOV V19.B16,V3.B16
+	fmla_2d(3,0,5)
+	VMOV V19.B16,V0.B16
+	fmla_2d(0,2,6)
+	VMOV V18.B16,V2.B16
+	fmla_2d(2,3,5)
+	VMOV V18.B16,V3.B16
+	fmla_2d(3,0,6)
+	VMOV V17.B16,V0.B16
+	fmla_2d(0,2,5)
+	VMOV V17.B16,V2.B16
+	fmla_2d(2,3,6)
+	VMOV V16.B16,V3.B16
+	fmla_2d(3,0,5)
+	VMOV V16.B16,V0.B16
+	fmla_2d(0,2,6)
+	VMOV V15.B16,V2.B16
+	fmla_2d(2,3,5)
+	VMOV V15.B16,V3.B16
+	fmla_2d(3,0,6)
+	fneg_2d(0,7)
+	fneg_2d(4,8)
+	fmla_2d(0,5,2)
+	fmla_2d(4,6,3)
+	uzp1_4s(2,0,4)
+	FMOVQ 512(R12),F3
+	add_4s(2,2,3)
+	FMOVQ 528(R12),F3
+	cmtst_4s(2,2,3)
+	mvn_16b(2,2)
+	orr_16b(1,2,1)
+	umaxp_4s(28,1,1)
+	FMOVD F28,R15
+	CBNZ R15,leave
+	FMOVQ F0,0(R4)
+	FMOVQ F4,16(R4)
 next:
-	ADD $32, R4, R4
-	ADD $16, R5, R5
-	SUB $4, R0, R0
-	CMP $4, R0
+	ADD $32,R4,R4
+	ADD $16,R5,R5
+	SUB $4,R0,R0
+	CMP $4,R0
 	BGE block
 leave:
 singles:
-	CMP $1, R0
+	CMP $1,R0
 	BLT done
-	MOVZ $1, R1
-	CMP $4, R0
+	MOVZ $1,R1
+	CMP $4,R0
 	BGE single
 tail:
-	MOVD R4, 0(R3)
-	FMOVQ 544(R12), F0
-	FMOVQ F0, 48(R3)
-	ADD $0, R0, R2
+	MOVD R4,0(R3)
+	FMOVQ 544(R12),F0
+	FMOVQ F0,48(R3)
+	ADD $0,R0,R2
 copy1:
-	SUB $1, R2, R2
-	ADD R2<<2, R5, R13
-	FMOVS 0(R13), F0
-	ADD R2<<2, R3, R13
-	FMOVS F0, 48(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<2,R5,R13
+	FMOVS 0(R13),F0
+	ADD R2<<2,R3,R13
+	FMOVS F0,48(R13)
+	CMP $1,R2
 	BGE copy1
-	ADD $16, R3, R4
-	ADD $48, R3, R5
+	ADD $16,R3,R4
+	ADD $48,R3,R5
 single:
-	FMOVQ 0(R5), F0
-	FMOVQ 208(R12), F1
-	WORD $0x4e21d401 // fadd v1.4s, v0.4s, v1.4s
-	FMOVQ 224(R12), F2
-	WORD $0x6ea28422 // sub v2.4s, v1.4s, v2.4s
-	FMOVQ 240(R12), F3
-	WORD $0x6ea23462 // cmhi v2.4s, v3.4s, v2.4s
-	WORD $0x6e205843 // mvn v3.16b, v2.16b
-	WORD $0x6ea3a47c // umaxp v28.4s, v3.4s, v3.4s
-	FMOVD F28, R15
-	CBNZ R15, rare2
+	FMOVQ 0(R5),F0
+	FMOVQ 208(R12),F1
+	fadd_4s(1,0,1)
+	FMOVQ 224(R12),F2
+	sub_4s(2,1,2)
+	FMOVQ 240(R12),F3
+	cmhi_4s(2,3,2)
+	mvn_16b(3,2)
+	umaxp_4s(28,3,3)
+	FMOVD F28,R15
+	CBNZ R15,rare2
 usual3:
-	WORD $0x0e617802 // fcvtl v2.2d, v0.2s
-	WORD $0x4e617804 // fcvtl2 v4.2d, v0.4s
-	FMOVQ 0(R12), F5
-	WORD $0x4e65d446 // fadd v6.2d, v2.2d, v5.2d
-	WORD $0x4e65d487 // fadd v7.2d, v4.2d, v5.2d
-	FMOVQ 16(R12), F8
-	WORD $0x4ee884c9 // add v9.2d, v6.2d, v8.2d
-	WORD $0x4ee884e8 // add v8.2d, v7.2d, v8.2d
-	WORD $0x4ee0f92a // fabs v10.2d, v9.2d
-	WORD $0x6f4c054a // ushr v10.2d, v10.2d, #52
-	FMOVQ 32(R12), F11
-	WORD $0x6eeb854a // sub v10.2d, v10.2d, v11.2d
-	WORD $0x4e61d94a // scvtf v10.2d, v10.2d
-	WORD $0x4ee0f90c // fabs v12.2d, v8.2d
-	WORD $0x6f4c058c // ushr v12.2d, v12.2d, #52
-	WORD $0x6eeb858b // sub v11.2d, v12.2d, v11.2d
-	WORD $0x4e61d96b // scvtf v11.2d, v11.2d
-	WORD $0x6f50052c // ushr v12.2d, v9.2d, #48
-	WORD $0x6f50050d // ushr v13.2d, v8.2d, #48
-	WORD $0x4f44558c // shl v12.2d, v12.2d, #4
-	FMOVQ 48(R12), F14
-	WORD $0x4e2e1d8c // and v12.16b, v12.16b, v14.16b
-	VMOV V12.S[0], R19
-	ADD R12, R19, R19
-	FMOVQ 256(R19), F15
-	VMOV V12.S[2], R20
-	ADD R12, R20, R20
-	FMOVQ 256(R20), F12
-	WORD $0x4ecc39f0 // zip1 v16.2d, v15.2d, v12.2d
-	WORD $0x4f4455ad // shl v13.2d, v13.2d, #4
-	WORD $0x4e2e1dad // and v13.16b, v13.16b, v14.16b
-	VMOV V13.S[0], R21
-	ADD R12, R21, R21
-	FMOVQ 256(R21), F14
-	VMOV V13.S[2], R22
-	ADD R12, R22, R22
-	FMOVQ 256(R22), F13
-	WORD $0x4ecd39d1 // zip1 v17.2d, v14.2d, v13.2d
-	FMOVQ 64(R12), F18
-	WORD $0x4e321d29 // and v9.16b, v9.16b, v18.16b
-	WORD $0x4e321d08 // and v8.16b, v8.16b, v18.16b
-	WORD $0x6ee98609 // sub v9.2d, v16.2d, v9.2d
-	WORD $0x6ee88628 // sub v8.2d, v17.2d, v8.2d
-	WORD $0x4ecc79ec // zip2 v12.2d, v15.2d, v12.2d
-	WORD $0x4ecd79cd // zip2 v13.2d, v14.2d, v13.2d
-	FMOVQ 80(R12), F14
-	WORD $0x4e6ecd4c // fmla v12.2d, v10.2d, v14.2d
-	WORD $0x4e6ecd6d // fmla v13.2d, v11.2d, v14.2d
-	WORD $0x4ee9d4aa // fsub v10.2d, v5.2d, v9.2d
-	WORD $0x4ee8d4ab // fsub v11.2d, v5.2d, v8.2d
-	WORD $0x6ee0f94a // fneg v10.2d, v10.2d
-	WORD $0x6ee0f96b // fneg v11.2d, v11.2d
-	WORD $0x4e69cc4a // fmla v10.2d, v2.2d, v9.2d
-	WORD $0x4e68cc8b // fmla v11.2d, v4.2d, v8.2d
-	FMOVQ 96(R12), F8
-	FMOVQ 112(R12), F9
-	WORD $0x4e6acd09 // fmla v9.2d, v8.2d, v10.2d
-	FMOVQ 112(R12), F14
-	WORD $0x4e6bcd0e // fmla v14.2d, v8.2d, v11.2d
-	FMOVQ 128(R12), F8
-	WORD $0x4e6acd28 // fmla v8.2d, v9.2d, v10.2d
-	FMOVQ 128(R12), F9
-	WORD $0x4e6bcdc9 // fmla v9.2d, v14.2d, v11.2d
-	FMOVQ 144(R12), F14
-	WORD $0x4e6acd0e // fmla v14.2d, v8.2d, v10.2d
-	FMOVQ 144(R12), F8
-	WORD $0x4e6bcd28 // fmla v8.2d, v9.2d, v11.2d
-	FMOVQ 160(R12), F9
-	WORD $0x4e6acdc9 // fmla v9.2d, v14.2d, v10.2d
-	FMOVQ 160(R12), F14
-	WORD $0x4e6bcd0e // fmla v14.2d, v8.2d, v11.2d
-	FMOVQ 176(R12), F8
-	WORD $0x4e6acd28 // fmla v8.2d, v9.2d, v10.2d
-	FMOVQ 176(R12), F9
-	WORD $0x4e6bcdc9 // fmla v9.2d, v14.2d, v11.2d
-	FMOVQ 192(R12), F14
-	WORD $0x4e6acd0e // fmla v14.2d, v8.2d, v10.2d
-	FMOVQ 192(R12), F8
-	WORD $0x4e6bcd28 // fmla v8.2d, v9.2d, v11.2d
-	WORD $0x6ee0f989 // fneg v9.2d, v12.2d
-	WORD $0x6ee0f9ac // fneg v12.2d, v13.2d
-	WORD $0x4e6ecd49 // fmla v9.2d, v10.2d, v14.2d
-	WORD $0x4e68cd6c // fmla v12.2d, v11.2d, v8.2d
-	WORD $0x4e8c1928 // uzp1 v8.4s, v9.4s, v12.4s
-	FMOVQ 512(R12), F10
-	WORD $0x4eaa8508 // add v8.4s, v8.4s, v10.4s
-	FMOVQ 528(R12), F10
-	WORD $0x4eaa8d08 // cmtst v8.4s, v8.4s, v10.4s
-	WORD $0x6e205908 // mvn v8.16b, v8.16b
-	WORD $0x6ea8a51c // umaxp v28.4s, v8.4s, v8.4s
-	FMOVD F28, R15
-	CBNZ R15, rare4
+	fcvtl_2d(2,0)
+	fcvtl2_2d(4,0)
+	FMOVQ 0(R12),F5
+	fadd_2d(6,2,5)
+	fadd_2d(7,4,5)
+	FMOVQ 16(R12),F8
+	add_2d(9,6,8)
+	add_2d(8,7,8)
+	fabs_2d(10,9)
+	ushr_2d(10,10,52)
+	FMOVQ 32(R12),F11
+	sub_2d(10,10,11)
+	scvtf_2d(10,10)
+	fabs_2d(12,8)
+	ushr_2d(12,12,52)
+	sub_2d(11,12,11)
+	scvtf_2d(11,11)
+	ushr_2d(12,9,48)
+	ushr_2d(13,8,48)
+	shl_2d(12,12,4)
+	FMOVQ 48(R12),F14
+	and_16b(12,12,14)
+	VMOV V12.S[0],R19
+	ADD R12,R19,R19
+	FMOVQ 256(R19),F15
+	VMOV V12.S[2],R20
+	ADD R12,R20,R20
+	FMOVQ 256(R20),F12
+	zip1_2d(16,15,12)
+	shl_2d(13,13,4)
+	and_16b(13,13,14)
+	VMOV V13.S[0],R21
+	ADD R12,R21,R21
+	FMOVQ 256(R21),F14
+	VMOV V13.S[2],R22
+	ADD R12,R22,R22
+	FMOVQ 256(R22),F13
+	zip1_2d(17,14,13)
+	FMOVQ 64(R12),F18
+	and_16b(9,9,18)
+	and_16b(8,8,18)
+	sub_2d(9,16,9)
+	sub_2d(8,17,8)
+	zip2_2d(12,15,12)
+	zip2_2d(13,14,13)
+	FMOVQ 80(R12),F14
+	fmla_2d(12,10,14)
+	fmla_2d(13,11,14)
+	fsub_2d(10,5,9)
+	fsub_2d(11,5,8)
+	fneg_2d(10,10)
+	fneg_2d(11,11)
+	fmla_2d(10,2,9)
+	fmla_2d(11,4,8)
+	FMOVQ 96(R12),F8
+	FMOVQ 112(R12),F9
+	fmla_2d(9,8,10)
+	FMOVQ 112(R12),F14
+	fmla_2d(14,8,11)
+	FMOVQ 128(R12),F8
+	fmla_2d(8,9,10)
+	FMOVQ 128(R12),F9
+	fmla_2d(9,14,11)
+	FMOVQ 144(R12),F14
+	fmla_2d(14,8,10)
+	FMOVQ 144(R12),F8
+	fmla_2d(8,9,11)
+	FMOVQ 160(R12),F9
+	fmla_2d(9,14,10)
+	FMOVQ 160(R12),F14
+	fmla_2d(14,8,11)
+	FMOVQ 176(R12),F8
+	fmla_2d(8,9,10)
+	FMOVQ 176(R12),F9
+	fmla_2d(9,14,11)
+	FMOVQ 192(R12),F14
+	fmla_2d(14,8,10)
+	FMOVQ 192(R12),F8
+	fmla_2d(8,9,11)
+	fneg_2d(9,12)
+	fneg_2d(12,13)
+	fmla_2d(9,10,14)
+	fmla_2d(12,11,8)
+	uzp1_4s(8,9,12)
+	FMOVQ 512(R12),F10
+	add_4s(8,8,10)
+	FMOVQ 528(R12),F10
+	cmtst_4s(8,8,10)
+	mvn_16b(8,8)
+	umaxp_4s(28,8,8)
+	FMOVD F28,R15
+	CBNZ R15,rare4
 usual5:
-	WORD $0x6ea3a47c // umaxp v28.4s, v3.4s, v3.4s
-	FMOVD F28, R15
-	CBNZ R15, rare8
+	umaxp_4s(28,3,3)
+	FMOVD F28,R15
+	CBNZ R15,rare8
 usual9:
-	FMOVQ F9, 0(R4)
-	FMOVQ F12, 16(R4)
-	ADD $32, R4, R4
-	ADD $16, R5, R5
-	SUB $4, R0, R0
-	CMP $1, R0
+	FMOVQ F9,0(R4)
+	FMOVQ F12,16(R4)
+	ADD $32,R4,R4
+	ADD $16,R5,R5
+	SUB $4,R0,R0
+	CMP $1,R0
 	BLT finish
-	CMP $4, R0
+	CMP $4,R0
 	BLT tail
-	SUB $1, R1, R1
-	CMP $0, R1
+	SUB $1,R1,R1
+	CMP $0,R1
 	BGE single
 	B blocks
 finish:
-	CMP $0, R0
+	CMP $0,R0
 	BGE done
-	MOVD 0(R3), R4
-	ADD $4, R0, R2
+	MOVD 0(R3),R4
+	ADD $4,R0,R2
 copy10:
-	SUB $1, R2, R2
-	ADD R2<<3, R3, R13
-	FMOVD 16(R13), F0
-	ADD R2<<3, R4, R13
-	FMOVD F0, 0(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<3,R3,R13
+	FMOVD 16(R13),F0
+	ADD R2<<3,R4,R13
+	FMOVD F0,0(R13)
+	CMP $1,R2
 	BGE copy10
 done:
 	RET
 rare2:
-	MOVZ $1, R1
-	FMOVQ 560(R12), F4
-	WORD $0x6ee21c80 // bif v0.16b, v4.16b, v2.16b
+	MOVZ $1,R1
+	FMOVQ 560(R12),F4
+	bif_16b(0,4,2)
 	B usual3
 rare6:
-	MOVZ $1, R1
-	WORD $0x4ee2d4cd // fsub v13.2d, v6.2d, v2.2d
-	WORD $0x4ee4d4ee // fsub v14.2d, v7.2d, v4.2d
-	WORD $0x4eedd4cf // fsub v15.2d, v6.2d, v13.2d
-	WORD $0x4eeed4f0 // fsub v16.2d, v7.2d, v14.2d
-	WORD $0x4eefd44f // fsub v15.2d, v2.2d, v15.2d
-	WORD $0x4ef0d490 // fsub v16.2d, v4.2d, v16.2d
-	WORD $0x4eedd4ad // fsub v13.2d, v5.2d, v13.2d
-	WORD $0x4eeed4ae // fsub v14.2d, v5.2d, v14.2d
-	WORD $0x4e6dd5ed // fadd v13.2d, v15.2d, v13.2d
-	WORD $0x4e6ed60e // fadd v14.2d, v16.2d, v14.2d
-	WORD $0x6ee0f92f // fneg v15.2d, v9.2d
-	WORD $0x6ee0f990 // fneg v16.2d, v12.2d
-	FMOVQ 608(R12), F17
-	WORD $0x6e6fde2f // fmul v15.2d, v17.2d, v15.2d
-	WORD $0x6e70de30 // fmul v16.2d, v17.2d, v16.2d
-	WORD $0x6ee0f9f2 // fneg v18.2d, v15.2d
-	WORD $0x6ee0fa13 // fneg v19.2d, v16.2d
-	WORD $0x4ee9ce32 // fmls v18.2d, v17.2d, v9.2d
-	WORD $0x4eecce33 // fmls v19.2d, v17.2d, v12.2d
-	FMOVQ 624(R12), F17
-	WORD $0x4ee9ce32 // fmls v18.2d, v17.2d, v9.2d
-	WORD $0x4eecce33 // fmls v19.2d, v17.2d, v12.2d
-	FMOVQ 640(R12), F17
-	WORD $0x4e71d5f4 // fadd v20.2d, v15.2d, v17.2d
-	WORD $0x4e71d615 // fadd v21.2d, v16.2d, v17.2d
-	WORD $0x4ef1d696 // fsub v22.2d, v20.2d, v17.2d
-	WORD $0x4ef1d6b1 // fsub v17.2d, v21.2d, v17.2d
-	WORD $0x4ef6d5ef // fsub v15.2d, v15.2d, v22.2d
-	WORD $0x4ef1d610 // fsub v16.2d, v16.2d, v17.2d
-	WORD $0x4e72d5f1 // fadd v17.2d, v15.2d, v18.2d
-	WORD $0x4e73d616 // fadd v22.2d, v16.2d, v19.2d
-	WORD $0x4ef1d5ef // fsub v15.2d, v15.2d, v17.2d
-	WORD $0x4ef6d610 // fsub v16.2d, v16.2d, v22.2d
-	WORD $0x4e72d5ef // fadd v15.2d, v15.2d, v18.2d
-	WORD $0x4e73d610 // fadd v16.2d, v16.2d, v19.2d
-	WORD $0x6e71de32 // fmul v18.2d, v17.2d, v17.2d
-	WORD $0x6e76ded3 // fmul v19.2d, v22.2d, v22.2d
-	FMOVQ 656(R12), F23
-	FMOVQ 672(R12), F24
-	WORD $0x4e71cef8 // fmla v24.2d, v23.2d, v17.2d
-	FMOVQ 672(R12), F25
-	WORD $0x4e76cef9 // fmla v25.2d, v23.2d, v22.2d
-	FMOVQ 688(R12), F23
-	WORD $0x4e72cef8 // fmla v24.2d, v23.2d, v18.2d
-	WORD $0x4e73cef9 // fmla v25.2d, v23.2d, v19.2d
-	FMOVQ 704(R12), F23
-	FMOVQ 720(R12), F26
-	WORD $0x4e71cefa // fmla v26.2d, v23.2d, v17.2d
-	FMOVQ 720(R12), F27
-	WORD $0x4e76cefb // fmla v27.2d, v23.2d, v22.2d
-	WORD $0x4e72cf1a // fmla v26.2d, v24.2d, v18.2d
-	WORD $0x4e73cf3b // fmla v27.2d, v25.2d, v19.2d
-	FMOVQ 736(R12), F23
-	FMOVQ 752(R12), F24
-	WORD $0x4e71cef8 // fmla v24.2d, v23.2d, v17.2d
-	FMOVQ 752(R12), F25
-	WORD $0x4e76cef9 // fmla v25.2d, v23.2d, v22.2d
-	WORD $0x4e72cf58 // fmla v24.2d, v26.2d, v18.2d
-	WORD $0x4e73cf79 // fmla v25.2d, v27.2d, v19.2d
-	FMOVQ 768(R12), F23
-	FMOVQ 784(R12), F26
-	WORD $0x4e71cefa // fmla v26.2d, v23.2d, v17.2d
-	FMOVQ 784(R12), F27
-	WORD $0x4e76cefb // fmla v27.2d, v23.2d, v22.2d
-	WORD $0x4e72cf1a // fmla v26.2d, v24.2d, v18.2d
-	WORD $0x4e73cf3b // fmla v27.2d, v25.2d, v19.2d
-	FMOVQ 800(R12), F18
-	WORD $0x4e71cf52 // fmla v18.2d, v26.2d, v17.2d
-	FMOVQ 800(R12), F19
-	WORD $0x4e76cf73 // fmla v19.2d, v27.2d, v22.2d
-	FMOVQ 816(R12), F23
-	WORD $0x4e71ce57 // fmla v23.2d, v18.2d, v17.2d
-	FMOVQ 816(R12), F18
-	WORD $0x4e76ce72 // fmla v18.2d, v19.2d, v22.2d
-	FMOVQ 832(R12), F19
-	WORD $0x4e71cef3 // fmla v19.2d, v23.2d, v17.2d
-	FMOVQ 832(R12), F24
-	WORD $0x4e76ce58 // fmla v24.2d, v18.2d, v22.2d
-	FMOVQ 832(R12), F25
-	WORD $0x4ef3d73a // fsub v26.2d, v25.2d, v19.2d
-	WORD $0x4ef8d739 // fsub v25.2d, v25.2d, v24.2d
-	WORD $0x4e71cefa // fmla v26.2d, v23.2d, v17.2d
-	WORD $0x4e76ce59 // fmla v25.2d, v18.2d, v22.2d
-	FMOVQ 848(R12), F27
-	FMOVQ 864(R12), F5
-	WORD $0x4e71cf65 // fmla v5.2d, v27.2d, v17.2d
-	FMOVQ F1, 64(R3)
-	FMOVQ 864(R12), F1
-	WORD $0x4e76cf61 // fmla v1.2d, v27.2d, v22.2d
-	WORD $0x4e65d745 // fadd v5.2d, v26.2d, v5.2d
-	WORD $0x4e61d721 // fadd v1.2d, v25.2d, v1.2d
-	WORD $0x4e6fcee5 // fmla v5.2d, v23.2d, v15.2d
-	WORD $0x4e70ce41 // fmla v1.2d, v18.2d, v16.2d
-	FMOVQ 880(R12), F18
-	WORD $0x4e71ce72 // fmla v18.2d, v19.2d, v17.2d
-	FMOVQ 880(R12), F23
-	WORD $0x4e76cf17 // fmla v23.2d, v24.2d, v22.2d
-	FMOVQ 880(R12), F25
-	WORD $0x4ef2d73a // fsub v26.2d, v25.2d, v18.2d
-	WORD $0x4ef7d739 // fsub v25.2d, v25.2d, v23.2d
-	WORD $0x4e71ce7a // fmla v26.2d, v19.2d, v17.2d
-	WORD $0x4e76cf19 // fmla v25.2d, v24.2d, v22.2d
-	FMOVQ 896(R12), F27
-	WORD $0x4e71ccbb // fmla v27.2d, v5.2d, v17.2d
-	FMOVQ 896(R12), F5
-	WORD $0x4e76cc25 // fmla v5.2d, v1.2d, v22.2d
-	WORD $0x4e7bd741 // fadd v1.2d, v26.2d, v27.2d
-	WORD $0x4e65d725 // fadd v5.2d, v25.2d, v5.2d
-	WORD $0x4e6fce61 // fmla v1.2d, v19.2d, v15.2d
-	WORD $0x4e70cf05 // fmla v5.2d, v24.2d, v16.2d
-	FMOVQ 912(R12), F19
-	WORD $0x4e71ce53 // fmla v19.2d, v18.2d, v17.2d
-	FMOVQ 912(R12), F24
-	WORD $0x4e76cef8 // fmla v24.2d, v23.2d, v22.2d
-	FMOVQ 912(R12), F25
-	WORD $0x4ef3d73a // fsub v26.2d, v25.2d, v19.2d
-	WORD $0x4ef8d739 // fsub v25.2d, v25.2d, v24.2d
-	WORD $0x4e71ce5a // fmla v26.2d, v18.2d, v17.2d
-	WORD $0x4e76cef9 // fmla v25.2d, v23.2d, v22.2d
-	FMOVQ 928(R12), F27
-	WORD $0x4e71cc3b // fmla v27.2d, v1.2d, v17.2d
-	FMOVQ 928(R12), F1
-	WORD $0x4e76cca1 // fmla v1.2d, v5.2d, v22.2d
-	WORD $0x4e7bd745 // fadd v5.2d, v26.2d, v27.2d
-	WORD $0x4e61d721 // fadd v1.2d, v25.2d, v1.2d
-	WORD $0x4e6fce45 // fmla v5.2d, v18.2d, v15.2d
-	WORD $0x4e70cee1 // fmla v1.2d, v23.2d, v16.2d
-	FMOVQ 944(R12), F18
-	WORD $0x4e71ce72 // fmla v18.2d, v19.2d, v17.2d
-	FMOVQ 944(R12), F23
-	WORD $0x4e76cf17 // fmla v23.2d, v24.2d, v22.2d
-	FMOVQ 944(R12), F25
-	WORD $0x4ef2d73a // fsub v26.2d, v25.2d, v18.2d
-	WORD $0x4ef7d739 // fsub v25.2d, v25.2d, v23.2d
-	WORD $0x4e71ce7a // fmla v26.2d, v19.2d, v17.2d
-	WORD $0x4e76cf19 // fmla v25.2d, v24.2d, v22.2d
-	FMOVQ 960(R12), F27
-	WORD $0x4e71ccbb // fmla v27.2d, v5.2d, v17.2d
-	FMOVQ 960(R12), F5
-	WORD $0x4e76cc25 // fmla v5.2d, v1.2d, v22.2d
-	WORD $0x4e7bd741 // fadd v1.2d, v26.2d, v27.2d
-	WORD $0x4e65d725 // fadd v5.2d, v25.2d, v5.2d
-	WORD $0x4e6fce61 // fmla v1.2d, v19.2d, v15.2d
-	WORD $0x4e70cf05 // fmla v5.2d, v24.2d, v16.2d
-	FMOVQ 0(R12), F19
-	WORD $0x4e71ce53 // fmla v19.2d, v18.2d, v17.2d
-	FMOVQ 0(R12), F24
-	WORD $0x4e76cef8 // fmla v24.2d, v23.2d, v22.2d
-	FMOVQ 0(R12), F25
-	WORD $0x4ef3d73a // fsub v26.2d, v25.2d, v19.2d
-	WORD $0x4ef8d73b // fsub v27.2d, v25.2d, v24.2d
-	WORD $0x4e71ce5a // fmla v26.2d, v18.2d, v17.2d
-	WORD $0x4e76cefb // fmla v27.2d, v23.2d, v22.2d
-	FMOVQ 848(R12), F25
-	WORD $0x4e71cc39 // fmla v25.2d, v1.2d, v17.2d
-	FMOVQ 848(R12), F1
-	WORD $0x4e76cca1 // fmla v1.2d, v5.2d, v22.2d
-	WORD $0x4e79d745 // fadd v5.2d, v26.2d, v25.2d
-	WORD $0x4e61d761 // fadd v1.2d, v27.2d, v1.2d
-	WORD $0x4e6fce45 // fmla v5.2d, v18.2d, v15.2d
-	WORD $0x4e70cee1 // fmla v1.2d, v23.2d, v16.2d
-	WORD $0x4f74568f // shl v15.2d, v20.2d, #52
-	FMOVQ 0(R12), F16
-	WORD $0x4eef860f // add v15.2d, v16.2d, v15.2d
-	WORD $0x4f7456b1 // shl v17.2d, v21.2d, #52
-	WORD $0x4ef18610 // add v16.2d, v16.2d, v17.2d
-	WORD $0x6e6fde71 // fmul v17.2d, v19.2d, v15.2d
-	WORD $0x6e70df12 // fmul v18.2d, v24.2d, v16.2d
-	WORD $0x6e6fdca5 // fmul v5.2d, v5.2d, v15.2d
-	WORD $0x6e70dc21 // fmul v1.2d, v1.2d, v16.2d
-	WORD $0x6e66de2f // fmul v15.2d, v17.2d, v6.2d
-	WORD $0x6e67de50 // fmul v16.2d, v18.2d, v7.2d
-	WORD $0x6ee0f9f3 // fneg v19.2d, v15.2d
-	WORD $0x6ee0fa14 // fneg v20.2d, v16.2d
-	WORD $0x4e66ce33 // fmla v19.2d, v17.2d, v6.2d
-	WORD $0x4e67ce54 // fmla v20.2d, v18.2d, v7.2d
-	WORD $0x4e66ccb3 // fmla v19.2d, v5.2d, v6.2d
-	WORD $0x4e67cc34 // fmla v20.2d, v1.2d, v7.2d
-	WORD $0x4e6dce33 // fmla v19.2d, v17.2d, v13.2d
-	WORD $0x4e6ece54 // fmla v20.2d, v18.2d, v14.2d
-	FMOVQ 0(R12), F1
-	WORD $0x4ee1d5e5 // fsub v5.2d, v15.2d, v1.2d
-	WORD $0x4ee1d606 // fsub v6.2d, v16.2d, v1.2d
-	WORD $0x4e73d4a5 // fadd v5.2d, v5.2d, v19.2d
-	WORD $0x4e74d4c6 // fadd v6.2d, v6.2d, v20.2d
-	WORD $0x6e61dca5 // fmul v5.2d, v5.2d, v1.2d
-	WORD $0x6e61dcc6 // fmul v6.2d, v6.2d, v1.2d
-	WORD $0x4e65d527 // fadd v7.2d, v9.2d, v5.2d
-	WORD $0x4e66d58d // fadd v13.2d, v12.2d, v6.2d
-	WORD $0x4ee7d52e // fsub v14.2d, v9.2d, v7.2d
-	WORD $0x4eedd58f // fsub v15.2d, v12.2d, v13.2d
-	WORD $0x4e65d5c5 // fadd v5.2d, v14.2d, v5.2d
-	WORD $0x4e66d5e6 // fadd v6.2d, v15.2d, v6.2d
-	WORD $0x0f20a40e // sxtl v14.2d, v0.2s
-	WORD $0x4f20a400 // sxtl2 v0.2d, v0.4s
-	WORD $0x6eae1ce2 // bit v2.16b, v7.16b, v14.16b
-	WORD $0x6ea01da4 // bit v4.16b, v13.16b, v0.16b
-	WORD $0x6eae1cab // bit v11.16b, v5.16b, v14.16b
-	WORD $0x6ea01cca // bit v10.16b, v6.16b, v0.16b
-	FMOVQ 64(R3), F1
+	MOVZ $1,R1
+	fsub_2d(13,6,2)
+	fsub_2d(14,7,4)
+	fsub_2d(15,6,13)
+	fsub_2d(16,7,14)
+	fsub_2d(15,2,15)
+	fsub_2d(16,4,16)
+	fsub_2d(13,5,13)
+	fsub_2d(14,5,14)
+	fadd_2d(13,15,13)
+	fadd_2d(14,16,14)
+	fneg_2d(15,9)
+	fneg_2d(16,12)
+	FMOVQ 608(R12),F17
+	fmul_2d(15,17,15)
+	fmul_2d(16,17,16)
+	fneg_2d(18,15)
+	fneg_2d(19,16)
+	fmls_2d(18,17,9)
+	fmls_2d(19,17,12)
+	FMOVQ 624(R12),F17
+	fmls_2d(18,17,9)
+	fmls_2d(19,17,12)
+	FMOVQ 640(R12),F17
+	fadd_2d(20,15,17)
+	fadd_2d(21,16,17)
+	fsub_2d(22,20,17)
+	fsub_2d(17,21,17)
+	fsub_2d(15,15,22)
+	fsub_2d(16,16,17)
+	fadd_2d(17,15,18)
+	fadd_2d(22,16,19)
+	fsub_2d(15,15,17)
+	fsub_2d(16,16,22)
+	fadd_2d(15,15,18)
+	fadd_2d(16,16,19)
+	fmul_2d(18,17,17)
+	fmul_2d(19,22,22)
+	FMOVQ 656(R12),F23
+	FMOVQ 672(R12),F24
+	fmla_2d(24,23,17)
+	FMOVQ 672(R12),F25
+	fmla_2d(25,23,22)
+	FMOVQ 688(R12),F23
+	fmla_2d(24,23,18)
+	fmla_2d(25,23,19)
+	FMOVQ 704(R12),F23
+	FMOVQ 720(R12),F26
+	fmla_2d(26,23,17)
+	FMOVQ 720(R12),F27
+	fmla_2d(27,23,22)
+	fmla_2d(26,24,18)
+	fmla_2d(27,25,19)
+	FMOVQ 736(R12),F23
+	FMOVQ 752(R12),F24
+	fmla_2d(24,23,17)
+	FMOVQ 752(R12),F25
+	fmla_2d(25,23,22)
+	fmla_2d(24,26,18)
+	fmla_2d(25,27,19)
+	FMOVQ 768(R12),F23
+	FMOVQ 784(R12),F26
+	fmla_2d(26,23,17)
+	FMOVQ 784(R12),F27
+	fmla_2d(27,23,22)
+	fmla_2d(26,24,18)
+	fmla_2d(27,25,19)
+	FMOVQ 800(R12),F18
+	fmla_2d(18,26,17)
+	FMOVQ 800(R12),F19
+	fmla_2d(19,27,22)
+	FMOVQ 816(R12),F23
+	fmla_2d(23,18,17)
+	FMOVQ 816(R12),F18
+	fmla_2d(18,19,22)
+	FMOVQ 832(R12),F19
+	fmla_2d(19,23,17)
+	FMOVQ 832(R12),F24
+	fmla_2d(24,18,22)
+	FMOVQ 832(R12),F25
+	fsub_2d(26,25,19)
+	fsub_2d(25,25,24)
+	fmla_2d(26,23,17)
+	fmla_2d(25,18,22)
+	FMOVQ 848(R12),F27
+	FMOVQ 864(R12),F5
+	fmla_2d(5,27,17)
+	FMOVQ F1,64(R3)
+	FMOVQ 864(R12),F1
+	fmla_2d(1,27,22)
+	fadd_2d(5,26,5)
+	fadd_2d(1,25,1)
+	fmla_2d(5,23,15)
+	fmla_2d(1,18,16)
+	FMOVQ 880(R12),F18
+	fmla_2d(18,19,17)
+	FMOVQ 880(R12),F23
+	fmla_2d(23,24,22)
+	FMOVQ 880(R12),F25
+	fsub_2d(26,25,18)
+	fsub_2d(25,25,23)
+	fmla_2d(26,19,17)
+	fmla_2d(25,24,22)
+	FMOVQ 896(R12),F27
+	fmla_2d(27,5,17)
+	FMOVQ 896(R12),F5
+	fmla_2d(5,1,22)
+	fadd_2d(1,26,27)
+	fadd_2d(5,25,5)
+	fmla_2d(1,19,15)
+	fmla_2d(5,24,16)
+	FMOVQ 912(R12),F19
+	fmla_2d(19,18,17)
+	FMOVQ 912(R12),F24
+	fmla_2d(24,23,22)
+	FMOVQ 912(R12),F25
+	fsub_2d(26,25,19)
+	fsub_2d(25,25,24)
+	fmla_2d(26,18,17)
+	fmla_2d(25,23,22)
+	FMOVQ 928(R12),F27
+	fmla_2d(27,1,17)
+	FMOVQ 928(R12),F1
+	fmla_2d(1,5,22)
+	fadd_2d(5,26,27)
+	fadd_2d(1,25,1)
+	fmla_2d(5,18,15)
+	fmla_2d(1,23,16)
+	FMOVQ 944(R12),F18
+	fmla_2d(18,19,17)
+	FMOVQ 944(R12),F23
+	fmla_2d(23,24,22)
+	FMOVQ 944(R12),F25
+	fsub_2d(26,25,18)
+	fsub_2d(25,25,23)
+	fmla_2d(26,19,17)
+	fmla_2d(25,24,22)
+	FMOVQ 960(R12),F27
+	fmla_2d(27,5,17)
+	FMOVQ 960(R12),F5
+	fmla_2d(5,1,22)
+	fadd_2d(1,26,27)
+	fadd_2d(5,25,5)
+	fmla_2d(1,19,15)
+	fmla_2d(5,24,16)
+	FMOVQ 0(R12),F19
+	fmla_2d(19,18,17)
+	FMOVQ 0(R12),F24
+	fmla_2d(24,23,22)
+	FMOVQ 0(R12),F25
+	fsub_2d(26,25,19)
+	fsub_2d(27,25,24)
+	fmla_2d(26,18,17)
+	fmla_2d(27,23,22)
+	FMOVQ 848(R12),F25
+	fmla_2d(25,1,17)
+	FMOVQ 848(R12),F1
+	fmla_2d(1,5,22)
+	fadd_2d(5,26,25)
+	fadd_2d(1,27,1)
+	fmla_2d(5,18,15)
+	fmla_2d(1,23,16)
+	shl_2d(15,20,52)
+	FMOVQ 0(R12),F16
+	add_2d(15,16,15)
+	shl_2d(17,21,52)
+	add_2d(16,16,17)
+	fmul_2d(17,19,15)
+	fmul_2d(18,24,16)
+	fmul_2d(5,5,15)
+	fmul_2d(1,1,16)
+	fmul_2d(15,17,6)
+	fmul_2d(16,18,7)
+	fneg_2d(19,15)
+	fneg_2d(20,16)
+	fmla_2d(19,17,6)
+	fmla_2d(20,18,7)
+	fmla_2d(19,5,6)
+	fmla_2d(20,1,7)
+	fmla_2d(19,17,13)
+	fmla_2d(20,18,14)
+	FMOVQ 0(R12),F1
+	fsub_2d(5,15,1)
+	fsub_2d(6,16,1)
+	fadd_2d(5,5,19)
+	fadd_2d(6,6,20)
+	fmul_2d(5,5,1)
+	fmul_2d(6,6,1)
+	fadd_2d(7,9,5)
+	fadd_2d(13,12,6)
+	fsub_2d(14,9,7)
+	fsub_2d(15,12,13)
+	fadd_2d(5,14,5)
+	fadd_2d(6,15,6)
+	sxtl_2d(14,0)
+	sxtl2_2d(0,0)
+	bit_16b(2,7,14)
+	bit_16b(4,13,0)
+	bit_16b(11,5,14)
+	bit_16b(10,6,0)
+	FMOVQ 64(R3),F1
 	B usual7
 rare4:
-	MOVZ $1, R1
-	WORD $0x4ea0f800 // fabs v0.4s, v0.4s
-	FMOVQ 576(R12), F10
-	WORD $0x6ea0e540 // fcmgt v0.4s, v10.4s, v0.4s
-	FMOVQ 592(R12), F10
-	WORD $0x6e6adc4b // fmul v11.2d, v2.2d, v10.2d
-	WORD $0x6e6adc8a // fmul v10.2d, v4.2d, v10.2d
-	WORD $0x6e6bdc4b // fmul v11.2d, v2.2d, v11.2d
-	WORD $0x6e6adc8a // fmul v10.2d, v4.2d, v10.2d
-	WORD $0x4e601d00 // bic v0.16b, v8.16b, v0.16b
-	WORD $0x6ea0a41c // umaxp v28.4s, v0.4s, v0.4s
-	FMOVD F28, R15
-	CBNZ R15, rare6
+	MOVZ $1,R1
+	fabs_4s(0,0)
+	FMOVQ 576(R12),F10
+	fcmgt_4s(0,10,0)
+	FMOVQ 592(R12),F10
+	fmul_2d(11,2,10)
+	fmul_2d(10,4,10)
+	fmul_2d(11,2,11)
+	fmul_2d(10,4,10)
+	bic_16b(0,8,0)
+	umaxp_4s(28,0,0)
+	FMOVD F28,R15
+	CBNZ R15,rare6
 usual7:
-	FMOVQ 976(R12), F0
-	FMOVQ 0(R12), F5
-	WORD $0x6ea01c45 // bit v5.16b, v2.16b, v0.16b
-	FMOVQ 0(R12), F6
-	WORD $0x6e661c80 // bsl v0.16b, v4.16b, v6.16b
-	WORD $0x6e65dd65 // fmul v5.2d, v11.2d, v5.2d
-	WORD $0x6e60dd40 // fmul v0.2d, v10.2d, v0.2d
-	FMOVQ 848(R12), F6
-	WORD $0x6ee6e4a7 // fcmgt v7.2d, v5.2d, v6.2d
-	WORD $0x6ee6e40a // fcmgt v10.2d, v0.2d, v6.2d
-	WORD $0x6ee5e4c5 // fcmgt v5.2d, v6.2d, v5.2d
-	WORD $0x6ee0e4c0 // fcmgt v0.2d, v6.2d, v0.2d
-	FMOVQ 992(R12), F6
-	WORD $0x6ee6844b // sub v11.2d, v2.2d, v6.2d
-	WORD $0x6ee6848d // sub v13.2d, v4.2d, v6.2d
-	WORD $0x6ee51c4b // bif v11.16b, v2.16b, v5.16b
-	WORD $0x6ee01c8d // bif v13.16b, v4.16b, v0.16b
-	WORD $0x4ea51ce5 // orr v5.16b, v7.16b, v5.16b
-	WORD $0x4ea01d40 // orr v0.16b, v10.16b, v0.16b
-	WORD $0x4ea61d67 // orr v7.16b, v11.16b, v6.16b
-	WORD $0x4ea61da6 // orr v6.16b, v13.16b, v6.16b
-	WORD $0x6ea51ce2 // bit v2.16b, v7.16b, v5.16b
-	WORD $0x6ea01cc4 // bit v4.16b, v6.16b, v0.16b
-	WORD $0x0f20a500 // sxtl v0.2d, v8.2s
-	WORD $0x4f20a505 // sxtl2 v5.2d, v8.4s
-	WORD $0x6ea01c49 // bit v9.16b, v2.16b, v0.16b
-	WORD $0x6ea51c8c // bit v12.16b, v4.16b, v5.16b
+	FMOVQ 976(R12),F0
+	FMOVQ 0(R12),F5
+	bit_16b(5,2,0)
+	FMOVQ 0(R12),F6
+	bsl_16b(0,4,6)
+	fmul_2d(5,11,5)
+	fmul_2d(0,10,0)
+	FMOVQ 848(R12),F6
+	fcmgt_2d(7,5,6)
+	fcmgt_2d(10,0,6)
+	fcmgt_2d(5,6,5)
+	fcmgt_2d(0,6,0)
+	FMOVQ 992(R12),F6
+	sub_2d(11,2,6)
+	sub_2d(13,4,6)
+	bif_16b(11,2,5)
+	bif_16b(13,4,0)
+	orr_16b(5,7,5)
+	orr_16b(0,10,0)
+	orr_16b(7,11,6)
+	orr_16b(6,13,6)
+	bit_16b(2,7,5)
+	bit_16b(4,6,0)
+	sxtl_2d(0,8)
+	sxtl2_2d(5,8)
+	bit_16b(9,2,0)
+	bit_16b(12,4,5)
 	B usual5
 rare8:
-	MOVZ $1, R1
-	FMOVQ 848(R12), F0
-	WORD $0x4e20e420 // fcmeq v0.4s, v1.4s, v0.4s
-	FMOVQ 1008(R12), F2
-	WORD $0x4e22e421 // fcmeq v1.4s, v1.4s, v2.4s
-	FMOVQ 1024(R12), F4
-	WORD $0x6ee11c82 // bif v2.16b, v4.16b, v1.16b
-	FMOVQ 1040(R12), F1
-	WORD $0x6ea01c22 // bit v2.16b, v1.16b, v0.16b
-	WORD $0x0e617840 // fcvtl v0.2d, v2.2s
-	WORD $0x4e617841 // fcvtl2 v1.2d, v2.4s
-	WORD $0x4e60e402 // fcmeq v2.2d, v0.2d, v0.2d
-	WORD $0x4e61e424 // fcmeq v4.2d, v1.2d, v1.2d
-	FMOVQ 1056(R12), F5
-	WORD $0x6ee21ca0 // bif v0.16b, v5.16b, v2.16b
-	WORD $0x6ea41c25 // bit v5.16b, v1.16b, v4.16b
-	WORD $0x0f20a461 // sxtl v1.2d, v3.2s
-	WORD $0x4f20a462 // sxtl2 v2.2d, v3.4s
-	WORD $0x6ea11c09 // bit v9.16b, v0.16b, v1.16b
-	WORD $0x6ea21cac // bit v12.16b, v5.16b, v2.16b
+	MOVZ $1,R1
+	FMOVQ 848(R12),F0
+	fcmeq_4s(0,1,0)
+	FMOVQ 1008(R12),F2
+	fcmeq_4s(1,1,2)
+	FMOVQ 1024(R12),F4
+	bif_16b(2,4,1)
+	FMOVQ 1040(R12),F1
+	bit_16b(2,1,0)
+	fcvtl_2d(0,2)
+	fcvtl2_2d(1,2)
+	fcmeq_2d(2,0,0)
+	fcmeq_2d(4,1,1)
+	FMOVQ 1056(R12),F5
+	bif_16b(0,5,2)
+	bit_16b(5,1,4)
+	sxtl_2d(1,3)
+	sxtl2_2d(2,3)
+	bit_16b(9,0,1)
+	bit_16b(12,5,2)
 	B usual9
 
-#define AT(offset, word) DATA Log1pUnroundedF32<>+offset(SB)/8, $word
-AT(0,0x3ff0000000000000); AT(8,0x3ff0000000000000); AT(16,0x7c0000000000); AT(24,0x7c0000000000)
-AT(32,0x3ff); AT(40,0x3ff); AT(48,0xf0); AT(56,0xf0)
-AT(64,0x7ff0000000000000); AT(72,0x7ff0000000000000); AT(80,0xbfe62e42fefa39ef); AT(88,0xbfe62e42fefa39ef)
-AT(96,0x3fc250a05c9c31f5); AT(104,0x3fc250a05c9c31f5); AT(112,0xbfc55cd1d55007c6); AT(120,0xbfc55cd1d55007c6)
-AT(128,0x3fc9999861112eae); AT(136,0x3fc9999861112eae); AT(144,0xbfcffffefffa30e8); AT(152,0xbfcffffefffa30e8)
-AT(160,0x3fd55555555d614e); AT(168,0x3fd55555555d614e); AT(176,0xbfe0000000022321); AT(184,0xbfe0000000022321)
-AT(192,0x3feffffffffffff8); AT(200,0x3feffffffffffff8); AT(208,0x3f8000003f800000); AT(216,0x3f8000003f800000)
-AT(224,0x100000001); AT(232,0x100000001); AT(240,0x7f7fffff7f7fffff); AT(248,0x7f7fffff7f7fffff)
-AT(256,0x7fe0000000000000); AT(264,0x0); AT(272,0x7fde1e1e1e1e1e1e); AT(280,0xbfaf0a30c01162a8)
-AT(288,0x7fdc71c71c71c71c); AT(296,0xbfbe27076e2af2ea); AT(304,0x7fdaf286bca1af28); AT(312,0xbfc5ff3070a793d6)
-AT(320,0x7fd999999999999a); AT(328,0xbfcc8ff7c79a9a20); AT(336,0x7fd8618618618618); AT(344,0xbfd1675cababa60f)
-AT(352,0x7fd745d1745d1746); AT(360,0xbfd4618bc21c5ec2); AT(368,0x7fd642c8590b2164); AT(376,0xbfd739d7f6bbd007)
-AT(384,0x7fd5555555555555); AT(392,0xbfd9f323ecbf984d); AT(400,0x7fd47ae147ae147b); AT(408,0xbfdc8ff7c79a9a21)
-AT(416,0x7fd3b13b13b13b14); AT(424,0xbfdf128f5faf06ec); AT(432,0x7fd2f684bda12f68); AT(440,0xbfe0be72e4252a83)
-AT(448,0x7fd2492492492492); AT(456,0xbfe1e85f5e7040d1); AT(464,0x7fd1a7b9611a7b96); AT(472,0xbfe307d7334f10be)
-AT(480,0x7fd1111111111111); AT(488,0xbfe41d8fe84672af); AT(496,0x7fd0842108421084); AT(504,0xbfe52a2d265bc5ab)
-AT(512,0x40000000400); AT(520,0x40000000400); AT(528,0x1ffff8001ffff800); AT(536,0x1ffff8001ffff800)
-AT(544,0x3f4000003f400000); AT(552,0x3f4000003f400000); AT(560,0x40a0000040a00000); AT(568,0x40a0000040a00000)
-AT(576,0x3200000032000000); AT(584,0x3200000032000000); AT(592,0xbfe0000000000000); AT(600,0xbfe0000000000000)
-AT(608,0x3ff71547652b82fe); AT(616,0x3ff71547652b82fe); AT(624,0x3c7777d0ffda0d24); AT(632,0x3c7777d0ffda0d24)
-AT(640,0x4338000000000000); AT(648,0x4338000000000000); AT(656,0x3d3314964d5878a9); AT(664,0x3d3314964d5878a9)
-AT(672,0x3d7816193166d0f9); AT(680,0x3d7816193166d0f9); AT(688,0x3cec36e843b04022); AT(696,0x3cec36e843b04022)
-AT(704,0x3dbc3bd650fc2986); AT(712,0x3dbc3bd650fc2986); AT(720,0x3dfe8cac7351bb25); AT(728,0x3dfe8cac7351bb25)
-AT(736,0x3e3e4cf5158b8eca); AT(744,0x3e3e4cf5158b8eca); AT(752,0x3e7b5253d395e7c4); AT(760,0x3e7b5253d395e7c4)
-AT(768,0x3eb62c0223a5c824); AT(776,0x3eb62c0223a5c824); AT(784,0x3eeffcbfc588b0c7); AT(792,0x3eeffcbfc588b0c7)
-AT(800,0x3f2430912f86c787); AT(808,0x3f2430912f86c787); AT(816,0x3f55d87fe78a6731); AT(824,0x3f55d87fe78a6731)
-AT(832,0x3f83b2ab6fba4e77); AT(840,0x3f83b2ab6fba4e77); AT(848,0x0); AT(856,0x0)
-AT(864,0x3c14e65df05a9f75); AT(872,0x3c14e65df05a9f75); AT(880,0x3fac6b08d704a0c0); AT(888,0x3fac6b08d704a0c0)
-AT(896,0xbc4d331627513351); AT(904,0xbc4d331627513351); AT(912,0x3fcebfbdff82c58f); AT(920,0x3fcebfbdff82c58f)
-AT(928,0xbc65e43a53e44da3); AT(936,0xbc65e43a53e44da3); AT(944,0x3fe62e42fefa39ef); AT(952,0x3fe62e42fefa39ef)
-AT(960,0x3c7abc9e3b39803f); AT(968,0x3c7abc9e3b39803f); AT(976,0x8000000000000000); AT(984,0x8000000000000000)
-AT(992,0x1); AT(1000,0x1); AT(1008,0x7f8000007f800000); AT(1016,0x7f8000007f800000)
-AT(1024,0x7fc000007fc00000); AT(1032,0x7fc000007fc00000); AT(1040,0xff800000ff800000); AT(1048,0xff800000ff800000)
-AT(1056,0x7ff8000000000000); AT(1064,0x7ff8000000000000)
-#undef AT
-GLOBL Log1pUnroundedF32<>(SB), RODATA|NOPTR, $1072
+#define SYMBOL Log1pUnroundedF32<>
+PAIRS(0,0x3ff0000000000000,0x7c0000000000)
+PAIRS(32,0x3ff,0xf0)
+PAIRS(64,0x7ff0000000000000,0xbfe62e42fefa39ef)
+PAIRS(96,0x3fc250a05c9c31f5,0xbfc55cd1d55007c6)
+PAIRS(128,0x3fc9999861112eae,0xbfcffffefffa30e8)
+PAIRS(160,0x3fd55555555d614e,0xbfe0000000022321)
+PAIRS(192,0x3feffffffffffff8,0x3f8000003f800000)
+PAIRS(224,0x100000001,0x7f7fffff7f7fffff)
+FOUR(256,0x7fe0000000000000,0x0,0x7fde1e1e1e1e1e1e,0xbfaf0a30c01162a8)
+FOUR(288,0x7fdc71c71c71c71c,0xbfbe27076e2af2ea,0x7fdaf286bca1af28,0xbfc5ff3070a793d6)
+FOUR(320,0x7fd999999999999a,0xbfcc8ff7c79a9a20,0x7fd8618618618618,0xbfd1675cababa60f)
+FOUR(352,0x7fd745d1745d1746,0xbfd4618bc21c5ec2,0x7fd642c8590b2164,0xbfd739d7f6bbd007)
+FOUR(384,0x7fd5555555555555,0xbfd9f323ecbf984d,0x7fd47ae147ae147b,0xbfdc8ff7c79a9a21)
+FOUR(416,0x7fd3b13b13b13b14,0xbfdf128f5faf06ec,0x7fd2f684bda12f68,0xbfe0be72e4252a83)
+FOUR(448,0x7fd2492492492492,0xbfe1e85f5e7040d1,0x7fd1a7b9611a7b96,0xbfe307d7334f10be)
+FOUR(480,0x7fd1111111111111,0xbfe41d8fe84672af,0x7fd0842108421084,0xbfe52a2d265bc5ab)
+PAIRS(512,0x40000000400,0x1ffff8001ffff800)
+PAIRS(544,0x3f4000003f400000,0x40a0000040a00000)
+PAIRS(576,0x3200000032000000,0xbfe0000000000000)
+PAIRS(608,0x3ff71547652b82fe,0x3c7777d0ffda0d24)
+PAIRS(640,0x4338000000000000,0x3d3314964d5878a9)
+PAIRS(672,0x3d7816193166d0f9,0x3cec36e843b04022)
+PAIRS(704,0x3dbc3bd650fc2986,0x3dfe8cac7351bb25)
+PAIRS(736,0x3e3e4cf5158b8eca,0x3e7b5253d395e7c4)
+PAIRS(768,0x3eb62c0223a5c824,0x3eeffcbfc588b0c7)
+PAIRS(800,0x3f2430912f86c787,0x3f55d87fe78a6731)
+PAIRS(832,0x3f83b2ab6fba4e77,0x0)
+PAIRS(864,0x3c14e65df05a9f75,0x3fac6b08d704a0c0)
+PAIRS(896,0xbc4d331627513351,0x3fcebfbdff82c58f)
+PAIRS(928,0xbc65e43a53e44da3,0x3fe62e42fefa39ef)
+PAIRS(960,0x3c7abc9e3b39803f,0x8000000000000000)
+PAIRS(992,0x1,0x7f8000007f800000)
+PAIRS(1024,0x7fc000007fc00000,0xff800000ff800000)
+ONE(1056,0x7ff8000000000000)
+ONE(1064,0x7ff8000000000000)
+GLOBL SYMBOL(SB),RODATA|NOPTR,$1072
+#undef SYMBOL

@@ -4,783 +4,788 @@
 
 #include "textflag.h"
 
-TEXT ·Log2F32NEON(SB), $64-24
-	MOVD dst+0(FP), R4
-	MOVD x+8(FP), R5
-	MOVD count+16(FP), R0
-	ADD $16, RSP, R3
-	MOVD $Log2F32<>(SB), R12
+#define ONE(at,a) DATA SYMBOL+at(SB)/8,$a
+#define FOUR(at,a,b,c,d) ONE(at,a); ONE(at+8,b); ONE(at+16,c); ONE(at+24,d)
+#define PAIRS(at,a,b) FOUR(at,a,a,b,b)
+#include "macros_arm64.h"
+
+TEXT ·Log2F32NEON(SB),$64-24
+	MOVD dst+0(FP),R4
+	MOVD x+8(FP),R5
+	MOVD count+16(FP),R0
+	ADD $16,RSP,R3
+	MOVD $Log2F32<>(SB),R12
 blocks:
-	CMP $16, R0
+	CMP $16,R0
 	BLT singles
-	FMOVQ 0(R12), F27
-	FMOVQ 16(R12), F26
-	FMOVQ 32(R12), F25
-	FMOVQ 48(R12), F24
-	FMOVQ 64(R12), F23
-	FMOVQ 80(R12), F22
-	FMOVQ 96(R12), F21
-	FMOVQ 112(R12), F20
-	FMOVQ 128(R12), F19
-	FMOVQ 144(R12), F18
+	FMOVQ 0(R12),F27
+	FMOVQ 16(R12),F26
+	FMOVQ 32(R12),F25
+	FMOVQ 48(R12),F24
+	FMOVQ 64(R12),F23
+	FMOVQ 80(R12),F22
+	FMOVQ 96(R12),F21
+	FMOVQ 112(R12),F20
+	FMOVQ 128(R12),F19
+	FMOVQ 144(R12),F18
 block:
-	FMOVQ 0(R5), F0
-	FMOVQ 16(R5), F1
-	FMOVQ 32(R5), F2
-	FMOVQ 48(R5), F3
-	WORD $0x6ebb8404 // sub v4.4s, v0.4s, v27.4s
-	WORD $0x6ebb8425 // sub v5.4s, v1.4s, v27.4s
-	WORD $0x6ebb8446 // sub v6.4s, v2.4s, v27.4s
-	WORD $0x6ebb8467 // sub v7.4s, v3.4s, v27.4s
-	WORD $0x6ea56484 // umax v4.4s, v4.4s, v5.4s
-	WORD $0x6ea764c5 // umax v5.4s, v6.4s, v7.4s
-	WORD $0x6ea56484 // umax v4.4s, v4.4s, v5.4s
-	FMOVQ 160(R12), F5
-	WORD $0x6ea434a4 // cmhi v4.4s, v5.4s, v4.4s
-	WORD $0x6e205884 // mvn v4.16b, v4.16b
-	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
-	FMOVD F28, R15
-	CBNZ R15, leave
-	WORD $0x4eba8400 // add v0.4s, v0.4s, v26.4s
-	WORD $0x4eba8421 // add v1.4s, v1.4s, v26.4s
-	WORD $0x4eba8442 // add v2.4s, v2.4s, v26.4s
-	WORD $0x4eba8463 // add v3.4s, v3.4s, v26.4s
-	WORD $0x4ea0f804 // fabs v4.4s, v0.4s
-	WORD $0x6f290484 // ushr v4.4s, v4.4s, #23
-	WORD $0x6eb98484 // sub v4.4s, v4.4s, v25.4s
-	WORD $0x4e21d884 // scvtf v4.4s, v4.4s
-	WORD $0x4ea0f825 // fabs v5.4s, v1.4s
-	WORD $0x6f2904a5 // ushr v5.4s, v5.4s, #23
-	WORD $0x6eb984a5 // sub v5.4s, v5.4s, v25.4s
-	WORD $0x4e21d8a5 // scvtf v5.4s, v5.4s
-	WORD $0x4ea0f846 // fabs v6.4s, v2.4s
-	WORD $0x6f2904c6 // ushr v6.4s, v6.4s, #23
-	WORD $0x6eb984c6 // sub v6.4s, v6.4s, v25.4s
-	WORD $0x4e21d8c6 // scvtf v6.4s, v6.4s
-	WORD $0x4ea0f867 // fabs v7.4s, v3.4s
-	WORD $0x6f2904e7 // ushr v7.4s, v7.4s, #23
-	WORD $0x6eb984e7 // sub v7.4s, v7.4s, v25.4s
-	WORD $0x4e21d8e7 // scvtf v7.4s, v7.4s
-	WORD $0x4e381c08 // and v8.16b, v0.16b, v24.16b
-	WORD $0x4e381c29 // and v9.16b, v1.16b, v24.16b
-	WORD $0x4e381c4a // and v10.16b, v2.16b, v24.16b
-	WORD $0x4e381c6b // and v11.16b, v3.16b, v24.16b
-	WORD $0x4eb78508 // add v8.4s, v8.4s, v23.4s
-	WORD $0x4eb78529 // add v9.4s, v9.4s, v23.4s
-	WORD $0x4eb7854a // add v10.4s, v10.4s, v23.4s
-	WORD $0x4eb7856b // add v11.4s, v11.4s, v23.4s
-	WORD $0x6f2d0400 // ushr v0.4s, v0.4s, #19
-	WORD $0x6f2d0421 // ushr v1.4s, v1.4s, #19
-	WORD $0x6f2d0442 // ushr v2.4s, v2.4s, #19
-	WORD $0x6f2d0463 // ushr v3.4s, v3.4s, #19
-	WORD $0x4e361c00 // and v0.16b, v0.16b, v22.16b
-	WORD $0x4eb59c00 // mul v0.4s, v0.4s, v21.4s
-	WORD $0x4eb41c00 // orr v0.16b, v0.16b, v20.16b
-	ADD $176, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V0.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V12.B16
-	WORD $0x4e361c21 // and v1.16b, v1.16b, v22.16b
-	WORD $0x4eb59c21 // mul v1.4s, v1.4s, v21.4s
-	WORD $0x4eb41c21 // orr v1.16b, v1.16b, v20.16b
-	VTBL V1.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V13.B16
-	WORD $0x4e361c42 // and v2.16b, v2.16b, v22.16b
-	WORD $0x4eb59c42 // mul v2.4s, v2.4s, v21.4s
-	WORD $0x4eb41c42 // orr v2.16b, v2.16b, v20.16b
-	VTBL V2.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V14.B16
-	WORD $0x4e361c63 // and v3.16b, v3.16b, v22.16b
-	WORD $0x4eb59c63 // mul v3.4s, v3.4s, v21.4s
-	WORD $0x4eb41c63 // orr v3.16b, v3.16b, v20.16b
-	VTBL V3.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V15.B16
-	VMOV V19.B16, V16.B16
-	WORD $0x4e2ccd10 // fmla v16.4s, v8.4s, v12.4s
-	VMOV V19.B16, V8.B16
-	WORD $0x4e2dcd28 // fmla v8.4s, v9.4s, v13.4s
-	VMOV V19.B16, V9.B16
-	WORD $0x4e2ecd49 // fmla v9.4s, v10.4s, v14.4s
-	VMOV V19.B16, V10.B16
-	WORD $0x4e2fcd6a // fmla v10.4s, v11.4s, v15.4s
-	ADD $240, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V0.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V11.B16
-	VTBL V1.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V12.B16
-	VTBL V2.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V13.B16
-	VTBL V3.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V14.B16
-	ADD $304, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V0.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V0.B16
-	VTBL V1.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V1.B16
-	VTBL V2.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V2.B16
-	VTBL V3.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V3.B16
-	WORD $0x4e2bd484 // fadd v4.4s, v4.4s, v11.4s
-	WORD $0x4e2cd4a5 // fadd v5.4s, v5.4s, v12.4s
-	WORD $0x4e2dd4c6 // fadd v6.4s, v6.4s, v13.4s
-	WORD $0x4e2ed4e7 // fadd v7.4s, v7.4s, v14.4s
-	FMOVQ 368(R12), F11
-	WORD $0x4e30ce4b // fmla v11.4s, v18.4s, v16.4s
-	FMOVQ 368(R12), F12
-	WORD $0x4e28ce4c // fmla v12.4s, v18.4s, v8.4s
-	FMOVQ 368(R12), F13
-	WORD $0x4e29ce4d // fmla v13.4s, v18.4s, v9.4s
-	FMOVQ 368(R12), F14
-	WORD $0x4e2ace4e // fmla v14.4s, v18.4s, v10.4s
-	FMOVQ 384(R12), F15
-	WORD $0x4e30cd6f // fmla v15.4s, v11.4s, v16.4s
-	FMOVQ 384(R12), F11
-	WORD $0x4e28cd8b // fmla v11.4s, v12.4s, v8.4s
-	FMOVQ 384(R12), F12
-	WORD $0x4e29cdac // fmla v12.4s, v13.4s, v9.4s
-	FMOVQ 384(R12), F13
-	WORD $0x4e2acdcd // fmla v13.4s, v14.4s, v10.4s
-	FMOVQ 400(R12), F14
-	WORD $0x4e30cdee // fmla v14.4s, v15.4s, v16.4s
-	FMOVQ 400(R12), F15
-	WORD $0x4e28cd6f // fmla v15.4s, v11.4s, v8.4s
-	FMOVQ 400(R12), F11
-	WORD $0x4e29cd8b // fmla v11.4s, v12.4s, v9.4s
-	FMOVQ 400(R12), F12
-	WORD $0x4e2acdac // fmla v12.4s, v13.4s, v10.4s
-	FMOVQ 416(R12), F13
-	WORD $0x4e30cdcd // fmla v13.4s, v14.4s, v16.4s
-	FMOVQ 416(R12), F14
-	WORD $0x4e28cdee // fmla v14.4s, v15.4s, v8.4s
-	FMOVQ 416(R12), F15
-	WORD $0x4e29cd6f // fmla v15.4s, v11.4s, v9.4s
-	FMOVQ 416(R12), F11
-	WORD $0x4e2acd8b // fmla v11.4s, v12.4s, v10.4s
-	WORD $0x4e2dce00 // fmla v0.4s, v16.4s, v13.4s
-	WORD $0x4e2ecd01 // fmla v1.4s, v8.4s, v14.4s
-	WORD $0x4e2fcd22 // fmla v2.4s, v9.4s, v15.4s
-	WORD $0x4e2bcd43 // fmla v3.4s, v10.4s, v11.4s
-	FMOVQ 432(R12), F11
-	WORD $0x4e2bce00 // fmla v0.4s, v16.4s, v11.4s
-	WORD $0x4e2bcd01 // fmla v1.4s, v8.4s, v11.4s
-	WORD $0x4e2bcd22 // fmla v2.4s, v9.4s, v11.4s
-	WORD $0x4e2bcd43 // fmla v3.4s, v10.4s, v11.4s
-	WORD $0x4e20d480 // fadd v0.4s, v4.4s, v0.4s
-	WORD $0x4e21d4a1 // fadd v1.4s, v5.4s, v1.4s
-	WORD $0x4e22d4c2 // fadd v2.4s, v6.4s, v2.4s
-	WORD $0x4e23d4e3 // fadd v3.4s, v7.4s, v3.4s
-	FMOVQ F0, 0(R4)
-	FMOVQ F1, 16(R4)
-	FMOVQ F2, 32(R4)
-	FMOVQ F3, 48(R4)
+	FMOVQ 0(R5),F0
+	FMOVQ 16(R5),F1
+	FMOVQ 32(R5),F2
+	FMOVQ 48(R5),F3
+	sub_4s(4,0,27)
+	sub_4s(5,1,27)
+	sub_4s(6,2,27)
+	sub_4s(7,3,27)
+	umax_4s(4,4,5)
+	umax_4s(5,6,7)
+	umax_4s(4,4,5)
+	FMOVQ 160(R12),F5
+	cmhi_4s(4,5,4)
+	mvn_16b(4,4)
+	umaxp_4s(28,4,4)
+	FMOVD F28,R15
+	CBNZ R15,leave
+	add_4s(0,0,26)
+	add_4s(1,1,26)
+	add_4s(2,2,26)
+	add_4s(3,3,26)
+	fabs_4s(4,0)
+	ushr_4s(4,4,23)
+	sub_4s(4,4,25)
+	scvtf_4s(4,4)
+	fabs_4s(5,1)
+	ushr_4s(5,5,23)
+	sub_4s(5,5,25)
+	scvtf_4s(5,5)
+	fabs_4s(6,2)
+	ushr_4s(6,6,23)
+	sub_4s(6,6,25)
+	scvtf_4s(6,6)
+	fabs_4s(7,3)
+	ushr_4s(7,7,23)
+	sub_4s(7,7,25)
+	scvtf_4s(7,7)
+	and_16b(8,0,24)
+	and_16b(9,1,24)
+	and_16b(10,2,24)
+	and_16b(11,3,24)
+	add_4s(8,8,23)
+	add_4s(9,9,23)
+	add_4s(10,10,23)
+	add_4s(11,11,23)
+	ushr_4s(0,0,19)
+	ushr_4s(1,1,19)
+	ushr_4s(2,2,19)
+	ushr_4s(3,3,19)
+	and_16b(0,0,22)
+	mul_4s(0,0,21)
+	orr_16b(0,0,20)
+	ADD $176,R12,R13
+	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+	VTBL V0.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V12.B16
+	and_16b(1,1,22)
+	mul_4s(1,1,21)
+	orr_16b(1,1,20)
+	VTBL V1.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V13.B16
+	and_16b(2,2,22)
+	mul_4s(2,2,21)
+	orr_16b(2,2,20)
+	VTBL V2.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V14.B16
+	and_16b(3,3,22)
+	mul_4s(3,3,21)
+	orr_16b(3,3,20)
+	VTBL V3.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V15.B16
+	VMOV V19.B16,V16.B16
+	fmla_4s(16,8,12)
+	VMOV V19.B16,V8.B16
+	fmla_4s(8,9,13)
+	VMOV V19.B16,V9.B16
+	fmla_4s(9,10,14)
+	VMOV V19.B16,V10.B16
+	fmla_4s(10,11,15)
+	ADD $240,R12,R13
+	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+	VTBL V0.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V11.B16
+	VTBL V1.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V12.B16
+	VTBL V2.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V13.B16
+	VTBL V3.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V14.B16
+	ADD $304,R12,R13
+	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+	VTBL V0.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V0.B16
+	VTBL V1.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V1.B16
+	VTBL V2.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V2.B16
+	VTBL V3.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V3.B16
+	fadd_4s(4,4,11)
+	fadd_4s(5,5,12)
+	fadd_4s(6,6,13)
+	fadd_4s(7,7,14)
+	FMOVQ 368(R12),F11
+	fmla_4s(11,18,16)
+	FMOVQ 368(R12),F12
+	fmla_4s(12,18,8)
+	FMOVQ 368(R12),F13
+	fmla_4s(13,18,9)
+	FMOVQ 368(R12),F14
+	fmla_4s(14,18,10)
+	FMOVQ 384(R12),F15
+	fmla_4s(15,11,16)
+	FMOVQ 384(R12),F11
+	fmla_4s(11,12,8)
+	FMOVQ 384(R12),F12
+	fmla_4s(12,13,9)
+	FMOVQ 384(R12),F13
+	fmla_4s(13,14,10)
+	FMOVQ 400(R12),F14
+	fmla_4s(14,15,16)
+	FMOVQ 400(R12),F15
+	fmla_4s(15,11,8)
+	FMOVQ 400(R12),F11
+	fmla_4s(11,12,9)
+	FMOVQ 400(R12),F12
+	fmla_4s(12,13,10)
+	FMOVQ 416(R12),F13
+	fmla_4s(13,14,16)
+	FMOVQ 416(R12),F14
+	fmla_4s(14,15,8)
+	FMOVQ 416(R12),F15
+	fmla_4s(15,11,9)
+	FMOVQ 416(R12),F11
+	fmla_4s(11,12,10)
+	fmla_4s(0,16,13)
+	fmla_4s(1,8,14)
+	fmla_4s(2,9,15)
+	fmla_4s(3,10,11)
+	FMOVQ 432(R12),F11
+	fmla_4s(0,16,11)
+	fmla_4s(1,8,11)
+	fmla_4s(2,9,11)
+	fmla_4s(3,10,11)
+	fadd_4s(0,4,0)
+	fadd_4s(1,5,1)
+	fadd_4s(2,6,2)
+	fadd_4s(3,7,3)
+	FMOVQ F0,0(R4)
+	FMOVQ F1,16(R4)
+	FMOVQ F2,32(R4)
+	FMOVQ F3,48(R4)
 next:
-	ADD $64, R4, R4
-	ADD $64, R5, R5
-	SUB $16, R0, R0
-	CMP $16, R0
+	ADD $64,R4,R4
+	ADD $64,R5,R5
+	SUB $16,R0,R0
+	CMP $16,R0
 	BGE block
 leave:
 singles:
-	CMP $1, R0
+	CMP $1,R0
 	BLT done
-	MOVZ $4, R1
-	CMP $4, R0
+	MOVZ $4,R1
+	CMP $4,R0
 	BGE single
 tail:
-	MOVD R4, 0(R3)
-	FMOVQ 448(R12), F0
-	FMOVQ F0, 32(R3)
-	ADD $0, R0, R2
+	MOVD R4,0(R3)
+	FMOVQ 448(R12),F0
+	FMOVQ F0,32(R3)
+	ADD $0,R0,R2
 copy1:
-	SUB $1, R2, R2
-	ADD R2<<2, R5, R13
-	FMOVS 0(R13), F0
-	ADD R2<<2, R3, R13
-	FMOVS F0, 32(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<2,R5,R13
+	FMOVS 0(R13),F0
+	ADD R2<<2,R3,R13
+	FMOVS F0,32(R13)
+	CMP $1,R2
 	BGE copy1
-	ADD $16, R3, R4
-	ADD $32, R3, R5
+	ADD $16,R3,R4
+	ADD $32,R3,R5
 single:
-	FMOVQ 0(R5), F0
-	FMOVQ 0(R12), F1
-	WORD $0x6ea18402 // sub v2.4s, v0.4s, v1.4s
-	FMOVQ 160(R12), F3
-	WORD $0x6ea23462 // cmhi v2.4s, v3.4s, v2.4s
-	WORD $0x6e205842 // mvn v2.16b, v2.16b
-	FMOVQ 16(R12), F4
-	WORD $0x4ea48405 // add v5.4s, v0.4s, v4.4s
-	WORD $0x4ea0f8a6 // fabs v6.4s, v5.4s
-	WORD $0x6f2904c6 // ushr v6.4s, v6.4s, #23
-	FMOVQ 32(R12), F7
-	WORD $0x6ea784c6 // sub v6.4s, v6.4s, v7.4s
-	WORD $0x4e21d8c6 // scvtf v6.4s, v6.4s
-	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
-	FMOVD F28, R15
-	CBNZ R15, rare2
+	FMOVQ 0(R5),F0
+	FMOVQ 0(R12),F1
+	sub_4s(2,0,1)
+	FMOVQ 160(R12),F3
+	cmhi_4s(2,3,2)
+	mvn_16b(2,2)
+	FMOVQ 16(R12),F4
+	add_4s(5,0,4)
+	fabs_4s(6,5)
+	ushr_4s(6,6,23)
+	FMOVQ 32(R12),F7
+	sub_4s(6,6,7)
+	scvtf_4s(6,6)
+	umaxp_4s(28,2,2)
+	FMOVD F28,R15
+	CBNZ R15,rare2
 usual3:
-	FMOVQ 48(R12), F1
-	WORD $0x4e211ca1 // and v1.16b, v5.16b, v1.16b
-	FMOVQ 64(R12), F3
-	WORD $0x4ea38421 // add v1.4s, v1.4s, v3.4s
-	WORD $0x6f2d04a3 // ushr v3.4s, v5.4s, #19
-	FMOVQ 80(R12), F4
-	WORD $0x4e241c63 // and v3.16b, v3.16b, v4.16b
-	FMOVQ 96(R12), F4
-	WORD $0x4ea49c63 // mul v3.4s, v3.4s, v4.4s
-	FMOVQ 112(R12), F4
-	WORD $0x4ea41c63 // orr v3.16b, v3.16b, v4.16b
-	ADD $176, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V3.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V4.B16
-	FMOVQ 128(R12), F5
-	WORD $0x4e24cc25 // fmla v5.4s, v1.4s, v4.4s
-	ADD $240, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V3.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V1.B16
-	ADD $304, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V3.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V3.B16
-	WORD $0x4e21d4c1 // fadd v1.4s, v6.4s, v1.4s
-	FMOVQ 144(R12), F4
-	FMOVQ 368(R12), F6
-	WORD $0x4e25cc86 // fmla v6.4s, v4.4s, v5.4s
-	FMOVQ 384(R12), F4
-	WORD $0x4e25ccc4 // fmla v4.4s, v6.4s, v5.4s
-	FMOVQ 400(R12), F6
-	WORD $0x4e25cc86 // fmla v6.4s, v4.4s, v5.4s
-	FMOVQ 416(R12), F4
-	WORD $0x4e25ccc4 // fmla v4.4s, v6.4s, v5.4s
-	WORD $0x4e24cca3 // fmla v3.4s, v5.4s, v4.4s
-	FMOVQ 432(R12), F4
-	WORD $0x4e24cca3 // fmla v3.4s, v5.4s, v4.4s
-	WORD $0x4e23d421 // fadd v1.4s, v1.4s, v3.4s
-	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
-	FMOVD F28, R15
-	CBNZ R15, rare6
+	FMOVQ 48(R12),F1
+	and_16b(1,5,1)
+	FMOVQ 64(R12),F3
+	add_4s(1,1,3)
+	ushr_4s(3,5,19)
+	FMOVQ 80(R12),F4
+	and_16b(3,3,4)
+	FMOVQ 96(R12),F4
+	mul_4s(3,3,4)
+	FMOVQ 112(R12),F4
+	orr_16b(3,3,4)
+	ADD $176,R12,R13
+	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+	VTBL V3.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V4.B16
+	FMOVQ 128(R12),F5
+	fmla_4s(5,1,4)
+	ADD $240,R12,R13
+	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+	VTBL V3.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V1.B16
+	ADD $304,R12,R13
+	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+	VTBL V3.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V3.B16
+	fadd_4s(1,6,1)
+	FMOVQ 144(R12),F4
+	FMOVQ 368(R12),F6
+	fmla_4s(6,4,5)
+	FMOVQ 384(R12),F4
+	fmla_4s(4,6,5)
+	FMOVQ 400(R12),F6
+	fmla_4s(6,4,5)
+	FMOVQ 416(R12),F4
+	fmla_4s(4,6,5)
+	fmla_4s(3,5,4)
+	FMOVQ 432(R12),F4
+	fmla_4s(3,5,4)
+	fadd_4s(1,1,3)
+	umaxp_4s(28,2,2)
+	FMOVD F28,R15
+	CBNZ R15,rare6
 usual7:
-	FMOVQ F1, 0(R4)
-	ADD $16, R4, R4
-	ADD $16, R5, R5
-	SUB $4, R0, R0
-	CMP $1, R0
+	FMOVQ F1,0(R4)
+	ADD $16,R4,R4
+	ADD $16,R5,R5
+	SUB $4,R0,R0
+	CMP $1,R0
 	BLT finish
-	CMP $4, R0
+	CMP $4,R0
 	BLT tail
-	SUB $1, R1, R1
-	CMP $0, R1
+	SUB $1,R1,R1
+	CMP $0,R1
 	BGE single
 	B blocks
 finish:
-	CMP $0, R0
+	CMP $0,R0
 	BGE done
-	MOVD 0(R3), R4
-	ADD $4, R0, R2
+	MOVD 0(R3),R4
+	ADD $4,R0,R2
 copy8:
-	SUB $1, R2, R2
-	ADD R2<<2, R3, R13
-	FMOVS 16(R13), F0
-	ADD R2<<2, R4, R13
-	FMOVS F0, 0(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<2,R3,R13
+	FMOVS 16(R13),F0
+	ADD R2<<2,R4,R13
+	FMOVS F0,0(R13)
+	CMP $1,R2
 	BGE copy8
 done:
 	RET
 rare4:
-	MOVZ $4, R1
-	FMOVQ 0(R12), F3
-	WORD $0x6ea8e463 // fcmgt v3.4s, v3.4s, v8.4s
-	FMOVQ 496(R12), F10
-	FMOVQ 512(R12), F12
-	WORD $0x6ea31d4c // bit v12.16b, v10.16b, v3.16b
-	WORD $0x6e2cdd08 // fmul v8.4s, v8.4s, v12.4s
-	FMOVQ 48(R12), F10
-	WORD $0x4e2a1d0c // and v12.16b, v8.16b, v10.16b
-	FMOVQ 512(R12), F13
-	WORD $0x4ead1d8c // orr v12.16b, v12.16b, v13.16b
-	WORD $0x4ea48584 // add v4.4s, v12.4s, v4.4s
-	WORD $0x4ea0f88c // fabs v12.4s, v4.4s
-	WORD $0x6f29058c // ushr v12.4s, v12.4s, #23
-	WORD $0x6ea7858c // sub v12.4s, v12.4s, v7.4s
-	WORD $0x4e21d98c // scvtf v12.4s, v12.4s
-	WORD $0x4ea0f908 // fabs v8.4s, v8.4s
-	WORD $0x6f290508 // ushr v8.4s, v8.4s, #23
-	WORD $0x6ea78507 // sub v7.4s, v8.4s, v7.4s
-	WORD $0x4e21d8e7 // scvtf v7.4s, v7.4s
-	FMOVQ 528(R12), F8
-	WORD $0x6e691d03 // bsl v3.16b, v8.16b, v9.16b
-	WORD $0x4ea3d4e3 // fsub v3.4s, v7.4s, v3.4s
-	WORD $0x4e23d583 // fadd v3.4s, v12.4s, v3.4s
-	WORD $0x6ea11c85 // bit v5.16b, v4.16b, v1.16b
-	WORD $0x6ea11c66 // bit v6.16b, v3.16b, v1.16b
+	MOVZ $4,R1
+	FMOVQ 0(R12),F3
+	fcmgt_4s(3,3,8)
+	FMOVQ 496(R12),F10
+	FMOVQ 512(R12),F12
+	bit_16b(12,10,3)
+	fmul_4s(8,8,12)
+	FMOVQ 48(R12),F10
+	and_16b(12,8,10)
+	FMOVQ 512(R12),F13
+	orr_16b(12,12,13)
+	add_4s(4,12,4)
+	fabs_4s(12,4)
+	ushr_4s(12,12,23)
+	sub_4s(12,12,7)
+	scvtf_4s(12,12)
+	fabs_4s(8,8)
+	ushr_4s(8,8,23)
+	sub_4s(7,8,7)
+	scvtf_4s(7,7)
+	FMOVQ 528(R12),F8
+	bsl_16b(3,8,9)
+	fsub_4s(3,7,3)
+	fadd_4s(3,12,3)
+	bit_16b(5,4,1)
+	bit_16b(6,3,1)
 	B usual5
 rare2:
-	MOVZ $4, R1
-	WORD $0x4ea0f808 // fabs v8.4s, v0.4s
-	FMOVQ 464(R12), F9
-	WORD $0x6ea9e50a // fcmgt v10.4s, v8.4s, v9.4s
-	FMOVQ 480(R12), F11
-	WORD $0x6ea8e56c // fcmgt v12.4s, v11.4s, v8.4s
-	WORD $0x4e2c1d4a // and v10.16b, v10.16b, v12.16b
-	WORD $0x4e2a1c4a // and v10.16b, v2.16b, v10.16b
-	WORD $0x6ea18501 // sub v1.4s, v8.4s, v1.4s
-	WORD $0x6ea13461 // cmhi v1.4s, v3.4s, v1.4s
-	WORD $0x6e205821 // mvn v1.16b, v1.16b
-	WORD $0x4e211d41 // and v1.16b, v10.16b, v1.16b
-	WORD $0x6ea1a43c // umaxp v28.4s, v1.4s, v1.4s
-	FMOVD F28, R15
-	CBNZ R15, rare4
+	MOVZ $4,R1
+	fabs_4s(8,0)
+	FMOVQ 464(R12),F9
+	fcmgt_4s(10,8,9)
+	FMOVQ 480(R12),F11
+	fcmgt_4s(12,11,8)
+	and_16b(10,10,12)
+	and_16b(10,2,10)
+	sub_4s(1,8,1)
+	cmhi_4s(1,3,1)
+	mvn_16b(1,1)
+	and_16b(1,10,1)
+	umaxp_4s(28,1,1)
+	FMOVD F28,R15
+	CBNZ R15,rare4
 usual5:
 	B usual3
 rare6:
-	MOVZ $4, R1
-	FMOVQ 464(R12), F2
-	WORD $0x4e22e403 // fcmeq v3.4s, v0.4s, v2.4s
-	FMOVQ 480(R12), F4
-	WORD $0x4e24e405 // fcmeq v5.4s, v0.4s, v4.4s
-	FMOVQ 544(R12), F6
-	WORD $0x6e661c85 // bsl v5.16b, v4.16b, v6.16b
-	FMOVQ 560(R12), F6
-	WORD $0x6ea31cc5 // bit v5.16b, v6.16b, v3.16b
-	WORD $0x6ea2e402 // fcmgt v2.4s, v0.4s, v2.4s
-	WORD $0x6ea0e480 // fcmgt v0.4s, v4.4s, v0.4s
-	WORD $0x4e201c40 // and v0.16b, v2.16b, v0.16b
-	WORD $0x6ea01c25 // bit v5.16b, v1.16b, v0.16b
-	VMOV V5.B16, V1.B16
+	MOVZ $4,R1
+	FMOVQ 464(R12),F2
+	fcmeq_4s(3,0,2)
+	FMOVQ 480(R12),F4
+	fcmeq_4s(5,0,4)
+	FMOVQ 544(R12),F6
+	bsl_16b(5,4,6)
+	FMOVQ 560(R12),F6
+	bit_16b(5,6,3)
+	fcmgt_4s(2,0,2)
+	fcmgt_4s(0,4,0)
+	and_16b(0,2,0)
+	bit_16b(5,1,0)
+	VMOV V5.B16,V1.B16
 	B usual7
 
-#define AT(offset, word) DATA Log2F32<>+offset(SB)/8, $word
-AT(0,0x80000000800000); AT(8,0x80000000800000); AT(16,0x3e0000003e000); AT(24,0x3e0000003e000)
-AT(32,0x7f0000007f); AT(40,0x7f0000007f); AT(48,0x7fffff007fffff); AT(56,0x7fffff007fffff)
-AT(64,0x3f7c20003f7c2000); AT(72,0x3f7c20003f7c2000); AT(80,0xf0000000f); AT(88,0xf0000000f)
-AT(96,0x404040404040404); AT(104,0x404040404040404); AT(112,0x302010003020100); AT(120,0x302010003020100)
-AT(128,0xbf800000bf800000); AT(136,0xbf800000bf800000); AT(144,0x3e93efd13e93efd1); AT(152,0x3e93efd13e93efd1)
-AT(160,0x7e8000007e800000); AT(168,0x7e8000007e800000); AT(176,0x3f7000003f800000); AT(184,0x3f5800003f640000)
-AT(192,0x3f4400003f4c0000); AT(200,0x3f3000003f380000); AT(208,0x3f2400003f2c0000); AT(216,0x3f1800003f1c0000)
-AT(224,0x3f0c00003f140000); AT(232,0x3f0400003f080000); AT(240,0x3dbeb00000000000); AT(248,0x3e7b00003e2b2000)
-AT(256,0x3ec544003ea7b800); AT(264,0x3f0a63003ef3f000); AT(272,0x3f2477003f12e000); AT(280,0x3f4088003f36f000)
-AT(288,0x3f5ee7003f4a6100); AT(296,0x3f74a3003f699c00); AT(304,0x3492d9f700000000); AT(312,0xb69d5be7b68f5801)
-AT(320,0x36c055feb589a627); AT(328,0xb69f0197b6201ac7); AT(336,0x36f1931836a0463c); AT(344,0xb635c813b5f561c1)
-AT(352,0x369dcc963687492c); AT(360,0xb6d3758f3510536f); AT(368,0xbeb8d30ebeb8d30e); AT(376,0xbeb8d30ebeb8d30e)
-AT(384,0x3ef638483ef63848); AT(392,0x3ef638483ef63848); AT(400,0xbf38aa3abf38aa3a); AT(408,0xbf38aa3abf38aa3a)
-AT(416,0x32a5993332a59933); AT(424,0x32a5993332a59933); AT(432,0x3fb8aa3b3fb8aa3b); AT(440,0x3fb8aa3b3fb8aa3b)
-AT(448,0x3f4000003f400000); AT(456,0x3f4000003f400000); AT(464,0x0); AT(472,0x0)
-AT(480,0x7f8000007f800000); AT(488,0x7f8000007f800000); AT(496,0x4f8000004f800000); AT(504,0x4f8000004f800000)
-AT(512,0x3f8000003f800000); AT(520,0x3f8000003f800000); AT(528,0x4200000042000000); AT(536,0x4200000042000000)
-AT(544,0x7fc000007fc00000); AT(552,0x7fc000007fc00000); AT(560,0xff800000ff800000); AT(568,0xff800000ff800000)
-#undef AT
-GLOBL Log2F32<>(SB), RODATA|NOPTR, $576
+#define SYMBOL Log2F32<>
+PAIRS(0,0x80000000800000,0x3e0000003e000)
+PAIRS(32,0x7f0000007f,0x7fffff007fffff)
+PAIRS(64,0x3f7c20003f7c2000,0xf0000000f)
+PAIRS(96,0x404040404040404,0x302010003020100)
+PAIRS(128,0xbf800000bf800000,0x3e93efd13e93efd1)
+FOUR(160,0x7e8000007e800000,0x7e8000007e800000,0x3f7000003f800000,0x3f5800003f640000)
+FOUR(192,0x3f4400003f4c0000,0x3f3000003f380000,0x3f2400003f2c0000,0x3f1800003f1c0000)
+FOUR(224,0x3f0c00003f140000,0x3f0400003f080000,0x3dbeb00000000000,0x3e7b00003e2b2000)
+FOUR(256,0x3ec544003ea7b800,0x3f0a63003ef3f000,0x3f2477003f12e000,0x3f4088003f36f000)
+FOUR(288,0x3f5ee7003f4a6100,0x3f74a3003f699c00,0x3492d9f700000000,0xb69d5be7b68f5801)
+FOUR(320,0x36c055feb589a627,0xb69f0197b6201ac7,0x36f1931836a0463c,0xb635c813b5f561c1)
+FOUR(352,0x369dcc963687492c,0xb6d3758f3510536f,0xbeb8d30ebeb8d30e,0xbeb8d30ebeb8d30e)
+PAIRS(384,0x3ef638483ef63848,0xbf38aa3abf38aa3a)
+PAIRS(416,0x32a5993332a59933,0x3fb8aa3b3fb8aa3b)
+PAIRS(448,0x3f4000003f400000,0x0)
+PAIRS(480,0x7f8000007f800000,0x4f8000004f800000)
+PAIRS(512,0x3f8000003f800000,0x4200000042000000)
+PAIRS(544,0x7fc000007fc00000,0xff800000ff800000)
+GLOBL SYMBOL(SB),RODATA|NOPTR,$576
+#undef SYMBOL
 
-TEXT ·Log2F64NEON(SB), $64-24
-	MOVD dst+0(FP), R4
-	MOVD x+8(FP), R5
-	MOVD count+16(FP), R0
-	ADD $16, RSP, R3
-	MOVD $Log2F64<>(SB), R12
+TEXT ·Log2F64NEON(SB),$64-24
+	MOVD dst+0(FP),R4
+	MOVD x+8(FP),R5
+	MOVD count+16(FP),R0
+	ADD $16,RSP,R3
+	MOVD $Log2F64<>(SB),R12
 blocks:
-	CMP $8, R0
+	CMP $8,R0
 	BLT singles
-	FMOVQ 0(R12), F27
-	FMOVQ 16(R12), F26
+	FMOVQ 0(R12),F27
+	FMOVQ 16(R12),F26
 block:
-	FMOVQ 0(R5), F0
-	FMOVQ 16(R5), F1
-	FMOVQ 32(R5), F2
-	FMOVQ 48(R5), F3
-	WORD $0x6efb8404 // sub v4.2d, v0.2d, v27.2d
-	WORD $0x6efb8425 // sub v5.2d, v1.2d, v27.2d
-	WORD $0x6efb8446 // sub v6.2d, v2.2d, v27.2d
-	WORD $0x6efb8467 // sub v7.2d, v3.2d, v27.2d
-	WORD $0x6ea56484 // umax v4.4s, v4.4s, v5.4s
-	WORD $0x6ea764c5 // umax v5.4s, v6.4s, v7.4s
-	WORD $0x6ea56484 // umax v4.4s, v4.4s, v5.4s
-	FMOVQ 32(R12), F5
-	WORD $0x6ee434a4 // cmhi v4.2d, v5.2d, v4.2d
-	WORD $0x6e205884 // mvn v4.16b, v4.16b
-	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
-	FMOVD F28, R15
-	CBNZ R15, leave
-	WORD $0x4efa8400 // add v0.2d, v0.2d, v26.2d
-	WORD $0x4efa8421 // add v1.2d, v1.2d, v26.2d
-	WORD $0x4efa8442 // add v2.2d, v2.2d, v26.2d
-	WORD $0x4efa8463 // add v3.2d, v3.2d, v26.2d
-	WORD $0x4ee0f804 // fabs v4.2d, v0.2d
-	WORD $0x6f4c0484 // ushr v4.2d, v4.2d, #52
-	FMOVQ 48(R12), F5
-	WORD $0x6ee58484 // sub v4.2d, v4.2d, v5.2d
-	WORD $0x4e61d884 // scvtf v4.2d, v4.2d
-	WORD $0x4ee0f826 // fabs v6.2d, v1.2d
-	WORD $0x6f4c04c6 // ushr v6.2d, v6.2d, #52
-	WORD $0x6ee584c6 // sub v6.2d, v6.2d, v5.2d
-	WORD $0x4e61d8c6 // scvtf v6.2d, v6.2d
-	WORD $0x4ee0f847 // fabs v7.2d, v2.2d
-	WORD $0x6f4c04e7 // ushr v7.2d, v7.2d, #52
-	WORD $0x6ee584e7 // sub v7.2d, v7.2d, v5.2d
-	WORD $0x4e61d8e7 // scvtf v7.2d, v7.2d
-	WORD $0x4ee0f868 // fabs v8.2d, v3.2d
-	WORD $0x6f4c0508 // ushr v8.2d, v8.2d, #52
-	WORD $0x6ee58505 // sub v5.2d, v8.2d, v5.2d
-	WORD $0x4e61d8a5 // scvtf v5.2d, v5.2d
-	FMOVQ 64(R12), F8
-	WORD $0x4e281c09 // and v9.16b, v0.16b, v8.16b
-	WORD $0x4e281c2a // and v10.16b, v1.16b, v8.16b
-	WORD $0x4e281c4b // and v11.16b, v2.16b, v8.16b
-	WORD $0x4e281c68 // and v8.16b, v3.16b, v8.16b
-	FMOVQ 80(R12), F12
-	WORD $0x4eec8529 // add v9.2d, v9.2d, v12.2d
-	WORD $0x4eec854a // add v10.2d, v10.2d, v12.2d
-	WORD $0x4eec856b // add v11.2d, v11.2d, v12.2d
-	WORD $0x4eec8508 // add v8.2d, v8.2d, v12.2d
-	WORD $0x6f500400 // ushr v0.2d, v0.2d, #48
-	WORD $0x6f500421 // ushr v1.2d, v1.2d, #48
-	WORD $0x6f500442 // ushr v2.2d, v2.2d, #48
-	WORD $0x6f500463 // ushr v3.2d, v3.2d, #48
-	WORD $0x4f445400 // shl v0.2d, v0.2d, #4
-	FMOVQ 96(R12), F12
-	WORD $0x4e2c1c00 // and v0.16b, v0.16b, v12.16b
-	VMOV V0.S[0], R19
-	ADD R12, R19, R19
-	FMOVQ 112(R19), F13
-	VMOV V0.S[2], R20
-	ADD R12, R20, R20
-	FMOVQ 112(R20), F14
-	WORD $0x4ece39af // zip1 v15.2d, v13.2d, v14.2d
-	WORD $0x4f445421 // shl v1.2d, v1.2d, #4
-	WORD $0x4e2c1c21 // and v1.16b, v1.16b, v12.16b
-	VMOV V1.S[0], R21
-	ADD R12, R21, R21
-	FMOVQ 112(R21), F16
-	VMOV V1.S[2], R22
-	ADD R12, R22, R22
-	FMOVQ 112(R22), F17
-	WORD $0x4ed13a12 // zip1 v18.2d, v16.2d, v17.2d
-	WORD $0x4f445442 // shl v2.2d, v2.2d, #4
-	WORD $0x4e2c1c42 // and v2.16b, v2.16b, v12.16b
-	VMOV V2.S[0], R23
-	ADD R12, R23, R23
-	FMOVQ 112(R23), F19
-	VMOV V2.S[2], R24
-	ADD R12, R24, R24
-	FMOVQ 112(R24), F20
-	WORD $0x4ed43a75 // zip1 v21.2d, v19.2d, v20.2d
-	WORD $0x4f445463 // shl v3.2d, v3.2d, #4
-	WORD $0x4e2c1c63 // and v3.16b, v3.16b, v12.16b
-	VMOV V3.S[0], R25
-	ADD R12, R25, R25
-	FMOVQ 112(R25), F12
-	VMOV V3.S[2], R26
-	ADD R12, R26, R26
-	FMOVQ 112(R26), F22
-	WORD $0x4ed63997 // zip1 v23.2d, v12.2d, v22.2d
-	FMOVQ 368(R12), F24
-	WORD $0x4e6fcd38 // fmla v24.2d, v9.2d, v15.2d
-	FMOVQ 368(R12), F9
-	WORD $0x4e72cd49 // fmla v9.2d, v10.2d, v18.2d
-	FMOVQ 368(R12), F10
-	WORD $0x4e75cd6a // fmla v10.2d, v11.2d, v21.2d
-	FMOVQ 368(R12), F11
-	WORD $0x4e77cd0b // fmla v11.2d, v8.2d, v23.2d
-	WORD $0x4ece79a8 // zip2 v8.2d, v13.2d, v14.2d
-	WORD $0x4ed17a0d // zip2 v13.2d, v16.2d, v17.2d
-	WORD $0x4ed47a6e // zip2 v14.2d, v19.2d, v20.2d
-	WORD $0x4ed6798c // zip2 v12.2d, v12.2d, v22.2d
-	FMOVQ 384(R19), F15
-	FMOVQ 384(R20), F0
-	WORD $0x4ec039e0 // zip1 v0.2d, v15.2d, v0.2d
-	FMOVQ 384(R21), F15
-	FMOVQ 384(R22), F1
-	WORD $0x4ec139e1 // zip1 v1.2d, v15.2d, v1.2d
-	FMOVQ 384(R23), F15
-	FMOVQ 384(R24), F2
-	WORD $0x4ec239e2 // zip1 v2.2d, v15.2d, v2.2d
-	FMOVQ 384(R25), F15
-	FMOVQ 384(R26), F3
-	WORD $0x4ec339e3 // zip1 v3.2d, v15.2d, v3.2d
-	WORD $0x4e68d484 // fadd v4.2d, v4.2d, v8.2d
-	WORD $0x4e6dd4c6 // fadd v6.2d, v6.2d, v13.2d
-	WORD $0x4e6ed4e7 // fadd v7.2d, v7.2d, v14.2d
-	WORD $0x4e6cd4a5 // fadd v5.2d, v5.2d, v12.2d
-	WORD $0x6e78df08 // fmul v8.2d, v24.2d, v24.2d
-	WORD $0x6e69dd2c // fmul v12.2d, v9.2d, v9.2d
-	WORD $0x6e6add4d // fmul v13.2d, v10.2d, v10.2d
-	WORD $0x6e6bdd6e // fmul v14.2d, v11.2d, v11.2d
-	FMOVQ 640(R12), F15
-	FMOVQ 656(R12), F16
-	WORD $0x4e78cdf0 // fmla v16.2d, v15.2d, v24.2d
-	FMOVQ 656(R12), F17
-	WORD $0x4e69cdf1 // fmla v17.2d, v15.2d, v9.2d
-	FMOVQ 656(R12), F18
-	WORD $0x4e6acdf2 // fmla v18.2d, v15.2d, v10.2d
-	FMOVQ 656(R12), F19
-	WORD $0x4e6bcdf3 // fmla v19.2d, v15.2d, v11.2d
-	FMOVQ 672(R12), F15
-	WORD $0x4e68cdf0 // fmla v16.2d, v15.2d, v8.2d
-	WORD $0x4e6ccdf1 // fmla v17.2d, v15.2d, v12.2d
-	WORD $0x4e6dcdf2 // fmla v18.2d, v15.2d, v13.2d
-	WORD $0x4e6ecdf3 // fmla v19.2d, v15.2d, v14.2d
-	FMOVQ 688(R12), F15
-	FMOVQ 704(R12), F20
-	WORD $0x4e78cdf4 // fmla v20.2d, v15.2d, v24.2d
-	FMOVQ 704(R12), F21
-	WORD $0x4e69cdf5 // fmla v21.2d, v15.2d, v9.2d
-	FMOVQ 704(R12), F22
-	WORD $0x4e6acdf6 // fmla v22.2d, v15.2d, v10.2d
-	FMOVQ 704(R12), F23
-	WORD $0x4e6bcdf7 // fmla v23.2d, v15.2d, v11.2d
-	WORD $0x4e68ce14 // fmla v20.2d, v16.2d, v8.2d
-	WORD $0x4e6cce35 // fmla v21.2d, v17.2d, v12.2d
-	WORD $0x4e6dce56 // fmla v22.2d, v18.2d, v13.2d
-	WORD $0x4e6ece77 // fmla v23.2d, v19.2d, v14.2d
-	FMOVQ 720(R12), F15
-	FMOVQ 736(R12), F16
-	WORD $0x4e78cdf0 // fmla v16.2d, v15.2d, v24.2d
-	FMOVQ 736(R12), F17
-	WORD $0x4e69cdf1 // fmla v17.2d, v15.2d, v9.2d
-	FMOVQ 736(R12), F18
-	WORD $0x4e6acdf2 // fmla v18.2d, v15.2d, v10.2d
-	FMOVQ 736(R12), F19
-	WORD $0x4e6bcdf3 // fmla v19.2d, v15.2d, v11.2d
-	WORD $0x4e68ce90 // fmla v16.2d, v20.2d, v8.2d
-	WORD $0x4e6cceb1 // fmla v17.2d, v21.2d, v12.2d
-	WORD $0x4e6dced2 // fmla v18.2d, v22.2d, v13.2d
-	WORD $0x4e6ecef3 // fmla v19.2d, v23.2d, v14.2d
-	FMOVQ 752(R12), F8
-	WORD $0x4e78ce08 // fmla v8.2d, v16.2d, v24.2d
-	FMOVQ 752(R12), F12
-	WORD $0x4e69ce2c // fmla v12.2d, v17.2d, v9.2d
-	FMOVQ 752(R12), F13
-	WORD $0x4e6ace4d // fmla v13.2d, v18.2d, v10.2d
-	FMOVQ 752(R12), F14
-	WORD $0x4e6bce6e // fmla v14.2d, v19.2d, v11.2d
-	FMOVQ 768(R12), F15
-	WORD $0x4e78cd0f // fmla v15.2d, v8.2d, v24.2d
-	FMOVQ 768(R12), F8
-	WORD $0x4e69cd88 // fmla v8.2d, v12.2d, v9.2d
-	FMOVQ 768(R12), F12
-	WORD $0x4e6acdac // fmla v12.2d, v13.2d, v10.2d
-	FMOVQ 768(R12), F13
-	WORD $0x4e6bcdcd // fmla v13.2d, v14.2d, v11.2d
-	WORD $0x4e6fcf00 // fmla v0.2d, v24.2d, v15.2d
-	WORD $0x4e68cd21 // fmla v1.2d, v9.2d, v8.2d
-	WORD $0x4e6ccd42 // fmla v2.2d, v10.2d, v12.2d
-	WORD $0x4e6dcd63 // fmla v3.2d, v11.2d, v13.2d
-	FMOVQ 784(R12), F8
-	WORD $0x4e68cf00 // fmla v0.2d, v24.2d, v8.2d
-	WORD $0x4e68cd21 // fmla v1.2d, v9.2d, v8.2d
-	WORD $0x4e68cd42 // fmla v2.2d, v10.2d, v8.2d
-	WORD $0x4e68cd63 // fmla v3.2d, v11.2d, v8.2d
-	WORD $0x4e60d480 // fadd v0.2d, v4.2d, v0.2d
-	WORD $0x4e61d4c1 // fadd v1.2d, v6.2d, v1.2d
-	WORD $0x4e62d4e2 // fadd v2.2d, v7.2d, v2.2d
-	WORD $0x4e63d4a3 // fadd v3.2d, v5.2d, v3.2d
-	FMOVQ F0, 0(R4)
-	FMOVQ F1, 16(R4)
-	FMOVQ F2, 32(R4)
-	FMOVQ F3, 48(R4)
+	FMOVQ 0(R5),F0
+	FMOVQ 16(R5),F1
+	FMOVQ 32(R5),F2
+	FMOVQ 48(R5),F3
+	sub_2d(4,0,27)
+	sub_2d(5,1,27)
+	sub_2d(6,2,27)
+	sub_2d(7,3,27)
+	umax_4s(4,4,5)
+	umax_4s(5,6,7)
+	umax_4s(4,4,5)
+	FMOVQ 32(R12),F5
+	cmhi_2d(4,5,4)
+	mvn_16b(4,4)
+	umaxp_4s(28,4,4)
+	FMOVD F28,R15
+	CBNZ R15,leave
+	add_2d(0,0,26)
+	add_2d(1,1,26)
+	add_2d(2,2,26)
+	add_2d(3,3,26)
+	fabs_2d(4,0)
+	ushr_2d(4,4,52)
+	FMOVQ 48(R12),F5
+	sub_2d(4,4,5)
+	scvtf_2d(4,4)
+	fabs_2d(6,1)
+	ushr_2d(6,6,52)
+	sub_2d(6,6,5)
+	scvtf_2d(6,6)
+	fabs_2d(7,2)
+	ushr_2d(7,7,52)
+	sub_2d(7,7,5)
+	scvtf_2d(7,7)
+	fabs_2d(8,3)
+	ushr_2d(8,8,52)
+	sub_2d(5,8,5)
+	scvtf_2d(5,5)
+	FMOVQ 64(R12),F8
+	and_16b(9,0,8)
+	and_16b(10,1,8)
+	and_16b(11,2,8)
+	and_16b(8,3,8)
+	FMOVQ 80(R12),F12
+	add_2d(9,9,12)
+	add_2d(10,10,12)
+	add_2d(11,11,12)
+	add_2d(8,8,12)
+	ushr_2d(0,0,48)
+	ushr_2d(1,1,48)
+	ushr_2d(2,2,48)
+	ushr_2d(3,3,48)
+	shl_2d(0,0,4)
+	FMOVQ 96(R12),F12
+	and_16b(0,0,12)
+	VMOV V0.S[0],R19
+	ADD R12,R19,R19
+	FMOVQ 112(R19),F13
+	VMOV V0.S[2],R20
+	ADD R12,R20,R20
+	FMOVQ 112(R20),F14
+	zip1_2d(15,13,14)
+	shl_2d(1,1,4)
+	and_16b(1,1,12)
+	VMOV V1.S[0],R21
+	ADD R12,R21,R21
+	FMOVQ 112(R21),F16
+	VMOV V1.S[2],R22
+	ADD R12,R22,R22
+	FMOVQ 112(R22),F17
+	zip1_2d(18,16,17)
+	shl_2d(2,2,4)
+	and_16b(2,2,12)
+	VMOV V2.S[0],R23
+	ADD R12,R23,R23
+	FMOVQ 112(R23),F19
+	VMOV V2.S[2],R24
+	ADD R12,R24,R24
+	FMOVQ 112(R24),F20
+	zip1_2d(21,19,20)
+	shl_2d(3,3,4)
+	and_16b(3,3,12)
+	VMOV V3.S[0],R25
+	ADD R12,R25,R25
+	FMOVQ 112(R25),F12
+	VMOV V3.S[2],R26
+	ADD R12,R26,R26
+	FMOVQ 112(R26),F22
+	zip1_2d(23,12,22)
+	FMOVQ 368(R12),F24
+	fmla_2d(24,9,15)
+	FMOVQ 368(R12),F9
+	fmla_2d(9,10,18)
+	FMOVQ 368(R12),F10
+	fmla_2d(10,11,21)
+	FMOVQ 368(R12),F11
+	fmla_2d(11,8,23)
+	zip2_2d(8,13,14)
+	zip2_2d(13,16,17)
+	zip2_2d(14,19,20)
+	zip2_2d(12,12,22)
+	FMOVQ 384(R19),F15
+	FMOVQ 384(R20),F0
+	zip1_2d(0,15,0)
+	FMOVQ 384(R21),F15
+	FMOVQ 384(R22),F1
+	zip1_2d(1,15,1)
+	FMOVQ 384(R23),F15
+	FMOVQ 384(R24),F2
+	zip1_2d(2,15,2)
+	FMOVQ 384(R25),F15
+	FMOVQ 384(R26),F3
+	zip1_2d(3,15,3)
+	fadd_2d(4,4,8)
+	fadd_2d(6,6,13)
+	fadd_2d(7,7,14)
+	fadd_2d(5,5,12)
+	fmul_2d(8,24,24)
+	fmul_2d(12,9,9)
+	fmul_2d(13,10,10)
+	fmul_2d(14,11,11)
+	FMOVQ 640(R12),F15
+	FMOVQ 656(R12),F16
+	fmla_2d(16,15,24)
+	FMOVQ 656(R12),F17
+	fmla_2d(17,15,9)
+	FMOVQ 656(R12),F18
+	fmla_2d(18,15,10)
+	FMOVQ 656(R12),F19
+	fmla_2d(19,15,11)
+	FMOVQ 672(R12),F15
+	fmla_2d(16,15,8)
+	fmla_2d(17,15,12)
+	fmla_2d(18,15,13)
+	fmla_2d(19,15,14)
+	FMOVQ 688(R12),F15
+	FMOVQ 704(R12),F20
+	fmla_2d(20,15,24)
+	FMOVQ 704(R12),F21
+	fmla_2d(21,15,9)
+	FMOVQ 704(R12),F22
+	fmla_2d(22,15,10)
+	FMOVQ 704(R12),F23
+	fmla_2d(23,15,11)
+	fmla_2d(20,16,8)
+	fmla_2d(21,17,12)
+	fmla_2d(22,18,13)
+	fmla_2d(23,19,14)
+	FMOVQ 720(R12),F15
+	FMOVQ 736(R12),F16
+	fmla_2d(16,15,24)
+	FMOVQ 736(R12),F17
+	fmla_2d(17,15,9)
+	FMOVQ 736(R12),F18
+	fmla_2d(18,15,10)
+	FMOVQ 736(R12),F19
+	fmla_2d(19,15,11)
+	fmla_2d(16,20,8)
+	fmla_2d(17,21,12)
+	fmla_2d(18,22,13)
+	fmla_2d(19,23,14)
+	FMOVQ 752(R12),F8
+	fmla_2d(8,16,24)
+	FMOVQ 752(R12),F12
+	fmla_2d(12,17,9)
+	FMOVQ 752(R12),F13
+	fmla_2d(13,18,10)
+	FMOVQ 752(R12),F14
+	fmla_2d(14,19,11)
+	FMOVQ 768(R12),F15
+	fmla_2d(15,8,24)
+	FMOVQ 768(R12),F8
+	fmla_2d(8,12,9)
+	FMOVQ 768(R12),F12
+	fmla_2d(12,13,10)
+	FMOVQ 768(R12),F13
+	fmla_2d(13,14,11)
+	fmla_2d(0,24,15)
+	fmla_2d(1,9,8)
+	fmla_2d(2,10,12)
+	fmla_2d(3,11,13)
+	FMOVQ 784(R12),F8
+	fmla_2d(0,24,8)
+	fmla_2d(1,9,8)
+	fmla_2d(2,10,8)
+	fmla_2d(3,11,8)
+	fadd_2d(0,4,0)
+	fadd_2d(1,6,1)
+	fadd_2d(2,7,2)
+	fadd_2d(3,5,3)
+	FMOVQ F0,0(R4)
+	FMOVQ F1,16(R4)
+	FMOVQ F2,32(R4)
+	FMOVQ F3,48(R4)
 next:
-	ADD $64, R4, R4
-	ADD $64, R5, R5
-	SUB $8, R0, R0
-	CMP $8, R0
+	ADD $64,R4,R4
+	ADD $64,R5,R5
+	SUB $8,R0,R0
+	CMP $8,R0
 	BGE block
 leave:
 singles:
-	CMP $1, R0
+	CMP $1,R0
 	BLT done
-	MOVZ $4, R1
-	CMP $2, R0
+	MOVZ $4,R1
+	CMP $2,R0
 	BGE single
 tail:
-	MOVD R4, 0(R3)
-	FMOVQ 800(R12), F0
-	FMOVQ F0, 32(R3)
-	ADD $0, R0, R2
+	MOVD R4,0(R3)
+	FMOVQ 800(R12),F0
+	FMOVQ F0,32(R3)
+	ADD $0,R0,R2
 copy1:
-	SUB $1, R2, R2
-	ADD R2<<3, R5, R13
-	FMOVD 0(R13), F0
-	ADD R2<<3, R3, R13
-	FMOVD F0, 32(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<3,R5,R13
+	FMOVD 0(R13),F0
+	ADD R2<<3,R3,R13
+	FMOVD F0,32(R13)
+	CMP $1,R2
 	BGE copy1
-	ADD $16, R3, R4
-	ADD $32, R3, R5
+	ADD $16,R3,R4
+	ADD $32,R3,R5
 single:
-	FMOVQ 0(R5), F0
-	FMOVQ 0(R12), F1
-	WORD $0x6ee18402 // sub v2.2d, v0.2d, v1.2d
-	FMOVQ 32(R12), F3
-	WORD $0x6ee23462 // cmhi v2.2d, v3.2d, v2.2d
-	WORD $0x6e205842 // mvn v2.16b, v2.16b
-	FMOVQ 16(R12), F4
-	WORD $0x4ee48405 // add v5.2d, v0.2d, v4.2d
-	WORD $0x4ee0f8a6 // fabs v6.2d, v5.2d
-	WORD $0x6f4c04c6 // ushr v6.2d, v6.2d, #52
-	FMOVQ 48(R12), F7
-	WORD $0x6ee784c6 // sub v6.2d, v6.2d, v7.2d
-	WORD $0x4e61d8c6 // scvtf v6.2d, v6.2d
-	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
-	FMOVD F28, R15
-	CBNZ R15, rare2
+	FMOVQ 0(R5),F0
+	FMOVQ 0(R12),F1
+	sub_2d(2,0,1)
+	FMOVQ 32(R12),F3
+	cmhi_2d(2,3,2)
+	mvn_16b(2,2)
+	FMOVQ 16(R12),F4
+	add_2d(5,0,4)
+	fabs_2d(6,5)
+	ushr_2d(6,6,52)
+	FMOVQ 48(R12),F7
+	sub_2d(6,6,7)
+	scvtf_2d(6,6)
+	umaxp_4s(28,2,2)
+	FMOVD F28,R15
+	CBNZ R15,rare2
 usual3:
-	FMOVQ 64(R12), F1
-	WORD $0x4e211ca1 // and v1.16b, v5.16b, v1.16b
-	FMOVQ 80(R12), F3
-	WORD $0x4ee38421 // add v1.2d, v1.2d, v3.2d
-	WORD $0x6f5004a3 // ushr v3.2d, v5.2d, #48
-	WORD $0x4f445463 // shl v3.2d, v3.2d, #4
-	FMOVQ 96(R12), F4
-	WORD $0x4e241c63 // and v3.16b, v3.16b, v4.16b
-	VMOV V3.S[0], R19
-	ADD R12, R19, R19
-	FMOVQ 112(R19), F4
-	VMOV V3.S[2], R20
-	ADD R12, R20, R20
-	FMOVQ 112(R20), F5
-	WORD $0x4ec53887 // zip1 v7.2d, v4.2d, v5.2d
-	FMOVQ 368(R12), F8
-	WORD $0x4e67cc28 // fmla v8.2d, v1.2d, v7.2d
-	WORD $0x4ec57881 // zip2 v1.2d, v4.2d, v5.2d
-	FMOVQ 384(R19), F4
-	FMOVQ 384(R20), F3
-	WORD $0x4ec33883 // zip1 v3.2d, v4.2d, v3.2d
-	WORD $0x4e61d4c1 // fadd v1.2d, v6.2d, v1.2d
-	WORD $0x6e68dd04 // fmul v4.2d, v8.2d, v8.2d
-	FMOVQ 640(R12), F5
-	FMOVQ 656(R12), F6
-	WORD $0x4e68cca6 // fmla v6.2d, v5.2d, v8.2d
-	FMOVQ 672(R12), F5
-	WORD $0x4e64cca6 // fmla v6.2d, v5.2d, v4.2d
-	FMOVQ 688(R12), F5
-	FMOVQ 704(R12), F7
-	WORD $0x4e68cca7 // fmla v7.2d, v5.2d, v8.2d
-	WORD $0x4e64ccc7 // fmla v7.2d, v6.2d, v4.2d
-	FMOVQ 720(R12), F5
-	FMOVQ 736(R12), F6
-	WORD $0x4e68cca6 // fmla v6.2d, v5.2d, v8.2d
-	WORD $0x4e64cce6 // fmla v6.2d, v7.2d, v4.2d
-	FMOVQ 752(R12), F4
-	WORD $0x4e68ccc4 // fmla v4.2d, v6.2d, v8.2d
-	FMOVQ 768(R12), F5
-	WORD $0x4e68cc85 // fmla v5.2d, v4.2d, v8.2d
-	WORD $0x4e65cd03 // fmla v3.2d, v8.2d, v5.2d
-	FMOVQ 784(R12), F4
-	WORD $0x4e64cd03 // fmla v3.2d, v8.2d, v4.2d
-	WORD $0x4e63d421 // fadd v1.2d, v1.2d, v3.2d
-	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
-	FMOVD F28, R15
-	CBNZ R15, rare6
+	FMOVQ 64(R12),F1
+	and_16b(1,5,1)
+	FMOVQ 80(R12),F3
+	add_2d(1,1,3)
+	ushr_2d(3,5,48)
+	shl_2d(3,3,4)
+	FMOVQ 96(R12),F4
+	and_16b(3,3,4)
+	VMOV V3.S[0],R19
+	ADD R12,R19,R19
+	FMOVQ 112(R19),F4
+	VMOV V3.S[2],R20
+	ADD R12,R20,R20
+	FMOVQ 112(R20),F5
+	zip1_2d(7,4,5)
+	FMOVQ 368(R12),F8
+	fmla_2d(8,1,7)
+	zip2_2d(1,4,5)
+	FMOVQ 384(R19),F4
+	FMOVQ 384(R20),F3
+	zip1_2d(3,4,3)
+	fadd_2d(1,6,1)
+	fmul_2d(4,8,8)
+	FMOVQ 640(R12),F5
+	FMOVQ 656(R12),F6
+	fmla_2d(6,5,8)
+	FMOVQ 672(R12),F5
+	fmla_2d(6,5,4)
+	FMOVQ 688(R12),F5
+	FMOVQ 704(R12),F7
+	fmla_2d(7,5,8)
+	fmla_2d(7,6,4)
+	FMOVQ 720(R12),F5
+	FMOVQ 736(R12),F6
+	fmla_2d(6,5,8)
+	fmla_2d(6,7,4)
+	FMOVQ 752(R12),F4
+	fmla_2d(4,6,8)
+	FMOVQ 768(R12),F5
+	fmla_2d(5,4,8)
+	fmla_2d(3,8,5)
+	FMOVQ 784(R12),F4
+	fmla_2d(3,8,4)
+	fadd_2d(1,1,3)
+	umaxp_4s(28,2,2)
+	FMOVD F28,R15
+	CBNZ R15,rare6
 usual7:
-	FMOVQ F1, 0(R4)
-	ADD $16, R4, R4
-	ADD $16, R5, R5
-	SUB $2, R0, R0
-	CMP $1, R0
+	FMOVQ F1,0(R4)
+	ADD $16,R4,R4
+	ADD $16,R5,R5
+	SUB $2,R0,R0
+	CMP $1,R0
 	BLT finish
-	CMP $2, R0
+	CMP $2,R0
 	BLT tail
-	SUB $1, R1, R1
-	CMP $0, R1
+	SUB $1,R1,R1
+	CMP $0,R1
 	BGE single
 	B blocks
 finish:
-	CMP $0, R0
+	CMP $0,R0
 	BGE done
-	MOVD 0(R3), R4
-	ADD $2, R0, R2
+	MOVD 0(R3),R4
+	ADD $2,R0,R2
 copy8:
-	SUB $1, R2, R2
-	ADD R2<<3, R3, R13
-	FMOVD 16(R13), F0
-	ADD R2<<3, R4, R13
-	FMOVD F0, 0(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<3,R3,R13
+	FMOVD 16(R13),F0
+	ADD R2<<3,R4,R13
+	FMOVD F0,0(R13)
+	CMP $1,R2
 	BGE copy8
 done:
 	RET
 rare4:
-	MOVZ $4, R1
-	FMOVQ 0(R12), F3
-	WORD $0x6ee8e463 // fcmgt v3.2d, v3.2d, v8.2d
-	FMOVQ 848(R12), F10
-	FMOVQ 864(R12), F12
-	WORD $0x6ea31d4c // bit v12.16b, v10.16b, v3.16b
-	WORD $0x6e6cdd08 // fmul v8.2d, v8.2d, v12.2d
-	FMOVQ 64(R12), F10
-	WORD $0x4e2a1d0c // and v12.16b, v8.16b, v10.16b
-	FMOVQ 864(R12), F13
-	WORD $0x4ead1d8c // orr v12.16b, v12.16b, v13.16b
-	WORD $0x4ee48584 // add v4.2d, v12.2d, v4.2d
-	WORD $0x4ee0f88c // fabs v12.2d, v4.2d
-	WORD $0x6f4c058c // ushr v12.2d, v12.2d, #52
-	WORD $0x6ee7858c // sub v12.2d, v12.2d, v7.2d
-	WORD $0x4e61d98c // scvtf v12.2d, v12.2d
-	WORD $0x4ee0f908 // fabs v8.2d, v8.2d
-	WORD $0x6f4c0508 // ushr v8.2d, v8.2d, #52
-	WORD $0x6ee78507 // sub v7.2d, v8.2d, v7.2d
-	WORD $0x4e61d8e7 // scvtf v7.2d, v7.2d
-	FMOVQ 880(R12), F8
-	WORD $0x6e691d03 // bsl v3.16b, v8.16b, v9.16b
-	WORD $0x4ee3d4e3 // fsub v3.2d, v7.2d, v3.2d
-	WORD $0x4e63d583 // fadd v3.2d, v12.2d, v3.2d
-	WORD $0x6ea11c85 // bit v5.16b, v4.16b, v1.16b
-	WORD $0x6ea11c66 // bit v6.16b, v3.16b, v1.16b
+	MOVZ $4,R1
+	FMOVQ 0(R12),F3
+	fcmgt_2d(3,3,8)
+	FMOVQ 848(R12),F10
+	FMOVQ 864(R12),F12
+	bit_16b(12,10,3)
+	fmul_2d(8,8,12)
+	FMOVQ 64(R12),F10
+	and_16b(12,8,10)
+	FMOVQ 864(R12),F13
+	orr_16b(12,12,13)
+	add_2d(4,12,4)
+	fabs_2d(12,4)
+	ushr_2d(12,12,52)
+	sub_2d(12,12,7)
+	scvtf_2d(12,12)
+	fabs_2d(8,8)
+	ushr_2d(8,8,52)
+	sub_2d(7,8,7)
+	scvtf_2d(7,7)
+	FMOVQ 880(R12),F8
+	bsl_16b(3,8,9)
+	fsub_2d(3,7,3)
+	fadd_2d(3,12,3)
+	bit_16b(5,4,1)
+	bit_16b(6,3,1)
 	B usual5
 rare2:
-	MOVZ $4, R1
-	WORD $0x4ee0f808 // fabs v8.2d, v0.2d
-	FMOVQ 816(R12), F9
-	WORD $0x6ee9e50a // fcmgt v10.2d, v8.2d, v9.2d
-	FMOVQ 832(R12), F11
-	WORD $0x6ee8e56c // fcmgt v12.2d, v11.2d, v8.2d
-	WORD $0x4e2c1d4a // and v10.16b, v10.16b, v12.16b
-	WORD $0x4e2a1c4a // and v10.16b, v2.16b, v10.16b
-	WORD $0x6ee18501 // sub v1.2d, v8.2d, v1.2d
-	WORD $0x6ee13461 // cmhi v1.2d, v3.2d, v1.2d
-	WORD $0x6e205821 // mvn v1.16b, v1.16b
-	WORD $0x4e211d41 // and v1.16b, v10.16b, v1.16b
-	WORD $0x6ea1a43c // umaxp v28.4s, v1.4s, v1.4s
-	FMOVD F28, R15
-	CBNZ R15, rare4
+	MOVZ $4,R1
+	fabs_2d(8,0)
+	FMOVQ 816(R12),F9
+	fcmgt_2d(10,8,9)
+	FMOVQ 832(R12),F11
+	fcmgt_2d(12,11,8)
+	and_16b(10,10,12)
+	and_16b(10,2,10)
+	sub_2d(1,8,1)
+	cmhi_2d(1,3,1)
+	mvn_16b(1,1)
+	and_16b(1,10,1)
+	umaxp_4s(28,1,1)
+	FMOVD F28,R15
+	CBNZ R15,rare4
 usual5:
 	B usual3
 rare6:
-	MOVZ $4, R1
-	FMOVQ 816(R12), F2
-	WORD $0x4e62e403 // fcmeq v3.2d, v0.2d, v2.2d
-	FMOVQ 832(R12), F4
-	WORD $0x4e64e405 // fcmeq v5.2d, v0.2d, v4.2d
-	FMOVQ 896(R12), F6
-	WORD $0x6e661c85 // bsl v5.16b, v4.16b, v6.16b
-	FMOVQ 912(R12), F6
-	WORD $0x6ea31cc5 // bit v5.16b, v6.16b, v3.16b
-	WORD $0x6ee2e402 // fcmgt v2.2d, v0.2d, v2.2d
-	WORD $0x6ee0e480 // fcmgt v0.2d, v4.2d, v0.2d
-	WORD $0x4e201c40 // and v0.16b, v2.16b, v0.16b
-	WORD $0x6ea01c25 // bit v5.16b, v1.16b, v0.16b
-	VMOV V5.B16, V1.B16
+	MOVZ $4,R1
+	FMOVQ 816(R12),F2
+	fcmeq_2d(3,0,2)
+	FMOVQ 832(R12),F4
+	fcmeq_2d(5,0,4)
+	FMOVQ 896(R12),F6
+	bsl_16b(5,4,6)
+	FMOVQ 912(R12),F6
+	bit_16b(5,6,3)
+	fcmgt_2d(2,0,2)
+	fcmgt_2d(0,4,0)
+	and_16b(0,2,0)
+	bit_16b(5,1,0)
+	VMOV V5.B16,V1.B16
 	B usual7
 
-#define AT(offset, word) DATA Log2F64<>+offset(SB)/8, $word
-AT(0,0x10000000000000); AT(8,0x10000000000000); AT(16,0x7c0000000000); AT(24,0x7c0000000000)
-AT(32,0x7fd0000000000000); AT(40,0x7fd0000000000000); AT(48,0x3ff); AT(56,0x3ff)
-AT(64,0xfffffffffffff); AT(72,0xfffffffffffff); AT(80,0x3fef840000000000); AT(88,0x3fef840000000000)
-AT(96,0xf0); AT(104,0xf0); AT(112,0x3ff0000000000000); AT(120,0x0)
-AT(128,0x3fee000000000000); AT(136,0x3fb7d60496cfc000); AT(144,0x3fec800000000000); AT(152,0x3fc563dc29ffa000)
-AT(160,0x3feb000000000000); AT(168,0x3fcf5fd8a9064000); AT(176,0x3fe9800000000000); AT(184,0x3fd4f6fbb2cec000)
-AT(192,0x3fe8800000000000); AT(200,0x3fd8a8980abfc000); AT(208,0x3fe7000000000000); AT(216,0x3fde7df5fe539000)
-AT(224,0x3fe6000000000000); AT(232,0x3fe14c560fe68800); AT(240,0x3fe5800000000000); AT(248,0x3fe25c0a0463c000)
-AT(256,0x3fe4800000000000); AT(264,0x3fe48eef19317800); AT(272,0x3fe3800000000000); AT(280,0x3fe6ddfc2a790000)
-AT(288,0x3fe3000000000000); AT(296,0x3fe810fa51bf6800); AT(304,0x3fe2800000000000); AT(312,0x3fe94c287492c800)
-AT(320,0x3fe1800000000000); AT(328,0x3febdce9dcc96000); AT(336,0x3fe1000000000000); AT(344,0x3fed338120a6e000)
-AT(352,0x3fe0800000000000); AT(360,0x3fee9452c8a71000); AT(368,0xbff0000000000000); AT(376,0xbff0000000000000)
-AT(384,0x0); AT(392,0x0); AT(400,0xbd12ce6312ebb81d); AT(408,0xbd12ce6312ebb81d)
-AT(416,0x3d3964190e41bca7); AT(424,0x3d3964190e41bca7); AT(432,0xbd0cb6f70109b0f1); AT(440,0xbd0cb6f70109b0f1)
-AT(448,0x3d3661e393a16b95); AT(456,0x3d3661e393a16b95); AT(464,0xbd266cccab240e90); AT(472,0xbd266cccab240e90)
-AT(480,0xbd3532c412ba94db); AT(488,0xbd3532c412ba94db); AT(496,0x3d37c407050799bf); AT(504,0x3d37c407050799bf)
-AT(512,0xbd250520a377c7ec); AT(520,0xbd250520a377c7ec); AT(528,0x3d290d43956fa5d8); AT(536,0x3d290d43956fa5d8)
-AT(544,0xbd3ce60916e52e91); AT(552,0xbd3ce60916e52e91); AT(560,0xbd30144751b3314f); AT(568,0xbd30144751b3314f)
-AT(576,0xbd3927dfc23d9780); AT(584,0xbd3927dfc23d9780); AT(592,0x3d2871a7610e40bd); AT(600,0x3d2871a7610e40bd)
-AT(608,0xbd33167ccc538261); AT(616,0xbd33167ccc538261); AT(624,0x3cf3c6764fc87b4a); AT(632,0x3cf3c6764fc87b4a)
-AT(640,0xbfc7214cfead9f04); AT(648,0xbfc7214cfead9f04); AT(656,0x3fca6172635e55e3); AT(664,0x3fca6172635e55e3)
-AT(672,0x3fc4920f1f84368c); AT(680,0x3fc4920f1f84368c); AT(688,0xbfcec70741243edc); AT(696,0xbfcec70741243edc)
-AT(704,0x3fd2776c512880fb); AT(712,0x3fd2776c512880fb); AT(720,0xbfd7154765464553); AT(728,0xbfd7154765464553)
-AT(736,0x3fdec709dc3a0195); AT(744,0x3fdec709dc3a0195); AT(752,0xbfe71547652b82b4); AT(760,0xbfe71547652b82b4)
-AT(768,0x3c788de6755ad036); AT(776,0x3c788de6755ad036); AT(784,0x3ff71547652b82fe); AT(792,0x3ff71547652b82fe)
-AT(800,0x3fe8000000000000); AT(808,0x3fe8000000000000); AT(816,0x0); AT(824,0x0)
-AT(832,0x7ff0000000000000); AT(840,0x7ff0000000000000); AT(848,0x43f0000000000000); AT(856,0x43f0000000000000)
-AT(864,0x3ff0000000000000); AT(872,0x3ff0000000000000); AT(880,0x4050000000000000); AT(888,0x4050000000000000)
-AT(896,0x7ff8000000000000); AT(904,0x7ff8000000000000); AT(912,0xfff0000000000000); AT(920,0xfff0000000000000)
-#undef AT
-GLOBL Log2F64<>(SB), RODATA|NOPTR, $928
+#define SYMBOL Log2F64<>
+PAIRS(0,0x10000000000000,0x7c0000000000)
+PAIRS(32,0x7fd0000000000000,0x3ff)
+PAIRS(64,0xfffffffffffff,0x3fef840000000000)
+FOUR(96,0xf0,0xf0,0x3ff0000000000000,0x0)
+FOUR(128,0x3fee000000000000,0x3fb7d60496cfc000,0x3fec800000000000,0x3fc563dc29ffa000)
+FOUR(160,0x3feb000000000000,0x3fcf5fd8a9064000,0x3fe9800000000000,0x3fd4f6fbb2cec000)
+FOUR(192,0x3fe8800000000000,0x3fd8a8980abfc000,0x3fe7000000000000,0x3fde7df5fe539000)
+FOUR(224,0x3fe6000000000000,0x3fe14c560fe68800,0x3fe5800000000000,0x3fe25c0a0463c000)
+FOUR(256,0x3fe4800000000000,0x3fe48eef19317800,0x3fe3800000000000,0x3fe6ddfc2a790000)
+FOUR(288,0x3fe3000000000000,0x3fe810fa51bf6800,0x3fe2800000000000,0x3fe94c287492c800)
+FOUR(320,0x3fe1800000000000,0x3febdce9dcc96000,0x3fe1000000000000,0x3fed338120a6e000)
+FOUR(352,0x3fe0800000000000,0x3fee9452c8a71000,0xbff0000000000000,0xbff0000000000000)
+PAIRS(384,0x0,0xbd12ce6312ebb81d)
+PAIRS(416,0x3d3964190e41bca7,0xbd0cb6f70109b0f1)
+PAIRS(448,0x3d3661e393a16b95,0xbd266cccab240e90)
+PAIRS(480,0xbd3532c412ba94db,0x3d37c407050799bf)
+PAIRS(512,0xbd250520a377c7ec,0x3d290d43956fa5d8)
+PAIRS(544,0xbd3ce60916e52e91,0xbd30144751b3314f)
+PAIRS(576,0xbd3927dfc23d9780,0x3d2871a7610e40bd)
+PAIRS(608,0xbd33167ccc538261,0x3cf3c6764fc87b4a)
+PAIRS(640,0xbfc7214cfead9f04,0x3fca6172635e55e3)
+PAIRS(672,0x3fc4920f1f84368c,0xbfcec70741243edc)
+PAIRS(704,0x3fd2776c512880fb,0xbfd7154765464553)
+PAIRS(736,0x3fdec709dc3a0195,0xbfe71547652b82b4)
+PAIRS(768,0x3c788de6755ad036,0x3ff71547652b82fe)
+PAIRS(800,0x3fe8000000000000,0x0)
+PAIRS(832,0x7ff0000000000000,0x43f0000000000000)
+PAIRS(864,0x3ff0000000000000,0x4050000000000000)
+PAIRS(896,0x7ff8000000000000,0xfff0000000000000)
+GLOBL SYMBOL(SB),RODATA|NOPTR,$928
+#undef SYMBOL

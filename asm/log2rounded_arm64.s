@@ -4,723 +4,728 @@
 
 #include "textflag.h"
 
-TEXT ·Log2RoundedF32ToNearestEvenNEON(SB), $96-24
-	MOVD dst+0(FP), R4
-	MOVD x+8(FP), R5
-	MOVD count+16(FP), R0
-	ADD $16, RSP, R3
-	MOVD $Log2RoundedF32ToNearestEven<>(SB), R12
+#define ONE(at,a) DATA SYMBOL+at(SB)/8,$a
+#define FOUR(at,a,b,c,d) ONE(at,a); ONE(at+8,b); ONE(at+16,c); ONE(at+24,d)
+#define PAIRS(at,a,b) FOUR(at,a,a,b,b)
+#include "macros_arm64.h"
+
+TEXT ·Log2RoundedF32ToNearestEvenNEON(SB),$96-24
+	MOVD dst+0(FP),R4
+	MOVD x+8(FP),R5
+	MOVD count+16(FP),R0
+	ADD $16,RSP,R3
+	MOVD $Log2RoundedF32ToNearestEven<>(SB),R12
 blocks:
-	CMP $8, R0
+	CMP $8,R0
 	BLT singles
-	FMOVQ 0(R12), F27
-	FMOVQ 16(R12), F26
-	FMOVQ 32(R12), F25
-	FMOVQ 48(R12), F24
-	FMOVQ 64(R12), F23
-	FMOVQ 80(R12), F22
+	FMOVQ 0(R12),F27
+	FMOVQ 16(R12),F26
+	FMOVQ 32(R12),F25
+	FMOVQ 48(R12),F24
+	FMOVQ 64(R12),F23
+	FMOVQ 80(R12),F22
 block:
-	FMOVQ 0(R5), F0
-	FMOVQ 16(R5), F1
-	WORD $0x4e381c02 // and v2.16b, v0.16b, v24.16b
-	WORD $0x4e381c23 // and v3.16b, v1.16b, v24.16b
-	WORD $0x4eb71c42 // orr v2.16b, v2.16b, v23.16b
-	WORD $0x4eb71c63 // orr v3.16b, v3.16b, v23.16b
-	WORD $0x6f2e0404 // ushr v4.4s, v0.4s, #18
-	WORD $0x6f2e0425 // ushr v5.4s, v1.4s, #18
-	WORD $0x4ea0f806 // fabs v6.4s, v0.4s
-	WORD $0x6f2904c6 // ushr v6.4s, v6.4s, #23
-	WORD $0x6eb684c6 // sub v6.4s, v6.4s, v22.4s
-	WORD $0x4e21d8c6 // scvtf v6.4s, v6.4s
-	WORD $0x4ea0f827 // fabs v7.4s, v1.4s
-	WORD $0x6f2904e7 // ushr v7.4s, v7.4s, #23
-	WORD $0x6eb684e7 // sub v7.4s, v7.4s, v22.4s
-	WORD $0x4e21d8e7 // scvtf v7.4s, v7.4s
-	WORD $0x4f245484 // shl v4.4s, v4.4s, #4
-	FMOVQ 96(R12), F8
-	WORD $0x4e281c84 // and v4.16b, v4.16b, v8.16b
-	VMOV V4.S[0], R19
-	ADD R12, R19, R19
-	FMOVQ 112(R19), F9
-	VMOV V4.S[2], R20
-	ADD R12, R20, R20
-	FMOVQ 112(R20), F10
-	WORD $0x4e8a392b // zip1 v11.4s, v9.4s, v10.4s
-	VMOV V4.S[1], R21
-	ADD R12, R21, R21
-	FMOVQ 112(R21), F12
-	VMOV V4.S[3], R22
-	ADD R12, R22, R22
-	FMOVQ 112(R22), F4
-	WORD $0x4e84398d // zip1 v13.4s, v12.4s, v4.4s
-	WORD $0x4e8d396e // zip1 v14.4s, v11.4s, v13.4s
-	WORD $0x4f2454a5 // shl v5.4s, v5.4s, #4
-	WORD $0x4e281ca5 // and v5.16b, v5.16b, v8.16b
-	VMOV V5.S[0], R23
-	ADD R12, R23, R23
-	FMOVQ 112(R23), F8
-	VMOV V5.S[2], R24
-	ADD R12, R24, R24
-	FMOVQ 112(R24), F15
-	WORD $0x4e8f3910 // zip1 v16.4s, v8.4s, v15.4s
-	VMOV V5.S[1], R25
-	ADD R12, R25, R25
-	FMOVQ 112(R25), F17
-	VMOV V5.S[3], R26
-	ADD R12, R26, R26
-	FMOVQ 112(R26), F5
-	WORD $0x4e853a32 // zip1 v18.4s, v17.4s, v5.4s
-	WORD $0x4e923a13 // zip1 v19.4s, v16.4s, v18.4s
-	FMOVQ 624(R12), F20
-	WORD $0x4e2ecc54 // fmla v20.4s, v2.4s, v14.4s
-	FMOVQ 624(R12), F2
-	WORD $0x4e33cc62 // fmla v2.4s, v3.4s, v19.4s
-	WORD $0x4e8d7963 // zip2 v3.4s, v11.4s, v13.4s
-	WORD $0x4e927a0b // zip2 v11.4s, v16.4s, v18.4s
-	WORD $0x4e8a7929 // zip2 v9.4s, v9.4s, v10.4s
-	WORD $0x4e847984 // zip2 v4.4s, v12.4s, v4.4s
-	WORD $0x4e843924 // zip1 v4.4s, v9.4s, v4.4s
-	WORD $0x4e8f7908 // zip2 v8.4s, v8.4s, v15.4s
-	WORD $0x4e857a25 // zip2 v5.4s, v17.4s, v5.4s
-	WORD $0x4e853905 // zip1 v5.4s, v8.4s, v5.4s
-	WORD $0x4e23d4c3 // fadd v3.4s, v6.4s, v3.4s
-	WORD $0x4e2bd4e6 // fadd v6.4s, v7.4s, v11.4s
-	FMOVQ 640(R12), F7
-	FMOVQ 656(R12), F8
-	WORD $0x4e34cce8 // fmla v8.4s, v7.4s, v20.4s
-	FMOVQ 656(R12), F9
-	WORD $0x4e22cce9 // fmla v9.4s, v7.4s, v2.4s
-	FMOVQ 672(R12), F7
-	WORD $0x4e34cd07 // fmla v7.4s, v8.4s, v20.4s
-	FMOVQ 672(R12), F8
-	WORD $0x4e22cd28 // fmla v8.4s, v9.4s, v2.4s
-	FMOVQ 688(R12), F9
-	WORD $0x4e34cce9 // fmla v9.4s, v7.4s, v20.4s
-	FMOVQ 688(R12), F7
-	WORD $0x4e22cd07 // fmla v7.4s, v8.4s, v2.4s
-	VMOV V26.B16, V8.B16
-	WORD $0x4e3bce88 // fmla v8.4s, v20.4s, v27.4s
-	VMOV V26.B16, V10.B16
-	WORD $0x4e3bcc4a // fmla v10.4s, v2.4s, v27.4s
-	WORD $0x4ea8d74b // fsub v11.4s, v26.4s, v8.4s
-	WORD $0x4eaad74c // fsub v12.4s, v26.4s, v10.4s
-	WORD $0x4e3bce8b // fmla v11.4s, v20.4s, v27.4s
-	WORD $0x4e3bcc4c // fmla v12.4s, v2.4s, v27.4s
-	FMOVQ 704(R12), F13
-	WORD $0x4e34cd2d // fmla v13.4s, v9.4s, v20.4s
-	FMOVQ 704(R12), F9
-	WORD $0x4e22cce9 // fmla v9.4s, v7.4s, v2.4s
-	FMOVQ 720(R12), F7
-	WORD $0x4e27d56b // fadd v11.4s, v11.4s, v7.4s
-	WORD $0x4e27d587 // fadd v7.4s, v12.4s, v7.4s
-	WORD $0x4e34cdab // fmla v11.4s, v13.4s, v20.4s
-	WORD $0x4e22cd27 // fmla v7.4s, v9.4s, v2.4s
-	VMOV V3.B16, V9.B16
-	WORD $0x4e34cd09 // fmla v9.4s, v8.4s, v20.4s
-	VMOV V6.B16, V12.B16
-	WORD $0x4e22cd4c // fmla v12.4s, v10.4s, v2.4s
-	WORD $0x4ea9d463 // fsub v3.4s, v3.4s, v9.4s
-	WORD $0x4eacd4c6 // fsub v6.4s, v6.4s, v12.4s
-	WORD $0x4e34cd03 // fmla v3.4s, v8.4s, v20.4s
-	WORD $0x4e22cd46 // fmla v6.4s, v10.4s, v2.4s
-	WORD $0x4e24d463 // fadd v3.4s, v3.4s, v4.4s
-	WORD $0x4e25d4c4 // fadd v4.4s, v6.4s, v5.4s
-	WORD $0x4e34cd63 // fmla v3.4s, v11.4s, v20.4s
-	WORD $0x4e22cce4 // fmla v4.4s, v7.4s, v2.4s
-	WORD $0x4ea0f922 // fabs v2.4s, v9.4s
-	WORD $0x4ea0f985 // fabs v5.4s, v12.4s
-	WORD $0x6ea2e726 // fcmgt v6.4s, v25.4s, v2.4s
-	WORD $0x6ee61f22 // bif v2.16b, v25.16b, v6.16b
-	WORD $0x6ea5e726 // fcmgt v6.4s, v25.4s, v5.4s
-	WORD $0x6ee61f25 // bif v5.16b, v25.16b, v6.16b
-	FMOVQ 736(R12), F6
-	VMOV V3.B16, V7.B16
-	WORD $0x4e26cc47 // fmla v7.4s, v2.4s, v6.4s
-	VMOV V4.B16, V8.B16
-	WORD $0x4e26cca8 // fmla v8.4s, v5.4s, v6.4s
-	WORD $0x4e27d526 // fadd v6.4s, v9.4s, v7.4s
-	WORD $0x4e28d587 // fadd v7.4s, v12.4s, v8.4s
-	FMOVQ 752(R12), F8
-	WORD $0x4e28cc43 // fmla v3.4s, v2.4s, v8.4s
-	WORD $0x4e28cca4 // fmla v4.4s, v5.4s, v8.4s
-	WORD $0x4e23d522 // fadd v2.4s, v9.4s, v3.4s
-	WORD $0x4e24d583 // fadd v3.4s, v12.4s, v4.4s
-	WORD $0x4e22e4c2 // fcmeq v2.4s, v6.4s, v2.4s
-	WORD $0x4e23e4e3 // fcmeq v3.4s, v7.4s, v3.4s
-	WORD $0x6e205842 // mvn v2.16b, v2.16b
-	WORD $0x6e205863 // mvn v3.16b, v3.16b
-	FMOVQ 768(R12), F4
-	WORD $0x6ea48400 // sub v0.4s, v0.4s, v4.4s
-	WORD $0x6ea48421 // sub v1.4s, v1.4s, v4.4s
-	WORD $0x6ea16400 // umax v0.4s, v0.4s, v1.4s
-	FMOVQ 784(R12), F1
-	WORD $0x6ea03420 // cmhi v0.4s, v1.4s, v0.4s
-	WORD $0x6e205800 // mvn v0.16b, v0.16b
-	WORD $0x4ea01c60 // orr v0.16b, v3.16b, v0.16b
-	WORD $0x4ea01c40 // orr v0.16b, v2.16b, v0.16b
-	WORD $0x6ea0a41c // umaxp v28.4s, v0.4s, v0.4s
-	FMOVD F28, R15
-	CBNZ R15, leave
-	FMOVQ F6, 0(R4)
-	FMOVQ F7, 16(R4)
+	FMOVQ 0(R5),F0
+	FMOVQ 16(R5),F1
+	and_16b(2,0,24)
+	and_16b(3,1,24)
+	orr_16b(2,2,23)
+	orr_16b(3,3,23)
+	ushr_4s(4,0,18)
+	ushr_4s(5,1,18)
+	fabs_4s(6,0)
+	ushr_4s(6,6,23)
+	sub_4s(6,6,22)
+	scvtf_4s(6,6)
+	fabs_4s(7,1)
+	ushr_4s(7,7,23)
+	sub_4s(7,7,22)
+	scvtf_4s(7,7)
+	shl_4s(4,4,4)
+	FMOVQ 96(R12),F8
+	and_16b(4,4,8)
+	VMOV V4.S[0],R19
+	ADD R12,R19,R19
+	FMOVQ 112(R19),F9
+	VMOV V4.S[2],R20
+	ADD R12,R20,R20
+	FMOVQ 112(R20),F10
+	zip1_4s(11,9,10)
+	VMOV V4.S[1],R21
+	ADD R12,R21,R21
+	FMOVQ 112(R21),F12
+	VMOV V4.S[3],R22
+	ADD R12,R22,R22
+	FMOVQ 112(R22),F4
+	zip1_4s(13,12,4)
+	zip1_4s(14,11,13)
+	shl_4s(5,5,4)
+	and_16b(5,5,8)
+	VMOV V5.S[0],R23
+	ADD R12,R23,R23
+	FMOVQ 112(R23),F8
+	VMOV V5.S[2],R24
+	ADD R12,R24,R24
+	FMOVQ 112(R24),F15
+	zip1_4s(16,8,15)
+	VMOV V5.S[1],R25
+	ADD R12,R25,R25
+	FMOVQ 112(R25),F17
+	VMOV V5.S[3],R26
+	ADD R12,R26,R26
+	FMOVQ 112(R26),F5
+	zip1_4s(18,17,5)
+	zip1_4s(19,16,18)
+	FMOVQ 624(R12),F20
+	fmla_4s(20,2,14)
+	FMOVQ 624(R12),F2
+	fmla_4s(2,3,19)
+	zip2_4s(3,11,13)
+	zip2_4s(11,16,18)
+	zip2_4s(9,9,10)
+	zip2_4s(4,12,4)
+	zip1_4s(4,9,4)
+	zip2_4s(8,8,15)
+	zip2_4s(5,17,5)
+	zip1_4s(5,8,5)
+	fadd_4s(3,6,3)
+	fadd_4s(6,7,11)
+	FMOVQ 640(R12),F7
+	FMOVQ 656(R12),F8
+	fmla_4s(8,7,20)
+	FMOVQ 656(R12),F9
+	fmla_4s(9,7,2)
+	FMOVQ 672(R12),F7
+	fmla_4s(7,8,20)
+	FMOVQ 672(R12),F8
+	fmla_4s(8,9,2)
+	FMOVQ 688(R12),F9
+	fmla_4s(9,7,20)
+	FMOVQ 688(R12),F7
+	fmla_4s(7,8,2)
+	VMOV V26.B16,V8.B16
+	fmla_4s(8,20,27)
+	VMOV V26.B16,V10.B16
+	fmla_4s(10,2,27)
+	fsub_4s(11,26,8)
+	fsub_4s(12,26,10)
+	fmla_4s(11,20,27)
+	fmla_4s(12,2,27)
+	FMOVQ 704(R12),F13
+	fmla_4s(13,9,20)
+	FMOVQ 704(R12),F9
+	fmla_4s(9,7,2)
+	FMOVQ 720(R12),F7
+	fadd_4s(11,11,7)
+	fadd_4s(7,12,7)
+	fmla_4s(11,13,20)
+	fmla_4s(7,9,2)
+	VMOV V3.B16,V9.B16
+	fmla_4s(9,8,20)
+	VMOV V6.B16,V12.B16
+	fmla_4s(12,10,2)
+	fsub_4s(3,3,9)
+	fsub_4s(6,6,12)
+	fmla_4s(3,8,20)
+	fmla_4s(6,10,2)
+	fadd_4s(3,3,4)
+	fadd_4s(4,6,5)
+	fmla_4s(3,11,20)
+	fmla_4s(4,7,2)
+	fabs_4s(2,9)
+	fabs_4s(5,12)
+	fcmgt_4s(6,25,2)
+	bif_16b(2,25,6)
+	fcmgt_4s(6,25,5)
+	bif_16b(5,25,6)
+	FMOVQ 736(R12),F6
+	VMOV V3.B16,V7.B16
+	fmla_4s(7,2,6)
+	VMOV V4.B16,V8.B16
+	fmla_4s(8,5,6)
+	fadd_4s(6,9,7)
+	fadd_4s(7,12,8)
+	FMOVQ 752(R12),F8
+	fmla_4s(3,2,8)
+	fmla_4s(4,5,8)
+	fadd_4s(2,9,3)
+	fadd_4s(3,12,4)
+	fcmeq_4s(2,6,2)
+	fcmeq_4s(3,7,3)
+	mvn_16b(2,2)
+	mvn_16b(3,3)
+	FMOVQ 768(R12),F4
+	sub_4s(0,0,4)
+	sub_4s(1,1,4)
+	umax_4s(0,0,1)
+	FMOVQ 784(R12),F1
+	cmhi_4s(0,1,0)
+	mvn_16b(0,0)
+	orr_16b(0,3,0)
+	orr_16b(0,2,0)
+	umaxp_4s(28,0,0)
+	FMOVD F28,R15
+	CBNZ R15,leave
+	FMOVQ F6,0(R4)
+	FMOVQ F7,16(R4)
 next:
-	ADD $32, R4, R4
-	ADD $32, R5, R5
-	SUB $8, R0, R0
-	CMP $8, R0
+	ADD $32,R4,R4
+	ADD $32,R5,R5
+	SUB $8,R0,R0
+	CMP $8,R0
 	BGE block
 leave:
 singles:
-	CMP $1, R0
+	CMP $1,R0
 	BLT done
-	MOVZ $2, R1
-	CMP $4, R0
+	MOVZ $2,R1
+	CMP $4,R0
 	BGE single
 tail:
-	MOVD R4, 0(R3)
-	FMOVQ 800(R12), F0
-	FMOVQ F0, 32(R3)
-	ADD $0, R0, R2
+	MOVD R4,0(R3)
+	FMOVQ 800(R12),F0
+	FMOVQ F0,32(R3)
+	ADD $0,R0,R2
 copy1:
-	SUB $1, R2, R2
-	ADD R2<<2, R5, R13
-	FMOVS 0(R13), F0
-	ADD R2<<2, R3, R13
-	FMOVS F0, 32(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<2,R5,R13
+	FMOVS 0(R13),F0
+	ADD R2<<2,R3,R13
+	FMOVS F0,32(R13)
+	CMP $1,R2
 	BGE copy1
-	ADD $16, R3, R4
-	ADD $32, R3, R5
+	ADD $16,R3,R4
+	ADD $32,R3,R5
 single:
-	FMOVQ 0(R5), F0
-	FMOVQ 48(R12), F1
-	WORD $0x4e211c01 // and v1.16b, v0.16b, v1.16b
-	FMOVQ 64(R12), F2
-	WORD $0x4ea21c21 // orr v1.16b, v1.16b, v2.16b
-	WORD $0x6f2e0402 // ushr v2.4s, v0.4s, #18
-	WORD $0x4ea0f803 // fabs v3.4s, v0.4s
-	WORD $0x6f290463 // ushr v3.4s, v3.4s, #23
-	FMOVQ 80(R12), F4
-	WORD $0x6ea48463 // sub v3.4s, v3.4s, v4.4s
-	WORD $0x4e21d863 // scvtf v3.4s, v3.4s
-	WORD $0x4f245442 // shl v2.4s, v2.4s, #4
-	FMOVQ 96(R12), F4
-	WORD $0x4e241c42 // and v2.16b, v2.16b, v4.16b
-	VMOV V2.S[0], R19
-	ADD R12, R19, R19
-	FMOVQ 112(R19), F4
-	VMOV V2.S[2], R20
-	ADD R12, R20, R20
-	FMOVQ 112(R20), F5
-	WORD $0x4e853886 // zip1 v6.4s, v4.4s, v5.4s
-	VMOV V2.S[1], R21
-	ADD R12, R21, R21
-	FMOVQ 112(R21), F7
-	VMOV V2.S[3], R22
-	ADD R12, R22, R22
-	FMOVQ 112(R22), F2
-	WORD $0x4e8238e8 // zip1 v8.4s, v7.4s, v2.4s
-	WORD $0x4e8838c9 // zip1 v9.4s, v6.4s, v8.4s
-	FMOVQ 624(R12), F10
-	WORD $0x4e29cc2a // fmla v10.4s, v1.4s, v9.4s
-	WORD $0x4e8878c1 // zip2 v1.4s, v6.4s, v8.4s
-	WORD $0x4e857884 // zip2 v4.4s, v4.4s, v5.4s
-	WORD $0x4e8278e2 // zip2 v2.4s, v7.4s, v2.4s
-	WORD $0x4e823882 // zip1 v2.4s, v4.4s, v2.4s
-	WORD $0x4e21d461 // fadd v1.4s, v3.4s, v1.4s
-	FMOVQ 640(R12), F3
-	FMOVQ 656(R12), F4
-	WORD $0x4e2acc64 // fmla v4.4s, v3.4s, v10.4s
-	FMOVQ 672(R12), F3
-	WORD $0x4e2acc83 // fmla v3.4s, v4.4s, v10.4s
-	FMOVQ 688(R12), F4
-	WORD $0x4e2acc64 // fmla v4.4s, v3.4s, v10.4s
-	FMOVQ 0(R12), F3
-	FMOVQ 16(R12), F5
-	WORD $0x4e23cd45 // fmla v5.4s, v10.4s, v3.4s
-	FMOVQ 16(R12), F6
-	WORD $0x4ea5d4c6 // fsub v6.4s, v6.4s, v5.4s
-	WORD $0x4e23cd46 // fmla v6.4s, v10.4s, v3.4s
-	FMOVQ 704(R12), F3
-	WORD $0x4e2acc83 // fmla v3.4s, v4.4s, v10.4s
-	FMOVQ 720(R12), F4
-	WORD $0x4e24d4c4 // fadd v4.4s, v6.4s, v4.4s
-	WORD $0x4e2acc64 // fmla v4.4s, v3.4s, v10.4s
-	VMOV V1.B16, V3.B16
-	WORD $0x4e2acca3 // fmla v3.4s, v5.4s, v10.4s
-	WORD $0x4ea3d421 // fsub v1.4s, v1.4s, v3.4s
-	WORD $0x4e2acca1 // fmla v1.4s, v5.4s, v10.4s
-	WORD $0x4e22d421 // fadd v1.4s, v1.4s, v2.4s
-	WORD $0x4e2acc81 // fmla v1.4s, v4.4s, v10.4s
-	WORD $0x4ea0f862 // fabs v2.4s, v3.4s
-	FMOVQ 32(R12), F4
-	WORD $0x6ea2e485 // fcmgt v5.4s, v4.4s, v2.4s
-	WORD $0x6ea51c44 // bit v4.16b, v2.16b, v5.16b
-	FMOVQ 736(R12), F2
-	VMOV V1.B16, V5.B16
-	WORD $0x4e22cc85 // fmla v5.4s, v4.4s, v2.4s
-	WORD $0x4e25d462 // fadd v2.4s, v3.4s, v5.4s
-	FMOVQ 752(R12), F5
-	WORD $0x4e25cc81 // fmla v1.4s, v4.4s, v5.4s
-	WORD $0x4e21d461 // fadd v1.4s, v3.4s, v1.4s
-	WORD $0x4e21e441 // fcmeq v1.4s, v2.4s, v1.4s
-	WORD $0x6e205821 // mvn v1.16b, v1.16b
-	FMOVQ 768(R12), F3
-	WORD $0x6ea38403 // sub v3.4s, v0.4s, v3.4s
-	FMOVQ 784(R12), F4
-	WORD $0x6ea33483 // cmhi v3.4s, v4.4s, v3.4s
-	WORD $0x6e205863 // mvn v3.16b, v3.16b
-	WORD $0x4ea31c21 // orr v1.16b, v1.16b, v3.16b
-	WORD $0x6ea1a43c // umaxp v28.4s, v1.4s, v1.4s
-	FMOVD F28, R15
-	CBNZ R15, rare2
+	FMOVQ 0(R5),F0
+	FMOVQ 48(R12),F1
+	and_16b(1,0,1)
+	FMOVQ 64(R12),F2
+	orr_16b(1,1,2)
+	ushr_4s(2,0,18)
+	fabs_4s(3,0)
+	ushr_4s(3,3,23)
+	FMOVQ 80(R12),F4
+	sub_4s(3,3,4)
+	scvtf_4s(3,3)
+	shl_4s(2,2,4)
+	FMOVQ 96(R12),F4
+	and_16b(2,2,4)
+	VMOV V2.S[0],R19
+	ADD R12,R19,R19
+	FMOVQ 112(R19),F4
+	VMOV V2.S[2],R20
+	ADD R12,R20,R20
+	FMOVQ 112(R20),F5
+	zip1_4s(6,4,5)
+	VMOV V2.S[1],R21
+	ADD R12,R21,R21
+	FMOVQ 112(R21),F7
+	VMOV V2.S[3],R22
+	ADD R12,R22,R22
+	FMOVQ 112(R22),F2
+	zip1_4s(8,7,2)
+	zip1_4s(9,6,8)
+	FMOVQ 624(R12),F10
+	fmla_4s(10,1,9)
+	zip2_4s(1,6,8)
+	zip2_4s(4,4,5)
+	zip2_4s(2,7,2)
+	zip1_4s(2,4,2)
+	fadd_4s(1,3,1)
+	FMOVQ 640(R12),F3
+	FMOVQ 656(R12),F4
+	fmla_4s(4,3,10)
+	FMOVQ 672(R12),F3
+	fmla_4s(3,4,10)
+	FMOVQ 688(R12),F4
+	fmla_4s(4,3,10)
+	FMOVQ 0(R12),F3
+	FMOVQ 16(R12),F5
+	fmla_4s(5,10,3)
+	FMOVQ 16(R12),F6
+	fsub_4s(6,6,5)
+	fmla_4s(6,10,3)
+	FMOVQ 704(R12),F3
+	fmla_4s(3,4,10)
+	FMOVQ 720(R12),F4
+	fadd_4s(4,6,4)
+	fmla_4s(4,3,10)
+	VMOV V1.B16,V3.B16
+	fmla_4s(3,5,10)
+	fsub_4s(1,1,3)
+	fmla_4s(1,5,10)
+	fadd_4s(1,1,2)
+	fmla_4s(1,4,10)
+	fabs_4s(2,3)
+	FMOVQ 32(R12),F4
+	fcmgt_4s(5,4,2)
+	bit_16b(4,2,5)
+	FMOVQ 736(R12),F2
+	VMOV V1.B16,V5.B16
+	fmla_4s(5,4,2)
+	fadd_4s(2,3,5)
+	FMOVQ 752(R12),F5
+	fmla_4s(1,4,5)
+	fadd_4s(1,3,1)
+	fcmeq_4s(1,2,1)
+	mvn_16b(1,1)
+	FMOVQ 768(R12),F3
+	sub_4s(3,0,3)
+	FMOVQ 784(R12),F4
+	cmhi_4s(3,4,3)
+	mvn_16b(3,3)
+	orr_16b(1,1,3)
+	umaxp_4s(28,1,1)
+	FMOVD F28,R15
+	CBNZ R15,rare2
 usual3:
-	FMOVQ F2, 0(R4)
-	ADD $16, R4, R4
-	ADD $16, R5, R5
-	SUB $4, R0, R0
-	CMP $1, R0
+	FMOVQ F2,0(R4)
+	ADD $16,R4,R4
+	ADD $16,R5,R5
+	SUB $4,R0,R0
+	CMP $1,R0
 	BLT finish
-	CMP $4, R0
+	CMP $4,R0
 	BLT tail
-	SUB $1, R1, R1
-	CMP $0, R1
+	SUB $1,R1,R1
+	CMP $0,R1
 	BGE single
 	B blocks
 finish:
-	CMP $0, R0
+	CMP $0,R0
 	BGE done
-	MOVD 0(R3), R4
-	ADD $4, R0, R2
+	MOVD 0(R3),R4
+	ADD $4,R0,R2
 copy14:
-	SUB $1, R2, R2
-	ADD R2<<2, R3, R13
-	FMOVS 16(R13), F0
-	ADD R2<<2, R4, R13
-	FMOVS F0, 0(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<2,R3,R13
+	FMOVS 16(R13),F0
+	ADD R2<<2,R4,R13
+	FMOVS F0,0(R13)
+	CMP $1,R2
 	BGE copy14
 done:
 	RET
 rare6:
-	MOVZ $2, R1
-	FMOVQ 912(R12), F8
-	WORD $0x6ee31d00 // bif v0.16b, v8.16b, v3.16b
+	MOVZ $2,R1
+	FMOVQ 912(R12),F8
+	bif_16b(0,8,3)
 	B usual7
 rare8:
-	MOVZ $2, R1
-	FMOVQ 1376(R12), F11
-	FMOVQ 1392(R12), F12
-	WORD $0x6ea31d6c // bit v12.16b, v11.16b, v3.16b
-	VMOV V12.B16, V11.B16
+	MOVZ $2,R1
+	FMOVQ 1376(R12),F11
+	FMOVQ 1392(R12),F12
+	bit_16b(12,11,3)
+	VMOV V12.B16,V11.B16
 	B usual9
 rare10:
-	MOVZ $2, R1
-	WORD $0x6ee0f94b // fneg v11.2d, v10.2d
-	WORD $0x6ee0f9ae // fneg v14.2d, v13.2d
-	FMOVQ 1424(R12), F15
-	WORD $0x4e6fd570 // fadd v16.2d, v11.2d, v15.2d
-	WORD $0x4e6fd5d1 // fadd v17.2d, v14.2d, v15.2d
-	WORD $0x4eefd612 // fsub v18.2d, v16.2d, v15.2d
-	WORD $0x4eefd62f // fsub v15.2d, v17.2d, v15.2d
-	WORD $0x4ef2d56b // fsub v11.2d, v11.2d, v18.2d
-	WORD $0x4eefd5ce // fsub v14.2d, v14.2d, v15.2d
-	FMOVQ 848(R12), F15
-	WORD $0x4e6fd572 // fadd v18.2d, v11.2d, v15.2d
-	WORD $0x4e6fd5d3 // fadd v19.2d, v14.2d, v15.2d
-	WORD $0x4ef2d56b // fsub v11.2d, v11.2d, v18.2d
-	WORD $0x4ef3d5ce // fsub v14.2d, v14.2d, v19.2d
-	WORD $0x4e6fd56b // fadd v11.2d, v11.2d, v15.2d
-	WORD $0x4e6fd5ce // fadd v14.2d, v14.2d, v15.2d
-	WORD $0x6e72de54 // fmul v20.2d, v18.2d, v18.2d
-	WORD $0x6e73de75 // fmul v21.2d, v19.2d, v19.2d
-	FMOVQ 1440(R12), F22
-	FMOVQ 1456(R12), F23
-	WORD $0x4e72ced7 // fmla v23.2d, v22.2d, v18.2d
-	FMOVQ 1456(R12), F24
-	WORD $0x4e73ced8 // fmla v24.2d, v22.2d, v19.2d
-	FMOVQ 1472(R12), F22
-	WORD $0x4e74ced7 // fmla v23.2d, v22.2d, v20.2d
-	WORD $0x4e75ced8 // fmla v24.2d, v22.2d, v21.2d
-	FMOVQ 1488(R12), F22
-	FMOVQ 1504(R12), F25
-	WORD $0x4e72ced9 // fmla v25.2d, v22.2d, v18.2d
-	FMOVQ 1504(R12), F26
-	WORD $0x4e73ceda // fmla v26.2d, v22.2d, v19.2d
-	WORD $0x4e74cef9 // fmla v25.2d, v23.2d, v20.2d
-	WORD $0x4e75cf1a // fmla v26.2d, v24.2d, v21.2d
-	FMOVQ 1520(R12), F22
-	FMOVQ 1536(R12), F23
-	WORD $0x4e72ced7 // fmla v23.2d, v22.2d, v18.2d
-	FMOVQ 1536(R12), F24
-	WORD $0x4e73ced8 // fmla v24.2d, v22.2d, v19.2d
-	WORD $0x4e74cf37 // fmla v23.2d, v25.2d, v20.2d
-	WORD $0x4e75cf58 // fmla v24.2d, v26.2d, v21.2d
-	FMOVQ 1552(R12), F22
-	FMOVQ 1568(R12), F25
-	WORD $0x4e72ced9 // fmla v25.2d, v22.2d, v18.2d
-	FMOVQ 1568(R12), F26
-	WORD $0x4e73ceda // fmla v26.2d, v22.2d, v19.2d
-	WORD $0x4e74cef9 // fmla v25.2d, v23.2d, v20.2d
-	WORD $0x4e75cf1a // fmla v26.2d, v24.2d, v21.2d
-	FMOVQ 1584(R12), F20
-	WORD $0x4e72cf34 // fmla v20.2d, v25.2d, v18.2d
-	FMOVQ 1584(R12), F21
-	WORD $0x4e73cf55 // fmla v21.2d, v26.2d, v19.2d
-	FMOVQ 1600(R12), F22
-	WORD $0x4e72ce96 // fmla v22.2d, v20.2d, v18.2d
-	FMOVQ 1600(R12), F20
-	WORD $0x4e73ceb4 // fmla v20.2d, v21.2d, v19.2d
-	FMOVQ 1616(R12), F21
-	WORD $0x4e72ced5 // fmla v21.2d, v22.2d, v18.2d
-	FMOVQ 1616(R12), F23
-	WORD $0x4e73ce97 // fmla v23.2d, v20.2d, v19.2d
-	FMOVQ 1616(R12), F24
-	WORD $0x4ef5d719 // fsub v25.2d, v24.2d, v21.2d
-	WORD $0x4ef7d718 // fsub v24.2d, v24.2d, v23.2d
-	WORD $0x4e72ced9 // fmla v25.2d, v22.2d, v18.2d
-	WORD $0x4e73ce98 // fmla v24.2d, v20.2d, v19.2d
-	FMOVQ 1632(R12), F26
-	WORD $0x4e72cdfa // fmla v26.2d, v15.2d, v18.2d
-	FMOVQ 1632(R12), F27
-	WORD $0x4e73cdfb // fmla v27.2d, v15.2d, v19.2d
-	WORD $0x4e7ad739 // fadd v25.2d, v25.2d, v26.2d
-	WORD $0x4e7bd718 // fadd v24.2d, v24.2d, v27.2d
-	WORD $0x4e6bced9 // fmla v25.2d, v22.2d, v11.2d
-	WORD $0x4e6ece98 // fmla v24.2d, v20.2d, v14.2d
-	FMOVQ 1648(R12), F20
-	WORD $0x4e72ceb4 // fmla v20.2d, v21.2d, v18.2d
-	FMOVQ 1648(R12), F22
-	WORD $0x4e73cef6 // fmla v22.2d, v23.2d, v19.2d
-	FMOVQ 1648(R12), F26
-	WORD $0x4ef4d75b // fsub v27.2d, v26.2d, v20.2d
-	WORD $0x4ef6d75a // fsub v26.2d, v26.2d, v22.2d
-	WORD $0x4e72cebb // fmla v27.2d, v21.2d, v18.2d
-	WORD $0x4e73cefa // fmla v26.2d, v23.2d, v19.2d
-	FMOVQ F1, 48(R3)
-	FMOVQ 1664(R12), F1
-	WORD $0x4e72cf21 // fmla v1.2d, v25.2d, v18.2d
-	FMOVQ 1664(R12), F25
-	WORD $0x4e73cf19 // fmla v25.2d, v24.2d, v19.2d
-	WORD $0x4e61d761 // fadd v1.2d, v27.2d, v1.2d
-	WORD $0x4e79d758 // fadd v24.2d, v26.2d, v25.2d
-	WORD $0x4e6bcea1 // fmla v1.2d, v21.2d, v11.2d
-	WORD $0x4e6ecef8 // fmla v24.2d, v23.2d, v14.2d
-	FMOVQ 1680(R12), F21
-	WORD $0x4e72ce95 // fmla v21.2d, v20.2d, v18.2d
-	FMOVQ 1680(R12), F23
-	WORD $0x4e73ced7 // fmla v23.2d, v22.2d, v19.2d
-	FMOVQ 1680(R12), F25
-	WORD $0x4ef5d73a // fsub v26.2d, v25.2d, v21.2d
-	WORD $0x4ef7d739 // fsub v25.2d, v25.2d, v23.2d
-	WORD $0x4e72ce9a // fmla v26.2d, v20.2d, v18.2d
-	WORD $0x4e73ced9 // fmla v25.2d, v22.2d, v19.2d
-	FMOVQ 1696(R12), F27
-	WORD $0x4e72cc3b // fmla v27.2d, v1.2d, v18.2d
-	FMOVQ 1696(R12), F1
-	WORD $0x4e73cf01 // fmla v1.2d, v24.2d, v19.2d
-	WORD $0x4e7bd758 // fadd v24.2d, v26.2d, v27.2d
-	WORD $0x4e61d721 // fadd v1.2d, v25.2d, v1.2d
-	WORD $0x4e6bce98 // fmla v24.2d, v20.2d, v11.2d
-	WORD $0x4e6ecec1 // fmla v1.2d, v22.2d, v14.2d
-	FMOVQ 1712(R12), F20
-	WORD $0x4e72ceb4 // fmla v20.2d, v21.2d, v18.2d
-	FMOVQ 1712(R12), F22
-	WORD $0x4e73cef6 // fmla v22.2d, v23.2d, v19.2d
-	FMOVQ 1712(R12), F25
-	WORD $0x4ef4d73a // fsub v26.2d, v25.2d, v20.2d
-	WORD $0x4ef6d739 // fsub v25.2d, v25.2d, v22.2d
-	WORD $0x4e72ceba // fmla v26.2d, v21.2d, v18.2d
-	WORD $0x4e73cef9 // fmla v25.2d, v23.2d, v19.2d
-	FMOVQ 1728(R12), F27
-	WORD $0x4e72cf1b // fmla v27.2d, v24.2d, v18.2d
-	FMOVQ 1728(R12), F24
-	WORD $0x4e73cc38 // fmla v24.2d, v1.2d, v19.2d
-	WORD $0x4e7bd741 // fadd v1.2d, v26.2d, v27.2d
-	WORD $0x4e78d738 // fadd v24.2d, v25.2d, v24.2d
-	WORD $0x4e6bcea1 // fmla v1.2d, v21.2d, v11.2d
-	WORD $0x4e6ecef8 // fmla v24.2d, v23.2d, v14.2d
-	FMOVQ 1744(R12), F21
-	WORD $0x4e72ce95 // fmla v21.2d, v20.2d, v18.2d
-	FMOVQ 1744(R12), F23
-	WORD $0x4e73ced7 // fmla v23.2d, v22.2d, v19.2d
-	FMOVQ 1744(R12), F25
-	WORD $0x4ef5d73a // fsub v26.2d, v25.2d, v21.2d
-	WORD $0x4ef7d73b // fsub v27.2d, v25.2d, v23.2d
-	WORD $0x4e72ce9a // fmla v26.2d, v20.2d, v18.2d
-	WORD $0x4e73cedb // fmla v27.2d, v22.2d, v19.2d
-	FMOVQ F2, 64(R3)
-	VMOV V15.B16, V2.B16
-	WORD $0x4e72cc22 // fmla v2.2d, v1.2d, v18.2d
-	VMOV V15.B16, V1.B16
-	WORD $0x4e73cf01 // fmla v1.2d, v24.2d, v19.2d
-	WORD $0x4e62d742 // fadd v2.2d, v26.2d, v2.2d
-	WORD $0x4e61d761 // fadd v1.2d, v27.2d, v1.2d
-	WORD $0x4e6bce82 // fmla v2.2d, v20.2d, v11.2d
-	WORD $0x4e6ecec1 // fmla v1.2d, v22.2d, v14.2d
-	WORD $0x4f74560b // shl v11.2d, v16.2d, #52
-	FMOVQ 1744(R12), F14
-	WORD $0x4eeb85cb // add v11.2d, v14.2d, v11.2d
-	WORD $0x4f745630 // shl v16.2d, v17.2d, #52
-	WORD $0x4ef085ce // add v14.2d, v14.2d, v16.2d
-	WORD $0x6e6bdeb0 // fmul v16.2d, v21.2d, v11.2d
-	WORD $0x6e6edef1 // fmul v17.2d, v23.2d, v14.2d
-	WORD $0x6e6bdc42 // fmul v2.2d, v2.2d, v11.2d
-	WORD $0x6e6edc21 // fmul v1.2d, v1.2d, v14.2d
-	WORD $0x6e68de0b // fmul v11.2d, v16.2d, v8.2d
-	WORD $0x6e60de2e // fmul v14.2d, v17.2d, v0.2d
-	WORD $0x6ee0f972 // fneg v18.2d, v11.2d
-	WORD $0x6ee0f9d3 // fneg v19.2d, v14.2d
-	WORD $0x4e68ce12 // fmla v18.2d, v16.2d, v8.2d
-	WORD $0x4e60ce33 // fmla v19.2d, v17.2d, v0.2d
-	WORD $0x4e68cc52 // fmla v18.2d, v2.2d, v8.2d
-	WORD $0x4e60cc33 // fmla v19.2d, v1.2d, v0.2d
-	WORD $0x4e6fce12 // fmla v18.2d, v16.2d, v15.2d
-	WORD $0x4e6fce33 // fmla v19.2d, v17.2d, v15.2d
-	WORD $0x4ef9d560 // fsub v0.2d, v11.2d, v25.2d
-	WORD $0x4ef9d5c1 // fsub v1.2d, v14.2d, v25.2d
-	WORD $0x4e72d400 // fadd v0.2d, v0.2d, v18.2d
-	WORD $0x4e73d421 // fadd v1.2d, v1.2d, v19.2d
-	FMOVQ 1760(R12), F2
-	WORD $0x6e62dc00 // fmul v0.2d, v0.2d, v2.2d
-	WORD $0x6e62dc21 // fmul v1.2d, v1.2d, v2.2d
-	WORD $0x4e60d542 // fadd v2.2d, v10.2d, v0.2d
-	WORD $0x4e61d5a8 // fadd v8.2d, v13.2d, v1.2d
-	WORD $0x4ee2d54a // fsub v10.2d, v10.2d, v2.2d
-	WORD $0x4ee8d5ab // fsub v11.2d, v13.2d, v8.2d
-	WORD $0x4e60d540 // fadd v0.2d, v10.2d, v0.2d
-	WORD $0x4e61d561 // fadd v1.2d, v11.2d, v1.2d
-	WORD $0x4ee0f80a // fabs v10.2d, v0.2d
-	WORD $0x4ee0f82b // fabs v11.2d, v1.2d
-	WORD $0x4ee0f84d // fabs v13.2d, v2.2d
-	WORD $0x4ee0f90e // fabs v14.2d, v8.2d
-	FMOVQ 1776(R12), F16
-	WORD $0x6e70ddad // fmul v13.2d, v13.2d, v16.2d
-	WORD $0x6e70ddce // fmul v14.2d, v14.2d, v16.2d
-	WORD $0x6eeae5aa // fcmgt v10.2d, v13.2d, v10.2d
-	WORD $0x6eebe5cb // fcmgt v11.2d, v14.2d, v11.2d
-	WORD $0x6eaa1de0 // bit v0.16b, v15.16b, v10.16b
-	WORD $0x6eab1de1 // bit v1.16b, v15.16b, v11.16b
-	FMOVQ 1792(R12), F10
-	WORD $0x6e791c4a // bsl v10.16b, v2.16b, v25.16b
-	FMOVQ 1792(R12), F11
-	WORD $0x6eab1d19 // bit v25.16b, v8.16b, v11.16b
-	WORD $0x6e6adc00 // fmul v0.2d, v0.2d, v10.2d
-	WORD $0x6e79dc21 // fmul v1.2d, v1.2d, v25.2d
-	WORD $0x6eefe40a // fcmgt v10.2d, v0.2d, v15.2d
-	WORD $0x6eefe42b // fcmgt v11.2d, v1.2d, v15.2d
-	WORD $0x6ee0e5e0 // fcmgt v0.2d, v15.2d, v0.2d
-	WORD $0x6ee1e5e1 // fcmgt v1.2d, v15.2d, v1.2d
-	FMOVQ 1808(R12), F13
-	WORD $0x6eed844e // sub v14.2d, v2.2d, v13.2d
-	WORD $0x6eed850f // sub v15.2d, v8.2d, v13.2d
-	WORD $0x6ee01c4e // bif v14.16b, v2.16b, v0.16b
-	WORD $0x6ee11d0f // bif v15.16b, v8.16b, v1.16b
-	WORD $0x4ea01d40 // orr v0.16b, v10.16b, v0.16b
-	WORD $0x4ea11d61 // orr v1.16b, v11.16b, v1.16b
-	WORD $0x4ead1dca // orr v10.16b, v14.16b, v13.16b
-	WORD $0x4ead1deb // orr v11.16b, v15.16b, v13.16b
-	WORD $0x6ea01d42 // bit v2.16b, v10.16b, v0.16b
-	WORD $0x6ea11d68 // bit v8.16b, v11.16b, v1.16b
-	WORD $0x0e616840 // fcvtn v0.2s, v2.2d
-	WORD $0x4e616900 // fcvtn2 v0.4s, v8.2d
-	WORD $0x6ea91d80 // bit v0.16b, v12.16b, v9.16b
-	VMOV V0.B16, V12.B16
-	FMOVQ 64(R3), F2
-	FMOVQ 48(R3), F1
+	MOVZ $2,R1
+	fneg_2d(11,10)
+	fneg_2d(14,13)
+	FMOVQ 1424(R12),F15
+	fadd_2d(16,11,15)
+	fadd_2d(17,14,15)
+	fsub_2d(18,16,15)
+	fsub_2d(15,17,15)
+	fsub_2d(11,11,18)
+	fsub_2d(14,14,15)
+	FMOVQ 848(R12),F15
+	fadd_2d(18,11,15)
+	fadd_2d(19,14,15)
+	fsub_2d(11,11,18)
+	fsub_2d(14,14,19)
+	fadd_2d(11,11,15)
+	fadd_2d(14,14,15)
+	fmul_2d(20,18,18)
+	fmul_2d(21,19,19)
+	FMOVQ 1440(R12),F22
+	FMOVQ 1456(R12),F23
+	fmla_2d(23,22,18)
+	FMOVQ 1456(R12),F24
+	fmla_2d(24,22,19)
+	FMOVQ 1472(R12),F22
+	fmla_2d(23,22,20)
+	fmla_2d(24,22,21)
+	FMOVQ 1488(R12),F22
+	FMOVQ 1504(R12),F25
+	fmla_2d(25,22,18)
+	FMOVQ 1504(R12),F26
+	fmla_2d(26,22,19)
+	fmla_2d(25,23,20)
+	fmla_2d(26,24,21)
+	FMOVQ 1520(R12),F22
+	FMOVQ 1536(R12),F23
+	fmla_2d(23,22,18)
+	FMOVQ 1536(R12),F24
+	fmla_2d(24,22,19)
+	fmla_2d(23,25,20)
+	fmla_2d(24,26,21)
+	FMOVQ 1552(R12),F22
+	FMOVQ 1568(R12),F25
+	fmla_2d(25,22,18)
+	FMOVQ 1568(R12),F26
+	fmla_2d(26,22,19)
+	fmla_2d(25,23,20)
+	fmla_2d(26,24,21)
+	FMOVQ 1584(R12),F20
+	fmla_2d(20,25,18)
+	FMOVQ 1584(R12),F21
+	fmla_2d(21,26,19)
+	FMOVQ 1600(R12),F22
+	fmla_2d(22,20,18)
+	FMOVQ 1600(R12),F20
+	fmla_2d(20,21,19)
+	FMOVQ 1616(R12),F21
+	fmla_2d(21,22,18)
+	FMOVQ 1616(R12),F23
+	fmla_2d(23,20,19)
+	FMOVQ 1616(R12),F24
+	fsub_2d(25,24,21)
+	fsub_2d(24,24,23)
+	fmla_2d(25,22,18)
+	fmla_2d(24,20,19)
+	FMOVQ 1632(R12),F26
+	fmla_2d(26,15,18)
+	FMOVQ 1632(R12),F27
+	fmla_2d(27,15,19)
+	fadd_2d(25,25,26)
+	fadd_2d(24,24,27)
+	fmla_2d(25,22,11)
+	fmla_2d(24,20,14)
+	FMOVQ 1648(R12),F20
+	fmla_2d(20,21,18)
+	FMOVQ 1648(R12),F22
+	fmla_2d(22,23,19)
+	FMOVQ 1648(R12),F26
+	fsub_2d(27,26,20)
+	fsub_2d(26,26,22)
+	fmla_2d(27,21,18)
+	fmla_2d(26,23,19)
+	FMOVQ F1,48(R3)
+	FMOVQ 1664(R12),F1
+	fmla_2d(1,25,18)
+	FMOVQ 1664(R12),F25
+	fmla_2d(25,24,19)
+	fadd_2d(1,27,1)
+	fadd_2d(24,26,25)
+	fmla_2d(1,21,11)
+	fmla_2d(24,23,14)
+	FMOVQ 1680(R12),F21
+	fmla_2d(21,20,18)
+	FMOVQ 1680(R12),F23
+	fmla_2d(23,22,19)
+	FMOVQ 1680(R12),F25
+	fsub_2d(26,25,21)
+	fsub_2d(25,25,23)
+	fmla_2d(26,20,18)
+	fmla_2d(25,22,19)
+	FMOVQ 1696(R12),F27
+	fmla_2d(27,1,18)
+	FMOVQ 1696(R12),F1
+	fmla_2d(1,24,19)
+	fadd_2d(24,26,27)
+	fadd_2d(1,25,1)
+	fmla_2d(24,20,11)
+	fmla_2d(1,22,14)
+	FMOVQ 1712(R12),F20
+	fmla_2d(20,21,18)
+	FMOVQ 1712(R12),F22
+	fmla_2d(22,23,19)
+	FMOVQ 1712(R12),F25
+	fsub_2d(26,25,20)
+	fsub_2d(25,25,22)
+	fmla_2d(26,21,18)
+	fmla_2d(25,23,19)
+	FMOVQ 1728(R12),F27
+	fmla_2d(27,24,18)
+	FMOVQ 1728(R12),F24
+	fmla_2d(24,1,19)
+	fadd_2d(1,26,27)
+	fadd_2d(24,25,24)
+	fmla_2d(1,21,11)
+	fmla_2d(24,23,14)
+	FMOVQ 1744(R12),F21
+	fmla_2d(21,20,18)
+	FMOVQ 1744(R12),F23
+	fmla_2d(23,22,19)
+	FMOVQ 1744(R12),F25
+	fsub_2d(26,25,21)
+	fsub_2d(27,25,23)
+	fmla_2d(26,20,18)
+	fmla_2d(27,22,19)
+	FMOVQ F2,64(R3)
+	VMOV V15.B16,V2.B16
+	fmla_2d(2,1,18)
+	VMOV V15.B16,V1.B16
+	fmla_2d(1,24,19)
+	fadd_2d(2,26,2)
+	fadd_2d(1,27,1)
+	fmla_2d(2,20,11)
+	fmla_2d(1,22,14)
+	shl_2d(11,16,52)
+	FMOVQ 1744(R12),F14
+	add_2d(11,14,11)
+	shl_2d(16,17,52)
+	add_2d(14,14,16)
+	fmul_2d(16,21,11)
+	fmul_2d(17,23,14)
+	fmul_2d(2,2,11)
+	fmul_2d(1,1,14)
+	fmul_2d(11,16,8)
+	fmul_2d(14,17,0)
+	fneg_2d(18,11)
+	fneg_2d(19,14)
+	fmla_2d(18,16,8)
+	fmla_2d(19,17,0)
+	fmla_2d(18,2,8)
+	fmla_2d(19,1,0)
+	fmla_2d(18,16,15)
+	fmla_2d(19,17,15)
+	fsub_2d(0,11,25)
+	fsub_2d(1,14,25)
+	fadd_2d(0,0,18)
+	fadd_2d(1,1,19)
+	FMOVQ 1760(R12),F2
+	fmul_2d(0,0,2)
+	fmul_2d(1,1,2)
+	fadd_2d(2,10,0)
+	fadd_2d(8,13,1)
+	fsub_2d(10,10,2)
+	fsub_2d(11,13,8)
+	fadd_2d(0,10,0)
+	fadd_2d(1,11,1)
+	fabs_2d(10,0)
+	fabs_2d(11,1)
+	fabs_2d(13,2)
+	fabs_2d(14,8)
+	FMOVQ 1776(R12),F16
+	fmul_2d(13,13,16)
+	fmul_2d(14,14,16)
+	fcmgt_2d(10,13,10)
+	fcmgt_2d(11,14,11)
+	bit_16b(0,15,10)
+	bit_16b(1,15,11)
+	FMOVQ 1792(R12),F10
+	bsl_16b(10,2,25)
+	FMOVQ 1792(R12),F11
+	bit_16b(25,8,11)
+	fmul_2d(0,0,10)
+	fmul_2d(1,1,25)
+	fcmgt_2d(10,0,15)
+	fcmgt_2d(11,1,15)
+	fcmgt_2d(0,15,0)
+	fcmgt_2d(1,15,1)
+	FMOVQ 1808(R12),F13
+	sub_2d(14,2,13)
+	sub_2d(15,8,13)
+	bif_16b(14,2,0)
+	bif_16b(15,8,1)
+	orr_16b(0,10,0)
+	orr_16b(1,11,1)
+	orr_16b(10,14,13)
+	orr_16b(11,15,13)
+	bit_16b(2,10,0)
+	bit_16b(8,11,1)
+	fcvtn_2s(0,2)
+	fcvtn2_4s(0,8)
+	bit_16b(0,12,9)
+	VMOV V0.B16,V12.B16
+	FMOVQ 64(R3),F2
+	FMOVQ 48(R3),F1
 	B usual11
 rare12:
-	MOVZ $2, R1
-	WORD $0x6ea31d86 // bit v6.16b, v12.16b, v3.16b
-	VMOV V6.B16, V12.B16
+	MOVZ $2,R1
+	bit_16b(6,12,3)
+	VMOV V6.B16,V12.B16
 	B usual13
 rare4:
-	MOVZ $2, R1
-	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
-	FMOVD F28, R15
-	CBNZ R15, rare6
+	MOVZ $2,R1
+	umaxp_4s(28,4,4)
+	FMOVD F28,R15
+	CBNZ R15,rare6
 usual7:
-	WORD $0x0e617808 // fcvtl v8.2d, v0.2s
-	WORD $0x4e617800 // fcvtl2 v0.2d, v0.4s
-	FMOVQ 928(R12), F9
-	WORD $0x4ee9850a // add v10.2d, v8.2d, v9.2d
-	WORD $0x4ee98409 // add v9.2d, v0.2d, v9.2d
-	WORD $0x4ee0f94b // fabs v11.2d, v10.2d
-	WORD $0x6f4c056b // ushr v11.2d, v11.2d, #52
-	FMOVQ 944(R12), F12
-	WORD $0x6eec856b // sub v11.2d, v11.2d, v12.2d
-	WORD $0x4e61d96b // scvtf v11.2d, v11.2d
-	WORD $0x4ee0f92d // fabs v13.2d, v9.2d
-	WORD $0x6f4c05ad // ushr v13.2d, v13.2d, #52
-	WORD $0x6eec85ac // sub v12.2d, v13.2d, v12.2d
-	WORD $0x4e61d98c // scvtf v12.2d, v12.2d
-	WORD $0x6f50054d // ushr v13.2d, v10.2d, #48
-	WORD $0x6f50052e // ushr v14.2d, v9.2d, #48
-	WORD $0x4f4455ad // shl v13.2d, v13.2d, #4
-	FMOVQ 960(R12), F15
-	WORD $0x4e2f1dad // and v13.16b, v13.16b, v15.16b
-	VMOV V13.S[0], R19
-	ADD R12, R19, R19
-	FMOVQ 976(R19), F16
-	VMOV V13.S[2], R20
-	ADD R12, R20, R20
-	FMOVQ 976(R20), F13
-	WORD $0x4ecd3a11 // zip1 v17.2d, v16.2d, v13.2d
-	WORD $0x4f4455ce // shl v14.2d, v14.2d, #4
-	WORD $0x4e2f1dce // and v14.16b, v14.16b, v15.16b
-	VMOV V14.S[0], R21
-	ADD R12, R21, R21
-	FMOVQ 976(R21), F15
-	VMOV V14.S[2], R22
-	ADD R12, R22, R22
-	FMOVQ 976(R22), F14
-	WORD $0x4ece39f2 // zip1 v18.2d, v15.2d, v14.2d
-	FMOVQ 1232(R12), F19
-	WORD $0x4e331d4a // and v10.16b, v10.16b, v19.16b
-	WORD $0x4e331d29 // and v9.16b, v9.16b, v19.16b
-	WORD $0x6eea862a // sub v10.2d, v17.2d, v10.2d
-	WORD $0x6ee98649 // sub v9.2d, v18.2d, v9.2d
-	WORD $0x4ecd7a0d // zip2 v13.2d, v16.2d, v13.2d
-	WORD $0x4ece79ee // zip2 v14.2d, v15.2d, v14.2d
-	FMOVQ 1248(R12), F15
-	WORD $0x4e6fcd6d // fmla v13.2d, v11.2d, v15.2d
-	WORD $0x4e6fcd8e // fmla v14.2d, v12.2d, v15.2d
-	VMOV V15.B16, V11.B16
-	WORD $0x4e6acd0b // fmla v11.2d, v8.2d, v10.2d
-	WORD $0x4e69cc0f // fmla v15.2d, v0.2d, v9.2d
-	FMOVQ 1264(R12), F9
-	FMOVQ 1280(R12), F10
-	WORD $0x4e6bcd2a // fmla v10.2d, v9.2d, v11.2d
-	FMOVQ 1280(R12), F12
-	WORD $0x4e6fcd2c // fmla v12.2d, v9.2d, v15.2d
-	FMOVQ 1296(R12), F9
-	WORD $0x4e6bcd49 // fmla v9.2d, v10.2d, v11.2d
-	FMOVQ 1296(R12), F10
-	WORD $0x4e6fcd8a // fmla v10.2d, v12.2d, v15.2d
-	FMOVQ 1312(R12), F12
-	WORD $0x4e6bcd2c // fmla v12.2d, v9.2d, v11.2d
-	FMOVQ 1312(R12), F9
-	WORD $0x4e6fcd49 // fmla v9.2d, v10.2d, v15.2d
-	FMOVQ 1328(R12), F10
-	WORD $0x4e6bcd8a // fmla v10.2d, v12.2d, v11.2d
-	FMOVQ 1328(R12), F12
-	WORD $0x4e6fcd2c // fmla v12.2d, v9.2d, v15.2d
-	FMOVQ 1344(R12), F9
-	WORD $0x4e6bcd49 // fmla v9.2d, v10.2d, v11.2d
-	FMOVQ 1344(R12), F10
-	WORD $0x4e6fcd8a // fmla v10.2d, v12.2d, v15.2d
-	FMOVQ 1360(R12), F12
-	WORD $0x4e6bcd2c // fmla v12.2d, v9.2d, v11.2d
-	FMOVQ 1360(R12), F9
-	WORD $0x4e6fcd49 // fmla v9.2d, v10.2d, v15.2d
-	WORD $0x6ee0f9aa // fneg v10.2d, v13.2d
-	WORD $0x6ee0f9cd // fneg v13.2d, v14.2d
-	WORD $0x4e6ccd6a // fmla v10.2d, v11.2d, v12.2d
-	WORD $0x4e69cded // fmla v13.2d, v15.2d, v9.2d
-	WORD $0x4e8d1949 // uzp1 v9.4s, v10.4s, v13.4s
-	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
-	FMOVD F28, R15
-	FMOVQ 1376(R12), F11
-	CBNZ R15, rare8
+	fcvtl_2d(8,0)
+	fcvtl2_2d(0,0)
+	FMOVQ 928(R12),F9
+	add_2d(10,8,9)
+	add_2d(9,0,9)
+	fabs_2d(11,10)
+	ushr_2d(11,11,52)
+	FMOVQ 944(R12),F12
+	sub_2d(11,11,12)
+	scvtf_2d(11,11)
+	fabs_2d(13,9)
+	ushr_2d(13,13,52)
+	sub_2d(12,13,12)
+	scvtf_2d(12,12)
+	ushr_2d(13,10,48)
+	ushr_2d(14,9,48)
+	shl_2d(13,13,4)
+	FMOVQ 960(R12),F15
+	and_16b(13,13,15)
+	VMOV V13.S[0],R19
+	ADD R12,R19,R19
+	FMOVQ 976(R19),F16
+	VMOV V13.S[2],R20
+	ADD R12,R20,R20
+	FMOVQ 976(R20),F13
+	zip1_2d(17,16,13)
+	shl_2d(14,14,4)
+	and_16b(14,14,15)
+	VMOV V14.S[0],R21
+	ADD R12,R21,R21
+	FMOVQ 976(R21),F15
+	VMOV V14.S[2],R22
+	ADD R12,R22,R22
+	FMOVQ 976(R22),F14
+	zip1_2d(18,15,14)
+	FMOVQ 1232(R12),F19
+	and_16b(10,10,19)
+	and_16b(9,9,19)
+	sub_2d(10,17,10)
+	sub_2d(9,18,9)
+	zip2_2d(13,16,13)
+	zip2_2d(14,15,14)
+	FMOVQ 1248(R12),F15
+	fmla_2d(13,11,15)
+	fmla_2d(14,12,15)
+	VMOV V15.B16,V11.B16
+	fmla_2d(11,8,10)
+	fmla_2d(15,0,9)
+	FMOVQ 1264(R12),F9
+	FMOVQ 1280(R12),F10
+	fmla_2d(10,9,11)
+	FMOVQ 1280(R12),F12
+	fmla_2d(12,9,15)
+	FMOVQ 1296(R12),F9
+	fmla_2d(9,10,11)
+	FMOVQ 1296(R12),F10
+	fmla_2d(10,12,15)
+	FMOVQ 1312(R12),F12
+	fmla_2d(12,9,11)
+	FMOVQ 1312(R12),F9
+	fmla_2d(9,10,15)
+	FMOVQ 1328(R12),F10
+	fmla_2d(10,12,11)
+	FMOVQ 1328(R12),F12
+	fmla_2d(12,9,15)
+	FMOVQ 1344(R12),F9
+	fmla_2d(9,10,11)
+	FMOVQ 1344(R12),F10
+	fmla_2d(10,12,15)
+	FMOVQ 1360(R12),F12
+	fmla_2d(12,9,11)
+	FMOVQ 1360(R12),F9
+	fmla_2d(9,10,15)
+	fneg_2d(10,13)
+	fneg_2d(13,14)
+	fmla_2d(10,11,12)
+	fmla_2d(13,15,9)
+	uzp1_4s(9,10,13)
+	umaxp_4s(28,4,4)
+	FMOVD F28,R15
+	FMOVQ 1376(R12),F11
+	CBNZ R15,rare8
 usual9:
-	FMOVQ 1408(R12), F12
-	WORD $0x4eac8529 // add v9.4s, v9.4s, v12.4s
-	WORD $0x4eab8d29 // cmtst v9.4s, v9.4s, v11.4s
-	WORD $0x6e20592b // mvn v11.16b, v9.16b
-	WORD $0x0e61694c // fcvtn v12.2s, v10.2d
-	WORD $0x4e6169ac // fcvtn2 v12.4s, v13.2d
-	WORD $0x6eaba57c // umaxp v28.4s, v11.4s, v11.4s
-	FMOVD F28, R15
-	CBNZ R15, rare10
+	FMOVQ 1408(R12),F12
+	add_4s(9,9,12)
+	cmtst_4s(9,9,11)
+	mvn_16b(11,9)
+	fcvtn_2s(12,10)
+	fcvtn2_4s(12,13)
+	umaxp_4s(28,11,11)
+	FMOVD F28,R15
+	CBNZ R15,rare10
 usual11:
-	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
-	FMOVD F28, R15
-	CBNZ R15, rare12
+	umaxp_4s(28,4,4)
+	FMOVD F28,R15
+	CBNZ R15,rare12
 usual13:
-	WORD $0x6ea51d87 // bit v7.16b, v12.16b, v5.16b
+	bit_16b(7,12,5)
 	B usual5
 rare2:
-	MOVZ $2, R1
-	FMOVQ 816(R12), F3
-	WORD $0x6ea38403 // sub v3.4s, v0.4s, v3.4s
-	FMOVQ 832(R12), F4
-	WORD $0x6ea33483 // cmhi v3.4s, v4.4s, v3.4s
-	WORD $0x6e205864 // mvn v4.16b, v3.16b
-	FMOVQ 848(R12), F5
-	WORD $0x4e25e405 // fcmeq v5.4s, v0.4s, v5.4s
-	FMOVQ 864(R12), F6
-	WORD $0x4e26e407 // fcmeq v7.4s, v0.4s, v6.4s
-	FMOVQ 880(R12), F8
-	WORD $0x6ee71d06 // bif v6.16b, v8.16b, v7.16b
-	FMOVQ 896(R12), F7
-	WORD $0x6ea51ce6 // bit v6.16b, v7.16b, v5.16b
-	WORD $0x4e641c25 // bic v5.16b, v1.16b, v4.16b
-	VMOV V6.B16, V7.B16
-	WORD $0x6ea31c47 // bit v7.16b, v2.16b, v3.16b
-	WORD $0x6ea5a4bc // umaxp v28.4s, v5.4s, v5.4s
-	FMOVD F28, R15
-	CBNZ R15, rare4
+	MOVZ $2,R1
+	FMOVQ 816(R12),F3
+	sub_4s(3,0,3)
+	FMOVQ 832(R12),F4
+	cmhi_4s(3,4,3)
+	mvn_16b(4,3)
+	FMOVQ 848(R12),F5
+	fcmeq_4s(5,0,5)
+	FMOVQ 864(R12),F6
+	fcmeq_4s(7,0,6)
+	FMOVQ 880(R12),F8
+	bif_16b(6,8,7)
+	FMOVQ 896(R12),F7
+	bit_16b(6,7,5)
+	bic_16b(5,1,4)
+	VMOV V6.B16,V7.B16
+	bit_16b(7,2,3)
+	umaxp_4s(28,5,5)
+	FMOVD F28,R15
+	CBNZ R15,rare4
 usual5:
-	WORD $0x6ea11ce2 // bit v2.16b, v7.16b, v1.16b
+	bit_16b(2,7,1)
 	B usual3
 
-#define AT(offset, word) DATA Log2RoundedF32ToNearestEven<>+offset(SB)/8, $word
-AT(0,0xbf38aa3bbf38aa3b); AT(8,0xbf38aa3bbf38aa3b); AT(16,0x3fb8aa3b3fb8aa3b); AT(24,0x3fb8aa3b3fb8aa3b)
-AT(32,0x3d0000003d000000); AT(40,0x3d0000003d000000); AT(48,0x7fffff007fffff); AT(56,0x7fffff007fffff)
-AT(64,0x3f8000003f800000); AT(72,0x3f8000003f800000); AT(80,0x7f0000007f); AT(88,0x7f0000007f)
-AT(96,0x1f0000001f0); AT(104,0x1f0000001f0); AT(112,0x3f800000); AT(120,0x3f80000000000000)
-AT(128,0x3d8dd8003f740000); AT(136,0x3f740000364a9801); AT(144,0x3df058003f6c0000); AT(152,0x3f6c000035d74798)
-AT(160,0x3e116c003f680000); AT(168,0x3f68000036b70aad); AT(176,0x3e4544003f600000); AT(184,0x3f600000364055fe)
-AT(192,0x3e5fe4003f5c0000); AT(200,0x3f5c0000b642c000); AT(208,0x3e8b4e003f540000); AT(216,0x3f54000033a6c7e3)
-AT(224,0x3e9960003f500000); AT(232,0x3f500000b48e4789); AT(240,0x3ea7b8003f4c0000); AT(248,0x3f4c0000b589a627)
-AT(256,0x3ec544003f440000); AT(264,0x3f44000036c055fe); AT(272,0x3ed480003f400000); AT(280,0x3f400000b5d1cfdf)
-AT(288,0x3ee40c003f3c0000); AT(296,0x3f3c000036ee16a3); AT(304,0x3ef3f0003f380000); AT(312,0x3f380000b6201ac7)
-AT(320,0x3f0216003f340000); AT(328,0x3f340000b5ad1961); AT(336,0x3f0a63003f300000); AT(344,0x3f300000b69f0197)
-AT(352,0x3f12e0003f2c0000); AT(360,0x3f2c000036a0463c); AT(368,0x3f1b91003f280000); AT(376,0x3f28000035aedc1d)
-AT(384,0x3f2477003f240000); AT(392,0x3f24000036f19318); AT(400,0x3f2477003f240000); AT(408,0x3f24000036f19318)
-AT(416,0x3f2d96003f200000); AT(424,0x3f20000035f6865d); AT(432,0x3f36f0003f1c0000); AT(440,0x3f1c0000b5f561c1)
-AT(448,0x3f4088003f180000); AT(456,0x3f180000b635c813); AT(464,0x3f4088003f180000); AT(472,0x3f180000b635c813)
-AT(480,0x3f4a61003f140000); AT(488,0x3f1400003687492c); AT(496,0x3f5480003f100000); AT(504,0x3f100000b651cfdf)
-AT(512,0x3f5480003f100000); AT(520,0x3f100000b651cfdf); AT(528,0x3f5ee7003f0c0000); AT(536,0x3f0c0000369dcc96)
-AT(544,0x3f699c003f080000); AT(552,0x3f0800003510536f); AT(560,0x3f699c003f080000); AT(568,0x3f0800003510536f)
-AT(576,0x3f74a3003f040000); AT(584,0x3f040000b6d3758f); AT(592,0x3f8000003f000000); AT(600,0x3f00000000000000)
-AT(608,0x3f8000003f000000); AT(616,0x3f00000000000000); AT(624,0xbf800000bf800000); AT(632,0xbf800000bf800000)
-AT(640,0xbe766ee9be766ee9); AT(648,0xbe766ee9be766ee9); AT(656,0x3e93e04a3e93e04a); AT(664,0x3e93e04a3e93e04a)
-AT(672,0xbeb8aa3abeb8aa3a); AT(680,0xbeb8aa3abeb8aa3a); AT(688,0x3ef6384c3ef6384c); AT(696,0x3ef6384c3ef6384c)
-AT(704,0xb2257060b2257060); AT(712,0xb2257060b2257060); AT(720,0x32a5706032a57060); AT(728,0x32a5706032a57060)
-AT(736,0x2f8000002f800000); AT(744,0x2f8000002f800000); AT(752,0xaf800000af800000); AT(760,0xaf800000af800000)
-AT(768,0x80000000800000); AT(776,0x80000000800000); AT(784,0x7f0000007f000000); AT(792,0x7f0000007f000000)
-AT(800,0x3f4000003f400000); AT(808,0x3f4000003f400000); AT(816,0x100000001); AT(824,0x100000001)
-AT(832,0x7f7fffff7f7fffff); AT(840,0x7f7fffff7f7fffff); AT(848,0x0); AT(856,0x0)
-AT(864,0x7f8000007f800000); AT(872,0x7f8000007f800000); AT(880,0x7fc000007fc00000); AT(888,0x7fc000007fc00000)
-AT(896,0xff800000ff800000); AT(904,0xff800000ff800000); AT(912,0x40a0000040a00000); AT(920,0x40a0000040a00000)
-AT(928,0x7c0000000000); AT(936,0x7c0000000000); AT(944,0x3ff); AT(952,0x3ff)
-AT(960,0xf0); AT(968,0xf0); AT(976,0x7fe0000000000000); AT(984,0x0)
-AT(992,0x7fde1e1e1e1e1e1e); AT(1000,0xbfb663f6fac91318); AT(1008,0x7fdc71c71c71c71c); AT(1016,0xbfc5c01a39fbd68b)
-AT(1024,0x7fdaf286bca1af28); AT(1032,0xbfcfbc16b902680d); AT(1040,0x7fd999999999999a); AT(1048,0xbfd49a784bcd1b8a)
-AT(1056,0x7fd8618618618618); AT(1064,0xbfd91bba891f170a); AT(1072,0x7fd745d1745d1746); AT(1080,0xbfdd6753e032ea0e)
-AT(1088,0x7fd642c8590b2164); AT(1096,0xbfe0c10500d63aa7); AT(1104,0x7fd5555555555555); AT(1112,0xbfe2b803473f7ad2)
-AT(1120,0x7fd47ae147ae147b); AT(1128,0xbfe49a784bcd1b8b); AT(1136,0x7fd3b13b13b13b14); AT(1144,0xbfe66a008e4788cb)
-AT(1152,0x7fd2f684bda12f68); AT(1160,0xbfe82809d5be7074); AT(1168,0x7fd2492492492492); AT(1176,0xbfe9d5d9fd5010b4)
-AT(1184,0x7fd1a7b9611a7b96); AT(1192,0xbfeb74948f5532da); AT(1200,0x7fd1111111111111); AT(1208,0xbfed053f6d260897)
-AT(1216,0x7fd0842108421084); AT(1224,0xbfee88c6b3626a73); AT(1232,0x7ff0000000000000); AT(1240,0x7ff0000000000000)
-AT(1248,0xbff0000000000000); AT(1256,0xbff0000000000000); AT(1264,0x3fca6c46dfd99438); AT(1272,0x3fca6c46dfd99438)
-AT(1280,0xbfced1d6c85a8777); AT(1288,0xbfced1d6c85a8777); AT(1296,0x3fd2776b6e5e1641); AT(1304,0x3fd2776b6e5e1641)
-AT(1312,0xbfd71546ac7d3544); AT(1320,0xbfd71546ac7d3544); AT(1328,0x3fdec709dc45c653); AT(1336,0x3fdec709dc45c653)
-AT(1344,0xbfe71547652e9854); AT(1352,0xbfe71547652e9854); AT(1360,0x3ff71547652b82f8); AT(1368,0x3ff71547652b82f8)
-AT(1376,0x1ffff8001ffff800); AT(1384,0x1ffff8001ffff800); AT(1392,0xffff8000ffff800); AT(1400,0xffff8000ffff800)
-AT(1408,0xf0000400f0000400); AT(1416,0xf0000400f0000400); AT(1424,0x4338000000000000); AT(1432,0x4338000000000000)
-AT(1440,0x3d3314964d5878a9); AT(1448,0x3d3314964d5878a9); AT(1456,0x3d7816193166d0f9); AT(1464,0x3d7816193166d0f9)
-AT(1472,0x3cec36e843b04022); AT(1480,0x3cec36e843b04022); AT(1488,0x3dbc3bd650fc2986); AT(1496,0x3dbc3bd650fc2986)
-AT(1504,0x3dfe8cac7351bb25); AT(1512,0x3dfe8cac7351bb25); AT(1520,0x3e3e4cf5158b8eca); AT(1528,0x3e3e4cf5158b8eca)
-AT(1536,0x3e7b5253d395e7c4); AT(1544,0x3e7b5253d395e7c4); AT(1552,0x3eb62c0223a5c824); AT(1560,0x3eb62c0223a5c824)
-AT(1568,0x3eeffcbfc588b0c7); AT(1576,0x3eeffcbfc588b0c7); AT(1584,0x3f2430912f86c787); AT(1592,0x3f2430912f86c787)
-AT(1600,0x3f55d87fe78a6731); AT(1608,0x3f55d87fe78a6731); AT(1616,0x3f83b2ab6fba4e77); AT(1624,0x3f83b2ab6fba4e77)
-AT(1632,0x3c14e65df05a9f75); AT(1640,0x3c14e65df05a9f75); AT(1648,0x3fac6b08d704a0c0); AT(1656,0x3fac6b08d704a0c0)
-AT(1664,0xbc4d331627513351); AT(1672,0xbc4d331627513351); AT(1680,0x3fcebfbdff82c58f); AT(1688,0x3fcebfbdff82c58f)
-AT(1696,0xbc65e43a53e44da3); AT(1704,0xbc65e43a53e44da3); AT(1712,0x3fe62e42fefa39ef); AT(1720,0x3fe62e42fefa39ef)
-AT(1728,0x3c7abc9e3b39803f); AT(1736,0x3c7abc9e3b39803f); AT(1744,0x3ff0000000000000); AT(1752,0x3ff0000000000000)
-AT(1760,0x3ff71547652b82fe); AT(1768,0x3ff71547652b82fe); AT(1776,0x3c00000000000000); AT(1784,0x3c00000000000000)
-AT(1792,0x8000000000000000); AT(1800,0x8000000000000000); AT(1808,0x1); AT(1816,0x1)
-#undef AT
-GLOBL Log2RoundedF32ToNearestEven<>(SB), RODATA|NOPTR, $1824
+#define SYMBOL Log2RoundedF32ToNearestEven<>
+PAIRS(0,0xbf38aa3bbf38aa3b,0x3fb8aa3b3fb8aa3b)
+PAIRS(32,0x3d0000003d000000,0x7fffff007fffff)
+PAIRS(64,0x3f8000003f800000,0x7f0000007f)
+FOUR(96,0x1f0000001f0,0x1f0000001f0,0x3f800000,0x3f80000000000000)
+FOUR(128,0x3d8dd8003f740000,0x3f740000364a9801,0x3df058003f6c0000,0x3f6c000035d74798)
+FOUR(160,0x3e116c003f680000,0x3f68000036b70aad,0x3e4544003f600000,0x3f600000364055fe)
+FOUR(192,0x3e5fe4003f5c0000,0x3f5c0000b642c000,0x3e8b4e003f540000,0x3f54000033a6c7e3)
+FOUR(224,0x3e9960003f500000,0x3f500000b48e4789,0x3ea7b8003f4c0000,0x3f4c0000b589a627)
+FOUR(256,0x3ec544003f440000,0x3f44000036c055fe,0x3ed480003f400000,0x3f400000b5d1cfdf)
+FOUR(288,0x3ee40c003f3c0000,0x3f3c000036ee16a3,0x3ef3f0003f380000,0x3f380000b6201ac7)
+FOUR(320,0x3f0216003f340000,0x3f340000b5ad1961,0x3f0a63003f300000,0x3f300000b69f0197)
+FOUR(352,0x3f12e0003f2c0000,0x3f2c000036a0463c,0x3f1b91003f280000,0x3f28000035aedc1d)
+FOUR(384,0x3f2477003f240000,0x3f24000036f19318,0x3f2477003f240000,0x3f24000036f19318)
+FOUR(416,0x3f2d96003f200000,0x3f20000035f6865d,0x3f36f0003f1c0000,0x3f1c0000b5f561c1)
+FOUR(448,0x3f4088003f180000,0x3f180000b635c813,0x3f4088003f180000,0x3f180000b635c813)
+FOUR(480,0x3f4a61003f140000,0x3f1400003687492c,0x3f5480003f100000,0x3f100000b651cfdf)
+FOUR(512,0x3f5480003f100000,0x3f100000b651cfdf,0x3f5ee7003f0c0000,0x3f0c0000369dcc96)
+FOUR(544,0x3f699c003f080000,0x3f0800003510536f,0x3f699c003f080000,0x3f0800003510536f)
+FOUR(576,0x3f74a3003f040000,0x3f040000b6d3758f,0x3f8000003f000000,0x3f00000000000000)
+FOUR(608,0x3f8000003f000000,0x3f00000000000000,0xbf800000bf800000,0xbf800000bf800000)
+PAIRS(640,0xbe766ee9be766ee9,0x3e93e04a3e93e04a)
+PAIRS(672,0xbeb8aa3abeb8aa3a,0x3ef6384c3ef6384c)
+PAIRS(704,0xb2257060b2257060,0x32a5706032a57060)
+PAIRS(736,0x2f8000002f800000,0xaf800000af800000)
+PAIRS(768,0x80000000800000,0x7f0000007f000000)
+PAIRS(800,0x3f4000003f400000,0x100000001)
+PAIRS(832,0x7f7fffff7f7fffff,0x0)
+PAIRS(864,0x7f8000007f800000,0x7fc000007fc00000)
+PAIRS(896,0xff800000ff800000,0x40a0000040a00000)
+PAIRS(928,0x7c0000000000,0x3ff)
+FOUR(960,0xf0,0xf0,0x7fe0000000000000,0x0)
+FOUR(992,0x7fde1e1e1e1e1e1e,0xbfb663f6fac91318,0x7fdc71c71c71c71c,0xbfc5c01a39fbd68b)
+FOUR(1024,0x7fdaf286bca1af28,0xbfcfbc16b902680d,0x7fd999999999999a,0xbfd49a784bcd1b8a)
+FOUR(1056,0x7fd8618618618618,0xbfd91bba891f170a,0x7fd745d1745d1746,0xbfdd6753e032ea0e)
+FOUR(1088,0x7fd642c8590b2164,0xbfe0c10500d63aa7,0x7fd5555555555555,0xbfe2b803473f7ad2)
+FOUR(1120,0x7fd47ae147ae147b,0xbfe49a784bcd1b8b,0x7fd3b13b13b13b14,0xbfe66a008e4788cb)
+FOUR(1152,0x7fd2f684bda12f68,0xbfe82809d5be7074,0x7fd2492492492492,0xbfe9d5d9fd5010b4)
+FOUR(1184,0x7fd1a7b9611a7b96,0xbfeb74948f5532da,0x7fd1111111111111,0xbfed053f6d260897)
+FOUR(1216,0x7fd0842108421084,0xbfee88c6b3626a73,0x7ff0000000000000,0x7ff0000000000000)
+PAIRS(1248,0xbff0000000000000,0x3fca6c46dfd99438)
+PAIRS(1280,0xbfced1d6c85a8777,0x3fd2776b6e5e1641)
+PAIRS(1312,0xbfd71546ac7d3544,0x3fdec709dc45c653)
+PAIRS(1344,0xbfe71547652e9854,0x3ff71547652b82f8)
+PAIRS(1376,0x1ffff8001ffff800,0xffff8000ffff800)
+PAIRS(1408,0xf0000400f0000400,0x4338000000000000)
+PAIRS(1440,0x3d3314964d5878a9,0x3d7816193166d0f9)
+PAIRS(1472,0x3cec36e843b04022,0x3dbc3bd650fc2986)
+PAIRS(1504,0x3dfe8cac7351bb25,0x3e3e4cf5158b8eca)
+PAIRS(1536,0x3e7b5253d395e7c4,0x3eb62c0223a5c824)
+PAIRS(1568,0x3eeffcbfc588b0c7,0x3f2430912f86c787)
+PAIRS(1600,0x3f55d87fe78a6731,0x3f83b2ab6fba4e77)
+PAIRS(1632,0x3c14e65df05a9f75,0x3fac6b08d704a0c0)
+PAIRS(1664,0xbc4d331627513351,0x3fcebfbdff82c58f)
+PAIRS(1696,0xbc65e43a53e44da3,0x3fe62e42fefa39ef)
+PAIRS(1728,0x3c7abc9e3b39803f,0x3ff0000000000000)
+PAIRS(1760,0x3ff71547652b82fe,0x3c00000000000000)
+PAIRS(1792,0x8000000000000000,0x1)
+GLOBL SYMBOL(SB),RODATA|NOPTR,$1824
+#undef SYMBOL

@@ -4,882 +4,887 @@
 
 #include "textflag.h"
 
-TEXT ·LogAddExpF32NEON(SB), $80-32
-	MOVD dst+0(FP), R4
-	MOVD x+8(FP), R5
-	MOVD y+16(FP), R6
-	MOVD count+24(FP), R0
-	ADD $16, RSP, R3
-	MOVD $LogAddExpF32<>(SB), R12
+#define ONE(at,a) DATA SYMBOL+at(SB)/8,$a
+#define FOUR(at,a,b,c,d) ONE(at,a); ONE(at+8,b); ONE(at+16,c); ONE(at+24,d)
+#define PAIRS(at,a,b) FOUR(at,a,a,b,b)
+#include "macros_arm64.h"
+
+TEXT ·LogAddExpF32NEON(SB),$80-32
+	MOVD dst+0(FP),R4
+	MOVD x+8(FP),R5
+	MOVD y+16(FP),R6
+	MOVD count+24(FP),R0
+	ADD $16,RSP,R3
+	MOVD $LogAddExpF32<>(SB),R12
 blocks:
-	CMP $4, R0
+	CMP $4,R0
 	BLT singles
-	FMOVQ 0(R12), F27
-	FMOVQ 16(R12), F26
-	FMOVQ 32(R12), F25
-	FMOVQ 48(R12), F24
-	FMOVQ 64(R12), F23
-	FMOVQ 80(R12), F22
-	FMOVQ 96(R12), F21
-	FMOVQ 112(R12), F20
-	FMOVQ 128(R12), F19
-	FMOVQ 144(R12), F18
-	FMOVQ 160(R12), F17
-	FMOVQ 176(R12), F16
-	FMOVQ 192(R12), F15
-	FMOVQ 208(R12), F14
-	FMOVQ 224(R12), F13
-	FMOVQ 240(R12), F12
-	FMOVQ 256(R12), F11
-	FMOVQ 272(R12), F10
+	FMOVQ 0(R12),F27
+	FMOVQ 16(R12),F26
+	FMOVQ 32(R12),F25
+	FMOVQ 48(R12),F24
+	FMOVQ 64(R12),F23
+	FMOVQ 80(R12),F22
+	FMOVQ 96(R12),F21
+	FMOVQ 112(R12),F20
+	FMOVQ 128(R12),F19
+	FMOVQ 144(R12),F18
+	FMOVQ 160(R12),F17
+	FMOVQ 176(R12),F16
+	FMOVQ 192(R12),F15
+	FMOVQ 208(R12),F14
+	FMOVQ 224(R12),F13
+	FMOVQ 240(R12),F12
+	FMOVQ 256(R12),F11
+	FMOVQ 272(R12),F10
 block:
-	FMOVQ 0(R5), F0
-	FMOVQ 0(R6), F1
-	WORD $0x6ea1e402 // fcmgt v2.4s, v0.4s, v1.4s
-	WORD $0x6e611c02 // bsl v2.16b, v0.16b, v1.16b
-	WORD $0x6ea0e423 // fcmgt v3.4s, v1.4s, v0.4s
-	WORD $0x6e611c03 // bsl v3.16b, v0.16b, v1.16b
-	WORD $0x6ea0f844 // fneg v4.4s, v2.4s
-	WORD $0x4e24d465 // fadd v5.4s, v3.4s, v4.4s
-	WORD $0x6ebae4a6 // fcmgt v6.4s, v5.4s, v26.4s
-	WORD $0x4e20e400 // fcmeq v0.4s, v0.4s, v0.4s
-	WORD $0x4e21e421 // fcmeq v1.4s, v1.4s, v1.4s
-	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
-	WORD $0x6e205800 // mvn v0.16b, v0.16b
-	WORD $0x4ea0f841 // fabs v1.4s, v2.4s
-	WORD $0x6ea13727 // cmhi v7.4s, v25.4s, v1.4s
-	WORD $0x6e2058e7 // mvn v7.16b, v7.16b
-	WORD $0x6ea1e681 // fcmgt v1.4s, v20.4s, v1.4s
-	WORD $0x4e661c21 // bic v1.16b, v1.16b, v6.16b
-	WORD $0x4ea71c21 // orr v1.16b, v1.16b, v7.16b
-	WORD $0x4ea11c00 // orr v0.16b, v0.16b, v1.16b
-	WORD $0x6ea0a41c // umaxp v28.4s, v0.4s, v0.4s
-	FMOVD F28, R15
-	CBNZ R15, leave
-	WORD $0x4ea3d4a0 // fsub v0.4s, v5.4s, v3.4s
-	WORD $0x4ea0d4a1 // fsub v1.4s, v5.4s, v0.4s
-	WORD $0x4ea1d461 // fsub v1.4s, v3.4s, v1.4s
-	WORD $0x4ea0d480 // fsub v0.4s, v4.4s, v0.4s
-	WORD $0x4e20d420 // fadd v0.4s, v1.4s, v0.4s
-	WORD $0x6ee61f45 // bif v5.16b, v26.16b, v6.16b
-	VMOV V24.B16, V1.B16
-	WORD $0x4e33cca1 // fmla v1.4s, v5.4s, v19.4s
-	WORD $0x4eb8d423 // fsub v3.4s, v1.4s, v24.4s
-	WORD $0x4e32cc65 // fmla v5.4s, v3.4s, v18.4s
-	WORD $0x4e31cc65 // fmla v5.4s, v3.4s, v17.4s
-	WORD $0x6ee61e00 // bif v0.16b, v16.16b, v6.16b
-	WORD $0x4e20d4a0 // fadd v0.4s, v5.4s, v0.4s
-	WORD $0x4e371c23 // and v3.16b, v1.16b, v23.16b
-	WORD $0x4eb69c63 // mul v3.4s, v3.4s, v22.4s
-	WORD $0x4eb51c63 // orr v3.16b, v3.16b, v21.16b
-	ADD $288, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V3.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V4.B16
-	ADD $352, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V3.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V3.B16
-	VMOV V14.B16, V5.B16
-	WORD $0x4e20cde5 // fmla v5.4s, v15.4s, v0.4s
-	VMOV V27.B16, V6.B16
-	WORD $0x4e20cca6 // fmla v6.4s, v5.4s, v0.4s
-	WORD $0x4e26cc03 // fmla v3.4s, v0.4s, v6.4s
-	WORD $0x6f3c0420 // ushr v0.4s, v1.4s, #4
-	WORD $0x4f375400 // shl v0.4s, v0.4s, #23
-	WORD $0x4ea08480 // add v0.4s, v4.4s, v0.4s
-	VMOV V0.B16, V1.B16
-	WORD $0x4e23cc01 // fmla v1.4s, v0.4s, v3.4s
-	WORD $0x4ea1d404 // fsub v4.4s, v0.4s, v1.4s
-	WORD $0x4e23cc04 // fmla v4.4s, v0.4s, v3.4s
-	WORD $0x4e21d760 // fadd v0.4s, v27.4s, v1.4s
-	WORD $0x4ea0d763 // fsub v3.4s, v27.4s, v0.4s
-	WORD $0x4e21d461 // fadd v1.4s, v3.4s, v1.4s
-	WORD $0x4ead8403 // add v3.4s, v0.4s, v13.4s
-	WORD $0x4ea0f865 // fabs v5.4s, v3.4s
-	WORD $0x6f2904a5 // ushr v5.4s, v5.4s, #23
-	WORD $0x6eac84a5 // sub v5.4s, v5.4s, v12.4s
-	WORD $0x4e21d8a5 // scvtf v5.4s, v5.4s
-	WORD $0x6f2d0466 // ushr v6.4s, v3.4s, #19
-	WORD $0x4e371cc6 // and v6.16b, v6.16b, v23.16b
-	WORD $0x4eb69cc6 // mul v6.4s, v6.4s, v22.4s
-	WORD $0x4eb51cc6 // orr v6.16b, v6.16b, v21.16b
-	ADD $416, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V6.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V7.B16
-	WORD $0x4e391c63 // and v3.16b, v3.16b, v25.16b
-	WORD $0x6ea384e3 // sub v3.4s, v7.4s, v3.4s
-	VMOV V11.B16, V7.B16
-	WORD $0x4e23cc07 // fmla v7.4s, v0.4s, v3.4s
-	VMOV V7.B16, V0.B16
-	WORD $0x4e23cc20 // fmla v0.4s, v1.4s, v3.4s
-	WORD $0x4ea0d4e7 // fsub v7.4s, v7.4s, v0.4s
-	WORD $0x4e23cc27 // fmla v7.4s, v1.4s, v3.4s
-	ADD $480, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V6.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V1.B16
-	ADD $544, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V6.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V6.B16
-	WORD $0x4e2acca1 // fmla v1.4s, v5.4s, v10.4s
-	FMOVQ 608(R12), F8
-	WORD $0x4e28cca6 // fmla v6.4s, v5.4s, v8.4s
-	WORD $0x4e20d425 // fadd v5.4s, v1.4s, v0.4s
-	WORD $0x4ea5d421 // fsub v1.4s, v1.4s, v5.4s
-	WORD $0x4e20d421 // fadd v1.4s, v1.4s, v0.4s
-	WORD $0x4e27d421 // fadd v1.4s, v1.4s, v7.4s
-	WORD $0x4e26d421 // fadd v1.4s, v1.4s, v6.4s
-	WORD $0x4e23cc81 // fmla v1.4s, v4.4s, v3.4s
-	FMOVQ 624(R12), F3
-	FMOVQ 640(R12), F4
-	WORD $0x4e20cc64 // fmla v4.4s, v3.4s, v0.4s
-	FMOVQ 656(R12), F3
-	WORD $0x4e20cc83 // fmla v3.4s, v4.4s, v0.4s
-	FMOVQ 672(R12), F4
-	WORD $0x4e20cc64 // fmla v4.4s, v3.4s, v0.4s
-	WORD $0x6e20dc00 // fmul v0.4s, v0.4s, v0.4s
-	WORD $0x4e24cc01 // fmla v1.4s, v0.4s, v4.4s
-	WORD $0x4e25d440 // fadd v0.4s, v2.4s, v5.4s
-	WORD $0x4ea2d403 // fsub v3.4s, v0.4s, v2.4s
-	WORD $0x4ea3d404 // fsub v4.4s, v0.4s, v3.4s
-	WORD $0x4ea4d442 // fsub v2.4s, v2.4s, v4.4s
-	WORD $0x4ea3d4a3 // fsub v3.4s, v5.4s, v3.4s
-	WORD $0x4e23d442 // fadd v2.4s, v2.4s, v3.4s
-	WORD $0x4e21d441 // fadd v1.4s, v2.4s, v1.4s
-	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
-	FMOVQ F0, 0(R4)
+	FMOVQ 0(R5),F0
+	FMOVQ 0(R6),F1
+	fcmgt_4s(2,0,1)
+	bsl_16b(2,0,1)
+	fcmgt_4s(3,1,0)
+	bsl_16b(3,0,1)
+	fneg_4s(4,2)
+	fadd_4s(5,3,4)
+	fcmgt_4s(6,5,26)
+	fcmeq_4s(0,0,0)
+	fcmeq_4s(1,1,1)
+	and_16b(0,0,1)
+	mvn_16b(0,0)
+	fabs_4s(1,2)
+	cmhi_4s(7,25,1)
+	mvn_16b(7,7)
+	fcmgt_4s(1,20,1)
+	bic_16b(1,1,6)
+	orr_16b(1,1,7)
+	orr_16b(0,0,1)
+	umaxp_4s(28,0,0)
+	FMOVD F28,R15
+	CBNZ R15,leave
+	fsub_4s(0,5,3)
+	fsub_4s(1,5,0)
+	fsub_4s(1,3,1)
+	fsub_4s(0,4,0)
+	fadd_4s(0,1,0)
+	bif_16b(5,26,6)
+	VMOV V24.B16,V1.B16
+	fmla_4s(1,5,19)
+	fsub_4s(3,1,24)
+	fmla_4s(5,3,18)
+	fmla_4s(5,3,17)
+	bif_16b(0,16,6)
+	fadd_4s(0,5,0)
+	and_16b(3,1,23)
+	mul_4s(3,3,22)
+	orr_16b(3,3,21)
+	ADD $288,R12,R13
+	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+	VTBL V3.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V4.B16
+	ADD $352,R12,R13
+	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+	VTBL V3.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V3.B16
+	VMOV V14.B16,V5.B16
+	fmla_4s(5,15,0)
+	VMOV V27.B16,V6.B16
+	fmla_4s(6,5,0)
+	fmla_4s(3,0,6)
+	ushr_4s(0,1,4)
+	shl_4s(0,0,23)
+	add_4s(0,4,0)
+	VMOV V0.B16,V1.B16
+	fmla_4s(1,0,3)
+	fsub_4s(4,0,1)
+	fmla_4s(4,0,3)
+	fadd_4s(0,27,1)
+	fsub_4s(3,27,0)
+	fadd_4s(1,3,1)
+	add_4s(3,0,13)
+	fabs_4s(5,3)
+	ushr_4s(5,5,23)
+	sub_4s(5,5,12)
+	scvtf_4s(5,5)
+	ushr_4s(6,3,19)
+	and_16b(6,6,23)
+	mul_4s(6,6,22)
+	orr_16b(6,6,21)
+	ADD $416,R12,R13
+	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+	VTBL V6.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V7.B16
+	and_16b(3,3,25)
+	sub_4s(3,7,3)
+	VMOV V11.B16,V7.B16
+	fmla_4s(7,0,3)
+	VMOV V7.B16,V0.B16
+	fmla_4s(0,1,3)
+	fsub_4s(7,7,0)
+	fmla_4s(7,1,3)
+	ADD $480,R12,R13
+	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+	VTBL V6.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V1.B16
+	ADD $544,R12,R13
+	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+	VTBL V6.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V6.B16
+	fmla_4s(1,5,10)
+	FMOVQ 608(R12),F8
+	fmla_4s(6,5,8)
+	fadd_4s(5,1,0)
+	fsub_4s(1,1,5)
+	fadd_4s(1,1,0)
+	fadd_4s(1,1,7)
+	fadd_4s(1,1,6)
+	fmla_4s(1,4,3)
+	FMOVQ 624(R12),F3
+	FMOVQ 640(R12),F4
+	fmla_4s(4,3,0)
+	FMOVQ 656(R12),F3
+	fmla_4s(3,4,0)
+	FMOVQ 672(R12),F4
+	fmla_4s(4,3,0)
+	fmul_4s(0,0,0)
+	fmla_4s(1,0,4)
+	fadd_4s(0,2,5)
+	fsub_4s(3,0,2)
+	fsub_4s(4,0,3)
+	fsub_4s(2,2,4)
+	fsub_4s(3,5,3)
+	fadd_4s(2,2,3)
+	fadd_4s(1,2,1)
+	fadd_4s(0,0,1)
+	FMOVQ F0,0(R4)
 next:
-	ADD $16, R4, R4
-	ADD $16, R5, R5
-	ADD $16, R6, R6
-	SUB $4, R0, R0
-	CMP $4, R0
+	ADD $16,R4,R4
+	ADD $16,R5,R5
+	ADD $16,R6,R6
+	SUB $4,R0,R0
+	CMP $4,R0
 	BGE block
 leave:
 singles:
-	CMP $1, R0
+	CMP $1,R0
 	BLT done
-	MOVZ $1, R1
-	CMP $4, R0
+	MOVZ $1,R1
+	CMP $4,R0
 	BGE single
 tail:
-	MOVD R4, 0(R3)
-	FMOVQ 688(R12), F0
-	FMOVQ F0, 32(R3)
-	FMOVQ 688(R12), F0
-	FMOVQ F0, 48(R3)
-	ADD $0, R0, R2
+	MOVD R4,0(R3)
+	FMOVQ 688(R12),F0
+	FMOVQ F0,32(R3)
+	FMOVQ 688(R12),F0
+	FMOVQ F0,48(R3)
+	ADD $0,R0,R2
 copy1:
-	SUB $1, R2, R2
-	ADD R2<<2, R5, R13
-	FMOVS 0(R13), F0
-	ADD R2<<2, R3, R13
-	FMOVS F0, 32(R13)
-	ADD R2<<2, R6, R13
-	FMOVS 0(R13), F0
-	ADD R2<<2, R3, R13
-	FMOVS F0, 48(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<2,R5,R13
+	FMOVS 0(R13),F0
+	ADD R2<<2,R3,R13
+	FMOVS F0,32(R13)
+	ADD R2<<2,R6,R13
+	FMOVS 0(R13),F0
+	ADD R2<<2,R3,R13
+	FMOVS F0,48(R13)
+	CMP $1,R2
 	BGE copy1
-	ADD $16, R3, R4
-	ADD $32, R3, R5
-	ADD $48, R3, R6
+	ADD $16,R3,R4
+	ADD $32,R3,R5
+	ADD $48,R3,R6
 single:
-	FMOVQ 0(R5), F0
-	FMOVQ 0(R6), F1
-	WORD $0x6ea1e402 // fcmgt v2.4s, v0.4s, v1.4s
-	WORD $0x6e611c02 // bsl v2.16b, v0.16b, v1.16b
-	WORD $0x6ea0e423 // fcmgt v3.4s, v1.4s, v0.4s
-	WORD $0x6e611c03 // bsl v3.16b, v0.16b, v1.16b
-	WORD $0x6ea0f844 // fneg v4.4s, v2.4s
-	WORD $0x4e24d465 // fadd v5.4s, v3.4s, v4.4s
-	WORD $0x4ea3d4a6 // fsub v6.4s, v5.4s, v3.4s
-	WORD $0x4ea6d4a7 // fsub v7.4s, v5.4s, v6.4s
-	WORD $0x4ea7d463 // fsub v3.4s, v3.4s, v7.4s
-	WORD $0x4ea6d484 // fsub v4.4s, v4.4s, v6.4s
-	WORD $0x4e24d463 // fadd v3.4s, v3.4s, v4.4s
-	FMOVQ 16(R12), F4
-	WORD $0x6ea4e4a6 // fcmgt v6.4s, v5.4s, v4.4s
-	WORD $0x4e20e400 // fcmeq v0.4s, v0.4s, v0.4s
-	WORD $0x4e21e421 // fcmeq v1.4s, v1.4s, v1.4s
-	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
-	WORD $0x6e205801 // mvn v1.16b, v0.16b
-	WORD $0x4ea0f847 // fabs v7.4s, v2.4s
-	FMOVQ 32(R12), F8
-	WORD $0x6ea73509 // cmhi v9.4s, v8.4s, v7.4s
-	WORD $0x6e205929 // mvn v9.16b, v9.16b
-	WORD $0x4ea91c21 // orr v1.16b, v1.16b, v9.16b
-	FMOVQ 112(R12), F9
-	WORD $0x6ea7e527 // fcmgt v7.4s, v9.4s, v7.4s
-	WORD $0x4e661ce7 // bic v7.16b, v7.16b, v6.16b
-	WORD $0x4ea71c27 // orr v7.16b, v1.16b, v7.16b
-	WORD $0x6ea61ca4 // bit v4.16b, v5.16b, v6.16b
-	WORD $0x6ea7a4fc // umaxp v28.4s, v7.4s, v7.4s
-	FMOVD F28, R15
-	CBNZ R15, rare2
+	FMOVQ 0(R5),F0
+	FMOVQ 0(R6),F1
+	fcmgt_4s(2,0,1)
+	bsl_16b(2,0,1)
+	fcmgt_4s(3,1,0)
+	bsl_16b(3,0,1)
+	fneg_4s(4,2)
+	fadd_4s(5,3,4)
+	fsub_4s(6,5,3)
+	fsub_4s(7,5,6)
+	fsub_4s(3,3,7)
+	fsub_4s(4,4,6)
+	fadd_4s(3,3,4)
+	FMOVQ 16(R12),F4
+	fcmgt_4s(6,5,4)
+	fcmeq_4s(0,0,0)
+	fcmeq_4s(1,1,1)
+	and_16b(0,0,1)
+	mvn_16b(1,0)
+	fabs_4s(7,2)
+	FMOVQ 32(R12),F8
+	cmhi_4s(9,8,7)
+	mvn_16b(9,9)
+	orr_16b(1,1,9)
+	FMOVQ 112(R12),F9
+	fcmgt_4s(7,9,7)
+	bic_16b(7,7,6)
+	orr_16b(7,1,7)
+	bit_16b(4,5,6)
+	umaxp_4s(28,7,7)
+	FMOVD F28,R15
+	CBNZ R15,rare2
 usual3:
-	FMOVQ 128(R12), F5
-	FMOVQ 48(R12), F9
-	WORD $0x4e25cc89 // fmla v9.4s, v4.4s, v5.4s
-	FMOVQ 48(R12), F5
-	WORD $0x4ea5d525 // fsub v5.4s, v9.4s, v5.4s
-	FMOVQ 144(R12), F10
-	WORD $0x4e2acca4 // fmla v4.4s, v5.4s, v10.4s
-	FMOVQ 160(R12), F10
-	WORD $0x4e2acca4 // fmla v4.4s, v5.4s, v10.4s
-	FMOVQ 176(R12), F10
-	WORD $0x6ee61d43 // bif v3.16b, v10.16b, v6.16b
-	WORD $0x4e23d483 // fadd v3.4s, v4.4s, v3.4s
-	FMOVQ 64(R12), F4
-	WORD $0x4e241d26 // and v6.16b, v9.16b, v4.16b
-	FMOVQ 80(R12), F11
-	WORD $0x4eab9cc6 // mul v6.4s, v6.4s, v11.4s
-	FMOVQ 96(R12), F12
-	WORD $0x4eac1cc6 // orr v6.16b, v6.16b, v12.16b
-	ADD $288, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V6.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V13.B16
-	ADD $352, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V6.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V6.B16
-	FMOVQ 192(R12), F14
-	FMOVQ 208(R12), F15
-	WORD $0x4e23cdcf // fmla v15.4s, v14.4s, v3.4s
-	FMOVQ 0(R12), F14
-	WORD $0x4e23cdee // fmla v14.4s, v15.4s, v3.4s
-	WORD $0x4e2ecc66 // fmla v6.4s, v3.4s, v14.4s
-	WORD $0x6f3c0523 // ushr v3.4s, v9.4s, #4
-	WORD $0x4f375463 // shl v3.4s, v3.4s, #23
-	WORD $0x4ea385a3 // add v3.4s, v13.4s, v3.4s
-	VMOV V3.B16, V9.B16
-	WORD $0x4e26cc69 // fmla v9.4s, v3.4s, v6.4s
-	WORD $0x4ea9d46e // fsub v14.4s, v3.4s, v9.4s
-	WORD $0x4e26cc6e // fmla v14.4s, v3.4s, v6.4s
-	FMOVQ 0(R12), F3
-	WORD $0x4e29d46f // fadd v15.4s, v3.4s, v9.4s
-	WORD $0x4eafd463 // fsub v3.4s, v3.4s, v15.4s
-	WORD $0x4e29d463 // fadd v3.4s, v3.4s, v9.4s
-	FMOVQ 224(R12), F9
-	WORD $0x4ea985e9 // add v9.4s, v15.4s, v9.4s
-	WORD $0x4ea0f930 // fabs v16.4s, v9.4s
-	WORD $0x6f290610 // ushr v16.4s, v16.4s, #23
-	FMOVQ 240(R12), F17
-	WORD $0x6eb18610 // sub v16.4s, v16.4s, v17.4s
-	WORD $0x4e21da10 // scvtf v16.4s, v16.4s
-	WORD $0x6f2d0531 // ushr v17.4s, v9.4s, #19
-	WORD $0x4e241e24 // and v4.16b, v17.16b, v4.16b
-	WORD $0x4eab9c84 // mul v4.4s, v4.4s, v11.4s
-	WORD $0x4eac1c84 // orr v4.16b, v4.16b, v12.16b
-	ADD $416, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V4.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V11.B16
-	WORD $0x4e281d28 // and v8.16b, v9.16b, v8.16b
-	WORD $0x6ea88568 // sub v8.4s, v11.4s, v8.4s
-	FMOVQ 256(R12), F9
-	WORD $0x4e28cde9 // fmla v9.4s, v15.4s, v8.4s
-	VMOV V9.B16, V11.B16
-	WORD $0x4e28cc6b // fmla v11.4s, v3.4s, v8.4s
-	WORD $0x4eabd529 // fsub v9.4s, v9.4s, v11.4s
-	WORD $0x4e28cc69 // fmla v9.4s, v3.4s, v8.4s
-	ADD $480, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V4.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V3.B16
-	ADD $544, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V4.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V4.B16
-	FMOVQ 272(R12), F12
-	WORD $0x4e2cce03 // fmla v3.4s, v16.4s, v12.4s
-	FMOVQ 608(R12), F12
-	WORD $0x4e2cce04 // fmla v4.4s, v16.4s, v12.4s
-	WORD $0x4e2bd46c // fadd v12.4s, v3.4s, v11.4s
-	WORD $0x4eacd463 // fsub v3.4s, v3.4s, v12.4s
-	WORD $0x4e2bd463 // fadd v3.4s, v3.4s, v11.4s
-	WORD $0x4e29d463 // fadd v3.4s, v3.4s, v9.4s
-	WORD $0x4e24d463 // fadd v3.4s, v3.4s, v4.4s
-	WORD $0x4e28cdc3 // fmla v3.4s, v14.4s, v8.4s
-	FMOVQ 624(R12), F4
-	FMOVQ 640(R12), F8
-	WORD $0x4e2bcc88 // fmla v8.4s, v4.4s, v11.4s
-	FMOVQ 656(R12), F4
-	WORD $0x4e2bcd04 // fmla v4.4s, v8.4s, v11.4s
-	FMOVQ 672(R12), F8
-	WORD $0x4e2bcc88 // fmla v8.4s, v4.4s, v11.4s
-	WORD $0x6e2bdd64 // fmul v4.4s, v11.4s, v11.4s
-	WORD $0x4e28cc83 // fmla v3.4s, v4.4s, v8.4s
-	WORD $0x4e2cd444 // fadd v4.4s, v2.4s, v12.4s
-	WORD $0x4ea2d488 // fsub v8.4s, v4.4s, v2.4s
-	WORD $0x4ea8d489 // fsub v9.4s, v4.4s, v8.4s
-	WORD $0x4ea9d449 // fsub v9.4s, v2.4s, v9.4s
-	WORD $0x4ea8d588 // fsub v8.4s, v12.4s, v8.4s
-	WORD $0x4e28d528 // fadd v8.4s, v9.4s, v8.4s
-	WORD $0x4e23d503 // fadd v3.4s, v8.4s, v3.4s
-	WORD $0x4e23d483 // fadd v3.4s, v4.4s, v3.4s
-	WORD $0x6ea7a4fc // umaxp v28.4s, v7.4s, v7.4s
-	FMOVD F28, R15
-	CBNZ R15, rare4
+	FMOVQ 128(R12),F5
+	FMOVQ 48(R12),F9
+	fmla_4s(9,4,5)
+	FMOVQ 48(R12),F5
+	fsub_4s(5,9,5)
+	FMOVQ 144(R12),F10
+	fmla_4s(4,5,10)
+	FMOVQ 160(R12),F10
+	fmla_4s(4,5,10)
+	FMOVQ 176(R12),F10
+	bif_16b(3,10,6)
+	fadd_4s(3,4,3)
+	FMOVQ 64(R12),F4
+	and_16b(6,9,4)
+	FMOVQ 80(R12),F11
+	mul_4s(6,6,11)
+	FMOVQ 96(R12),F12
+	orr_16b(6,6,12)
+	ADD $288,R12,R13
+	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+	VTBL V6.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V13.B16
+	ADD $352,R12,R13
+	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+	VTBL V6.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V6.B16
+	FMOVQ 192(R12),F14
+	FMOVQ 208(R12),F15
+	fmla_4s(15,14,3)
+	FMOVQ 0(R12),F14
+	fmla_4s(14,15,3)
+	fmla_4s(6,3,14)
+	ushr_4s(3,9,4)
+	shl_4s(3,3,23)
+	add_4s(3,13,3)
+	VMOV V3.B16,V9.B16
+	fmla_4s(9,3,6)
+	fsub_4s(14,3,9)
+	fmla_4s(14,3,6)
+	FMOVQ 0(R12),F3
+	fadd_4s(15,3,9)
+	fsub_4s(3,3,15)
+	fadd_4s(3,3,9)
+	FMOVQ 224(R12),F9
+	add_4s(9,15,9)
+	fabs_4s(16,9)
+	ushr_4s(16,16,23)
+	FMOVQ 240(R12),F17
+	sub_4s(16,16,17)
+	scvtf_4s(16,16)
+	ushr_4s(17,9,19)
+	and_16b(4,17,4)
+	mul_4s(4,4,11)
+	orr_16b(4,4,12)
+	ADD $416,R12,R13
+	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+	VTBL V4.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V11.B16
+	and_16b(8,9,8)
+	sub_4s(8,11,8)
+	FMOVQ 256(R12),F9
+	fmla_4s(9,15,8)
+	VMOV V9.B16,V11.B16
+	fmla_4s(11,3,8)
+	fsub_4s(9,9,11)
+	fmla_4s(9,3,8)
+	ADD $480,R12,R13
+	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+	VTBL V4.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V3.B16
+	ADD $544,R12,R13
+	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+	VTBL V4.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V4.B16
+	FMOVQ 272(R12),F12
+	fmla_4s(3,16,12)
+	FMOVQ 608(R12),F12
+	fmla_4s(4,16,12)
+	fadd_4s(12,3,11)
+	fsub_4s(3,3,12)
+	fadd_4s(3,3,11)
+	fadd_4s(3,3,9)
+	fadd_4s(3,3,4)
+	fmla_4s(3,14,8)
+	FMOVQ 624(R12),F4
+	FMOVQ 640(R12),F8
+	fmla_4s(8,4,11)
+	FMOVQ 656(R12),F4
+	fmla_4s(4,8,11)
+	FMOVQ 672(R12),F8
+	fmla_4s(8,4,11)
+	fmul_4s(4,11,11)
+	fmla_4s(3,4,8)
+	fadd_4s(4,2,12)
+	fsub_4s(8,4,2)
+	fsub_4s(9,4,8)
+	fsub_4s(9,2,9)
+	fsub_4s(8,12,8)
+	fadd_4s(8,9,8)
+	fadd_4s(3,8,3)
+	fadd_4s(3,4,3)
+	umaxp_4s(28,7,7)
+	FMOVD F28,R15
+	CBNZ R15,rare4
 usual5:
-	FMOVQ F3, 0(R4)
-	ADD $16, R4, R4
-	ADD $16, R5, R5
-	ADD $16, R6, R6
-	SUB $4, R0, R0
-	CMP $1, R0
+	FMOVQ F3,0(R4)
+	ADD $16,R4,R4
+	ADD $16,R5,R5
+	ADD $16,R6,R6
+	SUB $4,R0,R0
+	CMP $1,R0
 	BLT finish
-	CMP $4, R0
+	CMP $4,R0
 	BLT tail
-	SUB $1, R1, R1
-	CMP $0, R1
+	SUB $1,R1,R1
+	CMP $0,R1
 	BGE single
 	B blocks
 finish:
-	CMP $0, R0
+	CMP $0,R0
 	BGE done
-	MOVD 0(R3), R4
-	ADD $4, R0, R2
+	MOVD 0(R3),R4
+	ADD $4,R0,R2
 copy6:
-	SUB $1, R2, R2
-	ADD R2<<2, R3, R13
-	FMOVS 16(R13), F0
-	ADD R2<<2, R4, R13
-	FMOVS F0, 0(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<2,R3,R13
+	FMOVS 16(R13),F0
+	ADD R2<<2,R4,R13
+	FMOVS F0,0(R13)
+	CMP $1,R2
 	BGE copy6
 done:
 	RET
 rare2:
-	MOVZ $1, R1
-	FMOVQ 704(R12), F9
-	WORD $0x6ea9e4aa // fcmgt v10.4s, v5.4s, v9.4s
-	WORD $0x6eaa1ca9 // bit v9.16b, v5.16b, v10.16b
-	WORD $0x6ea71d24 // bit v4.16b, v9.16b, v7.16b
+	MOVZ $1,R1
+	FMOVQ 704(R12),F9
+	fcmgt_4s(10,5,9)
+	bit_16b(9,5,10)
+	bit_16b(4,9,7)
 	B usual3
 rare4:
-	MOVZ $1, R1
-	WORD $0x4e26cdad // fmla v13.4s, v13.4s, v6.4s
-	FMOVQ 720(R12), F4
-	WORD $0x6ea5e484 // fcmgt v4.4s, v4.4s, v5.4s
-	WORD $0x6ea41d4d // bit v13.16b, v10.16b, v4.16b
-	WORD $0x4e2198a4 // frintm v4.4s, v5.4s
-	FMOVQ 736(R12), F5
-	WORD $0x6ea5e486 // fcmgt v6.4s, v4.4s, v5.4s
-	WORD $0x6e651c86 // bsl v6.16b, v4.16b, v5.16b
-	FMOVQ 752(R12), F8
-	WORD $0x6ea6e509 // fcmgt v9.4s, v8.4s, v6.4s
-	WORD $0x6ee91d06 // bif v6.16b, v8.16b, v9.16b
-	WORD $0x4ea6d484 // fsub v4.4s, v4.4s, v6.4s
-	WORD $0x6ea5e489 // fcmgt v9.4s, v4.4s, v5.4s
-	WORD $0x6e651c89 // bsl v9.16b, v4.16b, v5.16b
-	WORD $0x6ea9e50a // fcmgt v10.4s, v8.4s, v9.4s
-	WORD $0x6eea1d09 // bif v9.16b, v8.16b, v10.16b
-	WORD $0x4ea9d484 // fsub v4.4s, v4.4s, v9.4s
-	WORD $0x6ea5e48a // fcmgt v10.4s, v4.4s, v5.4s
-	WORD $0x6eaa1c85 // bit v5.16b, v4.16b, v10.16b
-	WORD $0x6ea5e504 // fcmgt v4.4s, v8.4s, v5.4s
-	WORD $0x6ea41ca8 // bit v8.16b, v5.16b, v4.16b
-	FMOVQ 768(R12), F4
-	WORD $0x4e24d505 // fadd v5.4s, v8.4s, v4.4s
-	WORD $0x4f3754a5 // shl v5.4s, v5.4s, #23
-	WORD $0x6e25dda5 // fmul v5.4s, v13.4s, v5.4s
-	WORD $0x4e24d528 // fadd v8.4s, v9.4s, v4.4s
-	WORD $0x4f375508 // shl v8.4s, v8.4s, #23
-	WORD $0x6e28dca5 // fmul v5.4s, v5.4s, v8.4s
-	WORD $0x4e24d4c4 // fadd v4.4s, v6.4s, v4.4s
-	WORD $0x4f375484 // shl v4.4s, v4.4s, #23
-	WORD $0x6e24dca4 // fmul v4.4s, v5.4s, v4.4s
-	WORD $0x4e24d444 // fadd v4.4s, v2.4s, v4.4s
-	FMOVQ 784(R12), F5
-	WORD $0x6ee01ca2 // bif v2.16b, v5.16b, v0.16b
-	WORD $0x6ea11c44 // bit v4.16b, v2.16b, v1.16b
-	WORD $0x6ea71c83 // bit v3.16b, v4.16b, v7.16b
+	MOVZ $1,R1
+	fmla_4s(13,13,6)
+	FMOVQ 720(R12),F4
+	fcmgt_4s(4,4,5)
+	bit_16b(13,10,4)
+	frintm_4s(4,5)
+	FMOVQ 736(R12),F5
+	fcmgt_4s(6,4,5)
+	bsl_16b(6,4,5)
+	FMOVQ 752(R12),F8
+	fcmgt_4s(9,8,6)
+	bif_16b(6,8,9)
+	fsub_4s(4,4,6)
+	fcmgt_4s(9,4,5)
+	bsl_16b(9,4,5)
+	fcmgt_4s(10,8,9)
+	bif_16b(9,8,10)
+	fsub_4s(4,4,9)
+	fcmgt_4s(10,4,5)
+	bit_16b(5,4,10)
+	fcmgt_4s(4,8,5)
+	bit_16b(8,5,4)
+	FMOVQ 768(R12),F4
+	fadd_4s(5,8,4)
+	shl_4s(5,5,23)
+	fmul_4s(5,13,5)
+	fadd_4s(8,9,4)
+	shl_4s(8,8,23)
+	fmul_4s(5,5,8)
+	fadd_4s(4,6,4)
+	shl_4s(4,4,23)
+	fmul_4s(4,5,4)
+	fadd_4s(4,2,4)
+	FMOVQ 784(R12),F5
+	bif_16b(2,5,0)
+	bit_16b(4,2,1)
+	bit_16b(3,4,7)
 	B usual5
 
-#define AT(offset, word) DATA LogAddExpF32<>+offset(SB)/8, $word
-AT(0,0x3f8000003f800000); AT(8,0x3f8000003f800000); AT(16,0xc2200000c2200000); AT(24,0xc2200000c2200000)
-AT(32,0x7f8000007f800000); AT(40,0x7f8000007f800000); AT(48,0x4940000049400000); AT(56,0x4940000049400000)
-AT(64,0xf0000000f); AT(72,0xf0000000f); AT(80,0x404040404040404); AT(88,0x404040404040404)
-AT(96,0x302010003020100); AT(104,0x302010003020100); AT(112,0x3180000031800000); AT(120,0x3180000031800000)
-AT(128,0x3fb8aa3b3fb8aa3b); AT(136,0x3fb8aa3b3fb8aa3b); AT(144,0xbf317218bf317218); AT(152,0xbf317218bf317218)
-AT(160,0x3102e3083102e308); AT(168,0x3102e3083102e308); AT(176,0x0); AT(184,0x0)
-AT(192,0x3e2aab873e2aab87); AT(200,0x3e2aab873e2aab87); AT(208,0x3f0001113f000111); AT(216,0x3f0001113f000111)
-AT(224,0x3e0000003e000); AT(232,0x3e0000003e000); AT(240,0x7f0000007f); AT(248,0x7f0000007f)
-AT(256,0xbf800000bf800000); AT(264,0xbf800000bf800000); AT(272,0x3f3172003f317200); AT(280,0x3f3172003f317200)
-AT(288,0x3f85aac33f800000); AT(296,0x3f91c3d33f8b95c2); AT(304,0x3f9ef5323f9837f0); AT(312,0x3fad583f3fa5fed7)
-AT(320,0x3fbd08a43fb504f3); AT(328,0x3fce248c3fc5672a); AT(336,0x3fe0ccdf3fd744fd); AT(344,0x3ff5257d3feac0c7)
-AT(352,0x3346cb6a00000000); AT(360,0x334b2482b24e0611); AT(368,0x331b85f233092801); AT(376,0xb2006c56b3051aa8)
-AT(384,0xb302e5a2329302ae); AT(392,0x31d1daf231b3d0e5); AT(400,0xb1b4b0dab27ce182); AT(408,0x31b0a147b1d290be)
-AT(416,0x7ef000007f000000); AT(424,0x7ed800007ee40000); AT(432,0x7ec400007ecc0000); AT(440,0x7eb000007eb80000)
-AT(448,0x7ea400007eac0000); AT(456,0x7e9800007e9c0000); AT(464,0x7e8c00007e940000); AT(472,0x7e8400007e880000)
-AT(480,0x3d84300000000000); AT(488,0x3e2dfc003ded3800); AT(496,0x3e88bc003e688000); AT(504,0x3ebfd8003ea91600)
-AT(512,0x3ee400003ecb9e00); AT(520,0x3f0574003efd9a00); AT(528,0x3f1a81003f0c4700); AT(536,0x3f2991003f21ed00)
-AT(544,0xb6ce94c400000000); AT(552,0xb6fe52af361d8e11); AT(560,0x3668227e36dfc995); AT(568,0xb5b884fdb68fc63b)
-AT(576,0xb5c71755b6e5e765); AT(584,0xb691d2fb36c57bd2); AT(592,0x368ad9d936e40f24); AT(600,0x36e26868b2d06dc4)
-AT(608,0x35bfbe8e35bfbe8e); AT(616,0x35bfbe8e35bfbe8e); AT(624,0x3e4d10433e4d1043); AT(632,0x3e4d10433e4d1043)
-AT(640,0xbe801de9be801de9); AT(648,0xbe801de9be801de9); AT(656,0x3eaaaaa73eaaaaa7); AT(664,0x3eaaaaa73eaaaaa7)
-AT(672,0xbefffffebefffffe); AT(680,0xbefffffebefffffe); AT(688,0x3f4000003f400000); AT(696,0x3f4000003f400000)
-AT(704,0xc3200000c3200000); AT(712,0xc3200000c3200000); AT(720,0xc3170000c3170000); AT(728,0xc3170000c3170000)
-AT(736,0xc2fc0000c2fc0000); AT(744,0xc2fc0000c2fc0000); AT(752,0x42fe000042fe0000); AT(760,0x42fe000042fe0000)
-AT(768,0x4b40007f4b40007f); AT(776,0x4b40007f4b40007f); AT(784,0x7fc000007fc00000); AT(792,0x7fc000007fc00000)
-#undef AT
-GLOBL LogAddExpF32<>(SB), RODATA|NOPTR, $800
+#define SYMBOL LogAddExpF32<>
+PAIRS(0,0x3f8000003f800000,0xc2200000c2200000)
+PAIRS(32,0x7f8000007f800000,0x4940000049400000)
+PAIRS(64,0xf0000000f,0x404040404040404)
+PAIRS(96,0x302010003020100,0x3180000031800000)
+PAIRS(128,0x3fb8aa3b3fb8aa3b,0xbf317218bf317218)
+PAIRS(160,0x3102e3083102e308,0x0)
+PAIRS(192,0x3e2aab873e2aab87,0x3f0001113f000111)
+PAIRS(224,0x3e0000003e000,0x7f0000007f)
+PAIRS(256,0xbf800000bf800000,0x3f3172003f317200)
+FOUR(288,0x3f85aac33f800000,0x3f91c3d33f8b95c2,0x3f9ef5323f9837f0,0x3fad583f3fa5fed7)
+FOUR(320,0x3fbd08a43fb504f3,0x3fce248c3fc5672a,0x3fe0ccdf3fd744fd,0x3ff5257d3feac0c7)
+FOUR(352,0x3346cb6a00000000,0x334b2482b24e0611,0x331b85f233092801,0xb2006c56b3051aa8)
+FOUR(384,0xb302e5a2329302ae,0x31d1daf231b3d0e5,0xb1b4b0dab27ce182,0x31b0a147b1d290be)
+FOUR(416,0x7ef000007f000000,0x7ed800007ee40000,0x7ec400007ecc0000,0x7eb000007eb80000)
+FOUR(448,0x7ea400007eac0000,0x7e9800007e9c0000,0x7e8c00007e940000,0x7e8400007e880000)
+FOUR(480,0x3d84300000000000,0x3e2dfc003ded3800,0x3e88bc003e688000,0x3ebfd8003ea91600)
+FOUR(512,0x3ee400003ecb9e00,0x3f0574003efd9a00,0x3f1a81003f0c4700,0x3f2991003f21ed00)
+FOUR(544,0xb6ce94c400000000,0xb6fe52af361d8e11,0x3668227e36dfc995,0xb5b884fdb68fc63b)
+FOUR(576,0xb5c71755b6e5e765,0xb691d2fb36c57bd2,0x368ad9d936e40f24,0x36e26868b2d06dc4)
+PAIRS(608,0x35bfbe8e35bfbe8e,0x3e4d10433e4d1043)
+PAIRS(640,0xbe801de9be801de9,0x3eaaaaa73eaaaaa7)
+PAIRS(672,0xbefffffebefffffe,0x3f4000003f400000)
+PAIRS(704,0xc3200000c3200000,0xc3170000c3170000)
+PAIRS(736,0xc2fc0000c2fc0000,0x42fe000042fe0000)
+PAIRS(768,0x4b40007f4b40007f,0x7fc000007fc00000)
+GLOBL SYMBOL(SB),RODATA|NOPTR,$800
+#undef SYMBOL
 
-TEXT ·LogAddExpF64NEON(SB), $80-32
-	MOVD dst+0(FP), R4
-	MOVD x+8(FP), R5
-	MOVD y+16(FP), R6
-	MOVD count+24(FP), R0
-	ADD $16, RSP, R3
-	MOVD $LogAddExpF64<>(SB), R12
+TEXT ·LogAddExpF64NEON(SB),$80-32
+	MOVD dst+0(FP),R4
+	MOVD x+8(FP),R5
+	MOVD y+16(FP),R6
+	MOVD count+24(FP),R0
+	ADD $16,RSP,R3
+	MOVD $LogAddExpF64<>(SB),R12
 blocks:
-	CMP $2, R0
+	CMP $2,R0
 	BLT singles
-	FMOVQ 0(R12), F27
-	FMOVQ 16(R12), F26
-	FMOVQ 32(R12), F25
-	FMOVQ 48(R12), F24
-	FMOVQ 64(R12), F23
-	FMOVQ 80(R12), F22
-	FMOVQ 96(R12), F21
-	FMOVQ 112(R12), F20
-	FMOVQ 128(R12), F19
-	FMOVQ 144(R12), F18
-	FMOVQ 160(R12), F17
-	FMOVQ 176(R12), F16
-	FMOVQ 192(R12), F15
-	FMOVQ 208(R12), F14
-	FMOVQ 224(R12), F13
-	FMOVQ 240(R12), F12
+	FMOVQ 0(R12),F27
+	FMOVQ 16(R12),F26
+	FMOVQ 32(R12),F25
+	FMOVQ 48(R12),F24
+	FMOVQ 64(R12),F23
+	FMOVQ 80(R12),F22
+	FMOVQ 96(R12),F21
+	FMOVQ 112(R12),F20
+	FMOVQ 128(R12),F19
+	FMOVQ 144(R12),F18
+	FMOVQ 160(R12),F17
+	FMOVQ 176(R12),F16
+	FMOVQ 192(R12),F15
+	FMOVQ 208(R12),F14
+	FMOVQ 224(R12),F13
+	FMOVQ 240(R12),F12
 block:
-	FMOVQ 0(R5), F0
-	FMOVQ 0(R6), F1
-	WORD $0x6ee1e402 // fcmgt v2.2d, v0.2d, v1.2d
-	WORD $0x6e611c02 // bsl v2.16b, v0.16b, v1.16b
-	WORD $0x6ee0e423 // fcmgt v3.2d, v1.2d, v0.2d
-	WORD $0x6e611c03 // bsl v3.16b, v0.16b, v1.16b
-	WORD $0x6ee0f844 // fneg v4.2d, v2.2d
-	WORD $0x4e64d465 // fadd v5.2d, v3.2d, v4.2d
-	WORD $0x6efbe4a6 // fcmgt v6.2d, v5.2d, v27.2d
-	WORD $0x4e60e400 // fcmeq v0.2d, v0.2d, v0.2d
-	WORD $0x4e61e421 // fcmeq v1.2d, v1.2d, v1.2d
-	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
-	WORD $0x6e205800 // mvn v0.16b, v0.16b
-	WORD $0x4ee0f841 // fabs v1.2d, v2.2d
-	WORD $0x6ee13747 // cmhi v7.2d, v26.2d, v1.2d
-	WORD $0x6e2058e7 // mvn v7.16b, v7.16b
-	WORD $0x6ee1e6c1 // fcmgt v1.2d, v22.2d, v1.2d
-	WORD $0x4e661c21 // bic v1.16b, v1.16b, v6.16b
-	WORD $0x4ea71c21 // orr v1.16b, v1.16b, v7.16b
-	WORD $0x4ea11c00 // orr v0.16b, v0.16b, v1.16b
-	WORD $0x6ea0a41c // umaxp v28.4s, v0.4s, v0.4s
-	FMOVD F28, R15
-	CBNZ R15, leave
-	WORD $0x4ee3d4a0 // fsub v0.2d, v5.2d, v3.2d
-	WORD $0x4ee0d4a1 // fsub v1.2d, v5.2d, v0.2d
-	WORD $0x4ee1d461 // fsub v1.2d, v3.2d, v1.2d
-	WORD $0x4ee0d480 // fsub v0.2d, v4.2d, v0.2d
-	WORD $0x4e60d420 // fadd v0.2d, v1.2d, v0.2d
-	WORD $0x6ee61f65 // bif v5.16b, v27.16b, v6.16b
-	VMOV V25.B16, V1.B16
-	WORD $0x4e75cca1 // fmla v1.2d, v5.2d, v21.2d
-	WORD $0x4ef9d423 // fsub v3.2d, v1.2d, v25.2d
-	WORD $0x4e74cc65 // fmla v5.2d, v3.2d, v20.2d
-	WORD $0x4e73cc65 // fmla v5.2d, v3.2d, v19.2d
-	WORD $0x6ee61e40 // bif v0.16b, v18.16b, v6.16b
-	WORD $0x4e60d4a0 // fadd v0.2d, v5.2d, v0.2d
-	WORD $0x4f445423 // shl v3.2d, v1.2d, #4
-	WORD $0x4e381c63 // and v3.16b, v3.16b, v24.16b
-	VMOV V3.S[0], R19
-	ADD R12, R19, R19
-	FMOVQ 256(R19), F4
-	VMOV V3.S[2], R20
-	ADD R12, R20, R20
-	FMOVQ 256(R20), F3
-	WORD $0x4ec33885 // zip1 v5.2d, v4.2d, v3.2d
-	WORD $0x4ec37883 // zip2 v3.2d, v4.2d, v3.2d
-	VMOV V16.B16, V4.B16
-	WORD $0x4e60ce24 // fmla v4.2d, v17.2d, v0.2d
-	VMOV V15.B16, V6.B16
-	WORD $0x4e60cc86 // fmla v6.2d, v4.2d, v0.2d
-	VMOV V14.B16, V4.B16
-	WORD $0x4e60ccc4 // fmla v4.2d, v6.2d, v0.2d
-	VMOV V13.B16, V6.B16
-	WORD $0x4e60cc86 // fmla v6.2d, v4.2d, v0.2d
-	VMOV V12.B16, V4.B16
-	WORD $0x4e60ccc4 // fmla v4.2d, v6.2d, v0.2d
-	WORD $0x4e64cc03 // fmla v3.2d, v0.2d, v4.2d
-	WORD $0x6f7c0420 // ushr v0.2d, v1.2d, #4
-	WORD $0x4f745400 // shl v0.2d, v0.2d, #52
-	WORD $0x4ee084a0 // add v0.2d, v5.2d, v0.2d
-	VMOV V0.B16, V1.B16
-	WORD $0x4e63cc01 // fmla v1.2d, v0.2d, v3.2d
-	WORD $0x4ee1d404 // fsub v4.2d, v0.2d, v1.2d
-	WORD $0x4e63cc04 // fmla v4.2d, v0.2d, v3.2d
-	WORD $0x4e61d6e0 // fadd v0.2d, v23.2d, v1.2d
-	WORD $0x4ee0d6e3 // fsub v3.2d, v23.2d, v0.2d
-	WORD $0x4e61d461 // fadd v1.2d, v3.2d, v1.2d
-	FMOVQ 512(R12), F3
-	WORD $0x4ee38403 // add v3.2d, v0.2d, v3.2d
-	WORD $0x4ee0f865 // fabs v5.2d, v3.2d
-	WORD $0x6f4c04a5 // ushr v5.2d, v5.2d, #52
-	FMOVQ 528(R12), F6
-	WORD $0x6ee684a5 // sub v5.2d, v5.2d, v6.2d
-	WORD $0x4e61d8a5 // scvtf v5.2d, v5.2d
-	WORD $0x6f500466 // ushr v6.2d, v3.2d, #48
-	WORD $0x4f4454c6 // shl v6.2d, v6.2d, #4
-	WORD $0x4e381cc6 // and v6.16b, v6.16b, v24.16b
-	VMOV V6.S[0], R21
-	ADD R12, R21, R21
-	FMOVQ 544(R21), F7
-	VMOV V6.S[2], R22
-	ADD R12, R22, R22
-	FMOVQ 544(R22), F8
-	WORD $0x4ec838e9 // zip1 v9.2d, v7.2d, v8.2d
-	WORD $0x4e3a1c63 // and v3.16b, v3.16b, v26.16b
-	WORD $0x6ee38523 // sub v3.2d, v9.2d, v3.2d
-	FMOVQ 800(R12), F9
-	WORD $0x4e63cc09 // fmla v9.2d, v0.2d, v3.2d
-	VMOV V9.B16, V0.B16
-	WORD $0x4e63cc20 // fmla v0.2d, v1.2d, v3.2d
-	WORD $0x4ee0d529 // fsub v9.2d, v9.2d, v0.2d
-	WORD $0x4e63cc29 // fmla v9.2d, v1.2d, v3.2d
-	WORD $0x4ec878e1 // zip2 v1.2d, v7.2d, v8.2d
-	FMOVQ 816(R21), F7
-	FMOVQ 816(R22), F6
-	WORD $0x4ec638e6 // zip1 v6.2d, v7.2d, v6.2d
-	FMOVQ 1072(R12), F7
-	WORD $0x4e67cca1 // fmla v1.2d, v5.2d, v7.2d
-	FMOVQ 1088(R12), F7
-	WORD $0x4e67cca6 // fmla v6.2d, v5.2d, v7.2d
-	WORD $0x4e60d425 // fadd v5.2d, v1.2d, v0.2d
-	WORD $0x4ee5d421 // fsub v1.2d, v1.2d, v5.2d
-	WORD $0x4e60d421 // fadd v1.2d, v1.2d, v0.2d
-	WORD $0x4e69d421 // fadd v1.2d, v1.2d, v9.2d
-	WORD $0x4e66d421 // fadd v1.2d, v1.2d, v6.2d
-	WORD $0x4e63cc81 // fmla v1.2d, v4.2d, v3.2d
-	WORD $0x6e60dc03 // fmul v3.2d, v0.2d, v0.2d
-	FMOVQ 1104(R12), F4
-	FMOVQ 1120(R12), F6
-	WORD $0x4e60cc86 // fmla v6.2d, v4.2d, v0.2d
-	FMOVQ 1136(R12), F4
-	WORD $0x4e63cc86 // fmla v6.2d, v4.2d, v3.2d
-	FMOVQ 1152(R12), F4
-	FMOVQ 1168(R12), F7
-	WORD $0x4e60cc87 // fmla v7.2d, v4.2d, v0.2d
-	WORD $0x4e63ccc7 // fmla v7.2d, v6.2d, v3.2d
-	FMOVQ 1184(R12), F4
-	FMOVQ 1200(R12), F6
-	WORD $0x4e60cc86 // fmla v6.2d, v4.2d, v0.2d
-	WORD $0x4e63cce6 // fmla v6.2d, v7.2d, v3.2d
-	FMOVQ 1216(R12), F4
-	WORD $0x4e60ccc4 // fmla v4.2d, v6.2d, v0.2d
-	WORD $0x4e64cc61 // fmla v1.2d, v3.2d, v4.2d
-	WORD $0x4e65d440 // fadd v0.2d, v2.2d, v5.2d
-	WORD $0x4ee2d403 // fsub v3.2d, v0.2d, v2.2d
-	WORD $0x4ee3d404 // fsub v4.2d, v0.2d, v3.2d
-	WORD $0x4ee4d442 // fsub v2.2d, v2.2d, v4.2d
-	WORD $0x4ee3d4a3 // fsub v3.2d, v5.2d, v3.2d
-	WORD $0x4e63d442 // fadd v2.2d, v2.2d, v3.2d
-	WORD $0x4e61d441 // fadd v1.2d, v2.2d, v1.2d
-	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
-	FMOVQ F0, 0(R4)
+	FMOVQ 0(R5),F0
+	FMOVQ 0(R6),F1
+	fcmgt_2d(2,0,1)
+	bsl_16b(2,0,1)
+	fcmgt_2d(3,1,0)
+	bsl_16b(3,0,1)
+	fneg_2d(4,2)
+	fadd_2d(5,3,4)
+	fcmgt_2d(6,5,27)
+	fcmeq_2d(0,0,0)
+	fcmeq_2d(1,1,1)
+	and_16b(0,0,1)
+	mvn_16b(0,0)
+	fabs_2d(1,2)
+	cmhi_2d(7,26,1)
+	mvn_16b(7,7)
+	fcmgt_2d(1,22,1)
+	bic_16b(1,1,6)
+	orr_16b(1,1,7)
+	orr_16b(0,0,1)
+	umaxp_4s(28,0,0)
+	FMOVD F28,R15
+	CBNZ R15,leave
+	fsub_2d(0,5,3)
+	fsub_2d(1,5,0)
+	fsub_2d(1,3,1)
+	fsub_2d(0,4,0)
+	fadd_2d(0,1,0)
+	bif_16b(5,27,6)
+	VMOV V25.B16,V1.B16
+	fmla_2d(1,5,21)
+	fsub_2d(3,1,25)
+	fmla_2d(5,3,20)
+	fmla_2d(5,3,19)
+	bif_16b(0,18,6)
+	fadd_2d(0,5,0)
+	shl_2d(3,1,4)
+	and_16b(3,3,24)
+	VMOV V3.S[0],R19
+	ADD R12,R19,R19
+	FMOVQ 256(R19),F4
+	VMOV V3.S[2],R20
+	ADD R12,R20,R20
+	FMOVQ 256(R20),F3
+	zip1_2d(5,4,3)
+	zip2_2d(3,4,3)
+	VMOV V16.B16,V4.B16
+	fmla_2d(4,17,0)
+	VMOV V15.B16,V6.B16
+	fmla_2d(6,4,0)
+	VMOV V14.B16,V4.B16
+	fmla_2d(4,6,0)
+	VMOV V13.B16,V6.B16
+	fmla_2d(6,4,0)
+	VMOV V12.B16,V4.B16
+	fmla_2d(4,6,0)
+	fmla_2d(3,0,4)
+	ushr_2d(0,1,4)
+	shl_2d(0,0,52)
+	add_2d(0,5,0)
+	VMOV V0.B16,V1.B16
+	fmla_2d(1,0,3)
+	fsub_2d(4,0,1)
+	fmla_2d(4,0,3)
+	fadd_2d(0,23,1)
+	fsub_2d(3,23,0)
+	fadd_2d(1,3,1)
+	FMOVQ 512(R12),F3
+	add_2d(3,0,3)
+	fabs_2d(5,3)
+	ushr_2d(5,5,52)
+	FMOVQ 528(R12),F6
+	sub_2d(5,5,6)
+	scvtf_2d(5,5)
+	ushr_2d(6,3,48)
+	shl_2d(6,6,4)
+	and_16b(6,6,24)
+	VMOV V6.S[0],R21
+	ADD R12,R21,R21
+	FMOVQ 544(R21),F7
+	VMOV V6.S[2],R22
+	ADD R12,R22,R22
+	FMOVQ 544(R22),F8
+	zip1_2d(9,7,8)
+	and_16b(3,3,26)
+	sub_2d(3,9,3)
+	FMOVQ 800(R12),F9
+	fmla_2d(9,0,3)
+	VMOV V9.B16,V0.B16
+	fmla_2d(0,1,3)
+	fsub_2d(9,9,0)
+	fmla_2d(9,1,3)
+	zip2_2d(1,7,8)
+	FMOVQ 816(R21),F7
+	FMOVQ 816(R22),F6
+	zip1_2d(6,7,6)
+	FMOVQ 1072(R12),F7
+	fmla_2d(1,5,7)
+	FMOVQ 1088(R12),F7
+	fmla_2d(6,5,7)
+	fadd_2d(5,1,0)
+	fsub_2d(1,1,5)
+	fadd_2d(1,1,0)
+	fadd_2d(1,1,9)
+	fadd_2d(1,1,6)
+	fmla_2d(1,4,3)
+	fmul_2d(3,0,0)
+	FMOVQ 1104(R12),F4
+	FMOVQ 1120(R12),F6
+	fmla_2d(6,4,0)
+	FMOVQ 1136(R12),F4
+	fmla_2d(6,4,3)
+	FMOVQ 1152(R12),F4
+	FMOVQ 1168(R12),F7
+	fmla_2d(7,4,0)
+	fmla_2d(7,6,3)
+	FMOVQ 1184(R12),F4
+	FMOVQ 1200(R12),F6
+	fmla_2d(6,4,0)
+	fmla_2d(6,7,3)
+	FMOVQ 1216(R12),F4
+	fmla_2d(4,6,0)
+	fmla_2d(1,3,4)
+	fadd_2d(0,2,5)
+	fsub_2d(3,0,2)
+	fsub_2d(4,0,3)
+	fsub_2d(2,2,4)
+	fsub_2d(3,5,3)
+	fadd_2d(2,2,3)
+	fadd_2d(1,2,1)
+	fadd_2d(0,0,1)
+	FMOVQ F0,0(R4)
 next:
-	ADD $16, R4, R4
-	ADD $16, R5, R5
-	ADD $16, R6, R6
-	SUB $2, R0, R0
-	CMP $2, R0
+	ADD $16,R4,R4
+	ADD $16,R5,R5
+	ADD $16,R6,R6
+	SUB $2,R0,R0
+	CMP $2,R0
 	BGE block
 leave:
 singles:
-	CMP $1, R0
+	CMP $1,R0
 	BLT done
-	MOVZ $1, R1
-	CMP $2, R0
+	MOVZ $1,R1
+	CMP $2,R0
 	BGE single
 tail:
-	MOVD R4, 0(R3)
-	FMOVQ 1232(R12), F0
-	FMOVQ F0, 32(R3)
-	FMOVQ 1232(R12), F0
-	FMOVQ F0, 48(R3)
-	ADD $0, R0, R2
+	MOVD R4,0(R3)
+	FMOVQ 1232(R12),F0
+	FMOVQ F0,32(R3)
+	FMOVQ 1232(R12),F0
+	FMOVQ F0,48(R3)
+	ADD $0,R0,R2
 copy1:
-	SUB $1, R2, R2
-	ADD R2<<3, R5, R13
-	FMOVD 0(R13), F0
-	ADD R2<<3, R3, R13
-	FMOVD F0, 32(R13)
-	ADD R2<<3, R6, R13
-	FMOVD 0(R13), F0
-	ADD R2<<3, R3, R13
-	FMOVD F0, 48(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<3,R5,R13
+	FMOVD 0(R13),F0
+	ADD R2<<3,R3,R13
+	FMOVD F0,32(R13)
+	ADD R2<<3,R6,R13
+	FMOVD 0(R13),F0
+	ADD R2<<3,R3,R13
+	FMOVD F0,48(R13)
+	CMP $1,R2
 	BGE copy1
-	ADD $16, R3, R4
-	ADD $32, R3, R5
-	ADD $48, R3, R6
+	ADD $16,R3,R4
+	ADD $32,R3,R5
+	ADD $48,R3,R6
 single:
-	FMOVQ 0(R5), F0
-	FMOVQ 0(R6), F1
-	WORD $0x6ee1e402 // fcmgt v2.2d, v0.2d, v1.2d
-	WORD $0x6e611c02 // bsl v2.16b, v0.16b, v1.16b
-	WORD $0x6ee0e423 // fcmgt v3.2d, v1.2d, v0.2d
-	WORD $0x6e611c03 // bsl v3.16b, v0.16b, v1.16b
-	WORD $0x6ee0f844 // fneg v4.2d, v2.2d
-	WORD $0x4e64d465 // fadd v5.2d, v3.2d, v4.2d
-	WORD $0x4ee3d4a6 // fsub v6.2d, v5.2d, v3.2d
-	WORD $0x4ee6d4a7 // fsub v7.2d, v5.2d, v6.2d
-	WORD $0x4ee7d463 // fsub v3.2d, v3.2d, v7.2d
-	WORD $0x4ee6d484 // fsub v4.2d, v4.2d, v6.2d
-	WORD $0x4e64d463 // fadd v3.2d, v3.2d, v4.2d
-	FMOVQ 0(R12), F4
-	WORD $0x6ee4e4a6 // fcmgt v6.2d, v5.2d, v4.2d
-	WORD $0x4e60e400 // fcmeq v0.2d, v0.2d, v0.2d
-	WORD $0x4e61e421 // fcmeq v1.2d, v1.2d, v1.2d
-	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
-	WORD $0x6e205801 // mvn v1.16b, v0.16b
-	WORD $0x4ee0f847 // fabs v7.2d, v2.2d
-	FMOVQ 16(R12), F8
-	WORD $0x6ee73509 // cmhi v9.2d, v8.2d, v7.2d
-	WORD $0x6e205929 // mvn v9.16b, v9.16b
-	WORD $0x4ea91c21 // orr v1.16b, v1.16b, v9.16b
-	FMOVQ 80(R12), F9
-	WORD $0x6ee7e527 // fcmgt v7.2d, v9.2d, v7.2d
-	WORD $0x4e661ce7 // bic v7.16b, v7.16b, v6.16b
-	WORD $0x4ea71c27 // orr v7.16b, v1.16b, v7.16b
-	WORD $0x6ea61ca4 // bit v4.16b, v5.16b, v6.16b
-	WORD $0x6ea7a4fc // umaxp v28.4s, v7.4s, v7.4s
-	FMOVD F28, R15
-	CBNZ R15, rare2
+	FMOVQ 0(R5),F0
+	FMOVQ 0(R6),F1
+	fcmgt_2d(2,0,1)
+	bsl_16b(2,0,1)
+	fcmgt_2d(3,1,0)
+	bsl_16b(3,0,1)
+	fneg_2d(4,2)
+	fadd_2d(5,3,4)
+	fsub_2d(6,5,3)
+	fsub_2d(7,5,6)
+	fsub_2d(3,3,7)
+	fsub_2d(4,4,6)
+	fadd_2d(3,3,4)
+	FMOVQ 0(R12),F4
+	fcmgt_2d(6,5,4)
+	fcmeq_2d(0,0,0)
+	fcmeq_2d(1,1,1)
+	and_16b(0,0,1)
+	mvn_16b(1,0)
+	fabs_2d(7,2)
+	FMOVQ 16(R12),F8
+	cmhi_2d(9,8,7)
+	mvn_16b(9,9)
+	orr_16b(1,1,9)
+	FMOVQ 80(R12),F9
+	fcmgt_2d(7,9,7)
+	bic_16b(7,7,6)
+	orr_16b(7,1,7)
+	bit_16b(4,5,6)
+	umaxp_4s(28,7,7)
+	FMOVD F28,R15
+	CBNZ R15,rare2
 usual3:
-	FMOVQ 96(R12), F5
-	FMOVQ 32(R12), F9
-	WORD $0x4e65cc89 // fmla v9.2d, v4.2d, v5.2d
-	FMOVQ 32(R12), F5
-	WORD $0x4ee5d525 // fsub v5.2d, v9.2d, v5.2d
-	FMOVQ 112(R12), F10
-	WORD $0x4e6acca4 // fmla v4.2d, v5.2d, v10.2d
-	FMOVQ 128(R12), F10
-	WORD $0x4e6acca4 // fmla v4.2d, v5.2d, v10.2d
-	FMOVQ 144(R12), F10
-	WORD $0x6ee61d43 // bif v3.16b, v10.16b, v6.16b
-	WORD $0x4e63d483 // fadd v3.2d, v4.2d, v3.2d
-	WORD $0x4f445524 // shl v4.2d, v9.2d, #4
-	FMOVQ 48(R12), F6
-	WORD $0x4e261c84 // and v4.16b, v4.16b, v6.16b
-	VMOV V4.S[0], R19
-	ADD R12, R19, R19
-	FMOVQ 256(R19), F11
-	VMOV V4.S[2], R20
-	ADD R12, R20, R20
-	FMOVQ 256(R20), F4
-	WORD $0x4ec4396c // zip1 v12.2d, v11.2d, v4.2d
-	WORD $0x4ec47964 // zip2 v4.2d, v11.2d, v4.2d
-	FMOVQ 160(R12), F11
-	FMOVQ 176(R12), F13
-	WORD $0x4e63cd6d // fmla v13.2d, v11.2d, v3.2d
-	FMOVQ 192(R12), F11
-	WORD $0x4e63cdab // fmla v11.2d, v13.2d, v3.2d
-	FMOVQ 208(R12), F13
-	WORD $0x4e63cd6d // fmla v13.2d, v11.2d, v3.2d
-	FMOVQ 224(R12), F11
-	WORD $0x4e63cdab // fmla v11.2d, v13.2d, v3.2d
-	FMOVQ 240(R12), F13
-	WORD $0x4e63cd6d // fmla v13.2d, v11.2d, v3.2d
-	WORD $0x4e6dcc64 // fmla v4.2d, v3.2d, v13.2d
-	WORD $0x6f7c0523 // ushr v3.2d, v9.2d, #4
-	WORD $0x4f745463 // shl v3.2d, v3.2d, #52
-	WORD $0x4ee38583 // add v3.2d, v12.2d, v3.2d
-	VMOV V3.B16, V9.B16
-	WORD $0x4e64cc69 // fmla v9.2d, v3.2d, v4.2d
-	WORD $0x4ee9d46b // fsub v11.2d, v3.2d, v9.2d
-	WORD $0x4e64cc6b // fmla v11.2d, v3.2d, v4.2d
-	FMOVQ 64(R12), F3
-	WORD $0x4e69d46d // fadd v13.2d, v3.2d, v9.2d
-	WORD $0x4eedd463 // fsub v3.2d, v3.2d, v13.2d
-	WORD $0x4e69d463 // fadd v3.2d, v3.2d, v9.2d
-	FMOVQ 512(R12), F9
-	WORD $0x4ee985a9 // add v9.2d, v13.2d, v9.2d
-	WORD $0x4ee0f92e // fabs v14.2d, v9.2d
-	WORD $0x6f4c05ce // ushr v14.2d, v14.2d, #52
-	FMOVQ 528(R12), F15
-	WORD $0x6eef85ce // sub v14.2d, v14.2d, v15.2d
-	WORD $0x4e61d9ce // scvtf v14.2d, v14.2d
-	WORD $0x6f50052f // ushr v15.2d, v9.2d, #48
-	WORD $0x4f4455ef // shl v15.2d, v15.2d, #4
-	WORD $0x4e261de6 // and v6.16b, v15.16b, v6.16b
-	VMOV V6.S[0], R21
-	ADD R12, R21, R21
-	FMOVQ 544(R21), F15
-	VMOV V6.S[2], R22
-	ADD R12, R22, R22
-	FMOVQ 544(R22), F16
-	WORD $0x4ed039f1 // zip1 v17.2d, v15.2d, v16.2d
-	WORD $0x4e281d28 // and v8.16b, v9.16b, v8.16b
-	WORD $0x6ee88628 // sub v8.2d, v17.2d, v8.2d
-	FMOVQ 800(R12), F9
-	WORD $0x4e68cda9 // fmla v9.2d, v13.2d, v8.2d
-	VMOV V9.B16, V13.B16
-	WORD $0x4e68cc6d // fmla v13.2d, v3.2d, v8.2d
-	WORD $0x4eedd529 // fsub v9.2d, v9.2d, v13.2d
-	WORD $0x4e68cc69 // fmla v9.2d, v3.2d, v8.2d
-	WORD $0x4ed079e3 // zip2 v3.2d, v15.2d, v16.2d
-	FMOVQ 816(R21), F15
-	FMOVQ 816(R22), F6
-	WORD $0x4ec639e6 // zip1 v6.2d, v15.2d, v6.2d
-	FMOVQ 1072(R12), F15
-	WORD $0x4e6fcdc3 // fmla v3.2d, v14.2d, v15.2d
-	FMOVQ 1088(R12), F15
-	WORD $0x4e6fcdc6 // fmla v6.2d, v14.2d, v15.2d
-	WORD $0x4e6dd46e // fadd v14.2d, v3.2d, v13.2d
-	WORD $0x4eeed463 // fsub v3.2d, v3.2d, v14.2d
-	WORD $0x4e6dd463 // fadd v3.2d, v3.2d, v13.2d
-	WORD $0x4e69d463 // fadd v3.2d, v3.2d, v9.2d
-	WORD $0x4e66d463 // fadd v3.2d, v3.2d, v6.2d
-	WORD $0x4e68cd63 // fmla v3.2d, v11.2d, v8.2d
-	WORD $0x6e6ddda6 // fmul v6.2d, v13.2d, v13.2d
-	FMOVQ 1104(R12), F8
-	FMOVQ 1120(R12), F9
-	WORD $0x4e6dcd09 // fmla v9.2d, v8.2d, v13.2d
-	FMOVQ 1136(R12), F8
-	WORD $0x4e66cd09 // fmla v9.2d, v8.2d, v6.2d
-	FMOVQ 1152(R12), F8
-	FMOVQ 1168(R12), F11
-	WORD $0x4e6dcd0b // fmla v11.2d, v8.2d, v13.2d
-	WORD $0x4e66cd2b // fmla v11.2d, v9.2d, v6.2d
-	FMOVQ 1184(R12), F8
-	FMOVQ 1200(R12), F9
-	WORD $0x4e6dcd09 // fmla v9.2d, v8.2d, v13.2d
-	WORD $0x4e66cd69 // fmla v9.2d, v11.2d, v6.2d
-	FMOVQ 1216(R12), F8
-	WORD $0x4e6dcd28 // fmla v8.2d, v9.2d, v13.2d
-	WORD $0x4e68ccc3 // fmla v3.2d, v6.2d, v8.2d
-	WORD $0x4e6ed446 // fadd v6.2d, v2.2d, v14.2d
-	WORD $0x4ee2d4c8 // fsub v8.2d, v6.2d, v2.2d
-	WORD $0x4ee8d4c9 // fsub v9.2d, v6.2d, v8.2d
-	WORD $0x4ee9d449 // fsub v9.2d, v2.2d, v9.2d
-	WORD $0x4ee8d5c8 // fsub v8.2d, v14.2d, v8.2d
-	WORD $0x4e68d528 // fadd v8.2d, v9.2d, v8.2d
-	WORD $0x4e63d503 // fadd v3.2d, v8.2d, v3.2d
-	WORD $0x4e63d4c3 // fadd v3.2d, v6.2d, v3.2d
-	WORD $0x6ea7a4fc // umaxp v28.4s, v7.4s, v7.4s
-	FMOVD F28, R15
-	CBNZ R15, rare4
+	FMOVQ 96(R12),F5
+	FMOVQ 32(R12),F9
+	fmla_2d(9,4,5)
+	FMOVQ 32(R12),F5
+	fsub_2d(5,9,5)
+	FMOVQ 112(R12),F10
+	fmla_2d(4,5,10)
+	FMOVQ 128(R12),F10
+	fmla_2d(4,5,10)
+	FMOVQ 144(R12),F10
+	bif_16b(3,10,6)
+	fadd_2d(3,4,3)
+	shl_2d(4,9,4)
+	FMOVQ 48(R12),F6
+	and_16b(4,4,6)
+	VMOV V4.S[0],R19
+	ADD R12,R19,R19
+	FMOVQ 256(R19),F11
+	VMOV V4.S[2],R20
+	ADD R12,R20,R20
+	FMOVQ 256(R20),F4
+	zip1_2d(12,11,4)
+	zip2_2d(4,11,4)
+	FMOVQ 160(R12),F11
+	FMOVQ 176(R12),F13
+	fmla_2d(13,11,3)
+	FMOVQ 192(R12),F11
+	fmla_2d(11,13,3)
+	FMOVQ 208(R12),F13
+	fmla_2d(13,11,3)
+	FMOVQ 224(R12),F11
+	fmla_2d(11,13,3)
+	FMOVQ 240(R12),F13
+	fmla_2d(13,11,3)
+	fmla_2d(4,3,13)
+	ushr_2d(3,9,4)
+	shl_2d(3,3,52)
+	add_2d(3,12,3)
+	VMOV V3.B16,V9.B16
+	fmla_2d(9,3,4)
+	fsub_2d(11,3,9)
+	fmla_2d(11,3,4)
+	FMOVQ 64(R12),F3
+	fadd_2d(13,3,9)
+	fsub_2d(3,3,13)
+	fadd_2d(3,3,9)
+	FMOVQ 512(R12),F9
+	add_2d(9,13,9)
+	fabs_2d(14,9)
+	ushr_2d(14,14,52)
+	FMOVQ 528(R12),F15
+	sub_2d(14,14,15)
+	scvtf_2d(14,14)
+	ushr_2d(15,9,48)
+	shl_2d(15,15,4)
+	and_16b(6,15,6)
+	VMOV V6.S[0],R21
+	ADD R12,R21,R21
+	FMOVQ 544(R21),F15
+	VMOV V6.S[2],R22
+	ADD R12,R22,R22
+	FMOVQ 544(R22),F16
+	zip1_2d(17,15,16)
+	and_16b(8,9,8)
+	sub_2d(8,17,8)
+	FMOVQ 800(R12),F9
+	fmla_2d(9,13,8)
+	VMOV V9.B16,V13.B16
+	fmla_2d(13,3,8)
+	fsub_2d(9,9,13)
+	fmla_2d(9,3,8)
+	zip2_2d(3,15,16)
+	FMOVQ 816(R21),F15
+	FMOVQ 816(R22),F6
+	zip1_2d(6,15,6)
+	FMOVQ 1072(R12),F15
+	fmla_2d(3,14,15)
+	FMOVQ 1088(R12),F15
+	fmla_2d(6,14,15)
+	fadd_2d(14,3,13)
+	fsub_2d(3,3,14)
+	fadd_2d(3,3,13)
+	fadd_2d(3,3,9)
+	fadd_2d(3,3,6)
+	fmla_2d(3,11,8)
+	fmul_2d(6,13,13)
+	FMOVQ 1104(R12),F8
+	FMOVQ 1120(R12),F9
+	fmla_2d(9,8,13)
+	FMOVQ 1136(R12),F8
+	fmla_2d(9,8,6)
+	FMOVQ 1152(R12),F8
+	FMOVQ 1168(R12),F11
+	fmla_2d(11,8,13)
+	fmla_2d(11,9,6)
+	FMOVQ 1184(R12),F8
+	FMOVQ 1200(R12),F9
+	fmla_2d(9,8,13)
+	fmla_2d(9,11,6)
+	FMOVQ 1216(R12),F8
+	fmla_2d(8,9,13)
+	fmla_2d(3,6,8)
+	fadd_2d(6,2,14)
+	fsub_2d(8,6,2)
+	fsub_2d(9,6,8)
+	fsub_2d(9,2,9)
+	fsub_2d(8,14,8)
+	fadd_2d(8,9,8)
+	fadd_2d(3,8,3)
+	fadd_2d(3,6,3)
+	umaxp_4s(28,7,7)
+	FMOVD F28,R15
+	CBNZ R15,rare4
 usual5:
-	FMOVQ F3, 0(R4)
-	ADD $16, R4, R4
-	ADD $16, R5, R5
-	ADD $16, R6, R6
-	SUB $2, R0, R0
-	CMP $1, R0
+	FMOVQ F3,0(R4)
+	ADD $16,R4,R4
+	ADD $16,R5,R5
+	ADD $16,R6,R6
+	SUB $2,R0,R0
+	CMP $1,R0
 	BLT finish
-	CMP $2, R0
+	CMP $2,R0
 	BLT tail
-	SUB $1, R1, R1
-	CMP $0, R1
+	SUB $1,R1,R1
+	CMP $0,R1
 	BGE single
 	B blocks
 finish:
-	CMP $0, R0
+	CMP $0,R0
 	BGE done
-	MOVD 0(R3), R4
-	ADD $2, R0, R2
+	MOVD 0(R3),R4
+	ADD $2,R0,R2
 copy6:
-	SUB $1, R2, R2
-	ADD R2<<3, R3, R13
-	FMOVD 16(R13), F0
-	ADD R2<<3, R4, R13
-	FMOVD F0, 0(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<3,R3,R13
+	FMOVD 16(R13),F0
+	ADD R2<<3,R4,R13
+	FMOVD F0,0(R13)
+	CMP $1,R2
 	BGE copy6
 done:
 	RET
 rare2:
-	MOVZ $1, R1
-	FMOVQ 1248(R12), F9
-	WORD $0x6ee9e4aa // fcmgt v10.2d, v5.2d, v9.2d
-	WORD $0x6eaa1ca9 // bit v9.16b, v5.16b, v10.16b
-	WORD $0x6ea71d24 // bit v4.16b, v9.16b, v7.16b
+	MOVZ $1,R1
+	FMOVQ 1248(R12),F9
+	fcmgt_2d(10,5,9)
+	bit_16b(9,5,10)
+	bit_16b(4,9,7)
 	B usual3
 rare4:
-	MOVZ $1, R1
-	WORD $0x4e64cd8c // fmla v12.2d, v12.2d, v4.2d
-	FMOVQ 1264(R12), F4
-	WORD $0x6ee5e484 // fcmgt v4.2d, v4.2d, v5.2d
-	WORD $0x6ea41d4c // bit v12.16b, v10.16b, v4.16b
-	WORD $0x4e6198a4 // frintm v4.2d, v5.2d
-	FMOVQ 1280(R12), F5
-	WORD $0x6ee5e486 // fcmgt v6.2d, v4.2d, v5.2d
-	WORD $0x6e651c86 // bsl v6.16b, v4.16b, v5.16b
-	FMOVQ 1296(R12), F8
-	WORD $0x6ee6e509 // fcmgt v9.2d, v8.2d, v6.2d
-	WORD $0x6ee91d06 // bif v6.16b, v8.16b, v9.16b
-	WORD $0x4ee6d484 // fsub v4.2d, v4.2d, v6.2d
-	WORD $0x6ee5e489 // fcmgt v9.2d, v4.2d, v5.2d
-	WORD $0x6e651c89 // bsl v9.16b, v4.16b, v5.16b
-	WORD $0x6ee9e50a // fcmgt v10.2d, v8.2d, v9.2d
-	WORD $0x6eea1d09 // bif v9.16b, v8.16b, v10.16b
-	WORD $0x4ee9d484 // fsub v4.2d, v4.2d, v9.2d
-	WORD $0x6ee5e48a // fcmgt v10.2d, v4.2d, v5.2d
-	WORD $0x6eaa1c85 // bit v5.16b, v4.16b, v10.16b
-	WORD $0x6ee5e504 // fcmgt v4.2d, v8.2d, v5.2d
-	WORD $0x6ea41ca8 // bit v8.16b, v5.16b, v4.16b
-	FMOVQ 1312(R12), F4
-	WORD $0x4e64d505 // fadd v5.2d, v8.2d, v4.2d
-	WORD $0x4f7454a5 // shl v5.2d, v5.2d, #52
-	WORD $0x6e65dd85 // fmul v5.2d, v12.2d, v5.2d
-	WORD $0x4e64d528 // fadd v8.2d, v9.2d, v4.2d
-	WORD $0x4f745508 // shl v8.2d, v8.2d, #52
-	WORD $0x6e68dca5 // fmul v5.2d, v5.2d, v8.2d
-	WORD $0x4e64d4c4 // fadd v4.2d, v6.2d, v4.2d
-	WORD $0x4f745484 // shl v4.2d, v4.2d, #52
-	WORD $0x6e64dca4 // fmul v4.2d, v5.2d, v4.2d
-	WORD $0x4e64d444 // fadd v4.2d, v2.2d, v4.2d
-	FMOVQ 1328(R12), F5
-	WORD $0x6ee01ca2 // bif v2.16b, v5.16b, v0.16b
-	WORD $0x6ea11c44 // bit v4.16b, v2.16b, v1.16b
-	WORD $0x6ea71c83 // bit v3.16b, v4.16b, v7.16b
+	MOVZ $1,R1
+	fmla_2d(12,12,4)
+	FMOVQ 1264(R12),F4
+	fcmgt_2d(4,4,5)
+	bit_16b(12,10,4)
+	frintm_2d(4,5)
+	FMOVQ 1280(R12),F5
+	fcmgt_2d(6,4,5)
+	bsl_16b(6,4,5)
+	FMOVQ 1296(R12),F8
+	fcmgt_2d(9,8,6)
+	bif_16b(6,8,9)
+	fsub_2d(4,4,6)
+	fcmgt_2d(9,4,5)
+	bsl_16b(9,4,5)
+	fcmgt_2d(10,8,9)
+	bif_16b(9,8,10)
+	fsub_2d(4,4,9)
+	fcmgt_2d(10,4,5)
+	bit_16b(5,4,10)
+	fcmgt_2d(4,8,5)
+	bit_16b(8,5,4)
+	FMOVQ 1312(R12),F4
+	fadd_2d(5,8,4)
+	shl_2d(5,5,52)
+	fmul_2d(5,12,5)
+	fadd_2d(8,9,4)
+	shl_2d(8,8,52)
+	fmul_2d(5,5,8)
+	fadd_2d(4,6,4)
+	shl_2d(4,4,52)
+	fmul_2d(4,5,4)
+	fadd_2d(4,2,4)
+	FMOVQ 1328(R12),F5
+	bif_16b(2,5,0)
+	bit_16b(4,2,1)
+	bit_16b(3,4,7)
 	B usual5
 
-#define AT(offset, word) DATA LogAddExpF64<>+offset(SB)/8, $word
-AT(0,0xc059000000000000); AT(8,0xc059000000000000); AT(16,0x7ff0000000000000); AT(24,0x7ff0000000000000)
-AT(32,0x42f8000000000000); AT(40,0x42f8000000000000); AT(48,0xf0); AT(56,0xf0)
-AT(64,0x3ff0000000000000); AT(72,0x3ff0000000000000); AT(80,0x3af0000000000000); AT(88,0x3af0000000000000)
-AT(96,0x3ff71547652b82fe); AT(104,0x3ff71547652b82fe); AT(112,0xbfe62e42fefa39ef); AT(120,0xbfe62e42fefa39ef)
-AT(128,0xbc7abc9e3b39803f); AT(136,0xbc7abc9e3b39803f); AT(144,0x0); AT(152,0x0)
-AT(160,0x3f56c187546d45d6); AT(168,0x3f56c187546d45d6); AT(176,0x3f811126f4e4ff33); AT(184,0x3f811126f4e4ff33)
-AT(192,0x3fa5555555438503); AT(200,0x3fa5555555438503); AT(208,0x3fc5555555405408); AT(216,0x3fc5555555405408)
-AT(224,0x3fe0000000000007); AT(232,0x3fe0000000000007); AT(240,0x3ff000000000000a); AT(248,0x3ff000000000000a)
-AT(256,0x3ff0000000000000); AT(264,0x0); AT(272,0x3ff0b5586cf9890f); AT(280,0x3c979aa65d837b6d)
-AT(288,0x3ff172b83c7d517b); AT(296,0xbc801b15eaa59348); AT(304,0x3ff2387a6e756238); AT(312,0x3c968efde3a8a894)
-AT(320,0x3ff306fe0a31b715); AT(328,0x3c834d754db0abb6); AT(336,0x3ff3dea64c123422); AT(344,0x3c859f48a72a4c6d)
-AT(352,0x3ff4bfdad5362a27); AT(360,0x3c7690cebb7aafb0); AT(368,0x3ff5ab07dd485429); AT(376,0x3c9063e1e21c5409)
-AT(384,0x3ff6a09e667f3bcd); AT(392,0xbc93b3efbf5e2228); AT(400,0x3ff7a11473eb0187); AT(408,0xbc7b32dcb94da51d)
-AT(416,0x3ff8ace5422aa0db); AT(424,0x3c8db72fc1f0eab4); AT(432,0x3ff9c49182a3f090); AT(440,0x3c71affc2b91ce27)
-AT(448,0x3ffae89f995ad3ad); AT(456,0x3c8c1a7792cb3387); AT(464,0x3ffc199bdd85529c); AT(472,0x3c736eae30af0cb3)
-AT(480,0x3ffd5818dcfba487); AT(488,0x3c74a385a63d07a7); AT(496,0x3ffea4afa2a490da); AT(504,0xbc8ff7128fd391f0)
-AT(512,0x7c0000000000); AT(520,0x7c0000000000); AT(528,0x3ff); AT(536,0x3ff)
-AT(544,0x7fe0000000000000); AT(552,0x0); AT(560,0x7fde000000000000); AT(568,0x3fb08598b59e4000)
-AT(576,0x7fdc800000000000); AT(584,0x3fbda72763844000); AT(592,0x7fdb000000000000); AT(600,0x3fc5bf406b544000)
-AT(608,0x7fd9800000000000); AT(616,0x3fcd1037f2656000); AT(624,0x7fd8800000000000); AT(632,0x3fd1178e8227e000)
-AT(640,0x7fd7000000000000); AT(648,0x3fd522ae0738a000); AT(656,0x7fd6000000000000); AT(664,0x3fd7fafa3bd81000)
-AT(672,0x7fd5800000000000); AT(680,0x3fd973a343135000); AT(688,0x7fd4800000000000); AT(696,0x3fdc7ff9c7455000)
-AT(704,0x7fd3800000000000); AT(712,0x3fdfb358af7a5000); AT(720,0x7fd3000000000000); AT(728,0x3fe0ae76e2d05800)
-AT(736,0x7fd2800000000000); AT(744,0x3fe188ee40f24000); AT(752,0x7fd1800000000000); AT(760,0x3fe35028ad9d9000)
-AT(768,0x7fd1000000000000); AT(776,0x3fe43d9ff2f92000); AT(784,0x7fd0800000000000); AT(792,0x3fe5322e26867800)
-AT(800,0xbff0000000000000); AT(808,0xbff0000000000000); AT(816,0x0); AT(824,0x0)
-AT(832,0xbd17e5dd7009902c); AT(840,0xbd17e5dd7009902c); AT(848,0x3d1a89401fa71733); AT(856,0x3d1a89401fa71733)
-AT(864,0xbd127023eb68981c); AT(872,0xbd127023eb68981c); AT(880,0xbd084a7e75b6f6e4); AT(888,0xbd084a7e75b6f6e4)
-AT(896,0x3d31ef78ce2d07f2); AT(904,0x3d31ef78ce2d07f2); AT(912,0x3d2ebe708164c759); AT(920,0x3d2ebe708164c759)
-AT(928,0x3d346fb79bf6d4cb); AT(936,0x3d346fb79bf6d4cb); AT(944,0x3d3ab73b16bf4984); AT(952,0x3d3ab73b16bf4984)
-AT(960,0x3d3324911f56db29); AT(968,0x3d3324911f56db29); AT(976,0xbd3def40b87d36d9); AT(984,0xbd3def40b87d36d9)
-AT(992,0xbd382de51de06076); AT(1000,0xbd382de51de06076); AT(1008,0xbd3accec41d52e6c); AT(1016,0xbd3accec41d52e6c)
-AT(1024,0xbd3bd1f01ab60655); AT(1032,0xbd3bd1f01ab60655); AT(1040,0x3d3e267b0b7efae1); AT(1048,0x3d3e267b0b7efae1)
-AT(1056,0x3d05ccc45d257531); AT(1064,0x3d05ccc45d257531); AT(1072,0x3fe62e42fefa3800); AT(1080,0x3fe62e42fefa3800)
-AT(1088,0x3d2ef35793c76730); AT(1096,0x3d2ef35793c76730); AT(1104,0xbfc008541d25fc2d); AT(1112,0xbfc008541d25fc2d)
-AT(1120,0x3fc249221089327c); AT(1128,0x3fc249221089327c); AT(1136,0x3fbc83ffc7773c0d); AT(1144,0x3fbc83ffc7773c0d)
-AT(1152,0xbfc5555387942d3f); AT(1160,0xbfc5555387942d3f); AT(1168,0x3fc9999999e14593); AT(1176,0x3fc9999999e14593)
-AT(1184,0xbfd0000000127e37); AT(1192,0xbfd0000000127e37); AT(1200,0x3fd5555555555407); AT(1208,0x3fd5555555555407)
-AT(1216,0xbfdfffffffffff9a); AT(1224,0xbfdfffffffffff9a); AT(1232,0x3fe8000000000000); AT(1240,0x3fe8000000000000)
-AT(1248,0xc091300000000000); AT(1256,0xc091300000000000); AT(1264,0xc090d00000000000); AT(1272,0xc090d00000000000)
-AT(1280,0xc08ff00000000000); AT(1288,0xc08ff00000000000); AT(1296,0x408ff80000000000); AT(1304,0x408ff80000000000)
-AT(1312,0x43380000000003ff); AT(1320,0x43380000000003ff); AT(1328,0x7ff8000000000000); AT(1336,0x7ff8000000000000)
-#undef AT
-GLOBL LogAddExpF64<>(SB), RODATA|NOPTR, $1344
+#define SYMBOL LogAddExpF64<>
+PAIRS(0,0xc059000000000000,0x7ff0000000000000)
+PAIRS(32,0x42f8000000000000,0xf0)
+PAIRS(64,0x3ff0000000000000,0x3af0000000000000)
+PAIRS(96,0x3ff71547652b82fe,0xbfe62e42fefa39ef)
+PAIRS(128,0xbc7abc9e3b39803f,0x0)
+PAIRS(160,0x3f56c187546d45d6,0x3f811126f4e4ff33)
+PAIRS(192,0x3fa5555555438503,0x3fc5555555405408)
+PAIRS(224,0x3fe0000000000007,0x3ff000000000000a)
+FOUR(256,0x3ff0000000000000,0x0,0x3ff0b5586cf9890f,0x3c979aa65d837b6d)
+FOUR(288,0x3ff172b83c7d517b,0xbc801b15eaa59348,0x3ff2387a6e756238,0x3c968efde3a8a894)
+FOUR(320,0x3ff306fe0a31b715,0x3c834d754db0abb6,0x3ff3dea64c123422,0x3c859f48a72a4c6d)
+FOUR(352,0x3ff4bfdad5362a27,0x3c7690cebb7aafb0,0x3ff5ab07dd485429,0x3c9063e1e21c5409)
+FOUR(384,0x3ff6a09e667f3bcd,0xbc93b3efbf5e2228,0x3ff7a11473eb0187,0xbc7b32dcb94da51d)
+FOUR(416,0x3ff8ace5422aa0db,0x3c8db72fc1f0eab4,0x3ff9c49182a3f090,0x3c71affc2b91ce27)
+FOUR(448,0x3ffae89f995ad3ad,0x3c8c1a7792cb3387,0x3ffc199bdd85529c,0x3c736eae30af0cb3)
+FOUR(480,0x3ffd5818dcfba487,0x3c74a385a63d07a7,0x3ffea4afa2a490da,0xbc8ff7128fd391f0)
+PAIRS(512,0x7c0000000000,0x3ff)
+FOUR(544,0x7fe0000000000000,0x0,0x7fde000000000000,0x3fb08598b59e4000)
+FOUR(576,0x7fdc800000000000,0x3fbda72763844000,0x7fdb000000000000,0x3fc5bf406b544000)
+FOUR(608,0x7fd9800000000000,0x3fcd1037f2656000,0x7fd8800000000000,0x3fd1178e8227e000)
+FOUR(640,0x7fd7000000000000,0x3fd522ae0738a000,0x7fd6000000000000,0x3fd7fafa3bd81000)
+FOUR(672,0x7fd5800000000000,0x3fd973a343135000,0x7fd4800000000000,0x3fdc7ff9c7455000)
+FOUR(704,0x7fd3800000000000,0x3fdfb358af7a5000,0x7fd3000000000000,0x3fe0ae76e2d05800)
+FOUR(736,0x7fd2800000000000,0x3fe188ee40f24000,0x7fd1800000000000,0x3fe35028ad9d9000)
+FOUR(768,0x7fd1000000000000,0x3fe43d9ff2f92000,0x7fd0800000000000,0x3fe5322e26867800)
+PAIRS(800,0xbff0000000000000,0x0)
+PAIRS(832,0xbd17e5dd7009902c,0x3d1a89401fa71733)
+PAIRS(864,0xbd127023eb68981c,0xbd084a7e75b6f6e4)
+PAIRS(896,0x3d31ef78ce2d07f2,0x3d2ebe708164c759)
+PAIRS(928,0x3d346fb79bf6d4cb,0x3d3ab73b16bf4984)
+PAIRS(960,0x3d3324911f56db29,0xbd3def40b87d36d9)
+PAIRS(992,0xbd382de51de06076,0xbd3accec41d52e6c)
+PAIRS(1024,0xbd3bd1f01ab60655,0x3d3e267b0b7efae1)
+PAIRS(1056,0x3d05ccc45d257531,0x3fe62e42fefa3800)
+PAIRS(1088,0x3d2ef35793c76730,0xbfc008541d25fc2d)
+PAIRS(1120,0x3fc249221089327c,0x3fbc83ffc7773c0d)
+PAIRS(1152,0xbfc5555387942d3f,0x3fc9999999e14593)
+PAIRS(1184,0xbfd0000000127e37,0x3fd5555555555407)
+PAIRS(1216,0xbfdfffffffffff9a,0x3fe8000000000000)
+PAIRS(1248,0xc091300000000000,0xc090d00000000000)
+PAIRS(1280,0xc08ff00000000000,0x408ff80000000000)
+PAIRS(1312,0x43380000000003ff,0x7ff8000000000000)
+GLOBL SYMBOL(SB),RODATA|NOPTR,$1344
+#undef SYMBOL

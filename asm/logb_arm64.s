@@ -4,724 +4,730 @@
 
 #include "textflag.h"
 
-TEXT ·LogbF32NEON(SB), $64-24
-	MOVD dst+0(FP), R4
-	MOVD x+8(FP), R5
-	MOVD count+16(FP), R0
-	ADD $16, RSP, R3
-	MOVD $LogbF32<>(SB), R12
+#define ONE(at,a) DATA SYMBOL+at(SB)/8,$a
+#define FOUR(at,a,b,c,d) ONE(at,a); ONE(at+8,b); ONE(at+16,c); ONE(at+24,d)
+#define PAIRS(at,a,b) FOUR(at,a,a,b,b)
+#include "macros_arm64.h"
+
+TEXT ·LogbF32NEON(SB),$64-24
+	MOVD dst+0(FP),R4
+	MOVD x+8(FP),R5
+	MOVD count+16(FP),R0
+	ADD $16,RSP,R3
+	MOVD $LogbF32<>(SB),R12
 blocks:
-	CMP $16, R0
+	CMP $16,R0
 	BLT singles
-	FMOVQ 0(R12), F27
-	FMOVQ 16(R12), F26
-	FMOVQ 32(R12), F25
+	FMOVQ 0(R12),F27
+	FMOVQ 16(R12),F26
+	FMOVQ 32(R12),F25
 block:
-	FMOVQ 0(R5), F0
-	FMOVQ 16(R5), F1
-	FMOVQ 32(R5), F2
-	FMOVQ 48(R5), F3
-	WORD $0x4ea0f800 // fabs v0.4s, v0.4s
-	WORD $0x4ea0f821 // fabs v1.4s, v1.4s
-	WORD $0x4ea0f842 // fabs v2.4s, v2.4s
-	WORD $0x4ea0f863 // fabs v3.4s, v3.4s
-	WORD $0x6ebb8404 // sub v4.4s, v0.4s, v27.4s
-	WORD $0x6ebb8425 // sub v5.4s, v1.4s, v27.4s
-	WORD $0x6ebb8446 // sub v6.4s, v2.4s, v27.4s
-	WORD $0x6ebb8467 // sub v7.4s, v3.4s, v27.4s
-	WORD $0x6ea56484 // umax v4.4s, v4.4s, v5.4s
-	WORD $0x6ea764c5 // umax v5.4s, v6.4s, v7.4s
-	WORD $0x6ea56484 // umax v4.4s, v4.4s, v5.4s
-	WORD $0x6ea43724 // cmhi v4.4s, v25.4s, v4.4s
-	WORD $0x6e205884 // mvn v4.16b, v4.16b
-	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
-	FMOVD F28, R15
-	CBNZ R15, leave
-	WORD $0x6f290400 // ushr v0.4s, v0.4s, #23
-	WORD $0x6eba8400 // sub v0.4s, v0.4s, v26.4s
-	WORD $0x4e21d800 // scvtf v0.4s, v0.4s
-	WORD $0x6f290421 // ushr v1.4s, v1.4s, #23
-	WORD $0x6eba8421 // sub v1.4s, v1.4s, v26.4s
-	WORD $0x4e21d821 // scvtf v1.4s, v1.4s
-	WORD $0x6f290442 // ushr v2.4s, v2.4s, #23
-	WORD $0x6eba8442 // sub v2.4s, v2.4s, v26.4s
-	WORD $0x4e21d842 // scvtf v2.4s, v2.4s
-	WORD $0x6f290463 // ushr v3.4s, v3.4s, #23
-	WORD $0x6eba8463 // sub v3.4s, v3.4s, v26.4s
-	WORD $0x4e21d863 // scvtf v3.4s, v3.4s
-	FMOVQ F0, 0(R4)
-	FMOVQ F1, 16(R4)
-	FMOVQ F2, 32(R4)
-	FMOVQ F3, 48(R4)
+	FMOVQ 0(R5),F0
+	FMOVQ 16(R5),F1
+	FMOVQ 32(R5),F2
+	FMOVQ 48(R5),F3
+	fabs_4s(0,0)
+	fabs_4s(1,1)
+	fabs_4s(2,2)
+	fabs_4s(3,3)
+	sub_4s(4,0,27)
+	sub_4s(5,1,27)
+	sub_4s(6,2,27)
+	sub_4s(7,3,27)
+	umax_4s(4,4,5)
+	umax_4s(5,6,7)
+	umax_4s(4,4,5)
+	cmhi_4s(4,25,4)
+	mvn_16b(4,4)
+	umaxp_4s(28,4,4)
+	FMOVD F28,R15
+	CBNZ R15,leave
+	ushr_4s(0,0,23)
+	sub_4s(0,0,26)
+	scvtf_4s(0,0)
+	ushr_4s(1,1,23)
+	sub_4s(1,1,26)
+	scvtf_4s(1,1)
+	ushr_4s(2,2,23)
+	sub_4s(2,2,26)
+	scvtf_4s(2,2)
+	ushr_4s(3,3,23)
+	sub_4s(3,3,26)
+	scvtf_4s(3,3)
+	FMOVQ F0,0(R4)
+	FMOVQ F1,16(R4)
+	FMOVQ F2,32(R4)
+	FMOVQ F3,48(R4)
 next:
-	ADD $64, R4, R4
-	ADD $64, R5, R5
-	SUB $16, R0, R0
-	CMP $16, R0
+	ADD $64,R4,R4
+	ADD $64,R5,R5
+	SUB $16,R0,R0
+	CMP $16,R0
 	BGE block
 leave:
 singles:
-	CMP $1, R0
+	CMP $1,R0
 	BLT done
-	MOVZ $4, R1
-	CMP $4, R0
+	MOVZ $4,R1
+	CMP $4,R0
 	BGE single
 tail:
-	MOVD R4, 0(R3)
-	FMOVQ 48(R12), F0
-	FMOVQ F0, 32(R3)
-	ADD $0, R0, R2
+	MOVD R4,0(R3)
+	FMOVQ 48(R12),F0
+	FMOVQ F0,32(R3)
+	ADD $0,R0,R2
 copy1:
-	SUB $1, R2, R2
-	ADD R2<<2, R5, R13
-	FMOVS 0(R13), F0
-	ADD R2<<2, R3, R13
-	FMOVS F0, 32(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<2,R5,R13
+	FMOVS 0(R13),F0
+	ADD R2<<2,R3,R13
+	FMOVS F0,32(R13)
+	CMP $1,R2
 	BGE copy1
-	ADD $16, R3, R4
-	ADD $32, R3, R5
+	ADD $16,R3,R4
+	ADD $32,R3,R5
 single:
-	FMOVQ 0(R5), F0
-	WORD $0x4ea0f801 // fabs v1.4s, v0.4s
-	FMOVQ 0(R12), F2
-	WORD $0x6ea28422 // sub v2.4s, v1.4s, v2.4s
-	FMOVQ 32(R12), F3
-	WORD $0x6ea23462 // cmhi v2.4s, v3.4s, v2.4s
-	WORD $0x6e205843 // mvn v3.16b, v2.16b
-	WORD $0x6f290424 // ushr v4.4s, v1.4s, #23
-	FMOVQ 16(R12), F5
-	WORD $0x6ea58484 // sub v4.4s, v4.4s, v5.4s
-	WORD $0x4e21d884 // scvtf v4.4s, v4.4s
-	WORD $0x6ea3a47c // umaxp v28.4s, v3.4s, v3.4s
-	FMOVD F28, R15
-	CBNZ R15, rare2
+	FMOVQ 0(R5),F0
+	fabs_4s(1,0)
+	FMOVQ 0(R12),F2
+	sub_4s(2,1,2)
+	FMOVQ 32(R12),F3
+	cmhi_4s(2,3,2)
+	mvn_16b(3,2)
+	ushr_4s(4,1,23)
+	FMOVQ 16(R12),F5
+	sub_4s(4,4,5)
+	scvtf_4s(4,4)
+	umaxp_4s(28,3,3)
+	FMOVD F28,R15
+	CBNZ R15,rare2
 usual3:
-	FMOVQ F4, 0(R4)
-	ADD $16, R4, R4
-	ADD $16, R5, R5
-	SUB $4, R0, R0
-	CMP $1, R0
+	FMOVQ F4,0(R4)
+	ADD $16,R4,R4
+	ADD $16,R5,R5
+	SUB $4,R0,R0
+	CMP $1,R0
 	BLT finish
-	CMP $4, R0
+	CMP $4,R0
 	BLT tail
-	SUB $1, R1, R1
-	CMP $0, R1
+	SUB $1,R1,R1
+	CMP $0,R1
 	BGE single
 	B blocks
 finish:
-	CMP $0, R0
+	CMP $0,R0
 	BGE done
-	MOVD 0(R3), R4
-	ADD $4, R0, R2
+	MOVD 0(R3),R4
+	ADD $4,R0,R2
 copy4:
-	SUB $1, R2, R2
-	ADD R2<<2, R3, R13
-	FMOVS 16(R13), F0
-	ADD R2<<2, R4, R13
-	FMOVS F0, 0(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<2,R3,R13
+	FMOVS 16(R13),F0
+	ADD R2<<2,R4,R13
+	FMOVS F0,0(R13)
+	CMP $1,R2
 	BGE copy4
 done:
 	RET
 rare2:
-	MOVZ $4, R1
-	FMOVQ 64(R12), F3
-	WORD $0x4e23e400 // fcmeq v0.4s, v0.4s, v3.4s
-	WORD $0x4e21e426 // fcmeq v6.4s, v1.4s, v1.4s
-	FMOVQ 80(R12), F7
-	WORD $0x6e671c26 // bsl v6.16b, v1.16b, v7.16b
-	FMOVQ 96(R12), F7
-	WORD $0x6ea01ce6 // bit v6.16b, v7.16b, v0.16b
-	FMOVQ 112(R12), F0
-	WORD $0x6ea08420 // sub v0.4s, v1.4s, v0.4s
-	FMOVQ 128(R12), F7
-	WORD $0x6ea034e0 // cmhi v0.4s, v7.4s, v0.4s
-	FMOVQ 0(R12), F7
-	WORD $0x6ea1e4e7 // fcmgt v7.4s, v7.4s, v1.4s
-	FMOVQ 144(R12), F8
-	FMOVQ 160(R12), F9
-	WORD $0x6ea71d09 // bit v9.16b, v8.16b, v7.16b
-	WORD $0x6e29dc21 // fmul v1.4s, v1.4s, v9.4s
-	WORD $0x4ea0f821 // fabs v1.4s, v1.4s
-	WORD $0x6f290421 // ushr v1.4s, v1.4s, #23
-	WORD $0x6ea58421 // sub v1.4s, v1.4s, v5.4s
-	WORD $0x4e21d821 // scvtf v1.4s, v1.4s
-	FMOVQ 176(R12), F5
-	WORD $0x6ea71ca3 // bit v3.16b, v5.16b, v7.16b
-	WORD $0x4ea3d421 // fsub v1.4s, v1.4s, v3.4s
-	WORD $0x6ea01c26 // bit v6.16b, v1.16b, v0.16b
-	WORD $0x6ea21c86 // bit v6.16b, v4.16b, v2.16b
-	VMOV V6.B16, V4.B16
+	MOVZ $4,R1
+	FMOVQ 64(R12),F3
+	fcmeq_4s(0,0,3)
+	fcmeq_4s(6,1,1)
+	FMOVQ 80(R12),F7
+	bsl_16b(6,1,7)
+	FMOVQ 96(R12),F7
+	bit_16b(6,7,0)
+	FMOVQ 112(R12),F0
+	sub_4s(0,1,0)
+	FMOVQ 128(R12),F7
+	cmhi_4s(0,7,0)
+	FMOVQ 0(R12),F7
+	fcmgt_4s(7,7,1)
+	FMOVQ 144(R12),F8
+	FMOVQ 160(R12),F9
+	bit_16b(9,8,7)
+	fmul_4s(1,1,9)
+	fabs_4s(1,1)
+	ushr_4s(1,1,23)
+	sub_4s(1,1,5)
+	scvtf_4s(1,1)
+	FMOVQ 176(R12),F5
+	bit_16b(3,5,7)
+	fsub_4s(1,1,3)
+	bit_16b(6,1,0)
+	bit_16b(6,4,2)
+	VMOV V6.B16,V4.B16
 	B usual3
 
-#define AT(offset, word) DATA LogbF32<>+offset(SB)/8, $word
-AT(0,0x80000000800000); AT(8,0x80000000800000); AT(16,0x7f0000007f); AT(24,0x7f0000007f)
-AT(32,0x7f0000007f000000); AT(40,0x7f0000007f000000); AT(48,0x3f4000003f400000); AT(56,0x3f4000003f400000)
-AT(64,0x0); AT(72,0x0); AT(80,0x7fc000007fc00000); AT(88,0x7fc000007fc00000)
-AT(96,0xff800000ff800000); AT(104,0xff800000ff800000); AT(112,0x100000001); AT(120,0x100000001)
-AT(128,0x7f7fffff7f7fffff); AT(136,0x7f7fffff7f7fffff); AT(144,0x4f8000004f800000); AT(152,0x4f8000004f800000)
-AT(160,0x3f8000003f800000); AT(168,0x3f8000003f800000); AT(176,0x4200000042000000); AT(184,0x4200000042000000)
-#undef AT
-GLOBL LogbF32<>(SB), RODATA|NOPTR, $192
+#define SYMBOL LogbF32<>
+PAIRS(0,0x80000000800000,0x7f0000007f)
+PAIRS(32,0x7f0000007f000000,0x3f4000003f400000)
+PAIRS(64,0x0,0x7fc000007fc00000)
+PAIRS(96,0xff800000ff800000,0x100000001)
+PAIRS(128,0x7f7fffff7f7fffff,0x4f8000004f800000)
+PAIRS(160,0x3f8000003f800000,0x4200000042000000)
+GLOBL SYMBOL(SB),RODATA|NOPTR,$192
+#undef SYMBOL
 
-TEXT ·LogbF64NEON(SB), $64-24
-	MOVD dst+0(FP), R4
-	MOVD x+8(FP), R5
-	MOVD count+16(FP), R0
-	ADD $16, RSP, R3
-	MOVD $LogbF64<>(SB), R12
+TEXT ·LogbF64NEON(SB),$64-24
+	MOVD dst+0(FP),R4
+	MOVD x+8(FP),R5
+	MOVD count+16(FP),R0
+	ADD $16,RSP,R3
+	MOVD $LogbF64<>(SB),R12
 blocks:
-	CMP $8, R0
+	CMP $8,R0
 	BLT singles
-	FMOVQ 0(R12), F27
-	FMOVQ 16(R12), F26
-	FMOVQ 32(R12), F25
+	FMOVQ 0(R12),F27
+	FMOVQ 16(R12),F26
+	FMOVQ 32(R12),F25
 block:
-	FMOVQ 0(R5), F0
-	FMOVQ 16(R5), F1
-	FMOVQ 32(R5), F2
-	FMOVQ 48(R5), F3
-	WORD $0x4ee0f800 // fabs v0.2d, v0.2d
-	WORD $0x4ee0f821 // fabs v1.2d, v1.2d
-	WORD $0x4ee0f842 // fabs v2.2d, v2.2d
-	WORD $0x4ee0f863 // fabs v3.2d, v3.2d
-	WORD $0x6efb8404 // sub v4.2d, v0.2d, v27.2d
-	WORD $0x6efb8425 // sub v5.2d, v1.2d, v27.2d
-	WORD $0x6efb8446 // sub v6.2d, v2.2d, v27.2d
-	WORD $0x6efb8467 // sub v7.2d, v3.2d, v27.2d
-	WORD $0x6ea56484 // umax v4.4s, v4.4s, v5.4s
-	WORD $0x6ea764c5 // umax v5.4s, v6.4s, v7.4s
-	WORD $0x6ea56484 // umax v4.4s, v4.4s, v5.4s
-	WORD $0x6ee43724 // cmhi v4.2d, v25.2d, v4.2d
-	WORD $0x6e205884 // mvn v4.16b, v4.16b
-	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
-	FMOVD F28, R15
-	CBNZ R15, leave
-	WORD $0x6f4c0400 // ushr v0.2d, v0.2d, #52
-	WORD $0x6efa8400 // sub v0.2d, v0.2d, v26.2d
-	WORD $0x4e61d800 // scvtf v0.2d, v0.2d
-	WORD $0x6f4c0421 // ushr v1.2d, v1.2d, #52
-	WORD $0x6efa8421 // sub v1.2d, v1.2d, v26.2d
-	WORD $0x4e61d821 // scvtf v1.2d, v1.2d
-	WORD $0x6f4c0442 // ushr v2.2d, v2.2d, #52
-	WORD $0x6efa8442 // sub v2.2d, v2.2d, v26.2d
-	WORD $0x4e61d842 // scvtf v2.2d, v2.2d
-	WORD $0x6f4c0463 // ushr v3.2d, v3.2d, #52
-	WORD $0x6efa8463 // sub v3.2d, v3.2d, v26.2d
-	WORD $0x4e61d863 // scvtf v3.2d, v3.2d
-	FMOVQ F0, 0(R4)
-	FMOVQ F1, 16(R4)
-	FMOVQ F2, 32(R4)
-	FMOVQ F3, 48(R4)
+	FMOVQ 0(R5),F0
+	FMOVQ 16(R5),F1
+	FMOVQ 32(R5),F2
+	FMOVQ 48(R5),F3
+	fabs_2d(0,0)
+	fabs_2d(1,1)
+	fabs_2d(2,2)
+	fabs_2d(3,3)
+	sub_2d(4,0,27)
+	sub_2d(5,1,27)
+	sub_2d(6,2,27)
+	sub_2d(7,3,27)
+	umax_4s(4,4,5)
+	umax_4s(5,6,7)
+	umax_4s(4,4,5)
+	cmhi_2d(4,25,4)
+	mvn_16b(4,4)
+	umaxp_4s(28,4,4)
+	FMOVD F28,R15
+	CBNZ R15,leave
+	ushr_2d(0,0,52)
+	sub_2d(0,0,26)
+	scvtf_2d(0,0)
+	ushr_2d(1,1,52)
+	sub_2d(1,1,26)
+	scvtf_2d(1,1)
+	ushr_2d(2,2,52)
+	sub_2d(2,2,26)
+	scvtf_2d(2,2)
+	ushr_2d(3,3,52)
+	sub_2d(3,3,26)
+	scvtf_2d(3,3)
+	FMOVQ F0,0(R4)
+	FMOVQ F1,16(R4)
+	FMOVQ F2,32(R4)
+	FMOVQ F3,48(R4)
 next:
-	ADD $64, R4, R4
-	ADD $64, R5, R5
-	SUB $8, R0, R0
-	CMP $8, R0
+	ADD $64,R4,R4
+	ADD $64,R5,R5
+	SUB $8,R0,R0
+	CMP $8,R0
 	BGE block
 leave:
 singles:
-	CMP $1, R0
+	CMP $1,R0
 	BLT done
-	MOVZ $4, R1
-	CMP $2, R0
+	MOVZ $4,R1
+	CMP $2,R0
 	BGE single
 tail:
-	MOVD R4, 0(R3)
-	FMOVQ 48(R12), F0
-	FMOVQ F0, 32(R3)
-	ADD $0, R0, R2
+	MOVD R4,0(R3)
+	FMOVQ 48(R12),F0
+	FMOVQ F0,32(R3)
+	ADD $0,R0,R2
 copy1:
-	SUB $1, R2, R2
-	ADD R2<<3, R5, R13
-	FMOVD 0(R13), F0
-	ADD R2<<3, R3, R13
-	FMOVD F0, 32(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<3,R5,R13
+	FMOVD 0(R13),F0
+	ADD R2<<3,R3,R13
+	FMOVD F0,32(R13)
+	CMP $1,R2
 	BGE copy1
-	ADD $16, R3, R4
-	ADD $32, R3, R5
+	ADD $16,R3,R4
+	ADD $32,R3,R5
 single:
-	FMOVQ 0(R5), F0
-	WORD $0x4ee0f801 // fabs v1.2d, v0.2d
-	FMOVQ 0(R12), F2
-	WORD $0x6ee28422 // sub v2.2d, v1.2d, v2.2d
-	FMOVQ 32(R12), F3
-	WORD $0x6ee23462 // cmhi v2.2d, v3.2d, v2.2d
-	WORD $0x6e205843 // mvn v3.16b, v2.16b
-	WORD $0x6f4c0424 // ushr v4.2d, v1.2d, #52
-	FMOVQ 16(R12), F5
-	WORD $0x6ee58484 // sub v4.2d, v4.2d, v5.2d
-	WORD $0x4e61d884 // scvtf v4.2d, v4.2d
-	WORD $0x6ea3a47c // umaxp v28.4s, v3.4s, v3.4s
-	FMOVD F28, R15
-	CBNZ R15, rare2
+	FMOVQ 0(R5),F0
+	fabs_2d(1,0)
+	FMOVQ 0(R12),F2
+	sub_2d(2,1,2)
+	FMOVQ 32(R12),F3
+	cmhi_2d(2,3,2)
+	mvn_16b(3,2)
+	ushr_2d(4,1,52)
+	FMOVQ 16(R12),F5
+	sub_2d(4,4,5)
+	scvtf_2d(4,4)
+	umaxp_4s(28,3,3)
+	FMOVD F28,R15
+	CBNZ R15,rare2
 usual3:
-	FMOVQ F4, 0(R4)
-	ADD $16, R4, R4
-	ADD $16, R5, R5
-	SUB $2, R0, R0
-	CMP $1, R0
+	FMOVQ F4,0(R4)
+	ADD $16,R4,R4
+	ADD $16,R5,R5
+	SUB $2,R0,R0
+	CMP $1,R0
 	BLT finish
-	CMP $2, R0
+	CMP $2,R0
 	BLT tail
-	SUB $1, R1, R1
-	CMP $0, R1
+	SUB $1,R1,R1
+	CMP $0,R1
 	BGE single
 	B blocks
 finish:
-	CMP $0, R0
+	CMP $0,R0
 	BGE done
-	MOVD 0(R3), R4
-	ADD $2, R0, R2
+	MOVD 0(R3),R4
+	ADD $2,R0,R2
 copy4:
-	SUB $1, R2, R2
-	ADD R2<<3, R3, R13
-	FMOVD 16(R13), F0
-	ADD R2<<3, R4, R13
-	FMOVD F0, 0(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<3,R3,R13
+	FMOVD 16(R13),F0
+	ADD R2<<3,R4,R13
+	FMOVD F0,0(R13)
+	CMP $1,R2
 	BGE copy4
 done:
 	RET
 rare2:
-	MOVZ $4, R1
-	FMOVQ 64(R12), F3
-	WORD $0x4e63e400 // fcmeq v0.2d, v0.2d, v3.2d
-	WORD $0x4e61e426 // fcmeq v6.2d, v1.2d, v1.2d
-	FMOVQ 80(R12), F7
-	WORD $0x6e671c26 // bsl v6.16b, v1.16b, v7.16b
-	FMOVQ 96(R12), F7
-	WORD $0x6ea01ce6 // bit v6.16b, v7.16b, v0.16b
-	FMOVQ 112(R12), F0
-	WORD $0x6ee08420 // sub v0.2d, v1.2d, v0.2d
-	FMOVQ 128(R12), F7
-	WORD $0x6ee034e0 // cmhi v0.2d, v7.2d, v0.2d
-	FMOVQ 0(R12), F7
-	WORD $0x6ee1e4e7 // fcmgt v7.2d, v7.2d, v1.2d
-	FMOVQ 144(R12), F8
-	FMOVQ 160(R12), F9
-	WORD $0x6ea71d09 // bit v9.16b, v8.16b, v7.16b
-	WORD $0x6e69dc21 // fmul v1.2d, v1.2d, v9.2d
-	WORD $0x4ee0f821 // fabs v1.2d, v1.2d
-	WORD $0x6f4c0421 // ushr v1.2d, v1.2d, #52
-	WORD $0x6ee58421 // sub v1.2d, v1.2d, v5.2d
-	WORD $0x4e61d821 // scvtf v1.2d, v1.2d
-	FMOVQ 176(R12), F5
-	WORD $0x6ea71ca3 // bit v3.16b, v5.16b, v7.16b
-	WORD $0x4ee3d421 // fsub v1.2d, v1.2d, v3.2d
-	WORD $0x6ea01c26 // bit v6.16b, v1.16b, v0.16b
-	WORD $0x6ea21c86 // bit v6.16b, v4.16b, v2.16b
-	VMOV V6.B16, V4.B16
+	MOVZ $4,R1
+	FMOVQ 64(R12),F3
+	fcmeq_2d(0,0,3)
+	fcmeq_2d(6,1,1)
+	FMOVQ 80(R12),F7
+	bsl_16b(6,1,7)
+	FMOVQ 96(R12),F7
+	bit_16b(6,7,0)
+	FMOVQ 112(R12),F0
+	sub_2d(0,1,0)
+	FMOVQ 128(R12),F7
+	cmhi_2d(0,7,0)
+	FMOVQ 0(R12),F7
+	fcmgt_2d(7,7,1)
+	FMOVQ 144(R12),F8
+	FMOVQ 160(R12),F9
+	bit_16b(9,8,7)
+	fmul_2d(1,1,9)
+	fabs_2d(1,1)
+	ushr_2d(1,1,52)
+	sub_2d(1,1,5)
+	scvtf_2d(1,1)
+	FMOVQ 176(R12),F5
+	bit_16b(3,5,7)
+	fsub_2d(1,1,3)
+	bit_16b(6,1,0)
+	bit_16b(6,4,2)
+	VMOV V6.B16,V4.B16
 	B usual3
 
-#define AT(offset, word) DATA LogbF64<>+offset(SB)/8, $word
-AT(0,0x10000000000000); AT(8,0x10000000000000); AT(16,0x3ff); AT(24,0x3ff)
-AT(32,0x7fe0000000000000); AT(40,0x7fe0000000000000); AT(48,0x3fe8000000000000); AT(56,0x3fe8000000000000)
-AT(64,0x0); AT(72,0x0); AT(80,0x7ff8000000000000); AT(88,0x7ff8000000000000)
-AT(96,0xfff0000000000000); AT(104,0xfff0000000000000); AT(112,0x1); AT(120,0x1)
-AT(128,0x7fefffffffffffff); AT(136,0x7fefffffffffffff); AT(144,0x43f0000000000000); AT(152,0x43f0000000000000)
-AT(160,0x3ff0000000000000); AT(168,0x3ff0000000000000); AT(176,0x4050000000000000); AT(184,0x4050000000000000)
-#undef AT
-GLOBL LogbF64<>(SB), RODATA|NOPTR, $192
+#define SYMBOL LogbF64<>
+PAIRS(0,0x10000000000000,0x3ff)
+PAIRS(32,0x7fe0000000000000,0x3fe8000000000000)
+PAIRS(64,0x0,0x7ff8000000000000)
+PAIRS(96,0xfff0000000000000,0x1)
+PAIRS(128,0x7fefffffffffffff,0x43f0000000000000)
+PAIRS(160,0x3ff0000000000000,0x4050000000000000)
+GLOBL SYMBOL(SB),RODATA|NOPTR,$192
+#undef SYMBOL
 
-TEXT ·LogbF16NEON(SB), $64-24
-	MOVD dst+0(FP), R4
-	MOVD x+8(FP), R5
-	MOVD count+16(FP), R0
-	ADD $16, RSP, R3
-	MOVD $LogbF16<>(SB), R12
+TEXT ·LogbF16NEON(SB),$64-24
+	MOVD dst+0(FP),R4
+	MOVD x+8(FP),R5
+	MOVD count+16(FP),R0
+	ADD $16,RSP,R3
+	MOVD $LogbF16<>(SB),R12
 blocks:
-	CMP $16, R0
+	CMP $16,R0
 	BLT singles
-	FMOVQ 0(R12), F27
-	FMOVQ 16(R12), F26
-	FMOVQ 32(R12), F25
-	FMOVQ 48(R12), F24
+	FMOVQ 0(R12),F27
+	FMOVQ 16(R12),F26
+	FMOVQ 32(R12),F25
+	FMOVQ 48(R12),F24
 block:
-	FMOVD 0(R5), F0
-	WORD $0x2f10a400 // uxtl v0.4s, v0.4h
-	FMOVD 8(R5), F1
-	WORD $0x2f10a421 // uxtl v1.4s, v1.4h
-	FMOVD 16(R5), F2
-	WORD $0x2f10a442 // uxtl v2.4s, v2.4h
-	FMOVD 24(R5), F3
-	WORD $0x2f10a463 // uxtl v3.4s, v3.4h
-	WORD $0x0e612800 // xtn v0.4h, v0.4s
-	WORD $0x0e217800 // fcvtl v0.4s, v0.4h
-	WORD $0x0e612821 // xtn v1.4h, v1.4s
-	WORD $0x0e217821 // fcvtl v1.4s, v1.4h
-	WORD $0x0e612842 // xtn v2.4h, v2.4s
-	WORD $0x0e217842 // fcvtl v2.4s, v2.4h
-	WORD $0x0e612863 // xtn v3.4h, v3.4s
-	WORD $0x0e217863 // fcvtl v3.4s, v3.4h
-	WORD $0x4ea0f800 // fabs v0.4s, v0.4s
-	WORD $0x4ea0f821 // fabs v1.4s, v1.4s
-	WORD $0x4ea0f842 // fabs v2.4s, v2.4s
-	WORD $0x4ea0f863 // fabs v3.4s, v3.4s
-	WORD $0x6ebb8404 // sub v4.4s, v0.4s, v27.4s
-	WORD $0x6ebb8425 // sub v5.4s, v1.4s, v27.4s
-	WORD $0x6ebb8446 // sub v6.4s, v2.4s, v27.4s
-	WORD $0x6ebb8467 // sub v7.4s, v3.4s, v27.4s
-	WORD $0x6ea56484 // umax v4.4s, v4.4s, v5.4s
-	WORD $0x6ea764c5 // umax v5.4s, v6.4s, v7.4s
-	WORD $0x6ea56484 // umax v4.4s, v4.4s, v5.4s
-	WORD $0x6ea43704 // cmhi v4.4s, v24.4s, v4.4s
-	WORD $0x6e205884 // mvn v4.16b, v4.16b
-	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
-	FMOVD F28, R15
-	CBNZ R15, leave
-	WORD $0x6f290400 // ushr v0.4s, v0.4s, #23
-	WORD $0x6eba8400 // sub v0.4s, v0.4s, v26.4s
-	WORD $0x4e21d800 // scvtf v0.4s, v0.4s
-	WORD $0x6f290421 // ushr v1.4s, v1.4s, #23
-	WORD $0x6eba8421 // sub v1.4s, v1.4s, v26.4s
-	WORD $0x4e21d821 // scvtf v1.4s, v1.4s
-	WORD $0x6f290442 // ushr v2.4s, v2.4s, #23
-	WORD $0x6eba8442 // sub v2.4s, v2.4s, v26.4s
-	WORD $0x4e21d842 // scvtf v2.4s, v2.4s
-	WORD $0x6f290463 // ushr v3.4s, v3.4s, #23
-	WORD $0x6eba8463 // sub v3.4s, v3.4s, v26.4s
-	WORD $0x4e21d863 // scvtf v3.4s, v3.4s
-	WORD $0x0e216804 // fcvtn v4.4h, v0.4s
-	WORD $0x2f10a484 // uxtl v4.4s, v4.4h
-	WORD $0x0e612885 // xtn v5.4h, v4.4s
-	WORD $0x0e2178a5 // fcvtl v5.4s, v5.4h
-	WORD $0x4ea0f8a5 // fabs v5.4s, v5.4s
-	WORD $0x4ea0f800 // fabs v0.4s, v0.4s
-	WORD $0x6ea0e4a0 // fcmgt v0.4s, v5.4s, v0.4s
-	WORD $0x6eb98485 // sub v5.4s, v4.4s, v25.4s
-	WORD $0x6ea01ca4 // bit v4.16b, v5.16b, v0.16b
-	WORD $0x0e216820 // fcvtn v0.4h, v1.4s
-	WORD $0x2f10a400 // uxtl v0.4s, v0.4h
-	WORD $0x0e612805 // xtn v5.4h, v0.4s
-	WORD $0x0e2178a5 // fcvtl v5.4s, v5.4h
-	WORD $0x4ea0f8a5 // fabs v5.4s, v5.4s
-	WORD $0x4ea0f821 // fabs v1.4s, v1.4s
-	WORD $0x6ea1e4a1 // fcmgt v1.4s, v5.4s, v1.4s
-	WORD $0x6eb98405 // sub v5.4s, v0.4s, v25.4s
-	WORD $0x6ea11ca0 // bit v0.16b, v5.16b, v1.16b
-	WORD $0x0e216841 // fcvtn v1.4h, v2.4s
-	WORD $0x2f10a421 // uxtl v1.4s, v1.4h
-	WORD $0x0e612825 // xtn v5.4h, v1.4s
-	WORD $0x0e2178a5 // fcvtl v5.4s, v5.4h
-	WORD $0x4ea0f8a5 // fabs v5.4s, v5.4s
-	WORD $0x4ea0f842 // fabs v2.4s, v2.4s
-	WORD $0x6ea2e4a2 // fcmgt v2.4s, v5.4s, v2.4s
-	WORD $0x6eb98425 // sub v5.4s, v1.4s, v25.4s
-	WORD $0x6ea21ca1 // bit v1.16b, v5.16b, v2.16b
-	WORD $0x0e216862 // fcvtn v2.4h, v3.4s
-	WORD $0x2f10a442 // uxtl v2.4s, v2.4h
-	WORD $0x0e612845 // xtn v5.4h, v2.4s
-	WORD $0x0e2178a5 // fcvtl v5.4s, v5.4h
-	WORD $0x4ea0f8a5 // fabs v5.4s, v5.4s
-	WORD $0x4ea0f863 // fabs v3.4s, v3.4s
-	WORD $0x6ea3e4a3 // fcmgt v3.4s, v5.4s, v3.4s
-	WORD $0x6eb98445 // sub v5.4s, v2.4s, v25.4s
-	WORD $0x6ea31ca2 // bit v2.16b, v5.16b, v3.16b
-	VUZP1 V4.H8, V4.H8, V3.H8
-	FMOVD F3, 0(R4)
-	VUZP1 V0.H8, V0.H8, V3.H8
-	FMOVD F3, 8(R4)
-	VUZP1 V1.H8, V1.H8, V0.H8
-	FMOVD F0, 16(R4)
-	VUZP1 V2.H8, V2.H8, V0.H8
-	FMOVD F0, 24(R4)
+	FMOVD 0(R5),F0
+	uxtl_4s(0,0)
+	FMOVD 8(R5),F1
+	uxtl_4s(1,1)
+	FMOVD 16(R5),F2
+	uxtl_4s(2,2)
+	FMOVD 24(R5),F3
+	uxtl_4s(3,3)
+	xtn_4h(0,0)
+	fcvtl_4s(0,0)
+	xtn_4h(1,1)
+	fcvtl_4s(1,1)
+	xtn_4h(2,2)
+	fcvtl_4s(2,2)
+	xtn_4h(3,3)
+	fcvtl_4s(3,3)
+	fabs_4s(0,0)
+	fabs_4s(1,1)
+	fabs_4s(2,2)
+	fabs_4s(3,3)
+	sub_4s(4,0,27)
+	sub_4s(5,1,27)
+	sub_4s(6,2,27)
+	sub_4s(7,3,27)
+	umax_4s(4,4,5)
+	umax_4s(5,6,7)
+	umax_4s(4,4,5)
+	cmhi_4s(4,24,4)
+	mvn_16b(4,4)
+	umaxp_4s(28,4,4)
+	FMOVD F28,R15
+	CBNZ R15,leave
+	ushr_4s(0,0,23)
+	sub_4s(0,0,26)
+	scvtf_4s(0,0)
+	ushr_4s(1,1,23)
+	sub_4s(1,1,26)
+	scvtf_4s(1,1)
+	ushr_4s(2,2,23)
+	sub_4s(2,2,26)
+	scvtf_4s(2,2)
+	ushr_4s(3,3,23)
+	sub_4s(3,3,26)
+	scvtf_4s(3,3)
+	fcvtn_4h(4,0)
+	uxtl_4s(4,4)
+	xtn_4h(5,4)
+	fcvtl_4s(5,5)
+	fabs_4s(5,5)
+	fabs_4s(0,0)
+	fcmgt_4s(0,5,0)
+	sub_4s(5,4,25)
+	bit_16b(4,5,0)
+	fcvtn_4h(0,1)
+	uxtl_4s(0,0)
+	xtn_4h(5,0)
+	fcvtl_4s(5,5)
+	fabs_4s(5,5)
+	fabs_4s(1,1)
+	fcmgt_4s(1,5,1)
+	sub_4s(5,0,25)
+	bit_16b(0,5,1)
+	fcvtn_4h(1,2)
+	uxtl_4s(1,1)
+	xtn_4h(5,1)
+	fcvtl_4s(5,5)
+	fabs_4s(5,5)
+	fabs_4s(2,2)
+	fcmgt_4s(2,5,2)
+	sub_4s(5,1,25)
+	bit_16b(1,5,2)
+	fcvtn_4h(2,3)
+	uxtl_4s(2,2)
+	xtn_4h(5,2)
+	fcvtl_4s(5,5)
+	fabs_4s(5,5)
+	fabs_4s(3,3)
+	fcmgt_4s(3,5,3)
+	sub_4s(5,2,25)
+	bit_16b(2,5,3)
+	VUZP1 V4.H8,V4.H8,V3.H8
+	FMOVD F3,0(R4)
+	VUZP1 V0.H8,V0.H8,V3.H8
+	FMOVD F3,8(R4)
+	VUZP1 V1.H8,V1.H8,V0.H8
+	FMOVD F0,16(R4)
+	VUZP1 V2.H8,V2.H8,V0.H8
+	FMOVD F0,24(R4)
 next:
-	ADD $32, R4, R4
-	ADD $32, R5, R5
-	SUB $16, R0, R0
-	CMP $16, R0
+	ADD $32,R4,R4
+	ADD $32,R5,R5
+	SUB $16,R0,R0
+	CMP $16,R0
 	BGE block
 leave:
 singles:
-	CMP $1, R0
+	CMP $1,R0
 	BLT done
-	MOVZ $4, R1
-	CMP $4, R0
+	MOVZ $4,R1
+	CMP $4,R0
 	BGE single
 tail:
-	MOVD R4, 0(R3)
-	FMOVQ 32(R12), F0
-	FMOVQ F0, 32(R3)
-	ADD $0, R0, R2
+	MOVD R4,0(R3)
+	FMOVQ 32(R12),F0
+	FMOVQ F0,32(R3)
+	ADD $0,R0,R2
 copy1:
-	SUB $1, R2, R2
-	ADD R2<<1, R5, R13
-	MOVH 0(R13), R14
-	ADD R2<<1, R3, R13
-	MOVH R14, 32(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<1,R5,R13
+	MOVH 0(R13),R14
+	ADD R2<<1,R3,R13
+	MOVH R14,32(R13)
+	CMP $1,R2
 	BGE copy1
-	ADD $16, R3, R4
-	ADD $32, R3, R5
+	ADD $16,R3,R4
+	ADD $32,R3,R5
 single:
-	FMOVD 0(R5), F0
-	WORD $0x2f10a400 // uxtl v0.4s, v0.4h
-	WORD $0x0e612800 // xtn v0.4h, v0.4s
-	WORD $0x0e217800 // fcvtl v0.4s, v0.4h
-	WORD $0x4ea0f801 // fabs v1.4s, v0.4s
-	FMOVQ 0(R12), F2
-	WORD $0x6ea28422 // sub v2.4s, v1.4s, v2.4s
-	FMOVQ 48(R12), F3
-	WORD $0x6ea23462 // cmhi v2.4s, v3.4s, v2.4s
-	WORD $0x6e205843 // mvn v3.16b, v2.16b
-	WORD $0x6f290424 // ushr v4.4s, v1.4s, #23
-	FMOVQ 16(R12), F5
-	WORD $0x6ea58484 // sub v4.4s, v4.4s, v5.4s
-	WORD $0x4e21d884 // scvtf v4.4s, v4.4s
-	WORD $0x6ea3a47c // umaxp v28.4s, v3.4s, v3.4s
-	FMOVD F28, R15
-	CBNZ R15, rare2
+	FMOVD 0(R5),F0
+	uxtl_4s(0,0)
+	xtn_4h(0,0)
+	fcvtl_4s(0,0)
+	fabs_4s(1,0)
+	FMOVQ 0(R12),F2
+	sub_4s(2,1,2)
+	FMOVQ 48(R12),F3
+	cmhi_4s(2,3,2)
+	mvn_16b(3,2)
+	ushr_4s(4,1,23)
+	FMOVQ 16(R12),F5
+	sub_4s(4,4,5)
+	scvtf_4s(4,4)
+	umaxp_4s(28,3,3)
+	FMOVD F28,R15
+	CBNZ R15,rare2
 usual3:
-	WORD $0x0e216880 // fcvtn v0.4h, v4.4s
-	WORD $0x2f10a400 // uxtl v0.4s, v0.4h
-	WORD $0x0e612801 // xtn v1.4h, v0.4s
-	WORD $0x0e217821 // fcvtl v1.4s, v1.4h
-	WORD $0x4ea0f821 // fabs v1.4s, v1.4s
-	WORD $0x4ea0f882 // fabs v2.4s, v4.4s
-	WORD $0x6ea2e421 // fcmgt v1.4s, v1.4s, v2.4s
-	FMOVQ 32(R12), F2
-	WORD $0x6ea28402 // sub v2.4s, v0.4s, v2.4s
-	WORD $0x6ea11c40 // bit v0.16b, v2.16b, v1.16b
-	VUZP1 V0.H8, V0.H8, V1.H8
-	FMOVD F1, 0(R4)
-	ADD $8, R4, R4
-	ADD $8, R5, R5
-	SUB $4, R0, R0
-	CMP $1, R0
+	fcvtn_4h(0,4)
+	uxtl_4s(0,0)
+	xtn_4h(1,0)
+	fcvtl_4s(1,1)
+	fabs_4s(1,1)
+	fabs_4s(2,4)
+	fcmgt_4s(1,1,2)
+	FMOVQ 32(R12),F2
+	sub_4s(2,0,2)
+	bit_16b(0,2,1)
+	VUZP1 V0.H8,V0.H8,V1.H8
+	FMOVD F1,0(R4)
+	ADD $8,R4,R4
+	ADD $8,R5,R5
+	SUB $4,R0,R0
+	CMP $1,R0
 	BLT finish
-	CMP $4, R0
+	CMP $4,R0
 	BLT tail
-	SUB $1, R1, R1
-	CMP $0, R1
+	SUB $1,R1,R1
+	CMP $0,R1
 	BGE single
 	B blocks
 finish:
-	CMP $0, R0
+	CMP $0,R0
 	BGE done
-	MOVD 0(R3), R4
-	ADD $4, R0, R2
+	MOVD 0(R3),R4
+	ADD $4,R0,R2
 copy4:
-	SUB $1, R2, R2
-	ADD R2<<1, R3, R13
-	MOVH 16(R13), R14
-	ADD R2<<1, R4, R13
-	MOVH R14, 0(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<1,R3,R13
+	MOVH 16(R13),R14
+	ADD R2<<1,R4,R13
+	MOVH R14,0(R13)
+	CMP $1,R2
 	BGE copy4
 done:
 	RET
 rare2:
-	MOVZ $4, R1
-	FMOVQ 64(R12), F3
-	WORD $0x4e23e400 // fcmeq v0.4s, v0.4s, v3.4s
-	WORD $0x4e21e426 // fcmeq v6.4s, v1.4s, v1.4s
-	FMOVQ 80(R12), F7
-	WORD $0x6e671c26 // bsl v6.16b, v1.16b, v7.16b
-	FMOVQ 96(R12), F7
-	WORD $0x6ea01ce6 // bit v6.16b, v7.16b, v0.16b
-	FMOVQ 32(R12), F0
-	WORD $0x6ea08427 // sub v7.4s, v1.4s, v0.4s
-	FMOVQ 112(R12), F8
-	WORD $0x6ea73507 // cmhi v7.4s, v8.4s, v7.4s
-	FMOVQ 0(R12), F8
-	WORD $0x6ea1e508 // fcmgt v8.4s, v8.4s, v1.4s
-	FMOVQ 128(R12), F9
-	FMOVQ 144(R12), F10
-	WORD $0x6ea81d2a // bit v10.16b, v9.16b, v8.16b
-	WORD $0x6e2adc21 // fmul v1.4s, v1.4s, v10.4s
-	WORD $0x4ea0f821 // fabs v1.4s, v1.4s
-	WORD $0x6f290421 // ushr v1.4s, v1.4s, #23
-	WORD $0x6ea58421 // sub v1.4s, v1.4s, v5.4s
-	WORD $0x4e21d821 // scvtf v1.4s, v1.4s
-	FMOVQ 160(R12), F5
-	WORD $0x6ea81ca3 // bit v3.16b, v5.16b, v8.16b
-	WORD $0x4ea3d421 // fsub v1.4s, v1.4s, v3.4s
-	WORD $0x6ea71c26 // bit v6.16b, v1.16b, v7.16b
-	WORD $0x6ea21c86 // bit v6.16b, v4.16b, v2.16b
-	VMOV V6.B16, V4.B16
+	MOVZ $4,R1
+	FMOVQ 64(R12),F3
+	fcmeq_4s(0,0,3)
+	fcmeq_4s(6,1,1)
+	FMOVQ 80(R12),F7
+	bsl_16b(6,1,7)
+	FMOVQ 96(R12),F7
+	bit_16b(6,7,0)
+	FMOVQ 32(R12),F0
+	sub_4s(7,1,0)
+	FMOVQ 112(R12),F8
+	cmhi_4s(7,8,7)
+	FMOVQ 0(R12),F8
+	fcmgt_4s(8,8,1)
+	FMOVQ 128(R12),F9
+	FMOVQ 144(R12),F10
+	bit_16b(10,9,8)
+	fmul_4s(1,1,10)
+	fabs_4s(1,1)
+	ushr_4s(1,1,23)
+	sub_4s(1,1,5)
+	scvtf_4s(1,1)
+	FMOVQ 160(R12),F5
+	bit_16b(3,5,8)
+	fsub_4s(1,1,3)
+	bit_16b(6,1,7)
+	bit_16b(6,4,2)
+	VMOV V6.B16,V4.B16
 	B usual3
 
-#define AT(offset, word) DATA LogbF16<>+offset(SB)/8, $word
-AT(0,0x80000000800000); AT(8,0x80000000800000); AT(16,0x7f0000007f); AT(24,0x7f0000007f)
-AT(32,0x100000001); AT(40,0x100000001); AT(48,0x7f0000007f000000); AT(56,0x7f0000007f000000)
-AT(64,0x0); AT(72,0x0); AT(80,0x7fc000007fc00000); AT(88,0x7fc000007fc00000)
-AT(96,0xff800000ff800000); AT(104,0xff800000ff800000); AT(112,0x7f7fffff7f7fffff); AT(120,0x7f7fffff7f7fffff)
-AT(128,0x4f8000004f800000); AT(136,0x4f8000004f800000); AT(144,0x3f8000003f800000); AT(152,0x3f8000003f800000)
-AT(160,0x4200000042000000); AT(168,0x4200000042000000)
-#undef AT
-GLOBL LogbF16<>(SB), RODATA|NOPTR, $176
+#define SYMBOL LogbF16<>
+PAIRS(0,0x80000000800000,0x7f0000007f)
+PAIRS(32,0x100000001,0x7f0000007f000000)
+PAIRS(64,0x0,0x7fc000007fc00000)
+PAIRS(96,0xff800000ff800000,0x7f7fffff7f7fffff)
+PAIRS(128,0x4f8000004f800000,0x3f8000003f800000)
+ONE(160,0x4200000042000000)
+ONE(168,0x4200000042000000)
+GLOBL SYMBOL(SB),RODATA|NOPTR,$176
+#undef SYMBOL
 
-TEXT ·LogbBF16NEON(SB), $64-24
-	MOVD dst+0(FP), R4
-	MOVD x+8(FP), R5
-	MOVD count+16(FP), R0
-	ADD $16, RSP, R3
-	MOVD $LogbBF16<>(SB), R12
+TEXT ·LogbBF16NEON(SB),$64-24
+	MOVD dst+0(FP),R4
+	MOVD x+8(FP),R5
+	MOVD count+16(FP),R0
+	ADD $16,RSP,R3
+	MOVD $LogbBF16<>(SB),R12
 blocks:
-	CMP $16, R0
+	CMP $16,R0
 	BLT singles
-	FMOVQ 0(R12), F27
-	FMOVQ 16(R12), F26
-	FMOVQ 32(R12), F25
-	FMOVQ 48(R12), F24
+	FMOVQ 0(R12),F27
+	FMOVQ 16(R12),F26
+	FMOVQ 32(R12),F25
+	FMOVQ 48(R12),F24
 block:
-	FMOVQ 0(R5), F0
-	FMOVQ 16(R5), F1
-	WORD $0x4f305402 // shl v2.4s, v0.4s, #16
-	WORD $0x4e3b1c00 // and v0.16b, v0.16b, v27.16b
-	WORD $0x4f305423 // shl v3.4s, v1.4s, #16
-	WORD $0x4e3b1c21 // and v1.16b, v1.16b, v27.16b
-	WORD $0x4ea0f842 // fabs v2.4s, v2.4s
-	WORD $0x4ea0f800 // fabs v0.4s, v0.4s
-	WORD $0x4ea0f863 // fabs v3.4s, v3.4s
-	WORD $0x4ea0f821 // fabs v1.4s, v1.4s
-	WORD $0x6eba8444 // sub v4.4s, v2.4s, v26.4s
-	WORD $0x6eba8405 // sub v5.4s, v0.4s, v26.4s
-	WORD $0x6eba8466 // sub v6.4s, v3.4s, v26.4s
-	WORD $0x6eba8427 // sub v7.4s, v1.4s, v26.4s
-	WORD $0x6ea56484 // umax v4.4s, v4.4s, v5.4s
-	WORD $0x6ea764c5 // umax v5.4s, v6.4s, v7.4s
-	WORD $0x6ea56484 // umax v4.4s, v4.4s, v5.4s
-	WORD $0x6ea43704 // cmhi v4.4s, v24.4s, v4.4s
-	WORD $0x6e205884 // mvn v4.16b, v4.16b
-	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
-	FMOVD F28, R15
-	CBNZ R15, leave
-	WORD $0x6f290442 // ushr v2.4s, v2.4s, #23
-	WORD $0x6eb98442 // sub v2.4s, v2.4s, v25.4s
-	WORD $0x4e21d842 // scvtf v2.4s, v2.4s
-	WORD $0x6f290400 // ushr v0.4s, v0.4s, #23
-	WORD $0x6eb98400 // sub v0.4s, v0.4s, v25.4s
-	WORD $0x4e21d800 // scvtf v0.4s, v0.4s
-	WORD $0x6f290463 // ushr v3.4s, v3.4s, #23
-	WORD $0x6eb98463 // sub v3.4s, v3.4s, v25.4s
-	WORD $0x4e21d863 // scvtf v3.4s, v3.4s
-	WORD $0x6f290421 // ushr v1.4s, v1.4s, #23
-	WORD $0x6eb98421 // sub v1.4s, v1.4s, v25.4s
-	WORD $0x4e21d821 // scvtf v1.4s, v1.4s
-	WORD $0x6f300442 // ushr v2.4s, v2.4s, #16
-	WORD $0x6f300463 // ushr v3.4s, v3.4s, #16
-	WORD $0x4e3b1c00 // and v0.16b, v0.16b, v27.16b
-	WORD $0x4ea01c40 // orr v0.16b, v2.16b, v0.16b
-	FMOVQ F0, 0(R4)
-	WORD $0x4e3b1c20 // and v0.16b, v1.16b, v27.16b
-	WORD $0x4ea01c60 // orr v0.16b, v3.16b, v0.16b
-	FMOVQ F0, 16(R4)
+	FMOVQ 0(R5),F0
+	FMOVQ 16(R5),F1
+	shl_4s(2,0,16)
+	and_16b(0,0,27)
+	shl_4s(3,1,16)
+	and_16b(1,1,27)
+	fabs_4s(2,2)
+	fabs_4s(0,0)
+	fabs_4s(3,3)
+	fabs_4s(1,1)
+	sub_4s(4,2,26)
+	sub_4s(5,0,26)
+	sub_4s(6,3,26)
+	sub_4s(7,1,26)
+	umax_4s(4,4,5)
+	umax_4s(5,6,7)
+	umax_4s(4,4,5)
+	cmhi_4s(4,24,4)
+	mvn_16b(4,4)
+	umaxp_4s(28,4,4)
+	FMOVD F28,R15
+	CBNZ R15,leave
+	ushr_4s(2,2,23)
+	sub_4s(2,2,25)
+	scvtf_4s(2,2)
+	ushr_4s(0,0,23)
+	sub_4s(0,0,25)
+	scvtf_4s(0,0)
+	ushr_4s(3,3,23)
+	sub_4s(3,3,25)
+	scvtf_4s(3,3)
+	ushr_4s(1,1,23)
+	sub_4s(1,1,25)
+	scvtf_4s(1,1)
+	ushr_4s(2,2,16)
+	ushr_4s(3,3,16)
+	and_16b(0,0,27)
+	orr_16b(0,2,0)
+	FMOVQ F0,0(R4)
+	and_16b(0,1,27)
+	orr_16b(0,3,0)
+	FMOVQ F0,16(R4)
 next:
-	ADD $32, R4, R4
-	ADD $32, R5, R5
-	SUB $16, R0, R0
-	CMP $16, R0
+	ADD $32,R4,R4
+	ADD $32,R5,R5
+	SUB $16,R0,R0
+	CMP $16,R0
 	BGE block
 leave:
 singles:
-	CMP $1, R0
+	CMP $1,R0
 	BLT done
-	MOVZ $4, R1
-	CMP $4, R0
+	MOVZ $4,R1
+	CMP $4,R0
 	BGE single
 tail:
-	MOVD R4, 0(R3)
-	FMOVQ 64(R12), F0
-	FMOVQ F0, 32(R3)
-	ADD $0, R0, R2
+	MOVD R4,0(R3)
+	FMOVQ 64(R12),F0
+	FMOVQ F0,32(R3)
+	ADD $0,R0,R2
 copy1:
-	SUB $1, R2, R2
-	ADD R2<<1, R5, R13
-	MOVH 0(R13), R14
-	ADD R2<<1, R3, R13
-	MOVH R14, 32(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<1,R5,R13
+	MOVH 0(R13),R14
+	ADD R2<<1,R3,R13
+	MOVH R14,32(R13)
+	CMP $1,R2
 	BGE copy1
-	ADD $16, R3, R4
-	ADD $32, R3, R5
+	ADD $16,R3,R4
+	ADD $32,R3,R5
 single:
-	FMOVD 0(R5), F0
-	WORD $0x2f10a400 // uxtl v0.4s, v0.4h
-	WORD $0x4f305400 // shl v0.4s, v0.4s, #16
-	WORD $0x4ea0f801 // fabs v1.4s, v0.4s
-	FMOVQ 16(R12), F2
-	WORD $0x6ea28422 // sub v2.4s, v1.4s, v2.4s
-	FMOVQ 48(R12), F3
-	WORD $0x6ea23462 // cmhi v2.4s, v3.4s, v2.4s
-	WORD $0x6e205843 // mvn v3.16b, v2.16b
-	WORD $0x6f290424 // ushr v4.4s, v1.4s, #23
-	FMOVQ 32(R12), F5
-	WORD $0x6ea58484 // sub v4.4s, v4.4s, v5.4s
-	WORD $0x4e21d884 // scvtf v4.4s, v4.4s
-	WORD $0x6ea3a47c // umaxp v28.4s, v3.4s, v3.4s
-	FMOVD F28, R15
-	CBNZ R15, rare2
+	FMOVD 0(R5),F0
+	uxtl_4s(0,0)
+	shl_4s(0,0,16)
+	fabs_4s(1,0)
+	FMOVQ 16(R12),F2
+	sub_4s(2,1,2)
+	FMOVQ 48(R12),F3
+	cmhi_4s(2,3,2)
+	mvn_16b(3,2)
+	ushr_4s(4,1,23)
+	FMOVQ 32(R12),F5
+	sub_4s(4,4,5)
+	scvtf_4s(4,4)
+	umaxp_4s(28,3,3)
+	FMOVD F28,R15
+	CBNZ R15,rare2
 usual3:
-	WORD $0x6f300480 // ushr v0.4s, v4.4s, #16
-	VUZP1 V0.H8, V0.H8, V1.H8
-	FMOVD F1, 0(R4)
-	ADD $8, R4, R4
-	ADD $8, R5, R5
-	SUB $4, R0, R0
-	CMP $1, R0
+	ushr_4s(0,4,16)
+	VUZP1 V0.H8,V0.H8,V1.H8
+	FMOVD F1,0(R4)
+	ADD $8,R4,R4
+	ADD $8,R5,R5
+	SUB $4,R0,R0
+	CMP $1,R0
 	BLT finish
-	CMP $4, R0
+	CMP $4,R0
 	BLT tail
-	SUB $1, R1, R1
-	CMP $0, R1
+	SUB $1,R1,R1
+	CMP $0,R1
 	BGE single
 	B blocks
 finish:
-	CMP $0, R0
+	CMP $0,R0
 	BGE done
-	MOVD 0(R3), R4
-	ADD $4, R0, R2
+	MOVD 0(R3),R4
+	ADD $4,R0,R2
 copy4:
-	SUB $1, R2, R2
-	ADD R2<<1, R3, R13
-	MOVH 16(R13), R14
-	ADD R2<<1, R4, R13
-	MOVH R14, 0(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<1,R3,R13
+	MOVH 16(R13),R14
+	ADD R2<<1,R4,R13
+	MOVH R14,0(R13)
+	CMP $1,R2
 	BGE copy4
 done:
 	RET
 rare2:
-	MOVZ $4, R1
-	FMOVQ 80(R12), F3
-	WORD $0x4e23e400 // fcmeq v0.4s, v0.4s, v3.4s
-	WORD $0x4e21e426 // fcmeq v6.4s, v1.4s, v1.4s
-	FMOVQ 96(R12), F7
-	WORD $0x6e671c26 // bsl v6.16b, v1.16b, v7.16b
-	FMOVQ 112(R12), F7
-	WORD $0x6ea01ce6 // bit v6.16b, v7.16b, v0.16b
-	FMOVQ 64(R12), F0
-	WORD $0x6ea08420 // sub v0.4s, v1.4s, v0.4s
-	FMOVQ 128(R12), F7
-	WORD $0x6ea034e0 // cmhi v0.4s, v7.4s, v0.4s
-	FMOVQ 16(R12), F7
-	WORD $0x6ea1e4e7 // fcmgt v7.4s, v7.4s, v1.4s
-	FMOVQ 144(R12), F8
-	FMOVQ 160(R12), F9
-	WORD $0x6ea71d09 // bit v9.16b, v8.16b, v7.16b
-	WORD $0x6e29dc21 // fmul v1.4s, v1.4s, v9.4s
-	WORD $0x4ea0f821 // fabs v1.4s, v1.4s
-	WORD $0x6f290421 // ushr v1.4s, v1.4s, #23
-	WORD $0x6ea58421 // sub v1.4s, v1.4s, v5.4s
-	WORD $0x4e21d821 // scvtf v1.4s, v1.4s
-	FMOVQ 176(R12), F5
-	WORD $0x6ea71ca3 // bit v3.16b, v5.16b, v7.16b
-	WORD $0x4ea3d421 // fsub v1.4s, v1.4s, v3.4s
-	WORD $0x6ea01c26 // bit v6.16b, v1.16b, v0.16b
-	WORD $0x6ea21c86 // bit v6.16b, v4.16b, v2.16b
-	VMOV V6.B16, V4.B16
+	MOVZ $4,R1
+	FMOVQ 80(R12),F3
+	fcmeq_4s(0,0,3)
+	fcmeq_4s(6,1,1)
+	FMOVQ 96(R12),F7
+	bsl_16b(6,1,7)
+	FMOVQ 112(R12),F7
+	bit_16b(6,7,0)
+	FMOVQ 64(R12),F0
+	sub_4s(0,1,0)
+	FMOVQ 128(R12),F7
+	cmhi_4s(0,7,0)
+	FMOVQ 16(R12),F7
+	fcmgt_4s(7,7,1)
+	FMOVQ 144(R12),F8
+	FMOVQ 160(R12),F9
+	bit_16b(9,8,7)
+	fmul_4s(1,1,9)
+	fabs_4s(1,1)
+	ushr_4s(1,1,23)
+	sub_4s(1,1,5)
+	scvtf_4s(1,1)
+	FMOVQ 176(R12),F5
+	bit_16b(3,5,7)
+	fsub_4s(1,1,3)
+	bit_16b(6,1,0)
+	bit_16b(6,4,2)
+	VMOV V6.B16,V4.B16
 	B usual3
 
-#define AT(offset, word) DATA LogbBF16<>+offset(SB)/8, $word
-AT(0,0xffff0000ffff0000); AT(8,0xffff0000ffff0000); AT(16,0x80000000800000); AT(24,0x80000000800000)
-AT(32,0x7f0000007f); AT(40,0x7f0000007f); AT(48,0x7f0000007f000000); AT(56,0x7f0000007f000000)
-AT(64,0x100000001); AT(72,0x100000001); AT(80,0x0); AT(88,0x0)
-AT(96,0x7fc000007fc00000); AT(104,0x7fc000007fc00000); AT(112,0xff800000ff800000); AT(120,0xff800000ff800000)
-AT(128,0x7f7fffff7f7fffff); AT(136,0x7f7fffff7f7fffff); AT(144,0x4f8000004f800000); AT(152,0x4f8000004f800000)
-AT(160,0x3f8000003f800000); AT(168,0x3f8000003f800000); AT(176,0x4200000042000000); AT(184,0x4200000042000000)
-#undef AT
-GLOBL LogbBF16<>(SB), RODATA|NOPTR, $192
+#define SYMBOL LogbBF16<>
+PAIRS(0,0xffff0000ffff0000,0x80000000800000)
+PAIRS(32,0x7f0000007f,0x7f0000007f000000)
+PAIRS(64,0x100000001,0x0)
+PAIRS(96,0x7fc000007fc00000,0xff800000ff800000)
+PAIRS(128,0x7f7fffff7f7fffff,0x4f8000004f800000)
+PAIRS(160,0x3f8000003f800000,0x4200000042000000)
+GLOBL SYMBOL(SB),RODATA|NOPTR,$192
+#undef SYMBOL

@@ -4,757 +4,762 @@
 
 #include "textflag.h"
 
-TEXT ·LogitF32NEON(SB), $64-24
-	MOVD dst+0(FP), R4
-	MOVD x+8(FP), R5
-	MOVD count+16(FP), R0
-	ADD $16, RSP, R3
-	MOVD $LogitF32<>(SB), R12
+#define ONE(at,a) DATA SYMBOL+at(SB)/8,$a
+#define FOUR(at,a,b,c,d) ONE(at,a); ONE(at+8,b); ONE(at+16,c); ONE(at+24,d)
+#define PAIRS(at,a,b) FOUR(at,a,a,b,b)
+#include "macros_arm64.h"
+
+TEXT ·LogitF32NEON(SB),$64-24
+	MOVD dst+0(FP),R4
+	MOVD x+8(FP),R5
+	MOVD count+16(FP),R0
+	ADD $16,RSP,R3
+	MOVD $LogitF32<>(SB),R12
 blocks:
-	CMP $12, R0
+	CMP $12,R0
 	BLT singles
-	FMOVQ 0(R12), F27
-	FMOVQ 16(R12), F26
-	FMOVQ 32(R12), F25
-	FMOVQ 48(R12), F24
-	FMOVQ 64(R12), F23
-	FMOVQ 80(R12), F22
-	FMOVQ 96(R12), F21
-	FMOVQ 112(R12), F20
+	FMOVQ 0(R12),F27
+	FMOVQ 16(R12),F26
+	FMOVQ 32(R12),F25
+	FMOVQ 48(R12),F24
+	FMOVQ 64(R12),F23
+	FMOVQ 80(R12),F22
+	FMOVQ 96(R12),F21
+	FMOVQ 112(R12),F20
 block:
-	FMOVQ 0(R5), F0
-	FMOVQ 16(R5), F1
-	FMOVQ 32(R5), F2
-	WORD $0x6eba8403 // sub v3.4s, v0.4s, v26.4s
-	WORD $0x6eba8424 // sub v4.4s, v1.4s, v26.4s
-	WORD $0x6eba8445 // sub v5.4s, v2.4s, v26.4s
-	WORD $0x6ea56484 // umax v4.4s, v4.4s, v5.4s
-	WORD $0x6ea46463 // umax v3.4s, v3.4s, v4.4s
-	FMOVQ 128(R12), F4
-	WORD $0x6ea33483 // cmhi v3.4s, v4.4s, v3.4s
-	WORD $0x6e205863 // mvn v3.16b, v3.16b
-	WORD $0x6ea3a47c // umaxp v28.4s, v3.4s, v3.4s
-	FMOVD F28, R15
-	CBNZ R15, leave
-	WORD $0x6ea0f803 // fneg v3.4s, v0.4s
-	WORD $0x6ea0f824 // fneg v4.4s, v1.4s
-	WORD $0x6ea0f845 // fneg v5.4s, v2.4s
-	WORD $0x4e23d766 // fadd v6.4s, v27.4s, v3.4s
-	WORD $0x4e24d767 // fadd v7.4s, v27.4s, v4.4s
-	WORD $0x4e25d768 // fadd v8.4s, v27.4s, v5.4s
-	WORD $0x4ea6d769 // fsub v9.4s, v27.4s, v6.4s
-	WORD $0x4ea7d76a // fsub v10.4s, v27.4s, v7.4s
-	WORD $0x4ea8d76b // fsub v11.4s, v27.4s, v8.4s
-	WORD $0x4e23d523 // fadd v3.4s, v9.4s, v3.4s
-	WORD $0x4e24d544 // fadd v4.4s, v10.4s, v4.4s
-	WORD $0x4e25d565 // fadd v5.4s, v11.4s, v5.4s
-	WORD $0x6e26ff69 // fdiv v9.4s, v27.4s, v6.4s
-	WORD $0x6e27ff6a // fdiv v10.4s, v27.4s, v7.4s
-	WORD $0x6e28ff6b // fdiv v11.4s, v27.4s, v8.4s
-	WORD $0x6e29dc0c // fmul v12.4s, v0.4s, v9.4s
-	WORD $0x6e2adc2d // fmul v13.4s, v1.4s, v10.4s
-	WORD $0x6e2bdc4e // fmul v14.4s, v2.4s, v11.4s
-	WORD $0x4ea6cd80 // fmls v0.4s, v12.4s, v6.4s
-	WORD $0x4ea7cda1 // fmls v1.4s, v13.4s, v7.4s
-	WORD $0x4ea8cdc2 // fmls v2.4s, v14.4s, v8.4s
-	WORD $0x4e39d400 // fadd v0.4s, v0.4s, v25.4s
-	WORD $0x4e39d421 // fadd v1.4s, v1.4s, v25.4s
-	WORD $0x4e39d442 // fadd v2.4s, v2.4s, v25.4s
-	WORD $0x4ea3cd80 // fmls v0.4s, v12.4s, v3.4s
-	WORD $0x4ea4cda1 // fmls v1.4s, v13.4s, v4.4s
-	WORD $0x4ea5cdc2 // fmls v2.4s, v14.4s, v5.4s
-	WORD $0x6e29dc00 // fmul v0.4s, v0.4s, v9.4s
-	WORD $0x6e2adc21 // fmul v1.4s, v1.4s, v10.4s
-	WORD $0x6e2bdc42 // fmul v2.4s, v2.4s, v11.4s
-	WORD $0x4eb88583 // add v3.4s, v12.4s, v24.4s
-	WORD $0x4eb885a4 // add v4.4s, v13.4s, v24.4s
-	WORD $0x4eb885c5 // add v5.4s, v14.4s, v24.4s
-	WORD $0x4ea0f866 // fabs v6.4s, v3.4s
-	WORD $0x6f2904c6 // ushr v6.4s, v6.4s, #23
-	WORD $0x6eb784c6 // sub v6.4s, v6.4s, v23.4s
-	WORD $0x4e21d8c6 // scvtf v6.4s, v6.4s
-	WORD $0x4ea0f887 // fabs v7.4s, v4.4s
-	WORD $0x6f2904e7 // ushr v7.4s, v7.4s, #23
-	WORD $0x6eb784e7 // sub v7.4s, v7.4s, v23.4s
-	WORD $0x4e21d8e7 // scvtf v7.4s, v7.4s
-	WORD $0x4ea0f8a8 // fabs v8.4s, v5.4s
-	WORD $0x6f290508 // ushr v8.4s, v8.4s, #23
-	WORD $0x6eb78508 // sub v8.4s, v8.4s, v23.4s
-	WORD $0x4e21d908 // scvtf v8.4s, v8.4s
-	WORD $0x6f2d0469 // ushr v9.4s, v3.4s, #19
-	WORD $0x6f2d048a // ushr v10.4s, v4.4s, #19
-	WORD $0x6f2d04ab // ushr v11.4s, v5.4s, #19
-	WORD $0x4e361d29 // and v9.16b, v9.16b, v22.16b
-	WORD $0x4eb59d29 // mul v9.4s, v9.4s, v21.4s
-	WORD $0x4eb41d29 // orr v9.16b, v9.16b, v20.16b
-	ADD $144, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V9.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V15.B16
-	WORD $0x4e361d4a // and v10.16b, v10.16b, v22.16b
-	WORD $0x4eb59d4a // mul v10.4s, v10.4s, v21.4s
-	WORD $0x4eb41d4a // orr v10.16b, v10.16b, v20.16b
-	VTBL V10.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V16.B16
-	WORD $0x4e361d6b // and v11.16b, v11.16b, v22.16b
-	WORD $0x4eb59d6b // mul v11.4s, v11.4s, v21.4s
-	WORD $0x4eb41d6b // orr v11.16b, v11.16b, v20.16b
-	VTBL V11.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V17.B16
-	FMOVQ 208(R12), F18
-	WORD $0x4e321c63 // and v3.16b, v3.16b, v18.16b
-	WORD $0x4e321c84 // and v4.16b, v4.16b, v18.16b
-	WORD $0x4e321ca5 // and v5.16b, v5.16b, v18.16b
-	WORD $0x6ea385e3 // sub v3.4s, v15.4s, v3.4s
-	WORD $0x6ea48604 // sub v4.4s, v16.4s, v4.4s
-	WORD $0x6ea58625 // sub v5.4s, v17.4s, v5.4s
-	FMOVQ 224(R12), F15
-	WORD $0x4e23cd8f // fmla v15.4s, v12.4s, v3.4s
-	FMOVQ 224(R12), F12
-	WORD $0x4e24cdac // fmla v12.4s, v13.4s, v4.4s
-	FMOVQ 224(R12), F13
-	WORD $0x4e25cdcd // fmla v13.4s, v14.4s, v5.4s
-	ADD $240, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V9.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V14.B16
-	VTBL V10.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V16.B16
-	VTBL V11.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V17.B16
-	ADD $304, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V9.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V9.B16
-	VTBL V10.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V10.B16
-	VTBL V11.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V11.B16
-	FMOVQ 368(R12), F18
-	WORD $0x4e32ccce // fmla v14.4s, v6.4s, v18.4s
-	WORD $0x4e32ccf0 // fmla v16.4s, v7.4s, v18.4s
-	WORD $0x4e32cd11 // fmla v17.4s, v8.4s, v18.4s
-	FMOVQ 384(R12), F18
-	WORD $0x4e32ccc9 // fmla v9.4s, v6.4s, v18.4s
-	WORD $0x4e32ccea // fmla v10.4s, v7.4s, v18.4s
-	WORD $0x4e32cd0b // fmla v11.4s, v8.4s, v18.4s
-	VMOV V15.B16, V6.B16
-	WORD $0x4e23cc06 // fmla v6.4s, v0.4s, v3.4s
-	VMOV V12.B16, V7.B16
-	WORD $0x4e24cc27 // fmla v7.4s, v1.4s, v4.4s
-	VMOV V13.B16, V8.B16
-	WORD $0x4e25cc48 // fmla v8.4s, v2.4s, v5.4s
-	WORD $0x4e23cc09 // fmla v9.4s, v0.4s, v3.4s
-	WORD $0x4e24cc2a // fmla v10.4s, v1.4s, v4.4s
-	WORD $0x4e25cc4b // fmla v11.4s, v2.4s, v5.4s
-	FMOVQ 400(R12), F0
-	FMOVQ 416(R12), F1
-	WORD $0x4e26cc01 // fmla v1.4s, v0.4s, v6.4s
-	FMOVQ 416(R12), F2
-	WORD $0x4e27cc02 // fmla v2.4s, v0.4s, v7.4s
-	FMOVQ 416(R12), F3
-	WORD $0x4e28cc03 // fmla v3.4s, v0.4s, v8.4s
-	FMOVQ 432(R12), F0
-	WORD $0x4e26cc20 // fmla v0.4s, v1.4s, v6.4s
-	FMOVQ 432(R12), F1
-	WORD $0x4e27cc41 // fmla v1.4s, v2.4s, v7.4s
-	FMOVQ 432(R12), F2
-	WORD $0x4e28cc62 // fmla v2.4s, v3.4s, v8.4s
-	FMOVQ 448(R12), F3
-	WORD $0x4e26cc03 // fmla v3.4s, v0.4s, v6.4s
-	FMOVQ 448(R12), F0
-	WORD $0x4e27cc20 // fmla v0.4s, v1.4s, v7.4s
-	FMOVQ 448(R12), F1
-	WORD $0x4e28cc41 // fmla v1.4s, v2.4s, v8.4s
-	WORD $0x6e26dcc2 // fmul v2.4s, v6.4s, v6.4s
-	WORD $0x6e27dce4 // fmul v4.4s, v7.4s, v7.4s
-	WORD $0x6e28dd05 // fmul v5.4s, v8.4s, v8.4s
-	WORD $0x4e23cc49 // fmla v9.4s, v2.4s, v3.4s
-	WORD $0x4e20cc8a // fmla v10.4s, v4.4s, v0.4s
-	WORD $0x4e21ccab // fmla v11.4s, v5.4s, v1.4s
-	WORD $0x4e29d5e0 // fadd v0.4s, v15.4s, v9.4s
-	WORD $0x4e2ad581 // fadd v1.4s, v12.4s, v10.4s
-	WORD $0x4e2bd5a2 // fadd v2.4s, v13.4s, v11.4s
-	WORD $0x4e20d5c0 // fadd v0.4s, v14.4s, v0.4s
-	WORD $0x4e21d601 // fadd v1.4s, v16.4s, v1.4s
-	WORD $0x4e22d622 // fadd v2.4s, v17.4s, v2.4s
-	FMOVQ F0, 0(R4)
-	FMOVQ F1, 16(R4)
-	FMOVQ F2, 32(R4)
+	FMOVQ 0(R5),F0
+	FMOVQ 16(R5),F1
+	FMOVQ 32(R5),F2
+	sub_4s(3,0,26)
+	sub_4s(4,1,26)
+	sub_4s(5,2,26)
+	umax_4s(4,4,5)
+	umax_4s(3,3,4)
+	FMOVQ 128(R12),F4
+	cmhi_4s(3,4,3)
+	mvn_16b(3,3)
+	umaxp_4s(28,3,3)
+	FMOVD F28,R15
+	CBNZ R15,leave
+	fneg_4s(3,0)
+	fneg_4s(4,1)
+	fneg_4s(5,2)
+	fadd_4s(6,27,3)
+	fadd_4s(7,27,4)
+	fadd_4s(8,27,5)
+	fsub_4s(9,27,6)
+	fsub_4s(10,27,7)
+	fsub_4s(11,27,8)
+	fadd_4s(3,9,3)
+	fadd_4s(4,10,4)
+	fadd_4s(5,11,5)
+	fdiv_4s(9,27,6)
+	fdiv_4s(10,27,7)
+	fdiv_4s(11,27,8)
+	fmul_4s(12,0,9)
+	fmul_4s(13,1,10)
+	fmul_4s(14,2,11)
+	fmls_4s(0,12,6)
+	fmls_4s(1,13,7)
+	fmls_4s(2,14,8)
+	fadd_4s(0,0,25)
+	fadd_4s(1,1,25)
+	fadd_4s(2,2,25)
+	fmls_4s(0,12,3)
+	fmls_4s(1,13,4)
+	fmls_4s(2,14,5)
+	fmul_4s(0,0,9)
+	fmul_4s(1,1,10)
+	fmul_4s(2,2,11)
+	add_4s(3,12,24)
+	add_4s(4,13,24)
+	add_4s(5,14,24)
+	fabs_4s(6,3)
+	ushr_4s(6,6,23)
+	sub_4s(6,6,23)
+	scvtf_4s(6,6)
+	fabs_4s(7,4)
+	ushr_4s(7,7,23)
+	sub_4s(7,7,23)
+	scvtf_4s(7,7)
+	fabs_4s(8,5)
+	ushr_4s(8,8,23)
+	sub_4s(8,8,23)
+	scvtf_4s(8,8)
+	ushr_4s(9,3,19)
+	ushr_4s(10,4,19)
+	ushr_4s(11,5,19)
+	and_16b(9,9,22)
+	mul_4s(9,9,21)
+	orr_16b(9,9,20)
+	ADD $144,R12,R13
+	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+	VTBL V9.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V15.B16
+	and_16b(10,10,22)
+	mul_4s(10,10,21)
+	orr_16b(10,10,20)
+	VTBL V10.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V16.B16
+	and_16b(11,11,22)
+	mul_4s(11,11,21)
+	orr_16b(11,11,20)
+	VTBL V11.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V17.B16
+	FMOVQ 208(R12),F18
+	and_16b(3,3,18)
+	and_16b(4,4,18)
+	and_16b(5,5,18)
+	sub_4s(3,15,3)
+	sub_4s(4,16,4)
+	sub_4s(5,17,5)
+	FMOVQ 224(R12),F15
+	fmla_4s(15,12,3)
+	FMOVQ 224(R12),F12
+	fmla_4s(12,13,4)
+	FMOVQ 224(R12),F13
+	fmla_4s(13,14,5)
+	ADD $240,R12,R13
+	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+	VTBL V9.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V14.B16
+	VTBL V10.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V16.B16
+	VTBL V11.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V17.B16
+	ADD $304,R12,R13
+	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+	VTBL V9.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V9.B16
+	VTBL V10.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V10.B16
+	VTBL V11.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V11.B16
+	FMOVQ 368(R12),F18
+	fmla_4s(14,6,18)
+	fmla_4s(16,7,18)
+	fmla_4s(17,8,18)
+	FMOVQ 384(R12),F18
+	fmla_4s(9,6,18)
+	fmla_4s(10,7,18)
+	fmla_4s(11,8,18)
+	VMOV V15.B16,V6.B16
+	fmla_4s(6,0,3)
+	VMOV V12.B16,V7.B16
+	fmla_4s(7,1,4)
+	VMOV V13.B16,V8.B16
+	fmla_4s(8,2,5)
+	fmla_4s(9,0,3)
+	fmla_4s(10,1,4)
+	fmla_4s(11,2,5)
+	FMOVQ 400(R12),F0
+	FMOVQ 416(R12),F1
+	fmla_4s(1,0,6)
+	FMOVQ 416(R12),F2
+	fmla_4s(2,0,7)
+	FMOVQ 416(R12),F3
+	fmla_4s(3,0,8)
+	FMOVQ 432(R12),F0
+	fmla_4s(0,1,6)
+	FMOVQ 432(R12),F1
+	fmla_4s(1,2,7)
+	FMOVQ 432(R12),F2
+	fmla_4s(2,3,8)
+	FMOVQ 448(R12),F3
+	fmla_4s(3,0,6)
+	FMOVQ 448(R12),F0
+	fmla_4s(0,1,7)
+	FMOVQ 448(R12),F1
+	fmla_4s(1,2,8)
+	fmul_4s(2,6,6)
+	fmul_4s(4,7,7)
+	fmul_4s(5,8,8)
+	fmla_4s(9,2,3)
+	fmla_4s(10,4,0)
+	fmla_4s(11,5,1)
+	fadd_4s(0,15,9)
+	fadd_4s(1,12,10)
+	fadd_4s(2,13,11)
+	fadd_4s(0,14,0)
+	fadd_4s(1,16,1)
+	fadd_4s(2,17,2)
+	FMOVQ F0,0(R4)
+	FMOVQ F1,16(R4)
+	FMOVQ F2,32(R4)
 next:
-	ADD $48, R4, R4
-	ADD $48, R5, R5
-	SUB $12, R0, R0
-	CMP $12, R0
+	ADD $48,R4,R4
+	ADD $48,R5,R5
+	SUB $12,R0,R0
+	CMP $12,R0
 	BGE block
 leave:
 singles:
-	CMP $1, R0
+	CMP $1,R0
 	BLT done
-	MOVZ $3, R1
-	CMP $4, R0
+	MOVZ $3,R1
+	CMP $4,R0
 	BGE single
 tail:
-	MOVD R4, 0(R3)
-	FMOVQ 464(R12), F0
-	FMOVQ F0, 32(R3)
-	ADD $0, R0, R2
+	MOVD R4,0(R3)
+	FMOVQ 464(R12),F0
+	FMOVQ F0,32(R3)
+	ADD $0,R0,R2
 copy1:
-	SUB $1, R2, R2
-	ADD R2<<2, R5, R13
-	FMOVS 0(R13), F0
-	ADD R2<<2, R3, R13
-	FMOVS F0, 32(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<2,R5,R13
+	FMOVS 0(R13),F0
+	ADD R2<<2,R3,R13
+	FMOVS F0,32(R13)
+	CMP $1,R2
 	BGE copy1
-	ADD $16, R3, R4
-	ADD $32, R3, R5
+	ADD $16,R3,R4
+	ADD $32,R3,R5
 single:
-	FMOVQ 0(R5), F0
-	FMOVQ 16(R12), F1
-	WORD $0x6ea18401 // sub v1.4s, v0.4s, v1.4s
-	FMOVQ 128(R12), F2
-	WORD $0x6ea13441 // cmhi v1.4s, v2.4s, v1.4s
-	WORD $0x6e205822 // mvn v2.16b, v1.16b
-	WORD $0x6ea0f803 // fneg v3.4s, v0.4s
-	FMOVQ 0(R12), F4
-	WORD $0x4e23d485 // fadd v5.4s, v4.4s, v3.4s
-	WORD $0x4ea5d486 // fsub v6.4s, v4.4s, v5.4s
-	WORD $0x4e23d4c3 // fadd v3.4s, v6.4s, v3.4s
-	WORD $0x6e25fc86 // fdiv v6.4s, v4.4s, v5.4s
-	WORD $0x6e26dc07 // fmul v7.4s, v0.4s, v6.4s
-	VMOV V0.B16, V8.B16
-	WORD $0x4ea5cce8 // fmls v8.4s, v7.4s, v5.4s
-	FMOVQ 32(R12), F5
-	WORD $0x4e25d508 // fadd v8.4s, v8.4s, v5.4s
-	WORD $0x4ea3cce8 // fmls v8.4s, v7.4s, v3.4s
-	WORD $0x6e26dd03 // fmul v3.4s, v8.4s, v6.4s
-	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
-	FMOVD F28, R15
-	CBNZ R15, rare2
+	FMOVQ 0(R5),F0
+	FMOVQ 16(R12),F1
+	sub_4s(1,0,1)
+	FMOVQ 128(R12),F2
+	cmhi_4s(1,2,1)
+	mvn_16b(2,1)
+	fneg_4s(3,0)
+	FMOVQ 0(R12),F4
+	fadd_4s(5,4,3)
+	fsub_4s(6,4,5)
+	fadd_4s(3,6,3)
+	fdiv_4s(6,4,5)
+	fmul_4s(7,0,6)
+	VMOV V0.B16,V8.B16
+	fmls_4s(8,7,5)
+	FMOVQ 32(R12),F5
+	fadd_4s(8,8,5)
+	fmls_4s(8,7,3)
+	fmul_4s(3,8,6)
+	umaxp_4s(28,2,2)
+	FMOVD F28,R15
+	CBNZ R15,rare2
 usual3:
-	FMOVQ 48(R12), F6
-	WORD $0x4ea684e6 // add v6.4s, v7.4s, v6.4s
-	WORD $0x4ea0f8c8 // fabs v8.4s, v6.4s
-	WORD $0x6f290508 // ushr v8.4s, v8.4s, #23
-	FMOVQ 64(R12), F9
-	WORD $0x6ea98508 // sub v8.4s, v8.4s, v9.4s
-	WORD $0x4e21d908 // scvtf v8.4s, v8.4s
-	WORD $0x6f2d04c9 // ushr v9.4s, v6.4s, #19
-	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
-	FMOVD F28, R15
-	CBNZ R15, rare4
+	FMOVQ 48(R12),F6
+	add_4s(6,7,6)
+	fabs_4s(8,6)
+	ushr_4s(8,8,23)
+	FMOVQ 64(R12),F9
+	sub_4s(8,8,9)
+	scvtf_4s(8,8)
+	ushr_4s(9,6,19)
+	umaxp_4s(28,2,2)
+	FMOVD F28,R15
+	CBNZ R15,rare4
 usual5:
-	FMOVQ 80(R12), F1
-	WORD $0x4e211d21 // and v1.16b, v9.16b, v1.16b
-	FMOVQ 96(R12), F9
-	WORD $0x4ea99c21 // mul v1.4s, v1.4s, v9.4s
-	FMOVQ 112(R12), F9
-	WORD $0x4ea91c21 // orr v1.16b, v1.16b, v9.16b
-	ADD $144, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V1.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V9.B16
-	FMOVQ 208(R12), F10
-	WORD $0x4e2a1cc6 // and v6.16b, v6.16b, v10.16b
-	WORD $0x6ea68526 // sub v6.4s, v9.4s, v6.4s
-	FMOVQ 224(R12), F9
-	WORD $0x4e26cce9 // fmla v9.4s, v7.4s, v6.4s
-	ADD $240, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V1.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V7.B16
-	ADD $304, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V1.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V1.B16
-	FMOVQ 368(R12), F10
-	WORD $0x4e2acd07 // fmla v7.4s, v8.4s, v10.4s
-	FMOVQ 384(R12), F10
-	WORD $0x4e2acd01 // fmla v1.4s, v8.4s, v10.4s
-	VMOV V9.B16, V8.B16
-	WORD $0x4e26cc68 // fmla v8.4s, v3.4s, v6.4s
-	WORD $0x4e26cc61 // fmla v1.4s, v3.4s, v6.4s
-	FMOVQ 400(R12), F3
-	FMOVQ 416(R12), F6
-	WORD $0x4e28cc66 // fmla v6.4s, v3.4s, v8.4s
-	FMOVQ 432(R12), F3
-	WORD $0x4e28ccc3 // fmla v3.4s, v6.4s, v8.4s
-	FMOVQ 448(R12), F6
-	WORD $0x4e28cc66 // fmla v6.4s, v3.4s, v8.4s
-	WORD $0x6e28dd03 // fmul v3.4s, v8.4s, v8.4s
-	WORD $0x4e26cc61 // fmla v1.4s, v3.4s, v6.4s
-	WORD $0x4e21d521 // fadd v1.4s, v9.4s, v1.4s
-	WORD $0x4e21d4e1 // fadd v1.4s, v7.4s, v1.4s
-	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
-	FMOVD F28, R15
-	CBNZ R15, rare6
+	FMOVQ 80(R12),F1
+	and_16b(1,9,1)
+	FMOVQ 96(R12),F9
+	mul_4s(1,1,9)
+	FMOVQ 112(R12),F9
+	orr_16b(1,1,9)
+	ADD $144,R12,R13
+	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+	VTBL V1.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V9.B16
+	FMOVQ 208(R12),F10
+	and_16b(6,6,10)
+	sub_4s(6,9,6)
+	FMOVQ 224(R12),F9
+	fmla_4s(9,7,6)
+	ADD $240,R12,R13
+	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+	VTBL V1.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V7.B16
+	ADD $304,R12,R13
+	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+	VTBL V1.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V1.B16
+	FMOVQ 368(R12),F10
+	fmla_4s(7,8,10)
+	FMOVQ 384(R12),F10
+	fmla_4s(1,8,10)
+	VMOV V9.B16,V8.B16
+	fmla_4s(8,3,6)
+	fmla_4s(1,3,6)
+	FMOVQ 400(R12),F3
+	FMOVQ 416(R12),F6
+	fmla_4s(6,3,8)
+	FMOVQ 432(R12),F3
+	fmla_4s(3,6,8)
+	FMOVQ 448(R12),F6
+	fmla_4s(6,3,8)
+	fmul_4s(3,8,8)
+	fmla_4s(1,3,6)
+	fadd_4s(1,9,1)
+	fadd_4s(1,7,1)
+	umaxp_4s(28,2,2)
+	FMOVD F28,R15
+	CBNZ R15,rare6
 usual7:
-	FMOVQ F1, 0(R4)
-	ADD $16, R4, R4
-	ADD $16, R5, R5
-	SUB $4, R0, R0
-	CMP $1, R0
+	FMOVQ F1,0(R4)
+	ADD $16,R4,R4
+	ADD $16,R5,R5
+	SUB $4,R0,R0
+	CMP $1,R0
 	BLT finish
-	CMP $4, R0
+	CMP $4,R0
 	BLT tail
-	SUB $1, R1, R1
-	CMP $0, R1
+	SUB $1,R1,R1
+	CMP $0,R1
 	BGE single
 	B blocks
 finish:
-	CMP $0, R0
+	CMP $0,R0
 	BGE done
-	MOVD 0(R3), R4
-	ADD $4, R0, R2
+	MOVD 0(R3),R4
+	ADD $4,R0,R2
 copy8:
-	SUB $1, R2, R2
-	ADD R2<<2, R3, R13
-	FMOVS 16(R13), F0
-	ADD R2<<2, R4, R13
-	FMOVS F0, 0(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<2,R3,R13
+	FMOVS 16(R13),F0
+	ADD R2<<2,R4,R13
+	FMOVS F0,0(R13)
+	CMP $1,R2
 	BGE copy8
 done:
 	RET
 rare2:
-	MOVZ $3, R1
-	FMOVQ 480(R12), F6
-	WORD $0x6e26dc06 // fmul v6.4s, v0.4s, v6.4s
-	WORD $0x6ea11ce6 // bit v6.16b, v7.16b, v1.16b
-	WORD $0x6ee11ca3 // bif v3.16b, v5.16b, v1.16b
-	VMOV V6.B16, V7.B16
+	MOVZ $3,R1
+	FMOVQ 480(R12),F6
+	fmul_4s(6,0,6)
+	bit_16b(6,7,1)
+	bif_16b(3,5,1)
+	VMOV V6.B16,V7.B16
 	B usual3
 rare4:
-	MOVZ $3, R1
-	FMOVQ 496(R12), F10
-	WORD $0x4eaad50a // fsub v10.4s, v8.4s, v10.4s
-	WORD $0x6ea11d0a // bit v10.16b, v8.16b, v1.16b
-	VMOV V10.B16, V8.B16
+	MOVZ $3,R1
+	FMOVQ 496(R12),F10
+	fsub_4s(10,8,10)
+	bit_16b(10,8,1)
+	VMOV V10.B16,V8.B16
 	B usual5
 rare6:
-	MOVZ $3, R1
-	WORD $0x4e25e402 // fcmeq v2.4s, v0.4s, v5.4s
-	WORD $0x4e24e403 // fcmeq v3.4s, v0.4s, v4.4s
-	FMOVQ 208(R12), F6
-	FMOVQ 512(R12), F7
-	WORD $0x6e671cc3 // bsl v3.16b, v6.16b, v7.16b
-	FMOVQ 528(R12), F6
-	WORD $0x6ea21cc3 // bit v3.16b, v6.16b, v2.16b
-	WORD $0x6ea5e402 // fcmgt v2.4s, v0.4s, v5.4s
-	WORD $0x6ea0e480 // fcmgt v0.4s, v4.4s, v0.4s
-	WORD $0x4e201c40 // and v0.16b, v2.16b, v0.16b
-	WORD $0x6ea01c23 // bit v3.16b, v1.16b, v0.16b
-	VMOV V3.B16, V1.B16
+	MOVZ $3,R1
+	fcmeq_4s(2,0,5)
+	fcmeq_4s(3,0,4)
+	FMOVQ 208(R12),F6
+	FMOVQ 512(R12),F7
+	bsl_16b(3,6,7)
+	FMOVQ 528(R12),F6
+	bit_16b(3,6,2)
+	fcmgt_4s(2,0,5)
+	fcmgt_4s(0,4,0)
+	and_16b(0,2,0)
+	bit_16b(3,1,0)
+	VMOV V3.B16,V1.B16
 	B usual7
 
-#define AT(offset, word) DATA LogitF32<>+offset(SB)/8, $word
-AT(0,0x3f8000003f800000); AT(8,0x3f8000003f800000); AT(16,0x80000000800000); AT(24,0x80000000800000)
-AT(32,0x0); AT(40,0x0); AT(48,0x3e0000003e000); AT(56,0x3e0000003e000)
-AT(64,0x7f0000007f); AT(72,0x7f0000007f); AT(80,0xf0000000f); AT(88,0xf0000000f)
-AT(96,0x404040404040404); AT(104,0x404040404040404); AT(112,0x302010003020100); AT(120,0x302010003020100)
-AT(128,0x3f0000003f000000); AT(136,0x3f0000003f000000); AT(144,0x7ef000007f000000); AT(152,0x7ed800007ee40000)
-AT(160,0x7ec400007ecc0000); AT(168,0x7eb000007eb80000); AT(176,0x7ea400007eac0000); AT(184,0x7e9800007e9c0000)
-AT(192,0x7e8c00007e940000); AT(200,0x7e8400007e880000); AT(208,0x7f8000007f800000); AT(216,0x7f8000007f800000)
-AT(224,0xbf800000bf800000); AT(232,0xbf800000bf800000); AT(240,0x3d84300000000000); AT(248,0x3e2dfc003ded3800)
-AT(256,0x3e88bc003e688000); AT(264,0x3ebfd8003ea91600); AT(272,0x3ee400003ecb9e00); AT(280,0x3f0574003efd9a00)
-AT(288,0x3f1a81003f0c4700); AT(296,0x3f2991003f21ed00); AT(304,0xb6ce94c400000000); AT(312,0xb6fe52af361d8e11)
-AT(320,0x3668227e36dfc995); AT(328,0xb5b884fdb68fc63b); AT(336,0xb5c71755b6e5e765); AT(344,0xb691d2fb36c57bd2)
-AT(352,0x368ad9d936e40f24); AT(360,0x36e26868b2d06dc4); AT(368,0x3f3172003f317200); AT(376,0x3f3172003f317200)
-AT(384,0x35bfbe8e35bfbe8e); AT(392,0x35bfbe8e35bfbe8e); AT(400,0x3e4d10433e4d1043); AT(408,0x3e4d10433e4d1043)
-AT(416,0xbe801de9be801de9); AT(424,0xbe801de9be801de9); AT(432,0x3eaaaaa73eaaaaa7); AT(440,0x3eaaaaa73eaaaaa7)
-AT(448,0xbefffffebefffffe); AT(456,0xbefffffebefffffe); AT(464,0x3f4000003f400000); AT(472,0x3f4000003f400000)
-AT(480,0x5f8000005f800000); AT(488,0x5f8000005f800000); AT(496,0x4280000042800000); AT(504,0x4280000042800000)
-AT(512,0x7fc000007fc00000); AT(520,0x7fc000007fc00000); AT(528,0xff800000ff800000); AT(536,0xff800000ff800000)
-#undef AT
-GLOBL LogitF32<>(SB), RODATA|NOPTR, $544
+#define SYMBOL LogitF32<>
+PAIRS(0,0x3f8000003f800000,0x80000000800000)
+PAIRS(32,0x0,0x3e0000003e000)
+PAIRS(64,0x7f0000007f,0xf0000000f)
+PAIRS(96,0x404040404040404,0x302010003020100)
+FOUR(128,0x3f0000003f000000,0x3f0000003f000000,0x7ef000007f000000,0x7ed800007ee40000)
+FOUR(160,0x7ec400007ecc0000,0x7eb000007eb80000,0x7ea400007eac0000,0x7e9800007e9c0000)
+FOUR(192,0x7e8c00007e940000,0x7e8400007e880000,0x7f8000007f800000,0x7f8000007f800000)
+FOUR(224,0xbf800000bf800000,0xbf800000bf800000,0x3d84300000000000,0x3e2dfc003ded3800)
+FOUR(256,0x3e88bc003e688000,0x3ebfd8003ea91600,0x3ee400003ecb9e00,0x3f0574003efd9a00)
+FOUR(288,0x3f1a81003f0c4700,0x3f2991003f21ed00,0xb6ce94c400000000,0xb6fe52af361d8e11)
+FOUR(320,0x3668227e36dfc995,0xb5b884fdb68fc63b,0xb5c71755b6e5e765,0xb691d2fb36c57bd2)
+FOUR(352,0x368ad9d936e40f24,0x36e26868b2d06dc4,0x3f3172003f317200,0x3f3172003f317200)
+PAIRS(384,0x35bfbe8e35bfbe8e,0x3e4d10433e4d1043)
+PAIRS(416,0xbe801de9be801de9,0x3eaaaaa73eaaaaa7)
+PAIRS(448,0xbefffffebefffffe,0x3f4000003f400000)
+PAIRS(480,0x5f8000005f800000,0x4280000042800000)
+PAIRS(512,0x7fc000007fc00000,0xff800000ff800000)
+GLOBL SYMBOL(SB),RODATA|NOPTR,$544
+#undef SYMBOL
 
-TEXT ·LogitF64NEON(SB), $64-24
-	MOVD dst+0(FP), R4
-	MOVD x+8(FP), R5
-	MOVD count+16(FP), R0
-	ADD $16, RSP, R3
-	MOVD $LogitF64<>(SB), R12
+TEXT ·LogitF64NEON(SB),$64-24
+	MOVD dst+0(FP),R4
+	MOVD x+8(FP),R5
+	MOVD count+16(FP),R0
+	ADD $16,RSP,R3
+	MOVD $LogitF64<>(SB),R12
 blocks:
-	CMP $6, R0
+	CMP $6,R0
 	BLT singles
-	FMOVQ 0(R12), F27
-	FMOVQ 16(R12), F26
+	FMOVQ 0(R12),F27
+	FMOVQ 16(R12),F26
 block:
-	FMOVQ 0(R5), F0
-	FMOVQ 16(R5), F1
-	FMOVQ 32(R5), F2
-	WORD $0x6efa8403 // sub v3.2d, v0.2d, v26.2d
-	WORD $0x6efa8424 // sub v4.2d, v1.2d, v26.2d
-	WORD $0x6efa8445 // sub v5.2d, v2.2d, v26.2d
-	WORD $0x6ea56484 // umax v4.4s, v4.4s, v5.4s
-	WORD $0x6ea46463 // umax v3.4s, v3.4s, v4.4s
-	FMOVQ 32(R12), F4
-	WORD $0x6ee33483 // cmhi v3.2d, v4.2d, v3.2d
-	WORD $0x6e205863 // mvn v3.16b, v3.16b
-	WORD $0x6ea3a47c // umaxp v28.4s, v3.4s, v3.4s
-	FMOVD F28, R15
-	CBNZ R15, leave
-	WORD $0x6ee0f803 // fneg v3.2d, v0.2d
-	WORD $0x6ee0f824 // fneg v4.2d, v1.2d
-	WORD $0x6ee0f845 // fneg v5.2d, v2.2d
-	WORD $0x4e63d766 // fadd v6.2d, v27.2d, v3.2d
-	WORD $0x4e64d767 // fadd v7.2d, v27.2d, v4.2d
-	WORD $0x4e65d768 // fadd v8.2d, v27.2d, v5.2d
-	WORD $0x4ee6d769 // fsub v9.2d, v27.2d, v6.2d
-	WORD $0x4ee7d76a // fsub v10.2d, v27.2d, v7.2d
-	WORD $0x4ee8d76b // fsub v11.2d, v27.2d, v8.2d
-	WORD $0x4e63d523 // fadd v3.2d, v9.2d, v3.2d
-	WORD $0x4e64d544 // fadd v4.2d, v10.2d, v4.2d
-	WORD $0x4e65d565 // fadd v5.2d, v11.2d, v5.2d
-	WORD $0x6e66ff69 // fdiv v9.2d, v27.2d, v6.2d
-	WORD $0x6e67ff6a // fdiv v10.2d, v27.2d, v7.2d
-	WORD $0x6e68ff6b // fdiv v11.2d, v27.2d, v8.2d
-	WORD $0x6e69dc0c // fmul v12.2d, v0.2d, v9.2d
-	WORD $0x6e6adc2d // fmul v13.2d, v1.2d, v10.2d
-	WORD $0x6e6bdc4e // fmul v14.2d, v2.2d, v11.2d
-	WORD $0x4ee6cd80 // fmls v0.2d, v12.2d, v6.2d
-	WORD $0x4ee7cda1 // fmls v1.2d, v13.2d, v7.2d
-	WORD $0x4ee8cdc2 // fmls v2.2d, v14.2d, v8.2d
-	FMOVQ 48(R12), F6
-	WORD $0x4e66d400 // fadd v0.2d, v0.2d, v6.2d
-	WORD $0x4e66d421 // fadd v1.2d, v1.2d, v6.2d
-	WORD $0x4e66d442 // fadd v2.2d, v2.2d, v6.2d
-	WORD $0x4ee3cd80 // fmls v0.2d, v12.2d, v3.2d
-	WORD $0x4ee4cda1 // fmls v1.2d, v13.2d, v4.2d
-	WORD $0x4ee5cdc2 // fmls v2.2d, v14.2d, v5.2d
-	WORD $0x6e69dc00 // fmul v0.2d, v0.2d, v9.2d
-	WORD $0x6e6adc21 // fmul v1.2d, v1.2d, v10.2d
-	WORD $0x6e6bdc42 // fmul v2.2d, v2.2d, v11.2d
-	FMOVQ 64(R12), F3
-	WORD $0x4ee38584 // add v4.2d, v12.2d, v3.2d
-	WORD $0x4ee385a5 // add v5.2d, v13.2d, v3.2d
-	WORD $0x4ee385c3 // add v3.2d, v14.2d, v3.2d
-	WORD $0x4ee0f886 // fabs v6.2d, v4.2d
-	WORD $0x6f4c04c6 // ushr v6.2d, v6.2d, #52
-	FMOVQ 80(R12), F7
-	WORD $0x6ee784c6 // sub v6.2d, v6.2d, v7.2d
-	WORD $0x4e61d8c6 // scvtf v6.2d, v6.2d
-	WORD $0x4ee0f8a8 // fabs v8.2d, v5.2d
-	WORD $0x6f4c0508 // ushr v8.2d, v8.2d, #52
-	WORD $0x6ee78508 // sub v8.2d, v8.2d, v7.2d
-	WORD $0x4e61d908 // scvtf v8.2d, v8.2d
-	WORD $0x4ee0f869 // fabs v9.2d, v3.2d
-	WORD $0x6f4c0529 // ushr v9.2d, v9.2d, #52
-	WORD $0x6ee78527 // sub v7.2d, v9.2d, v7.2d
-	WORD $0x4e61d8e7 // scvtf v7.2d, v7.2d
-	WORD $0x6f500489 // ushr v9.2d, v4.2d, #48
-	WORD $0x6f5004aa // ushr v10.2d, v5.2d, #48
-	WORD $0x6f50046b // ushr v11.2d, v3.2d, #48
-	WORD $0x4f445529 // shl v9.2d, v9.2d, #4
-	FMOVQ 96(R12), F15
-	WORD $0x4e2f1d29 // and v9.16b, v9.16b, v15.16b
-	VMOV V9.S[0], R19
-	ADD R12, R19, R19
-	FMOVQ 112(R19), F16
-	VMOV V9.S[2], R20
-	ADD R12, R20, R20
-	FMOVQ 112(R20), F17
-	WORD $0x4ed13a12 // zip1 v18.2d, v16.2d, v17.2d
-	WORD $0x4f44554a // shl v10.2d, v10.2d, #4
-	WORD $0x4e2f1d4a // and v10.16b, v10.16b, v15.16b
-	VMOV V10.S[0], R21
-	ADD R12, R21, R21
-	FMOVQ 112(R21), F19
-	VMOV V10.S[2], R22
-	ADD R12, R22, R22
-	FMOVQ 112(R22), F20
-	WORD $0x4ed43a75 // zip1 v21.2d, v19.2d, v20.2d
-	WORD $0x4f44556b // shl v11.2d, v11.2d, #4
-	WORD $0x4e2f1d6b // and v11.16b, v11.16b, v15.16b
-	VMOV V11.S[0], R23
-	ADD R12, R23, R23
-	FMOVQ 112(R23), F15
-	VMOV V11.S[2], R24
-	ADD R12, R24, R24
-	FMOVQ 112(R24), F22
-	WORD $0x4ed639f7 // zip1 v23.2d, v15.2d, v22.2d
-	FMOVQ 368(R12), F24
-	WORD $0x4e381c84 // and v4.16b, v4.16b, v24.16b
-	WORD $0x4e381ca5 // and v5.16b, v5.16b, v24.16b
-	WORD $0x4e381c63 // and v3.16b, v3.16b, v24.16b
-	WORD $0x6ee48644 // sub v4.2d, v18.2d, v4.2d
-	WORD $0x6ee586a5 // sub v5.2d, v21.2d, v5.2d
-	WORD $0x6ee386e3 // sub v3.2d, v23.2d, v3.2d
-	FMOVQ 384(R12), F18
-	WORD $0x4e64cd92 // fmla v18.2d, v12.2d, v4.2d
-	FMOVQ 384(R12), F12
-	WORD $0x4e65cdac // fmla v12.2d, v13.2d, v5.2d
-	FMOVQ 384(R12), F13
-	WORD $0x4e63cdcd // fmla v13.2d, v14.2d, v3.2d
-	WORD $0x4ed17a0e // zip2 v14.2d, v16.2d, v17.2d
-	WORD $0x4ed47a70 // zip2 v16.2d, v19.2d, v20.2d
-	WORD $0x4ed679ef // zip2 v15.2d, v15.2d, v22.2d
-	FMOVQ 400(R19), F17
-	FMOVQ 400(R20), F9
-	WORD $0x4ec93a29 // zip1 v9.2d, v17.2d, v9.2d
-	FMOVQ 400(R21), F17
-	FMOVQ 400(R22), F10
-	WORD $0x4eca3a2a // zip1 v10.2d, v17.2d, v10.2d
-	FMOVQ 400(R23), F17
-	FMOVQ 400(R24), F11
-	WORD $0x4ecb3a2b // zip1 v11.2d, v17.2d, v11.2d
-	FMOVQ 656(R12), F17
-	WORD $0x4e71ccce // fmla v14.2d, v6.2d, v17.2d
-	WORD $0x4e71cd10 // fmla v16.2d, v8.2d, v17.2d
-	WORD $0x4e71ccef // fmla v15.2d, v7.2d, v17.2d
-	FMOVQ 672(R12), F17
-	WORD $0x4e71ccc9 // fmla v9.2d, v6.2d, v17.2d
-	WORD $0x4e71cd0a // fmla v10.2d, v8.2d, v17.2d
-	WORD $0x4e71cceb // fmla v11.2d, v7.2d, v17.2d
-	VMOV V18.B16, V6.B16
-	WORD $0x4e64cc06 // fmla v6.2d, v0.2d, v4.2d
-	VMOV V12.B16, V7.B16
-	WORD $0x4e65cc27 // fmla v7.2d, v1.2d, v5.2d
-	VMOV V13.B16, V8.B16
-	WORD $0x4e63cc48 // fmla v8.2d, v2.2d, v3.2d
-	WORD $0x4e64cc09 // fmla v9.2d, v0.2d, v4.2d
-	WORD $0x4e65cc2a // fmla v10.2d, v1.2d, v5.2d
-	WORD $0x4e63cc4b // fmla v11.2d, v2.2d, v3.2d
-	WORD $0x6e66dcc0 // fmul v0.2d, v6.2d, v6.2d
-	WORD $0x6e67dce1 // fmul v1.2d, v7.2d, v7.2d
-	WORD $0x6e68dd02 // fmul v2.2d, v8.2d, v8.2d
-	FMOVQ 688(R12), F3
-	FMOVQ 704(R12), F4
-	WORD $0x4e66cc64 // fmla v4.2d, v3.2d, v6.2d
-	FMOVQ 704(R12), F5
-	WORD $0x4e67cc65 // fmla v5.2d, v3.2d, v7.2d
-	FMOVQ 704(R12), F17
-	WORD $0x4e68cc71 // fmla v17.2d, v3.2d, v8.2d
-	FMOVQ 720(R12), F3
-	WORD $0x4e60cc64 // fmla v4.2d, v3.2d, v0.2d
-	WORD $0x4e61cc65 // fmla v5.2d, v3.2d, v1.2d
-	WORD $0x4e62cc71 // fmla v17.2d, v3.2d, v2.2d
-	FMOVQ 736(R12), F3
-	FMOVQ 752(R12), F19
-	WORD $0x4e66cc73 // fmla v19.2d, v3.2d, v6.2d
-	FMOVQ 752(R12), F20
-	WORD $0x4e67cc74 // fmla v20.2d, v3.2d, v7.2d
-	FMOVQ 752(R12), F21
-	WORD $0x4e68cc75 // fmla v21.2d, v3.2d, v8.2d
-	WORD $0x4e60cc93 // fmla v19.2d, v4.2d, v0.2d
-	WORD $0x4e61ccb4 // fmla v20.2d, v5.2d, v1.2d
-	WORD $0x4e62ce35 // fmla v21.2d, v17.2d, v2.2d
-	FMOVQ 768(R12), F3
-	FMOVQ 784(R12), F4
-	WORD $0x4e66cc64 // fmla v4.2d, v3.2d, v6.2d
-	FMOVQ 784(R12), F5
-	WORD $0x4e67cc65 // fmla v5.2d, v3.2d, v7.2d
-	FMOVQ 784(R12), F17
-	WORD $0x4e68cc71 // fmla v17.2d, v3.2d, v8.2d
-	WORD $0x4e60ce64 // fmla v4.2d, v19.2d, v0.2d
-	WORD $0x4e61ce85 // fmla v5.2d, v20.2d, v1.2d
-	WORD $0x4e62ceb1 // fmla v17.2d, v21.2d, v2.2d
-	FMOVQ 800(R12), F3
-	WORD $0x4e66cc83 // fmla v3.2d, v4.2d, v6.2d
-	FMOVQ 800(R12), F4
-	WORD $0x4e67cca4 // fmla v4.2d, v5.2d, v7.2d
-	FMOVQ 800(R12), F5
-	WORD $0x4e68ce25 // fmla v5.2d, v17.2d, v8.2d
-	WORD $0x4e63cc09 // fmla v9.2d, v0.2d, v3.2d
-	WORD $0x4e64cc2a // fmla v10.2d, v1.2d, v4.2d
-	WORD $0x4e65cc4b // fmla v11.2d, v2.2d, v5.2d
-	WORD $0x4e69d640 // fadd v0.2d, v18.2d, v9.2d
-	WORD $0x4e6ad581 // fadd v1.2d, v12.2d, v10.2d
-	WORD $0x4e6bd5a2 // fadd v2.2d, v13.2d, v11.2d
-	WORD $0x4e60d5c0 // fadd v0.2d, v14.2d, v0.2d
-	WORD $0x4e61d601 // fadd v1.2d, v16.2d, v1.2d
-	WORD $0x4e62d5e2 // fadd v2.2d, v15.2d, v2.2d
-	FMOVQ F0, 0(R4)
-	FMOVQ F1, 16(R4)
-	FMOVQ F2, 32(R4)
+	FMOVQ 0(R5),F0
+	FMOVQ 16(R5),F1
+	FMOVQ 32(R5),F2
+	sub_2d(3,0,26)
+	sub_2d(4,1,26)
+	sub_2d(5,2,26)
+	umax_4s(4,4,5)
+	umax_4s(3,3,4)
+	FMOVQ 32(R12),F4
+	cmhi_2d(3,4,3)
+	mvn_16b(3,3)
+	umaxp_4s(28,3,3)
+	FMOVD F28,R15
+	CBNZ R15,leave
+	fneg_2d(3,0)
+	fneg_2d(4,1)
+	fneg_2d(5,2)
+	fadd_2d(6,27,3)
+	fadd_2d(7,27,4)
+	fadd_2d(8,27,5)
+	fsub_2d(9,27,6)
+	fsub_2d(10,27,7)
+	fsub_2d(11,27,8)
+	fadd_2d(3,9,3)
+	fadd_2d(4,10,4)
+	fadd_2d(5,11,5)
+	fdiv_2d(9,27,6)
+	fdiv_2d(10,27,7)
+	fdiv_2d(11,27,8)
+	fmul_2d(12,0,9)
+	fmul_2d(13,1,10)
+	fmul_2d(14,2,11)
+	fmls_2d(0,12,6)
+	fmls_2d(1,13,7)
+	fmls_2d(2,14,8)
+	FMOVQ 48(R12),F6
+	fadd_2d(0,0,6)
+	fadd_2d(1,1,6)
+	fadd_2d(2,2,6)
+	fmls_2d(0,12,3)
+	fmls_2d(1,13,4)
+	fmls_2d(2,14,5)
+	fmul_2d(0,0,9)
+	fmul_2d(1,1,10)
+	fmul_2d(2,2,11)
+	FMOVQ 64(R12),F3
+	add_2d(4,12,3)
+	add_2d(5,13,3)
+	add_2d(3,14,3)
+	fabs_2d(6,4)
+	ushr_2d(6,6,52)
+	FMOVQ 80(R12),F7
+	sub_2d(6,6,7)
+	scvtf_2d(6,6)
+	fabs_2d(8,5)
+	ushr_2d(8,8,52)
+	sub_2d(8,8,7)
+	scvtf_2d(8,8)
+	fabs_2d(9,3)
+	ushr_2d(9,9,52)
+	sub_2d(7,9,7)
+	scvtf_2d(7,7)
+	ushr_2d(9,4,48)
+	ushr_2d(10,5,48)
+	ushr_2d(11,3,48)
+	shl_2d(9,9,4)
+	FMOVQ 96(R12),F15
+	and_16b(9,9,15)
+	VMOV V9.S[0],R19
+	ADD R12,R19,R19
+	FMOVQ 112(R19),F16
+	VMOV V9.S[2],R20
+	ADD R12,R20,R20
+	FMOVQ 112(R20),F17
+	zip1_2d(18,16,17)
+	shl_2d(10,10,4)
+	and_16b(10,10,15)
+	VMOV V10.S[0],R21
+	ADD R12,R21,R21
+	FMOVQ 112(R21),F19
+	VMOV V10.S[2],R22
+	ADD R12,R22,R22
+	FMOVQ 112(R22),F20
+	zip1_2d(21,19,20)
+	shl_2d(11,11,4)
+	and_16b(11,11,15)
+	VMOV V11.S[0],R23
+	ADD R12,R23,R23
+	FMOVQ 112(R23),F15
+	VMOV V11.S[2],R24
+	ADD R12,R24,R24
+	FMOVQ 112(R24),F22
+	zip1_2d(23,15,22)
+	FMOVQ 368(R12),F24
+	and_16b(4,4,24)
+	and_16b(5,5,24)
+	and_16b(3,3,24)
+	sub_2d(4,18,4)
+	sub_2d(5,21,5)
+	sub_2d(3,23,3)
+	FMOVQ 384(R12),F18
+	fmla_2d(18,12,4)
+	FMOVQ 384(R12),F12
+	fmla_2d(12,13,5)
+	FMOVQ 384(R12),F13
+	fmla_2d(13,14,3)
+	zip2_2d(14,16,17)
+	zip2_2d(16,19,20)
+	zip2_2d(15,15,22)
+	FMOVQ 400(R19),F17
+	FMOVQ 400(R20),F9
+	zip1_2d(9,17,9)
+	FMOVQ 400(R21),F17
+	FMOVQ 400(R22),F10
+	zip1_2d(10,17,10)
+	FMOVQ 400(R23),F17
+	FMOVQ 400(R24),F11
+	zip1_2d(11,17,11)
+	FMOVQ 656(R12),F17
+	fmla_2d(14,6,17)
+	fmla_2d(16,8,17)
+	fmla_2d(15,7,17)
+	FMOVQ 672(R12),F17
+	fmla_2d(9,6,17)
+	fmla_2d(10,8,17)
+	fmla_2d(11,7,17)
+	VMOV V18.B16,V6.B16
+	fmla_2d(6,0,4)
+	VMOV V12.B16,V7.B16
+	fmla_2d(7,1,5)
+	VMOV V13.B16,V8.B16
+	fmla_2d(8,2,3)
+	fmla_2d(9,0,4)
+	fmla_2d(10,1,5)
+	fmla_2d(11,2,3)
+	fmul_2d(0,6,6)
+	fmul_2d(1,7,7)
+	fmul_2d(2,8,8)
+	FMOVQ 688(R12),F3
+	FMOVQ 704(R12),F4
+	fmla_2d(4,3,6)
+	FMOVQ 704(R12),F5
+	fmla_2d(5,3,7)
+	FMOVQ 704(R12),F17
+	fmla_2d(17,3,8)
+	FMOVQ 720(R12),F3
+	fmla_2d(4,3,0)
+	fmla_2d(5,3,1)
+	fmla_2d(17,3,2)
+	FMOVQ 736(R12),F3
+	FMOVQ 752(R12),F19
+	fmla_2d(19,3,6)
+	FMOVQ 752(R12),F20
+	fmla_2d(20,3,7)
+	FMOVQ 752(R12),F21
+	fmla_2d(21,3,8)
+	fmla_2d(19,4,0)
+	fmla_2d(20,5,1)
+	fmla_2d(21,17,2)
+	FMOVQ 768(R12),F3
+	FMOVQ 784(R12),F4
+	fmla_2d(4,3,6)
+	FMOVQ 784(R12),F5
+	fmla_2d(5,3,7)
+	FMOVQ 784(R12),F17
+	fmla_2d(17,3,8)
+	fmla_2d(4,19,0)
+	fmla_2d(5,20,1)
+	fmla_2d(17,21,2)
+	FMOVQ 800(R12),F3
+	fmla_2d(3,4,6)
+	FMOVQ 800(R12),F4
+	fmla_2d(4,5,7)
+	FMOVQ 800(R12),F5
+	fmla_2d(5,17,8)
+	fmla_2d(9,0,3)
+	fmla_2d(10,1,4)
+	fmla_2d(11,2,5)
+	fadd_2d(0,18,9)
+	fadd_2d(1,12,10)
+	fadd_2d(2,13,11)
+	fadd_2d(0,14,0)
+	fadd_2d(1,16,1)
+	fadd_2d(2,15,2)
+	FMOVQ F0,0(R4)
+	FMOVQ F1,16(R4)
+	FMOVQ F2,32(R4)
 next:
-	ADD $48, R4, R4
-	ADD $48, R5, R5
-	SUB $6, R0, R0
-	CMP $6, R0
+	ADD $48,R4,R4
+	ADD $48,R5,R5
+	SUB $6,R0,R0
+	CMP $6,R0
 	BGE block
 leave:
 singles:
-	CMP $1, R0
+	CMP $1,R0
 	BLT done
-	MOVZ $3, R1
-	CMP $2, R0
+	MOVZ $3,R1
+	CMP $2,R0
 	BGE single
 tail:
-	MOVD R4, 0(R3)
-	FMOVQ 816(R12), F0
-	FMOVQ F0, 32(R3)
-	ADD $0, R0, R2
+	MOVD R4,0(R3)
+	FMOVQ 816(R12),F0
+	FMOVQ F0,32(R3)
+	ADD $0,R0,R2
 copy1:
-	SUB $1, R2, R2
-	ADD R2<<3, R5, R13
-	FMOVD 0(R13), F0
-	ADD R2<<3, R3, R13
-	FMOVD F0, 32(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<3,R5,R13
+	FMOVD 0(R13),F0
+	ADD R2<<3,R3,R13
+	FMOVD F0,32(R13)
+	CMP $1,R2
 	BGE copy1
-	ADD $16, R3, R4
-	ADD $32, R3, R5
+	ADD $16,R3,R4
+	ADD $32,R3,R5
 single:
-	FMOVQ 0(R5), F0
-	FMOVQ 16(R12), F1
-	WORD $0x6ee18401 // sub v1.2d, v0.2d, v1.2d
-	FMOVQ 32(R12), F2
-	WORD $0x6ee13441 // cmhi v1.2d, v2.2d, v1.2d
-	WORD $0x6e205822 // mvn v2.16b, v1.16b
-	WORD $0x6ee0f803 // fneg v3.2d, v0.2d
-	FMOVQ 0(R12), F4
-	WORD $0x4e63d485 // fadd v5.2d, v4.2d, v3.2d
-	WORD $0x4ee5d486 // fsub v6.2d, v4.2d, v5.2d
-	WORD $0x4e63d4c3 // fadd v3.2d, v6.2d, v3.2d
-	WORD $0x6e65fc86 // fdiv v6.2d, v4.2d, v5.2d
-	WORD $0x6e66dc07 // fmul v7.2d, v0.2d, v6.2d
-	VMOV V0.B16, V8.B16
-	WORD $0x4ee5cce8 // fmls v8.2d, v7.2d, v5.2d
-	FMOVQ 48(R12), F5
-	WORD $0x4e65d508 // fadd v8.2d, v8.2d, v5.2d
-	WORD $0x4ee3cce8 // fmls v8.2d, v7.2d, v3.2d
-	WORD $0x6e66dd03 // fmul v3.2d, v8.2d, v6.2d
-	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
-	FMOVD F28, R15
-	CBNZ R15, rare2
+	FMOVQ 0(R5),F0
+	FMOVQ 16(R12),F1
+	sub_2d(1,0,1)
+	FMOVQ 32(R12),F2
+	cmhi_2d(1,2,1)
+	mvn_16b(2,1)
+	fneg_2d(3,0)
+	FMOVQ 0(R12),F4
+	fadd_2d(5,4,3)
+	fsub_2d(6,4,5)
+	fadd_2d(3,6,3)
+	fdiv_2d(6,4,5)
+	fmul_2d(7,0,6)
+	VMOV V0.B16,V8.B16
+	fmls_2d(8,7,5)
+	FMOVQ 48(R12),F5
+	fadd_2d(8,8,5)
+	fmls_2d(8,7,3)
+	fmul_2d(3,8,6)
+	umaxp_4s(28,2,2)
+	FMOVD F28,R15
+	CBNZ R15,rare2
 usual3:
-	FMOVQ 64(R12), F6
-	WORD $0x4ee684e6 // add v6.2d, v7.2d, v6.2d
-	WORD $0x4ee0f8c8 // fabs v8.2d, v6.2d
-	WORD $0x6f4c0508 // ushr v8.2d, v8.2d, #52
-	FMOVQ 80(R12), F9
-	WORD $0x6ee98508 // sub v8.2d, v8.2d, v9.2d
-	WORD $0x4e61d908 // scvtf v8.2d, v8.2d
-	WORD $0x6f5004c9 // ushr v9.2d, v6.2d, #48
-	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
-	FMOVD F28, R15
-	CBNZ R15, rare4
+	FMOVQ 64(R12),F6
+	add_2d(6,7,6)
+	fabs_2d(8,6)
+	ushr_2d(8,8,52)
+	FMOVQ 80(R12),F9
+	sub_2d(8,8,9)
+	scvtf_2d(8,8)
+	ushr_2d(9,6,48)
+	umaxp_4s(28,2,2)
+	FMOVD F28,R15
+	CBNZ R15,rare4
 usual5:
-	WORD $0x4f445521 // shl v1.2d, v9.2d, #4
-	FMOVQ 96(R12), F9
-	WORD $0x4e291c21 // and v1.16b, v1.16b, v9.16b
-	VMOV V1.S[0], R19
-	ADD R12, R19, R19
-	FMOVQ 112(R19), F9
-	VMOV V1.S[2], R20
-	ADD R12, R20, R20
-	FMOVQ 112(R20), F10
-	WORD $0x4eca392b // zip1 v11.2d, v9.2d, v10.2d
-	FMOVQ 368(R12), F12
-	WORD $0x4e2c1cc6 // and v6.16b, v6.16b, v12.16b
-	WORD $0x6ee68566 // sub v6.2d, v11.2d, v6.2d
-	FMOVQ 384(R12), F11
-	WORD $0x4e66cceb // fmla v11.2d, v7.2d, v6.2d
-	WORD $0x4eca7927 // zip2 v7.2d, v9.2d, v10.2d
-	FMOVQ 400(R19), F9
-	FMOVQ 400(R20), F1
-	WORD $0x4ec13921 // zip1 v1.2d, v9.2d, v1.2d
-	FMOVQ 656(R12), F9
-	WORD $0x4e69cd07 // fmla v7.2d, v8.2d, v9.2d
-	FMOVQ 672(R12), F9
-	WORD $0x4e69cd01 // fmla v1.2d, v8.2d, v9.2d
-	VMOV V11.B16, V8.B16
-	WORD $0x4e66cc68 // fmla v8.2d, v3.2d, v6.2d
-	WORD $0x4e66cc61 // fmla v1.2d, v3.2d, v6.2d
-	WORD $0x6e68dd03 // fmul v3.2d, v8.2d, v8.2d
-	FMOVQ 688(R12), F6
-	FMOVQ 704(R12), F9
-	WORD $0x4e68ccc9 // fmla v9.2d, v6.2d, v8.2d
-	FMOVQ 720(R12), F6
-	WORD $0x4e63ccc9 // fmla v9.2d, v6.2d, v3.2d
-	FMOVQ 736(R12), F6
-	FMOVQ 752(R12), F10
-	WORD $0x4e68ccca // fmla v10.2d, v6.2d, v8.2d
-	WORD $0x4e63cd2a // fmla v10.2d, v9.2d, v3.2d
-	FMOVQ 768(R12), F6
-	FMOVQ 784(R12), F9
-	WORD $0x4e68ccc9 // fmla v9.2d, v6.2d, v8.2d
-	WORD $0x4e63cd49 // fmla v9.2d, v10.2d, v3.2d
-	FMOVQ 800(R12), F6
-	WORD $0x4e68cd26 // fmla v6.2d, v9.2d, v8.2d
-	WORD $0x4e66cc61 // fmla v1.2d, v3.2d, v6.2d
-	WORD $0x4e61d561 // fadd v1.2d, v11.2d, v1.2d
-	WORD $0x4e61d4e1 // fadd v1.2d, v7.2d, v1.2d
-	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
-	FMOVD F28, R15
-	CBNZ R15, rare6
+	shl_2d(1,9,4)
+	FMOVQ 96(R12),F9
+	and_16b(1,1,9)
+	VMOV V1.S[0],R19
+	ADD R12,R19,R19
+	FMOVQ 112(R19),F9
+	VMOV V1.S[2],R20
+	ADD R12,R20,R20
+	FMOVQ 112(R20),F10
+	zip1_2d(11,9,10)
+	FMOVQ 368(R12),F12
+	and_16b(6,6,12)
+	sub_2d(6,11,6)
+	FMOVQ 384(R12),F11
+	fmla_2d(11,7,6)
+	zip2_2d(7,9,10)
+	FMOVQ 400(R19),F9
+	FMOVQ 400(R20),F1
+	zip1_2d(1,9,1)
+	FMOVQ 656(R12),F9
+	fmla_2d(7,8,9)
+	FMOVQ 672(R12),F9
+	fmla_2d(1,8,9)
+	VMOV V11.B16,V8.B16
+	fmla_2d(8,3,6)
+	fmla_2d(1,3,6)
+	fmul_2d(3,8,8)
+	FMOVQ 688(R12),F6
+	FMOVQ 704(R12),F9
+	fmla_2d(9,6,8)
+	FMOVQ 720(R12),F6
+	fmla_2d(9,6,3)
+	FMOVQ 736(R12),F6
+	FMOVQ 752(R12),F10
+	fmla_2d(10,6,8)
+	fmla_2d(10,9,3)
+	FMOVQ 768(R12),F6
+	FMOVQ 784(R12),F9
+	fmla_2d(9,6,8)
+	fmla_2d(9,10,3)
+	FMOVQ 800(R12),F6
+	fmla_2d(6,9,8)
+	fmla_2d(1,3,6)
+	fadd_2d(1,11,1)
+	fadd_2d(1,7,1)
+	umaxp_4s(28,2,2)
+	FMOVD F28,R15
+	CBNZ R15,rare6
 usual7:
-	FMOVQ F1, 0(R4)
-	ADD $16, R4, R4
-	ADD $16, R5, R5
-	SUB $2, R0, R0
-	CMP $1, R0
+	FMOVQ F1,0(R4)
+	ADD $16,R4,R4
+	ADD $16,R5,R5
+	SUB $2,R0,R0
+	CMP $1,R0
 	BLT finish
-	CMP $2, R0
+	CMP $2,R0
 	BLT tail
-	SUB $1, R1, R1
-	CMP $0, R1
+	SUB $1,R1,R1
+	CMP $0,R1
 	BGE single
 	B blocks
 finish:
-	CMP $0, R0
+	CMP $0,R0
 	BGE done
-	MOVD 0(R3), R4
-	ADD $2, R0, R2
+	MOVD 0(R3),R4
+	ADD $2,R0,R2
 copy8:
-	SUB $1, R2, R2
-	ADD R2<<3, R3, R13
-	FMOVD 16(R13), F0
-	ADD R2<<3, R4, R13
-	FMOVD F0, 0(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<3,R3,R13
+	FMOVD 16(R13),F0
+	ADD R2<<3,R4,R13
+	FMOVD F0,0(R13)
+	CMP $1,R2
 	BGE copy8
 done:
 	RET
 rare2:
-	MOVZ $3, R1
-	FMOVQ 832(R12), F6
-	WORD $0x6e66dc06 // fmul v6.2d, v0.2d, v6.2d
-	WORD $0x6ea11ce6 // bit v6.16b, v7.16b, v1.16b
-	WORD $0x6ee11ca3 // bif v3.16b, v5.16b, v1.16b
-	VMOV V6.B16, V7.B16
+	MOVZ $3,R1
+	FMOVQ 832(R12),F6
+	fmul_2d(6,0,6)
+	bit_16b(6,7,1)
+	bif_16b(3,5,1)
+	VMOV V6.B16,V7.B16
 	B usual3
 rare4:
-	MOVZ $3, R1
-	FMOVQ 848(R12), F10
-	WORD $0x4eead50a // fsub v10.2d, v8.2d, v10.2d
-	WORD $0x6ea11d0a // bit v10.16b, v8.16b, v1.16b
-	VMOV V10.B16, V8.B16
+	MOVZ $3,R1
+	FMOVQ 848(R12),F10
+	fsub_2d(10,8,10)
+	bit_16b(10,8,1)
+	VMOV V10.B16,V8.B16
 	B usual5
 rare6:
-	MOVZ $3, R1
-	WORD $0x4e65e402 // fcmeq v2.2d, v0.2d, v5.2d
-	WORD $0x4e64e403 // fcmeq v3.2d, v0.2d, v4.2d
-	FMOVQ 368(R12), F6
-	FMOVQ 864(R12), F7
-	WORD $0x6e671cc3 // bsl v3.16b, v6.16b, v7.16b
-	FMOVQ 880(R12), F6
-	WORD $0x6ea21cc3 // bit v3.16b, v6.16b, v2.16b
-	WORD $0x6ee5e402 // fcmgt v2.2d, v0.2d, v5.2d
-	WORD $0x6ee0e480 // fcmgt v0.2d, v4.2d, v0.2d
-	WORD $0x4e201c40 // and v0.16b, v2.16b, v0.16b
-	WORD $0x6ea01c23 // bit v3.16b, v1.16b, v0.16b
-	VMOV V3.B16, V1.B16
+	MOVZ $3,R1
+	fcmeq_2d(2,0,5)
+	fcmeq_2d(3,0,4)
+	FMOVQ 368(R12),F6
+	FMOVQ 864(R12),F7
+	bsl_16b(3,6,7)
+	FMOVQ 880(R12),F6
+	bit_16b(3,6,2)
+	fcmgt_2d(2,0,5)
+	fcmgt_2d(0,4,0)
+	and_16b(0,2,0)
+	bit_16b(3,1,0)
+	VMOV V3.B16,V1.B16
 	B usual7
 
-#define AT(offset, word) DATA LogitF64<>+offset(SB)/8, $word
-AT(0,0x3ff0000000000000); AT(8,0x3ff0000000000000); AT(16,0x10000000000000); AT(24,0x10000000000000)
-AT(32,0x3fe0000000000000); AT(40,0x3fe0000000000000); AT(48,0x0); AT(56,0x0)
-AT(64,0x7c0000000000); AT(72,0x7c0000000000); AT(80,0x3ff); AT(88,0x3ff)
-AT(96,0xf0); AT(104,0xf0); AT(112,0x7fe0000000000000); AT(120,0x0)
-AT(128,0x7fde000000000000); AT(136,0x3fb08598b59e4000); AT(144,0x7fdc800000000000); AT(152,0x3fbda72763844000)
-AT(160,0x7fdb000000000000); AT(168,0x3fc5bf406b544000); AT(176,0x7fd9800000000000); AT(184,0x3fcd1037f2656000)
-AT(192,0x7fd8800000000000); AT(200,0x3fd1178e8227e000); AT(208,0x7fd7000000000000); AT(216,0x3fd522ae0738a000)
-AT(224,0x7fd6000000000000); AT(232,0x3fd7fafa3bd81000); AT(240,0x7fd5800000000000); AT(248,0x3fd973a343135000)
-AT(256,0x7fd4800000000000); AT(264,0x3fdc7ff9c7455000); AT(272,0x7fd3800000000000); AT(280,0x3fdfb358af7a5000)
-AT(288,0x7fd3000000000000); AT(296,0x3fe0ae76e2d05800); AT(304,0x7fd2800000000000); AT(312,0x3fe188ee40f24000)
-AT(320,0x7fd1800000000000); AT(328,0x3fe35028ad9d9000); AT(336,0x7fd1000000000000); AT(344,0x3fe43d9ff2f92000)
-AT(352,0x7fd0800000000000); AT(360,0x3fe5322e26867800); AT(368,0x7ff0000000000000); AT(376,0x7ff0000000000000)
-AT(384,0xbff0000000000000); AT(392,0xbff0000000000000); AT(400,0x0); AT(408,0x0)
-AT(416,0xbd17e5dd7009902c); AT(424,0xbd17e5dd7009902c); AT(432,0x3d1a89401fa71733); AT(440,0x3d1a89401fa71733)
-AT(448,0xbd127023eb68981c); AT(456,0xbd127023eb68981c); AT(464,0xbd084a7e75b6f6e4); AT(472,0xbd084a7e75b6f6e4)
-AT(480,0x3d31ef78ce2d07f2); AT(488,0x3d31ef78ce2d07f2); AT(496,0x3d2ebe708164c759); AT(504,0x3d2ebe708164c759)
-AT(512,0x3d346fb79bf6d4cb); AT(520,0x3d346fb79bf6d4cb); AT(528,0x3d3ab73b16bf4984); AT(536,0x3d3ab73b16bf4984)
-AT(544,0x3d3324911f56db29); AT(552,0x3d3324911f56db29); AT(560,0xbd3def40b87d36d9); AT(568,0xbd3def40b87d36d9)
-AT(576,0xbd382de51de06076); AT(584,0xbd382de51de06076); AT(592,0xbd3accec41d52e6c); AT(600,0xbd3accec41d52e6c)
-AT(608,0xbd3bd1f01ab60655); AT(616,0xbd3bd1f01ab60655); AT(624,0x3d3e267b0b7efae1); AT(632,0x3d3e267b0b7efae1)
-AT(640,0x3d05ccc45d257531); AT(648,0x3d05ccc45d257531); AT(656,0x3fe62e42fefa3800); AT(664,0x3fe62e42fefa3800)
-AT(672,0x3d2ef35793c76730); AT(680,0x3d2ef35793c76730); AT(688,0xbfc008541d25fc2d); AT(696,0xbfc008541d25fc2d)
-AT(704,0x3fc249221089327c); AT(712,0x3fc249221089327c); AT(720,0x3fbc83ffc7773c0d); AT(728,0x3fbc83ffc7773c0d)
-AT(736,0xbfc5555387942d3f); AT(744,0xbfc5555387942d3f); AT(752,0x3fc9999999e14593); AT(760,0x3fc9999999e14593)
-AT(768,0xbfd0000000127e37); AT(776,0xbfd0000000127e37); AT(784,0x3fd5555555555407); AT(792,0x3fd5555555555407)
-AT(800,0xbfdfffffffffff9a); AT(808,0xbfdfffffffffff9a); AT(816,0x3fe8000000000000); AT(824,0x3fe8000000000000)
-AT(832,0x43f0000000000000); AT(840,0x43f0000000000000); AT(848,0x4050000000000000); AT(856,0x4050000000000000)
-AT(864,0x7ff8000000000000); AT(872,0x7ff8000000000000); AT(880,0xfff0000000000000); AT(888,0xfff0000000000000)
-#undef AT
-GLOBL LogitF64<>(SB), RODATA|NOPTR, $896
+#define SYMBOL LogitF64<>
+PAIRS(0,0x3ff0000000000000,0x10000000000000)
+PAIRS(32,0x3fe0000000000000,0x0)
+PAIRS(64,0x7c0000000000,0x3ff)
+FOUR(96,0xf0,0xf0,0x7fe0000000000000,0x0)
+FOUR(128,0x7fde000000000000,0x3fb08598b59e4000,0x7fdc800000000000,0x3fbda72763844000)
+FOUR(160,0x7fdb000000000000,0x3fc5bf406b544000,0x7fd9800000000000,0x3fcd1037f2656000)
+FOUR(192,0x7fd8800000000000,0x3fd1178e8227e000,0x7fd7000000000000,0x3fd522ae0738a000)
+FOUR(224,0x7fd6000000000000,0x3fd7fafa3bd81000,0x7fd5800000000000,0x3fd973a343135000)
+FOUR(256,0x7fd4800000000000,0x3fdc7ff9c7455000,0x7fd3800000000000,0x3fdfb358af7a5000)
+FOUR(288,0x7fd3000000000000,0x3fe0ae76e2d05800,0x7fd2800000000000,0x3fe188ee40f24000)
+FOUR(320,0x7fd1800000000000,0x3fe35028ad9d9000,0x7fd1000000000000,0x3fe43d9ff2f92000)
+FOUR(352,0x7fd0800000000000,0x3fe5322e26867800,0x7ff0000000000000,0x7ff0000000000000)
+PAIRS(384,0xbff0000000000000,0x0)
+PAIRS(416,0xbd17e5dd7009902c,0x3d1a89401fa71733)
+PAIRS(448,0xbd127023eb68981c,0xbd084a7e75b6f6e4)
+PAIRS(480,0x3d31ef78ce2d07f2,0x3d2ebe708164c759)
+PAIRS(512,0x3d346fb79bf6d4cb,0x3d3ab73b16bf4984)
+PAIRS(544,0x3d3324911f56db29,0xbd3def40b87d36d9)
+PAIRS(576,0xbd382de51de06076,0xbd3accec41d52e6c)
+PAIRS(608,0xbd3bd1f01ab60655,0x3d3e267b0b7efae1)
+PAIRS(640,0x3d05ccc45d257531,0x3fe62e42fefa3800)
+PAIRS(672,0x3d2ef35793c76730,0xbfc008541d25fc2d)
+PAIRS(704,0x3fc249221089327c,0x3fbc83ffc7773c0d)
+PAIRS(736,0xbfc5555387942d3f,0x3fc9999999e14593)
+PAIRS(768,0xbfd0000000127e37,0x3fd5555555555407)
+PAIRS(800,0xbfdfffffffffff9a,0x3fe8000000000000)
+PAIRS(832,0x43f0000000000000,0x4050000000000000)
+PAIRS(864,0x7ff8000000000000,0xfff0000000000000)
+GLOBL SYMBOL(SB),RODATA|NOPTR,$896
+#undef SYMBOL

@@ -4,1157 +4,1163 @@
 
 #include "textflag.h"
 
-TEXT ·LogNormCDFF32NEON(SB), $64-24
-	MOVD dst+0(FP), R4
-	MOVD x+8(FP), R5
-	MOVD count+16(FP), R0
-	ADD $16, RSP, R3
-	MOVD $LogNormCDFF32<>(SB), R12
+#define ONE(at,a) DATA SYMBOL+at(SB)/8,$a
+#define FOUR(at,a,b,c,d) ONE(at,a); ONE(at+8,b); ONE(at+16,c); ONE(at+24,d)
+#define PAIRS(at,a,b) FOUR(at,a,a,b,b)
+#include "macros_arm64.h"
+
+TEXT ·LogNormCDFF32NEON(SB),$64-24
+	MOVD dst+0(FP),R4
+	MOVD x+8(FP),R5
+	MOVD count+16(FP),R0
+	ADD $16,RSP,R3
+	MOVD $LogNormCDFF32<>(SB),R12
 blocks:
-	CMP $4, R0
+	CMP $4,R0
 	BLT singles
-	FMOVQ 0(R12), F27
-	FMOVQ 16(R12), F26
-	FMOVQ 32(R12), F25
-	FMOVQ 48(R12), F24
-	FMOVQ 64(R12), F23
-	FMOVQ 80(R12), F22
-	FMOVQ 96(R12), F21
-	FMOVQ 112(R12), F20
-	FMOVQ 128(R12), F19
-	FMOVQ 144(R12), F18
-	FMOVQ 160(R12), F17
-	FMOVQ 176(R12), F16
-	FMOVQ 192(R12), F15
+	FMOVQ 0(R12),F27
+	FMOVQ 16(R12),F26
+	FMOVQ 32(R12),F25
+	FMOVQ 48(R12),F24
+	FMOVQ 64(R12),F23
+	FMOVQ 80(R12),F22
+	FMOVQ 96(R12),F21
+	FMOVQ 112(R12),F20
+	FMOVQ 128(R12),F19
+	FMOVQ 144(R12),F18
+	FMOVQ 160(R12),F17
+	FMOVQ 176(R12),F16
+	FMOVQ 192(R12),F15
 block:
-	FMOVQ 0(R5), F0
-	WORD $0x6eb5e401 // fcmgt v1.4s, v0.4s, v21.4s
-	WORD $0x6e205821 // mvn v1.16b, v1.16b
-	WORD $0x4ea0f802 // fabs v2.4s, v0.4s
-	WORD $0x6ea0f842 // fneg v2.4s, v2.4s
-	WORD $0x4ea0f843 // fabs v3.4s, v2.4s
-	WORD $0x6ea33684 // cmhi v4.4s, v20.4s, v3.4s
-	WORD $0x6e205884 // mvn v4.16b, v4.16b
-	WORD $0x4ea41c21 // orr v1.16b, v1.16b, v4.16b
-	WORD $0x6ea1a43c // umaxp v28.4s, v1.4s, v1.4s
-	FMOVD F28, R15
-	CBNZ R15, leave
-	WORD $0x6ebae441 // fcmgt v1.4s, v2.4s, v26.4s
-	VMOV V27.B16, V2.B16
-	WORD $0x4e33cc62 // fmla v2.4s, v3.4s, v19.4s
-	WORD $0x6f2d0442 // ushr v2.4s, v2.4s, #19
-	WORD $0x4f245442 // shl v2.4s, v2.4s, #4
-	WORD $0x4e321c42 // and v2.16b, v2.16b, v18.16b
-	VMOV V2.S[0], R19
-	ADD R12, R19, R19
-	FMOVQ 208(R19), F4
-	VMOV V2.S[2], R20
-	ADD R12, R20, R20
-	FMOVQ 208(R20), F5
-	WORD $0x4e853886 // zip1 v6.4s, v4.4s, v5.4s
-	VMOV V2.S[1], R21
-	ADD R12, R21, R21
-	FMOVQ 208(R21), F7
-	VMOV V2.S[3], R22
-	ADD R12, R22, R22
-	FMOVQ 208(R22), F8
-	WORD $0x4e8838e9 // zip1 v9.4s, v7.4s, v8.4s
-	WORD $0x4e8938ca // zip1 v10.4s, v6.4s, v9.4s
-	WORD $0x4e8978c6 // zip2 v6.4s, v6.4s, v9.4s
-	WORD $0x4ea6d466 // fsub v6.4s, v3.4s, v6.4s
-	WORD $0x4e857884 // zip2 v4.4s, v4.4s, v5.4s
-	WORD $0x4e8878e5 // zip2 v5.4s, v7.4s, v8.4s
-	WORD $0x4e853887 // zip1 v7.4s, v4.4s, v5.4s
-	WORD $0x4e857884 // zip2 v4.4s, v4.4s, v5.4s
-	WORD $0x4e26cce4 // fmla v4.4s, v7.4s, v6.4s
-	FMOVQ 720(R19), F5
-	FMOVQ 720(R20), F7
-	WORD $0x4e8738a8 // zip1 v8.4s, v5.4s, v7.4s
-	FMOVQ 720(R21), F9
-	FMOVQ 720(R22), F2
-	WORD $0x4e82392b // zip1 v11.4s, v9.4s, v2.4s
-	WORD $0x4e8b390c // zip1 v12.4s, v8.4s, v11.4s
-	WORD $0x4e26cc8c // fmla v12.4s, v4.4s, v6.4s
-	WORD $0x4e8b7904 // zip2 v4.4s, v8.4s, v11.4s
-	WORD $0x4e26cd84 // fmla v4.4s, v12.4s, v6.4s
-	WORD $0x4e8778a5 // zip2 v5.4s, v5.4s, v7.4s
-	WORD $0x4e827922 // zip2 v2.4s, v9.4s, v2.4s
-	WORD $0x4e8238a2 // zip1 v2.4s, v5.4s, v2.4s
-	WORD $0x4e26cc82 // fmla v2.4s, v4.4s, v6.4s
-	WORD $0x6e31dc64 // fmul v4.4s, v3.4s, v17.4s
-	WORD $0x4e22d545 // fadd v5.4s, v10.4s, v2.4s
-	WORD $0x4ea3cc85 // fmls v5.4s, v4.4s, v3.4s
-	VMOV V25.B16, V6.B16
-	WORD $0x4e30cca6 // fmla v6.4s, v5.4s, v16.4s
-	WORD $0x4eb9d4c5 // fsub v5.4s, v6.4s, v25.4s
-	WORD $0x4e2fccaa // fmla v10.4s, v5.4s, v15.4s
-	WORD $0x4ea3cc8a // fmls v10.4s, v4.4s, v3.4s
-	WORD $0x4e22d542 // fadd v2.4s, v10.4s, v2.4s
-	FMOVQ 1232(R12), F3
-	WORD $0x4e23cca2 // fmla v2.4s, v5.4s, v3.4s
-	FMOVQ 1248(R12), F3
-	FMOVQ 1264(R12), F4
-	WORD $0x4e22cc64 // fmla v4.4s, v3.4s, v2.4s
-	VMOV V27.B16, V3.B16
-	WORD $0x4e22cc83 // fmla v3.4s, v4.4s, v2.4s
-	WORD $0x4e381cc4 // and v4.16b, v6.16b, v24.16b
-	WORD $0x4eb79c84 // mul v4.4s, v4.4s, v23.4s
-	WORD $0x4eb61c84 // orr v4.16b, v4.16b, v22.16b
-	ADD $1280, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V4.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V5.B16
-	ADD $1344, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V4.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V4.B16
-	WORD $0x4e23cc44 // fmla v4.4s, v2.4s, v3.4s
-	WORD $0x4e24cca5 // fmla v5.4s, v5.4s, v4.4s
-	WORD $0x6f3c04c2 // ushr v2.4s, v6.4s, #4
-	WORD $0x4f375442 // shl v2.4s, v2.4s, #23
-	WORD $0x4ea284a2 // add v2.4s, v5.4s, v2.4s
-	WORD $0x4ea2d763 // fsub v3.4s, v27.4s, v2.4s
-	WORD $0x6ea11c62 // bit v2.16b, v3.16b, v1.16b
-	WORD $0x6ebae400 // fcmgt v0.4s, v0.4s, v26.4s
-	WORD $0x6ea0f841 // fneg v1.4s, v2.4s
-	WORD $0x4e21d763 // fadd v3.4s, v27.4s, v1.4s
-	WORD $0x4ea3d764 // fsub v4.4s, v27.4s, v3.4s
-	WORD $0x4e21d481 // fadd v1.4s, v4.4s, v1.4s
-	WORD $0x6ea01c62 // bit v2.16b, v3.16b, v0.16b
-	WORD $0x6ee01f41 // bif v1.16b, v26.16b, v0.16b
-	FMOVQ 1408(R12), F0
-	WORD $0x4ea08440 // add v0.4s, v2.4s, v0.4s
-	WORD $0x4ea0f803 // fabs v3.4s, v0.4s
-	WORD $0x6f290463 // ushr v3.4s, v3.4s, #23
-	FMOVQ 1424(R12), F4
-	WORD $0x6ea48463 // sub v3.4s, v3.4s, v4.4s
-	WORD $0x4e21d863 // scvtf v3.4s, v3.4s
-	WORD $0x6f2d0404 // ushr v4.4s, v0.4s, #19
-	WORD $0x4e381c84 // and v4.16b, v4.16b, v24.16b
-	WORD $0x4eb79c84 // mul v4.4s, v4.4s, v23.4s
-	WORD $0x4eb61c84 // orr v4.16b, v4.16b, v22.16b
-	ADD $1440, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V4.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V5.B16
-	FMOVQ 1504(R12), F6
-	WORD $0x4e261c00 // and v0.16b, v0.16b, v6.16b
-	WORD $0x6ea084a0 // sub v0.4s, v5.4s, v0.4s
-	FMOVQ 1520(R12), F5
-	WORD $0x4e20cc45 // fmla v5.4s, v2.4s, v0.4s
-	ADD $1536, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V4.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V2.B16
-	ADD $1600, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V4.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V4.B16
-	FMOVQ 1664(R12), F6
-	WORD $0x4e26cc62 // fmla v2.4s, v3.4s, v6.4s
-	FMOVQ 1680(R12), F6
-	WORD $0x4e26cc64 // fmla v4.4s, v3.4s, v6.4s
-	VMOV V5.B16, V3.B16
-	WORD $0x4e20cc23 // fmla v3.4s, v1.4s, v0.4s
-	WORD $0x4e20cc24 // fmla v4.4s, v1.4s, v0.4s
-	FMOVQ 1696(R12), F0
-	FMOVQ 1712(R12), F1
-	WORD $0x4e23cc01 // fmla v1.4s, v0.4s, v3.4s
-	FMOVQ 1728(R12), F0
-	WORD $0x4e23cc20 // fmla v0.4s, v1.4s, v3.4s
-	FMOVQ 1744(R12), F1
-	WORD $0x4e23cc01 // fmla v1.4s, v0.4s, v3.4s
-	WORD $0x6e23dc60 // fmul v0.4s, v3.4s, v3.4s
-	WORD $0x4e21cc04 // fmla v4.4s, v0.4s, v1.4s
-	WORD $0x4e24d4a0 // fadd v0.4s, v5.4s, v4.4s
-	WORD $0x4e20d440 // fadd v0.4s, v2.4s, v0.4s
-	WORD $0x4ea0f800 // fabs v0.4s, v0.4s
-	WORD $0x6ea0f800 // fneg v0.4s, v0.4s
-	FMOVQ F0, 0(R4)
+	FMOVQ 0(R5),F0
+	fcmgt_4s(1,0,21)
+	mvn_16b(1,1)
+	fabs_4s(2,0)
+	fneg_4s(2,2)
+	fabs_4s(3,2)
+	cmhi_4s(4,20,3)
+	mvn_16b(4,4)
+	orr_16b(1,1,4)
+	umaxp_4s(28,1,1)
+	FMOVD F28,R15
+	CBNZ R15,leave
+	fcmgt_4s(1,2,26)
+	VMOV V27.B16,V2.B16
+	fmla_4s(2,3,19)
+	ushr_4s(2,2,19)
+	shl_4s(2,2,4)
+	and_16b(2,2,18)
+	VMOV V2.S[0],R19
+	ADD R12,R19,R19
+	FMOVQ 208(R19),F4
+	VMOV V2.S[2],R20
+	ADD R12,R20,R20
+	FMOVQ 208(R20),F5
+	zip1_4s(6,4,5)
+	VMOV V2.S[1],R21
+	ADD R12,R21,R21
+	FMOVQ 208(R21),F7
+	VMOV V2.S[3],R22
+	ADD R12,R22,R22
+	FMOVQ 208(R22),F8
+	zip1_4s(9,7,8)
+	zip1_4s(10,6,9)
+	zip2_4s(6,6,9)
+	fsub_4s(6,3,6)
+	zip2_4s(4,4,5)
+	zip2_4s(5,7,8)
+	zip1_4s(7,4,5)
+	zip2_4s(4,4,5)
+	fmla_4s(4,7,6)
+	FMOVQ 720(R19),F5
+	FMOVQ 720(R20),F7
+	zip1_4s(8,5,7)
+	FMOVQ 720(R21),F9
+	FMOVQ 720(R22),F2
+	zip1_4s(11,9,2)
+	zip1_4s(12,8,11)
+	fmla_4s(12,4,6)
+	zip2_4s(4,8,11)
+	fmla_4s(4,12,6)
+	zip2_4s(5,5,7)
+	zip2_4s(2,9,2)
+	zip1_4s(2,5,2)
+	fmla_4s(2,4,6)
+	fmul_4s(4,3,17)
+	fadd_4s(5,10,2)
+	fmls_4s(5,4,3)
+	VMOV V25.B16,V6.B16
+	fmla_4s(6,5,16)
+	fsub_4s(5,6,25)
+	fmla_4s(10,5,15)
+	fmls_4s(10,4,3)
+	fadd_4s(2,10,2)
+	FMOVQ 1232(R12),F3
+	fmla_4s(2,5,3)
+	FMOVQ 1248(R12),F3
+	FMOVQ 1264(R12),F4
+	fmla_4s(4,3,2)
+	VMOV V27.B16,V3.B16
+	fmla_4s(3,4,2)
+	and_16b(4,6,24)
+	mul_4s(4,4,23)
+	orr_16b(4,4,22)
+	ADD $1280,R12,R13
+	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+	VTBL V4.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V5.B16
+	ADD $1344,R12,R13
+	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+	VTBL V4.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V4.B16
+	fmla_4s(4,2,3)
+	fmla_4s(5,5,4)
+	ushr_4s(2,6,4)
+	shl_4s(2,2,23)
+	add_4s(2,5,2)
+	fsub_4s(3,27,2)
+	bit_16b(2,3,1)
+	fcmgt_4s(0,0,26)
+	fneg_4s(1,2)
+	fadd_4s(3,27,1)
+	fsub_4s(4,27,3)
+	fadd_4s(1,4,1)
+	bit_16b(2,3,0)
+	bif_16b(1,26,0)
+	FMOVQ 1408(R12),F0
+	add_4s(0,2,0)
+	fabs_4s(3,0)
+	ushr_4s(3,3,23)
+	FMOVQ 1424(R12),F4
+	sub_4s(3,3,4)
+	scvtf_4s(3,3)
+	ushr_4s(4,0,19)
+	and_16b(4,4,24)
+	mul_4s(4,4,23)
+	orr_16b(4,4,22)
+	ADD $1440,R12,R13
+	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+	VTBL V4.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V5.B16
+	FMOVQ 1504(R12),F6
+	and_16b(0,0,6)
+	sub_4s(0,5,0)
+	FMOVQ 1520(R12),F5
+	fmla_4s(5,2,0)
+	ADD $1536,R12,R13
+	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+	VTBL V4.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V2.B16
+	ADD $1600,R12,R13
+	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+	VTBL V4.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V4.B16
+	FMOVQ 1664(R12),F6
+	fmla_4s(2,3,6)
+	FMOVQ 1680(R12),F6
+	fmla_4s(4,3,6)
+	VMOV V5.B16,V3.B16
+	fmla_4s(3,1,0)
+	fmla_4s(4,1,0)
+	FMOVQ 1696(R12),F0
+	FMOVQ 1712(R12),F1
+	fmla_4s(1,0,3)
+	FMOVQ 1728(R12),F0
+	fmla_4s(0,1,3)
+	FMOVQ 1744(R12),F1
+	fmla_4s(1,0,3)
+	fmul_4s(0,3,3)
+	fmla_4s(4,0,1)
+	fadd_4s(0,5,4)
+	fadd_4s(0,2,0)
+	fabs_4s(0,0)
+	fneg_4s(0,0)
+	FMOVQ F0,0(R4)
 next:
-	ADD $16, R4, R4
-	ADD $16, R5, R5
-	SUB $4, R0, R0
-	CMP $4, R0
+	ADD $16,R4,R4
+	ADD $16,R5,R5
+	SUB $4,R0,R0
+	CMP $4,R0
 	BGE block
 leave:
 singles:
-	CMP $1, R0
+	CMP $1,R0
 	BLT done
-	MOVZ $1, R1
-	CMP $4, R0
+	MOVZ $1,R1
+	CMP $4,R0
 	BGE single
 tail:
-	MOVD R4, 0(R3)
-	FMOVQ 1760(R12), F0
-	FMOVQ F0, 32(R3)
-	ADD $0, R0, R2
+	MOVD R4,0(R3)
+	FMOVQ 1760(R12),F0
+	FMOVQ F0,32(R3)
+	ADD $0,R0,R2
 copy1:
-	SUB $1, R2, R2
-	ADD R2<<2, R5, R13
-	FMOVS 0(R13), F0
-	ADD R2<<2, R3, R13
-	FMOVS F0, 32(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<2,R5,R13
+	FMOVS 0(R13),F0
+	ADD R2<<2,R3,R13
+	FMOVS F0,32(R13)
+	CMP $1,R2
 	BGE copy1
-	ADD $16, R3, R4
-	ADD $32, R3, R5
+	ADD $16,R3,R4
+	ADD $32,R3,R5
 single:
-	FMOVQ 0(R5), F0
-	FMOVQ 96(R12), F1
-	WORD $0x6ea1e401 // fcmgt v1.4s, v0.4s, v1.4s
-	WORD $0x6e205822 // mvn v2.16b, v1.16b
-	WORD $0x6ea0f803 // fneg v3.4s, v0.4s
-	FMOVQ 1776(R12), F4
-	WORD $0x6ea3e485 // fcmgt v5.4s, v4.4s, v3.4s
-	WORD $0x6ea51c64 // bit v4.16b, v3.16b, v5.16b
-	WORD $0x4ea0f803 // fabs v3.4s, v0.4s
-	WORD $0x6ea0f863 // fneg v3.4s, v3.4s
-	FMOVQ 16(R12), F5
-	WORD $0x6ea5e466 // fcmgt v6.4s, v3.4s, v5.4s
-	WORD $0x4ea0f867 // fabs v7.4s, v3.4s
-	FMOVQ 112(R12), F8
-	WORD $0x6ea73508 // cmhi v8.4s, v8.4s, v7.4s
-	WORD $0x6e205909 // mvn v9.16b, v8.16b
-	WORD $0x6ea9a53c // umaxp v28.4s, v9.4s, v9.4s
-	FMOVD F28, R15
-	CBNZ R15, rare2
+	FMOVQ 0(R5),F0
+	FMOVQ 96(R12),F1
+	fcmgt_4s(1,0,1)
+	mvn_16b(2,1)
+	fneg_4s(3,0)
+	FMOVQ 1776(R12),F4
+	fcmgt_4s(5,4,3)
+	bit_16b(4,3,5)
+	fabs_4s(3,0)
+	fneg_4s(3,3)
+	FMOVQ 16(R12),F5
+	fcmgt_4s(6,3,5)
+	fabs_4s(7,3)
+	FMOVQ 112(R12),F8
+	cmhi_4s(8,8,7)
+	mvn_16b(9,8)
+	umaxp_4s(28,9,9)
+	FMOVD F28,R15
+	CBNZ R15,rare2
 usual3:
-	FMOVQ 128(R12), F10
-	FMOVQ 0(R12), F11
-	WORD $0x4e2acceb // fmla v11.4s, v7.4s, v10.4s
-	WORD $0x6f2d056a // ushr v10.4s, v11.4s, #19
-	WORD $0x4f24554a // shl v10.4s, v10.4s, #4
-	FMOVQ 144(R12), F11
-	WORD $0x4e2b1d4a // and v10.16b, v10.16b, v11.16b
-	VMOV V10.S[0], R19
-	ADD R12, R19, R19
-	FMOVQ 208(R19), F11
-	VMOV V10.S[2], R20
-	ADD R12, R20, R20
-	FMOVQ 208(R20), F12
-	WORD $0x4e8c396d // zip1 v13.4s, v11.4s, v12.4s
-	VMOV V10.S[1], R21
-	ADD R12, R21, R21
-	FMOVQ 208(R21), F14
-	VMOV V10.S[3], R22
-	ADD R12, R22, R22
-	FMOVQ 208(R22), F15
-	WORD $0x4e8f39d0 // zip1 v16.4s, v14.4s, v15.4s
-	WORD $0x4e9039b1 // zip1 v17.4s, v13.4s, v16.4s
-	WORD $0x4e9079ad // zip2 v13.4s, v13.4s, v16.4s
-	WORD $0x4eadd4ed // fsub v13.4s, v7.4s, v13.4s
-	WORD $0x4e8c796b // zip2 v11.4s, v11.4s, v12.4s
-	WORD $0x4e8f79cc // zip2 v12.4s, v14.4s, v15.4s
-	WORD $0x4e8c396e // zip1 v14.4s, v11.4s, v12.4s
-	WORD $0x4e8c796b // zip2 v11.4s, v11.4s, v12.4s
-	WORD $0x4e2dcdcb // fmla v11.4s, v14.4s, v13.4s
-	FMOVQ 720(R19), F12
-	FMOVQ 720(R20), F14
-	WORD $0x4e8e398f // zip1 v15.4s, v12.4s, v14.4s
-	FMOVQ 720(R21), F16
-	FMOVQ 720(R22), F10
-	WORD $0x4e8a3a12 // zip1 v18.4s, v16.4s, v10.4s
-	WORD $0x4e9239f3 // zip1 v19.4s, v15.4s, v18.4s
-	WORD $0x4e2dcd73 // fmla v19.4s, v11.4s, v13.4s
-	WORD $0x4e9279eb // zip2 v11.4s, v15.4s, v18.4s
-	WORD $0x4e2dce6b // fmla v11.4s, v19.4s, v13.4s
-	WORD $0x4e8e798c // zip2 v12.4s, v12.4s, v14.4s
-	WORD $0x4e8a7a0a // zip2 v10.4s, v16.4s, v10.4s
-	WORD $0x4e8a398a // zip1 v10.4s, v12.4s, v10.4s
-	WORD $0x4e2dcd6a // fmla v10.4s, v11.4s, v13.4s
-	FMOVQ 160(R12), F11
-	WORD $0x6e2bdceb // fmul v11.4s, v7.4s, v11.4s
-	WORD $0x4e2ad62c // fadd v12.4s, v17.4s, v10.4s
-	WORD $0x4ea7cd6c // fmls v12.4s, v11.4s, v7.4s
-	FMOVQ 176(R12), F13
-	FMOVQ 32(R12), F14
-	WORD $0x4e2dcd8e // fmla v14.4s, v12.4s, v13.4s
-	FMOVQ 32(R12), F12
-	WORD $0x4eacd5cc // fsub v12.4s, v14.4s, v12.4s
-	FMOVQ 192(R12), F13
-	WORD $0x4e2dcd91 // fmla v17.4s, v12.4s, v13.4s
-	WORD $0x4ea7cd71 // fmls v17.4s, v11.4s, v7.4s
-	WORD $0x4e2ad627 // fadd v7.4s, v17.4s, v10.4s
-	FMOVQ 1232(R12), F10
-	WORD $0x4e2acd87 // fmla v7.4s, v12.4s, v10.4s
-	FMOVQ 1248(R12), F10
-	FMOVQ 1264(R12), F11
-	WORD $0x4e27cd4b // fmla v11.4s, v10.4s, v7.4s
-	FMOVQ 0(R12), F10
-	WORD $0x4e27cd6a // fmla v10.4s, v11.4s, v7.4s
-	FMOVQ 48(R12), F11
-	WORD $0x4e2b1dcd // and v13.16b, v14.16b, v11.16b
-	FMOVQ 64(R12), F15
-	WORD $0x4eaf9dad // mul v13.4s, v13.4s, v15.4s
-	FMOVQ 80(R12), F16
-	WORD $0x4eb01dad // orr v13.16b, v13.16b, v16.16b
-	ADD $1280, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V13.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V17.B16
-	ADD $1344, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V13.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V13.B16
-	WORD $0x4e2acced // fmla v13.4s, v7.4s, v10.4s
-	WORD $0x4e2dce31 // fmla v17.4s, v17.4s, v13.4s
-	WORD $0x6f3c05c7 // ushr v7.4s, v14.4s, #4
-	WORD $0x4f3754e7 // shl v7.4s, v7.4s, #23
-	WORD $0x4ea78627 // add v7.4s, v17.4s, v7.4s
-	WORD $0x6ea9a53c // umaxp v28.4s, v9.4s, v9.4s
-	FMOVD F28, R15
-	CBNZ R15, rare4
+	FMOVQ 128(R12),F10
+	FMOVQ 0(R12),F11
+	fmla_4s(11,7,10)
+	ushr_4s(10,11,19)
+	shl_4s(10,10,4)
+	FMOVQ 144(R12),F11
+	and_16b(10,10,11)
+	VMOV V10.S[0],R19
+	ADD R12,R19,R19
+	FMOVQ 208(R19),F11
+	VMOV V10.S[2],R20
+	ADD R12,R20,R20
+	FMOVQ 208(R20),F12
+	zip1_4s(13,11,12)
+	VMOV V10.S[1],R21
+	ADD R12,R21,R21
+	FMOVQ 208(R21),F14
+	VMOV V10.S[3],R22
+	ADD R12,R22,R22
+	FMOVQ 208(R22),F15
+	zip1_4s(16,14,15)
+	zip1_4s(17,13,16)
+	zip2_4s(13,13,16)
+	fsub_4s(13,7,13)
+	zip2_4s(11,11,12)
+	zip2_4s(12,14,15)
+	zip1_4s(14,11,12)
+	zip2_4s(11,11,12)
+	fmla_4s(11,14,13)
+	FMOVQ 720(R19),F12
+	FMOVQ 720(R20),F14
+	zip1_4s(15,12,14)
+	FMOVQ 720(R21),F16
+	FMOVQ 720(R22),F10
+	zip1_4s(18,16,10)
+	zip1_4s(19,15,18)
+	fmla_4s(19,11,13)
+	zip2_4s(11,15,18)
+	fmla_4s(11,19,13)
+	zip2_4s(12,12,14)
+	zip2_4s(10,16,10)
+	zip1_4s(10,12,10)
+	fmla_4s(10,11,13)
+	FMOVQ 160(R12),F11
+	fmul_4s(11,7,11)
+	fadd_4s(12,17,10)
+	fmls_4s(12,11,7)
+	FMOVQ 176(R12),F13
+	FMOVQ 32(R12),F14
+	fmla_4s(14,12,13)
+	FMOVQ 32(R12),F12
+	fsub_4s(12,14,12)
+	FMOVQ 192(R12),F13
+	fmla_4s(17,12,13)
+	fmls_4s(17,11,7)
+	fadd_4s(7,17,10)
+	FMOVQ 1232(R12),F10
+	fmla_4s(7,12,10)
+	FMOVQ 1248(R12),F10
+	FMOVQ 1264(R12),F11
+	fmla_4s(11,10,7)
+	FMOVQ 0(R12),F10
+	fmla_4s(10,11,7)
+	FMOVQ 48(R12),F11
+	and_16b(13,14,11)
+	FMOVQ 64(R12),F15
+	mul_4s(13,13,15)
+	FMOVQ 80(R12),F16
+	orr_16b(13,13,16)
+	ADD $1280,R12,R13
+	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+	VTBL V13.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V17.B16
+	ADD $1344,R12,R13
+	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+	VTBL V13.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V13.B16
+	fmla_4s(13,7,10)
+	fmla_4s(17,17,13)
+	ushr_4s(7,14,4)
+	shl_4s(7,7,23)
+	add_4s(7,17,7)
+	umaxp_4s(28,9,9)
+	FMOVD F28,R15
+	CBNZ R15,rare4
 usual5:
-	FMOVQ 0(R12), F3
-	WORD $0x4ea7d468 // fsub v8.4s, v3.4s, v7.4s
-	WORD $0x6ea61d07 // bit v7.16b, v8.16b, v6.16b
-	WORD $0x6ea5e406 // fcmgt v6.4s, v0.4s, v5.4s
-	WORD $0x6ea0f8e8 // fneg v8.4s, v7.4s
-	WORD $0x4e28d469 // fadd v9.4s, v3.4s, v8.4s
-	WORD $0x4ea9d46a // fsub v10.4s, v3.4s, v9.4s
-	WORD $0x4e28d548 // fadd v8.4s, v10.4s, v8.4s
-	WORD $0x6ea61d27 // bit v7.16b, v9.16b, v6.16b
-	WORD $0x6ea61d05 // bit v5.16b, v8.16b, v6.16b
-	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
-	FMOVD F28, R15
-	CBNZ R15, rare6
+	FMOVQ 0(R12),F3
+	fsub_4s(8,3,7)
+	bit_16b(7,8,6)
+	fcmgt_4s(6,0,5)
+	fneg_4s(8,7)
+	fadd_4s(9,3,8)
+	fsub_4s(10,3,9)
+	fadd_4s(8,10,8)
+	bit_16b(7,9,6)
+	bit_16b(5,8,6)
+	umaxp_4s(28,2,2)
+	FMOVD F28,R15
+	CBNZ R15,rare6
 usual7:
-	FMOVQ 1408(R12), F6
-	WORD $0x4ea684e6 // add v6.4s, v7.4s, v6.4s
-	WORD $0x4ea0f8c8 // fabs v8.4s, v6.4s
-	WORD $0x6f290508 // ushr v8.4s, v8.4s, #23
-	FMOVQ 1424(R12), F9
-	WORD $0x6ea98508 // sub v8.4s, v8.4s, v9.4s
-	WORD $0x4e21d908 // scvtf v8.4s, v8.4s
-	WORD $0x6f2d04c9 // ushr v9.4s, v6.4s, #19
-	WORD $0x4e2b1d29 // and v9.16b, v9.16b, v11.16b
-	WORD $0x4eaf9d29 // mul v9.4s, v9.4s, v15.4s
-	WORD $0x4eb01d29 // orr v9.16b, v9.16b, v16.16b
-	ADD $1440, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V9.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V10.B16
-	FMOVQ 1504(R12), F11
-	WORD $0x4e2b1cc6 // and v6.16b, v6.16b, v11.16b
-	WORD $0x6ea68546 // sub v6.4s, v10.4s, v6.4s
-	FMOVQ 1520(R12), F10
-	WORD $0x4e26ccea // fmla v10.4s, v7.4s, v6.4s
-	ADD $1536, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V9.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V7.B16
-	ADD $1600, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V9.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V9.B16
-	FMOVQ 1664(R12), F11
-	WORD $0x4e2bcd07 // fmla v7.4s, v8.4s, v11.4s
-	FMOVQ 1680(R12), F11
-	WORD $0x4e2bcd09 // fmla v9.4s, v8.4s, v11.4s
-	VMOV V10.B16, V8.B16
-	WORD $0x4e26cca8 // fmla v8.4s, v5.4s, v6.4s
-	WORD $0x4e26cca9 // fmla v9.4s, v5.4s, v6.4s
-	FMOVQ 1696(R12), F5
-	FMOVQ 1712(R12), F6
-	WORD $0x4e28cca6 // fmla v6.4s, v5.4s, v8.4s
-	FMOVQ 1728(R12), F5
-	WORD $0x4e28ccc5 // fmla v5.4s, v6.4s, v8.4s
-	FMOVQ 1744(R12), F6
-	WORD $0x4e28cca6 // fmla v6.4s, v5.4s, v8.4s
-	WORD $0x6e28dd05 // fmul v5.4s, v8.4s, v8.4s
-	WORD $0x4e26cca9 // fmla v9.4s, v5.4s, v6.4s
-	WORD $0x4e29d545 // fadd v5.4s, v10.4s, v9.4s
-	WORD $0x4e25d4e5 // fadd v5.4s, v7.4s, v5.4s
-	WORD $0x4ea0f8a6 // fabs v6.4s, v5.4s
-	WORD $0x6ea0f8c6 // fneg v6.4s, v6.4s
-	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
-	FMOVD F28, R15
-	CBNZ R15, rare8
+	FMOVQ 1408(R12),F6
+	add_4s(6,7,6)
+	fabs_4s(8,6)
+	ushr_4s(8,8,23)
+	FMOVQ 1424(R12),F9
+	sub_4s(8,8,9)
+	scvtf_4s(8,8)
+	ushr_4s(9,6,19)
+	and_16b(9,9,11)
+	mul_4s(9,9,15)
+	orr_16b(9,9,16)
+	ADD $1440,R12,R13
+	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+	VTBL V9.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V10.B16
+	FMOVQ 1504(R12),F11
+	and_16b(6,6,11)
+	sub_4s(6,10,6)
+	FMOVQ 1520(R12),F10
+	fmla_4s(10,7,6)
+	ADD $1536,R12,R13
+	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+	VTBL V9.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V7.B16
+	ADD $1600,R12,R13
+	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+	VTBL V9.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V9.B16
+	FMOVQ 1664(R12),F11
+	fmla_4s(7,8,11)
+	FMOVQ 1680(R12),F11
+	fmla_4s(9,8,11)
+	VMOV V10.B16,V8.B16
+	fmla_4s(8,5,6)
+	fmla_4s(9,5,6)
+	FMOVQ 1696(R12),F5
+	FMOVQ 1712(R12),F6
+	fmla_4s(6,5,8)
+	FMOVQ 1728(R12),F5
+	fmla_4s(5,6,8)
+	FMOVQ 1744(R12),F6
+	fmla_4s(6,5,8)
+	fmul_4s(5,8,8)
+	fmla_4s(9,5,6)
+	fadd_4s(5,10,9)
+	fadd_4s(5,7,5)
+	fabs_4s(6,5)
+	fneg_4s(6,6)
+	umaxp_4s(28,2,2)
+	FMOVD F28,R15
+	CBNZ R15,rare8
 usual9:
-	FMOVQ F6, 0(R4)
-	ADD $16, R4, R4
-	ADD $16, R5, R5
-	SUB $4, R0, R0
-	CMP $1, R0
+	FMOVQ F6,0(R4)
+	ADD $16,R4,R4
+	ADD $16,R5,R5
+	SUB $4,R0,R0
+	CMP $1,R0
 	BLT finish
-	CMP $4, R0
+	CMP $4,R0
 	BLT tail
-	SUB $1, R1, R1
-	CMP $0, R1
+	SUB $1,R1,R1
+	CMP $0,R1
 	BGE single
 	B blocks
 finish:
-	CMP $0, R0
+	CMP $0,R0
 	BGE done
-	MOVD 0(R3), R4
-	ADD $4, R0, R2
+	MOVD 0(R3),R4
+	ADD $4,R0,R2
 copy10:
-	SUB $1, R2, R2
-	ADD R2<<2, R3, R13
-	FMOVS 16(R13), F0
-	ADD R2<<2, R4, R13
-	FMOVS F0, 0(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<2,R3,R13
+	FMOVS 16(R13),F0
+	ADD R2<<2,R4,R13
+	FMOVS F0,0(R13)
+	CMP $1,R2
 	BGE copy10
 done:
 	RET
 rare2:
-	MOVZ $1, R1
-	FMOVQ 1792(R12), F10
-	WORD $0x6ea7e54b // fcmgt v11.4s, v10.4s, v7.4s
-	WORD $0x6eab1cea // bit v10.16b, v7.16b, v11.16b
-	WORD $0x6ea81cea // bit v10.16b, v7.16b, v8.16b
-	VMOV V10.B16, V7.B16
+	MOVZ $1,R1
+	FMOVQ 1792(R12),F10
+	fcmgt_4s(11,10,7)
+	bit_16b(10,7,11)
+	bit_16b(10,7,8)
+	VMOV V10.B16,V7.B16
 	B usual3
 rare4:
-	MOVZ $1, R1
-	WORD $0x4e23e463 // fcmeq v3.4s, v3.4s, v3.4s
-	FMOVQ 1808(R12), F9
-	WORD $0x6eace529 // fcmgt v9.4s, v9.4s, v12.4s
-	WORD $0x6ea91cb1 // bit v17.16b, v5.16b, v9.16b
-	WORD $0x4e219989 // frintm v9.4s, v12.4s
-	FMOVQ 1824(R12), F10
-	WORD $0x6eaae52c // fcmgt v12.4s, v9.4s, v10.4s
-	WORD $0x6e6a1d2c // bsl v12.16b, v9.16b, v10.16b
-	FMOVQ 1840(R12), F13
-	WORD $0x6eace5ae // fcmgt v14.4s, v13.4s, v12.4s
-	WORD $0x6eee1dac // bif v12.16b, v13.16b, v14.16b
-	WORD $0x4eacd529 // fsub v9.4s, v9.4s, v12.4s
-	WORD $0x6eaae52e // fcmgt v14.4s, v9.4s, v10.4s
-	WORD $0x6e6a1d2e // bsl v14.16b, v9.16b, v10.16b
-	WORD $0x6eaee5b2 // fcmgt v18.4s, v13.4s, v14.4s
-	WORD $0x6ef21dae // bif v14.16b, v13.16b, v18.16b
-	WORD $0x4eaed529 // fsub v9.4s, v9.4s, v14.4s
-	WORD $0x6eaae532 // fcmgt v18.4s, v9.4s, v10.4s
-	WORD $0x6eb21d2a // bit v10.16b, v9.16b, v18.16b
-	WORD $0x6eaae5a9 // fcmgt v9.4s, v13.4s, v10.4s
-	WORD $0x6ea91d4d // bit v13.16b, v10.16b, v9.16b
-	FMOVQ 1856(R12), F9
-	WORD $0x4e29d5aa // fadd v10.4s, v13.4s, v9.4s
-	WORD $0x4f37554a // shl v10.4s, v10.4s, #23
-	WORD $0x6e2ade2a // fmul v10.4s, v17.4s, v10.4s
-	WORD $0x4e29d5cd // fadd v13.4s, v14.4s, v9.4s
-	WORD $0x4f3755ad // shl v13.4s, v13.4s, #23
-	WORD $0x6e2ddd4a // fmul v10.4s, v10.4s, v13.4s
-	WORD $0x4e29d589 // fadd v9.4s, v12.4s, v9.4s
-	WORD $0x4f375529 // shl v9.4s, v9.4s, #23
-	WORD $0x6e29dd49 // fmul v9.4s, v10.4s, v9.4s
-	FMOVQ 1872(R12), F10
-	WORD $0x6ee31d49 // bif v9.16b, v10.16b, v3.16b
-	WORD $0x6ea81ce9 // bit v9.16b, v7.16b, v8.16b
-	VMOV V9.B16, V7.B16
+	MOVZ $1,R1
+	fcmeq_4s(3,3,3)
+	FMOVQ 1808(R12),F9
+	fcmgt_4s(9,9,12)
+	bit_16b(17,5,9)
+	frintm_4s(9,12)
+	FMOVQ 1824(R12),F10
+	fcmgt_4s(12,9,10)
+	bsl_16b(12,9,10)
+	FMOVQ 1840(R12),F13
+	fcmgt_4s(14,13,12)
+	bif_16b(12,13,14)
+	fsub_4s(9,9,12)
+	fcmgt_4s(14,9,10)
+	bsl_16b(14,9,10)
+	fcmgt_4s(18,13,14)
+	bif_16b(14,13,18)
+	fsub_4s(9,9,14)
+	fcmgt_4s(18,9,10)
+	bit_16b(10,9,18)
+	fcmgt_4s(9,13,10)
+	bit_16b(13,10,9)
+	FMOVQ 1856(R12),F9
+	fadd_4s(10,13,9)
+	shl_4s(10,10,23)
+	fmul_4s(10,17,10)
+	fadd_4s(13,14,9)
+	shl_4s(13,13,23)
+	fmul_4s(10,10,13)
+	fadd_4s(9,12,9)
+	shl_4s(9,9,23)
+	fmul_4s(9,10,9)
+	FMOVQ 1872(R12),F10
+	bif_16b(9,10,3)
+	bit_16b(9,7,8)
+	VMOV V9.B16,V7.B16
 	B usual5
 rare6:
-	MOVZ $1, R1
-	WORD $0x6ee11c87 // bif v7.16b, v4.16b, v1.16b
+	MOVZ $1,R1
+	bif_16b(7,4,1)
 	B usual7
 rare8:
-	MOVZ $1, R1
-	FMOVQ 1888(R12), F2
-	WORD $0x6ea4e447 // fcmgt v7.4s, v2.4s, v4.4s
-	WORD $0x6ea71c82 // bit v2.16b, v4.16b, v7.16b
-	WORD $0x6e22fc62 // fdiv v2.4s, v3.4s, v2.4s
-	WORD $0x6e22dc42 // fmul v2.4s, v2.4s, v2.4s
-	FMOVQ 1904(R12), F3
-	FMOVQ 1920(R12), F7
-	WORD $0x4e22cc67 // fmla v7.4s, v3.4s, v2.4s
-	FMOVQ 1936(R12), F3
-	WORD $0x4e22cce3 // fmla v3.4s, v7.4s, v2.4s
-	WORD $0x4e20e400 // fcmeq v0.4s, v0.4s, v0.4s
-	FMOVQ 1952(R12), F2
-	WORD $0x6e22dc82 // fmul v2.4s, v4.4s, v2.4s
-	WORD $0x4ea5d463 // fsub v3.4s, v3.4s, v5.4s
-	WORD $0x4e24cc43 // fmla v3.4s, v2.4s, v4.4s
-	FMOVQ 1872(R12), F2
-	WORD $0x6ee01c43 // bif v3.16b, v2.16b, v0.16b
-	WORD $0x6ea11cc3 // bit v3.16b, v6.16b, v1.16b
-	VMOV V3.B16, V6.B16
+	MOVZ $1,R1
+	FMOVQ 1888(R12),F2
+	fcmgt_4s(7,2,4)
+	bit_16b(2,4,7)
+	fdiv_4s(2,3,2)
+	fmul_4s(2,2,2)
+	FMOVQ 1904(R12),F3
+	FMOVQ 1920(R12),F7
+	fmla_4s(7,3,2)
+	FMOVQ 1936(R12),F3
+	fmla_4s(3,7,2)
+	fcmeq_4s(0,0,0)
+	FMOVQ 1952(R12),F2
+	fmul_4s(2,4,2)
+	fsub_4s(3,3,5)
+	fmla_4s(3,2,4)
+	FMOVQ 1872(R12),F2
+	bif_16b(3,2,0)
+	bit_16b(3,6,1)
+	VMOV V3.B16,V6.B16
 	B usual9
 
-#define AT(offset, word) DATA LogNormCDFF32<>+offset(SB)/8, $word
-AT(0,0x3f8000003f800000); AT(8,0x3f8000003f800000); AT(16,0x0); AT(24,0x0)
-AT(32,0x4940000049400000); AT(40,0x4940000049400000); AT(48,0xf0000000f); AT(56,0xf0000000f)
-AT(64,0x404040404040404); AT(72,0x404040404040404); AT(80,0x302010003020100); AT(88,0x302010003020100)
-AT(96,0xc1400000c1400000); AT(104,0xc1400000c1400000); AT(112,0x4140000041400000); AT(120,0x4140000041400000)
-AT(128,0x3e56dc183e56dc18); AT(136,0x3e56dc183e56dc18); AT(144,0x1f0000001f0); AT(152,0x1f0000001f0)
-AT(160,0x3f0000003f000000); AT(168,0x3f0000003f000000); AT(176,0x3fb8aa3b3fb8aa3b); AT(184,0x3fb8aa3b3fb8aa3b)
-AT(192,0xbf317000bf317000); AT(200,0xbf317000bf317000); AT(208,0x40a20a64c024ec00); AT(216,0xbae5e301395685b1)
-AT(224,0x40b51aacc02b9c00); AT(232,0xbaafce9c3918ab0d); AT(240,0x40c82af4c031b000); AT(248,0xba88ee2f38dddc75)
-AT(256,0x40db3b3cc0374400); AT(264,0xba58e76338a45519); AT(272,0x40ee4b85c03c6c00); AT(280,0xba2e4e7a3877c5af)
-AT(288,0x4100ade6c0413000); AT(296,0xba0de68c383dd967); AT(304,0x410a360ac045a400); AT(312,0xb9e9e8c038138f75)
-AT(320,0x4113be2ec049d000); AT(328,0xb9c2c89737e88dee); AT(336,0x411d4652c04db800); AT(344,0xb9a3d28d37b96513)
-AT(352,0x4126ce76c0516c00); AT(360,0xb98b077537958166); AT(368,0x4130569ac054ec00); AT(376,0xb96dd39e377382ac)
-AT(384,0x4139debec0583c00); AT(392,0xb94cd95937483088); AT(400,0x414366e2c05b6400); AT(408,0xb931ae5b3725fd9b)
-AT(416,0x414cef06c05e6800); AT(424,0xb91b230c370ac26b); AT(432,0x4156772ac0614800); AT(440,0xb90822bc36e98739)
-AT(448,0x415fff4ec0640800); AT(456,0xb8f017b036c6063c); AT(464,0x3e188240bf4ee000); AT(472,0xbd0930ad3b9b4d4f)
-AT(480,0x3ee4c360bf821800); AT(488,0xbce5a3643b8f89e8); AT(496,0x3f3ea2d0bf99a000); AT(504,0xbcbd8be93b7a6c4e)
-AT(512,0x3f8571f8bfae8000); AT(520,0xbc9b32023b529b14); AT(528,0x3fab9288bfc12800); AT(536,0xbc7d5e6b3b2d1071)
-AT(544,0x3fd1b318bfd1f000); AT(552,0xbc4ed0f73b0c4c5d); AT(560,0x3ff7d3a9bfe12800); AT(568,0xbc2939163ae1d3c3)
-AT(576,0x400efa1cbfef0800); AT(584,0xbc0b09143ab53175); AT(592,0x40220a64bffbc000); AT(600,0xbbe59f963a91695a)
-AT(608,0x40351aacc003c000); AT(616,0xbbbebfc03a69eb71); AT(624,0x40482af4c0092c00); AT(632,0xbb9f585a3a3ce606)
-AT(640,0x405b3b3cc00e3800); AT(648,0xbb85f5263a193ae7); AT(656,0x406e4b85c012f000); AT(664,0xbb62b65e39f9e9bf)
-AT(672,0x4080ade6c0175c00); AT(680,0xbb40ec4a39cce9da); AT(688,0x408a360ac01b8000); AT(696,0xbb25314839a9010a)
-AT(704,0x4093be2ec01f6c00); AT(712,0xbb0e42b4398c3613); AT(720,0xbe3cde063c83237f); AT(728,0x3c83237f38a561a4)
-AT(736,0xbe2b15423c595df8); AT(744,0x3c595df837e9f089); AT(752,0xbe1c3d933c36b500); AT(760,0x3c36b500b8be5c5b)
-AT(768,0xbe0fb00c3c1b7ce9); AT(776,0x3c1b7ce9b8a74c6f); AT(784,0xbe04f2603c05c6a3); AT(792,0x3c05c6a338c80282)
-AT(800,0xbdf752883be86cdc); AT(808,0x3be86cdcb7bba4fa); AT(816,0xbde71ec73bcba6a8); AT(824,0x3bcba6a837c20bad)
-AT(832,0xbdd8de9b3bb3cfe4); AT(840,0x3bb3cfe438c5ed3a); AT(848,0xbdcc3e693b9fdbf6); AT(856,0x3b9fdbf6b8ad9010)
-AT(864,0xbdc0fbfa3b8f00f4); AT(872,0x3b8f00f4381151d4); AT(880,0xbdb6e23e3b80a509); AT(888,0x3b80a50938a89fc3)
-AT(896,0xbdadc6393b68a2f6); AT(904,0x3b68a2f6b75dbc20); AT(912,0xbda584c13b535335); AT(920,0x3b535335b7d6bfa0)
-AT(928,0xbd9e00d13b40c884); AT(936,0x3b40c884386b2347); AT(944,0xbd9722443b308e4d); AT(952,0x3b308e4d3800136f)
-AT(960,0xbd90d4d93b2246c1); AT(968,0x3b2246c1b80f1db5); AT(976,0xbf3f01b03e2a13e3); AT(984,0x3e2a13e33820bd4d)
-AT(992,0xbf27d4ed3e0df74a); AT(1000,0x3e0df74ab88c7943); AT(1008,0xbf147b8e3ded3b0e); AT(1016,0x3ded3b0e38b09291)
-AT(1024,0xbf044b0f3dc6dae2); AT(1032,0x3dc6dae238cf0aae); AT(1040,0xbeed62743da77df6); AT(1048,0x3da77df6387b5400)
-AT(1056,0xbed668da3d8de61a); AT(1064,0x3d8de61ab8996b5f); AT(1072,0xbec2e2a23d71f909); AT(1080,0x3d71f909b8b15be4)
-AT(1088,0xbeb22f493d4faf5d); AT(1096,0x3d4faf5db8afae0d); AT(1104,0xbea3cdcf3d337250); AT(1112,0x3d337250b8cb23e9)
-AT(1120,0xbe9756b03d1c103f); AT(1128,0x3d1c103f38edb8a4); AT(1136,0xbe8c76c53d089608); AT(1144,0x3d089608379d07c2)
-AT(1152,0xbe82eb0b3cf08619); AT(1160,0x3cf08619b6dd5e7a); AT(1168,0xbe74fa953cd4fd99); AT(1176,0x3cd4fd99387d6182)
-AT(1184,0xbe6602e33cbda0c9); AT(1192,0x3cbda0c938e6dcc3); AT(1200,0xbe58a6e73ca9af5f); AT(1208,0x3ca9af5fb8fdd1f0)
-AT(1216,0xbe4cab603c988fdd); AT(1224,0x3c988fddb8bb7700); AT(1232,0xb805fdf4b805fdf4); AT(1240,0xb805fdf4b805fdf4)
-AT(1248,0x3e2aab783e2aab78); AT(1256,0x3e2aab783e2aab78); AT(1264,0x3f0001113f000111); AT(1272,0x3f0001113f000111)
-AT(1280,0x3f85aac33f800000); AT(1288,0x3f91c3d33f8b95c2); AT(1296,0x3f9ef5323f9837f0); AT(1304,0x3fad583f3fa5fed7)
-AT(1312,0x3fbd08a43fb504f3); AT(1320,0x3fce248c3fc5672a); AT(1328,0x3fe0ccdf3fd744fd); AT(1336,0x3ff5257d3feac0c7)
-AT(1344,0x3346cb6a00000000); AT(1352,0x334b2482b24e0611); AT(1360,0x331b85f233092801); AT(1368,0xb2006c56b3051aa8)
-AT(1376,0xb302e5a2329302ae); AT(1384,0x31d1daf231b3d0e5); AT(1392,0xb1b4b0dab27ce182); AT(1400,0x31b0a147b1d290be)
-AT(1408,0x3e0000003e000); AT(1416,0x3e0000003e000); AT(1424,0x7f0000007f); AT(1432,0x7f0000007f)
-AT(1440,0x7ef000007f000000); AT(1448,0x7ed800007ee40000); AT(1456,0x7ec400007ecc0000); AT(1464,0x7eb000007eb80000)
-AT(1472,0x7ea400007eac0000); AT(1480,0x7e9800007e9c0000); AT(1488,0x7e8c00007e940000); AT(1496,0x7e8400007e880000)
-AT(1504,0x7f8000007f800000); AT(1512,0x7f8000007f800000); AT(1520,0xbf800000bf800000); AT(1528,0xbf800000bf800000)
-AT(1536,0x3d84300000000000); AT(1544,0x3e2dfc003ded3800); AT(1552,0x3e88bc003e688000); AT(1560,0x3ebfd8003ea91600)
-AT(1568,0x3ee400003ecb9e00); AT(1576,0x3f0574003efd9a00); AT(1584,0x3f1a81003f0c4700); AT(1592,0x3f2991003f21ed00)
-AT(1600,0xb6ce94c400000000); AT(1608,0xb6fe52af361d8e11); AT(1616,0x3668227e36dfc995); AT(1624,0xb5b884fdb68fc63b)
-AT(1632,0xb5c71755b6e5e765); AT(1640,0xb691d2fb36c57bd2); AT(1648,0x368ad9d936e40f24); AT(1656,0x36e26868b2d06dc4)
-AT(1664,0x3f3172003f317200); AT(1672,0x3f3172003f317200); AT(1680,0x35bfbe8e35bfbe8e); AT(1688,0x35bfbe8e35bfbe8e)
-AT(1696,0x3e4d10433e4d1043); AT(1704,0x3e4d10433e4d1043); AT(1712,0xbe801de9be801de9); AT(1720,0xbe801de9be801de9)
-AT(1728,0x3eaaaaa73eaaaaa7); AT(1736,0x3eaaaaa73eaaaaa7); AT(1744,0xbefffffebefffffe); AT(1752,0xbefffffebefffffe)
-AT(1760,0x3f4000003f400000); AT(1768,0x3f4000003f400000); AT(1776,0x6000000060000000); AT(1784,0x6000000060000000)
-AT(1792,0x4164897341648973); AT(1800,0x4164897341648973); AT(1808,0xc3170000c3170000); AT(1816,0xc3170000c3170000)
-AT(1824,0xc2fc0000c2fc0000); AT(1832,0xc2fc0000c2fc0000); AT(1840,0x42fe000042fe0000); AT(1848,0x42fe000042fe0000)
-AT(1856,0x4b40007f4b40007f); AT(1864,0x4b40007f4b40007f); AT(1872,0x7fc000007fc00000); AT(1880,0x7fc000007fc00000)
-AT(1888,0x4e8000004e800000); AT(1896,0x4e8000004e800000); AT(1904,0x4016127c4016127c); AT(1912,0x4016127c4016127c)
-AT(1920,0xbf7fd7b6bf7fd7b6); AT(1928,0xbf7fd7b6bf7fd7b6); AT(1936,0xbf6b3f9abf6b3f9a); AT(1944,0xbf6b3f9abf6b3f9a)
-AT(1952,0xbf000000bf000000); AT(1960,0xbf000000bf000000)
-#undef AT
-GLOBL LogNormCDFF32<>(SB), RODATA|NOPTR, $1968
+#define SYMBOL LogNormCDFF32<>
+PAIRS(0,0x3f8000003f800000,0x0)
+PAIRS(32,0x4940000049400000,0xf0000000f)
+PAIRS(64,0x404040404040404,0x302010003020100)
+PAIRS(96,0xc1400000c1400000,0x4140000041400000)
+PAIRS(128,0x3e56dc183e56dc18,0x1f0000001f0)
+PAIRS(160,0x3f0000003f000000,0x3fb8aa3b3fb8aa3b)
+FOUR(192,0xbf317000bf317000,0xbf317000bf317000,0x40a20a64c024ec00,0xbae5e301395685b1)
+FOUR(224,0x40b51aacc02b9c00,0xbaafce9c3918ab0d,0x40c82af4c031b000,0xba88ee2f38dddc75)
+FOUR(256,0x40db3b3cc0374400,0xba58e76338a45519,0x40ee4b85c03c6c00,0xba2e4e7a3877c5af)
+FOUR(288,0x4100ade6c0413000,0xba0de68c383dd967,0x410a360ac045a400,0xb9e9e8c038138f75)
+FOUR(320,0x4113be2ec049d000,0xb9c2c89737e88dee,0x411d4652c04db800,0xb9a3d28d37b96513)
+FOUR(352,0x4126ce76c0516c00,0xb98b077537958166,0x4130569ac054ec00,0xb96dd39e377382ac)
+FOUR(384,0x4139debec0583c00,0xb94cd95937483088,0x414366e2c05b6400,0xb931ae5b3725fd9b)
+FOUR(416,0x414cef06c05e6800,0xb91b230c370ac26b,0x4156772ac0614800,0xb90822bc36e98739)
+FOUR(448,0x415fff4ec0640800,0xb8f017b036c6063c,0x3e188240bf4ee000,0xbd0930ad3b9b4d4f)
+FOUR(480,0x3ee4c360bf821800,0xbce5a3643b8f89e8,0x3f3ea2d0bf99a000,0xbcbd8be93b7a6c4e)
+FOUR(512,0x3f8571f8bfae8000,0xbc9b32023b529b14,0x3fab9288bfc12800,0xbc7d5e6b3b2d1071)
+FOUR(544,0x3fd1b318bfd1f000,0xbc4ed0f73b0c4c5d,0x3ff7d3a9bfe12800,0xbc2939163ae1d3c3)
+FOUR(576,0x400efa1cbfef0800,0xbc0b09143ab53175,0x40220a64bffbc000,0xbbe59f963a91695a)
+FOUR(608,0x40351aacc003c000,0xbbbebfc03a69eb71,0x40482af4c0092c00,0xbb9f585a3a3ce606)
+FOUR(640,0x405b3b3cc00e3800,0xbb85f5263a193ae7,0x406e4b85c012f000,0xbb62b65e39f9e9bf)
+FOUR(672,0x4080ade6c0175c00,0xbb40ec4a39cce9da,0x408a360ac01b8000,0xbb25314839a9010a)
+FOUR(704,0x4093be2ec01f6c00,0xbb0e42b4398c3613,0xbe3cde063c83237f,0x3c83237f38a561a4)
+FOUR(736,0xbe2b15423c595df8,0x3c595df837e9f089,0xbe1c3d933c36b500,0x3c36b500b8be5c5b)
+FOUR(768,0xbe0fb00c3c1b7ce9,0x3c1b7ce9b8a74c6f,0xbe04f2603c05c6a3,0x3c05c6a338c80282)
+FOUR(800,0xbdf752883be86cdc,0x3be86cdcb7bba4fa,0xbde71ec73bcba6a8,0x3bcba6a837c20bad)
+FOUR(832,0xbdd8de9b3bb3cfe4,0x3bb3cfe438c5ed3a,0xbdcc3e693b9fdbf6,0x3b9fdbf6b8ad9010)
+FOUR(864,0xbdc0fbfa3b8f00f4,0x3b8f00f4381151d4,0xbdb6e23e3b80a509,0x3b80a50938a89fc3)
+FOUR(896,0xbdadc6393b68a2f6,0x3b68a2f6b75dbc20,0xbda584c13b535335,0x3b535335b7d6bfa0)
+FOUR(928,0xbd9e00d13b40c884,0x3b40c884386b2347,0xbd9722443b308e4d,0x3b308e4d3800136f)
+FOUR(960,0xbd90d4d93b2246c1,0x3b2246c1b80f1db5,0xbf3f01b03e2a13e3,0x3e2a13e33820bd4d)
+FOUR(992,0xbf27d4ed3e0df74a,0x3e0df74ab88c7943,0xbf147b8e3ded3b0e,0x3ded3b0e38b09291)
+FOUR(1024,0xbf044b0f3dc6dae2,0x3dc6dae238cf0aae,0xbeed62743da77df6,0x3da77df6387b5400)
+FOUR(1056,0xbed668da3d8de61a,0x3d8de61ab8996b5f,0xbec2e2a23d71f909,0x3d71f909b8b15be4)
+FOUR(1088,0xbeb22f493d4faf5d,0x3d4faf5db8afae0d,0xbea3cdcf3d337250,0x3d337250b8cb23e9)
+FOUR(1120,0xbe9756b03d1c103f,0x3d1c103f38edb8a4,0xbe8c76c53d089608,0x3d089608379d07c2)
+FOUR(1152,0xbe82eb0b3cf08619,0x3cf08619b6dd5e7a,0xbe74fa953cd4fd99,0x3cd4fd99387d6182)
+FOUR(1184,0xbe6602e33cbda0c9,0x3cbda0c938e6dcc3,0xbe58a6e73ca9af5f,0x3ca9af5fb8fdd1f0)
+FOUR(1216,0xbe4cab603c988fdd,0x3c988fddb8bb7700,0xb805fdf4b805fdf4,0xb805fdf4b805fdf4)
+PAIRS(1248,0x3e2aab783e2aab78,0x3f0001113f000111)
+FOUR(1280,0x3f85aac33f800000,0x3f91c3d33f8b95c2,0x3f9ef5323f9837f0,0x3fad583f3fa5fed7)
+FOUR(1312,0x3fbd08a43fb504f3,0x3fce248c3fc5672a,0x3fe0ccdf3fd744fd,0x3ff5257d3feac0c7)
+FOUR(1344,0x3346cb6a00000000,0x334b2482b24e0611,0x331b85f233092801,0xb2006c56b3051aa8)
+FOUR(1376,0xb302e5a2329302ae,0x31d1daf231b3d0e5,0xb1b4b0dab27ce182,0x31b0a147b1d290be)
+PAIRS(1408,0x3e0000003e000,0x7f0000007f)
+FOUR(1440,0x7ef000007f000000,0x7ed800007ee40000,0x7ec400007ecc0000,0x7eb000007eb80000)
+FOUR(1472,0x7ea400007eac0000,0x7e9800007e9c0000,0x7e8c00007e940000,0x7e8400007e880000)
+PAIRS(1504,0x7f8000007f800000,0xbf800000bf800000)
+FOUR(1536,0x3d84300000000000,0x3e2dfc003ded3800,0x3e88bc003e688000,0x3ebfd8003ea91600)
+FOUR(1568,0x3ee400003ecb9e00,0x3f0574003efd9a00,0x3f1a81003f0c4700,0x3f2991003f21ed00)
+FOUR(1600,0xb6ce94c400000000,0xb6fe52af361d8e11,0x3668227e36dfc995,0xb5b884fdb68fc63b)
+FOUR(1632,0xb5c71755b6e5e765,0xb691d2fb36c57bd2,0x368ad9d936e40f24,0x36e26868b2d06dc4)
+PAIRS(1664,0x3f3172003f317200,0x35bfbe8e35bfbe8e)
+PAIRS(1696,0x3e4d10433e4d1043,0xbe801de9be801de9)
+PAIRS(1728,0x3eaaaaa73eaaaaa7,0xbefffffebefffffe)
+PAIRS(1760,0x3f4000003f400000,0x6000000060000000)
+PAIRS(1792,0x4164897341648973,0xc3170000c3170000)
+PAIRS(1824,0xc2fc0000c2fc0000,0x42fe000042fe0000)
+PAIRS(1856,0x4b40007f4b40007f,0x7fc000007fc00000)
+PAIRS(1888,0x4e8000004e800000,0x4016127c4016127c)
+PAIRS(1920,0xbf7fd7b6bf7fd7b6,0xbf6b3f9abf6b3f9a)
+ONE(1952,0xbf000000bf000000)
+ONE(1960,0xbf000000bf000000)
+GLOBL SYMBOL(SB),RODATA|NOPTR,$1968
+#undef SYMBOL
 
-TEXT ·LogNormCDFF64NEON(SB), $64-24
-	MOVD dst+0(FP), R4
-	MOVD x+8(FP), R5
-	MOVD count+16(FP), R0
-	ADD $16, RSP, R3
-	MOVD $LogNormCDFF64<>(SB), R12
+TEXT ·LogNormCDFF64NEON(SB),$64-24
+	MOVD dst+0(FP),R4
+	MOVD x+8(FP),R5
+	MOVD count+16(FP),R0
+	ADD $16,RSP,R3
+	MOVD $LogNormCDFF64<>(SB),R12
 blocks:
-	CMP $2, R0
+	CMP $2,R0
 	BLT singles
-	FMOVQ 0(R12), F27
-	FMOVQ 16(R12), F26
-	FMOVQ 32(R12), F25
-	FMOVQ 48(R12), F24
-	FMOVQ 64(R12), F23
-	FMOVQ 80(R12), F22
-	FMOVQ 96(R12), F21
-	FMOVQ 112(R12), F20
-	FMOVQ 128(R12), F19
-	FMOVQ 144(R12), F18
-	FMOVQ 160(R12), F17
-	FMOVQ 176(R12), F16
-	FMOVQ 192(R12), F15
-	FMOVQ 208(R12), F14
+	FMOVQ 0(R12),F27
+	FMOVQ 16(R12),F26
+	FMOVQ 32(R12),F25
+	FMOVQ 48(R12),F24
+	FMOVQ 64(R12),F23
+	FMOVQ 80(R12),F22
+	FMOVQ 96(R12),F21
+	FMOVQ 112(R12),F20
+	FMOVQ 128(R12),F19
+	FMOVQ 144(R12),F18
+	FMOVQ 160(R12),F17
+	FMOVQ 176(R12),F16
+	FMOVQ 192(R12),F15
+	FMOVQ 208(R12),F14
 block:
-	FMOVQ 0(R5), F0
-	WORD $0x6ef7e401 // fcmgt v1.2d, v0.2d, v23.2d
-	WORD $0x6e205821 // mvn v1.16b, v1.16b
-	WORD $0x4ee0f802 // fabs v2.2d, v0.2d
-	WORD $0x6ee0f842 // fneg v2.2d, v2.2d
-	WORD $0x4ee0f843 // fabs v3.2d, v2.2d
-	WORD $0x6ee336c4 // cmhi v4.2d, v22.2d, v3.2d
-	WORD $0x6e205884 // mvn v4.16b, v4.16b
-	WORD $0x4ea41c21 // orr v1.16b, v1.16b, v4.16b
-	WORD $0x6ea1a43c // umaxp v28.4s, v1.4s, v1.4s
-	FMOVD F28, R15
-	CBNZ R15, leave
-	WORD $0x6efae441 // fcmgt v1.2d, v2.2d, v26.2d
-	VMOV V27.B16, V2.B16
-	WORD $0x4e75cc62 // fmla v2.2d, v3.2d, v21.2d
-	WORD $0x6f4e0442 // ushr v2.2d, v2.2d, #50
-	WORD $0x4f445442 // shl v2.2d, v2.2d, #4
-	WORD $0x4e391c42 // and v2.16b, v2.16b, v25.16b
-	VMOV V2.S[0], R19
-	ADD R12, R19, R19
-	FMOVQ 224(R19), F4
-	VMOV V2.S[2], R20
-	ADD R12, R20, R20
-	FMOVQ 224(R20), F5
-	WORD $0x4ec53886 // zip1 v6.2d, v4.2d, v5.2d
-	WORD $0x4ec57884 // zip2 v4.2d, v4.2d, v5.2d
-	WORD $0x4ee4d464 // fsub v4.2d, v3.2d, v4.2d
-	FMOVQ 480(R19), F5
-	FMOVQ 480(R20), F7
-	WORD $0x4ec738a8 // zip1 v8.2d, v5.2d, v7.2d
-	WORD $0x6e64dc89 // fmul v9.2d, v4.2d, v4.2d
-	WORD $0x4ec778a5 // zip2 v5.2d, v5.2d, v7.2d
-	FMOVQ 736(R19), F7
-	FMOVQ 736(R20), F10
-	WORD $0x4eca38eb // zip1 v11.2d, v7.2d, v10.2d
-	WORD $0x4e64ccab // fmla v11.2d, v5.2d, v4.2d
-	WORD $0x4e69cd0b // fmla v11.2d, v8.2d, v9.2d
-	WORD $0x4eca78e5 // zip2 v5.2d, v7.2d, v10.2d
-	FMOVQ 992(R19), F7
-	FMOVQ 992(R20), F8
-	WORD $0x4ec838ea // zip1 v10.2d, v7.2d, v8.2d
-	WORD $0x4e64ccaa // fmla v10.2d, v5.2d, v4.2d
-	WORD $0x4e69cd6a // fmla v10.2d, v11.2d, v9.2d
-	WORD $0x4ec878e5 // zip2 v5.2d, v7.2d, v8.2d
-	FMOVQ 1248(R19), F7
-	FMOVQ 1248(R20), F8
-	WORD $0x4ec838eb // zip1 v11.2d, v7.2d, v8.2d
-	WORD $0x4e64ccab // fmla v11.2d, v5.2d, v4.2d
-	WORD $0x4e69cd4b // fmla v11.2d, v10.2d, v9.2d
-	WORD $0x4ec878e5 // zip2 v5.2d, v7.2d, v8.2d
-	FMOVQ 1504(R19), F7
-	FMOVQ 1504(R20), F8
-	WORD $0x4ec838ea // zip1 v10.2d, v7.2d, v8.2d
-	WORD $0x4e64ccaa // fmla v10.2d, v5.2d, v4.2d
-	WORD $0x4e69cd6a // fmla v10.2d, v11.2d, v9.2d
-	WORD $0x4ec878e5 // zip2 v5.2d, v7.2d, v8.2d
-	FMOVQ 1760(R19), F7
-	FMOVQ 1760(R20), F8
-	WORD $0x4ec838eb // zip1 v11.2d, v7.2d, v8.2d
-	WORD $0x4e64ccab // fmla v11.2d, v5.2d, v4.2d
-	WORD $0x4e69cd4b // fmla v11.2d, v10.2d, v9.2d
-	WORD $0x4ec878e5 // zip2 v5.2d, v7.2d, v8.2d
-	WORD $0x4e64cd65 // fmla v5.2d, v11.2d, v4.2d
-	FMOVQ 2016(R19), F7
-	FMOVQ 2016(R20), F2
-	WORD $0x4ec238e2 // zip1 v2.2d, v7.2d, v2.2d
-	WORD $0x4e64cca2 // fmla v2.2d, v5.2d, v4.2d
-	WORD $0x6e74dc64 // fmul v4.2d, v3.2d, v20.2d
-	WORD $0x4e62d4c5 // fadd v5.2d, v6.2d, v2.2d
-	WORD $0x4ee3cc85 // fmls v5.2d, v4.2d, v3.2d
-	VMOV V24.B16, V7.B16
-	WORD $0x4e73cca7 // fmla v7.2d, v5.2d, v19.2d
-	WORD $0x4ef8d4e5 // fsub v5.2d, v7.2d, v24.2d
-	WORD $0x4e72cca6 // fmla v6.2d, v5.2d, v18.2d
-	WORD $0x4ee3cc86 // fmls v6.2d, v4.2d, v3.2d
-	WORD $0x4e62d4c2 // fadd v2.2d, v6.2d, v2.2d
-	WORD $0x4e71cca2 // fmla v2.2d, v5.2d, v17.2d
-	VMOV V15.B16, V3.B16
-	WORD $0x4e62ce03 // fmla v3.2d, v16.2d, v2.2d
-	VMOV V14.B16, V4.B16
-	WORD $0x4e62cc64 // fmla v4.2d, v3.2d, v2.2d
-	FMOVQ 2272(R12), F3
-	WORD $0x4e62cc83 // fmla v3.2d, v4.2d, v2.2d
-	FMOVQ 2288(R12), F4
-	WORD $0x4e62cc64 // fmla v4.2d, v3.2d, v2.2d
-	FMOVQ 2304(R12), F3
-	WORD $0x4e62cc83 // fmla v3.2d, v4.2d, v2.2d
-	WORD $0x4f4454e4 // shl v4.2d, v7.2d, #4
-	WORD $0x4e391c84 // and v4.16b, v4.16b, v25.16b
-	VMOV V4.S[0], R21
-	ADD R12, R21, R21
-	FMOVQ 2320(R21), F5
-	VMOV V4.S[2], R22
-	ADD R12, R22, R22
-	FMOVQ 2320(R22), F4
-	WORD $0x4ec438a6 // zip1 v6.2d, v5.2d, v4.2d
-	WORD $0x4ec478a4 // zip2 v4.2d, v5.2d, v4.2d
-	WORD $0x4e63cc44 // fmla v4.2d, v2.2d, v3.2d
-	WORD $0x4e64ccc6 // fmla v6.2d, v6.2d, v4.2d
-	WORD $0x6f7c04e2 // ushr v2.2d, v7.2d, #4
-	WORD $0x4f745442 // shl v2.2d, v2.2d, #52
-	WORD $0x4ee284c2 // add v2.2d, v6.2d, v2.2d
-	WORD $0x4ee2d763 // fsub v3.2d, v27.2d, v2.2d
-	WORD $0x6ea11c62 // bit v2.16b, v3.16b, v1.16b
-	WORD $0x6efae400 // fcmgt v0.2d, v0.2d, v26.2d
-	WORD $0x6ee0f841 // fneg v1.2d, v2.2d
-	WORD $0x4e61d763 // fadd v3.2d, v27.2d, v1.2d
-	WORD $0x4ee3d764 // fsub v4.2d, v27.2d, v3.2d
-	WORD $0x4e61d481 // fadd v1.2d, v4.2d, v1.2d
-	WORD $0x6ea01c62 // bit v2.16b, v3.16b, v0.16b
-	WORD $0x6ee01f41 // bif v1.16b, v26.16b, v0.16b
-	FMOVQ 2576(R12), F0
-	WORD $0x4ee08440 // add v0.2d, v2.2d, v0.2d
-	WORD $0x4ee0f803 // fabs v3.2d, v0.2d
-	WORD $0x6f4c0463 // ushr v3.2d, v3.2d, #52
-	FMOVQ 2592(R12), F4
-	WORD $0x6ee48463 // sub v3.2d, v3.2d, v4.2d
-	WORD $0x4e61d863 // scvtf v3.2d, v3.2d
-	WORD $0x6f500404 // ushr v4.2d, v0.2d, #48
-	WORD $0x4f445484 // shl v4.2d, v4.2d, #4
-	WORD $0x4e391c84 // and v4.16b, v4.16b, v25.16b
-	VMOV V4.S[0], R23
-	ADD R12, R23, R23
-	FMOVQ 2608(R23), F5
-	VMOV V4.S[2], R24
-	ADD R12, R24, R24
-	FMOVQ 2608(R24), F6
-	WORD $0x4ec638a7 // zip1 v7.2d, v5.2d, v6.2d
-	FMOVQ 2864(R12), F8
-	WORD $0x4e281c00 // and v0.16b, v0.16b, v8.16b
-	WORD $0x6ee084e0 // sub v0.2d, v7.2d, v0.2d
-	FMOVQ 2880(R12), F7
-	WORD $0x4e60cc47 // fmla v7.2d, v2.2d, v0.2d
-	WORD $0x4ec678a2 // zip2 v2.2d, v5.2d, v6.2d
-	FMOVQ 2896(R23), F5
-	FMOVQ 2896(R24), F4
-	WORD $0x4ec438a4 // zip1 v4.2d, v5.2d, v4.2d
-	FMOVQ 3152(R12), F5
-	WORD $0x4e65cc62 // fmla v2.2d, v3.2d, v5.2d
-	FMOVQ 3168(R12), F5
-	WORD $0x4e65cc64 // fmla v4.2d, v3.2d, v5.2d
-	VMOV V7.B16, V3.B16
-	WORD $0x4e60cc23 // fmla v3.2d, v1.2d, v0.2d
-	WORD $0x4e60cc24 // fmla v4.2d, v1.2d, v0.2d
-	WORD $0x6e63dc60 // fmul v0.2d, v3.2d, v3.2d
-	FMOVQ 3184(R12), F1
-	FMOVQ 3200(R12), F5
-	WORD $0x4e63cc25 // fmla v5.2d, v1.2d, v3.2d
-	FMOVQ 3216(R12), F1
-	WORD $0x4e60cc25 // fmla v5.2d, v1.2d, v0.2d
-	FMOVQ 3232(R12), F1
-	FMOVQ 3248(R12), F6
-	WORD $0x4e63cc26 // fmla v6.2d, v1.2d, v3.2d
-	WORD $0x4e60cca6 // fmla v6.2d, v5.2d, v0.2d
-	FMOVQ 3264(R12), F1
-	FMOVQ 3280(R12), F5
-	WORD $0x4e63cc25 // fmla v5.2d, v1.2d, v3.2d
-	WORD $0x4e60ccc5 // fmla v5.2d, v6.2d, v0.2d
-	FMOVQ 3296(R12), F1
-	WORD $0x4e63cca1 // fmla v1.2d, v5.2d, v3.2d
-	WORD $0x4e61cc04 // fmla v4.2d, v0.2d, v1.2d
-	WORD $0x4e64d4e0 // fadd v0.2d, v7.2d, v4.2d
-	WORD $0x4e60d440 // fadd v0.2d, v2.2d, v0.2d
-	WORD $0x4ee0f800 // fabs v0.2d, v0.2d
-	WORD $0x6ee0f800 // fneg v0.2d, v0.2d
-	FMOVQ F0, 0(R4)
+	FMOVQ 0(R5),F0
+	fcmgt_2d(1,0,23)
+	mvn_16b(1,1)
+	fabs_2d(2,0)
+	fneg_2d(2,2)
+	fabs_2d(3,2)
+	cmhi_2d(4,22,3)
+	mvn_16b(4,4)
+	orr_16b(1,1,4)
+	umaxp_4s(28,1,1)
+	FMOVD F28,R15
+	CBNZ R15,leave
+	fcmgt_2d(1,2,26)
+	VMOV V27.B16,V2.B16
+	fmla_2d(2,3,21)
+	ushr_2d(2,2,50)
+	shl_2d(2,2,4)
+	and_16b(2,2,25)
+	VMOV V2.S[0],R19
+	ADD R12,R19,R19
+	FMOVQ 224(R19),F4
+	VMOV V2.S[2],R20
+	ADD R12,R20,R20
+	FMOVQ 224(R20),F5
+	zip1_2d(6,4,5)
+	zip2_2d(4,4,5)
+	fsub_2d(4,3,4)
+	FMOVQ 480(R19),F5
+	FMOVQ 480(R20),F7
+	zip1_2d(8,5,7)
+	fmul_2d(9,4,4)
+	zip2_2d(5,5,7)
+	FMOVQ 736(R19),F7
+	FMOVQ 736(R20),F10
+	zip1_2d(11,7,10)
+	fmla_2d(11,5,4)
+	fmla_2d(11,8,9)
+	zip2_2d(5,7,10)
+	FMOVQ 992(R19),F7
+	FMOVQ 992(R20),F8
+	zip1_2d(10,7,8)
+	fmla_2d(10,5,4)
+	fmla_2d(10,11,9)
+	zip2_2d(5,7,8)
+	FMOVQ 1248(R19),F7
+	FMOVQ 1248(R20),F8
+	zip1_2d(11,7,8)
+	fmla_2d(11,5,4)
+	fmla_2d(11,10,9)
+	zip2_2d(5,7,8)
+	FMOVQ 1504(R19),F7
+	FMOVQ 1504(R20),F8
+	zip1_2d(10,7,8)
+	fmla_2d(10,5,4)
+	fmla_2d(10,11,9)
+	zip2_2d(5,7,8)
+	FMOVQ 1760(R19),F7
+	FMOVQ 1760(R20),F8
+	zip1_2d(11,7,8)
+	fmla_2d(11,5,4)
+	fmla_2d(11,10,9)
+	zip2_2d(5,7,8)
+	fmla_2d(5,11,4)
+	FMOVQ 2016(R19),F7
+	FMOVQ 2016(R20),F2
+	zip1_2d(2,7,2)
+	fmla_2d(2,5,4)
+	fmul_2d(4,3,20)
+	fadd_2d(5,6,2)
+	fmls_2d(5,4,3)
+	VMOV V24.B16,V7.B16
+	fmla_2d(7,5,19)
+	fsub_2d(5,7,24)
+	fmla_2d(6,5,18)
+	fmls_2d(6,4,3)
+	fadd_2d(2,6,2)
+	fmla_2d(2,5,17)
+	VMOV V15.B16,V3.B16
+	fmla_2d(3,16,2)
+	VMOV V14.B16,V4.B16
+	fmla_2d(4,3,2)
+	FMOVQ 2272(R12),F3
+	fmla_2d(3,4,2)
+	FMOVQ 2288(R12),F4
+	fmla_2d(4,3,2)
+	FMOVQ 2304(R12),F3
+	fmla_2d(3,4,2)
+	shl_2d(4,7,4)
+	and_16b(4,4,25)
+	VMOV V4.S[0],R21
+	ADD R12,R21,R21
+	FMOVQ 2320(R21),F5
+	VMOV V4.S[2],R22
+	ADD R12,R22,R22
+	FMOVQ 2320(R22),F4
+	zip1_2d(6,5,4)
+	zip2_2d(4,5,4)
+	fmla_2d(4,2,3)
+	fmla_2d(6,6,4)
+	ushr_2d(2,7,4)
+	shl_2d(2,2,52)
+	add_2d(2,6,2)
+	fsub_2d(3,27,2)
+	bit_16b(2,3,1)
+	fcmgt_2d(0,0,26)
+	fneg_2d(1,2)
+	fadd_2d(3,27,1)
+	fsub_2d(4,27,3)
+	fadd_2d(1,4,1)
+	bit_16b(2,3,0)
+	bif_16b(1,26,0)
+	FMOVQ 2576(R12),F0
+	add_2d(0,2,0)
+	fabs_2d(3,0)
+	ushr_2d(3,3,52)
+	FMOVQ 2592(R12),F4
+	sub_2d(3,3,4)
+	scvtf_2d(3,3)
+	ushr_2d(4,0,48)
+	shl_2d(4,4,4)
+	and_16b(4,4,25)
+	VMOV V4.S[0],R23
+	ADD R12,R23,R23
+	FMOVQ 2608(R23),F5
+	VMOV V4.S[2],R24
+	ADD R12,R24,R24
+	FMOVQ 2608(R24),F6
+	zip1_2d(7,5,6)
+	FMOVQ 2864(R12),F8
+	and_16b(0,0,8)
+	sub_2d(0,7,0)
+	FMOVQ 2880(R12),F7
+	fmla_2d(7,2,0)
+	zip2_2d(2,5,6)
+	FMOVQ 2896(R23),F5
+	FMOVQ 2896(R24),F4
+	zip1_2d(4,5,4)
+	FMOVQ 3152(R12),F5
+	fmla_2d(2,3,5)
+	FMOVQ 3168(R12),F5
+	fmla_2d(4,3,5)
+	VMOV V7.B16,V3.B16
+	fmla_2d(3,1,0)
+	fmla_2d(4,1,0)
+	fmul_2d(0,3,3)
+	FMOVQ 3184(R12),F1
+	FMOVQ 3200(R12),F5
+	fmla_2d(5,1,3)
+	FMOVQ 3216(R12),F1
+	fmla_2d(5,1,0)
+	FMOVQ 3232(R12),F1
+	FMOVQ 3248(R12),F6
+	fmla_2d(6,1,3)
+	fmla_2d(6,5,0)
+	FMOVQ 3264(R12),F1
+	FMOVQ 3280(R12),F5
+	fmla_2d(5,1,3)
+	fmla_2d(5,6,0)
+	FMOVQ 3296(R12),F1
+	fmla_2d(1,5,3)
+	fmla_2d(4,0,1)
+	fadd_2d(0,7,4)
+	fadd_2d(0,2,0)
+	fabs_2d(0,0)
+	fneg_2d(0,0)
+	FMOVQ F0,0(R4)
 next:
-	ADD $16, R4, R4
-	ADD $16, R5, R5
-	SUB $2, R0, R0
-	CMP $2, R0
+	ADD $16,R4,R4
+	ADD $16,R5,R5
+	SUB $2,R0,R0
+	CMP $2,R0
 	BGE block
 leave:
 singles:
-	CMP $1, R0
+	CMP $1,R0
 	BLT done
-	MOVZ $1, R1
-	CMP $2, R0
+	MOVZ $1,R1
+	CMP $2,R0
 	BGE single
 tail:
-	MOVD R4, 0(R3)
-	FMOVQ 3312(R12), F0
-	FMOVQ F0, 32(R3)
-	ADD $0, R0, R2
+	MOVD R4,0(R3)
+	FMOVQ 3312(R12),F0
+	FMOVQ F0,32(R3)
+	ADD $0,R0,R2
 copy1:
-	SUB $1, R2, R2
-	ADD R2<<3, R5, R13
-	FMOVD 0(R13), F0
-	ADD R2<<3, R3, R13
-	FMOVD F0, 32(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<3,R5,R13
+	FMOVD 0(R13),F0
+	ADD R2<<3,R3,R13
+	FMOVD F0,32(R13)
+	CMP $1,R2
 	BGE copy1
-	ADD $16, R3, R4
-	ADD $32, R3, R5
+	ADD $16,R3,R4
+	ADD $32,R3,R5
 single:
-	FMOVQ 0(R5), F0
-	FMOVQ 64(R12), F1
-	WORD $0x6ee1e401 // fcmgt v1.2d, v0.2d, v1.2d
-	WORD $0x6e205822 // mvn v2.16b, v1.16b
-	WORD $0x6ee0f803 // fneg v3.2d, v0.2d
-	FMOVQ 3328(R12), F4
-	WORD $0x6ee3e485 // fcmgt v5.2d, v4.2d, v3.2d
-	WORD $0x6ea51c64 // bit v4.16b, v3.16b, v5.16b
-	WORD $0x4ee0f803 // fabs v3.2d, v0.2d
-	WORD $0x6ee0f863 // fneg v3.2d, v3.2d
-	FMOVQ 16(R12), F5
-	WORD $0x6ee5e466 // fcmgt v6.2d, v3.2d, v5.2d
-	WORD $0x4ee0f867 // fabs v7.2d, v3.2d
-	FMOVQ 80(R12), F8
-	WORD $0x6ee73508 // cmhi v8.2d, v8.2d, v7.2d
-	WORD $0x6e205909 // mvn v9.16b, v8.16b
-	WORD $0x6ea9a53c // umaxp v28.4s, v9.4s, v9.4s
-	FMOVD F28, R15
-	CBNZ R15, rare2
+	FMOVQ 0(R5),F0
+	FMOVQ 64(R12),F1
+	fcmgt_2d(1,0,1)
+	mvn_16b(2,1)
+	fneg_2d(3,0)
+	FMOVQ 3328(R12),F4
+	fcmgt_2d(5,4,3)
+	bit_16b(4,3,5)
+	fabs_2d(3,0)
+	fneg_2d(3,3)
+	FMOVQ 16(R12),F5
+	fcmgt_2d(6,3,5)
+	fabs_2d(7,3)
+	FMOVQ 80(R12),F8
+	cmhi_2d(8,8,7)
+	mvn_16b(9,8)
+	umaxp_4s(28,9,9)
+	FMOVD F28,R15
+	CBNZ R15,rare2
 usual3:
-	FMOVQ 96(R12), F10
-	FMOVQ 0(R12), F11
-	WORD $0x4e6acceb // fmla v11.2d, v7.2d, v10.2d
-	WORD $0x6f4e056a // ushr v10.2d, v11.2d, #50
-	WORD $0x4f44554a // shl v10.2d, v10.2d, #4
-	FMOVQ 32(R12), F11
-	WORD $0x4e2b1d4a // and v10.16b, v10.16b, v11.16b
-	VMOV V10.S[0], R19
-	ADD R12, R19, R19
-	FMOVQ 224(R19), F12
-	VMOV V10.S[2], R20
-	ADD R12, R20, R20
-	FMOVQ 224(R20), F13
-	WORD $0x4ecd398e // zip1 v14.2d, v12.2d, v13.2d
-	WORD $0x4ecd798c // zip2 v12.2d, v12.2d, v13.2d
-	WORD $0x4eecd4ec // fsub v12.2d, v7.2d, v12.2d
-	FMOVQ 480(R19), F13
-	FMOVQ 480(R20), F15
-	WORD $0x4ecf39b0 // zip1 v16.2d, v13.2d, v15.2d
-	WORD $0x6e6cdd91 // fmul v17.2d, v12.2d, v12.2d
-	WORD $0x4ecf79ad // zip2 v13.2d, v13.2d, v15.2d
-	FMOVQ 736(R19), F15
-	FMOVQ 736(R20), F18
-	WORD $0x4ed239f3 // zip1 v19.2d, v15.2d, v18.2d
-	WORD $0x4e6ccdb3 // fmla v19.2d, v13.2d, v12.2d
-	WORD $0x4e71ce13 // fmla v19.2d, v16.2d, v17.2d
-	WORD $0x4ed279ed // zip2 v13.2d, v15.2d, v18.2d
-	FMOVQ 992(R19), F15
-	FMOVQ 992(R20), F16
-	WORD $0x4ed039f2 // zip1 v18.2d, v15.2d, v16.2d
-	WORD $0x4e6ccdb2 // fmla v18.2d, v13.2d, v12.2d
-	WORD $0x4e71ce72 // fmla v18.2d, v19.2d, v17.2d
-	WORD $0x4ed079ed // zip2 v13.2d, v15.2d, v16.2d
-	FMOVQ 1248(R19), F15
-	FMOVQ 1248(R20), F16
-	WORD $0x4ed039f3 // zip1 v19.2d, v15.2d, v16.2d
-	WORD $0x4e6ccdb3 // fmla v19.2d, v13.2d, v12.2d
-	WORD $0x4e71ce53 // fmla v19.2d, v18.2d, v17.2d
-	WORD $0x4ed079ed // zip2 v13.2d, v15.2d, v16.2d
-	FMOVQ 1504(R19), F15
-	FMOVQ 1504(R20), F16
-	WORD $0x4ed039f2 // zip1 v18.2d, v15.2d, v16.2d
-	WORD $0x4e6ccdb2 // fmla v18.2d, v13.2d, v12.2d
-	WORD $0x4e71ce72 // fmla v18.2d, v19.2d, v17.2d
-	WORD $0x4ed079ed // zip2 v13.2d, v15.2d, v16.2d
-	FMOVQ 1760(R19), F15
-	FMOVQ 1760(R20), F16
-	WORD $0x4ed039f3 // zip1 v19.2d, v15.2d, v16.2d
-	WORD $0x4e6ccdb3 // fmla v19.2d, v13.2d, v12.2d
-	WORD $0x4e71ce53 // fmla v19.2d, v18.2d, v17.2d
-	WORD $0x4ed079ed // zip2 v13.2d, v15.2d, v16.2d
-	WORD $0x4e6cce6d // fmla v13.2d, v19.2d, v12.2d
-	FMOVQ 2016(R19), F15
-	FMOVQ 2016(R20), F10
-	WORD $0x4eca39ea // zip1 v10.2d, v15.2d, v10.2d
-	WORD $0x4e6ccdaa // fmla v10.2d, v13.2d, v12.2d
-	FMOVQ 112(R12), F12
-	WORD $0x6e6cdcec // fmul v12.2d, v7.2d, v12.2d
-	WORD $0x4e6ad5cd // fadd v13.2d, v14.2d, v10.2d
-	WORD $0x4ee7cd8d // fmls v13.2d, v12.2d, v7.2d
-	FMOVQ 128(R12), F15
-	FMOVQ 48(R12), F16
-	WORD $0x4e6fcdb0 // fmla v16.2d, v13.2d, v15.2d
-	FMOVQ 48(R12), F13
-	WORD $0x4eedd60d // fsub v13.2d, v16.2d, v13.2d
-	FMOVQ 144(R12), F15
-	WORD $0x4e6fcdae // fmla v14.2d, v13.2d, v15.2d
-	WORD $0x4ee7cd8e // fmls v14.2d, v12.2d, v7.2d
-	WORD $0x4e6ad5c7 // fadd v7.2d, v14.2d, v10.2d
-	FMOVQ 160(R12), F10
-	WORD $0x4e6acda7 // fmla v7.2d, v13.2d, v10.2d
-	FMOVQ 176(R12), F10
-	FMOVQ 192(R12), F12
-	WORD $0x4e67cd4c // fmla v12.2d, v10.2d, v7.2d
-	FMOVQ 208(R12), F10
-	WORD $0x4e67cd8a // fmla v10.2d, v12.2d, v7.2d
-	FMOVQ 2272(R12), F12
-	WORD $0x4e67cd4c // fmla v12.2d, v10.2d, v7.2d
-	FMOVQ 2288(R12), F10
-	WORD $0x4e67cd8a // fmla v10.2d, v12.2d, v7.2d
-	FMOVQ 2304(R12), F12
-	WORD $0x4e67cd4c // fmla v12.2d, v10.2d, v7.2d
-	WORD $0x4f44560a // shl v10.2d, v16.2d, #4
-	WORD $0x4e2b1d4a // and v10.16b, v10.16b, v11.16b
-	VMOV V10.S[0], R21
-	ADD R12, R21, R21
-	FMOVQ 2320(R21), F14
-	VMOV V10.S[2], R22
-	ADD R12, R22, R22
-	FMOVQ 2320(R22), F10
-	WORD $0x4eca39cf // zip1 v15.2d, v14.2d, v10.2d
-	WORD $0x4eca79ca // zip2 v10.2d, v14.2d, v10.2d
-	WORD $0x4e6cccea // fmla v10.2d, v7.2d, v12.2d
-	WORD $0x4e6acdef // fmla v15.2d, v15.2d, v10.2d
-	WORD $0x6f7c0607 // ushr v7.2d, v16.2d, #4
-	WORD $0x4f7454e7 // shl v7.2d, v7.2d, #52
-	WORD $0x4ee785e7 // add v7.2d, v15.2d, v7.2d
-	WORD $0x6ea9a53c // umaxp v28.4s, v9.4s, v9.4s
-	FMOVD F28, R15
-	CBNZ R15, rare4
+	FMOVQ 96(R12),F10
+	FMOVQ 0(R12),F11
+	fmla_2d(11,7,10)
+	ushr_2d(10,11,50)
+	shl_2d(10,10,4)
+	FMOVQ 32(R12),F11
+	and_16b(10,10,11)
+	VMOV V10.S[0],R19
+	ADD R12,R19,R19
+	FMOVQ 224(R19),F12
+	VMOV V10.S[2],R20
+	ADD R12,R20,R20
+	FMOVQ 224(R20),F13
+	zip1_2d(14,12,13)
+	zip2_2d(12,12,13)
+	fsub_2d(12,7,12)
+	FMOVQ 480(R19),F13
+	FMOVQ 480(R20),F15
+	zip1_2d(16,13,15)
+	fmul_2d(17,12,12)
+	zip2_2d(13,13,15)
+	FMOVQ 736(R19),F15
+	FMOVQ 736(R20),F18
+	zip1_2d(19,15,18)
+	fmla_2d(19,13,12)
+	fmla_2d(19,16,17)
+	zip2_2d(13,15,18)
+	FMOVQ 992(R19),F15
+	FMOVQ 992(R20),F16
+	zip1_2d(18,15,16)
+	fmla_2d(18,13,12)
+	fmla_2d(18,19,17)
+	zip2_2d(13,15,16)
+	FMOVQ 1248(R19),F15
+	FMOVQ 1248(R20),F16
+	zip1_2d(19,15,16)
+	fmla_2d(19,13,12)
+	fmla_2d(19,18,17)
+	zip2_2d(13,15,16)
+	FMOVQ 1504(R19),F15
+	FMOVQ 1504(R20),F16
+	zip1_2d(18,15,16)
+	fmla_2d(18,13,12)
+	fmla_2d(18,19,17)
+	zip2_2d(13,15,16)
+	FMOVQ 1760(R19),F15
+	FMOVQ 1760(R20),F16
+	zip1_2d(19,15,16)
+	fmla_2d(19,13,12)
+	fmla_2d(19,18,17)
+	zip2_2d(13,15,16)
+	fmla_2d(13,19,12)
+	FMOVQ 2016(R19),F15
+	FMOVQ 2016(R20),F10
+	zip1_2d(10,15,10)
+	fmla_2d(10,13,12)
+	FMOVQ 112(R12),F12
+	fmul_2d(12,7,12)
+	fadd_2d(13,14,10)
+	fmls_2d(13,12,7)
+	FMOVQ 128(R12),F15
+	FMOVQ 48(R12),F16
+	fmla_2d(16,13,15)
+	FMOVQ 48(R12),F13
+	fsub_2d(13,16,13)
+	FMOVQ 144(R12),F15
+	fmla_2d(14,13,15)
+	fmls_2d(14,12,7)
+	fadd_2d(7,14,10)
+	FMOVQ 160(R12),F10
+	fmla_2d(7,13,10)
+	FMOVQ 176(R12),F10
+	FMOVQ 192(R12),F12
+	fmla_2d(12,10,7)
+	FMOVQ 208(R12),F10
+	fmla_2d(10,12,7)
+	FMOVQ 2272(R12),F12
+	fmla_2d(12,10,7)
+	FMOVQ 2288(R12),F10
+	fmla_2d(10,12,7)
+	FMOVQ 2304(R12),F12
+	fmla_2d(12,10,7)
+	shl_2d(10,16,4)
+	and_16b(10,10,11)
+	VMOV V10.S[0],R21
+	ADD R12,R21,R21
+	FMOVQ 2320(R21),F14
+	VMOV V10.S[2],R22
+	ADD R12,R22,R22
+	FMOVQ 2320(R22),F10
+	zip1_2d(15,14,10)
+	zip2_2d(10,14,10)
+	fmla_2d(10,7,12)
+	fmla_2d(15,15,10)
+	ushr_2d(7,16,4)
+	shl_2d(7,7,52)
+	add_2d(7,15,7)
+	umaxp_4s(28,9,9)
+	FMOVD F28,R15
+	CBNZ R15,rare4
 usual5:
-	FMOVQ 0(R12), F3
-	WORD $0x4ee7d468 // fsub v8.2d, v3.2d, v7.2d
-	WORD $0x6ea61d07 // bit v7.16b, v8.16b, v6.16b
-	WORD $0x6ee5e406 // fcmgt v6.2d, v0.2d, v5.2d
-	WORD $0x6ee0f8e8 // fneg v8.2d, v7.2d
-	WORD $0x4e68d469 // fadd v9.2d, v3.2d, v8.2d
-	WORD $0x4ee9d46a // fsub v10.2d, v3.2d, v9.2d
-	WORD $0x4e68d548 // fadd v8.2d, v10.2d, v8.2d
-	WORD $0x6ea61d27 // bit v7.16b, v9.16b, v6.16b
-	WORD $0x6ea61d05 // bit v5.16b, v8.16b, v6.16b
-	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
-	FMOVD F28, R15
-	CBNZ R15, rare6
+	FMOVQ 0(R12),F3
+	fsub_2d(8,3,7)
+	bit_16b(7,8,6)
+	fcmgt_2d(6,0,5)
+	fneg_2d(8,7)
+	fadd_2d(9,3,8)
+	fsub_2d(10,3,9)
+	fadd_2d(8,10,8)
+	bit_16b(7,9,6)
+	bit_16b(5,8,6)
+	umaxp_4s(28,2,2)
+	FMOVD F28,R15
+	CBNZ R15,rare6
 usual7:
-	FMOVQ 2576(R12), F6
-	WORD $0x4ee684e6 // add v6.2d, v7.2d, v6.2d
-	WORD $0x4ee0f8c8 // fabs v8.2d, v6.2d
-	WORD $0x6f4c0508 // ushr v8.2d, v8.2d, #52
-	FMOVQ 2592(R12), F9
-	WORD $0x6ee98508 // sub v8.2d, v8.2d, v9.2d
-	WORD $0x4e61d908 // scvtf v8.2d, v8.2d
-	WORD $0x6f5004c9 // ushr v9.2d, v6.2d, #48
-	WORD $0x4f445529 // shl v9.2d, v9.2d, #4
-	WORD $0x4e2b1d29 // and v9.16b, v9.16b, v11.16b
-	VMOV V9.S[0], R19
-	ADD R12, R19, R19
-	FMOVQ 2608(R19), F10
-	VMOV V9.S[2], R20
-	ADD R12, R20, R20
-	FMOVQ 2608(R20), F11
-	WORD $0x4ecb394c // zip1 v12.2d, v10.2d, v11.2d
-	FMOVQ 2864(R12), F13
-	WORD $0x4e2d1cc6 // and v6.16b, v6.16b, v13.16b
-	WORD $0x6ee68586 // sub v6.2d, v12.2d, v6.2d
-	FMOVQ 2880(R12), F12
-	WORD $0x4e66ccec // fmla v12.2d, v7.2d, v6.2d
-	WORD $0x4ecb7947 // zip2 v7.2d, v10.2d, v11.2d
-	FMOVQ 2896(R19), F10
-	FMOVQ 2896(R20), F9
-	WORD $0x4ec93949 // zip1 v9.2d, v10.2d, v9.2d
-	FMOVQ 3152(R12), F10
-	WORD $0x4e6acd07 // fmla v7.2d, v8.2d, v10.2d
-	FMOVQ 3168(R12), F10
-	WORD $0x4e6acd09 // fmla v9.2d, v8.2d, v10.2d
-	VMOV V12.B16, V8.B16
-	WORD $0x4e66cca8 // fmla v8.2d, v5.2d, v6.2d
-	WORD $0x4e66cca9 // fmla v9.2d, v5.2d, v6.2d
-	WORD $0x6e68dd05 // fmul v5.2d, v8.2d, v8.2d
-	FMOVQ 3184(R12), F6
-	FMOVQ 3200(R12), F10
-	WORD $0x4e68ccca // fmla v10.2d, v6.2d, v8.2d
-	FMOVQ 3216(R12), F6
-	WORD $0x4e65ccca // fmla v10.2d, v6.2d, v5.2d
-	FMOVQ 3232(R12), F6
-	FMOVQ 3248(R12), F11
-	WORD $0x4e68cccb // fmla v11.2d, v6.2d, v8.2d
-	WORD $0x4e65cd4b // fmla v11.2d, v10.2d, v5.2d
-	FMOVQ 3264(R12), F6
-	FMOVQ 3280(R12), F10
-	WORD $0x4e68ccca // fmla v10.2d, v6.2d, v8.2d
-	WORD $0x4e65cd6a // fmla v10.2d, v11.2d, v5.2d
-	FMOVQ 3296(R12), F6
-	WORD $0x4e68cd46 // fmla v6.2d, v10.2d, v8.2d
-	WORD $0x4e66cca9 // fmla v9.2d, v5.2d, v6.2d
-	WORD $0x4e69d585 // fadd v5.2d, v12.2d, v9.2d
-	WORD $0x4e65d4e5 // fadd v5.2d, v7.2d, v5.2d
-	WORD $0x4ee0f8a6 // fabs v6.2d, v5.2d
-	WORD $0x6ee0f8c6 // fneg v6.2d, v6.2d
-	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
-	FMOVD F28, R15
-	CBNZ R15, rare8
+	FMOVQ 2576(R12),F6
+	add_2d(6,7,6)
+	fabs_2d(8,6)
+	ushr_2d(8,8,52)
+	FMOVQ 2592(R12),F9
+	sub_2d(8,8,9)
+	scvtf_2d(8,8)
+	ushr_2d(9,6,48)
+	shl_2d(9,9,4)
+	and_16b(9,9,11)
+	VMOV V9.S[0],R19
+	ADD R12,R19,R19
+	FMOVQ 2608(R19),F10
+	VMOV V9.S[2],R20
+	ADD R12,R20,R20
+	FMOVQ 2608(R20),F11
+	zip1_2d(12,10,11)
+	FMOVQ 2864(R12),F13
+	and_16b(6,6,13)
+	sub_2d(6,12,6)
+	FMOVQ 2880(R12),F12
+	fmla_2d(12,7,6)
+	zip2_2d(7,10,11)
+	FMOVQ 2896(R19),F10
+	FMOVQ 2896(R20),F9
+	zip1_2d(9,10,9)
+	FMOVQ 3152(R12),F10
+	fmla_2d(7,8,10)
+	FMOVQ 3168(R12),F10
+	fmla_2d(9,8,10)
+	VMOV V12.B16,V8.B16
+	fmla_2d(8,5,6)
+	fmla_2d(9,5,6)
+	fmul_2d(5,8,8)
+	FMOVQ 3184(R12),F6
+	FMOVQ 3200(R12),F10
+	fmla_2d(10,6,8)
+	FMOVQ 3216(R12),F6
+	fmla_2d(10,6,5)
+	FMOVQ 3232(R12),F6
+	FMOVQ 3248(R12),F11
+	fmla_2d(11,6,8)
+	fmla_2d(11,10,5)
+	FMOVQ 3264(R12),F6
+	FMOVQ 3280(R12),F10
+	fmla_2d(10,6,8)
+	fmla_2d(10,11,5)
+	FMOVQ 3296(R12),F6
+	fmla_2d(6,10,8)
+	fmla_2d(9,5,6)
+	fadd_2d(5,12,9)
+	fadd_2d(5,7,5)
+	fabs_2d(6,5)
+	fneg_2d(6,6)
+	umaxp_4s(28,2,2)
+	FMOVD F28,R15
+	CBNZ R15,rare8
 usual9:
-	FMOVQ F6, 0(R4)
-	ADD $16, R4, R4
-	ADD $16, R5, R5
-	SUB $2, R0, R0
-	CMP $1, R0
+	FMOVQ F6,0(R4)
+	ADD $16,R4,R4
+	ADD $16,R5,R5
+	SUB $2,R0,R0
+	CMP $1,R0
 	BLT finish
-	CMP $2, R0
+	CMP $2,R0
 	BLT tail
-	SUB $1, R1, R1
-	CMP $0, R1
+	SUB $1,R1,R1
+	CMP $0,R1
 	BGE single
 	B blocks
 finish:
-	CMP $0, R0
+	CMP $0,R0
 	BGE done
-	MOVD 0(R3), R4
-	ADD $2, R0, R2
+	MOVD 0(R3),R4
+	ADD $2,R0,R2
 copy10:
-	SUB $1, R2, R2
-	ADD R2<<3, R3, R13
-	FMOVD 16(R13), F0
-	ADD R2<<3, R4, R13
-	FMOVD F0, 0(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<3,R3,R13
+	FMOVD 16(R13),F0
+	ADD R2<<3,R4,R13
+	FMOVD F0,0(R13)
+	CMP $1,R2
 	BGE copy10
 done:
 	RET
 rare2:
-	MOVZ $1, R1
-	FMOVQ 3344(R12), F10
-	WORD $0x6ee7e54b // fcmgt v11.2d, v10.2d, v7.2d
-	WORD $0x6eab1cea // bit v10.16b, v7.16b, v11.16b
-	WORD $0x6ea81cea // bit v10.16b, v7.16b, v8.16b
-	VMOV V10.B16, V7.B16
+	MOVZ $1,R1
+	FMOVQ 3344(R12),F10
+	fcmgt_2d(11,10,7)
+	bit_16b(10,7,11)
+	bit_16b(10,7,8)
+	VMOV V10.B16,V7.B16
 	B usual3
 rare4:
-	MOVZ $1, R1
-	WORD $0x4e63e463 // fcmeq v3.2d, v3.2d, v3.2d
-	FMOVQ 3360(R12), F9
-	WORD $0x6eede529 // fcmgt v9.2d, v9.2d, v13.2d
-	WORD $0x6ea91caf // bit v15.16b, v5.16b, v9.16b
-	WORD $0x4e6199a9 // frintm v9.2d, v13.2d
-	FMOVQ 3376(R12), F10
-	WORD $0x6eeae52c // fcmgt v12.2d, v9.2d, v10.2d
-	WORD $0x6e6a1d2c // bsl v12.16b, v9.16b, v10.16b
-	FMOVQ 3392(R12), F13
-	WORD $0x6eece5ae // fcmgt v14.2d, v13.2d, v12.2d
-	WORD $0x6eee1dac // bif v12.16b, v13.16b, v14.16b
-	WORD $0x4eecd529 // fsub v9.2d, v9.2d, v12.2d
-	WORD $0x6eeae52e // fcmgt v14.2d, v9.2d, v10.2d
-	WORD $0x6e6a1d2e // bsl v14.16b, v9.16b, v10.16b
-	WORD $0x6eeee5b0 // fcmgt v16.2d, v13.2d, v14.2d
-	WORD $0x6ef01dae // bif v14.16b, v13.16b, v16.16b
-	WORD $0x4eeed529 // fsub v9.2d, v9.2d, v14.2d
-	WORD $0x6eeae530 // fcmgt v16.2d, v9.2d, v10.2d
-	WORD $0x6eb01d2a // bit v10.16b, v9.16b, v16.16b
-	WORD $0x6eeae5a9 // fcmgt v9.2d, v13.2d, v10.2d
-	WORD $0x6ea91d4d // bit v13.16b, v10.16b, v9.16b
-	FMOVQ 3408(R12), F9
-	WORD $0x4e69d5aa // fadd v10.2d, v13.2d, v9.2d
-	WORD $0x4f74554a // shl v10.2d, v10.2d, #52
-	WORD $0x6e6addea // fmul v10.2d, v15.2d, v10.2d
-	WORD $0x4e69d5cd // fadd v13.2d, v14.2d, v9.2d
-	WORD $0x4f7455ad // shl v13.2d, v13.2d, #52
-	WORD $0x6e6ddd4a // fmul v10.2d, v10.2d, v13.2d
-	WORD $0x4e69d589 // fadd v9.2d, v12.2d, v9.2d
-	WORD $0x4f745529 // shl v9.2d, v9.2d, #52
-	WORD $0x6e69dd49 // fmul v9.2d, v10.2d, v9.2d
-	FMOVQ 3424(R12), F10
-	WORD $0x6ee31d49 // bif v9.16b, v10.16b, v3.16b
-	WORD $0x6ea81ce9 // bit v9.16b, v7.16b, v8.16b
-	VMOV V9.B16, V7.B16
+	MOVZ $1,R1
+	fcmeq_2d(3,3,3)
+	FMOVQ 3360(R12),F9
+	fcmgt_2d(9,9,13)
+	bit_16b(15,5,9)
+	frintm_2d(9,13)
+	FMOVQ 3376(R12),F10
+	fcmgt_2d(12,9,10)
+	bsl_16b(12,9,10)
+	FMOVQ 3392(R12),F13
+	fcmgt_2d(14,13,12)
+	bif_16b(12,13,14)
+	fsub_2d(9,9,12)
+	fcmgt_2d(14,9,10)
+	bsl_16b(14,9,10)
+	fcmgt_2d(16,13,14)
+	bif_16b(14,13,16)
+	fsub_2d(9,9,14)
+	fcmgt_2d(16,9,10)
+	bit_16b(10,9,16)
+	fcmgt_2d(9,13,10)
+	bit_16b(13,10,9)
+	FMOVQ 3408(R12),F9
+	fadd_2d(10,13,9)
+	shl_2d(10,10,52)
+	fmul_2d(10,15,10)
+	fadd_2d(13,14,9)
+	shl_2d(13,13,52)
+	fmul_2d(10,10,13)
+	fadd_2d(9,12,9)
+	shl_2d(9,9,52)
+	fmul_2d(9,10,9)
+	FMOVQ 3424(R12),F10
+	bif_16b(9,10,3)
+	bit_16b(9,7,8)
+	VMOV V9.B16,V7.B16
 	B usual5
 rare6:
-	MOVZ $1, R1
-	WORD $0x6ee11c87 // bif v7.16b, v4.16b, v1.16b
+	MOVZ $1,R1
+	bif_16b(7,4,1)
 	B usual7
 rare8:
-	MOVZ $1, R1
-	FMOVQ 3440(R12), F2
-	WORD $0x6ee4e447 // fcmgt v7.2d, v2.2d, v4.2d
-	WORD $0x6ea71c82 // bit v2.16b, v4.16b, v7.16b
-	WORD $0x6e62fc62 // fdiv v2.2d, v3.2d, v2.2d
-	WORD $0x6e62dc42 // fmul v2.2d, v2.2d, v2.2d
-	FMOVQ 3456(R12), F3
-	FMOVQ 3472(R12), F7
-	WORD $0x4e62cc67 // fmla v7.2d, v3.2d, v2.2d
-	FMOVQ 3488(R12), F3
-	WORD $0x4e62cce3 // fmla v3.2d, v7.2d, v2.2d
-	FMOVQ 3504(R12), F7
-	WORD $0x4e62cc67 // fmla v7.2d, v3.2d, v2.2d
-	FMOVQ 3520(R12), F3
-	WORD $0x4e62cce3 // fmla v3.2d, v7.2d, v2.2d
-	WORD $0x4e60e400 // fcmeq v0.2d, v0.2d, v0.2d
-	FMOVQ 3536(R12), F2
-	WORD $0x6e62dc82 // fmul v2.2d, v4.2d, v2.2d
-	WORD $0x4ee5d463 // fsub v3.2d, v3.2d, v5.2d
-	WORD $0x4e64cc43 // fmla v3.2d, v2.2d, v4.2d
-	FMOVQ 3424(R12), F2
-	WORD $0x6ee01c43 // bif v3.16b, v2.16b, v0.16b
-	WORD $0x6ea11cc3 // bit v3.16b, v6.16b, v1.16b
-	VMOV V3.B16, V6.B16
+	MOVZ $1,R1
+	FMOVQ 3440(R12),F2
+	fcmgt_2d(7,2,4)
+	bit_16b(2,4,7)
+	fdiv_2d(2,3,2)
+	fmul_2d(2,2,2)
+	FMOVQ 3456(R12),F3
+	FMOVQ 3472(R12),F7
+	fmla_2d(7,3,2)
+	FMOVQ 3488(R12),F3
+	fmla_2d(3,7,2)
+	FMOVQ 3504(R12),F7
+	fmla_2d(7,3,2)
+	FMOVQ 3520(R12),F3
+	fmla_2d(3,7,2)
+	fcmeq_2d(0,0,0)
+	FMOVQ 3536(R12),F2
+	fmul_2d(2,4,2)
+	fsub_2d(3,3,5)
+	fmla_2d(3,2,4)
+	FMOVQ 3424(R12),F2
+	bif_16b(3,2,0)
+	bit_16b(3,6,1)
+	VMOV V3.B16,V6.B16
 	B usual9
 
-#define AT(offset, word) DATA LogNormCDFF64<>+offset(SB)/8, $word
-AT(0,0x3ff0000000000000); AT(8,0x3ff0000000000000); AT(16,0x0); AT(24,0x0)
-AT(32,0xf0); AT(40,0xf0); AT(48,0x42f8000000000000); AT(56,0x42f8000000000000)
-AT(64,0xc042000000000000); AT(72,0xc042000000000000); AT(80,0x4042000000000000); AT(88,0x4042000000000000)
-AT(96,0x3fd8db2f2ca1e363); AT(104,0x3fd8db2f2ca1e363); AT(112,0x3fe0000000000000); AT(120,0x3fe0000000000000)
-AT(128,0x3ff71547652b82fe); AT(136,0x3ff71547652b82fe); AT(144,0xbfe62e42fefa0000); AT(152,0xbfe62e42fefa0000)
-AT(160,0xbd7cf79abc9e3b3a); AT(168,0xbd7cf79abc9e3b3a); AT(176,0x3f56c18753a9070d); AT(184,0x3f56c18753a9070d)
-AT(192,0x3f811126f3994ff7); AT(200,0x3f811126f3994ff7); AT(208,0x3fa55555554385a2); AT(216,0x3fa55555554385a2)
-AT(224,0xc001580000000000); AT(232,0x4009bf8480000000); AT(240,0xc003c00000000000); AT(248,0x4012060fe0000000)
-AT(256,0xc005a10000000000); AT(264,0x40172c5da0000000); AT(272,0xc007298000000000); AT(280,0x401c52ab40000000)
-AT(288,0xc009090000000000); AT(296,0x4022060fe0000000); AT(304,0xc00b028000000000); AT(312,0x40272c5da0000000)
-AT(320,0xc00c988000000000); AT(328,0x402c52ab40000000); AT(336,0xc00deb8000000000); AT(344,0x4030bc7c80000000)
-AT(352,0xc00f928000000000); AT(360,0x40349936c0000000); AT(368,0xc010acc000000000); AT(376,0x4039bf8480000000)
-AT(384,0xc011670000000000); AT(392,0x403ee5d220000000); AT(400,0xc01204c000000000); AT(408,0x4042060fe0000000)
-AT(416,0xbfedd60000000000); AT(424,0x3fd49936c0000000); AT(432,0xbff52a0000000000); AT(440,0x3feee5d220000000)
-AT(448,0xbffa0c0000000000); AT(456,0x3ff9bf8480000000); AT(464,0xbffdfc0000000000); AT(472,0x4002060fe0000000)
-AT(480,0xbdde24e7a6051c86); AT(488,0x3e034e66369510f4); AT(496,0xbd93dd2e326e9c29); AT(504,0xbd9781931dc76661)
-AT(512,0x3d6a08383216f0d8); AT(520,0xbdab22df2968d9f8); AT(528,0x3d562488ee9de648); AT(536,0xbd91e0eedb05779c)
-AT(544,0x3d2cb4212268ee61); AT(552,0xbd67836f2cbaea4d); AT(560,0x3cf5f406d8a45c07); AT(568,0xbd349502c5cdfac7)
-AT(576,0x3cc64385b67ff8be); AT(584,0xbd08306362a8cc9d); AT(592,0x3c9d62ab96702bd2); AT(600,0xbce2063dbe7eba16)
-AT(608,0x3c6804beb3891e71); AT(616,0xbcb1b9b3c8dce5da); AT(624,0x3c2d930cf050aab4); AT(632,0xbc7acbc7ed5cf970)
-AT(640,0x3bfc2ef9afe5e93a); AT(648,0xbc4e81e8e0c620bf); AT(656,0x3bd267abb5a6425a); AT(664,0xbc26c2ab2ed00b2f)
-AT(672,0x3e3d104435684b63); AT(680,0xbe80d856d1a5408a); AT(688,0x3e43df69c78c6b14); AT(696,0xbe5b4dfc7b40805a)
-AT(704,0x3e04783f5ba1e1ab); AT(712,0x3e34e6a0b5bf2846); AT(720,0xbdfda89485e56c0c); AT(728,0x3e2d70c4f98c6c49)
-AT(736,0xbe1d29c3e83c526e); AT(744,0xbe30935e4faeda0d); AT(752,0x3df90f2cb6fa6f43); AT(760,0xbe35b59839d854cd)
-AT(768,0x3de51c8e6286d113); AT(776,0xbe1d28f3be683a24); AT(784,0x3dc9e6bcb03af9ba); AT(792,0xbe02418e9805401f)
-AT(800,0x3da23f2b496043c0); AT(808,0xbddca7943cb97d74); AT(816,0x3d72b6a4fa64cce2); AT(824,0xbdb1549068615202)
-AT(832,0x3d49aeaffc28b42b); AT(840,0xbd8bca487c60819f); AT(848,0x3d26547c20628379); AT(856,0xbd6bd0c05db64adb)
-AT(864,0x3cf965855293ff8c); AT(872,0xbd4306a161ab3112); AT(880,0x3cc7e140e3976eb6); AT(888,0xbd15fef9de2dbead)
-AT(896,0x3ca0365f742cbc52); AT(904,0xbcf1c1d9772179e3); AT(912,0x3c7c9c97b185e0a3); AT(920,0xbcd22f1827525f1f)
-AT(928,0x3ea123d4b047a2de); AT(936,0xbea05d0f6f6f6fe5); AT(944,0xbe589c9e97ace48e); AT(952,0x3ea6567b28d07fa5)
-AT(960,0xbe6d513c1913f078); AT(968,0x3e94a3da235791d9); AT(976,0xbe55647ee534e61e); AT(984,0x3e74200e2a761ed1)
-AT(992,0x3e8106d62bc1ab2e); AT(1000,0xbeb7ff3f1830cc19); AT(1008,0x3e6cd6b12ed721c7); AT(1016,0xbea0db52d3de345a)
-AT(1024,0x3e52ae43aabfef4a); AT(1032,0xbe86c1066e0e093a); AT(1040,0x3e38db49939dbb26); AT(1048,0xbe7080e851a2a430)
-AT(1056,0x3e16335cc258c307); AT(1064,0xbe510cd812258494); AT(1072,0x3df0025f8b2416d9); AT(1080,0xbe2d9bbce0d5d18b)
-AT(1088,0x3dce263d3accc60b); AT(1096,0xbe10736a28442d7d); AT(1104,0x3db169b93ceae0a0); AT(1112,0xbdf5fea30ae6080f)
-AT(1120,0x3d8cbceef7a2e810); AT(1128,0xbdd5eefe3511e220); AT(1136,0x3d64749ef00f13d0); AT(1144,0xbdb3433137b65be6)
-AT(1152,0x3d43a7cca05dae06); AT(1160,0xbd960d53428dcbb2); AT(1168,0x3d275ca34bcd0222); AT(1176,0xbd7e72192a4fdecb)
-AT(1184,0xbed9a858a0b6408a); AT(1192,0x3f055a7d2ddeb0a9); AT(1200,0xbed09208958f1999); AT(1208,0x3ee97be043156f15)
-AT(1216,0xbeb1bd5a95dfa7cd); AT(1224,0x3e8adb54cd182a30); AT(1232,0xbe70070e8ad868bd); AT(1240,0xbec1a1b6cfa73db0)
-AT(1248,0x3eea20f8223a0c33); AT(1256,0xbf18fc3d871bd551); AT(1264,0x3ed23b8ffd4848c4); AT(1272,0xbf02c1d5423f6e36)
-AT(1280,0x3ebac691c5190556); AT(1288,0xbeeedc5608af004a); AT(1296,0x3ea591f34ed960e0); AT(1304,0xbedc075b97273b92)
-AT(1312,0x3e8a2205562a2502); AT(1320,0xbec4271eed80582c); AT(1328,0x3e6b8f62d10ef0e9); AT(1336,0xbeaa06a1b1068e86)
-AT(1344,0x3e52270bf00c7233); AT(1352,0xbe9468c69da94fde); AT(1360,0x3e3c2a61112ef52f); AT(1368,0xbe826c2bf02b920c)
-AT(1376,0x3e2102ad88142370); AT(1384,0xbe6b03c1c4d71f81); AT(1392,0x3e0276421b1c55a4); AT(1400,0xbe52257f0d7a426e)
-AT(1408,0x3de934388c95bff3); AT(1416,0xbe3d917c3c0371ff); AT(1424,0x3dd4389f479d0402); AT(1432,0xbe2b9607242fbdc3)
-AT(1440,0xbf1b96ef08748b70); AT(1448,0xbf315fd149f50fde); AT(1456,0x3ee302e5244532eb); AT(1464,0xbf3ac82c48b204ae)
-AT(1472,0x3f00658510e80b0c); AT(1480,0xbf348f2469e37d15); AT(1488,0x3efa529a4fc54871); AT(1496,0xbf2a6ec04ee381e6)
-AT(1504,0x3f461fc06a1ef9b4); AT(1512,0xbf72de85d5d43b82); AT(1520,0x3f32c486d0fbdac4); AT(1528,0xbf62c79999a97de6)
-AT(1536,0x3f21b301a218b244); AT(1544,0xbf54b7deba334ec4); AT(1552,0x3f125c6a6fc3b832); AT(1560,0xbf48d99b5dbfae9e)
-AT(1568,0x3effb0e0843550d5); AT(1576,0xbf3a04f1a4276d2a); AT(1584,0x3ee9415812126342); AT(1592,0xbf29ca0598d4cc48)
-AT(1600,0x3ed7ae16fba5c60f); AT(1608,0xbf1d08b62f8f14ce); AT(1616,0x3ec8eeee8290502f); AT(1624,0xbf11e010dcdfeef7)
-AT(1632,0x3eb63e46b4783c99); AT(1640,0xbf037252e5475c2c); AT(1648,0x3ea286550b7888fa); AT(1656,0xbef41cb1ecea162d)
-AT(1664,0x3e9207920859a7cb); AT(1672,0xbee767a613369d2f); AT(1680,0x3e8392238dc4e34f); AT(1688,0xbedd933f68189bc8)
-AT(1696,0x3f72b8d1c97c4d41); AT(1704,0xbf9efd4ab4ba669d); AT(1712,0x3f6b99a52be58d49); AT(1720,0xbf946d39349dd718)
-AT(1728,0x3f61e5f52537b0ec); AT(1736,0xbf8a594106d1d7ed); AT(1744,0x3f5651bb48c14751); AT(1752,0xbf8127d9a13a2218)
-AT(1760,0x3fa069a0038c61cf); AT(1768,0xbfd12d77b326a833); AT(1776,0x3f93d4c0c8daadac); AT(1784,0xbfca1fa19a3f2805)
-AT(1792,0x3f8a19cb5fea16b9); AT(1800,0xbfc4f09e913791b6); AT(1808,0x3f82517fd8327e1a); AT(1816,0xbfc16b47b8ef4848)
-AT(1824,0x3f778640b35ddd0f); AT(1832,0xbfbbbf3f156678b8); AT(1840,0x3f6d39a6dfe3165e); AT(1848,0xbfb5c6e0a672f533)
-AT(1856,0x3f63d65546be1184); AT(1864,0xbfb1e6baa8db4297); AT(1872,0x3f5ca34d18b5aa16); AT(1880,0xbfae60aa20bd1df4)
-AT(1888,0x3f530a1655394320); AT(1896,0xbfa8bd89af71a68f); AT(1904,0x3f487e081689d23b); AT(1912,0xbfa3d34e10c01be7)
-AT(1920,0x3f410e15af65d136); AT(1928,0xbfa0894831009675); AT(1936,0x3f391a134cea8492); AT(1944,0xbf9c5d0f85d72a1f)
-AT(1952,0x3fc324ca462884f1); AT(1960,0xbfe621796a8cdcff); AT(1968,0x3fba019086884bb5); AT(1976,0xbfe106a980c59e03)
-AT(1984,0x3fb20573b4b55c94); AT(1992,0xbfdb0f856778d949); AT(2000,0x3fa9b72259280d35); AT(2008,0xbfd6269588dedeec)
-AT(2016,0x3eeb28fbc799c53a); AT(2024,0x3eeb28fbc799c53a); AT(2032,0x3f1fd1f2b3979114); AT(2040,0x3f1fd1f2b3979114)
-AT(2048,0x3f1fcf33bda8e02b); AT(2056,0x3f1fcf33bda8e02b); AT(2064,0xbf1752d4914cd1af); AT(2072,0xbf1752d4914cd1af)
-AT(2080,0xbf0446d634c1795b); AT(2088,0xbf0446d634c1795b); AT(2096,0x3f1dc3fb5e553d3e); AT(2104,0x3f1dc3fb5e553d3e)
-AT(2112,0x3f13799efe31d45d); AT(2120,0x3f13799efe31d45d); AT(2128,0xbf11326a70f90f45); AT(2136,0xbf11326a70f90f45)
-AT(2144,0x3f01ac7270e186cb); AT(2152,0x3f01ac7270e186cb); AT(2160,0xbf1a9da05e5a31b2); AT(2168,0xbf1a9da05e5a31b2)
-AT(2176,0xbf150d86096cd4c4); AT(2184,0xbf150d86096cd4c4); AT(2192,0x3f19ccdfda16250e); AT(2200,0x3f19ccdfda16250e)
-AT(2208,0x3f16a2d4e991457a); AT(2216,0x3f16a2d4e991457a); AT(2224,0xbf0f8bada51bb0f9); AT(2232,0xbf0f8bada51bb0f9)
-AT(2240,0xbf11f6abd73fa5c4); AT(2248,0xbf11f6abd73fa5c4); AT(2256,0xbf1185c4644608bf); AT(2264,0xbf1185c4644608bf)
-AT(2272,0x3fc55555554055cc); AT(2280,0x3fc55555554055cc); AT(2288,0x3fe0000000000007); AT(2296,0x3fe0000000000007)
-AT(2304,0x3ff000000000000a); AT(2312,0x3ff000000000000a); AT(2320,0x3ff0000000000000); AT(2328,0x0)
-AT(2336,0x3ff0b5586cf9890f); AT(2344,0x3c979aa65d837b6d); AT(2352,0x3ff172b83c7d517b); AT(2360,0xbc801b15eaa59348)
-AT(2368,0x3ff2387a6e756238); AT(2376,0x3c968efde3a8a894); AT(2384,0x3ff306fe0a31b715); AT(2392,0x3c834d754db0abb6)
-AT(2400,0x3ff3dea64c123422); AT(2408,0x3c859f48a72a4c6d); AT(2416,0x3ff4bfdad5362a27); AT(2424,0x3c7690cebb7aafb0)
-AT(2432,0x3ff5ab07dd485429); AT(2440,0x3c9063e1e21c5409); AT(2448,0x3ff6a09e667f3bcd); AT(2456,0xbc93b3efbf5e2228)
-AT(2464,0x3ff7a11473eb0187); AT(2472,0xbc7b32dcb94da51d); AT(2480,0x3ff8ace5422aa0db); AT(2488,0x3c8db72fc1f0eab4)
-AT(2496,0x3ff9c49182a3f090); AT(2504,0x3c71affc2b91ce27); AT(2512,0x3ffae89f995ad3ad); AT(2520,0x3c8c1a7792cb3387)
-AT(2528,0x3ffc199bdd85529c); AT(2536,0x3c736eae30af0cb3); AT(2544,0x3ffd5818dcfba487); AT(2552,0x3c74a385a63d07a7)
-AT(2560,0x3ffea4afa2a490da); AT(2568,0xbc8ff7128fd391f0); AT(2576,0x7c0000000000); AT(2584,0x7c0000000000)
-AT(2592,0x3ff); AT(2600,0x3ff); AT(2608,0x7fe0000000000000); AT(2616,0x0)
-AT(2624,0x7fde000000000000); AT(2632,0x3fb08598b59e4000); AT(2640,0x7fdc800000000000); AT(2648,0x3fbda72763844000)
-AT(2656,0x7fdb000000000000); AT(2664,0x3fc5bf406b544000); AT(2672,0x7fd9800000000000); AT(2680,0x3fcd1037f2656000)
-AT(2688,0x7fd8800000000000); AT(2696,0x3fd1178e8227e000); AT(2704,0x7fd7000000000000); AT(2712,0x3fd522ae0738a000)
-AT(2720,0x7fd6000000000000); AT(2728,0x3fd7fafa3bd81000); AT(2736,0x7fd5800000000000); AT(2744,0x3fd973a343135000)
-AT(2752,0x7fd4800000000000); AT(2760,0x3fdc7ff9c7455000); AT(2768,0x7fd3800000000000); AT(2776,0x3fdfb358af7a5000)
-AT(2784,0x7fd3000000000000); AT(2792,0x3fe0ae76e2d05800); AT(2800,0x7fd2800000000000); AT(2808,0x3fe188ee40f24000)
-AT(2816,0x7fd1800000000000); AT(2824,0x3fe35028ad9d9000); AT(2832,0x7fd1000000000000); AT(2840,0x3fe43d9ff2f92000)
-AT(2848,0x7fd0800000000000); AT(2856,0x3fe5322e26867800); AT(2864,0x7ff0000000000000); AT(2872,0x7ff0000000000000)
-AT(2880,0xbff0000000000000); AT(2888,0xbff0000000000000); AT(2896,0x0); AT(2904,0x0)
-AT(2912,0xbd17e5dd7009902c); AT(2920,0xbd17e5dd7009902c); AT(2928,0x3d1a89401fa71733); AT(2936,0x3d1a89401fa71733)
-AT(2944,0xbd127023eb68981c); AT(2952,0xbd127023eb68981c); AT(2960,0xbd084a7e75b6f6e4); AT(2968,0xbd084a7e75b6f6e4)
-AT(2976,0x3d31ef78ce2d07f2); AT(2984,0x3d31ef78ce2d07f2); AT(2992,0x3d2ebe708164c759); AT(3000,0x3d2ebe708164c759)
-AT(3008,0x3d346fb79bf6d4cb); AT(3016,0x3d346fb79bf6d4cb); AT(3024,0x3d3ab73b16bf4984); AT(3032,0x3d3ab73b16bf4984)
-AT(3040,0x3d3324911f56db29); AT(3048,0x3d3324911f56db29); AT(3056,0xbd3def40b87d36d9); AT(3064,0xbd3def40b87d36d9)
-AT(3072,0xbd382de51de06076); AT(3080,0xbd382de51de06076); AT(3088,0xbd3accec41d52e6c); AT(3096,0xbd3accec41d52e6c)
-AT(3104,0xbd3bd1f01ab60655); AT(3112,0xbd3bd1f01ab60655); AT(3120,0x3d3e267b0b7efae1); AT(3128,0x3d3e267b0b7efae1)
-AT(3136,0x3d05ccc45d257531); AT(3144,0x3d05ccc45d257531); AT(3152,0x3fe62e42fefa3800); AT(3160,0x3fe62e42fefa3800)
-AT(3168,0x3d2ef35793c76730); AT(3176,0x3d2ef35793c76730); AT(3184,0xbfc008541d25fc2d); AT(3192,0xbfc008541d25fc2d)
-AT(3200,0x3fc249221089327c); AT(3208,0x3fc249221089327c); AT(3216,0x3fbc83ffc7773c0d); AT(3224,0x3fbc83ffc7773c0d)
-AT(3232,0xbfc5555387942d3f); AT(3240,0xbfc5555387942d3f); AT(3248,0x3fc9999999e14593); AT(3256,0x3fc9999999e14593)
-AT(3264,0xbfd0000000127e37); AT(3272,0xbfd0000000127e37); AT(3280,0x3fd5555555555407); AT(3288,0x3fd5555555555407)
-AT(3296,0xbfdfffffffffff9a); AT(3304,0xbfdfffffffffff9a); AT(3312,0x3fe8000000000000); AT(3320,0x3fe8000000000000)
-AT(3328,0x6000000000000000); AT(3336,0x6000000000000000); AT(3344,0x40434dd3ef71589d); AT(3352,0x40434dd3ef71589d)
-AT(3360,0xc090d00000000000); AT(3368,0xc090d00000000000); AT(3376,0xc08ff00000000000); AT(3384,0xc08ff00000000000)
-AT(3392,0x408ff80000000000); AT(3400,0x408ff80000000000); AT(3408,0x43380000000003ff); AT(3416,0x43380000000003ff)
-AT(3424,0x7ff8000000000000); AT(3432,0x7ff8000000000000); AT(3440,0x41d0000000000000); AT(3448,0x41d0000000000000)
-AT(3456,0x40559b13b6cc3fac); AT(3464,0x40559b13b6cc3fac); AT(3472,0xc028a9e11c6c07b0); AT(3480,0xc028a9e11c6c07b0)
-AT(3488,0x4003ffffb0ebbf24); AT(3496,0x4003ffffb0ebbf24); AT(3504,0xbfeffffffff27168); AT(3512,0xbfeffffffff27168)
-AT(3520,0xbfed67f1c864bee5); AT(3528,0xbfed67f1c864bee5); AT(3536,0xbfe0000000000000); AT(3544,0xbfe0000000000000)
-#undef AT
-GLOBL LogNormCDFF64<>(SB), RODATA|NOPTR, $3552
+#define SYMBOL LogNormCDFF64<>
+PAIRS(0,0x3ff0000000000000,0x0)
+PAIRS(32,0xf0,0x42f8000000000000)
+PAIRS(64,0xc042000000000000,0x4042000000000000)
+PAIRS(96,0x3fd8db2f2ca1e363,0x3fe0000000000000)
+PAIRS(128,0x3ff71547652b82fe,0xbfe62e42fefa0000)
+PAIRS(160,0xbd7cf79abc9e3b3a,0x3f56c18753a9070d)
+PAIRS(192,0x3f811126f3994ff7,0x3fa55555554385a2)
+FOUR(224,0xc001580000000000,0x4009bf8480000000,0xc003c00000000000,0x4012060fe0000000)
+FOUR(256,0xc005a10000000000,0x40172c5da0000000,0xc007298000000000,0x401c52ab40000000)
+FOUR(288,0xc009090000000000,0x4022060fe0000000,0xc00b028000000000,0x40272c5da0000000)
+FOUR(320,0xc00c988000000000,0x402c52ab40000000,0xc00deb8000000000,0x4030bc7c80000000)
+FOUR(352,0xc00f928000000000,0x40349936c0000000,0xc010acc000000000,0x4039bf8480000000)
+FOUR(384,0xc011670000000000,0x403ee5d220000000,0xc01204c000000000,0x4042060fe0000000)
+FOUR(416,0xbfedd60000000000,0x3fd49936c0000000,0xbff52a0000000000,0x3feee5d220000000)
+FOUR(448,0xbffa0c0000000000,0x3ff9bf8480000000,0xbffdfc0000000000,0x4002060fe0000000)
+FOUR(480,0xbdde24e7a6051c86,0x3e034e66369510f4,0xbd93dd2e326e9c29,0xbd9781931dc76661)
+FOUR(512,0x3d6a08383216f0d8,0xbdab22df2968d9f8,0x3d562488ee9de648,0xbd91e0eedb05779c)
+FOUR(544,0x3d2cb4212268ee61,0xbd67836f2cbaea4d,0x3cf5f406d8a45c07,0xbd349502c5cdfac7)
+FOUR(576,0x3cc64385b67ff8be,0xbd08306362a8cc9d,0x3c9d62ab96702bd2,0xbce2063dbe7eba16)
+FOUR(608,0x3c6804beb3891e71,0xbcb1b9b3c8dce5da,0x3c2d930cf050aab4,0xbc7acbc7ed5cf970)
+FOUR(640,0x3bfc2ef9afe5e93a,0xbc4e81e8e0c620bf,0x3bd267abb5a6425a,0xbc26c2ab2ed00b2f)
+FOUR(672,0x3e3d104435684b63,0xbe80d856d1a5408a,0x3e43df69c78c6b14,0xbe5b4dfc7b40805a)
+FOUR(704,0x3e04783f5ba1e1ab,0x3e34e6a0b5bf2846,0xbdfda89485e56c0c,0x3e2d70c4f98c6c49)
+FOUR(736,0xbe1d29c3e83c526e,0xbe30935e4faeda0d,0x3df90f2cb6fa6f43,0xbe35b59839d854cd)
+FOUR(768,0x3de51c8e6286d113,0xbe1d28f3be683a24,0x3dc9e6bcb03af9ba,0xbe02418e9805401f)
+FOUR(800,0x3da23f2b496043c0,0xbddca7943cb97d74,0x3d72b6a4fa64cce2,0xbdb1549068615202)
+FOUR(832,0x3d49aeaffc28b42b,0xbd8bca487c60819f,0x3d26547c20628379,0xbd6bd0c05db64adb)
+FOUR(864,0x3cf965855293ff8c,0xbd4306a161ab3112,0x3cc7e140e3976eb6,0xbd15fef9de2dbead)
+FOUR(896,0x3ca0365f742cbc52,0xbcf1c1d9772179e3,0x3c7c9c97b185e0a3,0xbcd22f1827525f1f)
+FOUR(928,0x3ea123d4b047a2de,0xbea05d0f6f6f6fe5,0xbe589c9e97ace48e,0x3ea6567b28d07fa5)
+FOUR(960,0xbe6d513c1913f078,0x3e94a3da235791d9,0xbe55647ee534e61e,0x3e74200e2a761ed1)
+FOUR(992,0x3e8106d62bc1ab2e,0xbeb7ff3f1830cc19,0x3e6cd6b12ed721c7,0xbea0db52d3de345a)
+FOUR(1024,0x3e52ae43aabfef4a,0xbe86c1066e0e093a,0x3e38db49939dbb26,0xbe7080e851a2a430)
+FOUR(1056,0x3e16335cc258c307,0xbe510cd812258494,0x3df0025f8b2416d9,0xbe2d9bbce0d5d18b)
+FOUR(1088,0x3dce263d3accc60b,0xbe10736a28442d7d,0x3db169b93ceae0a0,0xbdf5fea30ae6080f)
+FOUR(1120,0x3d8cbceef7a2e810,0xbdd5eefe3511e220,0x3d64749ef00f13d0,0xbdb3433137b65be6)
+FOUR(1152,0x3d43a7cca05dae06,0xbd960d53428dcbb2,0x3d275ca34bcd0222,0xbd7e72192a4fdecb)
+FOUR(1184,0xbed9a858a0b6408a,0x3f055a7d2ddeb0a9,0xbed09208958f1999,0x3ee97be043156f15)
+FOUR(1216,0xbeb1bd5a95dfa7cd,0x3e8adb54cd182a30,0xbe70070e8ad868bd,0xbec1a1b6cfa73db0)
+FOUR(1248,0x3eea20f8223a0c33,0xbf18fc3d871bd551,0x3ed23b8ffd4848c4,0xbf02c1d5423f6e36)
+FOUR(1280,0x3ebac691c5190556,0xbeeedc5608af004a,0x3ea591f34ed960e0,0xbedc075b97273b92)
+FOUR(1312,0x3e8a2205562a2502,0xbec4271eed80582c,0x3e6b8f62d10ef0e9,0xbeaa06a1b1068e86)
+FOUR(1344,0x3e52270bf00c7233,0xbe9468c69da94fde,0x3e3c2a61112ef52f,0xbe826c2bf02b920c)
+FOUR(1376,0x3e2102ad88142370,0xbe6b03c1c4d71f81,0x3e0276421b1c55a4,0xbe52257f0d7a426e)
+FOUR(1408,0x3de934388c95bff3,0xbe3d917c3c0371ff,0x3dd4389f479d0402,0xbe2b9607242fbdc3)
+FOUR(1440,0xbf1b96ef08748b70,0xbf315fd149f50fde,0x3ee302e5244532eb,0xbf3ac82c48b204ae)
+FOUR(1472,0x3f00658510e80b0c,0xbf348f2469e37d15,0x3efa529a4fc54871,0xbf2a6ec04ee381e6)
+FOUR(1504,0x3f461fc06a1ef9b4,0xbf72de85d5d43b82,0x3f32c486d0fbdac4,0xbf62c79999a97de6)
+FOUR(1536,0x3f21b301a218b244,0xbf54b7deba334ec4,0x3f125c6a6fc3b832,0xbf48d99b5dbfae9e)
+FOUR(1568,0x3effb0e0843550d5,0xbf3a04f1a4276d2a,0x3ee9415812126342,0xbf29ca0598d4cc48)
+FOUR(1600,0x3ed7ae16fba5c60f,0xbf1d08b62f8f14ce,0x3ec8eeee8290502f,0xbf11e010dcdfeef7)
+FOUR(1632,0x3eb63e46b4783c99,0xbf037252e5475c2c,0x3ea286550b7888fa,0xbef41cb1ecea162d)
+FOUR(1664,0x3e9207920859a7cb,0xbee767a613369d2f,0x3e8392238dc4e34f,0xbedd933f68189bc8)
+FOUR(1696,0x3f72b8d1c97c4d41,0xbf9efd4ab4ba669d,0x3f6b99a52be58d49,0xbf946d39349dd718)
+FOUR(1728,0x3f61e5f52537b0ec,0xbf8a594106d1d7ed,0x3f5651bb48c14751,0xbf8127d9a13a2218)
+FOUR(1760,0x3fa069a0038c61cf,0xbfd12d77b326a833,0x3f93d4c0c8daadac,0xbfca1fa19a3f2805)
+FOUR(1792,0x3f8a19cb5fea16b9,0xbfc4f09e913791b6,0x3f82517fd8327e1a,0xbfc16b47b8ef4848)
+FOUR(1824,0x3f778640b35ddd0f,0xbfbbbf3f156678b8,0x3f6d39a6dfe3165e,0xbfb5c6e0a672f533)
+FOUR(1856,0x3f63d65546be1184,0xbfb1e6baa8db4297,0x3f5ca34d18b5aa16,0xbfae60aa20bd1df4)
+FOUR(1888,0x3f530a1655394320,0xbfa8bd89af71a68f,0x3f487e081689d23b,0xbfa3d34e10c01be7)
+FOUR(1920,0x3f410e15af65d136,0xbfa0894831009675,0x3f391a134cea8492,0xbf9c5d0f85d72a1f)
+FOUR(1952,0x3fc324ca462884f1,0xbfe621796a8cdcff,0x3fba019086884bb5,0xbfe106a980c59e03)
+FOUR(1984,0x3fb20573b4b55c94,0xbfdb0f856778d949,0x3fa9b72259280d35,0xbfd6269588dedeec)
+PAIRS(2016,0x3eeb28fbc799c53a,0x3f1fd1f2b3979114)
+PAIRS(2048,0x3f1fcf33bda8e02b,0xbf1752d4914cd1af)
+PAIRS(2080,0xbf0446d634c1795b,0x3f1dc3fb5e553d3e)
+PAIRS(2112,0x3f13799efe31d45d,0xbf11326a70f90f45)
+PAIRS(2144,0x3f01ac7270e186cb,0xbf1a9da05e5a31b2)
+PAIRS(2176,0xbf150d86096cd4c4,0x3f19ccdfda16250e)
+PAIRS(2208,0x3f16a2d4e991457a,0xbf0f8bada51bb0f9)
+PAIRS(2240,0xbf11f6abd73fa5c4,0xbf1185c4644608bf)
+PAIRS(2272,0x3fc55555554055cc,0x3fe0000000000007)
+FOUR(2304,0x3ff000000000000a,0x3ff000000000000a,0x3ff0000000000000,0x0)
+FOUR(2336,0x3ff0b5586cf9890f,0x3c979aa65d837b6d,0x3ff172b83c7d517b,0xbc801b15eaa59348)
+FOUR(2368,0x3ff2387a6e756238,0x3c968efde3a8a894,0x3ff306fe0a31b715,0x3c834d754db0abb6)
+FOUR(2400,0x3ff3dea64c123422,0x3c859f48a72a4c6d,0x3ff4bfdad5362a27,0x3c7690cebb7aafb0)
+FOUR(2432,0x3ff5ab07dd485429,0x3c9063e1e21c5409,0x3ff6a09e667f3bcd,0xbc93b3efbf5e2228)
+FOUR(2464,0x3ff7a11473eb0187,0xbc7b32dcb94da51d,0x3ff8ace5422aa0db,0x3c8db72fc1f0eab4)
+FOUR(2496,0x3ff9c49182a3f090,0x3c71affc2b91ce27,0x3ffae89f995ad3ad,0x3c8c1a7792cb3387)
+FOUR(2528,0x3ffc199bdd85529c,0x3c736eae30af0cb3,0x3ffd5818dcfba487,0x3c74a385a63d07a7)
+FOUR(2560,0x3ffea4afa2a490da,0xbc8ff7128fd391f0,0x7c0000000000,0x7c0000000000)
+FOUR(2592,0x3ff,0x3ff,0x7fe0000000000000,0x0)
+FOUR(2624,0x7fde000000000000,0x3fb08598b59e4000,0x7fdc800000000000,0x3fbda72763844000)
+FOUR(2656,0x7fdb000000000000,0x3fc5bf406b544000,0x7fd9800000000000,0x3fcd1037f2656000)
+FOUR(2688,0x7fd8800000000000,0x3fd1178e8227e000,0x7fd7000000000000,0x3fd522ae0738a000)
+FOUR(2720,0x7fd6000000000000,0x3fd7fafa3bd81000,0x7fd5800000000000,0x3fd973a343135000)
+FOUR(2752,0x7fd4800000000000,0x3fdc7ff9c7455000,0x7fd3800000000000,0x3fdfb358af7a5000)
+FOUR(2784,0x7fd3000000000000,0x3fe0ae76e2d05800,0x7fd2800000000000,0x3fe188ee40f24000)
+FOUR(2816,0x7fd1800000000000,0x3fe35028ad9d9000,0x7fd1000000000000,0x3fe43d9ff2f92000)
+FOUR(2848,0x7fd0800000000000,0x3fe5322e26867800,0x7ff0000000000000,0x7ff0000000000000)
+PAIRS(2880,0xbff0000000000000,0x0)
+PAIRS(2912,0xbd17e5dd7009902c,0x3d1a89401fa71733)
+PAIRS(2944,0xbd127023eb68981c,0xbd084a7e75b6f6e4)
+PAIRS(2976,0x3d31ef78ce2d07f2,0x3d2ebe708164c759)
+PAIRS(3008,0x3d346fb79bf6d4cb,0x3d3ab73b16bf4984)
+PAIRS(3040,0x3d3324911f56db29,0xbd3def40b87d36d9)
+PAIRS(3072,0xbd382de51de06076,0xbd3accec41d52e6c)
+PAIRS(3104,0xbd3bd1f01ab60655,0x3d3e267b0b7efae1)
+PAIRS(3136,0x3d05ccc45d257531,0x3fe62e42fefa3800)
+PAIRS(3168,0x3d2ef35793c76730,0xbfc008541d25fc2d)
+PAIRS(3200,0x3fc249221089327c,0x3fbc83ffc7773c0d)
+PAIRS(3232,0xbfc5555387942d3f,0x3fc9999999e14593)
+PAIRS(3264,0xbfd0000000127e37,0x3fd5555555555407)
+PAIRS(3296,0xbfdfffffffffff9a,0x3fe8000000000000)
+PAIRS(3328,0x6000000000000000,0x40434dd3ef71589d)
+PAIRS(3360,0xc090d00000000000,0xc08ff00000000000)
+PAIRS(3392,0x408ff80000000000,0x43380000000003ff)
+PAIRS(3424,0x7ff8000000000000,0x41d0000000000000)
+PAIRS(3456,0x40559b13b6cc3fac,0xc028a9e11c6c07b0)
+PAIRS(3488,0x4003ffffb0ebbf24,0xbfeffffffff27168)
+PAIRS(3520,0xbfed67f1c864bee5,0xbfe0000000000000)
+GLOBL SYMBOL(SB),RODATA|NOPTR,$3552
+#undef SYMBOL

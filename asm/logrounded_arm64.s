@@ -4,725 +4,731 @@
 
 #include "textflag.h"
 
-TEXT ·LogRoundedF32ToNearestEvenNEON(SB), $64-24
-	MOVD dst+0(FP), R4
-	MOVD x+8(FP), R5
-	MOVD count+16(FP), R0
-	ADD $16, RSP, R3
-	MOVD $LogRoundedF32ToNearestEven<>(SB), R12
+#define ONE(at,a) DATA SYMBOL+at(SB)/8,$a
+#define FOUR(at,a,b,c,d) ONE(at,a); ONE(at+8,b); ONE(at+16,c); ONE(at+24,d)
+#define PAIRS(at,a,b) FOUR(at,a,a,b,b)
+#include "macros_arm64.h"
+
+TEXT ·LogRoundedF32ToNearestEvenNEON(SB),$64-24
+	MOVD dst+0(FP),R4
+	MOVD x+8(FP),R5
+	MOVD count+16(FP),R0
+	ADD $16,RSP,R3
+	MOVD $LogRoundedF32ToNearestEven<>(SB),R12
 blocks:
-	CMP $8, R0
+	CMP $8,R0
 	BLT singles
-	FMOVQ 0(R12), F27
-	FMOVQ 16(R12), F26
-	FMOVQ 32(R12), F25
-	FMOVQ 48(R12), F24
-	FMOVQ 16(R12), F23
-	FMOVQ 64(R12), F22
+	FMOVQ 0(R12),F27
+	FMOVQ 16(R12),F26
+	FMOVQ 32(R12),F25
+	FMOVQ 48(R12),F24
+	FMOVQ 16(R12),F23
+	FMOVQ 64(R12),F22
 block:
-	FMOVQ 0(R5), F0
-	FMOVQ 16(R5), F1
-	WORD $0x4e381c02 // and v2.16b, v0.16b, v24.16b
-	WORD $0x4e381c23 // and v3.16b, v1.16b, v24.16b
-	WORD $0x4eb71c42 // orr v2.16b, v2.16b, v23.16b
-	WORD $0x4eb71c63 // orr v3.16b, v3.16b, v23.16b
-	WORD $0x6f2e0404 // ushr v4.4s, v0.4s, #18
-	WORD $0x6f2e0425 // ushr v5.4s, v1.4s, #18
-	WORD $0x4ea0f806 // fabs v6.4s, v0.4s
-	WORD $0x6f2904c6 // ushr v6.4s, v6.4s, #23
-	WORD $0x6eb684c6 // sub v6.4s, v6.4s, v22.4s
-	WORD $0x4e21d8c6 // scvtf v6.4s, v6.4s
-	WORD $0x4ea0f827 // fabs v7.4s, v1.4s
-	WORD $0x6f2904e7 // ushr v7.4s, v7.4s, #23
-	WORD $0x6eb684e7 // sub v7.4s, v7.4s, v22.4s
-	WORD $0x4e21d8e7 // scvtf v7.4s, v7.4s
-	WORD $0x4f245484 // shl v4.4s, v4.4s, #4
-	FMOVQ 80(R12), F8
-	WORD $0x4e281c84 // and v4.16b, v4.16b, v8.16b
-	VMOV V4.S[0], R19
-	ADD R12, R19, R19
-	FMOVQ 96(R19), F9
-	VMOV V4.S[2], R20
-	ADD R12, R20, R20
-	FMOVQ 96(R20), F10
-	WORD $0x4e8a392b // zip1 v11.4s, v9.4s, v10.4s
-	VMOV V4.S[1], R21
-	ADD R12, R21, R21
-	FMOVQ 96(R21), F12
-	VMOV V4.S[3], R22
-	ADD R12, R22, R22
-	FMOVQ 96(R22), F4
-	WORD $0x4e84398d // zip1 v13.4s, v12.4s, v4.4s
-	WORD $0x4e8d396e // zip1 v14.4s, v11.4s, v13.4s
-	WORD $0x4f2454a5 // shl v5.4s, v5.4s, #4
-	WORD $0x4e281ca5 // and v5.16b, v5.16b, v8.16b
-	VMOV V5.S[0], R23
-	ADD R12, R23, R23
-	FMOVQ 96(R23), F8
-	VMOV V5.S[2], R24
-	ADD R12, R24, R24
-	FMOVQ 96(R24), F15
-	WORD $0x4e8f3910 // zip1 v16.4s, v8.4s, v15.4s
-	VMOV V5.S[1], R25
-	ADD R12, R25, R25
-	FMOVQ 96(R25), F17
-	VMOV V5.S[3], R26
-	ADD R12, R26, R26
-	FMOVQ 96(R26), F5
-	WORD $0x4e853a32 // zip1 v18.4s, v17.4s, v5.4s
-	WORD $0x4e923a13 // zip1 v19.4s, v16.4s, v18.4s
-	FMOVQ 608(R12), F20
-	WORD $0x4e2ecc54 // fmla v20.4s, v2.4s, v14.4s
-	FMOVQ 608(R12), F2
-	WORD $0x4e33cc62 // fmla v2.4s, v3.4s, v19.4s
-	WORD $0x4e8d7963 // zip2 v3.4s, v11.4s, v13.4s
-	WORD $0x4e927a0b // zip2 v11.4s, v16.4s, v18.4s
-	WORD $0x4e8a7929 // zip2 v9.4s, v9.4s, v10.4s
-	WORD $0x4e847984 // zip2 v4.4s, v12.4s, v4.4s
-	WORD $0x4e843924 // zip1 v4.4s, v9.4s, v4.4s
-	WORD $0x4e8f7908 // zip2 v8.4s, v8.4s, v15.4s
-	WORD $0x4e857a25 // zip2 v5.4s, v17.4s, v5.4s
-	WORD $0x4e853905 // zip1 v5.4s, v8.4s, v5.4s
-	FMOVQ 624(R12), F8
-	WORD $0x4e28ccc3 // fmla v3.4s, v6.4s, v8.4s
-	WORD $0x4e28cceb // fmla v11.4s, v7.4s, v8.4s
-	FMOVQ 640(R12), F8
-	WORD $0x4e28ccc4 // fmla v4.4s, v6.4s, v8.4s
-	WORD $0x4e28cce5 // fmla v5.4s, v7.4s, v8.4s
-	FMOVQ 656(R12), F6
-	FMOVQ 672(R12), F7
-	WORD $0x4e34ccc7 // fmla v7.4s, v6.4s, v20.4s
-	FMOVQ 672(R12), F8
-	WORD $0x4e22ccc8 // fmla v8.4s, v6.4s, v2.4s
-	FMOVQ 688(R12), F6
-	WORD $0x4e34cce6 // fmla v6.4s, v7.4s, v20.4s
-	FMOVQ 688(R12), F7
-	WORD $0x4e22cd07 // fmla v7.4s, v8.4s, v2.4s
-	FMOVQ 704(R12), F8
-	WORD $0x4e34ccc8 // fmla v8.4s, v6.4s, v20.4s
-	FMOVQ 704(R12), F6
-	WORD $0x4e22cce6 // fmla v6.4s, v7.4s, v2.4s
-	VMOV V26.B16, V7.B16
-	WORD $0x4e3bce87 // fmla v7.4s, v20.4s, v27.4s
-	VMOV V26.B16, V9.B16
-	WORD $0x4e3bcc49 // fmla v9.4s, v2.4s, v27.4s
-	WORD $0x4ea7d74a // fsub v10.4s, v26.4s, v7.4s
-	WORD $0x4ea9d74c // fsub v12.4s, v26.4s, v9.4s
-	WORD $0x4e3bce8a // fmla v10.4s, v20.4s, v27.4s
-	WORD $0x4e3bcc4c // fmla v12.4s, v2.4s, v27.4s
-	WORD $0x6e34de8d // fmul v13.4s, v20.4s, v20.4s
-	WORD $0x6e22dc4e // fmul v14.4s, v2.4s, v2.4s
-	WORD $0x4e28cdaa // fmla v10.4s, v13.4s, v8.4s
-	WORD $0x4e26cdcc // fmla v12.4s, v14.4s, v6.4s
-	VMOV V3.B16, V6.B16
-	WORD $0x4e34cce6 // fmla v6.4s, v7.4s, v20.4s
-	VMOV V11.B16, V8.B16
-	WORD $0x4e22cd28 // fmla v8.4s, v9.4s, v2.4s
-	WORD $0x4ea6d463 // fsub v3.4s, v3.4s, v6.4s
-	WORD $0x4ea8d56b // fsub v11.4s, v11.4s, v8.4s
-	WORD $0x4e34cce3 // fmla v3.4s, v7.4s, v20.4s
-	WORD $0x4e22cd2b // fmla v11.4s, v9.4s, v2.4s
-	WORD $0x4e24d463 // fadd v3.4s, v3.4s, v4.4s
-	WORD $0x4e25d564 // fadd v4.4s, v11.4s, v5.4s
-	WORD $0x4e34cd43 // fmla v3.4s, v10.4s, v20.4s
-	WORD $0x4e22cd84 // fmla v4.4s, v12.4s, v2.4s
-	WORD $0x4ea0f8c2 // fabs v2.4s, v6.4s
-	WORD $0x4ea0f905 // fabs v5.4s, v8.4s
-	WORD $0x6ea2e727 // fcmgt v7.4s, v25.4s, v2.4s
-	WORD $0x6e791c47 // bsl v7.16b, v2.16b, v25.16b
-	WORD $0x6ea5e729 // fcmgt v9.4s, v25.4s, v5.4s
-	WORD $0x6e791ca9 // bsl v9.16b, v5.16b, v25.16b
-	FMOVQ 720(R12), F10
-	WORD $0x4e2acc47 // fmla v7.4s, v2.4s, v10.4s
-	WORD $0x4e2acca9 // fmla v9.4s, v5.4s, v10.4s
-	FMOVQ 736(R12), F2
-	VMOV V3.B16, V5.B16
-	WORD $0x4e22cce5 // fmla v5.4s, v7.4s, v2.4s
-	VMOV V4.B16, V10.B16
-	WORD $0x4e22cd2a // fmla v10.4s, v9.4s, v2.4s
-	WORD $0x4e25d4c2 // fadd v2.4s, v6.4s, v5.4s
-	WORD $0x4e2ad505 // fadd v5.4s, v8.4s, v10.4s
-	FMOVQ 752(R12), F10
-	WORD $0x4e2acce3 // fmla v3.4s, v7.4s, v10.4s
-	WORD $0x4e2acd24 // fmla v4.4s, v9.4s, v10.4s
-	WORD $0x4e23d4c3 // fadd v3.4s, v6.4s, v3.4s
-	WORD $0x4e24d504 // fadd v4.4s, v8.4s, v4.4s
-	WORD $0x4e23e443 // fcmeq v3.4s, v2.4s, v3.4s
-	WORD $0x4e24e4a4 // fcmeq v4.4s, v5.4s, v4.4s
-	WORD $0x6e205863 // mvn v3.16b, v3.16b
-	WORD $0x6e205884 // mvn v4.16b, v4.16b
-	FMOVQ 768(R12), F6
-	WORD $0x6ea68400 // sub v0.4s, v0.4s, v6.4s
-	WORD $0x6ea68421 // sub v1.4s, v1.4s, v6.4s
-	WORD $0x6ea16400 // umax v0.4s, v0.4s, v1.4s
-	FMOVQ 784(R12), F1
-	WORD $0x6ea03420 // cmhi v0.4s, v1.4s, v0.4s
-	WORD $0x6e205800 // mvn v0.16b, v0.16b
-	WORD $0x4ea01c80 // orr v0.16b, v4.16b, v0.16b
-	WORD $0x4ea01c60 // orr v0.16b, v3.16b, v0.16b
-	WORD $0x6ea0a41c // umaxp v28.4s, v0.4s, v0.4s
-	FMOVD F28, R15
-	CBNZ R15, leave
-	FMOVQ F2, 0(R4)
-	FMOVQ F5, 16(R4)
+	FMOVQ 0(R5),F0
+	FMOVQ 16(R5),F1
+	and_16b(2,0,24)
+	and_16b(3,1,24)
+	orr_16b(2,2,23)
+	orr_16b(3,3,23)
+	ushr_4s(4,0,18)
+	ushr_4s(5,1,18)
+	fabs_4s(6,0)
+	ushr_4s(6,6,23)
+	sub_4s(6,6,22)
+	scvtf_4s(6,6)
+	fabs_4s(7,1)
+	ushr_4s(7,7,23)
+	sub_4s(7,7,22)
+	scvtf_4s(7,7)
+	shl_4s(4,4,4)
+	FMOVQ 80(R12),F8
+	and_16b(4,4,8)
+	VMOV V4.S[0],R19
+	ADD R12,R19,R19
+	FMOVQ 96(R19),F9
+	VMOV V4.S[2],R20
+	ADD R12,R20,R20
+	FMOVQ 96(R20),F10
+	zip1_4s(11,9,10)
+	VMOV V4.S[1],R21
+	ADD R12,R21,R21
+	FMOVQ 96(R21),F12
+	VMOV V4.S[3],R22
+	ADD R12,R22,R22
+	FMOVQ 96(R22),F4
+	zip1_4s(13,12,4)
+	zip1_4s(14,11,13)
+	shl_4s(5,5,4)
+	and_16b(5,5,8)
+	VMOV V5.S[0],R23
+	ADD R12,R23,R23
+	FMOVQ 96(R23),F8
+	VMOV V5.S[2],R24
+	ADD R12,R24,R24
+	FMOVQ 96(R24),F15
+	zip1_4s(16,8,15)
+	VMOV V5.S[1],R25
+	ADD R12,R25,R25
+	FMOVQ 96(R25),F17
+	VMOV V5.S[3],R26
+	ADD R12,R26,R26
+	FMOVQ 96(R26),F5
+	zip1_4s(18,17,5)
+	zip1_4s(19,16,18)
+	FMOVQ 608(R12),F20
+	fmla_4s(20,2,14)
+	FMOVQ 608(R12),F2
+	fmla_4s(2,3,19)
+	zip2_4s(3,11,13)
+	zip2_4s(11,16,18)
+	zip2_4s(9,9,10)
+	zip2_4s(4,12,4)
+	zip1_4s(4,9,4)
+	zip2_4s(8,8,15)
+	zip2_4s(5,17,5)
+	zip1_4s(5,8,5)
+	FMOVQ 624(R12),F8
+	fmla_4s(3,6,8)
+	fmla_4s(11,7,8)
+	FMOVQ 640(R12),F8
+	fmla_4s(4,6,8)
+	fmla_4s(5,7,8)
+	FMOVQ 656(R12),F6
+	FMOVQ 672(R12),F7
+	fmla_4s(7,6,20)
+	FMOVQ 672(R12),F8
+	fmla_4s(8,6,2)
+	FMOVQ 688(R12),F6
+	fmla_4s(6,7,20)
+	FMOVQ 688(R12),F7
+	fmla_4s(7,8,2)
+	FMOVQ 704(R12),F8
+	fmla_4s(8,6,20)
+	FMOVQ 704(R12),F6
+	fmla_4s(6,7,2)
+	VMOV V26.B16,V7.B16
+	fmla_4s(7,20,27)
+	VMOV V26.B16,V9.B16
+	fmla_4s(9,2,27)
+	fsub_4s(10,26,7)
+	fsub_4s(12,26,9)
+	fmla_4s(10,20,27)
+	fmla_4s(12,2,27)
+	fmul_4s(13,20,20)
+	fmul_4s(14,2,2)
+	fmla_4s(10,13,8)
+	fmla_4s(12,14,6)
+	VMOV V3.B16,V6.B16
+	fmla_4s(6,7,20)
+	VMOV V11.B16,V8.B16
+	fmla_4s(8,9,2)
+	fsub_4s(3,3,6)
+	fsub_4s(11,11,8)
+	fmla_4s(3,7,20)
+	fmla_4s(11,9,2)
+	fadd_4s(3,3,4)
+	fadd_4s(4,11,5)
+	fmla_4s(3,10,20)
+	fmla_4s(4,12,2)
+	fabs_4s(2,6)
+	fabs_4s(5,8)
+	fcmgt_4s(7,25,2)
+	bsl_16b(7,2,25)
+	fcmgt_4s(9,25,5)
+	bsl_16b(9,5,25)
+	FMOVQ 720(R12),F10
+	fmla_4s(7,2,10)
+	fmla_4s(9,5,10)
+	FMOVQ 736(R12),F2
+	VMOV V3.B16,V5.B16
+	fmla_4s(5,7,2)
+	VMOV V4.B16,V10.B16
+	fmla_4s(10,9,2)
+	fadd_4s(2,6,5)
+	fadd_4s(5,8,10)
+	FMOVQ 752(R12),F10
+	fmla_4s(3,7,10)
+	fmla_4s(4,9,10)
+	fadd_4s(3,6,3)
+	fadd_4s(4,8,4)
+	fcmeq_4s(3,2,3)
+	fcmeq_4s(4,5,4)
+	mvn_16b(3,3)
+	mvn_16b(4,4)
+	FMOVQ 768(R12),F6
+	sub_4s(0,0,6)
+	sub_4s(1,1,6)
+	umax_4s(0,0,1)
+	FMOVQ 784(R12),F1
+	cmhi_4s(0,1,0)
+	mvn_16b(0,0)
+	orr_16b(0,4,0)
+	orr_16b(0,3,0)
+	umaxp_4s(28,0,0)
+	FMOVD F28,R15
+	CBNZ R15,leave
+	FMOVQ F2,0(R4)
+	FMOVQ F5,16(R4)
 next:
-	ADD $32, R4, R4
-	ADD $32, R5, R5
-	SUB $8, R0, R0
-	CMP $8, R0
+	ADD $32,R4,R4
+	ADD $32,R5,R5
+	SUB $8,R0,R0
+	CMP $8,R0
 	BGE block
 leave:
 singles:
-	CMP $1, R0
+	CMP $1,R0
 	BLT done
-	MOVZ $2, R1
-	CMP $4, R0
+	MOVZ $2,R1
+	CMP $4,R0
 	BGE single
 tail:
-	MOVD R4, 0(R3)
-	FMOVQ 800(R12), F0
-	FMOVQ F0, 32(R3)
-	ADD $0, R0, R2
+	MOVD R4,0(R3)
+	FMOVQ 800(R12),F0
+	FMOVQ F0,32(R3)
+	ADD $0,R0,R2
 copy1:
-	SUB $1, R2, R2
-	ADD R2<<2, R5, R13
-	FMOVS 0(R13), F0
-	ADD R2<<2, R3, R13
-	FMOVS F0, 32(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<2,R5,R13
+	FMOVS 0(R13),F0
+	ADD R2<<2,R3,R13
+	FMOVS F0,32(R13)
+	CMP $1,R2
 	BGE copy1
-	ADD $16, R3, R4
-	ADD $32, R3, R5
+	ADD $16,R3,R4
+	ADD $32,R3,R5
 single:
-	FMOVQ 0(R5), F0
-	FMOVQ 48(R12), F1
-	WORD $0x4e211c01 // and v1.16b, v0.16b, v1.16b
-	FMOVQ 16(R12), F2
-	WORD $0x4ea21c21 // orr v1.16b, v1.16b, v2.16b
-	WORD $0x6f2e0402 // ushr v2.4s, v0.4s, #18
-	WORD $0x4ea0f803 // fabs v3.4s, v0.4s
-	WORD $0x6f290463 // ushr v3.4s, v3.4s, #23
-	FMOVQ 64(R12), F4
-	WORD $0x6ea48463 // sub v3.4s, v3.4s, v4.4s
-	WORD $0x4e21d863 // scvtf v3.4s, v3.4s
-	WORD $0x4f245442 // shl v2.4s, v2.4s, #4
-	FMOVQ 80(R12), F4
-	WORD $0x4e241c42 // and v2.16b, v2.16b, v4.16b
-	VMOV V2.S[0], R19
-	ADD R12, R19, R19
-	FMOVQ 96(R19), F4
-	VMOV V2.S[2], R20
-	ADD R12, R20, R20
-	FMOVQ 96(R20), F5
-	WORD $0x4e853886 // zip1 v6.4s, v4.4s, v5.4s
-	VMOV V2.S[1], R21
-	ADD R12, R21, R21
-	FMOVQ 96(R21), F7
-	VMOV V2.S[3], R22
-	ADD R12, R22, R22
-	FMOVQ 96(R22), F2
-	WORD $0x4e8238e8 // zip1 v8.4s, v7.4s, v2.4s
-	WORD $0x4e8838c9 // zip1 v9.4s, v6.4s, v8.4s
-	FMOVQ 608(R12), F10
-	WORD $0x4e29cc2a // fmla v10.4s, v1.4s, v9.4s
-	WORD $0x4e8878c1 // zip2 v1.4s, v6.4s, v8.4s
-	WORD $0x4e857884 // zip2 v4.4s, v4.4s, v5.4s
-	WORD $0x4e8278e2 // zip2 v2.4s, v7.4s, v2.4s
-	WORD $0x4e823882 // zip1 v2.4s, v4.4s, v2.4s
-	FMOVQ 624(R12), F4
-	WORD $0x4e24cc61 // fmla v1.4s, v3.4s, v4.4s
-	FMOVQ 640(R12), F4
-	WORD $0x4e24cc62 // fmla v2.4s, v3.4s, v4.4s
-	FMOVQ 656(R12), F3
-	FMOVQ 672(R12), F4
-	WORD $0x4e2acc64 // fmla v4.4s, v3.4s, v10.4s
-	FMOVQ 688(R12), F3
-	WORD $0x4e2acc83 // fmla v3.4s, v4.4s, v10.4s
-	FMOVQ 704(R12), F4
-	WORD $0x4e2acc64 // fmla v4.4s, v3.4s, v10.4s
-	FMOVQ 0(R12), F3
-	FMOVQ 16(R12), F5
-	WORD $0x4e23cd45 // fmla v5.4s, v10.4s, v3.4s
-	FMOVQ 16(R12), F6
-	WORD $0x4ea5d4c6 // fsub v6.4s, v6.4s, v5.4s
-	WORD $0x4e23cd46 // fmla v6.4s, v10.4s, v3.4s
-	WORD $0x6e2add43 // fmul v3.4s, v10.4s, v10.4s
-	WORD $0x4e24cc66 // fmla v6.4s, v3.4s, v4.4s
-	VMOV V1.B16, V3.B16
-	WORD $0x4e2acca3 // fmla v3.4s, v5.4s, v10.4s
-	WORD $0x4ea3d421 // fsub v1.4s, v1.4s, v3.4s
-	WORD $0x4e2acca1 // fmla v1.4s, v5.4s, v10.4s
-	WORD $0x4e22d421 // fadd v1.4s, v1.4s, v2.4s
-	WORD $0x4e2accc1 // fmla v1.4s, v6.4s, v10.4s
-	WORD $0x4ea0f862 // fabs v2.4s, v3.4s
-	FMOVQ 32(R12), F4
-	WORD $0x6ea2e485 // fcmgt v5.4s, v4.4s, v2.4s
-	WORD $0x6ea51c44 // bit v4.16b, v2.16b, v5.16b
-	FMOVQ 720(R12), F5
-	WORD $0x4e25cc44 // fmla v4.4s, v2.4s, v5.4s
-	FMOVQ 736(R12), F2
-	VMOV V1.B16, V5.B16
-	WORD $0x4e22cc85 // fmla v5.4s, v4.4s, v2.4s
-	WORD $0x4e25d462 // fadd v2.4s, v3.4s, v5.4s
-	FMOVQ 752(R12), F5
-	WORD $0x4e25cc81 // fmla v1.4s, v4.4s, v5.4s
-	WORD $0x4e21d461 // fadd v1.4s, v3.4s, v1.4s
-	WORD $0x4e21e441 // fcmeq v1.4s, v2.4s, v1.4s
-	WORD $0x6e205821 // mvn v1.16b, v1.16b
-	FMOVQ 768(R12), F3
-	WORD $0x6ea38403 // sub v3.4s, v0.4s, v3.4s
-	FMOVQ 784(R12), F4
-	WORD $0x6ea33483 // cmhi v3.4s, v4.4s, v3.4s
-	WORD $0x6e205863 // mvn v3.16b, v3.16b
-	WORD $0x4ea31c21 // orr v1.16b, v1.16b, v3.16b
-	WORD $0x6ea1a43c // umaxp v28.4s, v1.4s, v1.4s
-	FMOVD F28, R15
-	CBNZ R15, rare2
+	FMOVQ 0(R5),F0
+	FMOVQ 48(R12),F1
+	and_16b(1,0,1)
+	FMOVQ 16(R12),F2
+	orr_16b(1,1,2)
+	ushr_4s(2,0,18)
+	fabs_4s(3,0)
+	ushr_4s(3,3,23)
+	FMOVQ 64(R12),F4
+	sub_4s(3,3,4)
+	scvtf_4s(3,3)
+	shl_4s(2,2,4)
+	FMOVQ 80(R12),F4
+	and_16b(2,2,4)
+	VMOV V2.S[0],R19
+	ADD R12,R19,R19
+	FMOVQ 96(R19),F4
+	VMOV V2.S[2],R20
+	ADD R12,R20,R20
+	FMOVQ 96(R20),F5
+	zip1_4s(6,4,5)
+	VMOV V2.S[1],R21
+	ADD R12,R21,R21
+	FMOVQ 96(R21),F7
+	VMOV V2.S[3],R22
+	ADD R12,R22,R22
+	FMOVQ 96(R22),F2
+	zip1_4s(8,7,2)
+	zip1_4s(9,6,8)
+	FMOVQ 608(R12),F10
+	fmla_4s(10,1,9)
+	zip2_4s(1,6,8)
+	zip2_4s(4,4,5)
+	zip2_4s(2,7,2)
+	zip1_4s(2,4,2)
+	FMOVQ 624(R12),F4
+	fmla_4s(1,3,4)
+	FMOVQ 640(R12),F4
+	fmla_4s(2,3,4)
+	FMOVQ 656(R12),F3
+	FMOVQ 672(R12),F4
+	fmla_4s(4,3,10)
+	FMOVQ 688(R12),F3
+	fmla_4s(3,4,10)
+	FMOVQ 704(R12),F4
+	fmla_4s(4,3,10)
+	FMOVQ 0(R12),F3
+	FMOVQ 16(R12),F5
+	fmla_4s(5,10,3)
+	FMOVQ 16(R12),F6
+	fsub_4s(6,6,5)
+	fmla_4s(6,10,3)
+	fmul_4s(3,10,10)
+	fmla_4s(6,3,4)
+	VMOV V1.B16,V3.B16
+	fmla_4s(3,5,10)
+	fsub_4s(1,1,3)
+	fmla_4s(1,5,10)
+	fadd_4s(1,1,2)
+	fmla_4s(1,6,10)
+	fabs_4s(2,3)
+	FMOVQ 32(R12),F4
+	fcmgt_4s(5,4,2)
+	bit_16b(4,2,5)
+	FMOVQ 720(R12),F5
+	fmla_4s(4,2,5)
+	FMOVQ 736(R12),F2
+	VMOV V1.B16,V5.B16
+	fmla_4s(5,4,2)
+	fadd_4s(2,3,5)
+	FMOVQ 752(R12),F5
+	fmla_4s(1,4,5)
+	fadd_4s(1,3,1)
+	fcmeq_4s(1,2,1)
+	mvn_16b(1,1)
+	FMOVQ 768(R12),F3
+	sub_4s(3,0,3)
+	FMOVQ 784(R12),F4
+	cmhi_4s(3,4,3)
+	mvn_16b(3,3)
+	orr_16b(1,1,3)
+	umaxp_4s(28,1,1)
+	FMOVD F28,R15
+	CBNZ R15,rare2
 usual3:
-	FMOVQ F2, 0(R4)
-	ADD $16, R4, R4
-	ADD $16, R5, R5
-	SUB $4, R0, R0
-	CMP $1, R0
+	FMOVQ F2,0(R4)
+	ADD $16,R4,R4
+	ADD $16,R5,R5
+	SUB $4,R0,R0
+	CMP $1,R0
 	BLT finish
-	CMP $4, R0
+	CMP $4,R0
 	BLT tail
-	SUB $1, R1, R1
-	CMP $0, R1
+	SUB $1,R1,R1
+	CMP $0,R1
 	BGE single
 	B blocks
 finish:
-	CMP $0, R0
+	CMP $0,R0
 	BGE done
-	MOVD 0(R3), R4
-	ADD $4, R0, R2
+	MOVD 0(R3),R4
+	ADD $4,R0,R2
 copy14:
-	SUB $1, R2, R2
-	ADD R2<<2, R3, R13
-	FMOVS 16(R13), F0
-	ADD R2<<2, R4, R13
-	FMOVS F0, 0(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<2,R3,R13
+	FMOVS 16(R13),F0
+	ADD R2<<2,R4,R13
+	FMOVS F0,0(R13)
+	CMP $1,R2
 	BGE copy14
 done:
 	RET
 rare6:
-	MOVZ $2, R1
-	FMOVQ 912(R12), F8
-	WORD $0x6ee31d00 // bif v0.16b, v8.16b, v3.16b
+	MOVZ $2,R1
+	FMOVQ 912(R12),F8
+	bif_16b(0,8,3)
 	B usual7
 rare8:
-	MOVZ $2, R1
-	FMOVQ 1392(R12), F10
-	FMOVQ 1408(R12), F11
-	WORD $0x6ea31d4b // bit v11.16b, v10.16b, v3.16b
-	VMOV V11.B16, V10.B16
+	MOVZ $2,R1
+	FMOVQ 1392(R12),F10
+	FMOVQ 1408(R12),F11
+	bit_16b(11,10,3)
+	VMOV V11.B16,V10.B16
 	B usual9
 rare10:
-	MOVZ $2, R1
-	WORD $0x6ee0f98a // fneg v10.2d, v12.2d
-	WORD $0x6ee0f9ae // fneg v14.2d, v13.2d
-	FMOVQ 1440(R12), F15
-	WORD $0x6e6addea // fmul v10.2d, v15.2d, v10.2d
-	WORD $0x6e6eddee // fmul v14.2d, v15.2d, v14.2d
-	WORD $0x6ee0f950 // fneg v16.2d, v10.2d
-	WORD $0x6ee0f9d1 // fneg v17.2d, v14.2d
-	WORD $0x4eeccdf0 // fmls v16.2d, v15.2d, v12.2d
-	WORD $0x4eedcdf1 // fmls v17.2d, v15.2d, v13.2d
-	FMOVQ 1456(R12), F15
-	WORD $0x4eeccdf0 // fmls v16.2d, v15.2d, v12.2d
-	WORD $0x4eedcdf1 // fmls v17.2d, v15.2d, v13.2d
-	FMOVQ 1472(R12), F15
-	WORD $0x4e6fd552 // fadd v18.2d, v10.2d, v15.2d
-	WORD $0x4e6fd5d3 // fadd v19.2d, v14.2d, v15.2d
-	WORD $0x4eefd654 // fsub v20.2d, v18.2d, v15.2d
-	WORD $0x4eefd66f // fsub v15.2d, v19.2d, v15.2d
-	WORD $0x4ef4d54a // fsub v10.2d, v10.2d, v20.2d
-	WORD $0x4eefd5ce // fsub v14.2d, v14.2d, v15.2d
-	WORD $0x4e70d54f // fadd v15.2d, v10.2d, v16.2d
-	WORD $0x4e71d5d4 // fadd v20.2d, v14.2d, v17.2d
-	WORD $0x4eefd54a // fsub v10.2d, v10.2d, v15.2d
-	WORD $0x4ef4d5ce // fsub v14.2d, v14.2d, v20.2d
-	WORD $0x4e70d54a // fadd v10.2d, v10.2d, v16.2d
-	WORD $0x4e71d5ce // fadd v14.2d, v14.2d, v17.2d
-	WORD $0x6e6fddf0 // fmul v16.2d, v15.2d, v15.2d
-	WORD $0x6e74de91 // fmul v17.2d, v20.2d, v20.2d
-	FMOVQ 1488(R12), F21
-	FMOVQ 1504(R12), F22
-	WORD $0x4e6fceb6 // fmla v22.2d, v21.2d, v15.2d
-	FMOVQ 1504(R12), F23
-	WORD $0x4e74ceb7 // fmla v23.2d, v21.2d, v20.2d
-	FMOVQ 1520(R12), F21
-	WORD $0x4e70ceb6 // fmla v22.2d, v21.2d, v16.2d
-	WORD $0x4e71ceb7 // fmla v23.2d, v21.2d, v17.2d
-	FMOVQ 1536(R12), F21
-	FMOVQ 1552(R12), F24
-	WORD $0x4e6fceb8 // fmla v24.2d, v21.2d, v15.2d
-	FMOVQ 1552(R12), F25
-	WORD $0x4e74ceb9 // fmla v25.2d, v21.2d, v20.2d
-	WORD $0x4e70ced8 // fmla v24.2d, v22.2d, v16.2d
-	WORD $0x4e71cef9 // fmla v25.2d, v23.2d, v17.2d
-	FMOVQ 1568(R12), F21
-	FMOVQ 1584(R12), F22
-	WORD $0x4e6fceb6 // fmla v22.2d, v21.2d, v15.2d
-	FMOVQ 1584(R12), F23
-	WORD $0x4e74ceb7 // fmla v23.2d, v21.2d, v20.2d
-	WORD $0x4e70cf16 // fmla v22.2d, v24.2d, v16.2d
-	WORD $0x4e71cf37 // fmla v23.2d, v25.2d, v17.2d
-	FMOVQ 1600(R12), F21
-	FMOVQ 1616(R12), F24
-	WORD $0x4e6fceb8 // fmla v24.2d, v21.2d, v15.2d
-	FMOVQ 1616(R12), F25
-	WORD $0x4e74ceb9 // fmla v25.2d, v21.2d, v20.2d
-	WORD $0x4e70ced8 // fmla v24.2d, v22.2d, v16.2d
-	WORD $0x4e71cef9 // fmla v25.2d, v23.2d, v17.2d
-	FMOVQ 1632(R12), F16
-	WORD $0x4e6fcf10 // fmla v16.2d, v24.2d, v15.2d
-	FMOVQ 1632(R12), F17
-	WORD $0x4e74cf31 // fmla v17.2d, v25.2d, v20.2d
-	FMOVQ 1648(R12), F21
-	WORD $0x4e6fce15 // fmla v21.2d, v16.2d, v15.2d
-	FMOVQ 1648(R12), F16
-	WORD $0x4e74ce30 // fmla v16.2d, v17.2d, v20.2d
-	FMOVQ 1664(R12), F17
-	WORD $0x4e6fceb1 // fmla v17.2d, v21.2d, v15.2d
-	FMOVQ 1664(R12), F22
-	WORD $0x4e74ce16 // fmla v22.2d, v16.2d, v20.2d
-	FMOVQ 1664(R12), F23
-	WORD $0x4ef1d6f8 // fsub v24.2d, v23.2d, v17.2d
-	WORD $0x4ef6d6f7 // fsub v23.2d, v23.2d, v22.2d
-	WORD $0x4e6fceb8 // fmla v24.2d, v21.2d, v15.2d
-	WORD $0x4e74ce17 // fmla v23.2d, v16.2d, v20.2d
-	FMOVQ 848(R12), F25
-	FMOVQ 1680(R12), F26
-	WORD $0x4e6fcf3a // fmla v26.2d, v25.2d, v15.2d
-	FMOVQ 1680(R12), F27
-	WORD $0x4e74cf3b // fmla v27.2d, v25.2d, v20.2d
-	WORD $0x4e7ad718 // fadd v24.2d, v24.2d, v26.2d
-	WORD $0x4e7bd6f7 // fadd v23.2d, v23.2d, v27.2d
-	WORD $0x4e6aceb8 // fmla v24.2d, v21.2d, v10.2d
-	WORD $0x4e6ece17 // fmla v23.2d, v16.2d, v14.2d
-	FMOVQ 1696(R12), F16
-	WORD $0x4e6fce30 // fmla v16.2d, v17.2d, v15.2d
-	FMOVQ 1696(R12), F21
-	WORD $0x4e74ced5 // fmla v21.2d, v22.2d, v20.2d
-	FMOVQ 1696(R12), F26
-	WORD $0x4ef0d75b // fsub v27.2d, v26.2d, v16.2d
-	WORD $0x4ef5d75a // fsub v26.2d, v26.2d, v21.2d
-	WORD $0x4e6fce3b // fmla v27.2d, v17.2d, v15.2d
-	WORD $0x4e74ceda // fmla v26.2d, v22.2d, v20.2d
-	FMOVQ 1712(R12), F25
-	WORD $0x4e6fcf19 // fmla v25.2d, v24.2d, v15.2d
-	FMOVQ 1712(R12), F24
-	WORD $0x4e74cef8 // fmla v24.2d, v23.2d, v20.2d
-	WORD $0x4e79d777 // fadd v23.2d, v27.2d, v25.2d
-	WORD $0x4e78d758 // fadd v24.2d, v26.2d, v24.2d
-	WORD $0x4e6ace37 // fmla v23.2d, v17.2d, v10.2d
-	WORD $0x4e6eced8 // fmla v24.2d, v22.2d, v14.2d
-	FMOVQ 1728(R12), F17
-	WORD $0x4e6fce11 // fmla v17.2d, v16.2d, v15.2d
-	FMOVQ 1728(R12), F22
-	WORD $0x4e74ceb6 // fmla v22.2d, v21.2d, v20.2d
-	FMOVQ 1728(R12), F25
-	WORD $0x4ef1d73a // fsub v26.2d, v25.2d, v17.2d
-	WORD $0x4ef6d739 // fsub v25.2d, v25.2d, v22.2d
-	WORD $0x4e6fce1a // fmla v26.2d, v16.2d, v15.2d
-	WORD $0x4e74ceb9 // fmla v25.2d, v21.2d, v20.2d
-	FMOVQ 1744(R12), F27
-	WORD $0x4e6fcefb // fmla v27.2d, v23.2d, v15.2d
-	FMOVQ 1744(R12), F23
-	WORD $0x4e74cf17 // fmla v23.2d, v24.2d, v20.2d
-	WORD $0x4e7bd758 // fadd v24.2d, v26.2d, v27.2d
-	WORD $0x4e77d737 // fadd v23.2d, v25.2d, v23.2d
-	WORD $0x4e6ace18 // fmla v24.2d, v16.2d, v10.2d
-	WORD $0x4e6eceb7 // fmla v23.2d, v21.2d, v14.2d
-	FMOVQ 1760(R12), F16
-	WORD $0x4e6fce30 // fmla v16.2d, v17.2d, v15.2d
-	FMOVQ 1760(R12), F21
-	WORD $0x4e74ced5 // fmla v21.2d, v22.2d, v20.2d
-	FMOVQ 1760(R12), F25
-	WORD $0x4ef0d73a // fsub v26.2d, v25.2d, v16.2d
-	WORD $0x4ef5d739 // fsub v25.2d, v25.2d, v21.2d
-	WORD $0x4e6fce3a // fmla v26.2d, v17.2d, v15.2d
-	WORD $0x4e74ced9 // fmla v25.2d, v22.2d, v20.2d
-	FMOVQ 1776(R12), F27
-	WORD $0x4e6fcf1b // fmla v27.2d, v24.2d, v15.2d
-	FMOVQ 1776(R12), F24
-	WORD $0x4e74cef8 // fmla v24.2d, v23.2d, v20.2d
-	WORD $0x4e7bd757 // fadd v23.2d, v26.2d, v27.2d
-	WORD $0x4e78d738 // fadd v24.2d, v25.2d, v24.2d
-	WORD $0x4e6ace37 // fmla v23.2d, v17.2d, v10.2d
-	WORD $0x4e6eced8 // fmla v24.2d, v22.2d, v14.2d
-	FMOVQ 1792(R12), F17
-	WORD $0x4e6fce11 // fmla v17.2d, v16.2d, v15.2d
-	FMOVQ 1792(R12), F22
-	WORD $0x4e74ceb6 // fmla v22.2d, v21.2d, v20.2d
-	FMOVQ 1792(R12), F25
-	WORD $0x4ef1d73a // fsub v26.2d, v25.2d, v17.2d
-	WORD $0x4ef6d73b // fsub v27.2d, v25.2d, v22.2d
-	WORD $0x4e6fce1a // fmla v26.2d, v16.2d, v15.2d
-	WORD $0x4e74cebb // fmla v27.2d, v21.2d, v20.2d
-	FMOVQ 848(R12), F25
-	WORD $0x4e6fcef9 // fmla v25.2d, v23.2d, v15.2d
-	FMOVQ 848(R12), F15
-	WORD $0x4e74cf0f // fmla v15.2d, v24.2d, v20.2d
-	WORD $0x4e79d754 // fadd v20.2d, v26.2d, v25.2d
-	WORD $0x4e6fd76f // fadd v15.2d, v27.2d, v15.2d
-	WORD $0x4e6ace14 // fmla v20.2d, v16.2d, v10.2d
-	WORD $0x4e6eceaf // fmla v15.2d, v21.2d, v14.2d
-	WORD $0x4f74564a // shl v10.2d, v18.2d, #52
-	FMOVQ 1792(R12), F14
-	WORD $0x4eea85ca // add v10.2d, v14.2d, v10.2d
-	WORD $0x4f745670 // shl v16.2d, v19.2d, #52
-	WORD $0x4ef085ce // add v14.2d, v14.2d, v16.2d
-	WORD $0x6e6ade30 // fmul v16.2d, v17.2d, v10.2d
-	WORD $0x6e6eded1 // fmul v17.2d, v22.2d, v14.2d
-	WORD $0x6e6ade8a // fmul v10.2d, v20.2d, v10.2d
-	WORD $0x6e6eddee // fmul v14.2d, v15.2d, v14.2d
-	WORD $0x6e68de0f // fmul v15.2d, v16.2d, v8.2d
-	WORD $0x6e60de32 // fmul v18.2d, v17.2d, v0.2d
-	WORD $0x6ee0f9f3 // fneg v19.2d, v15.2d
-	WORD $0x6ee0fa54 // fneg v20.2d, v18.2d
-	WORD $0x4e68ce13 // fmla v19.2d, v16.2d, v8.2d
-	WORD $0x4e60ce34 // fmla v20.2d, v17.2d, v0.2d
-	WORD $0x4e68cd53 // fmla v19.2d, v10.2d, v8.2d
-	WORD $0x4e60cdd4 // fmla v20.2d, v14.2d, v0.2d
-	FMOVQ 848(R12), F0
-	WORD $0x4e60ce13 // fmla v19.2d, v16.2d, v0.2d
-	WORD $0x4e60ce34 // fmla v20.2d, v17.2d, v0.2d
-	FMOVQ 1792(R12), F8
-	WORD $0x4ee8d5ea // fsub v10.2d, v15.2d, v8.2d
-	WORD $0x4ee8d64e // fsub v14.2d, v18.2d, v8.2d
-	WORD $0x4e73d54a // fadd v10.2d, v10.2d, v19.2d
-	WORD $0x4e74d5ce // fadd v14.2d, v14.2d, v20.2d
-	WORD $0x6e68dd4a // fmul v10.2d, v10.2d, v8.2d
-	WORD $0x6e68ddce // fmul v14.2d, v14.2d, v8.2d
-	WORD $0x4e6ad58f // fadd v15.2d, v12.2d, v10.2d
-	WORD $0x4e6ed5b0 // fadd v16.2d, v13.2d, v14.2d
-	WORD $0x4eefd58c // fsub v12.2d, v12.2d, v15.2d
-	WORD $0x4ef0d5ad // fsub v13.2d, v13.2d, v16.2d
-	WORD $0x4e6ad58a // fadd v10.2d, v12.2d, v10.2d
-	WORD $0x4e6ed5ac // fadd v12.2d, v13.2d, v14.2d
-	FMOVQ 1808(R12), F13
-	WORD $0x6e681ded // bsl v13.16b, v15.16b, v8.16b
-	FMOVQ 1808(R12), F14
-	WORD $0x6eae1e08 // bit v8.16b, v16.16b, v14.16b
-	WORD $0x6e6ddd4a // fmul v10.2d, v10.2d, v13.2d
-	WORD $0x6e68dd88 // fmul v8.2d, v12.2d, v8.2d
-	WORD $0x6ee0e54c // fcmgt v12.2d, v10.2d, v0.2d
-	WORD $0x6ee0e50d // fcmgt v13.2d, v8.2d, v0.2d
-	WORD $0x6eeae40a // fcmgt v10.2d, v0.2d, v10.2d
-	WORD $0x6ee8e400 // fcmgt v0.2d, v0.2d, v8.2d
-	FMOVQ 1824(R12), F8
-	WORD $0x6ee885ee // sub v14.2d, v15.2d, v8.2d
-	WORD $0x6ee88611 // sub v17.2d, v16.2d, v8.2d
-	WORD $0x6eea1dee // bif v14.16b, v15.16b, v10.16b
-	WORD $0x6ee01e11 // bif v17.16b, v16.16b, v0.16b
-	WORD $0x4eaa1d8a // orr v10.16b, v12.16b, v10.16b
-	WORD $0x4ea01da0 // orr v0.16b, v13.16b, v0.16b
-	WORD $0x4ea81dcc // orr v12.16b, v14.16b, v8.16b
-	WORD $0x4ea81e28 // orr v8.16b, v17.16b, v8.16b
-	WORD $0x6eaa1d8f // bit v15.16b, v12.16b, v10.16b
-	WORD $0x6ea01d10 // bit v16.16b, v8.16b, v0.16b
-	WORD $0x0e6169e0 // fcvtn v0.2s, v15.2d
-	WORD $0x4e616a00 // fcvtn2 v0.4s, v16.2d
-	WORD $0x6ea91d60 // bit v0.16b, v11.16b, v9.16b
-	VMOV V0.B16, V11.B16
+	MOVZ $2,R1
+	fneg_2d(10,12)
+	fneg_2d(14,13)
+	FMOVQ 1440(R12),F15
+	fmul_2d(10,15,10)
+	fmul_2d(14,15,14)
+	fneg_2d(16,10)
+	fneg_2d(17,14)
+	fmls_2d(16,15,12)
+	fmls_2d(17,15,13)
+	FMOVQ 1456(R12),F15
+	fmls_2d(16,15,12)
+	fmls_2d(17,15,13)
+	FMOVQ 1472(R12),F15
+	fadd_2d(18,10,15)
+	fadd_2d(19,14,15)
+	fsub_2d(20,18,15)
+	fsub_2d(15,19,15)
+	fsub_2d(10,10,20)
+	fsub_2d(14,14,15)
+	fadd_2d(15,10,16)
+	fadd_2d(20,14,17)
+	fsub_2d(10,10,15)
+	fsub_2d(14,14,20)
+	fadd_2d(10,10,16)
+	fadd_2d(14,14,17)
+	fmul_2d(16,15,15)
+	fmul_2d(17,20,20)
+	FMOVQ 1488(R12),F21
+	FMOVQ 1504(R12),F22
+	fmla_2d(22,21,15)
+	FMOVQ 1504(R12),F23
+	fmla_2d(23,21,20)
+	FMOVQ 1520(R12),F21
+	fmla_2d(22,21,16)
+	fmla_2d(23,21,17)
+	FMOVQ 1536(R12),F21
+	FMOVQ 1552(R12),F24
+	fmla_2d(24,21,15)
+	FMOVQ 1552(R12),F25
+	fmla_2d(25,21,20)
+	fmla_2d(24,22,16)
+	fmla_2d(25,23,17)
+	FMOVQ 1568(R12),F21
+	FMOVQ 1584(R12),F22
+	fmla_2d(22,21,15)
+	FMOVQ 1584(R12),F23
+	fmla_2d(23,21,20)
+	fmla_2d(22,24,16)
+	fmla_2d(23,25,17)
+	FMOVQ 1600(R12),F21
+	FMOVQ 1616(R12),F24
+	fmla_2d(24,21,15)
+	FMOVQ 1616(R12),F25
+	fmla_2d(25,21,20)
+	fmla_2d(24,22,16)
+	fmla_2d(25,23,17)
+	FMOVQ 1632(R12),F16
+	fmla_2d(16,24,15)
+	FMOVQ 1632(R12),F17
+	fmla_2d(17,25,20)
+	FMOVQ 1648(R12),F21
+	fmla_2d(21,16,15)
+	FMOVQ 1648(R12),F16
+	fmla_2d(16,17,20)
+	FMOVQ 1664(R12),F17
+	fmla_2d(17,21,15)
+	FMOVQ 1664(R12),F22
+	fmla_2d(22,16,20)
+	FMOVQ 1664(R12),F23
+	fsub_2d(24,23,17)
+	fsub_2d(23,23,22)
+	fmla_2d(24,21,15)
+	fmla_2d(23,16,20)
+	FMOVQ 848(R12),F25
+	FMOVQ 1680(R12),F26
+	fmla_2d(26,25,15)
+	FMOVQ 1680(R12),F27
+	fmla_2d(27,25,20)
+	fadd_2d(24,24,26)
+	fadd_2d(23,23,27)
+	fmla_2d(24,21,10)
+	fmla_2d(23,16,14)
+	FMOVQ 1696(R12),F16
+	fmla_2d(16,17,15)
+	FMOVQ 1696(R12),F21
+	fmla_2d(21,22,20)
+	FMOVQ 1696(R12),F26
+	fsub_2d(27,26,16)
+	fsub_2d(26,26,21)
+	fmla_2d(27,17,15)
+	fmla_2d(26,22,20)
+	FMOVQ 1712(R12),F25
+	fmla_2d(25,24,15)
+	FMOVQ 1712(R12),F24
+	fmla_2d(24,23,20)
+	fadd_2d(23,27,25)
+	fadd_2d(24,26,24)
+	fmla_2d(23,17,10)
+	fmla_2d(24,22,14)
+	FMOVQ 1728(R12),F17
+	fmla_2d(17,16,15)
+	FMOVQ 1728(R12),F22
+	fmla_2d(22,21,20)
+	FMOVQ 1728(R12),F25
+	fsub_2d(26,25,17)
+	fsub_2d(25,25,22)
+	fmla_2d(26,16,15)
+	fmla_2d(25,21,20)
+	FMOVQ 1744(R12),F27
+	fmla_2d(27,23,15)
+	FMOVQ 1744(R12),F23
+	fmla_2d(23,24,20)
+	fadd_2d(24,26,27)
+	fadd_2d(23,25,23)
+	fmla_2d(24,16,10)
+	fmla_2d(23,21,14)
+	FMOVQ 1760(R12),F16
+	fmla_2d(16,17,15)
+	FMOVQ 1760(R12),F21
+	fmla_2d(21,22,20)
+	FMOVQ 1760(R12),F25
+	fsub_2d(26,25,16)
+	fsub_2d(25,25,21)
+	fmla_2d(26,17,15)
+	fmla_2d(25,22,20)
+	FMOVQ 1776(R12),F27
+	fmla_2d(27,24,15)
+	FMOVQ 1776(R12),F24
+	fmla_2d(24,23,20)
+	fadd_2d(23,26,27)
+	fadd_2d(24,25,24)
+	fmla_2d(23,17,10)
+	fmla_2d(24,22,14)
+	FMOVQ 1792(R12),F17
+	fmla_2d(17,16,15)
+	FMOVQ 1792(R12),F22
+	fmla_2d(22,21,20)
+	FMOVQ 1792(R12),F25
+	fsub_2d(26,25,17)
+	fsub_2d(27,25,22)
+	fmla_2d(26,16,15)
+	fmla_2d(27,21,20)
+	FMOVQ 848(R12),F25
+	fmla_2d(25,23,15)
+	FMOVQ 848(R12),F15
+	fmla_2d(15,24,20)
+	fadd_2d(20,26,25)
+	fadd_2d(15,27,15)
+	fmla_2d(20,16,10)
+	fmla_2d(15,21,14)
+	shl_2d(10,18,52)
+	FMOVQ 1792(R12),F14
+	add_2d(10,14,10)
+	shl_2d(16,19,52)
+	add_2d(14,14,16)
+	fmul_2d(16,17,10)
+	fmul_2d(17,22,14)
+	fmul_2d(10,20,10)
+	fmul_2d(14,15,14)
+	fmul_2d(15,16,8)
+	fmul_2d(18,17,0)
+	fneg_2d(19,15)
+	fneg_2d(20,18)
+	fmla_2d(19,16,8)
+	fmla_2d(20,17,0)
+	fmla_2d(19,10,8)
+	fmla_2d(20,14,0)
+	FMOVQ 848(R12),F0
+	fmla_2d(19,16,0)
+	fmla_2d(20,17,0)
+	FMOVQ 1792(R12),F8
+	fsub_2d(10,15,8)
+	fsub_2d(14,18,8)
+	fadd_2d(10,10,19)
+	fadd_2d(14,14,20)
+	fmul_2d(10,10,8)
+	fmul_2d(14,14,8)
+	fadd_2d(15,12,10)
+	fadd_2d(16,13,14)
+	fsub_2d(12,12,15)
+	fsub_2d(13,13,16)
+	fadd_2d(10,12,10)
+	fadd_2d(12,13,14)
+	FMOVQ 1808(R12),F13
+	bsl_16b(13,15,8)
+	FMOVQ 1808(R12),F14
+	bit_16b(8,16,14)
+	fmul_2d(10,10,13)
+	fmul_2d(8,12,8)
+	fcmgt_2d(12,10,0)
+	fcmgt_2d(13,8,0)
+	fcmgt_2d(10,0,10)
+	fcmgt_2d(0,0,8)
+	FMOVQ 1824(R12),F8
+	sub_2d(14,15,8)
+	sub_2d(17,16,8)
+	bif_16b(14,15,10)
+	bif_16b(17,16,0)
+	orr_16b(10,12,10)
+	orr_16b(0,13,0)
+	orr_16b(12,14,8)
+	orr_16b(8,17,8)
+	bit_16b(15,12,10)
+	bit_16b(16,8,0)
+	fcvtn_2s(0,15)
+	fcvtn2_4s(0,16)
+	bit_16b(0,11,9)
+	VMOV V0.B16,V11.B16
 	B usual11
 rare12:
-	MOVZ $2, R1
-	WORD $0x6ea31d66 // bit v6.16b, v11.16b, v3.16b
-	VMOV V6.B16, V11.B16
+	MOVZ $2,R1
+	bit_16b(6,11,3)
+	VMOV V6.B16,V11.B16
 	B usual13
 rare4:
-	MOVZ $2, R1
-	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
-	FMOVD F28, R15
-	CBNZ R15, rare6
+	MOVZ $2,R1
+	umaxp_4s(28,4,4)
+	FMOVD F28,R15
+	CBNZ R15,rare6
 usual7:
-	WORD $0x0e617808 // fcvtl v8.2d, v0.2s
-	WORD $0x4e617800 // fcvtl2 v0.2d, v0.4s
-	FMOVQ 928(R12), F9
-	WORD $0x4ee9850a // add v10.2d, v8.2d, v9.2d
-	WORD $0x4ee98409 // add v9.2d, v0.2d, v9.2d
-	WORD $0x4ee0f94b // fabs v11.2d, v10.2d
-	WORD $0x6f4c056b // ushr v11.2d, v11.2d, #52
-	FMOVQ 944(R12), F12
-	WORD $0x6eec856b // sub v11.2d, v11.2d, v12.2d
-	WORD $0x4e61d96b // scvtf v11.2d, v11.2d
-	WORD $0x4ee0f92d // fabs v13.2d, v9.2d
-	WORD $0x6f4c05ad // ushr v13.2d, v13.2d, #52
-	WORD $0x6eec85ac // sub v12.2d, v13.2d, v12.2d
-	WORD $0x4e61d98c // scvtf v12.2d, v12.2d
-	WORD $0x6f50054d // ushr v13.2d, v10.2d, #48
-	WORD $0x6f50052e // ushr v14.2d, v9.2d, #48
-	WORD $0x4f4455ad // shl v13.2d, v13.2d, #4
-	FMOVQ 960(R12), F15
-	WORD $0x4e2f1dad // and v13.16b, v13.16b, v15.16b
-	VMOV V13.S[0], R19
-	ADD R12, R19, R19
-	FMOVQ 976(R19), F16
-	VMOV V13.S[2], R20
-	ADD R12, R20, R20
-	FMOVQ 976(R20), F13
-	WORD $0x4ecd3a11 // zip1 v17.2d, v16.2d, v13.2d
-	WORD $0x4f4455ce // shl v14.2d, v14.2d, #4
-	WORD $0x4e2f1dce // and v14.16b, v14.16b, v15.16b
-	VMOV V14.S[0], R21
-	ADD R12, R21, R21
-	FMOVQ 976(R21), F15
-	VMOV V14.S[2], R22
-	ADD R12, R22, R22
-	FMOVQ 976(R22), F14
-	WORD $0x4ece39f2 // zip1 v18.2d, v15.2d, v14.2d
-	FMOVQ 1232(R12), F19
-	WORD $0x4e331d4a // and v10.16b, v10.16b, v19.16b
-	WORD $0x4e331d29 // and v9.16b, v9.16b, v19.16b
-	WORD $0x6eea862a // sub v10.2d, v17.2d, v10.2d
-	WORD $0x6ee98649 // sub v9.2d, v18.2d, v9.2d
-	WORD $0x4ecd7a0d // zip2 v13.2d, v16.2d, v13.2d
-	WORD $0x4ece79ee // zip2 v14.2d, v15.2d, v14.2d
-	FMOVQ 1248(R12), F15
-	WORD $0x4e6fcd6d // fmla v13.2d, v11.2d, v15.2d
-	WORD $0x4e6fcd8e // fmla v14.2d, v12.2d, v15.2d
-	FMOVQ 1264(R12), F11
-	WORD $0x4e6acd0b // fmla v11.2d, v8.2d, v10.2d
-	FMOVQ 1264(R12), F10
-	WORD $0x4e69cc0a // fmla v10.2d, v0.2d, v9.2d
-	FMOVQ 1280(R12), F9
-	FMOVQ 1296(R12), F12
-	WORD $0x4e6bcd2c // fmla v12.2d, v9.2d, v11.2d
-	FMOVQ 1296(R12), F15
-	WORD $0x4e6acd2f // fmla v15.2d, v9.2d, v10.2d
-	FMOVQ 1312(R12), F9
-	WORD $0x4e6bcd89 // fmla v9.2d, v12.2d, v11.2d
-	FMOVQ 1312(R12), F12
-	WORD $0x4e6acdec // fmla v12.2d, v15.2d, v10.2d
-	FMOVQ 1328(R12), F15
-	WORD $0x4e6bcd2f // fmla v15.2d, v9.2d, v11.2d
-	FMOVQ 1328(R12), F9
-	WORD $0x4e6acd89 // fmla v9.2d, v12.2d, v10.2d
-	FMOVQ 1344(R12), F12
-	WORD $0x4e6bcdec // fmla v12.2d, v15.2d, v11.2d
-	FMOVQ 1344(R12), F15
-	WORD $0x4e6acd2f // fmla v15.2d, v9.2d, v10.2d
-	FMOVQ 1360(R12), F9
-	WORD $0x4e6bcd89 // fmla v9.2d, v12.2d, v11.2d
-	FMOVQ 1360(R12), F12
-	WORD $0x4e6acdec // fmla v12.2d, v15.2d, v10.2d
-	FMOVQ 1376(R12), F15
-	WORD $0x4e6bcd2f // fmla v15.2d, v9.2d, v11.2d
-	FMOVQ 1376(R12), F9
-	WORD $0x4e6acd89 // fmla v9.2d, v12.2d, v10.2d
-	WORD $0x6ee0f9ac // fneg v12.2d, v13.2d
-	WORD $0x6ee0f9cd // fneg v13.2d, v14.2d
-	WORD $0x4e6fcd6c // fmla v12.2d, v11.2d, v15.2d
-	WORD $0x4e69cd4d // fmla v13.2d, v10.2d, v9.2d
-	WORD $0x4e8d1989 // uzp1 v9.4s, v12.4s, v13.4s
-	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
-	FMOVD F28, R15
-	FMOVQ 1392(R12), F10
-	CBNZ R15, rare8
+	fcvtl_2d(8,0)
+	fcvtl2_2d(0,0)
+	FMOVQ 928(R12),F9
+	add_2d(10,8,9)
+	add_2d(9,0,9)
+	fabs_2d(11,10)
+	ushr_2d(11,11,52)
+	FMOVQ 944(R12),F12
+	sub_2d(11,11,12)
+	scvtf_2d(11,11)
+	fabs_2d(13,9)
+	ushr_2d(13,13,52)
+	sub_2d(12,13,12)
+	scvtf_2d(12,12)
+	ushr_2d(13,10,48)
+	ushr_2d(14,9,48)
+	shl_2d(13,13,4)
+	FMOVQ 960(R12),F15
+	and_16b(13,13,15)
+	VMOV V13.S[0],R19
+	ADD R12,R19,R19
+	FMOVQ 976(R19),F16
+	VMOV V13.S[2],R20
+	ADD R12,R20,R20
+	FMOVQ 976(R20),F13
+	zip1_2d(17,16,13)
+	shl_2d(14,14,4)
+	and_16b(14,14,15)
+	VMOV V14.S[0],R21
+	ADD R12,R21,R21
+	FMOVQ 976(R21),F15
+	VMOV V14.S[2],R22
+	ADD R12,R22,R22
+	FMOVQ 976(R22),F14
+	zip1_2d(18,15,14)
+	FMOVQ 1232(R12),F19
+	and_16b(10,10,19)
+	and_16b(9,9,19)
+	sub_2d(10,17,10)
+	sub_2d(9,18,9)
+	zip2_2d(13,16,13)
+	zip2_2d(14,15,14)
+	FMOVQ 1248(R12),F15
+	fmla_2d(13,11,15)
+	fmla_2d(14,12,15)
+	FMOVQ 1264(R12),F11
+	fmla_2d(11,8,10)
+	FMOVQ 1264(R12),F10
+	fmla_2d(10,0,9)
+	FMOVQ 1280(R12),F9
+	FMOVQ 1296(R12),F12
+	fmla_2d(12,9,11)
+	FMOVQ 1296(R12),F15
+	fmla_2d(15,9,10)
+	FMOVQ 1312(R12),F9
+	fmla_2d(9,12,11)
+	FMOVQ 1312(R12),F12
+	fmla_2d(12,15,10)
+	FMOVQ 1328(R12),F15
+	fmla_2d(15,9,11)
+	FMOVQ 1328(R12),F9
+	fmla_2d(9,12,10)
+	FMOVQ 1344(R12),F12
+	fmla_2d(12,15,11)
+	FMOVQ 1344(R12),F15
+	fmla_2d(15,9,10)
+	FMOVQ 1360(R12),F9
+	fmla_2d(9,12,11)
+	FMOVQ 1360(R12),F12
+	fmla_2d(12,15,10)
+	FMOVQ 1376(R12),F15
+	fmla_2d(15,9,11)
+	FMOVQ 1376(R12),F9
+	fmla_2d(9,12,10)
+	fneg_2d(12,13)
+	fneg_2d(13,14)
+	fmla_2d(12,11,15)
+	fmla_2d(13,10,9)
+	uzp1_4s(9,12,13)
+	umaxp_4s(28,4,4)
+	FMOVD F28,R15
+	FMOVQ 1392(R12),F10
+	CBNZ R15,rare8
 usual9:
-	FMOVQ 1424(R12), F11
-	WORD $0x4eab8529 // add v9.4s, v9.4s, v11.4s
-	WORD $0x4eaa8d29 // cmtst v9.4s, v9.4s, v10.4s
-	WORD $0x6e20592a // mvn v10.16b, v9.16b
-	WORD $0x0e61698b // fcvtn v11.2s, v12.2d
-	WORD $0x4e6169ab // fcvtn2 v11.4s, v13.2d
-	WORD $0x6eaaa55c // umaxp v28.4s, v10.4s, v10.4s
-	FMOVD F28, R15
-	CBNZ R15, rare10
+	FMOVQ 1424(R12),F11
+	add_4s(9,9,11)
+	cmtst_4s(9,9,10)
+	mvn_16b(10,9)
+	fcvtn_2s(11,12)
+	fcvtn2_4s(11,13)
+	umaxp_4s(28,10,10)
+	FMOVD F28,R15
+	CBNZ R15,rare10
 usual11:
-	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
-	FMOVD F28, R15
-	CBNZ R15, rare12
+	umaxp_4s(28,4,4)
+	FMOVD F28,R15
+	CBNZ R15,rare12
 usual13:
-	WORD $0x6ea51d67 // bit v7.16b, v11.16b, v5.16b
+	bit_16b(7,11,5)
 	B usual5
 rare2:
-	MOVZ $2, R1
-	FMOVQ 816(R12), F3
-	WORD $0x6ea38403 // sub v3.4s, v0.4s, v3.4s
-	FMOVQ 832(R12), F4
-	WORD $0x6ea33483 // cmhi v3.4s, v4.4s, v3.4s
-	WORD $0x6e205864 // mvn v4.16b, v3.16b
-	FMOVQ 848(R12), F5
-	WORD $0x4e25e405 // fcmeq v5.4s, v0.4s, v5.4s
-	FMOVQ 864(R12), F6
-	WORD $0x4e26e407 // fcmeq v7.4s, v0.4s, v6.4s
-	FMOVQ 880(R12), F8
-	WORD $0x6ee71d06 // bif v6.16b, v8.16b, v7.16b
-	FMOVQ 896(R12), F7
-	WORD $0x6ea51ce6 // bit v6.16b, v7.16b, v5.16b
-	WORD $0x4e641c25 // bic v5.16b, v1.16b, v4.16b
-	VMOV V6.B16, V7.B16
-	WORD $0x6ea31c47 // bit v7.16b, v2.16b, v3.16b
-	WORD $0x6ea5a4bc // umaxp v28.4s, v5.4s, v5.4s
-	FMOVD F28, R15
-	CBNZ R15, rare4
+	MOVZ $2,R1
+	FMOVQ 816(R12),F3
+	sub_4s(3,0,3)
+	FMOVQ 832(R12),F4
+	cmhi_4s(3,4,3)
+	mvn_16b(4,3)
+	FMOVQ 848(R12),F5
+	fcmeq_4s(5,0,5)
+	FMOVQ 864(R12),F6
+	fcmeq_4s(7,0,6)
+	FMOVQ 880(R12),F8
+	bif_16b(6,8,7)
+	FMOVQ 896(R12),F7
+	bit_16b(6,7,5)
+	bic_16b(5,1,4)
+	VMOV V6.B16,V7.B16
+	bit_16b(7,2,3)
+	umaxp_4s(28,5,5)
+	FMOVD F28,R15
+	CBNZ R15,rare4
 usual5:
-	WORD $0x6ea11ce2 // bit v2.16b, v7.16b, v1.16b
+	bit_16b(2,7,1)
 	B usual3
 
-#define AT(offset, word) DATA LogRoundedF32ToNearestEven<>+offset(SB)/8, $word
-AT(0,0xbf000000bf000000); AT(8,0xbf000000bf000000); AT(16,0x3f8000003f800000); AT(24,0x3f8000003f800000)
-AT(32,0x3d0000003d000000); AT(40,0x3d0000003d000000); AT(48,0x7fffff007fffff); AT(56,0x7fffff007fffff)
-AT(64,0x7f0000007f); AT(72,0x7f0000007f); AT(80,0x1f0000001f0); AT(88,0x1f0000001f0)
-AT(96,0x3f800000); AT(104,0x3f80000000000000); AT(112,0x3d44a0003f740000); AT(120,0x3f74000036aa14a0)
-AT(128,0x3da698003f6c0000); AT(136,0x3f6c0000358ae904); AT(144,0x3dc998003f680000); AT(152,0x3f68000036bcbab3)
-AT(160,0x3e08bc003f600000); AT(168,0x3f60000035e8227e); AT(176,0x3e1b30003f5c0000); AT(184,0x3f5c0000b4d3fa9c)
-AT(192,0x3e4120003f540000); AT(200,0x3f540000b6fa6ab9); AT(208,0x3e54a0003f500000); AT(216,0x3f500000b6161ba9)
-AT(224,0x3e6880003f4c0000); AT(232,0x3f4c000036dfc995); AT(240,0x3e88bc003f440000); AT(248,0x3f4400003668227e)
-AT(256,0x3e934c003f400000); AT(264,0x3f400000b6ef7659); AT(272,0x3e9e12003f3c0000); AT(280,0x3f3c00003693b99a)
-AT(288,0x3ea916003f380000); AT(296,0x3f380000b68fc63b); AT(304,0x3eb456003f340000); AT(312,0x3f3400003603e9c7)
-AT(320,0x3ebfd8003f300000); AT(328,0x3f300000b5b884fd); AT(336,0x3ecb9e003f2c0000); AT(344,0x3f2c0000b6e5e765)
-AT(352,0x3ed7aa003f280000); AT(360,0x3f280000b6b56dba); AT(368,0x3ee400003f240000); AT(376,0x3f240000b5c71755)
-AT(384,0x3ee400003f240000); AT(392,0x3f240000b5c71755); AT(400,0x3ef0a4003f200000); AT(408,0x3f2000003621a272)
-AT(416,0x3efd9a003f1c0000); AT(424,0x3f1c000036c57bd2); AT(432,0x3f0574003f180000); AT(440,0x3f180000b691d2fb)
-AT(448,0x3f0574003f180000); AT(456,0x3f180000b691d2fb); AT(464,0x3f0c47003f140000); AT(472,0x3f14000036e40f24)
-AT(480,0x3f134b003f100000); AT(488,0x3f10000035844d37); AT(496,0x3f134b003f100000); AT(504,0x3f10000035844d37)
-AT(512,0x3f1a81003f0c0000); AT(520,0x3f0c0000368ad9d9); AT(528,0x3f21ed003f080000); AT(536,0x3f080000b2d06dc4)
-AT(544,0x3f21ed003f080000); AT(552,0x3f080000b2d06dc4); AT(560,0x3f2991003f040000); AT(568,0x3f04000036e26868)
-AT(576,0x3f3172003f000000); AT(584,0x3f00000035bfbe8e); AT(592,0x3f3172003f000000); AT(600,0x3f00000035bfbe8e)
-AT(608,0xbf800000bf800000); AT(616,0xbf800000bf800000); AT(624,0x3f3172003f317200); AT(632,0x3f3172003f317200)
-AT(640,0x35bfbe8e35bfbe8e); AT(648,0x35bfbe8e35bfbe8e); AT(656,0xbe2ae2d0be2ae2d0); AT(664,0xbe2ae2d0be2ae2d0)
-AT(672,0x3e4cfcff3e4cfcff); AT(680,0x3e4cfcff3e4cfcff); AT(688,0xbe7ffffabe7ffffa); AT(696,0xbe7ffffabe7ffffa)
-AT(704,0x3eaaaaa93eaaaaa9); AT(712,0x3eaaaaa93eaaaaa9); AT(720,0x3b8000003b800000); AT(728,0x3b8000003b800000)
-AT(736,0x2f8000002f800000); AT(744,0x2f8000002f800000); AT(752,0xaf800000af800000); AT(760,0xaf800000af800000)
-AT(768,0x80000000800000); AT(776,0x80000000800000); AT(784,0x7f0000007f000000); AT(792,0x7f0000007f000000)
-AT(800,0x3f4000003f400000); AT(808,0x3f4000003f400000); AT(816,0x100000001); AT(824,0x100000001)
-AT(832,0x7f7fffff7f7fffff); AT(840,0x7f7fffff7f7fffff); AT(848,0x0); AT(856,0x0)
-AT(864,0x7f8000007f800000); AT(872,0x7f8000007f800000); AT(880,0x7fc000007fc00000); AT(888,0x7fc000007fc00000)
-AT(896,0xff800000ff800000); AT(904,0xff800000ff800000); AT(912,0x40a0000040a00000); AT(920,0x40a0000040a00000)
-AT(928,0x7c0000000000); AT(936,0x7c0000000000); AT(944,0x3ff); AT(952,0x3ff)
-AT(960,0xf0); AT(968,0xf0); AT(976,0x7fe0000000000000); AT(984,0x0)
-AT(992,0x7fde1e1e1e1e1e1e); AT(1000,0xbfaf0a30c01162a8); AT(1008,0x7fdc71c71c71c71c); AT(1016,0xbfbe27076e2af2ea)
-AT(1024,0x7fdaf286bca1af28); AT(1032,0xbfc5ff3070a793d6); AT(1040,0x7fd999999999999a); AT(1048,0xbfcc8ff7c79a9a20)
-AT(1056,0x7fd8618618618618); AT(1064,0xbfd1675cababa60f); AT(1072,0x7fd745d1745d1746); AT(1080,0xbfd4618bc21c5ec2)
-AT(1088,0x7fd642c8590b2164); AT(1096,0xbfd739d7f6bbd007); AT(1104,0x7fd5555555555555); AT(1112,0xbfd9f323ecbf984d)
-AT(1120,0x7fd47ae147ae147b); AT(1128,0xbfdc8ff7c79a9a21); AT(1136,0x7fd3b13b13b13b14); AT(1144,0xbfdf128f5faf06ec)
-AT(1152,0x7fd2f684bda12f68); AT(1160,0xbfe0be72e4252a83); AT(1168,0x7fd2492492492492); AT(1176,0xbfe1e85f5e7040d1)
-AT(1184,0x7fd1a7b9611a7b96); AT(1192,0xbfe307d7334f10be); AT(1200,0x7fd1111111111111); AT(1208,0xbfe41d8fe84672af)
-AT(1216,0x7fd0842108421084); AT(1224,0xbfe52a2d265bc5ab); AT(1232,0x7ff0000000000000); AT(1240,0x7ff0000000000000)
-AT(1248,0xbfe62e42fefa39ef); AT(1256,0xbfe62e42fefa39ef); AT(1264,0xbff0000000000000); AT(1272,0xbff0000000000000)
-AT(1280,0x3fc250a05c9c31f5); AT(1288,0x3fc250a05c9c31f5); AT(1296,0xbfc55cd1d55007c6); AT(1304,0xbfc55cd1d55007c6)
-AT(1312,0x3fc9999861112eae); AT(1320,0x3fc9999861112eae); AT(1328,0xbfcffffefffa30e8); AT(1336,0xbfcffffefffa30e8)
-AT(1344,0x3fd55555555d614e); AT(1352,0x3fd55555555d614e); AT(1360,0xbfe0000000022321); AT(1368,0xbfe0000000022321)
-AT(1376,0x3feffffffffffff8); AT(1384,0x3feffffffffffff8); AT(1392,0x1ffff8001ffff800); AT(1400,0x1ffff8001ffff800)
-AT(1408,0xffff8000ffff800); AT(1416,0xffff8000ffff800); AT(1424,0xf0000400f0000400); AT(1432,0xf0000400f0000400)
-AT(1440,0x3ff71547652b82fe); AT(1448,0x3ff71547652b82fe); AT(1456,0x3c7777d0ffda0d24); AT(1464,0x3c7777d0ffda0d24)
-AT(1472,0x4338000000000000); AT(1480,0x4338000000000000); AT(1488,0x3d3314964d5878a9); AT(1496,0x3d3314964d5878a9)
-AT(1504,0x3d7816193166d0f9); AT(1512,0x3d7816193166d0f9); AT(1520,0x3cec36e843b04022); AT(1528,0x3cec36e843b04022)
-AT(1536,0x3dbc3bd650fc2986); AT(1544,0x3dbc3bd650fc2986); AT(1552,0x3dfe8cac7351bb25); AT(1560,0x3dfe8cac7351bb25)
-AT(1568,0x3e3e4cf5158b8eca); AT(1576,0x3e3e4cf5158b8eca); AT(1584,0x3e7b5253d395e7c4); AT(1592,0x3e7b5253d395e7c4)
-AT(1600,0x3eb62c0223a5c824); AT(1608,0x3eb62c0223a5c824); AT(1616,0x3eeffcbfc588b0c7); AT(1624,0x3eeffcbfc588b0c7)
-AT(1632,0x3f2430912f86c787); AT(1640,0x3f2430912f86c787); AT(1648,0x3f55d87fe78a6731); AT(1656,0x3f55d87fe78a6731)
-AT(1664,0x3f83b2ab6fba4e77); AT(1672,0x3f83b2ab6fba4e77); AT(1680,0x3c14e65df05a9f75); AT(1688,0x3c14e65df05a9f75)
-AT(1696,0x3fac6b08d704a0c0); AT(1704,0x3fac6b08d704a0c0); AT(1712,0xbc4d331627513351); AT(1720,0xbc4d331627513351)
-AT(1728,0x3fcebfbdff82c58f); AT(1736,0x3fcebfbdff82c58f); AT(1744,0xbc65e43a53e44da3); AT(1752,0xbc65e43a53e44da3)
-AT(1760,0x3fe62e42fefa39ef); AT(1768,0x3fe62e42fefa39ef); AT(1776,0x3c7abc9e3b39803f); AT(1784,0x3c7abc9e3b39803f)
-AT(1792,0x3ff0000000000000); AT(1800,0x3ff0000000000000); AT(1808,0x8000000000000000); AT(1816,0x8000000000000000)
-AT(1824,0x1); AT(1832,0x1)
-#undef AT
-GLOBL LogRoundedF32ToNearestEven<>(SB), RODATA|NOPTR, $1840
+#define SYMBOL LogRoundedF32ToNearestEven<>
+PAIRS(0,0xbf000000bf000000,0x3f8000003f800000)
+PAIRS(32,0x3d0000003d000000,0x7fffff007fffff)
+PAIRS(64,0x7f0000007f,0x1f0000001f0)
+FOUR(96,0x3f800000,0x3f80000000000000,0x3d44a0003f740000,0x3f74000036aa14a0)
+FOUR(128,0x3da698003f6c0000,0x3f6c0000358ae904,0x3dc998003f680000,0x3f68000036bcbab3)
+FOUR(160,0x3e08bc003f600000,0x3f60000035e8227e,0x3e1b30003f5c0000,0x3f5c0000b4d3fa9c)
+FOUR(192,0x3e4120003f540000,0x3f540000b6fa6ab9,0x3e54a0003f500000,0x3f500000b6161ba9)
+FOUR(224,0x3e6880003f4c0000,0x3f4c000036dfc995,0x3e88bc003f440000,0x3f4400003668227e)
+FOUR(256,0x3e934c003f400000,0x3f400000b6ef7659,0x3e9e12003f3c0000,0x3f3c00003693b99a)
+FOUR(288,0x3ea916003f380000,0x3f380000b68fc63b,0x3eb456003f340000,0x3f3400003603e9c7)
+FOUR(320,0x3ebfd8003f300000,0x3f300000b5b884fd,0x3ecb9e003f2c0000,0x3f2c0000b6e5e765)
+FOUR(352,0x3ed7aa003f280000,0x3f280000b6b56dba,0x3ee400003f240000,0x3f240000b5c71755)
+FOUR(384,0x3ee400003f240000,0x3f240000b5c71755,0x3ef0a4003f200000,0x3f2000003621a272)
+FOUR(416,0x3efd9a003f1c0000,0x3f1c000036c57bd2,0x3f0574003f180000,0x3f180000b691d2fb)
+FOUR(448,0x3f0574003f180000,0x3f180000b691d2fb,0x3f0c47003f140000,0x3f14000036e40f24)
+FOUR(480,0x3f134b003f100000,0x3f10000035844d37,0x3f134b003f100000,0x3f10000035844d37)
+FOUR(512,0x3f1a81003f0c0000,0x3f0c0000368ad9d9,0x3f21ed003f080000,0x3f080000b2d06dc4)
+FOUR(544,0x3f21ed003f080000,0x3f080000b2d06dc4,0x3f2991003f040000,0x3f04000036e26868)
+FOUR(576,0x3f3172003f000000,0x3f00000035bfbe8e,0x3f3172003f000000,0x3f00000035bfbe8e)
+PAIRS(608,0xbf800000bf800000,0x3f3172003f317200)
+PAIRS(640,0x35bfbe8e35bfbe8e,0xbe2ae2d0be2ae2d0)
+PAIRS(672,0x3e4cfcff3e4cfcff,0xbe7ffffabe7ffffa)
+PAIRS(704,0x3eaaaaa93eaaaaa9,0x3b8000003b800000)
+PAIRS(736,0x2f8000002f800000,0xaf800000af800000)
+PAIRS(768,0x80000000800000,0x7f0000007f000000)
+PAIRS(800,0x3f4000003f400000,0x100000001)
+PAIRS(832,0x7f7fffff7f7fffff,0x0)
+PAIRS(864,0x7f8000007f800000,0x7fc000007fc00000)
+PAIRS(896,0xff800000ff800000,0x40a0000040a00000)
+PAIRS(928,0x7c0000000000,0x3ff)
+FOUR(960,0xf0,0xf0,0x7fe0000000000000,0x0)
+FOUR(992,0x7fde1e1e1e1e1e1e,0xbfaf0a30c01162a8,0x7fdc71c71c71c71c,0xbfbe27076e2af2ea)
+FOUR(1024,0x7fdaf286bca1af28,0xbfc5ff3070a793d6,0x7fd999999999999a,0xbfcc8ff7c79a9a20)
+FOUR(1056,0x7fd8618618618618,0xbfd1675cababa60f,0x7fd745d1745d1746,0xbfd4618bc21c5ec2)
+FOUR(1088,0x7fd642c8590b2164,0xbfd739d7f6bbd007,0x7fd5555555555555,0xbfd9f323ecbf984d)
+FOUR(1120,0x7fd47ae147ae147b,0xbfdc8ff7c79a9a21,0x7fd3b13b13b13b14,0xbfdf128f5faf06ec)
+FOUR(1152,0x7fd2f684bda12f68,0xbfe0be72e4252a83,0x7fd2492492492492,0xbfe1e85f5e7040d1)
+FOUR(1184,0x7fd1a7b9611a7b96,0xbfe307d7334f10be,0x7fd1111111111111,0xbfe41d8fe84672af)
+FOUR(1216,0x7fd0842108421084,0xbfe52a2d265bc5ab,0x7ff0000000000000,0x7ff0000000000000)
+PAIRS(1248,0xbfe62e42fefa39ef,0xbff0000000000000)
+PAIRS(1280,0x3fc250a05c9c31f5,0xbfc55cd1d55007c6)
+PAIRS(1312,0x3fc9999861112eae,0xbfcffffefffa30e8)
+PAIRS(1344,0x3fd55555555d614e,0xbfe0000000022321)
+PAIRS(1376,0x3feffffffffffff8,0x1ffff8001ffff800)
+PAIRS(1408,0xffff8000ffff800,0xf0000400f0000400)
+PAIRS(1440,0x3ff71547652b82fe,0x3c7777d0ffda0d24)
+PAIRS(1472,0x4338000000000000,0x3d3314964d5878a9)
+PAIRS(1504,0x3d7816193166d0f9,0x3cec36e843b04022)
+PAIRS(1536,0x3dbc3bd650fc2986,0x3dfe8cac7351bb25)
+PAIRS(1568,0x3e3e4cf5158b8eca,0x3e7b5253d395e7c4)
+PAIRS(1600,0x3eb62c0223a5c824,0x3eeffcbfc588b0c7)
+PAIRS(1632,0x3f2430912f86c787,0x3f55d87fe78a6731)
+PAIRS(1664,0x3f83b2ab6fba4e77,0x3c14e65df05a9f75)
+PAIRS(1696,0x3fac6b08d704a0c0,0xbc4d331627513351)
+PAIRS(1728,0x3fcebfbdff82c58f,0xbc65e43a53e44da3)
+PAIRS(1760,0x3fe62e42fefa39ef,0x3c7abc9e3b39803f)
+PAIRS(1792,0x3ff0000000000000,0x8000000000000000)
+ONE(1824,0x1)
+ONE(1832,0x1)
+GLOBL SYMBOL(SB),RODATA|NOPTR,$1840
+#undef SYMBOL

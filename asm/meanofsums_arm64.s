@@ -4,428 +4,433 @@
 
 #include "textflag.h"
 
-TEXT ·MeanOfSumsF32NEON(SB), $112-48
-	MOVD dst+0(FP), R4
-	MOVD plain+8(FP), R5
-	MOVD scaled+16(FP), R6
-	MOVD n+24(FP), R7
-	MOVD scale+32(FP), R8
-	MOVD count+40(FP), R0
-	ADD $16, RSP, R3
-	MOVD $MeanOfSumsF32<>(SB), R12
+#define ONE(at,a) DATA SYMBOL+at(SB)/8,$a
+#define FOUR(at,a,b,c,d) ONE(at,a); ONE(at+8,b); ONE(at+16,c); ONE(at+24,d)
+#define PAIRS(at,a,b) FOUR(at,a,a,b,b)
+#include "macros_arm64.h"
+
+TEXT ·MeanOfSumsF32NEON(SB),$112-48
+	MOVD dst+0(FP),R4
+	MOVD plain+8(FP),R5
+	MOVD scaled+16(FP),R6
+	MOVD n+24(FP),R7
+	MOVD scale+32(FP),R8
+	MOVD count+40(FP),R0
+	ADD $16,RSP,R3
+	MOVD $MeanOfSumsF32<>(SB),R12
 blocks:
-	CMP $16, R0
+	CMP $16,R0
 	BLT singles
-	FMOVQ 0(R12), F27
-	FMOVQ 16(R12), F26
-	FMOVQ 32(R12), F25
+	FMOVQ 0(R12),F27
+	FMOVQ 16(R12),F26
+	FMOVQ 32(R12),F25
 block:
-	FMOVQ 0(R5), F0
-	FMOVQ 16(R5), F1
-	FMOVQ 32(R5), F2
-	FMOVQ 48(R5), F3
-	FMOVQ 0(R6), F4
-	FMOVQ 16(R6), F5
-	FMOVQ 32(R6), F6
-	FMOVQ 48(R6), F7
-	FMOVQ 0(R7), F8
-	FMOVQ 16(R7), F9
-	FMOVQ 32(R7), F10
-	FMOVQ 48(R7), F11
-	FMOVQ 0(R8), F12
-	FMOVQ 16(R8), F13
-	FMOVQ 32(R8), F14
-	FMOVQ 48(R8), F15
-	WORD $0x4ea0f810 // fabs v16.4s, v0.4s
-	WORD $0x4ea0f831 // fabs v17.4s, v1.4s
-	WORD $0x4ea0f852 // fabs v18.4s, v2.4s
-	WORD $0x4ea0f873 // fabs v19.4s, v3.4s
-	WORD $0x6eb0e750 // fcmgt v16.4s, v26.4s, v16.4s
-	WORD $0x6eb1e751 // fcmgt v17.4s, v26.4s, v17.4s
-	WORD $0x6eb2e752 // fcmgt v18.4s, v26.4s, v18.4s
-	WORD $0x6eb3e753 // fcmgt v19.4s, v26.4s, v19.4s
-	WORD $0x6eb01c04 // bit v4.16b, v0.16b, v16.16b
-	WORD $0x6eb11c25 // bit v5.16b, v1.16b, v17.16b
-	WORD $0x6eb21c46 // bit v6.16b, v2.16b, v18.16b
-	WORD $0x6eb31c67 // bit v7.16b, v3.16b, v19.16b
-	WORD $0x6e2cdd00 // fmul v0.4s, v8.4s, v12.4s
-	WORD $0x6e2ddd21 // fmul v1.4s, v9.4s, v13.4s
-	WORD $0x6e2edd42 // fmul v2.4s, v10.4s, v14.4s
-	WORD $0x6e2fdd63 // fmul v3.4s, v11.4s, v15.4s
-	WORD $0x6eb01d00 // bit v0.16b, v8.16b, v16.16b
-	WORD $0x6eb11d21 // bit v1.16b, v9.16b, v17.16b
-	WORD $0x6eb21d42 // bit v2.16b, v10.16b, v18.16b
-	WORD $0x6eb31d63 // bit v3.16b, v11.16b, v19.16b
-	WORD $0x6e20fc80 // fdiv v0.4s, v4.4s, v0.4s
-	WORD $0x6e21fca1 // fdiv v1.4s, v5.4s, v1.4s
-	WORD $0x6e22fcc2 // fdiv v2.4s, v6.4s, v2.4s
-	WORD $0x6e23fce3 // fdiv v3.4s, v7.4s, v3.4s
-	WORD $0x4ea0f884 // fabs v4.4s, v4.4s
-	WORD $0x4ea0f8a5 // fabs v5.4s, v5.4s
-	WORD $0x4ea0f8c6 // fabs v6.4s, v6.4s
-	WORD $0x4ea0f8e7 // fabs v7.4s, v7.4s
-	WORD $0x6ebbe488 // fcmgt v8.4s, v4.4s, v27.4s
-	WORD $0x6ee81f64 // bif v4.16b, v27.16b, v8.16b
-	WORD $0x6ebbe4a8 // fcmgt v8.4s, v5.4s, v27.4s
-	WORD $0x6ee81f65 // bif v5.16b, v27.16b, v8.16b
-	WORD $0x6ebbe4c8 // fcmgt v8.4s, v6.4s, v27.4s
-	WORD $0x6ee81f66 // bif v6.16b, v27.16b, v8.16b
-	WORD $0x6ebbe4e8 // fcmgt v8.4s, v7.4s, v27.4s
-	WORD $0x6ee81f67 // bif v7.16b, v27.16b, v8.16b
-	WORD $0x6ea0f888 // fneg v8.4s, v4.4s
-	WORD $0x6ea0f8a9 // fneg v9.4s, v5.4s
-	WORD $0x6ea0f8ca // fneg v10.4s, v6.4s
-	WORD $0x6ea0f8eb // fneg v11.4s, v7.4s
-	WORD $0x6ea0e50c // fcmgt v12.4s, v8.4s, v0.4s
-	WORD $0x6eac1d00 // bit v0.16b, v8.16b, v12.16b
-	WORD $0x6ea1e528 // fcmgt v8.4s, v9.4s, v1.4s
-	WORD $0x6ea81d21 // bit v1.16b, v9.16b, v8.16b
-	WORD $0x6ea2e548 // fcmgt v8.4s, v10.4s, v2.4s
-	WORD $0x6ea81d42 // bit v2.16b, v10.16b, v8.16b
-	WORD $0x6ea3e568 // fcmgt v8.4s, v11.4s, v3.4s
-	WORD $0x6ea81d63 // bit v3.16b, v11.16b, v8.16b
-	WORD $0x6ea4e408 // fcmgt v8.4s, v0.4s, v4.4s
-	WORD $0x6ea81c80 // bit v0.16b, v4.16b, v8.16b
-	WORD $0x6ea5e424 // fcmgt v4.4s, v1.4s, v5.4s
-	WORD $0x6ea41ca1 // bit v1.16b, v5.16b, v4.16b
-	WORD $0x6ea6e444 // fcmgt v4.4s, v2.4s, v6.4s
-	WORD $0x6ea41cc2 // bit v2.16b, v6.16b, v4.16b
-	WORD $0x6ea7e464 // fcmgt v4.4s, v3.4s, v7.4s
-	WORD $0x6ea41ce3 // bit v3.16b, v7.16b, v4.16b
-	WORD $0x4e20e404 // fcmeq v4.4s, v0.4s, v0.4s
-	WORD $0x4e21e425 // fcmeq v5.4s, v1.4s, v1.4s
-	WORD $0x4e22e446 // fcmeq v6.4s, v2.4s, v2.4s
-	WORD $0x4e23e467 // fcmeq v7.4s, v3.4s, v3.4s
-	WORD $0x6ee41f20 // bif v0.16b, v25.16b, v4.16b
-	WORD $0x6ee51f21 // bif v1.16b, v25.16b, v5.16b
-	WORD $0x6ee61f22 // bif v2.16b, v25.16b, v6.16b
-	WORD $0x6ee71f23 // bif v3.16b, v25.16b, v7.16b
-	FMOVQ F0, 0(R4)
-	FMOVQ F1, 16(R4)
-	FMOVQ F2, 32(R4)
-	FMOVQ F3, 48(R4)
+	FMOVQ 0(R5),F0
+	FMOVQ 16(R5),F1
+	FMOVQ 32(R5),F2
+	FMOVQ 48(R5),F3
+	FMOVQ 0(R6),F4
+	FMOVQ 16(R6),F5
+	FMOVQ 32(R6),F6
+	FMOVQ 48(R6),F7
+	FMOVQ 0(R7),F8
+	FMOVQ 16(R7),F9
+	FMOVQ 32(R7),F10
+	FMOVQ 48(R7),F11
+	FMOVQ 0(R8),F12
+	FMOVQ 16(R8),F13
+	FMOVQ 32(R8),F14
+	FMOVQ 48(R8),F15
+	fabs_4s(16,0)
+	fabs_4s(17,1)
+	fabs_4s(18,2)
+	fabs_4s(19,3)
+	fcmgt_4s(16,26,16)
+	fcmgt_4s(17,26,17)
+	fcmgt_4s(18,26,18)
+	fcmgt_4s(19,26,19)
+	bit_16b(4,0,16)
+	bit_16b(5,1,17)
+	bit_16b(6,2,18)
+	bit_16b(7,3,19)
+	fmul_4s(0,8,12)
+	fmul_4s(1,9,13)
+	fmul_4s(2,10,14)
+	fmul_4s(3,11,15)
+	bit_16b(0,8,16)
+	bit_16b(1,9,17)
+	bit_16b(2,10,18)
+	bit_16b(3,11,19)
+	fdiv_4s(0,4,0)
+	fdiv_4s(1,5,1)
+	fdiv_4s(2,6,2)
+	fdiv_4s(3,7,3)
+	fabs_4s(4,4)
+	fabs_4s(5,5)
+	fabs_4s(6,6)
+	fabs_4s(7,7)
+	fcmgt_4s(8,4,27)
+	bif_16b(4,27,8)
+	fcmgt_4s(8,5,27)
+	bif_16b(5,27,8)
+	fcmgt_4s(8,6,27)
+	bif_16b(6,27,8)
+	fcmgt_4s(8,7,27)
+	bif_16b(7,27,8)
+	fneg_4s(8,4)
+	fneg_4s(9,5)
+	fneg_4s(10,6)
+	fneg_4s(11,7)
+	fcmgt_4s(12,8,0)
+	bit_16b(0,8,12)
+	fcmgt_4s(8,9,1)
+	bit_16b(1,9,8)
+	fcmgt_4s(8,10,2)
+	bit_16b(2,10,8)
+	fcmgt_4s(8,11,3)
+	bit_16b(3,11,8)
+	fcmgt_4s(8,0,4)
+	bit_16b(0,4,8)
+	fcmgt_4s(4,1,5)
+	bit_16b(1,5,4)
+	fcmgt_4s(4,2,6)
+	bit_16b(2,6,4)
+	fcmgt_4s(4,3,7)
+	bit_16b(3,7,4)
+	fcmeq_4s(4,0,0)
+	fcmeq_4s(5,1,1)
+	fcmeq_4s(6,2,2)
+	fcmeq_4s(7,3,3)
+	bif_16b(0,25,4)
+	bif_16b(1,25,5)
+	bif_16b(2,25,6)
+	bif_16b(3,25,7)
+	FMOVQ F0,0(R4)
+	FMOVQ F1,16(R4)
+	FMOVQ F2,32(R4)
+	FMOVQ F3,48(R4)
 next:
-	ADD $64, R4, R4
-	ADD $64, R5, R5
-	ADD $64, R6, R6
-	ADD $64, R7, R7
-	ADD $64, R8, R8
-	SUB $16, R0, R0
-	CMP $16, R0
+	ADD $64,R4,R4
+	ADD $64,R5,R5
+	ADD $64,R6,R6
+	ADD $64,R7,R7
+	ADD $64,R8,R8
+	SUB $16,R0,R0
+	CMP $16,R0
 	BGE block
 leave:
 singles:
-	CMP $1, R0
+	CMP $1,R0
 	BLT done
-	MOVZ $4, R1
-	CMP $4, R0
+	MOVZ $4,R1
+	CMP $4,R0
 	BGE single
 tail:
-	MOVD R4, 0(R3)
-	FMOVQ 48(R12), F0
-	FMOVQ F0, 32(R3)
-	FMOVQ 48(R12), F0
-	FMOVQ F0, 48(R3)
-	FMOVQ 48(R12), F0
-	FMOVQ F0, 64(R3)
-	FMOVQ 48(R12), F0
-	FMOVQ F0, 80(R3)
-	ADD $0, R0, R2
+	MOVD R4,0(R3)
+	FMOVQ 48(R12),F0
+	FMOVQ F0,32(R3)
+	FMOVQ 48(R12),F0
+	FMOVQ F0,48(R3)
+	FMOVQ 48(R12),F0
+	FMOVQ F0,64(R3)
+	FMOVQ 48(R12),F0
+	FMOVQ F0,80(R3)
+	ADD $0,R0,R2
 copy1:
-	SUB $1, R2, R2
-	ADD R2<<2, R5, R13
-	FMOVS 0(R13), F0
-	ADD R2<<2, R3, R13
-	FMOVS F0, 32(R13)
-	ADD R2<<2, R6, R13
-	FMOVS 0(R13), F0
-	ADD R2<<2, R3, R13
-	FMOVS F0, 48(R13)
-	ADD R2<<2, R7, R13
-	FMOVS 0(R13), F0
-	ADD R2<<2, R3, R13
-	FMOVS F0, 64(R13)
-	ADD R2<<2, R8, R13
-	FMOVS 0(R13), F0
-	ADD R2<<2, R3, R13
-	FMOVS F0, 80(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<2,R5,R13
+	FMOVS 0(R13),F0
+	ADD R2<<2,R3,R13
+	FMOVS F0,32(R13)
+	ADD R2<<2,R6,R13
+	FMOVS 0(R13),F0
+	ADD R2<<2,R3,R13
+	FMOVS F0,48(R13)
+	ADD R2<<2,R7,R13
+	FMOVS 0(R13),F0
+	ADD R2<<2,R3,R13
+	FMOVS F0,64(R13)
+	ADD R2<<2,R8,R13
+	FMOVS 0(R13),F0
+	ADD R2<<2,R3,R13
+	FMOVS F0,80(R13)
+	CMP $1,R2
 	BGE copy1
-	ADD $16, R3, R4
-	ADD $32, R3, R5
-	ADD $48, R3, R6
-	ADD $64, R3, R7
-	ADD $80, R3, R8
+	ADD $16,R3,R4
+	ADD $32,R3,R5
+	ADD $48,R3,R6
+	ADD $64,R3,R7
+	ADD $80,R3,R8
 single:
-	FMOVQ 0(R5), F0
-	FMOVQ 0(R6), F1
-	FMOVQ 0(R7), F2
-	FMOVQ 0(R8), F3
-	WORD $0x4ea0f804 // fabs v4.4s, v0.4s
-	FMOVQ 16(R12), F5
-	WORD $0x6ea4e4a4 // fcmgt v4.4s, v5.4s, v4.4s
-	WORD $0x6ea41c01 // bit v1.16b, v0.16b, v4.16b
-	WORD $0x6e23dc40 // fmul v0.4s, v2.4s, v3.4s
-	WORD $0x6ea41c40 // bit v0.16b, v2.16b, v4.16b
-	WORD $0x6e20fc20 // fdiv v0.4s, v1.4s, v0.4s
-	WORD $0x4ea0f821 // fabs v1.4s, v1.4s
-	FMOVQ 0(R12), F2
-	WORD $0x6ea2e423 // fcmgt v3.4s, v1.4s, v2.4s
-	WORD $0x6ea31c22 // bit v2.16b, v1.16b, v3.16b
-	WORD $0x6ea0f841 // fneg v1.4s, v2.4s
-	WORD $0x6ea0e423 // fcmgt v3.4s, v1.4s, v0.4s
-	WORD $0x6ea31c20 // bit v0.16b, v1.16b, v3.16b
-	WORD $0x6ea2e401 // fcmgt v1.4s, v0.4s, v2.4s
-	WORD $0x6ea11c40 // bit v0.16b, v2.16b, v1.16b
-	WORD $0x4e20e401 // fcmeq v1.4s, v0.4s, v0.4s
-	FMOVQ 32(R12), F2
-	WORD $0x6ee11c40 // bif v0.16b, v2.16b, v1.16b
-	FMOVQ F0, 0(R4)
-	ADD $16, R4, R4
-	ADD $16, R5, R5
-	ADD $16, R6, R6
-	ADD $16, R7, R7
-	ADD $16, R8, R8
-	SUB $4, R0, R0
-	CMP $1, R0
+	FMOVQ 0(R5),F0
+	FMOVQ 0(R6),F1
+	FMOVQ 0(R7),F2
+	FMOVQ 0(R8),F3
+	fabs_4s(4,0)
+	FMOVQ 16(R12),F5
+	fcmgt_4s(4,5,4)
+	bit_16b(1,0,4)
+	fmul_4s(0,2,3)
+	bit_16b(0,2,4)
+	fdiv_4s(0,1,0)
+	fabs_4s(1,1)
+	FMOVQ 0(R12),F2
+	fcmgt_4s(3,1,2)
+	bit_16b(2,1,3)
+	fneg_4s(1,2)
+	fcmgt_4s(3,1,0)
+	bit_16b(0,1,3)
+	fcmgt_4s(1,0,2)
+	bit_16b(0,2,1)
+	fcmeq_4s(1,0,0)
+	FMOVQ 32(R12),F2
+	bif_16b(0,2,1)
+	FMOVQ F0,0(R4)
+	ADD $16,R4,R4
+	ADD $16,R5,R5
+	ADD $16,R6,R6
+	ADD $16,R7,R7
+	ADD $16,R8,R8
+	SUB $4,R0,R0
+	CMP $1,R0
 	BLT finish
-	CMP $4, R0
+	CMP $4,R0
 	BLT tail
-	SUB $1, R1, R1
-	CMP $0, R1
+	SUB $1,R1,R1
+	CMP $0,R1
 	BGE single
 	B blocks
 finish:
-	CMP $0, R0
+	CMP $0,R0
 	BGE done
-	MOVD 0(R3), R4
-	ADD $4, R0, R2
+	MOVD 0(R3),R4
+	ADD $4,R0,R2
 copy2:
-	SUB $1, R2, R2
-	ADD R2<<2, R3, R13
-	FMOVS 16(R13), F0
-	ADD R2<<2, R4, R13
-	FMOVS F0, 0(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<2,R3,R13
+	FMOVS 16(R13),F0
+	ADD R2<<2,R4,R13
+	FMOVS F0,0(R13)
+	CMP $1,R2
 	BGE copy2
 done:
 	RET
 
-#define AT(offset, word) DATA MeanOfSumsF32<>+offset(SB)/8, $word
-AT(0,0x7f7fffff7f7fffff); AT(8,0x7f7fffff7f7fffff); AT(16,0x7f8000007f800000); AT(24,0x7f8000007f800000)
-AT(32,0x7fc000007fc00000); AT(40,0x7fc000007fc00000); AT(48,0x3f4000003f400000); AT(56,0x3f4000003f400000)
-#undef AT
-GLOBL MeanOfSumsF32<>(SB), RODATA|NOPTR, $64
+#define SYMBOL MeanOfSumsF32<>
+PAIRS(0,0x7f7fffff7f7fffff,0x7f8000007f800000)
+PAIRS(32,0x7fc000007fc00000,0x3f4000003f400000)
+GLOBL SYMBOL(SB),RODATA|NOPTR,$64
+#undef SYMBOL
 
-TEXT ·MeanOfSumsF64NEON(SB), $112-48
-	MOVD dst+0(FP), R4
-	MOVD plain+8(FP), R5
-	MOVD scaled+16(FP), R6
-	MOVD n+24(FP), R7
-	MOVD scale+32(FP), R8
-	MOVD count+40(FP), R0
-	ADD $16, RSP, R3
-	MOVD $MeanOfSumsF64<>(SB), R12
+TEXT ·MeanOfSumsF64NEON(SB),$112-48
+	MOVD dst+0(FP),R4
+	MOVD plain+8(FP),R5
+	MOVD scaled+16(FP),R6
+	MOVD n+24(FP),R7
+	MOVD scale+32(FP),R8
+	MOVD count+40(FP),R0
+	ADD $16,RSP,R3
+	MOVD $MeanOfSumsF64<>(SB),R12
 blocks:
-	CMP $8, R0
+	CMP $8,R0
 	BLT singles
-	FMOVQ 0(R12), F27
-	FMOVQ 16(R12), F26
-	FMOVQ 32(R12), F25
+	FMOVQ 0(R12),F27
+	FMOVQ 16(R12),F26
+	FMOVQ 32(R12),F25
 block:
-	FMOVQ 0(R5), F0
-	FMOVQ 16(R5), F1
-	FMOVQ 32(R5), F2
-	FMOVQ 48(R5), F3
-	FMOVQ 0(R6), F4
-	FMOVQ 16(R6), F5
-	FMOVQ 32(R6), F6
-	FMOVQ 48(R6), F7
-	FMOVQ 0(R7), F8
-	FMOVQ 16(R7), F9
-	FMOVQ 32(R7), F10
-	FMOVQ 48(R7), F11
-	FMOVQ 0(R8), F12
-	FMOVQ 16(R8), F13
-	FMOVQ 32(R8), F14
-	FMOVQ 48(R8), F15
-	WORD $0x4ee0f810 // fabs v16.2d, v0.2d
-	WORD $0x4ee0f831 // fabs v17.2d, v1.2d
-	WORD $0x4ee0f852 // fabs v18.2d, v2.2d
-	WORD $0x4ee0f873 // fabs v19.2d, v3.2d
-	WORD $0x6ef0e750 // fcmgt v16.2d, v26.2d, v16.2d
-	WORD $0x6ef1e751 // fcmgt v17.2d, v26.2d, v17.2d
-	WORD $0x6ef2e752 // fcmgt v18.2d, v26.2d, v18.2d
-	WORD $0x6ef3e753 // fcmgt v19.2d, v26.2d, v19.2d
-	WORD $0x6eb01c04 // bit v4.16b, v0.16b, v16.16b
-	WORD $0x6eb11c25 // bit v5.16b, v1.16b, v17.16b
-	WORD $0x6eb21c46 // bit v6.16b, v2.16b, v18.16b
-	WORD $0x6eb31c67 // bit v7.16b, v3.16b, v19.16b
-	WORD $0x6e6cdd00 // fmul v0.2d, v8.2d, v12.2d
-	WORD $0x6e6ddd21 // fmul v1.2d, v9.2d, v13.2d
-	WORD $0x6e6edd42 // fmul v2.2d, v10.2d, v14.2d
-	WORD $0x6e6fdd63 // fmul v3.2d, v11.2d, v15.2d
-	WORD $0x6eb01d00 // bit v0.16b, v8.16b, v16.16b
-	WORD $0x6eb11d21 // bit v1.16b, v9.16b, v17.16b
-	WORD $0x6eb21d42 // bit v2.16b, v10.16b, v18.16b
-	WORD $0x6eb31d63 // bit v3.16b, v11.16b, v19.16b
-	WORD $0x6e60fc80 // fdiv v0.2d, v4.2d, v0.2d
-	WORD $0x6e61fca1 // fdiv v1.2d, v5.2d, v1.2d
-	WORD $0x6e62fcc2 // fdiv v2.2d, v6.2d, v2.2d
-	WORD $0x6e63fce3 // fdiv v3.2d, v7.2d, v3.2d
-	WORD $0x4ee0f884 // fabs v4.2d, v4.2d
-	WORD $0x4ee0f8a5 // fabs v5.2d, v5.2d
-	WORD $0x4ee0f8c6 // fabs v6.2d, v6.2d
-	WORD $0x4ee0f8e7 // fabs v7.2d, v7.2d
-	WORD $0x6efbe488 // fcmgt v8.2d, v4.2d, v27.2d
-	WORD $0x6ee81f64 // bif v4.16b, v27.16b, v8.16b
-	WORD $0x6efbe4a8 // fcmgt v8.2d, v5.2d, v27.2d
-	WORD $0x6ee81f65 // bif v5.16b, v27.16b, v8.16b
-	WORD $0x6efbe4c8 // fcmgt v8.2d, v6.2d, v27.2d
-	WORD $0x6ee81f66 // bif v6.16b, v27.16b, v8.16b
-	WORD $0x6efbe4e8 // fcmgt v8.2d, v7.2d, v27.2d
-	WORD $0x6ee81f67 // bif v7.16b, v27.16b, v8.16b
-	WORD $0x6ee0f888 // fneg v8.2d, v4.2d
-	WORD $0x6ee0f8a9 // fneg v9.2d, v5.2d
-	WORD $0x6ee0f8ca // fneg v10.2d, v6.2d
-	WORD $0x6ee0f8eb // fneg v11.2d, v7.2d
-	WORD $0x6ee0e50c // fcmgt v12.2d, v8.2d, v0.2d
-	WORD $0x6eac1d00 // bit v0.16b, v8.16b, v12.16b
-	WORD $0x6ee1e528 // fcmgt v8.2d, v9.2d, v1.2d
-	WORD $0x6ea81d21 // bit v1.16b, v9.16b, v8.16b
-	WORD $0x6ee2e548 // fcmgt v8.2d, v10.2d, v2.2d
-	WORD $0x6ea81d42 // bit v2.16b, v10.16b, v8.16b
-	WORD $0x6ee3e568 // fcmgt v8.2d, v11.2d, v3.2d
-	WORD $0x6ea81d63 // bit v3.16b, v11.16b, v8.16b
-	WORD $0x6ee4e408 // fcmgt v8.2d, v0.2d, v4.2d
-	WORD $0x6ea81c80 // bit v0.16b, v4.16b, v8.16b
-	WORD $0x6ee5e424 // fcmgt v4.2d, v1.2d, v5.2d
-	WORD $0x6ea41ca1 // bit v1.16b, v5.16b, v4.16b
-	WORD $0x6ee6e444 // fcmgt v4.2d, v2.2d, v6.2d
-	WORD $0x6ea41cc2 // bit v2.16b, v6.16b, v4.16b
-	WORD $0x6ee7e464 // fcmgt v4.2d, v3.2d, v7.2d
-	WORD $0x6ea41ce3 // bit v3.16b, v7.16b, v4.16b
-	WORD $0x4e60e404 // fcmeq v4.2d, v0.2d, v0.2d
-	WORD $0x4e61e425 // fcmeq v5.2d, v1.2d, v1.2d
-	WORD $0x4e62e446 // fcmeq v6.2d, v2.2d, v2.2d
-	WORD $0x4e63e467 // fcmeq v7.2d, v3.2d, v3.2d
-	WORD $0x6ee41f20 // bif v0.16b, v25.16b, v4.16b
-	WORD $0x6ee51f21 // bif v1.16b, v25.16b, v5.16b
-	WORD $0x6ee61f22 // bif v2.16b, v25.16b, v6.16b
-	WORD $0x6ee71f23 // bif v3.16b, v25.16b, v7.16b
-	FMOVQ F0, 0(R4)
-	FMOVQ F1, 16(R4)
-	FMOVQ F2, 32(R4)
-	FMOVQ F3, 48(R4)
+	FMOVQ 0(R5),F0
+	FMOVQ 16(R5),F1
+	FMOVQ 32(R5),F2
+	FMOVQ 48(R5),F3
+	FMOVQ 0(R6),F4
+	FMOVQ 16(R6),F5
+	FMOVQ 32(R6),F6
+	FMOVQ 48(R6),F7
+	FMOVQ 0(R7),F8
+	FMOVQ 16(R7),F9
+	FMOVQ 32(R7),F10
+	FMOVQ 48(R7),F11
+	FMOVQ 0(R8),F12
+	FMOVQ 16(R8),F13
+	FMOVQ 32(R8),F14
+	FMOVQ 48(R8),F15
+	fabs_2d(16,0)
+	fabs_2d(17,1)
+	fabs_2d(18,2)
+	fabs_2d(19,3)
+	fcmgt_2d(16,26,16)
+	fcmgt_2d(17,26,17)
+	fcmgt_2d(18,26,18)
+	fcmgt_2d(19,26,19)
+	bit_16b(4,0,16)
+	bit_16b(5,1,17)
+	bit_16b(6,2,18)
+	bit_16b(7,3,19)
+	fmul_2d(0,8,12)
+	fmul_2d(1,9,13)
+	fmul_2d(2,10,14)
+	fmul_2d(3,11,15)
+	bit_16b(0,8,16)
+	bit_16b(1,9,17)
+	bit_16b(2,10,18)
+	bit_16b(3,11,19)
+	fdiv_2d(0,4,0)
+	fdiv_2d(1,5,1)
+	fdiv_2d(2,6,2)
+	fdiv_2d(3,7,3)
+	fabs_2d(4,4)
+	fabs_2d(5,5)
+	fabs_2d(6,6)
+	fabs_2d(7,7)
+	fcmgt_2d(8,4,27)
+	bif_16b(4,27,8)
+	fcmgt_2d(8,5,27)
+	bif_16b(5,27,8)
+	fcmgt_2d(8,6,27)
+	bif_16b(6,27,8)
+	fcmgt_2d(8,7,27)
+	bif_16b(7,27,8)
+	fneg_2d(8,4)
+	fneg_2d(9,5)
+	fneg_2d(10,6)
+	fneg_2d(11,7)
+	fcmgt_2d(12,8,0)
+	bit_16b(0,8,12)
+	fcmgt_2d(8,9,1)
+	bit_16b(1,9,8)
+	fcmgt_2d(8,10,2)
+	bit_16b(2,10,8)
+	fcmgt_2d(8,11,3)
+	bit_16b(3,11,8)
+	fcmgt_2d(8,0,4)
+	bit_16b(0,4,8)
+	fcmgt_2d(4,1,5)
+	bit_16b(1,5,4)
+	fcmgt_2d(4,2,6)
+	bit_16b(2,6,4)
+	fcmgt_2d(4,3,7)
+	bit_16b(3,7,4)
+	fcmeq_2d(4,0,0)
+	fcmeq_2d(5,1,1)
+	fcmeq_2d(6,2,2)
+	fcmeq_2d(7,3,3)
+	bif_16b(0,25,4)
+	bif_16b(1,25,5)
+	bif_16b(2,25,6)
+	bif_16b(3,25,7)
+	FMOVQ F0,0(R4)
+	FMOVQ F1,16(R4)
+	FMOVQ F2,32(R4)
+	FMOVQ F3,48(R4)
 next:
-	ADD $64, R4, R4
-	ADD $64, R5, R5
-	ADD $64, R6, R6
-	ADD $64, R7, R7
-	ADD $64, R8, R8
-	SUB $8, R0, R0
-	CMP $8, R0
+	ADD $64,R4,R4
+	ADD $64,R5,R5
+	ADD $64,R6,R6
+	ADD $64,R7,R7
+	ADD $64,R8,R8
+	SUB $8,R0,R0
+	CMP $8,R0
 	BGE block
 leave:
 singles:
-	CMP $1, R0
+	CMP $1,R0
 	BLT done
-	MOVZ $4, R1
-	CMP $2, R0
+	MOVZ $4,R1
+	CMP $2,R0
 	BGE single
 tail:
-	MOVD R4, 0(R3)
-	FMOVQ 48(R12), F0
-	FMOVQ F0, 32(R3)
-	FMOVQ 48(R12), F0
-	FMOVQ F0, 48(R3)
-	FMOVQ 48(R12), F0
-	FMOVQ F0, 64(R3)
-	FMOVQ 48(R12), F0
-	FMOVQ F0, 80(R3)
-	ADD $0, R0, R2
+	MOVD R4,0(R3)
+	FMOVQ 48(R12),F0
+	FMOVQ F0,32(R3)
+	FMOVQ 48(R12),F0
+	FMOVQ F0,48(R3)
+	FMOVQ 48(R12),F0
+	FMOVQ F0,64(R3)
+	FMOVQ 48(R12),F0
+	FMOVQ F0,80(R3)
+	ADD $0,R0,R2
 copy1:
-	SUB $1, R2, R2
-	ADD R2<<3, R5, R13
-	FMOVD 0(R13), F0
-	ADD R2<<3, R3, R13
-	FMOVD F0, 32(R13)
-	ADD R2<<3, R6, R13
-	FMOVD 0(R13), F0
-	ADD R2<<3, R3, R13
-	FMOVD F0, 48(R13)
-	ADD R2<<3, R7, R13
-	FMOVD 0(R13), F0
-	ADD R2<<3, R3, R13
-	FMOVD F0, 64(R13)
-	ADD R2<<3, R8, R13
-	FMOVD 0(R13), F0
-	ADD R2<<3, R3, R13
-	FMOVD F0, 80(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<3,R5,R13
+	FMOVD 0(R13),F0
+	ADD R2<<3,R3,R13
+	FMOVD F0,32(R13)
+	ADD R2<<3,R6,R13
+	FMOVD 0(R13),F0
+	ADD R2<<3,R3,R13
+	FMOVD F0,48(R13)
+	ADD R2<<3,R7,R13
+	FMOVD 0(R13),F0
+	ADD R2<<3,R3,R13
+	FMOVD F0,64(R13)
+	ADD R2<<3,R8,R13
+	FMOVD 0(R13),F0
+	ADD R2<<3,R3,R13
+	FMOVD F0,80(R13)
+	CMP $1,R2
 	BGE copy1
-	ADD $16, R3, R4
-	ADD $32, R3, R5
-	ADD $48, R3, R6
-	ADD $64, R3, R7
-	ADD $80, R3, R8
+	ADD $16,R3,R4
+	ADD $32,R3,R5
+	ADD $48,R3,R6
+	ADD $64,R3,R7
+	ADD $80,R3,R8
 single:
-	FMOVQ 0(R5), F0
-	FMOVQ 0(R6), F1
-	FMOVQ 0(R7), F2
-	FMOVQ 0(R8), F3
-	WORD $0x4ee0f804 // fabs v4.2d, v0.2d
-	FMOVQ 16(R12), F5
-	WORD $0x6ee4e4a4 // fcmgt v4.2d, v5.2d, v4.2d
-	WORD $0x6ea41c01 // bit v1.16b, v0.16b, v4.16b
-	WORD $0x6e63dc40 // fmul v0.2d, v2.2d, v3.2d
-	WORD $0x6ea41c40 // bit v0.16b, v2.16b, v4.16b
-	WORD $0x6e60fc20 // fdiv v0.2d, v1.2d, v0.2d
-	WORD $0x4ee0f821 // fabs v1.2d, v1.2d
-	FMOVQ 0(R12), F2
-	WORD $0x6ee2e423 // fcmgt v3.2d, v1.2d, v2.2d
-	WORD $0x6ea31c22 // bit v2.16b, v1.16b, v3.16b
-	WORD $0x6ee0f841 // fneg v1.2d, v2.2d
-	WORD $0x6ee0e423 // fcmgt v3.2d, v1.2d, v0.2d
-	WORD $0x6ea31c20 // bit v0.16b, v1.16b, v3.16b
-	WORD $0x6ee2e401 // fcmgt v1.2d, v0.2d, v2.2d
-	WORD $0x6ea11c40 // bit v0.16b, v2.16b, v1.16b
-	WORD $0x4e60e401 // fcmeq v1.2d, v0.2d, v0.2d
-	FMOVQ 32(R12), F2
-	WORD $0x6ee11c40 // bif v0.16b, v2.16b, v1.16b
-	FMOVQ F0, 0(R4)
-	ADD $16, R4, R4
-	ADD $16, R5, R5
-	ADD $16, R6, R6
-	ADD $16, R7, R7
-	ADD $16, R8, R8
-	SUB $2, R0, R0
-	CMP $1, R0
+	FMOVQ 0(R5),F0
+	FMOVQ 0(R6),F1
+	FMOVQ 0(R7),F2
+	FMOVQ 0(R8),F3
+	fabs_2d(4,0)
+	FMOVQ 16(R12),F5
+	fcmgt_2d(4,5,4)
+	bit_16b(1,0,4)
+	fmul_2d(0,2,3)
+	bit_16b(0,2,4)
+	fdiv_2d(0,1,0)
+	fabs_2d(1,1)
+	FMOVQ 0(R12),F2
+	fcmgt_2d(3,1,2)
+	bit_16b(2,1,3)
+	fneg_2d(1,2)
+	fcmgt_2d(3,1,0)
+	bit_16b(0,1,3)
+	fcmgt_2d(1,0,2)
+	bit_16b(0,2,1)
+	fcmeq_2d(1,0,0)
+	FMOVQ 32(R12),F2
+	bif_16b(0,2,1)
+	FMOVQ F0,0(R4)
+	ADD $16,R4,R4
+	ADD $16,R5,R5
+	ADD $16,R6,R6
+	ADD $16,R7,R7
+	ADD $16,R8,R8
+	SUB $2,R0,R0
+	CMP $1,R0
 	BLT finish
-	CMP $2, R0
+	CMP $2,R0
 	BLT tail
-	SUB $1, R1, R1
-	CMP $0, R1
+	SUB $1,R1,R1
+	CMP $0,R1
 	BGE single
 	B blocks
 finish:
-	CMP $0, R0
+	CMP $0,R0
 	BGE done
-	MOVD 0(R3), R4
-	ADD $2, R0, R2
+	MOVD 0(R3),R4
+	ADD $2,R0,R2
 copy2:
-	SUB $1, R2, R2
-	ADD R2<<3, R3, R13
-	FMOVD 16(R13), F0
-	ADD R2<<3, R4, R13
-	FMOVD F0, 0(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<3,R3,R13
+	FMOVD 16(R13),F0
+	ADD R2<<3,R4,R13
+	FMOVD F0,0(R13)
+	CMP $1,R2
 	BGE copy2
 done:
 	RET
 
-#define AT(offset, word) DATA MeanOfSumsF64<>+offset(SB)/8, $word
-AT(0,0x7fefffffffffffff); AT(8,0x7fefffffffffffff); AT(16,0x7ff0000000000000); AT(24,0x7ff0000000000000)
-AT(32,0x7ff8000000000000); AT(40,0x7ff8000000000000); AT(48,0x3fe8000000000000); AT(56,0x3fe8000000000000)
-#undef AT
-GLOBL MeanOfSumsF64<>(SB), RODATA|NOPTR, $64
+#define SYMBOL MeanOfSumsF64<>
+PAIRS(0,0x7fefffffffffffff,0x7ff0000000000000)
+PAIRS(32,0x7ff8000000000000,0x3fe8000000000000)
+GLOBL SYMBOL(SB),RODATA|NOPTR,$64
+#undef SYMBOL

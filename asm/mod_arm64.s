@@ -4,786 +4,793 @@
 
 #include "textflag.h"
 
-TEXT ·ModF32NEON(SB), $80-32
-	MOVD dst+0(FP), R4
-	MOVD x+8(FP), R5
-	MOVD y+16(FP), R6
-	MOVD count+24(FP), R0
-	ADD $16, RSP, R3
-	MOVD $ModF32<>(SB), R12
+#define ONE(at,a) DATA SYMBOL+at(SB)/8,$a
+#define FOUR(at,a,b,c,d) ONE(at,a); ONE(at+8,b); ONE(at+16,c); ONE(at+24,d)
+#define PAIRS(at,a,b) FOUR(at,a,a,b,b)
+#include "macros_arm64.h"
+
+TEXT ·ModF32NEON(SB),$80-32
+	MOVD dst+0(FP),R4
+	MOVD x+8(FP),R5
+	MOVD y+16(FP),R6
+	MOVD count+24(FP),R0
+	ADD $16,RSP,R3
+	MOVD $ModF32<>(SB),R12
 blocks:
-	CMP $16, R0
+	CMP $16,R0
 	BLT singles
-	FMOVQ 0(R12), F27
-	FMOVQ 16(R12), F26
-	FMOVQ 32(R12), F25
-	FMOVQ 48(R12), F24
+	FMOVQ 0(R12),F27
+	FMOVQ 16(R12),F26
+	FMOVQ 32(R12),F25
+	FMOVQ 48(R12),F24
 block:
-	FMOVQ 0(R5), F0
-	FMOVQ 16(R5), F1
-	FMOVQ 32(R5), F2
-	FMOVQ 48(R5), F3
-	FMOVQ 0(R6), F4
-	FMOVQ 16(R6), F5
-	FMOVQ 32(R6), F6
-	FMOVQ 48(R6), F7
-	WORD $0x4ea0f808 // fabs v8.4s, v0.4s
-	WORD $0x4ea0f829 // fabs v9.4s, v1.4s
-	WORD $0x4ea0f84a // fabs v10.4s, v2.4s
-	WORD $0x4ea0f86b // fabs v11.4s, v3.4s
-	WORD $0x4ea0f884 // fabs v4.4s, v4.4s
-	WORD $0x4ea0f8a5 // fabs v5.4s, v5.4s
-	WORD $0x4ea0f8c6 // fabs v6.4s, v6.4s
-	WORD $0x4ea0f8e7 // fabs v7.4s, v7.4s
-	WORD $0x6e3bdc8c // fmul v12.4s, v4.4s, v27.4s
-	WORD $0x6e3bdcad // fmul v13.4s, v5.4s, v27.4s
-	WORD $0x6e3bdcce // fmul v14.4s, v6.4s, v27.4s
-	WORD $0x6e3bdcef // fmul v15.4s, v7.4s, v27.4s
-	WORD $0x6ea8e58c // fcmgt v12.4s, v12.4s, v8.4s
-	WORD $0x6ea9e5ad // fcmgt v13.4s, v13.4s, v9.4s
-	WORD $0x6eaae5ce // fcmgt v14.4s, v14.4s, v10.4s
-	WORD $0x6eabe5ef // fcmgt v15.4s, v15.4s, v11.4s
-	WORD $0x6ea4e750 // fcmgt v16.4s, v26.4s, v4.4s
-	WORD $0x6ea5e751 // fcmgt v17.4s, v26.4s, v5.4s
-	WORD $0x6ea6e752 // fcmgt v18.4s, v26.4s, v6.4s
-	WORD $0x6ea7e753 // fcmgt v19.4s, v26.4s, v7.4s
-	WORD $0x4e301d8c // and v12.16b, v12.16b, v16.16b
-	WORD $0x4e311dad // and v13.16b, v13.16b, v17.16b
-	WORD $0x4e321dce // and v14.16b, v14.16b, v18.16b
-	WORD $0x4e331def // and v15.16b, v15.16b, v19.16b
-	WORD $0x6e20598c // mvn v12.16b, v12.16b
-	WORD $0x6e2059ad // mvn v13.16b, v13.16b
-	WORD $0x6e2059ce // mvn v14.16b, v14.16b
-	WORD $0x6e2059ef // mvn v15.16b, v15.16b
-	WORD $0x4ead1d8c // orr v12.16b, v12.16b, v13.16b
-	WORD $0x4eaf1dcd // orr v13.16b, v14.16b, v15.16b
-	WORD $0x4ead1d8c // orr v12.16b, v12.16b, v13.16b
-	WORD $0x6eaca59c // umaxp v28.4s, v12.4s, v12.4s
-	FMOVD F28, R15
-	CBNZ R15, leave
-	WORD $0x6e24fd0c // fdiv v12.4s, v8.4s, v4.4s
-	WORD $0x6e25fd2d // fdiv v13.4s, v9.4s, v5.4s
-	WORD $0x6e26fd4e // fdiv v14.4s, v10.4s, v6.4s
-	WORD $0x6e27fd6f // fdiv v15.4s, v11.4s, v7.4s
-	WORD $0x4e21898c // frintn v12.4s, v12.4s
-	WORD $0x4e2189ad // frintn v13.4s, v13.4s
-	WORD $0x4e2189ce // frintn v14.4s, v14.4s
-	WORD $0x4e2189ef // frintn v15.4s, v15.4s
-	WORD $0x4ea4cd88 // fmls v8.4s, v12.4s, v4.4s
-	WORD $0x4ea5cda9 // fmls v9.4s, v13.4s, v5.4s
-	WORD $0x4ea6cdca // fmls v10.4s, v14.4s, v6.4s
-	WORD $0x4ea7cdeb // fmls v11.4s, v15.4s, v7.4s
-	WORD $0x6ea8e72c // fcmgt v12.4s, v25.4s, v8.4s
-	WORD $0x6ea9e72d // fcmgt v13.4s, v25.4s, v9.4s
-	WORD $0x6eaae72e // fcmgt v14.4s, v25.4s, v10.4s
-	WORD $0x6eabe72f // fcmgt v15.4s, v25.4s, v11.4s
-	WORD $0x4e24d504 // fadd v4.4s, v8.4s, v4.4s
-	WORD $0x4e25d525 // fadd v5.4s, v9.4s, v5.4s
-	WORD $0x4e26d546 // fadd v6.4s, v10.4s, v6.4s
-	WORD $0x4e27d567 // fadd v7.4s, v11.4s, v7.4s
-	WORD $0x6eac1c88 // bit v8.16b, v4.16b, v12.16b
-	WORD $0x6ead1ca9 // bit v9.16b, v5.16b, v13.16b
-	WORD $0x6eae1cca // bit v10.16b, v6.16b, v14.16b
-	WORD $0x6eaf1ceb // bit v11.16b, v7.16b, v15.16b
-	WORD $0x4e381c00 // and v0.16b, v0.16b, v24.16b
-	WORD $0x4e381c21 // and v1.16b, v1.16b, v24.16b
-	WORD $0x4e381c42 // and v2.16b, v2.16b, v24.16b
-	WORD $0x4e381c63 // and v3.16b, v3.16b, v24.16b
-	WORD $0x6e201d00 // eor v0.16b, v8.16b, v0.16b
-	WORD $0x6e211d21 // eor v1.16b, v9.16b, v1.16b
-	WORD $0x6e221d42 // eor v2.16b, v10.16b, v2.16b
-	WORD $0x6e231d63 // eor v3.16b, v11.16b, v3.16b
-	FMOVQ F0, 0(R4)
-	FMOVQ F1, 16(R4)
-	FMOVQ F2, 32(R4)
-	FMOVQ F3, 48(R4)
+	FMOVQ 0(R5),F0
+	FMOVQ 16(R5),F1
+	FMOVQ 32(R5),F2
+	FMOVQ 48(R5),F3
+	FMOVQ 0(R6),F4
+	FMOVQ 16(R6),F5
+	FMOVQ 32(R6),F6
+	FMOVQ 48(R6),F7
+	fabs_4s(8,0)
+	fabs_4s(9,1)
+	fabs_4s(10,2)
+	fabs_4s(11,3)
+	fabs_4s(4,4)
+	fabs_4s(5,5)
+	fabs_4s(6,6)
+	fabs_4s(7,7)
+	fmul_4s(12,4,27)
+	fmul_4s(13,5,27)
+	fmul_4s(14,6,27)
+	fmul_4s(15,7,27)
+	fcmgt_4s(12,12,8)
+	fcmgt_4s(13,13,9)
+	fcmgt_4s(14,14,10)
+	fcmgt_4s(15,15,11)
+	fcmgt_4s(16,26,4)
+	fcmgt_4s(17,26,5)
+	fcmgt_4s(18,26,6)
+	fcmgt_4s(19,26,7)
+	and_16b(12,12,16)
+	and_16b(13,13,17)
+	and_16b(14,14,18)
+	and_16b(15,15,19)
+	mvn_16b(12,12)
+	mvn_16b(13,13)
+	mvn_16b(14,14)
+	mvn_16b(15,15)
+	orr_16b(12,12,13)
+	orr_16b(13,14,15)
+	orr_16b(12,12,13)
+	umaxp_4s(28,12,12)
+	FMOVD F28,R15
+	CBNZ R15,leave
+	fdiv_4s(12,8,4)
+	fdiv_4s(13,9,5)
+	fdiv_4s(14,10,6)
+	fdiv_4s(15,11,7)
+	frintn_4s(12,12)
+	frintn_4s(13,13)
+	frintn_4s(14,14)
+	frintn_4s(15,15)
+	fmls_4s(8,12,4)
+	fmls_4s(9,13,5)
+	fmls_4s(10,14,6)
+	fmls_4s(11,15,7)
+	fcmgt_4s(12,25,8)
+	fcmgt_4s(13,25,9)
+	fcmgt_4s(14,25,10)
+	fcmgt_4s(15,25,11)
+	fadd_4s(4,8,4)
+	fadd_4s(5,9,5)
+	fadd_4s(6,10,6)
+	fadd_4s(7,11,7)
+	bit_16b(8,4,12)
+	bit_16b(9,5,13)
+	bit_16b(10,6,14)
+	bit_16b(11,7,15)
+	and_16b(0,0,24)
+	and_16b(1,1,24)
+	and_16b(2,2,24)
+	and_16b(3,3,24)
+	eor_16b(0,8,0)
+	eor_16b(1,9,1)
+	eor_16b(2,10,2)
+	eor_16b(3,11,3)
+	FMOVQ F0,0(R4)
+	FMOVQ F1,16(R4)
+	FMOVQ F2,32(R4)
+	FMOVQ F3,48(R4)
 next:
-	ADD $64, R4, R4
-	ADD $64, R5, R5
-	ADD $64, R6, R6
-	SUB $16, R0, R0
-	CMP $16, R0
+	ADD $64,R4,R4
+	ADD $64,R5,R5
+	ADD $64,R6,R6
+	SUB $16,R0,R0
+	CMP $16,R0
 	BGE block
 leave:
 singles:
-	CMP $1, R0
+	CMP $1,R0
 	BLT done
-	MOVZ $4, R1
-	CMP $4, R0
+	MOVZ $4,R1
+	CMP $4,R0
 	BGE single
 tail:
-	MOVD R4, 0(R3)
-	FMOVQ 64(R12), F0
-	FMOVQ F0, 32(R3)
-	FMOVQ 64(R12), F0
-	FMOVQ F0, 48(R3)
-	ADD $0, R0, R2
+	MOVD R4,0(R3)
+	FMOVQ 64(R12),F0
+	FMOVQ F0,32(R3)
+	FMOVQ 64(R12),F0
+	FMOVQ F0,48(R3)
+	ADD $0,R0,R2
 copy1:
-	SUB $1, R2, R2
-	ADD R2<<2, R5, R13
-	FMOVS 0(R13), F0
-	ADD R2<<2, R3, R13
-	FMOVS F0, 32(R13)
-	ADD R2<<2, R6, R13
-	FMOVS 0(R13), F0
-	ADD R2<<2, R3, R13
-	FMOVS F0, 48(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<2,R5,R13
+	FMOVS 0(R13),F0
+	ADD R2<<2,R3,R13
+	FMOVS F0,32(R13)
+	ADD R2<<2,R6,R13
+	FMOVS 0(R13),F0
+	ADD R2<<2,R3,R13
+	FMOVS F0,48(R13)
+	CMP $1,R2
 	BGE copy1
-	ADD $16, R3, R4
-	ADD $32, R3, R5
-	ADD $48, R3, R6
+	ADD $16,R3,R4
+	ADD $32,R3,R5
+	ADD $48,R3,R6
 single:
-	FMOVQ 0(R5), F0
-	FMOVQ 0(R6), F1
-	WORD $0x4ea0f802 // fabs v2.4s, v0.4s
-	WORD $0x4ea0f821 // fabs v1.4s, v1.4s
-	FMOVQ 16(R12), F3
-	WORD $0x6ea2e464 // fcmgt v4.4s, v3.4s, v2.4s
-	FMOVQ 32(R12), F5
-	WORD $0x6ea5e426 // fcmgt v6.4s, v1.4s, v5.4s
-	WORD $0x4e261c84 // and v4.16b, v4.16b, v6.16b
-	FMOVQ 0(R12), F6
-	WORD $0x6e26dc27 // fmul v7.4s, v1.4s, v6.4s
-	WORD $0x6ea2e4e7 // fcmgt v7.4s, v7.4s, v2.4s
-	WORD $0x6ea1e463 // fcmgt v3.4s, v3.4s, v1.4s
-	WORD $0x4e231ce7 // and v7.16b, v7.16b, v3.16b
-	WORD $0x6e2058e8 // mvn v8.16b, v7.16b
-	WORD $0x4e231c83 // and v3.16b, v4.16b, v3.16b
-	WORD $0x6ea8a51c // umaxp v28.4s, v8.4s, v8.4s
-	FMOVD F28, R15
-	CBNZ R15, rare2
+	FMOVQ 0(R5),F0
+	FMOVQ 0(R6),F1
+	fabs_4s(2,0)
+	fabs_4s(1,1)
+	FMOVQ 16(R12),F3
+	fcmgt_4s(4,3,2)
+	FMOVQ 32(R12),F5
+	fcmgt_4s(6,1,5)
+	and_16b(4,4,6)
+	FMOVQ 0(R12),F6
+	fmul_4s(7,1,6)
+	fcmgt_4s(7,7,2)
+	fcmgt_4s(3,3,1)
+	and_16b(7,7,3)
+	mvn_16b(8,7)
+	and_16b(3,4,3)
+	umaxp_4s(28,8,8)
+	FMOVD F28,R15
+	CBNZ R15,rare2
 usual3:
-	WORD $0x6e21fc45 // fdiv v5.4s, v2.4s, v1.4s
-	WORD $0x4e2188a5 // frintn v5.4s, v5.4s
-	WORD $0x4ea1cca2 // fmls v2.4s, v5.4s, v1.4s
-	FMOVQ 32(R12), F5
-	WORD $0x6ea2e4a5 // fcmgt v5.4s, v5.4s, v2.4s
-	WORD $0x4e21d441 // fadd v1.4s, v2.4s, v1.4s
-	WORD $0x6ea51c22 // bit v2.16b, v1.16b, v5.16b
-	FMOVQ 48(R12), F1
-	WORD $0x4e211c01 // and v1.16b, v0.16b, v1.16b
-	WORD $0x6e211c41 // eor v1.16b, v2.16b, v1.16b
-	WORD $0x6ea8a51c // umaxp v28.4s, v8.4s, v8.4s
-	FMOVD F28, R15
-	CBNZ R15, rare7
+	fdiv_4s(5,2,1)
+	frintn_4s(5,5)
+	fmls_4s(2,5,1)
+	FMOVQ 32(R12),F5
+	fcmgt_4s(5,5,2)
+	fadd_4s(1,2,1)
+	bit_16b(2,1,5)
+	FMOVQ 48(R12),F1
+	and_16b(1,0,1)
+	eor_16b(1,2,1)
+	umaxp_4s(28,8,8)
+	FMOVD F28,R15
+	CBNZ R15,rare7
 usual8:
-	FMOVQ F1, 0(R4)
-	ADD $16, R4, R4
-	ADD $16, R5, R5
-	ADD $16, R6, R6
-	SUB $4, R0, R0
-	CMP $1, R0
+	FMOVQ F1,0(R4)
+	ADD $16,R4,R4
+	ADD $16,R5,R5
+	ADD $16,R6,R6
+	SUB $4,R0,R0
+	CMP $1,R0
 	BLT finish
-	CMP $4, R0
+	CMP $4,R0
 	BLT tail
-	SUB $1, R1, R1
-	CMP $0, R1
+	SUB $1,R1,R1
+	CMP $0,R1
 	BGE single
 	B blocks
 finish:
-	CMP $0, R0
+	CMP $0,R0
 	BGE done
-	MOVD 0(R3), R4
-	ADD $4, R0, R2
+	MOVD 0(R3),R4
+	ADD $4,R0,R2
 copy9:
-	SUB $1, R2, R2
-	ADD R2<<2, R3, R13
-	FMOVS 16(R13), F0
-	ADD R2<<2, R4, R13
-	FMOVS F0, 0(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<2,R3,R13
+	FMOVS 16(R13),F0
+	ADD R2<<2,R4,R13
+	FMOVS F0,0(R13)
+	CMP $1,R2
 	BGE copy9
 done:
 	RET
 rare4:
-	MOVZ $4, R1
-	WORD $0x6ea9e54b // fcmgt v11.4s, v10.4s, v9.4s
-	WORD $0x6eeb1d2a // bif v10.16b, v9.16b, v11.16b
-	WORD $0x4ea0f92b // fabs v11.4s, v9.4s
-	FMOVQ 96(R12), F12
-	WORD $0x6eabe58d // fcmgt v13.4s, v12.4s, v11.4s
-	FMOVQ 112(R12), F15
-	FMOVQ 80(R12), F16
-	WORD $0x6ead1df0 // bit v16.16b, v15.16b, v13.16b
-	WORD $0x6e30dd6b // fmul v11.4s, v11.4s, v16.4s
-	FMOVQ 128(R12), F16
-	WORD $0x4e301d71 // and v17.16b, v11.16b, v16.16b
-	FMOVQ 80(R12), F18
-	WORD $0x4eb21e31 // orr v17.16b, v17.16b, v18.16b
-	FMOVQ 144(R12), F19
-	WORD $0x6e33de31 // fmul v17.4s, v17.4s, v19.4s
-	WORD $0x4ea0f94a // fabs v10.4s, v10.4s
-	WORD $0x6eaae58c // fcmgt v12.4s, v12.4s, v10.4s
-	FMOVQ 80(R12), F20
-	WORD $0x6eec1e8f // bif v15.16b, v20.16b, v12.16b
-	WORD $0x6e2fdd4a // fmul v10.4s, v10.4s, v15.4s
-	WORD $0x4ea0f94f // fabs v15.4s, v10.4s
-	WORD $0x6f2905ef // ushr v15.4s, v15.4s, #23
-	FMOVQ 160(R12), F21
-	WORD $0x6eb585ef // sub v15.4s, v15.4s, v21.4s
-	WORD $0x4e21d9ef // scvtf v15.4s, v15.4s
-	FMOVQ 176(R12), F22
-	WORD $0x6e651ecc // bsl v12.16b, v22.16b, v5.16b
-	WORD $0x4eacd5ec // fsub v12.4s, v15.4s, v12.4s
-	WORD $0x4ea0f96b // fabs v11.4s, v11.4s
-	WORD $0x6f29056b // ushr v11.4s, v11.4s, #23
-	WORD $0x6eb5856b // sub v11.4s, v11.4s, v21.4s
-	WORD $0x4e21d96b // scvtf v11.4s, v11.4s
-	WORD $0x6eed1cb6 // bif v22.16b, v5.16b, v13.16b
-	WORD $0x4eb6d56b // fsub v11.4s, v11.4s, v22.4s
-	WORD $0x4eabd58c // fsub v12.4s, v12.4s, v11.4s
-	FMOVQ 192(R12), F13
-	WORD $0x4eadd58c // fsub v12.4s, v12.4s, v13.4s
-	WORD $0x6ea5e58d // fcmgt v13.4s, v12.4s, v5.4s
-	WORD $0x6eed1cac // bif v12.16b, v5.16b, v13.16b
-	WORD $0x4e301d4a // and v10.16b, v10.16b, v16.16b
-	WORD $0x4eb21d4a // orr v10.16b, v10.16b, v18.16b
-	WORD $0x6e33dd4a // fmul v10.4s, v10.4s, v19.4s
-	WORD $0x6e31fd4d // fdiv v13.4s, v10.4s, v17.4s
-	WORD $0x4e2189ad // frintn v13.4s, v13.4s
-	WORD $0x4eb1cdaa // fmls v10.4s, v13.4s, v17.4s
-	FMOVQ 208(R12), F13
-	WORD $0x6e2ddd8d // fmul v13.4s, v12.4s, v13.4s
-	WORD $0x6eb4e5af // fcmgt v15.4s, v13.4s, v20.4s
-	WORD $0x6eef1e8d // bif v13.16b, v20.16b, v15.16b
-	FMOVQ 16(R12), F15
-	WORD $0x4e2f1dad // and v13.16b, v13.16b, v15.16b
-	WORD $0x6e2dfd8f // fdiv v15.4s, v12.4s, v13.4s
-	WORD $0x4ea199ef // frintz v15.4s, v15.4s
-	WORD $0x4e2199f0 // frintm v16.4s, v15.4s
-	FMOVQ 224(R12), F18
-	WORD $0x6eb2e613 // fcmgt v19.4s, v16.4s, v18.4s
-	WORD $0x6e721e13 // bsl v19.16b, v16.16b, v18.16b
-	FMOVQ 240(R12), F21
-	WORD $0x6eb3e6b6 // fcmgt v22.4s, v21.4s, v19.4s
-	WORD $0x6ef61eb3 // bif v19.16b, v21.16b, v22.16b
-	WORD $0x4eb3d610 // fsub v16.4s, v16.4s, v19.4s
-	WORD $0x6eb2e616 // fcmgt v22.4s, v16.4s, v18.4s
-	WORD $0x6e721e16 // bsl v22.16b, v16.16b, v18.16b
-	WORD $0x6eb6e6b7 // fcmgt v23.4s, v21.4s, v22.4s
-	WORD $0x6ef71eb6 // bif v22.16b, v21.16b, v23.16b
-	WORD $0x4eb6d610 // fsub v16.4s, v16.4s, v22.4s
-	WORD $0x6eb2e617 // fcmgt v23.4s, v16.4s, v18.4s
-	WORD $0x6ef71e50 // bif v16.16b, v18.16b, v23.16b
-	WORD $0x6eb0e6b7 // fcmgt v23.4s, v21.4s, v16.4s
-	WORD $0x6ef71eb0 // bif v16.16b, v21.16b, v23.16b
-	FMOVQ 256(R12), F23
-	WORD $0x4e37d610 // fadd v16.4s, v16.4s, v23.4s
-	WORD $0x4f375610 // shl v16.4s, v16.4s, #23
-	WORD $0x6e30de90 // fmul v16.4s, v20.4s, v16.4s
-	WORD $0x4e37d6d6 // fadd v22.4s, v22.4s, v23.4s
-	WORD $0x4f3756d6 // shl v22.4s, v22.4s, #23
-	WORD $0x6e36de10 // fmul v16.4s, v16.4s, v22.4s
-	WORD $0x4e37d673 // fadd v19.4s, v19.4s, v23.4s
-	WORD $0x4f375673 // shl v19.4s, v19.4s, #23
-	WORD $0x6e33de10 // fmul v16.4s, v16.4s, v19.4s
-	WORD $0x4eadcdec // fmls v12.4s, v15.4s, v13.4s
-	WORD $0x6eb4e5af // fcmgt v15.4s, v13.4s, v20.4s
+	MOVZ $4,R1
+	fcmgt_4s(11,10,9)
+	bif_16b(10,9,11)
+	fabs_4s(11,9)
+	FMOVQ 96(R12),F12
+	fcmgt_4s(13,12,11)
+	FMOVQ 112(R12),F15
+	FMOVQ 80(R12),F16
+	bit_16b(16,15,13)
+	fmul_4s(11,11,16)
+	FMOVQ 128(R12),F16
+	and_16b(17,11,16)
+	FMOVQ 80(R12),F18
+	orr_16b(17,17,18)
+	FMOVQ 144(R12),F19
+	fmul_4s(17,17,19)
+	fabs_4s(10,10)
+	fcmgt_4s(12,12,10)
+	FMOVQ 80(R12),F20
+	bif_16b(15,20,12)
+	fmul_4s(10,10,15)
+	fabs_4s(15,10)
+	ushr_4s(15,15,23)
+	FMOVQ 160(R12),F21
+	sub_4s(15,15,21)
+	scvtf_4s(15,15)
+	FMOVQ 176(R12),F22
+	bsl_16b(12,22,5)
+	fsub_4s(12,15,12)
+	fabs_4s(11,11)
+	ushr_4s(11,11,23)
+	sub_4s(11,11,21)
+	scvtf_4s(11,11)
+	bif_16b(22,5,13)
+	fsub_4s(11,11,22)
+	fsub_4s(12,12,11)
+	FMOVQ 192(R12),F13
+	fsub_4s(12,12,13)
+	fcmgt_4s(13,12,5)
+	bif_16b(12,5,13)
+	and_16b(10,10,16)
+	orr_16b(10,10,18)
+	fmul_4s(10,10,19)
+	fdiv_4s(13,10,17)
+	frintn_4s(13,13)
+	fmls_4s(10,13,17)
+	FMOVQ 208(R12),F13
+	fmul_4s(13,12,13)
+	fcmgt_4s(15,13,20)
+	bif_16b(13,20,15)
+	FMOVQ 16(R12),F15
+	and_16b(13,13,15)
+	fdiv_4s(15,12,13)
+	frintz_4s(15,15)
+	frintm_4s(16,15)
+	FMOVQ 224(R12),F18
+	fcmgt_4s(19,16,18)
+	bsl_16b(19,16,18)
+	FMOVQ 240(R12),F21
+	fcmgt_4s(22,21,19)
+	bif_16b(19,21,22)
+	fsub_4s(16,16,19)
+	fcmgt_4s(22,16,18)
+	bsl_16b(22,16,18)
+	fcmgt_4s(23,21,22)
+	bif_16b(22,21,23)
+	fsub_4s(16,16,22)
+	fcmgt_4s(23,16,18)
+	bif_16b(16,18,23)
+	fcmgt_4s(23,21,16)
+	bif_16b(16,21,23)
+	FMOVQ 256(R12),F23
+	fadd_4s(16,16,23)
+	shl_4s(16,16,23)
+	fmul_4s(16,20,16)
+	fadd_4s(22,22,23)
+	shl_4s(22,22,23)
+	fmul_4s(16,16,22)
+	fadd_4s(19,19,23)
+	shl_4s(19,19,23)
+	fmul_4s(16,16,19)
+	fmls_4s(12,15,13)
+	fcmgt_4s(15,13,20)
 repeat6:
-	FMOVQ 272(R12), F5
-	WORD $0x6e25dda5 // fmul v5.4s, v13.4s, v5.4s
-	WORD $0x6e25e592 // fcmge v18.4s, v12.4s, v5.4s
-	WORD $0x4ea5d593 // fsub v19.4s, v12.4s, v5.4s
-	WORD $0x6ef21d93 // bif v19.16b, v12.16b, v18.16b
-	WORD $0x6e30de14 // fmul v20.4s, v16.4s, v16.4s
-	WORD $0x6ea0fa95 // fneg v21.4s, v20.4s
-	WORD $0x4e30ce15 // fmla v21.4s, v16.4s, v16.4s
-	WORD $0x6e31fe96 // fdiv v22.4s, v20.4s, v17.4s
-	WORD $0x4e218ad6 // frintn v22.4s, v22.4s
-	WORD $0x4eb1ced4 // fmls v20.4s, v22.4s, v17.4s
-	WORD $0x4e35d694 // fadd v20.4s, v20.4s, v21.4s
-	FMOVQ 288(R12), F21
-	FMOVQ 80(R12), F22
-	WORD $0x6e761eb2 // bsl v18.16b, v21.16b, v22.16b
-	WORD $0x6e32de92 // fmul v18.4s, v20.4s, v18.4s
-	WORD $0x6e31fe54 // fdiv v20.4s, v18.4s, v17.4s
-	WORD $0x4e218a94 // frintn v20.4s, v20.4s
-	WORD $0x4eb1ce92 // fmls v18.4s, v20.4s, v17.4s
-	WORD $0x6eaf1cad // bit v13.16b, v5.16b, v15.16b
-	WORD $0x6eaf1e6c // bit v12.16b, v19.16b, v15.16b
-	WORD $0x6eaf1e50 // bit v16.16b, v18.16b, v15.16b
-	WORD $0x6eb6e5af // fcmgt v15.4s, v13.4s, v22.4s
-	WORD $0x6eafa5fc // umaxp v28.4s, v15.4s, v15.4s
-	FMOVD F28, R15
-	CBNZ R15, repeat6
-	WORD $0x6e30dd45 // fmul v5.4s, v10.4s, v16.4s
-	WORD $0x6ea0f8ac // fneg v12.4s, v5.4s
-	WORD $0x4e30cd4c // fmla v12.4s, v10.4s, v16.4s
-	WORD $0x6e31fcaa // fdiv v10.4s, v5.4s, v17.4s
-	WORD $0x4e21894a // frintn v10.4s, v10.4s
-	WORD $0x4eb1cd45 // fmls v5.4s, v10.4s, v17.4s
-	WORD $0x4e2cd4a5 // fadd v5.4s, v5.4s, v12.4s
-	WORD $0x6e31fcaa // fdiv v10.4s, v5.4s, v17.4s
-	WORD $0x4e21894a // frintn v10.4s, v10.4s
-	WORD $0x4eb1cd45 // fmls v5.4s, v10.4s, v17.4s
-	FMOVQ 304(R12), F10
-	WORD $0x4e2ad56a // fadd v10.4s, v11.4s, v10.4s
-	WORD $0x4e21994a // frintm v10.4s, v10.4s
-	FMOVQ 224(R12), F11
-	WORD $0x6eabe54c // fcmgt v12.4s, v10.4s, v11.4s
-	WORD $0x6e6b1d4c // bsl v12.16b, v10.16b, v11.16b
-	FMOVQ 240(R12), F13
-	WORD $0x6eace5af // fcmgt v15.4s, v13.4s, v12.4s
-	WORD $0x6eef1dac // bif v12.16b, v13.16b, v15.16b
-	WORD $0x4eacd54a // fsub v10.4s, v10.4s, v12.4s
-	WORD $0x6eabe54f // fcmgt v15.4s, v10.4s, v11.4s
-	WORD $0x6e6b1d4f // bsl v15.16b, v10.16b, v11.16b
-	WORD $0x6eafe5b0 // fcmgt v16.4s, v13.4s, v15.4s
-	WORD $0x6ef01daf // bif v15.16b, v13.16b, v16.16b
-	WORD $0x4eafd54a // fsub v10.4s, v10.4s, v15.4s
-	WORD $0x6eabe550 // fcmgt v16.4s, v10.4s, v11.4s
-	WORD $0x6eb01d4b // bit v11.16b, v10.16b, v16.16b
-	WORD $0x6eabe5aa // fcmgt v10.4s, v13.4s, v11.4s
-	WORD $0x6eaa1d6d // bit v13.16b, v11.16b, v10.16b
-	FMOVQ 256(R12), F10
-	WORD $0x4e2ad5ab // fadd v11.4s, v13.4s, v10.4s
-	WORD $0x4f37556b // shl v11.4s, v11.4s, #23
-	WORD $0x6e2bdca5 // fmul v5.4s, v5.4s, v11.4s
-	WORD $0x4e2ad5eb // fadd v11.4s, v15.4s, v10.4s
-	WORD $0x4f37556b // shl v11.4s, v11.4s, #23
-	WORD $0x6e2bdca5 // fmul v5.4s, v5.4s, v11.4s
-	WORD $0x4e2ad58a // fadd v10.4s, v12.4s, v10.4s
-	WORD $0x4f37554a // shl v10.4s, v10.4s, #23
-	WORD $0x6e2adca5 // fmul v5.4s, v5.4s, v10.4s
-	WORD $0x6ea61cae // bit v14.16b, v5.16b, v6.16b
+	FMOVQ 272(R12),F5
+	fmul_4s(5,13,5)
+	fcmge_4s(18,12,5)
+	fsub_4s(19,12,5)
+	bif_16b(19,12,18)
+	fmul_4s(20,16,16)
+	fneg_4s(21,20)
+	fmla_4s(21,16,16)
+	fdiv_4s(22,20,17)
+	frintn_4s(22,22)
+	fmls_4s(20,22,17)
+	fadd_4s(20,20,21)
+	FMOVQ 288(R12),F21
+	FMOVQ 80(R12),F22
+	bsl_16b(18,21,22)
+	fmul_4s(18,20,18)
+	fdiv_4s(20,18,17)
+	frintn_4s(20,20)
+	fmls_4s(18,20,17)
+	bit_16b(13,5,15)
+	bit_16b(12,19,15)
+	bit_16b(16,18,15)
+	fcmgt_4s(15,13,22)
+	umaxp_4s(28,15,15)
+	FMOVD F28,R15
+	CBNZ R15,repeat6
+	fmul_4s(5,10,16)
+	fneg_4s(12,5)
+	fmla_4s(12,10,16)
+	fdiv_4s(10,5,17)
+	frintn_4s(10,10)
+	fmls_4s(5,10,17)
+	fadd_4s(5,5,12)
+	fdiv_4s(10,5,17)
+	frintn_4s(10,10)
+	fmls_4s(5,10,17)
+	FMOVQ 304(R12),F10
+	fadd_4s(10,11,10)
+	frintm_4s(10,10)
+	FMOVQ 224(R12),F11
+	fcmgt_4s(12,10,11)
+	bsl_16b(12,10,11)
+	FMOVQ 240(R12),F13
+	fcmgt_4s(15,13,12)
+	bif_16b(12,13,15)
+	fsub_4s(10,10,12)
+	fcmgt_4s(15,10,11)
+	bsl_16b(15,10,11)
+	fcmgt_4s(16,13,15)
+	bif_16b(15,13,16)
+	fsub_4s(10,10,15)
+	fcmgt_4s(16,10,11)
+	bit_16b(11,10,16)
+	fcmgt_4s(10,13,11)
+	bit_16b(13,11,10)
+	FMOVQ 256(R12),F10
+	fadd_4s(11,13,10)
+	shl_4s(11,11,23)
+	fmul_4s(5,5,11)
+	fadd_4s(11,15,10)
+	shl_4s(11,11,23)
+	fmul_4s(5,5,11)
+	fadd_4s(10,12,10)
+	shl_4s(10,10,23)
+	fmul_4s(5,5,10)
+	bit_16b(14,5,6)
 	B usual5
 rare2:
-	MOVZ $4, R1
-	FMOVQ 80(R12), F9
-	WORD $0x6ea31c29 // bit v9.16b, v1.16b, v3.16b
-	VMOV V5.B16, V10.B16
-	WORD $0x6ea31c4a // bit v10.16b, v2.16b, v3.16b
-	WORD $0x6e26dd2b // fmul v11.4s, v9.4s, v6.4s
-	WORD $0x6eaae56c // fcmgt v12.4s, v11.4s, v10.4s
-	WORD $0x6e2bfd4d // fdiv v13.4s, v10.4s, v11.4s
-	WORD $0x4e2189ad // frintn v13.4s, v13.4s
-	VMOV V10.B16, V14.B16
-	WORD $0x4eabcdae // fmls v14.4s, v13.4s, v11.4s
-	WORD $0x6eac1d4e // bit v14.16b, v10.16b, v12.16b
-	WORD $0x6e26dd66 // fmul v6.4s, v11.4s, v6.4s
-	WORD $0x6e26e546 // fcmge v6.4s, v10.4s, v6.4s
-	WORD $0x6ea6a4dc // umaxp v28.4s, v6.4s, v6.4s
-	FMOVD F28, R15
-	CBNZ R15, rare4
+	MOVZ $4,R1
+	FMOVQ 80(R12),F9
+	bit_16b(9,1,3)
+	VMOV V5.B16,V10.B16
+	bit_16b(10,2,3)
+	fmul_4s(11,9,6)
+	fcmgt_4s(12,11,10)
+	fdiv_4s(13,10,11)
+	frintn_4s(13,13)
+	VMOV V10.B16,V14.B16
+	fmls_4s(14,13,11)
+	bit_16b(14,10,12)
+	fmul_4s(6,11,6)
+	fcmge_4s(6,10,6)
+	umaxp_4s(28,6,6)
+	FMOVD F28,R15
+	CBNZ R15,rare4
 usual5:
-	WORD $0x6ea71c4e // bit v14.16b, v2.16b, v7.16b
-	WORD $0x6ea71c29 // bit v9.16b, v1.16b, v7.16b
-	VMOV V14.B16, V2.B16
-	VMOV V9.B16, V1.B16
+	bit_16b(14,2,7)
+	bit_16b(9,1,7)
+	VMOV V14.B16,V2.B16
+	VMOV V9.B16,V1.B16
 	B usual3
 rare7:
-	MOVZ $4, R1
-	FMOVQ 320(R12), F2
-	WORD $0x6ee41c40 // bif v0.16b, v2.16b, v4.16b
-	WORD $0x6ea31c20 // bit v0.16b, v1.16b, v3.16b
-	WORD $0x6ea71c20 // bit v0.16b, v1.16b, v7.16b
-	VMOV V0.B16, V1.B16
+	MOVZ $4,R1
+	FMOVQ 320(R12),F2
+	bif_16b(0,2,4)
+	bit_16b(0,1,3)
+	bit_16b(0,1,7)
+	VMOV V0.B16,V1.B16
 	B usual8
 
-#define AT(offset, word) DATA ModF32<>+offset(SB)/8, $word
-AT(0,0x4a0000004a000000); AT(8,0x4a0000004a000000); AT(16,0x7f8000007f800000); AT(24,0x7f8000007f800000)
-AT(32,0x0); AT(40,0x0); AT(48,0x8000000080000000); AT(56,0x8000000080000000)
-AT(64,0x3f4000003f400000); AT(72,0x3f4000003f400000); AT(80,0x3f8000003f800000); AT(88,0x3f8000003f800000)
-AT(96,0x80000000800000); AT(104,0x80000000800000); AT(112,0x4f8000004f800000); AT(120,0x4f8000004f800000)
-AT(128,0x7fffff007fffff); AT(136,0x7fffff007fffff); AT(144,0x4b0000004b000000); AT(152,0x4b0000004b000000)
-AT(160,0x7f0000007f); AT(168,0x7f0000007f); AT(176,0x4200000042000000); AT(184,0x4200000042000000)
-AT(192,0x40e0000040e00000); AT(200,0x40e0000040e00000); AT(208,0x3dc30c313dc30c31); AT(216,0x3dc30c313dc30c31)
-AT(224,0xc2fc0000c2fc0000); AT(232,0xc2fc0000c2fc0000); AT(240,0x42fe000042fe0000); AT(248,0x42fe000042fe0000)
-AT(256,0x4b40007f4b40007f); AT(264,0x4b40007f4b40007f); AT(272,0x3f0000003f000000); AT(280,0x3f0000003f000000)
-AT(288,0x4000000040000000); AT(296,0x4000000040000000); AT(304,0xc1800000c1800000); AT(312,0xc1800000c1800000)
-AT(320,0x7fc000007fc00000); AT(328,0x7fc000007fc00000)
-#undef AT
-GLOBL ModF32<>(SB), RODATA|NOPTR, $336
+#define SYMBOL ModF32<>
+PAIRS(0,0x4a0000004a000000,0x7f8000007f800000)
+PAIRS(32,0x0,0x8000000080000000)
+PAIRS(64,0x3f4000003f400000,0x3f8000003f800000)
+PAIRS(96,0x80000000800000,0x4f8000004f800000)
+PAIRS(128,0x7fffff007fffff,0x4b0000004b000000)
+PAIRS(160,0x7f0000007f,0x4200000042000000)
+PAIRS(192,0x40e0000040e00000,0x3dc30c313dc30c31)
+PAIRS(224,0xc2fc0000c2fc0000,0x42fe000042fe0000)
+PAIRS(256,0x4b40007f4b40007f,0x3f0000003f000000)
+PAIRS(288,0x4000000040000000,0xc1800000c1800000)
+ONE(320,0x7fc000007fc00000)
+ONE(328,0x7fc000007fc00000)
+GLOBL SYMBOL(SB),RODATA|NOPTR,$336
+#undef SYMBOL
 
-TEXT ·ModF64NEON(SB), $80-32
-	MOVD dst+0(FP), R4
-	MOVD x+8(FP), R5
-	MOVD y+16(FP), R6
-	MOVD count+24(FP), R0
-	ADD $16, RSP, R3
-	MOVD $ModF64<>(SB), R12
+TEXT ·ModF64NEON(SB),$80-32
+	MOVD dst+0(FP),R4
+	MOVD x+8(FP),R5
+	MOVD y+16(FP),R6
+	MOVD count+24(FP),R0
+	ADD $16,RSP,R3
+	MOVD $ModF64<>(SB),R12
 blocks:
-	CMP $8, R0
+	CMP $8,R0
 	BLT singles
-	FMOVQ 0(R12), F27
-	FMOVQ 16(R12), F26
-	FMOVQ 32(R12), F25
-	FMOVQ 48(R12), F24
+	FMOVQ 0(R12),F27
+	FMOVQ 16(R12),F26
+	FMOVQ 32(R12),F25
+	FMOVQ 48(R12),F24
 block:
-	FMOVQ 0(R5), F0
-	FMOVQ 16(R5), F1
-	FMOVQ 32(R5), F2
-	FMOVQ 48(R5), F3
-	FMOVQ 0(R6), F4
-	FMOVQ 16(R6), F5
-	FMOVQ 32(R6), F6
-	FMOVQ 48(R6), F7
-	WORD $0x4ee0f808 // fabs v8.2d, v0.2d
-	WORD $0x4ee0f829 // fabs v9.2d, v1.2d
-	WORD $0x4ee0f84a // fabs v10.2d, v2.2d
-	WORD $0x4ee0f86b // fabs v11.2d, v3.2d
-	WORD $0x4ee0f884 // fabs v4.2d, v4.2d
-	WORD $0x4ee0f8a5 // fabs v5.2d, v5.2d
-	WORD $0x4ee0f8c6 // fabs v6.2d, v6.2d
-	WORD $0x4ee0f8e7 // fabs v7.2d, v7.2d
-	WORD $0x6e7bdc8c // fmul v12.2d, v4.2d, v27.2d
-	WORD $0x6e7bdcad // fmul v13.2d, v5.2d, v27.2d
-	WORD $0x6e7bdcce // fmul v14.2d, v6.2d, v27.2d
-	WORD $0x6e7bdcef // fmul v15.2d, v7.2d, v27.2d
-	WORD $0x6ee8e58c // fcmgt v12.2d, v12.2d, v8.2d
-	WORD $0x6ee9e5ad // fcmgt v13.2d, v13.2d, v9.2d
-	WORD $0x6eeae5ce // fcmgt v14.2d, v14.2d, v10.2d
-	WORD $0x6eebe5ef // fcmgt v15.2d, v15.2d, v11.2d
-	WORD $0x6ee4e750 // fcmgt v16.2d, v26.2d, v4.2d
-	WORD $0x6ee5e751 // fcmgt v17.2d, v26.2d, v5.2d
-	WORD $0x6ee6e752 // fcmgt v18.2d, v26.2d, v6.2d
-	WORD $0x6ee7e753 // fcmgt v19.2d, v26.2d, v7.2d
-	WORD $0x4e301d8c // and v12.16b, v12.16b, v16.16b
-	WORD $0x4e311dad // and v13.16b, v13.16b, v17.16b
-	WORD $0x4e321dce // and v14.16b, v14.16b, v18.16b
-	WORD $0x4e331def // and v15.16b, v15.16b, v19.16b
-	WORD $0x6e20598c // mvn v12.16b, v12.16b
-	WORD $0x6e2059ad // mvn v13.16b, v13.16b
-	WORD $0x6e2059ce // mvn v14.16b, v14.16b
-	WORD $0x6e2059ef // mvn v15.16b, v15.16b
-	WORD $0x4ead1d8c // orr v12.16b, v12.16b, v13.16b
-	WORD $0x4eaf1dcd // orr v13.16b, v14.16b, v15.16b
-	WORD $0x4ead1d8c // orr v12.16b, v12.16b, v13.16b
-	WORD $0x6eaca59c // umaxp v28.4s, v12.4s, v12.4s
-	FMOVD F28, R15
-	CBNZ R15, leave
-	WORD $0x6e64fd0c // fdiv v12.2d, v8.2d, v4.2d
-	WORD $0x6e65fd2d // fdiv v13.2d, v9.2d, v5.2d
-	WORD $0x6e66fd4e // fdiv v14.2d, v10.2d, v6.2d
-	WORD $0x6e67fd6f // fdiv v15.2d, v11.2d, v7.2d
-	WORD $0x4e61898c // frintn v12.2d, v12.2d
-	WORD $0x4e6189ad // frintn v13.2d, v13.2d
-	WORD $0x4e6189ce // frintn v14.2d, v14.2d
-	WORD $0x4e6189ef // frintn v15.2d, v15.2d
-	WORD $0x4ee4cd88 // fmls v8.2d, v12.2d, v4.2d
-	WORD $0x4ee5cda9 // fmls v9.2d, v13.2d, v5.2d
-	WORD $0x4ee6cdca // fmls v10.2d, v14.2d, v6.2d
-	WORD $0x4ee7cdeb // fmls v11.2d, v15.2d, v7.2d
-	WORD $0x6ee8e72c // fcmgt v12.2d, v25.2d, v8.2d
-	WORD $0x6ee9e72d // fcmgt v13.2d, v25.2d, v9.2d
-	WORD $0x6eeae72e // fcmgt v14.2d, v25.2d, v10.2d
-	WORD $0x6eebe72f // fcmgt v15.2d, v25.2d, v11.2d
-	WORD $0x4e64d504 // fadd v4.2d, v8.2d, v4.2d
-	WORD $0x4e65d525 // fadd v5.2d, v9.2d, v5.2d
-	WORD $0x4e66d546 // fadd v6.2d, v10.2d, v6.2d
-	WORD $0x4e67d567 // fadd v7.2d, v11.2d, v7.2d
-	WORD $0x6eac1c88 // bit v8.16b, v4.16b, v12.16b
-	WORD $0x6ead1ca9 // bit v9.16b, v5.16b, v13.16b
-	WORD $0x6eae1cca // bit v10.16b, v6.16b, v14.16b
-	WORD $0x6eaf1ceb // bit v11.16b, v7.16b, v15.16b
-	WORD $0x4e381c00 // and v0.16b, v0.16b, v24.16b
-	WORD $0x4e381c21 // and v1.16b, v1.16b, v24.16b
-	WORD $0x4e381c42 // and v2.16b, v2.16b, v24.16b
-	WORD $0x4e381c63 // and v3.16b, v3.16b, v24.16b
-	WORD $0x6e201d00 // eor v0.16b, v8.16b, v0.16b
-	WORD $0x6e211d21 // eor v1.16b, v9.16b, v1.16b
-	WORD $0x6e221d42 // eor v2.16b, v10.16b, v2.16b
-	WORD $0x6e231d63 // eor v3.16b, v11.16b, v3.16b
-	FMOVQ F0, 0(R4)
-	FMOVQ F1, 16(R4)
-	FMOVQ F2, 32(R4)
-	FMOVQ F3, 48(R4)
+	FMOVQ 0(R5),F0
+	FMOVQ 16(R5),F1
+	FMOVQ 32(R5),F2
+	FMOVQ 48(R5),F3
+	FMOVQ 0(R6),F4
+	FMOVQ 16(R6),F5
+	FMOVQ 32(R6),F6
+	FMOVQ 48(R6),F7
+	fabs_2d(8,0)
+	fabs_2d(9,1)
+	fabs_2d(10,2)
+	fabs_2d(11,3)
+	fabs_2d(4,4)
+	fabs_2d(5,5)
+	fabs_2d(6,6)
+	fabs_2d(7,7)
+	fmul_2d(12,4,27)
+	fmul_2d(13,5,27)
+	fmul_2d(14,6,27)
+	fmul_2d(15,7,27)
+	fcmgt_2d(12,12,8)
+	fcmgt_2d(13,13,9)
+	fcmgt_2d(14,14,10)
+	fcmgt_2d(15,15,11)
+	fcmgt_2d(16,26,4)
+	fcmgt_2d(17,26,5)
+	fcmgt_2d(18,26,6)
+	fcmgt_2d(19,26,7)
+	and_16b(12,12,16)
+	and_16b(13,13,17)
+	and_16b(14,14,18)
+	and_16b(15,15,19)
+	mvn_16b(12,12)
+	mvn_16b(13,13)
+	mvn_16b(14,14)
+	mvn_16b(15,15)
+	orr_16b(12,12,13)
+	orr_16b(13,14,15)
+	orr_16b(12,12,13)
+	umaxp_4s(28,12,12)
+	FMOVD F28,R15
+	CBNZ R15,leave
+	fdiv_2d(12,8,4)
+	fdiv_2d(13,9,5)
+	fdiv_2d(14,10,6)
+	fdiv_2d(15,11,7)
+	frintn_2d(12,12)
+	frintn_2d(13,13)
+	frintn_2d(14,14)
+	frintn_2d(15,15)
+	fmls_2d(8,12,4)
+	fmls_2d(9,13,5)
+	fmls_2d(10,14,6)
+	fmls_2d(11,15,7)
+	fcmgt_2d(12,25,8)
+	fcmgt_2d(13,25,9)
+	fcmgt_2d(14,25,10)
+	fcmgt_2d(15,25,11)
+	fadd_2d(4,8,4)
+	fadd_2d(5,9,5)
+	fadd_2d(6,10,6)
+	fadd_2d(7,11,7)
+	bit_16b(8,4,12)
+	bit_16b(9,5,13)
+	bit_16b(10,6,14)
+	bit_16b(11,7,15)
+	and_16b(0,0,24)
+	and_16b(1,1,24)
+	and_16b(2,2,24)
+	and_16b(3,3,24)
+	eor_16b(0,8,0)
+	eor_16b(1,9,1)
+	eor_16b(2,10,2)
+	eor_16b(3,11,3)
+	FMOVQ F0,0(R4)
+	FMOVQ F1,16(R4)
+	FMOVQ F2,32(R4)
+	FMOVQ F3,48(R4)
 next:
-	ADD $64, R4, R4
-	ADD $64, R5, R5
-	ADD $64, R6, R6
-	SUB $8, R0, R0
-	CMP $8, R0
+	ADD $64,R4,R4
+	ADD $64,R5,R5
+	ADD $64,R6,R6
+	SUB $8,R0,R0
+	CMP $8,R0
 	BGE block
 leave:
 singles:
-	CMP $1, R0
+	CMP $1,R0
 	BLT done
-	MOVZ $4, R1
-	CMP $2, R0
+	MOVZ $4,R1
+	CMP $2,R0
 	BGE single
 tail:
-	MOVD R4, 0(R3)
-	FMOVQ 64(R12), F0
-	FMOVQ F0, 32(R3)
-	FMOVQ 64(R12), F0
-	FMOVQ F0, 48(R3)
-	ADD $0, R0, R2
+	MOVD R4,0(R3)
+	FMOVQ 64(R12),F0
+	FMOVQ F0,32(R3)
+	FMOVQ 64(R12),F0
+	FMOVQ F0,48(R3)
+	ADD $0,R0,R2
 copy1:
-	SUB $1, R2, R2
-	ADD R2<<3, R5, R13
-	FMOVD 0(R13), F0
-	ADD R2<<3, R3, R13
-	FMOVD F0, 32(R13)
-	ADD R2<<3, R6, R13
-	FMOVD 0(R13), F0
-	ADD R2<<3, R3, R13
-	FMOVD F0, 48(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<3,R5,R13
+	FMOVD 0(R13),F0
+	ADD R2<<3,R3,R13
+	FMOVD F0,32(R13)
+	ADD R2<<3,R6,R13
+	FMOVD 0(R13),F0
+	ADD R2<<3,R3,R13
+	FMOVD F0,48(R13)
+	CMP $1,R2
 	BGE copy1
-	ADD $16, R3, R4
-	ADD $32, R3, R5
-	ADD $48, R3, R6
+	ADD $16,R3,R4
+	ADD $32,R3,R5
+	ADD $48,R3,R6
 single:
-	FMOVQ 0(R5), F0
-	FMOVQ 0(R6), F1
-	WORD $0x4ee0f802 // fabs v2.2d, v0.2d
-	WORD $0x4ee0f821 // fabs v1.2d, v1.2d
-	FMOVQ 16(R12), F3
-	WORD $0x6ee2e464 // fcmgt v4.2d, v3.2d, v2.2d
-	FMOVQ 32(R12), F5
-	WORD $0x6ee5e426 // fcmgt v6.2d, v1.2d, v5.2d
-	WORD $0x4e261c84 // and v4.16b, v4.16b, v6.16b
-	FMOVQ 0(R12), F6
-	WORD $0x6e66dc27 // fmul v7.2d, v1.2d, v6.2d
-	WORD $0x6ee2e4e7 // fcmgt v7.2d, v7.2d, v2.2d
-	WORD $0x6ee1e463 // fcmgt v3.2d, v3.2d, v1.2d
-	WORD $0x4e231ce7 // and v7.16b, v7.16b, v3.16b
-	WORD $0x6e2058e8 // mvn v8.16b, v7.16b
-	WORD $0x4e231c83 // and v3.16b, v4.16b, v3.16b
-	WORD $0x6ea8a51c // umaxp v28.4s, v8.4s, v8.4s
-	FMOVD F28, R15
-	CBNZ R15, rare2
+	FMOVQ 0(R5),F0
+	FMOVQ 0(R6),F1
+	fabs_2d(2,0)
+	fabs_2d(1,1)
+	FMOVQ 16(R12),F3
+	fcmgt_2d(4,3,2)
+	FMOVQ 32(R12),F5
+	fcmgt_2d(6,1,5)
+	and_16b(4,4,6)
+	FMOVQ 0(R12),F6
+	fmul_2d(7,1,6)
+	fcmgt_2d(7,7,2)
+	fcmgt_2d(3,3,1)
+	and_16b(7,7,3)
+	mvn_16b(8,7)
+	and_16b(3,4,3)
+	umaxp_4s(28,8,8)
+	FMOVD F28,R15
+	CBNZ R15,rare2
 usual3:
-	WORD $0x6e61fc45 // fdiv v5.2d, v2.2d, v1.2d
-	WORD $0x4e6188a5 // frintn v5.2d, v5.2d
-	WORD $0x4ee1cca2 // fmls v2.2d, v5.2d, v1.2d
-	FMOVQ 32(R12), F5
-	WORD $0x6ee2e4a5 // fcmgt v5.2d, v5.2d, v2.2d
-	WORD $0x4e61d441 // fadd v1.2d, v2.2d, v1.2d
-	WORD $0x6ea51c22 // bit v2.16b, v1.16b, v5.16b
-	FMOVQ 48(R12), F1
-	WORD $0x4e211c01 // and v1.16b, v0.16b, v1.16b
-	WORD $0x6e211c41 // eor v1.16b, v2.16b, v1.16b
-	WORD $0x6ea8a51c // umaxp v28.4s, v8.4s, v8.4s
-	FMOVD F28, R15
-	CBNZ R15, rare7
+	fdiv_2d(5,2,1)
+	frintn_2d(5,5)
+	fmls_2d(2,5,1)
+	FMOVQ 32(R12),F5
+	fcmgt_2d(5,5,2)
+	fadd_2d(1,2,1)
+	bit_16b(2,1,5)
+	FMOVQ 48(R12),F1
+	and_16b(1,0,1)
+	eor_16b(1,2,1)
+	umaxp_4s(28,8,8)
+	FMOVD F28,R15
+	CBNZ R15,rare7
 usual8:
-	FMOVQ F1, 0(R4)
-	ADD $16, R4, R4
-	ADD $16, R5, R5
-	ADD $16, R6, R6
-	SUB $2, R0, R0
-	CMP $1, R0
+	FMOVQ F1,0(R4)
+	ADD $16,R4,R4
+	ADD $16,R5,R5
+	ADD $16,R6,R6
+	SUB $2,R0,R0
+	CMP $1,R0
 	BLT finish
-	CMP $2, R0
+	CMP $2,R0
 	BLT tail
-	SUB $1, R1, R1
-	CMP $0, R1
+	SUB $1,R1,R1
+	CMP $0,R1
 	BGE single
 	B blocks
 finish:
-	CMP $0, R0
+	CMP $0,R0
 	BGE done
-	MOVD 0(R3), R4
-	ADD $2, R0, R2
+	MOVD 0(R3),R4
+	ADD $2,R0,R2
 copy9:
-	SUB $1, R2, R2
-	ADD R2<<3, R3, R13
-	FMOVD 16(R13), F0
-	ADD R2<<3, R4, R13
-	FMOVD F0, 0(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<3,R3,R13
+	FMOVD 16(R13),F0
+	ADD R2<<3,R4,R13
+	FMOVD F0,0(R13)
+	CMP $1,R2
 	BGE copy9
 done:
 	RET
 rare4:
-	MOVZ $4, R1
-	WORD $0x6ee9e54b // fcmgt v11.2d, v10.2d, v9.2d
-	WORD $0x6eeb1d2a // bif v10.16b, v9.16b, v11.16b
-	WORD $0x4ee0f92b // fabs v11.2d, v9.2d
-	FMOVQ 96(R12), F12
-	WORD $0x6eebe58d // fcmgt v13.2d, v12.2d, v11.2d
-	FMOVQ 112(R12), F15
-	FMOVQ 80(R12), F16
-	WORD $0x6ead1df0 // bit v16.16b, v15.16b, v13.16b
-	WORD $0x6e70dd6b // fmul v11.2d, v11.2d, v16.2d
-	FMOVQ 128(R12), F16
-	WORD $0x4e301d71 // and v17.16b, v11.16b, v16.16b
-	FMOVQ 80(R12), F18
-	WORD $0x4eb21e31 // orr v17.16b, v17.16b, v18.16b
-	FMOVQ 144(R12), F19
-	WORD $0x6e73de31 // fmul v17.2d, v17.2d, v19.2d
-	WORD $0x4ee0f94a // fabs v10.2d, v10.2d
-	WORD $0x6eeae58c // fcmgt v12.2d, v12.2d, v10.2d
-	FMOVQ 80(R12), F20
-	WORD $0x6eec1e8f // bif v15.16b, v20.16b, v12.16b
-	WORD $0x6e6fdd4a // fmul v10.2d, v10.2d, v15.2d
-	WORD $0x4ee0f94f // fabs v15.2d, v10.2d
-	WORD $0x6f4c05ef // ushr v15.2d, v15.2d, #52
-	FMOVQ 160(R12), F21
-	WORD $0x6ef585ef // sub v15.2d, v15.2d, v21.2d
-	WORD $0x4e61d9ef // scvtf v15.2d, v15.2d
-	FMOVQ 176(R12), F22
-	WORD $0x6e651ecc // bsl v12.16b, v22.16b, v5.16b
-	WORD $0x4eecd5ec // fsub v12.2d, v15.2d, v12.2d
-	WORD $0x4ee0f96b // fabs v11.2d, v11.2d
-	WORD $0x6f4c056b // ushr v11.2d, v11.2d, #52
-	WORD $0x6ef5856b // sub v11.2d, v11.2d, v21.2d
-	WORD $0x4e61d96b // scvtf v11.2d, v11.2d
-	WORD $0x6eed1cb6 // bif v22.16b, v5.16b, v13.16b
-	WORD $0x4ef6d56b // fsub v11.2d, v11.2d, v22.2d
-	WORD $0x4eebd58c // fsub v12.2d, v12.2d, v11.2d
-	FMOVQ 192(R12), F13
-	WORD $0x4eedd58c // fsub v12.2d, v12.2d, v13.2d
-	WORD $0x6ee5e58d // fcmgt v13.2d, v12.2d, v5.2d
-	WORD $0x6eed1cac // bif v12.16b, v5.16b, v13.16b
-	WORD $0x4e301d4a // and v10.16b, v10.16b, v16.16b
-	WORD $0x4eb21d4a // orr v10.16b, v10.16b, v18.16b
-	WORD $0x6e73dd4a // fmul v10.2d, v10.2d, v19.2d
-	WORD $0x6e71fd4d // fdiv v13.2d, v10.2d, v17.2d
-	WORD $0x4e6189ad // frintn v13.2d, v13.2d
-	WORD $0x4ef1cdaa // fmls v10.2d, v13.2d, v17.2d
-	FMOVQ 208(R12), F13
-	WORD $0x6e6ddd8d // fmul v13.2d, v12.2d, v13.2d
-	WORD $0x6ef4e5af // fcmgt v15.2d, v13.2d, v20.2d
-	WORD $0x6eef1e8d // bif v13.16b, v20.16b, v15.16b
-	FMOVQ 16(R12), F15
-	WORD $0x4e2f1dad // and v13.16b, v13.16b, v15.16b
-	WORD $0x6e6dfd8f // fdiv v15.2d, v12.2d, v13.2d
-	WORD $0x4ee199ef // frintz v15.2d, v15.2d
-	WORD $0x4e6199f0 // frintm v16.2d, v15.2d
-	FMOVQ 224(R12), F18
-	WORD $0x6ef2e613 // fcmgt v19.2d, v16.2d, v18.2d
-	WORD $0x6e721e13 // bsl v19.16b, v16.16b, v18.16b
-	FMOVQ 240(R12), F21
-	WORD $0x6ef3e6b6 // fcmgt v22.2d, v21.2d, v19.2d
-	WORD $0x6ef61eb3 // bif v19.16b, v21.16b, v22.16b
-	WORD $0x4ef3d610 // fsub v16.2d, v16.2d, v19.2d
-	WORD $0x6ef2e616 // fcmgt v22.2d, v16.2d, v18.2d
-	WORD $0x6e721e16 // bsl v22.16b, v16.16b, v18.16b
-	WORD $0x6ef6e6b7 // fcmgt v23.2d, v21.2d, v22.2d
-	WORD $0x6ef71eb6 // bif v22.16b, v21.16b, v23.16b
-	WORD $0x4ef6d610 // fsub v16.2d, v16.2d, v22.2d
-	WORD $0x6ef2e617 // fcmgt v23.2d, v16.2d, v18.2d
-	WORD $0x6ef71e50 // bif v16.16b, v18.16b, v23.16b
-	WORD $0x6ef0e6b7 // fcmgt v23.2d, v21.2d, v16.2d
-	WORD $0x6ef71eb0 // bif v16.16b, v21.16b, v23.16b
-	FMOVQ 256(R12), F23
-	WORD $0x4e77d610 // fadd v16.2d, v16.2d, v23.2d
-	WORD $0x4f745610 // shl v16.2d, v16.2d, #52
-	WORD $0x6e70de90 // fmul v16.2d, v20.2d, v16.2d
-	WORD $0x4e77d6d6 // fadd v22.2d, v22.2d, v23.2d
-	WORD $0x4f7456d6 // shl v22.2d, v22.2d, #52
-	WORD $0x6e76de10 // fmul v16.2d, v16.2d, v22.2d
-	WORD $0x4e77d673 // fadd v19.2d, v19.2d, v23.2d
-	WORD $0x4f745673 // shl v19.2d, v19.2d, #52
-	WORD $0x6e73de10 // fmul v16.2d, v16.2d, v19.2d
-	WORD $0x4eedcdec // fmls v12.2d, v15.2d, v13.2d
-	WORD $0x6ef4e5af // fcmgt v15.2d, v13.2d, v20.2d
+	MOVZ $4,R1
+	fcmgt_2d(11,10,9)
+	bif_16b(10,9,11)
+	fabs_2d(11,9)
+	FMOVQ 96(R12),F12
+	fcmgt_2d(13,12,11)
+	FMOVQ 112(R12),F15
+	FMOVQ 80(R12),F16
+	bit_16b(16,15,13)
+	fmul_2d(11,11,16)
+	FMOVQ 128(R12),F16
+	and_16b(17,11,16)
+	FMOVQ 80(R12),F18
+	orr_16b(17,17,18)
+	FMOVQ 144(R12),F19
+	fmul_2d(17,17,19)
+	fabs_2d(10,10)
+	fcmgt_2d(12,12,10)
+	FMOVQ 80(R12),F20
+	bif_16b(15,20,12)
+	fmul_2d(10,10,15)
+	fabs_2d(15,10)
+	ushr_2d(15,15,52)
+	FMOVQ 160(R12),F21
+	sub_2d(15,15,21)
+	scvtf_2d(15,15)
+	FMOVQ 176(R12),F22
+	bsl_16b(12,22,5)
+	fsub_2d(12,15,12)
+	fabs_2d(11,11)
+	ushr_2d(11,11,52)
+	sub_2d(11,11,21)
+	scvtf_2d(11,11)
+	bif_16b(22,5,13)
+	fsub_2d(11,11,22)
+	fsub_2d(12,12,11)
+	FMOVQ 192(R12),F13
+	fsub_2d(12,12,13)
+	fcmgt_2d(13,12,5)
+	bif_16b(12,5,13)
+	and_16b(10,10,16)
+	orr_16b(10,10,18)
+	fmul_2d(10,10,19)
+	fdiv_2d(13,10,17)
+	frintn_2d(13,13)
+	fmls_2d(10,13,17)
+	FMOVQ 208(R12),F13
+	fmul_2d(13,12,13)
+	fcmgt_2d(15,13,20)
+	bif_16b(13,20,15)
+	FMOVQ 16(R12),F15
+	and_16b(13,13,15)
+	fdiv_2d(15,12,13)
+	frintz_2d(15,15)
+	frintm_2d(16,15)
+	FMOVQ 224(R12),F18
+	fcmgt_2d(19,16,18)
+	bsl_16b(19,16,18)
+	FMOVQ 240(R12),F21
+	fcmgt_2d(22,21,19)
+	bif_16b(19,21,22)
+	fsub_2d(16,16,19)
+	fcmgt_2d(22,16,18)
+	bsl_16b(22,16,18)
+	fcmgt_2d(23,21,22)
+	bif_16b(22,21,23)
+	fsub_2d(16,16,22)
+	fcmgt_2d(23,16,18)
+	bif_16b(16,18,23)
+	fcmgt_2d(23,21,16)
+	bif_16b(16,21,23)
+	FMOVQ 256(R12),F23
+	fadd_2d(16,16,23)
+	shl_2d(16,16,52)
+	fmul_2d(16,20,16)
+	fadd_2d(22,22,23)
+	shl_2d(22,22,52)
+	fmul_2d(16,16,22)
+	fadd_2d(19,19,23)
+	shl_2d(19,19,52)
+	fmul_2d(16,16,19)
+	fmls_2d(12,15,13)
+	fcmgt_2d(15,13,20)
 repeat6:
-	FMOVQ 272(R12), F5
-	WORD $0x6e65dda5 // fmul v5.2d, v13.2d, v5.2d
-	WORD $0x6e65e592 // fcmge v18.2d, v12.2d, v5.2d
-	WORD $0x4ee5d593 // fsub v19.2d, v12.2d, v5.2d
-	WORD $0x6ef21d93 // bif v19.16b, v12.16b, v18.16b
-	WORD $0x6e70de14 // fmul v20.2d, v16.2d, v16.2d
-	WORD $0x6ee0fa95 // fneg v21.2d, v20.2d
-	WORD $0x4e70ce15 // fmla v21.2d, v16.2d, v16.2d
-	WORD $0x6e71fe96 // fdiv v22.2d, v20.2d, v17.2d
-	WORD $0x4e618ad6 // frintn v22.2d, v22.2d
-	WORD $0x4ef1ced4 // fmls v20.2d, v22.2d, v17.2d
-	WORD $0x4e75d694 // fadd v20.2d, v20.2d, v21.2d
-	FMOVQ 288(R12), F21
-	FMOVQ 80(R12), F22
-	WORD $0x6e761eb2 // bsl v18.16b, v21.16b, v22.16b
-	WORD $0x6e72de92 // fmul v18.2d, v20.2d, v18.2d
-	WORD $0x6e71fe54 // fdiv v20.2d, v18.2d, v17.2d
-	WORD $0x4e618a94 // frintn v20.2d, v20.2d
-	WORD $0x4ef1ce92 // fmls v18.2d, v20.2d, v17.2d
-	WORD $0x6eaf1cad // bit v13.16b, v5.16b, v15.16b
-	WORD $0x6eaf1e6c // bit v12.16b, v19.16b, v15.16b
-	WORD $0x6eaf1e50 // bit v16.16b, v18.16b, v15.16b
-	WORD $0x6ef6e5af // fcmgt v15.2d, v13.2d, v22.2d
-	WORD $0x6eafa5fc // umaxp v28.4s, v15.4s, v15.4s
-	FMOVD F28, R15
-	CBNZ R15, repeat6
-	WORD $0x6e70dd45 // fmul v5.2d, v10.2d, v16.2d
-	WORD $0x6ee0f8ac // fneg v12.2d, v5.2d
-	WORD $0x4e70cd4c // fmla v12.2d, v10.2d, v16.2d
-	WORD $0x6e71fcaa // fdiv v10.2d, v5.2d, v17.2d
-	WORD $0x4e61894a // frintn v10.2d, v10.2d
-	WORD $0x4ef1cd45 // fmls v5.2d, v10.2d, v17.2d
-	WORD $0x4e6cd4a5 // fadd v5.2d, v5.2d, v12.2d
-	WORD $0x6e71fcaa // fdiv v10.2d, v5.2d, v17.2d
-	WORD $0x4e61894a // frintn v10.2d, v10.2d
-	WORD $0x4ef1cd45 // fmls v5.2d, v10.2d, v17.2d
-	FMOVQ 304(R12), F10
-	WORD $0x4e6ad56a // fadd v10.2d, v11.2d, v10.2d
-	WORD $0x4e61994a // frintm v10.2d, v10.2d
-	FMOVQ 224(R12), F11
-	WORD $0x6eebe54c // fcmgt v12.2d, v10.2d, v11.2d
-	WORD $0x6e6b1d4c // bsl v12.16b, v10.16b, v11.16b
-	FMOVQ 240(R12), F13
-	WORD $0x6eece5af // fcmgt v15.2d, v13.2d, v12.2d
-	WORD $0x6eef1dac // bif v12.16b, v13.16b, v15.16b
-	WORD $0x4eecd54a // fsub v10.2d, v10.2d, v12.2d
-	WORD $0x6eebe54f // fcmgt v15.2d, v10.2d, v11.2d
-	WORD $0x6e6b1d4f // bsl v15.16b, v10.16b, v11.16b
-	WORD $0x6eefe5b0 // fcmgt v16.2d, v13.2d, v15.2d
-	WORD $0x6ef01daf // bif v15.16b, v13.16b, v16.16b
-	WORD $0x4eefd54a // fsub v10.2d, v10.2d, v15.2d
-	WORD $0x6eebe550 // fcmgt v16.2d, v10.2d, v11.2d
-	WORD $0x6eb01d4b // bit v11.16b, v10.16b, v16.16b
-	WORD $0x6eebe5aa // fcmgt v10.2d, v13.2d, v11.2d
-	WORD $0x6eaa1d6d // bit v13.16b, v11.16b, v10.16b
-	FMOVQ 256(R12), F10
-	WORD $0x4e6ad5ab // fadd v11.2d, v13.2d, v10.2d
-	WORD $0x4f74556b // shl v11.2d, v11.2d, #52
-	WORD $0x6e6bdca5 // fmul v5.2d, v5.2d, v11.2d
-	WORD $0x4e6ad5eb // fadd v11.2d, v15.2d, v10.2d
-	WORD $0x4f74556b // shl v11.2d, v11.2d, #52
-	WORD $0x6e6bdca5 // fmul v5.2d, v5.2d, v11.2d
-	WORD $0x4e6ad58a // fadd v10.2d, v12.2d, v10.2d
-	WORD $0x4f74554a // shl v10.2d, v10.2d, #52
-	WORD $0x6e6adca5 // fmul v5.2d, v5.2d, v10.2d
-	WORD $0x6ea61cae // bit v14.16b, v5.16b, v6.16b
+	FMOVQ 272(R12),F5
+	fmul_2d(5,13,5)
+	fcmge_2d(18,12,5)
+	fsub_2d(19,12,5)
+	bif_16b(19,12,18)
+	fmul_2d(20,16,16)
+	fneg_2d(21,20)
+	fmla_2d(21,16,16)
+	fdiv_2d(22,20,17)
+	frintn_2d(22,22)
+	fmls_2d(20,22,17)
+	fadd_2d(20,20,21)
+	FMOVQ 288(R12),F21
+	FMOVQ 80(R12),F22
+	bsl_16b(18,21,22)
+	fmul_2d(18,20,18)
+	fdiv_2d(20,18,17)
+	frintn_2d(20,20)
+	fmls_2d(18,20,17)
+	bit_16b(13,5,15)
+	bit_16b(12,19,15)
+	bit_16b(16,18,15)
+	fcmgt_2d(15,13,22)
+	umaxp_4s(28,15,15)
+	FMOVD F28,R15
+	CBNZ R15,repeat6
+	fmul_2d(5,10,16)
+	fneg_2d(12,5)
+	fmla_2d(12,10,16)
+	fdiv_2d(10,5,17)
+	frintn_2d(10,10)
+	fmls_2d(5,10,17)
+	fadd_2d(5,5,12)
+	fdiv_2d(10,5,17)
+	frintn_2d(10,10)
+	fmls_2d(5,10,17)
+	FMOVQ 304(R12),F10
+	fadd_2d(10,11,10)
+	frintm_2d(10,10)
+	FMOVQ 224(R12),F11
+	fcmgt_2d(12,10,11)
+	bsl_16b(12,10,11)
+	FMOVQ 240(R12),F13
+	fcmgt_2d(15,13,12)
+	bif_16b(12,13,15)
+	fsub_2d(10,10,12)
+	fcmgt_2d(15,10,11)
+	bsl_16b(15,10,11)
+	fcmgt_2d(16,13,15)
+	bif_16b(15,13,16)
+	fsub_2d(10,10,15)
+	fcmgt_2d(16,10,11)
+	bit_16b(11,10,16)
+	fcmgt_2d(10,13,11)
+	bit_16b(13,11,10)
+	FMOVQ 256(R12),F10
+	fadd_2d(11,13,10)
+	shl_2d(11,11,52)
+	fmul_2d(5,5,11)
+	fadd_2d(11,15,10)
+	shl_2d(11,11,52)
+	fmul_2d(5,5,11)
+	fadd_2d(10,12,10)
+	shl_2d(10,10,52)
+	fmul_2d(5,5,10)
+	bit_16b(14,5,6)
 	B usual5
 rare2:
-	MOVZ $4, R1
-	FMOVQ 80(R12), F9
-	WORD $0x6ea31c29 // bit v9.16b, v1.16b, v3.16b
-	VMOV V5.B16, V10.B16
-	WORD $0x6ea31c4a // bit v10.16b, v2.16b, v3.16b
-	WORD $0x6e66dd2b // fmul v11.2d, v9.2d, v6.2d
-	WORD $0x6eeae56c // fcmgt v12.2d, v11.2d, v10.2d
-	WORD $0x6e6bfd4d // fdiv v13.2d, v10.2d, v11.2d
-	WORD $0x4e6189ad // frintn v13.2d, v13.2d
-	VMOV V10.B16, V14.B16
-	WORD $0x4eebcdae // fmls v14.2d, v13.2d, v11.2d
-	WORD $0x6eac1d4e // bit v14.16b, v10.16b, v12.16b
-	WORD $0x6e66dd66 // fmul v6.2d, v11.2d, v6.2d
-	WORD $0x6e66e546 // fcmge v6.2d, v10.2d, v6.2d
-	WORD $0x6ea6a4dc // umaxp v28.4s, v6.4s, v6.4s
-	FMOVD F28, R15
-	CBNZ R15, rare4
+	MOVZ $4,R1
+	FMOVQ 80(R12),F9
+	bit_16b(9,1,3)
+	VMOV V5.B16,V10.B16
+	bit_16b(10,2,3)
+	fmul_2d(11,9,6)
+	fcmgt_2d(12,11,10)
+	fdiv_2d(13,10,11)
+	frintn_2d(13,13)
+	VMOV V10.B16,V14.B16
+	fmls_2d(14,13,11)
+	bit_16b(14,10,12)
+	fmul_2d(6,11,6)
+	fcmge_2d(6,10,6)
+	umaxp_4s(28,6,6)
+	FMOVD F28,R15
+	CBNZ R15,rare4
 usual5:
-	WORD $0x6ea71c4e // bit v14.16b, v2.16b, v7.16b
-	WORD $0x6ea71c29 // bit v9.16b, v1.16b, v7.16b
-	VMOV V14.B16, V2.B16
-	VMOV V9.B16, V1.B16
+	bit_16b(14,2,7)
+	bit_16b(9,1,7)
+	VMOV V14.B16,V2.B16
+	VMOV V9.B16,V1.B16
 	B usual3
 rare7:
-	MOVZ $4, R1
-	FMOVQ 320(R12), F2
-	WORD $0x6ee41c40 // bif v0.16b, v2.16b, v4.16b
-	WORD $0x6ea31c20 // bit v0.16b, v1.16b, v3.16b
-	WORD $0x6ea71c20 // bit v0.16b, v1.16b, v7.16b
-	VMOV V0.B16, V1.B16
+	MOVZ $4,R1
+	FMOVQ 320(R12),F2
+	bif_16b(0,2,4)
+	bit_16b(0,1,3)
+	bit_16b(0,1,7)
+	VMOV V0.B16,V1.B16
 	B usual8
 
-#define AT(offset, word) DATA ModF64<>+offset(SB)/8, $word
-AT(0,0x4310000000000000); AT(8,0x4310000000000000); AT(16,0x7ff0000000000000); AT(24,0x7ff0000000000000)
-AT(32,0x0); AT(40,0x0); AT(48,0x8000000000000000); AT(56,0x8000000000000000)
-AT(64,0x3fe8000000000000); AT(72,0x3fe8000000000000); AT(80,0x3ff0000000000000); AT(88,0x3ff0000000000000)
-AT(96,0x10000000000000); AT(104,0x10000000000000); AT(112,0x43f0000000000000); AT(120,0x43f0000000000000)
-AT(128,0xfffffffffffff); AT(136,0xfffffffffffff); AT(144,0x4330000000000000); AT(152,0x4330000000000000)
-AT(160,0x3ff); AT(168,0x3ff); AT(176,0x4050000000000000); AT(184,0x4050000000000000)
-AT(192,0x401c000000000000); AT(200,0x401c000000000000); AT(208,0x3fa47ae147ae147b); AT(216,0x3fa47ae147ae147b)
-AT(224,0xc08ff00000000000); AT(232,0xc08ff00000000000); AT(240,0x408ff80000000000); AT(248,0x408ff80000000000)
-AT(256,0x43380000000003ff); AT(264,0x43380000000003ff); AT(272,0x3fe0000000000000); AT(280,0x3fe0000000000000)
-AT(288,0x4000000000000000); AT(296,0x4000000000000000); AT(304,0xc046800000000000); AT(312,0xc046800000000000)
-AT(320,0x7ff8000000000000); AT(328,0x7ff8000000000000)
-#undef AT
-GLOBL ModF64<>(SB), RODATA|NOPTR, $336
+#define SYMBOL ModF64<>
+PAIRS(0,0x4310000000000000,0x7ff0000000000000)
+PAIRS(32,0x0,0x8000000000000000)
+PAIRS(64,0x3fe8000000000000,0x3ff0000000000000)
+PAIRS(96,0x10000000000000,0x43f0000000000000)
+PAIRS(128,0xfffffffffffff,0x4330000000000000)
+PAIRS(160,0x3ff,0x4050000000000000)
+PAIRS(192,0x401c000000000000,0x3fa47ae147ae147b)
+PAIRS(224,0xc08ff00000000000,0x408ff80000000000)
+PAIRS(256,0x43380000000003ff,0x3fe0000000000000)
+PAIRS(288,0x4000000000000000,0xc046800000000000)
+ONE(320,0x7ff8000000000000)
+ONE(328,0x7ff8000000000000)
+GLOBL SYMBOL(SB),RODATA|NOPTR,$336
+#undef SYMBOL

@@ -4,721 +4,727 @@
 
 #include "textflag.h"
 
-TEXT ·ModfF32NEON(SB), $80-32
-	MOVD whole+0(FP), R4
-	MOVD frac+8(FP), R5
-	MOVD x+16(FP), R6
-	MOVD count+24(FP), R0
-	ADD $16, RSP, R3
-	MOVD $ModfF32<>(SB), R12
+#define ONE(at,a) DATA SYMBOL+at(SB)/8,$a
+#define FOUR(at,a,b,c,d) ONE(at,a); ONE(at+8,b); ONE(at+16,c); ONE(at+24,d)
+#define PAIRS(at,a,b) FOUR(at,a,a,b,b)
+#include "macros_arm64.h"
+
+TEXT ·ModfF32NEON(SB),$80-32
+	MOVD whole+0(FP),R4
+	MOVD frac+8(FP),R5
+	MOVD x+16(FP),R6
+	MOVD count+24(FP),R0
+	ADD $16,RSP,R3
+	MOVD $ModfF32<>(SB),R12
 blocks:
-	CMP $16, R0
+	CMP $16,R0
 	BLT singles
-	FMOVQ 0(R12), F27
+	FMOVQ 0(R12),F27
 block:
-	FMOVQ 0(R6), F0
-	FMOVQ 16(R6), F1
-	FMOVQ 32(R6), F2
-	FMOVQ 48(R6), F3
-	WORD $0x4ea19804 // frintz v4.4s, v0.4s
-	WORD $0x4ea19825 // frintz v5.4s, v1.4s
-	WORD $0x4ea19846 // frintz v6.4s, v2.4s
-	WORD $0x4ea19867 // frintz v7.4s, v3.4s
-	WORD $0x4ea4d408 // fsub v8.4s, v0.4s, v4.4s
-	WORD $0x4ea5d429 // fsub v9.4s, v1.4s, v5.4s
-	WORD $0x4ea6d44a // fsub v10.4s, v2.4s, v6.4s
-	WORD $0x4ea7d46b // fsub v11.4s, v3.4s, v7.4s
-	WORD $0x4e28e50c // fcmeq v12.4s, v8.4s, v8.4s
-	WORD $0x4e29e52d // fcmeq v13.4s, v9.4s, v9.4s
-	WORD $0x4e2d1d8c // and v12.16b, v12.16b, v13.16b
-	WORD $0x6e20598c // mvn v12.16b, v12.16b
-	WORD $0x4e2ae54d // fcmeq v13.4s, v10.4s, v10.4s
-	WORD $0x4e2be56e // fcmeq v14.4s, v11.4s, v11.4s
-	WORD $0x4e2e1dad // and v13.16b, v13.16b, v14.16b
-	WORD $0x6e2059ad // mvn v13.16b, v13.16b
-	WORD $0x4ead1d8c // orr v12.16b, v12.16b, v13.16b
-	WORD $0x6eaca59c // umaxp v28.4s, v12.4s, v12.4s
-	FMOVD F28, R15
-	CBNZ R15, leave
-	WORD $0x6ebb1c08 // bit v8.16b, v0.16b, v27.16b
-	WORD $0x6ebb1c29 // bit v9.16b, v1.16b, v27.16b
-	WORD $0x6ebb1c4a // bit v10.16b, v2.16b, v27.16b
-	WORD $0x6ebb1c6b // bit v11.16b, v3.16b, v27.16b
-	FMOVQ F4, 0(R4)
-	FMOVQ F5, 16(R4)
-	FMOVQ F6, 32(R4)
-	FMOVQ F7, 48(R4)
-	FMOVQ F8, 0(R5)
-	FMOVQ F9, 16(R5)
-	FMOVQ F10, 32(R5)
-	FMOVQ F11, 48(R5)
+	FMOVQ 0(R6),F0
+	FMOVQ 16(R6),F1
+	FMOVQ 32(R6),F2
+	FMOVQ 48(R6),F3
+	frintz_4s(4,0)
+	frintz_4s(5,1)
+	frintz_4s(6,2)
+	frintz_4s(7,3)
+	fsub_4s(8,0,4)
+	fsub_4s(9,1,5)
+	fsub_4s(10,2,6)
+	fsub_4s(11,3,7)
+	fcmeq_4s(12,8,8)
+	fcmeq_4s(13,9,9)
+	and_16b(12,12,13)
+	mvn_16b(12,12)
+	fcmeq_4s(13,10,10)
+	fcmeq_4s(14,11,11)
+	and_16b(13,13,14)
+	mvn_16b(13,13)
+	orr_16b(12,12,13)
+	umaxp_4s(28,12,12)
+	FMOVD F28,R15
+	CBNZ R15,leave
+	bit_16b(8,0,27)
+	bit_16b(9,1,27)
+	bit_16b(10,2,27)
+	bit_16b(11,3,27)
+	FMOVQ F4,0(R4)
+	FMOVQ F5,16(R4)
+	FMOVQ F6,32(R4)
+	FMOVQ F7,48(R4)
+	FMOVQ F8,0(R5)
+	FMOVQ F9,16(R5)
+	FMOVQ F10,32(R5)
+	FMOVQ F11,48(R5)
 next:
-	ADD $64, R4, R4
-	ADD $64, R5, R5
-	ADD $64, R6, R6
-	SUB $16, R0, R0
-	CMP $16, R0
+	ADD $64,R4,R4
+	ADD $64,R5,R5
+	ADD $64,R6,R6
+	SUB $16,R0,R0
+	CMP $16,R0
 	BGE block
 leave:
 singles:
-	CMP $1, R0
+	CMP $1,R0
 	BLT done
-	MOVZ $4, R1
-	CMP $4, R0
+	MOVZ $4,R1
+	CMP $4,R0
 	BGE single
 tail:
-	MOVD R4, 0(R3)
-	MOVD R5, 8(R3)
-	FMOVQ 16(R12), F0
-	FMOVQ F0, 48(R3)
-	ADD $0, R0, R2
+	MOVD R4,0(R3)
+	MOVD R5,8(R3)
+	FMOVQ 16(R12),F0
+	FMOVQ F0,48(R3)
+	ADD $0,R0,R2
 copy1:
-	SUB $1, R2, R2
-	ADD R2<<2, R6, R13
-	FMOVS 0(R13), F0
-	ADD R2<<2, R3, R13
-	FMOVS F0, 48(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<2,R6,R13
+	FMOVS 0(R13),F0
+	ADD R2<<2,R3,R13
+	FMOVS F0,48(R13)
+	CMP $1,R2
 	BGE copy1
-	ADD $16, R3, R4
-	ADD $32, R3, R5
-	ADD $48, R3, R6
+	ADD $16,R3,R4
+	ADD $32,R3,R5
+	ADD $48,R3,R6
 single:
-	FMOVQ 0(R6), F0
-	WORD $0x4ea19801 // frintz v1.4s, v0.4s
-	WORD $0x4ea1d402 // fsub v2.4s, v0.4s, v1.4s
-	WORD $0x4e22e443 // fcmeq v3.4s, v2.4s, v2.4s
-	WORD $0x6e205864 // mvn v4.16b, v3.16b
-	FMOVQ 0(R12), F5
-	WORD $0x6ea51c02 // bit v2.16b, v0.16b, v5.16b
-	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
-	FMOVD F28, R15
-	CBNZ R15, rare2
+	FMOVQ 0(R6),F0
+	frintz_4s(1,0)
+	fsub_4s(2,0,1)
+	fcmeq_4s(3,2,2)
+	mvn_16b(4,3)
+	FMOVQ 0(R12),F5
+	bit_16b(2,0,5)
+	umaxp_4s(28,4,4)
+	FMOVD F28,R15
+	CBNZ R15,rare2
 usual3:
-	FMOVQ F1, 0(R4)
-	FMOVQ F2, 0(R5)
-	ADD $16, R4, R4
-	ADD $16, R5, R5
-	ADD $16, R6, R6
-	SUB $4, R0, R0
-	CMP $1, R0
+	FMOVQ F1,0(R4)
+	FMOVQ F2,0(R5)
+	ADD $16,R4,R4
+	ADD $16,R5,R5
+	ADD $16,R6,R6
+	SUB $4,R0,R0
+	CMP $1,R0
 	BLT finish
-	CMP $4, R0
+	CMP $4,R0
 	BLT tail
-	SUB $1, R1, R1
-	CMP $0, R1
+	SUB $1,R1,R1
+	CMP $0,R1
 	BGE single
 	B blocks
 finish:
-	CMP $0, R0
+	CMP $0,R0
 	BGE done
-	MOVD 0(R3), R4
-	MOVD 8(R3), R5
-	ADD $4, R0, R2
+	MOVD 0(R3),R4
+	MOVD 8(R3),R5
+	ADD $4,R0,R2
 copy4:
-	SUB $1, R2, R2
-	ADD R2<<2, R3, R13
-	FMOVS 16(R13), F0
-	ADD R2<<2, R4, R13
-	FMOVS F0, 0(R13)
-	ADD R2<<2, R3, R13
-	FMOVS 32(R13), F0
-	ADD R2<<2, R5, R13
-	FMOVS F0, 0(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<2,R3,R13
+	FMOVS 16(R13),F0
+	ADD R2<<2,R4,R13
+	FMOVS F0,0(R13)
+	ADD R2<<2,R3,R13
+	FMOVS 32(R13),F0
+	ADD R2<<2,R5,R13
+	FMOVS F0,0(R13)
+	CMP $1,R2
 	BGE copy4
 done:
 	RET
 rare2:
-	MOVZ $4, R1
-	WORD $0x4e20e404 // fcmeq v4.4s, v0.4s, v0.4s
-	FMOVQ 32(R12), F6
-	WORD $0x6ea41c06 // bit v6.16b, v0.16b, v4.16b
-	FMOVQ 48(R12), F7
-	WORD $0x6ee51ce0 // bif v0.16b, v7.16b, v5.16b
-	FMOVQ 32(R12), F5
-	WORD $0x6ee41ca0 // bif v0.16b, v5.16b, v4.16b
-	WORD $0x6ea31c26 // bit v6.16b, v1.16b, v3.16b
-	WORD $0x6ea31c40 // bit v0.16b, v2.16b, v3.16b
-	VMOV V0.B16, V2.B16
-	VMOV V6.B16, V1.B16
+	MOVZ $4,R1
+	fcmeq_4s(4,0,0)
+	FMOVQ 32(R12),F6
+	bit_16b(6,0,4)
+	FMOVQ 48(R12),F7
+	bif_16b(0,7,5)
+	FMOVQ 32(R12),F5
+	bif_16b(0,5,4)
+	bit_16b(6,1,3)
+	bit_16b(0,2,3)
+	VMOV V0.B16,V2.B16
+	VMOV V6.B16,V1.B16
 	B usual3
 
-#define AT(offset, word) DATA ModfF32<>+offset(SB)/8, $word
-AT(0,0x8000000080000000); AT(8,0x8000000080000000); AT(16,0x3f4000003f400000); AT(24,0x3f4000003f400000)
-AT(32,0x7fc000007fc00000); AT(40,0x7fc000007fc00000); AT(48,0x0); AT(56,0x0)
-#undef AT
-GLOBL ModfF32<>(SB), RODATA|NOPTR, $64
+#define SYMBOL ModfF32<>
+PAIRS(0,0x8000000080000000,0x3f4000003f400000)
+PAIRS(32,0x7fc000007fc00000,0x0)
+GLOBL SYMBOL(SB),RODATA|NOPTR,$64
+#undef SYMBOL
 
-TEXT ·ModfF64NEON(SB), $80-32
-	MOVD whole+0(FP), R4
-	MOVD frac+8(FP), R5
-	MOVD x+16(FP), R6
-	MOVD count+24(FP), R0
-	ADD $16, RSP, R3
-	MOVD $ModfF64<>(SB), R12
+TEXT ·ModfF64NEON(SB),$80-32
+	MOVD whole+0(FP),R4
+	MOVD frac+8(FP),R5
+	MOVD x+16(FP),R6
+	MOVD count+24(FP),R0
+	ADD $16,RSP,R3
+	MOVD $ModfF64<>(SB),R12
 blocks:
-	CMP $8, R0
+	CMP $8,R0
 	BLT singles
-	FMOVQ 0(R12), F27
+	FMOVQ 0(R12),F27
 block:
-	FMOVQ 0(R6), F0
-	FMOVQ 16(R6), F1
-	FMOVQ 32(R6), F2
-	FMOVQ 48(R6), F3
-	WORD $0x4ee19804 // frintz v4.2d, v0.2d
-	WORD $0x4ee19825 // frintz v5.2d, v1.2d
-	WORD $0x4ee19846 // frintz v6.2d, v2.2d
-	WORD $0x4ee19867 // frintz v7.2d, v3.2d
-	WORD $0x4ee4d408 // fsub v8.2d, v0.2d, v4.2d
-	WORD $0x4ee5d429 // fsub v9.2d, v1.2d, v5.2d
-	WORD $0x4ee6d44a // fsub v10.2d, v2.2d, v6.2d
-	WORD $0x4ee7d46b // fsub v11.2d, v3.2d, v7.2d
-	WORD $0x4e68e50c // fcmeq v12.2d, v8.2d, v8.2d
-	WORD $0x4e69e52d // fcmeq v13.2d, v9.2d, v9.2d
-	WORD $0x4e2d1d8c // and v12.16b, v12.16b, v13.16b
-	WORD $0x6e20598c // mvn v12.16b, v12.16b
-	WORD $0x4e6ae54d // fcmeq v13.2d, v10.2d, v10.2d
-	WORD $0x4e6be56e // fcmeq v14.2d, v11.2d, v11.2d
-	WORD $0x4e2e1dad // and v13.16b, v13.16b, v14.16b
-	WORD $0x6e2059ad // mvn v13.16b, v13.16b
-	WORD $0x4ead1d8c // orr v12.16b, v12.16b, v13.16b
-	WORD $0x6eaca59c // umaxp v28.4s, v12.4s, v12.4s
-	FMOVD F28, R15
-	CBNZ R15, leave
-	WORD $0x6ebb1c08 // bit v8.16b, v0.16b, v27.16b
-	WORD $0x6ebb1c29 // bit v9.16b, v1.16b, v27.16b
-	WORD $0x6ebb1c4a // bit v10.16b, v2.16b, v27.16b
-	WORD $0x6ebb1c6b // bit v11.16b, v3.16b, v27.16b
-	FMOVQ F4, 0(R4)
-	FMOVQ F5, 16(R4)
-	FMOVQ F6, 32(R4)
-	FMOVQ F7, 48(R4)
-	FMOVQ F8, 0(R5)
-	FMOVQ F9, 16(R5)
-	FMOVQ F10, 32(R5)
-	FMOVQ F11, 48(R5)
+	FMOVQ 0(R6),F0
+	FMOVQ 16(R6),F1
+	FMOVQ 32(R6),F2
+	FMOVQ 48(R6),F3
+	frintz_2d(4,0)
+	frintz_2d(5,1)
+	frintz_2d(6,2)
+	frintz_2d(7,3)
+	fsub_2d(8,0,4)
+	fsub_2d(9,1,5)
+	fsub_2d(10,2,6)
+	fsub_2d(11,3,7)
+	fcmeq_2d(12,8,8)
+	fcmeq_2d(13,9,9)
+	and_16b(12,12,13)
+	mvn_16b(12,12)
+	fcmeq_2d(13,10,10)
+	fcmeq_2d(14,11,11)
+	and_16b(13,13,14)
+	mvn_16b(13,13)
+	orr_16b(12,12,13)
+	umaxp_4s(28,12,12)
+	FMOVD F28,R15
+	CBNZ R15,leave
+	bit_16b(8,0,27)
+	bit_16b(9,1,27)
+	bit_16b(10,2,27)
+	bit_16b(11,3,27)
+	FMOVQ F4,0(R4)
+	FMOVQ F5,16(R4)
+	FMOVQ F6,32(R4)
+	FMOVQ F7,48(R4)
+	FMOVQ F8,0(R5)
+	FMOVQ F9,16(R5)
+	FMOVQ F10,32(R5)
+	FMOVQ F11,48(R5)
 next:
-	ADD $64, R4, R4
-	ADD $64, R5, R5
-	ADD $64, R6, R6
-	SUB $8, R0, R0
-	CMP $8, R0
+	ADD $64,R4,R4
+	ADD $64,R5,R5
+	ADD $64,R6,R6
+	SUB $8,R0,R0
+	CMP $8,R0
 	BGE block
 leave:
 singles:
-	CMP $1, R0
+	CMP $1,R0
 	BLT done
-	MOVZ $4, R1
-	CMP $2, R0
+	MOVZ $4,R1
+	CMP $2,R0
 	BGE single
 tail:
-	MOVD R4, 0(R3)
-	MOVD R5, 8(R3)
-	FMOVQ 16(R12), F0
-	FMOVQ F0, 48(R3)
-	ADD $0, R0, R2
+	MOVD R4,0(R3)
+	MOVD R5,8(R3)
+	FMOVQ 16(R12),F0
+	FMOVQ F0,48(R3)
+	ADD $0,R0,R2
 copy1:
-	SUB $1, R2, R2
-	ADD R2<<3, R6, R13
-	FMOVD 0(R13), F0
-	ADD R2<<3, R3, R13
-	FMOVD F0, 48(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<3,R6,R13
+	FMOVD 0(R13),F0
+	ADD R2<<3,R3,R13
+	FMOVD F0,48(R13)
+	CMP $1,R2
 	BGE copy1
-	ADD $16, R3, R4
-	ADD $32, R3, R5
-	ADD $48, R3, R6
+	ADD $16,R3,R4
+	ADD $32,R3,R5
+	ADD $48,R3,R6
 single:
-	FMOVQ 0(R6), F0
-	WORD $0x4ee19801 // frintz v1.2d, v0.2d
-	WORD $0x4ee1d402 // fsub v2.2d, v0.2d, v1.2d
-	WORD $0x4e62e443 // fcmeq v3.2d, v2.2d, v2.2d
-	WORD $0x6e205864 // mvn v4.16b, v3.16b
-	FMOVQ 0(R12), F5
-	WORD $0x6ea51c02 // bit v2.16b, v0.16b, v5.16b
-	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
-	FMOVD F28, R15
-	CBNZ R15, rare2
+	FMOVQ 0(R6),F0
+	frintz_2d(1,0)
+	fsub_2d(2,0,1)
+	fcmeq_2d(3,2,2)
+	mvn_16b(4,3)
+	FMOVQ 0(R12),F5
+	bit_16b(2,0,5)
+	umaxp_4s(28,4,4)
+	FMOVD F28,R15
+	CBNZ R15,rare2
 usual3:
-	FMOVQ F1, 0(R4)
-	FMOVQ F2, 0(R5)
-	ADD $16, R4, R4
-	ADD $16, R5, R5
-	ADD $16, R6, R6
-	SUB $2, R0, R0
-	CMP $1, R0
+	FMOVQ F1,0(R4)
+	FMOVQ F2,0(R5)
+	ADD $16,R4,R4
+	ADD $16,R5,R5
+	ADD $16,R6,R6
+	SUB $2,R0,R0
+	CMP $1,R0
 	BLT finish
-	CMP $2, R0
+	CMP $2,R0
 	BLT tail
-	SUB $1, R1, R1
-	CMP $0, R1
+	SUB $1,R1,R1
+	CMP $0,R1
 	BGE single
 	B blocks
 finish:
-	CMP $0, R0
+	CMP $0,R0
 	BGE done
-	MOVD 0(R3), R4
-	MOVD 8(R3), R5
-	ADD $2, R0, R2
+	MOVD 0(R3),R4
+	MOVD 8(R3),R5
+	ADD $2,R0,R2
 copy4:
-	SUB $1, R2, R2
-	ADD R2<<3, R3, R13
-	FMOVD 16(R13), F0
-	ADD R2<<3, R4, R13
-	FMOVD F0, 0(R13)
-	ADD R2<<3, R3, R13
-	FMOVD 32(R13), F0
-	ADD R2<<3, R5, R13
-	FMOVD F0, 0(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<3,R3,R13
+	FMOVD 16(R13),F0
+	ADD R2<<3,R4,R13
+	FMOVD F0,0(R13)
+	ADD R2<<3,R3,R13
+	FMOVD 32(R13),F0
+	ADD R2<<3,R5,R13
+	FMOVD F0,0(R13)
+	CMP $1,R2
 	BGE copy4
 done:
 	RET
 rare2:
-	MOVZ $4, R1
-	WORD $0x4e60e404 // fcmeq v4.2d, v0.2d, v0.2d
-	FMOVQ 32(R12), F6
-	WORD $0x6ea41c06 // bit v6.16b, v0.16b, v4.16b
-	FMOVQ 48(R12), F7
-	WORD $0x6ee51ce0 // bif v0.16b, v7.16b, v5.16b
-	FMOVQ 32(R12), F5
-	WORD $0x6ee41ca0 // bif v0.16b, v5.16b, v4.16b
-	WORD $0x6ea31c26 // bit v6.16b, v1.16b, v3.16b
-	WORD $0x6ea31c40 // bit v0.16b, v2.16b, v3.16b
-	VMOV V0.B16, V2.B16
-	VMOV V6.B16, V1.B16
+	MOVZ $4,R1
+	fcmeq_2d(4,0,0)
+	FMOVQ 32(R12),F6
+	bit_16b(6,0,4)
+	FMOVQ 48(R12),F7
+	bif_16b(0,7,5)
+	FMOVQ 32(R12),F5
+	bif_16b(0,5,4)
+	bit_16b(6,1,3)
+	bit_16b(0,2,3)
+	VMOV V0.B16,V2.B16
+	VMOV V6.B16,V1.B16
 	B usual3
 
-#define AT(offset, word) DATA ModfF64<>+offset(SB)/8, $word
-AT(0,0x8000000000000000); AT(8,0x8000000000000000); AT(16,0x3fe8000000000000); AT(24,0x3fe8000000000000)
-AT(32,0x7ff8000000000000); AT(40,0x7ff8000000000000); AT(48,0x0); AT(56,0x0)
-#undef AT
-GLOBL ModfF64<>(SB), RODATA|NOPTR, $64
+#define SYMBOL ModfF64<>
+PAIRS(0,0x8000000000000000,0x3fe8000000000000)
+PAIRS(32,0x7ff8000000000000,0x0)
+GLOBL SYMBOL(SB),RODATA|NOPTR,$64
+#undef SYMBOL
 
-TEXT ·ModfF16NEON(SB), $80-32
-	MOVD whole+0(FP), R4
-	MOVD frac+8(FP), R5
-	MOVD x+16(FP), R6
-	MOVD count+24(FP), R0
-	ADD $16, RSP, R3
-	MOVD $ModfF16<>(SB), R12
+TEXT ·ModfF16NEON(SB),$80-32
+	MOVD whole+0(FP),R4
+	MOVD frac+8(FP),R5
+	MOVD x+16(FP),R6
+	MOVD count+24(FP),R0
+	ADD $16,RSP,R3
+	MOVD $ModfF16<>(SB),R12
 blocks:
-	CMP $16, R0
+	CMP $16,R0
 	BLT singles
-	FMOVQ 0(R12), F27
-	FMOVQ 16(R12), F26
+	FMOVQ 0(R12),F27
+	FMOVQ 16(R12),F26
 block:
-	FMOVD 0(R6), F0
-	WORD $0x2f10a400 // uxtl v0.4s, v0.4h
-	FMOVD 8(R6), F1
-	WORD $0x2f10a421 // uxtl v1.4s, v1.4h
-	FMOVD 16(R6), F2
-	WORD $0x2f10a442 // uxtl v2.4s, v2.4h
-	FMOVD 24(R6), F3
-	WORD $0x2f10a463 // uxtl v3.4s, v3.4h
-	WORD $0x0e612800 // xtn v0.4h, v0.4s
-	WORD $0x0e217800 // fcvtl v0.4s, v0.4h
-	WORD $0x0e612821 // xtn v1.4h, v1.4s
-	WORD $0x0e217821 // fcvtl v1.4s, v1.4h
-	WORD $0x0e612842 // xtn v2.4h, v2.4s
-	WORD $0x0e217842 // fcvtl v2.4s, v2.4h
-	WORD $0x0e612863 // xtn v3.4h, v3.4s
-	WORD $0x0e217863 // fcvtl v3.4s, v3.4h
-	WORD $0x4ea19804 // frintz v4.4s, v0.4s
-	WORD $0x4ea19825 // frintz v5.4s, v1.4s
-	WORD $0x4ea19846 // frintz v6.4s, v2.4s
-	WORD $0x4ea19867 // frintz v7.4s, v3.4s
-	WORD $0x4ea4d408 // fsub v8.4s, v0.4s, v4.4s
-	WORD $0x4ea5d429 // fsub v9.4s, v1.4s, v5.4s
-	WORD $0x4ea6d44a // fsub v10.4s, v2.4s, v6.4s
-	WORD $0x4ea7d46b // fsub v11.4s, v3.4s, v7.4s
-	WORD $0x4e28e50c // fcmeq v12.4s, v8.4s, v8.4s
-	WORD $0x4e29e52d // fcmeq v13.4s, v9.4s, v9.4s
-	WORD $0x4e2d1d8c // and v12.16b, v12.16b, v13.16b
-	WORD $0x6e20598c // mvn v12.16b, v12.16b
-	WORD $0x4e2ae54d // fcmeq v13.4s, v10.4s, v10.4s
-	WORD $0x4e2be56e // fcmeq v14.4s, v11.4s, v11.4s
-	WORD $0x4e2e1dad // and v13.16b, v13.16b, v14.16b
-	WORD $0x6e2059ad // mvn v13.16b, v13.16b
-	WORD $0x4ead1d8c // orr v12.16b, v12.16b, v13.16b
-	WORD $0x6eaca59c // umaxp v28.4s, v12.4s, v12.4s
-	FMOVD F28, R15
-	CBNZ R15, leave
-	WORD $0x6eba1c08 // bit v8.16b, v0.16b, v26.16b
-	WORD $0x6eba1c29 // bit v9.16b, v1.16b, v26.16b
-	WORD $0x6eba1c4a // bit v10.16b, v2.16b, v26.16b
-	WORD $0x6eba1c6b // bit v11.16b, v3.16b, v26.16b
-	WORD $0x0e216880 // fcvtn v0.4h, v4.4s
-	WORD $0x2f10a400 // uxtl v0.4s, v0.4h
-	WORD $0x0e612801 // xtn v1.4h, v0.4s
-	WORD $0x0e217821 // fcvtl v1.4s, v1.4h
-	WORD $0x4ea0f821 // fabs v1.4s, v1.4s
-	WORD $0x4ea0f882 // fabs v2.4s, v4.4s
-	WORD $0x6ea2e421 // fcmgt v1.4s, v1.4s, v2.4s
-	WORD $0x6ebb8402 // sub v2.4s, v0.4s, v27.4s
-	WORD $0x6ea11c40 // bit v0.16b, v2.16b, v1.16b
-	WORD $0x0e2168a1 // fcvtn v1.4h, v5.4s
-	WORD $0x2f10a421 // uxtl v1.4s, v1.4h
-	WORD $0x0e612822 // xtn v2.4h, v1.4s
-	WORD $0x0e217842 // fcvtl v2.4s, v2.4h
-	WORD $0x4ea0f842 // fabs v2.4s, v2.4s
-	WORD $0x4ea0f8a3 // fabs v3.4s, v5.4s
-	WORD $0x6ea3e442 // fcmgt v2.4s, v2.4s, v3.4s
-	WORD $0x6ebb8423 // sub v3.4s, v1.4s, v27.4s
-	WORD $0x6ea21c61 // bit v1.16b, v3.16b, v2.16b
-	WORD $0x0e2168c2 // fcvtn v2.4h, v6.4s
-	WORD $0x2f10a442 // uxtl v2.4s, v2.4h
-	WORD $0x0e612843 // xtn v3.4h, v2.4s
-	WORD $0x0e217863 // fcvtl v3.4s, v3.4h
-	WORD $0x4ea0f863 // fabs v3.4s, v3.4s
-	WORD $0x4ea0f8c4 // fabs v4.4s, v6.4s
-	WORD $0x6ea4e463 // fcmgt v3.4s, v3.4s, v4.4s
-	WORD $0x6ebb8444 // sub v4.4s, v2.4s, v27.4s
-	WORD $0x6ea31c82 // bit v2.16b, v4.16b, v3.16b
-	WORD $0x0e2168e3 // fcvtn v3.4h, v7.4s
-	WORD $0x2f10a463 // uxtl v3.4s, v3.4h
-	WORD $0x0e612864 // xtn v4.4h, v3.4s
-	WORD $0x0e217884 // fcvtl v4.4s, v4.4h
-	WORD $0x4ea0f884 // fabs v4.4s, v4.4s
-	WORD $0x4ea0f8e5 // fabs v5.4s, v7.4s
-	WORD $0x6ea5e484 // fcmgt v4.4s, v4.4s, v5.4s
-	WORD $0x6ebb8465 // sub v5.4s, v3.4s, v27.4s
-	WORD $0x6ea41ca3 // bit v3.16b, v5.16b, v4.16b
-	WORD $0x0e216904 // fcvtn v4.4h, v8.4s
-	WORD $0x2f10a484 // uxtl v4.4s, v4.4h
-	WORD $0x0e612885 // xtn v5.4h, v4.4s
-	WORD $0x0e2178a5 // fcvtl v5.4s, v5.4h
-	WORD $0x4ea0f8a5 // fabs v5.4s, v5.4s
-	WORD $0x4ea0f906 // fabs v6.4s, v8.4s
-	WORD $0x6ea6e4a5 // fcmgt v5.4s, v5.4s, v6.4s
-	WORD $0x6ebb8486 // sub v6.4s, v4.4s, v27.4s
-	WORD $0x6ea51cc4 // bit v4.16b, v6.16b, v5.16b
-	WORD $0x0e216925 // fcvtn v5.4h, v9.4s
-	WORD $0x2f10a4a5 // uxtl v5.4s, v5.4h
-	WORD $0x0e6128a6 // xtn v6.4h, v5.4s
-	WORD $0x0e2178c6 // fcvtl v6.4s, v6.4h
-	WORD $0x4ea0f8c6 // fabs v6.4s, v6.4s
-	WORD $0x4ea0f927 // fabs v7.4s, v9.4s
-	WORD $0x6ea7e4c6 // fcmgt v6.4s, v6.4s, v7.4s
-	WORD $0x6ebb84a7 // sub v7.4s, v5.4s, v27.4s
-	WORD $0x6ea61ce5 // bit v5.16b, v7.16b, v6.16b
-	WORD $0x0e216946 // fcvtn v6.4h, v10.4s
-	WORD $0x2f10a4c6 // uxtl v6.4s, v6.4h
-	WORD $0x0e6128c7 // xtn v7.4h, v6.4s
-	WORD $0x0e2178e7 // fcvtl v7.4s, v7.4h
-	WORD $0x4ea0f8e7 // fabs v7.4s, v7.4s
-	WORD $0x4ea0f948 // fabs v8.4s, v10.4s
-	WORD $0x6ea8e4e7 // fcmgt v7.4s, v7.4s, v8.4s
-	WORD $0x6ebb84c8 // sub v8.4s, v6.4s, v27.4s
-	WORD $0x6ea71d06 // bit v6.16b, v8.16b, v7.16b
-	WORD $0x0e216967 // fcvtn v7.4h, v11.4s
-	WORD $0x2f10a4e7 // uxtl v7.4s, v7.4h
-	WORD $0x0e6128e8 // xtn v8.4h, v7.4s
-	WORD $0x0e217908 // fcvtl v8.4s, v8.4h
-	WORD $0x4ea0f908 // fabs v8.4s, v8.4s
-	WORD $0x4ea0f969 // fabs v9.4s, v11.4s
-	WORD $0x6ea9e508 // fcmgt v8.4s, v8.4s, v9.4s
-	WORD $0x6ebb84e9 // sub v9.4s, v7.4s, v27.4s
-	WORD $0x6ea81d27 // bit v7.16b, v9.16b, v8.16b
-	VUZP1 V0.H8, V0.H8, V8.H8
-	FMOVD F8, 0(R4)
-	VUZP1 V1.H8, V1.H8, V0.H8
-	FMOVD F0, 8(R4)
-	VUZP1 V2.H8, V2.H8, V0.H8
-	FMOVD F0, 16(R4)
-	VUZP1 V3.H8, V3.H8, V0.H8
-	FMOVD F0, 24(R4)
-	VUZP1 V4.H8, V4.H8, V0.H8
-	FMOVD F0, 0(R5)
-	VUZP1 V5.H8, V5.H8, V0.H8
-	FMOVD F0, 8(R5)
-	VUZP1 V6.H8, V6.H8, V0.H8
-	FMOVD F0, 16(R5)
-	VUZP1 V7.H8, V7.H8, V0.H8
-	FMOVD F0, 24(R5)
+	FMOVD 0(R6),F0
+	uxtl_4s(0,0)
+	FMOVD 8(R6),F1
+	uxtl_4s(1,1)
+	FMOVD 16(R6),F2
+	uxtl_4s(2,2)
+	FMOVD 24(R6),F3
+	uxtl_4s(3,3)
+	xtn_4h(0,0)
+	fcvtl_4s(0,0)
+	xtn_4h(1,1)
+	fcvtl_4s(1,1)
+	xtn_4h(2,2)
+	fcvtl_4s(2,2)
+	xtn_4h(3,3)
+	fcvtl_4s(3,3)
+	frintz_4s(4,0)
+	frintz_4s(5,1)
+	frintz_4s(6,2)
+	frintz_4s(7,3)
+	fsub_4s(8,0,4)
+	fsub_4s(9,1,5)
+	fsub_4s(10,2,6)
+	fsub_4s(11,3,7)
+	fcmeq_4s(12,8,8)
+	fcmeq_4s(13,9,9)
+	and_16b(12,12,13)
+	mvn_16b(12,12)
+	fcmeq_4s(13,10,10)
+	fcmeq_4s(14,11,11)
+	and_16b(13,13,14)
+	mvn_16b(13,13)
+	orr_16b(12,12,13)
+	umaxp_4s(28,12,12)
+	FMOVD F28,R15
+	CBNZ R15,leave
+	bit_16b(8,0,26)
+	bit_16b(9,1,26)
+	bit_16b(10,2,26)
+	bit_16b(11,3,26)
+	fcvtn_4h(0,4)
+	uxtl_4s(0,0)
+	xtn_4h(1,0)
+	fcvtl_4s(1,1)
+	fabs_4s(1,1)
+	fabs_4s(2,4)
+	fcmgt_4s(1,1,2)
+	sub_4s(2,0,27)
+	bit_16b(0,2,1)
+	fcvtn_4h(1,5)
+	uxtl_4s(1,1)
+	xtn_4h(2,1)
+	fcvtl_4s(2,2)
+	fabs_4s(2,2)
+	fabs_4s(3,5)
+	fcmgt_4s(2,2,3)
+	sub_4s(3,1,27)
+	bit_16b(1,3,2)
+	fcvtn_4h(2,6)
+	uxtl_4s(2,2)
+	xtn_4h(3,2)
+	fcvtl_4s(3,3)
+	fabs_4s(3,3)
+	fabs_4s(4,6)
+	fcmgt_4s(3,3,4)
+	sub_4s(4,2,27)
+	bit_16b(2,4,3)
+	fcvtn_4h(3,7)
+	uxtl_4s(3,3)
+	xtn_4h(4,3)
+	fcvtl_4s(4,4)
+	fabs_4s(4,4)
+	fabs_4s(5,7)
+	fcmgt_4s(4,4,5)
+	sub_4s(5,3,27)
+	bit_16b(3,5,4)
+	fcvtn_4h(4,8)
+	uxtl_4s(4,4)
+	xtn_4h(5,4)
+	fcvtl_4s(5,5)
+	fabs_4s(5,5)
+	fabs_4s(6,8)
+	fcmgt_4s(5,5,6)
+	sub_4s(6,4,27)
+	bit_16b(4,6,5)
+	fcvtn_4h(5,9)
+	uxtl_4s(5,5)
+	xtn_4h(6,5)
+	fcvtl_4s(6,6)
+	fabs_4s(6,6)
+	fabs_4s(7,9)
+	fcmgt_4s(6,6,7)
+	sub_4s(7,5,27)
+	bit_16b(5,7,6)
+	fcvtn_4h(6,10)
+	uxtl_4s(6,6)
+	xtn_4h(7,6)
+	fcvtl_4s(7,7)
+	fabs_4s(7,7)
+	fabs_4s(8,10)
+	fcmgt_4s(7,7,8)
+	sub_4s(8,6,27)
+	bit_16b(6,8,7)
+	fcvtn_4h(7,11)
+	uxtl_4s(7,7)
+	xtn_4h(8,7)
+	fcvtl_4s(8,8)
+	fabs_4s(8,8)
+	fabs_4s(9,11)
+	fcmgt_4s(8,8,9)
+	sub_4s(9,7,27)
+	bit_16b(7,9,8)
+	VUZP1 V0.H8,V0.H8,V8.H8
+	FMOVD F8,0(R4)
+	VUZP1 V1.H8,V1.H8,V0.H8
+	FMOVD F0,8(R4)
+	VUZP1 V2.H8,V2.H8,V0.H8
+	FMOVD F0,16(R4)
+	VUZP1 V3.H8,V3.H8,V0.H8
+	FMOVD F0,24(R4)
+	VUZP1 V4.H8,V4.H8,V0.H8
+	FMOVD F0,0(R5)
+	VUZP1 V5.H8,V5.H8,V0.H8
+	FMOVD F0,8(R5)
+	VUZP1 V6.H8,V6.H8,V0.H8
+	FMOVD F0,16(R5)
+	VUZP1 V7.H8,V7.H8,V0.H8
+	FMOVD F0,24(R5)
 next:
-	ADD $32, R4, R4
-	ADD $32, R5, R5
-	ADD $32, R6, R6
-	SUB $16, R0, R0
-	CMP $16, R0
+	ADD $32,R4,R4
+	ADD $32,R5,R5
+	ADD $32,R6,R6
+	SUB $16,R0,R0
+	CMP $16,R0
 	BGE block
 leave:
 singles:
-	CMP $1, R0
+	CMP $1,R0
 	BLT done
-	MOVZ $4, R1
-	CMP $4, R0
+	MOVZ $4,R1
+	CMP $4,R0
 	BGE single
 tail:
-	MOVD R4, 0(R3)
-	MOVD R5, 8(R3)
-	FMOVQ 0(R12), F0
-	FMOVQ F0, 48(R3)
-	ADD $0, R0, R2
+	MOVD R4,0(R3)
+	MOVD R5,8(R3)
+	FMOVQ 0(R12),F0
+	FMOVQ F0,48(R3)
+	ADD $0,R0,R2
 copy1:
-	SUB $1, R2, R2
-	ADD R2<<1, R6, R13
-	MOVH 0(R13), R14
-	ADD R2<<1, R3, R13
-	MOVH R14, 48(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<1,R6,R13
+	MOVH 0(R13),R14
+	ADD R2<<1,R3,R13
+	MOVH R14,48(R13)
+	CMP $1,R2
 	BGE copy1
-	ADD $16, R3, R4
-	ADD $32, R3, R5
-	ADD $48, R3, R6
+	ADD $16,R3,R4
+	ADD $32,R3,R5
+	ADD $48,R3,R6
 single:
-	FMOVD 0(R6), F0
-	WORD $0x2f10a400 // uxtl v0.4s, v0.4h
-	WORD $0x0e612800 // xtn v0.4h, v0.4s
-	WORD $0x0e217800 // fcvtl v0.4s, v0.4h
-	WORD $0x4ea19801 // frintz v1.4s, v0.4s
-	WORD $0x4ea1d402 // fsub v2.4s, v0.4s, v1.4s
-	WORD $0x4e22e443 // fcmeq v3.4s, v2.4s, v2.4s
-	WORD $0x6e205864 // mvn v4.16b, v3.16b
-	FMOVQ 16(R12), F5
-	WORD $0x6ea51c02 // bit v2.16b, v0.16b, v5.16b
-	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
-	FMOVD F28, R15
-	CBNZ R15, rare2
+	FMOVD 0(R6),F0
+	uxtl_4s(0,0)
+	xtn_4h(0,0)
+	fcvtl_4s(0,0)
+	frintz_4s(1,0)
+	fsub_4s(2,0,1)
+	fcmeq_4s(3,2,2)
+	mvn_16b(4,3)
+	FMOVQ 16(R12),F5
+	bit_16b(2,0,5)
+	umaxp_4s(28,4,4)
+	FMOVD F28,R15
+	CBNZ R15,rare2
 usual3:
-	WORD $0x0e216820 // fcvtn v0.4h, v1.4s
-	WORD $0x2f10a400 // uxtl v0.4s, v0.4h
-	WORD $0x0e612803 // xtn v3.4h, v0.4s
-	WORD $0x0e217863 // fcvtl v3.4s, v3.4h
-	WORD $0x4ea0f863 // fabs v3.4s, v3.4s
-	WORD $0x4ea0f821 // fabs v1.4s, v1.4s
-	WORD $0x6ea1e461 // fcmgt v1.4s, v3.4s, v1.4s
-	FMOVQ 0(R12), F3
-	WORD $0x6ea38404 // sub v4.4s, v0.4s, v3.4s
-	WORD $0x6ea11c80 // bit v0.16b, v4.16b, v1.16b
-	WORD $0x0e216841 // fcvtn v1.4h, v2.4s
-	WORD $0x2f10a421 // uxtl v1.4s, v1.4h
-	WORD $0x0e612824 // xtn v4.4h, v1.4s
-	WORD $0x0e217884 // fcvtl v4.4s, v4.4h
-	WORD $0x4ea0f884 // fabs v4.4s, v4.4s
-	WORD $0x4ea0f842 // fabs v2.4s, v2.4s
-	WORD $0x6ea2e482 // fcmgt v2.4s, v4.4s, v2.4s
-	WORD $0x6ea38423 // sub v3.4s, v1.4s, v3.4s
-	WORD $0x6ea21c61 // bit v1.16b, v3.16b, v2.16b
-	VUZP1 V0.H8, V0.H8, V2.H8
-	FMOVD F2, 0(R4)
-	VUZP1 V1.H8, V1.H8, V0.H8
-	FMOVD F0, 0(R5)
-	ADD $8, R4, R4
-	ADD $8, R5, R5
-	ADD $8, R6, R6
-	SUB $4, R0, R0
-	CMP $1, R0
+	fcvtn_4h(0,1)
+	uxtl_4s(0,0)
+	xtn_4h(3,0)
+	fcvtl_4s(3,3)
+	fabs_4s(3,3)
+	fabs_4s(1,1)
+	fcmgt_4s(1,3,1)
+	FMOVQ 0(R12),F3
+	sub_4s(4,0,3)
+	bit_16b(0,4,1)
+	fcvtn_4h(1,2)
+	uxtl_4s(1,1)
+	xtn_4h(4,1)
+	fcvtl_4s(4,4)
+	fabs_4s(4,4)
+	fabs_4s(2,2)
+	fcmgt_4s(2,4,2)
+	sub_4s(3,1,3)
+	bit_16b(1,3,2)
+	VUZP1 V0.H8,V0.H8,V2.H8
+	FMOVD F2,0(R4)
+	VUZP1 V1.H8,V1.H8,V0.H8
+	FMOVD F0,0(R5)
+	ADD $8,R4,R4
+	ADD $8,R5,R5
+	ADD $8,R6,R6
+	SUB $4,R0,R0
+	CMP $1,R0
 	BLT finish
-	CMP $4, R0
+	CMP $4,R0
 	BLT tail
-	SUB $1, R1, R1
-	CMP $0, R1
+	SUB $1,R1,R1
+	CMP $0,R1
 	BGE single
 	B blocks
 finish:
-	CMP $0, R0
+	CMP $0,R0
 	BGE done
-	MOVD 0(R3), R4
-	MOVD 8(R3), R5
-	ADD $4, R0, R2
+	MOVD 0(R3),R4
+	MOVD 8(R3),R5
+	ADD $4,R0,R2
 copy4:
-	SUB $1, R2, R2
-	ADD R2<<1, R3, R13
-	MOVH 16(R13), R14
-	ADD R2<<1, R4, R13
-	MOVH R14, 0(R13)
-	ADD R2<<1, R3, R13
-	MOVH 32(R13), R14
-	ADD R2<<1, R5, R13
-	MOVH R14, 0(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<1,R3,R13
+	MOVH 16(R13),R14
+	ADD R2<<1,R4,R13
+	MOVH R14,0(R13)
+	ADD R2<<1,R3,R13
+	MOVH 32(R13),R14
+	ADD R2<<1,R5,R13
+	MOVH R14,0(R13)
+	CMP $1,R2
 	BGE copy4
 done:
 	RET
 rare2:
-	MOVZ $4, R1
-	WORD $0x4e20e404 // fcmeq v4.4s, v0.4s, v0.4s
-	FMOVQ 32(R12), F6
-	WORD $0x6ea41c06 // bit v6.16b, v0.16b, v4.16b
-	FMOVQ 48(R12), F7
-	WORD $0x6ee51ce0 // bif v0.16b, v7.16b, v5.16b
-	FMOVQ 32(R12), F5
-	WORD $0x6ee41ca0 // bif v0.16b, v5.16b, v4.16b
-	WORD $0x6ea31c26 // bit v6.16b, v1.16b, v3.16b
-	WORD $0x6ea31c40 // bit v0.16b, v2.16b, v3.16b
-	VMOV V0.B16, V2.B16
-	VMOV V6.B16, V1.B16
+	MOVZ $4,R1
+	fcmeq_4s(4,0,0)
+	FMOVQ 32(R12),F6
+	bit_16b(6,0,4)
+	FMOVQ 48(R12),F7
+	bif_16b(0,7,5)
+	FMOVQ 32(R12),F5
+	bif_16b(0,5,4)
+	bit_16b(6,1,3)
+	bit_16b(0,2,3)
+	VMOV V0.B16,V2.B16
+	VMOV V6.B16,V1.B16
 	B usual3
 
-#define AT(offset, word) DATA ModfF16<>+offset(SB)/8, $word
-AT(0,0x100000001); AT(8,0x100000001); AT(16,0x8000000080000000); AT(24,0x8000000080000000)
-AT(32,0x7fc000007fc00000); AT(40,0x7fc000007fc00000); AT(48,0x0); AT(56,0x0)
-#undef AT
-GLOBL ModfF16<>(SB), RODATA|NOPTR, $64
+#define SYMBOL ModfF16<>
+PAIRS(0,0x100000001,0x8000000080000000)
+PAIRS(32,0x7fc000007fc00000,0x0)
+GLOBL SYMBOL(SB),RODATA|NOPTR,$64
+#undef SYMBOL
 
-TEXT ·ModfBF16NEON(SB), $80-32
-	MOVD whole+0(FP), R4
-	MOVD frac+8(FP), R5
-	MOVD x+16(FP), R6
-	MOVD count+24(FP), R0
-	ADD $16, RSP, R3
-	MOVD $ModfBF16<>(SB), R12
+TEXT ·ModfBF16NEON(SB),$80-32
+	MOVD whole+0(FP),R4
+	MOVD frac+8(FP),R5
+	MOVD x+16(FP),R6
+	MOVD count+24(FP),R0
+	ADD $16,RSP,R3
+	MOVD $ModfBF16<>(SB),R12
 blocks:
-	CMP $16, R0
+	CMP $16,R0
 	BLT singles
-	FMOVQ 0(R12), F27
-	FMOVQ 16(R12), F26
+	FMOVQ 0(R12),F27
+	FMOVQ 16(R12),F26
 block:
-	FMOVQ 0(R6), F0
-	FMOVQ 16(R6), F1
-	WORD $0x4f305402 // shl v2.4s, v0.4s, #16
-	WORD $0x4e3b1c00 // and v0.16b, v0.16b, v27.16b
-	WORD $0x4f305423 // shl v3.4s, v1.4s, #16
-	WORD $0x4e3b1c21 // and v1.16b, v1.16b, v27.16b
-	WORD $0x4ea19844 // frintz v4.4s, v2.4s
-	WORD $0x4ea19805 // frintz v5.4s, v0.4s
-	WORD $0x4ea19866 // frintz v6.4s, v3.4s
-	WORD $0x4ea19827 // frintz v7.4s, v1.4s
-	WORD $0x4ea4d448 // fsub v8.4s, v2.4s, v4.4s
-	WORD $0x4ea5d409 // fsub v9.4s, v0.4s, v5.4s
-	WORD $0x4ea6d46a // fsub v10.4s, v3.4s, v6.4s
-	WORD $0x4ea7d42b // fsub v11.4s, v1.4s, v7.4s
-	WORD $0x4e28e50c // fcmeq v12.4s, v8.4s, v8.4s
-	WORD $0x4e29e52d // fcmeq v13.4s, v9.4s, v9.4s
-	WORD $0x4e2d1d8c // and v12.16b, v12.16b, v13.16b
-	WORD $0x6e20598c // mvn v12.16b, v12.16b
-	WORD $0x4e2ae54d // fcmeq v13.4s, v10.4s, v10.4s
-	WORD $0x4e2be56e // fcmeq v14.4s, v11.4s, v11.4s
-	WORD $0x4e2e1dad // and v13.16b, v13.16b, v14.16b
-	WORD $0x6e2059ad // mvn v13.16b, v13.16b
-	WORD $0x4ead1d8c // orr v12.16b, v12.16b, v13.16b
-	WORD $0x6eaca59c // umaxp v28.4s, v12.4s, v12.4s
-	FMOVD F28, R15
-	CBNZ R15, leave
-	WORD $0x6eba1c48 // bit v8.16b, v2.16b, v26.16b
-	WORD $0x6eba1c09 // bit v9.16b, v0.16b, v26.16b
-	WORD $0x6eba1c6a // bit v10.16b, v3.16b, v26.16b
-	WORD $0x6eba1c2b // bit v11.16b, v1.16b, v26.16b
-	WORD $0x6f300480 // ushr v0.4s, v4.4s, #16
-	WORD $0x6f3004c1 // ushr v1.4s, v6.4s, #16
-	WORD $0x6f300502 // ushr v2.4s, v8.4s, #16
-	WORD $0x6f300543 // ushr v3.4s, v10.4s, #16
-	WORD $0x4e3b1ca4 // and v4.16b, v5.16b, v27.16b
-	WORD $0x4ea41c00 // orr v0.16b, v0.16b, v4.16b
-	FMOVQ F0, 0(R4)
-	WORD $0x4e3b1ce0 // and v0.16b, v7.16b, v27.16b
-	WORD $0x4ea01c20 // orr v0.16b, v1.16b, v0.16b
-	FMOVQ F0, 16(R4)
-	WORD $0x4e3b1d20 // and v0.16b, v9.16b, v27.16b
-	WORD $0x4ea01c40 // orr v0.16b, v2.16b, v0.16b
-	FMOVQ F0, 0(R5)
-	WORD $0x4e3b1d60 // and v0.16b, v11.16b, v27.16b
-	WORD $0x4ea01c60 // orr v0.16b, v3.16b, v0.16b
-	FMOVQ F0, 16(R5)
+	FMOVQ 0(R6),F0
+	FMOVQ 16(R6),F1
+	shl_4s(2,0,16)
+	and_16b(0,0,27)
+	shl_4s(3,1,16)
+	and_16b(1,1,27)
+	frintz_4s(4,2)
+	frintz_4s(5,0)
+	frintz_4s(6,3)
+	frintz_4s(7,1)
+	fsub_4s(8,2,4)
+	fsub_4s(9,0,5)
+	fsub_4s(10,3,6)
+	fsub_4s(11,1,7)
+	fcmeq_4s(12,8,8)
+	fcmeq_4s(13,9,9)
+	and_16b(12,12,13)
+	mvn_16b(12,12)
+	fcmeq_4s(13,10,10)
+	fcmeq_4s(14,11,11)
+	and_16b(13,13,14)
+	mvn_16b(13,13)
+	orr_16b(12,12,13)
+	umaxp_4s(28,12,12)
+	FMOVD F28,R15
+	CBNZ R15,leave
+	bit_16b(8,2,26)
+	bit_16b(9,0,26)
+	bit_16b(10,3,26)
+	bit_16b(11,1,26)
+	ushr_4s(0,4,16)
+	ushr_4s(1,6,16)
+	ushr_4s(2,8,16)
+	ushr_4s(3,10,16)
+	and_16b(4,5,27)
+	orr_16b(0,0,4)
+	FMOVQ F0,0(R4)
+	and_16b(0,7,27)
+	orr_16b(0,1,0)
+	FMOVQ F0,16(R4)
+	and_16b(0,9,27)
+	orr_16b(0,2,0)
+	FMOVQ F0,0(R5)
+	and_16b(0,11,27)
+	orr_16b(0,3,0)
+	FMOVQ F0,16(R5)
 next:
-	ADD $32, R4, R4
-	ADD $32, R5, R5
-	ADD $32, R6, R6
-	SUB $16, R0, R0
-	CMP $16, R0
+	ADD $32,R4,R4
+	ADD $32,R5,R5
+	ADD $32,R6,R6
+	SUB $16,R0,R0
+	CMP $16,R0
 	BGE block
 leave:
 singles:
-	CMP $1, R0
+	CMP $1,R0
 	BLT done
-	MOVZ $4, R1
-	CMP $4, R0
+	MOVZ $4,R1
+	CMP $4,R0
 	BGE single
 tail:
-	MOVD R4, 0(R3)
-	MOVD R5, 8(R3)
-	FMOVQ 32(R12), F0
-	FMOVQ F0, 48(R3)
-	ADD $0, R0, R2
+	MOVD R4,0(R3)
+	MOVD R5,8(R3)
+	FMOVQ 32(R12),F0
+	FMOVQ F0,48(R3)
+	ADD $0,R0,R2
 copy1:
-	SUB $1, R2, R2
-	ADD R2<<1, R6, R13
-	MOVH 0(R13), R14
-	ADD R2<<1, R3, R13
-	MOVH R14, 48(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<1,R6,R13
+	MOVH 0(R13),R14
+	ADD R2<<1,R3,R13
+	MOVH R14,48(R13)
+	CMP $1,R2
 	BGE copy1
-	ADD $16, R3, R4
-	ADD $32, R3, R5
-	ADD $48, R3, R6
+	ADD $16,R3,R4
+	ADD $32,R3,R5
+	ADD $48,R3,R6
 single:
-	FMOVD 0(R6), F0
-	WORD $0x2f10a400 // uxtl v0.4s, v0.4h
-	WORD $0x4f305400 // shl v0.4s, v0.4s, #16
-	WORD $0x4ea19801 // frintz v1.4s, v0.4s
-	WORD $0x4ea1d402 // fsub v2.4s, v0.4s, v1.4s
-	WORD $0x4e22e443 // fcmeq v3.4s, v2.4s, v2.4s
-	WORD $0x6e205864 // mvn v4.16b, v3.16b
-	FMOVQ 16(R12), F5
-	WORD $0x6ea51c02 // bit v2.16b, v0.16b, v5.16b
-	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
-	FMOVD F28, R15
-	CBNZ R15, rare2
+	FMOVD 0(R6),F0
+	uxtl_4s(0,0)
+	shl_4s(0,0,16)
+	frintz_4s(1,0)
+	fsub_4s(2,0,1)
+	fcmeq_4s(3,2,2)
+	mvn_16b(4,3)
+	FMOVQ 16(R12),F5
+	bit_16b(2,0,5)
+	umaxp_4s(28,4,4)
+	FMOVD F28,R15
+	CBNZ R15,rare2
 usual3:
-	WORD $0x6f300420 // ushr v0.4s, v1.4s, #16
-	WORD $0x6f300441 // ushr v1.4s, v2.4s, #16
-	VUZP1 V0.H8, V0.H8, V2.H8
-	FMOVD F2, 0(R4)
-	VUZP1 V1.H8, V1.H8, V0.H8
-	FMOVD F0, 0(R5)
-	ADD $8, R4, R4
-	ADD $8, R5, R5
-	ADD $8, R6, R6
-	SUB $4, R0, R0
-	CMP $1, R0
+	ushr_4s(0,1,16)
+	ushr_4s(1,2,16)
+	VUZP1 V0.H8,V0.H8,V2.H8
+	FMOVD F2,0(R4)
+	VUZP1 V1.H8,V1.H8,V0.H8
+	FMOVD F0,0(R5)
+	ADD $8,R4,R4
+	ADD $8,R5,R5
+	ADD $8,R6,R6
+	SUB $4,R0,R0
+	CMP $1,R0
 	BLT finish
-	CMP $4, R0
+	CMP $4,R0
 	BLT tail
-	SUB $1, R1, R1
-	CMP $0, R1
+	SUB $1,R1,R1
+	CMP $0,R1
 	BGE single
 	B blocks
 finish:
-	CMP $0, R0
+	CMP $0,R0
 	BGE done
-	MOVD 0(R3), R4
-	MOVD 8(R3), R5
-	ADD $4, R0, R2
+	MOVD 0(R3),R4
+	MOVD 8(R3),R5
+	ADD $4,R0,R2
 copy4:
-	SUB $1, R2, R2
-	ADD R2<<1, R3, R13
-	MOVH 16(R13), R14
-	ADD R2<<1, R4, R13
-	MOVH R14, 0(R13)
-	ADD R2<<1, R3, R13
-	MOVH 32(R13), R14
-	ADD R2<<1, R5, R13
-	MOVH R14, 0(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<1,R3,R13
+	MOVH 16(R13),R14
+	ADD R2<<1,R4,R13
+	MOVH R14,0(R13)
+	ADD R2<<1,R3,R13
+	MOVH 32(R13),R14
+	ADD R2<<1,R5,R13
+	MOVH R14,0(R13)
+	CMP $1,R2
 	BGE copy4
 done:
 	RET
 rare2:
-	MOVZ $4, R1
-	WORD $0x4e20e404 // fcmeq v4.4s, v0.4s, v0.4s
-	FMOVQ 48(R12), F6
-	WORD $0x6ea41c06 // bit v6.16b, v0.16b, v4.16b
-	FMOVQ 64(R12), F7
-	WORD $0x6ee51ce0 // bif v0.16b, v7.16b, v5.16b
-	FMOVQ 48(R12), F5
-	WORD $0x6ee41ca0 // bif v0.16b, v5.16b, v4.16b
-	WORD $0x6ea31c26 // bit v6.16b, v1.16b, v3.16b
-	WORD $0x6ea31c40 // bit v0.16b, v2.16b, v3.16b
-	VMOV V0.B16, V2.B16
-	VMOV V6.B16, V1.B16
+	MOVZ $4,R1
+	fcmeq_4s(4,0,0)
+	FMOVQ 48(R12),F6
+	bit_16b(6,0,4)
+	FMOVQ 64(R12),F7
+	bif_16b(0,7,5)
+	FMOVQ 48(R12),F5
+	bif_16b(0,5,4)
+	bit_16b(6,1,3)
+	bit_16b(0,2,3)
+	VMOV V0.B16,V2.B16
+	VMOV V6.B16,V1.B16
 	B usual3
 
-#define AT(offset, word) DATA ModfBF16<>+offset(SB)/8, $word
-AT(0,0xffff0000ffff0000); AT(8,0xffff0000ffff0000); AT(16,0x8000000080000000); AT(24,0x8000000080000000)
-AT(32,0x100000001); AT(40,0x100000001); AT(48,0x7fc000007fc00000); AT(56,0x7fc000007fc00000)
-AT(64,0x0); AT(72,0x0)
-#undef AT
-GLOBL ModfBF16<>(SB), RODATA|NOPTR, $80
+#define SYMBOL ModfBF16<>
+PAIRS(0,0xffff0000ffff0000,0x8000000080000000)
+PAIRS(32,0x100000001,0x7fc000007fc00000)
+ONE(64,0x0)
+ONE(72,0x0)
+GLOBL SYMBOL(SB),RODATA|NOPTR,$80
+#undef SYMBOL

@@ -4,1532 +4,1543 @@
 
 #include "textflag.h"
 
-TEXT ·MulRoundedF32ToZeroNEON(SB), $80-32
-	MOVD dst+0(FP), R4
-	MOVD x+8(FP), R5
-	MOVD y+16(FP), R6
-	MOVD count+24(FP), R0
-	ADD $16, RSP, R3
-	MOVD $MulRoundedF32ToZero<>(SB), R12
+#define ONE(at,a) DATA SYMBOL+at(SB)/8,$a
+#define FOUR(at,a,b,c,d) ONE(at,a); ONE(at+8,b); ONE(at+16,c); ONE(at+24,d)
+#define PAIRS(at,a,b) FOUR(at,a,a,b,b)
+#include "macros_arm64.h"
+
+TEXT ·MulRoundedF32ToZeroNEON(SB),$80-32
+	MOVD dst+0(FP),R4
+	MOVD x+8(FP),R5
+	MOVD y+16(FP),R6
+	MOVD count+24(FP),R0
+	ADD $16,RSP,R3
+	MOVD $MulRoundedF32ToZero<>(SB),R12
 blocks:
-	CMP $16, R0
+	CMP $16,R0
 	BLT singles
 block:
-	FMOVQ 0(R5), F0
-	FMOVQ 16(R5), F1
-	FMOVQ 32(R5), F2
-	FMOVQ 48(R5), F3
-	FMOVQ 0(R6), F4
-	FMOVQ 16(R6), F5
-	FMOVQ 32(R6), F6
-	FMOVQ 48(R6), F7
-	WORD $0x6e24dc08 // fmul v8.4s, v0.4s, v4.4s
-	WORD $0x6e25dc29 // fmul v9.4s, v1.4s, v5.4s
-	WORD $0x6e26dc4a // fmul v10.4s, v2.4s, v6.4s
-	WORD $0x6e27dc6b // fmul v11.4s, v3.4s, v7.4s
-	WORD $0x4ea0f90c // fabs v12.4s, v8.4s
-	WORD $0x4ea0f92d // fabs v13.4s, v9.4s
-	WORD $0x4ea0f94e // fabs v14.4s, v10.4s
-	WORD $0x4ea0f96f // fabs v15.4s, v11.4s
-	FMOVQ 0(R12), F16
-	WORD $0x6eace611 // fcmgt v17.4s, v16.4s, v12.4s
-	WORD $0x6eade612 // fcmgt v18.4s, v16.4s, v13.4s
-	WORD $0x6eaee613 // fcmgt v19.4s, v16.4s, v14.4s
-	WORD $0x6eafe610 // fcmgt v16.4s, v16.4s, v15.4s
-	FMOVQ 16(R12), F20
-	FMOVQ 32(R12), F21
-	WORD $0x6e751e91 // bsl v17.16b, v20.16b, v21.16b
-	WORD $0x6e751e92 // bsl v18.16b, v20.16b, v21.16b
-	WORD $0x6e751e93 // bsl v19.16b, v20.16b, v21.16b
-	WORD $0x6eb01e95 // bit v21.16b, v20.16b, v16.16b
-	WORD $0x4ea0f800 // fabs v0.4s, v0.4s
-	WORD $0x4ea0f821 // fabs v1.4s, v1.4s
-	WORD $0x4ea0f842 // fabs v2.4s, v2.4s
-	WORD $0x4ea0f863 // fabs v3.4s, v3.4s
-	WORD $0x6e31dc10 // fmul v16.4s, v0.4s, v17.4s
-	WORD $0x6e32dc34 // fmul v20.4s, v1.4s, v18.4s
-	WORD $0x6e33dc56 // fmul v22.4s, v2.4s, v19.4s
-	WORD $0x6e35dc77 // fmul v23.4s, v3.4s, v21.4s
-	WORD $0x4ea0f884 // fabs v4.4s, v4.4s
-	WORD $0x4ea0f8a5 // fabs v5.4s, v5.4s
-	WORD $0x4ea0f8c6 // fabs v6.4s, v6.4s
-	WORD $0x4ea0f8e7 // fabs v7.4s, v7.4s
-	WORD $0x6e31dc98 // fmul v24.4s, v4.4s, v17.4s
-	WORD $0x6e32dcb9 // fmul v25.4s, v5.4s, v18.4s
-	WORD $0x6e33dcda // fmul v26.4s, v6.4s, v19.4s
-	WORD $0x6e35dcfb // fmul v27.4s, v7.4s, v21.4s
-	WORD $0x6e31de31 // fmul v17.4s, v17.4s, v17.4s
-	WORD $0x6e32de52 // fmul v18.4s, v18.4s, v18.4s
-	WORD $0x6e33de73 // fmul v19.4s, v19.4s, v19.4s
-	WORD $0x6e35deb5 // fmul v21.4s, v21.4s, v21.4s
-	WORD $0x6e31dd8c // fmul v12.4s, v12.4s, v17.4s
-	WORD $0x6e32ddad // fmul v13.4s, v13.4s, v18.4s
-	WORD $0x6e33ddce // fmul v14.4s, v14.4s, v19.4s
-	WORD $0x6e35ddef // fmul v15.4s, v15.4s, v21.4s
-	WORD $0x6ea0f98c // fneg v12.4s, v12.4s
-	WORD $0x6ea0f9ad // fneg v13.4s, v13.4s
-	WORD $0x6ea0f9ce // fneg v14.4s, v14.4s
-	WORD $0x6ea0f9ef // fneg v15.4s, v15.4s
-	WORD $0x4e38ce0c // fmla v12.4s, v16.4s, v24.4s
-	WORD $0x4e39ce8d // fmla v13.4s, v20.4s, v25.4s
-	WORD $0x4e3acece // fmla v14.4s, v22.4s, v26.4s
-	WORD $0x4e3bceef // fmla v15.4s, v23.4s, v27.4s
-	FMOVQ 48(R12), F16
-	WORD $0x4e30e511 // fcmeq v17.4s, v8.4s, v16.4s
-	WORD $0x4e30e532 // fcmeq v18.4s, v9.4s, v16.4s
-	WORD $0x4e30e553 // fcmeq v19.4s, v10.4s, v16.4s
-	WORD $0x4e30e574 // fcmeq v20.4s, v11.4s, v16.4s
-	WORD $0x6ea0e495 // fcmgt v21.4s, v4.4s, v0.4s
-	WORD $0x6eb51c04 // bit v4.16b, v0.16b, v21.16b
-	WORD $0x6ea1e4a0 // fcmgt v0.4s, v5.4s, v1.4s
-	WORD $0x6ea01c25 // bit v5.16b, v1.16b, v0.16b
-	WORD $0x6ea2e4c0 // fcmgt v0.4s, v6.4s, v2.4s
-	WORD $0x6ea01c46 // bit v6.16b, v2.16b, v0.16b
-	WORD $0x6ea3e4e0 // fcmgt v0.4s, v7.4s, v3.4s
-	WORD $0x6ea01c67 // bit v7.16b, v3.16b, v0.16b
-	WORD $0x6eb11c8c // bit v12.16b, v4.16b, v17.16b
-	WORD $0x6eb21cad // bit v13.16b, v5.16b, v18.16b
-	WORD $0x6eb31cce // bit v14.16b, v6.16b, v19.16b
-	WORD $0x6eb41cef // bit v15.16b, v7.16b, v20.16b
-	WORD $0x6eace600 // fcmgt v0.4s, v16.4s, v12.4s
-	WORD $0x6eade601 // fcmgt v1.4s, v16.4s, v13.4s
-	WORD $0x6eaee602 // fcmgt v2.4s, v16.4s, v14.4s
-	WORD $0x6eafe603 // fcmgt v3.4s, v16.4s, v15.4s
-	FMOVQ 64(R12), F4
-	WORD $0x6ea48505 // sub v5.4s, v8.4s, v4.4s
-	WORD $0x6ea48526 // sub v6.4s, v9.4s, v4.4s
-	WORD $0x6ea48547 // sub v7.4s, v10.4s, v4.4s
-	WORD $0x6ea48564 // sub v4.4s, v11.4s, v4.4s
-	WORD $0x6ee01d05 // bif v5.16b, v8.16b, v0.16b
-	WORD $0x6ee11d26 // bif v6.16b, v9.16b, v1.16b
-	WORD $0x6ee21d47 // bif v7.16b, v10.16b, v2.16b
-	WORD $0x6ee31d64 // bif v4.16b, v11.16b, v3.16b
-	WORD $0x4e28e500 // fcmeq v0.4s, v8.4s, v8.4s
-	WORD $0x4e29e521 // fcmeq v1.4s, v9.4s, v9.4s
-	WORD $0x4e2ae542 // fcmeq v2.4s, v10.4s, v10.4s
-	WORD $0x4e2be563 // fcmeq v3.4s, v11.4s, v11.4s
-	WORD $0x6ea01ca8 // bit v8.16b, v5.16b, v0.16b
-	WORD $0x6ea11cc9 // bit v9.16b, v6.16b, v1.16b
-	WORD $0x6ea21cea // bit v10.16b, v7.16b, v2.16b
-	WORD $0x6ea31c8b // bit v11.16b, v4.16b, v3.16b
-	WORD $0x4e28e500 // fcmeq v0.4s, v8.4s, v8.4s
-	WORD $0x4e29e521 // fcmeq v1.4s, v9.4s, v9.4s
-	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
-	WORD $0x6e205800 // mvn v0.16b, v0.16b
-	WORD $0x4e2ae541 // fcmeq v1.4s, v10.4s, v10.4s
-	WORD $0x4e2be562 // fcmeq v2.4s, v11.4s, v11.4s
-	WORD $0x4e221c21 // and v1.16b, v1.16b, v2.16b
-	WORD $0x6e205821 // mvn v1.16b, v1.16b
-	WORD $0x4ea11c00 // orr v0.16b, v0.16b, v1.16b
-	WORD $0x6ea0a41c // umaxp v28.4s, v0.4s, v0.4s
-	FMOVD F28, R15
-	CBNZ R15, leave
-	FMOVQ F8, 0(R4)
-	FMOVQ F9, 16(R4)
-	FMOVQ F10, 32(R4)
-	FMOVQ F11, 48(R4)
+	FMOVQ 0(R5),F0
+	FMOVQ 16(R5),F1
+	FMOVQ 32(R5),F2
+	FMOVQ 48(R5),F3
+	FMOVQ 0(R6),F4
+	FMOVQ 16(R6),F5
+	FMOVQ 32(R6),F6
+	FMOVQ 48(R6),F7
+	fmul_4s(8,0,4)
+	fmul_4s(9,1,5)
+	fmul_4s(10,2,6)
+	fmul_4s(11,3,7)
+	fabs_4s(12,8)
+	fabs_4s(13,9)
+	fabs_4s(14,10)
+	fabs_4s(15,11)
+	FMOVQ 0(R12),F16
+	fcmgt_4s(17,16,12)
+	fcmgt_4s(18,16,13)
+	fcmgt_4s(19,16,14)
+	fcmgt_4s(16,16,15)
+	FMOVQ 16(R12),F20
+	FMOVQ 32(R12),F21
+	bsl_16b(17,20,21)
+	bsl_16b(18,20,21)
+	bsl_16b(19,20,21)
+	bit_16b(21,20,16)
+	fabs_4s(0,0)
+	fabs_4s(1,1)
+	fabs_4s(2,2)
+	fabs_4s(3,3)
+	fmul_4s(16,0,17)
+	fmul_4s(20,1,18)
+	fmul_4s(22,2,19)
+	fmul_4s(23,3,21)
+	fabs_4s(4,4)
+	fabs_4s(5,5)
+	fabs_4s(6,6)
+	fabs_4s(7,7)
+	fmul_4s(24,4,17)
+	fmul_4s(25,5,18)
+	fmul_4s(26,6,19)
+	fmul_4s(27,7,21)
+	fmul_4s(17,17,17)
+	fmul_4s(18,18,18)
+	fmul_4s(19,19,19)
+	fmul_4s(21,21,21)
+	fmul_4s(12,12,17)
+	fmul_4s(13,13,18)
+	fmul_4s(14,14,19)
+	fmul_4s(15,15,21)
+	fneg_4s(12,12)
+	fneg_4s(13,13)
+	fneg_4s(14,14)
+	fneg_4s(15,15)
+	fmla_4s(12,16,24)
+	fmla_4s(13,20,25)
+	fmla_4s(14,22,26)
+	fmla_4s(15,23,27)
+	FMOVQ 48(R12),F16
+	fcmeq_4s(17,8,16)
+	fcmeq_4s(18,9,16)
+	fcmeq_4s(19,10,16)
+	fcmeq_4s(20,11,16)
+	fcmgt_4s(21,4,0)
+	bit_16b(4,0,21)
+	fcmgt_4s(0,5,1)
+	bit_16b(5,1,0)
+	fcmgt_4s(0,6,2)
+	bit_16b(6,2,0)
+	fcmgt_4s(0,7,3)
+	bit_16b(7,3,0)
+	bit_16b(12,4,17)
+	bit_16b(13,5,18)
+	bit_16b(14,6,19)
+	bit_16b(15,7,20)
+	fcmgt_4s(0,16,12)
+	fcmgt_4s(1,16,13)
+	fcmgt_4s(2,16,14)
+	fcmgt_4s(3,16,15)
+	FMOVQ 64(R12),F4
+	sub_4s(5,8,4)
+	sub_4s(6,9,4)
+	sub_4s(7,10,4)
+	sub_4s(4,11,4)
+	bif_16b(5,8,0)
+	bif_16b(6,9,1)
+	bif_16b(7,10,2)
+	bif_16b(4,11,3)
+	fcmeq_4s(0,8,8)
+	fcmeq_4s(1,9,9)
+	fcmeq_4s(2,10,10)
+	fcmeq_4s(3,11,11)
+	bit_16b(8,5,0)
+	bit_16b(9,6,1)
+	bit_16b(10,7,2)
+	bit_16b(11,4,3)
+	fcmeq_4s(0,8,8)
+	fcmeq_4s(1,9,9)
+	and_16b(0,0,1)
+	mvn_16b(0,0)
+	fcmeq_4s(1,10,10)
+	fcmeq_4s(2,11,11)
+	and_16b(1,1,2)
+	mvn_16b(1,1)
+	orr_16b(0,0,1)
+	umaxp_4s(28,0,0)
+	FMOVD F28,R15
+	CBNZ R15,leave
+	FMOVQ F8,0(R4)
+	FMOVQ F9,16(R4)
+	FMOVQ F10,32(R4)
+	FMOVQ F11,48(R4)
 next:
-	ADD $64, R4, R4
-	ADD $64, R5, R5
-	ADD $64, R6, R6
-	SUB $16, R0, R0
-	CMP $16, R0
+	ADD $64,R4,R4
+	ADD $64,R5,R5
+	ADD $64,R6,R6
+	SUB $16,R0,R0
+	CMP $16,R0
 	BGE block
 leave:
 singles:
-	CMP $1, R0
+	CMP $1,R0
 	BLT done
-	MOVZ $4, R1
-	CMP $4, R0
+	MOVZ $4,R1
+	CMP $4,R0
 	BGE single
 tail:
-	MOVD R4, 0(R3)
-	FMOVQ 80(R12), F0
-	FMOVQ F0, 32(R3)
-	FMOVQ 80(R12), F0
-	FMOVQ F0, 48(R3)
-	ADD $0, R0, R2
+	MOVD R4,0(R3)
+	FMOVQ 80(R12),F0
+	FMOVQ F0,32(R3)
+	FMOVQ 80(R12),F0
+	FMOVQ F0,48(R3)
+	ADD $0,R0,R2
 copy1:
-	SUB $1, R2, R2
-	ADD R2<<2, R5, R13
-	FMOVS 0(R13), F0
-	ADD R2<<2, R3, R13
-	FMOVS F0, 32(R13)
-	ADD R2<<2, R6, R13
-	FMOVS 0(R13), F0
-	ADD R2<<2, R3, R13
-	FMOVS F0, 48(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<2,R5,R13
+	FMOVS 0(R13),F0
+	ADD R2<<2,R3,R13
+	FMOVS F0,32(R13)
+	ADD R2<<2,R6,R13
+	FMOVS 0(R13),F0
+	ADD R2<<2,R3,R13
+	FMOVS F0,48(R13)
+	CMP $1,R2
 	BGE copy1
-	ADD $16, R3, R4
-	ADD $32, R3, R5
-	ADD $48, R3, R6
+	ADD $16,R3,R4
+	ADD $32,R3,R5
+	ADD $48,R3,R6
 single:
-	FMOVQ 0(R5), F0
-	FMOVQ 0(R6), F1
-	WORD $0x6e21dc02 // fmul v2.4s, v0.4s, v1.4s
-	WORD $0x4ea0f843 // fabs v3.4s, v2.4s
-	FMOVQ 0(R12), F4
-	WORD $0x6ea3e484 // fcmgt v4.4s, v4.4s, v3.4s
-	FMOVQ 16(R12), F5
-	FMOVQ 32(R12), F6
-	WORD $0x6e661ca4 // bsl v4.16b, v5.16b, v6.16b
-	WORD $0x4ea0f800 // fabs v0.4s, v0.4s
-	WORD $0x6e24dc05 // fmul v5.4s, v0.4s, v4.4s
-	WORD $0x4ea0f821 // fabs v1.4s, v1.4s
-	WORD $0x6e24dc26 // fmul v6.4s, v1.4s, v4.4s
-	WORD $0x6e24dc84 // fmul v4.4s, v4.4s, v4.4s
-	WORD $0x6e24dc63 // fmul v3.4s, v3.4s, v4.4s
-	WORD $0x6ea0f863 // fneg v3.4s, v3.4s
-	WORD $0x4e26cca3 // fmla v3.4s, v5.4s, v6.4s
-	FMOVQ 48(R12), F4
-	WORD $0x4e24e445 // fcmeq v5.4s, v2.4s, v4.4s
-	WORD $0x6ea0e426 // fcmgt v6.4s, v1.4s, v0.4s
-	WORD $0x6ea61c01 // bit v1.16b, v0.16b, v6.16b
-	WORD $0x6ea51c23 // bit v3.16b, v1.16b, v5.16b
-	WORD $0x6ea3e480 // fcmgt v0.4s, v4.4s, v3.4s
-	FMOVQ 64(R12), F1
-	WORD $0x6ea18441 // sub v1.4s, v2.4s, v1.4s
-	WORD $0x6ee01c41 // bif v1.16b, v2.16b, v0.16b
-	WORD $0x4e22e440 // fcmeq v0.4s, v2.4s, v2.4s
-	WORD $0x6ea01c22 // bit v2.16b, v1.16b, v0.16b
-	WORD $0x4e22e440 // fcmeq v0.4s, v2.4s, v2.4s
-	WORD $0x6e205801 // mvn v1.16b, v0.16b
-	WORD $0x6ea1a43c // umaxp v28.4s, v1.4s, v1.4s
-	FMOVD F28, R15
-	CBNZ R15, rare2
+	FMOVQ 0(R5),F0
+	FMOVQ 0(R6),F1
+	fmul_4s(2,0,1)
+	fabs_4s(3,2)
+	FMOVQ 0(R12),F4
+	fcmgt_4s(4,4,3)
+	FMOVQ 16(R12),F5
+	FMOVQ 32(R12),F6
+	bsl_16b(4,5,6)
+	fabs_4s(0,0)
+	fmul_4s(5,0,4)
+	fabs_4s(1,1)
+	fmul_4s(6,1,4)
+	fmul_4s(4,4,4)
+	fmul_4s(3,3,4)
+	fneg_4s(3,3)
+	fmla_4s(3,5,6)
+	FMOVQ 48(R12),F4
+	fcmeq_4s(5,2,4)
+	fcmgt_4s(6,1,0)
+	bit_16b(1,0,6)
+	bit_16b(3,1,5)
+	fcmgt_4s(0,4,3)
+	FMOVQ 64(R12),F1
+	sub_4s(1,2,1)
+	bif_16b(1,2,0)
+	fcmeq_4s(0,2,2)
+	bit_16b(2,1,0)
+	fcmeq_4s(0,2,2)
+	mvn_16b(1,0)
+	umaxp_4s(28,1,1)
+	FMOVD F28,R15
+	CBNZ R15,rare2
 usual3:
-	FMOVQ F2, 0(R4)
-	ADD $16, R4, R4
-	ADD $16, R5, R5
-	ADD $16, R6, R6
-	SUB $4, R0, R0
-	CMP $1, R0
+	FMOVQ F2,0(R4)
+	ADD $16,R4,R4
+	ADD $16,R5,R5
+	ADD $16,R6,R6
+	SUB $4,R0,R0
+	CMP $1,R0
 	BLT finish
-	CMP $4, R0
+	CMP $4,R0
 	BLT tail
-	SUB $1, R1, R1
-	CMP $0, R1
+	SUB $1,R1,R1
+	CMP $0,R1
 	BGE single
 	B blocks
 finish:
-	CMP $0, R0
+	CMP $0,R0
 	BGE done
-	MOVD 0(R3), R4
-	ADD $4, R0, R2
+	MOVD 0(R3),R4
+	ADD $4,R0,R2
 copy4:
-	SUB $1, R2, R2
-	ADD R2<<2, R3, R13
-	FMOVS 16(R13), F0
-	ADD R2<<2, R4, R13
-	FMOVS F0, 0(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<2,R3,R13
+	FMOVS 16(R13),F0
+	ADD R2<<2,R4,R13
+	FMOVS F0,0(R13)
+	CMP $1,R2
 	BGE copy4
 done:
 	RET
 rare2:
-	MOVZ $4, R1
-	FMOVQ 96(R12), F1
-	WORD $0x6ee01c22 // bif v2.16b, v1.16b, v0.16b
+	MOVZ $4,R1
+	FMOVQ 96(R12),F1
+	bif_16b(2,1,0)
 	B usual3
 
-#define AT(offset, word) DATA MulRoundedF32ToZero<>+offset(SB)/8, $word
-AT(0,0x1880000018800000); AT(8,0x1880000018800000); AT(16,0x4c0000004c000000); AT(24,0x4c0000004c000000)
-AT(32,0x3f8000003f800000); AT(40,0x3f8000003f800000); AT(48,0x0); AT(56,0x0)
-AT(64,0x100000001); AT(72,0x100000001); AT(80,0x3f4000003f400000); AT(88,0x3f4000003f400000)
-AT(96,0x7fc000007fc00000); AT(104,0x7fc000007fc00000)
-#undef AT
-GLOBL MulRoundedF32ToZero<>(SB), RODATA|NOPTR, $112
+#define SYMBOL MulRoundedF32ToZero<>
+PAIRS(0,0x1880000018800000,0x4c0000004c000000)
+PAIRS(32,0x3f8000003f800000,0x0)
+PAIRS(64,0x100000001,0x3f4000003f400000)
+ONE(96,0x7fc000007fc00000)
+ONE(104,0x7fc000007fc00000)
+GLOBL SYMBOL(SB),RODATA|NOPTR,$112
+#undef SYMBOL
 
-TEXT ·MulRoundedF32ToNegativeInfNEON(SB), $80-32
-	MOVD dst+0(FP), R4
-	MOVD x+8(FP), R5
-	MOVD y+16(FP), R6
-	MOVD count+24(FP), R0
-	ADD $16, RSP, R3
-	MOVD $MulRoundedF32ToNegativeInf<>(SB), R12
+TEXT ·MulRoundedF32ToNegativeInfNEON(SB),$80-32
+	MOVD dst+0(FP),R4
+	MOVD x+8(FP),R5
+	MOVD y+16(FP),R6
+	MOVD count+24(FP),R0
+	ADD $16,RSP,R3
+	MOVD $MulRoundedF32ToNegativeInf<>(SB),R12
 blocks:
-	CMP $16, R0
+	CMP $16,R0
 	BLT singles
 block:
-	FMOVQ 0(R5), F0
-	FMOVQ 16(R5), F1
-	FMOVQ 32(R5), F2
-	FMOVQ 48(R5), F3
-	FMOVQ 0(R6), F4
-	FMOVQ 16(R6), F5
-	FMOVQ 32(R6), F6
-	FMOVQ 48(R6), F7
-	WORD $0x6e24dc08 // fmul v8.4s, v0.4s, v4.4s
-	WORD $0x6e25dc29 // fmul v9.4s, v1.4s, v5.4s
-	WORD $0x6e26dc4a // fmul v10.4s, v2.4s, v6.4s
-	WORD $0x6e27dc6b // fmul v11.4s, v3.4s, v7.4s
-	WORD $0x4ea0f90c // fabs v12.4s, v8.4s
-	WORD $0x4ea0f92d // fabs v13.4s, v9.4s
-	WORD $0x4ea0f94e // fabs v14.4s, v10.4s
-	WORD $0x4ea0f96f // fabs v15.4s, v11.4s
-	FMOVQ 0(R12), F16
-	WORD $0x6eace611 // fcmgt v17.4s, v16.4s, v12.4s
-	WORD $0x6eade612 // fcmgt v18.4s, v16.4s, v13.4s
-	WORD $0x6eaee613 // fcmgt v19.4s, v16.4s, v14.4s
-	WORD $0x6eafe610 // fcmgt v16.4s, v16.4s, v15.4s
-	FMOVQ 16(R12), F20
-	FMOVQ 32(R12), F21
-	WORD $0x6e751e91 // bsl v17.16b, v20.16b, v21.16b
-	WORD $0x6e751e92 // bsl v18.16b, v20.16b, v21.16b
-	WORD $0x6e751e93 // bsl v19.16b, v20.16b, v21.16b
-	WORD $0x6eb01e95 // bit v21.16b, v20.16b, v16.16b
-	WORD $0x4ea0f800 // fabs v0.4s, v0.4s
-	WORD $0x4ea0f821 // fabs v1.4s, v1.4s
-	WORD $0x4ea0f842 // fabs v2.4s, v2.4s
-	WORD $0x4ea0f863 // fabs v3.4s, v3.4s
-	WORD $0x6e31dc10 // fmul v16.4s, v0.4s, v17.4s
-	WORD $0x6e32dc34 // fmul v20.4s, v1.4s, v18.4s
-	WORD $0x6e33dc56 // fmul v22.4s, v2.4s, v19.4s
-	WORD $0x6e35dc77 // fmul v23.4s, v3.4s, v21.4s
-	WORD $0x4ea0f884 // fabs v4.4s, v4.4s
-	WORD $0x4ea0f8a5 // fabs v5.4s, v5.4s
-	WORD $0x4ea0f8c6 // fabs v6.4s, v6.4s
-	WORD $0x4ea0f8e7 // fabs v7.4s, v7.4s
-	WORD $0x6e31dc98 // fmul v24.4s, v4.4s, v17.4s
-	WORD $0x6e32dcb9 // fmul v25.4s, v5.4s, v18.4s
-	WORD $0x6e33dcda // fmul v26.4s, v6.4s, v19.4s
-	WORD $0x6e35dcfb // fmul v27.4s, v7.4s, v21.4s
-	WORD $0x6e31de31 // fmul v17.4s, v17.4s, v17.4s
-	WORD $0x6e32de52 // fmul v18.4s, v18.4s, v18.4s
-	WORD $0x6e33de73 // fmul v19.4s, v19.4s, v19.4s
-	WORD $0x6e35deb5 // fmul v21.4s, v21.4s, v21.4s
-	WORD $0x6e31dd8c // fmul v12.4s, v12.4s, v17.4s
-	WORD $0x6e32ddad // fmul v13.4s, v13.4s, v18.4s
-	WORD $0x6e33ddce // fmul v14.4s, v14.4s, v19.4s
-	WORD $0x6e35ddef // fmul v15.4s, v15.4s, v21.4s
-	WORD $0x6ea0f98c // fneg v12.4s, v12.4s
-	WORD $0x6ea0f9ad // fneg v13.4s, v13.4s
-	WORD $0x6ea0f9ce // fneg v14.4s, v14.4s
-	WORD $0x6ea0f9ef // fneg v15.4s, v15.4s
-	WORD $0x4e38ce0c // fmla v12.4s, v16.4s, v24.4s
-	WORD $0x4e39ce8d // fmla v13.4s, v20.4s, v25.4s
-	WORD $0x4e3acece // fmla v14.4s, v22.4s, v26.4s
-	WORD $0x4e3bceef // fmla v15.4s, v23.4s, v27.4s
-	FMOVQ 48(R12), F16
-	WORD $0x4e30e511 // fcmeq v17.4s, v8.4s, v16.4s
-	WORD $0x4e30e532 // fcmeq v18.4s, v9.4s, v16.4s
-	WORD $0x4e30e553 // fcmeq v19.4s, v10.4s, v16.4s
-	WORD $0x4e30e574 // fcmeq v20.4s, v11.4s, v16.4s
-	WORD $0x6ea0e495 // fcmgt v21.4s, v4.4s, v0.4s
-	WORD $0x6eb51c04 // bit v4.16b, v0.16b, v21.16b
-	WORD $0x6ea1e4a0 // fcmgt v0.4s, v5.4s, v1.4s
-	WORD $0x6ea01c25 // bit v5.16b, v1.16b, v0.16b
-	WORD $0x6ea2e4c0 // fcmgt v0.4s, v6.4s, v2.4s
-	WORD $0x6ea01c46 // bit v6.16b, v2.16b, v0.16b
-	WORD $0x6ea3e4e0 // fcmgt v0.4s, v7.4s, v3.4s
-	WORD $0x6ea01c67 // bit v7.16b, v3.16b, v0.16b
-	WORD $0x6eb11c8c // bit v12.16b, v4.16b, v17.16b
-	WORD $0x6eb21cad // bit v13.16b, v5.16b, v18.16b
-	WORD $0x6eb31cce // bit v14.16b, v6.16b, v19.16b
-	WORD $0x6eb41cef // bit v15.16b, v7.16b, v20.16b
-	FMOVQ 48(R12), F0
-	WORD $0x4ea83401 // cmgt v1.4s, v0.4s, v8.4s
-	WORD $0x4ea93402 // cmgt v2.4s, v0.4s, v9.4s
-	WORD $0x4eaa3403 // cmgt v3.4s, v0.4s, v10.4s
-	WORD $0x4eab3400 // cmgt v0.4s, v0.4s, v11.4s
-	WORD $0x6eb0e584 // fcmgt v4.4s, v12.4s, v16.4s
-	WORD $0x6eb0e5a5 // fcmgt v5.4s, v13.4s, v16.4s
-	WORD $0x6eb0e5c6 // fcmgt v6.4s, v14.4s, v16.4s
-	WORD $0x6eb0e5e7 // fcmgt v7.4s, v15.4s, v16.4s
-	WORD $0x6eace60c // fcmgt v12.4s, v16.4s, v12.4s
-	WORD $0x6eade60d // fcmgt v13.4s, v16.4s, v13.4s
-	WORD $0x6eaee60e // fcmgt v14.4s, v16.4s, v14.4s
-	WORD $0x6eafe60f // fcmgt v15.4s, v16.4s, v15.4s
-	FMOVQ 64(R12), F16
-	WORD $0x6eb08511 // sub v17.4s, v8.4s, v16.4s
-	WORD $0x6eb08532 // sub v18.4s, v9.4s, v16.4s
-	WORD $0x6eb08553 // sub v19.4s, v10.4s, v16.4s
-	WORD $0x6eb08574 // sub v20.4s, v11.4s, v16.4s
-	WORD $0x6eec1d11 // bif v17.16b, v8.16b, v12.16b
-	WORD $0x6eed1d32 // bif v18.16b, v9.16b, v13.16b
-	WORD $0x6eee1d53 // bif v19.16b, v10.16b, v14.16b
-	WORD $0x6eef1d74 // bif v20.16b, v11.16b, v15.16b
-	WORD $0x4eb0850c // add v12.4s, v8.4s, v16.4s
-	WORD $0x4eb0852d // add v13.4s, v9.4s, v16.4s
-	WORD $0x4eb0854e // add v14.4s, v10.4s, v16.4s
-	WORD $0x4eb0856f // add v15.4s, v11.4s, v16.4s
-	WORD $0x6ee41d0c // bif v12.16b, v8.16b, v4.16b
-	WORD $0x6ee51d2d // bif v13.16b, v9.16b, v5.16b
-	WORD $0x6ee61d4e // bif v14.16b, v10.16b, v6.16b
-	WORD $0x6ee71d6f // bif v15.16b, v11.16b, v7.16b
-	WORD $0x6ea11d91 // bit v17.16b, v12.16b, v1.16b
-	WORD $0x6ea21db2 // bit v18.16b, v13.16b, v2.16b
-	WORD $0x6ea31dd3 // bit v19.16b, v14.16b, v3.16b
-	WORD $0x6ea01df4 // bit v20.16b, v15.16b, v0.16b
-	WORD $0x4e28e500 // fcmeq v0.4s, v8.4s, v8.4s
-	WORD $0x4e29e521 // fcmeq v1.4s, v9.4s, v9.4s
-	WORD $0x4e2ae542 // fcmeq v2.4s, v10.4s, v10.4s
-	WORD $0x4e2be563 // fcmeq v3.4s, v11.4s, v11.4s
-	WORD $0x6ea01e28 // bit v8.16b, v17.16b, v0.16b
-	WORD $0x6ea11e49 // bit v9.16b, v18.16b, v1.16b
-	WORD $0x6ea21e6a // bit v10.16b, v19.16b, v2.16b
-	WORD $0x6ea31e8b // bit v11.16b, v20.16b, v3.16b
-	WORD $0x4e28e500 // fcmeq v0.4s, v8.4s, v8.4s
-	WORD $0x4e29e521 // fcmeq v1.4s, v9.4s, v9.4s
-	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
-	WORD $0x6e205800 // mvn v0.16b, v0.16b
-	WORD $0x4e2ae541 // fcmeq v1.4s, v10.4s, v10.4s
-	WORD $0x4e2be562 // fcmeq v2.4s, v11.4s, v11.4s
-	WORD $0x4e221c21 // and v1.16b, v1.16b, v2.16b
-	WORD $0x6e205821 // mvn v1.16b, v1.16b
-	WORD $0x4ea11c00 // orr v0.16b, v0.16b, v1.16b
-	WORD $0x6ea0a41c // umaxp v28.4s, v0.4s, v0.4s
-	FMOVD F28, R15
-	CBNZ R15, leave
-	FMOVQ F8, 0(R4)
-	FMOVQ F9, 16(R4)
-	FMOVQ F10, 32(R4)
-	FMOVQ F11, 48(R4)
+	FMOVQ 0(R5),F0
+	FMOVQ 16(R5),F1
+	FMOVQ 32(R5),F2
+	FMOVQ 48(R5),F3
+	FMOVQ 0(R6),F4
+	FMOVQ 16(R6),F5
+	FMOVQ 32(R6),F6
+	FMOVQ 48(R6),F7
+	fmul_4s(8,0,4)
+	fmul_4s(9,1,5)
+	fmul_4s(10,2,6)
+	fmul_4s(11,3,7)
+	fabs_4s(12,8)
+	fabs_4s(13,9)
+	fabs_4s(14,10)
+	fabs_4s(15,11)
+	FMOVQ 0(R12),F16
+	fcmgt_4s(17,16,12)
+	fcmgt_4s(18,16,13)
+	fcmgt_4s(19,16,14)
+	fcmgt_4s(16,16,15)
+	FMOVQ 16(R12),F20
+	FMOVQ 32(R12),F21
+	bsl_16b(17,20,21)
+	bsl_16b(18,20,21)
+	bsl_16b(19,20,21)
+	bit_16b(21,20,16)
+	fabs_4s(0,0)
+	fabs_4s(1,1)
+	fabs_4s(2,2)
+	fabs_4s(3,3)
+	fmul_4s(16,0,17)
+	fmul_4s(20,1,18)
+	fmul_4s(22,2,19)
+	fmul_4s(23,3,21)
+	fabs_4s(4,4)
+	fabs_4s(5,5)
+	fabs_4s(6,6)
+	fabs_4s(7,7)
+	fmul_4s(24,4,17)
+	fmul_4s(25,5,18)
+	fmul_4s(26,6,19)
+	fmul_4s(27,7,21)
+	fmul_4s(17,17,17)
+	fmul_4s(18,18,18)
+	fmul_4s(19,19,19)
+	fmul_4s(21,21,21)
+	fmul_4s(12,12,17)
+	fmul_4s(13,13,18)
+	fmul_4s(14,14,19)
+	fmul_4s(15,15,21)
+	fneg_4s(12,12)
+	fneg_4s(13,13)
+	fneg_4s(14,14)
+	fneg_4s(15,15)
+	fmla_4s(12,16,24)
+	fmla_4s(13,20,25)
+	fmla_4s(14,22,26)
+	fmla_4s(15,23,27)
+	FMOVQ 48(R12),F16
+	fcmeq_4s(17,8,16)
+	fcmeq_4s(18,9,16)
+	fcmeq_4s(19,10,16)
+	fcmeq_4s(20,11,16)
+	fcmgt_4s(21,4,0)
+	bit_16b(4,0,21)
+	fcmgt_4s(0,5,1)
+	bit_16b(5,1,0)
+	fcmgt_4s(0,6,2)
+	bit_16b(6,2,0)
+	fcmgt_4s(0,7,3)
+	bit_16b(7,3,0)
+	bit_16b(12,4,17)
+	bit_16b(13,5,18)
+	bit_16b(14,6,19)
+	bit_16b(15,7,20)
+	FMOVQ 48(R12),F0
+	cmgt_4s(1,0,8)
+	cmgt_4s(2,0,9)
+	cmgt_4s(3,0,10)
+	cmgt_4s(0,0,11)
+	fcmgt_4s(4,12,16)
+	fcmgt_4s(5,13,16)
+	fcmgt_4s(6,14,16)
+	fcmgt_4s(7,15,16)
+	fcmgt_4s(12,16,12)
+	fcmgt_4s(13,16,13)
+	fcmgt_4s(14,16,14)
+	fcmgt_4s(15,16,15)
+	FMOVQ 64(R12),F16
+	sub_4s(17,8,16)
+	sub_4s(18,9,16)
+	sub_4s(19,10,16)
+	sub_4s(20,11,16)
+	bif_16b(17,8,12)
+	bif_16b(18,9,13)
+	bif_16b(19,10,14)
+	bif_16b(20,11,15)
+	add_4s(12,8,16)
+	add_4s(13,9,16)
+	add_4s(14,10,16)
+	add_4s(15,11,16)
+	bif_16b(12,8,4)
+	bif_16b(13,9,5)
+	bif_16b(14,10,6)
+	bif_16b(15,11,7)
+	bit_16b(17,12,1)
+	bit_16b(18,13,2)
+	bit_16b(19,14,3)
+	bit_16b(20,15,0)
+	fcmeq_4s(0,8,8)
+	fcmeq_4s(1,9,9)
+	fcmeq_4s(2,10,10)
+	fcmeq_4s(3,11,11)
+	bit_16b(8,17,0)
+	bit_16b(9,18,1)
+	bit_16b(10,19,2)
+	bit_16b(11,20,3)
+	fcmeq_4s(0,8,8)
+	fcmeq_4s(1,9,9)
+	and_16b(0,0,1)
+	mvn_16b(0,0)
+	fcmeq_4s(1,10,10)
+	fcmeq_4s(2,11,11)
+	and_16b(1,1,2)
+	mvn_16b(1,1)
+	orr_16b(0,0,1)
+	umaxp_4s(28,0,0)
+	FMOVD F28,R15
+	CBNZ R15,leave
+	FMOVQ F8,0(R4)
+	FMOVQ F9,16(R4)
+	FMOVQ F10,32(R4)
+	FMOVQ F11,48(R4)
 next:
-	ADD $64, R4, R4
-	ADD $64, R5, R5
-	ADD $64, R6, R6
-	SUB $16, R0, R0
-	CMP $16, R0
+	ADD $64,R4,R4
+	ADD $64,R5,R5
+	ADD $64,R6,R6
+	SUB $16,R0,R0
+	CMP $16,R0
 	BGE block
 leave:
 singles:
-	CMP $1, R0
+	CMP $1,R0
 	BLT done
-	MOVZ $4, R1
-	CMP $4, R0
+	MOVZ $4,R1
+	CMP $4,R0
 	BGE single
 tail:
-	MOVD R4, 0(R3)
-	FMOVQ 80(R12), F0
-	FMOVQ F0, 32(R3)
-	FMOVQ 80(R12), F0
-	FMOVQ F0, 48(R3)
-	ADD $0, R0, R2
+	MOVD R4,0(R3)
+	FMOVQ 80(R12),F0
+	FMOVQ F0,32(R3)
+	FMOVQ 80(R12),F0
+	FMOVQ F0,48(R3)
+	ADD $0,R0,R2
 copy1:
-	SUB $1, R2, R2
-	ADD R2<<2, R5, R13
-	FMOVS 0(R13), F0
-	ADD R2<<2, R3, R13
-	FMOVS F0, 32(R13)
-	ADD R2<<2, R6, R13
-	FMOVS 0(R13), F0
-	ADD R2<<2, R3, R13
-	FMOVS F0, 48(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<2,R5,R13
+	FMOVS 0(R13),F0
+	ADD R2<<2,R3,R13
+	FMOVS F0,32(R13)
+	ADD R2<<2,R6,R13
+	FMOVS 0(R13),F0
+	ADD R2<<2,R3,R13
+	FMOVS F0,48(R13)
+	CMP $1,R2
 	BGE copy1
-	ADD $16, R3, R4
-	ADD $32, R3, R5
-	ADD $48, R3, R6
+	ADD $16,R3,R4
+	ADD $32,R3,R5
+	ADD $48,R3,R6
 single:
-	FMOVQ 0(R5), F0
-	FMOVQ 0(R6), F1
-	WORD $0x6e21dc02 // fmul v2.4s, v0.4s, v1.4s
-	WORD $0x4ea0f843 // fabs v3.4s, v2.4s
-	FMOVQ 0(R12), F4
-	WORD $0x6ea3e484 // fcmgt v4.4s, v4.4s, v3.4s
-	FMOVQ 16(R12), F5
-	FMOVQ 32(R12), F6
-	WORD $0x6e661ca4 // bsl v4.16b, v5.16b, v6.16b
-	WORD $0x4ea0f800 // fabs v0.4s, v0.4s
-	WORD $0x6e24dc05 // fmul v5.4s, v0.4s, v4.4s
-	WORD $0x4ea0f821 // fabs v1.4s, v1.4s
-	WORD $0x6e24dc26 // fmul v6.4s, v1.4s, v4.4s
-	WORD $0x6e24dc84 // fmul v4.4s, v4.4s, v4.4s
-	WORD $0x6e24dc63 // fmul v3.4s, v3.4s, v4.4s
-	WORD $0x6ea0f863 // fneg v3.4s, v3.4s
-	WORD $0x4e26cca3 // fmla v3.4s, v5.4s, v6.4s
-	FMOVQ 48(R12), F4
-	WORD $0x4e24e445 // fcmeq v5.4s, v2.4s, v4.4s
-	WORD $0x6ea0e426 // fcmgt v6.4s, v1.4s, v0.4s
-	WORD $0x6ea61c01 // bit v1.16b, v0.16b, v6.16b
-	WORD $0x6ea51c23 // bit v3.16b, v1.16b, v5.16b
-	FMOVQ 48(R12), F0
-	WORD $0x4ea23400 // cmgt v0.4s, v0.4s, v2.4s
-	WORD $0x6ea4e461 // fcmgt v1.4s, v3.4s, v4.4s
-	WORD $0x6ea3e483 // fcmgt v3.4s, v4.4s, v3.4s
-	FMOVQ 64(R12), F4
-	WORD $0x6ea48445 // sub v5.4s, v2.4s, v4.4s
-	WORD $0x6ee31c45 // bif v5.16b, v2.16b, v3.16b
-	WORD $0x4ea48443 // add v3.4s, v2.4s, v4.4s
-	WORD $0x6ee11c43 // bif v3.16b, v2.16b, v1.16b
-	WORD $0x6ea01c65 // bit v5.16b, v3.16b, v0.16b
-	WORD $0x4e22e440 // fcmeq v0.4s, v2.4s, v2.4s
-	WORD $0x6ea01ca2 // bit v2.16b, v5.16b, v0.16b
-	WORD $0x4e22e440 // fcmeq v0.4s, v2.4s, v2.4s
-	WORD $0x6e205801 // mvn v1.16b, v0.16b
-	WORD $0x6ea1a43c // umaxp v28.4s, v1.4s, v1.4s
-	FMOVD F28, R15
-	CBNZ R15, rare2
+	FMOVQ 0(R5),F0
+	FMOVQ 0(R6),F1
+	fmul_4s(2,0,1)
+	fabs_4s(3,2)
+	FMOVQ 0(R12),F4
+	fcmgt_4s(4,4,3)
+	FMOVQ 16(R12),F5
+	FMOVQ 32(R12),F6
+	bsl_16b(4,5,6)
+	fabs_4s(0,0)
+	fmul_4s(5,0,4)
+	fabs_4s(1,1)
+	fmul_4s(6,1,4)
+	fmul_4s(4,4,4)
+	fmul_4s(3,3,4)
+	fneg_4s(3,3)
+	fmla_4s(3,5,6)
+	FMOVQ 48(R12),F4
+	fcmeq_4s(5,2,4)
+	fcmgt_4s(6,1,0)
+	bit_16b(1,0,6)
+	bit_16b(3,1,5)
+	FMOVQ 48(R12),F0
+	cmgt_4s(0,0,2)
+	fcmgt_4s(1,3,4)
+	fcmgt_4s(3,4,3)
+	FMOVQ 64(R12),F4
+	sub_4s(5,2,4)
+	bif_16b(5,2,3)
+	add_4s(3,2,4)
+	bif_16b(3,2,1)
+	bit_16b(5,3,0)
+	fcmeq_4s(0,2,2)
+	bit_16b(2,5,0)
+	fcmeq_4s(0,2,2)
+	mvn_16b(1,0)
+	umaxp_4s(28,1,1)
+	FMOVD F28,R15
+	CBNZ R15,rare2
 usual3:
-	FMOVQ F2, 0(R4)
-	ADD $16, R4, R4
-	ADD $16, R5, R5
-	ADD $16, R6, R6
-	SUB $4, R0, R0
-	CMP $1, R0
+	FMOVQ F2,0(R4)
+	ADD $16,R4,R4
+	ADD $16,R5,R5
+	ADD $16,R6,R6
+	SUB $4,R0,R0
+	CMP $1,R0
 	BLT finish
-	CMP $4, R0
+	CMP $4,R0
 	BLT tail
-	SUB $1, R1, R1
-	CMP $0, R1
+	SUB $1,R1,R1
+	CMP $0,R1
 	BGE single
 	B blocks
 finish:
-	CMP $0, R0
+	CMP $0,R0
 	BGE done
-	MOVD 0(R3), R4
-	ADD $4, R0, R2
+	MOVD 0(R3),R4
+	ADD $4,R0,R2
 copy4:
-	SUB $1, R2, R2
-	ADD R2<<2, R3, R13
-	FMOVS 16(R13), F0
-	ADD R2<<2, R4, R13
-	FMOVS F0, 0(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<2,R3,R13
+	FMOVS 16(R13),F0
+	ADD R2<<2,R4,R13
+	FMOVS F0,0(R13)
+	CMP $1,R2
 	BGE copy4
 done:
 	RET
 rare2:
-	MOVZ $4, R1
-	FMOVQ 96(R12), F1
-	WORD $0x6ee01c22 // bif v2.16b, v1.16b, v0.16b
+	MOVZ $4,R1
+	FMOVQ 96(R12),F1
+	bif_16b(2,1,0)
 	B usual3
 
-#define AT(offset, word) DATA MulRoundedF32ToNegativeInf<>+offset(SB)/8, $word
-AT(0,0x1880000018800000); AT(8,0x1880000018800000); AT(16,0x4c0000004c000000); AT(24,0x4c0000004c000000)
-AT(32,0x3f8000003f800000); AT(40,0x3f8000003f800000); AT(48,0x0); AT(56,0x0)
-AT(64,0x100000001); AT(72,0x100000001); AT(80,0x3f4000003f400000); AT(88,0x3f4000003f400000)
-AT(96,0x7fc000007fc00000); AT(104,0x7fc000007fc00000)
-#undef AT
-GLOBL MulRoundedF32ToNegativeInf<>(SB), RODATA|NOPTR, $112
+#define SYMBOL MulRoundedF32ToNegativeInf<>
+PAIRS(0,0x1880000018800000,0x4c0000004c000000)
+PAIRS(32,0x3f8000003f800000,0x0)
+PAIRS(64,0x100000001,0x3f4000003f400000)
+ONE(96,0x7fc000007fc00000)
+ONE(104,0x7fc000007fc00000)
+GLOBL SYMBOL(SB),RODATA|NOPTR,$112
+#undef SYMBOL
 
-TEXT ·MulRoundedF32ToPositiveInfNEON(SB), $80-32
-	MOVD dst+0(FP), R4
-	MOVD x+8(FP), R5
-	MOVD y+16(FP), R6
-	MOVD count+24(FP), R0
-	ADD $16, RSP, R3
-	MOVD $MulRoundedF32ToPositiveInf<>(SB), R12
+TEXT ·MulRoundedF32ToPositiveInfNEON(SB),$80-32
+	MOVD dst+0(FP),R4
+	MOVD x+8(FP),R5
+	MOVD y+16(FP),R6
+	MOVD count+24(FP),R0
+	ADD $16,RSP,R3
+	MOVD $MulRoundedF32ToPositiveInf<>(SB),R12
 blocks:
-	CMP $16, R0
+	CMP $16,R0
 	BLT singles
 block:
-	FMOVQ 0(R5), F0
-	FMOVQ 16(R5), F1
-	FMOVQ 32(R5), F2
-	FMOVQ 48(R5), F3
-	FMOVQ 0(R6), F4
-	FMOVQ 16(R6), F5
-	FMOVQ 32(R6), F6
-	FMOVQ 48(R6), F7
-	WORD $0x6e24dc08 // fmul v8.4s, v0.4s, v4.4s
-	WORD $0x6e25dc29 // fmul v9.4s, v1.4s, v5.4s
-	WORD $0x6e26dc4a // fmul v10.4s, v2.4s, v6.4s
-	WORD $0x6e27dc6b // fmul v11.4s, v3.4s, v7.4s
-	WORD $0x4ea0f90c // fabs v12.4s, v8.4s
-	WORD $0x4ea0f92d // fabs v13.4s, v9.4s
-	WORD $0x4ea0f94e // fabs v14.4s, v10.4s
-	WORD $0x4ea0f96f // fabs v15.4s, v11.4s
-	FMOVQ 0(R12), F16
-	WORD $0x6eace611 // fcmgt v17.4s, v16.4s, v12.4s
-	WORD $0x6eade612 // fcmgt v18.4s, v16.4s, v13.4s
-	WORD $0x6eaee613 // fcmgt v19.4s, v16.4s, v14.4s
-	WORD $0x6eafe610 // fcmgt v16.4s, v16.4s, v15.4s
-	FMOVQ 16(R12), F20
-	FMOVQ 32(R12), F21
-	WORD $0x6e751e91 // bsl v17.16b, v20.16b, v21.16b
-	WORD $0x6e751e92 // bsl v18.16b, v20.16b, v21.16b
-	WORD $0x6e751e93 // bsl v19.16b, v20.16b, v21.16b
-	WORD $0x6eb01e95 // bit v21.16b, v20.16b, v16.16b
-	WORD $0x4ea0f800 // fabs v0.4s, v0.4s
-	WORD $0x4ea0f821 // fabs v1.4s, v1.4s
-	WORD $0x4ea0f842 // fabs v2.4s, v2.4s
-	WORD $0x4ea0f863 // fabs v3.4s, v3.4s
-	WORD $0x6e31dc10 // fmul v16.4s, v0.4s, v17.4s
-	WORD $0x6e32dc34 // fmul v20.4s, v1.4s, v18.4s
-	WORD $0x6e33dc56 // fmul v22.4s, v2.4s, v19.4s
-	WORD $0x6e35dc77 // fmul v23.4s, v3.4s, v21.4s
-	WORD $0x4ea0f884 // fabs v4.4s, v4.4s
-	WORD $0x4ea0f8a5 // fabs v5.4s, v5.4s
-	WORD $0x4ea0f8c6 // fabs v6.4s, v6.4s
-	WORD $0x4ea0f8e7 // fabs v7.4s, v7.4s
-	WORD $0x6e31dc98 // fmul v24.4s, v4.4s, v17.4s
-	WORD $0x6e32dcb9 // fmul v25.4s, v5.4s, v18.4s
-	WORD $0x6e33dcda // fmul v26.4s, v6.4s, v19.4s
-	WORD $0x6e35dcfb // fmul v27.4s, v7.4s, v21.4s
-	WORD $0x6e31de31 // fmul v17.4s, v17.4s, v17.4s
-	WORD $0x6e32de52 // fmul v18.4s, v18.4s, v18.4s
-	WORD $0x6e33de73 // fmul v19.4s, v19.4s, v19.4s
-	WORD $0x6e35deb5 // fmul v21.4s, v21.4s, v21.4s
-	WORD $0x6e31dd8c // fmul v12.4s, v12.4s, v17.4s
-	WORD $0x6e32ddad // fmul v13.4s, v13.4s, v18.4s
-	WORD $0x6e33ddce // fmul v14.4s, v14.4s, v19.4s
-	WORD $0x6e35ddef // fmul v15.4s, v15.4s, v21.4s
-	WORD $0x6ea0f98c // fneg v12.4s, v12.4s
-	WORD $0x6ea0f9ad // fneg v13.4s, v13.4s
-	WORD $0x6ea0f9ce // fneg v14.4s, v14.4s
-	WORD $0x6ea0f9ef // fneg v15.4s, v15.4s
-	WORD $0x4e38ce0c // fmla v12.4s, v16.4s, v24.4s
-	WORD $0x4e39ce8d // fmla v13.4s, v20.4s, v25.4s
-	WORD $0x4e3acece // fmla v14.4s, v22.4s, v26.4s
-	WORD $0x4e3bceef // fmla v15.4s, v23.4s, v27.4s
-	FMOVQ 48(R12), F16
-	WORD $0x4e30e511 // fcmeq v17.4s, v8.4s, v16.4s
-	WORD $0x4e30e532 // fcmeq v18.4s, v9.4s, v16.4s
-	WORD $0x4e30e553 // fcmeq v19.4s, v10.4s, v16.4s
-	WORD $0x4e30e574 // fcmeq v20.4s, v11.4s, v16.4s
-	WORD $0x6ea0e495 // fcmgt v21.4s, v4.4s, v0.4s
-	WORD $0x6eb51c04 // bit v4.16b, v0.16b, v21.16b
-	WORD $0x6ea1e4a0 // fcmgt v0.4s, v5.4s, v1.4s
-	WORD $0x6ea01c25 // bit v5.16b, v1.16b, v0.16b
-	WORD $0x6ea2e4c0 // fcmgt v0.4s, v6.4s, v2.4s
-	WORD $0x6ea01c46 // bit v6.16b, v2.16b, v0.16b
-	WORD $0x6ea3e4e0 // fcmgt v0.4s, v7.4s, v3.4s
-	WORD $0x6ea01c67 // bit v7.16b, v3.16b, v0.16b
-	WORD $0x6eb11c8c // bit v12.16b, v4.16b, v17.16b
-	WORD $0x6eb21cad // bit v13.16b, v5.16b, v18.16b
-	WORD $0x6eb31cce // bit v14.16b, v6.16b, v19.16b
-	WORD $0x6eb41cef // bit v15.16b, v7.16b, v20.16b
-	FMOVQ 48(R12), F0
-	WORD $0x4ea83401 // cmgt v1.4s, v0.4s, v8.4s
-	WORD $0x4ea93402 // cmgt v2.4s, v0.4s, v9.4s
-	WORD $0x4eaa3403 // cmgt v3.4s, v0.4s, v10.4s
-	WORD $0x4eab3400 // cmgt v0.4s, v0.4s, v11.4s
-	WORD $0x6eb0e584 // fcmgt v4.4s, v12.4s, v16.4s
-	WORD $0x6eb0e5a5 // fcmgt v5.4s, v13.4s, v16.4s
-	WORD $0x6eb0e5c6 // fcmgt v6.4s, v14.4s, v16.4s
-	WORD $0x6eb0e5e7 // fcmgt v7.4s, v15.4s, v16.4s
-	WORD $0x6eace60c // fcmgt v12.4s, v16.4s, v12.4s
-	WORD $0x6eade60d // fcmgt v13.4s, v16.4s, v13.4s
-	WORD $0x6eaee60e // fcmgt v14.4s, v16.4s, v14.4s
-	WORD $0x6eafe60f // fcmgt v15.4s, v16.4s, v15.4s
-	FMOVQ 64(R12), F16
-	WORD $0x6eb08511 // sub v17.4s, v8.4s, v16.4s
-	WORD $0x6eb08532 // sub v18.4s, v9.4s, v16.4s
-	WORD $0x6eb08553 // sub v19.4s, v10.4s, v16.4s
-	WORD $0x6eb08574 // sub v20.4s, v11.4s, v16.4s
-	WORD $0x6eec1d11 // bif v17.16b, v8.16b, v12.16b
-	WORD $0x6eed1d32 // bif v18.16b, v9.16b, v13.16b
-	WORD $0x6eee1d53 // bif v19.16b, v10.16b, v14.16b
-	WORD $0x6eef1d74 // bif v20.16b, v11.16b, v15.16b
-	WORD $0x4eb0850c // add v12.4s, v8.4s, v16.4s
-	WORD $0x4eb0852d // add v13.4s, v9.4s, v16.4s
-	WORD $0x4eb0854e // add v14.4s, v10.4s, v16.4s
-	WORD $0x4eb0856f // add v15.4s, v11.4s, v16.4s
-	WORD $0x6ee41d0c // bif v12.16b, v8.16b, v4.16b
-	WORD $0x6ee51d2d // bif v13.16b, v9.16b, v5.16b
-	WORD $0x6ee61d4e // bif v14.16b, v10.16b, v6.16b
-	WORD $0x6ee71d6f // bif v15.16b, v11.16b, v7.16b
-	WORD $0x6ea11e2c // bit v12.16b, v17.16b, v1.16b
-	WORD $0x6ea21e4d // bit v13.16b, v18.16b, v2.16b
-	WORD $0x6ea31e6e // bit v14.16b, v19.16b, v3.16b
-	WORD $0x6ea01e8f // bit v15.16b, v20.16b, v0.16b
-	WORD $0x4e28e500 // fcmeq v0.4s, v8.4s, v8.4s
-	WORD $0x4e29e521 // fcmeq v1.4s, v9.4s, v9.4s
-	WORD $0x4e2ae542 // fcmeq v2.4s, v10.4s, v10.4s
-	WORD $0x4e2be563 // fcmeq v3.4s, v11.4s, v11.4s
-	WORD $0x6ea01d88 // bit v8.16b, v12.16b, v0.16b
-	WORD $0x6ea11da9 // bit v9.16b, v13.16b, v1.16b
-	WORD $0x6ea21dca // bit v10.16b, v14.16b, v2.16b
-	WORD $0x6ea31deb // bit v11.16b, v15.16b, v3.16b
-	WORD $0x4e28e500 // fcmeq v0.4s, v8.4s, v8.4s
-	WORD $0x4e29e521 // fcmeq v1.4s, v9.4s, v9.4s
-	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
-	WORD $0x6e205800 // mvn v0.16b, v0.16b
-	WORD $0x4e2ae541 // fcmeq v1.4s, v10.4s, v10.4s
-	WORD $0x4e2be562 // fcmeq v2.4s, v11.4s, v11.4s
-	WORD $0x4e221c21 // and v1.16b, v1.16b, v2.16b
-	WORD $0x6e205821 // mvn v1.16b, v1.16b
-	WORD $0x4ea11c00 // orr v0.16b, v0.16b, v1.16b
-	WORD $0x6ea0a41c // umaxp v28.4s, v0.4s, v0.4s
-	FMOVD F28, R15
-	CBNZ R15, leave
-	FMOVQ F8, 0(R4)
-	FMOVQ F9, 16(R4)
-	FMOVQ F10, 32(R4)
-	FMOVQ F11, 48(R4)
+	FMOVQ 0(R5),F0
+	FMOVQ 16(R5),F1
+	FMOVQ 32(R5),F2
+	FMOVQ 48(R5),F3
+	FMOVQ 0(R6),F4
+	FMOVQ 16(R6),F5
+	FMOVQ 32(R6),F6
+	FMOVQ 48(R6),F7
+	fmul_4s(8,0,4)
+	fmul_4s(9,1,5)
+	fmul_4s(10,2,6)
+	fmul_4s(11,3,7)
+	fabs_4s(12,8)
+	fabs_4s(13,9)
+	fabs_4s(14,10)
+	fabs_4s(15,11)
+	FMOVQ 0(R12),F16
+	fcmgt_4s(17,16,12)
+	fcmgt_4s(18,16,13)
+	fcmgt_4s(19,16,14)
+	fcmgt_4s(16,16,15)
+	FMOVQ 16(R12),F20
+	FMOVQ 32(R12),F21
+	bsl_16b(17,20,21)
+	bsl_16b(18,20,21)
+	bsl_16b(19,20,21)
+	bit_16b(21,20,16)
+	fabs_4s(0,0)
+	fabs_4s(1,1)
+	fabs_4s(2,2)
+	fabs_4s(3,3)
+	fmul_4s(16,0,17)
+	fmul_4s(20,1,18)
+	fmul_4s(22,2,19)
+	fmul_4s(23,3,21)
+	fabs_4s(4,4)
+	fabs_4s(5,5)
+	fabs_4s(6,6)
+	fabs_4s(7,7)
+	fmul_4s(24,4,17)
+	fmul_4s(25,5,18)
+	fmul_4s(26,6,19)
+	fmul_4s(27,7,21)
+	fmul_4s(17,17,17)
+	fmul_4s(18,18,18)
+	fmul_4s(19,19,19)
+	fmul_4s(21,21,21)
+	fmul_4s(12,12,17)
+	fmul_4s(13,13,18)
+	fmul_4s(14,14,19)
+	fmul_4s(15,15,21)
+	fneg_4s(12,12)
+	fneg_4s(13,13)
+	fneg_4s(14,14)
+	fneg_4s(15,15)
+	fmla_4s(12,16,24)
+	fmla_4s(13,20,25)
+	fmla_4s(14,22,26)
+	fmla_4s(15,23,27)
+	FMOVQ 48(R12),F16
+	fcmeq_4s(17,8,16)
+	fcmeq_4s(18,9,16)
+	fcmeq_4s(19,10,16)
+	fcmeq_4s(20,11,16)
+	fcmgt_4s(21,4,0)
+	bit_16b(4,0,21)
+	fcmgt_4s(0,5,1)
+	bit_16b(5,1,0)
+	fcmgt_4s(0,6,2)
+	bit_16b(6,2,0)
+	fcmgt_4s(0,7,3)
+	bit_16b(7,3,0)
+	bit_16b(12,4,17)
+	bit_16b(13,5,18)
+	bit_16b(14,6,19)
+	bit_16b(15,7,20)
+	FMOVQ 48(R12),F0
+	cmgt_4s(1,0,8)
+	cmgt_4s(2,0,9)
+	cmgt_4s(3,0,10)
+	cmgt_4s(0,0,11)
+	fcmgt_4s(4,12,16)
+	fcmgt_4s(5,13,16)
+	fcmgt_4s(6,14,16)
+	fcmgt_4s(7,15,16)
+	fcmgt_4s(12,16,12)
+	fcmgt_4s(13,16,13)
+	fcmgt_4s(14,16,14)
+	fcmgt_4s(15,16,15)
+	FMOVQ 64(R12),F16
+	sub_4s(17,8,16)
+	sub_4s(18,9,16)
+	sub_4s(19,10,16)
+	sub_4s(20,11,16)
+	bif_16b(17,8,12)
+	bif_16b(18,9,13)
+	bif_16b(19,10,14)
+	bif_16b(20,11,15)
+	add_4s(12,8,16)
+	add_4s(13,9,16)
+	add_4s(14,10,16)
+	add_4s(15,11,16)
+	bif_16b(12,8,4)
+	bif_16b(13,9,5)
+	bif_16b(14,10,6)
+	bif_16b(15,11,7)
+	bit_16b(12,17,1)
+	bit_16b(13,18,2)
+	bit_16b(14,19,3)
+	bit_16b(15,20,0)
+	fcmeq_4s(0,8,8)
+	fcmeq_4s(1,9,9)
+	fcmeq_4s(2,10,10)
+	fcmeq_4s(3,11,11)
+	bit_16b(8,12,0)
+	bit_16b(9,13,1)
+	bit_16b(10,14,2)
+	bit_16b(11,15,3)
+	fcmeq_4s(0,8,8)
+	fcmeq_4s(1,9,9)
+	and_16b(0,0,1)
+	mvn_16b(0,0)
+	fcmeq_4s(1,10,10)
+	fcmeq_4s(2,11,11)
+	and_16b(1,1,2)
+	mvn_16b(1,1)
+	orr_16b(0,0,1)
+	umaxp_4s(28,0,0)
+	FMOVD F28,R15
+	CBNZ R15,leave
+	FMOVQ F8,0(R4)
+	FMOVQ F9,16(R4)
+	FMOVQ F10,32(R4)
+	FMOVQ F11,48(R4)
 next:
-	ADD $64, R4, R4
-	ADD $64, R5, R5
-	ADD $64, R6, R6
-	SUB $16, R0, R0
-	CMP $16, R0
+	ADD $64,R4,R4
+	ADD $64,R5,R5
+	ADD $64,R6,R6
+	SUB $16,R0,R0
+	CMP $16,R0
 	BGE block
 leave:
 singles:
-	CMP $1, R0
+	CMP $1,R0
 	BLT done
-	MOVZ $4, R1
-	CMP $4, R0
+	MOVZ $4,R1
+	CMP $4,R0
 	BGE single
 tail:
-	MOVD R4, 0(R3)
-	FMOVQ 80(R12), F0
-	FMOVQ F0, 32(R3)
-	FMOVQ 80(R12), F0
-	FMOVQ F0, 48(R3)
-	ADD $0, R0, R2
+	MOVD R4,0(R3)
+	FMOVQ 80(R12),F0
+	FMOVQ F0,32(R3)
+	FMOVQ 80(R12),F0
+	FMOVQ F0,48(R3)
+	ADD $0,R0,R2
 copy1:
-	SUB $1, R2, R2
-	ADD R2<<2, R5, R13
-	FMOVS 0(R13), F0
-	ADD R2<<2, R3, R13
-	FMOVS F0, 32(R13)
-	ADD R2<<2, R6, R13
-	FMOVS 0(R13), F0
-	ADD R2<<2, R3, R13
-	FMOVS F0, 48(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<2,R5,R13
+	FMOVS 0(R13),F0
+	ADD R2<<2,R3,R13
+	FMOVS F0,32(R13)
+	ADD R2<<2,R6,R13
+	FMOVS 0(R13),F0
+	ADD R2<<2,R3,R13
+	FMOVS F0,48(R13)
+	CMP $1,R2
 	BGE copy1
-	ADD $16, R3, R4
-	ADD $32, R3, R5
-	ADD $48, R3, R6
+	ADD $16,R3,R4
+	ADD $32,R3,R5
+	ADD $48,R3,R6
 single:
-	FMOVQ 0(R5), F0
-	FMOVQ 0(R6), F1
-	WORD $0x6e21dc02 // fmul v2.4s, v0.4s, v1.4s
-	WORD $0x4ea0f843 // fabs v3.4s, v2.4s
-	FMOVQ 0(R12), F4
-	WORD $0x6ea3e484 // fcmgt v4.4s, v4.4s, v3.4s
-	FMOVQ 16(R12), F5
-	FMOVQ 32(R12), F6
-	WORD $0x6e661ca4 // bsl v4.16b, v5.16b, v6.16b
-	WORD $0x4ea0f800 // fabs v0.4s, v0.4s
-	WORD $0x6e24dc05 // fmul v5.4s, v0.4s, v4.4s
-	WORD $0x4ea0f821 // fabs v1.4s, v1.4s
-	WORD $0x6e24dc26 // fmul v6.4s, v1.4s, v4.4s
-	WORD $0x6e24dc84 // fmul v4.4s, v4.4s, v4.4s
-	WORD $0x6e24dc63 // fmul v3.4s, v3.4s, v4.4s
-	WORD $0x6ea0f863 // fneg v3.4s, v3.4s
-	WORD $0x4e26cca3 // fmla v3.4s, v5.4s, v6.4s
-	FMOVQ 48(R12), F4
-	WORD $0x4e24e445 // fcmeq v5.4s, v2.4s, v4.4s
-	WORD $0x6ea0e426 // fcmgt v6.4s, v1.4s, v0.4s
-	WORD $0x6ea61c01 // bit v1.16b, v0.16b, v6.16b
-	WORD $0x6ea51c23 // bit v3.16b, v1.16b, v5.16b
-	FMOVQ 48(R12), F0
-	WORD $0x4ea23400 // cmgt v0.4s, v0.4s, v2.4s
-	WORD $0x6ea4e461 // fcmgt v1.4s, v3.4s, v4.4s
-	WORD $0x6ea3e483 // fcmgt v3.4s, v4.4s, v3.4s
-	FMOVQ 64(R12), F4
-	WORD $0x6ea48445 // sub v5.4s, v2.4s, v4.4s
-	WORD $0x6ee31c45 // bif v5.16b, v2.16b, v3.16b
-	WORD $0x4ea48443 // add v3.4s, v2.4s, v4.4s
-	WORD $0x6ee11c43 // bif v3.16b, v2.16b, v1.16b
-	WORD $0x6ea01ca3 // bit v3.16b, v5.16b, v0.16b
-	WORD $0x4e22e440 // fcmeq v0.4s, v2.4s, v2.4s
-	WORD $0x6ea01c62 // bit v2.16b, v3.16b, v0.16b
-	WORD $0x4e22e440 // fcmeq v0.4s, v2.4s, v2.4s
-	WORD $0x6e205801 // mvn v1.16b, v0.16b
-	WORD $0x6ea1a43c // umaxp v28.4s, v1.4s, v1.4s
-	FMOVD F28, R15
-	CBNZ R15, rare2
+	FMOVQ 0(R5),F0
+	FMOVQ 0(R6),F1
+	fmul_4s(2,0,1)
+	fabs_4s(3,2)
+	FMOVQ 0(R12),F4
+	fcmgt_4s(4,4,3)
+	FMOVQ 16(R12),F5
+	FMOVQ 32(R12),F6
+	bsl_16b(4,5,6)
+	fabs_4s(0,0)
+	fmul_4s(5,0,4)
+	fabs_4s(1,1)
+	fmul_4s(6,1,4)
+	fmul_4s(4,4,4)
+	fmul_4s(3,3,4)
+	fneg_4s(3,3)
+	fmla_4s(3,5,6)
+	FMOVQ 48(R12),F4
+	fcmeq_4s(5,2,4)
+	fcmgt_4s(6,1,0)
+	bit_16b(1,0,6)
+	bit_16b(3,1,5)
+	FMOVQ 48(R12),F0
+	cmgt_4s(0,0,2)
+	fcmgt_4s(1,3,4)
+	fcmgt_4s(3,4,3)
+	FMOVQ 64(R12),F4
+	sub_4s(5,2,4)
+	bif_16b(5,2,3)
+	add_4s(3,2,4)
+	bif_16b(3,2,1)
+	bit_16b(3,5,0)
+	fcmeq_4s(0,2,2)
+	bit_16b(2,3,0)
+	fcmeq_4s(0,2,2)
+	mvn_16b(1,0)
+	umaxp_4s(28,1,1)
+	FMOVD F28,R15
+	CBNZ R15,rare2
 usual3:
-	FMOVQ F2, 0(R4)
-	ADD $16, R4, R4
-	ADD $16, R5, R5
-	ADD $16, R6, R6
-	SUB $4, R0, R0
-	CMP $1, R0
+	FMOVQ F2,0(R4)
+	ADD $16,R4,R4
+	ADD $16,R5,R5
+	ADD $16,R6,R6
+	SUB $4,R0,R0
+	CMP $1,R0
 	BLT finish
-	CMP $4, R0
+	CMP $4,R0
 	BLT tail
-	SUB $1, R1, R1
-	CMP $0, R1
+	SUB $1,R1,R1
+	CMP $0,R1
 	BGE single
 	B blocks
 finish:
-	CMP $0, R0
+	CMP $0,R0
 	BGE done
-	MOVD 0(R3), R4
-	ADD $4, R0, R2
+	MOVD 0(R3),R4
+	ADD $4,R0,R2
 copy4:
-	SUB $1, R2, R2
-	ADD R2<<2, R3, R13
-	FMOVS 16(R13), F0
-	ADD R2<<2, R4, R13
-	FMOVS F0, 0(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<2,R3,R13
+	FMOVS 16(R13),F0
+	ADD R2<<2,R4,R13
+	FMOVS F0,0(R13)
+	CMP $1,R2
 	BGE copy4
 done:
 	RET
 rare2:
-	MOVZ $4, R1
-	FMOVQ 96(R12), F1
-	WORD $0x6ee01c22 // bif v2.16b, v1.16b, v0.16b
+	MOVZ $4,R1
+	FMOVQ 96(R12),F1
+	bif_16b(2,1,0)
 	B usual3
 
-#define AT(offset, word) DATA MulRoundedF32ToPositiveInf<>+offset(SB)/8, $word
-AT(0,0x1880000018800000); AT(8,0x1880000018800000); AT(16,0x4c0000004c000000); AT(24,0x4c0000004c000000)
-AT(32,0x3f8000003f800000); AT(40,0x3f8000003f800000); AT(48,0x0); AT(56,0x0)
-AT(64,0x100000001); AT(72,0x100000001); AT(80,0x3f4000003f400000); AT(88,0x3f4000003f400000)
-AT(96,0x7fc000007fc00000); AT(104,0x7fc000007fc00000)
-#undef AT
-GLOBL MulRoundedF32ToPositiveInf<>(SB), RODATA|NOPTR, $112
+#define SYMBOL MulRoundedF32ToPositiveInf<>
+PAIRS(0,0x1880000018800000,0x4c0000004c000000)
+PAIRS(32,0x3f8000003f800000,0x0)
+PAIRS(64,0x100000001,0x3f4000003f400000)
+ONE(96,0x7fc000007fc00000)
+ONE(104,0x7fc000007fc00000)
+GLOBL SYMBOL(SB),RODATA|NOPTR,$112
+#undef SYMBOL
 
-TEXT ·MulRoundedF64ToZeroNEON(SB), $80-32
-	MOVD dst+0(FP), R4
-	MOVD x+8(FP), R5
-	MOVD y+16(FP), R6
-	MOVD count+24(FP), R0
-	ADD $16, RSP, R3
-	MOVD $MulRoundedF64ToZero<>(SB), R12
+TEXT ·MulRoundedF64ToZeroNEON(SB),$80-32
+	MOVD dst+0(FP),R4
+	MOVD x+8(FP),R5
+	MOVD y+16(FP),R6
+	MOVD count+24(FP),R0
+	ADD $16,RSP,R3
+	MOVD $MulRoundedF64ToZero<>(SB),R12
 blocks:
-	CMP $8, R0
+	CMP $8,R0
 	BLT singles
 block:
-	FMOVQ 0(R5), F0
-	FMOVQ 16(R5), F1
-	FMOVQ 32(R5), F2
-	FMOVQ 48(R5), F3
-	FMOVQ 0(R6), F4
-	FMOVQ 16(R6), F5
-	FMOVQ 32(R6), F6
-	FMOVQ 48(R6), F7
-	WORD $0x6e64dc08 // fmul v8.2d, v0.2d, v4.2d
-	WORD $0x6e65dc29 // fmul v9.2d, v1.2d, v5.2d
-	WORD $0x6e66dc4a // fmul v10.2d, v2.2d, v6.2d
-	WORD $0x6e67dc6b // fmul v11.2d, v3.2d, v7.2d
-	WORD $0x4ee0f90c // fabs v12.2d, v8.2d
-	WORD $0x4ee0f92d // fabs v13.2d, v9.2d
-	WORD $0x4ee0f94e // fabs v14.2d, v10.2d
-	WORD $0x4ee0f96f // fabs v15.2d, v11.2d
-	FMOVQ 0(R12), F16
-	WORD $0x6eece611 // fcmgt v17.2d, v16.2d, v12.2d
-	WORD $0x6eede612 // fcmgt v18.2d, v16.2d, v13.2d
-	WORD $0x6eeee613 // fcmgt v19.2d, v16.2d, v14.2d
-	WORD $0x6eefe610 // fcmgt v16.2d, v16.2d, v15.2d
-	FMOVQ 16(R12), F20
-	FMOVQ 32(R12), F21
-	WORD $0x6e751e91 // bsl v17.16b, v20.16b, v21.16b
-	WORD $0x6e751e92 // bsl v18.16b, v20.16b, v21.16b
-	WORD $0x6e751e93 // bsl v19.16b, v20.16b, v21.16b
-	WORD $0x6eb01e95 // bit v21.16b, v20.16b, v16.16b
-	WORD $0x4ee0f800 // fabs v0.2d, v0.2d
-	WORD $0x4ee0f821 // fabs v1.2d, v1.2d
-	WORD $0x4ee0f842 // fabs v2.2d, v2.2d
-	WORD $0x4ee0f863 // fabs v3.2d, v3.2d
-	WORD $0x6e71dc10 // fmul v16.2d, v0.2d, v17.2d
-	WORD $0x6e72dc34 // fmul v20.2d, v1.2d, v18.2d
-	WORD $0x6e73dc56 // fmul v22.2d, v2.2d, v19.2d
-	WORD $0x6e75dc77 // fmul v23.2d, v3.2d, v21.2d
-	WORD $0x4ee0f884 // fabs v4.2d, v4.2d
-	WORD $0x4ee0f8a5 // fabs v5.2d, v5.2d
-	WORD $0x4ee0f8c6 // fabs v6.2d, v6.2d
-	WORD $0x4ee0f8e7 // fabs v7.2d, v7.2d
-	WORD $0x6e71dc98 // fmul v24.2d, v4.2d, v17.2d
-	WORD $0x6e72dcb9 // fmul v25.2d, v5.2d, v18.2d
-	WORD $0x6e73dcda // fmul v26.2d, v6.2d, v19.2d
-	WORD $0x6e75dcfb // fmul v27.2d, v7.2d, v21.2d
-	WORD $0x6e71de31 // fmul v17.2d, v17.2d, v17.2d
-	WORD $0x6e72de52 // fmul v18.2d, v18.2d, v18.2d
-	WORD $0x6e73de73 // fmul v19.2d, v19.2d, v19.2d
-	WORD $0x6e75deb5 // fmul v21.2d, v21.2d, v21.2d
-	WORD $0x6e71dd8c // fmul v12.2d, v12.2d, v17.2d
-	WORD $0x6e72ddad // fmul v13.2d, v13.2d, v18.2d
-	WORD $0x6e73ddce // fmul v14.2d, v14.2d, v19.2d
-	WORD $0x6e75ddef // fmul v15.2d, v15.2d, v21.2d
-	WORD $0x6ee0f98c // fneg v12.2d, v12.2d
-	WORD $0x6ee0f9ad // fneg v13.2d, v13.2d
-	WORD $0x6ee0f9ce // fneg v14.2d, v14.2d
-	WORD $0x6ee0f9ef // fneg v15.2d, v15.2d
-	WORD $0x4e78ce0c // fmla v12.2d, v16.2d, v24.2d
-	WORD $0x4e79ce8d // fmla v13.2d, v20.2d, v25.2d
-	WORD $0x4e7acece // fmla v14.2d, v22.2d, v26.2d
-	WORD $0x4e7bceef // fmla v15.2d, v23.2d, v27.2d
-	FMOVQ 48(R12), F16
-	WORD $0x4e70e511 // fcmeq v17.2d, v8.2d, v16.2d
-	WORD $0x4e70e532 // fcmeq v18.2d, v9.2d, v16.2d
-	WORD $0x4e70e553 // fcmeq v19.2d, v10.2d, v16.2d
-	WORD $0x4e70e574 // fcmeq v20.2d, v11.2d, v16.2d
-	WORD $0x6ee0e495 // fcmgt v21.2d, v4.2d, v0.2d
-	WORD $0x6eb51c04 // bit v4.16b, v0.16b, v21.16b
-	WORD $0x6ee1e4a0 // fcmgt v0.2d, v5.2d, v1.2d
-	WORD $0x6ea01c25 // bit v5.16b, v1.16b, v0.16b
-	WORD $0x6ee2e4c0 // fcmgt v0.2d, v6.2d, v2.2d
-	WORD $0x6ea01c46 // bit v6.16b, v2.16b, v0.16b
-	WORD $0x6ee3e4e0 // fcmgt v0.2d, v7.2d, v3.2d
-	WORD $0x6ea01c67 // bit v7.16b, v3.16b, v0.16b
-	WORD $0x6eb11c8c // bit v12.16b, v4.16b, v17.16b
-	WORD $0x6eb21cad // bit v13.16b, v5.16b, v18.16b
-	WORD $0x6eb31cce // bit v14.16b, v6.16b, v19.16b
-	WORD $0x6eb41cef // bit v15.16b, v7.16b, v20.16b
-	WORD $0x6eece600 // fcmgt v0.2d, v16.2d, v12.2d
-	WORD $0x6eede601 // fcmgt v1.2d, v16.2d, v13.2d
-	WORD $0x6eeee602 // fcmgt v2.2d, v16.2d, v14.2d
-	WORD $0x6eefe603 // fcmgt v3.2d, v16.2d, v15.2d
-	FMOVQ 64(R12), F4
-	WORD $0x6ee48505 // sub v5.2d, v8.2d, v4.2d
-	WORD $0x6ee48526 // sub v6.2d, v9.2d, v4.2d
-	WORD $0x6ee48547 // sub v7.2d, v10.2d, v4.2d
-	WORD $0x6ee48564 // sub v4.2d, v11.2d, v4.2d
-	WORD $0x6ee01d05 // bif v5.16b, v8.16b, v0.16b
-	WORD $0x6ee11d26 // bif v6.16b, v9.16b, v1.16b
-	WORD $0x6ee21d47 // bif v7.16b, v10.16b, v2.16b
-	WORD $0x6ee31d64 // bif v4.16b, v11.16b, v3.16b
-	WORD $0x4e68e500 // fcmeq v0.2d, v8.2d, v8.2d
-	WORD $0x4e69e521 // fcmeq v1.2d, v9.2d, v9.2d
-	WORD $0x4e6ae542 // fcmeq v2.2d, v10.2d, v10.2d
-	WORD $0x4e6be563 // fcmeq v3.2d, v11.2d, v11.2d
-	WORD $0x6ea01ca8 // bit v8.16b, v5.16b, v0.16b
-	WORD $0x6ea11cc9 // bit v9.16b, v6.16b, v1.16b
-	WORD $0x6ea21cea // bit v10.16b, v7.16b, v2.16b
-	WORD $0x6ea31c8b // bit v11.16b, v4.16b, v3.16b
-	WORD $0x4e68e500 // fcmeq v0.2d, v8.2d, v8.2d
-	WORD $0x4e69e521 // fcmeq v1.2d, v9.2d, v9.2d
-	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
-	WORD $0x6e205800 // mvn v0.16b, v0.16b
-	WORD $0x4e6ae541 // fcmeq v1.2d, v10.2d, v10.2d
-	WORD $0x4e6be562 // fcmeq v2.2d, v11.2d, v11.2d
-	WORD $0x4e221c21 // and v1.16b, v1.16b, v2.16b
-	WORD $0x6e205821 // mvn v1.16b, v1.16b
-	WORD $0x4ea11c00 // orr v0.16b, v0.16b, v1.16b
-	WORD $0x6ea0a41c // umaxp v28.4s, v0.4s, v0.4s
-	FMOVD F28, R15
-	CBNZ R15, leave
-	FMOVQ F8, 0(R4)
-	FMOVQ F9, 16(R4)
-	FMOVQ F10, 32(R4)
-	FMOVQ F11, 48(R4)
+	FMOVQ 0(R5),F0
+	FMOVQ 16(R5),F1
+	FMOVQ 32(R5),F2
+	FMOVQ 48(R5),F3
+	FMOVQ 0(R6),F4
+	FMOVQ 16(R6),F5
+	FMOVQ 32(R6),F6
+	FMOVQ 48(R6),F7
+	fmul_2d(8,0,4)
+	fmul_2d(9,1,5)
+	fmul_2d(10,2,6)
+	fmul_2d(11,3,7)
+	fabs_2d(12,8)
+	fabs_2d(13,9)
+	fabs_2d(14,10)
+	fabs_2d(15,11)
+	FMOVQ 0(R12),F16
+	fcmgt_2d(17,16,12)
+	fcmgt_2d(18,16,13)
+	fcmgt_2d(19,16,14)
+	fcmgt_2d(16,16,15)
+	FMOVQ 16(R12),F20
+	FMOVQ 32(R12),F21
+	bsl_16b(17,20,21)
+	bsl_16b(18,20,21)
+	bsl_16b(19,20,21)
+	bit_16b(21,20,16)
+	fabs_2d(0,0)
+	fabs_2d(1,1)
+	fabs_2d(2,2)
+	fabs_2d(3,3)
+	fmul_2d(16,0,17)
+	fmul_2d(20,1,18)
+	fmul_2d(22,2,19)
+	fmul_2d(23,3,21)
+	fabs_2d(4,4)
+	fabs_2d(5,5)
+	fabs_2d(6,6)
+	fabs_2d(7,7)
+	fmul_2d(24,4,17)
+	fmul_2d(25,5,18)
+	fmul_2d(26,6,19)
+	fmul_2d(27,7,21)
+	fmul_2d(17,17,17)
+	fmul_2d(18,18,18)
+	fmul_2d(19,19,19)
+	fmul_2d(21,21,21)
+	fmul_2d(12,12,17)
+	fmul_2d(13,13,18)
+	fmul_2d(14,14,19)
+	fmul_2d(15,15,21)
+	fneg_2d(12,12)
+	fneg_2d(13,13)
+	fneg_2d(14,14)
+	fneg_2d(15,15)
+	fmla_2d(12,16,24)
+	fmla_2d(13,20,25)
+	fmla_2d(14,22,26)
+	fmla_2d(15,23,27)
+	FMOVQ 48(R12),F16
+	fcmeq_2d(17,8,16)
+	fcmeq_2d(18,9,16)
+	fcmeq_2d(19,10,16)
+	fcmeq_2d(20,11,16)
+	fcmgt_2d(21,4,0)
+	bit_16b(4,0,21)
+	fcmgt_2d(0,5,1)
+	bit_16b(5,1,0)
+	fcmgt_2d(0,6,2)
+	bit_16b(6,2,0)
+	fcmgt_2d(0,7,3)
+	bit_16b(7,3,0)
+	bit_16b(12,4,17)
+	bit_16b(13,5,18)
+	bit_16b(14,6,19)
+	bit_16b(15,7,20)
+	fcmgt_2d(0,16,12)
+	fcmgt_2d(1,16,13)
+	fcmgt_2d(2,16,14)
+	fcmgt_2d(3,16,15)
+	FMOVQ 64(R12),F4
+	sub_2d(5,8,4)
+	sub_2d(6,9,4)
+	sub_2d(7,10,4)
+	sub_2d(4,11,4)
+	bif_16b(5,8,0)
+	bif_16b(6,9,1)
+	bif_16b(7,10,2)
+	bif_16b(4,11,3)
+	fcmeq_2d(0,8,8)
+	fcmeq_2d(1,9,9)
+	fcmeq_2d(2,10,10)
+	fcmeq_2d(3,11,11)
+	bit_16b(8,5,0)
+	bit_16b(9,6,1)
+	bit_16b(10,7,2)
+	bit_16b(11,4,3)
+	fcmeq_2d(0,8,8)
+	fcmeq_2d(1,9,9)
+	and_16b(0,0,1)
+	mvn_16b(0,0)
+	fcmeq_2d(1,10,10)
+	fcmeq_2d(2,11,11)
+	and_16b(1,1,2)
+	mvn_16b(1,1)
+	orr_16b(0,0,1)
+	umaxp_4s(28,0,0)
+	FMOVD F28,R15
+	CBNZ R15,leave
+	FMOVQ F8,0(R4)
+	FMOVQ F9,16(R4)
+	FMOVQ F10,32(R4)
+	FMOVQ F11,48(R4)
 next:
-	ADD $64, R4, R4
-	ADD $64, R5, R5
-	ADD $64, R6, R6
-	SUB $8, R0, R0
-	CMP $8, R0
+	ADD $64,R4,R4
+	ADD $64,R5,R5
+	ADD $64,R6,R6
+	SUB $8,R0,R0
+	CMP $8,R0
 	BGE block
 leave:
 singles:
-	CMP $1, R0
+	CMP $1,R0
 	BLT done
-	MOVZ $4, R1
-	CMP $2, R0
+	MOVZ $4,R1
+	CMP $2,R0
 	BGE single
 tail:
-	MOVD R4, 0(R3)
-	FMOVQ 80(R12), F0
-	FMOVQ F0, 32(R3)
-	FMOVQ 80(R12), F0
-	FMOVQ F0, 48(R3)
-	ADD $0, R0, R2
+	MOVD R4,0(R3)
+	FMOVQ 80(R12),F0
+	FMOVQ F0,32(R3)
+	FMOVQ 80(R12),F0
+	FMOVQ F0,48(R3)
+	ADD $0,R0,R2
 copy1:
-	SUB $1, R2, R2
-	ADD R2<<3, R5, R13
-	FMOVD 0(R13), F0
-	ADD R2<<3, R3, R13
-	FMOVD F0, 32(R13)
-	ADD R2<<3, R6, R13
-	FMOVD 0(R13), F0
-	ADD R2<<3, R3, R13
-	FMOVD F0, 48(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<3,R5,R13
+	FMOVD 0(R13),F0
+	ADD R2<<3,R3,R13
+	FMOVD F0,32(R13)
+	ADD R2<<3,R6,R13
+	FMOVD 0(R13),F0
+	ADD R2<<3,R3,R13
+	FMOVD F0,48(R13)
+	CMP $1,R2
 	BGE copy1
-	ADD $16, R3, R4
-	ADD $32, R3, R5
-	ADD $48, R3, R6
+	ADD $16,R3,R4
+	ADD $32,R3,R5
+	ADD $48,R3,R6
 single:
-	FMOVQ 0(R5), F0
-	FMOVQ 0(R6), F1
-	WORD $0x6e61dc02 // fmul v2.2d, v0.2d, v1.2d
-	WORD $0x4ee0f843 // fabs v3.2d, v2.2d
-	FMOVQ 0(R12), F4
-	WORD $0x6ee3e484 // fcmgt v4.2d, v4.2d, v3.2d
-	FMOVQ 16(R12), F5
-	FMOVQ 32(R12), F6
-	WORD $0x6e661ca4 // bsl v4.16b, v5.16b, v6.16b
-	WORD $0x4ee0f800 // fabs v0.2d, v0.2d
-	WORD $0x6e64dc05 // fmul v5.2d, v0.2d, v4.2d
-	WORD $0x4ee0f821 // fabs v1.2d, v1.2d
-	WORD $0x6e64dc26 // fmul v6.2d, v1.2d, v4.2d
-	WORD $0x6e64dc84 // fmul v4.2d, v4.2d, v4.2d
-	WORD $0x6e64dc63 // fmul v3.2d, v3.2d, v4.2d
-	WORD $0x6ee0f863 // fneg v3.2d, v3.2d
-	WORD $0x4e66cca3 // fmla v3.2d, v5.2d, v6.2d
-	FMOVQ 48(R12), F4
-	WORD $0x4e64e445 // fcmeq v5.2d, v2.2d, v4.2d
-	WORD $0x6ee0e426 // fcmgt v6.2d, v1.2d, v0.2d
-	WORD $0x6ea61c01 // bit v1.16b, v0.16b, v6.16b
-	WORD $0x6ea51c23 // bit v3.16b, v1.16b, v5.16b
-	WORD $0x6ee3e480 // fcmgt v0.2d, v4.2d, v3.2d
-	FMOVQ 64(R12), F1
-	WORD $0x6ee18441 // sub v1.2d, v2.2d, v1.2d
-	WORD $0x6ee01c41 // bif v1.16b, v2.16b, v0.16b
-	WORD $0x4e62e440 // fcmeq v0.2d, v2.2d, v2.2d
-	WORD $0x6ea01c22 // bit v2.16b, v1.16b, v0.16b
-	WORD $0x4e62e440 // fcmeq v0.2d, v2.2d, v2.2d
-	WORD $0x6e205801 // mvn v1.16b, v0.16b
-	WORD $0x6ea1a43c // umaxp v28.4s, v1.4s, v1.4s
-	FMOVD F28, R15
-	CBNZ R15, rare2
+	FMOVQ 0(R5),F0
+	FMOVQ 0(R6),F1
+	fmul_2d(2,0,1)
+	fabs_2d(3,2)
+	FMOVQ 0(R12),F4
+	fcmgt_2d(4,4,3)
+	FMOVQ 16(R12),F5
+	FMOVQ 32(R12),F6
+	bsl_16b(4,5,6)
+	fabs_2d(0,0)
+	fmul_2d(5,0,4)
+	fabs_2d(1,1)
+	fmul_2d(6,1,4)
+	fmul_2d(4,4,4)
+	fmul_2d(3,3,4)
+	fneg_2d(3,3)
+	fmla_2d(3,5,6)
+	FMOVQ 48(R12),F4
+	fcmeq_2d(5,2,4)
+	fcmgt_2d(6,1,0)
+	bit_16b(1,0,6)
+	bit_16b(3,1,5)
+	fcmgt_2d(0,4,3)
+	FMOVQ 64(R12),F1
+	sub_2d(1,2,1)
+	bif_16b(1,2,0)
+	fcmeq_2d(0,2,2)
+	bit_16b(2,1,0)
+	fcmeq_2d(0,2,2)
+	mvn_16b(1,0)
+	umaxp_4s(28,1,1)
+	FMOVD F28,R15
+	CBNZ R15,rare2
 usual3:
-	FMOVQ F2, 0(R4)
-	ADD $16, R4, R4
-	ADD $16, R5, R5
-	ADD $16, R6, R6
-	SUB $2, R0, R0
-	CMP $1, R0
+	FMOVQ F2,0(R4)
+	ADD $16,R4,R4
+	ADD $16,R5,R5
+	ADD $16,R6,R6
+	SUB $2,R0,R0
+	CMP $1,R0
 	BLT finish
-	CMP $2, R0
+	CMP $2,R0
 	BLT tail
-	SUB $1, R1, R1
-	CMP $0, R1
+	SUB $1,R1,R1
+	CMP $0,R1
 	BGE single
 	B blocks
 finish:
-	CMP $0, R0
+	CMP $0,R0
 	BGE done
-	MOVD 0(R3), R4
-	ADD $2, R0, R2
+	MOVD 0(R3),R4
+	ADD $2,R0,R2
 copy4:
-	SUB $1, R2, R2
-	ADD R2<<3, R3, R13
-	FMOVD 16(R13), F0
-	ADD R2<<3, R4, R13
-	FMOVD F0, 0(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<3,R3,R13
+	FMOVD 16(R13),F0
+	ADD R2<<3,R4,R13
+	FMOVD F0,0(R13)
+	CMP $1,R2
 	BGE copy4
 done:
 	RET
 rare2:
-	MOVZ $4, R1
-	FMOVQ 96(R12), F1
-	WORD $0x6ee01c22 // bif v2.16b, v1.16b, v0.16b
+	MOVZ $4,R1
+	FMOVQ 96(R12),F1
+	bif_16b(2,1,0)
 	B usual3
 
-#define AT(offset, word) DATA MulRoundedF64ToZero<>+offset(SB)/8, $word
-AT(0,0x6b0000000000000); AT(8,0x6b0000000000000); AT(16,0x4350000000000000); AT(24,0x4350000000000000)
-AT(32,0x3ff0000000000000); AT(40,0x3ff0000000000000); AT(48,0x0); AT(56,0x0)
-AT(64,0x1); AT(72,0x1); AT(80,0x3fe8000000000000); AT(88,0x3fe8000000000000)
-AT(96,0x7ff8000000000000); AT(104,0x7ff8000000000000)
-#undef AT
-GLOBL MulRoundedF64ToZero<>(SB), RODATA|NOPTR, $112
+#define SYMBOL MulRoundedF64ToZero<>
+PAIRS(0,0x6b0000000000000,0x4350000000000000)
+PAIRS(32,0x3ff0000000000000,0x0)
+PAIRS(64,0x1,0x3fe8000000000000)
+ONE(96,0x7ff8000000000000)
+ONE(104,0x7ff8000000000000)
+GLOBL SYMBOL(SB),RODATA|NOPTR,$112
+#undef SYMBOL
 
-TEXT ·MulRoundedF64ToNegativeInfNEON(SB), $80-32
-	MOVD dst+0(FP), R4
-	MOVD x+8(FP), R5
-	MOVD y+16(FP), R6
-	MOVD count+24(FP), R0
-	ADD $16, RSP, R3
-	MOVD $MulRoundedF64ToNegativeInf<>(SB), R12
+TEXT ·MulRoundedF64ToNegativeInfNEON(SB),$80-32
+	MOVD dst+0(FP),R4
+	MOVD x+8(FP),R5
+	MOVD y+16(FP),R6
+	MOVD count+24(FP),R0
+	ADD $16,RSP,R3
+	MOVD $MulRoundedF64ToNegativeInf<>(SB),R12
 blocks:
-	CMP $8, R0
+	CMP $8,R0
 	BLT singles
 block:
-	FMOVQ 0(R5), F0
-	FMOVQ 16(R5), F1
-	FMOVQ 32(R5), F2
-	FMOVQ 48(R5), F3
-	FMOVQ 0(R6), F4
-	FMOVQ 16(R6), F5
-	FMOVQ 32(R6), F6
-	FMOVQ 48(R6), F7
-	WORD $0x6e64dc08 // fmul v8.2d, v0.2d, v4.2d
-	WORD $0x6e65dc29 // fmul v9.2d, v1.2d, v5.2d
-	WORD $0x6e66dc4a // fmul v10.2d, v2.2d, v6.2d
-	WORD $0x6e67dc6b // fmul v11.2d, v3.2d, v7.2d
-	WORD $0x4ee0f90c // fabs v12.2d, v8.2d
-	WORD $0x4ee0f92d // fabs v13.2d, v9.2d
-	WORD $0x4ee0f94e // fabs v14.2d, v10.2d
-	WORD $0x4ee0f96f // fabs v15.2d, v11.2d
-	FMOVQ 0(R12), F16
-	WORD $0x6eece611 // fcmgt v17.2d, v16.2d, v12.2d
-	WORD $0x6eede612 // fcmgt v18.2d, v16.2d, v13.2d
-	WORD $0x6eeee613 // fcmgt v19.2d, v16.2d, v14.2d
-	WORD $0x6eefe610 // fcmgt v16.2d, v16.2d, v15.2d
-	FMOVQ 16(R12), F20
-	FMOVQ 32(R12), F21
-	WORD $0x6e751e91 // bsl v17.16b, v20.16b, v21.16b
-	WORD $0x6e751e92 // bsl v18.16b, v20.16b, v21.16b
-	WORD $0x6e751e93 // bsl v19.16b, v20.16b, v21.16b
-	WORD $0x6eb01e95 // bit v21.16b, v20.16b, v16.16b
-	WORD $0x4ee0f800 // fabs v0.2d, v0.2d
-	WORD $0x4ee0f821 // fabs v1.2d, v1.2d
-	WORD $0x4ee0f842 // fabs v2.2d, v2.2d
-	WORD $0x4ee0f863 // fabs v3.2d, v3.2d
-	WORD $0x6e71dc10 // fmul v16.2d, v0.2d, v17.2d
-	WORD $0x6e72dc34 // fmul v20.2d, v1.2d, v18.2d
-	WORD $0x6e73dc56 // fmul v22.2d, v2.2d, v19.2d
-	WORD $0x6e75dc77 // fmul v23.2d, v3.2d, v21.2d
-	WORD $0x4ee0f884 // fabs v4.2d, v4.2d
-	WORD $0x4ee0f8a5 // fabs v5.2d, v5.2d
-	WORD $0x4ee0f8c6 // fabs v6.2d, v6.2d
-	WORD $0x4ee0f8e7 // fabs v7.2d, v7.2d
-	WORD $0x6e71dc98 // fmul v24.2d, v4.2d, v17.2d
-	WORD $0x6e72dcb9 // fmul v25.2d, v5.2d, v18.2d
-	WORD $0x6e73dcda // fmul v26.2d, v6.2d, v19.2d
-	WORD $0x6e75dcfb // fmul v27.2d, v7.2d, v21.2d
-	WORD $0x6e71de31 // fmul v17.2d, v17.2d, v17.2d
-	WORD $0x6e72de52 // fmul v18.2d, v18.2d, v18.2d
-	WORD $0x6e73de73 // fmul v19.2d, v19.2d, v19.2d
-	WORD $0x6e75deb5 // fmul v21.2d, v21.2d, v21.2d
-	WORD $0x6e71dd8c // fmul v12.2d, v12.2d, v17.2d
-	WORD $0x6e72ddad // fmul v13.2d, v13.2d, v18.2d
-	WORD $0x6e73ddce // fmul v14.2d, v14.2d, v19.2d
-	WORD $0x6e75ddef // fmul v15.2d, v15.2d, v21.2d
-	WORD $0x6ee0f98c // fneg v12.2d, v12.2d
-	WORD $0x6ee0f9ad // fneg v13.2d, v13.2d
-	WORD $0x6ee0f9ce // fneg v14.2d, v14.2d
-	WORD $0x6ee0f9ef // fneg v15.2d, v15.2d
-	WORD $0x4e78ce0c // fmla v12.2d, v16.2d, v24.2d
-	WORD $0x4e79ce8d // fmla v13.2d, v20.2d, v25.2d
-	WORD $0x4e7acece // fmla v14.2d, v22.2d, v26.2d
-	WORD $0x4e7bceef // fmla v15.2d, v23.2d, v27.2d
-	FMOVQ 48(R12), F16
-	WORD $0x4e70e511 // fcmeq v17.2d, v8.2d, v16.2d
-	WORD $0x4e70e532 // fcmeq v18.2d, v9.2d, v16.2d
-	WORD $0x4e70e553 // fcmeq v19.2d, v10.2d, v16.2d
-	WORD $0x4e70e574 // fcmeq v20.2d, v11.2d, v16.2d
-	WORD $0x6ee0e495 // fcmgt v21.2d, v4.2d, v0.2d
-	WORD $0x6eb51c04 // bit v4.16b, v0.16b, v21.16b
-	WORD $0x6ee1e4a0 // fcmgt v0.2d, v5.2d, v1.2d
-	WORD $0x6ea01c25 // bit v5.16b, v1.16b, v0.16b
-	WORD $0x6ee2e4c0 // fcmgt v0.2d, v6.2d, v2.2d
-	WORD $0x6ea01c46 // bit v6.16b, v2.16b, v0.16b
-	WORD $0x6ee3e4e0 // fcmgt v0.2d, v7.2d, v3.2d
-	WORD $0x6ea01c67 // bit v7.16b, v3.16b, v0.16b
-	WORD $0x6eb11c8c // bit v12.16b, v4.16b, v17.16b
-	WORD $0x6eb21cad // bit v13.16b, v5.16b, v18.16b
-	WORD $0x6eb31cce // bit v14.16b, v6.16b, v19.16b
-	WORD $0x6eb41cef // bit v15.16b, v7.16b, v20.16b
-	FMOVQ 48(R12), F0
-	WORD $0x4ee83401 // cmgt v1.2d, v0.2d, v8.2d
-	WORD $0x4ee93402 // cmgt v2.2d, v0.2d, v9.2d
-	WORD $0x4eea3403 // cmgt v3.2d, v0.2d, v10.2d
-	WORD $0x4eeb3400 // cmgt v0.2d, v0.2d, v11.2d
-	WORD $0x6ef0e584 // fcmgt v4.2d, v12.2d, v16.2d
-	WORD $0x6ef0e5a5 // fcmgt v5.2d, v13.2d, v16.2d
-	WORD $0x6ef0e5c6 // fcmgt v6.2d, v14.2d, v16.2d
-	WORD $0x6ef0e5e7 // fcmgt v7.2d, v15.2d, v16.2d
-	WORD $0x6eece60c // fcmgt v12.2d, v16.2d, v12.2d
-	WORD $0x6eede60d // fcmgt v13.2d, v16.2d, v13.2d
-	WORD $0x6eeee60e // fcmgt v14.2d, v16.2d, v14.2d
-	WORD $0x6eefe60f // fcmgt v15.2d, v16.2d, v15.2d
-	FMOVQ 64(R12), F16
-	WORD $0x6ef08511 // sub v17.2d, v8.2d, v16.2d
-	WORD $0x6ef08532 // sub v18.2d, v9.2d, v16.2d
-	WORD $0x6ef08553 // sub v19.2d, v10.2d, v16.2d
-	WORD $0x6ef08574 // sub v20.2d, v11.2d, v16.2d
-	WORD $0x6eec1d11 // bif v17.16b, v8.16b, v12.16b
-	WORD $0x6eed1d32 // bif v18.16b, v9.16b, v13.16b
-	WORD $0x6eee1d53 // bif v19.16b, v10.16b, v14.16b
-	WORD $0x6eef1d74 // bif v20.16b, v11.16b, v15.16b
-	WORD $0x4ef0850c // add v12.2d, v8.2d, v16.2d
-	WORD $0x4ef0852d // add v13.2d, v9.2d, v16.2d
-	WORD $0x4ef0854e // add v14.2d, v10.2d, v16.2d
-	WORD $0x4ef0856f // add v15.2d, v11.2d, v16.2d
-	WORD $0x6ee41d0c // bif v12.16b, v8.16b, v4.16b
-	WORD $0x6ee51d2d // bif v13.16b, v9.16b, v5.16b
-	WORD $0x6ee61d4e // bif v14.16b, v10.16b, v6.16b
-	WORD $0x6ee71d6f // bif v15.16b, v11.16b, v7.16b
-	WORD $0x6ea11d91 // bit v17.16b, v12.16b, v1.16b
-	WORD $0x6ea21db2 // bit v18.16b, v13.16b, v2.16b
-	WORD $0x6ea31dd3 // bit v19.16b, v14.16b, v3.16b
-	WORD $0x6ea01df4 // bit v20.16b, v15.16b, v0.16b
-	WORD $0x4e68e500 // fcmeq v0.2d, v8.2d, v8.2d
-	WORD $0x4e69e521 // fcmeq v1.2d, v9.2d, v9.2d
-	WORD $0x4e6ae542 // fcmeq v2.2d, v10.2d, v10.2d
-	WORD $0x4e6be563 // fcmeq v3.2d, v11.2d, v11.2d
-	WORD $0x6ea01e28 // bit v8.16b, v17.16b, v0.16b
-	WORD $0x6ea11e49 // bit v9.16b, v18.16b, v1.16b
-	WORD $0x6ea21e6a // bit v10.16b, v19.16b, v2.16b
-	WORD $0x6ea31e8b // bit v11.16b, v20.16b, v3.16b
-	WORD $0x4e68e500 // fcmeq v0.2d, v8.2d, v8.2d
-	WORD $0x4e69e521 // fcmeq v1.2d, v9.2d, v9.2d
-	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
-	WORD $0x6e205800 // mvn v0.16b, v0.16b
-	WORD $0x4e6ae541 // fcmeq v1.2d, v10.2d, v10.2d
-	WORD $0x4e6be562 // fcmeq v2.2d, v11.2d, v11.2d
-	WORD $0x4e221c21 // and v1.16b, v1.16b, v2.16b
-	WORD $0x6e205821 // mvn v1.16b, v1.16b
-	WORD $0x4ea11c00 // orr v0.16b, v0.16b, v1.16b
-	WORD $0x6ea0a41c // umaxp v28.4s, v0.4s, v0.4s
-	FMOVD F28, R15
-	CBNZ R15, leave
-	FMOVQ F8, 0(R4)
-	FMOVQ F9, 16(R4)
-	FMOVQ F10, 32(R4)
-	FMOVQ F11, 48(R4)
+	FMOVQ 0(R5),F0
+	FMOVQ 16(R5),F1
+	FMOVQ 32(R5),F2
+	FMOVQ 48(R5),F3
+	FMOVQ 0(R6),F4
+	FMOVQ 16(R6),F5
+	FMOVQ 32(R6),F6
+	FMOVQ 48(R6),F7
+	fmul_2d(8,0,4)
+	fmul_2d(9,1,5)
+	fmul_2d(10,2,6)
+	fmul_2d(11,3,7)
+	fabs_2d(12,8)
+	fabs_2d(13,9)
+	fabs_2d(14,10)
+	fabs_2d(15,11)
+	FMOVQ 0(R12),F16
+	fcmgt_2d(17,16,12)
+	fcmgt_2d(18,16,13)
+	fcmgt_2d(19,16,14)
+	fcmgt_2d(16,16,15)
+	FMOVQ 16(R12),F20
+	FMOVQ 32(R12),F21
+	bsl_16b(17,20,21)
+	bsl_16b(18,20,21)
+	bsl_16b(19,20,21)
+	bit_16b(21,20,16)
+	fabs_2d(0,0)
+	fabs_2d(1,1)
+	fabs_2d(2,2)
+	fabs_2d(3,3)
+	fmul_2d(16,0,17)
+	fmul_2d(20,1,18)
+	fmul_2d(22,2,19)
+	fmul_2d(23,3,21)
+	fabs_2d(4,4)
+	fabs_2d(5,5)
+	fabs_2d(6,6)
+	fabs_2d(7,7)
+	fmul_2d(24,4,17)
+	fmul_2d(25,5,18)
+	fmul_2d(26,6,19)
+	fmul_2d(27,7,21)
+	fmul_2d(17,17,17)
+	fmul_2d(18,18,18)
+	fmul_2d(19,19,19)
+	fmul_2d(21,21,21)
+	fmul_2d(12,12,17)
+	fmul_2d(13,13,18)
+	fmul_2d(14,14,19)
+	fmul_2d(15,15,21)
+	fneg_2d(12,12)
+	fneg_2d(13,13)
+	fneg_2d(14,14)
+	fneg_2d(15,15)
+	fmla_2d(12,16,24)
+	fmla_2d(13,20,25)
+	fmla_2d(14,22,26)
+	fmla_2d(15,23,27)
+	FMOVQ 48(R12),F16
+	fcmeq_2d(17,8,16)
+	fcmeq_2d(18,9,16)
+	fcmeq_2d(19,10,16)
+	fcmeq_2d(20,11,16)
+	fcmgt_2d(21,4,0)
+	bit_16b(4,0,21)
+	fcmgt_2d(0,5,1)
+	bit_16b(5,1,0)
+	fcmgt_2d(0,6,2)
+	bit_16b(6,2,0)
+	fcmgt_2d(0,7,3)
+	bit_16b(7,3,0)
+	bit_16b(12,4,17)
+	bit_16b(13,5,18)
+	bit_16b(14,6,19)
+	bit_16b(15,7,20)
+	FMOVQ 48(R12),F0
+	cmgt_2d(1,0,8)
+	cmgt_2d(2,0,9)
+	cmgt_2d(3,0,10)
+	cmgt_2d(0,0,11)
+	fcmgt_2d(4,12,16)
+	fcmgt_2d(5,13,16)
+	fcmgt_2d(6,14,16)
+	fcmgt_2d(7,15,16)
+	fcmgt_2d(12,16,12)
+	fcmgt_2d(13,16,13)
+	fcmgt_2d(14,16,14)
+	fcmgt_2d(15,16,15)
+	FMOVQ 64(R12),F16
+	sub_2d(17,8,16)
+	sub_2d(18,9,16)
+	sub_2d(19,10,16)
+	sub_2d(20,11,16)
+	bif_16b(17,8,12)
+	bif_16b(18,9,13)
+	bif_16b(19,10,14)
+	bif_16b(20,11,15)
+	add_2d(12,8,16)
+	add_2d(13,9,16)
+	add_2d(14,10,16)
+	add_2d(15,11,16)
+	bif_16b(12,8,4)
+	bif_16b(13,9,5)
+	bif_16b(14,10,6)
+	bif_16b(15,11,7)
+	bit_16b(17,12,1)
+	bit_16b(18,13,2)
+	bit_16b(19,14,3)
+	bit_16b(20,15,0)
+	fcmeq_2d(0,8,8)
+	fcmeq_2d(1,9,9)
+	fcmeq_2d(2,10,10)
+	fcmeq_2d(3,11,11)
+	bit_16b(8,17,0)
+	bit_16b(9,18,1)
+	bit_16b(10,19,2)
+	bit_16b(11,20,3)
+	fcmeq_2d(0,8,8)
+	fcmeq_2d(1,9,9)
+	and_16b(0,0,1)
+	mvn_16b(0,0)
+	fcmeq_2d(1,10,10)
+	fcmeq_2d(2,11,11)
+	and_16b(1,1,2)
+	mvn_16b(1,1)
+	orr_16b(0,0,1)
+	umaxp_4s(28,0,0)
+	FMOVD F28,R15
+	CBNZ R15,leave
+	FMOVQ F8,0(R4)
+	FMOVQ F9,16(R4)
+	FMOVQ F10,32(R4)
+	FMOVQ F11,48(R4)
 next:
-	ADD $64, R4, R4
-	ADD $64, R5, R5
-	ADD $64, R6, R6
-	SUB $8, R0, R0
-	CMP $8, R0
+	ADD $64,R4,R4
+	ADD $64,R5,R5
+	ADD $64,R6,R6
+	SUB $8,R0,R0
+	CMP $8,R0
 	BGE block
 leave:
 singles:
-	CMP $1, R0
+	CMP $1,R0
 	BLT done
-	MOVZ $4, R1
-	CMP $2, R0
+	MOVZ $4,R1
+	CMP $2,R0
 	BGE single
 tail:
-	MOVD R4, 0(R3)
-	FMOVQ 80(R12), F0
-	FMOVQ F0, 32(R3)
-	FMOVQ 80(R12), F0
-	FMOVQ F0, 48(R3)
-	ADD $0, R0, R2
+	MOVD R4,0(R3)
+	FMOVQ 80(R12),F0
+	FMOVQ F0,32(R3)
+	FMOVQ 80(R12),F0
+	FMOVQ F0,48(R3)
+	ADD $0,R0,R2
 copy1:
-	SUB $1, R2, R2
-	ADD R2<<3, R5, R13
-	FMOVD 0(R13), F0
-	ADD R2<<3, R3, R13
-	FMOVD F0, 32(R13)
-	ADD R2<<3, R6, R13
-	FMOVD 0(R13), F0
-	ADD R2<<3, R3, R13
-	FMOVD F0, 48(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<3,R5,R13
+	FMOVD 0(R13),F0
+	ADD R2<<3,R3,R13
+	FMOVD F0,32(R13)
+	ADD R2<<3,R6,R13
+	FMOVD 0(R13),F0
+	ADD R2<<3,R3,R13
+	FMOVD F0,48(R13)
+	CMP $1,R2
 	BGE copy1
-	ADD $16, R3, R4
-	ADD $32, R3, R5
-	ADD $48, R3, R6
+	ADD $16,R3,R4
+	ADD $32,R3,R5
+	ADD $48,R3,R6
 single:
-	FMOVQ 0(R5), F0
-	FMOVQ 0(R6), F1
-	WORD $0x6e61dc02 // fmul v2.2d, v0.2d, v1.2d
-	WORD $0x4ee0f843 // fabs v3.2d, v2.2d
-	FMOVQ 0(R12), F4
-	WORD $0x6ee3e484 // fcmgt v4.2d, v4.2d, v3.2d
-	FMOVQ 16(R12), F5
-	FMOVQ 32(R12), F6
-	WORD $0x6e661ca4 // bsl v4.16b, v5.16b, v6.16b
-	WORD $0x4ee0f800 // fabs v0.2d, v0.2d
-	WORD $0x6e64dc05 // fmul v5.2d, v0.2d, v4.2d
-	WORD $0x4ee0f821 // fabs v1.2d, v1.2d
-	WORD $0x6e64dc26 // fmul v6.2d, v1.2d, v4.2d
-	WORD $0x6e64dc84 // fmul v4.2d, v4.2d, v4.2d
-	WORD $0x6e64dc63 // fmul v3.2d, v3.2d, v4.2d
-	WORD $0x6ee0f863 // fneg v3.2d, v3.2d
-	WORD $0x4e66cca3 // fmla v3.2d, v5.2d, v6.2d
-	FMOVQ 48(R12), F4
-	WORD $0x4e64e445 // fcmeq v5.2d, v2.2d, v4.2d
-	WORD $0x6ee0e426 // fcmgt v6.2d, v1.2d, v0.2d
-	WORD $0x6ea61c01 // bit v1.16b, v0.16b, v6.16b
-	WORD $0x6ea51c23 // bit v3.16b, v1.16b, v5.16b
-	FMOVQ 48(R12), F0
-	WORD $0x4ee23400 // cmgt v0.2d, v0.2d, v2.2d
-	WORD $0x6ee4e461 // fcmgt v1.2d, v3.2d, v4.2d
-	WORD $0x6ee3e483 // fcmgt v3.2d, v4.2d, v3.2d
-	FMOVQ 64(R12), F4
-	WORD $0x6ee48445 // sub v5.2d, v2.2d, v4.2d
-	WORD $0x6ee31c45 // bif v5.16b, v2.16b, v3.16b
-	WORD $0x4ee48443 // add v3.2d, v2.2d, v4.2d
-	WORD $0x6ee11c43 // bif v3.16b, v2.16b, v1.16b
-	WORD $0x6ea01c65 // bit v5.16b, v3.16b, v0.16b
-	WORD $0x4e62e440 // fcmeq v0.2d, v2.2d, v2.2d
-	WORD $0x6ea01ca2 // bit v2.16b, v5.16b, v0.16b
-	WORD $0x4e62e440 // fcmeq v0.2d, v2.2d, v2.2d
-	WORD $0x6e205801 // mvn v1.16b, v0.16b
-	WORD $0x6ea1a43c // umaxp v28.4s, v1.4s, v1.4s
-	FMOVD F28, R15
-	CBNZ R15, rare2
+	FMOVQ 0(R5),F0
+	FMOVQ 0(R6),F1
+	fmul_2d(2,0,1)
+	fabs_2d(3,2)
+	FMOVQ 0(R12),F4
+	fcmgt_2d(4,4,3)
+	FMOVQ 16(R12),F5
+	FMOVQ 32(R12),F6
+	bsl_16b(4,5,6)
+	fabs_2d(0,0)
+	fmul_2d(5,0,4)
+	fabs_2d(1,1)
+	fmul_2d(6,1,4)
+	fmul_2d(4,4,4)
+	fmul_2d(3,3,4)
+	fneg_2d(3,3)
+	fmla_2d(3,5,6)
+	FMOVQ 48(R12),F4
+	fcmeq_2d(5,2,4)
+	fcmgt_2d(6,1,0)
+	bit_16b(1,0,6)
+	bit_16b(3,1,5)
+	FMOVQ 48(R12),F0
+	cmgt_2d(0,0,2)
+	fcmgt_2d(1,3,4)
+	fcmgt_2d(3,4,3)
+	FMOVQ 64(R12),F4
+	sub_2d(5,2,4)
+	bif_16b(5,2,3)
+	add_2d(3,2,4)
+	bif_16b(3,2,1)
+	bit_16b(5,3,0)
+	fcmeq_2d(0,2,2)
+	bit_16b(2,5,0)
+	fcmeq_2d(0,2,2)
+	mvn_16b(1,0)
+	umaxp_4s(28,1,1)
+	FMOVD F28,R15
+	CBNZ R15,rare2
 usual3:
-	FMOVQ F2, 0(R4)
-	ADD $16, R4, R4
-	ADD $16, R5, R5
-	ADD $16, R6, R6
-	SUB $2, R0, R0
-	CMP $1, R0
+	FMOVQ F2,0(R4)
+	ADD $16,R4,R4
+	ADD $16,R5,R5
+	ADD $16,R6,R6
+	SUB $2,R0,R0
+	CMP $1,R0
 	BLT finish
-	CMP $2, R0
+	CMP $2,R0
 	BLT tail
-	SUB $1, R1, R1
-	CMP $0, R1
+	SUB $1,R1,R1
+	CMP $0,R1
 	BGE single
 	B blocks
 finish:
-	CMP $0, R0
+	CMP $0,R0
 	BGE done
-	MOVD 0(R3), R4
-	ADD $2, R0, R2
+	MOVD 0(R3),R4
+	ADD $2,R0,R2
 copy4:
-	SUB $1, R2, R2
-	ADD R2<<3, R3, R13
-	FMOVD 16(R13), F0
-	ADD R2<<3, R4, R13
-	FMOVD F0, 0(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<3,R3,R13
+	FMOVD 16(R13),F0
+	ADD R2<<3,R4,R13
+	FMOVD F0,0(R13)
+	CMP $1,R2
 	BGE copy4
 done:
 	RET
 rare2:
-	MOVZ $4, R1
-	FMOVQ 96(R12), F1
-	WORD $0x6ee01c22 // bif v2.16b, v1.16b, v0.16b
+	MOVZ $4,R1
+	FMOVQ 96(R12),F1
+	bif_16b(2,1,0)
 	B usual3
 
-#define AT(offset, word) DATA MulRoundedF64ToNegativeInf<>+offset(SB)/8, $word
-AT(0,0x6b0000000000000); AT(8,0x6b0000000000000); AT(16,0x4350000000000000); AT(24,0x4350000000000000)
-AT(32,0x3ff0000000000000); AT(40,0x3ff0000000000000); AT(48,0x0); AT(56,0x0)
-AT(64,0x1); AT(72,0x1); AT(80,0x3fe8000000000000); AT(88,0x3fe8000000000000)
-AT(96,0x7ff8000000000000); AT(104,0x7ff8000000000000)
-#undef AT
-GLOBL MulRoundedF64ToNegativeInf<>(SB), RODATA|NOPTR, $112
+#define SYMBOL MulRoundedF64ToNegativeInf<>
+PAIRS(0,0x6b0000000000000,0x4350000000000000)
+PAIRS(32,0x3ff0000000000000,0x0)
+PAIRS(64,0x1,0x3fe8000000000000)
+ONE(96,0x7ff8000000000000)
+ONE(104,0x7ff8000000000000)
+GLOBL SYMBOL(SB),RODATA|NOPTR,$112
+#undef SYMBOL
 
-TEXT ·MulRoundedF64ToPositiveInfNEON(SB), $80-32
-	MOVD dst+0(FP), R4
-	MOVD x+8(FP), R5
-	MOVD y+16(FP), R6
-	MOVD count+24(FP), R0
-	ADD $16, RSP, R3
-	MOVD $MulRoundedF64ToPositiveInf<>(SB), R12
+TEXT ·MulRoundedF64ToPositiveInfNEON(SB),$80-32
+	MOVD dst+0(FP),R4
+	MOVD x+8(FP),R5
+	MOVD y+16(FP),R6
+	MOVD count+24(FP),R0
+	ADD $16,RSP,R3
+	MOVD $MulRoundedF64ToPositiveInf<>(SB),R12
 blocks:
-	CMP $8, R0
+	CMP $8,R0
 	BLT singles
 block:
-	FMOVQ 0(R5), F0
-	FMOVQ 16(R5), F1
-	FMOVQ 32(R5), F2
-	FMOVQ 48(R5), F3
-	FMOVQ 0(R6), F4
-	FMOVQ 16(R6), F5
-	FMOVQ 32(R6), F6
-	FMOVQ 48(R6), F7
-	WORD $0x6e64dc08 // fmul v8.2d, v0.2d, v4.2d
-	WORD $0x6e65dc29 // fmul v9.2d, v1.2d, v5.2d
-	WORD $0x6e66dc4a // fmul v10.2d, v2.2d, v6.2d
-	WORD $0x6e67dc6b // fmul v11.2d, v3.2d, v7.2d
-	WORD $0x4ee0f90c // fabs v12.2d, v8.2d
-	WORD $0x4ee0f92d // fabs v13.2d, v9.2d
-	WORD $0x4ee0f94e // fabs v14.2d, v10.2d
-	WORD $0x4ee0f96f // fabs v15.2d, v11.2d
-	FMOVQ 0(R12), F16
-	WORD $0x6eece611 // fcmgt v17.2d, v16.2d, v12.2d
-	WORD $0x6eede612 // fcmgt v18.2d, v16.2d, v13.2d
-	WORD $0x6eeee613 // fcmgt v19.2d, v16.2d, v14.2d
-	WORD $0x6eefe610 // fcmgt v16.2d, v16.2d, v15.2d
-	FMOVQ 16(R12), F20
-	FMOVQ 32(R12), F21
-	WORD $0x6e751e91 // bsl v17.16b, v20.16b, v21.16b
-	WORD $0x6e751e92 // bsl v18.16b, v20.16b, v21.16b
-	WORD $0x6e751e93 // bsl v19.16b, v20.16b, v21.16b
-	WORD $0x6eb01e95 // bit v21.16b, v20.16b, v16.16b
-	WORD $0x4ee0f800 // fabs v0.2d, v0.2d
-	WORD $0x4ee0f821 // fabs v1.2d, v1.2d
-	WORD $0x4ee0f842 // fabs v2.2d, v2.2d
-	WORD $0x4ee0f863 // fabs v3.2d, v3.2d
-	WORD $0x6e71dc10 // fmul v16.2d, v0.2d, v17.2d
-	WORD $0x6e72dc34 // fmul v20.2d, v1.2d, v18.2d
-	WORD $0x6e73dc56 // fmul v22.2d, v2.2d, v19.2d
-	WORD $0x6e75dc77 // fmul v23.2d, v3.2d, v21.2d
-	WORD $0x4ee0f884 // fabs v4.2d, v4.2d
-	WORD $0x4ee0f8a5 // fabs v5.2d, v5.2d
-	WORD $0x4ee0f8c6 // fabs v6.2d, v6.2d
-	WORD $0x4ee0f8e7 // fabs v7.2d, v7.2d
-	WORD $0x6e71dc98 // fmul v24.2d, v4.2d, v17.2d
-	WORD $0x6e72dcb9 // fmul v25.2d, v5.2d, v18.2d
-	WORD $0x6e73dcda // fmul v26.2d, v6.2d, v19.2d
-	WORD $0x6e75dcfb // fmul v27.2d, v7.2d, v21.2d
-	WORD $0x6e71de31 // fmul v17.2d, v17.2d, v17.2d
-	WORD $0x6e72de52 // fmul v18.2d, v18.2d, v18.2d
-	WORD $0x6e73de73 // fmul v19.2d, v19.2d, v19.2d
-	WORD $0x6e75deb5 // fmul v21.2d, v21.2d, v21.2d
-	WORD $0x6e71dd8c // fmul v12.2d, v12.2d, v17.2d
-	WORD $0x6e72ddad // fmul v13.2d, v13.2d, v18.2d
-	WORD $0x6e73ddce // fmul v14.2d, v14.2d, v19.2d
-	WORD $0x6e75ddef // fmul v15.2d, v15.2d, v21.2d
-	WORD $0x6ee0f98c // fneg v12.2d, v12.2d
-	WORD $0x6ee0f9ad // fneg v13.2d, v13.2d
-	WORD $0x6ee0f9ce // fneg v14.2d, v14.2d
-	WORD $0x6ee0f9ef // fneg v15.2d, v15.2d
-	WORD $0x4e78ce0c // fmla v12.2d, v16.2d, v24.2d
-	WORD $0x4e79ce8d // fmla v13.2d, v20.2d, v25.2d
-	WORD $0x4e7acece // fmla v14.2d, v22.2d, v26.2d
-	WORD $0x4e7bceef // fmla v15.2d, v23.2d, v27.2d
-	FMOVQ 48(R12), F16
-	WORD $0x4e70e511 // fcmeq v17.2d, v8.2d, v16.2d
-	WORD $0x4e70e532 // fcmeq v18.2d, v9.2d, v16.2d
-	WORD $0x4e70e553 // fcmeq v19.2d, v10.2d, v16.2d
-	WORD $0x4e70e574 // fcmeq v20.2d, v11.2d, v16.2d
-	WORD $0x6ee0e495 // fcmgt v21.2d, v4.2d, v0.2d
-	WORD $0x6eb51c04 // bit v4.16b, v0.16b, v21.16b
-	WORD $0x6ee1e4a0 // fcmgt v0.2d, v5.2d, v1.2d
-	WORD $0x6ea01c25 // bit v5.16b, v1.16b, v0.16b
-	WORD $0x6ee2e4c0 // fcmgt v0.2d, v6.2d, v2.2d
-	WORD $0x6ea01c46 // bit v6.16b, v2.16b, v0.16b
-	WORD $0x6ee3e4e0 // fcmgt v0.2d, v7.2d, v3.2d
-	WORD $0x6ea01c67 // bit v7.16b, v3.16b, v0.16b
-	WORD $0x6eb11c8c // bit v12.16b, v4.16b, v17.16b
-	WORD $0x6eb21cad // bit v13.16b, v5.16b, v18.16b
-	WORD $0x6eb31cce // bit v14.16b, v6.16b, v19.16b
-	WORD $0x6eb41cef // bit v15.16b, v7.16b, v20.16b
-	FMOVQ 48(R12), F0
-	WORD $0x4ee83401 // cmgt v1.2d, v0.2d, v8.2d
-	WORD $0x4ee93402 // cmgt v2.2d, v0.2d, v9.2d
-	WORD $0x4eea3403 // cmgt v3.2d, v0.2d, v10.2d
-	WORD $0x4eeb3400 // cmgt v0.2d, v0.2d, v11.2d
-	WORD $0x6ef0e584 // fcmgt v4.2d, v12.2d, v16.2d
-	WORD $0x6ef0e5a5 // fcmgt v5.2d, v13.2d, v16.2d
-	WORD $0x6ef0e5c6 // fcmgt v6.2d, v14.2d, v16.2d
-	WORD $0x6ef0e5e7 // fcmgt v7.2d, v15.2d, v16.2d
-	WORD $0x6eece60c // fcmgt v12.2d, v16.2d, v12.2d
-	WORD $0x6eede60d // fcmgt v13.2d, v16.2d, v13.2d
-	WORD $0x6eeee60e // fcmgt v14.2d, v16.2d, v14.2d
-	WORD $0x6eefe60f // fcmgt v15.2d, v16.2d, v15.2d
-	FMOVQ 64(R12), F16
-	WORD $0x6ef08511 // sub v17.2d, v8.2d, v16.2d
-	WORD $0x6ef08532 // sub v18.2d, v9.2d, v16.2d
-	WORD $0x6ef08553 // sub v19.2d, v10.2d, v16.2d
-	WORD $0x6ef08574 // sub v20.2d, v11.2d, v16.2d
-	WORD $0x6eec1d11 // bif v17.16b, v8.16b, v12.16b
-	WORD $0x6eed1d32 // bif v18.16b, v9.16b, v13.16b
-	WORD $0x6eee1d53 // bif v19.16b, v10.16b, v14.16b
-	WORD $0x6eef1d74 // bif v20.16b, v11.16b, v15.16b
-	WORD $0x4ef0850c // add v12.2d, v8.2d, v16.2d
-	WORD $0x4ef0852d // add v13.2d, v9.2d, v16.2d
-	WORD $0x4ef0854e // add v14.2d, v10.2d, v16.2d
-	WORD $0x4ef0856f // add v15.2d, v11.2d, v16.2d
-	WORD $0x6ee41d0c // bif v12.16b, v8.16b, v4.16b
-	WORD $0x6ee51d2d // bif v13.16b, v9.16b, v5.16b
-	WORD $0x6ee61d4e // bif v14.16b, v10.16b, v6.16b
-	WORD $0x6ee71d6f // bif v15.16b, v11.16b, v7.16b
-	WORD $0x6ea11e2c // bit v12.16b, v17.16b, v1.16b
-	WORD $0x6ea21e4d // bit v13.16b, v18.16b, v2.16b
-	WORD $0x6ea31e6e // bit v14.16b, v19.16b, v3.16b
-	WORD $0x6ea01e8f // bit v15.16b, v20.16b, v0.16b
-	WORD $0x4e68e500 // fcmeq v0.2d, v8.2d, v8.2d
-	WORD $0x4e69e521 // fcmeq v1.2d, v9.2d, v9.2d
-	WORD $0x4e6ae542 // fcmeq v2.2d, v10.2d, v10.2d
-	WORD $0x4e6be563 // fcmeq v3.2d, v11.2d, v11.2d
-	WORD $0x6ea01d88 // bit v8.16b, v12.16b, v0.16b
-	WORD $0x6ea11da9 // bit v9.16b, v13.16b, v1.16b
-	WORD $0x6ea21dca // bit v10.16b, v14.16b, v2.16b
-	WORD $0x6ea31deb // bit v11.16b, v15.16b, v3.16b
-	WORD $0x4e68e500 // fcmeq v0.2d, v8.2d, v8.2d
-	WORD $0x4e69e521 // fcmeq v1.2d, v9.2d, v9.2d
-	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
-	WORD $0x6e205800 // mvn v0.16b, v0.16b
-	WORD $0x4e6ae541 // fcmeq v1.2d, v10.2d, v10.2d
-	WORD $0x4e6be562 // fcmeq v2.2d, v11.2d, v11.2d
-	WORD $0x4e221c21 // and v1.16b, v1.16b, v2.16b
-	WORD $0x6e205821 // mvn v1.16b, v1.16b
-	WORD $0x4ea11c00 // orr v0.16b, v0.16b, v1.16b
-	WORD $0x6ea0a41c // umaxp v28.4s, v0.4s, v0.4s
-	FMOVD F28, R15
-	CBNZ R15, leave
-	FMOVQ F8, 0(R4)
-	FMOVQ F9, 16(R4)
-	FMOVQ F10, 32(R4)
-	FMOVQ F11, 48(R4)
+	FMOVQ 0(R5),F0
+	FMOVQ 16(R5),F1
+	FMOVQ 32(R5),F2
+	FMOVQ 48(R5),F3
+	FMOVQ 0(R6),F4
+	FMOVQ 16(R6),F5
+	FMOVQ 32(R6),F6
+	FMOVQ 48(R6),F7
+	fmul_2d(8,0,4)
+	fmul_2d(9,1,5)
+	fmul_2d(10,2,6)
+	fmul_2d(11,3,7)
+	fabs_2d(12,8)
+	fabs_2d(13,9)
+	fabs_2d(14,10)
+	fabs_2d(15,11)
+	FMOVQ 0(R12),F16
+	fcmgt_2d(17,16,12)
+	fcmgt_2d(18,16,13)
+	fcmgt_2d(19,16,14)
+	fcmgt_2d(16,16,15)
+	FMOVQ 16(R12),F20
+	FMOVQ 32(R12),F21
+	bsl_16b(17,20,21)
+	bsl_16b(18,20,21)
+	bsl_16b(19,20,21)
+	bit_16b(21,20,16)
+	fabs_2d(0,0)
+	fabs_2d(1,1)
+	fabs_2d(2,2)
+	fabs_2d(3,3)
+	fmul_2d(16,0,17)
+	fmul_2d(20,1,18)
+	fmul_2d(22,2,19)
+	fmul_2d(23,3,21)
+	fabs_2d(4,4)
+	fabs_2d(5,5)
+	fabs_2d(6,6)
+	fabs_2d(7,7)
+	fmul_2d(24,4,17)
+	fmul_2d(25,5,18)
+	fmul_2d(26,6,19)
+	fmul_2d(27,7,21)
+	fmul_2d(17,17,17)
+	fmul_2d(18,18,18)
+	fmul_2d(19,19,19)
+	fmul_2d(21,21,21)
+	fmul_2d(12,12,17)
+	fmul_2d(13,13,18)
+	fmul_2d(14,14,19)
+	fmul_2d(15,15,21)
+	fneg_2d(12,12)
+	fneg_2d(13,13)
+	fneg_2d(14,14)
+	fneg_2d(15,15)
+	fmla_2d(12,16,24)
+	fmla_2d(13,20,25)
+	fmla_2d(14,22,26)
+	fmla_2d(15,23,27)
+	FMOVQ 48(R12),F16
+	fcmeq_2d(17,8,16)
+	fcmeq_2d(18,9,16)
+	fcmeq_2d(19,10,16)
+	fcmeq_2d(20,11,16)
+	fcmgt_2d(21,4,0)
+	bit_16b(4,0,21)
+	fcmgt_2d(0,5,1)
+	bit_16b(5,1,0)
+	fcmgt_2d(0,6,2)
+	bit_16b(6,2,0)
+	fcmgt_2d(0,7,3)
+	bit_16b(7,3,0)
+	bit_16b(12,4,17)
+	bit_16b(13,5,18)
+	bit_16b(14,6,19)
+	bit_16b(15,7,20)
+	FMOVQ 48(R12),F0
+	cmgt_2d(1,0,8)
+	cmgt_2d(2,0,9)
+	cmgt_2d(3,0,10)
+	cmgt_2d(0,0,11)
+	fcmgt_2d(4,12,16)
+	fcmgt_2d(5,13,16)
+	fcmgt_2d(6,14,16)
+	fcmgt_2d(7,15,16)
+	fcmgt_2d(12,16,12)
+	fcmgt_2d(13,16,13)
+	fcmgt_2d(14,16,14)
+	fcmgt_2d(15,16,15)
+	FMOVQ 64(R12),F16
+	sub_2d(17,8,16)
+	sub_2d(18,9,16)
+	sub_2d(19,10,16)
+	sub_2d(20,11,16)
+	bif_16b(17,8,12)
+	bif_16b(18,9,13)
+	bif_16b(19,10,14)
+	bif_16b(20,11,15)
+	add_2d(12,8,16)
+	add_2d(13,9,16)
+	add_2d(14,10,16)
+	add_2d(15,11,16)
+	bif_16b(12,8,4)
+	bif_16b(13,9,5)
+	bif_16b(14,10,6)
+	bif_16b(15,11,7)
+	bit_16b(12,17,1)
+	bit_16b(13,18,2)
+	bit_16b(14,19,3)
+	bit_16b(15,20,0)
+	fcmeq_2d(0,8,8)
+	fcmeq_2d(1,9,9)
+	fcmeq_2d(2,10,10)
+	fcmeq_2d(3,11,11)
+	bit_16b(8,12,0)
+	bit_16b(9,13,1)
+	bit_16b(10,14,2)
+	bit_16b(11,15,3)
+	fcmeq_2d(0,8,8)
+	fcmeq_2d(1,9,9)
+	and_16b(0,0,1)
+	mvn_16b(0,0)
+	fcmeq_2d(1,10,10)
+	fcmeq_2d(2,11,11)
+	and_16b(1,1,2)
+	mvn_16b(1,1)
+	orr_16b(0,0,1)
+	umaxp_4s(28,0,0)
+	FMOVD F28,R15
+	CBNZ R15,leave
+	FMOVQ F8,0(R4)
+	FMOVQ F9,16(R4)
+	FMOVQ F10,32(R4)
+	FMOVQ F11,48(R4)
 next:
-	ADD $64, R4, R4
-	ADD $64, R5, R5
-	ADD $64, R6, R6
-	SUB $8, R0, R0
-	CMP $8, R0
+	ADD $64,R4,R4
+	ADD $64,R5,R5
+	ADD $64,R6,R6
+	SUB $8,R0,R0
+	CMP $8,R0
 	BGE block
 leave:
 singles:
-	CMP $1, R0
+	CMP $1,R0
 	BLT done
-	MOVZ $4, R1
-	CMP $2, R0
+	MOVZ $4,R1
+	CMP $2,R0
 	BGE single
 tail:
-	MOVD R4, 0(R3)
-	FMOVQ 80(R12), F0
-	FMOVQ F0, 32(R3)
-	FMOVQ 80(R12), F0
-	FMOVQ F0, 48(R3)
-	ADD $0, R0, R2
+	MOVD R4,0(R3)
+	FMOVQ 80(R12),F0
+	FMOVQ F0,32(R3)
+	FMOVQ 80(R12),F0
+	FMOVQ F0,48(R3)
+	ADD $0,R0,R2
 copy1:
-	SUB $1, R2, R2
-	ADD R2<<3, R5, R13
-	FMOVD 0(R13), F0
-	ADD R2<<3, R3, R13
-	FMOVD F0, 32(R13)
-	ADD R2<<3, R6, R13
-	FMOVD 0(R13), F0
-	ADD R2<<3, R3, R13
-	FMOVD F0, 48(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<3,R5,R13
+	FMOVD 0(R13),F0
+	ADD R2<<3,R3,R13
+	FMOVD F0,32(R13)
+	ADD R2<<3,R6,R13
+	FMOVD 0(R13),F0
+	ADD R2<<3,R3,R13
+	FMOVD F0,48(R13)
+	CMP $1,R2
 	BGE copy1
-	ADD $16, R3, R4
-	ADD $32, R3, R5
-	ADD $48, R3, R6
+	ADD $16,R3,R4
+	ADD $32,R3,R5
+	ADD $48,R3,R6
 single:
-	FMOVQ 0(R5), F0
-	FMOVQ 0(R6), F1
-	WORD $0x6e61dc02 // fmul v2.2d, v0.2d, v1.2d
-	WORD $0x4ee0f843 // fabs v3.2d, v2.2d
-	FMOVQ 0(R12), F4
-	WORD $0x6ee3e484 // fcmgt v4.2d, v4.2d, v3.2d
-	FMOVQ 16(R12), F5
-	FMOVQ 32(R12), F6
-	WORD $0x6e661ca4 // bsl v4.16b, v5.16b, v6.16b
-	WORD $0x4ee0f800 // fabs v0.2d, v0.2d
-	WORD $0x6e64dc05 // fmul v5.2d, v0.2d, v4.2d
-	WORD $0x4ee0f821 // fabs v1.2d, v1.2d
-	WORD $0x6e64dc26 // fmul v6.2d, v1.2d, v4.2d
-	WORD $0x6e64dc84 // fmul v4.2d, v4.2d, v4.2d
-	WORD $0x6e64dc63 // fmul v3.2d, v3.2d, v4.2d
-	WORD $0x6ee0f863 // fneg v3.2d, v3.2d
-	WORD $0x4e66cca3 // fmla v3.2d, v5.2d, v6.2d
-	FMOVQ 48(R12), F4
-	WORD $0x4e64e445 // fcmeq v5.2d, v2.2d, v4.2d
-	WORD $0x6ee0e426 // fcmgt v6.2d, v1.2d, v0.2d
-	WORD $0x6ea61c01 // bit v1.16b, v0.16b, v6.16b
-	WORD $0x6ea51c23 // bit v3.16b, v1.16b, v5.16b
-	FMOVQ 48(R12), F0
-	WORD $0x4ee23400 // cmgt v0.2d, v0.2d, v2.2d
-	WORD $0x6ee4e461 // fcmgt v1.2d, v3.2d, v4.2d
-	WORD $0x6ee3e483 // fcmgt v3.2d, v4.2d, v3.2d
-	FMOVQ 64(R12), F4
-	WORD $0x6ee48445 // sub v5.2d, v2.2d, v4.2d
-	WORD $0x6ee31c45 // bif v5.16b, v2.16b, v3.16b
-	WORD $0x4ee48443 // add v3.2d, v2.2d, v4.2d
-	WORD $0x6ee11c43 // bif v3.16b, v2.16b, v1.16b
-	WORD $0x6ea01ca3 // bit v3.16b, v5.16b, v0.16b
-	WORD $0x4e62e440 // fcmeq v0.2d, v2.2d, v2.2d
-	WORD $0x6ea01c62 // bit v2.16b, v3.16b, v0.16b
-	WORD $0x4e62e440 // fcmeq v0.2d, v2.2d, v2.2d
-	WORD $0x6e205801 // mvn v1.16b, v0.16b
-	WORD $0x6ea1a43c // umaxp v28.4s, v1.4s, v1.4s
-	FMOVD F28, R15
-	CBNZ R15, rare2
+	FMOVQ 0(R5),F0
+	FMOVQ 0(R6),F1
+	fmul_2d(2,0,1)
+	fabs_2d(3,2)
+	FMOVQ 0(R12),F4
+	fcmgt_2d(4,4,3)
+	FMOVQ 16(R12),F5
+	FMOVQ 32(R12),F6
+	bsl_16b(4,5,6)
+	fabs_2d(0,0)
+	fmul_2d(5,0,4)
+	fabs_2d(1,1)
+	fmul_2d(6,1,4)
+	fmul_2d(4,4,4)
+	fmul_2d(3,3,4)
+	fneg_2d(3,3)
+	fmla_2d(3,5,6)
+	FMOVQ 48(R12),F4
+	fcmeq_2d(5,2,4)
+	fcmgt_2d(6,1,0)
+	bit_16b(1,0,6)
+	bit_16b(3,1,5)
+	FMOVQ 48(R12),F0
+	cmgt_2d(0,0,2)
+	fcmgt_2d(1,3,4)
+	fcmgt_2d(3,4,3)
+	FMOVQ 64(R12),F4
+	sub_2d(5,2,4)
+	bif_16b(5,2,3)
+	add_2d(3,2,4)
+	bif_16b(3,2,1)
+	bit_16b(3,5,0)
+	fcmeq_2d(0,2,2)
+	bit_16b(2,3,0)
+	fcmeq_2d(0,2,2)
+	mvn_16b(1,0)
+	umaxp_4s(28,1,1)
+	FMOVD F28,R15
+	CBNZ R15,rare2
 usual3:
-	FMOVQ F2, 0(R4)
-	ADD $16, R4, R4
-	ADD $16, R5, R5
-	ADD $16, R6, R6
-	SUB $2, R0, R0
-	CMP $1, R0
+	FMOVQ F2,0(R4)
+	ADD $16,R4,R4
+	ADD $16,R5,R5
+	ADD $16,R6,R6
+	SUB $2,R0,R0
+	CMP $1,R0
 	BLT finish
-	CMP $2, R0
+	CMP $2,R0
 	BLT tail
-	SUB $1, R1, R1
-	CMP $0, R1
+	SUB $1,R1,R1
+	CMP $0,R1
 	BGE single
 	B blocks
 finish:
-	CMP $0, R0
+	CMP $0,R0
 	BGE done
-	MOVD 0(R3), R4
-	ADD $2, R0, R2
+	MOVD 0(R3),R4
+	ADD $2,R0,R2
 copy4:
-	SUB $1, R2, R2
-	ADD R2<<3, R3, R13
-	FMOVD 16(R13), F0
-	ADD R2<<3, R4, R13
-	FMOVD F0, 0(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<3,R3,R13
+	FMOVD 16(R13),F0
+	ADD R2<<3,R4,R13
+	FMOVD F0,0(R13)
+	CMP $1,R2
 	BGE copy4
 done:
 	RET
 rare2:
-	MOVZ $4, R1
-	FMOVQ 96(R12), F1
-	WORD $0x6ee01c22 // bif v2.16b, v1.16b, v0.16b
+	MOVZ $4,R1
+	FMOVQ 96(R12),F1
+	bif_16b(2,1,0)
 	B usual3
 
-#define AT(offset, word) DATA MulRoundedF64ToPositiveInf<>+offset(SB)/8, $word
-AT(0,0x6b0000000000000); AT(8,0x6b0000000000000); AT(16,0x4350000000000000); AT(24,0x4350000000000000)
-AT(32,0x3ff0000000000000); AT(40,0x3ff0000000000000); AT(48,0x0); AT(56,0x0)
-AT(64,0x1); AT(72,0x1); AT(80,0x3fe8000000000000); AT(88,0x3fe8000000000000)
-AT(96,0x7ff8000000000000); AT(104,0x7ff8000000000000)
-#undef AT
-GLOBL MulRoundedF64ToPositiveInf<>(SB), RODATA|NOPTR, $112
+#define SYMBOL MulRoundedF64ToPositiveInf<>
+PAIRS(0,0x6b0000000000000,0x4350000000000000)
+PAIRS(32,0x3ff0000000000000,0x0)
+PAIRS(64,0x1,0x3fe8000000000000)
+ONE(96,0x7ff8000000000000)
+ONE(104,0x7ff8000000000000)
+GLOBL SYMBOL(SB),RODATA|NOPTR,$112
+#undef SYMBOL

@@ -4,432 +4,441 @@
 
 #include "textflag.h"
 
-TEXT ·NaNF32NEON(SB), $80-24
-	MOVD dst+0(FP), R4
-	MOVD payload+8(FP), R5
-	MOVD count+16(FP), R0
-	ADD $16, RSP, R3
-	MOVD $NaNF32<>(SB), R12
+#define ONE(at,a) DATA SYMBOL+at(SB)/8,$a
+#define FOUR(at,a,b,c,d) ONE(at,a); ONE(at+8,b); ONE(at+16,c); ONE(at+24,d)
+#define PAIRS(at,a,b) FOUR(at,a,a,b,b)
+#include "macros_arm64.h"
+
+TEXT ·NaNF32NEON(SB),$80-24
+	MOVD dst+0(FP),R4
+	MOVD payload+8(FP),R5
+	MOVD count+16(FP),R0
+	ADD $16,RSP,R3
+	MOVD $NaNF32<>(SB),R12
 blocks:
-	CMP $16, R0
+	CMP $16,R0
 	BLT singles
-	FMOVQ 0(R12), F27
-	FMOVQ 16(R12), F26
+	FMOVQ 0(R12),F27
+	FMOVQ 16(R12),F26
 block:
-	FMOVQ 0(R5), F0
-	FMOVQ 16(R5), F1
-	FMOVQ 32(R5), F2
-	FMOVQ 48(R5), F3
-	FMOVQ 64(R5), F4
-	FMOVQ 80(R5), F5
-	FMOVQ 96(R5), F6
-	FMOVQ 112(R5), F7
-	WORD $0x4e811800 // uzp1 v0.4s, v0.4s, v1.4s
-	WORD $0x4e831841 // uzp1 v1.4s, v2.4s, v3.4s
-	WORD $0x4e851882 // uzp1 v2.4s, v4.4s, v5.4s
-	WORD $0x4e8718c3 // uzp1 v3.4s, v6.4s, v7.4s
-	WORD $0x4e3b1c00 // and v0.16b, v0.16b, v27.16b
-	WORD $0x4e3b1c21 // and v1.16b, v1.16b, v27.16b
-	WORD $0x4e3b1c42 // and v2.16b, v2.16b, v27.16b
-	WORD $0x4e3b1c63 // and v3.16b, v3.16b, v27.16b
-	WORD $0x4eba1c00 // orr v0.16b, v0.16b, v26.16b
-	WORD $0x4eba1c21 // orr v1.16b, v1.16b, v26.16b
-	WORD $0x4eba1c42 // orr v2.16b, v2.16b, v26.16b
-	WORD $0x4eba1c63 // orr v3.16b, v3.16b, v26.16b
-	FMOVQ F0, 0(R4)
-	FMOVQ F1, 16(R4)
-	FMOVQ F2, 32(R4)
-	FMOVQ F3, 48(R4)
+	FMOVQ 0(R5),F0
+	FMOVQ 16(R5),F1
+	FMOVQ 32(R5),F2
+	FMOVQ 48(R5),F3
+	FMOVQ 64(R5),F4
+	FMOVQ 80(R5),F5
+	FMOVQ 96(R5),F6
+	FMOVQ 112(R5),F7
+	uzp1_4s(0,0,1)
+	uzp1_4s(1,2,3)
+	uzp1_4s(2,4,5)
+	uzp1_4s(3,6,7)
+	and_16b(0,0,27)
+	and_16b(1,1,27)
+	and_16b(2,2,27)
+	and_16b(3,3,27)
+	orr_16b(0,0,26)
+	orr_16b(1,1,26)
+	orr_16b(2,2,26)
+	orr_16b(3,3,26)
+	FMOVQ F0,0(R4)
+	FMOVQ F1,16(R4)
+	FMOVQ F2,32(R4)
+	FMOVQ F3,48(R4)
 next:
-	ADD $64, R4, R4
-	ADD $128, R5, R5
-	SUB $16, R0, R0
-	CMP $16, R0
+	ADD $64,R4,R4
+	ADD $128,R5,R5
+	SUB $16,R0,R0
+	CMP $16,R0
 	BGE block
 leave:
 singles:
-	CMP $1, R0
+	CMP $1,R0
 	BLT done
-	MOVZ $4, R1
-	CMP $4, R0
+	MOVZ $4,R1
+	CMP $4,R0
 	BGE single
 tail:
-	MOVD R4, 0(R3)
-	FMOVQ 32(R12), F0
-	FMOVQ F0, 32(R3)
-	FMOVQ 32(R12), F0
-	FMOVQ F0, 48(R3)
-	ADD $0, R0, R2
+	MOVD R4,0(R3)
+	FMOVQ 32(R12),F0
+	FMOVQ F0,32(R3)
+	FMOVQ 32(R12),F0
+	FMOVQ F0,48(R3)
+	ADD $0,R0,R2
 copy1:
-	SUB $1, R2, R2
-	ADD R2<<3, R5, R13
-	FMOVD 0(R13), F0
-	ADD R2<<3, R3, R13
-	FMOVD F0, 32(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<3,R5,R13
+	FMOVD 0(R13),F0
+	ADD R2<<3,R3,R13
+	FMOVD F0,32(R13)
+	CMP $1,R2
 	BGE copy1
-	ADD $16, R3, R4
-	ADD $32, R3, R5
+	ADD $16,R3,R4
+	ADD $32,R3,R5
 single:
-	FMOVQ 0(R5), F0
-	FMOVQ 16(R5), F1
-	WORD $0x4e811800 // uzp1 v0.4s, v0.4s, v1.4s
-	FMOVQ 0(R12), F1
-	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
-	FMOVQ 16(R12), F1
-	WORD $0x4ea11c00 // orr v0.16b, v0.16b, v1.16b
-	FMOVQ F0, 0(R4)
-	ADD $16, R4, R4
-	ADD $32, R5, R5
-	SUB $4, R0, R0
-	CMP $1, R0
+	FMOVQ 0(R5),F0
+	FMOVQ 16(R5),F1
+	uzp1_4s(0,0,1)
+	FMOVQ 0(R12),F1
+	and_16b(0,0,1)
+	FMOVQ 16(R12),F1
+	orr_16b(0,0,1)
+	FMOVQ F0,0(R4)
+	ADD $16,R4,R4
+	ADD $32,R5,R5
+	SUB $4,R0,R0
+	CMP $1,R0
 	BLT finish
-	CMP $4, R0
+	CMP $4,R0
 	BLT tail
-	SUB $1, R1, R1
-	CMP $0, R1
+	SUB $1,R1,R1
+	CMP $0,R1
 	BGE single
 	B blocks
 finish:
-	CMP $0, R0
+	CMP $0,R0
 	BGE done
-	MOVD 0(R3), R4
-	ADD $4, R0, R2
+	MOVD 0(R3),R4
+	ADD $4,R0,R2
 copy2:
-	SUB $1, R2, R2
-	ADD R2<<2, R3, R13
-	FMOVS 16(R13), F0
-	ADD R2<<2, R4, R13
-	FMOVS F0, 0(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<2,R3,R13
+	FMOVS 16(R13),F0
+	ADD R2<<2,R4,R13
+	FMOVS F0,0(R13)
+	CMP $1,R2
 	BGE copy2
 done:
 	RET
 
-#define AT(offset, word) DATA NaNF32<>+offset(SB)/8, $word
-AT(0,0x7fffff007fffff); AT(8,0x7fffff007fffff); AT(16,0x7fc000007fc00000); AT(24,0x7fc000007fc00000)
-AT(32,0x1); AT(40,0x1)
-#undef AT
-GLOBL NaNF32<>(SB), RODATA|NOPTR, $48
+#define SYMBOL NaNF32<>
+PAIRS(0,0x7fffff007fffff,0x7fc000007fc00000)
+ONE(32,0x1)
+ONE(40,0x1)
+GLOBL SYMBOL(SB),RODATA|NOPTR,$48
+#undef SYMBOL
 
-TEXT ·NaNF64NEON(SB), $64-24
-	MOVD dst+0(FP), R4
-	MOVD payload+8(FP), R5
-	MOVD count+16(FP), R0
-	ADD $16, RSP, R3
-	MOVD $NaNF64<>(SB), R12
+TEXT ·NaNF64NEON(SB),$64-24
+	MOVD dst+0(FP),R4
+	MOVD payload+8(FP),R5
+	MOVD count+16(FP),R0
+	ADD $16,RSP,R3
+	MOVD $NaNF64<>(SB),R12
 blocks:
-	CMP $8, R0
+	CMP $8,R0
 	BLT singles
-	FMOVQ 0(R12), F27
-	FMOVQ 16(R12), F26
+	FMOVQ 0(R12),F27
+	FMOVQ 16(R12),F26
 block:
-	FMOVQ 0(R5), F0
-	FMOVQ 16(R5), F1
-	FMOVQ 32(R5), F2
-	FMOVQ 48(R5), F3
-	WORD $0x4e3b1c00 // and v0.16b, v0.16b, v27.16b
-	WORD $0x4e3b1c21 // and v1.16b, v1.16b, v27.16b
-	WORD $0x4e3b1c42 // and v2.16b, v2.16b, v27.16b
-	WORD $0x4e3b1c63 // and v3.16b, v3.16b, v27.16b
-	WORD $0x4eba1c00 // orr v0.16b, v0.16b, v26.16b
-	WORD $0x4eba1c21 // orr v1.16b, v1.16b, v26.16b
-	WORD $0x4eba1c42 // orr v2.16b, v2.16b, v26.16b
-	WORD $0x4eba1c63 // orr v3.16b, v3.16b, v26.16b
-	FMOVQ F0, 0(R4)
-	FMOVQ F1, 16(R4)
-	FMOVQ F2, 32(R4)
-	FMOVQ F3, 48(R4)
+	FMOVQ 0(R5),F0
+	FMOVQ 16(R5),F1
+	FMOVQ 32(R5),F2
+	FMOVQ 48(R5),F3
+	and_16b(0,0,27)
+	and_16b(1,1,27)
+	and_16b(2,2,27)
+	and_16b(3,3,27)
+	orr_16b(0,0,26)
+	orr_16b(1,1,26)
+	orr_16b(2,2,26)
+	orr_16b(3,3,26)
+	FMOVQ F0,0(R4)
+	FMOVQ F1,16(R4)
+	FMOVQ F2,32(R4)
+	FMOVQ F3,48(R4)
 next:
-	ADD $64, R4, R4
-	ADD $64, R5, R5
-	SUB $8, R0, R0
-	CMP $8, R0
+	ADD $64,R4,R4
+	ADD $64,R5,R5
+	SUB $8,R0,R0
+	CMP $8,R0
 	BGE block
 leave:
 singles:
-	CMP $1, R0
+	CMP $1,R0
 	BLT done
-	MOVZ $4, R1
-	CMP $2, R0
+	MOVZ $4,R1
+	CMP $2,R0
 	BGE single
 tail:
-	MOVD R4, 0(R3)
-	FMOVQ 32(R12), F0
-	FMOVQ F0, 32(R3)
-	ADD $0, R0, R2
+	MOVD R4,0(R3)
+	FMOVQ 32(R12),F0
+	FMOVQ F0,32(R3)
+	ADD $0,R0,R2
 copy1:
-	SUB $1, R2, R2
-	ADD R2<<3, R5, R13
-	FMOVD 0(R13), F0
-	ADD R2<<3, R3, R13
-	FMOVD F0, 32(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<3,R5,R13
+	FMOVD 0(R13),F0
+	ADD R2<<3,R3,R13
+	FMOVD F0,32(R13)
+	CMP $1,R2
 	BGE copy1
-	ADD $16, R3, R4
-	ADD $32, R3, R5
+	ADD $16,R3,R4
+	ADD $32,R3,R5
 single:
-	FMOVQ 0(R5), F0
-	FMOVQ 0(R12), F1
-	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
-	FMOVQ 16(R12), F1
-	WORD $0x4ea11c00 // orr v0.16b, v0.16b, v1.16b
-	FMOVQ F0, 0(R4)
-	ADD $16, R4, R4
-	ADD $16, R5, R5
-	SUB $2, R0, R0
-	CMP $1, R0
+	FMOVQ 0(R5),F0
+	FMOVQ 0(R12),F1
+	and_16b(0,0,1)
+	FMOVQ 16(R12),F1
+	orr_16b(0,0,1)
+	FMOVQ F0,0(R4)
+	ADD $16,R4,R4
+	ADD $16,R5,R5
+	SUB $2,R0,R0
+	CMP $1,R0
 	BLT finish
-	CMP $2, R0
+	CMP $2,R0
 	BLT tail
-	SUB $1, R1, R1
-	CMP $0, R1
+	SUB $1,R1,R1
+	CMP $0,R1
 	BGE single
 	B blocks
 finish:
-	CMP $0, R0
+	CMP $0,R0
 	BGE done
-	MOVD 0(R3), R4
-	ADD $2, R0, R2
+	MOVD 0(R3),R4
+	ADD $2,R0,R2
 copy2:
-	SUB $1, R2, R2
-	ADD R2<<3, R3, R13
-	FMOVD 16(R13), F0
-	ADD R2<<3, R4, R13
-	FMOVD F0, 0(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<3,R3,R13
+	FMOVD 16(R13),F0
+	ADD R2<<3,R4,R13
+	FMOVD F0,0(R13)
+	CMP $1,R2
 	BGE copy2
 done:
 	RET
 
-#define AT(offset, word) DATA NaNF64<>+offset(SB)/8, $word
-AT(0,0xfffffffffffff); AT(8,0xfffffffffffff); AT(16,0x7ff8000000000000); AT(24,0x7ff8000000000000)
-AT(32,0x1); AT(40,0x1)
-#undef AT
-GLOBL NaNF64<>(SB), RODATA|NOPTR, $48
+#define SYMBOL NaNF64<>
+PAIRS(0,0xfffffffffffff,0x7ff8000000000000)
+ONE(32,0x1)
+ONE(40,0x1)
+GLOBL SYMBOL(SB),RODATA|NOPTR,$48
+#undef SYMBOL
 
-TEXT ·NaNF16NEON(SB), $80-24
-	MOVD dst+0(FP), R4
-	MOVD payload+8(FP), R5
-	MOVD count+16(FP), R0
-	ADD $16, RSP, R3
-	MOVD $NaNF16<>(SB), R12
+TEXT ·NaNF16NEON(SB),$80-24
+	MOVD dst+0(FP),R4
+	MOVD payload+8(FP),R5
+	MOVD count+16(FP),R0
+	ADD $16,RSP,R3
+	MOVD $NaNF16<>(SB),R12
 blocks:
-	CMP $16, R0
+	CMP $16,R0
 	BLT singles
-	FMOVQ 0(R12), F27
-	FMOVQ 16(R12), F26
+	FMOVQ 0(R12),F27
+	FMOVQ 16(R12),F26
 block:
-	FMOVQ 0(R5), F0
-	FMOVQ 16(R5), F1
-	FMOVQ 32(R5), F2
-	FMOVQ 48(R5), F3
-	FMOVQ 64(R5), F4
-	FMOVQ 80(R5), F5
-	FMOVQ 96(R5), F6
-	FMOVQ 112(R5), F7
-	WORD $0x4e811800 // uzp1 v0.4s, v0.4s, v1.4s
-	WORD $0x4e831841 // uzp1 v1.4s, v2.4s, v3.4s
-	WORD $0x4e851882 // uzp1 v2.4s, v4.4s, v5.4s
-	WORD $0x4e8718c3 // uzp1 v3.4s, v6.4s, v7.4s
-	WORD $0x4e3b1c00 // and v0.16b, v0.16b, v27.16b
-	WORD $0x4e3b1c21 // and v1.16b, v1.16b, v27.16b
-	WORD $0x4e3b1c42 // and v2.16b, v2.16b, v27.16b
-	WORD $0x4e3b1c63 // and v3.16b, v3.16b, v27.16b
-	WORD $0x4eba1c00 // orr v0.16b, v0.16b, v26.16b
-	WORD $0x4eba1c21 // orr v1.16b, v1.16b, v26.16b
-	WORD $0x4eba1c42 // orr v2.16b, v2.16b, v26.16b
-	WORD $0x4eba1c63 // orr v3.16b, v3.16b, v26.16b
-	VUZP1 V0.H8, V0.H8, V4.H8
-	FMOVD F4, 0(R4)
-	VUZP1 V1.H8, V1.H8, V0.H8
-	FMOVD F0, 8(R4)
-	VUZP1 V2.H8, V2.H8, V0.H8
-	FMOVD F0, 16(R4)
-	VUZP1 V3.H8, V3.H8, V0.H8
-	FMOVD F0, 24(R4)
+	FMOVQ 0(R5),F0
+	FMOVQ 16(R5),F1
+	FMOVQ 32(R5),F2
+	FMOVQ 48(R5),F3
+	FMOVQ 64(R5),F4
+	FMOVQ 80(R5),F5
+	FMOVQ 96(R5),F6
+	FMOVQ 112(R5),F7
+	uzp1_4s(0,0,1)
+	uzp1_4s(1,2,3)
+	uzp1_4s(2,4,5)
+	uzp1_4s(3,6,7)
+	and_16b(0,0,27)
+	and_16b(1,1,27)
+	and_16b(2,2,27)
+	and_16b(3,3,27)
+	orr_16b(0,0,26)
+	orr_16b(1,1,26)
+	orr_16b(2,2,26)
+	orr_16b(3,3,26)
+	VUZP1 V0.H8,V0.H8,V4.H8
+	FMOVD F4,0(R4)
+	VUZP1 V1.H8,V1.H8,V0.H8
+	FMOVD F0,8(R4)
+	VUZP1 V2.H8,V2.H8,V0.H8
+	FMOVD F0,16(R4)
+	VUZP1 V3.H8,V3.H8,V0.H8
+	FMOVD F0,24(R4)
 next:
-	ADD $32, R4, R4
-	ADD $128, R5, R5
-	SUB $16, R0, R0
-	CMP $16, R0
+	ADD $32,R4,R4
+	ADD $128,R5,R5
+	SUB $16,R0,R0
+	CMP $16,R0
 	BGE block
 leave:
 singles:
-	CMP $1, R0
+	CMP $1,R0
 	BLT done
-	MOVZ $4, R1
-	CMP $4, R0
+	MOVZ $4,R1
+	CMP $4,R0
 	BGE single
 tail:
-	MOVD R4, 0(R3)
-	FMOVQ 32(R12), F0
-	FMOVQ F0, 32(R3)
-	FMOVQ 32(R12), F0
-	FMOVQ F0, 48(R3)
-	ADD $0, R0, R2
+	MOVD R4,0(R3)
+	FMOVQ 32(R12),F0
+	FMOVQ F0,32(R3)
+	FMOVQ 32(R12),F0
+	FMOVQ F0,48(R3)
+	ADD $0,R0,R2
 copy1:
-	SUB $1, R2, R2
-	ADD R2<<3, R5, R13
-	FMOVD 0(R13), F0
-	ADD R2<<3, R3, R13
-	FMOVD F0, 32(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<3,R5,R13
+	FMOVD 0(R13),F0
+	ADD R2<<3,R3,R13
+	FMOVD F0,32(R13)
+	CMP $1,R2
 	BGE copy1
-	ADD $16, R3, R4
-	ADD $32, R3, R5
+	ADD $16,R3,R4
+	ADD $32,R3,R5
 single:
-	FMOVQ 0(R5), F0
-	FMOVQ 16(R5), F1
-	WORD $0x4e811800 // uzp1 v0.4s, v0.4s, v1.4s
-	FMOVQ 0(R12), F1
-	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
-	FMOVQ 16(R12), F1
-	WORD $0x4ea11c00 // orr v0.16b, v0.16b, v1.16b
-	VUZP1 V0.H8, V0.H8, V1.H8
-	FMOVD F1, 0(R4)
-	ADD $8, R4, R4
-	ADD $32, R5, R5
-	SUB $4, R0, R0
-	CMP $1, R0
+	FMOVQ 0(R5),F0
+	FMOVQ 16(R5),F1
+	uzp1_4s(0,0,1)
+	FMOVQ 0(R12),F1
+	and_16b(0,0,1)
+	FMOVQ 16(R12),F1
+	orr_16b(0,0,1)
+	VUZP1 V0.H8,V0.H8,V1.H8
+	FMOVD F1,0(R4)
+	ADD $8,R4,R4
+	ADD $32,R5,R5
+	SUB $4,R0,R0
+	CMP $1,R0
 	BLT finish
-	CMP $4, R0
+	CMP $4,R0
 	BLT tail
-	SUB $1, R1, R1
-	CMP $0, R1
+	SUB $1,R1,R1
+	CMP $0,R1
 	BGE single
 	B blocks
 finish:
-	CMP $0, R0
+	CMP $0,R0
 	BGE done
-	MOVD 0(R3), R4
-	ADD $4, R0, R2
+	MOVD 0(R3),R4
+	ADD $4,R0,R2
 copy2:
-	SUB $1, R2, R2
-	ADD R2<<1, R3, R13
-	MOVH 16(R13), R14
-	ADD R2<<1, R4, R13
-	MOVH R14, 0(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<1,R3,R13
+	MOVH 16(R13),R14
+	ADD R2<<1,R4,R13
+	MOVH R14,0(R13)
+	CMP $1,R2
 	BGE copy2
 done:
 	RET
 
-#define AT(offset, word) DATA NaNF16<>+offset(SB)/8, $word
-AT(0,0x3ff000003ff); AT(8,0x3ff000003ff); AT(16,0x7e0000007e00); AT(24,0x7e0000007e00)
-AT(32,0x1); AT(40,0x1)
-#undef AT
-GLOBL NaNF16<>(SB), RODATA|NOPTR, $48
+#define SYMBOL NaNF16<>
+PAIRS(0,0x3ff000003ff,0x7e0000007e00)
+ONE(32,0x1)
+ONE(40,0x1)
+GLOBL SYMBOL(SB),RODATA|NOPTR,$48
+#undef SYMBOL
 
-TEXT ·NaNBF16NEON(SB), $80-24
-	MOVD dst+0(FP), R4
-	MOVD payload+8(FP), R5
-	MOVD count+16(FP), R0
-	ADD $16, RSP, R3
-	MOVD $NaNBF16<>(SB), R12
+TEXT ·NaNBF16NEON(SB),$80-24
+	MOVD dst+0(FP),R4
+	MOVD payload+8(FP),R5
+	MOVD count+16(FP),R0
+	ADD $16,RSP,R3
+	MOVD $NaNBF16<>(SB),R12
 blocks:
-	CMP $16, R0
+	CMP $16,R0
 	BLT singles
-	FMOVQ 0(R12), F27
-	FMOVQ 16(R12), F26
+	FMOVQ 0(R12),F27
+	FMOVQ 16(R12),F26
 block:
-	FMOVQ 0(R5), F0
-	FMOVQ 16(R5), F1
-	FMOVQ 32(R5), F2
-	FMOVQ 48(R5), F3
-	FMOVQ 64(R5), F4
-	FMOVQ 80(R5), F5
-	FMOVQ 96(R5), F6
-	FMOVQ 112(R5), F7
-	WORD $0x4e811800 // uzp1 v0.4s, v0.4s, v1.4s
-	WORD $0x4e831841 // uzp1 v1.4s, v2.4s, v3.4s
-	WORD $0x4e851882 // uzp1 v2.4s, v4.4s, v5.4s
-	WORD $0x4e8718c3 // uzp1 v3.4s, v6.4s, v7.4s
-	WORD $0x4e3b1c00 // and v0.16b, v0.16b, v27.16b
-	WORD $0x4e3b1c21 // and v1.16b, v1.16b, v27.16b
-	WORD $0x4e3b1c42 // and v2.16b, v2.16b, v27.16b
-	WORD $0x4e3b1c63 // and v3.16b, v3.16b, v27.16b
-	WORD $0x4eba1c00 // orr v0.16b, v0.16b, v26.16b
-	WORD $0x4eba1c21 // orr v1.16b, v1.16b, v26.16b
-	WORD $0x4eba1c42 // orr v2.16b, v2.16b, v26.16b
-	WORD $0x4eba1c63 // orr v3.16b, v3.16b, v26.16b
-	VUZP1 V0.H8, V0.H8, V4.H8
-	FMOVD F4, 0(R4)
-	VUZP1 V1.H8, V1.H8, V0.H8
-	FMOVD F0, 8(R4)
-	VUZP1 V2.H8, V2.H8, V0.H8
-	FMOVD F0, 16(R4)
-	VUZP1 V3.H8, V3.H8, V0.H8
-	FMOVD F0, 24(R4)
+	FMOVQ 0(R5),F0
+	FMOVQ 16(R5),F1
+	FMOVQ 32(R5),F2
+	FMOVQ 48(R5),F3
+	FMOVQ 64(R5),F4
+	FMOVQ 80(R5),F5
+	FMOVQ 96(R5),F6
+	FMOVQ 112(R5),F7
+	uzp1_4s(0,0,1)
+	uzp1_4s(1,2,3)
+	uzp1_4s(2,4,5)
+	uzp1_4s(3,6,7)
+	and_16b(0,0,27)
+	and_16b(1,1,27)
+	and_16b(2,2,27)
+	and_16b(3,3,27)
+	orr_16b(0,0,26)
+	orr_16b(1,1,26)
+	orr_16b(2,2,26)
+	orr_16b(3,3,26)
+	VUZP1 V0.H8,V0.H8,V4.H8
+	FMOVD F4,0(R4)
+	VUZP1 V1.H8,V1.H8,V0.H8
+	FMOVD F0,8(R4)
+	VUZP1 V2.H8,V2.H8,V0.H8
+	FMOVD F0,16(R4)
+	VUZP1 V3.H8,V3.H8,V0.H8
+	FMOVD F0,24(R4)
 next:
-	ADD $32, R4, R4
-	ADD $128, R5, R5
-	SUB $16, R0, R0
-	CMP $16, R0
+	ADD $32,R4,R4
+	ADD $128,R5,R5
+	SUB $16,R0,R0
+	CMP $16,R0
 	BGE block
 leave:
 singles:
-	CMP $1, R0
+	CMP $1,R0
 	BLT done
-	MOVZ $4, R1
-	CMP $4, R0
+	MOVZ $4,R1
+	CMP $4,R0
 	BGE single
 tail:
-	MOVD R4, 0(R3)
-	FMOVQ 32(R12), F0
-	FMOVQ F0, 32(R3)
-	FMOVQ 32(R12), F0
-	FMOVQ F0, 48(R3)
-	ADD $0, R0, R2
+	MOVD R4,0(R3)
+	FMOVQ 32(R12),F0
+	FMOVQ F0,32(R3)
+	FMOVQ 32(R12),F0
+	FMOVQ F0,48(R3)
+	ADD $0,R0,R2
 copy1:
-	SUB $1, R2, R2
-	ADD R2<<3, R5, R13
-	FMOVD 0(R13), F0
-	ADD R2<<3, R3, R13
-	FMOVD F0, 32(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<3,R5,R13
+	FMOVD 0(R13),F0
+	ADD R2<<3,R3,R13
+	FMOVD F0,32(R13)
+	CMP $1,R2
 	BGE copy1
-	ADD $16, R3, R4
-	ADD $32, R3, R5
+	ADD $16,R3,R4
+	ADD $32,R3,R5
 single:
-	FMOVQ 0(R5), F0
-	FMOVQ 16(R5), F1
-	WORD $0x4e811800 // uzp1 v0.4s, v0.4s, v1.4s
-	FMOVQ 0(R12), F1
-	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
-	FMOVQ 16(R12), F1
-	WORD $0x4ea11c00 // orr v0.16b, v0.16b, v1.16b
-	VUZP1 V0.H8, V0.H8, V1.H8
-	FMOVD F1, 0(R4)
-	ADD $8, R4, R4
-	ADD $32, R5, R5
-	SUB $4, R0, R0
-	CMP $1, R0
+	FMOVQ 0(R5),F0
+	FMOVQ 16(R5),F1
+	uzp1_4s(0,0,1)
+	FMOVQ 0(R12),F1
+	and_16b(0,0,1)
+	FMOVQ 16(R12),F1
+	orr_16b(0,0,1)
+	VUZP1 V0.H8,V0.H8,V1.H8
+	FMOVD F1,0(R4)
+	ADD $8,R4,R4
+	ADD $32,R5,R5
+	SUB $4,R0,R0
+	CMP $1,R0
 	BLT finish
-	CMP $4, R0
+	CMP $4,R0
 	BLT tail
-	SUB $1, R1, R1
-	CMP $0, R1
+	SUB $1,R1,R1
+	CMP $0,R1
 	BGE single
 	B blocks
 finish:
-	CMP $0, R0
+	CMP $0,R0
 	BGE done
-	MOVD 0(R3), R4
-	ADD $4, R0, R2
+	MOVD 0(R3),R4
+	ADD $4,R0,R2
 copy2:
-	SUB $1, R2, R2
-	ADD R2<<1, R3, R13
-	MOVH 16(R13), R14
-	ADD R2<<1, R4, R13
-	MOVH R14, 0(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<1,R3,R13
+	MOVH 16(R13),R14
+	ADD R2<<1,R4,R13
+	MOVH R14,0(R13)
+	CMP $1,R2
 	BGE copy2
 done:
 	RET
 
-#define AT(offset, word) DATA NaNBF16<>+offset(SB)/8, $word
-AT(0,0x7f0000007f); AT(8,0x7f0000007f); AT(16,0x7fc000007fc0); AT(24,0x7fc000007fc0)
-AT(32,0x1); AT(40,0x1)
-#undef AT
-GLOBL NaNBF16<>(SB), RODATA|NOPTR, $48
+#define SYMBOL NaNBF16<>
+PAIRS(0,0x7f0000007f,0x7fc000007fc0)
+ONE(32,0x1)
+ONE(40,0x1)
+GLOBL SYMBOL(SB),RODATA|NOPTR,$48
+#undef SYMBOL

@@ -4,981 +4,991 @@
 
 #include "textflag.h"
 
-TEXT ·NarrowF16ToNearestEvenNEON(SB), $64-24
-	MOVD dst+0(FP), R4
-	MOVD y+8(FP), R5
-	MOVD count+16(FP), R0
-	ADD $16, RSP, R3
-	MOVD $NarrowF16ToNearestEven<>(SB), R12
+#define ONE(at,a) DATA SYMBOL+at(SB)/8,$a
+#define FOUR(at,a,b,c,d) ONE(at,a); ONE(at+8,b); ONE(at+16,c); ONE(at+24,d)
+#define PAIRS(at,a,b) FOUR(at,a,a,b,b)
+#include "macros_arm64.h"
+
+TEXT ·NarrowF16ToNearestEvenNEON(SB),$64-24
+	MOVD dst+0(FP),R4
+	MOVD y+8(FP),R5
+	MOVD count+16(FP),R0
+	ADD $16,RSP,R3
+	MOVD $NarrowF16ToNearestEven<>(SB),R12
 blocks:
-	CMP $16, R0
+	CMP $16,R0
 	BLT singles
 block:
-	FMOVQ 0(R5), F0
-	FMOVQ 16(R5), F1
-	FMOVQ 32(R5), F2
-	FMOVQ 48(R5), F3
-	WORD $0x0e216800 // fcvtn v0.4h, v0.4s
-	WORD $0x2f10a400 // uxtl v0.4s, v0.4h
-	WORD $0x0e216821 // fcvtn v1.4h, v1.4s
-	WORD $0x2f10a421 // uxtl v1.4s, v1.4h
-	WORD $0x0e216842 // fcvtn v2.4h, v2.4s
-	WORD $0x2f10a442 // uxtl v2.4s, v2.4h
-	WORD $0x0e216863 // fcvtn v3.4h, v3.4s
-	WORD $0x2f10a463 // uxtl v3.4s, v3.4h
-	VUZP1 V0.H8, V0.H8, V4.H8
-	FMOVD F4, 0(R4)
-	VUZP1 V1.H8, V1.H8, V0.H8
-	FMOVD F0, 8(R4)
-	VUZP1 V2.H8, V2.H8, V0.H8
-	FMOVD F0, 16(R4)
-	VUZP1 V3.H8, V3.H8, V0.H8
-	FMOVD F0, 24(R4)
+	FMOVQ 0(R5),F0
+	FMOVQ 16(R5),F1
+	FMOVQ 32(R5),F2
+	FMOVQ 48(R5),F3
+	fcvtn_4h(0,0)
+	uxtl_4s(0,0)
+	fcvtn_4h(1,1)
+	uxtl_4s(1,1)
+	fcvtn_4h(2,2)
+	uxtl_4s(2,2)
+	fcvtn_4h(3,3)
+	uxtl_4s(3,3)
+	VUZP1 V0.H8,V0.H8,V4.H8
+	FMOVD F4,0(R4)
+	VUZP1 V1.H8,V1.H8,V0.H8
+	FMOVD F0,8(R4)
+	VUZP1 V2.H8,V2.H8,V0.H8
+	FMOVD F0,16(R4)
+	VUZP1 V3.H8,V3.H8,V0.H8
+	FMOVD F0,24(R4)
 next:
-	ADD $32, R4, R4
-	ADD $64, R5, R5
-	SUB $16, R0, R0
-	CMP $16, R0
+	ADD $32,R4,R4
+	ADD $64,R5,R5
+	SUB $16,R0,R0
+	CMP $16,R0
 	BGE block
 leave:
 singles:
-	CMP $1, R0
+	CMP $1,R0
 	BLT done
-	MOVZ $4, R1
-	CMP $4, R0
+	MOVZ $4,R1
+	CMP $4,R0
 	BGE single
 tail:
-	MOVD R4, 0(R3)
-	FMOVQ 0(R12), F0
-	FMOVQ F0, 32(R3)
-	ADD $0, R0, R2
+	MOVD R4,0(R3)
+	FMOVQ 0(R12),F0
+	FMOVQ F0,32(R3)
+	ADD $0,R0,R2
 copy1:
-	SUB $1, R2, R2
-	ADD R2<<2, R5, R13
-	FMOVS 0(R13), F0
-	ADD R2<<2, R3, R13
-	FMOVS F0, 32(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<2,R5,R13
+	FMOVS 0(R13),F0
+	ADD R2<<2,R3,R13
+	FMOVS F0,32(R13)
+	CMP $1,R2
 	BGE copy1
-	ADD $16, R3, R4
-	ADD $32, R3, R5
+	ADD $16,R3,R4
+	ADD $32,R3,R5
 single:
-	FMOVQ 0(R5), F0
-	WORD $0x0e216800 // fcvtn v0.4h, v0.4s
-	WORD $0x2f10a400 // uxtl v0.4s, v0.4h
-	VUZP1 V0.H8, V0.H8, V1.H8
-	FMOVD F1, 0(R4)
-	ADD $8, R4, R4
-	ADD $16, R5, R5
-	SUB $4, R0, R0
-	CMP $1, R0
+	FMOVQ 0(R5),F0
+	fcvtn_4h(0,0)
+	uxtl_4s(0,0)
+	VUZP1 V0.H8,V0.H8,V1.H8
+	FMOVD F1,0(R4)
+	ADD $8,R4,R4
+	ADD $16,R5,R5
+	SUB $4,R0,R0
+	CMP $1,R0
 	BLT finish
-	CMP $4, R0
+	CMP $4,R0
 	BLT tail
-	SUB $1, R1, R1
-	CMP $0, R1
+	SUB $1,R1,R1
+	CMP $0,R1
 	BGE single
 	B blocks
 finish:
-	CMP $0, R0
+	CMP $0,R0
 	BGE done
-	MOVD 0(R3), R4
-	ADD $4, R0, R2
+	MOVD 0(R3),R4
+	ADD $4,R0,R2
 copy2:
-	SUB $1, R2, R2
-	ADD R2<<1, R3, R13
-	MOVH 16(R13), R14
-	ADD R2<<1, R4, R13
-	MOVH R14, 0(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<1,R3,R13
+	MOVH 16(R13),R14
+	ADD R2<<1,R4,R13
+	MOVH R14,0(R13)
+	CMP $1,R2
 	BGE copy2
 done:
 	RET
 
-#define AT(offset, word) DATA NarrowF16ToNearestEven<>+offset(SB)/8, $word
-AT(0,0x3f4000003f400000); AT(8,0x3f4000003f400000)
-#undef AT
-GLOBL NarrowF16ToNearestEven<>(SB), RODATA|NOPTR, $16
+#define SYMBOL NarrowF16ToNearestEven<>
+ONE(0,0x3f4000003f400000)
+ONE(8,0x3f4000003f400000)
+GLOBL SYMBOL(SB),RODATA|NOPTR,$16
+#undef SYMBOL
 
-TEXT ·NarrowF16ToZeroNEON(SB), $64-24
-	MOVD dst+0(FP), R4
-	MOVD y+8(FP), R5
-	MOVD count+16(FP), R0
-	ADD $16, RSP, R3
-	MOVD $NarrowF16ToZero<>(SB), R12
+TEXT ·NarrowF16ToZeroNEON(SB),$64-24
+	MOVD dst+0(FP),R4
+	MOVD y+8(FP),R5
+	MOVD count+16(FP),R0
+	ADD $16,RSP,R3
+	MOVD $NarrowF16ToZero<>(SB),R12
 blocks:
-	CMP $16, R0
+	CMP $16,R0
 	BLT singles
-	FMOVQ 0(R12), F27
+	FMOVQ 0(R12),F27
 block:
-	FMOVQ 0(R5), F0
-	FMOVQ 16(R5), F1
-	FMOVQ 32(R5), F2
-	FMOVQ 48(R5), F3
-	WORD $0x0e216804 // fcvtn v4.4h, v0.4s
-	WORD $0x2f10a484 // uxtl v4.4s, v4.4h
-	WORD $0x0e612885 // xtn v5.4h, v4.4s
-	WORD $0x0e2178a5 // fcvtl v5.4s, v5.4h
-	WORD $0x4ea0f8a5 // fabs v5.4s, v5.4s
-	WORD $0x4ea0f800 // fabs v0.4s, v0.4s
-	WORD $0x6ea0e4a0 // fcmgt v0.4s, v5.4s, v0.4s
-	WORD $0x6ebb8485 // sub v5.4s, v4.4s, v27.4s
-	WORD $0x6ea01ca4 // bit v4.16b, v5.16b, v0.16b
-	WORD $0x0e216820 // fcvtn v0.4h, v1.4s
-	WORD $0x2f10a400 // uxtl v0.4s, v0.4h
-	WORD $0x0e612805 // xtn v5.4h, v0.4s
-	WORD $0x0e2178a5 // fcvtl v5.4s, v5.4h
-	WORD $0x4ea0f8a5 // fabs v5.4s, v5.4s
-	WORD $0x4ea0f821 // fabs v1.4s, v1.4s
-	WORD $0x6ea1e4a1 // fcmgt v1.4s, v5.4s, v1.4s
-	WORD $0x6ebb8405 // sub v5.4s, v0.4s, v27.4s
-	WORD $0x6ea11ca0 // bit v0.16b, v5.16b, v1.16b
-	WORD $0x0e216841 // fcvtn v1.4h, v2.4s
-	WORD $0x2f10a421 // uxtl v1.4s, v1.4h
-	WORD $0x0e612825 // xtn v5.4h, v1.4s
-	WORD $0x0e2178a5 // fcvtl v5.4s, v5.4h
-	WORD $0x4ea0f8a5 // fabs v5.4s, v5.4s
-	WORD $0x4ea0f842 // fabs v2.4s, v2.4s
-	WORD $0x6ea2e4a2 // fcmgt v2.4s, v5.4s, v2.4s
-	WORD $0x6ebb8425 // sub v5.4s, v1.4s, v27.4s
-	WORD $0x6ea21ca1 // bit v1.16b, v5.16b, v2.16b
-	WORD $0x0e216862 // fcvtn v2.4h, v3.4s
-	WORD $0x2f10a442 // uxtl v2.4s, v2.4h
-	WORD $0x0e612845 // xtn v5.4h, v2.4s
-	WORD $0x0e2178a5 // fcvtl v5.4s, v5.4h
-	WORD $0x4ea0f8a5 // fabs v5.4s, v5.4s
-	WORD $0x4ea0f863 // fabs v3.4s, v3.4s
-	WORD $0x6ea3e4a3 // fcmgt v3.4s, v5.4s, v3.4s
-	WORD $0x6ebb8445 // sub v5.4s, v2.4s, v27.4s
-	WORD $0x6ea31ca2 // bit v2.16b, v5.16b, v3.16b
-	VUZP1 V4.H8, V4.H8, V3.H8
-	FMOVD F3, 0(R4)
-	VUZP1 V0.H8, V0.H8, V3.H8
-	FMOVD F3, 8(R4)
-	VUZP1 V1.H8, V1.H8, V0.H8
-	FMOVD F0, 16(R4)
-	VUZP1 V2.H8, V2.H8, V0.H8
-	FMOVD F0, 24(R4)
+	FMOVQ 0(R5),F0
+	FMOVQ 16(R5),F1
+	FMOVQ 32(R5),F2
+	FMOVQ 48(R5),F3
+	fcvtn_4h(4,0)
+	uxtl_4s(4,4)
+	xtn_4h(5,4)
+	fcvtl_4s(5,5)
+	fabs_4s(5,5)
+	fabs_4s(0,0)
+	fcmgt_4s(0,5,0)
+	sub_4s(5,4,27)
+	bit_16b(4,5,0)
+	fcvtn_4h(0,1)
+	uxtl_4s(0,0)
+	xtn_4h(5,0)
+	fcvtl_4s(5,5)
+	fabs_4s(5,5)
+	fabs_4s(1,1)
+	fcmgt_4s(1,5,1)
+	sub_4s(5,0,27)
+	bit_16b(0,5,1)
+	fcvtn_4h(1,2)
+	uxtl_4s(1,1)
+	xtn_4h(5,1)
+	fcvtl_4s(5,5)
+	fabs_4s(5,5)
+	fabs_4s(2,2)
+	fcmgt_4s(2,5,2)
+	sub_4s(5,1,27)
+	bit_16b(1,5,2)
+	fcvtn_4h(2,3)
+	uxtl_4s(2,2)
+	xtn_4h(5,2)
+	fcvtl_4s(5,5)
+	fabs_4s(5,5)
+	fabs_4s(3,3)
+	fcmgt_4s(3,5,3)
+	sub_4s(5,2,27)
+	bit_16b(2,5,3)
+	VUZP1 V4.H8,V4.H8,V3.H8
+	FMOVD F3,0(R4)
+	VUZP1 V0.H8,V0.H8,V3.H8
+	FMOVD F3,8(R4)
+	VUZP1 V1.H8,V1.H8,V0.H8
+	FMOVD F0,16(R4)
+	VUZP1 V2.H8,V2.H8,V0.H8
+	FMOVD F0,24(R4)
 next:
-	ADD $32, R4, R4
-	ADD $64, R5, R5
-	SUB $16, R0, R0
-	CMP $16, R0
+	ADD $32,R4,R4
+	ADD $64,R5,R5
+	SUB $16,R0,R0
+	CMP $16,R0
 	BGE block
 leave:
 singles:
-	CMP $1, R0
+	CMP $1,R0
 	BLT done
-	MOVZ $4, R1
-	CMP $4, R0
+	MOVZ $4,R1
+	CMP $4,R0
 	BGE single
 tail:
-	MOVD R4, 0(R3)
-	FMOVQ 16(R12), F0
-	FMOVQ F0, 32(R3)
-	ADD $0, R0, R2
+	MOVD R4,0(R3)
+	FMOVQ 16(R12),F0
+	FMOVQ F0,32(R3)
+	ADD $0,R0,R2
 copy1:
-	SUB $1, R2, R2
-	ADD R2<<2, R5, R13
-	FMOVS 0(R13), F0
-	ADD R2<<2, R3, R13
-	FMOVS F0, 32(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<2,R5,R13
+	FMOVS 0(R13),F0
+	ADD R2<<2,R3,R13
+	FMOVS F0,32(R13)
+	CMP $1,R2
 	BGE copy1
-	ADD $16, R3, R4
-	ADD $32, R3, R5
+	ADD $16,R3,R4
+	ADD $32,R3,R5
 single:
-	FMOVQ 0(R5), F0
-	WORD $0x0e216801 // fcvtn v1.4h, v0.4s
-	WORD $0x2f10a421 // uxtl v1.4s, v1.4h
-	WORD $0x0e612822 // xtn v2.4h, v1.4s
-	WORD $0x0e217842 // fcvtl v2.4s, v2.4h
-	WORD $0x4ea0f842 // fabs v2.4s, v2.4s
-	WORD $0x4ea0f800 // fabs v0.4s, v0.4s
-	WORD $0x6ea0e440 // fcmgt v0.4s, v2.4s, v0.4s
-	FMOVQ 0(R12), F2
-	WORD $0x6ea28422 // sub v2.4s, v1.4s, v2.4s
-	WORD $0x6ea01c41 // bit v1.16b, v2.16b, v0.16b
-	VUZP1 V1.H8, V1.H8, V0.H8
-	FMOVD F0, 0(R4)
-	ADD $8, R4, R4
-	ADD $16, R5, R5
-	SUB $4, R0, R0
-	CMP $1, R0
+	FMOVQ 0(R5),F0
+	fcvtn_4h(1,0)
+	uxtl_4s(1,1)
+	xtn_4h(2,1)
+	fcvtl_4s(2,2)
+	fabs_4s(2,2)
+	fabs_4s(0,0)
+	fcmgt_4s(0,2,0)
+	FMOVQ 0(R12),F2
+	sub_4s(2,1,2)
+	bit_16b(1,2,0)
+	VUZP1 V1.H8,V1.H8,V0.H8
+	FMOVD F0,0(R4)
+	ADD $8,R4,R4
+	ADD $16,R5,R5
+	SUB $4,R0,R0
+	CMP $1,R0
 	BLT finish
-	CMP $4, R0
+	CMP $4,R0
 	BLT tail
-	SUB $1, R1, R1
-	CMP $0, R1
+	SUB $1,R1,R1
+	CMP $0,R1
 	BGE single
 	B blocks
 finish:
-	CMP $0, R0
+	CMP $0,R0
 	BGE done
-	MOVD 0(R3), R4
-	ADD $4, R0, R2
+	MOVD 0(R3),R4
+	ADD $4,R0,R2
 copy2:
-	SUB $1, R2, R2
-	ADD R2<<1, R3, R13
-	MOVH 16(R13), R14
-	ADD R2<<1, R4, R13
-	MOVH R14, 0(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<1,R3,R13
+	MOVH 16(R13),R14
+	ADD R2<<1,R4,R13
+	MOVH R14,0(R13)
+	CMP $1,R2
 	BGE copy2
 done:
 	RET
 
-#define AT(offset, word) DATA NarrowF16ToZero<>+offset(SB)/8, $word
-AT(0,0x100000001); AT(8,0x100000001); AT(16,0x3f4000003f400000); AT(24,0x3f4000003f400000)
-#undef AT
-GLOBL NarrowF16ToZero<>(SB), RODATA|NOPTR, $32
+#define SYMBOL NarrowF16ToZero<>
+PAIRS(0,0x100000001,0x3f4000003f400000)
+GLOBL SYMBOL(SB),RODATA|NOPTR,$32
+#undef SYMBOL
 
-TEXT ·NarrowF16ToNegativeInfNEON(SB), $64-24
-	MOVD dst+0(FP), R4
-	MOVD y+8(FP), R5
-	MOVD count+16(FP), R0
-	ADD $16, RSP, R3
-	MOVD $NarrowF16ToNegativeInf<>(SB), R12
+TEXT ·NarrowF16ToNegativeInfNEON(SB),$64-24
+	MOVD dst+0(FP),R4
+	MOVD y+8(FP),R5
+	MOVD count+16(FP),R0
+	ADD $16,RSP,R3
+	MOVD $NarrowF16ToNegativeInf<>(SB),R12
 blocks:
-	CMP $16, R0
+	CMP $16,R0
 	BLT singles
-	FMOVQ 0(R12), F27
-	FMOVQ 16(R12), F26
+	FMOVQ 0(R12),F27
+	FMOVQ 16(R12),F26
 block:
-	FMOVQ 0(R5), F0
-	FMOVQ 16(R5), F1
-	FMOVQ 32(R5), F2
-	FMOVQ 48(R5), F3
-	WORD $0x0e216804 // fcvtn v4.4h, v0.4s
-	WORD $0x2f10a484 // uxtl v4.4s, v4.4h
-	WORD $0x0e612885 // xtn v5.4h, v4.4s
-	WORD $0x0e2178a5 // fcvtl v5.4s, v5.4h
-	WORD $0x4ea0f8a5 // fabs v5.4s, v5.4s
-	WORD $0x4ea03746 // cmgt v6.4s, v26.4s, v0.4s
-	WORD $0x4ea0f800 // fabs v0.4s, v0.4s
-	WORD $0x6ea5e407 // fcmgt v7.4s, v0.4s, v5.4s
-	WORD $0x6ea0e4a0 // fcmgt v0.4s, v5.4s, v0.4s
-	WORD $0x6ebb8485 // sub v5.4s, v4.4s, v27.4s
-	WORD $0x6ee01c85 // bif v5.16b, v4.16b, v0.16b
-	WORD $0x4ebb8480 // add v0.4s, v4.4s, v27.4s
-	WORD $0x6ea71c04 // bit v4.16b, v0.16b, v7.16b
-	WORD $0x6ea61c85 // bit v5.16b, v4.16b, v6.16b
-	WORD $0x0e216820 // fcvtn v0.4h, v1.4s
-	WORD $0x2f10a400 // uxtl v0.4s, v0.4h
-	WORD $0x0e612804 // xtn v4.4h, v0.4s
-	WORD $0x0e217884 // fcvtl v4.4s, v4.4h
-	WORD $0x4ea0f884 // fabs v4.4s, v4.4s
-	WORD $0x4ea13746 // cmgt v6.4s, v26.4s, v1.4s
-	WORD $0x4ea0f821 // fabs v1.4s, v1.4s
-	WORD $0x6ea4e427 // fcmgt v7.4s, v1.4s, v4.4s
-	WORD $0x6ea1e481 // fcmgt v1.4s, v4.4s, v1.4s
-	WORD $0x6ebb8404 // sub v4.4s, v0.4s, v27.4s
-	WORD $0x6ee11c04 // bif v4.16b, v0.16b, v1.16b
-	WORD $0x4ebb8401 // add v1.4s, v0.4s, v27.4s
-	WORD $0x6ea71c20 // bit v0.16b, v1.16b, v7.16b
-	WORD $0x6ea61c04 // bit v4.16b, v0.16b, v6.16b
-	WORD $0x0e216840 // fcvtn v0.4h, v2.4s
-	WORD $0x2f10a400 // uxtl v0.4s, v0.4h
-	WORD $0x0e612801 // xtn v1.4h, v0.4s
-	WORD $0x0e217821 // fcvtl v1.4s, v1.4h
-	WORD $0x4ea0f821 // fabs v1.4s, v1.4s
-	WORD $0x4ea23746 // cmgt v6.4s, v26.4s, v2.4s
-	WORD $0x4ea0f842 // fabs v2.4s, v2.4s
-	WORD $0x6ea1e447 // fcmgt v7.4s, v2.4s, v1.4s
-	WORD $0x6ea2e421 // fcmgt v1.4s, v1.4s, v2.4s
-	WORD $0x6ebb8402 // sub v2.4s, v0.4s, v27.4s
-	WORD $0x6ee11c02 // bif v2.16b, v0.16b, v1.16b
-	WORD $0x4ebb8401 // add v1.4s, v0.4s, v27.4s
-	WORD $0x6ea71c20 // bit v0.16b, v1.16b, v7.16b
-	WORD $0x6ea61c02 // bit v2.16b, v0.16b, v6.16b
-	WORD $0x0e216860 // fcvtn v0.4h, v3.4s
-	WORD $0x2f10a400 // uxtl v0.4s, v0.4h
-	WORD $0x0e612801 // xtn v1.4h, v0.4s
-	WORD $0x0e217821 // fcvtl v1.4s, v1.4h
-	WORD $0x4ea0f821 // fabs v1.4s, v1.4s
-	WORD $0x4ea33746 // cmgt v6.4s, v26.4s, v3.4s
-	WORD $0x4ea0f863 // fabs v3.4s, v3.4s
-	WORD $0x6ea1e467 // fcmgt v7.4s, v3.4s, v1.4s
-	WORD $0x6ea3e421 // fcmgt v1.4s, v1.4s, v3.4s
-	WORD $0x6ebb8403 // sub v3.4s, v0.4s, v27.4s
-	WORD $0x6ee11c03 // bif v3.16b, v0.16b, v1.16b
-	WORD $0x4ebb8401 // add v1.4s, v0.4s, v27.4s
-	WORD $0x6ea71c20 // bit v0.16b, v1.16b, v7.16b
-	WORD $0x6ea61c03 // bit v3.16b, v0.16b, v6.16b
-	VUZP1 V5.H8, V5.H8, V0.H8
-	FMOVD F0, 0(R4)
-	VUZP1 V4.H8, V4.H8, V0.H8
-	FMOVD F0, 8(R4)
-	VUZP1 V2.H8, V2.H8, V0.H8
-	FMOVD F0, 16(R4)
-	VUZP1 V3.H8, V3.H8, V0.H8
-	FMOVD F0, 24(R4)
+	FMOVQ 0(R5),F0
+	FMOVQ 16(R5),F1
+	FMOVQ 32(R5),F2
+	FMOVQ 48(R5),F3
+	fcvtn_4h(4,0)
+	uxtl_4s(4,4)
+	xtn_4h(5,4)
+	fcvtl_4s(5,5)
+	fabs_4s(5,5)
+	cmgt_4s(6,26,0)
+	fabs_4s(0,0)
+	fcmgt_4s(7,0,5)
+	fcmgt_4s(0,5,0)
+	sub_4s(5,4,27)
+	bif_16b(5,4,0)
+	add_4s(0,4,27)
+	bit_16b(4,0,7)
+	bit_16b(5,4,6)
+	fcvtn_4h(0,1)
+	uxtl_4s(0,0)
+	xtn_4h(4,0)
+	fcvtl_4s(4,4)
+	fabs_4s(4,4)
+	cmgt_4s(6,26,1)
+	fabs_4s(1,1)
+	fcmgt_4s(7,1,4)
+	fcmgt_4s(1,4,1)
+	sub_4s(4,0,27)
+	bif_16b(4,0,1)
+	add_4s(1,0,27)
+	bit_16b(0,1,7)
+	bit_16b(4,0,6)
+	fcvtn_4h(0,2)
+	uxtl_4s(0,0)
+	xtn_4h(1,0)
+	fcvtl_4s(1,1)
+	fabs_4s(1,1)
+	cmgt_4s(6,26,2)
+	fabs_4s(2,2)
+	fcmgt_4s(7,2,1)
+	fcmgt_4s(1,1,2)
+	sub_4s(2,0,27)
+	bif_16b(2,0,1)
+	add_4s(1,0,27)
+	bit_16b(0,1,7)
+	bit_16b(2,0,6)
+	fcvtn_4h(0,3)
+	uxtl_4s(0,0)
+	xtn_4h(1,0)
+	fcvtl_4s(1,1)
+	fabs_4s(1,1)
+	cmgt_4s(6,26,3)
+	fabs_4s(3,3)
+	fcmgt_4s(7,3,1)
+	fcmgt_4s(1,1,3)
+	sub_4s(3,0,27)
+	bif_16b(3,0,1)
+	add_4s(1,0,27)
+	bit_16b(0,1,7)
+	bit_16b(3,0,6)
+	VUZP1 V5.H8,V5.H8,V0.H8
+	FMOVD F0,0(R4)
+	VUZP1 V4.H8,V4.H8,V0.H8
+	FMOVD F0,8(R4)
+	VUZP1 V2.H8,V2.H8,V0.H8
+	FMOVD F0,16(R4)
+	VUZP1 V3.H8,V3.H8,V0.H8
+	FMOVD F0,24(R4)
 next:
-	ADD $32, R4, R4
-	ADD $64, R5, R5
-	SUB $16, R0, R0
-	CMP $16, R0
+	ADD $32,R4,R4
+	ADD $64,R5,R5
+	SUB $16,R0,R0
+	CMP $16,R0
 	BGE block
 leave:
 singles:
-	CMP $1, R0
+	CMP $1,R0
 	BLT done
-	MOVZ $4, R1
-	CMP $4, R0
+	MOVZ $4,R1
+	CMP $4,R0
 	BGE single
 tail:
-	MOVD R4, 0(R3)
-	FMOVQ 32(R12), F0
-	FMOVQ F0, 32(R3)
-	ADD $0, R0, R2
+	MOVD R4,0(R3)
+	FMOVQ 32(R12),F0
+	FMOVQ F0,32(R3)
+	ADD $0,R0,R2
 copy1:
-	SUB $1, R2, R2
-	ADD R2<<2, R5, R13
-	FMOVS 0(R13), F0
-	ADD R2<<2, R3, R13
-	FMOVS F0, 32(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<2,R5,R13
+	FMOVS 0(R13),F0
+	ADD R2<<2,R3,R13
+	FMOVS F0,32(R13)
+	CMP $1,R2
 	BGE copy1
-	ADD $16, R3, R4
-	ADD $32, R3, R5
+	ADD $16,R3,R4
+	ADD $32,R3,R5
 single:
-	FMOVQ 0(R5), F0
-	WORD $0x0e216801 // fcvtn v1.4h, v0.4s
-	WORD $0x2f10a421 // uxtl v1.4s, v1.4h
-	WORD $0x0e612822 // xtn v2.4h, v1.4s
-	WORD $0x0e217842 // fcvtl v2.4s, v2.4h
-	WORD $0x4ea0f842 // fabs v2.4s, v2.4s
-	FMOVQ 16(R12), F3
-	WORD $0x4ea03463 // cmgt v3.4s, v3.4s, v0.4s
-	WORD $0x4ea0f800 // fabs v0.4s, v0.4s
-	WORD $0x6ea2e404 // fcmgt v4.4s, v0.4s, v2.4s
-	WORD $0x6ea0e440 // fcmgt v0.4s, v2.4s, v0.4s
-	FMOVQ 0(R12), F2
-	WORD $0x6ea28425 // sub v5.4s, v1.4s, v2.4s
-	WORD $0x6ee01c25 // bif v5.16b, v1.16b, v0.16b
-	WORD $0x4ea28420 // add v0.4s, v1.4s, v2.4s
-	WORD $0x6ea41c01 // bit v1.16b, v0.16b, v4.16b
-	WORD $0x6ea31c25 // bit v5.16b, v1.16b, v3.16b
-	VUZP1 V5.H8, V5.H8, V0.H8
-	FMOVD F0, 0(R4)
-	ADD $8, R4, R4
-	ADD $16, R5, R5
-	SUB $4, R0, R0
-	CMP $1, R0
+	FMOVQ 0(R5),F0
+	fcvtn_4h(1,0)
+	uxtl_4s(1,1)
+	xtn_4h(2,1)
+	fcvtl_4s(2,2)
+	fabs_4s(2,2)
+	FMOVQ 16(R12),F3
+	cmgt_4s(3,3,0)
+	fabs_4s(0,0)
+	fcmgt_4s(4,0,2)
+	fcmgt_4s(0,2,0)
+	FMOVQ 0(R12),F2
+	sub_4s(5,1,2)
+	bif_16b(5,1,0)
+	add_4s(0,1,2)
+	bit_16b(1,0,4)
+	bit_16b(5,1,3)
+	VUZP1 V5.H8,V5.H8,V0.H8
+	FMOVD F0,0(R4)
+	ADD $8,R4,R4
+	ADD $16,R5,R5
+	SUB $4,R0,R0
+	CMP $1,R0
 	BLT finish
-	CMP $4, R0
+	CMP $4,R0
 	BLT tail
-	SUB $1, R1, R1
-	CMP $0, R1
+	SUB $1,R1,R1
+	CMP $0,R1
 	BGE single
 	B blocks
 finish:
-	CMP $0, R0
+	CMP $0,R0
 	BGE done
-	MOVD 0(R3), R4
-	ADD $4, R0, R2
+	MOVD 0(R3),R4
+	ADD $4,R0,R2
 copy2:
-	SUB $1, R2, R2
-	ADD R2<<1, R3, R13
-	MOVH 16(R13), R14
-	ADD R2<<1, R4, R13
-	MOVH R14, 0(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<1,R3,R13
+	MOVH 16(R13),R14
+	ADD R2<<1,R4,R13
+	MOVH R14,0(R13)
+	CMP $1,R2
 	BGE copy2
 done:
 	RET
 
-#define AT(offset, word) DATA NarrowF16ToNegativeInf<>+offset(SB)/8, $word
-AT(0,0x100000001); AT(8,0x100000001); AT(16,0x0); AT(24,0x0)
-AT(32,0x3f4000003f400000); AT(40,0x3f4000003f400000)
-#undef AT
-GLOBL NarrowF16ToNegativeInf<>(SB), RODATA|NOPTR, $48
+#define SYMBOL NarrowF16ToNegativeInf<>
+PAIRS(0,0x100000001,0x0)
+ONE(32,0x3f4000003f400000)
+ONE(40,0x3f4000003f400000)
+GLOBL SYMBOL(SB),RODATA|NOPTR,$48
+#undef SYMBOL
 
-TEXT ·NarrowF16ToPositiveInfNEON(SB), $64-24
-	MOVD dst+0(FP), R4
-	MOVD y+8(FP), R5
-	MOVD count+16(FP), R0
-	ADD $16, RSP, R3
-	MOVD $NarrowF16ToPositiveInf<>(SB), R12
+TEXT ·NarrowF16ToPositiveInfNEON(SB),$64-24
+	MOVD dst+0(FP),R4
+	MOVD y+8(FP),R5
+	MOVD count+16(FP),R0
+	ADD $16,RSP,R3
+	MOVD $NarrowF16ToPositiveInf<>(SB),R12
 blocks:
-	CMP $16, R0
+	CMP $16,R0
 	BLT singles
-	FMOVQ 0(R12), F27
-	FMOVQ 16(R12), F26
+	FMOVQ 0(R12),F27
+	FMOVQ 16(R12),F26
 block:
-	FMOVQ 0(R5), F0
-	FMOVQ 16(R5), F1
-	FMOVQ 32(R5), F2
-	FMOVQ 48(R5), F3
-	WORD $0x0e216804 // fcvtn v4.4h, v0.4s
-	WORD $0x2f10a484 // uxtl v4.4s, v4.4h
-	WORD $0x0e612885 // xtn v5.4h, v4.4s
-	WORD $0x0e2178a5 // fcvtl v5.4s, v5.4h
-	WORD $0x4ea0f8a5 // fabs v5.4s, v5.4s
-	WORD $0x4ea03746 // cmgt v6.4s, v26.4s, v0.4s
-	WORD $0x4ea0f800 // fabs v0.4s, v0.4s
-	WORD $0x6ea5e407 // fcmgt v7.4s, v0.4s, v5.4s
-	WORD $0x6ea0e4a0 // fcmgt v0.4s, v5.4s, v0.4s
-	WORD $0x6ebb8485 // sub v5.4s, v4.4s, v27.4s
-	WORD $0x6ee01c85 // bif v5.16b, v4.16b, v0.16b
-	WORD $0x4ebb8480 // add v0.4s, v4.4s, v27.4s
-	WORD $0x6ea71c04 // bit v4.16b, v0.16b, v7.16b
-	WORD $0x6ea61ca4 // bit v4.16b, v5.16b, v6.16b
-	WORD $0x0e216820 // fcvtn v0.4h, v1.4s
-	WORD $0x2f10a400 // uxtl v0.4s, v0.4h
-	WORD $0x0e612805 // xtn v5.4h, v0.4s
-	WORD $0x0e2178a5 // fcvtl v5.4s, v5.4h
-	WORD $0x4ea0f8a5 // fabs v5.4s, v5.4s
-	WORD $0x4ea13746 // cmgt v6.4s, v26.4s, v1.4s
-	WORD $0x4ea0f821 // fabs v1.4s, v1.4s
-	WORD $0x6ea5e427 // fcmgt v7.4s, v1.4s, v5.4s
-	WORD $0x6ea1e4a1 // fcmgt v1.4s, v5.4s, v1.4s
-	WORD $0x6ebb8405 // sub v5.4s, v0.4s, v27.4s
-	WORD $0x6ee11c05 // bif v5.16b, v0.16b, v1.16b
-	WORD $0x4ebb8401 // add v1.4s, v0.4s, v27.4s
-	WORD $0x6ea71c20 // bit v0.16b, v1.16b, v7.16b
-	WORD $0x6ea61ca0 // bit v0.16b, v5.16b, v6.16b
-	WORD $0x0e216841 // fcvtn v1.4h, v2.4s
-	WORD $0x2f10a421 // uxtl v1.4s, v1.4h
-	WORD $0x0e612825 // xtn v5.4h, v1.4s
-	WORD $0x0e2178a5 // fcvtl v5.4s, v5.4h
-	WORD $0x4ea0f8a5 // fabs v5.4s, v5.4s
-	WORD $0x4ea23746 // cmgt v6.4s, v26.4s, v2.4s
-	WORD $0x4ea0f842 // fabs v2.4s, v2.4s
-	WORD $0x6ea5e447 // fcmgt v7.4s, v2.4s, v5.4s
-	WORD $0x6ea2e4a2 // fcmgt v2.4s, v5.4s, v2.4s
-	WORD $0x6ebb8425 // sub v5.4s, v1.4s, v27.4s
-	WORD $0x6ee21c25 // bif v5.16b, v1.16b, v2.16b
-	WORD $0x4ebb8422 // add v2.4s, v1.4s, v27.4s
-	WORD $0x6ea71c41 // bit v1.16b, v2.16b, v7.16b
-	WORD $0x6ea61ca1 // bit v1.16b, v5.16b, v6.16b
-	WORD $0x0e216862 // fcvtn v2.4h, v3.4s
-	WORD $0x2f10a442 // uxtl v2.4s, v2.4h
-	WORD $0x0e612845 // xtn v5.4h, v2.4s
-	WORD $0x0e2178a5 // fcvtl v5.4s, v5.4h
-	WORD $0x4ea0f8a5 // fabs v5.4s, v5.4s
-	WORD $0x4ea33746 // cmgt v6.4s, v26.4s, v3.4s
-	WORD $0x4ea0f863 // fabs v3.4s, v3.4s
-	WORD $0x6ea5e467 // fcmgt v7.4s, v3.4s, v5.4s
-	WORD $0x6ea3e4a3 // fcmgt v3.4s, v5.4s, v3.4s
-	WORD $0x6ebb8445 // sub v5.4s, v2.4s, v27.4s
-	WORD $0x6ee31c45 // bif v5.16b, v2.16b, v3.16b
-	WORD $0x4ebb8443 // add v3.4s, v2.4s, v27.4s
-	WORD $0x6ea71c62 // bit v2.16b, v3.16b, v7.16b
-	WORD $0x6ea61ca2 // bit v2.16b, v5.16b, v6.16b
-	VUZP1 V4.H8, V4.H8, V3.H8
-	FMOVD F3, 0(R4)
-	VUZP1 V0.H8, V0.H8, V3.H8
-	FMOVD F3, 8(R4)
-	VUZP1 V1.H8, V1.H8, V0.H8
-	FMOVD F0, 16(R4)
-	VUZP1 V2.H8, V2.H8, V0.H8
-	FMOVD F0, 24(R4)
+	FMOVQ 0(R5),F0
+	FMOVQ 16(R5),F1
+	FMOVQ 32(R5),F2
+	FMOVQ 48(R5),F3
+	fcvtn_4h(4,0)
+	uxtl_4s(4,4)
+	xtn_4h(5,4)
+	fcvtl_4s(5,5)
+	fabs_4s(5,5)
+	cmgt_4s(6,26,0)
+	fabs_4s(0,0)
+	fcmgt_4s(7,0,5)
+	fcmgt_4s(0,5,0)
+	sub_4s(5,4,27)
+	bif_16b(5,4,0)
+	add_4s(0,4,27)
+	bit_16b(4,0,7)
+	bit_16b(4,5,6)
+	fcvtn_4h(0,1)
+	uxtl_4s(0,0)
+	xtn_4h(5,0)
+	fcvtl_4s(5,5)
+	fabs_4s(5,5)
+	cmgt_4s(6,26,1)
+	fabs_4s(1,1)
+	fcmgt_4s(7,1,5)
+	fcmgt_4s(1,5,1)
+	sub_4s(5,0,27)
+	bif_16b(5,0,1)
+	add_4s(1,0,27)
+	bit_16b(0,1,7)
+	bit_16b(0,5,6)
+	fcvtn_4h(1,2)
+	uxtl_4s(1,1)
+	xtn_4h(5,1)
+	fcvtl_4s(5,5)
+	fabs_4s(5,5)
+	cmgt_4s(6,26,2)
+	fabs_4s(2,2)
+	fcmgt_4s(7,2,5)
+	fcmgt_4s(2,5,2)
+	sub_4s(5,1,27)
+	bif_16b(5,1,2)
+	add_4s(2,1,27)
+	bit_16b(1,2,7)
+	bit_16b(1,5,6)
+	fcvtn_4h(2,3)
+	uxtl_4s(2,2)
+	xtn_4h(5,2)
+	fcvtl_4s(5,5)
+	fabs_4s(5,5)
+	cmgt_4s(6,26,3)
+	fabs_4s(3,3)
+	fcmgt_4s(7,3,5)
+	fcmgt_4s(3,5,3)
+	sub_4s(5,2,27)
+	bif_16b(5,2,3)
+	add_4s(3,2,27)
+	bit_16b(2,3,7)
+	bit_16b(2,5,6)
+	VUZP1 V4.H8,V4.H8,V3.H8
+	FMOVD F3,0(R4)
+	VUZP1 V0.H8,V0.H8,V3.H8
+	FMOVD F3,8(R4)
+	VUZP1 V1.H8,V1.H8,V0.H8
+	FMOVD F0,16(R4)
+	VUZP1 V2.H8,V2.H8,V0.H8
+	FMOVD F0,24(R4)
 next:
-	ADD $32, R4, R4
-	ADD $64, R5, R5
-	SUB $16, R0, R0
-	CMP $16, R0
+	ADD $32,R4,R4
+	ADD $64,R5,R5
+	SUB $16,R0,R0
+	CMP $16,R0
 	BGE block
 leave:
 singles:
-	CMP $1, R0
+	CMP $1,R0
 	BLT done
-	MOVZ $4, R1
-	CMP $4, R0
+	MOVZ $4,R1
+	CMP $4,R0
 	BGE single
 tail:
-	MOVD R4, 0(R3)
-	FMOVQ 32(R12), F0
-	FMOVQ F0, 32(R3)
-	ADD $0, R0, R2
+	MOVD R4,0(R3)
+	FMOVQ 32(R12),F0
+	FMOVQ F0,32(R3)
+	ADD $0,R0,R2
 copy1:
-	SUB $1, R2, R2
-	ADD R2<<2, R5, R13
-	FMOVS 0(R13), F0
-	ADD R2<<2, R3, R13
-	FMOVS F0, 32(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<2,R5,R13
+	FMOVS 0(R13),F0
+	ADD R2<<2,R3,R13
+	FMOVS F0,32(R13)
+	CMP $1,R2
 	BGE copy1
-	ADD $16, R3, R4
-	ADD $32, R3, R5
+	ADD $16,R3,R4
+	ADD $32,R3,R5
 single:
-	FMOVQ 0(R5), F0
-	WORD $0x0e216801 // fcvtn v1.4h, v0.4s
-	WORD $0x2f10a421 // uxtl v1.4s, v1.4h
-	WORD $0x0e612822 // xtn v2.4h, v1.4s
-	WORD $0x0e217842 // fcvtl v2.4s, v2.4h
-	WORD $0x4ea0f842 // fabs v2.4s, v2.4s
-	FMOVQ 16(R12), F3
-	WORD $0x4ea03463 // cmgt v3.4s, v3.4s, v0.4s
-	WORD $0x4ea0f800 // fabs v0.4s, v0.4s
-	WORD $0x6ea2e404 // fcmgt v4.4s, v0.4s, v2.4s
-	WORD $0x6ea0e440 // fcmgt v0.4s, v2.4s, v0.4s
-	FMOVQ 0(R12), F2
-	WORD $0x6ea28425 // sub v5.4s, v1.4s, v2.4s
-	WORD $0x6ee01c25 // bif v5.16b, v1.16b, v0.16b
-	WORD $0x4ea28420 // add v0.4s, v1.4s, v2.4s
-	WORD $0x6ea41c01 // bit v1.16b, v0.16b, v4.16b
-	WORD $0x6ea31ca1 // bit v1.16b, v5.16b, v3.16b
-	VUZP1 V1.H8, V1.H8, V0.H8
-	FMOVD F0, 0(R4)
-	ADD $8, R4, R4
-	ADD $16, R5, R5
-	SUB $4, R0, R0
-	CMP $1, R0
+	FMOVQ 0(R5),F0
+	fcvtn_4h(1,0)
+	uxtl_4s(1,1)
+	xtn_4h(2,1)
+	fcvtl_4s(2,2)
+	fabs_4s(2,2)
+	FMOVQ 16(R12),F3
+	cmgt_4s(3,3,0)
+	fabs_4s(0,0)
+	fcmgt_4s(4,0,2)
+	fcmgt_4s(0,2,0)
+	FMOVQ 0(R12),F2
+	sub_4s(5,1,2)
+	bif_16b(5,1,0)
+	add_4s(0,1,2)
+	bit_16b(1,0,4)
+	bit_16b(1,5,3)
+	VUZP1 V1.H8,V1.H8,V0.H8
+	FMOVD F0,0(R4)
+	ADD $8,R4,R4
+	ADD $16,R5,R5
+	SUB $4,R0,R0
+	CMP $1,R0
 	BLT finish
-	CMP $4, R0
+	CMP $4,R0
 	BLT tail
-	SUB $1, R1, R1
-	CMP $0, R1
+	SUB $1,R1,R1
+	CMP $0,R1
 	BGE single
 	B blocks
 finish:
-	CMP $0, R0
+	CMP $0,R0
 	BGE done
-	MOVD 0(R3), R4
-	ADD $4, R0, R2
+	MOVD 0(R3),R4
+	ADD $4,R0,R2
 copy2:
-	SUB $1, R2, R2
-	ADD R2<<1, R3, R13
-	MOVH 16(R13), R14
-	ADD R2<<1, R4, R13
-	MOVH R14, 0(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<1,R3,R13
+	MOVH 16(R13),R14
+	ADD R2<<1,R4,R13
+	MOVH R14,0(R13)
+	CMP $1,R2
 	BGE copy2
 done:
 	RET
 
-#define AT(offset, word) DATA NarrowF16ToPositiveInf<>+offset(SB)/8, $word
-AT(0,0x100000001); AT(8,0x100000001); AT(16,0x0); AT(24,0x0)
-AT(32,0x3f4000003f400000); AT(40,0x3f4000003f400000)
-#undef AT
-GLOBL NarrowF16ToPositiveInf<>(SB), RODATA|NOPTR, $48
+#define SYMBOL NarrowF16ToPositiveInf<>
+PAIRS(0,0x100000001,0x0)
+ONE(32,0x3f4000003f400000)
+ONE(40,0x3f4000003f400000)
+GLOBL SYMBOL(SB),RODATA|NOPTR,$48
+#undef SYMBOL
 
-TEXT ·NarrowBF16ToNearestEvenNEON(SB), $64-24
-	MOVD dst+0(FP), R4
-	MOVD y+8(FP), R5
-	MOVD count+16(FP), R0
-	ADD $16, RSP, R3
-	MOVD $NarrowBF16ToNearestEven<>(SB), R12
+TEXT ·NarrowBF16ToNearestEvenNEON(SB),$64-24
+	MOVD dst+0(FP),R4
+	MOVD y+8(FP),R5
+	MOVD count+16(FP),R0
+	ADD $16,RSP,R3
+	MOVD $NarrowBF16ToNearestEven<>(SB),R12
 blocks:
-	CMP $16, R0
+	CMP $16,R0
 	BLT singles
-	FMOVQ 0(R12), F27
-	FMOVQ 16(R12), F26
+	FMOVQ 0(R12),F27
+	FMOVQ 16(R12),F26
 block:
-	FMOVQ 0(R5), F0
-	FMOVQ 16(R5), F1
-	FMOVQ 32(R5), F2
-	FMOVQ 48(R5), F3
-	WORD $0x4ebb8404 // add v4.4s, v0.4s, v27.4s
-	WORD $0x4ebb8425 // add v5.4s, v1.4s, v27.4s
-	WORD $0x4ebb8446 // add v6.4s, v2.4s, v27.4s
-	WORD $0x4ebb8467 // add v7.4s, v3.4s, v27.4s
-	WORD $0x6f300400 // ushr v0.4s, v0.4s, #16
-	WORD $0x6f300421 // ushr v1.4s, v1.4s, #16
-	WORD $0x6f300442 // ushr v2.4s, v2.4s, #16
-	WORD $0x6f300463 // ushr v3.4s, v3.4s, #16
-	WORD $0x4e3a1c00 // and v0.16b, v0.16b, v26.16b
-	WORD $0x4e3a1c21 // and v1.16b, v1.16b, v26.16b
-	WORD $0x4e3a1c42 // and v2.16b, v2.16b, v26.16b
-	WORD $0x4e3a1c63 // and v3.16b, v3.16b, v26.16b
-	WORD $0x4ea08480 // add v0.4s, v4.4s, v0.4s
-	WORD $0x4ea184a1 // add v1.4s, v5.4s, v1.4s
-	WORD $0x4ea284c2 // add v2.4s, v6.4s, v2.4s
-	WORD $0x4ea384e3 // add v3.4s, v7.4s, v3.4s
-	WORD $0x6f300400 // ushr v0.4s, v0.4s, #16
-	WORD $0x6f300421 // ushr v1.4s, v1.4s, #16
-	WORD $0x6f300442 // ushr v2.4s, v2.4s, #16
-	WORD $0x6f300463 // ushr v3.4s, v3.4s, #16
-	VUZP1 V0.H8, V0.H8, V4.H8
-	FMOVD F4, 0(R4)
-	VUZP1 V1.H8, V1.H8, V0.H8
-	FMOVD F0, 8(R4)
-	VUZP1 V2.H8, V2.H8, V0.H8
-	FMOVD F0, 16(R4)
-	VUZP1 V3.H8, V3.H8, V0.H8
-	FMOVD F0, 24(R4)
+	FMOVQ 0(R5),F0
+	FMOVQ 16(R5),F1
+	FMOVQ 32(R5),F2
+	FMOVQ 48(R5),F3
+	add_4s(4,0,27)
+	add_4s(5,1,27)
+	add_4s(6,2,27)
+	add_4s(7,3,27)
+	ushr_4s(0,0,16)
+	ushr_4s(1,1,16)
+	ushr_4s(2,2,16)
+	ushr_4s(3,3,16)
+	and_16b(0,0,26)
+	and_16b(1,1,26)
+	and_16b(2,2,26)
+	and_16b(3,3,26)
+	add_4s(0,4,0)
+	add_4s(1,5,1)
+	add_4s(2,6,2)
+	add_4s(3,7,3)
+	ushr_4s(0,0,16)
+	ushr_4s(1,1,16)
+	ushr_4s(2,2,16)
+	ushr_4s(3,3,16)
+	VUZP1 V0.H8,V0.H8,V4.H8
+	FMOVD F4,0(R4)
+	VUZP1 V1.H8,V1.H8,V0.H8
+	FMOVD F0,8(R4)
+	VUZP1 V2.H8,V2.H8,V0.H8
+	FMOVD F0,16(R4)
+	VUZP1 V3.H8,V3.H8,V0.H8
+	FMOVD F0,24(R4)
 next:
-	ADD $32, R4, R4
-	ADD $64, R5, R5
-	SUB $16, R0, R0
-	CMP $16, R0
+	ADD $32,R4,R4
+	ADD $64,R5,R5
+	SUB $16,R0,R0
+	CMP $16,R0
 	BGE block
 leave:
 singles:
-	CMP $1, R0
+	CMP $1,R0
 	BLT done
-	MOVZ $4, R1
-	CMP $4, R0
+	MOVZ $4,R1
+	CMP $4,R0
 	BGE single
 tail:
-	MOVD R4, 0(R3)
-	FMOVQ 32(R12), F0
-	FMOVQ F0, 32(R3)
-	ADD $0, R0, R2
+	MOVD R4,0(R3)
+	FMOVQ 32(R12),F0
+	FMOVQ F0,32(R3)
+	ADD $0,R0,R2
 copy1:
-	SUB $1, R2, R2
-	ADD R2<<2, R5, R13
-	FMOVS 0(R13), F0
-	ADD R2<<2, R3, R13
-	FMOVS F0, 32(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<2,R5,R13
+	FMOVS 0(R13),F0
+	ADD R2<<2,R3,R13
+	FMOVS F0,32(R13)
+	CMP $1,R2
 	BGE copy1
-	ADD $16, R3, R4
-	ADD $32, R3, R5
+	ADD $16,R3,R4
+	ADD $32,R3,R5
 single:
-	FMOVQ 0(R5), F0
-	FMOVQ 0(R12), F1
-	WORD $0x4ea18401 // add v1.4s, v0.4s, v1.4s
-	WORD $0x6f300400 // ushr v0.4s, v0.4s, #16
-	FMOVQ 16(R12), F2
-	WORD $0x4e221c00 // and v0.16b, v0.16b, v2.16b
-	WORD $0x4ea08420 // add v0.4s, v1.4s, v0.4s
-	WORD $0x6f300400 // ushr v0.4s, v0.4s, #16
-	VUZP1 V0.H8, V0.H8, V1.H8
-	FMOVD F1, 0(R4)
-	ADD $8, R4, R4
-	ADD $16, R5, R5
-	SUB $4, R0, R0
-	CMP $1, R0
+	FMOVQ 0(R5),F0
+	FMOVQ 0(R12),F1
+	add_4s(1,0,1)
+	ushr_4s(0,0,16)
+	FMOVQ 16(R12),F2
+	and_16b(0,0,2)
+	add_4s(0,1,0)
+	ushr_4s(0,0,16)
+	VUZP1 V0.H8,V0.H8,V1.H8
+	FMOVD F1,0(R4)
+	ADD $8,R4,R4
+	ADD $16,R5,R5
+	SUB $4,R0,R0
+	CMP $1,R0
 	BLT finish
-	CMP $4, R0
+	CMP $4,R0
 	BLT tail
-	SUB $1, R1, R1
-	CMP $0, R1
+	SUB $1,R1,R1
+	CMP $0,R1
 	BGE single
 	B blocks
 finish:
-	CMP $0, R0
+	CMP $0,R0
 	BGE done
-	MOVD 0(R3), R4
-	ADD $4, R0, R2
+	MOVD 0(R3),R4
+	ADD $4,R0,R2
 copy2:
-	SUB $1, R2, R2
-	ADD R2<<1, R3, R13
-	MOVH 16(R13), R14
-	ADD R2<<1, R4, R13
-	MOVH R14, 0(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<1,R3,R13
+	MOVH 16(R13),R14
+	ADD R2<<1,R4,R13
+	MOVH R14,0(R13)
+	CMP $1,R2
 	BGE copy2
 done:
 	RET
 
-#define AT(offset, word) DATA NarrowBF16ToNearestEven<>+offset(SB)/8, $word
-AT(0,0x7fff00007fff); AT(8,0x7fff00007fff); AT(16,0x100000001); AT(24,0x100000001)
-AT(32,0x3f4000003f400000); AT(40,0x3f4000003f400000)
-#undef AT
-GLOBL NarrowBF16ToNearestEven<>(SB), RODATA|NOPTR, $48
+#define SYMBOL NarrowBF16ToNearestEven<>
+PAIRS(0,0x7fff00007fff,0x100000001)
+ONE(32,0x3f4000003f400000)
+ONE(40,0x3f4000003f400000)
+GLOBL SYMBOL(SB),RODATA|NOPTR,$48
+#undef SYMBOL
 
-TEXT ·NarrowBF16ToZeroNEON(SB), $64-24
-	MOVD dst+0(FP), R4
-	MOVD y+8(FP), R5
-	MOVD count+16(FP), R0
-	ADD $16, RSP, R3
-	MOVD $NarrowBF16ToZero<>(SB), R12
+TEXT ·NarrowBF16ToZeroNEON(SB),$64-24
+	MOVD dst+0(FP),R4
+	MOVD y+8(FP),R5
+	MOVD count+16(FP),R0
+	ADD $16,RSP,R3
+	MOVD $NarrowBF16ToZero<>(SB),R12
 blocks:
-	CMP $16, R0
+	CMP $16,R0
 	BLT singles
 block:
-	FMOVQ 0(R5), F0
-	FMOVQ 16(R5), F1
-	FMOVQ 32(R5), F2
-	FMOVQ 48(R5), F3
-	WORD $0x6f300400 // ushr v0.4s, v0.4s, #16
-	WORD $0x6f300421 // ushr v1.4s, v1.4s, #16
-	WORD $0x6f300442 // ushr v2.4s, v2.4s, #16
-	WORD $0x6f300463 // ushr v3.4s, v3.4s, #16
-	VUZP1 V0.H8, V0.H8, V4.H8
-	FMOVD F4, 0(R4)
-	VUZP1 V1.H8, V1.H8, V0.H8
-	FMOVD F0, 8(R4)
-	VUZP1 V2.H8, V2.H8, V0.H8
-	FMOVD F0, 16(R4)
-	VUZP1 V3.H8, V3.H8, V0.H8
-	FMOVD F0, 24(R4)
+	FMOVQ 0(R5),F0
+	FMOVQ 16(R5),F1
+	FMOVQ 32(R5),F2
+	FMOVQ 48(R5),F3
+	ushr_4s(0,0,16)
+	ushr_4s(1,1,16)
+	ushr_4s(2,2,16)
+	ushr_4s(3,3,16)
+	VUZP1 V0.H8,V0.H8,V4.H8
+	FMOVD F4,0(R4)
+	VUZP1 V1.H8,V1.H8,V0.H8
+	FMOVD F0,8(R4)
+	VUZP1 V2.H8,V2.H8,V0.H8
+	FMOVD F0,16(R4)
+	VUZP1 V3.H8,V3.H8,V0.H8
+	FMOVD F0,24(R4)
 next:
-	ADD $32, R4, R4
-	ADD $64, R5, R5
-	SUB $16, R0, R0
-	CMP $16, R0
+	ADD $32,R4,R4
+	ADD $64,R5,R5
+	SUB $16,R0,R0
+	CMP $16,R0
 	BGE block
 leave:
 singles:
-	CMP $1, R0
+	CMP $1,R0
 	BLT done
-	MOVZ $4, R1
-	CMP $4, R0
+	MOVZ $4,R1
+	CMP $4,R0
 	BGE single
 tail:
-	MOVD R4, 0(R3)
-	FMOVQ 0(R12), F0
-	FMOVQ F0, 32(R3)
-	ADD $0, R0, R2
+	MOVD R4,0(R3)
+	FMOVQ 0(R12),F0
+	FMOVQ F0,32(R3)
+	ADD $0,R0,R2
 copy1:
-	SUB $1, R2, R2
-	ADD R2<<2, R5, R13
-	FMOVS 0(R13), F0
-	ADD R2<<2, R3, R13
-	FMOVS F0, 32(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<2,R5,R13
+	FMOVS 0(R13),F0
+	ADD R2<<2,R3,R13
+	FMOVS F0,32(R13)
+	CMP $1,R2
 	BGE copy1
-	ADD $16, R3, R4
-	ADD $32, R3, R5
+	ADD $16,R3,R4
+	ADD $32,R3,R5
 single:
-	FMOVQ 0(R5), F0
-	WORD $0x6f300400 // ushr v0.4s, v0.4s, #16
-	VUZP1 V0.H8, V0.H8, V1.H8
-	FMOVD F1, 0(R4)
-	ADD $8, R4, R4
-	ADD $16, R5, R5
-	SUB $4, R0, R0
-	CMP $1, R0
+	FMOVQ 0(R5),F0
+	ushr_4s(0,0,16)
+	VUZP1 V0.H8,V0.H8,V1.H8
+	FMOVD F1,0(R4)
+	ADD $8,R4,R4
+	ADD $16,R5,R5
+	SUB $4,R0,R0
+	CMP $1,R0
 	BLT finish
-	CMP $4, R0
+	CMP $4,R0
 	BLT tail
-	SUB $1, R1, R1
-	CMP $0, R1
+	SUB $1,R1,R1
+	CMP $0,R1
 	BGE single
 	B blocks
 finish:
-	CMP $0, R0
+	CMP $0,R0
 	BGE done
-	MOVD 0(R3), R4
-	ADD $4, R0, R2
+	MOVD 0(R3),R4
+	ADD $4,R0,R2
 copy2:
-	SUB $1, R2, R2
-	ADD R2<<1, R3, R13
-	MOVH 16(R13), R14
-	ADD R2<<1, R4, R13
-	MOVH R14, 0(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<1,R3,R13
+	MOVH 16(R13),R14
+	ADD R2<<1,R4,R13
+	MOVH R14,0(R13)
+	CMP $1,R2
 	BGE copy2
 done:
 	RET
 
-#define AT(offset, word) DATA NarrowBF16ToZero<>+offset(SB)/8, $word
-AT(0,0x3f4000003f400000); AT(8,0x3f4000003f400000)
-#undef AT
-GLOBL NarrowBF16ToZero<>(SB), RODATA|NOPTR, $16
+#define SYMBOL NarrowBF16ToZero<>
+ONE(0,0x3f4000003f400000)
+ONE(8,0x3f4000003f400000)
+GLOBL SYMBOL(SB),RODATA|NOPTR,$16
+#undef SYMBOL
 
-TEXT ·NarrowBF16ToNegativeInfNEON(SB), $64-24
-	MOVD dst+0(FP), R4
-	MOVD y+8(FP), R5
-	MOVD count+16(FP), R0
-	ADD $16, RSP, R3
-	MOVD $NarrowBF16ToNegativeInf<>(SB), R12
+TEXT ·NarrowBF16ToNegativeInfNEON(SB),$64-24
+	MOVD dst+0(FP),R4
+	MOVD y+8(FP),R5
+	MOVD count+16(FP),R0
+	ADD $16,RSP,R3
+	MOVD $NarrowBF16ToNegativeInf<>(SB),R12
 blocks:
-	CMP $16, R0
+	CMP $16,R0
 	BLT singles
-	FMOVQ 0(R12), F27
+	FMOVQ 0(R12),F27
 block:
-	FMOVQ 0(R5), F0
-	FMOVQ 16(R5), F1
-	FMOVQ 32(R5), F2
-	FMOVQ 48(R5), F3
-	WORD $0x4f210404 // sshr v4.4s, v0.4s, #31
-	WORD $0x4f210425 // sshr v5.4s, v1.4s, #31
-	WORD $0x4f210446 // sshr v6.4s, v2.4s, #31
-	WORD $0x4f210467 // sshr v7.4s, v3.4s, #31
-	WORD $0x4e3b1c84 // and v4.16b, v4.16b, v27.16b
-	WORD $0x4e3b1ca5 // and v5.16b, v5.16b, v27.16b
-	WORD $0x4e3b1cc6 // and v6.16b, v6.16b, v27.16b
-	WORD $0x4e3b1ce7 // and v7.16b, v7.16b, v27.16b
-	WORD $0x4ea48400 // add v0.4s, v0.4s, v4.4s
-	WORD $0x4ea58421 // add v1.4s, v1.4s, v5.4s
-	WORD $0x4ea68442 // add v2.4s, v2.4s, v6.4s
-	WORD $0x4ea78463 // add v3.4s, v3.4s, v7.4s
-	WORD $0x6f300400 // ushr v0.4s, v0.4s, #16
-	WORD $0x6f300421 // ushr v1.4s, v1.4s, #16
-	WORD $0x6f300442 // ushr v2.4s, v2.4s, #16
-	WORD $0x6f300463 // ushr v3.4s, v3.4s, #16
-	VUZP1 V0.H8, V0.H8, V4.H8
-	FMOVD F4, 0(R4)
-	VUZP1 V1.H8, V1.H8, V0.H8
-	FMOVD F0, 8(R4)
-	VUZP1 V2.H8, V2.H8, V0.H8
-	FMOVD F0, 16(R4)
-	VUZP1 V3.H8, V3.H8, V0.H8
-	FMOVD F0, 24(R4)
+	FMOVQ 0(R5),F0
+	FMOVQ 16(R5),F1
+	FMOVQ 32(R5),F2
+	FMOVQ 48(R5),F3
+	sshr_4s(4,0,31)
+	sshr_4s(5,1,31)
+	sshr_4s(6,2,31)
+	sshr_4s(7,3,31)
+	and_16b(4,4,27)
+	and_16b(5,5,27)
+	and_16b(6,6,27)
+	and_16b(7,7,27)
+	add_4s(0,0,4)
+	add_4s(1,1,5)
+	add_4s(2,2,6)
+	add_4s(3,3,7)
+	ushr_4s(0,0,16)
+	ushr_4s(1,1,16)
+	ushr_4s(2,2,16)
+	ushr_4s(3,3,16)
+	VUZP1 V0.H8,V0.H8,V4.H8
+	FMOVD F4,0(R4)
+	VUZP1 V1.H8,V1.H8,V0.H8
+	FMOVD F0,8(R4)
+	VUZP1 V2.H8,V2.H8,V0.H8
+	FMOVD F0,16(R4)
+	VUZP1 V3.H8,V3.H8,V0.H8
+	FMOVD F0,24(R4)
 next:
-	ADD $32, R4, R4
-	ADD $64, R5, R5
-	SUB $16, R0, R0
-	CMP $16, R0
+	ADD $32,R4,R4
+	ADD $64,R5,R5
+	SUB $16,R0,R0
+	CMP $16,R0
 	BGE block
 leave:
 singles:
-	CMP $1, R0
+	CMP $1,R0
 	BLT done
-	MOVZ $4, R1
-	CMP $4, R0
+	MOVZ $4,R1
+	CMP $4,R0
 	BGE single
 tail:
-	MOVD R4, 0(R3)
-	FMOVQ 16(R12), F0
-	FMOVQ F0, 32(R3)
-	ADD $0, R0, R2
+	MOVD R4,0(R3)
+	FMOVQ 16(R12),F0
+	FMOVQ F0,32(R3)
+	ADD $0,R0,R2
 copy1:
-	SUB $1, R2, R2
-	ADD R2<<2, R5, R13
-	FMOVS 0(R13), F0
-	ADD R2<<2, R3, R13
-	FMOVS F0, 32(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<2,R5,R13
+	FMOVS 0(R13),F0
+	ADD R2<<2,R3,R13
+	FMOVS F0,32(R13)
+	CMP $1,R2
 	BGE copy1
-	ADD $16, R3, R4
-	ADD $32, R3, R5
+	ADD $16,R3,R4
+	ADD $32,R3,R5
 single:
-	FMOVQ 0(R5), F0
-	WORD $0x4f210401 // sshr v1.4s, v0.4s, #31
-	FMOVQ 0(R12), F2
-	WORD $0x4e221c21 // and v1.16b, v1.16b, v2.16b
-	WORD $0x4ea18400 // add v0.4s, v0.4s, v1.4s
-	WORD $0x6f300400 // ushr v0.4s, v0.4s, #16
-	VUZP1 V0.H8, V0.H8, V1.H8
-	FMOVD F1, 0(R4)
-	ADD $8, R4, R4
-	ADD $16, R5, R5
-	SUB $4, R0, R0
-	CMP $1, R0
+	FMOVQ 0(R5),F0
+	sshr_4s(1,0,31)
+	FMOVQ 0(R12),F2
+	and_16b(1,1,2)
+	add_4s(0,0,1)
+	ushr_4s(0,0,16)
+	VUZP1 V0.H8,V0.H8,V1.H8
+	FMOVD F1,0(R4)
+	ADD $8,R4,R4
+	ADD $16,R5,R5
+	SUB $4,R0,R0
+	CMP $1,R0
 	BLT finish
-	CMP $4, R0
+	CMP $4,R0
 	BLT tail
-	SUB $1, R1, R1
-	CMP $0, R1
+	SUB $1,R1,R1
+	CMP $0,R1
 	BGE single
 	B blocks
 finish:
-	CMP $0, R0
+	CMP $0,R0
 	BGE done
-	MOVD 0(R3), R4
-	ADD $4, R0, R2
+	MOVD 0(R3),R4
+	ADD $4,R0,R2
 copy2:
-	SUB $1, R2, R2
-	ADD R2<<1, R3, R13
-	MOVH 16(R13), R14
-	ADD R2<<1, R4, R13
-	MOVH R14, 0(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<1,R3,R13
+	MOVH 16(R13),R14
+	ADD R2<<1,R4,R13
+	MOVH R14,0(R13)
+	CMP $1,R2
 	BGE copy2
 done:
 	RET
 
-#define AT(offset, word) DATA NarrowBF16ToNegativeInf<>+offset(SB)/8, $word
-AT(0,0xffff0000ffff); AT(8,0xffff0000ffff); AT(16,0x3f4000003f400000); AT(24,0x3f4000003f400000)
-#undef AT
-GLOBL NarrowBF16ToNegativeInf<>(SB), RODATA|NOPTR, $32
+#define SYMBOL NarrowBF16ToNegativeInf<>
+PAIRS(0,0xffff0000ffff,0x3f4000003f400000)
+GLOBL SYMBOL(SB),RODATA|NOPTR,$32
+#undef SYMBOL
 
-TEXT ·NarrowBF16ToPositiveInfNEON(SB), $64-24
-	MOVD dst+0(FP), R4
-	MOVD y+8(FP), R5
-	MOVD count+16(FP), R0
-	ADD $16, RSP, R3
-	MOVD $NarrowBF16ToPositiveInf<>(SB), R12
+TEXT ·NarrowBF16ToPositiveInfNEON(SB),$64-24
+	MOVD dst+0(FP),R4
+	MOVD y+8(FP),R5
+	MOVD count+16(FP),R0
+	ADD $16,RSP,R3
+	MOVD $NarrowBF16ToPositiveInf<>(SB),R12
 blocks:
-	CMP $16, R0
+	CMP $16,R0
 	BLT singles
-	FMOVQ 0(R12), F27
+	FMOVQ 0(R12),F27
 block:
-	FMOVQ 0(R5), F0
-	FMOVQ 16(R5), F1
-	FMOVQ 32(R5), F2
-	FMOVQ 48(R5), F3
-	WORD $0x4f210404 // sshr v4.4s, v0.4s, #31
-	WORD $0x4f210425 // sshr v5.4s, v1.4s, #31
-	WORD $0x4f210446 // sshr v6.4s, v2.4s, #31
-	WORD $0x4f210467 // sshr v7.4s, v3.4s, #31
-	WORD $0x4e3b1c84 // and v4.16b, v4.16b, v27.16b
-	WORD $0x4e3b1ca5 // and v5.16b, v5.16b, v27.16b
-	WORD $0x4e3b1cc6 // and v6.16b, v6.16b, v27.16b
-	WORD $0x4e3b1ce7 // and v7.16b, v7.16b, v27.16b
-	WORD $0x6e3b1c84 // eor v4.16b, v4.16b, v27.16b
-	WORD $0x6e3b1ca5 // eor v5.16b, v5.16b, v27.16b
-	WORD $0x6e3b1cc6 // eor v6.16b, v6.16b, v27.16b
-	WORD $0x6e3b1ce7 // eor v7.16b, v7.16b, v27.16b
-	WORD $0x4ea48400 // add v0.4s, v0.4s, v4.4s
-	WORD $0x4ea58421 // add v1.4s, v1.4s, v5.4s
-	WORD $0x4ea68442 // add v2.4s, v2.4s, v6.4s
-	WORD $0x4ea78463 // add v3.4s, v3.4s, v7.4s
-	WORD $0x6f300400 // ushr v0.4s, v0.4s, #16
-	WORD $0x6f300421 // ushr v1.4s, v1.4s, #16
-	WORD $0x6f300442 // ushr v2.4s, v2.4s, #16
-	WORD $0x6f300463 // ushr v3.4s, v3.4s, #16
-	VUZP1 V0.H8, V0.H8, V4.H8
-	FMOVD F4, 0(R4)
-	VUZP1 V1.H8, V1.H8, V0.H8
-	FMOVD F0, 8(R4)
-	VUZP1 V2.H8, V2.H8, V0.H8
-	FMOVD F0, 16(R4)
-	VUZP1 V3.H8, V3.H8, V0.H8
-	FMOVD F0, 24(R4)
+	FMOVQ 0(R5),F0
+	FMOVQ 16(R5),F1
+	FMOVQ 32(R5),F2
+	FMOVQ 48(R5),F3
+	sshr_4s(4,0,31)
+	sshr_4s(5,1,31)
+	sshr_4s(6,2,31)
+	sshr_4s(7,3,31)
+	and_16b(4,4,27)
+	and_16b(5,5,27)
+	and_16b(6,6,27)
+	and_16b(7,7,27)
+	eor_16b(4,4,27)
+	eor_16b(5,5,27)
+	eor_16b(6,6,27)
+	eor_16b(7,7,27)
+	add_4s(0,0,4)
+	add_4s(1,1,5)
+	add_4s(2,2,6)
+	add_4s(3,3,7)
+	ushr_4s(0,0,16)
+	ushr_4s(1,1,16)
+	ushr_4s(2,2,16)
+	ushr_4s(3,3,16)
+	VUZP1 V0.H8,V0.H8,V4.H8
+	FMOVD F4,0(R4)
+	VUZP1 V1.H8,V1.H8,V0.H8
+	FMOVD F0,8(R4)
+	VUZP1 V2.H8,V2.H8,V0.H8
+	FMOVD F0,16(R4)
+	VUZP1 V3.H8,V3.H8,V0.H8
+	FMOVD F0,24(R4)
 next:
-	ADD $32, R4, R4
-	ADD $64, R5, R5
-	SUB $16, R0, R0
-	CMP $16, R0
+	ADD $32,R4,R4
+	ADD $64,R5,R5
+	SUB $16,R0,R0
+	CMP $16,R0
 	BGE block
 leave:
 singles:
-	CMP $1, R0
+	CMP $1,R0
 	BLT done
-	MOVZ $4, R1
-	CMP $4, R0
+	MOVZ $4,R1
+	CMP $4,R0
 	BGE single
 tail:
-	MOVD R4, 0(R3)
-	FMOVQ 16(R12), F0
-	FMOVQ F0, 32(R3)
-	ADD $0, R0, R2
+	MOVD R4,0(R3)
+	FMOVQ 16(R12),F0
+	FMOVQ F0,32(R3)
+	ADD $0,R0,R2
 copy1:
-	SUB $1, R2, R2
-	ADD R2<<2, R5, R13
-	FMOVS 0(R13), F0
-	ADD R2<<2, R3, R13
-	FMOVS F0, 32(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<2,R5,R13
+	FMOVS 0(R13),F0
+	ADD R2<<2,R3,R13
+	FMOVS F0,32(R13)
+	CMP $1,R2
 	BGE copy1
-	ADD $16, R3, R4
-	ADD $32, R3, R5
+	ADD $16,R3,R4
+	ADD $32,R3,R5
 single:
-	FMOVQ 0(R5), F0
-	WORD $0x4f210401 // sshr v1.4s, v0.4s, #31
-	FMOVQ 0(R12), F2
-	WORD $0x4e221c21 // and v1.16b, v1.16b, v2.16b
-	WORD $0x6e221c21 // eor v1.16b, v1.16b, v2.16b
-	WORD $0x4ea18400 // add v0.4s, v0.4s, v1.4s
-	WORD $0x6f300400 // ushr v0.4s, v0.4s, #16
-	VUZP1 V0.H8, V0.H8, V1.H8
-	FMOVD F1, 0(R4)
-	ADD $8, R4, R4
-	ADD $16, R5, R5
-	SUB $4, R0, R0
-	CMP $1, R0
+	FMOVQ 0(R5),F0
+	sshr_4s(1,0,31)
+	FMOVQ 0(R12),F2
+	and_16b(1,1,2)
+	eor_16b(1,1,2)
+	add_4s(0,0,1)
+	ushr_4s(0,0,16)
+	VUZP1 V0.H8,V0.H8,V1.H8
+	FMOVD F1,0(R4)
+	ADD $8,R4,R4
+	ADD $16,R5,R5
+	SUB $4,R0,R0
+	CMP $1,R0
 	BLT finish
-	CMP $4, R0
+	CMP $4,R0
 	BLT tail
-	SUB $1, R1, R1
-	CMP $0, R1
+	SUB $1,R1,R1
+	CMP $0,R1
 	BGE single
 	B blocks
 finish:
-	CMP $0, R0
+	CMP $0,R0
 	BGE done
-	MOVD 0(R3), R4
-	ADD $4, R0, R2
+	MOVD 0(R3),R4
+	ADD $4,R0,R2
 copy2:
-	SUB $1, R2, R2
-	ADD R2<<1, R3, R13
-	MOVH 16(R13), R14
-	ADD R2<<1, R4, R13
-	MOVH R14, 0(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<1,R3,R13
+	MOVH 16(R13),R14
+	ADD R2<<1,R4,R13
+	MOVH R14,0(R13)
+	CMP $1,R2
 	BGE copy2
 done:
 	RET
 
-#define AT(offset, word) DATA NarrowBF16ToPositiveInf<>+offset(SB)/8, $word
-AT(0,0xffff0000ffff); AT(8,0xffff0000ffff); AT(16,0x3f4000003f400000); AT(24,0x3f4000003f400000)
-#undef AT
-GLOBL NarrowBF16ToPositiveInf<>(SB), RODATA|NOPTR, $32
+#define SYMBOL NarrowBF16ToPositiveInf<>
+PAIRS(0,0xffff0000ffff,0x3f4000003f400000)
+GLOBL SYMBOL(SB),RODATA|NOPTR,$32
+#undef SYMBOL

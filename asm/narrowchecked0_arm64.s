@@ -4,311 +4,317 @@
 
 #include "textflag.h"
 
-TEXT ·NarrowChecked0F16NEON(SB), $80-32
-	MOVD dst+0(FP), R4
-	MOVD doubt+8(FP), R5
-	MOVD y+16(FP), R6
-	MOVD count+24(FP), R0
-	ADD $16, RSP, R3
-	MOVD $NarrowChecked0F16<>(SB), R12
+#define ONE(at,a) DATA SYMBOL+at(SB)/8,$a
+#define FOUR(at,a,b,c,d) ONE(at,a); ONE(at+8,b); ONE(at+16,c); ONE(at+24,d)
+#define PAIRS(at,a,b) FOUR(at,a,a,b,b)
+#include "macros_arm64.h"
+
+TEXT ·NarrowChecked0F16NEON(SB),$80-32
+	MOVD dst+0(FP),R4
+	MOVD doubt+8(FP),R5
+	MOVD y+16(FP),R6
+	MOVD count+24(FP),R0
+	ADD $16,RSP,R3
+	MOVD $NarrowChecked0F16<>(SB),R12
 blocks:
-	CMP $16, R0
+	CMP $16,R0
 	BLT singles
-	FMOVQ 0(R12), F27
-	FMOVQ 16(R12), F26
-	FMOVQ 32(R12), F25
-	FMOVQ 48(R12), F24
-	FMOVQ 64(R12), F23
+	FMOVQ 0(R12),F27
+	FMOVQ 16(R12),F26
+	FMOVQ 32(R12),F25
+	FMOVQ 48(R12),F24
+	FMOVQ 64(R12),F23
 block:
-	FMOVQ 0(R6), F0
-	FMOVQ 16(R6), F1
-	FMOVQ 32(R6), F2
-	FMOVQ 48(R6), F3
-	WORD $0x4ea0f804 // fabs v4.4s, v0.4s
-	WORD $0x4ea0f825 // fabs v5.4s, v1.4s
-	WORD $0x4ea0f846 // fabs v6.4s, v2.4s
-	WORD $0x4ea0f867 // fabs v7.4s, v3.4s
-	WORD $0x6ea4e768 // fcmgt v8.4s, v27.4s, v4.4s
-	WORD $0x6ea5e769 // fcmgt v9.4s, v27.4s, v5.4s
-	WORD $0x6ea6e76a // fcmgt v10.4s, v27.4s, v6.4s
-	WORD $0x6ea7e76b // fcmgt v11.4s, v27.4s, v7.4s
-	WORD $0x4e3bd48c // fadd v12.4s, v4.4s, v27.4s
-	WORD $0x4e3bd4ad // fadd v13.4s, v5.4s, v27.4s
-	WORD $0x4e3bd4ce // fadd v14.4s, v6.4s, v27.4s
-	WORD $0x4e3bd4ef // fadd v15.4s, v7.4s, v27.4s
-	WORD $0x6ea81d84 // bit v4.16b, v12.16b, v8.16b
-	WORD $0x6ea91da5 // bit v5.16b, v13.16b, v9.16b
-	WORD $0x6eaa1dc6 // bit v6.16b, v14.16b, v10.16b
-	WORD $0x6eab1de7 // bit v7.16b, v15.16b, v11.16b
-	WORD $0x4eba8484 // add v4.4s, v4.4s, v26.4s
-	WORD $0x4eba84a5 // add v5.4s, v5.4s, v26.4s
-	WORD $0x4eba84c6 // add v6.4s, v6.4s, v26.4s
-	WORD $0x4eba84e7 // add v7.4s, v7.4s, v26.4s
-	WORD $0x4eb98c84 // cmtst v4.4s, v4.4s, v25.4s
-	WORD $0x4eb98ca5 // cmtst v5.4s, v5.4s, v25.4s
-	WORD $0x4eb98cc6 // cmtst v6.4s, v6.4s, v25.4s
-	WORD $0x4eb98ce7 // cmtst v7.4s, v7.4s, v25.4s
-	WORD $0x0e216800 // fcvtn v0.4h, v0.4s
-	WORD $0x2f10a400 // uxtl v0.4s, v0.4h
-	WORD $0x0e216821 // fcvtn v1.4h, v1.4s
-	WORD $0x2f10a421 // uxtl v1.4s, v1.4h
-	WORD $0x0e216842 // fcvtn v2.4h, v2.4s
-	WORD $0x2f10a442 // uxtl v2.4s, v2.4h
-	WORD $0x0e216863 // fcvtn v3.4h, v3.4s
-	WORD $0x2f10a463 // uxtl v3.4s, v3.4h
-	WORD $0x6e771f04 // bsl v4.16b, v24.16b, v23.16b
-	WORD $0x6e771f05 // bsl v5.16b, v24.16b, v23.16b
-	WORD $0x6e771f06 // bsl v6.16b, v24.16b, v23.16b
-	WORD $0x6e771f07 // bsl v7.16b, v24.16b, v23.16b
-	VUZP1 V0.H8, V0.H8, V8.H8
-	FMOVD F8, 0(R4)
-	VUZP1 V1.H8, V1.H8, V0.H8
-	FMOVD F0, 8(R4)
-	VUZP1 V2.H8, V2.H8, V0.H8
-	FMOVD F0, 16(R4)
-	VUZP1 V3.H8, V3.H8, V0.H8
-	FMOVD F0, 24(R4)
-	VUZP1 V4.H8, V4.H8, V0.H8
-	VUZP1 V0.B16, V0.B16, V0.B16
-	FMOVS F0, 0(R5)
-	VUZP1 V5.H8, V5.H8, V0.H8
-	VUZP1 V0.B16, V0.B16, V0.B16
-	FMOVS F0, 4(R5)
-	VUZP1 V6.H8, V6.H8, V0.H8
-	VUZP1 V0.B16, V0.B16, V0.B16
-	FMOVS F0, 8(R5)
-	VUZP1 V7.H8, V7.H8, V0.H8
-	VUZP1 V0.B16, V0.B16, V0.B16
-	FMOVS F0, 12(R5)
+	FMOVQ 0(R6),F0
+	FMOVQ 16(R6),F1
+	FMOVQ 32(R6),F2
+	FMOVQ 48(R6),F3
+	fabs_4s(4,0)
+	fabs_4s(5,1)
+	fabs_4s(6,2)
+	fabs_4s(7,3)
+	fcmgt_4s(8,27,4)
+	fcmgt_4s(9,27,5)
+	fcmgt_4s(10,27,6)
+	fcmgt_4s(11,27,7)
+	fadd_4s(12,4,27)
+	fadd_4s(13,5,27)
+	fadd_4s(14,6,27)
+	fadd_4s(15,7,27)
+	bit_16b(4,12,8)
+	bit_16b(5,13,9)
+	bit_16b(6,14,10)
+	bit_16b(7,15,11)
+	add_4s(4,4,26)
+	add_4s(5,5,26)
+	add_4s(6,6,26)
+	add_4s(7,7,26)
+	cmtst_4s(4,4,25)
+	cmtst_4s(5,5,25)
+	cmtst_4s(6,6,25)
+	cmtst_4s(7,7,25)
+	fcvtn_4h(0,0)
+	uxtl_4s(0,0)
+	fcvtn_4h(1,1)
+	uxtl_4s(1,1)
+	fcvtn_4h(2,2)
+	uxtl_4s(2,2)
+	fcvtn_4h(3,3)
+	uxtl_4s(3,3)
+	bsl_16b(4,24,23)
+	bsl_16b(5,24,23)
+	bsl_16b(6,24,23)
+	bsl_16b(7,24,23)
+	VUZP1 V0.H8,V0.H8,V8.H8
+	FMOVD F8,0(R4)
+	VUZP1 V1.H8,V1.H8,V0.H8
+	FMOVD F0,8(R4)
+	VUZP1 V2.H8,V2.H8,V0.H8
+	FMOVD F0,16(R4)
+	VUZP1 V3.H8,V3.H8,V0.H8
+	FMOVD F0,24(R4)
+	VUZP1 V4.H8,V4.H8,V0.H8
+	VUZP1 V0.B16,V0.B16,V0.B16
+	FMOVS F0,0(R5)
+	VUZP1 V5.H8,V5.H8,V0.H8
+	VUZP1 V0.B16,V0.B16,V0.B16
+	FMOVS F0,4(R5)
+	VUZP1 V6.H8,V6.H8,V0.H8
+	VUZP1 V0.B16,V0.B16,V0.B16
+	FMOVS F0,8(R5)
+	VUZP1 V7.H8,V7.H8,V0.H8
+	VUZP1 V0.B16,V0.B16,V0.B16
+	FMOVS F0,12(R5)
 next:
-	ADD $32, R4, R4
-	ADD $16, R5, R5
-	ADD $64, R6, R6
-	SUB $16, R0, R0
-	CMP $16, R0
+	ADD $32,R4,R4
+	ADD $16,R5,R5
+	ADD $64,R6,R6
+	SUB $16,R0,R0
+	CMP $16,R0
 	BGE block
 leave:
 singles:
-	CMP $1, R0
+	CMP $1,R0
 	BLT done
-	MOVZ $4, R1
-	CMP $4, R0
+	MOVZ $4,R1
+	CMP $4,R0
 	BGE single
 tail:
-	MOVD R4, 0(R3)
-	MOVD R5, 8(R3)
-	FMOVQ 80(R12), F0
-	FMOVQ F0, 48(R3)
-	ADD $0, R0, R2
+	MOVD R4,0(R3)
+	MOVD R5,8(R3)
+	FMOVQ 80(R12),F0
+	FMOVQ F0,48(R3)
+	ADD $0,R0,R2
 copy1:
-	SUB $1, R2, R2
-	ADD R2<<2, R6, R13
-	FMOVS 0(R13), F0
-	ADD R2<<2, R3, R13
-	FMOVS F0, 48(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<2,R6,R13
+	FMOVS 0(R13),F0
+	ADD R2<<2,R3,R13
+	FMOVS F0,48(R13)
+	CMP $1,R2
 	BGE copy1
-	ADD $16, R3, R4
-	ADD $32, R3, R5
-	ADD $48, R3, R6
+	ADD $16,R3,R4
+	ADD $32,R3,R5
+	ADD $48,R3,R6
 single:
-	FMOVQ 0(R6), F0
-	WORD $0x4ea0f801 // fabs v1.4s, v0.4s
-	FMOVQ 0(R12), F2
-	WORD $0x6ea1e443 // fcmgt v3.4s, v2.4s, v1.4s
-	WORD $0x4e22d422 // fadd v2.4s, v1.4s, v2.4s
-	WORD $0x6ea31c41 // bit v1.16b, v2.16b, v3.16b
-	FMOVQ 16(R12), F2
-	WORD $0x4ea28421 // add v1.4s, v1.4s, v2.4s
-	FMOVQ 32(R12), F2
-	WORD $0x4ea28c21 // cmtst v1.4s, v1.4s, v2.4s
-	WORD $0x0e216800 // fcvtn v0.4h, v0.4s
-	WORD $0x2f10a400 // uxtl v0.4s, v0.4h
-	FMOVQ 48(R12), F2
-	FMOVQ 64(R12), F3
-	WORD $0x6e631c41 // bsl v1.16b, v2.16b, v3.16b
-	VUZP1 V0.H8, V0.H8, V2.H8
-	FMOVD F2, 0(R4)
-	VUZP1 V1.H8, V1.H8, V0.H8
-	VUZP1 V0.B16, V0.B16, V0.B16
-	FMOVS F0, 0(R5)
-	ADD $8, R4, R4
-	ADD $4, R5, R5
-	ADD $16, R6, R6
-	SUB $4, R0, R0
-	CMP $1, R0
+	FMOVQ 0(R6),F0
+	fabs_4s(1,0)
+	FMOVQ 0(R12),F2
+	fcmgt_4s(3,2,1)
+	fadd_4s(2,1,2)
+	bit_16b(1,2,3)
+	FMOVQ 16(R12),F2
+	add_4s(1,1,2)
+	FMOVQ 32(R12),F2
+	cmtst_4s(1,1,2)
+	fcvtn_4h(0,0)
+	uxtl_4s(0,0)
+	FMOVQ 48(R12),F2
+	FMOVQ 64(R12),F3
+	bsl_16b(1,2,3)
+	VUZP1 V0.H8,V0.H8,V2.H8
+	FMOVD F2,0(R4)
+	VUZP1 V1.H8,V1.H8,V0.H8
+	VUZP1 V0.B16,V0.B16,V0.B16
+	FMOVS F0,0(R5)
+	ADD $8,R4,R4
+	ADD $4,R5,R5
+	ADD $16,R6,R6
+	SUB $4,R0,R0
+	CMP $1,R0
 	BLT finish
-	CMP $4, R0
+	CMP $4,R0
 	BLT tail
-	SUB $1, R1, R1
-	CMP $0, R1
+	SUB $1,R1,R1
+	CMP $0,R1
 	BGE single
 	B blocks
 finish:
-	CMP $0, R0
+	CMP $0,R0
 	BGE done
-	MOVD 0(R3), R4
-	MOVD 8(R3), R5
-	ADD $4, R0, R2
+	MOVD 0(R3),R4
+	MOVD 8(R3),R5
+	ADD $4,R0,R2
 copy2:
-	SUB $1, R2, R2
-	ADD R2<<1, R3, R13
-	MOVH 16(R13), R14
-	ADD R2<<1, R4, R13
-	MOVH R14, 0(R13)
-	ADD R2<<0, R3, R13
-	MOVB 32(R13), R14
-	ADD R2<<0, R5, R13
-	MOVB R14, 0(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<1,R3,R13
+	MOVH 16(R13),R14
+	ADD R2<<1,R4,R13
+	MOVH R14,0(R13)
+	ADD R2<<0,R3,R13
+	MOVB 32(R13),R14
+	ADD R2<<0,R5,R13
+	MOVB R14,0(R13)
+	CMP $1,R2
 	BGE copy2
 done:
 	RET
 
-#define AT(offset, word) DATA NarrowChecked0F16<>+offset(SB)/8, $word
-AT(0,0x3880000038800000); AT(8,0x3880000038800000); AT(16,0x100000001000); AT(24,0x100000001000)
-AT(32,0x1fff00001fff); AT(40,0x1fff00001fff); AT(48,0x0); AT(56,0x0)
-AT(64,0x100000001); AT(72,0x100000001); AT(80,0x3f4000003f400000); AT(88,0x3f4000003f400000)
-#undef AT
-GLOBL NarrowChecked0F16<>(SB), RODATA|NOPTR, $96
+#define SYMBOL NarrowChecked0F16<>
+PAIRS(0,0x3880000038800000,0x100000001000)
+PAIRS(32,0x1fff00001fff,0x0)
+PAIRS(64,0x100000001,0x3f4000003f400000)
+GLOBL SYMBOL(SB),RODATA|NOPTR,$96
+#undef SYMBOL
 
-TEXT ·NarrowChecked0BF16NEON(SB), $80-32
-	MOVD dst+0(FP), R4
-	MOVD doubt+8(FP), R5
-	MOVD y+16(FP), R6
-	MOVD count+24(FP), R0
-	ADD $16, RSP, R3
-	MOVD $NarrowChecked0BF16<>(SB), R12
+TEXT ·NarrowChecked0BF16NEON(SB),$80-32
+	MOVD dst+0(FP),R4
+	MOVD doubt+8(FP),R5
+	MOVD y+16(FP),R6
+	MOVD count+24(FP),R0
+	ADD $16,RSP,R3
+	MOVD $NarrowChecked0BF16<>(SB),R12
 blocks:
-	CMP $16, R0
+	CMP $16,R0
 	BLT singles
-	FMOVQ 0(R12), F27
-	FMOVQ 16(R12), F26
-	FMOVQ 32(R12), F25
-	FMOVQ 48(R12), F24
+	FMOVQ 0(R12),F27
+	FMOVQ 16(R12),F26
+	FMOVQ 32(R12),F25
+	FMOVQ 48(R12),F24
 block:
-	FMOVQ 0(R6), F0
-	FMOVQ 16(R6), F1
-	FMOVQ 32(R6), F2
-	FMOVQ 48(R6), F3
-	WORD $0x4ebb8400 // add v0.4s, v0.4s, v27.4s
-	WORD $0x4ebb8421 // add v1.4s, v1.4s, v27.4s
-	WORD $0x4ebb8442 // add v2.4s, v2.4s, v27.4s
-	WORD $0x4ebb8463 // add v3.4s, v3.4s, v27.4s
-	WORD $0x4eba8c04 // cmtst v4.4s, v0.4s, v26.4s
-	WORD $0x4eba8c25 // cmtst v5.4s, v1.4s, v26.4s
-	WORD $0x4eba8c46 // cmtst v6.4s, v2.4s, v26.4s
-	WORD $0x4eba8c67 // cmtst v7.4s, v3.4s, v26.4s
-	WORD $0x6f300400 // ushr v0.4s, v0.4s, #16
-	WORD $0x6f300421 // ushr v1.4s, v1.4s, #16
-	WORD $0x6f300442 // ushr v2.4s, v2.4s, #16
-	WORD $0x6f300463 // ushr v3.4s, v3.4s, #16
-	WORD $0x6e781f24 // bsl v4.16b, v25.16b, v24.16b
-	WORD $0x6e781f25 // bsl v5.16b, v25.16b, v24.16b
-	WORD $0x6e781f26 // bsl v6.16b, v25.16b, v24.16b
-	WORD $0x6e781f27 // bsl v7.16b, v25.16b, v24.16b
-	VUZP1 V0.H8, V0.H8, V8.H8
-	FMOVD F8, 0(R4)
-	VUZP1 V1.H8, V1.H8, V0.H8
-	FMOVD F0, 8(R4)
-	VUZP1 V2.H8, V2.H8, V0.H8
-	FMOVD F0, 16(R4)
-	VUZP1 V3.H8, V3.H8, V0.H8
-	FMOVD F0, 24(R4)
-	VUZP1 V4.H8, V4.H8, V0.H8
-	VUZP1 V0.B16, V0.B16, V0.B16
-	FMOVS F0, 0(R5)
-	VUZP1 V5.H8, V5.H8, V0.H8
-	VUZP1 V0.B16, V0.B16, V0.B16
-	FMOVS F0, 4(R5)
-	VUZP1 V6.H8, V6.H8, V0.H8
-	VUZP1 V0.B16, V0.B16, V0.B16
-	FMOVS F0, 8(R5)
-	VUZP1 V7.H8, V7.H8, V0.H8
-	VUZP1 V0.B16, V0.B16, V0.B16
-	FMOVS F0, 12(R5)
+	FMOVQ 0(R6),F0
+	FMOVQ 16(R6),F1
+	FMOVQ 32(R6),F2
+	FMOVQ 48(R6),F3
+	add_4s(0,0,27)
+	add_4s(1,1,27)
+	add_4s(2,2,27)
+	add_4s(3,3,27)
+	cmtst_4s(4,0,26)
+	cmtst_4s(5,1,26)
+	cmtst_4s(6,2,26)
+	cmtst_4s(7,3,26)
+	ushr_4s(0,0,16)
+	ushr_4s(1,1,16)
+	ushr_4s(2,2,16)
+	ushr_4s(3,3,16)
+	bsl_16b(4,25,24)
+	bsl_16b(5,25,24)
+	bsl_16b(6,25,24)
+	bsl_16b(7,25,24)
+	VUZP1 V0.H8,V0.H8,V8.H8
+	FMOVD F8,0(R4)
+	VUZP1 V1.H8,V1.H8,V0.H8
+	FMOVD F0,8(R4)
+	VUZP1 V2.H8,V2.H8,V0.H8
+	FMOVD F0,16(R4)
+	VUZP1 V3.H8,V3.H8,V0.H8
+	FMOVD F0,24(R4)
+	VUZP1 V4.H8,V4.H8,V0.H8
+	VUZP1 V0.B16,V0.B16,V0.B16
+	FMOVS F0,0(R5)
+	VUZP1 V5.H8,V5.H8,V0.H8
+	VUZP1 V0.B16,V0.B16,V0.B16
+	FMOVS F0,4(R5)
+	VUZP1 V6.H8,V6.H8,V0.H8
+	VUZP1 V0.B16,V0.B16,V0.B16
+	FMOVS F0,8(R5)
+	VUZP1 V7.H8,V7.H8,V0.H8
+	VUZP1 V0.B16,V0.B16,V0.B16
+	FMOVS F0,12(R5)
 next:
-	ADD $32, R4, R4
-	ADD $16, R5, R5
-	ADD $64, R6, R6
-	SUB $16, R0, R0
-	CMP $16, R0
+	ADD $32,R4,R4
+	ADD $16,R5,R5
+	ADD $64,R6,R6
+	SUB $16,R0,R0
+	CMP $16,R0
 	BGE block
 leave:
 singles:
-	CMP $1, R0
+	CMP $1,R0
 	BLT done
-	MOVZ $4, R1
-	CMP $4, R0
+	MOVZ $4,R1
+	CMP $4,R0
 	BGE single
 tail:
-	MOVD R4, 0(R3)
-	MOVD R5, 8(R3)
-	FMOVQ 64(R12), F0
-	FMOVQ F0, 48(R3)
-	ADD $0, R0, R2
+	MOVD R4,0(R3)
+	MOVD R5,8(R3)
+	FMOVQ 64(R12),F0
+	FMOVQ F0,48(R3)
+	ADD $0,R0,R2
 copy1:
-	SUB $1, R2, R2
-	ADD R2<<2, R6, R13
-	FMOVS 0(R13), F0
-	ADD R2<<2, R3, R13
-	FMOVS F0, 48(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<2,R6,R13
+	FMOVS 0(R13),F0
+	ADD R2<<2,R3,R13
+	FMOVS F0,48(R13)
+	CMP $1,R2
 	BGE copy1
-	ADD $16, R3, R4
-	ADD $32, R3, R5
-	ADD $48, R3, R6
+	ADD $16,R3,R4
+	ADD $32,R3,R5
+	ADD $48,R3,R6
 single:
-	FMOVQ 0(R6), F0
-	FMOVQ 0(R12), F1
-	WORD $0x4ea18400 // add v0.4s, v0.4s, v1.4s
-	FMOVQ 16(R12), F1
-	WORD $0x4ea18c01 // cmtst v1.4s, v0.4s, v1.4s
-	WORD $0x6f300400 // ushr v0.4s, v0.4s, #16
-	FMOVQ 32(R12), F2
-	FMOVQ 48(R12), F3
-	WORD $0x6e631c41 // bsl v1.16b, v2.16b, v3.16b
-	VUZP1 V0.H8, V0.H8, V2.H8
-	FMOVD F2, 0(R4)
-	VUZP1 V1.H8, V1.H8, V0.H8
-	VUZP1 V0.B16, V0.B16, V0.B16
-	FMOVS F0, 0(R5)
-	ADD $8, R4, R4
-	ADD $4, R5, R5
-	ADD $16, R6, R6
-	SUB $4, R0, R0
-	CMP $1, R0
+	FMOVQ 0(R6),F0
+	FMOVQ 0(R12),F1
+	add_4s(0,0,1)
+	FMOVQ 16(R12),F1
+	cmtst_4s(1,0,1)
+	ushr_4s(0,0,16)
+	FMOVQ 32(R12),F2
+	FMOVQ 48(R12),F3
+	bsl_16b(1,2,3)
+	VUZP1 V0.H8,V0.H8,V2.H8
+	FMOVD F2,0(R4)
+	VUZP1 V1.H8,V1.H8,V0.H8
+	VUZP1 V0.B16,V0.B16,V0.B16
+	FMOVS F0,0(R5)
+	ADD $8,R4,R4
+	ADD $4,R5,R5
+	ADD $16,R6,R6
+	SUB $4,R0,R0
+	CMP $1,R0
 	BLT finish
-	CMP $4, R0
+	CMP $4,R0
 	BLT tail
-	SUB $1, R1, R1
-	CMP $0, R1
+	SUB $1,R1,R1
+	CMP $0,R1
 	BGE single
 	B blocks
 finish:
-	CMP $0, R0
+	CMP $0,R0
 	BGE done
-	MOVD 0(R3), R4
-	MOVD 8(R3), R5
-	ADD $4, R0, R2
+	MOVD 0(R3),R4
+	MOVD 8(R3),R5
+	ADD $4,R0,R2
 copy2:
-	SUB $1, R2, R2
-	ADD R2<<1, R3, R13
-	MOVH 16(R13), R14
-	ADD R2<<1, R4, R13
-	MOVH R14, 0(R13)
-	ADD R2<<0, R3, R13
-	MOVB 32(R13), R14
-	ADD R2<<0, R5, R13
-	MOVB R14, 0(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<1,R3,R13
+	MOVH 16(R13),R14
+	ADD R2<<1,R4,R13
+	MOVH R14,0(R13)
+	ADD R2<<0,R3,R13
+	MOVB 32(R13),R14
+	ADD R2<<0,R5,R13
+	MOVB R14,0(R13)
+	CMP $1,R2
 	BGE copy2
 done:
 	RET
 
-#define AT(offset, word) DATA NarrowChecked0BF16<>+offset(SB)/8, $word
-AT(0,0x800000008000); AT(8,0x800000008000); AT(16,0xffff0000ffff); AT(24,0xffff0000ffff)
-AT(32,0x0); AT(40,0x0); AT(48,0x100000001); AT(56,0x100000001)
-AT(64,0x3f4000003f400000); AT(72,0x3f4000003f400000)
-#undef AT
-GLOBL NarrowChecked0BF16<>(SB), RODATA|NOPTR, $80
+#define SYMBOL NarrowChecked0BF16<>
+PAIRS(0,0x800000008000,0xffff0000ffff)
+PAIRS(32,0x0,0x100000001)
+ONE(64,0x3f4000003f400000)
+ONE(72,0x3f4000003f400000)
+GLOBL SYMBOL(SB),RODATA|NOPTR,$80
+#undef SYMBOL

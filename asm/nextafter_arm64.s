@@ -4,753 +4,760 @@
 
 #include "textflag.h"
 
-TEXT ·NextafterF32NEON(SB), $80-32
-	MOVD dst+0(FP), R4
-	MOVD x+8(FP), R5
-	MOVD y+16(FP), R6
-	MOVD count+24(FP), R0
-	ADD $16, RSP, R3
-	MOVD $NextafterF32<>(SB), R12
+#define ONE(at,a) DATA SYMBOL+at(SB)/8,$a
+#define FOUR(at,a,b,c,d) ONE(at,a); ONE(at+8,b); ONE(at+16,c); ONE(at+24,d)
+#define PAIRS(at,a,b) FOUR(at,a,a,b,b)
+#include "macros_arm64.h"
+
+TEXT ·NextafterF32NEON(SB),$80-32
+	MOVD dst+0(FP),R4
+	MOVD x+8(FP),R5
+	MOVD y+16(FP),R6
+	MOVD count+24(FP),R0
+	ADD $16,RSP,R3
+	MOVD $NextafterF32<>(SB),R12
 blocks:
-	CMP $16, R0
+	CMP $16,R0
 	BLT singles
-	FMOVQ 0(R12), F27
-	FMOVQ 16(R12), F26
+	FMOVQ 0(R12),F27
+	FMOVQ 16(R12),F26
 block:
-	FMOVQ 0(R5), F0
-	FMOVQ 16(R5), F1
-	FMOVQ 32(R5), F2
-	FMOVQ 48(R5), F3
-	FMOVQ 0(R6), F4
-	FMOVQ 16(R6), F5
-	FMOVQ 32(R6), F6
-	FMOVQ 48(R6), F7
-	WORD $0x4ea0d484 // fsub v4.4s, v4.4s, v0.4s
-	WORD $0x4ea1d4a5 // fsub v5.4s, v5.4s, v1.4s
-	WORD $0x4ea2d4c6 // fsub v6.4s, v6.4s, v2.4s
-	WORD $0x4ea3d4e7 // fsub v7.4s, v7.4s, v3.4s
-	WORD $0x6e20dc84 // fmul v4.4s, v4.4s, v0.4s
-	WORD $0x6e21dca5 // fmul v5.4s, v5.4s, v1.4s
-	WORD $0x6e22dcc6 // fmul v6.4s, v6.4s, v2.4s
-	WORD $0x6e23dce7 // fmul v7.4s, v7.4s, v3.4s
-	WORD $0x4ea0f888 // fabs v8.4s, v4.4s
-	WORD $0x4ea0f8a9 // fabs v9.4s, v5.4s
-	WORD $0x4ea0f8ca // fabs v10.4s, v6.4s
-	WORD $0x4ea0f8eb // fabs v11.4s, v7.4s
-	WORD $0x6ebbe508 // fcmgt v8.4s, v8.4s, v27.4s
-	WORD $0x6ebbe529 // fcmgt v9.4s, v9.4s, v27.4s
-	WORD $0x6ebbe54a // fcmgt v10.4s, v10.4s, v27.4s
-	WORD $0x6ebbe56b // fcmgt v11.4s, v11.4s, v27.4s
-	WORD $0x6e205908 // mvn v8.16b, v8.16b
-	WORD $0x6e205929 // mvn v9.16b, v9.16b
-	WORD $0x6e20594a // mvn v10.16b, v10.16b
-	WORD $0x6e20596b // mvn v11.16b, v11.16b
-	WORD $0x4ea91d08 // orr v8.16b, v8.16b, v9.16b
-	WORD $0x4eab1d49 // orr v9.16b, v10.16b, v11.16b
-	WORD $0x4ea91d08 // orr v8.16b, v8.16b, v9.16b
-	WORD $0x6ea8a51c // umaxp v28.4s, v8.4s, v8.4s
-	FMOVD F28, R15
-	CBNZ R15, leave
-	WORD $0x4f210484 // sshr v4.4s, v4.4s, #31
-	WORD $0x4f2104a5 // sshr v5.4s, v5.4s, #31
-	WORD $0x4f2104c6 // sshr v6.4s, v6.4s, #31
-	WORD $0x4f2104e7 // sshr v7.4s, v7.4s, #31
-	WORD $0x4eba1c84 // orr v4.16b, v4.16b, v26.16b
-	WORD $0x4eba1ca5 // orr v5.16b, v5.16b, v26.16b
-	WORD $0x4eba1cc6 // orr v6.16b, v6.16b, v26.16b
-	WORD $0x4eba1ce7 // orr v7.16b, v7.16b, v26.16b
-	WORD $0x4ea48400 // add v0.4s, v0.4s, v4.4s
-	WORD $0x4ea58421 // add v1.4s, v1.4s, v5.4s
-	WORD $0x4ea68442 // add v2.4s, v2.4s, v6.4s
-	WORD $0x4ea78463 // add v3.4s, v3.4s, v7.4s
-	FMOVQ F0, 0(R4)
-	FMOVQ F1, 16(R4)
-	FMOVQ F2, 32(R4)
-	FMOVQ F3, 48(R4)
+	FMOVQ 0(R5),F0
+	FMOVQ 16(R5),F1
+	FMOVQ 32(R5),F2
+	FMOVQ 48(R5),F3
+	FMOVQ 0(R6),F4
+	FMOVQ 16(R6),F5
+	FMOVQ 32(R6),F6
+	FMOVQ 48(R6),F7
+	fsub_4s(4,4,0)
+	fsub_4s(5,5,1)
+	fsub_4s(6,6,2)
+	fsub_4s(7,7,3)
+	fmul_4s(4,4,0)
+	fmul_4s(5,5,1)
+	fmul_4s(6,6,2)
+	fmul_4s(7,7,3)
+	fabs_4s(8,4)
+	fabs_4s(9,5)
+	fabs_4s(10,6)
+	fabs_4s(11,7)
+	fcmgt_4s(8,8,27)
+	fcmgt_4s(9,9,27)
+	fcmgt_4s(10,10,27)
+	fcmgt_4s(11,11,27)
+	mvn_16b(8,8)
+	mvn_16b(9,9)
+	mvn_16b(10,10)
+	mvn_16b(11,11)
+	orr_16b(8,8,9)
+	orr_16b(9,10,11)
+	orr_16b(8,8,9)
+	umaxp_4s(28,8,8)
+	FMOVD F28,R15
+	CBNZ R15,leave
+	sshr_4s(4,4,31)
+	sshr_4s(5,5,31)
+	sshr_4s(6,6,31)
+	sshr_4s(7,7,31)
+	orr_16b(4,4,26)
+	orr_16b(5,5,26)
+	orr_16b(6,6,26)
+	orr_16b(7,7,26)
+	add_4s(0,0,4)
+	add_4s(1,1,5)
+	add_4s(2,2,6)
+	add_4s(3,3,7)
+	FMOVQ F0,0(R4)
+	FMOVQ F1,16(R4)
+	FMOVQ F2,32(R4)
+	FMOVQ F3,48(R4)
 next:
-	ADD $64, R4, R4
-	ADD $64, R5, R5
-	ADD $64, R6, R6
-	SUB $16, R0, R0
-	CMP $16, R0
+	ADD $64,R4,R4
+	ADD $64,R5,R5
+	ADD $64,R6,R6
+	SUB $16,R0,R0
+	CMP $16,R0
 	BGE block
 leave:
 singles:
-	CMP $1, R0
+	CMP $1,R0
 	BLT done
-	MOVZ $4, R1
-	CMP $4, R0
+	MOVZ $4,R1
+	CMP $4,R0
 	BGE single
 tail:
-	MOVD R4, 0(R3)
-	FMOVQ 32(R12), F0
-	FMOVQ F0, 32(R3)
-	FMOVQ 32(R12), F0
-	FMOVQ F0, 48(R3)
-	ADD $0, R0, R2
+	MOVD R4,0(R3)
+	FMOVQ 32(R12),F0
+	FMOVQ F0,32(R3)
+	FMOVQ 32(R12),F0
+	FMOVQ F0,48(R3)
+	ADD $0,R0,R2
 copy1:
-	SUB $1, R2, R2
-	ADD R2<<2, R5, R13
-	FMOVS 0(R13), F0
-	ADD R2<<2, R3, R13
-	FMOVS F0, 32(R13)
-	ADD R2<<2, R6, R13
-	FMOVS 0(R13), F0
-	ADD R2<<2, R3, R13
-	FMOVS F0, 48(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<2,R5,R13
+	FMOVS 0(R13),F0
+	ADD R2<<2,R3,R13
+	FMOVS F0,32(R13)
+	ADD R2<<2,R6,R13
+	FMOVS 0(R13),F0
+	ADD R2<<2,R3,R13
+	FMOVS F0,48(R13)
+	CMP $1,R2
 	BGE copy1
-	ADD $16, R3, R4
-	ADD $32, R3, R5
-	ADD $48, R3, R6
+	ADD $16,R3,R4
+	ADD $32,R3,R5
+	ADD $48,R3,R6
 single:
-	FMOVQ 0(R5), F0
-	FMOVQ 0(R6), F1
-	WORD $0x4ea0d422 // fsub v2.4s, v1.4s, v0.4s
-	WORD $0x6e20dc42 // fmul v2.4s, v2.4s, v0.4s
-	WORD $0x4f210443 // sshr v3.4s, v2.4s, #31
-	FMOVQ 16(R12), F4
-	WORD $0x4ea41c63 // orr v3.16b, v3.16b, v4.16b
-	WORD $0x4ea38403 // add v3.4s, v0.4s, v3.4s
-	WORD $0x4ea0f842 // fabs v2.4s, v2.4s
-	FMOVQ 0(R12), F5
-	WORD $0x6ea5e442 // fcmgt v2.4s, v2.4s, v5.4s
-	WORD $0x6e205846 // mvn v6.16b, v2.16b
-	WORD $0x6ea6a4dc // umaxp v28.4s, v6.4s, v6.4s
-	FMOVD F28, R15
-	CBNZ R15, rare2
+	FMOVQ 0(R5),F0
+	FMOVQ 0(R6),F1
+	fsub_4s(2,1,0)
+	fmul_4s(2,2,0)
+	sshr_4s(3,2,31)
+	FMOVQ 16(R12),F4
+	orr_16b(3,3,4)
+	add_4s(3,0,3)
+	fabs_4s(2,2)
+	FMOVQ 0(R12),F5
+	fcmgt_4s(2,2,5)
+	mvn_16b(6,2)
+	umaxp_4s(28,6,6)
+	FMOVD F28,R15
+	CBNZ R15,rare2
 usual3:
-	FMOVQ F3, 0(R4)
-	ADD $16, R4, R4
-	ADD $16, R5, R5
-	ADD $16, R6, R6
-	SUB $4, R0, R0
-	CMP $1, R0
+	FMOVQ F3,0(R4)
+	ADD $16,R4,R4
+	ADD $16,R5,R5
+	ADD $16,R6,R6
+	SUB $4,R0,R0
+	CMP $1,R0
 	BLT finish
-	CMP $4, R0
+	CMP $4,R0
 	BLT tail
-	SUB $1, R1, R1
-	CMP $0, R1
+	SUB $1,R1,R1
+	CMP $0,R1
 	BGE single
 	B blocks
 finish:
-	CMP $0, R0
+	CMP $0,R0
 	BGE done
-	MOVD 0(R3), R4
-	ADD $4, R0, R2
+	MOVD 0(R3),R4
+	ADD $4,R0,R2
 copy4:
-	SUB $1, R2, R2
-	ADD R2<<2, R3, R13
-	FMOVS 16(R13), F0
-	ADD R2<<2, R4, R13
-	FMOVS F0, 0(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<2,R3,R13
+	FMOVS 16(R13),F0
+	ADD R2<<2,R4,R13
+	FMOVS F0,0(R13)
+	CMP $1,R2
 	BGE copy4
 done:
 	RET
 rare2:
-	MOVZ $4, R1
-	WORD $0x6ea0e426 // fcmgt v6.4s, v1.4s, v0.4s
-	WORD $0x6ea0e4a7 // fcmgt v7.4s, v5.4s, v0.4s
-	WORD $0x6e271cc6 // eor v6.16b, v6.16b, v7.16b
-	WORD $0x4ea48407 // add v7.4s, v0.4s, v4.4s
-	WORD $0x6ea48408 // sub v8.4s, v0.4s, v4.4s
-	WORD $0x6ea61ce8 // bit v8.16b, v7.16b, v6.16b
-	FMOVQ 48(R12), F6
-	WORD $0x4e261c26 // and v6.16b, v1.16b, v6.16b
-	WORD $0x4ea41cc4 // orr v4.16b, v6.16b, v4.16b
-	WORD $0x4e20e406 // fcmeq v6.4s, v0.4s, v0.4s
-	WORD $0x4e21e427 // fcmeq v7.4s, v1.4s, v1.4s
-	WORD $0x4e271cc6 // and v6.16b, v6.16b, v7.16b
-	WORD $0x4e21e407 // fcmeq v7.4s, v0.4s, v1.4s
-	WORD $0x4e25e400 // fcmeq v0.4s, v0.4s, v5.4s
-	WORD $0x6ea01c88 // bit v8.16b, v4.16b, v0.16b
-	WORD $0x6ea71c28 // bit v8.16b, v1.16b, v7.16b
-	FMOVQ 64(R12), F0
-	WORD $0x6ee61c08 // bif v8.16b, v0.16b, v6.16b
-	WORD $0x6ea21c68 // bit v8.16b, v3.16b, v2.16b
-	VMOV V8.B16, V3.B16
+	MOVZ $4,R1
+	fcmgt_4s(6,1,0)
+	fcmgt_4s(7,5,0)
+	eor_16b(6,6,7)
+	add_4s(7,0,4)
+	sub_4s(8,0,4)
+	bit_16b(8,7,6)
+	FMOVQ 48(R12),F6
+	and_16b(6,1,6)
+	orr_16b(4,6,4)
+	fcmeq_4s(6,0,0)
+	fcmeq_4s(7,1,1)
+	and_16b(6,6,7)
+	fcmeq_4s(7,0,1)
+	fcmeq_4s(0,0,5)
+	bit_16b(8,4,0)
+	bit_16b(8,1,7)
+	FMOVQ 64(R12),F0
+	bif_16b(8,0,6)
+	bit_16b(8,3,2)
+	VMOV V8.B16,V3.B16
 	B usual3
 
-#define AT(offset, word) DATA NextafterF32<>+offset(SB)/8, $word
-AT(0,0x0); AT(8,0x0); AT(16,0x100000001); AT(24,0x100000001)
-AT(32,0x3f4000003f400000); AT(40,0x3f4000003f400000); AT(48,0x8000000080000000); AT(56,0x8000000080000000)
-AT(64,0x7fc000007fc00000); AT(72,0x7fc000007fc00000)
-#undef AT
-GLOBL NextafterF32<>(SB), RODATA|NOPTR, $80
+#define SYMBOL NextafterF32<>
+PAIRS(0,0x0,0x100000001)
+PAIRS(32,0x3f4000003f400000,0x8000000080000000)
+ONE(64,0x7fc000007fc00000)
+ONE(72,0x7fc000007fc00000)
+GLOBL SYMBOL(SB),RODATA|NOPTR,$80
+#undef SYMBOL
 
-TEXT ·NextafterF64NEON(SB), $80-32
-	MOVD dst+0(FP), R4
-	MOVD x+8(FP), R5
-	MOVD y+16(FP), R6
-	MOVD count+24(FP), R0
-	ADD $16, RSP, R3
-	MOVD $NextafterF64<>(SB), R12
+TEXT ·NextafterF64NEON(SB),$80-32
+	MOVD dst+0(FP),R4
+	MOVD x+8(FP),R5
+	MOVD y+16(FP),R6
+	MOVD count+24(FP),R0
+	ADD $16,RSP,R3
+	MOVD $NextafterF64<>(SB),R12
 blocks:
-	CMP $8, R0
+	CMP $8,R0
 	BLT singles
-	FMOVQ 0(R12), F27
-	FMOVQ 16(R12), F26
+	FMOVQ 0(R12),F27
+	FMOVQ 16(R12),F26
 block:
-	FMOVQ 0(R5), F0
-	FMOVQ 16(R5), F1
-	FMOVQ 32(R5), F2
-	FMOVQ 48(R5), F3
-	FMOVQ 0(R6), F4
-	FMOVQ 16(R6), F5
-	FMOVQ 32(R6), F6
-	FMOVQ 48(R6), F7
-	WORD $0x4ee0d484 // fsub v4.2d, v4.2d, v0.2d
-	WORD $0x4ee1d4a5 // fsub v5.2d, v5.2d, v1.2d
-	WORD $0x4ee2d4c6 // fsub v6.2d, v6.2d, v2.2d
-	WORD $0x4ee3d4e7 // fsub v7.2d, v7.2d, v3.2d
-	WORD $0x6e60dc84 // fmul v4.2d, v4.2d, v0.2d
-	WORD $0x6e61dca5 // fmul v5.2d, v5.2d, v1.2d
-	WORD $0x6e62dcc6 // fmul v6.2d, v6.2d, v2.2d
-	WORD $0x6e63dce7 // fmul v7.2d, v7.2d, v3.2d
-	WORD $0x4ee0f888 // fabs v8.2d, v4.2d
-	WORD $0x4ee0f8a9 // fabs v9.2d, v5.2d
-	WORD $0x4ee0f8ca // fabs v10.2d, v6.2d
-	WORD $0x4ee0f8eb // fabs v11.2d, v7.2d
-	WORD $0x6efbe508 // fcmgt v8.2d, v8.2d, v27.2d
-	WORD $0x6efbe529 // fcmgt v9.2d, v9.2d, v27.2d
-	WORD $0x6efbe54a // fcmgt v10.2d, v10.2d, v27.2d
-	WORD $0x6efbe56b // fcmgt v11.2d, v11.2d, v27.2d
-	WORD $0x6e205908 // mvn v8.16b, v8.16b
-	WORD $0x6e205929 // mvn v9.16b, v9.16b
-	WORD $0x6e20594a // mvn v10.16b, v10.16b
-	WORD $0x6e20596b // mvn v11.16b, v11.16b
-	WORD $0x4ea91d08 // orr v8.16b, v8.16b, v9.16b
-	WORD $0x4eab1d49 // orr v9.16b, v10.16b, v11.16b
-	WORD $0x4ea91d08 // orr v8.16b, v8.16b, v9.16b
-	WORD $0x6ea8a51c // umaxp v28.4s, v8.4s, v8.4s
-	FMOVD F28, R15
-	CBNZ R15, leave
-	WORD $0x4f410484 // sshr v4.2d, v4.2d, #63
-	WORD $0x4f4104a5 // sshr v5.2d, v5.2d, #63
-	WORD $0x4f4104c6 // sshr v6.2d, v6.2d, #63
-	WORD $0x4f4104e7 // sshr v7.2d, v7.2d, #63
-	WORD $0x4eba1c84 // orr v4.16b, v4.16b, v26.16b
-	WORD $0x4eba1ca5 // orr v5.16b, v5.16b, v26.16b
-	WORD $0x4eba1cc6 // orr v6.16b, v6.16b, v26.16b
-	WORD $0x4eba1ce7 // orr v7.16b, v7.16b, v26.16b
-	WORD $0x4ee48400 // add v0.2d, v0.2d, v4.2d
-	WORD $0x4ee58421 // add v1.2d, v1.2d, v5.2d
-	WORD $0x4ee68442 // add v2.2d, v2.2d, v6.2d
-	WORD $0x4ee78463 // add v3.2d, v3.2d, v7.2d
-	FMOVQ F0, 0(R4)
-	FMOVQ F1, 16(R4)
-	FMOVQ F2, 32(R4)
-	FMOVQ F3, 48(R4)
+	FMOVQ 0(R5),F0
+	FMOVQ 16(R5),F1
+	FMOVQ 32(R5),F2
+	FMOVQ 48(R5),F3
+	FMOVQ 0(R6),F4
+	FMOVQ 16(R6),F5
+	FMOVQ 32(R6),F6
+	FMOVQ 48(R6),F7
+	fsub_2d(4,4,0)
+	fsub_2d(5,5,1)
+	fsub_2d(6,6,2)
+	fsub_2d(7,7,3)
+	fmul_2d(4,4,0)
+	fmul_2d(5,5,1)
+	fmul_2d(6,6,2)
+	fmul_2d(7,7,3)
+	fabs_2d(8,4)
+	fabs_2d(9,5)
+	fabs_2d(10,6)
+	fabs_2d(11,7)
+	fcmgt_2d(8,8,27)
+	fcmgt_2d(9,9,27)
+	fcmgt_2d(10,10,27)
+	fcmgt_2d(11,11,27)
+	mvn_16b(8,8)
+	mvn_16b(9,9)
+	mvn_16b(10,10)
+	mvn_16b(11,11)
+	orr_16b(8,8,9)
+	orr_16b(9,10,11)
+	orr_16b(8,8,9)
+	umaxp_4s(28,8,8)
+	FMOVD F28,R15
+	CBNZ R15,leave
+	sshr_2d(4,4,63)
+	sshr_2d(5,5,63)
+	sshr_2d(6,6,63)
+	sshr_2d(7,7,63)
+	orr_16b(4,4,26)
+	orr_16b(5,5,26)
+	orr_16b(6,6,26)
+	orr_16b(7,7,26)
+	add_2d(0,0,4)
+	add_2d(1,1,5)
+	add_2d(2,2,6)
+	add_2d(3,3,7)
+	FMOVQ F0,0(R4)
+	FMOVQ F1,16(R4)
+	FMOVQ F2,32(R4)
+	FMOVQ F3,48(R4)
 next:
-	ADD $64, R4, R4
-	ADD $64, R5, R5
-	ADD $64, R6, R6
-	SUB $8, R0, R0
-	CMP $8, R0
+	ADD $64,R4,R4
+	ADD $64,R5,R5
+	ADD $64,R6,R6
+	SUB $8,R0,R0
+	CMP $8,R0
 	BGE block
 leave:
 singles:
-	CMP $1, R0
+	CMP $1,R0
 	BLT done
-	MOVZ $4, R1
-	CMP $2, R0
+	MOVZ $4,R1
+	CMP $2,R0
 	BGE single
 tail:
-	MOVD R4, 0(R3)
-	FMOVQ 32(R12), F0
-	FMOVQ F0, 32(R3)
-	FMOVQ 32(R12), F0
-	FMOVQ F0, 48(R3)
-	ADD $0, R0, R2
+	MOVD R4,0(R3)
+	FMOVQ 32(R12),F0
+	FMOVQ F0,32(R3)
+	FMOVQ 32(R12),F0
+	FMOVQ F0,48(R3)
+	ADD $0,R0,R2
 copy1:
-	SUB $1, R2, R2
-	ADD R2<<3, R5, R13
-	FMOVD 0(R13), F0
-	ADD R2<<3, R3, R13
-	FMOVD F0, 32(R13)
-	ADD R2<<3, R6, R13
-	FMOVD 0(R13), F0
-	ADD R2<<3, R3, R13
-	FMOVD F0, 48(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<3,R5,R13
+	FMOVD 0(R13),F0
+	ADD R2<<3,R3,R13
+	FMOVD F0,32(R13)
+	ADD R2<<3,R6,R13
+	FMOVD 0(R13),F0
+	ADD R2<<3,R3,R13
+	FMOVD F0,48(R13)
+	CMP $1,R2
 	BGE copy1
-	ADD $16, R3, R4
-	ADD $32, R3, R5
-	ADD $48, R3, R6
+	ADD $16,R3,R4
+	ADD $32,R3,R5
+	ADD $48,R3,R6
 single:
-	FMOVQ 0(R5), F0
-	FMOVQ 0(R6), F1
-	WORD $0x4ee0d422 // fsub v2.2d, v1.2d, v0.2d
-	WORD $0x6e60dc42 // fmul v2.2d, v2.2d, v0.2d
-	WORD $0x4f410443 // sshr v3.2d, v2.2d, #63
-	FMOVQ 16(R12), F4
-	WORD $0x4ea41c63 // orr v3.16b, v3.16b, v4.16b
-	WORD $0x4ee38403 // add v3.2d, v0.2d, v3.2d
-	WORD $0x4ee0f842 // fabs v2.2d, v2.2d
-	FMOVQ 0(R12), F5
-	WORD $0x6ee5e442 // fcmgt v2.2d, v2.2d, v5.2d
-	WORD $0x6e205846 // mvn v6.16b, v2.16b
-	WORD $0x6ea6a4dc // umaxp v28.4s, v6.4s, v6.4s
-	FMOVD F28, R15
-	CBNZ R15, rare2
+	FMOVQ 0(R5),F0
+	FMOVQ 0(R6),F1
+	fsub_2d(2,1,0)
+	fmul_2d(2,2,0)
+	sshr_2d(3,2,63)
+	FMOVQ 16(R12),F4
+	orr_16b(3,3,4)
+	add_2d(3,0,3)
+	fabs_2d(2,2)
+	FMOVQ 0(R12),F5
+	fcmgt_2d(2,2,5)
+	mvn_16b(6,2)
+	umaxp_4s(28,6,6)
+	FMOVD F28,R15
+	CBNZ R15,rare2
 usual3:
-	FMOVQ F3, 0(R4)
-	ADD $16, R4, R4
-	ADD $16, R5, R5
-	ADD $16, R6, R6
-	SUB $2, R0, R0
-	CMP $1, R0
+	FMOVQ F3,0(R4)
+	ADD $16,R4,R4
+	ADD $16,R5,R5
+	ADD $16,R6,R6
+	SUB $2,R0,R0
+	CMP $1,R0
 	BLT finish
-	CMP $2, R0
+	CMP $2,R0
 	BLT tail
-	SUB $1, R1, R1
-	CMP $0, R1
+	SUB $1,R1,R1
+	CMP $0,R1
 	BGE single
 	B blocks
 finish:
-	CMP $0, R0
+	CMP $0,R0
 	BGE done
-	MOVD 0(R3), R4
-	ADD $2, R0, R2
+	MOVD 0(R3),R4
+	ADD $2,R0,R2
 copy4:
-	SUB $1, R2, R2
-	ADD R2<<3, R3, R13
-	FMOVD 16(R13), F0
-	ADD R2<<3, R4, R13
-	FMOVD F0, 0(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<3,R3,R13
+	FMOVD 16(R13),F0
+	ADD R2<<3,R4,R13
+	FMOVD F0,0(R13)
+	CMP $1,R2
 	BGE copy4
 done:
 	RET
 rare2:
-	MOVZ $4, R1
-	WORD $0x6ee0e426 // fcmgt v6.2d, v1.2d, v0.2d
-	WORD $0x6ee0e4a7 // fcmgt v7.2d, v5.2d, v0.2d
-	WORD $0x6e271cc6 // eor v6.16b, v6.16b, v7.16b
-	WORD $0x4ee48407 // add v7.2d, v0.2d, v4.2d
-	WORD $0x6ee48408 // sub v8.2d, v0.2d, v4.2d
-	WORD $0x6ea61ce8 // bit v8.16b, v7.16b, v6.16b
-	FMOVQ 48(R12), F6
-	WORD $0x4e261c26 // and v6.16b, v1.16b, v6.16b
-	WORD $0x4ea41cc4 // orr v4.16b, v6.16b, v4.16b
-	WORD $0x4e60e406 // fcmeq v6.2d, v0.2d, v0.2d
-	WORD $0x4e61e427 // fcmeq v7.2d, v1.2d, v1.2d
-	WORD $0x4e271cc6 // and v6.16b, v6.16b, v7.16b
-	WORD $0x4e61e407 // fcmeq v7.2d, v0.2d, v1.2d
-	WORD $0x4e65e400 // fcmeq v0.2d, v0.2d, v5.2d
-	WORD $0x6ea01c88 // bit v8.16b, v4.16b, v0.16b
-	WORD $0x6ea71c28 // bit v8.16b, v1.16b, v7.16b
-	FMOVQ 64(R12), F0
-	WORD $0x6ee61c08 // bif v8.16b, v0.16b, v6.16b
-	WORD $0x6ea21c68 // bit v8.16b, v3.16b, v2.16b
-	VMOV V8.B16, V3.B16
+	MOVZ $4,R1
+	fcmgt_2d(6,1,0)
+	fcmgt_2d(7,5,0)
+	eor_16b(6,6,7)
+	add_2d(7,0,4)
+	sub_2d(8,0,4)
+	bit_16b(8,7,6)
+	FMOVQ 48(R12),F6
+	and_16b(6,1,6)
+	orr_16b(4,6,4)
+	fcmeq_2d(6,0,0)
+	fcmeq_2d(7,1,1)
+	and_16b(6,6,7)
+	fcmeq_2d(7,0,1)
+	fcmeq_2d(0,0,5)
+	bit_16b(8,4,0)
+	bit_16b(8,1,7)
+	FMOVQ 64(R12),F0
+	bif_16b(8,0,6)
+	bit_16b(8,3,2)
+	VMOV V8.B16,V3.B16
 	B usual3
 
-#define AT(offset, word) DATA NextafterF64<>+offset(SB)/8, $word
-AT(0,0x0); AT(8,0x0); AT(16,0x1); AT(24,0x1)
-AT(32,0x3fe8000000000000); AT(40,0x3fe8000000000000); AT(48,0x8000000000000000); AT(56,0x8000000000000000)
-AT(64,0x7ff8000000000000); AT(72,0x7ff8000000000000)
-#undef AT
-GLOBL NextafterF64<>(SB), RODATA|NOPTR, $80
+#define SYMBOL NextafterF64<>
+PAIRS(0,0x0,0x1)
+PAIRS(32,0x3fe8000000000000,0x8000000000000000)
+ONE(64,0x7ff8000000000000)
+ONE(72,0x7ff8000000000000)
+GLOBL SYMBOL(SB),RODATA|NOPTR,$80
+#undef SYMBOL
 
-TEXT ·NextafterF16NEON(SB), $80-32
-	MOVD dst+0(FP), R4
-	MOVD x+8(FP), R5
-	MOVD y+16(FP), R6
-	MOVD count+24(FP), R0
-	ADD $16, RSP, R3
-	MOVD $NextafterF16<>(SB), R12
+TEXT ·NextafterF16NEON(SB),$80-32
+	MOVD dst+0(FP),R4
+	MOVD x+8(FP),R5
+	MOVD y+16(FP),R6
+	MOVD count+24(FP),R0
+	ADD $16,RSP,R3
+	MOVD $NextafterF16<>(SB),R12
 blocks:
-	CMP $16, R0
+	CMP $16,R0
 	BLT singles
-	FMOVQ 0(R12), F27
-	FMOVQ 16(R12), F26
+	FMOVQ 0(R12),F27
+	FMOVQ 16(R12),F26
 block:
-	FMOVD 0(R5), F0
-	WORD $0x2f10a400 // uxtl v0.4s, v0.4h
-	FMOVD 8(R5), F1
-	WORD $0x2f10a421 // uxtl v1.4s, v1.4h
-	FMOVD 16(R5), F2
-	WORD $0x2f10a442 // uxtl v2.4s, v2.4h
-	FMOVD 24(R5), F3
-	WORD $0x2f10a463 // uxtl v3.4s, v3.4h
-	FMOVD 0(R6), F4
-	WORD $0x2f10a484 // uxtl v4.4s, v4.4h
-	FMOVD 8(R6), F5
-	WORD $0x2f10a4a5 // uxtl v5.4s, v5.4h
-	FMOVD 16(R6), F6
-	WORD $0x2f10a4c6 // uxtl v6.4s, v6.4h
-	FMOVD 24(R6), F7
-	WORD $0x2f10a4e7 // uxtl v7.4s, v7.4h
-	WORD $0x0e612808 // xtn v8.4h, v0.4s
-	WORD $0x0e217908 // fcvtl v8.4s, v8.4h
-	WORD $0x0e612829 // xtn v9.4h, v1.4s
-	WORD $0x0e217929 // fcvtl v9.4s, v9.4h
-	WORD $0x0e61284a // xtn v10.4h, v2.4s
-	WORD $0x0e21794a // fcvtl v10.4s, v10.4h
-	WORD $0x0e61286b // xtn v11.4h, v3.4s
-	WORD $0x0e21796b // fcvtl v11.4s, v11.4h
-	WORD $0x0e612884 // xtn v4.4h, v4.4s
-	WORD $0x0e217884 // fcvtl v4.4s, v4.4h
-	WORD $0x0e6128a5 // xtn v5.4h, v5.4s
-	WORD $0x0e2178a5 // fcvtl v5.4s, v5.4h
-	WORD $0x0e6128c6 // xtn v6.4h, v6.4s
-	WORD $0x0e2178c6 // fcvtl v6.4s, v6.4h
-	WORD $0x0e6128e7 // xtn v7.4h, v7.4s
-	WORD $0x0e2178e7 // fcvtl v7.4s, v7.4h
-	WORD $0x4ea8d484 // fsub v4.4s, v4.4s, v8.4s
-	WORD $0x4ea9d4a5 // fsub v5.4s, v5.4s, v9.4s
-	WORD $0x4eaad4c6 // fsub v6.4s, v6.4s, v10.4s
-	WORD $0x4eabd4e7 // fsub v7.4s, v7.4s, v11.4s
-	WORD $0x6e28dc84 // fmul v4.4s, v4.4s, v8.4s
-	WORD $0x6e29dca5 // fmul v5.4s, v5.4s, v9.4s
-	WORD $0x6e2adcc6 // fmul v6.4s, v6.4s, v10.4s
-	WORD $0x6e2bdce7 // fmul v7.4s, v7.4s, v11.4s
-	WORD $0x4ea0f888 // fabs v8.4s, v4.4s
-	WORD $0x4ea0f8a9 // fabs v9.4s, v5.4s
-	WORD $0x4ea0f8ca // fabs v10.4s, v6.4s
-	WORD $0x4ea0f8eb // fabs v11.4s, v7.4s
-	WORD $0x6ebbe508 // fcmgt v8.4s, v8.4s, v27.4s
-	WORD $0x6ebbe529 // fcmgt v9.4s, v9.4s, v27.4s
-	WORD $0x6ebbe54a // fcmgt v10.4s, v10.4s, v27.4s
-	WORD $0x6ebbe56b // fcmgt v11.4s, v11.4s, v27.4s
-	WORD $0x6e205908 // mvn v8.16b, v8.16b
-	WORD $0x6e205929 // mvn v9.16b, v9.16b
-	WORD $0x6e20594a // mvn v10.16b, v10.16b
-	WORD $0x6e20596b // mvn v11.16b, v11.16b
-	WORD $0x4ea91d08 // orr v8.16b, v8.16b, v9.16b
-	WORD $0x4eab1d49 // orr v9.16b, v10.16b, v11.16b
-	WORD $0x4ea91d08 // orr v8.16b, v8.16b, v9.16b
-	WORD $0x6ea8a51c // umaxp v28.4s, v8.4s, v8.4s
-	FMOVD F28, R15
-	CBNZ R15, leave
-	WORD $0x4f210484 // sshr v4.4s, v4.4s, #31
-	WORD $0x4f2104a5 // sshr v5.4s, v5.4s, #31
-	WORD $0x4f2104c6 // sshr v6.4s, v6.4s, #31
-	WORD $0x4f2104e7 // sshr v7.4s, v7.4s, #31
-	WORD $0x4eba1c84 // orr v4.16b, v4.16b, v26.16b
-	WORD $0x4eba1ca5 // orr v5.16b, v5.16b, v26.16b
-	WORD $0x4eba1cc6 // orr v6.16b, v6.16b, v26.16b
-	WORD $0x4eba1ce7 // orr v7.16b, v7.16b, v26.16b
-	WORD $0x4ea48400 // add v0.4s, v0.4s, v4.4s
-	WORD $0x4ea58421 // add v1.4s, v1.4s, v5.4s
-	WORD $0x4ea68442 // add v2.4s, v2.4s, v6.4s
-	WORD $0x4ea78463 // add v3.4s, v3.4s, v7.4s
-	VUZP1 V0.H8, V0.H8, V4.H8
-	FMOVD F4, 0(R4)
-	VUZP1 V1.H8, V1.H8, V0.H8
-	FMOVD F0, 8(R4)
-	VUZP1 V2.H8, V2.H8, V0.H8
-	FMOVD F0, 16(R4)
-	VUZP1 V3.H8, V3.H8, V0.H8
-	FMOVD F0, 24(R4)
+	FMOVD 0(R5),F0
+	uxtl_4s(0,0)
+	FMOVD 8(R5),F1
+	uxtl_4s(1,1)
+	FMOVD 16(R5),F2
+	uxtl_4s(2,2)
+	FMOVD 24(R5),F3
+	uxtl_4s(3,3)
+	FMOVD 0(R6),F4
+	uxtl_4s(4,4)
+	FMOVD 8(R6),F5
+	uxtl_4s(5,5)
+	FMOVD 16(R6),F6
+	uxtl_4s(6,6)
+	FMOVD 24(R6),F7
+	uxtl_4s(7,7)
+	xtn_4h(8,0)
+	fcvtl_4s(8,8)
+	xtn_4h(9,1)
+	fcvtl_4s(9,9)
+	xtn_4h(10,2)
+	fcvtl_4s(10,10)
+	xtn_4h(11,3)
+	fcvtl_4s(11,11)
+	xtn_4h(4,4)
+	fcvtl_4s(4,4)
+	xtn_4h(5,5)
+	fcvtl_4s(5,5)
+	xtn_4h(6,6)
+	fcvtl_4s(6,6)
+	xtn_4h(7,7)
+	fcvtl_4s(7,7)
+	fsub_4s(4,4,8)
+	fsub_4s(5,5,9)
+	fsub_4s(6,6,10)
+	fsub_4s(7,7,11)
+	fmul_4s(4,4,8)
+	fmul_4s(5,5,9)
+	fmul_4s(6,6,10)
+	fmul_4s(7,7,11)
+	fabs_4s(8,4)
+	fabs_4s(9,5)
+	fabs_4s(10,6)
+	fabs_4s(11,7)
+	fcmgt_4s(8,8,27)
+	fcmgt_4s(9,9,27)
+	fcmgt_4s(10,10,27)
+	fcmgt_4s(11,11,27)
+	mvn_16b(8,8)
+	mvn_16b(9,9)
+	mvn_16b(10,10)
+	mvn_16b(11,11)
+	orr_16b(8,8,9)
+	orr_16b(9,10,11)
+	orr_16b(8,8,9)
+	umaxp_4s(28,8,8)
+	FMOVD F28,R15
+	CBNZ R15,leave
+	sshr_4s(4,4,31)
+	sshr_4s(5,5,31)
+	sshr_4s(6,6,31)
+	sshr_4s(7,7,31)
+	orr_16b(4,4,26)
+	orr_16b(5,5,26)
+	orr_16b(6,6,26)
+	orr_16b(7,7,26)
+	add_4s(0,0,4)
+	add_4s(1,1,5)
+	add_4s(2,2,6)
+	add_4s(3,3,7)
+	VUZP1 V0.H8,V0.H8,V4.H8
+	FMOVD F4,0(R4)
+	VUZP1 V1.H8,V1.H8,V0.H8
+	FMOVD F0,8(R4)
+	VUZP1 V2.H8,V2.H8,V0.H8
+	FMOVD F0,16(R4)
+	VUZP1 V3.H8,V3.H8,V0.H8
+	FMOVD F0,24(R4)
 next:
-	ADD $32, R4, R4
-	ADD $32, R5, R5
-	ADD $32, R6, R6
-	SUB $16, R0, R0
-	CMP $16, R0
+	ADD $32,R4,R4
+	ADD $32,R5,R5
+	ADD $32,R6,R6
+	SUB $16,R0,R0
+	CMP $16,R0
 	BGE block
 leave:
 singles:
-	CMP $1, R0
+	CMP $1,R0
 	BLT done
-	MOVZ $4, R1
-	CMP $4, R0
+	MOVZ $4,R1
+	CMP $4,R0
 	BGE single
 tail:
-	MOVD R4, 0(R3)
-	FMOVQ 16(R12), F0
-	FMOVQ F0, 32(R3)
-	FMOVQ 16(R12), F0
-	FMOVQ F0, 48(R3)
-	ADD $0, R0, R2
+	MOVD R4,0(R3)
+	FMOVQ 16(R12),F0
+	FMOVQ F0,32(R3)
+	FMOVQ 16(R12),F0
+	FMOVQ F0,48(R3)
+	ADD $0,R0,R2
 copy1:
-	SUB $1, R2, R2
-	ADD R2<<1, R5, R13
-	MOVH 0(R13), R14
-	ADD R2<<1, R3, R13
-	MOVH R14, 32(R13)
-	ADD R2<<1, R6, R13
-	MOVH 0(R13), R14
-	ADD R2<<1, R3, R13
-	MOVH R14, 48(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<1,R5,R13
+	MOVH 0(R13),R14
+	ADD R2<<1,R3,R13
+	MOVH R14,32(R13)
+	ADD R2<<1,R6,R13
+	MOVH 0(R13),R14
+	ADD R2<<1,R3,R13
+	MOVH R14,48(R13)
+	CMP $1,R2
 	BGE copy1
-	ADD $16, R3, R4
-	ADD $32, R3, R5
-	ADD $48, R3, R6
+	ADD $16,R3,R4
+	ADD $32,R3,R5
+	ADD $48,R3,R6
 single:
-	FMOVD 0(R5), F0
-	WORD $0x2f10a400 // uxtl v0.4s, v0.4h
-	FMOVD 0(R6), F1
-	WORD $0x2f10a421 // uxtl v1.4s, v1.4h
-	WORD $0x0e612802 // xtn v2.4h, v0.4s
-	WORD $0x0e217842 // fcvtl v2.4s, v2.4h
-	WORD $0x0e612823 // xtn v3.4h, v1.4s
-	WORD $0x0e217863 // fcvtl v3.4s, v3.4h
-	WORD $0x4ea2d464 // fsub v4.4s, v3.4s, v2.4s
-	WORD $0x6e22dc84 // fmul v4.4s, v4.4s, v2.4s
-	WORD $0x4f210485 // sshr v5.4s, v4.4s, #31
-	FMOVQ 16(R12), F6
-	WORD $0x4ea61ca5 // orr v5.16b, v5.16b, v6.16b
-	WORD $0x4ea58405 // add v5.4s, v0.4s, v5.4s
-	WORD $0x4ea0f884 // fabs v4.4s, v4.4s
-	FMOVQ 0(R12), F7
-	WORD $0x6ea7e484 // fcmgt v4.4s, v4.4s, v7.4s
-	WORD $0x6e205888 // mvn v8.16b, v4.16b
-	WORD $0x6ea8a51c // umaxp v28.4s, v8.4s, v8.4s
-	FMOVD F28, R15
-	CBNZ R15, rare2
+	FMOVD 0(R5),F0
+	uxtl_4s(0,0)
+	FMOVD 0(R6),F1
+	uxtl_4s(1,1)
+	xtn_4h(2,0)
+	fcvtl_4s(2,2)
+	xtn_4h(3,1)
+	fcvtl_4s(3,3)
+	fsub_4s(4,3,2)
+	fmul_4s(4,4,2)
+	sshr_4s(5,4,31)
+	FMOVQ 16(R12),F6
+	orr_16b(5,5,6)
+	add_4s(5,0,5)
+	fabs_4s(4,4)
+	FMOVQ 0(R12),F7
+	fcmgt_4s(4,4,7)
+	mvn_16b(8,4)
+	umaxp_4s(28,8,8)
+	FMOVD F28,R15
+	CBNZ R15,rare2
 usual3:
-	VUZP1 V5.H8, V5.H8, V0.H8
-	FMOVD F0, 0(R4)
-	ADD $8, R4, R4
-	ADD $8, R5, R5
-	ADD $8, R6, R6
-	SUB $4, R0, R0
-	CMP $1, R0
+	VUZP1 V5.H8,V5.H8,V0.H8
+	FMOVD F0,0(R4)
+	ADD $8,R4,R4
+	ADD $8,R5,R5
+	ADD $8,R6,R6
+	SUB $4,R0,R0
+	CMP $1,R0
 	BLT finish
-	CMP $4, R0
+	CMP $4,R0
 	BLT tail
-	SUB $1, R1, R1
-	CMP $0, R1
+	SUB $1,R1,R1
+	CMP $0,R1
 	BGE single
 	B blocks
 finish:
-	CMP $0, R0
+	CMP $0,R0
 	BGE done
-	MOVD 0(R3), R4
-	ADD $4, R0, R2
+	MOVD 0(R3),R4
+	ADD $4,R0,R2
 copy4:
-	SUB $1, R2, R2
-	ADD R2<<1, R3, R13
-	MOVH 16(R13), R14
-	ADD R2<<1, R4, R13
-	MOVH R14, 0(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<1,R3,R13
+	MOVH 16(R13),R14
+	ADD R2<<1,R4,R13
+	MOVH R14,0(R13)
+	CMP $1,R2
 	BGE copy4
 done:
 	RET
 rare2:
-	MOVZ $4, R1
-	WORD $0x6ea2e468 // fcmgt v8.4s, v3.4s, v2.4s
-	WORD $0x6ea2e4e9 // fcmgt v9.4s, v7.4s, v2.4s
-	WORD $0x6e291d08 // eor v8.16b, v8.16b, v9.16b
-	WORD $0x4ea68409 // add v9.4s, v0.4s, v6.4s
-	WORD $0x6ea68400 // sub v0.4s, v0.4s, v6.4s
-	WORD $0x6ea81d20 // bit v0.16b, v9.16b, v8.16b
-	FMOVQ 32(R12), F8
-	WORD $0x4e281c28 // and v8.16b, v1.16b, v8.16b
-	WORD $0x4ea61d06 // orr v6.16b, v8.16b, v6.16b
-	WORD $0x4e22e448 // fcmeq v8.4s, v2.4s, v2.4s
-	WORD $0x4e23e469 // fcmeq v9.4s, v3.4s, v3.4s
-	WORD $0x4e291d08 // and v8.16b, v8.16b, v9.16b
-	WORD $0x4e23e443 // fcmeq v3.4s, v2.4s, v3.4s
-	WORD $0x4e27e442 // fcmeq v2.4s, v2.4s, v7.4s
-	WORD $0x6ea21cc0 // bit v0.16b, v6.16b, v2.16b
-	WORD $0x6ea31c20 // bit v0.16b, v1.16b, v3.16b
-	FMOVQ 48(R12), F1
-	WORD $0x6ee81c20 // bif v0.16b, v1.16b, v8.16b
-	WORD $0x6ea41ca0 // bit v0.16b, v5.16b, v4.16b
-	VMOV V0.B16, V5.B16
+	MOVZ $4,R1
+	fcmgt_4s(8,3,2)
+	fcmgt_4s(9,7,2)
+	eor_16b(8,8,9)
+	add_4s(9,0,6)
+	sub_4s(0,0,6)
+	bit_16b(0,9,8)
+	FMOVQ 32(R12),F8
+	and_16b(8,1,8)
+	orr_16b(6,8,6)
+	fcmeq_4s(8,2,2)
+	fcmeq_4s(9,3,3)
+	and_16b(8,8,9)
+	fcmeq_4s(3,2,3)
+	fcmeq_4s(2,2,7)
+	bit_16b(0,6,2)
+	bit_16b(0,1,3)
+	FMOVQ 48(R12),F1
+	bif_16b(0,1,8)
+	bit_16b(0,5,4)
+	VMOV V0.B16,V5.B16
 	B usual3
 
-#define AT(offset, word) DATA NextafterF16<>+offset(SB)/8, $word
-AT(0,0x0); AT(8,0x0); AT(16,0x100000001); AT(24,0x100000001)
-AT(32,0x800000008000); AT(40,0x800000008000); AT(48,0x7e0000007e00); AT(56,0x7e0000007e00)
-#undef AT
-GLOBL NextafterF16<>(SB), RODATA|NOPTR, $64
+#define SYMBOL NextafterF16<>
+PAIRS(0,0x0,0x100000001)
+PAIRS(32,0x800000008000,0x7e0000007e00)
+GLOBL SYMBOL(SB),RODATA|NOPTR,$64
+#undef SYMBOL
 
-TEXT ·NextafterBF16NEON(SB), $80-32
-	MOVD dst+0(FP), R4
-	MOVD x+8(FP), R5
-	MOVD y+16(FP), R6
-	MOVD count+24(FP), R0
-	ADD $16, RSP, R3
-	MOVD $NextafterBF16<>(SB), R12
+TEXT ·NextafterBF16NEON(SB),$80-32
+	MOVD dst+0(FP),R4
+	MOVD x+8(FP),R5
+	MOVD y+16(FP),R6
+	MOVD count+24(FP),R0
+	ADD $16,RSP,R3
+	MOVD $NextafterBF16<>(SB),R12
 blocks:
-	CMP $16, R0
+	CMP $16,R0
 	BLT singles
-	FMOVQ 0(R12), F27
-	FMOVQ 16(R12), F26
-	FMOVQ 32(R12), F25
-	FMOVQ 48(R12), F24
+	FMOVQ 0(R12),F27
+	FMOVQ 16(R12),F26
+	FMOVQ 32(R12),F25
+	FMOVQ 48(R12),F24
 block:
-	FMOVQ 0(R5), F0
-	FMOVQ 16(R5), F1
-	FMOVQ 0(R6), F2
-	FMOVQ 16(R6), F3
-	WORD $0x4f305404 // shl v4.4s, v0.4s, #16
-	WORD $0x4e3b1c05 // and v5.16b, v0.16b, v27.16b
-	WORD $0x4f305426 // shl v6.4s, v1.4s, #16
-	WORD $0x4e3b1c27 // and v7.16b, v1.16b, v27.16b
-	WORD $0x4f305448 // shl v8.4s, v2.4s, #16
-	WORD $0x4e3b1c42 // and v2.16b, v2.16b, v27.16b
-	WORD $0x4f305469 // shl v9.4s, v3.4s, #16
-	WORD $0x4e3b1c63 // and v3.16b, v3.16b, v27.16b
-	WORD $0x4ea4d508 // fsub v8.4s, v8.4s, v4.4s
-	WORD $0x4ea5d442 // fsub v2.4s, v2.4s, v5.4s
-	WORD $0x4ea6d529 // fsub v9.4s, v9.4s, v6.4s
-	WORD $0x4ea7d463 // fsub v3.4s, v3.4s, v7.4s
-	WORD $0x6e24dd04 // fmul v4.4s, v8.4s, v4.4s
-	WORD $0x6e25dc42 // fmul v2.4s, v2.4s, v5.4s
-	WORD $0x6e26dd25 // fmul v5.4s, v9.4s, v6.4s
-	WORD $0x6e27dc63 // fmul v3.4s, v3.4s, v7.4s
-	WORD $0x4ea0f886 // fabs v6.4s, v4.4s
-	WORD $0x4ea0f847 // fabs v7.4s, v2.4s
-	WORD $0x4ea0f8a8 // fabs v8.4s, v5.4s
-	WORD $0x4ea0f869 // fabs v9.4s, v3.4s
-	WORD $0x6ebae4c6 // fcmgt v6.4s, v6.4s, v26.4s
-	WORD $0x6ebae4e7 // fcmgt v7.4s, v7.4s, v26.4s
-	WORD $0x6ebae508 // fcmgt v8.4s, v8.4s, v26.4s
-	WORD $0x6ebae529 // fcmgt v9.4s, v9.4s, v26.4s
-	WORD $0x6e2058c6 // mvn v6.16b, v6.16b
-	WORD $0x6e2058e7 // mvn v7.16b, v7.16b
-	WORD $0x6e205908 // mvn v8.16b, v8.16b
-	WORD $0x6e205929 // mvn v9.16b, v9.16b
-	WORD $0x4ea71cc6 // orr v6.16b, v6.16b, v7.16b
-	WORD $0x4ea91d07 // orr v7.16b, v8.16b, v9.16b
-	WORD $0x4ea71cc6 // orr v6.16b, v6.16b, v7.16b
-	WORD $0x6ea6a4dc // umaxp v28.4s, v6.4s, v6.4s
-	FMOVD F28, R15
-	CBNZ R15, leave
-	WORD $0x4e381c06 // and v6.16b, v0.16b, v24.16b
-	WORD $0x6f300400 // ushr v0.4s, v0.4s, #16
-	WORD $0x4e381c27 // and v7.16b, v1.16b, v24.16b
-	WORD $0x6f300421 // ushr v1.4s, v1.4s, #16
-	WORD $0x4f210484 // sshr v4.4s, v4.4s, #31
-	WORD $0x4f210442 // sshr v2.4s, v2.4s, #31
-	WORD $0x4f2104a5 // sshr v5.4s, v5.4s, #31
-	WORD $0x4f210463 // sshr v3.4s, v3.4s, #31
-	WORD $0x4eb91c84 // orr v4.16b, v4.16b, v25.16b
-	WORD $0x4eb91c42 // orr v2.16b, v2.16b, v25.16b
-	WORD $0x4eb91ca5 // orr v5.16b, v5.16b, v25.16b
-	WORD $0x4eb91c63 // orr v3.16b, v3.16b, v25.16b
-	WORD $0x4ea484c4 // add v4.4s, v6.4s, v4.4s
-	WORD $0x4ea28400 // add v0.4s, v0.4s, v2.4s
-	WORD $0x4ea584e2 // add v2.4s, v7.4s, v5.4s
-	WORD $0x4ea38421 // add v1.4s, v1.4s, v3.4s
-	WORD $0x4f305400 // shl v0.4s, v0.4s, #16
-	WORD $0x4ea01c80 // orr v0.16b, v4.16b, v0.16b
-	FMOVQ F0, 0(R4)
-	WORD $0x4f305420 // shl v0.4s, v1.4s, #16
-	WORD $0x4ea01c40 // orr v0.16b, v2.16b, v0.16b
-	FMOVQ F0, 16(R4)
+	FMOVQ 0(R5),F0
+	FMOVQ 16(R5),F1
+	FMOVQ 0(R6),F2
+	FMOVQ 16(R6),F3
+	shl_4s(4,0,16)
+	and_16b(5,0,27)
+	shl_4s(6,1,16)
+	and_16b(7,1,27)
+	shl_4s(8,2,16)
+	and_16b(2,2,27)
+	shl_4s(9,3,16)
+	and_16b(3,3,27)
+	fsub_4s(8,8,4)
+	fsub_4s(2,2,5)
+	fsub_4s(9,9,6)
+	fsub_4s(3,3,7)
+	fmul_4s(4,8,4)
+	fmul_4s(2,2,5)
+	fmul_4s(5,9,6)
+	fmul_4s(3,3,7)
+	fabs_4s(6,4)
+	fabs_4s(7,2)
+	fabs_4s(8,5)
+	fabs_4s(9,3)
+	fcmgt_4s(6,6,26)
+	fcmgt_4s(7,7,26)
+	fcmgt_4s(8,8,26)
+	fcmgt_4s(9,9,26)
+	mvn_16b(6,6)
+	mvn_16b(7,7)
+	mvn_16b(8,8)
+	mvn_16b(9,9)
+	orr_16b(6,6,7)
+	orr_16b(7,8,9)
+	orr_16b(6,6,7)
+	umaxp_4s(28,6,6)
+	FMOVD F28,R15
+	CBNZ R15,leave
+	and_16b(6,0,24)
+	ushr_4s(0,0,16)
+	and_16b(7,1,24)
+	ushr_4s(1,1,16)
+	sshr_4s(4,4,31)
+	sshr_4s(2,2,31)
+	sshr_4s(5,5,31)
+	sshr_4s(3,3,31)
+	orr_16b(4,4,25)
+	orr_16b(2,2,25)
+	orr_16b(5,5,25)
+	orr_16b(3,3,25)
+	add_4s(4,6,4)
+	add_4s(0,0,2)
+	add_4s(2,7,5)
+	add_4s(1,1,3)
+	shl_4s(0,0,16)
+	orr_16b(0,4,0)
+	FMOVQ F0,0(R4)
+	shl_4s(0,1,16)
+	orr_16b(0,2,0)
+	FMOVQ F0,16(R4)
 next:
-	ADD $32, R4, R4
-	ADD $32, R5, R5
-	ADD $32, R6, R6
-	SUB $16, R0, R0
-	CMP $16, R0
+	ADD $32,R4,R4
+	ADD $32,R5,R5
+	ADD $32,R6,R6
+	SUB $16,R0,R0
+	CMP $16,R0
 	BGE block
 leave:
 singles:
-	CMP $1, R0
+	CMP $1,R0
 	BLT done
-	MOVZ $4, R1
-	CMP $4, R0
+	MOVZ $4,R1
+	CMP $4,R0
 	BGE single
 tail:
-	MOVD R4, 0(R3)
-	FMOVQ 32(R12), F0
-	FMOVQ F0, 32(R3)
-	FMOVQ 32(R12), F0
-	FMOVQ F0, 48(R3)
-	ADD $0, R0, R2
+	MOVD R4,0(R3)
+	FMOVQ 32(R12),F0
+	FMOVQ F0,32(R3)
+	FMOVQ 32(R12),F0
+	FMOVQ F0,48(R3)
+	ADD $0,R0,R2
 copy1:
-	SUB $1, R2, R2
-	ADD R2<<1, R5, R13
-	MOVH 0(R13), R14
-	ADD R2<<1, R3, R13
-	MOVH R14, 32(R13)
-	ADD R2<<1, R6, R13
-	MOVH 0(R13), R14
-	ADD R2<<1, R3, R13
-	MOVH R14, 48(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<1,R5,R13
+	MOVH 0(R13),R14
+	ADD R2<<1,R3,R13
+	MOVH R14,32(R13)
+	ADD R2<<1,R6,R13
+	MOVH 0(R13),R14
+	ADD R2<<1,R3,R13
+	MOVH R14,48(R13)
+	CMP $1,R2
 	BGE copy1
-	ADD $16, R3, R4
-	ADD $32, R3, R5
-	ADD $48, R3, R6
+	ADD $16,R3,R4
+	ADD $32,R3,R5
+	ADD $48,R3,R6
 single:
-	FMOVD 0(R5), F0
-	WORD $0x2f10a400 // uxtl v0.4s, v0.4h
-	FMOVD 0(R6), F1
-	WORD $0x2f10a421 // uxtl v1.4s, v1.4h
-	WORD $0x4f305402 // shl v2.4s, v0.4s, #16
-	WORD $0x4f305423 // shl v3.4s, v1.4s, #16
-	WORD $0x4ea2d464 // fsub v4.4s, v3.4s, v2.4s
-	WORD $0x6e22dc84 // fmul v4.4s, v4.4s, v2.4s
-	WORD $0x4f210485 // sshr v5.4s, v4.4s, #31
-	FMOVQ 32(R12), F6
-	WORD $0x4ea61ca5 // orr v5.16b, v5.16b, v6.16b
-	WORD $0x4ea58405 // add v5.4s, v0.4s, v5.4s
-	WORD $0x4ea0f884 // fabs v4.4s, v4.4s
-	FMOVQ 16(R12), F7
-	WORD $0x6ea7e484 // fcmgt v4.4s, v4.4s, v7.4s
-	WORD $0x6e205888 // mvn v8.16b, v4.16b
-	WORD $0x6ea8a51c // umaxp v28.4s, v8.4s, v8.4s
-	FMOVD F28, R15
-	CBNZ R15, rare2
+	FMOVD 0(R5),F0
+	uxtl_4s(0,0)
+	FMOVD 0(R6),F1
+	uxtl_4s(1,1)
+	shl_4s(2,0,16)
+	shl_4s(3,1,16)
+	fsub_4s(4,3,2)
+	fmul_4s(4,4,2)
+	sshr_4s(5,4,31)
+	FMOVQ 32(R12),F6
+	orr_16b(5,5,6)
+	add_4s(5,0,5)
+	fabs_4s(4,4)
+	FMOVQ 16(R12),F7
+	fcmgt_4s(4,4,7)
+	mvn_16b(8,4)
+	umaxp_4s(28,8,8)
+	FMOVD F28,R15
+	CBNZ R15,rare2
 usual3:
-	VUZP1 V5.H8, V5.H8, V0.H8
-	FMOVD F0, 0(R4)
-	ADD $8, R4, R4
-	ADD $8, R5, R5
-	ADD $8, R6, R6
-	SUB $4, R0, R0
-	CMP $1, R0
+	VUZP1 V5.H8,V5.H8,V0.H8
+	FMOVD F0,0(R4)
+	ADD $8,R4,R4
+	ADD $8,R5,R5
+	ADD $8,R6,R6
+	SUB $4,R0,R0
+	CMP $1,R0
 	BLT finish
-	CMP $4, R0
+	CMP $4,R0
 	BLT tail
-	SUB $1, R1, R1
-	CMP $0, R1
+	SUB $1,R1,R1
+	CMP $0,R1
 	BGE single
 	B blocks
 finish:
-	CMP $0, R0
+	CMP $0,R0
 	BGE done
-	MOVD 0(R3), R4
-	ADD $4, R0, R2
+	MOVD 0(R3),R4
+	ADD $4,R0,R2
 copy4:
-	SUB $1, R2, R2
-	ADD R2<<1, R3, R13
-	MOVH 16(R13), R14
-	ADD R2<<1, R4, R13
-	MOVH R14, 0(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<1,R3,R13
+	MOVH 16(R13),R14
+	ADD R2<<1,R4,R13
+	MOVH R14,0(R13)
+	CMP $1,R2
 	BGE copy4
 done:
 	RET
 rare2:
-	MOVZ $4, R1
-	WORD $0x6ea2e468 // fcmgt v8.4s, v3.4s, v2.4s
-	WORD $0x6ea2e4e9 // fcmgt v9.4s, v7.4s, v2.4s
-	WORD $0x6e291d08 // eor v8.16b, v8.16b, v9.16b
-	WORD $0x4ea68409 // add v9.4s, v0.4s, v6.4s
-	WORD $0x6ea68400 // sub v0.4s, v0.4s, v6.4s
-	WORD $0x6ea81d20 // bit v0.16b, v9.16b, v8.16b
-	FMOVQ 64(R12), F8
-	WORD $0x4e281c28 // and v8.16b, v1.16b, v8.16b
-	WORD $0x4ea61d06 // orr v6.16b, v8.16b, v6.16b
-	WORD $0x4e22e448 // fcmeq v8.4s, v2.4s, v2.4s
-	WORD $0x4e23e469 // fcmeq v9.4s, v3.4s, v3.4s
-	WORD $0x4e291d08 // and v8.16b, v8.16b, v9.16b
-	WORD $0x4e23e443 // fcmeq v3.4s, v2.4s, v3.4s
-	WORD $0x4e27e442 // fcmeq v2.4s, v2.4s, v7.4s
-	WORD $0x6ea21cc0 // bit v0.16b, v6.16b, v2.16b
-	WORD $0x6ea31c20 // bit v0.16b, v1.16b, v3.16b
-	FMOVQ 80(R12), F1
-	WORD $0x6ee81c20 // bif v0.16b, v1.16b, v8.16b
-	WORD $0x6ea41ca0 // bit v0.16b, v5.16b, v4.16b
-	VMOV V0.B16, V5.B16
+	MOVZ $4,R1
+	fcmgt_4s(8,3,2)
+	fcmgt_4s(9,7,2)
+	eor_16b(8,8,9)
+	add_4s(9,0,6)
+	sub_4s(0,0,6)
+	bit_16b(0,9,8)
+	FMOVQ 64(R12),F8
+	and_16b(8,1,8)
+	orr_16b(6,8,6)
+	fcmeq_4s(8,2,2)
+	fcmeq_4s(9,3,3)
+	and_16b(8,8,9)
+	fcmeq_4s(3,2,3)
+	fcmeq_4s(2,2,7)
+	bit_16b(0,6,2)
+	bit_16b(0,1,3)
+	FMOVQ 80(R12),F1
+	bif_16b(0,1,8)
+	bit_16b(0,5,4)
+	VMOV V0.B16,V5.B16
 	B usual3
 
-#define AT(offset, word) DATA NextafterBF16<>+offset(SB)/8, $word
-AT(0,0xffff0000ffff0000); AT(8,0xffff0000ffff0000); AT(16,0x0); AT(24,0x0)
-AT(32,0x100000001); AT(40,0x100000001); AT(48,0xffff0000ffff); AT(56,0xffff0000ffff)
-AT(64,0x800000008000); AT(72,0x800000008000); AT(80,0x7fc000007fc0); AT(88,0x7fc000007fc0)
-#undef AT
-GLOBL NextafterBF16<>(SB), RODATA|NOPTR, $96
+#define SYMBOL NextafterBF16<>
+PAIRS(0,0xffff0000ffff0000,0x0)
+PAIRS(32,0x100000001,0xffff0000ffff)
+PAIRS(64,0x800000008000,0x7fc000007fc0)
+GLOBL SYMBOL(SB),RODATA|NOPTR,$96
+#undef SYMBOL

@@ -4,703 +4,710 @@
 
 #include "textflag.h"
 
-TEXT ·NextDownF32NEON(SB), $64-24
-	MOVD dst+0(FP), R4
-	MOVD x+8(FP), R5
-	MOVD count+16(FP), R0
-	ADD $16, RSP, R3
-	MOVD $NextDownF32<>(SB), R12
+#define ONE(at,a) DATA SYMBOL+at(SB)/8,$a
+#define FOUR(at,a,b,c,d) ONE(at,a); ONE(at+8,b); ONE(at+16,c); ONE(at+24,d)
+#define PAIRS(at,a,b) FOUR(at,a,a,b,b)
+#include "macros_arm64.h"
+
+TEXT ·NextDownF32NEON(SB),$64-24
+	MOVD dst+0(FP),R4
+	MOVD x+8(FP),R5
+	MOVD count+16(FP),R0
+	ADD $16,RSP,R3
+	MOVD $NextDownF32<>(SB),R12
 blocks:
-	CMP $16, R0
+	CMP $16,R0
 	BLT singles
-	FMOVQ 0(R12), F27
-	FMOVQ 16(R12), F26
-	FMOVQ 32(R12), F25
+	FMOVQ 0(R12),F27
+	FMOVQ 16(R12),F26
+	FMOVQ 32(R12),F25
 block:
-	FMOVQ 0(R5), F0
-	FMOVQ 16(R5), F1
-	FMOVQ 32(R5), F2
-	FMOVQ 48(R5), F3
-	WORD $0x4ea0f804 // fabs v4.4s, v0.4s
-	WORD $0x4ea0f825 // fabs v5.4s, v1.4s
-	WORD $0x4ea0f846 // fabs v6.4s, v2.4s
-	WORD $0x4ea0f867 // fabs v7.4s, v3.4s
-	WORD $0x6ea56484 // umax v4.4s, v4.4s, v5.4s
-	WORD $0x6ea764c5 // umax v5.4s, v6.4s, v7.4s
-	WORD $0x6ea56484 // umax v4.4s, v4.4s, v5.4s
-	WORD $0x6ea43724 // cmhi v4.4s, v25.4s, v4.4s
-	WORD $0x6e205884 // mvn v4.16b, v4.16b
-	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
-	FMOVD F28, R15
-	CBNZ R15, leave
-	WORD $0x4ea0d760 // fsub v0.4s, v27.4s, v0.4s
-	WORD $0x4ea1d761 // fsub v1.4s, v27.4s, v1.4s
-	WORD $0x4ea2d762 // fsub v2.4s, v27.4s, v2.4s
-	WORD $0x4ea3d763 // fsub v3.4s, v27.4s, v3.4s
-	WORD $0x4f210404 // sshr v4.4s, v0.4s, #31
-	WORD $0x4f210425 // sshr v5.4s, v1.4s, #31
-	WORD $0x4f210446 // sshr v6.4s, v2.4s, #31
-	WORD $0x4f210467 // sshr v7.4s, v3.4s, #31
-	WORD $0x4eba1c84 // orr v4.16b, v4.16b, v26.16b
-	WORD $0x4eba1ca5 // orr v5.16b, v5.16b, v26.16b
-	WORD $0x4eba1cc6 // orr v6.16b, v6.16b, v26.16b
-	WORD $0x4eba1ce7 // orr v7.16b, v7.16b, v26.16b
-	WORD $0x4ea48400 // add v0.4s, v0.4s, v4.4s
-	WORD $0x4ea58421 // add v1.4s, v1.4s, v5.4s
-	WORD $0x4ea68442 // add v2.4s, v2.4s, v6.4s
-	WORD $0x4ea78463 // add v3.4s, v3.4s, v7.4s
-	WORD $0x6ea0f800 // fneg v0.4s, v0.4s
-	WORD $0x6ea0f821 // fneg v1.4s, v1.4s
-	WORD $0x6ea0f842 // fneg v2.4s, v2.4s
-	WORD $0x6ea0f863 // fneg v3.4s, v3.4s
-	FMOVQ F0, 0(R4)
-	FMOVQ F1, 16(R4)
-	FMOVQ F2, 32(R4)
-	FMOVQ F3, 48(R4)
+	FMOVQ 0(R5),F0
+	FMOVQ 16(R5),F1
+	FMOVQ 32(R5),F2
+	FMOVQ 48(R5),F3
+	fabs_4s(4,0)
+	fabs_4s(5,1)
+	fabs_4s(6,2)
+	fabs_4s(7,3)
+	umax_4s(4,4,5)
+	umax_4s(5,6,7)
+	umax_4s(4,4,5)
+	cmhi_4s(4,25,4)
+	mvn_16b(4,4)
+	umaxp_4s(28,4,4)
+	FMOVD F28,R15
+	CBNZ R15,leave
+	fsub_4s(0,27,0)
+	fsub_4s(1,27,1)
+	fsub_4s(2,27,2)
+	fsub_4s(3,27,3)
+	sshr_4s(4,0,31)
+	sshr_4s(5,1,31)
+	sshr_4s(6,2,31)
+	sshr_4s(7,3,31)
+	orr_16b(4,4,26)
+	orr_16b(5,5,26)
+	orr_16b(6,6,26)
+	orr_16b(7,7,26)
+	add_4s(0,0,4)
+	add_4s(1,1,5)
+	add_4s(2,2,6)
+	add_4s(3,3,7)
+	fneg_4s(0,0)
+	fneg_4s(1,1)
+	fneg_4s(2,2)
+	fneg_4s(3,3)
+	FMOVQ F0,0(R4)
+	FMOVQ F1,16(R4)
+	FMOVQ F2,32(R4)
+	FMOVQ F3,48(R4)
 next:
-	ADD $64, R4, R4
-	ADD $64, R5, R5
-	SUB $16, R0, R0
-	CMP $16, R0
+	ADD $64,R4,R4
+	ADD $64,R5,R5
+	SUB $16,R0,R0
+	CMP $16,R0
 	BGE block
 leave:
 singles:
-	CMP $1, R0
+	CMP $1,R0
 	BLT done
-	MOVZ $4, R1
-	CMP $4, R0
+	MOVZ $4,R1
+	CMP $4,R0
 	BGE single
 tail:
-	MOVD R4, 0(R3)
-	FMOVQ 48(R12), F0
-	FMOVQ F0, 32(R3)
-	ADD $0, R0, R2
+	MOVD R4,0(R3)
+	FMOVQ 48(R12),F0
+	FMOVQ F0,32(R3)
+	ADD $0,R0,R2
 copy1:
-	SUB $1, R2, R2
-	ADD R2<<2, R5, R13
-	FMOVS 0(R13), F0
-	ADD R2<<2, R3, R13
-	FMOVS F0, 32(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<2,R5,R13
+	FMOVS 0(R13),F0
+	ADD R2<<2,R3,R13
+	FMOVS F0,32(R13)
+	CMP $1,R2
 	BGE copy1
-	ADD $16, R3, R4
-	ADD $32, R3, R5
+	ADD $16,R3,R4
+	ADD $32,R3,R5
 single:
-	FMOVQ 0(R5), F0
-	WORD $0x4ea0f801 // fabs v1.4s, v0.4s
-	FMOVQ 32(R12), F2
-	WORD $0x6ea13441 // cmhi v1.4s, v2.4s, v1.4s
-	WORD $0x6e205822 // mvn v2.16b, v1.16b
-	FMOVQ 0(R12), F3
-	WORD $0x4ea0d463 // fsub v3.4s, v3.4s, v0.4s
-	WORD $0x4f210464 // sshr v4.4s, v3.4s, #31
-	FMOVQ 16(R12), F5
-	WORD $0x4ea51c84 // orr v4.16b, v4.16b, v5.16b
-	WORD $0x4ea48463 // add v3.4s, v3.4s, v4.4s
-	WORD $0x6ea0f863 // fneg v3.4s, v3.4s
-	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
-	FMOVD F28, R15
-	CBNZ R15, rare2
+	FMOVQ 0(R5),F0
+	fabs_4s(1,0)
+	FMOVQ 32(R12),F2
+	cmhi_4s(1,2,1)
+	mvn_16b(2,1)
+	FMOVQ 0(R12),F3
+	fsub_4s(3,3,0)
+	sshr_4s(4,3,31)
+	FMOVQ 16(R12),F5
+	orr_16b(4,4,5)
+	add_4s(3,3,4)
+	fneg_4s(3,3)
+	umaxp_4s(28,2,2)
+	FMOVD F28,R15
+	CBNZ R15,rare2
 usual3:
-	FMOVQ F3, 0(R4)
-	ADD $16, R4, R4
-	ADD $16, R5, R5
-	SUB $4, R0, R0
-	CMP $1, R0
+	FMOVQ F3,0(R4)
+	ADD $16,R4,R4
+	ADD $16,R5,R5
+	SUB $4,R0,R0
+	CMP $1,R0
 	BLT finish
-	CMP $4, R0
+	CMP $4,R0
 	BLT tail
-	SUB $1, R1, R1
-	CMP $0, R1
+	SUB $1,R1,R1
+	CMP $0,R1
 	BGE single
 	B blocks
 finish:
-	CMP $0, R0
+	CMP $0,R0
 	BGE done
-	MOVD 0(R3), R4
-	ADD $4, R0, R2
+	MOVD 0(R3),R4
+	ADD $4,R0,R2
 copy4:
-	SUB $1, R2, R2
-	ADD R2<<2, R3, R13
-	FMOVS 16(R13), F0
-	ADD R2<<2, R4, R13
-	FMOVS F0, 0(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<2,R3,R13
+	FMOVS 16(R13),F0
+	ADD R2<<2,R4,R13
+	FMOVS F0,0(R13)
+	CMP $1,R2
 	BGE copy4
 done:
 	RET
 rare2:
-	MOVZ $4, R1
-	FMOVQ 32(R12), F2
-	WORD $0x4e22e402 // fcmeq v2.4s, v0.4s, v2.4s
-	WORD $0x4e20e404 // fcmeq v4.4s, v0.4s, v0.4s
-	FMOVQ 64(R12), F5
-	WORD $0x6ee41ca0 // bif v0.16b, v5.16b, v4.16b
-	FMOVQ 80(R12), F4
-	WORD $0x6ea21c80 // bit v0.16b, v4.16b, v2.16b
-	WORD $0x6ea11c60 // bit v0.16b, v3.16b, v1.16b
-	VMOV V0.B16, V3.B16
+	MOVZ $4,R1
+	FMOVQ 32(R12),F2
+	fcmeq_4s(2,0,2)
+	fcmeq_4s(4,0,0)
+	FMOVQ 64(R12),F5
+	bif_16b(0,5,4)
+	FMOVQ 80(R12),F4
+	bit_16b(0,4,2)
+	bit_16b(0,3,1)
+	VMOV V0.B16,V3.B16
 	B usual3
 
-#define AT(offset, word) DATA NextDownF32<>+offset(SB)/8, $word
-AT(0,0x0); AT(8,0x0); AT(16,0x100000001); AT(24,0x100000001)
-AT(32,0x7f8000007f800000); AT(40,0x7f8000007f800000); AT(48,0x3f4000003f400000); AT(56,0x3f4000003f400000)
-AT(64,0x7fc000007fc00000); AT(72,0x7fc000007fc00000); AT(80,0x7f7fffff7f7fffff); AT(88,0x7f7fffff7f7fffff)
-#undef AT
-GLOBL NextDownF32<>(SB), RODATA|NOPTR, $96
+#define SYMBOL NextDownF32<>
+PAIRS(0,0x0,0x100000001)
+PAIRS(32,0x7f8000007f800000,0x3f4000003f400000)
+PAIRS(64,0x7fc000007fc00000,0x7f7fffff7f7fffff)
+GLOBL SYMBOL(SB),RODATA|NOPTR,$96
+#undef SYMBOL
 
-TEXT ·NextDownF64NEON(SB), $64-24
-	MOVD dst+0(FP), R4
-	MOVD x+8(FP), R5
-	MOVD count+16(FP), R0
-	ADD $16, RSP, R3
-	MOVD $NextDownF64<>(SB), R12
+TEXT ·NextDownF64NEON(SB),$64-24
+	MOVD dst+0(FP),R4
+	MOVD x+8(FP),R5
+	MOVD count+16(FP),R0
+	ADD $16,RSP,R3
+	MOVD $NextDownF64<>(SB),R12
 blocks:
-	CMP $8, R0
+	CMP $8,R0
 	BLT singles
-	FMOVQ 0(R12), F27
-	FMOVQ 16(R12), F26
-	FMOVQ 32(R12), F25
+	FMOVQ 0(R12),F27
+	FMOVQ 16(R12),F26
+	FMOVQ 32(R12),F25
 block:
-	FMOVQ 0(R5), F0
-	FMOVQ 16(R5), F1
-	FMOVQ 32(R5), F2
-	FMOVQ 48(R5), F3
-	WORD $0x4ee0f804 // fabs v4.2d, v0.2d
-	WORD $0x4ee0f825 // fabs v5.2d, v1.2d
-	WORD $0x4ee0f846 // fabs v6.2d, v2.2d
-	WORD $0x4ee0f867 // fabs v7.2d, v3.2d
-	WORD $0x6ea56484 // umax v4.4s, v4.4s, v5.4s
-	WORD $0x6ea764c5 // umax v5.4s, v6.4s, v7.4s
-	WORD $0x6ea56484 // umax v4.4s, v4.4s, v5.4s
-	WORD $0x6ee43724 // cmhi v4.2d, v25.2d, v4.2d
-	WORD $0x6e205884 // mvn v4.16b, v4.16b
-	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
-	FMOVD F28, R15
-	CBNZ R15, leave
-	WORD $0x4ee0d760 // fsub v0.2d, v27.2d, v0.2d
-	WORD $0x4ee1d761 // fsub v1.2d, v27.2d, v1.2d
-	WORD $0x4ee2d762 // fsub v2.2d, v27.2d, v2.2d
-	WORD $0x4ee3d763 // fsub v3.2d, v27.2d, v3.2d
-	WORD $0x4f410404 // sshr v4.2d, v0.2d, #63
-	WORD $0x4f410425 // sshr v5.2d, v1.2d, #63
-	WORD $0x4f410446 // sshr v6.2d, v2.2d, #63
-	WORD $0x4f410467 // sshr v7.2d, v3.2d, #63
-	WORD $0x4eba1c84 // orr v4.16b, v4.16b, v26.16b
-	WORD $0x4eba1ca5 // orr v5.16b, v5.16b, v26.16b
-	WORD $0x4eba1cc6 // orr v6.16b, v6.16b, v26.16b
-	WORD $0x4eba1ce7 // orr v7.16b, v7.16b, v26.16b
-	WORD $0x4ee48400 // add v0.2d, v0.2d, v4.2d
-	WORD $0x4ee58421 // add v1.2d, v1.2d, v5.2d
-	WORD $0x4ee68442 // add v2.2d, v2.2d, v6.2d
-	WORD $0x4ee78463 // add v3.2d, v3.2d, v7.2d
-	WORD $0x6ee0f800 // fneg v0.2d, v0.2d
-	WORD $0x6ee0f821 // fneg v1.2d, v1.2d
-	WORD $0x6ee0f842 // fneg v2.2d, v2.2d
-	WORD $0x6ee0f863 // fneg v3.2d, v3.2d
-	FMOVQ F0, 0(R4)
-	FMOVQ F1, 16(R4)
-	FMOVQ F2, 32(R4)
-	FMOVQ F3, 48(R4)
+	FMOVQ 0(R5),F0
+	FMOVQ 16(R5),F1
+	FMOVQ 32(R5),F2
+	FMOVQ 48(R5),F3
+	fabs_2d(4,0)
+	fabs_2d(5,1)
+	fabs_2d(6,2)
+	fabs_2d(7,3)
+	umax_4s(4,4,5)
+	umax_4s(5,6,7)
+	umax_4s(4,4,5)
+	cmhi_2d(4,25,4)
+	mvn_16b(4,4)
+	umaxp_4s(28,4,4)
+	FMOVD F28,R15
+	CBNZ R15,leave
+	fsub_2d(0,27,0)
+	fsub_2d(1,27,1)
+	fsub_2d(2,27,2)
+	fsub_2d(3,27,3)
+	sshr_2d(4,0,63)
+	sshr_2d(5,1,63)
+	sshr_2d(6,2,63)
+	sshr_2d(7,3,63)
+	orr_16b(4,4,26)
+	orr_16b(5,5,26)
+	orr_16b(6,6,26)
+	orr_16b(7,7,26)
+	add_2d(0,0,4)
+	add_2d(1,1,5)
+	add_2d(2,2,6)
+	add_2d(3,3,7)
+	fneg_2d(0,0)
+	fneg_2d(1,1)
+	fneg_2d(2,2)
+	fneg_2d(3,3)
+	FMOVQ F0,0(R4)
+	FMOVQ F1,16(R4)
+	FMOVQ F2,32(R4)
+	FMOVQ F3,48(R4)
 next:
-	ADD $64, R4, R4
-	ADD $64, R5, R5
-	SUB $8, R0, R0
-	CMP $8, R0
+	ADD $64,R4,R4
+	ADD $64,R5,R5
+	SUB $8,R0,R0
+	CMP $8,R0
 	BGE block
 leave:
 singles:
-	CMP $1, R0
+	CMP $1,R0
 	BLT done
-	MOVZ $4, R1
-	CMP $2, R0
+	MOVZ $4,R1
+	CMP $2,R0
 	BGE single
 tail:
-	MOVD R4, 0(R3)
-	FMOVQ 48(R12), F0
-	FMOVQ F0, 32(R3)
-	ADD $0, R0, R2
+	MOVD R4,0(R3)
+	FMOVQ 48(R12),F0
+	FMOVQ F0,32(R3)
+	ADD $0,R0,R2
 copy1:
-	SUB $1, R2, R2
-	ADD R2<<3, R5, R13
-	FMOVD 0(R13), F0
-	ADD R2<<3, R3, R13
-	FMOVD F0, 32(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<3,R5,R13
+	FMOVD 0(R13),F0
+	ADD R2<<3,R3,R13
+	FMOVD F0,32(R13)
+	CMP $1,R2
 	BGE copy1
-	ADD $16, R3, R4
-	ADD $32, R3, R5
+	ADD $16,R3,R4
+	ADD $32,R3,R5
 single:
-	FMOVQ 0(R5), F0
-	WORD $0x4ee0f801 // fabs v1.2d, v0.2d
-	FMOVQ 32(R12), F2
-	WORD $0x6ee13441 // cmhi v1.2d, v2.2d, v1.2d
-	WORD $0x6e205822 // mvn v2.16b, v1.16b
-	FMOVQ 0(R12), F3
-	WORD $0x4ee0d463 // fsub v3.2d, v3.2d, v0.2d
-	WORD $0x4f410464 // sshr v4.2d, v3.2d, #63
-	FMOVQ 16(R12), F5
-	WORD $0x4ea51c84 // orr v4.16b, v4.16b, v5.16b
-	WORD $0x4ee48463 // add v3.2d, v3.2d, v4.2d
-	WORD $0x6ee0f863 // fneg v3.2d, v3.2d
-	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
-	FMOVD F28, R15
-	CBNZ R15, rare2
+	FMOVQ 0(R5),F0
+	fabs_2d(1,0)
+	FMOVQ 32(R12),F2
+	cmhi_2d(1,2,1)
+	mvn_16b(2,1)
+	FMOVQ 0(R12),F3
+	fsub_2d(3,3,0)
+	sshr_2d(4,3,63)
+	FMOVQ 16(R12),F5
+	orr_16b(4,4,5)
+	add_2d(3,3,4)
+	fneg_2d(3,3)
+	umaxp_4s(28,2,2)
+	FMOVD F28,R15
+	CBNZ R15,rare2
 usual3:
-	FMOVQ F3, 0(R4)
-	ADD $16, R4, R4
-	ADD $16, R5, R5
-	SUB $2, R0, R0
-	CMP $1, R0
+	FMOVQ F3,0(R4)
+	ADD $16,R4,R4
+	ADD $16,R5,R5
+	SUB $2,R0,R0
+	CMP $1,R0
 	BLT finish
-	CMP $2, R0
+	CMP $2,R0
 	BLT tail
-	SUB $1, R1, R1
-	CMP $0, R1
+	SUB $1,R1,R1
+	CMP $0,R1
 	BGE single
 	B blocks
 finish:
-	CMP $0, R0
+	CMP $0,R0
 	BGE done
-	MOVD 0(R3), R4
-	ADD $2, R0, R2
+	MOVD 0(R3),R4
+	ADD $2,R0,R2
 copy4:
-	SUB $1, R2, R2
-	ADD R2<<3, R3, R13
-	FMOVD 16(R13), F0
-	ADD R2<<3, R4, R13
-	FMOVD F0, 0(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<3,R3,R13
+	FMOVD 16(R13),F0
+	ADD R2<<3,R4,R13
+	FMOVD F0,0(R13)
+	CMP $1,R2
 	BGE copy4
 done:
 	RET
 rare2:
-	MOVZ $4, R1
-	FMOVQ 32(R12), F2
-	WORD $0x4e62e402 // fcmeq v2.2d, v0.2d, v2.2d
-	WORD $0x4e60e404 // fcmeq v4.2d, v0.2d, v0.2d
-	FMOVQ 64(R12), F5
-	WORD $0x6ee41ca0 // bif v0.16b, v5.16b, v4.16b
-	FMOVQ 80(R12), F4
-	WORD $0x6ea21c80 // bit v0.16b, v4.16b, v2.16b
-	WORD $0x6ea11c60 // bit v0.16b, v3.16b, v1.16b
-	VMOV V0.B16, V3.B16
+	MOVZ $4,R1
+	FMOVQ 32(R12),F2
+	fcmeq_2d(2,0,2)
+	fcmeq_2d(4,0,0)
+	FMOVQ 64(R12),F5
+	bif_16b(0,5,4)
+	FMOVQ 80(R12),F4
+	bit_16b(0,4,2)
+	bit_16b(0,3,1)
+	VMOV V0.B16,V3.B16
 	B usual3
 
-#define AT(offset, word) DATA NextDownF64<>+offset(SB)/8, $word
-AT(0,0x0); AT(8,0x0); AT(16,0x1); AT(24,0x1)
-AT(32,0x7ff0000000000000); AT(40,0x7ff0000000000000); AT(48,0x3fe8000000000000); AT(56,0x3fe8000000000000)
-AT(64,0x7ff8000000000000); AT(72,0x7ff8000000000000); AT(80,0x7fefffffffffffff); AT(88,0x7fefffffffffffff)
-#undef AT
-GLOBL NextDownF64<>(SB), RODATA|NOPTR, $96
+#define SYMBOL NextDownF64<>
+PAIRS(0,0x0,0x1)
+PAIRS(32,0x7ff0000000000000,0x3fe8000000000000)
+PAIRS(64,0x7ff8000000000000,0x7fefffffffffffff)
+GLOBL SYMBOL(SB),RODATA|NOPTR,$96
+#undef SYMBOL
 
-TEXT ·NextDownF16NEON(SB), $64-24
-	MOVD dst+0(FP), R4
-	MOVD x+8(FP), R5
-	MOVD count+16(FP), R0
-	ADD $16, RSP, R3
-	MOVD $NextDownF16<>(SB), R12
+TEXT ·NextDownF16NEON(SB),$64-24
+	MOVD dst+0(FP),R4
+	MOVD x+8(FP),R5
+	MOVD count+16(FP),R0
+	ADD $16,RSP,R3
+	MOVD $NextDownF16<>(SB),R12
 blocks:
-	CMP $16, R0
+	CMP $16,R0
 	BLT singles
-	FMOVQ 0(R12), F27
-	FMOVQ 16(R12), F26
-	FMOVQ 16(R12), F25
-	FMOVQ 32(R12), F24
+	FMOVQ 0(R12),F27
+	FMOVQ 16(R12),F26
+	FMOVQ 16(R12),F25
+	FMOVQ 32(R12),F24
 block:
-	FMOVD 0(R5), F0
-	WORD $0x2f10a400 // uxtl v0.4s, v0.4h
-	FMOVD 8(R5), F1
-	WORD $0x2f10a421 // uxtl v1.4s, v1.4h
-	FMOVD 16(R5), F2
-	WORD $0x2f10a442 // uxtl v2.4s, v2.4h
-	FMOVD 24(R5), F3
-	WORD $0x2f10a463 // uxtl v3.4s, v3.4h
-	WORD $0x0e612800 // xtn v0.4h, v0.4s
-	WORD $0x0e217800 // fcvtl v0.4s, v0.4h
-	WORD $0x0e612821 // xtn v1.4h, v1.4s
-	WORD $0x0e217821 // fcvtl v1.4s, v1.4h
-	WORD $0x0e612842 // xtn v2.4h, v2.4s
-	WORD $0x0e217842 // fcvtl v2.4s, v2.4h
-	WORD $0x0e612863 // xtn v3.4h, v3.4s
-	WORD $0x0e217863 // fcvtl v3.4s, v3.4h
-	WORD $0x4ea0f804 // fabs v4.4s, v0.4s
-	WORD $0x4ea0f825 // fabs v5.4s, v1.4s
-	WORD $0x4ea0f846 // fabs v6.4s, v2.4s
-	WORD $0x4ea0f867 // fabs v7.4s, v3.4s
-	WORD $0x6ea56484 // umax v4.4s, v4.4s, v5.4s
-	WORD $0x6ea764c5 // umax v5.4s, v6.4s, v7.4s
-	WORD $0x6ea56484 // umax v4.4s, v4.4s, v5.4s
-	WORD $0x6ea43704 // cmhi v4.4s, v24.4s, v4.4s
-	WORD $0x6e205884 // mvn v4.16b, v4.16b
-	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
-	FMOVD F28, R15
-	CBNZ R15, leave
-	WORD $0x4ea0d740 // fsub v0.4s, v26.4s, v0.4s
-	WORD $0x4ea1d741 // fsub v1.4s, v26.4s, v1.4s
-	WORD $0x4ea2d742 // fsub v2.4s, v26.4s, v2.4s
-	WORD $0x4ea3d743 // fsub v3.4s, v26.4s, v3.4s
-	WORD $0x4f210404 // sshr v4.4s, v0.4s, #31
-	WORD $0x4f210425 // sshr v5.4s, v1.4s, #31
-	WORD $0x4f210446 // sshr v6.4s, v2.4s, #31
-	WORD $0x4f210467 // sshr v7.4s, v3.4s, #31
-	WORD $0x4ebb1c84 // orr v4.16b, v4.16b, v27.16b
-	WORD $0x4ebb1ca5 // orr v5.16b, v5.16b, v27.16b
-	WORD $0x4ebb1cc6 // orr v6.16b, v6.16b, v27.16b
-	WORD $0x4ebb1ce7 // orr v7.16b, v7.16b, v27.16b
-	WORD $0x4ea48400 // add v0.4s, v0.4s, v4.4s
-	WORD $0x4ea58421 // add v1.4s, v1.4s, v5.4s
-	WORD $0x4ea68442 // add v2.4s, v2.4s, v6.4s
-	WORD $0x4ea78463 // add v3.4s, v3.4s, v7.4s
-	WORD $0x6ea0f800 // fneg v0.4s, v0.4s
-	WORD $0x6ea0f821 // fneg v1.4s, v1.4s
-	WORD $0x6ea0f842 // fneg v2.4s, v2.4s
-	WORD $0x6ea0f863 // fneg v3.4s, v3.4s
-	WORD $0x0e216804 // fcvtn v4.4h, v0.4s
-	WORD $0x2f10a484 // uxtl v4.4s, v4.4h
-	WORD $0x0e612885 // xtn v5.4h, v4.4s
-	WORD $0x0e2178a5 // fcvtl v5.4s, v5.4h
-	WORD $0x4ea0f8a5 // fabs v5.4s, v5.4s
-	WORD $0x4ea03726 // cmgt v6.4s, v25.4s, v0.4s
-	WORD $0x4ea0f800 // fabs v0.4s, v0.4s
-	WORD $0x6ea5e407 // fcmgt v7.4s, v0.4s, v5.4s
-	WORD $0x6ea0e4a0 // fcmgt v0.4s, v5.4s, v0.4s
-	WORD $0x6ebb8485 // sub v5.4s, v4.4s, v27.4s
-	WORD $0x6ee01c85 // bif v5.16b, v4.16b, v0.16b
-	WORD $0x4ebb8480 // add v0.4s, v4.4s, v27.4s
-	WORD $0x6ea71c04 // bit v4.16b, v0.16b, v7.16b
-	WORD $0x6ea61c85 // bit v5.16b, v4.16b, v6.16b
-	WORD $0x0e216820 // fcvtn v0.4h, v1.4s
-	WORD $0x2f10a400 // uxtl v0.4s, v0.4h
-	WORD $0x0e612804 // xtn v4.4h, v0.4s
-	WORD $0x0e217884 // fcvtl v4.4s, v4.4h
-	WORD $0x4ea0f884 // fabs v4.4s, v4.4s
-	WORD $0x4ea13726 // cmgt v6.4s, v25.4s, v1.4s
-	WORD $0x4ea0f821 // fabs v1.4s, v1.4s
-	WORD $0x6ea4e427 // fcmgt v7.4s, v1.4s, v4.4s
-	WORD $0x6ea1e481 // fcmgt v1.4s, v4.4s, v1.4s
-	WORD $0x6ebb8404 // sub v4.4s, v0.4s, v27.4s
-	WORD $0x6ee11c04 // bif v4.16b, v0.16b, v1.16b
-	WORD $0x4ebb8401 // add v1.4s, v0.4s, v27.4s
-	WORD $0x6ea71c20 // bit v0.16b, v1.16b, v7.16b
-	WORD $0x6ea61c04 // bit v4.16b, v0.16b, v6.16b
-	WORD $0x0e216840 // fcvtn v0.4h, v2.4s
-	WORD $0x2f10a400 // uxtl v0.4s, v0.4h
-	WORD $0x0e612801 // xtn v1.4h, v0.4s
-	WORD $0x0e217821 // fcvtl v1.4s, v1.4h
-	WORD $0x4ea0f821 // fabs v1.4s, v1.4s
-	WORD $0x4ea23726 // cmgt v6.4s, v25.4s, v2.4s
-	WORD $0x4ea0f842 // fabs v2.4s, v2.4s
-	WORD $0x6ea1e447 // fcmgt v7.4s, v2.4s, v1.4s
-	WORD $0x6ea2e421 // fcmgt v1.4s, v1.4s, v2.4s
-	WORD $0x6ebb8402 // sub v2.4s, v0.4s, v27.4s
-	WORD $0x6ee11c02 // bif v2.16b, v0.16b, v1.16b
-	WORD $0x4ebb8401 // add v1.4s, v0.4s, v27.4s
-	WORD $0x6ea71c20 // bit v0.16b, v1.16b, v7.16b
-	WORD $0x6ea61c02 // bit v2.16b, v0.16b, v6.16b
-	WORD $0x0e216860 // fcvtn v0.4h, v3.4s
-	WORD $0x2f10a400 // uxtl v0.4s, v0.4h
-	WORD $0x0e612801 // xtn v1.4h, v0.4s
-	WORD $0x0e217821 // fcvtl v1.4s, v1.4h
-	WORD $0x4ea0f821 // fabs v1.4s, v1.4s
-	WORD $0x4ea33726 // cmgt v6.4s, v25.4s, v3.4s
-	WORD $0x4ea0f863 // fabs v3.4s, v3.4s
-	WORD $0x6ea1e467 // fcmgt v7.4s, v3.4s, v1.4s
-	WORD $0x6ea3e421 // fcmgt v1.4s, v1.4s, v3.4s
-	WORD $0x6ebb8403 // sub v3.4s, v0.4s, v27.4s
-	WORD $0x6ee11c03 // bif v3.16b, v0.16b, v1.16b
-	WORD $0x4ebb8401 // add v1.4s, v0.4s, v27.4s
-	WORD $0x6ea71c20 // bit v0.16b, v1.16b, v7.16b
-	WORD $0x6ea61c03 // bit v3.16b, v0.16b, v6.16b
-	VUZP1 V5.H8, V5.H8, V0.H8
-	FMOVD F0, 0(R4)
-	VUZP1 V4.H8, V4.H8, V0.H8
-	FMOVD F0, 8(R4)
-	VUZP1 V2.H8, V2.H8, V0.H8
-	FMOVD F0, 16(R4)
-	VUZP1 V3.H8, V3.H8, V0.H8
-	FMOVD F0, 24(R4)
+	FMOVD 0(R5),F0
+	uxtl_4s(0,0)
+	FMOVD 8(R5),F1
+	uxtl_4s(1,1)
+	FMOVD 16(R5),F2
+	uxtl_4s(2,2)
+	FMOVD 24(R5),F3
+	uxtl_4s(3,3)
+	xtn_4h(0,0)
+	fcvtl_4s(0,0)
+	xtn_4h(1,1)
+	fcvtl_4s(1,1)
+	xtn_4h(2,2)
+	fcvtl_4s(2,2)
+	xtn_4h(3,3)
+	fcvtl_4s(3,3)
+	fabs_4s(4,0)
+	fabs_4s(5,1)
+	fabs_4s(6,2)
+	fabs_4s(7,3)
+	umax_4s(4,4,5)
+	umax_4s(5,6,7)
+	umax_4s(4,4,5)
+	cmhi_4s(4,24,4)
+	mvn_16b(4,4)
+	umaxp_4s(28,4,4)
+	FMOVD F28,R15
+	CBNZ R15,leave
+	fsub_4s(0,26,0)
+	fsub_4s(1,26,1)
+	fsub_4s(2,26,2)
+	fsub_4s(3,26,3)
+	sshr_4s(4,0,31)
+	sshr_4s(5,1,31)
+	sshr_4s(6,2,31)
+	sshr_4s(7,3,31)
+	orr_16b(4,4,27)
+	orr_16b(5,5,27)
+	orr_16b(6,6,27)
+	orr_16b(7,7,27)
+	add_4s(0,0,4)
+	add_4s(1,1,5)
+	add_4s(2,2,6)
+	add_4s(3,3,7)
+	fneg_4s(0,0)
+	fneg_4s(1,1)
+	fneg_4s(2,2)
+	fneg_4s(3,3)
+	fcvtn_4h(4,0)
+	uxtl_4s(4,4)
+	xtn_4h(5,4)
+	fcvtl_4s(5,5)
+	fabs_4s(5,5)
+	cmgt_4s(6,25,0)
+	fabs_4s(0,0)
+	fcmgt_4s(7,0,5)
+	fcmgt_4s(0,5,0)
+	sub_4s(5,4,27)
+	bif_16b(5,4,0)
+	add_4s(0,4,27)
+	bit_16b(4,0,7)
+	bit_16b(5,4,6)
+	fcvtn_4h(0,1)
+	uxtl_4s(0,0)
+	xtn_4h(4,0)
+	fcvtl_4s(4,4)
+	fabs_4s(4,4)
+	cmgt_4s(6,25,1)
+	fabs_4s(1,1)
+	fcmgt_4s(7,1,4)
+	fcmgt_4s(1,4,1)
+	sub_4s(4,0,27)
+	bif_16b(4,0,1)
+	add_4s(1,0,27)
+	bit_16b(0,1,7)
+	bit_16b(4,0,6)
+	fcvtn_4h(0,2)
+	uxtl_4s(0,0)
+	xtn_4h(1,0)
+	fcvtl_4s(1,1)
+	fabs_4s(1,1)
+	cmgt_4s(6,25,2)
+	fabs_4s(2,2)
+	fcmgt_4s(7,2,1)
+	fcmgt_4s(1,1,2)
+	sub_4s(2,0,27)
+	bif_16b(2,0,1)
+	add_4s(1,0,27)
+	bit_16b(0,1,7)
+	bit_16b(2,0,6)
+	fcvtn_4h(0,3)
+	uxtl_4s(0,0)
+	xtn_4h(1,0)
+	fcvtl_4s(1,1)
+	fabs_4s(1,1)
+	cmgt_4s(6,25,3)
+	fabs_4s(3,3)
+	fcmgt_4s(7,3,1)
+	fcmgt_4s(1,1,3)
+	sub_4s(3,0,27)
+	bif_16b(3,0,1)
+	add_4s(1,0,27)
+	bit_16b(0,1,7)
+	bit_16b(3,0,6)
+	VUZP1 V5.H8,V5.H8,V0.H8
+	FMOVD F0,0(R4)
+	VUZP1 V4.H8,V4.H8,V0.H8
+	FMOVD F0,8(R4)
+	VUZP1 V2.H8,V2.H8,V0.H8
+	FMOVD F0,16(R4)
+	VUZP1 V3.H8,V3.H8,V0.H8
+	FMOVD F0,24(R4)
 next:
-	ADD $32, R4, R4
-	ADD $32, R5, R5
-	SUB $16, R0, R0
-	CMP $16, R0
+	ADD $32,R4,R4
+	ADD $32,R5,R5
+	SUB $16,R0,R0
+	CMP $16,R0
 	BGE block
 leave:
 singles:
-	CMP $1, R0
+	CMP $1,R0
 	BLT done
-	MOVZ $4, R1
-	CMP $4, R0
+	MOVZ $4,R1
+	CMP $4,R0
 	BGE single
 tail:
-	MOVD R4, 0(R3)
-	FMOVQ 0(R12), F0
-	FMOVQ F0, 32(R3)
-	ADD $0, R0, R2
+	MOVD R4,0(R3)
+	FMOVQ 0(R12),F0
+	FMOVQ F0,32(R3)
+	ADD $0,R0,R2
 copy1:
-	SUB $1, R2, R2
-	ADD R2<<1, R5, R13
-	MOVH 0(R13), R14
-	ADD R2<<1, R3, R13
-	MOVH R14, 32(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<1,R5,R13
+	MOVH 0(R13),R14
+	ADD R2<<1,R3,R13
+	MOVH R14,32(R13)
+	CMP $1,R2
 	BGE copy1
-	ADD $16, R3, R4
-	ADD $32, R3, R5
+	ADD $16,R3,R4
+	ADD $32,R3,R5
 single:
-	FMOVD 0(R5), F0
-	WORD $0x2f10a400 // uxtl v0.4s, v0.4h
-	WORD $0x0e612800 // xtn v0.4h, v0.4s
-	WORD $0x0e217800 // fcvtl v0.4s, v0.4h
-	WORD $0x4ea0f801 // fabs v1.4s, v0.4s
-	FMOVQ 32(R12), F2
-	WORD $0x6ea13441 // cmhi v1.4s, v2.4s, v1.4s
-	WORD $0x6e205822 // mvn v2.16b, v1.16b
-	FMOVQ 16(R12), F3
-	WORD $0x4ea0d463 // fsub v3.4s, v3.4s, v0.4s
-	WORD $0x4f210464 // sshr v4.4s, v3.4s, #31
-	FMOVQ 0(R12), F5
-	WORD $0x4ea51c84 // orr v4.16b, v4.16b, v5.16b
-	WORD $0x4ea48463 // add v3.4s, v3.4s, v4.4s
-	WORD $0x6ea0f863 // fneg v3.4s, v3.4s
-	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
-	FMOVD F28, R15
-	CBNZ R15, rare2
+	FMOVD 0(R5),F0
+	uxtl_4s(0,0)
+	xtn_4h(0,0)
+	fcvtl_4s(0,0)
+	fabs_4s(1,0)
+	FMOVQ 32(R12),F2
+	cmhi_4s(1,2,1)
+	mvn_16b(2,1)
+	FMOVQ 16(R12),F3
+	fsub_4s(3,3,0)
+	sshr_4s(4,3,31)
+	FMOVQ 0(R12),F5
+	orr_16b(4,4,5)
+	add_4s(3,3,4)
+	fneg_4s(3,3)
+	umaxp_4s(28,2,2)
+	FMOVD F28,R15
+	CBNZ R15,rare2
 usual3:
-	WORD $0x0e216860 // fcvtn v0.4h, v3.4s
-	WORD $0x2f10a400 // uxtl v0.4s, v0.4h
-	WORD $0x0e612801 // xtn v1.4h, v0.4s
-	WORD $0x0e217821 // fcvtl v1.4s, v1.4h
-	WORD $0x4ea0f821 // fabs v1.4s, v1.4s
-	FMOVQ 16(R12), F2
-	WORD $0x4ea33442 // cmgt v2.4s, v2.4s, v3.4s
-	WORD $0x4ea0f863 // fabs v3.4s, v3.4s
-	WORD $0x6ea1e464 // fcmgt v4.4s, v3.4s, v1.4s
-	WORD $0x6ea3e421 // fcmgt v1.4s, v1.4s, v3.4s
-	WORD $0x6ea58403 // sub v3.4s, v0.4s, v5.4s
-	WORD $0x6ee11c03 // bif v3.16b, v0.16b, v1.16b
-	WORD $0x4ea58401 // add v1.4s, v0.4s, v5.4s
-	WORD $0x6ea41c20 // bit v0.16b, v1.16b, v4.16b
-	WORD $0x6ea21c03 // bit v3.16b, v0.16b, v2.16b
-	VUZP1 V3.H8, V3.H8, V0.H8
-	FMOVD F0, 0(R4)
-	ADD $8, R4, R4
-	ADD $8, R5, R5
-	SUB $4, R0, R0
-	CMP $1, R0
+	fcvtn_4h(0,3)
+	uxtl_4s(0,0)
+	xtn_4h(1,0)
+	fcvtl_4s(1,1)
+	fabs_4s(1,1)
+	FMOVQ 16(R12),F2
+	cmgt_4s(2,2,3)
+	fabs_4s(3,3)
+	fcmgt_4s(4,3,1)
+	fcmgt_4s(1,1,3)
+	sub_4s(3,0,5)
+	bif_16b(3,0,1)
+	add_4s(1,0,5)
+	bit_16b(0,1,4)
+	bit_16b(3,0,2)
+	VUZP1 V3.H8,V3.H8,V0.H8
+	FMOVD F0,0(R4)
+	ADD $8,R4,R4
+	ADD $8,R5,R5
+	SUB $4,R0,R0
+	CMP $1,R0
 	BLT finish
-	CMP $4, R0
+	CMP $4,R0
 	BLT tail
-	SUB $1, R1, R1
-	CMP $0, R1
+	SUB $1,R1,R1
+	CMP $0,R1
 	BGE single
 	B blocks
 finish:
-	CMP $0, R0
+	CMP $0,R0
 	BGE done
-	MOVD 0(R3), R4
-	ADD $4, R0, R2
+	MOVD 0(R3),R4
+	ADD $4,R0,R2
 copy4:
-	SUB $1, R2, R2
-	ADD R2<<1, R3, R13
-	MOVH 16(R13), R14
-	ADD R2<<1, R4, R13
-	MOVH R14, 0(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<1,R3,R13
+	MOVH 16(R13),R14
+	ADD R2<<1,R4,R13
+	MOVH R14,0(R13)
+	CMP $1,R2
 	BGE copy4
 done:
 	RET
 rare2:
-	MOVZ $4, R1
-	FMOVQ 32(R12), F2
-	WORD $0x4e22e402 // fcmeq v2.4s, v0.4s, v2.4s
-	WORD $0x4e20e404 // fcmeq v4.4s, v0.4s, v0.4s
-	FMOVQ 48(R12), F6
-	WORD $0x6ee41cc0 // bif v0.16b, v6.16b, v4.16b
-	FMOVQ 64(R12), F4
-	WORD $0x6ea21c80 // bit v0.16b, v4.16b, v2.16b
-	WORD $0x6ea11c60 // bit v0.16b, v3.16b, v1.16b
-	VMOV V0.B16, V3.B16
+	MOVZ $4,R1
+	FMOVQ 32(R12),F2
+	fcmeq_4s(2,0,2)
+	fcmeq_4s(4,0,0)
+	FMOVQ 48(R12),F6
+	bif_16b(0,6,4)
+	FMOVQ 64(R12),F4
+	bit_16b(0,4,2)
+	bit_16b(0,3,1)
+	VMOV V0.B16,V3.B16
 	B usual3
 
-#define AT(offset, word) DATA NextDownF16<>+offset(SB)/8, $word
-AT(0,0x100000001); AT(8,0x100000001); AT(16,0x0); AT(24,0x0)
-AT(32,0x7f8000007f800000); AT(40,0x7f8000007f800000); AT(48,0x7fc000007fc00000); AT(56,0x7fc000007fc00000)
-AT(64,0x7f7fffff7f7fffff); AT(72,0x7f7fffff7f7fffff)
-#undef AT
-GLOBL NextDownF16<>(SB), RODATA|NOPTR, $80
+#define SYMBOL NextDownF16<>
+PAIRS(0,0x100000001,0x0)
+PAIRS(32,0x7f8000007f800000,0x7fc000007fc00000)
+ONE(64,0x7f7fffff7f7fffff)
+ONE(72,0x7f7fffff7f7fffff)
+GLOBL SYMBOL(SB),RODATA|NOPTR,$80
+#undef SYMBOL
 
-TEXT ·NextDownBF16NEON(SB), $64-24
-	MOVD dst+0(FP), R4
-	MOVD x+8(FP), R5
-	MOVD count+16(FP), R0
-	ADD $16, RSP, R3
-	MOVD $NextDownBF16<>(SB), R12
+TEXT ·NextDownBF16NEON(SB),$64-24
+	MOVD dst+0(FP),R4
+	MOVD x+8(FP),R5
+	MOVD count+16(FP),R0
+	ADD $16,RSP,R3
+	MOVD $NextDownBF16<>(SB),R12
 blocks:
-	CMP $16, R0
+	CMP $16,R0
 	BLT singles
-	FMOVQ 0(R12), F27
-	FMOVQ 16(R12), F26
-	FMOVQ 32(R12), F25
-	FMOVQ 48(R12), F24
-	FMOVQ 64(R12), F23
+	FMOVQ 0(R12),F27
+	FMOVQ 16(R12),F26
+	FMOVQ 32(R12),F25
+	FMOVQ 48(R12),F24
+	FMOVQ 64(R12),F23
 block:
-	FMOVQ 0(R5), F0
-	FMOVQ 16(R5), F1
-	WORD $0x4f305402 // shl v2.4s, v0.4s, #16
-	WORD $0x4e3b1c00 // and v0.16b, v0.16b, v27.16b
-	WORD $0x4f305423 // shl v3.4s, v1.4s, #16
-	WORD $0x4e3b1c21 // and v1.16b, v1.16b, v27.16b
-	WORD $0x4ea0f844 // fabs v4.4s, v2.4s
-	WORD $0x4ea0f805 // fabs v5.4s, v0.4s
-	WORD $0x4ea0f866 // fabs v6.4s, v3.4s
-	WORD $0x4ea0f827 // fabs v7.4s, v1.4s
-	WORD $0x6ea56484 // umax v4.4s, v4.4s, v5.4s
-	WORD $0x6ea764c5 // umax v5.4s, v6.4s, v7.4s
-	WORD $0x6ea56484 // umax v4.4s, v4.4s, v5.4s
-	WORD $0x6ea436e4 // cmhi v4.4s, v23.4s, v4.4s
-	WORD $0x6e205884 // mvn v4.16b, v4.16b
-	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
-	FMOVD F28, R15
-	CBNZ R15, leave
-	WORD $0x4ea2d742 // fsub v2.4s, v26.4s, v2.4s
-	WORD $0x4ea0d740 // fsub v0.4s, v26.4s, v0.4s
-	WORD $0x4ea3d743 // fsub v3.4s, v26.4s, v3.4s
-	WORD $0x4ea1d741 // fsub v1.4s, v26.4s, v1.4s
-	WORD $0x4f210444 // sshr v4.4s, v2.4s, #31
-	WORD $0x4f210405 // sshr v5.4s, v0.4s, #31
-	WORD $0x4f210466 // sshr v6.4s, v3.4s, #31
-	WORD $0x4f210427 // sshr v7.4s, v1.4s, #31
-	WORD $0x4eb91c84 // orr v4.16b, v4.16b, v25.16b
-	WORD $0x4eb91ca5 // orr v5.16b, v5.16b, v25.16b
-	WORD $0x4eb91cc6 // orr v6.16b, v6.16b, v25.16b
-	WORD $0x4eb91ce7 // orr v7.16b, v7.16b, v25.16b
-	WORD $0x4ea48442 // add v2.4s, v2.4s, v4.4s
-	WORD $0x4ea58400 // add v0.4s, v0.4s, v5.4s
-	WORD $0x4ea68463 // add v3.4s, v3.4s, v6.4s
-	WORD $0x4ea78421 // add v1.4s, v1.4s, v7.4s
-	WORD $0x6ea0f842 // fneg v2.4s, v2.4s
-	WORD $0x6ea0f800 // fneg v0.4s, v0.4s
-	WORD $0x6ea0f863 // fneg v3.4s, v3.4s
-	WORD $0x6ea0f821 // fneg v1.4s, v1.4s
-	WORD $0x4f210444 // sshr v4.4s, v2.4s, #31
-	WORD $0x4f210405 // sshr v5.4s, v0.4s, #31
-	WORD $0x4f210466 // sshr v6.4s, v3.4s, #31
-	WORD $0x4f210427 // sshr v7.4s, v1.4s, #31
-	WORD $0x4e381c84 // and v4.16b, v4.16b, v24.16b
-	WORD $0x4e381ca5 // and v5.16b, v5.16b, v24.16b
-	WORD $0x4e381cc6 // and v6.16b, v6.16b, v24.16b
-	WORD $0x4e381ce7 // and v7.16b, v7.16b, v24.16b
-	WORD $0x4ea48442 // add v2.4s, v2.4s, v4.4s
-	WORD $0x4ea58400 // add v0.4s, v0.4s, v5.4s
-	WORD $0x4ea68463 // add v3.4s, v3.4s, v6.4s
-	WORD $0x4ea78421 // add v1.4s, v1.4s, v7.4s
-	WORD $0x6f300442 // ushr v2.4s, v2.4s, #16
-	WORD $0x6f300463 // ushr v3.4s, v3.4s, #16
-	WORD $0x4e3b1c00 // and v0.16b, v0.16b, v27.16b
-	WORD $0x4ea01c40 // orr v0.16b, v2.16b, v0.16b
-	FMOVQ F0, 0(R4)
-	WORD $0x4e3b1c20 // and v0.16b, v1.16b, v27.16b
-	WORD $0x4ea01c60 // orr v0.16b, v3.16b, v0.16b
-	FMOVQ F0, 16(R4)
+	FMOVQ 0(R5),F0
+	FMOVQ 16(R5),F1
+	shl_4s(2,0,16)
+	and_16b(0,0,27)
+	shl_4s(3,1,16)
+	and_16b(1,1,27)
+	fabs_4s(4,2)
+	fabs_4s(5,0)
+	fabs_4s(6,3)
+	fabs_4s(7,1)
+	umax_4s(4,4,5)
+	umax_4s(5,6,7)
+	umax_4s(4,4,5)
+	cmhi_4s(4,23,4)
+	mvn_16b(4,4)
+	umaxp_4s(28,4,4)
+	FMOVD F28,R15
+	CBNZ R15,leave
+	fsub_4s(2,26,2)
+	fsub_4s(0,26,0)
+	fsub_4s(3,26,3)
+	fsub_4s(1,26,1)
+	sshr_4s(4,2,31)
+	sshr_4s(5,0,31)
+	sshr_4s(6,3,31)
+	sshr_4s(7,1,31)
+	orr_16b(4,4,25)
+	orr_16b(5,5,25)
+	orr_16b(6,6,25)
+	orr_16b(7,7,25)
+	add_4s(2,2,4)
+	add_4s(0,0,5)
+	add_4s(3,3,6)
+	add_4s(1,1,7)
+	fneg_4s(2,2)
+	fneg_4s(0,0)
+	fneg_4s(3,3)
+	fneg_4s(1,1)
+	sshr_4s(4,2,31)
+	sshr_4s(5,0,31)
+	sshr_4s(6,3,31)
+	sshr_4s(7,1,31)
+	and_16b(4,4,24)
+	and_16b(5,5,24)
+	and_16b(6,6,24)
+	and_16b(7,7,24)
+	add_4s(2,2,4)
+	add_4s(0,0,5)
+	add_4s(3,3,6)
+	add_4s(1,1,7)
+	ushr_4s(2,2,16)
+	ushr_4s(3,3,16)
+	and_16b(0,0,27)
+	orr_16b(0,2,0)
+	FMOVQ F0,0(R4)
+	and_16b(0,1,27)
+	orr_16b(0,3,0)
+	FMOVQ F0,16(R4)
 next:
-	ADD $32, R4, R4
-	ADD $32, R5, R5
-	SUB $16, R0, R0
-	CMP $16, R0
+	ADD $32,R4,R4
+	ADD $32,R5,R5
+	SUB $16,R0,R0
+	CMP $16,R0
 	BGE block
 leave:
 singles:
-	CMP $1, R0
+	CMP $1,R0
 	BLT done
-	MOVZ $4, R1
-	CMP $4, R0
+	MOVZ $4,R1
+	CMP $4,R0
 	BGE single
 tail:
-	MOVD R4, 0(R3)
-	FMOVQ 32(R12), F0
-	FMOVQ F0, 32(R3)
-	ADD $0, R0, R2
+	MOVD R4,0(R3)
+	FMOVQ 32(R12),F0
+	FMOVQ F0,32(R3)
+	ADD $0,R0,R2
 copy1:
-	SUB $1, R2, R2
-	ADD R2<<1, R5, R13
-	MOVH 0(R13), R14
-	ADD R2<<1, R3, R13
-	MOVH R14, 32(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<1,R5,R13
+	MOVH 0(R13),R14
+	ADD R2<<1,R3,R13
+	MOVH R14,32(R13)
+	CMP $1,R2
 	BGE copy1
-	ADD $16, R3, R4
-	ADD $32, R3, R5
+	ADD $16,R3,R4
+	ADD $32,R3,R5
 single:
-	FMOVD 0(R5), F0
-	WORD $0x2f10a400 // uxtl v0.4s, v0.4h
-	WORD $0x4f305400 // shl v0.4s, v0.4s, #16
-	WORD $0x4ea0f801 // fabs v1.4s, v0.4s
-	FMOVQ 64(R12), F2
-	WORD $0x6ea13441 // cmhi v1.4s, v2.4s, v1.4s
-	WORD $0x6e205822 // mvn v2.16b, v1.16b
-	FMOVQ 16(R12), F3
-	WORD $0x4ea0d463 // fsub v3.4s, v3.4s, v0.4s
-	WORD $0x4f210464 // sshr v4.4s, v3.4s, #31
-	FMOVQ 32(R12), F5
-	WORD $0x4ea51c84 // orr v4.16b, v4.16b, v5.16b
-	WORD $0x4ea48463 // add v3.4s, v3.4s, v4.4s
-	WORD $0x6ea0f863 // fneg v3.4s, v3.4s
-	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
-	FMOVD F28, R15
-	CBNZ R15, rare2
+	FMOVD 0(R5),F0
+	uxtl_4s(0,0)
+	shl_4s(0,0,16)
+	fabs_4s(1,0)
+	FMOVQ 64(R12),F2
+	cmhi_4s(1,2,1)
+	mvn_16b(2,1)
+	FMOVQ 16(R12),F3
+	fsub_4s(3,3,0)
+	sshr_4s(4,3,31)
+	FMOVQ 32(R12),F5
+	orr_16b(4,4,5)
+	add_4s(3,3,4)
+	fneg_4s(3,3)
+	umaxp_4s(28,2,2)
+	FMOVD F28,R15
+	CBNZ R15,rare2
 usual3:
-	WORD $0x4f210460 // sshr v0.4s, v3.4s, #31
-	FMOVQ 48(R12), F1
-	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
-	WORD $0x4ea08460 // add v0.4s, v3.4s, v0.4s
-	WORD $0x6f300400 // ushr v0.4s, v0.4s, #16
-	VUZP1 V0.H8, V0.H8, V1.H8
-	FMOVD F1, 0(R4)
-	ADD $8, R4, R4
-	ADD $8, R5, R5
-	SUB $4, R0, R0
-	CMP $1, R0
+	sshr_4s(0,3,31)
+	FMOVQ 48(R12),F1
+	and_16b(0,0,1)
+	add_4s(0,3,0)
+	ushr_4s(0,0,16)
+	VUZP1 V0.H8,V0.H8,V1.H8
+	FMOVD F1,0(R4)
+	ADD $8,R4,R4
+	ADD $8,R5,R5
+	SUB $4,R0,R0
+	CMP $1,R0
 	BLT finish
-	CMP $4, R0
+	CMP $4,R0
 	BLT tail
-	SUB $1, R1, R1
-	CMP $0, R1
+	SUB $1,R1,R1
+	CMP $0,R1
 	BGE single
 	B blocks
 finish:
-	CMP $0, R0
+	CMP $0,R0
 	BGE done
-	MOVD 0(R3), R4
-	ADD $4, R0, R2
+	MOVD 0(R3),R4
+	ADD $4,R0,R2
 copy4:
-	SUB $1, R2, R2
-	ADD R2<<1, R3, R13
-	MOVH 16(R13), R14
-	ADD R2<<1, R4, R13
-	MOVH R14, 0(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<1,R3,R13
+	MOVH 16(R13),R14
+	ADD R2<<1,R4,R13
+	MOVH R14,0(R13)
+	CMP $1,R2
 	BGE copy4
 done:
 	RET
 rare2:
-	MOVZ $4, R1
-	FMOVQ 64(R12), F2
-	WORD $0x4e22e402 // fcmeq v2.4s, v0.4s, v2.4s
-	WORD $0x4e20e404 // fcmeq v4.4s, v0.4s, v0.4s
-	FMOVQ 80(R12), F5
-	WORD $0x6ee41ca0 // bif v0.16b, v5.16b, v4.16b
-	FMOVQ 96(R12), F4
-	WORD $0x6ea21c80 // bit v0.16b, v4.16b, v2.16b
-	WORD $0x6ea11c60 // bit v0.16b, v3.16b, v1.16b
-	VMOV V0.B16, V3.B16
+	MOVZ $4,R1
+	FMOVQ 64(R12),F2
+	fcmeq_4s(2,0,2)
+	fcmeq_4s(4,0,0)
+	FMOVQ 80(R12),F5
+	bif_16b(0,5,4)
+	FMOVQ 96(R12),F4
+	bit_16b(0,4,2)
+	bit_16b(0,3,1)
+	VMOV V0.B16,V3.B16
 	B usual3
 
-#define AT(offset, word) DATA NextDownBF16<>+offset(SB)/8, $word
-AT(0,0xffff0000ffff0000); AT(8,0xffff0000ffff0000); AT(16,0x0); AT(24,0x0)
-AT(32,0x100000001); AT(40,0x100000001); AT(48,0xffff0000ffff); AT(56,0xffff0000ffff)
-AT(64,0x7f8000007f800000); AT(72,0x7f8000007f800000); AT(80,0x7fc000007fc00000); AT(88,0x7fc000007fc00000)
-AT(96,0x7f7fffff7f7fffff); AT(104,0x7f7fffff7f7fffff)
-#undef AT
-GLOBL NextDownBF16<>(SB), RODATA|NOPTR, $112
+#define SYMBOL NextDownBF16<>
+PAIRS(0,0xffff0000ffff0000,0x0)
+PAIRS(32,0x100000001,0xffff0000ffff)
+PAIRS(64,0x7f8000007f800000,0x7fc000007fc00000)
+ONE(96,0x7f7fffff7f7fffff)
+ONE(104,0x7f7fffff7f7fffff)
+GLOBL SYMBOL(SB),RODATA|NOPTR,$112
+#undef SYMBOL

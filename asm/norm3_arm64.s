@@ -4,710 +4,717 @@
 
 #include "textflag.h"
 
-TEXT ·Norm3F32NEON(SB), $96-40
-	MOVD dst+0(FP), R4
-	MOVD x+8(FP), R5
-	MOVD y+16(FP), R6
-	MOVD z+24(FP), R7
-	MOVD count+32(FP), R0
-	ADD $16, RSP, R3
-	MOVD $Norm3F32<>(SB), R12
+#define ONE(at,a) DATA SYMBOL+at(SB)/8,$a
+#define FOUR(at,a,b,c,d) ONE(at,a); ONE(at+8,b); ONE(at+16,c); ONE(at+24,d)
+#define PAIRS(at,a,b) FOUR(at,a,a,b,b)
+#include "macros_arm64.h"
+
+TEXT ·Norm3F32NEON(SB),$96-40
+	MOVD dst+0(FP),R4
+	MOVD x+8(FP),R5
+	MOVD y+16(FP),R6
+	MOVD z+24(FP),R7
+	MOVD count+32(FP),R0
+	ADD $16,RSP,R3
+	MOVD $Norm3F32<>(SB),R12
 blocks:
-	CMP $16, R0
+	CMP $16,R0
 	BLT singles
-	FMOVQ 0(R12), F27
-	FMOVQ 16(R12), F26
+	FMOVQ 0(R12),F27
+	FMOVQ 16(R12),F26
 block:
-	FMOVQ 0(R5), F0
-	FMOVQ 16(R5), F1
-	FMOVQ 32(R5), F2
-	FMOVQ 48(R5), F3
-	FMOVQ 0(R6), F4
-	FMOVQ 16(R6), F5
-	FMOVQ 32(R6), F6
-	FMOVQ 48(R6), F7
-	FMOVQ 0(R7), F8
-	FMOVQ 16(R7), F9
-	FMOVQ 32(R7), F10
-	FMOVQ 48(R7), F11
-	WORD $0x6e20dc0c // fmul v12.4s, v0.4s, v0.4s
-	WORD $0x6e21dc2d // fmul v13.4s, v1.4s, v1.4s
-	WORD $0x6e22dc4e // fmul v14.4s, v2.4s, v2.4s
-	WORD $0x6e23dc6f // fmul v15.4s, v3.4s, v3.4s
-	WORD $0x4e24cc8c // fmla v12.4s, v4.4s, v4.4s
-	WORD $0x4e25ccad // fmla v13.4s, v5.4s, v5.4s
-	WORD $0x4e26ccce // fmla v14.4s, v6.4s, v6.4s
-	WORD $0x4e27ccef // fmla v15.4s, v7.4s, v7.4s
-	WORD $0x4e28cd0c // fmla v12.4s, v8.4s, v8.4s
-	WORD $0x4e29cd2d // fmla v13.4s, v9.4s, v9.4s
-	WORD $0x4e2acd4e // fmla v14.4s, v10.4s, v10.4s
-	WORD $0x4e2bcd6f // fmla v15.4s, v11.4s, v11.4s
-	WORD $0x6ebb8590 // sub v16.4s, v12.4s, v27.4s
-	WORD $0x6ebb85b1 // sub v17.4s, v13.4s, v27.4s
-	WORD $0x6ebb85d2 // sub v18.4s, v14.4s, v27.4s
-	WORD $0x6ebb85f3 // sub v19.4s, v15.4s, v27.4s
-	WORD $0x6eb16610 // umax v16.4s, v16.4s, v17.4s
-	WORD $0x6eb36651 // umax v17.4s, v18.4s, v19.4s
-	WORD $0x6eb16610 // umax v16.4s, v16.4s, v17.4s
-	FMOVQ 32(R12), F17
-	WORD $0x6eb03630 // cmhi v16.4s, v17.4s, v16.4s
-	WORD $0x6e205a10 // mvn v16.16b, v16.16b
-	WORD $0x6eb0a61c // umaxp v28.4s, v16.4s, v16.4s
-	FMOVD F28, R15
-	CBNZ R15, leave
-	VMOV V12.B16, V16.B16
-	WORD $0x4e20cc10 // fmla v16.4s, v0.4s, v0.4s
-	VMOV V13.B16, V17.B16
-	WORD $0x4e21cc31 // fmla v17.4s, v1.4s, v1.4s
-	VMOV V14.B16, V18.B16
-	WORD $0x4e22cc52 // fmla v18.4s, v2.4s, v2.4s
-	VMOV V15.B16, V19.B16
-	WORD $0x4e23cc73 // fmla v19.4s, v3.4s, v3.4s
-	WORD $0x4eb0d594 // fsub v20.4s, v12.4s, v16.4s
-	WORD $0x4eb1d5b5 // fsub v21.4s, v13.4s, v17.4s
-	WORD $0x4eb2d5d6 // fsub v22.4s, v14.4s, v18.4s
-	WORD $0x4eb3d5f7 // fsub v23.4s, v15.4s, v19.4s
-	WORD $0x4e20cc14 // fmla v20.4s, v0.4s, v0.4s
-	WORD $0x4e21cc35 // fmla v21.4s, v1.4s, v1.4s
-	WORD $0x4e22cc56 // fmla v22.4s, v2.4s, v2.4s
-	WORD $0x4e23cc77 // fmla v23.4s, v3.4s, v3.4s
-	VMOV V16.B16, V0.B16
-	WORD $0x4e24cc80 // fmla v0.4s, v4.4s, v4.4s
-	VMOV V17.B16, V1.B16
-	WORD $0x4e25cca1 // fmla v1.4s, v5.4s, v5.4s
-	VMOV V18.B16, V2.B16
-	WORD $0x4e26ccc2 // fmla v2.4s, v6.4s, v6.4s
-	VMOV V19.B16, V3.B16
-	WORD $0x4e27cce3 // fmla v3.4s, v7.4s, v7.4s
-	WORD $0x4ea0d610 // fsub v16.4s, v16.4s, v0.4s
-	WORD $0x4ea1d631 // fsub v17.4s, v17.4s, v1.4s
-	WORD $0x4ea2d652 // fsub v18.4s, v18.4s, v2.4s
-	WORD $0x4ea3d673 // fsub v19.4s, v19.4s, v3.4s
-	WORD $0x4e24cc90 // fmla v16.4s, v4.4s, v4.4s
-	WORD $0x4e25ccb1 // fmla v17.4s, v5.4s, v5.4s
-	WORD $0x4e26ccd2 // fmla v18.4s, v6.4s, v6.4s
-	WORD $0x4e27ccf3 // fmla v19.4s, v7.4s, v7.4s
-	WORD $0x4e30d684 // fadd v4.4s, v20.4s, v16.4s
-	WORD $0x4e31d6a5 // fadd v5.4s, v21.4s, v17.4s
-	WORD $0x4e32d6c6 // fadd v6.4s, v22.4s, v18.4s
-	WORD $0x4e33d6e7 // fadd v7.4s, v23.4s, v19.4s
-	VMOV V0.B16, V16.B16
-	WORD $0x4e28cd10 // fmla v16.4s, v8.4s, v8.4s
-	VMOV V1.B16, V17.B16
-	WORD $0x4e29cd31 // fmla v17.4s, v9.4s, v9.4s
-	VMOV V2.B16, V18.B16
-	WORD $0x4e2acd52 // fmla v18.4s, v10.4s, v10.4s
-	VMOV V3.B16, V19.B16
-	WORD $0x4e2bcd73 // fmla v19.4s, v11.4s, v11.4s
-	WORD $0x4eb0d400 // fsub v0.4s, v0.4s, v16.4s
-	WORD $0x4eb1d421 // fsub v1.4s, v1.4s, v17.4s
-	WORD $0x4eb2d442 // fsub v2.4s, v2.4s, v18.4s
-	WORD $0x4eb3d463 // fsub v3.4s, v3.4s, v19.4s
-	WORD $0x4e28cd00 // fmla v0.4s, v8.4s, v8.4s
-	WORD $0x4e29cd21 // fmla v1.4s, v9.4s, v9.4s
-	WORD $0x4e2acd42 // fmla v2.4s, v10.4s, v10.4s
-	WORD $0x4e2bcd63 // fmla v3.4s, v11.4s, v11.4s
-	WORD $0x4e20d480 // fadd v0.4s, v4.4s, v0.4s
-	WORD $0x4e21d4a1 // fadd v1.4s, v5.4s, v1.4s
-	WORD $0x4e22d4c2 // fadd v2.4s, v6.4s, v2.4s
-	WORD $0x4e23d4e3 // fadd v3.4s, v7.4s, v3.4s
-	WORD $0x4e3acd90 // fmla v16.4s, v12.4s, v26.4s
-	WORD $0x4e3acdb1 // fmla v17.4s, v13.4s, v26.4s
-	WORD $0x4e3acdd2 // fmla v18.4s, v14.4s, v26.4s
-	WORD $0x4e3acdf3 // fmla v19.4s, v15.4s, v26.4s
-	WORD $0x4e20d600 // fadd v0.4s, v16.4s, v0.4s
-	WORD $0x4e21d621 // fadd v1.4s, v17.4s, v1.4s
-	WORD $0x4e22d642 // fadd v2.4s, v18.4s, v2.4s
-	WORD $0x4e23d663 // fadd v3.4s, v19.4s, v3.4s
-	WORD $0x6ea1f984 // fsqrt v4.4s, v12.4s
-	WORD $0x6ea1f9a5 // fsqrt v5.4s, v13.4s
-	WORD $0x6ea1f9c6 // fsqrt v6.4s, v14.4s
-	WORD $0x6ea1f9e7 // fsqrt v7.4s, v15.4s
-	WORD $0x4ea4cc8c // fmls v12.4s, v4.4s, v4.4s
-	WORD $0x4ea5ccad // fmls v13.4s, v5.4s, v5.4s
-	WORD $0x4ea6ccce // fmls v14.4s, v6.4s, v6.4s
-	WORD $0x4ea7ccef // fmls v15.4s, v7.4s, v7.4s
-	WORD $0x4e20d580 // fadd v0.4s, v12.4s, v0.4s
-	WORD $0x4e21d5a1 // fadd v1.4s, v13.4s, v1.4s
-	WORD $0x4e22d5c2 // fadd v2.4s, v14.4s, v2.4s
-	WORD $0x4e23d5e3 // fadd v3.4s, v15.4s, v3.4s
-	FMOVQ 48(R12), F8
-	WORD $0x6ea48509 // sub v9.4s, v8.4s, v4.4s
-	WORD $0x6ea5850a // sub v10.4s, v8.4s, v5.4s
-	WORD $0x6ea6850b // sub v11.4s, v8.4s, v6.4s
-	WORD $0x6ea78508 // sub v8.4s, v8.4s, v7.4s
-	WORD $0x4e29cc04 // fmla v4.4s, v0.4s, v9.4s
-	WORD $0x4e2acc25 // fmla v5.4s, v1.4s, v10.4s
-	WORD $0x4e2bcc46 // fmla v6.4s, v2.4s, v11.4s
-	WORD $0x4e28cc67 // fmla v7.4s, v3.4s, v8.4s
-	FMOVQ F4, 0(R4)
-	FMOVQ F5, 16(R4)
-	FMOVQ F6, 32(R4)
-	FMOVQ F7, 48(R4)
+	FMOVQ 0(R5),F0
+	FMOVQ 16(R5),F1
+	FMOVQ 32(R5),F2
+	FMOVQ 48(R5),F3
+	FMOVQ 0(R6),F4
+	FMOVQ 16(R6),F5
+	FMOVQ 32(R6),F6
+	FMOVQ 48(R6),F7
+	FMOVQ 0(R7),F8
+	FMOVQ 16(R7),F9
+	FMOVQ 32(R7),F10
+	FMOVQ 48(R7),F11
+	fmul_4s(12,0,0)
+	fmul_4s(13,1,1)
+	fmul_4s(14,2,2)
+	fmul_4s(15,3,3)
+	fmla_4s(12,4,4)
+	fmla_4s(13,5,5)
+	fmla_4s(14,6,6)
+	fmla_4s(15,7,7)
+	fmla_4s(12,8,8)
+	fmla_4s(13,9,9)
+	fmla_4s(14,10,10)
+	fmla_4s(15,11,11)
+	sub_4s(16,12,27)
+	sub_4s(17,13,27)
+	sub_4s(18,14,27)
+	sub_4s(19,15,27)
+	umax_4s(16,16,17)
+	umax_4s(17,18,19)
+	umax_4s(16,16,17)
+	FMOVQ 32(R12),F17
+	cmhi_4s(16,17,16)
+	mvn_16b(16,16)
+	umaxp_4s(28,16,16)
+	FMOVD F28,R15
+	CBNZ R15,leave
+	VMOV V12.B16,V16.B16
+	fmla_4s(16,0,0)
+	VMOV V13.B16,V17.B16
+	fmla_4s(17,1,1)
+	VMOV V14.B16,V18.B16
+	fmla_4s(18,2,2)
+	VMOV V15.B16,V19.B16
+	fmla_4s(19,3,3)
+	fsub_4s(20,12,16)
+	fsub_4s(21,13,17)
+	fsub_4s(22,14,18)
+	fsub_4s(23,15,19)
+	fmla_4s(20,0,0)
+	fmla_4s(21,1,1)
+	fmla_4s(22,2,2)
+	fmla_4s(23,3,3)
+	VMOV V16.B16,V0.B16
+	fmla_4s(0,4,4)
+	VMOV V17.B16,V1.B16
+	fmla_4s(1,5,5)
+	VMOV V18.B16,V2.B16
+	fmla_4s(2,6,6)
+	VMOV V19.B16,V3.B16
+	fmla_4s(3,7,7)
+	fsub_4s(16,16,0)
+	fsub_4s(17,17,1)
+	fsub_4s(18,18,2)
+	fsub_4s(19,19,3)
+	fmla_4s(16,4,4)
+	fmla_4s(17,5,5)
+	fmla_4s(18,6,6)
+	fmla_4s(19,7,7)
+	fadd_4s(4,20,16)
+	fadd_4s(5,21,17)
+	fadd_4s(6,22,18)
+	fadd_4s(7,23,19)
+	VMOV V0.B16,V16.B16
+	fmla_4s(16,8,8)
+	VMOV V1.B16,V17.B16
+	fmla_4s(17,9,9)
+	VMOV V2.B16,V18.B16
+	fmla_4s(18,10,10)
+	VMOV V3.B16,V19.B16
+	fmla_4s(19,11,11)
+	fsub_4s(0,0,16)
+	fsub_4s(1,1,17)
+	fsub_4s(2,2,18)
+	fsub_4s(3,3,19)
+	fmla_4s(0,8,8)
+	fmla_4s(1,9,9)
+	fmla_4s(2,10,10)
+	fmla_4s(3,11,11)
+	fadd_4s(0,4,0)
+	fadd_4s(1,5,1)
+	fadd_4s(2,6,2)
+	fadd_4s(3,7,3)
+	fmla_4s(16,12,26)
+	fmla_4s(17,13,26)
+	fmla_4s(18,14,26)
+	fmla_4s(19,15,26)
+	fadd_4s(0,16,0)
+	fadd_4s(1,17,1)
+	fadd_4s(2,18,2)
+	fadd_4s(3,19,3)
+	fsqrt_4s(4,12)
+	fsqrt_4s(5,13)
+	fsqrt_4s(6,14)
+	fsqrt_4s(7,15)
+	fmls_4s(12,4,4)
+	fmls_4s(13,5,5)
+	fmls_4s(14,6,6)
+	fmls_4s(15,7,7)
+	fadd_4s(0,12,0)
+	fadd_4s(1,13,1)
+	fadd_4s(2,14,2)
+	fadd_4s(3,15,3)
+	FMOVQ 48(R12),F8
+	sub_4s(9,8,4)
+	sub_4s(10,8,5)
+	sub_4s(11,8,6)
+	sub_4s(8,8,7)
+	fmla_4s(4,0,9)
+	fmla_4s(5,1,10)
+	fmla_4s(6,2,11)
+	fmla_4s(7,3,8)
+	FMOVQ F4,0(R4)
+	FMOVQ F5,16(R4)
+	FMOVQ F6,32(R4)
+	FMOVQ F7,48(R4)
 next:
-	ADD $64, R4, R4
-	ADD $64, R5, R5
-	ADD $64, R6, R6
-	ADD $64, R7, R7
-	SUB $16, R0, R0
-	CMP $16, R0
+	ADD $64,R4,R4
+	ADD $64,R5,R5
+	ADD $64,R6,R6
+	ADD $64,R7,R7
+	SUB $16,R0,R0
+	CMP $16,R0
 	BGE block
 leave:
 singles:
-	CMP $1, R0
+	CMP $1,R0
 	BLT done
-	MOVZ $4, R1
-	CMP $4, R0
+	MOVZ $4,R1
+	CMP $4,R0
 	BGE single
 tail:
-	MOVD R4, 0(R3)
-	FMOVQ 64(R12), F0
-	FMOVQ F0, 32(R3)
-	FMOVQ 64(R12), F0
-	FMOVQ F0, 48(R3)
-	FMOVQ 64(R12), F0
-	FMOVQ F0, 64(R3)
-	ADD $0, R0, R2
+	MOVD R4,0(R3)
+	FMOVQ 64(R12),F0
+	FMOVQ F0,32(R3)
+	FMOVQ 64(R12),F0
+	FMOVQ F0,48(R3)
+	FMOVQ 64(R12),F0
+	FMOVQ F0,64(R3)
+	ADD $0,R0,R2
 copy1:
-	SUB $1, R2, R2
-	ADD R2<<2, R5, R13
-	FMOVS 0(R13), F0
-	ADD R2<<2, R3, R13
-	FMOVS F0, 32(R13)
-	ADD R2<<2, R6, R13
-	FMOVS 0(R13), F0
-	ADD R2<<2, R3, R13
-	FMOVS F0, 48(R13)
-	ADD R2<<2, R7, R13
-	FMOVS 0(R13), F0
-	ADD R2<<2, R3, R13
-	FMOVS F0, 64(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<2,R5,R13
+	FMOVS 0(R13),F0
+	ADD R2<<2,R3,R13
+	FMOVS F0,32(R13)
+	ADD R2<<2,R6,R13
+	FMOVS 0(R13),F0
+	ADD R2<<2,R3,R13
+	FMOVS F0,48(R13)
+	ADD R2<<2,R7,R13
+	FMOVS 0(R13),F0
+	ADD R2<<2,R3,R13
+	FMOVS F0,64(R13)
+	CMP $1,R2
 	BGE copy1
-	ADD $16, R3, R4
-	ADD $32, R3, R5
-	ADD $48, R3, R6
-	ADD $64, R3, R7
+	ADD $16,R3,R4
+	ADD $32,R3,R5
+	ADD $48,R3,R6
+	ADD $64,R3,R7
 single:
-	FMOVQ 0(R5), F0
-	FMOVQ 0(R6), F1
-	FMOVQ 0(R7), F2
-	WORD $0x6e20dc03 // fmul v3.4s, v0.4s, v0.4s
-	WORD $0x4e21cc23 // fmla v3.4s, v1.4s, v1.4s
-	WORD $0x4e22cc43 // fmla v3.4s, v2.4s, v2.4s
-	VMOV V3.B16, V4.B16
-	WORD $0x4e20cc04 // fmla v4.4s, v0.4s, v0.4s
-	WORD $0x4ea4d465 // fsub v5.4s, v3.4s, v4.4s
-	WORD $0x4e20cc05 // fmla v5.4s, v0.4s, v0.4s
-	VMOV V4.B16, V6.B16
-	WORD $0x4e21cc26 // fmla v6.4s, v1.4s, v1.4s
-	WORD $0x4ea6d484 // fsub v4.4s, v4.4s, v6.4s
-	WORD $0x4e21cc24 // fmla v4.4s, v1.4s, v1.4s
-	WORD $0x4e24d4a4 // fadd v4.4s, v5.4s, v4.4s
-	VMOV V6.B16, V5.B16
-	WORD $0x4e22cc45 // fmla v5.4s, v2.4s, v2.4s
-	WORD $0x4ea5d4c6 // fsub v6.4s, v6.4s, v5.4s
-	WORD $0x4e22cc46 // fmla v6.4s, v2.4s, v2.4s
-	WORD $0x4e26d484 // fadd v4.4s, v4.4s, v6.4s
-	FMOVQ 16(R12), F6
-	WORD $0x4e26cc65 // fmla v5.4s, v3.4s, v6.4s
-	WORD $0x4e24d4a4 // fadd v4.4s, v5.4s, v4.4s
-	WORD $0x4ea0f805 // fabs v5.4s, v0.4s
-	FMOVQ 80(R12), F7
-	WORD $0x6ea7e4a8 // fcmgt v8.4s, v5.4s, v7.4s
-	WORD $0x6ee81ce5 // bif v5.16b, v7.16b, v8.16b
-	WORD $0x4ea0f828 // fabs v8.4s, v1.4s
-	WORD $0x6ea5e509 // fcmgt v9.4s, v8.4s, v5.4s
-	WORD $0x6ea91d05 // bit v5.16b, v8.16b, v9.16b
-	WORD $0x4ea0f848 // fabs v8.4s, v2.4s
-	WORD $0x6ea5e509 // fcmgt v9.4s, v8.4s, v5.4s
-	WORD $0x6ea91d05 // bit v5.16b, v8.16b, v9.16b
-	FMOVQ 0(R12), F8
-	WORD $0x6ea88468 // sub v8.4s, v3.4s, v8.4s
-	FMOVQ 32(R12), F9
-	WORD $0x6ea83528 // cmhi v8.4s, v9.4s, v8.4s
-	WORD $0x6e205909 // mvn v9.16b, v8.16b
-	WORD $0x6ea7e4aa // fcmgt v10.4s, v5.4s, v7.4s
-	WORD $0x4e2a1d2a // and v10.16b, v9.16b, v10.16b
-	FMOVQ 96(R12), F11
-	WORD $0x6ea5e56c // fcmgt v12.4s, v11.4s, v5.4s
-	WORD $0x4e2c1d4a // and v10.16b, v10.16b, v12.16b
-	WORD $0x4e23e46c // fcmeq v12.4s, v3.4s, v3.4s
-	WORD $0x6e20598d // mvn v13.16b, v12.16b
-	WORD $0x4e6d1d4a // bic v10.16b, v10.16b, v13.16b
-	FMOVQ 112(R12), F13
-	WORD $0x6ea3e5ae // fcmgt v14.4s, v13.4s, v3.4s
-	WORD $0x6ea9a53c // umaxp v28.4s, v9.4s, v9.4s
-	FMOVD F28, R15
-	CBNZ R15, rare2
+	FMOVQ 0(R5),F0
+	FMOVQ 0(R6),F1
+	FMOVQ 0(R7),F2
+	fmul_4s(3,0,0)
+	fmla_4s(3,1,1)
+	fmla_4s(3,2,2)
+	VMOV V3.B16,V4.B16
+	fmla_4s(4,0,0)
+	fsub_4s(5,3,4)
+	fmla_4s(5,0,0)
+	VMOV V4.B16,V6.B16
+	fmla_4s(6,1,1)
+	fsub_4s(4,4,6)
+	fmla_4s(4,1,1)
+	fadd_4s(4,5,4)
+	VMOV V6.B16,V5.B16
+	fmla_4s(5,2,2)
+	fsub_4s(6,6,5)
+	fmla_4s(6,2,2)
+	fadd_4s(4,4,6)
+	FMOVQ 16(R12),F6
+	fmla_4s(5,3,6)
+	fadd_4s(4,5,4)
+	fabs_4s(5,0)
+	FMOVQ 80(R12),F7
+	fcmgt_4s(8,5,7)
+	bif_16b(5,7,8)
+	fabs_4s(8,1)
+	fcmgt_4s(9,8,5)
+	bit_16b(5,8,9)
+	fabs_4s(8,2)
+	fcmgt_4s(9,8,5)
+	bit_16b(5,8,9)
+	FMOVQ 0(R12),F8
+	sub_4s(8,3,8)
+	FMOVQ 32(R12),F9
+	cmhi_4s(8,9,8)
+	mvn_16b(9,8)
+	fcmgt_4s(10,5,7)
+	and_16b(10,9,10)
+	FMOVQ 96(R12),F11
+	fcmgt_4s(12,11,5)
+	and_16b(10,10,12)
+	fcmeq_4s(12,3,3)
+	mvn_16b(13,12)
+	bic_16b(10,10,13)
+	FMOVQ 112(R12),F13
+	fcmgt_4s(14,13,3)
+	umaxp_4s(28,9,9)
+	FMOVD F28,R15
+	CBNZ R15,rare2
 usual3:
-	WORD $0x6ea1f860 // fsqrt v0.4s, v3.4s
-	WORD $0x4ea0cc03 // fmls v3.4s, v0.4s, v0.4s
-	WORD $0x4e24d461 // fadd v1.4s, v3.4s, v4.4s
-	FMOVQ 48(R12), F2
-	WORD $0x6ea08442 // sub v2.4s, v2.4s, v0.4s
-	WORD $0x4e22cc20 // fmla v0.4s, v1.4s, v2.4s
-	WORD $0x6ea9a53c // umaxp v28.4s, v9.4s, v9.4s
-	FMOVD F28, R15
-	CBNZ R15, rare6
+	fsqrt_4s(0,3)
+	fmls_4s(3,0,0)
+	fadd_4s(1,3,4)
+	FMOVQ 48(R12),F2
+	sub_4s(2,2,0)
+	fmla_4s(0,1,2)
+	umaxp_4s(28,9,9)
+	FMOVD F28,R15
+	CBNZ R15,rare6
 usual7:
-	FMOVQ F0, 0(R4)
-	ADD $16, R4, R4
-	ADD $16, R5, R5
-	ADD $16, R6, R6
-	ADD $16, R7, R7
-	SUB $4, R0, R0
-	CMP $1, R0
+	FMOVQ F0,0(R4)
+	ADD $16,R4,R4
+	ADD $16,R5,R5
+	ADD $16,R6,R6
+	ADD $16,R7,R7
+	SUB $4,R0,R0
+	CMP $1,R0
 	BLT finish
-	CMP $4, R0
+	CMP $4,R0
 	BLT tail
-	SUB $1, R1, R1
-	CMP $0, R1
+	SUB $1,R1,R1
+	CMP $0,R1
 	BGE single
 	B blocks
 finish:
-	CMP $0, R0
+	CMP $0,R0
 	BGE done
-	MOVD 0(R3), R4
-	ADD $4, R0, R2
+	MOVD 0(R3),R4
+	ADD $4,R0,R2
 copy10:
-	SUB $1, R2, R2
-	ADD R2<<2, R3, R13
-	FMOVS 16(R13), F0
-	ADD R2<<2, R4, R13
-	FMOVS F0, 0(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<2,R3,R13
+	FMOVS 16(R13),F0
+	ADD R2<<2,R4,R13
+	FMOVS F0,0(R13)
+	CMP $1,R2
 	BGE copy10
 done:
 	RET
 rare4:
-	MOVZ $4, R1
-	FMOVQ 128(R12), F15
-	FMOVQ 144(R12), F16
-	WORD $0x6eae1df0 // bit v16.16b, v15.16b, v14.16b
-	WORD $0x6eea1cf0 // bif v16.16b, v7.16b, v10.16b
-	WORD $0x6e30dc00 // fmul v0.4s, v0.4s, v16.4s
-	WORD $0x6e30dc21 // fmul v1.4s, v1.4s, v16.4s
-	WORD $0x6e30dc42 // fmul v2.4s, v2.4s, v16.4s
-	WORD $0x6e20dc10 // fmul v16.4s, v0.4s, v0.4s
-	WORD $0x4e21cc30 // fmla v16.4s, v1.4s, v1.4s
-	WORD $0x4e22cc50 // fmla v16.4s, v2.4s, v2.4s
-	VMOV V16.B16, V17.B16
-	WORD $0x4e20cc11 // fmla v17.4s, v0.4s, v0.4s
-	WORD $0x4eb1d612 // fsub v18.4s, v16.4s, v17.4s
-	WORD $0x4e20cc12 // fmla v18.4s, v0.4s, v0.4s
-	VMOV V17.B16, V0.B16
-	WORD $0x4e21cc20 // fmla v0.4s, v1.4s, v1.4s
-	WORD $0x4ea0d631 // fsub v17.4s, v17.4s, v0.4s
-	WORD $0x4e21cc31 // fmla v17.4s, v1.4s, v1.4s
-	WORD $0x4e31d641 // fadd v1.4s, v18.4s, v17.4s
-	VMOV V0.B16, V17.B16
-	WORD $0x4e22cc51 // fmla v17.4s, v2.4s, v2.4s
-	WORD $0x4eb1d400 // fsub v0.4s, v0.4s, v17.4s
-	WORD $0x4e22cc40 // fmla v0.4s, v2.4s, v2.4s
-	WORD $0x4e20d420 // fadd v0.4s, v1.4s, v0.4s
-	WORD $0x4e26ce11 // fmla v17.4s, v16.4s, v6.4s
-	WORD $0x4e20d620 // fadd v0.4s, v17.4s, v0.4s
-	WORD $0x6eaa1e0d // bit v13.16b, v16.16b, v10.16b
-	WORD $0x6eea1ce0 // bif v0.16b, v7.16b, v10.16b
-	VMOV V0.B16, V16.B16
-	VMOV V13.B16, V15.B16
+	MOVZ $4,R1
+	FMOVQ 128(R12),F15
+	FMOVQ 144(R12),F16
+	bit_16b(16,15,14)
+	bif_16b(16,7,10)
+	fmul_4s(0,0,16)
+	fmul_4s(1,1,16)
+	fmul_4s(2,2,16)
+	fmul_4s(16,0,0)
+	fmla_4s(16,1,1)
+	fmla_4s(16,2,2)
+	VMOV V16.B16,V17.B16
+	fmla_4s(17,0,0)
+	fsub_4s(18,16,17)
+	fmla_4s(18,0,0)
+	VMOV V17.B16,V0.B16
+	fmla_4s(0,1,1)
+	fsub_4s(17,17,0)
+	fmla_4s(17,1,1)
+	fadd_4s(1,18,17)
+	VMOV V0.B16,V17.B16
+	fmla_4s(17,2,2)
+	fsub_4s(0,0,17)
+	fmla_4s(0,2,2)
+	fadd_4s(0,1,0)
+	fmla_4s(17,16,6)
+	fadd_4s(0,17,0)
+	bit_16b(13,16,10)
+	bif_16b(0,7,10)
+	VMOV V0.B16,V16.B16
+	VMOV V13.B16,V15.B16
 	B usual5
 rare2:
-	MOVZ $4, R1
-	WORD $0x6eaaa55c // umaxp v28.4s, v10.4s, v10.4s
-	FMOVD F28, R15
-	VMOV V13.B16, V15.B16
-	VMOV V7.B16, V16.B16
-	CBNZ R15, rare4
+	MOVZ $4,R1
+	umaxp_4s(28,10,10)
+	FMOVD F28,R15
+	VMOV V13.B16,V15.B16
+	VMOV V7.B16,V16.B16
+	CBNZ R15,rare4
 usual5:
-	WORD $0x6ea81c6f // bit v15.16b, v3.16b, v8.16b
-	WORD $0x6ea81c90 // bit v16.16b, v4.16b, v8.16b
-	VMOV V16.B16, V4.B16
-	VMOV V15.B16, V3.B16
+	bit_16b(15,3,8)
+	bit_16b(16,4,8)
+	VMOV V16.B16,V4.B16
+	VMOV V15.B16,V3.B16
 	B usual3
 rare8:
-	MOVZ $4, R1
-	FMOVQ 144(R12), F1
-	FMOVQ 128(R12), F2
-	WORD $0x6e621c2e // bsl v14.16b, v1.16b, v2.16b
-	WORD $0x6e2edc01 // fmul v1.4s, v0.4s, v14.4s
-	WORD $0x6eaa1c27 // bit v7.16b, v1.16b, v10.16b
+	MOVZ $4,R1
+	FMOVQ 144(R12),F1
+	FMOVQ 128(R12),F2
+	bsl_16b(14,1,2)
+	fmul_4s(1,0,14)
+	bit_16b(7,1,10)
 	B usual9
 rare6:
-	MOVZ $4, R1
-	WORD $0x4e2be4a1 // fcmeq v1.4s, v5.4s, v11.4s
-	FMOVQ 160(R12), F2
-	WORD $0x6eec1c47 // bif v7.16b, v2.16b, v12.16b
-	WORD $0x6ea11d67 // bit v7.16b, v11.16b, v1.16b
-	WORD $0x6eaaa55c // umaxp v28.4s, v10.4s, v10.4s
-	FMOVD F28, R15
-	CBNZ R15, rare8
+	MOVZ $4,R1
+	fcmeq_4s(1,5,11)
+	FMOVQ 160(R12),F2
+	bif_16b(7,2,12)
+	bit_16b(7,11,1)
+	umaxp_4s(28,10,10)
+	FMOVD F28,R15
+	CBNZ R15,rare8
 usual9:
-	WORD $0x6ea81c07 // bit v7.16b, v0.16b, v8.16b
-	VMOV V7.B16, V0.B16
+	bit_16b(7,0,8)
+	VMOV V7.B16,V0.B16
 	B usual7
 
-#define AT(offset, word) DATA Norm3F32<>+offset(SB)/8, $word
-AT(0,0x1780000017800000); AT(8,0x1780000017800000); AT(16,0xc0000000c0000000); AT(24,0xc0000000c0000000)
-AT(32,0x5000000050000000); AT(40,0x5000000050000000); AT(48,0x7e7333337e733333); AT(56,0x7e7333337e733333)
-AT(64,0x3f4000003f400000); AT(72,0x3f4000003f400000); AT(80,0x0); AT(88,0x0)
-AT(96,0x7f8000007f800000); AT(104,0x7f8000007f800000); AT(112,0x3f8000003f800000); AT(120,0x3f8000003f800000)
-AT(128,0x6f8000006f800000); AT(136,0x6f8000006f800000); AT(144,0xf8000000f800000); AT(152,0xf8000000f800000)
-AT(160,0x7fc000007fc00000); AT(168,0x7fc000007fc00000)
-#undef AT
-GLOBL Norm3F32<>(SB), RODATA|NOPTR, $176
+#define SYMBOL Norm3F32<>
+PAIRS(0,0x1780000017800000,0xc0000000c0000000)
+PAIRS(32,0x5000000050000000,0x7e7333337e733333)
+PAIRS(64,0x3f4000003f400000,0x0)
+PAIRS(96,0x7f8000007f800000,0x3f8000003f800000)
+PAIRS(128,0x6f8000006f800000,0xf8000000f800000)
+ONE(160,0x7fc000007fc00000)
+ONE(168,0x7fc000007fc00000)
+GLOBL SYMBOL(SB),RODATA|NOPTR,$176
+#undef SYMBOL
 
-TEXT ·Norm3F64NEON(SB), $96-40
-	MOVD dst+0(FP), R4
-	MOVD x+8(FP), R5
-	MOVD y+16(FP), R6
-	MOVD z+24(FP), R7
-	MOVD count+32(FP), R0
-	ADD $16, RSP, R3
-	MOVD $Norm3F64<>(SB), R12
+TEXT ·Norm3F64NEON(SB),$96-40
+	MOVD dst+0(FP),R4
+	MOVD x+8(FP),R5
+	MOVD y+16(FP),R6
+	MOVD z+24(FP),R7
+	MOVD count+32(FP),R0
+	ADD $16,RSP,R3
+	MOVD $Norm3F64<>(SB),R12
 blocks:
-	CMP $8, R0
+	CMP $8,R0
 	BLT singles
-	FMOVQ 0(R12), F27
-	FMOVQ 16(R12), F26
+	FMOVQ 0(R12),F27
+	FMOVQ 16(R12),F26
 block:
-	FMOVQ 0(R5), F0
-	FMOVQ 16(R5), F1
-	FMOVQ 32(R5), F2
-	FMOVQ 48(R5), F3
-	FMOVQ 0(R6), F4
-	FMOVQ 16(R6), F5
-	FMOVQ 32(R6), F6
-	FMOVQ 48(R6), F7
-	FMOVQ 0(R7), F8
-	FMOVQ 16(R7), F9
-	FMOVQ 32(R7), F10
-	FMOVQ 48(R7), F11
-	WORD $0x6e60dc0c // fmul v12.2d, v0.2d, v0.2d
-	WORD $0x6e61dc2d // fmul v13.2d, v1.2d, v1.2d
-	WORD $0x6e62dc4e // fmul v14.2d, v2.2d, v2.2d
-	WORD $0x6e63dc6f // fmul v15.2d, v3.2d, v3.2d
-	WORD $0x4e64cc8c // fmla v12.2d, v4.2d, v4.2d
-	WORD $0x4e65ccad // fmla v13.2d, v5.2d, v5.2d
-	WORD $0x4e66ccce // fmla v14.2d, v6.2d, v6.2d
-	WORD $0x4e67ccef // fmla v15.2d, v7.2d, v7.2d
-	WORD $0x4e68cd0c // fmla v12.2d, v8.2d, v8.2d
-	WORD $0x4e69cd2d // fmla v13.2d, v9.2d, v9.2d
-	WORD $0x4e6acd4e // fmla v14.2d, v10.2d, v10.2d
-	WORD $0x4e6bcd6f // fmla v15.2d, v11.2d, v11.2d
-	WORD $0x6efb8590 // sub v16.2d, v12.2d, v27.2d
-	WORD $0x6efb85b1 // sub v17.2d, v13.2d, v27.2d
-	WORD $0x6efb85d2 // sub v18.2d, v14.2d, v27.2d
-	WORD $0x6efb85f3 // sub v19.2d, v15.2d, v27.2d
-	WORD $0x6eb16610 // umax v16.4s, v16.4s, v17.4s
-	WORD $0x6eb36651 // umax v17.4s, v18.4s, v19.4s
-	WORD $0x6eb16610 // umax v16.4s, v16.4s, v17.4s
-	FMOVQ 32(R12), F17
-	WORD $0x6ef03630 // cmhi v16.2d, v17.2d, v16.2d
-	WORD $0x6e205a10 // mvn v16.16b, v16.16b
-	WORD $0x6eb0a61c // umaxp v28.4s, v16.4s, v16.4s
-	FMOVD F28, R15
-	CBNZ R15, leave
-	VMOV V12.B16, V16.B16
-	WORD $0x4e60cc10 // fmla v16.2d, v0.2d, v0.2d
-	VMOV V13.B16, V17.B16
-	WORD $0x4e61cc31 // fmla v17.2d, v1.2d, v1.2d
-	VMOV V14.B16, V18.B16
-	WORD $0x4e62cc52 // fmla v18.2d, v2.2d, v2.2d
-	VMOV V15.B16, V19.B16
-	WORD $0x4e63cc73 // fmla v19.2d, v3.2d, v3.2d
-	WORD $0x4ef0d594 // fsub v20.2d, v12.2d, v16.2d
-	WORD $0x4ef1d5b5 // fsub v21.2d, v13.2d, v17.2d
-	WORD $0x4ef2d5d6 // fsub v22.2d, v14.2d, v18.2d
-	WORD $0x4ef3d5f7 // fsub v23.2d, v15.2d, v19.2d
-	WORD $0x4e60cc14 // fmla v20.2d, v0.2d, v0.2d
-	WORD $0x4e61cc35 // fmla v21.2d, v1.2d, v1.2d
-	WORD $0x4e62cc56 // fmla v22.2d, v2.2d, v2.2d
-	WORD $0x4e63cc77 // fmla v23.2d, v3.2d, v3.2d
-	VMOV V16.B16, V0.B16
-	WORD $0x4e64cc80 // fmla v0.2d, v4.2d, v4.2d
-	VMOV V17.B16, V1.B16
-	WORD $0x4e65cca1 // fmla v1.2d, v5.2d, v5.2d
-	VMOV V18.B16, V2.B16
-	WORD $0x4e66ccc2 // fmla v2.2d, v6.2d, v6.2d
-	VMOV V19.B16, V3.B16
-	WORD $0x4e67cce3 // fmla v3.2d, v7.2d, v7.2d
-	WORD $0x4ee0d610 // fsub v16.2d, v16.2d, v0.2d
-	WORD $0x4ee1d631 // fsub v17.2d, v17.2d, v1.2d
-	WORD $0x4ee2d652 // fsub v18.2d, v18.2d, v2.2d
-	WORD $0x4ee3d673 // fsub v19.2d, v19.2d, v3.2d
-	WORD $0x4e64cc90 // fmla v16.2d, v4.2d, v4.2d
-	WORD $0x4e65ccb1 // fmla v17.2d, v5.2d, v5.2d
-	WORD $0x4e66ccd2 // fmla v18.2d, v6.2d, v6.2d
-	WORD $0x4e67ccf3 // fmla v19.2d, v7.2d, v7.2d
-	WORD $0x4e70d684 // fadd v4.2d, v20.2d, v16.2d
-	WORD $0x4e71d6a5 // fadd v5.2d, v21.2d, v17.2d
-	WORD $0x4e72d6c6 // fadd v6.2d, v22.2d, v18.2d
-	WORD $0x4e73d6e7 // fadd v7.2d, v23.2d, v19.2d
-	VMOV V0.B16, V16.B16
-	WORD $0x4e68cd10 // fmla v16.2d, v8.2d, v8.2d
-	VMOV V1.B16, V17.B16
-	WORD $0x4e69cd31 // fmla v17.2d, v9.2d, v9.2d
-	VMOV V2.B16, V18.B16
-	WORD $0x4e6acd52 // fmla v18.2d, v10.2d, v10.2d
-	VMOV V3.B16, V19.B16
-	WORD $0x4e6bcd73 // fmla v19.2d, v11.2d, v11.2d
-	WORD $0x4ef0d400 // fsub v0.2d, v0.2d, v16.2d
-	WORD $0x4ef1d421 // fsub v1.2d, v1.2d, v17.2d
-	WORD $0x4ef2d442 // fsub v2.2d, v2.2d, v18.2d
-	WORD $0x4ef3d463 // fsub v3.2d, v3.2d, v19.2d
-	WORD $0x4e68cd00 // fmla v0.2d, v8.2d, v8.2d
-	WORD $0x4e69cd21 // fmla v1.2d, v9.2d, v9.2d
-	WORD $0x4e6acd42 // fmla v2.2d, v10.2d, v10.2d
-	WORD $0x4e6bcd63 // fmla v3.2d, v11.2d, v11.2d
-	WORD $0x4e60d480 // fadd v0.2d, v4.2d, v0.2d
-	WORD $0x4e61d4a1 // fadd v1.2d, v5.2d, v1.2d
-	WORD $0x4e62d4c2 // fadd v2.2d, v6.2d, v2.2d
-	WORD $0x4e63d4e3 // fadd v3.2d, v7.2d, v3.2d
-	WORD $0x4e7acd90 // fmla v16.2d, v12.2d, v26.2d
-	WORD $0x4e7acdb1 // fmla v17.2d, v13.2d, v26.2d
-	WORD $0x4e7acdd2 // fmla v18.2d, v14.2d, v26.2d
-	WORD $0x4e7acdf3 // fmla v19.2d, v15.2d, v26.2d
-	WORD $0x4e60d600 // fadd v0.2d, v16.2d, v0.2d
-	WORD $0x4e61d621 // fadd v1.2d, v17.2d, v1.2d
-	WORD $0x4e62d642 // fadd v2.2d, v18.2d, v2.2d
-	WORD $0x4e63d663 // fadd v3.2d, v19.2d, v3.2d
-	WORD $0x6ee1f984 // fsqrt v4.2d, v12.2d
-	WORD $0x6ee1f9a5 // fsqrt v5.2d, v13.2d
-	WORD $0x6ee1f9c6 // fsqrt v6.2d, v14.2d
-	WORD $0x6ee1f9e7 // fsqrt v7.2d, v15.2d
-	WORD $0x4ee4cc8c // fmls v12.2d, v4.2d, v4.2d
-	WORD $0x4ee5ccad // fmls v13.2d, v5.2d, v5.2d
-	WORD $0x4ee6ccce // fmls v14.2d, v6.2d, v6.2d
-	WORD $0x4ee7ccef // fmls v15.2d, v7.2d, v7.2d
-	WORD $0x4e60d580 // fadd v0.2d, v12.2d, v0.2d
-	WORD $0x4e61d5a1 // fadd v1.2d, v13.2d, v1.2d
-	WORD $0x4e62d5c2 // fadd v2.2d, v14.2d, v2.2d
-	WORD $0x4e63d5e3 // fadd v3.2d, v15.2d, v3.2d
-	FMOVQ 48(R12), F8
-	WORD $0x6ee48509 // sub v9.2d, v8.2d, v4.2d
-	WORD $0x6ee5850a // sub v10.2d, v8.2d, v5.2d
-	WORD $0x6ee6850b // sub v11.2d, v8.2d, v6.2d
-	WORD $0x6ee78508 // sub v8.2d, v8.2d, v7.2d
-	WORD $0x4e69cc04 // fmla v4.2d, v0.2d, v9.2d
-	WORD $0x4e6acc25 // fmla v5.2d, v1.2d, v10.2d
-	WORD $0x4e6bcc46 // fmla v6.2d, v2.2d, v11.2d
-	WORD $0x4e68cc67 // fmla v7.2d, v3.2d, v8.2d
-	FMOVQ F4, 0(R4)
-	FMOVQ F5, 16(R4)
-	FMOVQ F6, 32(R4)
-	FMOVQ F7, 48(R4)
+	FMOVQ 0(R5),F0
+	FMOVQ 16(R5),F1
+	FMOVQ 32(R5),F2
+	FMOVQ 48(R5),F3
+	FMOVQ 0(R6),F4
+	FMOVQ 16(R6),F5
+	FMOVQ 32(R6),F6
+	FMOVQ 48(R6),F7
+	FMOVQ 0(R7),F8
+	FMOVQ 16(R7),F9
+	FMOVQ 32(R7),F10
+	FMOVQ 48(R7),F11
+	fmul_2d(12,0,0)
+	fmul_2d(13,1,1)
+	fmul_2d(14,2,2)
+	fmul_2d(15,3,3)
+	fmla_2d(12,4,4)
+	fmla_2d(13,5,5)
+	fmla_2d(14,6,6)
+	fmla_2d(15,7,7)
+	fmla_2d(12,8,8)
+	fmla_2d(13,9,9)
+	fmla_2d(14,10,10)
+	fmla_2d(15,11,11)
+	sub_2d(16,12,27)
+	sub_2d(17,13,27)
+	sub_2d(18,14,27)
+	sub_2d(19,15,27)
+	umax_4s(16,16,17)
+	umax_4s(17,18,19)
+	umax_4s(16,16,17)
+	FMOVQ 32(R12),F17
+	cmhi_2d(16,17,16)
+	mvn_16b(16,16)
+	umaxp_4s(28,16,16)
+	FMOVD F28,R15
+	CBNZ R15,leave
+	VMOV V12.B16,V16.B16
+	fmla_2d(16,0,0)
+	VMOV V13.B16,V17.B16
+	fmla_2d(17,1,1)
+	VMOV V14.B16,V18.B16
+	fmla_2d(18,2,2)
+	VMOV V15.B16,V19.B16
+	fmla_2d(19,3,3)
+	fsub_2d(20,12,16)
+	fsub_2d(21,13,17)
+	fsub_2d(22,14,18)
+	fsub_2d(23,15,19)
+	fmla_2d(20,0,0)
+	fmla_2d(21,1,1)
+	fmla_2d(22,2,2)
+	fmla_2d(23,3,3)
+	VMOV V16.B16,V0.B16
+	fmla_2d(0,4,4)
+	VMOV V17.B16,V1.B16
+	fmla_2d(1,5,5)
+	VMOV V18.B16,V2.B16
+	fmla_2d(2,6,6)
+	VMOV V19.B16,V3.B16
+	fmla_2d(3,7,7)
+	fsub_2d(16,16,0)
+	fsub_2d(17,17,1)
+	fsub_2d(18,18,2)
+	fsub_2d(19,19,3)
+	fmla_2d(16,4,4)
+	fmla_2d(17,5,5)
+	fmla_2d(18,6,6)
+	fmla_2d(19,7,7)
+	fadd_2d(4,20,16)
+	fadd_2d(5,21,17)
+	fadd_2d(6,22,18)
+	fadd_2d(7,23,19)
+	VMOV V0.B16,V16.B16
+	fmla_2d(16,8,8)
+	VMOV V1.B16,V17.B16
+	fmla_2d(17,9,9)
+	VMOV V2.B16,V18.B16
+	fmla_2d(18,10,10)
+	VMOV V3.B16,V19.B16
+	fmla_2d(19,11,11)
+	fsub_2d(0,0,16)
+	fsub_2d(1,1,17)
+	fsub_2d(2,2,18)
+	fsub_2d(3,3,19)
+	fmla_2d(0,8,8)
+	fmla_2d(1,9,9)
+	fmla_2d(2,10,10)
+	fmla_2d(3,11,11)
+	fadd_2d(0,4,0)
+	fadd_2d(1,5,1)
+	fadd_2d(2,6,2)
+	fadd_2d(3,7,3)
+	fmla_2d(16,12,26)
+	fmla_2d(17,13,26)
+	fmla_2d(18,14,26)
+	fmla_2d(19,15,26)
+	fadd_2d(0,16,0)
+	fadd_2d(1,17,1)
+	fadd_2d(2,18,2)
+	fadd_2d(3,19,3)
+	fsqrt_2d(4,12)
+	fsqrt_2d(5,13)
+	fsqrt_2d(6,14)
+	fsqrt_2d(7,15)
+	fmls_2d(12,4,4)
+	fmls_2d(13,5,5)
+	fmls_2d(14,6,6)
+	fmls_2d(15,7,7)
+	fadd_2d(0,12,0)
+	fadd_2d(1,13,1)
+	fadd_2d(2,14,2)
+	fadd_2d(3,15,3)
+	FMOVQ 48(R12),F8
+	sub_2d(9,8,4)
+	sub_2d(10,8,5)
+	sub_2d(11,8,6)
+	sub_2d(8,8,7)
+	fmla_2d(4,0,9)
+	fmla_2d(5,1,10)
+	fmla_2d(6,2,11)
+	fmla_2d(7,3,8)
+	FMOVQ F4,0(R4)
+	FMOVQ F5,16(R4)
+	FMOVQ F6,32(R4)
+	FMOVQ F7,48(R4)
 next:
-	ADD $64, R4, R4
-	ADD $64, R5, R5
-	ADD $64, R6, R6
-	ADD $64, R7, R7
-	SUB $8, R0, R0
-	CMP $8, R0
+	ADD $64,R4,R4
+	ADD $64,R5,R5
+	ADD $64,R6,R6
+	ADD $64,R7,R7
+	SUB $8,R0,R0
+	CMP $8,R0
 	BGE block
 leave:
 singles:
-	CMP $1, R0
+	CMP $1,R0
 	BLT done
-	MOVZ $4, R1
-	CMP $2, R0
+	MOVZ $4,R1
+	CMP $2,R0
 	BGE single
 tail:
-	MOVD R4, 0(R3)
-	FMOVQ 64(R12), F0
-	FMOVQ F0, 32(R3)
-	FMOVQ 64(R12), F0
-	FMOVQ F0, 48(R3)
-	FMOVQ 64(R12), F0
-	FMOVQ F0, 64(R3)
-	ADD $0, R0, R2
+	MOVD R4,0(R3)
+	FMOVQ 64(R12),F0
+	FMOVQ F0,32(R3)
+	FMOVQ 64(R12),F0
+	FMOVQ F0,48(R3)
+	FMOVQ 64(R12),F0
+	FMOVQ F0,64(R3)
+	ADD $0,R0,R2
 copy1:
-	SUB $1, R2, R2
-	ADD R2<<3, R5, R13
-	FMOVD 0(R13), F0
-	ADD R2<<3, R3, R13
-	FMOVD F0, 32(R13)
-	ADD R2<<3, R6, R13
-	FMOVD 0(R13), F0
-	ADD R2<<3, R3, R13
-	FMOVD F0, 48(R13)
-	ADD R2<<3, R7, R13
-	FMOVD 0(R13), F0
-	ADD R2<<3, R3, R13
-	FMOVD F0, 64(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<3,R5,R13
+	FMOVD 0(R13),F0
+	ADD R2<<3,R3,R13
+	FMOVD F0,32(R13)
+	ADD R2<<3,R6,R13
+	FMOVD 0(R13),F0
+	ADD R2<<3,R3,R13
+	FMOVD F0,48(R13)
+	ADD R2<<3,R7,R13
+	FMOVD 0(R13),F0
+	ADD R2<<3,R3,R13
+	FMOVD F0,64(R13)
+	CMP $1,R2
 	BGE copy1
-	ADD $16, R3, R4
-	ADD $32, R3, R5
-	ADD $48, R3, R6
-	ADD $64, R3, R7
+	ADD $16,R3,R4
+	ADD $32,R3,R5
+	ADD $48,R3,R6
+	ADD $64,R3,R7
 single:
-	FMOVQ 0(R5), F0
-	FMOVQ 0(R6), F1
-	FMOVQ 0(R7), F2
-	WORD $0x6e60dc03 // fmul v3.2d, v0.2d, v0.2d
-	WORD $0x4e61cc23 // fmla v3.2d, v1.2d, v1.2d
-	WORD $0x4e62cc43 // fmla v3.2d, v2.2d, v2.2d
-	VMOV V3.B16, V4.B16
-	WORD $0x4e60cc04 // fmla v4.2d, v0.2d, v0.2d
-	WORD $0x4ee4d465 // fsub v5.2d, v3.2d, v4.2d
-	WORD $0x4e60cc05 // fmla v5.2d, v0.2d, v0.2d
-	VMOV V4.B16, V6.B16
-	WORD $0x4e61cc26 // fmla v6.2d, v1.2d, v1.2d
-	WORD $0x4ee6d484 // fsub v4.2d, v4.2d, v6.2d
-	WORD $0x4e61cc24 // fmla v4.2d, v1.2d, v1.2d
-	WORD $0x4e64d4a4 // fadd v4.2d, v5.2d, v4.2d
-	VMOV V6.B16, V5.B16
-	WORD $0x4e62cc45 // fmla v5.2d, v2.2d, v2.2d
-	WORD $0x4ee5d4c6 // fsub v6.2d, v6.2d, v5.2d
-	WORD $0x4e62cc46 // fmla v6.2d, v2.2d, v2.2d
-	WORD $0x4e66d484 // fadd v4.2d, v4.2d, v6.2d
-	FMOVQ 16(R12), F6
-	WORD $0x4e66cc65 // fmla v5.2d, v3.2d, v6.2d
-	WORD $0x4e64d4a4 // fadd v4.2d, v5.2d, v4.2d
-	WORD $0x4ee0f805 // fabs v5.2d, v0.2d
-	FMOVQ 80(R12), F7
-	WORD $0x6ee7e4a8 // fcmgt v8.2d, v5.2d, v7.2d
-	WORD $0x6ee81ce5 // bif v5.16b, v7.16b, v8.16b
-	WORD $0x4ee0f828 // fabs v8.2d, v1.2d
-	WORD $0x6ee5e509 // fcmgt v9.2d, v8.2d, v5.2d
-	WORD $0x6ea91d05 // bit v5.16b, v8.16b, v9.16b
-	WORD $0x4ee0f848 // fabs v8.2d, v2.2d
-	WORD $0x6ee5e509 // fcmgt v9.2d, v8.2d, v5.2d
-	WORD $0x6ea91d05 // bit v5.16b, v8.16b, v9.16b
-	FMOVQ 0(R12), F8
-	WORD $0x6ee88468 // sub v8.2d, v3.2d, v8.2d
-	FMOVQ 32(R12), F9
-	WORD $0x6ee83528 // cmhi v8.2d, v9.2d, v8.2d
-	WORD $0x6e205909 // mvn v9.16b, v8.16b
-	WORD $0x6ee7e4aa // fcmgt v10.2d, v5.2d, v7.2d
-	WORD $0x4e2a1d2a // and v10.16b, v9.16b, v10.16b
-	FMOVQ 96(R12), F11
-	WORD $0x6ee5e56c // fcmgt v12.2d, v11.2d, v5.2d
-	WORD $0x4e2c1d4a // and v10.16b, v10.16b, v12.16b
-	WORD $0x4e63e46c // fcmeq v12.2d, v3.2d, v3.2d
-	WORD $0x6e20598d // mvn v13.16b, v12.16b
-	WORD $0x4e6d1d4a // bic v10.16b, v10.16b, v13.16b
-	FMOVQ 112(R12), F13
-	WORD $0x6ee3e5ae // fcmgt v14.2d, v13.2d, v3.2d
-	WORD $0x6ea9a53c // umaxp v28.4s, v9.4s, v9.4s
-	FMOVD F28, R15
-	CBNZ R15, rare2
+	FMOVQ 0(R5),F0
+	FMOVQ 0(R6),F1
+	FMOVQ 0(R7),F2
+	fmul_2d(3,0,0)
+	fmla_2d(3,1,1)
+	fmla_2d(3,2,2)
+	VMOV V3.B16,V4.B16
+	fmla_2d(4,0,0)
+	fsub_2d(5,3,4)
+	fmla_2d(5,0,0)
+	VMOV V4.B16,V6.B16
+	fmla_2d(6,1,1)
+	fsub_2d(4,4,6)
+	fmla_2d(4,1,1)
+	fadd_2d(4,5,4)
+	VMOV V6.B16,V5.B16
+	fmla_2d(5,2,2)
+	fsub_2d(6,6,5)
+	fmla_2d(6,2,2)
+	fadd_2d(4,4,6)
+	FMOVQ 16(R12),F6
+	fmla_2d(5,3,6)
+	fadd_2d(4,5,4)
+	fabs_2d(5,0)
+	FMOVQ 80(R12),F7
+	fcmgt_2d(8,5,7)
+	bif_16b(5,7,8)
+	fabs_2d(8,1)
+	fcmgt_2d(9,8,5)
+	bit_16b(5,8,9)
+	fabs_2d(8,2)
+	fcmgt_2d(9,8,5)
+	bit_16b(5,8,9)
+	FMOVQ 0(R12),F8
+	sub_2d(8,3,8)
+	FMOVQ 32(R12),F9
+	cmhi_2d(8,9,8)
+	mvn_16b(9,8)
+	fcmgt_2d(10,5,7)
+	and_16b(10,9,10)
+	FMOVQ 96(R12),F11
+	fcmgt_2d(12,11,5)
+	and_16b(10,10,12)
+	fcmeq_2d(12,3,3)
+	mvn_16b(13,12)
+	bic_16b(10,10,13)
+	FMOVQ 112(R12),F13
+	fcmgt_2d(14,13,3)
+	umaxp_4s(28,9,9)
+	FMOVD F28,R15
+	CBNZ R15,rare2
 usual3:
-	WORD $0x6ee1f860 // fsqrt v0.2d, v3.2d
-	WORD $0x4ee0cc03 // fmls v3.2d, v0.2d, v0.2d
-	WORD $0x4e64d461 // fadd v1.2d, v3.2d, v4.2d
-	FMOVQ 48(R12), F2
-	WORD $0x6ee08442 // sub v2.2d, v2.2d, v0.2d
-	WORD $0x4e62cc20 // fmla v0.2d, v1.2d, v2.2d
-	WORD $0x6ea9a53c // umaxp v28.4s, v9.4s, v9.4s
-	FMOVD F28, R15
-	CBNZ R15, rare6
+	fsqrt_2d(0,3)
+	fmls_2d(3,0,0)
+	fadd_2d(1,3,4)
+	FMOVQ 48(R12),F2
+	sub_2d(2,2,0)
+	fmla_2d(0,1,2)
+	umaxp_4s(28,9,9)
+	FMOVD F28,R15
+	CBNZ R15,rare6
 usual7:
-	FMOVQ F0, 0(R4)
-	ADD $16, R4, R4
-	ADD $16, R5, R5
-	ADD $16, R6, R6
-	ADD $16, R7, R7
-	SUB $2, R0, R0
-	CMP $1, R0
+	FMOVQ F0,0(R4)
+	ADD $16,R4,R4
+	ADD $16,R5,R5
+	ADD $16,R6,R6
+	ADD $16,R7,R7
+	SUB $2,R0,R0
+	CMP $1,R0
 	BLT finish
-	CMP $2, R0
+	CMP $2,R0
 	BLT tail
-	SUB $1, R1, R1
-	CMP $0, R1
+	SUB $1,R1,R1
+	CMP $0,R1
 	BGE single
 	B blocks
 finish:
-	CMP $0, R0
+	CMP $0,R0
 	BGE done
-	MOVD 0(R3), R4
-	ADD $2, R0, R2
+	MOVD 0(R3),R4
+	ADD $2,R0,R2
 copy10:
-	SUB $1, R2, R2
-	ADD R2<<3, R3, R13
-	FMOVD 16(R13), F0
-	ADD R2<<3, R4, R13
-	FMOVD F0, 0(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<3,R3,R13
+	FMOVD 16(R13),F0
+	ADD R2<<3,R4,R13
+	FMOVD F0,0(R13)
+	CMP $1,R2
 	BGE copy10
 done:
 	RET
 rare4:
-	MOVZ $4, R1
-	FMOVQ 128(R12), F15
-	FMOVQ 144(R12), F16
-	WORD $0x6eae1df0 // bit v16.16b, v15.16b, v14.16b
-	WORD $0x6eea1cf0 // bif v16.16b, v7.16b, v10.16b
-	WORD $0x6e70dc00 // fmul v0.2d, v0.2d, v16.2d
-	WORD $0x6e70dc21 // fmul v1.2d, v1.2d, v16.2d
-	WORD $0x6e70dc42 // fmul v2.2d, v2.2d, v16.2d
-	WORD $0x6e60dc10 // fmul v16.2d, v0.2d, v0.2d
-	WORD $0x4e61cc30 // fmla v16.2d, v1.2d, v1.2d
-	WORD $0x4e62cc50 // fmla v16.2d, v2.2d, v2.2d
-	VMOV V16.B16, V17.B16
-	WORD $0x4e60cc11 // fmla v17.2d, v0.2d, v0.2d
-	WORD $0x4ef1d612 // fsub v18.2d, v16.2d, v17.2d
-	WORD $0x4e60cc12 // fmla v18.2d, v0.2d, v0.2d
-	VMOV V17.B16, V0.B16
-	WORD $0x4e61cc20 // fmla v0.2d, v1.2d, v1.2d
-	WORD $0x4ee0d631 // fsub v17.2d, v17.2d, v0.2d
-	WORD $0x4e61cc31 // fmla v17.2d, v1.2d, v1.2d
-	WORD $0x4e71d641 // fadd v1.2d, v18.2d, v17.2d
-	VMOV V0.B16, V17.B16
-	WORD $0x4e62cc51 // fmla v17.2d, v2.2d, v2.2d
-	WORD $0x4ef1d400 // fsub v0.2d, v0.2d, v17.2d
-	WORD $0x4e62cc40 // fmla v0.2d, v2.2d, v2.2d
-	WORD $0x4e60d420 // fadd v0.2d, v1.2d, v0.2d
-	WORD $0x4e66ce11 // fmla v17.2d, v16.2d, v6.2d
-	WORD $0x4e60d620 // fadd v0.2d, v17.2d, v0.2d
-	WORD $0x6eaa1e0d // bit v13.16b, v16.16b, v10.16b
-	WORD $0x6eea1ce0 // bif v0.16b, v7.16b, v10.16b
-	VMOV V0.B16, V16.B16
-	VMOV V13.B16, V15.B16
+	MOVZ $4,R1
+	FMOVQ 128(R12),F15
+	FMOVQ 144(R12),F16
+	bit_16b(16,15,14)
+	bif_16b(16,7,10)
+	fmul_2d(0,0,16)
+	fmul_2d(1,1,16)
+	fmul_2d(2,2,16)
+	fmul_2d(16,0,0)
+	fmla_2d(16,1,1)
+	fmla_2d(16,2,2)
+	VMOV V16.B16,V17.B16
+	fmla_2d(17,0,0)
+	fsub_2d(18,16,17)
+	fmla_2d(18,0,0)
+	VMOV V17.B16,V0.B16
+	fmla_2d(0,1,1)
+	fsub_2d(17,17,0)
+	fmla_2d(17,1,1)
+	fadd_2d(1,18,17)
+	VMOV V0.B16,V17.B16
+	fmla_2d(17,2,2)
+	fsub_2d(0,0,17)
+	fmla_2d(0,2,2)
+	fadd_2d(0,1,0)
+	fmla_2d(17,16,6)
+	fadd_2d(0,17,0)
+	bit_16b(13,16,10)
+	bif_16b(0,7,10)
+	VMOV V0.B16,V16.B16
+	VMOV V13.B16,V15.B16
 	B usual5
 rare2:
-	MOVZ $4, R1
-	WORD $0x6eaaa55c // umaxp v28.4s, v10.4s, v10.4s
-	FMOVD F28, R15
-	VMOV V13.B16, V15.B16
-	VMOV V7.B16, V16.B16
-	CBNZ R15, rare4
+	MOVZ $4,R1
+	umaxp_4s(28,10,10)
+	FMOVD F28,R15
+	VMOV V13.B16,V15.B16
+	VMOV V7.B16,V16.B16
+	CBNZ R15,rare4
 usual5:
-	WORD $0x6ea81c6f // bit v15.16b, v3.16b, v8.16b
-	WORD $0x6ea81c90 // bit v16.16b, v4.16b, v8.16b
-	VMOV V16.B16, V4.B16
-	VMOV V15.B16, V3.B16
+	bit_16b(15,3,8)
+	bit_16b(16,4,8)
+	VMOV V16.B16,V4.B16
+	VMOV V15.B16,V3.B16
 	B usual3
 rare8:
-	MOVZ $4, R1
-	FMOVQ 144(R12), F1
-	FMOVQ 128(R12), F2
-	WORD $0x6e621c2e // bsl v14.16b, v1.16b, v2.16b
-	WORD $0x6e6edc01 // fmul v1.2d, v0.2d, v14.2d
-	WORD $0x6eaa1c27 // bit v7.16b, v1.16b, v10.16b
+	MOVZ $4,R1
+	FMOVQ 144(R12),F1
+	FMOVQ 128(R12),F2
+	bsl_16b(14,1,2)
+	fmul_2d(1,0,14)
+	bit_16b(7,1,10)
 	B usual9
 rare6:
-	MOVZ $4, R1
-	WORD $0x4e6be4a1 // fcmeq v1.2d, v5.2d, v11.2d
-	FMOVQ 160(R12), F2
-	WORD $0x6eec1c47 // bif v7.16b, v2.16b, v12.16b
-	WORD $0x6ea11d67 // bit v7.16b, v11.16b, v1.16b
-	WORD $0x6eaaa55c // umaxp v28.4s, v10.4s, v10.4s
-	FMOVD F28, R15
-	CBNZ R15, rare8
+	MOVZ $4,R1
+	fcmeq_2d(1,5,11)
+	FMOVQ 160(R12),F2
+	bif_16b(7,2,12)
+	bit_16b(7,11,1)
+	umaxp_4s(28,10,10)
+	FMOVD F28,R15
+	CBNZ R15,rare8
 usual9:
-	WORD $0x6ea81c07 // bit v7.16b, v0.16b, v8.16b
-	VMOV V7.B16, V0.B16
+	bit_16b(7,0,8)
+	VMOV V7.B16,V0.B16
 	B usual7
 
-#define AT(offset, word) DATA Norm3F64<>+offset(SB)/8, $word
-AT(0,0x17f0000000000000); AT(8,0x17f0000000000000); AT(16,0xc000000000000000); AT(24,0xc000000000000000)
-AT(32,0x5000000000000000); AT(40,0x5000000000000000); AT(48,0x7fce666666666666); AT(56,0x7fce666666666666)
-AT(64,0x3fe8000000000000); AT(72,0x3fe8000000000000); AT(80,0x0); AT(88,0x0)
-AT(96,0x7ff0000000000000); AT(104,0x7ff0000000000000); AT(112,0x3ff0000000000000); AT(120,0x3ff0000000000000)
-AT(128,0x6ff0000000000000); AT(136,0x6ff0000000000000); AT(144,0xff0000000000000); AT(152,0xff0000000000000)
-AT(160,0x7ff8000000000000); AT(168,0x7ff8000000000000)
-#undef AT
-GLOBL Norm3F64<>(SB), RODATA|NOPTR, $176
+#define SYMBOL Norm3F64<>
+PAIRS(0,0x17f0000000000000,0xc000000000000000)
+PAIRS(32,0x5000000000000000,0x7fce666666666666)
+PAIRS(64,0x3fe8000000000000,0x0)
+PAIRS(96,0x7ff0000000000000,0x3ff0000000000000)
+PAIRS(128,0x6ff0000000000000,0xff0000000000000)
+ONE(160,0x7ff8000000000000)
+ONE(168,0x7ff8000000000000)
+GLOBL SYMBOL(SB),RODATA|NOPTR,$176
+#undef SYMBOL

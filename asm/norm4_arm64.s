@@ -4,820 +4,827 @@
 
 #include "textflag.h"
 
-TEXT ·Norm4F32NEON(SB), $112-48
-	MOVD dst+0(FP), R4
-	MOVD x+8(FP), R5
-	MOVD y+16(FP), R6
-	MOVD z+24(FP), R7
-	MOVD w+32(FP), R8
-	MOVD count+40(FP), R0
-	ADD $16, RSP, R3
-	MOVD $Norm4F32<>(SB), R12
+#define ONE(at,a) DATA SYMBOL+at(SB)/8,$a
+#define FOUR(at,a,b,c,d) ONE(at,a); ONE(at+8,b); ONE(at+16,c); ONE(at+24,d)
+#define PAIRS(at,a,b) FOUR(at,a,a,b,b)
+#include "macros_arm64.h"
+
+TEXT ·Norm4F32NEON(SB),$112-48
+	MOVD dst+0(FP),R4
+	MOVD x+8(FP),R5
+	MOVD y+16(FP),R6
+	MOVD z+24(FP),R7
+	MOVD w+32(FP),R8
+	MOVD count+40(FP),R0
+	ADD $16,RSP,R3
+	MOVD $Norm4F32<>(SB),R12
 blocks:
-	CMP $16, R0
+	CMP $16,R0
 	BLT singles
 block:
-	FMOVQ 0(R5), F0
-	FMOVQ 16(R5), F1
-	FMOVQ 32(R5), F2
-	FMOVQ 48(R5), F3
-	FMOVQ 0(R6), F4
-	FMOVQ 16(R6), F5
-	FMOVQ 32(R6), F6
-	FMOVQ 48(R6), F7
-	FMOVQ 0(R7), F8
-	FMOVQ 16(R7), F9
-	FMOVQ 32(R7), F10
-	FMOVQ 48(R7), F11
-	FMOVQ 0(R8), F12
-	FMOVQ 16(R8), F13
-	FMOVQ 32(R8), F14
-	FMOVQ 48(R8), F15
-	WORD $0x6e20dc10 // fmul v16.4s, v0.4s, v0.4s
-	WORD $0x6e21dc31 // fmul v17.4s, v1.4s, v1.4s
-	WORD $0x6e22dc52 // fmul v18.4s, v2.4s, v2.4s
-	WORD $0x6e23dc73 // fmul v19.4s, v3.4s, v3.4s
-	WORD $0x4e24cc90 // fmla v16.4s, v4.4s, v4.4s
-	WORD $0x4e25ccb1 // fmla v17.4s, v5.4s, v5.4s
-	WORD $0x4e26ccd2 // fmla v18.4s, v6.4s, v6.4s
-	WORD $0x4e27ccf3 // fmla v19.4s, v7.4s, v7.4s
-	WORD $0x4e28cd10 // fmla v16.4s, v8.4s, v8.4s
-	WORD $0x4e29cd31 // fmla v17.4s, v9.4s, v9.4s
-	WORD $0x4e2acd52 // fmla v18.4s, v10.4s, v10.4s
-	WORD $0x4e2bcd73 // fmla v19.4s, v11.4s, v11.4s
-	WORD $0x4e2ccd90 // fmla v16.4s, v12.4s, v12.4s
-	WORD $0x4e2dcdb1 // fmla v17.4s, v13.4s, v13.4s
-	WORD $0x4e2ecdd2 // fmla v18.4s, v14.4s, v14.4s
-	WORD $0x4e2fcdf3 // fmla v19.4s, v15.4s, v15.4s
-	FMOVQ 0(R12), F20
-	WORD $0x6eb48615 // sub v21.4s, v16.4s, v20.4s
-	WORD $0x6eb48636 // sub v22.4s, v17.4s, v20.4s
-	WORD $0x6eb48657 // sub v23.4s, v18.4s, v20.4s
-	WORD $0x6eb48674 // sub v20.4s, v19.4s, v20.4s
-	WORD $0x6eb666b5 // umax v21.4s, v21.4s, v22.4s
-	WORD $0x6eb466f4 // umax v20.4s, v23.4s, v20.4s
-	WORD $0x6eb466b4 // umax v20.4s, v21.4s, v20.4s
-	FMOVQ 16(R12), F21
-	WORD $0x6eb436b4 // cmhi v20.4s, v21.4s, v20.4s
-	WORD $0x6e205a94 // mvn v20.16b, v20.16b
-	WORD $0x6eb4a69c // umaxp v28.4s, v20.4s, v20.4s
-	FMOVD F28, R15
-	CBNZ R15, leave
-	VMOV V16.B16, V20.B16
-	WORD $0x4e20cc14 // fmla v20.4s, v0.4s, v0.4s
-	VMOV V17.B16, V21.B16
-	WORD $0x4e21cc35 // fmla v21.4s, v1.4s, v1.4s
-	VMOV V18.B16, V22.B16
-	WORD $0x4e22cc56 // fmla v22.4s, v2.4s, v2.4s
-	VMOV V19.B16, V23.B16
-	WORD $0x4e23cc77 // fmla v23.4s, v3.4s, v3.4s
-	WORD $0x4eb4d618 // fsub v24.4s, v16.4s, v20.4s
-	WORD $0x4eb5d639 // fsub v25.4s, v17.4s, v21.4s
-	WORD $0x4eb6d65a // fsub v26.4s, v18.4s, v22.4s
-	WORD $0x4eb7d67b // fsub v27.4s, v19.4s, v23.4s
-	WORD $0x4e20cc18 // fmla v24.4s, v0.4s, v0.4s
-	WORD $0x4e21cc39 // fmla v25.4s, v1.4s, v1.4s
-	WORD $0x4e22cc5a // fmla v26.4s, v2.4s, v2.4s
-	WORD $0x4e23cc7b // fmla v27.4s, v3.4s, v3.4s
-	VMOV V20.B16, V0.B16
-	WORD $0x4e24cc80 // fmla v0.4s, v4.4s, v4.4s
-	VMOV V21.B16, V1.B16
-	WORD $0x4e25cca1 // fmla v1.4s, v5.4s, v5.4s
-	VMOV V22.B16, V2.B16
-	WORD $0x4e26ccc2 // fmla v2.4s, v6.4s, v6.4s
-	VMOV V23.B16, V3.B16
-	WORD $0x4e27cce3 // fmla v3.4s, v7.4s, v7.4s
-	WORD $0x4ea0d694 // fsub v20.4s, v20.4s, v0.4s
-	WORD $0x4ea1d6b5 // fsub v21.4s, v21.4s, v1.4s
-	WORD $0x4ea2d6d6 // fsub v22.4s, v22.4s, v2.4s
-	WORD $0x4ea3d6f7 // fsub v23.4s, v23.4s, v3.4s
-	WORD $0x4e24cc94 // fmla v20.4s, v4.4s, v4.4s
-	WORD $0x4e25ccb5 // fmla v21.4s, v5.4s, v5.4s
-	WORD $0x4e26ccd6 // fmla v22.4s, v6.4s, v6.4s
-	WORD $0x4e27ccf7 // fmla v23.4s, v7.4s, v7.4s
-	WORD $0x4e34d704 // fadd v4.4s, v24.4s, v20.4s
-	WORD $0x4e35d725 // fadd v5.4s, v25.4s, v21.4s
-	WORD $0x4e36d746 // fadd v6.4s, v26.4s, v22.4s
-	WORD $0x4e37d767 // fadd v7.4s, v27.4s, v23.4s
-	VMOV V0.B16, V20.B16
-	WORD $0x4e28cd14 // fmla v20.4s, v8.4s, v8.4s
-	VMOV V1.B16, V21.B16
-	WORD $0x4e29cd35 // fmla v21.4s, v9.4s, v9.4s
-	VMOV V2.B16, V22.B16
-	WORD $0x4e2acd56 // fmla v22.4s, v10.4s, v10.4s
-	VMOV V3.B16, V23.B16
-	WORD $0x4e2bcd77 // fmla v23.4s, v11.4s, v11.4s
-	WORD $0x4eb4d400 // fsub v0.4s, v0.4s, v20.4s
-	WORD $0x4eb5d421 // fsub v1.4s, v1.4s, v21.4s
-	WORD $0x4eb6d442 // fsub v2.4s, v2.4s, v22.4s
-	WORD $0x4eb7d463 // fsub v3.4s, v3.4s, v23.4s
-	WORD $0x4e28cd00 // fmla v0.4s, v8.4s, v8.4s
-	WORD $0x4e29cd21 // fmla v1.4s, v9.4s, v9.4s
-	WORD $0x4e2acd42 // fmla v2.4s, v10.4s, v10.4s
-	WORD $0x4e2bcd63 // fmla v3.4s, v11.4s, v11.4s
-	WORD $0x4e20d480 // fadd v0.4s, v4.4s, v0.4s
-	WORD $0x4e21d4a1 // fadd v1.4s, v5.4s, v1.4s
-	WORD $0x4e22d4c2 // fadd v2.4s, v6.4s, v2.4s
-	WORD $0x4e23d4e3 // fadd v3.4s, v7.4s, v3.4s
-	VMOV V20.B16, V4.B16
-	WORD $0x4e2ccd84 // fmla v4.4s, v12.4s, v12.4s
-	VMOV V21.B16, V5.B16
-	WORD $0x4e2dcda5 // fmla v5.4s, v13.4s, v13.4s
-	VMOV V22.B16, V6.B16
-	WORD $0x4e2ecdc6 // fmla v6.4s, v14.4s, v14.4s
-	VMOV V23.B16, V7.B16
-	WORD $0x4e2fcde7 // fmla v7.4s, v15.4s, v15.4s
-	WORD $0x4ea4d688 // fsub v8.4s, v20.4s, v4.4s
-	WORD $0x4ea5d6a9 // fsub v9.4s, v21.4s, v5.4s
-	WORD $0x4ea6d6ca // fsub v10.4s, v22.4s, v6.4s
-	WORD $0x4ea7d6eb // fsub v11.4s, v23.4s, v7.4s
-	WORD $0x4e2ccd88 // fmla v8.4s, v12.4s, v12.4s
-	WORD $0x4e2dcda9 // fmla v9.4s, v13.4s, v13.4s
-	WORD $0x4e2ecdca // fmla v10.4s, v14.4s, v14.4s
-	WORD $0x4e2fcdeb // fmla v11.4s, v15.4s, v15.4s
-	WORD $0x4e28d400 // fadd v0.4s, v0.4s, v8.4s
-	WORD $0x4e29d421 // fadd v1.4s, v1.4s, v9.4s
-	WORD $0x4e2ad442 // fadd v2.4s, v2.4s, v10.4s
-	WORD $0x4e2bd463 // fadd v3.4s, v3.4s, v11.4s
-	FMOVQ 32(R12), F8
-	WORD $0x4e28ce04 // fmla v4.4s, v16.4s, v8.4s
-	WORD $0x4e28ce25 // fmla v5.4s, v17.4s, v8.4s
-	WORD $0x4e28ce46 // fmla v6.4s, v18.4s, v8.4s
-	WORD $0x4e28ce67 // fmla v7.4s, v19.4s, v8.4s
-	WORD $0x4e20d480 // fadd v0.4s, v4.4s, v0.4s
-	WORD $0x4e21d4a1 // fadd v1.4s, v5.4s, v1.4s
-	WORD $0x4e22d4c2 // fadd v2.4s, v6.4s, v2.4s
-	WORD $0x4e23d4e3 // fadd v3.4s, v7.4s, v3.4s
-	WORD $0x6ea1fa04 // fsqrt v4.4s, v16.4s
-	WORD $0x6ea1fa25 // fsqrt v5.4s, v17.4s
-	WORD $0x6ea1fa46 // fsqrt v6.4s, v18.4s
-	WORD $0x6ea1fa67 // fsqrt v7.4s, v19.4s
-	WORD $0x4ea4cc90 // fmls v16.4s, v4.4s, v4.4s
-	WORD $0x4ea5ccb1 // fmls v17.4s, v5.4s, v5.4s
-	WORD $0x4ea6ccd2 // fmls v18.4s, v6.4s, v6.4s
-	WORD $0x4ea7ccf3 // fmls v19.4s, v7.4s, v7.4s
-	WORD $0x4e20d600 // fadd v0.4s, v16.4s, v0.4s
-	WORD $0x4e21d621 // fadd v1.4s, v17.4s, v1.4s
-	WORD $0x4e22d642 // fadd v2.4s, v18.4s, v2.4s
-	WORD $0x4e23d663 // fadd v3.4s, v19.4s, v3.4s
-	FMOVQ 48(R12), F8
-	WORD $0x6ea48509 // sub v9.4s, v8.4s, v4.4s
-	WORD $0x6ea5850a // sub v10.4s, v8.4s, v5.4s
-	WORD $0x6ea6850b // sub v11.4s, v8.4s, v6.4s
-	WORD $0x6ea78508 // sub v8.4s, v8.4s, v7.4s
-	WORD $0x4e29cc04 // fmla v4.4s, v0.4s, v9.4s
-	WORD $0x4e2acc25 // fmla v5.4s, v1.4s, v10.4s
-	WORD $0x4e2bcc46 // fmla v6.4s, v2.4s, v11.4s
-	WORD $0x4e28cc67 // fmla v7.4s, v3.4s, v8.4s
-	FMOVQ F4, 0(R4)
-	FMOVQ F5, 16(R4)
-	FMOVQ F6, 32(R4)
-	FMOVQ F7, 48(R4)
+	FMOVQ 0(R5),F0
+	FMOVQ 16(R5),F1
+	FMOVQ 32(R5),F2
+	FMOVQ 48(R5),F3
+	FMOVQ 0(R6),F4
+	FMOVQ 16(R6),F5
+	FMOVQ 32(R6),F6
+	FMOVQ 48(R6),F7
+	FMOVQ 0(R7),F8
+	FMOVQ 16(R7),F9
+	FMOVQ 32(R7),F10
+	FMOVQ 48(R7),F11
+	FMOVQ 0(R8),F12
+	FMOVQ 16(R8),F13
+	FMOVQ 32(R8),F14
+	FMOVQ 48(R8),F15
+	fmul_4s(16,0,0)
+	fmul_4s(17,1,1)
+	fmul_4s(18,2,2)
+	fmul_4s(19,3,3)
+	fmla_4s(16,4,4)
+	fmla_4s(17,5,5)
+	fmla_4s(18,6,6)
+	fmla_4s(19,7,7)
+	fmla_4s(16,8,8)
+	fmla_4s(17,9,9)
+	fmla_4s(18,10,10)
+	fmla_4s(19,11,11)
+	fmla_4s(16,12,12)
+	fmla_4s(17,13,13)
+	fmla_4s(18,14,14)
+	fmla_4s(19,15,15)
+	FMOVQ 0(R12),F20
+	sub_4s(21,16,20)
+	sub_4s(22,17,20)
+	sub_4s(23,18,20)
+	sub_4s(20,19,20)
+	umax_4s(21,21,22)
+	umax_4s(20,23,20)
+	umax_4s(20,21,20)
+	FMOVQ 16(R12),F21
+	cmhi_4s(20,21,20)
+	mvn_16b(20,20)
+	umaxp_4s(28,20,20)
+	FMOVD F28,R15
+	CBNZ R15,leave
+	VMOV V16.B16,V20.B16
+	fmla_4s(20,0,0)
+	VMOV V17.B16,V21.B16
+	fmla_4s(21,1,1)
+	VMOV V18.B16,V22.B16
+	fmla_4s(22,2,2)
+	VMOV V19.B16,V23.B16
+	fmla_4s(23,3,3)
+	fsub_4s(24,16,20)
+	fsub_4s(25,17,21)
+	fsub_4s(26,18,22)
+	fsub_4s(27,19,23)
+	fmla_4s(24,0,0)
+	fmla_4s(25,1,1)
+	fmla_4s(26,2,2)
+	fmla_4s(27,3,3)
+	VMOV V20.B16,V0.B16
+	fmla_4s(0,4,4)
+	VMOV V21.B16,V1.B16
+	fmla_4s(1,5,5)
+	VMOV V22.B16,V2.B16
+	fmla_4s(2,6,6)
+	VMOV V23.B16,V3.B16
+	fmla_4s(3,7,7)
+	fsub_4s(20,20,0)
+	fsub_4s(21,21,1)
+	fsub_4s(22,22,2)
+	fsub_4s(23,23,3)
+	fmla_4s(20,4,4)
+	fmla_4s(21,5,5)
+	fmla_4s(22,6,6)
+	fmla_4s(23,7,7)
+	fadd_4s(4,24,20)
+	fadd_4s(5,25,21)
+	fadd_4s(6,26,22)
+	fadd_4s(7,27,23)
+	VMOV V0.B16,V20.B16
+	fmla_4s(20,8,8)
+	VMOV V1.B16,V21.B16
+	fmla_4s(21,9,9)
+	VMOV V2.B16,V22.B16
+	fmla_4s(22,10,10)
+	VMOV V3.B16,V23.B16
+	fmla_4s(23,11,11)
+	fsub_4s(0,0,20)
+	fsub_4s(1,1,21)
+	fsub_4s(2,2,22)
+	fsub_4s(3,3,23)
+	fmla_4s(0,8,8)
+	fmla_4s(1,9,9)
+	fmla_4s(2,10,10)
+	fmla_4s(3,11,11)
+	fadd_4s(0,4,0)
+	fadd_4s(1,5,1)
+	fadd_4s(2,6,2)
+	fadd_4s(3,7,3)
+	VMOV V20.B16,V4.B16
+	fmla_4s(4,12,12)
+	VMOV V21.B16,V5.B16
+	fmla_4s(5,13,13)
+	VMOV V22.B16,V6.B16
+	fmla_4s(6,14,14)
+	VMOV V23.B16,V7.B16
+	fmla_4s(7,15,15)
+	fsub_4s(8,20,4)
+	fsub_4s(9,21,5)
+	fsub_4s(10,22,6)
+	fsub_4s(11,23,7)
+	fmla_4s(8,12,12)
+	fmla_4s(9,13,13)
+	fmla_4s(10,14,14)
+	fmla_4s(11,15,15)
+	fadd_4s(0,0,8)
+	fadd_4s(1,1,9)
+	fadd_4s(2,2,10)
+	fadd_4s(3,3,11)
+	FMOVQ 32(R12),F8
+	fmla_4s(4,16,8)
+	fmla_4s(5,17,8)
+	fmla_4s(6,18,8)
+	fmla_4s(7,19,8)
+	fadd_4s(0,4,0)
+	fadd_4s(1,5,1)
+	fadd_4s(2,6,2)
+	fadd_4s(3,7,3)
+	fsqrt_4s(4,16)
+	fsqrt_4s(5,17)
+	fsqrt_4s(6,18)
+	fsqrt_4s(7,19)
+	fmls_4s(16,4,4)
+	fmls_4s(17,5,5)
+	fmls_4s(18,6,6)
+	fmls_4s(19,7,7)
+	fadd_4s(0,16,0)
+	fadd_4s(1,17,1)
+	fadd_4s(2,18,2)
+	fadd_4s(3,19,3)
+	FMOVQ 48(R12),F8
+	sub_4s(9,8,4)
+	sub_4s(10,8,5)
+	sub_4s(11,8,6)
+	sub_4s(8,8,7)
+	fmla_4s(4,0,9)
+	fmla_4s(5,1,10)
+	fmla_4s(6,2,11)
+	fmla_4s(7,3,8)
+	FMOVQ F4,0(R4)
+	FMOVQ F5,16(R4)
+	FMOVQ F6,32(R4)
+	FMOVQ F7,48(R4)
 next:
-	ADD $64, R4, R4
-	ADD $64, R5, R5
-	ADD $64, R6, R6
-	ADD $64, R7, R7
-	ADD $64, R8, R8
-	SUB $16, R0, R0
-	CMP $16, R0
+	ADD $64,R4,R4
+	ADD $64,R5,R5
+	ADD $64,R6,R6
+	ADD $64,R7,R7
+	ADD $64,R8,R8
+	SUB $16,R0,R0
+	CMP $16,R0
 	BGE block
 leave:
 singles:
-	CMP $1, R0
+	CMP $1,R0
 	BLT done
-	MOVZ $4, R1
-	CMP $4, R0
+	MOVZ $4,R1
+	CMP $4,R0
 	BGE single
 tail:
-	MOVD R4, 0(R3)
-	FMOVQ 64(R12), F0
-	FMOVQ F0, 32(R3)
-	FMOVQ 64(R12), F0
-	FMOVQ F0, 48(R3)
-	FMOVQ 64(R12), F0
-	FMOVQ F0, 64(R3)
-	FMOVQ 64(R12), F0
-	FMOVQ F0, 80(R3)
-	ADD $0, R0, R2
+	MOVD R4,0(R3)
+	FMOVQ 64(R12),F0
+	FMOVQ F0,32(R3)
+	FMOVQ 64(R12),F0
+	FMOVQ F0,48(R3)
+	FMOVQ 64(R12),F0
+	FMOVQ F0,64(R3)
+	FMOVQ 64(R12),F0
+	FMOVQ F0,80(R3)
+	ADD $0,R0,R2
 copy1:
-	SUB $1, R2, R2
-	ADD R2<<2, R5, R13
-	FMOVS 0(R13), F0
-	ADD R2<<2, R3, R13
-	FMOVS F0, 32(R13)
-	ADD R2<<2, R6, R13
-	FMOVS 0(R13), F0
-	ADD R2<<2, R3, R13
-	FMOVS F0, 48(R13)
-	ADD R2<<2, R7, R13
-	FMOVS 0(R13), F0
-	ADD R2<<2, R3, R13
-	FMOVS F0, 64(R13)
-	ADD R2<<2, R8, R13
-	FMOVS 0(R13), F0
-	ADD R2<<2, R3, R13
-	FMOVS F0, 80(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<2,R5,R13
+	FMOVS 0(R13),F0
+	ADD R2<<2,R3,R13
+	FMOVS F0,32(R13)
+	ADD R2<<2,R6,R13
+	FMOVS 0(R13),F0
+	ADD R2<<2,R3,R13
+	FMOVS F0,48(R13)
+	ADD R2<<2,R7,R13
+	FMOVS 0(R13),F0
+	ADD R2<<2,R3,R13
+	FMOVS F0,64(R13)
+	ADD R2<<2,R8,R13
+	FMOVS 0(R13),F0
+	ADD R2<<2,R3,R13
+	FMOVS F0,80(R13)
+	CMP $1,R2
 	BGE copy1
-	ADD $16, R3, R4
-	ADD $32, R3, R5
-	ADD $48, R3, R6
-	ADD $64, R3, R7
-	ADD $80, R3, R8
+	ADD $16,R3,R4
+	ADD $32,R3,R5
+	ADD $48,R3,R6
+	ADD $64,R3,R7
+	ADD $80,R3,R8
 single:
-	FMOVQ 0(R5), F0
-	FMOVQ 0(R6), F1
-	FMOVQ 0(R7), F2
-	FMOVQ 0(R8), F3
-	WORD $0x6e20dc04 // fmul v4.4s, v0.4s, v0.4s
-	WORD $0x4e21cc24 // fmla v4.4s, v1.4s, v1.4s
-	WORD $0x4e22cc44 // fmla v4.4s, v2.4s, v2.4s
-	WORD $0x4e23cc64 // fmla v4.4s, v3.4s, v3.4s
-	VMOV V4.B16, V5.B16
-	WORD $0x4e20cc05 // fmla v5.4s, v0.4s, v0.4s
-	WORD $0x4ea5d486 // fsub v6.4s, v4.4s, v5.4s
-	WORD $0x4e20cc06 // fmla v6.4s, v0.4s, v0.4s
-	VMOV V5.B16, V7.B16
-	WORD $0x4e21cc27 // fmla v7.4s, v1.4s, v1.4s
-	WORD $0x4ea7d4a5 // fsub v5.4s, v5.4s, v7.4s
-	WORD $0x4e21cc25 // fmla v5.4s, v1.4s, v1.4s
-	WORD $0x4e25d4c5 // fadd v5.4s, v6.4s, v5.4s
-	VMOV V7.B16, V6.B16
-	WORD $0x4e22cc46 // fmla v6.4s, v2.4s, v2.4s
-	WORD $0x4ea6d4e7 // fsub v7.4s, v7.4s, v6.4s
-	WORD $0x4e22cc47 // fmla v7.4s, v2.4s, v2.4s
-	WORD $0x4e27d4a5 // fadd v5.4s, v5.4s, v7.4s
-	VMOV V6.B16, V7.B16
-	WORD $0x4e23cc67 // fmla v7.4s, v3.4s, v3.4s
-	WORD $0x4ea7d4c6 // fsub v6.4s, v6.4s, v7.4s
-	WORD $0x4e23cc66 // fmla v6.4s, v3.4s, v3.4s
-	WORD $0x4e26d4a5 // fadd v5.4s, v5.4s, v6.4s
-	FMOVQ 32(R12), F6
-	WORD $0x4e26cc87 // fmla v7.4s, v4.4s, v6.4s
-	WORD $0x4e25d4e5 // fadd v5.4s, v7.4s, v5.4s
-	WORD $0x4ea0f807 // fabs v7.4s, v0.4s
-	FMOVQ 80(R12), F8
-	WORD $0x6ea8e4e9 // fcmgt v9.4s, v7.4s, v8.4s
-	WORD $0x6ee91d07 // bif v7.16b, v8.16b, v9.16b
-	WORD $0x4ea0f829 // fabs v9.4s, v1.4s
-	WORD $0x6ea7e52a // fcmgt v10.4s, v9.4s, v7.4s
-	WORD $0x6eaa1d27 // bit v7.16b, v9.16b, v10.16b
-	WORD $0x4ea0f849 // fabs v9.4s, v2.4s
-	WORD $0x6ea7e52a // fcmgt v10.4s, v9.4s, v7.4s
-	WORD $0x6eaa1d27 // bit v7.16b, v9.16b, v10.16b
-	WORD $0x4ea0f869 // fabs v9.4s, v3.4s
-	WORD $0x6ea7e52a // fcmgt v10.4s, v9.4s, v7.4s
-	WORD $0x6eaa1d27 // bit v7.16b, v9.16b, v10.16b
-	FMOVQ 0(R12), F9
-	WORD $0x6ea98489 // sub v9.4s, v4.4s, v9.4s
-	FMOVQ 16(R12), F10
-	WORD $0x6ea93549 // cmhi v9.4s, v10.4s, v9.4s
-	WORD $0x6e20592a // mvn v10.16b, v9.16b
-	WORD $0x6ea8e4eb // fcmgt v11.4s, v7.4s, v8.4s
-	WORD $0x4e2b1d4b // and v11.16b, v10.16b, v11.16b
-	FMOVQ 96(R12), F12
-	WORD $0x6ea7e58d // fcmgt v13.4s, v12.4s, v7.4s
-	WORD $0x4e2d1d6b // and v11.16b, v11.16b, v13.16b
-	WORD $0x4e24e48d // fcmeq v13.4s, v4.4s, v4.4s
-	WORD $0x6e2059ae // mvn v14.16b, v13.16b
-	WORD $0x4e6e1d6b // bic v11.16b, v11.16b, v14.16b
-	FMOVQ 112(R12), F14
-	WORD $0x6ea4e5cf // fcmgt v15.4s, v14.4s, v4.4s
-	WORD $0x6eaaa55c // umaxp v28.4s, v10.4s, v10.4s
-	FMOVD F28, R15
-	CBNZ R15, rare2
+	FMOVQ 0(R5),F0
+	FMOVQ 0(R6),F1
+	FMOVQ 0(R7),F2
+	FMOVQ 0(R8),F3
+	fmul_4s(4,0,0)
+	fmla_4s(4,1,1)
+	fmla_4s(4,2,2)
+	fmla_4s(4,3,3)
+	VMOV V4.B16,V5.B16
+	fmla_4s(5,0,0)
+	fsub_4s(6,4,5)
+	fmla_4s(6,0,0)
+	VMOV V5.B16,V7.B16
+	fmla_4s(7,1,1)
+	fsub_4s(5,5,7)
+	fmla_4s(5,1,1)
+	fadd_4s(5,6,5)
+	VMOV V7.B16,V6.B16
+	fmla_4s(6,2,2)
+	fsub_4s(7,7,6)
+	fmla_4s(7,2,2)
+	fadd_4s(5,5,7)
+	VMOV V6.B16,V7.B16
+	fmla_4s(7,3,3)
+	fsub_4s(6,6,7)
+	fmla_4s(6,3,3)
+	fadd_4s(5,5,6)
+	FMOVQ 32(R12),F6
+	fmla_4s(7,4,6)
+	fadd_4s(5,7,5)
+	fabs_4s(7,0)
+	FMOVQ 80(R12),F8
+	fcmgt_4s(9,7,8)
+	bif_16b(7,8,9)
+	fabs_4s(9,1)
+	fcmgt_4s(10,9,7)
+	bit_16b(7,9,10)
+	fabs_4s(9,2)
+	fcmgt_4s(10,9,7)
+	bit_16b(7,9,10)
+	fabs_4s(9,3)
+	fcmgt_4s(10,9,7)
+	bit_16b(7,9,10)
+	FMOVQ 0(R12),F9
+	sub_4s(9,4,9)
+	FMOVQ 16(R12),F10
+	cmhi_4s(9,10,9)
+	mvn_16b(10,9)
+	fcmgt_4s(11,7,8)
+	and_16b(11,10,11)
+	FMOVQ 96(R12),F12
+	fcmgt_4s(13,12,7)
+	and_16b(11,11,13)
+	fcmeq_4s(13,4,4)
+	mvn_16b(14,13)
+	bic_16b(11,11,14)
+	FMOVQ 112(R12),F14
+	fcmgt_4s(15,14,4)
+	umaxp_4s(28,10,10)
+	FMOVD F28,R15
+	CBNZ R15,rare2
 usual3:
-	WORD $0x6ea1f880 // fsqrt v0.4s, v4.4s
-	WORD $0x4ea0cc04 // fmls v4.4s, v0.4s, v0.4s
-	WORD $0x4e25d481 // fadd v1.4s, v4.4s, v5.4s
-	FMOVQ 48(R12), F2
-	WORD $0x6ea08442 // sub v2.4s, v2.4s, v0.4s
-	WORD $0x4e22cc20 // fmla v0.4s, v1.4s, v2.4s
-	WORD $0x6eaaa55c // umaxp v28.4s, v10.4s, v10.4s
-	FMOVD F28, R15
-	CBNZ R15, rare6
+	fsqrt_4s(0,4)
+	fmls_4s(4,0,0)
+	fadd_4s(1,4,5)
+	FMOVQ 48(R12),F2
+	sub_4s(2,2,0)
+	fmla_4s(0,1,2)
+	umaxp_4s(28,10,10)
+	FMOVD F28,R15
+	CBNZ R15,rare6
 usual7:
-	FMOVQ F0, 0(R4)
-	ADD $16, R4, R4
-	ADD $16, R5, R5
-	ADD $16, R6, R6
-	ADD $16, R7, R7
-	ADD $16, R8, R8
-	SUB $4, R0, R0
-	CMP $1, R0
+	FMOVQ F0,0(R4)
+	ADD $16,R4,R4
+	ADD $16,R5,R5
+	ADD $16,R6,R6
+	ADD $16,R7,R7
+	ADD $16,R8,R8
+	SUB $4,R0,R0
+	CMP $1,R0
 	BLT finish
-	CMP $4, R0
+	CMP $4,R0
 	BLT tail
-	SUB $1, R1, R1
-	CMP $0, R1
+	SUB $1,R1,R1
+	CMP $0,R1
 	BGE single
 	B blocks
 finish:
-	CMP $0, R0
+	CMP $0,R0
 	BGE done
-	MOVD 0(R3), R4
-	ADD $4, R0, R2
+	MOVD 0(R3),R4
+	ADD $4,R0,R2
 copy10:
-	SUB $1, R2, R2
-	ADD R2<<2, R3, R13
-	FMOVS 16(R13), F0
-	ADD R2<<2, R4, R13
-	FMOVS F0, 0(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<2,R3,R13
+	FMOVS 16(R13),F0
+	ADD R2<<2,R4,R13
+	FMOVS F0,0(R13)
+	CMP $1,R2
 	BGE copy10
 done:
 	RET
 rare4:
-	MOVZ $4, R1
-	FMOVQ 128(R12), F16
-	FMOVQ 144(R12), F17
-	WORD $0x6eaf1e11 // bit v17.16b, v16.16b, v15.16b
-	WORD $0x6eeb1d11 // bif v17.16b, v8.16b, v11.16b
-	WORD $0x6e31dc00 // fmul v0.4s, v0.4s, v17.4s
-	WORD $0x6e31dc21 // fmul v1.4s, v1.4s, v17.4s
-	WORD $0x6e31dc42 // fmul v2.4s, v2.4s, v17.4s
-	WORD $0x6e31dc63 // fmul v3.4s, v3.4s, v17.4s
-	WORD $0x6e20dc11 // fmul v17.4s, v0.4s, v0.4s
-	WORD $0x4e21cc31 // fmla v17.4s, v1.4s, v1.4s
-	WORD $0x4e22cc51 // fmla v17.4s, v2.4s, v2.4s
-	WORD $0x4e23cc71 // fmla v17.4s, v3.4s, v3.4s
-	VMOV V17.B16, V18.B16
-	WORD $0x4e20cc12 // fmla v18.4s, v0.4s, v0.4s
-	WORD $0x4eb2d633 // fsub v19.4s, v17.4s, v18.4s
-	WORD $0x4e20cc13 // fmla v19.4s, v0.4s, v0.4s
-	VMOV V18.B16, V0.B16
-	WORD $0x4e21cc20 // fmla v0.4s, v1.4s, v1.4s
-	WORD $0x4ea0d652 // fsub v18.4s, v18.4s, v0.4s
-	WORD $0x4e21cc32 // fmla v18.4s, v1.4s, v1.4s
-	WORD $0x4e32d661 // fadd v1.4s, v19.4s, v18.4s
-	VMOV V0.B16, V18.B16
-	WORD $0x4e22cc52 // fmla v18.4s, v2.4s, v2.4s
-	WORD $0x4eb2d400 // fsub v0.4s, v0.4s, v18.4s
-	WORD $0x4e22cc40 // fmla v0.4s, v2.4s, v2.4s
-	WORD $0x4e20d420 // fadd v0.4s, v1.4s, v0.4s
-	VMOV V18.B16, V1.B16
-	WORD $0x4e23cc61 // fmla v1.4s, v3.4s, v3.4s
-	WORD $0x4ea1d642 // fsub v2.4s, v18.4s, v1.4s
-	WORD $0x4e23cc62 // fmla v2.4s, v3.4s, v3.4s
-	WORD $0x4e22d400 // fadd v0.4s, v0.4s, v2.4s
-	WORD $0x4e26ce21 // fmla v1.4s, v17.4s, v6.4s
-	WORD $0x4e20d420 // fadd v0.4s, v1.4s, v0.4s
-	WORD $0x6eab1e2e // bit v14.16b, v17.16b, v11.16b
-	WORD $0x6eeb1d00 // bif v0.16b, v8.16b, v11.16b
-	VMOV V0.B16, V17.B16
-	VMOV V14.B16, V16.B16
+	MOVZ $4,R1
+	FMOVQ 128(R12),F16
+	FMOVQ 144(R12),F17
+	bit_16b(17,16,15)
+	bif_16b(17,8,11)
+	fmul_4s(0,0,17)
+	fmul_4s(1,1,17)
+	fmul_4s(2,2,17)
+	fmul_4s(3,3,17)
+	fmul_4s(17,0,0)
+	fmla_4s(17,1,1)
+	fmla_4s(17,2,2)
+	fmla_4s(17,3,3)
+	VMOV V17.B16,V18.B16
+	fmla_4s(18,0,0)
+	fsub_4s(19,17,18)
+	fmla_4s(19,0,0)
+	VMOV V18.B16,V0.B16
+	fmla_4s(0,1,1)
+	fsub_4s(18,18,0)
+	fmla_4s(18,1,1)
+	fadd_4s(1,19,18)
+	VMOV V0.B16,V18.B16
+	fmla_4s(18,2,2)
+	fsub_4s(0,0,18)
+	fmla_4s(0,2,2)
+	fadd_4s(0,1,0)
+	VMOV V18.B16,V1.B16
+	fmla_4s(1,3,3)
+	fsub_4s(2,18,1)
+	fmla_4s(2,3,3)
+	fadd_4s(0,0,2)
+	fmla_4s(1,17,6)
+	fadd_4s(0,1,0)
+	bit_16b(14,17,11)
+	bif_16b(0,8,11)
+	VMOV V0.B16,V17.B16
+	VMOV V14.B16,V16.B16
 	B usual5
 rare2:
-	MOVZ $4, R1
-	WORD $0x6eaba57c // umaxp v28.4s, v11.4s, v11.4s
-	FMOVD F28, R15
-	VMOV V14.B16, V16.B16
-	VMOV V8.B16, V17.B16
-	CBNZ R15, rare4
+	MOVZ $4,R1
+	umaxp_4s(28,11,11)
+	FMOVD F28,R15
+	VMOV V14.B16,V16.B16
+	VMOV V8.B16,V17.B16
+	CBNZ R15,rare4
 usual5:
-	WORD $0x6ea91c90 // bit v16.16b, v4.16b, v9.16b
-	WORD $0x6ea91cb1 // bit v17.16b, v5.16b, v9.16b
-	VMOV V17.B16, V5.B16
-	VMOV V16.B16, V4.B16
+	bit_16b(16,4,9)
+	bit_16b(17,5,9)
+	VMOV V17.B16,V5.B16
+	VMOV V16.B16,V4.B16
 	B usual3
 rare8:
-	MOVZ $4, R1
-	FMOVQ 144(R12), F1
-	FMOVQ 128(R12), F2
-	WORD $0x6e621c2f // bsl v15.16b, v1.16b, v2.16b
-	WORD $0x6e2fdc01 // fmul v1.4s, v0.4s, v15.4s
-	WORD $0x6eab1c28 // bit v8.16b, v1.16b, v11.16b
+	MOVZ $4,R1
+	FMOVQ 144(R12),F1
+	FMOVQ 128(R12),F2
+	bsl_16b(15,1,2)
+	fmul_4s(1,0,15)
+	bit_16b(8,1,11)
 	B usual9
 rare6:
-	MOVZ $4, R1
-	WORD $0x4e2ce4e1 // fcmeq v1.4s, v7.4s, v12.4s
-	FMOVQ 160(R12), F2
-	WORD $0x6eed1c48 // bif v8.16b, v2.16b, v13.16b
-	WORD $0x6ea11d88 // bit v8.16b, v12.16b, v1.16b
-	WORD $0x6eaba57c // umaxp v28.4s, v11.4s, v11.4s
-	FMOVD F28, R15
-	CBNZ R15, rare8
+	MOVZ $4,R1
+	fcmeq_4s(1,7,12)
+	FMOVQ 160(R12),F2
+	bif_16b(8,2,13)
+	bit_16b(8,12,1)
+	umaxp_4s(28,11,11)
+	FMOVD F28,R15
+	CBNZ R15,rare8
 usual9:
-	WORD $0x6ea91c08 // bit v8.16b, v0.16b, v9.16b
-	VMOV V8.B16, V0.B16
+	bit_16b(8,0,9)
+	VMOV V8.B16,V0.B16
 	B usual7
 
-#define AT(offset, word) DATA Norm4F32<>+offset(SB)/8, $word
-AT(0,0x1780000017800000); AT(8,0x1780000017800000); AT(16,0x5000000050000000); AT(24,0x5000000050000000)
-AT(32,0xc0000000c0000000); AT(40,0xc0000000c0000000); AT(48,0x7e7333337e733333); AT(56,0x7e7333337e733333)
-AT(64,0x3f4000003f400000); AT(72,0x3f4000003f400000); AT(80,0x0); AT(88,0x0)
-AT(96,0x7f8000007f800000); AT(104,0x7f8000007f800000); AT(112,0x3f8000003f800000); AT(120,0x3f8000003f800000)
-AT(128,0x6f8000006f800000); AT(136,0x6f8000006f800000); AT(144,0xf8000000f800000); AT(152,0xf8000000f800000)
-AT(160,0x7fc000007fc00000); AT(168,0x7fc000007fc00000)
-#undef AT
-GLOBL Norm4F32<>(SB), RODATA|NOPTR, $176
+#define SYMBOL Norm4F32<>
+PAIRS(0,0x1780000017800000,0x5000000050000000)
+PAIRS(32,0xc0000000c0000000,0x7e7333337e733333)
+PAIRS(64,0x3f4000003f400000,0x0)
+PAIRS(96,0x7f8000007f800000,0x3f8000003f800000)
+PAIRS(128,0x6f8000006f800000,0xf8000000f800000)
+ONE(160,0x7fc000007fc00000)
+ONE(168,0x7fc000007fc00000)
+GLOBL SYMBOL(SB),RODATA|NOPTR,$176
+#undef SYMBOL
 
-TEXT ·Norm4F64NEON(SB), $112-48
-	MOVD dst+0(FP), R4
-	MOVD x+8(FP), R5
-	MOVD y+16(FP), R6
-	MOVD z+24(FP), R7
-	MOVD w+32(FP), R8
-	MOVD count+40(FP), R0
-	ADD $16, RSP, R3
-	MOVD $Norm4F64<>(SB), R12
+TEXT ·Norm4F64NEON(SB),$112-48
+	MOVD dst+0(FP),R4
+	MOVD x+8(FP),R5
+	MOVD y+16(FP),R6
+	MOVD z+24(FP),R7
+	MOVD w+32(FP),R8
+	MOVD count+40(FP),R0
+	ADD $16,RSP,R3
+	MOVD $Norm4F64<>(SB),R12
 blocks:
-	CMP $8, R0
+	CMP $8,R0
 	BLT singles
 block:
-	FMOVQ 0(R5), F0
-	FMOVQ 16(R5), F1
-	FMOVQ 32(R5), F2
-	FMOVQ 48(R5), F3
-	FMOVQ 0(R6), F4
-	FMOVQ 16(R6), F5
-	FMOVQ 32(R6), F6
-	FMOVQ 48(R6), F7
-	FMOVQ 0(R7), F8
-	FMOVQ 16(R7), F9
-	FMOVQ 32(R7), F10
-	FMOVQ 48(R7), F11
-	FMOVQ 0(R8), F12
-	FMOVQ 16(R8), F13
-	FMOVQ 32(R8), F14
-	FMOVQ 48(R8), F15
-	WORD $0x6e60dc10 // fmul v16.2d, v0.2d, v0.2d
-	WORD $0x6e61dc31 // fmul v17.2d, v1.2d, v1.2d
-	WORD $0x6e62dc52 // fmul v18.2d, v2.2d, v2.2d
-	WORD $0x6e63dc73 // fmul v19.2d, v3.2d, v3.2d
-	WORD $0x4e64cc90 // fmla v16.2d, v4.2d, v4.2d
-	WORD $0x4e65ccb1 // fmla v17.2d, v5.2d, v5.2d
-	WORD $0x4e66ccd2 // fmla v18.2d, v6.2d, v6.2d
-	WORD $0x4e67ccf3 // fmla v19.2d, v7.2d, v7.2d
-	WORD $0x4e68cd10 // fmla v16.2d, v8.2d, v8.2d
-	WORD $0x4e69cd31 // fmla v17.2d, v9.2d, v9.2d
-	WORD $0x4e6acd52 // fmla v18.2d, v10.2d, v10.2d
-	WORD $0x4e6bcd73 // fmla v19.2d, v11.2d, v11.2d
-	WORD $0x4e6ccd90 // fmla v16.2d, v12.2d, v12.2d
-	WORD $0x4e6dcdb1 // fmla v17.2d, v13.2d, v13.2d
-	WORD $0x4e6ecdd2 // fmla v18.2d, v14.2d, v14.2d
-	WORD $0x4e6fcdf3 // fmla v19.2d, v15.2d, v15.2d
-	FMOVQ 0(R12), F20
-	WORD $0x6ef48615 // sub v21.2d, v16.2d, v20.2d
-	WORD $0x6ef48636 // sub v22.2d, v17.2d, v20.2d
-	WORD $0x6ef48657 // sub v23.2d, v18.2d, v20.2d
-	WORD $0x6ef48674 // sub v20.2d, v19.2d, v20.2d
-	WORD $0x6eb666b5 // umax v21.4s, v21.4s, v22.4s
-	WORD $0x6eb466f4 // umax v20.4s, v23.4s, v20.4s
-	WORD $0x6eb466b4 // umax v20.4s, v21.4s, v20.4s
-	FMOVQ 16(R12), F21
-	WORD $0x6ef436b4 // cmhi v20.2d, v21.2d, v20.2d
-	WORD $0x6e205a94 // mvn v20.16b, v20.16b
-	WORD $0x6eb4a69c // umaxp v28.4s, v20.4s, v20.4s
-	FMOVD F28, R15
-	CBNZ R15, leave
-	VMOV V16.B16, V20.B16
-	WORD $0x4e60cc14 // fmla v20.2d, v0.2d, v0.2d
-	VMOV V17.B16, V21.B16
-	WORD $0x4e61cc35 // fmla v21.2d, v1.2d, v1.2d
-	VMOV V18.B16, V22.B16
-	WORD $0x4e62cc56 // fmla v22.2d, v2.2d, v2.2d
-	VMOV V19.B16, V23.B16
-	WORD $0x4e63cc77 // fmla v23.2d, v3.2d, v3.2d
-	WORD $0x4ef4d618 // fsub v24.2d, v16.2d, v20.2d
-	WORD $0x4ef5d639 // fsub v25.2d, v17.2d, v21.2d
-	WORD $0x4ef6d65a // fsub v26.2d, v18.2d, v22.2d
-	WORD $0x4ef7d67b // fsub v27.2d, v19.2d, v23.2d
-	WORD $0x4e60cc18 // fmla v24.2d, v0.2d, v0.2d
-	WORD $0x4e61cc39 // fmla v25.2d, v1.2d, v1.2d
-	WORD $0x4e62cc5a // fmla v26.2d, v2.2d, v2.2d
-	WORD $0x4e63cc7b // fmla v27.2d, v3.2d, v3.2d
-	VMOV V20.B16, V0.B16
-	WORD $0x4e64cc80 // fmla v0.2d, v4.2d, v4.2d
-	VMOV V21.B16, V1.B16
-	WORD $0x4e65cca1 // fmla v1.2d, v5.2d, v5.2d
-	VMOV V22.B16, V2.B16
-	WORD $0x4e66ccc2 // fmla v2.2d, v6.2d, v6.2d
-	VMOV V23.B16, V3.B16
-	WORD $0x4e67cce3 // fmla v3.2d, v7.2d, v7.2d
-	WORD $0x4ee0d694 // fsub v20.2d, v20.2d, v0.2d
-	WORD $0x4ee1d6b5 // fsub v21.2d, v21.2d, v1.2d
-	WORD $0x4ee2d6d6 // fsub v22.2d, v22.2d, v2.2d
-	WORD $0x4ee3d6f7 // fsub v23.2d, v23.2d, v3.2d
-	WORD $0x4e64cc94 // fmla v20.2d, v4.2d, v4.2d
-	WORD $0x4e65ccb5 // fmla v21.2d, v5.2d, v5.2d
-	WORD $0x4e66ccd6 // fmla v22.2d, v6.2d, v6.2d
-	WORD $0x4e67ccf7 // fmla v23.2d, v7.2d, v7.2d
-	WORD $0x4e74d704 // fadd v4.2d, v24.2d, v20.2d
-	WORD $0x4e75d725 // fadd v5.2d, v25.2d, v21.2d
-	WORD $0x4e76d746 // fadd v6.2d, v26.2d, v22.2d
-	WORD $0x4e77d767 // fadd v7.2d, v27.2d, v23.2d
-	VMOV V0.B16, V20.B16
-	WORD $0x4e68cd14 // fmla v20.2d, v8.2d, v8.2d
-	VMOV V1.B16, V21.B16
-	WORD $0x4e69cd35 // fmla v21.2d, v9.2d, v9.2d
-	VMOV V2.B16, V22.B16
-	WORD $0x4e6acd56 // fmla v22.2d, v10.2d, v10.2d
-	VMOV V3.B16, V23.B16
-	WORD $0x4e6bcd77 // fmla v23.2d, v11.2d, v11.2d
-	WORD $0x4ef4d400 // fsub v0.2d, v0.2d, v20.2d
-	WORD $0x4ef5d421 // fsub v1.2d, v1.2d, v21.2d
-	WORD $0x4ef6d442 // fsub v2.2d, v2.2d, v22.2d
-	WORD $0x4ef7d463 // fsub v3.2d, v3.2d, v23.2d
-	WORD $0x4e68cd00 // fmla v0.2d, v8.2d, v8.2d
-	WORD $0x4e69cd21 // fmla v1.2d, v9.2d, v9.2d
-	WORD $0x4e6acd42 // fmla v2.2d, v10.2d, v10.2d
-	WORD $0x4e6bcd63 // fmla v3.2d, v11.2d, v11.2d
-	WORD $0x4e60d480 // fadd v0.2d, v4.2d, v0.2d
-	WORD $0x4e61d4a1 // fadd v1.2d, v5.2d, v1.2d
-	WORD $0x4e62d4c2 // fadd v2.2d, v6.2d, v2.2d
-	WORD $0x4e63d4e3 // fadd v3.2d, v7.2d, v3.2d
-	VMOV V20.B16, V4.B16
-	WORD $0x4e6ccd84 // fmla v4.2d, v12.2d, v12.2d
-	VMOV V21.B16, V5.B16
-	WORD $0x4e6dcda5 // fmla v5.2d, v13.2d, v13.2d
-	VMOV V22.B16, V6.B16
-	WORD $0x4e6ecdc6 // fmla v6.2d, v14.2d, v14.2d
-	VMOV V23.B16, V7.B16
-	WORD $0x4e6fcde7 // fmla v7.2d, v15.2d, v15.2d
-	WORD $0x4ee4d688 // fsub v8.2d, v20.2d, v4.2d
-	WORD $0x4ee5d6a9 // fsub v9.2d, v21.2d, v5.2d
-	WORD $0x4ee6d6ca // fsub v10.2d, v22.2d, v6.2d
-	WORD $0x4ee7d6eb // fsub v11.2d, v23.2d, v7.2d
-	WORD $0x4e6ccd88 // fmla v8.2d, v12.2d, v12.2d
-	WORD $0x4e6dcda9 // fmla v9.2d, v13.2d, v13.2d
-	WORD $0x4e6ecdca // fmla v10.2d, v14.2d, v14.2d
-	WORD $0x4e6fcdeb // fmla v11.2d, v15.2d, v15.2d
-	WORD $0x4e68d400 // fadd v0.2d, v0.2d, v8.2d
-	WORD $0x4e69d421 // fadd v1.2d, v1.2d, v9.2d
-	WORD $0x4e6ad442 // fadd v2.2d, v2.2d, v10.2d
-	WORD $0x4e6bd463 // fadd v3.2d, v3.2d, v11.2d
-	FMOVQ 32(R12), F8
-	WORD $0x4e68ce04 // fmla v4.2d, v16.2d, v8.2d
-	WORD $0x4e68ce25 // fmla v5.2d, v17.2d, v8.2d
-	WORD $0x4e68ce46 // fmla v6.2d, v18.2d, v8.2d
-	WORD $0x4e68ce67 // fmla v7.2d, v19.2d, v8.2d
-	WORD $0x4e60d480 // fadd v0.2d, v4.2d, v0.2d
-	WORD $0x4e61d4a1 // fadd v1.2d, v5.2d, v1.2d
-	WORD $0x4e62d4c2 // fadd v2.2d, v6.2d, v2.2d
-	WORD $0x4e63d4e3 // fadd v3.2d, v7.2d, v3.2d
-	WORD $0x6ee1fa04 // fsqrt v4.2d, v16.2d
-	WORD $0x6ee1fa25 // fsqrt v5.2d, v17.2d
-	WORD $0x6ee1fa46 // fsqrt v6.2d, v18.2d
-	WORD $0x6ee1fa67 // fsqrt v7.2d, v19.2d
-	WORD $0x4ee4cc90 // fmls v16.2d, v4.2d, v4.2d
-	WORD $0x4ee5ccb1 // fmls v17.2d, v5.2d, v5.2d
-	WORD $0x4ee6ccd2 // fmls v18.2d, v6.2d, v6.2d
-	WORD $0x4ee7ccf3 // fmls v19.2d, v7.2d, v7.2d
-	WORD $0x4e60d600 // fadd v0.2d, v16.2d, v0.2d
-	WORD $0x4e61d621 // fadd v1.2d, v17.2d, v1.2d
-	WORD $0x4e62d642 // fadd v2.2d, v18.2d, v2.2d
-	WORD $0x4e63d663 // fadd v3.2d, v19.2d, v3.2d
-	FMOVQ 48(R12), F8
-	WORD $0x6ee48509 // sub v9.2d, v8.2d, v4.2d
-	WORD $0x6ee5850a // sub v10.2d, v8.2d, v5.2d
-	WORD $0x6ee6850b // sub v11.2d, v8.2d, v6.2d
-	WORD $0x6ee78508 // sub v8.2d, v8.2d, v7.2d
-	WORD $0x4e69cc04 // fmla v4.2d, v0.2d, v9.2d
-	WORD $0x4e6acc25 // fmla v5.2d, v1.2d, v10.2d
-	WORD $0x4e6bcc46 // fmla v6.2d, v2.2d, v11.2d
-	WORD $0x4e68cc67 // fmla v7.2d, v3.2d, v8.2d
-	FMOVQ F4, 0(R4)
-	FMOVQ F5, 16(R4)
-	FMOVQ F6, 32(R4)
-	FMOVQ F7, 48(R4)
+	FMOVQ 0(R5),F0
+	FMOVQ 16(R5),F1
+	FMOVQ 32(R5),F2
+	FMOVQ 48(R5),F3
+	FMOVQ 0(R6),F4
+	FMOVQ 16(R6),F5
+	FMOVQ 32(R6),F6
+	FMOVQ 48(R6),F7
+	FMOVQ 0(R7),F8
+	FMOVQ 16(R7),F9
+	FMOVQ 32(R7),F10
+	FMOVQ 48(R7),F11
+	FMOVQ 0(R8),F12
+	FMOVQ 16(R8),F13
+	FMOVQ 32(R8),F14
+	FMOVQ 48(R8),F15
+	fmul_2d(16,0,0)
+	fmul_2d(17,1,1)
+	fmul_2d(18,2,2)
+	fmul_2d(19,3,3)
+	fmla_2d(16,4,4)
+	fmla_2d(17,5,5)
+	fmla_2d(18,6,6)
+	fmla_2d(19,7,7)
+	fmla_2d(16,8,8)
+	fmla_2d(17,9,9)
+	fmla_2d(18,10,10)
+	fmla_2d(19,11,11)
+	fmla_2d(16,12,12)
+	fmla_2d(17,13,13)
+	fmla_2d(18,14,14)
+	fmla_2d(19,15,15)
+	FMOVQ 0(R12),F20
+	sub_2d(21,16,20)
+	sub_2d(22,17,20)
+	sub_2d(23,18,20)
+	sub_2d(20,19,20)
+	umax_4s(21,21,22)
+	umax_4s(20,23,20)
+	umax_4s(20,21,20)
+	FMOVQ 16(R12),F21
+	cmhi_2d(20,21,20)
+	mvn_16b(20,20)
+	umaxp_4s(28,20,20)
+	FMOVD F28,R15
+	CBNZ R15,leave
+	VMOV V16.B16,V20.B16
+	fmla_2d(20,0,0)
+	VMOV V17.B16,V21.B16
+	fmla_2d(21,1,1)
+	VMOV V18.B16,V22.B16
+	fmla_2d(22,2,2)
+	VMOV V19.B16,V23.B16
+	fmla_2d(23,3,3)
+	fsub_2d(24,16,20)
+	fsub_2d(25,17,21)
+	fsub_2d(26,18,22)
+	fsub_2d(27,19,23)
+	fmla_2d(24,0,0)
+	fmla_2d(25,1,1)
+	fmla_2d(26,2,2)
+	fmla_2d(27,3,3)
+	VMOV V20.B16,V0.B16
+	fmla_2d(0,4,4)
+	VMOV V21.B16,V1.B16
+	fmla_2d(1,5,5)
+	VMOV V22.B16,V2.B16
+	fmla_2d(2,6,6)
+	VMOV V23.B16,V3.B16
+	fmla_2d(3,7,7)
+	fsub_2d(20,20,0)
+	fsub_2d(21,21,1)
+	fsub_2d(22,22,2)
+	fsub_2d(23,23,3)
+	fmla_2d(20,4,4)
+	fmla_2d(21,5,5)
+	fmla_2d(22,6,6)
+	fmla_2d(23,7,7)
+	fadd_2d(4,24,20)
+	fadd_2d(5,25,21)
+	fadd_2d(6,26,22)
+	fadd_2d(7,27,23)
+	VMOV V0.B16,V20.B16
+	fmla_2d(20,8,8)
+	VMOV V1.B16,V21.B16
+	fmla_2d(21,9,9)
+	VMOV V2.B16,V22.B16
+	fmla_2d(22,10,10)
+	VMOV V3.B16,V23.B16
+	fmla_2d(23,11,11)
+	fsub_2d(0,0,20)
+	fsub_2d(1,1,21)
+	fsub_2d(2,2,22)
+	fsub_2d(3,3,23)
+	fmla_2d(0,8,8)
+	fmla_2d(1,9,9)
+	fmla_2d(2,10,10)
+	fmla_2d(3,11,11)
+	fadd_2d(0,4,0)
+	fadd_2d(1,5,1)
+	fadd_2d(2,6,2)
+	fadd_2d(3,7,3)
+	VMOV V20.B16,V4.B16
+	fmla_2d(4,12,12)
+	VMOV V21.B16,V5.B16
+	fmla_2d(5,13,13)
+	VMOV V22.B16,V6.B16
+	fmla_2d(6,14,14)
+	VMOV V23.B16,V7.B16
+	fmla_2d(7,15,15)
+	fsub_2d(8,20,4)
+	fsub_2d(9,21,5)
+	fsub_2d(10,22,6)
+	fsub_2d(11,23,7)
+	fmla_2d(8,12,12)
+	fmla_2d(9,13,13)
+	fmla_2d(10,14,14)
+	fmla_2d(11,15,15)
+	fadd_2d(0,0,8)
+	fadd_2d(1,1,9)
+	fadd_2d(2,2,10)
+	fadd_2d(3,3,11)
+	FMOVQ 32(R12),F8
+	fmla_2d(4,16,8)
+	fmla_2d(5,17,8)
+	fmla_2d(6,18,8)
+	fmla_2d(7,19,8)
+	fadd_2d(0,4,0)
+	fadd_2d(1,5,1)
+	fadd_2d(2,6,2)
+	fadd_2d(3,7,3)
+	fsqrt_2d(4,16)
+	fsqrt_2d(5,17)
+	fsqrt_2d(6,18)
+	fsqrt_2d(7,19)
+	fmls_2d(16,4,4)
+	fmls_2d(17,5,5)
+	fmls_2d(18,6,6)
+	fmls_2d(19,7,7)
+	fadd_2d(0,16,0)
+	fadd_2d(1,17,1)
+	fadd_2d(2,18,2)
+	fadd_2d(3,19,3)
+	FMOVQ 48(R12),F8
+	sub_2d(9,8,4)
+	sub_2d(10,8,5)
+	sub_2d(11,8,6)
+	sub_2d(8,8,7)
+	fmla_2d(4,0,9)
+	fmla_2d(5,1,10)
+	fmla_2d(6,2,11)
+	fmla_2d(7,3,8)
+	FMOVQ F4,0(R4)
+	FMOVQ F5,16(R4)
+	FMOVQ F6,32(R4)
+	FMOVQ F7,48(R4)
 next:
-	ADD $64, R4, R4
-	ADD $64, R5, R5
-	ADD $64, R6, R6
-	ADD $64, R7, R7
-	ADD $64, R8, R8
-	SUB $8, R0, R0
-	CMP $8, R0
+	ADD $64,R4,R4
+	ADD $64,R5,R5
+	ADD $64,R6,R6
+	ADD $64,R7,R7
+	ADD $64,R8,R8
+	SUB $8,R0,R0
+	CMP $8,R0
 	BGE block
 leave:
 singles:
-	CMP $1, R0
+	CMP $1,R0
 	BLT done
-	MOVZ $4, R1
-	CMP $2, R0
+	MOVZ $4,R1
+	CMP $2,R0
 	BGE single
 tail:
-	MOVD R4, 0(R3)
-	FMOVQ 64(R12), F0
-	FMOVQ F0, 32(R3)
-	FMOVQ 64(R12), F0
-	FMOVQ F0, 48(R3)
-	FMOVQ 64(R12), F0
-	FMOVQ F0, 64(R3)
-	FMOVQ 64(R12), F0
-	FMOVQ F0, 80(R3)
-	ADD $0, R0, R2
+	MOVD R4,0(R3)
+	FMOVQ 64(R12),F0
+	FMOVQ F0,32(R3)
+	FMOVQ 64(R12),F0
+	FMOVQ F0,48(R3)
+	FMOVQ 64(R12),F0
+	FMOVQ F0,64(R3)
+	FMOVQ 64(R12),F0
+	FMOVQ F0,80(R3)
+	ADD $0,R0,R2
 copy1:
-	SUB $1, R2, R2
-	ADD R2<<3, R5, R13
-	FMOVD 0(R13), F0
-	ADD R2<<3, R3, R13
-	FMOVD F0, 32(R13)
-	ADD R2<<3, R6, R13
-	FMOVD 0(R13), F0
-	ADD R2<<3, R3, R13
-	FMOVD F0, 48(R13)
-	ADD R2<<3, R7, R13
-	FMOVD 0(R13), F0
-	ADD R2<<3, R3, R13
-	FMOVD F0, 64(R13)
-	ADD R2<<3, R8, R13
-	FMOVD 0(R13), F0
-	ADD R2<<3, R3, R13
-	FMOVD F0, 80(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<3,R5,R13
+	FMOVD 0(R13),F0
+	ADD R2<<3,R3,R13
+	FMOVD F0,32(R13)
+	ADD R2<<3,R6,R13
+	FMOVD 0(R13),F0
+	ADD R2<<3,R3,R13
+	FMOVD F0,48(R13)
+	ADD R2<<3,R7,R13
+	FMOVD 0(R13),F0
+	ADD R2<<3,R3,R13
+	FMOVD F0,64(R13)
+	ADD R2<<3,R8,R13
+	FMOVD 0(R13),F0
+	ADD R2<<3,R3,R13
+	FMOVD F0,80(R13)
+	CMP $1,R2
 	BGE copy1
-	ADD $16, R3, R4
-	ADD $32, R3, R5
-	ADD $48, R3, R6
-	ADD $64, R3, R7
-	ADD $80, R3, R8
+	ADD $16,R3,R4
+	ADD $32,R3,R5
+	ADD $48,R3,R6
+	ADD $64,R3,R7
+	ADD $80,R3,R8
 single:
-	FMOVQ 0(R5), F0
-	FMOVQ 0(R6), F1
-	FMOVQ 0(R7), F2
-	FMOVQ 0(R8), F3
-	WORD $0x6e60dc04 // fmul v4.2d, v0.2d, v0.2d
-	WORD $0x4e61cc24 // fmla v4.2d, v1.2d, v1.2d
-	WORD $0x4e62cc44 // fmla v4.2d, v2.2d, v2.2d
-	WORD $0x4e63cc64 // fmla v4.2d, v3.2d, v3.2d
-	VMOV V4.B16, V5.B16
-	WORD $0x4e60cc05 // fmla v5.2d, v0.2d, v0.2d
-	WORD $0x4ee5d486 // fsub v6.2d, v4.2d, v5.2d
-	WORD $0x4e60cc06 // fmla v6.2d, v0.2d, v0.2d
-	VMOV V5.B16, V7.B16
-	WORD $0x4e61cc27 // fmla v7.2d, v1.2d, v1.2d
-	WORD $0x4ee7d4a5 // fsub v5.2d, v5.2d, v7.2d
-	WORD $0x4e61cc25 // fmla v5.2d, v1.2d, v1.2d
-	WORD $0x4e65d4c5 // fadd v5.2d, v6.2d, v5.2d
-	VMOV V7.B16, V6.B16
-	WORD $0x4e62cc46 // fmla v6.2d, v2.2d, v2.2d
-	WORD $0x4ee6d4e7 // fsub v7.2d, v7.2d, v6.2d
-	WORD $0x4e62cc47 // fmla v7.2d, v2.2d, v2.2d
-	WORD $0x4e67d4a5 // fadd v5.2d, v5.2d, v7.2d
-	VMOV V6.B16, V7.B16
-	WORD $0x4e63cc67 // fmla v7.2d, v3.2d, v3.2d
-	WORD $0x4ee7d4c6 // fsub v6.2d, v6.2d, v7.2d
-	WORD $0x4e63cc66 // fmla v6.2d, v3.2d, v3.2d
-	WORD $0x4e66d4a5 // fadd v5.2d, v5.2d, v6.2d
-	FMOVQ 32(R12), F6
-	WORD $0x4e66cc87 // fmla v7.2d, v4.2d, v6.2d
-	WORD $0x4e65d4e5 // fadd v5.2d, v7.2d, v5.2d
-	WORD $0x4ee0f807 // fabs v7.2d, v0.2d
-	FMOVQ 80(R12), F8
-	WORD $0x6ee8e4e9 // fcmgt v9.2d, v7.2d, v8.2d
-	WORD $0x6ee91d07 // bif v7.16b, v8.16b, v9.16b
-	WORD $0x4ee0f829 // fabs v9.2d, v1.2d
-	WORD $0x6ee7e52a // fcmgt v10.2d, v9.2d, v7.2d
-	WORD $0x6eaa1d27 // bit v7.16b, v9.16b, v10.16b
-	WORD $0x4ee0f849 // fabs v9.2d, v2.2d
-	WORD $0x6ee7e52a // fcmgt v10.2d, v9.2d, v7.2d
-	WORD $0x6eaa1d27 // bit v7.16b, v9.16b, v10.16b
-	WORD $0x4ee0f869 // fabs v9.2d, v3.2d
-	WORD $0x6ee7e52a // fcmgt v10.2d, v9.2d, v7.2d
-	WORD $0x6eaa1d27 // bit v7.16b, v9.16b, v10.16b
-	FMOVQ 0(R12), F9
-	WORD $0x6ee98489 // sub v9.2d, v4.2d, v9.2d
-	FMOVQ 16(R12), F10
-	WORD $0x6ee93549 // cmhi v9.2d, v10.2d, v9.2d
-	WORD $0x6e20592a // mvn v10.16b, v9.16b
-	WORD $0x6ee8e4eb // fcmgt v11.2d, v7.2d, v8.2d
-	WORD $0x4e2b1d4b // and v11.16b, v10.16b, v11.16b
-	FMOVQ 96(R12), F12
-	WORD $0x6ee7e58d // fcmgt v13.2d, v12.2d, v7.2d
-	WORD $0x4e2d1d6b // and v11.16b, v11.16b, v13.16b
-	WORD $0x4e64e48d // fcmeq v13.2d, v4.2d, v4.2d
-	WORD $0x6e2059ae // mvn v14.16b, v13.16b
-	WORD $0x4e6e1d6b // bic v11.16b, v11.16b, v14.16b
-	FMOVQ 112(R12), F14
-	WORD $0x6ee4e5cf // fcmgt v15.2d, v14.2d, v4.2d
-	WORD $0x6eaaa55c // umaxp v28.4s, v10.4s, v10.4s
-	FMOVD F28, R15
-	CBNZ R15, rare2
+	FMOVQ 0(R5),F0
+	FMOVQ 0(R6),F1
+	FMOVQ 0(R7),F2
+	FMOVQ 0(R8),F3
+	fmul_2d(4,0,0)
+	fmla_2d(4,1,1)
+	fmla_2d(4,2,2)
+	fmla_2d(4,3,3)
+	VMOV V4.B16,V5.B16
+	fmla_2d(5,0,0)
+	fsub_2d(6,4,5)
+	fmla_2d(6,0,0)
+	VMOV V5.B16,V7.B16
+	fmla_2d(7,1,1)
+	fsub_2d(5,5,7)
+	fmla_2d(5,1,1)
+	fadd_2d(5,6,5)
+	VMOV V7.B16,V6.B16
+	fmla_2d(6,2,2)
+	fsub_2d(7,7,6)
+	fmla_2d(7,2,2)
+	fadd_2d(5,5,7)
+	VMOV V6.B16,V7.B16
+	fmla_2d(7,3,3)
+	fsub_2d(6,6,7)
+	fmla_2d(6,3,3)
+	fadd_2d(5,5,6)
+	FMOVQ 32(R12),F6
+	fmla_2d(7,4,6)
+	fadd_2d(5,7,5)
+	fabs_2d(7,0)
+	FMOVQ 80(R12),F8
+	fcmgt_2d(9,7,8)
+	bif_16b(7,8,9)
+	fabs_2d(9,1)
+	fcmgt_2d(10,9,7)
+	bit_16b(7,9,10)
+	fabs_2d(9,2)
+	fcmgt_2d(10,9,7)
+	bit_16b(7,9,10)
+	fabs_2d(9,3)
+	fcmgt_2d(10,9,7)
+	bit_16b(7,9,10)
+	FMOVQ 0(R12),F9
+	sub_2d(9,4,9)
+	FMOVQ 16(R12),F10
+	cmhi_2d(9,10,9)
+	mvn_16b(10,9)
+	fcmgt_2d(11,7,8)
+	and_16b(11,10,11)
+	FMOVQ 96(R12),F12
+	fcmgt_2d(13,12,7)
+	and_16b(11,11,13)
+	fcmeq_2d(13,4,4)
+	mvn_16b(14,13)
+	bic_16b(11,11,14)
+	FMOVQ 112(R12),F14
+	fcmgt_2d(15,14,4)
+	umaxp_4s(28,10,10)
+	FMOVD F28,R15
+	CBNZ R15,rare2
 usual3:
-	WORD $0x6ee1f880 // fsqrt v0.2d, v4.2d
-	WORD $0x4ee0cc04 // fmls v4.2d, v0.2d, v0.2d
-	WORD $0x4e65d481 // fadd v1.2d, v4.2d, v5.2d
-	FMOVQ 48(R12), F2
-	WORD $0x6ee08442 // sub v2.2d, v2.2d, v0.2d
-	WORD $0x4e62cc20 // fmla v0.2d, v1.2d, v2.2d
-	WORD $0x6eaaa55c // umaxp v28.4s, v10.4s, v10.4s
-	FMOVD F28, R15
-	CBNZ R15, rare6
+	fsqrt_2d(0,4)
+	fmls_2d(4,0,0)
+	fadd_2d(1,4,5)
+	FMOVQ 48(R12),F2
+	sub_2d(2,2,0)
+	fmla_2d(0,1,2)
+	umaxp_4s(28,10,10)
+	FMOVD F28,R15
+	CBNZ R15,rare6
 usual7:
-	FMOVQ F0, 0(R4)
-	ADD $16, R4, R4
-	ADD $16, R5, R5
-	ADD $16, R6, R6
-	ADD $16, R7, R7
-	ADD $16, R8, R8
-	SUB $2, R0, R0
-	CMP $1, R0
+	FMOVQ F0,0(R4)
+	ADD $16,R4,R4
+	ADD $16,R5,R5
+	ADD $16,R6,R6
+	ADD $16,R7,R7
+	ADD $16,R8,R8
+	SUB $2,R0,R0
+	CMP $1,R0
 	BLT finish
-	CMP $2, R0
+	CMP $2,R0
 	BLT tail
-	SUB $1, R1, R1
-	CMP $0, R1
+	SUB $1,R1,R1
+	CMP $0,R1
 	BGE single
 	B blocks
 finish:
-	CMP $0, R0
+	CMP $0,R0
 	BGE done
-	MOVD 0(R3), R4
-	ADD $2, R0, R2
+	MOVD 0(R3),R4
+	ADD $2,R0,R2
 copy10:
-	SUB $1, R2, R2
-	ADD R2<<3, R3, R13
-	FMOVD 16(R13), F0
-	ADD R2<<3, R4, R13
-	FMOVD F0, 0(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<3,R3,R13
+	FMOVD 16(R13),F0
+	ADD R2<<3,R4,R13
+	FMOVD F0,0(R13)
+	CMP $1,R2
 	BGE copy10
 done:
 	RET
 rare4:
-	MOVZ $4, R1
-	FMOVQ 128(R12), F16
-	FMOVQ 144(R12), F17
-	WORD $0x6eaf1e11 // bit v17.16b, v16.16b, v15.16b
-	WORD $0x6eeb1d11 // bif v17.16b, v8.16b, v11.16b
-	WORD $0x6e71dc00 // fmul v0.2d, v0.2d, v17.2d
-	WORD $0x6e71dc21 // fmul v1.2d, v1.2d, v17.2d
-	WORD $0x6e71dc42 // fmul v2.2d, v2.2d, v17.2d
-	WORD $0x6e71dc63 // fmul v3.2d, v3.2d, v17.2d
-	WORD $0x6e60dc11 // fmul v17.2d, v0.2d, v0.2d
-	WORD $0x4e61cc31 // fmla v17.2d, v1.2d, v1.2d
-	WORD $0x4e62cc51 // fmla v17.2d, v2.2d, v2.2d
-	WORD $0x4e63cc71 // fmla v17.2d, v3.2d, v3.2d
-	VMOV V17.B16, V18.B16
-	WORD $0x4e60cc12 // fmla v18.2d, v0.2d, v0.2d
-	WORD $0x4ef2d633 // fsub v19.2d, v17.2d, v18.2d
-	WORD $0x4e60cc13 // fmla v19.2d, v0.2d, v0.2d
-	VMOV V18.B16, V0.B16
-	WORD $0x4e61cc20 // fmla v0.2d, v1.2d, v1.2d
-	WORD $0x4ee0d652 // fsub v18.2d, v18.2d, v0.2d
-	WORD $0x4e61cc32 // fmla v18.2d, v1.2d, v1.2d
-	WORD $0x4e72d661 // fadd v1.2d, v19.2d, v18.2d
-	VMOV V0.B16, V18.B16
-	WORD $0x4e62cc52 // fmla v18.2d, v2.2d, v2.2d
-	WORD $0x4ef2d400 // fsub v0.2d, v0.2d, v18.2d
-	WORD $0x4e62cc40 // fmla v0.2d, v2.2d, v2.2d
-	WORD $0x4e60d420 // fadd v0.2d, v1.2d, v0.2d
-	VMOV V18.B16, V1.B16
-	WORD $0x4e63cc61 // fmla v1.2d, v3.2d, v3.2d
-	WORD $0x4ee1d642 // fsub v2.2d, v18.2d, v1.2d
-	WORD $0x4e63cc62 // fmla v2.2d, v3.2d, v3.2d
-	WORD $0x4e62d400 // fadd v0.2d, v0.2d, v2.2d
-	WORD $0x4e66ce21 // fmla v1.2d, v17.2d, v6.2d
-	WORD $0x4e60d420 // fadd v0.2d, v1.2d, v0.2d
-	WORD $0x6eab1e2e // bit v14.16b, v17.16b, v11.16b
-	WORD $0x6eeb1d00 // bif v0.16b, v8.16b, v11.16b
-	VMOV V0.B16, V17.B16
-	VMOV V14.B16, V16.B16
+	MOVZ $4,R1
+	FMOVQ 128(R12),F16
+	FMOVQ 144(R12),F17
+	bit_16b(17,16,15)
+	bif_16b(17,8,11)
+	fmul_2d(0,0,17)
+	fmul_2d(1,1,17)
+	fmul_2d(2,2,17)
+	fmul_2d(3,3,17)
+	fmul_2d(17,0,0)
+	fmla_2d(17,1,1)
+	fmla_2d(17,2,2)
+	fmla_2d(17,3,3)
+	VMOV V17.B16,V18.B16
+	fmla_2d(18,0,0)
+	fsub_2d(19,17,18)
+	fmla_2d(19,0,0)
+	VMOV V18.B16,V0.B16
+	fmla_2d(0,1,1)
+	fsub_2d(18,18,0)
+	fmla_2d(18,1,1)
+	fadd_2d(1,19,18)
+	VMOV V0.B16,V18.B16
+	fmla_2d(18,2,2)
+	fsub_2d(0,0,18)
+	fmla_2d(0,2,2)
+	fadd_2d(0,1,0)
+	VMOV V18.B16,V1.B16
+	fmla_2d(1,3,3)
+	fsub_2d(2,18,1)
+	fmla_2d(2,3,3)
+	fadd_2d(0,0,2)
+	fmla_2d(1,17,6)
+	fadd_2d(0,1,0)
+	bit_16b(14,17,11)
+	bif_16b(0,8,11)
+	VMOV V0.B16,V17.B16
+	VMOV V14.B16,V16.B16
 	B usual5
 rare2:
-	MOVZ $4, R1
-	WORD $0x6eaba57c // umaxp v28.4s, v11.4s, v11.4s
-	FMOVD F28, R15
-	VMOV V14.B16, V16.B16
-	VMOV V8.B16, V17.B16
-	CBNZ R15, rare4
+	MOVZ $4,R1
+	umaxp_4s(28,11,11)
+	FMOVD F28,R15
+	VMOV V14.B16,V16.B16
+	VMOV V8.B16,V17.B16
+	CBNZ R15,rare4
 usual5:
-	WORD $0x6ea91c90 // bit v16.16b, v4.16b, v9.16b
-	WORD $0x6ea91cb1 // bit v17.16b, v5.16b, v9.16b
-	VMOV V17.B16, V5.B16
-	VMOV V16.B16, V4.B16
+	bit_16b(16,4,9)
+	bit_16b(17,5,9)
+	VMOV V17.B16,V5.B16
+	VMOV V16.B16,V4.B16
 	B usual3
 rare8:
-	MOVZ $4, R1
-	FMOVQ 144(R12), F1
-	FMOVQ 128(R12), F2
-	WORD $0x6e621c2f // bsl v15.16b, v1.16b, v2.16b
-	WORD $0x6e6fdc01 // fmul v1.2d, v0.2d, v15.2d
-	WORD $0x6eab1c28 // bit v8.16b, v1.16b, v11.16b
+	MOVZ $4,R1
+	FMOVQ 144(R12),F1
+	FMOVQ 128(R12),F2
+	bsl_16b(15,1,2)
+	fmul_2d(1,0,15)
+	bit_16b(8,1,11)
 	B usual9
 rare6:
-	MOVZ $4, R1
-	WORD $0x4e6ce4e1 // fcmeq v1.2d, v7.2d, v12.2d
-	FMOVQ 160(R12), F2
-	WORD $0x6eed1c48 // bif v8.16b, v2.16b, v13.16b
-	WORD $0x6ea11d88 // bit v8.16b, v12.16b, v1.16b
-	WORD $0x6eaba57c // umaxp v28.4s, v11.4s, v11.4s
-	FMOVD F28, R15
-	CBNZ R15, rare8
+	MOVZ $4,R1
+	fcmeq_2d(1,7,12)
+	FMOVQ 160(R12),F2
+	bif_16b(8,2,13)
+	bit_16b(8,12,1)
+	umaxp_4s(28,11,11)
+	FMOVD F28,R15
+	CBNZ R15,rare8
 usual9:
-	WORD $0x6ea91c08 // bit v8.16b, v0.16b, v9.16b
-	VMOV V8.B16, V0.B16
+	bit_16b(8,0,9)
+	VMOV V8.B16,V0.B16
 	B usual7
 
-#define AT(offset, word) DATA Norm4F64<>+offset(SB)/8, $word
-AT(0,0x17f0000000000000); AT(8,0x17f0000000000000); AT(16,0x5000000000000000); AT(24,0x5000000000000000)
-AT(32,0xc000000000000000); AT(40,0xc000000000000000); AT(48,0x7fce666666666666); AT(56,0x7fce666666666666)
-AT(64,0x3fe8000000000000); AT(72,0x3fe8000000000000); AT(80,0x0); AT(88,0x0)
-AT(96,0x7ff0000000000000); AT(104,0x7ff0000000000000); AT(112,0x3ff0000000000000); AT(120,0x3ff0000000000000)
-AT(128,0x6ff0000000000000); AT(136,0x6ff0000000000000); AT(144,0xff0000000000000); AT(152,0xff0000000000000)
-AT(160,0x7ff8000000000000); AT(168,0x7ff8000000000000)
-#undef AT
-GLOBL Norm4F64<>(SB), RODATA|NOPTR, $176
+#define SYMBOL Norm4F64<>
+PAIRS(0,0x17f0000000000000,0x5000000000000000)
+PAIRS(32,0xc000000000000000,0x7fce666666666666)
+PAIRS(64,0x3fe8000000000000,0x0)
+PAIRS(96,0x7ff0000000000000,0x3ff0000000000000)
+PAIRS(128,0x6ff0000000000000,0xff0000000000000)
+ONE(160,0x7ff8000000000000)
+ONE(168,0x7ff8000000000000)
+GLOBL SYMBOL(SB),RODATA|NOPTR,$176
+#undef SYMBOL

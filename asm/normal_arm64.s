@@ -4,1305 +4,1310 @@
 
 #include "textflag.h"
 
-TEXT ·NormalF32NEON(SB), $144-40
-	MOVD dst+0(FP), R4
-	MOVD seed+8(FP), R5
-	MOVD offset+16(FP), R6
-	MOVD index+24(FP), R7
-	MOVD count+32(FP), R0
-	ADD $16, RSP, R3
-	MOVD $NormalF32<>(SB), R12
+#define ONE(at,a) DATA SYMBOL+at(SB)/8,$a
+#define FOUR(at,a,b,c,d) ONE(at,a); ONE(at+8,b); ONE(at+16,c); ONE(at+24,d)
+#define PAIRS(at,a,b) FOUR(at,a,a,b,b)
+#include "macros_arm64.h"
+
+TEXT ·NormalF32NEON(SB),$144-40
+	MOVD dst+0(FP),R4
+	MOVD seed+8(FP),R5
+	MOVD offset+16(FP),R6
+	MOVD index+24(FP),R7
+	MOVD count+32(FP),R0
+	ADD $16,RSP,R3
+	MOVD $NormalF32<>(SB),R12
 blocks:
-	CMP $4, R0
+	CMP $4,R0
 	BLT singles
-	FMOVQ 0(R12), F27
-	FMOVQ 16(R12), F26
-	FMOVQ 32(R12), F25
-	FMOVQ 48(R12), F24
-	FMOVQ 64(R12), F23
-	FMOVQ 80(R12), F22
-	FMOVQ 96(R12), F21
-	FMOVQ 112(R12), F20
+	FMOVQ 0(R12),F27
+	FMOVQ 16(R12),F26
+	FMOVQ 32(R12),F25
+	FMOVQ 48(R12),F24
+	FMOVQ 64(R12),F23
+	FMOVQ 80(R12),F22
+	FMOVQ 96(R12),F21
+	FMOVQ 112(R12),F20
 block:
-	FMOVQ 0(R5), F0
-	FMOVQ 16(R5), F1
-	FMOVQ 0(R6), F2
-	FMOVQ 16(R6), F3
-	FMOVQ 0(R7), F4
-	FMOVQ 16(R7), F5
-	WORD $0x4ee48442 // add v2.2d, v2.2d, v4.2d
-	WORD $0x4ee58463 // add v3.2d, v3.2d, v5.2d
-	WORD $0x6f7f0444 // ushr v4.2d, v2.2d, #1
-	WORD $0x6f7f0465 // ushr v5.2d, v3.2d, #1
-	WORD $0x6f7f0486 // ushr v6.2d, v4.2d, #1
-	WORD $0x6f7f04a7 // ushr v7.2d, v5.2d, #1
-	WORD $0x6f6004c8 // ushr v8.2d, v6.2d, #32
-	WORD $0x6f6004e9 // ushr v9.2d, v7.2d, #32
-	WORD $0x6f60040a // ushr v10.2d, v0.2d, #32
-	WORD $0x6f60042b // ushr v11.2d, v1.2d, #32
-	WORD $0x0ea128c6 // xtn v6.2s, v6.2d
-	WORD $0x2ebbc0c6 // umull v6.2d, v6.2s, v27.2s
-	WORD $0x0ea128e7 // xtn v7.2s, v7.2d
-	WORD $0x2ebbc0e7 // umull v7.2d, v7.2s, v27.2s
-	WORD $0x6e281c08 // eor v8.16b, v0.16b, v8.16b
-	WORD $0x6e291c29 // eor v9.16b, v1.16b, v9.16b
-	WORD $0x6f6004cc // ushr v12.2d, v6.2d, #32
-	WORD $0x6f6004ed // ushr v13.2d, v7.2d, #32
-	WORD $0x6e2c1d4c // eor v12.16b, v10.16b, v12.16b
-	WORD $0x6e2d1d6d // eor v13.16b, v11.16b, v13.16b
-	WORD $0x4efa8400 // add v0.2d, v0.2d, v26.2d
-	WORD $0x4efa8421 // add v1.2d, v1.2d, v26.2d
-	WORD $0x4ef9854a // add v10.2d, v10.2d, v25.2d
-	WORD $0x4ef9856b // add v11.2d, v11.2d, v25.2d
-	WORD $0x0ea12908 // xtn v8.2s, v8.2d
-	WORD $0x2ebbc108 // umull v8.2d, v8.2s, v27.2s
-	WORD $0x0ea12929 // xtn v9.2s, v9.2d
-	WORD $0x2ebbc129 // umull v9.2d, v9.2s, v27.2s
-	WORD $0x0ea1298c // xtn v12.2s, v12.2d
-	WORD $0x2eb8c18c // umull v12.2d, v12.2s, v24.2s
-	WORD $0x0ea129ad // xtn v13.2s, v13.2d
-	WORD $0x2eb8c1ad // umull v13.2d, v13.2s, v24.2s
-	WORD $0x6f60058e // ushr v14.2d, v12.2d, #32
-	WORD $0x6f6005af // ushr v15.2d, v13.2d, #32
-	WORD $0x6e2e1c0e // eor v14.16b, v0.16b, v14.16b
-	WORD $0x6e2f1c2f // eor v15.16b, v1.16b, v15.16b
-	WORD $0x6e261d46 // eor v6.16b, v10.16b, v6.16b
-	WORD $0x6e271d67 // eor v7.16b, v11.16b, v7.16b
-	WORD $0x6f600510 // ushr v16.2d, v8.2d, #32
-	WORD $0x6f600531 // ushr v17.2d, v9.2d, #32
-	WORD $0x6e301cc6 // eor v6.16b, v6.16b, v16.16b
-	WORD $0x6e311ce7 // eor v7.16b, v7.16b, v17.16b
-	WORD $0x4efa8400 // add v0.2d, v0.2d, v26.2d
-	WORD $0x4efa8421 // add v1.2d, v1.2d, v26.2d
-	WORD $0x4ef9854a // add v10.2d, v10.2d, v25.2d
-	WORD $0x4ef9856b // add v11.2d, v11.2d, v25.2d
-	WORD $0x0ea129ce // xtn v14.2s, v14.2d
-	WORD $0x2ebbc1ce // umull v14.2d, v14.2s, v27.2s
-	WORD $0x0ea129ef // xtn v15.2s, v15.2d
-	WORD $0x2ebbc1ef // umull v15.2d, v15.2s, v27.2s
-	WORD $0x0ea128c6 // xtn v6.2s, v6.2d
-	WORD $0x2eb8c0c6 // umull v6.2d, v6.2s, v24.2s
-	WORD $0x0ea128e7 // xtn v7.2s, v7.2d
-	WORD $0x2eb8c0e7 // umull v7.2d, v7.2s, v24.2s
-	WORD $0x6e2c1c0c // eor v12.16b, v0.16b, v12.16b
-	WORD $0x6e2d1c2d // eor v13.16b, v1.16b, v13.16b
-	WORD $0x6f6004d0 // ushr v16.2d, v6.2d, #32
-	WORD $0x6f6004f1 // ushr v17.2d, v7.2d, #32
-	WORD $0x6e301d8c // eor v12.16b, v12.16b, v16.16b
-	WORD $0x6e311dad // eor v13.16b, v13.16b, v17.16b
-	WORD $0x6e281d48 // eor v8.16b, v10.16b, v8.16b
-	WORD $0x6e291d69 // eor v9.16b, v11.16b, v9.16b
-	WORD $0x6f6005d0 // ushr v16.2d, v14.2d, #32
-	WORD $0x6f6005f1 // ushr v17.2d, v15.2d, #32
-	WORD $0x6e301d08 // eor v8.16b, v8.16b, v16.16b
-	WORD $0x6e311d29 // eor v9.16b, v9.16b, v17.16b
-	WORD $0x4efa8400 // add v0.2d, v0.2d, v26.2d
-	WORD $0x4efa8421 // add v1.2d, v1.2d, v26.2d
-	WORD $0x4ef9854a // add v10.2d, v10.2d, v25.2d
-	WORD $0x4ef9856b // add v11.2d, v11.2d, v25.2d
-	WORD $0x0ea1298c // xtn v12.2s, v12.2d
-	WORD $0x2ebbc18c // umull v12.2d, v12.2s, v27.2s
-	WORD $0x0ea129ad // xtn v13.2s, v13.2d
-	WORD $0x2ebbc1ad // umull v13.2d, v13.2s, v27.2s
-	WORD $0x0ea12908 // xtn v8.2s, v8.2d
-	WORD $0x2eb8c108 // umull v8.2d, v8.2s, v24.2s
-	WORD $0x0ea12929 // xtn v9.2s, v9.2d
-	WORD $0x2eb8c129 // umull v9.2d, v9.2s, v24.2s
-	WORD $0x6e261c06 // eor v6.16b, v0.16b, v6.16b
-	WORD $0x6e271c27 // eor v7.16b, v1.16b, v7.16b
-	WORD $0x6f600510 // ushr v16.2d, v8.2d, #32
-	WORD $0x6f600531 // ushr v17.2d, v9.2d, #32
-	WORD $0x6e301cc6 // eor v6.16b, v6.16b, v16.16b
-	WORD $0x6e311ce7 // eor v7.16b, v7.16b, v17.16b
-	WORD $0x6e2e1d4e // eor v14.16b, v10.16b, v14.16b
-	WORD $0x6e2f1d6f // eor v15.16b, v11.16b, v15.16b
-	WORD $0x6f600590 // ushr v16.2d, v12.2d, #32
-	WORD $0x6f6005b1 // ushr v17.2d, v13.2d, #32
-	WORD $0x6e301dce // eor v14.16b, v14.16b, v16.16b
-	WORD $0x6e311def // eor v15.16b, v15.16b, v17.16b
-	WORD $0x4efa8400 // add v0.2d, v0.2d, v26.2d
-	WORD $0x4efa8421 // add v1.2d, v1.2d, v26.2d
-	WORD $0x4ef9854a // add v10.2d, v10.2d, v25.2d
-	WORD $0x4ef9856b // add v11.2d, v11.2d, v25.2d
-	WORD $0x0ea128c6 // xtn v6.2s, v6.2d
-	WORD $0x2ebbc0c6 // umull v6.2d, v6.2s, v27.2s
-	WORD $0x0ea128e7 // xtn v7.2s, v7.2d
-	WORD $0x2ebbc0e7 // umull v7.2d, v7.2s, v27.2s
-	WORD $0x0ea129ce // xtn v14.2s, v14.2d
-	WORD $0x2eb8c1ce // umull v14.2d, v14.2s, v24.2s
-	WORD $0x0ea129ef // xtn v15.2s, v15.2d
-	WORD $0x2eb8c1ef // umull v15.2d, v15.2s, v24.2s
-	WORD $0x6e281c08 // eor v8.16b, v0.16b, v8.16b
-	WORD $0x6e291c29 // eor v9.16b, v1.16b, v9.16b
-	WORD $0x6f6005d0 // ushr v16.2d, v14.2d, #32
-	WORD $0x6f6005f1 // ushr v17.2d, v15.2d, #32
-	WORD $0x6e301d08 // eor v8.16b, v8.16b, v16.16b
-	WORD $0x6e311d29 // eor v9.16b, v9.16b, v17.16b
-	WORD $0x6e2c1d4c // eor v12.16b, v10.16b, v12.16b
-	WORD $0x6e2d1d6d // eor v13.16b, v11.16b, v13.16b
-	WORD $0x6f6004d0 // ushr v16.2d, v6.2d, #32
-	WORD $0x6f6004f1 // ushr v17.2d, v7.2d, #32
-	WORD $0x6e301d8c // eor v12.16b, v12.16b, v16.16b
-	WORD $0x6e311dad // eor v13.16b, v13.16b, v17.16b
-	WORD $0x4efa8400 // add v0.2d, v0.2d, v26.2d
-	WORD $0x4efa8421 // add v1.2d, v1.2d, v26.2d
-	WORD $0x4ef9854a // add v10.2d, v10.2d, v25.2d
-	WORD $0x4ef9856b // add v11.2d, v11.2d, v25.2d
-	WORD $0x0ea12908 // xtn v8.2s, v8.2d
-	WORD $0x2ebbc108 // umull v8.2d, v8.2s, v27.2s
-	WORD $0x0ea12929 // xtn v9.2s, v9.2d
-	WORD $0x2ebbc129 // umull v9.2d, v9.2s, v27.2s
-	WORD $0x0ea1298c // xtn v12.2s, v12.2d
-	WORD $0x2eb8c18c // umull v12.2d, v12.2s, v24.2s
-	WORD $0x0ea129ad // xtn v13.2s, v13.2d
-	WORD $0x2eb8c1ad // umull v13.2d, v13.2s, v24.2s
-	WORD $0x6e2e1c0e // eor v14.16b, v0.16b, v14.16b
-	WORD $0x6e2f1c2f // eor v15.16b, v1.16b, v15.16b
-	WORD $0x6f600590 // ushr v16.2d, v12.2d, #32
-	WORD $0x6f6005b1 // ushr v17.2d, v13.2d, #32
-	WORD $0x6e301dce // eor v14.16b, v14.16b, v16.16b
-	WORD $0x6e311def // eor v15.16b, v15.16b, v17.16b
-	WORD $0x6e261d46 // eor v6.16b, v10.16b, v6.16b
-	WORD $0x6e271d67 // eor v7.16b, v11.16b, v7.16b
-	WORD $0x6f600510 // ushr v16.2d, v8.2d, #32
-	WORD $0x6f600531 // ushr v17.2d, v9.2d, #32
-	WORD $0x6e301cc6 // eor v6.16b, v6.16b, v16.16b
-	WORD $0x6e311ce7 // eor v7.16b, v7.16b, v17.16b
-	WORD $0x4efa8400 // add v0.2d, v0.2d, v26.2d
-	WORD $0x4efa8421 // add v1.2d, v1.2d, v26.2d
-	WORD $0x4ef9854a // add v10.2d, v10.2d, v25.2d
-	WORD $0x4ef9856b // add v11.2d, v11.2d, v25.2d
-	WORD $0x0ea129ce // xtn v14.2s, v14.2d
-	WORD $0x2ebbc1ce // umull v14.2d, v14.2s, v27.2s
-	WORD $0x0ea129ef // xtn v15.2s, v15.2d
-	WORD $0x2ebbc1ef // umull v15.2d, v15.2s, v27.2s
-	WORD $0x0ea128c6 // xtn v6.2s, v6.2d
-	WORD $0x2eb8c0c6 // umull v6.2d, v6.2s, v24.2s
-	WORD $0x0ea128e7 // xtn v7.2s, v7.2d
-	WORD $0x2eb8c0e7 // umull v7.2d, v7.2s, v24.2s
-	WORD $0x6e2c1c0c // eor v12.16b, v0.16b, v12.16b
-	WORD $0x6e2d1c2d // eor v13.16b, v1.16b, v13.16b
-	WORD $0x6f6004d0 // ushr v16.2d, v6.2d, #32
-	WORD $0x6f6004f1 // ushr v17.2d, v7.2d, #32
-	WORD $0x6e301d8c // eor v12.16b, v12.16b, v16.16b
-	WORD $0x6e311dad // eor v13.16b, v13.16b, v17.16b
-	WORD $0x6e281d48 // eor v8.16b, v10.16b, v8.16b
-	WORD $0x6e291d69 // eor v9.16b, v11.16b, v9.16b
-	WORD $0x6f6005d0 // ushr v16.2d, v14.2d, #32
-	WORD $0x6f6005f1 // ushr v17.2d, v15.2d, #32
-	WORD $0x6e301d08 // eor v8.16b, v8.16b, v16.16b
-	WORD $0x6e311d29 // eor v9.16b, v9.16b, v17.16b
-	WORD $0x4efa8400 // add v0.2d, v0.2d, v26.2d
-	WORD $0x4efa8421 // add v1.2d, v1.2d, v26.2d
-	WORD $0x4ef9854a // add v10.2d, v10.2d, v25.2d
-	WORD $0x4ef9856b // add v11.2d, v11.2d, v25.2d
-	WORD $0x0ea1298c // xtn v12.2s, v12.2d
-	WORD $0x2ebbc18c // umull v12.2d, v12.2s, v27.2s
-	WORD $0x0ea129ad // xtn v13.2s, v13.2d
-	WORD $0x2ebbc1ad // umull v13.2d, v13.2s, v27.2s
-	WORD $0x0ea12908 // xtn v8.2s, v8.2d
-	WORD $0x2eb8c108 // umull v8.2d, v8.2s, v24.2s
-	WORD $0x0ea12929 // xtn v9.2s, v9.2d
-	WORD $0x2eb8c129 // umull v9.2d, v9.2s, v24.2s
-	WORD $0x6e261c06 // eor v6.16b, v0.16b, v6.16b
-	WORD $0x6e271c27 // eor v7.16b, v1.16b, v7.16b
-	WORD $0x6f600510 // ushr v16.2d, v8.2d, #32
-	WORD $0x6f600531 // ushr v17.2d, v9.2d, #32
-	WORD $0x6e301cc6 // eor v6.16b, v6.16b, v16.16b
-	WORD $0x6e311ce7 // eor v7.16b, v7.16b, v17.16b
-	WORD $0x6e2e1d4e // eor v14.16b, v10.16b, v14.16b
-	WORD $0x6e2f1d6f // eor v15.16b, v11.16b, v15.16b
-	WORD $0x6f600590 // ushr v16.2d, v12.2d, #32
-	WORD $0x6f6005b1 // ushr v17.2d, v13.2d, #32
-	WORD $0x6e301dce // eor v14.16b, v14.16b, v16.16b
-	WORD $0x6e311def // eor v15.16b, v15.16b, v17.16b
-	WORD $0x4efa8400 // add v0.2d, v0.2d, v26.2d
-	WORD $0x4efa8421 // add v1.2d, v1.2d, v26.2d
-	WORD $0x4ef9854a // add v10.2d, v10.2d, v25.2d
-	WORD $0x4ef9856b // add v11.2d, v11.2d, v25.2d
-	WORD $0x0ea128c6 // xtn v6.2s, v6.2d
-	WORD $0x2ebbc0c6 // umull v6.2d, v6.2s, v27.2s
-	WORD $0x0ea128e7 // xtn v7.2s, v7.2d
-	WORD $0x2ebbc0e7 // umull v7.2d, v7.2s, v27.2s
-	WORD $0x0ea129ce // xtn v14.2s, v14.2d
-	WORD $0x2eb8c1ce // umull v14.2d, v14.2s, v24.2s
-	WORD $0x0ea129ef // xtn v15.2s, v15.2d
-	WORD $0x2eb8c1ef // umull v15.2d, v15.2s, v24.2s
-	WORD $0x6e281c08 // eor v8.16b, v0.16b, v8.16b
-	WORD $0x6e291c29 // eor v9.16b, v1.16b, v9.16b
-	WORD $0x6f6005d0 // ushr v16.2d, v14.2d, #32
-	WORD $0x6f6005f1 // ushr v17.2d, v15.2d, #32
-	WORD $0x6e301d08 // eor v8.16b, v8.16b, v16.16b
-	WORD $0x6e311d29 // eor v9.16b, v9.16b, v17.16b
-	WORD $0x6e2c1d4c // eor v12.16b, v10.16b, v12.16b
-	WORD $0x6e2d1d6d // eor v13.16b, v11.16b, v13.16b
-	WORD $0x6f6004d0 // ushr v16.2d, v6.2d, #32
-	WORD $0x6f6004f1 // ushr v17.2d, v7.2d, #32
-	WORD $0x6e301d8c // eor v12.16b, v12.16b, v16.16b
-	WORD $0x6e311dad // eor v13.16b, v13.16b, v17.16b
-	WORD $0x4efa8400 // add v0.2d, v0.2d, v26.2d
-	WORD $0x4efa8421 // add v1.2d, v1.2d, v26.2d
-	WORD $0x4ef9854a // add v10.2d, v10.2d, v25.2d
-	WORD $0x4ef9856b // add v11.2d, v11.2d, v25.2d
-	WORD $0x0ea12908 // xtn v8.2s, v8.2d
-	WORD $0x2ebbc108 // umull v8.2d, v8.2s, v27.2s
-	WORD $0x0ea12929 // xtn v9.2s, v9.2d
-	WORD $0x2ebbc129 // umull v9.2d, v9.2s, v27.2s
-	WORD $0x0ea1298c // xtn v12.2s, v12.2d
-	WORD $0x2eb8c18c // umull v12.2d, v12.2s, v24.2s
-	WORD $0x0ea129ad // xtn v13.2s, v13.2d
-	WORD $0x2eb8c1ad // umull v13.2d, v13.2s, v24.2s
-	WORD $0x6e2e1c00 // eor v0.16b, v0.16b, v14.16b
-	WORD $0x6e2f1c21 // eor v1.16b, v1.16b, v15.16b
-	WORD $0x6f60058e // ushr v14.2d, v12.2d, #32
-	WORD $0x6f6005af // ushr v15.2d, v13.2d, #32
-	WORD $0x6e2e1c00 // eor v0.16b, v0.16b, v14.16b
-	WORD $0x6e2f1c21 // eor v1.16b, v1.16b, v15.16b
-	WORD $0x6e261d46 // eor v6.16b, v10.16b, v6.16b
-	WORD $0x6e271d67 // eor v7.16b, v11.16b, v7.16b
-	WORD $0x6f60050a // ushr v10.2d, v8.2d, #32
-	WORD $0x6f60052b // ushr v11.2d, v9.2d, #32
-	WORD $0x6e2a1cc6 // eor v6.16b, v6.16b, v10.16b
-	WORD $0x6e2b1ce7 // eor v7.16b, v7.16b, v11.16b
-	WORD $0x4e371c00 // and v0.16b, v0.16b, v23.16b
-	WORD $0x4e371c21 // and v1.16b, v1.16b, v23.16b
-	WORD $0x4f60558a // shl v10.2d, v12.2d, #32
-	WORD $0x4f6055ab // shl v11.2d, v13.2d, #32
-	WORD $0x4eaa1c00 // orr v0.16b, v0.16b, v10.16b
-	WORD $0x4eab1c21 // orr v1.16b, v1.16b, v11.16b
-	WORD $0x4e371cc6 // and v6.16b, v6.16b, v23.16b
-	WORD $0x4e371ce7 // and v7.16b, v7.16b, v23.16b
-	WORD $0x4f605508 // shl v8.2d, v8.2d, #32
-	WORD $0x4f605529 // shl v9.2d, v9.2d, #32
-	WORD $0x4ea81cc6 // orr v6.16b, v6.16b, v8.16b
-	WORD $0x4ea91ce7 // orr v7.16b, v7.16b, v9.16b
-	WORD $0x4ef58c84 // cmtst v4.2d, v4.2d, v21.2d
-	WORD $0x4ef58ca5 // cmtst v5.2d, v5.2d, v21.2d
-	WORD $0x6ea41cc0 // bit v0.16b, v6.16b, v4.16b
-	WORD $0x6ea51ce1 // bit v1.16b, v7.16b, v5.16b
-	WORD $0x4e811804 // uzp1 v4.4s, v0.4s, v1.4s
-	WORD $0x6f600400 // ushr v0.2d, v0.2d, #32
-	WORD $0x6f600421 // ushr v1.2d, v1.2d, #32
-	WORD $0x4e811800 // uzp1 v0.4s, v0.4s, v1.4s
-	FMOVQ 128(R12), F1
-	WORD $0x4e211c81 // and v1.16b, v4.16b, v1.16b
-	WORD $0x4e21d821 // scvtf v1.4s, v1.4s
-	FMOVQ 144(R12), F5
-	FMOVQ 160(R12), F6
-	WORD $0x4e25cc26 // fmla v6.4s, v1.4s, v5.4s
-	WORD $0x6f300481 // ushr v1.4s, v4.4s, #16
-	WORD $0x4e21d821 // scvtf v1.4s, v1.4s
-	FMOVQ 176(R12), F4
-	WORD $0x4e24cc26 // fmla v6.4s, v1.4s, v4.4s
-	WORD $0x4e341c01 // and v1.16b, v0.16b, v20.16b
-	FMOVQ 80(R12), F4
-	WORD $0x4ea41c21 // orr v1.16b, v1.16b, v4.16b
-	FMOVQ 192(R12), F4
-	WORD $0x4ea4d421 // fsub v1.4s, v1.4s, v4.4s
-	FMOVQ 208(R12), F4
-	WORD $0x4ea484c4 // add v4.4s, v6.4s, v4.4s
-	WORD $0x4ea0f885 // fabs v5.4s, v4.4s
-	WORD $0x6f2904a5 // ushr v5.4s, v5.4s, #23
-	FMOVQ 224(R12), F6
-	WORD $0x6ea684a5 // sub v5.4s, v5.4s, v6.4s
-	WORD $0x4e21d8a5 // scvtf v5.4s, v5.4s
-	WORD $0x4e341c84 // and v4.16b, v4.16b, v20.16b
-	FMOVQ 240(R12), F6
-	WORD $0x4ea68484 // add v4.4s, v4.4s, v6.4s
-	WORD $0x4eb6d486 // fsub v6.4s, v4.4s, v22.4s
-	WORD $0x4e36d484 // fadd v4.4s, v4.4s, v22.4s
-	WORD $0x6e24fcc4 // fdiv v4.4s, v6.4s, v4.4s
-	WORD $0x6e24dc86 // fmul v6.4s, v4.4s, v4.4s
-	FMOVQ 256(R12), F7
-	FMOVQ 272(R12), F8
-	WORD $0x4e26cce8 // fmla v8.4s, v7.4s, v6.4s
-	FMOVQ 288(R12), F7
-	WORD $0x4e26cd07 // fmla v7.4s, v8.4s, v6.4s
-	FMOVQ 304(R12), F8
-	WORD $0x4e26cce8 // fmla v8.4s, v7.4s, v6.4s
-	WORD $0x6e28dc84 // fmul v4.4s, v4.4s, v8.4s
-	FMOVQ 320(R12), F6
-	WORD $0x4e26cca4 // fmla v4.4s, v5.4s, v6.4s
-	WORD $0x6ea1f884 // fsqrt v4.4s, v4.4s
-	WORD $0x4ea1d6c5 // fsub v5.4s, v22.4s, v1.4s
-	WORD $0x4f215406 // shl v6.4s, v0.4s, #1
-	WORD $0x4e831842 // uzp1 v2.4s, v2.4s, v3.4s
-	FMOVQ 336(R12), F3
-	WORD $0x4ea38c42 // cmtst v2.4s, v2.4s, v3.4s
-	WORD $0x6ea21c25 // bit v5.16b, v1.16b, v2.16b
-	WORD $0x6ea21cc0 // bit v0.16b, v6.16b, v2.16b
-	WORD $0x6e25dca1 // fmul v1.4s, v5.4s, v5.4s
-	FMOVQ 352(R12), F2
-	FMOVQ 368(R12), F3
-	WORD $0x4e21cc43 // fmla v3.4s, v2.4s, v1.4s
-	FMOVQ 384(R12), F2
-	WORD $0x4e21cc62 // fmla v2.4s, v3.4s, v1.4s
-	FMOVQ 400(R12), F3
-	WORD $0x4e21cc43 // fmla v3.4s, v2.4s, v1.4s
-	FMOVQ 416(R12), F2
-	WORD $0x4e21cc62 // fmla v2.4s, v3.4s, v1.4s
-	WORD $0x6e22dca1 // fmul v1.4s, v5.4s, v2.4s
-	WORD $0x6e21dc81 // fmul v1.4s, v4.4s, v1.4s
-	FMOVQ 432(R12), F2
-	WORD $0x4e221c00 // and v0.16b, v0.16b, v2.16b
-	WORD $0x6e201c20 // eor v0.16b, v1.16b, v0.16b
-	FMOVQ F0, 0(R4)
+	FMOVQ 0(R5),F0
+	FMOVQ 16(R5),F1
+	FMOVQ 0(R6),F2
+	FMOVQ 16(R6),F3
+	FMOVQ 0(R7),F4
+	FMOVQ 16(R7),F5
+	add_2d(2,2,4)
+	add_2d(3,3,5)
+	ushr_2d(4,2,1)
+	ushr_2d(5,3,1)
+	ushr_2d(6,4,1)
+	ushr_2d(7,5,1)
+	ushr_2d(8,6,32)
+	ushr_2d(9,7,32)
+	ushr_2d(10,0,32)
+	ushr_2d(11,1,32)
+	xtn_2s(6,6)
+	umull_2d(6,6,27)
+	xtn_2s(7,7)
+	umull_2d(7,7,27)
+	eor_16b(8,0,8)
+	eor_16b(9,1,9)
+	ushr_2d(12,6,32)
+	ushr_2d(13,7,32)
+	eor_16b(12,10,12)
+	eor_16b(13,11,13)
+	add_2d(0,0,26)
+	add_2d(1,1,26)
+	add_2d(10,10,25)
+	add_2d(11,11,25)
+	xtn_2s(8,8)
+	umull_2d(8,8,27)
+	xtn_2s(9,9)
+	umull_2d(9,9,27)
+	xtn_2s(12,12)
+	umull_2d(12,12,24)
+	xtn_2s(13,13)
+	umull_2d(13,13,24)
+	ushr_2d(14,12,32)
+	ushr_2d(15,13,32)
+	eor_16b(14,0,14)
+	eor_16b(15,1,15)
+	eor_16b(6,10,6)
+	eor_16b(7,11,7)
+	ushr_2d(16,8,32)
+	ushr_2d(17,9,32)
+	eor_16b(6,6,16)
+	eor_16b(7,7,17)
+	add_2d(0,0,26)
+	add_2d(1,1,26)
+	add_2d(10,10,25)
+	add_2d(11,11,25)
+	xtn_2s(14,14)
+	umull_2d(14,14,27)
+	xtn_2s(15,15)
+	umull_2d(15,15,27)
+	xtn_2s(6,6)
+	umull_2d(6,6,24)
+	xtn_2s(7,7)
+	umull_2d(7,7,24)
+	eor_16b(12,0,12)
+	eor_16b(13,1,13)
+	ushr_2d(16,6,32)
+	ushr_2d(17,7,32)
+	eor_16b(12,12,16)
+	eor_16b(13,13,17)
+	eor_16b(8,10,8)
+	eor_16b(9,11,9)
+	ushr_2d(16,14,32)
+	ushr_2d(17,15,32)
+	eor_16b(8,8,16)
+	eor_16b(9,9,17)
+	add_2d(0,0,26)
+	add_2d(1,1,26)
+	add_2d(10,10,25)
+	add_2d(11,11,25)
+	xtn_2s(12,12)
+	umull_2d(12,12,27)
+	xtn_2s(13,13)
+	umull_2d(13,13,27)
+	xtn_2s(8,8)
+	umull_2d(8,8,24)
+	xtn_2s(9,9)
+	umull_2d(9,9,24)
+	eor_16b(6,0,6)
+	eor_16b(7,1,7)
+	ushr_2d(16,8,32)
+	ushr_2d(17,9,32)
+	eor_16b(6,6,16)
+	eor_16b(7,7,17)
+	eor_16b(14,10,14)
+	eor_16b(15,11,15)
+	ushr_2d(16,12,32)
+	ushr_2d(17,13,32)
+	eor_16b(14,14,16)
+	eor_16b(15,15,17)
+	add_2d(0,0,26)
+	add_2d(1,1,26)
+	add_2d(10,10,25)
+	add_2d(11,11,25)
+	xtn_2s(6,6)
+	umull_2d(6,6,27)
+	xtn_2s(7,7)
+	umull_2d(7,7,27)
+	xtn_2s(14,14)
+	umull_2d(14,14,24)
+	xtn_2s(15,15)
+	umull_2d(15,15,24)
+	eor_16b(8,0,8)
+	eor_16b(9,1,9)
+	ushr_2d(16,14,32)
+	ushr_2d(17,15,32)
+	eor_16b(8,8,16)
+	eor_16b(9,9,17)
+	eor_16b(12,10,12)
+	eor_16b(13,11,13)
+	ushr_2d(16,6,32)
+	ushr_2d(17,7,32)
+	eor_16b(12,12,16)
+	eor_16b(13,13,17)
+	add_2d(0,0,26)
+	add_2d(1,1,26)
+	add_2d(10,10,25)
+	add_2d(11,11,25)
+	xtn_2s(8,8)
+	umull_2d(8,8,27)
+	xtn_2s(9,9)
+	umull_2d(9,9,27)
+	xtn_2s(12,12)
+	umull_2d(12,12,24)
+	xtn_2s(13,13)
+	umull_2d(13,13,24)
+	eor_16b(14,0,14)
+	eor_16b(15,1,15)
+	ushr_2d(16,12,32)
+	ushr_2d(17,13,32)
+	eor_16b(14,14,16)
+	eor_16b(15,15,17)
+	eor_16b(6,10,6)
+	eor_16b(7,11,7)
+	ushr_2d(16,8,32)
+	ushr_2d(17,9,32)
+	eor_16b(6,6,16)
+	eor_16b(7,7,17)
+	add_2d(0,0,26)
+	add_2d(1,1,26)
+	add_2d(10,10,25)
+	add_2d(11,11,25)
+	xtn_2s(14,14)
+	umull_2d(14,14,27)
+	xtn_2s(15,15)
+	umull_2d(15,15,27)
+	xtn_2s(6,6)
+	umull_2d(6,6,24)
+	xtn_2s(7,7)
+	umull_2d(7,7,24)
+	eor_16b(12,0,12)
+	eor_16b(13,1,13)
+	ushr_2d(16,6,32)
+	ushr_2d(17,7,32)
+	eor_16b(12,12,16)
+	eor_16b(13,13,17)
+	eor_16b(8,10,8)
+	eor_16b(9,11,9)
+	ushr_2d(16,14,32)
+	ushr_2d(17,15,32)
+	eor_16b(8,8,16)
+	eor_16b(9,9,17)
+	add_2d(0,0,26)
+	add_2d(1,1,26)
+	add_2d(10,10,25)
+	add_2d(11,11,25)
+	xtn_2s(12,12)
+	umull_2d(12,12,27)
+	xtn_2s(13,13)
+	umull_2d(13,13,27)
+	xtn_2s(8,8)
+	umull_2d(8,8,24)
+	xtn_2s(9,9)
+	umull_2d(9,9,24)
+	eor_16b(6,0,6)
+	eor_16b(7,1,7)
+	ushr_2d(16,8,32)
+	ushr_2d(17,9,32)
+	eor_16b(6,6,16)
+	eor_16b(7,7,17)
+	eor_16b(14,10,14)
+	eor_16b(15,11,15)
+	ushr_2d(16,12,32)
+	ushr_2d(17,13,32)
+	eor_16b(14,14,16)
+	eor_16b(15,15,17)
+	add_2d(0,0,26)
+	add_2d(1,1,26)
+	add_2d(10,10,25)
+	add_2d(11,11,25)
+	xtn_2s(6,6)
+	umull_2d(6,6,27)
+	xtn_2s(7,7)
+	umull_2d(7,7,27)
+	xtn_2s(14,14)
+	umull_2d(14,14,24)
+	xtn_2s(15,15)
+	umull_2d(15,15,24)
+	eor_16b(8,0,8)
+	eor_16b(9,1,9)
+	ushr_2d(16,14,32)
+	ushr_2d(17,15,32)
+	eor_16b(8,8,16)
+	eor_16b(9,9,17)
+	eor_16b(12,10,12)
+	eor_16b(13,11,13)
+	ushr_2d(16,6,32)
+	ushr_2d(17,7,32)
+	eor_16b(12,12,16)
+	eor_16b(13,13,17)
+	add_2d(0,0,26)
+	add_2d(1,1,26)
+	add_2d(10,10,25)
+	add_2d(11,11,25)
+	xtn_2s(8,8)
+	umull_2d(8,8,27)
+	xtn_2s(9,9)
+	umull_2d(9,9,27)
+	xtn_2s(12,12)
+	umull_2d(12,12,24)
+	xtn_2s(13,13)
+	umull_2d(13,13,24)
+	eor_16b(0,0,14)
+	eor_16b(1,1,15)
+	ushr_2d(14,12,32)
+	ushr_2d(15,13,32)
+	eor_16b(0,0,14)
+	eor_16b(1,1,15)
+	eor_16b(6,10,6)
+	eor_16b(7,11,7)
+	ushr_2d(10,8,32)
+	ushr_2d(11,9,32)
+	eor_16b(6,6,10)
+	eor_16b(7,7,11)
+	and_16b(0,0,23)
+	and_16b(1,1,23)
+	shl_2d(10,12,32)
+	shl_2d(11,13,32)
+	orr_16b(0,0,10)
+	orr_16b(1,1,11)
+	and_16b(6,6,23)
+	and_16b(7,7,23)
+	shl_2d(8,8,32)
+	shl_2d(9,9,32)
+	orr_16b(6,6,8)
+	orr_16b(7,7,9)
+	cmtst_2d(4,4,21)
+	cmtst_2d(5,5,21)
+	bit_16b(0,6,4)
+	bit_16b(1,7,5)
+	uzp1_4s(4,0,1)
+	ushr_2d(0,0,32)
+	ushr_2d(1,1,32)
+	uzp1_4s(0,0,1)
+	FMOVQ 128(R12),F1
+	and_16b(1,4,1)
+	scvtf_4s(1,1)
+	FMOVQ 144(R12),F5
+	FMOVQ 160(R12),F6
+	fmla_4s(6,1,5)
+	ushr_4s(1,4,16)
+	scvtf_4s(1,1)
+	FMOVQ 176(R12),F4
+	fmla_4s(6,1,4)
+	and_16b(1,0,20)
+	FMOVQ 80(R12),F4
+	orr_16b(1,1,4)
+	FMOVQ 192(R12),F4
+	fsub_4s(1,1,4)
+	FMOVQ 208(R12),F4
+	add_4s(4,6,4)
+	fabs_4s(5,4)
+	ushr_4s(5,5,23)
+	FMOVQ 224(R12),F6
+	sub_4s(5,5,6)
+	scvtf_4s(5,5)
+	and_16b(4,4,20)
+	FMOVQ 240(R12),F6
+	add_4s(4,4,6)
+	fsub_4s(6,4,22)
+	fadd_4s(4,4,22)
+	fdiv_4s(4,6,4)
+	fmul_4s(6,4,4)
+	FMOVQ 256(R12),F7
+	FMOVQ 272(R12),F8
+	fmla_4s(8,7,6)
+	FMOVQ 288(R12),F7
+	fmla_4s(7,8,6)
+	FMOVQ 304(R12),F8
+	fmla_4s(8,7,6)
+	fmul_4s(4,4,8)
+	FMOVQ 320(R12),F6
+	fmla_4s(4,5,6)
+	fsqrt_4s(4,4)
+	fsub_4s(5,22,1)
+	shl_4s(6,0,1)
+	uzp1_4s(2,2,3)
+	FMOVQ 336(R12),F3
+	cmtst_4s(2,2,3)
+	bit_16b(5,1,2)
+	bit_16b(0,6,2)
+	fmul_4s(1,5,5)
+	FMOVQ 352(R12),F2
+	FMOVQ 368(R12),F3
+	fmla_4s(3,2,1)
+	FMOVQ 384(R12),F2
+	fmla_4s(2,3,1)
+	FMOVQ 400(R12),F3
+	fmla_4s(3,2,1)
+	FMOVQ 416(R12),F2
+	fmla_4s(2,3,1)
+	fmul_4s(1,5,2)
+	fmul_4s(1,4,1)
+	FMOVQ 432(R12),F2
+	and_16b(0,0,2)
+	eor_16b(0,1,0)
+	FMOVQ F0,0(R4)
 next:
-	ADD $16, R4, R4
-	ADD $32, R5, R5
-	ADD $32, R6, R6
-	ADD $32, R7, R7
-	SUB $4, R0, R0
-	CMP $4, R0
+	ADD $16,R4,R4
+	ADD $32,R5,R5
+	ADD $32,R6,R6
+	ADD $32,R7,R7
+	SUB $4,R0,R0
+	CMP $4,R0
 	BGE block
 leave:
 singles:
-	CMP $1, R0
+	CMP $1,R0
 	BLT done
-	MOVZ $1, R1
-	CMP $4, R0
+	MOVZ $1,R1
+	CMP $4,R0
 	BGE single
 tail:
-	MOVD R4, 0(R3)
-	FMOVQ 96(R12), F0
-	FMOVQ F0, 32(R3)
-	FMOVQ 96(R12), F0
-	FMOVQ F0, 48(R3)
-	FMOVQ 96(R12), F0
-	FMOVQ F0, 64(R3)
-	FMOVQ 96(R12), F0
-	FMOVQ F0, 80(R3)
-	FMOVQ 96(R12), F0
-	FMOVQ F0, 96(R3)
-	FMOVQ 96(R12), F0
-	FMOVQ F0, 112(R3)
-	ADD $0, R0, R2
+	MOVD R4,0(R3)
+	FMOVQ 96(R12),F0
+	FMOVQ F0,32(R3)
+	FMOVQ 96(R12),F0
+	FMOVQ F0,48(R3)
+	FMOVQ 96(R12),F0
+	FMOVQ F0,64(R3)
+	FMOVQ 96(R12),F0
+	FMOVQ F0,80(R3)
+	FMOVQ 96(R12),F0
+	FMOVQ F0,96(R3)
+	FMOVQ 96(R12),F0
+	FMOVQ F0,112(R3)
+	ADD $0,R0,R2
 copy1:
-	SUB $1, R2, R2
-	ADD R2<<3, R5, R13
-	FMOVD 0(R13), F0
-	ADD R2<<3, R3, R13
-	FMOVD F0, 32(R13)
-	ADD R2<<3, R6, R13
-	FMOVD 0(R13), F0
-	ADD R2<<3, R3, R13
-	FMOVD F0, 64(R13)
-	ADD R2<<3, R7, R13
-	FMOVD 0(R13), F0
-	ADD R2<<3, R3, R13
-	FMOVD F0, 96(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<3,R5,R13
+	FMOVD 0(R13),F0
+	ADD R2<<3,R3,R13
+	FMOVD F0,32(R13)
+	ADD R2<<3,R6,R13
+	FMOVD 0(R13),F0
+	ADD R2<<3,R3,R13
+	FMOVD F0,64(R13)
+	ADD R2<<3,R7,R13
+	FMOVD 0(R13),F0
+	ADD R2<<3,R3,R13
+	FMOVD F0,96(R13)
+	CMP $1,R2
 	BGE copy1
-	ADD $16, R3, R4
-	ADD $32, R3, R5
-	ADD $64, R3, R6
-	ADD $96, R3, R7
+	ADD $16,R3,R4
+	ADD $32,R3,R5
+	ADD $64,R3,R6
+	ADD $96,R3,R7
 single:
-	FMOVQ 0(R5), F0
-	FMOVQ 16(R5), F1
-	FMOVQ 0(R6), F2
-	FMOVQ 16(R6), F3
-	FMOVQ 0(R7), F4
-	FMOVQ 16(R7), F5
-	WORD $0x4ee48442 // add v2.2d, v2.2d, v4.2d
-	WORD $0x4ee58463 // add v3.2d, v3.2d, v5.2d
-	WORD $0x6f7f0444 // ushr v4.2d, v2.2d, #1
-	WORD $0x6f7f0465 // ushr v5.2d, v3.2d, #1
-	WORD $0x6f7f0486 // ushr v6.2d, v4.2d, #1
-	WORD $0x6f7f04a7 // ushr v7.2d, v5.2d, #1
-	WORD $0x6f6004c8 // ushr v8.2d, v6.2d, #32
-	WORD $0x6f6004e9 // ushr v9.2d, v7.2d, #32
-	WORD $0x6f60040a // ushr v10.2d, v0.2d, #32
-	WORD $0x6f60042b // ushr v11.2d, v1.2d, #32
-	WORD $0x0ea128c6 // xtn v6.2s, v6.2d
-	FMOVQ 0(R12), F12
-	WORD $0x2eacc0c6 // umull v6.2d, v6.2s, v12.2s
-	WORD $0x0ea128e7 // xtn v7.2s, v7.2d
-	WORD $0x2eacc0e7 // umull v7.2d, v7.2s, v12.2s
-	WORD $0x6e281c08 // eor v8.16b, v0.16b, v8.16b
-	WORD $0x6e291c29 // eor v9.16b, v1.16b, v9.16b
-	WORD $0x6f6004cd // ushr v13.2d, v6.2d, #32
-	WORD $0x6f6004ee // ushr v14.2d, v7.2d, #32
-	WORD $0x6e2d1d4d // eor v13.16b, v10.16b, v13.16b
-	WORD $0x6e2e1d6e // eor v14.16b, v11.16b, v14.16b
-	FMOVQ 16(R12), F15
-	WORD $0x4eef8400 // add v0.2d, v0.2d, v15.2d
-	WORD $0x4eef8421 // add v1.2d, v1.2d, v15.2d
-	FMOVQ 32(R12), F16
-	WORD $0x4ef0854a // add v10.2d, v10.2d, v16.2d
-	WORD $0x4ef0856b // add v11.2d, v11.2d, v16.2d
-	WORD $0x0ea12908 // xtn v8.2s, v8.2d
-	WORD $0x2eacc108 // umull v8.2d, v8.2s, v12.2s
-	WORD $0x0ea12929 // xtn v9.2s, v9.2d
-	WORD $0x2eacc129 // umull v9.2d, v9.2s, v12.2s
-	WORD $0x0ea129ad // xtn v13.2s, v13.2d
-	FMOVQ 48(R12), F17
-	WORD $0x2eb1c1ad // umull v13.2d, v13.2s, v17.2s
-	WORD $0x0ea129ce // xtn v14.2s, v14.2d
-	WORD $0x2eb1c1ce // umull v14.2d, v14.2s, v17.2s
-	WORD $0x6f6005b2 // ushr v18.2d, v13.2d, #32
-	WORD $0x6f6005d3 // ushr v19.2d, v14.2d, #32
-	WORD $0x6e321c12 // eor v18.16b, v0.16b, v18.16b
-	WORD $0x6e331c33 // eor v19.16b, v1.16b, v19.16b
-	WORD $0x6e261d46 // eor v6.16b, v10.16b, v6.16b
-	WORD $0x6e271d67 // eor v7.16b, v11.16b, v7.16b
-	WORD $0x6f600514 // ushr v20.2d, v8.2d, #32
-	WORD $0x6f600535 // ushr v21.2d, v9.2d, #32
-	WORD $0x6e341cc6 // eor v6.16b, v6.16b, v20.16b
-	WORD $0x6e351ce7 // eor v7.16b, v7.16b, v21.16b
-	WORD $0x4eef8400 // add v0.2d, v0.2d, v15.2d
-	WORD $0x4eef8421 // add v1.2d, v1.2d, v15.2d
-	WORD $0x4ef0854a // add v10.2d, v10.2d, v16.2d
-	WORD $0x4ef0856b // add v11.2d, v11.2d, v16.2d
-	WORD $0x0ea12a52 // xtn v18.2s, v18.2d
-	WORD $0x2eacc252 // umull v18.2d, v18.2s, v12.2s
-	WORD $0x0ea12a73 // xtn v19.2s, v19.2d
-	WORD $0x2eacc273 // umull v19.2d, v19.2s, v12.2s
-	WORD $0x0ea128c6 // xtn v6.2s, v6.2d
-	WORD $0x2eb1c0c6 // umull v6.2d, v6.2s, v17.2s
-	WORD $0x0ea128e7 // xtn v7.2s, v7.2d
-	WORD $0x2eb1c0e7 // umull v7.2d, v7.2s, v17.2s
-	WORD $0x6e2d1c0d // eor v13.16b, v0.16b, v13.16b
-	WORD $0x6e2e1c2e // eor v14.16b, v1.16b, v14.16b
-	WORD $0x6f6004d4 // ushr v20.2d, v6.2d, #32
-	WORD $0x6f6004f5 // ushr v21.2d, v7.2d, #32
-	WORD $0x6e341dad // eor v13.16b, v13.16b, v20.16b
-	WORD $0x6e351dce // eor v14.16b, v14.16b, v21.16b
-	WORD $0x6e281d48 // eor v8.16b, v10.16b, v8.16b
-	WORD $0x6e291d69 // eor v9.16b, v11.16b, v9.16b
-	WORD $0x6f600654 // ushr v20.2d, v18.2d, #32
-	WORD $0x6f600675 // ushr v21.2d, v19.2d, #32
-	WORD $0x6e341d08 // eor v8.16b, v8.16b, v20.16b
-	WORD $0x6e351d29 // eor v9.16b, v9.16b, v21.16b
-	WORD $0x4eef8400 // add v0.2d, v0.2d, v15.2d
-	WORD $0x4eef8421 // add v1.2d, v1.2d, v15.2d
-	WORD $0x4ef0854a // add v10.2d, v10.2d, v16.2d
-	WORD $0x4ef0856b // add v11.2d, v11.2d, v16.2d
-	WORD $0x0ea129ad // xtn v13.2s, v13.2d
-	WORD $0x2eacc1ad // umull v13.2d, v13.2s, v12.2s
-	WORD $0x0ea129ce // xtn v14.2s, v14.2d
-	WORD $0x2eacc1ce // umull v14.2d, v14.2s, v12.2s
-	WORD $0x0ea12908 // xtn v8.2s, v8.2d
-	WORD $0x2eb1c108 // umull v8.2d, v8.2s, v17.2s
-	WORD $0x0ea12929 // xtn v9.2s, v9.2d
-	WORD $0x2eb1c129 // umull v9.2d, v9.2s, v17.2s
-	WORD $0x6e261c06 // eor v6.16b, v0.16b, v6.16b
-	WORD $0x6e271c27 // eor v7.16b, v1.16b, v7.16b
-	WORD $0x6f600514 // ushr v20.2d, v8.2d, #32
-	WORD $0x6f600535 // ushr v21.2d, v9.2d, #32
-	WORD $0x6e341cc6 // eor v6.16b, v6.16b, v20.16b
-	WORD $0x6e351ce7 // eor v7.16b, v7.16b, v21.16b
-	WORD $0x6e321d52 // eor v18.16b, v10.16b, v18.16b
-	WORD $0x6e331d73 // eor v19.16b, v11.16b, v19.16b
-	WORD $0x6f6005b4 // ushr v20.2d, v13.2d, #32
-	WORD $0x6f6005d5 // ushr v21.2d, v14.2d, #32
-	WORD $0x6e341e52 // eor v18.16b, v18.16b, v20.16b
-	WORD $0x6e351e73 // eor v19.16b, v19.16b, v21.16b
-	WORD $0x4eef8400 // add v0.2d, v0.2d, v15.2d
-	WORD $0x4eef8421 // add v1.2d, v1.2d, v15.2d
-	WORD $0x4ef0854a // add v10.2d, v10.2d, v16.2d
-	WORD $0x4ef0856b // add v11.2d, v11.2d, v16.2d
-	WORD $0x0ea128c6 // xtn v6.2s, v6.2d
-	WORD $0x2eacc0c6 // umull v6.2d, v6.2s, v12.2s
-	WORD $0x0ea128e7 // xtn v7.2s, v7.2d
-	WORD $0x2eacc0e7 // umull v7.2d, v7.2s, v12.2s
-	WORD $0x0ea12a52 // xtn v18.2s, v18.2d
-	WORD $0x2eb1c252 // umull v18.2d, v18.2s, v17.2s
-	WORD $0x0ea12a73 // xtn v19.2s, v19.2d
-	WORD $0x2eb1c273 // umull v19.2d, v19.2s, v17.2s
-	WORD $0x6e281c08 // eor v8.16b, v0.16b, v8.16b
-	WORD $0x6e291c29 // eor v9.16b, v1.16b, v9.16b
-	WORD $0x6f600654 // ushr v20.2d, v18.2d, #32
-	WORD $0x6f600675 // ushr v21.2d, v19.2d, #32
-	WORD $0x6e341d08 // eor v8.16b, v8.16b, v20.16b
-	WORD $0x6e351d29 // eor v9.16b, v9.16b, v21.16b
-	WORD $0x6e2d1d4d // eor v13.16b, v10.16b, v13.16b
-	WORD $0x6e2e1d6e // eor v14.16b, v11.16b, v14.16b
-	WORD $0x6f6004d4 // ushr v20.2d, v6.2d, #32
-	WORD $0x6f6004f5 // ushr v21.2d, v7.2d, #32
-	WORD $0x6e341dad // eor v13.16b, v13.16b, v20.16b
-	WORD $0x6e351dce // eor v14.16b, v14.16b, v21.16b
-	WORD $0x4eef8400 // add v0.2d, v0.2d, v15.2d
-	WORD $0x4eef8421 // add v1.2d, v1.2d, v15.2d
-	WORD $0x4ef0854a // add v10.2d, v10.2d, v16.2d
-	WORD $0x4ef0856b // add v11.2d, v11.2d, v16.2d
-	WORD $0x0ea12908 // xtn v8.2s, v8.2d
-	WORD $0x2eacc108 // umull v8.2d, v8.2s, v12.2s
-	WORD $0x0ea12929 // xtn v9.2s, v9.2d
-	WORD $0x2eacc129 // umull v9.2d, v9.2s, v12.2s
-	WORD $0x0ea129ad // xtn v13.2s, v13.2d
-	WORD $0x2eb1c1ad // umull v13.2d, v13.2s, v17.2s
-	WORD $0x0ea129ce // xtn v14.2s, v14.2d
-	WORD $0x2eb1c1ce // umull v14.2d, v14.2s, v17.2s
-	WORD $0x6e321c12 // eor v18.16b, v0.16b, v18.16b
-	WORD $0x6e331c33 // eor v19.16b, v1.16b, v19.16b
-	WORD $0x6f6005b4 // ushr v20.2d, v13.2d, #32
-	WORD $0x6f6005d5 // ushr v21.2d, v14.2d, #32
-	WORD $0x6e341e52 // eor v18.16b, v18.16b, v20.16b
-	WORD $0x6e351e73 // eor v19.16b, v19.16b, v21.16b
-	WORD $0x6e261d46 // eor v6.16b, v10.16b, v6.16b
-	WORD $0x6e271d67 // eor v7.16b, v11.16b, v7.16b
-	WORD $0x6f600514 // ushr v20.2d, v8.2d, #32
-	WORD $0x6f600535 // ushr v21.2d, v9.2d, #32
-	WORD $0x6e341cc6 // eor v6.16b, v6.16b, v20.16b
-	WORD $0x6e351ce7 // eor v7.16b, v7.16b, v21.16b
-	WORD $0x4eef8400 // add v0.2d, v0.2d, v15.2d
-	WORD $0x4eef8421 // add v1.2d, v1.2d, v15.2d
-	WORD $0x4ef0854a // add v10.2d, v10.2d, v16.2d
-	WORD $0x4ef0856b // add v11.2d, v11.2d, v16.2d
-	WORD $0x0ea12a52 // xtn v18.2s, v18.2d
-	WORD $0x2eacc252 // umull v18.2d, v18.2s, v12.2s
-	WORD $0x0ea12a73 // xtn v19.2s, v19.2d
-	WORD $0x2eacc273 // umull v19.2d, v19.2s, v12.2s
-	WORD $0x0ea128c6 // xtn v6.2s, v6.2d
-	WORD $0x2eb1c0c6 // umull v6.2d, v6.2s, v17.2s
-	WORD $0x0ea128e7 // xtn v7.2s, v7.2d
-	WORD $0x2eb1c0e7 // umull v7.2d, v7.2s, v17.2s
-	WORD $0x6e2d1c0d // eor v13.16b, v0.16b, v13.16b
-	WORD $0x6e2e1c2e // eor v14.16b, v1.16b, v14.16b
-	WORD $0x6f6004d4 // ushr v20.2d, v6.2d, #32
-	WORD $0x6f6004f5 // ushr v21.2d, v7.2d, #32
-	WORD $0x6e341dad // eor v13.16b, v13.16b, v20.16b
-	WORD $0x6e351dce // eor v14.16b, v14.16b, v21.16b
-	WORD $0x6e281d48 // eor v8.16b, v10.16b, v8.16b
-	WORD $0x6e291d69 // eor v9.16b, v11.16b, v9.16b
-	WORD $0x6f600654 // ushr v20.2d, v18.2d, #32
-	WORD $0x6f600675 // ushr v21.2d, v19.2d, #32
-	WORD $0x6e341d08 // eor v8.16b, v8.16b, v20.16b
-	WORD $0x6e351d29 // eor v9.16b, v9.16b, v21.16b
-	WORD $0x4eef8400 // add v0.2d, v0.2d, v15.2d
-	WORD $0x4eef8421 // add v1.2d, v1.2d, v15.2d
-	WORD $0x4ef0854a // add v10.2d, v10.2d, v16.2d
-	WORD $0x4ef0856b // add v11.2d, v11.2d, v16.2d
-	WORD $0x0ea129ad // xtn v13.2s, v13.2d
-	WORD $0x2eacc1ad // umull v13.2d, v13.2s, v12.2s
-	WORD $0x0ea129ce // xtn v14.2s, v14.2d
-	WORD $0x2eacc1ce // umull v14.2d, v14.2s, v12.2s
-	WORD $0x0ea12908 // xtn v8.2s, v8.2d
-	WORD $0x2eb1c108 // umull v8.2d, v8.2s, v17.2s
-	WORD $0x0ea12929 // xtn v9.2s, v9.2d
-	WORD $0x2eb1c129 // umull v9.2d, v9.2s, v17.2s
-	WORD $0x6e261c06 // eor v6.16b, v0.16b, v6.16b
-	WORD $0x6e271c27 // eor v7.16b, v1.16b, v7.16b
-	WORD $0x6f600514 // ushr v20.2d, v8.2d, #32
-	WORD $0x6f600535 // ushr v21.2d, v9.2d, #32
-	WORD $0x6e341cc6 // eor v6.16b, v6.16b, v20.16b
-	WORD $0x6e351ce7 // eor v7.16b, v7.16b, v21.16b
-	WORD $0x6e321d52 // eor v18.16b, v10.16b, v18.16b
-	WORD $0x6e331d73 // eor v19.16b, v11.16b, v19.16b
-	WORD $0x6f6005b4 // ushr v20.2d, v13.2d, #32
-	WORD $0x6f6005d5 // ushr v21.2d, v14.2d, #32
-	WORD $0x6e341e52 // eor v18.16b, v18.16b, v20.16b
-	WORD $0x6e351e73 // eor v19.16b, v19.16b, v21.16b
-	WORD $0x4eef8400 // add v0.2d, v0.2d, v15.2d
-	WORD $0x4eef8421 // add v1.2d, v1.2d, v15.2d
-	WORD $0x4ef0854a // add v10.2d, v10.2d, v16.2d
-	WORD $0x4ef0856b // add v11.2d, v11.2d, v16.2d
-	WORD $0x0ea128c6 // xtn v6.2s, v6.2d
-	WORD $0x2eacc0c6 // umull v6.2d, v6.2s, v12.2s
-	WORD $0x0ea128e7 // xtn v7.2s, v7.2d
-	WORD $0x2eacc0e7 // umull v7.2d, v7.2s, v12.2s
-	WORD $0x0ea12a52 // xtn v18.2s, v18.2d
-	WORD $0x2eb1c252 // umull v18.2d, v18.2s, v17.2s
-	WORD $0x0ea12a73 // xtn v19.2s, v19.2d
-	WORD $0x2eb1c273 // umull v19.2d, v19.2s, v17.2s
-	WORD $0x6e281c08 // eor v8.16b, v0.16b, v8.16b
-	WORD $0x6e291c29 // eor v9.16b, v1.16b, v9.16b
-	WORD $0x6f600654 // ushr v20.2d, v18.2d, #32
-	WORD $0x6f600675 // ushr v21.2d, v19.2d, #32
-	WORD $0x6e341d08 // eor v8.16b, v8.16b, v20.16b
-	WORD $0x6e351d29 // eor v9.16b, v9.16b, v21.16b
-	WORD $0x6e2d1d4d // eor v13.16b, v10.16b, v13.16b
-	WORD $0x6e2e1d6e // eor v14.16b, v11.16b, v14.16b
-	WORD $0x6f6004d4 // ushr v20.2d, v6.2d, #32
-	WORD $0x6f6004f5 // ushr v21.2d, v7.2d, #32
-	WORD $0x6e341dad // eor v13.16b, v13.16b, v20.16b
-	WORD $0x6e351dce // eor v14.16b, v14.16b, v21.16b
-	WORD $0x4eef8400 // add v0.2d, v0.2d, v15.2d
-	WORD $0x4eef8421 // add v1.2d, v1.2d, v15.2d
-	WORD $0x4ef0854a // add v10.2d, v10.2d, v16.2d
-	WORD $0x4ef0856b // add v11.2d, v11.2d, v16.2d
-	WORD $0x0ea12908 // xtn v8.2s, v8.2d
-	WORD $0x2eacc108 // umull v8.2d, v8.2s, v12.2s
-	WORD $0x0ea12929 // xtn v9.2s, v9.2d
-	WORD $0x2eacc129 // umull v9.2d, v9.2s, v12.2s
-	WORD $0x0ea129ac // xtn v12.2s, v13.2d
-	WORD $0x2eb1c18c // umull v12.2d, v12.2s, v17.2s
-	WORD $0x0ea129cd // xtn v13.2s, v14.2d
-	WORD $0x2eb1c1ad // umull v13.2d, v13.2s, v17.2s
-	WORD $0x6e321c00 // eor v0.16b, v0.16b, v18.16b
-	WORD $0x6e331c21 // eor v1.16b, v1.16b, v19.16b
-	WORD $0x6f60058e // ushr v14.2d, v12.2d, #32
-	WORD $0x6f6005af // ushr v15.2d, v13.2d, #32
-	WORD $0x6e2e1c00 // eor v0.16b, v0.16b, v14.16b
-	WORD $0x6e2f1c21 // eor v1.16b, v1.16b, v15.16b
-	WORD $0x6e261d46 // eor v6.16b, v10.16b, v6.16b
-	WORD $0x6e271d67 // eor v7.16b, v11.16b, v7.16b
-	WORD $0x6f60050a // ushr v10.2d, v8.2d, #32
-	WORD $0x6f60052b // ushr v11.2d, v9.2d, #32
-	WORD $0x6e2a1cc6 // eor v6.16b, v6.16b, v10.16b
-	WORD $0x6e2b1ce7 // eor v7.16b, v7.16b, v11.16b
-	FMOVQ 64(R12), F10
-	WORD $0x4e2a1c00 // and v0.16b, v0.16b, v10.16b
-	WORD $0x4e2a1c21 // and v1.16b, v1.16b, v10.16b
-	WORD $0x4f60558b // shl v11.2d, v12.2d, #32
-	WORD $0x4f6055ac // shl v12.2d, v13.2d, #32
-	WORD $0x4eab1c00 // orr v0.16b, v0.16b, v11.16b
-	WORD $0x4eac1c21 // orr v1.16b, v1.16b, v12.16b
-	WORD $0x4e2a1cc6 // and v6.16b, v6.16b, v10.16b
-	WORD $0x4e2a1ce7 // and v7.16b, v7.16b, v10.16b
-	WORD $0x4f605508 // shl v8.2d, v8.2d, #32
-	WORD $0x4f605529 // shl v9.2d, v9.2d, #32
-	WORD $0x4ea81cc6 // orr v6.16b, v6.16b, v8.16b
-	WORD $0x4ea91ce7 // orr v7.16b, v7.16b, v9.16b
-	FMOVQ 96(R12), F8
-	WORD $0x4ee88c84 // cmtst v4.2d, v4.2d, v8.2d
-	WORD $0x4ee88ca5 // cmtst v5.2d, v5.2d, v8.2d
-	WORD $0x6ea41cc0 // bit v0.16b, v6.16b, v4.16b
-	WORD $0x6ea51ce1 // bit v1.16b, v7.16b, v5.16b
-	WORD $0x4e811804 // uzp1 v4.4s, v0.4s, v1.4s
-	WORD $0x6f600400 // ushr v0.2d, v0.2d, #32
-	WORD $0x6f600421 // ushr v1.2d, v1.2d, #32
-	WORD $0x4e811800 // uzp1 v0.4s, v0.4s, v1.4s
-	FMOVQ 128(R12), F1
-	WORD $0x4e211c81 // and v1.16b, v4.16b, v1.16b
-	WORD $0x4e21d821 // scvtf v1.4s, v1.4s
-	FMOVQ 144(R12), F5
-	FMOVQ 160(R12), F6
-	WORD $0x4e25cc26 // fmla v6.4s, v1.4s, v5.4s
-	WORD $0x6f300481 // ushr v1.4s, v4.4s, #16
-	WORD $0x4e21d821 // scvtf v1.4s, v1.4s
-	FMOVQ 176(R12), F4
-	WORD $0x4e24cc26 // fmla v6.4s, v1.4s, v4.4s
-	FMOVQ 112(R12), F1
-	WORD $0x4e211c04 // and v4.16b, v0.16b, v1.16b
-	FMOVQ 80(R12), F5
-	WORD $0x4ea51c84 // orr v4.16b, v4.16b, v5.16b
-	FMOVQ 192(R12), F5
-	WORD $0x4ea5d484 // fsub v4.4s, v4.4s, v5.4s
-	FMOVQ 208(R12), F5
-	WORD $0x4ea584c5 // add v5.4s, v6.4s, v5.4s
-	WORD $0x4ea0f8a6 // fabs v6.4s, v5.4s
-	WORD $0x6f2904c6 // ushr v6.4s, v6.4s, #23
-	FMOVQ 224(R12), F7
-	WORD $0x6ea784c6 // sub v6.4s, v6.4s, v7.4s
-	WORD $0x4e21d8c6 // scvtf v6.4s, v6.4s
-	WORD $0x4e211ca1 // and v1.16b, v5.16b, v1.16b
-	FMOVQ 240(R12), F5
-	WORD $0x4ea58421 // add v1.4s, v1.4s, v5.4s
-	FMOVQ 80(R12), F5
-	WORD $0x4ea5d427 // fsub v7.4s, v1.4s, v5.4s
-	WORD $0x4e25d421 // fadd v1.4s, v1.4s, v5.4s
-	WORD $0x6e21fce1 // fdiv v1.4s, v7.4s, v1.4s
-	WORD $0x6e21dc27 // fmul v7.4s, v1.4s, v1.4s
-	FMOVQ 256(R12), F8
-	FMOVQ 272(R12), F9
-	WORD $0x4e27cd09 // fmla v9.4s, v8.4s, v7.4s
-	FMOVQ 288(R12), F8
-	WORD $0x4e27cd28 // fmla v8.4s, v9.4s, v7.4s
-	FMOVQ 304(R12), F9
-	WORD $0x4e27cd09 // fmla v9.4s, v8.4s, v7.4s
-	WORD $0x6e29dc21 // fmul v1.4s, v1.4s, v9.4s
-	FMOVQ 320(R12), F7
-	WORD $0x4e27ccc1 // fmla v1.4s, v6.4s, v7.4s
-	WORD $0x6ea1f821 // fsqrt v1.4s, v1.4s
-	WORD $0x4ea4d4a5 // fsub v5.4s, v5.4s, v4.4s
-	WORD $0x4f215406 // shl v6.4s, v0.4s, #1
-	WORD $0x4e831842 // uzp1 v2.4s, v2.4s, v3.4s
-	FMOVQ 336(R12), F3
-	WORD $0x4ea38c42 // cmtst v2.4s, v2.4s, v3.4s
-	WORD $0x6ea21c85 // bit v5.16b, v4.16b, v2.16b
-	WORD $0x6ea21cc0 // bit v0.16b, v6.16b, v2.16b
-	WORD $0x6e25dca2 // fmul v2.4s, v5.4s, v5.4s
-	FMOVQ 352(R12), F3
-	FMOVQ 368(R12), F4
-	WORD $0x4e22cc64 // fmla v4.4s, v3.4s, v2.4s
-	FMOVQ 384(R12), F3
-	WORD $0x4e22cc83 // fmla v3.4s, v4.4s, v2.4s
-	FMOVQ 400(R12), F4
-	WORD $0x4e22cc64 // fmla v4.4s, v3.4s, v2.4s
-	FMOVQ 416(R12), F3
-	WORD $0x4e22cc83 // fmla v3.4s, v4.4s, v2.4s
-	WORD $0x6e23dca2 // fmul v2.4s, v5.4s, v3.4s
-	WORD $0x6e22dc21 // fmul v1.4s, v1.4s, v2.4s
-	FMOVQ 432(R12), F2
-	WORD $0x4e221c00 // and v0.16b, v0.16b, v2.16b
-	WORD $0x6e201c20 // eor v0.16b, v1.16b, v0.16b
-	FMOVQ F0, 0(R4)
-	ADD $16, R4, R4
-	ADD $32, R5, R5
-	ADD $32, R6, R6
-	ADD $32, R7, R7
-	SUB $4, R0, R0
-	CMP $1, R0
+	FMOVQ 0(R5),F0
+	FMOVQ 16(R5),F1
+	FMOVQ 0(R6),F2
+	FMOVQ 16(R6),F3
+	FMOVQ 0(R7),F4
+	FMOVQ 16(R7),F5
+	add_2d(2,2,4)
+	add_2d(3,3,5)
+	ushr_2d(4,2,1)
+	ushr_2d(5,3,1)
+	ushr_2d(6,4,1)
+	ushr_2d(7,5,1)
+	ushr_2d(8,6,32)
+	ushr_2d(9,7,32)
+	ushr_2d(10,0,32)
+	ushr_2d(11,1,32)
+	xtn_2s(6,6)
+	FMOVQ 0(R12),F12
+	umull_2d(6,6,12)
+	xtn_2s(7,7)
+	umull_2d(7,7,12)
+	eor_16b(8,0,8)
+	eor_16b(9,1,9)
+	ushr_2d(13,6,32)
+	ushr_2d(14,7,32)
+	eor_16b(13,10,13)
+	eor_16b(14,11,14)
+	FMOVQ 16(R12),F15
+	add_2d(0,0,15)
+	add_2d(1,1,15)
+	FMOVQ 32(R12),F16
+	add_2d(10,10,16)
+	add_2d(11,11,16)
+	xtn_2s(8,8)
+	umull_2d(8,8,12)
+	xtn_2s(9,9)
+	umull_2d(9,9,12)
+	xtn_2s(13,13)
+	FMOVQ 48(R12),F17
+	umull_2d(13,13,17)
+	xtn_2s(14,14)
+	umull_2d(14,14,17)
+	ushr_2d(18,13,32)
+	ushr_2d(19,14,32)
+	eor_16b(18,0,18)
+	eor_16b(19,1,19)
+	eor_16b(6,10,6)
+	eor_16b(7,11,7)
+	ushr_2d(20,8,32)
+	ushr_2d(21,9,32)
+	eor_16b(6,6,20)
+	eor_16b(7,7,21)
+	add_2d(0,0,15)
+	add_2d(1,1,15)
+	add_2d(10,10,16)
+	add_2d(11,11,16)
+	xtn_2s(18,18)
+	umull_2d(18,18,12)
+	xtn_2s(19,19)
+	umull_2d(19,19,12)
+	xtn_2s(6,6)
+	umull_2d(6,6,17)
+	xtn_2s(7,7)
+	umull_2d(7,7,17)
+	eor_16b(13,0,13)
+	eor_16b(14,1,14)
+	ushr_2d(20,6,32)
+	ushr_2d(21,7,32)
+	eor_16b(13,13,20)
+	eor_16b(14,14,21)
+	eor_16b(8,10,8)
+	eor_16b(9,11,9)
+	ushr_2d(20,18,32)
+	ushr_2d(21,19,32)
+	eor_16b(8,8,20)
+	eor_16b(9,9,21)
+	add_2d(0,0,15)
+	add_2d(1,1,15)
+	add_2d(10,10,16)
+	add_2d(11,11,16)
+	xtn_2s(13,13)
+	umull_2d(13,13,12)
+	xtn_2s(14,14)
+	umull_2d(14,14,12)
+	xtn_2s(8,8)
+	umull_2d(8,8,17)
+	xtn_2s(9,9)
+	umull_2d(9,9,17)
+	eor_16b(6,0,6)
+	eor_16b(7,1,7)
+	ushr_2d(20,8,32)
+	ushr_2d(21,9,32)
+	eor_16b(6,6,20)
+	eor_16b(7,7,21)
+	eor_16b(18,10,18)
+	eor_16b(19,11,19)
+	ushr_2d(20,13,32)
+	ushr_2d(21,14,32)
+	eor_16b(18,18,20)
+	eor_16b(19,19,21)
+	add_2d(0,0,15)
+	add_2d(1,1,15)
+	add_2d(10,10,16)
+	add_2d(11,11,16)
+	xtn_2s(6,6)
+	umull_2d(6,6,12)
+	xtn_2s(7,7)
+	umull_2d(7,7,12)
+	xtn_2s(18,18)
+	umull_2d(18,18,17)
+	xtn_2s(19,19)
+	umull_2d(19,19,17)
+	eor_16b(8,0,8)
+	eor_16b(9,1,9)
+	ushr_2d(20,18,32)
+	ushr_2d(21,19,32)
+	eor_16b(8,8,20)
+	eor_16b(9,9,21)
+	eor_16b(13,10,13)
+	eor_16b(14,11,14)
+	ushr_2d(20,6,32)
+	ushr_2d(21,7,32)
+	eor_16b(13,13,20)
+	eor_16b(14,14,21)
+	add_2d(0,0,15)
+	add_2d(1,1,15)
+	add_2d(10,10,16)
+	add_2d(11,11,16)
+	xtn_2s(8,8)
+	umull_2d(8,8,12)
+	xtn_2s(9,9)
+	umull_2d(9,9,12)
+	xtn_2s(13,13)
+	umull_2d(13,13,17)
+	xtn_2s(14,14)
+	umull_2d(14,14,17)
+	eor_16b(18,0,18)
+	eor_16b(19,1,19)
+	ushr_2d(20,13,32)
+	ushr_2d(21,14,32)
+	eor_16b(18,18,20)
+	eor_16b(19,19,21)
+	eor_16b(6,10,6)
+	eor_16b(7,11,7)
+	ushr_2d(20,8,32)
+	ushr_2d(21,9,32)
+	eor_16b(6,6,20)
+	eor_16b(7,7,21)
+	add_2d(0,0,15)
+	add_2d(1,1,15)
+	add_2d(10,10,16)
+	add_2d(11,11,16)
+	xtn_2s(18,18)
+	umull_2d(18,18,12)
+	xtn_2s(19,19)
+	umull_2d(19,19,12)
+	xtn_2s(6,6)
+	umull_2d(6,6,17)
+	xtn_2s(7,7)
+	umull_2d(7,7,17)
+	eor_16b(13,0,13)
+	eor_16b(14,1,14)
+	ushr_2d(20,6,32)
+	ushr_2d(21,7,32)
+	eor_16b(13,13,20)
+	eor_16b(14,14,21)
+	eor_16b(8,10,8)
+	eor_16b(9,11,9)
+	ushr_2d(20,18,32)
+	ushr_2d(21,19,32)
+	eor_16b(8,8,20)
+	eor_16b(9,9,21)
+	add_2d(0,0,15)
+	add_2d(1,1,15)
+	add_2d(10,10,16)
+	add_2d(11,11,16)
+	xtn_2s(13,13)
+	umull_2d(13,13,12)
+	xtn_2s(14,14)
+	umull_2d(14,14,12)
+	xtn_2s(8,8)
+	umull_2d(8,8,17)
+	xtn_2s(9,9)
+	umull_2d(9,9,17)
+	eor_16b(6,0,6)
+	eor_16b(7,1,7)
+	ushr_2d(20,8,32)
+	ushr_2d(21,9,32)
+	eor_16b(6,6,20)
+	eor_16b(7,7,21)
+	eor_16b(18,10,18)
+	eor_16b(19,11,19)
+	ushr_2d(20,13,32)
+	ushr_2d(21,14,32)
+	eor_16b(18,18,20)
+	eor_16b(19,19,21)
+	add_2d(0,0,15)
+	add_2d(1,1,15)
+	add_2d(10,10,16)
+	add_2d(11,11,16)
+	xtn_2s(6,6)
+	umull_2d(6,6,12)
+	xtn_2s(7,7)
+	umull_2d(7,7,12)
+	xtn_2s(18,18)
+	umull_2d(18,18,17)
+	xtn_2s(19,19)
+	umull_2d(19,19,17)
+	eor_16b(8,0,8)
+	eor_16b(9,1,9)
+	ushr_2d(20,18,32)
+	ushr_2d(21,19,32)
+	eor_16b(8,8,20)
+	eor_16b(9,9,21)
+	eor_16b(13,10,13)
+	eor_16b(14,11,14)
+	ushr_2d(20,6,32)
+	ushr_2d(21,7,32)
+	eor_16b(13,13,20)
+	eor_16b(14,14,21)
+	add_2d(0,0,15)
+	add_2d(1,1,15)
+	add_2d(10,10,16)
+	add_2d(11,11,16)
+	xtn_2s(8,8)
+	umull_2d(8,8,12)
+	xtn_2s(9,9)
+	umull_2d(9,9,12)
+	xtn_2s(12,13)
+	umull_2d(12,12,17)
+	xtn_2s(13,14)
+	umull_2d(13,13,17)
+	eor_16b(0,0,18)
+	eor_16b(1,1,19)
+	ushr_2d(14,12,32)
+	ushr_2d(15,13,32)
+	eor_16b(0,0,14)
+	eor_16b(1,1,15)
+	eor_16b(6,10,6)
+	eor_16b(7,11,7)
+	ushr_2d(10,8,32)
+	ushr_2d(11,9,32)
+	eor_16b(6,6,10)
+	eor_16b(7,7,11)
+	FMOVQ 64(R12),F10
+	and_16b(0,0,10)
+	and_16b(1,1,10)
+	shl_2d(11,12,32)
+	shl_2d(12,13,32)
+	orr_16b(0,0,11)
+	orr_16b(1,1,12)
+	and_16b(6,6,10)
+	and_16b(7,7,10)
+	shl_2d(8,8,32)
+	shl_2d(9,9,32)
+	orr_16b(6,6,8)
+	orr_16b(7,7,9)
+	FMOVQ 96(R12),F8
+	cmtst_2d(4,4,8)
+	cmtst_2d(5,5,8)
+	bit_16b(0,6,4)
+	bit_16b(1,7,5)
+	uzp1_4s(4,0,1)
+	ushr_2d(0,0,32)
+	ushr_2d(1,1,32)
+	uzp1_4s(0,0,1)
+	FMOVQ 128(R12),F1
+	and_16b(1,4,1)
+	scvtf_4s(1,1)
+	FMOVQ 144(R12),F5
+	FMOVQ 160(R12),F6
+	fmla_4s(6,1,5)
+	ushr_4s(1,4,16)
+	scvtf_4s(1,1)
+	FMOVQ 176(R12),F4
+	fmla_4s(6,1,4)
+	FMOVQ 112(R12),F1
+	and_16b(4,0,1)
+	FMOVQ 80(R12),F5
+	orr_16b(4,4,5)
+	FMOVQ 192(R12),F5
+	fsub_4s(4,4,5)
+	FMOVQ 208(R12),F5
+	add_4s(5,6,5)
+	fabs_4s(6,5)
+	ushr_4s(6,6,23)
+	FMOVQ 224(R12),F7
+	sub_4s(6,6,7)
+	scvtf_4s(6,6)
+	and_16b(1,5,1)
+	FMOVQ 240(R12),F5
+	add_4s(1,1,5)
+	FMOVQ 80(R12),F5
+	fsub_4s(7,1,5)
+	fadd_4s(1,1,5)
+	fdiv_4s(1,7,1)
+	fmul_4s(7,1,1)
+	FMOVQ 256(R12),F8
+	FMOVQ 272(R12),F9
+	fmla_4s(9,8,7)
+	FMOVQ 288(R12),F8
+	fmla_4s(8,9,7)
+	FMOVQ 304(R12),F9
+	fmla_4s(9,8,7)
+	fmul_4s(1,1,9)
+	FMOVQ 320(R12),F7
+	fmla_4s(1,6,7)
+	fsqrt_4s(1,1)
+	fsub_4s(5,5,4)
+	shl_4s(6,0,1)
+	uzp1_4s(2,2,3)
+	FMOVQ 336(R12),F3
+	cmtst_4s(2,2,3)
+	bit_16b(5,4,2)
+	bit_16b(0,6,2)
+	fmul_4s(2,5,5)
+	FMOVQ 352(R12),F3
+	FMOVQ 368(R12),F4
+	fmla_4s(4,3,2)
+	FMOVQ 384(R12),F3
+	fmla_4s(3,4,2)
+	FMOVQ 400(R12),F4
+	fmla_4s(4,3,2)
+	FMOVQ 416(R12),F3
+	fmla_4s(3,4,2)
+	fmul_4s(2,5,3)
+	fmul_4s(1,1,2)
+	FMOVQ 432(R12),F2
+	and_16b(0,0,2)
+	eor_16b(0,1,0)
+	FMOVQ F0,0(R4)
+	ADD $16,R4,R4
+	ADD $32,R5,R5
+	ADD $32,R6,R6
+	ADD $32,R7,R7
+	SUB $4,R0,R0
+	CMP $1,R0
 	BLT finish
-	CMP $4, R0
+	CMP $4,R0
 	BLT tail
-	SUB $1, R1, R1
-	CMP $0, R1
+	SUB $1,R1,R1
+	CMP $0,R1
 	BGE single
 	B blocks
 finish:
-	CMP $0, R0
+	CMP $0,R0
 	BGE done
-	MOVD 0(R3), R4
-	ADD $4, R0, R2
+	MOVD 0(R3),R4
+	ADD $4,R0,R2
 copy2:
-	SUB $1, R2, R2
-	ADD R2<<2, R3, R13
-	FMOVS 16(R13), F0
-	ADD R2<<2, R4, R13
-	FMOVS F0, 0(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<2,R3,R13
+	FMOVS 16(R13),F0
+	ADD R2<<2,R4,R13
+	FMOVS F0,0(R13)
+	CMP $1,R2
 	BGE copy2
 done:
 	RET
 
-#define AT(offset, word) DATA NormalF32<>+offset(SB)/8, $word
-AT(0,0xd2511f53d2511f53); AT(8,0xd2511f53d2511f53); AT(16,0x9e3779b9); AT(24,0x9e3779b9)
-AT(32,0xbb67ae85); AT(40,0xbb67ae85); AT(48,0xcd9e8d57cd9e8d57); AT(56,0xcd9e8d57cd9e8d57)
-AT(64,0xffffffff); AT(72,0xffffffff); AT(80,0x3f8000003f800000); AT(88,0x3f8000003f800000)
-AT(96,0x1); AT(104,0x1); AT(112,0x7fffff007fffff); AT(120,0x7fffff007fffff)
-AT(128,0xffff0000ffff); AT(136,0xffff0000ffff); AT(144,0x2f8000002f800000); AT(152,0x2f8000002f800000)
-AT(160,0x2f0000002f000000); AT(168,0x2f0000002f000000); AT(176,0x3780000037800000); AT(184,0x3780000037800000)
-AT(192,0x3f7fffff3f7fffff); AT(200,0x3f7fffff3f7fffff); AT(208,0x4afb0d004afb0d); AT(216,0x4afb0d004afb0d)
-AT(224,0x7f0000007f); AT(232,0x7f0000007f); AT(240,0x3f3504f33f3504f3); AT(248,0x3f3504f33f3504f3)
-AT(256,0xbf18f071bf18f071); AT(264,0xbf18f071bf18f071); AT(272,0xbf4caf6abf4caf6a); AT(280,0xbf4caf6abf4caf6a)
-AT(288,0xbfaaaabdbfaaaabd); AT(296,0xbfaaaabdbfaaaabd); AT(304,0xc0800000c0800000); AT(312,0xc0800000c0800000)
-AT(320,0xbfb17218bfb17218); AT(328,0xbfb17218bfb17218); AT(336,0x100000001); AT(344,0x100000001)
-AT(352,0x392336f2392336f2); AT(360,0x392336f2392336f2); AT(368,0xbb99701ebb99701e); AT(376,0xbb99701ebb99701e)
-AT(384,0x3da337723da33772); AT(392,0x3da337723da33772); AT(400,0xbf255df7bf255df7); AT(408,0xbf255df7bf255df7)
-AT(416,0x3fc90fdb3fc90fdb); AT(424,0x3fc90fdb3fc90fdb); AT(432,0x8000000080000000); AT(440,0x8000000080000000)
-#undef AT
-GLOBL NormalF32<>(SB), RODATA|NOPTR, $448
+#define SYMBOL NormalF32<>
+PAIRS(0,0xd2511f53d2511f53,0x9e3779b9)
+PAIRS(32,0xbb67ae85,0xcd9e8d57cd9e8d57)
+PAIRS(64,0xffffffff,0x3f8000003f800000)
+PAIRS(96,0x1,0x7fffff007fffff)
+PAIRS(128,0xffff0000ffff,0x2f8000002f800000)
+PAIRS(160,0x2f0000002f000000,0x3780000037800000)
+PAIRS(192,0x3f7fffff3f7fffff,0x4afb0d004afb0d)
+PAIRS(224,0x7f0000007f,0x3f3504f33f3504f3)
+PAIRS(256,0xbf18f071bf18f071,0xbf4caf6abf4caf6a)
+PAIRS(288,0xbfaaaabdbfaaaabd,0xc0800000c0800000)
+PAIRS(320,0xbfb17218bfb17218,0x100000001)
+PAIRS(352,0x392336f2392336f2,0xbb99701ebb99701e)
+PAIRS(384,0x3da337723da33772,0xbf255df7bf255df7)
+PAIRS(416,0x3fc90fdb3fc90fdb,0x8000000080000000)
+GLOBL SYMBOL(SB),RODATA|NOPTR,$448
+#undef SYMBOL
 
-TEXT ·NormalF64NEON(SB), $96-40
-	MOVD dst+0(FP), R4
-	MOVD seed+8(FP), R5
-	MOVD offset+16(FP), R6
-	MOVD index+24(FP), R7
-	MOVD count+32(FP), R0
-	ADD $16, RSP, R3
-	MOVD $NormalF64<>(SB), R12
+TEXT ·NormalF64NEON(SB),$96-40
+	MOVD dst+0(FP),R4
+	MOVD seed+8(FP),R5
+	MOVD offset+16(FP),R6
+	MOVD index+24(FP),R7
+	MOVD count+32(FP),R0
+	ADD $16,RSP,R3
+	MOVD $NormalF64<>(SB),R12
 blocks:
-	CMP $2, R0
+	CMP $2,R0
 	BLT singles
-	FMOVQ 0(R12), F27
-	FMOVQ 16(R12), F26
-	FMOVQ 32(R12), F25
-	FMOVQ 48(R12), F24
-	FMOVQ 64(R12), F23
-	FMOVQ 80(R12), F22
-	FMOVQ 96(R12), F21
-	FMOVQ 112(R12), F20
-	FMOVQ 128(R12), F19
-	FMOVQ 144(R12), F18
-	FMOVQ 80(R12), F17
-	FMOVQ 160(R12), F16
-	FMOVQ 176(R12), F15
-	FMOVQ 192(R12), F14
-	FMOVQ 208(R12), F13
-	FMOVQ 224(R12), F12
-	FMOVQ 240(R12), F11
+	FMOVQ 0(R12),F27
+	FMOVQ 16(R12),F26
+	FMOVQ 32(R12),F25
+	FMOVQ 48(R12),F24
+	FMOVQ 64(R12),F23
+	FMOVQ 80(R12),F22
+	FMOVQ 96(R12),F21
+	FMOVQ 112(R12),F20
+	FMOVQ 128(R12),F19
+	FMOVQ 144(R12),F18
+	FMOVQ 80(R12),F17
+	FMOVQ 160(R12),F16
+	FMOVQ 176(R12),F15
+	FMOVQ 192(R12),F14
+	FMOVQ 208(R12),F13
+	FMOVQ 224(R12),F12
+	FMOVQ 240(R12),F11
 block:
-	FMOVQ 0(R5), F0
-	FMOVQ 0(R6), F1
-	FMOVQ 0(R7), F2
-	WORD $0x4ee28421 // add v1.2d, v1.2d, v2.2d
-	WORD $0x6f7f0422 // ushr v2.2d, v1.2d, #1
-	WORD $0x6f600443 // ushr v3.2d, v2.2d, #32
-	WORD $0x6f600404 // ushr v4.2d, v0.2d, #32
-	WORD $0x0ea12842 // xtn v2.2s, v2.2d
-	WORD $0x2ebbc042 // umull v2.2d, v2.2s, v27.2s
-	WORD $0x6e231c03 // eor v3.16b, v0.16b, v3.16b
-	WORD $0x6f600445 // ushr v5.2d, v2.2d, #32
-	WORD $0x6e251c85 // eor v5.16b, v4.16b, v5.16b
-	WORD $0x4efa8400 // add v0.2d, v0.2d, v26.2d
-	WORD $0x4ef98484 // add v4.2d, v4.2d, v25.2d
-	WORD $0x0ea12863 // xtn v3.2s, v3.2d
-	WORD $0x2ebbc063 // umull v3.2d, v3.2s, v27.2s
-	WORD $0x0ea128a5 // xtn v5.2s, v5.2d
-	WORD $0x2eb8c0a5 // umull v5.2d, v5.2s, v24.2s
-	WORD $0x6f6004a6 // ushr v6.2d, v5.2d, #32
-	WORD $0x6e261c06 // eor v6.16b, v0.16b, v6.16b
-	WORD $0x6e221c82 // eor v2.16b, v4.16b, v2.16b
-	WORD $0x6f600467 // ushr v7.2d, v3.2d, #32
-	WORD $0x6e271c42 // eor v2.16b, v2.16b, v7.16b
-	WORD $0x4efa8400 // add v0.2d, v0.2d, v26.2d
-	WORD $0x4ef98484 // add v4.2d, v4.2d, v25.2d
-	WORD $0x0ea128c6 // xtn v6.2s, v6.2d
-	WORD $0x2ebbc0c6 // umull v6.2d, v6.2s, v27.2s
-	WORD $0x0ea12842 // xtn v2.2s, v2.2d
-	WORD $0x2eb8c042 // umull v2.2d, v2.2s, v24.2s
-	WORD $0x6e251c05 // eor v5.16b, v0.16b, v5.16b
-	WORD $0x6f600447 // ushr v7.2d, v2.2d, #32
-	WORD $0x6e271ca5 // eor v5.16b, v5.16b, v7.16b
-	WORD $0x6e231c83 // eor v3.16b, v4.16b, v3.16b
-	WORD $0x6f6004c7 // ushr v7.2d, v6.2d, #32
-	WORD $0x6e271c63 // eor v3.16b, v3.16b, v7.16b
-	WORD $0x4efa8400 // add v0.2d, v0.2d, v26.2d
-	WORD $0x4ef98484 // add v4.2d, v4.2d, v25.2d
-	WORD $0x0ea128a5 // xtn v5.2s, v5.2d
-	WORD $0x2ebbc0a5 // umull v5.2d, v5.2s, v27.2s
-	WORD $0x0ea12863 // xtn v3.2s, v3.2d
-	WORD $0x2eb8c063 // umull v3.2d, v3.2s, v24.2s
-	WORD $0x6e221c02 // eor v2.16b, v0.16b, v2.16b
-	WORD $0x6f600467 // ushr v7.2d, v3.2d, #32
-	WORD $0x6e271c42 // eor v2.16b, v2.16b, v7.16b
-	WORD $0x6e261c86 // eor v6.16b, v4.16b, v6.16b
-	WORD $0x6f6004a7 // ushr v7.2d, v5.2d, #32
-	WORD $0x6e271cc6 // eor v6.16b, v6.16b, v7.16b
-	WORD $0x4efa8400 // add v0.2d, v0.2d, v26.2d
-	WORD $0x4ef98484 // add v4.2d, v4.2d, v25.2d
-	WORD $0x0ea12842 // xtn v2.2s, v2.2d
-	WORD $0x2ebbc042 // umull v2.2d, v2.2s, v27.2s
-	WORD $0x0ea128c6 // xtn v6.2s, v6.2d
-	WORD $0x2eb8c0c6 // umull v6.2d, v6.2s, v24.2s
-	WORD $0x6e231c03 // eor v3.16b, v0.16b, v3.16b
-	WORD $0x6f6004c7 // ushr v7.2d, v6.2d, #32
-	WORD $0x6e271c63 // eor v3.16b, v3.16b, v7.16b
-	WORD $0x6e251c85 // eor v5.16b, v4.16b, v5.16b
-	WORD $0x6f600447 // ushr v7.2d, v2.2d, #32
-	WORD $0x6e271ca5 // eor v5.16b, v5.16b, v7.16b
-	WORD $0x4efa8400 // add v0.2d, v0.2d, v26.2d
-	WORD $0x4ef98484 // add v4.2d, v4.2d, v25.2d
-	WORD $0x0ea12863 // xtn v3.2s, v3.2d
-	WORD $0x2ebbc063 // umull v3.2d, v3.2s, v27.2s
-	WORD $0x0ea128a5 // xtn v5.2s, v5.2d
-	WORD $0x2eb8c0a5 // umull v5.2d, v5.2s, v24.2s
-	WORD $0x6e261c06 // eor v6.16b, v0.16b, v6.16b
-	WORD $0x6f6004a7 // ushr v7.2d, v5.2d, #32
-	WORD $0x6e271cc6 // eor v6.16b, v6.16b, v7.16b
-	WORD $0x6e221c82 // eor v2.16b, v4.16b, v2.16b
-	WORD $0x6f600467 // ushr v7.2d, v3.2d, #32
-	WORD $0x6e271c42 // eor v2.16b, v2.16b, v7.16b
-	WORD $0x4efa8400 // add v0.2d, v0.2d, v26.2d
-	WORD $0x4ef98484 // add v4.2d, v4.2d, v25.2d
-	WORD $0x0ea128c6 // xtn v6.2s, v6.2d
-	WORD $0x2ebbc0c6 // umull v6.2d, v6.2s, v27.2s
-	WORD $0x0ea12842 // xtn v2.2s, v2.2d
-	WORD $0x2eb8c042 // umull v2.2d, v2.2s, v24.2s
-	WORD $0x6e251c05 // eor v5.16b, v0.16b, v5.16b
-	WORD $0x6f600447 // ushr v7.2d, v2.2d, #32
-	WORD $0x6e271ca5 // eor v5.16b, v5.16b, v7.16b
-	WORD $0x6e231c83 // eor v3.16b, v4.16b, v3.16b
-	WORD $0x6f6004c7 // ushr v7.2d, v6.2d, #32
-	WORD $0x6e271c63 // eor v3.16b, v3.16b, v7.16b
-	WORD $0x4efa8400 // add v0.2d, v0.2d, v26.2d
-	WORD $0x4ef98484 // add v4.2d, v4.2d, v25.2d
-	WORD $0x0ea128a5 // xtn v5.2s, v5.2d
-	WORD $0x2ebbc0a5 // umull v5.2d, v5.2s, v27.2s
-	WORD $0x0ea12863 // xtn v3.2s, v3.2d
-	WORD $0x2eb8c063 // umull v3.2d, v3.2s, v24.2s
-	WORD $0x6e221c02 // eor v2.16b, v0.16b, v2.16b
-	WORD $0x6f600467 // ushr v7.2d, v3.2d, #32
-	WORD $0x6e271c42 // eor v2.16b, v2.16b, v7.16b
-	WORD $0x6e261c86 // eor v6.16b, v4.16b, v6.16b
-	WORD $0x6f6004a7 // ushr v7.2d, v5.2d, #32
-	WORD $0x6e271cc6 // eor v6.16b, v6.16b, v7.16b
-	WORD $0x4efa8400 // add v0.2d, v0.2d, v26.2d
-	WORD $0x4ef98484 // add v4.2d, v4.2d, v25.2d
-	WORD $0x0ea12842 // xtn v2.2s, v2.2d
-	WORD $0x2ebbc042 // umull v2.2d, v2.2s, v27.2s
-	WORD $0x0ea128c6 // xtn v6.2s, v6.2d
-	WORD $0x2eb8c0c6 // umull v6.2d, v6.2s, v24.2s
-	WORD $0x6e231c03 // eor v3.16b, v0.16b, v3.16b
-	WORD $0x6f6004c7 // ushr v7.2d, v6.2d, #32
-	WORD $0x6e271c63 // eor v3.16b, v3.16b, v7.16b
-	WORD $0x6e251c85 // eor v5.16b, v4.16b, v5.16b
-	WORD $0x6f600447 // ushr v7.2d, v2.2d, #32
-	WORD $0x6e271ca5 // eor v5.16b, v5.16b, v7.16b
-	WORD $0x4efa8400 // add v0.2d, v0.2d, v26.2d
-	WORD $0x4ef98484 // add v4.2d, v4.2d, v25.2d
-	WORD $0x0ea12863 // xtn v3.2s, v3.2d
-	WORD $0x2ebbc063 // umull v3.2d, v3.2s, v27.2s
-	WORD $0x0ea128a5 // xtn v5.2s, v5.2d
-	WORD $0x2eb8c0a5 // umull v5.2d, v5.2s, v24.2s
-	WORD $0x6e261c00 // eor v0.16b, v0.16b, v6.16b
-	WORD $0x6f6004a6 // ushr v6.2d, v5.2d, #32
-	WORD $0x6e261c00 // eor v0.16b, v0.16b, v6.16b
-	WORD $0x6e221c82 // eor v2.16b, v4.16b, v2.16b
-	WORD $0x6f600464 // ushr v4.2d, v3.2d, #32
-	WORD $0x6e241c42 // eor v2.16b, v2.16b, v4.16b
-	WORD $0x4e371c00 // and v0.16b, v0.16b, v23.16b
-	WORD $0x4f6054a4 // shl v4.2d, v5.2d, #32
-	WORD $0x4ea41c00 // orr v0.16b, v0.16b, v4.16b
-	WORD $0x4e371c42 // and v2.16b, v2.16b, v23.16b
-	WORD $0x4f605463 // shl v3.2d, v3.2d, #32
-	WORD $0x4ea31c42 // orr v2.16b, v2.16b, v3.16b
-	WORD $0x4e371c03 // and v3.16b, v0.16b, v23.16b
-	WORD $0x4e61d863 // scvtf v3.2d, v3.2d
-	VMOV V19.B16, V4.B16
-	WORD $0x4e74cc64 // fmla v4.2d, v3.2d, v20.2d
-	WORD $0x6f600400 // ushr v0.2d, v0.2d, #32
-	WORD $0x4e61d800 // scvtf v0.2d, v0.2d
-	WORD $0x4e72cc04 // fmla v4.2d, v0.2d, v18.2d
-	WORD $0x4e351c40 // and v0.16b, v2.16b, v21.16b
-	WORD $0x4eb11c00 // orr v0.16b, v0.16b, v17.16b
-	WORD $0x4ef0d400 // fsub v0.2d, v0.2d, v16.2d
-	WORD $0x4eef8483 // add v3.2d, v4.2d, v15.2d
-	WORD $0x4ee0f864 // fabs v4.2d, v3.2d
-	WORD $0x6f4c0484 // ushr v4.2d, v4.2d, #52
-	WORD $0x6eee8484 // sub v4.2d, v4.2d, v14.2d
-	WORD $0x4e61d884 // scvtf v4.2d, v4.2d
-	WORD $0x4e351c63 // and v3.16b, v3.16b, v21.16b
-	WORD $0x4eed8463 // add v3.2d, v3.2d, v13.2d
-	WORD $0x4ef6d465 // fsub v5.2d, v3.2d, v22.2d
-	WORD $0x4e76d463 // fadd v3.2d, v3.2d, v22.2d
-	WORD $0x6e63fca3 // fdiv v3.2d, v5.2d, v3.2d
-	WORD $0x6e63dc65 // fmul v5.2d, v3.2d, v3.2d
-	WORD $0x6e65dca6 // fmul v6.2d, v5.2d, v5.2d
-	VMOV V11.B16, V7.B16
-	WORD $0x4e65cd87 // fmla v7.2d, v12.2d, v5.2d
-	FMOVQ 256(R12), F8
-	WORD $0x4e66cd07 // fmla v7.2d, v8.2d, v6.2d
-	FMOVQ 272(R12), F8
-	FMOVQ 288(R12), F9
-	WORD $0x4e65cd09 // fmla v9.2d, v8.2d, v5.2d
-	WORD $0x4e66cce9 // fmla v9.2d, v7.2d, v6.2d
-	FMOVQ 304(R12), F7
-	FMOVQ 320(R12), F8
-	WORD $0x4e65cce8 // fmla v8.2d, v7.2d, v5.2d
-	WORD $0x4e66cd28 // fmla v8.2d, v9.2d, v6.2d
-	FMOVQ 336(R12), F6
-	WORD $0x4e65cd06 // fmla v6.2d, v8.2d, v5.2d
-	WORD $0x6e66dc63 // fmul v3.2d, v3.2d, v6.2d
-	FMOVQ 352(R12), F5
-	WORD $0x4e65cc83 // fmla v3.2d, v4.2d, v5.2d
-	WORD $0x6ee1f863 // fsqrt v3.2d, v3.2d
-	WORD $0x4ee0d6c4 // fsub v4.2d, v22.2d, v0.2d
-	WORD $0x4f415445 // shl v5.2d, v2.2d, #1
-	FMOVQ 368(R12), F6
-	WORD $0x4ee68c21 // cmtst v1.2d, v1.2d, v6.2d
-	WORD $0x6ea11c04 // bit v4.16b, v0.16b, v1.16b
-	WORD $0x6ea11ca2 // bit v2.16b, v5.16b, v1.16b
-	WORD $0x6e64dc80 // fmul v0.2d, v4.2d, v4.2d
-	WORD $0x6e60dc01 // fmul v1.2d, v0.2d, v0.2d
-	FMOVQ 384(R12), F5
-	FMOVQ 400(R12), F6
-	WORD $0x4e60cca6 // fmla v6.2d, v5.2d, v0.2d
-	FMOVQ 416(R12), F5
-	WORD $0x4e61cca6 // fmla v6.2d, v5.2d, v1.2d
-	FMOVQ 432(R12), F5
-	FMOVQ 448(R12), F7
-	WORD $0x4e60cca7 // fmla v7.2d, v5.2d, v0.2d
-	WORD $0x4e61ccc7 // fmla v7.2d, v6.2d, v1.2d
-	FMOVQ 464(R12), F5
-	FMOVQ 480(R12), F6
-	WORD $0x4e60cca6 // fmla v6.2d, v5.2d, v0.2d
-	WORD $0x4e61cce6 // fmla v6.2d, v7.2d, v1.2d
-	FMOVQ 496(R12), F1
-	WORD $0x4e60ccc1 // fmla v1.2d, v6.2d, v0.2d
-	FMOVQ 512(R12), F5
-	WORD $0x4e60cc25 // fmla v5.2d, v1.2d, v0.2d
-	WORD $0x6e65dc80 // fmul v0.2d, v4.2d, v5.2d
-	WORD $0x6e60dc60 // fmul v0.2d, v3.2d, v0.2d
-	FMOVQ 528(R12), F1
-	WORD $0x4e211c41 // and v1.16b, v2.16b, v1.16b
-	WORD $0x6e211c00 // eor v0.16b, v0.16b, v1.16b
-	FMOVQ F0, 0(R4)
+	FMOVQ 0(R5),F0
+	FMOVQ 0(R6),F1
+	FMOVQ 0(R7),F2
+	add_2d(1,1,2)
+	ushr_2d(2,1,1)
+	ushr_2d(3,2,32)
+	ushr_2d(4,0,32)
+	xtn_2s(2,2)
+	umull_2d(2,2,27)
+	eor_16b(3,0,3)
+	ushr_2d(5,2,32)
+	eor_16b(5,4,5)
+	add_2d(0,0,26)
+	add_2d(4,4,25)
+	xtn_2s(3,3)
+	umull_2d(3,3,27)
+	xtn_2s(5,5)
+	umull_2d(5,5,24)
+	ushr_2d(6,5,32)
+	eor_16b(6,0,6)
+	eor_16b(2,4,2)
+	ushr_2d(7,3,32)
+	eor_16b(2,2,7)
+	add_2d(0,0,26)
+	add_2d(4,4,25)
+	xtn_2s(6,6)
+	umull_2d(6,6,27)
+	xtn_2s(2,2)
+	umull_2d(2,2,24)
+	eor_16b(5,0,5)
+	ushr_2d(7,2,32)
+	eor_16b(5,5,7)
+	eor_16b(3,4,3)
+	ushr_2d(7,6,32)
+	eor_16b(3,3,7)
+	add_2d(0,0,26)
+	add_2d(4,4,25)
+	xtn_2s(5,5)
+	umull_2d(5,5,27)
+	xtn_2s(3,3)
+	umull_2d(3,3,24)
+	eor_16b(2,0,2)
+	ushr_2d(7,3,32)
+	eor_16b(2,2,7)
+	eor_16b(6,4,6)
+	ushr_2d(7,5,32)
+	eor_16b(6,6,7)
+	add_2d(0,0,26)
+	add_2d(4,4,25)
+	xtn_2s(2,2)
+	umull_2d(2,2,27)
+	xtn_2s(6,6)
+	umull_2d(6,6,24)
+	eor_16b(3,0,3)
+	ushr_2d(7,6,32)
+	eor_16b(3,3,7)
+	eor_16b(5,4,5)
+	ushr_2d(7,2,32)
+	eor_16b(5,5,7)
+	add_2d(0,0,26)
+	add_2d(4,4,25)
+	xtn_2s(3,3)
+	umull_2d(3,3,27)
+	xtn_2s(5,5)
+	umull_2d(5,5,24)
+	eor_16b(6,0,6)
+	ushr_2d(7,5,32)
+	eor_16b(6,6,7)
+	eor_16b(2,4,2)
+	ushr_2d(7,3,32)
+	eor_16b(2,2,7)
+	add_2d(0,0,26)
+	add_2d(4,4,25)
+	xtn_2s(6,6)
+	umull_2d(6,6,27)
+	xtn_2s(2,2)
+	umull_2d(2,2,24)
+	eor_16b(5,0,5)
+	ushr_2d(7,2,32)
+	eor_16b(5,5,7)
+	eor_16b(3,4,3)
+	ushr_2d(7,6,32)
+	eor_16b(3,3,7)
+	add_2d(0,0,26)
+	add_2d(4,4,25)
+	xtn_2s(5,5)
+	umull_2d(5,5,27)
+	xtn_2s(3,3)
+	umull_2d(3,3,24)
+	eor_16b(2,0,2)
+	ushr_2d(7,3,32)
+	eor_16b(2,2,7)
+	eor_16b(6,4,6)
+	ushr_2d(7,5,32)
+	eor_16b(6,6,7)
+	add_2d(0,0,26)
+	add_2d(4,4,25)
+	xtn_2s(2,2)
+	umull_2d(2,2,27)
+	xtn_2s(6,6)
+	umull_2d(6,6,24)
+	eor_16b(3,0,3)
+	ushr_2d(7,6,32)
+	eor_16b(3,3,7)
+	eor_16b(5,4,5)
+	ushr_2d(7,2,32)
+	eor_16b(5,5,7)
+	add_2d(0,0,26)
+	add_2d(4,4,25)
+	xtn_2s(3,3)
+	umull_2d(3,3,27)
+	xtn_2s(5,5)
+	umull_2d(5,5,24)
+	eor_16b(0,0,6)
+	ushr_2d(6,5,32)
+	eor_16b(0,0,6)
+	eor_16b(2,4,2)
+	ushr_2d(4,3,32)
+	eor_16b(2,2,4)
+	and_16b(0,0,23)
+	shl_2d(4,5,32)
+	orr_16b(0,0,4)
+	and_16b(2,2,23)
+	shl_2d(3,3,32)
+	orr_16b(2,2,3)
+	and_16b(3,0,23)
+	scvtf_2d(3,3)
+	VMOV V19.B16,V4.B16
+	fmla_2d(4,3,20)
+	ushr_2d(0,0,32)
+	scvtf_2d(0,0)
+	fmla_2d(4,0,18)
+	and_16b(0,2,21)
+	orr_16b(0,0,17)
+	fsub_2d(0,0,16)
+	add_2d(3,4,15)
+	fabs_2d(4,3)
+	ushr_2d(4,4,52)
+	sub_2d(4,4,14)
+	scvtf_2d(4,4)
+	and_16b(3,3,21)
+	add_2d(3,3,13)
+	fsub_2d(5,3,22)
+	fadd_2d(3,3,22)
+	fdiv_2d(3,5,3)
+	fmul_2d(5,3,3)
+	fmul_2d(6,5,5)
+	VMOV V11.B16,V7.B16
+	fmla_2d(7,12,5)
+	FMOVQ 256(R12),F8
+	fmla_2d(7,8,6)
+	FMOVQ 272(R12),F8
+	FMOVQ 288(R12),F9
+	fmla_2d(9,8,5)
+	fmla_2d(9,7,6)
+	FMOVQ 304(R12),F7
+	FMOVQ 320(R12),F8
+	fmla_2d(8,7,5)
+	fmla_2d(8,9,6)
+	FMOVQ 336(R12),F6
+	fmla_2d(6,8,5)
+	fmul_2d(3,3,6)
+	FMOVQ 352(R12),F5
+	fmla_2d(3,4,5)
+	fsqrt_2d(3,3)
+	fsub_2d(4,22,0)
+	shl_2d(5,2,1)
+	FMOVQ 368(R12),F6
+	cmtst_2d(1,1,6)
+	bit_16b(4,0,1)
+	bit_16b(2,5,1)
+	fmul_2d(0,4,4)
+	fmul_2d(1,0,0)
+	FMOVQ 384(R12),F5
+	FMOVQ 400(R12),F6
+	fmla_2d(6,5,0)
+	FMOVQ 416(R12),F5
+	fmla_2d(6,5,1)
+	FMOVQ 432(R12),F5
+	FMOVQ 448(R12),F7
+	fmla_2d(7,5,0)
+	fmla_2d(7,6,1)
+	FMOVQ 464(R12),F5
+	FMOVQ 480(R12),F6
+	fmla_2d(6,5,0)
+	fmla_2d(6,7,1)
+	FMOVQ 496(R12),F1
+	fmla_2d(1,6,0)
+	FMOVQ 512(R12),F5
+	fmla_2d(5,1,0)
+	fmul_2d(0,4,5)
+	fmul_2d(0,3,0)
+	FMOVQ 528(R12),F1
+	and_16b(1,2,1)
+	eor_16b(0,0,1)
+	FMOVQ F0,0(R4)
 next:
-	ADD $16, R4, R4
-	ADD $16, R5, R5
-	ADD $16, R6, R6
-	ADD $16, R7, R7
-	SUB $2, R0, R0
-	CMP $2, R0
+	ADD $16,R4,R4
+	ADD $16,R5,R5
+	ADD $16,R6,R6
+	ADD $16,R7,R7
+	SUB $2,R0,R0
+	CMP $2,R0
 	BGE block
 leave:
 singles:
-	CMP $1, R0
+	CMP $1,R0
 	BLT done
-	MOVZ $1, R1
-	CMP $2, R0
+	MOVZ $1,R1
+	CMP $2,R0
 	BGE single
 tail:
-	MOVD R4, 0(R3)
-	FMOVQ 368(R12), F0
-	FMOVQ F0, 32(R3)
-	FMOVQ 368(R12), F0
-	FMOVQ F0, 48(R3)
-	FMOVQ 368(R12), F0
-	FMOVQ F0, 64(R3)
-	ADD $0, R0, R2
+	MOVD R4,0(R3)
+	FMOVQ 368(R12),F0
+	FMOVQ F0,32(R3)
+	FMOVQ 368(R12),F0
+	FMOVQ F0,48(R3)
+	FMOVQ 368(R12),F0
+	FMOVQ F0,64(R3)
+	ADD $0,R0,R2
 copy1:
-	SUB $1, R2, R2
-	ADD R2<<3, R5, R13
-	FMOVD 0(R13), F0
-	ADD R2<<3, R3, R13
-	FMOVD F0, 32(R13)
-	ADD R2<<3, R6, R13
-	FMOVD 0(R13), F0
-	ADD R2<<3, R3, R13
-	FMOVD F0, 48(R13)
-	ADD R2<<3, R7, R13
-	FMOVD 0(R13), F0
-	ADD R2<<3, R3, R13
-	FMOVD F0, 64(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<3,R5,R13
+	FMOVD 0(R13),F0
+	ADD R2<<3,R3,R13
+	FMOVD F0,32(R13)
+	ADD R2<<3,R6,R13
+	FMOVD 0(R13),F0
+	ADD R2<<3,R3,R13
+	FMOVD F0,48(R13)
+	ADD R2<<3,R7,R13
+	FMOVD 0(R13),F0
+	ADD R2<<3,R3,R13
+	FMOVD F0,64(R13)
+	CMP $1,R2
 	BGE copy1
-	ADD $16, R3, R4
-	ADD $32, R3, R5
-	ADD $48, R3, R6
-	ADD $64, R3, R7
+	ADD $16,R3,R4
+	ADD $32,R3,R5
+	ADD $48,R3,R6
+	ADD $64,R3,R7
 single:
-	FMOVQ 0(R5), F0
-	FMOVQ 0(R6), F1
-	FMOVQ 0(R7), F2
-	WORD $0x4ee28421 // add v1.2d, v1.2d, v2.2d
-	WORD $0x6f7f0422 // ushr v2.2d, v1.2d, #1
-	WORD $0x6f600443 // ushr v3.2d, v2.2d, #32
-	WORD $0x6f600404 // ushr v4.2d, v0.2d, #32
-	WORD $0x0ea12842 // xtn v2.2s, v2.2d
-	FMOVQ 0(R12), F5
-	WORD $0x2ea5c042 // umull v2.2d, v2.2s, v5.2s
-	WORD $0x6e231c03 // eor v3.16b, v0.16b, v3.16b
-	WORD $0x6f600446 // ushr v6.2d, v2.2d, #32
-	WORD $0x6e261c86 // eor v6.16b, v4.16b, v6.16b
-	FMOVQ 16(R12), F7
-	WORD $0x4ee78400 // add v0.2d, v0.2d, v7.2d
-	FMOVQ 32(R12), F8
-	WORD $0x4ee88484 // add v4.2d, v4.2d, v8.2d
-	WORD $0x0ea12863 // xtn v3.2s, v3.2d
-	WORD $0x2ea5c063 // umull v3.2d, v3.2s, v5.2s
-	WORD $0x0ea128c6 // xtn v6.2s, v6.2d
-	FMOVQ 48(R12), F9
-	WORD $0x2ea9c0c6 // umull v6.2d, v6.2s, v9.2s
-	WORD $0x6f6004ca // ushr v10.2d, v6.2d, #32
-	WORD $0x6e2a1c0a // eor v10.16b, v0.16b, v10.16b
-	WORD $0x6e221c82 // eor v2.16b, v4.16b, v2.16b
-	WORD $0x6f60046b // ushr v11.2d, v3.2d, #32
-	WORD $0x6e2b1c42 // eor v2.16b, v2.16b, v11.16b
-	WORD $0x4ee78400 // add v0.2d, v0.2d, v7.2d
-	WORD $0x4ee88484 // add v4.2d, v4.2d, v8.2d
-	WORD $0x0ea1294a // xtn v10.2s, v10.2d
-	WORD $0x2ea5c14a // umull v10.2d, v10.2s, v5.2s
-	WORD $0x0ea12842 // xtn v2.2s, v2.2d
-	WORD $0x2ea9c042 // umull v2.2d, v2.2s, v9.2s
-	WORD $0x6e261c06 // eor v6.16b, v0.16b, v6.16b
-	WORD $0x6f60044b // ushr v11.2d, v2.2d, #32
-	WORD $0x6e2b1cc6 // eor v6.16b, v6.16b, v11.16b
-	WORD $0x6e231c83 // eor v3.16b, v4.16b, v3.16b
-	WORD $0x6f60054b // ushr v11.2d, v10.2d, #32
-	WORD $0x6e2b1c63 // eor v3.16b, v3.16b, v11.16b
-	WORD $0x4ee78400 // add v0.2d, v0.2d, v7.2d
-	WORD $0x4ee88484 // add v4.2d, v4.2d, v8.2d
-	WORD $0x0ea128c6 // xtn v6.2s, v6.2d
-	WORD $0x2ea5c0c6 // umull v6.2d, v6.2s, v5.2s
-	WORD $0x0ea12863 // xtn v3.2s, v3.2d
-	WORD $0x2ea9c063 // umull v3.2d, v3.2s, v9.2s
-	WORD $0x6e221c02 // eor v2.16b, v0.16b, v2.16b
-	WORD $0x6f60046b // ushr v11.2d, v3.2d, #32
-	WORD $0x6e2b1c42 // eor v2.16b, v2.16b, v11.16b
-	WORD $0x6e2a1c8a // eor v10.16b, v4.16b, v10.16b
-	WORD $0x6f6004cb // ushr v11.2d, v6.2d, #32
-	WORD $0x6e2b1d4a // eor v10.16b, v10.16b, v11.16b
-	WORD $0x4ee78400 // add v0.2d, v0.2d, v7.2d
-	WORD $0x4ee88484 // add v4.2d, v4.2d, v8.2d
-	WORD $0x0ea12842 // xtn v2.2s, v2.2d
-	WORD $0x2ea5c042 // umull v2.2d, v2.2s, v5.2s
-	WORD $0x0ea1294a // xtn v10.2s, v10.2d
-	WORD $0x2ea9c14a // umull v10.2d, v10.2s, v9.2s
-	WORD $0x6e231c03 // eor v3.16b, v0.16b, v3.16b
-	WORD $0x6f60054b // ushr v11.2d, v10.2d, #32
-	WORD $0x6e2b1c63 // eor v3.16b, v3.16b, v11.16b
-	WORD $0x6e261c86 // eor v6.16b, v4.16b, v6.16b
-	WORD $0x6f60044b // ushr v11.2d, v2.2d, #32
-	WORD $0x6e2b1cc6 // eor v6.16b, v6.16b, v11.16b
-	WORD $0x4ee78400 // add v0.2d, v0.2d, v7.2d
-	WORD $0x4ee88484 // add v4.2d, v4.2d, v8.2d
-	WORD $0x0ea12863 // xtn v3.2s, v3.2d
-	WORD $0x2ea5c063 // umull v3.2d, v3.2s, v5.2s
-	WORD $0x0ea128c6 // xtn v6.2s, v6.2d
-	WORD $0x2ea9c0c6 // umull v6.2d, v6.2s, v9.2s
-	WORD $0x6e2a1c0a // eor v10.16b, v0.16b, v10.16b
-	WORD $0x6f6004cb // ushr v11.2d, v6.2d, #32
-	WORD $0x6e2b1d4a // eor v10.16b, v10.16b, v11.16b
-	WORD $0x6e221c82 // eor v2.16b, v4.16b, v2.16b
-	WORD $0x6f60046b // ushr v11.2d, v3.2d, #32
-	WORD $0x6e2b1c42 // eor v2.16b, v2.16b, v11.16b
-	WORD $0x4ee78400 // add v0.2d, v0.2d, v7.2d
-	WORD $0x4ee88484 // add v4.2d, v4.2d, v8.2d
-	WORD $0x0ea1294a // xtn v10.2s, v10.2d
-	WORD $0x2ea5c14a // umull v10.2d, v10.2s, v5.2s
-	WORD $0x0ea12842 // xtn v2.2s, v2.2d
-	WORD $0x2ea9c042 // umull v2.2d, v2.2s, v9.2s
-	WORD $0x6e261c06 // eor v6.16b, v0.16b, v6.16b
-	WORD $0x6f60044b // ushr v11.2d, v2.2d, #32
-	WORD $0x6e2b1cc6 // eor v6.16b, v6.16b, v11.16b
-	WORD $0x6e231c83 // eor v3.16b, v4.16b, v3.16b
-	WORD $0x6f60054b // ushr v11.2d, v10.2d, #32
-	WORD $0x6e2b1c63 // eor v3.16b, v3.16b, v11.16b
-	WORD $0x4ee78400 // add v0.2d, v0.2d, v7.2d
-	WORD $0x4ee88484 // add v4.2d, v4.2d, v8.2d
-	WORD $0x0ea128c6 // xtn v6.2s, v6.2d
-	WORD $0x2ea5c0c6 // umull v6.2d, v6.2s, v5.2s
-	WORD $0x0ea12863 // xtn v3.2s, v3.2d
-	WORD $0x2ea9c063 // umull v3.2d, v3.2s, v9.2s
-	WORD $0x6e221c02 // eor v2.16b, v0.16b, v2.16b
-	WORD $0x6f60046b // ushr v11.2d, v3.2d, #32
-	WORD $0x6e2b1c42 // eor v2.16b, v2.16b, v11.16b
-	WORD $0x6e2a1c8a // eor v10.16b, v4.16b, v10.16b
-	WORD $0x6f6004cb // ushr v11.2d, v6.2d, #32
-	WORD $0x6e2b1d4a // eor v10.16b, v10.16b, v11.16b
-	WORD $0x4ee78400 // add v0.2d, v0.2d, v7.2d
-	WORD $0x4ee88484 // add v4.2d, v4.2d, v8.2d
-	WORD $0x0ea12842 // xtn v2.2s, v2.2d
-	WORD $0x2ea5c042 // umull v2.2d, v2.2s, v5.2s
-	WORD $0x0ea1294a // xtn v10.2s, v10.2d
-	WORD $0x2ea9c14a // umull v10.2d, v10.2s, v9.2s
-	WORD $0x6e231c03 // eor v3.16b, v0.16b, v3.16b
-	WORD $0x6f60054b // ushr v11.2d, v10.2d, #32
-	WORD $0x6e2b1c63 // eor v3.16b, v3.16b, v11.16b
-	WORD $0x6e261c86 // eor v6.16b, v4.16b, v6.16b
-	WORD $0x6f60044b // ushr v11.2d, v2.2d, #32
-	WORD $0x6e2b1cc6 // eor v6.16b, v6.16b, v11.16b
-	WORD $0x4ee78400 // add v0.2d, v0.2d, v7.2d
-	WORD $0x4ee88484 // add v4.2d, v4.2d, v8.2d
-	WORD $0x0ea12863 // xtn v3.2s, v3.2d
-	WORD $0x2ea5c063 // umull v3.2d, v3.2s, v5.2s
-	WORD $0x0ea128c5 // xtn v5.2s, v6.2d
-	WORD $0x2ea9c0a5 // umull v5.2d, v5.2s, v9.2s
-	WORD $0x6e2a1c00 // eor v0.16b, v0.16b, v10.16b
-	WORD $0x6f6004a6 // ushr v6.2d, v5.2d, #32
-	WORD $0x6e261c00 // eor v0.16b, v0.16b, v6.16b
-	WORD $0x6e221c82 // eor v2.16b, v4.16b, v2.16b
-	WORD $0x6f600464 // ushr v4.2d, v3.2d, #32
-	WORD $0x6e241c42 // eor v2.16b, v2.16b, v4.16b
-	FMOVQ 64(R12), F4
-	WORD $0x4e241c00 // and v0.16b, v0.16b, v4.16b
-	WORD $0x4f6054a5 // shl v5.2d, v5.2d, #32
-	WORD $0x4ea51c00 // orr v0.16b, v0.16b, v5.16b
-	WORD $0x4e241c42 // and v2.16b, v2.16b, v4.16b
-	WORD $0x4f605463 // shl v3.2d, v3.2d, #32
-	WORD $0x4ea31c42 // orr v2.16b, v2.16b, v3.16b
-	WORD $0x4e241c03 // and v3.16b, v0.16b, v4.16b
-	WORD $0x4e61d863 // scvtf v3.2d, v3.2d
-	FMOVQ 112(R12), F4
-	FMOVQ 128(R12), F5
-	WORD $0x4e64cc65 // fmla v5.2d, v3.2d, v4.2d
-	WORD $0x6f600400 // ushr v0.2d, v0.2d, #32
-	WORD $0x4e61d800 // scvtf v0.2d, v0.2d
-	FMOVQ 144(R12), F3
-	WORD $0x4e63cc05 // fmla v5.2d, v0.2d, v3.2d
-	FMOVQ 96(R12), F0
-	WORD $0x4e201c43 // and v3.16b, v2.16b, v0.16b
-	FMOVQ 80(R12), F4
-	WORD $0x4ea41c63 // orr v3.16b, v3.16b, v4.16b
-	FMOVQ 160(R12), F4
-	WORD $0x4ee4d463 // fsub v3.2d, v3.2d, v4.2d
-	FMOVQ 176(R12), F4
-	WORD $0x4ee484a4 // add v4.2d, v5.2d, v4.2d
-	WORD $0x4ee0f885 // fabs v5.2d, v4.2d
-	WORD $0x6f4c04a5 // ushr v5.2d, v5.2d, #52
-	FMOVQ 192(R12), F6
-	WORD $0x6ee684a5 // sub v5.2d, v5.2d, v6.2d
-	WORD $0x4e61d8a5 // scvtf v5.2d, v5.2d
-	WORD $0x4e201c80 // and v0.16b, v4.16b, v0.16b
-	FMOVQ 208(R12), F4
-	WORD $0x4ee48400 // add v0.2d, v0.2d, v4.2d
-	FMOVQ 80(R12), F4
-	WORD $0x4ee4d406 // fsub v6.2d, v0.2d, v4.2d
-	WORD $0x4e64d400 // fadd v0.2d, v0.2d, v4.2d
-	WORD $0x6e60fcc0 // fdiv v0.2d, v6.2d, v0.2d
-	WORD $0x6e60dc06 // fmul v6.2d, v0.2d, v0.2d
-	WORD $0x6e66dcc7 // fmul v7.2d, v6.2d, v6.2d
-	FMOVQ 224(R12), F8
-	FMOVQ 240(R12), F9
-	WORD $0x4e66cd09 // fmla v9.2d, v8.2d, v6.2d
-	FMOVQ 256(R12), F8
-	WORD $0x4e67cd09 // fmla v9.2d, v8.2d, v7.2d
-	FMOVQ 272(R12), F8
-	FMOVQ 288(R12), F10
-	WORD $0x4e66cd0a // fmla v10.2d, v8.2d, v6.2d
-	WORD $0x4e67cd2a // fmla v10.2d, v9.2d, v7.2d
-	FMOVQ 304(R12), F8
-	FMOVQ 320(R12), F9
-	WORD $0x4e66cd09 // fmla v9.2d, v8.2d, v6.2d
-	WORD $0x4e67cd49 // fmla v9.2d, v10.2d, v7.2d
-	FMOVQ 336(R12), F7
-	WORD $0x4e66cd27 // fmla v7.2d, v9.2d, v6.2d
-	WORD $0x6e67dc00 // fmul v0.2d, v0.2d, v7.2d
-	FMOVQ 352(R12), F6
-	WORD $0x4e66cca0 // fmla v0.2d, v5.2d, v6.2d
-	WORD $0x6ee1f800 // fsqrt v0.2d, v0.2d
-	WORD $0x4ee3d484 // fsub v4.2d, v4.2d, v3.2d
-	WORD $0x4f415445 // shl v5.2d, v2.2d, #1
-	FMOVQ 368(R12), F6
-	WORD $0x4ee68c21 // cmtst v1.2d, v1.2d, v6.2d
-	WORD $0x6ea11c64 // bit v4.16b, v3.16b, v1.16b
-	WORD $0x6ea11ca2 // bit v2.16b, v5.16b, v1.16b
-	WORD $0x6e64dc81 // fmul v1.2d, v4.2d, v4.2d
-	WORD $0x6e61dc23 // fmul v3.2d, v1.2d, v1.2d
-	FMOVQ 384(R12), F5
-	FMOVQ 400(R12), F6
-	WORD $0x4e61cca6 // fmla v6.2d, v5.2d, v1.2d
-	FMOVQ 416(R12), F5
-	WORD $0x4e63cca6 // fmla v6.2d, v5.2d, v3.2d
-	FMOVQ 432(R12), F5
-	FMOVQ 448(R12), F7
-	WORD $0x4e61cca7 // fmla v7.2d, v5.2d, v1.2d
-	WORD $0x4e63ccc7 // fmla v7.2d, v6.2d, v3.2d
-	FMOVQ 464(R12), F5
-	FMOVQ 480(R12), F6
-	WORD $0x4e61cca6 // fmla v6.2d, v5.2d, v1.2d
-	WORD $0x4e63cce6 // fmla v6.2d, v7.2d, v3.2d
-	FMOVQ 496(R12), F3
-	WORD $0x4e61ccc3 // fmla v3.2d, v6.2d, v1.2d
-	FMOVQ 512(R12), F5
-	WORD $0x4e61cc65 // fmla v5.2d, v3.2d, v1.2d
-	WORD $0x6e65dc81 // fmul v1.2d, v4.2d, v5.2d
-	WORD $0x6e61dc00 // fmul v0.2d, v0.2d, v1.2d
-	FMOVQ 528(R12), F1
-	WORD $0x4e211c41 // and v1.16b, v2.16b, v1.16b
-	WORD $0x6e211c00 // eor v0.16b, v0.16b, v1.16b
-	FMOVQ F0, 0(R4)
-	ADD $16, R4, R4
-	ADD $16, R5, R5
-	ADD $16, R6, R6
-	ADD $16, R7, R7
-	SUB $2, R0, R0
-	CMP $1, R0
+	FMOVQ 0(R5),F0
+	FMOVQ 0(R6),F1
+	FMOVQ 0(R7),F2
+	add_2d(1,1,2)
+	ushr_2d(2,1,1)
+	ushr_2d(3,2,32)
+	ushr_2d(4,0,32)
+	xtn_2s(2,2)
+	FMOVQ 0(R12),F5
+	umull_2d(2,2,5)
+	eor_16b(3,0,3)
+	ushr_2d(6,2,32)
+	eor_16b(6,4,6)
+	FMOVQ 16(R12),F7
+	add_2d(0,0,7)
+	FMOVQ 32(R12),F8
+	add_2d(4,4,8)
+	xtn_2s(3,3)
+	umull_2d(3,3,5)
+	xtn_2s(6,6)
+	FMOVQ 48(R12),F9
+	umull_2d(6,6,9)
+	ushr_2d(10,6,32)
+	eor_16b(10,0,10)
+	eor_16b(2,4,2)
+	ushr_2d(11,3,32)
+	eor_16b(2,2,11)
+	add_2d(0,0,7)
+	add_2d(4,4,8)
+	xtn_2s(10,10)
+	umull_2d(10,10,5)
+	xtn_2s(2,2)
+	umull_2d(2,2,9)
+	eor_16b(6,0,6)
+	ushr_2d(11,2,32)
+	eor_16b(6,6,11)
+	eor_16b(3,4,3)
+	ushr_2d(11,10,32)
+	eor_16b(3,3,11)
+	add_2d(0,0,7)
+	add_2d(4,4,8)
+	xtn_2s(6,6)
+	umull_2d(6,6,5)
+	xtn_2s(3,3)
+	umull_2d(3,3,9)
+	eor_16b(2,0,2)
+	ushr_2d(11,3,32)
+	eor_16b(2,2,11)
+	eor_16b(10,4,10)
+	ushr_2d(11,6,32)
+	eor_16b(10,10,11)
+	add_2d(0,0,7)
+	add_2d(4,4,8)
+	xtn_2s(2,2)
+	umull_2d(2,2,5)
+	xtn_2s(10,10)
+	umull_2d(10,10,9)
+	eor_16b(3,0,3)
+	ushr_2d(11,10,32)
+	eor_16b(3,3,11)
+	eor_16b(6,4,6)
+	ushr_2d(11,2,32)
+	eor_16b(6,6,11)
+	add_2d(0,0,7)
+	add_2d(4,4,8)
+	xtn_2s(3,3)
+	umull_2d(3,3,5)
+	xtn_2s(6,6)
+	umull_2d(6,6,9)
+	eor_16b(10,0,10)
+	ushr_2d(11,6,32)
+	eor_16b(10,10,11)
+	eor_16b(2,4,2)
+	ushr_2d(11,3,32)
+	eor_16b(2,2,11)
+	add_2d(0,0,7)
+	add_2d(4,4,8)
+	xtn_2s(10,10)
+	umull_2d(10,10,5)
+	xtn_2s(2,2)
+	umull_2d(2,2,9)
+	eor_16b(6,0,6)
+	ushr_2d(11,2,32)
+	eor_16b(6,6,11)
+	eor_16b(3,4,3)
+	ushr_2d(11,10,32)
+	eor_16b(3,3,11)
+	add_2d(0,0,7)
+	add_2d(4,4,8)
+	xtn_2s(6,6)
+	umull_2d(6,6,5)
+	xtn_2s(3,3)
+	umull_2d(3,3,9)
+	eor_16b(2,0,2)
+	ushr_2d(11,3,32)
+	eor_16b(2,2,11)
+	eor_16b(10,4,10)
+	ushr_2d(11,6,32)
+	eor_16b(10,10,11)
+	add_2d(0,0,7)
+	add_2d(4,4,8)
+	xtn_2s(2,2)
+	umull_2d(2,2,5)
+	xtn_2s(10,10)
+	umull_2d(10,10,9)
+	eor_16b(3,0,3)
+	ushr_2d(11,10,32)
+	eor_16b(3,3,11)
+	eor_16b(6,4,6)
+	ushr_2d(11,2,32)
+	eor_16b(6,6,11)
+	add_2d(0,0,7)
+	add_2d(4,4,8)
+	xtn_2s(3,3)
+	umull_2d(3,3,5)
+	xtn_2s(5,6)
+	umull_2d(5,5,9)
+	eor_16b(0,0,10)
+	ushr_2d(6,5,32)
+	eor_16b(0,0,6)
+	eor_16b(2,4,2)
+	ushr_2d(4,3,32)
+	eor_16b(2,2,4)
+	FMOVQ 64(R12),F4
+	and_16b(0,0,4)
+	shl_2d(5,5,32)
+	orr_16b(0,0,5)
+	and_16b(2,2,4)
+	shl_2d(3,3,32)
+	orr_16b(2,2,3)
+	and_16b(3,0,4)
+	scvtf_2d(3,3)
+	FMOVQ 112(R12),F4
+	FMOVQ 128(R12),F5
+	fmla_2d(5,3,4)
+	ushr_2d(0,0,32)
+	scvtf_2d(0,0)
+	FMOVQ 144(R12),F3
+	fmla_2d(5,0,3)
+	FMOVQ 96(R12),F0
+	and_16b(3,2,0)
+	FMOVQ 80(R12),F4
+	orr_16b(3,3,4)
+	FMOVQ 160(R12),F4
+	fsub_2d(3,3,4)
+	FMOVQ 176(R12),F4
+	add_2d(4,5,4)
+	fabs_2d(5,4)
+	ushr_2d(5,5,52)
+	FMOVQ 192(R12),F6
+	sub_2d(5,5,6)
+	scvtf_2d(5,5)
+	and_16b(0,4,0)
+	FMOVQ 208(R12),F4
+	add_2d(0,0,4)
+	FMOVQ 80(R12),F4
+	fsub_2d(6,0,4)
+	fadd_2d(0,0,4)
+	fdiv_2d(0,6,0)
+	fmul_2d(6,0,0)
+	fmul_2d(7,6,6)
+	FMOVQ 224(R12),F8
+	FMOVQ 240(R12),F9
+	fmla_2d(9,8,6)
+	FMOVQ 256(R12),F8
+	fmla_2d(9,8,7)
+	FMOVQ 272(R12),F8
+	FMOVQ 288(R12),F10
+	fmla_2d(10,8,6)
+	fmla_2d(10,9,7)
+	FMOVQ 304(R12),F8
+	FMOVQ 320(R12),F9
+	fmla_2d(9,8,6)
+	fmla_2d(9,10,7)
+	FMOVQ 336(R12),F7
+	fmla_2d(7,9,6)
+	fmul_2d(0,0,7)
+	FMOVQ 352(R12),F6
+	fmla_2d(0,5,6)
+	fsqrt_2d(0,0)
+	fsub_2d(4,4,3)
+	shl_2d(5,2,1)
+	FMOVQ 368(R12),F6
+	cmtst_2d(1,1,6)
+	bit_16b(4,3,1)
+	bit_16b(2,5,1)
+	fmul_2d(1,4,4)
+	fmul_2d(3,1,1)
+	FMOVQ 384(R12),F5
+	FMOVQ 400(R12),F6
+	fmla_2d(6,5,1)
+	FMOVQ 416(R12),F5
+	fmla_2d(6,5,3)
+	FMOVQ 432(R12),F5
+	FMOVQ 448(R12),F7
+	fmla_2d(7,5,1)
+	fmla_2d(7,6,3)
+	FMOVQ 464(R12),F5
+	FMOVQ 480(R12),F6
+	fmla_2d(6,5,1)
+	fmla_2d(6,7,3)
+	FMOVQ 496(R12),F3
+	fmla_2d(3,6,1)
+	FMOVQ 512(R12),F5
+	fmla_2d(5,3,1)
+	fmul_2d(1,4,5)
+	fmul_2d(0,0,1)
+	FMOVQ 528(R12),F1
+	and_16b(1,2,1)
+	eor_16b(0,0,1)
+	FMOVQ F0,0(R4)
+	ADD $16,R4,R4
+	ADD $16,R5,R5
+	ADD $16,R6,R6
+	ADD $16,R7,R7
+	SUB $2,R0,R0
+	CMP $1,R0
 	BLT finish
-	CMP $2, R0
+	CMP $2,R0
 	BLT tail
-	SUB $1, R1, R1
-	CMP $0, R1
+	SUB $1,R1,R1
+	CMP $0,R1
 	BGE single
 	B blocks
 finish:
-	CMP $0, R0
+	CMP $0,R0
 	BGE done
-	MOVD 0(R3), R4
-	ADD $2, R0, R2
+	MOVD 0(R3),R4
+	ADD $2,R0,R2
 copy2:
-	SUB $1, R2, R2
-	ADD R2<<3, R3, R13
-	FMOVD 16(R13), F0
-	ADD R2<<3, R4, R13
-	FMOVD F0, 0(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<3,R3,R13
+	FMOVD 16(R13),F0
+	ADD R2<<3,R4,R13
+	FMOVD F0,0(R13)
+	CMP $1,R2
 	BGE copy2
 done:
 	RET
 
-#define AT(offset, word) DATA NormalF64<>+offset(SB)/8, $word
-AT(0,0xd2511f53d2511f53); AT(8,0xd2511f53d2511f53); AT(16,0x9e3779b9); AT(24,0x9e3779b9)
-AT(32,0xbb67ae85); AT(40,0xbb67ae85); AT(48,0xcd9e8d57cd9e8d57); AT(56,0xcd9e8d57cd9e8d57)
-AT(64,0xffffffff); AT(72,0xffffffff); AT(80,0x3ff0000000000000); AT(88,0x3ff0000000000000)
-AT(96,0xfffffffffffff); AT(104,0xfffffffffffff); AT(112,0x3bf0000000000000); AT(120,0x3bf0000000000000)
-AT(128,0x3be0000000000000); AT(136,0x3be0000000000000); AT(144,0x3df0000000000000); AT(152,0x3df0000000000000)
-AT(160,0x3fefffffffffffff); AT(168,0x3fefffffffffffff); AT(176,0x95f619980c433); AT(184,0x95f619980c433)
-AT(192,0x3ff); AT(200,0x3ff); AT(208,0x3fe6a09e667f3bcd); AT(216,0x3fe6a09e667f3bcd)
-AT(224,0xbfd39a1be8521c5f); AT(232,0xbfd39a1be8521c5f); AT(240,0xbfd74663e5d10ad3); AT(248,0xbfd74663e5d10ad3)
-AT(256,0xbfd2f0592ffd68bb); AT(264,0xbfd2f0592ffd68bb); AT(272,0xbfdc71c520e73a73); AT(280,0xbfdc71c520e73a73)
-AT(288,0xbfe24924941e6dca); AT(296,0xbfe24924941e6dca); AT(304,0xbfe999999997fedd); AT(312,0xbfe999999997fedd)
-AT(320,0xbff5555555555592); AT(328,0xbff5555555555592); AT(336,0xc010000000000000); AT(344,0xc010000000000000)
-AT(352,0xbff62e42fefa39ef); AT(360,0xbff62e42fefa39ef); AT(368,0x1); AT(376,0x1)
-AT(384,0xbe06bedbb601671b); AT(392,0xbe06bedbb601671b); AT(400,0x3e6e8dbf4940659b); AT(408,0x3e6e8dbf4940659b)
-AT(416,0x3d92d2f3dab62896); AT(424,0x3d92d2f3dab62896); AT(432,0xbece306fd25ca9c3); AT(440,0xbece306fd25ca9c3)
-AT(448,0x3f2507833ea712c8); AT(456,0x3f2507833ea712c8); AT(464,0xbf732d2cce4e41b1); AT(472,0xbf732d2cce4e41b1)
-AT(480,0x3fb466bc677580b8); AT(488,0x3fb466bc677580b8); AT(496,0xbfe4abbce625be10); AT(504,0xbfe4abbce625be10)
-AT(512,0x3ff921fb54442d18); AT(520,0x3ff921fb54442d18); AT(528,0x8000000000000000); AT(536,0x8000000000000000)
-#undef AT
-GLOBL NormalF64<>(SB), RODATA|NOPTR, $544
+#define SYMBOL NormalF64<>
+PAIRS(0,0xd2511f53d2511f53,0x9e3779b9)
+PAIRS(32,0xbb67ae85,0xcd9e8d57cd9e8d57)
+PAIRS(64,0xffffffff,0x3ff0000000000000)
+PAIRS(96,0xfffffffffffff,0x3bf0000000000000)
+PAIRS(128,0x3be0000000000000,0x3df0000000000000)
+PAIRS(160,0x3fefffffffffffff,0x95f619980c433)
+PAIRS(192,0x3ff,0x3fe6a09e667f3bcd)
+PAIRS(224,0xbfd39a1be8521c5f,0xbfd74663e5d10ad3)
+PAIRS(256,0xbfd2f0592ffd68bb,0xbfdc71c520e73a73)
+PAIRS(288,0xbfe24924941e6dca,0xbfe999999997fedd)
+PAIRS(320,0xbff5555555555592,0xc010000000000000)
+PAIRS(352,0xbff62e42fefa39ef,0x1)
+PAIRS(384,0xbe06bedbb601671b,0x3e6e8dbf4940659b)
+PAIRS(416,0x3d92d2f3dab62896,0xbece306fd25ca9c3)
+PAIRS(448,0x3f2507833ea712c8,0xbf732d2cce4e41b1)
+PAIRS(480,0x3fb466bc677580b8,0xbfe4abbce625be10)
+PAIRS(512,0x3ff921fb54442d18,0x8000000000000000)
+GLOBL SYMBOL(SB),RODATA|NOPTR,$544
+#undef SYMBOL

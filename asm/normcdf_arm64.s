@@ -4,861 +4,867 @@
 
 #include "textflag.h"
 
-TEXT ·NormCDFF32NEON(SB), $64-24
-	MOVD dst+0(FP), R4
-	MOVD x+8(FP), R5
-	MOVD count+16(FP), R0
-	ADD $16, RSP, R3
-	MOVD $NormCDFF32<>(SB), R12
+#define ONE(at,a) DATA SYMBOL+at(SB)/8,$a
+#define FOUR(at,a,b,c,d) ONE(at,a); ONE(at+8,b); ONE(at+16,c); ONE(at+24,d)
+#define PAIRS(at,a,b) FOUR(at,a,a,b,b)
+#include "macros_arm64.h"
+
+TEXT ·NormCDFF32NEON(SB),$64-24
+	MOVD dst+0(FP),R4
+	MOVD x+8(FP),R5
+	MOVD count+16(FP),R0
+	ADD $16,RSP,R3
+	MOVD $NormCDFF32<>(SB),R12
 blocks:
-	CMP $8, R0
+	CMP $8,R0
 	BLT singles
-	FMOVQ 0(R12), F27
-	FMOVQ 16(R12), F26
+	FMOVQ 0(R12),F27
+	FMOVQ 16(R12),F26
 block:
-	FMOVQ 0(R5), F0
-	FMOVQ 16(R5), F1
-	WORD $0x4ea0f802 // fabs v2.4s, v0.4s
-	WORD $0x4ea0f823 // fabs v3.4s, v1.4s
-	WORD $0x6ea36444 // umax v4.4s, v2.4s, v3.4s
-	FMOVQ 32(R12), F5
-	WORD $0x6ea434a4 // cmhi v4.4s, v5.4s, v4.4s
-	WORD $0x6e205884 // mvn v4.16b, v4.16b
-	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
-	FMOVD F28, R15
-	CBNZ R15, leave
-	FMOVQ 48(R12), F4
-	WORD $0x6ea4e400 // fcmgt v0.4s, v0.4s, v4.4s
-	WORD $0x6ea4e421 // fcmgt v1.4s, v1.4s, v4.4s
-	FMOVQ 64(R12), F4
-	VMOV V27.B16, V5.B16
-	WORD $0x4e24cc45 // fmla v5.4s, v2.4s, v4.4s
-	VMOV V27.B16, V6.B16
-	WORD $0x4e24cc66 // fmla v6.4s, v3.4s, v4.4s
-	WORD $0x6f2d04a4 // ushr v4.4s, v5.4s, #19
-	WORD $0x6f2d04c5 // ushr v5.4s, v6.4s, #19
-	WORD $0x4f245484 // shl v4.4s, v4.4s, #4
-	FMOVQ 80(R12), F6
-	WORD $0x4e261c84 // and v4.16b, v4.16b, v6.16b
-	VMOV V4.S[0], R19
-	ADD R12, R19, R19
-	FMOVQ 96(R19), F7
-	VMOV V4.S[2], R20
-	ADD R12, R20, R20
-	FMOVQ 96(R20), F8
-	WORD $0x4e8838e9 // zip1 v9.4s, v7.4s, v8.4s
-	VMOV V4.S[1], R21
-	ADD R12, R21, R21
-	FMOVQ 96(R21), F10
-	VMOV V4.S[3], R22
-	ADD R12, R22, R22
-	FMOVQ 96(R22), F11
-	WORD $0x4e8b394c // zip1 v12.4s, v10.4s, v11.4s
-	WORD $0x4e8c392d // zip1 v13.4s, v9.4s, v12.4s
-	WORD $0x4f2454a5 // shl v5.4s, v5.4s, #4
-	WORD $0x4e261ca5 // and v5.16b, v5.16b, v6.16b
-	VMOV V5.S[0], R23
-	ADD R12, R23, R23
-	FMOVQ 96(R23), F6
-	VMOV V5.S[2], R24
-	ADD R12, R24, R24
-	FMOVQ 96(R24), F14
-	WORD $0x4e8e38cf // zip1 v15.4s, v6.4s, v14.4s
-	VMOV V5.S[1], R25
-	ADD R12, R25, R25
-	FMOVQ 96(R25), F16
-	VMOV V5.S[3], R26
-	ADD R12, R26, R26
-	FMOVQ 96(R26), F17
-	WORD $0x4e913a12 // zip1 v18.4s, v16.4s, v17.4s
-	WORD $0x4e9239f3 // zip1 v19.4s, v15.4s, v18.4s
-	WORD $0x4e8c7929 // zip2 v9.4s, v9.4s, v12.4s
-	WORD $0x4e9279ec // zip2 v12.4s, v15.4s, v18.4s
-	WORD $0x4ea9d449 // fsub v9.4s, v2.4s, v9.4s
-	WORD $0x4eacd46c // fsub v12.4s, v3.4s, v12.4s
-	WORD $0x4e8878e7 // zip2 v7.4s, v7.4s, v8.4s
-	WORD $0x4e8b7948 // zip2 v8.4s, v10.4s, v11.4s
-	WORD $0x4e8838ea // zip1 v10.4s, v7.4s, v8.4s
-	WORD $0x4e8e78c6 // zip2 v6.4s, v6.4s, v14.4s
-	WORD $0x4e917a0b // zip2 v11.4s, v16.4s, v17.4s
-	WORD $0x4e8b38ce // zip1 v14.4s, v6.4s, v11.4s
-	WORD $0x4e8878e7 // zip2 v7.4s, v7.4s, v8.4s
-	WORD $0x4e8b78c6 // zip2 v6.4s, v6.4s, v11.4s
-	WORD $0x4e29cd47 // fmla v7.4s, v10.4s, v9.4s
-	WORD $0x4e2ccdc6 // fmla v6.4s, v14.4s, v12.4s
-	FMOVQ 608(R19), F8
-	FMOVQ 608(R20), F10
-	WORD $0x4e8a390b // zip1 v11.4s, v8.4s, v10.4s
-	FMOVQ 608(R21), F14
-	FMOVQ 608(R22), F4
-	WORD $0x4e8439cf // zip1 v15.4s, v14.4s, v4.4s
-	WORD $0x4e8f3970 // zip1 v16.4s, v11.4s, v15.4s
-	FMOVQ 608(R23), F17
-	FMOVQ 608(R24), F18
-	WORD $0x4e923a34 // zip1 v20.4s, v17.4s, v18.4s
-	FMOVQ 608(R25), F21
-	FMOVQ 608(R26), F5
-	WORD $0x4e853ab6 // zip1 v22.4s, v21.4s, v5.4s
-	WORD $0x4e963a97 // zip1 v23.4s, v20.4s, v22.4s
-	WORD $0x4e29ccf0 // fmla v16.4s, v7.4s, v9.4s
-	WORD $0x4e2cccd7 // fmla v23.4s, v6.4s, v12.4s
-	WORD $0x4e8f7966 // zip2 v6.4s, v11.4s, v15.4s
-	WORD $0x4e967a87 // zip2 v7.4s, v20.4s, v22.4s
-	WORD $0x4e29ce06 // fmla v6.4s, v16.4s, v9.4s
-	WORD $0x4e2ccee7 // fmla v7.4s, v23.4s, v12.4s
-	WORD $0x4e8a7908 // zip2 v8.4s, v8.4s, v10.4s
-	WORD $0x4e8479c4 // zip2 v4.4s, v14.4s, v4.4s
-	WORD $0x4e843904 // zip1 v4.4s, v8.4s, v4.4s
-	WORD $0x4e927a28 // zip2 v8.4s, v17.4s, v18.4s
-	WORD $0x4e857aa5 // zip2 v5.4s, v21.4s, v5.4s
-	WORD $0x4e853905 // zip1 v5.4s, v8.4s, v5.4s
-	WORD $0x4e29ccc4 // fmla v4.4s, v6.4s, v9.4s
-	WORD $0x4e2ccce5 // fmla v5.4s, v7.4s, v12.4s
-	FMOVQ 1120(R12), F6
-	WORD $0x6e26dc47 // fmul v7.4s, v2.4s, v6.4s
-	WORD $0x6e26dc66 // fmul v6.4s, v3.4s, v6.4s
-	WORD $0x4e24d5a8 // fadd v8.4s, v13.4s, v4.4s
-	WORD $0x4e25d669 // fadd v9.4s, v19.4s, v5.4s
-	WORD $0x4ea2cce8 // fmls v8.4s, v7.4s, v2.4s
-	WORD $0x4ea3ccc9 // fmls v9.4s, v6.4s, v3.4s
-	FMOVQ 1136(R12), F10
-	VMOV V26.B16, V11.B16
-	WORD $0x4e2acd0b // fmla v11.4s, v8.4s, v10.4s
-	VMOV V26.B16, V8.B16
-	WORD $0x4e2acd28 // fmla v8.4s, v9.4s, v10.4s
-	WORD $0x4ebad569 // fsub v9.4s, v11.4s, v26.4s
-	WORD $0x4ebad50a // fsub v10.4s, v8.4s, v26.4s
-	FMOVQ 1152(R12), F12
-	WORD $0x4e2ccd2d // fmla v13.4s, v9.4s, v12.4s
-	WORD $0x4e2ccd53 // fmla v19.4s, v10.4s, v12.4s
-	WORD $0x4ea2cced // fmls v13.4s, v7.4s, v2.4s
-	WORD $0x4ea3ccd3 // fmls v19.4s, v6.4s, v3.4s
-	WORD $0x4e24d5a2 // fadd v2.4s, v13.4s, v4.4s
-	WORD $0x4e25d663 // fadd v3.4s, v19.4s, v5.4s
-	FMOVQ 1168(R12), F4
-	WORD $0x4e24cd22 // fmla v2.4s, v9.4s, v4.4s
-	WORD $0x4e24cd43 // fmla v3.4s, v10.4s, v4.4s
-	FMOVQ 1184(R12), F4
-	FMOVQ 1200(R12), F5
-	WORD $0x4e22cc85 // fmla v5.4s, v4.4s, v2.4s
-	FMOVQ 1200(R12), F6
-	WORD $0x4e23cc86 // fmla v6.4s, v4.4s, v3.4s
-	VMOV V27.B16, V4.B16
-	WORD $0x4e22cca4 // fmla v4.4s, v5.4s, v2.4s
-	VMOV V27.B16, V5.B16
-	WORD $0x4e23ccc5 // fmla v5.4s, v6.4s, v3.4s
-	FMOVQ 1216(R12), F6
-	WORD $0x4e261d67 // and v7.16b, v11.16b, v6.16b
-	FMOVQ 1232(R12), F9
-	WORD $0x4ea99ce7 // mul v7.4s, v7.4s, v9.4s
-	FMOVQ 1248(R12), F10
-	WORD $0x4eaa1ce7 // orr v7.16b, v7.16b, v10.16b
-	ADD $1264, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V7.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V12.B16
-	WORD $0x4e261d06 // and v6.16b, v8.16b, v6.16b
-	WORD $0x4ea99cc6 // mul v6.4s, v6.4s, v9.4s
-	WORD $0x4eaa1cc6 // orr v6.16b, v6.16b, v10.16b
-	VTBL V6.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V9.B16
-	ADD $1328, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V7.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V7.B16
-	VTBL V6.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V6.B16
-	WORD $0x4e24cc47 // fmla v7.4s, v2.4s, v4.4s
-	WORD $0x4e25cc66 // fmla v6.4s, v3.4s, v5.4s
-	WORD $0x4e27cd8c // fmla v12.4s, v12.4s, v7.4s
-	WORD $0x4e26cd29 // fmla v9.4s, v9.4s, v6.4s
-	WORD $0x6f3c0562 // ushr v2.4s, v11.4s, #4
-	WORD $0x4f375442 // shl v2.4s, v2.4s, #23
-	WORD $0x4ea28582 // add v2.4s, v12.4s, v2.4s
-	WORD $0x6f3c0503 // ushr v3.4s, v8.4s, #4
-	WORD $0x4f375463 // shl v3.4s, v3.4s, #23
-	WORD $0x4ea38523 // add v3.4s, v9.4s, v3.4s
-	WORD $0x4ea2d764 // fsub v4.4s, v27.4s, v2.4s
-	WORD $0x4ea3d765 // fsub v5.4s, v27.4s, v3.4s
-	WORD $0x6ea01c82 // bit v2.16b, v4.16b, v0.16b
-	WORD $0x6ea11ca3 // bit v3.16b, v5.16b, v1.16b
-	FMOVQ F2, 0(R4)
-	FMOVQ F3, 16(R4)
+	FMOVQ 0(R5),F0
+	FMOVQ 16(R5),F1
+	fabs_4s(2,0)
+	fabs_4s(3,1)
+	umax_4s(4,2,3)
+	FMOVQ 32(R12),F5
+	cmhi_4s(4,5,4)
+	mvn_16b(4,4)
+	umaxp_4s(28,4,4)
+	FMOVD F28,R15
+	CBNZ R15,leave
+	FMOVQ 48(R12),F4
+	fcmgt_4s(0,0,4)
+	fcmgt_4s(1,1,4)
+	FMOVQ 64(R12),F4
+	VMOV V27.B16,V5.B16
+	fmla_4s(5,2,4)
+	VMOV V27.B16,V6.B16
+	fmla_4s(6,3,4)
+	ushr_4s(4,5,19)
+	ushr_4s(5,6,19)
+	shl_4s(4,4,4)
+	FMOVQ 80(R12),F6
+	and_16b(4,4,6)
+	VMOV V4.S[0],R19
+	ADD R12,R19,R19
+	FMOVQ 96(R19),F7
+	VMOV V4.S[2],R20
+	ADD R12,R20,R20
+	FMOVQ 96(R20),F8
+	zip1_4s(9,7,8)
+	VMOV V4.S[1],R21
+	ADD R12,R21,R21
+	FMOVQ 96(R21),F10
+	VMOV V4.S[3],R22
+	ADD R12,R22,R22
+	FMOVQ 96(R22),F11
+	zip1_4s(12,10,11)
+	zip1_4s(13,9,12)
+	shl_4s(5,5,4)
+	and_16b(5,5,6)
+	VMOV V5.S[0],R23
+	ADD R12,R23,R23
+	FMOVQ 96(R23),F6
+	VMOV V5.S[2],R24
+	ADD R12,R24,R24
+	FMOVQ 96(R24),F14
+	zip1_4s(15,6,14)
+	VMOV V5.S[1],R25
+	ADD R12,R25,R25
+	FMOVQ 96(R25),F16
+	VMOV V5.S[3],R26
+	ADD R12,R26,R26
+	FMOVQ 96(R26),F17
+	zip1_4s(18,16,17)
+	zip1_4s(19,15,18)
+	zip2_4s(9,9,12)
+	zip2_4s(12,15,18)
+	fsub_4s(9,2,9)
+	fsub_4s(12,3,12)
+	zip2_4s(7,7,8)
+	zip2_4s(8,10,11)
+	zip1_4s(10,7,8)
+	zip2_4s(6,6,14)
+	zip2_4s(11,16,17)
+	zip1_4s(14,6,11)
+	zip2_4s(7,7,8)
+	zip2_4s(6,6,11)
+	fmla_4s(7,10,9)
+	fmla_4s(6,14,12)
+	FMOVQ 608(R19),F8
+	FMOVQ 608(R20),F10
+	zip1_4s(11,8,10)
+	FMOVQ 608(R21),F14
+	FMOVQ 608(R22),F4
+	zip1_4s(15,14,4)
+	zip1_4s(16,11,15)
+	FMOVQ 608(R23),F17
+	FMOVQ 608(R24),F18
+	zip1_4s(20,17,18)
+	FMOVQ 608(R25),F21
+	FMOVQ 608(R26),F5
+	zip1_4s(22,21,5)
+	zip1_4s(23,20,22)
+	fmla_4s(16,7,9)
+	fmla_4s(23,6,12)
+	zip2_4s(6,11,15)
+	zip2_4s(7,20,22)
+	fmla_4s(6,16,9)
+	fmla_4s(7,23,12)
+	zip2_4s(8,8,10)
+	zip2_4s(4,14,4)
+	zip1_4s(4,8,4)
+	zip2_4s(8,17,18)
+	zip2_4s(5,21,5)
+	zip1_4s(5,8,5)
+	fmla_4s(4,6,9)
+	fmla_4s(5,7,12)
+	FMOVQ 1120(R12),F6
+	fmul_4s(7,2,6)
+	fmul_4s(6,3,6)
+	fadd_4s(8,13,4)
+	fadd_4s(9,19,5)
+	fmls_4s(8,7,2)
+	fmls_4s(9,6,3)
+	FMOVQ 1136(R12),F10
+	VMOV V26.B16,V11.B16
+	fmla_4s(11,8,10)
+	VMOV V26.B16,V8.B16
+	fmla_4s(8,9,10)
+	fsub_4s(9,11,26)
+	fsub_4s(10,8,26)
+	FMOVQ 1152(R12),F12
+	fmla_4s(13,9,12)
+	fmla_4s(19,10,12)
+	fmls_4s(13,7,2)
+	fmls_4s(19,6,3)
+	fadd_4s(2,13,4)
+	fadd_4s(3,19,5)
+	FMOVQ 1168(R12),F4
+	fmla_4s(2,9,4)
+	fmla_4s(3,10,4)
+	FMOVQ 1184(R12),F4
+	FMOVQ 1200(R12),F5
+	fmla_4s(5,4,2)
+	FMOVQ 1200(R12),F6
+	fmla_4s(6,4,3)
+	VMOV V27.B16,V4.B16
+	fmla_4s(4,5,2)
+	VMOV V27.B16,V5.B16
+	fmla_4s(5,6,3)
+	FMOVQ 1216(R12),F6
+	and_16b(7,11,6)
+	FMOVQ 1232(R12),F9
+	mul_4s(7,7,9)
+	FMOVQ 1248(R12),F10
+	orr_16b(7,7,10)
+	ADD $1264,R12,R13
+	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+	VTBL V7.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V12.B16
+	and_16b(6,8,6)
+	mul_4s(6,6,9)
+	orr_16b(6,6,10)
+	VTBL V6.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V9.B16
+	ADD $1328,R12,R13
+	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+	VTBL V7.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V7.B16
+	VTBL V6.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V6.B16
+	fmla_4s(7,2,4)
+	fmla_4s(6,3,5)
+	fmla_4s(12,12,7)
+	fmla_4s(9,9,6)
+	ushr_4s(2,11,4)
+	shl_4s(2,2,23)
+	add_4s(2,12,2)
+	ushr_4s(3,8,4)
+	shl_4s(3,3,23)
+	add_4s(3,9,3)
+	fsub_4s(4,27,2)
+	fsub_4s(5,27,3)
+	bit_16b(2,4,0)
+	bit_16b(3,5,1)
+	FMOVQ F2,0(R4)
+	FMOVQ F3,16(R4)
 next:
-	ADD $32, R4, R4
-	ADD $32, R5, R5
-	SUB $8, R0, R0
-	CMP $8, R0
+	ADD $32,R4,R4
+	ADD $32,R5,R5
+	SUB $8,R0,R0
+	CMP $8,R0
 	BGE block
 leave:
 singles:
-	CMP $1, R0
+	CMP $1,R0
 	BLT done
-	MOVZ $2, R1
-	CMP $4, R0
+	MOVZ $2,R1
+	CMP $4,R0
 	BGE single
 tail:
-	MOVD R4, 0(R3)
-	FMOVQ 1392(R12), F0
-	FMOVQ F0, 32(R3)
-	ADD $0, R0, R2
+	MOVD R4,0(R3)
+	FMOVQ 1392(R12),F0
+	FMOVQ F0,32(R3)
+	ADD $0,R0,R2
 copy1:
-	SUB $1, R2, R2
-	ADD R2<<2, R5, R13
-	FMOVS 0(R13), F0
-	ADD R2<<2, R3, R13
-	FMOVS F0, 32(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<2,R5,R13
+	FMOVS 0(R13),F0
+	ADD R2<<2,R3,R13
+	FMOVS F0,32(R13)
+	CMP $1,R2
 	BGE copy1
-	ADD $16, R3, R4
-	ADD $32, R3, R5
+	ADD $16,R3,R4
+	ADD $32,R3,R5
 single:
-	FMOVQ 0(R5), F0
-	FMOVQ 48(R12), F1
-	WORD $0x6ea1e402 // fcmgt v2.4s, v0.4s, v1.4s
-	WORD $0x4ea0f803 // fabs v3.4s, v0.4s
-	FMOVQ 32(R12), F4
-	WORD $0x6ea33484 // cmhi v4.4s, v4.4s, v3.4s
-	WORD $0x6e205885 // mvn v5.16b, v4.16b
-	WORD $0x6ea5a4bc // umaxp v28.4s, v5.4s, v5.4s
-	FMOVD F28, R15
-	CBNZ R15, rare2
+	FMOVQ 0(R5),F0
+	FMOVQ 48(R12),F1
+	fcmgt_4s(2,0,1)
+	fabs_4s(3,0)
+	FMOVQ 32(R12),F4
+	cmhi_4s(4,4,3)
+	mvn_16b(5,4)
+	umaxp_4s(28,5,5)
+	FMOVD F28,R15
+	CBNZ R15,rare2
 usual3:
-	FMOVQ 64(R12), F6
-	FMOVQ 0(R12), F7
-	WORD $0x4e26cc67 // fmla v7.4s, v3.4s, v6.4s
-	WORD $0x6f2d04e6 // ushr v6.4s, v7.4s, #19
-	WORD $0x4f2454c6 // shl v6.4s, v6.4s, #4
-	FMOVQ 80(R12), F7
-	WORD $0x4e271cc6 // and v6.16b, v6.16b, v7.16b
-	VMOV V6.S[0], R19
-	ADD R12, R19, R19
-	FMOVQ 96(R19), F7
-	VMOV V6.S[2], R20
-	ADD R12, R20, R20
-	FMOVQ 96(R20), F8
-	WORD $0x4e8838e9 // zip1 v9.4s, v7.4s, v8.4s
-	VMOV V6.S[1], R21
-	ADD R12, R21, R21
-	FMOVQ 96(R21), F10
-	VMOV V6.S[3], R22
-	ADD R12, R22, R22
-	FMOVQ 96(R22), F11
-	WORD $0x4e8b394c // zip1 v12.4s, v10.4s, v11.4s
-	WORD $0x4e8c392d // zip1 v13.4s, v9.4s, v12.4s
-	WORD $0x4e8c7929 // zip2 v9.4s, v9.4s, v12.4s
-	WORD $0x4ea9d469 // fsub v9.4s, v3.4s, v9.4s
-	WORD $0x4e8878e7 // zip2 v7.4s, v7.4s, v8.4s
-	WORD $0x4e8b7948 // zip2 v8.4s, v10.4s, v11.4s
-	WORD $0x4e8838ea // zip1 v10.4s, v7.4s, v8.4s
-	WORD $0x4e8878e7 // zip2 v7.4s, v7.4s, v8.4s
-	WORD $0x4e29cd47 // fmla v7.4s, v10.4s, v9.4s
-	FMOVQ 608(R19), F8
-	FMOVQ 608(R20), F10
-	WORD $0x4e8a390b // zip1 v11.4s, v8.4s, v10.4s
-	FMOVQ 608(R21), F12
-	FMOVQ 608(R22), F6
-	WORD $0x4e86398e // zip1 v14.4s, v12.4s, v6.4s
-	WORD $0x4e8e396f // zip1 v15.4s, v11.4s, v14.4s
-	WORD $0x4e29ccef // fmla v15.4s, v7.4s, v9.4s
-	WORD $0x4e8e7967 // zip2 v7.4s, v11.4s, v14.4s
-	WORD $0x4e29cde7 // fmla v7.4s, v15.4s, v9.4s
-	WORD $0x4e8a7908 // zip2 v8.4s, v8.4s, v10.4s
-	WORD $0x4e867986 // zip2 v6.4s, v12.4s, v6.4s
-	WORD $0x4e863906 // zip1 v6.4s, v8.4s, v6.4s
-	WORD $0x4e29cce6 // fmla v6.4s, v7.4s, v9.4s
-	FMOVQ 1120(R12), F7
-	WORD $0x6e27dc67 // fmul v7.4s, v3.4s, v7.4s
-	WORD $0x4e26d5a8 // fadd v8.4s, v13.4s, v6.4s
-	WORD $0x4ea3cce8 // fmls v8.4s, v7.4s, v3.4s
-	FMOVQ 1136(R12), F9
-	FMOVQ 16(R12), F10
-	WORD $0x4e29cd0a // fmla v10.4s, v8.4s, v9.4s
-	FMOVQ 16(R12), F8
-	WORD $0x4ea8d548 // fsub v8.4s, v10.4s, v8.4s
-	FMOVQ 1152(R12), F9
-	WORD $0x4e29cd0d // fmla v13.4s, v8.4s, v9.4s
-	WORD $0x4ea3cced // fmls v13.4s, v7.4s, v3.4s
-	WORD $0x4e26d5a3 // fadd v3.4s, v13.4s, v6.4s
-	FMOVQ 1168(R12), F6
-	WORD $0x4e26cd03 // fmla v3.4s, v8.4s, v6.4s
-	FMOVQ 1184(R12), F6
-	FMOVQ 1200(R12), F7
-	WORD $0x4e23ccc7 // fmla v7.4s, v6.4s, v3.4s
-	FMOVQ 0(R12), F6
-	WORD $0x4e23cce6 // fmla v6.4s, v7.4s, v3.4s
-	FMOVQ 1216(R12), F7
-	WORD $0x4e271d47 // and v7.16b, v10.16b, v7.16b
-	FMOVQ 1232(R12), F9
-	WORD $0x4ea99ce7 // mul v7.4s, v7.4s, v9.4s
-	FMOVQ 1248(R12), F9
-	WORD $0x4ea91ce7 // orr v7.16b, v7.16b, v9.16b
-	ADD $1264, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V7.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V9.B16
-	ADD $1328, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V7.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V7.B16
-	WORD $0x4e26cc67 // fmla v7.4s, v3.4s, v6.4s
-	WORD $0x4e27cd29 // fmla v9.4s, v9.4s, v7.4s
-	WORD $0x6f3c0543 // ushr v3.4s, v10.4s, #4
-	WORD $0x4f375463 // shl v3.4s, v3.4s, #23
-	WORD $0x4ea38523 // add v3.4s, v9.4s, v3.4s
-	WORD $0x6ea5a4bc // umaxp v28.4s, v5.4s, v5.4s
-	FMOVD F28, R15
-	CBNZ R15, rare4
+	FMOVQ 64(R12),F6
+	FMOVQ 0(R12),F7
+	fmla_4s(7,3,6)
+	ushr_4s(6,7,19)
+	shl_4s(6,6,4)
+	FMOVQ 80(R12),F7
+	and_16b(6,6,7)
+	VMOV V6.S[0],R19
+	ADD R12,R19,R19
+	FMOVQ 96(R19),F7
+	VMOV V6.S[2],R20
+	ADD R12,R20,R20
+	FMOVQ 96(R20),F8
+	zip1_4s(9,7,8)
+	VMOV V6.S[1],R21
+	ADD R12,R21,R21
+	FMOVQ 96(R21),F10
+	VMOV V6.S[3],R22
+	ADD R12,R22,R22
+	FMOVQ 96(R22),F11
+	zip1_4s(12,10,11)
+	zip1_4s(13,9,12)
+	zip2_4s(9,9,12)
+	fsub_4s(9,3,9)
+	zip2_4s(7,7,8)
+	zip2_4s(8,10,11)
+	zip1_4s(10,7,8)
+	zip2_4s(7,7,8)
+	fmla_4s(7,10,9)
+	FMOVQ 608(R19),F8
+	FMOVQ 608(R20),F10
+	zip1_4s(11,8,10)
+	FMOVQ 608(R21),F12
+	FMOVQ 608(R22),F6
+	zip1_4s(14,12,6)
+	zip1_4s(15,11,14)
+	fmla_4s(15,7,9)
+	zip2_4s(7,11,14)
+	fmla_4s(7,15,9)
+	zip2_4s(8,8,10)
+	zip2_4s(6,12,6)
+	zip1_4s(6,8,6)
+	fmla_4s(6,7,9)
+	FMOVQ 1120(R12),F7
+	fmul_4s(7,3,7)
+	fadd_4s(8,13,6)
+	fmls_4s(8,7,3)
+	FMOVQ 1136(R12),F9
+	FMOVQ 16(R12),F10
+	fmla_4s(10,8,9)
+	FMOVQ 16(R12),F8
+	fsub_4s(8,10,8)
+	FMOVQ 1152(R12),F9
+	fmla_4s(13,8,9)
+	fmls_4s(13,7,3)
+	fadd_4s(3,13,6)
+	FMOVQ 1168(R12),F6
+	fmla_4s(3,8,6)
+	FMOVQ 1184(R12),F6
+	FMOVQ 1200(R12),F7
+	fmla_4s(7,6,3)
+	FMOVQ 0(R12),F6
+	fmla_4s(6,7,3)
+	FMOVQ 1216(R12),F7
+	and_16b(7,10,7)
+	FMOVQ 1232(R12),F9
+	mul_4s(7,7,9)
+	FMOVQ 1248(R12),F9
+	orr_16b(7,7,9)
+	ADD $1264,R12,R13
+	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+	VTBL V7.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V9.B16
+	ADD $1328,R12,R13
+	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+	VTBL V7.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V7.B16
+	fmla_4s(7,3,6)
+	fmla_4s(9,9,7)
+	ushr_4s(3,10,4)
+	shl_4s(3,3,23)
+	add_4s(3,9,3)
+	umaxp_4s(28,5,5)
+	FMOVD F28,R15
+	CBNZ R15,rare4
 usual5:
-	FMOVQ 0(R12), F0
-	WORD $0x4ea3d400 // fsub v0.4s, v0.4s, v3.4s
-	WORD $0x6ea21c03 // bit v3.16b, v0.16b, v2.16b
-	FMOVQ F3, 0(R4)
-	ADD $16, R4, R4
-	ADD $16, R5, R5
-	SUB $4, R0, R0
-	CMP $1, R0
+	FMOVQ 0(R12),F0
+	fsub_4s(0,0,3)
+	bit_16b(3,0,2)
+	FMOVQ F3,0(R4)
+	ADD $16,R4,R4
+	ADD $16,R5,R5
+	SUB $4,R0,R0
+	CMP $1,R0
 	BLT finish
-	CMP $4, R0
+	CMP $4,R0
 	BLT tail
-	SUB $1, R1, R1
-	CMP $0, R1
+	SUB $1,R1,R1
+	CMP $0,R1
 	BGE single
 	B blocks
 finish:
-	CMP $0, R0
+	CMP $0,R0
 	BGE done
-	MOVD 0(R3), R4
-	ADD $4, R0, R2
+	MOVD 0(R3),R4
+	ADD $4,R0,R2
 copy6:
-	SUB $1, R2, R2
-	ADD R2<<2, R3, R13
-	FMOVS 16(R13), F0
-	ADD R2<<2, R4, R13
-	FMOVS F0, 0(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<2,R3,R13
+	FMOVS 16(R13),F0
+	ADD R2<<2,R4,R13
+	FMOVS F0,0(R13)
+	CMP $1,R2
 	BGE copy6
 done:
 	RET
 rare2:
-	MOVZ $2, R1
-	FMOVQ 1408(R12), F6
-	WORD $0x6ea3e4c7 // fcmgt v7.4s, v6.4s, v3.4s
-	WORD $0x6ea71c66 // bit v6.16b, v3.16b, v7.16b
-	WORD $0x6ea41c66 // bit v6.16b, v3.16b, v4.16b
-	VMOV V6.B16, V3.B16
+	MOVZ $2,R1
+	FMOVQ 1408(R12),F6
+	fcmgt_4s(7,6,3)
+	bit_16b(6,3,7)
+	bit_16b(6,3,4)
+	VMOV V6.B16,V3.B16
 	B usual3
 rare4:
-	MOVZ $2, R1
-	WORD $0x4e20e400 // fcmeq v0.4s, v0.4s, v0.4s
-	FMOVQ 1424(R12), F5
-	WORD $0x6ea8e4a5 // fcmgt v5.4s, v5.4s, v8.4s
-	WORD $0x6ea51c29 // bit v9.16b, v1.16b, v5.16b
-	WORD $0x4e219901 // frintm v1.4s, v8.4s
-	FMOVQ 1440(R12), F5
-	WORD $0x6ea5e426 // fcmgt v6.4s, v1.4s, v5.4s
-	WORD $0x6e651c26 // bsl v6.16b, v1.16b, v5.16b
-	FMOVQ 1456(R12), F7
-	WORD $0x6ea6e4e8 // fcmgt v8.4s, v7.4s, v6.4s
-	WORD $0x6ee81ce6 // bif v6.16b, v7.16b, v8.16b
-	WORD $0x4ea6d421 // fsub v1.4s, v1.4s, v6.4s
-	WORD $0x6ea5e428 // fcmgt v8.4s, v1.4s, v5.4s
-	WORD $0x6e651c28 // bsl v8.16b, v1.16b, v5.16b
-	WORD $0x6ea8e4ea // fcmgt v10.4s, v7.4s, v8.4s
-	WORD $0x6eea1ce8 // bif v8.16b, v7.16b, v10.16b
-	WORD $0x4ea8d421 // fsub v1.4s, v1.4s, v8.4s
-	WORD $0x6ea5e42a // fcmgt v10.4s, v1.4s, v5.4s
-	WORD $0x6eaa1c25 // bit v5.16b, v1.16b, v10.16b
-	WORD $0x6ea5e4e1 // fcmgt v1.4s, v7.4s, v5.4s
-	WORD $0x6ea11ca7 // bit v7.16b, v5.16b, v1.16b
-	FMOVQ 1472(R12), F1
-	WORD $0x4e21d4e5 // fadd v5.4s, v7.4s, v1.4s
-	WORD $0x4f3754a5 // shl v5.4s, v5.4s, #23
-	WORD $0x6e25dd25 // fmul v5.4s, v9.4s, v5.4s
-	WORD $0x4e21d507 // fadd v7.4s, v8.4s, v1.4s
-	WORD $0x4f3754e7 // shl v7.4s, v7.4s, #23
-	WORD $0x6e27dca5 // fmul v5.4s, v5.4s, v7.4s
-	WORD $0x4e21d4c1 // fadd v1.4s, v6.4s, v1.4s
-	WORD $0x4f375421 // shl v1.4s, v1.4s, #23
-	WORD $0x6e21dca1 // fmul v1.4s, v5.4s, v1.4s
-	FMOVQ 1488(R12), F5
-	WORD $0x6ee01ca1 // bif v1.16b, v5.16b, v0.16b
-	WORD $0x6ea41c61 // bit v1.16b, v3.16b, v4.16b
-	VMOV V1.B16, V3.B16
+	MOVZ $2,R1
+	fcmeq_4s(0,0,0)
+	FMOVQ 1424(R12),F5
+	fcmgt_4s(5,5,8)
+	bit_16b(9,1,5)
+	frintm_4s(1,8)
+	FMOVQ 1440(R12),F5
+	fcmgt_4s(6,1,5)
+	bsl_16b(6,1,5)
+	FMOVQ 1456(R12),F7
+	fcmgt_4s(8,7,6)
+	bif_16b(6,7,8)
+	fsub_4s(1,1,6)
+	fcmgt_4s(8,1,5)
+	bsl_16b(8,1,5)
+	fcmgt_4s(10,7,8)
+	bif_16b(8,7,10)
+	fsub_4s(1,1,8)
+	fcmgt_4s(10,1,5)
+	bit_16b(5,1,10)
+	fcmgt_4s(1,7,5)
+	bit_16b(7,5,1)
+	FMOVQ 1472(R12),F1
+	fadd_4s(5,7,1)
+	shl_4s(5,5,23)
+	fmul_4s(5,9,5)
+	fadd_4s(7,8,1)
+	shl_4s(7,7,23)
+	fmul_4s(5,5,7)
+	fadd_4s(1,6,1)
+	shl_4s(1,1,23)
+	fmul_4s(1,5,1)
+	FMOVQ 1488(R12),F5
+	bif_16b(1,5,0)
+	bit_16b(1,3,4)
+	VMOV V1.B16,V3.B16
 	B usual5
 
-#define AT(offset, word) DATA NormCDFF32<>+offset(SB)/8, $word
-AT(0,0x3f8000003f800000); AT(8,0x3f8000003f800000); AT(16,0x4940000049400000); AT(24,0x4940000049400000)
-AT(32,0x4140000041400000); AT(40,0x4140000041400000); AT(48,0x0); AT(56,0x0)
-AT(64,0x3e56dc183e56dc18); AT(72,0x3e56dc183e56dc18); AT(80,0x1f0000001f0); AT(88,0x1f0000001f0)
-AT(96,0x40a20a64c024ec00); AT(104,0xbae5e301395685b1); AT(112,0x40b51aacc02b9c00); AT(120,0xbaafce9c3918ab0d)
-AT(128,0x40c82af4c031b000); AT(136,0xba88ee2f38dddc75); AT(144,0x40db3b3cc0374400); AT(152,0xba58e76338a45519)
-AT(160,0x40ee4b85c03c6c00); AT(168,0xba2e4e7a3877c5af); AT(176,0x4100ade6c0413000); AT(184,0xba0de68c383dd967)
-AT(192,0x410a360ac045a400); AT(200,0xb9e9e8c038138f75); AT(208,0x4113be2ec049d000); AT(216,0xb9c2c89737e88dee)
-AT(224,0x411d4652c04db800); AT(232,0xb9a3d28d37b96513); AT(240,0x4126ce76c0516c00); AT(248,0xb98b077537958166)
-AT(256,0x4130569ac054ec00); AT(264,0xb96dd39e377382ac); AT(272,0x4139debec0583c00); AT(280,0xb94cd95937483088)
-AT(288,0x414366e2c05b6400); AT(296,0xb931ae5b3725fd9b); AT(304,0x414cef06c05e6800); AT(312,0xb91b230c370ac26b)
-AT(320,0x4156772ac0614800); AT(328,0xb90822bc36e98739); AT(336,0x415fff4ec0640800); AT(344,0xb8f017b036c6063c)
-AT(352,0x3e188240bf4ee000); AT(360,0xbd0930ad3b9b4d4f); AT(368,0x3ee4c360bf821800); AT(376,0xbce5a3643b8f89e8)
-AT(384,0x3f3ea2d0bf99a000); AT(392,0xbcbd8be93b7a6c4e); AT(400,0x3f8571f8bfae8000); AT(408,0xbc9b32023b529b14)
-AT(416,0x3fab9288bfc12800); AT(424,0xbc7d5e6b3b2d1071); AT(432,0x3fd1b318bfd1f000); AT(440,0xbc4ed0f73b0c4c5d)
-AT(448,0x3ff7d3a9bfe12800); AT(456,0xbc2939163ae1d3c3); AT(464,0x400efa1cbfef0800); AT(472,0xbc0b09143ab53175)
-AT(480,0x40220a64bffbc000); AT(488,0xbbe59f963a91695a); AT(496,0x40351aacc003c000); AT(504,0xbbbebfc03a69eb71)
-AT(512,0x40482af4c0092c00); AT(520,0xbb9f585a3a3ce606); AT(528,0x405b3b3cc00e3800); AT(536,0xbb85f5263a193ae7)
-AT(544,0x406e4b85c012f000); AT(552,0xbb62b65e39f9e9bf); AT(560,0x4080ade6c0175c00); AT(568,0xbb40ec4a39cce9da)
-AT(576,0x408a360ac01b8000); AT(584,0xbb25314839a9010a); AT(592,0x4093be2ec01f6c00); AT(600,0xbb0e42b4398c3613)
-AT(608,0xbe3cde063c83237f); AT(616,0x3c83237f38a561a4); AT(624,0xbe2b15423c595df8); AT(632,0x3c595df837e9f089)
-AT(640,0xbe1c3d933c36b500); AT(648,0x3c36b500b8be5c5b); AT(656,0xbe0fb00c3c1b7ce9); AT(664,0x3c1b7ce9b8a74c6f)
-AT(672,0xbe04f2603c05c6a3); AT(680,0x3c05c6a338c80282); AT(688,0xbdf752883be86cdc); AT(696,0x3be86cdcb7bba4fa)
-AT(704,0xbde71ec73bcba6a8); AT(712,0x3bcba6a837c20bad); AT(720,0xbdd8de9b3bb3cfe4); AT(728,0x3bb3cfe438c5ed3a)
-AT(736,0xbdcc3e693b9fdbf6); AT(744,0x3b9fdbf6b8ad9010); AT(752,0xbdc0fbfa3b8f00f4); AT(760,0x3b8f00f4381151d4)
-AT(768,0xbdb6e23e3b80a509); AT(776,0x3b80a50938a89fc3); AT(784,0xbdadc6393b68a2f6); AT(792,0x3b68a2f6b75dbc20)
-AT(800,0xbda584c13b535335); AT(808,0x3b535335b7d6bfa0); AT(816,0xbd9e00d13b40c884); AT(824,0x3b40c884386b2347)
-AT(832,0xbd9722443b308e4d); AT(840,0x3b308e4d3800136f); AT(848,0xbd90d4d93b2246c1); AT(856,0x3b2246c1b80f1db5)
-AT(864,0xbf3f01b03e2a13e3); AT(872,0x3e2a13e33820bd4d); AT(880,0xbf27d4ed3e0df74a); AT(888,0x3e0df74ab88c7943)
-AT(896,0xbf147b8e3ded3b0e); AT(904,0x3ded3b0e38b09291); AT(912,0xbf044b0f3dc6dae2); AT(920,0x3dc6dae238cf0aae)
-AT(928,0xbeed62743da77df6); AT(936,0x3da77df6387b5400); AT(944,0xbed668da3d8de61a); AT(952,0x3d8de61ab8996b5f)
-AT(960,0xbec2e2a23d71f909); AT(968,0x3d71f909b8b15be4); AT(976,0xbeb22f493d4faf5d); AT(984,0x3d4faf5db8afae0d)
-AT(992,0xbea3cdcf3d337250); AT(1000,0x3d337250b8cb23e9); AT(1008,0xbe9756b03d1c103f); AT(1016,0x3d1c103f38edb8a4)
-AT(1024,0xbe8c76c53d089608); AT(1032,0x3d089608379d07c2); AT(1040,0xbe82eb0b3cf08619); AT(1048,0x3cf08619b6dd5e7a)
-AT(1056,0xbe74fa953cd4fd99); AT(1064,0x3cd4fd99387d6182); AT(1072,0xbe6602e33cbda0c9); AT(1080,0x3cbda0c938e6dcc3)
-AT(1088,0xbe58a6e73ca9af5f); AT(1096,0x3ca9af5fb8fdd1f0); AT(1104,0xbe4cab603c988fdd); AT(1112,0x3c988fddb8bb7700)
-AT(1120,0x3f0000003f000000); AT(1128,0x3f0000003f000000); AT(1136,0x3fb8aa3b3fb8aa3b); AT(1144,0x3fb8aa3b3fb8aa3b)
-AT(1152,0xbf317000bf317000); AT(1160,0xbf317000bf317000); AT(1168,0xb805fdf4b805fdf4); AT(1176,0xb805fdf4b805fdf4)
-AT(1184,0x3e2aab783e2aab78); AT(1192,0x3e2aab783e2aab78); AT(1200,0x3f0001113f000111); AT(1208,0x3f0001113f000111)
-AT(1216,0xf0000000f); AT(1224,0xf0000000f); AT(1232,0x404040404040404); AT(1240,0x404040404040404)
-AT(1248,0x302010003020100); AT(1256,0x302010003020100); AT(1264,0x3f85aac33f800000); AT(1272,0x3f91c3d33f8b95c2)
-AT(1280,0x3f9ef5323f9837f0); AT(1288,0x3fad583f3fa5fed7); AT(1296,0x3fbd08a43fb504f3); AT(1304,0x3fce248c3fc5672a)
-AT(1312,0x3fe0ccdf3fd744fd); AT(1320,0x3ff5257d3feac0c7); AT(1328,0x3346cb6a00000000); AT(1336,0x334b2482b24e0611)
-AT(1344,0x331b85f233092801); AT(1352,0xb2006c56b3051aa8); AT(1360,0xb302e5a2329302ae); AT(1368,0x31d1daf231b3d0e5)
-AT(1376,0xb1b4b0dab27ce182); AT(1384,0x31b0a147b1d290be); AT(1392,0x3f4000003f400000); AT(1400,0x3f4000003f400000)
-AT(1408,0x4164897341648973); AT(1416,0x4164897341648973); AT(1424,0xc3170000c3170000); AT(1432,0xc3170000c3170000)
-AT(1440,0xc2fc0000c2fc0000); AT(1448,0xc2fc0000c2fc0000); AT(1456,0x42fe000042fe0000); AT(1464,0x42fe000042fe0000)
-AT(1472,0x4b40007f4b40007f); AT(1480,0x4b40007f4b40007f); AT(1488,0x7fc000007fc00000); AT(1496,0x7fc000007fc00000)
-#undef AT
-GLOBL NormCDFF32<>(SB), RODATA|NOPTR, $1504
+#define SYMBOL NormCDFF32<>
+PAIRS(0,0x3f8000003f800000,0x4940000049400000)
+PAIRS(32,0x4140000041400000,0x0)
+PAIRS(64,0x3e56dc183e56dc18,0x1f0000001f0)
+FOUR(96,0x40a20a64c024ec00,0xbae5e301395685b1,0x40b51aacc02b9c00,0xbaafce9c3918ab0d)
+FOUR(128,0x40c82af4c031b000,0xba88ee2f38dddc75,0x40db3b3cc0374400,0xba58e76338a45519)
+FOUR(160,0x40ee4b85c03c6c00,0xba2e4e7a3877c5af,0x4100ade6c0413000,0xba0de68c383dd967)
+FOUR(192,0x410a360ac045a400,0xb9e9e8c038138f75,0x4113be2ec049d000,0xb9c2c89737e88dee)
+FOUR(224,0x411d4652c04db800,0xb9a3d28d37b96513,0x4126ce76c0516c00,0xb98b077537958166)
+FOUR(256,0x4130569ac054ec00,0xb96dd39e377382ac,0x4139debec0583c00,0xb94cd95937483088)
+FOUR(288,0x414366e2c05b6400,0xb931ae5b3725fd9b,0x414cef06c05e6800,0xb91b230c370ac26b)
+FOUR(320,0x4156772ac0614800,0xb90822bc36e98739,0x415fff4ec0640800,0xb8f017b036c6063c)
+FOUR(352,0x3e188240bf4ee000,0xbd0930ad3b9b4d4f,0x3ee4c360bf821800,0xbce5a3643b8f89e8)
+FOUR(384,0x3f3ea2d0bf99a000,0xbcbd8be93b7a6c4e,0x3f8571f8bfae8000,0xbc9b32023b529b14)
+FOUR(416,0x3fab9288bfc12800,0xbc7d5e6b3b2d1071,0x3fd1b318bfd1f000,0xbc4ed0f73b0c4c5d)
+FOUR(448,0x3ff7d3a9bfe12800,0xbc2939163ae1d3c3,0x400efa1cbfef0800,0xbc0b09143ab53175)
+FOUR(480,0x40220a64bffbc000,0xbbe59f963a91695a,0x40351aacc003c000,0xbbbebfc03a69eb71)
+FOUR(512,0x40482af4c0092c00,0xbb9f585a3a3ce606,0x405b3b3cc00e3800,0xbb85f5263a193ae7)
+FOUR(544,0x406e4b85c012f000,0xbb62b65e39f9e9bf,0x4080ade6c0175c00,0xbb40ec4a39cce9da)
+FOUR(576,0x408a360ac01b8000,0xbb25314839a9010a,0x4093be2ec01f6c00,0xbb0e42b4398c3613)
+FOUR(608,0xbe3cde063c83237f,0x3c83237f38a561a4,0xbe2b15423c595df8,0x3c595df837e9f089)
+FOUR(640,0xbe1c3d933c36b500,0x3c36b500b8be5c5b,0xbe0fb00c3c1b7ce9,0x3c1b7ce9b8a74c6f)
+FOUR(672,0xbe04f2603c05c6a3,0x3c05c6a338c80282,0xbdf752883be86cdc,0x3be86cdcb7bba4fa)
+FOUR(704,0xbde71ec73bcba6a8,0x3bcba6a837c20bad,0xbdd8de9b3bb3cfe4,0x3bb3cfe438c5ed3a)
+FOUR(736,0xbdcc3e693b9fdbf6,0x3b9fdbf6b8ad9010,0xbdc0fbfa3b8f00f4,0x3b8f00f4381151d4)
+FOUR(768,0xbdb6e23e3b80a509,0x3b80a50938a89fc3,0xbdadc6393b68a2f6,0x3b68a2f6b75dbc20)
+FOUR(800,0xbda584c13b535335,0x3b535335b7d6bfa0,0xbd9e00d13b40c884,0x3b40c884386b2347)
+FOUR(832,0xbd9722443b308e4d,0x3b308e4d3800136f,0xbd90d4d93b2246c1,0x3b2246c1b80f1db5)
+FOUR(864,0xbf3f01b03e2a13e3,0x3e2a13e33820bd4d,0xbf27d4ed3e0df74a,0x3e0df74ab88c7943)
+FOUR(896,0xbf147b8e3ded3b0e,0x3ded3b0e38b09291,0xbf044b0f3dc6dae2,0x3dc6dae238cf0aae)
+FOUR(928,0xbeed62743da77df6,0x3da77df6387b5400,0xbed668da3d8de61a,0x3d8de61ab8996b5f)
+FOUR(960,0xbec2e2a23d71f909,0x3d71f909b8b15be4,0xbeb22f493d4faf5d,0x3d4faf5db8afae0d)
+FOUR(992,0xbea3cdcf3d337250,0x3d337250b8cb23e9,0xbe9756b03d1c103f,0x3d1c103f38edb8a4)
+FOUR(1024,0xbe8c76c53d089608,0x3d089608379d07c2,0xbe82eb0b3cf08619,0x3cf08619b6dd5e7a)
+FOUR(1056,0xbe74fa953cd4fd99,0x3cd4fd99387d6182,0xbe6602e33cbda0c9,0x3cbda0c938e6dcc3)
+FOUR(1088,0xbe58a6e73ca9af5f,0x3ca9af5fb8fdd1f0,0xbe4cab603c988fdd,0x3c988fddb8bb7700)
+PAIRS(1120,0x3f0000003f000000,0x3fb8aa3b3fb8aa3b)
+PAIRS(1152,0xbf317000bf317000,0xb805fdf4b805fdf4)
+PAIRS(1184,0x3e2aab783e2aab78,0x3f0001113f000111)
+PAIRS(1216,0xf0000000f,0x404040404040404)
+FOUR(1248,0x302010003020100,0x302010003020100,0x3f85aac33f800000,0x3f91c3d33f8b95c2)
+FOUR(1280,0x3f9ef5323f9837f0,0x3fad583f3fa5fed7,0x3fbd08a43fb504f3,0x3fce248c3fc5672a)
+FOUR(1312,0x3fe0ccdf3fd744fd,0x3ff5257d3feac0c7,0x3346cb6a00000000,0x334b2482b24e0611)
+FOUR(1344,0x331b85f233092801,0xb2006c56b3051aa8,0xb302e5a2329302ae,0x31d1daf231b3d0e5)
+FOUR(1376,0xb1b4b0dab27ce182,0x31b0a147b1d290be,0x3f4000003f400000,0x3f4000003f400000)
+PAIRS(1408,0x4164897341648973,0xc3170000c3170000)
+PAIRS(1440,0xc2fc0000c2fc0000,0x42fe000042fe0000)
+PAIRS(1472,0x4b40007f4b40007f,0x7fc000007fc00000)
+GLOBL SYMBOL(SB),RODATA|NOPTR,$1504
+#undef SYMBOL
 
-TEXT ·NormCDFF64NEON(SB), $64-24
-	MOVD dst+0(FP), R4
-	MOVD x+8(FP), R5
-	MOVD count+16(FP), R0
-	ADD $16, RSP, R3
-	MOVD $NormCDFF64<>(SB), R12
+TEXT ·NormCDFF64NEON(SB),$64-24
+	MOVD dst+0(FP),R4
+	MOVD x+8(FP),R5
+	MOVD count+16(FP),R0
+	ADD $16,RSP,R3
+	MOVD $NormCDFF64<>(SB),R12
 blocks:
-	CMP $2, R0
+	CMP $2,R0
 	BLT singles
-	FMOVQ 0(R12), F27
-	FMOVQ 16(R12), F26
-	FMOVQ 32(R12), F25
-	FMOVQ 48(R12), F24
-	FMOVQ 64(R12), F23
-	FMOVQ 80(R12), F22
-	FMOVQ 96(R12), F21
-	FMOVQ 112(R12), F20
-	FMOVQ 128(R12), F19
-	FMOVQ 144(R12), F18
-	FMOVQ 160(R12), F17
-	FMOVQ 176(R12), F16
-	FMOVQ 192(R12), F15
-	FMOVQ 208(R12), F14
-	FMOVQ 224(R12), F13
+	FMOVQ 0(R12),F27
+	FMOVQ 16(R12),F26
+	FMOVQ 32(R12),F25
+	FMOVQ 48(R12),F24
+	FMOVQ 64(R12),F23
+	FMOVQ 80(R12),F22
+	FMOVQ 96(R12),F21
+	FMOVQ 112(R12),F20
+	FMOVQ 128(R12),F19
+	FMOVQ 144(R12),F18
+	FMOVQ 160(R12),F17
+	FMOVQ 176(R12),F16
+	FMOVQ 192(R12),F15
+	FMOVQ 208(R12),F14
+	FMOVQ 224(R12),F13
 block:
-	FMOVQ 0(R5), F0
-	WORD $0x4ee0f801 // fabs v1.2d, v0.2d
-	WORD $0x6ee13702 // cmhi v2.2d, v24.2d, v1.2d
-	WORD $0x6e205842 // mvn v2.16b, v2.16b
-	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
-	FMOVD F28, R15
-	CBNZ R15, leave
-	WORD $0x6ef7e400 // fcmgt v0.2d, v0.2d, v23.2d
-	VMOV V27.B16, V2.B16
-	WORD $0x4e76cc22 // fmla v2.2d, v1.2d, v22.2d
-	WORD $0x6f4e0442 // ushr v2.2d, v2.2d, #50
-	WORD $0x4f445442 // shl v2.2d, v2.2d, #4
-	WORD $0x4e3a1c42 // and v2.16b, v2.16b, v26.16b
-	VMOV V2.S[0], R19
-	ADD R12, R19, R19
-	FMOVQ 240(R19), F3
-	VMOV V2.S[2], R20
-	ADD R12, R20, R20
-	FMOVQ 240(R20), F4
-	WORD $0x4ec43865 // zip1 v5.2d, v3.2d, v4.2d
-	WORD $0x4ec47863 // zip2 v3.2d, v3.2d, v4.2d
-	WORD $0x4ee3d423 // fsub v3.2d, v1.2d, v3.2d
-	FMOVQ 496(R19), F4
-	FMOVQ 496(R20), F6
-	WORD $0x4ec63887 // zip1 v7.2d, v4.2d, v6.2d
-	WORD $0x6e63dc68 // fmul v8.2d, v3.2d, v3.2d
-	WORD $0x4ec67884 // zip2 v4.2d, v4.2d, v6.2d
-	FMOVQ 752(R19), F6
-	FMOVQ 752(R20), F9
-	WORD $0x4ec938ca // zip1 v10.2d, v6.2d, v9.2d
-	WORD $0x4e63cc8a // fmla v10.2d, v4.2d, v3.2d
-	WORD $0x4e68ccea // fmla v10.2d, v7.2d, v8.2d
-	WORD $0x4ec978c4 // zip2 v4.2d, v6.2d, v9.2d
-	FMOVQ 1008(R19), F6
-	FMOVQ 1008(R20), F7
-	WORD $0x4ec738c9 // zip1 v9.2d, v6.2d, v7.2d
-	WORD $0x4e63cc89 // fmla v9.2d, v4.2d, v3.2d
-	WORD $0x4e68cd49 // fmla v9.2d, v10.2d, v8.2d
-	WORD $0x4ec778c4 // zip2 v4.2d, v6.2d, v7.2d
-	FMOVQ 1264(R19), F6
-	FMOVQ 1264(R20), F7
-	WORD $0x4ec738ca // zip1 v10.2d, v6.2d, v7.2d
-	WORD $0x4e63cc8a // fmla v10.2d, v4.2d, v3.2d
-	WORD $0x4e68cd2a // fmla v10.2d, v9.2d, v8.2d
-	WORD $0x4ec778c4 // zip2 v4.2d, v6.2d, v7.2d
-	FMOVQ 1520(R19), F6
-	FMOVQ 1520(R20), F7
-	WORD $0x4ec738c9 // zip1 v9.2d, v6.2d, v7.2d
-	WORD $0x4e63cc89 // fmla v9.2d, v4.2d, v3.2d
-	WORD $0x4e68cd49 // fmla v9.2d, v10.2d, v8.2d
-	WORD $0x4ec778c4 // zip2 v4.2d, v6.2d, v7.2d
-	FMOVQ 1776(R19), F6
-	FMOVQ 1776(R20), F7
-	WORD $0x4ec738ca // zip1 v10.2d, v6.2d, v7.2d
-	WORD $0x4e63cc8a // fmla v10.2d, v4.2d, v3.2d
-	WORD $0x4e68cd2a // fmla v10.2d, v9.2d, v8.2d
-	WORD $0x4ec778c4 // zip2 v4.2d, v6.2d, v7.2d
-	WORD $0x4e63cd44 // fmla v4.2d, v10.2d, v3.2d
-	FMOVQ 2032(R19), F6
-	FMOVQ 2032(R20), F2
-	WORD $0x4ec238c2 // zip1 v2.2d, v6.2d, v2.2d
-	WORD $0x4e63cc82 // fmla v2.2d, v4.2d, v3.2d
-	WORD $0x6e75dc23 // fmul v3.2d, v1.2d, v21.2d
-	WORD $0x4e62d4a4 // fadd v4.2d, v5.2d, v2.2d
-	WORD $0x4ee1cc64 // fmls v4.2d, v3.2d, v1.2d
-	VMOV V25.B16, V6.B16
-	WORD $0x4e74cc86 // fmla v6.2d, v4.2d, v20.2d
-	WORD $0x4ef9d4c4 // fsub v4.2d, v6.2d, v25.2d
-	WORD $0x4e73cc85 // fmla v5.2d, v4.2d, v19.2d
-	WORD $0x4ee1cc65 // fmls v5.2d, v3.2d, v1.2d
-	WORD $0x4e62d4a1 // fadd v1.2d, v5.2d, v2.2d
-	WORD $0x4e72cc81 // fmla v1.2d, v4.2d, v18.2d
-	VMOV V16.B16, V2.B16
-	WORD $0x4e61ce22 // fmla v2.2d, v17.2d, v1.2d
-	VMOV V15.B16, V3.B16
-	WORD $0x4e61cc43 // fmla v3.2d, v2.2d, v1.2d
-	VMOV V14.B16, V2.B16
-	WORD $0x4e61cc62 // fmla v2.2d, v3.2d, v1.2d
-	VMOV V13.B16, V3.B16
-	WORD $0x4e61cc43 // fmla v3.2d, v2.2d, v1.2d
-	FMOVQ 2288(R12), F2
-	WORD $0x4e61cc62 // fmla v2.2d, v3.2d, v1.2d
-	WORD $0x4f4454c3 // shl v3.2d, v6.2d, #4
-	WORD $0x4e3a1c63 // and v3.16b, v3.16b, v26.16b
-	VMOV V3.S[0], R21
-	ADD R12, R21, R21
-	FMOVQ 2304(R21), F4
-	VMOV V3.S[2], R22
-	ADD R12, R22, R22
-	FMOVQ 2304(R22), F3
-	WORD $0x4ec33885 // zip1 v5.2d, v4.2d, v3.2d
-	WORD $0x4ec37883 // zip2 v3.2d, v4.2d, v3.2d
-	WORD $0x4e62cc23 // fmla v3.2d, v1.2d, v2.2d
-	WORD $0x4e63cca5 // fmla v5.2d, v5.2d, v3.2d
-	WORD $0x6f7c04c1 // ushr v1.2d, v6.2d, #4
-	WORD $0x4f745421 // shl v1.2d, v1.2d, #52
-	WORD $0x4ee184a1 // add v1.2d, v5.2d, v1.2d
-	WORD $0x4ee1d762 // fsub v2.2d, v27.2d, v1.2d
-	WORD $0x6ea01c41 // bit v1.16b, v2.16b, v0.16b
-	FMOVQ F1, 0(R4)
+	FMOVQ 0(R5),F0
+	fabs_2d(1,0)
+	cmhi_2d(2,24,1)
+	mvn_16b(2,2)
+	umaxp_4s(28,2,2)
+	FMOVD F28,R15
+	CBNZ R15,leave
+	fcmgt_2d(0,0,23)
+	VMOV V27.B16,V2.B16
+	fmla_2d(2,1,22)
+	ushr_2d(2,2,50)
+	shl_2d(2,2,4)
+	and_16b(2,2,26)
+	VMOV V2.S[0],R19
+	ADD R12,R19,R19
+	FMOVQ 240(R19),F3
+	VMOV V2.S[2],R20
+	ADD R12,R20,R20
+	FMOVQ 240(R20),F4
+	zip1_2d(5,3,4)
+	zip2_2d(3,3,4)
+	fsub_2d(3,1,3)
+	FMOVQ 496(R19),F4
+	FMOVQ 496(R20),F6
+	zip1_2d(7,4,6)
+	fmul_2d(8,3,3)
+	zip2_2d(4,4,6)
+	FMOVQ 752(R19),F6
+	FMOVQ 752(R20),F9
+	zip1_2d(10,6,9)
+	fmla_2d(10,4,3)
+	fmla_2d(10,7,8)
+	zip2_2d(4,6,9)
+	FMOVQ 1008(R19),F6
+	FMOVQ 1008(R20),F7
+	zip1_2d(9,6,7)
+	fmla_2d(9,4,3)
+	fmla_2d(9,10,8)
+	zip2_2d(4,6,7)
+	FMOVQ 1264(R19),F6
+	FMOVQ 1264(R20),F7
+	zip1_2d(10,6,7)
+	fmla_2d(10,4,3)
+	fmla_2d(10,9,8)
+	zip2_2d(4,6,7)
+	FMOVQ 1520(R19),F6
+	FMOVQ 1520(R20),F7
+	zip1_2d(9,6,7)
+	fmla_2d(9,4,3)
+	fmla_2d(9,10,8)
+	zip2_2d(4,6,7)
+	FMOVQ 1776(R19),F6
+	FMOVQ 1776(R20),F7
+	zip1_2d(10,6,7)
+	fmla_2d(10,4,3)
+	fmla_2d(10,9,8)
+	zip2_2d(4,6,7)
+	fmla_2d(4,10,3)
+	FMOVQ 2032(R19),F6
+	FMOVQ 2032(R20),F2
+	zip1_2d(2,6,2)
+	fmla_2d(2,4,3)
+	fmul_2d(3,1,21)
+	fadd_2d(4,5,2)
+	fmls_2d(4,3,1)
+	VMOV V25.B16,V6.B16
+	fmla_2d(6,4,20)
+	fsub_2d(4,6,25)
+	fmla_2d(5,4,19)
+	fmls_2d(5,3,1)
+	fadd_2d(1,5,2)
+	fmla_2d(1,4,18)
+	VMOV V16.B16,V2.B16
+	fmla_2d(2,17,1)
+	VMOV V15.B16,V3.B16
+	fmla_2d(3,2,1)
+	VMOV V14.B16,V2.B16
+	fmla_2d(2,3,1)
+	VMOV V13.B16,V3.B16
+	fmla_2d(3,2,1)
+	FMOVQ 2288(R12),F2
+	fmla_2d(2,3,1)
+	shl_2d(3,6,4)
+	and_16b(3,3,26)
+	VMOV V3.S[0],R21
+	ADD R12,R21,R21
+	FMOVQ 2304(R21),F4
+	VMOV V3.S[2],R22
+	ADD R12,R22,R22
+	FMOVQ 2304(R22),F3
+	zip1_2d(5,4,3)
+	zip2_2d(3,4,3)
+	fmla_2d(3,1,2)
+	fmla_2d(5,5,3)
+	ushr_2d(1,6,4)
+	shl_2d(1,1,52)
+	add_2d(1,5,1)
+	fsub_2d(2,27,1)
+	bit_16b(1,2,0)
+	FMOVQ F1,0(R4)
 next:
-	ADD $16, R4, R4
-	ADD $16, R5, R5
-	SUB $2, R0, R0
-	CMP $2, R0
+	ADD $16,R4,R4
+	ADD $16,R5,R5
+	SUB $2,R0,R0
+	CMP $2,R0
 	BGE block
 leave:
 singles:
-	CMP $1, R0
+	CMP $1,R0
 	BLT done
-	MOVZ $1, R1
-	CMP $2, R0
+	MOVZ $1,R1
+	CMP $2,R0
 	BGE single
 tail:
-	MOVD R4, 0(R3)
-	FMOVQ 2560(R12), F0
-	FMOVQ F0, 32(R3)
-	ADD $0, R0, R2
+	MOVD R4,0(R3)
+	FMOVQ 2560(R12),F0
+	FMOVQ F0,32(R3)
+	ADD $0,R0,R2
 copy1:
-	SUB $1, R2, R2
-	ADD R2<<3, R5, R13
-	FMOVD 0(R13), F0
-	ADD R2<<3, R3, R13
-	FMOVD F0, 32(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<3,R5,R13
+	FMOVD 0(R13),F0
+	ADD R2<<3,R3,R13
+	FMOVD F0,32(R13)
+	CMP $1,R2
 	BGE copy1
-	ADD $16, R3, R4
-	ADD $32, R3, R5
+	ADD $16,R3,R4
+	ADD $32,R3,R5
 single:
-	FMOVQ 0(R5), F0
-	FMOVQ 64(R12), F1
-	WORD $0x6ee1e402 // fcmgt v2.2d, v0.2d, v1.2d
-	WORD $0x4ee0f803 // fabs v3.2d, v0.2d
-	FMOVQ 48(R12), F4
-	WORD $0x6ee33484 // cmhi v4.2d, v4.2d, v3.2d
-	WORD $0x6e205885 // mvn v5.16b, v4.16b
-	WORD $0x6ea5a4bc // umaxp v28.4s, v5.4s, v5.4s
-	FMOVD F28, R15
-	CBNZ R15, rare2
+	FMOVQ 0(R5),F0
+	FMOVQ 64(R12),F1
+	fcmgt_2d(2,0,1)
+	fabs_2d(3,0)
+	FMOVQ 48(R12),F4
+	cmhi_2d(4,4,3)
+	mvn_16b(5,4)
+	umaxp_4s(28,5,5)
+	FMOVD F28,R15
+	CBNZ R15,rare2
 usual3:
-	FMOVQ 80(R12), F6
-	FMOVQ 0(R12), F7
-	WORD $0x4e66cc67 // fmla v7.2d, v3.2d, v6.2d
-	WORD $0x6f4e04e6 // ushr v6.2d, v7.2d, #50
-	WORD $0x4f4454c6 // shl v6.2d, v6.2d, #4
-	FMOVQ 16(R12), F7
-	WORD $0x4e271cc6 // and v6.16b, v6.16b, v7.16b
-	VMOV V6.S[0], R19
-	ADD R12, R19, R19
-	FMOVQ 240(R19), F8
-	VMOV V6.S[2], R20
-	ADD R12, R20, R20
-	FMOVQ 240(R20), F9
-	WORD $0x4ec9390a // zip1 v10.2d, v8.2d, v9.2d
-	WORD $0x4ec97908 // zip2 v8.2d, v8.2d, v9.2d
-	WORD $0x4ee8d468 // fsub v8.2d, v3.2d, v8.2d
-	FMOVQ 496(R19), F9
-	FMOVQ 496(R20), F11
-	WORD $0x4ecb392c // zip1 v12.2d, v9.2d, v11.2d
-	WORD $0x6e68dd0d // fmul v13.2d, v8.2d, v8.2d
-	WORD $0x4ecb7929 // zip2 v9.2d, v9.2d, v11.2d
-	FMOVQ 752(R19), F11
-	FMOVQ 752(R20), F14
-	WORD $0x4ece396f // zip1 v15.2d, v11.2d, v14.2d
-	WORD $0x4e68cd2f // fmla v15.2d, v9.2d, v8.2d
-	WORD $0x4e6dcd8f // fmla v15.2d, v12.2d, v13.2d
-	WORD $0x4ece7969 // zip2 v9.2d, v11.2d, v14.2d
-	FMOVQ 1008(R19), F11
-	FMOVQ 1008(R20), F12
-	WORD $0x4ecc396e // zip1 v14.2d, v11.2d, v12.2d
-	WORD $0x4e68cd2e // fmla v14.2d, v9.2d, v8.2d
-	WORD $0x4e6dcdee // fmla v14.2d, v15.2d, v13.2d
-	WORD $0x4ecc7969 // zip2 v9.2d, v11.2d, v12.2d
-	FMOVQ 1264(R19), F11
-	FMOVQ 1264(R20), F12
-	WORD $0x4ecc396f // zip1 v15.2d, v11.2d, v12.2d
-	WORD $0x4e68cd2f // fmla v15.2d, v9.2d, v8.2d
-	WORD $0x4e6dcdcf // fmla v15.2d, v14.2d, v13.2d
-	WORD $0x4ecc7969 // zip2 v9.2d, v11.2d, v12.2d
-	FMOVQ 1520(R19), F11
-	FMOVQ 1520(R20), F12
-	WORD $0x4ecc396e // zip1 v14.2d, v11.2d, v12.2d
-	WORD $0x4e68cd2e // fmla v14.2d, v9.2d, v8.2d
-	WORD $0x4e6dcdee // fmla v14.2d, v15.2d, v13.2d
-	WORD $0x4ecc7969 // zip2 v9.2d, v11.2d, v12.2d
-	FMOVQ 1776(R19), F11
-	FMOVQ 1776(R20), F12
-	WORD $0x4ecc396f // zip1 v15.2d, v11.2d, v12.2d
-	WORD $0x4e68cd2f // fmla v15.2d, v9.2d, v8.2d
-	WORD $0x4e6dcdcf // fmla v15.2d, v14.2d, v13.2d
-	WORD $0x4ecc7969 // zip2 v9.2d, v11.2d, v12.2d
-	WORD $0x4e68cde9 // fmla v9.2d, v15.2d, v8.2d
-	FMOVQ 2032(R19), F11
-	FMOVQ 2032(R20), F6
-	WORD $0x4ec63966 // zip1 v6.2d, v11.2d, v6.2d
-	WORD $0x4e68cd26 // fmla v6.2d, v9.2d, v8.2d
-	FMOVQ 96(R12), F8
-	WORD $0x6e68dc68 // fmul v8.2d, v3.2d, v8.2d
-	WORD $0x4e66d549 // fadd v9.2d, v10.2d, v6.2d
-	WORD $0x4ee3cd09 // fmls v9.2d, v8.2d, v3.2d
-	FMOVQ 112(R12), F11
-	FMOVQ 32(R12), F12
-	WORD $0x4e6bcd2c // fmla v12.2d, v9.2d, v11.2d
-	FMOVQ 32(R12), F9
-	WORD $0x4ee9d589 // fsub v9.2d, v12.2d, v9.2d
-	FMOVQ 128(R12), F11
-	WORD $0x4e6bcd2a // fmla v10.2d, v9.2d, v11.2d
-	WORD $0x4ee3cd0a // fmls v10.2d, v8.2d, v3.2d
-	WORD $0x4e66d543 // fadd v3.2d, v10.2d, v6.2d
-	FMOVQ 144(R12), F6
-	WORD $0x4e66cd23 // fmla v3.2d, v9.2d, v6.2d
-	FMOVQ 160(R12), F6
-	FMOVQ 176(R12), F8
-	WORD $0x4e63ccc8 // fmla v8.2d, v6.2d, v3.2d
-	FMOVQ 192(R12), F6
-	WORD $0x4e63cd06 // fmla v6.2d, v8.2d, v3.2d
-	FMOVQ 208(R12), F8
-	WORD $0x4e63ccc8 // fmla v8.2d, v6.2d, v3.2d
-	FMOVQ 224(R12), F6
-	WORD $0x4e63cd06 // fmla v6.2d, v8.2d, v3.2d
-	FMOVQ 2288(R12), F8
-	WORD $0x4e63ccc8 // fmla v8.2d, v6.2d, v3.2d
-	WORD $0x4f445586 // shl v6.2d, v12.2d, #4
-	WORD $0x4e271cc6 // and v6.16b, v6.16b, v7.16b
-	VMOV V6.S[0], R21
-	ADD R12, R21, R21
-	FMOVQ 2304(R21), F7
-	VMOV V6.S[2], R22
-	ADD R12, R22, R22
-	FMOVQ 2304(R22), F6
-	WORD $0x4ec638ea // zip1 v10.2d, v7.2d, v6.2d
-	WORD $0x4ec678e6 // zip2 v6.2d, v7.2d, v6.2d
-	WORD $0x4e68cc66 // fmla v6.2d, v3.2d, v8.2d
-	WORD $0x4e66cd4a // fmla v10.2d, v10.2d, v6.2d
-	WORD $0x6f7c0583 // ushr v3.2d, v12.2d, #4
-	WORD $0x4f745463 // shl v3.2d, v3.2d, #52
-	WORD $0x4ee38543 // add v3.2d, v10.2d, v3.2d
-	WORD $0x6ea5a4bc // umaxp v28.4s, v5.4s, v5.4s
-	FMOVD F28, R15
-	CBNZ R15, rare4
+	FMOVQ 80(R12),F6
+	FMOVQ 0(R12),F7
+	fmla_2d(7,3,6)
+	ushr_2d(6,7,50)
+	shl_2d(6,6,4)
+	FMOVQ 16(R12),F7
+	and_16b(6,6,7)
+	VMOV V6.S[0],R19
+	ADD R12,R19,R19
+	FMOVQ 240(R19),F8
+	VMOV V6.S[2],R20
+	ADD R12,R20,R20
+	FMOVQ 240(R20),F9
+	zip1_2d(10,8,9)
+	zip2_2d(8,8,9)
+	fsub_2d(8,3,8)
+	FMOVQ 496(R19),F9
+	FMOVQ 496(R20),F11
+	zip1_2d(12,9,11)
+	fmul_2d(13,8,8)
+	zip2_2d(9,9,11)
+	FMOVQ 752(R19),F11
+	FMOVQ 752(R20),F14
+	zip1_2d(15,11,14)
+	fmla_2d(15,9,8)
+	fmla_2d(15,12,13)
+	zip2_2d(9,11,14)
+	FMOVQ 1008(R19),F11
+	FMOVQ 1008(R20),F12
+	zip1_2d(14,11,12)
+	fmla_2d(14,9,8)
+	fmla_2d(14,15,13)
+	zip2_2d(9,11,12)
+	FMOVQ 1264(R19),F11
+	FMOVQ 1264(R20),F12
+	zip1_2d(15,11,12)
+	fmla_2d(15,9,8)
+	fmla_2d(15,14,13)
+	zip2_2d(9,11,12)
+	FMOVQ 1520(R19),F11
+	FMOVQ 1520(R20),F12
+	zip1_2d(14,11,12)
+	fmla_2d(14,9,8)
+	fmla_2d(14,15,13)
+	zip2_2d(9,11,12)
+	FMOVQ 1776(R19),F11
+	FMOVQ 1776(R20),F12
+	zip1_2d(15,11,12)
+	fmla_2d(15,9,8)
+	fmla_2d(15,14,13)
+	zip2_2d(9,11,12)
+	fmla_2d(9,15,8)
+	FMOVQ 2032(R19),F11
+	FMOVQ 2032(R20),F6
+	zip1_2d(6,11,6)
+	fmla_2d(6,9,8)
+	FMOVQ 96(R12),F8
+	fmul_2d(8,3,8)
+	fadd_2d(9,10,6)
+	fmls_2d(9,8,3)
+	FMOVQ 112(R12),F11
+	FMOVQ 32(R12),F12
+	fmla_2d(12,9,11)
+	FMOVQ 32(R12),F9
+	fsub_2d(9,12,9)
+	FMOVQ 128(R12),F11
+	fmla_2d(10,9,11)
+	fmls_2d(10,8,3)
+	fadd_2d(3,10,6)
+	FMOVQ 144(R12),F6
+	fmla_2d(3,9,6)
+	FMOVQ 160(R12),F6
+	FMOVQ 176(R12),F8
+	fmla_2d(8,6,3)
+	FMOVQ 192(R12),F6
+	fmla_2d(6,8,3)
+	FMOVQ 208(R12),F8
+	fmla_2d(8,6,3)
+	FMOVQ 224(R12),F6
+	fmla_2d(6,8,3)
+	FMOVQ 2288(R12),F8
+	fmla_2d(8,6,3)
+	shl_2d(6,12,4)
+	and_16b(6,6,7)
+	VMOV V6.S[0],R21
+	ADD R12,R21,R21
+	FMOVQ 2304(R21),F7
+	VMOV V6.S[2],R22
+	ADD R12,R22,R22
+	FMOVQ 2304(R22),F6
+	zip1_2d(10,7,6)
+	zip2_2d(6,7,6)
+	fmla_2d(6,3,8)
+	fmla_2d(10,10,6)
+	ushr_2d(3,12,4)
+	shl_2d(3,3,52)
+	add_2d(3,10,3)
+	umaxp_4s(28,5,5)
+	FMOVD F28,R15
+	CBNZ R15,rare4
 usual5:
-	FMOVQ 0(R12), F0
-	WORD $0x4ee3d400 // fsub v0.2d, v0.2d, v3.2d
-	WORD $0x6ea21c03 // bit v3.16b, v0.16b, v2.16b
-	FMOVQ F3, 0(R4)
-	ADD $16, R4, R4
-	ADD $16, R5, R5
-	SUB $2, R0, R0
-	CMP $1, R0
+	FMOVQ 0(R12),F0
+	fsub_2d(0,0,3)
+	bit_16b(3,0,2)
+	FMOVQ F3,0(R4)
+	ADD $16,R4,R4
+	ADD $16,R5,R5
+	SUB $2,R0,R0
+	CMP $1,R0
 	BLT finish
-	CMP $2, R0
+	CMP $2,R0
 	BLT tail
-	SUB $1, R1, R1
-	CMP $0, R1
+	SUB $1,R1,R1
+	CMP $0,R1
 	BGE single
 	B blocks
 finish:
-	CMP $0, R0
+	CMP $0,R0
 	BGE done
-	MOVD 0(R3), R4
-	ADD $2, R0, R2
+	MOVD 0(R3),R4
+	ADD $2,R0,R2
 copy6:
-	SUB $1, R2, R2
-	ADD R2<<3, R3, R13
-	FMOVD 16(R13), F0
-	ADD R2<<3, R4, R13
-	FMOVD F0, 0(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<3,R3,R13
+	FMOVD 16(R13),F0
+	ADD R2<<3,R4,R13
+	FMOVD F0,0(R13)
+	CMP $1,R2
 	BGE copy6
 done:
 	RET
 rare2:
-	MOVZ $1, R1
-	FMOVQ 2576(R12), F6
-	WORD $0x6ee3e4c7 // fcmgt v7.2d, v6.2d, v3.2d
-	WORD $0x6ea71c66 // bit v6.16b, v3.16b, v7.16b
-	WORD $0x6ea41c66 // bit v6.16b, v3.16b, v4.16b
-	VMOV V6.B16, V3.B16
+	MOVZ $1,R1
+	FMOVQ 2576(R12),F6
+	fcmgt_2d(7,6,3)
+	bit_16b(6,3,7)
+	bit_16b(6,3,4)
+	VMOV V6.B16,V3.B16
 	B usual3
 rare4:
-	MOVZ $1, R1
-	WORD $0x4e60e400 // fcmeq v0.2d, v0.2d, v0.2d
-	FMOVQ 2592(R12), F5
-	WORD $0x6ee9e4a5 // fcmgt v5.2d, v5.2d, v9.2d
-	WORD $0x6ea51c2a // bit v10.16b, v1.16b, v5.16b
-	WORD $0x4e619921 // frintm v1.2d, v9.2d
-	FMOVQ 2608(R12), F5
-	WORD $0x6ee5e426 // fcmgt v6.2d, v1.2d, v5.2d
-	WORD $0x6e651c26 // bsl v6.16b, v1.16b, v5.16b
-	FMOVQ 2624(R12), F7
-	WORD $0x6ee6e4e8 // fcmgt v8.2d, v7.2d, v6.2d
-	WORD $0x6ee81ce6 // bif v6.16b, v7.16b, v8.16b
-	WORD $0x4ee6d421 // fsub v1.2d, v1.2d, v6.2d
-	WORD $0x6ee5e428 // fcmgt v8.2d, v1.2d, v5.2d
-	WORD $0x6e651c28 // bsl v8.16b, v1.16b, v5.16b
-	WORD $0x6ee8e4e9 // fcmgt v9.2d, v7.2d, v8.2d
-	WORD $0x6ee91ce8 // bif v8.16b, v7.16b, v9.16b
-	WORD $0x4ee8d421 // fsub v1.2d, v1.2d, v8.2d
-	WORD $0x6ee5e429 // fcmgt v9.2d, v1.2d, v5.2d
-	WORD $0x6ea91c25 // bit v5.16b, v1.16b, v9.16b
-	WORD $0x6ee5e4e1 // fcmgt v1.2d, v7.2d, v5.2d
-	WORD $0x6ea11ca7 // bit v7.16b, v5.16b, v1.16b
-	FMOVQ 2640(R12), F1
-	WORD $0x4e61d4e5 // fadd v5.2d, v7.2d, v1.2d
-	WORD $0x4f7454a5 // shl v5.2d, v5.2d, #52
-	WORD $0x6e65dd45 // fmul v5.2d, v10.2d, v5.2d
-	WORD $0x4e61d507 // fadd v7.2d, v8.2d, v1.2d
-	WORD $0x4f7454e7 // shl v7.2d, v7.2d, #52
-	WORD $0x6e67dca5 // fmul v5.2d, v5.2d, v7.2d
-	WORD $0x4e61d4c1 // fadd v1.2d, v6.2d, v1.2d
-	WORD $0x4f745421 // shl v1.2d, v1.2d, #52
-	WORD $0x6e61dca1 // fmul v1.2d, v5.2d, v1.2d
-	FMOVQ 2656(R12), F5
-	WORD $0x6ee01ca1 // bif v1.16b, v5.16b, v0.16b
-	WORD $0x6ea41c61 // bit v1.16b, v3.16b, v4.16b
-	VMOV V1.B16, V3.B16
+	MOVZ $1,R1
+	fcmeq_2d(0,0,0)
+	FMOVQ 2592(R12),F5
+	fcmgt_2d(5,5,9)
+	bit_16b(10,1,5)
+	frintm_2d(1,9)
+	FMOVQ 2608(R12),F5
+	fcmgt_2d(6,1,5)
+	bsl_16b(6,1,5)
+	FMOVQ 2624(R12),F7
+	fcmgt_2d(8,7,6)
+	bif_16b(6,7,8)
+	fsub_2d(1,1,6)
+	fcmgt_2d(8,1,5)
+	bsl_16b(8,1,5)
+	fcmgt_2d(9,7,8)
+	bif_16b(8,7,9)
+	fsub_2d(1,1,8)
+	fcmgt_2d(9,1,5)
+	bit_16b(5,1,9)
+	fcmgt_2d(1,7,5)
+	bit_16b(7,5,1)
+	FMOVQ 2640(R12),F1
+	fadd_2d(5,7,1)
+	shl_2d(5,5,52)
+	fmul_2d(5,10,5)
+	fadd_2d(7,8,1)
+	shl_2d(7,7,52)
+	fmul_2d(5,5,7)
+	fadd_2d(1,6,1)
+	shl_2d(1,1,52)
+	fmul_2d(1,5,1)
+	FMOVQ 2656(R12),F5
+	bif_16b(1,5,0)
+	bit_16b(1,3,4)
+	VMOV V1.B16,V3.B16
 	B usual5
 
-#define AT(offset, word) DATA NormCDFF64<>+offset(SB)/8, $word
-AT(0,0x3ff0000000000000); AT(8,0x3ff0000000000000); AT(16,0xf0); AT(24,0xf0)
-AT(32,0x42f8000000000000); AT(40,0x42f8000000000000); AT(48,0x4042000000000000); AT(56,0x4042000000000000)
-AT(64,0x0); AT(72,0x0); AT(80,0x3fd8db2f2ca1e363); AT(88,0x3fd8db2f2ca1e363)
-AT(96,0x3fe0000000000000); AT(104,0x3fe0000000000000); AT(112,0x3ff71547652b82fe); AT(120,0x3ff71547652b82fe)
-AT(128,0xbfe62e42fefa0000); AT(136,0xbfe62e42fefa0000); AT(144,0xbd7cf79abc9e3b3a); AT(152,0xbd7cf79abc9e3b3a)
-AT(160,0x3f56c18753a9070d); AT(168,0x3f56c18753a9070d); AT(176,0x3f811126f3994ff7); AT(184,0x3f811126f3994ff7)
-AT(192,0x3fa55555554385a2); AT(200,0x3fa55555554385a2); AT(208,0x3fc55555554055cc); AT(216,0x3fc55555554055cc)
-AT(224,0x3fe0000000000007); AT(232,0x3fe0000000000007); AT(240,0xc001580000000000); AT(248,0x4009bf8480000000)
-AT(256,0xc003c00000000000); AT(264,0x4012060fe0000000); AT(272,0xc005a10000000000); AT(280,0x40172c5da0000000)
-AT(288,0xc007298000000000); AT(296,0x401c52ab40000000); AT(304,0xc009090000000000); AT(312,0x4022060fe0000000)
-AT(320,0xc00b028000000000); AT(328,0x40272c5da0000000); AT(336,0xc00c988000000000); AT(344,0x402c52ab40000000)
-AT(352,0xc00deb8000000000); AT(360,0x4030bc7c80000000); AT(368,0xc00f928000000000); AT(376,0x40349936c0000000)
-AT(384,0xc010acc000000000); AT(392,0x4039bf8480000000); AT(400,0xc011670000000000); AT(408,0x403ee5d220000000)
-AT(416,0xc01204c000000000); AT(424,0x4042060fe0000000); AT(432,0xbfedd60000000000); AT(440,0x3fd49936c0000000)
-AT(448,0xbff52a0000000000); AT(456,0x3feee5d220000000); AT(464,0xbffa0c0000000000); AT(472,0x3ff9bf8480000000)
-AT(480,0xbffdfc0000000000); AT(488,0x4002060fe0000000); AT(496,0xbdde24e7a6051c86); AT(504,0x3e034e66369510f4)
-AT(512,0xbd93dd2e326e9c29); AT(520,0xbd9781931dc76661); AT(528,0x3d6a08383216f0d8); AT(536,0xbdab22df2968d9f8)
-AT(544,0x3d562488ee9de648); AT(552,0xbd91e0eedb05779c); AT(560,0x3d2cb4212268ee61); AT(568,0xbd67836f2cbaea4d)
-AT(576,0x3cf5f406d8a45c07); AT(584,0xbd349502c5cdfac7); AT(592,0x3cc64385b67ff8be); AT(600,0xbd08306362a8cc9d)
-AT(608,0x3c9d62ab96702bd2); AT(616,0xbce2063dbe7eba16); AT(624,0x3c6804beb3891e71); AT(632,0xbcb1b9b3c8dce5da)
-AT(640,0x3c2d930cf050aab4); AT(648,0xbc7acbc7ed5cf970); AT(656,0x3bfc2ef9afe5e93a); AT(664,0xbc4e81e8e0c620bf)
-AT(672,0x3bd267abb5a6425a); AT(680,0xbc26c2ab2ed00b2f); AT(688,0x3e3d104435684b63); AT(696,0xbe80d856d1a5408a)
-AT(704,0x3e43df69c78c6b14); AT(712,0xbe5b4dfc7b40805a); AT(720,0x3e04783f5ba1e1ab); AT(728,0x3e34e6a0b5bf2846)
-AT(736,0xbdfda89485e56c0c); AT(744,0x3e2d70c4f98c6c49); AT(752,0xbe1d29c3e83c526e); AT(760,0xbe30935e4faeda0d)
-AT(768,0x3df90f2cb6fa6f43); AT(776,0xbe35b59839d854cd); AT(784,0x3de51c8e6286d113); AT(792,0xbe1d28f3be683a24)
-AT(800,0x3dc9e6bcb03af9ba); AT(808,0xbe02418e9805401f); AT(816,0x3da23f2b496043c0); AT(824,0xbddca7943cb97d74)
-AT(832,0x3d72b6a4fa64cce2); AT(840,0xbdb1549068615202); AT(848,0x3d49aeaffc28b42b); AT(856,0xbd8bca487c60819f)
-AT(864,0x3d26547c20628379); AT(872,0xbd6bd0c05db64adb); AT(880,0x3cf965855293ff8c); AT(888,0xbd4306a161ab3112)
-AT(896,0x3cc7e140e3976eb6); AT(904,0xbd15fef9de2dbead); AT(912,0x3ca0365f742cbc52); AT(920,0xbcf1c1d9772179e3)
-AT(928,0x3c7c9c97b185e0a3); AT(936,0xbcd22f1827525f1f); AT(944,0x3ea123d4b047a2de); AT(952,0xbea05d0f6f6f6fe5)
-AT(960,0xbe589c9e97ace48e); AT(968,0x3ea6567b28d07fa5); AT(976,0xbe6d513c1913f078); AT(984,0x3e94a3da235791d9)
-AT(992,0xbe55647ee534e61e); AT(1000,0x3e74200e2a761ed1); AT(1008,0x3e8106d62bc1ab2e); AT(1016,0xbeb7ff3f1830cc19)
-AT(1024,0x3e6cd6b12ed721c7); AT(1032,0xbea0db52d3de345a); AT(1040,0x3e52ae43aabfef4a); AT(1048,0xbe86c1066e0e093a)
-AT(1056,0x3e38db49939dbb26); AT(1064,0xbe7080e851a2a430); AT(1072,0x3e16335cc258c307); AT(1080,0xbe510cd812258494)
-AT(1088,0x3df0025f8b2416d9); AT(1096,0xbe2d9bbce0d5d18b); AT(1104,0x3dce263d3accc60b); AT(1112,0xbe10736a28442d7d)
-AT(1120,0x3db169b93ceae0a0); AT(1128,0xbdf5fea30ae6080f); AT(1136,0x3d8cbceef7a2e810); AT(1144,0xbdd5eefe3511e220)
-AT(1152,0x3d64749ef00f13d0); AT(1160,0xbdb3433137b65be6); AT(1168,0x3d43a7cca05dae06); AT(1176,0xbd960d53428dcbb2)
-AT(1184,0x3d275ca34bcd0222); AT(1192,0xbd7e72192a4fdecb); AT(1200,0xbed9a858a0b6408a); AT(1208,0x3f055a7d2ddeb0a9)
-AT(1216,0xbed09208958f1999); AT(1224,0x3ee97be043156f15); AT(1232,0xbeb1bd5a95dfa7cd); AT(1240,0x3e8adb54cd182a30)
-AT(1248,0xbe70070e8ad868bd); AT(1256,0xbec1a1b6cfa73db0); AT(1264,0x3eea20f8223a0c33); AT(1272,0xbf18fc3d871bd551)
-AT(1280,0x3ed23b8ffd4848c4); AT(1288,0xbf02c1d5423f6e36); AT(1296,0x3ebac691c5190556); AT(1304,0xbeeedc5608af004a)
-AT(1312,0x3ea591f34ed960e0); AT(1320,0xbedc075b97273b92); AT(1328,0x3e8a2205562a2502); AT(1336,0xbec4271eed80582c)
-AT(1344,0x3e6b8f62d10ef0e9); AT(1352,0xbeaa06a1b1068e86); AT(1360,0x3e52270bf00c7233); AT(1368,0xbe9468c69da94fde)
-AT(1376,0x3e3c2a61112ef52f); AT(1384,0xbe826c2bf02b920c); AT(1392,0x3e2102ad88142370); AT(1400,0xbe6b03c1c4d71f81)
-AT(1408,0x3e0276421b1c55a4); AT(1416,0xbe52257f0d7a426e); AT(1424,0x3de934388c95bff3); AT(1432,0xbe3d917c3c0371ff)
-AT(1440,0x3dd4389f479d0402); AT(1448,0xbe2b9607242fbdc3); AT(1456,0xbf1b96ef08748b70); AT(1464,0xbf315fd149f50fde)
-AT(1472,0x3ee302e5244532eb); AT(1480,0xbf3ac82c48b204ae); AT(1488,0x3f00658510e80b0c); AT(1496,0xbf348f2469e37d15)
-AT(1504,0x3efa529a4fc54871); AT(1512,0xbf2a6ec04ee381e6); AT(1520,0x3f461fc06a1ef9b4); AT(1528,0xbf72de85d5d43b82)
-AT(1536,0x3f32c486d0fbdac4); AT(1544,0xbf62c79999a97de6); AT(1552,0x3f21b301a218b244); AT(1560,0xbf54b7deba334ec4)
-AT(1568,0x3f125c6a6fc3b832); AT(1576,0xbf48d99b5dbfae9e); AT(1584,0x3effb0e0843550d5); AT(1592,0xbf3a04f1a4276d2a)
-AT(1600,0x3ee9415812126342); AT(1608,0xbf29ca0598d4cc48); AT(1616,0x3ed7ae16fba5c60f); AT(1624,0xbf1d08b62f8f14ce)
-AT(1632,0x3ec8eeee8290502f); AT(1640,0xbf11e010dcdfeef7); AT(1648,0x3eb63e46b4783c99); AT(1656,0xbf037252e5475c2c)
-AT(1664,0x3ea286550b7888fa); AT(1672,0xbef41cb1ecea162d); AT(1680,0x3e9207920859a7cb); AT(1688,0xbee767a613369d2f)
-AT(1696,0x3e8392238dc4e34f); AT(1704,0xbedd933f68189bc8); AT(1712,0x3f72b8d1c97c4d41); AT(1720,0xbf9efd4ab4ba669d)
-AT(1728,0x3f6b99a52be58d49); AT(1736,0xbf946d39349dd718); AT(1744,0x3f61e5f52537b0ec); AT(1752,0xbf8a594106d1d7ed)
-AT(1760,0x3f5651bb48c14751); AT(1768,0xbf8127d9a13a2218); AT(1776,0x3fa069a0038c61cf); AT(1784,0xbfd12d77b326a833)
-AT(1792,0x3f93d4c0c8daadac); AT(1800,0xbfca1fa19a3f2805); AT(1808,0x3f8a19cb5fea16b9); AT(1816,0xbfc4f09e913791b6)
-AT(1824,0x3f82517fd8327e1a); AT(1832,0xbfc16b47b8ef4848); AT(1840,0x3f778640b35ddd0f); AT(1848,0xbfbbbf3f156678b8)
-AT(1856,0x3f6d39a6dfe3165e); AT(1864,0xbfb5c6e0a672f533); AT(1872,0x3f63d65546be1184); AT(1880,0xbfb1e6baa8db4297)
-AT(1888,0x3f5ca34d18b5aa16); AT(1896,0xbfae60aa20bd1df4); AT(1904,0x3f530a1655394320); AT(1912,0xbfa8bd89af71a68f)
-AT(1920,0x3f487e081689d23b); AT(1928,0xbfa3d34e10c01be7); AT(1936,0x3f410e15af65d136); AT(1944,0xbfa0894831009675)
-AT(1952,0x3f391a134cea8492); AT(1960,0xbf9c5d0f85d72a1f); AT(1968,0x3fc324ca462884f1); AT(1976,0xbfe621796a8cdcff)
-AT(1984,0x3fba019086884bb5); AT(1992,0xbfe106a980c59e03); AT(2000,0x3fb20573b4b55c94); AT(2008,0xbfdb0f856778d949)
-AT(2016,0x3fa9b72259280d35); AT(2024,0xbfd6269588dedeec); AT(2032,0x3eeb28fbc799c53a); AT(2040,0x3eeb28fbc799c53a)
-AT(2048,0x3f1fd1f2b3979114); AT(2056,0x3f1fd1f2b3979114); AT(2064,0x3f1fcf33bda8e02b); AT(2072,0x3f1fcf33bda8e02b)
-AT(2080,0xbf1752d4914cd1af); AT(2088,0xbf1752d4914cd1af); AT(2096,0xbf0446d634c1795b); AT(2104,0xbf0446d634c1795b)
-AT(2112,0x3f1dc3fb5e553d3e); AT(2120,0x3f1dc3fb5e553d3e); AT(2128,0x3f13799efe31d45d); AT(2136,0x3f13799efe31d45d)
-AT(2144,0xbf11326a70f90f45); AT(2152,0xbf11326a70f90f45); AT(2160,0x3f01ac7270e186cb); AT(2168,0x3f01ac7270e186cb)
-AT(2176,0xbf1a9da05e5a31b2); AT(2184,0xbf1a9da05e5a31b2); AT(2192,0xbf150d86096cd4c4); AT(2200,0xbf150d86096cd4c4)
-AT(2208,0x3f19ccdfda16250e); AT(2216,0x3f19ccdfda16250e); AT(2224,0x3f16a2d4e991457a); AT(2232,0x3f16a2d4e991457a)
-AT(2240,0xbf0f8bada51bb0f9); AT(2248,0xbf0f8bada51bb0f9); AT(2256,0xbf11f6abd73fa5c4); AT(2264,0xbf11f6abd73fa5c4)
-AT(2272,0xbf1185c4644608bf); AT(2280,0xbf1185c4644608bf); AT(2288,0x3ff000000000000a); AT(2296,0x3ff000000000000a)
-AT(2304,0x3ff0000000000000); AT(2312,0x0); AT(2320,0x3ff0b5586cf9890f); AT(2328,0x3c979aa65d837b6d)
-AT(2336,0x3ff172b83c7d517b); AT(2344,0xbc801b15eaa59348); AT(2352,0x3ff2387a6e756238); AT(2360,0x3c968efde3a8a894)
-AT(2368,0x3ff306fe0a31b715); AT(2376,0x3c834d754db0abb6); AT(2384,0x3ff3dea64c123422); AT(2392,0x3c859f48a72a4c6d)
-AT(2400,0x3ff4bfdad5362a27); AT(2408,0x3c7690cebb7aafb0); AT(2416,0x3ff5ab07dd485429); AT(2424,0x3c9063e1e21c5409)
-AT(2432,0x3ff6a09e667f3bcd); AT(2440,0xbc93b3efbf5e2228); AT(2448,0x3ff7a11473eb0187); AT(2456,0xbc7b32dcb94da51d)
-AT(2464,0x3ff8ace5422aa0db); AT(2472,0x3c8db72fc1f0eab4); AT(2480,0x3ff9c49182a3f090); AT(2488,0x3c71affc2b91ce27)
-AT(2496,0x3ffae89f995ad3ad); AT(2504,0x3c8c1a7792cb3387); AT(2512,0x3ffc199bdd85529c); AT(2520,0x3c736eae30af0cb3)
-AT(2528,0x3ffd5818dcfba487); AT(2536,0x3c74a385a63d07a7); AT(2544,0x3ffea4afa2a490da); AT(2552,0xbc8ff7128fd391f0)
-AT(2560,0x3fe8000000000000); AT(2568,0x3fe8000000000000); AT(2576,0x40434dd3ef71589d); AT(2584,0x40434dd3ef71589d)
-AT(2592,0xc090d00000000000); AT(2600,0xc090d00000000000); AT(2608,0xc08ff00000000000); AT(2616,0xc08ff00000000000)
-AT(2624,0x408ff80000000000); AT(2632,0x408ff80000000000); AT(2640,0x43380000000003ff); AT(2648,0x43380000000003ff)
-AT(2656,0x7ff8000000000000); AT(2664,0x7ff8000000000000)
-#undef AT
-GLOBL NormCDFF64<>(SB), RODATA|NOPTR, $2672
+#define SYMBOL NormCDFF64<>
+PAIRS(0,0x3ff0000000000000,0xf0)
+PAIRS(32,0x42f8000000000000,0x4042000000000000)
+PAIRS(64,0x0,0x3fd8db2f2ca1e363)
+PAIRS(96,0x3fe0000000000000,0x3ff71547652b82fe)
+PAIRS(128,0xbfe62e42fefa0000,0xbd7cf79abc9e3b3a)
+PAIRS(160,0x3f56c18753a9070d,0x3f811126f3994ff7)
+PAIRS(192,0x3fa55555554385a2,0x3fc55555554055cc)
+FOUR(224,0x3fe0000000000007,0x3fe0000000000007,0xc001580000000000,0x4009bf8480000000)
+FOUR(256,0xc003c00000000000,0x4012060fe0000000,0xc005a10000000000,0x40172c5da0000000)
+FOUR(288,0xc007298000000000,0x401c52ab40000000,0xc009090000000000,0x4022060fe0000000)
+FOUR(320,0xc00b028000000000,0x40272c5da0000000,0xc00c988000000000,0x402c52ab40000000)
+FOUR(352,0xc00deb8000000000,0x4030bc7c80000000,0xc00f928000000000,0x40349936c0000000)
+FOUR(384,0xc010acc000000000,0x4039bf8480000000,0xc011670000000000,0x403ee5d220000000)
+FOUR(416,0xc01204c000000000,0x4042060fe0000000,0xbfedd60000000000,0x3fd49936c0000000)
+FOUR(448,0xbff52a0000000000,0x3feee5d220000000,0xbffa0c0000000000,0x3ff9bf8480000000)
+FOUR(480,0xbffdfc0000000000,0x4002060fe0000000,0xbdde24e7a6051c86,0x3e034e66369510f4)
+FOUR(512,0xbd93dd2e326e9c29,0xbd9781931dc76661,0x3d6a08383216f0d8,0xbdab22df2968d9f8)
+FOUR(544,0x3d562488ee9de648,0xbd91e0eedb05779c,0x3d2cb4212268ee61,0xbd67836f2cbaea4d)
+FOUR(576,0x3cf5f406d8a45c07,0xbd349502c5cdfac7,0x3cc64385b67ff8be,0xbd08306362a8cc9d)
+FOUR(608,0x3c9d62ab96702bd2,0xbce2063dbe7eba16,0x3c6804beb3891e71,0xbcb1b9b3c8dce5da)
+FOUR(640,0x3c2d930cf050aab4,0xbc7acbc7ed5cf970,0x3bfc2ef9afe5e93a,0xbc4e81e8e0c620bf)
+FOUR(672,0x3bd267abb5a6425a,0xbc26c2ab2ed00b2f,0x3e3d104435684b63,0xbe80d856d1a5408a)
+FOUR(704,0x3e43df69c78c6b14,0xbe5b4dfc7b40805a,0x3e04783f5ba1e1ab,0x3e34e6a0b5bf2846)
+FOUR(736,0xbdfda89485e56c0c,0x3e2d70c4f98c6c49,0xbe1d29c3e83c526e,0xbe30935e4faeda0d)
+FOUR(768,0x3df90f2cb6fa6f43,0xbe35b59839d854cd,0x3de51c8e6286d113,0xbe1d28f3be683a24)
+FOUR(800,0x3dc9e6bcb03af9ba,0xbe02418e9805401f,0x3da23f2b496043c0,0xbddca7943cb97d74)
+FOUR(832,0x3d72b6a4fa64cce2,0xbdb1549068615202,0x3d49aeaffc28b42b,0xbd8bca487c60819f)
+FOUR(864,0x3d26547c20628379,0xbd6bd0c05db64adb,0x3cf965855293ff8c,0xbd4306a161ab3112)
+FOUR(896,0x3cc7e140e3976eb6,0xbd15fef9de2dbead,0x3ca0365f742cbc52,0xbcf1c1d9772179e3)
+FOUR(928,0x3c7c9c97b185e0a3,0xbcd22f1827525f1f,0x3ea123d4b047a2de,0xbea05d0f6f6f6fe5)
+FOUR(960,0xbe589c9e97ace48e,0x3ea6567b28d07fa5,0xbe6d513c1913f078,0x3e94a3da235791d9)
+FOUR(992,0xbe55647ee534e61e,0x3e74200e2a761ed1,0x3e8106d62bc1ab2e,0xbeb7ff3f1830cc19)
+FOUR(1024,0x3e6cd6b12ed721c7,0xbea0db52d3de345a,0x3e52ae43aabfef4a,0xbe86c1066e0e093a)
+FOUR(1056,0x3e38db49939dbb26,0xbe7080e851a2a430,0x3e16335cc258c307,0xbe510cd812258494)
+FOUR(1088,0x3df0025f8b2416d9,0xbe2d9bbce0d5d18b,0x3dce263d3accc60b,0xbe10736a28442d7d)
+FOUR(1120,0x3db169b93ceae0a0,0xbdf5fea30ae6080f,0x3d8cbceef7a2e810,0xbdd5eefe3511e220)
+FOUR(1152,0x3d64749ef00f13d0,0xbdb3433137b65be6,0x3d43a7cca05dae06,0xbd960d53428dcbb2)
+FOUR(1184,0x3d275ca34bcd0222,0xbd7e72192a4fdecb,0xbed9a858a0b6408a,0x3f055a7d2ddeb0a9)
+FOUR(1216,0xbed09208958f1999,0x3ee97be043156f15,0xbeb1bd5a95dfa7cd,0x3e8adb54cd182a30)
+FOUR(1248,0xbe70070e8ad868bd,0xbec1a1b6cfa73db0,0x3eea20f8223a0c33,0xbf18fc3d871bd551)
+FOUR(1280,0x3ed23b8ffd4848c4,0xbf02c1d5423f6e36,0x3ebac691c5190556,0xbeeedc5608af004a)
+FOUR(1312,0x3ea591f34ed960e0,0xbedc075b97273b92,0x3e8a2205562a2502,0xbec4271eed80582c)
+FOUR(1344,0x3e6b8f62d10ef0e9,0xbeaa06a1b1068e86,0x3e52270bf00c7233,0xbe9468c69da94fde)
+FOUR(1376,0x3e3c2a61112ef52f,0xbe826c2bf02b920c,0x3e2102ad88142370,0xbe6b03c1c4d71f81)
+FOUR(1408,0x3e0276421b1c55a4,0xbe52257f0d7a426e,0x3de934388c95bff3,0xbe3d917c3c0371ff)
+FOUR(1440,0x3dd4389f479d0402,0xbe2b9607242fbdc3,0xbf1b96ef08748b70,0xbf315fd149f50fde)
+FOUR(1472,0x3ee302e5244532eb,0xbf3ac82c48b204ae,0x3f00658510e80b0c,0xbf348f2469e37d15)
+FOUR(1504,0x3efa529a4fc54871,0xbf2a6ec04ee381e6,0x3f461fc06a1ef9b4,0xbf72de85d5d43b82)
+FOUR(1536,0x3f32c486d0fbdac4,0xbf62c79999a97de6,0x3f21b301a218b244,0xbf54b7deba334ec4)
+FOUR(1568,0x3f125c6a6fc3b832,0xbf48d99b5dbfae9e,0x3effb0e0843550d5,0xbf3a04f1a4276d2a)
+FOUR(1600,0x3ee9415812126342,0xbf29ca0598d4cc48,0x3ed7ae16fba5c60f,0xbf1d08b62f8f14ce)
+FOUR(1632,0x3ec8eeee8290502f,0xbf11e010dcdfeef7,0x3eb63e46b4783c99,0xbf037252e5475c2c)
+FOUR(1664,0x3ea286550b7888fa,0xbef41cb1ecea162d,0x3e9207920859a7cb,0xbee767a613369d2f)
+FOUR(1696,0x3e8392238dc4e34f,0xbedd933f68189bc8,0x3f72b8d1c97c4d41,0xbf9efd4ab4ba669d)
+FOUR(1728,0x3f6b99a52be58d49,0xbf946d39349dd718,0x3f61e5f52537b0ec,0xbf8a594106d1d7ed)
+FOUR(1760,0x3f5651bb48c14751,0xbf8127d9a13a2218,0x3fa069a0038c61cf,0xbfd12d77b326a833)
+FOUR(1792,0x3f93d4c0c8daadac,0xbfca1fa19a3f2805,0x3f8a19cb5fea16b9,0xbfc4f09e913791b6)
+FOUR(1824,0x3f82517fd8327e1a,0xbfc16b47b8ef4848,0x3f778640b35ddd0f,0xbfbbbf3f156678b8)
+FOUR(1856,0x3f6d39a6dfe3165e,0xbfb5c6e0a672f533,0x3f63d65546be1184,0xbfb1e6baa8db4297)
+FOUR(1888,0x3f5ca34d18b5aa16,0xbfae60aa20bd1df4,0x3f530a1655394320,0xbfa8bd89af71a68f)
+FOUR(1920,0x3f487e081689d23b,0xbfa3d34e10c01be7,0x3f410e15af65d136,0xbfa0894831009675)
+FOUR(1952,0x3f391a134cea8492,0xbf9c5d0f85d72a1f,0x3fc324ca462884f1,0xbfe621796a8cdcff)
+FOUR(1984,0x3fba019086884bb5,0xbfe106a980c59e03,0x3fb20573b4b55c94,0xbfdb0f856778d949)
+FOUR(2016,0x3fa9b72259280d35,0xbfd6269588dedeec,0x3eeb28fbc799c53a,0x3eeb28fbc799c53a)
+PAIRS(2048,0x3f1fd1f2b3979114,0x3f1fcf33bda8e02b)
+PAIRS(2080,0xbf1752d4914cd1af,0xbf0446d634c1795b)
+PAIRS(2112,0x3f1dc3fb5e553d3e,0x3f13799efe31d45d)
+PAIRS(2144,0xbf11326a70f90f45,0x3f01ac7270e186cb)
+PAIRS(2176,0xbf1a9da05e5a31b2,0xbf150d86096cd4c4)
+PAIRS(2208,0x3f19ccdfda16250e,0x3f16a2d4e991457a)
+PAIRS(2240,0xbf0f8bada51bb0f9,0xbf11f6abd73fa5c4)
+PAIRS(2272,0xbf1185c4644608bf,0x3ff000000000000a)
+FOUR(2304,0x3ff0000000000000,0x0,0x3ff0b5586cf9890f,0x3c979aa65d837b6d)
+FOUR(2336,0x3ff172b83c7d517b,0xbc801b15eaa59348,0x3ff2387a6e756238,0x3c968efde3a8a894)
+FOUR(2368,0x3ff306fe0a31b715,0x3c834d754db0abb6,0x3ff3dea64c123422,0x3c859f48a72a4c6d)
+FOUR(2400,0x3ff4bfdad5362a27,0x3c7690cebb7aafb0,0x3ff5ab07dd485429,0x3c9063e1e21c5409)
+FOUR(2432,0x3ff6a09e667f3bcd,0xbc93b3efbf5e2228,0x3ff7a11473eb0187,0xbc7b32dcb94da51d)
+FOUR(2464,0x3ff8ace5422aa0db,0x3c8db72fc1f0eab4,0x3ff9c49182a3f090,0x3c71affc2b91ce27)
+FOUR(2496,0x3ffae89f995ad3ad,0x3c8c1a7792cb3387,0x3ffc199bdd85529c,0x3c736eae30af0cb3)
+FOUR(2528,0x3ffd5818dcfba487,0x3c74a385a63d07a7,0x3ffea4afa2a490da,0xbc8ff7128fd391f0)
+PAIRS(2560,0x3fe8000000000000,0x40434dd3ef71589d)
+PAIRS(2592,0xc090d00000000000,0xc08ff00000000000)
+PAIRS(2624,0x408ff80000000000,0x43380000000003ff)
+ONE(2656,0x7ff8000000000000)
+ONE(2664,0x7ff8000000000000)
+GLOBL SYMBOL(SB),RODATA|NOPTR,$2672
+#undef SYMBOL

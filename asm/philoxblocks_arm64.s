@@ -4,444 +4,449 @@
 
 #include "textflag.h"
 
-TEXT ·PhiloxBlocksC128NEON(SB), $112-40
-	MOVD dst+0(FP), R4
-	MOVD index+8(FP), R5
-	MOVD seed+16(FP), R6
-	MOVD first+24(FP), R7
-	MOVD count+32(FP), R0
-	ADD $16, RSP, R3
-	MOVD $PhiloxBlocksC128<>(SB), R12
+#define ONE(at,a) DATA SYMBOL+at(SB)/8,$a
+#define FOUR(at,a,b,c,d) ONE(at,a); ONE(at+8,b); ONE(at+16,c); ONE(at+24,d)
+#define PAIRS(at,a,b) FOUR(at,a,a,b,b)
+#include "macros_arm64.h"
+
+TEXT ·PhiloxBlocksC128NEON(SB),$112-40
+	MOVD dst+0(FP),R4
+	MOVD index+8(FP),R5
+	MOVD seed+16(FP),R6
+	MOVD first+24(FP),R7
+	MOVD count+32(FP),R0
+	ADD $16,RSP,R3
+	MOVD $PhiloxBlocksC128<>(SB),R12
 blocks:
-	CMP $4, R0
+	CMP $4,R0
 	BLT singles
-	FMOVQ 0(R12), F27
-	FMOVQ 16(R12), F26
-	FMOVQ 32(R12), F25
-	FMOVQ 48(R12), F24
-	FMOVQ 64(R12), F23
+	FMOVQ 0(R12),F27
+	FMOVQ 16(R12),F26
+	FMOVQ 32(R12),F25
+	FMOVQ 48(R12),F24
+	FMOVQ 64(R12),F23
 block:
-	FMOVQ 0(R5), F0
-	FMOVQ 16(R5), F1
-	VLD1R (R6), [V2.D2]
-	VLD1R (R7), [V3.D2]
-	WORD $0x4ee08460 // add v0.2d, v3.2d, v0.2d
-	WORD $0x4ee18461 // add v1.2d, v3.2d, v1.2d
-	WORD $0x6f600463 // ushr v3.2d, v3.2d, #32
-	WORD $0x6f600444 // ushr v4.2d, v2.2d, #32
-	WORD $0x0ea12800 // xtn v0.2s, v0.2d
-	WORD $0x2ebbc000 // umull v0.2d, v0.2s, v27.2s
-	WORD $0x0ea12821 // xtn v1.2s, v1.2d
-	WORD $0x2ebbc021 // umull v1.2d, v1.2s, v27.2s
-	WORD $0x6e231c43 // eor v3.16b, v2.16b, v3.16b
-	WORD $0x6f600405 // ushr v5.2d, v0.2d, #32
-	WORD $0x6f600426 // ushr v6.2d, v1.2d, #32
-	WORD $0x6e251c85 // eor v5.16b, v4.16b, v5.16b
-	WORD $0x6e261c86 // eor v6.16b, v4.16b, v6.16b
-	WORD $0x4ef98442 // add v2.2d, v2.2d, v25.2d
-	WORD $0x4ef88484 // add v4.2d, v4.2d, v24.2d
-	WORD $0x0ea12863 // xtn v3.2s, v3.2d
-	WORD $0x2ebbc063 // umull v3.2d, v3.2s, v27.2s
-	WORD $0x0ea128a5 // xtn v5.2s, v5.2d
-	WORD $0x2ebac0a5 // umull v5.2d, v5.2s, v26.2s
-	WORD $0x0ea128c6 // xtn v6.2s, v6.2d
-	WORD $0x2ebac0c6 // umull v6.2d, v6.2s, v26.2s
-	WORD $0x6f6004a7 // ushr v7.2d, v5.2d, #32
-	WORD $0x6f6004c8 // ushr v8.2d, v6.2d, #32
-	WORD $0x6e271c47 // eor v7.16b, v2.16b, v7.16b
-	WORD $0x6e281c48 // eor v8.16b, v2.16b, v8.16b
-	WORD $0x6e201c80 // eor v0.16b, v4.16b, v0.16b
-	WORD $0x6e211c81 // eor v1.16b, v4.16b, v1.16b
-	WORD $0x6f600469 // ushr v9.2d, v3.2d, #32
-	WORD $0x6e291c00 // eor v0.16b, v0.16b, v9.16b
-	WORD $0x6e291c21 // eor v1.16b, v1.16b, v9.16b
-	WORD $0x4ef98442 // add v2.2d, v2.2d, v25.2d
-	WORD $0x4ef88484 // add v4.2d, v4.2d, v24.2d
-	WORD $0x0ea128e7 // xtn v7.2s, v7.2d
-	WORD $0x2ebbc0e7 // umull v7.2d, v7.2s, v27.2s
-	WORD $0x0ea12908 // xtn v8.2s, v8.2d
-	WORD $0x2ebbc108 // umull v8.2d, v8.2s, v27.2s
-	WORD $0x0ea12800 // xtn v0.2s, v0.2d
-	WORD $0x2ebac000 // umull v0.2d, v0.2s, v26.2s
-	WORD $0x0ea12821 // xtn v1.2s, v1.2d
-	WORD $0x2ebac021 // umull v1.2d, v1.2s, v26.2s
-	WORD $0x6e251c45 // eor v5.16b, v2.16b, v5.16b
-	WORD $0x6e261c46 // eor v6.16b, v2.16b, v6.16b
-	WORD $0x6f600409 // ushr v9.2d, v0.2d, #32
-	WORD $0x6f60042a // ushr v10.2d, v1.2d, #32
-	WORD $0x6e291ca5 // eor v5.16b, v5.16b, v9.16b
-	WORD $0x6e2a1cc6 // eor v6.16b, v6.16b, v10.16b
-	WORD $0x6e231c83 // eor v3.16b, v4.16b, v3.16b
-	WORD $0x6f6004e9 // ushr v9.2d, v7.2d, #32
-	WORD $0x6f60050a // ushr v10.2d, v8.2d, #32
-	WORD $0x6e291c69 // eor v9.16b, v3.16b, v9.16b
-	WORD $0x6e2a1c63 // eor v3.16b, v3.16b, v10.16b
-	WORD $0x4ef98442 // add v2.2d, v2.2d, v25.2d
-	WORD $0x4ef88484 // add v4.2d, v4.2d, v24.2d
-	WORD $0x0ea128a5 // xtn v5.2s, v5.2d
-	WORD $0x2ebbc0a5 // umull v5.2d, v5.2s, v27.2s
-	WORD $0x0ea128c6 // xtn v6.2s, v6.2d
-	WORD $0x2ebbc0c6 // umull v6.2d, v6.2s, v27.2s
-	WORD $0x0ea12929 // xtn v9.2s, v9.2d
-	WORD $0x2ebac129 // umull v9.2d, v9.2s, v26.2s
-	WORD $0x0ea12863 // xtn v3.2s, v3.2d
-	WORD $0x2ebac063 // umull v3.2d, v3.2s, v26.2s
-	WORD $0x6e201c40 // eor v0.16b, v2.16b, v0.16b
-	WORD $0x6e211c41 // eor v1.16b, v2.16b, v1.16b
-	WORD $0x6f60052a // ushr v10.2d, v9.2d, #32
-	WORD $0x6f60046b // ushr v11.2d, v3.2d, #32
-	WORD $0x6e2a1c00 // eor v0.16b, v0.16b, v10.16b
-	WORD $0x6e2b1c21 // eor v1.16b, v1.16b, v11.16b
-	WORD $0x6e271c87 // eor v7.16b, v4.16b, v7.16b
-	WORD $0x6e281c88 // eor v8.16b, v4.16b, v8.16b
-	WORD $0x6f6004aa // ushr v10.2d, v5.2d, #32
-	WORD $0x6f6004cb // ushr v11.2d, v6.2d, #32
-	WORD $0x6e2a1ce7 // eor v7.16b, v7.16b, v10.16b
-	WORD $0x6e2b1d08 // eor v8.16b, v8.16b, v11.16b
-	WORD $0x4ef98442 // add v2.2d, v2.2d, v25.2d
-	WORD $0x4ef88484 // add v4.2d, v4.2d, v24.2d
-	WORD $0x0ea12800 // xtn v0.2s, v0.2d
-	WORD $0x2ebbc000 // umull v0.2d, v0.2s, v27.2s
-	WORD $0x0ea12821 // xtn v1.2s, v1.2d
-	WORD $0x2ebbc021 // umull v1.2d, v1.2s, v27.2s
-	WORD $0x0ea128e7 // xtn v7.2s, v7.2d
-	WORD $0x2ebac0e7 // umull v7.2d, v7.2s, v26.2s
-	WORD $0x0ea12908 // xtn v8.2s, v8.2d
-	WORD $0x2ebac108 // umull v8.2d, v8.2s, v26.2s
-	WORD $0x6e291c49 // eor v9.16b, v2.16b, v9.16b
-	WORD $0x6e231c43 // eor v3.16b, v2.16b, v3.16b
-	WORD $0x6f6004ea // ushr v10.2d, v7.2d, #32
-	WORD $0x6f60050b // ushr v11.2d, v8.2d, #32
-	WORD $0x6e2a1d29 // eor v9.16b, v9.16b, v10.16b
-	WORD $0x6e2b1c63 // eor v3.16b, v3.16b, v11.16b
-	WORD $0x6e251c85 // eor v5.16b, v4.16b, v5.16b
-	WORD $0x6e261c86 // eor v6.16b, v4.16b, v6.16b
-	WORD $0x6f60040a // ushr v10.2d, v0.2d, #32
-	WORD $0x6f60042b // ushr v11.2d, v1.2d, #32
-	WORD $0x6e2a1ca5 // eor v5.16b, v5.16b, v10.16b
-	WORD $0x6e2b1cc6 // eor v6.16b, v6.16b, v11.16b
-	WORD $0x4ef98442 // add v2.2d, v2.2d, v25.2d
-	WORD $0x4ef88484 // add v4.2d, v4.2d, v24.2d
-	WORD $0x0ea12929 // xtn v9.2s, v9.2d
-	WORD $0x2ebbc129 // umull v9.2d, v9.2s, v27.2s
-	WORD $0x0ea12863 // xtn v3.2s, v3.2d
-	WORD $0x2ebbc063 // umull v3.2d, v3.2s, v27.2s
-	WORD $0x0ea128a5 // xtn v5.2s, v5.2d
-	WORD $0x2ebac0a5 // umull v5.2d, v5.2s, v26.2s
-	WORD $0x0ea128c6 // xtn v6.2s, v6.2d
-	WORD $0x2ebac0c6 // umull v6.2d, v6.2s, v26.2s
-	WORD $0x6e271c47 // eor v7.16b, v2.16b, v7.16b
-	WORD $0x6e281c48 // eor v8.16b, v2.16b, v8.16b
-	WORD $0x6f6004aa // ushr v10.2d, v5.2d, #32
-	WORD $0x6f6004cb // ushr v11.2d, v6.2d, #32
-	WORD $0x6e2a1ce7 // eor v7.16b, v7.16b, v10.16b
-	WORD $0x6e2b1d08 // eor v8.16b, v8.16b, v11.16b
-	WORD $0x6e201c80 // eor v0.16b, v4.16b, v0.16b
-	WORD $0x6e211c81 // eor v1.16b, v4.16b, v1.16b
-	WORD $0x6f60052a // ushr v10.2d, v9.2d, #32
-	WORD $0x6f60046b // ushr v11.2d, v3.2d, #32
-	WORD $0x6e2a1c00 // eor v0.16b, v0.16b, v10.16b
-	WORD $0x6e2b1c21 // eor v1.16b, v1.16b, v11.16b
-	WORD $0x4ef98442 // add v2.2d, v2.2d, v25.2d
-	WORD $0x4ef88484 // add v4.2d, v4.2d, v24.2d
-	WORD $0x0ea128e7 // xtn v7.2s, v7.2d
-	WORD $0x2ebbc0e7 // umull v7.2d, v7.2s, v27.2s
-	WORD $0x0ea12908 // xtn v8.2s, v8.2d
-	WORD $0x2ebbc108 // umull v8.2d, v8.2s, v27.2s
-	WORD $0x0ea12800 // xtn v0.2s, v0.2d
-	WORD $0x2ebac000 // umull v0.2d, v0.2s, v26.2s
-	WORD $0x0ea12821 // xtn v1.2s, v1.2d
-	WORD $0x2ebac021 // umull v1.2d, v1.2s, v26.2s
-	WORD $0x6e251c45 // eor v5.16b, v2.16b, v5.16b
-	WORD $0x6e261c46 // eor v6.16b, v2.16b, v6.16b
-	WORD $0x6f60040a // ushr v10.2d, v0.2d, #32
-	WORD $0x6f60042b // ushr v11.2d, v1.2d, #32
-	WORD $0x6e2a1ca5 // eor v5.16b, v5.16b, v10.16b
-	WORD $0x6e2b1cc6 // eor v6.16b, v6.16b, v11.16b
-	WORD $0x6e291c89 // eor v9.16b, v4.16b, v9.16b
-	WORD $0x6e231c83 // eor v3.16b, v4.16b, v3.16b
-	WORD $0x6f6004ea // ushr v10.2d, v7.2d, #32
-	WORD $0x6f60050b // ushr v11.2d, v8.2d, #32
-	WORD $0x6e2a1d29 // eor v9.16b, v9.16b, v10.16b
-	WORD $0x6e2b1c63 // eor v3.16b, v3.16b, v11.16b
-	WORD $0x4ef98442 // add v2.2d, v2.2d, v25.2d
-	WORD $0x4ef88484 // add v4.2d, v4.2d, v24.2d
-	WORD $0x0ea128a5 // xtn v5.2s, v5.2d
-	WORD $0x2ebbc0a5 // umull v5.2d, v5.2s, v27.2s
-	WORD $0x0ea128c6 // xtn v6.2s, v6.2d
-	WORD $0x2ebbc0c6 // umull v6.2d, v6.2s, v27.2s
-	WORD $0x0ea12929 // xtn v9.2s, v9.2d
-	WORD $0x2ebac129 // umull v9.2d, v9.2s, v26.2s
-	WORD $0x0ea12863 // xtn v3.2s, v3.2d
-	WORD $0x2ebac063 // umull v3.2d, v3.2s, v26.2s
-	WORD $0x6e201c40 // eor v0.16b, v2.16b, v0.16b
-	WORD $0x6e211c41 // eor v1.16b, v2.16b, v1.16b
-	WORD $0x6f60052a // ushr v10.2d, v9.2d, #32
-	WORD $0x6f60046b // ushr v11.2d, v3.2d, #32
-	WORD $0x6e2a1c00 // eor v0.16b, v0.16b, v10.16b
-	WORD $0x6e2b1c21 // eor v1.16b, v1.16b, v11.16b
-	WORD $0x6e271c87 // eor v7.16b, v4.16b, v7.16b
-	WORD $0x6e281c88 // eor v8.16b, v4.16b, v8.16b
-	WORD $0x6f6004aa // ushr v10.2d, v5.2d, #32
-	WORD $0x6f6004cb // ushr v11.2d, v6.2d, #32
-	WORD $0x6e2a1ce7 // eor v7.16b, v7.16b, v10.16b
-	WORD $0x6e2b1d08 // eor v8.16b, v8.16b, v11.16b
-	WORD $0x4ef98442 // add v2.2d, v2.2d, v25.2d
-	WORD $0x4ef88484 // add v4.2d, v4.2d, v24.2d
-	WORD $0x0ea12800 // xtn v0.2s, v0.2d
-	WORD $0x2ebbc000 // umull v0.2d, v0.2s, v27.2s
-	WORD $0x0ea12821 // xtn v1.2s, v1.2d
-	WORD $0x2ebbc021 // umull v1.2d, v1.2s, v27.2s
-	WORD $0x0ea128e7 // xtn v7.2s, v7.2d
-	WORD $0x2ebac0e7 // umull v7.2d, v7.2s, v26.2s
-	WORD $0x0ea12908 // xtn v8.2s, v8.2d
-	WORD $0x2ebac108 // umull v8.2d, v8.2s, v26.2s
-	WORD $0x6e291c49 // eor v9.16b, v2.16b, v9.16b
-	WORD $0x6e231c43 // eor v3.16b, v2.16b, v3.16b
-	WORD $0x6f6004ea // ushr v10.2d, v7.2d, #32
-	WORD $0x6f60050b // ushr v11.2d, v8.2d, #32
-	WORD $0x6e2a1d29 // eor v9.16b, v9.16b, v10.16b
-	WORD $0x6e2b1c63 // eor v3.16b, v3.16b, v11.16b
-	WORD $0x6e251c85 // eor v5.16b, v4.16b, v5.16b
-	WORD $0x6e261c86 // eor v6.16b, v4.16b, v6.16b
-	WORD $0x6f60040a // ushr v10.2d, v0.2d, #32
-	WORD $0x6f60042b // ushr v11.2d, v1.2d, #32
-	WORD $0x6e2a1ca5 // eor v5.16b, v5.16b, v10.16b
-	WORD $0x6e2b1cc6 // eor v6.16b, v6.16b, v11.16b
-	WORD $0x4ef98442 // add v2.2d, v2.2d, v25.2d
-	WORD $0x4ef88484 // add v4.2d, v4.2d, v24.2d
-	WORD $0x0ea12929 // xtn v9.2s, v9.2d
-	WORD $0x2ebbc129 // umull v9.2d, v9.2s, v27.2s
-	WORD $0x0ea12863 // xtn v3.2s, v3.2d
-	WORD $0x2ebbc063 // umull v3.2d, v3.2s, v27.2s
-	WORD $0x0ea128a5 // xtn v5.2s, v5.2d
-	WORD $0x2ebac0a5 // umull v5.2d, v5.2s, v26.2s
-	WORD $0x0ea128c6 // xtn v6.2s, v6.2d
-	WORD $0x2ebac0c6 // umull v6.2d, v6.2s, v26.2s
-	WORD $0x6e271c47 // eor v7.16b, v2.16b, v7.16b
-	WORD $0x6e281c42 // eor v2.16b, v2.16b, v8.16b
-	WORD $0x6f6004a8 // ushr v8.2d, v5.2d, #32
-	WORD $0x6f6004ca // ushr v10.2d, v6.2d, #32
-	WORD $0x6e281ce7 // eor v7.16b, v7.16b, v8.16b
-	WORD $0x6e2a1c42 // eor v2.16b, v2.16b, v10.16b
-	WORD $0x6e201c80 // eor v0.16b, v4.16b, v0.16b
-	WORD $0x6e211c81 // eor v1.16b, v4.16b, v1.16b
-	WORD $0x6f600524 // ushr v4.2d, v9.2d, #32
-	WORD $0x6f600468 // ushr v8.2d, v3.2d, #32
-	WORD $0x6e241c00 // eor v0.16b, v0.16b, v4.16b
-	WORD $0x6e281c21 // eor v1.16b, v1.16b, v8.16b
-	WORD $0x4e371ce4 // and v4.16b, v7.16b, v23.16b
-	WORD $0x4e371c42 // and v2.16b, v2.16b, v23.16b
-	WORD $0x4f6054a5 // shl v5.2d, v5.2d, #32
-	WORD $0x4f6054c6 // shl v6.2d, v6.2d, #32
-	WORD $0x4ea51c84 // orr v4.16b, v4.16b, v5.16b
-	WORD $0x4ea61c42 // orr v2.16b, v2.16b, v6.16b
-	WORD $0x4e371c00 // and v0.16b, v0.16b, v23.16b
-	WORD $0x4e371c21 // and v1.16b, v1.16b, v23.16b
-	WORD $0x4f605525 // shl v5.2d, v9.2d, #32
-	WORD $0x4f605463 // shl v3.2d, v3.2d, #32
-	WORD $0x4ea51c00 // orr v0.16b, v0.16b, v5.16b
-	WORD $0x4ea31c21 // orr v1.16b, v1.16b, v3.16b
-	WORD $0x4ec03883 // zip1 v3.2d, v4.2d, v0.2d
-	FMOVQ F3, 0(R4)
-	WORD $0x4ec13843 // zip1 v3.2d, v2.2d, v1.2d
-	FMOVQ F3, 32(R4)
-	WORD $0x4ec07880 // zip2 v0.2d, v4.2d, v0.2d
-	FMOVQ F0, 16(R4)
-	WORD $0x4ec17840 // zip2 v0.2d, v2.2d, v1.2d
-	FMOVQ F0, 48(R4)
+	FMOVQ 0(R5),F0
+	FMOVQ 16(R5),F1
+	VLD1R (R6),[V2.D2]
+	VLD1R (R7),[V3.D2]
+	add_2d(0,3,0)
+	add_2d(1,3,1)
+	ushr_2d(3,3,32)
+	ushr_2d(4,2,32)
+	xtn_2s(0,0)
+	umull_2d(0,0,27)
+	xtn_2s(1,1)
+	umull_2d(1,1,27)
+	eor_16b(3,2,3)
+	ushr_2d(5,0,32)
+	ushr_2d(6,1,32)
+	eor_16b(5,4,5)
+	eor_16b(6,4,6)
+	add_2d(2,2,25)
+	add_2d(4,4,24)
+	xtn_2s(3,3)
+	umull_2d(3,3,27)
+	xtn_2s(5,5)
+	umull_2d(5,5,26)
+	xtn_2s(6,6)
+	umull_2d(6,6,26)
+	ushr_2d(7,5,32)
+	ushr_2d(8,6,32)
+	eor_16b(7,2,7)
+	eor_16b(8,2,8)
+	eor_16b(0,4,0)
+	eor_16b(1,4,1)
+	ushr_2d(9,3,32)
+	eor_16b(0,0,9)
+	eor_16b(1,1,9)
+	add_2d(2,2,25)
+	add_2d(4,4,24)
+	xtn_2s(7,7)
+	umull_2d(7,7,27)
+	xtn_2s(8,8)
+	umull_2d(8,8,27)
+	xtn_2s(0,0)
+	umull_2d(0,0,26)
+	xtn_2s(1,1)
+	umull_2d(1,1,26)
+	eor_16b(5,2,5)
+	eor_16b(6,2,6)
+	ushr_2d(9,0,32)
+	ushr_2d(10,1,32)
+	eor_16b(5,5,9)
+	eor_16b(6,6,10)
+	eor_16b(3,4,3)
+	ushr_2d(9,7,32)
+	ushr_2d(10,8,32)
+	eor_16b(9,3,9)
+	eor_16b(3,3,10)
+	add_2d(2,2,25)
+	add_2d(4,4,24)
+	xtn_2s(5,5)
+	umull_2d(5,5,27)
+	xtn_2s(6,6)
+	umull_2d(6,6,27)
+	xtn_2s(9,9)
+	umull_2d(9,9,26)
+	xtn_2s(3,3)
+	umull_2d(3,3,26)
+	eor_16b(0,2,0)
+	eor_16b(1,2,1)
+	ushr_2d(10,9,32)
+	ushr_2d(11,3,32)
+	eor_16b(0,0,10)
+	eor_16b(1,1,11)
+	eor_16b(7,4,7)
+	eor_16b(8,4,8)
+	ushr_2d(10,5,32)
+	ushr_2d(11,6,32)
+	eor_16b(7,7,10)
+	eor_16b(8,8,11)
+	add_2d(2,2,25)
+	add_2d(4,4,24)
+	xtn_2s(0,0)
+	umull_2d(0,0,27)
+	xtn_2s(1,1)
+	umull_2d(1,1,27)
+	xtn_2s(7,7)
+	umull_2d(7,7,26)
+	xtn_2s(8,8)
+	umull_2d(8,8,26)
+	eor_16b(9,2,9)
+	eor_16b(3,2,3)
+	ushr_2d(10,7,32)
+	ushr_2d(11,8,32)
+	eor_16b(9,9,10)
+	eor_16b(3,3,11)
+	eor_16b(5,4,5)
+	eor_16b(6,4,6)
+	ushr_2d(10,0,32)
+	ushr_2d(11,1,32)
+	eor_16b(5,5,10)
+	eor_16b(6,6,11)
+	add_2d(2,2,25)
+	add_2d(4,4,24)
+	xtn_2s(9,9)
+	umull_2d(9,9,27)
+	xtn_2s(3,3)
+	umull_2d(3,3,27)
+	xtn_2s(5,5)
+	umull_2d(5,5,26)
+	xtn_2s(6,6)
+	umull_2d(6,6,26)
+	eor_16b(7,2,7)
+	eor_16b(8,2,8)
+	ushr_2d(10,5,32)
+	ushr_2d(11,6,32)
+	eor_16b(7,7,10)
+	eor_16b(8,8,11)
+	eor_16b(0,4,0)
+	eor_16b(1,4,1)
+	ushr_2d(10,9,32)
+	ushr_2d(11,3,32)
+	eor_16b(0,0,10)
+	eor_16b(1,1,11)
+	add_2d(2,2,25)
+	add_2d(4,4,24)
+	xtn_2s(7,7)
+	umull_2d(7,7,27)
+	xtn_2s(8,8)
+	umull_2d(8,8,27)
+	xtn_2s(0,0)
+	umull_2d(0,0,26)
+	xtn_2s(1,1)
+	umull_2d(1,1,26)
+	eor_16b(5,2,5)
+	eor_16b(6,2,6)
+	ushr_2d(10,0,32)
+	ushr_2d(11,1,32)
+	eor_16b(5,5,10)
+	eor_16b(6,6,11)
+	eor_16b(9,4,9)
+	eor_16b(3,4,3)
+	ushr_2d(10,7,32)
+	ushr_2d(11,8,32)
+	eor_16b(9,9,10)
+	eor_16b(3,3,11)
+	add_2d(2,2,25)
+	add_2d(4,4,24)
+	xtn_2s(5,5)
+	umull_2d(5,5,27)
+	xtn_2s(6,6)
+	umull_2d(6,6,27)
+	xtn_2s(9,9)
+	umull_2d(9,9,26)
+	xtn_2s(3,3)
+	umull_2d(3,3,26)
+	eor_16b(0,2,0)
+	eor_16b(1,2,1)
+	ushr_2d(10,9,32)
+	ushr_2d(11,3,32)
+	eor_16b(0,0,10)
+	eor_16b(1,1,11)
+	eor_16b(7,4,7)
+	eor_16b(8,4,8)
+	ushr_2d(10,5,32)
+	ushr_2d(11,6,32)
+	eor_16b(7,7,10)
+	eor_16b(8,8,11)
+	add_2d(2,2,25)
+	add_2d(4,4,24)
+	xtn_2s(0,0)
+	umull_2d(0,0,27)
+	xtn_2s(1,1)
+	umull_2d(1,1,27)
+	xtn_2s(7,7)
+	umull_2d(7,7,26)
+	xtn_2s(8,8)
+	umull_2d(8,8,26)
+	eor_16b(9,2,9)
+	eor_16b(3,2,3)
+	ushr_2d(10,7,32)
+	ushr_2d(11,8,32)
+	eor_16b(9,9,10)
+	eor_16b(3,3,11)
+	eor_16b(5,4,5)
+	eor_16b(6,4,6)
+	ushr_2d(10,0,32)
+	ushr_2d(11,1,32)
+	eor_16b(5,5,10)
+	eor_16b(6,6,11)
+	add_2d(2,2,25)
+	add_2d(4,4,24)
+	xtn_2s(9,9)
+	umull_2d(9,9,27)
+	xtn_2s(3,3)
+	umull_2d(3,3,27)
+	xtn_2s(5,5)
+	umull_2d(5,5,26)
+	xtn_2s(6,6)
+	umull_2d(6,6,26)
+	eor_16b(7,2,7)
+	eor_16b(2,2,8)
+	ushr_2d(8,5,32)
+	ushr_2d(10,6,32)
+	eor_16b(7,7,8)
+	eor_16b(2,2,10)
+	eor_16b(0,4,0)
+	eor_16b(1,4,1)
+	ushr_2d(4,9,32)
+	ushr_2d(8,3,32)
+	eor_16b(0,0,4)
+	eor_16b(1,1,8)
+	and_16b(4,7,23)
+	and_16b(2,2,23)
+	shl_2d(5,5,32)
+	shl_2d(6,6,32)
+	orr_16b(4,4,5)
+	orr_16b(2,2,6)
+	and_16b(0,0,23)
+	and_16b(1,1,23)
+	shl_2d(5,9,32)
+	shl_2d(3,3,32)
+	orr_16b(0,0,5)
+	orr_16b(1,1,3)
+	zip1_2d(3,4,0)
+	FMOVQ F3,0(R4)
+	zip1_2d(3,2,1)
+	FMOVQ F3,32(R4)
+	zip2_2d(0,4,0)
+	FMOVQ F0,16(R4)
+	zip2_2d(0,2,1)
+	FMOVQ F0,48(R4)
 next:
-	ADD $64, R4, R4
-	ADD $32, R5, R5
-	SUB $4, R0, R0
-	CMP $4, R0
+	ADD $64,R4,R4
+	ADD $32,R5,R5
+	SUB $4,R0,R0
+	CMP $4,R0
 	BGE block
 leave:
 singles:
-	CMP $1, R0
+	CMP $1,R0
 	BLT done
-	MOVZ $2, R1
-	CMP $2, R0
+	MOVZ $2,R1
+	CMP $2,R0
 	BGE single
 tail:
-	MOVD R4, 0(R3)
-	FMOVQ 80(R12), F0
-	FMOVQ F0, 48(R3)
-	ADD $0, R0, R2
+	MOVD R4,0(R3)
+	FMOVQ 80(R12),F0
+	FMOVQ F0,48(R3)
+	ADD $0,R0,R2
 copy1:
-	SUB $1, R2, R2
-	ADD R2<<3, R5, R13
-	FMOVD 0(R13), F0
-	ADD R2<<3, R3, R13
-	FMOVD F0, 48(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<3,R5,R13
+	FMOVD 0(R13),F0
+	ADD R2<<3,R3,R13
+	FMOVD F0,48(R13)
+	CMP $1,R2
 	BGE copy1
-	ADD $16, R3, R4
-	ADD $48, R3, R5
+	ADD $16,R3,R4
+	ADD $48,R3,R5
 single:
-	FMOVQ 0(R5), F0
-	VLD1R (R6), [V1.D2]
-	VLD1R (R7), [V2.D2]
-	WORD $0x4ee08440 // add v0.2d, v2.2d, v0.2d
-	WORD $0x6f600442 // ushr v2.2d, v2.2d, #32
-	WORD $0x6f600423 // ushr v3.2d, v1.2d, #32
-	WORD $0x0ea12800 // xtn v0.2s, v0.2d
-	FMOVQ 0(R12), F4
-	WORD $0x2ea4c000 // umull v0.2d, v0.2s, v4.2s
-	WORD $0x6e221c22 // eor v2.16b, v1.16b, v2.16b
-	WORD $0x6f600405 // ushr v5.2d, v0.2d, #32
-	WORD $0x6e251c65 // eor v5.16b, v3.16b, v5.16b
-	FMOVQ 32(R12), F6
-	WORD $0x4ee68421 // add v1.2d, v1.2d, v6.2d
-	FMOVQ 48(R12), F7
-	WORD $0x4ee78463 // add v3.2d, v3.2d, v7.2d
-	WORD $0x0ea12842 // xtn v2.2s, v2.2d
-	WORD $0x2ea4c042 // umull v2.2d, v2.2s, v4.2s
-	WORD $0x0ea128a5 // xtn v5.2s, v5.2d
-	FMOVQ 16(R12), F8
-	WORD $0x2ea8c0a5 // umull v5.2d, v5.2s, v8.2s
-	WORD $0x6f6004a9 // ushr v9.2d, v5.2d, #32
-	WORD $0x6e291c29 // eor v9.16b, v1.16b, v9.16b
-	WORD $0x6e201c60 // eor v0.16b, v3.16b, v0.16b
-	WORD $0x6f60044a // ushr v10.2d, v2.2d, #32
-	WORD $0x6e2a1c00 // eor v0.16b, v0.16b, v10.16b
-	WORD $0x4ee68421 // add v1.2d, v1.2d, v6.2d
-	WORD $0x4ee78463 // add v3.2d, v3.2d, v7.2d
-	WORD $0x0ea12929 // xtn v9.2s, v9.2d
-	WORD $0x2ea4c129 // umull v9.2d, v9.2s, v4.2s
-	WORD $0x0ea12800 // xtn v0.2s, v0.2d
-	WORD $0x2ea8c000 // umull v0.2d, v0.2s, v8.2s
-	WORD $0x6e251c25 // eor v5.16b, v1.16b, v5.16b
-	WORD $0x6f60040a // ushr v10.2d, v0.2d, #32
-	WORD $0x6e2a1ca5 // eor v5.16b, v5.16b, v10.16b
-	WORD $0x6e221c62 // eor v2.16b, v3.16b, v2.16b
-	WORD $0x6f60052a // ushr v10.2d, v9.2d, #32
-	WORD $0x6e2a1c42 // eor v2.16b, v2.16b, v10.16b
-	WORD $0x4ee68421 // add v1.2d, v1.2d, v6.2d
-	WORD $0x4ee78463 // add v3.2d, v3.2d, v7.2d
-	WORD $0x0ea128a5 // xtn v5.2s, v5.2d
-	WORD $0x2ea4c0a5 // umull v5.2d, v5.2s, v4.2s
-	WORD $0x0ea12842 // xtn v2.2s, v2.2d
-	WORD $0x2ea8c042 // umull v2.2d, v2.2s, v8.2s
-	WORD $0x6e201c20 // eor v0.16b, v1.16b, v0.16b
-	WORD $0x6f60044a // ushr v10.2d, v2.2d, #32
-	WORD $0x6e2a1c00 // eor v0.16b, v0.16b, v10.16b
-	WORD $0x6e291c69 // eor v9.16b, v3.16b, v9.16b
-	WORD $0x6f6004aa // ushr v10.2d, v5.2d, #32
-	WORD $0x6e2a1d29 // eor v9.16b, v9.16b, v10.16b
-	WORD $0x4ee68421 // add v1.2d, v1.2d, v6.2d
-	WORD $0x4ee78463 // add v3.2d, v3.2d, v7.2d
-	WORD $0x0ea12800 // xtn v0.2s, v0.2d
-	WORD $0x2ea4c000 // umull v0.2d, v0.2s, v4.2s
-	WORD $0x0ea12929 // xtn v9.2s, v9.2d
-	WORD $0x2ea8c129 // umull v9.2d, v9.2s, v8.2s
-	WORD $0x6e221c22 // eor v2.16b, v1.16b, v2.16b
-	WORD $0x6f60052a // ushr v10.2d, v9.2d, #32
-	WORD $0x6e2a1c42 // eor v2.16b, v2.16b, v10.16b
-	WORD $0x6e251c65 // eor v5.16b, v3.16b, v5.16b
-	WORD $0x6f60040a // ushr v10.2d, v0.2d, #32
-	WORD $0x6e2a1ca5 // eor v5.16b, v5.16b, v10.16b
-	WORD $0x4ee68421 // add v1.2d, v1.2d, v6.2d
-	WORD $0x4ee78463 // add v3.2d, v3.2d, v7.2d
-	WORD $0x0ea12842 // xtn v2.2s, v2.2d
-	WORD $0x2ea4c042 // umull v2.2d, v2.2s, v4.2s
-	WORD $0x0ea128a5 // xtn v5.2s, v5.2d
-	WORD $0x2ea8c0a5 // umull v5.2d, v5.2s, v8.2s
-	WORD $0x6e291c29 // eor v9.16b, v1.16b, v9.16b
-	WORD $0x6f6004aa // ushr v10.2d, v5.2d, #32
-	WORD $0x6e2a1d29 // eor v9.16b, v9.16b, v10.16b
-	WORD $0x6e201c60 // eor v0.16b, v3.16b, v0.16b
-	WORD $0x6f60044a // ushr v10.2d, v2.2d, #32
-	WORD $0x6e2a1c00 // eor v0.16b, v0.16b, v10.16b
-	WORD $0x4ee68421 // add v1.2d, v1.2d, v6.2d
-	WORD $0x4ee78463 // add v3.2d, v3.2d, v7.2d
-	WORD $0x0ea12929 // xtn v9.2s, v9.2d
-	WORD $0x2ea4c129 // umull v9.2d, v9.2s, v4.2s
-	WORD $0x0ea12800 // xtn v0.2s, v0.2d
-	WORD $0x2ea8c000 // umull v0.2d, v0.2s, v8.2s
-	WORD $0x6e251c25 // eor v5.16b, v1.16b, v5.16b
-	WORD $0x6f60040a // ushr v10.2d, v0.2d, #32
-	WORD $0x6e2a1ca5 // eor v5.16b, v5.16b, v10.16b
-	WORD $0x6e221c62 // eor v2.16b, v3.16b, v2.16b
-	WORD $0x6f60052a // ushr v10.2d, v9.2d, #32
-	WORD $0x6e2a1c42 // eor v2.16b, v2.16b, v10.16b
-	WORD $0x4ee68421 // add v1.2d, v1.2d, v6.2d
-	WORD $0x4ee78463 // add v3.2d, v3.2d, v7.2d
-	WORD $0x0ea128a5 // xtn v5.2s, v5.2d
-	WORD $0x2ea4c0a5 // umull v5.2d, v5.2s, v4.2s
-	WORD $0x0ea12842 // xtn v2.2s, v2.2d
-	WORD $0x2ea8c042 // umull v2.2d, v2.2s, v8.2s
-	WORD $0x6e201c20 // eor v0.16b, v1.16b, v0.16b
-	WORD $0x6f60044a // ushr v10.2d, v2.2d, #32
-	WORD $0x6e2a1c00 // eor v0.16b, v0.16b, v10.16b
-	WORD $0x6e291c69 // eor v9.16b, v3.16b, v9.16b
-	WORD $0x6f6004aa // ushr v10.2d, v5.2d, #32
-	WORD $0x6e2a1d29 // eor v9.16b, v9.16b, v10.16b
-	WORD $0x4ee68421 // add v1.2d, v1.2d, v6.2d
-	WORD $0x4ee78463 // add v3.2d, v3.2d, v7.2d
-	WORD $0x0ea12800 // xtn v0.2s, v0.2d
-	WORD $0x2ea4c000 // umull v0.2d, v0.2s, v4.2s
-	WORD $0x0ea12929 // xtn v9.2s, v9.2d
-	WORD $0x2ea8c129 // umull v9.2d, v9.2s, v8.2s
-	WORD $0x6e221c22 // eor v2.16b, v1.16b, v2.16b
-	WORD $0x6f60052a // ushr v10.2d, v9.2d, #32
-	WORD $0x6e2a1c42 // eor v2.16b, v2.16b, v10.16b
-	WORD $0x6e251c65 // eor v5.16b, v3.16b, v5.16b
-	WORD $0x6f60040a // ushr v10.2d, v0.2d, #32
-	WORD $0x6e2a1ca5 // eor v5.16b, v5.16b, v10.16b
-	WORD $0x4ee68421 // add v1.2d, v1.2d, v6.2d
-	WORD $0x4ee78463 // add v3.2d, v3.2d, v7.2d
-	WORD $0x0ea12842 // xtn v2.2s, v2.2d
-	WORD $0x2ea4c042 // umull v2.2d, v2.2s, v4.2s
-	WORD $0x0ea128a4 // xtn v4.2s, v5.2d
-	WORD $0x2ea8c084 // umull v4.2d, v4.2s, v8.2s
-	WORD $0x6e291c21 // eor v1.16b, v1.16b, v9.16b
-	WORD $0x6f600485 // ushr v5.2d, v4.2d, #32
-	WORD $0x6e251c21 // eor v1.16b, v1.16b, v5.16b
-	WORD $0x6e201c60 // eor v0.16b, v3.16b, v0.16b
-	WORD $0x6f600443 // ushr v3.2d, v2.2d, #32
-	WORD $0x6e231c00 // eor v0.16b, v0.16b, v3.16b
-	FMOVQ 64(R12), F3
-	WORD $0x4e231c21 // and v1.16b, v1.16b, v3.16b
-	WORD $0x4f605484 // shl v4.2d, v4.2d, #32
-	WORD $0x4ea41c21 // orr v1.16b, v1.16b, v4.16b
-	WORD $0x4e231c00 // and v0.16b, v0.16b, v3.16b
-	WORD $0x4f605442 // shl v2.2d, v2.2d, #32
-	WORD $0x4ea21c00 // orr v0.16b, v0.16b, v2.16b
-	WORD $0x4ec03822 // zip1 v2.2d, v1.2d, v0.2d
-	FMOVQ F2, 0(R4)
-	WORD $0x4ec07820 // zip2 v0.2d, v1.2d, v0.2d
-	FMOVQ F0, 16(R4)
-	ADD $32, R4, R4
-	ADD $16, R5, R5
-	SUB $2, R0, R0
-	CMP $1, R0
+	FMOVQ 0(R5),F0
+	VLD1R (R6),[V1.D2]
+	VLD1R (R7),[V2.D2]
+	add_2d(0,2,0)
+	ushr_2d(2,2,32)
+	ushr_2d(3,1,32)
+	xtn_2s(0,0)
+	FMOVQ 0(R12),F4
+	umull_2d(0,0,4)
+	eor_16b(2,1,2)
+	ushr_2d(5,0,32)
+	eor_16b(5,3,5)
+	FMOVQ 32(R12),F6
+	add_2d(1,1,6)
+	FMOVQ 48(R12),F7
+	add_2d(3,3,7)
+	xtn_2s(2,2)
+	umull_2d(2,2,4)
+	xtn_2s(5,5)
+	FMOVQ 16(R12),F8
+	umull_2d(5,5,8)
+	ushr_2d(9,5,32)
+	eor_16b(9,1,9)
+	eor_16b(0,3,0)
+	ushr_2d(10,2,32)
+	eor_16b(0,0,10)
+	add_2d(1,1,6)
+	add_2d(3,3,7)
+	xtn_2s(9,9)
+	umull_2d(9,9,4)
+	xtn_2s(0,0)
+	umull_2d(0,0,8)
+	eor_16b(5,1,5)
+	ushr_2d(10,0,32)
+	eor_16b(5,5,10)
+	eor_16b(2,3,2)
+	ushr_2d(10,9,32)
+	eor_16b(2,2,10)
+	add_2d(1,1,6)
+	add_2d(3,3,7)
+	xtn_2s(5,5)
+	umull_2d(5,5,4)
+	xtn_2s(2,2)
+	umull_2d(2,2,8)
+	eor_16b(0,1,0)
+	ushr_2d(10,2,32)
+	eor_16b(0,0,10)
+	eor_16b(9,3,9)
+	ushr_2d(10,5,32)
+	eor_16b(9,9,10)
+	add_2d(1,1,6)
+	add_2d(3,3,7)
+	xtn_2s(0,0)
+	umull_2d(0,0,4)
+	xtn_2s(9,9)
+	umull_2d(9,9,8)
+	eor_16b(2,1,2)
+	ushr_2d(10,9,32)
+	eor_16b(2,2,10)
+	eor_16b(5,3,5)
+	ushr_2d(10,0,32)
+	eor_16b(5,5,10)
+	add_2d(1,1,6)
+	add_2d(3,3,7)
+	xtn_2s(2,2)
+	umull_2d(2,2,4)
+	xtn_2s(5,5)
+	umull_2d(5,5,8)
+	eor_16b(9,1,9)
+	ushr_2d(10,5,32)
+	eor_16b(9,9,10)
+	eor_16b(0,3,0)
+	ushr_2d(10,2,32)
+	eor_16b(0,0,10)
+	add_2d(1,1,6)
+	add_2d(3,3,7)
+	xtn_2s(9,9)
+	umull_2d(9,9,4)
+	xtn_2s(0,0)
+	umull_2d(0,0,8)
+	eor_16b(5,1,5)
+	ushr_2d(10,0,32)
+	eor_16b(5,5,10)
+	eor_16b(2,3,2)
+	ushr_2d(10,9,32)
+	eor_16b(2,2,10)
+	add_2d(1,1,6)
+	add_2d(3,3,7)
+	xtn_2s(5,5)
+	umull_2d(5,5,4)
+	xtn_2s(2,2)
+	umull_2d(2,2,8)
+	eor_16b(0,1,0)
+	ushr_2d(10,2,32)
+	eor_16b(0,0,10)
+	eor_16b(9,3,9)
+	ushr_2d(10,5,32)
+	eor_16b(9,9,10)
+	add_2d(1,1,6)
+	add_2d(3,3,7)
+	xtn_2s(0,0)
+	umull_2d(0,0,4)
+	xtn_2s(9,9)
+	umull_2d(9,9,8)
+	eor_16b(2,1,2)
+	ushr_2d(10,9,32)
+	eor_16b(2,2,10)
+	eor_16b(5,3,5)
+	ushr_2d(10,0,32)
+	eor_16b(5,5,10)
+	add_2d(1,1,6)
+	add_2d(3,3,7)
+	xtn_2s(2,2)
+	umull_2d(2,2,4)
+	xtn_2s(4,5)
+	umull_2d(4,4,8)
+	eor_16b(1,1,9)
+	ushr_2d(5,4,32)
+	eor_16b(1,1,5)
+	eor_16b(0,3,0)
+	ushr_2d(3,2,32)
+	eor_16b(0,0,3)
+	FMOVQ 64(R12),F3
+	and_16b(1,1,3)
+	shl_2d(4,4,32)
+	orr_16b(1,1,4)
+	and_16b(0,0,3)
+	shl_2d(2,2,32)
+	orr_16b(0,0,2)
+	zip1_2d(2,1,0)
+	FMOVQ F2,0(R4)
+	zip2_2d(0,1,0)
+	FMOVQ F0,16(R4)
+	ADD $32,R4,R4
+	ADD $16,R5,R5
+	SUB $2,R0,R0
+	CMP $1,R0
 	BLT finish
-	CMP $2, R0
+	CMP $2,R0
 	BLT tail
-	SUB $1, R1, R1
-	CMP $0, R1
+	SUB $1,R1,R1
+	CMP $0,R1
 	BGE single
 	B blocks
 finish:
-	CMP $0, R0
+	CMP $0,R0
 	BGE done
-	MOVD 0(R3), R4
-	ADD $2, R0, R2
+	MOVD 0(R3),R4
+	ADD $2,R0,R2
 copy2:
-	SUB $1, R2, R2
-	ADD R2<<4, R3, R13
-	FMOVQ 16(R13), F0
-	ADD R2<<4, R4, R13
-	FMOVQ F0, 0(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<4,R3,R13
+	FMOVQ 16(R13),F0
+	ADD R2<<4,R4,R13
+	FMOVQ F0,0(R13)
+	CMP $1,R2
 	BGE copy2
 done:
 	RET
 
-#define AT(offset, word) DATA PhiloxBlocksC128<>+offset(SB)/8, $word
-AT(0,0xd2511f53d2511f53); AT(8,0xd2511f53d2511f53); AT(16,0xcd9e8d57cd9e8d57); AT(24,0xcd9e8d57cd9e8d57)
-AT(32,0x9e3779b9); AT(40,0x9e3779b9); AT(48,0xbb67ae85); AT(56,0xbb67ae85)
-AT(64,0xffffffff); AT(72,0xffffffff); AT(80,0x1); AT(88,0x1)
-#undef AT
-GLOBL PhiloxBlocksC128<>(SB), RODATA|NOPTR, $96
+#define SYMBOL PhiloxBlocksC128<>
+PAIRS(0,0xd2511f53d2511f53,0xcd9e8d57cd9e8d57)
+PAIRS(32,0x9e3779b9,0xbb67ae85)
+PAIRS(64,0xffffffff,0x1)
+GLOBL SYMBOL(SB),RODATA|NOPTR,$96
+#undef SYMBOL

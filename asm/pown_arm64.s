@@ -4,1240 +4,1247 @@
 
 #include "textflag.h"
 
-TEXT ·PownF32NEON(SB), $80-32
-	MOVD dst+0(FP), R4
-	MOVD x+8(FP), R5
-	MOVD n+16(FP), R6
-	MOVD count+24(FP), R0
-	ADD $16, RSP, R3
-	MOVD $PownF32<>(SB), R12
+#define ONE(at,a) DATA SYMBOL+at(SB)/8,$a
+#define FOUR(at,a,b,c,d) ONE(at,a); ONE(at+8,b); ONE(at+16,c); ONE(at+24,d)
+#define PAIRS(at,a,b) FOUR(at,a,a,b,b)
+#include "macros_arm64.h"
+
+TEXT ·PownF32NEON(SB),$80-32
+	MOVD dst+0(FP),R4
+	MOVD x+8(FP),R5
+	MOVD n+16(FP),R6
+	MOVD count+24(FP),R0
+	ADD $16,RSP,R3
+	MOVD $PownF32<>(SB),R12
 blocks:
-	CMP $8, R0
+	CMP $8,R0
 	BLT singles
-	FMOVQ 0(R12), F27
-	FMOVQ 16(R12), F26
-	FMOVQ 32(R12), F25
-	FMOVQ 48(R12), F24
+	FMOVQ 0(R12),F27
+	FMOVQ 16(R12),F26
+	FMOVQ 32(R12),F25
+	FMOVQ 48(R12),F24
 block:
-	FMOVQ 0(R5), F0
-	FMOVQ 16(R5), F1
-	FMOVQ 0(R6), F2
-	FMOVQ 16(R6), F3
-	FMOVQ 64(R12), F4
-	WORD $0x6ea48405 // sub v5.4s, v0.4s, v4.4s
-	WORD $0x6ea48424 // sub v4.4s, v1.4s, v4.4s
-	FMOVQ 80(R12), F6
-	WORD $0x4ea68407 // add v7.4s, v0.4s, v6.4s
-	WORD $0x4ea68426 // add v6.4s, v1.4s, v6.4s
-	WORD $0x4ea0f8e8 // fabs v8.4s, v7.4s
-	WORD $0x6f290508 // ushr v8.4s, v8.4s, #23
-	FMOVQ 96(R12), F9
-	WORD $0x6ea98508 // sub v8.4s, v8.4s, v9.4s
-	WORD $0x4e21d908 // scvtf v8.4s, v8.4s
-	WORD $0x4ea0f8ca // fabs v10.4s, v6.4s
-	WORD $0x6f29054a // ushr v10.4s, v10.4s, #23
-	WORD $0x6ea98549 // sub v9.4s, v10.4s, v9.4s
-	WORD $0x4e21d929 // scvtf v9.4s, v9.4s
-	FMOVQ 112(R12), F10
-	WORD $0x4e2a1ceb // and v11.16b, v7.16b, v10.16b
-	WORD $0x4e2a1cca // and v10.16b, v6.16b, v10.16b
-	FMOVQ 128(R12), F12
-	WORD $0x4eac856b // add v11.4s, v11.4s, v12.4s
-	WORD $0x4eac854a // add v10.4s, v10.4s, v12.4s
-	WORD $0x6f2d04e7 // ushr v7.4s, v7.4s, #19
-	WORD $0x6f2d04c6 // ushr v6.4s, v6.4s, #19
-	WORD $0x4e3b1ce7 // and v7.16b, v7.16b, v27.16b
-	WORD $0x4eba9ce7 // mul v7.4s, v7.4s, v26.4s
-	WORD $0x4eb91ce7 // orr v7.16b, v7.16b, v25.16b
-	ADD $144, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V7.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V12.B16
-	WORD $0x4e3b1cc6 // and v6.16b, v6.16b, v27.16b
-	WORD $0x4eba9cc6 // mul v6.4s, v6.4s, v26.4s
-	WORD $0x4eb91cc6 // orr v6.16b, v6.16b, v25.16b
-	VTBL V6.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V13.B16
-	FMOVQ 208(R12), F14
-	WORD $0x4e2ccd6e // fmla v14.4s, v11.4s, v12.4s
-	FMOVQ 208(R12), F11
-	WORD $0x4e2dcd4b // fmla v11.4s, v10.4s, v13.4s
-	FMOVQ 224(R12), F10
-	WORD $0x4eaa844c // add v12.4s, v2.4s, v10.4s
-	WORD $0x4eaa846a // add v10.4s, v3.4s, v10.4s
-	WORD $0x4e21d84d // scvtf v13.4s, v2.4s
-	WORD $0x4e21d86f // scvtf v15.4s, v3.4s
-	ADD $240, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V7.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V16.B16
-	VTBL V6.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V17.B16
-	ADD $304, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V7.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V7.B16
-	VTBL V6.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V6.B16
-	WORD $0x4e30d508 // fadd v8.4s, v8.4s, v16.4s
-	WORD $0x4e31d529 // fadd v9.4s, v9.4s, v17.4s
-	FMOVQ 368(R12), F16
-	FMOVQ 384(R12), F17
-	WORD $0x4e2ece11 // fmla v17.4s, v16.4s, v14.4s
-	FMOVQ 384(R12), F18
-	WORD $0x4e2bce12 // fmla v18.4s, v16.4s, v11.4s
-	FMOVQ 400(R12), F16
-	WORD $0x4e2ece30 // fmla v16.4s, v17.4s, v14.4s
-	FMOVQ 400(R12), F17
-	WORD $0x4e2bce51 // fmla v17.4s, v18.4s, v11.4s
-	FMOVQ 416(R12), F18
-	WORD $0x4e2ece12 // fmla v18.4s, v16.4s, v14.4s
-	FMOVQ 416(R12), F16
-	WORD $0x4e2bce30 // fmla v16.4s, v17.4s, v11.4s
-	FMOVQ 432(R12), F17
-	WORD $0x4e2ece51 // fmla v17.4s, v18.4s, v14.4s
-	FMOVQ 432(R12), F18
-	WORD $0x4e2bce12 // fmla v18.4s, v16.4s, v11.4s
-	VMOV V8.B16, V16.B16
-	WORD $0x4e2ecf10 // fmla v16.4s, v24.4s, v14.4s
-	VMOV V9.B16, V19.B16
-	WORD $0x4e2bcf13 // fmla v19.4s, v24.4s, v11.4s
-	WORD $0x4eb0d508 // fsub v8.4s, v8.4s, v16.4s
-	WORD $0x4eb3d529 // fsub v9.4s, v9.4s, v19.4s
-	WORD $0x4e2ecf08 // fmla v8.4s, v24.4s, v14.4s
-	WORD $0x4e2bcf09 // fmla v9.4s, v24.4s, v11.4s
-	WORD $0x4e2ece27 // fmla v7.4s, v17.4s, v14.4s
-	WORD $0x4e2bce46 // fmla v6.4s, v18.4s, v11.4s
-	WORD $0x4e27d507 // fadd v7.4s, v8.4s, v7.4s
-	WORD $0x4e26d526 // fadd v6.4s, v9.4s, v6.4s
-	WORD $0x4e27d608 // fadd v8.4s, v16.4s, v7.4s
-	WORD $0x4e26d669 // fadd v9.4s, v19.4s, v6.4s
-	FMOVQ 448(R12), F11
-	WORD $0x4e28cdab // fmla v11.4s, v13.4s, v8.4s
-	FMOVQ 448(R12), F8
-	WORD $0x4e29cde8 // fmla v8.4s, v15.4s, v9.4s
-	FMOVQ 448(R12), F9
-	WORD $0x4ea9d56e // fsub v14.4s, v11.4s, v9.4s
-	WORD $0x4ea9d509 // fsub v9.4s, v8.4s, v9.4s
-	WORD $0x4ea0f9d1 // fabs v17.4s, v14.4s
-	WORD $0x4ea0f932 // fabs v18.4s, v9.4s
-	WORD $0x4ea0f9b4 // fabs v20.4s, v13.4s
-	WORD $0x4ea0f9f5 // fabs v21.4s, v15.4s
-	WORD $0x6ea464a4 // umax v4.4s, v5.4s, v4.4s
-	FMOVQ 464(R12), F5
-	WORD $0x6ea434a4 // cmhi v4.4s, v5.4s, v4.4s
-	WORD $0x6e205884 // mvn v4.16b, v4.16b
-	WORD $0x6eaa6585 // umax v5.4s, v12.4s, v10.4s
-	FMOVQ 480(R12), F10
-	WORD $0x6ea53545 // cmhi v5.4s, v10.4s, v5.4s
-	WORD $0x6e2058a5 // mvn v5.16b, v5.16b
-	WORD $0x6eb2662a // umax v10.4s, v17.4s, v18.4s
-	FMOVQ 496(R12), F12
-	WORD $0x6eaa358a // cmhi v10.4s, v12.4s, v10.4s
-	WORD $0x6e20594a // mvn v10.16b, v10.16b
-	WORD $0x6eb5668c // umax v12.4s, v20.4s, v21.4s
-	FMOVQ 512(R12), F17
-	WORD $0x6eac362c // cmhi v12.4s, v17.4s, v12.4s
-	WORD $0x6e20598c // mvn v12.16b, v12.16b
-	WORD $0x4ea51c84 // orr v4.16b, v4.16b, v5.16b
-	WORD $0x4eac1d45 // orr v5.16b, v10.16b, v12.16b
-	WORD $0x4ea51c84 // orr v4.16b, v4.16b, v5.16b
-	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
-	FMOVD F28, R15
-	CBNZ R15, leave
-	WORD $0x6ea0f9c4 // fneg v4.4s, v14.4s
-	WORD $0x6ea0f925 // fneg v5.4s, v9.4s
-	WORD $0x4e30cda4 // fmla v4.4s, v13.4s, v16.4s
-	WORD $0x4e33cde5 // fmla v5.4s, v15.4s, v19.4s
-	WORD $0x4e27cda4 // fmla v4.4s, v13.4s, v7.4s
-	WORD $0x4e26cde5 // fmla v5.4s, v15.4s, v6.4s
-	FMOVQ 528(R12), F6
-	FMOVQ 544(R12), F7
-	WORD $0x4e24ccc7 // fmla v7.4s, v6.4s, v4.4s
-	FMOVQ 544(R12), F9
-	WORD $0x4e25ccc9 // fmla v9.4s, v6.4s, v5.4s
-	FMOVQ 560(R12), F6
-	WORD $0x4e24cce6 // fmla v6.4s, v7.4s, v4.4s
-	FMOVQ 560(R12), F7
-	WORD $0x4e25cd27 // fmla v7.4s, v9.4s, v5.4s
-	WORD $0x4e3b1d69 // and v9.16b, v11.16b, v27.16b
-	WORD $0x4eba9d29 // mul v9.4s, v9.4s, v26.4s
-	WORD $0x4eb91d29 // orr v9.16b, v9.16b, v25.16b
-	ADD $576, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V9.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V10.B16
-	WORD $0x4e3b1d0c // and v12.16b, v8.16b, v27.16b
-	WORD $0x4eba9d8c // mul v12.4s, v12.4s, v26.4s
-	WORD $0x4eb91d8c // orr v12.16b, v12.16b, v25.16b
-	VTBL V12.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V13.B16
-	ADD $640, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V9.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V9.B16
-	VTBL V12.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V12.B16
-	WORD $0x4e26cc89 // fmla v9.4s, v4.4s, v6.4s
-	WORD $0x4e27ccac // fmla v12.4s, v5.4s, v7.4s
-	WORD $0x4e29cd4a // fmla v10.4s, v10.4s, v9.4s
-	WORD $0x4e2ccdad // fmla v13.4s, v13.4s, v12.4s
-	WORD $0x6f3c0564 // ushr v4.4s, v11.4s, #4
-	WORD $0x4f375484 // shl v4.4s, v4.4s, #23
-	WORD $0x4ea48544 // add v4.4s, v10.4s, v4.4s
-	WORD $0x6f3c0505 // ushr v5.4s, v8.4s, #4
-	WORD $0x4f3754a5 // shl v5.4s, v5.4s, #23
-	WORD $0x4ea585a5 // add v5.4s, v13.4s, v5.4s
-	FMOVQ 704(R12), F6
-	WORD $0x6ea68c47 // cmeq v7.4s, v2.4s, v6.4s
-	WORD $0x6ea68c66 // cmeq v6.4s, v3.4s, v6.4s
-	WORD $0x6e20dc08 // fmul v8.4s, v0.4s, v0.4s
-	WORD $0x6e21dc29 // fmul v9.4s, v1.4s, v1.4s
-	FMOVQ 720(R12), F10
-	WORD $0x6eaa8c42 // cmeq v2.4s, v2.4s, v10.4s
-	WORD $0x6eaa8c63 // cmeq v3.4s, v3.4s, v10.4s
-	FMOVQ 736(R12), F10
-	WORD $0x6e20fd40 // fdiv v0.4s, v10.4s, v0.4s
-	WORD $0x6e21fd41 // fdiv v1.4s, v10.4s, v1.4s
-	WORD $0x6ea21c04 // bit v4.16b, v0.16b, v2.16b
-	WORD $0x6ea31c25 // bit v5.16b, v1.16b, v3.16b
-	WORD $0x6ea71d04 // bit v4.16b, v8.16b, v7.16b
-	WORD $0x6ea61d25 // bit v5.16b, v9.16b, v6.16b
-	FMOVQ F4, 0(R4)
-	FMOVQ F5, 16(R4)
+	FMOVQ 0(R5),F0
+	FMOVQ 16(R5),F1
+	FMOVQ 0(R6),F2
+	FMOVQ 16(R6),F3
+	FMOVQ 64(R12),F4
+	sub_4s(5,0,4)
+	sub_4s(4,1,4)
+	FMOVQ 80(R12),F6
+	add_4s(7,0,6)
+	add_4s(6,1,6)
+	fabs_4s(8,7)
+	ushr_4s(8,8,23)
+	FMOVQ 96(R12),F9
+	sub_4s(8,8,9)
+	scvtf_4s(8,8)
+	fabs_4s(10,6)
+	ushr_4s(10,10,23)
+	sub_4s(9,10,9)
+	scvtf_4s(9,9)
+	FMOVQ 112(R12),F10
+	and_16b(11,7,10)
+	and_16b(10,6,10)
+	FMOVQ 128(R12),F12
+	add_4s(11,11,12)
+	add_4s(10,10,12)
+	ushr_4s(7,7,19)
+	ushr_4s(6,6,19)
+	and_16b(7,7,27)
+	mul_4s(7,7,26)
+	orr_16b(7,7,25)
+	ADD $144,R12,R13
+	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+	VTBL V7.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V12.B16
+	and_16b(6,6,27)
+	mul_4s(6,6,26)
+	orr_16b(6,6,25)
+	VTBL V6.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V13.B16
+	FMOVQ 208(R12),F14
+	fmla_4s(14,11,12)
+	FMOVQ 208(R12),F11
+	fmla_4s(11,10,13)
+	FMOVQ 224(R12),F10
+	add_4s(12,2,10)
+	add_4s(10,3,10)
+	scvtf_4s(13,2)
+	scvtf_4s(15,3)
+	ADD $240,R12,R13
+	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+	VTBL V7.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V16.B16
+	VTBL V6.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V17.B16
+	ADD $304,R12,R13
+	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+	VTBL V7.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V7.B16
+	VTBL V6.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V6.B16
+	fadd_4s(8,8,16)
+	fadd_4s(9,9,17)
+	FMOVQ 368(R12),F16
+	FMOVQ 384(R12),F17
+	fmla_4s(17,16,14)
+	FMOVQ 384(R12),F18
+	fmla_4s(18,16,11)
+	FMOVQ 400(R12),F16
+	fmla_4s(16,17,14)
+	FMOVQ 400(R12),F17
+	fmla_4s(17,18,11)
+	FMOVQ 416(R12),F18
+	fmla_4s(18,16,14)
+	FMOVQ 416(R12),F16
+	fmla_4s(16,17,11)
+	FMOVQ 432(R12),F17
+	fmla_4s(17,18,14)
+	FMOVQ 432(R12),F18
+	fmla_4s(18,16,11)
+	VMOV V8.B16,V16.B16
+	fmla_4s(16,24,14)
+	VMOV V9.B16,V19.B16
+	fmla_4s(19,24,11)
+	fsub_4s(8,8,16)
+	fsub_4s(9,9,19)
+	fmla_4s(8,24,14)
+	fmla_4s(9,24,11)
+	fmla_4s(7,17,14)
+	fmla_4s(6,18,11)
+	fadd_4s(7,8,7)
+	fadd_4s(6,9,6)
+	fadd_4s(8,16,7)
+	fadd_4s(9,19,6)
+	FMOVQ 448(R12),F11
+	fmla_4s(11,13,8)
+	FMOVQ 448(R12),F8
+	fmla_4s(8,15,9)
+	FMOVQ 448(R12),F9
+	fsub_4s(14,11,9)
+	fsub_4s(9,8,9)
+	fabs_4s(17,14)
+	fabs_4s(18,9)
+	fabs_4s(20,13)
+	fabs_4s(21,15)
+	umax_4s(4,5,4)
+	FMOVQ 464(R12),F5
+	cmhi_4s(4,5,4)
+	mvn_16b(4,4)
+	umax_4s(5,12,10)
+	FMOVQ 480(R12),F10
+	cmhi_4s(5,10,5)
+	mvn_16b(5,5)
+	umax_4s(10,17,18)
+	FMOVQ 496(R12),F12
+	cmhi_4s(10,12,10)
+	mvn_16b(10,10)
+	umax_4s(12,20,21)
+	FMOVQ 512(R12),F17
+	cmhi_4s(12,17,12)
+	mvn_16b(12,12)
+	orr_16b(4,4,5)
+	orr_16b(5,10,12)
+	orr_16b(4,4,5)
+	umaxp_4s(28,4,4)
+	FMOVD F28,R15
+	CBNZ R15,leave
+	fneg_4s(4,14)
+	fneg_4s(5,9)
+	fmla_4s(4,13,16)
+	fmla_4s(5,15,19)
+	fmla_4s(4,13,7)
+	fmla_4s(5,15,6)
+	FMOVQ 528(R12),F6
+	FMOVQ 544(R12),F7
+	fmla_4s(7,6,4)
+	FMOVQ 544(R12),F9
+	fmla_4s(9,6,5)
+	FMOVQ 560(R12),F6
+	fmla_4s(6,7,4)
+	FMOVQ 560(R12),F7
+	fmla_4s(7,9,5)
+	and_16b(9,11,27)
+	mul_4s(9,9,26)
+	orr_16b(9,9,25)
+	ADD $576,R12,R13
+	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+	VTBL V9.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V10.B16
+	and_16b(12,8,27)
+	mul_4s(12,12,26)
+	orr_16b(12,12,25)
+	VTBL V12.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V13.B16
+	ADD $640,R12,R13
+	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+	VTBL V9.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V9.B16
+	VTBL V12.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V12.B16
+	fmla_4s(9,4,6)
+	fmla_4s(12,5,7)
+	fmla_4s(10,10,9)
+	fmla_4s(13,13,12)
+	ushr_4s(4,11,4)
+	shl_4s(4,4,23)
+	add_4s(4,10,4)
+	ushr_4s(5,8,4)
+	shl_4s(5,5,23)
+	add_4s(5,13,5)
+	FMOVQ 704(R12),F6
+	cmeq_4s(7,2,6)
+	cmeq_4s(6,3,6)
+	fmul_4s(8,0,0)
+	fmul_4s(9,1,1)
+	FMOVQ 720(R12),F10
+	cmeq_4s(2,2,10)
+	cmeq_4s(3,3,10)
+	FMOVQ 736(R12),F10
+	fdiv_4s(0,10,0)
+	fdiv_4s(1,10,1)
+	bit_16b(4,0,2)
+	bit_16b(5,1,3)
+	bit_16b(4,8,7)
+	bit_16b(5,9,6)
+	FMOVQ F4,0(R4)
+	FMOVQ F5,16(R4)
 next:
-	ADD $32, R4, R4
-	ADD $32, R5, R5
-	ADD $32, R6, R6
-	SUB $8, R0, R0
-	CMP $8, R0
+	ADD $32,R4,R4
+	ADD $32,R5,R5
+	ADD $32,R6,R6
+	SUB $8,R0,R0
+	CMP $8,R0
 	BGE block
 leave:
 singles:
-	CMP $1, R0
+	CMP $1,R0
 	BLT done
-	MOVZ $2, R1
-	CMP $4, R0
+	MOVZ $2,R1
+	CMP $4,R0
 	BGE single
 tail:
-	MOVD R4, 0(R3)
-	FMOVQ 752(R12), F0
-	FMOVQ F0, 32(R3)
-	FMOVQ 768(R12), F0
-	FMOVQ F0, 48(R3)
-	ADD $0, R0, R2
+	MOVD R4,0(R3)
+	FMOVQ 752(R12),F0
+	FMOVQ F0,32(R3)
+	FMOVQ 768(R12),F0
+	FMOVQ F0,48(R3)
+	ADD $0,R0,R2
 copy1:
-	SUB $1, R2, R2
-	ADD R2<<2, R5, R13
-	FMOVS 0(R13), F0
-	ADD R2<<2, R3, R13
-	FMOVS F0, 32(R13)
-	ADD R2<<2, R6, R13
-	FMOVS 0(R13), F0
-	ADD R2<<2, R3, R13
-	FMOVS F0, 48(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<2,R5,R13
+	FMOVS 0(R13),F0
+	ADD R2<<2,R3,R13
+	FMOVS F0,32(R13)
+	ADD R2<<2,R6,R13
+	FMOVS 0(R13),F0
+	ADD R2<<2,R3,R13
+	FMOVS F0,48(R13)
+	CMP $1,R2
 	BGE copy1
-	ADD $16, R3, R4
-	ADD $32, R3, R5
-	ADD $48, R3, R6
+	ADD $16,R3,R4
+	ADD $32,R3,R5
+	ADD $48,R3,R6
 single:
-	FMOVQ 0(R5), F0
-	FMOVQ 0(R6), F1
-	FMOVQ 64(R12), F2
-	WORD $0x6ea28403 // sub v3.4s, v0.4s, v2.4s
-	FMOVQ 464(R12), F4
-	WORD $0x6ea33483 // cmhi v3.4s, v4.4s, v3.4s
-	WORD $0x6e205863 // mvn v3.16b, v3.16b
-	WORD $0x4ea0f805 // fabs v5.4s, v0.4s
-	FMOVQ 784(R12), F6
-	WORD $0x6ea6e4a7 // fcmgt v7.4s, v5.4s, v6.4s
-	FMOVQ 800(R12), F8
-	WORD $0x6ea5e509 // fcmgt v9.4s, v8.4s, v5.4s
-	WORD $0x4e291ce7 // and v7.16b, v7.16b, v9.16b
-	FMOVQ 80(R12), F9
-	WORD $0x4ea9840a // add v10.4s, v0.4s, v9.4s
-	WORD $0x4ea0f94b // fabs v11.4s, v10.4s
-	WORD $0x6f29056b // ushr v11.4s, v11.4s, #23
-	FMOVQ 96(R12), F12
-	WORD $0x6eac856b // sub v11.4s, v11.4s, v12.4s
-	WORD $0x4e21d96b // scvtf v11.4s, v11.4s
-	WORD $0x6ea3a47c // umaxp v28.4s, v3.4s, v3.4s
-	FMOVD F28, R15
-	CBNZ R15, rare2
+	FMOVQ 0(R5),F0
+	FMOVQ 0(R6),F1
+	FMOVQ 64(R12),F2
+	sub_4s(3,0,2)
+	FMOVQ 464(R12),F4
+	cmhi_4s(3,4,3)
+	mvn_16b(3,3)
+	fabs_4s(5,0)
+	FMOVQ 784(R12),F6
+	fcmgt_4s(7,5,6)
+	FMOVQ 800(R12),F8
+	fcmgt_4s(9,8,5)
+	and_16b(7,7,9)
+	FMOVQ 80(R12),F9
+	add_4s(10,0,9)
+	fabs_4s(11,10)
+	ushr_4s(11,11,23)
+	FMOVQ 96(R12),F12
+	sub_4s(11,11,12)
+	scvtf_4s(11,11)
+	umaxp_4s(28,3,3)
+	FMOVD F28,R15
+	CBNZ R15,rare2
 usual3:
-	FMOVQ 112(R12), F2
-	WORD $0x4e221d42 // and v2.16b, v10.16b, v2.16b
-	FMOVQ 128(R12), F4
-	WORD $0x4ea48442 // add v2.4s, v2.4s, v4.4s
-	WORD $0x6f2d0544 // ushr v4.4s, v10.4s, #19
-	FMOVQ 0(R12), F9
-	WORD $0x4e291c84 // and v4.16b, v4.16b, v9.16b
-	FMOVQ 16(R12), F10
-	WORD $0x4eaa9c84 // mul v4.4s, v4.4s, v10.4s
-	FMOVQ 32(R12), F12
-	WORD $0x4eac1c84 // orr v4.16b, v4.16b, v12.16b
-	ADD $144, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V4.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V13.B16
-	FMOVQ 208(R12), F14
-	WORD $0x4e2dcc4e // fmla v14.4s, v2.4s, v13.4s
-	FMOVQ 224(R12), F2
-	WORD $0x4ea28422 // add v2.4s, v1.4s, v2.4s
-	FMOVQ 480(R12), F13
-	WORD $0x6ea235a2 // cmhi v2.4s, v13.4s, v2.4s
-	WORD $0x6e20584d // mvn v13.16b, v2.16b
-	WORD $0x4e21d82f // scvtf v15.4s, v1.4s
-	WORD $0x6eada5bc // umaxp v28.4s, v13.4s, v13.4s
-	FMOVD F28, R15
-	VMOV V6.B16, V16.B16
-	CBNZ R15, rare6
+	FMOVQ 112(R12),F2
+	and_16b(2,10,2)
+	FMOVQ 128(R12),F4
+	add_4s(2,2,4)
+	ushr_4s(4,10,19)
+	FMOVQ 0(R12),F9
+	and_16b(4,4,9)
+	FMOVQ 16(R12),F10
+	mul_4s(4,4,10)
+	FMOVQ 32(R12),F12
+	orr_16b(4,4,12)
+	ADD $144,R12,R13
+	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+	VTBL V4.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V13.B16
+	FMOVQ 208(R12),F14
+	fmla_4s(14,2,13)
+	FMOVQ 224(R12),F2
+	add_4s(2,1,2)
+	FMOVQ 480(R12),F13
+	cmhi_4s(2,13,2)
+	mvn_16b(13,2)
+	scvtf_4s(15,1)
+	umaxp_4s(28,13,13)
+	FMOVD F28,R15
+	VMOV V6.B16,V16.B16
+	CBNZ R15,rare6
 usual7:
-	ADD $240, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V4.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V2.B16
-	ADD $304, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V4.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V4.B16
-	WORD $0x4e22d562 // fadd v2.4s, v11.4s, v2.4s
-	FMOVQ 368(R12), F11
-	FMOVQ 384(R12), F13
-	WORD $0x4e2ecd6d // fmla v13.4s, v11.4s, v14.4s
-	FMOVQ 400(R12), F11
-	WORD $0x4e2ecdab // fmla v11.4s, v13.4s, v14.4s
-	FMOVQ 416(R12), F13
-	WORD $0x4e2ecd6d // fmla v13.4s, v11.4s, v14.4s
-	FMOVQ 432(R12), F11
-	WORD $0x4e2ecdab // fmla v11.4s, v13.4s, v14.4s
-	FMOVQ 48(R12), F13
-	VMOV V2.B16, V17.B16
-	WORD $0x4e2ecdb1 // fmla v17.4s, v13.4s, v14.4s
-	WORD $0x4eb1d452 // fsub v18.4s, v2.4s, v17.4s
-	WORD $0x4e2ecdb2 // fmla v18.4s, v13.4s, v14.4s
-	VMOV V4.B16, V19.B16
-	WORD $0x4e2ecd73 // fmla v19.4s, v11.4s, v14.4s
-	WORD $0x4e33d64b // fadd v11.4s, v18.4s, v19.4s
-	WORD $0x4e2bd632 // fadd v18.4s, v17.4s, v11.4s
-	FMOVQ 448(R12), F19
-	WORD $0x4e32cdf3 // fmla v19.4s, v15.4s, v18.4s
-	FMOVQ 448(R12), F18
-	WORD $0x4eb2d674 // fsub v20.4s, v19.4s, v18.4s
-	WORD $0x6ea0fa95 // fneg v21.4s, v20.4s
-	WORD $0x4e31cdf5 // fmla v21.4s, v15.4s, v17.4s
-	WORD $0x4e2bcdf5 // fmla v21.4s, v15.4s, v11.4s
-	FMOVQ 528(R12), F11
-	FMOVQ 544(R12), F17
-	WORD $0x4e35cd71 // fmla v17.4s, v11.4s, v21.4s
-	FMOVQ 560(R12), F22
-	WORD $0x4e35ce36 // fmla v22.4s, v17.4s, v21.4s
-	WORD $0x4e291e71 // and v17.16b, v19.16b, v9.16b
-	WORD $0x4eaa9e31 // mul v17.4s, v17.4s, v10.4s
-	WORD $0x4eac1e31 // orr v17.16b, v17.16b, v12.16b
-	ADD $576, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V17.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V23.B16
-	ADD $640, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V17.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V17.B16
-	WORD $0x4e36ceb1 // fmla v17.4s, v21.4s, v22.4s
-	WORD $0x4e31cef7 // fmla v23.4s, v23.4s, v17.4s
-	WORD $0x4ea0fa91 // fabs v17.4s, v20.4s
-	FMOVQ 496(R12), F21
-	WORD $0x6eb136b5 // cmhi v21.4s, v21.4s, v17.4s
-	WORD $0x6e205ab5 // mvn v21.16b, v21.16b
-	WORD $0x4eb51c63 // orr v3.16b, v3.16b, v21.16b
-	WORD $0x4ea0f9f5 // fabs v21.4s, v15.4s
-	FMOVQ 512(R12), F22
-	WORD $0x6eb536d5 // cmhi v21.4s, v22.4s, v21.4s
-	WORD $0x6e205ab5 // mvn v21.16b, v21.16b
-	WORD $0x4eb51c63 // orr v3.16b, v3.16b, v21.16b
-	WORD $0x6f3c0673 // ushr v19.4s, v19.4s, #4
-	WORD $0x4f375673 // shl v19.4s, v19.4s, #23
-	WORD $0x4eb386f3 // add v19.4s, v23.4s, v19.4s
-	WORD $0x6ea3a47c // umaxp v28.4s, v3.4s, v3.4s
-	FMOVD F28, R15
-	CBNZ R15, rare8
+	ADD $240,R12,R13
+	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+	VTBL V4.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V2.B16
+	ADD $304,R12,R13
+	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+	VTBL V4.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V4.B16
+	fadd_4s(2,11,2)
+	FMOVQ 368(R12),F11
+	FMOVQ 384(R12),F13
+	fmla_4s(13,11,14)
+	FMOVQ 400(R12),F11
+	fmla_4s(11,13,14)
+	FMOVQ 416(R12),F13
+	fmla_4s(13,11,14)
+	FMOVQ 432(R12),F11
+	fmla_4s(11,13,14)
+	FMOVQ 48(R12),F13
+	VMOV V2.B16,V17.B16
+	fmla_4s(17,13,14)
+	fsub_4s(18,2,17)
+	fmla_4s(18,13,14)
+	VMOV V4.B16,V19.B16
+	fmla_4s(19,11,14)
+	fadd_4s(11,18,19)
+	fadd_4s(18,17,11)
+	FMOVQ 448(R12),F19
+	fmla_4s(19,15,18)
+	FMOVQ 448(R12),F18
+	fsub_4s(20,19,18)
+	fneg_4s(21,20)
+	fmla_4s(21,15,17)
+	fmla_4s(21,15,11)
+	FMOVQ 528(R12),F11
+	FMOVQ 544(R12),F17
+	fmla_4s(17,11,21)
+	FMOVQ 560(R12),F22
+	fmla_4s(22,17,21)
+	and_16b(17,19,9)
+	mul_4s(17,17,10)
+	orr_16b(17,17,12)
+	ADD $576,R12,R13
+	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+	VTBL V17.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V23.B16
+	ADD $640,R12,R13
+	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+	VTBL V17.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V17.B16
+	fmla_4s(17,21,22)
+	fmla_4s(23,23,17)
+	fabs_4s(17,20)
+	FMOVQ 496(R12),F21
+	cmhi_4s(21,21,17)
+	mvn_16b(21,21)
+	orr_16b(3,3,21)
+	fabs_4s(21,15)
+	FMOVQ 512(R12),F22
+	cmhi_4s(21,22,21)
+	mvn_16b(21,21)
+	orr_16b(3,3,21)
+	ushr_4s(19,19,4)
+	shl_4s(19,19,23)
+	add_4s(19,23,19)
+	umaxp_4s(28,3,3)
+	FMOVD F28,R15
+	CBNZ R15,rare8
 usual9:
-	FMOVQ 704(R12), F2
-	WORD $0x6ea28c22 // cmeq v2.4s, v1.4s, v2.4s
-	WORD $0x6e20dc04 // fmul v4.4s, v0.4s, v0.4s
-	FMOVQ 720(R12), F5
-	WORD $0x6ea58c21 // cmeq v1.4s, v1.4s, v5.4s
-	FMOVQ 736(R12), F5
-	WORD $0x6e20fca0 // fdiv v0.4s, v5.4s, v0.4s
-	WORD $0x6ea11c13 // bit v19.16b, v0.16b, v1.16b
-	WORD $0x6ea21c93 // bit v19.16b, v4.16b, v2.16b
-	WORD $0x6ea3a47c // umaxp v28.4s, v3.4s, v3.4s
-	FMOVD F28, R15
-	CBNZ R15, rare12
+	FMOVQ 704(R12),F2
+	cmeq_4s(2,1,2)
+	fmul_4s(4,0,0)
+	FMOVQ 720(R12),F5
+	cmeq_4s(1,1,5)
+	FMOVQ 736(R12),F5
+	fdiv_4s(0,5,0)
+	bit_16b(19,0,1)
+	bit_16b(19,4,2)
+	umaxp_4s(28,3,3)
+	FMOVD F28,R15
+	CBNZ R15,rare12
 usual13:
-	FMOVQ F19, 0(R4)
-	ADD $16, R4, R4
-	ADD $16, R5, R5
-	ADD $16, R6, R6
-	SUB $4, R0, R0
-	CMP $1, R0
+	FMOVQ F19,0(R4)
+	ADD $16,R4,R4
+	ADD $16,R5,R5
+	ADD $16,R6,R6
+	SUB $4,R0,R0
+	CMP $1,R0
 	BLT finish
-	CMP $4, R0
+	CMP $4,R0
 	BLT tail
-	SUB $1, R1, R1
-	CMP $0, R1
+	SUB $1,R1,R1
+	CMP $0,R1
 	BGE single
 	B blocks
 finish:
-	CMP $0, R0
+	CMP $0,R0
 	BGE done
-	MOVD 0(R3), R4
-	ADD $4, R0, R2
+	MOVD 0(R3),R4
+	ADD $4,R0,R2
 copy14:
-	SUB $1, R2, R2
-	ADD R2<<2, R3, R13
-	FMOVS 16(R13), F0
-	ADD R2<<2, R4, R13
-	FMOVS F0, 0(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<2,R3,R13
+	FMOVS 16(R13),F0
+	ADD R2<<2,R4,R13
+	FMOVS F0,0(R13)
+	CMP $1,R2
 	BGE copy14
 done:
 	RET
 rare4:
-	MOVZ $2, R1
-	FMOVQ 64(R12), F4
-	WORD $0x6ea5e484 // fcmgt v4.4s, v4.4s, v5.4s
-	FMOVQ 816(R12), F13
-	FMOVQ 736(R12), F14
-	WORD $0x6ea41dae // bit v14.16b, v13.16b, v4.16b
-	WORD $0x6e2edcad // fmul v13.4s, v5.4s, v14.4s
-	FMOVQ 112(R12), F14
-	WORD $0x4e2e1daf // and v15.16b, v13.16b, v14.16b
-	FMOVQ 736(R12), F16
-	WORD $0x4eb01def // orr v15.16b, v15.16b, v16.16b
-	WORD $0x4ea985e9 // add v9.4s, v15.4s, v9.4s
-	WORD $0x4ea0f92f // fabs v15.4s, v9.4s
-	WORD $0x6f2905ef // ushr v15.4s, v15.4s, #23
-	WORD $0x6eac85ef // sub v15.4s, v15.4s, v12.4s
-	WORD $0x4e21d9ef // scvtf v15.4s, v15.4s
-	WORD $0x4ea0f9ad // fabs v13.4s, v13.4s
-	WORD $0x6f2905ad // ushr v13.4s, v13.4s, #23
-	WORD $0x6eac85ac // sub v12.4s, v13.4s, v12.4s
-	WORD $0x4e21d98c // scvtf v12.4s, v12.4s
-	FMOVQ 832(R12), F13
-	WORD $0x6e661da4 // bsl v4.16b, v13.16b, v6.16b
-	WORD $0x4ea4d584 // fsub v4.4s, v12.4s, v4.4s
-	WORD $0x4e24d5e4 // fadd v4.4s, v15.4s, v4.4s
-	WORD $0x6ea21d2a // bit v10.16b, v9.16b, v2.16b
-	WORD $0x6ea21c8b // bit v11.16b, v4.16b, v2.16b
+	MOVZ $2,R1
+	FMOVQ 64(R12),F4
+	fcmgt_4s(4,4,5)
+	FMOVQ 816(R12),F13
+	FMOVQ 736(R12),F14
+	bit_16b(14,13,4)
+	fmul_4s(13,5,14)
+	FMOVQ 112(R12),F14
+	and_16b(15,13,14)
+	FMOVQ 736(R12),F16
+	orr_16b(15,15,16)
+	add_4s(9,15,9)
+	fabs_4s(15,9)
+	ushr_4s(15,15,23)
+	sub_4s(15,15,12)
+	scvtf_4s(15,15)
+	fabs_4s(13,13)
+	ushr_4s(13,13,23)
+	sub_4s(12,13,12)
+	scvtf_4s(12,12)
+	FMOVQ 832(R12),F13
+	bsl_16b(4,13,6)
+	fsub_4s(4,12,4)
+	fadd_4s(4,15,4)
+	bit_16b(10,9,2)
+	bit_16b(11,4,2)
 	B usual5
 rare2:
-	MOVZ $2, R1
-	WORD $0x4e271c6d // and v13.16b, v3.16b, v7.16b
-	WORD $0x6ea284a2 // sub v2.4s, v5.4s, v2.4s
-	WORD $0x6ea23482 // cmhi v2.4s, v4.4s, v2.4s
-	WORD $0x6e205842 // mvn v2.16b, v2.16b
-	WORD $0x4e221da2 // and v2.16b, v13.16b, v2.16b
-	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
-	FMOVD F28, R15
-	CBNZ R15, rare4
+	MOVZ $2,R1
+	and_16b(13,3,7)
+	sub_4s(2,5,2)
+	cmhi_4s(2,4,2)
+	mvn_16b(2,2)
+	and_16b(2,13,2)
+	umaxp_4s(28,2,2)
+	FMOVD F28,R15
+	CBNZ R15,rare4
 usual5:
 	B usual3
 rare6:
-	MOVZ $2, R1
-	WORD $0x4f30042d // sshr v13.4s, v1.4s, #16
-	WORD $0x4e21d9ad // scvtf v13.4s, v13.4s
-	FMOVQ 848(R12), F16
-	WORD $0x6e30ddad // fmul v13.4s, v13.4s, v16.4s
-	FMOVQ 864(R12), F16
-	WORD $0x4e301c30 // and v16.16b, v1.16b, v16.16b
-	WORD $0x4e21da10 // scvtf v16.4s, v16.4s
-	WORD $0x4e30d5b1 // fadd v17.4s, v13.4s, v16.4s
-	WORD $0x4eb1d5ad // fsub v13.4s, v13.4s, v17.4s
-	WORD $0x4e30d5ad // fadd v13.4s, v13.4s, v16.4s
-	WORD $0x6ea21df1 // bit v17.16b, v15.16b, v2.16b
-	WORD $0x6ea21ccd // bit v13.16b, v6.16b, v2.16b
-	VMOV V13.B16, V16.B16
-	VMOV V17.B16, V15.B16
+	MOVZ $2,R1
+	sshr_4s(13,1,16)
+	scvtf_4s(13,13)
+	FMOVQ 848(R12),F16
+	fmul_4s(13,13,16)
+	FMOVQ 864(R12),F16
+	and_16b(16,1,16)
+	scvtf_4s(16,16)
+	fadd_4s(17,13,16)
+	fsub_4s(13,13,17)
+	fadd_4s(13,13,16)
+	bit_16b(17,15,2)
+	bit_16b(13,6,2)
+	VMOV V13.B16,V16.B16
+	VMOV V17.B16,V15.B16
 	B usual7
 rare10:
-	MOVZ $2, R1
-	FMOVQ 944(R12), F21
-	FMOVQ 960(R12), F22
-	WORD $0x4e2eceb6 // fmla v22.4s, v21.4s, v14.4s
-	FMOVQ 976(R12), F21
-	WORD $0x4e2eced5 // fmla v21.4s, v22.4s, v14.4s
-	FMOVQ 992(R12), F22
-	WORD $0x4e2eceb6 // fmla v22.4s, v21.4s, v14.4s
-	FMOVQ 1008(R12), F21
-	WORD $0x4e36d6b7 // fadd v23.4s, v21.4s, v22.4s
-	WORD $0x4eb7d6b5 // fsub v21.4s, v21.4s, v23.4s
-	WORD $0x4e36d6b5 // fadd v21.4s, v21.4s, v22.4s
-	FMOVQ 1024(R12), F22
-	WORD $0x4e2ecef6 // fmla v22.4s, v23.4s, v14.4s
-	FMOVQ 1024(R12), F25
-	WORD $0x4eb6d739 // fsub v25.4s, v25.4s, v22.4s
-	WORD $0x4e2ecef9 // fmla v25.4s, v23.4s, v14.4s
-	FMOVQ 1040(R12), F23
-	WORD $0x4e2eceb7 // fmla v23.4s, v21.4s, v14.4s
-	WORD $0x4e37d735 // fadd v21.4s, v25.4s, v23.4s
-	VMOV V13.B16, V23.B16
-	WORD $0x4e2eced7 // fmla v23.4s, v22.4s, v14.4s
-	WORD $0x4eb7d5ad // fsub v13.4s, v13.4s, v23.4s
-	WORD $0x4e2ececd // fmla v13.4s, v22.4s, v14.4s
-	FMOVQ 1056(R12), F22
-	WORD $0x4e2eceb6 // fmla v22.4s, v21.4s, v14.4s
-	WORD $0x4e36d5ad // fadd v13.4s, v13.4s, v22.4s
-	VMOV V2.B16, V21.B16
-	WORD $0x4e2ecef5 // fmla v21.4s, v23.4s, v14.4s
-	WORD $0x4eb5d442 // fsub v2.4s, v2.4s, v21.4s
-	WORD $0x4e2ecee2 // fmla v2.4s, v23.4s, v14.4s
-	WORD $0x4e2ecda4 // fmla v4.4s, v13.4s, v14.4s
-	WORD $0x4e24d442 // fadd v2.4s, v2.4s, v4.4s
-	WORD $0x6e2ffe04 // fdiv v4.4s, v16.4s, v15.4s
-	WORD $0x4e24cea2 // fmla v2.4s, v21.4s, v4.4s
-	WORD $0x4e22d6a4 // fadd v4.4s, v21.4s, v2.4s
-	VMOV V18.B16, V13.B16
-	WORD $0x4e24cded // fmla v13.4s, v15.4s, v4.4s
-	WORD $0x4eb2d5a4 // fsub v4.4s, v13.4s, v18.4s
-	WORD $0x6ea0f88e // fneg v14.4s, v4.4s
-	WORD $0x4e35cdee // fmla v14.4s, v15.4s, v21.4s
-	WORD $0x4e22cdee // fmla v14.4s, v15.4s, v2.4s
-	FMOVQ 544(R12), F2
-	WORD $0x4e2ecd62 // fmla v2.4s, v11.4s, v14.4s
-	FMOVQ 560(R12), F11
-	WORD $0x4e2ecc4b // fmla v11.4s, v2.4s, v14.4s
-	WORD $0x4e291da2 // and v2.16b, v13.16b, v9.16b
-	WORD $0x4eaa9c42 // mul v2.4s, v2.4s, v10.4s
-	WORD $0x4eac1c42 // orr v2.16b, v2.16b, v12.16b
-	ADD $576, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V2.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V9.B16
-	ADD $640, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V2.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V2.B16
-	WORD $0x4e2bcdc2 // fmla v2.4s, v14.4s, v11.4s
-	WORD $0x4e22cd29 // fmla v9.4s, v9.4s, v2.4s
-	WORD $0x4e219882 // frintm v2.4s, v4.4s
-	WORD $0x6eb4e444 // fcmgt v4.4s, v2.4s, v20.4s
-	WORD $0x6e741c44 // bsl v4.16b, v2.16b, v20.16b
-	WORD $0x6ea4e70a // fcmgt v10.4s, v24.4s, v4.4s
-	WORD $0x6eea1f04 // bif v4.16b, v24.16b, v10.16b
-	WORD $0x4ea4d442 // fsub v2.4s, v2.4s, v4.4s
-	WORD $0x6eb4e44a // fcmgt v10.4s, v2.4s, v20.4s
-	WORD $0x6e741c4a // bsl v10.16b, v2.16b, v20.16b
-	WORD $0x6eaae70b // fcmgt v11.4s, v24.4s, v10.4s
-	WORD $0x6eeb1f0a // bif v10.16b, v24.16b, v11.16b
-	WORD $0x4eaad442 // fsub v2.4s, v2.4s, v10.4s
-	WORD $0x6eb4e44b // fcmgt v11.4s, v2.4s, v20.4s
-	WORD $0x6eab1c54 // bit v20.16b, v2.16b, v11.16b
-	WORD $0x6eb4e702 // fcmgt v2.4s, v24.4s, v20.4s
-	WORD $0x6ea21e98 // bit v24.16b, v20.16b, v2.16b
-	WORD $0x4e3ad702 // fadd v2.4s, v24.4s, v26.4s
-	WORD $0x4f375442 // shl v2.4s, v2.4s, #23
-	WORD $0x6e22dd22 // fmul v2.4s, v9.4s, v2.4s
-	WORD $0x4e3ad549 // fadd v9.4s, v10.4s, v26.4s
-	WORD $0x4f375529 // shl v9.4s, v9.4s, #23
-	WORD $0x6e29dc42 // fmul v2.4s, v2.4s, v9.4s
-	WORD $0x4e3ad484 // fadd v4.4s, v4.4s, v26.4s
-	WORD $0x4f375484 // shl v4.4s, v4.4s, #23
-	WORD $0x6e24dc42 // fmul v2.4s, v2.4s, v4.4s
-	WORD $0x6eb11c53 // bit v19.16b, v2.16b, v17.16b
+	MOVZ $2,R1
+	FMOVQ 944(R12),F21
+	FMOVQ 960(R12),F22
+	fmla_4s(22,21,14)
+	FMOVQ 976(R12),F21
+	fmla_4s(21,22,14)
+	FMOVQ 992(R12),F22
+	fmla_4s(22,21,14)
+	FMOVQ 1008(R12),F21
+	fadd_4s(23,21,22)
+	fsub_4s(21,21,23)
+	fadd_4s(21,21,22)
+	FMOVQ 1024(R12),F22
+	fmla_4s(22,23,14)
+	FMOVQ 1024(R12),F25
+	fsub_4s(25,25,22)
+	fmla_4s(25,23,14)
+	FMOVQ 1040(R12),F23
+	fmla_4s(23,21,14)
+	fadd_4s(21,25,23)
+	VMOV V13.B16,V23.B16
+	fmla_4s(23,22,14)
+	fsub_4s(13,13,23)
+	fmla_4s(13,22,14)
+	FMOVQ 1056(R12),F22
+	fmla_4s(22,21,14)
+	fadd_4s(13,13,22)
+	VMOV V2.B16,V21.B16
+	fmla_4s(21,23,14)
+	fsub_4s(2,2,21)
+	fmla_4s(2,23,14)
+	fmla_4s(4,13,14)
+	fadd_4s(2,2,4)
+	fdiv_4s(4,16,15)
+	fmla_4s(2,21,4)
+	fadd_4s(4,21,2)
+	VMOV V18.B16,V13.B16
+	fmla_4s(13,15,4)
+	fsub_4s(4,13,18)
+	fneg_4s(14,4)
+	fmla_4s(14,15,21)
+	fmla_4s(14,15,2)
+	FMOVQ 544(R12),F2
+	fmla_4s(2,11,14)
+	FMOVQ 560(R12),F11
+	fmla_4s(11,2,14)
+	and_16b(2,13,9)
+	mul_4s(2,2,10)
+	orr_16b(2,2,12)
+	ADD $576,R12,R13
+	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+	VTBL V2.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V9.B16
+	ADD $640,R12,R13
+	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+	VTBL V2.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V2.B16
+	fmla_4s(2,14,11)
+	fmla_4s(9,9,2)
+	frintm_4s(2,4)
+	fcmgt_4s(4,2,20)
+	bsl_16b(4,2,20)
+	fcmgt_4s(10,24,4)
+	bif_16b(4,24,10)
+	fsub_4s(2,2,4)
+	fcmgt_4s(10,2,20)
+	bsl_16b(10,2,20)
+	fcmgt_4s(11,24,10)
+	bif_16b(10,24,11)
+	fsub_4s(2,2,10)
+	fcmgt_4s(11,2,20)
+	bit_16b(20,2,11)
+	fcmgt_4s(2,24,20)
+	bit_16b(24,20,2)
+	fadd_4s(2,24,26)
+	shl_4s(2,2,23)
+	fmul_4s(2,9,2)
+	fadd_4s(9,10,26)
+	shl_4s(9,9,23)
+	fmul_4s(2,2,9)
+	fadd_4s(4,4,26)
+	shl_4s(4,4,23)
+	fmul_4s(2,2,4)
+	bit_16b(19,2,17)
 	B usual11
 rare8:
-	MOVZ $2, R1
-	WORD $0x4e219a93 // frintm v19.4s, v20.4s
-	FMOVQ 880(R12), F20
-	WORD $0x6eb4e676 // fcmgt v22.4s, v19.4s, v20.4s
-	WORD $0x6e741e76 // bsl v22.16b, v19.16b, v20.16b
-	FMOVQ 896(R12), F24
-	WORD $0x6eb6e719 // fcmgt v25.4s, v24.4s, v22.4s
-	WORD $0x6ef91f16 // bif v22.16b, v24.16b, v25.16b
-	WORD $0x4eb6d673 // fsub v19.4s, v19.4s, v22.4s
-	WORD $0x6eb4e679 // fcmgt v25.4s, v19.4s, v20.4s
-	WORD $0x6e741e79 // bsl v25.16b, v19.16b, v20.16b
-	WORD $0x6eb9e71a // fcmgt v26.4s, v24.4s, v25.4s
-	WORD $0x6efa1f19 // bif v25.16b, v24.16b, v26.16b
-	WORD $0x4eb9d673 // fsub v19.4s, v19.4s, v25.4s
-	WORD $0x6eb4e67a // fcmgt v26.4s, v19.4s, v20.4s
-	WORD $0x6efa1e93 // bif v19.16b, v20.16b, v26.16b
-	WORD $0x6eb3e71a // fcmgt v26.4s, v24.4s, v19.4s
-	WORD $0x6efa1f13 // bif v19.16b, v24.16b, v26.16b
-	FMOVQ 912(R12), F26
-	WORD $0x4e3ad673 // fadd v19.4s, v19.4s, v26.4s
-	WORD $0x4f375673 // shl v19.4s, v19.4s, #23
-	WORD $0x6e33def3 // fmul v19.4s, v23.4s, v19.4s
-	WORD $0x4e3ad737 // fadd v23.4s, v25.4s, v26.4s
-	WORD $0x4f3756f7 // shl v23.4s, v23.4s, #23
-	WORD $0x6e37de73 // fmul v19.4s, v19.4s, v23.4s
-	WORD $0x4e3ad6d6 // fadd v22.4s, v22.4s, v26.4s
-	WORD $0x4f3756d6 // shl v22.4s, v22.4s, #23
-	WORD $0x6e36de73 // fmul v19.4s, v19.4s, v22.4s
-	FMOVQ 928(R12), F22
-	WORD $0x6eb1e6d1 // fcmgt v17.4s, v22.4s, v17.4s
-	WORD $0x4e311ce7 // and v7.16b, v7.16b, v17.16b
-	WORD $0x4e271eb1 // and v17.16b, v21.16b, v7.16b
-	WORD $0x6eb1a63c // umaxp v28.4s, v17.4s, v17.4s
-	FMOVD F28, R15
-	CBNZ R15, rare10
+	MOVZ $2,R1
+	frintm_4s(19,20)
+	FMOVQ 880(R12),F20
+	fcmgt_4s(22,19,20)
+	bsl_16b(22,19,20)
+	FMOVQ 896(R12),F24
+	fcmgt_4s(25,24,22)
+	bif_16b(22,24,25)
+	fsub_4s(19,19,22)
+	fcmgt_4s(25,19,20)
+	bsl_16b(25,19,20)
+	fcmgt_4s(26,24,25)
+	bif_16b(25,24,26)
+	fsub_4s(19,19,25)
+	fcmgt_4s(26,19,20)
+	bif_16b(19,20,26)
+	fcmgt_4s(26,24,19)
+	bif_16b(19,24,26)
+	FMOVQ 912(R12),F26
+	fadd_4s(19,19,26)
+	shl_4s(19,19,23)
+	fmul_4s(19,23,19)
+	fadd_4s(23,25,26)
+	shl_4s(23,23,23)
+	fmul_4s(19,19,23)
+	fadd_4s(22,22,26)
+	shl_4s(22,22,23)
+	fmul_4s(19,19,22)
+	FMOVQ 928(R12),F22
+	fcmgt_4s(17,22,17)
+	and_16b(7,7,17)
+	and_16b(17,21,7)
+	umaxp_4s(28,17,17)
+	FMOVD F28,R15
+	CBNZ R15,rare10
 usual11:
-	WORD $0x4e20e402 // fcmeq v2.4s, v0.4s, v0.4s
-	WORD $0x6e205842 // mvn v2.16b, v2.16b
-	FMOVQ 784(R12), F4
-	WORD $0x6ea48c24 // cmeq v4.4s, v1.4s, v4.4s
-	WORD $0x4e641c42 // bic v2.16b, v2.16b, v4.16b
-	FMOVQ 736(R12), F4
-	WORD $0x4ea4d4a5 // fsub v5.4s, v5.4s, v4.4s
-	WORD $0x6e2fdca5 // fmul v5.4s, v5.4s, v15.4s
-	WORD $0x6ea6e4a9 // fcmgt v9.4s, v5.4s, v6.4s
-	WORD $0x6ea5e4c5 // fcmgt v5.4s, v6.4s, v5.4s
-	WORD $0x6ee51c86 // bif v6.16b, v4.16b, v5.16b
-	WORD $0x6ea91d06 // bit v6.16b, v8.16b, v9.16b
-	WORD $0x6ea71e66 // bit v6.16b, v19.16b, v7.16b
-	FMOVQ 768(R12), F5
-	WORD $0x4ea58c25 // cmtst v5.4s, v1.4s, v5.4s
-	FMOVQ 1072(R12), F7
-	WORD $0x6e661c07 // bsl v7.16b, v0.16b, v6.16b
-	WORD $0x6ea51ce6 // bit v6.16b, v7.16b, v5.16b
-	FMOVQ 1088(R12), F5
-	WORD $0x6ea21ca6 // bit v6.16b, v5.16b, v2.16b
-	VMOV V6.B16, V19.B16
+	fcmeq_4s(2,0,0)
+	mvn_16b(2,2)
+	FMOVQ 784(R12),F4
+	cmeq_4s(4,1,4)
+	bic_16b(2,2,4)
+	FMOVQ 736(R12),F4
+	fsub_4s(5,5,4)
+	fmul_4s(5,5,15)
+	fcmgt_4s(9,5,6)
+	fcmgt_4s(5,6,5)
+	bif_16b(6,4,5)
+	bit_16b(6,8,9)
+	bit_16b(6,19,7)
+	FMOVQ 768(R12),F5
+	cmtst_4s(5,1,5)
+	FMOVQ 1072(R12),F7
+	bsl_16b(7,0,6)
+	bit_16b(6,7,5)
+	FMOVQ 1088(R12),F5
+	bit_16b(6,5,2)
+	VMOV V6.B16,V19.B16
 	B usual9
 rare12:
-	MOVZ $2, R1
-	WORD $0x4e33e660 // fcmeq v0.4s, v19.4s, v19.4s
-	FMOVQ 1088(R12), F1
-	WORD $0x6ee01c33 // bif v19.16b, v1.16b, v0.16b
+	MOVZ $2,R1
+	fcmeq_4s(0,19,19)
+	FMOVQ 1088(R12),F1
+	bif_16b(19,1,0)
 	B usual13
 
-#define AT(offset, word) DATA PownF32<>+offset(SB)/8, $word
-AT(0,0xf0000000f); AT(8,0xf0000000f); AT(16,0x404040404040404); AT(24,0x404040404040404)
-AT(32,0x302010003020100); AT(40,0x302010003020100); AT(48,0x3fb8aa3b3fb8aa3b); AT(56,0x3fb8aa3b3fb8aa3b)
-AT(64,0x80000000800000); AT(72,0x80000000800000); AT(80,0x3e0000003e000); AT(88,0x3e0000003e000)
-AT(96,0x7f0000007f); AT(104,0x7f0000007f); AT(112,0x7fffff007fffff); AT(120,0x7fffff007fffff)
-AT(128,0x3f7c20003f7c2000); AT(136,0x3f7c20003f7c2000); AT(144,0x3f7000003f800000); AT(152,0x3f5800003f640000)
-AT(160,0x3f4400003f4c0000); AT(168,0x3f3000003f380000); AT(176,0x3f2400003f2c0000); AT(184,0x3f1800003f1c0000)
-AT(192,0x3f0c00003f140000); AT(200,0x3f0400003f080000); AT(208,0xbf800000bf800000); AT(216,0xbf800000bf800000)
-AT(224,0x20000000200000); AT(232,0x20000000200000); AT(240,0x3dbeb00000000000); AT(248,0x3e7b00003e2b2000)
-AT(256,0x3ec544003ea7b800); AT(264,0x3f0a63003ef3f000); AT(272,0x3f2477003f12e000); AT(280,0x3f4088003f36f000)
-AT(288,0x3f5ee7003f4a6100); AT(296,0x3f74a3003f699c00); AT(304,0x3492d9f700000000); AT(312,0xb69d5be7b68f5801)
-AT(320,0x36c055feb589a627); AT(328,0xb69f0197b6201ac7); AT(336,0x36f1931836a0463c); AT(344,0xb635c813b5f561c1)
-AT(352,0x369dcc963687492c); AT(360,0xb6d3758f3510536f); AT(368,0x3e93efd13e93efd1); AT(376,0x3e93efd13e93efd1)
-AT(384,0xbeb8d30ebeb8d30e); AT(392,0xbeb8d30ebeb8d30e); AT(400,0x3ef638483ef63848); AT(408,0x3ef638483ef63848)
-AT(416,0xbf38aa3abf38aa3a); AT(424,0xbf38aa3abf38aa3a); AT(432,0x32a5993332a59933); AT(440,0x32a5993332a59933)
-AT(448,0x4940000049400000); AT(456,0x4940000049400000); AT(464,0x7e8000007e800000); AT(472,0x7e8000007e800000)
-AT(480,0x40000000400000); AT(488,0x40000000400000); AT(496,0x42fa000042fa0000); AT(504,0x42fa000042fa0000)
-AT(512,0x4300000043000000); AT(520,0x4300000043000000); AT(528,0x3d6357923d635792); AT(536,0x3d6357923d635792)
-AT(544,0x3e75fffb3e75fffb); AT(552,0x3e75fffb3e75fffb); AT(560,0x3f3172183f317218); AT(568,0x3f3172183f317218)
-AT(576,0x3f85aac33f800000); AT(584,0x3f91c3d33f8b95c2); AT(592,0x3f9ef5323f9837f0); AT(600,0x3fad583f3fa5fed7)
-AT(608,0x3fbd08a43fb504f3); AT(616,0x3fce248c3fc5672a); AT(624,0x3fe0ccdf3fd744fd); AT(632,0x3ff5257d3feac0c7)
-AT(640,0x3346cb6a00000000); AT(648,0x334b2482b24e0611); AT(656,0x331b85f233092801); AT(664,0xb2006c56b3051aa8)
-AT(672,0xb302e5a2329302ae); AT(680,0x31d1daf231b3d0e5); AT(688,0xb1b4b0dab27ce182); AT(696,0x31b0a147b1d290be)
-AT(704,0x200000002); AT(712,0x200000002); AT(720,0xffffffffffffffff); AT(728,0xffffffffffffffff)
-AT(736,0x3f8000003f800000); AT(744,0x3f8000003f800000); AT(752,0x3f4000003f400000); AT(760,0x3f4000003f400000)
-AT(768,0x100000001); AT(776,0x100000001); AT(784,0x0); AT(792,0x0)
-AT(800,0x7f8000007f800000); AT(808,0x7f8000007f800000); AT(816,0x4f8000004f800000); AT(824,0x4f8000004f800000)
-AT(832,0x4200000042000000); AT(840,0x4200000042000000); AT(848,0x4780000047800000); AT(856,0x4780000047800000)
-AT(864,0xffff0000ffff); AT(872,0xffff0000ffff); AT(880,0xc2fc0000c2fc0000); AT(888,0xc2fc0000c2fc0000)
-AT(896,0x42fe000042fe0000); AT(904,0x42fe000042fe0000); AT(912,0x4b40007f4b40007f); AT(920,0x4b40007f4b40007f)
-AT(928,0x4320000043200000); AT(936,0x4320000043200000); AT(944,0xbe768a31be768a31); AT(952,0xbe768a31be768a31)
-AT(960,0x3e93d6ad3e93d6ad); AT(968,0x3e93d6ad3e93d6ad); AT(976,0xbeb8aa37beb8aa37); AT(984,0xbeb8aa37beb8aa37)
-AT(992,0xb1717f01b1717f01); AT(1000,0xb1717f01b1717f01); AT(1008,0x3ef6384f3ef6384f); AT(1016,0x3ef6384f3ef6384f)
-AT(1024,0xbf38aa3bbf38aa3b); AT(1032,0xbf38aa3bbf38aa3b); AT(1040,0xb2257060b2257060); AT(1048,0xb2257060b2257060)
-AT(1056,0x32a5706032a57060); AT(1064,0x32a5706032a57060); AT(1072,0x8000000080000000); AT(1080,0x8000000080000000)
-AT(1088,0x7fc000007fc00000); AT(1096,0x7fc000007fc00000)
-#undef AT
-GLOBL PownF32<>(SB), RODATA|NOPTR, $1104
+#define SYMBOL PownF32<>
+PAIRS(0,0xf0000000f,0x404040404040404)
+PAIRS(32,0x302010003020100,0x3fb8aa3b3fb8aa3b)
+PAIRS(64,0x80000000800000,0x3e0000003e000)
+PAIRS(96,0x7f0000007f,0x7fffff007fffff)
+FOUR(128,0x3f7c20003f7c2000,0x3f7c20003f7c2000,0x3f7000003f800000,0x3f5800003f640000)
+FOUR(160,0x3f4400003f4c0000,0x3f3000003f380000,0x3f2400003f2c0000,0x3f1800003f1c0000)
+FOUR(192,0x3f0c00003f140000,0x3f0400003f080000,0xbf800000bf800000,0xbf800000bf800000)
+FOUR(224,0x20000000200000,0x20000000200000,0x3dbeb00000000000,0x3e7b00003e2b2000)
+FOUR(256,0x3ec544003ea7b800,0x3f0a63003ef3f000,0x3f2477003f12e000,0x3f4088003f36f000)
+FOUR(288,0x3f5ee7003f4a6100,0x3f74a3003f699c00,0x3492d9f700000000,0xb69d5be7b68f5801)
+FOUR(320,0x36c055feb589a627,0xb69f0197b6201ac7,0x36f1931836a0463c,0xb635c813b5f561c1)
+FOUR(352,0x369dcc963687492c,0xb6d3758f3510536f,0x3e93efd13e93efd1,0x3e93efd13e93efd1)
+PAIRS(384,0xbeb8d30ebeb8d30e,0x3ef638483ef63848)
+PAIRS(416,0xbf38aa3abf38aa3a,0x32a5993332a59933)
+PAIRS(448,0x4940000049400000,0x7e8000007e800000)
+PAIRS(480,0x40000000400000,0x42fa000042fa0000)
+PAIRS(512,0x4300000043000000,0x3d6357923d635792)
+PAIRS(544,0x3e75fffb3e75fffb,0x3f3172183f317218)
+FOUR(576,0x3f85aac33f800000,0x3f91c3d33f8b95c2,0x3f9ef5323f9837f0,0x3fad583f3fa5fed7)
+FOUR(608,0x3fbd08a43fb504f3,0x3fce248c3fc5672a,0x3fe0ccdf3fd744fd,0x3ff5257d3feac0c7)
+FOUR(640,0x3346cb6a00000000,0x334b2482b24e0611,0x331b85f233092801,0xb2006c56b3051aa8)
+FOUR(672,0xb302e5a2329302ae,0x31d1daf231b3d0e5,0xb1b4b0dab27ce182,0x31b0a147b1d290be)
+PAIRS(704,0x200000002,0xffffffffffffffff)
+PAIRS(736,0x3f8000003f800000,0x3f4000003f400000)
+PAIRS(768,0x100000001,0x0)
+PAIRS(800,0x7f8000007f800000,0x4f8000004f800000)
+PAIRS(832,0x4200000042000000,0x4780000047800000)
+PAIRS(864,0xffff0000ffff,0xc2fc0000c2fc0000)
+PAIRS(896,0x42fe000042fe0000,0x4b40007f4b40007f)
+PAIRS(928,0x4320000043200000,0xbe768a31be768a31)
+PAIRS(960,0x3e93d6ad3e93d6ad,0xbeb8aa37beb8aa37)
+PAIRS(992,0xb1717f01b1717f01,0x3ef6384f3ef6384f)
+PAIRS(1024,0xbf38aa3bbf38aa3b,0xb2257060b2257060)
+PAIRS(1056,0x32a5706032a57060,0x8000000080000000)
+ONE(1088,0x7fc000007fc00000)
+ONE(1096,0x7fc000007fc00000)
+GLOBL SYMBOL(SB),RODATA|NOPTR,$1104
+#undef SYMBOL
 
-TEXT ·PownF64NEON(SB), $80-32
-	MOVD dst+0(FP), R4
-	MOVD x+8(FP), R5
-	MOVD n+16(FP), R6
-	MOVD count+24(FP), R0
-	ADD $16, RSP, R3
-	MOVD $PownF64<>(SB), R12
+TEXT ·PownF64NEON(SB),$80-32
+	MOVD dst+0(FP),R4
+	MOVD x+8(FP),R5
+	MOVD n+16(FP),R6
+	MOVD count+24(FP),R0
+	ADD $16,RSP,R3
+	MOVD $PownF64<>(SB),R12
 blocks:
-	CMP $2, R0
+	CMP $2,R0
 	BLT singles
-	FMOVQ 0(R12), F27
-	FMOVQ 16(R12), F26
-	FMOVQ 32(R12), F25
-	FMOVQ 48(R12), F24
-	FMOVQ 64(R12), F23
-	FMOVQ 80(R12), F22
-	FMOVQ 96(R12), F21
-	FMOVQ 112(R12), F20
-	FMOVQ 128(R12), F19
-	FMOVQ 144(R12), F18
-	FMOVQ 160(R12), F17
-	FMOVQ 176(R12), F16
-	FMOVQ 192(R12), F15
-	FMOVQ 208(R12), F14
-	FMOVQ 224(R12), F13
-	FMOVQ 240(R12), F12
+	FMOVQ 0(R12),F27
+	FMOVQ 16(R12),F26
+	FMOVQ 32(R12),F25
+	FMOVQ 48(R12),F24
+	FMOVQ 64(R12),F23
+	FMOVQ 80(R12),F22
+	FMOVQ 96(R12),F21
+	FMOVQ 112(R12),F20
+	FMOVQ 128(R12),F19
+	FMOVQ 144(R12),F18
+	FMOVQ 160(R12),F17
+	FMOVQ 176(R12),F16
+	FMOVQ 192(R12),F15
+	FMOVQ 208(R12),F14
+	FMOVQ 224(R12),F13
+	FMOVQ 240(R12),F12
 block:
-	FMOVQ 0(R5), F0
-	FMOVD 0(R6), F1
-	WORD $0x0f20a421 // sxtl v1.2d, v1.2s
-	WORD $0x6ef88402 // sub v2.2d, v0.2d, v24.2d
-	WORD $0x6ee236e2 // cmhi v2.2d, v23.2d, v2.2d
-	WORD $0x6e205842 // mvn v2.16b, v2.16b
-	WORD $0x4ef68403 // add v3.2d, v0.2d, v22.2d
-	WORD $0x4ee0f864 // fabs v4.2d, v3.2d
-	WORD $0x6f4c0484 // ushr v4.2d, v4.2d, #52
-	WORD $0x6ef58484 // sub v4.2d, v4.2d, v21.2d
-	WORD $0x4e61d884 // scvtf v4.2d, v4.2d
-	WORD $0x4e341c65 // and v5.16b, v3.16b, v20.16b
-	WORD $0x4ef384a5 // add v5.2d, v5.2d, v19.2d
-	WORD $0x6f500463 // ushr v3.2d, v3.2d, #48
-	WORD $0x4f445463 // shl v3.2d, v3.2d, #4
-	WORD $0x4e3b1c63 // and v3.16b, v3.16b, v27.16b
-	VMOV V3.S[0], R19
-	ADD R12, R19, R19
-	FMOVQ 256(R19), F6
-	VMOV V3.S[2], R20
-	ADD R12, R20, R20
-	FMOVQ 256(R20), F7
-	WORD $0x4ec738c8 // zip1 v8.2d, v6.2d, v7.2d
-	VMOV V18.B16, V9.B16
-	WORD $0x4e68cca9 // fmla v9.2d, v5.2d, v8.2d
-	WORD $0x4e61d825 // scvtf v5.2d, v1.2d
-	WORD $0x6e69dd28 // fmul v8.2d, v9.2d, v9.2d
-	WORD $0x4ec778c6 // zip2 v6.2d, v6.2d, v7.2d
-	FMOVQ 512(R19), F7
-	FMOVQ 512(R20), F3
-	WORD $0x4ec338e3 // zip1 v3.2d, v7.2d, v3.2d
-	WORD $0x4e66d484 // fadd v4.2d, v4.2d, v6.2d
-	VMOV V16.B16, V6.B16
-	WORD $0x4e69ce26 // fmla v6.2d, v17.2d, v9.2d
-	WORD $0x4e68cde6 // fmla v6.2d, v15.2d, v8.2d
-	VMOV V13.B16, V7.B16
-	WORD $0x4e69cdc7 // fmla v7.2d, v14.2d, v9.2d
-	WORD $0x4e68ccc7 // fmla v7.2d, v6.2d, v8.2d
-	FMOVQ 768(R12), F6
-	WORD $0x4e69cd86 // fmla v6.2d, v12.2d, v9.2d
-	WORD $0x4e68cce6 // fmla v6.2d, v7.2d, v8.2d
-	FMOVQ 784(R12), F7
-	FMOVQ 800(R12), F10
-	WORD $0x4e69ccea // fmla v10.2d, v7.2d, v9.2d
-	WORD $0x4e68ccca // fmla v10.2d, v6.2d, v8.2d
-	FMOVQ 816(R12), F6
-	WORD $0x4e69cd46 // fmla v6.2d, v10.2d, v9.2d
-	VMOV V4.B16, V7.B16
-	WORD $0x4e69cf47 // fmla v7.2d, v26.2d, v9.2d
-	WORD $0x4ee7d484 // fsub v4.2d, v4.2d, v7.2d
-	WORD $0x4e69cf44 // fmla v4.2d, v26.2d, v9.2d
-	WORD $0x4e69ccc3 // fmla v3.2d, v6.2d, v9.2d
-	WORD $0x4e63d483 // fadd v3.2d, v4.2d, v3.2d
-	WORD $0x4e63d4e4 // fadd v4.2d, v7.2d, v3.2d
-	VMOV V25.B16, V6.B16
-	WORD $0x4e64cca6 // fmla v6.2d, v5.2d, v4.2d
-	WORD $0x4ef9d4c4 // fsub v4.2d, v6.2d, v25.2d
-	WORD $0x4ee0f888 // fabs v8.2d, v4.2d
-	FMOVQ 832(R12), F9
-	WORD $0x6ee83528 // cmhi v8.2d, v9.2d, v8.2d
-	WORD $0x6e205908 // mvn v8.16b, v8.16b
-	WORD $0x4ee0f8a9 // fabs v9.2d, v5.2d
-	FMOVQ 848(R12), F10
-	WORD $0x6ee93549 // cmhi v9.2d, v10.2d, v9.2d
-	WORD $0x6e205929 // mvn v9.16b, v9.16b
-	WORD $0x4ea91d08 // orr v8.16b, v8.16b, v9.16b
-	WORD $0x4ea81c42 // orr v2.16b, v2.16b, v8.16b
-	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
-	FMOVD F28, R15
-	CBNZ R15, leave
-	WORD $0x6ee0f882 // fneg v2.2d, v4.2d
-	WORD $0x4e67cca2 // fmla v2.2d, v5.2d, v7.2d
-	WORD $0x4e63cca2 // fmla v2.2d, v5.2d, v3.2d
-	WORD $0x6e62dc43 // fmul v3.2d, v2.2d, v2.2d
-	FMOVQ 864(R12), F4
-	FMOVQ 880(R12), F5
-	WORD $0x4e62cc85 // fmla v5.2d, v4.2d, v2.2d
-	FMOVQ 896(R12), F4
-	WORD $0x4e63cc85 // fmla v5.2d, v4.2d, v3.2d
-	FMOVQ 912(R12), F4
-	FMOVQ 928(R12), F7
-	WORD $0x4e62cc87 // fmla v7.2d, v4.2d, v2.2d
-	WORD $0x4e63cca7 // fmla v7.2d, v5.2d, v3.2d
-	FMOVQ 944(R12), F3
-	WORD $0x4e62cce3 // fmla v3.2d, v7.2d, v2.2d
-	FMOVQ 960(R12), F4
-	WORD $0x4e62cc64 // fmla v4.2d, v3.2d, v2.2d
-	WORD $0x4f4454c3 // shl v3.2d, v6.2d, #4
-	WORD $0x4e3b1c63 // and v3.16b, v3.16b, v27.16b
-	VMOV V3.S[0], R21
-	ADD R12, R21, R21
-	FMOVQ 976(R21), F5
-	VMOV V3.S[2], R22
-	ADD R12, R22, R22
-	FMOVQ 976(R22), F3
-	WORD $0x4ec338a7 // zip1 v7.2d, v5.2d, v3.2d
-	WORD $0x4ec378a3 // zip2 v3.2d, v5.2d, v3.2d
-	WORD $0x4e64cc43 // fmla v3.2d, v2.2d, v4.2d
-	WORD $0x4e63cce7 // fmla v7.2d, v7.2d, v3.2d
-	WORD $0x6f7c04c2 // ushr v2.2d, v6.2d, #4
-	WORD $0x4f745442 // shl v2.2d, v2.2d, #52
-	WORD $0x4ee284e2 // add v2.2d, v7.2d, v2.2d
-	FMOVQ 1232(R12), F3
-	WORD $0x6ee38c23 // cmeq v3.2d, v1.2d, v3.2d
-	WORD $0x6e60dc04 // fmul v4.2d, v0.2d, v0.2d
-	FMOVQ 1248(R12), F5
-	WORD $0x6ee58c21 // cmeq v1.2d, v1.2d, v5.2d
-	FMOVQ 1264(R12), F5
-	WORD $0x6e60fca0 // fdiv v0.2d, v5.2d, v0.2d
-	WORD $0x6ea11c02 // bit v2.16b, v0.16b, v1.16b
-	WORD $0x6ea31c82 // bit v2.16b, v4.16b, v3.16b
-	FMOVQ F2, 0(R4)
+	FMOVQ 0(R5),F0
+	FMOVD 0(R6),F1
+	sxtl_2d(1,1)
+	sub_2d(2,0,24)
+	cmhi_2d(2,23,2)
+	mvn_16b(2,2)
+	add_2d(3,0,22)
+	fabs_2d(4,3)
+	ushr_2d(4,4,52)
+	sub_2d(4,4,21)
+	scvtf_2d(4,4)
+	and_16b(5,3,20)
+	add_2d(5,5,19)
+	ushr_2d(3,3,48)
+	shl_2d(3,3,4)
+	and_16b(3,3,27)
+	VMOV V3.S[0],R19
+	ADD R12,R19,R19
+	FMOVQ 256(R19),F6
+	VMOV V3.S[2],R20
+	ADD R12,R20,R20
+	FMOVQ 256(R20),F7
+	zip1_2d(8,6,7)
+	VMOV V18.B16,V9.B16
+	fmla_2d(9,5,8)
+	scvtf_2d(5,1)
+	fmul_2d(8,9,9)
+	zip2_2d(6,6,7)
+	FMOVQ 512(R19),F7
+	FMOVQ 512(R20),F3
+	zip1_2d(3,7,3)
+	fadd_2d(4,4,6)
+	VMOV V16.B16,V6.B16
+	fmla_2d(6,17,9)
+	fmla_2d(6,15,8)
+	VMOV V13.B16,V7.B16
+	fmla_2d(7,14,9)
+	fmla_2d(7,6,8)
+	FMOVQ 768(R12),F6
+	fmla_2d(6,12,9)
+	fmla_2d(6,7,8)
+	FMOVQ 784(R12),F7
+	FMOVQ 800(R12),F10
+	fmla_2d(10,7,9)
+	fmla_2d(10,6,8)
+	FMOVQ 816(R12),F6
+	fmla_2d(6,10,9)
+	VMOV V4.B16,V7.B16
+	fmla_2d(7,26,9)
+	fsub_2d(4,4,7)
+	fmla_2d(4,26,9)
+	fmla_2d(3,6,9)
+	fadd_2d(3,4,3)
+	fadd_2d(4,7,3)
+	VMOV V25.B16,V6.B16
+	fmla_2d(6,5,4)
+	fsub_2d(4,6,25)
+	fabs_2d(8,4)
+	FMOVQ 832(R12),F9
+	cmhi_2d(8,9,8)
+	mvn_16b(8,8)
+	fabs_2d(9,5)
+	FMOVQ 848(R12),F10
+	cmhi_2d(9,10,9)
+	mvn_16b(9,9)
+	orr_16b(8,8,9)
+	orr_16b(2,2,8)
+	umaxp_4s(28,2,2)
+	FMOVD F28,R15
+	CBNZ R15,leave
+	fneg_2d(2,4)
+	fmla_2d(2,5,7)
+	fmla_2d(2,5,3)
+	fmul_2d(3,2,2)
+	FMOVQ 864(R12),F4
+	FMOVQ 880(R12),F5
+	fmla_2d(5,4,2)
+	FMOVQ 896(R12),F4
+	fmla_2d(5,4,3)
+	FMOVQ 912(R12),F4
+	FMOVQ 928(R12),F7
+	fmla_2d(7,4,2)
+	fmla_2d(7,5,3)
+	FMOVQ 944(R12),F3
+	fmla_2d(3,7,2)
+	FMOVQ 960(R12),F4
+	fmla_2d(4,3,2)
+	shl_2d(3,6,4)
+	and_16b(3,3,27)
+	VMOV V3.S[0],R21
+	ADD R12,R21,R21
+	FMOVQ 976(R21),F5
+	VMOV V3.S[2],R22
+	ADD R12,R22,R22
+	FMOVQ 976(R22),F3
+	zip1_2d(7,5,3)
+	zip2_2d(3,5,3)
+	fmla_2d(3,2,4)
+	fmla_2d(7,7,3)
+	ushr_2d(2,6,4)
+	shl_2d(2,2,52)
+	add_2d(2,7,2)
+	FMOVQ 1232(R12),F3
+	cmeq_2d(3,1,3)
+	fmul_2d(4,0,0)
+	FMOVQ 1248(R12),F5
+	cmeq_2d(1,1,5)
+	FMOVQ 1264(R12),F5
+	fdiv_2d(0,5,0)
+	bit_16b(2,0,1)
+	bit_16b(2,4,3)
+	FMOVQ F2,0(R4)
 next:
-	ADD $16, R4, R4
-	ADD $16, R5, R5
-	ADD $8, R6, R6
-	SUB $2, R0, R0
-	CMP $2, R0
+	ADD $16,R4,R4
+	ADD $16,R5,R5
+	ADD $8,R6,R6
+	SUB $2,R0,R0
+	CMP $2,R0
 	BGE block
 leave:
 singles:
-	CMP $1, R0
+	CMP $1,R0
 	BLT done
-	MOVZ $1, R1
-	CMP $2, R0
+	MOVZ $1,R1
+	CMP $2,R0
 	BGE single
 tail:
-	MOVD R4, 0(R3)
-	FMOVQ 1280(R12), F0
-	FMOVQ F0, 32(R3)
-	FMOVQ 1296(R12), F0
-	FMOVQ F0, 48(R3)
-	ADD $0, R0, R2
+	MOVD R4,0(R3)
+	FMOVQ 1280(R12),F0
+	FMOVQ F0,32(R3)
+	FMOVQ 1296(R12),F0
+	FMOVQ F0,48(R3)
+	ADD $0,R0,R2
 copy1:
-	SUB $1, R2, R2
-	ADD R2<<3, R5, R13
-	FMOVD 0(R13), F0
-	ADD R2<<3, R3, R13
-	FMOVD F0, 32(R13)
-	ADD R2<<2, R6, R13
-	FMOVS 0(R13), F0
-	ADD R2<<2, R3, R13
-	FMOVS F0, 48(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<3,R5,R13
+	FMOVD 0(R13),F0
+	ADD R2<<3,R3,R13
+	FMOVD F0,32(R13)
+	ADD R2<<2,R6,R13
+	FMOVS 0(R13),F0
+	ADD R2<<2,R3,R13
+	FMOVS F0,48(R13)
+	CMP $1,R2
 	BGE copy1
-	ADD $16, R3, R4
-	ADD $32, R3, R5
-	ADD $48, R3, R6
+	ADD $16,R3,R4
+	ADD $32,R3,R5
+	ADD $48,R3,R6
 single:
-	FMOVQ 0(R5), F0
-	FMOVD 0(R6), F1
-	WORD $0x0f20a421 // sxtl v1.2d, v1.2s
-	FMOVQ 48(R12), F2
-	WORD $0x6ee28403 // sub v3.2d, v0.2d, v2.2d
-	FMOVQ 64(R12), F4
-	WORD $0x6ee33483 // cmhi v3.2d, v4.2d, v3.2d
-	WORD $0x6e205863 // mvn v3.16b, v3.16b
-	WORD $0x4ee0f805 // fabs v5.2d, v0.2d
-	FMOVQ 1312(R12), F6
-	WORD $0x6ee6e4a7 // fcmgt v7.2d, v5.2d, v6.2d
-	FMOVQ 1328(R12), F8
-	WORD $0x6ee5e509 // fcmgt v9.2d, v8.2d, v5.2d
-	WORD $0x4e291ce7 // and v7.16b, v7.16b, v9.16b
-	FMOVQ 80(R12), F9
-	WORD $0x4ee9840a // add v10.2d, v0.2d, v9.2d
-	WORD $0x4ee0f94b // fabs v11.2d, v10.2d
-	WORD $0x6f4c056b // ushr v11.2d, v11.2d, #52
-	FMOVQ 96(R12), F12
-	WORD $0x6eec856b // sub v11.2d, v11.2d, v12.2d
-	WORD $0x4e61d96b // scvtf v11.2d, v11.2d
-	WORD $0x6ea3a47c // umaxp v28.4s, v3.4s, v3.4s
-	FMOVD F28, R15
-	CBNZ R15, rare2
+	FMOVQ 0(R5),F0
+	FMOVD 0(R6),F1
+	sxtl_2d(1,1)
+	FMOVQ 48(R12),F2
+	sub_2d(3,0,2)
+	FMOVQ 64(R12),F4
+	cmhi_2d(3,4,3)
+	mvn_16b(3,3)
+	fabs_2d(5,0)
+	FMOVQ 1312(R12),F6
+	fcmgt_2d(7,5,6)
+	FMOVQ 1328(R12),F8
+	fcmgt_2d(9,8,5)
+	and_16b(7,7,9)
+	FMOVQ 80(R12),F9
+	add_2d(10,0,9)
+	fabs_2d(11,10)
+	ushr_2d(11,11,52)
+	FMOVQ 96(R12),F12
+	sub_2d(11,11,12)
+	scvtf_2d(11,11)
+	umaxp_4s(28,3,3)
+	FMOVD F28,R15
+	CBNZ R15,rare2
 usual3:
-	FMOVQ 112(R12), F2
-	WORD $0x4e221d42 // and v2.16b, v10.16b, v2.16b
-	FMOVQ 128(R12), F4
-	WORD $0x4ee48442 // add v2.2d, v2.2d, v4.2d
-	WORD $0x6f500544 // ushr v4.2d, v10.2d, #48
-	WORD $0x4f445484 // shl v4.2d, v4.2d, #4
-	FMOVQ 0(R12), F9
-	WORD $0x4e291c84 // and v4.16b, v4.16b, v9.16b
-	VMOV V4.S[0], R19
-	ADD R12, R19, R19
-	FMOVQ 256(R19), F10
-	VMOV V4.S[2], R20
-	ADD R12, R20, R20
-	FMOVQ 256(R20), F12
-	WORD $0x4ecc394d // zip1 v13.2d, v10.2d, v12.2d
-	FMOVQ 144(R12), F14
-	WORD $0x4e6dcc4e // fmla v14.2d, v2.2d, v13.2d
-	WORD $0x4e61d822 // scvtf v2.2d, v1.2d
-	WORD $0x6e6eddcd // fmul v13.2d, v14.2d, v14.2d
-	WORD $0x4ecc794a // zip2 v10.2d, v10.2d, v12.2d
-	FMOVQ 512(R19), F12
-	FMOVQ 512(R20), F4
-	WORD $0x4ec43984 // zip1 v4.2d, v12.2d, v4.2d
-	WORD $0x4e6ad56a // fadd v10.2d, v11.2d, v10.2d
-	FMOVQ 160(R12), F11
-	FMOVQ 176(R12), F12
-	WORD $0x4e6ecd6c // fmla v12.2d, v11.2d, v14.2d
-	FMOVQ 192(R12), F11
-	WORD $0x4e6dcd6c // fmla v12.2d, v11.2d, v13.2d
-	FMOVQ 208(R12), F11
-	FMOVQ 224(R12), F15
-	WORD $0x4e6ecd6f // fmla v15.2d, v11.2d, v14.2d
-	WORD $0x4e6dcd8f // fmla v15.2d, v12.2d, v13.2d
-	FMOVQ 240(R12), F11
-	FMOVQ 768(R12), F12
-	WORD $0x4e6ecd6c // fmla v12.2d, v11.2d, v14.2d
-	WORD $0x4e6dcdec // fmla v12.2d, v15.2d, v13.2d
-	FMOVQ 784(R12), F11
-	FMOVQ 800(R12), F15
-	WORD $0x4e6ecd6f // fmla v15.2d, v11.2d, v14.2d
-	WORD $0x4e6dcd8f // fmla v15.2d, v12.2d, v13.2d
-	FMOVQ 816(R12), F11
-	WORD $0x4e6ecdeb // fmla v11.2d, v15.2d, v14.2d
-	FMOVQ 16(R12), F12
-	VMOV V10.B16, V15.B16
-	WORD $0x4e6ecd8f // fmla v15.2d, v12.2d, v14.2d
-	WORD $0x4eefd550 // fsub v16.2d, v10.2d, v15.2d
-	WORD $0x4e6ecd90 // fmla v16.2d, v12.2d, v14.2d
-	VMOV V4.B16, V17.B16
-	WORD $0x4e6ecd71 // fmla v17.2d, v11.2d, v14.2d
-	WORD $0x4e71d60b // fadd v11.2d, v16.2d, v17.2d
-	WORD $0x4e6bd5f0 // fadd v16.2d, v15.2d, v11.2d
-	FMOVQ 32(R12), F17
-	WORD $0x4e70cc51 // fmla v17.2d, v2.2d, v16.2d
-	FMOVQ 32(R12), F16
-	WORD $0x4ef0d632 // fsub v18.2d, v17.2d, v16.2d
-	WORD $0x6ee0fa53 // fneg v19.2d, v18.2d
-	WORD $0x4e6fcc53 // fmla v19.2d, v2.2d, v15.2d
-	WORD $0x4e6bcc53 // fmla v19.2d, v2.2d, v11.2d
-	WORD $0x6e73de6b // fmul v11.2d, v19.2d, v19.2d
-	FMOVQ 864(R12), F15
-	FMOVQ 880(R12), F20
-	WORD $0x4e73cdf4 // fmla v20.2d, v15.2d, v19.2d
-	FMOVQ 896(R12), F21
-	WORD $0x4e6bceb4 // fmla v20.2d, v21.2d, v11.2d
-	FMOVQ 912(R12), F22
-	FMOVQ 928(R12), F23
-	WORD $0x4e73ced7 // fmla v23.2d, v22.2d, v19.2d
-	WORD $0x4e6bce97 // fmla v23.2d, v20.2d, v11.2d
-	FMOVQ 944(R12), F11
-	WORD $0x4e73ceeb // fmla v11.2d, v23.2d, v19.2d
-	FMOVQ 960(R12), F20
-	WORD $0x4e73cd74 // fmla v20.2d, v11.2d, v19.2d
-	WORD $0x4f44562b // shl v11.2d, v17.2d, #4
-	WORD $0x4e291d6b // and v11.16b, v11.16b, v9.16b
-	VMOV V11.S[0], R21
-	ADD R12, R21, R21
-	FMOVQ 976(R21), F23
-	VMOV V11.S[2], R22
-	ADD R12, R22, R22
-	FMOVQ 976(R22), F11
-	WORD $0x4ecb3af8 // zip1 v24.2d, v23.2d, v11.2d
-	WORD $0x4ecb7aeb // zip2 v11.2d, v23.2d, v11.2d
-	WORD $0x4e74ce6b // fmla v11.2d, v19.2d, v20.2d
-	WORD $0x4e6bcf18 // fmla v24.2d, v24.2d, v11.2d
-	WORD $0x4ee0fa4b // fabs v11.2d, v18.2d
-	FMOVQ 832(R12), F19
-	WORD $0x6eeb3673 // cmhi v19.2d, v19.2d, v11.2d
-	WORD $0x6e205a73 // mvn v19.16b, v19.16b
-	WORD $0x4eb31c63 // orr v3.16b, v3.16b, v19.16b
-	WORD $0x4ee0f853 // fabs v19.2d, v2.2d
-	FMOVQ 848(R12), F20
-	WORD $0x6ef33693 // cmhi v19.2d, v20.2d, v19.2d
-	WORD $0x6e205a73 // mvn v19.16b, v19.16b
-	WORD $0x4eb31c63 // orr v3.16b, v3.16b, v19.16b
-	WORD $0x6f7c0631 // ushr v17.2d, v17.2d, #4
-	WORD $0x4f745631 // shl v17.2d, v17.2d, #52
-	WORD $0x4ef18711 // add v17.2d, v24.2d, v17.2d
-	WORD $0x6ea3a47c // umaxp v28.4s, v3.4s, v3.4s
-	FMOVD F28, R15
-	CBNZ R15, rare6
+	FMOVQ 112(R12),F2
+	and_16b(2,10,2)
+	FMOVQ 128(R12),F4
+	add_2d(2,2,4)
+	ushr_2d(4,10,48)
+	shl_2d(4,4,4)
+	FMOVQ 0(R12),F9
+	and_16b(4,4,9)
+	VMOV V4.S[0],R19
+	ADD R12,R19,R19
+	FMOVQ 256(R19),F10
+	VMOV V4.S[2],R20
+	ADD R12,R20,R20
+	FMOVQ 256(R20),F12
+	zip1_2d(13,10,12)
+	FMOVQ 144(R12),F14
+	fmla_2d(14,2,13)
+	scvtf_2d(2,1)
+	fmul_2d(13,14,14)
+	zip2_2d(10,10,12)
+	FMOVQ 512(R19),F12
+	FMOVQ 512(R20),F4
+	zip1_2d(4,12,4)
+	fadd_2d(10,11,10)
+	FMOVQ 160(R12),F11
+	FMOVQ 176(R12),F12
+	fmla_2d(12,11,14)
+	FMOVQ 192(R12),F11
+	fmla_2d(12,11,13)
+	FMOVQ 208(R12),F11
+	FMOVQ 224(R12),F15
+	fmla_2d(15,11,14)
+	fmla_2d(15,12,13)
+	FMOVQ 240(R12),F11
+	FMOVQ 768(R12),F12
+	fmla_2d(12,11,14)
+	fmla_2d(12,15,13)
+	FMOVQ 784(R12),F11
+	FMOVQ 800(R12),F15
+	fmla_2d(15,11,14)
+	fmla_2d(15,12,13)
+	FMOVQ 816(R12),F11
+	fmla_2d(11,15,14)
+	FMOVQ 16(R12),F12
+	VMOV V10.B16,V15.B16
+	fmla_2d(15,12,14)
+	fsub_2d(16,10,15)
+	fmla_2d(16,12,14)
+	VMOV V4.B16,V17.B16
+	fmla_2d(17,11,14)
+	fadd_2d(11,16,17)
+	fadd_2d(16,15,11)
+	FMOVQ 32(R12),F17
+	fmla_2d(17,2,16)
+	FMOVQ 32(R12),F16
+	fsub_2d(18,17,16)
+	fneg_2d(19,18)
+	fmla_2d(19,2,15)
+	fmla_2d(19,2,11)
+	fmul_2d(11,19,19)
+	FMOVQ 864(R12),F15
+	FMOVQ 880(R12),F20
+	fmla_2d(20,15,19)
+	FMOVQ 896(R12),F21
+	fmla_2d(20,21,11)
+	FMOVQ 912(R12),F22
+	FMOVQ 928(R12),F23
+	fmla_2d(23,22,19)
+	fmla_2d(23,20,11)
+	FMOVQ 944(R12),F11
+	fmla_2d(11,23,19)
+	FMOVQ 960(R12),F20
+	fmla_2d(20,11,19)
+	shl_2d(11,17,4)
+	and_16b(11,11,9)
+	VMOV V11.S[0],R21
+	ADD R12,R21,R21
+	FMOVQ 976(R21),F23
+	VMOV V11.S[2],R22
+	ADD R12,R22,R22
+	FMOVQ 976(R22),F11
+	zip1_2d(24,23,11)
+	zip2_2d(11,23,11)
+	fmla_2d(11,19,20)
+	fmla_2d(24,24,11)
+	fabs_2d(11,18)
+	FMOVQ 832(R12),F19
+	cmhi_2d(19,19,11)
+	mvn_16b(19,19)
+	orr_16b(3,3,19)
+	fabs_2d(19,2)
+	FMOVQ 848(R12),F20
+	cmhi_2d(19,20,19)
+	mvn_16b(19,19)
+	orr_16b(3,3,19)
+	ushr_2d(17,17,4)
+	shl_2d(17,17,52)
+	add_2d(17,24,17)
+	umaxp_4s(28,3,3)
+	FMOVD F28,R15
+	CBNZ R15,rare6
 usual7:
-	FMOVQ 1232(R12), F2
-	WORD $0x6ee28c22 // cmeq v2.2d, v1.2d, v2.2d
-	WORD $0x6e60dc04 // fmul v4.2d, v0.2d, v0.2d
-	FMOVQ 1248(R12), F5
-	WORD $0x6ee58c21 // cmeq v1.2d, v1.2d, v5.2d
-	FMOVQ 1264(R12), F5
-	WORD $0x6e60fca0 // fdiv v0.2d, v5.2d, v0.2d
-	WORD $0x6ea11c11 // bit v17.16b, v0.16b, v1.16b
-	WORD $0x6ea21c91 // bit v17.16b, v4.16b, v2.16b
-	WORD $0x6ea3a47c // umaxp v28.4s, v3.4s, v3.4s
-	FMOVD F28, R15
-	CBNZ R15, rare10
+	FMOVQ 1232(R12),F2
+	cmeq_2d(2,1,2)
+	fmul_2d(4,0,0)
+	FMOVQ 1248(R12),F5
+	cmeq_2d(1,1,5)
+	FMOVQ 1264(R12),F5
+	fdiv_2d(0,5,0)
+	bit_16b(17,0,1)
+	bit_16b(17,4,2)
+	umaxp_4s(28,3,3)
+	FMOVD F28,R15
+	CBNZ R15,rare10
 usual11:
-	FMOVQ F17, 0(R4)
-	ADD $16, R4, R4
-	ADD $16, R5, R5
-	ADD $8, R6, R6
-	SUB $2, R0, R0
-	CMP $1, R0
+	FMOVQ F17,0(R4)
+	ADD $16,R4,R4
+	ADD $16,R5,R5
+	ADD $8,R6,R6
+	SUB $2,R0,R0
+	CMP $1,R0
 	BLT finish
-	CMP $2, R0
+	CMP $2,R0
 	BLT tail
-	SUB $1, R1, R1
-	CMP $0, R1
+	SUB $1,R1,R1
+	CMP $0,R1
 	BGE single
 	B blocks
 finish:
-	CMP $0, R0
+	CMP $0,R0
 	BGE done
-	MOVD 0(R3), R4
-	ADD $2, R0, R2
+	MOVD 0(R3),R4
+	ADD $2,R0,R2
 copy12:
-	SUB $1, R2, R2
-	ADD R2<<3, R3, R13
-	FMOVD 16(R13), F0
-	ADD R2<<3, R4, R13
-	FMOVD F0, 0(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<3,R3,R13
+	FMOVD 16(R13),F0
+	ADD R2<<3,R4,R13
+	FMOVD F0,0(R13)
+	CMP $1,R2
 	BGE copy12
 done:
 	RET
 rare4:
-	MOVZ $1, R1
-	FMOVQ 48(R12), F4
-	WORD $0x6ee5e484 // fcmgt v4.2d, v4.2d, v5.2d
-	FMOVQ 1344(R12), F13
-	FMOVQ 1264(R12), F14
-	WORD $0x6ea41dae // bit v14.16b, v13.16b, v4.16b
-	WORD $0x6e6edcad // fmul v13.2d, v5.2d, v14.2d
-	FMOVQ 112(R12), F14
-	WORD $0x4e2e1daf // and v15.16b, v13.16b, v14.16b
-	FMOVQ 1264(R12), F16
-	WORD $0x4eb01def // orr v15.16b, v15.16b, v16.16b
-	WORD $0x4ee985e9 // add v9.2d, v15.2d, v9.2d
-	WORD $0x4ee0f92f // fabs v15.2d, v9.2d
-	WORD $0x6f4c05ef // ushr v15.2d, v15.2d, #52
-	WORD $0x6eec85ef // sub v15.2d, v15.2d, v12.2d
-	WORD $0x4e61d9ef // scvtf v15.2d, v15.2d
-	WORD $0x4ee0f9ad // fabs v13.2d, v13.2d
-	WORD $0x6f4c05ad // ushr v13.2d, v13.2d, #52
-	WORD $0x6eec85ac // sub v12.2d, v13.2d, v12.2d
-	WORD $0x4e61d98c // scvtf v12.2d, v12.2d
-	FMOVQ 1360(R12), F13
-	WORD $0x6e661da4 // bsl v4.16b, v13.16b, v6.16b
-	WORD $0x4ee4d584 // fsub v4.2d, v12.2d, v4.2d
-	WORD $0x4e64d5e4 // fadd v4.2d, v15.2d, v4.2d
-	WORD $0x6ea21d2a // bit v10.16b, v9.16b, v2.16b
-	WORD $0x6ea21c8b // bit v11.16b, v4.16b, v2.16b
+	MOVZ $1,R1
+	FMOVQ 48(R12),F4
+	fcmgt_2d(4,4,5)
+	FMOVQ 1344(R12),F13
+	FMOVQ 1264(R12),F14
+	bit_16b(14,13,4)
+	fmul_2d(13,5,14)
+	FMOVQ 112(R12),F14
+	and_16b(15,13,14)
+	FMOVQ 1264(R12),F16
+	orr_16b(15,15,16)
+	add_2d(9,15,9)
+	fabs_2d(15,9)
+	ushr_2d(15,15,52)
+	sub_2d(15,15,12)
+	scvtf_2d(15,15)
+	fabs_2d(13,13)
+	ushr_2d(13,13,52)
+	sub_2d(12,13,12)
+	scvtf_2d(12,12)
+	FMOVQ 1360(R12),F13
+	bsl_16b(4,13,6)
+	fsub_2d(4,12,4)
+	fadd_2d(4,15,4)
+	bit_16b(10,9,2)
+	bit_16b(11,4,2)
 	B usual5
 rare2:
-	MOVZ $1, R1
-	WORD $0x4e271c6d // and v13.16b, v3.16b, v7.16b
-	WORD $0x6ee284a2 // sub v2.2d, v5.2d, v2.2d
-	WORD $0x6ee23482 // cmhi v2.2d, v4.2d, v2.2d
-	WORD $0x6e205842 // mvn v2.16b, v2.16b
-	WORD $0x4e221da2 // and v2.16b, v13.16b, v2.16b
-	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
-	FMOVD F28, R15
-	CBNZ R15, rare4
+	MOVZ $1,R1
+	and_16b(13,3,7)
+	sub_2d(2,5,2)
+	cmhi_2d(2,4,2)
+	mvn_16b(2,2)
+	and_16b(2,13,2)
+	umaxp_4s(28,2,2)
+	FMOVD F28,R15
+	CBNZ R15,rare4
 usual5:
 	B usual3
 rare8:
-	MOVZ $1, R1
-	FMOVQ 1440(R12), F19
-	FMOVQ 1456(R12), F20
-	WORD $0x4e6ece74 // fmla v20.2d, v19.2d, v14.2d
-	FMOVQ 1472(R12), F19
-	WORD $0x4e6dce74 // fmla v20.2d, v19.2d, v13.2d
-	FMOVQ 1488(R12), F19
-	FMOVQ 1504(R12), F24
-	WORD $0x4e6ece78 // fmla v24.2d, v19.2d, v14.2d
-	WORD $0x4e6dce98 // fmla v24.2d, v20.2d, v13.2d
-	FMOVQ 1520(R12), F19
-	FMOVQ 1536(R12), F20
-	WORD $0x4e6ece74 // fmla v20.2d, v19.2d, v14.2d
-	WORD $0x4e6dcf14 // fmla v20.2d, v24.2d, v13.2d
-	FMOVQ 1552(R12), F13
-	WORD $0x4e6ece8d // fmla v13.2d, v20.2d, v14.2d
-	FMOVQ 1568(R12), F19
-	WORD $0x4e6ecdb3 // fmla v19.2d, v13.2d, v14.2d
-	FMOVQ 1584(R12), F13
-	WORD $0x4e73d5b4 // fadd v20.2d, v13.2d, v19.2d
-	WORD $0x4ef4d5ad // fsub v13.2d, v13.2d, v20.2d
-	WORD $0x4e73d5ad // fadd v13.2d, v13.2d, v19.2d
-	FMOVQ 800(R12), F19
-	WORD $0x4e6ece93 // fmla v19.2d, v20.2d, v14.2d
-	FMOVQ 800(R12), F24
-	WORD $0x4ef3d718 // fsub v24.2d, v24.2d, v19.2d
-	WORD $0x4e6ece98 // fmla v24.2d, v20.2d, v14.2d
-	FMOVQ 1600(R12), F20
-	WORD $0x4e6ecdb4 // fmla v20.2d, v13.2d, v14.2d
-	WORD $0x4e74d70d // fadd v13.2d, v24.2d, v20.2d
-	VMOV V12.B16, V20.B16
-	WORD $0x4e6ece74 // fmla v20.2d, v19.2d, v14.2d
-	WORD $0x4ef4d58c // fsub v12.2d, v12.2d, v20.2d
-	WORD $0x4e6ece6c // fmla v12.2d, v19.2d, v14.2d
-	FMOVQ 1616(R12), F19
-	WORD $0x4e6ecdb3 // fmla v19.2d, v13.2d, v14.2d
-	WORD $0x4e73d58c // fadd v12.2d, v12.2d, v19.2d
-	VMOV V10.B16, V13.B16
-	WORD $0x4e6ece8d // fmla v13.2d, v20.2d, v14.2d
-	WORD $0x4eedd54a // fsub v10.2d, v10.2d, v13.2d
-	WORD $0x4e6ece8a // fmla v10.2d, v20.2d, v14.2d
-	WORD $0x4e6ecd84 // fmla v4.2d, v12.2d, v14.2d
-	WORD $0x4e64d544 // fadd v4.2d, v10.2d, v4.2d
-	WORD $0x4e64d5aa // fadd v10.2d, v13.2d, v4.2d
-	VMOV V16.B16, V12.B16
-	WORD $0x4e6acc4c // fmla v12.2d, v2.2d, v10.2d
-	WORD $0x4ef0d58a // fsub v10.2d, v12.2d, v16.2d
-	WORD $0x6ee0f94e // fneg v14.2d, v10.2d
-	WORD $0x4e6dcc4e // fmla v14.2d, v2.2d, v13.2d
-	WORD $0x4e64cc4e // fmla v14.2d, v2.2d, v4.2d
-	WORD $0x6e6eddc4 // fmul v4.2d, v14.2d, v14.2d
-	FMOVQ 880(R12), F13
-	WORD $0x4e6ecded // fmla v13.2d, v15.2d, v14.2d
-	WORD $0x4e64cead // fmla v13.2d, v21.2d, v4.2d
-	FMOVQ 928(R12), F15
-	WORD $0x4e6ececf // fmla v15.2d, v22.2d, v14.2d
-	WORD $0x4e64cdaf // fmla v15.2d, v13.2d, v4.2d
-	FMOVQ 944(R12), F4
-	WORD $0x4e6ecde4 // fmla v4.2d, v15.2d, v14.2d
-	FMOVQ 960(R12), F13
-	WORD $0x4e6ecc8d // fmla v13.2d, v4.2d, v14.2d
-	WORD $0x4f445584 // shl v4.2d, v12.2d, #4
-	WORD $0x4e291c84 // and v4.16b, v4.16b, v9.16b
-	VMOV V4.S[0], R19
-	ADD R12, R19, R19
-	FMOVQ 976(R19), F9
-	VMOV V4.S[2], R20
-	ADD R12, R20, R20
-	FMOVQ 976(R20), F4
-	WORD $0x4ec4392c // zip1 v12.2d, v9.2d, v4.2d
-	WORD $0x4ec47924 // zip2 v4.2d, v9.2d, v4.2d
-	WORD $0x4e6dcdc4 // fmla v4.2d, v14.2d, v13.2d
-	WORD $0x4e64cd8c // fmla v12.2d, v12.2d, v4.2d
-	WORD $0x4e619944 // frintm v4.2d, v10.2d
-	WORD $0x6ef2e489 // fcmgt v9.2d, v4.2d, v18.2d
-	WORD $0x6e721c89 // bsl v9.16b, v4.16b, v18.16b
-	WORD $0x6ee9e6ea // fcmgt v10.2d, v23.2d, v9.2d
-	WORD $0x6eea1ee9 // bif v9.16b, v23.16b, v10.16b
-	WORD $0x4ee9d484 // fsub v4.2d, v4.2d, v9.2d
-	WORD $0x6ef2e48a // fcmgt v10.2d, v4.2d, v18.2d
-	WORD $0x6e721c8a // bsl v10.16b, v4.16b, v18.16b
-	WORD $0x6eeae6ed // fcmgt v13.2d, v23.2d, v10.2d
-	WORD $0x6eed1eea // bif v10.16b, v23.16b, v13.16b
-	WORD $0x4eead484 // fsub v4.2d, v4.2d, v10.2d
-	WORD $0x6ef2e48d // fcmgt v13.2d, v4.2d, v18.2d
-	WORD $0x6ead1c92 // bit v18.16b, v4.16b, v13.16b
-	WORD $0x6ef2e6e4 // fcmgt v4.2d, v23.2d, v18.2d
-	WORD $0x6ea41e57 // bit v23.16b, v18.16b, v4.16b
-	WORD $0x4e7ad6e4 // fadd v4.2d, v23.2d, v26.2d
-	WORD $0x4f745484 // shl v4.2d, v4.2d, #52
-	WORD $0x6e64dd84 // fmul v4.2d, v12.2d, v4.2d
-	WORD $0x4e7ad54a // fadd v10.2d, v10.2d, v26.2d
-	WORD $0x4f74554a // shl v10.2d, v10.2d, #52
-	WORD $0x6e6adc84 // fmul v4.2d, v4.2d, v10.2d
-	WORD $0x4e7ad529 // fadd v9.2d, v9.2d, v26.2d
-	WORD $0x4f745529 // shl v9.2d, v9.2d, #52
-	WORD $0x6e69dc84 // fmul v4.2d, v4.2d, v9.2d
-	WORD $0x6eab1c91 // bit v17.16b, v4.16b, v11.16b
+	MOVZ $1,R1
+	FMOVQ 1440(R12),F19
+	FMOVQ 1456(R12),F20
+	fmla_2d(20,19,14)
+	FMOVQ 1472(R12),F19
+	fmla_2d(20,19,13)
+	FMOVQ 1488(R12),F19
+	FMOVQ 1504(R12),F24
+	fmla_2d(24,19,14)
+	fmla_2d(24,20,13)
+	FMOVQ 1520(R12),F19
+	FMOVQ 1536(R12),F20
+	fmla_2d(20,19,14)
+	fmla_2d(20,24,13)
+	FMOVQ 1552(R12),F13
+	fmla_2d(13,20,14)
+	FMOVQ 1568(R12),F19
+	fmla_2d(19,13,14)
+	FMOVQ 1584(R12),F13
+	fadd_2d(20,13,19)
+	fsub_2d(13,13,20)
+	fadd_2d(13,13,19)
+	FMOVQ 800(R12),F19
+	fmla_2d(19,20,14)
+	FMOVQ 800(R12),F24
+	fsub_2d(24,24,19)
+	fmla_2d(24,20,14)
+	FMOVQ 1600(R12),F20
+	fmla_2d(20,13,14)
+	fadd_2d(13,24,20)
+	VMOV V12.B16,V20.B16
+	fmla_2d(20,19,14)
+	fsub_2d(12,12,20)
+	fmla_2d(12,19,14)
+	FMOVQ 1616(R12),F19
+	fmla_2d(19,13,14)
+	fadd_2d(12,12,19)
+	VMOV V10.B16,V13.B16
+	fmla_2d(13,20,14)
+	fsub_2d(10,10,13)
+	fmla_2d(10,20,14)
+	fmla_2d(4,12,14)
+	fadd_2d(4,10,4)
+	fadd_2d(10,13,4)
+	VMOV V16.B16,V12.B16
+	fmla_2d(12,2,10)
+	fsub_2d(10,12,16)
+	fneg_2d(14,10)
+	fmla_2d(14,2,13)
+	fmla_2d(14,2,4)
+	fmul_2d(4,14,14)
+	FMOVQ 880(R12),F13
+	fmla_2d(13,15,14)
+	fmla_2d(13,21,4)
+	FMOVQ 928(R12),F15
+	fmla_2d(15,22,14)
+	fmla_2d(15,13,4)
+	FMOVQ 944(R12),F4
+	fmla_2d(4,15,14)
+	FMOVQ 960(R12),F13
+	fmla_2d(13,4,14)
+	shl_2d(4,12,4)
+	and_16b(4,4,9)
+	VMOV V4.S[0],R19
+	ADD R12,R19,R19
+	FMOVQ 976(R19),F9
+	VMOV V4.S[2],R20
+	ADD R12,R20,R20
+	FMOVQ 976(R20),F4
+	zip1_2d(12,9,4)
+	zip2_2d(4,9,4)
+	fmla_2d(4,14,13)
+	fmla_2d(12,12,4)
+	frintm_2d(4,10)
+	fcmgt_2d(9,4,18)
+	bsl_16b(9,4,18)
+	fcmgt_2d(10,23,9)
+	bif_16b(9,23,10)
+	fsub_2d(4,4,9)
+	fcmgt_2d(10,4,18)
+	bsl_16b(10,4,18)
+	fcmgt_2d(13,23,10)
+	bif_16b(10,23,13)
+	fsub_2d(4,4,10)
+	fcmgt_2d(13,4,18)
+	bit_16b(18,4,13)
+	fcmgt_2d(4,23,18)
+	bit_16b(23,18,4)
+	fadd_2d(4,23,26)
+	shl_2d(4,4,52)
+	fmul_2d(4,12,4)
+	fadd_2d(10,10,26)
+	shl_2d(10,10,52)
+	fmul_2d(4,4,10)
+	fadd_2d(9,9,26)
+	shl_2d(9,9,52)
+	fmul_2d(4,4,9)
+	bit_16b(17,4,11)
 	B usual9
 rare6:
-	MOVZ $1, R1
-	WORD $0x4e619a51 // frintm v17.2d, v18.2d
-	FMOVQ 1376(R12), F18
-	WORD $0x6ef2e634 // fcmgt v20.2d, v17.2d, v18.2d
-	WORD $0x6e721e34 // bsl v20.16b, v17.16b, v18.16b
-	FMOVQ 1392(R12), F23
-	WORD $0x6ef4e6f9 // fcmgt v25.2d, v23.2d, v20.2d
-	WORD $0x6ef91ef4 // bif v20.16b, v23.16b, v25.16b
-	WORD $0x4ef4d631 // fsub v17.2d, v17.2d, v20.2d
-	WORD $0x6ef2e639 // fcmgt v25.2d, v17.2d, v18.2d
-	WORD $0x6e721e39 // bsl v25.16b, v17.16b, v18.16b
-	WORD $0x6ef9e6fa // fcmgt v26.2d, v23.2d, v25.2d
-	WORD $0x6efa1ef9 // bif v25.16b, v23.16b, v26.16b
-	WORD $0x4ef9d631 // fsub v17.2d, v17.2d, v25.2d
-	WORD $0x6ef2e63a // fcmgt v26.2d, v17.2d, v18.2d
-	WORD $0x6efa1e51 // bif v17.16b, v18.16b, v26.16b
-	WORD $0x6ef1e6fa // fcmgt v26.2d, v23.2d, v17.2d
-	WORD $0x6efa1ef1 // bif v17.16b, v23.16b, v26.16b
-	FMOVQ 1408(R12), F26
-	WORD $0x4e7ad631 // fadd v17.2d, v17.2d, v26.2d
-	WORD $0x4f745631 // shl v17.2d, v17.2d, #52
-	WORD $0x6e71df11 // fmul v17.2d, v24.2d, v17.2d
-	WORD $0x4e7ad738 // fadd v24.2d, v25.2d, v26.2d
-	WORD $0x4f745718 // shl v24.2d, v24.2d, #52
-	WORD $0x6e78de31 // fmul v17.2d, v17.2d, v24.2d
-	WORD $0x4e7ad694 // fadd v20.2d, v20.2d, v26.2d
-	WORD $0x4f745694 // shl v20.2d, v20.2d, #52
-	WORD $0x6e74de31 // fmul v17.2d, v17.2d, v20.2d
-	FMOVQ 1424(R12), F20
-	WORD $0x6eebe68b // fcmgt v11.2d, v20.2d, v11.2d
-	WORD $0x4e2b1ce7 // and v7.16b, v7.16b, v11.16b
-	WORD $0x4e271e6b // and v11.16b, v19.16b, v7.16b
-	WORD $0x6eaba57c // umaxp v28.4s, v11.4s, v11.4s
-	FMOVD F28, R15
-	CBNZ R15, rare8
+	MOVZ $1,R1
+	frintm_2d(17,18)
+	FMOVQ 1376(R12),F18
+	fcmgt_2d(20,17,18)
+	bsl_16b(20,17,18)
+	FMOVQ 1392(R12),F23
+	fcmgt_2d(25,23,20)
+	bif_16b(20,23,25)
+	fsub_2d(17,17,20)
+	fcmgt_2d(25,17,18)
+	bsl_16b(25,17,18)
+	fcmgt_2d(26,23,25)
+	bif_16b(25,23,26)
+	fsub_2d(17,17,25)
+	fcmgt_2d(26,17,18)
+	bif_16b(17,18,26)
+	fcmgt_2d(26,23,17)
+	bif_16b(17,23,26)
+	FMOVQ 1408(R12),F26
+	fadd_2d(17,17,26)
+	shl_2d(17,17,52)
+	fmul_2d(17,24,17)
+	fadd_2d(24,25,26)
+	shl_2d(24,24,52)
+	fmul_2d(17,17,24)
+	fadd_2d(20,20,26)
+	shl_2d(20,20,52)
+	fmul_2d(17,17,20)
+	FMOVQ 1424(R12),F20
+	fcmgt_2d(11,20,11)
+	and_16b(7,7,11)
+	and_16b(11,19,7)
+	umaxp_4s(28,11,11)
+	FMOVD F28,R15
+	CBNZ R15,rare8
 usual9:
-	WORD $0x4e60e404 // fcmeq v4.2d, v0.2d, v0.2d
-	WORD $0x6e205884 // mvn v4.16b, v4.16b
-	FMOVQ 1312(R12), F9
-	WORD $0x6ee98c29 // cmeq v9.2d, v1.2d, v9.2d
-	WORD $0x4e691c84 // bic v4.16b, v4.16b, v9.16b
-	FMOVQ 1264(R12), F9
-	WORD $0x4ee9d4a5 // fsub v5.2d, v5.2d, v9.2d
-	WORD $0x6e62dca2 // fmul v2.2d, v5.2d, v2.2d
-	WORD $0x6ee6e445 // fcmgt v5.2d, v2.2d, v6.2d
-	WORD $0x6ee2e4c2 // fcmgt v2.2d, v6.2d, v2.2d
-	WORD $0x6ee21d26 // bif v6.16b, v9.16b, v2.16b
-	WORD $0x6ea51d06 // bit v6.16b, v8.16b, v5.16b
-	WORD $0x6ea71e26 // bit v6.16b, v17.16b, v7.16b
-	FMOVQ 1632(R12), F2
-	WORD $0x4ee28c22 // cmtst v2.2d, v1.2d, v2.2d
-	FMOVQ 1648(R12), F5
-	WORD $0x6e661c05 // bsl v5.16b, v0.16b, v6.16b
-	WORD $0x6ea21ca6 // bit v6.16b, v5.16b, v2.16b
-	FMOVQ 1664(R12), F2
-	WORD $0x6ea41c46 // bit v6.16b, v2.16b, v4.16b
-	VMOV V6.B16, V17.B16
+	fcmeq_2d(4,0,0)
+	mvn_16b(4,4)
+	FMOVQ 1312(R12),F9
+	cmeq_2d(9,1,9)
+	bic_16b(4,4,9)
+	FMOVQ 1264(R12),F9
+	fsub_2d(5,5,9)
+	fmul_2d(2,5,2)
+	fcmgt_2d(5,2,6)
+	fcmgt_2d(2,6,2)
+	bif_16b(6,9,2)
+	bit_16b(6,8,5)
+	bit_16b(6,17,7)
+	FMOVQ 1632(R12),F2
+	cmtst_2d(2,1,2)
+	FMOVQ 1648(R12),F5
+	bsl_16b(5,0,6)
+	bit_16b(6,5,2)
+	FMOVQ 1664(R12),F2
+	bit_16b(6,2,4)
+	VMOV V6.B16,V17.B16
 	B usual7
 rare10:
-	MOVZ $1, R1
-	WORD $0x4e71e620 // fcmeq v0.2d, v17.2d, v17.2d
-	FMOVQ 1664(R12), F1
-	WORD $0x6ee01c31 // bif v17.16b, v1.16b, v0.16b
+	MOVZ $1,R1
+	fcmeq_2d(0,17,17)
+	FMOVQ 1664(R12),F1
+	bif_16b(17,1,0)
 	B usual11
 
-#define AT(offset, word) DATA PownF64<>+offset(SB)/8, $word
-AT(0,0xf0); AT(8,0xf0); AT(16,0x3ff71547652b82fe); AT(24,0x3ff71547652b82fe)
-AT(32,0x42f8000000000000); AT(40,0x42f8000000000000); AT(48,0x10000000000000); AT(56,0x10000000000000)
-AT(64,0x7fd0000000000000); AT(72,0x7fd0000000000000); AT(80,0x7c0000000000); AT(88,0x7c0000000000)
-AT(96,0x3ff); AT(104,0x3ff); AT(112,0xfffffffffffff); AT(120,0xfffffffffffff)
-AT(128,0x3fef840000000000); AT(136,0x3fef840000000000); AT(144,0xbff0000000000000); AT(152,0xbff0000000000000)
-AT(160,0x3fc490c4d5d2b081); AT(168,0x3fc490c4d5d2b081); AT(176,0xbfc715445d64c9ef); AT(184,0xbfc715445d64c9ef)
-AT(192,0xbfc2834f0f114d12); AT(200,0xbfc2834f0f114d12); AT(208,0x3fca617322d6a07b); AT(216,0x3fca617322d6a07b)
-AT(224,0xbfcec709dc75e659); AT(232,0xbfcec709dc75e659); AT(240,0x3fd2776c511726e6); AT(248,0x3fd2776c511726e6)
-AT(256,0x3ff0000000000000); AT(264,0x0); AT(272,0x3fee000000000000); AT(280,0x3fb7d60496cfc000)
-AT(288,0x3fec800000000000); AT(296,0x3fc563dc29ffa000); AT(304,0x3feb000000000000); AT(312,0x3fcf5fd8a9064000)
-AT(320,0x3fe9800000000000); AT(328,0x3fd4f6fbb2cec000); AT(336,0x3fe8800000000000); AT(344,0x3fd8a8980abfc000)
-AT(352,0x3fe7000000000000); AT(360,0x3fde7df5fe539000); AT(368,0x3fe6000000000000); AT(376,0x3fe14c560fe68800)
-AT(384,0x3fe5800000000000); AT(392,0x3fe25c0a0463c000); AT(400,0x3fe4800000000000); AT(408,0x3fe48eef19317800)
-AT(416,0x3fe3800000000000); AT(424,0x3fe6ddfc2a790000); AT(432,0x3fe3000000000000); AT(440,0x3fe810fa51bf6800)
-AT(448,0x3fe2800000000000); AT(456,0x3fe94c287492c800); AT(464,0x3fe1800000000000); AT(472,0x3febdce9dcc96000)
-AT(480,0x3fe1000000000000); AT(488,0x3fed338120a6e000); AT(496,0x3fe0800000000000); AT(504,0x3fee9452c8a71000)
-AT(512,0x0); AT(520,0x0); AT(528,0xbd12ce6312ebb81d); AT(536,0xbd12ce6312ebb81d)
-AT(544,0x3d3964190e41bca7); AT(552,0x3d3964190e41bca7); AT(560,0xbd0cb6f70109b0f1); AT(568,0xbd0cb6f70109b0f1)
-AT(576,0x3d3661e393a16b95); AT(584,0x3d3661e393a16b95); AT(592,0xbd266cccab240e90); AT(600,0xbd266cccab240e90)
-AT(608,0xbd3532c412ba94db); AT(616,0xbd3532c412ba94db); AT(624,0x3d37c407050799bf); AT(632,0x3d37c407050799bf)
-AT(640,0xbd250520a377c7ec); AT(648,0xbd250520a377c7ec); AT(656,0x3d290d43956fa5d8); AT(664,0x3d290d43956fa5d8)
-AT(672,0xbd3ce60916e52e91); AT(680,0xbd3ce60916e52e91); AT(688,0xbd30144751b3314f); AT(696,0xbd30144751b3314f)
-AT(704,0xbd3927dfc23d9780); AT(712,0xbd3927dfc23d9780); AT(720,0x3d2871a7610e40bd); AT(728,0x3d2871a7610e40bd)
-AT(736,0xbd33167ccc538261); AT(744,0xbd33167ccc538261); AT(752,0x3cf3c6764fc87b4a); AT(760,0x3cf3c6764fc87b4a)
-AT(768,0xbfd71547652b8467); AT(776,0xbfd71547652b8467); AT(784,0x3fdec709dc3a0296); AT(792,0x3fdec709dc3a0296)
-AT(800,0xbfe71547652b82fe); AT(808,0xbfe71547652b82fe); AT(816,0x3c7802d6df7cdef2); AT(824,0x3c7802d6df7cdef2)
-AT(832,0x408fe80000000000); AT(840,0x408fe80000000000); AT(848,0x4060000000000000); AT(856,0x4060000000000000)
-AT(864,0x3f24309f9c7deb1c); AT(872,0x3f24309f9c7deb1c); AT(880,0x3f55d87f88b6aa67); AT(888,0x3f55d87f88b6aa67)
-AT(896,0x3ef031a6cd811e59); AT(904,0x3ef031a6cd811e59); AT(912,0x3f83b2ab6fb606ad); AT(920,0x3f83b2ab6fb606ad)
-AT(928,0x3fac6b08d7050557); AT(936,0x3fac6b08d7050557); AT(944,0x3fcebfbdff82c58f); AT(952,0x3fcebfbdff82c58f)
-AT(960,0x3fe62e42fefa39ef); AT(968,0x3fe62e42fefa39ef); AT(976,0x3ff0000000000000); AT(984,0x0)
-AT(992,0x3ff0b5586cf9890f); AT(1000,0x3c979aa65d837b6d); AT(1008,0x3ff172b83c7d517b); AT(1016,0xbc801b15eaa59348)
-AT(1024,0x3ff2387a6e756238); AT(1032,0x3c968efde3a8a894); AT(1040,0x3ff306fe0a31b715); AT(1048,0x3c834d754db0abb6)
-AT(1056,0x3ff3dea64c123422); AT(1064,0x3c859f48a72a4c6d); AT(1072,0x3ff4bfdad5362a27); AT(1080,0x3c7690cebb7aafb0)
-AT(1088,0x3ff5ab07dd485429); AT(1096,0x3c9063e1e21c5409); AT(1104,0x3ff6a09e667f3bcd); AT(1112,0xbc93b3efbf5e2228)
-AT(1120,0x3ff7a11473eb0187); AT(1128,0xbc7b32dcb94da51d); AT(1136,0x3ff8ace5422aa0db); AT(1144,0x3c8db72fc1f0eab4)
-AT(1152,0x3ff9c49182a3f090); AT(1160,0x3c71affc2b91ce27); AT(1168,0x3ffae89f995ad3ad); AT(1176,0x3c8c1a7792cb3387)
-AT(1184,0x3ffc199bdd85529c); AT(1192,0x3c736eae30af0cb3); AT(1200,0x3ffd5818dcfba487); AT(1208,0x3c74a385a63d07a7)
-AT(1216,0x3ffea4afa2a490da); AT(1224,0xbc8ff7128fd391f0); AT(1232,0x2); AT(1240,0x2)
-AT(1248,0xffffffffffffffff); AT(1256,0xffffffffffffffff); AT(1264,0x3ff0000000000000); AT(1272,0x3ff0000000000000)
-AT(1280,0x3fe8000000000000); AT(1288,0x3fe8000000000000); AT(1296,0x100000001); AT(1304,0x100000001)
-AT(1312,0x0); AT(1320,0x0); AT(1328,0x7ff0000000000000); AT(1336,0x7ff0000000000000)
-AT(1344,0x43f0000000000000); AT(1352,0x43f0000000000000); AT(1360,0x4050000000000000); AT(1368,0x4050000000000000)
-AT(1376,0xc08ff00000000000); AT(1384,0xc08ff00000000000); AT(1392,0x408ff80000000000); AT(1400,0x408ff80000000000)
-AT(1408,0x43380000000003ff); AT(1416,0x43380000000003ff); AT(1424,0x4091300000000000); AT(1432,0x4091300000000000)
-AT(1440,0xbfc282ee7cbec101); AT(1448,0xbfc282ee7cbec101); AT(1456,0x3fc484ad5dc58c93); AT(1464,0x3fc484ad5dc58c93)
-AT(1472,0x3fc0d5fbca75913e); AT(1480,0x3fc0d5fbca75913e); AT(1488,0xbfc715445f1d9dd9); AT(1496,0xbfc715445f1d9dd9)
-AT(1504,0x3fca61762aff8f93); AT(1512,0x3fca61762aff8f93); AT(1520,0xbfcec709dc8cd7bf); AT(1528,0xbfcec709dc8cd7bf)
-AT(1536,0x3fd2776c50ef98d9); AT(1544,0x3fd2776c50ef98d9); AT(1552,0xbfd71547652b8187); AT(1560,0xbfd71547652b8187)
-AT(1568,0x3c7d27f05548af0c); AT(1576,0x3c7d27f05548af0c); AT(1584,0x3fdec709dc3a03fd); AT(1592,0x3fdec709dc3a03fd)
-AT(1600,0xbc6777d0ffda0d24); AT(1608,0xbc6777d0ffda0d24); AT(1616,0x3c7777d0ffda0d24); AT(1624,0x3c7777d0ffda0d24)
-AT(1632,0x1); AT(1640,0x1); AT(1648,0x8000000000000000); AT(1656,0x8000000000000000)
-AT(1664,0x7ff8000000000000); AT(1672,0x7ff8000000000000)
-#undef AT
-GLOBL PownF64<>(SB), RODATA|NOPTR, $1680
+#define SYMBOL PownF64<>
+PAIRS(0,0xf0,0x3ff71547652b82fe)
+PAIRS(32,0x42f8000000000000,0x10000000000000)
+PAIRS(64,0x7fd0000000000000,0x7c0000000000)
+PAIRS(96,0x3ff,0xfffffffffffff)
+PAIRS(128,0x3fef840000000000,0xbff0000000000000)
+PAIRS(160,0x3fc490c4d5d2b081,0xbfc715445d64c9ef)
+PAIRS(192,0xbfc2834f0f114d12,0x3fca617322d6a07b)
+PAIRS(224,0xbfcec709dc75e659,0x3fd2776c511726e6)
+FOUR(256,0x3ff0000000000000,0x0,0x3fee000000000000,0x3fb7d60496cfc000)
+FOUR(288,0x3fec800000000000,0x3fc563dc29ffa000,0x3feb000000000000,0x3fcf5fd8a9064000)
+FOUR(320,0x3fe9800000000000,0x3fd4f6fbb2cec000,0x3fe8800000000000,0x3fd8a8980abfc000)
+FOUR(352,0x3fe7000000000000,0x3fde7df5fe539000,0x3fe6000000000000,0x3fe14c560fe68800)
+FOUR(384,0x3fe5800000000000,0x3fe25c0a0463c000,0x3fe4800000000000,0x3fe48eef19317800)
+FOUR(416,0x3fe3800000000000,0x3fe6ddfc2a790000,0x3fe3000000000000,0x3fe810fa51bf6800)
+FOUR(448,0x3fe2800000000000,0x3fe94c287492c800,0x3fe1800000000000,0x3febdce9dcc96000)
+FOUR(480,0x3fe1000000000000,0x3fed338120a6e000,0x3fe0800000000000,0x3fee9452c8a71000)
+PAIRS(512,0x0,0xbd12ce6312ebb81d)
+PAIRS(544,0x3d3964190e41bca7,0xbd0cb6f70109b0f1)
+PAIRS(576,0x3d3661e393a16b95,0xbd266cccab240e90)
+PAIRS(608,0xbd3532c412ba94db,0x3d37c407050799bf)
+PAIRS(640,0xbd250520a377c7ec,0x3d290d43956fa5d8)
+PAIRS(672,0xbd3ce60916e52e91,0xbd30144751b3314f)
+PAIRS(704,0xbd3927dfc23d9780,0x3d2871a7610e40bd)
+PAIRS(736,0xbd33167ccc538261,0x3cf3c6764fc87b4a)
+PAIRS(768,0xbfd71547652b8467,0x3fdec709dc3a0296)
+PAIRS(800,0xbfe71547652b82fe,0x3c7802d6df7cdef2)
+PAIRS(832,0x408fe80000000000,0x4060000000000000)
+PAIRS(864,0x3f24309f9c7deb1c,0x3f55d87f88b6aa67)
+PAIRS(896,0x3ef031a6cd811e59,0x3f83b2ab6fb606ad)
+PAIRS(928,0x3fac6b08d7050557,0x3fcebfbdff82c58f)
+FOUR(960,0x3fe62e42fefa39ef,0x3fe62e42fefa39ef,0x3ff0000000000000,0x0)
+FOUR(992,0x3ff0b5586cf9890f,0x3c979aa65d837b6d,0x3ff172b83c7d517b,0xbc801b15eaa59348)
+FOUR(1024,0x3ff2387a6e756238,0x3c968efde3a8a894,0x3ff306fe0a31b715,0x3c834d754db0abb6)
+FOUR(1056,0x3ff3dea64c123422,0x3c859f48a72a4c6d,0x3ff4bfdad5362a27,0x3c7690cebb7aafb0)
+FOUR(1088,0x3ff5ab07dd485429,0x3c9063e1e21c5409,0x3ff6a09e667f3bcd,0xbc93b3efbf5e2228)
+FOUR(1120,0x3ff7a11473eb0187,0xbc7b32dcb94da51d,0x3ff8ace5422aa0db,0x3c8db72fc1f0eab4)
+FOUR(1152,0x3ff9c49182a3f090,0x3c71affc2b91ce27,0x3ffae89f995ad3ad,0x3c8c1a7792cb3387)
+FOUR(1184,0x3ffc199bdd85529c,0x3c736eae30af0cb3,0x3ffd5818dcfba487,0x3c74a385a63d07a7)
+FOUR(1216,0x3ffea4afa2a490da,0xbc8ff7128fd391f0,0x2,0x2)
+PAIRS(1248,0xffffffffffffffff,0x3ff0000000000000)
+PAIRS(1280,0x3fe8000000000000,0x100000001)
+PAIRS(1312,0x0,0x7ff0000000000000)
+PAIRS(1344,0x43f0000000000000,0x4050000000000000)
+PAIRS(1376,0xc08ff00000000000,0x408ff80000000000)
+PAIRS(1408,0x43380000000003ff,0x4091300000000000)
+PAIRS(1440,0xbfc282ee7cbec101,0x3fc484ad5dc58c93)
+PAIRS(1472,0x3fc0d5fbca75913e,0xbfc715445f1d9dd9)
+PAIRS(1504,0x3fca61762aff8f93,0xbfcec709dc8cd7bf)
+PAIRS(1536,0x3fd2776c50ef98d9,0xbfd71547652b8187)
+PAIRS(1568,0x3c7d27f05548af0c,0x3fdec709dc3a03fd)
+PAIRS(1600,0xbc6777d0ffda0d24,0x3c7777d0ffda0d24)
+PAIRS(1632,0x1,0x8000000000000000)
+ONE(1664,0x7ff8000000000000)
+ONE(1672,0x7ff8000000000000)
+GLOBL SYMBOL(SB),RODATA|NOPTR,$1680
+#undef SYMBOL

@@ -4,603 +4,609 @@
 
 #include "textflag.h"
 
-TEXT ·PowOfHalvesF32NEON(SB), $80-32
-	MOVD dst+0(FP), R4
-	MOVD x+8(FP), R5
-	MOVD y+16(FP), R6
-	MOVD count+24(FP), R0
-	ADD $16, RSP, R3
-	MOVD $PowOfHalvesF32<>(SB), R12
+#define ONE(at,a) DATA SYMBOL+at(SB)/8,$a
+#define FOUR(at,a,b,c,d) ONE(at,a); ONE(at+8,b); ONE(at+16,c); ONE(at+24,d)
+#define PAIRS(at,a,b) FOUR(at,a,a,b,b)
+#include "macros_arm64.h"
+
+TEXT ·PowOfHalvesF32NEON(SB),$80-32
+	MOVD dst+0(FP),R4
+	MOVD x+8(FP),R5
+	MOVD y+16(FP),R6
+	MOVD count+24(FP),R0
+	ADD $16,RSP,R3
+	MOVD $PowOfHalvesF32<>(SB),R12
 blocks:
-	CMP $8, R0
+	CMP $8,R0
 	BLT singles
-	FMOVQ 0(R12), F27
-	FMOVQ 16(R12), F26
-	FMOVQ 32(R12), F25
-	FMOVQ 48(R12), F24
-	FMOVQ 64(R12), F23
-	FMOVQ 80(R12), F22
-	FMOVQ 96(R12), F21
-	FMOVQ 112(R12), F20
+	FMOVQ 0(R12),F27
+	FMOVQ 16(R12),F26
+	FMOVQ 32(R12),F25
+	FMOVQ 48(R12),F24
+	FMOVQ 64(R12),F23
+	FMOVQ 80(R12),F22
+	FMOVQ 96(R12),F21
+	FMOVQ 112(R12),F20
 block:
-	FMOVQ 0(R5), F0
-	FMOVQ 16(R5), F1
-	FMOVQ 0(R6), F2
-	FMOVQ 16(R6), F3
-	WORD $0x4e36e444 // fcmeq v4.4s, v2.4s, v22.4s
-	WORD $0x4e36e465 // fcmeq v5.4s, v3.4s, v22.4s
-	WORD $0x6eb58406 // sub v6.4s, v0.4s, v21.4s
-	WORD $0x6eb58427 // sub v7.4s, v1.4s, v21.4s
-	WORD $0x4eb48400 // add v0.4s, v0.4s, v20.4s
-	WORD $0x4eb48421 // add v1.4s, v1.4s, v20.4s
-	WORD $0x4ea0f808 // fabs v8.4s, v0.4s
-	WORD $0x6f290508 // ushr v8.4s, v8.4s, #23
-	FMOVQ 128(R12), F9
-	WORD $0x6ea98508 // sub v8.4s, v8.4s, v9.4s
-	WORD $0x4e21d908 // scvtf v8.4s, v8.4s
-	WORD $0x4ea0f82a // fabs v10.4s, v1.4s
-	WORD $0x6f29054a // ushr v10.4s, v10.4s, #23
-	WORD $0x6ea98549 // sub v9.4s, v10.4s, v9.4s
-	WORD $0x4e21d929 // scvtf v9.4s, v9.4s
-	FMOVQ 144(R12), F10
-	WORD $0x4e2a1c0b // and v11.16b, v0.16b, v10.16b
-	WORD $0x4e2a1c2a // and v10.16b, v1.16b, v10.16b
-	FMOVQ 160(R12), F12
-	WORD $0x4eac856b // add v11.4s, v11.4s, v12.4s
-	WORD $0x4eac854a // add v10.4s, v10.4s, v12.4s
-	WORD $0x6f2d0400 // ushr v0.4s, v0.4s, #19
-	WORD $0x6f2d0421 // ushr v1.4s, v1.4s, #19
-	WORD $0x4e3b1c00 // and v0.16b, v0.16b, v27.16b
-	WORD $0x4eba9c00 // mul v0.4s, v0.4s, v26.4s
-	WORD $0x4eb91c00 // orr v0.16b, v0.16b, v25.16b
-	ADD $176, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V0.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V12.B16
-	WORD $0x4e3b1c21 // and v1.16b, v1.16b, v27.16b
-	WORD $0x4eba9c21 // mul v1.4s, v1.4s, v26.4s
-	WORD $0x4eb91c21 // orr v1.16b, v1.16b, v25.16b
-	VTBL V1.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V13.B16
-	FMOVQ 240(R12), F14
-	WORD $0x4e2ccd6e // fmla v14.4s, v11.4s, v12.4s
-	FMOVQ 240(R12), F11
-	WORD $0x4e2dcd4b // fmla v11.4s, v10.4s, v13.4s
-	ADD $256, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V0.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V10.B16
-	VTBL V1.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V12.B16
-	ADD $320, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V0.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V0.B16
-	VTBL V1.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V1.B16
-	WORD $0x4e2ad508 // fadd v8.4s, v8.4s, v10.4s
-	WORD $0x4e2cd529 // fadd v9.4s, v9.4s, v12.4s
-	FMOVQ 384(R12), F10
-	FMOVQ 400(R12), F12
-	WORD $0x4e2ecd4c // fmla v12.4s, v10.4s, v14.4s
-	FMOVQ 400(R12), F13
-	WORD $0x4e2bcd4d // fmla v13.4s, v10.4s, v11.4s
-	FMOVQ 416(R12), F10
-	WORD $0x4e2ecd8a // fmla v10.4s, v12.4s, v14.4s
-	FMOVQ 416(R12), F12
-	WORD $0x4e2bcdac // fmla v12.4s, v13.4s, v11.4s
-	FMOVQ 432(R12), F13
-	WORD $0x4e2ecd4d // fmla v13.4s, v10.4s, v14.4s
-	FMOVQ 432(R12), F10
-	WORD $0x4e2bcd8a // fmla v10.4s, v12.4s, v11.4s
-	FMOVQ 448(R12), F12
-	WORD $0x4e2ecdac // fmla v12.4s, v13.4s, v14.4s
-	FMOVQ 448(R12), F13
-	WORD $0x4e2bcd4d // fmla v13.4s, v10.4s, v11.4s
-	VMOV V8.B16, V10.B16
-	WORD $0x4e2ecf0a // fmla v10.4s, v24.4s, v14.4s
-	VMOV V9.B16, V15.B16
-	WORD $0x4e2bcf0f // fmla v15.4s, v24.4s, v11.4s
-	WORD $0x4eaad508 // fsub v8.4s, v8.4s, v10.4s
-	WORD $0x4eafd529 // fsub v9.4s, v9.4s, v15.4s
-	WORD $0x4e2ecf08 // fmla v8.4s, v24.4s, v14.4s
-	WORD $0x4e2bcf09 // fmla v9.4s, v24.4s, v11.4s
-	WORD $0x4e2ecd80 // fmla v0.4s, v12.4s, v14.4s
-	WORD $0x4e2bcda1 // fmla v1.4s, v13.4s, v11.4s
-	WORD $0x4e20d500 // fadd v0.4s, v8.4s, v0.4s
-	WORD $0x4e21d521 // fadd v1.4s, v9.4s, v1.4s
-	WORD $0x4e20d548 // fadd v8.4s, v10.4s, v0.4s
-	WORD $0x4e21d5e9 // fadd v9.4s, v15.4s, v1.4s
-	VMOV V23.B16, V11.B16
-	WORD $0x4e28cc4b // fmla v11.4s, v2.4s, v8.4s
-	VMOV V23.B16, V8.B16
-	WORD $0x4e29cc68 // fmla v8.4s, v3.4s, v9.4s
-	WORD $0x4eb7d569 // fsub v9.4s, v11.4s, v23.4s
-	WORD $0x4eb7d50c // fsub v12.4s, v8.4s, v23.4s
-	WORD $0x4ea0f92d // fabs v13.4s, v9.4s
-	WORD $0x4ea0f98e // fabs v14.4s, v12.4s
-	WORD $0x4ea0f850 // fabs v16.4s, v2.4s
-	WORD $0x4ea0f871 // fabs v17.4s, v3.4s
-	WORD $0x6ea764c6 // umax v6.4s, v6.4s, v7.4s
-	FMOVQ 464(R12), F7
-	WORD $0x6ea634e6 // cmhi v6.4s, v7.4s, v6.4s
-	WORD $0x6e2058c6 // mvn v6.16b, v6.16b
-	WORD $0x6eae65a7 // umax v7.4s, v13.4s, v14.4s
-	FMOVQ 480(R12), F13
-	WORD $0x6ea735a7 // cmhi v7.4s, v13.4s, v7.4s
-	WORD $0x6e2058e7 // mvn v7.16b, v7.16b
-	WORD $0x6eb1660d // umax v13.4s, v16.4s, v17.4s
-	FMOVQ 496(R12), F14
-	WORD $0x6ead35cd // cmhi v13.4s, v14.4s, v13.4s
-	WORD $0x6e2059ad // mvn v13.16b, v13.16b
-	WORD $0x4ea51c84 // orr v4.16b, v4.16b, v5.16b
-	WORD $0x4ead1ce5 // orr v5.16b, v7.16b, v13.16b
-	WORD $0x4ea51cc5 // orr v5.16b, v6.16b, v5.16b
-	WORD $0x4ea51c84 // orr v4.16b, v4.16b, v5.16b
-	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
-	FMOVD F28, R15
-	CBNZ R15, leave
-	WORD $0x6ea0f924 // fneg v4.4s, v9.4s
-	WORD $0x6ea0f985 // fneg v5.4s, v12.4s
-	WORD $0x4e2acc44 // fmla v4.4s, v2.4s, v10.4s
-	WORD $0x4e2fcc65 // fmla v5.4s, v3.4s, v15.4s
-	WORD $0x4e20cc44 // fmla v4.4s, v2.4s, v0.4s
-	WORD $0x4e21cc65 // fmla v5.4s, v3.4s, v1.4s
-	FMOVQ 512(R12), F0
-	FMOVQ 528(R12), F1
-	WORD $0x4e24cc01 // fmla v1.4s, v0.4s, v4.4s
-	FMOVQ 528(R12), F2
-	WORD $0x4e25cc02 // fmla v2.4s, v0.4s, v5.4s
-	FMOVQ 544(R12), F0
-	WORD $0x4e24cc20 // fmla v0.4s, v1.4s, v4.4s
-	FMOVQ 544(R12), F1
-	WORD $0x4e25cc41 // fmla v1.4s, v2.4s, v5.4s
-	WORD $0x4e3b1d62 // and v2.16b, v11.16b, v27.16b
-	WORD $0x4eba9c42 // mul v2.4s, v2.4s, v26.4s
-	WORD $0x4eb91c42 // orr v2.16b, v2.16b, v25.16b
-	ADD $560, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V2.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V3.B16
-	WORD $0x4e3b1d06 // and v6.16b, v8.16b, v27.16b
-	WORD $0x4eba9cc6 // mul v6.4s, v6.4s, v26.4s
-	WORD $0x4eb91cc6 // orr v6.16b, v6.16b, v25.16b
-	VTBL V6.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V7.B16
-	ADD $624, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V2.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V2.B16
-	VTBL V6.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V6.B16
-	WORD $0x4e20cc82 // fmla v2.4s, v4.4s, v0.4s
-	WORD $0x4e21cca6 // fmla v6.4s, v5.4s, v1.4s
-	WORD $0x4e22cc63 // fmla v3.4s, v3.4s, v2.4s
-	WORD $0x4e26cce7 // fmla v7.4s, v7.4s, v6.4s
-	WORD $0x6f3c0560 // ushr v0.4s, v11.4s, #4
-	WORD $0x4f375400 // shl v0.4s, v0.4s, #23
-	WORD $0x4ea08460 // add v0.4s, v3.4s, v0.4s
-	WORD $0x6f3c0501 // ushr v1.4s, v8.4s, #4
-	WORD $0x4f375421 // shl v1.4s, v1.4s, #23
-	WORD $0x4ea184e1 // add v1.4s, v7.4s, v1.4s
-	FMOVQ F0, 0(R4)
-	FMOVQ F1, 16(R4)
+	FMOVQ 0(R5),F0
+	FMOVQ 16(R5),F1
+	FMOVQ 0(R6),F2
+	FMOVQ 16(R6),F3
+	fcmeq_4s(4,2,22)
+	fcmeq_4s(5,3,22)
+	sub_4s(6,0,21)
+	sub_4s(7,1,21)
+	add_4s(0,0,20)
+	add_4s(1,1,20)
+	fabs_4s(8,0)
+	ushr_4s(8,8,23)
+	FMOVQ 128(R12),F9
+	sub_4s(8,8,9)
+	scvtf_4s(8,8)
+	fabs_4s(10,1)
+	ushr_4s(10,10,23)
+	sub_4s(9,10,9)
+	scvtf_4s(9,9)
+	FMOVQ 144(R12),F10
+	and_16b(11,0,10)
+	and_16b(10,1,10)
+	FMOVQ 160(R12),F12
+	add_4s(11,11,12)
+	add_4s(10,10,12)
+	ushr_4s(0,0,19)
+	ushr_4s(1,1,19)
+	and_16b(0,0,27)
+	mul_4s(0,0,26)
+	orr_16b(0,0,25)
+	ADD $176,R12,R13
+	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+	VTBL V0.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V12.B16
+	and_16b(1,1,27)
+	mul_4s(1,1,26)
+	orr_16b(1,1,25)
+	VTBL V1.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V13.B16
+	FMOVQ 240(R12),F14
+	fmla_4s(14,11,12)
+	FMOVQ 240(R12),F11
+	fmla_4s(11,10,13)
+	ADD $256,R12,R13
+	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+	VTBL V0.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V10.B16
+	VTBL V1.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V12.B16
+	ADD $320,R12,R13
+	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+	VTBL V0.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V0.B16
+	VTBL V1.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V1.B16
+	fadd_4s(8,8,10)
+	fadd_4s(9,9,12)
+	FMOVQ 384(R12),F10
+	FMOVQ 400(R12),F12
+	fmla_4s(12,10,14)
+	FMOVQ 400(R12),F13
+	fmla_4s(13,10,11)
+	FMOVQ 416(R12),F10
+	fmla_4s(10,12,14)
+	FMOVQ 416(R12),F12
+	fmla_4s(12,13,11)
+	FMOVQ 432(R12),F13
+	fmla_4s(13,10,14)
+	FMOVQ 432(R12),F10
+	fmla_4s(10,12,11)
+	FMOVQ 448(R12),F12
+	fmla_4s(12,13,14)
+	FMOVQ 448(R12),F13
+	fmla_4s(13,10,11)
+	VMOV V8.B16,V10.B16
+	fmla_4s(10,24,14)
+	VMOV V9.B16,V15.B16
+	fmla_4s(15,24,11)
+	fsub_4s(8,8,10)
+	fsub_4s(9,9,15)
+	fmla_4s(8,24,14)
+	fmla_4s(9,24,11)
+	fmla_4s(0,12,14)
+	fmla_4s(1,13,11)
+	fadd_4s(0,8,0)
+	fadd_4s(1,9,1)
+	fadd_4s(8,10,0)
+	fadd_4s(9,15,1)
+	VMOV V23.B16,V11.B16
+	fmla_4s(11,2,8)
+	VMOV V23.B16,V8.B16
+	fmla_4s(8,3,9)
+	fsub_4s(9,11,23)
+	fsub_4s(12,8,23)
+	fabs_4s(13,9)
+	fabs_4s(14,12)
+	fabs_4s(16,2)
+	fabs_4s(17,3)
+	umax_4s(6,6,7)
+	FMOVQ 464(R12),F7
+	cmhi_4s(6,7,6)
+	mvn_16b(6,6)
+	umax_4s(7,13,14)
+	FMOVQ 480(R12),F13
+	cmhi_4s(7,13,7)
+	mvn_16b(7,7)
+	umax_4s(13,16,17)
+	FMOVQ 496(R12),F14
+	cmhi_4s(13,14,13)
+	mvn_16b(13,13)
+	orr_16b(4,4,5)
+	orr_16b(5,7,13)
+	orr_16b(5,6,5)
+	orr_16b(4,4,5)
+	umaxp_4s(28,4,4)
+	FMOVD F28,R15
+	CBNZ R15,leave
+	fneg_4s(4,9)
+	fneg_4s(5,12)
+	fmla_4s(4,2,10)
+	fmla_4s(5,3,15)
+	fmla_4s(4,2,0)
+	fmla_4s(5,3,1)
+	FMOVQ 512(R12),F0
+	FMOVQ 528(R12),F1
+	fmla_4s(1,0,4)
+	FMOVQ 528(R12),F2
+	fmla_4s(2,0,5)
+	FMOVQ 544(R12),F0
+	fmla_4s(0,1,4)
+	FMOVQ 544(R12),F1
+	fmla_4s(1,2,5)
+	and_16b(2,11,27)
+	mul_4s(2,2,26)
+	orr_16b(2,2,25)
+	ADD $560,R12,R13
+	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+	VTBL V2.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V3.B16
+	and_16b(6,8,27)
+	mul_4s(6,6,26)
+	orr_16b(6,6,25)
+	VTBL V6.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V7.B16
+	ADD $624,R12,R13
+	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+	VTBL V2.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V2.B16
+	VTBL V6.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V6.B16
+	fmla_4s(2,4,0)
+	fmla_4s(6,5,1)
+	fmla_4s(3,3,2)
+	fmla_4s(7,7,6)
+	ushr_4s(0,11,4)
+	shl_4s(0,0,23)
+	add_4s(0,3,0)
+	ushr_4s(1,8,4)
+	shl_4s(1,1,23)
+	add_4s(1,7,1)
+	FMOVQ F0,0(R4)
+	FMOVQ F1,16(R4)
 next:
-	ADD $32, R4, R4
-	ADD $32, R5, R5
-	ADD $32, R6, R6
-	SUB $8, R0, R0
-	CMP $8, R0
+	ADD $32,R4,R4
+	ADD $32,R5,R5
+	ADD $32,R6,R6
+	SUB $8,R0,R0
+	CMP $8,R0
 	BGE block
 leave:
 singles:
-	CMP $1, R0
+	CMP $1,R0
 	BLT done
-	MOVZ $2, R1
-	CMP $4, R0
+	MOVZ $2,R1
+	CMP $4,R0
 	BGE single
 tail:
-	MOVD R4, 0(R3)
-	FMOVQ 688(R12), F0
-	FMOVQ F0, 32(R3)
-	FMOVQ 688(R12), F0
-	FMOVQ F0, 48(R3)
-	ADD $0, R0, R2
+	MOVD R4,0(R3)
+	FMOVQ 688(R12),F0
+	FMOVQ F0,32(R3)
+	FMOVQ 688(R12),F0
+	FMOVQ F0,48(R3)
+	ADD $0,R0,R2
 copy1:
-	SUB $1, R2, R2
-	ADD R2<<2, R5, R13
-	FMOVS 0(R13), F0
-	ADD R2<<2, R3, R13
-	FMOVS F0, 32(R13)
-	ADD R2<<2, R6, R13
-	FMOVS 0(R13), F0
-	ADD R2<<2, R3, R13
-	FMOVS F0, 48(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<2,R5,R13
+	FMOVS 0(R13),F0
+	ADD R2<<2,R3,R13
+	FMOVS F0,32(R13)
+	ADD R2<<2,R6,R13
+	FMOVS 0(R13),F0
+	ADD R2<<2,R3,R13
+	FMOVS F0,48(R13)
+	CMP $1,R2
 	BGE copy1
-	ADD $16, R3, R4
-	ADD $32, R3, R5
-	ADD $48, R3, R6
+	ADD $16,R3,R4
+	ADD $32,R3,R5
+	ADD $48,R3,R6
 single:
-	FMOVQ 0(R5), F0
-	FMOVQ 0(R6), F1
-	FMOVQ 80(R12), F2
-	WORD $0x4e22e423 // fcmeq v3.4s, v1.4s, v2.4s
-	FMOVQ 96(R12), F4
-	WORD $0x6ea48405 // sub v5.4s, v0.4s, v4.4s
-	FMOVQ 464(R12), F6
-	WORD $0x6ea534c5 // cmhi v5.4s, v6.4s, v5.4s
-	WORD $0x6e2058a5 // mvn v5.16b, v5.16b
-	WORD $0x4ea0f807 // fabs v7.4s, v0.4s
-	FMOVQ 704(R12), F8
-	WORD $0x6ea8e4e9 // fcmgt v9.4s, v7.4s, v8.4s
-	FMOVQ 720(R12), F10
-	WORD $0x6ea7e54b // fcmgt v11.4s, v10.4s, v7.4s
-	WORD $0x4e2b1d29 // and v9.16b, v9.16b, v11.16b
-	FMOVQ 112(R12), F12
-	WORD $0x4eac840d // add v13.4s, v0.4s, v12.4s
-	WORD $0x4ea0f9ae // fabs v14.4s, v13.4s
-	WORD $0x6f2905ce // ushr v14.4s, v14.4s, #23
-	FMOVQ 128(R12), F15
-	WORD $0x6eaf85ce // sub v14.4s, v14.4s, v15.4s
-	WORD $0x4e21d9ce // scvtf v14.4s, v14.4s
-	WORD $0x6ea5a4bc // umaxp v28.4s, v5.4s, v5.4s
-	FMOVD F28, R15
-	CBNZ R15, rare2
+	FMOVQ 0(R5),F0
+	FMOVQ 0(R6),F1
+	FMOVQ 80(R12),F2
+	fcmeq_4s(3,1,2)
+	FMOVQ 96(R12),F4
+	sub_4s(5,0,4)
+	FMOVQ 464(R12),F6
+	cmhi_4s(5,6,5)
+	mvn_16b(5,5)
+	fabs_4s(7,0)
+	FMOVQ 704(R12),F8
+	fcmgt_4s(9,7,8)
+	FMOVQ 720(R12),F10
+	fcmgt_4s(11,10,7)
+	and_16b(9,9,11)
+	FMOVQ 112(R12),F12
+	add_4s(13,0,12)
+	fabs_4s(14,13)
+	ushr_4s(14,14,23)
+	FMOVQ 128(R12),F15
+	sub_4s(14,14,15)
+	scvtf_4s(14,14)
+	umaxp_4s(28,5,5)
+	FMOVD F28,R15
+	CBNZ R15,rare2
 usual3:
-	FMOVQ 144(R12), F4
-	WORD $0x4e241da4 // and v4.16b, v13.16b, v4.16b
-	FMOVQ 160(R12), F6
-	WORD $0x4ea68484 // add v4.4s, v4.4s, v6.4s
-	WORD $0x6f2d05a6 // ushr v6.4s, v13.4s, #19
-	FMOVQ 0(R12), F12
-	WORD $0x4e2c1cc6 // and v6.16b, v6.16b, v12.16b
-	FMOVQ 16(R12), F13
-	WORD $0x4ead9cc6 // mul v6.4s, v6.4s, v13.4s
-	FMOVQ 32(R12), F15
-	WORD $0x4eaf1cc6 // orr v6.16b, v6.16b, v15.16b
-	ADD $176, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V6.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V16.B16
-	FMOVQ 240(R12), F17
-	WORD $0x4e30cc91 // fmla v17.4s, v4.4s, v16.4s
-	ADD $256, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V6.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V4.B16
-	ADD $320, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V6.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V6.B16
-	WORD $0x4e24d5c4 // fadd v4.4s, v14.4s, v4.4s
-	FMOVQ 384(R12), F14
-	FMOVQ 400(R12), F16
-	WORD $0x4e31cdd0 // fmla v16.4s, v14.4s, v17.4s
-	FMOVQ 416(R12), F14
-	WORD $0x4e31ce0e // fmla v14.4s, v16.4s, v17.4s
-	FMOVQ 432(R12), F16
-	WORD $0x4e31cdd0 // fmla v16.4s, v14.4s, v17.4s
-	FMOVQ 448(R12), F14
-	WORD $0x4e31ce0e // fmla v14.4s, v16.4s, v17.4s
-	FMOVQ 48(R12), F16
-	VMOV V4.B16, V18.B16
-	WORD $0x4e31ce12 // fmla v18.4s, v16.4s, v17.4s
-	WORD $0x4eb2d493 // fsub v19.4s, v4.4s, v18.4s
-	WORD $0x4e31ce13 // fmla v19.4s, v16.4s, v17.4s
-	VMOV V6.B16, V20.B16
-	WORD $0x4e31cdd4 // fmla v20.4s, v14.4s, v17.4s
-	WORD $0x4e34d66e // fadd v14.4s, v19.4s, v20.4s
-	WORD $0x4e2ed653 // fadd v19.4s, v18.4s, v14.4s
-	FMOVQ 64(R12), F20
-	WORD $0x4e33cc34 // fmla v20.4s, v1.4s, v19.4s
-	FMOVQ 64(R12), F19
-	WORD $0x4eb3d695 // fsub v21.4s, v20.4s, v19.4s
-	WORD $0x6ea0fab6 // fneg v22.4s, v21.4s
-	WORD $0x4e32cc36 // fmla v22.4s, v1.4s, v18.4s
-	WORD $0x4e2ecc36 // fmla v22.4s, v1.4s, v14.4s
-	FMOVQ 512(R12), F14
-	FMOVQ 528(R12), F18
-	WORD $0x4e36cdd2 // fmla v18.4s, v14.4s, v22.4s
-	FMOVQ 544(R12), F23
-	WORD $0x4e36ce57 // fmla v23.4s, v18.4s, v22.4s
-	WORD $0x4e2c1e92 // and v18.16b, v20.16b, v12.16b
-	WORD $0x4ead9e52 // mul v18.4s, v18.4s, v13.4s
-	WORD $0x4eaf1e52 // orr v18.16b, v18.16b, v15.16b
-	ADD $560, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V18.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V24.B16
-	ADD $624, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V18.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V18.B16
-	WORD $0x4e37ced2 // fmla v18.4s, v22.4s, v23.4s
-	WORD $0x4e32cf18 // fmla v24.4s, v24.4s, v18.4s
-	WORD $0x4ea0fab2 // fabs v18.4s, v21.4s
-	FMOVQ 480(R12), F22
-	WORD $0x6eb236d6 // cmhi v22.4s, v22.4s, v18.4s
-	WORD $0x6e205ad6 // mvn v22.16b, v22.16b
-	WORD $0x4eb61ca5 // orr v5.16b, v5.16b, v22.16b
-	WORD $0x4ea0f836 // fabs v22.4s, v1.4s
-	FMOVQ 496(R12), F23
-	WORD $0x6eb636f6 // cmhi v22.4s, v23.4s, v22.4s
-	WORD $0x6e205ad6 // mvn v22.16b, v22.16b
-	WORD $0x4eb61ca5 // orr v5.16b, v5.16b, v22.16b
-	WORD $0x6f3c0694 // ushr v20.4s, v20.4s, #4
-	WORD $0x4f375694 // shl v20.4s, v20.4s, #23
-	WORD $0x4eb48714 // add v20.4s, v24.4s, v20.4s
-	WORD $0x6ea5a4bc // umaxp v28.4s, v5.4s, v5.4s
-	FMOVD F28, R15
-	CBNZ R15, rare6
+	FMOVQ 144(R12),F4
+	and_16b(4,13,4)
+	FMOVQ 160(R12),F6
+	add_4s(4,4,6)
+	ushr_4s(6,13,19)
+	FMOVQ 0(R12),F12
+	and_16b(6,6,12)
+	FMOVQ 16(R12),F13
+	mul_4s(6,6,13)
+	FMOVQ 32(R12),F15
+	orr_16b(6,6,15)
+	ADD $176,R12,R13
+	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+	VTBL V6.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V16.B16
+	FMOVQ 240(R12),F17
+	fmla_4s(17,4,16)
+	ADD $256,R12,R13
+	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+	VTBL V6.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V4.B16
+	ADD $320,R12,R13
+	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+	VTBL V6.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V6.B16
+	fadd_4s(4,14,4)
+	FMOVQ 384(R12),F14
+	FMOVQ 400(R12),F16
+	fmla_4s(16,14,17)
+	FMOVQ 416(R12),F14
+	fmla_4s(14,16,17)
+	FMOVQ 432(R12),F16
+	fmla_4s(16,14,17)
+	FMOVQ 448(R12),F14
+	fmla_4s(14,16,17)
+	FMOVQ 48(R12),F16
+	VMOV V4.B16,V18.B16
+	fmla_4s(18,16,17)
+	fsub_4s(19,4,18)
+	fmla_4s(19,16,17)
+	VMOV V6.B16,V20.B16
+	fmla_4s(20,14,17)
+	fadd_4s(14,19,20)
+	fadd_4s(19,18,14)
+	FMOVQ 64(R12),F20
+	fmla_4s(20,1,19)
+	FMOVQ 64(R12),F19
+	fsub_4s(21,20,19)
+	fneg_4s(22,21)
+	fmla_4s(22,1,18)
+	fmla_4s(22,1,14)
+	FMOVQ 512(R12),F14
+	FMOVQ 528(R12),F18
+	fmla_4s(18,14,22)
+	FMOVQ 544(R12),F23
+	fmla_4s(23,18,22)
+	and_16b(18,20,12)
+	mul_4s(18,18,13)
+	orr_16b(18,18,15)
+	ADD $560,R12,R13
+	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+	VTBL V18.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V24.B16
+	ADD $624,R12,R13
+	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+	VTBL V18.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V18.B16
+	fmla_4s(18,22,23)
+	fmla_4s(24,24,18)
+	fabs_4s(18,21)
+	FMOVQ 480(R12),F22
+	cmhi_4s(22,22,18)
+	mvn_16b(22,22)
+	orr_16b(5,5,22)
+	fabs_4s(22,1)
+	FMOVQ 496(R12),F23
+	cmhi_4s(22,23,22)
+	mvn_16b(22,22)
+	orr_16b(5,5,22)
+	ushr_4s(20,20,4)
+	shl_4s(20,20,23)
+	add_4s(20,24,20)
+	umaxp_4s(28,5,5)
+	FMOVD F28,R15
+	CBNZ R15,rare6
 usual7:
-	WORD $0x6ea3a47c // umaxp v28.4s, v3.4s, v3.4s
-	FMOVD F28, R15
-	CBNZ R15, rare10
+	umaxp_4s(28,3,3)
+	FMOVD F28,R15
+	CBNZ R15,rare10
 usual11:
-	FMOVQ F20, 0(R4)
-	ADD $16, R4, R4
-	ADD $16, R5, R5
-	ADD $16, R6, R6
-	SUB $4, R0, R0
-	CMP $1, R0
+	FMOVQ F20,0(R4)
+	ADD $16,R4,R4
+	ADD $16,R5,R5
+	ADD $16,R6,R6
+	SUB $4,R0,R0
+	CMP $1,R0
 	BLT finish
-	CMP $4, R0
+	CMP $4,R0
 	BLT tail
-	SUB $1, R1, R1
-	CMP $0, R1
+	SUB $1,R1,R1
+	CMP $0,R1
 	BGE single
 	B blocks
 finish:
-	CMP $0, R0
+	CMP $0,R0
 	BGE done
-	MOVD 0(R3), R4
-	ADD $4, R0, R2
+	MOVD 0(R3),R4
+	ADD $4,R0,R2
 copy14:
-	SUB $1, R2, R2
-	ADD R2<<2, R3, R13
-	FMOVS 16(R13), F0
-	ADD R2<<2, R4, R13
-	FMOVS F0, 0(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<2,R3,R13
+	FMOVS 16(R13),F0
+	ADD R2<<2,R4,R13
+	FMOVS F0,0(R13)
+	CMP $1,R2
 	BGE copy14
 done:
 	RET
 rare4:
-	MOVZ $2, R1
-	FMOVQ 96(R12), F6
-	WORD $0x6ea7e4c6 // fcmgt v6.4s, v6.4s, v7.4s
-	FMOVQ 736(R12), F16
-	FMOVQ 752(R12), F17
-	WORD $0x6ea61e11 // bit v17.16b, v16.16b, v6.16b
-	WORD $0x6e31dcf0 // fmul v16.4s, v7.4s, v17.4s
-	FMOVQ 144(R12), F17
-	WORD $0x4e311e12 // and v18.16b, v16.16b, v17.16b
-	FMOVQ 752(R12), F19
-	WORD $0x4eb31e52 // orr v18.16b, v18.16b, v19.16b
-	WORD $0x4eac864c // add v12.4s, v18.4s, v12.4s
-	WORD $0x4ea0f992 // fabs v18.4s, v12.4s
-	WORD $0x6f290652 // ushr v18.4s, v18.4s, #23
-	WORD $0x6eaf8652 // sub v18.4s, v18.4s, v15.4s
-	WORD $0x4e21da52 // scvtf v18.4s, v18.4s
-	WORD $0x4ea0fa10 // fabs v16.4s, v16.4s
-	WORD $0x6f290610 // ushr v16.4s, v16.4s, #23
-	WORD $0x6eaf860f // sub v15.4s, v16.4s, v15.4s
-	WORD $0x4e21d9ef // scvtf v15.4s, v15.4s
-	FMOVQ 768(R12), F16
-	WORD $0x6e681e06 // bsl v6.16b, v16.16b, v8.16b
-	WORD $0x4ea6d5e6 // fsub v6.4s, v15.4s, v6.4s
-	WORD $0x4e26d646 // fadd v6.4s, v18.4s, v6.4s
-	WORD $0x6ea41d8d // bit v13.16b, v12.16b, v4.16b
-	WORD $0x6ea41cce // bit v14.16b, v6.16b, v4.16b
+	MOVZ $2,R1
+	FMOVQ 96(R12),F6
+	fcmgt_4s(6,6,7)
+	FMOVQ 736(R12),F16
+	FMOVQ 752(R12),F17
+	bit_16b(17,16,6)
+	fmul_4s(16,7,17)
+	FMOVQ 144(R12),F17
+	and_16b(18,16,17)
+	FMOVQ 752(R12),F19
+	orr_16b(18,18,19)
+	add_4s(12,18,12)
+	fabs_4s(18,12)
+	ushr_4s(18,18,23)
+	sub_4s(18,18,15)
+	scvtf_4s(18,18)
+	fabs_4s(16,16)
+	ushr_4s(16,16,23)
+	sub_4s(15,16,15)
+	scvtf_4s(15,15)
+	FMOVQ 768(R12),F16
+	bsl_16b(6,16,8)
+	fsub_4s(6,15,6)
+	fadd_4s(6,18,6)
+	bit_16b(13,12,4)
+	bit_16b(14,6,4)
 	B usual5
 rare2:
-	MOVZ $2, R1
-	WORD $0x4e291cb0 // and v16.16b, v5.16b, v9.16b
-	WORD $0x6ea484e4 // sub v4.4s, v7.4s, v4.4s
-	WORD $0x6ea434c4 // cmhi v4.4s, v6.4s, v4.4s
-	WORD $0x6e205884 // mvn v4.16b, v4.16b
-	WORD $0x4e241e04 // and v4.16b, v16.16b, v4.16b
-	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
-	FMOVD F28, R15
-	CBNZ R15, rare4
+	MOVZ $2,R1
+	and_16b(16,5,9)
+	sub_4s(4,7,4)
+	cmhi_4s(4,6,4)
+	mvn_16b(4,4)
+	and_16b(4,16,4)
+	umaxp_4s(28,4,4)
+	FMOVD F28,R15
+	CBNZ R15,rare4
 usual5:
 	B usual3
 rare8:
-	MOVZ $2, R1
-	FMOVQ 848(R12), F21
-	FMOVQ 864(R12), F22
-	WORD $0x4e31ceb6 // fmla v22.4s, v21.4s, v17.4s
-	FMOVQ 880(R12), F21
-	WORD $0x4e31ced5 // fmla v21.4s, v22.4s, v17.4s
-	FMOVQ 896(R12), F22
-	WORD $0x4e31ceb6 // fmla v22.4s, v21.4s, v17.4s
-	FMOVQ 912(R12), F21
-	WORD $0x4e36d6b8 // fadd v24.4s, v21.4s, v22.4s
-	WORD $0x4eb8d6b5 // fsub v21.4s, v21.4s, v24.4s
-	WORD $0x4e36d6b5 // fadd v21.4s, v21.4s, v22.4s
-	FMOVQ 928(R12), F22
-	WORD $0x4e31cf16 // fmla v22.4s, v24.4s, v17.4s
-	FMOVQ 928(R12), F25
-	WORD $0x4eb6d739 // fsub v25.4s, v25.4s, v22.4s
-	WORD $0x4e31cf19 // fmla v25.4s, v24.4s, v17.4s
-	FMOVQ 944(R12), F24
-	WORD $0x4e31ceb8 // fmla v24.4s, v21.4s, v17.4s
-	WORD $0x4e38d735 // fadd v21.4s, v25.4s, v24.4s
-	VMOV V16.B16, V24.B16
-	WORD $0x4e31ced8 // fmla v24.4s, v22.4s, v17.4s
-	WORD $0x4eb8d610 // fsub v16.4s, v16.4s, v24.4s
-	WORD $0x4e31ced0 // fmla v16.4s, v22.4s, v17.4s
-	FMOVQ 960(R12), F22
-	WORD $0x4e31ceb6 // fmla v22.4s, v21.4s, v17.4s
-	WORD $0x4e36d610 // fadd v16.4s, v16.4s, v22.4s
-	VMOV V4.B16, V21.B16
-	WORD $0x4e31cf15 // fmla v21.4s, v24.4s, v17.4s
-	WORD $0x4eb5d484 // fsub v4.4s, v4.4s, v21.4s
-	WORD $0x4e31cf04 // fmla v4.4s, v24.4s, v17.4s
-	WORD $0x4e31ce06 // fmla v6.4s, v16.4s, v17.4s
-	WORD $0x4e26d484 // fadd v4.4s, v4.4s, v6.4s
-	WORD $0x4e24d6a6 // fadd v6.4s, v21.4s, v4.4s
-	VMOV V19.B16, V16.B16
-	WORD $0x4e26cc30 // fmla v16.4s, v1.4s, v6.4s
-	WORD $0x4eb3d606 // fsub v6.4s, v16.4s, v19.4s
-	WORD $0x6ea0f8d1 // fneg v17.4s, v6.4s
-	WORD $0x4e35cc31 // fmla v17.4s, v1.4s, v21.4s
-	WORD $0x4e24cc31 // fmla v17.4s, v1.4s, v4.4s
-	FMOVQ 528(R12), F4
-	WORD $0x4e31cdc4 // fmla v4.4s, v14.4s, v17.4s
-	FMOVQ 544(R12), F14
-	WORD $0x4e31cc8e // fmla v14.4s, v4.4s, v17.4s
-	WORD $0x4e2c1e04 // and v4.16b, v16.16b, v12.16b
-	WORD $0x4ead9c84 // mul v4.4s, v4.4s, v13.4s
-	WORD $0x4eaf1c84 // orr v4.16b, v4.16b, v15.16b
-	ADD $560, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V4.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V12.B16
-	ADD $624, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V4.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V4.B16
-	WORD $0x4e2ece24 // fmla v4.4s, v17.4s, v14.4s
-	WORD $0x4e24cd8c // fmla v12.4s, v12.4s, v4.4s
-	WORD $0x4e2198c4 // frintm v4.4s, v6.4s
-	WORD $0x6eb4e486 // fcmgt v6.4s, v4.4s, v20.4s
-	WORD $0x6e741c86 // bsl v6.16b, v4.16b, v20.16b
-	WORD $0x6ea6e6ed // fcmgt v13.4s, v23.4s, v6.4s
-	WORD $0x6eed1ee6 // bif v6.16b, v23.16b, v13.16b
-	WORD $0x4ea6d484 // fsub v4.4s, v4.4s, v6.4s
-	WORD $0x6eb4e48d // fcmgt v13.4s, v4.4s, v20.4s
-	WORD $0x6e741c8d // bsl v13.16b, v4.16b, v20.16b
-	WORD $0x6eade6ee // fcmgt v14.4s, v23.4s, v13.4s
-	WORD $0x6eee1eed // bif v13.16b, v23.16b, v14.16b
-	WORD $0x4eadd484 // fsub v4.4s, v4.4s, v13.4s
-	WORD $0x6eb4e48e // fcmgt v14.4s, v4.4s, v20.4s
-	WORD $0x6eae1c94 // bit v20.16b, v4.16b, v14.16b
-	WORD $0x6eb4e6e4 // fcmgt v4.4s, v23.4s, v20.4s
-	WORD $0x6ea41e97 // bit v23.16b, v20.16b, v4.16b
-	WORD $0x4e3ad6e4 // fadd v4.4s, v23.4s, v26.4s
-	WORD $0x4f375484 // shl v4.4s, v4.4s, #23
-	WORD $0x6e24dd84 // fmul v4.4s, v12.4s, v4.4s
-	WORD $0x4e3ad5ac // fadd v12.4s, v13.4s, v26.4s
-	WORD $0x4f37558c // shl v12.4s, v12.4s, #23
-	WORD $0x6e2cdc84 // fmul v4.4s, v4.4s, v12.4s
-	WORD $0x4e3ad4c6 // fadd v6.4s, v6.4s, v26.4s
-	WORD $0x4f3754c6 // shl v6.4s, v6.4s, #23
-	WORD $0x6e26dc84 // fmul v4.4s, v4.4s, v6.4s
-	WORD $0x6eb21c85 // bit v5.16b, v4.16b, v18.16b
+	MOVZ $2,R1
+	FMOVQ 848(R12),F21
+	FMOVQ 864(R12),F22
+	fmla_4s(22,21,17)
+	FMOVQ 880(R12),F21
+	fmla_4s(21,22,17)
+	FMOVQ 896(R12),F22
+	fmla_4s(22,21,17)
+	FMOVQ 912(R12),F21
+	fadd_4s(24,21,22)
+	fsub_4s(21,21,24)
+	fadd_4s(21,21,22)
+	FMOVQ 928(R12),F22
+	fmla_4s(22,24,17)
+	FMOVQ 928(R12),F25
+	fsub_4s(25,25,22)
+	fmla_4s(25,24,17)
+	FMOVQ 944(R12),F24
+	fmla_4s(24,21,17)
+	fadd_4s(21,25,24)
+	VMOV V16.B16,V24.B16
+	fmla_4s(24,22,17)
+	fsub_4s(16,16,24)
+	fmla_4s(16,22,17)
+	FMOVQ 960(R12),F22
+	fmla_4s(22,21,17)
+	fadd_4s(16,16,22)
+	VMOV V4.B16,V21.B16
+	fmla_4s(21,24,17)
+	fsub_4s(4,4,21)
+	fmla_4s(4,24,17)
+	fmla_4s(6,16,17)
+	fadd_4s(4,4,6)
+	fadd_4s(6,21,4)
+	VMOV V19.B16,V16.B16
+	fmla_4s(16,1,6)
+	fsub_4s(6,16,19)
+	fneg_4s(17,6)
+	fmla_4s(17,1,21)
+	fmla_4s(17,1,4)
+	FMOVQ 528(R12),F4
+	fmla_4s(4,14,17)
+	FMOVQ 544(R12),F14
+	fmla_4s(14,4,17)
+	and_16b(4,16,12)
+	mul_4s(4,4,13)
+	orr_16b(4,4,15)
+	ADD $560,R12,R13
+	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+	VTBL V4.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V12.B16
+	ADD $624,R12,R13
+	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+	VTBL V4.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V4.B16
+	fmla_4s(4,17,14)
+	fmla_4s(12,12,4)
+	frintm_4s(4,6)
+	fcmgt_4s(6,4,20)
+	bsl_16b(6,4,20)
+	fcmgt_4s(13,23,6)
+	bif_16b(6,23,13)
+	fsub_4s(4,4,6)
+	fcmgt_4s(13,4,20)
+	bsl_16b(13,4,20)
+	fcmgt_4s(14,23,13)
+	bif_16b(13,23,14)
+	fsub_4s(4,4,13)
+	fcmgt_4s(14,4,20)
+	bit_16b(20,4,14)
+	fcmgt_4s(4,23,20)
+	bit_16b(23,20,4)
+	fadd_4s(4,23,26)
+	shl_4s(4,4,23)
+	fmul_4s(4,12,4)
+	fadd_4s(12,13,26)
+	shl_4s(12,12,23)
+	fmul_4s(4,4,12)
+	fadd_4s(6,6,26)
+	shl_4s(6,6,23)
+	fmul_4s(4,4,6)
+	bit_16b(5,4,18)
 	B usual9
 rare6:
-	MOVZ $2, R1
-	WORD $0x4e219aa5 // frintm v5.4s, v21.4s
-	FMOVQ 784(R12), F20
-	WORD $0x6eb4e4b5 // fcmgt v21.4s, v5.4s, v20.4s
-	WORD $0x6e741cb5 // bsl v21.16b, v5.16b, v20.16b
-	FMOVQ 800(R12), F23
-	WORD $0x6eb5e6f9 // fcmgt v25.4s, v23.4s, v21.4s
-	WORD $0x6ef91ef5 // bif v21.16b, v23.16b, v25.16b
-	WORD $0x4eb5d4a5 // fsub v5.4s, v5.4s, v21.4s
-	WORD $0x6eb4e4b9 // fcmgt v25.4s, v5.4s, v20.4s
-	WORD $0x6e741cb9 // bsl v25.16b, v5.16b, v20.16b
-	WORD $0x6eb9e6fa // fcmgt v26.4s, v23.4s, v25.4s
-	WORD $0x6efa1ef9 // bif v25.16b, v23.16b, v26.16b
-	WORD $0x4eb9d4a5 // fsub v5.4s, v5.4s, v25.4s
-	WORD $0x6eb4e4ba // fcmgt v26.4s, v5.4s, v20.4s
-	WORD $0x6efa1e85 // bif v5.16b, v20.16b, v26.16b
-	WORD $0x6ea5e6fa // fcmgt v26.4s, v23.4s, v5.4s
-	WORD $0x6efa1ee5 // bif v5.16b, v23.16b, v26.16b
-	FMOVQ 816(R12), F26
-	WORD $0x4e3ad4a5 // fadd v5.4s, v5.4s, v26.4s
-	WORD $0x4f3754a5 // shl v5.4s, v5.4s, #23
-	WORD $0x6e25df05 // fmul v5.4s, v24.4s, v5.4s
-	WORD $0x4e3ad738 // fadd v24.4s, v25.4s, v26.4s
-	WORD $0x4f375718 // shl v24.4s, v24.4s, #23
-	WORD $0x6e38dca5 // fmul v5.4s, v5.4s, v24.4s
-	WORD $0x4e3ad6b5 // fadd v21.4s, v21.4s, v26.4s
-	WORD $0x4f3756b5 // shl v21.4s, v21.4s, #23
-	WORD $0x6e35dca5 // fmul v5.4s, v5.4s, v21.4s
-	FMOVQ 832(R12), F21
-	WORD $0x6eb2e6b2 // fcmgt v18.4s, v21.4s, v18.4s
-	WORD $0x4e321d29 // and v9.16b, v9.16b, v18.16b
-	WORD $0x4e291ed2 // and v18.16b, v22.16b, v9.16b
-	WORD $0x6eb2a65c // umaxp v28.4s, v18.4s, v18.4s
-	FMOVD F28, R15
-	CBNZ R15, rare8
+	MOVZ $2,R1
+	frintm_4s(5,21)
+	FMOVQ 784(R12),F20
+	fcmgt_4s(21,5,20)
+	bsl_16b(21,5,20)
+	FMOVQ 800(R12),F23
+	fcmgt_4s(25,23,21)
+	bif_16b(21,23,25)
+	fsub_4s(5,5,21)
+	fcmgt_4s(25,5,20)
+	bsl_16b(25,5,20)
+	fcmgt_4s(26,23,25)
+	bif_16b(25,23,26)
+	fsub_4s(5,5,25)
+	fcmgt_4s(26,5,20)
+	bif_16b(5,20,26)
+	fcmgt_4s(26,23,5)
+	bif_16b(5,23,26)
+	FMOVQ 816(R12),F26
+	fadd_4s(5,5,26)
+	shl_4s(5,5,23)
+	fmul_4s(5,24,5)
+	fadd_4s(24,25,26)
+	shl_4s(24,24,23)
+	fmul_4s(5,5,24)
+	fadd_4s(21,21,26)
+	shl_4s(21,21,23)
+	fmul_4s(5,5,21)
+	FMOVQ 832(R12),F21
+	fcmgt_4s(18,21,18)
+	and_16b(9,9,18)
+	and_16b(18,22,9)
+	umaxp_4s(28,18,18)
+	FMOVD F28,R15
+	CBNZ R15,rare8
 usual9:
-	WORD $0x6e22dc22 // fmul v2.4s, v1.4s, v2.4s
-	WORD $0x4e218842 // frintn v2.4s, v2.4s
-	FMOVQ 976(R12), F4
-	VMOV V1.B16, V6.B16
-	WORD $0x4e24cc46 // fmla v6.4s, v2.4s, v4.4s
-	WORD $0x4ea0f8c2 // fabs v2.4s, v6.4s
-	FMOVQ 752(R12), F4
-	WORD $0x4e24e446 // fcmeq v6.4s, v2.4s, v4.4s
-	WORD $0x6ea0e50c // fcmgt v12.4s, v8.4s, v0.4s
-	WORD $0x4e2b1d8b // and v11.16b, v12.16b, v11.16b
-	WORD $0x6ea8e442 // fcmgt v2.4s, v2.4s, v8.4s
-	WORD $0x4e221d62 // and v2.16b, v11.16b, v2.16b
-	WORD $0x4e661c42 // bic v2.16b, v2.16b, v6.16b
-	WORD $0x4e20e40b // fcmeq v11.4s, v0.4s, v0.4s
-	WORD $0x4e21e42c // fcmeq v12.4s, v1.4s, v1.4s
-	WORD $0x4e2c1d6b // and v11.16b, v11.16b, v12.16b
-	WORD $0x6e20596b // mvn v11.16b, v11.16b
-	WORD $0x4e24e40c // fcmeq v12.4s, v0.4s, v4.4s
-	WORD $0x4e6c1d6b // bic v11.16b, v11.16b, v12.16b
-	WORD $0x4e28e42c // fcmeq v12.4s, v1.4s, v8.4s
-	WORD $0x4e6c1d6b // bic v11.16b, v11.16b, v12.16b
-	WORD $0x4eab1c42 // orr v2.16b, v2.16b, v11.16b
-	WORD $0x4ea4d4e7 // fsub v7.4s, v7.4s, v4.4s
-	WORD $0x6e21dce1 // fmul v1.4s, v7.4s, v1.4s
-	WORD $0x6ea8e427 // fcmgt v7.4s, v1.4s, v8.4s
-	WORD $0x6ea1e501 // fcmgt v1.4s, v8.4s, v1.4s
-	WORD $0x6ea11d04 // bit v4.16b, v8.16b, v1.16b
-	WORD $0x6ea71d44 // bit v4.16b, v10.16b, v7.16b
-	WORD $0x6ea91ca4 // bit v4.16b, v5.16b, v9.16b
-	WORD $0x6e681c06 // bsl v6.16b, v0.16b, v8.16b
-	FMOVQ 992(R12), F1
-	WORD $0x6ea11cc4 // bit v4.16b, v6.16b, v1.16b
-	FMOVQ 1008(R12), F1
-	WORD $0x6ea21c24 // bit v4.16b, v1.16b, v2.16b
-	VMOV V4.B16, V20.B16
+	fmul_4s(2,1,2)
+	frintn_4s(2,2)
+	FMOVQ 976(R12),F4
+	VMOV V1.B16,V6.B16
+	fmla_4s(6,2,4)
+	fabs_4s(2,6)
+	FMOVQ 752(R12),F4
+	fcmeq_4s(6,2,4)
+	fcmgt_4s(12,8,0)
+	and_16b(11,12,11)
+	fcmgt_4s(2,2,8)
+	and_16b(2,11,2)
+	bic_16b(2,2,6)
+	fcmeq_4s(11,0,0)
+	fcmeq_4s(12,1,1)
+	and_16b(11,11,12)
+	mvn_16b(11,11)
+	fcmeq_4s(12,0,4)
+	bic_16b(11,11,12)
+	fcmeq_4s(12,1,8)
+	bic_16b(11,11,12)
+	orr_16b(2,2,11)
+	fsub_4s(7,7,4)
+	fmul_4s(1,7,1)
+	fcmgt_4s(7,1,8)
+	fcmgt_4s(1,8,1)
+	bit_16b(4,8,1)
+	bit_16b(4,10,7)
+	bit_16b(4,5,9)
+	bsl_16b(6,0,8)
+	FMOVQ 992(R12),F1
+	bit_16b(4,6,1)
+	FMOVQ 1008(R12),F1
+	bit_16b(4,1,2)
+	VMOV V4.B16,V20.B16
 	B usual7
 rare12:
-	MOVZ $2, R1
-	FMOVQ 1024(R12), F4
-	WORD $0x4e24e400 // fcmeq v0.4s, v0.4s, v4.4s
-	FMOVQ 1008(R12), F4
-	WORD $0x6ee01c8a // bif v10.16b, v4.16b, v0.16b
-	WORD $0x6ea21c2a // bit v10.16b, v1.16b, v2.16b
-	VMOV V10.B16, V1.B16
+	MOVZ $2,R1
+	FMOVQ 1024(R12),F4
+	fcmeq_4s(0,0,4)
+	FMOVQ 1008(R12),F4
+	bif_16b(10,4,0)
+	bit_16b(10,1,2)
+	VMOV V10.B16,V1.B16
 	B usual13
 rare10:
-	MOVZ $2, R1
-	WORD $0x4e28d401 // fadd v1.4s, v0.4s, v8.4s
-	WORD $0x6ea1f821 // fsqrt v1.4s, v1.4s
-	WORD $0x4e21e422 // fcmeq v2.4s, v1.4s, v1.4s
-	WORD $0x6e205844 // mvn v4.16b, v2.16b
-	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
-	FMOVD F28, R15
-	CBNZ R15, rare12
+	MOVZ $2,R1
+	fadd_4s(1,0,8)
+	fsqrt_4s(1,1)
+	fcmeq_4s(2,1,1)
+	mvn_16b(4,2)
+	umaxp_4s(28,4,4)
+	FMOVD F28,R15
+	CBNZ R15,rare12
 usual13:
-	WORD $0x6ea31c34 // bit v20.16b, v1.16b, v3.16b
+	bit_16b(20,1,3)
 	B usual11
 
-#define AT(offset, word) DATA PowOfHalvesF32<>+offset(SB)/8, $word
-AT(0,0xf0000000f); AT(8,0xf0000000f); AT(16,0x404040404040404); AT(24,0x404040404040404)
-AT(32,0x302010003020100); AT(40,0x302010003020100); AT(48,0x3fb8aa3b3fb8aa3b); AT(56,0x3fb8aa3b3fb8aa3b)
-AT(64,0x4940000049400000); AT(72,0x4940000049400000); AT(80,0x3f0000003f000000); AT(88,0x3f0000003f000000)
-AT(96,0x80000000800000); AT(104,0x80000000800000); AT(112,0x3e0000003e000); AT(120,0x3e0000003e000)
-AT(128,0x7f0000007f); AT(136,0x7f0000007f); AT(144,0x7fffff007fffff); AT(152,0x7fffff007fffff)
-AT(160,0x3f7c20003f7c2000); AT(168,0x3f7c20003f7c2000); AT(176,0x3f7000003f800000); AT(184,0x3f5800003f640000)
-AT(192,0x3f4400003f4c0000); AT(200,0x3f3000003f380000); AT(208,0x3f2400003f2c0000); AT(216,0x3f1800003f1c0000)
-AT(224,0x3f0c00003f140000); AT(232,0x3f0400003f080000); AT(240,0xbf800000bf800000); AT(248,0xbf800000bf800000)
-AT(256,0x3dbeb00000000000); AT(264,0x3e7b00003e2b2000); AT(272,0x3ec544003ea7b800); AT(280,0x3f0a63003ef3f000)
-AT(288,0x3f2477003f12e000); AT(296,0x3f4088003f36f000); AT(304,0x3f5ee7003f4a6100); AT(312,0x3f74a3003f699c00)
-AT(320,0x3492d9f700000000); AT(328,0xb69d5be7b68f5801); AT(336,0x36c055feb589a627); AT(344,0xb69f0197b6201ac7)
-AT(352,0x36f1931836a0463c); AT(360,0xb635c813b5f561c1); AT(368,0x369dcc963687492c); AT(376,0xb6d3758f3510536f)
-AT(384,0x3e93efd13e93efd1); AT(392,0x3e93efd13e93efd1); AT(400,0xbeb8d30ebeb8d30e); AT(408,0xbeb8d30ebeb8d30e)
-AT(416,0x3ef638483ef63848); AT(424,0x3ef638483ef63848); AT(432,0xbf38aa3abf38aa3a); AT(440,0xbf38aa3abf38aa3a)
-AT(448,0x32a5993332a59933); AT(456,0x32a5993332a59933); AT(464,0x7e8000007e800000); AT(472,0x7e8000007e800000)
-AT(480,0x42fa000042fa0000); AT(488,0x42fa000042fa0000); AT(496,0x4300000043000000); AT(504,0x4300000043000000)
-AT(512,0x3d6357923d635792); AT(520,0x3d6357923d635792); AT(528,0x3e75fffb3e75fffb); AT(536,0x3e75fffb3e75fffb)
-AT(544,0x3f3172183f317218); AT(552,0x3f3172183f317218); AT(560,0x3f85aac33f800000); AT(568,0x3f91c3d33f8b95c2)
-AT(576,0x3f9ef5323f9837f0); AT(584,0x3fad583f3fa5fed7); AT(592,0x3fbd08a43fb504f3); AT(600,0x3fce248c3fc5672a)
-AT(608,0x3fe0ccdf3fd744fd); AT(616,0x3ff5257d3feac0c7); AT(624,0x3346cb6a00000000); AT(632,0x334b2482b24e0611)
-AT(640,0x331b85f233092801); AT(648,0xb2006c56b3051aa8); AT(656,0xb302e5a2329302ae); AT(664,0x31d1daf231b3d0e5)
-AT(672,0xb1b4b0dab27ce182); AT(680,0x31b0a147b1d290be); AT(688,0x3f4000003f400000); AT(696,0x3f4000003f400000)
-AT(704,0x0); AT(712,0x0); AT(720,0x7f8000007f800000); AT(728,0x7f8000007f800000)
-AT(736,0x4f8000004f800000); AT(744,0x4f8000004f800000); AT(752,0x3f8000003f800000); AT(760,0x3f8000003f800000)
-AT(768,0x4200000042000000); AT(776,0x4200000042000000); AT(784,0xc2fc0000c2fc0000); AT(792,0xc2fc0000c2fc0000)
-AT(800,0x42fe000042fe0000); AT(808,0x42fe000042fe0000); AT(816,0x4b40007f4b40007f); AT(824,0x4b40007f4b40007f)
-AT(832,0x4320000043200000); AT(840,0x4320000043200000); AT(848,0xbe768a31be768a31); AT(856,0xbe768a31be768a31)
-AT(864,0x3e93d6ad3e93d6ad); AT(872,0x3e93d6ad3e93d6ad); AT(880,0xbeb8aa37beb8aa37); AT(888,0xbeb8aa37beb8aa37)
-AT(896,0xb1717f01b1717f01); AT(904,0xb1717f01b1717f01); AT(912,0x3ef6384f3ef6384f); AT(920,0x3ef6384f3ef6384f)
-AT(928,0xbf38aa3bbf38aa3b); AT(936,0xbf38aa3bbf38aa3b); AT(944,0xb2257060b2257060); AT(952,0xb2257060b2257060)
-AT(960,0x32a5706032a57060); AT(968,0x32a5706032a57060); AT(976,0xc0000000c0000000); AT(984,0xc0000000c0000000)
-AT(992,0x8000000080000000); AT(1000,0x8000000080000000); AT(1008,0x7fc000007fc00000); AT(1016,0x7fc000007fc00000)
-AT(1024,0xff800000ff800000); AT(1032,0xff800000ff800000)
-#undef AT
-GLOBL PowOfHalvesF32<>(SB), RODATA|NOPTR, $1040
+#define SYMBOL PowOfHalvesF32<>
+PAIRS(0,0xf0000000f,0x404040404040404)
+PAIRS(32,0x302010003020100,0x3fb8aa3b3fb8aa3b)
+PAIRS(64,0x4940000049400000,0x3f0000003f000000)
+PAIRS(96,0x80000000800000,0x3e0000003e000)
+PAIRS(128,0x7f0000007f,0x7fffff007fffff)
+FOUR(160,0x3f7c20003f7c2000,0x3f7c20003f7c2000,0x3f7000003f800000,0x3f5800003f640000)
+FOUR(192,0x3f4400003f4c0000,0x3f3000003f380000,0x3f2400003f2c0000,0x3f1800003f1c0000)
+FOUR(224,0x3f0c00003f140000,0x3f0400003f080000,0xbf800000bf800000,0xbf800000bf800000)
+FOUR(256,0x3dbeb00000000000,0x3e7b00003e2b2000,0x3ec544003ea7b800,0x3f0a63003ef3f000)
+FOUR(288,0x3f2477003f12e000,0x3f4088003f36f000,0x3f5ee7003f4a6100,0x3f74a3003f699c00)
+FOUR(320,0x3492d9f700000000,0xb69d5be7b68f5801,0x36c055feb589a627,0xb69f0197b6201ac7)
+FOUR(352,0x36f1931836a0463c,0xb635c813b5f561c1,0x369dcc963687492c,0xb6d3758f3510536f)
+PAIRS(384,0x3e93efd13e93efd1,0xbeb8d30ebeb8d30e)
+PAIRS(416,0x3ef638483ef63848,0xbf38aa3abf38aa3a)
+PAIRS(448,0x32a5993332a59933,0x7e8000007e800000)
+PAIRS(480,0x42fa000042fa0000,0x4300000043000000)
+PAIRS(512,0x3d6357923d635792,0x3e75fffb3e75fffb)
+FOUR(544,0x3f3172183f317218,0x3f3172183f317218,0x3f85aac33f800000,0x3f91c3d33f8b95c2)
+FOUR(576,0x3f9ef5323f9837f0,0x3fad583f3fa5fed7,0x3fbd08a43fb504f3,0x3fce248c3fc5672a)
+FOUR(608,0x3fe0ccdf3fd744fd,0x3ff5257d3feac0c7,0x3346cb6a00000000,0x334b2482b24e0611)
+FOUR(640,0x331b85f233092801,0xb2006c56b3051aa8,0xb302e5a2329302ae,0x31d1daf231b3d0e5)
+FOUR(672,0xb1b4b0dab27ce182,0x31b0a147b1d290be,0x3f4000003f400000,0x3f4000003f400000)
+PAIRS(704,0x0,0x7f8000007f800000)
+PAIRS(736,0x4f8000004f800000,0x3f8000003f800000)
+PAIRS(768,0x4200000042000000,0xc2fc0000c2fc0000)
+PAIRS(800,0x42fe000042fe0000,0x4b40007f4b40007f)
+PAIRS(832,0x4320000043200000,0xbe768a31be768a31)
+PAIRS(864,0x3e93d6ad3e93d6ad,0xbeb8aa37beb8aa37)
+PAIRS(896,0xb1717f01b1717f01,0x3ef6384f3ef6384f)
+PAIRS(928,0xbf38aa3bbf38aa3b,0xb2257060b2257060)
+PAIRS(960,0x32a5706032a57060,0xc0000000c0000000)
+PAIRS(992,0x8000000080000000,0x7fc000007fc00000)
+ONE(1024,0xff800000ff800000)
+ONE(1032,0xff800000ff800000)
+GLOBL SYMBOL(SB),RODATA|NOPTR,$1040
+#undef SYMBOL

@@ -4,1387 +4,1393 @@
 
 #include "textflag.h"
 
-TEXT ·PowrF32NEON(SB), $80-32
-	MOVD dst+0(FP), R4
-	MOVD x+8(FP), R5
-	MOVD y+16(FP), R6
-	MOVD count+24(FP), R0
-	ADD $16, RSP, R3
-	MOVD $PowrF32<>(SB), R12
+#define ONE(at,a) DATA SYMBOL+at(SB)/8,$a
+#define FOUR(at,a,b,c,d) ONE(at,a); ONE(at+8,b); ONE(at+16,c); ONE(at+24,d)
+#define PAIRS(at,a,b) FOUR(at,a,a,b,b)
+#include "macros_arm64.h"
+
+TEXT ·PowrF32NEON(SB),$80-32
+	MOVD dst+0(FP),R4
+	MOVD x+8(FP),R5
+	MOVD y+16(FP),R6
+	MOVD count+24(FP),R0
+	ADD $16,RSP,R3
+	MOVD $PowrF32<>(SB),R12
 blocks:
-	CMP $8, R0
+	CMP $8,R0
 	BLT singles
-	FMOVQ 0(R12), F27
-	FMOVQ 16(R12), F26
-	FMOVQ 32(R12), F25
-	FMOVQ 48(R12), F24
-	FMOVQ 64(R12), F23
-	FMOVQ 80(R12), F22
-	FMOVQ 96(R12), F21
-	FMOVQ 112(R12), F20
+	FMOVQ 0(R12),F27
+	FMOVQ 16(R12),F26
+	FMOVQ 32(R12),F25
+	FMOVQ 48(R12),F24
+	FMOVQ 64(R12),F23
+	FMOVQ 80(R12),F22
+	FMOVQ 96(R12),F21
+	FMOVQ 112(R12),F20
 block:
-	FMOVQ 0(R5), F0
-	FMOVQ 16(R5), F1
-	FMOVQ 0(R6), F2
-	FMOVQ 16(R6), F3
-	WORD $0x6eb58404 // sub v4.4s, v0.4s, v21.4s
-	WORD $0x6eb58425 // sub v5.4s, v1.4s, v21.4s
-	WORD $0x4eb48400 // add v0.4s, v0.4s, v20.4s
-	WORD $0x4eb48421 // add v1.4s, v1.4s, v20.4s
-	WORD $0x4ea0f806 // fabs v6.4s, v0.4s
-	WORD $0x6f2904c6 // ushr v6.4s, v6.4s, #23
-	FMOVQ 128(R12), F7
-	WORD $0x6ea784c6 // sub v6.4s, v6.4s, v7.4s
-	WORD $0x4e21d8c6 // scvtf v6.4s, v6.4s
-	WORD $0x4ea0f828 // fabs v8.4s, v1.4s
-	WORD $0x6f290508 // ushr v8.4s, v8.4s, #23
-	WORD $0x6ea78507 // sub v7.4s, v8.4s, v7.4s
-	WORD $0x4e21d8e7 // scvtf v7.4s, v7.4s
-	WORD $0x4e3b1c08 // and v8.16b, v0.16b, v27.16b
-	WORD $0x4e3b1c29 // and v9.16b, v1.16b, v27.16b
-	FMOVQ 144(R12), F10
-	WORD $0x4eaa8508 // add v8.4s, v8.4s, v10.4s
-	WORD $0x4eaa8529 // add v9.4s, v9.4s, v10.4s
-	WORD $0x6f2d0400 // ushr v0.4s, v0.4s, #19
-	WORD $0x6f2d0421 // ushr v1.4s, v1.4s, #19
-	WORD $0x4e3a1c00 // and v0.16b, v0.16b, v26.16b
-	WORD $0x4eb99c00 // mul v0.4s, v0.4s, v25.4s
-	WORD $0x4eb81c00 // orr v0.16b, v0.16b, v24.16b
-	ADD $160, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V0.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V10.B16
-	WORD $0x4e3a1c21 // and v1.16b, v1.16b, v26.16b
-	WORD $0x4eb99c21 // mul v1.4s, v1.4s, v25.4s
-	WORD $0x4eb81c21 // orr v1.16b, v1.16b, v24.16b
-	VTBL V1.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V11.B16
-	FMOVQ 224(R12), F12
-	WORD $0x4e2acd0c // fmla v12.4s, v8.4s, v10.4s
-	FMOVQ 224(R12), F8
-	WORD $0x4e2bcd28 // fmla v8.4s, v9.4s, v11.4s
-	ADD $240, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V0.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V9.B16
-	VTBL V1.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V10.B16
-	ADD $304, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V0.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V0.B16
-	VTBL V1.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V1.B16
-	WORD $0x4e29d4c6 // fadd v6.4s, v6.4s, v9.4s
-	WORD $0x4e2ad4e7 // fadd v7.4s, v7.4s, v10.4s
-	FMOVQ 368(R12), F9
-	FMOVQ 384(R12), F10
-	WORD $0x4e2ccd2a // fmla v10.4s, v9.4s, v12.4s
-	FMOVQ 384(R12), F11
-	WORD $0x4e28cd2b // fmla v11.4s, v9.4s, v8.4s
-	FMOVQ 400(R12), F9
-	WORD $0x4e2ccd49 // fmla v9.4s, v10.4s, v12.4s
-	FMOVQ 400(R12), F10
-	WORD $0x4e28cd6a // fmla v10.4s, v11.4s, v8.4s
-	FMOVQ 416(R12), F11
-	WORD $0x4e2ccd2b // fmla v11.4s, v9.4s, v12.4s
-	FMOVQ 416(R12), F9
-	WORD $0x4e28cd49 // fmla v9.4s, v10.4s, v8.4s
-	FMOVQ 432(R12), F10
-	WORD $0x4e2ccd6a // fmla v10.4s, v11.4s, v12.4s
-	FMOVQ 432(R12), F11
-	WORD $0x4e28cd2b // fmla v11.4s, v9.4s, v8.4s
-	VMOV V6.B16, V9.B16
-	WORD $0x4e2ccee9 // fmla v9.4s, v23.4s, v12.4s
-	VMOV V7.B16, V13.B16
-	WORD $0x4e28ceed // fmla v13.4s, v23.4s, v8.4s
-	WORD $0x4ea9d4c6 // fsub v6.4s, v6.4s, v9.4s
-	WORD $0x4eadd4e7 // fsub v7.4s, v7.4s, v13.4s
-	WORD $0x4e2ccee6 // fmla v6.4s, v23.4s, v12.4s
-	WORD $0x4e28cee7 // fmla v7.4s, v23.4s, v8.4s
-	WORD $0x4e2ccd40 // fmla v0.4s, v10.4s, v12.4s
-	WORD $0x4e28cd61 // fmla v1.4s, v11.4s, v8.4s
-	WORD $0x4e20d4c0 // fadd v0.4s, v6.4s, v0.4s
-	WORD $0x4e21d4e1 // fadd v1.4s, v7.4s, v1.4s
-	WORD $0x4e20d526 // fadd v6.4s, v9.4s, v0.4s
-	WORD $0x4e21d5a7 // fadd v7.4s, v13.4s, v1.4s
-	VMOV V22.B16, V8.B16
-	WORD $0x4e26cc48 // fmla v8.4s, v2.4s, v6.4s
-	VMOV V22.B16, V6.B16
-	WORD $0x4e27cc66 // fmla v6.4s, v3.4s, v7.4s
-	WORD $0x4eb6d507 // fsub v7.4s, v8.4s, v22.4s
-	WORD $0x4eb6d4ca // fsub v10.4s, v6.4s, v22.4s
-	WORD $0x4ea0f8eb // fabs v11.4s, v7.4s
-	WORD $0x4ea0f94c // fabs v12.4s, v10.4s
-	WORD $0x4ea0f84e // fabs v14.4s, v2.4s
-	WORD $0x4ea0f86f // fabs v15.4s, v3.4s
-	WORD $0x6ea0f850 // fneg v16.4s, v2.4s
-	WORD $0x6ea0f871 // fneg v17.4s, v3.4s
-	WORD $0x4e22cc50 // fmla v16.4s, v2.4s, v2.4s
-	WORD $0x4e23cc71 // fmla v17.4s, v3.4s, v3.4s
-	WORD $0x4ebb8e10 // cmtst v16.4s, v16.4s, v27.4s
-	WORD $0x4ebb8e31 // cmtst v17.4s, v17.4s, v27.4s
-	WORD $0x6e205a10 // mvn v16.16b, v16.16b
-	WORD $0x6e205a31 // mvn v17.16b, v17.16b
-	WORD $0x6ea56484 // umax v4.4s, v4.4s, v5.4s
-	FMOVQ 448(R12), F5
-	WORD $0x6ea434a4 // cmhi v4.4s, v5.4s, v4.4s
-	WORD $0x6e205884 // mvn v4.16b, v4.16b
-	WORD $0x6eac6565 // umax v5.4s, v11.4s, v12.4s
-	FMOVQ 464(R12), F11
-	WORD $0x6ea53565 // cmhi v5.4s, v11.4s, v5.4s
-	WORD $0x6e2058a5 // mvn v5.16b, v5.16b
-	WORD $0x6eaf65cb // umax v11.4s, v14.4s, v15.4s
-	FMOVQ 480(R12), F12
-	WORD $0x6eab358b // cmhi v11.4s, v12.4s, v11.4s
-	WORD $0x6e20596b // mvn v11.16b, v11.16b
-	WORD $0x4eb11e0c // orr v12.16b, v16.16b, v17.16b
-	WORD $0x4eab1ca5 // orr v5.16b, v5.16b, v11.16b
-	WORD $0x4ea51c84 // orr v4.16b, v4.16b, v5.16b
-	WORD $0x4ea41d84 // orr v4.16b, v12.16b, v4.16b
-	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
-	FMOVD F28, R15
-	CBNZ R15, leave
-	WORD $0x6ea0f8e4 // fneg v4.4s, v7.4s
-	WORD $0x6ea0f945 // fneg v5.4s, v10.4s
-	WORD $0x4e29cc44 // fmla v4.4s, v2.4s, v9.4s
-	WORD $0x4e2dcc65 // fmla v5.4s, v3.4s, v13.4s
-	WORD $0x4e20cc44 // fmla v4.4s, v2.4s, v0.4s
-	WORD $0x4e21cc65 // fmla v5.4s, v3.4s, v1.4s
-	FMOVQ 496(R12), F0
-	FMOVQ 512(R12), F1
-	WORD $0x4e24cc01 // fmla v1.4s, v0.4s, v4.4s
-	FMOVQ 512(R12), F2
-	WORD $0x4e25cc02 // fmla v2.4s, v0.4s, v5.4s
-	FMOVQ 528(R12), F0
-	WORD $0x4e24cc20 // fmla v0.4s, v1.4s, v4.4s
-	FMOVQ 528(R12), F1
-	WORD $0x4e25cc41 // fmla v1.4s, v2.4s, v5.4s
-	WORD $0x4e3a1d02 // and v2.16b, v8.16b, v26.16b
-	WORD $0x4eb99c42 // mul v2.4s, v2.4s, v25.4s
-	WORD $0x4eb81c42 // orr v2.16b, v2.16b, v24.16b
-	ADD $544, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V2.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V3.B16
-	WORD $0x4e3a1cc7 // and v7.16b, v6.16b, v26.16b
-	WORD $0x4eb99ce7 // mul v7.4s, v7.4s, v25.4s
-	WORD $0x4eb81ce7 // orr v7.16b, v7.16b, v24.16b
-	VTBL V7.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V9.B16
-	ADD $608, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V2.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V2.B16
-	VTBL V7.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V7.B16
-	WORD $0x4e20cc82 // fmla v2.4s, v4.4s, v0.4s
-	WORD $0x4e21cca7 // fmla v7.4s, v5.4s, v1.4s
-	WORD $0x4e22cc63 // fmla v3.4s, v3.4s, v2.4s
-	WORD $0x4e27cd29 // fmla v9.4s, v9.4s, v7.4s
-	WORD $0x6f3c0500 // ushr v0.4s, v8.4s, #4
-	WORD $0x4f375400 // shl v0.4s, v0.4s, #23
-	WORD $0x4ea08460 // add v0.4s, v3.4s, v0.4s
-	WORD $0x6f3c04c1 // ushr v1.4s, v6.4s, #4
-	WORD $0x4f375421 // shl v1.4s, v1.4s, #23
-	WORD $0x4ea18521 // add v1.4s, v9.4s, v1.4s
-	FMOVQ F0, 0(R4)
-	FMOVQ F1, 16(R4)
+	FMOVQ 0(R5),F0
+	FMOVQ 16(R5),F1
+	FMOVQ 0(R6),F2
+	FMOVQ 16(R6),F3
+	sub_4s(4,0,21)
+	sub_4s(5,1,21)
+	add_4s(0,0,20)
+	add_4s(1,1,20)
+	fabs_4s(6,0)
+	ushr_4s(6,6,23)
+	FMOVQ 128(R12),F7
+	sub_4s(6,6,7)
+	scvtf_4s(6,6)
+	fabs_4s(8,1)
+	ushr_4s(8,8,23)
+	sub_4s(7,8,7)
+	scvtf_4s(7,7)
+	and_16b(8,0,27)
+	and_16b(9,1,27)
+	FMOVQ 144(R12),F10
+	add_4s(8,8,10)
+	add_4s(9,9,10)
+	ushr_4s(0,0,19)
+	ushr_4s(1,1,19)
+	and_16b(0,0,26)
+	mul_4s(0,0,25)
+	orr_16b(0,0,24)
+	ADD $160,R12,R13
+	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+	VTBL V0.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V10.B16
+	and_16b(1,1,26)
+	mul_4s(1,1,25)
+	orr_16b(1,1,24)
+	VTBL V1.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V11.B16
+	FMOVQ 224(R12),F12
+	fmla_4s(12,8,10)
+	FMOVQ 224(R12),F8
+	fmla_4s(8,9,11)
+	ADD $240,R12,R13
+	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+	VTBL V0.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V9.B16
+	VTBL V1.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V10.B16
+	ADD $304,R12,R13
+	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+	VTBL V0.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V0.B16
+	VTBL V1.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V1.B16
+	fadd_4s(6,6,9)
+	fadd_4s(7,7,10)
+	FMOVQ 368(R12),F9
+	FMOVQ 384(R12),F10
+	fmla_4s(10,9,12)
+	FMOVQ 384(R12),F11
+	fmla_4s(11,9,8)
+	FMOVQ 400(R12),F9
+	fmla_4s(9,10,12)
+	FMOVQ 400(R12),F10
+	fmla_4s(10,11,8)
+	FMOVQ 416(R12),F11
+	fmla_4s(11,9,12)
+	FMOVQ 416(R12),F9
+	fmla_4s(9,10,8)
+	FMOVQ 432(R12),F10
+	fmla_4s(10,11,12)
+	FMOVQ 432(R12),F11
+	fmla_4s(11,9,8)
+	VMOV V6.B16,V9.B16
+	fmla_4s(9,23,12)
+	VMOV V7.B16,V13.B16
+	fmla_4s(13,23,8)
+	fsub_4s(6,6,9)
+	fsub_4s(7,7,13)
+	fmla_4s(6,23,12)
+	fmla_4s(7,23,8)
+	fmla_4s(0,10,12)
+	fmla_4s(1,11,8)
+	fadd_4s(0,6,0)
+	fadd_4s(1,7,1)
+	fadd_4s(6,9,0)
+	fadd_4s(7,13,1)
+	VMOV V22.B16,V8.B16
+	fmla_4s(8,2,6)
+	VMOV V22.B16,V6.B16
+	fmla_4s(6,3,7)
+	fsub_4s(7,8,22)
+	fsub_4s(10,6,22)
+	fabs_4s(11,7)
+	fabs_4s(12,10)
+	fabs_4s(14,2)
+	fabs_4s(15,3)
+	fneg_4s(16,2)
+	fneg_4s(17,3)
+	fmla_4s(16,2,2)
+	fmla_4s(17,3,3)
+	cmtst_4s(16,16,27)
+	cmtst_4s(17,17,27)
+	mvn_16b(16,16)
+	mvn_16b(17,17)
+	umax_4s(4,4,5)
+	FMOVQ 448(R12),F5
+	cmhi_4s(4,5,4)
+	mvn_16b(4,4)
+	umax_4s(5,11,12)
+	FMOVQ 464(R12),F11
+	cmhi_4s(5,11,5)
+	mvn_16b(5,5)
+	umax_4s(11,14,15)
+	FMOVQ 480(R12),F12
+	cmhi_4s(11,12,11)
+	mvn_16b(11,11)
+	orr_16b(12,16,17)
+	orr_16b(5,5,11)
+	orr_16b(4,4,5)
+	orr_16b(4,12,4)
+	umaxp_4s(28,4,4)
+	FMOVD F28,R15
+	CBNZ R15,leave
+	fneg_4s(4,7)
+	fneg_4s(5,10)
+	fmla_4s(4,2,9)
+	fmla_4s(5,3,13)
+	fmla_4s(4,2,0)
+	fmla_4s(5,3,1)
+	FMOVQ 496(R12),F0
+	FMOVQ 512(R12),F1
+	fmla_4s(1,0,4)
+	FMOVQ 512(R12),F2
+	fmla_4s(2,0,5)
+	FMOVQ 528(R12),F0
+	fmla_4s(0,1,4)
+	FMOVQ 528(R12),F1
+	fmla_4s(1,2,5)
+	and_16b(2,8,26)
+	mul_4s(2,2,25)
+	orr_16b(2,2,24)
+	ADD $544,R12,R13
+	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+	VTBL V2.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V3.B16
+	and_16b(7,6,26)
+	mul_4s(7,7,25)
+	orr_16b(7,7,24)
+	VTBL V7.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V9.B16
+	ADD $608,R12,R13
+	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+	VTBL V2.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V2.B16
+	VTBL V7.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V7.B16
+	fmla_4s(2,4,0)
+	fmla_4s(7,5,1)
+	fmla_4s(3,3,2)
+	fmla_4s(9,9,7)
+	ushr_4s(0,8,4)
+	shl_4s(0,0,23)
+	add_4s(0,3,0)
+	ushr_4s(1,6,4)
+	shl_4s(1,1,23)
+	add_4s(1,9,1)
+	FMOVQ F0,0(R4)
+	FMOVQ F1,16(R4)
 next:
-	ADD $32, R4, R4
-	ADD $32, R5, R5
-	ADD $32, R6, R6
-	SUB $8, R0, R0
-	CMP $8, R0
+	ADD $32,R4,R4
+	ADD $32,R5,R5
+	ADD $32,R6,R6
+	SUB $8,R0,R0
+	CMP $8,R0
 	BGE block
 leave:
 singles:
-	CMP $1, R0
+	CMP $1,R0
 	BLT done
-	MOVZ $2, R1
-	CMP $4, R0
+	MOVZ $2,R1
+	CMP $4,R0
 	BGE single
 tail:
-	MOVD R4, 0(R3)
-	FMOVQ 672(R12), F0
-	FMOVQ F0, 32(R3)
-	FMOVQ 672(R12), F0
-	FMOVQ F0, 48(R3)
-	ADD $0, R0, R2
+	MOVD R4,0(R3)
+	FMOVQ 672(R12),F0
+	FMOVQ F0,32(R3)
+	FMOVQ 672(R12),F0
+	FMOVQ F0,48(R3)
+	ADD $0,R0,R2
 copy1:
-	SUB $1, R2, R2
-	ADD R2<<2, R5, R13
-	FMOVS 0(R13), F0
-	ADD R2<<2, R3, R13
-	FMOVS F0, 32(R13)
-	ADD R2<<2, R6, R13
-	FMOVS 0(R13), F0
-	ADD R2<<2, R3, R13
-	FMOVS F0, 48(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<2,R5,R13
+	FMOVS 0(R13),F0
+	ADD R2<<2,R3,R13
+	FMOVS F0,32(R13)
+	ADD R2<<2,R6,R13
+	FMOVS 0(R13),F0
+	ADD R2<<2,R3,R13
+	FMOVS F0,48(R13)
+	CMP $1,R2
 	BGE copy1
-	ADD $16, R3, R4
-	ADD $32, R3, R5
-	ADD $48, R3, R6
+	ADD $16,R3,R4
+	ADD $32,R3,R5
+	ADD $48,R3,R6
 single:
-	FMOVQ 0(R5), F0
-	FMOVQ 0(R6), F1
-	FMOVQ 96(R12), F2
-	WORD $0x6ea28403 // sub v3.4s, v0.4s, v2.4s
-	FMOVQ 448(R12), F4
-	WORD $0x6ea33483 // cmhi v3.4s, v4.4s, v3.4s
-	WORD $0x6e205863 // mvn v3.16b, v3.16b
-	WORD $0x4ea0f805 // fabs v5.4s, v0.4s
-	FMOVQ 688(R12), F6
-	WORD $0x6ea6e4a7 // fcmgt v7.4s, v5.4s, v6.4s
-	FMOVQ 704(R12), F8
-	WORD $0x6ea5e509 // fcmgt v9.4s, v8.4s, v5.4s
-	WORD $0x4e291ce7 // and v7.16b, v7.16b, v9.16b
-	FMOVQ 112(R12), F9
-	WORD $0x4ea9840a // add v10.4s, v0.4s, v9.4s
-	WORD $0x4ea0f94b // fabs v11.4s, v10.4s
-	WORD $0x6f29056b // ushr v11.4s, v11.4s, #23
-	FMOVQ 128(R12), F12
-	WORD $0x6eac856b // sub v11.4s, v11.4s, v12.4s
-	WORD $0x4e21d96b // scvtf v11.4s, v11.4s
-	WORD $0x6ea3a47c // umaxp v28.4s, v3.4s, v3.4s
-	FMOVD F28, R15
-	CBNZ R15, rare2
+	FMOVQ 0(R5),F0
+	FMOVQ 0(R6),F1
+	FMOVQ 96(R12),F2
+	sub_4s(3,0,2)
+	FMOVQ 448(R12),F4
+	cmhi_4s(3,4,3)
+	mvn_16b(3,3)
+	fabs_4s(5,0)
+	FMOVQ 688(R12),F6
+	fcmgt_4s(7,5,6)
+	FMOVQ 704(R12),F8
+	fcmgt_4s(9,8,5)
+	and_16b(7,7,9)
+	FMOVQ 112(R12),F9
+	add_4s(10,0,9)
+	fabs_4s(11,10)
+	ushr_4s(11,11,23)
+	FMOVQ 128(R12),F12
+	sub_4s(11,11,12)
+	scvtf_4s(11,11)
+	umaxp_4s(28,3,3)
+	FMOVD F28,R15
+	CBNZ R15,rare2
 usual3:
-	FMOVQ 0(R12), F2
-	WORD $0x4e221d44 // and v4.16b, v10.16b, v2.16b
-	FMOVQ 144(R12), F9
-	WORD $0x4ea98484 // add v4.4s, v4.4s, v9.4s
-	WORD $0x6f2d0549 // ushr v9.4s, v10.4s, #19
-	FMOVQ 16(R12), F10
-	WORD $0x4e2a1d29 // and v9.16b, v9.16b, v10.16b
-	FMOVQ 32(R12), F12
-	WORD $0x4eac9d29 // mul v9.4s, v9.4s, v12.4s
-	FMOVQ 48(R12), F13
-	WORD $0x4ead1d29 // orr v9.16b, v9.16b, v13.16b
-	ADD $160, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V9.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V14.B16
-	FMOVQ 224(R12), F15
-	WORD $0x4e2ecc8f // fmla v15.4s, v4.4s, v14.4s
-	ADD $240, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V9.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V4.B16
-	ADD $304, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V9.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V9.B16
-	WORD $0x4e24d564 // fadd v4.4s, v11.4s, v4.4s
-	FMOVQ 368(R12), F11
-	FMOVQ 384(R12), F14
-	WORD $0x4e2fcd6e // fmla v14.4s, v11.4s, v15.4s
-	FMOVQ 400(R12), F11
-	WORD $0x4e2fcdcb // fmla v11.4s, v14.4s, v15.4s
-	FMOVQ 416(R12), F14
-	WORD $0x4e2fcd6e // fmla v14.4s, v11.4s, v15.4s
-	FMOVQ 432(R12), F11
-	WORD $0x4e2fcdcb // fmla v11.4s, v14.4s, v15.4s
-	FMOVQ 64(R12), F14
-	VMOV V4.B16, V16.B16
-	WORD $0x4e2fcdd0 // fmla v16.4s, v14.4s, v15.4s
-	WORD $0x4eb0d491 // fsub v17.4s, v4.4s, v16.4s
-	WORD $0x4e2fcdd1 // fmla v17.4s, v14.4s, v15.4s
-	VMOV V9.B16, V18.B16
-	WORD $0x4e2fcd72 // fmla v18.4s, v11.4s, v15.4s
-	WORD $0x4e32d62b // fadd v11.4s, v17.4s, v18.4s
-	WORD $0x4e2bd611 // fadd v17.4s, v16.4s, v11.4s
-	FMOVQ 80(R12), F18
-	WORD $0x4e31cc32 // fmla v18.4s, v1.4s, v17.4s
-	FMOVQ 80(R12), F17
-	WORD $0x4eb1d653 // fsub v19.4s, v18.4s, v17.4s
-	WORD $0x6ea0fa74 // fneg v20.4s, v19.4s
-	WORD $0x4e30cc34 // fmla v20.4s, v1.4s, v16.4s
-	WORD $0x4e2bcc34 // fmla v20.4s, v1.4s, v11.4s
-	FMOVQ 496(R12), F11
-	FMOVQ 512(R12), F16
-	WORD $0x4e34cd70 // fmla v16.4s, v11.4s, v20.4s
-	FMOVQ 528(R12), F21
-	WORD $0x4e34ce15 // fmla v21.4s, v16.4s, v20.4s
-	WORD $0x4e2a1e50 // and v16.16b, v18.16b, v10.16b
-	WORD $0x4eac9e10 // mul v16.4s, v16.4s, v12.4s
-	WORD $0x4ead1e10 // orr v16.16b, v16.16b, v13.16b
-	ADD $544, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V16.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V22.B16
-	ADD $608, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V16.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V16.B16
-	WORD $0x4e35ce90 // fmla v16.4s, v20.4s, v21.4s
-	WORD $0x4e30ced6 // fmla v22.4s, v22.4s, v16.4s
-	WORD $0x4ea0fa70 // fabs v16.4s, v19.4s
-	FMOVQ 464(R12), F20
-	WORD $0x6eb03694 // cmhi v20.4s, v20.4s, v16.4s
-	WORD $0x6e205a94 // mvn v20.16b, v20.16b
-	WORD $0x4eb41c63 // orr v3.16b, v3.16b, v20.16b
-	WORD $0x4ea0f834 // fabs v20.4s, v1.4s
-	FMOVQ 480(R12), F21
-	WORD $0x6eb436b4 // cmhi v20.4s, v21.4s, v20.4s
-	WORD $0x6e205a95 // mvn v21.16b, v20.16b
-	WORD $0x4eb51c63 // orr v3.16b, v3.16b, v21.16b
-	WORD $0x6ea0e4d7 // fcmgt v23.4s, v6.4s, v0.4s
-	WORD $0x6f3c0652 // ushr v18.4s, v18.4s, #4
-	WORD $0x4f375652 // shl v18.4s, v18.4s, #23
-	WORD $0x4eb286d2 // add v18.4s, v22.4s, v18.4s
-	WORD $0x6ea3a47c // umaxp v28.4s, v3.4s, v3.4s
-	FMOVD F28, R15
-	CBNZ R15, rare6
+	FMOVQ 0(R12),F2
+	and_16b(4,10,2)
+	FMOVQ 144(R12),F9
+	add_4s(4,4,9)
+	ushr_4s(9,10,19)
+	FMOVQ 16(R12),F10
+	and_16b(9,9,10)
+	FMOVQ 32(R12),F12
+	mul_4s(9,9,12)
+	FMOVQ 48(R12),F13
+	orr_16b(9,9,13)
+	ADD $160,R12,R13
+	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+	VTBL V9.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V14.B16
+	FMOVQ 224(R12),F15
+	fmla_4s(15,4,14)
+	ADD $240,R12,R13
+	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+	VTBL V9.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V4.B16
+	ADD $304,R12,R13
+	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+	VTBL V9.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V9.B16
+	fadd_4s(4,11,4)
+	FMOVQ 368(R12),F11
+	FMOVQ 384(R12),F14
+	fmla_4s(14,11,15)
+	FMOVQ 400(R12),F11
+	fmla_4s(11,14,15)
+	FMOVQ 416(R12),F14
+	fmla_4s(14,11,15)
+	FMOVQ 432(R12),F11
+	fmla_4s(11,14,15)
+	FMOVQ 64(R12),F14
+	VMOV V4.B16,V16.B16
+	fmla_4s(16,14,15)
+	fsub_4s(17,4,16)
+	fmla_4s(17,14,15)
+	VMOV V9.B16,V18.B16
+	fmla_4s(18,11,15)
+	fadd_4s(11,17,18)
+	fadd_4s(17,16,11)
+	FMOVQ 80(R12),F18
+	fmla_4s(18,1,17)
+	FMOVQ 80(R12),F17
+	fsub_4s(19,18,17)
+	fneg_4s(20,19)
+	fmla_4s(20,1,16)
+	fmla_4s(20,1,11)
+	FMOVQ 496(R12),F11
+	FMOVQ 512(R12),F16
+	fmla_4s(16,11,20)
+	FMOVQ 528(R12),F21
+	fmla_4s(21,16,20)
+	and_16b(16,18,10)
+	mul_4s(16,16,12)
+	orr_16b(16,16,13)
+	ADD $544,R12,R13
+	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+	VTBL V16.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V22.B16
+	ADD $608,R12,R13
+	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+	VTBL V16.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V16.B16
+	fmla_4s(16,20,21)
+	fmla_4s(22,22,16)
+	fabs_4s(16,19)
+	FMOVQ 464(R12),F20
+	cmhi_4s(20,20,16)
+	mvn_16b(20,20)
+	orr_16b(3,3,20)
+	fabs_4s(20,1)
+	FMOVQ 480(R12),F21
+	cmhi_4s(20,21,20)
+	mvn_16b(21,20)
+	orr_16b(3,3,21)
+	fcmgt_4s(23,6,0)
+	ushr_4s(18,18,4)
+	shl_4s(18,18,23)
+	add_4s(18,22,18)
+	umaxp_4s(28,3,3)
+	FMOVD F28,R15
+	CBNZ R15,rare6
 usual7:
-	WORD $0x6eb5a6bc // umaxp v28.4s, v21.4s, v21.4s
-	FMOVD F28, R15
-	VMOV V1.B16, V0.B16
-	CBNZ R15, rare10
+	umaxp_4s(28,21,21)
+	FMOVD F28,R15
+	VMOV V1.B16,V0.B16
+	CBNZ R15,rare10
 usual11:
-	WORD $0x6ea0f803 // fneg v3.4s, v0.4s
-	WORD $0x4e20cc03 // fmla v3.4s, v0.4s, v0.4s
-	WORD $0x4ea28c60 // cmtst v0.4s, v3.4s, v2.4s
-	WORD $0x6e205800 // mvn v0.16b, v0.16b
-	WORD $0x6ea0a41c // umaxp v28.4s, v0.4s, v0.4s
-	FMOVD F28, R15
-	CBNZ R15, rare12
+	fneg_4s(3,0)
+	fmla_4s(3,0,0)
+	cmtst_4s(0,3,2)
+	mvn_16b(0,0)
+	umaxp_4s(28,0,0)
+	FMOVD F28,R15
+	CBNZ R15,rare12
 usual13:
-	FMOVQ F18, 0(R4)
-	ADD $16, R4, R4
-	ADD $16, R5, R5
-	ADD $16, R6, R6
-	SUB $4, R0, R0
-	CMP $1, R0
+	FMOVQ F18,0(R4)
+	ADD $16,R4,R4
+	ADD $16,R5,R5
+	ADD $16,R6,R6
+	SUB $4,R0,R0
+	CMP $1,R0
 	BLT finish
-	CMP $4, R0
+	CMP $4,R0
 	BLT tail
-	SUB $1, R1, R1
-	CMP $0, R1
+	SUB $1,R1,R1
+	CMP $0,R1
 	BGE single
 	B blocks
 finish:
-	CMP $0, R0
+	CMP $0,R0
 	BGE done
-	MOVD 0(R3), R4
-	ADD $4, R0, R2
+	MOVD 0(R3),R4
+	ADD $4,R0,R2
 copy22:
-	SUB $1, R2, R2
-	ADD R2<<2, R3, R13
-	FMOVS 16(R13), F0
-	ADD R2<<2, R4, R13
-	FMOVS F0, 0(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<2,R3,R13
+	FMOVS 16(R13),F0
+	ADD R2<<2,R4,R13
+	FMOVS F0,0(R13)
+	CMP $1,R2
 	BGE copy22
 done:
 	RET
 rare4:
-	MOVZ $2, R1
-	FMOVQ 96(R12), F4
-	WORD $0x6ea5e484 // fcmgt v4.4s, v4.4s, v5.4s
-	FMOVQ 720(R12), F13
-	FMOVQ 736(R12), F14
-	WORD $0x6ea41dae // bit v14.16b, v13.16b, v4.16b
-	WORD $0x6e2edcad // fmul v13.4s, v5.4s, v14.4s
-	FMOVQ 0(R12), F14
-	WORD $0x4e2e1daf // and v15.16b, v13.16b, v14.16b
-	FMOVQ 736(R12), F16
-	WORD $0x4eb01def // orr v15.16b, v15.16b, v16.16b
-	WORD $0x4ea985e9 // add v9.4s, v15.4s, v9.4s
-	WORD $0x4ea0f92f // fabs v15.4s, v9.4s
-	WORD $0x6f2905ef // ushr v15.4s, v15.4s, #23
-	WORD $0x6eac85ef // sub v15.4s, v15.4s, v12.4s
-	WORD $0x4e21d9ef // scvtf v15.4s, v15.4s
-	WORD $0x4ea0f9ad // fabs v13.4s, v13.4s
-	WORD $0x6f2905ad // ushr v13.4s, v13.4s, #23
-	WORD $0x6eac85ac // sub v12.4s, v13.4s, v12.4s
-	WORD $0x4e21d98c // scvtf v12.4s, v12.4s
-	FMOVQ 752(R12), F13
-	WORD $0x6e661da4 // bsl v4.16b, v13.16b, v6.16b
-	WORD $0x4ea4d584 // fsub v4.4s, v12.4s, v4.4s
-	WORD $0x4e24d5e4 // fadd v4.4s, v15.4s, v4.4s
-	WORD $0x6ea21d2a // bit v10.16b, v9.16b, v2.16b
-	WORD $0x6ea21c8b // bit v11.16b, v4.16b, v2.16b
+	MOVZ $2,R1
+	FMOVQ 96(R12),F4
+	fcmgt_4s(4,4,5)
+	FMOVQ 720(R12),F13
+	FMOVQ 736(R12),F14
+	bit_16b(14,13,4)
+	fmul_4s(13,5,14)
+	FMOVQ 0(R12),F14
+	and_16b(15,13,14)
+	FMOVQ 736(R12),F16
+	orr_16b(15,15,16)
+	add_4s(9,15,9)
+	fabs_4s(15,9)
+	ushr_4s(15,15,23)
+	sub_4s(15,15,12)
+	scvtf_4s(15,15)
+	fabs_4s(13,13)
+	ushr_4s(13,13,23)
+	sub_4s(12,13,12)
+	scvtf_4s(12,12)
+	FMOVQ 752(R12),F13
+	bsl_16b(4,13,6)
+	fsub_4s(4,12,4)
+	fadd_4s(4,15,4)
+	bit_16b(10,9,2)
+	bit_16b(11,4,2)
 	B usual5
 rare2:
-	MOVZ $2, R1
-	WORD $0x4e271c6d // and v13.16b, v3.16b, v7.16b
-	WORD $0x6ea284a2 // sub v2.4s, v5.4s, v2.4s
-	WORD $0x6ea23482 // cmhi v2.4s, v4.4s, v2.4s
-	WORD $0x6e205842 // mvn v2.16b, v2.16b
-	WORD $0x4e221da2 // and v2.16b, v13.16b, v2.16b
-	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
-	FMOVD F28, R15
-	CBNZ R15, rare4
+	MOVZ $2,R1
+	and_16b(13,3,7)
+	sub_4s(2,5,2)
+	cmhi_4s(2,4,2)
+	mvn_16b(2,2)
+	and_16b(2,13,2)
+	umaxp_4s(28,2,2)
+	FMOVD F28,R15
+	CBNZ R15,rare4
 usual5:
 	B usual3
 rare8:
-	MOVZ $2, R1
-	FMOVQ 832(R12), F19
-	FMOVQ 848(R12), F22
-	WORD $0x4e2fce76 // fmla v22.4s, v19.4s, v15.4s
-	FMOVQ 864(R12), F19
-	WORD $0x4e2fced3 // fmla v19.4s, v22.4s, v15.4s
-	FMOVQ 880(R12), F22
-	WORD $0x4e2fce76 // fmla v22.4s, v19.4s, v15.4s
-	FMOVQ 896(R12), F19
-	WORD $0x4e36d679 // fadd v25.4s, v19.4s, v22.4s
-	WORD $0x4eb9d673 // fsub v19.4s, v19.4s, v25.4s
-	WORD $0x4e36d673 // fadd v19.4s, v19.4s, v22.4s
-	FMOVQ 912(R12), F22
-	WORD $0x4e2fcf36 // fmla v22.4s, v25.4s, v15.4s
-	FMOVQ 912(R12), F27
-	WORD $0x4eb6d77b // fsub v27.4s, v27.4s, v22.4s
-	WORD $0x4e2fcf3b // fmla v27.4s, v25.4s, v15.4s
-	FMOVQ 928(R12), F25
-	WORD $0x4e2fce79 // fmla v25.4s, v19.4s, v15.4s
-	WORD $0x4e39d773 // fadd v19.4s, v27.4s, v25.4s
-	VMOV V14.B16, V25.B16
-	WORD $0x4e2fced9 // fmla v25.4s, v22.4s, v15.4s
-	WORD $0x4eb9d5ce // fsub v14.4s, v14.4s, v25.4s
-	WORD $0x4e2fcece // fmla v14.4s, v22.4s, v15.4s
-	FMOVQ 944(R12), F22
-	WORD $0x4e2fce76 // fmla v22.4s, v19.4s, v15.4s
-	WORD $0x4e36d5ce // fadd v14.4s, v14.4s, v22.4s
-	VMOV V4.B16, V19.B16
-	WORD $0x4e2fcf33 // fmla v19.4s, v25.4s, v15.4s
-	WORD $0x4eb3d484 // fsub v4.4s, v4.4s, v19.4s
-	WORD $0x4e2fcf24 // fmla v4.4s, v25.4s, v15.4s
-	WORD $0x4e2fcdc9 // fmla v9.4s, v14.4s, v15.4s
-	WORD $0x4e29d484 // fadd v4.4s, v4.4s, v9.4s
-	WORD $0x4e24d669 // fadd v9.4s, v19.4s, v4.4s
-	VMOV V17.B16, V14.B16
-	WORD $0x4e29cc2e // fmla v14.4s, v1.4s, v9.4s
-	WORD $0x4eb1d5c9 // fsub v9.4s, v14.4s, v17.4s
-	WORD $0x6ea0f92f // fneg v15.4s, v9.4s
-	WORD $0x4e33cc2f // fmla v15.4s, v1.4s, v19.4s
-	WORD $0x4e24cc2f // fmla v15.4s, v1.4s, v4.4s
-	FMOVQ 512(R12), F4
-	WORD $0x4e2fcd64 // fmla v4.4s, v11.4s, v15.4s
-	FMOVQ 528(R12), F11
-	WORD $0x4e2fcc8b // fmla v11.4s, v4.4s, v15.4s
-	WORD $0x4e2a1dc4 // and v4.16b, v14.16b, v10.16b
-	WORD $0x4eac9c84 // mul v4.4s, v4.4s, v12.4s
-	WORD $0x4ead1c84 // orr v4.16b, v4.16b, v13.16b
-	ADD $544, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V4.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V10.B16
-	ADD $608, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V4.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V4.B16
-	WORD $0x4e2bcde4 // fmla v4.4s, v15.4s, v11.4s
-	WORD $0x4e24cd4a // fmla v10.4s, v10.4s, v4.4s
-	WORD $0x4e219924 // frintm v4.4s, v9.4s
-	WORD $0x6eb2e489 // fcmgt v9.4s, v4.4s, v18.4s
-	WORD $0x6e721c89 // bsl v9.16b, v4.16b, v18.16b
-	WORD $0x6ea9e70b // fcmgt v11.4s, v24.4s, v9.4s
-	WORD $0x6eeb1f09 // bif v9.16b, v24.16b, v11.16b
-	WORD $0x4ea9d484 // fsub v4.4s, v4.4s, v9.4s
-	WORD $0x6eb2e48b // fcmgt v11.4s, v4.4s, v18.4s
-	WORD $0x6e721c8b // bsl v11.16b, v4.16b, v18.16b
-	WORD $0x6eabe70c // fcmgt v12.4s, v24.4s, v11.4s
-	WORD $0x6eec1f0b // bif v11.16b, v24.16b, v12.16b
-	WORD $0x4eabd484 // fsub v4.4s, v4.4s, v11.4s
-	WORD $0x6eb2e48c // fcmgt v12.4s, v4.4s, v18.4s
-	WORD $0x6eac1c92 // bit v18.16b, v4.16b, v12.16b
-	WORD $0x6eb2e704 // fcmgt v4.4s, v24.4s, v18.4s
-	WORD $0x6ea41e58 // bit v24.16b, v18.16b, v4.16b
-	WORD $0x4e3ad704 // fadd v4.4s, v24.4s, v26.4s
-	WORD $0x4f375484 // shl v4.4s, v4.4s, #23
-	WORD $0x6e24dd44 // fmul v4.4s, v10.4s, v4.4s
-	WORD $0x4e3ad56a // fadd v10.4s, v11.4s, v26.4s
-	WORD $0x4f37554a // shl v10.4s, v10.4s, #23
-	WORD $0x6e2adc84 // fmul v4.4s, v4.4s, v10.4s
-	WORD $0x4e3ad529 // fadd v9.4s, v9.4s, v26.4s
-	WORD $0x4f375529 // shl v9.4s, v9.4s, #23
-	WORD $0x6e29dc84 // fmul v4.4s, v4.4s, v9.4s
-	WORD $0x6eb01c83 // bit v3.16b, v4.16b, v16.16b
+	MOVZ $2,R1
+	FMOVQ 832(R12),F19
+	FMOVQ 848(R12),F22
+	fmla_4s(22,19,15)
+	FMOVQ 864(R12),F19
+	fmla_4s(19,22,15)
+	FMOVQ 880(R12),F22
+	fmla_4s(22,19,15)
+	FMOVQ 896(R12),F19
+	fadd_4s(25,19,22)
+	fsub_4s(19,19,25)
+	fadd_4s(19,19,22)
+	FMOVQ 912(R12),F22
+	fmla_4s(22,25,15)
+	FMOVQ 912(R12),F27
+	fsub_4s(27,27,22)
+	fmla_4s(27,25,15)
+	FMOVQ 928(R12),F25
+	fmla_4s(25,19,15)
+	fadd_4s(19,27,25)
+	VMOV V14.B16,V25.B16
+	fmla_4s(25,22,15)
+	fsub_4s(14,14,25)
+	fmla_4s(14,22,15)
+	FMOVQ 944(R12),F22
+	fmla_4s(22,19,15)
+	fadd_4s(14,14,22)
+	VMOV V4.B16,V19.B16
+	fmla_4s(19,25,15)
+	fsub_4s(4,4,19)
+	fmla_4s(4,25,15)
+	fmla_4s(9,14,15)
+	fadd_4s(4,4,9)
+	fadd_4s(9,19,4)
+	VMOV V17.B16,V14.B16
+	fmla_4s(14,1,9)
+	fsub_4s(9,14,17)
+	fneg_4s(15,9)
+	fmla_4s(15,1,19)
+	fmla_4s(15,1,4)
+	FMOVQ 512(R12),F4
+	fmla_4s(4,11,15)
+	FMOVQ 528(R12),F11
+	fmla_4s(11,4,15)
+	and_16b(4,14,10)
+	mul_4s(4,4,12)
+	orr_16b(4,4,13)
+	ADD $544,R12,R13
+	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+	VTBL V4.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V10.B16
+	ADD $608,R12,R13
+	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+	VTBL V4.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V4.B16
+	fmla_4s(4,15,11)
+	fmla_4s(10,10,4)
+	frintm_4s(4,9)
+	fcmgt_4s(9,4,18)
+	bsl_16b(9,4,18)
+	fcmgt_4s(11,24,9)
+	bif_16b(9,24,11)
+	fsub_4s(4,4,9)
+	fcmgt_4s(11,4,18)
+	bsl_16b(11,4,18)
+	fcmgt_4s(12,24,11)
+	bif_16b(11,24,12)
+	fsub_4s(4,4,11)
+	fcmgt_4s(12,4,18)
+	bit_16b(18,4,12)
+	fcmgt_4s(4,24,18)
+	bit_16b(24,18,4)
+	fadd_4s(4,24,26)
+	shl_4s(4,4,23)
+	fmul_4s(4,10,4)
+	fadd_4s(10,11,26)
+	shl_4s(10,10,23)
+	fmul_4s(4,4,10)
+	fadd_4s(9,9,26)
+	shl_4s(9,9,23)
+	fmul_4s(4,4,9)
+	bit_16b(3,4,16)
 	B usual9
 rare6:
-	MOVZ $2, R1
-	WORD $0x4e219a63 // frintm v3.4s, v19.4s
-	FMOVQ 768(R12), F18
-	WORD $0x6eb2e473 // fcmgt v19.4s, v3.4s, v18.4s
-	WORD $0x6e721c73 // bsl v19.16b, v3.16b, v18.16b
-	FMOVQ 784(R12), F24
-	WORD $0x6eb3e719 // fcmgt v25.4s, v24.4s, v19.4s
-	WORD $0x6ef91f13 // bif v19.16b, v24.16b, v25.16b
-	WORD $0x4eb3d463 // fsub v3.4s, v3.4s, v19.4s
-	WORD $0x6eb2e479 // fcmgt v25.4s, v3.4s, v18.4s
-	WORD $0x6e721c79 // bsl v25.16b, v3.16b, v18.16b
-	WORD $0x6eb9e71a // fcmgt v26.4s, v24.4s, v25.4s
-	WORD $0x6efa1f19 // bif v25.16b, v24.16b, v26.16b
-	WORD $0x4eb9d463 // fsub v3.4s, v3.4s, v25.4s
-	WORD $0x6eb2e47a // fcmgt v26.4s, v3.4s, v18.4s
-	WORD $0x6efa1e43 // bif v3.16b, v18.16b, v26.16b
-	WORD $0x6ea3e71a // fcmgt v26.4s, v24.4s, v3.4s
-	WORD $0x6efa1f03 // bif v3.16b, v24.16b, v26.16b
-	FMOVQ 800(R12), F26
-	WORD $0x4e3ad463 // fadd v3.4s, v3.4s, v26.4s
-	WORD $0x4f375463 // shl v3.4s, v3.4s, #23
-	WORD $0x6e23dec3 // fmul v3.4s, v22.4s, v3.4s
-	WORD $0x4e3ad736 // fadd v22.4s, v25.4s, v26.4s
-	WORD $0x4f3756d6 // shl v22.4s, v22.4s, #23
-	WORD $0x6e36dc63 // fmul v3.4s, v3.4s, v22.4s
-	WORD $0x4e3ad673 // fadd v19.4s, v19.4s, v26.4s
-	WORD $0x4f375673 // shl v19.4s, v19.4s, #23
-	WORD $0x6e33dc63 // fmul v3.4s, v3.4s, v19.4s
-	FMOVQ 816(R12), F19
-	WORD $0x6eb0e670 // fcmgt v16.4s, v19.4s, v16.4s
-	WORD $0x4e301ce7 // and v7.16b, v7.16b, v16.16b
-	WORD $0x4e271eb0 // and v16.16b, v21.16b, v7.16b
-	WORD $0x6eb0a61c // umaxp v28.4s, v16.4s, v16.4s
-	FMOVD F28, R15
-	CBNZ R15, rare8
+	MOVZ $2,R1
+	frintm_4s(3,19)
+	FMOVQ 768(R12),F18
+	fcmgt_4s(19,3,18)
+	bsl_16b(19,3,18)
+	FMOVQ 784(R12),F24
+	fcmgt_4s(25,24,19)
+	bif_16b(19,24,25)
+	fsub_4s(3,3,19)
+	fcmgt_4s(25,3,18)
+	bsl_16b(25,3,18)
+	fcmgt_4s(26,24,25)
+	bif_16b(25,24,26)
+	fsub_4s(3,3,25)
+	fcmgt_4s(26,3,18)
+	bif_16b(3,18,26)
+	fcmgt_4s(26,24,3)
+	bif_16b(3,24,26)
+	FMOVQ 800(R12),F26
+	fadd_4s(3,3,26)
+	shl_4s(3,3,23)
+	fmul_4s(3,22,3)
+	fadd_4s(22,25,26)
+	shl_4s(22,22,23)
+	fmul_4s(3,3,22)
+	fadd_4s(19,19,26)
+	shl_4s(19,19,23)
+	fmul_4s(3,3,19)
+	FMOVQ 816(R12),F19
+	fcmgt_4s(16,19,16)
+	and_16b(7,7,16)
+	and_16b(16,21,7)
+	umaxp_4s(28,16,16)
+	FMOVD F28,R15
+	CBNZ R15,rare8
 usual9:
-	WORD $0x4e26e404 // fcmeq v4.4s, v0.4s, v6.4s
-	FMOVQ 736(R12), F9
-	WORD $0x4ea9d400 // fsub v0.4s, v0.4s, v9.4s
-	FMOVQ 960(R12), F10
-	WORD $0x6ea41d40 // bit v0.16b, v10.16b, v4.16b
-	WORD $0x6e20dc20 // fmul v0.4s, v1.4s, v0.4s
-	WORD $0x4e20e400 // fcmeq v0.4s, v0.4s, v0.4s
-	WORD $0x6e205800 // mvn v0.16b, v0.16b
-	WORD $0x4ea01ee0 // orr v0.16b, v23.16b, v0.16b
-	WORD $0x4ea9d4a4 // fsub v4.4s, v5.4s, v9.4s
-	WORD $0x6e21dc84 // fmul v4.4s, v4.4s, v1.4s
-	WORD $0x6ea6e48b // fcmgt v11.4s, v4.4s, v6.4s
-	WORD $0x6ea4e4c4 // fcmgt v4.4s, v6.4s, v4.4s
-	WORD $0x6e691cc4 // bsl v4.16b, v6.16b, v9.16b
-	WORD $0x6eab1d04 // bit v4.16b, v8.16b, v11.16b
-	WORD $0x6ea71c64 // bit v4.16b, v3.16b, v7.16b
-	FMOVQ 976(R12), F3
-	WORD $0x6ea01c64 // bit v4.16b, v3.16b, v0.16b
-	VMOV V4.B16, V18.B16
+	fcmeq_4s(4,0,6)
+	FMOVQ 736(R12),F9
+	fsub_4s(0,0,9)
+	FMOVQ 960(R12),F10
+	bit_16b(0,10,4)
+	fmul_4s(0,1,0)
+	fcmeq_4s(0,0,0)
+	mvn_16b(0,0)
+	orr_16b(0,23,0)
+	fsub_4s(4,5,9)
+	fmul_4s(4,4,1)
+	fcmgt_4s(11,4,6)
+	fcmgt_4s(4,6,4)
+	bsl_16b(4,6,9)
+	bit_16b(4,8,11)
+	bit_16b(4,3,7)
+	FMOVQ 976(R12),F3
+	bit_16b(4,3,0)
+	VMOV V4.B16,V18.B16
 	B usual7
 rare10:
-	MOVZ $2, R1
-	FMOVQ 992(R12), F0
-	WORD $0x6e601c34 // bsl v20.16b, v1.16b, v0.16b
-	VMOV V20.B16, V0.B16
+	MOVZ $2,R1
+	FMOVQ 992(R12),F0
+	bsl_16b(20,1,0)
+	VMOV V20.B16,V0.B16
 	B usual11
 rare14:
-	MOVZ $2, R1
-	WORD $0x6e25dca3 // fmul v3.4s, v5.4s, v5.4s
-	WORD $0x4e23e464 // fcmeq v4.4s, v3.4s, v3.4s
-	WORD $0x6ee41c03 // bif v3.16b, v0.16b, v4.16b
-	WORD $0x6ea21c72 // bit v18.16b, v3.16b, v2.16b
+	MOVZ $2,R1
+	fmul_4s(3,5,5)
+	fcmeq_4s(4,3,3)
+	bif_16b(3,0,4)
+	bit_16b(18,3,2)
 	B usual15
 rare18:
-	MOVZ $2, R1
-	FMOVQ 960(R12), F6
-	WORD $0x4e26e4a6 // fcmeq v6.4s, v5.4s, v6.4s
-	WORD $0x6ee61c08 // bif v8.16b, v0.16b, v6.16b
-	WORD $0x6ea41c68 // bit v8.16b, v3.16b, v4.16b
-	VMOV V8.B16, V3.B16
+	MOVZ $2,R1
+	FMOVQ 960(R12),F6
+	fcmeq_4s(6,5,6)
+	bif_16b(8,0,6)
+	bit_16b(8,3,4)
+	VMOV V8.B16,V3.B16
 	B usual19
 rare16:
-	MOVZ $2, R1
-	WORD $0x4e26d4a3 // fadd v3.4s, v5.4s, v6.4s
-	WORD $0x6ea1f863 // fsqrt v3.4s, v3.4s
-	WORD $0x4e23e464 // fcmeq v4.4s, v3.4s, v3.4s
-	WORD $0x6e205886 // mvn v6.16b, v4.16b
-	WORD $0x6ea6a4dc // umaxp v28.4s, v6.4s, v6.4s
-	FMOVD F28, R15
-	CBNZ R15, rare18
+	MOVZ $2,R1
+	fadd_4s(3,5,6)
+	fsqrt_4s(3,3)
+	fcmeq_4s(4,3,3)
+	mvn_16b(6,4)
+	umaxp_4s(28,6,6)
+	FMOVD F28,R15
+	CBNZ R15,rare18
 usual19:
-	WORD $0x6ea21c72 // bit v18.16b, v3.16b, v2.16b
+	bit_16b(18,3,2)
 	B usual17
 rare20:
-	MOVZ $2, R1
-	FMOVQ 736(R12), F2
-	WORD $0x6e25fc42 // fdiv v2.4s, v2.4s, v5.4s
-	WORD $0x4e22e443 // fcmeq v3.4s, v2.4s, v2.4s
-	WORD $0x6ea31c40 // bit v0.16b, v2.16b, v3.16b
-	WORD $0x6ea11c12 // bit v18.16b, v0.16b, v1.16b
+	MOVZ $2,R1
+	FMOVQ 736(R12),F2
+	fdiv_4s(2,2,5)
+	fcmeq_4s(3,2,2)
+	bit_16b(0,2,3)
+	bit_16b(18,0,1)
 	B usual21
 rare12:
-	MOVZ $2, R1
-	FMOVQ 976(R12), F0
-	WORD $0x6eb71c05 // bit v5.16b, v0.16b, v23.16b
-	FMOVQ 1008(R12), F2
-	WORD $0x4e22e422 // fcmeq v2.4s, v1.4s, v2.4s
-	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
-	FMOVD F28, R15
-	CBNZ R15, rare14
+	MOVZ $2,R1
+	FMOVQ 976(R12),F0
+	bit_16b(5,0,23)
+	FMOVQ 1008(R12),F2
+	fcmeq_4s(2,1,2)
+	umaxp_4s(28,2,2)
+	FMOVD F28,R15
+	CBNZ R15,rare14
 usual15:
-	FMOVQ 1024(R12), F2
-	WORD $0x4e22e422 // fcmeq v2.4s, v1.4s, v2.4s
-	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
-	FMOVD F28, R15
-	CBNZ R15, rare16
+	FMOVQ 1024(R12),F2
+	fcmeq_4s(2,1,2)
+	umaxp_4s(28,2,2)
+	FMOVD F28,R15
+	CBNZ R15,rare16
 usual17:
-	FMOVQ 224(R12), F2
-	WORD $0x4e22e421 // fcmeq v1.4s, v1.4s, v2.4s
-	WORD $0x6ea1a43c // umaxp v28.4s, v1.4s, v1.4s
-	FMOVD F28, R15
-	CBNZ R15, rare20
+	FMOVQ 224(R12),F2
+	fcmeq_4s(1,1,2)
+	umaxp_4s(28,1,1)
+	FMOVD F28,R15
+	CBNZ R15,rare20
 usual21:
 	B usual13
 
-#define AT(offset, word) DATA PowrF32<>+offset(SB)/8, $word
-AT(0,0x7fffff007fffff); AT(8,0x7fffff007fffff); AT(16,0xf0000000f); AT(24,0xf0000000f)
-AT(32,0x404040404040404); AT(40,0x404040404040404); AT(48,0x302010003020100); AT(56,0x302010003020100)
-AT(64,0x3fb8aa3b3fb8aa3b); AT(72,0x3fb8aa3b3fb8aa3b); AT(80,0x4940000049400000); AT(88,0x4940000049400000)
-AT(96,0x80000000800000); AT(104,0x80000000800000); AT(112,0x3e0000003e000); AT(120,0x3e0000003e000)
-AT(128,0x7f0000007f); AT(136,0x7f0000007f); AT(144,0x3f7c20003f7c2000); AT(152,0x3f7c20003f7c2000)
-AT(160,0x3f7000003f800000); AT(168,0x3f5800003f640000); AT(176,0x3f4400003f4c0000); AT(184,0x3f3000003f380000)
-AT(192,0x3f2400003f2c0000); AT(200,0x3f1800003f1c0000); AT(208,0x3f0c00003f140000); AT(216,0x3f0400003f080000)
-AT(224,0xbf800000bf800000); AT(232,0xbf800000bf800000); AT(240,0x3dbeb00000000000); AT(248,0x3e7b00003e2b2000)
-AT(256,0x3ec544003ea7b800); AT(264,0x3f0a63003ef3f000); AT(272,0x3f2477003f12e000); AT(280,0x3f4088003f36f000)
-AT(288,0x3f5ee7003f4a6100); AT(296,0x3f74a3003f699c00); AT(304,0x3492d9f700000000); AT(312,0xb69d5be7b68f5801)
-AT(320,0x36c055feb589a627); AT(328,0xb69f0197b6201ac7); AT(336,0x36f1931836a0463c); AT(344,0xb635c813b5f561c1)
-AT(352,0x369dcc963687492c); AT(360,0xb6d3758f3510536f); AT(368,0x3e93efd13e93efd1); AT(376,0x3e93efd13e93efd1)
-AT(384,0xbeb8d30ebeb8d30e); AT(392,0xbeb8d30ebeb8d30e); AT(400,0x3ef638483ef63848); AT(408,0x3ef638483ef63848)
-AT(416,0xbf38aa3abf38aa3a); AT(424,0xbf38aa3abf38aa3a); AT(432,0x32a5993332a59933); AT(440,0x32a5993332a59933)
-AT(448,0x7e8000007e800000); AT(456,0x7e8000007e800000); AT(464,0x42fa000042fa0000); AT(472,0x42fa000042fa0000)
-AT(480,0x4300000043000000); AT(488,0x4300000043000000); AT(496,0x3d6357923d635792); AT(504,0x3d6357923d635792)
-AT(512,0x3e75fffb3e75fffb); AT(520,0x3e75fffb3e75fffb); AT(528,0x3f3172183f317218); AT(536,0x3f3172183f317218)
-AT(544,0x3f85aac33f800000); AT(552,0x3f91c3d33f8b95c2); AT(560,0x3f9ef5323f9837f0); AT(568,0x3fad583f3fa5fed7)
-AT(576,0x3fbd08a43fb504f3); AT(584,0x3fce248c3fc5672a); AT(592,0x3fe0ccdf3fd744fd); AT(600,0x3ff5257d3feac0c7)
-AT(608,0x3346cb6a00000000); AT(616,0x334b2482b24e0611); AT(624,0x331b85f233092801); AT(632,0xb2006c56b3051aa8)
-AT(640,0xb302e5a2329302ae); AT(648,0x31d1daf231b3d0e5); AT(656,0xb1b4b0dab27ce182); AT(664,0x31b0a147b1d290be)
-AT(672,0x3f4000003f400000); AT(680,0x3f4000003f400000); AT(688,0x0); AT(696,0x0)
-AT(704,0x7f8000007f800000); AT(712,0x7f8000007f800000); AT(720,0x4f8000004f800000); AT(728,0x4f8000004f800000)
-AT(736,0x3f8000003f800000); AT(744,0x3f8000003f800000); AT(752,0x4200000042000000); AT(760,0x4200000042000000)
-AT(768,0xc2fc0000c2fc0000); AT(776,0xc2fc0000c2fc0000); AT(784,0x42fe000042fe0000); AT(792,0x42fe000042fe0000)
-AT(800,0x4b40007f4b40007f); AT(808,0x4b40007f4b40007f); AT(816,0x4320000043200000); AT(824,0x4320000043200000)
-AT(832,0xbe768a31be768a31); AT(840,0xbe768a31be768a31); AT(848,0x3e93d6ad3e93d6ad); AT(856,0x3e93d6ad3e93d6ad)
-AT(864,0xbeb8aa37beb8aa37); AT(872,0xbeb8aa37beb8aa37); AT(880,0xb1717f01b1717f01); AT(888,0xb1717f01b1717f01)
-AT(896,0x3ef6384f3ef6384f); AT(904,0x3ef6384f3ef6384f); AT(912,0xbf38aa3bbf38aa3b); AT(920,0xbf38aa3bbf38aa3b)
-AT(928,0xb2257060b2257060); AT(936,0xb2257060b2257060); AT(944,0x32a5706032a57060); AT(952,0x32a5706032a57060)
-AT(960,0xff800000ff800000); AT(968,0xff800000ff800000); AT(976,0x7fc000007fc00000); AT(984,0x7fc000007fc00000)
-AT(992,0x4040000040400000); AT(1000,0x4040000040400000); AT(1008,0x4000000040000000); AT(1016,0x4000000040000000)
-AT(1024,0x3f0000003f000000); AT(1032,0x3f0000003f000000)
-#undef AT
-GLOBL PowrF32<>(SB), RODATA|NOPTR, $1040
+#define SYMBOL PowrF32<>
+PAIRS(0,0x7fffff007fffff,0xf0000000f)
+PAIRS(32,0x404040404040404,0x302010003020100)
+PAIRS(64,0x3fb8aa3b3fb8aa3b,0x4940000049400000)
+PAIRS(96,0x80000000800000,0x3e0000003e000)
+PAIRS(128,0x7f0000007f,0x3f7c20003f7c2000)
+FOUR(160,0x3f7000003f800000,0x3f5800003f640000,0x3f4400003f4c0000,0x3f3000003f380000)
+FOUR(192,0x3f2400003f2c0000,0x3f1800003f1c0000,0x3f0c00003f140000,0x3f0400003f080000)
+FOUR(224,0xbf800000bf800000,0xbf800000bf800000,0x3dbeb00000000000,0x3e7b00003e2b2000)
+FOUR(256,0x3ec544003ea7b800,0x3f0a63003ef3f000,0x3f2477003f12e000,0x3f4088003f36f000)
+FOUR(288,0x3f5ee7003f4a6100,0x3f74a3003f699c00,0x3492d9f700000000,0xb69d5be7b68f5801)
+FOUR(320,0x36c055feb589a627,0xb69f0197b6201ac7,0x36f1931836a0463c,0xb635c813b5f561c1)
+FOUR(352,0x369dcc963687492c,0xb6d3758f3510536f,0x3e93efd13e93efd1,0x3e93efd13e93efd1)
+PAIRS(384,0xbeb8d30ebeb8d30e,0x3ef638483ef63848)
+PAIRS(416,0xbf38aa3abf38aa3a,0x32a5993332a59933)
+PAIRS(448,0x7e8000007e800000,0x42fa000042fa0000)
+PAIRS(480,0x4300000043000000,0x3d6357923d635792)
+PAIRS(512,0x3e75fffb3e75fffb,0x3f3172183f317218)
+FOUR(544,0x3f85aac33f800000,0x3f91c3d33f8b95c2,0x3f9ef5323f9837f0,0x3fad583f3fa5fed7)
+FOUR(576,0x3fbd08a43fb504f3,0x3fce248c3fc5672a,0x3fe0ccdf3fd744fd,0x3ff5257d3feac0c7)
+FOUR(608,0x3346cb6a00000000,0x334b2482b24e0611,0x331b85f233092801,0xb2006c56b3051aa8)
+FOUR(640,0xb302e5a2329302ae,0x31d1daf231b3d0e5,0xb1b4b0dab27ce182,0x31b0a147b1d290be)
+PAIRS(672,0x3f4000003f400000,0x0)
+PAIRS(704,0x7f8000007f800000,0x4f8000004f800000)
+PAIRS(736,0x3f8000003f800000,0x4200000042000000)
+PAIRS(768,0xc2fc0000c2fc0000,0x42fe000042fe0000)
+PAIRS(800,0x4b40007f4b40007f,0x4320000043200000)
+PAIRS(832,0xbe768a31be768a31,0x3e93d6ad3e93d6ad)
+PAIRS(864,0xbeb8aa37beb8aa37,0xb1717f01b1717f01)
+PAIRS(896,0x3ef6384f3ef6384f,0xbf38aa3bbf38aa3b)
+PAIRS(928,0xb2257060b2257060,0x32a5706032a57060)
+PAIRS(960,0xff800000ff800000,0x7fc000007fc00000)
+PAIRS(992,0x4040000040400000,0x4000000040000000)
+ONE(1024,0x3f0000003f000000)
+ONE(1032,0x3f0000003f000000)
+GLOBL SYMBOL(SB),RODATA|NOPTR,$1040
+#undef SYMBOL
 
-TEXT ·PowrF64NEON(SB), $80-32
-	MOVD dst+0(FP), R4
-	MOVD x+8(FP), R5
-	MOVD y+16(FP), R6
-	MOVD count+24(FP), R0
-	ADD $16, RSP, R3
-	MOVD $PowrF64<>(SB), R12
+TEXT ·PowrF64NEON(SB),$80-32
+	MOVD dst+0(FP),R4
+	MOVD x+8(FP),R5
+	MOVD y+16(FP),R6
+	MOVD count+24(FP),R0
+	ADD $16,RSP,R3
+	MOVD $PowrF64<>(SB),R12
 blocks:
-	CMP $4, R0
+	CMP $4,R0
 	BLT singles
-	FMOVQ 0(R12), F27
-	FMOVQ 16(R12), F26
-	FMOVQ 32(R12), F25
-	FMOVQ 48(R12), F24
-	FMOVQ 64(R12), F23
-	FMOVQ 80(R12), F22
-	FMOVQ 96(R12), F21
-	FMOVQ 112(R12), F20
+	FMOVQ 0(R12),F27
+	FMOVQ 16(R12),F26
+	FMOVQ 32(R12),F25
+	FMOVQ 48(R12),F24
+	FMOVQ 64(R12),F23
+	FMOVQ 80(R12),F22
+	FMOVQ 96(R12),F21
+	FMOVQ 112(R12),F20
 block:
-	FMOVQ 0(R5), F0
-	FMOVQ 16(R5), F1
-	FMOVQ 0(R6), F2
-	FMOVQ 16(R6), F3
-	WORD $0x6ef78404 // sub v4.2d, v0.2d, v23.2d
-	WORD $0x6ef78425 // sub v5.2d, v1.2d, v23.2d
-	WORD $0x4ef68400 // add v0.2d, v0.2d, v22.2d
-	WORD $0x4ef68421 // add v1.2d, v1.2d, v22.2d
-	WORD $0x4ee0f806 // fabs v6.2d, v0.2d
-	WORD $0x6f4c04c6 // ushr v6.2d, v6.2d, #52
-	WORD $0x6ef584c6 // sub v6.2d, v6.2d, v21.2d
-	WORD $0x4e61d8c6 // scvtf v6.2d, v6.2d
-	WORD $0x4ee0f827 // fabs v7.2d, v1.2d
-	WORD $0x6f4c04e7 // ushr v7.2d, v7.2d, #52
-	WORD $0x6ef584e7 // sub v7.2d, v7.2d, v21.2d
-	WORD $0x4e61d8e7 // scvtf v7.2d, v7.2d
-	WORD $0x4e3b1c08 // and v8.16b, v0.16b, v27.16b
-	WORD $0x4e3b1c29 // and v9.16b, v1.16b, v27.16b
-	WORD $0x4ef48508 // add v8.2d, v8.2d, v20.2d
-	WORD $0x4ef48529 // add v9.2d, v9.2d, v20.2d
-	WORD $0x6f500400 // ushr v0.2d, v0.2d, #48
-	WORD $0x6f500421 // ushr v1.2d, v1.2d, #48
-	WORD $0x4f445400 // shl v0.2d, v0.2d, #4
-	WORD $0x4e3a1c00 // and v0.16b, v0.16b, v26.16b
-	VMOV V0.S[0], R19
-	ADD R12, R19, R19
-	FMOVQ 128(R19), F10
-	VMOV V0.S[2], R20
-	ADD R12, R20, R20
-	FMOVQ 128(R20), F11
-	WORD $0x4ecb394c // zip1 v12.2d, v10.2d, v11.2d
-	WORD $0x4f445421 // shl v1.2d, v1.2d, #4
-	WORD $0x4e3a1c21 // and v1.16b, v1.16b, v26.16b
-	VMOV V1.S[0], R21
-	ADD R12, R21, R21
-	FMOVQ 128(R21), F13
-	VMOV V1.S[2], R22
-	ADD R12, R22, R22
-	FMOVQ 128(R22), F14
-	WORD $0x4ece39af // zip1 v15.2d, v13.2d, v14.2d
-	FMOVQ 384(R12), F16
-	WORD $0x4e6ccd10 // fmla v16.2d, v8.2d, v12.2d
-	FMOVQ 384(R12), F8
-	WORD $0x4e6fcd28 // fmla v8.2d, v9.2d, v15.2d
-	WORD $0x6e70de09 // fmul v9.2d, v16.2d, v16.2d
-	WORD $0x6e68dd0c // fmul v12.2d, v8.2d, v8.2d
-	WORD $0x4ecb794a // zip2 v10.2d, v10.2d, v11.2d
-	WORD $0x4ece79ab // zip2 v11.2d, v13.2d, v14.2d
-	FMOVQ 400(R19), F13
-	FMOVQ 400(R20), F0
-	WORD $0x4ec039a0 // zip1 v0.2d, v13.2d, v0.2d
-	FMOVQ 400(R21), F13
-	FMOVQ 400(R22), F1
-	WORD $0x4ec139a1 // zip1 v1.2d, v13.2d, v1.2d
-	WORD $0x4e6ad4c6 // fadd v6.2d, v6.2d, v10.2d
-	WORD $0x4e6bd4e7 // fadd v7.2d, v7.2d, v11.2d
-	FMOVQ 656(R12), F10
-	FMOVQ 672(R12), F11
-	WORD $0x4e70cd4b // fmla v11.2d, v10.2d, v16.2d
-	FMOVQ 672(R12), F13
-	WORD $0x4e68cd4d // fmla v13.2d, v10.2d, v8.2d
-	FMOVQ 688(R12), F10
-	WORD $0x4e69cd4b // fmla v11.2d, v10.2d, v9.2d
-	WORD $0x4e6ccd4d // fmla v13.2d, v10.2d, v12.2d
-	FMOVQ 704(R12), F10
-	FMOVQ 720(R12), F14
-	WORD $0x4e70cd4e // fmla v14.2d, v10.2d, v16.2d
-	FMOVQ 720(R12), F15
-	WORD $0x4e68cd4f // fmla v15.2d, v10.2d, v8.2d
-	WORD $0x4e69cd6e // fmla v14.2d, v11.2d, v9.2d
-	WORD $0x4e6ccdaf // fmla v15.2d, v13.2d, v12.2d
-	FMOVQ 736(R12), F10
-	FMOVQ 752(R12), F11
-	WORD $0x4e70cd4b // fmla v11.2d, v10.2d, v16.2d
-	FMOVQ 752(R12), F13
-	WORD $0x4e68cd4d // fmla v13.2d, v10.2d, v8.2d
-	WORD $0x4e69cdcb // fmla v11.2d, v14.2d, v9.2d
-	WORD $0x4e6ccded // fmla v13.2d, v15.2d, v12.2d
-	FMOVQ 768(R12), F10
-	FMOVQ 784(R12), F14
-	WORD $0x4e70cd4e // fmla v14.2d, v10.2d, v16.2d
-	FMOVQ 784(R12), F15
-	WORD $0x4e68cd4f // fmla v15.2d, v10.2d, v8.2d
-	WORD $0x4e69cd6e // fmla v14.2d, v11.2d, v9.2d
-	WORD $0x4e6ccdaf // fmla v15.2d, v13.2d, v12.2d
-	FMOVQ 800(R12), F9
-	WORD $0x4e70cdc9 // fmla v9.2d, v14.2d, v16.2d
-	FMOVQ 800(R12), F10
-	WORD $0x4e68cdea // fmla v10.2d, v15.2d, v8.2d
-	VMOV V6.B16, V11.B16
-	WORD $0x4e70cf2b // fmla v11.2d, v25.2d, v16.2d
-	VMOV V7.B16, V12.B16
-	WORD $0x4e68cf2c // fmla v12.2d, v25.2d, v8.2d
-	WORD $0x4eebd4c6 // fsub v6.2d, v6.2d, v11.2d
-	WORD $0x4eecd4e7 // fsub v7.2d, v7.2d, v12.2d
-	WORD $0x4e70cf26 // fmla v6.2d, v25.2d, v16.2d
-	WORD $0x4e68cf27 // fmla v7.2d, v25.2d, v8.2d
-	WORD $0x4e70cd20 // fmla v0.2d, v9.2d, v16.2d
-	WORD $0x4e68cd41 // fmla v1.2d, v10.2d, v8.2d
-	WORD $0x4e60d4c0 // fadd v0.2d, v6.2d, v0.2d
-	WORD $0x4e61d4e1 // fadd v1.2d, v7.2d, v1.2d
-	WORD $0x4e60d566 // fadd v6.2d, v11.2d, v0.2d
-	WORD $0x4e61d587 // fadd v7.2d, v12.2d, v1.2d
-	VMOV V24.B16, V8.B16
-	WORD $0x4e66cc48 // fmla v8.2d, v2.2d, v6.2d
-	VMOV V24.B16, V6.B16
-	WORD $0x4e67cc66 // fmla v6.2d, v3.2d, v7.2d
-	WORD $0x4ef8d507 // fsub v7.2d, v8.2d, v24.2d
-	WORD $0x4ef8d4c9 // fsub v9.2d, v6.2d, v24.2d
-	WORD $0x4ee0f8ea // fabs v10.2d, v7.2d
-	WORD $0x4ee0f92d // fabs v13.2d, v9.2d
-	WORD $0x4ee0f84e // fabs v14.2d, v2.2d
-	WORD $0x4ee0f86f // fabs v15.2d, v3.2d
-	WORD $0x6ee0f850 // fneg v16.2d, v2.2d
-	WORD $0x6ee0f871 // fneg v17.2d, v3.2d
-	WORD $0x4e62cc50 // fmla v16.2d, v2.2d, v2.2d
-	WORD $0x4e63cc71 // fmla v17.2d, v3.2d, v3.2d
-	WORD $0x4efb8e10 // cmtst v16.2d, v16.2d, v27.2d
-	WORD $0x4efb8e31 // cmtst v17.2d, v17.2d, v27.2d
-	WORD $0x6e205a10 // mvn v16.16b, v16.16b
-	WORD $0x6e205a31 // mvn v17.16b, v17.16b
-	WORD $0x6ea56484 // umax v4.4s, v4.4s, v5.4s
-	FMOVQ 816(R12), F5
-	WORD $0x6ee434a4 // cmhi v4.2d, v5.2d, v4.2d
-	WORD $0x6e205884 // mvn v4.16b, v4.16b
-	WORD $0x6ead6545 // umax v5.4s, v10.4s, v13.4s
-	FMOVQ 832(R12), F10
-	WORD $0x6ee53545 // cmhi v5.2d, v10.2d, v5.2d
-	WORD $0x6e2058a5 // mvn v5.16b, v5.16b
-	WORD $0x6eaf65ca // umax v10.4s, v14.4s, v15.4s
-	FMOVQ 848(R12), F13
-	WORD $0x6eea35aa // cmhi v10.2d, v13.2d, v10.2d
-	WORD $0x6e20594a // mvn v10.16b, v10.16b
-	WORD $0x4eb11e0d // orr v13.16b, v16.16b, v17.16b
-	WORD $0x4eaa1ca5 // orr v5.16b, v5.16b, v10.16b
-	WORD $0x4ea51c84 // orr v4.16b, v4.16b, v5.16b
-	WORD $0x4ea41da4 // orr v4.16b, v13.16b, v4.16b
-	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
-	FMOVD F28, R15
-	CBNZ R15, leave
-	WORD $0x6ee0f8e4 // fneg v4.2d, v7.2d
-	WORD $0x6ee0f925 // fneg v5.2d, v9.2d
-	WORD $0x4e6bcc44 // fmla v4.2d, v2.2d, v11.2d
-	WORD $0x4e6ccc65 // fmla v5.2d, v3.2d, v12.2d
-	WORD $0x4e60cc44 // fmla v4.2d, v2.2d, v0.2d
-	WORD $0x4e61cc65 // fmla v5.2d, v3.2d, v1.2d
-	WORD $0x6e64dc80 // fmul v0.2d, v4.2d, v4.2d
-	WORD $0x6e65dca1 // fmul v1.2d, v5.2d, v5.2d
-	FMOVQ 864(R12), F2
-	FMOVQ 880(R12), F3
-	WORD $0x4e64cc43 // fmla v3.2d, v2.2d, v4.2d
-	FMOVQ 880(R12), F7
-	WORD $0x4e65cc47 // fmla v7.2d, v2.2d, v5.2d
-	FMOVQ 896(R12), F2
-	WORD $0x4e60cc43 // fmla v3.2d, v2.2d, v0.2d
-	WORD $0x4e61cc47 // fmla v7.2d, v2.2d, v1.2d
-	FMOVQ 912(R12), F2
-	FMOVQ 928(R12), F9
-	WORD $0x4e64cc49 // fmla v9.2d, v2.2d, v4.2d
-	FMOVQ 928(R12), F10
-	WORD $0x4e65cc4a // fmla v10.2d, v2.2d, v5.2d
-	WORD $0x4e60cc69 // fmla v9.2d, v3.2d, v0.2d
-	WORD $0x4e61ccea // fmla v10.2d, v7.2d, v1.2d
-	FMOVQ 944(R12), F0
-	WORD $0x4e64cd20 // fmla v0.2d, v9.2d, v4.2d
-	FMOVQ 944(R12), F1
-	WORD $0x4e65cd41 // fmla v1.2d, v10.2d, v5.2d
-	FMOVQ 960(R12), F2
-	WORD $0x4e64cc02 // fmla v2.2d, v0.2d, v4.2d
-	FMOVQ 960(R12), F0
-	WORD $0x4e65cc20 // fmla v0.2d, v1.2d, v5.2d
-	WORD $0x4f445501 // shl v1.2d, v8.2d, #4
-	WORD $0x4e3a1c21 // and v1.16b, v1.16b, v26.16b
-	VMOV V1.S[0], R23
-	ADD R12, R23, R23
-	FMOVQ 976(R23), F3
-	VMOV V1.S[2], R24
-	ADD R12, R24, R24
-	FMOVQ 976(R24), F1
-	WORD $0x4ec13867 // zip1 v7.2d, v3.2d, v1.2d
-	WORD $0x4f4454c9 // shl v9.2d, v6.2d, #4
-	WORD $0x4e3a1d29 // and v9.16b, v9.16b, v26.16b
-	VMOV V9.S[0], R25
-	ADD R12, R25, R25
-	FMOVQ 976(R25), F10
-	VMOV V9.S[2], R26
-	ADD R12, R26, R26
-	FMOVQ 976(R26), F9
-	WORD $0x4ec9394b // zip1 v11.2d, v10.2d, v9.2d
-	WORD $0x4ec17861 // zip2 v1.2d, v3.2d, v1.2d
-	WORD $0x4ec97943 // zip2 v3.2d, v10.2d, v9.2d
-	WORD $0x4e62cc81 // fmla v1.2d, v4.2d, v2.2d
-	WORD $0x4e60cca3 // fmla v3.2d, v5.2d, v0.2d
-	WORD $0x4e61cce7 // fmla v7.2d, v7.2d, v1.2d
-	WORD $0x4e63cd6b // fmla v11.2d, v11.2d, v3.2d
-	WORD $0x6f7c0500 // ushr v0.2d, v8.2d, #4
-	WORD $0x4f745400 // shl v0.2d, v0.2d, #52
-	WORD $0x4ee084e0 // add v0.2d, v7.2d, v0.2d
-	WORD $0x6f7c04c1 // ushr v1.2d, v6.2d, #4
-	WORD $0x4f745421 // shl v1.2d, v1.2d, #52
-	WORD $0x4ee18561 // add v1.2d, v11.2d, v1.2d
-	FMOVQ F0, 0(R4)
-	FMOVQ F1, 16(R4)
+	FMOVQ 0(R5),F0
+	FMOVQ 16(R5),F1
+	FMOVQ 0(R6),F2
+	FMOVQ 16(R6),F3
+	sub_2d(4,0,23)
+	sub_2d(5,1,23)
+	add_2d(0,0,22)
+	add_2d(1,1,22)
+	fabs_2d(6,0)
+	ushr_2d(6,6,52)
+	sub_2d(6,6,21)
+	scvtf_2d(6,6)
+	fabs_2d(7,1)
+	ushr_2d(7,7,52)
+	sub_2d(7,7,21)
+	scvtf_2d(7,7)
+	and_16b(8,0,27)
+	and_16b(9,1,27)
+	add_2d(8,8,20)
+	add_2d(9,9,20)
+	ushr_2d(0,0,48)
+	ushr_2d(1,1,48)
+	shl_2d(0,0,4)
+	and_16b(0,0,26)
+	VMOV V0.S[0],R19
+	ADD R12,R19,R19
+	FMOVQ 128(R19),F10
+	VMOV V0.S[2],R20
+	ADD R12,R20,R20
+	FMOVQ 128(R20),F11
+	zip1_2d(12,10,11)
+	shl_2d(1,1,4)
+	and_16b(1,1,26)
+	VMOV V1.S[0],R21
+	ADD R12,R21,R21
+	FMOVQ 128(R21),F13
+	VMOV V1.S[2],R22
+	ADD R12,R22,R22
+	FMOVQ 128(R22),F14
+	zip1_2d(15,13,14)
+	FMOVQ 384(R12),F16
+	fmla_2d(16,8,12)
+	FMOVQ 384(R12),F8
+	fmla_2d(8,9,15)
+	fmul_2d(9,16,16)
+	fmul_2d(12,8,8)
+	zip2_2d(10,10,11)
+	zip2_2d(11,13,14)
+	FMOVQ 400(R19),F13
+	FMOVQ 400(R20),F0
+	zip1_2d(0,13,0)
+	FMOVQ 400(R21),F13
+	FMOVQ 400(R22),F1
+	zip1_2d(1,13,1)
+	fadd_2d(6,6,10)
+	fadd_2d(7,7,11)
+	FMOVQ 656(R12),F10
+	FMOVQ 672(R12),F11
+	fmla_2d(11,10,16)
+	FMOVQ 672(R12),F13
+	fmla_2d(13,10,8)
+	FMOVQ 688(R12),F10
+	fmla_2d(11,10,9)
+	fmla_2d(13,10,12)
+	FMOVQ 704(R12),F10
+	FMOVQ 720(R12),F14
+	fmla_2d(14,10,16)
+	FMOVQ 720(R12),F15
+	fmla_2d(15,10,8)
+	fmla_2d(14,11,9)
+	fmla_2d(15,13,12)
+	FMOVQ 736(R12),F10
+	FMOVQ 752(R12),F11
+	fmla_2d(11,10,16)
+	FMOVQ 752(R12),F13
+	fmla_2d(13,10,8)
+	fmla_2d(11,14,9)
+	fmla_2d(13,15,12)
+	FMOVQ 768(R12),F10
+	FMOVQ 784(R12),F14
+	fmla_2d(14,10,16)
+	FMOVQ 784(R12),F15
+	fmla_2d(15,10,8)
+	fmla_2d(14,11,9)
+	fmla_2d(15,13,12)
+	FMOVQ 800(R12),F9
+	fmla_2d(9,14,16)
+	FMOVQ 800(R12),F10
+	fmla_2d(10,15,8)
+	VMOV V6.B16,V11.B16
+	fmla_2d(11,25,16)
+	VMOV V7.B16,V12.B16
+	fmla_2d(12,25,8)
+	fsub_2d(6,6,11)
+	fsub_2d(7,7,12)
+	fmla_2d(6,25,16)
+	fmla_2d(7,25,8)
+	fmla_2d(0,9,16)
+	fmla_2d(1,10,8)
+	fadd_2d(0,6,0)
+	fadd_2d(1,7,1)
+	fadd_2d(6,11,0)
+	fadd_2d(7,12,1)
+	VMOV V24.B16,V8.B16
+	fmla_2d(8,2,6)
+	VMOV V24.B16,V6.B16
+	fmla_2d(6,3,7)
+	fsub_2d(7,8,24)
+	fsub_2d(9,6,24)
+	fabs_2d(10,7)
+	fabs_2d(13,9)
+	fabs_2d(14,2)
+	fabs_2d(15,3)
+	fneg_2d(16,2)
+	fneg_2d(17,3)
+	fmla_2d(16,2,2)
+	fmla_2d(17,3,3)
+	cmtst_2d(16,16,27)
+	cmtst_2d(17,17,27)
+	mvn_16b(16,16)
+	mvn_16b(17,17)
+	umax_4s(4,4,5)
+	FMOVQ 816(R12),F5
+	cmhi_2d(4,5,4)
+	mvn_16b(4,4)
+	umax_4s(5,10,13)
+	FMOVQ 832(R12),F10
+	cmhi_2d(5,10,5)
+	mvn_16b(5,5)
+	umax_4s(10,14,15)
+	FMOVQ 848(R12),F13
+	cmhi_2d(10,13,10)
+	mvn_16b(10,10)
+	orr_16b(13,16,17)
+	orr_16b(5,5,10)
+	orr_16b(4,4,5)
+	orr_16b(4,13,4)
+	umaxp_4s(28,4,4)
+	FMOVD F28,R15
+	CBNZ R15,leave
+	fneg_2d(4,7)
+	fneg_2d(5,9)
+	fmla_2d(4,2,11)
+	fmla_2d(5,3,12)
+	fmla_2d(4,2,0)
+	fmla_2d(5,3,1)
+	fmul_2d(0,4,4)
+	fmul_2d(1,5,5)
+	FMOVQ 864(R12),F2
+	FMOVQ 880(R12),F3
+	fmla_2d(3,2,4)
+	FMOVQ 880(R12),F7
+	fmla_2d(7,2,5)
+	FMOVQ 896(R12),F2
+	fmla_2d(3,2,0)
+	fmla_2d(7,2,1)
+	FMOVQ 912(R12),F2
+	FMOVQ 928(R12),F9
+	fmla_2d(9,2,4)
+	FMOVQ 928(R12),F10
+	fmla_2d(10,2,5)
+	fmla_2d(9,3,0)
+	fmla_2d(10,7,1)
+	FMOVQ 944(R12),F0
+	fmla_2d(0,9,4)
+	FMOVQ 944(R12),F1
+	fmla_2d(1,10,5)
+	FMOVQ 960(R12),F2
+	fmla_2d(2,0,4)
+	FMOVQ 960(R12),F0
+	fmla_2d(0,1,5)
+	shl_2d(1,8,4)
+	and_16b(1,1,26)
+	VMOV V1.S[0],R23
+	ADD R12,R23,R23
+	FMOVQ 976(R23),F3
+	VMOV V1.S[2],R24
+	ADD R12,R24,R24
+	FMOVQ 976(R24),F1
+	zip1_2d(7,3,1)
+	shl_2d(9,6,4)
+	and_16b(9,9,26)
+	VMOV V9.S[0],R25
+	ADD R12,R25,R25
+	FMOVQ 976(R25),F10
+	VMOV V9.S[2],R26
+	ADD R12,R26,R26
+	FMOVQ 976(R26),F9
+	zip1_2d(11,10,9)
+	zip2_2d(1,3,1)
+	zip2_2d(3,10,9)
+	fmla_2d(1,4,2)
+	fmla_2d(3,5,0)
+	fmla_2d(7,7,1)
+	fmla_2d(11,11,3)
+	ushr_2d(0,8,4)
+	shl_2d(0,0,52)
+	add_2d(0,7,0)
+	ushr_2d(1,6,4)
+	shl_2d(1,1,52)
+	add_2d(1,11,1)
+	FMOVQ F0,0(R4)
+	FMOVQ F1,16(R4)
 next:
-	ADD $32, R4, R4
-	ADD $32, R5, R5
-	ADD $32, R6, R6
-	SUB $4, R0, R0
-	CMP $4, R0
+	ADD $32,R4,R4
+	ADD $32,R5,R5
+	ADD $32,R6,R6
+	SUB $4,R0,R0
+	CMP $4,R0
 	BGE block
 leave:
 singles:
-	CMP $1, R0
+	CMP $1,R0
 	BLT done
-	MOVZ $2, R1
-	CMP $2, R0
+	MOVZ $2,R1
+	CMP $2,R0
 	BGE single
 tail:
-	MOVD R4, 0(R3)
-	FMOVQ 1232(R12), F0
-	FMOVQ F0, 32(R3)
-	FMOVQ 1232(R12), F0
-	FMOVQ F0, 48(R3)
-	ADD $0, R0, R2
+	MOVD R4,0(R3)
+	FMOVQ 1232(R12),F0
+	FMOVQ F0,32(R3)
+	FMOVQ 1232(R12),F0
+	FMOVQ F0,48(R3)
+	ADD $0,R0,R2
 copy1:
-	SUB $1, R2, R2
-	ADD R2<<3, R5, R13
-	FMOVD 0(R13), F0
-	ADD R2<<3, R3, R13
-	FMOVD F0, 32(R13)
-	ADD R2<<3, R6, R13
-	FMOVD 0(R13), F0
-	ADD R2<<3, R3, R13
-	FMOVD F0, 48(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<3,R5,R13
+	FMOVD 0(R13),F0
+	ADD R2<<3,R3,R13
+	FMOVD F0,32(R13)
+	ADD R2<<3,R6,R13
+	FMOVD 0(R13),F0
+	ADD R2<<3,R3,R13
+	FMOVD F0,48(R13)
+	CMP $1,R2
 	BGE copy1
-	ADD $16, R3, R4
-	ADD $32, R3, R5
-	ADD $48, R3, R6
+	ADD $16,R3,R4
+	ADD $32,R3,R5
+	ADD $48,R3,R6
 single:
-	FMOVQ 0(R5), F0
-	FMOVQ 0(R6), F1
-	FMOVQ 64(R12), F2
-	WORD $0x6ee28403 // sub v3.2d, v0.2d, v2.2d
-	FMOVQ 816(R12), F4
-	WORD $0x6ee33483 // cmhi v3.2d, v4.2d, v3.2d
-	WORD $0x6e205863 // mvn v3.16b, v3.16b
-	WORD $0x4ee0f805 // fabs v5.2d, v0.2d
-	FMOVQ 1248(R12), F6
-	WORD $0x6ee6e4a7 // fcmgt v7.2d, v5.2d, v6.2d
-	FMOVQ 1264(R12), F8
-	WORD $0x6ee5e509 // fcmgt v9.2d, v8.2d, v5.2d
-	WORD $0x4e291ce7 // and v7.16b, v7.16b, v9.16b
-	FMOVQ 80(R12), F9
-	WORD $0x4ee9840a // add v10.2d, v0.2d, v9.2d
-	WORD $0x4ee0f94b // fabs v11.2d, v10.2d
-	WORD $0x6f4c056b // ushr v11.2d, v11.2d, #52
-	FMOVQ 96(R12), F12
-	WORD $0x6eec856b // sub v11.2d, v11.2d, v12.2d
-	WORD $0x4e61d96b // scvtf v11.2d, v11.2d
-	WORD $0x6ea3a47c // umaxp v28.4s, v3.4s, v3.4s
-	FMOVD F28, R15
-	CBNZ R15, rare2
+	FMOVQ 0(R5),F0
+	FMOVQ 0(R6),F1
+	FMOVQ 64(R12),F2
+	sub_2d(3,0,2)
+	FMOVQ 816(R12),F4
+	cmhi_2d(3,4,3)
+	mvn_16b(3,3)
+	fabs_2d(5,0)
+	FMOVQ 1248(R12),F6
+	fcmgt_2d(7,5,6)
+	FMOVQ 1264(R12),F8
+	fcmgt_2d(9,8,5)
+	and_16b(7,7,9)
+	FMOVQ 80(R12),F9
+	add_2d(10,0,9)
+	fabs_2d(11,10)
+	ushr_2d(11,11,52)
+	FMOVQ 96(R12),F12
+	sub_2d(11,11,12)
+	scvtf_2d(11,11)
+	umaxp_4s(28,3,3)
+	FMOVD F28,R15
+	CBNZ R15,rare2
 usual3:
-	FMOVQ 0(R12), F2
-	WORD $0x4e221d44 // and v4.16b, v10.16b, v2.16b
-	FMOVQ 112(R12), F9
-	WORD $0x4ee98484 // add v4.2d, v4.2d, v9.2d
-	WORD $0x6f500549 // ushr v9.2d, v10.2d, #48
-	WORD $0x4f445529 // shl v9.2d, v9.2d, #4
-	FMOVQ 16(R12), F10
-	WORD $0x4e2a1d29 // and v9.16b, v9.16b, v10.16b
-	VMOV V9.S[0], R19
-	ADD R12, R19, R19
-	FMOVQ 128(R19), F12
-	VMOV V9.S[2], R20
-	ADD R12, R20, R20
-	FMOVQ 128(R20), F13
-	WORD $0x4ecd398e // zip1 v14.2d, v12.2d, v13.2d
-	FMOVQ 384(R12), F15
-	WORD $0x4e6ecc8f // fmla v15.2d, v4.2d, v14.2d
-	WORD $0x6e6fdde4 // fmul v4.2d, v15.2d, v15.2d
-	WORD $0x4ecd798c // zip2 v12.2d, v12.2d, v13.2d
-	FMOVQ 400(R19), F13
-	FMOVQ 400(R20), F9
-	WORD $0x4ec939a9 // zip1 v9.2d, v13.2d, v9.2d
-	WORD $0x4e6cd56b // fadd v11.2d, v11.2d, v12.2d
-	FMOVQ 656(R12), F12
-	FMOVQ 672(R12), F13
-	WORD $0x4e6fcd8d // fmla v13.2d, v12.2d, v15.2d
-	FMOVQ 688(R12), F12
-	WORD $0x4e64cd8d // fmla v13.2d, v12.2d, v4.2d
-	FMOVQ 704(R12), F12
-	FMOVQ 720(R12), F14
-	WORD $0x4e6fcd8e // fmla v14.2d, v12.2d, v15.2d
-	WORD $0x4e64cdae // fmla v14.2d, v13.2d, v4.2d
-	FMOVQ 736(R12), F12
-	FMOVQ 752(R12), F13
-	WORD $0x4e6fcd8d // fmla v13.2d, v12.2d, v15.2d
-	WORD $0x4e64cdcd // fmla v13.2d, v14.2d, v4.2d
-	FMOVQ 768(R12), F12
-	FMOVQ 784(R12), F14
-	WORD $0x4e6fcd8e // fmla v14.2d, v12.2d, v15.2d
-	WORD $0x4e64cdae // fmla v14.2d, v13.2d, v4.2d
-	FMOVQ 800(R12), F12
-	WORD $0x4e6fcdcc // fmla v12.2d, v14.2d, v15.2d
-	FMOVQ 32(R12), F13
-	VMOV V11.B16, V14.B16
-	WORD $0x4e6fcdae // fmla v14.2d, v13.2d, v15.2d
-	WORD $0x4eeed570 // fsub v16.2d, v11.2d, v14.2d
-	WORD $0x4e6fcdb0 // fmla v16.2d, v13.2d, v15.2d
-	VMOV V9.B16, V17.B16
-	WORD $0x4e6fcd91 // fmla v17.2d, v12.2d, v15.2d
-	WORD $0x4e71d60c // fadd v12.2d, v16.2d, v17.2d
-	WORD $0x4e6cd5d0 // fadd v16.2d, v14.2d, v12.2d
-	FMOVQ 48(R12), F17
-	WORD $0x4e70cc31 // fmla v17.2d, v1.2d, v16.2d
-	FMOVQ 48(R12), F16
-	WORD $0x4ef0d632 // fsub v18.2d, v17.2d, v16.2d
-	WORD $0x6ee0fa53 // fneg v19.2d, v18.2d
-	WORD $0x4e6ecc33 // fmla v19.2d, v1.2d, v14.2d
-	WORD $0x4e6ccc33 // fmla v19.2d, v1.2d, v12.2d
-	WORD $0x6e73de6c // fmul v12.2d, v19.2d, v19.2d
-	FMOVQ 864(R12), F14
-	FMOVQ 880(R12), F20
-	WORD $0x4e73cdd4 // fmla v20.2d, v14.2d, v19.2d
-	FMOVQ 896(R12), F21
-	WORD $0x4e6cceb4 // fmla v20.2d, v21.2d, v12.2d
-	FMOVQ 912(R12), F22
-	FMOVQ 928(R12), F23
-	WORD $0x4e73ced7 // fmla v23.2d, v22.2d, v19.2d
-	WORD $0x4e6cce97 // fmla v23.2d, v20.2d, v12.2d
-	FMOVQ 944(R12), F12
-	WORD $0x4e73ceec // fmla v12.2d, v23.2d, v19.2d
-	FMOVQ 960(R12), F20
-	WORD $0x4e73cd94 // fmla v20.2d, v12.2d, v19.2d
-	WORD $0x4f44562c // shl v12.2d, v17.2d, #4
-	WORD $0x4e2a1d8c // and v12.16b, v12.16b, v10.16b
-	VMOV V12.S[0], R21
-	ADD R12, R21, R21
-	FMOVQ 976(R21), F23
-	VMOV V12.S[2], R22
-	ADD R12, R22, R22
-	FMOVQ 976(R22), F12
-	WORD $0x4ecc3af8 // zip1 v24.2d, v23.2d, v12.2d
-	WORD $0x4ecc7aec // zip2 v12.2d, v23.2d, v12.2d
-	WORD $0x4e74ce6c // fmla v12.2d, v19.2d, v20.2d
-	WORD $0x4e6ccf18 // fmla v24.2d, v24.2d, v12.2d
-	WORD $0x4ee0fa4c // fabs v12.2d, v18.2d
-	FMOVQ 832(R12), F19
-	WORD $0x6eec3673 // cmhi v19.2d, v19.2d, v12.2d
-	WORD $0x6e205a73 // mvn v19.16b, v19.16b
-	WORD $0x4eb31c63 // orr v3.16b, v3.16b, v19.16b
-	WORD $0x4ee0f833 // fabs v19.2d, v1.2d
-	FMOVQ 848(R12), F20
-	WORD $0x6ef33693 // cmhi v19.2d, v20.2d, v19.2d
-	WORD $0x6e205a74 // mvn v20.16b, v19.16b
-	WORD $0x4eb41c63 // orr v3.16b, v3.16b, v20.16b
-	WORD $0x6ee0e4d7 // fcmgt v23.2d, v6.2d, v0.2d
-	WORD $0x6f7c0631 // ushr v17.2d, v17.2d, #4
-	WORD $0x4f745631 // shl v17.2d, v17.2d, #52
-	WORD $0x4ef18711 // add v17.2d, v24.2d, v17.2d
-	WORD $0x6ea3a47c // umaxp v28.4s, v3.4s, v3.4s
-	FMOVD F28, R15
-	CBNZ R15, rare6
+	FMOVQ 0(R12),F2
+	and_16b(4,10,2)
+	FMOVQ 112(R12),F9
+	add_2d(4,4,9)
+	ushr_2d(9,10,48)
+	shl_2d(9,9,4)
+	FMOVQ 16(R12),F10
+	and_16b(9,9,10)
+	VMOV V9.S[0],R19
+	ADD R12,R19,R19
+	FMOVQ 128(R19),F12
+	VMOV V9.S[2],R20
+	ADD R12,R20,R20
+	FMOVQ 128(R20),F13
+	zip1_2d(14,12,13)
+	FMOVQ 384(R12),F15
+	fmla_2d(15,4,14)
+	fmul_2d(4,15,15)
+	zip2_2d(12,12,13)
+	FMOVQ 400(R19),F13
+	FMOVQ 400(R20),F9
+	zip1_2d(9,13,9)
+	fadd_2d(11,11,12)
+	FMOVQ 656(R12),F12
+	FMOVQ 672(R12),F13
+	fmla_2d(13,12,15)
+	FMOVQ 688(R12),F12
+	fmla_2d(13,12,4)
+	FMOVQ 704(R12),F12
+	FMOVQ 720(R12),F14
+	fmla_2d(14,12,15)
+	fmla_2d(14,13,4)
+	FMOVQ 736(R12),F12
+	FMOVQ 752(R12),F13
+	fmla_2d(13,12,15)
+	fmla_2d(13,14,4)
+	FMOVQ 768(R12),F12
+	FMOVQ 784(R12),F14
+	fmla_2d(14,12,15)
+	fmla_2d(14,13,4)
+	FMOVQ 800(R12),F12
+	fmla_2d(12,14,15)
+	FMOVQ 32(R12),F13
+	VMOV V11.B16,V14.B16
+	fmla_2d(14,13,15)
+	fsub_2d(16,11,14)
+	fmla_2d(16,13,15)
+	VMOV V9.B16,V17.B16
+	fmla_2d(17,12,15)
+	fadd_2d(12,16,17)
+	fadd_2d(16,14,12)
+	FMOVQ 48(R12),F17
+	fmla_2d(17,1,16)
+	FMOVQ 48(R12),F16
+	fsub_2d(18,17,16)
+	fneg_2d(19,18)
+	fmla_2d(19,1,14)
+	fmla_2d(19,1,12)
+	fmul_2d(12,19,19)
+	FMOVQ 864(R12),F14
+	FMOVQ 880(R12),F20
+	fmla_2d(20,14,19)
+	FMOVQ 896(R12),F21
+	fmla_2d(20,21,12)
+	FMOVQ 912(R12),F22
+	FMOVQ 928(R12),F23
+	fmla_2d(23,22,19)
+	fmla_2d(23,20,12)
+	FMOVQ 944(R12),F12
+	fmla_2d(12,23,19)
+	FMOVQ 960(R12),F20
+	fmla_2d(20,12,19)
+	shl_2d(12,17,4)
+	and_16b(12,12,10)
+	VMOV V12.S[0],R21
+	ADD R12,R21,R21
+	FMOVQ 976(R21),F23
+	VMOV V12.S[2],R22
+	ADD R12,R22,R22
+	FMOVQ 976(R22),F12
+	zip1_2d(24,23,12)
+	zip2_2d(12,23,12)
+	fmla_2d(12,19,20)
+	fmla_2d(24,24,12)
+	fabs_2d(12,18)
+	FMOVQ 832(R12),F19
+	cmhi_2d(19,19,12)
+	mvn_16b(19,19)
+	orr_16b(3,3,19)
+	fabs_2d(19,1)
+	FMOVQ 848(R12),F20
+	cmhi_2d(19,20,19)
+	mvn_16b(20,19)
+	orr_16b(3,3,20)
+	fcmgt_2d(23,6,0)
+	ushr_2d(17,17,4)
+	shl_2d(17,17,52)
+	add_2d(17,24,17)
+	umaxp_4s(28,3,3)
+	FMOVD F28,R15
+	CBNZ R15,rare6
 usual7:
-	WORD $0x6eb4a69c // umaxp v28.4s, v20.4s, v20.4s
-	FMOVD F28, R15
-	VMOV V1.B16, V0.B16
-	CBNZ R15, rare10
+	umaxp_4s(28,20,20)
+	FMOVD F28,R15
+	VMOV V1.B16,V0.B16
+	CBNZ R15,rare10
 usual11:
-	WORD $0x6ee0f803 // fneg v3.2d, v0.2d
-	WORD $0x4e60cc03 // fmla v3.2d, v0.2d, v0.2d
-	WORD $0x4ee28c60 // cmtst v0.2d, v3.2d, v2.2d
-	WORD $0x6e205800 // mvn v0.16b, v0.16b
-	WORD $0x6ea0a41c // umaxp v28.4s, v0.4s, v0.4s
-	FMOVD F28, R15
-	CBNZ R15, rare12
+	fneg_2d(3,0)
+	fmla_2d(3,0,0)
+	cmtst_2d(0,3,2)
+	mvn_16b(0,0)
+	umaxp_4s(28,0,0)
+	FMOVD F28,R15
+	CBNZ R15,rare12
 usual13:
-	FMOVQ F17, 0(R4)
-	ADD $16, R4, R4
-	ADD $16, R5, R5
-	ADD $16, R6, R6
-	SUB $2, R0, R0
-	CMP $1, R0
+	FMOVQ F17,0(R4)
+	ADD $16,R4,R4
+	ADD $16,R5,R5
+	ADD $16,R6,R6
+	SUB $2,R0,R0
+	CMP $1,R0
 	BLT finish
-	CMP $2, R0
+	CMP $2,R0
 	BLT tail
-	SUB $1, R1, R1
-	CMP $0, R1
+	SUB $1,R1,R1
+	CMP $0,R1
 	BGE single
 	B blocks
 finish:
-	CMP $0, R0
+	CMP $0,R0
 	BGE done
-	MOVD 0(R3), R4
-	ADD $2, R0, R2
+	MOVD 0(R3),R4
+	ADD $2,R0,R2
 copy22:
-	SUB $1, R2, R2
-	ADD R2<<3, R3, R13
-	FMOVD 16(R13), F0
-	ADD R2<<3, R4, R13
-	FMOVD F0, 0(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<3,R3,R13
+	FMOVD 16(R13),F0
+	ADD R2<<3,R4,R13
+	FMOVD F0,0(R13)
+	CMP $1,R2
 	BGE copy22
 done:
 	RET
 rare4:
-	MOVZ $2, R1
-	FMOVQ 64(R12), F4
-	WORD $0x6ee5e484 // fcmgt v4.2d, v4.2d, v5.2d
-	FMOVQ 1280(R12), F13
-	FMOVQ 1296(R12), F14
-	WORD $0x6ea41dae // bit v14.16b, v13.16b, v4.16b
-	WORD $0x6e6edcad // fmul v13.2d, v5.2d, v14.2d
-	FMOVQ 0(R12), F14
-	WORD $0x4e2e1daf // and v15.16b, v13.16b, v14.16b
-	FMOVQ 1296(R12), F16
-	WORD $0x4eb01def // orr v15.16b, v15.16b, v16.16b
-	WORD $0x4ee985e9 // add v9.2d, v15.2d, v9.2d
-	WORD $0x4ee0f92f // fabs v15.2d, v9.2d
-	WORD $0x6f4c05ef // ushr v15.2d, v15.2d, #52
-	WORD $0x6eec85ef // sub v15.2d, v15.2d, v12.2d
-	WORD $0x4e61d9ef // scvtf v15.2d, v15.2d
-	WORD $0x4ee0f9ad // fabs v13.2d, v13.2d
-	WORD $0x6f4c05ad // ushr v13.2d, v13.2d, #52
-	WORD $0x6eec85ac // sub v12.2d, v13.2d, v12.2d
-	WORD $0x4e61d98c // scvtf v12.2d, v12.2d
-	FMOVQ 1312(R12), F13
-	WORD $0x6e661da4 // bsl v4.16b, v13.16b, v6.16b
-	WORD $0x4ee4d584 // fsub v4.2d, v12.2d, v4.2d
-	WORD $0x4e64d5e4 // fadd v4.2d, v15.2d, v4.2d
-	WORD $0x6ea21d2a // bit v10.16b, v9.16b, v2.16b
-	WORD $0x6ea21c8b // bit v11.16b, v4.16b, v2.16b
+	MOVZ $2,R1
+	FMOVQ 64(R12),F4
+	fcmgt_2d(4,4,5)
+	FMOVQ 1280(R12),F13
+	FMOVQ 1296(R12),F14
+	bit_16b(14,13,4)
+	fmul_2d(13,5,14)
+	FMOVQ 0(R12),F14
+	and_16b(15,13,14)
+	FMOVQ 1296(R12),F16
+	orr_16b(15,15,16)
+	add_2d(9,15,9)
+	fabs_2d(15,9)
+	ushr_2d(15,15,52)
+	sub_2d(15,15,12)
+	scvtf_2d(15,15)
+	fabs_2d(13,13)
+	ushr_2d(13,13,52)
+	sub_2d(12,13,12)
+	scvtf_2d(12,12)
+	FMOVQ 1312(R12),F13
+	bsl_16b(4,13,6)
+	fsub_2d(4,12,4)
+	fadd_2d(4,15,4)
+	bit_16b(10,9,2)
+	bit_16b(11,4,2)
 	B usual5
 rare2:
-	MOVZ $2, R1
-	WORD $0x4e271c6d // and v13.16b, v3.16b, v7.16b
-	WORD $0x6ee284a2 // sub v2.2d, v5.2d, v2.2d
-	WORD $0x6ee23482 // cmhi v2.2d, v4.2d, v2.2d
-	WORD $0x6e205842 // mvn v2.16b, v2.16b
-	WORD $0x4e221da2 // and v2.16b, v13.16b, v2.16b
-	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
-	FMOVD F28, R15
-	CBNZ R15, rare4
+	MOVZ $2,R1
+	and_16b(13,3,7)
+	sub_2d(2,5,2)
+	cmhi_2d(2,4,2)
+	mvn_16b(2,2)
+	and_16b(2,13,2)
+	umaxp_4s(28,2,2)
+	FMOVD F28,R15
+	CBNZ R15,rare4
 usual5:
 	B usual3
 rare8:
-	MOVZ $2, R1
-	FMOVQ 1392(R12), F18
-	FMOVQ 1408(R12), F24
-	WORD $0x4e6fce58 // fmla v24.2d, v18.2d, v15.2d
-	FMOVQ 1424(R12), F18
-	WORD $0x4e64ce58 // fmla v24.2d, v18.2d, v4.2d
-	FMOVQ 1440(R12), F18
-	FMOVQ 1456(R12), F26
-	WORD $0x4e6fce5a // fmla v26.2d, v18.2d, v15.2d
-	WORD $0x4e64cf1a // fmla v26.2d, v24.2d, v4.2d
-	FMOVQ 1472(R12), F18
-	FMOVQ 1488(R12), F24
-	WORD $0x4e6fce58 // fmla v24.2d, v18.2d, v15.2d
-	WORD $0x4e64cf58 // fmla v24.2d, v26.2d, v4.2d
-	FMOVQ 1504(R12), F4
-	WORD $0x4e6fcf04 // fmla v4.2d, v24.2d, v15.2d
-	FMOVQ 1520(R12), F18
-	WORD $0x4e6fcc92 // fmla v18.2d, v4.2d, v15.2d
-	FMOVQ 1536(R12), F4
-	WORD $0x4e72d498 // fadd v24.2d, v4.2d, v18.2d
-	WORD $0x4ef8d484 // fsub v4.2d, v4.2d, v24.2d
-	WORD $0x4e72d484 // fadd v4.2d, v4.2d, v18.2d
-	FMOVQ 784(R12), F18
-	WORD $0x4e6fcf12 // fmla v18.2d, v24.2d, v15.2d
-	FMOVQ 784(R12), F26
-	WORD $0x4ef2d75a // fsub v26.2d, v26.2d, v18.2d
-	WORD $0x4e6fcf1a // fmla v26.2d, v24.2d, v15.2d
-	FMOVQ 1552(R12), F24
-	WORD $0x4e6fcc98 // fmla v24.2d, v4.2d, v15.2d
-	WORD $0x4e78d744 // fadd v4.2d, v26.2d, v24.2d
-	VMOV V13.B16, V24.B16
-	WORD $0x4e6fce58 // fmla v24.2d, v18.2d, v15.2d
-	WORD $0x4ef8d5ad // fsub v13.2d, v13.2d, v24.2d
-	WORD $0x4e6fce4d // fmla v13.2d, v18.2d, v15.2d
-	FMOVQ 1568(R12), F18
-	WORD $0x4e6fcc92 // fmla v18.2d, v4.2d, v15.2d
-	WORD $0x4e72d5a4 // fadd v4.2d, v13.2d, v18.2d
-	VMOV V11.B16, V13.B16
-	WORD $0x4e6fcf0d // fmla v13.2d, v24.2d, v15.2d
-	WORD $0x4eedd56b // fsub v11.2d, v11.2d, v13.2d
-	WORD $0x4e6fcf0b // fmla v11.2d, v24.2d, v15.2d
-	WORD $0x4e6fcc89 // fmla v9.2d, v4.2d, v15.2d
-	WORD $0x4e69d564 // fadd v4.2d, v11.2d, v9.2d
-	WORD $0x4e64d5a9 // fadd v9.2d, v13.2d, v4.2d
-	VMOV V16.B16, V11.B16
-	WORD $0x4e69cc2b // fmla v11.2d, v1.2d, v9.2d
-	WORD $0x4ef0d569 // fsub v9.2d, v11.2d, v16.2d
-	WORD $0x6ee0f92f // fneg v15.2d, v9.2d
-	WORD $0x4e6dcc2f // fmla v15.2d, v1.2d, v13.2d
-	WORD $0x4e64cc2f // fmla v15.2d, v1.2d, v4.2d
-	WORD $0x6e6fdde4 // fmul v4.2d, v15.2d, v15.2d
-	FMOVQ 880(R12), F13
-	WORD $0x4e6fcdcd // fmla v13.2d, v14.2d, v15.2d
-	WORD $0x4e64cead // fmla v13.2d, v21.2d, v4.2d
-	FMOVQ 928(R12), F14
-	WORD $0x4e6fcece // fmla v14.2d, v22.2d, v15.2d
-	WORD $0x4e64cdae // fmla v14.2d, v13.2d, v4.2d
-	FMOVQ 944(R12), F4
-	WORD $0x4e6fcdc4 // fmla v4.2d, v14.2d, v15.2d
-	FMOVQ 960(R12), F13
-	WORD $0x4e6fcc8d // fmla v13.2d, v4.2d, v15.2d
-	WORD $0x4f445564 // shl v4.2d, v11.2d, #4
-	WORD $0x4e2a1c84 // and v4.16b, v4.16b, v10.16b
-	VMOV V4.S[0], R19
-	ADD R12, R19, R19
-	FMOVQ 976(R19), F10
-	VMOV V4.S[2], R20
-	ADD R12, R20, R20
-	FMOVQ 976(R20), F4
-	WORD $0x4ec4394b // zip1 v11.2d, v10.2d, v4.2d
-	WORD $0x4ec47944 // zip2 v4.2d, v10.2d, v4.2d
-	WORD $0x4e6dcde4 // fmla v4.2d, v15.2d, v13.2d
-	WORD $0x4e64cd6b // fmla v11.2d, v11.2d, v4.2d
-	WORD $0x4e619924 // frintm v4.2d, v9.2d
-	WORD $0x6ef1e489 // fcmgt v9.2d, v4.2d, v17.2d
-	WORD $0x6e711c89 // bsl v9.16b, v4.16b, v17.16b
-	WORD $0x6ee9e72a // fcmgt v10.2d, v25.2d, v9.2d
-	WORD $0x6eea1f29 // bif v9.16b, v25.16b, v10.16b
-	WORD $0x4ee9d484 // fsub v4.2d, v4.2d, v9.2d
-	WORD $0x6ef1e48a // fcmgt v10.2d, v4.2d, v17.2d
-	WORD $0x6e711c8a // bsl v10.16b, v4.16b, v17.16b
-	WORD $0x6eeae72d // fcmgt v13.2d, v25.2d, v10.2d
-	WORD $0x6eed1f2a // bif v10.16b, v25.16b, v13.16b
-	WORD $0x4eead484 // fsub v4.2d, v4.2d, v10.2d
-	WORD $0x6ef1e48d // fcmgt v13.2d, v4.2d, v17.2d
-	WORD $0x6ead1c91 // bit v17.16b, v4.16b, v13.16b
-	WORD $0x6ef1e724 // fcmgt v4.2d, v25.2d, v17.2d
-	WORD $0x6ea41e39 // bit v25.16b, v17.16b, v4.16b
-	WORD $0x4e7bd724 // fadd v4.2d, v25.2d, v27.2d
-	WORD $0x4f745484 // shl v4.2d, v4.2d, #52
-	WORD $0x6e64dd64 // fmul v4.2d, v11.2d, v4.2d
-	WORD $0x4e7bd54a // fadd v10.2d, v10.2d, v27.2d
-	WORD $0x4f74554a // shl v10.2d, v10.2d, #52
-	WORD $0x6e6adc84 // fmul v4.2d, v4.2d, v10.2d
-	WORD $0x4e7bd529 // fadd v9.2d, v9.2d, v27.2d
-	WORD $0x4f745529 // shl v9.2d, v9.2d, #52
-	WORD $0x6e69dc84 // fmul v4.2d, v4.2d, v9.2d
-	WORD $0x6eac1c83 // bit v3.16b, v4.16b, v12.16b
+	MOVZ $2,R1
+	FMOVQ 1392(R12),F18
+	FMOVQ 1408(R12),F24
+	fmla_2d(24,18,15)
+	FMOVQ 1424(R12),F18
+	fmla_2d(24,18,4)
+	FMOVQ 1440(R12),F18
+	FMOVQ 1456(R12),F26
+	fmla_2d(26,18,15)
+	fmla_2d(26,24,4)
+	FMOVQ 1472(R12),F18
+	FMOVQ 1488(R12),F24
+	fmla_2d(24,18,15)
+	fmla_2d(24,26,4)
+	FMOVQ 1504(R12),F4
+	fmla_2d(4,24,15)
+	FMOVQ 1520(R12),F18
+	fmla_2d(18,4,15)
+	FMOVQ 1536(R12),F4
+	fadd_2d(24,4,18)
+	fsub_2d(4,4,24)
+	fadd_2d(4,4,18)
+	FMOVQ 784(R12),F18
+	fmla_2d(18,24,15)
+	FMOVQ 784(R12),F26
+	fsub_2d(26,26,18)
+	fmla_2d(26,24,15)
+	FMOVQ 1552(R12),F24
+	fmla_2d(24,4,15)
+	fadd_2d(4,26,24)
+	VMOV V13.B16,V24.B16
+	fmla_2d(24,18,15)
+	fsub_2d(13,13,24)
+	fmla_2d(13,18,15)
+	FMOVQ 1568(R12),F18
+	fmla_2d(18,4,15)
+	fadd_2d(4,13,18)
+	VMOV V11.B16,V13.B16
+	fmla_2d(13,24,15)
+	fsub_2d(11,11,13)
+	fmla_2d(11,24,15)
+	fmla_2d(9,4,15)
+	fadd_2d(4,11,9)
+	fadd_2d(9,13,4)
+	VMOV V16.B16,V11.B16
+	fmla_2d(11,1,9)
+	fsub_2d(9,11,16)
+	fneg_2d(15,9)
+	fmla_2d(15,1,13)
+	fmla_2d(15,1,4)
+	fmul_2d(4,15,15)
+	FMOVQ 880(R12),F13
+	fmla_2d(13,14,15)
+	fmla_2d(13,21,4)
+	FMOVQ 928(R12),F14
+	fmla_2d(14,22,15)
+	fmla_2d(14,13,4)
+	FMOVQ 944(R12),F4
+	fmla_2d(4,14,15)
+	FMOVQ 960(R12),F13
+	fmla_2d(13,4,15)
+	shl_2d(4,11,4)
+	and_16b(4,4,10)
+	VMOV V4.S[0],R19
+	ADD R12,R19,R19
+	FMOVQ 976(R19),F10
+	VMOV V4.S[2],R20
+	ADD R12,R20,R20
+	FMOVQ 976(R20),F4
+	zip1_2d(11,10,4)
+	zip2_2d(4,10,4)
+	fmla_2d(4,15,13)
+	fmla_2d(11,11,4)
+	frintm_2d(4,9)
+	fcmgt_2d(9,4,17)
+	bsl_16b(9,4,17)
+	fcmgt_2d(10,25,9)
+	bif_16b(9,25,10)
+	fsub_2d(4,4,9)
+	fcmgt_2d(10,4,17)
+	bsl_16b(10,4,17)
+	fcmgt_2d(13,25,10)
+	bif_16b(10,25,13)
+	fsub_2d(4,4,10)
+	fcmgt_2d(13,4,17)
+	bit_16b(17,4,13)
+	fcmgt_2d(4,25,17)
+	bit_16b(25,17,4)
+	fadd_2d(4,25,27)
+	shl_2d(4,4,52)
+	fmul_2d(4,11,4)
+	fadd_2d(10,10,27)
+	shl_2d(10,10,52)
+	fmul_2d(4,4,10)
+	fadd_2d(9,9,27)
+	shl_2d(9,9,52)
+	fmul_2d(4,4,9)
+	bit_16b(3,4,12)
 	B usual9
 rare6:
-	MOVZ $2, R1
-	WORD $0x4e619a43 // frintm v3.2d, v18.2d
-	FMOVQ 1328(R12), F17
-	WORD $0x6ef1e472 // fcmgt v18.2d, v3.2d, v17.2d
-	WORD $0x6e711c72 // bsl v18.16b, v3.16b, v17.16b
-	FMOVQ 1344(R12), F25
-	WORD $0x6ef2e73a // fcmgt v26.2d, v25.2d, v18.2d
-	WORD $0x6efa1f32 // bif v18.16b, v25.16b, v26.16b
-	WORD $0x4ef2d463 // fsub v3.2d, v3.2d, v18.2d
-	WORD $0x6ef1e47a // fcmgt v26.2d, v3.2d, v17.2d
-	WORD $0x6e711c7a // bsl v26.16b, v3.16b, v17.16b
-	WORD $0x6efae73b // fcmgt v27.2d, v25.2d, v26.2d
-	WORD $0x6efb1f3a // bif v26.16b, v25.16b, v27.16b
-	WORD $0x4efad463 // fsub v3.2d, v3.2d, v26.2d
-	WORD $0x6ef1e47b // fcmgt v27.2d, v3.2d, v17.2d
-	WORD $0x6efb1e23 // bif v3.16b, v17.16b, v27.16b
-	WORD $0x6ee3e73b // fcmgt v27.2d, v25.2d, v3.2d
-	WORD $0x6efb1f23 // bif v3.16b, v25.16b, v27.16b
-	FMOVQ 1360(R12), F27
-	WORD $0x4e7bd463 // fadd v3.2d, v3.2d, v27.2d
-	WORD $0x4f745463 // shl v3.2d, v3.2d, #52
-	WORD $0x6e63df03 // fmul v3.2d, v24.2d, v3.2d
-	WORD $0x4e7bd758 // fadd v24.2d, v26.2d, v27.2d
-	WORD $0x4f745718 // shl v24.2d, v24.2d, #52
-	WORD $0x6e78dc63 // fmul v3.2d, v3.2d, v24.2d
-	WORD $0x4e7bd652 // fadd v18.2d, v18.2d, v27.2d
-	WORD $0x4f745652 // shl v18.2d, v18.2d, #52
-	WORD $0x6e72dc63 // fmul v3.2d, v3.2d, v18.2d
-	FMOVQ 1376(R12), F18
-	WORD $0x6eece64c // fcmgt v12.2d, v18.2d, v12.2d
-	WORD $0x4e2c1ce7 // and v7.16b, v7.16b, v12.16b
-	WORD $0x4e271e8c // and v12.16b, v20.16b, v7.16b
-	WORD $0x6eaca59c // umaxp v28.4s, v12.4s, v12.4s
-	FMOVD F28, R15
-	CBNZ R15, rare8
+	MOVZ $2,R1
+	frintm_2d(3,18)
+	FMOVQ 1328(R12),F17
+	fcmgt_2d(18,3,17)
+	bsl_16b(18,3,17)
+	FMOVQ 1344(R12),F25
+	fcmgt_2d(26,25,18)
+	bif_16b(18,25,26)
+	fsub_2d(3,3,18)
+	fcmgt_2d(26,3,17)
+	bsl_16b(26,3,17)
+	fcmgt_2d(27,25,26)
+	bif_16b(26,25,27)
+	fsub_2d(3,3,26)
+	fcmgt_2d(27,3,17)
+	bif_16b(3,17,27)
+	fcmgt_2d(27,25,3)
+	bif_16b(3,25,27)
+	FMOVQ 1360(R12),F27
+	fadd_2d(3,3,27)
+	shl_2d(3,3,52)
+	fmul_2d(3,24,3)
+	fadd_2d(24,26,27)
+	shl_2d(24,24,52)
+	fmul_2d(3,3,24)
+	fadd_2d(18,18,27)
+	shl_2d(18,18,52)
+	fmul_2d(3,3,18)
+	FMOVQ 1376(R12),F18
+	fcmgt_2d(12,18,12)
+	and_16b(7,7,12)
+	and_16b(12,20,7)
+	umaxp_4s(28,12,12)
+	FMOVD F28,R15
+	CBNZ R15,rare8
 usual9:
-	WORD $0x4e66e404 // fcmeq v4.2d, v0.2d, v6.2d
-	FMOVQ 1296(R12), F9
-	WORD $0x4ee9d400 // fsub v0.2d, v0.2d, v9.2d
-	FMOVQ 1584(R12), F10
-	WORD $0x6ea41d40 // bit v0.16b, v10.16b, v4.16b
-	WORD $0x6e60dc20 // fmul v0.2d, v1.2d, v0.2d
-	WORD $0x4e60e400 // fcmeq v0.2d, v0.2d, v0.2d
-	WORD $0x6e205800 // mvn v0.16b, v0.16b
-	WORD $0x4ea01ee0 // orr v0.16b, v23.16b, v0.16b
-	WORD $0x4ee9d4a4 // fsub v4.2d, v5.2d, v9.2d
-	WORD $0x6e61dc84 // fmul v4.2d, v4.2d, v1.2d
-	WORD $0x6ee6e48b // fcmgt v11.2d, v4.2d, v6.2d
-	WORD $0x6ee4e4c4 // fcmgt v4.2d, v6.2d, v4.2d
-	WORD $0x6e691cc4 // bsl v4.16b, v6.16b, v9.16b
-	WORD $0x6eab1d04 // bit v4.16b, v8.16b, v11.16b
-	WORD $0x6ea71c64 // bit v4.16b, v3.16b, v7.16b
-	FMOVQ 1600(R12), F3
-	WORD $0x6ea01c64 // bit v4.16b, v3.16b, v0.16b
-	VMOV V4.B16, V17.B16
+	fcmeq_2d(4,0,6)
+	FMOVQ 1296(R12),F9
+	fsub_2d(0,0,9)
+	FMOVQ 1584(R12),F10
+	bit_16b(0,10,4)
+	fmul_2d(0,1,0)
+	fcmeq_2d(0,0,0)
+	mvn_16b(0,0)
+	orr_16b(0,23,0)
+	fsub_2d(4,5,9)
+	fmul_2d(4,4,1)
+	fcmgt_2d(11,4,6)
+	fcmgt_2d(4,6,4)
+	bsl_16b(4,6,9)
+	bit_16b(4,8,11)
+	bit_16b(4,3,7)
+	FMOVQ 1600(R12),F3
+	bit_16b(4,3,0)
+	VMOV V4.B16,V17.B16
 	B usual7
 rare10:
-	MOVZ $2, R1
-	FMOVQ 1616(R12), F0
-	WORD $0x6e601c33 // bsl v19.16b, v1.16b, v0.16b
-	VMOV V19.B16, V0.B16
+	MOVZ $2,R1
+	FMOVQ 1616(R12),F0
+	bsl_16b(19,1,0)
+	VMOV V19.B16,V0.B16
 	B usual11
 rare14:
-	MOVZ $2, R1
-	WORD $0x6e65dca3 // fmul v3.2d, v5.2d, v5.2d
-	WORD $0x4e63e464 // fcmeq v4.2d, v3.2d, v3.2d
-	WORD $0x6ee41c03 // bif v3.16b, v0.16b, v4.16b
-	WORD $0x6ea21c71 // bit v17.16b, v3.16b, v2.16b
+	MOVZ $2,R1
+	fmul_2d(3,5,5)
+	fcmeq_2d(4,3,3)
+	bif_16b(3,0,4)
+	bit_16b(17,3,2)
 	B usual15
 rare18:
-	MOVZ $2, R1
-	FMOVQ 1584(R12), F6
-	WORD $0x4e66e4a6 // fcmeq v6.2d, v5.2d, v6.2d
-	WORD $0x6ee61c08 // bif v8.16b, v0.16b, v6.16b
-	WORD $0x6ea41c68 // bit v8.16b, v3.16b, v4.16b
-	VMOV V8.B16, V3.B16
+	MOVZ $2,R1
+	FMOVQ 1584(R12),F6
+	fcmeq_2d(6,5,6)
+	bif_16b(8,0,6)
+	bit_16b(8,3,4)
+	VMOV V8.B16,V3.B16
 	B usual19
 rare16:
-	MOVZ $2, R1
-	WORD $0x4e66d4a3 // fadd v3.2d, v5.2d, v6.2d
-	WORD $0x6ee1f863 // fsqrt v3.2d, v3.2d
-	WORD $0x4e63e464 // fcmeq v4.2d, v3.2d, v3.2d
-	WORD $0x6e205886 // mvn v6.16b, v4.16b
-	WORD $0x6ea6a4dc // umaxp v28.4s, v6.4s, v6.4s
-	FMOVD F28, R15
-	CBNZ R15, rare18
+	MOVZ $2,R1
+	fadd_2d(3,5,6)
+	fsqrt_2d(3,3)
+	fcmeq_2d(4,3,3)
+	mvn_16b(6,4)
+	umaxp_4s(28,6,6)
+	FMOVD F28,R15
+	CBNZ R15,rare18
 usual19:
-	WORD $0x6ea21c71 // bit v17.16b, v3.16b, v2.16b
+	bit_16b(17,3,2)
 	B usual17
 rare20:
-	MOVZ $2, R1
-	FMOVQ 1296(R12), F2
-	WORD $0x6e65fc42 // fdiv v2.2d, v2.2d, v5.2d
-	WORD $0x4e62e443 // fcmeq v3.2d, v2.2d, v2.2d
-	WORD $0x6ea31c40 // bit v0.16b, v2.16b, v3.16b
-	WORD $0x6ea11c11 // bit v17.16b, v0.16b, v1.16b
+	MOVZ $2,R1
+	FMOVQ 1296(R12),F2
+	fdiv_2d(2,2,5)
+	fcmeq_2d(3,2,2)
+	bit_16b(0,2,3)
+	bit_16b(17,0,1)
 	B usual21
 rare12:
-	MOVZ $2, R1
-	FMOVQ 1600(R12), F0
-	WORD $0x6eb71c05 // bit v5.16b, v0.16b, v23.16b
-	FMOVQ 1632(R12), F2
-	WORD $0x4e62e422 // fcmeq v2.2d, v1.2d, v2.2d
-	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
-	FMOVD F28, R15
-	CBNZ R15, rare14
+	MOVZ $2,R1
+	FMOVQ 1600(R12),F0
+	bit_16b(5,0,23)
+	FMOVQ 1632(R12),F2
+	fcmeq_2d(2,1,2)
+	umaxp_4s(28,2,2)
+	FMOVD F28,R15
+	CBNZ R15,rare14
 usual15:
-	FMOVQ 1648(R12), F2
-	WORD $0x4e62e422 // fcmeq v2.2d, v1.2d, v2.2d
-	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
-	FMOVD F28, R15
-	CBNZ R15, rare16
+	FMOVQ 1648(R12),F2
+	fcmeq_2d(2,1,2)
+	umaxp_4s(28,2,2)
+	FMOVD F28,R15
+	CBNZ R15,rare16
 usual17:
-	FMOVQ 384(R12), F2
-	WORD $0x4e62e421 // fcmeq v1.2d, v1.2d, v2.2d
-	WORD $0x6ea1a43c // umaxp v28.4s, v1.4s, v1.4s
-	FMOVD F28, R15
-	CBNZ R15, rare20
+	FMOVQ 384(R12),F2
+	fcmeq_2d(1,1,2)
+	umaxp_4s(28,1,1)
+	FMOVD F28,R15
+	CBNZ R15,rare20
 usual21:
 	B usual13
 
-#define AT(offset, word) DATA PowrF64<>+offset(SB)/8, $word
-AT(0,0xfffffffffffff); AT(8,0xfffffffffffff); AT(16,0xf0); AT(24,0xf0)
-AT(32,0x3ff71547652b82fe); AT(40,0x3ff71547652b82fe); AT(48,0x42f8000000000000); AT(56,0x42f8000000000000)
-AT(64,0x10000000000000); AT(72,0x10000000000000); AT(80,0x7c0000000000); AT(88,0x7c0000000000)
-AT(96,0x3ff); AT(104,0x3ff); AT(112,0x3fef840000000000); AT(120,0x3fef840000000000)
-AT(128,0x3ff0000000000000); AT(136,0x0); AT(144,0x3fee000000000000); AT(152,0x3fb7d60496cfc000)
-AT(160,0x3fec800000000000); AT(168,0x3fc563dc29ffa000); AT(176,0x3feb000000000000); AT(184,0x3fcf5fd8a9064000)
-AT(192,0x3fe9800000000000); AT(200,0x3fd4f6fbb2cec000); AT(208,0x3fe8800000000000); AT(216,0x3fd8a8980abfc000)
-AT(224,0x3fe7000000000000); AT(232,0x3fde7df5fe539000); AT(240,0x3fe6000000000000); AT(248,0x3fe14c560fe68800)
-AT(256,0x3fe5800000000000); AT(264,0x3fe25c0a0463c000); AT(272,0x3fe4800000000000); AT(280,0x3fe48eef19317800)
-AT(288,0x3fe3800000000000); AT(296,0x3fe6ddfc2a790000); AT(304,0x3fe3000000000000); AT(312,0x3fe810fa51bf6800)
-AT(320,0x3fe2800000000000); AT(328,0x3fe94c287492c800); AT(336,0x3fe1800000000000); AT(344,0x3febdce9dcc96000)
-AT(352,0x3fe1000000000000); AT(360,0x3fed338120a6e000); AT(368,0x3fe0800000000000); AT(376,0x3fee9452c8a71000)
-AT(384,0xbff0000000000000); AT(392,0xbff0000000000000); AT(400,0x0); AT(408,0x0)
-AT(416,0xbd12ce6312ebb81d); AT(424,0xbd12ce6312ebb81d); AT(432,0x3d3964190e41bca7); AT(440,0x3d3964190e41bca7)
-AT(448,0xbd0cb6f70109b0f1); AT(456,0xbd0cb6f70109b0f1); AT(464,0x3d3661e393a16b95); AT(472,0x3d3661e393a16b95)
-AT(480,0xbd266cccab240e90); AT(488,0xbd266cccab240e90); AT(496,0xbd3532c412ba94db); AT(504,0xbd3532c412ba94db)
-AT(512,0x3d37c407050799bf); AT(520,0x3d37c407050799bf); AT(528,0xbd250520a377c7ec); AT(536,0xbd250520a377c7ec)
-AT(544,0x3d290d43956fa5d8); AT(552,0x3d290d43956fa5d8); AT(560,0xbd3ce60916e52e91); AT(568,0xbd3ce60916e52e91)
-AT(576,0xbd30144751b3314f); AT(584,0xbd30144751b3314f); AT(592,0xbd3927dfc23d9780); AT(600,0xbd3927dfc23d9780)
-AT(608,0x3d2871a7610e40bd); AT(616,0x3d2871a7610e40bd); AT(624,0xbd33167ccc538261); AT(632,0xbd33167ccc538261)
-AT(640,0x3cf3c6764fc87b4a); AT(648,0x3cf3c6764fc87b4a); AT(656,0x3fc490c4d5d2b081); AT(664,0x3fc490c4d5d2b081)
-AT(672,0xbfc715445d64c9ef); AT(680,0xbfc715445d64c9ef); AT(688,0xbfc2834f0f114d12); AT(696,0xbfc2834f0f114d12)
-AT(704,0x3fca617322d6a07b); AT(712,0x3fca617322d6a07b); AT(720,0xbfcec709dc75e659); AT(728,0xbfcec709dc75e659)
-AT(736,0x3fd2776c511726e6); AT(744,0x3fd2776c511726e6); AT(752,0xbfd71547652b8467); AT(760,0xbfd71547652b8467)
-AT(768,0x3fdec709dc3a0296); AT(776,0x3fdec709dc3a0296); AT(784,0xbfe71547652b82fe); AT(792,0xbfe71547652b82fe)
-AT(800,0x3c7802d6df7cdef2); AT(808,0x3c7802d6df7cdef2); AT(816,0x7fd0000000000000); AT(824,0x7fd0000000000000)
-AT(832,0x408fe80000000000); AT(840,0x408fe80000000000); AT(848,0x4060000000000000); AT(856,0x4060000000000000)
-AT(864,0x3f24309f9c7deb1c); AT(872,0x3f24309f9c7deb1c); AT(880,0x3f55d87f88b6aa67); AT(888,0x3f55d87f88b6aa67)
-AT(896,0x3ef031a6cd811e59); AT(904,0x3ef031a6cd811e59); AT(912,0x3f83b2ab6fb606ad); AT(920,0x3f83b2ab6fb606ad)
-AT(928,0x3fac6b08d7050557); AT(936,0x3fac6b08d7050557); AT(944,0x3fcebfbdff82c58f); AT(952,0x3fcebfbdff82c58f)
-AT(960,0x3fe62e42fefa39ef); AT(968,0x3fe62e42fefa39ef); AT(976,0x3ff0000000000000); AT(984,0x0)
-AT(992,0x3ff0b5586cf9890f); AT(1000,0x3c979aa65d837b6d); AT(1008,0x3ff172b83c7d517b); AT(1016,0xbc801b15eaa59348)
-AT(1024,0x3ff2387a6e756238); AT(1032,0x3c968efde3a8a894); AT(1040,0x3ff306fe0a31b715); AT(1048,0x3c834d754db0abb6)
-AT(1056,0x3ff3dea64c123422); AT(1064,0x3c859f48a72a4c6d); AT(1072,0x3ff4bfdad5362a27); AT(1080,0x3c7690cebb7aafb0)
-AT(1088,0x3ff5ab07dd485429); AT(1096,0x3c9063e1e21c5409); AT(1104,0x3ff6a09e667f3bcd); AT(1112,0xbc93b3efbf5e2228)
-AT(1120,0x3ff7a11473eb0187); AT(1128,0xbc7b32dcb94da51d); AT(1136,0x3ff8ace5422aa0db); AT(1144,0x3c8db72fc1f0eab4)
-AT(1152,0x3ff9c49182a3f090); AT(1160,0x3c71affc2b91ce27); AT(1168,0x3ffae89f995ad3ad); AT(1176,0x3c8c1a7792cb3387)
-AT(1184,0x3ffc199bdd85529c); AT(1192,0x3c736eae30af0cb3); AT(1200,0x3ffd5818dcfba487); AT(1208,0x3c74a385a63d07a7)
-AT(1216,0x3ffea4afa2a490da); AT(1224,0xbc8ff7128fd391f0); AT(1232,0x3fe8000000000000); AT(1240,0x3fe8000000000000)
-AT(1248,0x0); AT(1256,0x0); AT(1264,0x7ff0000000000000); AT(1272,0x7ff0000000000000)
-AT(1280,0x43f0000000000000); AT(1288,0x43f0000000000000); AT(1296,0x3ff0000000000000); AT(1304,0x3ff0000000000000)
-AT(1312,0x4050000000000000); AT(1320,0x4050000000000000); AT(1328,0xc08ff00000000000); AT(1336,0xc08ff00000000000)
-AT(1344,0x408ff80000000000); AT(1352,0x408ff80000000000); AT(1360,0x43380000000003ff); AT(1368,0x43380000000003ff)
-AT(1376,0x4091300000000000); AT(1384,0x4091300000000000); AT(1392,0xbfc282ee7cbec101); AT(1400,0xbfc282ee7cbec101)
-AT(1408,0x3fc484ad5dc58c93); AT(1416,0x3fc484ad5dc58c93); AT(1424,0x3fc0d5fbca75913e); AT(1432,0x3fc0d5fbca75913e)
-AT(1440,0xbfc715445f1d9dd9); AT(1448,0xbfc715445f1d9dd9); AT(1456,0x3fca61762aff8f93); AT(1464,0x3fca61762aff8f93)
-AT(1472,0xbfcec709dc8cd7bf); AT(1480,0xbfcec709dc8cd7bf); AT(1488,0x3fd2776c50ef98d9); AT(1496,0x3fd2776c50ef98d9)
-AT(1504,0xbfd71547652b8187); AT(1512,0xbfd71547652b8187); AT(1520,0x3c7d27f05548af0c); AT(1528,0x3c7d27f05548af0c)
-AT(1536,0x3fdec709dc3a03fd); AT(1544,0x3fdec709dc3a03fd); AT(1552,0xbc6777d0ffda0d24); AT(1560,0xbc6777d0ffda0d24)
-AT(1568,0x3c7777d0ffda0d24); AT(1576,0x3c7777d0ffda0d24); AT(1584,0xfff0000000000000); AT(1592,0xfff0000000000000)
-AT(1600,0x7ff8000000000000); AT(1608,0x7ff8000000000000); AT(1616,0x4008000000000000); AT(1624,0x4008000000000000)
-AT(1632,0x4000000000000000); AT(1640,0x4000000000000000); AT(1648,0x3fe0000000000000); AT(1656,0x3fe0000000000000)
-#undef AT
-GLOBL PowrF64<>(SB), RODATA|NOPTR, $1664
+#define SYMBOL PowrF64<>
+PAIRS(0,0xfffffffffffff,0xf0)
+PAIRS(32,0x3ff71547652b82fe,0x42f8000000000000)
+PAIRS(64,0x10000000000000,0x7c0000000000)
+PAIRS(96,0x3ff,0x3fef840000000000)
+FOUR(128,0x3ff0000000000000,0x0,0x3fee000000000000,0x3fb7d60496cfc000)
+FOUR(160,0x3fec800000000000,0x3fc563dc29ffa000,0x3feb000000000000,0x3fcf5fd8a9064000)
+FOUR(192,0x3fe9800000000000,0x3fd4f6fbb2cec000,0x3fe8800000000000,0x3fd8a8980abfc000)
+FOUR(224,0x3fe7000000000000,0x3fde7df5fe539000,0x3fe6000000000000,0x3fe14c560fe68800)
+FOUR(256,0x3fe5800000000000,0x3fe25c0a0463c000,0x3fe4800000000000,0x3fe48eef19317800)
+FOUR(288,0x3fe3800000000000,0x3fe6ddfc2a790000,0x3fe3000000000000,0x3fe810fa51bf6800)
+FOUR(320,0x3fe2800000000000,0x3fe94c287492c800,0x3fe1800000000000,0x3febdce9dcc96000)
+FOUR(352,0x3fe1000000000000,0x3fed338120a6e000,0x3fe0800000000000,0x3fee9452c8a71000)
+PAIRS(384,0xbff0000000000000,0x0)
+PAIRS(416,0xbd12ce6312ebb81d,0x3d3964190e41bca7)
+PAIRS(448,0xbd0cb6f70109b0f1,0x3d3661e393a16b95)
+PAIRS(480,0xbd266cccab240e90,0xbd3532c412ba94db)
+PAIRS(512,0x3d37c407050799bf,0xbd250520a377c7ec)
+PAIRS(544,0x3d290d43956fa5d8,0xbd3ce60916e52e91)
+PAIRS(576,0xbd30144751b3314f,0xbd3927dfc23d9780)
+PAIRS(608,0x3d2871a7610e40bd,0xbd33167ccc538261)
+PAIRS(640,0x3cf3c6764fc87b4a,0x3fc490c4d5d2b081)
+PAIRS(672,0xbfc715445d64c9ef,0xbfc2834f0f114d12)
+PAIRS(704,0x3fca617322d6a07b,0xbfcec709dc75e659)
+PAIRS(736,0x3fd2776c511726e6,0xbfd71547652b8467)
+PAIRS(768,0x3fdec709dc3a0296,0xbfe71547652b82fe)
+PAIRS(800,0x3c7802d6df7cdef2,0x7fd0000000000000)
+PAIRS(832,0x408fe80000000000,0x4060000000000000)
+PAIRS(864,0x3f24309f9c7deb1c,0x3f55d87f88b6aa67)
+PAIRS(896,0x3ef031a6cd811e59,0x3f83b2ab6fb606ad)
+PAIRS(928,0x3fac6b08d7050557,0x3fcebfbdff82c58f)
+FOUR(960,0x3fe62e42fefa39ef,0x3fe62e42fefa39ef,0x3ff0000000000000,0x0)
+FOUR(992,0x3ff0b5586cf9890f,0x3c979aa65d837b6d,0x3ff172b83c7d517b,0xbc801b15eaa59348)
+FOUR(1024,0x3ff2387a6e756238,0x3c968efde3a8a894,0x3ff306fe0a31b715,0x3c834d754db0abb6)
+FOUR(1056,0x3ff3dea64c123422,0x3c859f48a72a4c6d,0x3ff4bfdad5362a27,0x3c7690cebb7aafb0)
+FOUR(1088,0x3ff5ab07dd485429,0x3c9063e1e21c5409,0x3ff6a09e667f3bcd,0xbc93b3efbf5e2228)
+FOUR(1120,0x3ff7a11473eb0187,0xbc7b32dcb94da51d,0x3ff8ace5422aa0db,0x3c8db72fc1f0eab4)
+FOUR(1152,0x3ff9c49182a3f090,0x3c71affc2b91ce27,0x3ffae89f995ad3ad,0x3c8c1a7792cb3387)
+FOUR(1184,0x3ffc199bdd85529c,0x3c736eae30af0cb3,0x3ffd5818dcfba487,0x3c74a385a63d07a7)
+FOUR(1216,0x3ffea4afa2a490da,0xbc8ff7128fd391f0,0x3fe8000000000000,0x3fe8000000000000)
+PAIRS(1248,0x0,0x7ff0000000000000)
+PAIRS(1280,0x43f0000000000000,0x3ff0000000000000)
+PAIRS(1312,0x4050000000000000,0xc08ff00000000000)
+PAIRS(1344,0x408ff80000000000,0x43380000000003ff)
+PAIRS(1376,0x4091300000000000,0xbfc282ee7cbec101)
+PAIRS(1408,0x3fc484ad5dc58c93,0x3fc0d5fbca75913e)
+PAIRS(1440,0xbfc715445f1d9dd9,0x3fca61762aff8f93)
+PAIRS(1472,0xbfcec709dc8cd7bf,0x3fd2776c50ef98d9)
+PAIRS(1504,0xbfd71547652b8187,0x3c7d27f05548af0c)
+PAIRS(1536,0x3fdec709dc3a03fd,0xbc6777d0ffda0d24)
+PAIRS(1568,0x3c7777d0ffda0d24,0xfff0000000000000)
+PAIRS(1600,0x7ff8000000000000,0x4008000000000000)
+PAIRS(1632,0x4000000000000000,0x3fe0000000000000)
+GLOBL SYMBOL(SB),RODATA|NOPTR,$1664
+#undef SYMBOL

@@ -4,720 +4,725 @@
 
 #include "textflag.h"
 
-TEXT ·RandomBitsU32NEON(SB), $96-40
-	MOVD dst+0(FP), R4
-	MOVD seed+8(FP), R5
-	MOVD offset+16(FP), R6
-	MOVD index+24(FP), R7
-	MOVD count+32(FP), R0
-	ADD $16, RSP, R3
-	MOVD $RandomBitsU32<>(SB), R12
+#define ONE(at,a) DATA SYMBOL+at(SB)/8,$a
+#define FOUR(at,a,b,c,d) ONE(at,a); ONE(at+8,b); ONE(at+16,c); ONE(at+24,d)
+#define PAIRS(at,a,b) FOUR(at,a,a,b,b)
+#include "macros_arm64.h"
+
+TEXT ·RandomBitsU32NEON(SB),$96-40
+	MOVD dst+0(FP),R4
+	MOVD seed+8(FP),R5
+	MOVD offset+16(FP),R6
+	MOVD index+24(FP),R7
+	MOVD count+32(FP),R0
+	ADD $16,RSP,R3
+	MOVD $RandomBitsU32<>(SB),R12
 blocks:
-	CMP $2, R0
+	CMP $2,R0
 	BLT singles
-	FMOVQ 0(R12), F27
-	FMOVQ 16(R12), F26
-	FMOVQ 32(R12), F25
-	FMOVQ 48(R12), F24
-	FMOVQ 64(R12), F23
-	FMOVQ 80(R12), F22
+	FMOVQ 0(R12),F27
+	FMOVQ 16(R12),F26
+	FMOVQ 32(R12),F25
+	FMOVQ 48(R12),F24
+	FMOVQ 64(R12),F23
+	FMOVQ 80(R12),F22
 block:
-	FMOVQ 0(R5), F0
-	FMOVQ 0(R6), F1
-	FMOVQ 0(R7), F2
-	WORD $0x4ee28421 // add v1.2d, v1.2d, v2.2d
-	WORD $0x6f7e0422 // ushr v2.2d, v1.2d, #2
-	WORD $0x6f600443 // ushr v3.2d, v2.2d, #32
-	WORD $0x6f600404 // ushr v4.2d, v0.2d, #32
-	WORD $0x0ea12842 // xtn v2.2s, v2.2d
-	WORD $0x2ebbc042 // umull v2.2d, v2.2s, v27.2s
-	WORD $0x6e231c03 // eor v3.16b, v0.16b, v3.16b
-	WORD $0x6f600445 // ushr v5.2d, v2.2d, #32
-	WORD $0x6e251c85 // eor v5.16b, v4.16b, v5.16b
-	WORD $0x4efa8400 // add v0.2d, v0.2d, v26.2d
-	WORD $0x4ef98484 // add v4.2d, v4.2d, v25.2d
-	WORD $0x0ea12863 // xtn v3.2s, v3.2d
-	WORD $0x2ebbc063 // umull v3.2d, v3.2s, v27.2s
-	WORD $0x0ea128a5 // xtn v5.2s, v5.2d
-	WORD $0x2eb8c0a5 // umull v5.2d, v5.2s, v24.2s
-	WORD $0x6f6004a6 // ushr v6.2d, v5.2d, #32
-	WORD $0x6e261c06 // eor v6.16b, v0.16b, v6.16b
-	WORD $0x6e221c82 // eor v2.16b, v4.16b, v2.16b
-	WORD $0x6f600467 // ushr v7.2d, v3.2d, #32
-	WORD $0x6e271c42 // eor v2.16b, v2.16b, v7.16b
-	WORD $0x4efa8400 // add v0.2d, v0.2d, v26.2d
-	WORD $0x4ef98484 // add v4.2d, v4.2d, v25.2d
-	WORD $0x0ea128c6 // xtn v6.2s, v6.2d
-	WORD $0x2ebbc0c6 // umull v6.2d, v6.2s, v27.2s
-	WORD $0x0ea12842 // xtn v2.2s, v2.2d
-	WORD $0x2eb8c042 // umull v2.2d, v2.2s, v24.2s
-	WORD $0x6e251c05 // eor v5.16b, v0.16b, v5.16b
-	WORD $0x6f600447 // ushr v7.2d, v2.2d, #32
-	WORD $0x6e271ca5 // eor v5.16b, v5.16b, v7.16b
-	WORD $0x6e231c83 // eor v3.16b, v4.16b, v3.16b
-	WORD $0x6f6004c7 // ushr v7.2d, v6.2d, #32
-	WORD $0x6e271c63 // eor v3.16b, v3.16b, v7.16b
-	WORD $0x4efa8400 // add v0.2d, v0.2d, v26.2d
-	WORD $0x4ef98484 // add v4.2d, v4.2d, v25.2d
-	WORD $0x0ea128a5 // xtn v5.2s, v5.2d
-	WORD $0x2ebbc0a5 // umull v5.2d, v5.2s, v27.2s
-	WORD $0x0ea12863 // xtn v3.2s, v3.2d
-	WORD $0x2eb8c063 // umull v3.2d, v3.2s, v24.2s
-	WORD $0x6e221c02 // eor v2.16b, v0.16b, v2.16b
-	WORD $0x6f600467 // ushr v7.2d, v3.2d, #32
-	WORD $0x6e271c42 // eor v2.16b, v2.16b, v7.16b
-	WORD $0x6e261c86 // eor v6.16b, v4.16b, v6.16b
-	WORD $0x6f6004a7 // ushr v7.2d, v5.2d, #32
-	WORD $0x6e271cc6 // eor v6.16b, v6.16b, v7.16b
-	WORD $0x4efa8400 // add v0.2d, v0.2d, v26.2d
-	WORD $0x4ef98484 // add v4.2d, v4.2d, v25.2d
-	WORD $0x0ea12842 // xtn v2.2s, v2.2d
-	WORD $0x2ebbc042 // umull v2.2d, v2.2s, v27.2s
-	WORD $0x0ea128c6 // xtn v6.2s, v6.2d
-	WORD $0x2eb8c0c6 // umull v6.2d, v6.2s, v24.2s
-	WORD $0x6e231c03 // eor v3.16b, v0.16b, v3.16b
-	WORD $0x6f6004c7 // ushr v7.2d, v6.2d, #32
-	WORD $0x6e271c63 // eor v3.16b, v3.16b, v7.16b
-	WORD $0x6e251c85 // eor v5.16b, v4.16b, v5.16b
-	WORD $0x6f600447 // ushr v7.2d, v2.2d, #32
-	WORD $0x6e271ca5 // eor v5.16b, v5.16b, v7.16b
-	WORD $0x4efa8400 // add v0.2d, v0.2d, v26.2d
-	WORD $0x4ef98484 // add v4.2d, v4.2d, v25.2d
-	WORD $0x0ea12863 // xtn v3.2s, v3.2d
-	WORD $0x2ebbc063 // umull v3.2d, v3.2s, v27.2s
-	WORD $0x0ea128a5 // xtn v5.2s, v5.2d
-	WORD $0x2eb8c0a5 // umull v5.2d, v5.2s, v24.2s
-	WORD $0x6e261c06 // eor v6.16b, v0.16b, v6.16b
-	WORD $0x6f6004a7 // ushr v7.2d, v5.2d, #32
-	WORD $0x6e271cc6 // eor v6.16b, v6.16b, v7.16b
-	WORD $0x6e221c82 // eor v2.16b, v4.16b, v2.16b
-	WORD $0x6f600467 // ushr v7.2d, v3.2d, #32
-	WORD $0x6e271c42 // eor v2.16b, v2.16b, v7.16b
-	WORD $0x4efa8400 // add v0.2d, v0.2d, v26.2d
-	WORD $0x4ef98484 // add v4.2d, v4.2d, v25.2d
-	WORD $0x0ea128c6 // xtn v6.2s, v6.2d
-	WORD $0x2ebbc0c6 // umull v6.2d, v6.2s, v27.2s
-	WORD $0x0ea12842 // xtn v2.2s, v2.2d
-	WORD $0x2eb8c042 // umull v2.2d, v2.2s, v24.2s
-	WORD $0x6e251c05 // eor v5.16b, v0.16b, v5.16b
-	WORD $0x6f600447 // ushr v7.2d, v2.2d, #32
-	WORD $0x6e271ca5 // eor v5.16b, v5.16b, v7.16b
-	WORD $0x6e231c83 // eor v3.16b, v4.16b, v3.16b
-	WORD $0x6f6004c7 // ushr v7.2d, v6.2d, #32
-	WORD $0x6e271c63 // eor v3.16b, v3.16b, v7.16b
-	WORD $0x4efa8400 // add v0.2d, v0.2d, v26.2d
-	WORD $0x4ef98484 // add v4.2d, v4.2d, v25.2d
-	WORD $0x0ea128a5 // xtn v5.2s, v5.2d
-	WORD $0x2ebbc0a5 // umull v5.2d, v5.2s, v27.2s
-	WORD $0x0ea12863 // xtn v3.2s, v3.2d
-	WORD $0x2eb8c063 // umull v3.2d, v3.2s, v24.2s
-	WORD $0x6e221c02 // eor v2.16b, v0.16b, v2.16b
-	WORD $0x6f600467 // ushr v7.2d, v3.2d, #32
-	WORD $0x6e271c42 // eor v2.16b, v2.16b, v7.16b
-	WORD $0x6e261c86 // eor v6.16b, v4.16b, v6.16b
-	WORD $0x6f6004a7 // ushr v7.2d, v5.2d, #32
-	WORD $0x6e271cc6 // eor v6.16b, v6.16b, v7.16b
-	WORD $0x4efa8400 // add v0.2d, v0.2d, v26.2d
-	WORD $0x4ef98484 // add v4.2d, v4.2d, v25.2d
-	WORD $0x0ea12842 // xtn v2.2s, v2.2d
-	WORD $0x2ebbc042 // umull v2.2d, v2.2s, v27.2s
-	WORD $0x0ea128c6 // xtn v6.2s, v6.2d
-	WORD $0x2eb8c0c6 // umull v6.2d, v6.2s, v24.2s
-	WORD $0x6e231c03 // eor v3.16b, v0.16b, v3.16b
-	WORD $0x6f6004c7 // ushr v7.2d, v6.2d, #32
-	WORD $0x6e271c63 // eor v3.16b, v3.16b, v7.16b
-	WORD $0x6e251c85 // eor v5.16b, v4.16b, v5.16b
-	WORD $0x6f600447 // ushr v7.2d, v2.2d, #32
-	WORD $0x6e271ca5 // eor v5.16b, v5.16b, v7.16b
-	WORD $0x4efa8400 // add v0.2d, v0.2d, v26.2d
-	WORD $0x4ef98484 // add v4.2d, v4.2d, v25.2d
-	WORD $0x0ea12863 // xtn v3.2s, v3.2d
-	WORD $0x2ebbc063 // umull v3.2d, v3.2s, v27.2s
-	WORD $0x0ea128a5 // xtn v5.2s, v5.2d
-	WORD $0x2eb8c0a5 // umull v5.2d, v5.2s, v24.2s
-	WORD $0x6e261c00 // eor v0.16b, v0.16b, v6.16b
-	WORD $0x6f6004a6 // ushr v6.2d, v5.2d, #32
-	WORD $0x6e261c00 // eor v0.16b, v0.16b, v6.16b
-	WORD $0x6e221c82 // eor v2.16b, v4.16b, v2.16b
-	WORD $0x6f600464 // ushr v4.2d, v3.2d, #32
-	WORD $0x6e241c42 // eor v2.16b, v2.16b, v4.16b
-	WORD $0x4ef78c24 // cmtst v4.2d, v1.2d, v23.2d
-	WORD $0x4ef68c21 // cmtst v1.2d, v1.2d, v22.2d
-	WORD $0x6ea41c62 // bit v2.16b, v3.16b, v4.16b
-	WORD $0x6ea41ca0 // bit v0.16b, v5.16b, v4.16b
-	WORD $0x6ea11c40 // bit v0.16b, v2.16b, v1.16b
-	VUZP1 V0.S4, V0.S4, V1.S4
-	FMOVD F1, 0(R4)
+	FMOVQ 0(R5),F0
+	FMOVQ 0(R6),F1
+	FMOVQ 0(R7),F2
+	add_2d(1,1,2)
+	ushr_2d(2,1,2)
+	ushr_2d(3,2,32)
+	ushr_2d(4,0,32)
+	xtn_2s(2,2)
+	umull_2d(2,2,27)
+	eor_16b(3,0,3)
+	ushr_2d(5,2,32)
+	eor_16b(5,4,5)
+	add_2d(0,0,26)
+	add_2d(4,4,25)
+	xtn_2s(3,3)
+	umull_2d(3,3,27)
+	xtn_2s(5,5)
+	umull_2d(5,5,24)
+	ushr_2d(6,5,32)
+	eor_16b(6,0,6)
+	eor_16b(2,4,2)
+	ushr_2d(7,3,32)
+	eor_16b(2,2,7)
+	add_2d(0,0,26)
+	add_2d(4,4,25)
+	xtn_2s(6,6)
+	umull_2d(6,6,27)
+	xtn_2s(2,2)
+	umull_2d(2,2,24)
+	eor_16b(5,0,5)
+	ushr_2d(7,2,32)
+	eor_16b(5,5,7)
+	eor_16b(3,4,3)
+	ushr_2d(7,6,32)
+	eor_16b(3,3,7)
+	add_2d(0,0,26)
+	add_2d(4,4,25)
+	xtn_2s(5,5)
+	umull_2d(5,5,27)
+	xtn_2s(3,3)
+	umull_2d(3,3,24)
+	eor_16b(2,0,2)
+	ushr_2d(7,3,32)
+	eor_16b(2,2,7)
+	eor_16b(6,4,6)
+	ushr_2d(7,5,32)
+	eor_16b(6,6,7)
+	add_2d(0,0,26)
+	add_2d(4,4,25)
+	xtn_2s(2,2)
+	umull_2d(2,2,27)
+	xtn_2s(6,6)
+	umull_2d(6,6,24)
+	eor_16b(3,0,3)
+	ushr_2d(7,6,32)
+	eor_16b(3,3,7)
+	eor_16b(5,4,5)
+	ushr_2d(7,2,32)
+	eor_16b(5,5,7)
+	add_2d(0,0,26)
+	add_2d(4,4,25)
+	xtn_2s(3,3)
+	umull_2d(3,3,27)
+	xtn_2s(5,5)
+	umull_2d(5,5,24)
+	eor_16b(6,0,6)
+	ushr_2d(7,5,32)
+	eor_16b(6,6,7)
+	eor_16b(2,4,2)
+	ushr_2d(7,3,32)
+	eor_16b(2,2,7)
+	add_2d(0,0,26)
+	add_2d(4,4,25)
+	xtn_2s(6,6)
+	umull_2d(6,6,27)
+	xtn_2s(2,2)
+	umull_2d(2,2,24)
+	eor_16b(5,0,5)
+	ushr_2d(7,2,32)
+	eor_16b(5,5,7)
+	eor_16b(3,4,3)
+	ushr_2d(7,6,32)
+	eor_16b(3,3,7)
+	add_2d(0,0,26)
+	add_2d(4,4,25)
+	xtn_2s(5,5)
+	umull_2d(5,5,27)
+	xtn_2s(3,3)
+	umull_2d(3,3,24)
+	eor_16b(2,0,2)
+	ushr_2d(7,3,32)
+	eor_16b(2,2,7)
+	eor_16b(6,4,6)
+	ushr_2d(7,5,32)
+	eor_16b(6,6,7)
+	add_2d(0,0,26)
+	add_2d(4,4,25)
+	xtn_2s(2,2)
+	umull_2d(2,2,27)
+	xtn_2s(6,6)
+	umull_2d(6,6,24)
+	eor_16b(3,0,3)
+	ushr_2d(7,6,32)
+	eor_16b(3,3,7)
+	eor_16b(5,4,5)
+	ushr_2d(7,2,32)
+	eor_16b(5,5,7)
+	add_2d(0,0,26)
+	add_2d(4,4,25)
+	xtn_2s(3,3)
+	umull_2d(3,3,27)
+	xtn_2s(5,5)
+	umull_2d(5,5,24)
+	eor_16b(0,0,6)
+	ushr_2d(6,5,32)
+	eor_16b(0,0,6)
+	eor_16b(2,4,2)
+	ushr_2d(4,3,32)
+	eor_16b(2,2,4)
+	cmtst_2d(4,1,23)
+	cmtst_2d(1,1,22)
+	bit_16b(2,3,4)
+	bit_16b(0,5,4)
+	bit_16b(0,2,1)
+	VUZP1 V0.S4,V0.S4,V1.S4
+	FMOVD F1,0(R4)
 next:
-	ADD $8, R4, R4
-	ADD $16, R5, R5
-	ADD $16, R6, R6
-	ADD $16, R7, R7
-	SUB $2, R0, R0
-	CMP $2, R0
+	ADD $8,R4,R4
+	ADD $16,R5,R5
+	ADD $16,R6,R6
+	ADD $16,R7,R7
+	SUB $2,R0,R0
+	CMP $2,R0
 	BGE block
 leave:
 singles:
-	CMP $1, R0
+	CMP $1,R0
 	BLT done
-	MOVZ $1, R1
-	CMP $2, R0
+	MOVZ $1,R1
+	CMP $2,R0
 	BGE single
 tail:
-	MOVD R4, 0(R3)
-	FMOVQ 64(R12), F0
-	FMOVQ F0, 32(R3)
-	FMOVQ 64(R12), F0
-	FMOVQ F0, 48(R3)
-	FMOVQ 64(R12), F0
-	FMOVQ F0, 64(R3)
-	ADD $0, R0, R2
+	MOVD R4,0(R3)
+	FMOVQ 64(R12),F0
+	FMOVQ F0,32(R3)
+	FMOVQ 64(R12),F0
+	FMOVQ F0,48(R3)
+	FMOVQ 64(R12),F0
+	FMOVQ F0,64(R3)
+	ADD $0,R0,R2
 copy1:
-	SUB $1, R2, R2
-	ADD R2<<3, R5, R13
-	FMOVD 0(R13), F0
-	ADD R2<<3, R3, R13
-	FMOVD F0, 32(R13)
-	ADD R2<<3, R6, R13
-	FMOVD 0(R13), F0
-	ADD R2<<3, R3, R13
-	FMOVD F0, 48(R13)
-	ADD R2<<3, R7, R13
-	FMOVD 0(R13), F0
-	ADD R2<<3, R3, R13
-	FMOVD F0, 64(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<3,R5,R13
+	FMOVD 0(R13),F0
+	ADD R2<<3,R3,R13
+	FMOVD F0,32(R13)
+	ADD R2<<3,R6,R13
+	FMOVD 0(R13),F0
+	ADD R2<<3,R3,R13
+	FMOVD F0,48(R13)
+	ADD R2<<3,R7,R13
+	FMOVD 0(R13),F0
+	ADD R2<<3,R3,R13
+	FMOVD F0,64(R13)
+	CMP $1,R2
 	BGE copy1
-	ADD $16, R3, R4
-	ADD $32, R3, R5
-	ADD $48, R3, R6
-	ADD $64, R3, R7
+	ADD $16,R3,R4
+	ADD $32,R3,R5
+	ADD $48,R3,R6
+	ADD $64,R3,R7
 single:
-	FMOVQ 0(R5), F0
-	FMOVQ 0(R6), F1
-	FMOVQ 0(R7), F2
-	WORD $0x4ee28421 // add v1.2d, v1.2d, v2.2d
-	WORD $0x6f7e0422 // ushr v2.2d, v1.2d, #2
-	WORD $0x6f600443 // ushr v3.2d, v2.2d, #32
-	WORD $0x6f600404 // ushr v4.2d, v0.2d, #32
-	WORD $0x0ea12842 // xtn v2.2s, v2.2d
-	FMOVQ 0(R12), F5
-	WORD $0x2ea5c042 // umull v2.2d, v2.2s, v5.2s
-	WORD $0x6e231c03 // eor v3.16b, v0.16b, v3.16b
-	WORD $0x6f600446 // ushr v6.2d, v2.2d, #32
-	WORD $0x6e261c86 // eor v6.16b, v4.16b, v6.16b
-	FMOVQ 16(R12), F7
-	WORD $0x4ee78400 // add v0.2d, v0.2d, v7.2d
-	FMOVQ 32(R12), F8
-	WORD $0x4ee88484 // add v4.2d, v4.2d, v8.2d
-	WORD $0x0ea12863 // xtn v3.2s, v3.2d
-	WORD $0x2ea5c063 // umull v3.2d, v3.2s, v5.2s
-	WORD $0x0ea128c6 // xtn v6.2s, v6.2d
-	FMOVQ 48(R12), F9
-	WORD $0x2ea9c0c6 // umull v6.2d, v6.2s, v9.2s
-	WORD $0x6f6004ca // ushr v10.2d, v6.2d, #32
-	WORD $0x6e2a1c0a // eor v10.16b, v0.16b, v10.16b
-	WORD $0x6e221c82 // eor v2.16b, v4.16b, v2.16b
-	WORD $0x6f60046b // ushr v11.2d, v3.2d, #32
-	WORD $0x6e2b1c42 // eor v2.16b, v2.16b, v11.16b
-	WORD $0x4ee78400 // add v0.2d, v0.2d, v7.2d
-	WORD $0x4ee88484 // add v4.2d, v4.2d, v8.2d
-	WORD $0x0ea1294a // xtn v10.2s, v10.2d
-	WORD $0x2ea5c14a // umull v10.2d, v10.2s, v5.2s
-	WORD $0x0ea12842 // xtn v2.2s, v2.2d
-	WORD $0x2ea9c042 // umull v2.2d, v2.2s, v9.2s
-	WORD $0x6e261c06 // eor v6.16b, v0.16b, v6.16b
-	WORD $0x6f60044b // ushr v11.2d, v2.2d, #32
-	WORD $0x6e2b1cc6 // eor v6.16b, v6.16b, v11.16b
-	WORD $0x6e231c83 // eor v3.16b, v4.16b, v3.16b
-	WORD $0x6f60054b // ushr v11.2d, v10.2d, #32
-	WORD $0x6e2b1c63 // eor v3.16b, v3.16b, v11.16b
-	WORD $0x4ee78400 // add v0.2d, v0.2d, v7.2d
-	WORD $0x4ee88484 // add v4.2d, v4.2d, v8.2d
-	WORD $0x0ea128c6 // xtn v6.2s, v6.2d
-	WORD $0x2ea5c0c6 // umull v6.2d, v6.2s, v5.2s
-	WORD $0x0ea12863 // xtn v3.2s, v3.2d
-	WORD $0x2ea9c063 // umull v3.2d, v3.2s, v9.2s
-	WORD $0x6e221c02 // eor v2.16b, v0.16b, v2.16b
-	WORD $0x6f60046b // ushr v11.2d, v3.2d, #32
-	WORD $0x6e2b1c42 // eor v2.16b, v2.16b, v11.16b
-	WORD $0x6e2a1c8a // eor v10.16b, v4.16b, v10.16b
-	WORD $0x6f6004cb // ushr v11.2d, v6.2d, #32
-	WORD $0x6e2b1d4a // eor v10.16b, v10.16b, v11.16b
-	WORD $0x4ee78400 // add v0.2d, v0.2d, v7.2d
-	WORD $0x4ee88484 // add v4.2d, v4.2d, v8.2d
-	WORD $0x0ea12842 // xtn v2.2s, v2.2d
-	WORD $0x2ea5c042 // umull v2.2d, v2.2s, v5.2s
-	WORD $0x0ea1294a // xtn v10.2s, v10.2d
-	WORD $0x2ea9c14a // umull v10.2d, v10.2s, v9.2s
-	WORD $0x6e231c03 // eor v3.16b, v0.16b, v3.16b
-	WORD $0x6f60054b // ushr v11.2d, v10.2d, #32
-	WORD $0x6e2b1c63 // eor v3.16b, v3.16b, v11.16b
-	WORD $0x6e261c86 // eor v6.16b, v4.16b, v6.16b
-	WORD $0x6f60044b // ushr v11.2d, v2.2d, #32
-	WORD $0x6e2b1cc6 // eor v6.16b, v6.16b, v11.16b
-	WORD $0x4ee78400 // add v0.2d, v0.2d, v7.2d
-	WORD $0x4ee88484 // add v4.2d, v4.2d, v8.2d
-	WORD $0x0ea12863 // xtn v3.2s, v3.2d
-	WORD $0x2ea5c063 // umull v3.2d, v3.2s, v5.2s
-	WORD $0x0ea128c6 // xtn v6.2s, v6.2d
-	WORD $0x2ea9c0c6 // umull v6.2d, v6.2s, v9.2s
-	WORD $0x6e2a1c0a // eor v10.16b, v0.16b, v10.16b
-	WORD $0x6f6004cb // ushr v11.2d, v6.2d, #32
-	WORD $0x6e2b1d4a // eor v10.16b, v10.16b, v11.16b
-	WORD $0x6e221c82 // eor v2.16b, v4.16b, v2.16b
-	WORD $0x6f60046b // ushr v11.2d, v3.2d, #32
-	WORD $0x6e2b1c42 // eor v2.16b, v2.16b, v11.16b
-	WORD $0x4ee78400 // add v0.2d, v0.2d, v7.2d
-	WORD $0x4ee88484 // add v4.2d, v4.2d, v8.2d
-	WORD $0x0ea1294a // xtn v10.2s, v10.2d
-	WORD $0x2ea5c14a // umull v10.2d, v10.2s, v5.2s
-	WORD $0x0ea12842 // xtn v2.2s, v2.2d
-	WORD $0x2ea9c042 // umull v2.2d, v2.2s, v9.2s
-	WORD $0x6e261c06 // eor v6.16b, v0.16b, v6.16b
-	WORD $0x6f60044b // ushr v11.2d, v2.2d, #32
-	WORD $0x6e2b1cc6 // eor v6.16b, v6.16b, v11.16b
-	WORD $0x6e231c83 // eor v3.16b, v4.16b, v3.16b
-	WORD $0x6f60054b // ushr v11.2d, v10.2d, #32
-	WORD $0x6e2b1c63 // eor v3.16b, v3.16b, v11.16b
-	WORD $0x4ee78400 // add v0.2d, v0.2d, v7.2d
-	WORD $0x4ee88484 // add v4.2d, v4.2d, v8.2d
-	WORD $0x0ea128c6 // xtn v6.2s, v6.2d
-	WORD $0x2ea5c0c6 // umull v6.2d, v6.2s, v5.2s
-	WORD $0x0ea12863 // xtn v3.2s, v3.2d
-	WORD $0x2ea9c063 // umull v3.2d, v3.2s, v9.2s
-	WORD $0x6e221c02 // eor v2.16b, v0.16b, v2.16b
-	WORD $0x6f60046b // ushr v11.2d, v3.2d, #32
-	WORD $0x6e2b1c42 // eor v2.16b, v2.16b, v11.16b
-	WORD $0x6e2a1c8a // eor v10.16b, v4.16b, v10.16b
-	WORD $0x6f6004cb // ushr v11.2d, v6.2d, #32
-	WORD $0x6e2b1d4a // eor v10.16b, v10.16b, v11.16b
-	WORD $0x4ee78400 // add v0.2d, v0.2d, v7.2d
-	WORD $0x4ee88484 // add v4.2d, v4.2d, v8.2d
-	WORD $0x0ea12842 // xtn v2.2s, v2.2d
-	WORD $0x2ea5c042 // umull v2.2d, v2.2s, v5.2s
-	WORD $0x0ea1294a // xtn v10.2s, v10.2d
-	WORD $0x2ea9c14a // umull v10.2d, v10.2s, v9.2s
-	WORD $0x6e231c03 // eor v3.16b, v0.16b, v3.16b
-	WORD $0x6f60054b // ushr v11.2d, v10.2d, #32
-	WORD $0x6e2b1c63 // eor v3.16b, v3.16b, v11.16b
-	WORD $0x6e261c86 // eor v6.16b, v4.16b, v6.16b
-	WORD $0x6f60044b // ushr v11.2d, v2.2d, #32
-	WORD $0x6e2b1cc6 // eor v6.16b, v6.16b, v11.16b
-	WORD $0x4ee78400 // add v0.2d, v0.2d, v7.2d
-	WORD $0x4ee88484 // add v4.2d, v4.2d, v8.2d
-	WORD $0x0ea12863 // xtn v3.2s, v3.2d
-	WORD $0x2ea5c063 // umull v3.2d, v3.2s, v5.2s
-	WORD $0x0ea128c5 // xtn v5.2s, v6.2d
-	WORD $0x2ea9c0a5 // umull v5.2d, v5.2s, v9.2s
-	WORD $0x6e2a1c00 // eor v0.16b, v0.16b, v10.16b
-	WORD $0x6f6004a6 // ushr v6.2d, v5.2d, #32
-	WORD $0x6e261c00 // eor v0.16b, v0.16b, v6.16b
-	WORD $0x6e221c82 // eor v2.16b, v4.16b, v2.16b
-	WORD $0x6f600464 // ushr v4.2d, v3.2d, #32
-	WORD $0x6e241c42 // eor v2.16b, v2.16b, v4.16b
-	FMOVQ 64(R12), F4
-	WORD $0x4ee48c24 // cmtst v4.2d, v1.2d, v4.2d
-	FMOVQ 80(R12), F6
-	WORD $0x4ee68c21 // cmtst v1.2d, v1.2d, v6.2d
-	WORD $0x6ea41c62 // bit v2.16b, v3.16b, v4.16b
-	WORD $0x6ea41ca0 // bit v0.16b, v5.16b, v4.16b
-	WORD $0x6ea11c40 // bit v0.16b, v2.16b, v1.16b
-	VUZP1 V0.S4, V0.S4, V1.S4
-	FMOVD F1, 0(R4)
-	ADD $8, R4, R4
-	ADD $16, R5, R5
-	ADD $16, R6, R6
-	ADD $16, R7, R7
-	SUB $2, R0, R0
-	CMP $1, R0
+	FMOVQ 0(R5),F0
+	FMOVQ 0(R6),F1
+	FMOVQ 0(R7),F2
+	add_2d(1,1,2)
+	ushr_2d(2,1,2)
+	ushr_2d(3,2,32)
+	ushr_2d(4,0,32)
+	xtn_2s(2,2)
+	FMOVQ 0(R12),F5
+	umull_2d(2,2,5)
+	eor_16b(3,0,3)
+	ushr_2d(6,2,32)
+	eor_16b(6,4,6)
+	FMOVQ 16(R12),F7
+	add_2d(0,0,7)
+	FMOVQ 32(R12),F8
+	add_2d(4,4,8)
+	xtn_2s(3,3)
+	umull_2d(3,3,5)
+	xtn_2s(6,6)
+	FMOVQ 48(R12),F9
+	umull_2d(6,6,9)
+	ushr_2d(10,6,32)
+	eor_16b(10,0,10)
+	eor_16b(2,4,2)
+	ushr_2d(11,3,32)
+	eor_16b(2,2,11)
+	add_2d(0,0,7)
+	add_2d(4,4,8)
+	xtn_2s(10,10)
+	umull_2d(10,10,5)
+	xtn_2s(2,2)
+	umull_2d(2,2,9)
+	eor_16b(6,0,6)
+	ushr_2d(11,2,32)
+	eor_16b(6,6,11)
+	eor_16b(3,4,3)
+	ushr_2d(11,10,32)
+	eor_16b(3,3,11)
+	add_2d(0,0,7)
+	add_2d(4,4,8)
+	xtn_2s(6,6)
+	umull_2d(6,6,5)
+	xtn_2s(3,3)
+	umull_2d(3,3,9)
+	eor_16b(2,0,2)
+	ushr_2d(11,3,32)
+	eor_16b(2,2,11)
+	eor_16b(10,4,10)
+	ushr_2d(11,6,32)
+	eor_16b(10,10,11)
+	add_2d(0,0,7)
+	add_2d(4,4,8)
+	xtn_2s(2,2)
+	umull_2d(2,2,5)
+	xtn_2s(10,10)
+	umull_2d(10,10,9)
+	eor_16b(3,0,3)
+	ushr_2d(11,10,32)
+	eor_16b(3,3,11)
+	eor_16b(6,4,6)
+	ushr_2d(11,2,32)
+	eor_16b(6,6,11)
+	add_2d(0,0,7)
+	add_2d(4,4,8)
+	xtn_2s(3,3)
+	umull_2d(3,3,5)
+	xtn_2s(6,6)
+	umull_2d(6,6,9)
+	eor_16b(10,0,10)
+	ushr_2d(11,6,32)
+	eor_16b(10,10,11)
+	eor_16b(2,4,2)
+	ushr_2d(11,3,32)
+	eor_16b(2,2,11)
+	add_2d(0,0,7)
+	add_2d(4,4,8)
+	xtn_2s(10,10)
+	umull_2d(10,10,5)
+	xtn_2s(2,2)
+	umull_2d(2,2,9)
+	eor_16b(6,0,6)
+	ushr_2d(11,2,32)
+	eor_16b(6,6,11)
+	eor_16b(3,4,3)
+	ushr_2d(11,10,32)
+	eor_16b(3,3,11)
+	add_2d(0,0,7)
+	add_2d(4,4,8)
+	xtn_2s(6,6)
+	umull_2d(6,6,5)
+	xtn_2s(3,3)
+	umull_2d(3,3,9)
+	eor_16b(2,0,2)
+	ushr_2d(11,3,32)
+	eor_16b(2,2,11)
+	eor_16b(10,4,10)
+	ushr_2d(11,6,32)
+	eor_16b(10,10,11)
+	add_2d(0,0,7)
+	add_2d(4,4,8)
+	xtn_2s(2,2)
+	umull_2d(2,2,5)
+	xtn_2s(10,10)
+	umull_2d(10,10,9)
+	eor_16b(3,0,3)
+	ushr_2d(11,10,32)
+	eor_16b(3,3,11)
+	eor_16b(6,4,6)
+	ushr_2d(11,2,32)
+	eor_16b(6,6,11)
+	add_2d(0,0,7)
+	add_2d(4,4,8)
+	xtn_2s(3,3)
+	umull_2d(3,3,5)
+	xtn_2s(5,6)
+	umull_2d(5,5,9)
+	eor_16b(0,0,10)
+	ushr_2d(6,5,32)
+	eor_16b(0,0,6)
+	eor_16b(2,4,2)
+	ushr_2d(4,3,32)
+	eor_16b(2,2,4)
+	FMOVQ 64(R12),F4
+	cmtst_2d(4,1,4)
+	FMOVQ 80(R12),F6
+	cmtst_2d(1,1,6)
+	bit_16b(2,3,4)
+	bit_16b(0,5,4)
+	bit_16b(0,2,1)
+	VUZP1 V0.S4,V0.S4,V1.S4
+	FMOVD F1,0(R4)
+	ADD $8,R4,R4
+	ADD $16,R5,R5
+	ADD $16,R6,R6
+	ADD $16,R7,R7
+	SUB $2,R0,R0
+	CMP $1,R0
 	BLT finish
-	CMP $2, R0
+	CMP $2,R0
 	BLT tail
-	SUB $1, R1, R1
-	CMP $0, R1
+	SUB $1,R1,R1
+	CMP $0,R1
 	BGE single
 	B blocks
 finish:
-	CMP $0, R0
+	CMP $0,R0
 	BGE done
-	MOVD 0(R3), R4
-	ADD $2, R0, R2
+	MOVD 0(R3),R4
+	ADD $2,R0,R2
 copy2:
-	SUB $1, R2, R2
-	ADD R2<<2, R3, R13
-	FMOVS 16(R13), F0
-	ADD R2<<2, R4, R13
-	FMOVS F0, 0(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<2,R3,R13
+	FMOVS 16(R13),F0
+	ADD R2<<2,R4,R13
+	FMOVS F0,0(R13)
+	CMP $1,R2
 	BGE copy2
 done:
 	RET
 
-#define AT(offset, word) DATA RandomBitsU32<>+offset(SB)/8, $word
-AT(0,0xd2511f53d2511f53); AT(8,0xd2511f53d2511f53); AT(16,0x9e3779b9); AT(24,0x9e3779b9)
-AT(32,0xbb67ae85); AT(40,0xbb67ae85); AT(48,0xcd9e8d57cd9e8d57); AT(56,0xcd9e8d57cd9e8d57)
-AT(64,0x1); AT(72,0x1); AT(80,0x2); AT(88,0x2)
-#undef AT
-GLOBL RandomBitsU32<>(SB), RODATA|NOPTR, $96
+#define SYMBOL RandomBitsU32<>
+PAIRS(0,0xd2511f53d2511f53,0x9e3779b9)
+PAIRS(32,0xbb67ae85,0xcd9e8d57cd9e8d57)
+PAIRS(64,0x1,0x2)
+GLOBL SYMBOL(SB),RODATA|NOPTR,$96
+#undef SYMBOL
 
-TEXT ·RandomBitsU64NEON(SB), $96-40
-	MOVD dst+0(FP), R4
-	MOVD seed+8(FP), R5
-	MOVD offset+16(FP), R6
-	MOVD index+24(FP), R7
-	MOVD count+32(FP), R0
-	ADD $16, RSP, R3
-	MOVD $RandomBitsU64<>(SB), R12
+TEXT ·RandomBitsU64NEON(SB),$96-40
+	MOVD dst+0(FP),R4
+	MOVD seed+8(FP),R5
+	MOVD offset+16(FP),R6
+	MOVD index+24(FP),R7
+	MOVD count+32(FP),R0
+	ADD $16,RSP,R3
+	MOVD $RandomBitsU64<>(SB),R12
 blocks:
-	CMP $2, R0
+	CMP $2,R0
 	BLT singles
-	FMOVQ 0(R12), F27
-	FMOVQ 16(R12), F26
-	FMOVQ 32(R12), F25
-	FMOVQ 48(R12), F24
-	FMOVQ 64(R12), F23
-	FMOVQ 80(R12), F22
+	FMOVQ 0(R12),F27
+	FMOVQ 16(R12),F26
+	FMOVQ 32(R12),F25
+	FMOVQ 48(R12),F24
+	FMOVQ 64(R12),F23
+	FMOVQ 80(R12),F22
 block:
-	FMOVQ 0(R5), F0
-	FMOVQ 0(R6), F1
-	FMOVQ 0(R7), F2
-	WORD $0x4ee28421 // add v1.2d, v1.2d, v2.2d
-	WORD $0x6f7f0422 // ushr v2.2d, v1.2d, #1
-	WORD $0x6f600443 // ushr v3.2d, v2.2d, #32
-	WORD $0x6f600404 // ushr v4.2d, v0.2d, #32
-	WORD $0x0ea12842 // xtn v2.2s, v2.2d
-	WORD $0x2ebbc042 // umull v2.2d, v2.2s, v27.2s
-	WORD $0x6e231c03 // eor v3.16b, v0.16b, v3.16b
-	WORD $0x6f600445 // ushr v5.2d, v2.2d, #32
-	WORD $0x6e251c85 // eor v5.16b, v4.16b, v5.16b
-	WORD $0x4efa8400 // add v0.2d, v0.2d, v26.2d
-	WORD $0x4ef98484 // add v4.2d, v4.2d, v25.2d
-	WORD $0x0ea12863 // xtn v3.2s, v3.2d
-	WORD $0x2ebbc063 // umull v3.2d, v3.2s, v27.2s
-	WORD $0x0ea128a5 // xtn v5.2s, v5.2d
-	WORD $0x2eb8c0a5 // umull v5.2d, v5.2s, v24.2s
-	WORD $0x6f6004a6 // ushr v6.2d, v5.2d, #32
-	WORD $0x6e261c06 // eor v6.16b, v0.16b, v6.16b
-	WORD $0x6e221c82 // eor v2.16b, v4.16b, v2.16b
-	WORD $0x6f600467 // ushr v7.2d, v3.2d, #32
-	WORD $0x6e271c42 // eor v2.16b, v2.16b, v7.16b
-	WORD $0x4efa8400 // add v0.2d, v0.2d, v26.2d
-	WORD $0x4ef98484 // add v4.2d, v4.2d, v25.2d
-	WORD $0x0ea128c6 // xtn v6.2s, v6.2d
-	WORD $0x2ebbc0c6 // umull v6.2d, v6.2s, v27.2s
-	WORD $0x0ea12842 // xtn v2.2s, v2.2d
-	WORD $0x2eb8c042 // umull v2.2d, v2.2s, v24.2s
-	WORD $0x6e251c05 // eor v5.16b, v0.16b, v5.16b
-	WORD $0x6f600447 // ushr v7.2d, v2.2d, #32
-	WORD $0x6e271ca5 // eor v5.16b, v5.16b, v7.16b
-	WORD $0x6e231c83 // eor v3.16b, v4.16b, v3.16b
-	WORD $0x6f6004c7 // ushr v7.2d, v6.2d, #32
-	WORD $0x6e271c63 // eor v3.16b, v3.16b, v7.16b
-	WORD $0x4efa8400 // add v0.2d, v0.2d, v26.2d
-	WORD $0x4ef98484 // add v4.2d, v4.2d, v25.2d
-	WORD $0x0ea128a5 // xtn v5.2s, v5.2d
-	WORD $0x2ebbc0a5 // umull v5.2d, v5.2s, v27.2s
-	WORD $0x0ea12863 // xtn v3.2s, v3.2d
-	WORD $0x2eb8c063 // umull v3.2d, v3.2s, v24.2s
-	WORD $0x6e221c02 // eor v2.16b, v0.16b, v2.16b
-	WORD $0x6f600467 // ushr v7.2d, v3.2d, #32
-	WORD $0x6e271c42 // eor v2.16b, v2.16b, v7.16b
-	WORD $0x6e261c86 // eor v6.16b, v4.16b, v6.16b
-	WORD $0x6f6004a7 // ushr v7.2d, v5.2d, #32
-	WORD $0x6e271cc6 // eor v6.16b, v6.16b, v7.16b
-	WORD $0x4efa8400 // add v0.2d, v0.2d, v26.2d
-	WORD $0x4ef98484 // add v4.2d, v4.2d, v25.2d
-	WORD $0x0ea12842 // xtn v2.2s, v2.2d
-	WORD $0x2ebbc042 // umull v2.2d, v2.2s, v27.2s
-	WORD $0x0ea128c6 // xtn v6.2s, v6.2d
-	WORD $0x2eb8c0c6 // umull v6.2d, v6.2s, v24.2s
-	WORD $0x6e231c03 // eor v3.16b, v0.16b, v3.16b
-	WORD $0x6f6004c7 // ushr v7.2d, v6.2d, #32
-	WORD $0x6e271c63 // eor v3.16b, v3.16b, v7.16b
-	WORD $0x6e251c85 // eor v5.16b, v4.16b, v5.16b
-	WORD $0x6f600447 // ushr v7.2d, v2.2d, #32
-	WORD $0x6e271ca5 // eor v5.16b, v5.16b, v7.16b
-	WORD $0x4efa8400 // add v0.2d, v0.2d, v26.2d
-	WORD $0x4ef98484 // add v4.2d, v4.2d, v25.2d
-	WORD $0x0ea12863 // xtn v3.2s, v3.2d
-	WORD $0x2ebbc063 // umull v3.2d, v3.2s, v27.2s
-	WORD $0x0ea128a5 // xtn v5.2s, v5.2d
-	WORD $0x2eb8c0a5 // umull v5.2d, v5.2s, v24.2s
-	WORD $0x6e261c06 // eor v6.16b, v0.16b, v6.16b
-	WORD $0x6f6004a7 // ushr v7.2d, v5.2d, #32
-	WORD $0x6e271cc6 // eor v6.16b, v6.16b, v7.16b
-	WORD $0x6e221c82 // eor v2.16b, v4.16b, v2.16b
-	WORD $0x6f600467 // ushr v7.2d, v3.2d, #32
-	WORD $0x6e271c42 // eor v2.16b, v2.16b, v7.16b
-	WORD $0x4efa8400 // add v0.2d, v0.2d, v26.2d
-	WORD $0x4ef98484 // add v4.2d, v4.2d, v25.2d
-	WORD $0x0ea128c6 // xtn v6.2s, v6.2d
-	WORD $0x2ebbc0c6 // umull v6.2d, v6.2s, v27.2s
-	WORD $0x0ea12842 // xtn v2.2s, v2.2d
-	WORD $0x2eb8c042 // umull v2.2d, v2.2s, v24.2s
-	WORD $0x6e251c05 // eor v5.16b, v0.16b, v5.16b
-	WORD $0x6f600447 // ushr v7.2d, v2.2d, #32
-	WORD $0x6e271ca5 // eor v5.16b, v5.16b, v7.16b
-	WORD $0x6e231c83 // eor v3.16b, v4.16b, v3.16b
-	WORD $0x6f6004c7 // ushr v7.2d, v6.2d, #32
-	WORD $0x6e271c63 // eor v3.16b, v3.16b, v7.16b
-	WORD $0x4efa8400 // add v0.2d, v0.2d, v26.2d
-	WORD $0x4ef98484 // add v4.2d, v4.2d, v25.2d
-	WORD $0x0ea128a5 // xtn v5.2s, v5.2d
-	WORD $0x2ebbc0a5 // umull v5.2d, v5.2s, v27.2s
-	WORD $0x0ea12863 // xtn v3.2s, v3.2d
-	WORD $0x2eb8c063 // umull v3.2d, v3.2s, v24.2s
-	WORD $0x6e221c02 // eor v2.16b, v0.16b, v2.16b
-	WORD $0x6f600467 // ushr v7.2d, v3.2d, #32
-	WORD $0x6e271c42 // eor v2.16b, v2.16b, v7.16b
-	WORD $0x6e261c86 // eor v6.16b, v4.16b, v6.16b
-	WORD $0x6f6004a7 // ushr v7.2d, v5.2d, #32
-	WORD $0x6e271cc6 // eor v6.16b, v6.16b, v7.16b
-	WORD $0x4efa8400 // add v0.2d, v0.2d, v26.2d
-	WORD $0x4ef98484 // add v4.2d, v4.2d, v25.2d
-	WORD $0x0ea12842 // xtn v2.2s, v2.2d
-	WORD $0x2ebbc042 // umull v2.2d, v2.2s, v27.2s
-	WORD $0x0ea128c6 // xtn v6.2s, v6.2d
-	WORD $0x2eb8c0c6 // umull v6.2d, v6.2s, v24.2s
-	WORD $0x6e231c03 // eor v3.16b, v0.16b, v3.16b
-	WORD $0x6f6004c7 // ushr v7.2d, v6.2d, #32
-	WORD $0x6e271c63 // eor v3.16b, v3.16b, v7.16b
-	WORD $0x6e251c85 // eor v5.16b, v4.16b, v5.16b
-	WORD $0x6f600447 // ushr v7.2d, v2.2d, #32
-	WORD $0x6e271ca5 // eor v5.16b, v5.16b, v7.16b
-	WORD $0x4efa8400 // add v0.2d, v0.2d, v26.2d
-	WORD $0x4ef98484 // add v4.2d, v4.2d, v25.2d
-	WORD $0x0ea12863 // xtn v3.2s, v3.2d
-	WORD $0x2ebbc063 // umull v3.2d, v3.2s, v27.2s
-	WORD $0x0ea128a5 // xtn v5.2s, v5.2d
-	WORD $0x2eb8c0a5 // umull v5.2d, v5.2s, v24.2s
-	WORD $0x6e261c00 // eor v0.16b, v0.16b, v6.16b
-	WORD $0x6f6004a6 // ushr v6.2d, v5.2d, #32
-	WORD $0x6e261c00 // eor v0.16b, v0.16b, v6.16b
-	WORD $0x6e221c82 // eor v2.16b, v4.16b, v2.16b
-	WORD $0x6f600464 // ushr v4.2d, v3.2d, #32
-	WORD $0x6e241c42 // eor v2.16b, v2.16b, v4.16b
-	WORD $0x4e371c00 // and v0.16b, v0.16b, v23.16b
-	WORD $0x4f6054a4 // shl v4.2d, v5.2d, #32
-	WORD $0x4ea41c00 // orr v0.16b, v0.16b, v4.16b
-	WORD $0x4e371c42 // and v2.16b, v2.16b, v23.16b
-	WORD $0x4f605463 // shl v3.2d, v3.2d, #32
-	WORD $0x4ea31c42 // orr v2.16b, v2.16b, v3.16b
-	WORD $0x4ef68c21 // cmtst v1.2d, v1.2d, v22.2d
-	WORD $0x6ea11c40 // bit v0.16b, v2.16b, v1.16b
-	FMOVQ F0, 0(R4)
+	FMOVQ 0(R5),F0
+	FMOVQ 0(R6),F1
+	FMOVQ 0(R7),F2
+	add_2d(1,1,2)
+	ushr_2d(2,1,1)
+	ushr_2d(3,2,32)
+	ushr_2d(4,0,32)
+	xtn_2s(2,2)
+	umull_2d(2,2,27)
+	eor_16b(3,0,3)
+	ushr_2d(5,2,32)
+	eor_16b(5,4,5)
+	add_2d(0,0,26)
+	add_2d(4,4,25)
+	xtn_2s(3,3)
+	umull_2d(3,3,27)
+	xtn_2s(5,5)
+	umull_2d(5,5,24)
+	ushr_2d(6,5,32)
+	eor_16b(6,0,6)
+	eor_16b(2,4,2)
+	ushr_2d(7,3,32)
+	eor_16b(2,2,7)
+	add_2d(0,0,26)
+	add_2d(4,4,25)
+	xtn_2s(6,6)
+	umull_2d(6,6,27)
+	xtn_2s(2,2)
+	umull_2d(2,2,24)
+	eor_16b(5,0,5)
+	ushr_2d(7,2,32)
+	eor_16b(5,5,7)
+	eor_16b(3,4,3)
+	ushr_2d(7,6,32)
+	eor_16b(3,3,7)
+	add_2d(0,0,26)
+	add_2d(4,4,25)
+	xtn_2s(5,5)
+	umull_2d(5,5,27)
+	xtn_2s(3,3)
+	umull_2d(3,3,24)
+	eor_16b(2,0,2)
+	ushr_2d(7,3,32)
+	eor_16b(2,2,7)
+	eor_16b(6,4,6)
+	ushr_2d(7,5,32)
+	eor_16b(6,6,7)
+	add_2d(0,0,26)
+	add_2d(4,4,25)
+	xtn_2s(2,2)
+	umull_2d(2,2,27)
+	xtn_2s(6,6)
+	umull_2d(6,6,24)
+	eor_16b(3,0,3)
+	ushr_2d(7,6,32)
+	eor_16b(3,3,7)
+	eor_16b(5,4,5)
+	ushr_2d(7,2,32)
+	eor_16b(5,5,7)
+	add_2d(0,0,26)
+	add_2d(4,4,25)
+	xtn_2s(3,3)
+	umull_2d(3,3,27)
+	xtn_2s(5,5)
+	umull_2d(5,5,24)
+	eor_16b(6,0,6)
+	ushr_2d(7,5,32)
+	eor_16b(6,6,7)
+	eor_16b(2,4,2)
+	ushr_2d(7,3,32)
+	eor_16b(2,2,7)
+	add_2d(0,0,26)
+	add_2d(4,4,25)
+	xtn_2s(6,6)
+	umull_2d(6,6,27)
+	xtn_2s(2,2)
+	umull_2d(2,2,24)
+	eor_16b(5,0,5)
+	ushr_2d(7,2,32)
+	eor_16b(5,5,7)
+	eor_16b(3,4,3)
+	ushr_2d(7,6,32)
+	eor_16b(3,3,7)
+	add_2d(0,0,26)
+	add_2d(4,4,25)
+	xtn_2s(5,5)
+	umull_2d(5,5,27)
+	xtn_2s(3,3)
+	umull_2d(3,3,24)
+	eor_16b(2,0,2)
+	ushr_2d(7,3,32)
+	eor_16b(2,2,7)
+	eor_16b(6,4,6)
+	ushr_2d(7,5,32)
+	eor_16b(6,6,7)
+	add_2d(0,0,26)
+	add_2d(4,4,25)
+	xtn_2s(2,2)
+	umull_2d(2,2,27)
+	xtn_2s(6,6)
+	umull_2d(6,6,24)
+	eor_16b(3,0,3)
+	ushr_2d(7,6,32)
+	eor_16b(3,3,7)
+	eor_16b(5,4,5)
+	ushr_2d(7,2,32)
+	eor_16b(5,5,7)
+	add_2d(0,0,26)
+	add_2d(4,4,25)
+	xtn_2s(3,3)
+	umull_2d(3,3,27)
+	xtn_2s(5,5)
+	umull_2d(5,5,24)
+	eor_16b(0,0,6)
+	ushr_2d(6,5,32)
+	eor_16b(0,0,6)
+	eor_16b(2,4,2)
+	ushr_2d(4,3,32)
+	eor_16b(2,2,4)
+	and_16b(0,0,23)
+	shl_2d(4,5,32)
+	orr_16b(0,0,4)
+	and_16b(2,2,23)
+	shl_2d(3,3,32)
+	orr_16b(2,2,3)
+	cmtst_2d(1,1,22)
+	bit_16b(0,2,1)
+	FMOVQ F0,0(R4)
 next:
-	ADD $16, R4, R4
-	ADD $16, R5, R5
-	ADD $16, R6, R6
-	ADD $16, R7, R7
-	SUB $2, R0, R0
-	CMP $2, R0
+	ADD $16,R4,R4
+	ADD $16,R5,R5
+	ADD $16,R6,R6
+	ADD $16,R7,R7
+	SUB $2,R0,R0
+	CMP $2,R0
 	BGE block
 leave:
 singles:
-	CMP $1, R0
+	CMP $1,R0
 	BLT done
-	MOVZ $1, R1
-	CMP $2, R0
+	MOVZ $1,R1
+	CMP $2,R0
 	BGE single
 tail:
-	MOVD R4, 0(R3)
-	FMOVQ 80(R12), F0
-	FMOVQ F0, 32(R3)
-	FMOVQ 80(R12), F0
-	FMOVQ F0, 48(R3)
-	FMOVQ 80(R12), F0
-	FMOVQ F0, 64(R3)
-	ADD $0, R0, R2
+	MOVD R4,0(R3)
+	FMOVQ 80(R12),F0
+	FMOVQ F0,32(R3)
+	FMOVQ 80(R12),F0
+	FMOVQ F0,48(R3)
+	FMOVQ 80(R12),F0
+	FMOVQ F0,64(R3)
+	ADD $0,R0,R2
 copy1:
-	SUB $1, R2, R2
-	ADD R2<<3, R5, R13
-	FMOVD 0(R13), F0
-	ADD R2<<3, R3, R13
-	FMOVD F0, 32(R13)
-	ADD R2<<3, R6, R13
-	FMOVD 0(R13), F0
-	ADD R2<<3, R3, R13
-	FMOVD F0, 48(R13)
-	ADD R2<<3, R7, R13
-	FMOVD 0(R13), F0
-	ADD R2<<3, R3, R13
-	FMOVD F0, 64(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<3,R5,R13
+	FMOVD 0(R13),F0
+	ADD R2<<3,R3,R13
+	FMOVD F0,32(R13)
+	ADD R2<<3,R6,R13
+	FMOVD 0(R13),F0
+	ADD R2<<3,R3,R13
+	FMOVD F0,48(R13)
+	ADD R2<<3,R7,R13
+	FMOVD 0(R13),F0
+	ADD R2<<3,R3,R13
+	FMOVD F0,64(R13)
+	CMP $1,R2
 	BGE copy1
-	ADD $16, R3, R4
-	ADD $32, R3, R5
-	ADD $48, R3, R6
-	ADD $64, R3, R7
+	ADD $16,R3,R4
+	ADD $32,R3,R5
+	ADD $48,R3,R6
+	ADD $64,R3,R7
 single:
-	FMOVQ 0(R5), F0
-	FMOVQ 0(R6), F1
-	FMOVQ 0(R7), F2
-	WORD $0x4ee28421 // add v1.2d, v1.2d, v2.2d
-	WORD $0x6f7f0422 // ushr v2.2d, v1.2d, #1
-	WORD $0x6f600443 // ushr v3.2d, v2.2d, #32
-	WORD $0x6f600404 // ushr v4.2d, v0.2d, #32
-	WORD $0x0ea12842 // xtn v2.2s, v2.2d
-	FMOVQ 0(R12), F5
-	WORD $0x2ea5c042 // umull v2.2d, v2.2s, v5.2s
-	WORD $0x6e231c03 // eor v3.16b, v0.16b, v3.16b
-	WORD $0x6f600446 // ushr v6.2d, v2.2d, #32
-	WORD $0x6e261c86 // eor v6.16b, v4.16b, v6.16b
-	FMOVQ 16(R12), F7
-	WORD $0x4ee78400 // add v0.2d, v0.2d, v7.2d
-	FMOVQ 32(R12), F8
-	WORD $0x4ee88484 // add v4.2d, v4.2d, v8.2d
-	WORD $0x0ea12863 // xtn v3.2s, v3.2d
-	WORD $0x2ea5c063 // umull v3.2d, v3.2s, v5.2s
-	WORD $0x0ea128c6 // xtn v6.2s, v6.2d
-	FMOVQ 48(R12), F9
-	WORD $0x2ea9c0c6 // umull v6.2d, v6.2s, v9.2s
-	WORD $0x6f6004ca // ushr v10.2d, v6.2d, #32
-	WORD $0x6e2a1c0a // eor v10.16b, v0.16b, v10.16b
-	WORD $0x6e221c82 // eor v2.16b, v4.16b, v2.16b
-	WORD $0x6f60046b // ushr v11.2d, v3.2d, #32
-	WORD $0x6e2b1c42 // eor v2.16b, v2.16b, v11.16b
-	WORD $0x4ee78400 // add v0.2d, v0.2d, v7.2d
-	WORD $0x4ee88484 // add v4.2d, v4.2d, v8.2d
-	WORD $0x0ea1294a // xtn v10.2s, v10.2d
-	WORD $0x2ea5c14a // umull v10.2d, v10.2s, v5.2s
-	WORD $0x0ea12842 // xtn v2.2s, v2.2d
-	WORD $0x2ea9c042 // umull v2.2d, v2.2s, v9.2s
-	WORD $0x6e261c06 // eor v6.16b, v0.16b, v6.16b
-	WORD $0x6f60044b // ushr v11.2d, v2.2d, #32
-	WORD $0x6e2b1cc6 // eor v6.16b, v6.16b, v11.16b
-	WORD $0x6e231c83 // eor v3.16b, v4.16b, v3.16b
-	WORD $0x6f60054b // ushr v11.2d, v10.2d, #32
-	WORD $0x6e2b1c63 // eor v3.16b, v3.16b, v11.16b
-	WORD $0x4ee78400 // add v0.2d, v0.2d, v7.2d
-	WORD $0x4ee88484 // add v4.2d, v4.2d, v8.2d
-	WORD $0x0ea128c6 // xtn v6.2s, v6.2d
-	WORD $0x2ea5c0c6 // umull v6.2d, v6.2s, v5.2s
-	WORD $0x0ea12863 // xtn v3.2s, v3.2d
-	WORD $0x2ea9c063 // umull v3.2d, v3.2s, v9.2s
-	WORD $0x6e221c02 // eor v2.16b, v0.16b, v2.16b
-	WORD $0x6f60046b // ushr v11.2d, v3.2d, #32
-	WORD $0x6e2b1c42 // eor v2.16b, v2.16b, v11.16b
-	WORD $0x6e2a1c8a // eor v10.16b, v4.16b, v10.16b
-	WORD $0x6f6004cb // ushr v11.2d, v6.2d, #32
-	WORD $0x6e2b1d4a // eor v10.16b, v10.16b, v11.16b
-	WORD $0x4ee78400 // add v0.2d, v0.2d, v7.2d
-	WORD $0x4ee88484 // add v4.2d, v4.2d, v8.2d
-	WORD $0x0ea12842 // xtn v2.2s, v2.2d
-	WORD $0x2ea5c042 // umull v2.2d, v2.2s, v5.2s
-	WORD $0x0ea1294a // xtn v10.2s, v10.2d
-	WORD $0x2ea9c14a // umull v10.2d, v10.2s, v9.2s
-	WORD $0x6e231c03 // eor v3.16b, v0.16b, v3.16b
-	WORD $0x6f60054b // ushr v11.2d, v10.2d, #32
-	WORD $0x6e2b1c63 // eor v3.16b, v3.16b, v11.16b
-	WORD $0x6e261c86 // eor v6.16b, v4.16b, v6.16b
-	WORD $0x6f60044b // ushr v11.2d, v2.2d, #32
-	WORD $0x6e2b1cc6 // eor v6.16b, v6.16b, v11.16b
-	WORD $0x4ee78400 // add v0.2d, v0.2d, v7.2d
-	WORD $0x4ee88484 // add v4.2d, v4.2d, v8.2d
-	WORD $0x0ea12863 // xtn v3.2s, v3.2d
-	WORD $0x2ea5c063 // umull v3.2d, v3.2s, v5.2s
-	WORD $0x0ea128c6 // xtn v6.2s, v6.2d
-	WORD $0x2ea9c0c6 // umull v6.2d, v6.2s, v9.2s
-	WORD $0x6e2a1c0a // eor v10.16b, v0.16b, v10.16b
-	WORD $0x6f6004cb // ushr v11.2d, v6.2d, #32
-	WORD $0x6e2b1d4a // eor v10.16b, v10.16b, v11.16b
-	WORD $0x6e221c82 // eor v2.16b, v4.16b, v2.16b
-	WORD $0x6f60046b // ushr v11.2d, v3.2d, #32
-	WORD $0x6e2b1c42 // eor v2.16b, v2.16b, v11.16b
-	WORD $0x4ee78400 // add v0.2d, v0.2d, v7.2d
-	WORD $0x4ee88484 // add v4.2d, v4.2d, v8.2d
-	WORD $0x0ea1294a // xtn v10.2s, v10.2d
-	WORD $0x2ea5c14a // umull v10.2d, v10.2s, v5.2s
-	WORD $0x0ea12842 // xtn v2.2s, v2.2d
-	WORD $0x2ea9c042 // umull v2.2d, v2.2s, v9.2s
-	WORD $0x6e261c06 // eor v6.16b, v0.16b, v6.16b
-	WORD $0x6f60044b // ushr v11.2d, v2.2d, #32
-	WORD $0x6e2b1cc6 // eor v6.16b, v6.16b, v11.16b
-	WORD $0x6e231c83 // eor v3.16b, v4.16b, v3.16b
-	WORD $0x6f60054b // ushr v11.2d, v10.2d, #32
-	WORD $0x6e2b1c63 // eor v3.16b, v3.16b, v11.16b
-	WORD $0x4ee78400 // add v0.2d, v0.2d, v7.2d
-	WORD $0x4ee88484 // add v4.2d, v4.2d, v8.2d
-	WORD $0x0ea128c6 // xtn v6.2s, v6.2d
-	WORD $0x2ea5c0c6 // umull v6.2d, v6.2s, v5.2s
-	WORD $0x0ea12863 // xtn v3.2s, v3.2d
-	WORD $0x2ea9c063 // umull v3.2d, v3.2s, v9.2s
-	WORD $0x6e221c02 // eor v2.16b, v0.16b, v2.16b
-	WORD $0x6f60046b // ushr v11.2d, v3.2d, #32
-	WORD $0x6e2b1c42 // eor v2.16b, v2.16b, v11.16b
-	WORD $0x6e2a1c8a // eor v10.16b, v4.16b, v10.16b
-	WORD $0x6f6004cb // ushr v11.2d, v6.2d, #32
-	WORD $0x6e2b1d4a // eor v10.16b, v10.16b, v11.16b
-	WORD $0x4ee78400 // add v0.2d, v0.2d, v7.2d
-	WORD $0x4ee88484 // add v4.2d, v4.2d, v8.2d
-	WORD $0x0ea12842 // xtn v2.2s, v2.2d
-	WORD $0x2ea5c042 // umull v2.2d, v2.2s, v5.2s
-	WORD $0x0ea1294a // xtn v10.2s, v10.2d
-	WORD $0x2ea9c14a // umull v10.2d, v10.2s, v9.2s
-	WORD $0x6e231c03 // eor v3.16b, v0.16b, v3.16b
-	WORD $0x6f60054b // ushr v11.2d, v10.2d, #32
-	WORD $0x6e2b1c63 // eor v3.16b, v3.16b, v11.16b
-	WORD $0x6e261c86 // eor v6.16b, v4.16b, v6.16b
-	WORD $0x6f60044b // ushr v11.2d, v2.2d, #32
-	WORD $0x6e2b1cc6 // eor v6.16b, v6.16b, v11.16b
-	WORD $0x4ee78400 // add v0.2d, v0.2d, v7.2d
-	WORD $0x4ee88484 // add v4.2d, v4.2d, v8.2d
-	WORD $0x0ea12863 // xtn v3.2s, v3.2d
-	WORD $0x2ea5c063 // umull v3.2d, v3.2s, v5.2s
-	WORD $0x0ea128c5 // xtn v5.2s, v6.2d
-	WORD $0x2ea9c0a5 // umull v5.2d, v5.2s, v9.2s
-	WORD $0x6e2a1c00 // eor v0.16b, v0.16b, v10.16b
-	WORD $0x6f6004a6 // ushr v6.2d, v5.2d, #32
-	WORD $0x6e261c00 // eor v0.16b, v0.16b, v6.16b
-	WORD $0x6e221c82 // eor v2.16b, v4.16b, v2.16b
-	WORD $0x6f600464 // ushr v4.2d, v3.2d, #32
-	WORD $0x6e241c42 // eor v2.16b, v2.16b, v4.16b
-	FMOVQ 64(R12), F4
-	WORD $0x4e241c00 // and v0.16b, v0.16b, v4.16b
-	WORD $0x4f6054a5 // shl v5.2d, v5.2d, #32
-	WORD $0x4ea51c00 // orr v0.16b, v0.16b, v5.16b
-	WORD $0x4e241c42 // and v2.16b, v2.16b, v4.16b
-	WORD $0x4f605463 // shl v3.2d, v3.2d, #32
-	WORD $0x4ea31c42 // orr v2.16b, v2.16b, v3.16b
-	FMOVQ 80(R12), F3
-	WORD $0x4ee38c21 // cmtst v1.2d, v1.2d, v3.2d
-	WORD $0x6ea11c40 // bit v0.16b, v2.16b, v1.16b
-	FMOVQ F0, 0(R4)
-	ADD $16, R4, R4
-	ADD $16, R5, R5
-	ADD $16, R6, R6
-	ADD $16, R7, R7
-	SUB $2, R0, R0
-	CMP $1, R0
+	FMOVQ 0(R5),F0
+	FMOVQ 0(R6),F1
+	FMOVQ 0(R7),F2
+	add_2d(1,1,2)
+	ushr_2d(2,1,1)
+	ushr_2d(3,2,32)
+	ushr_2d(4,0,32)
+	xtn_2s(2,2)
+	FMOVQ 0(R12),F5
+	umull_2d(2,2,5)
+	eor_16b(3,0,3)
+	ushr_2d(6,2,32)
+	eor_16b(6,4,6)
+	FMOVQ 16(R12),F7
+	add_2d(0,0,7)
+	FMOVQ 32(R12),F8
+	add_2d(4,4,8)
+	xtn_2s(3,3)
+	umull_2d(3,3,5)
+	xtn_2s(6,6)
+	FMOVQ 48(R12),F9
+	umull_2d(6,6,9)
+	ushr_2d(10,6,32)
+	eor_16b(10,0,10)
+	eor_16b(2,4,2)
+	ushr_2d(11,3,32)
+	eor_16b(2,2,11)
+	add_2d(0,0,7)
+	add_2d(4,4,8)
+	xtn_2s(10,10)
+	umull_2d(10,10,5)
+	xtn_2s(2,2)
+	umull_2d(2,2,9)
+	eor_16b(6,0,6)
+	ushr_2d(11,2,32)
+	eor_16b(6,6,11)
+	eor_16b(3,4,3)
+	ushr_2d(11,10,32)
+	eor_16b(3,3,11)
+	add_2d(0,0,7)
+	add_2d(4,4,8)
+	xtn_2s(6,6)
+	umull_2d(6,6,5)
+	xtn_2s(3,3)
+	umull_2d(3,3,9)
+	eor_16b(2,0,2)
+	ushr_2d(11,3,32)
+	eor_16b(2,2,11)
+	eor_16b(10,4,10)
+	ushr_2d(11,6,32)
+	eor_16b(10,10,11)
+	add_2d(0,0,7)
+	add_2d(4,4,8)
+	xtn_2s(2,2)
+	umull_2d(2,2,5)
+	xtn_2s(10,10)
+	umull_2d(10,10,9)
+	eor_16b(3,0,3)
+	ushr_2d(11,10,32)
+	eor_16b(3,3,11)
+	eor_16b(6,4,6)
+	ushr_2d(11,2,32)
+	eor_16b(6,6,11)
+	add_2d(0,0,7)
+	add_2d(4,4,8)
+	xtn_2s(3,3)
+	umull_2d(3,3,5)
+	xtn_2s(6,6)
+	umull_2d(6,6,9)
+	eor_16b(10,0,10)
+	ushr_2d(11,6,32)
+	eor_16b(10,10,11)
+	eor_16b(2,4,2)
+	ushr_2d(11,3,32)
+	eor_16b(2,2,11)
+	add_2d(0,0,7)
+	add_2d(4,4,8)
+	xtn_2s(10,10)
+	umull_2d(10,10,5)
+	xtn_2s(2,2)
+	umull_2d(2,2,9)
+	eor_16b(6,0,6)
+	ushr_2d(11,2,32)
+	eor_16b(6,6,11)
+	eor_16b(3,4,3)
+	ushr_2d(11,10,32)
+	eor_16b(3,3,11)
+	add_2d(0,0,7)
+	add_2d(4,4,8)
+	xtn_2s(6,6)
+	umull_2d(6,6,5)
+	xtn_2s(3,3)
+	umull_2d(3,3,9)
+	eor_16b(2,0,2)
+	ushr_2d(11,3,32)
+	eor_16b(2,2,11)
+	eor_16b(10,4,10)
+	ushr_2d(11,6,32)
+	eor_16b(10,10,11)
+	add_2d(0,0,7)
+	add_2d(4,4,8)
+	xtn_2s(2,2)
+	umull_2d(2,2,5)
+	xtn_2s(10,10)
+	umull_2d(10,10,9)
+	eor_16b(3,0,3)
+	ushr_2d(11,10,32)
+	eor_16b(3,3,11)
+	eor_16b(6,4,6)
+	ushr_2d(11,2,32)
+	eor_16b(6,6,11)
+	add_2d(0,0,7)
+	add_2d(4,4,8)
+	xtn_2s(3,3)
+	umull_2d(3,3,5)
+	xtn_2s(5,6)
+	umull_2d(5,5,9)
+	eor_16b(0,0,10)
+	ushr_2d(6,5,32)
+	eor_16b(0,0,6)
+	eor_16b(2,4,2)
+	ushr_2d(4,3,32)
+	eor_16b(2,2,4)
+	FMOVQ 64(R12),F4
+	and_16b(0,0,4)
+	shl_2d(5,5,32)
+	orr_16b(0,0,5)
+	and_16b(2,2,4)
+	shl_2d(3,3,32)
+	orr_16b(2,2,3)
+	FMOVQ 80(R12),F3
+	cmtst_2d(1,1,3)
+	bit_16b(0,2,1)
+	FMOVQ F0,0(R4)
+	ADD $16,R4,R4
+	ADD $16,R5,R5
+	ADD $16,R6,R6
+	ADD $16,R7,R7
+	SUB $2,R0,R0
+	CMP $1,R0
 	BLT finish
-	CMP $2, R0
+	CMP $2,R0
 	BLT tail
-	SUB $1, R1, R1
-	CMP $0, R1
+	SUB $1,R1,R1
+	CMP $0,R1
 	BGE single
 	B blocks
 finish:
-	CMP $0, R0
+	CMP $0,R0
 	BGE done
-	MOVD 0(R3), R4
-	ADD $2, R0, R2
+	MOVD 0(R3),R4
+	ADD $2,R0,R2
 copy2:
-	SUB $1, R2, R2
-	ADD R2<<3, R3, R13
-	FMOVD 16(R13), F0
-	ADD R2<<3, R4, R13
-	FMOVD F0, 0(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<3,R3,R13
+	FMOVD 16(R13),F0
+	ADD R2<<3,R4,R13
+	FMOVD F0,0(R13)
+	CMP $1,R2
 	BGE copy2
 done:
 	RET
 
-#define AT(offset, word) DATA RandomBitsU64<>+offset(SB)/8, $word
-AT(0,0xd2511f53d2511f53); AT(8,0xd2511f53d2511f53); AT(16,0x9e3779b9); AT(24,0x9e3779b9)
-AT(32,0xbb67ae85); AT(40,0xbb67ae85); AT(48,0xcd9e8d57cd9e8d57); AT(56,0xcd9e8d57cd9e8d57)
-AT(64,0xffffffff); AT(72,0xffffffff); AT(80,0x1); AT(88,0x1)
-#undef AT
-GLOBL RandomBitsU64<>(SB), RODATA|NOPTR, $96
+#define SYMBOL RandomBitsU64<>
+PAIRS(0,0xd2511f53d2511f53,0x9e3779b9)
+PAIRS(32,0xbb67ae85,0xcd9e8d57cd9e8d57)
+PAIRS(64,0xffffffff,0x1)
+GLOBL SYMBOL(SB),RODATA|NOPTR,$96
+#undef SYMBOL

@@ -4,599 +4,604 @@
 
 #include "textflag.h"
 
-TEXT ·RcbrtF32NEON(SB), $64-24
-	MOVD dst+0(FP), R4
-	MOVD x+8(FP), R5
-	MOVD count+16(FP), R0
-	ADD $16, RSP, R3
-	MOVD $RcbrtF32<>(SB), R12
+#define ONE(at,a) DATA SYMBOL+at(SB)/8,$a
+#define FOUR(at,a,b,c,d) ONE(at,a); ONE(at+8,b); ONE(at+16,c); ONE(at+24,d)
+#define PAIRS(at,a,b) FOUR(at,a,a,b,b)
+#include "macros_arm64.h"
+
+TEXT ·RcbrtF32NEON(SB),$64-24
+	MOVD dst+0(FP),R4
+	MOVD x+8(FP),R5
+	MOVD count+16(FP),R0
+	ADD $16,RSP,R3
+	MOVD $RcbrtF32<>(SB),R12
 blocks:
-	CMP $16, R0
+	CMP $16,R0
 	BLT singles
-	FMOVQ 0(R12), F27
-	FMOVQ 16(R12), F26
-	FMOVQ 32(R12), F25
-	FMOVQ 48(R12), F24
-	FMOVQ 64(R12), F23
-	FMOVQ 80(R12), F22
-	FMOVQ 96(R12), F21
-	FMOVQ 112(R12), F20
-	FMOVQ 128(R12), F19
-	FMOVQ 144(R12), F18
+	FMOVQ 0(R12),F27
+	FMOVQ 16(R12),F26
+	FMOVQ 32(R12),F25
+	FMOVQ 48(R12),F24
+	FMOVQ 64(R12),F23
+	FMOVQ 80(R12),F22
+	FMOVQ 96(R12),F21
+	FMOVQ 112(R12),F20
+	FMOVQ 128(R12),F19
+	FMOVQ 144(R12),F18
 block:
-	FMOVQ 0(R5), F0
-	FMOVQ 16(R5), F1
-	FMOVQ 32(R5), F2
-	FMOVQ 48(R5), F3
-	WORD $0x4ea0f804 // fabs v4.4s, v0.4s
-	WORD $0x4ea0f825 // fabs v5.4s, v1.4s
-	WORD $0x4ea0f846 // fabs v6.4s, v2.4s
-	WORD $0x4ea0f867 // fabs v7.4s, v3.4s
-	WORD $0x6ebb8488 // sub v8.4s, v4.4s, v27.4s
-	WORD $0x6ebb84a9 // sub v9.4s, v5.4s, v27.4s
-	WORD $0x6ebb84ca // sub v10.4s, v6.4s, v27.4s
-	WORD $0x6ebb84eb // sub v11.4s, v7.4s, v27.4s
-	WORD $0x6ea96508 // umax v8.4s, v8.4s, v9.4s
-	WORD $0x6eab6549 // umax v9.4s, v10.4s, v11.4s
-	WORD $0x6ea96508 // umax v8.4s, v8.4s, v9.4s
-	FMOVQ 160(R12), F9
-	WORD $0x6ea83528 // cmhi v8.4s, v9.4s, v8.4s
-	WORD $0x6e205908 // mvn v8.16b, v8.16b
-	WORD $0x6ea8a51c // umaxp v28.4s, v8.4s, v8.4s
-	FMOVD F28, R15
-	CBNZ R15, leave
-	WORD $0x6f300488 // ushr v8.4s, v4.4s, #16
-	WORD $0x6f3004a9 // ushr v9.4s, v5.4s, #16
-	WORD $0x6f3004ca // ushr v10.4s, v6.4s, #16
-	WORD $0x6f3004eb // ushr v11.4s, v7.4s, #16
-	WORD $0x4e21d908 // scvtf v8.4s, v8.4s
-	WORD $0x4e21d929 // scvtf v9.4s, v9.4s
-	WORD $0x4e21d94a // scvtf v10.4s, v10.4s
-	WORD $0x4e21d96b // scvtf v11.4s, v11.4s
-	VMOV V25.B16, V12.B16
-	WORD $0x4e3acd0c // fmla v12.4s, v8.4s, v26.4s
-	VMOV V25.B16, V8.B16
-	WORD $0x4e3acd28 // fmla v8.4s, v9.4s, v26.4s
-	VMOV V25.B16, V9.B16
-	WORD $0x4e3acd49 // fmla v9.4s, v10.4s, v26.4s
-	VMOV V25.B16, V10.B16
-	WORD $0x4e3acd6a // fmla v10.4s, v11.4s, v26.4s
-	WORD $0x4f30558b // shl v11.4s, v12.4s, #16
-	WORD $0x4f305508 // shl v8.4s, v8.4s, #16
-	WORD $0x4f305529 // shl v9.4s, v9.4s, #16
-	WORD $0x4f30554a // shl v10.4s, v10.4s, #16
-	WORD $0x6ef81d60 // bif v0.16b, v11.16b, v24.16b
-	WORD $0x6ef81d01 // bif v1.16b, v8.16b, v24.16b
-	WORD $0x6ef81d22 // bif v2.16b, v9.16b, v24.16b
-	WORD $0x6ef81d43 // bif v3.16b, v10.16b, v24.16b
-	WORD $0x6e2bdd6c // fmul v12.4s, v11.4s, v11.4s
-	WORD $0x6e28dd0d // fmul v13.4s, v8.4s, v8.4s
-	WORD $0x6e29dd2e // fmul v14.4s, v9.4s, v9.4s
-	WORD $0x6e2add4f // fmul v15.4s, v10.4s, v10.4s
-	WORD $0x6e2bdd8b // fmul v11.4s, v12.4s, v11.4s
-	WORD $0x6e28dda8 // fmul v8.4s, v13.4s, v8.4s
-	WORD $0x6e29ddc9 // fmul v9.4s, v14.4s, v9.4s
-	WORD $0x6e2addea // fmul v10.4s, v15.4s, v10.4s
-	VMOV V23.B16, V12.B16
-	WORD $0x4e2bcc8c // fmla v12.4s, v4.4s, v11.4s
-	VMOV V23.B16, V4.B16
-	WORD $0x4e28cca4 // fmla v4.4s, v5.4s, v8.4s
-	VMOV V23.B16, V5.B16
-	WORD $0x4e29ccc5 // fmla v5.4s, v6.4s, v9.4s
-	VMOV V23.B16, V6.B16
-	WORD $0x4e2acce6 // fmla v6.4s, v7.4s, v10.4s
-	WORD $0x6e2cdc07 // fmul v7.4s, v0.4s, v12.4s
-	WORD $0x6e24dc28 // fmul v8.4s, v1.4s, v4.4s
-	WORD $0x6e25dc49 // fmul v9.4s, v2.4s, v5.4s
-	WORD $0x6e26dc6a // fmul v10.4s, v3.4s, v6.4s
-	VMOV V21.B16, V11.B16
-	WORD $0x4e2ccecb // fmla v11.4s, v22.4s, v12.4s
-	VMOV V21.B16, V13.B16
-	WORD $0x4e24cecd // fmla v13.4s, v22.4s, v4.4s
-	VMOV V21.B16, V14.B16
-	WORD $0x4e25cece // fmla v14.4s, v22.4s, v5.4s
-	VMOV V21.B16, V15.B16
-	WORD $0x4e26cecf // fmla v15.4s, v22.4s, v6.4s
-	VMOV V20.B16, V16.B16
-	WORD $0x4e2ccd70 // fmla v16.4s, v11.4s, v12.4s
-	VMOV V20.B16, V11.B16
-	WORD $0x4e24cdab // fmla v11.4s, v13.4s, v4.4s
-	VMOV V20.B16, V13.B16
-	WORD $0x4e25cdcd // fmla v13.4s, v14.4s, v5.4s
-	VMOV V20.B16, V14.B16
-	WORD $0x4e26cdee // fmla v14.4s, v15.4s, v6.4s
-	VMOV V19.B16, V15.B16
-	WORD $0x4e2cce0f // fmla v15.4s, v16.4s, v12.4s
-	VMOV V19.B16, V16.B16
-	WORD $0x4e24cd70 // fmla v16.4s, v11.4s, v4.4s
-	VMOV V19.B16, V11.B16
-	WORD $0x4e25cdab // fmla v11.4s, v13.4s, v5.4s
-	VMOV V19.B16, V13.B16
-	WORD $0x4e26cdcd // fmla v13.4s, v14.4s, v6.4s
-	VMOV V18.B16, V14.B16
-	WORD $0x4e2ccdee // fmla v14.4s, v15.4s, v12.4s
-	VMOV V18.B16, V12.B16
-	WORD $0x4e24ce0c // fmla v12.4s, v16.4s, v4.4s
-	VMOV V18.B16, V4.B16
-	WORD $0x4e25cd64 // fmla v4.4s, v11.4s, v5.4s
-	VMOV V18.B16, V5.B16
-	WORD $0x4e26cda5 // fmla v5.4s, v13.4s, v6.4s
-	WORD $0x4e2ecce0 // fmla v0.4s, v7.4s, v14.4s
-	WORD $0x4e2ccd01 // fmla v1.4s, v8.4s, v12.4s
-	WORD $0x4e24cd22 // fmla v2.4s, v9.4s, v4.4s
-	WORD $0x4e25cd43 // fmla v3.4s, v10.4s, v5.4s
-	FMOVQ F0, 0(R4)
-	FMOVQ F1, 16(R4)
-	FMOVQ F2, 32(R4)
-	FMOVQ F3, 48(R4)
+	FMOVQ 0(R5),F0
+	FMOVQ 16(R5),F1
+	FMOVQ 32(R5),F2
+	FMOVQ 48(R5),F3
+	fabs_4s(4,0)
+	fabs_4s(5,1)
+	fabs_4s(6,2)
+	fabs_4s(7,3)
+	sub_4s(8,4,27)
+	sub_4s(9,5,27)
+	sub_4s(10,6,27)
+	sub_4s(11,7,27)
+	umax_4s(8,8,9)
+	umax_4s(9,10,11)
+	umax_4s(8,8,9)
+	FMOVQ 160(R12),F9
+	cmhi_4s(8,9,8)
+	mvn_16b(8,8)
+	umaxp_4s(28,8,8)
+	FMOVD F28,R15
+	CBNZ R15,leave
+	ushr_4s(8,4,16)
+	ushr_4s(9,5,16)
+	ushr_4s(10,6,16)
+	ushr_4s(11,7,16)
+	scvtf_4s(8,8)
+	scvtf_4s(9,9)
+	scvtf_4s(10,10)
+	scvtf_4s(11,11)
+	VMOV V25.B16,V12.B16
+	fmla_4s(12,8,26)
+	VMOV V25.B16,V8.B16
+	fmla_4s(8,9,26)
+	VMOV V25.B16,V9.B16
+	fmla_4s(9,10,26)
+	VMOV V25.B16,V10.B16
+	fmla_4s(10,11,26)
+	shl_4s(11,12,16)
+	shl_4s(8,8,16)
+	shl_4s(9,9,16)
+	shl_4s(10,10,16)
+	bif_16b(0,11,24)
+	bif_16b(1,8,24)
+	bif_16b(2,9,24)
+	bif_16b(3,10,24)
+	fmul_4s(12,11,11)
+	fmul_4s(13,8,8)
+	fmul_4s(14,9,9)
+	fmul_4s(15,10,10)
+	fmul_4s(11,12,11)
+	fmul_4s(8,13,8)
+	fmul_4s(9,14,9)
+	fmul_4s(10,15,10)
+	VMOV V23.B16,V12.B16
+	fmla_4s(12,4,11)
+	VMOV V23.B16,V4.B16
+	fmla_4s(4,5,8)
+	VMOV V23.B16,V5.B16
+	fmla_4s(5,6,9)
+	VMOV V23.B16,V6.B16
+	fmla_4s(6,7,10)
+	fmul_4s(7,0,12)
+	fmul_4s(8,1,4)
+	fmul_4s(9,2,5)
+	fmul_4s(10,3,6)
+	VMOV V21.B16,V11.B16
+	fmla_4s(11,22,12)
+	VMOV V21.B16,V13.B16
+	fmla_4s(13,22,4)
+	VMOV V21.B16,V14.B16
+	fmla_4s(14,22,5)
+	VMOV V21.B16,V15.B16
+	fmla_4s(15,22,6)
+	VMOV V20.B16,V16.B16
+	fmla_4s(16,11,12)
+	VMOV V20.B16,V11.B16
+	fmla_4s(11,13,4)
+	VMOV V20.B16,V13.B16
+	fmla_4s(13,14,5)
+	VMOV V20.B16,V14.B16
+	fmla_4s(14,15,6)
+	VMOV V19.B16,V15.B16
+	fmla_4s(15,16,12)
+	VMOV V19.B16,V16.B16
+	fmla_4s(16,11,4)
+	VMOV V19.B16,V11.B16
+	fmla_4s(11,13,5)
+	VMOV V19.B16,V13.B16
+	fmla_4s(13,14,6)
+	VMOV V18.B16,V14.B16
+	fmla_4s(14,15,12)
+	VMOV V18.B16,V12.B16
+	fmla_4s(12,16,4)
+	VMOV V18.B16,V4.B16
+	fmla_4s(4,11,5)
+	VMOV V18.B16,V5.B16
+	fmla_4s(5,13,6)
+	fmla_4s(0,7,14)
+	fmla_4s(1,8,12)
+	fmla_4s(2,9,4)
+	fmla_4s(3,10,5)
+	FMOVQ F0,0(R4)
+	FMOVQ F1,16(R4)
+	FMOVQ F2,32(R4)
+	FMOVQ F3,48(R4)
 next:
-	ADD $64, R4, R4
-	ADD $64, R5, R5
-	SUB $16, R0, R0
-	CMP $16, R0
+	ADD $64,R4,R4
+	ADD $64,R5,R5
+	SUB $16,R0,R0
+	CMP $16,R0
 	BGE block
 leave:
 singles:
-	CMP $1, R0
+	CMP $1,R0
 	BLT done
-	MOVZ $4, R1
-	CMP $4, R0
+	MOVZ $4,R1
+	CMP $4,R0
 	BGE single
 tail:
-	MOVD R4, 0(R3)
-	FMOVQ 176(R12), F0
-	FMOVQ F0, 32(R3)
-	ADD $0, R0, R2
+	MOVD R4,0(R3)
+	FMOVQ 176(R12),F0
+	FMOVQ F0,32(R3)
+	ADD $0,R0,R2
 copy1:
-	SUB $1, R2, R2
-	ADD R2<<2, R5, R13
-	FMOVS 0(R13), F0
-	ADD R2<<2, R3, R13
-	FMOVS F0, 32(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<2,R5,R13
+	FMOVS 0(R13),F0
+	ADD R2<<2,R3,R13
+	FMOVS F0,32(R13)
+	CMP $1,R2
 	BGE copy1
-	ADD $16, R3, R4
-	ADD $32, R3, R5
+	ADD $16,R3,R4
+	ADD $32,R3,R5
 single:
-	FMOVQ 0(R5), F0
-	WORD $0x4ea0f801 // fabs v1.4s, v0.4s
-	FMOVQ 0(R12), F2
-	WORD $0x6ea28422 // sub v2.4s, v1.4s, v2.4s
-	FMOVQ 160(R12), F3
-	WORD $0x6ea23462 // cmhi v2.4s, v3.4s, v2.4s
-	WORD $0x6e205843 // mvn v3.16b, v2.16b
-	FMOVQ 192(R12), F4
-	WORD $0x6ea4e425 // fcmgt v5.4s, v1.4s, v4.4s
-	FMOVQ 208(R12), F6
-	WORD $0x6ea1e4c7 // fcmgt v7.4s, v6.4s, v1.4s
-	WORD $0x4e271ca5 // and v5.16b, v5.16b, v7.16b
-	WORD $0x4e251c65 // and v5.16b, v3.16b, v5.16b
-	FMOVQ 224(R12), F7
-	WORD $0x6ea1e4e8 // fcmgt v8.4s, v7.4s, v1.4s
-	WORD $0x6ea3a47c // umaxp v28.4s, v3.4s, v3.4s
-	FMOVD F28, R15
-	VMOV V0.B16, V9.B16
-	CBNZ R15, rare2
+	FMOVQ 0(R5),F0
+	fabs_4s(1,0)
+	FMOVQ 0(R12),F2
+	sub_4s(2,1,2)
+	FMOVQ 160(R12),F3
+	cmhi_4s(2,3,2)
+	mvn_16b(3,2)
+	FMOVQ 192(R12),F4
+	fcmgt_4s(5,1,4)
+	FMOVQ 208(R12),F6
+	fcmgt_4s(7,6,1)
+	and_16b(5,5,7)
+	and_16b(5,3,5)
+	FMOVQ 224(R12),F7
+	fcmgt_4s(8,7,1)
+	umaxp_4s(28,3,3)
+	FMOVD F28,R15
+	VMOV V0.B16,V9.B16
+	CBNZ R15,rare2
 usual3:
-	WORD $0x4ea0f927 // fabs v7.4s, v9.4s
-	WORD $0x6f3004ea // ushr v10.4s, v7.4s, #16
-	WORD $0x4e21d94a // scvtf v10.4s, v10.4s
-	FMOVQ 16(R12), F11
-	FMOVQ 32(R12), F12
-	WORD $0x4e2bcd4c // fmla v12.4s, v10.4s, v11.4s
-	WORD $0x4f30558a // shl v10.4s, v12.4s, #16
-	FMOVQ 48(R12), F11
-	WORD $0x6eeb1d49 // bif v9.16b, v10.16b, v11.16b
-	WORD $0x6e2add4c // fmul v12.4s, v10.4s, v10.4s
-	WORD $0x6e2add8a // fmul v10.4s, v12.4s, v10.4s
-	FMOVQ 64(R12), F12
-	WORD $0x4e2accec // fmla v12.4s, v7.4s, v10.4s
-	WORD $0x6e2cdd27 // fmul v7.4s, v9.4s, v12.4s
-	FMOVQ 80(R12), F10
-	FMOVQ 96(R12), F13
-	WORD $0x4e2ccd4d // fmla v13.4s, v10.4s, v12.4s
-	FMOVQ 112(R12), F10
-	WORD $0x4e2ccdaa // fmla v10.4s, v13.4s, v12.4s
-	FMOVQ 128(R12), F13
-	WORD $0x4e2ccd4d // fmla v13.4s, v10.4s, v12.4s
-	FMOVQ 144(R12), F10
-	WORD $0x4e2ccdaa // fmla v10.4s, v13.4s, v12.4s
-	WORD $0x4e2acce9 // fmla v9.4s, v7.4s, v10.4s
-	WORD $0x6ea3a47c // umaxp v28.4s, v3.4s, v3.4s
-	FMOVD F28, R15
-	CBNZ R15, rare6
+	fabs_4s(7,9)
+	ushr_4s(10,7,16)
+	scvtf_4s(10,10)
+	FMOVQ 16(R12),F11
+	FMOVQ 32(R12),F12
+	fmla_4s(12,10,11)
+	shl_4s(10,12,16)
+	FMOVQ 48(R12),F11
+	bif_16b(9,10,11)
+	fmul_4s(12,10,10)
+	fmul_4s(10,12,10)
+	FMOVQ 64(R12),F12
+	fmla_4s(12,7,10)
+	fmul_4s(7,9,12)
+	FMOVQ 80(R12),F10
+	FMOVQ 96(R12),F13
+	fmla_4s(13,10,12)
+	FMOVQ 112(R12),F10
+	fmla_4s(10,13,12)
+	FMOVQ 128(R12),F13
+	fmla_4s(13,10,12)
+	FMOVQ 144(R12),F10
+	fmla_4s(10,13,12)
+	fmla_4s(9,7,10)
+	umaxp_4s(28,3,3)
+	FMOVD F28,R15
+	CBNZ R15,rare6
 usual7:
-	FMOVQ F9, 0(R4)
-	ADD $16, R4, R4
-	ADD $16, R5, R5
-	SUB $4, R0, R0
-	CMP $1, R0
+	FMOVQ F9,0(R4)
+	ADD $16,R4,R4
+	ADD $16,R5,R5
+	SUB $4,R0,R0
+	CMP $1,R0
 	BLT finish
-	CMP $4, R0
+	CMP $4,R0
 	BLT tail
-	SUB $1, R1, R1
-	CMP $0, R1
+	SUB $1,R1,R1
+	CMP $0,R1
 	BGE single
 	B blocks
 finish:
-	CMP $0, R0
+	CMP $0,R0
 	BGE done
-	MOVD 0(R3), R4
-	ADD $4, R0, R2
+	MOVD 0(R3),R4
+	ADD $4,R0,R2
 copy10:
-	SUB $1, R2, R2
-	ADD R2<<2, R3, R13
-	FMOVS 16(R13), F0
-	ADD R2<<2, R4, R13
-	FMOVS F0, 0(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<2,R3,R13
+	FMOVS 16(R13),F0
+	ADD R2<<2,R4,R13
+	FMOVS F0,0(R13)
+	CMP $1,R2
 	BGE copy10
 done:
 	RET
 rare4:
-	MOVZ $4, R1
-	FMOVQ 240(R12), F9
-	FMOVQ 256(R12), F10
-	WORD $0x6ea81d2a // bit v10.16b, v9.16b, v8.16b
-	WORD $0x6e2adc09 // fmul v9.4s, v0.4s, v10.4s
-	WORD $0x6ea51d27 // bit v7.16b, v9.16b, v5.16b
-	VMOV V7.B16, V9.B16
+	MOVZ $4,R1
+	FMOVQ 240(R12),F9
+	FMOVQ 256(R12),F10
+	bit_16b(10,9,8)
+	fmul_4s(9,0,10)
+	bit_16b(7,9,5)
+	VMOV V7.B16,V9.B16
 	B usual5
 rare2:
-	MOVZ $4, R1
-	WORD $0x6ea5a4bc // umaxp v28.4s, v5.4s, v5.4s
-	FMOVD F28, R15
-	VMOV V7.B16, V9.B16
-	CBNZ R15, rare4
+	MOVZ $4,R1
+	umaxp_4s(28,5,5)
+	FMOVD F28,R15
+	VMOV V7.B16,V9.B16
+	CBNZ R15,rare4
 usual5:
-	WORD $0x6ea21c09 // bit v9.16b, v0.16b, v2.16b
+	bit_16b(9,0,2)
 	B usual3
 rare8:
-	MOVZ $4, R1
-	FMOVQ 288(R12), F0
-	FMOVQ 304(R12), F1
-	WORD $0x6e611c08 // bsl v8.16b, v0.16b, v1.16b
-	WORD $0x6e28dd20 // fmul v0.4s, v9.4s, v8.4s
-	WORD $0x6ea51c06 // bit v6.16b, v0.16b, v5.16b
+	MOVZ $4,R1
+	FMOVQ 288(R12),F0
+	FMOVQ 304(R12),F1
+	bsl_16b(8,0,1)
+	fmul_4s(0,9,8)
+	bit_16b(6,0,5)
 	B usual9
 rare6:
-	MOVZ $4, R1
-	WORD $0x4e24e403 // fcmeq v3.4s, v0.4s, v4.4s
-	WORD $0x6ee31c86 // bif v6.16b, v4.16b, v3.16b
-	WORD $0x6eab1c06 // bit v6.16b, v0.16b, v11.16b
-	WORD $0x6e24e420 // fcmge v0.4s, v1.4s, v4.4s
-	FMOVQ 272(R12), F1
-	WORD $0x6ee01c26 // bif v6.16b, v1.16b, v0.16b
-	WORD $0x6ea5a4bc // umaxp v28.4s, v5.4s, v5.4s
-	FMOVD F28, R15
-	CBNZ R15, rare8
+	MOVZ $4,R1
+	fcmeq_4s(3,0,4)
+	bif_16b(6,4,3)
+	bit_16b(6,0,11)
+	fcmge_4s(0,1,4)
+	FMOVQ 272(R12),F1
+	bif_16b(6,1,0)
+	umaxp_4s(28,5,5)
+	FMOVD F28,R15
+	CBNZ R15,rare8
 usual9:
-	WORD $0x6ea21d26 // bit v6.16b, v9.16b, v2.16b
-	VMOV V6.B16, V9.B16
+	bit_16b(6,9,2)
+	VMOV V6.B16,V9.B16
 	B usual7
 
-#define AT(offset, word) DATA RcbrtF32<>+offset(SB)/8, $word
-AT(0,0xd8000000d800000); AT(8,0xd8000000d800000); AT(16,0xbeaaaaabbeaaaaab); AT(24,0xbeaaaaabbeaaaaab)
-AT(32,0x4b4054a24b4054a2); AT(40,0x4b4054a24b4054a2); AT(48,0x8000000080000000); AT(56,0x8000000080000000)
-AT(64,0xbf800000bf800000); AT(72,0xbf800000bf800000); AT(80,0xbdfe1b7ebdfe1b7e); AT(88,0xbdfe1b7ebdfe1b7e)
-AT(96,0x3e1565cf3e1565cf); AT(104,0x3e1565cf3e1565cf); AT(112,0xbe310221be310221); AT(120,0xbe310221be310221)
-AT(128,0x3e638c693e638c69); AT(136,0x3e638c693e638c69); AT(144,0xbeaaaaa9beaaaaa9); AT(152,0xbeaaaaa9beaaaaa9)
-AT(160,0x6400000064000000); AT(168,0x6400000064000000); AT(176,0x3f4000003f400000); AT(184,0x3f4000003f400000)
-AT(192,0x0); AT(200,0x0); AT(208,0x7f8000007f800000); AT(216,0x7f8000007f800000)
-AT(224,0x3f8000003f800000); AT(232,0x3f8000003f800000); AT(240,0x6f8000006f800000); AT(248,0x6f8000006f800000)
-AT(256,0xf8000000f800000); AT(264,0xf8000000f800000); AT(272,0x7fc000007fc00000); AT(280,0x7fc000007fc00000)
-AT(288,0x4f8000004f800000); AT(296,0x4f8000004f800000); AT(304,0x2f8000002f800000); AT(312,0x2f8000002f800000)
-#undef AT
-GLOBL RcbrtF32<>(SB), RODATA|NOPTR, $320
+#define SYMBOL RcbrtF32<>
+PAIRS(0,0xd8000000d800000,0xbeaaaaabbeaaaaab)
+PAIRS(32,0x4b4054a24b4054a2,0x8000000080000000)
+PAIRS(64,0xbf800000bf800000,0xbdfe1b7ebdfe1b7e)
+PAIRS(96,0x3e1565cf3e1565cf,0xbe310221be310221)
+PAIRS(128,0x3e638c693e638c69,0xbeaaaaa9beaaaaa9)
+PAIRS(160,0x6400000064000000,0x3f4000003f400000)
+PAIRS(192,0x0,0x7f8000007f800000)
+PAIRS(224,0x3f8000003f800000,0x6f8000006f800000)
+PAIRS(256,0xf8000000f800000,0x7fc000007fc00000)
+PAIRS(288,0x4f8000004f800000,0x2f8000002f800000)
+GLOBL SYMBOL(SB),RODATA|NOPTR,$320
+#undef SYMBOL
 
-TEXT ·RcbrtF64NEON(SB), $64-24
-	MOVD dst+0(FP), R4
-	MOVD x+8(FP), R5
-	MOVD count+16(FP), R0
-	ADD $16, RSP, R3
-	MOVD $RcbrtF64<>(SB), R12
+TEXT ·RcbrtF64NEON(SB),$64-24
+	MOVD dst+0(FP),R4
+	MOVD x+8(FP),R5
+	MOVD count+16(FP),R0
+	ADD $16,RSP,R3
+	MOVD $RcbrtF64<>(SB),R12
 blocks:
-	CMP $8, R0
+	CMP $8,R0
 	BLT singles
-	FMOVQ 0(R12), F27
-	FMOVQ 16(R12), F26
-	FMOVQ 32(R12), F25
-	FMOVQ 48(R12), F24
-	FMOVQ 64(R12), F23
-	FMOVQ 80(R12), F22
+	FMOVQ 0(R12),F27
+	FMOVQ 16(R12),F26
+	FMOVQ 32(R12),F25
+	FMOVQ 48(R12),F24
+	FMOVQ 64(R12),F23
+	FMOVQ 80(R12),F22
 block:
-	FMOVQ 0(R5), F0
-	FMOVQ 16(R5), F1
-	FMOVQ 32(R5), F2
-	FMOVQ 48(R5), F3
-	WORD $0x4ee0f804 // fabs v4.2d, v0.2d
-	WORD $0x4ee0f825 // fabs v5.2d, v1.2d
-	WORD $0x4ee0f846 // fabs v6.2d, v2.2d
-	WORD $0x4ee0f867 // fabs v7.2d, v3.2d
-	WORD $0x6efb8488 // sub v8.2d, v4.2d, v27.2d
-	WORD $0x6efb84a9 // sub v9.2d, v5.2d, v27.2d
-	WORD $0x6efb84ca // sub v10.2d, v6.2d, v27.2d
-	WORD $0x6efb84eb // sub v11.2d, v7.2d, v27.2d
-	WORD $0x6ea96508 // umax v8.4s, v8.4s, v9.4s
-	WORD $0x6eab6549 // umax v9.4s, v10.4s, v11.4s
-	WORD $0x6ea96508 // umax v8.4s, v8.4s, v9.4s
-	FMOVQ 96(R12), F9
-	WORD $0x6ee83528 // cmhi v8.2d, v9.2d, v8.2d
-	WORD $0x6e205908 // mvn v8.16b, v8.16b
-	WORD $0x6ea8a51c // umaxp v28.4s, v8.4s, v8.4s
-	FMOVD F28, R15
-	CBNZ R15, leave
-	WORD $0x6f600488 // ushr v8.2d, v4.2d, #32
-	WORD $0x6f6004a9 // ushr v9.2d, v5.2d, #32
-	WORD $0x6f6004ca // ushr v10.2d, v6.2d, #32
-	WORD $0x6f6004eb // ushr v11.2d, v7.2d, #32
-	WORD $0x4e61d908 // scvtf v8.2d, v8.2d
-	WORD $0x4e61d929 // scvtf v9.2d, v9.2d
-	WORD $0x4e61d94a // scvtf v10.2d, v10.2d
-	WORD $0x4e61d96b // scvtf v11.2d, v11.2d
-	VMOV V25.B16, V12.B16
-	WORD $0x4e7acd0c // fmla v12.2d, v8.2d, v26.2d
-	VMOV V25.B16, V8.B16
-	WORD $0x4e7acd28 // fmla v8.2d, v9.2d, v26.2d
-	VMOV V25.B16, V9.B16
-	WORD $0x4e7acd49 // fmla v9.2d, v10.2d, v26.2d
-	VMOV V25.B16, V10.B16
-	WORD $0x4e7acd6a // fmla v10.2d, v11.2d, v26.2d
-	WORD $0x4f60558b // shl v11.2d, v12.2d, #32
-	WORD $0x4f605508 // shl v8.2d, v8.2d, #32
-	WORD $0x4f605529 // shl v9.2d, v9.2d, #32
-	WORD $0x4f60554a // shl v10.2d, v10.2d, #32
-	WORD $0x6e6bdc8c // fmul v12.2d, v4.2d, v11.2d
-	WORD $0x6e68dcad // fmul v13.2d, v5.2d, v8.2d
-	WORD $0x6e69dcce // fmul v14.2d, v6.2d, v9.2d
-	WORD $0x6e6adcef // fmul v15.2d, v7.2d, v10.2d
-	WORD $0x6e6bdd70 // fmul v16.2d, v11.2d, v11.2d
-	WORD $0x6e68dd11 // fmul v17.2d, v8.2d, v8.2d
-	WORD $0x6e69dd32 // fmul v18.2d, v9.2d, v9.2d
-	WORD $0x6e6add53 // fmul v19.2d, v10.2d, v10.2d
-	WORD $0x6e70dd8c // fmul v12.2d, v12.2d, v16.2d
-	WORD $0x6e71ddad // fmul v13.2d, v13.2d, v17.2d
-	WORD $0x6e72ddce // fmul v14.2d, v14.2d, v18.2d
-	WORD $0x6e73ddef // fmul v15.2d, v15.2d, v19.2d
-	VMOV V23.B16, V16.B16
-	WORD $0x4e6ccf10 // fmla v16.2d, v24.2d, v12.2d
-	VMOV V23.B16, V17.B16
-	WORD $0x4e6dcf11 // fmla v17.2d, v24.2d, v13.2d
-	VMOV V23.B16, V18.B16
-	WORD $0x4e6ecf12 // fmla v18.2d, v24.2d, v14.2d
-	VMOV V23.B16, V19.B16
-	WORD $0x4e6fcf13 // fmla v19.2d, v24.2d, v15.2d
-	VMOV V22.B16, V20.B16
-	WORD $0x4e6cce14 // fmla v20.2d, v16.2d, v12.2d
-	VMOV V22.B16, V12.B16
-	WORD $0x4e6dce2c // fmla v12.2d, v17.2d, v13.2d
-	VMOV V22.B16, V13.B16
-	WORD $0x4e6ece4d // fmla v13.2d, v18.2d, v14.2d
-	VMOV V22.B16, V14.B16
-	WORD $0x4e6fce6e // fmla v14.2d, v19.2d, v15.2d
-	WORD $0x6e74dd6b // fmul v11.2d, v11.2d, v20.2d
-	WORD $0x6e6cdd08 // fmul v8.2d, v8.2d, v12.2d
-	WORD $0x6e6ddd29 // fmul v9.2d, v9.2d, v13.2d
-	WORD $0x6e6edd4a // fmul v10.2d, v10.2d, v14.2d
-	FMOVQ 112(R12), F12
-	WORD $0x4e2c1d6b // and v11.16b, v11.16b, v12.16b
-	WORD $0x4e2c1d08 // and v8.16b, v8.16b, v12.16b
-	WORD $0x4e2c1d29 // and v9.16b, v9.16b, v12.16b
-	WORD $0x4e2c1d4a // and v10.16b, v10.16b, v12.16b
-	FMOVQ 128(R12), F12
-	WORD $0x6eec1d60 // bif v0.16b, v11.16b, v12.16b
-	WORD $0x6eec1d01 // bif v1.16b, v8.16b, v12.16b
-	WORD $0x6eec1d22 // bif v2.16b, v9.16b, v12.16b
-	WORD $0x6eec1d43 // bif v3.16b, v10.16b, v12.16b
-	WORD $0x6e6bdd6c // fmul v12.2d, v11.2d, v11.2d
-	WORD $0x6e68dd0d // fmul v13.2d, v8.2d, v8.2d
-	WORD $0x6e69dd2e // fmul v14.2d, v9.2d, v9.2d
-	WORD $0x6e6add4f // fmul v15.2d, v10.2d, v10.2d
-	WORD $0x6e6bdd8b // fmul v11.2d, v12.2d, v11.2d
-	WORD $0x6e68dda8 // fmul v8.2d, v13.2d, v8.2d
-	WORD $0x6e69ddc9 // fmul v9.2d, v14.2d, v9.2d
-	WORD $0x6e6addea // fmul v10.2d, v15.2d, v10.2d
-	FMOVQ 144(R12), F12
-	WORD $0x4e6bcc8c // fmla v12.2d, v4.2d, v11.2d
-	FMOVQ 144(R12), F4
-	WORD $0x4e68cca4 // fmla v4.2d, v5.2d, v8.2d
-	FMOVQ 144(R12), F5
-	WORD $0x4e69ccc5 // fmla v5.2d, v6.2d, v9.2d
-	FMOVQ 144(R12), F6
-	WORD $0x4e6acce6 // fmla v6.2d, v7.2d, v10.2d
-	WORD $0x6e6cdc07 // fmul v7.2d, v0.2d, v12.2d
-	WORD $0x6e64dc28 // fmul v8.2d, v1.2d, v4.2d
-	WORD $0x6e65dc49 // fmul v9.2d, v2.2d, v5.2d
-	WORD $0x6e66dc6a // fmul v10.2d, v3.2d, v6.2d
-	FMOVQ 160(R12), F11
-	FMOVQ 176(R12), F13
-	WORD $0x4e6ccd6d // fmla v13.2d, v11.2d, v12.2d
-	FMOVQ 176(R12), F14
-	WORD $0x4e64cd6e // fmla v14.2d, v11.2d, v4.2d
-	FMOVQ 176(R12), F15
-	WORD $0x4e65cd6f // fmla v15.2d, v11.2d, v5.2d
-	FMOVQ 176(R12), F16
-	WORD $0x4e66cd70 // fmla v16.2d, v11.2d, v6.2d
-	FMOVQ 192(R12), F11
-	WORD $0x4e6ccdab // fmla v11.2d, v13.2d, v12.2d
-	FMOVQ 192(R12), F12
-	WORD $0x4e64cdcc // fmla v12.2d, v14.2d, v4.2d
-	FMOVQ 192(R12), F4
-	WORD $0x4e65cde4 // fmla v4.2d, v15.2d, v5.2d
-	FMOVQ 192(R12), F5
-	WORD $0x4e66ce05 // fmla v5.2d, v16.2d, v6.2d
-	WORD $0x4e6bcce0 // fmla v0.2d, v7.2d, v11.2d
-	WORD $0x4e6ccd01 // fmla v1.2d, v8.2d, v12.2d
-	WORD $0x4e64cd22 // fmla v2.2d, v9.2d, v4.2d
-	WORD $0x4e65cd43 // fmla v3.2d, v10.2d, v5.2d
-	FMOVQ F0, 0(R4)
-	FMOVQ F1, 16(R4)
-	FMOVQ F2, 32(R4)
-	FMOVQ F3, 48(R4)
+	FMOVQ 0(R5),F0
+	FMOVQ 16(R5),F1
+	FMOVQ 32(R5),F2
+	FMOVQ 48(R5),F3
+	fabs_2d(4,0)
+	fabs_2d(5,1)
+	fabs_2d(6,2)
+	fabs_2d(7,3)
+	sub_2d(8,4,27)
+	sub_2d(9,5,27)
+	sub_2d(10,6,27)
+	sub_2d(11,7,27)
+	umax_4s(8,8,9)
+	umax_4s(9,10,11)
+	umax_4s(8,8,9)
+	FMOVQ 96(R12),F9
+	cmhi_2d(8,9,8)
+	mvn_16b(8,8)
+	umaxp_4s(28,8,8)
+	FMOVD F28,R15
+	CBNZ R15,leave
+	ushr_2d(8,4,32)
+	ushr_2d(9,5,32)
+	ushr_2d(10,6,32)
+	ushr_2d(11,7,32)
+	scvtf_2d(8,8)
+	scvtf_2d(9,9)
+	scvtf_2d(10,10)
+	scvtf_2d(11,11)
+	VMOV V25.B16,V12.B16
+	fmla_2d(12,8,26)
+	VMOV V25.B16,V8.B16
+	fmla_2d(8,9,26)
+	VMOV V25.B16,V9.B16
+	fmla_2d(9,10,26)
+	VMOV V25.B16,V10.B16
+	fmla_2d(10,11,26)
+	shl_2d(11,12,32)
+	shl_2d(8,8,32)
+	shl_2d(9,9,32)
+	shl_2d(10,10,32)
+	fmul_2d(12,4,11)
+	fmul_2d(13,5,8)
+	fmul_2d(14,6,9)
+	fmul_2d(15,7,10)
+	fmul_2d(16,11,11)
+	fmul_2d(17,8,8)
+	fmul_2d(18,9,9)
+	fmul_2d(19,10,10)
+	fmul_2d(12,12,16)
+	fmul_2d(13,13,17)
+	fmul_2d(14,14,18)
+	fmul_2d(15,15,19)
+	VMOV V23.B16,V16.B16
+	fmla_2d(16,24,12)
+	VMOV V23.B16,V17.B16
+	fmla_2d(17,24,13)
+	VMOV V23.B16,V18.B16
+	fmla_2d(18,24,14)
+	VMOV V23.B16,V19.B16
+	fmla_2d(19,24,15)
+	VMOV V22.B16,V20.B16
+	fmla_2d(20,16,12)
+	VMOV V22.B16,V12.B16
+	fmla_2d(12,17,13)
+	VMOV V22.B16,V13.B16
+	fmla_2d(13,18,14)
+	VMOV V22.B16,V14.B16
+	fmla_2d(14,19,15)
+	fmul_2d(11,11,20)
+	fmul_2d(8,8,12)
+	fmul_2d(9,9,13)
+	fmul_2d(10,10,14)
+	FMOVQ 112(R12),F12
+	and_16b(11,11,12)
+	and_16b(8,8,12)
+	and_16b(9,9,12)
+	and_16b(10,10,12)
+	FMOVQ 128(R12),F12
+	bif_16b(0,11,12)
+	bif_16b(1,8,12)
+	bif_16b(2,9,12)
+	bif_16b(3,10,12)
+	fmul_2d(12,11,11)
+	fmul_2d(13,8,8)
+	fmul_2d(14,9,9)
+	fmul_2d(15,10,10)
+	fmul_2d(11,12,11)
+	fmul_2d(8,13,8)
+	fmul_2d(9,14,9)
+	fmul_2d(10,15,10)
+	FMOVQ 144(R12),F12
+	fmla_2d(12,4,11)
+	FMOVQ 144(R12),F4
+	fmla_2d(4,5,8)
+	FMOVQ 144(R12),F5
+	fmla_2d(5,6,9)
+	FMOVQ 144(R12),F6
+	fmla_2d(6,7,10)
+	fmul_2d(7,0,12)
+	fmul_2d(8,1,4)
+	fmul_2d(9,2,5)
+	fmul_2d(10,3,6)
+	FMOVQ 160(R12),F11
+	FMOVQ 176(R12),F13
+	fmla_2d(13,11,12)
+	FMOVQ 176(R12),F14
+	fmla_2d(14,11,4)
+	FMOVQ 176(R12),F15
+	fmla_2d(15,11,5)
+	FMOVQ 176(R12),F16
+	fmla_2d(16,11,6)
+	FMOVQ 192(R12),F11
+	fmla_2d(11,13,12)
+	FMOVQ 192(R12),F12
+	fmla_2d(12,14,4)
+	FMOVQ 192(R12),F4
+	fmla_2d(4,15,5)
+	FMOVQ 192(R12),F5
+	fmla_2d(5,16,6)
+	fmla_2d(0,7,11)
+	fmla_2d(1,8,12)
+	fmla_2d(2,9,4)
+	fmla_2d(3,10,5)
+	FMOVQ F0,0(R4)
+	FMOVQ F1,16(R4)
+	FMOVQ F2,32(R4)
+	FMOVQ F3,48(R4)
 next:
-	ADD $64, R4, R4
-	ADD $64, R5, R5
-	SUB $8, R0, R0
-	CMP $8, R0
+	ADD $64,R4,R4
+	ADD $64,R5,R5
+	SUB $8,R0,R0
+	CMP $8,R0
 	BGE block
 leave:
 singles:
-	CMP $1, R0
+	CMP $1,R0
 	BLT done
-	MOVZ $4, R1
-	CMP $2, R0
+	MOVZ $4,R1
+	CMP $2,R0
 	BGE single
 tail:
-	MOVD R4, 0(R3)
-	FMOVQ 208(R12), F0
-	FMOVQ F0, 32(R3)
-	ADD $0, R0, R2
+	MOVD R4,0(R3)
+	FMOVQ 208(R12),F0
+	FMOVQ F0,32(R3)
+	ADD $0,R0,R2
 copy1:
-	SUB $1, R2, R2
-	ADD R2<<3, R5, R13
-	FMOVD 0(R13), F0
-	ADD R2<<3, R3, R13
-	FMOVD F0, 32(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<3,R5,R13
+	FMOVD 0(R13),F0
+	ADD R2<<3,R3,R13
+	FMOVD F0,32(R13)
+	CMP $1,R2
 	BGE copy1
-	ADD $16, R3, R4
-	ADD $32, R3, R5
+	ADD $16,R3,R4
+	ADD $32,R3,R5
 single:
-	FMOVQ 0(R5), F0
-	WORD $0x4ee0f801 // fabs v1.2d, v0.2d
-	FMOVQ 0(R12), F2
-	WORD $0x6ee28422 // sub v2.2d, v1.2d, v2.2d
-	FMOVQ 96(R12), F3
-	WORD $0x6ee23462 // cmhi v2.2d, v3.2d, v2.2d
-	WORD $0x6e205843 // mvn v3.16b, v2.16b
-	FMOVQ 224(R12), F4
-	WORD $0x6ee4e425 // fcmgt v5.2d, v1.2d, v4.2d
-	FMOVQ 240(R12), F6
-	WORD $0x6ee1e4c7 // fcmgt v7.2d, v6.2d, v1.2d
-	WORD $0x4e271ca5 // and v5.16b, v5.16b, v7.16b
-	WORD $0x4e251c65 // and v5.16b, v3.16b, v5.16b
-	FMOVQ 256(R12), F7
-	WORD $0x6ee1e4e8 // fcmgt v8.2d, v7.2d, v1.2d
-	WORD $0x6ea3a47c // umaxp v28.4s, v3.4s, v3.4s
-	FMOVD F28, R15
-	VMOV V0.B16, V9.B16
-	CBNZ R15, rare2
+	FMOVQ 0(R5),F0
+	fabs_2d(1,0)
+	FMOVQ 0(R12),F2
+	sub_2d(2,1,2)
+	FMOVQ 96(R12),F3
+	cmhi_2d(2,3,2)
+	mvn_16b(3,2)
+	FMOVQ 224(R12),F4
+	fcmgt_2d(5,1,4)
+	FMOVQ 240(R12),F6
+	fcmgt_2d(7,6,1)
+	and_16b(5,5,7)
+	and_16b(5,3,5)
+	FMOVQ 256(R12),F7
+	fcmgt_2d(8,7,1)
+	umaxp_4s(28,3,3)
+	FMOVD F28,R15
+	VMOV V0.B16,V9.B16
+	CBNZ R15,rare2
 usual3:
-	WORD $0x4ee0f927 // fabs v7.2d, v9.2d
-	WORD $0x6f6004ea // ushr v10.2d, v7.2d, #32
-	WORD $0x4e61d94a // scvtf v10.2d, v10.2d
-	FMOVQ 16(R12), F11
-	FMOVQ 32(R12), F12
-	WORD $0x4e6bcd4c // fmla v12.2d, v10.2d, v11.2d
-	WORD $0x4f60558a // shl v10.2d, v12.2d, #32
-	WORD $0x6e6adceb // fmul v11.2d, v7.2d, v10.2d
-	WORD $0x6e6add4c // fmul v12.2d, v10.2d, v10.2d
-	WORD $0x6e6cdd6b // fmul v11.2d, v11.2d, v12.2d
-	FMOVQ 48(R12), F12
-	FMOVQ 64(R12), F13
-	WORD $0x4e6bcd8d // fmla v13.2d, v12.2d, v11.2d
-	FMOVQ 80(R12), F12
-	WORD $0x4e6bcdac // fmla v12.2d, v13.2d, v11.2d
-	WORD $0x6e6cdd4a // fmul v10.2d, v10.2d, v12.2d
-	FMOVQ 112(R12), F11
-	WORD $0x4e2b1d4a // and v10.16b, v10.16b, v11.16b
-	FMOVQ 128(R12), F11
-	WORD $0x6eeb1d49 // bif v9.16b, v10.16b, v11.16b
-	WORD $0x6e6add4c // fmul v12.2d, v10.2d, v10.2d
-	WORD $0x6e6add8a // fmul v10.2d, v12.2d, v10.2d
-	FMOVQ 144(R12), F12
-	WORD $0x4e6accec // fmla v12.2d, v7.2d, v10.2d
-	WORD $0x6e6cdd27 // fmul v7.2d, v9.2d, v12.2d
-	FMOVQ 160(R12), F10
-	FMOVQ 176(R12), F13
-	WORD $0x4e6ccd4d // fmla v13.2d, v10.2d, v12.2d
-	FMOVQ 192(R12), F10
-	WORD $0x4e6ccdaa // fmla v10.2d, v13.2d, v12.2d
-	WORD $0x4e6acce9 // fmla v9.2d, v7.2d, v10.2d
-	WORD $0x6ea3a47c // umaxp v28.4s, v3.4s, v3.4s
-	FMOVD F28, R15
-	CBNZ R15, rare6
+	fabs_2d(7,9)
+	ushr_2d(10,7,32)
+	scvtf_2d(10,10)
+	FMOVQ 16(R12),F11
+	FMOVQ 32(R12),F12
+	fmla_2d(12,10,11)
+	shl_2d(10,12,32)
+	fmul_2d(11,7,10)
+	fmul_2d(12,10,10)
+	fmul_2d(11,11,12)
+	FMOVQ 48(R12),F12
+	FMOVQ 64(R12),F13
+	fmla_2d(13,12,11)
+	FMOVQ 80(R12),F12
+	fmla_2d(12,13,11)
+	fmul_2d(10,10,12)
+	FMOVQ 112(R12),F11
+	and_16b(10,10,11)
+	FMOVQ 128(R12),F11
+	bif_16b(9,10,11)
+	fmul_2d(12,10,10)
+	fmul_2d(10,12,10)
+	FMOVQ 144(R12),F12
+	fmla_2d(12,7,10)
+	fmul_2d(7,9,12)
+	FMOVQ 160(R12),F10
+	FMOVQ 176(R12),F13
+	fmla_2d(13,10,12)
+	FMOVQ 192(R12),F10
+	fmla_2d(10,13,12)
+	fmla_2d(9,7,10)
+	umaxp_4s(28,3,3)
+	FMOVD F28,R15
+	CBNZ R15,rare6
 usual7:
-	FMOVQ F9, 0(R4)
-	ADD $16, R4, R4
-	ADD $16, R5, R5
-	SUB $2, R0, R0
-	CMP $1, R0
+	FMOVQ F9,0(R4)
+	ADD $16,R4,R4
+	ADD $16,R5,R5
+	SUB $2,R0,R0
+	CMP $1,R0
 	BLT finish
-	CMP $2, R0
+	CMP $2,R0
 	BLT tail
-	SUB $1, R1, R1
-	CMP $0, R1
+	SUB $1,R1,R1
+	CMP $0,R1
 	BGE single
 	B blocks
 finish:
-	CMP $0, R0
+	CMP $0,R0
 	BGE done
-	MOVD 0(R3), R4
-	ADD $2, R0, R2
+	MOVD 0(R3),R4
+	ADD $2,R0,R2
 copy10:
-	SUB $1, R2, R2
-	ADD R2<<3, R3, R13
-	FMOVD 16(R13), F0
-	ADD R2<<3, R4, R13
-	FMOVD F0, 0(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<3,R3,R13
+	FMOVD 16(R13),F0
+	ADD R2<<3,R4,R13
+	FMOVD F0,0(R13)
+	CMP $1,R2
 	BGE copy10
 done:
 	RET
 rare4:
-	MOVZ $4, R1
-	FMOVQ 272(R12), F9
-	FMOVQ 288(R12), F10
-	WORD $0x6ea81d2a // bit v10.16b, v9.16b, v8.16b
-	WORD $0x6e6adc09 // fmul v9.2d, v0.2d, v10.2d
-	WORD $0x6ea51d27 // bit v7.16b, v9.16b, v5.16b
-	VMOV V7.B16, V9.B16
+	MOVZ $4,R1
+	FMOVQ 272(R12),F9
+	FMOVQ 288(R12),F10
+	bit_16b(10,9,8)
+	fmul_2d(9,0,10)
+	bit_16b(7,9,5)
+	VMOV V7.B16,V9.B16
 	B usual5
 rare2:
-	MOVZ $4, R1
-	WORD $0x6ea5a4bc // umaxp v28.4s, v5.4s, v5.4s
-	FMOVD F28, R15
-	VMOV V7.B16, V9.B16
-	CBNZ R15, rare4
+	MOVZ $4,R1
+	umaxp_4s(28,5,5)
+	FMOVD F28,R15
+	VMOV V7.B16,V9.B16
+	CBNZ R15,rare4
 usual5:
-	WORD $0x6ea21c09 // bit v9.16b, v0.16b, v2.16b
+	bit_16b(9,0,2)
 	B usual3
 rare8:
-	MOVZ $4, R1
-	FMOVQ 320(R12), F0
-	FMOVQ 336(R12), F1
-	WORD $0x6e611c08 // bsl v8.16b, v0.16b, v1.16b
-	WORD $0x6e68dd20 // fmul v0.2d, v9.2d, v8.2d
-	WORD $0x6ea51c06 // bit v6.16b, v0.16b, v5.16b
+	MOVZ $4,R1
+	FMOVQ 320(R12),F0
+	FMOVQ 336(R12),F1
+	bsl_16b(8,0,1)
+	fmul_2d(0,9,8)
+	bit_16b(6,0,5)
 	B usual9
 rare6:
-	MOVZ $4, R1
-	WORD $0x4e64e403 // fcmeq v3.2d, v0.2d, v4.2d
-	WORD $0x6ee31c86 // bif v6.16b, v4.16b, v3.16b
-	WORD $0x6eab1c06 // bit v6.16b, v0.16b, v11.16b
-	WORD $0x6e64e420 // fcmge v0.2d, v1.2d, v4.2d
-	FMOVQ 304(R12), F1
-	WORD $0x6ee01c26 // bif v6.16b, v1.16b, v0.16b
-	WORD $0x6ea5a4bc // umaxp v28.4s, v5.4s, v5.4s
-	FMOVD F28, R15
-	CBNZ R15, rare8
+	MOVZ $4,R1
+	fcmeq_2d(3,0,4)
+	bif_16b(6,4,3)
+	bit_16b(6,0,11)
+	fcmge_2d(0,1,4)
+	FMOVQ 304(R12),F1
+	bif_16b(6,1,0)
+	umaxp_4s(28,5,5)
+	FMOVD F28,R15
+	CBNZ R15,rare8
 usual9:
-	WORD $0x6ea21d26 // bit v6.16b, v9.16b, v2.16b
-	VMOV V6.B16, V9.B16
+	bit_16b(6,9,2)
+	VMOV V6.B16,V9.B16
 	B usual7
 
-#define AT(offset, word) DATA RcbrtF64<>+offset(SB)/8, $word
-AT(0,0x380000000000000); AT(8,0x380000000000000); AT(16,0xbfd5555555555555); AT(24,0xbfd5555555555555)
-AT(32,0x43380000553c6666); AT(40,0x43380000553c6666); AT(48,0x3fde615385d71c4d); AT(56,0x3fde615385d71c4d)
-AT(64,0xbff3397858724dae); AT(72,0xbff3397858724dae); AT(80,0x3ffbc187bcff8289); AT(88,0x3ffbc187bcff8289)
-AT(96,0x78e0000000000000); AT(104,0x78e0000000000000); AT(112,0xfffffff000000000); AT(120,0xfffffff000000000)
-AT(128,0x8000000000000000); AT(136,0x8000000000000000); AT(144,0xbff0000000000000); AT(152,0xbff0000000000000)
-AT(160,0xbfc620098335c80f); AT(168,0xbfc620098335c80f); AT(176,0x3fcc71c71e7b220d); AT(184,0x3fcc71c71e7b220d)
-AT(192,0xbfd555555555514e); AT(200,0xbfd555555555514e); AT(208,0x3fe8000000000000); AT(216,0x3fe8000000000000)
-AT(224,0x0); AT(232,0x0); AT(240,0x7ff0000000000000); AT(248,0x7ff0000000000000)
-AT(256,0x3ff0000000000000); AT(264,0x3ff0000000000000); AT(272,0x4bf0000000000000); AT(280,0x4bf0000000000000)
-AT(288,0x33f0000000000000); AT(296,0x33f0000000000000); AT(304,0x7ff8000000000000); AT(312,0x7ff8000000000000)
-AT(320,0x43f0000000000000); AT(328,0x43f0000000000000); AT(336,0x3bf0000000000000); AT(344,0x3bf0000000000000)
-#undef AT
-GLOBL RcbrtF64<>(SB), RODATA|NOPTR, $352
+#define SYMBOL RcbrtF64<>
+PAIRS(0,0x380000000000000,0xbfd5555555555555)
+PAIRS(32,0x43380000553c6666,0x3fde615385d71c4d)
+PAIRS(64,0xbff3397858724dae,0x3ffbc187bcff8289)
+PAIRS(96,0x78e0000000000000,0xfffffff000000000)
+PAIRS(128,0x8000000000000000,0xbff0000000000000)
+PAIRS(160,0xbfc620098335c80f,0x3fcc71c71e7b220d)
+PAIRS(192,0xbfd555555555514e,0x3fe8000000000000)
+PAIRS(224,0x0,0x7ff0000000000000)
+PAIRS(256,0x3ff0000000000000,0x4bf0000000000000)
+PAIRS(288,0x33f0000000000000,0x7ff8000000000000)
+PAIRS(320,0x43f0000000000000,0x3bf0000000000000)
+GLOBL SYMBOL(SB),RODATA|NOPTR,$352
+#undef SYMBOL

@@ -4,1178 +4,1189 @@
 
 #include "textflag.h"
 
-TEXT ·RecipRoundedF32ToZeroNEON(SB), $64-24
-	MOVD dst+0(FP), R4
-	MOVD x+8(FP), R5
-	MOVD count+16(FP), R0
-	ADD $16, RSP, R3
-	MOVD $RecipRoundedF32ToZero<>(SB), R12
+#define ONE(at,a) DATA SYMBOL+at(SB)/8,$a
+#define FOUR(at,a,b,c,d) ONE(at,a); ONE(at+8,b); ONE(at+16,c); ONE(at+24,d)
+#define PAIRS(at,a,b) FOUR(at,a,a,b,b)
+#include "macros_arm64.h"
+
+TEXT ·RecipRoundedF32ToZeroNEON(SB),$64-24
+	MOVD dst+0(FP),R4
+	MOVD x+8(FP),R5
+	MOVD count+16(FP),R0
+	ADD $16,RSP,R3
+	MOVD $RecipRoundedF32ToZero<>(SB),R12
 blocks:
-	CMP $16, R0
+	CMP $16,R0
 	BLT singles
-	FMOVQ 0(R12), F27
-	FMOVQ 16(R12), F26
-	FMOVQ 32(R12), F25
-	FMOVQ 48(R12), F24
-	FMOVQ 64(R12), F23
+	FMOVQ 0(R12),F27
+	FMOVQ 16(R12),F26
+	FMOVQ 32(R12),F25
+	FMOVQ 48(R12),F24
+	FMOVQ 64(R12),F23
 block:
-	FMOVQ 0(R5), F0
-	FMOVQ 16(R5), F1
-	FMOVQ 32(R5), F2
-	FMOVQ 48(R5), F3
-	WORD $0x6e20ff64 // fdiv v4.4s, v27.4s, v0.4s
-	WORD $0x6e21ff65 // fdiv v5.4s, v27.4s, v1.4s
-	WORD $0x6e22ff66 // fdiv v6.4s, v27.4s, v2.4s
-	WORD $0x6e23ff67 // fdiv v7.4s, v27.4s, v3.4s
-	WORD $0x6ebbe708 // fcmgt v8.4s, v24.4s, v27.4s
-	WORD $0x6e7b1ee8 // bsl v8.16b, v23.16b, v27.16b
-	WORD $0x6e28dd08 // fmul v8.4s, v8.4s, v8.4s
-	WORD $0x4ea0f889 // fabs v9.4s, v4.4s
-	WORD $0x4ea0f8aa // fabs v10.4s, v5.4s
-	WORD $0x4ea0f8cb // fabs v11.4s, v6.4s
-	WORD $0x4ea0f8ec // fabs v12.4s, v7.4s
-	WORD $0x6e28dd29 // fmul v9.4s, v9.4s, v8.4s
-	WORD $0x6e28dd4a // fmul v10.4s, v10.4s, v8.4s
-	WORD $0x6e28dd6b // fmul v11.4s, v11.4s, v8.4s
-	WORD $0x6e28dd8c // fmul v12.4s, v12.4s, v8.4s
-	WORD $0x4ea0f800 // fabs v0.4s, v0.4s
-	WORD $0x4ea0f821 // fabs v1.4s, v1.4s
-	WORD $0x4ea0f842 // fabs v2.4s, v2.4s
-	WORD $0x4ea0f863 // fabs v3.4s, v3.4s
-	WORD $0x6e28df68 // fmul v8.4s, v27.4s, v8.4s
-	VMOV V8.B16, V13.B16
-	WORD $0x4ea0cd2d // fmls v13.4s, v9.4s, v0.4s
-	VMOV V8.B16, V0.B16
-	WORD $0x4ea1cd40 // fmls v0.4s, v10.4s, v1.4s
-	VMOV V8.B16, V1.B16
-	WORD $0x4ea2cd61 // fmls v1.4s, v11.4s, v2.4s
-	WORD $0x4ea3cd88 // fmls v8.4s, v12.4s, v3.4s
-	WORD $0x6eade742 // fcmgt v2.4s, v26.4s, v13.4s
-	WORD $0x6ea0e740 // fcmgt v0.4s, v26.4s, v0.4s
-	WORD $0x6ea1e741 // fcmgt v1.4s, v26.4s, v1.4s
-	WORD $0x6ea8e743 // fcmgt v3.4s, v26.4s, v8.4s
-	WORD $0x6eb98488 // sub v8.4s, v4.4s, v25.4s
-	WORD $0x6eb984a9 // sub v9.4s, v5.4s, v25.4s
-	WORD $0x6eb984ca // sub v10.4s, v6.4s, v25.4s
-	WORD $0x6eb984eb // sub v11.4s, v7.4s, v25.4s
-	WORD $0x6ee21c88 // bif v8.16b, v4.16b, v2.16b
-	WORD $0x6ee01ca9 // bif v9.16b, v5.16b, v0.16b
-	WORD $0x6ee11cca // bif v10.16b, v6.16b, v1.16b
-	WORD $0x6ee31ceb // bif v11.16b, v7.16b, v3.16b
-	WORD $0x4e24e480 // fcmeq v0.4s, v4.4s, v4.4s
-	WORD $0x4e25e4a1 // fcmeq v1.4s, v5.4s, v5.4s
-	WORD $0x4e26e4c2 // fcmeq v2.4s, v6.4s, v6.4s
-	WORD $0x4e27e4e3 // fcmeq v3.4s, v7.4s, v7.4s
-	WORD $0x6ea01d04 // bit v4.16b, v8.16b, v0.16b
-	WORD $0x6ea11d25 // bit v5.16b, v9.16b, v1.16b
-	WORD $0x6ea21d46 // bit v6.16b, v10.16b, v2.16b
-	WORD $0x6ea31d67 // bit v7.16b, v11.16b, v3.16b
-	WORD $0x4e24e480 // fcmeq v0.4s, v4.4s, v4.4s
-	WORD $0x4e25e4a1 // fcmeq v1.4s, v5.4s, v5.4s
-	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
-	WORD $0x6e205800 // mvn v0.16b, v0.16b
-	WORD $0x4e26e4c1 // fcmeq v1.4s, v6.4s, v6.4s
-	WORD $0x4e27e4e2 // fcmeq v2.4s, v7.4s, v7.4s
-	WORD $0x4e221c21 // and v1.16b, v1.16b, v2.16b
-	WORD $0x6e205821 // mvn v1.16b, v1.16b
-	WORD $0x4ea11c00 // orr v0.16b, v0.16b, v1.16b
-	WORD $0x6ea0a41c // umaxp v28.4s, v0.4s, v0.4s
-	FMOVD F28, R15
-	CBNZ R15, leave
-	FMOVQ F4, 0(R4)
-	FMOVQ F5, 16(R4)
-	FMOVQ F6, 32(R4)
-	FMOVQ F7, 48(R4)
+	FMOVQ 0(R5),F0
+	FMOVQ 16(R5),F1
+	FMOVQ 32(R5),F2
+	FMOVQ 48(R5),F3
+	fdiv_4s(4,27,0)
+	fdiv_4s(5,27,1)
+	fdiv_4s(6,27,2)
+	fdiv_4s(7,27,3)
+	fcmgt_4s(8,24,27)
+	bsl_16b(8,23,27)
+	fmul_4s(8,8,8)
+	fabs_4s(9,4)
+	fabs_4s(10,5)
+	fabs_4s(11,6)
+	fabs_4s(12,7)
+	fmul_4s(9,9,8)
+	fmul_4s(10,10,8)
+	fmul_4s(11,11,8)
+	fmul_4s(12,12,8)
+	fabs_4s(0,0)
+	fabs_4s(1,1)
+	fabs_4s(2,2)
+	fabs_4s(3,3)
+	fmul_4s(8,27,8)
+	VMOV V8.B16,V13.B16
+	fmls_4s(13,9,0)
+	VMOV V8.B16,V0.B16
+	fmls_4s(0,10,1)
+	VMOV V8.B16,V1.B16
+	fmls_4s(1,11,2)
+	fmls_4s(8,12,3)
+	fcmgt_4s(2,26,13)
+	fcmgt_4s(0,26,0)
+	fcmgt_4s(1,26,1)
+	fcmgt_4s(3,26,8)
+	sub_4s(8,4,25)
+	sub_4s(9,5,25)
+	sub_4s(10,6,25)
+	sub_4s(11,7,25)
+	bif_16b(8,4,2)
+	bif_16b(9,5,0)
+	bif_16b(10,6,1)
+	bif_16b(11,7,3)
+	fcmeq_4s(0,4,4)
+	fcmeq_4s(1,5,5)
+	fcmeq_4s(2,6,6)
+	fcmeq_4s(3,7,7)
+	bit_16b(4,8,0)
+	bit_16b(5,9,1)
+	bit_16b(6,10,2)
+	bit_16b(7,11,3)
+	fcmeq_4s(0,4,4)
+	fcmeq_4s(1,5,5)
+	and_16b(0,0,1)
+	mvn_16b(0,0)
+	fcmeq_4s(1,6,6)
+	fcmeq_4s(2,7,7)
+	and_16b(1,1,2)
+	mvn_16b(1,1)
+	orr_16b(0,0,1)
+	umaxp_4s(28,0,0)
+	FMOVD F28,R15
+	CBNZ R15,leave
+	FMOVQ F4,0(R4)
+	FMOVQ F5,16(R4)
+	FMOVQ F6,32(R4)
+	FMOVQ F7,48(R4)
 next:
-	ADD $64, R4, R4
-	ADD $64, R5, R5
-	SUB $16, R0, R0
-	CMP $16, R0
+	ADD $64,R4,R4
+	ADD $64,R5,R5
+	SUB $16,R0,R0
+	CMP $16,R0
 	BGE block
 leave:
 singles:
-	CMP $1, R0
+	CMP $1,R0
 	BLT done
-	MOVZ $4, R1
-	CMP $4, R0
+	MOVZ $4,R1
+	CMP $4,R0
 	BGE single
 tail:
-	MOVD R4, 0(R3)
-	FMOVQ 80(R12), F0
-	FMOVQ F0, 32(R3)
-	ADD $0, R0, R2
+	MOVD R4,0(R3)
+	FMOVQ 80(R12),F0
+	FMOVQ F0,32(R3)
+	ADD $0,R0,R2
 copy1:
-	SUB $1, R2, R2
-	ADD R2<<2, R5, R13
-	FMOVS 0(R13), F0
-	ADD R2<<2, R3, R13
-	FMOVS F0, 32(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<2,R5,R13
+	FMOVS 0(R13),F0
+	ADD R2<<2,R3,R13
+	FMOVS F0,32(R13)
+	CMP $1,R2
 	BGE copy1
-	ADD $16, R3, R4
-	ADD $32, R3, R5
+	ADD $16,R3,R4
+	ADD $32,R3,R5
 single:
-	FMOVQ 0(R5), F0
-	FMOVQ 0(R12), F1
-	WORD $0x6e20fc22 // fdiv v2.4s, v1.4s, v0.4s
-	FMOVQ 48(R12), F3
-	WORD $0x6ea1e463 // fcmgt v3.4s, v3.4s, v1.4s
-	FMOVQ 64(R12), F4
-	WORD $0x6e611c83 // bsl v3.16b, v4.16b, v1.16b
-	WORD $0x6e23dc63 // fmul v3.4s, v3.4s, v3.4s
-	WORD $0x4ea0f844 // fabs v4.4s, v2.4s
-	WORD $0x6e23dc84 // fmul v4.4s, v4.4s, v3.4s
-	WORD $0x4ea0f800 // fabs v0.4s, v0.4s
-	WORD $0x6e23dc21 // fmul v1.4s, v1.4s, v3.4s
-	WORD $0x4ea0cc81 // fmls v1.4s, v4.4s, v0.4s
-	FMOVQ 16(R12), F0
-	WORD $0x6ea1e400 // fcmgt v0.4s, v0.4s, v1.4s
-	FMOVQ 32(R12), F1
-	WORD $0x6ea18441 // sub v1.4s, v2.4s, v1.4s
-	WORD $0x6ee01c41 // bif v1.16b, v2.16b, v0.16b
-	WORD $0x4e22e440 // fcmeq v0.4s, v2.4s, v2.4s
-	WORD $0x6ea01c22 // bit v2.16b, v1.16b, v0.16b
-	WORD $0x4e22e440 // fcmeq v0.4s, v2.4s, v2.4s
-	WORD $0x6e205801 // mvn v1.16b, v0.16b
-	WORD $0x6ea1a43c // umaxp v28.4s, v1.4s, v1.4s
-	FMOVD F28, R15
-	CBNZ R15, rare2
+	FMOVQ 0(R5),F0
+	FMOVQ 0(R12),F1
+	fdiv_4s(2,1,0)
+	FMOVQ 48(R12),F3
+	fcmgt_4s(3,3,1)
+	FMOVQ 64(R12),F4
+	bsl_16b(3,4,1)
+	fmul_4s(3,3,3)
+	fabs_4s(4,2)
+	fmul_4s(4,4,3)
+	fabs_4s(0,0)
+	fmul_4s(1,1,3)
+	fmls_4s(1,4,0)
+	FMOVQ 16(R12),F0
+	fcmgt_4s(0,0,1)
+	FMOVQ 32(R12),F1
+	sub_4s(1,2,1)
+	bif_16b(1,2,0)
+	fcmeq_4s(0,2,2)
+	bit_16b(2,1,0)
+	fcmeq_4s(0,2,2)
+	mvn_16b(1,0)
+	umaxp_4s(28,1,1)
+	FMOVD F28,R15
+	CBNZ R15,rare2
 usual3:
-	FMOVQ F2, 0(R4)
-	ADD $16, R4, R4
-	ADD $16, R5, R5
-	SUB $4, R0, R0
-	CMP $1, R0
+	FMOVQ F2,0(R4)
+	ADD $16,R4,R4
+	ADD $16,R5,R5
+	SUB $4,R0,R0
+	CMP $1,R0
 	BLT finish
-	CMP $4, R0
+	CMP $4,R0
 	BLT tail
-	SUB $1, R1, R1
-	CMP $0, R1
+	SUB $1,R1,R1
+	CMP $0,R1
 	BGE single
 	B blocks
 finish:
-	CMP $0, R0
+	CMP $0,R0
 	BGE done
-	MOVD 0(R3), R4
-	ADD $4, R0, R2
+	MOVD 0(R3),R4
+	ADD $4,R0,R2
 copy4:
-	SUB $1, R2, R2
-	ADD R2<<2, R3, R13
-	FMOVS 16(R13), F0
-	ADD R2<<2, R4, R13
-	FMOVS F0, 0(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<2,R3,R13
+	FMOVS 16(R13),F0
+	ADD R2<<2,R4,R13
+	FMOVS F0,0(R13)
+	CMP $1,R2
 	BGE copy4
 done:
 	RET
 rare2:
-	MOVZ $4, R1
-	FMOVQ 96(R12), F1
-	WORD $0x6ee01c22 // bif v2.16b, v1.16b, v0.16b
+	MOVZ $4,R1
+	FMOVQ 96(R12),F1
+	bif_16b(2,1,0)
 	B usual3
 
-#define AT(offset, word) DATA RecipRoundedF32ToZero<>+offset(SB)/8, $word
-AT(0,0x3f8000003f800000); AT(8,0x3f8000003f800000); AT(16,0x0); AT(24,0x0)
-AT(32,0x100000001); AT(40,0x100000001); AT(48,0x1880000018800000); AT(56,0x1880000018800000)
-AT(64,0x4c0000004c000000); AT(72,0x4c0000004c000000); AT(80,0x3f4000003f400000); AT(88,0x3f4000003f400000)
-AT(96,0x7fc000007fc00000); AT(104,0x7fc000007fc00000)
-#undef AT
-GLOBL RecipRoundedF32ToZero<>(SB), RODATA|NOPTR, $112
+#define SYMBOL RecipRoundedF32ToZero<>
+PAIRS(0,0x3f8000003f800000,0x0)
+PAIRS(32,0x100000001,0x1880000018800000)
+PAIRS(64,0x4c0000004c000000,0x3f4000003f400000)
+ONE(96,0x7fc000007fc00000)
+ONE(104,0x7fc000007fc00000)
+GLOBL SYMBOL(SB),RODATA|NOPTR,$112
+#undef SYMBOL
 
-TEXT ·RecipRoundedF32ToNegativeInfNEON(SB), $64-24
-	MOVD dst+0(FP), R4
-	MOVD x+8(FP), R5
-	MOVD count+16(FP), R0
-	ADD $16, RSP, R3
-	MOVD $RecipRoundedF32ToNegativeInf<>(SB), R12
+TEXT ·RecipRoundedF32ToNegativeInfNEON(SB),$64-24
+	MOVD dst+0(FP),R4
+	MOVD x+8(FP),R5
+	MOVD count+16(FP),R0
+	ADD $16,RSP,R3
+	MOVD $RecipRoundedF32ToNegativeInf<>(SB),R12
 blocks:
-	CMP $16, R0
+	CMP $16,R0
 	BLT singles
-	FMOVQ 0(R12), F27
-	FMOVQ 16(R12), F26
-	FMOVQ 32(R12), F25
-	FMOVQ 0(R12), F24
-	FMOVQ 48(R12), F23
-	FMOVQ 64(R12), F22
+	FMOVQ 0(R12),F27
+	FMOVQ 16(R12),F26
+	FMOVQ 32(R12),F25
+	FMOVQ 0(R12),F24
+	FMOVQ 48(R12),F23
+	FMOVQ 64(R12),F22
 block:
-	FMOVQ 0(R5), F0
-	FMOVQ 16(R5), F1
-	FMOVQ 32(R5), F2
-	FMOVQ 48(R5), F3
-	WORD $0x6e20ff24 // fdiv v4.4s, v25.4s, v0.4s
-	WORD $0x6e21ff25 // fdiv v5.4s, v25.4s, v1.4s
-	WORD $0x6e22ff26 // fdiv v6.4s, v25.4s, v2.4s
-	WORD $0x6e23ff27 // fdiv v7.4s, v25.4s, v3.4s
-	WORD $0x6eb9e6e8 // fcmgt v8.4s, v23.4s, v25.4s
-	WORD $0x6e791ec8 // bsl v8.16b, v22.16b, v25.16b
-	WORD $0x6e28dd08 // fmul v8.4s, v8.4s, v8.4s
-	WORD $0x4ea0f889 // fabs v9.4s, v4.4s
-	WORD $0x4ea0f8aa // fabs v10.4s, v5.4s
-	WORD $0x4ea0f8cb // fabs v11.4s, v6.4s
-	WORD $0x4ea0f8ec // fabs v12.4s, v7.4s
-	WORD $0x6e28dd29 // fmul v9.4s, v9.4s, v8.4s
-	WORD $0x6e28dd4a // fmul v10.4s, v10.4s, v8.4s
-	WORD $0x6e28dd6b // fmul v11.4s, v11.4s, v8.4s
-	WORD $0x6e28dd8c // fmul v12.4s, v12.4s, v8.4s
-	WORD $0x4ea0f800 // fabs v0.4s, v0.4s
-	WORD $0x4ea0f821 // fabs v1.4s, v1.4s
-	WORD $0x4ea0f842 // fabs v2.4s, v2.4s
-	WORD $0x4ea0f863 // fabs v3.4s, v3.4s
-	WORD $0x6e28df28 // fmul v8.4s, v25.4s, v8.4s
-	VMOV V8.B16, V13.B16
-	WORD $0x4ea0cd2d // fmls v13.4s, v9.4s, v0.4s
-	VMOV V8.B16, V0.B16
-	WORD $0x4ea1cd40 // fmls v0.4s, v10.4s, v1.4s
-	VMOV V8.B16, V1.B16
-	WORD $0x4ea2cd61 // fmls v1.4s, v11.4s, v2.4s
-	WORD $0x4ea3cd88 // fmls v8.4s, v12.4s, v3.4s
-	WORD $0x4ea43702 // cmgt v2.4s, v24.4s, v4.4s
-	WORD $0x4ea53703 // cmgt v3.4s, v24.4s, v5.4s
-	WORD $0x4ea63709 // cmgt v9.4s, v24.4s, v6.4s
-	WORD $0x4ea7370a // cmgt v10.4s, v24.4s, v7.4s
-	WORD $0x6ebbe5ab // fcmgt v11.4s, v13.4s, v27.4s
-	WORD $0x6ebbe40c // fcmgt v12.4s, v0.4s, v27.4s
-	WORD $0x6ebbe42e // fcmgt v14.4s, v1.4s, v27.4s
-	WORD $0x6ebbe50f // fcmgt v15.4s, v8.4s, v27.4s
-	WORD $0x6eade76d // fcmgt v13.4s, v27.4s, v13.4s
-	WORD $0x6ea0e760 // fcmgt v0.4s, v27.4s, v0.4s
-	WORD $0x6ea1e761 // fcmgt v1.4s, v27.4s, v1.4s
-	WORD $0x6ea8e768 // fcmgt v8.4s, v27.4s, v8.4s
-	WORD $0x6eba8490 // sub v16.4s, v4.4s, v26.4s
-	WORD $0x6eba84b1 // sub v17.4s, v5.4s, v26.4s
-	WORD $0x6eba84d2 // sub v18.4s, v6.4s, v26.4s
-	WORD $0x6eba84f3 // sub v19.4s, v7.4s, v26.4s
-	WORD $0x6eed1c90 // bif v16.16b, v4.16b, v13.16b
-	WORD $0x6ee01cb1 // bif v17.16b, v5.16b, v0.16b
-	WORD $0x6ee11cd2 // bif v18.16b, v6.16b, v1.16b
-	WORD $0x6ee81cf3 // bif v19.16b, v7.16b, v8.16b
-	WORD $0x4eba8480 // add v0.4s, v4.4s, v26.4s
-	WORD $0x4eba84a1 // add v1.4s, v5.4s, v26.4s
-	WORD $0x4eba84c8 // add v8.4s, v6.4s, v26.4s
-	WORD $0x4eba84ed // add v13.4s, v7.4s, v26.4s
-	WORD $0x6eeb1c80 // bif v0.16b, v4.16b, v11.16b
-	WORD $0x6eec1ca1 // bif v1.16b, v5.16b, v12.16b
-	WORD $0x6eee1cc8 // bif v8.16b, v6.16b, v14.16b
-	WORD $0x6eef1ced // bif v13.16b, v7.16b, v15.16b
-	WORD $0x6ea21c10 // bit v16.16b, v0.16b, v2.16b
-	WORD $0x6ea31c31 // bit v17.16b, v1.16b, v3.16b
-	WORD $0x6ea91d12 // bit v18.16b, v8.16b, v9.16b
-	WORD $0x6eaa1db3 // bit v19.16b, v13.16b, v10.16b
-	WORD $0x4e24e480 // fcmeq v0.4s, v4.4s, v4.4s
-	WORD $0x4e25e4a1 // fcmeq v1.4s, v5.4s, v5.4s
-	WORD $0x4e26e4c2 // fcmeq v2.4s, v6.4s, v6.4s
-	WORD $0x4e27e4e3 // fcmeq v3.4s, v7.4s, v7.4s
-	WORD $0x6ea01e04 // bit v4.16b, v16.16b, v0.16b
-	WORD $0x6ea11e25 // bit v5.16b, v17.16b, v1.16b
-	WORD $0x6ea21e46 // bit v6.16b, v18.16b, v2.16b
-	WORD $0x6ea31e67 // bit v7.16b, v19.16b, v3.16b
-	WORD $0x4e24e480 // fcmeq v0.4s, v4.4s, v4.4s
-	WORD $0x4e25e4a1 // fcmeq v1.4s, v5.4s, v5.4s
-	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
-	WORD $0x6e205800 // mvn v0.16b, v0.16b
-	WORD $0x4e26e4c1 // fcmeq v1.4s, v6.4s, v6.4s
-	WORD $0x4e27e4e2 // fcmeq v2.4s, v7.4s, v7.4s
-	WORD $0x4e221c21 // and v1.16b, v1.16b, v2.16b
-	WORD $0x6e205821 // mvn v1.16b, v1.16b
-	WORD $0x4ea11c00 // orr v0.16b, v0.16b, v1.16b
-	WORD $0x6ea0a41c // umaxp v28.4s, v0.4s, v0.4s
-	FMOVD F28, R15
-	CBNZ R15, leave
-	FMOVQ F4, 0(R4)
-	FMOVQ F5, 16(R4)
-	FMOVQ F6, 32(R4)
-	FMOVQ F7, 48(R4)
+	FMOVQ 0(R5),F0
+	FMOVQ 16(R5),F1
+	FMOVQ 32(R5),F2
+	FMOVQ 48(R5),F3
+	fdiv_4s(4,25,0)
+	fdiv_4s(5,25,1)
+	fdiv_4s(6,25,2)
+	fdiv_4s(7,25,3)
+	fcmgt_4s(8,23,25)
+	bsl_16b(8,22,25)
+	fmul_4s(8,8,8)
+	fabs_4s(9,4)
+	fabs_4s(10,5)
+	fabs_4s(11,6)
+	fabs_4s(12,7)
+	fmul_4s(9,9,8)
+	fmul_4s(10,10,8)
+	fmul_4s(11,11,8)
+	fmul_4s(12,12,8)
+	fabs_4s(0,0)
+	fabs_4s(1,1)
+	fabs_4s(2,2)
+	fabs_4s(3,3)
+	fmul_4s(8,25,8)
+	VMOV V8.B16,V13.B16
+	fmls_4s(13,9,0)
+	VMOV V8.B16,V0.B16
+	fmls_4s(0,10,1)
+	VMOV V8.B16,V1.B16
+	fmls_4s(1,11,2)
+	fmls_4s(8,12,3)
+	cmgt_4s(2,24,4)
+	cmgt_4s(3,24,5)
+	cmgt_4s(9,24,6)
+	cmgt_4s(10,24,7)
+	fcmgt_4s(11,13,27)
+	fcmgt_4s(12,0,27)
+	fcmgt_4s(14,1,27)
+	fcmgt_4s(15,8,27)
+	fcmgt_4s(13,27,13)
+	fcmgt_4s(0,27,0)
+	fcmgt_4s(1,27,1)
+	fcmgt_4s(8,27,8)
+	sub_4s(16,4,26)
+	sub_4s(17,5,26)
+	sub_4s(18,6,26)
+	sub_4s(19,7,26)
+	bif_16b(16,4,13)
+	bif_16b(17,5,0)
+	bif_16b(18,6,1)
+	bif_16b(19,7,8)
+	add_4s(0,4,26)
+	add_4s(1,5,26)
+	add_4s(8,6,26)
+	add_4s(13,7,26)
+	bif_16b(0,4,11)
+	bif_16b(1,5,12)
+	bif_16b(8,6,14)
+	bif_16b(13,7,15)
+	bit_16b(16,0,2)
+	bit_16b(17,1,3)
+	bit_16b(18,8,9)
+	bit_16b(19,13,10)
+	fcmeq_4s(0,4,4)
+	fcmeq_4s(1,5,5)
+	fcmeq_4s(2,6,6)
+	fcmeq_4s(3,7,7)
+	bit_16b(4,16,0)
+	bit_16b(5,17,1)
+	bit_16b(6,18,2)
+	bit_16b(7,19,3)
+	fcmeq_4s(0,4,4)
+	fcmeq_4s(1,5,5)
+	and_16b(0,0,1)
+	mvn_16b(0,0)
+	fcmeq_4s(1,6,6)
+	fcmeq_4s(2,7,7)
+	and_16b(1,1,2)
+	mvn_16b(1,1)
+	orr_16b(0,0,1)
+	umaxp_4s(28,0,0)
+	FMOVD F28,R15
+	CBNZ R15,leave
+	FMOVQ F4,0(R4)
+	FMOVQ F5,16(R4)
+	FMOVQ F6,32(R4)
+	FMOVQ F7,48(R4)
 next:
-	ADD $64, R4, R4
-	ADD $64, R5, R5
-	SUB $16, R0, R0
-	CMP $16, R0
+	ADD $64,R4,R4
+	ADD $64,R5,R5
+	SUB $16,R0,R0
+	CMP $16,R0
 	BGE block
 leave:
 singles:
-	CMP $1, R0
+	CMP $1,R0
 	BLT done
-	MOVZ $4, R1
-	CMP $4, R0
+	MOVZ $4,R1
+	CMP $4,R0
 	BGE single
 tail:
-	MOVD R4, 0(R3)
-	FMOVQ 80(R12), F0
-	FMOVQ F0, 32(R3)
-	ADD $0, R0, R2
+	MOVD R4,0(R3)
+	FMOVQ 80(R12),F0
+	FMOVQ F0,32(R3)
+	ADD $0,R0,R2
 copy1:
-	SUB $1, R2, R2
-	ADD R2<<2, R5, R13
-	FMOVS 0(R13), F0
-	ADD R2<<2, R3, R13
-	FMOVS F0, 32(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<2,R5,R13
+	FMOVS 0(R13),F0
+	ADD R2<<2,R3,R13
+	FMOVS F0,32(R13)
+	CMP $1,R2
 	BGE copy1
-	ADD $16, R3, R4
-	ADD $32, R3, R5
+	ADD $16,R3,R4
+	ADD $32,R3,R5
 single:
-	FMOVQ 0(R5), F0
-	FMOVQ 32(R12), F1
-	WORD $0x6e20fc22 // fdiv v2.4s, v1.4s, v0.4s
-	FMOVQ 48(R12), F3
-	WORD $0x6ea1e463 // fcmgt v3.4s, v3.4s, v1.4s
-	FMOVQ 64(R12), F4
-	WORD $0x6e611c83 // bsl v3.16b, v4.16b, v1.16b
-	WORD $0x6e23dc63 // fmul v3.4s, v3.4s, v3.4s
-	WORD $0x4ea0f844 // fabs v4.4s, v2.4s
-	WORD $0x6e23dc84 // fmul v4.4s, v4.4s, v3.4s
-	WORD $0x4ea0f800 // fabs v0.4s, v0.4s
-	WORD $0x6e23dc21 // fmul v1.4s, v1.4s, v3.4s
-	WORD $0x4ea0cc81 // fmls v1.4s, v4.4s, v0.4s
-	FMOVQ 0(R12), F0
-	WORD $0x4ea23400 // cmgt v0.4s, v0.4s, v2.4s
-	FMOVQ 0(R12), F3
-	WORD $0x6ea3e424 // fcmgt v4.4s, v1.4s, v3.4s
-	WORD $0x6ea1e461 // fcmgt v1.4s, v3.4s, v1.4s
-	FMOVQ 16(R12), F3
-	WORD $0x6ea38445 // sub v5.4s, v2.4s, v3.4s
-	WORD $0x6ee11c45 // bif v5.16b, v2.16b, v1.16b
-	WORD $0x4ea38441 // add v1.4s, v2.4s, v3.4s
-	WORD $0x6ee41c41 // bif v1.16b, v2.16b, v4.16b
-	WORD $0x6ea01c25 // bit v5.16b, v1.16b, v0.16b
-	WORD $0x4e22e440 // fcmeq v0.4s, v2.4s, v2.4s
-	WORD $0x6ea01ca2 // bit v2.16b, v5.16b, v0.16b
-	WORD $0x4e22e440 // fcmeq v0.4s, v2.4s, v2.4s
-	WORD $0x6e205801 // mvn v1.16b, v0.16b
-	WORD $0x6ea1a43c // umaxp v28.4s, v1.4s, v1.4s
-	FMOVD F28, R15
-	CBNZ R15, rare2
+	FMOVQ 0(R5),F0
+	FMOVQ 32(R12),F1
+	fdiv_4s(2,1,0)
+	FMOVQ 48(R12),F3
+	fcmgt_4s(3,3,1)
+	FMOVQ 64(R12),F4
+	bsl_16b(3,4,1)
+	fmul_4s(3,3,3)
+	fabs_4s(4,2)
+	fmul_4s(4,4,3)
+	fabs_4s(0,0)
+	fmul_4s(1,1,3)
+	fmls_4s(1,4,0)
+	FMOVQ 0(R12),F0
+	cmgt_4s(0,0,2)
+	FMOVQ 0(R12),F3
+	fcmgt_4s(4,1,3)
+	fcmgt_4s(1,3,1)
+	FMOVQ 16(R12),F3
+	sub_4s(5,2,3)
+	bif_16b(5,2,1)
+	add_4s(1,2,3)
+	bif_16b(1,2,4)
+	bit_16b(5,1,0)
+	fcmeq_4s(0,2,2)
+	bit_16b(2,5,0)
+	fcmeq_4s(0,2,2)
+	mvn_16b(1,0)
+	umaxp_4s(28,1,1)
+	FMOVD F28,R15
+	CBNZ R15,rare2
 usual3:
-	FMOVQ F2, 0(R4)
-	ADD $16, R4, R4
-	ADD $16, R5, R5
-	SUB $4, R0, R0
-	CMP $1, R0
+	FMOVQ F2,0(R4)
+	ADD $16,R4,R4
+	ADD $16,R5,R5
+	SUB $4,R0,R0
+	CMP $1,R0
 	BLT finish
-	CMP $4, R0
+	CMP $4,R0
 	BLT tail
-	SUB $1, R1, R1
-	CMP $0, R1
+	SUB $1,R1,R1
+	CMP $0,R1
 	BGE single
 	B blocks
 finish:
-	CMP $0, R0
+	CMP $0,R0
 	BGE done
-	MOVD 0(R3), R4
-	ADD $4, R0, R2
+	MOVD 0(R3),R4
+	ADD $4,R0,R2
 copy4:
-	SUB $1, R2, R2
-	ADD R2<<2, R3, R13
-	FMOVS 16(R13), F0
-	ADD R2<<2, R4, R13
-	FMOVS F0, 0(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<2,R3,R13
+	FMOVS 16(R13),F0
+	ADD R2<<2,R4,R13
+	FMOVS F0,0(R13)
+	CMP $1,R2
 	BGE copy4
 done:
 	RET
 rare2:
-	MOVZ $4, R1
-	FMOVQ 96(R12), F1
-	WORD $0x6ee01c22 // bif v2.16b, v1.16b, v0.16b
+	MOVZ $4,R1
+	FMOVQ 96(R12),F1
+	bif_16b(2,1,0)
 	B usual3
 
-#define AT(offset, word) DATA RecipRoundedF32ToNegativeInf<>+offset(SB)/8, $word
-AT(0,0x0); AT(8,0x0); AT(16,0x100000001); AT(24,0x100000001)
-AT(32,0x3f8000003f800000); AT(40,0x3f8000003f800000); AT(48,0x1880000018800000); AT(56,0x1880000018800000)
-AT(64,0x4c0000004c000000); AT(72,0x4c0000004c000000); AT(80,0x3f4000003f400000); AT(88,0x3f4000003f400000)
-AT(96,0x7fc000007fc00000); AT(104,0x7fc000007fc00000)
-#undef AT
-GLOBL RecipRoundedF32ToNegativeInf<>(SB), RODATA|NOPTR, $112
+#define SYMBOL RecipRoundedF32ToNegativeInf<>
+PAIRS(0,0x0,0x100000001)
+PAIRS(32,0x3f8000003f800000,0x1880000018800000)
+PAIRS(64,0x4c0000004c000000,0x3f4000003f400000)
+ONE(96,0x7fc000007fc00000)
+ONE(104,0x7fc000007fc00000)
+GLOBL SYMBOL(SB),RODATA|NOPTR,$112
+#undef SYMBOL
 
-TEXT ·RecipRoundedF32ToPositiveInfNEON(SB), $64-24
-	MOVD dst+0(FP), R4
-	MOVD x+8(FP), R5
-	MOVD count+16(FP), R0
-	ADD $16, RSP, R3
-	MOVD $RecipRoundedF32ToPositiveInf<>(SB), R12
+TEXT ·RecipRoundedF32ToPositiveInfNEON(SB),$64-24
+	MOVD dst+0(FP),R4
+	MOVD x+8(FP),R5
+	MOVD count+16(FP),R0
+	ADD $16,RSP,R3
+	MOVD $RecipRoundedF32ToPositiveInf<>(SB),R12
 blocks:
-	CMP $16, R0
+	CMP $16,R0
 	BLT singles
-	FMOVQ 0(R12), F27
-	FMOVQ 16(R12), F26
-	FMOVQ 32(R12), F25
-	FMOVQ 0(R12), F24
-	FMOVQ 48(R12), F23
-	FMOVQ 64(R12), F22
+	FMOVQ 0(R12),F27
+	FMOVQ 16(R12),F26
+	FMOVQ 32(R12),F25
+	FMOVQ 0(R12),F24
+	FMOVQ 48(R12),F23
+	FMOVQ 64(R12),F22
 block:
-	FMOVQ 0(R5), F0
-	FMOVQ 16(R5), F1
-	FMOVQ 32(R5), F2
-	FMOVQ 48(R5), F3
-	WORD $0x6e20ff24 // fdiv v4.4s, v25.4s, v0.4s
-	WORD $0x6e21ff25 // fdiv v5.4s, v25.4s, v1.4s
-	WORD $0x6e22ff26 // fdiv v6.4s, v25.4s, v2.4s
-	WORD $0x6e23ff27 // fdiv v7.4s, v25.4s, v3.4s
-	WORD $0x6eb9e6e8 // fcmgt v8.4s, v23.4s, v25.4s
-	WORD $0x6e791ec8 // bsl v8.16b, v22.16b, v25.16b
-	WORD $0x6e28dd08 // fmul v8.4s, v8.4s, v8.4s
-	WORD $0x4ea0f889 // fabs v9.4s, v4.4s
-	WORD $0x4ea0f8aa // fabs v10.4s, v5.4s
-	WORD $0x4ea0f8cb // fabs v11.4s, v6.4s
-	WORD $0x4ea0f8ec // fabs v12.4s, v7.4s
-	WORD $0x6e28dd29 // fmul v9.4s, v9.4s, v8.4s
-	WORD $0x6e28dd4a // fmul v10.4s, v10.4s, v8.4s
-	WORD $0x6e28dd6b // fmul v11.4s, v11.4s, v8.4s
-	WORD $0x6e28dd8c // fmul v12.4s, v12.4s, v8.4s
-	WORD $0x4ea0f800 // fabs v0.4s, v0.4s
-	WORD $0x4ea0f821 // fabs v1.4s, v1.4s
-	WORD $0x4ea0f842 // fabs v2.4s, v2.4s
-	WORD $0x4ea0f863 // fabs v3.4s, v3.4s
-	WORD $0x6e28df28 // fmul v8.4s, v25.4s, v8.4s
-	VMOV V8.B16, V13.B16
-	WORD $0x4ea0cd2d // fmls v13.4s, v9.4s, v0.4s
-	VMOV V8.B16, V0.B16
-	WORD $0x4ea1cd40 // fmls v0.4s, v10.4s, v1.4s
-	VMOV V8.B16, V1.B16
-	WORD $0x4ea2cd61 // fmls v1.4s, v11.4s, v2.4s
-	WORD $0x4ea3cd88 // fmls v8.4s, v12.4s, v3.4s
-	WORD $0x4ea43702 // cmgt v2.4s, v24.4s, v4.4s
-	WORD $0x4ea53703 // cmgt v3.4s, v24.4s, v5.4s
-	WORD $0x4ea63709 // cmgt v9.4s, v24.4s, v6.4s
-	WORD $0x4ea7370a // cmgt v10.4s, v24.4s, v7.4s
-	WORD $0x6ebbe5ab // fcmgt v11.4s, v13.4s, v27.4s
-	WORD $0x6ebbe40c // fcmgt v12.4s, v0.4s, v27.4s
-	WORD $0x6ebbe42e // fcmgt v14.4s, v1.4s, v27.4s
-	WORD $0x6ebbe50f // fcmgt v15.4s, v8.4s, v27.4s
-	WORD $0x6eade76d // fcmgt v13.4s, v27.4s, v13.4s
-	WORD $0x6ea0e760 // fcmgt v0.4s, v27.4s, v0.4s
-	WORD $0x6ea1e761 // fcmgt v1.4s, v27.4s, v1.4s
-	WORD $0x6ea8e768 // fcmgt v8.4s, v27.4s, v8.4s
-	WORD $0x6eba8490 // sub v16.4s, v4.4s, v26.4s
-	WORD $0x6eba84b1 // sub v17.4s, v5.4s, v26.4s
-	WORD $0x6eba84d2 // sub v18.4s, v6.4s, v26.4s
-	WORD $0x6eba84f3 // sub v19.4s, v7.4s, v26.4s
-	WORD $0x6eed1c90 // bif v16.16b, v4.16b, v13.16b
-	WORD $0x6ee01cb1 // bif v17.16b, v5.16b, v0.16b
-	WORD $0x6ee11cd2 // bif v18.16b, v6.16b, v1.16b
-	WORD $0x6ee81cf3 // bif v19.16b, v7.16b, v8.16b
-	WORD $0x4eba8480 // add v0.4s, v4.4s, v26.4s
-	WORD $0x4eba84a1 // add v1.4s, v5.4s, v26.4s
-	WORD $0x4eba84c8 // add v8.4s, v6.4s, v26.4s
-	WORD $0x4eba84ed // add v13.4s, v7.4s, v26.4s
-	WORD $0x6eeb1c80 // bif v0.16b, v4.16b, v11.16b
-	WORD $0x6eec1ca1 // bif v1.16b, v5.16b, v12.16b
-	WORD $0x6eee1cc8 // bif v8.16b, v6.16b, v14.16b
-	WORD $0x6eef1ced // bif v13.16b, v7.16b, v15.16b
-	WORD $0x6ea21e00 // bit v0.16b, v16.16b, v2.16b
-	WORD $0x6ea31e21 // bit v1.16b, v17.16b, v3.16b
-	WORD $0x6ea91e48 // bit v8.16b, v18.16b, v9.16b
-	WORD $0x6eaa1e6d // bit v13.16b, v19.16b, v10.16b
-	WORD $0x4e24e482 // fcmeq v2.4s, v4.4s, v4.4s
-	WORD $0x4e25e4a3 // fcmeq v3.4s, v5.4s, v5.4s
-	WORD $0x4e26e4c9 // fcmeq v9.4s, v6.4s, v6.4s
-	WORD $0x4e27e4ea // fcmeq v10.4s, v7.4s, v7.4s
-	WORD $0x6ea21c04 // bit v4.16b, v0.16b, v2.16b
-	WORD $0x6ea31c25 // bit v5.16b, v1.16b, v3.16b
-	WORD $0x6ea91d06 // bit v6.16b, v8.16b, v9.16b
-	WORD $0x6eaa1da7 // bit v7.16b, v13.16b, v10.16b
-	WORD $0x4e24e480 // fcmeq v0.4s, v4.4s, v4.4s
-	WORD $0x4e25e4a1 // fcmeq v1.4s, v5.4s, v5.4s
-	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
-	WORD $0x6e205800 // mvn v0.16b, v0.16b
-	WORD $0x4e26e4c1 // fcmeq v1.4s, v6.4s, v6.4s
-	WORD $0x4e27e4e2 // fcmeq v2.4s, v7.4s, v7.4s
-	WORD $0x4e221c21 // and v1.16b, v1.16b, v2.16b
-	WORD $0x6e205821 // mvn v1.16b, v1.16b
-	WORD $0x4ea11c00 // orr v0.16b, v0.16b, v1.16b
-	WORD $0x6ea0a41c // umaxp v28.4s, v0.4s, v0.4s
-	FMOVD F28, R15
-	CBNZ R15, leave
-	FMOVQ F4, 0(R4)
-	FMOVQ F5, 16(R4)
-	FMOVQ F6, 32(R4)
-	FMOVQ F7, 48(R4)
+	FMOVQ 0(R5),F0
+	FMOVQ 16(R5),F1
+	FMOVQ 32(R5),F2
+	FMOVQ 48(R5),F3
+	fdiv_4s(4,25,0)
+	fdiv_4s(5,25,1)
+	fdiv_4s(6,25,2)
+	fdiv_4s(7,25,3)
+	fcmgt_4s(8,23,25)
+	bsl_16b(8,22,25)
+	fmul_4s(8,8,8)
+	fabs_4s(9,4)
+	fabs_4s(10,5)
+	fabs_4s(11,6)
+	fabs_4s(12,7)
+	fmul_4s(9,9,8)
+	fmul_4s(10,10,8)
+	fmul_4s(11,11,8)
+	fmul_4s(12,12,8)
+	fabs_4s(0,0)
+	fabs_4s(1,1)
+	fabs_4s(2,2)
+	fabs_4s(3,3)
+	fmul_4s(8,25,8)
+	VMOV V8.B16,V13.B16
+	fmls_4s(13,9,0)
+	VMOV V8.B16,V0.B16
+	fmls_4s(0,10,1)
+	VMOV V8.B16,V1.B16
+	fmls_4s(1,11,2)
+	fmls_4s(8,12,3)
+	cmgt_4s(2,24,4)
+	cmgt_4s(3,24,5)
+	cmgt_4s(9,24,6)
+	cmgt_4s(10,24,7)
+	fcmgt_4s(11,13,27)
+	fcmgt_4s(12,0,27)
+	fcmgt_4s(14,1,27)
+	fcmgt_4s(15,8,27)
+	fcmgt_4s(13,27,13)
+	fcmgt_4s(0,27,0)
+	fcmgt_4s(1,27,1)
+	fcmgt_4s(8,27,8)
+	sub_4s(16,4,26)
+	sub_4s(17,5,26)
+	sub_4s(18,6,26)
+	sub_4s(19,7,26)
+	bif_16b(16,4,13)
+	bif_16b(17,5,0)
+	bif_16b(18,6,1)
+	bif_16b(19,7,8)
+	add_4s(0,4,26)
+	add_4s(1,5,26)
+	add_4s(8,6,26)
+	add_4s(13,7,26)
+	bif_16b(0,4,11)
+	bif_16b(1,5,12)
+	bif_16b(8,6,14)
+	bif_16b(13,7,15)
+	bit_16b(0,16,2)
+	bit_16b(1,17,3)
+	bit_16b(8,18,9)
+	bit_16b(13,19,10)
+	fcmeq_4s(2,4,4)
+	fcmeq_4s(3,5,5)
+	fcmeq_4s(9,6,6)
+	fcmeq_4s(10,7,7)
+	bit_16b(4,0,2)
+	bit_16b(5,1,3)
+	bit_16b(6,8,9)
+	bit_16b(7,13,10)
+	fcmeq_4s(0,4,4)
+	fcmeq_4s(1,5,5)
+	and_16b(0,0,1)
+	mvn_16b(0,0)
+	fcmeq_4s(1,6,6)
+	fcmeq_4s(2,7,7)
+	and_16b(1,1,2)
+	mvn_16b(1,1)
+	orr_16b(0,0,1)
+	umaxp_4s(28,0,0)
+	FMOVD F28,R15
+	CBNZ R15,leave
+	FMOVQ F4,0(R4)
+	FMOVQ F5,16(R4)
+	FMOVQ F6,32(R4)
+	FMOVQ F7,48(R4)
 next:
-	ADD $64, R4, R4
-	ADD $64, R5, R5
-	SUB $16, R0, R0
-	CMP $16, R0
+	ADD $64,R4,R4
+	ADD $64,R5,R5
+	SUB $16,R0,R0
+	CMP $16,R0
 	BGE block
 leave:
 singles:
-	CMP $1, R0
+	CMP $1,R0
 	BLT done
-	MOVZ $4, R1
-	CMP $4, R0
+	MOVZ $4,R1
+	CMP $4,R0
 	BGE single
 tail:
-	MOVD R4, 0(R3)
-	FMOVQ 80(R12), F0
-	FMOVQ F0, 32(R3)
-	ADD $0, R0, R2
+	MOVD R4,0(R3)
+	FMOVQ 80(R12),F0
+	FMOVQ F0,32(R3)
+	ADD $0,R0,R2
 copy1:
-	SUB $1, R2, R2
-	ADD R2<<2, R5, R13
-	FMOVS 0(R13), F0
-	ADD R2<<2, R3, R13
-	FMOVS F0, 32(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<2,R5,R13
+	FMOVS 0(R13),F0
+	ADD R2<<2,R3,R13
+	FMOVS F0,32(R13)
+	CMP $1,R2
 	BGE copy1
-	ADD $16, R3, R4
-	ADD $32, R3, R5
+	ADD $16,R3,R4
+	ADD $32,R3,R5
 single:
-	FMOVQ 0(R5), F0
-	FMOVQ 32(R12), F1
-	WORD $0x6e20fc22 // fdiv v2.4s, v1.4s, v0.4s
-	FMOVQ 48(R12), F3
-	WORD $0x6ea1e463 // fcmgt v3.4s, v3.4s, v1.4s
-	FMOVQ 64(R12), F4
-	WORD $0x6e611c83 // bsl v3.16b, v4.16b, v1.16b
-	WORD $0x6e23dc63 // fmul v3.4s, v3.4s, v3.4s
-	WORD $0x4ea0f844 // fabs v4.4s, v2.4s
-	WORD $0x6e23dc84 // fmul v4.4s, v4.4s, v3.4s
-	WORD $0x4ea0f800 // fabs v0.4s, v0.4s
-	WORD $0x6e23dc21 // fmul v1.4s, v1.4s, v3.4s
-	WORD $0x4ea0cc81 // fmls v1.4s, v4.4s, v0.4s
-	FMOVQ 0(R12), F0
-	WORD $0x4ea23400 // cmgt v0.4s, v0.4s, v2.4s
-	FMOVQ 0(R12), F3
-	WORD $0x6ea3e424 // fcmgt v4.4s, v1.4s, v3.4s
-	WORD $0x6ea1e461 // fcmgt v1.4s, v3.4s, v1.4s
-	FMOVQ 16(R12), F3
-	WORD $0x6ea38445 // sub v5.4s, v2.4s, v3.4s
-	WORD $0x6ee11c45 // bif v5.16b, v2.16b, v1.16b
-	WORD $0x4ea38441 // add v1.4s, v2.4s, v3.4s
-	WORD $0x6ee41c41 // bif v1.16b, v2.16b, v4.16b
-	WORD $0x6ea01ca1 // bit v1.16b, v5.16b, v0.16b
-	WORD $0x4e22e440 // fcmeq v0.4s, v2.4s, v2.4s
-	WORD $0x6ea01c22 // bit v2.16b, v1.16b, v0.16b
-	WORD $0x4e22e440 // fcmeq v0.4s, v2.4s, v2.4s
-	WORD $0x6e205801 // mvn v1.16b, v0.16b
-	WORD $0x6ea1a43c // umaxp v28.4s, v1.4s, v1.4s
-	FMOVD F28, R15
-	CBNZ R15, rare2
+	FMOVQ 0(R5),F0
+	FMOVQ 32(R12),F1
+	fdiv_4s(2,1,0)
+	FMOVQ 48(R12),F3
+	fcmgt_4s(3,3,1)
+	FMOVQ 64(R12),F4
+	bsl_16b(3,4,1)
+	fmul_4s(3,3,3)
+	fabs_4s(4,2)
+	fmul_4s(4,4,3)
+	fabs_4s(0,0)
+	fmul_4s(1,1,3)
+	fmls_4s(1,4,0)
+	FMOVQ 0(R12),F0
+	cmgt_4s(0,0,2)
+	FMOVQ 0(R12),F3
+	fcmgt_4s(4,1,3)
+	fcmgt_4s(1,3,1)
+	FMOVQ 16(R12),F3
+	sub_4s(5,2,3)
+	bif_16b(5,2,1)
+	add_4s(1,2,3)
+	bif_16b(1,2,4)
+	bit_16b(1,5,0)
+	fcmeq_4s(0,2,2)
+	bit_16b(2,1,0)
+	fcmeq_4s(0,2,2)
+	mvn_16b(1,0)
+	umaxp_4s(28,1,1)
+	FMOVD F28,R15
+	CBNZ R15,rare2
 usual3:
-	FMOVQ F2, 0(R4)
-	ADD $16, R4, R4
-	ADD $16, R5, R5
-	SUB $4, R0, R0
-	CMP $1, R0
+	FMOVQ F2,0(R4)
+	ADD $16,R4,R4
+	ADD $16,R5,R5
+	SUB $4,R0,R0
+	CMP $1,R0
 	BLT finish
-	CMP $4, R0
+	CMP $4,R0
 	BLT tail
-	SUB $1, R1, R1
-	CMP $0, R1
+	SUB $1,R1,R1
+	CMP $0,R1
 	BGE single
 	B blocks
 finish:
-	CMP $0, R0
+	CMP $0,R0
 	BGE done
-	MOVD 0(R3), R4
-	ADD $4, R0, R2
+	MOVD 0(R3),R4
+	ADD $4,R0,R2
 copy4:
-	SUB $1, R2, R2
-	ADD R2<<2, R3, R13
-	FMOVS 16(R13), F0
-	ADD R2<<2, R4, R13
-	FMOVS F0, 0(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<2,R3,R13
+	FMOVS 16(R13),F0
+	ADD R2<<2,R4,R13
+	FMOVS F0,0(R13)
+	CMP $1,R2
 	BGE copy4
 done:
 	RET
 rare2:
-	MOVZ $4, R1
-	FMOVQ 96(R12), F1
-	WORD $0x6ee01c22 // bif v2.16b, v1.16b, v0.16b
+	MOVZ $4,R1
+	FMOVQ 96(R12),F1
+	bif_16b(2,1,0)
 	B usual3
 
-#define AT(offset, word) DATA RecipRoundedF32ToPositiveInf<>+offset(SB)/8, $word
-AT(0,0x0); AT(8,0x0); AT(16,0x100000001); AT(24,0x100000001)
-AT(32,0x3f8000003f800000); AT(40,0x3f8000003f800000); AT(48,0x1880000018800000); AT(56,0x1880000018800000)
-AT(64,0x4c0000004c000000); AT(72,0x4c0000004c000000); AT(80,0x3f4000003f400000); AT(88,0x3f4000003f400000)
-AT(96,0x7fc000007fc00000); AT(104,0x7fc000007fc00000)
-#undef AT
-GLOBL RecipRoundedF32ToPositiveInf<>(SB), RODATA|NOPTR, $112
+#define SYMBOL RecipRoundedF32ToPositiveInf<>
+PAIRS(0,0x0,0x100000001)
+PAIRS(32,0x3f8000003f800000,0x1880000018800000)
+PAIRS(64,0x4c0000004c000000,0x3f4000003f400000)
+ONE(96,0x7fc000007fc00000)
+ONE(104,0x7fc000007fc00000)
+GLOBL SYMBOL(SB),RODATA|NOPTR,$112
+#undef SYMBOL
 
-TEXT ·RecipRoundedF64ToZeroNEON(SB), $64-24
-	MOVD dst+0(FP), R4
-	MOVD x+8(FP), R5
-	MOVD count+16(FP), R0
-	ADD $16, RSP, R3
-	MOVD $RecipRoundedF64ToZero<>(SB), R12
+TEXT ·RecipRoundedF64ToZeroNEON(SB),$64-24
+	MOVD dst+0(FP),R4
+	MOVD x+8(FP),R5
+	MOVD count+16(FP),R0
+	ADD $16,RSP,R3
+	MOVD $RecipRoundedF64ToZero<>(SB),R12
 blocks:
-	CMP $8, R0
+	CMP $8,R0
 	BLT singles
-	FMOVQ 0(R12), F27
-	FMOVQ 16(R12), F26
-	FMOVQ 32(R12), F25
-	FMOVQ 48(R12), F24
-	FMOVQ 64(R12), F23
+	FMOVQ 0(R12),F27
+	FMOVQ 16(R12),F26
+	FMOVQ 32(R12),F25
+	FMOVQ 48(R12),F24
+	FMOVQ 64(R12),F23
 block:
-	FMOVQ 0(R5), F0
-	FMOVQ 16(R5), F1
-	FMOVQ 32(R5), F2
-	FMOVQ 48(R5), F3
-	WORD $0x6e60ff64 // fdiv v4.2d, v27.2d, v0.2d
-	WORD $0x6e61ff65 // fdiv v5.2d, v27.2d, v1.2d
-	WORD $0x6e62ff66 // fdiv v6.2d, v27.2d, v2.2d
-	WORD $0x6e63ff67 // fdiv v7.2d, v27.2d, v3.2d
-	WORD $0x6efbe708 // fcmgt v8.2d, v24.2d, v27.2d
-	WORD $0x6e7b1ee8 // bsl v8.16b, v23.16b, v27.16b
-	WORD $0x6e68dd08 // fmul v8.2d, v8.2d, v8.2d
-	WORD $0x4ee0f889 // fabs v9.2d, v4.2d
-	WORD $0x4ee0f8aa // fabs v10.2d, v5.2d
-	WORD $0x4ee0f8cb // fabs v11.2d, v6.2d
-	WORD $0x4ee0f8ec // fabs v12.2d, v7.2d
-	WORD $0x6e68dd29 // fmul v9.2d, v9.2d, v8.2d
-	WORD $0x6e68dd4a // fmul v10.2d, v10.2d, v8.2d
-	WORD $0x6e68dd6b // fmul v11.2d, v11.2d, v8.2d
-	WORD $0x6e68dd8c // fmul v12.2d, v12.2d, v8.2d
-	WORD $0x4ee0f800 // fabs v0.2d, v0.2d
-	WORD $0x4ee0f821 // fabs v1.2d, v1.2d
-	WORD $0x4ee0f842 // fabs v2.2d, v2.2d
-	WORD $0x4ee0f863 // fabs v3.2d, v3.2d
-	WORD $0x6e68df68 // fmul v8.2d, v27.2d, v8.2d
-	VMOV V8.B16, V13.B16
-	WORD $0x4ee0cd2d // fmls v13.2d, v9.2d, v0.2d
-	VMOV V8.B16, V0.B16
-	WORD $0x4ee1cd40 // fmls v0.2d, v10.2d, v1.2d
-	VMOV V8.B16, V1.B16
-	WORD $0x4ee2cd61 // fmls v1.2d, v11.2d, v2.2d
-	WORD $0x4ee3cd88 // fmls v8.2d, v12.2d, v3.2d
-	WORD $0x6eede742 // fcmgt v2.2d, v26.2d, v13.2d
-	WORD $0x6ee0e740 // fcmgt v0.2d, v26.2d, v0.2d
-	WORD $0x6ee1e741 // fcmgt v1.2d, v26.2d, v1.2d
-	WORD $0x6ee8e743 // fcmgt v3.2d, v26.2d, v8.2d
-	WORD $0x6ef98488 // sub v8.2d, v4.2d, v25.2d
-	WORD $0x6ef984a9 // sub v9.2d, v5.2d, v25.2d
-	WORD $0x6ef984ca // sub v10.2d, v6.2d, v25.2d
-	WORD $0x6ef984eb // sub v11.2d, v7.2d, v25.2d
-	WORD $0x6ee21c88 // bif v8.16b, v4.16b, v2.16b
-	WORD $0x6ee01ca9 // bif v9.16b, v5.16b, v0.16b
-	WORD $0x6ee11cca // bif v10.16b, v6.16b, v1.16b
-	WORD $0x6ee31ceb // bif v11.16b, v7.16b, v3.16b
-	WORD $0x4e64e480 // fcmeq v0.2d, v4.2d, v4.2d
-	WORD $0x4e65e4a1 // fcmeq v1.2d, v5.2d, v5.2d
-	WORD $0x4e66e4c2 // fcmeq v2.2d, v6.2d, v6.2d
-	WORD $0x4e67e4e3 // fcmeq v3.2d, v7.2d, v7.2d
-	WORD $0x6ea01d04 // bit v4.16b, v8.16b, v0.16b
-	WORD $0x6ea11d25 // bit v5.16b, v9.16b, v1.16b
-	WORD $0x6ea21d46 // bit v6.16b, v10.16b, v2.16b
-	WORD $0x6ea31d67 // bit v7.16b, v11.16b, v3.16b
-	WORD $0x4e64e480 // fcmeq v0.2d, v4.2d, v4.2d
-	WORD $0x4e65e4a1 // fcmeq v1.2d, v5.2d, v5.2d
-	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
-	WORD $0x6e205800 // mvn v0.16b, v0.16b
-	WORD $0x4e66e4c1 // fcmeq v1.2d, v6.2d, v6.2d
-	WORD $0x4e67e4e2 // fcmeq v2.2d, v7.2d, v7.2d
-	WORD $0x4e221c21 // and v1.16b, v1.16b, v2.16b
-	WORD $0x6e205821 // mvn v1.16b, v1.16b
-	WORD $0x4ea11c00 // orr v0.16b, v0.16b, v1.16b
-	WORD $0x6ea0a41c // umaxp v28.4s, v0.4s, v0.4s
-	FMOVD F28, R15
-	CBNZ R15, leave
-	FMOVQ F4, 0(R4)
-	FMOVQ F5, 16(R4)
-	FMOVQ F6, 32(R4)
-	FMOVQ F7, 48(R4)
+	FMOVQ 0(R5),F0
+	FMOVQ 16(R5),F1
+	FMOVQ 32(R5),F2
+	FMOVQ 48(R5),F3
+	fdiv_2d(4,27,0)
+	fdiv_2d(5,27,1)
+	fdiv_2d(6,27,2)
+	fdiv_2d(7,27,3)
+	fcmgt_2d(8,24,27)
+	bsl_16b(8,23,27)
+	fmul_2d(8,8,8)
+	fabs_2d(9,4)
+	fabs_2d(10,5)
+	fabs_2d(11,6)
+	fabs_2d(12,7)
+	fmul_2d(9,9,8)
+	fmul_2d(10,10,8)
+	fmul_2d(11,11,8)
+	fmul_2d(12,12,8)
+	fabs_2d(0,0)
+	fabs_2d(1,1)
+	fabs_2d(2,2)
+	fabs_2d(3,3)
+	fmul_2d(8,27,8)
+	VMOV V8.B16,V13.B16
+	fmls_2d(13,9,0)
+	VMOV V8.B16,V0.B16
+	fmls_2d(0,10,1)
+	VMOV V8.B16,V1.B16
+	fmls_2d(1,11,2)
+	fmls_2d(8,12,3)
+	fcmgt_2d(2,26,13)
+	fcmgt_2d(0,26,0)
+	fcmgt_2d(1,26,1)
+	fcmgt_2d(3,26,8)
+	sub_2d(8,4,25)
+	sub_2d(9,5,25)
+	sub_2d(10,6,25)
+	sub_2d(11,7,25)
+	bif_16b(8,4,2)
+	bif_16b(9,5,0)
+	bif_16b(10,6,1)
+	bif_16b(11,7,3)
+	fcmeq_2d(0,4,4)
+	fcmeq_2d(1,5,5)
+	fcmeq_2d(2,6,6)
+	fcmeq_2d(3,7,7)
+	bit_16b(4,8,0)
+	bit_16b(5,9,1)
+	bit_16b(6,10,2)
+	bit_16b(7,11,3)
+	fcmeq_2d(0,4,4)
+	fcmeq_2d(1,5,5)
+	and_16b(0,0,1)
+	mvn_16b(0,0)
+	fcmeq_2d(1,6,6)
+	fcmeq_2d(2,7,7)
+	and_16b(1,1,2)
+	mvn_16b(1,1)
+	orr_16b(0,0,1)
+	umaxp_4s(28,0,0)
+	FMOVD F28,R15
+	CBNZ R15,leave
+	FMOVQ F4,0(R4)
+	FMOVQ F5,16(R4)
+	FMOVQ F6,32(R4)
+	FMOVQ F7,48(R4)
 next:
-	ADD $64, R4, R4
-	ADD $64, R5, R5
-	SUB $8, R0, R0
-	CMP $8, R0
+	ADD $64,R4,R4
+	ADD $64,R5,R5
+	SUB $8,R0,R0
+	CMP $8,R0
 	BGE block
 leave:
 singles:
-	CMP $1, R0
+	CMP $1,R0
 	BLT done
-	MOVZ $4, R1
-	CMP $2, R0
+	MOVZ $4,R1
+	CMP $2,R0
 	BGE single
 tail:
-	MOVD R4, 0(R3)
-	FMOVQ 80(R12), F0
-	FMOVQ F0, 32(R3)
-	ADD $0, R0, R2
+	MOVD R4,0(R3)
+	FMOVQ 80(R12),F0
+	FMOVQ F0,32(R3)
+	ADD $0,R0,R2
 copy1:
-	SUB $1, R2, R2
-	ADD R2<<3, R5, R13
-	FMOVD 0(R13), F0
-	ADD R2<<3, R3, R13
-	FMOVD F0, 32(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<3,R5,R13
+	FMOVD 0(R13),F0
+	ADD R2<<3,R3,R13
+	FMOVD F0,32(R13)
+	CMP $1,R2
 	BGE copy1
-	ADD $16, R3, R4
-	ADD $32, R3, R5
+	ADD $16,R3,R4
+	ADD $32,R3,R5
 single:
-	FMOVQ 0(R5), F0
-	FMOVQ 0(R12), F1
-	WORD $0x6e60fc22 // fdiv v2.2d, v1.2d, v0.2d
-	FMOVQ 48(R12), F3
-	WORD $0x6ee1e463 // fcmgt v3.2d, v3.2d, v1.2d
-	FMOVQ 64(R12), F4
-	WORD $0x6e611c83 // bsl v3.16b, v4.16b, v1.16b
-	WORD $0x6e63dc63 // fmul v3.2d, v3.2d, v3.2d
-	WORD $0x4ee0f844 // fabs v4.2d, v2.2d
-	WORD $0x6e63dc84 // fmul v4.2d, v4.2d, v3.2d
-	WORD $0x4ee0f800 // fabs v0.2d, v0.2d
-	WORD $0x6e63dc21 // fmul v1.2d, v1.2d, v3.2d
-	WORD $0x4ee0cc81 // fmls v1.2d, v4.2d, v0.2d
-	FMOVQ 16(R12), F0
-	WORD $0x6ee1e400 // fcmgt v0.2d, v0.2d, v1.2d
-	FMOVQ 32(R12), F1
-	WORD $0x6ee18441 // sub v1.2d, v2.2d, v1.2d
-	WORD $0x6ee01c41 // bif v1.16b, v2.16b, v0.16b
-	WORD $0x4e62e440 // fcmeq v0.2d, v2.2d, v2.2d
-	WORD $0x6ea01c22 // bit v2.16b, v1.16b, v0.16b
-	WORD $0x4e62e440 // fcmeq v0.2d, v2.2d, v2.2d
-	WORD $0x6e205801 // mvn v1.16b, v0.16b
-	WORD $0x6ea1a43c // umaxp v28.4s, v1.4s, v1.4s
-	FMOVD F28, R15
-	CBNZ R15, rare2
+	FMOVQ 0(R5),F0
+	FMOVQ 0(R12),F1
+	fdiv_2d(2,1,0)
+	FMOVQ 48(R12),F3
+	fcmgt_2d(3,3,1)
+	FMOVQ 64(R12),F4
+	bsl_16b(3,4,1)
+	fmul_2d(3,3,3)
+	fabs_2d(4,2)
+	fmul_2d(4,4,3)
+	fabs_2d(0,0)
+	fmul_2d(1,1,3)
+	fmls_2d(1,4,0)
+	FMOVQ 16(R12),F0
+	fcmgt_2d(0,0,1)
+	FMOVQ 32(R12),F1
+	sub_2d(1,2,1)
+	bif_16b(1,2,0)
+	fcmeq_2d(0,2,2)
+	bit_16b(2,1,0)
+	fcmeq_2d(0,2,2)
+	mvn_16b(1,0)
+	umaxp_4s(28,1,1)
+	FMOVD F28,R15
+	CBNZ R15,rare2
 usual3:
-	FMOVQ F2, 0(R4)
-	ADD $16, R4, R4
-	ADD $16, R5, R5
-	SUB $2, R0, R0
-	CMP $1, R0
+	FMOVQ F2,0(R4)
+	ADD $16,R4,R4
+	ADD $16,R5,R5
+	SUB $2,R0,R0
+	CMP $1,R0
 	BLT finish
-	CMP $2, R0
+	CMP $2,R0
 	BLT tail
-	SUB $1, R1, R1
-	CMP $0, R1
+	SUB $1,R1,R1
+	CMP $0,R1
 	BGE single
 	B blocks
 finish:
-	CMP $0, R0
+	CMP $0,R0
 	BGE done
-	MOVD 0(R3), R4
-	ADD $2, R0, R2
+	MOVD 0(R3),R4
+	ADD $2,R0,R2
 copy4:
-	SUB $1, R2, R2
-	ADD R2<<3, R3, R13
-	FMOVD 16(R13), F0
-	ADD R2<<3, R4, R13
-	FMOVD F0, 0(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<3,R3,R13
+	FMOVD 16(R13),F0
+	ADD R2<<3,R4,R13
+	FMOVD F0,0(R13)
+	CMP $1,R2
 	BGE copy4
 done:
 	RET
 rare2:
-	MOVZ $4, R1
-	FMOVQ 96(R12), F1
-	WORD $0x6ee01c22 // bif v2.16b, v1.16b, v0.16b
+	MOVZ $4,R1
+	FMOVQ 96(R12),F1
+	bif_16b(2,1,0)
 	B usual3
 
-#define AT(offset, word) DATA RecipRoundedF64ToZero<>+offset(SB)/8, $word
-AT(0,0x3ff0000000000000); AT(8,0x3ff0000000000000); AT(16,0x0); AT(24,0x0)
-AT(32,0x1); AT(40,0x1); AT(48,0x6b0000000000000); AT(56,0x6b0000000000000)
-AT(64,0x4350000000000000); AT(72,0x4350000000000000); AT(80,0x3fe8000000000000); AT(88,0x3fe8000000000000)
-AT(96,0x7ff8000000000000); AT(104,0x7ff8000000000000)
-#undef AT
-GLOBL RecipRoundedF64ToZero<>(SB), RODATA|NOPTR, $112
+#define SYMBOL RecipRoundedF64ToZero<>
+PAIRS(0,0x3ff0000000000000,0x0)
+PAIRS(32,0x1,0x6b0000000000000)
+PAIRS(64,0x4350000000000000,0x3fe8000000000000)
+ONE(96,0x7ff8000000000000)
+ONE(104,0x7ff8000000000000)
+GLOBL SYMBOL(SB),RODATA|NOPTR,$112
+#undef SYMBOL
 
-TEXT ·RecipRoundedF64ToNegativeInfNEON(SB), $64-24
-	MOVD dst+0(FP), R4
-	MOVD x+8(FP), R5
-	MOVD count+16(FP), R0
-	ADD $16, RSP, R3
-	MOVD $RecipRoundedF64ToNegativeInf<>(SB), R12
+TEXT ·RecipRoundedF64ToNegativeInfNEON(SB),$64-24
+	MOVD dst+0(FP),R4
+	MOVD x+8(FP),R5
+	MOVD count+16(FP),R0
+	ADD $16,RSP,R3
+	MOVD $RecipRoundedF64ToNegativeInf<>(SB),R12
 blocks:
-	CMP $8, R0
+	CMP $8,R0
 	BLT singles
-	FMOVQ 0(R12), F27
-	FMOVQ 16(R12), F26
-	FMOVQ 32(R12), F25
-	FMOVQ 0(R12), F24
-	FMOVQ 48(R12), F23
-	FMOVQ 64(R12), F22
+	FMOVQ 0(R12),F27
+	FMOVQ 16(R12),F26
+	FMOVQ 32(R12),F25
+	FMOVQ 0(R12),F24
+	FMOVQ 48(R12),F23
+	FMOVQ 64(R12),F22
 block:
-	FMOVQ 0(R5), F0
-	FMOVQ 16(R5), F1
-	FMOVQ 32(R5), F2
-	FMOVQ 48(R5), F3
-	WORD $0x6e60ff24 // fdiv v4.2d, v25.2d, v0.2d
-	WORD $0x6e61ff25 // fdiv v5.2d, v25.2d, v1.2d
-	WORD $0x6e62ff26 // fdiv v6.2d, v25.2d, v2.2d
-	WORD $0x6e63ff27 // fdiv v7.2d, v25.2d, v3.2d
-	WORD $0x6ef9e6e8 // fcmgt v8.2d, v23.2d, v25.2d
-	WORD $0x6e791ec8 // bsl v8.16b, v22.16b, v25.16b
-	WORD $0x6e68dd08 // fmul v8.2d, v8.2d, v8.2d
-	WORD $0x4ee0f889 // fabs v9.2d, v4.2d
-	WORD $0x4ee0f8aa // fabs v10.2d, v5.2d
-	WORD $0x4ee0f8cb // fabs v11.2d, v6.2d
-	WORD $0x4ee0f8ec // fabs v12.2d, v7.2d
-	WORD $0x6e68dd29 // fmul v9.2d, v9.2d, v8.2d
-	WORD $0x6e68dd4a // fmul v10.2d, v10.2d, v8.2d
-	WORD $0x6e68dd6b // fmul v11.2d, v11.2d, v8.2d
-	WORD $0x6e68dd8c // fmul v12.2d, v12.2d, v8.2d
-	WORD $0x4ee0f800 // fabs v0.2d, v0.2d
-	WORD $0x4ee0f821 // fabs v1.2d, v1.2d
-	WORD $0x4ee0f842 // fabs v2.2d, v2.2d
-	WORD $0x4ee0f863 // fabs v3.2d, v3.2d
-	WORD $0x6e68df28 // fmul v8.2d, v25.2d, v8.2d
-	VMOV V8.B16, V13.B16
-	WORD $0x4ee0cd2d // fmls v13.2d, v9.2d, v0.2d
-	VMOV V8.B16, V0.B16
-	WORD $0x4ee1cd40 // fmls v0.2d, v10.2d, v1.2d
-	VMOV V8.B16, V1.B16
-	WORD $0x4ee2cd61 // fmls v1.2d, v11.2d, v2.2d
-	WORD $0x4ee3cd88 // fmls v8.2d, v12.2d, v3.2d
-	WORD $0x4ee43702 // cmgt v2.2d, v24.2d, v4.2d
-	WORD $0x4ee53703 // cmgt v3.2d, v24.2d, v5.2d
-	WORD $0x4ee63709 // cmgt v9.2d, v24.2d, v6.2d
-	WORD $0x4ee7370a // cmgt v10.2d, v24.2d, v7.2d
-	WORD $0x6efbe5ab // fcmgt v11.2d, v13.2d, v27.2d
-	WORD $0x6efbe40c // fcmgt v12.2d, v0.2d, v27.2d
-	WORD $0x6efbe42e // fcmgt v14.2d, v1.2d, v27.2d
-	WORD $0x6efbe50f // fcmgt v15.2d, v8.2d, v27.2d
-	WORD $0x6eede76d // fcmgt v13.2d, v27.2d, v13.2d
-	WORD $0x6ee0e760 // fcmgt v0.2d, v27.2d, v0.2d
-	WORD $0x6ee1e761 // fcmgt v1.2d, v27.2d, v1.2d
-	WORD $0x6ee8e768 // fcmgt v8.2d, v27.2d, v8.2d
-	WORD $0x6efa8490 // sub v16.2d, v4.2d, v26.2d
-	WORD $0x6efa84b1 // sub v17.2d, v5.2d, v26.2d
-	WORD $0x6efa84d2 // sub v18.2d, v6.2d, v26.2d
-	WORD $0x6efa84f3 // sub v19.2d, v7.2d, v26.2d
-	WORD $0x6eed1c90 // bif v16.16b, v4.16b, v13.16b
-	WORD $0x6ee01cb1 // bif v17.16b, v5.16b, v0.16b
-	WORD $0x6ee11cd2 // bif v18.16b, v6.16b, v1.16b
-	WORD $0x6ee81cf3 // bif v19.16b, v7.16b, v8.16b
-	WORD $0x4efa8480 // add v0.2d, v4.2d, v26.2d
-	WORD $0x4efa84a1 // add v1.2d, v5.2d, v26.2d
-	WORD $0x4efa84c8 // add v8.2d, v6.2d, v26.2d
-	WORD $0x4efa84ed // add v13.2d, v7.2d, v26.2d
-	WORD $0x6eeb1c80 // bif v0.16b, v4.16b, v11.16b
-	WORD $0x6eec1ca1 // bif v1.16b, v5.16b, v12.16b
-	WORD $0x6eee1cc8 // bif v8.16b, v6.16b, v14.16b
-	WORD $0x6eef1ced // bif v13.16b, v7.16b, v15.16b
-	WORD $0x6ea21c10 // bit v16.16b, v0.16b, v2.16b
-	WORD $0x6ea31c31 // bit v17.16b, v1.16b, v3.16b
-	WORD $0x6ea91d12 // bit v18.16b, v8.16b, v9.16b
-	WORD $0x6eaa1db3 // bit v19.16b, v13.16b, v10.16b
-	WORD $0x4e64e480 // fcmeq v0.2d, v4.2d, v4.2d
-	WORD $0x4e65e4a1 // fcmeq v1.2d, v5.2d, v5.2d
-	WORD $0x4e66e4c2 // fcmeq v2.2d, v6.2d, v6.2d
-	WORD $0x4e67e4e3 // fcmeq v3.2d, v7.2d, v7.2d
-	WORD $0x6ea01e04 // bit v4.16b, v16.16b, v0.16b
-	WORD $0x6ea11e25 // bit v5.16b, v17.16b, v1.16b
-	WORD $0x6ea21e46 // bit v6.16b, v18.16b, v2.16b
-	WORD $0x6ea31e67 // bit v7.16b, v19.16b, v3.16b
-	WORD $0x4e64e480 // fcmeq v0.2d, v4.2d, v4.2d
-	WORD $0x4e65e4a1 // fcmeq v1.2d, v5.2d, v5.2d
-	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
-	WORD $0x6e205800 // mvn v0.16b, v0.16b
-	WORD $0x4e66e4c1 // fcmeq v1.2d, v6.2d, v6.2d
-	WORD $0x4e67e4e2 // fcmeq v2.2d, v7.2d, v7.2d
-	WORD $0x4e221c21 // and v1.16b, v1.16b, v2.16b
-	WORD $0x6e205821 // mvn v1.16b, v1.16b
-	WORD $0x4ea11c00 // orr v0.16b, v0.16b, v1.16b
-	WORD $0x6ea0a41c // umaxp v28.4s, v0.4s, v0.4s
-	FMOVD F28, R15
-	CBNZ R15, leave
-	FMOVQ F4, 0(R4)
-	FMOVQ F5, 16(R4)
-	FMOVQ F6, 32(R4)
-	FMOVQ F7, 48(R4)
+	FMOVQ 0(R5),F0
+	FMOVQ 16(R5),F1
+	FMOVQ 32(R5),F2
+	FMOVQ 48(R5),F3
+	fdiv_2d(4,25,0)
+	fdiv_2d(5,25,1)
+	fdiv_2d(6,25,2)
+	fdiv_2d(7,25,3)
+	fcmgt_2d(8,23,25)
+	bsl_16b(8,22,25)
+	fmul_2d(8,8,8)
+	fabs_2d(9,4)
+	fabs_2d(10,5)
+	fabs_2d(11,6)
+	fabs_2d(12,7)
+	fmul_2d(9,9,8)
+	fmul_2d(10,10,8)
+	fmul_2d(11,11,8)
+	fmul_2d(12,12,8)
+	fabs_2d(0,0)
+	fabs_2d(1,1)
+	fabs_2d(2,2)
+	fabs_2d(3,3)
+	fmul_2d(8,25,8)
+	VMOV V8.B16,V13.B16
+	fmls_2d(13,9,0)
+	VMOV V8.B16,V0.B16
+	fmls_2d(0,10,1)
+	VMOV V8.B16,V1.B16
+	fmls_2d(1,11,2)
+	fmls_2d(8,12,3)
+	cmgt_2d(2,24,4)
+	cmgt_2d(3,24,5)
+	cmgt_2d(9,24,6)
+	cmgt_2d(10,24,7)
+	fcmgt_2d(11,13,27)
+	fcmgt_2d(12,0,27)
+	fcmgt_2d(14,1,27)
+	fcmgt_2d(15,8,27)
+	fcmgt_2d(13,27,13)
+	fcmgt_2d(0,27,0)
+	fcmgt_2d(1,27,1)
+	fcmgt_2d(8,27,8)
+	sub_2d(16,4,26)
+	sub_2d(17,5,26)
+	sub_2d(18,6,26)
+	sub_2d(19,7,26)
+	bif_16b(16,4,13)
+	bif_16b(17,5,0)
+	bif_16b(18,6,1)
+	bif_16b(19,7,8)
+	add_2d(0,4,26)
+	add_2d(1,5,26)
+	add_2d(8,6,26)
+	add_2d(13,7,26)
+	bif_16b(0,4,11)
+	bif_16b(1,5,12)
+	bif_16b(8,6,14)
+	bif_16b(13,7,15)
+	bit_16b(16,0,2)
+	bit_16b(17,1,3)
+	bit_16b(18,8,9)
+	bit_16b(19,13,10)
+	fcmeq_2d(0,4,4)
+	fcmeq_2d(1,5,5)
+	fcmeq_2d(2,6,6)
+	fcmeq_2d(3,7,7)
+	bit_16b(4,16,0)
+	bit_16b(5,17,1)
+	bit_16b(6,18,2)
+	bit_16b(7,19,3)
+	fcmeq_2d(0,4,4)
+	fcmeq_2d(1,5,5)
+	and_16b(0,0,1)
+	mvn_16b(0,0)
+	fcmeq_2d(1,6,6)
+	fcmeq_2d(2,7,7)
+	and_16b(1,1,2)
+	mvn_16b(1,1)
+	orr_16b(0,0,1)
+	umaxp_4s(28,0,0)
+	FMOVD F28,R15
+	CBNZ R15,leave
+	FMOVQ F4,0(R4)
+	FMOVQ F5,16(R4)
+	FMOVQ F6,32(R4)
+	FMOVQ F7,48(R4)
 next:
-	ADD $64, R4, R4
-	ADD $64, R5, R5
-	SUB $8, R0, R0
-	CMP $8, R0
+	ADD $64,R4,R4
+	ADD $64,R5,R5
+	SUB $8,R0,R0
+	CMP $8,R0
 	BGE block
 leave:
 singles:
-	CMP $1, R0
+	CMP $1,R0
 	BLT done
-	MOVZ $4, R1
-	CMP $2, R0
+	MOVZ $4,R1
+	CMP $2,R0
 	BGE single
 tail:
-	MOVD R4, 0(R3)
-	FMOVQ 80(R12), F0
-	FMOVQ F0, 32(R3)
-	ADD $0, R0, R2
+	MOVD R4,0(R3)
+	FMOVQ 80(R12),F0
+	FMOVQ F0,32(R3)
+	ADD $0,R0,R2
 copy1:
-	SUB $1, R2, R2
-	ADD R2<<3, R5, R13
-	FMOVD 0(R13), F0
-	ADD R2<<3, R3, R13
-	FMOVD F0, 32(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<3,R5,R13
+	FMOVD 0(R13),F0
+	ADD R2<<3,R3,R13
+	FMOVD F0,32(R13)
+	CMP $1,R2
 	BGE copy1
-	ADD $16, R3, R4
-	ADD $32, R3, R5
+	ADD $16,R3,R4
+	ADD $32,R3,R5
 single:
-	FMOVQ 0(R5), F0
-	FMOVQ 32(R12), F1
-	WORD $0x6e60fc22 // fdiv v2.2d, v1.2d, v0.2d
-	FMOVQ 48(R12), F3
-	WORD $0x6ee1e463 // fcmgt v3.2d, v3.2d, v1.2d
-	FMOVQ 64(R12), F4
-	WORD $0x6e611c83 // bsl v3.16b, v4.16b, v1.16b
-	WORD $0x6e63dc63 // fmul v3.2d, v3.2d, v3.2d
-	WORD $0x4ee0f844 // fabs v4.2d, v2.2d
-	WORD $0x6e63dc84 // fmul v4.2d, v4.2d, v3.2d
-	WORD $0x4ee0f800 // fabs v0.2d, v0.2d
-	WORD $0x6e63dc21 // fmul v1.2d, v1.2d, v3.2d
-	WORD $0x4ee0cc81 // fmls v1.2d, v4.2d, v0.2d
-	FMOVQ 0(R12), F0
-	WORD $0x4ee23400 // cmgt v0.2d, v0.2d, v2.2d
-	FMOVQ 0(R12), F3
-	WORD $0x6ee3e424 // fcmgt v4.2d, v1.2d, v3.2d
-	WORD $0x6ee1e461 // fcmgt v1.2d, v3.2d, v1.2d
-	FMOVQ 16(R12), F3
-	WORD $0x6ee38445 // sub v5.2d, v2.2d, v3.2d
-	WORD $0x6ee11c45 // bif v5.16b, v2.16b, v1.16b
-	WORD $0x4ee38441 // add v1.2d, v2.2d, v3.2d
-	WORD $0x6ee41c41 // bif v1.16b, v2.16b, v4.16b
-	WORD $0x6ea01c25 // bit v5.16b, v1.16b, v0.16b
-	WORD $0x4e62e440 // fcmeq v0.2d, v2.2d, v2.2d
-	WORD $0x6ea01ca2 // bit v2.16b, v5.16b, v0.16b
-	WORD $0x4e62e440 // fcmeq v0.2d, v2.2d, v2.2d
-	WORD $0x6e205801 // mvn v1.16b, v0.16b
-	WORD $0x6ea1a43c // umaxp v28.4s, v1.4s, v1.4s
-	FMOVD F28, R15
-	CBNZ R15, rare2
+	FMOVQ 0(R5),F0
+	FMOVQ 32(R12),F1
+	fdiv_2d(2,1,0)
+	FMOVQ 48(R12),F3
+	fcmgt_2d(3,3,1)
+	FMOVQ 64(R12),F4
+	bsl_16b(3,4,1)
+	fmul_2d(3,3,3)
+	fabs_2d(4,2)
+	fmul_2d(4,4,3)
+	fabs_2d(0,0)
+	fmul_2d(1,1,3)
+	fmls_2d(1,4,0)
+	FMOVQ 0(R12),F0
+	cmgt_2d(0,0,2)
+	FMOVQ 0(R12),F3
+	fcmgt_2d(4,1,3)
+	fcmgt_2d(1,3,1)
+	FMOVQ 16(R12),F3
+	sub_2d(5,2,3)
+	bif_16b(5,2,1)
+	add_2d(1,2,3)
+	bif_16b(1,2,4)
+	bit_16b(5,1,0)
+	fcmeq_2d(0,2,2)
+	bit_16b(2,5,0)
+	fcmeq_2d(0,2,2)
+	mvn_16b(1,0)
+	umaxp_4s(28,1,1)
+	FMOVD F28,R15
+	CBNZ R15,rare2
 usual3:
-	FMOVQ F2, 0(R4)
-	ADD $16, R4, R4
-	ADD $16, R5, R5
-	SUB $2, R0, R0
-	CMP $1, R0
+	FMOVQ F2,0(R4)
+	ADD $16,R4,R4
+	ADD $16,R5,R5
+	SUB $2,R0,R0
+	CMP $1,R0
 	BLT finish
-	CMP $2, R0
+	CMP $2,R0
 	BLT tail
-	SUB $1, R1, R1
-	CMP $0, R1
+	SUB $1,R1,R1
+	CMP $0,R1
 	BGE single
 	B blocks
 finish:
-	CMP $0, R0
+	CMP $0,R0
 	BGE done
-	MOVD 0(R3), R4
-	ADD $2, R0, R2
+	MOVD 0(R3),R4
+	ADD $2,R0,R2
 copy4:
-	SUB $1, R2, R2
-	ADD R2<<3, R3, R13
-	FMOVD 16(R13), F0
-	ADD R2<<3, R4, R13
-	FMOVD F0, 0(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<3,R3,R13
+	FMOVD 16(R13),F0
+	ADD R2<<3,R4,R13
+	FMOVD F0,0(R13)
+	CMP $1,R2
 	BGE copy4
 done:
 	RET
 rare2:
-	MOVZ $4, R1
-	FMOVQ 96(R12), F1
-	WORD $0x6ee01c22 // bif v2.16b, v1.16b, v0.16b
+	MOVZ $4,R1
+	FMOVQ 96(R12),F1
+	bif_16b(2,1,0)
 	B usual3
 
-#define AT(offset, word) DATA RecipRoundedF64ToNegativeInf<>+offset(SB)/8, $word
-AT(0,0x0); AT(8,0x0); AT(16,0x1); AT(24,0x1)
-AT(32,0x3ff0000000000000); AT(40,0x3ff0000000000000); AT(48,0x6b0000000000000); AT(56,0x6b0000000000000)
-AT(64,0x4350000000000000); AT(72,0x4350000000000000); AT(80,0x3fe8000000000000); AT(88,0x3fe8000000000000)
-AT(96,0x7ff8000000000000); AT(104,0x7ff8000000000000)
-#undef AT
-GLOBL RecipRoundedF64ToNegativeInf<>(SB), RODATA|NOPTR, $112
+#define SYMBOL RecipRoundedF64ToNegativeInf<>
+PAIRS(0,0x0,0x1)
+PAIRS(32,0x3ff0000000000000,0x6b0000000000000)
+PAIRS(64,0x4350000000000000,0x3fe8000000000000)
+ONE(96,0x7ff8000000000000)
+ONE(104,0x7ff8000000000000)
+GLOBL SYMBOL(SB),RODATA|NOPTR,$112
+#undef SYMBOL
 
-TEXT ·RecipRoundedF64ToPositiveInfNEON(SB), $64-24
-	MOVD dst+0(FP), R4
-	MOVD x+8(FP), R5
-	MOVD count+16(FP), R0
-	ADD $16, RSP, R3
-	MOVD $RecipRoundedF64ToPositiveInf<>(SB), R12
+TEXT ·RecipRoundedF64ToPositiveInfNEON(SB),$64-24
+	MOVD dst+0(FP),R4
+	MOVD x+8(FP),R5
+	MOVD count+16(FP),R0
+	ADD $16,RSP,R3
+	MOVD $RecipRoundedF64ToPositiveInf<>(SB),R12
 blocks:
-	CMP $8, R0
+	CMP $8,R0
 	BLT singles
-	FMOVQ 0(R12), F27
-	FMOVQ 16(R12), F26
-	FMOVQ 32(R12), F25
-	FMOVQ 0(R12), F24
-	FMOVQ 48(R12), F23
-	FMOVQ 64(R12), F22
+	FMOVQ 0(R12),F27
+	FMOVQ 16(R12),F26
+	FMOVQ 32(R12),F25
+	FMOVQ 0(R12),F24
+	FMOVQ 48(R12),F23
+	FMOVQ 64(R12),F22
 block:
-	FMOVQ 0(R5), F0
-	FMOVQ 16(R5), F1
-	FMOVQ 32(R5), F2
-	FMOVQ 48(R5), F3
-	WORD $0x6e60ff24 // fdiv v4.2d, v25.2d, v0.2d
-	WORD $0x6e61ff25 // fdiv v5.2d, v25.2d, v1.2d
-	WORD $0x6e62ff26 // fdiv v6.2d, v25.2d, v2.2d
-	WORD $0x6e63ff27 // fdiv v7.2d, v25.2d, v3.2d
-	WORD $0x6ef9e6e8 // fcmgt v8.2d, v23.2d, v25.2d
-	WORD $0x6e791ec8 // bsl v8.16b, v22.16b, v25.16b
-	WORD $0x6e68dd08 // fmul v8.2d, v8.2d, v8.2d
-	WORD $0x4ee0f889 // fabs v9.2d, v4.2d
-	WORD $0x4ee0f8aa // fabs v10.2d, v5.2d
-	WORD $0x4ee0f8cb // fabs v11.2d, v6.2d
-	WORD $0x4ee0f8ec // fabs v12.2d, v7.2d
-	WORD $0x6e68dd29 // fmul v9.2d, v9.2d, v8.2d
-	WORD $0x6e68dd4a // fmul v10.2d, v10.2d, v8.2d
-	WORD $0x6e68dd6b // fmul v11.2d, v11.2d, v8.2d
-	WORD $0x6e68dd8c // fmul v12.2d, v12.2d, v8.2d
-	WORD $0x4ee0f800 // fabs v0.2d, v0.2d
-	WORD $0x4ee0f821 // fabs v1.2d, v1.2d
-	WORD $0x4ee0f842 // fabs v2.2d, v2.2d
-	WORD $0x4ee0f863 // fabs v3.2d, v3.2d
-	WORD $0x6e68df28 // fmul v8.2d, v25.2d, v8.2d
-	VMOV V8.B16, V13.B16
-	WORD $0x4ee0cd2d // fmls v13.2d, v9.2d, v0.2d
-	VMOV V8.B16, V0.B16
-	WORD $0x4ee1cd40 // fmls v0.2d, v10.2d, v1.2d
-	VMOV V8.B16, V1.B16
-	WORD $0x4ee2cd61 // fmls v1.2d, v11.2d, v2.2d
-	WORD $0x4ee3cd88 // fmls v8.2d, v12.2d, v3.2d
-	WORD $0x4ee43702 // cmgt v2.2d, v24.2d, v4.2d
-	WORD $0x4ee53703 // cmgt v3.2d, v24.2d, v5.2d
-	WORD $0x4ee63709 // cmgt v9.2d, v24.2d, v6.2d
-	WORD $0x4ee7370a // cmgt v10.2d, v24.2d, v7.2d
-	WORD $0x6efbe5ab // fcmgt v11.2d, v13.2d, v27.2d
-	WORD $0x6efbe40c // fcmgt v12.2d, v0.2d, v27.2d
-	WORD $0x6efbe42e // fcmgt v14.2d, v1.2d, v27.2d
-	WORD $0x6efbe50f // fcmgt v15.2d, v8.2d, v27.2d
-	WORD $0x6eede76d // fcmgt v13.2d, v27.2d, v13.2d
-	WORD $0x6ee0e760 // fcmgt v0.2d, v27.2d, v0.2d
-	WORD $0x6ee1e761 // fcmgt v1.2d, v27.2d, v1.2d
-	WORD $0x6ee8e768 // fcmgt v8.2d, v27.2d, v8.2d
-	WORD $0x6efa8490 // sub v16.2d, v4.2d, v26.2d
-	WORD $0x6efa84b1 // sub v17.2d, v5.2d, v26.2d
-	WORD $0x6efa84d2 // sub v18.2d, v6.2d, v26.2d
-	WORD $0x6efa84f3 // sub v19.2d, v7.2d, v26.2d
-	WORD $0x6eed1c90 // bif v16.16b, v4.16b, v13.16b
-	WORD $0x6ee01cb1 // bif v17.16b, v5.16b, v0.16b
-	WORD $0x6ee11cd2 // bif v18.16b, v6.16b, v1.16b
-	WORD $0x6ee81cf3 // bif v19.16b, v7.16b, v8.16b
-	WORD $0x4efa8480 // add v0.2d, v4.2d, v26.2d
-	WORD $0x4efa84a1 // add v1.2d, v5.2d, v26.2d
-	WORD $0x4efa84c8 // add v8.2d, v6.2d, v26.2d
-	WORD $0x4efa84ed // add v13.2d, v7.2d, v26.2d
-	WORD $0x6eeb1c80 // bif v0.16b, v4.16b, v11.16b
-	WORD $0x6eec1ca1 // bif v1.16b, v5.16b, v12.16b
-	WORD $0x6eee1cc8 // bif v8.16b, v6.16b, v14.16b
-	WORD $0x6eef1ced // bif v13.16b, v7.16b, v15.16b
-	WORD $0x6ea21e00 // bit v0.16b, v16.16b, v2.16b
-	WORD $0x6ea31e21 // bit v1.16b, v17.16b, v3.16b
-	WORD $0x6ea91e48 // bit v8.16b, v18.16b, v9.16b
-	WORD $0x6eaa1e6d // bit v13.16b, v19.16b, v10.16b
-	WORD $0x4e64e482 // fcmeq v2.2d, v4.2d, v4.2d
-	WORD $0x4e65e4a3 // fcmeq v3.2d, v5.2d, v5.2d
-	WORD $0x4e66e4c9 // fcmeq v9.2d, v6.2d, v6.2d
-	WORD $0x4e67e4ea // fcmeq v10.2d, v7.2d, v7.2d
-	WORD $0x6ea21c04 // bit v4.16b, v0.16b, v2.16b
-	WORD $0x6ea31c25 // bit v5.16b, v1.16b, v3.16b
-	WORD $0x6ea91d06 // bit v6.16b, v8.16b, v9.16b
-	WORD $0x6eaa1da7 // bit v7.16b, v13.16b, v10.16b
-	WORD $0x4e64e480 // fcmeq v0.2d, v4.2d, v4.2d
-	WORD $0x4e65e4a1 // fcmeq v1.2d, v5.2d, v5.2d
-	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
-	WORD $0x6e205800 // mvn v0.16b, v0.16b
-	WORD $0x4e66e4c1 // fcmeq v1.2d, v6.2d, v6.2d
-	WORD $0x4e67e4e2 // fcmeq v2.2d, v7.2d, v7.2d
-	WORD $0x4e221c21 // and v1.16b, v1.16b, v2.16b
-	WORD $0x6e205821 // mvn v1.16b, v1.16b
-	WORD $0x4ea11c00 // orr v0.16b, v0.16b, v1.16b
-	WORD $0x6ea0a41c // umaxp v28.4s, v0.4s, v0.4s
-	FMOVD F28, R15
-	CBNZ R15, leave
-	FMOVQ F4, 0(R4)
-	FMOVQ F5, 16(R4)
-	FMOVQ F6, 32(R4)
-	FMOVQ F7, 48(R4)
+	FMOVQ 0(R5),F0
+	FMOVQ 16(R5),F1
+	FMOVQ 32(R5),F2
+	FMOVQ 48(R5),F3
+	fdiv_2d(4,25,0)
+	fdiv_2d(5,25,1)
+	fdiv_2d(6,25,2)
+	fdiv_2d(7,25,3)
+	fcmgt_2d(8,23,25)
+	bsl_16b(8,22,25)
+	fmul_2d(8,8,8)
+	fabs_2d(9,4)
+	fabs_2d(10,5)
+	fabs_2d(11,6)
+	fabs_2d(12,7)
+	fmul_2d(9,9,8)
+	fmul_2d(10,10,8)
+	fmul_2d(11,11,8)
+	fmul_2d(12,12,8)
+	fabs_2d(0,0)
+	fabs_2d(1,1)
+	fabs_2d(2,2)
+	fabs_2d(3,3)
+	fmul_2d(8,25,8)
+	VMOV V8.B16,V13.B16
+	fmls_2d(13,9,0)
+	VMOV V8.B16,V0.B16
+	fmls_2d(0,10,1)
+	VMOV V8.B16,V1.B16
+	fmls_2d(1,11,2)
+	fmls_2d(8,12,3)
+	cmgt_2d(2,24,4)
+	cmgt_2d(3,24,5)
+	cmgt_2d(9,24,6)
+	cmgt_2d(10,24,7)
+	fcmgt_2d(11,13,27)
+	fcmgt_2d(12,0,27)
+	fcmgt_2d(14,1,27)
+	fcmgt_2d(15,8,27)
+	fcmgt_2d(13,27,13)
+	fcmgt_2d(0,27,0)
+	fcmgt_2d(1,27,1)
+	fcmgt_2d(8,27,8)
+	sub_2d(16,4,26)
+	sub_2d(17,5,26)
+	sub_2d(18,6,26)
+	sub_2d(19,7,26)
+	bif_16b(16,4,13)
+	bif_16b(17,5,0)
+	bif_16b(18,6,1)
+	bif_16b(19,7,8)
+	add_2d(0,4,26)
+	add_2d(1,5,26)
+	add_2d(8,6,26)
+	add_2d(13,7,26)
+	bif_16b(0,4,11)
+	bif_16b(1,5,12)
+	bif_16b(8,6,14)
+	bif_16b(13,7,15)
+	bit_16b(0,16,2)
+	bit_16b(1,17,3)
+	bit_16b(8,18,9)
+	bit_16b(13,19,10)
+	fcmeq_2d(2,4,4)
+	fcmeq_2d(3,5,5)
+	fcmeq_2d(9,6,6)
+	fcmeq_2d(10,7,7)
+	bit_16b(4,0,2)
+	bit_16b(5,1,3)
+	bit_16b(6,8,9)
+	bit_16b(7,13,10)
+	fcmeq_2d(0,4,4)
+	fcmeq_2d(1,5,5)
+	and_16b(0,0,1)
+	mvn_16b(0,0)
+	fcmeq_2d(1,6,6)
+	fcmeq_2d(2,7,7)
+	and_16b(1,1,2)
+	mvn_16b(1,1)
+	orr_16b(0,0,1)
+	umaxp_4s(28,0,0)
+	FMOVD F28,R15
+	CBNZ R15,leave
+	FMOVQ F4,0(R4)
+	FMOVQ F5,16(R4)
+	FMOVQ F6,32(R4)
+	FMOVQ F7,48(R4)
 next:
-	ADD $64, R4, R4
-	ADD $64, R5, R5
-	SUB $8, R0, R0
-	CMP $8, R0
+	ADD $64,R4,R4
+	ADD $64,R5,R5
+	SUB $8,R0,R0
+	CMP $8,R0
 	BGE block
 leave:
 singles:
-	CMP $1, R0
+	CMP $1,R0
 	BLT done
-	MOVZ $4, R1
-	CMP $2, R0
+	MOVZ $4,R1
+	CMP $2,R0
 	BGE single
 tail:
-	MOVD R4, 0(R3)
-	FMOVQ 80(R12), F0
-	FMOVQ F0, 32(R3)
-	ADD $0, R0, R2
+	MOVD R4,0(R3)
+	FMOVQ 80(R12),F0
+	FMOVQ F0,32(R3)
+	ADD $0,R0,R2
 copy1:
-	SUB $1, R2, R2
-	ADD R2<<3, R5, R13
-	FMOVD 0(R13), F0
-	ADD R2<<3, R3, R13
-	FMOVD F0, 32(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<3,R5,R13
+	FMOVD 0(R13),F0
+	ADD R2<<3,R3,R13
+	FMOVD F0,32(R13)
+	CMP $1,R2
 	BGE copy1
-	ADD $16, R3, R4
-	ADD $32, R3, R5
+	ADD $16,R3,R4
+	ADD $32,R3,R5
 single:
-	FMOVQ 0(R5), F0
-	FMOVQ 32(R12), F1
-	WORD $0x6e60fc22 // fdiv v2.2d, v1.2d, v0.2d
-	FMOVQ 48(R12), F3
-	WORD $0x6ee1e463 // fcmgt v3.2d, v3.2d, v1.2d
-	FMOVQ 64(R12), F4
-	WORD $0x6e611c83 // bsl v3.16b, v4.16b, v1.16b
-	WORD $0x6e63dc63 // fmul v3.2d, v3.2d, v3.2d
-	WORD $0x4ee0f844 // fabs v4.2d, v2.2d
-	WORD $0x6e63dc84 // fmul v4.2d, v4.2d, v3.2d
-	WORD $0x4ee0f800 // fabs v0.2d, v0.2d
-	WORD $0x6e63dc21 // fmul v1.2d, v1.2d, v3.2d
-	WORD $0x4ee0cc81 // fmls v1.2d, v4.2d, v0.2d
-	FMOVQ 0(R12), F0
-	WORD $0x4ee23400 // cmgt v0.2d, v0.2d, v2.2d
-	FMOVQ 0(R12), F3
-	WORD $0x6ee3e424 // fcmgt v4.2d, v1.2d, v3.2d
-	WORD $0x6ee1e461 // fcmgt v1.2d, v3.2d, v1.2d
-	FMOVQ 16(R12), F3
-	WORD $0x6ee38445 // sub v5.2d, v2.2d, v3.2d
-	WORD $0x6ee11c45 // bif v5.16b, v2.16b, v1.16b
-	WORD $0x4ee38441 // add v1.2d, v2.2d, v3.2d
-	WORD $0x6ee41c41 // bif v1.16b, v2.16b, v4.16b
-	WORD $0x6ea01ca1 // bit v1.16b, v5.16b, v0.16b
-	WORD $0x4e62e440 // fcmeq v0.2d, v2.2d, v2.2d
-	WORD $0x6ea01c22 // bit v2.16b, v1.16b, v0.16b
-	WORD $0x4e62e440 // fcmeq v0.2d, v2.2d, v2.2d
-	WORD $0x6e205801 // mvn v1.16b, v0.16b
-	WORD $0x6ea1a43c // umaxp v28.4s, v1.4s, v1.4s
-	FMOVD F28, R15
-	CBNZ R15, rare2
+	FMOVQ 0(R5),F0
+	FMOVQ 32(R12),F1
+	fdiv_2d(2,1,0)
+	FMOVQ 48(R12),F3
+	fcmgt_2d(3,3,1)
+	FMOVQ 64(R12),F4
+	bsl_16b(3,4,1)
+	fmul_2d(3,3,3)
+	fabs_2d(4,2)
+	fmul_2d(4,4,3)
+	fabs_2d(0,0)
+	fmul_2d(1,1,3)
+	fmls_2d(1,4,0)
+	FMOVQ 0(R12),F0
+	cmgt_2d(0,0,2)
+	FMOVQ 0(R12),F3
+	fcmgt_2d(4,1,3)
+	fcmgt_2d(1,3,1)
+	FMOVQ 16(R12),F3
+	sub_2d(5,2,3)
+	bif_16b(5,2,1)
+	add_2d(1,2,3)
+	bif_16b(1,2,4)
+	bit_16b(1,5,0)
+	fcmeq_2d(0,2,2)
+	bit_16b(2,1,0)
+	fcmeq_2d(0,2,2)
+	mvn_16b(1,0)
+	umaxp_4s(28,1,1)
+	FMOVD F28,R15
+	CBNZ R15,rare2
 usual3:
-	FMOVQ F2, 0(R4)
-	ADD $16, R4, R4
-	ADD $16, R5, R5
-	SUB $2, R0, R0
-	CMP $1, R0
+	FMOVQ F2,0(R4)
+	ADD $16,R4,R4
+	ADD $16,R5,R5
+	SUB $2,R0,R0
+	CMP $1,R0
 	BLT finish
-	CMP $2, R0
+	CMP $2,R0
 	BLT tail
-	SUB $1, R1, R1
-	CMP $0, R1
+	SUB $1,R1,R1
+	CMP $0,R1
 	BGE single
 	B blocks
 finish:
-	CMP $0, R0
+	CMP $0,R0
 	BGE done
-	MOVD 0(R3), R4
-	ADD $2, R0, R2
+	MOVD 0(R3),R4
+	ADD $2,R0,R2
 copy4:
-	SUB $1, R2, R2
-	ADD R2<<3, R3, R13
-	FMOVD 16(R13), F0
-	ADD R2<<3, R4, R13
-	FMOVD F0, 0(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<3,R3,R13
+	FMOVD 16(R13),F0
+	ADD R2<<3,R4,R13
+	FMOVD F0,0(R13)
+	CMP $1,R2
 	BGE copy4
 done:
 	RET
 rare2:
-	MOVZ $4, R1
-	FMOVQ 96(R12), F1
-	WORD $0x6ee01c22 // bif v2.16b, v1.16b, v0.16b
+	MOVZ $4,R1
+	FMOVQ 96(R12),F1
+	bif_16b(2,1,0)
 	B usual3
 
-#define AT(offset, word) DATA RecipRoundedF64ToPositiveInf<>+offset(SB)/8, $word
-AT(0,0x0); AT(8,0x0); AT(16,0x1); AT(24,0x1)
-AT(32,0x3ff0000000000000); AT(40,0x3ff0000000000000); AT(48,0x6b0000000000000); AT(56,0x6b0000000000000)
-AT(64,0x4350000000000000); AT(72,0x4350000000000000); AT(80,0x3fe8000000000000); AT(88,0x3fe8000000000000)
-AT(96,0x7ff8000000000000); AT(104,0x7ff8000000000000)
-#undef AT
-GLOBL RecipRoundedF64ToPositiveInf<>(SB), RODATA|NOPTR, $112
+#define SYMBOL RecipRoundedF64ToPositiveInf<>
+PAIRS(0,0x0,0x1)
+PAIRS(32,0x3ff0000000000000,0x6b0000000000000)
+PAIRS(64,0x4350000000000000,0x3fe8000000000000)
+ONE(96,0x7ff8000000000000)
+ONE(104,0x7ff8000000000000)
+GLOBL SYMBOL(SB),RODATA|NOPTR,$112
+#undef SYMBOL

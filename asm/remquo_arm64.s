@@ -4,963 +4,969 @@
 
 #include "textflag.h"
 
-TEXT ·RemquoF32NEON(SB), $112-40
-	MOVD rem+0(FP), R4
-	MOVD quo+8(FP), R5
-	MOVD x+16(FP), R6
-	MOVD y+24(FP), R7
-	MOVD count+32(FP), R0
-	ADD $16, RSP, R3
-	MOVD $RemquoF32<>(SB), R12
+#define ONE(at,a) DATA SYMBOL+at(SB)/8,$a
+#define FOUR(at,a,b,c,d) ONE(at,a); ONE(at+8,b); ONE(at+16,c); ONE(at+24,d)
+#define PAIRS(at,a,b) FOUR(at,a,a,b,b)
+#include "macros_arm64.h"
+
+TEXT ·RemquoF32NEON(SB),$112-40
+	MOVD rem+0(FP),R4
+	MOVD quo+8(FP),R5
+	MOVD x+16(FP),R6
+	MOVD y+24(FP),R7
+	MOVD count+32(FP),R0
+	ADD $16,RSP,R3
+	MOVD $RemquoF32<>(SB),R12
 blocks:
-	CMP $16, R0
+	CMP $16,R0
 	BLT singles
 block:
-	FMOVQ 0(R6), F0
-	FMOVQ 16(R6), F1
-	FMOVQ 32(R6), F2
-	FMOVQ 48(R6), F3
-	FMOVQ 0(R7), F4
-	FMOVQ 16(R7), F5
-	FMOVQ 32(R7), F6
-	FMOVQ 48(R7), F7
-	WORD $0x4ea0f808 // fabs v8.4s, v0.4s
-	WORD $0x4ea0f829 // fabs v9.4s, v1.4s
-	WORD $0x4ea0f84a // fabs v10.4s, v2.4s
-	WORD $0x4ea0f86b // fabs v11.4s, v3.4s
-	WORD $0x4ea0f88c // fabs v12.4s, v4.4s
-	WORD $0x4ea0f8ad // fabs v13.4s, v5.4s
-	WORD $0x4ea0f8ce // fabs v14.4s, v6.4s
-	WORD $0x4ea0f8ef // fabs v15.4s, v7.4s
-	FMOVQ 0(R12), F16
-	WORD $0x6e30dd91 // fmul v17.4s, v12.4s, v16.4s
-	WORD $0x6e30ddb2 // fmul v18.4s, v13.4s, v16.4s
-	WORD $0x6e30ddd3 // fmul v19.4s, v14.4s, v16.4s
-	WORD $0x6e30ddf0 // fmul v16.4s, v15.4s, v16.4s
-	WORD $0x6ea8e631 // fcmgt v17.4s, v17.4s, v8.4s
-	WORD $0x6ea9e652 // fcmgt v18.4s, v18.4s, v9.4s
-	WORD $0x6eaae673 // fcmgt v19.4s, v19.4s, v10.4s
-	WORD $0x6eabe610 // fcmgt v16.4s, v16.4s, v11.4s
-	FMOVQ 16(R12), F20
-	WORD $0x6eace695 // fcmgt v21.4s, v20.4s, v12.4s
-	WORD $0x6eade696 // fcmgt v22.4s, v20.4s, v13.4s
-	WORD $0x6eaee697 // fcmgt v23.4s, v20.4s, v14.4s
-	WORD $0x6eafe694 // fcmgt v20.4s, v20.4s, v15.4s
-	WORD $0x4e351e31 // and v17.16b, v17.16b, v21.16b
-	WORD $0x4e361e52 // and v18.16b, v18.16b, v22.16b
-	WORD $0x4e371e73 // and v19.16b, v19.16b, v23.16b
-	WORD $0x4e341e10 // and v16.16b, v16.16b, v20.16b
-	WORD $0x6e205a31 // mvn v17.16b, v17.16b
-	WORD $0x6e205a52 // mvn v18.16b, v18.16b
-	WORD $0x6e205a73 // mvn v19.16b, v19.16b
-	WORD $0x6e205a10 // mvn v16.16b, v16.16b
-	WORD $0x4eb21e31 // orr v17.16b, v17.16b, v18.16b
-	WORD $0x4eb01e70 // orr v16.16b, v19.16b, v16.16b
-	WORD $0x4eb01e30 // orr v16.16b, v17.16b, v16.16b
-	WORD $0x6eb0a61c // umaxp v28.4s, v16.4s, v16.4s
-	FMOVD F28, R15
-	CBNZ R15, leave
-	WORD $0x6e2cfd10 // fdiv v16.4s, v8.4s, v12.4s
-	WORD $0x6e2dfd31 // fdiv v17.4s, v9.4s, v13.4s
-	WORD $0x6e2efd52 // fdiv v18.4s, v10.4s, v14.4s
-	WORD $0x6e2ffd73 // fdiv v19.4s, v11.4s, v15.4s
-	WORD $0x4e218a10 // frintn v16.4s, v16.4s
-	WORD $0x4e218a31 // frintn v17.4s, v17.4s
-	WORD $0x4e218a52 // frintn v18.4s, v18.4s
-	WORD $0x4e218a73 // frintn v19.4s, v19.4s
-	WORD $0x4eacce08 // fmls v8.4s, v16.4s, v12.4s
-	WORD $0x4eadce29 // fmls v9.4s, v17.4s, v13.4s
-	WORD $0x4eaece4a // fmls v10.4s, v18.4s, v14.4s
-	WORD $0x4eafce6b // fmls v11.4s, v19.4s, v15.4s
-	WORD $0x4e28d514 // fadd v20.4s, v8.4s, v8.4s
-	WORD $0x4e29d535 // fadd v21.4s, v9.4s, v9.4s
-	WORD $0x4e2ad556 // fadd v22.4s, v10.4s, v10.4s
-	WORD $0x4e2bd577 // fadd v23.4s, v11.4s, v11.4s
-	WORD $0x4ea0fa94 // fabs v20.4s, v20.4s
-	WORD $0x4ea0fab5 // fabs v21.4s, v21.4s
-	WORD $0x4ea0fad6 // fabs v22.4s, v22.4s
-	WORD $0x4ea0faf7 // fabs v23.4s, v23.4s
-	WORD $0x6eace694 // fcmgt v20.4s, v20.4s, v12.4s
-	WORD $0x6eade6b5 // fcmgt v21.4s, v21.4s, v13.4s
-	WORD $0x6eaee6d6 // fcmgt v22.4s, v22.4s, v14.4s
-	WORD $0x6eafe6f7 // fcmgt v23.4s, v23.4s, v15.4s
-	FMOVQ 32(R12), F24
-	FMOVQ 48(R12), F25
-	WORD $0x6eb81d19 // bit v25.16b, v8.16b, v24.16b
-	FMOVQ 48(R12), F26
-	WORD $0x6eb81d3a // bit v26.16b, v9.16b, v24.16b
-	FMOVQ 48(R12), F27
-	WORD $0x6eb81d5b // bit v27.16b, v10.16b, v24.16b
-	FMOVQ F7, 80(R3)
-	FMOVQ 48(R12), F7
-	WORD $0x6eb81d67 // bit v7.16b, v11.16b, v24.16b
-	WORD $0x4e39d619 // fadd v25.4s, v16.4s, v25.4s
-	WORD $0x4e3ad63a // fadd v26.4s, v17.4s, v26.4s
-	WORD $0x4e3bd65b // fadd v27.4s, v18.4s, v27.4s
-	WORD $0x4e27d667 // fadd v7.4s, v19.4s, v7.4s
-	WORD $0x6eb41f30 // bit v16.16b, v25.16b, v20.16b
-	WORD $0x6eb51f51 // bit v17.16b, v26.16b, v21.16b
-	WORD $0x6eb61f72 // bit v18.16b, v27.16b, v22.16b
-	WORD $0x6eb71cf3 // bit v19.16b, v7.16b, v23.16b
-	WORD $0x4ea1ba07 // fcvtzs v7.4s, v16.4s
-	WORD $0x4ea1ba30 // fcvtzs v16.4s, v17.4s
-	WORD $0x4ea1ba51 // fcvtzs v17.4s, v18.4s
-	WORD $0x4ea1ba72 // fcvtzs v18.4s, v19.4s
-	FMOVQ 64(R12), F19
-	WORD $0x4e331ce7 // and v7.16b, v7.16b, v19.16b
-	WORD $0x4e331e10 // and v16.16b, v16.16b, v19.16b
-	WORD $0x4e331e31 // and v17.16b, v17.16b, v19.16b
-	WORD $0x4e331e52 // and v18.16b, v18.16b, v19.16b
-	WORD $0x6eb81d0c // bit v12.16b, v8.16b, v24.16b
-	WORD $0x6eb81d2d // bit v13.16b, v9.16b, v24.16b
-	WORD $0x6eb81d4e // bit v14.16b, v10.16b, v24.16b
-	WORD $0x6eb81d6f // bit v15.16b, v11.16b, v24.16b
-	WORD $0x4eacd50c // fsub v12.4s, v8.4s, v12.4s
-	WORD $0x4eadd52d // fsub v13.4s, v9.4s, v13.4s
-	WORD $0x4eaed54e // fsub v14.4s, v10.4s, v14.4s
-	WORD $0x4eafd56f // fsub v15.4s, v11.4s, v15.4s
-	WORD $0x6eb41d88 // bit v8.16b, v12.16b, v20.16b
-	WORD $0x6eb51da9 // bit v9.16b, v13.16b, v21.16b
-	WORD $0x6eb61dca // bit v10.16b, v14.16b, v22.16b
-	WORD $0x6eb71deb // bit v11.16b, v15.16b, v23.16b
-	FMOVQ 32(R12), F12
-	WORD $0x4e2c1c0d // and v13.16b, v0.16b, v12.16b
-	WORD $0x4e2c1c2e // and v14.16b, v1.16b, v12.16b
-	WORD $0x4e2c1c4f // and v15.16b, v2.16b, v12.16b
-	WORD $0x4e2c1c6c // and v12.16b, v3.16b, v12.16b
-	WORD $0x6e2d1d08 // eor v8.16b, v8.16b, v13.16b
-	WORD $0x6e2e1d29 // eor v9.16b, v9.16b, v14.16b
-	WORD $0x6e2f1d4a // eor v10.16b, v10.16b, v15.16b
-	WORD $0x6e2c1d6b // eor v11.16b, v11.16b, v12.16b
-	WORD $0x6e241c00 // eor v0.16b, v0.16b, v4.16b
-	WORD $0x6e251c21 // eor v1.16b, v1.16b, v5.16b
-	WORD $0x6e261c42 // eor v2.16b, v2.16b, v6.16b
-	FMOVQ 80(R3), F4
-	WORD $0x6e241c63 // eor v3.16b, v3.16b, v4.16b
-	FMOVQ 80(R12), F4
-	WORD $0x4ea03480 // cmgt v0.4s, v4.4s, v0.4s
-	WORD $0x4ea13481 // cmgt v1.4s, v4.4s, v1.4s
-	WORD $0x4ea23482 // cmgt v2.4s, v4.4s, v2.4s
-	WORD $0x4ea33483 // cmgt v3.4s, v4.4s, v3.4s
-	WORD $0x6ea78485 // sub v5.4s, v4.4s, v7.4s
-	WORD $0x6eb08486 // sub v6.4s, v4.4s, v16.4s
-	WORD $0x6eb1848c // sub v12.4s, v4.4s, v17.4s
-	WORD $0x6eb28484 // sub v4.4s, v4.4s, v18.4s
-	WORD $0x6ea01ca7 // bit v7.16b, v5.16b, v0.16b
-	WORD $0x6ea11cd0 // bit v16.16b, v6.16b, v1.16b
-	WORD $0x6ea21d91 // bit v17.16b, v12.16b, v2.16b
-	WORD $0x6ea31c92 // bit v18.16b, v4.16b, v3.16b
-	FMOVQ F8, 0(R4)
-	FMOVQ F9, 16(R4)
-	FMOVQ F10, 32(R4)
-	FMOVQ F11, 48(R4)
-	FMOVQ F7, 0(R5)
-	FMOVQ F16, 16(R5)
-	FMOVQ F17, 32(R5)
-	FMOVQ F18, 48(R5)
+	FMOVQ 0(R6),F0
+	FMOVQ 16(R6),F1
+	FMOVQ 32(R6),F2
+	FMOVQ 48(R6),F3
+	FMOVQ 0(R7),F4
+	FMOVQ 16(R7),F5
+	FMOVQ 32(R7),F6
+	FMOVQ 48(R7),F7
+	fabs_4s(8,0)
+	fabs_4s(9,1)
+	fabs_4s(10,2)
+	fabs_4s(11,3)
+	fabs_4s(12,4)
+	fabs_4s(13,5)
+	fabs_4s(14,6)
+	fabs_4s(15,7)
+	FMOVQ 0(R12),F16
+	fmul_4s(17,12,16)
+	fmul_4s(18,13,16)
+	fmul_4s(19,14,16)
+	fmul_4s(16,15,16)
+	fcmgt_4s(17,17,8)
+	fcmgt_4s(18,18,9)
+	fcmgt_4s(19,19,10)
+	fcmgt_4s(16,16,11)
+	FMOVQ 16(R12),F20
+	fcmgt_4s(21,20,12)
+	fcmgt_4s(22,20,13)
+	fcmgt_4s(23,20,14)
+	fcmgt_4s(20,20,15)
+	and_16b(17,17,21)
+	and_16b(18,18,22)
+	and_16b(19,19,23)
+	and_16b(16,16,20)
+	mvn_16b(17,17)
+	mvn_16b(18,18)
+	mvn_16b(19,19)
+	mvn_16b(16,16)
+	orr_16b(17,17,18)
+	orr_16b(16,19,16)
+	orr_16b(16,17,16)
+	umaxp_4s(28,16,16)
+	FMOVD F28,R15
+	CBNZ R15,leave
+	fdiv_4s(16,8,12)
+	fdiv_4s(17,9,13)
+	fdiv_4s(18,10,14)
+	fdiv_4s(19,11,15)
+	frintn_4s(16,16)
+	frintn_4s(17,17)
+	frintn_4s(18,18)
+	frintn_4s(19,19)
+	fmls_4s(8,16,12)
+	fmls_4s(9,17,13)
+	fmls_4s(10,18,14)
+	fmls_4s(11,19,15)
+	fadd_4s(20,8,8)
+	fadd_4s(21,9,9)
+	fadd_4s(22,10,10)
+	fadd_4s(23,11,11)
+	fabs_4s(20,20)
+	fabs_4s(21,21)
+	fabs_4s(22,22)
+	fabs_4s(23,23)
+	fcmgt_4s(20,20,12)
+	fcmgt_4s(21,21,13)
+	fcmgt_4s(22,22,14)
+	fcmgt_4s(23,23,15)
+	FMOVQ 32(R12),F24
+	FMOVQ 48(R12),F25
+	bit_16b(25,8,24)
+	FMOVQ 48(R12),F26
+	bit_16b(26,9,24)
+	FMOVQ 48(R12),F27
+	bit_16b(27,10,24)
+	FMOVQ F7,80(R3)
+	FMOVQ 48(R12),F7
+	bit_16b(7,11,24)
+	fadd_4s(25,16,25)
+	fadd_4s(26,17,26)
+	fadd_4s(27,18,27)
+	fadd_4s(7,19,7)
+	bit_16b(16,25,20)
+	bit_16b(17,26,21)
+	bit_16b(18,27,22)
+	bit_16b(19,7,23)
+	fcvtzs_4s(7,16)
+	fcvtzs_4s(16,17)
+	fcvtzs_4s(17,18)
+	fcvtzs_4s(18,19)
+	FMOVQ 64(R12),F19
+	and_16b(7,7,19)
+	and_16b(16,16,19)
+	and_16b(17,17,19)
+	and_16b(18,18,19)
+	bit_16b(12,8,24)
+	bit_16b(13,9,24)
+	bit_16b(14,10,24)
+	bit_16b(15,11,24)
+	fsub_4s(12,8,12)
+	fsub_4s(13,9,13)
+	fsub_4s(14,10,14)
+	fsub_4s(15,11,15)
+	bit_16b(8,12,20)
+	bit_16b(9,13,21)
+	bit_16b(10,14,22)
+	bit_16b(11,15,23)
+	FMOVQ 32(R12),F12
+	and_16b(13,0,12)
+	and_16b(14,1,12)
+	and_16b(15,2,12)
+	and_16b(12,3,12)
+	eor_16b(8,8,13)
+	eor_16b(9,9,14)
+	eor_16b(10,10,15)
+	eor_16b(11,11,12)
+	eor_16b(0,0,4)
+	eor_16b(1,1,5)
+	eor_16b(2,2,6)
+	FMOVQ 80(R3),F4
+	eor_16b(3,3,4)
+	FMOVQ 80(R12),F4
+	cmgt_4s(0,4,0)
+	cmgt_4s(1,4,1)
+	cmgt_4s(2,4,2)
+	cmgt_4s(3,4,3)
+	sub_4s(5,4,7)
+	sub_4s(6,4,16)
+	sub_4s(12,4,17)
+	sub_4s(4,4,18)
+	bit_16b(7,5,0)
+	bit_16b(16,6,1)
+	bit_16b(17,12,2)
+	bit_16b(18,4,3)
+	FMOVQ F8,0(R4)
+	FMOVQ F9,16(R4)
+	FMOVQ F10,32(R4)
+	FMOVQ F11,48(R4)
+	FMOVQ F7,0(R5)
+	FMOVQ F16,16(R5)
+	FMOVQ F17,32(R5)
+	FMOVQ F18,48(R5)
 next:
-	ADD $64, R4, R4
-	ADD $64, R5, R5
-	ADD $64, R6, R6
-	ADD $64, R7, R7
-	SUB $16, R0, R0
-	CMP $16, R0
+	ADD $64,R4,R4
+	ADD $64,R5,R5
+	ADD $64,R6,R6
+	ADD $64,R7,R7
+	SUB $16,R0,R0
+	CMP $16,R0
 	BGE block
 leave:
 singles:
-	CMP $1, R0
+	CMP $1,R0
 	BLT done
-	MOVZ $4, R1
-	CMP $4, R0
+	MOVZ $4,R1
+	CMP $4,R0
 	BGE single
 tail:
-	MOVD R4, 0(R3)
-	MOVD R5, 8(R3)
-	FMOVQ 96(R12), F0
-	FMOVQ F0, 48(R3)
-	FMOVQ 96(R12), F0
-	FMOVQ F0, 64(R3)
-	ADD $0, R0, R2
+	MOVD R4,0(R3)
+	MOVD R5,8(R3)
+	FMOVQ 96(R12),F0
+	FMOVQ F0,48(R3)
+	FMOVQ 96(R12),F0
+	FMOVQ F0,64(R3)
+	ADD $0,R0,R2
 copy1:
-	SUB $1, R2, R2
-	ADD R2<<2, R6, R13
-	FMOVS 0(R13), F0
-	ADD R2<<2, R3, R13
-	FMOVS F0, 48(R13)
-	ADD R2<<2, R7, R13
-	FMOVS 0(R13), F0
-	ADD R2<<2, R3, R13
-	FMOVS F0, 64(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<2,R6,R13
+	FMOVS 0(R13),F0
+	ADD R2<<2,R3,R13
+	FMOVS F0,48(R13)
+	ADD R2<<2,R7,R13
+	FMOVS 0(R13),F0
+	ADD R2<<2,R3,R13
+	FMOVS F0,64(R13)
+	CMP $1,R2
 	BGE copy1
-	ADD $16, R3, R4
-	ADD $32, R3, R5
-	ADD $48, R3, R6
-	ADD $64, R3, R7
+	ADD $16,R3,R4
+	ADD $32,R3,R5
+	ADD $48,R3,R6
+	ADD $64,R3,R7
 single:
-	FMOVQ 0(R6), F0
-	FMOVQ 0(R7), F1
-	WORD $0x4ea0f802 // fabs v2.4s, v0.4s
-	WORD $0x4ea0f823 // fabs v3.4s, v1.4s
-	FMOVQ 16(R12), F4
-	WORD $0x6ea2e485 // fcmgt v5.4s, v4.4s, v2.4s
-	FMOVQ 80(R12), F6
-	WORD $0x6ea6e467 // fcmgt v7.4s, v3.4s, v6.4s
-	WORD $0x4e271ca5 // and v5.16b, v5.16b, v7.16b
-	FMOVQ 0(R12), F7
-	WORD $0x6e27dc68 // fmul v8.4s, v3.4s, v7.4s
-	WORD $0x6ea2e508 // fcmgt v8.4s, v8.4s, v2.4s
-	WORD $0x6ea3e484 // fcmgt v4.4s, v4.4s, v3.4s
-	WORD $0x4e241d08 // and v8.16b, v8.16b, v4.16b
-	WORD $0x6e205909 // mvn v9.16b, v8.16b
-	WORD $0x4e241ca4 // and v4.16b, v5.16b, v4.16b
-	WORD $0x6ea9a53c // umaxp v28.4s, v9.4s, v9.4s
-	FMOVD F28, R15
-	CBNZ R15, rare2
+	FMOVQ 0(R6),F0
+	FMOVQ 0(R7),F1
+	fabs_4s(2,0)
+	fabs_4s(3,1)
+	FMOVQ 16(R12),F4
+	fcmgt_4s(5,4,2)
+	FMOVQ 80(R12),F6
+	fcmgt_4s(7,3,6)
+	and_16b(5,5,7)
+	FMOVQ 0(R12),F7
+	fmul_4s(8,3,7)
+	fcmgt_4s(8,8,2)
+	fcmgt_4s(4,4,3)
+	and_16b(8,8,4)
+	mvn_16b(9,8)
+	and_16b(4,5,4)
+	umaxp_4s(28,9,9)
+	FMOVD F28,R15
+	CBNZ R15,rare2
 usual3:
-	WORD $0x6e23fc46 // fdiv v6.4s, v2.4s, v3.4s
-	WORD $0x4e2188c6 // frintn v6.4s, v6.4s
-	WORD $0x4ea3ccc2 // fmls v2.4s, v6.4s, v3.4s
-	WORD $0x4e22d447 // fadd v7.4s, v2.4s, v2.4s
-	WORD $0x4ea0f8e7 // fabs v7.4s, v7.4s
-	WORD $0x6ea3e4e7 // fcmgt v7.4s, v7.4s, v3.4s
-	FMOVQ 32(R12), F10
-	FMOVQ 48(R12), F11
-	WORD $0x6eaa1c4b // bit v11.16b, v2.16b, v10.16b
-	WORD $0x4e2bd4cb // fadd v11.4s, v6.4s, v11.4s
-	WORD $0x6ea71d66 // bit v6.16b, v11.16b, v7.16b
-	WORD $0x4ea1b8c6 // fcvtzs v6.4s, v6.4s
-	FMOVQ 64(R12), F11
-	WORD $0x4e2b1cc6 // and v6.16b, v6.16b, v11.16b
-	WORD $0x6eaa1c43 // bit v3.16b, v2.16b, v10.16b
-	WORD $0x4ea3d443 // fsub v3.4s, v2.4s, v3.4s
-	WORD $0x6ea71c62 // bit v2.16b, v3.16b, v7.16b
-	FMOVQ 32(R12), F3
-	WORD $0x4e231c03 // and v3.16b, v0.16b, v3.16b
-	WORD $0x6e231c42 // eor v2.16b, v2.16b, v3.16b
-	WORD $0x6ea9a53c // umaxp v28.4s, v9.4s, v9.4s
-	FMOVD F28, R15
-	CBNZ R15, rare7
+	fdiv_4s(6,2,3)
+	frintn_4s(6,6)
+	fmls_4s(2,6,3)
+	fadd_4s(7,2,2)
+	fabs_4s(7,7)
+	fcmgt_4s(7,7,3)
+	FMOVQ 32(R12),F10
+	FMOVQ 48(R12),F11
+	bit_16b(11,2,10)
+	fadd_4s(11,6,11)
+	bit_16b(6,11,7)
+	fcvtzs_4s(6,6)
+	FMOVQ 64(R12),F11
+	and_16b(6,6,11)
+	bit_16b(3,2,10)
+	fsub_4s(3,2,3)
+	bit_16b(2,3,7)
+	FMOVQ 32(R12),F3
+	and_16b(3,0,3)
+	eor_16b(2,2,3)
+	umaxp_4s(28,9,9)
+	FMOVD F28,R15
+	CBNZ R15,rare7
 usual8:
-	WORD $0x6e211c00 // eor v0.16b, v0.16b, v1.16b
-	FMOVQ 80(R12), F1
-	WORD $0x4ea03420 // cmgt v0.4s, v1.4s, v0.4s
-	WORD $0x6ea68421 // sub v1.4s, v1.4s, v6.4s
-	WORD $0x6ea01c26 // bit v6.16b, v1.16b, v0.16b
-	FMOVQ F2, 0(R4)
-	FMOVQ F6, 0(R5)
-	ADD $16, R4, R4
-	ADD $16, R5, R5
-	ADD $16, R6, R6
-	ADD $16, R7, R7
-	SUB $4, R0, R0
-	CMP $1, R0
+	eor_16b(0,0,1)
+	FMOVQ 80(R12),F1
+	cmgt_4s(0,1,0)
+	sub_4s(1,1,6)
+	bit_16b(6,1,0)
+	FMOVQ F2,0(R4)
+	FMOVQ F6,0(R5)
+	ADD $16,R4,R4
+	ADD $16,R5,R5
+	ADD $16,R6,R6
+	ADD $16,R7,R7
+	SUB $4,R0,R0
+	CMP $1,R0
 	BLT finish
-	CMP $4, R0
+	CMP $4,R0
 	BLT tail
-	SUB $1, R1, R1
-	CMP $0, R1
+	SUB $1,R1,R1
+	CMP $0,R1
 	BGE single
 	B blocks
 finish:
-	CMP $0, R0
+	CMP $0,R0
 	BGE done
-	MOVD 0(R3), R4
-	MOVD 8(R3), R5
-	ADD $4, R0, R2
+	MOVD 0(R3),R4
+	MOVD 8(R3),R5
+	ADD $4,R0,R2
 copy9:
-	SUB $1, R2, R2
-	ADD R2<<2, R3, R13
-	FMOVS 16(R13), F0
-	ADD R2<<2, R4, R13
-	FMOVS F0, 0(R13)
-	ADD R2<<2, R3, R13
-	FMOVS 32(R13), F0
-	ADD R2<<2, R5, R13
-	FMOVS F0, 0(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<2,R3,R13
+	FMOVS 16(R13),F0
+	ADD R2<<2,R4,R13
+	FMOVS F0,0(R13)
+	ADD R2<<2,R3,R13
+	FMOVS 32(R13),F0
+	ADD R2<<2,R5,R13
+	FMOVS F0,0(R13)
+	CMP $1,R2
 	BGE copy9
 done:
 	RET
 rare4:
-	MOVZ $4, R1
-	WORD $0x6eaae56c // fcmgt v12.4s, v11.4s, v10.4s
-	WORD $0x6eec1d4b // bif v11.16b, v10.16b, v12.16b
-	WORD $0x4ea0f94c // fabs v12.4s, v10.4s
-	FMOVQ 112(R12), F13
-	WORD $0x6eace5ae // fcmgt v14.4s, v13.4s, v12.4s
-	FMOVQ 128(R12), F16
-	FMOVQ 48(R12), F17
-	WORD $0x6eae1e11 // bit v17.16b, v16.16b, v14.16b
-	WORD $0x6e31dd8c // fmul v12.4s, v12.4s, v17.4s
-	FMOVQ 144(R12), F17
-	WORD $0x4e311d92 // and v18.16b, v12.16b, v17.16b
-	FMOVQ 48(R12), F19
-	WORD $0x4eb31e52 // orr v18.16b, v18.16b, v19.16b
-	FMOVQ 160(R12), F20
-	WORD $0x6e34de52 // fmul v18.4s, v18.4s, v20.4s
-	WORD $0x4ea0f96b // fabs v11.4s, v11.4s
-	WORD $0x6eabe5ad // fcmgt v13.4s, v13.4s, v11.4s
-	FMOVQ 48(R12), F21
-	WORD $0x6eed1eb0 // bif v16.16b, v21.16b, v13.16b
-	WORD $0x6e30dd6b // fmul v11.4s, v11.4s, v16.4s
-	WORD $0x4ea0f970 // fabs v16.4s, v11.4s
-	WORD $0x6f290610 // ushr v16.4s, v16.4s, #23
-	FMOVQ 64(R12), F22
-	WORD $0x6eb68610 // sub v16.4s, v16.4s, v22.4s
-	WORD $0x4e21da10 // scvtf v16.4s, v16.4s
-	FMOVQ 176(R12), F23
-	WORD $0x6e661eed // bsl v13.16b, v23.16b, v6.16b
-	WORD $0x4eadd60d // fsub v13.4s, v16.4s, v13.4s
-	WORD $0x4ea0f98c // fabs v12.4s, v12.4s
-	WORD $0x6f29058c // ushr v12.4s, v12.4s, #23
-	WORD $0x6eb6858c // sub v12.4s, v12.4s, v22.4s
-	WORD $0x4e21d98c // scvtf v12.4s, v12.4s
-	WORD $0x6eee1cd7 // bif v23.16b, v6.16b, v14.16b
-	WORD $0x4eb7d58c // fsub v12.4s, v12.4s, v23.4s
-	WORD $0x4eacd5ad // fsub v13.4s, v13.4s, v12.4s
-	FMOVQ 192(R12), F14
-	WORD $0x4eaed5ad // fsub v13.4s, v13.4s, v14.4s
-	WORD $0x6ea6e5ae // fcmgt v14.4s, v13.4s, v6.4s
-	WORD $0x6eae1da6 // bit v6.16b, v13.16b, v14.16b
-	WORD $0x4e311d6b // and v11.16b, v11.16b, v17.16b
-	WORD $0x4eb31d6b // orr v11.16b, v11.16b, v19.16b
-	WORD $0x6e34dd6b // fmul v11.4s, v11.4s, v20.4s
-	WORD $0x6e32fd6d // fdiv v13.4s, v11.4s, v18.4s
-	WORD $0x4e2189ad // frintn v13.4s, v13.4s
-	WORD $0x4eb2cdab // fmls v11.4s, v13.4s, v18.4s
-	FMOVQ 208(R12), F13
-	WORD $0x6e2ddccd // fmul v13.4s, v6.4s, v13.4s
-	WORD $0x6eb5e5ae // fcmgt v14.4s, v13.4s, v21.4s
-	WORD $0x6eee1ead // bif v13.16b, v21.16b, v14.16b
-	FMOVQ 16(R12), F14
-	WORD $0x4e2e1dad // and v13.16b, v13.16b, v14.16b
-	WORD $0x6e2dfcce // fdiv v14.4s, v6.4s, v13.4s
-	WORD $0x4ea199ce // frintz v14.4s, v14.4s
-	WORD $0x4e2199d0 // frintm v16.4s, v14.4s
-	FMOVQ 224(R12), F17
-	WORD $0x6eb1e613 // fcmgt v19.4s, v16.4s, v17.4s
-	WORD $0x6e711e13 // bsl v19.16b, v16.16b, v17.16b
-	FMOVQ 240(R12), F20
-	WORD $0x6eb3e697 // fcmgt v23.4s, v20.4s, v19.4s
-	WORD $0x6ef71e93 // bif v19.16b, v20.16b, v23.16b
-	WORD $0x4eb3d610 // fsub v16.4s, v16.4s, v19.4s
-	WORD $0x6eb1e617 // fcmgt v23.4s, v16.4s, v17.4s
-	WORD $0x6e711e17 // bsl v23.16b, v16.16b, v17.16b
-	WORD $0x6eb7e698 // fcmgt v24.4s, v20.4s, v23.4s
-	WORD $0x6ef81e97 // bif v23.16b, v20.16b, v24.16b
-	WORD $0x4eb7d610 // fsub v16.4s, v16.4s, v23.4s
-	WORD $0x6eb1e618 // fcmgt v24.4s, v16.4s, v17.4s
-	WORD $0x6ef81e30 // bif v16.16b, v17.16b, v24.16b
-	WORD $0x6eb0e698 // fcmgt v24.4s, v20.4s, v16.4s
-	WORD $0x6ef81e90 // bif v16.16b, v20.16b, v24.16b
-	FMOVQ 256(R12), F24
-	WORD $0x4e38d610 // fadd v16.4s, v16.4s, v24.4s
-	WORD $0x4f375610 // shl v16.4s, v16.4s, #23
-	WORD $0x6e30deb0 // fmul v16.4s, v21.4s, v16.4s
-	WORD $0x4e38d6f7 // fadd v23.4s, v23.4s, v24.4s
-	WORD $0x4f3756f7 // shl v23.4s, v23.4s, #23
-	WORD $0x6e37de10 // fmul v16.4s, v16.4s, v23.4s
-	WORD $0x4e38d673 // fadd v19.4s, v19.4s, v24.4s
-	WORD $0x4f375673 // shl v19.4s, v19.4s, #23
-	WORD $0x6e33de10 // fmul v16.4s, v16.4s, v19.4s
-	WORD $0x4eadcdc6 // fmls v6.4s, v14.4s, v13.4s
-	WORD $0x6eb5e5ae // fcmgt v14.4s, v13.4s, v21.4s
+	MOVZ $4,R1
+	fcmgt_4s(12,11,10)
+	bif_16b(11,10,12)
+	fabs_4s(12,10)
+	FMOVQ 112(R12),F13
+	fcmgt_4s(14,13,12)
+	FMOVQ 128(R12),F16
+	FMOVQ 48(R12),F17
+	bit_16b(17,16,14)
+	fmul_4s(12,12,17)
+	FMOVQ 144(R12),F17
+	and_16b(18,12,17)
+	FMOVQ 48(R12),F19
+	orr_16b(18,18,19)
+	FMOVQ 160(R12),F20
+	fmul_4s(18,18,20)
+	fabs_4s(11,11)
+	fcmgt_4s(13,13,11)
+	FMOVQ 48(R12),F21
+	bif_16b(16,21,13)
+	fmul_4s(11,11,16)
+	fabs_4s(16,11)
+	ushr_4s(16,16,23)
+	FMOVQ 64(R12),F22
+	sub_4s(16,16,22)
+	scvtf_4s(16,16)
+	FMOVQ 176(R12),F23
+	bsl_16b(13,23,6)
+	fsub_4s(13,16,13)
+	fabs_4s(12,12)
+	ushr_4s(12,12,23)
+	sub_4s(12,12,22)
+	scvtf_4s(12,12)
+	bif_16b(23,6,14)
+	fsub_4s(12,12,23)
+	fsub_4s(13,13,12)
+	FMOVQ 192(R12),F14
+	fsub_4s(13,13,14)
+	fcmgt_4s(14,13,6)
+	bit_16b(6,13,14)
+	and_16b(11,11,17)
+	orr_16b(11,11,19)
+	fmul_4s(11,11,20)
+	fdiv_4s(13,11,18)
+	frintn_4s(13,13)
+	fmls_4s(11,13,18)
+	FMOVQ 208(R12),F13
+	fmul_4s(13,6,13)
+	fcmgt_4s(14,13,21)
+	bif_16b(13,21,14)
+	FMOVQ 16(R12),F14
+	and_16b(13,13,14)
+	fdiv_4s(14,6,13)
+	frintz_4s(14,14)
+	frintm_4s(16,14)
+	FMOVQ 224(R12),F17
+	fcmgt_4s(19,16,17)
+	bsl_16b(19,16,17)
+	FMOVQ 240(R12),F20
+	fcmgt_4s(23,20,19)
+	bif_16b(19,20,23)
+	fsub_4s(16,16,19)
+	fcmgt_4s(23,16,17)
+	bsl_16b(23,16,17)
+	fcmgt_4s(24,20,23)
+	bif_16b(23,20,24)
+	fsub_4s(16,16,23)
+	fcmgt_4s(24,16,17)
+	bif_16b(16,17,24)
+	fcmgt_4s(24,20,16)
+	bif_16b(16,20,24)
+	FMOVQ 256(R12),F24
+	fadd_4s(16,16,24)
+	shl_4s(16,16,23)
+	fmul_4s(16,21,16)
+	fadd_4s(23,23,24)
+	shl_4s(23,23,23)
+	fmul_4s(16,16,23)
+	fadd_4s(19,19,24)
+	shl_4s(19,19,23)
+	fmul_4s(16,16,19)
+	fmls_4s(6,14,13)
+	fcmgt_4s(14,13,21)
 repeat6:
-	FMOVQ 272(R12), F17
-	WORD $0x6e31ddb1 // fmul v17.4s, v13.4s, v17.4s
-	WORD $0x6e31e4d3 // fcmge v19.4s, v6.4s, v17.4s
-	WORD $0x4eb1d4d4 // fsub v20.4s, v6.4s, v17.4s
-	WORD $0x6ef31cd4 // bif v20.16b, v6.16b, v19.16b
-	WORD $0x6e30de15 // fmul v21.4s, v16.4s, v16.4s
-	WORD $0x6ea0fab6 // fneg v22.4s, v21.4s
-	WORD $0x4e30ce16 // fmla v22.4s, v16.4s, v16.4s
-	WORD $0x6e32feb7 // fdiv v23.4s, v21.4s, v18.4s
-	WORD $0x4e218af7 // frintn v23.4s, v23.4s
-	WORD $0x4eb2cef5 // fmls v21.4s, v23.4s, v18.4s
-	WORD $0x4e36d6b5 // fadd v21.4s, v21.4s, v22.4s
-	FMOVQ 288(R12), F22
-	FMOVQ 48(R12), F23
-	WORD $0x6e771ed3 // bsl v19.16b, v22.16b, v23.16b
-	WORD $0x6e33deb3 // fmul v19.4s, v21.4s, v19.4s
-	WORD $0x6e32fe75 // fdiv v21.4s, v19.4s, v18.4s
-	WORD $0x4e218ab5 // frintn v21.4s, v21.4s
-	WORD $0x4eb2ceb3 // fmls v19.4s, v21.4s, v18.4s
-	WORD $0x6eae1e2d // bit v13.16b, v17.16b, v14.16b
-	WORD $0x6eae1e86 // bit v6.16b, v20.16b, v14.16b
-	WORD $0x6eae1e70 // bit v16.16b, v19.16b, v14.16b
-	WORD $0x6eb7e5ae // fcmgt v14.4s, v13.4s, v23.4s
-	WORD $0x6eaea5dc // umaxp v28.4s, v14.4s, v14.4s
-	FMOVD F28, R15
-	CBNZ R15, repeat6
-	WORD $0x6e30dd66 // fmul v6.4s, v11.4s, v16.4s
-	WORD $0x6ea0f8cd // fneg v13.4s, v6.4s
-	WORD $0x4e30cd6d // fmla v13.4s, v11.4s, v16.4s
-	WORD $0x6e32fccb // fdiv v11.4s, v6.4s, v18.4s
-	WORD $0x4e21896b // frintn v11.4s, v11.4s
-	WORD $0x4eb2cd66 // fmls v6.4s, v11.4s, v18.4s
-	WORD $0x4e2dd4c6 // fadd v6.4s, v6.4s, v13.4s
-	WORD $0x6e32fccb // fdiv v11.4s, v6.4s, v18.4s
-	WORD $0x4e21896b // frintn v11.4s, v11.4s
-	WORD $0x4eb2cd66 // fmls v6.4s, v11.4s, v18.4s
-	FMOVQ 304(R12), F11
-	WORD $0x4e2bd58b // fadd v11.4s, v12.4s, v11.4s
-	WORD $0x4e21996b // frintm v11.4s, v11.4s
-	FMOVQ 224(R12), F12
-	WORD $0x6eace56d // fcmgt v13.4s, v11.4s, v12.4s
-	WORD $0x6e6c1d6d // bsl v13.16b, v11.16b, v12.16b
-	FMOVQ 240(R12), F14
-	WORD $0x6eade5d0 // fcmgt v16.4s, v14.4s, v13.4s
-	WORD $0x6ef01dcd // bif v13.16b, v14.16b, v16.16b
-	WORD $0x4eadd56b // fsub v11.4s, v11.4s, v13.4s
-	WORD $0x6eace570 // fcmgt v16.4s, v11.4s, v12.4s
-	WORD $0x6e6c1d70 // bsl v16.16b, v11.16b, v12.16b
-	WORD $0x6eb0e5d1 // fcmgt v17.4s, v14.4s, v16.4s
-	WORD $0x6ef11dd0 // bif v16.16b, v14.16b, v17.16b
-	WORD $0x4eb0d56b // fsub v11.4s, v11.4s, v16.4s
-	WORD $0x6eace571 // fcmgt v17.4s, v11.4s, v12.4s
-	WORD $0x6eb11d6c // bit v12.16b, v11.16b, v17.16b
-	WORD $0x6eace5cb // fcmgt v11.4s, v14.4s, v12.4s
-	WORD $0x6eab1d8e // bit v14.16b, v12.16b, v11.16b
-	FMOVQ 256(R12), F11
-	WORD $0x4e2bd5cc // fadd v12.4s, v14.4s, v11.4s
-	WORD $0x4f37558c // shl v12.4s, v12.4s, #23
-	WORD $0x6e2cdcc6 // fmul v6.4s, v6.4s, v12.4s
-	WORD $0x4e2bd60c // fadd v12.4s, v16.4s, v11.4s
-	WORD $0x4f37558c // shl v12.4s, v12.4s, #23
-	WORD $0x6e2cdcc6 // fmul v6.4s, v6.4s, v12.4s
-	WORD $0x4e2bd5ab // fadd v11.4s, v13.4s, v11.4s
-	WORD $0x4f37556b // shl v11.4s, v11.4s, #23
-	WORD $0x6e2bdcc6 // fmul v6.4s, v6.4s, v11.4s
-	WORD $0x6ea71ccf // bit v15.16b, v6.16b, v7.16b
+	FMOVQ 272(R12),F17
+	fmul_4s(17,13,17)
+	fcmge_4s(19,6,17)
+	fsub_4s(20,6,17)
+	bif_16b(20,6,19)
+	fmul_4s(21,16,16)
+	fneg_4s(22,21)
+	fmla_4s(22,16,16)
+	fdiv_4s(23,21,18)
+	frintn_4s(23,23)
+	fmls_4s(21,23,18)
+	fadd_4s(21,21,22)
+	FMOVQ 288(R12),F22
+	FMOVQ 48(R12),F23
+	bsl_16b(19,22,23)
+	fmul_4s(19,21,19)
+	fdiv_4s(21,19,18)
+	frintn_4s(21,21)
+	fmls_4s(19,21,18)
+	bit_16b(13,17,14)
+	bit_16b(6,20,14)
+	bit_16b(16,19,14)
+	fcmgt_4s(14,13,23)
+	umaxp_4s(28,14,14)
+	FMOVD F28,R15
+	CBNZ R15,repeat6
+	fmul_4s(6,11,16)
+	fneg_4s(13,6)
+	fmla_4s(13,11,16)
+	fdiv_4s(11,6,18)
+	frintn_4s(11,11)
+	fmls_4s(6,11,18)
+	fadd_4s(6,6,13)
+	fdiv_4s(11,6,18)
+	frintn_4s(11,11)
+	fmls_4s(6,11,18)
+	FMOVQ 304(R12),F11
+	fadd_4s(11,12,11)
+	frintm_4s(11,11)
+	FMOVQ 224(R12),F12
+	fcmgt_4s(13,11,12)
+	bsl_16b(13,11,12)
+	FMOVQ 240(R12),F14
+	fcmgt_4s(16,14,13)
+	bif_16b(13,14,16)
+	fsub_4s(11,11,13)
+	fcmgt_4s(16,11,12)
+	bsl_16b(16,11,12)
+	fcmgt_4s(17,14,16)
+	bif_16b(16,14,17)
+	fsub_4s(11,11,16)
+	fcmgt_4s(17,11,12)
+	bit_16b(12,11,17)
+	fcmgt_4s(11,14,12)
+	bit_16b(14,12,11)
+	FMOVQ 256(R12),F11
+	fadd_4s(12,14,11)
+	shl_4s(12,12,23)
+	fmul_4s(6,6,12)
+	fadd_4s(12,16,11)
+	shl_4s(12,12,23)
+	fmul_4s(6,6,12)
+	fadd_4s(11,13,11)
+	shl_4s(11,11,23)
+	fmul_4s(6,6,11)
+	bit_16b(15,6,7)
 	B usual5
 rare2:
-	MOVZ $4, R1
-	FMOVQ 48(R12), F10
-	WORD $0x6ea41c6a // bit v10.16b, v3.16b, v4.16b
-	VMOV V6.B16, V11.B16
-	WORD $0x6ea41c4b // bit v11.16b, v2.16b, v4.16b
-	WORD $0x6e27dd4c // fmul v12.4s, v10.4s, v7.4s
-	WORD $0x6eabe58d // fcmgt v13.4s, v12.4s, v11.4s
-	WORD $0x6e2cfd6e // fdiv v14.4s, v11.4s, v12.4s
-	WORD $0x4e2189ce // frintn v14.4s, v14.4s
-	VMOV V11.B16, V15.B16
-	WORD $0x4eaccdcf // fmls v15.4s, v14.4s, v12.4s
-	WORD $0x6ead1d6f // bit v15.16b, v11.16b, v13.16b
-	WORD $0x6e27dd87 // fmul v7.4s, v12.4s, v7.4s
-	WORD $0x6e27e567 // fcmge v7.4s, v11.4s, v7.4s
-	WORD $0x6ea7a4fc // umaxp v28.4s, v7.4s, v7.4s
-	FMOVD F28, R15
-	CBNZ R15, rare4
+	MOVZ $4,R1
+	FMOVQ 48(R12),F10
+	bit_16b(10,3,4)
+	VMOV V6.B16,V11.B16
+	bit_16b(11,2,4)
+	fmul_4s(12,10,7)
+	fcmgt_4s(13,12,11)
+	fdiv_4s(14,11,12)
+	frintn_4s(14,14)
+	VMOV V11.B16,V15.B16
+	fmls_4s(15,14,12)
+	bit_16b(15,11,13)
+	fmul_4s(7,12,7)
+	fcmge_4s(7,11,7)
+	umaxp_4s(28,7,7)
+	FMOVD F28,R15
+	CBNZ R15,rare4
 usual5:
-	WORD $0x6ea81c4f // bit v15.16b, v2.16b, v8.16b
-	WORD $0x6ea81c6a // bit v10.16b, v3.16b, v8.16b
-	VMOV V10.B16, V3.B16
-	VMOV V15.B16, V2.B16
+	bit_16b(15,2,8)
+	bit_16b(10,3,8)
+	VMOV V10.B16,V3.B16
+	VMOV V15.B16,V2.B16
 	B usual3
 rare7:
-	MOVZ $4, R1
-	FMOVQ 320(R12), F3
-	WORD $0x6e631c05 // bsl v5.16b, v0.16b, v3.16b
-	WORD $0x6ea41c45 // bit v5.16b, v2.16b, v4.16b
-	WORD $0x6ea81c45 // bit v5.16b, v2.16b, v8.16b
-	VMOV V5.B16, V2.B16
+	MOVZ $4,R1
+	FMOVQ 320(R12),F3
+	bsl_16b(5,0,3)
+	bit_16b(5,2,4)
+	bit_16b(5,2,8)
+	VMOV V5.B16,V2.B16
 	B usual8
 
-#define AT(offset, word) DATA RemquoF32<>+offset(SB)/8, $word
-AT(0,0x4a0000004a000000); AT(8,0x4a0000004a000000); AT(16,0x7f8000007f800000); AT(24,0x7f8000007f800000)
-AT(32,0x8000000080000000); AT(40,0x8000000080000000); AT(48,0x3f8000003f800000); AT(56,0x3f8000003f800000)
-AT(64,0x7f0000007f); AT(72,0x7f0000007f); AT(80,0x0); AT(88,0x0)
-AT(96,0x3f4000003f400000); AT(104,0x3f4000003f400000); AT(112,0x80000000800000); AT(120,0x80000000800000)
-AT(128,0x4f8000004f800000); AT(136,0x4f8000004f800000); AT(144,0x7fffff007fffff); AT(152,0x7fffff007fffff)
-AT(160,0x4b0000004b000000); AT(168,0x4b0000004b000000); AT(176,0x4200000042000000); AT(184,0x4200000042000000)
-AT(192,0x40e0000040e00000); AT(200,0x40e0000040e00000); AT(208,0x3dc30c313dc30c31); AT(216,0x3dc30c313dc30c31)
-AT(224,0xc2fc0000c2fc0000); AT(232,0xc2fc0000c2fc0000); AT(240,0x42fe000042fe0000); AT(248,0x42fe000042fe0000)
-AT(256,0x4b40007f4b40007f); AT(264,0x4b40007f4b40007f); AT(272,0x3f0000003f000000); AT(280,0x3f0000003f000000)
-AT(288,0x4000000040000000); AT(296,0x4000000040000000); AT(304,0xc1800000c1800000); AT(312,0xc1800000c1800000)
-AT(320,0x7fc000007fc00000); AT(328,0x7fc000007fc00000)
-#undef AT
-GLOBL RemquoF32<>(SB), RODATA|NOPTR, $336
+#define SYMBOL RemquoF32<>
+PAIRS(0,0x4a0000004a000000,0x7f8000007f800000)
+PAIRS(32,0x8000000080000000,0x3f8000003f800000)
+PAIRS(64,0x7f0000007f,0x0)
+PAIRS(96,0x3f4000003f400000,0x80000000800000)
+PAIRS(128,0x4f8000004f800000,0x7fffff007fffff)
+PAIRS(160,0x4b0000004b000000,0x4200000042000000)
+PAIRS(192,0x40e0000040e00000,0x3dc30c313dc30c31)
+PAIRS(224,0xc2fc0000c2fc0000,0x42fe000042fe0000)
+PAIRS(256,0x4b40007f4b40007f,0x3f0000003f000000)
+PAIRS(288,0x4000000040000000,0xc1800000c1800000)
+ONE(320,0x7fc000007fc00000)
+ONE(328,0x7fc000007fc00000)
+GLOBL SYMBOL(SB),RODATA|NOPTR,$336
+#undef SYMBOL
 
-TEXT ·RemquoF64NEON(SB), $112-40
-	MOVD rem+0(FP), R4
-	MOVD quo+8(FP), R5
-	MOVD x+16(FP), R6
-	MOVD y+24(FP), R7
-	MOVD count+32(FP), R0
-	ADD $16, RSP, R3
-	MOVD $RemquoF64<>(SB), R12
+TEXT ·RemquoF64NEON(SB),$112-40
+	MOVD rem+0(FP),R4
+	MOVD quo+8(FP),R5
+	MOVD x+16(FP),R6
+	MOVD y+24(FP),R7
+	MOVD count+32(FP),R0
+	ADD $16,RSP,R3
+	MOVD $RemquoF64<>(SB),R12
 blocks:
-	CMP $8, R0
+	CMP $8,R0
 	BLT singles
 block:
-	FMOVQ 0(R6), F0
-	FMOVQ 16(R6), F1
-	FMOVQ 32(R6), F2
-	FMOVQ 48(R6), F3
-	FMOVQ 0(R7), F4
-	FMOVQ 16(R7), F5
-	FMOVQ 32(R7), F6
-	FMOVQ 48(R7), F7
-	WORD $0x4ee0f808 // fabs v8.2d, v0.2d
-	WORD $0x4ee0f829 // fabs v9.2d, v1.2d
-	WORD $0x4ee0f84a // fabs v10.2d, v2.2d
-	WORD $0x4ee0f86b // fabs v11.2d, v3.2d
-	WORD $0x4ee0f88c // fabs v12.2d, v4.2d
-	WORD $0x4ee0f8ad // fabs v13.2d, v5.2d
-	WORD $0x4ee0f8ce // fabs v14.2d, v6.2d
-	WORD $0x4ee0f8ef // fabs v15.2d, v7.2d
-	FMOVQ 0(R12), F16
-	WORD $0x6e70dd91 // fmul v17.2d, v12.2d, v16.2d
-	WORD $0x6e70ddb2 // fmul v18.2d, v13.2d, v16.2d
-	WORD $0x6e70ddd3 // fmul v19.2d, v14.2d, v16.2d
-	WORD $0x6e70ddf0 // fmul v16.2d, v15.2d, v16.2d
-	WORD $0x6ee8e631 // fcmgt v17.2d, v17.2d, v8.2d
-	WORD $0x6ee9e652 // fcmgt v18.2d, v18.2d, v9.2d
-	WORD $0x6eeae673 // fcmgt v19.2d, v19.2d, v10.2d
-	WORD $0x6eebe610 // fcmgt v16.2d, v16.2d, v11.2d
-	FMOVQ 16(R12), F20
-	WORD $0x6eece695 // fcmgt v21.2d, v20.2d, v12.2d
-	WORD $0x6eede696 // fcmgt v22.2d, v20.2d, v13.2d
-	WORD $0x6eeee697 // fcmgt v23.2d, v20.2d, v14.2d
-	WORD $0x6eefe694 // fcmgt v20.2d, v20.2d, v15.2d
-	WORD $0x4e351e31 // and v17.16b, v17.16b, v21.16b
-	WORD $0x4e361e52 // and v18.16b, v18.16b, v22.16b
-	WORD $0x4e371e73 // and v19.16b, v19.16b, v23.16b
-	WORD $0x4e341e10 // and v16.16b, v16.16b, v20.16b
-	WORD $0x6e205a31 // mvn v17.16b, v17.16b
-	WORD $0x6e205a52 // mvn v18.16b, v18.16b
-	WORD $0x6e205a73 // mvn v19.16b, v19.16b
-	WORD $0x6e205a10 // mvn v16.16b, v16.16b
-	WORD $0x4eb21e31 // orr v17.16b, v17.16b, v18.16b
-	WORD $0x4eb01e70 // orr v16.16b, v19.16b, v16.16b
-	WORD $0x4eb01e30 // orr v16.16b, v17.16b, v16.16b
-	WORD $0x6eb0a61c // umaxp v28.4s, v16.4s, v16.4s
-	FMOVD F28, R15
-	CBNZ R15, leave
-	WORD $0x6e6cfd10 // fdiv v16.2d, v8.2d, v12.2d
-	WORD $0x6e6dfd31 // fdiv v17.2d, v9.2d, v13.2d
-	WORD $0x6e6efd52 // fdiv v18.2d, v10.2d, v14.2d
-	WORD $0x6e6ffd73 // fdiv v19.2d, v11.2d, v15.2d
-	WORD $0x4e618a10 // frintn v16.2d, v16.2d
-	WORD $0x4e618a31 // frintn v17.2d, v17.2d
-	WORD $0x4e618a52 // frintn v18.2d, v18.2d
-	WORD $0x4e618a73 // frintn v19.2d, v19.2d
-	WORD $0x4eecce08 // fmls v8.2d, v16.2d, v12.2d
-	WORD $0x4eedce29 // fmls v9.2d, v17.2d, v13.2d
-	WORD $0x4eeece4a // fmls v10.2d, v18.2d, v14.2d
-	WORD $0x4eefce6b // fmls v11.2d, v19.2d, v15.2d
-	WORD $0x4e68d514 // fadd v20.2d, v8.2d, v8.2d
-	WORD $0x4e69d535 // fadd v21.2d, v9.2d, v9.2d
-	WORD $0x4e6ad556 // fadd v22.2d, v10.2d, v10.2d
-	WORD $0x4e6bd577 // fadd v23.2d, v11.2d, v11.2d
-	WORD $0x4ee0fa94 // fabs v20.2d, v20.2d
-	WORD $0x4ee0fab5 // fabs v21.2d, v21.2d
-	WORD $0x4ee0fad6 // fabs v22.2d, v22.2d
-	WORD $0x4ee0faf7 // fabs v23.2d, v23.2d
-	WORD $0x6eece694 // fcmgt v20.2d, v20.2d, v12.2d
-	WORD $0x6eede6b5 // fcmgt v21.2d, v21.2d, v13.2d
-	WORD $0x6eeee6d6 // fcmgt v22.2d, v22.2d, v14.2d
-	WORD $0x6eefe6f7 // fcmgt v23.2d, v23.2d, v15.2d
-	FMOVQ 32(R12), F24
-	FMOVQ 48(R12), F25
-	WORD $0x6eb81d19 // bit v25.16b, v8.16b, v24.16b
-	FMOVQ 48(R12), F26
-	WORD $0x6eb81d3a // bit v26.16b, v9.16b, v24.16b
-	FMOVQ 48(R12), F27
-	WORD $0x6eb81d5b // bit v27.16b, v10.16b, v24.16b
-	FMOVQ F7, 80(R3)
-	FMOVQ 48(R12), F7
-	WORD $0x6eb81d67 // bit v7.16b, v11.16b, v24.16b
-	WORD $0x4e79d619 // fadd v25.2d, v16.2d, v25.2d
-	WORD $0x4e7ad63a // fadd v26.2d, v17.2d, v26.2d
-	WORD $0x4e7bd65b // fadd v27.2d, v18.2d, v27.2d
-	WORD $0x4e67d667 // fadd v7.2d, v19.2d, v7.2d
-	WORD $0x6eb41f30 // bit v16.16b, v25.16b, v20.16b
-	WORD $0x6eb51f51 // bit v17.16b, v26.16b, v21.16b
-	WORD $0x6eb61f72 // bit v18.16b, v27.16b, v22.16b
-	WORD $0x6eb71cf3 // bit v19.16b, v7.16b, v23.16b
-	WORD $0x4ee1ba07 // fcvtzs v7.2d, v16.2d
-	WORD $0x4ee1ba30 // fcvtzs v16.2d, v17.2d
-	WORD $0x4ee1ba51 // fcvtzs v17.2d, v18.2d
-	WORD $0x4ee1ba72 // fcvtzs v18.2d, v19.2d
-	FMOVQ 64(R12), F19
-	WORD $0x4e331ce7 // and v7.16b, v7.16b, v19.16b
-	WORD $0x4e331e10 // and v16.16b, v16.16b, v19.16b
-	WORD $0x4e331e31 // and v17.16b, v17.16b, v19.16b
-	WORD $0x4e331e52 // and v18.16b, v18.16b, v19.16b
-	WORD $0x6eb81d0c // bit v12.16b, v8.16b, v24.16b
-	WORD $0x6eb81d2d // bit v13.16b, v9.16b, v24.16b
-	WORD $0x6eb81d4e // bit v14.16b, v10.16b, v24.16b
-	WORD $0x6eb81d6f // bit v15.16b, v11.16b, v24.16b
-	WORD $0x4eecd50c // fsub v12.2d, v8.2d, v12.2d
-	WORD $0x4eedd52d // fsub v13.2d, v9.2d, v13.2d
-	WORD $0x4eeed54e // fsub v14.2d, v10.2d, v14.2d
-	WORD $0x4eefd56f // fsub v15.2d, v11.2d, v15.2d
-	WORD $0x6eb41d88 // bit v8.16b, v12.16b, v20.16b
-	WORD $0x6eb51da9 // bit v9.16b, v13.16b, v21.16b
-	WORD $0x6eb61dca // bit v10.16b, v14.16b, v22.16b
-	WORD $0x6eb71deb // bit v11.16b, v15.16b, v23.16b
-	FMOVQ 32(R12), F12
-	WORD $0x4e2c1c0d // and v13.16b, v0.16b, v12.16b
-	WORD $0x4e2c1c2e // and v14.16b, v1.16b, v12.16b
-	WORD $0x4e2c1c4f // and v15.16b, v2.16b, v12.16b
-	WORD $0x4e2c1c6c // and v12.16b, v3.16b, v12.16b
-	WORD $0x6e2d1d08 // eor v8.16b, v8.16b, v13.16b
-	WORD $0x6e2e1d29 // eor v9.16b, v9.16b, v14.16b
-	WORD $0x6e2f1d4a // eor v10.16b, v10.16b, v15.16b
-	WORD $0x6e2c1d6b // eor v11.16b, v11.16b, v12.16b
-	WORD $0x6e241c00 // eor v0.16b, v0.16b, v4.16b
-	WORD $0x6e251c21 // eor v1.16b, v1.16b, v5.16b
-	WORD $0x6e261c42 // eor v2.16b, v2.16b, v6.16b
-	FMOVQ 80(R3), F4
-	WORD $0x6e241c63 // eor v3.16b, v3.16b, v4.16b
-	FMOVQ 80(R12), F4
-	WORD $0x4ee03480 // cmgt v0.2d, v4.2d, v0.2d
-	WORD $0x4ee13481 // cmgt v1.2d, v4.2d, v1.2d
-	WORD $0x4ee23482 // cmgt v2.2d, v4.2d, v2.2d
-	WORD $0x4ee33483 // cmgt v3.2d, v4.2d, v3.2d
-	WORD $0x6ee78485 // sub v5.2d, v4.2d, v7.2d
-	WORD $0x6ef08486 // sub v6.2d, v4.2d, v16.2d
-	WORD $0x6ef1848c // sub v12.2d, v4.2d, v17.2d
-	WORD $0x6ef28484 // sub v4.2d, v4.2d, v18.2d
-	WORD $0x6ea01ca7 // bit v7.16b, v5.16b, v0.16b
-	WORD $0x6ea11cd0 // bit v16.16b, v6.16b, v1.16b
-	WORD $0x6ea21d91 // bit v17.16b, v12.16b, v2.16b
-	WORD $0x6ea31c92 // bit v18.16b, v4.16b, v3.16b
-	FMOVQ F8, 0(R4)
-	FMOVQ F9, 16(R4)
-	FMOVQ F10, 32(R4)
-	FMOVQ F11, 48(R4)
-	VUZP1 V7.S4, V7.S4, V0.S4
-	FMOVD F0, 0(R5)
-	VUZP1 V16.S4, V16.S4, V0.S4
-	FMOVD F0, 8(R5)
-	VUZP1 V17.S4, V17.S4, V0.S4
-	FMOVD F0, 16(R5)
-	VUZP1 V18.S4, V18.S4, V0.S4
-	FMOVD F0, 24(R5)
+	FMOVQ 0(R6),F0
+	FMOVQ 16(R6),F1
+	FMOVQ 32(R6),F2
+	FMOVQ 48(R6),F3
+	FMOVQ 0(R7),F4
+	FMOVQ 16(R7),F5
+	FMOVQ 32(R7),F6
+	FMOVQ 48(R7),F7
+	fabs_2d(8,0)
+	fabs_2d(9,1)
+	fabs_2d(10,2)
+	fabs_2d(11,3)
+	fabs_2d(12,4)
+	fabs_2d(13,5)
+	fabs_2d(14,6)
+	fabs_2d(15,7)
+	FMOVQ 0(R12),F16
+	fmul_2d(17,12,16)
+	fmul_2d(18,13,16)
+	fmul_2d(19,14,16)
+	fmul_2d(16,15,16)
+	fcmgt_2d(17,17,8)
+	fcmgt_2d(18,18,9)
+	fcmgt_2d(19,19,10)
+	fcmgt_2d(16,16,11)
+	FMOVQ 16(R12),F20
+	fcmgt_2d(21,20,12)
+	fcmgt_2d(22,20,13)
+	fcmgt_2d(23,20,14)
+	fcmgt_2d(20,20,15)
+	and_16b(17,17,21)
+	and_16b(18,18,22)
+	and_16b(19,19,23)
+	and_16b(16,16,20)
+	mvn_16b(17,17)
+	mvn_16b(18,18)
+	mvn_16b(19,19)
+	mvn_16b(16,16)
+	orr_16b(17,17,18)
+	orr_16b(16,19,16)
+	orr_16b(16,17,16)
+	umaxp_4s(28,16,16)
+	FMOVD F28,R15
+	CBNZ R15,leave
+	fdiv_2d(16,8,12)
+	fdiv_2d(17,9,13)
+	fdiv_2d(18,10,14)
+	fdiv_2d(19,11,15)
+	frintn_2d(16,16)
+	frintn_2d(17,17)
+	frintn_2d(18,18)
+	frintn_2d(19,19)
+	fmls_2d(8,16,12)
+	fmls_2d(9,17,13)
+	fmls_2d(10,18,14)
+	fmls_2d(11,19,15)
+	fadd_2d(20,8,8)
+	fadd_2d(21,9,9)
+	fadd_2d(22,10,10)
+	fadd_2d(23,11,11)
+	fabs_2d(20,20)
+	fabs_2d(21,21)
+	fabs_2d(22,22)
+	fabs_2d(23,23)
+	fcmgt_2d(20,20,12)
+	fcmgt_2d(21,21,13)
+	fcmgt_2d(22,22,14)
+	fcmgt_2d(23,23,15)
+	FMOVQ 32(R12),F24
+	FMOVQ 48(R12),F25
+	bit_16b(25,8,24)
+	FMOVQ 48(R12),F26
+	bit_16b(26,9,24)
+	FMOVQ 48(R12),F27
+	bit_16b(27,10,24)
+	FMOVQ F7,80(R3)
+	FMOVQ 48(R12),F7
+	bit_16b(7,11,24)
+	fadd_2d(25,16,25)
+	fadd_2d(26,17,26)
+	fadd_2d(27,18,27)
+	fadd_2d(7,19,7)
+	bit_16b(16,25,20)
+	bit_16b(17,26,21)
+	bit_16b(18,27,22)
+	bit_16b(19,7,23)
+	fcvtzs_2d(7,16)
+	fcvtzs_2d(16,17)
+	fcvtzs_2d(17,18)
+	fcvtzs_2d(18,19)
+	FMOVQ 64(R12),F19
+	and_16b(7,7,19)
+	and_16b(16,16,19)
+	and_16b(17,17,19)
+	and_16b(18,18,19)
+	bit_16b(12,8,24)
+	bit_16b(13,9,24)
+	bit_16b(14,10,24)
+	bit_16b(15,11,24)
+	fsub_2d(12,8,12)
+	fsub_2d(13,9,13)
+	fsub_2d(14,10,14)
+	fsub_2d(15,11,15)
+	bit_16b(8,12,20)
+	bit_16b(9,13,21)
+	bit_16b(10,14,22)
+	bit_16b(11,15,23)
+	FMOVQ 32(R12),F12
+	and_16b(13,0,12)
+	and_16b(14,1,12)
+	and_16b(15,2,12)
+	and_16b(12,3,12)
+	eor_16b(8,8,13)
+	eor_16b(9,9,14)
+	eor_16b(10,10,15)
+	eor_16b(11,11,12)
+	eor_16b(0,0,4)
+	eor_16b(1,1,5)
+	eor_16b(2,2,6)
+	FMOVQ 80(R3),F4
+	eor_16b(3,3,4)
+	FMOVQ 80(R12),F4
+	cmgt_2d(0,4,0)
+	cmgt_2d(1,4,1)
+	cmgt_2d(2,4,2)
+	cmgt_2d(3,4,3)
+	sub_2d(5,4,7)
+	sub_2d(6,4,16)
+	sub_2d(12,4,17)
+	sub_2d(4,4,18)
+	bit_16b(7,5,0)
+	bit_16b(16,6,1)
+	bit_16b(17,12,2)
+	bit_16b(18,4,3)
+	FMOVQ F8,0(R4)
+	FMOVQ F9,16(R4)
+	FMOVQ F10,32(R4)
+	FMOVQ F11,48(R4)
+	VUZP1 V7.S4,V7.S4,V0.S4
+	FMOVD F0,0(R5)
+	VUZP1 V16.S4,V16.S4,V0.S4
+	FMOVD F0,8(R5)
+	VUZP1 V17.S4,V17.S4,V0.S4
+	FMOVD F0,16(R5)
+	VUZP1 V18.S4,V18.S4,V0.S4
+	FMOVD F0,24(R5)
 next:
-	ADD $64, R4, R4
-	ADD $32, R5, R5
-	ADD $64, R6, R6
-	ADD $64, R7, R7
-	SUB $8, R0, R0
-	CMP $8, R0
+	ADD $64,R4,R4
+	ADD $32,R5,R5
+	ADD $64,R6,R6
+	ADD $64,R7,R7
+	SUB $8,R0,R0
+	CMP $8,R0
 	BGE block
 leave:
 singles:
-	CMP $1, R0
+	CMP $1,R0
 	BLT done
-	MOVZ $4, R1
-	CMP $2, R0
+	MOVZ $4,R1
+	CMP $2,R0
 	BGE single
 tail:
-	MOVD R4, 0(R3)
-	MOVD R5, 8(R3)
-	FMOVQ 96(R12), F0
-	FMOVQ F0, 48(R3)
-	FMOVQ 96(R12), F0
-	FMOVQ F0, 64(R3)
-	ADD $0, R0, R2
+	MOVD R4,0(R3)
+	MOVD R5,8(R3)
+	FMOVQ 96(R12),F0
+	FMOVQ F0,48(R3)
+	FMOVQ 96(R12),F0
+	FMOVQ F0,64(R3)
+	ADD $0,R0,R2
 copy1:
-	SUB $1, R2, R2
-	ADD R2<<3, R6, R13
-	FMOVD 0(R13), F0
-	ADD R2<<3, R3, R13
-	FMOVD F0, 48(R13)
-	ADD R2<<3, R7, R13
-	FMOVD 0(R13), F0
-	ADD R2<<3, R3, R13
-	FMOVD F0, 64(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<3,R6,R13
+	FMOVD 0(R13),F0
+	ADD R2<<3,R3,R13
+	FMOVD F0,48(R13)
+	ADD R2<<3,R7,R13
+	FMOVD 0(R13),F0
+	ADD R2<<3,R3,R13
+	FMOVD F0,64(R13)
+	CMP $1,R2
 	BGE copy1
-	ADD $16, R3, R4
-	ADD $32, R3, R5
-	ADD $48, R3, R6
-	ADD $64, R3, R7
+	ADD $16,R3,R4
+	ADD $32,R3,R5
+	ADD $48,R3,R6
+	ADD $64,R3,R7
 single:
-	FMOVQ 0(R6), F0
-	FMOVQ 0(R7), F1
-	WORD $0x4ee0f802 // fabs v2.2d, v0.2d
-	WORD $0x4ee0f823 // fabs v3.2d, v1.2d
-	FMOVQ 16(R12), F4
-	WORD $0x6ee2e485 // fcmgt v5.2d, v4.2d, v2.2d
-	FMOVQ 80(R12), F6
-	WORD $0x6ee6e467 // fcmgt v7.2d, v3.2d, v6.2d
-	WORD $0x4e271ca5 // and v5.16b, v5.16b, v7.16b
-	FMOVQ 0(R12), F7
-	WORD $0x6e67dc68 // fmul v8.2d, v3.2d, v7.2d
-	WORD $0x6ee2e508 // fcmgt v8.2d, v8.2d, v2.2d
-	WORD $0x6ee3e484 // fcmgt v4.2d, v4.2d, v3.2d
-	WORD $0x4e241d08 // and v8.16b, v8.16b, v4.16b
-	WORD $0x6e205909 // mvn v9.16b, v8.16b
-	WORD $0x4e241ca4 // and v4.16b, v5.16b, v4.16b
-	WORD $0x6ea9a53c // umaxp v28.4s, v9.4s, v9.4s
-	FMOVD F28, R15
-	CBNZ R15, rare2
+	FMOVQ 0(R6),F0
+	FMOVQ 0(R7),F1
+	fabs_2d(2,0)
+	fabs_2d(3,1)
+	FMOVQ 16(R12),F4
+	fcmgt_2d(5,4,2)
+	FMOVQ 80(R12),F6
+	fcmgt_2d(7,3,6)
+	and_16b(5,5,7)
+	FMOVQ 0(R12),F7
+	fmul_2d(8,3,7)
+	fcmgt_2d(8,8,2)
+	fcmgt_2d(4,4,3)
+	and_16b(8,8,4)
+	mvn_16b(9,8)
+	and_16b(4,5,4)
+	umaxp_4s(28,9,9)
+	FMOVD F28,R15
+	CBNZ R15,rare2
 usual3:
-	WORD $0x6e63fc46 // fdiv v6.2d, v2.2d, v3.2d
-	WORD $0x4e6188c6 // frintn v6.2d, v6.2d
-	WORD $0x4ee3ccc2 // fmls v2.2d, v6.2d, v3.2d
-	WORD $0x4e62d447 // fadd v7.2d, v2.2d, v2.2d
-	WORD $0x4ee0f8e7 // fabs v7.2d, v7.2d
-	WORD $0x6ee3e4e7 // fcmgt v7.2d, v7.2d, v3.2d
-	FMOVQ 32(R12), F10
-	FMOVQ 48(R12), F11
-	WORD $0x6eaa1c4b // bit v11.16b, v2.16b, v10.16b
-	WORD $0x4e6bd4cb // fadd v11.2d, v6.2d, v11.2d
-	WORD $0x6ea71d66 // bit v6.16b, v11.16b, v7.16b
-	WORD $0x4ee1b8c6 // fcvtzs v6.2d, v6.2d
-	FMOVQ 64(R12), F11
-	WORD $0x4e2b1cc6 // and v6.16b, v6.16b, v11.16b
-	WORD $0x6eaa1c43 // bit v3.16b, v2.16b, v10.16b
-	WORD $0x4ee3d443 // fsub v3.2d, v2.2d, v3.2d
-	WORD $0x6ea71c62 // bit v2.16b, v3.16b, v7.16b
-	FMOVQ 32(R12), F3
-	WORD $0x4e231c03 // and v3.16b, v0.16b, v3.16b
-	WORD $0x6e231c42 // eor v2.16b, v2.16b, v3.16b
-	WORD $0x6ea9a53c // umaxp v28.4s, v9.4s, v9.4s
-	FMOVD F28, R15
-	CBNZ R15, rare7
+	fdiv_2d(6,2,3)
+	frintn_2d(6,6)
+	fmls_2d(2,6,3)
+	fadd_2d(7,2,2)
+	fabs_2d(7,7)
+	fcmgt_2d(7,7,3)
+	FMOVQ 32(R12),F10
+	FMOVQ 48(R12),F11
+	bit_16b(11,2,10)
+	fadd_2d(11,6,11)
+	bit_16b(6,11,7)
+	fcvtzs_2d(6,6)
+	FMOVQ 64(R12),F11
+	and_16b(6,6,11)
+	bit_16b(3,2,10)
+	fsub_2d(3,2,3)
+	bit_16b(2,3,7)
+	FMOVQ 32(R12),F3
+	and_16b(3,0,3)
+	eor_16b(2,2,3)
+	umaxp_4s(28,9,9)
+	FMOVD F28,R15
+	CBNZ R15,rare7
 usual8:
-	WORD $0x6e211c00 // eor v0.16b, v0.16b, v1.16b
-	FMOVQ 80(R12), F1
-	WORD $0x4ee03420 // cmgt v0.2d, v1.2d, v0.2d
-	WORD $0x6ee68421 // sub v1.2d, v1.2d, v6.2d
-	WORD $0x6ea01c26 // bit v6.16b, v1.16b, v0.16b
-	FMOVQ F2, 0(R4)
-	VUZP1 V6.S4, V6.S4, V0.S4
-	FMOVD F0, 0(R5)
-	ADD $16, R4, R4
-	ADD $8, R5, R5
-	ADD $16, R6, R6
-	ADD $16, R7, R7
-	SUB $2, R0, R0
-	CMP $1, R0
+	eor_16b(0,0,1)
+	FMOVQ 80(R12),F1
+	cmgt_2d(0,1,0)
+	sub_2d(1,1,6)
+	bit_16b(6,1,0)
+	FMOVQ F2,0(R4)
+	VUZP1 V6.S4,V6.S4,V0.S4
+	FMOVD F0,0(R5)
+	ADD $16,R4,R4
+	ADD $8,R5,R5
+	ADD $16,R6,R6
+	ADD $16,R7,R7
+	SUB $2,R0,R0
+	CMP $1,R0
 	BLT finish
-	CMP $2, R0
+	CMP $2,R0
 	BLT tail
-	SUB $1, R1, R1
-	CMP $0, R1
+	SUB $1,R1,R1
+	CMP $0,R1
 	BGE single
 	B blocks
 finish:
-	CMP $0, R0
+	CMP $0,R0
 	BGE done
-	MOVD 0(R3), R4
-	MOVD 8(R3), R5
-	ADD $2, R0, R2
+	MOVD 0(R3),R4
+	MOVD 8(R3),R5
+	ADD $2,R0,R2
 copy9:
-	SUB $1, R2, R2
-	ADD R2<<3, R3, R13
-	FMOVD 16(R13), F0
-	ADD R2<<3, R4, R13
-	FMOVD F0, 0(R13)
-	ADD R2<<2, R3, R13
-	FMOVS 32(R13), F0
-	ADD R2<<2, R5, R13
-	FMOVS F0, 0(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<3,R3,R13
+	FMOVD 16(R13),F0
+	ADD R2<<3,R4,R13
+	FMOVD F0,0(R13)
+	ADD R2<<2,R3,R13
+	FMOVS 32(R13),F0
+	ADD R2<<2,R5,R13
+	FMOVS F0,0(R13)
+	CMP $1,R2
 	BGE copy9
 done:
 	RET
 rare4:
-	MOVZ $4, R1
-	WORD $0x6eeae56c // fcmgt v12.2d, v11.2d, v10.2d
-	WORD $0x6eec1d4b // bif v11.16b, v10.16b, v12.16b
-	WORD $0x4ee0f94c // fabs v12.2d, v10.2d
-	FMOVQ 112(R12), F13
-	WORD $0x6eece5ae // fcmgt v14.2d, v13.2d, v12.2d
-	FMOVQ 128(R12), F16
-	FMOVQ 48(R12), F17
-	WORD $0x6eae1e11 // bit v17.16b, v16.16b, v14.16b
-	WORD $0x6e71dd8c // fmul v12.2d, v12.2d, v17.2d
-	FMOVQ 144(R12), F17
-	WORD $0x4e311d92 // and v18.16b, v12.16b, v17.16b
-	FMOVQ 48(R12), F19
-	WORD $0x4eb31e52 // orr v18.16b, v18.16b, v19.16b
-	FMOVQ 160(R12), F20
-	WORD $0x6e74de52 // fmul v18.2d, v18.2d, v20.2d
-	WORD $0x4ee0f96b // fabs v11.2d, v11.2d
-	WORD $0x6eebe5ad // fcmgt v13.2d, v13.2d, v11.2d
-	FMOVQ 48(R12), F21
-	WORD $0x6eed1eb0 // bif v16.16b, v21.16b, v13.16b
-	WORD $0x6e70dd6b // fmul v11.2d, v11.2d, v16.2d
-	WORD $0x4ee0f970 // fabs v16.2d, v11.2d
-	WORD $0x6f4c0610 // ushr v16.2d, v16.2d, #52
-	FMOVQ 176(R12), F22
-	WORD $0x6ef68610 // sub v16.2d, v16.2d, v22.2d
-	WORD $0x4e61da10 // scvtf v16.2d, v16.2d
-	FMOVQ 192(R12), F23
-	WORD $0x6e661eed // bsl v13.16b, v23.16b, v6.16b
-	WORD $0x4eedd60d // fsub v13.2d, v16.2d, v13.2d
-	WORD $0x4ee0f98c // fabs v12.2d, v12.2d
-	WORD $0x6f4c058c // ushr v12.2d, v12.2d, #52
-	WORD $0x6ef6858c // sub v12.2d, v12.2d, v22.2d
-	WORD $0x4e61d98c // scvtf v12.2d, v12.2d
-	WORD $0x6eee1cd7 // bif v23.16b, v6.16b, v14.16b
-	WORD $0x4ef7d58c // fsub v12.2d, v12.2d, v23.2d
-	WORD $0x4eecd5ad // fsub v13.2d, v13.2d, v12.2d
-	FMOVQ 208(R12), F14
-	WORD $0x4eeed5ad // fsub v13.2d, v13.2d, v14.2d
-	WORD $0x6ee6e5ae // fcmgt v14.2d, v13.2d, v6.2d
-	WORD $0x6eae1da6 // bit v6.16b, v13.16b, v14.16b
-	WORD $0x4e311d6b // and v11.16b, v11.16b, v17.16b
-	WORD $0x4eb31d6b // orr v11.16b, v11.16b, v19.16b
-	WORD $0x6e74dd6b // fmul v11.2d, v11.2d, v20.2d
-	WORD $0x6e72fd6d // fdiv v13.2d, v11.2d, v18.2d
-	WORD $0x4e6189ad // frintn v13.2d, v13.2d
-	WORD $0x4ef2cdab // fmls v11.2d, v13.2d, v18.2d
-	FMOVQ 224(R12), F13
-	WORD $0x6e6ddccd // fmul v13.2d, v6.2d, v13.2d
-	WORD $0x6ef5e5ae // fcmgt v14.2d, v13.2d, v21.2d
-	WORD $0x6eee1ead // bif v13.16b, v21.16b, v14.16b
-	FMOVQ 16(R12), F14
-	WORD $0x4e2e1dad // and v13.16b, v13.16b, v14.16b
-	WORD $0x6e6dfcce // fdiv v14.2d, v6.2d, v13.2d
-	WORD $0x4ee199ce // frintz v14.2d, v14.2d
-	WORD $0x4e6199d0 // frintm v16.2d, v14.2d
-	FMOVQ 240(R12), F17
-	WORD $0x6ef1e613 // fcmgt v19.2d, v16.2d, v17.2d
-	WORD $0x6e711e13 // bsl v19.16b, v16.16b, v17.16b
-	FMOVQ 256(R12), F20
-	WORD $0x6ef3e696 // fcmgt v22.2d, v20.2d, v19.2d
-	WORD $0x6ef61e93 // bif v19.16b, v20.16b, v22.16b
-	WORD $0x4ef3d610 // fsub v16.2d, v16.2d, v19.2d
-	WORD $0x6ef1e616 // fcmgt v22.2d, v16.2d, v17.2d
-	WORD $0x6e711e16 // bsl v22.16b, v16.16b, v17.16b
-	WORD $0x6ef6e697 // fcmgt v23.2d, v20.2d, v22.2d
-	WORD $0x6ef71e96 // bif v22.16b, v20.16b, v23.16b
-	WORD $0x4ef6d610 // fsub v16.2d, v16.2d, v22.2d
-	WORD $0x6ef1e617 // fcmgt v23.2d, v16.2d, v17.2d
-	WORD $0x6ef71e30 // bif v16.16b, v17.16b, v23.16b
-	WORD $0x6ef0e697 // fcmgt v23.2d, v20.2d, v16.2d
-	WORD $0x6ef71e90 // bif v16.16b, v20.16b, v23.16b
-	FMOVQ 272(R12), F23
-	WORD $0x4e77d610 // fadd v16.2d, v16.2d, v23.2d
-	WORD $0x4f745610 // shl v16.2d, v16.2d, #52
-	WORD $0x6e70deb0 // fmul v16.2d, v21.2d, v16.2d
-	WORD $0x4e77d6d6 // fadd v22.2d, v22.2d, v23.2d
-	WORD $0x4f7456d6 // shl v22.2d, v22.2d, #52
-	WORD $0x6e76de10 // fmul v16.2d, v16.2d, v22.2d
-	WORD $0x4e77d673 // fadd v19.2d, v19.2d, v23.2d
-	WORD $0x4f745673 // shl v19.2d, v19.2d, #52
-	WORD $0x6e73de10 // fmul v16.2d, v16.2d, v19.2d
-	WORD $0x4eedcdc6 // fmls v6.2d, v14.2d, v13.2d
-	WORD $0x6ef5e5ae // fcmgt v14.2d, v13.2d, v21.2d
+	MOVZ $4,R1
+	fcmgt_2d(12,11,10)
+	bif_16b(11,10,12)
+	fabs_2d(12,10)
+	FMOVQ 112(R12),F13
+	fcmgt_2d(14,13,12)
+	FMOVQ 128(R12),F16
+	FMOVQ 48(R12),F17
+	bit_16b(17,16,14)
+	fmul_2d(12,12,17)
+	FMOVQ 144(R12),F17
+	and_16b(18,12,17)
+	FMOVQ 48(R12),F19
+	orr_16b(18,18,19)
+	FMOVQ 160(R12),F20
+	fmul_2d(18,18,20)
+	fabs_2d(11,11)
+	fcmgt_2d(13,13,11)
+	FMOVQ 48(R12),F21
+	bif_16b(16,21,13)
+	fmul_2d(11,11,16)
+	fabs_2d(16,11)
+	ushr_2d(16,16,52)
+	FMOVQ 176(R12),F22
+	sub_2d(16,16,22)
+	scvtf_2d(16,16)
+	FMOVQ 192(R12),F23
+	bsl_16b(13,23,6)
+	fsub_2d(13,16,13)
+	fabs_2d(12,12)
+	ushr_2d(12,12,52)
+	sub_2d(12,12,22)
+	scvtf_2d(12,12)
+	bif_16b(23,6,14)
+	fsub_2d(12,12,23)
+	fsub_2d(13,13,12)
+	FMOVQ 208(R12),F14
+	fsub_2d(13,13,14)
+	fcmgt_2d(14,13,6)
+	bit_16b(6,13,14)
+	and_16b(11,11,17)
+	orr_16b(11,11,19)
+	fmul_2d(11,11,20)
+	fdiv_2d(13,11,18)
+	frintn_2d(13,13)
+	fmls_2d(11,13,18)
+	FMOVQ 224(R12),F13
+	fmul_2d(13,6,13)
+	fcmgt_2d(14,13,21)
+	bif_16b(13,21,14)
+	FMOVQ 16(R12),F14
+	and_16b(13,13,14)
+	fdiv_2d(14,6,13)
+	frintz_2d(14,14)
+	frintm_2d(16,14)
+	FMOVQ 240(R12),F17
+	fcmgt_2d(19,16,17)
+	bsl_16b(19,16,17)
+	FMOVQ 256(R12),F20
+	fcmgt_2d(22,20,19)
+	bif_16b(19,20,22)
+	fsub_2d(16,16,19)
+	fcmgt_2d(22,16,17)
+	bsl_16b(22,16,17)
+	fcmgt_2d(23,20,22)
+	bif_16b(22,20,23)
+	fsub_2d(16,16,22)
+	fcmgt_2d(23,16,17)
+	bif_16b(16,17,23)
+	fcmgt_2d(23,20,16)
+	bif_16b(16,20,23)
+	FMOVQ 272(R12),F23
+	fadd_2d(16,16,23)
+	shl_2d(16,16,52)
+	fmul_2d(16,21,16)
+	fadd_2d(22,22,23)
+	shl_2d(22,22,52)
+	fmul_2d(16,16,22)
+	fadd_2d(19,19,23)
+	shl_2d(19,19,52)
+	fmul_2d(16,16,19)
+	fmls_2d(6,14,13)
+	fcmgt_2d(14,13,21)
 repeat6:
-	FMOVQ 288(R12), F17
-	WORD $0x6e71ddb1 // fmul v17.2d, v13.2d, v17.2d
-	WORD $0x6e71e4d3 // fcmge v19.2d, v6.2d, v17.2d
-	WORD $0x4ef1d4d4 // fsub v20.2d, v6.2d, v17.2d
-	WORD $0x6ef31cd4 // bif v20.16b, v6.16b, v19.16b
-	WORD $0x6e70de15 // fmul v21.2d, v16.2d, v16.2d
-	WORD $0x6ee0fab6 // fneg v22.2d, v21.2d
-	WORD $0x4e70ce16 // fmla v22.2d, v16.2d, v16.2d
-	WORD $0x6e72feb7 // fdiv v23.2d, v21.2d, v18.2d
-	WORD $0x4e618af7 // frintn v23.2d, v23.2d
-	WORD $0x4ef2cef5 // fmls v21.2d, v23.2d, v18.2d
-	WORD $0x4e76d6b5 // fadd v21.2d, v21.2d, v22.2d
-	FMOVQ 304(R12), F22
-	FMOVQ 48(R12), F23
-	WORD $0x6e771ed3 // bsl v19.16b, v22.16b, v23.16b
-	WORD $0x6e73deb3 // fmul v19.2d, v21.2d, v19.2d
-	WORD $0x6e72fe75 // fdiv v21.2d, v19.2d, v18.2d
-	WORD $0x4e618ab5 // frintn v21.2d, v21.2d
-	WORD $0x4ef2ceb3 // fmls v19.2d, v21.2d, v18.2d
-	WORD $0x6eae1e2d // bit v13.16b, v17.16b, v14.16b
-	WORD $0x6eae1e86 // bit v6.16b, v20.16b, v14.16b
-	WORD $0x6eae1e70 // bit v16.16b, v19.16b, v14.16b
-	WORD $0x6ef7e5ae // fcmgt v14.2d, v13.2d, v23.2d
-	WORD $0x6eaea5dc // umaxp v28.4s, v14.4s, v14.4s
-	FMOVD F28, R15
-	CBNZ R15, repeat6
-	WORD $0x6e70dd66 // fmul v6.2d, v11.2d, v16.2d
-	WORD $0x6ee0f8cd // fneg v13.2d, v6.2d
-	WORD $0x4e70cd6d // fmla v13.2d, v11.2d, v16.2d
-	WORD $0x6e72fccb // fdiv v11.2d, v6.2d, v18.2d
-	WORD $0x4e61896b // frintn v11.2d, v11.2d
-	WORD $0x4ef2cd66 // fmls v6.2d, v11.2d, v18.2d
-	WORD $0x4e6dd4c6 // fadd v6.2d, v6.2d, v13.2d
-	WORD $0x6e72fccb // fdiv v11.2d, v6.2d, v18.2d
-	WORD $0x4e61896b // frintn v11.2d, v11.2d
-	WORD $0x4ef2cd66 // fmls v6.2d, v11.2d, v18.2d
-	FMOVQ 320(R12), F11
-	WORD $0x4e6bd58b // fadd v11.2d, v12.2d, v11.2d
-	WORD $0x4e61996b // frintm v11.2d, v11.2d
-	FMOVQ 240(R12), F12
-	WORD $0x6eece56d // fcmgt v13.2d, v11.2d, v12.2d
-	WORD $0x6e6c1d6d // bsl v13.16b, v11.16b, v12.16b
-	FMOVQ 256(R12), F14
-	WORD $0x6eede5d0 // fcmgt v16.2d, v14.2d, v13.2d
-	WORD $0x6ef01dcd // bif v13.16b, v14.16b, v16.16b
-	WORD $0x4eedd56b // fsub v11.2d, v11.2d, v13.2d
-	WORD $0x6eece570 // fcmgt v16.2d, v11.2d, v12.2d
-	WORD $0x6e6c1d70 // bsl v16.16b, v11.16b, v12.16b
-	WORD $0x6ef0e5d1 // fcmgt v17.2d, v14.2d, v16.2d
-	WORD $0x6ef11dd0 // bif v16.16b, v14.16b, v17.16b
-	WORD $0x4ef0d56b // fsub v11.2d, v11.2d, v16.2d
-	WORD $0x6eece571 // fcmgt v17.2d, v11.2d, v12.2d
-	WORD $0x6eb11d6c // bit v12.16b, v11.16b, v17.16b
-	WORD $0x6eece5cb // fcmgt v11.2d, v14.2d, v12.2d
-	WORD $0x6eab1d8e // bit v14.16b, v12.16b, v11.16b
-	FMOVQ 272(R12), F11
-	WORD $0x4e6bd5cc // fadd v12.2d, v14.2d, v11.2d
-	WORD $0x4f74558c // shl v12.2d, v12.2d, #52
-	WORD $0x6e6cdcc6 // fmul v6.2d, v6.2d, v12.2d
-	WORD $0x4e6bd60c // fadd v12.2d, v16.2d, v11.2d
-	WORD $0x4f74558c // shl v12.2d, v12.2d, #52
-	WORD $0x6e6cdcc6 // fmul v6.2d, v6.2d, v12.2d
-	WORD $0x4e6bd5ab // fadd v11.2d, v13.2d, v11.2d
-	WORD $0x4f74556b // shl v11.2d, v11.2d, #52
-	WORD $0x6e6bdcc6 // fmul v6.2d, v6.2d, v11.2d
-	WORD $0x6ea71ccf // bit v15.16b, v6.16b, v7.16b
+	FMOVQ 288(R12),F17
+	fmul_2d(17,13,17)
+	fcmge_2d(19,6,17)
+	fsub_2d(20,6,17)
+	bif_16b(20,6,19)
+	fmul_2d(21,16,16)
+	fneg_2d(22,21)
+	fmla_2d(22,16,16)
+	fdiv_2d(23,21,18)
+	frintn_2d(23,23)
+	fmls_2d(21,23,18)
+	fadd_2d(21,21,22)
+	FMOVQ 304(R12),F22
+	FMOVQ 48(R12),F23
+	bsl_16b(19,22,23)
+	fmul_2d(19,21,19)
+	fdiv_2d(21,19,18)
+	frintn_2d(21,21)
+	fmls_2d(19,21,18)
+	bit_16b(13,17,14)
+	bit_16b(6,20,14)
+	bit_16b(16,19,14)
+	fcmgt_2d(14,13,23)
+	umaxp_4s(28,14,14)
+	FMOVD F28,R15
+	CBNZ R15,repeat6
+	fmul_2d(6,11,16)
+	fneg_2d(13,6)
+	fmla_2d(13,11,16)
+	fdiv_2d(11,6,18)
+	frintn_2d(11,11)
+	fmls_2d(6,11,18)
+	fadd_2d(6,6,13)
+	fdiv_2d(11,6,18)
+	frintn_2d(11,11)
+	fmls_2d(6,11,18)
+	FMOVQ 320(R12),F11
+	fadd_2d(11,12,11)
+	frintm_2d(11,11)
+	FMOVQ 240(R12),F12
+	fcmgt_2d(13,11,12)
+	bsl_16b(13,11,12)
+	FMOVQ 256(R12),F14
+	fcmgt_2d(16,14,13)
+	bif_16b(13,14,16)
+	fsub_2d(11,11,13)
+	fcmgt_2d(16,11,12)
+	bsl_16b(16,11,12)
+	fcmgt_2d(17,14,16)
+	bif_16b(16,14,17)
+	fsub_2d(11,11,16)
+	fcmgt_2d(17,11,12)
+	bit_16b(12,11,17)
+	fcmgt_2d(11,14,12)
+	bit_16b(14,12,11)
+	FMOVQ 272(R12),F11
+	fadd_2d(12,14,11)
+	shl_2d(12,12,52)
+	fmul_2d(6,6,12)
+	fadd_2d(12,16,11)
+	shl_2d(12,12,52)
+	fmul_2d(6,6,12)
+	fadd_2d(11,13,11)
+	shl_2d(11,11,52)
+	fmul_2d(6,6,11)
+	bit_16b(15,6,7)
 	B usual5
 rare2:
-	MOVZ $4, R1
-	FMOVQ 48(R12), F10
-	WORD $0x6ea41c6a // bit v10.16b, v3.16b, v4.16b
-	VMOV V6.B16, V11.B16
-	WORD $0x6ea41c4b // bit v11.16b, v2.16b, v4.16b
-	WORD $0x6e67dd4c // fmul v12.2d, v10.2d, v7.2d
-	WORD $0x6eebe58d // fcmgt v13.2d, v12.2d, v11.2d
-	WORD $0x6e6cfd6e // fdiv v14.2d, v11.2d, v12.2d
-	WORD $0x4e6189ce // frintn v14.2d, v14.2d
-	VMOV V11.B16, V15.B16
-	WORD $0x4eeccdcf // fmls v15.2d, v14.2d, v12.2d
-	WORD $0x6ead1d6f // bit v15.16b, v11.16b, v13.16b
-	WORD $0x6e67dd87 // fmul v7.2d, v12.2d, v7.2d
-	WORD $0x6e67e567 // fcmge v7.2d, v11.2d, v7.2d
-	WORD $0x6ea7a4fc // umaxp v28.4s, v7.4s, v7.4s
-	FMOVD F28, R15
-	CBNZ R15, rare4
+	MOVZ $4,R1
+	FMOVQ 48(R12),F10
+	bit_16b(10,3,4)
+	VMOV V6.B16,V11.B16
+	bit_16b(11,2,4)
+	fmul_2d(12,10,7)
+	fcmgt_2d(13,12,11)
+	fdiv_2d(14,11,12)
+	frintn_2d(14,14)
+	VMOV V11.B16,V15.B16
+	fmls_2d(15,14,12)
+	bit_16b(15,11,13)
+	fmul_2d(7,12,7)
+	fcmge_2d(7,11,7)
+	umaxp_4s(28,7,7)
+	FMOVD F28,R15
+	CBNZ R15,rare4
 usual5:
-	WORD $0x6ea81c4f // bit v15.16b, v2.16b, v8.16b
-	WORD $0x6ea81c6a // bit v10.16b, v3.16b, v8.16b
-	VMOV V10.B16, V3.B16
-	VMOV V15.B16, V2.B16
+	bit_16b(15,2,8)
+	bit_16b(10,3,8)
+	VMOV V10.B16,V3.B16
+	VMOV V15.B16,V2.B16
 	B usual3
 rare7:
-	MOVZ $4, R1
-	FMOVQ 336(R12), F3
-	WORD $0x6e631c05 // bsl v5.16b, v0.16b, v3.16b
-	WORD $0x6ea41c45 // bit v5.16b, v2.16b, v4.16b
-	WORD $0x6ea81c45 // bit v5.16b, v2.16b, v8.16b
-	VMOV V5.B16, V2.B16
+	MOVZ $4,R1
+	FMOVQ 336(R12),F3
+	bsl_16b(5,0,3)
+	bit_16b(5,2,4)
+	bit_16b(5,2,8)
+	VMOV V5.B16,V2.B16
 	B usual8
 
-#define AT(offset, word) DATA RemquoF64<>+offset(SB)/8, $word
-AT(0,0x4310000000000000); AT(8,0x4310000000000000); AT(16,0x7ff0000000000000); AT(24,0x7ff0000000000000)
-AT(32,0x8000000000000000); AT(40,0x8000000000000000); AT(48,0x3ff0000000000000); AT(56,0x3ff0000000000000)
-AT(64,0x7f); AT(72,0x7f); AT(80,0x0); AT(88,0x0)
-AT(96,0x3fe8000000000000); AT(104,0x3fe8000000000000); AT(112,0x10000000000000); AT(120,0x10000000000000)
-AT(128,0x43f0000000000000); AT(136,0x43f0000000000000); AT(144,0xfffffffffffff); AT(152,0xfffffffffffff)
-AT(160,0x4330000000000000); AT(168,0x4330000000000000); AT(176,0x3ff); AT(184,0x3ff)
-AT(192,0x4050000000000000); AT(200,0x4050000000000000); AT(208,0x401c000000000000); AT(216,0x401c000000000000)
-AT(224,0x3fa47ae147ae147b); AT(232,0x3fa47ae147ae147b); AT(240,0xc08ff00000000000); AT(248,0xc08ff00000000000)
-AT(256,0x408ff80000000000); AT(264,0x408ff80000000000); AT(272,0x43380000000003ff); AT(280,0x43380000000003ff)
-AT(288,0x3fe0000000000000); AT(296,0x3fe0000000000000); AT(304,0x4000000000000000); AT(312,0x4000000000000000)
-AT(320,0xc046800000000000); AT(328,0xc046800000000000); AT(336,0x7ff8000000000000); AT(344,0x7ff8000000000000)
-#undef AT
-GLOBL RemquoF64<>(SB), RODATA|NOPTR, $352
+#define SYMBOL RemquoF64<>
+PAIRS(0,0x4310000000000000,0x7ff0000000000000)
+PAIRS(32,0x8000000000000000,0x3ff0000000000000)
+PAIRS(64,0x7f,0x0)
+PAIRS(96,0x3fe8000000000000,0x10000000000000)
+PAIRS(128,0x43f0000000000000,0xfffffffffffff)
+PAIRS(160,0x4330000000000000,0x3ff)
+PAIRS(192,0x4050000000000000,0x401c000000000000)
+PAIRS(224,0x3fa47ae147ae147b,0xc08ff00000000000)
+PAIRS(256,0x408ff80000000000,0x43380000000003ff)
+PAIRS(288,0x3fe0000000000000,0x4000000000000000)
+PAIRS(320,0xc046800000000000,0x7ff8000000000000)
+GLOBL SYMBOL(SB),RODATA|NOPTR,$352
+#undef SYMBOL

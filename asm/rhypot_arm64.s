@@ -4,716 +4,721 @@
 
 #include "textflag.h"
 
-TEXT ·RhypotF32NEON(SB), $80-32
-	MOVD dst+0(FP), R4
-	MOVD x+8(FP), R5
-	MOVD y+16(FP), R6
-	MOVD count+24(FP), R0
-	ADD $16, RSP, R3
-	MOVD $RhypotF32<>(SB), R12
+#define ONE(at,a) DATA SYMBOL+at(SB)/8,$a
+#define FOUR(at,a,b,c,d) ONE(at,a); ONE(at+8,b); ONE(at+16,c); ONE(at+24,d)
+#define PAIRS(at,a,b) FOUR(at,a,a,b,b)
+#include "macros_arm64.h"
+
+TEXT ·RhypotF32NEON(SB),$80-32
+	MOVD dst+0(FP),R4
+	MOVD x+8(FP),R5
+	MOVD y+16(FP),R6
+	MOVD count+24(FP),R0
+	ADD $16,RSP,R3
+	MOVD $RhypotF32<>(SB),R12
 blocks:
-	CMP $16, R0
+	CMP $16,R0
 	BLT singles
-	FMOVQ 0(R12), F27
-	FMOVQ 16(R12), F26
-	FMOVQ 32(R12), F25
-	FMOVQ 48(R12), F24
-	FMOVQ 64(R12), F23
-	FMOVQ 80(R12), F22
-	FMOVQ 96(R12), F21
-	FMOVQ 112(R12), F20
-	FMOVQ 128(R12), F19
+	FMOVQ 0(R12),F27
+	FMOVQ 16(R12),F26
+	FMOVQ 32(R12),F25
+	FMOVQ 48(R12),F24
+	FMOVQ 64(R12),F23
+	FMOVQ 80(R12),F22
+	FMOVQ 96(R12),F21
+	FMOVQ 112(R12),F20
+	FMOVQ 128(R12),F19
 block:
-	FMOVQ 0(R5), F0
-	FMOVQ 16(R5), F1
-	FMOVQ 32(R5), F2
-	FMOVQ 48(R5), F3
-	FMOVQ 0(R6), F4
-	FMOVQ 16(R6), F5
-	FMOVQ 32(R6), F6
-	FMOVQ 48(R6), F7
-	WORD $0x4ea0f800 // fabs v0.4s, v0.4s
-	WORD $0x4ea0f821 // fabs v1.4s, v1.4s
-	WORD $0x4ea0f842 // fabs v2.4s, v2.4s
-	WORD $0x4ea0f863 // fabs v3.4s, v3.4s
-	WORD $0x4ea0f884 // fabs v4.4s, v4.4s
-	WORD $0x4ea0f8a5 // fabs v5.4s, v5.4s
-	WORD $0x4ea0f8c6 // fabs v6.4s, v6.4s
-	WORD $0x4ea0f8e7 // fabs v7.4s, v7.4s
-	WORD $0x6ea4e408 // fcmgt v8.4s, v0.4s, v4.4s
-	VMOV V4.B16, V9.B16
-	WORD $0x6ea81c09 // bit v9.16b, v0.16b, v8.16b
-	WORD $0x6ea5e42a // fcmgt v10.4s, v1.4s, v5.4s
-	VMOV V5.B16, V11.B16
-	WORD $0x6eaa1c2b // bit v11.16b, v1.16b, v10.16b
-	WORD $0x6ea6e44c // fcmgt v12.4s, v2.4s, v6.4s
-	VMOV V6.B16, V13.B16
-	WORD $0x6eac1c4d // bit v13.16b, v2.16b, v12.16b
-	WORD $0x6ea7e46e // fcmgt v14.4s, v3.4s, v7.4s
-	VMOV V7.B16, V15.B16
-	WORD $0x6eae1c6f // bit v15.16b, v3.16b, v14.16b
-	WORD $0x6ea81c80 // bit v0.16b, v4.16b, v8.16b
-	WORD $0x6eaa1ca1 // bit v1.16b, v5.16b, v10.16b
-	WORD $0x6eac1cc2 // bit v2.16b, v6.16b, v12.16b
-	WORD $0x6eae1ce3 // bit v3.16b, v7.16b, v14.16b
-	WORD $0x6e20dc04 // fmul v4.4s, v0.4s, v0.4s
-	WORD $0x6e21dc25 // fmul v5.4s, v1.4s, v1.4s
-	WORD $0x6e22dc46 // fmul v6.4s, v2.4s, v2.4s
-	WORD $0x6e23dc67 // fmul v7.4s, v3.4s, v3.4s
-	WORD $0x4e29cd24 // fmla v4.4s, v9.4s, v9.4s
-	WORD $0x4e2bcd65 // fmla v5.4s, v11.4s, v11.4s
-	WORD $0x4e2dcda6 // fmla v6.4s, v13.4s, v13.4s
-	WORD $0x4e2fcde7 // fmla v7.4s, v15.4s, v15.4s
-	WORD $0x6ebb8488 // sub v8.4s, v4.4s, v27.4s
-	WORD $0x6ebb84aa // sub v10.4s, v5.4s, v27.4s
-	WORD $0x6ebb84cc // sub v12.4s, v6.4s, v27.4s
-	WORD $0x6ebb84ee // sub v14.4s, v7.4s, v27.4s
-	WORD $0x6eaa6508 // umax v8.4s, v8.4s, v10.4s
-	WORD $0x6eae658a // umax v10.4s, v12.4s, v14.4s
-	WORD $0x6eaa6508 // umax v8.4s, v8.4s, v10.4s
-	WORD $0x6ea83668 // cmhi v8.4s, v19.4s, v8.4s
-	WORD $0x6e205908 // mvn v8.16b, v8.16b
-	WORD $0x6ea8a51c // umaxp v28.4s, v8.4s, v8.4s
-	FMOVD F28, R15
-	CBNZ R15, leave
-	WORD $0x6ea0f888 // fneg v8.4s, v4.4s
-	WORD $0x6ea0f8aa // fneg v10.4s, v5.4s
-	WORD $0x6ea0f8cc // fneg v12.4s, v6.4s
-	WORD $0x6ea0f8ee // fneg v14.4s, v7.4s
-	WORD $0x4e29cd28 // fmla v8.4s, v9.4s, v9.4s
-	WORD $0x4e2bcd6a // fmla v10.4s, v11.4s, v11.4s
-	WORD $0x4e2dcdac // fmla v12.4s, v13.4s, v13.4s
-	WORD $0x4e2fcdee // fmla v14.4s, v15.4s, v15.4s
-	WORD $0x4e20cc08 // fmla v8.4s, v0.4s, v0.4s
-	WORD $0x4e21cc2a // fmla v10.4s, v1.4s, v1.4s
-	WORD $0x4e22cc4c // fmla v12.4s, v2.4s, v2.4s
-	WORD $0x4e23cc6e // fmla v14.4s, v3.4s, v3.4s
-	WORD $0x6f3f0480 // ushr v0.4s, v4.4s, #1
-	WORD $0x6f3f04a1 // ushr v1.4s, v5.4s, #1
-	WORD $0x6f3f04c2 // ushr v2.4s, v6.4s, #1
-	WORD $0x6f3f04e3 // ushr v3.4s, v7.4s, #1
-	WORD $0x6ea08740 // sub v0.4s, v26.4s, v0.4s
-	WORD $0x6ea18741 // sub v1.4s, v26.4s, v1.4s
-	WORD $0x6ea28742 // sub v2.4s, v26.4s, v2.4s
-	WORD $0x6ea38743 // sub v3.4s, v26.4s, v3.4s
-	WORD $0x6e20dc89 // fmul v9.4s, v4.4s, v0.4s
-	WORD $0x6e21dcab // fmul v11.4s, v5.4s, v1.4s
-	WORD $0x6e22dccd // fmul v13.4s, v6.4s, v2.4s
-	WORD $0x6e23dcef // fmul v15.4s, v7.4s, v3.4s
-	WORD $0x6e20dd29 // fmul v9.4s, v9.4s, v0.4s
-	WORD $0x6e21dd6b // fmul v11.4s, v11.4s, v1.4s
-	WORD $0x6e22ddad // fmul v13.4s, v13.4s, v2.4s
-	WORD $0x6e23ddef // fmul v15.4s, v15.4s, v3.4s
-	VMOV V24.B16, V16.B16
-	WORD $0x4e29cf30 // fmla v16.4s, v25.4s, v9.4s
-	VMOV V24.B16, V9.B16
-	WORD $0x4e2bcf29 // fmla v9.4s, v25.4s, v11.4s
-	VMOV V24.B16, V11.B16
-	WORD $0x4e2dcf2b // fmla v11.4s, v25.4s, v13.4s
-	VMOV V24.B16, V13.B16
-	WORD $0x4e2fcf2d // fmla v13.4s, v25.4s, v15.4s
-	WORD $0x6e30dc00 // fmul v0.4s, v0.4s, v16.4s
-	WORD $0x6e29dc21 // fmul v1.4s, v1.4s, v9.4s
-	WORD $0x6e2bdc42 // fmul v2.4s, v2.4s, v11.4s
-	WORD $0x6e2ddc63 // fmul v3.4s, v3.4s, v13.4s
-	WORD $0x4e371c00 // and v0.16b, v0.16b, v23.16b
-	WORD $0x4e371c21 // and v1.16b, v1.16b, v23.16b
-	WORD $0x4e371c42 // and v2.16b, v2.16b, v23.16b
-	WORD $0x4e371c63 // and v3.16b, v3.16b, v23.16b
-	WORD $0x6e20dc09 // fmul v9.4s, v0.4s, v0.4s
-	WORD $0x6e21dc2b // fmul v11.4s, v1.4s, v1.4s
-	WORD $0x6e22dc4d // fmul v13.4s, v2.4s, v2.4s
-	WORD $0x6e23dc6f // fmul v15.4s, v3.4s, v3.4s
-	VMOV V22.B16, V16.B16
-	WORD $0x4e29cc90 // fmla v16.4s, v4.4s, v9.4s
-	VMOV V22.B16, V4.B16
-	WORD $0x4e2bcca4 // fmla v4.4s, v5.4s, v11.4s
-	VMOV V22.B16, V5.B16
-	WORD $0x4e2dccc5 // fmla v5.4s, v6.4s, v13.4s
-	VMOV V22.B16, V6.B16
-	WORD $0x4e2fcce6 // fmla v6.4s, v7.4s, v15.4s
-	WORD $0x4e29cd10 // fmla v16.4s, v8.4s, v9.4s
-	WORD $0x4e2bcd44 // fmla v4.4s, v10.4s, v11.4s
-	WORD $0x4e2dcd85 // fmla v5.4s, v12.4s, v13.4s
-	WORD $0x4e2fcdc6 // fmla v6.4s, v14.4s, v15.4s
-	WORD $0x6e30dc07 // fmul v7.4s, v0.4s, v16.4s
-	WORD $0x6e24dc28 // fmul v8.4s, v1.4s, v4.4s
-	WORD $0x6e25dc49 // fmul v9.4s, v2.4s, v5.4s
-	WORD $0x6e26dc6a // fmul v10.4s, v3.4s, v6.4s
-	VMOV V20.B16, V11.B16
-	WORD $0x4e30ceab // fmla v11.4s, v21.4s, v16.4s
-	VMOV V20.B16, V12.B16
-	WORD $0x4e24ceac // fmla v12.4s, v21.4s, v4.4s
-	VMOV V20.B16, V4.B16
-	WORD $0x4e25cea4 // fmla v4.4s, v21.4s, v5.4s
-	VMOV V20.B16, V5.B16
-	WORD $0x4e26cea5 // fmla v5.4s, v21.4s, v6.4s
-	WORD $0x4e2bcce0 // fmla v0.4s, v7.4s, v11.4s
-	WORD $0x4e2ccd01 // fmla v1.4s, v8.4s, v12.4s
-	WORD $0x4e24cd22 // fmla v2.4s, v9.4s, v4.4s
-	WORD $0x4e25cd43 // fmla v3.4s, v10.4s, v5.4s
-	FMOVQ F0, 0(R4)
-	FMOVQ F1, 16(R4)
-	FMOVQ F2, 32(R4)
-	FMOVQ F3, 48(R4)
+	FMOVQ 0(R5),F0
+	FMOVQ 16(R5),F1
+	FMOVQ 32(R5),F2
+	FMOVQ 48(R5),F3
+	FMOVQ 0(R6),F4
+	FMOVQ 16(R6),F5
+	FMOVQ 32(R6),F6
+	FMOVQ 48(R6),F7
+	fabs_4s(0,0)
+	fabs_4s(1,1)
+	fabs_4s(2,2)
+	fabs_4s(3,3)
+	fabs_4s(4,4)
+	fabs_4s(5,5)
+	fabs_4s(6,6)
+	fabs_4s(7,7)
+	fcmgt_4s(8,0,4)
+	VMOV V4.B16,V9.B16
+	bit_16b(9,0,8)
+	fcmgt_4s(10,1,5)
+	VMOV V5.B16,V11.B16
+	bit_16b(11,1,10)
+	fcmgt_4s(12,2,6)
+	VMOV V6.B16,V13.B16
+	bit_16b(13,2,12)
+	fcmgt_4s(14,3,7)
+	VMOV V7.B16,V15.B16
+	bit_16b(15,3,14)
+	bit_16b(0,4,8)
+	bit_16b(1,5,10)
+	bit_16b(2,6,12)
+	bit_16b(3,7,14)
+	fmul_4s(4,0,0)
+	fmul_4s(5,1,1)
+	fmul_4s(6,2,2)
+	fmul_4s(7,3,3)
+	fmla_4s(4,9,9)
+	fmla_4s(5,11,11)
+	fmla_4s(6,13,13)
+	fmla_4s(7,15,15)
+	sub_4s(8,4,27)
+	sub_4s(10,5,27)
+	sub_4s(12,6,27)
+	sub_4s(14,7,27)
+	umax_4s(8,8,10)
+	umax_4s(10,12,14)
+	umax_4s(8,8,10)
+	cmhi_4s(8,19,8)
+	mvn_16b(8,8)
+	umaxp_4s(28,8,8)
+	FMOVD F28,R15
+	CBNZ R15,leave
+	fneg_4s(8,4)
+	fneg_4s(10,5)
+	fneg_4s(12,6)
+	fneg_4s(14,7)
+	fmla_4s(8,9,9)
+	fmla_4s(10,11,11)
+	fmla_4s(12,13,13)
+	fmla_4s(14,15,15)
+	fmla_4s(8,0,0)
+	fmla_4s(10,1,1)
+	fmla_4s(12,2,2)
+	fmla_4s(14,3,3)
+	ushr_4s(0,4,1)
+	ushr_4s(1,5,1)
+	ushr_4s(2,6,1)
+	ushr_4s(3,7,1)
+	sub_4s(0,26,0)
+	sub_4s(1,26,1)
+	sub_4s(2,26,2)
+	sub_4s(3,26,3)
+	fmul_4s(9,4,0)
+	fmul_4s(11,5,1)
+	fmul_4s(13,6,2)
+	fmul_4s(15,7,3)
+	fmul_4s(9,9,0)
+	fmul_4s(11,11,1)
+	fmul_4s(13,13,2)
+	fmul_4s(15,15,3)
+	VMOV V24.B16,V16.B16
+	fmla_4s(16,25,9)
+	VMOV V24.B16,V9.B16
+	fmla_4s(9,25,11)
+	VMOV V24.B16,V11.B16
+	fmla_4s(11,25,13)
+	VMOV V24.B16,V13.B16
+	fmla_4s(13,25,15)
+	fmul_4s(0,0,16)
+	fmul_4s(1,1,9)
+	fmul_4s(2,2,11)
+	fmul_4s(3,3,13)
+	and_16b(0,0,23)
+	and_16b(1,1,23)
+	and_16b(2,2,23)
+	and_16b(3,3,23)
+	fmul_4s(9,0,0)
+	fmul_4s(11,1,1)
+	fmul_4s(13,2,2)
+	fmul_4s(15,3,3)
+	VMOV V22.B16,V16.B16
+	fmla_4s(16,4,9)
+	VMOV V22.B16,V4.B16
+	fmla_4s(4,5,11)
+	VMOV V22.B16,V5.B16
+	fmla_4s(5,6,13)
+	VMOV V22.B16,V6.B16
+	fmla_4s(6,7,15)
+	fmla_4s(16,8,9)
+	fmla_4s(4,10,11)
+	fmla_4s(5,12,13)
+	fmla_4s(6,14,15)
+	fmul_4s(7,0,16)
+	fmul_4s(8,1,4)
+	fmul_4s(9,2,5)
+	fmul_4s(10,3,6)
+	VMOV V20.B16,V11.B16
+	fmla_4s(11,21,16)
+	VMOV V20.B16,V12.B16
+	fmla_4s(12,21,4)
+	VMOV V20.B16,V4.B16
+	fmla_4s(4,21,5)
+	VMOV V20.B16,V5.B16
+	fmla_4s(5,21,6)
+	fmla_4s(0,7,11)
+	fmla_4s(1,8,12)
+	fmla_4s(2,9,4)
+	fmla_4s(3,10,5)
+	FMOVQ F0,0(R4)
+	FMOVQ F1,16(R4)
+	FMOVQ F2,32(R4)
+	FMOVQ F3,48(R4)
 next:
-	ADD $64, R4, R4
-	ADD $64, R5, R5
-	ADD $64, R6, R6
-	SUB $16, R0, R0
-	CMP $16, R0
+	ADD $64,R4,R4
+	ADD $64,R5,R5
+	ADD $64,R6,R6
+	SUB $16,R0,R0
+	CMP $16,R0
 	BGE block
 leave:
 singles:
-	CMP $1, R0
+	CMP $1,R0
 	BLT done
-	MOVZ $4, R1
-	CMP $4, R0
+	MOVZ $4,R1
+	CMP $4,R0
 	BGE single
 tail:
-	MOVD R4, 0(R3)
-	FMOVQ 144(R12), F0
-	FMOVQ F0, 32(R3)
-	FMOVQ 144(R12), F0
-	FMOVQ F0, 48(R3)
-	ADD $0, R0, R2
+	MOVD R4,0(R3)
+	FMOVQ 144(R12),F0
+	FMOVQ F0,32(R3)
+	FMOVQ 144(R12),F0
+	FMOVQ F0,48(R3)
+	ADD $0,R0,R2
 copy1:
-	SUB $1, R2, R2
-	ADD R2<<2, R5, R13
-	FMOVS 0(R13), F0
-	ADD R2<<2, R3, R13
-	FMOVS F0, 32(R13)
-	ADD R2<<2, R6, R13
-	FMOVS 0(R13), F0
-	ADD R2<<2, R3, R13
-	FMOVS F0, 48(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<2,R5,R13
+	FMOVS 0(R13),F0
+	ADD R2<<2,R3,R13
+	FMOVS F0,32(R13)
+	ADD R2<<2,R6,R13
+	FMOVS 0(R13),F0
+	ADD R2<<2,R3,R13
+	FMOVS F0,48(R13)
+	CMP $1,R2
 	BGE copy1
-	ADD $16, R3, R4
-	ADD $32, R3, R5
-	ADD $48, R3, R6
+	ADD $16,R3,R4
+	ADD $32,R3,R5
+	ADD $48,R3,R6
 single:
-	FMOVQ 0(R5), F0
-	FMOVQ 0(R6), F1
-	WORD $0x4ea0f802 // fabs v2.4s, v0.4s
-	WORD $0x4ea0f823 // fabs v3.4s, v1.4s
-	WORD $0x6ea3e444 // fcmgt v4.4s, v2.4s, v3.4s
-	VMOV V3.B16, V5.B16
-	WORD $0x6ea41c45 // bit v5.16b, v2.16b, v4.16b
-	WORD $0x6e621c64 // bsl v4.16b, v3.16b, v2.16b
-	WORD $0x6e24dc86 // fmul v6.4s, v4.4s, v4.4s
-	WORD $0x4e25cca6 // fmla v6.4s, v5.4s, v5.4s
-	WORD $0x6ea0f8c7 // fneg v7.4s, v6.4s
-	WORD $0x4e25cca7 // fmla v7.4s, v5.4s, v5.4s
-	WORD $0x4e24cc87 // fmla v7.4s, v4.4s, v4.4s
-	FMOVQ 160(R12), F4
-	WORD $0x6ea4e445 // fcmgt v5.4s, v2.4s, v4.4s
-	WORD $0x6ee51c82 // bif v2.16b, v4.16b, v5.16b
-	WORD $0x6ea2e465 // fcmgt v5.4s, v3.4s, v2.4s
-	WORD $0x6ea51c62 // bit v2.16b, v3.16b, v5.16b
-	FMOVQ 0(R12), F3
-	WORD $0x6ea384c3 // sub v3.4s, v6.4s, v3.4s
-	FMOVQ 128(R12), F5
-	WORD $0x6ea334a3 // cmhi v3.4s, v5.4s, v3.4s
-	WORD $0x6e205865 // mvn v5.16b, v3.16b
-	WORD $0x6ea4e448 // fcmgt v8.4s, v2.4s, v4.4s
-	WORD $0x4e281ca8 // and v8.16b, v5.16b, v8.16b
-	FMOVQ 176(R12), F9
-	WORD $0x6ea2e52a // fcmgt v10.4s, v9.4s, v2.4s
-	WORD $0x4e2a1d08 // and v8.16b, v8.16b, v10.16b
-	WORD $0x4e26e4ca // fcmeq v10.4s, v6.4s, v6.4s
-	WORD $0x6e20594b // mvn v11.16b, v10.16b
-	WORD $0x4e6b1d08 // bic v8.16b, v8.16b, v11.16b
-	FMOVQ 192(R12), F11
-	WORD $0x6ea6e56c // fcmgt v12.4s, v11.4s, v6.4s
-	FMOVQ 208(R12), F13
-	FMOVQ 224(R12), F14
-	WORD $0x6e6e1dac // bsl v12.16b, v13.16b, v14.16b
-	WORD $0x6ea5a4bc // umaxp v28.4s, v5.4s, v5.4s
-	FMOVD F28, R15
-	CBNZ R15, rare2
+	FMOVQ 0(R5),F0
+	FMOVQ 0(R6),F1
+	fabs_4s(2,0)
+	fabs_4s(3,1)
+	fcmgt_4s(4,2,3)
+	VMOV V3.B16,V5.B16
+	bit_16b(5,2,4)
+	bsl_16b(4,3,2)
+	fmul_4s(6,4,4)
+	fmla_4s(6,5,5)
+	fneg_4s(7,6)
+	fmla_4s(7,5,5)
+	fmla_4s(7,4,4)
+	FMOVQ 160(R12),F4
+	fcmgt_4s(5,2,4)
+	bif_16b(2,4,5)
+	fcmgt_4s(5,3,2)
+	bit_16b(2,3,5)
+	FMOVQ 0(R12),F3
+	sub_4s(3,6,3)
+	FMOVQ 128(R12),F5
+	cmhi_4s(3,5,3)
+	mvn_16b(5,3)
+	fcmgt_4s(8,2,4)
+	and_16b(8,5,8)
+	FMOVQ 176(R12),F9
+	fcmgt_4s(10,9,2)
+	and_16b(8,8,10)
+	fcmeq_4s(10,6,6)
+	mvn_16b(11,10)
+	bic_16b(8,8,11)
+	FMOVQ 192(R12),F11
+	fcmgt_4s(12,11,6)
+	FMOVQ 208(R12),F13
+	FMOVQ 224(R12),F14
+	bsl_16b(12,13,14)
+	umaxp_4s(28,5,5)
+	FMOVD F28,R15
+	CBNZ R15,rare2
 usual3:
-	WORD $0x6f3f04c0 // ushr v0.4s, v6.4s, #1
-	FMOVQ 16(R12), F1
-	WORD $0x6ea08420 // sub v0.4s, v1.4s, v0.4s
-	WORD $0x6e20dcc1 // fmul v1.4s, v6.4s, v0.4s
-	WORD $0x6e20dc21 // fmul v1.4s, v1.4s, v0.4s
-	FMOVQ 32(R12), F11
-	FMOVQ 48(R12), F13
-	WORD $0x4e21cd6d // fmla v13.4s, v11.4s, v1.4s
-	WORD $0x6e2ddc00 // fmul v0.4s, v0.4s, v13.4s
-	FMOVQ 64(R12), F1
-	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
-	WORD $0x6e20dc01 // fmul v1.4s, v0.4s, v0.4s
-	FMOVQ 80(R12), F11
-	WORD $0x4e21cccb // fmla v11.4s, v6.4s, v1.4s
-	WORD $0x4e21cceb // fmla v11.4s, v7.4s, v1.4s
-	WORD $0x6e2bdc01 // fmul v1.4s, v0.4s, v11.4s
-	FMOVQ 96(R12), F6
-	FMOVQ 112(R12), F7
-	WORD $0x4e2bccc7 // fmla v7.4s, v6.4s, v11.4s
-	WORD $0x4e27cc20 // fmla v0.4s, v1.4s, v7.4s
-	WORD $0x6ea5a4bc // umaxp v28.4s, v5.4s, v5.4s
-	FMOVD F28, R15
-	CBNZ R15, rare6
+	ushr_4s(0,6,1)
+	FMOVQ 16(R12),F1
+	sub_4s(0,1,0)
+	fmul_4s(1,6,0)
+	fmul_4s(1,1,0)
+	FMOVQ 32(R12),F11
+	FMOVQ 48(R12),F13
+	fmla_4s(13,11,1)
+	fmul_4s(0,0,13)
+	FMOVQ 64(R12),F1
+	and_16b(0,0,1)
+	fmul_4s(1,0,0)
+	FMOVQ 80(R12),F11
+	fmla_4s(11,6,1)
+	fmla_4s(11,7,1)
+	fmul_4s(1,0,11)
+	FMOVQ 96(R12),F6
+	FMOVQ 112(R12),F7
+	fmla_4s(7,6,11)
+	fmla_4s(0,1,7)
+	umaxp_4s(28,5,5)
+	FMOVD F28,R15
+	CBNZ R15,rare6
 usual7:
-	FMOVQ F0, 0(R4)
-	ADD $16, R4, R4
-	ADD $16, R5, R5
-	ADD $16, R6, R6
-	SUB $4, R0, R0
-	CMP $1, R0
+	FMOVQ F0,0(R4)
+	ADD $16,R4,R4
+	ADD $16,R5,R5
+	ADD $16,R6,R6
+	SUB $4,R0,R0
+	CMP $1,R0
 	BLT finish
-	CMP $4, R0
+	CMP $4,R0
 	BLT tail
-	SUB $1, R1, R1
-	CMP $0, R1
+	SUB $1,R1,R1
+	CMP $0,R1
 	BGE single
 	B blocks
 finish:
-	CMP $0, R0
+	CMP $0,R0
 	BGE done
-	MOVD 0(R3), R4
-	ADD $4, R0, R2
+	MOVD 0(R3),R4
+	ADD $4,R0,R2
 copy10:
-	SUB $1, R2, R2
-	ADD R2<<2, R3, R13
-	FMOVS 16(R13), F0
-	ADD R2<<2, R4, R13
-	FMOVS F0, 0(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<2,R3,R13
+	FMOVS 16(R13),F0
+	ADD R2<<2,R4,R13
+	FMOVS F0,0(R13)
+	CMP $1,R2
 	BGE copy10
 done:
 	RET
 rare4:
-	MOVZ $4, R1
-	VMOV V4.B16, V13.B16
-	WORD $0x6ea81d8d // bit v13.16b, v12.16b, v8.16b
-	WORD $0x6e2ddc00 // fmul v0.4s, v0.4s, v13.4s
-	WORD $0x6e2ddc21 // fmul v1.4s, v1.4s, v13.4s
-	WORD $0x4ea0f800 // fabs v0.4s, v0.4s
-	WORD $0x4ea0f821 // fabs v1.4s, v1.4s
-	WORD $0x6ea1e40d // fcmgt v13.4s, v0.4s, v1.4s
-	VMOV V1.B16, V14.B16
-	WORD $0x6ead1c0e // bit v14.16b, v0.16b, v13.16b
-	WORD $0x6ead1c20 // bit v0.16b, v1.16b, v13.16b
-	WORD $0x6e20dc01 // fmul v1.4s, v0.4s, v0.4s
-	WORD $0x4e2ecdc1 // fmla v1.4s, v14.4s, v14.4s
-	WORD $0x6ea0f82d // fneg v13.4s, v1.4s
-	WORD $0x4e2ecdcd // fmla v13.4s, v14.4s, v14.4s
-	WORD $0x4e20cc0d // fmla v13.4s, v0.4s, v0.4s
-	WORD $0x6ea81c2b // bit v11.16b, v1.16b, v8.16b
-	WORD $0x6ee81c8d // bif v13.16b, v4.16b, v8.16b
-	VMOV V13.B16, V14.B16
-	VMOV V11.B16, V13.B16
+	MOVZ $4,R1
+	VMOV V4.B16,V13.B16
+	bit_16b(13,12,8)
+	fmul_4s(0,0,13)
+	fmul_4s(1,1,13)
+	fabs_4s(0,0)
+	fabs_4s(1,1)
+	fcmgt_4s(13,0,1)
+	VMOV V1.B16,V14.B16
+	bit_16b(14,0,13)
+	bit_16b(0,1,13)
+	fmul_4s(1,0,0)
+	fmla_4s(1,14,14)
+	fneg_4s(13,1)
+	fmla_4s(13,14,14)
+	fmla_4s(13,0,0)
+	bit_16b(11,1,8)
+	bif_16b(13,4,8)
+	VMOV V13.B16,V14.B16
+	VMOV V11.B16,V13.B16
 	B usual5
 rare2:
-	MOVZ $4, R1
-	WORD $0x6ea8a51c // umaxp v28.4s, v8.4s, v8.4s
-	FMOVD F28, R15
-	VMOV V11.B16, V13.B16
-	VMOV V4.B16, V14.B16
-	CBNZ R15, rare4
+	MOVZ $4,R1
+	umaxp_4s(28,8,8)
+	FMOVD F28,R15
+	VMOV V11.B16,V13.B16
+	VMOV V4.B16,V14.B16
+	CBNZ R15,rare4
 usual5:
-	WORD $0x6ea31ccd // bit v13.16b, v6.16b, v3.16b
-	WORD $0x6ea31cee // bit v14.16b, v7.16b, v3.16b
-	VMOV V14.B16, V7.B16
-	VMOV V13.B16, V6.B16
+	bit_16b(13,6,3)
+	bit_16b(14,7,3)
+	VMOV V14.B16,V7.B16
+	VMOV V13.B16,V6.B16
 	B usual3
 rare8:
-	MOVZ $4, R1
-	WORD $0x6e2cdc01 // fmul v1.4s, v0.4s, v12.4s
-	WORD $0x6ea81c29 // bit v9.16b, v1.16b, v8.16b
+	MOVZ $4,R1
+	fmul_4s(1,0,12)
+	bit_16b(9,1,8)
 	B usual9
 rare6:
-	MOVZ $4, R1
-	WORD $0x4e29e441 // fcmeq v1.4s, v2.4s, v9.4s
-	FMOVQ 240(R12), F2
-	WORD $0x6eea1c49 // bif v9.16b, v2.16b, v10.16b
-	WORD $0x6ea11c89 // bit v9.16b, v4.16b, v1.16b
-	WORD $0x6ea8a51c // umaxp v28.4s, v8.4s, v8.4s
-	FMOVD F28, R15
-	CBNZ R15, rare8
+	MOVZ $4,R1
+	fcmeq_4s(1,2,9)
+	FMOVQ 240(R12),F2
+	bif_16b(9,2,10)
+	bit_16b(9,4,1)
+	umaxp_4s(28,8,8)
+	FMOVD F28,R15
+	CBNZ R15,rare8
 usual9:
-	WORD $0x6ea31c09 // bit v9.16b, v0.16b, v3.16b
-	VMOV V9.B16, V0.B16
+	bit_16b(9,0,3)
+	VMOV V9.B16,V0.B16
 	B usual7
 
-#define AT(offset, word) DATA RhypotF32<>+offset(SB)/8, $word
-AT(0,0x1780000017800000); AT(8,0x1780000017800000); AT(16,0x5f37487f5f37487f); AT(24,0x5f37487f5f37487f)
-AT(32,0xbf004310bf004310); AT(40,0xbf004310bf004310); AT(48,0x3fc03e433fc03e43); AT(56,0x3fc03e433fc03e43)
-AT(64,0xfffff000fffff000); AT(72,0xfffff000fffff000); AT(80,0xbf800000bf800000); AT(88,0xbf800000bf800000)
-AT(96,0x3ec02f1e3ec02f1e); AT(104,0x3ec02f1e3ec02f1e); AT(112,0xbf000012bf000012); AT(120,0xbf000012bf000012)
-AT(128,0x5000000050000000); AT(136,0x5000000050000000); AT(144,0x3f4000003f400000); AT(152,0x3f4000003f400000)
-AT(160,0x0); AT(168,0x0); AT(176,0x7f8000007f800000); AT(184,0x7f8000007f800000)
-AT(192,0x3f8000003f800000); AT(200,0x3f8000003f800000); AT(208,0x6f8000006f800000); AT(216,0x6f8000006f800000)
-AT(224,0xf8000000f800000); AT(232,0xf8000000f800000); AT(240,0x7fc000007fc00000); AT(248,0x7fc000007fc00000)
-#undef AT
-GLOBL RhypotF32<>(SB), RODATA|NOPTR, $256
+#define SYMBOL RhypotF32<>
+PAIRS(0,0x1780000017800000,0x5f37487f5f37487f)
+PAIRS(32,0xbf004310bf004310,0x3fc03e433fc03e43)
+PAIRS(64,0xfffff000fffff000,0xbf800000bf800000)
+PAIRS(96,0x3ec02f1e3ec02f1e,0xbf000012bf000012)
+PAIRS(128,0x5000000050000000,0x3f4000003f400000)
+PAIRS(160,0x0,0x7f8000007f800000)
+PAIRS(192,0x3f8000003f800000,0x6f8000006f800000)
+PAIRS(224,0xf8000000f800000,0x7fc000007fc00000)
+GLOBL SYMBOL(SB),RODATA|NOPTR,$256
+#undef SYMBOL
 
-TEXT ·RhypotF64NEON(SB), $80-32
-	MOVD dst+0(FP), R4
-	MOVD x+8(FP), R5
-	MOVD y+16(FP), R6
-	MOVD count+24(FP), R0
-	ADD $16, RSP, R3
-	MOVD $RhypotF64<>(SB), R12
+TEXT ·RhypotF64NEON(SB),$80-32
+	MOVD dst+0(FP),R4
+	MOVD x+8(FP),R5
+	MOVD y+16(FP),R6
+	MOVD count+24(FP),R0
+	ADD $16,RSP,R3
+	MOVD $RhypotF64<>(SB),R12
 blocks:
-	CMP $8, R0
+	CMP $8,R0
 	BLT singles
-	FMOVQ 0(R12), F27
-	FMOVQ 16(R12), F26
-	FMOVQ 32(R12), F25
-	FMOVQ 48(R12), F24
-	FMOVQ 64(R12), F23
-	FMOVQ 80(R12), F22
+	FMOVQ 0(R12),F27
+	FMOVQ 16(R12),F26
+	FMOVQ 32(R12),F25
+	FMOVQ 48(R12),F24
+	FMOVQ 64(R12),F23
+	FMOVQ 80(R12),F22
 block:
-	FMOVQ 0(R5), F0
-	FMOVQ 16(R5), F1
-	FMOVQ 32(R5), F2
-	FMOVQ 48(R5), F3
-	FMOVQ 0(R6), F4
-	FMOVQ 16(R6), F5
-	FMOVQ 32(R6), F6
-	FMOVQ 48(R6), F7
-	WORD $0x4ee0f800 // fabs v0.2d, v0.2d
-	WORD $0x4ee0f821 // fabs v1.2d, v1.2d
-	WORD $0x4ee0f842 // fabs v2.2d, v2.2d
-	WORD $0x4ee0f863 // fabs v3.2d, v3.2d
-	WORD $0x4ee0f884 // fabs v4.2d, v4.2d
-	WORD $0x4ee0f8a5 // fabs v5.2d, v5.2d
-	WORD $0x4ee0f8c6 // fabs v6.2d, v6.2d
-	WORD $0x4ee0f8e7 // fabs v7.2d, v7.2d
-	WORD $0x6ee4e408 // fcmgt v8.2d, v0.2d, v4.2d
-	VMOV V4.B16, V9.B16
-	WORD $0x6ea81c09 // bit v9.16b, v0.16b, v8.16b
-	WORD $0x6ee5e42a // fcmgt v10.2d, v1.2d, v5.2d
-	VMOV V5.B16, V11.B16
-	WORD $0x6eaa1c2b // bit v11.16b, v1.16b, v10.16b
-	WORD $0x6ee6e44c // fcmgt v12.2d, v2.2d, v6.2d
-	VMOV V6.B16, V13.B16
-	WORD $0x6eac1c4d // bit v13.16b, v2.16b, v12.16b
-	WORD $0x6ee7e46e // fcmgt v14.2d, v3.2d, v7.2d
-	VMOV V7.B16, V15.B16
-	WORD $0x6eae1c6f // bit v15.16b, v3.16b, v14.16b
-	WORD $0x6ea81c80 // bit v0.16b, v4.16b, v8.16b
-	WORD $0x6eaa1ca1 // bit v1.16b, v5.16b, v10.16b
-	WORD $0x6eac1cc2 // bit v2.16b, v6.16b, v12.16b
-	WORD $0x6eae1ce3 // bit v3.16b, v7.16b, v14.16b
-	WORD $0x6e60dc04 // fmul v4.2d, v0.2d, v0.2d
-	WORD $0x6e61dc25 // fmul v5.2d, v1.2d, v1.2d
-	WORD $0x6e62dc46 // fmul v6.2d, v2.2d, v2.2d
-	WORD $0x6e63dc67 // fmul v7.2d, v3.2d, v3.2d
-	WORD $0x4e69cd24 // fmla v4.2d, v9.2d, v9.2d
-	WORD $0x4e6bcd65 // fmla v5.2d, v11.2d, v11.2d
-	WORD $0x4e6dcda6 // fmla v6.2d, v13.2d, v13.2d
-	WORD $0x4e6fcde7 // fmla v7.2d, v15.2d, v15.2d
-	WORD $0x6efb8488 // sub v8.2d, v4.2d, v27.2d
-	WORD $0x6efb84aa // sub v10.2d, v5.2d, v27.2d
-	WORD $0x6efb84cc // sub v12.2d, v6.2d, v27.2d
-	WORD $0x6efb84ee // sub v14.2d, v7.2d, v27.2d
-	WORD $0x6eaa6508 // umax v8.4s, v8.4s, v10.4s
-	WORD $0x6eae658a // umax v10.4s, v12.4s, v14.4s
-	WORD $0x6eaa6508 // umax v8.4s, v8.4s, v10.4s
-	FMOVQ 96(R12), F10
-	WORD $0x6ee83548 // cmhi v8.2d, v10.2d, v8.2d
-	WORD $0x6e205908 // mvn v8.16b, v8.16b
-	WORD $0x6ea8a51c // umaxp v28.4s, v8.4s, v8.4s
-	FMOVD F28, R15
-	CBNZ R15, leave
-	WORD $0x6ee0f888 // fneg v8.2d, v4.2d
-	WORD $0x6ee0f8aa // fneg v10.2d, v5.2d
-	WORD $0x6ee0f8cc // fneg v12.2d, v6.2d
-	WORD $0x6ee0f8ee // fneg v14.2d, v7.2d
-	WORD $0x4e69cd28 // fmla v8.2d, v9.2d, v9.2d
-	WORD $0x4e6bcd6a // fmla v10.2d, v11.2d, v11.2d
-	WORD $0x4e6dcdac // fmla v12.2d, v13.2d, v13.2d
-	WORD $0x4e6fcdee // fmla v14.2d, v15.2d, v15.2d
-	WORD $0x4e60cc08 // fmla v8.2d, v0.2d, v0.2d
-	WORD $0x4e61cc2a // fmla v10.2d, v1.2d, v1.2d
-	WORD $0x4e62cc4c // fmla v12.2d, v2.2d, v2.2d
-	WORD $0x4e63cc6e // fmla v14.2d, v3.2d, v3.2d
-	WORD $0x6f7f0480 // ushr v0.2d, v4.2d, #1
-	WORD $0x6f7f04a1 // ushr v1.2d, v5.2d, #1
-	WORD $0x6f7f04c2 // ushr v2.2d, v6.2d, #1
-	WORD $0x6f7f04e3 // ushr v3.2d, v7.2d, #1
-	WORD $0x6ee08740 // sub v0.2d, v26.2d, v0.2d
-	WORD $0x6ee18741 // sub v1.2d, v26.2d, v1.2d
-	WORD $0x6ee28742 // sub v2.2d, v26.2d, v2.2d
-	WORD $0x6ee38743 // sub v3.2d, v26.2d, v3.2d
-	WORD $0x6e60dc89 // fmul v9.2d, v4.2d, v0.2d
-	WORD $0x6e61dcab // fmul v11.2d, v5.2d, v1.2d
-	WORD $0x6e62dccd // fmul v13.2d, v6.2d, v2.2d
-	WORD $0x6e63dcef // fmul v15.2d, v7.2d, v3.2d
-	WORD $0x6e60dd29 // fmul v9.2d, v9.2d, v0.2d
-	WORD $0x6e61dd6b // fmul v11.2d, v11.2d, v1.2d
-	WORD $0x6e62ddad // fmul v13.2d, v13.2d, v2.2d
-	WORD $0x6e63ddef // fmul v15.2d, v15.2d, v3.2d
-	VMOV V24.B16, V16.B16
-	WORD $0x4e69cf30 // fmla v16.2d, v25.2d, v9.2d
-	VMOV V24.B16, V17.B16
-	WORD $0x4e6bcf31 // fmla v17.2d, v25.2d, v11.2d
-	VMOV V24.B16, V18.B16
-	WORD $0x4e6dcf32 // fmla v18.2d, v25.2d, v13.2d
-	VMOV V24.B16, V19.B16
-	WORD $0x4e6fcf33 // fmla v19.2d, v25.2d, v15.2d
-	VMOV V23.B16, V20.B16
-	WORD $0x4e69ce14 // fmla v20.2d, v16.2d, v9.2d
-	VMOV V23.B16, V9.B16
-	WORD $0x4e6bce29 // fmla v9.2d, v17.2d, v11.2d
-	VMOV V23.B16, V11.B16
-	WORD $0x4e6dce4b // fmla v11.2d, v18.2d, v13.2d
-	VMOV V23.B16, V13.B16
-	WORD $0x4e6fce6d // fmla v13.2d, v19.2d, v15.2d
-	WORD $0x6e74dc00 // fmul v0.2d, v0.2d, v20.2d
-	WORD $0x6e69dc21 // fmul v1.2d, v1.2d, v9.2d
-	WORD $0x6e6bdc42 // fmul v2.2d, v2.2d, v11.2d
-	WORD $0x6e6ddc63 // fmul v3.2d, v3.2d, v13.2d
-	WORD $0x4e361c00 // and v0.16b, v0.16b, v22.16b
-	WORD $0x4e361c21 // and v1.16b, v1.16b, v22.16b
-	WORD $0x4e361c42 // and v2.16b, v2.16b, v22.16b
-	WORD $0x4e361c63 // and v3.16b, v3.16b, v22.16b
-	WORD $0x6e60dc09 // fmul v9.2d, v0.2d, v0.2d
-	WORD $0x6e61dc2b // fmul v11.2d, v1.2d, v1.2d
-	WORD $0x6e62dc4d // fmul v13.2d, v2.2d, v2.2d
-	WORD $0x6e63dc6f // fmul v15.2d, v3.2d, v3.2d
-	FMOVQ 112(R12), F16
-	WORD $0x4e69cc90 // fmla v16.2d, v4.2d, v9.2d
-	FMOVQ 112(R12), F4
-	WORD $0x4e6bcca4 // fmla v4.2d, v5.2d, v11.2d
-	FMOVQ 112(R12), F5
-	WORD $0x4e6dccc5 // fmla v5.2d, v6.2d, v13.2d
-	FMOVQ 112(R12), F6
-	WORD $0x4e6fcce6 // fmla v6.2d, v7.2d, v15.2d
-	WORD $0x4e69cd10 // fmla v16.2d, v8.2d, v9.2d
-	WORD $0x4e6bcd44 // fmla v4.2d, v10.2d, v11.2d
-	WORD $0x4e6dcd85 // fmla v5.2d, v12.2d, v13.2d
-	WORD $0x4e6fcdc6 // fmla v6.2d, v14.2d, v15.2d
-	WORD $0x6e70dc07 // fmul v7.2d, v0.2d, v16.2d
-	WORD $0x6e64dc28 // fmul v8.2d, v1.2d, v4.2d
-	WORD $0x6e65dc49 // fmul v9.2d, v2.2d, v5.2d
-	WORD $0x6e66dc6a // fmul v10.2d, v3.2d, v6.2d
-	FMOVQ 128(R12), F11
-	FMOVQ 144(R12), F12
-	WORD $0x4e70cd6c // fmla v12.2d, v11.2d, v16.2d
-	FMOVQ 144(R12), F13
-	WORD $0x4e64cd6d // fmla v13.2d, v11.2d, v4.2d
-	FMOVQ 144(R12), F14
-	WORD $0x4e65cd6e // fmla v14.2d, v11.2d, v5.2d
-	FMOVQ 144(R12), F15
-	WORD $0x4e66cd6f // fmla v15.2d, v11.2d, v6.2d
-	FMOVQ 160(R12), F11
-	WORD $0x4e70cd8b // fmla v11.2d, v12.2d, v16.2d
-	FMOVQ 160(R12), F12
-	WORD $0x4e64cdac // fmla v12.2d, v13.2d, v4.2d
-	FMOVQ 160(R12), F4
-	WORD $0x4e65cdc4 // fmla v4.2d, v14.2d, v5.2d
-	FMOVQ 160(R12), F5
-	WORD $0x4e66cde5 // fmla v5.2d, v15.2d, v6.2d
-	WORD $0x4e6bcce0 // fmla v0.2d, v7.2d, v11.2d
-	WORD $0x4e6ccd01 // fmla v1.2d, v8.2d, v12.2d
-	WORD $0x4e64cd22 // fmla v2.2d, v9.2d, v4.2d
-	WORD $0x4e65cd43 // fmla v3.2d, v10.2d, v5.2d
-	FMOVQ F0, 0(R4)
-	FMOVQ F1, 16(R4)
-	FMOVQ F2, 32(R4)
-	FMOVQ F3, 48(R4)
+	FMOVQ 0(R5),F0
+	FMOVQ 16(R5),F1
+	FMOVQ 32(R5),F2
+	FMOVQ 48(R5),F3
+	FMOVQ 0(R6),F4
+	FMOVQ 16(R6),F5
+	FMOVQ 32(R6),F6
+	FMOVQ 48(R6),F7
+	fabs_2d(0,0)
+	fabs_2d(1,1)
+	fabs_2d(2,2)
+	fabs_2d(3,3)
+	fabs_2d(4,4)
+	fabs_2d(5,5)
+	fabs_2d(6,6)
+	fabs_2d(7,7)
+	fcmgt_2d(8,0,4)
+	VMOV V4.B16,V9.B16
+	bit_16b(9,0,8)
+	fcmgt_2d(10,1,5)
+	VMOV V5.B16,V11.B16
+	bit_16b(11,1,10)
+	fcmgt_2d(12,2,6)
+	VMOV V6.B16,V13.B16
+	bit_16b(13,2,12)
+	fcmgt_2d(14,3,7)
+	VMOV V7.B16,V15.B16
+	bit_16b(15,3,14)
+	bit_16b(0,4,8)
+	bit_16b(1,5,10)
+	bit_16b(2,6,12)
+	bit_16b(3,7,14)
+	fmul_2d(4,0,0)
+	fmul_2d(5,1,1)
+	fmul_2d(6,2,2)
+	fmul_2d(7,3,3)
+	fmla_2d(4,9,9)
+	fmla_2d(5,11,11)
+	fmla_2d(6,13,13)
+	fmla_2d(7,15,15)
+	sub_2d(8,4,27)
+	sub_2d(10,5,27)
+	sub_2d(12,6,27)
+	sub_2d(14,7,27)
+	umax_4s(8,8,10)
+	umax_4s(10,12,14)
+	umax_4s(8,8,10)
+	FMOVQ 96(R12),F10
+	cmhi_2d(8,10,8)
+	mvn_16b(8,8)
+	umaxp_4s(28,8,8)
+	FMOVD F28,R15
+	CBNZ R15,leave
+	fneg_2d(8,4)
+	fneg_2d(10,5)
+	fneg_2d(12,6)
+	fneg_2d(14,7)
+	fmla_2d(8,9,9)
+	fmla_2d(10,11,11)
+	fmla_2d(12,13,13)
+	fmla_2d(14,15,15)
+	fmla_2d(8,0,0)
+	fmla_2d(10,1,1)
+	fmla_2d(12,2,2)
+	fmla_2d(14,3,3)
+	ushr_2d(0,4,1)
+	ushr_2d(1,5,1)
+	ushr_2d(2,6,1)
+	ushr_2d(3,7,1)
+	sub_2d(0,26,0)
+	sub_2d(1,26,1)
+	sub_2d(2,26,2)
+	sub_2d(3,26,3)
+	fmul_2d(9,4,0)
+	fmul_2d(11,5,1)
+	fmul_2d(13,6,2)
+	fmul_2d(15,7,3)
+	fmul_2d(9,9,0)
+	fmul_2d(11,11,1)
+	fmul_2d(13,13,2)
+	fmul_2d(15,15,3)
+	VMOV V24.B16,V16.B16
+	fmla_2d(16,25,9)
+	VMOV V24.B16,V17.B16
+	fmla_2d(17,25,11)
+	VMOV V24.B16,V18.B16
+	fmla_2d(18,25,13)
+	VMOV V24.B16,V19.B16
+	fmla_2d(19,25,15)
+	VMOV V23.B16,V20.B16
+	fmla_2d(20,16,9)
+	VMOV V23.B16,V9.B16
+	fmla_2d(9,17,11)
+	VMOV V23.B16,V11.B16
+	fmla_2d(11,18,13)
+	VMOV V23.B16,V13.B16
+	fmla_2d(13,19,15)
+	fmul_2d(0,0,20)
+	fmul_2d(1,1,9)
+	fmul_2d(2,2,11)
+	fmul_2d(3,3,13)
+	and_16b(0,0,22)
+	and_16b(1,1,22)
+	and_16b(2,2,22)
+	and_16b(3,3,22)
+	fmul_2d(9,0,0)
+	fmul_2d(11,1,1)
+	fmul_2d(13,2,2)
+	fmul_2d(15,3,3)
+	FMOVQ 112(R12),F16
+	fmla_2d(16,4,9)
+	FMOVQ 112(R12),F4
+	fmla_2d(4,5,11)
+	FMOVQ 112(R12),F5
+	fmla_2d(5,6,13)
+	FMOVQ 112(R12),F6
+	fmla_2d(6,7,15)
+	fmla_2d(16,8,9)
+	fmla_2d(4,10,11)
+	fmla_2d(5,12,13)
+	fmla_2d(6,14,15)
+	fmul_2d(7,0,16)
+	fmul_2d(8,1,4)
+	fmul_2d(9,2,5)
+	fmul_2d(10,3,6)
+	FMOVQ 128(R12),F11
+	FMOVQ 144(R12),F12
+	fmla_2d(12,11,16)
+	FMOVQ 144(R12),F13
+	fmla_2d(13,11,4)
+	FMOVQ 144(R12),F14
+	fmla_2d(14,11,5)
+	FMOVQ 144(R12),F15
+	fmla_2d(15,11,6)
+	FMOVQ 160(R12),F11
+	fmla_2d(11,12,16)
+	FMOVQ 160(R12),F12
+	fmla_2d(12,13,4)
+	FMOVQ 160(R12),F4
+	fmla_2d(4,14,5)
+	FMOVQ 160(R12),F5
+	fmla_2d(5,15,6)
+	fmla_2d(0,7,11)
+	fmla_2d(1,8,12)
+	fmla_2d(2,9,4)
+	fmla_2d(3,10,5)
+	FMOVQ F0,0(R4)
+	FMOVQ F1,16(R4)
+	FMOVQ F2,32(R4)
+	FMOVQ F3,48(R4)
 next:
-	ADD $64, R4, R4
-	ADD $64, R5, R5
-	ADD $64, R6, R6
-	SUB $8, R0, R0
-	CMP $8, R0
+	ADD $64,R4,R4
+	ADD $64,R5,R5
+	ADD $64,R6,R6
+	SUB $8,R0,R0
+	CMP $8,R0
 	BGE block
 leave:
 singles:
-	CMP $1, R0
+	CMP $1,R0
 	BLT done
-	MOVZ $4, R1
-	CMP $2, R0
+	MOVZ $4,R1
+	CMP $2,R0
 	BGE single
 tail:
-	MOVD R4, 0(R3)
-	FMOVQ 176(R12), F0
-	FMOVQ F0, 32(R3)
-	FMOVQ 176(R12), F0
-	FMOVQ F0, 48(R3)
-	ADD $0, R0, R2
+	MOVD R4,0(R3)
+	FMOVQ 176(R12),F0
+	FMOVQ F0,32(R3)
+	FMOVQ 176(R12),F0
+	FMOVQ F0,48(R3)
+	ADD $0,R0,R2
 copy1:
-	SUB $1, R2, R2
-	ADD R2<<3, R5, R13
-	FMOVD 0(R13), F0
-	ADD R2<<3, R3, R13
-	FMOVD F0, 32(R13)
-	ADD R2<<3, R6, R13
-	FMOVD 0(R13), F0
-	ADD R2<<3, R3, R13
-	FMOVD F0, 48(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<3,R5,R13
+	FMOVD 0(R13),F0
+	ADD R2<<3,R3,R13
+	FMOVD F0,32(R13)
+	ADD R2<<3,R6,R13
+	FMOVD 0(R13),F0
+	ADD R2<<3,R3,R13
+	FMOVD F0,48(R13)
+	CMP $1,R2
 	BGE copy1
-	ADD $16, R3, R4
-	ADD $32, R3, R5
-	ADD $48, R3, R6
+	ADD $16,R3,R4
+	ADD $32,R3,R5
+	ADD $48,R3,R6
 single:
-	FMOVQ 0(R5), F0
-	FMOVQ 0(R6), F1
-	WORD $0x4ee0f802 // fabs v2.2d, v0.2d
-	WORD $0x4ee0f823 // fabs v3.2d, v1.2d
-	WORD $0x6ee3e444 // fcmgt v4.2d, v2.2d, v3.2d
-	VMOV V3.B16, V5.B16
-	WORD $0x6ea41c45 // bit v5.16b, v2.16b, v4.16b
-	WORD $0x6e621c64 // bsl v4.16b, v3.16b, v2.16b
-	WORD $0x6e64dc86 // fmul v6.2d, v4.2d, v4.2d
-	WORD $0x4e65cca6 // fmla v6.2d, v5.2d, v5.2d
-	WORD $0x6ee0f8c7 // fneg v7.2d, v6.2d
-	WORD $0x4e65cca7 // fmla v7.2d, v5.2d, v5.2d
-	WORD $0x4e64cc87 // fmla v7.2d, v4.2d, v4.2d
-	FMOVQ 192(R12), F4
-	WORD $0x6ee4e445 // fcmgt v5.2d, v2.2d, v4.2d
-	WORD $0x6ee51c82 // bif v2.16b, v4.16b, v5.16b
-	WORD $0x6ee2e465 // fcmgt v5.2d, v3.2d, v2.2d
-	WORD $0x6ea51c62 // bit v2.16b, v3.16b, v5.16b
-	FMOVQ 0(R12), F3
-	WORD $0x6ee384c3 // sub v3.2d, v6.2d, v3.2d
-	FMOVQ 96(R12), F5
-	WORD $0x6ee334a3 // cmhi v3.2d, v5.2d, v3.2d
-	WORD $0x6e205865 // mvn v5.16b, v3.16b
-	WORD $0x6ee4e448 // fcmgt v8.2d, v2.2d, v4.2d
-	WORD $0x4e281ca8 // and v8.16b, v5.16b, v8.16b
-	FMOVQ 208(R12), F9
-	WORD $0x6ee2e52a // fcmgt v10.2d, v9.2d, v2.2d
-	WORD $0x4e2a1d08 // and v8.16b, v8.16b, v10.16b
-	WORD $0x4e66e4ca // fcmeq v10.2d, v6.2d, v6.2d
-	WORD $0x6e20594b // mvn v11.16b, v10.16b
-	WORD $0x4e6b1d08 // bic v8.16b, v8.16b, v11.16b
-	FMOVQ 224(R12), F11
-	WORD $0x6ee6e56c // fcmgt v12.2d, v11.2d, v6.2d
-	FMOVQ 240(R12), F13
-	FMOVQ 256(R12), F14
-	WORD $0x6e6e1dac // bsl v12.16b, v13.16b, v14.16b
-	WORD $0x6ea5a4bc // umaxp v28.4s, v5.4s, v5.4s
-	FMOVD F28, R15
-	CBNZ R15, rare2
+	FMOVQ 0(R5),F0
+	FMOVQ 0(R6),F1
+	fabs_2d(2,0)
+	fabs_2d(3,1)
+	fcmgt_2d(4,2,3)
+	VMOV V3.B16,V5.B16
+	bit_16b(5,2,4)
+	bsl_16b(4,3,2)
+	fmul_2d(6,4,4)
+	fmla_2d(6,5,5)
+	fneg_2d(7,6)
+	fmla_2d(7,5,5)
+	fmla_2d(7,4,4)
+	FMOVQ 192(R12),F4
+	fcmgt_2d(5,2,4)
+	bif_16b(2,4,5)
+	fcmgt_2d(5,3,2)
+	bit_16b(2,3,5)
+	FMOVQ 0(R12),F3
+	sub_2d(3,6,3)
+	FMOVQ 96(R12),F5
+	cmhi_2d(3,5,3)
+	mvn_16b(5,3)
+	fcmgt_2d(8,2,4)
+	and_16b(8,5,8)
+	FMOVQ 208(R12),F9
+	fcmgt_2d(10,9,2)
+	and_16b(8,8,10)
+	fcmeq_2d(10,6,6)
+	mvn_16b(11,10)
+	bic_16b(8,8,11)
+	FMOVQ 224(R12),F11
+	fcmgt_2d(12,11,6)
+	FMOVQ 240(R12),F13
+	FMOVQ 256(R12),F14
+	bsl_16b(12,13,14)
+	umaxp_4s(28,5,5)
+	FMOVD F28,R15
+	CBNZ R15,rare2
 usual3:
-	WORD $0x6f7f04c0 // ushr v0.2d, v6.2d, #1
-	FMOVQ 16(R12), F1
-	WORD $0x6ee08420 // sub v0.2d, v1.2d, v0.2d
-	WORD $0x6e60dcc1 // fmul v1.2d, v6.2d, v0.2d
-	WORD $0x6e60dc21 // fmul v1.2d, v1.2d, v0.2d
-	FMOVQ 32(R12), F11
-	FMOVQ 48(R12), F13
-	WORD $0x4e61cd6d // fmla v13.2d, v11.2d, v1.2d
-	FMOVQ 64(R12), F11
-	WORD $0x4e61cdab // fmla v11.2d, v13.2d, v1.2d
-	WORD $0x6e6bdc00 // fmul v0.2d, v0.2d, v11.2d
-	FMOVQ 80(R12), F1
-	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
-	WORD $0x6e60dc01 // fmul v1.2d, v0.2d, v0.2d
-	FMOVQ 112(R12), F11
-	WORD $0x4e61cccb // fmla v11.2d, v6.2d, v1.2d
-	WORD $0x4e61cceb // fmla v11.2d, v7.2d, v1.2d
-	WORD $0x6e6bdc01 // fmul v1.2d, v0.2d, v11.2d
-	FMOVQ 128(R12), F6
-	FMOVQ 144(R12), F7
-	WORD $0x4e6bccc7 // fmla v7.2d, v6.2d, v11.2d
-	FMOVQ 160(R12), F6
-	WORD $0x4e6bcce6 // fmla v6.2d, v7.2d, v11.2d
-	WORD $0x4e66cc20 // fmla v0.2d, v1.2d, v6.2d
-	WORD $0x6ea5a4bc // umaxp v28.4s, v5.4s, v5.4s
-	FMOVD F28, R15
-	CBNZ R15, rare6
+	ushr_2d(0,6,1)
+	FMOVQ 16(R12),F1
+	sub_2d(0,1,0)
+	fmul_2d(1,6,0)
+	fmul_2d(1,1,0)
+	FMOVQ 32(R12),F11
+	FMOVQ 48(R12),F13
+	fmla_2d(13,11,1)
+	FMOVQ 64(R12),F11
+	fmla_2d(11,13,1)
+	fmul_2d(0,0,11)
+	FMOVQ 80(R12),F1
+	and_16b(0,0,1)
+	fmul_2d(1,0,0)
+	FMOVQ 112(R12),F11
+	fmla_2d(11,6,1)
+	fmla_2d(11,7,1)
+	fmul_2d(1,0,11)
+	FMOVQ 128(R12),F6
+	FMOVQ 144(R12),F7
+	fmla_2d(7,6,11)
+	FMOVQ 160(R12),F6
+	fmla_2d(6,7,11)
+	fmla_2d(0,1,6)
+	umaxp_4s(28,5,5)
+	FMOVD F28,R15
+	CBNZ R15,rare6
 usual7:
-	FMOVQ F0, 0(R4)
-	ADD $16, R4, R4
-	ADD $16, R5, R5
-	ADD $16, R6, R6
-	SUB $2, R0, R0
-	CMP $1, R0
+	FMOVQ F0,0(R4)
+	ADD $16,R4,R4
+	ADD $16,R5,R5
+	ADD $16,R6,R6
+	SUB $2,R0,R0
+	CMP $1,R0
 	BLT finish
-	CMP $2, R0
+	CMP $2,R0
 	BLT tail
-	SUB $1, R1, R1
-	CMP $0, R1
+	SUB $1,R1,R1
+	CMP $0,R1
 	BGE single
 	B blocks
 finish:
-	CMP $0, R0
+	CMP $0,R0
 	BGE done
-	MOVD 0(R3), R4
-	ADD $2, R0, R2
+	MOVD 0(R3),R4
+	ADD $2,R0,R2
 copy10:
-	SUB $1, R2, R2
-	ADD R2<<3, R3, R13
-	FMOVD 16(R13), F0
-	ADD R2<<3, R4, R13
-	FMOVD F0, 0(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<3,R3,R13
+	FMOVD 16(R13),F0
+	ADD R2<<3,R4,R13
+	FMOVD F0,0(R13)
+	CMP $1,R2
 	BGE copy10
 done:
 	RET
 rare4:
-	MOVZ $4, R1
-	VMOV V4.B16, V13.B16
-	WORD $0x6ea81d8d // bit v13.16b, v12.16b, v8.16b
-	WORD $0x6e6ddc00 // fmul v0.2d, v0.2d, v13.2d
-	WORD $0x6e6ddc21 // fmul v1.2d, v1.2d, v13.2d
-	WORD $0x4ee0f800 // fabs v0.2d, v0.2d
-	WORD $0x4ee0f821 // fabs v1.2d, v1.2d
-	WORD $0x6ee1e40d // fcmgt v13.2d, v0.2d, v1.2d
-	VMOV V1.B16, V14.B16
-	WORD $0x6ead1c0e // bit v14.16b, v0.16b, v13.16b
-	WORD $0x6ead1c20 // bit v0.16b, v1.16b, v13.16b
-	WORD $0x6e60dc01 // fmul v1.2d, v0.2d, v0.2d
-	WORD $0x4e6ecdc1 // fmla v1.2d, v14.2d, v14.2d
-	WORD $0x6ee0f82d // fneg v13.2d, v1.2d
-	WORD $0x4e6ecdcd // fmla v13.2d, v14.2d, v14.2d
-	WORD $0x4e60cc0d // fmla v13.2d, v0.2d, v0.2d
-	WORD $0x6ea81c2b // bit v11.16b, v1.16b, v8.16b
-	WORD $0x6ee81c8d // bif v13.16b, v4.16b, v8.16b
-	VMOV V13.B16, V14.B16
-	VMOV V11.B16, V13.B16
+	MOVZ $4,R1
+	VMOV V4.B16,V13.B16
+	bit_16b(13,12,8)
+	fmul_2d(0,0,13)
+	fmul_2d(1,1,13)
+	fabs_2d(0,0)
+	fabs_2d(1,1)
+	fcmgt_2d(13,0,1)
+	VMOV V1.B16,V14.B16
+	bit_16b(14,0,13)
+	bit_16b(0,1,13)
+	fmul_2d(1,0,0)
+	fmla_2d(1,14,14)
+	fneg_2d(13,1)
+	fmla_2d(13,14,14)
+	fmla_2d(13,0,0)
+	bit_16b(11,1,8)
+	bif_16b(13,4,8)
+	VMOV V13.B16,V14.B16
+	VMOV V11.B16,V13.B16
 	B usual5
 rare2:
-	MOVZ $4, R1
-	WORD $0x6ea8a51c // umaxp v28.4s, v8.4s, v8.4s
-	FMOVD F28, R15
-	VMOV V11.B16, V13.B16
-	VMOV V4.B16, V14.B16
-	CBNZ R15, rare4
+	MOVZ $4,R1
+	umaxp_4s(28,8,8)
+	FMOVD F28,R15
+	VMOV V11.B16,V13.B16
+	VMOV V4.B16,V14.B16
+	CBNZ R15,rare4
 usual5:
-	WORD $0x6ea31ccd // bit v13.16b, v6.16b, v3.16b
-	WORD $0x6ea31cee // bit v14.16b, v7.16b, v3.16b
-	VMOV V14.B16, V7.B16
-	VMOV V13.B16, V6.B16
+	bit_16b(13,6,3)
+	bit_16b(14,7,3)
+	VMOV V14.B16,V7.B16
+	VMOV V13.B16,V6.B16
 	B usual3
 rare8:
-	MOVZ $4, R1
-	WORD $0x6e6cdc01 // fmul v1.2d, v0.2d, v12.2d
-	WORD $0x6ea81c29 // bit v9.16b, v1.16b, v8.16b
+	MOVZ $4,R1
+	fmul_2d(1,0,12)
+	bit_16b(9,1,8)
 	B usual9
 rare6:
-	MOVZ $4, R1
-	WORD $0x4e69e441 // fcmeq v1.2d, v2.2d, v9.2d
-	FMOVQ 272(R12), F2
-	WORD $0x6eea1c49 // bif v9.16b, v2.16b, v10.16b
-	WORD $0x6ea11c89 // bit v9.16b, v4.16b, v1.16b
-	WORD $0x6ea8a51c // umaxp v28.4s, v8.4s, v8.4s
-	FMOVD F28, R15
-	CBNZ R15, rare8
+	MOVZ $4,R1
+	fcmeq_2d(1,2,9)
+	FMOVQ 272(R12),F2
+	bif_16b(9,2,10)
+	bit_16b(9,4,1)
+	umaxp_4s(28,8,8)
+	FMOVD F28,R15
+	CBNZ R15,rare8
 usual9:
-	WORD $0x6ea31c09 // bit v9.16b, v0.16b, v3.16b
-	VMOV V9.B16, V0.B16
+	bit_16b(9,0,3)
+	VMOV V9.B16,V0.B16
 	B usual7
 
-#define AT(offset, word) DATA RhypotF64<>+offset(SB)/8, $word
-AT(0,0x17f0000000000000); AT(8,0x17f0000000000000); AT(16,0x5fe6e90ff9724800); AT(24,0x5fe6e90ff9724800)
-AT(32,0x3fd81438e078a6ae); AT(40,0x3fd81438e078a6ae); AT(48,0xbff40e9a5b740ad0); AT(56,0xbff40e9a5b740ad0)
-AT(64,0x3ffe098b776ed2b2); AT(72,0x3ffe098b776ed2b2); AT(80,0xfffffffff8000000); AT(88,0xfffffffff8000000)
-AT(96,0x5000000000000000); AT(104,0x5000000000000000); AT(112,0xbff0000000000000); AT(120,0xbff0000000000000)
-AT(128,0xbfd400002d9e7fec); AT(136,0xbfd400002d9e7fec); AT(144,0x3fd8000000a2245f); AT(152,0x3fd8000000a2245f)
-AT(160,0xbfdfffffffffffff); AT(168,0xbfdfffffffffffff); AT(176,0x3fe8000000000000); AT(184,0x3fe8000000000000)
-AT(192,0x0); AT(200,0x0); AT(208,0x7ff0000000000000); AT(216,0x7ff0000000000000)
-AT(224,0x3ff0000000000000); AT(232,0x3ff0000000000000); AT(240,0x6ff0000000000000); AT(248,0x6ff0000000000000)
-AT(256,0xff0000000000000); AT(264,0xff0000000000000); AT(272,0x7ff8000000000000); AT(280,0x7ff8000000000000)
-#undef AT
-GLOBL RhypotF64<>(SB), RODATA|NOPTR, $288
+#define SYMBOL RhypotF64<>
+PAIRS(0,0x17f0000000000000,0x5fe6e90ff9724800)
+PAIRS(32,0x3fd81438e078a6ae,0xbff40e9a5b740ad0)
+PAIRS(64,0x3ffe098b776ed2b2,0xfffffffff8000000)
+PAIRS(96,0x5000000000000000,0xbff0000000000000)
+PAIRS(128,0xbfd400002d9e7fec,0x3fd8000000a2245f)
+PAIRS(160,0xbfdfffffffffffff,0x3fe8000000000000)
+PAIRS(192,0x0,0x7ff0000000000000)
+PAIRS(224,0x3ff0000000000000,0x6ff0000000000000)
+PAIRS(256,0xff0000000000000,0x7ff8000000000000)
+GLOBL SYMBOL(SB),RODATA|NOPTR,$288
+#undef SYMBOL

@@ -4,867 +4,874 @@
 
 #include "textflag.h"
 
-TEXT ·Rnorm4F32NEON(SB), $112-48
-	MOVD dst+0(FP), R4
-	MOVD x+8(FP), R5
-	MOVD y+16(FP), R6
-	MOVD z+24(FP), R7
-	MOVD w+32(FP), R8
-	MOVD count+40(FP), R0
-	ADD $16, RSP, R3
-	MOVD $Rnorm4F32<>(SB), R12
+#define ONE(at,a) DATA SYMBOL+at(SB)/8,$a
+#define FOUR(at,a,b,c,d) ONE(at,a); ONE(at+8,b); ONE(at+16,c); ONE(at+24,d)
+#define PAIRS(at,a,b) FOUR(at,a,a,b,b)
+#include "macros_arm64.h"
+
+TEXT ·Rnorm4F32NEON(SB),$112-48
+	MOVD dst+0(FP),R4
+	MOVD x+8(FP),R5
+	MOVD y+16(FP),R6
+	MOVD z+24(FP),R7
+	MOVD w+32(FP),R8
+	MOVD count+40(FP),R0
+	ADD $16,RSP,R3
+	MOVD $Rnorm4F32<>(SB),R12
 blocks:
-	CMP $12, R0
+	CMP $12,R0
 	BLT singles
-	FMOVQ 0(R12), F27
-	FMOVQ 16(R12), F26
-	FMOVQ 32(R12), F25
-	FMOVQ 48(R12), F24
-	FMOVQ 64(R12), F23
+	FMOVQ 0(R12),F27
+	FMOVQ 16(R12),F26
+	FMOVQ 32(R12),F25
+	FMOVQ 48(R12),F24
+	FMOVQ 64(R12),F23
 block:
-	FMOVQ 0(R5), F0
-	FMOVQ 16(R5), F1
-	FMOVQ 32(R5), F2
-	FMOVQ 0(R6), F3
-	FMOVQ 16(R6), F4
-	FMOVQ 32(R6), F5
-	FMOVQ 0(R7), F6
-	FMOVQ 16(R7), F7
-	FMOVQ 32(R7), F8
-	FMOVQ 0(R8), F9
-	FMOVQ 16(R8), F10
-	FMOVQ 32(R8), F11
-	WORD $0x6e20dc0c // fmul v12.4s, v0.4s, v0.4s
-	WORD $0x6e21dc2d // fmul v13.4s, v1.4s, v1.4s
-	WORD $0x6e22dc4e // fmul v14.4s, v2.4s, v2.4s
-	WORD $0x4e23cc6c // fmla v12.4s, v3.4s, v3.4s
-	WORD $0x4e24cc8d // fmla v13.4s, v4.4s, v4.4s
-	WORD $0x4e25ccae // fmla v14.4s, v5.4s, v5.4s
-	WORD $0x4e26cccc // fmla v12.4s, v6.4s, v6.4s
-	WORD $0x4e27cced // fmla v13.4s, v7.4s, v7.4s
-	WORD $0x4e28cd0e // fmla v14.4s, v8.4s, v8.4s
-	WORD $0x4e29cd2c // fmla v12.4s, v9.4s, v9.4s
-	WORD $0x4e2acd4d // fmla v13.4s, v10.4s, v10.4s
-	WORD $0x4e2bcd6e // fmla v14.4s, v11.4s, v11.4s
-	WORD $0x6ebb858f // sub v15.4s, v12.4s, v27.4s
-	WORD $0x6ebb85b0 // sub v16.4s, v13.4s, v27.4s
-	WORD $0x6ebb85d1 // sub v17.4s, v14.4s, v27.4s
-	WORD $0x6eb16610 // umax v16.4s, v16.4s, v17.4s
-	WORD $0x6eb065ef // umax v15.4s, v15.4s, v16.4s
-	FMOVQ 80(R12), F16
-	WORD $0x6eaf360f // cmhi v15.4s, v16.4s, v15.4s
-	WORD $0x6e2059ef // mvn v15.16b, v15.16b
-	WORD $0x6eafa5fc // umaxp v28.4s, v15.4s, v15.4s
-	FMOVD F28, R15
-	CBNZ R15, leave
-	VMOV V12.B16, V15.B16
-	WORD $0x4e20cc0f // fmla v15.4s, v0.4s, v0.4s
-	VMOV V13.B16, V16.B16
-	WORD $0x4e21cc30 // fmla v16.4s, v1.4s, v1.4s
-	VMOV V14.B16, V17.B16
-	WORD $0x4e22cc51 // fmla v17.4s, v2.4s, v2.4s
-	WORD $0x4eafd592 // fsub v18.4s, v12.4s, v15.4s
-	WORD $0x4eb0d5b3 // fsub v19.4s, v13.4s, v16.4s
-	WORD $0x4eb1d5d4 // fsub v20.4s, v14.4s, v17.4s
-	WORD $0x4e20cc12 // fmla v18.4s, v0.4s, v0.4s
-	WORD $0x4e21cc33 // fmla v19.4s, v1.4s, v1.4s
-	WORD $0x4e22cc54 // fmla v20.4s, v2.4s, v2.4s
-	VMOV V15.B16, V0.B16
-	WORD $0x4e23cc60 // fmla v0.4s, v3.4s, v3.4s
-	VMOV V16.B16, V1.B16
-	WORD $0x4e24cc81 // fmla v1.4s, v4.4s, v4.4s
-	VMOV V17.B16, V2.B16
-	WORD $0x4e25cca2 // fmla v2.4s, v5.4s, v5.4s
-	WORD $0x4ea0d5ef // fsub v15.4s, v15.4s, v0.4s
-	WORD $0x4ea1d610 // fsub v16.4s, v16.4s, v1.4s
-	WORD $0x4ea2d631 // fsub v17.4s, v17.4s, v2.4s
-	WORD $0x4e23cc6f // fmla v15.4s, v3.4s, v3.4s
-	WORD $0x4e24cc90 // fmla v16.4s, v4.4s, v4.4s
-	WORD $0x4e25ccb1 // fmla v17.4s, v5.4s, v5.4s
-	WORD $0x4e2fd643 // fadd v3.4s, v18.4s, v15.4s
-	WORD $0x4e30d664 // fadd v4.4s, v19.4s, v16.4s
-	WORD $0x4e31d685 // fadd v5.4s, v20.4s, v17.4s
-	VMOV V0.B16, V15.B16
-	WORD $0x4e26cccf // fmla v15.4s, v6.4s, v6.4s
-	VMOV V1.B16, V16.B16
-	WORD $0x4e27ccf0 // fmla v16.4s, v7.4s, v7.4s
-	VMOV V2.B16, V17.B16
-	WORD $0x4e28cd11 // fmla v17.4s, v8.4s, v8.4s
-	WORD $0x4eafd400 // fsub v0.4s, v0.4s, v15.4s
-	WORD $0x4eb0d421 // fsub v1.4s, v1.4s, v16.4s
-	WORD $0x4eb1d442 // fsub v2.4s, v2.4s, v17.4s
-	WORD $0x4e26ccc0 // fmla v0.4s, v6.4s, v6.4s
-	WORD $0x4e27cce1 // fmla v1.4s, v7.4s, v7.4s
-	WORD $0x4e28cd02 // fmla v2.4s, v8.4s, v8.4s
-	WORD $0x4e20d460 // fadd v0.4s, v3.4s, v0.4s
-	WORD $0x4e21d481 // fadd v1.4s, v4.4s, v1.4s
-	WORD $0x4e22d4a2 // fadd v2.4s, v5.4s, v2.4s
-	VMOV V15.B16, V3.B16
-	WORD $0x4e29cd23 // fmla v3.4s, v9.4s, v9.4s
-	VMOV V16.B16, V4.B16
-	WORD $0x4e2acd44 // fmla v4.4s, v10.4s, v10.4s
-	VMOV V17.B16, V5.B16
-	WORD $0x4e2bcd65 // fmla v5.4s, v11.4s, v11.4s
-	WORD $0x4ea3d5e6 // fsub v6.4s, v15.4s, v3.4s
-	WORD $0x4ea4d607 // fsub v7.4s, v16.4s, v4.4s
-	WORD $0x4ea5d628 // fsub v8.4s, v17.4s, v5.4s
-	WORD $0x4e29cd26 // fmla v6.4s, v9.4s, v9.4s
-	WORD $0x4e2acd47 // fmla v7.4s, v10.4s, v10.4s
-	WORD $0x4e2bcd68 // fmla v8.4s, v11.4s, v11.4s
-	WORD $0x4e26d400 // fadd v0.4s, v0.4s, v6.4s
-	WORD $0x4e27d421 // fadd v1.4s, v1.4s, v7.4s
-	WORD $0x4e28d442 // fadd v2.4s, v2.4s, v8.4s
-	WORD $0x4e3acd83 // fmla v3.4s, v12.4s, v26.4s
-	WORD $0x4e3acda4 // fmla v4.4s, v13.4s, v26.4s
-	WORD $0x4e3acdc5 // fmla v5.4s, v14.4s, v26.4s
-	WORD $0x4e20d460 // fadd v0.4s, v3.4s, v0.4s
-	WORD $0x4e21d481 // fadd v1.4s, v4.4s, v1.4s
-	WORD $0x4e22d4a2 // fadd v2.4s, v5.4s, v2.4s
-	WORD $0x6f3f0583 // ushr v3.4s, v12.4s, #1
-	WORD $0x6f3f05a4 // ushr v4.4s, v13.4s, #1
-	WORD $0x6f3f05c5 // ushr v5.4s, v14.4s, #1
-	WORD $0x6ea38723 // sub v3.4s, v25.4s, v3.4s
-	WORD $0x6ea48724 // sub v4.4s, v25.4s, v4.4s
-	WORD $0x6ea58725 // sub v5.4s, v25.4s, v5.4s
-	WORD $0x6e23dd86 // fmul v6.4s, v12.4s, v3.4s
-	WORD $0x6e24dda7 // fmul v7.4s, v13.4s, v4.4s
-	WORD $0x6e25ddc8 // fmul v8.4s, v14.4s, v5.4s
-	WORD $0x6e23dcc6 // fmul v6.4s, v6.4s, v3.4s
-	WORD $0x6e24dce7 // fmul v7.4s, v7.4s, v4.4s
-	WORD $0x6e25dd08 // fmul v8.4s, v8.4s, v5.4s
-	VMOV V23.B16, V9.B16
-	WORD $0x4e26cf09 // fmla v9.4s, v24.4s, v6.4s
-	VMOV V23.B16, V6.B16
-	WORD $0x4e27cf06 // fmla v6.4s, v24.4s, v7.4s
-	VMOV V23.B16, V7.B16
-	WORD $0x4e28cf07 // fmla v7.4s, v24.4s, v8.4s
-	WORD $0x6e29dc63 // fmul v3.4s, v3.4s, v9.4s
-	WORD $0x6e26dc84 // fmul v4.4s, v4.4s, v6.4s
-	WORD $0x6e27dca5 // fmul v5.4s, v5.4s, v7.4s
-	FMOVQ 96(R12), F6
-	WORD $0x4e261c63 // and v3.16b, v3.16b, v6.16b
-	WORD $0x4e261c84 // and v4.16b, v4.16b, v6.16b
-	WORD $0x4e261ca5 // and v5.16b, v5.16b, v6.16b
-	WORD $0x6e23dc66 // fmul v6.4s, v3.4s, v3.4s
-	WORD $0x6e24dc87 // fmul v7.4s, v4.4s, v4.4s
-	WORD $0x6e25dca8 // fmul v8.4s, v5.4s, v5.4s
-	FMOVQ 112(R12), F9
-	WORD $0x4e26cd89 // fmla v9.4s, v12.4s, v6.4s
-	FMOVQ 112(R12), F10
-	WORD $0x4e27cdaa // fmla v10.4s, v13.4s, v7.4s
-	FMOVQ 112(R12), F11
-	WORD $0x4e28cdcb // fmla v11.4s, v14.4s, v8.4s
-	WORD $0x4e26cc09 // fmla v9.4s, v0.4s, v6.4s
-	WORD $0x4e27cc2a // fmla v10.4s, v1.4s, v7.4s
-	WORD $0x4e28cc4b // fmla v11.4s, v2.4s, v8.4s
-	WORD $0x6e29dc60 // fmul v0.4s, v3.4s, v9.4s
-	WORD $0x6e2adc81 // fmul v1.4s, v4.4s, v10.4s
-	WORD $0x6e2bdca2 // fmul v2.4s, v5.4s, v11.4s
-	FMOVQ 128(R12), F6
-	FMOVQ 144(R12), F7
-	WORD $0x4e29ccc7 // fmla v7.4s, v6.4s, v9.4s
-	FMOVQ 144(R12), F8
-	WORD $0x4e2accc8 // fmla v8.4s, v6.4s, v10.4s
-	FMOVQ 144(R12), F9
-	WORD $0x4e2bccc9 // fmla v9.4s, v6.4s, v11.4s
-	WORD $0x4e27cc03 // fmla v3.4s, v0.4s, v7.4s
-	WORD $0x4e28cc24 // fmla v4.4s, v1.4s, v8.4s
-	WORD $0x4e29cc45 // fmla v5.4s, v2.4s, v9.4s
-	FMOVQ F3, 0(R4)
-	FMOVQ F4, 16(R4)
-	FMOVQ F5, 32(R4)
+	FMOVQ 0(R5),F0
+	FMOVQ 16(R5),F1
+	FMOVQ 32(R5),F2
+	FMOVQ 0(R6),F3
+	FMOVQ 16(R6),F4
+	FMOVQ 32(R6),F5
+	FMOVQ 0(R7),F6
+	FMOVQ 16(R7),F7
+	FMOVQ 32(R7),F8
+	FMOVQ 0(R8),F9
+	FMOVQ 16(R8),F10
+	FMOVQ 32(R8),F11
+	fmul_4s(12,0,0)
+	fmul_4s(13,1,1)
+	fmul_4s(14,2,2)
+	fmla_4s(12,3,3)
+	fmla_4s(13,4,4)
+	fmla_4s(14,5,5)
+	fmla_4s(12,6,6)
+	fmla_4s(13,7,7)
+	fmla_4s(14,8,8)
+	fmla_4s(12,9,9)
+	fmla_4s(13,10,10)
+	fmla_4s(14,11,11)
+	sub_4s(15,12,27)
+	sub_4s(16,13,27)
+	sub_4s(17,14,27)
+	umax_4s(16,16,17)
+	umax_4s(15,15,16)
+	FMOVQ 80(R12),F16
+	cmhi_4s(15,16,15)
+	mvn_16b(15,15)
+	umaxp_4s(28,15,15)
+	FMOVD F28,R15
+	CBNZ R15,leave
+	VMOV V12.B16,V15.B16
+	fmla_4s(15,0,0)
+	VMOV V13.B16,V16.B16
+	fmla_4s(16,1,1)
+	VMOV V14.B16,V17.B16
+	fmla_4s(17,2,2)
+	fsub_4s(18,12,15)
+	fsub_4s(19,13,16)
+	fsub_4s(20,14,17)
+	fmla_4s(18,0,0)
+	fmla_4s(19,1,1)
+	fmla_4s(20,2,2)
+	VMOV V15.B16,V0.B16
+	fmla_4s(0,3,3)
+	VMOV V16.B16,V1.B16
+	fmla_4s(1,4,4)
+	VMOV V17.B16,V2.B16
+	fmla_4s(2,5,5)
+	fsub_4s(15,15,0)
+	fsub_4s(16,16,1)
+	fsub_4s(17,17,2)
+	fmla_4s(15,3,3)
+	fmla_4s(16,4,4)
+	fmla_4s(17,5,5)
+	fadd_4s(3,18,15)
+	fadd_4s(4,19,16)
+	fadd_4s(5,20,17)
+	VMOV V0.B16,V15.B16
+	fmla_4s(15,6,6)
+	VMOV V1.B16,V16.B16
+	fmla_4s(16,7,7)
+	VMOV V2.B16,V17.B16
+	fmla_4s(17,8,8)
+	fsub_4s(0,0,15)
+	fsub_4s(1,1,16)
+	fsub_4s(2,2,17)
+	fmla_4s(0,6,6)
+	fmla_4s(1,7,7)
+	fmla_4s(2,8,8)
+	fadd_4s(0,3,0)
+	fadd_4s(1,4,1)
+	fadd_4s(2,5,2)
+	VMOV V15.B16,V3.B16
+	fmla_4s(3,9,9)
+	VMOV V16.B16,V4.B16
+	fmla_4s(4,10,10)
+	VMOV V17.B16,V5.B16
+	fmla_4s(5,11,11)
+	fsub_4s(6,15,3)
+	fsub_4s(7,16,4)
+	fsub_4s(8,17,5)
+	fmla_4s(6,9,9)
+	fmla_4s(7,10,10)
+	fmla_4s(8,11,11)
+	fadd_4s(0,0,6)
+	fadd_4s(1,1,7)
+	fadd_4s(2,2,8)
+	fmla_4s(3,12,26)
+	fmla_4s(4,13,26)
+	fmla_4s(5,14,26)
+	fadd_4s(0,3,0)
+	fadd_4s(1,4,1)
+	fadd_4s(2,5,2)
+	ushr_4s(3,12,1)
+	ushr_4s(4,13,1)
+	ushr_4s(5,14,1)
+	sub_4s(3,25,3)
+	sub_4s(4,25,4)
+	sub_4s(5,25,5)
+	fmul_4s(6,12,3)
+	fmul_4s(7,13,4)
+	fmul_4s(8,14,5)
+	fmul_4s(6,6,3)
+	fmul_4s(7,7,4)
+	fmul_4s(8,8,5)
+	VMOV V23.B16,V9.B16
+	fmla_4s(9,24,6)
+	VMOV V23.B16,V6.B16
+	fmla_4s(6,24,7)
+	VMOV V23.B16,V7.B16
+	fmla_4s(7,24,8)
+	fmul_4s(3,3,9)
+	fmul_4s(4,4,6)
+	fmul_4s(5,5,7)
+	FMOVQ 96(R12),F6
+	and_16b(3,3,6)
+	and_16b(4,4,6)
+	and_16b(5,5,6)
+	fmul_4s(6,3,3)
+	fmul_4s(7,4,4)
+	fmul_4s(8,5,5)
+	FMOVQ 112(R12),F9
+	fmla_4s(9,12,6)
+	FMOVQ 112(R12),F10
+	fmla_4s(10,13,7)
+	FMOVQ 112(R12),F11
+	fmla_4s(11,14,8)
+	fmla_4s(9,0,6)
+	fmla_4s(10,1,7)
+	fmla_4s(11,2,8)
+	fmul_4s(0,3,9)
+	fmul_4s(1,4,10)
+	fmul_4s(2,5,11)
+	FMOVQ 128(R12),F6
+	FMOVQ 144(R12),F7
+	fmla_4s(7,6,9)
+	FMOVQ 144(R12),F8
+	fmla_4s(8,6,10)
+	FMOVQ 144(R12),F9
+	fmla_4s(9,6,11)
+	fmla_4s(3,0,7)
+	fmla_4s(4,1,8)
+	fmla_4s(5,2,9)
+	FMOVQ F3,0(R4)
+	FMOVQ F4,16(R4)
+	FMOVQ F5,32(R4)
 next:
-	ADD $48, R4, R4
-	ADD $48, R5, R5
-	ADD $48, R6, R6
-	ADD $48, R7, R7
-	ADD $48, R8, R8
-	SUB $12, R0, R0
-	CMP $12, R0
+	ADD $48,R4,R4
+	ADD $48,R5,R5
+	ADD $48,R6,R6
+	ADD $48,R7,R7
+	ADD $48,R8,R8
+	SUB $12,R0,R0
+	CMP $12,R0
 	BGE block
 leave:
 singles:
-	CMP $1, R0
+	CMP $1,R0
 	BLT done
-	MOVZ $3, R1
-	CMP $4, R0
+	MOVZ $3,R1
+	CMP $4,R0
 	BGE single
 tail:
-	MOVD R4, 0(R3)
-	FMOVQ 160(R12), F0
-	FMOVQ F0, 32(R3)
-	FMOVQ 160(R12), F0
-	FMOVQ F0, 48(R3)
-	FMOVQ 160(R12), F0
-	FMOVQ F0, 64(R3)
-	FMOVQ 160(R12), F0
-	FMOVQ F0, 80(R3)
-	ADD $0, R0, R2
+	MOVD R4,0(R3)
+	FMOVQ 160(R12),F0
+	FMOVQ F0,32(R3)
+	FMOVQ 160(R12),F0
+	FMOVQ F0,48(R3)
+	FMOVQ 160(R12),F0
+	FMOVQ F0,64(R3)
+	FMOVQ 160(R12),F0
+	FMOVQ F0,80(R3)
+	ADD $0,R0,R2
 copy1:
-	SUB $1, R2, R2
-	ADD R2<<2, R5, R13
-	FMOVS 0(R13), F0
-	ADD R2<<2, R3, R13
-	FMOVS F0, 32(R13)
-	ADD R2<<2, R6, R13
-	FMOVS 0(R13), F0
-	ADD R2<<2, R3, R13
-	FMOVS F0, 48(R13)
-	ADD R2<<2, R7, R13
-	FMOVS 0(R13), F0
-	ADD R2<<2, R3, R13
-	FMOVS F0, 64(R13)
-	ADD R2<<2, R8, R13
-	FMOVS 0(R13), F0
-	ADD R2<<2, R3, R13
-	FMOVS F0, 80(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<2,R5,R13
+	FMOVS 0(R13),F0
+	ADD R2<<2,R3,R13
+	FMOVS F0,32(R13)
+	ADD R2<<2,R6,R13
+	FMOVS 0(R13),F0
+	ADD R2<<2,R3,R13
+	FMOVS F0,48(R13)
+	ADD R2<<2,R7,R13
+	FMOVS 0(R13),F0
+	ADD R2<<2,R3,R13
+	FMOVS F0,64(R13)
+	ADD R2<<2,R8,R13
+	FMOVS 0(R13),F0
+	ADD R2<<2,R3,R13
+	FMOVS F0,80(R13)
+	CMP $1,R2
 	BGE copy1
-	ADD $16, R3, R4
-	ADD $32, R3, R5
-	ADD $48, R3, R6
-	ADD $64, R3, R7
-	ADD $80, R3, R8
+	ADD $16,R3,R4
+	ADD $32,R3,R5
+	ADD $48,R3,R6
+	ADD $64,R3,R7
+	ADD $80,R3,R8
 single:
-	FMOVQ 0(R5), F0
-	FMOVQ 0(R6), F1
-	FMOVQ 0(R7), F2
-	FMOVQ 0(R8), F3
-	WORD $0x6e20dc04 // fmul v4.4s, v0.4s, v0.4s
-	WORD $0x4e21cc24 // fmla v4.4s, v1.4s, v1.4s
-	WORD $0x4e22cc44 // fmla v4.4s, v2.4s, v2.4s
-	WORD $0x4e23cc64 // fmla v4.4s, v3.4s, v3.4s
-	VMOV V4.B16, V5.B16
-	WORD $0x4e20cc05 // fmla v5.4s, v0.4s, v0.4s
-	WORD $0x4ea5d486 // fsub v6.4s, v4.4s, v5.4s
-	WORD $0x4e20cc06 // fmla v6.4s, v0.4s, v0.4s
-	VMOV V5.B16, V7.B16
-	WORD $0x4e21cc27 // fmla v7.4s, v1.4s, v1.4s
-	WORD $0x4ea7d4a5 // fsub v5.4s, v5.4s, v7.4s
-	WORD $0x4e21cc25 // fmla v5.4s, v1.4s, v1.4s
-	WORD $0x4e25d4c5 // fadd v5.4s, v6.4s, v5.4s
-	VMOV V7.B16, V6.B16
-	WORD $0x4e22cc46 // fmla v6.4s, v2.4s, v2.4s
-	WORD $0x4ea6d4e7 // fsub v7.4s, v7.4s, v6.4s
-	WORD $0x4e22cc47 // fmla v7.4s, v2.4s, v2.4s
-	WORD $0x4e27d4a5 // fadd v5.4s, v5.4s, v7.4s
-	VMOV V6.B16, V7.B16
-	WORD $0x4e23cc67 // fmla v7.4s, v3.4s, v3.4s
-	WORD $0x4ea7d4c6 // fsub v6.4s, v6.4s, v7.4s
-	WORD $0x4e23cc66 // fmla v6.4s, v3.4s, v3.4s
-	WORD $0x4e26d4a5 // fadd v5.4s, v5.4s, v6.4s
-	FMOVQ 16(R12), F6
-	WORD $0x4e26cc87 // fmla v7.4s, v4.4s, v6.4s
-	WORD $0x4e25d4e5 // fadd v5.4s, v7.4s, v5.4s
-	WORD $0x4ea0f807 // fabs v7.4s, v0.4s
-	FMOVQ 176(R12), F8
-	WORD $0x6ea8e4e9 // fcmgt v9.4s, v7.4s, v8.4s
-	WORD $0x6ee91d07 // bif v7.16b, v8.16b, v9.16b
-	WORD $0x4ea0f829 // fabs v9.4s, v1.4s
-	WORD $0x6ea7e52a // fcmgt v10.4s, v9.4s, v7.4s
-	WORD $0x6eaa1d27 // bit v7.16b, v9.16b, v10.16b
-	WORD $0x4ea0f849 // fabs v9.4s, v2.4s
-	WORD $0x6ea7e52a // fcmgt v10.4s, v9.4s, v7.4s
-	WORD $0x6eaa1d27 // bit v7.16b, v9.16b, v10.16b
-	WORD $0x4ea0f869 // fabs v9.4s, v3.4s
-	WORD $0x6ea7e52a // fcmgt v10.4s, v9.4s, v7.4s
-	WORD $0x6eaa1d27 // bit v7.16b, v9.16b, v10.16b
-	FMOVQ 0(R12), F9
-	WORD $0x6ea98489 // sub v9.4s, v4.4s, v9.4s
-	FMOVQ 80(R12), F10
-	WORD $0x6ea93549 // cmhi v9.4s, v10.4s, v9.4s
-	WORD $0x6e20592a // mvn v10.16b, v9.16b
-	WORD $0x6ea8e4eb // fcmgt v11.4s, v7.4s, v8.4s
-	WORD $0x4e2b1d4b // and v11.16b, v10.16b, v11.16b
-	FMOVQ 192(R12), F12
-	WORD $0x6ea7e58d // fcmgt v13.4s, v12.4s, v7.4s
-	WORD $0x4e2d1d6b // and v11.16b, v11.16b, v13.16b
-	WORD $0x4e24e48d // fcmeq v13.4s, v4.4s, v4.4s
-	WORD $0x6e2059ae // mvn v14.16b, v13.16b
-	WORD $0x4e6e1d6b // bic v11.16b, v11.16b, v14.16b
-	FMOVQ 208(R12), F14
-	WORD $0x6ea4e5cf // fcmgt v15.4s, v14.4s, v4.4s
-	FMOVQ 224(R12), F16
-	FMOVQ 240(R12), F17
-	WORD $0x6e711e0f // bsl v15.16b, v16.16b, v17.16b
-	WORD $0x6eaaa55c // umaxp v28.4s, v10.4s, v10.4s
-	FMOVD F28, R15
-	CBNZ R15, rare2
+	FMOVQ 0(R5),F0
+	FMOVQ 0(R6),F1
+	FMOVQ 0(R7),F2
+	FMOVQ 0(R8),F3
+	fmul_4s(4,0,0)
+	fmla_4s(4,1,1)
+	fmla_4s(4,2,2)
+	fmla_4s(4,3,3)
+	VMOV V4.B16,V5.B16
+	fmla_4s(5,0,0)
+	fsub_4s(6,4,5)
+	fmla_4s(6,0,0)
+	VMOV V5.B16,V7.B16
+	fmla_4s(7,1,1)
+	fsub_4s(5,5,7)
+	fmla_4s(5,1,1)
+	fadd_4s(5,6,5)
+	VMOV V7.B16,V6.B16
+	fmla_4s(6,2,2)
+	fsub_4s(7,7,6)
+	fmla_4s(7,2,2)
+	fadd_4s(5,5,7)
+	VMOV V6.B16,V7.B16
+	fmla_4s(7,3,3)
+	fsub_4s(6,6,7)
+	fmla_4s(6,3,3)
+	fadd_4s(5,5,6)
+	FMOVQ 16(R12),F6
+	fmla_4s(7,4,6)
+	fadd_4s(5,7,5)
+	fabs_4s(7,0)
+	FMOVQ 176(R12),F8
+	fcmgt_4s(9,7,8)
+	bif_16b(7,8,9)
+	fabs_4s(9,1)
+	fcmgt_4s(10,9,7)
+	bit_16b(7,9,10)
+	fabs_4s(9,2)
+	fcmgt_4s(10,9,7)
+	bit_16b(7,9,10)
+	fabs_4s(9,3)
+	fcmgt_4s(10,9,7)
+	bit_16b(7,9,10)
+	FMOVQ 0(R12),F9
+	sub_4s(9,4,9)
+	FMOVQ 80(R12),F10
+	cmhi_4s(9,10,9)
+	mvn_16b(10,9)
+	fcmgt_4s(11,7,8)
+	and_16b(11,10,11)
+	FMOVQ 192(R12),F12
+	fcmgt_4s(13,12,7)
+	and_16b(11,11,13)
+	fcmeq_4s(13,4,4)
+	mvn_16b(14,13)
+	bic_16b(11,11,14)
+	FMOVQ 208(R12),F14
+	fcmgt_4s(15,14,4)
+	FMOVQ 224(R12),F16
+	FMOVQ 240(R12),F17
+	bsl_16b(15,16,17)
+	umaxp_4s(28,10,10)
+	FMOVD F28,R15
+	CBNZ R15,rare2
 usual3:
-	WORD $0x6f3f0480 // ushr v0.4s, v4.4s, #1
-	FMOVQ 32(R12), F1
-	WORD $0x6ea08420 // sub v0.4s, v1.4s, v0.4s
-	WORD $0x6e20dc81 // fmul v1.4s, v4.4s, v0.4s
-	WORD $0x6e20dc21 // fmul v1.4s, v1.4s, v0.4s
-	FMOVQ 48(R12), F2
-	FMOVQ 64(R12), F3
-	WORD $0x4e21cc43 // fmla v3.4s, v2.4s, v1.4s
-	WORD $0x6e23dc00 // fmul v0.4s, v0.4s, v3.4s
-	FMOVQ 96(R12), F1
-	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
-	WORD $0x6e20dc01 // fmul v1.4s, v0.4s, v0.4s
-	FMOVQ 112(R12), F2
-	WORD $0x4e21cc82 // fmla v2.4s, v4.4s, v1.4s
-	WORD $0x4e21cca2 // fmla v2.4s, v5.4s, v1.4s
-	WORD $0x6e22dc01 // fmul v1.4s, v0.4s, v2.4s
-	FMOVQ 128(R12), F3
-	FMOVQ 144(R12), F4
-	WORD $0x4e22cc64 // fmla v4.4s, v3.4s, v2.4s
-	WORD $0x4e24cc20 // fmla v0.4s, v1.4s, v4.4s
-	WORD $0x6eaaa55c // umaxp v28.4s, v10.4s, v10.4s
-	FMOVD F28, R15
-	CBNZ R15, rare6
+	ushr_4s(0,4,1)
+	FMOVQ 32(R12),F1
+	sub_4s(0,1,0)
+	fmul_4s(1,4,0)
+	fmul_4s(1,1,0)
+	FMOVQ 48(R12),F2
+	FMOVQ 64(R12),F3
+	fmla_4s(3,2,1)
+	fmul_4s(0,0,3)
+	FMOVQ 96(R12),F1
+	and_16b(0,0,1)
+	fmul_4s(1,0,0)
+	FMOVQ 112(R12),F2
+	fmla_4s(2,4,1)
+	fmla_4s(2,5,1)
+	fmul_4s(1,0,2)
+	FMOVQ 128(R12),F3
+	FMOVQ 144(R12),F4
+	fmla_4s(4,3,2)
+	fmla_4s(0,1,4)
+	umaxp_4s(28,10,10)
+	FMOVD F28,R15
+	CBNZ R15,rare6
 usual7:
-	FMOVQ F0, 0(R4)
-	ADD $16, R4, R4
-	ADD $16, R5, R5
-	ADD $16, R6, R6
-	ADD $16, R7, R7
-	ADD $16, R8, R8
-	SUB $4, R0, R0
-	CMP $1, R0
+	FMOVQ F0,0(R4)
+	ADD $16,R4,R4
+	ADD $16,R5,R5
+	ADD $16,R6,R6
+	ADD $16,R7,R7
+	ADD $16,R8,R8
+	SUB $4,R0,R0
+	CMP $1,R0
 	BLT finish
-	CMP $4, R0
+	CMP $4,R0
 	BLT tail
-	SUB $1, R1, R1
-	CMP $0, R1
+	SUB $1,R1,R1
+	CMP $0,R1
 	BGE single
 	B blocks
 finish:
-	CMP $0, R0
+	CMP $0,R0
 	BGE done
-	MOVD 0(R3), R4
-	ADD $4, R0, R2
+	MOVD 0(R3),R4
+	ADD $4,R0,R2
 copy10:
-	SUB $1, R2, R2
-	ADD R2<<2, R3, R13
-	FMOVS 16(R13), F0
-	ADD R2<<2, R4, R13
-	FMOVS F0, 0(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<2,R3,R13
+	FMOVS 16(R13),F0
+	ADD R2<<2,R4,R13
+	FMOVS F0,0(R13)
+	CMP $1,R2
 	BGE copy10
 done:
 	RET
 rare4:
-	MOVZ $3, R1
-	VMOV V8.B16, V16.B16
-	WORD $0x6eab1df0 // bit v16.16b, v15.16b, v11.16b
-	WORD $0x6e30dc00 // fmul v0.4s, v0.4s, v16.4s
-	WORD $0x6e30dc21 // fmul v1.4s, v1.4s, v16.4s
-	WORD $0x6e30dc42 // fmul v2.4s, v2.4s, v16.4s
-	WORD $0x6e30dc63 // fmul v3.4s, v3.4s, v16.4s
-	WORD $0x6e20dc10 // fmul v16.4s, v0.4s, v0.4s
-	WORD $0x4e21cc30 // fmla v16.4s, v1.4s, v1.4s
-	WORD $0x4e22cc50 // fmla v16.4s, v2.4s, v2.4s
-	WORD $0x4e23cc70 // fmla v16.4s, v3.4s, v3.4s
-	VMOV V16.B16, V17.B16
-	WORD $0x4e20cc11 // fmla v17.4s, v0.4s, v0.4s
-	WORD $0x4eb1d612 // fsub v18.4s, v16.4s, v17.4s
-	WORD $0x4e20cc12 // fmla v18.4s, v0.4s, v0.4s
-	VMOV V17.B16, V0.B16
-	WORD $0x4e21cc20 // fmla v0.4s, v1.4s, v1.4s
-	WORD $0x4ea0d631 // fsub v17.4s, v17.4s, v0.4s
-	WORD $0x4e21cc31 // fmla v17.4s, v1.4s, v1.4s
-	WORD $0x4e31d641 // fadd v1.4s, v18.4s, v17.4s
-	VMOV V0.B16, V17.B16
-	WORD $0x4e22cc51 // fmla v17.4s, v2.4s, v2.4s
-	WORD $0x4eb1d400 // fsub v0.4s, v0.4s, v17.4s
-	WORD $0x4e22cc40 // fmla v0.4s, v2.4s, v2.4s
-	WORD $0x4e20d420 // fadd v0.4s, v1.4s, v0.4s
-	VMOV V17.B16, V1.B16
-	WORD $0x4e23cc61 // fmla v1.4s, v3.4s, v3.4s
-	WORD $0x4ea1d622 // fsub v2.4s, v17.4s, v1.4s
-	WORD $0x4e23cc62 // fmla v2.4s, v3.4s, v3.4s
-	WORD $0x4e22d400 // fadd v0.4s, v0.4s, v2.4s
-	WORD $0x4e26ce01 // fmla v1.4s, v16.4s, v6.4s
-	WORD $0x4e20d420 // fadd v0.4s, v1.4s, v0.4s
-	WORD $0x6eab1e0e // bit v14.16b, v16.16b, v11.16b
-	WORD $0x6eeb1d00 // bif v0.16b, v8.16b, v11.16b
-	VMOV V0.B16, V17.B16
-	VMOV V14.B16, V16.B16
+	MOVZ $3,R1
+	VMOV V8.B16,V16.B16
+	bit_16b(16,15,11)
+	fmul_4s(0,0,16)
+	fmul_4s(1,1,16)
+	fmul_4s(2,2,16)
+	fmul_4s(3,3,16)
+	fmul_4s(16,0,0)
+	fmla_4s(16,1,1)
+	fmla_4s(16,2,2)
+	fmla_4s(16,3,3)
+	VMOV V16.B16,V17.B16
+	fmla_4s(17,0,0)
+	fsub_4s(18,16,17)
+	fmla_4s(18,0,0)
+	VMOV V17.B16,V0.B16
+	fmla_4s(0,1,1)
+	fsub_4s(17,17,0)
+	fmla_4s(17,1,1)
+	fadd_4s(1,18,17)
+	VMOV V0.B16,V17.B16
+	fmla_4s(17,2,2)
+	fsub_4s(0,0,17)
+	fmla_4s(0,2,2)
+	fadd_4s(0,1,0)
+	VMOV V17.B16,V1.B16
+	fmla_4s(1,3,3)
+	fsub_4s(2,17,1)
+	fmla_4s(2,3,3)
+	fadd_4s(0,0,2)
+	fmla_4s(1,16,6)
+	fadd_4s(0,1,0)
+	bit_16b(14,16,11)
+	bif_16b(0,8,11)
+	VMOV V0.B16,V17.B16
+	VMOV V14.B16,V16.B16
 	B usual5
 rare2:
-	MOVZ $3, R1
-	WORD $0x6eaba57c // umaxp v28.4s, v11.4s, v11.4s
-	FMOVD F28, R15
-	VMOV V14.B16, V16.B16
-	VMOV V8.B16, V17.B16
-	CBNZ R15, rare4
+	MOVZ $3,R1
+	umaxp_4s(28,11,11)
+	FMOVD F28,R15
+	VMOV V14.B16,V16.B16
+	VMOV V8.B16,V17.B16
+	CBNZ R15,rare4
 usual5:
-	WORD $0x6ea91c90 // bit v16.16b, v4.16b, v9.16b
-	WORD $0x6ea91cb1 // bit v17.16b, v5.16b, v9.16b
-	VMOV V17.B16, V5.B16
-	VMOV V16.B16, V4.B16
+	bit_16b(16,4,9)
+	bit_16b(17,5,9)
+	VMOV V17.B16,V5.B16
+	VMOV V16.B16,V4.B16
 	B usual3
 rare8:
-	MOVZ $3, R1
-	WORD $0x6e2fdc01 // fmul v1.4s, v0.4s, v15.4s
-	WORD $0x6eab1c2c // bit v12.16b, v1.16b, v11.16b
+	MOVZ $3,R1
+	fmul_4s(1,0,15)
+	bit_16b(12,1,11)
 	B usual9
 rare6:
-	MOVZ $3, R1
-	WORD $0x4e2ce4e1 // fcmeq v1.4s, v7.4s, v12.4s
-	FMOVQ 256(R12), F2
-	WORD $0x6eed1c4c // bif v12.16b, v2.16b, v13.16b
-	WORD $0x6ea11d0c // bit v12.16b, v8.16b, v1.16b
-	WORD $0x6eaba57c // umaxp v28.4s, v11.4s, v11.4s
-	FMOVD F28, R15
-	CBNZ R15, rare8
+	MOVZ $3,R1
+	fcmeq_4s(1,7,12)
+	FMOVQ 256(R12),F2
+	bif_16b(12,2,13)
+	bit_16b(12,8,1)
+	umaxp_4s(28,11,11)
+	FMOVD F28,R15
+	CBNZ R15,rare8
 usual9:
-	WORD $0x6ea91c0c // bit v12.16b, v0.16b, v9.16b
-	VMOV V12.B16, V0.B16
+	bit_16b(12,0,9)
+	VMOV V12.B16,V0.B16
 	B usual7
 
-#define AT(offset, word) DATA Rnorm4F32<>+offset(SB)/8, $word
-AT(0,0x1780000017800000); AT(8,0x1780000017800000); AT(16,0xc0000000c0000000); AT(24,0xc0000000c0000000)
-AT(32,0x5f37487f5f37487f); AT(40,0x5f37487f5f37487f); AT(48,0xbf004310bf004310); AT(56,0xbf004310bf004310)
-AT(64,0x3fc03e433fc03e43); AT(72,0x3fc03e433fc03e43); AT(80,0x5000000050000000); AT(88,0x5000000050000000)
-AT(96,0xfffff000fffff000); AT(104,0xfffff000fffff000); AT(112,0xbf800000bf800000); AT(120,0xbf800000bf800000)
-AT(128,0x3ec02f1e3ec02f1e); AT(136,0x3ec02f1e3ec02f1e); AT(144,0xbf000012bf000012); AT(152,0xbf000012bf000012)
-AT(160,0x3f4000003f400000); AT(168,0x3f4000003f400000); AT(176,0x0); AT(184,0x0)
-AT(192,0x7f8000007f800000); AT(200,0x7f8000007f800000); AT(208,0x3f8000003f800000); AT(216,0x3f8000003f800000)
-AT(224,0x6f8000006f800000); AT(232,0x6f8000006f800000); AT(240,0xf8000000f800000); AT(248,0xf8000000f800000)
-AT(256,0x7fc000007fc00000); AT(264,0x7fc000007fc00000)
-#undef AT
-GLOBL Rnorm4F32<>(SB), RODATA|NOPTR, $272
+#define SYMBOL Rnorm4F32<>
+PAIRS(0,0x1780000017800000,0xc0000000c0000000)
+PAIRS(32,0x5f37487f5f37487f,0xbf004310bf004310)
+PAIRS(64,0x3fc03e433fc03e43,0x5000000050000000)
+PAIRS(96,0xfffff000fffff000,0xbf800000bf800000)
+PAIRS(128,0x3ec02f1e3ec02f1e,0xbf000012bf000012)
+PAIRS(160,0x3f4000003f400000,0x0)
+PAIRS(192,0x7f8000007f800000,0x3f8000003f800000)
+PAIRS(224,0x6f8000006f800000,0xf8000000f800000)
+ONE(256,0x7fc000007fc00000)
+ONE(264,0x7fc000007fc00000)
+GLOBL SYMBOL(SB),RODATA|NOPTR,$272
+#undef SYMBOL
 
-TEXT ·Rnorm4F64NEON(SB), $112-48
-	MOVD dst+0(FP), R4
-	MOVD x+8(FP), R5
-	MOVD y+16(FP), R6
-	MOVD z+24(FP), R7
-	MOVD w+32(FP), R8
-	MOVD count+40(FP), R0
-	ADD $16, RSP, R3
-	MOVD $Rnorm4F64<>(SB), R12
+TEXT ·Rnorm4F64NEON(SB),$112-48
+	MOVD dst+0(FP),R4
+	MOVD x+8(FP),R5
+	MOVD y+16(FP),R6
+	MOVD z+24(FP),R7
+	MOVD w+32(FP),R8
+	MOVD count+40(FP),R0
+	ADD $16,RSP,R3
+	MOVD $Rnorm4F64<>(SB),R12
 blocks:
-	CMP $6, R0
+	CMP $6,R0
 	BLT singles
-	FMOVQ 0(R12), F27
-	FMOVQ 16(R12), F26
-	FMOVQ 32(R12), F25
-	FMOVQ 48(R12), F24
-	FMOVQ 64(R12), F23
+	FMOVQ 0(R12),F27
+	FMOVQ 16(R12),F26
+	FMOVQ 32(R12),F25
+	FMOVQ 48(R12),F24
+	FMOVQ 64(R12),F23
 block:
-	FMOVQ 0(R5), F0
-	FMOVQ 16(R5), F1
-	FMOVQ 32(R5), F2
-	FMOVQ 0(R6), F3
-	FMOVQ 16(R6), F4
-	FMOVQ 32(R6), F5
-	FMOVQ 0(R7), F6
-	FMOVQ 16(R7), F7
-	FMOVQ 32(R7), F8
-	FMOVQ 0(R8), F9
-	FMOVQ 16(R8), F10
-	FMOVQ 32(R8), F11
-	WORD $0x6e60dc0c // fmul v12.2d, v0.2d, v0.2d
-	WORD $0x6e61dc2d // fmul v13.2d, v1.2d, v1.2d
-	WORD $0x6e62dc4e // fmul v14.2d, v2.2d, v2.2d
-	WORD $0x4e63cc6c // fmla v12.2d, v3.2d, v3.2d
-	WORD $0x4e64cc8d // fmla v13.2d, v4.2d, v4.2d
-	WORD $0x4e65ccae // fmla v14.2d, v5.2d, v5.2d
-	WORD $0x4e66cccc // fmla v12.2d, v6.2d, v6.2d
-	WORD $0x4e67cced // fmla v13.2d, v7.2d, v7.2d
-	WORD $0x4e68cd0e // fmla v14.2d, v8.2d, v8.2d
-	WORD $0x4e69cd2c // fmla v12.2d, v9.2d, v9.2d
-	WORD $0x4e6acd4d // fmla v13.2d, v10.2d, v10.2d
-	WORD $0x4e6bcd6e // fmla v14.2d, v11.2d, v11.2d
-	WORD $0x6efb858f // sub v15.2d, v12.2d, v27.2d
-	WORD $0x6efb85b0 // sub v16.2d, v13.2d, v27.2d
-	WORD $0x6efb85d1 // sub v17.2d, v14.2d, v27.2d
-	WORD $0x6eb16610 // umax v16.4s, v16.4s, v17.4s
-	WORD $0x6eb065ef // umax v15.4s, v15.4s, v16.4s
-	FMOVQ 80(R12), F16
-	WORD $0x6eef360f // cmhi v15.2d, v16.2d, v15.2d
-	WORD $0x6e2059ef // mvn v15.16b, v15.16b
-	WORD $0x6eafa5fc // umaxp v28.4s, v15.4s, v15.4s
-	FMOVD F28, R15
-	CBNZ R15, leave
-	VMOV V12.B16, V15.B16
-	WORD $0x4e60cc0f // fmla v15.2d, v0.2d, v0.2d
-	VMOV V13.B16, V16.B16
-	WORD $0x4e61cc30 // fmla v16.2d, v1.2d, v1.2d
-	VMOV V14.B16, V17.B16
-	WORD $0x4e62cc51 // fmla v17.2d, v2.2d, v2.2d
-	WORD $0x4eefd592 // fsub v18.2d, v12.2d, v15.2d
-	WORD $0x4ef0d5b3 // fsub v19.2d, v13.2d, v16.2d
-	WORD $0x4ef1d5d4 // fsub v20.2d, v14.2d, v17.2d
-	WORD $0x4e60cc12 // fmla v18.2d, v0.2d, v0.2d
-	WORD $0x4e61cc33 // fmla v19.2d, v1.2d, v1.2d
-	WORD $0x4e62cc54 // fmla v20.2d, v2.2d, v2.2d
-	VMOV V15.B16, V0.B16
-	WORD $0x4e63cc60 // fmla v0.2d, v3.2d, v3.2d
-	VMOV V16.B16, V1.B16
-	WORD $0x4e64cc81 // fmla v1.2d, v4.2d, v4.2d
-	VMOV V17.B16, V2.B16
-	WORD $0x4e65cca2 // fmla v2.2d, v5.2d, v5.2d
-	WORD $0x4ee0d5ef // fsub v15.2d, v15.2d, v0.2d
-	WORD $0x4ee1d610 // fsub v16.2d, v16.2d, v1.2d
-	WORD $0x4ee2d631 // fsub v17.2d, v17.2d, v2.2d
-	WORD $0x4e63cc6f // fmla v15.2d, v3.2d, v3.2d
-	WORD $0x4e64cc90 // fmla v16.2d, v4.2d, v4.2d
-	WORD $0x4e65ccb1 // fmla v17.2d, v5.2d, v5.2d
-	WORD $0x4e6fd643 // fadd v3.2d, v18.2d, v15.2d
-	WORD $0x4e70d664 // fadd v4.2d, v19.2d, v16.2d
-	WORD $0x4e71d685 // fadd v5.2d, v20.2d, v17.2d
-	VMOV V0.B16, V15.B16
-	WORD $0x4e66cccf // fmla v15.2d, v6.2d, v6.2d
-	VMOV V1.B16, V16.B16
-	WORD $0x4e67ccf0 // fmla v16.2d, v7.2d, v7.2d
-	VMOV V2.B16, V17.B16
-	WORD $0x4e68cd11 // fmla v17.2d, v8.2d, v8.2d
-	WORD $0x4eefd400 // fsub v0.2d, v0.2d, v15.2d
-	WORD $0x4ef0d421 // fsub v1.2d, v1.2d, v16.2d
-	WORD $0x4ef1d442 // fsub v2.2d, v2.2d, v17.2d
-	WORD $0x4e66ccc0 // fmla v0.2d, v6.2d, v6.2d
-	WORD $0x4e67cce1 // fmla v1.2d, v7.2d, v7.2d
-	WORD $0x4e68cd02 // fmla v2.2d, v8.2d, v8.2d
-	WORD $0x4e60d460 // fadd v0.2d, v3.2d, v0.2d
-	WORD $0x4e61d481 // fadd v1.2d, v4.2d, v1.2d
-	WORD $0x4e62d4a2 // fadd v2.2d, v5.2d, v2.2d
-	VMOV V15.B16, V3.B16
-	WORD $0x4e69cd23 // fmla v3.2d, v9.2d, v9.2d
-	VMOV V16.B16, V4.B16
-	WORD $0x4e6acd44 // fmla v4.2d, v10.2d, v10.2d
-	VMOV V17.B16, V5.B16
-	WORD $0x4e6bcd65 // fmla v5.2d, v11.2d, v11.2d
-	WORD $0x4ee3d5e6 // fsub v6.2d, v15.2d, v3.2d
-	WORD $0x4ee4d607 // fsub v7.2d, v16.2d, v4.2d
-	WORD $0x4ee5d628 // fsub v8.2d, v17.2d, v5.2d
-	WORD $0x4e69cd26 // fmla v6.2d, v9.2d, v9.2d
-	WORD $0x4e6acd47 // fmla v7.2d, v10.2d, v10.2d
-	WORD $0x4e6bcd68 // fmla v8.2d, v11.2d, v11.2d
-	WORD $0x4e66d400 // fadd v0.2d, v0.2d, v6.2d
-	WORD $0x4e67d421 // fadd v1.2d, v1.2d, v7.2d
-	WORD $0x4e68d442 // fadd v2.2d, v2.2d, v8.2d
-	WORD $0x4e7acd83 // fmla v3.2d, v12.2d, v26.2d
-	WORD $0x4e7acda4 // fmla v4.2d, v13.2d, v26.2d
-	WORD $0x4e7acdc5 // fmla v5.2d, v14.2d, v26.2d
-	WORD $0x4e60d460 // fadd v0.2d, v3.2d, v0.2d
-	WORD $0x4e61d481 // fadd v1.2d, v4.2d, v1.2d
-	WORD $0x4e62d4a2 // fadd v2.2d, v5.2d, v2.2d
-	WORD $0x6f7f0583 // ushr v3.2d, v12.2d, #1
-	WORD $0x6f7f05a4 // ushr v4.2d, v13.2d, #1
-	WORD $0x6f7f05c5 // ushr v5.2d, v14.2d, #1
-	WORD $0x6ee38723 // sub v3.2d, v25.2d, v3.2d
-	WORD $0x6ee48724 // sub v4.2d, v25.2d, v4.2d
-	WORD $0x6ee58725 // sub v5.2d, v25.2d, v5.2d
-	WORD $0x6e63dd86 // fmul v6.2d, v12.2d, v3.2d
-	WORD $0x6e64dda7 // fmul v7.2d, v13.2d, v4.2d
-	WORD $0x6e65ddc8 // fmul v8.2d, v14.2d, v5.2d
-	WORD $0x6e63dcc6 // fmul v6.2d, v6.2d, v3.2d
-	WORD $0x6e64dce7 // fmul v7.2d, v7.2d, v4.2d
-	WORD $0x6e65dd08 // fmul v8.2d, v8.2d, v5.2d
-	VMOV V23.B16, V9.B16
-	WORD $0x4e66cf09 // fmla v9.2d, v24.2d, v6.2d
-	VMOV V23.B16, V10.B16
-	WORD $0x4e67cf0a // fmla v10.2d, v24.2d, v7.2d
-	VMOV V23.B16, V11.B16
-	WORD $0x4e68cf0b // fmla v11.2d, v24.2d, v8.2d
-	FMOVQ 96(R12), F15
-	WORD $0x4e66cd2f // fmla v15.2d, v9.2d, v6.2d
-	FMOVQ 96(R12), F6
-	WORD $0x4e67cd46 // fmla v6.2d, v10.2d, v7.2d
-	FMOVQ 96(R12), F7
-	WORD $0x4e68cd67 // fmla v7.2d, v11.2d, v8.2d
-	WORD $0x6e6fdc63 // fmul v3.2d, v3.2d, v15.2d
-	WORD $0x6e66dc84 // fmul v4.2d, v4.2d, v6.2d
-	WORD $0x6e67dca5 // fmul v5.2d, v5.2d, v7.2d
-	FMOVQ 112(R12), F6
-	WORD $0x4e261c63 // and v3.16b, v3.16b, v6.16b
-	WORD $0x4e261c84 // and v4.16b, v4.16b, v6.16b
-	WORD $0x4e261ca5 // and v5.16b, v5.16b, v6.16b
-	WORD $0x6e63dc66 // fmul v6.2d, v3.2d, v3.2d
-	WORD $0x6e64dc87 // fmul v7.2d, v4.2d, v4.2d
-	WORD $0x6e65dca8 // fmul v8.2d, v5.2d, v5.2d
-	FMOVQ 128(R12), F9
-	WORD $0x4e66cd89 // fmla v9.2d, v12.2d, v6.2d
-	FMOVQ 128(R12), F10
-	WORD $0x4e67cdaa // fmla v10.2d, v13.2d, v7.2d
-	FMOVQ 128(R12), F11
-	WORD $0x4e68cdcb // fmla v11.2d, v14.2d, v8.2d
-	WORD $0x4e66cc09 // fmla v9.2d, v0.2d, v6.2d
-	WORD $0x4e67cc2a // fmla v10.2d, v1.2d, v7.2d
-	WORD $0x4e68cc4b // fmla v11.2d, v2.2d, v8.2d
-	WORD $0x6e69dc60 // fmul v0.2d, v3.2d, v9.2d
-	WORD $0x6e6adc81 // fmul v1.2d, v4.2d, v10.2d
-	WORD $0x6e6bdca2 // fmul v2.2d, v5.2d, v11.2d
-	FMOVQ 144(R12), F6
-	FMOVQ 160(R12), F7
-	WORD $0x4e69ccc7 // fmla v7.2d, v6.2d, v9.2d
-	FMOVQ 160(R12), F8
-	WORD $0x4e6accc8 // fmla v8.2d, v6.2d, v10.2d
-	FMOVQ 160(R12), F12
-	WORD $0x4e6bcccc // fmla v12.2d, v6.2d, v11.2d
-	FMOVQ 176(R12), F6
-	WORD $0x4e69cce6 // fmla v6.2d, v7.2d, v9.2d
-	FMOVQ 176(R12), F7
-	WORD $0x4e6acd07 // fmla v7.2d, v8.2d, v10.2d
-	FMOVQ 176(R12), F8
-	WORD $0x4e6bcd88 // fmla v8.2d, v12.2d, v11.2d
-	WORD $0x4e66cc03 // fmla v3.2d, v0.2d, v6.2d
-	WORD $0x4e67cc24 // fmla v4.2d, v1.2d, v7.2d
-	WORD $0x4e68cc45 // fmla v5.2d, v2.2d, v8.2d
-	FMOVQ F3, 0(R4)
-	FMOVQ F4, 16(R4)
-	FMOVQ F5, 32(R4)
+	FMOVQ 0(R5),F0
+	FMOVQ 16(R5),F1
+	FMOVQ 32(R5),F2
+	FMOVQ 0(R6),F3
+	FMOVQ 16(R6),F4
+	FMOVQ 32(R6),F5
+	FMOVQ 0(R7),F6
+	FMOVQ 16(R7),F7
+	FMOVQ 32(R7),F8
+	FMOVQ 0(R8),F9
+	FMOVQ 16(R8),F10
+	FMOVQ 32(R8),F11
+	fmul_2d(12,0,0)
+	fmul_2d(13,1,1)
+	fmul_2d(14,2,2)
+	fmla_2d(12,3,3)
+	fmla_2d(13,4,4)
+	fmla_2d(14,5,5)
+	fmla_2d(12,6,6)
+	fmla_2d(13,7,7)
+	fmla_2d(14,8,8)
+	fmla_2d(12,9,9)
+	fmla_2d(13,10,10)
+	fmla_2d(14,11,11)
+	sub_2d(15,12,27)
+	sub_2d(16,13,27)
+	sub_2d(17,14,27)
+	umax_4s(16,16,17)
+	umax_4s(15,15,16)
+	FMOVQ 80(R12),F16
+	cmhi_2d(15,16,15)
+	mvn_16b(15,15)
+	umaxp_4s(28,15,15)
+	FMOVD F28,R15
+	CBNZ R15,leave
+	VMOV V12.B16,V15.B16
+	fmla_2d(15,0,0)
+	VMOV V13.B16,V16.B16
+	fmla_2d(16,1,1)
+	VMOV V14.B16,V17.B16
+	fmla_2d(17,2,2)
+	fsub_2d(18,12,15)
+	fsub_2d(19,13,16)
+	fsub_2d(20,14,17)
+	fmla_2d(18,0,0)
+	fmla_2d(19,1,1)
+	fmla_2d(20,2,2)
+	VMOV V15.B16,V0.B16
+	fmla_2d(0,3,3)
+	VMOV V16.B16,V1.B16
+	fmla_2d(1,4,4)
+	VMOV V17.B16,V2.B16
+	fmla_2d(2,5,5)
+	fsub_2d(15,15,0)
+	fsub_2d(16,16,1)
+	fsub_2d(17,17,2)
+	fmla_2d(15,3,3)
+	fmla_2d(16,4,4)
+	fmla_2d(17,5,5)
+	fadd_2d(3,18,15)
+	fadd_2d(4,19,16)
+	fadd_2d(5,20,17)
+	VMOV V0.B16,V15.B16
+	fmla_2d(15,6,6)
+	VMOV V1.B16,V16.B16
+	fmla_2d(16,7,7)
+	VMOV V2.B16,V17.B16
+	fmla_2d(17,8,8)
+	fsub_2d(0,0,15)
+	fsub_2d(1,1,16)
+	fsub_2d(2,2,17)
+	fmla_2d(0,6,6)
+	fmla_2d(1,7,7)
+	fmla_2d(2,8,8)
+	fadd_2d(0,3,0)
+	fadd_2d(1,4,1)
+	fadd_2d(2,5,2)
+	VMOV V15.B16,V3.B16
+	fmla_2d(3,9,9)
+	VMOV V16.B16,V4.B16
+	fmla_2d(4,10,10)
+	VMOV V17.B16,V5.B16
+	fmla_2d(5,11,11)
+	fsub_2d(6,15,3)
+	fsub_2d(7,16,4)
+	fsub_2d(8,17,5)
+	fmla_2d(6,9,9)
+	fmla_2d(7,10,10)
+	fmla_2d(8,11,11)
+	fadd_2d(0,0,6)
+	fadd_2d(1,1,7)
+	fadd_2d(2,2,8)
+	fmla_2d(3,12,26)
+	fmla_2d(4,13,26)
+	fmla_2d(5,14,26)
+	fadd_2d(0,3,0)
+	fadd_2d(1,4,1)
+	fadd_2d(2,5,2)
+	ushr_2d(3,12,1)
+	ushr_2d(4,13,1)
+	ushr_2d(5,14,1)
+	sub_2d(3,25,3)
+	sub_2d(4,25,4)
+	sub_2d(5,25,5)
+	fmul_2d(6,12,3)
+	fmul_2d(7,13,4)
+	fmul_2d(8,14,5)
+	fmul_2d(6,6,3)
+	fmul_2d(7,7,4)
+	fmul_2d(8,8,5)
+	VMOV V23.B16,V9.B16
+	fmla_2d(9,24,6)
+	VMOV V23.B16,V10.B16
+	fmla_2d(10,24,7)
+	VMOV V23.B16,V11.B16
+	fmla_2d(11,24,8)
+	FMOVQ 96(R12),F15
+	fmla_2d(15,9,6)
+	FMOVQ 96(R12),F6
+	fmla_2d(6,10,7)
+	FMOVQ 96(R12),F7
+	fmla_2d(7,11,8)
+	fmul_2d(3,3,15)
+	fmul_2d(4,4,6)
+	fmul_2d(5,5,7)
+	FMOVQ 112(R12),F6
+	and_16b(3,3,6)
+	and_16b(4,4,6)
+	and_16b(5,5,6)
+	fmul_2d(6,3,3)
+	fmul_2d(7,4,4)
+	fmul_2d(8,5,5)
+	FMOVQ 128(R12),F9
+	fmla_2d(9,12,6)
+	FMOVQ 128(R12),F10
+	fmla_2d(10,13,7)
+	FMOVQ 128(R12),F11
+	fmla_2d(11,14,8)
+	fmla_2d(9,0,6)
+	fmla_2d(10,1,7)
+	fmla_2d(11,2,8)
+	fmul_2d(0,3,9)
+	fmul_2d(1,4,10)
+	fmul_2d(2,5,11)
+	FMOVQ 144(R12),F6
+	FMOVQ 160(R12),F7
+	fmla_2d(7,6,9)
+	FMOVQ 160(R12),F8
+	fmla_2d(8,6,10)
+	FMOVQ 160(R12),F12
+	fmla_2d(12,6,11)
+	FMOVQ 176(R12),F6
+	fmla_2d(6,7,9)
+	FMOVQ 176(R12),F7
+	fmla_2d(7,8,10)
+	FMOVQ 176(R12),F8
+	fmla_2d(8,12,11)
+	fmla_2d(3,0,6)
+	fmla_2d(4,1,7)
+	fmla_2d(5,2,8)
+	FMOVQ F3,0(R4)
+	FMOVQ F4,16(R4)
+	FMOVQ F5,32(R4)
 next:
-	ADD $48, R4, R4
-	ADD $48, R5, R5
-	ADD $48, R6, R6
-	ADD $48, R7, R7
-	ADD $48, R8, R8
-	SUB $6, R0, R0
-	CMP $6, R0
+	ADD $48,R4,R4
+	ADD $48,R5,R5
+	ADD $48,R6,R6
+	ADD $48,R7,R7
+	ADD $48,R8,R8
+	SUB $6,R0,R0
+	CMP $6,R0
 	BGE block
 leave:
 singles:
-	CMP $1, R0
+	CMP $1,R0
 	BLT done
-	MOVZ $3, R1
-	CMP $2, R0
+	MOVZ $3,R1
+	CMP $2,R0
 	BGE single
 tail:
-	MOVD R4, 0(R3)
-	FMOVQ 192(R12), F0
-	FMOVQ F0, 32(R3)
-	FMOVQ 192(R12), F0
-	FMOVQ F0, 48(R3)
-	FMOVQ 192(R12), F0
-	FMOVQ F0, 64(R3)
-	FMOVQ 192(R12), F0
-	FMOVQ F0, 80(R3)
-	ADD $0, R0, R2
+	MOVD R4,0(R3)
+	FMOVQ 192(R12),F0
+	FMOVQ F0,32(R3)
+	FMOVQ 192(R12),F0
+	FMOVQ F0,48(R3)
+	FMOVQ 192(R12),F0
+	FMOVQ F0,64(R3)
+	FMOVQ 192(R12),F0
+	FMOVQ F0,80(R3)
+	ADD $0,R0,R2
 copy1:
-	SUB $1, R2, R2
-	ADD R2<<3, R5, R13
-	FMOVD 0(R13), F0
-	ADD R2<<3, R3, R13
-	FMOVD F0, 32(R13)
-	ADD R2<<3, R6, R13
-	FMOVD 0(R13), F0
-	ADD R2<<3, R3, R13
-	FMOVD F0, 48(R13)
-	ADD R2<<3, R7, R13
-	FMOVD 0(R13), F0
-	ADD R2<<3, R3, R13
-	FMOVD F0, 64(R13)
-	ADD R2<<3, R8, R13
-	FMOVD 0(R13), F0
-	ADD R2<<3, R3, R13
-	FMOVD F0, 80(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<3,R5,R13
+	FMOVD 0(R13),F0
+	ADD R2<<3,R3,R13
+	FMOVD F0,32(R13)
+	ADD R2<<3,R6,R13
+	FMOVD 0(R13),F0
+	ADD R2<<3,R3,R13
+	FMOVD F0,48(R13)
+	ADD R2<<3,R7,R13
+	FMOVD 0(R13),F0
+	ADD R2<<3,R3,R13
+	FMOVD F0,64(R13)
+	ADD R2<<3,R8,R13
+	FMOVD 0(R13),F0
+	ADD R2<<3,R3,R13
+	FMOVD F0,80(R13)
+	CMP $1,R2
 	BGE copy1
-	ADD $16, R3, R4
-	ADD $32, R3, R5
-	ADD $48, R3, R6
-	ADD $64, R3, R7
-	ADD $80, R3, R8
+	ADD $16,R3,R4
+	ADD $32,R3,R5
+	ADD $48,R3,R6
+	ADD $64,R3,R7
+	ADD $80,R3,R8
 single:
-	FMOVQ 0(R5), F0
-	FMOVQ 0(R6), F1
-	FMOVQ 0(R7), F2
-	FMOVQ 0(R8), F3
-	WORD $0x6e60dc04 // fmul v4.2d, v0.2d, v0.2d
-	WORD $0x4e61cc24 // fmla v4.2d, v1.2d, v1.2d
-	WORD $0x4e62cc44 // fmla v4.2d, v2.2d, v2.2d
-	WORD $0x4e63cc64 // fmla v4.2d, v3.2d, v3.2d
-	VMOV V4.B16, V5.B16
-	WORD $0x4e60cc05 // fmla v5.2d, v0.2d, v0.2d
-	WORD $0x4ee5d486 // fsub v6.2d, v4.2d, v5.2d
-	WORD $0x4e60cc06 // fmla v6.2d, v0.2d, v0.2d
-	VMOV V5.B16, V7.B16
-	WORD $0x4e61cc27 // fmla v7.2d, v1.2d, v1.2d
-	WORD $0x4ee7d4a5 // fsub v5.2d, v5.2d, v7.2d
-	WORD $0x4e61cc25 // fmla v5.2d, v1.2d, v1.2d
-	WORD $0x4e65d4c5 // fadd v5.2d, v6.2d, v5.2d
-	VMOV V7.B16, V6.B16
-	WORD $0x4e62cc46 // fmla v6.2d, v2.2d, v2.2d
-	WORD $0x4ee6d4e7 // fsub v7.2d, v7.2d, v6.2d
-	WORD $0x4e62cc47 // fmla v7.2d, v2.2d, v2.2d
-	WORD $0x4e67d4a5 // fadd v5.2d, v5.2d, v7.2d
-	VMOV V6.B16, V7.B16
-	WORD $0x4e63cc67 // fmla v7.2d, v3.2d, v3.2d
-	WORD $0x4ee7d4c6 // fsub v6.2d, v6.2d, v7.2d
-	WORD $0x4e63cc66 // fmla v6.2d, v3.2d, v3.2d
-	WORD $0x4e66d4a5 // fadd v5.2d, v5.2d, v6.2d
-	FMOVQ 16(R12), F6
-	WORD $0x4e66cc87 // fmla v7.2d, v4.2d, v6.2d
-	WORD $0x4e65d4e5 // fadd v5.2d, v7.2d, v5.2d
-	WORD $0x4ee0f807 // fabs v7.2d, v0.2d
-	FMOVQ 208(R12), F8
-	WORD $0x6ee8e4e9 // fcmgt v9.2d, v7.2d, v8.2d
-	WORD $0x6ee91d07 // bif v7.16b, v8.16b, v9.16b
-	WORD $0x4ee0f829 // fabs v9.2d, v1.2d
-	WORD $0x6ee7e52a // fcmgt v10.2d, v9.2d, v7.2d
-	WORD $0x6eaa1d27 // bit v7.16b, v9.16b, v10.16b
-	WORD $0x4ee0f849 // fabs v9.2d, v2.2d
-	WORD $0x6ee7e52a // fcmgt v10.2d, v9.2d, v7.2d
-	WORD $0x6eaa1d27 // bit v7.16b, v9.16b, v10.16b
-	WORD $0x4ee0f869 // fabs v9.2d, v3.2d
-	WORD $0x6ee7e52a // fcmgt v10.2d, v9.2d, v7.2d
-	WORD $0x6eaa1d27 // bit v7.16b, v9.16b, v10.16b
-	FMOVQ 0(R12), F9
-	WORD $0x6ee98489 // sub v9.2d, v4.2d, v9.2d
-	FMOVQ 80(R12), F10
-	WORD $0x6ee93549 // cmhi v9.2d, v10.2d, v9.2d
-	WORD $0x6e20592a // mvn v10.16b, v9.16b
-	WORD $0x6ee8e4eb // fcmgt v11.2d, v7.2d, v8.2d
-	WORD $0x4e2b1d4b // and v11.16b, v10.16b, v11.16b
-	FMOVQ 224(R12), F12
-	WORD $0x6ee7e58d // fcmgt v13.2d, v12.2d, v7.2d
-	WORD $0x4e2d1d6b // and v11.16b, v11.16b, v13.16b
-	WORD $0x4e64e48d // fcmeq v13.2d, v4.2d, v4.2d
-	WORD $0x6e2059ae // mvn v14.16b, v13.16b
-	WORD $0x4e6e1d6b // bic v11.16b, v11.16b, v14.16b
-	FMOVQ 240(R12), F14
-	WORD $0x6ee4e5cf // fcmgt v15.2d, v14.2d, v4.2d
-	FMOVQ 256(R12), F16
-	FMOVQ 272(R12), F17
-	WORD $0x6e711e0f // bsl v15.16b, v16.16b, v17.16b
-	WORD $0x6eaaa55c // umaxp v28.4s, v10.4s, v10.4s
-	FMOVD F28, R15
-	CBNZ R15, rare2
+	FMOVQ 0(R5),F0
+	FMOVQ 0(R6),F1
+	FMOVQ 0(R7),F2
+	FMOVQ 0(R8),F3
+	fmul_2d(4,0,0)
+	fmla_2d(4,1,1)
+	fmla_2d(4,2,2)
+	fmla_2d(4,3,3)
+	VMOV V4.B16,V5.B16
+	fmla_2d(5,0,0)
+	fsub_2d(6,4,5)
+	fmla_2d(6,0,0)
+	VMOV V5.B16,V7.B16
+	fmla_2d(7,1,1)
+	fsub_2d(5,5,7)
+	fmla_2d(5,1,1)
+	fadd_2d(5,6,5)
+	VMOV V7.B16,V6.B16
+	fmla_2d(6,2,2)
+	fsub_2d(7,7,6)
+	fmla_2d(7,2,2)
+	fadd_2d(5,5,7)
+	VMOV V6.B16,V7.B16
+	fmla_2d(7,3,3)
+	fsub_2d(6,6,7)
+	fmla_2d(6,3,3)
+	fadd_2d(5,5,6)
+	FMOVQ 16(R12),F6
+	fmla_2d(7,4,6)
+	fadd_2d(5,7,5)
+	fabs_2d(7,0)
+	FMOVQ 208(R12),F8
+	fcmgt_2d(9,7,8)
+	bif_16b(7,8,9)
+	fabs_2d(9,1)
+	fcmgt_2d(10,9,7)
+	bit_16b(7,9,10)
+	fabs_2d(9,2)
+	fcmgt_2d(10,9,7)
+	bit_16b(7,9,10)
+	fabs_2d(9,3)
+	fcmgt_2d(10,9,7)
+	bit_16b(7,9,10)
+	FMOVQ 0(R12),F9
+	sub_2d(9,4,9)
+	FMOVQ 80(R12),F10
+	cmhi_2d(9,10,9)
+	mvn_16b(10,9)
+	fcmgt_2d(11,7,8)
+	and_16b(11,10,11)
+	FMOVQ 224(R12),F12
+	fcmgt_2d(13,12,7)
+	and_16b(11,11,13)
+	fcmeq_2d(13,4,4)
+	mvn_16b(14,13)
+	bic_16b(11,11,14)
+	FMOVQ 240(R12),F14
+	fcmgt_2d(15,14,4)
+	FMOVQ 256(R12),F16
+	FMOVQ 272(R12),F17
+	bsl_16b(15,16,17)
+	umaxp_4s(28,10,10)
+	FMOVD F28,R15
+	CBNZ R15,rare2
 usual3:
-	WORD $0x6f7f0480 // ushr v0.2d, v4.2d, #1
-	FMOVQ 32(R12), F1
-	WORD $0x6ee08420 // sub v0.2d, v1.2d, v0.2d
-	WORD $0x6e60dc81 // fmul v1.2d, v4.2d, v0.2d
-	WORD $0x6e60dc21 // fmul v1.2d, v1.2d, v0.2d
-	FMOVQ 48(R12), F2
-	FMOVQ 64(R12), F3
-	WORD $0x4e61cc43 // fmla v3.2d, v2.2d, v1.2d
-	FMOVQ 96(R12), F2
-	WORD $0x4e61cc62 // fmla v2.2d, v3.2d, v1.2d
-	WORD $0x6e62dc00 // fmul v0.2d, v0.2d, v2.2d
-	FMOVQ 112(R12), F1
-	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
-	WORD $0x6e60dc01 // fmul v1.2d, v0.2d, v0.2d
-	FMOVQ 128(R12), F2
-	WORD $0x4e61cc82 // fmla v2.2d, v4.2d, v1.2d
-	WORD $0x4e61cca2 // fmla v2.2d, v5.2d, v1.2d
-	WORD $0x6e62dc01 // fmul v1.2d, v0.2d, v2.2d
-	FMOVQ 144(R12), F3
-	FMOVQ 160(R12), F4
-	WORD $0x4e62cc64 // fmla v4.2d, v3.2d, v2.2d
-	FMOVQ 176(R12), F3
-	WORD $0x4e62cc83 // fmla v3.2d, v4.2d, v2.2d
-	WORD $0x4e63cc20 // fmla v0.2d, v1.2d, v3.2d
-	WORD $0x6eaaa55c // umaxp v28.4s, v10.4s, v10.4s
-	FMOVD F28, R15
-	CBNZ R15, rare6
+	ushr_2d(0,4,1)
+	FMOVQ 32(R12),F1
+	sub_2d(0,1,0)
+	fmul_2d(1,4,0)
+	fmul_2d(1,1,0)
+	FMOVQ 48(R12),F2
+	FMOVQ 64(R12),F3
+	fmla_2d(3,2,1)
+	FMOVQ 96(R12),F2
+	fmla_2d(2,3,1)
+	fmul_2d(0,0,2)
+	FMOVQ 112(R12),F1
+	and_16b(0,0,1)
+	fmul_2d(1,0,0)
+	FMOVQ 128(R12),F2
+	fmla_2d(2,4,1)
+	fmla_2d(2,5,1)
+	fmul_2d(1,0,2)
+	FMOVQ 144(R12),F3
+	FMOVQ 160(R12),F4
+	fmla_2d(4,3,2)
+	FMOVQ 176(R12),F3
+	fmla_2d(3,4,2)
+	fmla_2d(0,1,3)
+	umaxp_4s(28,10,10)
+	FMOVD F28,R15
+	CBNZ R15,rare6
 usual7:
-	FMOVQ F0, 0(R4)
-	ADD $16, R4, R4
-	ADD $16, R5, R5
-	ADD $16, R6, R6
-	ADD $16, R7, R7
-	ADD $16, R8, R8
-	SUB $2, R0, R0
-	CMP $1, R0
+	FMOVQ F0,0(R4)
+	ADD $16,R4,R4
+	ADD $16,R5,R5
+	ADD $16,R6,R6
+	ADD $16,R7,R7
+	ADD $16,R8,R8
+	SUB $2,R0,R0
+	CMP $1,R0
 	BLT finish
-	CMP $2, R0
+	CMP $2,R0
 	BLT tail
-	SUB $1, R1, R1
-	CMP $0, R1
+	SUB $1,R1,R1
+	CMP $0,R1
 	BGE single
 	B blocks
 finish:
-	CMP $0, R0
+	CMP $0,R0
 	BGE done
-	MOVD 0(R3), R4
-	ADD $2, R0, R2
+	MOVD 0(R3),R4
+	ADD $2,R0,R2
 copy10:
-	SUB $1, R2, R2
-	ADD R2<<3, R3, R13
-	FMOVD 16(R13), F0
-	ADD R2<<3, R4, R13
-	FMOVD F0, 0(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<3,R3,R13
+	FMOVD 16(R13),F0
+	ADD R2<<3,R4,R13
+	FMOVD F0,0(R13)
+	CMP $1,R2
 	BGE copy10
 done:
 	RET
 rare4:
-	MOVZ $3, R1
-	VMOV V8.B16, V16.B16
-	WORD $0x6eab1df0 // bit v16.16b, v15.16b, v11.16b
-	WORD $0x6e70dc00 // fmul v0.2d, v0.2d, v16.2d
-	WORD $0x6e70dc21 // fmul v1.2d, v1.2d, v16.2d
-	WORD $0x6e70dc42 // fmul v2.2d, v2.2d, v16.2d
-	WORD $0x6e70dc63 // fmul v3.2d, v3.2d, v16.2d
-	WORD $0x6e60dc10 // fmul v16.2d, v0.2d, v0.2d
-	WORD $0x4e61cc30 // fmla v16.2d, v1.2d, v1.2d
-	WORD $0x4e62cc50 // fmla v16.2d, v2.2d, v2.2d
-	WORD $0x4e63cc70 // fmla v16.2d, v3.2d, v3.2d
-	VMOV V16.B16, V17.B16
-	WORD $0x4e60cc11 // fmla v17.2d, v0.2d, v0.2d
-	WORD $0x4ef1d612 // fsub v18.2d, v16.2d, v17.2d
-	WORD $0x4e60cc12 // fmla v18.2d, v0.2d, v0.2d
-	VMOV V17.B16, V0.B16
-	WORD $0x4e61cc20 // fmla v0.2d, v1.2d, v1.2d
-	WORD $0x4ee0d631 // fsub v17.2d, v17.2d, v0.2d
-	WORD $0x4e61cc31 // fmla v17.2d, v1.2d, v1.2d
-	WORD $0x4e71d641 // fadd v1.2d, v18.2d, v17.2d
-	VMOV V0.B16, V17.B16
-	WORD $0x4e62cc51 // fmla v17.2d, v2.2d, v2.2d
-	WORD $0x4ef1d400 // fsub v0.2d, v0.2d, v17.2d
-	WORD $0x4e62cc40 // fmla v0.2d, v2.2d, v2.2d
-	WORD $0x4e60d420 // fadd v0.2d, v1.2d, v0.2d
-	VMOV V17.B16, V1.B16
-	WORD $0x4e63cc61 // fmla v1.2d, v3.2d, v3.2d
-	WORD $0x4ee1d622 // fsub v2.2d, v17.2d, v1.2d
-	WORD $0x4e63cc62 // fmla v2.2d, v3.2d, v3.2d
-	WORD $0x4e62d400 // fadd v0.2d, v0.2d, v2.2d
-	WORD $0x4e66ce01 // fmla v1.2d, v16.2d, v6.2d
-	WORD $0x4e60d420 // fadd v0.2d, v1.2d, v0.2d
-	WORD $0x6eab1e0e // bit v14.16b, v16.16b, v11.16b
-	WORD $0x6eeb1d00 // bif v0.16b, v8.16b, v11.16b
-	VMOV V0.B16, V17.B16
-	VMOV V14.B16, V16.B16
+	MOVZ $3,R1
+	VMOV V8.B16,V16.B16
+	bit_16b(16,15,11)
+	fmul_2d(0,0,16)
+	fmul_2d(1,1,16)
+	fmul_2d(2,2,16)
+	fmul_2d(3,3,16)
+	fmul_2d(16,0,0)
+	fmla_2d(16,1,1)
+	fmla_2d(16,2,2)
+	fmla_2d(16,3,3)
+	VMOV V16.B16,V17.B16
+	fmla_2d(17,0,0)
+	fsub_2d(18,16,17)
+	fmla_2d(18,0,0)
+	VMOV V17.B16,V0.B16
+	fmla_2d(0,1,1)
+	fsub_2d(17,17,0)
+	fmla_2d(17,1,1)
+	fadd_2d(1,18,17)
+	VMOV V0.B16,V17.B16
+	fmla_2d(17,2,2)
+	fsub_2d(0,0,17)
+	fmla_2d(0,2,2)
+	fadd_2d(0,1,0)
+	VMOV V17.B16,V1.B16
+	fmla_2d(1,3,3)
+	fsub_2d(2,17,1)
+	fmla_2d(2,3,3)
+	fadd_2d(0,0,2)
+	fmla_2d(1,16,6)
+	fadd_2d(0,1,0)
+	bit_16b(14,16,11)
+	bif_16b(0,8,11)
+	VMOV V0.B16,V17.B16
+	VMOV V14.B16,V16.B16
 	B usual5
 rare2:
-	MOVZ $3, R1
-	WORD $0x6eaba57c // umaxp v28.4s, v11.4s, v11.4s
-	FMOVD F28, R15
-	VMOV V14.B16, V16.B16
-	VMOV V8.B16, V17.B16
-	CBNZ R15, rare4
+	MOVZ $3,R1
+	umaxp_4s(28,11,11)
+	FMOVD F28,R15
+	VMOV V14.B16,V16.B16
+	VMOV V8.B16,V17.B16
+	CBNZ R15,rare4
 usual5:
-	WORD $0x6ea91c90 // bit v16.16b, v4.16b, v9.16b
-	WORD $0x6ea91cb1 // bit v17.16b, v5.16b, v9.16b
-	VMOV V17.B16, V5.B16
-	VMOV V16.B16, V4.B16
+	bit_16b(16,4,9)
+	bit_16b(17,5,9)
+	VMOV V17.B16,V5.B16
+	VMOV V16.B16,V4.B16
 	B usual3
 rare8:
-	MOVZ $3, R1
-	WORD $0x6e6fdc01 // fmul v1.2d, v0.2d, v15.2d
-	WORD $0x6eab1c2c // bit v12.16b, v1.16b, v11.16b
+	MOVZ $3,R1
+	fmul_2d(1,0,15)
+	bit_16b(12,1,11)
 	B usual9
 rare6:
-	MOVZ $3, R1
-	WORD $0x4e6ce4e1 // fcmeq v1.2d, v7.2d, v12.2d
-	FMOVQ 288(R12), F2
-	WORD $0x6eed1c4c // bif v12.16b, v2.16b, v13.16b
-	WORD $0x6ea11d0c // bit v12.16b, v8.16b, v1.16b
-	WORD $0x6eaba57c // umaxp v28.4s, v11.4s, v11.4s
-	FMOVD F28, R15
-	CBNZ R15, rare8
+	MOVZ $3,R1
+	fcmeq_2d(1,7,12)
+	FMOVQ 288(R12),F2
+	bif_16b(12,2,13)
+	bit_16b(12,8,1)
+	umaxp_4s(28,11,11)
+	FMOVD F28,R15
+	CBNZ R15,rare8
 usual9:
-	WORD $0x6ea91c0c // bit v12.16b, v0.16b, v9.16b
-	VMOV V12.B16, V0.B16
+	bit_16b(12,0,9)
+	VMOV V12.B16,V0.B16
 	B usual7
 
-#define AT(offset, word) DATA Rnorm4F64<>+offset(SB)/8, $word
-AT(0,0x17f0000000000000); AT(8,0x17f0000000000000); AT(16,0xc000000000000000); AT(24,0xc000000000000000)
-AT(32,0x5fe6e90ff9724800); AT(40,0x5fe6e90ff9724800); AT(48,0x3fd81438e078a6ae); AT(56,0x3fd81438e078a6ae)
-AT(64,0xbff40e9a5b740ad0); AT(72,0xbff40e9a5b740ad0); AT(80,0x5000000000000000); AT(88,0x5000000000000000)
-AT(96,0x3ffe098b776ed2b2); AT(104,0x3ffe098b776ed2b2); AT(112,0xfffffffff8000000); AT(120,0xfffffffff8000000)
-AT(128,0xbff0000000000000); AT(136,0xbff0000000000000); AT(144,0xbfd400002d9e7fec); AT(152,0xbfd400002d9e7fec)
-AT(160,0x3fd8000000a2245f); AT(168,0x3fd8000000a2245f); AT(176,0xbfdfffffffffffff); AT(184,0xbfdfffffffffffff)
-AT(192,0x3fe8000000000000); AT(200,0x3fe8000000000000); AT(208,0x0); AT(216,0x0)
-AT(224,0x7ff0000000000000); AT(232,0x7ff0000000000000); AT(240,0x3ff0000000000000); AT(248,0x3ff0000000000000)
-AT(256,0x6ff0000000000000); AT(264,0x6ff0000000000000); AT(272,0xff0000000000000); AT(280,0xff0000000000000)
-AT(288,0x7ff8000000000000); AT(296,0x7ff8000000000000)
-#undef AT
-GLOBL Rnorm4F64<>(SB), RODATA|NOPTR, $304
+#define SYMBOL Rnorm4F64<>
+PAIRS(0,0x17f0000000000000,0xc000000000000000)
+PAIRS(32,0x5fe6e90ff9724800,0x3fd81438e078a6ae)
+PAIRS(64,0xbff40e9a5b740ad0,0x5000000000000000)
+PAIRS(96,0x3ffe098b776ed2b2,0xfffffffff8000000)
+PAIRS(128,0xbff0000000000000,0xbfd400002d9e7fec)
+PAIRS(160,0x3fd8000000a2245f,0xbfdfffffffffffff)
+PAIRS(192,0x3fe8000000000000,0x0)
+PAIRS(224,0x7ff0000000000000,0x3ff0000000000000)
+PAIRS(256,0x6ff0000000000000,0xff0000000000000)
+ONE(288,0x7ff8000000000000)
+ONE(296,0x7ff8000000000000)
+GLOBL SYMBOL(SB),RODATA|NOPTR,$304
+#undef SYMBOL

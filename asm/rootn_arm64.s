@@ -4,993 +4,999 @@
 
 #include "textflag.h"
 
-TEXT ·RootnF32NEON(SB), $80-32
-	MOVD dst+0(FP), R4
-	MOVD x+8(FP), R5
-	MOVD n+16(FP), R6
-	MOVD count+24(FP), R0
-	ADD $16, RSP, R3
-	MOVD $RootnF32<>(SB), R12
+#define ONE(at,a) DATA SYMBOL+at(SB)/8,$a
+#define FOUR(at,a,b,c,d) ONE(at,a); ONE(at+8,b); ONE(at+16,c); ONE(at+24,d)
+#define PAIRS(at,a,b) FOUR(at,a,a,b,b)
+#include "macros_arm64.h"
+
+TEXT ·RootnF32NEON(SB),$80-32
+	MOVD dst+0(FP),R4
+	MOVD x+8(FP),R5
+	MOVD n+16(FP),R6
+	MOVD count+24(FP),R0
+	ADD $16,RSP,R3
+	MOVD $RootnF32<>(SB),R12
 blocks:
-	CMP $8, R0
+	CMP $8,R0
 	BLT singles
-	FMOVQ 0(R12), F27
-	FMOVQ 16(R12), F26
-	FMOVQ 32(R12), F25
-	FMOVQ 48(R12), F24
-	FMOVQ 64(R12), F23
-	FMOVQ 80(R12), F22
-	FMOVQ 96(R12), F21
-	FMOVQ 112(R12), F20
+	FMOVQ 0(R12),F27
+	FMOVQ 16(R12),F26
+	FMOVQ 32(R12),F25
+	FMOVQ 48(R12),F24
+	FMOVQ 64(R12),F23
+	FMOVQ 80(R12),F22
+	FMOVQ 96(R12),F21
+	FMOVQ 112(R12),F20
 block:
-	FMOVQ 0(R5), F0
-	FMOVQ 16(R5), F1
-	FMOVQ 0(R6), F2
-	FMOVQ 16(R6), F3
-	WORD $0x4eb78444 // add v4.4s, v2.4s, v23.4s
-	WORD $0x4eb78465 // add v5.4s, v3.4s, v23.4s
-	WORD $0x4e21d842 // scvtf v2.4s, v2.4s
-	WORD $0x4e21d863 // scvtf v3.4s, v3.4s
-	WORD $0x6eb68406 // sub v6.4s, v0.4s, v22.4s
-	WORD $0x6eb68427 // sub v7.4s, v1.4s, v22.4s
-	WORD $0x4eb58400 // add v0.4s, v0.4s, v21.4s
-	WORD $0x4eb58421 // add v1.4s, v1.4s, v21.4s
-	WORD $0x4ea0f808 // fabs v8.4s, v0.4s
-	WORD $0x6f290508 // ushr v8.4s, v8.4s, #23
-	WORD $0x6eb48508 // sub v8.4s, v8.4s, v20.4s
-	WORD $0x4e21d908 // scvtf v8.4s, v8.4s
-	WORD $0x4ea0f829 // fabs v9.4s, v1.4s
-	WORD $0x6f290529 // ushr v9.4s, v9.4s, #23
-	WORD $0x6eb48529 // sub v9.4s, v9.4s, v20.4s
-	WORD $0x4e21d929 // scvtf v9.4s, v9.4s
-	FMOVQ 128(R12), F10
-	WORD $0x4e2a1c0b // and v11.16b, v0.16b, v10.16b
-	WORD $0x4e2a1c2a // and v10.16b, v1.16b, v10.16b
-	FMOVQ 144(R12), F12
-	WORD $0x4eac856b // add v11.4s, v11.4s, v12.4s
-	WORD $0x4eac854a // add v10.4s, v10.4s, v12.4s
-	WORD $0x6f2d0400 // ushr v0.4s, v0.4s, #19
-	WORD $0x6f2d0421 // ushr v1.4s, v1.4s, #19
-	WORD $0x4e3b1c00 // and v0.16b, v0.16b, v27.16b
-	WORD $0x4eba9c00 // mul v0.4s, v0.4s, v26.4s
-	WORD $0x4eb91c00 // orr v0.16b, v0.16b, v25.16b
-	ADD $160, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V0.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V12.B16
-	WORD $0x4e3b1c21 // and v1.16b, v1.16b, v27.16b
-	WORD $0x4eba9c21 // mul v1.4s, v1.4s, v26.4s
-	WORD $0x4eb91c21 // orr v1.16b, v1.16b, v25.16b
-	VTBL V1.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V13.B16
-	FMOVQ 224(R12), F14
-	WORD $0x4e2ccd6e // fmla v14.4s, v11.4s, v12.4s
-	FMOVQ 224(R12), F11
-	WORD $0x4e2dcd4b // fmla v11.4s, v10.4s, v13.4s
-	ADD $240, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V0.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V10.B16
-	VTBL V1.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V12.B16
-	ADD $304, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V0.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V0.B16
-	VTBL V1.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V1.B16
-	WORD $0x4e2ad508 // fadd v8.4s, v8.4s, v10.4s
-	WORD $0x4e2cd529 // fadd v9.4s, v9.4s, v12.4s
-	FMOVQ 368(R12), F10
-	FMOVQ 384(R12), F12
-	WORD $0x4e2ecd4c // fmla v12.4s, v10.4s, v14.4s
-	FMOVQ 384(R12), F13
-	WORD $0x4e2bcd4d // fmla v13.4s, v10.4s, v11.4s
-	FMOVQ 400(R12), F10
-	WORD $0x4e2ecd8a // fmla v10.4s, v12.4s, v14.4s
-	FMOVQ 400(R12), F12
-	WORD $0x4e2bcdac // fmla v12.4s, v13.4s, v11.4s
-	FMOVQ 416(R12), F13
-	WORD $0x4e2ecd4d // fmla v13.4s, v10.4s, v14.4s
-	FMOVQ 416(R12), F10
-	WORD $0x4e2bcd8a // fmla v10.4s, v12.4s, v11.4s
-	WORD $0x4e2dcdc0 // fmla v0.4s, v14.4s, v13.4s
-	WORD $0x4e2acd61 // fmla v1.4s, v11.4s, v10.4s
-	FMOVQ 432(R12), F10
-	WORD $0x6e22fd4b // fdiv v11.4s, v10.4s, v2.4s
-	WORD $0x6e23fd4a // fdiv v10.4s, v10.4s, v3.4s
-	WORD $0x4e20d50c // fadd v12.4s, v8.4s, v0.4s
-	WORD $0x4e21d52d // fadd v13.4s, v9.4s, v1.4s
-	VMOV V24.B16, V14.B16
-	WORD $0x4e2bcd8e // fmla v14.4s, v12.4s, v11.4s
-	VMOV V24.B16, V12.B16
-	WORD $0x4e2acdac // fmla v12.4s, v13.4s, v10.4s
-	WORD $0x4eb8d5cd // fsub v13.4s, v14.4s, v24.4s
-	WORD $0x4eb8d58f // fsub v15.4s, v12.4s, v24.4s
-	WORD $0x4ea0f9b0 // fabs v16.4s, v13.4s
-	WORD $0x4ea0f9f1 // fabs v17.4s, v15.4s
-	WORD $0x6ea56484 // umax v4.4s, v4.4s, v5.4s
-	FMOVQ 448(R12), F5
-	WORD $0x6ea434a4 // cmhi v4.4s, v5.4s, v4.4s
-	WORD $0x6e205884 // mvn v4.16b, v4.16b
-	WORD $0x6ea764c5 // umax v5.4s, v6.4s, v7.4s
-	FMOVQ 464(R12), F6
-	WORD $0x6ea534c5 // cmhi v5.4s, v6.4s, v5.4s
-	WORD $0x6e2058a5 // mvn v5.16b, v5.16b
-	WORD $0x6eb16606 // umax v6.4s, v16.4s, v17.4s
-	FMOVQ 480(R12), F7
-	WORD $0x6ea634e6 // cmhi v6.4s, v7.4s, v6.4s
-	WORD $0x6e2058c6 // mvn v6.16b, v6.16b
-	WORD $0x4ea61ca5 // orr v5.16b, v5.16b, v6.16b
-	WORD $0x4ea51c84 // orr v4.16b, v4.16b, v5.16b
-	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
-	FMOVD F28, R15
-	CBNZ R15, leave
-	WORD $0x4ea2cda8 // fmls v8.4s, v13.4s, v2.4s
-	WORD $0x4ea3cde9 // fmls v9.4s, v15.4s, v3.4s
-	WORD $0x4e20d500 // fadd v0.4s, v8.4s, v0.4s
-	WORD $0x4e21d521 // fadd v1.4s, v9.4s, v1.4s
-	WORD $0x6e2bdc00 // fmul v0.4s, v0.4s, v11.4s
-	WORD $0x6e2adc21 // fmul v1.4s, v1.4s, v10.4s
-	FMOVQ 496(R12), F2
-	FMOVQ 512(R12), F3
-	WORD $0x4e20cc43 // fmla v3.4s, v2.4s, v0.4s
-	FMOVQ 512(R12), F4
-	WORD $0x4e21cc44 // fmla v4.4s, v2.4s, v1.4s
-	FMOVQ 528(R12), F2
-	WORD $0x4e20cc62 // fmla v2.4s, v3.4s, v0.4s
-	FMOVQ 528(R12), F3
-	WORD $0x4e21cc83 // fmla v3.4s, v4.4s, v1.4s
-	WORD $0x4e3b1dc4 // and v4.16b, v14.16b, v27.16b
-	WORD $0x4eba9c84 // mul v4.4s, v4.4s, v26.4s
-	WORD $0x4eb91c84 // orr v4.16b, v4.16b, v25.16b
-	ADD $544, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V4.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V5.B16
-	WORD $0x4e3b1d86 // and v6.16b, v12.16b, v27.16b
-	WORD $0x4eba9cc6 // mul v6.4s, v6.4s, v26.4s
-	WORD $0x4eb91cc6 // orr v6.16b, v6.16b, v25.16b
-	VTBL V6.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V7.B16
-	ADD $608, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V4.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V4.B16
-	VTBL V6.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V6.B16
-	WORD $0x4e22cc04 // fmla v4.4s, v0.4s, v2.4s
-	WORD $0x4e23cc26 // fmla v6.4s, v1.4s, v3.4s
-	WORD $0x4e24cca5 // fmla v5.4s, v5.4s, v4.4s
-	WORD $0x4e26cce7 // fmla v7.4s, v7.4s, v6.4s
-	WORD $0x6f3c05c0 // ushr v0.4s, v14.4s, #4
-	WORD $0x4f375400 // shl v0.4s, v0.4s, #23
-	WORD $0x4ea084a0 // add v0.4s, v5.4s, v0.4s
-	WORD $0x6f3c0581 // ushr v1.4s, v12.4s, #4
-	WORD $0x4f375421 // shl v1.4s, v1.4s, #23
-	WORD $0x4ea184e1 // add v1.4s, v7.4s, v1.4s
-	FMOVQ F0, 0(R4)
-	FMOVQ F1, 16(R4)
+	FMOVQ 0(R5),F0
+	FMOVQ 16(R5),F1
+	FMOVQ 0(R6),F2
+	FMOVQ 16(R6),F3
+	add_4s(4,2,23)
+	add_4s(5,3,23)
+	scvtf_4s(2,2)
+	scvtf_4s(3,3)
+	sub_4s(6,0,22)
+	sub_4s(7,1,22)
+	add_4s(0,0,21)
+	add_4s(1,1,21)
+	fabs_4s(8,0)
+	ushr_4s(8,8,23)
+	sub_4s(8,8,20)
+	scvtf_4s(8,8)
+	fabs_4s(9,1)
+	ushr_4s(9,9,23)
+	sub_4s(9,9,20)
+	scvtf_4s(9,9)
+	FMOVQ 128(R12),F10
+	and_16b(11,0,10)
+	and_16b(10,1,10)
+	FMOVQ 144(R12),F12
+	add_4s(11,11,12)
+	add_4s(10,10,12)
+	ushr_4s(0,0,19)
+	ushr_4s(1,1,19)
+	and_16b(0,0,27)
+	mul_4s(0,0,26)
+	orr_16b(0,0,25)
+	ADD $160,R12,R13
+	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+	VTBL V0.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V12.B16
+	and_16b(1,1,27)
+	mul_4s(1,1,26)
+	orr_16b(1,1,25)
+	VTBL V1.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V13.B16
+	FMOVQ 224(R12),F14
+	fmla_4s(14,11,12)
+	FMOVQ 224(R12),F11
+	fmla_4s(11,10,13)
+	ADD $240,R12,R13
+	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+	VTBL V0.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V10.B16
+	VTBL V1.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V12.B16
+	ADD $304,R12,R13
+	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+	VTBL V0.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V0.B16
+	VTBL V1.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V1.B16
+	fadd_4s(8,8,10)
+	fadd_4s(9,9,12)
+	FMOVQ 368(R12),F10
+	FMOVQ 384(R12),F12
+	fmla_4s(12,10,14)
+	FMOVQ 384(R12),F13
+	fmla_4s(13,10,11)
+	FMOVQ 400(R12),F10
+	fmla_4s(10,12,14)
+	FMOVQ 400(R12),F12
+	fmla_4s(12,13,11)
+	FMOVQ 416(R12),F13
+	fmla_4s(13,10,14)
+	FMOVQ 416(R12),F10
+	fmla_4s(10,12,11)
+	fmla_4s(0,14,13)
+	fmla_4s(1,11,10)
+	FMOVQ 432(R12),F10
+	fdiv_4s(11,10,2)
+	fdiv_4s(10,10,3)
+	fadd_4s(12,8,0)
+	fadd_4s(13,9,1)
+	VMOV V24.B16,V14.B16
+	fmla_4s(14,12,11)
+	VMOV V24.B16,V12.B16
+	fmla_4s(12,13,10)
+	fsub_4s(13,14,24)
+	fsub_4s(15,12,24)
+	fabs_4s(16,13)
+	fabs_4s(17,15)
+	umax_4s(4,4,5)
+	FMOVQ 448(R12),F5
+	cmhi_4s(4,5,4)
+	mvn_16b(4,4)
+	umax_4s(5,6,7)
+	FMOVQ 464(R12),F6
+	cmhi_4s(5,6,5)
+	mvn_16b(5,5)
+	umax_4s(6,16,17)
+	FMOVQ 480(R12),F7
+	cmhi_4s(6,7,6)
+	mvn_16b(6,6)
+	orr_16b(5,5,6)
+	orr_16b(4,4,5)
+	umaxp_4s(28,4,4)
+	FMOVD F28,R15
+	CBNZ R15,leave
+	fmls_4s(8,13,2)
+	fmls_4s(9,15,3)
+	fadd_4s(0,8,0)
+	fadd_4s(1,9,1)
+	fmul_4s(0,0,11)
+	fmul_4s(1,1,10)
+	FMOVQ 496(R12),F2
+	FMOVQ 512(R12),F3
+	fmla_4s(3,2,0)
+	FMOVQ 512(R12),F4
+	fmla_4s(4,2,1)
+	FMOVQ 528(R12),F2
+	fmla_4s(2,3,0)
+	FMOVQ 528(R12),F3
+	fmla_4s(3,4,1)
+	and_16b(4,14,27)
+	mul_4s(4,4,26)
+	orr_16b(4,4,25)
+	ADD $544,R12,R13
+	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+	VTBL V4.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V5.B16
+	and_16b(6,12,27)
+	mul_4s(6,6,26)
+	orr_16b(6,6,25)
+	VTBL V6.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V7.B16
+	ADD $608,R12,R13
+	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+	VTBL V4.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V4.B16
+	VTBL V6.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V6.B16
+	fmla_4s(4,0,2)
+	fmla_4s(6,1,3)
+	fmla_4s(5,5,4)
+	fmla_4s(7,7,6)
+	ushr_4s(0,14,4)
+	shl_4s(0,0,23)
+	add_4s(0,5,0)
+	ushr_4s(1,12,4)
+	shl_4s(1,1,23)
+	add_4s(1,7,1)
+	FMOVQ F0,0(R4)
+	FMOVQ F1,16(R4)
 next:
-	ADD $32, R4, R4
-	ADD $32, R5, R5
-	ADD $32, R6, R6
-	SUB $8, R0, R0
-	CMP $8, R0
+	ADD $32,R4,R4
+	ADD $32,R5,R5
+	ADD $32,R6,R6
+	SUB $8,R0,R0
+	CMP $8,R0
 	BGE block
 leave:
 singles:
-	CMP $1, R0
+	CMP $1,R0
 	BLT done
-	MOVZ $2, R1
-	CMP $4, R0
+	MOVZ $2,R1
+	CMP $4,R0
 	BGE single
 tail:
-	MOVD R4, 0(R3)
-	FMOVQ 672(R12), F0
-	FMOVQ F0, 32(R3)
-	FMOVQ 688(R12), F0
-	FMOVQ F0, 48(R3)
-	ADD $0, R0, R2
+	MOVD R4,0(R3)
+	FMOVQ 672(R12),F0
+	FMOVQ F0,32(R3)
+	FMOVQ 688(R12),F0
+	FMOVQ F0,48(R3)
+	ADD $0,R0,R2
 copy1:
-	SUB $1, R2, R2
-	ADD R2<<2, R5, R13
-	FMOVS 0(R13), F0
-	ADD R2<<2, R3, R13
-	FMOVS F0, 32(R13)
-	ADD R2<<2, R6, R13
-	FMOVS 0(R13), F0
-	ADD R2<<2, R3, R13
-	FMOVS F0, 48(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<2,R5,R13
+	FMOVS 0(R13),F0
+	ADD R2<<2,R3,R13
+	FMOVS F0,32(R13)
+	ADD R2<<2,R6,R13
+	FMOVS 0(R13),F0
+	ADD R2<<2,R3,R13
+	FMOVS F0,48(R13)
+	CMP $1,R2
 	BGE copy1
-	ADD $16, R3, R4
-	ADD $32, R3, R5
-	ADD $48, R3, R6
+	ADD $16,R3,R4
+	ADD $32,R3,R5
+	ADD $48,R3,R6
 single:
-	FMOVQ 0(R5), F0
-	FMOVQ 0(R6), F1
-	FMOVQ 64(R12), F2
-	WORD $0x4ea28422 // add v2.4s, v1.4s, v2.4s
-	FMOVQ 448(R12), F3
-	WORD $0x6ea23462 // cmhi v2.4s, v3.4s, v2.4s
-	WORD $0x6e205843 // mvn v3.16b, v2.16b
-	WORD $0x4e21d824 // scvtf v4.4s, v1.4s
-	WORD $0x6ea3a47c // umaxp v28.4s, v3.4s, v3.4s
-	FMOVD F28, R15
-	FMOVQ 704(R12), F5
-	CBNZ R15, rare2
+	FMOVQ 0(R5),F0
+	FMOVQ 0(R6),F1
+	FMOVQ 64(R12),F2
+	add_4s(2,1,2)
+	FMOVQ 448(R12),F3
+	cmhi_4s(2,3,2)
+	mvn_16b(3,2)
+	scvtf_4s(4,1)
+	umaxp_4s(28,3,3)
+	FMOVD F28,R15
+	FMOVQ 704(R12),F5
+	CBNZ R15,rare2
 usual3:
-	FMOVQ 80(R12), F2
-	WORD $0x6ea28403 // sub v3.4s, v0.4s, v2.4s
-	FMOVQ 464(R12), F5
-	WORD $0x6ea334a3 // cmhi v3.4s, v5.4s, v3.4s
-	WORD $0x6e205863 // mvn v3.16b, v3.16b
-	WORD $0x4ea0f806 // fabs v6.4s, v0.4s
-	FMOVQ 704(R12), F7
-	WORD $0x6ea7e4c8 // fcmgt v8.4s, v6.4s, v7.4s
-	FMOVQ 752(R12), F9
-	WORD $0x6ea6e52a // fcmgt v10.4s, v9.4s, v6.4s
-	WORD $0x4e2a1d08 // and v8.16b, v8.16b, v10.16b
-	FMOVQ 96(R12), F10
-	WORD $0x4eaa840b // add v11.4s, v0.4s, v10.4s
-	WORD $0x4ea0f96c // fabs v12.4s, v11.4s
-	WORD $0x6f29058c // ushr v12.4s, v12.4s, #23
-	FMOVQ 112(R12), F13
-	WORD $0x6ead858c // sub v12.4s, v12.4s, v13.4s
-	WORD $0x4e21d98c // scvtf v12.4s, v12.4s
-	WORD $0x6ea3a47c // umaxp v28.4s, v3.4s, v3.4s
-	FMOVD F28, R15
-	CBNZ R15, rare4
+	FMOVQ 80(R12),F2
+	sub_4s(3,0,2)
+	FMOVQ 464(R12),F5
+	cmhi_4s(3,5,3)
+	mvn_16b(3,3)
+	fabs_4s(6,0)
+	FMOVQ 704(R12),F7
+	fcmgt_4s(8,6,7)
+	FMOVQ 752(R12),F9
+	fcmgt_4s(10,9,6)
+	and_16b(8,8,10)
+	FMOVQ 96(R12),F10
+	add_4s(11,0,10)
+	fabs_4s(12,11)
+	ushr_4s(12,12,23)
+	FMOVQ 112(R12),F13
+	sub_4s(12,12,13)
+	scvtf_4s(12,12)
+	umaxp_4s(28,3,3)
+	FMOVD F28,R15
+	CBNZ R15,rare4
 usual5:
-	FMOVQ 128(R12), F2
-	WORD $0x4e221d62 // and v2.16b, v11.16b, v2.16b
-	FMOVQ 144(R12), F5
-	WORD $0x4ea58442 // add v2.4s, v2.4s, v5.4s
-	WORD $0x6f2d0565 // ushr v5.4s, v11.4s, #19
-	FMOVQ 0(R12), F10
-	WORD $0x4e2a1ca5 // and v5.16b, v5.16b, v10.16b
-	FMOVQ 16(R12), F11
-	WORD $0x4eab9ca5 // mul v5.4s, v5.4s, v11.4s
-	FMOVQ 32(R12), F13
-	WORD $0x4ead1ca5 // orr v5.16b, v5.16b, v13.16b
-	ADD $160, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V5.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V14.B16
-	FMOVQ 224(R12), F15
-	WORD $0x4e2ecc4f // fmla v15.4s, v2.4s, v14.4s
-	ADD $240, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V5.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V2.B16
-	ADD $304, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V5.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V5.B16
-	WORD $0x4e22d582 // fadd v2.4s, v12.4s, v2.4s
-	FMOVQ 368(R12), F12
-	FMOVQ 384(R12), F14
-	WORD $0x4e2fcd8e // fmla v14.4s, v12.4s, v15.4s
-	FMOVQ 400(R12), F12
-	WORD $0x4e2fcdcc // fmla v12.4s, v14.4s, v15.4s
-	FMOVQ 416(R12), F14
-	WORD $0x4e2fcd8e // fmla v14.4s, v12.4s, v15.4s
-	WORD $0x4e2ecde5 // fmla v5.4s, v15.4s, v14.4s
-	FMOVQ 432(R12), F12
-	WORD $0x6e24fd8e // fdiv v14.4s, v12.4s, v4.4s
-	WORD $0x4e25d44f // fadd v15.4s, v2.4s, v5.4s
-	FMOVQ 48(R12), F16
-	WORD $0x4e2ecdf0 // fmla v16.4s, v15.4s, v14.4s
-	FMOVQ 48(R12), F15
-	WORD $0x4eafd60f // fsub v15.4s, v16.4s, v15.4s
-	WORD $0x4ea4cde2 // fmls v2.4s, v15.4s, v4.4s
-	WORD $0x4e25d442 // fadd v2.4s, v2.4s, v5.4s
-	WORD $0x6e2edc42 // fmul v2.4s, v2.4s, v14.4s
-	FMOVQ 496(R12), F5
-	FMOVQ 512(R12), F14
-	WORD $0x4e22ccae // fmla v14.4s, v5.4s, v2.4s
-	FMOVQ 528(R12), F5
-	WORD $0x4e22cdc5 // fmla v5.4s, v14.4s, v2.4s
-	WORD $0x4e2a1e0a // and v10.16b, v16.16b, v10.16b
-	WORD $0x4eab9d4a // mul v10.4s, v10.4s, v11.4s
-	WORD $0x4ead1d4a // orr v10.16b, v10.16b, v13.16b
-	ADD $544, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V10.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V11.B16
-	ADD $608, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V10.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V10.B16
-	WORD $0x4e25cc4a // fmla v10.4s, v2.4s, v5.4s
-	WORD $0x4e2acd6b // fmla v11.4s, v11.4s, v10.4s
-	WORD $0x4ea0f9e2 // fabs v2.4s, v15.4s
-	FMOVQ 480(R12), F5
-	WORD $0x6ea234a5 // cmhi v5.4s, v5.4s, v2.4s
-	WORD $0x6e2058a5 // mvn v5.16b, v5.16b
-	WORD $0x4ea51c63 // orr v3.16b, v3.16b, v5.16b
-	WORD $0x6f3c0605 // ushr v5.4s, v16.4s, #4
-	WORD $0x4f3754a5 // shl v5.4s, v5.4s, #23
-	WORD $0x4ea58565 // add v5.4s, v11.4s, v5.4s
-	WORD $0x6ea3a47c // umaxp v28.4s, v3.4s, v3.4s
-	FMOVD F28, R15
-	CBNZ R15, rare8
+	FMOVQ 128(R12),F2
+	and_16b(2,11,2)
+	FMOVQ 144(R12),F5
+	add_4s(2,2,5)
+	ushr_4s(5,11,19)
+	FMOVQ 0(R12),F10
+	and_16b(5,5,10)
+	FMOVQ 16(R12),F11
+	mul_4s(5,5,11)
+	FMOVQ 32(R12),F13
+	orr_16b(5,5,13)
+	ADD $160,R12,R13
+	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+	VTBL V5.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V14.B16
+	FMOVQ 224(R12),F15
+	fmla_4s(15,2,14)
+	ADD $240,R12,R13
+	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+	VTBL V5.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V2.B16
+	ADD $304,R12,R13
+	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+	VTBL V5.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V5.B16
+	fadd_4s(2,12,2)
+	FMOVQ 368(R12),F12
+	FMOVQ 384(R12),F14
+	fmla_4s(14,12,15)
+	FMOVQ 400(R12),F12
+	fmla_4s(12,14,15)
+	FMOVQ 416(R12),F14
+	fmla_4s(14,12,15)
+	fmla_4s(5,15,14)
+	FMOVQ 432(R12),F12
+	fdiv_4s(14,12,4)
+	fadd_4s(15,2,5)
+	FMOVQ 48(R12),F16
+	fmla_4s(16,15,14)
+	FMOVQ 48(R12),F15
+	fsub_4s(15,16,15)
+	fmls_4s(2,15,4)
+	fadd_4s(2,2,5)
+	fmul_4s(2,2,14)
+	FMOVQ 496(R12),F5
+	FMOVQ 512(R12),F14
+	fmla_4s(14,5,2)
+	FMOVQ 528(R12),F5
+	fmla_4s(5,14,2)
+	and_16b(10,16,10)
+	mul_4s(10,10,11)
+	orr_16b(10,10,13)
+	ADD $544,R12,R13
+	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+	VTBL V10.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V11.B16
+	ADD $608,R12,R13
+	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+	VTBL V10.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V10.B16
+	fmla_4s(10,2,5)
+	fmla_4s(11,11,10)
+	fabs_4s(2,15)
+	FMOVQ 480(R12),F5
+	cmhi_4s(5,5,2)
+	mvn_16b(5,5)
+	orr_16b(3,3,5)
+	ushr_4s(5,16,4)
+	shl_4s(5,5,23)
+	add_4s(5,11,5)
+	umaxp_4s(28,3,3)
+	FMOVD F28,R15
+	CBNZ R15,rare8
 usual9:
-	FMOVQ F5, 0(R4)
-	ADD $16, R4, R4
-	ADD $16, R5, R5
-	ADD $16, R6, R6
-	SUB $4, R0, R0
-	CMP $1, R0
+	FMOVQ F5,0(R4)
+	ADD $16,R4,R4
+	ADD $16,R5,R5
+	ADD $16,R6,R6
+	SUB $4,R0,R0
+	CMP $1,R0
 	BLT finish
-	CMP $4, R0
+	CMP $4,R0
 	BLT tail
-	SUB $1, R1, R1
-	CMP $0, R1
+	SUB $1,R1,R1
+	CMP $0,R1
 	BGE single
 	B blocks
 finish:
-	CMP $0, R0
+	CMP $0,R0
 	BGE done
-	MOVD 0(R3), R4
-	ADD $4, R0, R2
+	MOVD 0(R3),R4
+	ADD $4,R0,R2
 copy10:
-	SUB $1, R2, R2
-	ADD R2<<2, R3, R13
-	FMOVS 16(R13), F0
-	ADD R2<<2, R4, R13
-	FMOVS F0, 0(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<2,R3,R13
+	FMOVS 16(R13),F0
+	ADD R2<<2,R4,R13
+	FMOVS F0,0(R13)
+	CMP $1,R2
 	BGE copy10
 done:
 	RET
 rare2:
-	MOVZ $2, R1
-	WORD $0x4f300423 // sshr v3.4s, v1.4s, #16
-	WORD $0x4e21d863 // scvtf v3.4s, v3.4s
-	FMOVQ 720(R12), F5
-	WORD $0x6e25dc63 // fmul v3.4s, v3.4s, v5.4s
-	FMOVQ 736(R12), F5
-	WORD $0x4e251c25 // and v5.16b, v1.16b, v5.16b
-	WORD $0x4e21d8a5 // scvtf v5.4s, v5.4s
-	WORD $0x4e25d466 // fadd v6.4s, v3.4s, v5.4s
-	WORD $0x4ea6d463 // fsub v3.4s, v3.4s, v6.4s
-	WORD $0x4e25d463 // fadd v3.4s, v3.4s, v5.4s
-	WORD $0x6ea21c86 // bit v6.16b, v4.16b, v2.16b
-	FMOVQ 704(R12), F4
-	WORD $0x6ea21c83 // bit v3.16b, v4.16b, v2.16b
-	VMOV V3.B16, V5.B16
-	VMOV V6.B16, V4.B16
+	MOVZ $2,R1
+	sshr_4s(3,1,16)
+	scvtf_4s(3,3)
+	FMOVQ 720(R12),F5
+	fmul_4s(3,3,5)
+	FMOVQ 736(R12),F5
+	and_16b(5,1,5)
+	scvtf_4s(5,5)
+	fadd_4s(6,3,5)
+	fsub_4s(3,3,6)
+	fadd_4s(3,3,5)
+	bit_16b(6,4,2)
+	FMOVQ 704(R12),F4
+	bit_16b(3,4,2)
+	VMOV V3.B16,V5.B16
+	VMOV V6.B16,V4.B16
 	B usual3
 rare6:
-	MOVZ $2, R1
-	FMOVQ 80(R12), F5
-	WORD $0x6ea6e4a5 // fcmgt v5.4s, v5.4s, v6.4s
-	FMOVQ 768(R12), F14
-	FMOVQ 432(R12), F15
-	WORD $0x6ea51dcf // bit v15.16b, v14.16b, v5.16b
-	WORD $0x6e2fdcce // fmul v14.4s, v6.4s, v15.4s
-	FMOVQ 128(R12), F15
-	WORD $0x4e2f1dd0 // and v16.16b, v14.16b, v15.16b
-	FMOVQ 432(R12), F17
-	WORD $0x4eb11e10 // orr v16.16b, v16.16b, v17.16b
-	WORD $0x4eaa860a // add v10.4s, v16.4s, v10.4s
-	WORD $0x4ea0f950 // fabs v16.4s, v10.4s
-	WORD $0x6f290610 // ushr v16.4s, v16.4s, #23
-	WORD $0x6ead8610 // sub v16.4s, v16.4s, v13.4s
-	WORD $0x4e21da10 // scvtf v16.4s, v16.4s
-	WORD $0x4ea0f9ce // fabs v14.4s, v14.4s
-	WORD $0x6f2905ce // ushr v14.4s, v14.4s, #23
-	WORD $0x6ead85cd // sub v13.4s, v14.4s, v13.4s
-	WORD $0x4e21d9ad // scvtf v13.4s, v13.4s
-	FMOVQ 784(R12), F14
-	WORD $0x6e671dc5 // bsl v5.16b, v14.16b, v7.16b
-	WORD $0x4ea5d5a5 // fsub v5.4s, v13.4s, v5.4s
-	WORD $0x4e25d605 // fadd v5.4s, v16.4s, v5.4s
-	WORD $0x6ea21d4b // bit v11.16b, v10.16b, v2.16b
-	WORD $0x6ea21cac // bit v12.16b, v5.16b, v2.16b
+	MOVZ $2,R1
+	FMOVQ 80(R12),F5
+	fcmgt_4s(5,5,6)
+	FMOVQ 768(R12),F14
+	FMOVQ 432(R12),F15
+	bit_16b(15,14,5)
+	fmul_4s(14,6,15)
+	FMOVQ 128(R12),F15
+	and_16b(16,14,15)
+	FMOVQ 432(R12),F17
+	orr_16b(16,16,17)
+	add_4s(10,16,10)
+	fabs_4s(16,10)
+	ushr_4s(16,16,23)
+	sub_4s(16,16,13)
+	scvtf_4s(16,16)
+	fabs_4s(14,14)
+	ushr_4s(14,14,23)
+	sub_4s(13,14,13)
+	scvtf_4s(13,13)
+	FMOVQ 784(R12),F14
+	bsl_16b(5,14,7)
+	fsub_4s(5,13,5)
+	fadd_4s(5,16,5)
+	bit_16b(11,10,2)
+	bit_16b(12,5,2)
 	B usual7
 rare4:
-	MOVZ $2, R1
-	WORD $0x4e281c6e // and v14.16b, v3.16b, v8.16b
-	WORD $0x6ea284c2 // sub v2.4s, v6.4s, v2.4s
-	WORD $0x6ea234a2 // cmhi v2.4s, v5.4s, v2.4s
-	WORD $0x6e205842 // mvn v2.16b, v2.16b
-	WORD $0x4e221dc2 // and v2.16b, v14.16b, v2.16b
-	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
-	FMOVD F28, R15
-	CBNZ R15, rare6
+	MOVZ $2,R1
+	and_16b(14,3,8)
+	sub_4s(2,6,2)
+	cmhi_4s(2,5,2)
+	mvn_16b(2,2)
+	and_16b(2,14,2)
+	umaxp_4s(28,2,2)
+	FMOVD F28,R15
+	CBNZ R15,rare6
 usual7:
 	B usual5
 rare8:
-	MOVZ $2, R1
-	WORD $0x4e2199e3 // frintm v3.4s, v15.4s
-	FMOVQ 800(R12), F5
-	WORD $0x6ea5e46a // fcmgt v10.4s, v3.4s, v5.4s
-	WORD $0x6e651c6a // bsl v10.16b, v3.16b, v5.16b
-	FMOVQ 816(R12), F13
-	WORD $0x6eaae5ae // fcmgt v14.4s, v13.4s, v10.4s
-	WORD $0x6eee1daa // bif v10.16b, v13.16b, v14.16b
-	WORD $0x4eaad463 // fsub v3.4s, v3.4s, v10.4s
-	WORD $0x6ea5e46e // fcmgt v14.4s, v3.4s, v5.4s
-	WORD $0x6e651c6e // bsl v14.16b, v3.16b, v5.16b
-	WORD $0x6eaee5af // fcmgt v15.4s, v13.4s, v14.4s
-	WORD $0x6eef1dae // bif v14.16b, v13.16b, v15.16b
-	WORD $0x4eaed463 // fsub v3.4s, v3.4s, v14.4s
-	WORD $0x6ea5e46f // fcmgt v15.4s, v3.4s, v5.4s
-	WORD $0x6eaf1c65 // bit v5.16b, v3.16b, v15.16b
-	WORD $0x6ea5e5a3 // fcmgt v3.4s, v13.4s, v5.4s
-	WORD $0x6ea31cad // bit v13.16b, v5.16b, v3.16b
-	FMOVQ 832(R12), F3
-	WORD $0x4e23d5a5 // fadd v5.4s, v13.4s, v3.4s
-	WORD $0x4f3754a5 // shl v5.4s, v5.4s, #23
-	WORD $0x6e25dd65 // fmul v5.4s, v11.4s, v5.4s
-	WORD $0x4e23d5cb // fadd v11.4s, v14.4s, v3.4s
-	WORD $0x4f37556b // shl v11.4s, v11.4s, #23
-	WORD $0x6e2bdca5 // fmul v5.4s, v5.4s, v11.4s
-	WORD $0x4e23d543 // fadd v3.4s, v10.4s, v3.4s
-	WORD $0x4f375463 // shl v3.4s, v3.4s, #23
-	WORD $0x6e23dca3 // fmul v3.4s, v5.4s, v3.4s
-	WORD $0x4e20e405 // fcmeq v5.4s, v0.4s, v0.4s
-	WORD $0x6e2058a5 // mvn v5.16b, v5.16b
-	FMOVQ 704(R12), F10
-	WORD $0x6eaa8c2a // cmeq v10.4s, v1.4s, v10.4s
-	WORD $0x4eaa1ca5 // orr v5.16b, v5.16b, v10.16b
-	WORD $0x6ea0e4ea // fcmgt v10.4s, v7.4s, v0.4s
-	FMOVQ 688(R12), F11
-	WORD $0x4eab8c21 // cmtst v1.4s, v1.4s, v11.4s
-	WORD $0x4e611d4a // bic v10.16b, v10.16b, v1.16b
-	WORD $0x4eaa1ca5 // orr v5.16b, v5.16b, v10.16b
-	WORD $0x4eacd4c6 // fsub v6.4s, v6.4s, v12.4s
-	WORD $0x6e24dcc4 // fmul v4.4s, v6.4s, v4.4s
-	FMOVQ 848(R12), F6
-	WORD $0x6ea2e4c2 // fcmgt v2.4s, v6.4s, v2.4s
-	WORD $0x4e221d02 // and v2.16b, v8.16b, v2.16b
-	WORD $0x6ea7e486 // fcmgt v6.4s, v4.4s, v7.4s
-	WORD $0x6ea4e4e4 // fcmgt v4.4s, v7.4s, v4.4s
-	WORD $0x6ea41cec // bit v12.16b, v7.16b, v4.16b
-	WORD $0x6ea61d2c // bit v12.16b, v9.16b, v6.16b
-	WORD $0x6ea21c6c // bit v12.16b, v3.16b, v2.16b
-	FMOVQ 864(R12), F2
-	WORD $0x6ee21d80 // bif v0.16b, v12.16b, v2.16b
-	WORD $0x6ea11c0c // bit v12.16b, v0.16b, v1.16b
-	FMOVQ 880(R12), F0
-	WORD $0x6ea51c0c // bit v12.16b, v0.16b, v5.16b
-	VMOV V12.B16, V5.B16
+	MOVZ $2,R1
+	frintm_4s(3,15)
+	FMOVQ 800(R12),F5
+	fcmgt_4s(10,3,5)
+	bsl_16b(10,3,5)
+	FMOVQ 816(R12),F13
+	fcmgt_4s(14,13,10)
+	bif_16b(10,13,14)
+	fsub_4s(3,3,10)
+	fcmgt_4s(14,3,5)
+	bsl_16b(14,3,5)
+	fcmgt_4s(15,13,14)
+	bif_16b(14,13,15)
+	fsub_4s(3,3,14)
+	fcmgt_4s(15,3,5)
+	bit_16b(5,3,15)
+	fcmgt_4s(3,13,5)
+	bit_16b(13,5,3)
+	FMOVQ 832(R12),F3
+	fadd_4s(5,13,3)
+	shl_4s(5,5,23)
+	fmul_4s(5,11,5)
+	fadd_4s(11,14,3)
+	shl_4s(11,11,23)
+	fmul_4s(5,5,11)
+	fadd_4s(3,10,3)
+	shl_4s(3,3,23)
+	fmul_4s(3,5,3)
+	fcmeq_4s(5,0,0)
+	mvn_16b(5,5)
+	FMOVQ 704(R12),F10
+	cmeq_4s(10,1,10)
+	orr_16b(5,5,10)
+	fcmgt_4s(10,7,0)
+	FMOVQ 688(R12),F11
+	cmtst_4s(1,1,11)
+	bic_16b(10,10,1)
+	orr_16b(5,5,10)
+	fsub_4s(6,6,12)
+	fmul_4s(4,6,4)
+	FMOVQ 848(R12),F6
+	fcmgt_4s(2,6,2)
+	and_16b(2,8,2)
+	fcmgt_4s(6,4,7)
+	fcmgt_4s(4,7,4)
+	bit_16b(12,7,4)
+	bit_16b(12,9,6)
+	bit_16b(12,3,2)
+	FMOVQ 864(R12),F2
+	bif_16b(0,12,2)
+	bit_16b(12,0,1)
+	FMOVQ 880(R12),F0
+	bit_16b(12,0,5)
+	VMOV V12.B16,V5.B16
 	B usual9
 
-#define AT(offset, word) DATA RootnF32<>+offset(SB)/8, $word
-AT(0,0xf0000000f); AT(8,0xf0000000f); AT(16,0x404040404040404); AT(24,0x404040404040404)
-AT(32,0x302010003020100); AT(40,0x302010003020100); AT(48,0x4940000049400000); AT(56,0x4940000049400000)
-AT(64,0x20000000200000); AT(72,0x20000000200000); AT(80,0x80000000800000); AT(88,0x80000000800000)
-AT(96,0x3e0000003e000); AT(104,0x3e0000003e000); AT(112,0x7f0000007f); AT(120,0x7f0000007f)
-AT(128,0x7fffff007fffff); AT(136,0x7fffff007fffff); AT(144,0x3f7c20003f7c2000); AT(152,0x3f7c20003f7c2000)
-AT(160,0x3f7000003f800000); AT(168,0x3f5800003f640000); AT(176,0x3f4400003f4c0000); AT(184,0x3f3000003f380000)
-AT(192,0x3f2400003f2c0000); AT(200,0x3f1800003f1c0000); AT(208,0x3f0c00003f140000); AT(216,0x3f0400003f080000)
-AT(224,0xbf800000bf800000); AT(232,0xbf800000bf800000); AT(240,0x3dbeb00000000000); AT(248,0x3e7b00003e2b2000)
-AT(256,0x3ec544003ea7b800); AT(264,0x3f0a63003ef3f000); AT(272,0x3f2477003f12e000); AT(280,0x3f4088003f36f000)
-AT(288,0x3f5ee7003f4a6100); AT(296,0x3f74a3003f699c00); AT(304,0x3492d9f700000000); AT(312,0xb69d5be7b68f5801)
-AT(320,0x36c055feb589a627); AT(328,0xb69f0197b6201ac7); AT(336,0x36f1931836a0463c); AT(344,0xb635c813b5f561c1)
-AT(352,0x369dcc963687492c); AT(360,0xb6d3758f3510536f); AT(368,0xbeb8c559beb8c559); AT(376,0xbeb8c559beb8c559)
-AT(384,0x3ef672e73ef672e7); AT(392,0x3ef672e73ef672e7); AT(400,0xbf38aa3bbf38aa3b); AT(408,0xbf38aa3bbf38aa3b)
-AT(416,0x3fb8aa3a3fb8aa3a); AT(424,0x3fb8aa3a3fb8aa3a); AT(432,0x3f8000003f800000); AT(440,0x3f8000003f800000)
-AT(448,0x40000000400000); AT(456,0x40000000400000); AT(464,0x7e8000007e800000); AT(472,0x7e8000007e800000)
-AT(480,0x42fa000042fa0000); AT(488,0x42fa000042fa0000); AT(496,0x3d6357923d635792); AT(504,0x3d6357923d635792)
-AT(512,0x3e75fffb3e75fffb); AT(520,0x3e75fffb3e75fffb); AT(528,0x3f3172183f317218); AT(536,0x3f3172183f317218)
-AT(544,0x3f85aac33f800000); AT(552,0x3f91c3d33f8b95c2); AT(560,0x3f9ef5323f9837f0); AT(568,0x3fad583f3fa5fed7)
-AT(576,0x3fbd08a43fb504f3); AT(584,0x3fce248c3fc5672a); AT(592,0x3fe0ccdf3fd744fd); AT(600,0x3ff5257d3feac0c7)
-AT(608,0x3346cb6a00000000); AT(616,0x334b2482b24e0611); AT(624,0x331b85f233092801); AT(632,0xb2006c56b3051aa8)
-AT(640,0xb302e5a2329302ae); AT(648,0x31d1daf231b3d0e5); AT(656,0xb1b4b0dab27ce182); AT(664,0x31b0a147b1d290be)
-AT(672,0x3f4000003f400000); AT(680,0x3f4000003f400000); AT(688,0x100000001); AT(696,0x100000001)
-AT(704,0x0); AT(712,0x0); AT(720,0x4780000047800000); AT(728,0x4780000047800000)
-AT(736,0xffff0000ffff); AT(744,0xffff0000ffff); AT(752,0x7f8000007f800000); AT(760,0x7f8000007f800000)
-AT(768,0x4f8000004f800000); AT(776,0x4f8000004f800000); AT(784,0x4200000042000000); AT(792,0x4200000042000000)
-AT(800,0xc2fc0000c2fc0000); AT(808,0xc2fc0000c2fc0000); AT(816,0x42fe000042fe0000); AT(824,0x42fe000042fe0000)
-AT(832,0x4b40007f4b40007f); AT(840,0x4b40007f4b40007f); AT(848,0x4320000043200000); AT(856,0x4320000043200000)
-AT(864,0x8000000080000000); AT(872,0x8000000080000000); AT(880,0x7fc000007fc00000); AT(888,0x7fc000007fc00000)
-#undef AT
-GLOBL RootnF32<>(SB), RODATA|NOPTR, $896
+#define SYMBOL RootnF32<>
+PAIRS(0,0xf0000000f,0x404040404040404)
+PAIRS(32,0x302010003020100,0x4940000049400000)
+PAIRS(64,0x20000000200000,0x80000000800000)
+PAIRS(96,0x3e0000003e000,0x7f0000007f)
+PAIRS(128,0x7fffff007fffff,0x3f7c20003f7c2000)
+FOUR(160,0x3f7000003f800000,0x3f5800003f640000,0x3f4400003f4c0000,0x3f3000003f380000)
+FOUR(192,0x3f2400003f2c0000,0x3f1800003f1c0000,0x3f0c00003f140000,0x3f0400003f080000)
+FOUR(224,0xbf800000bf800000,0xbf800000bf800000,0x3dbeb00000000000,0x3e7b00003e2b2000)
+FOUR(256,0x3ec544003ea7b800,0x3f0a63003ef3f000,0x3f2477003f12e000,0x3f4088003f36f000)
+FOUR(288,0x3f5ee7003f4a6100,0x3f74a3003f699c00,0x3492d9f700000000,0xb69d5be7b68f5801)
+FOUR(320,0x36c055feb589a627,0xb69f0197b6201ac7,0x36f1931836a0463c,0xb635c813b5f561c1)
+FOUR(352,0x369dcc963687492c,0xb6d3758f3510536f,0xbeb8c559beb8c559,0xbeb8c559beb8c559)
+PAIRS(384,0x3ef672e73ef672e7,0xbf38aa3bbf38aa3b)
+PAIRS(416,0x3fb8aa3a3fb8aa3a,0x3f8000003f800000)
+PAIRS(448,0x40000000400000,0x7e8000007e800000)
+PAIRS(480,0x42fa000042fa0000,0x3d6357923d635792)
+PAIRS(512,0x3e75fffb3e75fffb,0x3f3172183f317218)
+FOUR(544,0x3f85aac33f800000,0x3f91c3d33f8b95c2,0x3f9ef5323f9837f0,0x3fad583f3fa5fed7)
+FOUR(576,0x3fbd08a43fb504f3,0x3fce248c3fc5672a,0x3fe0ccdf3fd744fd,0x3ff5257d3feac0c7)
+FOUR(608,0x3346cb6a00000000,0x334b2482b24e0611,0x331b85f233092801,0xb2006c56b3051aa8)
+FOUR(640,0xb302e5a2329302ae,0x31d1daf231b3d0e5,0xb1b4b0dab27ce182,0x31b0a147b1d290be)
+PAIRS(672,0x3f4000003f400000,0x100000001)
+PAIRS(704,0x0,0x4780000047800000)
+PAIRS(736,0xffff0000ffff,0x7f8000007f800000)
+PAIRS(768,0x4f8000004f800000,0x4200000042000000)
+PAIRS(800,0xc2fc0000c2fc0000,0x42fe000042fe0000)
+PAIRS(832,0x4b40007f4b40007f,0x4320000043200000)
+PAIRS(864,0x8000000080000000,0x7fc000007fc00000)
+GLOBL SYMBOL(SB),RODATA|NOPTR,$896
+#undef SYMBOL
 
-TEXT ·RootnF64NEON(SB), $80-32
-	MOVD dst+0(FP), R4
-	MOVD x+8(FP), R5
-	MOVD n+16(FP), R6
-	MOVD count+24(FP), R0
-	ADD $16, RSP, R3
-	MOVD $RootnF64<>(SB), R12
+TEXT ·RootnF64NEON(SB),$80-32
+	MOVD dst+0(FP),R4
+	MOVD x+8(FP),R5
+	MOVD n+16(FP),R6
+	MOVD count+24(FP),R0
+	ADD $16,RSP,R3
+	MOVD $RootnF64<>(SB),R12
 blocks:
-	CMP $4, R0
+	CMP $4,R0
 	BLT singles
-	FMOVQ 0(R12), F27
-	FMOVQ 16(R12), F26
-	FMOVQ 32(R12), F25
-	FMOVQ 48(R12), F24
-	FMOVQ 64(R12), F23
-	FMOVQ 80(R12), F22
-	FMOVQ 96(R12), F21
-	FMOVQ 112(R12), F20
-	FMOVQ 128(R12), F19
-	FMOVQ 144(R12), F18
+	FMOVQ 0(R12),F27
+	FMOVQ 16(R12),F26
+	FMOVQ 32(R12),F25
+	FMOVQ 48(R12),F24
+	FMOVQ 64(R12),F23
+	FMOVQ 80(R12),F22
+	FMOVQ 96(R12),F21
+	FMOVQ 112(R12),F20
+	FMOVQ 128(R12),F19
+	FMOVQ 144(R12),F18
 block:
-	FMOVQ 0(R5), F0
-	FMOVQ 16(R5), F1
-	FMOVD 0(R6), F2
-	WORD $0x0f20a442 // sxtl v2.2d, v2.2s
-	FMOVD 8(R6), F3
-	WORD $0x0f20a463 // sxtl v3.2d, v3.2s
-	WORD $0x4e61d842 // scvtf v2.2d, v2.2d
-	WORD $0x4e61d863 // scvtf v3.2d, v3.2d
-	WORD $0x6ef98404 // sub v4.2d, v0.2d, v25.2d
-	WORD $0x6ef98425 // sub v5.2d, v1.2d, v25.2d
-	WORD $0x4ef88400 // add v0.2d, v0.2d, v24.2d
-	WORD $0x4ef88421 // add v1.2d, v1.2d, v24.2d
-	WORD $0x4ee0f806 // fabs v6.2d, v0.2d
-	WORD $0x6f4c04c6 // ushr v6.2d, v6.2d, #52
-	WORD $0x6ef784c6 // sub v6.2d, v6.2d, v23.2d
-	WORD $0x4e61d8c6 // scvtf v6.2d, v6.2d
-	WORD $0x4ee0f827 // fabs v7.2d, v1.2d
-	WORD $0x6f4c04e7 // ushr v7.2d, v7.2d, #52
-	WORD $0x6ef784e7 // sub v7.2d, v7.2d, v23.2d
-	WORD $0x4e61d8e7 // scvtf v7.2d, v7.2d
-	WORD $0x4e361c08 // and v8.16b, v0.16b, v22.16b
-	WORD $0x4e361c29 // and v9.16b, v1.16b, v22.16b
-	WORD $0x4ef58508 // add v8.2d, v8.2d, v21.2d
-	WORD $0x4ef58529 // add v9.2d, v9.2d, v21.2d
-	WORD $0x6f500400 // ushr v0.2d, v0.2d, #48
-	WORD $0x6f500421 // ushr v1.2d, v1.2d, #48
-	WORD $0x4f445400 // shl v0.2d, v0.2d, #4
-	WORD $0x4e3b1c00 // and v0.16b, v0.16b, v27.16b
-	VMOV V0.S[0], R19
-	ADD R12, R19, R19
-	FMOVQ 160(R19), F10
-	VMOV V0.S[2], R20
-	ADD R12, R20, R20
-	FMOVQ 160(R20), F11
-	WORD $0x4ecb394c // zip1 v12.2d, v10.2d, v11.2d
-	WORD $0x4f445421 // shl v1.2d, v1.2d, #4
-	WORD $0x4e3b1c21 // and v1.16b, v1.16b, v27.16b
-	VMOV V1.S[0], R21
-	ADD R12, R21, R21
-	FMOVQ 160(R21), F13
-	VMOV V1.S[2], R22
-	ADD R12, R22, R22
-	FMOVQ 160(R22), F14
-	WORD $0x4ece39af // zip1 v15.2d, v13.2d, v14.2d
-	VMOV V20.B16, V16.B16
-	WORD $0x4e6ccd10 // fmla v16.2d, v8.2d, v12.2d
-	VMOV V20.B16, V8.B16
-	WORD $0x4e6fcd28 // fmla v8.2d, v9.2d, v15.2d
-	WORD $0x4ecb7949 // zip2 v9.2d, v10.2d, v11.2d
-	WORD $0x4ece79aa // zip2 v10.2d, v13.2d, v14.2d
-	FMOVQ 416(R19), F11
-	FMOVQ 416(R20), F0
-	WORD $0x4ec03960 // zip1 v0.2d, v11.2d, v0.2d
-	FMOVQ 416(R21), F11
-	FMOVQ 416(R22), F1
-	WORD $0x4ec13961 // zip1 v1.2d, v11.2d, v1.2d
-	WORD $0x4e69d4c6 // fadd v6.2d, v6.2d, v9.2d
-	WORD $0x4e6ad4e7 // fadd v7.2d, v7.2d, v10.2d
-	WORD $0x6e70de09 // fmul v9.2d, v16.2d, v16.2d
-	WORD $0x6e68dd0a // fmul v10.2d, v8.2d, v8.2d
-	VMOV V18.B16, V11.B16
-	WORD $0x4e70ce6b // fmla v11.2d, v19.2d, v16.2d
-	VMOV V18.B16, V12.B16
-	WORD $0x4e68ce6c // fmla v12.2d, v19.2d, v8.2d
-	FMOVQ 672(R12), F13
-	WORD $0x4e69cdab // fmla v11.2d, v13.2d, v9.2d
-	WORD $0x4e6acdac // fmla v12.2d, v13.2d, v10.2d
-	FMOVQ 688(R12), F13
-	FMOVQ 704(R12), F14
-	WORD $0x4e70cdae // fmla v14.2d, v13.2d, v16.2d
-	FMOVQ 704(R12), F15
-	WORD $0x4e68cdaf // fmla v15.2d, v13.2d, v8.2d
-	WORD $0x4e69cd6e // fmla v14.2d, v11.2d, v9.2d
-	WORD $0x4e6acd8f // fmla v15.2d, v12.2d, v10.2d
-	FMOVQ 720(R12), F11
-	FMOVQ 736(R12), F12
-	WORD $0x4e70cd6c // fmla v12.2d, v11.2d, v16.2d
-	FMOVQ 736(R12), F13
-	WORD $0x4e68cd6d // fmla v13.2d, v11.2d, v8.2d
-	WORD $0x4e69cdcc // fmla v12.2d, v14.2d, v9.2d
-	WORD $0x4e6acded // fmla v13.2d, v15.2d, v10.2d
-	FMOVQ 752(R12), F9
-	WORD $0x4e70cd89 // fmla v9.2d, v12.2d, v16.2d
-	FMOVQ 752(R12), F10
-	WORD $0x4e68cdaa // fmla v10.2d, v13.2d, v8.2d
-	FMOVQ 768(R12), F11
-	WORD $0x4e70cd2b // fmla v11.2d, v9.2d, v16.2d
-	FMOVQ 768(R12), F9
-	WORD $0x4e68cd49 // fmla v9.2d, v10.2d, v8.2d
-	WORD $0x4e6bce00 // fmla v0.2d, v16.2d, v11.2d
-	WORD $0x4e69cd01 // fmla v1.2d, v8.2d, v9.2d
-	FMOVQ 784(R12), F8
-	WORD $0x6e62fd09 // fdiv v9.2d, v8.2d, v2.2d
-	WORD $0x6e63fd08 // fdiv v8.2d, v8.2d, v3.2d
-	WORD $0x4e60d4ca // fadd v10.2d, v6.2d, v0.2d
-	WORD $0x4e61d4eb // fadd v11.2d, v7.2d, v1.2d
-	VMOV V26.B16, V12.B16
-	WORD $0x4e69cd4c // fmla v12.2d, v10.2d, v9.2d
-	VMOV V26.B16, V10.B16
-	WORD $0x4e68cd6a // fmla v10.2d, v11.2d, v8.2d
-	WORD $0x4efad58b // fsub v11.2d, v12.2d, v26.2d
-	WORD $0x4efad54d // fsub v13.2d, v10.2d, v26.2d
-	WORD $0x4ee0f96e // fabs v14.2d, v11.2d
-	WORD $0x4ee0f9af // fabs v15.2d, v13.2d
-	WORD $0x6ea56484 // umax v4.4s, v4.4s, v5.4s
-	FMOVQ 800(R12), F5
-	WORD $0x6ee434a4 // cmhi v4.2d, v5.2d, v4.2d
-	WORD $0x6e205884 // mvn v4.16b, v4.16b
-	WORD $0x6eaf65c5 // umax v5.4s, v14.4s, v15.4s
-	FMOVQ 816(R12), F14
-	WORD $0x6ee535c5 // cmhi v5.2d, v14.2d, v5.2d
-	WORD $0x6e2058a5 // mvn v5.16b, v5.16b
-	WORD $0x4ea51c84 // orr v4.16b, v4.16b, v5.16b
-	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
-	FMOVD F28, R15
-	CBNZ R15, leave
-	WORD $0x4ee2cd66 // fmls v6.2d, v11.2d, v2.2d
-	WORD $0x4ee3cda7 // fmls v7.2d, v13.2d, v3.2d
-	WORD $0x4e60d4c0 // fadd v0.2d, v6.2d, v0.2d
-	WORD $0x4e61d4e1 // fadd v1.2d, v7.2d, v1.2d
-	WORD $0x6e69dc00 // fmul v0.2d, v0.2d, v9.2d
-	WORD $0x6e68dc21 // fmul v1.2d, v1.2d, v8.2d
-	FMOVQ 832(R12), F2
-	FMOVQ 848(R12), F3
-	WORD $0x4e60cc43 // fmla v3.2d, v2.2d, v0.2d
-	FMOVQ 848(R12), F4
-	WORD $0x4e61cc44 // fmla v4.2d, v2.2d, v1.2d
-	FMOVQ 864(R12), F2
-	WORD $0x4e60cc62 // fmla v2.2d, v3.2d, v0.2d
-	FMOVQ 864(R12), F3
-	WORD $0x4e61cc83 // fmla v3.2d, v4.2d, v1.2d
-	FMOVQ 880(R12), F4
-	WORD $0x4e60cc44 // fmla v4.2d, v2.2d, v0.2d
-	FMOVQ 880(R12), F2
-	WORD $0x4e61cc62 // fmla v2.2d, v3.2d, v1.2d
-	FMOVQ 896(R12), F3
-	WORD $0x4e60cc83 // fmla v3.2d, v4.2d, v0.2d
-	FMOVQ 896(R12), F4
-	WORD $0x4e61cc44 // fmla v4.2d, v2.2d, v1.2d
-	FMOVQ 912(R12), F2
-	WORD $0x4e60cc62 // fmla v2.2d, v3.2d, v0.2d
-	FMOVQ 912(R12), F3
-	WORD $0x4e61cc83 // fmla v3.2d, v4.2d, v1.2d
-	WORD $0x4f445584 // shl v4.2d, v12.2d, #4
-	WORD $0x4e3b1c84 // and v4.16b, v4.16b, v27.16b
-	VMOV V4.S[0], R23
-	ADD R12, R23, R23
-	FMOVQ 928(R23), F5
-	VMOV V4.S[2], R24
-	ADD R12, R24, R24
-	FMOVQ 928(R24), F4
-	WORD $0x4ec438a6 // zip1 v6.2d, v5.2d, v4.2d
-	WORD $0x4f445547 // shl v7.2d, v10.2d, #4
-	WORD $0x4e3b1ce7 // and v7.16b, v7.16b, v27.16b
-	VMOV V7.S[0], R25
-	ADD R12, R25, R25
-	FMOVQ 928(R25), F8
-	VMOV V7.S[2], R26
-	ADD R12, R26, R26
-	FMOVQ 928(R26), F7
-	WORD $0x4ec73909 // zip1 v9.2d, v8.2d, v7.2d
-	WORD $0x4ec478a4 // zip2 v4.2d, v5.2d, v4.2d
-	WORD $0x4ec77905 // zip2 v5.2d, v8.2d, v7.2d
-	WORD $0x4e62cc04 // fmla v4.2d, v0.2d, v2.2d
-	WORD $0x4e63cc25 // fmla v5.2d, v1.2d, v3.2d
-	WORD $0x4e64ccc6 // fmla v6.2d, v6.2d, v4.2d
-	WORD $0x4e65cd29 // fmla v9.2d, v9.2d, v5.2d
-	WORD $0x6f7c0580 // ushr v0.2d, v12.2d, #4
-	WORD $0x4f745400 // shl v0.2d, v0.2d, #52
-	WORD $0x4ee084c0 // add v0.2d, v6.2d, v0.2d
-	WORD $0x6f7c0541 // ushr v1.2d, v10.2d, #4
-	WORD $0x4f745421 // shl v1.2d, v1.2d, #52
-	WORD $0x4ee18521 // add v1.2d, v9.2d, v1.2d
-	FMOVQ F0, 0(R4)
-	FMOVQ F1, 16(R4)
+	FMOVQ 0(R5),F0
+	FMOVQ 16(R5),F1
+	FMOVD 0(R6),F2
+	sxtl_2d(2,2)
+	FMOVD 8(R6),F3
+	sxtl_2d(3,3)
+	scvtf_2d(2,2)
+	scvtf_2d(3,3)
+	sub_2d(4,0,25)
+	sub_2d(5,1,25)
+	add_2d(0,0,24)
+	add_2d(1,1,24)
+	fabs_2d(6,0)
+	ushr_2d(6,6,52)
+	sub_2d(6,6,23)
+	scvtf_2d(6,6)
+	fabs_2d(7,1)
+	ushr_2d(7,7,52)
+	sub_2d(7,7,23)
+	scvtf_2d(7,7)
+	and_16b(8,0,22)
+	and_16b(9,1,22)
+	add_2d(8,8,21)
+	add_2d(9,9,21)
+	ushr_2d(0,0,48)
+	ushr_2d(1,1,48)
+	shl_2d(0,0,4)
+	and_16b(0,0,27)
+	VMOV V0.S[0],R19
+	ADD R12,R19,R19
+	FMOVQ 160(R19),F10
+	VMOV V0.S[2],R20
+	ADD R12,R20,R20
+	FMOVQ 160(R20),F11
+	zip1_2d(12,10,11)
+	shl_2d(1,1,4)
+	and_16b(1,1,27)
+	VMOV V1.S[0],R21
+	ADD R12,R21,R21
+	FMOVQ 160(R21),F13
+	VMOV V1.S[2],R22
+	ADD R12,R22,R22
+	FMOVQ 160(R22),F14
+	zip1_2d(15,13,14)
+	VMOV V20.B16,V16.B16
+	fmla_2d(16,8,12)
+	VMOV V20.B16,V8.B16
+	fmla_2d(8,9,15)
+	zip2_2d(9,10,11)
+	zip2_2d(10,13,14)
+	FMOVQ 416(R19),F11
+	FMOVQ 416(R20),F0
+	zip1_2d(0,11,0)
+	FMOVQ 416(R21),F11
+	FMOVQ 416(R22),F1
+	zip1_2d(1,11,1)
+	fadd_2d(6,6,9)
+	fadd_2d(7,7,10)
+	fmul_2d(9,16,16)
+	fmul_2d(10,8,8)
+	VMOV V18.B16,V11.B16
+	fmla_2d(11,19,16)
+	VMOV V18.B16,V12.B16
+	fmla_2d(12,19,8)
+	FMOVQ 672(R12),F13
+	fmla_2d(11,13,9)
+	fmla_2d(12,13,10)
+	FMOVQ 688(R12),F13
+	FMOVQ 704(R12),F14
+	fmla_2d(14,13,16)
+	FMOVQ 704(R12),F15
+	fmla_2d(15,13,8)
+	fmla_2d(14,11,9)
+	fmla_2d(15,12,10)
+	FMOVQ 720(R12),F11
+	FMOVQ 736(R12),F12
+	fmla_2d(12,11,16)
+	FMOVQ 736(R12),F13
+	fmla_2d(13,11,8)
+	fmla_2d(12,14,9)
+	fmla_2d(13,15,10)
+	FMOVQ 752(R12),F9
+	fmla_2d(9,12,16)
+	FMOVQ 752(R12),F10
+	fmla_2d(10,13,8)
+	FMOVQ 768(R12),F11
+	fmla_2d(11,9,16)
+	FMOVQ 768(R12),F9
+	fmla_2d(9,10,8)
+	fmla_2d(0,16,11)
+	fmla_2d(1,8,9)
+	FMOVQ 784(R12),F8
+	fdiv_2d(9,8,2)
+	fdiv_2d(8,8,3)
+	fadd_2d(10,6,0)
+	fadd_2d(11,7,1)
+	VMOV V26.B16,V12.B16
+	fmla_2d(12,10,9)
+	VMOV V26.B16,V10.B16
+	fmla_2d(10,11,8)
+	fsub_2d(11,12,26)
+	fsub_2d(13,10,26)
+	fabs_2d(14,11)
+	fabs_2d(15,13)
+	umax_4s(4,4,5)
+	FMOVQ 800(R12),F5
+	cmhi_2d(4,5,4)
+	mvn_16b(4,4)
+	umax_4s(5,14,15)
+	FMOVQ 816(R12),F14
+	cmhi_2d(5,14,5)
+	mvn_16b(5,5)
+	orr_16b(4,4,5)
+	umaxp_4s(28,4,4)
+	FMOVD F28,R15
+	CBNZ R15,leave
+	fmls_2d(6,11,2)
+	fmls_2d(7,13,3)
+	fadd_2d(0,6,0)
+	fadd_2d(1,7,1)
+	fmul_2d(0,0,9)
+	fmul_2d(1,1,8)
+	FMOVQ 832(R12),F2
+	FMOVQ 848(R12),F3
+	fmla_2d(3,2,0)
+	FMOVQ 848(R12),F4
+	fmla_2d(4,2,1)
+	FMOVQ 864(R12),F2
+	fmla_2d(2,3,0)
+	FMOVQ 864(R12),F3
+	fmla_2d(3,4,1)
+	FMOVQ 880(R12),F4
+	fmla_2d(4,2,0)
+	FMOVQ 880(R12),F2
+	fmla_2d(2,3,1)
+	FMOVQ 896(R12),F3
+	fmla_2d(3,4,0)
+	FMOVQ 896(R12),F4
+	fmla_2d(4,2,1)
+	FMOVQ 912(R12),F2
+	fmla_2d(2,3,0)
+	FMOVQ 912(R12),F3
+	fmla_2d(3,4,1)
+	shl_2d(4,12,4)
+	and_16b(4,4,27)
+	VMOV V4.S[0],R23
+	ADD R12,R23,R23
+	FMOVQ 928(R23),F5
+	VMOV V4.S[2],R24
+	ADD R12,R24,R24
+	FMOVQ 928(R24),F4
+	zip1_2d(6,5,4)
+	shl_2d(7,10,4)
+	and_16b(7,7,27)
+	VMOV V7.S[0],R25
+	ADD R12,R25,R25
+	FMOVQ 928(R25),F8
+	VMOV V7.S[2],R26
+	ADD R12,R26,R26
+	FMOVQ 928(R26),F7
+	zip1_2d(9,8,7)
+	zip2_2d(4,5,4)
+	zip2_2d(5,8,7)
+	fmla_2d(4,0,2)
+	fmla_2d(5,1,3)
+	fmla_2d(6,6,4)
+	fmla_2d(9,9,5)
+	ushr_2d(0,12,4)
+	shl_2d(0,0,52)
+	add_2d(0,6,0)
+	ushr_2d(1,10,4)
+	shl_2d(1,1,52)
+	add_2d(1,9,1)
+	FMOVQ F0,0(R4)
+	FMOVQ F1,16(R4)
 next:
-	ADD $32, R4, R4
-	ADD $32, R5, R5
-	ADD $16, R6, R6
-	SUB $4, R0, R0
-	CMP $4, R0
+	ADD $32,R4,R4
+	ADD $32,R5,R5
+	ADD $16,R6,R6
+	SUB $4,R0,R0
+	CMP $4,R0
 	BGE block
 leave:
 singles:
-	CMP $1, R0
+	CMP $1,R0
 	BLT done
-	MOVZ $2, R1
-	CMP $2, R0
+	MOVZ $2,R1
+	CMP $2,R0
 	BGE single
 tail:
-	MOVD R4, 0(R3)
-	FMOVQ 1184(R12), F0
-	FMOVQ F0, 32(R3)
-	FMOVQ 1200(R12), F0
-	FMOVQ F0, 48(R3)
-	ADD $0, R0, R2
+	MOVD R4,0(R3)
+	FMOVQ 1184(R12),F0
+	FMOVQ F0,32(R3)
+	FMOVQ 1200(R12),F0
+	FMOVQ F0,48(R3)
+	ADD $0,R0,R2
 copy1:
-	SUB $1, R2, R2
-	ADD R2<<3, R5, R13
-	FMOVD 0(R13), F0
-	ADD R2<<3, R3, R13
-	FMOVD F0, 32(R13)
-	ADD R2<<2, R6, R13
-	FMOVS 0(R13), F0
-	ADD R2<<2, R3, R13
-	FMOVS F0, 48(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<3,R5,R13
+	FMOVD 0(R13),F0
+	ADD R2<<3,R3,R13
+	FMOVD F0,32(R13)
+	ADD R2<<2,R6,R13
+	FMOVS 0(R13),F0
+	ADD R2<<2,R3,R13
+	FMOVS F0,48(R13)
+	CMP $1,R2
 	BGE copy1
-	ADD $16, R3, R4
-	ADD $32, R3, R5
-	ADD $48, R3, R6
+	ADD $16,R3,R4
+	ADD $32,R3,R5
+	ADD $48,R3,R6
 single:
-	FMOVQ 0(R5), F0
-	FMOVD 0(R6), F1
-	WORD $0x0f20a421 // sxtl v1.2d, v1.2s
-	WORD $0x4e61d822 // scvtf v2.2d, v1.2d
-	FMOVQ 32(R12), F3
-	WORD $0x6ee38404 // sub v4.2d, v0.2d, v3.2d
-	FMOVQ 800(R12), F5
-	WORD $0x6ee434a4 // cmhi v4.2d, v5.2d, v4.2d
-	WORD $0x6e205884 // mvn v4.16b, v4.16b
-	WORD $0x4ee0f806 // fabs v6.2d, v0.2d
-	FMOVQ 1216(R12), F7
-	WORD $0x6ee7e4c8 // fcmgt v8.2d, v6.2d, v7.2d
-	FMOVQ 1232(R12), F9
-	WORD $0x6ee6e52a // fcmgt v10.2d, v9.2d, v6.2d
-	WORD $0x4e2a1d08 // and v8.16b, v8.16b, v10.16b
-	FMOVQ 48(R12), F10
-	WORD $0x4eea840b // add v11.2d, v0.2d, v10.2d
-	WORD $0x4ee0f96c // fabs v12.2d, v11.2d
-	WORD $0x6f4c058c // ushr v12.2d, v12.2d, #52
-	FMOVQ 64(R12), F13
-	WORD $0x6eed858c // sub v12.2d, v12.2d, v13.2d
-	WORD $0x4e61d98c // scvtf v12.2d, v12.2d
-	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
-	FMOVD F28, R15
-	CBNZ R15, rare2
+	FMOVQ 0(R5),F0
+	FMOVD 0(R6),F1
+	sxtl_2d(1,1)
+	scvtf_2d(2,1)
+	FMOVQ 32(R12),F3
+	sub_2d(4,0,3)
+	FMOVQ 800(R12),F5
+	cmhi_2d(4,5,4)
+	mvn_16b(4,4)
+	fabs_2d(6,0)
+	FMOVQ 1216(R12),F7
+	fcmgt_2d(8,6,7)
+	FMOVQ 1232(R12),F9
+	fcmgt_2d(10,9,6)
+	and_16b(8,8,10)
+	FMOVQ 48(R12),F10
+	add_2d(11,0,10)
+	fabs_2d(12,11)
+	ushr_2d(12,12,52)
+	FMOVQ 64(R12),F13
+	sub_2d(12,12,13)
+	scvtf_2d(12,12)
+	umaxp_4s(28,4,4)
+	FMOVD F28,R15
+	CBNZ R15,rare2
 usual3:
-	FMOVQ 80(R12), F3
-	WORD $0x4e231d63 // and v3.16b, v11.16b, v3.16b
-	FMOVQ 96(R12), F5
-	WORD $0x4ee58463 // add v3.2d, v3.2d, v5.2d
-	WORD $0x6f500565 // ushr v5.2d, v11.2d, #48
-	WORD $0x4f4454a5 // shl v5.2d, v5.2d, #4
-	FMOVQ 0(R12), F10
-	WORD $0x4e2a1ca5 // and v5.16b, v5.16b, v10.16b
-	VMOV V5.S[0], R19
-	ADD R12, R19, R19
-	FMOVQ 160(R19), F11
-	VMOV V5.S[2], R20
-	ADD R12, R20, R20
-	FMOVQ 160(R20), F13
-	WORD $0x4ecd396e // zip1 v14.2d, v11.2d, v13.2d
-	FMOVQ 112(R12), F15
-	WORD $0x4e6ecc6f // fmla v15.2d, v3.2d, v14.2d
-	WORD $0x4ecd7963 // zip2 v3.2d, v11.2d, v13.2d
-	FMOVQ 416(R19), F11
-	FMOVQ 416(R20), F5
-	WORD $0x4ec53965 // zip1 v5.2d, v11.2d, v5.2d
-	WORD $0x4e63d583 // fadd v3.2d, v12.2d, v3.2d
-	WORD $0x6e6fddeb // fmul v11.2d, v15.2d, v15.2d
-	FMOVQ 128(R12), F12
-	FMOVQ 144(R12), F13
-	WORD $0x4e6fcd8d // fmla v13.2d, v12.2d, v15.2d
-	FMOVQ 672(R12), F12
-	WORD $0x4e6bcd8d // fmla v13.2d, v12.2d, v11.2d
-	FMOVQ 688(R12), F12
-	FMOVQ 704(R12), F14
-	WORD $0x4e6fcd8e // fmla v14.2d, v12.2d, v15.2d
-	WORD $0x4e6bcdae // fmla v14.2d, v13.2d, v11.2d
-	FMOVQ 720(R12), F12
-	FMOVQ 736(R12), F13
-	WORD $0x4e6fcd8d // fmla v13.2d, v12.2d, v15.2d
-	WORD $0x4e6bcdcd // fmla v13.2d, v14.2d, v11.2d
-	FMOVQ 752(R12), F11
-	WORD $0x4e6fcdab // fmla v11.2d, v13.2d, v15.2d
-	FMOVQ 768(R12), F12
-	WORD $0x4e6fcd6c // fmla v12.2d, v11.2d, v15.2d
-	WORD $0x4e6ccde5 // fmla v5.2d, v15.2d, v12.2d
-	FMOVQ 784(R12), F11
-	WORD $0x6e62fd6c // fdiv v12.2d, v11.2d, v2.2d
-	WORD $0x4e65d46d // fadd v13.2d, v3.2d, v5.2d
-	FMOVQ 16(R12), F14
-	WORD $0x4e6ccdae // fmla v14.2d, v13.2d, v12.2d
-	FMOVQ 16(R12), F13
-	WORD $0x4eedd5cd // fsub v13.2d, v14.2d, v13.2d
-	WORD $0x4ee2cda3 // fmls v3.2d, v13.2d, v2.2d
-	WORD $0x4e65d463 // fadd v3.2d, v3.2d, v5.2d
-	WORD $0x6e6cdc63 // fmul v3.2d, v3.2d, v12.2d
-	FMOVQ 832(R12), F5
-	FMOVQ 848(R12), F12
-	WORD $0x4e63ccac // fmla v12.2d, v5.2d, v3.2d
-	FMOVQ 864(R12), F5
-	WORD $0x4e63cd85 // fmla v5.2d, v12.2d, v3.2d
-	FMOVQ 880(R12), F12
-	WORD $0x4e63ccac // fmla v12.2d, v5.2d, v3.2d
-	FMOVQ 896(R12), F5
-	WORD $0x4e63cd85 // fmla v5.2d, v12.2d, v3.2d
-	FMOVQ 912(R12), F12
-	WORD $0x4e63ccac // fmla v12.2d, v5.2d, v3.2d
-	WORD $0x4f4455c5 // shl v5.2d, v14.2d, #4
-	WORD $0x4e2a1ca5 // and v5.16b, v5.16b, v10.16b
-	VMOV V5.S[0], R21
-	ADD R12, R21, R21
-	FMOVQ 928(R21), F10
-	VMOV V5.S[2], R22
-	ADD R12, R22, R22
-	FMOVQ 928(R22), F5
-	WORD $0x4ec5394f // zip1 v15.2d, v10.2d, v5.2d
-	WORD $0x4ec57945 // zip2 v5.2d, v10.2d, v5.2d
-	WORD $0x4e6ccc65 // fmla v5.2d, v3.2d, v12.2d
-	WORD $0x4e65cdef // fmla v15.2d, v15.2d, v5.2d
-	WORD $0x4ee0f9a3 // fabs v3.2d, v13.2d
-	FMOVQ 816(R12), F5
-	WORD $0x6ee334a5 // cmhi v5.2d, v5.2d, v3.2d
-	WORD $0x6e2058a5 // mvn v5.16b, v5.16b
-	WORD $0x4ea51c84 // orr v4.16b, v4.16b, v5.16b
-	WORD $0x6f7c05c5 // ushr v5.2d, v14.2d, #4
-	WORD $0x4f7454a5 // shl v5.2d, v5.2d, #52
-	WORD $0x4ee585e5 // add v5.2d, v15.2d, v5.2d
-	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
-	FMOVD F28, R15
-	CBNZ R15, rare6
+	FMOVQ 80(R12),F3
+	and_16b(3,11,3)
+	FMOVQ 96(R12),F5
+	add_2d(3,3,5)
+	ushr_2d(5,11,48)
+	shl_2d(5,5,4)
+	FMOVQ 0(R12),F10
+	and_16b(5,5,10)
+	VMOV V5.S[0],R19
+	ADD R12,R19,R19
+	FMOVQ 160(R19),F11
+	VMOV V5.S[2],R20
+	ADD R12,R20,R20
+	FMOVQ 160(R20),F13
+	zip1_2d(14,11,13)
+	FMOVQ 112(R12),F15
+	fmla_2d(15,3,14)
+	zip2_2d(3,11,13)
+	FMOVQ 416(R19),F11
+	FMOVQ 416(R20),F5
+	zip1_2d(5,11,5)
+	fadd_2d(3,12,3)
+	fmul_2d(11,15,15)
+	FMOVQ 128(R12),F12
+	FMOVQ 144(R12),F13
+	fmla_2d(13,12,15)
+	FMOVQ 672(R12),F12
+	fmla_2d(13,12,11)
+	FMOVQ 688(R12),F12
+	FMOVQ 704(R12),F14
+	fmla_2d(14,12,15)
+	fmla_2d(14,13,11)
+	FMOVQ 720(R12),F12
+	FMOVQ 736(R12),F13
+	fmla_2d(13,12,15)
+	fmla_2d(13,14,11)
+	FMOVQ 752(R12),F11
+	fmla_2d(11,13,15)
+	FMOVQ 768(R12),F12
+	fmla_2d(12,11,15)
+	fmla_2d(5,15,12)
+	FMOVQ 784(R12),F11
+	fdiv_2d(12,11,2)
+	fadd_2d(13,3,5)
+	FMOVQ 16(R12),F14
+	fmla_2d(14,13,12)
+	FMOVQ 16(R12),F13
+	fsub_2d(13,14,13)
+	fmls_2d(3,13,2)
+	fadd_2d(3,3,5)
+	fmul_2d(3,3,12)
+	FMOVQ 832(R12),F5
+	FMOVQ 848(R12),F12
+	fmla_2d(12,5,3)
+	FMOVQ 864(R12),F5
+	fmla_2d(5,12,3)
+	FMOVQ 880(R12),F12
+	fmla_2d(12,5,3)
+	FMOVQ 896(R12),F5
+	fmla_2d(5,12,3)
+	FMOVQ 912(R12),F12
+	fmla_2d(12,5,3)
+	shl_2d(5,14,4)
+	and_16b(5,5,10)
+	VMOV V5.S[0],R21
+	ADD R12,R21,R21
+	FMOVQ 928(R21),F10
+	VMOV V5.S[2],R22
+	ADD R12,R22,R22
+	FMOVQ 928(R22),F5
+	zip1_2d(15,10,5)
+	zip2_2d(5,10,5)
+	fmla_2d(5,3,12)
+	fmla_2d(15,15,5)
+	fabs_2d(3,13)
+	FMOVQ 816(R12),F5
+	cmhi_2d(5,5,3)
+	mvn_16b(5,5)
+	orr_16b(4,4,5)
+	ushr_2d(5,14,4)
+	shl_2d(5,5,52)
+	add_2d(5,15,5)
+	umaxp_4s(28,4,4)
+	FMOVD F28,R15
+	CBNZ R15,rare6
 usual7:
-	FMOVQ F5, 0(R4)
-	ADD $16, R4, R4
-	ADD $16, R5, R5
-	ADD $8, R6, R6
-	SUB $2, R0, R0
-	CMP $1, R0
+	FMOVQ F5,0(R4)
+	ADD $16,R4,R4
+	ADD $16,R5,R5
+	ADD $8,R6,R6
+	SUB $2,R0,R0
+	CMP $1,R0
 	BLT finish
-	CMP $2, R0
+	CMP $2,R0
 	BLT tail
-	SUB $1, R1, R1
-	CMP $0, R1
+	SUB $1,R1,R1
+	CMP $0,R1
 	BGE single
 	B blocks
 finish:
-	CMP $0, R0
+	CMP $0,R0
 	BGE done
-	MOVD 0(R3), R4
-	ADD $2, R0, R2
+	MOVD 0(R3),R4
+	ADD $2,R0,R2
 copy8:
-	SUB $1, R2, R2
-	ADD R2<<3, R3, R13
-	FMOVD 16(R13), F0
-	ADD R2<<3, R4, R13
-	FMOVD F0, 0(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<3,R3,R13
+	FMOVD 16(R13),F0
+	ADD R2<<3,R4,R13
+	FMOVD F0,0(R13)
+	CMP $1,R2
 	BGE copy8
 done:
 	RET
 rare4:
-	MOVZ $2, R1
-	FMOVQ 32(R12), F5
-	WORD $0x6ee6e4a5 // fcmgt v5.2d, v5.2d, v6.2d
-	FMOVQ 1248(R12), F14
-	FMOVQ 784(R12), F15
-	WORD $0x6ea51dcf // bit v15.16b, v14.16b, v5.16b
-	WORD $0x6e6fdcce // fmul v14.2d, v6.2d, v15.2d
-	FMOVQ 80(R12), F15
-	WORD $0x4e2f1dd0 // and v16.16b, v14.16b, v15.16b
-	FMOVQ 784(R12), F17
-	WORD $0x4eb11e10 // orr v16.16b, v16.16b, v17.16b
-	WORD $0x4eea860a // add v10.2d, v16.2d, v10.2d
-	WORD $0x4ee0f950 // fabs v16.2d, v10.2d
-	WORD $0x6f4c0610 // ushr v16.2d, v16.2d, #52
-	WORD $0x6eed8610 // sub v16.2d, v16.2d, v13.2d
-	WORD $0x4e61da10 // scvtf v16.2d, v16.2d
-	WORD $0x4ee0f9ce // fabs v14.2d, v14.2d
-	WORD $0x6f4c05ce // ushr v14.2d, v14.2d, #52
-	WORD $0x6eed85cd // sub v13.2d, v14.2d, v13.2d
-	WORD $0x4e61d9ad // scvtf v13.2d, v13.2d
-	FMOVQ 1264(R12), F14
-	WORD $0x6e671dc5 // bsl v5.16b, v14.16b, v7.16b
-	WORD $0x4ee5d5a5 // fsub v5.2d, v13.2d, v5.2d
-	WORD $0x4e65d605 // fadd v5.2d, v16.2d, v5.2d
-	WORD $0x6ea31d4b // bit v11.16b, v10.16b, v3.16b
-	WORD $0x6ea31cac // bit v12.16b, v5.16b, v3.16b
+	MOVZ $2,R1
+	FMOVQ 32(R12),F5
+	fcmgt_2d(5,5,6)
+	FMOVQ 1248(R12),F14
+	FMOVQ 784(R12),F15
+	bit_16b(15,14,5)
+	fmul_2d(14,6,15)
+	FMOVQ 80(R12),F15
+	and_16b(16,14,15)
+	FMOVQ 784(R12),F17
+	orr_16b(16,16,17)
+	add_2d(10,16,10)
+	fabs_2d(16,10)
+	ushr_2d(16,16,52)
+	sub_2d(16,16,13)
+	scvtf_2d(16,16)
+	fabs_2d(14,14)
+	ushr_2d(14,14,52)
+	sub_2d(13,14,13)
+	scvtf_2d(13,13)
+	FMOVQ 1264(R12),F14
+	bsl_16b(5,14,7)
+	fsub_2d(5,13,5)
+	fadd_2d(5,16,5)
+	bit_16b(11,10,3)
+	bit_16b(12,5,3)
 	B usual5
 rare2:
-	MOVZ $2, R1
-	WORD $0x4e281c8e // and v14.16b, v4.16b, v8.16b
-	WORD $0x6ee384c3 // sub v3.2d, v6.2d, v3.2d
-	WORD $0x6ee334a3 // cmhi v3.2d, v5.2d, v3.2d
-	WORD $0x6e205863 // mvn v3.16b, v3.16b
-	WORD $0x4e231dc3 // and v3.16b, v14.16b, v3.16b
-	WORD $0x6ea3a47c // umaxp v28.4s, v3.4s, v3.4s
-	FMOVD F28, R15
-	CBNZ R15, rare4
+	MOVZ $2,R1
+	and_16b(14,4,8)
+	sub_2d(3,6,3)
+	cmhi_2d(3,5,3)
+	mvn_16b(3,3)
+	and_16b(3,14,3)
+	umaxp_4s(28,3,3)
+	FMOVD F28,R15
+	CBNZ R15,rare4
 usual5:
 	B usual3
 rare6:
-	MOVZ $2, R1
-	WORD $0x4e6199a4 // frintm v4.2d, v13.2d
-	FMOVQ 1280(R12), F5
-	WORD $0x6ee5e48a // fcmgt v10.2d, v4.2d, v5.2d
-	WORD $0x6e651c8a // bsl v10.16b, v4.16b, v5.16b
-	FMOVQ 1296(R12), F12
-	WORD $0x6eeae58d // fcmgt v13.2d, v12.2d, v10.2d
-	WORD $0x6eed1d8a // bif v10.16b, v12.16b, v13.16b
-	WORD $0x4eead484 // fsub v4.2d, v4.2d, v10.2d
-	WORD $0x6ee5e48d // fcmgt v13.2d, v4.2d, v5.2d
-	WORD $0x6e651c8d // bsl v13.16b, v4.16b, v5.16b
-	WORD $0x6eede58e // fcmgt v14.2d, v12.2d, v13.2d
-	WORD $0x6eee1d8d // bif v13.16b, v12.16b, v14.16b
-	WORD $0x4eedd484 // fsub v4.2d, v4.2d, v13.2d
-	WORD $0x6ee5e48e // fcmgt v14.2d, v4.2d, v5.2d
-	WORD $0x6eae1c85 // bit v5.16b, v4.16b, v14.16b
-	WORD $0x6ee5e584 // fcmgt v4.2d, v12.2d, v5.2d
-	WORD $0x6ea41cac // bit v12.16b, v5.16b, v4.16b
-	FMOVQ 1312(R12), F4
-	WORD $0x4e64d585 // fadd v5.2d, v12.2d, v4.2d
-	WORD $0x4f7454a5 // shl v5.2d, v5.2d, #52
-	WORD $0x6e65dde5 // fmul v5.2d, v15.2d, v5.2d
-	WORD $0x4e64d5ac // fadd v12.2d, v13.2d, v4.2d
-	WORD $0x4f74558c // shl v12.2d, v12.2d, #52
-	WORD $0x6e6cdca5 // fmul v5.2d, v5.2d, v12.2d
-	WORD $0x4e64d544 // fadd v4.2d, v10.2d, v4.2d
-	WORD $0x4f745484 // shl v4.2d, v4.2d, #52
-	WORD $0x6e64dca4 // fmul v4.2d, v5.2d, v4.2d
-	WORD $0x4e60e405 // fcmeq v5.2d, v0.2d, v0.2d
-	WORD $0x6e2058a5 // mvn v5.16b, v5.16b
-	FMOVQ 1216(R12), F10
-	WORD $0x6eea8c2a // cmeq v10.2d, v1.2d, v10.2d
-	WORD $0x4eaa1ca5 // orr v5.16b, v5.16b, v10.16b
-	WORD $0x6ee0e4ea // fcmgt v10.2d, v7.2d, v0.2d
-	FMOVQ 1328(R12), F12
-	WORD $0x4eec8c21 // cmtst v1.2d, v1.2d, v12.2d
-	WORD $0x4e611d4a // bic v10.16b, v10.16b, v1.16b
-	WORD $0x4eaa1ca5 // orr v5.16b, v5.16b, v10.16b
-	WORD $0x4eebd4c6 // fsub v6.2d, v6.2d, v11.2d
-	WORD $0x6e62dcc2 // fmul v2.2d, v6.2d, v2.2d
-	FMOVQ 1344(R12), F6
-	WORD $0x6ee3e4c3 // fcmgt v3.2d, v6.2d, v3.2d
-	WORD $0x4e231d03 // and v3.16b, v8.16b, v3.16b
-	WORD $0x6ee7e446 // fcmgt v6.2d, v2.2d, v7.2d
-	WORD $0x6ee2e4e2 // fcmgt v2.2d, v7.2d, v2.2d
-	WORD $0x6ea21ceb // bit v11.16b, v7.16b, v2.16b
-	WORD $0x6ea61d2b // bit v11.16b, v9.16b, v6.16b
-	WORD $0x6ea31c8b // bit v11.16b, v4.16b, v3.16b
-	FMOVQ 1360(R12), F2
-	WORD $0x6ee21d60 // bif v0.16b, v11.16b, v2.16b
-	WORD $0x6ea11c0b // bit v11.16b, v0.16b, v1.16b
-	FMOVQ 1376(R12), F0
-	WORD $0x6ea51c0b // bit v11.16b, v0.16b, v5.16b
-	VMOV V11.B16, V5.B16
+	MOVZ $2,R1
+	frintm_2d(4,13)
+	FMOVQ 1280(R12),F5
+	fcmgt_2d(10,4,5)
+	bsl_16b(10,4,5)
+	FMOVQ 1296(R12),F12
+	fcmgt_2d(13,12,10)
+	bif_16b(10,12,13)
+	fsub_2d(4,4,10)
+	fcmgt_2d(13,4,5)
+	bsl_16b(13,4,5)
+	fcmgt_2d(14,12,13)
+	bif_16b(13,12,14)
+	fsub_2d(4,4,13)
+	fcmgt_2d(14,4,5)
+	bit_16b(5,4,14)
+	fcmgt_2d(4,12,5)
+	bit_16b(12,5,4)
+	FMOVQ 1312(R12),F4
+	fadd_2d(5,12,4)
+	shl_2d(5,5,52)
+	fmul_2d(5,15,5)
+	fadd_2d(12,13,4)
+	shl_2d(12,12,52)
+	fmul_2d(5,5,12)
+	fadd_2d(4,10,4)
+	shl_2d(4,4,52)
+	fmul_2d(4,5,4)
+	fcmeq_2d(5,0,0)
+	mvn_16b(5,5)
+	FMOVQ 1216(R12),F10
+	cmeq_2d(10,1,10)
+	orr_16b(5,5,10)
+	fcmgt_2d(10,7,0)
+	FMOVQ 1328(R12),F12
+	cmtst_2d(1,1,12)
+	bic_16b(10,10,1)
+	orr_16b(5,5,10)
+	fsub_2d(6,6,11)
+	fmul_2d(2,6,2)
+	FMOVQ 1344(R12),F6
+	fcmgt_2d(3,6,3)
+	and_16b(3,8,3)
+	fcmgt_2d(6,2,7)
+	fcmgt_2d(2,7,2)
+	bit_16b(11,7,2)
+	bit_16b(11,9,6)
+	bit_16b(11,4,3)
+	FMOVQ 1360(R12),F2
+	bif_16b(0,11,2)
+	bit_16b(11,0,1)
+	FMOVQ 1376(R12),F0
+	bit_16b(11,0,5)
+	VMOV V11.B16,V5.B16
 	B usual7
 
-#define AT(offset, word) DATA RootnF64<>+offset(SB)/8, $word
-AT(0,0xf0); AT(8,0xf0); AT(16,0x42f8000000000000); AT(24,0x42f8000000000000)
-AT(32,0x10000000000000); AT(40,0x10000000000000); AT(48,0x7c0000000000); AT(56,0x7c0000000000)
-AT(64,0x3ff); AT(72,0x3ff); AT(80,0xfffffffffffff); AT(88,0xfffffffffffff)
-AT(96,0x3fef840000000000); AT(104,0x3fef840000000000); AT(112,0xbff0000000000000); AT(120,0xbff0000000000000)
-AT(128,0xbfc7222bd94f1b75); AT(136,0xbfc7222bd94f1b75); AT(144,0x3fca6173e6ae4753); AT(152,0x3fca6173e6ae4753)
-AT(160,0x3ff0000000000000); AT(168,0x0); AT(176,0x3fee000000000000); AT(184,0x3fb7d60496cfc000)
-AT(192,0x3fec800000000000); AT(200,0x3fc563dc29ffa000); AT(208,0x3feb000000000000); AT(216,0x3fcf5fd8a9064000)
-AT(224,0x3fe9800000000000); AT(232,0x3fd4f6fbb2cec000); AT(240,0x3fe8800000000000); AT(248,0x3fd8a8980abfc000)
-AT(256,0x3fe7000000000000); AT(264,0x3fde7df5fe539000); AT(272,0x3fe6000000000000); AT(280,0x3fe14c560fe68800)
-AT(288,0x3fe5800000000000); AT(296,0x3fe25c0a0463c000); AT(304,0x3fe4800000000000); AT(312,0x3fe48eef19317800)
-AT(320,0x3fe3800000000000); AT(328,0x3fe6ddfc2a790000); AT(336,0x3fe3000000000000); AT(344,0x3fe810fa51bf6800)
-AT(352,0x3fe2800000000000); AT(360,0x3fe94c287492c800); AT(368,0x3fe1800000000000); AT(376,0x3febdce9dcc96000)
-AT(384,0x3fe1000000000000); AT(392,0x3fed338120a6e000); AT(400,0x3fe0800000000000); AT(408,0x3fee9452c8a71000)
-AT(416,0x0); AT(424,0x0); AT(432,0xbd12ce6312ebb81d); AT(440,0xbd12ce6312ebb81d)
-AT(448,0x3d3964190e41bca7); AT(456,0x3d3964190e41bca7); AT(464,0xbd0cb6f70109b0f1); AT(472,0xbd0cb6f70109b0f1)
-AT(480,0x3d3661e393a16b95); AT(488,0x3d3661e393a16b95); AT(496,0xbd266cccab240e90); AT(504,0xbd266cccab240e90)
-AT(512,0xbd3532c412ba94db); AT(520,0xbd3532c412ba94db); AT(528,0x3d37c407050799bf); AT(536,0x3d37c407050799bf)
-AT(544,0xbd250520a377c7ec); AT(552,0xbd250520a377c7ec); AT(560,0x3d290d43956fa5d8); AT(568,0x3d290d43956fa5d8)
-AT(576,0xbd3ce60916e52e91); AT(584,0xbd3ce60916e52e91); AT(592,0xbd30144751b3314f); AT(600,0xbd30144751b3314f)
-AT(608,0xbd3927dfc23d9780); AT(616,0xbd3927dfc23d9780); AT(624,0x3d2871a7610e40bd); AT(632,0x3d2871a7610e40bd)
-AT(640,0xbd33167ccc538261); AT(648,0xbd33167ccc538261); AT(656,0x3cf3c6764fc87b4a); AT(664,0x3cf3c6764fc87b4a)
-AT(672,0x3fc49059ebfcacf3); AT(680,0x3fc49059ebfcacf3); AT(688,0xbfcec706c6e05c2d); AT(696,0xbfcec706c6e05c2d)
-AT(704,0x3fd2776c50eab4aa); AT(712,0x3fd2776c50eab4aa); AT(720,0xbfd71547655050fb); AT(728,0xbfd71547655050fb)
-AT(736,0x3fdec709dc3a09df); AT(744,0x3fdec709dc3a09df); AT(752,0xbfe71547652b8279); AT(760,0xbfe71547652b8279)
-AT(768,0x3ff71547652b82fe); AT(776,0x3ff71547652b82fe); AT(784,0x3ff0000000000000); AT(792,0x3ff0000000000000)
-AT(800,0x7fd0000000000000); AT(808,0x7fd0000000000000); AT(816,0x408fe80000000000); AT(824,0x408fe80000000000)
-AT(832,0x3f2430a9c6cc19bd); AT(840,0x3f2430a9c6cc19bd); AT(848,0x3f55d89be78eb91c); AT(856,0x3f55d89be78eb91c)
-AT(864,0x3f83b2ab6fa9396c); AT(872,0x3f83b2ab6fa9396c); AT(880,0x3fac6b08d6e8b3ec); AT(888,0x3fac6b08d6e8b3ec)
-AT(896,0x3fcebfbdff82c59d); AT(904,0x3fcebfbdff82c59d); AT(912,0x3fe62e42fefa39fd); AT(920,0x3fe62e42fefa39fd)
-AT(928,0x3ff0000000000000); AT(936,0x0); AT(944,0x3ff0b5586cf9890f); AT(952,0x3c979aa65d837b6d)
-AT(960,0x3ff172b83c7d517b); AT(968,0xbc801b15eaa59348); AT(976,0x3ff2387a6e756238); AT(984,0x3c968efde3a8a894)
-AT(992,0x3ff306fe0a31b715); AT(1000,0x3c834d754db0abb6); AT(1008,0x3ff3dea64c123422); AT(1016,0x3c859f48a72a4c6d)
-AT(1024,0x3ff4bfdad5362a27); AT(1032,0x3c7690cebb7aafb0); AT(1040,0x3ff5ab07dd485429); AT(1048,0x3c9063e1e21c5409)
-AT(1056,0x3ff6a09e667f3bcd); AT(1064,0xbc93b3efbf5e2228); AT(1072,0x3ff7a11473eb0187); AT(1080,0xbc7b32dcb94da51d)
-AT(1088,0x3ff8ace5422aa0db); AT(1096,0x3c8db72fc1f0eab4); AT(1104,0x3ff9c49182a3f090); AT(1112,0x3c71affc2b91ce27)
-AT(1120,0x3ffae89f995ad3ad); AT(1128,0x3c8c1a7792cb3387); AT(1136,0x3ffc199bdd85529c); AT(1144,0x3c736eae30af0cb3)
-AT(1152,0x3ffd5818dcfba487); AT(1160,0x3c74a385a63d07a7); AT(1168,0x3ffea4afa2a490da); AT(1176,0xbc8ff7128fd391f0)
-AT(1184,0x3fe8000000000000); AT(1192,0x3fe8000000000000); AT(1200,0x100000001); AT(1208,0x100000001)
-AT(1216,0x0); AT(1224,0x0); AT(1232,0x7ff0000000000000); AT(1240,0x7ff0000000000000)
-AT(1248,0x43f0000000000000); AT(1256,0x43f0000000000000); AT(1264,0x4050000000000000); AT(1272,0x4050000000000000)
-AT(1280,0xc08ff00000000000); AT(1288,0xc08ff00000000000); AT(1296,0x408ff80000000000); AT(1304,0x408ff80000000000)
-AT(1312,0x43380000000003ff); AT(1320,0x43380000000003ff); AT(1328,0x1); AT(1336,0x1)
-AT(1344,0x4091300000000000); AT(1352,0x4091300000000000); AT(1360,0x8000000000000000); AT(1368,0x8000000000000000)
-AT(1376,0x7ff8000000000000); AT(1384,0x7ff8000000000000)
-#undef AT
-GLOBL RootnF64<>(SB), RODATA|NOPTR, $1392
+#define SYMBOL RootnF64<>
+PAIRS(0,0xf0,0x42f8000000000000)
+PAIRS(32,0x10000000000000,0x7c0000000000)
+PAIRS(64,0x3ff,0xfffffffffffff)
+PAIRS(96,0x3fef840000000000,0xbff0000000000000)
+PAIRS(128,0xbfc7222bd94f1b75,0x3fca6173e6ae4753)
+FOUR(160,0x3ff0000000000000,0x0,0x3fee000000000000,0x3fb7d60496cfc000)
+FOUR(192,0x3fec800000000000,0x3fc563dc29ffa000,0x3feb000000000000,0x3fcf5fd8a9064000)
+FOUR(224,0x3fe9800000000000,0x3fd4f6fbb2cec000,0x3fe8800000000000,0x3fd8a8980abfc000)
+FOUR(256,0x3fe7000000000000,0x3fde7df5fe539000,0x3fe6000000000000,0x3fe14c560fe68800)
+FOUR(288,0x3fe5800000000000,0x3fe25c0a0463c000,0x3fe4800000000000,0x3fe48eef19317800)
+FOUR(320,0x3fe3800000000000,0x3fe6ddfc2a790000,0x3fe3000000000000,0x3fe810fa51bf6800)
+FOUR(352,0x3fe2800000000000,0x3fe94c287492c800,0x3fe1800000000000,0x3febdce9dcc96000)
+FOUR(384,0x3fe1000000000000,0x3fed338120a6e000,0x3fe0800000000000,0x3fee9452c8a71000)
+PAIRS(416,0x0,0xbd12ce6312ebb81d)
+PAIRS(448,0x3d3964190e41bca7,0xbd0cb6f70109b0f1)
+PAIRS(480,0x3d3661e393a16b95,0xbd266cccab240e90)
+PAIRS(512,0xbd3532c412ba94db,0x3d37c407050799bf)
+PAIRS(544,0xbd250520a377c7ec,0x3d290d43956fa5d8)
+PAIRS(576,0xbd3ce60916e52e91,0xbd30144751b3314f)
+PAIRS(608,0xbd3927dfc23d9780,0x3d2871a7610e40bd)
+PAIRS(640,0xbd33167ccc538261,0x3cf3c6764fc87b4a)
+PAIRS(672,0x3fc49059ebfcacf3,0xbfcec706c6e05c2d)
+PAIRS(704,0x3fd2776c50eab4aa,0xbfd71547655050fb)
+PAIRS(736,0x3fdec709dc3a09df,0xbfe71547652b8279)
+PAIRS(768,0x3ff71547652b82fe,0x3ff0000000000000)
+PAIRS(800,0x7fd0000000000000,0x408fe80000000000)
+PAIRS(832,0x3f2430a9c6cc19bd,0x3f55d89be78eb91c)
+PAIRS(864,0x3f83b2ab6fa9396c,0x3fac6b08d6e8b3ec)
+PAIRS(896,0x3fcebfbdff82c59d,0x3fe62e42fefa39fd)
+FOUR(928,0x3ff0000000000000,0x0,0x3ff0b5586cf9890f,0x3c979aa65d837b6d)
+FOUR(960,0x3ff172b83c7d517b,0xbc801b15eaa59348,0x3ff2387a6e756238,0x3c968efde3a8a894)
+FOUR(992,0x3ff306fe0a31b715,0x3c834d754db0abb6,0x3ff3dea64c123422,0x3c859f48a72a4c6d)
+FOUR(1024,0x3ff4bfdad5362a27,0x3c7690cebb7aafb0,0x3ff5ab07dd485429,0x3c9063e1e21c5409)
+FOUR(1056,0x3ff6a09e667f3bcd,0xbc93b3efbf5e2228,0x3ff7a11473eb0187,0xbc7b32dcb94da51d)
+FOUR(1088,0x3ff8ace5422aa0db,0x3c8db72fc1f0eab4,0x3ff9c49182a3f090,0x3c71affc2b91ce27)
+FOUR(1120,0x3ffae89f995ad3ad,0x3c8c1a7792cb3387,0x3ffc199bdd85529c,0x3c736eae30af0cb3)
+FOUR(1152,0x3ffd5818dcfba487,0x3c74a385a63d07a7,0x3ffea4afa2a490da,0xbc8ff7128fd391f0)
+PAIRS(1184,0x3fe8000000000000,0x100000001)
+PAIRS(1216,0x0,0x7ff0000000000000)
+PAIRS(1248,0x43f0000000000000,0x4050000000000000)
+PAIRS(1280,0xc08ff00000000000,0x408ff80000000000)
+PAIRS(1312,0x43380000000003ff,0x1)
+PAIRS(1344,0x4091300000000000,0x8000000000000000)
+ONE(1376,0x7ff8000000000000)
+ONE(1384,0x7ff8000000000000)
+GLOBL SYMBOL(SB),RODATA|NOPTR,$1392
+#undef SYMBOL

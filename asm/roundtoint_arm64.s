@@ -4,695 +4,700 @@
 
 #include "textflag.h"
 
-TEXT ·RoundToIntF32NEON(SB), $80-24
-	MOVD dst+0(FP), R4
-	MOVD x+8(FP), R5
-	MOVD count+16(FP), R0
-	ADD $16, RSP, R3
-	MOVD $RoundToIntF32<>(SB), R12
+#define ONE(at,a) DATA SYMBOL+at(SB)/8,$a
+#define FOUR(at,a,b,c,d) ONE(at,a); ONE(at+8,b); ONE(at+16,c); ONE(at+24,d)
+#define PAIRS(at,a,b) FOUR(at,a,a,b,b)
+#include "macros_arm64.h"
+
+TEXT ·RoundToIntF32NEON(SB),$80-24
+	MOVD dst+0(FP),R4
+	MOVD x+8(FP),R5
+	MOVD count+16(FP),R0
+	ADD $16,RSP,R3
+	MOVD $RoundToIntF32<>(SB),R12
 blocks:
-	CMP $16, R0
+	CMP $16,R0
 	BLT singles
-	FMOVQ 0(R12), F27
-	FMOVQ 16(R12), F26
-	FMOVQ 32(R12), F25
-	FMOVQ 48(R12), F24
-	FMOVQ 64(R12), F23
+	FMOVQ 0(R12),F27
+	FMOVQ 16(R12),F26
+	FMOVQ 32(R12),F25
+	FMOVQ 48(R12),F24
+	FMOVQ 64(R12),F23
 block:
-	FMOVQ 0(R5), F0
-	FMOVQ 16(R5), F1
-	FMOVQ 32(R5), F2
-	FMOVQ 48(R5), F3
-	VMOV V23.B16, V4.B16
-	WORD $0x6eb81c04 // bit v4.16b, v0.16b, v24.16b
-	VMOV V23.B16, V5.B16
-	WORD $0x6eb81c25 // bit v5.16b, v1.16b, v24.16b
-	VMOV V23.B16, V6.B16
-	WORD $0x6eb81c46 // bit v6.16b, v2.16b, v24.16b
-	VMOV V23.B16, V7.B16
-	WORD $0x6eb81c67 // bit v7.16b, v3.16b, v24.16b
-	WORD $0x4e24d400 // fadd v0.4s, v0.4s, v4.4s
-	WORD $0x4e25d421 // fadd v1.4s, v1.4s, v5.4s
-	WORD $0x4e26d442 // fadd v2.4s, v2.4s, v6.4s
-	WORD $0x4e27d463 // fadd v3.4s, v3.4s, v7.4s
-	WORD $0x4ea19800 // frintz v0.4s, v0.4s
-	WORD $0x4ea19821 // frintz v1.4s, v1.4s
-	WORD $0x4ea19842 // frintz v2.4s, v2.4s
-	WORD $0x4ea19863 // frintz v3.4s, v3.4s
-	WORD $0x0e617804 // fcvtl v4.2d, v0.2s
-	WORD $0x4e617800 // fcvtl2 v0.2d, v0.4s
-	WORD $0x0e617825 // fcvtl v5.2d, v1.2s
-	WORD $0x4e617821 // fcvtl2 v1.2d, v1.4s
-	WORD $0x0e617846 // fcvtl v6.2d, v2.2s
-	WORD $0x4e617842 // fcvtl2 v2.2d, v2.4s
-	WORD $0x0e617867 // fcvtl v7.2d, v3.2s
-	WORD $0x4e617863 // fcvtl2 v3.2d, v3.4s
-	WORD $0x6e7ae488 // fcmge v8.2d, v4.2d, v26.2d
-	WORD $0x6e7ae409 // fcmge v9.2d, v0.2d, v26.2d
-	WORD $0x6e7ae4aa // fcmge v10.2d, v5.2d, v26.2d
-	WORD $0x6e7ae42b // fcmge v11.2d, v1.2d, v26.2d
-	WORD $0x6e7ae4cc // fcmge v12.2d, v6.2d, v26.2d
-	WORD $0x6e7ae44d // fcmge v13.2d, v2.2d, v26.2d
-	WORD $0x6e7ae4ee // fcmge v14.2d, v7.2d, v26.2d
-	WORD $0x6e7ae46f // fcmge v15.2d, v3.2d, v26.2d
-	WORD $0x6efbe490 // fcmgt v16.2d, v4.2d, v27.2d
-	WORD $0x6ef01f64 // bif v4.16b, v27.16b, v16.16b
-	WORD $0x6efbe410 // fcmgt v16.2d, v0.2d, v27.2d
-	WORD $0x6ef01f60 // bif v0.16b, v27.16b, v16.16b
-	WORD $0x6efbe4b0 // fcmgt v16.2d, v5.2d, v27.2d
-	WORD $0x6ef01f65 // bif v5.16b, v27.16b, v16.16b
-	WORD $0x6efbe430 // fcmgt v16.2d, v1.2d, v27.2d
-	WORD $0x6ef01f61 // bif v1.16b, v27.16b, v16.16b
-	WORD $0x6efbe4d0 // fcmgt v16.2d, v6.2d, v27.2d
-	WORD $0x6ef01f66 // bif v6.16b, v27.16b, v16.16b
-	WORD $0x6efbe450 // fcmgt v16.2d, v2.2d, v27.2d
-	WORD $0x6ef01f62 // bif v2.16b, v27.16b, v16.16b
-	WORD $0x6efbe4f0 // fcmgt v16.2d, v7.2d, v27.2d
-	WORD $0x6ef01f67 // bif v7.16b, v27.16b, v16.16b
-	WORD $0x6efbe470 // fcmgt v16.2d, v3.2d, v27.2d
-	WORD $0x6ef01f63 // bif v3.16b, v27.16b, v16.16b
-	WORD $0x4ee1b884 // fcvtzs v4.2d, v4.2d
-	WORD $0x4ee1b800 // fcvtzs v0.2d, v0.2d
-	WORD $0x4ee1b8a5 // fcvtzs v5.2d, v5.2d
-	WORD $0x4ee1b821 // fcvtzs v1.2d, v1.2d
-	WORD $0x4ee1b8c6 // fcvtzs v6.2d, v6.2d
-	WORD $0x4ee1b842 // fcvtzs v2.2d, v2.2d
-	WORD $0x4ee1b8e7 // fcvtzs v7.2d, v7.2d
-	WORD $0x4ee1b863 // fcvtzs v3.2d, v3.2d
-	WORD $0x6ea81f24 // bit v4.16b, v25.16b, v8.16b
-	WORD $0x6ea91f20 // bit v0.16b, v25.16b, v9.16b
-	WORD $0x6eaa1f25 // bit v5.16b, v25.16b, v10.16b
-	WORD $0x6eab1f21 // bit v1.16b, v25.16b, v11.16b
-	WORD $0x6eac1f26 // bit v6.16b, v25.16b, v12.16b
-	WORD $0x6ead1f22 // bit v2.16b, v25.16b, v13.16b
-	WORD $0x6eae1f27 // bit v7.16b, v25.16b, v14.16b
-	WORD $0x6eaf1f23 // bit v3.16b, v25.16b, v15.16b
-	FMOVQ F4, 0(R4)
-	FMOVQ F0, 16(R4)
-	FMOVQ F5, 32(R4)
-	FMOVQ F1, 48(R4)
-	FMOVQ F6, 64(R4)
-	FMOVQ F2, 80(R4)
-	FMOVQ F7, 96(R4)
-	FMOVQ F3, 112(R4)
+	FMOVQ 0(R5),F0
+	FMOVQ 16(R5),F1
+	FMOVQ 32(R5),F2
+	FMOVQ 48(R5),F3
+	VMOV V23.B16,V4.B16
+	bit_16b(4,0,24)
+	VMOV V23.B16,V5.B16
+	bit_16b(5,1,24)
+	VMOV V23.B16,V6.B16
+	bit_16b(6,2,24)
+	VMOV V23.B16,V7.B16
+	bit_16b(7,3,24)
+	fadd_4s(0,0,4)
+	fadd_4s(1,1,5)
+	fadd_4s(2,2,6)
+	fadd_4s(3,3,7)
+	frintz_4s(0,0)
+	frintz_4s(1,1)
+	frintz_4s(2,2)
+	frintz_4s(3,3)
+	fcvtl_2d(4,0)
+	fcvtl2_2d(0,0)
+	fcvtl_2d(5,1)
+	fcvtl2_2d(1,1)
+	fcvtl_2d(6,2)
+	fcvtl2_2d(2,2)
+	fcvtl_2d(7,3)
+	fcvtl2_2d(3,3)
+	fcmge_2d(8,4,26)
+	fcmge_2d(9,0,26)
+	fcmge_2d(10,5,26)
+	fcmge_2d(11,1,26)
+	fcmge_2d(12,6,26)
+	fcmge_2d(13,2,26)
+	fcmge_2d(14,7,26)
+	fcmge_2d(15,3,26)
+	fcmgt_2d(16,4,27)
+	bif_16b(4,27,16)
+	fcmgt_2d(16,0,27)
+	bif_16b(0,27,16)
+	fcmgt_2d(16,5,27)
+	bif_16b(5,27,16)
+	fcmgt_2d(16,1,27)
+	bif_16b(1,27,16)
+	fcmgt_2d(16,6,27)
+	bif_16b(6,27,16)
+	fcmgt_2d(16,2,27)
+	bif_16b(2,27,16)
+	fcmgt_2d(16,7,27)
+	bif_16b(7,27,16)
+	fcmgt_2d(16,3,27)
+	bif_16b(3,27,16)
+	fcvtzs_2d(4,4)
+	fcvtzs_2d(0,0)
+	fcvtzs_2d(5,5)
+	fcvtzs_2d(1,1)
+	fcvtzs_2d(6,6)
+	fcvtzs_2d(2,2)
+	fcvtzs_2d(7,7)
+	fcvtzs_2d(3,3)
+	bit_16b(4,25,8)
+	bit_16b(0,25,9)
+	bit_16b(5,25,10)
+	bit_16b(1,25,11)
+	bit_16b(6,25,12)
+	bit_16b(2,25,13)
+	bit_16b(7,25,14)
+	bit_16b(3,25,15)
+	FMOVQ F4,0(R4)
+	FMOVQ F0,16(R4)
+	FMOVQ F5,32(R4)
+	FMOVQ F1,48(R4)
+	FMOVQ F6,64(R4)
+	FMOVQ F2,80(R4)
+	FMOVQ F7,96(R4)
+	FMOVQ F3,112(R4)
 next:
-	ADD $128, R4, R4
-	ADD $64, R5, R5
-	SUB $16, R0, R0
-	CMP $16, R0
+	ADD $128,R4,R4
+	ADD $64,R5,R5
+	SUB $16,R0,R0
+	CMP $16,R0
 	BGE block
 leave:
 singles:
-	CMP $1, R0
+	CMP $1,R0
 	BLT done
-	MOVZ $4, R1
-	CMP $4, R0
+	MOVZ $4,R1
+	CMP $4,R0
 	BGE single
 tail:
-	MOVD R4, 0(R3)
-	FMOVQ 80(R12), F0
-	FMOVQ F0, 48(R3)
-	ADD $0, R0, R2
+	MOVD R4,0(R3)
+	FMOVQ 80(R12),F0
+	FMOVQ F0,48(R3)
+	ADD $0,R0,R2
 copy1:
-	SUB $1, R2, R2
-	ADD R2<<2, R5, R13
-	FMOVS 0(R13), F0
-	ADD R2<<2, R3, R13
-	FMOVS F0, 48(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<2,R5,R13
+	FMOVS 0(R13),F0
+	ADD R2<<2,R3,R13
+	FMOVS F0,48(R13)
+	CMP $1,R2
 	BGE copy1
-	ADD $16, R3, R4
-	ADD $48, R3, R5
+	ADD $16,R3,R4
+	ADD $48,R3,R5
 single:
-	FMOVQ 0(R5), F0
-	FMOVQ 48(R12), F1
-	FMOVQ 64(R12), F2
-	WORD $0x6ea11c02 // bit v2.16b, v0.16b, v1.16b
-	WORD $0x4e22d400 // fadd v0.4s, v0.4s, v2.4s
-	WORD $0x4ea19800 // frintz v0.4s, v0.4s
-	WORD $0x0e617801 // fcvtl v1.2d, v0.2s
-	WORD $0x4e617800 // fcvtl2 v0.2d, v0.4s
-	FMOVQ 16(R12), F2
-	WORD $0x6e62e423 // fcmge v3.2d, v1.2d, v2.2d
-	WORD $0x6e62e402 // fcmge v2.2d, v0.2d, v2.2d
-	FMOVQ 0(R12), F4
-	WORD $0x6ee4e425 // fcmgt v5.2d, v1.2d, v4.2d
-	WORD $0x6ee51c81 // bif v1.16b, v4.16b, v5.16b
-	WORD $0x6ee4e405 // fcmgt v5.2d, v0.2d, v4.2d
-	WORD $0x6ea51c04 // bit v4.16b, v0.16b, v5.16b
-	WORD $0x4ee1b820 // fcvtzs v0.2d, v1.2d
-	WORD $0x4ee1b881 // fcvtzs v1.2d, v4.2d
-	FMOVQ 32(R12), F4
-	WORD $0x6ea31c80 // bit v0.16b, v4.16b, v3.16b
-	WORD $0x6ea21c81 // bit v1.16b, v4.16b, v2.16b
-	FMOVQ F0, 0(R4)
-	FMOVQ F1, 16(R4)
-	ADD $32, R4, R4
-	ADD $16, R5, R5
-	SUB $4, R0, R0
-	CMP $1, R0
+	FMOVQ 0(R5),F0
+	FMOVQ 48(R12),F1
+	FMOVQ 64(R12),F2
+	bit_16b(2,0,1)
+	fadd_4s(0,0,2)
+	frintz_4s(0,0)
+	fcvtl_2d(1,0)
+	fcvtl2_2d(0,0)
+	FMOVQ 16(R12),F2
+	fcmge_2d(3,1,2)
+	fcmge_2d(2,0,2)
+	FMOVQ 0(R12),F4
+	fcmgt_2d(5,1,4)
+	bif_16b(1,4,5)
+	fcmgt_2d(5,0,4)
+	bit_16b(4,0,5)
+	fcvtzs_2d(0,1)
+	fcvtzs_2d(1,4)
+	FMOVQ 32(R12),F4
+	bit_16b(0,4,3)
+	bit_16b(1,4,2)
+	FMOVQ F0,0(R4)
+	FMOVQ F1,16(R4)
+	ADD $32,R4,R4
+	ADD $16,R5,R5
+	SUB $4,R0,R0
+	CMP $1,R0
 	BLT finish
-	CMP $4, R0
+	CMP $4,R0
 	BLT tail
-	SUB $1, R1, R1
-	CMP $0, R1
+	SUB $1,R1,R1
+	CMP $0,R1
 	BGE single
 	B blocks
 finish:
-	CMP $0, R0
+	CMP $0,R0
 	BGE done
-	MOVD 0(R3), R4
-	ADD $4, R0, R2
+	MOVD 0(R3),R4
+	ADD $4,R0,R2
 copy2:
-	SUB $1, R2, R2
-	ADD R2<<3, R3, R13
-	FMOVD 16(R13), F0
-	ADD R2<<3, R4, R13
-	FMOVD F0, 0(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<3,R3,R13
+	FMOVD 16(R13),F0
+	ADD R2<<3,R4,R13
+	FMOVD F0,0(R13)
+	CMP $1,R2
 	BGE copy2
 done:
 	RET
 
-#define AT(offset, word) DATA RoundToIntF32<>+offset(SB)/8, $word
-AT(0,0xc3e0000000000000); AT(8,0xc3e0000000000000); AT(16,0x43e0000000000000); AT(24,0x43e0000000000000)
-AT(32,0x7fffffffffffffff); AT(40,0x7fffffffffffffff); AT(48,0x8000000080000000); AT(56,0x8000000080000000)
-AT(64,0x3effffff3effffff); AT(72,0x3effffff3effffff); AT(80,0x3f4000003f400000); AT(88,0x3f4000003f400000)
-#undef AT
-GLOBL RoundToIntF32<>(SB), RODATA|NOPTR, $96
+#define SYMBOL RoundToIntF32<>
+PAIRS(0,0xc3e0000000000000,0x43e0000000000000)
+PAIRS(32,0x7fffffffffffffff,0x8000000080000000)
+PAIRS(64,0x3effffff3effffff,0x3f4000003f400000)
+GLOBL SYMBOL(SB),RODATA|NOPTR,$96
+#undef SYMBOL
 
-TEXT ·RoundToIntF64NEON(SB), $64-24
-	MOVD dst+0(FP), R4
-	MOVD x+8(FP), R5
-	MOVD count+16(FP), R0
-	ADD $16, RSP, R3
-	MOVD $RoundToIntF64<>(SB), R12
+TEXT ·RoundToIntF64NEON(SB),$64-24
+	MOVD dst+0(FP),R4
+	MOVD x+8(FP),R5
+	MOVD count+16(FP),R0
+	ADD $16,RSP,R3
+	MOVD $RoundToIntF64<>(SB),R12
 blocks:
-	CMP $8, R0
+	CMP $8,R0
 	BLT singles
-	FMOVQ 0(R12), F27
-	FMOVQ 16(R12), F26
-	FMOVQ 32(R12), F25
-	FMOVQ 48(R12), F24
-	FMOVQ 64(R12), F23
+	FMOVQ 0(R12),F27
+	FMOVQ 16(R12),F26
+	FMOVQ 32(R12),F25
+	FMOVQ 48(R12),F24
+	FMOVQ 64(R12),F23
 block:
-	FMOVQ 0(R5), F0
-	FMOVQ 16(R5), F1
-	FMOVQ 32(R5), F2
-	FMOVQ 48(R5), F3
-	VMOV V25.B16, V4.B16
-	WORD $0x6eba1c04 // bit v4.16b, v0.16b, v26.16b
-	VMOV V25.B16, V5.B16
-	WORD $0x6eba1c25 // bit v5.16b, v1.16b, v26.16b
-	VMOV V25.B16, V6.B16
-	WORD $0x6eba1c46 // bit v6.16b, v2.16b, v26.16b
-	VMOV V25.B16, V7.B16
-	WORD $0x6eba1c67 // bit v7.16b, v3.16b, v26.16b
-	WORD $0x4e64d400 // fadd v0.2d, v0.2d, v4.2d
-	WORD $0x4e65d421 // fadd v1.2d, v1.2d, v5.2d
-	WORD $0x4e66d442 // fadd v2.2d, v2.2d, v6.2d
-	WORD $0x4e67d463 // fadd v3.2d, v3.2d, v7.2d
-	WORD $0x4ee19800 // frintz v0.2d, v0.2d
-	WORD $0x4ee19821 // frintz v1.2d, v1.2d
-	WORD $0x4ee19842 // frintz v2.2d, v2.2d
-	WORD $0x4ee19863 // frintz v3.2d, v3.2d
-	WORD $0x6e78e404 // fcmge v4.2d, v0.2d, v24.2d
-	WORD $0x6e78e425 // fcmge v5.2d, v1.2d, v24.2d
-	WORD $0x6e78e446 // fcmge v6.2d, v2.2d, v24.2d
-	WORD $0x6e78e467 // fcmge v7.2d, v3.2d, v24.2d
-	WORD $0x6efbe408 // fcmgt v8.2d, v0.2d, v27.2d
-	WORD $0x6ee81f60 // bif v0.16b, v27.16b, v8.16b
-	WORD $0x6efbe428 // fcmgt v8.2d, v1.2d, v27.2d
-	WORD $0x6ee81f61 // bif v1.16b, v27.16b, v8.16b
-	WORD $0x6efbe448 // fcmgt v8.2d, v2.2d, v27.2d
-	WORD $0x6ee81f62 // bif v2.16b, v27.16b, v8.16b
-	WORD $0x6efbe468 // fcmgt v8.2d, v3.2d, v27.2d
-	WORD $0x6ee81f63 // bif v3.16b, v27.16b, v8.16b
-	WORD $0x4ee1b800 // fcvtzs v0.2d, v0.2d
-	WORD $0x4ee1b821 // fcvtzs v1.2d, v1.2d
-	WORD $0x4ee1b842 // fcvtzs v2.2d, v2.2d
-	WORD $0x4ee1b863 // fcvtzs v3.2d, v3.2d
-	WORD $0x6ea41ee0 // bit v0.16b, v23.16b, v4.16b
-	WORD $0x6ea51ee1 // bit v1.16b, v23.16b, v5.16b
-	WORD $0x6ea61ee2 // bit v2.16b, v23.16b, v6.16b
-	WORD $0x6ea71ee3 // bit v3.16b, v23.16b, v7.16b
-	FMOVQ F0, 0(R4)
-	FMOVQ F1, 16(R4)
-	FMOVQ F2, 32(R4)
-	FMOVQ F3, 48(R4)
+	FMOVQ 0(R5),F0
+	FMOVQ 16(R5),F1
+	FMOVQ 32(R5),F2
+	FMOVQ 48(R5),F3
+	VMOV V25.B16,V4.B16
+	bit_16b(4,0,26)
+	VMOV V25.B16,V5.B16
+	bit_16b(5,1,26)
+	VMOV V25.B16,V6.B16
+	bit_16b(6,2,26)
+	VMOV V25.B16,V7.B16
+	bit_16b(7,3,26)
+	fadd_2d(0,0,4)
+	fadd_2d(1,1,5)
+	fadd_2d(2,2,6)
+	fadd_2d(3,3,7)
+	frintz_2d(0,0)
+	frintz_2d(1,1)
+	frintz_2d(2,2)
+	frintz_2d(3,3)
+	fcmge_2d(4,0,24)
+	fcmge_2d(5,1,24)
+	fcmge_2d(6,2,24)
+	fcmge_2d(7,3,24)
+	fcmgt_2d(8,0,27)
+	bif_16b(0,27,8)
+	fcmgt_2d(8,1,27)
+	bif_16b(1,27,8)
+	fcmgt_2d(8,2,27)
+	bif_16b(2,27,8)
+	fcmgt_2d(8,3,27)
+	bif_16b(3,27,8)
+	fcvtzs_2d(0,0)
+	fcvtzs_2d(1,1)
+	fcvtzs_2d(2,2)
+	fcvtzs_2d(3,3)
+	bit_16b(0,23,4)
+	bit_16b(1,23,5)
+	bit_16b(2,23,6)
+	bit_16b(3,23,7)
+	FMOVQ F0,0(R4)
+	FMOVQ F1,16(R4)
+	FMOVQ F2,32(R4)
+	FMOVQ F3,48(R4)
 next:
-	ADD $64, R4, R4
-	ADD $64, R5, R5
-	SUB $8, R0, R0
-	CMP $8, R0
+	ADD $64,R4,R4
+	ADD $64,R5,R5
+	SUB $8,R0,R0
+	CMP $8,R0
 	BGE block
 leave:
 singles:
-	CMP $1, R0
+	CMP $1,R0
 	BLT done
-	MOVZ $4, R1
-	CMP $2, R0
+	MOVZ $4,R1
+	CMP $2,R0
 	BGE single
 tail:
-	MOVD R4, 0(R3)
-	FMOVQ 80(R12), F0
-	FMOVQ F0, 32(R3)
-	ADD $0, R0, R2
+	MOVD R4,0(R3)
+	FMOVQ 80(R12),F0
+	FMOVQ F0,32(R3)
+	ADD $0,R0,R2
 copy1:
-	SUB $1, R2, R2
-	ADD R2<<3, R5, R13
-	FMOVD 0(R13), F0
-	ADD R2<<3, R3, R13
-	FMOVD F0, 32(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<3,R5,R13
+	FMOVD 0(R13),F0
+	ADD R2<<3,R3,R13
+	FMOVD F0,32(R13)
+	CMP $1,R2
 	BGE copy1
-	ADD $16, R3, R4
-	ADD $32, R3, R5
+	ADD $16,R3,R4
+	ADD $32,R3,R5
 single:
-	FMOVQ 0(R5), F0
-	FMOVQ 16(R12), F1
-	FMOVQ 32(R12), F2
-	WORD $0x6ea11c02 // bit v2.16b, v0.16b, v1.16b
-	WORD $0x4e62d400 // fadd v0.2d, v0.2d, v2.2d
-	WORD $0x4ee19800 // frintz v0.2d, v0.2d
-	FMOVQ 48(R12), F1
-	WORD $0x6e61e401 // fcmge v1.2d, v0.2d, v1.2d
-	FMOVQ 0(R12), F2
-	WORD $0x6ee2e403 // fcmgt v3.2d, v0.2d, v2.2d
-	WORD $0x6ea31c02 // bit v2.16b, v0.16b, v3.16b
-	WORD $0x4ee1b840 // fcvtzs v0.2d, v2.2d
-	FMOVQ 64(R12), F2
-	WORD $0x6ea11c40 // bit v0.16b, v2.16b, v1.16b
-	FMOVQ F0, 0(R4)
-	ADD $16, R4, R4
-	ADD $16, R5, R5
-	SUB $2, R0, R0
-	CMP $1, R0
+	FMOVQ 0(R5),F0
+	FMOVQ 16(R12),F1
+	FMOVQ 32(R12),F2
+	bit_16b(2,0,1)
+	fadd_2d(0,0,2)
+	frintz_2d(0,0)
+	FMOVQ 48(R12),F1
+	fcmge_2d(1,0,1)
+	FMOVQ 0(R12),F2
+	fcmgt_2d(3,0,2)
+	bit_16b(2,0,3)
+	fcvtzs_2d(0,2)
+	FMOVQ 64(R12),F2
+	bit_16b(0,2,1)
+	FMOVQ F0,0(R4)
+	ADD $16,R4,R4
+	ADD $16,R5,R5
+	SUB $2,R0,R0
+	CMP $1,R0
 	BLT finish
-	CMP $2, R0
+	CMP $2,R0
 	BLT tail
-	SUB $1, R1, R1
-	CMP $0, R1
+	SUB $1,R1,R1
+	CMP $0,R1
 	BGE single
 	B blocks
 finish:
-	CMP $0, R0
+	CMP $0,R0
 	BGE done
-	MOVD 0(R3), R4
-	ADD $2, R0, R2
+	MOVD 0(R3),R4
+	ADD $2,R0,R2
 copy2:
-	SUB $1, R2, R2
-	ADD R2<<3, R3, R13
-	FMOVD 16(R13), F0
-	ADD R2<<3, R4, R13
-	FMOVD F0, 0(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<3,R3,R13
+	FMOVD 16(R13),F0
+	ADD R2<<3,R4,R13
+	FMOVD F0,0(R13)
+	CMP $1,R2
 	BGE copy2
 done:
 	RET
 
-#define AT(offset, word) DATA RoundToIntF64<>+offset(SB)/8, $word
-AT(0,0xc3e0000000000000); AT(8,0xc3e0000000000000); AT(16,0x8000000000000000); AT(24,0x8000000000000000)
-AT(32,0x3fdfffffffffffff); AT(40,0x3fdfffffffffffff); AT(48,0x43e0000000000000); AT(56,0x43e0000000000000)
-AT(64,0x7fffffffffffffff); AT(72,0x7fffffffffffffff); AT(80,0x3fe8000000000000); AT(88,0x3fe8000000000000)
-#undef AT
-GLOBL RoundToIntF64<>(SB), RODATA|NOPTR, $96
+#define SYMBOL RoundToIntF64<>
+PAIRS(0,0xc3e0000000000000,0x8000000000000000)
+PAIRS(32,0x3fdfffffffffffff,0x43e0000000000000)
+PAIRS(64,0x7fffffffffffffff,0x3fe8000000000000)
+GLOBL SYMBOL(SB),RODATA|NOPTR,$96
+#undef SYMBOL
 
-TEXT ·RoundToIntF16NEON(SB), $80-24
-	MOVD dst+0(FP), R4
-	MOVD x+8(FP), R5
-	MOVD count+16(FP), R0
-	ADD $16, RSP, R3
-	MOVD $RoundToIntF16<>(SB), R12
+TEXT ·RoundToIntF16NEON(SB),$80-24
+	MOVD dst+0(FP),R4
+	MOVD x+8(FP),R5
+	MOVD count+16(FP),R0
+	ADD $16,RSP,R3
+	MOVD $RoundToIntF16<>(SB),R12
 blocks:
-	CMP $16, R0
+	CMP $16,R0
 	BLT singles
-	FMOVQ 0(R12), F27
-	FMOVQ 16(R12), F26
-	FMOVQ 32(R12), F25
-	FMOVQ 48(R12), F24
-	FMOVQ 64(R12), F23
+	FMOVQ 0(R12),F27
+	FMOVQ 16(R12),F26
+	FMOVQ 32(R12),F25
+	FMOVQ 48(R12),F24
+	FMOVQ 64(R12),F23
 block:
-	FMOVD 0(R5), F0
-	WORD $0x2f10a400 // uxtl v0.4s, v0.4h
-	FMOVD 8(R5), F1
-	WORD $0x2f10a421 // uxtl v1.4s, v1.4h
-	FMOVD 16(R5), F2
-	WORD $0x2f10a442 // uxtl v2.4s, v2.4h
-	FMOVD 24(R5), F3
-	WORD $0x2f10a463 // uxtl v3.4s, v3.4h
-	WORD $0x0e612800 // xtn v0.4h, v0.4s
-	WORD $0x0e217800 // fcvtl v0.4s, v0.4h
-	WORD $0x0e612821 // xtn v1.4h, v1.4s
-	WORD $0x0e217821 // fcvtl v1.4s, v1.4h
-	WORD $0x0e612842 // xtn v2.4h, v2.4s
-	WORD $0x0e217842 // fcvtl v2.4s, v2.4h
-	WORD $0x0e612863 // xtn v3.4h, v3.4s
-	WORD $0x0e217863 // fcvtl v3.4s, v3.4h
-	VMOV V23.B16, V4.B16
-	WORD $0x6eb81c04 // bit v4.16b, v0.16b, v24.16b
-	VMOV V23.B16, V5.B16
-	WORD $0x6eb81c25 // bit v5.16b, v1.16b, v24.16b
-	VMOV V23.B16, V6.B16
-	WORD $0x6eb81c46 // bit v6.16b, v2.16b, v24.16b
-	VMOV V23.B16, V7.B16
-	WORD $0x6eb81c67 // bit v7.16b, v3.16b, v24.16b
-	WORD $0x4e24d400 // fadd v0.4s, v0.4s, v4.4s
-	WORD $0x4e25d421 // fadd v1.4s, v1.4s, v5.4s
-	WORD $0x4e26d442 // fadd v2.4s, v2.4s, v6.4s
-	WORD $0x4e27d463 // fadd v3.4s, v3.4s, v7.4s
-	WORD $0x4ea19800 // frintz v0.4s, v0.4s
-	WORD $0x4ea19821 // frintz v1.4s, v1.4s
-	WORD $0x4ea19842 // frintz v2.4s, v2.4s
-	WORD $0x4ea19863 // frintz v3.4s, v3.4s
-	WORD $0x0e617804 // fcvtl v4.2d, v0.2s
-	WORD $0x4e617800 // fcvtl2 v0.2d, v0.4s
-	WORD $0x0e617825 // fcvtl v5.2d, v1.2s
-	WORD $0x4e617821 // fcvtl2 v1.2d, v1.4s
-	WORD $0x0e617846 // fcvtl v6.2d, v2.2s
-	WORD $0x4e617842 // fcvtl2 v2.2d, v2.4s
-	WORD $0x0e617867 // fcvtl v7.2d, v3.2s
-	WORD $0x4e617863 // fcvtl2 v3.2d, v3.4s
-	WORD $0x6e7ae488 // fcmge v8.2d, v4.2d, v26.2d
-	WORD $0x6e7ae409 // fcmge v9.2d, v0.2d, v26.2d
-	WORD $0x6e7ae4aa // fcmge v10.2d, v5.2d, v26.2d
-	WORD $0x6e7ae42b // fcmge v11.2d, v1.2d, v26.2d
-	WORD $0x6e7ae4cc // fcmge v12.2d, v6.2d, v26.2d
-	WORD $0x6e7ae44d // fcmge v13.2d, v2.2d, v26.2d
-	WORD $0x6e7ae4ee // fcmge v14.2d, v7.2d, v26.2d
-	WORD $0x6e7ae46f // fcmge v15.2d, v3.2d, v26.2d
-	WORD $0x6efbe490 // fcmgt v16.2d, v4.2d, v27.2d
-	WORD $0x6ef01f64 // bif v4.16b, v27.16b, v16.16b
-	WORD $0x6efbe410 // fcmgt v16.2d, v0.2d, v27.2d
-	WORD $0x6ef01f60 // bif v0.16b, v27.16b, v16.16b
-	WORD $0x6efbe4b0 // fcmgt v16.2d, v5.2d, v27.2d
-	WORD $0x6ef01f65 // bif v5.16b, v27.16b, v16.16b
-	WORD $0x6efbe430 // fcmgt v16.2d, v1.2d, v27.2d
-	WORD $0x6ef01f61 // bif v1.16b, v27.16b, v16.16b
-	WORD $0x6efbe4d0 // fcmgt v16.2d, v6.2d, v27.2d
-	WORD $0x6ef01f66 // bif v6.16b, v27.16b, v16.16b
-	WORD $0x6efbe450 // fcmgt v16.2d, v2.2d, v27.2d
-	WORD $0x6ef01f62 // bif v2.16b, v27.16b, v16.16b
-	WORD $0x6efbe4f0 // fcmgt v16.2d, v7.2d, v27.2d
-	WORD $0x6ef01f67 // bif v7.16b, v27.16b, v16.16b
-	WORD $0x6efbe470 // fcmgt v16.2d, v3.2d, v27.2d
-	WORD $0x6ef01f63 // bif v3.16b, v27.16b, v16.16b
-	WORD $0x4ee1b884 // fcvtzs v4.2d, v4.2d
-	WORD $0x4ee1b800 // fcvtzs v0.2d, v0.2d
-	WORD $0x4ee1b8a5 // fcvtzs v5.2d, v5.2d
-	WORD $0x4ee1b821 // fcvtzs v1.2d, v1.2d
-	WORD $0x4ee1b8c6 // fcvtzs v6.2d, v6.2d
-	WORD $0x4ee1b842 // fcvtzs v2.2d, v2.2d
-	WORD $0x4ee1b8e7 // fcvtzs v7.2d, v7.2d
-	WORD $0x4ee1b863 // fcvtzs v3.2d, v3.2d
-	WORD $0x6ea81f24 // bit v4.16b, v25.16b, v8.16b
-	WORD $0x6ea91f20 // bit v0.16b, v25.16b, v9.16b
-	WORD $0x6eaa1f25 // bit v5.16b, v25.16b, v10.16b
-	WORD $0x6eab1f21 // bit v1.16b, v25.16b, v11.16b
-	WORD $0x6eac1f26 // bit v6.16b, v25.16b, v12.16b
-	WORD $0x6ead1f22 // bit v2.16b, v25.16b, v13.16b
-	WORD $0x6eae1f27 // bit v7.16b, v25.16b, v14.16b
-	WORD $0x6eaf1f23 // bit v3.16b, v25.16b, v15.16b
-	FMOVQ F4, 0(R4)
-	FMOVQ F0, 16(R4)
-	FMOVQ F5, 32(R4)
-	FMOVQ F1, 48(R4)
-	FMOVQ F6, 64(R4)
-	FMOVQ F2, 80(R4)
-	FMOVQ F7, 96(R4)
-	FMOVQ F3, 112(R4)
+	FMOVD 0(R5),F0
+	uxtl_4s(0,0)
+	FMOVD 8(R5),F1
+	uxtl_4s(1,1)
+	FMOVD 16(R5),F2
+	uxtl_4s(2,2)
+	FMOVD 24(R5),F3
+	uxtl_4s(3,3)
+	xtn_4h(0,0)
+	fcvtl_4s(0,0)
+	xtn_4h(1,1)
+	fcvtl_4s(1,1)
+	xtn_4h(2,2)
+	fcvtl_4s(2,2)
+	xtn_4h(3,3)
+	fcvtl_4s(3,3)
+	VMOV V23.B16,V4.B16
+	bit_16b(4,0,24)
+	VMOV V23.B16,V5.B16
+	bit_16b(5,1,24)
+	VMOV V23.B16,V6.B16
+	bit_16b(6,2,24)
+	VMOV V23.B16,V7.B16
+	bit_16b(7,3,24)
+	fadd_4s(0,0,4)
+	fadd_4s(1,1,5)
+	fadd_4s(2,2,6)
+	fadd_4s(3,3,7)
+	frintz_4s(0,0)
+	frintz_4s(1,1)
+	frintz_4s(2,2)
+	frintz_4s(3,3)
+	fcvtl_2d(4,0)
+	fcvtl2_2d(0,0)
+	fcvtl_2d(5,1)
+	fcvtl2_2d(1,1)
+	fcvtl_2d(6,2)
+	fcvtl2_2d(2,2)
+	fcvtl_2d(7,3)
+	fcvtl2_2d(3,3)
+	fcmge_2d(8,4,26)
+	fcmge_2d(9,0,26)
+	fcmge_2d(10,5,26)
+	fcmge_2d(11,1,26)
+	fcmge_2d(12,6,26)
+	fcmge_2d(13,2,26)
+	fcmge_2d(14,7,26)
+	fcmge_2d(15,3,26)
+	fcmgt_2d(16,4,27)
+	bif_16b(4,27,16)
+	fcmgt_2d(16,0,27)
+	bif_16b(0,27,16)
+	fcmgt_2d(16,5,27)
+	bif_16b(5,27,16)
+	fcmgt_2d(16,1,27)
+	bif_16b(1,27,16)
+	fcmgt_2d(16,6,27)
+	bif_16b(6,27,16)
+	fcmgt_2d(16,2,27)
+	bif_16b(2,27,16)
+	fcmgt_2d(16,7,27)
+	bif_16b(7,27,16)
+	fcmgt_2d(16,3,27)
+	bif_16b(3,27,16)
+	fcvtzs_2d(4,4)
+	fcvtzs_2d(0,0)
+	fcvtzs_2d(5,5)
+	fcvtzs_2d(1,1)
+	fcvtzs_2d(6,6)
+	fcvtzs_2d(2,2)
+	fcvtzs_2d(7,7)
+	fcvtzs_2d(3,3)
+	bit_16b(4,25,8)
+	bit_16b(0,25,9)
+	bit_16b(5,25,10)
+	bit_16b(1,25,11)
+	bit_16b(6,25,12)
+	bit_16b(2,25,13)
+	bit_16b(7,25,14)
+	bit_16b(3,25,15)
+	FMOVQ F4,0(R4)
+	FMOVQ F0,16(R4)
+	FMOVQ F5,32(R4)
+	FMOVQ F1,48(R4)
+	FMOVQ F6,64(R4)
+	FMOVQ F2,80(R4)
+	FMOVQ F7,96(R4)
+	FMOVQ F3,112(R4)
 next:
-	ADD $128, R4, R4
-	ADD $32, R5, R5
-	SUB $16, R0, R0
-	CMP $16, R0
+	ADD $128,R4,R4
+	ADD $32,R5,R5
+	SUB $16,R0,R0
+	CMP $16,R0
 	BGE block
 leave:
 singles:
-	CMP $1, R0
+	CMP $1,R0
 	BLT done
-	MOVZ $4, R1
-	CMP $4, R0
+	MOVZ $4,R1
+	CMP $4,R0
 	BGE single
 tail:
-	MOVD R4, 0(R3)
-	FMOVQ 80(R12), F0
-	FMOVQ F0, 48(R3)
-	ADD $0, R0, R2
+	MOVD R4,0(R3)
+	FMOVQ 80(R12),F0
+	FMOVQ F0,48(R3)
+	ADD $0,R0,R2
 copy1:
-	SUB $1, R2, R2
-	ADD R2<<1, R5, R13
-	MOVH 0(R13), R14
-	ADD R2<<1, R3, R13
-	MOVH R14, 48(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<1,R5,R13
+	MOVH 0(R13),R14
+	ADD R2<<1,R3,R13
+	MOVH R14,48(R13)
+	CMP $1,R2
 	BGE copy1
-	ADD $16, R3, R4
-	ADD $48, R3, R5
+	ADD $16,R3,R4
+	ADD $48,R3,R5
 single:
-	FMOVD 0(R5), F0
-	WORD $0x2f10a400 // uxtl v0.4s, v0.4h
-	WORD $0x0e612800 // xtn v0.4h, v0.4s
-	WORD $0x0e217800 // fcvtl v0.4s, v0.4h
-	FMOVQ 48(R12), F1
-	FMOVQ 64(R12), F2
-	WORD $0x6ea11c02 // bit v2.16b, v0.16b, v1.16b
-	WORD $0x4e22d400 // fadd v0.4s, v0.4s, v2.4s
-	WORD $0x4ea19800 // frintz v0.4s, v0.4s
-	WORD $0x0e617801 // fcvtl v1.2d, v0.2s
-	WORD $0x4e617800 // fcvtl2 v0.2d, v0.4s
-	FMOVQ 16(R12), F2
-	WORD $0x6e62e423 // fcmge v3.2d, v1.2d, v2.2d
-	WORD $0x6e62e402 // fcmge v2.2d, v0.2d, v2.2d
-	FMOVQ 0(R12), F4
-	WORD $0x6ee4e425 // fcmgt v5.2d, v1.2d, v4.2d
-	WORD $0x6ee51c81 // bif v1.16b, v4.16b, v5.16b
-	WORD $0x6ee4e405 // fcmgt v5.2d, v0.2d, v4.2d
-	WORD $0x6ea51c04 // bit v4.16b, v0.16b, v5.16b
-	WORD $0x4ee1b820 // fcvtzs v0.2d, v1.2d
-	WORD $0x4ee1b881 // fcvtzs v1.2d, v4.2d
-	FMOVQ 32(R12), F4
-	WORD $0x6ea31c80 // bit v0.16b, v4.16b, v3.16b
-	WORD $0x6ea21c81 // bit v1.16b, v4.16b, v2.16b
-	FMOVQ F0, 0(R4)
-	FMOVQ F1, 16(R4)
-	ADD $32, R4, R4
-	ADD $8, R5, R5
-	SUB $4, R0, R0
-	CMP $1, R0
+	FMOVD 0(R5),F0
+	uxtl_4s(0,0)
+	xtn_4h(0,0)
+	fcvtl_4s(0,0)
+	FMOVQ 48(R12),F1
+	FMOVQ 64(R12),F2
+	bit_16b(2,0,1)
+	fadd_4s(0,0,2)
+	frintz_4s(0,0)
+	fcvtl_2d(1,0)
+	fcvtl2_2d(0,0)
+	FMOVQ 16(R12),F2
+	fcmge_2d(3,1,2)
+	fcmge_2d(2,0,2)
+	FMOVQ 0(R12),F4
+	fcmgt_2d(5,1,4)
+	bif_16b(1,4,5)
+	fcmgt_2d(5,0,4)
+	bit_16b(4,0,5)
+	fcvtzs_2d(0,1)
+	fcvtzs_2d(1,4)
+	FMOVQ 32(R12),F4
+	bit_16b(0,4,3)
+	bit_16b(1,4,2)
+	FMOVQ F0,0(R4)
+	FMOVQ F1,16(R4)
+	ADD $32,R4,R4
+	ADD $8,R5,R5
+	SUB $4,R0,R0
+	CMP $1,R0
 	BLT finish
-	CMP $4, R0
+	CMP $4,R0
 	BLT tail
-	SUB $1, R1, R1
-	CMP $0, R1
+	SUB $1,R1,R1
+	CMP $0,R1
 	BGE single
 	B blocks
 finish:
-	CMP $0, R0
+	CMP $0,R0
 	BGE done
-	MOVD 0(R3), R4
-	ADD $4, R0, R2
+	MOVD 0(R3),R4
+	ADD $4,R0,R2
 copy2:
-	SUB $1, R2, R2
-	ADD R2<<3, R3, R13
-	FMOVD 16(R13), F0
-	ADD R2<<3, R4, R13
-	FMOVD F0, 0(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<3,R3,R13
+	FMOVD 16(R13),F0
+	ADD R2<<3,R4,R13
+	FMOVD F0,0(R13)
+	CMP $1,R2
 	BGE copy2
 done:
 	RET
 
-#define AT(offset, word) DATA RoundToIntF16<>+offset(SB)/8, $word
-AT(0,0xc3e0000000000000); AT(8,0xc3e0000000000000); AT(16,0x43e0000000000000); AT(24,0x43e0000000000000)
-AT(32,0x7fffffffffffffff); AT(40,0x7fffffffffffffff); AT(48,0x8000000080000000); AT(56,0x8000000080000000)
-AT(64,0x3effffff3effffff); AT(72,0x3effffff3effffff); AT(80,0x100000001); AT(88,0x100000001)
-#undef AT
-GLOBL RoundToIntF16<>(SB), RODATA|NOPTR, $96
+#define SYMBOL RoundToIntF16<>
+PAIRS(0,0xc3e0000000000000,0x43e0000000000000)
+PAIRS(32,0x7fffffffffffffff,0x8000000080000000)
+PAIRS(64,0x3effffff3effffff,0x100000001)
+GLOBL SYMBOL(SB),RODATA|NOPTR,$96
+#undef SYMBOL
 
-TEXT ·RoundToIntBF16NEON(SB), $80-24
-	MOVD dst+0(FP), R4
-	MOVD x+8(FP), R5
-	MOVD count+16(FP), R0
-	ADD $16, RSP, R3
-	MOVD $RoundToIntBF16<>(SB), R12
+TEXT ·RoundToIntBF16NEON(SB),$80-24
+	MOVD dst+0(FP),R4
+	MOVD x+8(FP),R5
+	MOVD count+16(FP),R0
+	ADD $16,RSP,R3
+	MOVD $RoundToIntBF16<>(SB),R12
 blocks:
-	CMP $16, R0
+	CMP $16,R0
 	BLT singles
-	FMOVQ 0(R12), F27
-	FMOVQ 16(R12), F26
-	FMOVQ 32(R12), F25
-	FMOVQ 48(R12), F24
-	FMOVQ 64(R12), F23
+	FMOVQ 0(R12),F27
+	FMOVQ 16(R12),F26
+	FMOVQ 32(R12),F25
+	FMOVQ 48(R12),F24
+	FMOVQ 64(R12),F23
 block:
-	FMOVD 0(R5), F0
-	WORD $0x2f10a400 // uxtl v0.4s, v0.4h
-	FMOVD 8(R5), F1
-	WORD $0x2f10a421 // uxtl v1.4s, v1.4h
-	FMOVD 16(R5), F2
-	WORD $0x2f10a442 // uxtl v2.4s, v2.4h
-	FMOVD 24(R5), F3
-	WORD $0x2f10a463 // uxtl v3.4s, v3.4h
-	WORD $0x4f305400 // shl v0.4s, v0.4s, #16
-	WORD $0x4f305421 // shl v1.4s, v1.4s, #16
-	WORD $0x4f305442 // shl v2.4s, v2.4s, #16
-	WORD $0x4f305463 // shl v3.4s, v3.4s, #16
-	VMOV V23.B16, V4.B16
-	WORD $0x6eb81c04 // bit v4.16b, v0.16b, v24.16b
-	VMOV V23.B16, V5.B16
-	WORD $0x6eb81c25 // bit v5.16b, v1.16b, v24.16b
-	VMOV V23.B16, V6.B16
-	WORD $0x6eb81c46 // bit v6.16b, v2.16b, v24.16b
-	VMOV V23.B16, V7.B16
-	WORD $0x6eb81c67 // bit v7.16b, v3.16b, v24.16b
-	WORD $0x4e24d400 // fadd v0.4s, v0.4s, v4.4s
-	WORD $0x4e25d421 // fadd v1.4s, v1.4s, v5.4s
-	WORD $0x4e26d442 // fadd v2.4s, v2.4s, v6.4s
-	WORD $0x4e27d463 // fadd v3.4s, v3.4s, v7.4s
-	WORD $0x4ea19800 // frintz v0.4s, v0.4s
-	WORD $0x4ea19821 // frintz v1.4s, v1.4s
-	WORD $0x4ea19842 // frintz v2.4s, v2.4s
-	WORD $0x4ea19863 // frintz v3.4s, v3.4s
-	WORD $0x0e617804 // fcvtl v4.2d, v0.2s
-	WORD $0x4e617800 // fcvtl2 v0.2d, v0.4s
-	WORD $0x0e617825 // fcvtl v5.2d, v1.2s
-	WORD $0x4e617821 // fcvtl2 v1.2d, v1.4s
-	WORD $0x0e617846 // fcvtl v6.2d, v2.2s
-	WORD $0x4e617842 // fcvtl2 v2.2d, v2.4s
-	WORD $0x0e617867 // fcvtl v7.2d, v3.2s
-	WORD $0x4e617863 // fcvtl2 v3.2d, v3.4s
-	WORD $0x6e7ae488 // fcmge v8.2d, v4.2d, v26.2d
-	WORD $0x6e7ae409 // fcmge v9.2d, v0.2d, v26.2d
-	WORD $0x6e7ae4aa // fcmge v10.2d, v5.2d, v26.2d
-	WORD $0x6e7ae42b // fcmge v11.2d, v1.2d, v26.2d
-	WORD $0x6e7ae4cc // fcmge v12.2d, v6.2d, v26.2d
-	WORD $0x6e7ae44d // fcmge v13.2d, v2.2d, v26.2d
-	WORD $0x6e7ae4ee // fcmge v14.2d, v7.2d, v26.2d
-	WORD $0x6e7ae46f // fcmge v15.2d, v3.2d, v26.2d
-	WORD $0x6efbe490 // fcmgt v16.2d, v4.2d, v27.2d
-	WORD $0x6ef01f64 // bif v4.16b, v27.16b, v16.16b
-	WORD $0x6efbe410 // fcmgt v16.2d, v0.2d, v27.2d
-	WORD $0x6ef01f60 // bif v0.16b, v27.16b, v16.16b
-	WORD $0x6efbe4b0 // fcmgt v16.2d, v5.2d, v27.2d
-	WORD $0x6ef01f65 // bif v5.16b, v27.16b, v16.16b
-	WORD $0x6efbe430 // fcmgt v16.2d, v1.2d, v27.2d
-	WORD $0x6ef01f61 // bif v1.16b, v27.16b, v16.16b
-	WORD $0x6efbe4d0 // fcmgt v16.2d, v6.2d, v27.2d
-	WORD $0x6ef01f66 // bif v6.16b, v27.16b, v16.16b
-	WORD $0x6efbe450 // fcmgt v16.2d, v2.2d, v27.2d
-	WORD $0x6ef01f62 // bif v2.16b, v27.16b, v16.16b
-	WORD $0x6efbe4f0 // fcmgt v16.2d, v7.2d, v27.2d
-	WORD $0x6ef01f67 // bif v7.16b, v27.16b, v16.16b
-	WORD $0x6efbe470 // fcmgt v16.2d, v3.2d, v27.2d
-	WORD $0x6ef01f63 // bif v3.16b, v27.16b, v16.16b
-	WORD $0x4ee1b884 // fcvtzs v4.2d, v4.2d
-	WORD $0x4ee1b800 // fcvtzs v0.2d, v0.2d
-	WORD $0x4ee1b8a5 // fcvtzs v5.2d, v5.2d
-	WORD $0x4ee1b821 // fcvtzs v1.2d, v1.2d
-	WORD $0x4ee1b8c6 // fcvtzs v6.2d, v6.2d
-	WORD $0x4ee1b842 // fcvtzs v2.2d, v2.2d
-	WORD $0x4ee1b8e7 // fcvtzs v7.2d, v7.2d
-	WORD $0x4ee1b863 // fcvtzs v3.2d, v3.2d
-	WORD $0x6ea81f24 // bit v4.16b, v25.16b, v8.16b
-	WORD $0x6ea91f20 // bit v0.16b, v25.16b, v9.16b
-	WORD $0x6eaa1f25 // bit v5.16b, v25.16b, v10.16b
-	WORD $0x6eab1f21 // bit v1.16b, v25.16b, v11.16b
-	WORD $0x6eac1f26 // bit v6.16b, v25.16b, v12.16b
-	WORD $0x6ead1f22 // bit v2.16b, v25.16b, v13.16b
-	WORD $0x6eae1f27 // bit v7.16b, v25.16b, v14.16b
-	WORD $0x6eaf1f23 // bit v3.16b, v25.16b, v15.16b
-	FMOVQ F4, 0(R4)
-	FMOVQ F0, 16(R4)
-	FMOVQ F5, 32(R4)
-	FMOVQ F1, 48(R4)
-	FMOVQ F6, 64(R4)
-	FMOVQ F2, 80(R4)
-	FMOVQ F7, 96(R4)
-	FMOVQ F3, 112(R4)
+	FMOVD 0(R5),F0
+	uxtl_4s(0,0)
+	FMOVD 8(R5),F1
+	uxtl_4s(1,1)
+	FMOVD 16(R5),F2
+	uxtl_4s(2,2)
+	FMOVD 24(R5),F3
+	uxtl_4s(3,3)
+	shl_4s(0,0,16)
+	shl_4s(1,1,16)
+	shl_4s(2,2,16)
+	shl_4s(3,3,16)
+	VMOV V23.B16,V4.B16
+	bit_16b(4,0,24)
+	VMOV V23.B16,V5.B16
+	bit_16b(5,1,24)
+	VMOV V23.B16,V6.B16
+	bit_16b(6,2,24)
+	VMOV V23.B16,V7.B16
+	bit_16b(7,3,24)
+	fadd_4s(0,0,4)
+	fadd_4s(1,1,5)
+	fadd_4s(2,2,6)
+	fadd_4s(3,3,7)
+	frintz_4s(0,0)
+	frintz_4s(1,1)
+	frintz_4s(2,2)
+	frintz_4s(3,3)
+	fcvtl_2d(4,0)
+	fcvtl2_2d(0,0)
+	fcvtl_2d(5,1)
+	fcvtl2_2d(1,1)
+	fcvtl_2d(6,2)
+	fcvtl2_2d(2,2)
+	fcvtl_2d(7,3)
+	fcvtl2_2d(3,3)
+	fcmge_2d(8,4,26)
+	fcmge_2d(9,0,26)
+	fcmge_2d(10,5,26)
+	fcmge_2d(11,1,26)
+	fcmge_2d(12,6,26)
+	fcmge_2d(13,2,26)
+	fcmge_2d(14,7,26)
+	fcmge_2d(15,3,26)
+	fcmgt_2d(16,4,27)
+	bif_16b(4,27,16)
+	fcmgt_2d(16,0,27)
+	bif_16b(0,27,16)
+	fcmgt_2d(16,5,27)
+	bif_16b(5,27,16)
+	fcmgt_2d(16,1,27)
+	bif_16b(1,27,16)
+	fcmgt_2d(16,6,27)
+	bif_16b(6,27,16)
+	fcmgt_2d(16,2,27)
+	bif_16b(2,27,16)
+	fcmgt_2d(16,7,27)
+	bif_16b(7,27,16)
+	fcmgt_2d(16,3,27)
+	bif_16b(3,27,16)
+	fcvtzs_2d(4,4)
+	fcvtzs_2d(0,0)
+	fcvtzs_2d(5,5)
+	fcvtzs_2d(1,1)
+	fcvtzs_2d(6,6)
+	fcvtzs_2d(2,2)
+	fcvtzs_2d(7,7)
+	fcvtzs_2d(3,3)
+	bit_16b(4,25,8)
+	bit_16b(0,25,9)
+	bit_16b(5,25,10)
+	bit_16b(1,25,11)
+	bit_16b(6,25,12)
+	bit_16b(2,25,13)
+	bit_16b(7,25,14)
+	bit_16b(3,25,15)
+	FMOVQ F4,0(R4)
+	FMOVQ F0,16(R4)
+	FMOVQ F5,32(R4)
+	FMOVQ F1,48(R4)
+	FMOVQ F6,64(R4)
+	FMOVQ F2,80(R4)
+	FMOVQ F7,96(R4)
+	FMOVQ F3,112(R4)
 next:
-	ADD $128, R4, R4
-	ADD $32, R5, R5
-	SUB $16, R0, R0
-	CMP $16, R0
+	ADD $128,R4,R4
+	ADD $32,R5,R5
+	SUB $16,R0,R0
+	CMP $16,R0
 	BGE block
 leave:
 singles:
-	CMP $1, R0
+	CMP $1,R0
 	BLT done
-	MOVZ $4, R1
-	CMP $4, R0
+	MOVZ $4,R1
+	CMP $4,R0
 	BGE single
 tail:
-	MOVD R4, 0(R3)
-	FMOVQ 80(R12), F0
-	FMOVQ F0, 48(R3)
-	ADD $0, R0, R2
+	MOVD R4,0(R3)
+	FMOVQ 80(R12),F0
+	FMOVQ F0,48(R3)
+	ADD $0,R0,R2
 copy1:
-	SUB $1, R2, R2
-	ADD R2<<1, R5, R13
-	MOVH 0(R13), R14
-	ADD R2<<1, R3, R13
-	MOVH R14, 48(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<1,R5,R13
+	MOVH 0(R13),R14
+	ADD R2<<1,R3,R13
+	MOVH R14,48(R13)
+	CMP $1,R2
 	BGE copy1
-	ADD $16, R3, R4
-	ADD $48, R3, R5
+	ADD $16,R3,R4
+	ADD $48,R3,R5
 single:
-	FMOVD 0(R5), F0
-	WORD $0x2f10a400 // uxtl v0.4s, v0.4h
-	WORD $0x4f305400 // shl v0.4s, v0.4s, #16
-	FMOVQ 48(R12), F1
-	FMOVQ 64(R12), F2
-	WORD $0x6ea11c02 // bit v2.16b, v0.16b, v1.16b
-	WORD $0x4e22d400 // fadd v0.4s, v0.4s, v2.4s
-	WORD $0x4ea19800 // frintz v0.4s, v0.4s
-	WORD $0x0e617801 // fcvtl v1.2d, v0.2s
-	WORD $0x4e617800 // fcvtl2 v0.2d, v0.4s
-	FMOVQ 16(R12), F2
-	WORD $0x6e62e423 // fcmge v3.2d, v1.2d, v2.2d
-	WORD $0x6e62e402 // fcmge v2.2d, v0.2d, v2.2d
-	FMOVQ 0(R12), F4
-	WORD $0x6ee4e425 // fcmgt v5.2d, v1.2d, v4.2d
-	WORD $0x6ee51c81 // bif v1.16b, v4.16b, v5.16b
-	WORD $0x6ee4e405 // fcmgt v5.2d, v0.2d, v4.2d
-	WORD $0x6ea51c04 // bit v4.16b, v0.16b, v5.16b
-	WORD $0x4ee1b820 // fcvtzs v0.2d, v1.2d
-	WORD $0x4ee1b881 // fcvtzs v1.2d, v4.2d
-	FMOVQ 32(R12), F4
-	WORD $0x6ea31c80 // bit v0.16b, v4.16b, v3.16b
-	WORD $0x6ea21c81 // bit v1.16b, v4.16b, v2.16b
-	FMOVQ F0, 0(R4)
-	FMOVQ F1, 16(R4)
-	ADD $32, R4, R4
-	ADD $8, R5, R5
-	SUB $4, R0, R0
-	CMP $1, R0
+	FMOVD 0(R5),F0
+	uxtl_4s(0,0)
+	shl_4s(0,0,16)
+	FMOVQ 48(R12),F1
+	FMOVQ 64(R12),F2
+	bit_16b(2,0,1)
+	fadd_4s(0,0,2)
+	frintz_4s(0,0)
+	fcvtl_2d(1,0)
+	fcvtl2_2d(0,0)
+	FMOVQ 16(R12),F2
+	fcmge_2d(3,1,2)
+	fcmge_2d(2,0,2)
+	FMOVQ 0(R12),F4
+	fcmgt_2d(5,1,4)
+	bif_16b(1,4,5)
+	fcmgt_2d(5,0,4)
+	bit_16b(4,0,5)
+	fcvtzs_2d(0,1)
+	fcvtzs_2d(1,4)
+	FMOVQ 32(R12),F4
+	bit_16b(0,4,3)
+	bit_16b(1,4,2)
+	FMOVQ F0,0(R4)
+	FMOVQ F1,16(R4)
+	ADD $32,R4,R4
+	ADD $8,R5,R5
+	SUB $4,R0,R0
+	CMP $1,R0
 	BLT finish
-	CMP $4, R0
+	CMP $4,R0
 	BLT tail
-	SUB $1, R1, R1
-	CMP $0, R1
+	SUB $1,R1,R1
+	CMP $0,R1
 	BGE single
 	B blocks
 finish:
-	CMP $0, R0
+	CMP $0,R0
 	BGE done
-	MOVD 0(R3), R4
-	ADD $4, R0, R2
+	MOVD 0(R3),R4
+	ADD $4,R0,R2
 copy2:
-	SUB $1, R2, R2
-	ADD R2<<3, R3, R13
-	FMOVD 16(R13), F0
-	ADD R2<<3, R4, R13
-	FMOVD F0, 0(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<3,R3,R13
+	FMOVD 16(R13),F0
+	ADD R2<<3,R4,R13
+	FMOVD F0,0(R13)
+	CMP $1,R2
 	BGE copy2
 done:
 	RET
 
-#define AT(offset, word) DATA RoundToIntBF16<>+offset(SB)/8, $word
-AT(0,0xc3e0000000000000); AT(8,0xc3e0000000000000); AT(16,0x43e0000000000000); AT(24,0x43e0000000000000)
-AT(32,0x7fffffffffffffff); AT(40,0x7fffffffffffffff); AT(48,0x8000000080000000); AT(56,0x8000000080000000)
-AT(64,0x3effffff3effffff); AT(72,0x3effffff3effffff); AT(80,0x100000001); AT(88,0x100000001)
-#undef AT
-GLOBL RoundToIntBF16<>(SB), RODATA|NOPTR, $96
+#define SYMBOL RoundToIntBF16<>
+PAIRS(0,0xc3e0000000000000,0x43e0000000000000)
+PAIRS(32,0x7fffffffffffffff,0x8000000080000000)
+PAIRS(64,0x3effffff3effffff,0x100000001)
+GLOBL SYMBOL(SB),RODATA|NOPTR,$96
+#undef SYMBOL

@@ -4,573 +4,579 @@
 
 #include "textflag.h"
 
-TEXT ·RsqrtF32NEON(SB), $64-24
-	MOVD dst+0(FP), R4
-	MOVD x+8(FP), R5
-	MOVD count+16(FP), R0
-	ADD $16, RSP, R3
-	MOVD $RsqrtF32<>(SB), R12
+#define ONE(at,a) DATA SYMBOL+at(SB)/8,$a
+#define FOUR(at,a,b,c,d) ONE(at,a); ONE(at+8,b); ONE(at+16,c); ONE(at+24,d)
+#define PAIRS(at,a,b) FOUR(at,a,a,b,b)
+#include "macros_arm64.h"
+
+TEXT ·RsqrtF32NEON(SB),$64-24
+	MOVD dst+0(FP),R4
+	MOVD x+8(FP),R5
+	MOVD count+16(FP),R0
+	ADD $16,RSP,R3
+	MOVD $RsqrtF32<>(SB),R12
 blocks:
-	CMP $16, R0
+	CMP $16,R0
 	BLT singles
-	FMOVQ 0(R12), F27
-	FMOVQ 16(R12), F26
-	FMOVQ 32(R12), F25
-	FMOVQ 48(R12), F24
-	FMOVQ 64(R12), F23
-	FMOVQ 80(R12), F22
-	FMOVQ 96(R12), F21
-	FMOVQ 112(R12), F20
-	FMOVQ 128(R12), F19
-	FMOVQ 144(R12), F18
+	FMOVQ 0(R12),F27
+	FMOVQ 16(R12),F26
+	FMOVQ 32(R12),F25
+	FMOVQ 48(R12),F24
+	FMOVQ 64(R12),F23
+	FMOVQ 80(R12),F22
+	FMOVQ 96(R12),F21
+	FMOVQ 112(R12),F20
+	FMOVQ 128(R12),F19
+	FMOVQ 144(R12),F18
 block:
-	FMOVQ 0(R5), F0
-	FMOVQ 16(R5), F1
-	FMOVQ 32(R5), F2
-	FMOVQ 48(R5), F3
-	WORD $0x6eba8404 // sub v4.4s, v0.4s, v26.4s
-	WORD $0x6eba8425 // sub v5.4s, v1.4s, v26.4s
-	WORD $0x6eba8446 // sub v6.4s, v2.4s, v26.4s
-	WORD $0x6eba8467 // sub v7.4s, v3.4s, v26.4s
-	WORD $0x6ea56484 // umax v4.4s, v4.4s, v5.4s
-	WORD $0x6ea764c5 // umax v5.4s, v6.4s, v7.4s
-	WORD $0x6ea56484 // umax v4.4s, v4.4s, v5.4s
-	WORD $0x6ea43644 // cmhi v4.4s, v18.4s, v4.4s
-	WORD $0x6e205884 // mvn v4.16b, v4.16b
-	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
-	FMOVD F28, R15
-	CBNZ R15, leave
-	WORD $0x6f3f0404 // ushr v4.4s, v0.4s, #1
-	WORD $0x6f3f0425 // ushr v5.4s, v1.4s, #1
-	WORD $0x6f3f0446 // ushr v6.4s, v2.4s, #1
-	WORD $0x6f3f0467 // ushr v7.4s, v3.4s, #1
-	WORD $0x6ea48724 // sub v4.4s, v25.4s, v4.4s
-	WORD $0x6ea58725 // sub v5.4s, v25.4s, v5.4s
-	WORD $0x6ea68726 // sub v6.4s, v25.4s, v6.4s
-	WORD $0x6ea78727 // sub v7.4s, v25.4s, v7.4s
-	WORD $0x6e24dc08 // fmul v8.4s, v0.4s, v4.4s
-	WORD $0x6e25dc29 // fmul v9.4s, v1.4s, v5.4s
-	WORD $0x6e26dc4a // fmul v10.4s, v2.4s, v6.4s
-	WORD $0x6e27dc6b // fmul v11.4s, v3.4s, v7.4s
-	VMOV V27.B16, V12.B16
-	WORD $0x4e24cd0c // fmla v12.4s, v8.4s, v4.4s
-	VMOV V27.B16, V8.B16
-	WORD $0x4e25cd28 // fmla v8.4s, v9.4s, v5.4s
-	VMOV V27.B16, V9.B16
-	WORD $0x4e26cd49 // fmla v9.4s, v10.4s, v6.4s
-	VMOV V27.B16, V10.B16
-	WORD $0x4e27cd6a // fmla v10.4s, v11.4s, v7.4s
-	VMOV V23.B16, V11.B16
-	WORD $0x4e2ccf0b // fmla v11.4s, v24.4s, v12.4s
-	VMOV V23.B16, V13.B16
-	WORD $0x4e28cf0d // fmla v13.4s, v24.4s, v8.4s
-	VMOV V23.B16, V14.B16
-	WORD $0x4e29cf0e // fmla v14.4s, v24.4s, v9.4s
-	VMOV V23.B16, V15.B16
-	WORD $0x4e2acf0f // fmla v15.4s, v24.4s, v10.4s
-	VMOV V22.B16, V16.B16
-	WORD $0x4e2ccd70 // fmla v16.4s, v11.4s, v12.4s
-	VMOV V22.B16, V11.B16
-	WORD $0x4e28cdab // fmla v11.4s, v13.4s, v8.4s
-	VMOV V22.B16, V13.B16
-	WORD $0x4e29cdcd // fmla v13.4s, v14.4s, v9.4s
-	VMOV V22.B16, V14.B16
-	WORD $0x4e2acdee // fmla v14.4s, v15.4s, v10.4s
-	VMOV V21.B16, V15.B16
-	WORD $0x4e2cce0f // fmla v15.4s, v16.4s, v12.4s
-	VMOV V21.B16, V16.B16
-	WORD $0x4e28cd70 // fmla v16.4s, v11.4s, v8.4s
-	VMOV V21.B16, V11.B16
-	WORD $0x4e29cdab // fmla v11.4s, v13.4s, v9.4s
-	VMOV V21.B16, V13.B16
-	WORD $0x4e2acdcd // fmla v13.4s, v14.4s, v10.4s
-	WORD $0x6e2cdc8c // fmul v12.4s, v4.4s, v12.4s
-	WORD $0x6e28dca8 // fmul v8.4s, v5.4s, v8.4s
-	WORD $0x6e29dcc9 // fmul v9.4s, v6.4s, v9.4s
-	WORD $0x6e2adcea // fmul v10.4s, v7.4s, v10.4s
-	WORD $0x4e2fcd84 // fmla v4.4s, v12.4s, v15.4s
-	WORD $0x4e30cd05 // fmla v5.4s, v8.4s, v16.4s
-	WORD $0x4e2bcd26 // fmla v6.4s, v9.4s, v11.4s
-	WORD $0x4e2dcd47 // fmla v7.4s, v10.4s, v13.4s
-	WORD $0x6e24dc08 // fmul v8.4s, v0.4s, v4.4s
-	WORD $0x6e25dc29 // fmul v9.4s, v1.4s, v5.4s
-	WORD $0x6e26dc4a // fmul v10.4s, v2.4s, v6.4s
-	WORD $0x6e27dc6b // fmul v11.4s, v3.4s, v7.4s
-	WORD $0x6ea0f90c // fneg v12.4s, v8.4s
-	WORD $0x6ea0f92d // fneg v13.4s, v9.4s
-	WORD $0x6ea0f94e // fneg v14.4s, v10.4s
-	WORD $0x6ea0f96f // fneg v15.4s, v11.4s
-	WORD $0x4e24cc0c // fmla v12.4s, v0.4s, v4.4s
-	WORD $0x4e25cc2d // fmla v13.4s, v1.4s, v5.4s
-	WORD $0x4e26cc4e // fmla v14.4s, v2.4s, v6.4s
-	WORD $0x4e27cc6f // fmla v15.4s, v3.4s, v7.4s
-	VMOV V27.B16, V0.B16
-	WORD $0x4e24cd00 // fmla v0.4s, v8.4s, v4.4s
-	VMOV V27.B16, V1.B16
-	WORD $0x4e25cd21 // fmla v1.4s, v9.4s, v5.4s
-	VMOV V27.B16, V2.B16
-	WORD $0x4e26cd42 // fmla v2.4s, v10.4s, v6.4s
-	VMOV V27.B16, V3.B16
-	WORD $0x4e27cd63 // fmla v3.4s, v11.4s, v7.4s
-	WORD $0x4e24cd80 // fmla v0.4s, v12.4s, v4.4s
-	WORD $0x4e25cda1 // fmla v1.4s, v13.4s, v5.4s
-	WORD $0x4e26cdc2 // fmla v2.4s, v14.4s, v6.4s
-	WORD $0x4e27cde3 // fmla v3.4s, v15.4s, v7.4s
-	WORD $0x6e20dc88 // fmul v8.4s, v4.4s, v0.4s
-	WORD $0x6e21dca9 // fmul v9.4s, v5.4s, v1.4s
-	WORD $0x6e22dcca // fmul v10.4s, v6.4s, v2.4s
-	WORD $0x6e23dceb // fmul v11.4s, v7.4s, v3.4s
-	VMOV V19.B16, V12.B16
-	WORD $0x4e34cc0c // fmla v12.4s, v0.4s, v20.4s
-	VMOV V19.B16, V0.B16
-	WORD $0x4e34cc20 // fmla v0.4s, v1.4s, v20.4s
-	VMOV V19.B16, V1.B16
-	WORD $0x4e34cc41 // fmla v1.4s, v2.4s, v20.4s
-	VMOV V19.B16, V2.B16
-	WORD $0x4e34cc62 // fmla v2.4s, v3.4s, v20.4s
-	WORD $0x4e2ccd04 // fmla v4.4s, v8.4s, v12.4s
-	WORD $0x4e20cd25 // fmla v5.4s, v9.4s, v0.4s
-	WORD $0x4e21cd46 // fmla v6.4s, v10.4s, v1.4s
-	WORD $0x4e22cd67 // fmla v7.4s, v11.4s, v2.4s
-	FMOVQ F4, 0(R4)
-	FMOVQ F5, 16(R4)
-	FMOVQ F6, 32(R4)
-	FMOVQ F7, 48(R4)
+	FMOVQ 0(R5),F0
+	FMOVQ 16(R5),F1
+	FMOVQ 32(R5),F2
+	FMOVQ 48(R5),F3
+	sub_4s(4,0,26)
+	sub_4s(5,1,26)
+	sub_4s(6,2,26)
+	sub_4s(7,3,26)
+	umax_4s(4,4,5)
+	umax_4s(5,6,7)
+	umax_4s(4,4,5)
+	cmhi_4s(4,18,4)
+	mvn_16b(4,4)
+	umaxp_4s(28,4,4)
+	FMOVD F28,R15
+	CBNZ R15,leave
+	ushr_4s(4,0,1)
+	ushr_4s(5,1,1)
+	ushr_4s(6,2,1)
+	ushr_4s(7,3,1)
+	sub_4s(4,25,4)
+	sub_4s(5,25,5)
+	sub_4s(6,25,6)
+	sub_4s(7,25,7)
+	fmul_4s(8,0,4)
+	fmul_4s(9,1,5)
+	fmul_4s(10,2,6)
+	fmul_4s(11,3,7)
+	VMOV V27.B16,V12.B16
+	fmla_4s(12,8,4)
+	VMOV V27.B16,V8.B16
+	fmla_4s(8,9,5)
+	VMOV V27.B16,V9.B16
+	fmla_4s(9,10,6)
+	VMOV V27.B16,V10.B16
+	fmla_4s(10,11,7)
+	VMOV V23.B16,V11.B16
+	fmla_4s(11,24,12)
+	VMOV V23.B16,V13.B16
+	fmla_4s(13,24,8)
+	VMOV V23.B16,V14.B16
+	fmla_4s(14,24,9)
+	VMOV V23.B16,V15.B16
+	fmla_4s(15,24,10)
+	VMOV V22.B16,V16.B16
+	fmla_4s(16,11,12)
+	VMOV V22.B16,V11.B16
+	fmla_4s(11,13,8)
+	VMOV V22.B16,V13.B16
+	fmla_4s(13,14,9)
+	VMOV V22.B16,V14.B16
+	fmla_4s(14,15,10)
+	VMOV V21.B16,V15.B16
+	fmla_4s(15,16,12)
+	VMOV V21.B16,V16.B16
+	fmla_4s(16,11,8)
+	VMOV V21.B16,V11.B16
+	fmla_4s(11,13,9)
+	VMOV V21.B16,V13.B16
+	fmla_4s(13,14,10)
+	fmul_4s(12,4,12)
+	fmul_4s(8,5,8)
+	fmul_4s(9,6,9)
+	fmul_4s(10,7,10)
+	fmla_4s(4,12,15)
+	fmla_4s(5,8,16)
+	fmla_4s(6,9,11)
+	fmla_4s(7,10,13)
+	fmul_4s(8,0,4)
+	fmul_4s(9,1,5)
+	fmul_4s(10,2,6)
+	fmul_4s(11,3,7)
+	fneg_4s(12,8)
+	fneg_4s(13,9)
+	fneg_4s(14,10)
+	fneg_4s(15,11)
+	fmla_4s(12,0,4)
+	fmla_4s(13,1,5)
+	fmla_4s(14,2,6)
+	fmla_4s(15,3,7)
+	VMOV V27.B16,V0.B16
+	fmla_4s(0,8,4)
+	VMOV V27.B16,V1.B16
+	fmla_4s(1,9,5)
+	VMOV V27.B16,V2.B16
+	fmla_4s(2,10,6)
+	VMOV V27.B16,V3.B16
+	fmla_4s(3,11,7)
+	fmla_4s(0,12,4)
+	fmla_4s(1,13,5)
+	fmla_4s(2,14,6)
+	fmla_4s(3,15,7)
+	fmul_4s(8,4,0)
+	fmul_4s(9,5,1)
+	fmul_4s(10,6,2)
+	fmul_4s(11,7,3)
+	VMOV V19.B16,V12.B16
+	fmla_4s(12,0,20)
+	VMOV V19.B16,V0.B16
+	fmla_4s(0,1,20)
+	VMOV V19.B16,V1.B16
+	fmla_4s(1,2,20)
+	VMOV V19.B16,V2.B16
+	fmla_4s(2,3,20)
+	fmla_4s(4,8,12)
+	fmla_4s(5,9,0)
+	fmla_4s(6,10,1)
+	fmla_4s(7,11,2)
+	FMOVQ F4,0(R4)
+	FMOVQ F5,16(R4)
+	FMOVQ F6,32(R4)
+	FMOVQ F7,48(R4)
 next:
-	ADD $64, R4, R4
-	ADD $64, R5, R5
-	SUB $16, R0, R0
-	CMP $16, R0
+	ADD $64,R4,R4
+	ADD $64,R5,R5
+	SUB $16,R0,R0
+	CMP $16,R0
 	BGE block
 leave:
 singles:
-	CMP $1, R0
+	CMP $1,R0
 	BLT done
-	MOVZ $4, R1
-	CMP $4, R0
+	MOVZ $4,R1
+	CMP $4,R0
 	BGE single
 tail:
-	MOVD R4, 0(R3)
-	FMOVQ 160(R12), F0
-	FMOVQ F0, 32(R3)
-	ADD $0, R0, R2
+	MOVD R4,0(R3)
+	FMOVQ 160(R12),F0
+	FMOVQ F0,32(R3)
+	ADD $0,R0,R2
 copy1:
-	SUB $1, R2, R2
-	ADD R2<<2, R5, R13
-	FMOVS 0(R13), F0
-	ADD R2<<2, R3, R13
-	FMOVS F0, 32(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<2,R5,R13
+	FMOVS 0(R13),F0
+	ADD R2<<2,R3,R13
+	FMOVS F0,32(R13)
+	CMP $1,R2
 	BGE copy1
-	ADD $16, R3, R4
-	ADD $32, R3, R5
+	ADD $16,R3,R4
+	ADD $32,R3,R5
 single:
-	FMOVQ 0(R5), F0
-	FMOVQ 16(R12), F1
-	WORD $0x6ea18401 // sub v1.4s, v0.4s, v1.4s
-	FMOVQ 144(R12), F2
-	WORD $0x6ea13441 // cmhi v1.4s, v2.4s, v1.4s
-	WORD $0x6e205822 // mvn v2.16b, v1.16b
-	FMOVQ 176(R12), F3
-	WORD $0x6ea3e404 // fcmgt v4.4s, v0.4s, v3.4s
-	FMOVQ 192(R12), F5
-	WORD $0x6ea0e4a6 // fcmgt v6.4s, v5.4s, v0.4s
-	WORD $0x4e261c84 // and v4.16b, v4.16b, v6.16b
-	WORD $0x4e241c44 // and v4.16b, v2.16b, v4.16b
-	FMOVQ 208(R12), F6
-	WORD $0x6ea0e4c7 // fcmgt v7.4s, v6.4s, v0.4s
-	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
-	FMOVD F28, R15
-	VMOV V0.B16, V8.B16
-	CBNZ R15, rare2
+	FMOVQ 0(R5),F0
+	FMOVQ 16(R12),F1
+	sub_4s(1,0,1)
+	FMOVQ 144(R12),F2
+	cmhi_4s(1,2,1)
+	mvn_16b(2,1)
+	FMOVQ 176(R12),F3
+	fcmgt_4s(4,0,3)
+	FMOVQ 192(R12),F5
+	fcmgt_4s(6,5,0)
+	and_16b(4,4,6)
+	and_16b(4,2,4)
+	FMOVQ 208(R12),F6
+	fcmgt_4s(7,6,0)
+	umaxp_4s(28,2,2)
+	FMOVD F28,R15
+	VMOV V0.B16,V8.B16
+	CBNZ R15,rare2
 usual3:
-	WORD $0x6f3f0506 // ushr v6.4s, v8.4s, #1
-	FMOVQ 32(R12), F9
-	WORD $0x6ea68526 // sub v6.4s, v9.4s, v6.4s
-	WORD $0x6e26dd09 // fmul v9.4s, v8.4s, v6.4s
-	FMOVQ 0(R12), F10
-	WORD $0x4e26cd2a // fmla v10.4s, v9.4s, v6.4s
-	FMOVQ 48(R12), F9
-	FMOVQ 64(R12), F11
-	WORD $0x4e2acd2b // fmla v11.4s, v9.4s, v10.4s
-	FMOVQ 80(R12), F9
-	WORD $0x4e2acd69 // fmla v9.4s, v11.4s, v10.4s
-	FMOVQ 96(R12), F11
-	WORD $0x4e2acd2b // fmla v11.4s, v9.4s, v10.4s
-	WORD $0x6e2adcc9 // fmul v9.4s, v6.4s, v10.4s
-	WORD $0x4e2bcd26 // fmla v6.4s, v9.4s, v11.4s
-	WORD $0x6e26dd09 // fmul v9.4s, v8.4s, v6.4s
-	WORD $0x6ea0f92a // fneg v10.4s, v9.4s
-	WORD $0x4e26cd0a // fmla v10.4s, v8.4s, v6.4s
-	FMOVQ 0(R12), F8
-	WORD $0x4e26cd28 // fmla v8.4s, v9.4s, v6.4s
-	WORD $0x4e26cd48 // fmla v8.4s, v10.4s, v6.4s
-	WORD $0x6e28dcc9 // fmul v9.4s, v6.4s, v8.4s
-	FMOVQ 112(R12), F10
-	FMOVQ 128(R12), F11
-	WORD $0x4e2acd0b // fmla v11.4s, v8.4s, v10.4s
-	WORD $0x4e2bcd26 // fmla v6.4s, v9.4s, v11.4s
-	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
-	FMOVD F28, R15
-	CBNZ R15, rare6
+	ushr_4s(6,8,1)
+	FMOVQ 32(R12),F9
+	sub_4s(6,9,6)
+	fmul_4s(9,8,6)
+	FMOVQ 0(R12),F10
+	fmla_4s(10,9,6)
+	FMOVQ 48(R12),F9
+	FMOVQ 64(R12),F11
+	fmla_4s(11,9,10)
+	FMOVQ 80(R12),F9
+	fmla_4s(9,11,10)
+	FMOVQ 96(R12),F11
+	fmla_4s(11,9,10)
+	fmul_4s(9,6,10)
+	fmla_4s(6,9,11)
+	fmul_4s(9,8,6)
+	fneg_4s(10,9)
+	fmla_4s(10,8,6)
+	FMOVQ 0(R12),F8
+	fmla_4s(8,9,6)
+	fmla_4s(8,10,6)
+	fmul_4s(9,6,8)
+	FMOVQ 112(R12),F10
+	FMOVQ 128(R12),F11
+	fmla_4s(11,8,10)
+	fmla_4s(6,9,11)
+	umaxp_4s(28,2,2)
+	FMOVD F28,R15
+	CBNZ R15,rare6
 usual7:
-	FMOVQ F6, 0(R4)
-	ADD $16, R4, R4
-	ADD $16, R5, R5
-	SUB $4, R0, R0
-	CMP $1, R0
+	FMOVQ F6,0(R4)
+	ADD $16,R4,R4
+	ADD $16,R5,R5
+	SUB $4,R0,R0
+	CMP $1,R0
 	BLT finish
-	CMP $4, R0
+	CMP $4,R0
 	BLT tail
-	SUB $1, R1, R1
-	CMP $0, R1
+	SUB $1,R1,R1
+	CMP $0,R1
 	BGE single
 	B blocks
 finish:
-	CMP $0, R0
+	CMP $0,R0
 	BGE done
-	MOVD 0(R3), R4
-	ADD $4, R0, R2
+	MOVD 0(R3),R4
+	ADD $4,R0,R2
 copy10:
-	SUB $1, R2, R2
-	ADD R2<<2, R3, R13
-	FMOVS 16(R13), F0
-	ADD R2<<2, R4, R13
-	FMOVS F0, 0(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<2,R3,R13
+	FMOVS 16(R13),F0
+	ADD R2<<2,R4,R13
+	FMOVS F0,0(R13)
+	CMP $1,R2
 	BGE copy10
 done:
 	RET
 rare4:
-	MOVZ $4, R1
-	FMOVQ 224(R12), F8
-	FMOVQ 240(R12), F9
-	WORD $0x6ea71d09 // bit v9.16b, v8.16b, v7.16b
-	WORD $0x6e29dc08 // fmul v8.4s, v0.4s, v9.4s
-	WORD $0x6ea41d06 // bit v6.16b, v8.16b, v4.16b
-	VMOV V6.B16, V8.B16
+	MOVZ $4,R1
+	FMOVQ 224(R12),F8
+	FMOVQ 240(R12),F9
+	bit_16b(9,8,7)
+	fmul_4s(8,0,9)
+	bit_16b(6,8,4)
+	VMOV V6.B16,V8.B16
 	B usual5
 rare2:
-	MOVZ $4, R1
-	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
-	FMOVD F28, R15
-	VMOV V6.B16, V8.B16
-	CBNZ R15, rare4
+	MOVZ $4,R1
+	umaxp_4s(28,4,4)
+	FMOVD F28,R15
+	VMOV V6.B16,V8.B16
+	CBNZ R15,rare4
 usual5:
-	WORD $0x6ea11c08 // bit v8.16b, v0.16b, v1.16b
+	bit_16b(8,0,1)
 	B usual3
 rare8:
-	MOVZ $4, R1
-	FMOVQ 288(R12), F0
-	FMOVQ 304(R12), F2
-	WORD $0x6e621c07 // bsl v7.16b, v0.16b, v2.16b
-	WORD $0x6e27dcc0 // fmul v0.4s, v6.4s, v7.4s
-	WORD $0x6ea41c05 // bit v5.16b, v0.16b, v4.16b
+	MOVZ $4,R1
+	FMOVQ 288(R12),F0
+	FMOVQ 304(R12),F2
+	bsl_16b(7,0,2)
+	fmul_4s(0,6,7)
+	bit_16b(5,0,4)
 	B usual9
 rare6:
-	MOVZ $4, R1
-	WORD $0x4e23e402 // fcmeq v2.4s, v0.4s, v3.4s
-	WORD $0x6ee21c65 // bif v5.16b, v3.16b, v2.16b
-	FMOVQ 256(R12), F2
-	WORD $0x6ea21c05 // bit v5.16b, v0.16b, v2.16b
-	WORD $0x6e23e400 // fcmge v0.4s, v0.4s, v3.4s
-	FMOVQ 272(R12), F2
-	WORD $0x6ee01c45 // bif v5.16b, v2.16b, v0.16b
-	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
-	FMOVD F28, R15
-	CBNZ R15, rare8
+	MOVZ $4,R1
+	fcmeq_4s(2,0,3)
+	bif_16b(5,3,2)
+	FMOVQ 256(R12),F2
+	bit_16b(5,0,2)
+	fcmge_4s(0,0,3)
+	FMOVQ 272(R12),F2
+	bif_16b(5,2,0)
+	umaxp_4s(28,4,4)
+	FMOVD F28,R15
+	CBNZ R15,rare8
 usual9:
-	WORD $0x6ea11cc5 // bit v5.16b, v6.16b, v1.16b
-	VMOV V5.B16, V6.B16
+	bit_16b(5,6,1)
+	VMOV V5.B16,V6.B16
 	B usual7
 
-#define AT(offset, word) DATA RsqrtF32<>+offset(SB)/8, $word
-AT(0,0xbf800000bf800000); AT(8,0xbf800000bf800000); AT(16,0xd8000000d800000); AT(24,0xd8000000d800000)
-AT(32,0x5f37487f5f37487f); AT(40,0x5f37487f5f37487f); AT(48,0x3e8ce5e33e8ce5e3); AT(56,0x3e8ce5e33e8ce5e3)
-AT(64,0xbea0bb6bbea0bb6b); AT(72,0xbea0bb6bbea0bb6b); AT(80,0x3ebfff933ebfff93); AT(88,0x3ebfff933ebfff93)
-AT(96,0xbeffffc9beffffc9); AT(104,0xbeffffc9beffffc9); AT(112,0x3ec000003ec00000); AT(120,0x3ec000003ec00000)
-AT(128,0xbf000000bf000000); AT(136,0xbf000000bf000000); AT(144,0x6400000064000000); AT(152,0x6400000064000000)
-AT(160,0x3f4000003f400000); AT(168,0x3f4000003f400000); AT(176,0x0); AT(184,0x0)
-AT(192,0x7f8000007f800000); AT(200,0x7f8000007f800000); AT(208,0x3f8000003f800000); AT(216,0x3f8000003f800000)
-AT(224,0x5f8000005f800000); AT(232,0x5f8000005f800000); AT(240,0x1f8000001f800000); AT(248,0x1f8000001f800000)
-AT(256,0x8000000080000000); AT(264,0x8000000080000000); AT(272,0x7fc000007fc00000); AT(280,0x7fc000007fc00000)
-AT(288,0x4f8000004f800000); AT(296,0x4f8000004f800000); AT(304,0x2f8000002f800000); AT(312,0x2f8000002f800000)
-#undef AT
-GLOBL RsqrtF32<>(SB), RODATA|NOPTR, $320
+#define SYMBOL RsqrtF32<>
+PAIRS(0,0xbf800000bf800000,0xd8000000d800000)
+PAIRS(32,0x5f37487f5f37487f,0x3e8ce5e33e8ce5e3)
+PAIRS(64,0xbea0bb6bbea0bb6b,0x3ebfff933ebfff93)
+PAIRS(96,0xbeffffc9beffffc9,0x3ec000003ec00000)
+PAIRS(128,0xbf000000bf000000,0x6400000064000000)
+PAIRS(160,0x3f4000003f400000,0x0)
+PAIRS(192,0x7f8000007f800000,0x3f8000003f800000)
+PAIRS(224,0x5f8000005f800000,0x1f8000001f800000)
+PAIRS(256,0x8000000080000000,0x7fc000007fc00000)
+PAIRS(288,0x4f8000004f800000,0x2f8000002f800000)
+GLOBL SYMBOL(SB),RODATA|NOPTR,$320
+#undef SYMBOL
 
-TEXT ·RsqrtF64NEON(SB), $64-24
-	MOVD dst+0(FP), R4
-	MOVD x+8(FP), R5
-	MOVD count+16(FP), R0
-	ADD $16, RSP, R3
-	MOVD $RsqrtF64<>(SB), R12
+TEXT ·RsqrtF64NEON(SB),$64-24
+	MOVD dst+0(FP),R4
+	MOVD x+8(FP),R5
+	MOVD count+16(FP),R0
+	ADD $16,RSP,R3
+	MOVD $RsqrtF64<>(SB),R12
 blocks:
-	CMP $8, R0
+	CMP $8,R0
 	BLT singles
-	FMOVQ 0(R12), F27
-	FMOVQ 16(R12), F26
-	FMOVQ 32(R12), F25
-	FMOVQ 48(R12), F24
-	FMOVQ 64(R12), F23
-	FMOVQ 80(R12), F22
-	FMOVQ 96(R12), F21
-	FMOVQ 112(R12), F20
-	FMOVQ 128(R12), F19
-	FMOVQ 144(R12), F18
+	FMOVQ 0(R12),F27
+	FMOVQ 16(R12),F26
+	FMOVQ 32(R12),F25
+	FMOVQ 48(R12),F24
+	FMOVQ 64(R12),F23
+	FMOVQ 80(R12),F22
+	FMOVQ 96(R12),F21
+	FMOVQ 112(R12),F20
+	FMOVQ 128(R12),F19
+	FMOVQ 144(R12),F18
 block:
-	FMOVQ 0(R5), F0
-	FMOVQ 16(R5), F1
-	FMOVQ 32(R5), F2
-	FMOVQ 48(R5), F3
-	WORD $0x6efb8404 // sub v4.2d, v0.2d, v27.2d
-	WORD $0x6efb8425 // sub v5.2d, v1.2d, v27.2d
-	WORD $0x6efb8446 // sub v6.2d, v2.2d, v27.2d
-	WORD $0x6efb8467 // sub v7.2d, v3.2d, v27.2d
-	WORD $0x6ea56484 // umax v4.4s, v4.4s, v5.4s
-	WORD $0x6ea764c5 // umax v5.4s, v6.4s, v7.4s
-	WORD $0x6ea56484 // umax v4.4s, v4.4s, v5.4s
-	FMOVQ 160(R12), F5
-	WORD $0x6ee434a4 // cmhi v4.2d, v5.2d, v4.2d
-	WORD $0x6e205884 // mvn v4.16b, v4.16b
-	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
-	FMOVD F28, R15
-	CBNZ R15, leave
-	WORD $0x6f7f0404 // ushr v4.2d, v0.2d, #1
-	WORD $0x6f7f0425 // ushr v5.2d, v1.2d, #1
-	WORD $0x6f7f0446 // ushr v6.2d, v2.2d, #1
-	WORD $0x6f7f0467 // ushr v7.2d, v3.2d, #1
-	WORD $0x6ee48744 // sub v4.2d, v26.2d, v4.2d
-	WORD $0x6ee58745 // sub v5.2d, v26.2d, v5.2d
-	WORD $0x6ee68746 // sub v6.2d, v26.2d, v6.2d
-	WORD $0x6ee78747 // sub v7.2d, v26.2d, v7.2d
-	WORD $0x6e64dc08 // fmul v8.2d, v0.2d, v4.2d
-	WORD $0x6e65dc29 // fmul v9.2d, v1.2d, v5.2d
-	WORD $0x6e66dc4a // fmul v10.2d, v2.2d, v6.2d
-	WORD $0x6e67dc6b // fmul v11.2d, v3.2d, v7.2d
-	WORD $0x6e64dd08 // fmul v8.2d, v8.2d, v4.2d
-	WORD $0x6e65dd29 // fmul v9.2d, v9.2d, v5.2d
-	WORD $0x6e66dd4a // fmul v10.2d, v10.2d, v6.2d
-	WORD $0x6e67dd6b // fmul v11.2d, v11.2d, v7.2d
-	VMOV V24.B16, V12.B16
-	WORD $0x4e68cf2c // fmla v12.2d, v25.2d, v8.2d
-	VMOV V24.B16, V13.B16
-	WORD $0x4e69cf2d // fmla v13.2d, v25.2d, v9.2d
-	VMOV V24.B16, V14.B16
-	WORD $0x4e6acf2e // fmla v14.2d, v25.2d, v10.2d
-	VMOV V24.B16, V15.B16
-	WORD $0x4e6bcf2f // fmla v15.2d, v25.2d, v11.2d
-	VMOV V23.B16, V16.B16
-	WORD $0x4e68cd90 // fmla v16.2d, v12.2d, v8.2d
-	VMOV V23.B16, V8.B16
-	WORD $0x4e69cda8 // fmla v8.2d, v13.2d, v9.2d
-	VMOV V23.B16, V9.B16
-	WORD $0x4e6acdc9 // fmla v9.2d, v14.2d, v10.2d
-	VMOV V23.B16, V10.B16
-	WORD $0x4e6bcdea // fmla v10.2d, v15.2d, v11.2d
-	WORD $0x6e70dc84 // fmul v4.2d, v4.2d, v16.2d
-	WORD $0x6e68dca5 // fmul v5.2d, v5.2d, v8.2d
-	WORD $0x6e69dcc6 // fmul v6.2d, v6.2d, v9.2d
-	WORD $0x6e6adce7 // fmul v7.2d, v7.2d, v10.2d
-	WORD $0x4e361c84 // and v4.16b, v4.16b, v22.16b
-	WORD $0x4e361ca5 // and v5.16b, v5.16b, v22.16b
-	WORD $0x4e361cc6 // and v6.16b, v6.16b, v22.16b
-	WORD $0x4e361ce7 // and v7.16b, v7.16b, v22.16b
-	WORD $0x6e64dc88 // fmul v8.2d, v4.2d, v4.2d
-	WORD $0x6e65dca9 // fmul v9.2d, v5.2d, v5.2d
-	WORD $0x6e66dcca // fmul v10.2d, v6.2d, v6.2d
-	WORD $0x6e67dceb // fmul v11.2d, v7.2d, v7.2d
-	VMOV V21.B16, V12.B16
-	WORD $0x4e68cc0c // fmla v12.2d, v0.2d, v8.2d
-	VMOV V21.B16, V0.B16
-	WORD $0x4e69cc20 // fmla v0.2d, v1.2d, v9.2d
-	VMOV V21.B16, V1.B16
-	WORD $0x4e6acc41 // fmla v1.2d, v2.2d, v10.2d
-	VMOV V21.B16, V2.B16
-	WORD $0x4e6bcc62 // fmla v2.2d, v3.2d, v11.2d
-	WORD $0x6e6cdc83 // fmul v3.2d, v4.2d, v12.2d
-	WORD $0x6e60dca8 // fmul v8.2d, v5.2d, v0.2d
-	WORD $0x6e61dcc9 // fmul v9.2d, v6.2d, v1.2d
-	WORD $0x6e62dcea // fmul v10.2d, v7.2d, v2.2d
-	VMOV V19.B16, V11.B16
-	WORD $0x4e6cce8b // fmla v11.2d, v20.2d, v12.2d
-	VMOV V19.B16, V13.B16
-	WORD $0x4e60ce8d // fmla v13.2d, v20.2d, v0.2d
-	VMOV V19.B16, V14.B16
-	WORD $0x4e61ce8e // fmla v14.2d, v20.2d, v1.2d
-	VMOV V19.B16, V15.B16
-	WORD $0x4e62ce8f // fmla v15.2d, v20.2d, v2.2d
-	VMOV V18.B16, V16.B16
-	WORD $0x4e6ccd70 // fmla v16.2d, v11.2d, v12.2d
-	VMOV V18.B16, V11.B16
-	WORD $0x4e60cdab // fmla v11.2d, v13.2d, v0.2d
-	VMOV V18.B16, V0.B16
-	WORD $0x4e61cdc0 // fmla v0.2d, v14.2d, v1.2d
-	VMOV V18.B16, V1.B16
-	WORD $0x4e62cde1 // fmla v1.2d, v15.2d, v2.2d
-	WORD $0x4e70cc64 // fmla v4.2d, v3.2d, v16.2d
-	WORD $0x4e6bcd05 // fmla v5.2d, v8.2d, v11.2d
-	WORD $0x4e60cd26 // fmla v6.2d, v9.2d, v0.2d
-	WORD $0x4e61cd47 // fmla v7.2d, v10.2d, v1.2d
-	FMOVQ F4, 0(R4)
-	FMOVQ F5, 16(R4)
-	FMOVQ F6, 32(R4)
-	FMOVQ F7, 48(R4)
+	FMOVQ 0(R5),F0
+	FMOVQ 16(R5),F1
+	FMOVQ 32(R5),F2
+	FMOVQ 48(R5),F3
+	sub_2d(4,0,27)
+	sub_2d(5,1,27)
+	sub_2d(6,2,27)
+	sub_2d(7,3,27)
+	umax_4s(4,4,5)
+	umax_4s(5,6,7)
+	umax_4s(4,4,5)
+	FMOVQ 160(R12),F5
+	cmhi_2d(4,5,4)
+	mvn_16b(4,4)
+	umaxp_4s(28,4,4)
+	FMOVD F28,R15
+	CBNZ R15,leave
+	ushr_2d(4,0,1)
+	ushr_2d(5,1,1)
+	ushr_2d(6,2,1)
+	ushr_2d(7,3,1)
+	sub_2d(4,26,4)
+	sub_2d(5,26,5)
+	sub_2d(6,26,6)
+	sub_2d(7,26,7)
+	fmul_2d(8,0,4)
+	fmul_2d(9,1,5)
+	fmul_2d(10,2,6)
+	fmul_2d(11,3,7)
+	fmul_2d(8,8,4)
+	fmul_2d(9,9,5)
+	fmul_2d(10,10,6)
+	fmul_2d(11,11,7)
+	VMOV V24.B16,V12.B16
+	fmla_2d(12,25,8)
+	VMOV V24.B16,V13.B16
+	fmla_2d(13,25,9)
+	VMOV V24.B16,V14.B16
+	fmla_2d(14,25,10)
+	VMOV V24.B16,V15.B16
+	fmla_2d(15,25,11)
+	VMOV V23.B16,V16.B16
+	fmla_2d(16,12,8)
+	VMOV V23.B16,V8.B16
+	fmla_2d(8,13,9)
+	VMOV V23.B16,V9.B16
+	fmla_2d(9,14,10)
+	VMOV V23.B16,V10.B16
+	fmla_2d(10,15,11)
+	fmul_2d(4,4,16)
+	fmul_2d(5,5,8)
+	fmul_2d(6,6,9)
+	fmul_2d(7,7,10)
+	and_16b(4,4,22)
+	and_16b(5,5,22)
+	and_16b(6,6,22)
+	and_16b(7,7,22)
+	fmul_2d(8,4,4)
+	fmul_2d(9,5,5)
+	fmul_2d(10,6,6)
+	fmul_2d(11,7,7)
+	VMOV V21.B16,V12.B16
+	fmla_2d(12,0,8)
+	VMOV V21.B16,V0.B16
+	fmla_2d(0,1,9)
+	VMOV V21.B16,V1.B16
+	fmla_2d(1,2,10)
+	VMOV V21.B16,V2.B16
+	fmla_2d(2,3,11)
+	fmul_2d(3,4,12)
+	fmul_2d(8,5,0)
+	fmul_2d(9,6,1)
+	fmul_2d(10,7,2)
+	VMOV V19.B16,V11.B16
+	fmla_2d(11,20,12)
+	VMOV V19.B16,V13.B16
+	fmla_2d(13,20,0)
+	VMOV V19.B16,V14.B16
+	fmla_2d(14,20,1)
+	VMOV V19.B16,V15.B16
+	fmla_2d(15,20,2)
+	VMOV V18.B16,V16.B16
+	fmla_2d(16,11,12)
+	VMOV V18.B16,V11.B16
+	fmla_2d(11,13,0)
+	VMOV V18.B16,V0.B16
+	fmla_2d(0,14,1)
+	VMOV V18.B16,V1.B16
+	fmla_2d(1,15,2)
+	fmla_2d(4,3,16)
+	fmla_2d(5,8,11)
+	fmla_2d(6,9,0)
+	fmla_2d(7,10,1)
+	FMOVQ F4,0(R4)
+	FMOVQ F5,16(R4)
+	FMOVQ F6,32(R4)
+	FMOVQ F7,48(R4)
 next:
-	ADD $64, R4, R4
-	ADD $64, R5, R5
-	SUB $8, R0, R0
-	CMP $8, R0
+	ADD $64,R4,R4
+	ADD $64,R5,R5
+	SUB $8,R0,R0
+	CMP $8,R0
 	BGE block
 leave:
 singles:
-	CMP $1, R0
+	CMP $1,R0
 	BLT done
-	MOVZ $4, R1
-	CMP $2, R0
+	MOVZ $4,R1
+	CMP $2,R0
 	BGE single
 tail:
-	MOVD R4, 0(R3)
-	FMOVQ 176(R12), F0
-	FMOVQ F0, 32(R3)
-	ADD $0, R0, R2
+	MOVD R4,0(R3)
+	FMOVQ 176(R12),F0
+	FMOVQ F0,32(R3)
+	ADD $0,R0,R2
 copy1:
-	SUB $1, R2, R2
-	ADD R2<<3, R5, R13
-	FMOVD 0(R13), F0
-	ADD R2<<3, R3, R13
-	FMOVD F0, 32(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<3,R5,R13
+	FMOVD 0(R13),F0
+	ADD R2<<3,R3,R13
+	FMOVD F0,32(R13)
+	CMP $1,R2
 	BGE copy1
-	ADD $16, R3, R4
-	ADD $32, R3, R5
+	ADD $16,R3,R4
+	ADD $32,R3,R5
 single:
-	FMOVQ 0(R5), F0
-	FMOVQ 0(R12), F1
-	WORD $0x6ee18401 // sub v1.2d, v0.2d, v1.2d
-	FMOVQ 160(R12), F2
-	WORD $0x6ee13441 // cmhi v1.2d, v2.2d, v1.2d
-	WORD $0x6e205822 // mvn v2.16b, v1.16b
-	FMOVQ 192(R12), F3
-	WORD $0x6ee3e404 // fcmgt v4.2d, v0.2d, v3.2d
-	FMOVQ 208(R12), F5
-	WORD $0x6ee0e4a6 // fcmgt v6.2d, v5.2d, v0.2d
-	WORD $0x4e261c84 // and v4.16b, v4.16b, v6.16b
-	WORD $0x4e241c44 // and v4.16b, v2.16b, v4.16b
-	FMOVQ 224(R12), F6
-	WORD $0x6ee0e4c7 // fcmgt v7.2d, v6.2d, v0.2d
-	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
-	FMOVD F28, R15
-	VMOV V0.B16, V8.B16
-	CBNZ R15, rare2
+	FMOVQ 0(R5),F0
+	FMOVQ 0(R12),F1
+	sub_2d(1,0,1)
+	FMOVQ 160(R12),F2
+	cmhi_2d(1,2,1)
+	mvn_16b(2,1)
+	FMOVQ 192(R12),F3
+	fcmgt_2d(4,0,3)
+	FMOVQ 208(R12),F5
+	fcmgt_2d(6,5,0)
+	and_16b(4,4,6)
+	and_16b(4,2,4)
+	FMOVQ 224(R12),F6
+	fcmgt_2d(7,6,0)
+	umaxp_4s(28,2,2)
+	FMOVD F28,R15
+	VMOV V0.B16,V8.B16
+	CBNZ R15,rare2
 usual3:
-	WORD $0x6f7f0506 // ushr v6.2d, v8.2d, #1
-	FMOVQ 16(R12), F9
-	WORD $0x6ee68526 // sub v6.2d, v9.2d, v6.2d
-	WORD $0x6e66dd09 // fmul v9.2d, v8.2d, v6.2d
-	WORD $0x6e66dd29 // fmul v9.2d, v9.2d, v6.2d
-	FMOVQ 32(R12), F10
-	FMOVQ 48(R12), F11
-	WORD $0x4e69cd4b // fmla v11.2d, v10.2d, v9.2d
-	FMOVQ 64(R12), F10
-	WORD $0x4e69cd6a // fmla v10.2d, v11.2d, v9.2d
-	WORD $0x6e6adcc6 // fmul v6.2d, v6.2d, v10.2d
-	FMOVQ 80(R12), F9
-	WORD $0x4e291cc6 // and v6.16b, v6.16b, v9.16b
-	WORD $0x6e66dcc9 // fmul v9.2d, v6.2d, v6.2d
-	FMOVQ 96(R12), F10
-	WORD $0x4e69cd0a // fmla v10.2d, v8.2d, v9.2d
-	WORD $0x6e6adcc8 // fmul v8.2d, v6.2d, v10.2d
-	FMOVQ 112(R12), F9
-	FMOVQ 128(R12), F11
-	WORD $0x4e6acd2b // fmla v11.2d, v9.2d, v10.2d
-	FMOVQ 144(R12), F9
-	WORD $0x4e6acd69 // fmla v9.2d, v11.2d, v10.2d
-	WORD $0x4e69cd06 // fmla v6.2d, v8.2d, v9.2d
-	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
-	FMOVD F28, R15
-	CBNZ R15, rare6
+	ushr_2d(6,8,1)
+	FMOVQ 16(R12),F9
+	sub_2d(6,9,6)
+	fmul_2d(9,8,6)
+	fmul_2d(9,9,6)
+	FMOVQ 32(R12),F10
+	FMOVQ 48(R12),F11
+	fmla_2d(11,10,9)
+	FMOVQ 64(R12),F10
+	fmla_2d(10,11,9)
+	fmul_2d(6,6,10)
+	FMOVQ 80(R12),F9
+	and_16b(6,6,9)
+	fmul_2d(9,6,6)
+	FMOVQ 96(R12),F10
+	fmla_2d(10,8,9)
+	fmul_2d(8,6,10)
+	FMOVQ 112(R12),F9
+	FMOVQ 128(R12),F11
+	fmla_2d(11,9,10)
+	FMOVQ 144(R12),F9
+	fmla_2d(9,11,10)
+	fmla_2d(6,8,9)
+	umaxp_4s(28,2,2)
+	FMOVD F28,R15
+	CBNZ R15,rare6
 usual7:
-	FMOVQ F6, 0(R4)
-	ADD $16, R4, R4
-	ADD $16, R5, R5
-	SUB $2, R0, R0
-	CMP $1, R0
+	FMOVQ F6,0(R4)
+	ADD $16,R4,R4
+	ADD $16,R5,R5
+	SUB $2,R0,R0
+	CMP $1,R0
 	BLT finish
-	CMP $2, R0
+	CMP $2,R0
 	BLT tail
-	SUB $1, R1, R1
-	CMP $0, R1
+	SUB $1,R1,R1
+	CMP $0,R1
 	BGE single
 	B blocks
 finish:
-	CMP $0, R0
+	CMP $0,R0
 	BGE done
-	MOVD 0(R3), R4
-	ADD $2, R0, R2
+	MOVD 0(R3),R4
+	ADD $2,R0,R2
 copy10:
-	SUB $1, R2, R2
-	ADD R2<<3, R3, R13
-	FMOVD 16(R13), F0
-	ADD R2<<3, R4, R13
-	FMOVD F0, 0(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<3,R3,R13
+	FMOVD 16(R13),F0
+	ADD R2<<3,R4,R13
+	FMOVD F0,0(R13)
+	CMP $1,R2
 	BGE copy10
 done:
 	RET
 rare4:
-	MOVZ $4, R1
-	FMOVQ 240(R12), F8
-	FMOVQ 256(R12), F9
-	WORD $0x6ea71d09 // bit v9.16b, v8.16b, v7.16b
-	WORD $0x6e69dc08 // fmul v8.2d, v0.2d, v9.2d
-	WORD $0x6ea41d06 // bit v6.16b, v8.16b, v4.16b
-	VMOV V6.B16, V8.B16
+	MOVZ $4,R1
+	FMOVQ 240(R12),F8
+	FMOVQ 256(R12),F9
+	bit_16b(9,8,7)
+	fmul_2d(8,0,9)
+	bit_16b(6,8,4)
+	VMOV V6.B16,V8.B16
 	B usual5
 rare2:
-	MOVZ $4, R1
-	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
-	FMOVD F28, R15
-	VMOV V6.B16, V8.B16
-	CBNZ R15, rare4
+	MOVZ $4,R1
+	umaxp_4s(28,4,4)
+	FMOVD F28,R15
+	VMOV V6.B16,V8.B16
+	CBNZ R15,rare4
 usual5:
-	WORD $0x6ea11c08 // bit v8.16b, v0.16b, v1.16b
+	bit_16b(8,0,1)
 	B usual3
 rare8:
-	MOVZ $4, R1
-	FMOVQ 304(R12), F0
-	FMOVQ 320(R12), F2
-	WORD $0x6e621c07 // bsl v7.16b, v0.16b, v2.16b
-	WORD $0x6e67dcc0 // fmul v0.2d, v6.2d, v7.2d
-	WORD $0x6ea41c05 // bit v5.16b, v0.16b, v4.16b
+	MOVZ $4,R1
+	FMOVQ 304(R12),F0
+	FMOVQ 320(R12),F2
+	bsl_16b(7,0,2)
+	fmul_2d(0,6,7)
+	bit_16b(5,0,4)
 	B usual9
 rare6:
-	MOVZ $4, R1
-	WORD $0x4e63e402 // fcmeq v2.2d, v0.2d, v3.2d
-	WORD $0x6ee21c65 // bif v5.16b, v3.16b, v2.16b
-	FMOVQ 272(R12), F2
-	WORD $0x6ea21c05 // bit v5.16b, v0.16b, v2.16b
-	WORD $0x6e63e400 // fcmge v0.2d, v0.2d, v3.2d
-	FMOVQ 288(R12), F2
-	WORD $0x6ee01c45 // bif v5.16b, v2.16b, v0.16b
-	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
-	FMOVD F28, R15
-	CBNZ R15, rare8
+	MOVZ $4,R1
+	fcmeq_2d(2,0,3)
+	bif_16b(5,3,2)
+	FMOVQ 272(R12),F2
+	bit_16b(5,0,2)
+	fcmge_2d(0,0,3)
+	FMOVQ 288(R12),F2
+	bif_16b(5,2,0)
+	umaxp_4s(28,4,4)
+	FMOVD F28,R15
+	CBNZ R15,rare8
 usual9:
-	WORD $0x6ea11cc5 // bit v5.16b, v6.16b, v1.16b
-	VMOV V5.B16, V6.B16
+	bit_16b(5,6,1)
+	VMOV V5.B16,V6.B16
 	B usual7
 
-#define AT(offset, word) DATA RsqrtF64<>+offset(SB)/8, $word
-AT(0,0x380000000000000); AT(8,0x380000000000000); AT(16,0x5fe6e90ff9724800); AT(24,0x5fe6e90ff9724800)
-AT(32,0x3fd81438e078a6ae); AT(40,0x3fd81438e078a6ae); AT(48,0xbff40e9a5b740ad0); AT(56,0xbff40e9a5b740ad0)
-AT(64,0x3ffe098b776ed2b2); AT(72,0x3ffe098b776ed2b2); AT(80,0xfffffffff8000000); AT(88,0xfffffffff8000000)
-AT(96,0xbff0000000000000); AT(104,0xbff0000000000000); AT(112,0xbfd400002d9e7fec); AT(120,0xbfd400002d9e7fec)
-AT(128,0x3fd8000000a2245f); AT(136,0x3fd8000000a2245f); AT(144,0xbfdfffffffffffff); AT(152,0xbfdfffffffffffff)
-AT(160,0x78e0000000000000); AT(168,0x78e0000000000000); AT(176,0x3fe8000000000000); AT(184,0x3fe8000000000000)
-AT(192,0x0); AT(200,0x0); AT(208,0x7ff0000000000000); AT(216,0x7ff0000000000000)
-AT(224,0x3ff0000000000000); AT(232,0x3ff0000000000000); AT(240,0x47f0000000000000); AT(248,0x47f0000000000000)
-AT(256,0x37f0000000000000); AT(264,0x37f0000000000000); AT(272,0x8000000000000000); AT(280,0x8000000000000000)
-AT(288,0x7ff8000000000000); AT(296,0x7ff8000000000000); AT(304,0x43f0000000000000); AT(312,0x43f0000000000000)
-AT(320,0x3bf0000000000000); AT(328,0x3bf0000000000000)
-#undef AT
-GLOBL RsqrtF64<>(SB), RODATA|NOPTR, $336
+#define SYMBOL RsqrtF64<>
+PAIRS(0,0x380000000000000,0x5fe6e90ff9724800)
+PAIRS(32,0x3fd81438e078a6ae,0xbff40e9a5b740ad0)
+PAIRS(64,0x3ffe098b776ed2b2,0xfffffffff8000000)
+PAIRS(96,0xbff0000000000000,0xbfd400002d9e7fec)
+PAIRS(128,0x3fd8000000a2245f,0xbfdfffffffffffff)
+PAIRS(160,0x78e0000000000000,0x3fe8000000000000)
+PAIRS(192,0x0,0x7ff0000000000000)
+PAIRS(224,0x3ff0000000000000,0x47f0000000000000)
+PAIRS(256,0x37f0000000000000,0x8000000000000000)
+PAIRS(288,0x7ff8000000000000,0x43f0000000000000)
+ONE(320,0x3bf0000000000000)
+ONE(328,0x3bf0000000000000)
+GLOBL SYMBOL(SB),RODATA|NOPTR,$336
+#undef SYMBOL

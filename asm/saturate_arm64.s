@@ -4,504 +4,512 @@
 
 #include "textflag.h"
 
-TEXT ·SaturateF32NEON(SB), $64-24
-	MOVD dst+0(FP), R4
-	MOVD x+8(FP), R5
-	MOVD count+16(FP), R0
-	ADD $16, RSP, R3
-	MOVD $SaturateF32<>(SB), R12
+#define ONE(at,a) DATA SYMBOL+at(SB)/8,$a
+#define FOUR(at,a,b,c,d) ONE(at,a); ONE(at+8,b); ONE(at+16,c); ONE(at+24,d)
+#define PAIRS(at,a,b) FOUR(at,a,a,b,b)
+#include "macros_arm64.h"
+
+TEXT ·SaturateF32NEON(SB),$64-24
+	MOVD dst+0(FP),R4
+	MOVD x+8(FP),R5
+	MOVD count+16(FP),R0
+	ADD $16,RSP,R3
+	MOVD $SaturateF32<>(SB),R12
 blocks:
-	CMP $16, R0
+	CMP $16,R0
 	BLT singles
-	FMOVQ 0(R12), F27
-	FMOVQ 16(R12), F26
+	FMOVQ 0(R12),F27
+	FMOVQ 16(R12),F26
 block:
-	FMOVQ 0(R5), F0
-	FMOVQ 16(R5), F1
-	FMOVQ 32(R5), F2
-	FMOVQ 48(R5), F3
-	WORD $0x6ebbe404 // fcmgt v4.4s, v0.4s, v27.4s
-	WORD $0x6ee41f60 // bif v0.16b, v27.16b, v4.16b
-	WORD $0x6ebbe424 // fcmgt v4.4s, v1.4s, v27.4s
-	WORD $0x6ee41f61 // bif v1.16b, v27.16b, v4.16b
-	WORD $0x6ebbe444 // fcmgt v4.4s, v2.4s, v27.4s
-	WORD $0x6ee41f62 // bif v2.16b, v27.16b, v4.16b
-	WORD $0x6ebbe464 // fcmgt v4.4s, v3.4s, v27.4s
-	WORD $0x6ee41f63 // bif v3.16b, v27.16b, v4.16b
-	WORD $0x6ea0e744 // fcmgt v4.4s, v26.4s, v0.4s
-	WORD $0x6ee41f40 // bif v0.16b, v26.16b, v4.16b
-	WORD $0x6ea1e744 // fcmgt v4.4s, v26.4s, v1.4s
-	WORD $0x6ee41f41 // bif v1.16b, v26.16b, v4.16b
-	WORD $0x6ea2e744 // fcmgt v4.4s, v26.4s, v2.4s
-	WORD $0x6ee41f42 // bif v2.16b, v26.16b, v4.16b
-	WORD $0x6ea3e744 // fcmgt v4.4s, v26.4s, v3.4s
-	WORD $0x6ee41f43 // bif v3.16b, v26.16b, v4.16b
-	FMOVQ F0, 0(R4)
-	FMOVQ F1, 16(R4)
-	FMOVQ F2, 32(R4)
-	FMOVQ F3, 48(R4)
+	FMOVQ 0(R5),F0
+	FMOVQ 16(R5),F1
+	FMOVQ 32(R5),F2
+	FMOVQ 48(R5),F3
+	fcmgt_4s(4,0,27)
+	bif_16b(0,27,4)
+	fcmgt_4s(4,1,27)
+	bif_16b(1,27,4)
+	fcmgt_4s(4,2,27)
+	bif_16b(2,27,4)
+	fcmgt_4s(4,3,27)
+	bif_16b(3,27,4)
+	fcmgt_4s(4,26,0)
+	bif_16b(0,26,4)
+	fcmgt_4s(4,26,1)
+	bif_16b(1,26,4)
+	fcmgt_4s(4,26,2)
+	bif_16b(2,26,4)
+	fcmgt_4s(4,26,3)
+	bif_16b(3,26,4)
+	FMOVQ F0,0(R4)
+	FMOVQ F1,16(R4)
+	FMOVQ F2,32(R4)
+	FMOVQ F3,48(R4)
 next:
-	ADD $64, R4, R4
-	ADD $64, R5, R5
-	SUB $16, R0, R0
-	CMP $16, R0
+	ADD $64,R4,R4
+	ADD $64,R5,R5
+	SUB $16,R0,R0
+	CMP $16,R0
 	BGE block
 leave:
 singles:
-	CMP $1, R0
+	CMP $1,R0
 	BLT done
-	MOVZ $4, R1
-	CMP $4, R0
+	MOVZ $4,R1
+	CMP $4,R0
 	BGE single
 tail:
-	MOVD R4, 0(R3)
-	FMOVQ 32(R12), F0
-	FMOVQ F0, 32(R3)
-	ADD $0, R0, R2
+	MOVD R4,0(R3)
+	FMOVQ 32(R12),F0
+	FMOVQ F0,32(R3)
+	ADD $0,R0,R2
 copy1:
-	SUB $1, R2, R2
-	ADD R2<<2, R5, R13
-	FMOVS 0(R13), F0
-	ADD R2<<2, R3, R13
-	FMOVS F0, 32(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<2,R5,R13
+	FMOVS 0(R13),F0
+	ADD R2<<2,R3,R13
+	FMOVS F0,32(R13)
+	CMP $1,R2
 	BGE copy1
-	ADD $16, R3, R4
-	ADD $32, R3, R5
+	ADD $16,R3,R4
+	ADD $32,R3,R5
 single:
-	FMOVQ 0(R5), F0
-	FMOVQ 0(R12), F1
-	WORD $0x6ea1e402 // fcmgt v2.4s, v0.4s, v1.4s
-	WORD $0x6ea21c01 // bit v1.16b, v0.16b, v2.16b
-	FMOVQ 16(R12), F0
-	WORD $0x6ea1e402 // fcmgt v2.4s, v0.4s, v1.4s
-	WORD $0x6ea21c20 // bit v0.16b, v1.16b, v2.16b
-	FMOVQ F0, 0(R4)
-	ADD $16, R4, R4
-	ADD $16, R5, R5
-	SUB $4, R0, R0
-	CMP $1, R0
+	FMOVQ 0(R5),F0
+	FMOVQ 0(R12),F1
+	fcmgt_4s(2,0,1)
+	bit_16b(1,0,2)
+	FMOVQ 16(R12),F0
+	fcmgt_4s(2,0,1)
+	bit_16b(0,1,2)
+	FMOVQ F0,0(R4)
+	ADD $16,R4,R4
+	ADD $16,R5,R5
+	SUB $4,R0,R0
+	CMP $1,R0
 	BLT finish
-	CMP $4, R0
+	CMP $4,R0
 	BLT tail
-	SUB $1, R1, R1
-	CMP $0, R1
+	SUB $1,R1,R1
+	CMP $0,R1
 	BGE single
 	B blocks
 finish:
-	CMP $0, R0
+	CMP $0,R0
 	BGE done
-	MOVD 0(R3), R4
-	ADD $4, R0, R2
+	MOVD 0(R3),R4
+	ADD $4,R0,R2
 copy2:
-	SUB $1, R2, R2
-	ADD R2<<2, R3, R13
-	FMOVS 16(R13), F0
-	ADD R2<<2, R4, R13
-	FMOVS F0, 0(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<2,R3,R13
+	FMOVS 16(R13),F0
+	ADD R2<<2,R4,R13
+	FMOVS F0,0(R13)
+	CMP $1,R2
 	BGE copy2
 done:
 	RET
 
-#define AT(offset, word) DATA SaturateF32<>+offset(SB)/8, $word
-AT(0,0x0); AT(8,0x0); AT(16,0x3f8000003f800000); AT(24,0x3f8000003f800000)
-AT(32,0x3f4000003f400000); AT(40,0x3f4000003f400000)
-#undef AT
-GLOBL SaturateF32<>(SB), RODATA|NOPTR, $48
+#define SYMBOL SaturateF32<>
+PAIRS(0,0x0,0x3f8000003f800000)
+ONE(32,0x3f4000003f400000)
+ONE(40,0x3f4000003f400000)
+GLOBL SYMBOL(SB),RODATA|NOPTR,$48
+#undef SYMBOL
 
-TEXT ·SaturateF64NEON(SB), $64-24
-	MOVD dst+0(FP), R4
-	MOVD x+8(FP), R5
-	MOVD count+16(FP), R0
-	ADD $16, RSP, R3
-	MOVD $SaturateF64<>(SB), R12
+TEXT ·SaturateF64NEON(SB),$64-24
+	MOVD dst+0(FP),R4
+	MOVD x+8(FP),R5
+	MOVD count+16(FP),R0
+	ADD $16,RSP,R3
+	MOVD $SaturateF64<>(SB),R12
 blocks:
-	CMP $8, R0
+	CMP $8,R0
 	BLT singles
-	FMOVQ 0(R12), F27
-	FMOVQ 16(R12), F26
+	FMOVQ 0(R12),F27
+	FMOVQ 16(R12),F26
 block:
-	FMOVQ 0(R5), F0
-	FMOVQ 16(R5), F1
-	FMOVQ 32(R5), F2
-	FMOVQ 48(R5), F3
-	WORD $0x6efbe404 // fcmgt v4.2d, v0.2d, v27.2d
-	WORD $0x6ee41f60 // bif v0.16b, v27.16b, v4.16b
-	WORD $0x6efbe424 // fcmgt v4.2d, v1.2d, v27.2d
-	WORD $0x6ee41f61 // bif v1.16b, v27.16b, v4.16b
-	WORD $0x6efbe444 // fcmgt v4.2d, v2.2d, v27.2d
-	WORD $0x6ee41f62 // bif v2.16b, v27.16b, v4.16b
-	WORD $0x6efbe464 // fcmgt v4.2d, v3.2d, v27.2d
-	WORD $0x6ee41f63 // bif v3.16b, v27.16b, v4.16b
-	WORD $0x6ee0e744 // fcmgt v4.2d, v26.2d, v0.2d
-	WORD $0x6ee41f40 // bif v0.16b, v26.16b, v4.16b
-	WORD $0x6ee1e744 // fcmgt v4.2d, v26.2d, v1.2d
-	WORD $0x6ee41f41 // bif v1.16b, v26.16b, v4.16b
-	WORD $0x6ee2e744 // fcmgt v4.2d, v26.2d, v2.2d
-	WORD $0x6ee41f42 // bif v2.16b, v26.16b, v4.16b
-	WORD $0x6ee3e744 // fcmgt v4.2d, v26.2d, v3.2d
-	WORD $0x6ee41f43 // bif v3.16b, v26.16b, v4.16b
-	FMOVQ F0, 0(R4)
-	FMOVQ F1, 16(R4)
-	FMOVQ F2, 32(R4)
-	FMOVQ F3, 48(R4)
+	FMOVQ 0(R5),F0
+	FMOVQ 16(R5),F1
+	FMOVQ 32(R5),F2
+	FMOVQ 48(R5),F3
+	fcmgt_2d(4,0,27)
+	bif_16b(0,27,4)
+	fcmgt_2d(4,1,27)
+	bif_16b(1,27,4)
+	fcmgt_2d(4,2,27)
+	bif_16b(2,27,4)
+	fcmgt_2d(4,3,27)
+	bif_16b(3,27,4)
+	fcmgt_2d(4,26,0)
+	bif_16b(0,26,4)
+	fcmgt_2d(4,26,1)
+	bif_16b(1,26,4)
+	fcmgt_2d(4,26,2)
+	bif_16b(2,26,4)
+	fcmgt_2d(4,26,3)
+	bif_16b(3,26,4)
+	FMOVQ F0,0(R4)
+	FMOVQ F1,16(R4)
+	FMOVQ F2,32(R4)
+	FMOVQ F3,48(R4)
 next:
-	ADD $64, R4, R4
-	ADD $64, R5, R5
-	SUB $8, R0, R0
-	CMP $8, R0
+	ADD $64,R4,R4
+	ADD $64,R5,R5
+	SUB $8,R0,R0
+	CMP $8,R0
 	BGE block
 leave:
 singles:
-	CMP $1, R0
+	CMP $1,R0
 	BLT done
-	MOVZ $4, R1
-	CMP $2, R0
+	MOVZ $4,R1
+	CMP $2,R0
 	BGE single
 tail:
-	MOVD R4, 0(R3)
-	FMOVQ 32(R12), F0
-	FMOVQ F0, 32(R3)
-	ADD $0, R0, R2
+	MOVD R4,0(R3)
+	FMOVQ 32(R12),F0
+	FMOVQ F0,32(R3)
+	ADD $0,R0,R2
 copy1:
-	SUB $1, R2, R2
-	ADD R2<<3, R5, R13
-	FMOVD 0(R13), F0
-	ADD R2<<3, R3, R13
-	FMOVD F0, 32(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<3,R5,R13
+	FMOVD 0(R13),F0
+	ADD R2<<3,R3,R13
+	FMOVD F0,32(R13)
+	CMP $1,R2
 	BGE copy1
-	ADD $16, R3, R4
-	ADD $32, R3, R5
+	ADD $16,R3,R4
+	ADD $32,R3,R5
 single:
-	FMOVQ 0(R5), F0
-	FMOVQ 0(R12), F1
-	WORD $0x6ee1e402 // fcmgt v2.2d, v0.2d, v1.2d
-	WORD $0x6ea21c01 // bit v1.16b, v0.16b, v2.16b
-	FMOVQ 16(R12), F0
-	WORD $0x6ee1e402 // fcmgt v2.2d, v0.2d, v1.2d
-	WORD $0x6ea21c20 // bit v0.16b, v1.16b, v2.16b
-	FMOVQ F0, 0(R4)
-	ADD $16, R4, R4
-	ADD $16, R5, R5
-	SUB $2, R0, R0
-	CMP $1, R0
+	FMOVQ 0(R5),F0
+	FMOVQ 0(R12),F1
+	fcmgt_2d(2,0,1)
+	bit_16b(1,0,2)
+	FMOVQ 16(R12),F0
+	fcmgt_2d(2,0,1)
+	bit_16b(0,1,2)
+	FMOVQ F0,0(R4)
+	ADD $16,R4,R4
+	ADD $16,R5,R5
+	SUB $2,R0,R0
+	CMP $1,R0
 	BLT finish
-	CMP $2, R0
+	CMP $2,R0
 	BLT tail
-	SUB $1, R1, R1
-	CMP $0, R1
+	SUB $1,R1,R1
+	CMP $0,R1
 	BGE single
 	B blocks
 finish:
-	CMP $0, R0
+	CMP $0,R0
 	BGE done
-	MOVD 0(R3), R4
-	ADD $2, R0, R2
+	MOVD 0(R3),R4
+	ADD $2,R0,R2
 copy2:
-	SUB $1, R2, R2
-	ADD R2<<3, R3, R13
-	FMOVD 16(R13), F0
-	ADD R2<<3, R4, R13
-	FMOVD F0, 0(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<3,R3,R13
+	FMOVD 16(R13),F0
+	ADD R2<<3,R4,R13
+	FMOVD F0,0(R13)
+	CMP $1,R2
 	BGE copy2
 done:
 	RET
 
-#define AT(offset, word) DATA SaturateF64<>+offset(SB)/8, $word
-AT(0,0x0); AT(8,0x0); AT(16,0x3ff0000000000000); AT(24,0x3ff0000000000000)
-AT(32,0x3fe8000000000000); AT(40,0x3fe8000000000000)
-#undef AT
-GLOBL SaturateF64<>(SB), RODATA|NOPTR, $48
+#define SYMBOL SaturateF64<>
+PAIRS(0,0x0,0x3ff0000000000000)
+ONE(32,0x3fe8000000000000)
+ONE(40,0x3fe8000000000000)
+GLOBL SYMBOL(SB),RODATA|NOPTR,$48
+#undef SYMBOL
 
-TEXT ·SaturateF16NEON(SB), $64-24
-	MOVD dst+0(FP), R4
-	MOVD x+8(FP), R5
-	MOVD count+16(FP), R0
-	ADD $16, RSP, R3
-	MOVD $SaturateF16<>(SB), R12
+TEXT ·SaturateF16NEON(SB),$64-24
+	MOVD dst+0(FP),R4
+	MOVD x+8(FP),R5
+	MOVD count+16(FP),R0
+	ADD $16,RSP,R3
+	MOVD $SaturateF16<>(SB),R12
 blocks:
-	CMP $16, R0
+	CMP $16,R0
 	BLT singles
-	FMOVQ 0(R12), F27
-	FMOVQ 16(R12), F26
-	FMOVQ 32(R12), F25
+	FMOVQ 0(R12),F27
+	FMOVQ 16(R12),F26
+	FMOVQ 32(R12),F25
 block:
-	FMOVD 0(R5), F0
-	WORD $0x2f10a400 // uxtl v0.4s, v0.4h
-	FMOVD 8(R5), F1
-	WORD $0x2f10a421 // uxtl v1.4s, v1.4h
-	FMOVD 16(R5), F2
-	WORD $0x2f10a442 // uxtl v2.4s, v2.4h
-	FMOVD 24(R5), F3
-	WORD $0x2f10a463 // uxtl v3.4s, v3.4h
-	WORD $0x0e612800 // xtn v0.4h, v0.4s
-	WORD $0x0e217800 // fcvtl v0.4s, v0.4h
-	WORD $0x0e612821 // xtn v1.4h, v1.4s
-	WORD $0x0e217821 // fcvtl v1.4s, v1.4h
-	WORD $0x0e612842 // xtn v2.4h, v2.4s
-	WORD $0x0e217842 // fcvtl v2.4s, v2.4h
-	WORD $0x0e612863 // xtn v3.4h, v3.4s
-	WORD $0x0e217863 // fcvtl v3.4s, v3.4h
-	WORD $0x6ebbe404 // fcmgt v4.4s, v0.4s, v27.4s
-	WORD $0x6ee41f60 // bif v0.16b, v27.16b, v4.16b
-	WORD $0x6ebbe424 // fcmgt v4.4s, v1.4s, v27.4s
-	WORD $0x6ee41f61 // bif v1.16b, v27.16b, v4.16b
-	WORD $0x6ebbe444 // fcmgt v4.4s, v2.4s, v27.4s
-	WORD $0x6ee41f62 // bif v2.16b, v27.16b, v4.16b
-	WORD $0x6ebbe464 // fcmgt v4.4s, v3.4s, v27.4s
-	WORD $0x6ee41f63 // bif v3.16b, v27.16b, v4.16b
-	WORD $0x6ea0e744 // fcmgt v4.4s, v26.4s, v0.4s
-	WORD $0x6ee41f40 // bif v0.16b, v26.16b, v4.16b
-	WORD $0x6ea1e744 // fcmgt v4.4s, v26.4s, v1.4s
-	WORD $0x6ee41f41 // bif v1.16b, v26.16b, v4.16b
-	WORD $0x6ea2e744 // fcmgt v4.4s, v26.4s, v2.4s
-	WORD $0x6ee41f42 // bif v2.16b, v26.16b, v4.16b
-	WORD $0x6ea3e744 // fcmgt v4.4s, v26.4s, v3.4s
-	WORD $0x6ee41f43 // bif v3.16b, v26.16b, v4.16b
-	WORD $0x0e216804 // fcvtn v4.4h, v0.4s
-	WORD $0x2f10a484 // uxtl v4.4s, v4.4h
-	WORD $0x0e612885 // xtn v5.4h, v4.4s
-	WORD $0x0e2178a5 // fcvtl v5.4s, v5.4h
-	WORD $0x4ea0f8a5 // fabs v5.4s, v5.4s
-	WORD $0x4ea0f800 // fabs v0.4s, v0.4s
-	WORD $0x6ea0e4a0 // fcmgt v0.4s, v5.4s, v0.4s
-	WORD $0x6eb98485 // sub v5.4s, v4.4s, v25.4s
-	WORD $0x6ea01ca4 // bit v4.16b, v5.16b, v0.16b
-	WORD $0x0e216820 // fcvtn v0.4h, v1.4s
-	WORD $0x2f10a400 // uxtl v0.4s, v0.4h
-	WORD $0x0e612805 // xtn v5.4h, v0.4s
-	WORD $0x0e2178a5 // fcvtl v5.4s, v5.4h
-	WORD $0x4ea0f8a5 // fabs v5.4s, v5.4s
-	WORD $0x4ea0f821 // fabs v1.4s, v1.4s
-	WORD $0x6ea1e4a1 // fcmgt v1.4s, v5.4s, v1.4s
-	WORD $0x6eb98405 // sub v5.4s, v0.4s, v25.4s
-	WORD $0x6ea11ca0 // bit v0.16b, v5.16b, v1.16b
-	WORD $0x0e216841 // fcvtn v1.4h, v2.4s
-	WORD $0x2f10a421 // uxtl v1.4s, v1.4h
-	WORD $0x0e612825 // xtn v5.4h, v1.4s
-	WORD $0x0e2178a5 // fcvtl v5.4s, v5.4h
-	WORD $0x4ea0f8a5 // fabs v5.4s, v5.4s
-	WORD $0x4ea0f842 // fabs v2.4s, v2.4s
-	WORD $0x6ea2e4a2 // fcmgt v2.4s, v5.4s, v2.4s
-	WORD $0x6eb98425 // sub v5.4s, v1.4s, v25.4s
-	WORD $0x6ea21ca1 // bit v1.16b, v5.16b, v2.16b
-	WORD $0x0e216862 // fcvtn v2.4h, v3.4s
-	WORD $0x2f10a442 // uxtl v2.4s, v2.4h
-	WORD $0x0e612845 // xtn v5.4h, v2.4s
-	WORD $0x0e2178a5 // fcvtl v5.4s, v5.4h
-	WORD $0x4ea0f8a5 // fabs v5.4s, v5.4s
-	WORD $0x4ea0f863 // fabs v3.4s, v3.4s
-	WORD $0x6ea3e4a3 // fcmgt v3.4s, v5.4s, v3.4s
-	WORD $0x6eb98445 // sub v5.4s, v2.4s, v25.4s
-	WORD $0x6ea31ca2 // bit v2.16b, v5.16b, v3.16b
-	VUZP1 V4.H8, V4.H8, V3.H8
-	FMOVD F3, 0(R4)
-	VUZP1 V0.H8, V0.H8, V3.H8
-	FMOVD F3, 8(R4)
-	VUZP1 V1.H8, V1.H8, V0.H8
-	FMOVD F0, 16(R4)
-	VUZP1 V2.H8, V2.H8, V0.H8
-	FMOVD F0, 24(R4)
+	FMOVD 0(R5),F0
+	uxtl_4s(0,0)
+	FMOVD 8(R5),F1
+	uxtl_4s(1,1)
+	FMOVD 16(R5),F2
+	uxtl_4s(2,2)
+	FMOVD 24(R5),F3
+	uxtl_4s(3,3)
+	xtn_4h(0,0)
+	fcvtl_4s(0,0)
+	xtn_4h(1,1)
+	fcvtl_4s(1,1)
+	xtn_4h(2,2)
+	fcvtl_4s(2,2)
+	xtn_4h(3,3)
+	fcvtl_4s(3,3)
+	fcmgt_4s(4,0,27)
+	bif_16b(0,27,4)
+	fcmgt_4s(4,1,27)
+	bif_16b(1,27,4)
+	fcmgt_4s(4,2,27)
+	bif_16b(2,27,4)
+	fcmgt_4s(4,3,27)
+	bif_16b(3,27,4)
+	fcmgt_4s(4,26,0)
+	bif_16b(0,26,4)
+	fcmgt_4s(4,26,1)
+	bif_16b(1,26,4)
+	fcmgt_4s(4,26,2)
+	bif_16b(2,26,4)
+	fcmgt_4s(4,26,3)
+	bif_16b(3,26,4)
+	fcvtn_4h(4,0)
+	uxtl_4s(4,4)
+	xtn_4h(5,4)
+	fcvtl_4s(5,5)
+	fabs_4s(5,5)
+	fabs_4s(0,0)
+	fcmgt_4s(0,5,0)
+	sub_4s(5,4,25)
+	bit_16b(4,5,0)
+	fcvtn_4h(0,1)
+	uxtl_4s(0,0)
+	xtn_4h(5,0)
+	fcvtl_4s(5,5)
+	fabs_4s(5,5)
+	fabs_4s(1,1)
+	fcmgt_4s(1,5,1)
+	sub_4s(5,0,25)
+	bit_16b(0,5,1)
+	fcvtn_4h(1,2)
+	uxtl_4s(1,1)
+	xtn_4h(5,1)
+	fcvtl_4s(5,5)
+	fabs_4s(5,5)
+	fabs_4s(2,2)
+	fcmgt_4s(2,5,2)
+	sub_4s(5,1,25)
+	bit_16b(1,5,2)
+	fcvtn_4h(2,3)
+	uxtl_4s(2,2)
+	xtn_4h(5,2)
+	fcvtl_4s(5,5)
+	fabs_4s(5,5)
+	fabs_4s(3,3)
+	fcmgt_4s(3,5,3)
+	sub_4s(5,2,25)
+	bit_16b(2,5,3)
+	VUZP1 V4.H8,V4.H8,V3.H8
+	FMOVD F3,0(R4)
+	VUZP1 V0.H8,V0.H8,V3.H8
+	FMOVD F3,8(R4)
+	VUZP1 V1.H8,V1.H8,V0.H8
+	FMOVD F0,16(R4)
+	VUZP1 V2.H8,V2.H8,V0.H8
+	FMOVD F0,24(R4)
 next:
-	ADD $32, R4, R4
-	ADD $32, R5, R5
-	SUB $16, R0, R0
-	CMP $16, R0
+	ADD $32,R4,R4
+	ADD $32,R5,R5
+	SUB $16,R0,R0
+	CMP $16,R0
 	BGE block
 leave:
 singles:
-	CMP $1, R0
+	CMP $1,R0
 	BLT done
-	MOVZ $4, R1
-	CMP $4, R0
+	MOVZ $4,R1
+	CMP $4,R0
 	BGE single
 tail:
-	MOVD R4, 0(R3)
-	FMOVQ 32(R12), F0
-	FMOVQ F0, 32(R3)
-	ADD $0, R0, R2
+	MOVD R4,0(R3)
+	FMOVQ 32(R12),F0
+	FMOVQ F0,32(R3)
+	ADD $0,R0,R2
 copy1:
-	SUB $1, R2, R2
-	ADD R2<<1, R5, R13
-	MOVH 0(R13), R14
-	ADD R2<<1, R3, R13
-	MOVH R14, 32(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<1,R5,R13
+	MOVH 0(R13),R14
+	ADD R2<<1,R3,R13
+	MOVH R14,32(R13)
+	CMP $1,R2
 	BGE copy1
-	ADD $16, R3, R4
-	ADD $32, R3, R5
+	ADD $16,R3,R4
+	ADD $32,R3,R5
 single:
-	FMOVD 0(R5), F0
-	WORD $0x2f10a400 // uxtl v0.4s, v0.4h
-	WORD $0x0e612800 // xtn v0.4h, v0.4s
-	WORD $0x0e217800 // fcvtl v0.4s, v0.4h
-	FMOVQ 0(R12), F1
-	WORD $0x6ea1e402 // fcmgt v2.4s, v0.4s, v1.4s
-	WORD $0x6ea21c01 // bit v1.16b, v0.16b, v2.16b
-	FMOVQ 16(R12), F0
-	WORD $0x6ea1e402 // fcmgt v2.4s, v0.4s, v1.4s
-	WORD $0x6ea21c20 // bit v0.16b, v1.16b, v2.16b
-	WORD $0x0e216801 // fcvtn v1.4h, v0.4s
-	WORD $0x2f10a421 // uxtl v1.4s, v1.4h
-	WORD $0x0e612822 // xtn v2.4h, v1.4s
-	WORD $0x0e217842 // fcvtl v2.4s, v2.4h
-	WORD $0x4ea0f842 // fabs v2.4s, v2.4s
-	WORD $0x4ea0f800 // fabs v0.4s, v0.4s
-	WORD $0x6ea0e440 // fcmgt v0.4s, v2.4s, v0.4s
-	FMOVQ 32(R12), F2
-	WORD $0x6ea28422 // sub v2.4s, v1.4s, v2.4s
-	WORD $0x6ea01c41 // bit v1.16b, v2.16b, v0.16b
-	VUZP1 V1.H8, V1.H8, V0.H8
-	FMOVD F0, 0(R4)
-	ADD $8, R4, R4
-	ADD $8, R5, R5
-	SUB $4, R0, R0
-	CMP $1, R0
+	FMOVD 0(R5),F0
+	uxtl_4s(0,0)
+	xtn_4h(0,0)
+	fcvtl_4s(0,0)
+	FMOVQ 0(R12),F1
+	fcmgt_4s(2,0,1)
+	bit_16b(1,0,2)
+	FMOVQ 16(R12),F0
+	fcmgt_4s(2,0,1)
+	bit_16b(0,1,2)
+	fcvtn_4h(1,0)
+	uxtl_4s(1,1)
+	xtn_4h(2,1)
+	fcvtl_4s(2,2)
+	fabs_4s(2,2)
+	fabs_4s(0,0)
+	fcmgt_4s(0,2,0)
+	FMOVQ 32(R12),F2
+	sub_4s(2,1,2)
+	bit_16b(1,2,0)
+	VUZP1 V1.H8,V1.H8,V0.H8
+	FMOVD F0,0(R4)
+	ADD $8,R4,R4
+	ADD $8,R5,R5
+	SUB $4,R0,R0
+	CMP $1,R0
 	BLT finish
-	CMP $4, R0
+	CMP $4,R0
 	BLT tail
-	SUB $1, R1, R1
-	CMP $0, R1
+	SUB $1,R1,R1
+	CMP $0,R1
 	BGE single
 	B blocks
 finish:
-	CMP $0, R0
+	CMP $0,R0
 	BGE done
-	MOVD 0(R3), R4
-	ADD $4, R0, R2
+	MOVD 0(R3),R4
+	ADD $4,R0,R2
 copy2:
-	SUB $1, R2, R2
-	ADD R2<<1, R3, R13
-	MOVH 16(R13), R14
-	ADD R2<<1, R4, R13
-	MOVH R14, 0(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<1,R3,R13
+	MOVH 16(R13),R14
+	ADD R2<<1,R4,R13
+	MOVH R14,0(R13)
+	CMP $1,R2
 	BGE copy2
 done:
 	RET
 
-#define AT(offset, word) DATA SaturateF16<>+offset(SB)/8, $word
-AT(0,0x0); AT(8,0x0); AT(16,0x3f8000003f800000); AT(24,0x3f8000003f800000)
-AT(32,0x100000001); AT(40,0x100000001)
-#undef AT
-GLOBL SaturateF16<>(SB), RODATA|NOPTR, $48
+#define SYMBOL SaturateF16<>
+PAIRS(0,0x0,0x3f8000003f800000)
+ONE(32,0x100000001)
+ONE(40,0x100000001)
+GLOBL SYMBOL(SB),RODATA|NOPTR,$48
+#undef SYMBOL
 
-TEXT ·SaturateBF16NEON(SB), $64-24
-	MOVD dst+0(FP), R4
-	MOVD x+8(FP), R5
-	MOVD count+16(FP), R0
-	ADD $16, RSP, R3
-	MOVD $SaturateBF16<>(SB), R12
+TEXT ·SaturateBF16NEON(SB),$64-24
+	MOVD dst+0(FP),R4
+	MOVD x+8(FP),R5
+	MOVD count+16(FP),R0
+	ADD $16,RSP,R3
+	MOVD $SaturateBF16<>(SB),R12
 blocks:
-	CMP $16, R0
+	CMP $16,R0
 	BLT singles
-	FMOVQ 0(R12), F27
-	FMOVQ 16(R12), F26
-	FMOVQ 32(R12), F25
+	FMOVQ 0(R12),F27
+	FMOVQ 16(R12),F26
+	FMOVQ 32(R12),F25
 block:
-	FMOVQ 0(R5), F0
-	FMOVQ 16(R5), F1
-	WORD $0x4f305402 // shl v2.4s, v0.4s, #16
-	WORD $0x4e391c00 // and v0.16b, v0.16b, v25.16b
-	WORD $0x4f305423 // shl v3.4s, v1.4s, #16
-	WORD $0x4e391c21 // and v1.16b, v1.16b, v25.16b
-	WORD $0x6ebbe444 // fcmgt v4.4s, v2.4s, v27.4s
-	WORD $0x6ee41f62 // bif v2.16b, v27.16b, v4.16b
-	WORD $0x6ebbe404 // fcmgt v4.4s, v0.4s, v27.4s
-	WORD $0x6ee41f60 // bif v0.16b, v27.16b, v4.16b
-	WORD $0x6ebbe464 // fcmgt v4.4s, v3.4s, v27.4s
-	WORD $0x6ee41f63 // bif v3.16b, v27.16b, v4.16b
-	WORD $0x6ebbe424 // fcmgt v4.4s, v1.4s, v27.4s
-	WORD $0x6ee41f61 // bif v1.16b, v27.16b, v4.16b
-	WORD $0x6ea2e744 // fcmgt v4.4s, v26.4s, v2.4s
-	WORD $0x6ee41f42 // bif v2.16b, v26.16b, v4.16b
-	WORD $0x6ea0e744 // fcmgt v4.4s, v26.4s, v0.4s
-	WORD $0x6ee41f40 // bif v0.16b, v26.16b, v4.16b
-	WORD $0x6ea3e744 // fcmgt v4.4s, v26.4s, v3.4s
-	WORD $0x6ee41f43 // bif v3.16b, v26.16b, v4.16b
-	WORD $0x6ea1e744 // fcmgt v4.4s, v26.4s, v1.4s
-	WORD $0x6ee41f41 // bif v1.16b, v26.16b, v4.16b
-	WORD $0x6f300442 // ushr v2.4s, v2.4s, #16
-	WORD $0x6f300463 // ushr v3.4s, v3.4s, #16
-	WORD $0x4e391c00 // and v0.16b, v0.16b, v25.16b
-	WORD $0x4ea01c40 // orr v0.16b, v2.16b, v0.16b
-	FMOVQ F0, 0(R4)
-	WORD $0x4e391c20 // and v0.16b, v1.16b, v25.16b
-	WORD $0x4ea01c60 // orr v0.16b, v3.16b, v0.16b
-	FMOVQ F0, 16(R4)
+	FMOVQ 0(R5),F0
+	FMOVQ 16(R5),F1
+	shl_4s(2,0,16)
+	and_16b(0,0,25)
+	shl_4s(3,1,16)
+	and_16b(1,1,25)
+	fcmgt_4s(4,2,27)
+	bif_16b(2,27,4)
+	fcmgt_4s(4,0,27)
+	bif_16b(0,27,4)
+	fcmgt_4s(4,3,27)
+	bif_16b(3,27,4)
+	fcmgt_4s(4,1,27)
+	bif_16b(1,27,4)
+	fcmgt_4s(4,26,2)
+	bif_16b(2,26,4)
+	fcmgt_4s(4,26,0)
+	bif_16b(0,26,4)
+	fcmgt_4s(4,26,3)
+	bif_16b(3,26,4)
+	fcmgt_4s(4,26,1)
+	bif_16b(1,26,4)
+	ushr_4s(2,2,16)
+	ushr_4s(3,3,16)
+	and_16b(0,0,25)
+	orr_16b(0,2,0)
+	FMOVQ F0,0(R4)
+	and_16b(0,1,25)
+	orr_16b(0,3,0)
+	FMOVQ F0,16(R4)
 next:
-	ADD $32, R4, R4
-	ADD $32, R5, R5
-	SUB $16, R0, R0
-	CMP $16, R0
+	ADD $32,R4,R4
+	ADD $32,R5,R5
+	SUB $16,R0,R0
+	CMP $16,R0
 	BGE block
 leave:
 singles:
-	CMP $1, R0
+	CMP $1,R0
 	BLT done
-	MOVZ $4, R1
-	CMP $4, R0
+	MOVZ $4,R1
+	CMP $4,R0
 	BGE single
 tail:
-	MOVD R4, 0(R3)
-	FMOVQ 48(R12), F0
-	FMOVQ F0, 32(R3)
-	ADD $0, R0, R2
+	MOVD R4,0(R3)
+	FMOVQ 48(R12),F0
+	FMOVQ F0,32(R3)
+	ADD $0,R0,R2
 copy1:
-	SUB $1, R2, R2
-	ADD R2<<1, R5, R13
-	MOVH 0(R13), R14
-	ADD R2<<1, R3, R13
-	MOVH R14, 32(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<1,R5,R13
+	MOVH 0(R13),R14
+	ADD R2<<1,R3,R13
+	MOVH R14,32(R13)
+	CMP $1,R2
 	BGE copy1
-	ADD $16, R3, R4
-	ADD $32, R3, R5
+	ADD $16,R3,R4
+	ADD $32,R3,R5
 single:
-	FMOVD 0(R5), F0
-	WORD $0x2f10a400 // uxtl v0.4s, v0.4h
-	WORD $0x4f305400 // shl v0.4s, v0.4s, #16
-	FMOVQ 0(R12), F1
-	WORD $0x6ea1e402 // fcmgt v2.4s, v0.4s, v1.4s
-	WORD $0x6ea21c01 // bit v1.16b, v0.16b, v2.16b
-	FMOVQ 16(R12), F0
-	WORD $0x6ea1e402 // fcmgt v2.4s, v0.4s, v1.4s
-	WORD $0x6ea21c20 // bit v0.16b, v1.16b, v2.16b
-	WORD $0x6f300400 // ushr v0.4s, v0.4s, #16
-	VUZP1 V0.H8, V0.H8, V1.H8
-	FMOVD F1, 0(R4)
-	ADD $8, R4, R4
-	ADD $8, R5, R5
-	SUB $4, R0, R0
-	CMP $1, R0
+	FMOVD 0(R5),F0
+	uxtl_4s(0,0)
+	shl_4s(0,0,16)
+	FMOVQ 0(R12),F1
+	fcmgt_4s(2,0,1)
+	bit_16b(1,0,2)
+	FMOVQ 16(R12),F0
+	fcmgt_4s(2,0,1)
+	bit_16b(0,1,2)
+	ushr_4s(0,0,16)
+	VUZP1 V0.H8,V0.H8,V1.H8
+	FMOVD F1,0(R4)
+	ADD $8,R4,R4
+	ADD $8,R5,R5
+	SUB $4,R0,R0
+	CMP $1,R0
 	BLT finish
-	CMP $4, R0
+	CMP $4,R0
 	BLT tail
-	SUB $1, R1, R1
-	CMP $0, R1
+	SUB $1,R1,R1
+	CMP $0,R1
 	BGE single
 	B blocks
 finish:
-	CMP $0, R0
+	CMP $0,R0
 	BGE done
-	MOVD 0(R3), R4
-	ADD $4, R0, R2
+	MOVD 0(R3),R4
+	ADD $4,R0,R2
 copy2:
-	SUB $1, R2, R2
-	ADD R2<<1, R3, R13
-	MOVH 16(R13), R14
-	ADD R2<<1, R4, R13
-	MOVH R14, 0(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<1,R3,R13
+	MOVH 16(R13),R14
+	ADD R2<<1,R4,R13
+	MOVH R14,0(R13)
+	CMP $1,R2
 	BGE copy2
 done:
 	RET
 
-#define AT(offset, word) DATA SaturateBF16<>+offset(SB)/8, $word
-AT(0,0x0); AT(8,0x0); AT(16,0x3f8000003f800000); AT(24,0x3f8000003f800000)
-AT(32,0xffff0000ffff0000); AT(40,0xffff0000ffff0000); AT(48,0x100000001); AT(56,0x100000001)
-#undef AT
-GLOBL SaturateBF16<>(SB), RODATA|NOPTR, $64
+#define SYMBOL SaturateBF16<>
+PAIRS(0,0x0,0x3f8000003f800000)
+PAIRS(32,0xffff0000ffff0000,0x100000001)
+GLOBL SYMBOL(SB),RODATA|NOPTR,$64
+#undef SYMBOL

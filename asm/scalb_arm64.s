@@ -4,1157 +4,1166 @@
 
 #include "textflag.h"
 
-TEXT ·ScalbF32NEON(SB), $80-32
-	MOVD dst+0(FP), R4
-	MOVD x+8(FP), R5
-	MOVD y+16(FP), R6
-	MOVD count+24(FP), R0
-	ADD $16, RSP, R3
-	MOVD $ScalbF32<>(SB), R12
+#define ONE(at,a) DATA SYMBOL+at(SB)/8,$a
+#define FOUR(at,a,b,c,d) ONE(at,a); ONE(at+8,b); ONE(at+16,c); ONE(at+24,d)
+#define PAIRS(at,a,b) FOUR(at,a,a,b,b)
+#include "macros_arm64.h"
+
+TEXT ·ScalbF32NEON(SB),$80-32
+	MOVD dst+0(FP),R4
+	MOVD x+8(FP),R5
+	MOVD y+16(FP),R6
+	MOVD count+24(FP),R0
+	ADD $16,RSP,R3
+	MOVD $ScalbF32<>(SB),R12
 blocks:
-	CMP $16, R0
+	CMP $16,R0
 	BLT singles
-	FMOVQ 0(R12), F27
-	FMOVQ 16(R12), F26
-	FMOVQ 32(R12), F25
-	FMOVQ 48(R12), F24
-	FMOVQ 64(R12), F23
-	FMOVQ 80(R12), F22
+	FMOVQ 0(R12),F27
+	FMOVQ 16(R12),F26
+	FMOVQ 32(R12),F25
+	FMOVQ 48(R12),F24
+	FMOVQ 64(R12),F23
+	FMOVQ 80(R12),F22
 block:
-	FMOVQ 0(R5), F0
-	FMOVQ 16(R5), F1
-	FMOVQ 32(R5), F2
-	FMOVQ 48(R5), F3
-	FMOVQ 0(R6), F4
-	FMOVQ 16(R6), F5
-	FMOVQ 32(R6), F6
-	FMOVQ 48(R6), F7
-	WORD $0x4ea0f888 // fabs v8.4s, v4.4s
-	WORD $0x4ea0f8a9 // fabs v9.4s, v5.4s
-	WORD $0x4ea0f8ca // fabs v10.4s, v6.4s
-	WORD $0x4ea0f8eb // fabs v11.4s, v7.4s
-	WORD $0x4e20e40c // fcmeq v12.4s, v0.4s, v0.4s
-	WORD $0x4e21e42d // fcmeq v13.4s, v1.4s, v1.4s
-	WORD $0x4e2d1d8c // and v12.16b, v12.16b, v13.16b
-	WORD $0x6e20598c // mvn v12.16b, v12.16b
-	WORD $0x4e22e44d // fcmeq v13.4s, v2.4s, v2.4s
-	WORD $0x4e23e46e // fcmeq v14.4s, v3.4s, v3.4s
-	WORD $0x4e2e1dad // and v13.16b, v13.16b, v14.16b
-	WORD $0x6e2059ad // mvn v13.16b, v13.16b
-	WORD $0x6ea96508 // umax v8.4s, v8.4s, v9.4s
-	WORD $0x6eab6549 // umax v9.4s, v10.4s, v11.4s
-	WORD $0x6ea96508 // umax v8.4s, v8.4s, v9.4s
-	WORD $0x6ea836c8 // cmhi v8.4s, v22.4s, v8.4s
-	WORD $0x6e205908 // mvn v8.16b, v8.16b
-	WORD $0x4ea81da8 // orr v8.16b, v13.16b, v8.16b
-	WORD $0x4ea81d88 // orr v8.16b, v12.16b, v8.16b
-	WORD $0x6ea8a51c // umaxp v28.4s, v8.4s, v8.4s
-	FMOVD F28, R15
-	CBNZ R15, leave
-	WORD $0x6eb8e488 // fcmgt v8.4s, v4.4s, v24.4s
-	WORD $0x6ee81f04 // bif v4.16b, v24.16b, v8.16b
-	WORD $0x6eb8e4a8 // fcmgt v8.4s, v5.4s, v24.4s
-	WORD $0x6ee81f05 // bif v5.16b, v24.16b, v8.16b
-	WORD $0x6eb8e4c8 // fcmgt v8.4s, v6.4s, v24.4s
-	WORD $0x6ee81f06 // bif v6.16b, v24.16b, v8.16b
-	WORD $0x6eb8e4e8 // fcmgt v8.4s, v7.4s, v24.4s
-	WORD $0x6ee81f07 // bif v7.16b, v24.16b, v8.16b
-	WORD $0x6ea4e6e8 // fcmgt v8.4s, v23.4s, v4.4s
-	WORD $0x6ee81ee4 // bif v4.16b, v23.16b, v8.16b
-	WORD $0x6ea5e6e8 // fcmgt v8.4s, v23.4s, v5.4s
-	WORD $0x6ee81ee5 // bif v5.16b, v23.16b, v8.16b
-	WORD $0x6ea6e6e8 // fcmgt v8.4s, v23.4s, v6.4s
-	WORD $0x6ee81ee6 // bif v6.16b, v23.16b, v8.16b
-	WORD $0x6ea7e6e8 // fcmgt v8.4s, v23.4s, v7.4s
-	WORD $0x6ee81ee7 // bif v7.16b, v23.16b, v8.16b
-	WORD $0x4e218884 // frintn v4.4s, v4.4s
-	WORD $0x4e2188a5 // frintn v5.4s, v5.4s
-	WORD $0x4e2188c6 // frintn v6.4s, v6.4s
-	WORD $0x4e2188e7 // frintn v7.4s, v7.4s
-	WORD $0x4e219884 // frintm v4.4s, v4.4s
-	WORD $0x6ebbe488 // fcmgt v8.4s, v4.4s, v27.4s
-	WORD $0x6e7b1c88 // bsl v8.16b, v4.16b, v27.16b
-	WORD $0x6ea8e749 // fcmgt v9.4s, v26.4s, v8.4s
-	WORD $0x6ee91f48 // bif v8.16b, v26.16b, v9.16b
-	WORD $0x4ea8d484 // fsub v4.4s, v4.4s, v8.4s
-	WORD $0x6ebbe489 // fcmgt v9.4s, v4.4s, v27.4s
-	WORD $0x6e7b1c89 // bsl v9.16b, v4.16b, v27.16b
-	WORD $0x6ea9e74a // fcmgt v10.4s, v26.4s, v9.4s
-	WORD $0x6eea1f49 // bif v9.16b, v26.16b, v10.16b
-	WORD $0x4ea9d484 // fsub v4.4s, v4.4s, v9.4s
-	WORD $0x6ebbe48a // fcmgt v10.4s, v4.4s, v27.4s
-	WORD $0x6eea1f64 // bif v4.16b, v27.16b, v10.16b
-	WORD $0x6ea4e74a // fcmgt v10.4s, v26.4s, v4.4s
-	WORD $0x6eea1f44 // bif v4.16b, v26.16b, v10.16b
-	WORD $0x4e39d484 // fadd v4.4s, v4.4s, v25.4s
-	WORD $0x4f375484 // shl v4.4s, v4.4s, #23
-	WORD $0x6e24dc00 // fmul v0.4s, v0.4s, v4.4s
-	WORD $0x4e39d524 // fadd v4.4s, v9.4s, v25.4s
-	WORD $0x4f375484 // shl v4.4s, v4.4s, #23
-	WORD $0x6e24dc00 // fmul v0.4s, v0.4s, v4.4s
-	WORD $0x4e39d504 // fadd v4.4s, v8.4s, v25.4s
-	WORD $0x4f375484 // shl v4.4s, v4.4s, #23
-	WORD $0x6e24dc00 // fmul v0.4s, v0.4s, v4.4s
-	WORD $0x4e2198a4 // frintm v4.4s, v5.4s
-	WORD $0x6ebbe485 // fcmgt v5.4s, v4.4s, v27.4s
-	WORD $0x6e7b1c85 // bsl v5.16b, v4.16b, v27.16b
-	WORD $0x6ea5e748 // fcmgt v8.4s, v26.4s, v5.4s
-	WORD $0x6ee81f45 // bif v5.16b, v26.16b, v8.16b
-	WORD $0x4ea5d484 // fsub v4.4s, v4.4s, v5.4s
-	WORD $0x6ebbe488 // fcmgt v8.4s, v4.4s, v27.4s
-	WORD $0x6e7b1c88 // bsl v8.16b, v4.16b, v27.16b
-	WORD $0x6ea8e749 // fcmgt v9.4s, v26.4s, v8.4s
-	WORD $0x6ee91f48 // bif v8.16b, v26.16b, v9.16b
-	WORD $0x4ea8d484 // fsub v4.4s, v4.4s, v8.4s
-	WORD $0x6ebbe489 // fcmgt v9.4s, v4.4s, v27.4s
-	WORD $0x6ee91f64 // bif v4.16b, v27.16b, v9.16b
-	WORD $0x6ea4e749 // fcmgt v9.4s, v26.4s, v4.4s
-	WORD $0x6ee91f44 // bif v4.16b, v26.16b, v9.16b
-	WORD $0x4e39d484 // fadd v4.4s, v4.4s, v25.4s
-	WORD $0x4f375484 // shl v4.4s, v4.4s, #23
-	WORD $0x6e24dc21 // fmul v1.4s, v1.4s, v4.4s
-	WORD $0x4e39d504 // fadd v4.4s, v8.4s, v25.4s
-	WORD $0x4f375484 // shl v4.4s, v4.4s, #23
-	WORD $0x6e24dc21 // fmul v1.4s, v1.4s, v4.4s
-	WORD $0x4e39d4a4 // fadd v4.4s, v5.4s, v25.4s
-	WORD $0x4f375484 // shl v4.4s, v4.4s, #23
-	WORD $0x6e24dc21 // fmul v1.4s, v1.4s, v4.4s
-	WORD $0x4e2198c4 // frintm v4.4s, v6.4s
-	WORD $0x6ebbe485 // fcmgt v5.4s, v4.4s, v27.4s
-	WORD $0x6e7b1c85 // bsl v5.16b, v4.16b, v27.16b
-	WORD $0x6ea5e746 // fcmgt v6.4s, v26.4s, v5.4s
-	WORD $0x6ee61f45 // bif v5.16b, v26.16b, v6.16b
-	WORD $0x4ea5d484 // fsub v4.4s, v4.4s, v5.4s
-	WORD $0x6ebbe486 // fcmgt v6.4s, v4.4s, v27.4s
-	WORD $0x6e7b1c86 // bsl v6.16b, v4.16b, v27.16b
-	WORD $0x6ea6e748 // fcmgt v8.4s, v26.4s, v6.4s
-	WORD $0x6ee81f46 // bif v6.16b, v26.16b, v8.16b
-	WORD $0x4ea6d484 // fsub v4.4s, v4.4s, v6.4s
-	WORD $0x6ebbe488 // fcmgt v8.4s, v4.4s, v27.4s
-	WORD $0x6ee81f64 // bif v4.16b, v27.16b, v8.16b
-	WORD $0x6ea4e748 // fcmgt v8.4s, v26.4s, v4.4s
-	WORD $0x6ee81f44 // bif v4.16b, v26.16b, v8.16b
-	WORD $0x4e39d484 // fadd v4.4s, v4.4s, v25.4s
-	WORD $0x4f375484 // shl v4.4s, v4.4s, #23
-	WORD $0x6e24dc42 // fmul v2.4s, v2.4s, v4.4s
-	WORD $0x4e39d4c4 // fadd v4.4s, v6.4s, v25.4s
-	WORD $0x4f375484 // shl v4.4s, v4.4s, #23
-	WORD $0x6e24dc42 // fmul v2.4s, v2.4s, v4.4s
-	WORD $0x4e39d4a4 // fadd v4.4s, v5.4s, v25.4s
-	WORD $0x4f375484 // shl v4.4s, v4.4s, #23
-	WORD $0x6e24dc42 // fmul v2.4s, v2.4s, v4.4s
-	WORD $0x4e2198e4 // frintm v4.4s, v7.4s
-	WORD $0x6ebbe485 // fcmgt v5.4s, v4.4s, v27.4s
-	WORD $0x6e7b1c85 // bsl v5.16b, v4.16b, v27.16b
-	WORD $0x6ea5e746 // fcmgt v6.4s, v26.4s, v5.4s
-	WORD $0x6ee61f45 // bif v5.16b, v26.16b, v6.16b
-	WORD $0x4ea5d484 // fsub v4.4s, v4.4s, v5.4s
-	WORD $0x6ebbe486 // fcmgt v6.4s, v4.4s, v27.4s
-	WORD $0x6e7b1c86 // bsl v6.16b, v4.16b, v27.16b
-	WORD $0x6ea6e747 // fcmgt v7.4s, v26.4s, v6.4s
-	WORD $0x6ee71f46 // bif v6.16b, v26.16b, v7.16b
-	WORD $0x4ea6d484 // fsub v4.4s, v4.4s, v6.4s
-	WORD $0x6ebbe487 // fcmgt v7.4s, v4.4s, v27.4s
-	WORD $0x6ee71f64 // bif v4.16b, v27.16b, v7.16b
-	WORD $0x6ea4e747 // fcmgt v7.4s, v26.4s, v4.4s
-	WORD $0x6ee71f44 // bif v4.16b, v26.16b, v7.16b
-	WORD $0x4e39d484 // fadd v4.4s, v4.4s, v25.4s
-	WORD $0x4f375484 // shl v4.4s, v4.4s, #23
-	WORD $0x6e24dc63 // fmul v3.4s, v3.4s, v4.4s
-	WORD $0x4e39d4c4 // fadd v4.4s, v6.4s, v25.4s
-	WORD $0x4f375484 // shl v4.4s, v4.4s, #23
-	WORD $0x6e24dc63 // fmul v3.4s, v3.4s, v4.4s
-	WORD $0x4e39d4a4 // fadd v4.4s, v5.4s, v25.4s
-	WORD $0x4f375484 // shl v4.4s, v4.4s, #23
-	WORD $0x6e24dc63 // fmul v3.4s, v3.4s, v4.4s
-	FMOVQ F0, 0(R4)
-	FMOVQ F1, 16(R4)
-	FMOVQ F2, 32(R4)
-	FMOVQ F3, 48(R4)
+	FMOVQ 0(R5),F0
+	FMOVQ 16(R5),F1
+	FMOVQ 32(R5),F2
+	FMOVQ 48(R5),F3
+	FMOVQ 0(R6),F4
+	FMOVQ 16(R6),F5
+	FMOVQ 32(R6),F6
+	FMOVQ 48(R6),F7
+	fabs_4s(8,4)
+	fabs_4s(9,5)
+	fabs_4s(10,6)
+	fabs_4s(11,7)
+	fcmeq_4s(12,0,0)
+	fcmeq_4s(13,1,1)
+	and_16b(12,12,13)
+	mvn_16b(12,12)
+	fcmeq_4s(13,2,2)
+	fcmeq_4s(14,3,3)
+	and_16b(13,13,14)
+	mvn_16b(13,13)
+	umax_4s(8,8,9)
+	umax_4s(9,10,11)
+	umax_4s(8,8,9)
+	cmhi_4s(8,22,8)
+	mvn_16b(8,8)
+	orr_16b(8,13,8)
+	orr_16b(8,12,8)
+	umaxp_4s(28,8,8)
+	FMOVD F28,R15
+	CBNZ R15,leave
+	fcmgt_4s(8,4,24)
+	bif_16b(4,24,8)
+	fcmgt_4s(8,5,24)
+	bif_16b(5,24,8)
+	fcmgt_4s(8,6,24)
+	bif_16b(6,24,8)
+	fcmgt_4s(8,7,24)
+	bif_16b(7,24,8)
+	fcmgt_4s(8,23,4)
+	bif_16b(4,23,8)
+	fcmgt_4s(8,23,5)
+	bif_16b(5,23,8)
+	fcmgt_4s(8,23,6)
+	bif_16b(6,23,8)
+	fcmgt_4s(8,23,7)
+	bif_16b(7,23,8)
+	frintn_4s(4,4)
+	frintn_4s(5,5)
+	frintn_4s(6,6)
+	frintn_4s(7,7)
+	frintm_4s(4,4)
+	fcmgt_4s(8,4,27)
+	bsl_16b(8,4,27)
+	fcmgt_4s(9,26,8)
+	bif_16b(8,26,9)
+	fsub_4s(4,4,8)
+	fcmgt_4s(9,4,27)
+	bsl_16b(9,4,27)
+	fcmgt_4s(10,26,9)
+	bif_16b(9,26,10)
+	fsub_4s(4,4,9)
+	fcmgt_4s(10,4,27)
+	bif_16b(4,27,10)
+	fcmgt_4s(10,26,4)
+	bif_16b(4,26,10)
+	fadd_4s(4,4,25)
+	shl_4s(4,4,23)
+	fmul_4s(0,0,4)
+	fadd_4s(4,9,25)
+	shl_4s(4,4,23)
+	fmul_4s(0,0,4)
+	fadd_4s(4,8,25)
+	shl_4s(4,4,23)
+	fmul_4s(0,0,4)
+	frintm_4s(4,5)
+	fcmgt_4s(5,4,27)
+	bsl_16b(5,4,27)
+	fcmgt_4s(8,26,5)
+	bif_16b(5,26,8)
+	fsub_4s(4,4,5)
+	fcmgt_4s(8,4,27)
+	bsl_16b(8,4,27)
+	fcmgt_4s(9,26,8)
+	bif_16b(8,26,9)
+	fsub_4s(4,4,8)
+	fcmgt_4s(9,4,27)
+	bif_16b(4,27,9)
+	fcmgt_4s(9,26,4)
+	bif_16b(4,26,9)
+	fadd_4s(4,4,25)
+	shl_4s(4,4,23)
+	fmul_4s(1,1,4)
+	fadd_4s(4,8,25)
+	shl_4s(4,4,23)
+	fmul_4s(1,1,4)
+	fadd_4s(4,5,25)
+	shl_4s(4,4,23)
+	fmul_4s(1,1,4)
+	frintm_4s(4,6)
+	fcmgt_4s(5,4,27)
+	bsl_16b(5,4,27)
+	fcmgt_4s(6,26,5)
+	bif_16b(5,26,6)
+	fsub_4s(4,4,5)
+	fcmgt_4s(6,4,27)
+	bsl_16b(6,4,27)
+	fcmgt_4s(8,26,6)
+	bif_16b(6,26,8)
+	fsub_4s(4,4,6)
+	fcmgt_4s(8,4,27)
+	bif_16b(4,27,8)
+	fcmgt_4s(8,26,4)
+	bif_16b(4,26,8)
+	fadd_4s(4,4,25)
+	shl_4s(4,4,23)
+	fmul_4s(2,2,4)
+	fadd_4s(4,6,25)
+	shl_4s(4,4,23)
+	fmul_4s(2,2,4)
+	fadd_4s(4,5,25)
+	shl_4s(4,4,23)
+	fmul_4s(2,2,4)
+	frintm_4s(4,7)
+	fcmgt_4s(5,4,27)
+	bsl_16b(5,4,27)
+	fcmgt_4s(6,26,5)
+	bif_16b(5,26,6)
+	fsub_4s(4,4,5)
+	fcmgt_4s(6,4,27)
+	bsl_16b(6,4,27)
+	fcmgt_4s(7,26,6)
+	bif_16b(6,26,7)
+	fsub_4s(4,4,6)
+	fcmgt_4s(7,4,27)
+	bif_16b(4,27,7)
+	fcmgt_4s(7,26,4)
+	bif_16b(4,26,7)
+	fadd_4s(4,4,25)
+	shl_4s(4,4,23)
+	fmul_4s(3,3,4)
+	fadd_4s(4,6,25)
+	shl_4s(4,4,23)
+	fmul_4s(3,3,4)
+	fadd_4s(4,5,25)
+	shl_4s(4,4,23)
+	fmul_4s(3,3,4)
+	FMOVQ F0,0(R4)
+	FMOVQ F1,16(R4)
+	FMOVQ F2,32(R4)
+	FMOVQ F3,48(R4)
 next:
-	ADD $64, R4, R4
-	ADD $64, R5, R5
-	ADD $64, R6, R6
-	SUB $16, R0, R0
-	CMP $16, R0
+	ADD $64,R4,R4
+	ADD $64,R5,R5
+	ADD $64,R6,R6
+	SUB $16,R0,R0
+	CMP $16,R0
 	BGE block
 leave:
 singles:
-	CMP $1, R0
+	CMP $1,R0
 	BLT done
-	MOVZ $4, R1
-	CMP $4, R0
+	MOVZ $4,R1
+	CMP $4,R0
 	BGE single
 tail:
-	MOVD R4, 0(R3)
-	FMOVQ 96(R12), F0
-	FMOVQ F0, 32(R3)
-	FMOVQ 96(R12), F0
-	FMOVQ F0, 48(R3)
-	ADD $0, R0, R2
+	MOVD R4,0(R3)
+	FMOVQ 96(R12),F0
+	FMOVQ F0,32(R3)
+	FMOVQ 96(R12),F0
+	FMOVQ F0,48(R3)
+	ADD $0,R0,R2
 copy1:
-	SUB $1, R2, R2
-	ADD R2<<2, R5, R13
-	FMOVS 0(R13), F0
-	ADD R2<<2, R3, R13
-	FMOVS F0, 32(R13)
-	ADD R2<<2, R6, R13
-	FMOVS 0(R13), F0
-	ADD R2<<2, R3, R13
-	FMOVS F0, 48(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<2,R5,R13
+	FMOVS 0(R13),F0
+	ADD R2<<2,R3,R13
+	FMOVS F0,32(R13)
+	ADD R2<<2,R6,R13
+	FMOVS 0(R13),F0
+	ADD R2<<2,R3,R13
+	FMOVS F0,48(R13)
+	CMP $1,R2
 	BGE copy1
-	ADD $16, R3, R4
-	ADD $32, R3, R5
-	ADD $48, R3, R6
+	ADD $16,R3,R4
+	ADD $32,R3,R5
+	ADD $48,R3,R6
 single:
-	FMOVQ 0(R5), F0
-	FMOVQ 0(R6), F1
-	FMOVQ 48(R12), F2
-	WORD $0x6ea2e423 // fcmgt v3.4s, v1.4s, v2.4s
-	WORD $0x6ea31c22 // bit v2.16b, v1.16b, v3.16b
-	FMOVQ 64(R12), F3
-	WORD $0x6ea2e464 // fcmgt v4.4s, v3.4s, v2.4s
-	WORD $0x6ea41c43 // bit v3.16b, v2.16b, v4.16b
-	WORD $0x4e218862 // frintn v2.4s, v3.4s
-	WORD $0x4e219842 // frintm v2.4s, v2.4s
-	FMOVQ 0(R12), F3
-	WORD $0x6ea3e444 // fcmgt v4.4s, v2.4s, v3.4s
-	WORD $0x6e631c44 // bsl v4.16b, v2.16b, v3.16b
-	FMOVQ 16(R12), F5
-	WORD $0x6ea4e4a6 // fcmgt v6.4s, v5.4s, v4.4s
-	WORD $0x6ee61ca4 // bif v4.16b, v5.16b, v6.16b
-	WORD $0x4ea4d442 // fsub v2.4s, v2.4s, v4.4s
-	WORD $0x6ea3e446 // fcmgt v6.4s, v2.4s, v3.4s
-	WORD $0x6e631c46 // bsl v6.16b, v2.16b, v3.16b
-	WORD $0x6ea6e4a7 // fcmgt v7.4s, v5.4s, v6.4s
-	WORD $0x6ee71ca6 // bif v6.16b, v5.16b, v7.16b
-	WORD $0x4ea6d442 // fsub v2.4s, v2.4s, v6.4s
-	WORD $0x6ea3e447 // fcmgt v7.4s, v2.4s, v3.4s
-	WORD $0x6ea71c43 // bit v3.16b, v2.16b, v7.16b
-	WORD $0x6ea3e4a2 // fcmgt v2.4s, v5.4s, v3.4s
-	WORD $0x6ea21c65 // bit v5.16b, v3.16b, v2.16b
-	FMOVQ 32(R12), F2
-	WORD $0x4e22d4a3 // fadd v3.4s, v5.4s, v2.4s
-	WORD $0x4f375463 // shl v3.4s, v3.4s, #23
-	WORD $0x6e23dc03 // fmul v3.4s, v0.4s, v3.4s
-	WORD $0x4e22d4c5 // fadd v5.4s, v6.4s, v2.4s
-	WORD $0x4f3754a5 // shl v5.4s, v5.4s, #23
-	WORD $0x6e25dc63 // fmul v3.4s, v3.4s, v5.4s
-	WORD $0x4e22d482 // fadd v2.4s, v4.4s, v2.4s
-	WORD $0x4f375442 // shl v2.4s, v2.4s, #23
-	WORD $0x6e22dc62 // fmul v2.4s, v3.4s, v2.4s
-	WORD $0x4ea0f823 // fabs v3.4s, v1.4s
-	FMOVQ 80(R12), F4
-	WORD $0x6ea33483 // cmhi v3.4s, v4.4s, v3.4s
-	WORD $0x6e205863 // mvn v3.16b, v3.16b
-	WORD $0x4e20e404 // fcmeq v4.4s, v0.4s, v0.4s
-	WORD $0x6e205884 // mvn v4.16b, v4.16b
-	WORD $0x4ea41c63 // orr v3.16b, v3.16b, v4.16b
-	WORD $0x6ea3a47c // umaxp v28.4s, v3.4s, v3.4s
-	FMOVD F28, R15
-	CBNZ R15, rare2
+	FMOVQ 0(R5),F0
+	FMOVQ 0(R6),F1
+	FMOVQ 48(R12),F2
+	fcmgt_4s(3,1,2)
+	bit_16b(2,1,3)
+	FMOVQ 64(R12),F3
+	fcmgt_4s(4,3,2)
+	bit_16b(3,2,4)
+	frintn_4s(2,3)
+	frintm_4s(2,2)
+	FMOVQ 0(R12),F3
+	fcmgt_4s(4,2,3)
+	bsl_16b(4,2,3)
+	FMOVQ 16(R12),F5
+	fcmgt_4s(6,5,4)
+	bif_16b(4,5,6)
+	fsub_4s(2,2,4)
+	fcmgt_4s(6,2,3)
+	bsl_16b(6,2,3)
+	fcmgt_4s(7,5,6)
+	bif_16b(6,5,7)
+	fsub_4s(2,2,6)
+	fcmgt_4s(7,2,3)
+	bit_16b(3,2,7)
+	fcmgt_4s(2,5,3)
+	bit_16b(5,3,2)
+	FMOVQ 32(R12),F2
+	fadd_4s(3,5,2)
+	shl_4s(3,3,23)
+	fmul_4s(3,0,3)
+	fadd_4s(5,6,2)
+	shl_4s(5,5,23)
+	fmul_4s(3,3,5)
+	fadd_4s(2,4,2)
+	shl_4s(2,2,23)
+	fmul_4s(2,3,2)
+	fabs_4s(3,1)
+	FMOVQ 80(R12),F4
+	cmhi_4s(3,4,3)
+	mvn_16b(3,3)
+	fcmeq_4s(4,0,0)
+	mvn_16b(4,4)
+	orr_16b(3,3,4)
+	umaxp_4s(28,3,3)
+	FMOVD F28,R15
+	CBNZ R15,rare2
 usual3:
-	FMOVQ F2, 0(R4)
-	ADD $16, R4, R4
-	ADD $16, R5, R5
-	ADD $16, R6, R6
-	SUB $4, R0, R0
-	CMP $1, R0
+	FMOVQ F2,0(R4)
+	ADD $16,R4,R4
+	ADD $16,R5,R5
+	ADD $16,R6,R6
+	SUB $4,R0,R0
+	CMP $1,R0
 	BLT finish
-	CMP $4, R0
+	CMP $4,R0
 	BLT tail
-	SUB $1, R1, R1
-	CMP $0, R1
+	SUB $1,R1,R1
+	CMP $0,R1
 	BGE single
 	B blocks
 finish:
-	CMP $0, R0
+	CMP $0,R0
 	BGE done
-	MOVD 0(R3), R4
-	ADD $4, R0, R2
+	MOVD 0(R3),R4
+	ADD $4,R0,R2
 copy4:
-	SUB $1, R2, R2
-	ADD R2<<2, R3, R13
-	FMOVS 16(R13), F0
-	ADD R2<<2, R4, R13
-	FMOVS F0, 0(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<2,R3,R13
+	FMOVS 16(R13),F0
+	ADD R2<<2,R4,R13
+	FMOVS F0,0(R13)
+	CMP $1,R2
 	BGE copy4
 done:
 	RET
 rare2:
-	MOVZ $4, R1
-	FMOVQ 112(R12), F4
-	WORD $0x6ea1e485 // fcmgt v5.4s, v4.4s, v1.4s
-	WORD $0x6ea51c81 // bit v1.16b, v4.16b, v5.16b
-	WORD $0x6e21dc00 // fmul v0.4s, v0.4s, v1.4s
-	WORD $0x4e20e401 // fcmeq v1.4s, v0.4s, v0.4s
-	FMOVQ 128(R12), F4
-	WORD $0x6ee11c80 // bif v0.16b, v4.16b, v1.16b
-	WORD $0x6ea31c02 // bit v2.16b, v0.16b, v3.16b
+	MOVZ $4,R1
+	FMOVQ 112(R12),F4
+	fcmgt_4s(5,4,1)
+	bit_16b(1,4,5)
+	fmul_4s(0,0,1)
+	fcmeq_4s(1,0,0)
+	FMOVQ 128(R12),F4
+	bif_16b(0,4,1)
+	bit_16b(2,0,3)
 	B usual3
 
-#define AT(offset, word) DATA ScalbF32<>+offset(SB)/8, $word
-AT(0,0xc2fc0000c2fc0000); AT(8,0xc2fc0000c2fc0000); AT(16,0x42fe000042fe0000); AT(24,0x42fe000042fe0000)
-AT(32,0x4b40007f4b40007f); AT(40,0x4b40007f4b40007f); AT(48,0xc5800000c5800000); AT(56,0xc5800000c5800000)
-AT(64,0x4580000045800000); AT(72,0x4580000045800000); AT(80,0x7f8000007f800000); AT(88,0x7f8000007f800000)
-AT(96,0x3f4000003f400000); AT(104,0x3f4000003f400000); AT(112,0x0); AT(120,0x0)
-AT(128,0x7fc000007fc00000); AT(136,0x7fc000007fc00000)
-#undef AT
-GLOBL ScalbF32<>(SB), RODATA|NOPTR, $144
+#define SYMBOL ScalbF32<>
+PAIRS(0,0xc2fc0000c2fc0000,0x42fe000042fe0000)
+PAIRS(32,0x4b40007f4b40007f,0xc5800000c5800000)
+PAIRS(64,0x4580000045800000,0x7f8000007f800000)
+PAIRS(96,0x3f4000003f400000,0x0)
+ONE(128,0x7fc000007fc00000)
+ONE(136,0x7fc000007fc00000)
+GLOBL SYMBOL(SB),RODATA|NOPTR,$144
+#undef SYMBOL
 
-TEXT ·ScalbF64NEON(SB), $80-32
-	MOVD dst+0(FP), R4
-	MOVD x+8(FP), R5
-	MOVD y+16(FP), R6
-	MOVD count+24(FP), R0
-	ADD $16, RSP, R3
-	MOVD $ScalbF64<>(SB), R12
+TEXT ·ScalbF64NEON(SB),$80-32
+	MOVD dst+0(FP),R4
+	MOVD x+8(FP),R5
+	MOVD y+16(FP),R6
+	MOVD count+24(FP),R0
+	ADD $16,RSP,R3
+	MOVD $ScalbF64<>(SB),R12
 blocks:
-	CMP $8, R0
+	CMP $8,R0
 	BLT singles
-	FMOVQ 0(R12), F27
-	FMOVQ 16(R12), F26
-	FMOVQ 32(R12), F25
-	FMOVQ 48(R12), F24
-	FMOVQ 64(R12), F23
-	FMOVQ 80(R12), F22
+	FMOVQ 0(R12),F27
+	FMOVQ 16(R12),F26
+	FMOVQ 32(R12),F25
+	FMOVQ 48(R12),F24
+	FMOVQ 64(R12),F23
+	FMOVQ 80(R12),F22
 block:
-	FMOVQ 0(R5), F0
-	FMOVQ 16(R5), F1
-	FMOVQ 32(R5), F2
-	FMOVQ 48(R5), F3
-	FMOVQ 0(R6), F4
-	FMOVQ 16(R6), F5
-	FMOVQ 32(R6), F6
-	FMOVQ 48(R6), F7
-	WORD $0x4ee0f888 // fabs v8.2d, v4.2d
-	WORD $0x4ee0f8a9 // fabs v9.2d, v5.2d
-	WORD $0x4ee0f8ca // fabs v10.2d, v6.2d
-	WORD $0x4ee0f8eb // fabs v11.2d, v7.2d
-	WORD $0x4e60e40c // fcmeq v12.2d, v0.2d, v0.2d
-	WORD $0x4e61e42d // fcmeq v13.2d, v1.2d, v1.2d
-	WORD $0x4e2d1d8c // and v12.16b, v12.16b, v13.16b
-	WORD $0x6e20598c // mvn v12.16b, v12.16b
-	WORD $0x4e62e44d // fcmeq v13.2d, v2.2d, v2.2d
-	WORD $0x4e63e46e // fcmeq v14.2d, v3.2d, v3.2d
-	WORD $0x4e2e1dad // and v13.16b, v13.16b, v14.16b
-	WORD $0x6e2059ad // mvn v13.16b, v13.16b
-	WORD $0x6ea96508 // umax v8.4s, v8.4s, v9.4s
-	WORD $0x6eab6549 // umax v9.4s, v10.4s, v11.4s
-	WORD $0x6ea96508 // umax v8.4s, v8.4s, v9.4s
-	WORD $0x6ee836c8 // cmhi v8.2d, v22.2d, v8.2d
-	WORD $0x6e205908 // mvn v8.16b, v8.16b
-	WORD $0x4ea81da8 // orr v8.16b, v13.16b, v8.16b
-	WORD $0x4ea81d88 // orr v8.16b, v12.16b, v8.16b
-	WORD $0x6ea8a51c // umaxp v28.4s, v8.4s, v8.4s
-	FMOVD F28, R15
-	CBNZ R15, leave
-	WORD $0x6ef8e488 // fcmgt v8.2d, v4.2d, v24.2d
-	WORD $0x6ee81f04 // bif v4.16b, v24.16b, v8.16b
-	WORD $0x6ef8e4a8 // fcmgt v8.2d, v5.2d, v24.2d
-	WORD $0x6ee81f05 // bif v5.16b, v24.16b, v8.16b
-	WORD $0x6ef8e4c8 // fcmgt v8.2d, v6.2d, v24.2d
-	WORD $0x6ee81f06 // bif v6.16b, v24.16b, v8.16b
-	WORD $0x6ef8e4e8 // fcmgt v8.2d, v7.2d, v24.2d
-	WORD $0x6ee81f07 // bif v7.16b, v24.16b, v8.16b
-	WORD $0x6ee4e6e8 // fcmgt v8.2d, v23.2d, v4.2d
-	WORD $0x6ee81ee4 // bif v4.16b, v23.16b, v8.16b
-	WORD $0x6ee5e6e8 // fcmgt v8.2d, v23.2d, v5.2d
-	WORD $0x6ee81ee5 // bif v5.16b, v23.16b, v8.16b
-	WORD $0x6ee6e6e8 // fcmgt v8.2d, v23.2d, v6.2d
-	WORD $0x6ee81ee6 // bif v6.16b, v23.16b, v8.16b
-	WORD $0x6ee7e6e8 // fcmgt v8.2d, v23.2d, v7.2d
-	WORD $0x6ee81ee7 // bif v7.16b, v23.16b, v8.16b
-	WORD $0x4e618884 // frintn v4.2d, v4.2d
-	WORD $0x4e6188a5 // frintn v5.2d, v5.2d
-	WORD $0x4e6188c6 // frintn v6.2d, v6.2d
-	WORD $0x4e6188e7 // frintn v7.2d, v7.2d
-	WORD $0x4e619884 // frintm v4.2d, v4.2d
-	WORD $0x6efbe488 // fcmgt v8.2d, v4.2d, v27.2d
-	WORD $0x6e7b1c88 // bsl v8.16b, v4.16b, v27.16b
-	WORD $0x6ee8e749 // fcmgt v9.2d, v26.2d, v8.2d
-	WORD $0x6ee91f48 // bif v8.16b, v26.16b, v9.16b
-	WORD $0x4ee8d484 // fsub v4.2d, v4.2d, v8.2d
-	WORD $0x6efbe489 // fcmgt v9.2d, v4.2d, v27.2d
-	WORD $0x6e7b1c89 // bsl v9.16b, v4.16b, v27.16b
-	WORD $0x6ee9e74a // fcmgt v10.2d, v26.2d, v9.2d
-	WORD $0x6eea1f49 // bif v9.16b, v26.16b, v10.16b
-	WORD $0x4ee9d484 // fsub v4.2d, v4.2d, v9.2d
-	WORD $0x6efbe48a // fcmgt v10.2d, v4.2d, v27.2d
-	WORD $0x6eea1f64 // bif v4.16b, v27.16b, v10.16b
-	WORD $0x6ee4e74a // fcmgt v10.2d, v26.2d, v4.2d
-	WORD $0x6eea1f44 // bif v4.16b, v26.16b, v10.16b
-	WORD $0x4e79d484 // fadd v4.2d, v4.2d, v25.2d
-	WORD $0x4f745484 // shl v4.2d, v4.2d, #52
-	WORD $0x6e64dc00 // fmul v0.2d, v0.2d, v4.2d
-	WORD $0x4e79d524 // fadd v4.2d, v9.2d, v25.2d
-	WORD $0x4f745484 // shl v4.2d, v4.2d, #52
-	WORD $0x6e64dc00 // fmul v0.2d, v0.2d, v4.2d
-	WORD $0x4e79d504 // fadd v4.2d, v8.2d, v25.2d
-	WORD $0x4f745484 // shl v4.2d, v4.2d, #52
-	WORD $0x6e64dc00 // fmul v0.2d, v0.2d, v4.2d
-	WORD $0x4e6198a4 // frintm v4.2d, v5.2d
-	WORD $0x6efbe485 // fcmgt v5.2d, v4.2d, v27.2d
-	WORD $0x6e7b1c85 // bsl v5.16b, v4.16b, v27.16b
-	WORD $0x6ee5e748 // fcmgt v8.2d, v26.2d, v5.2d
-	WORD $0x6ee81f45 // bif v5.16b, v26.16b, v8.16b
-	WORD $0x4ee5d484 // fsub v4.2d, v4.2d, v5.2d
-	WORD $0x6efbe488 // fcmgt v8.2d, v4.2d, v27.2d
-	WORD $0x6e7b1c88 // bsl v8.16b, v4.16b, v27.16b
-	WORD $0x6ee8e749 // fcmgt v9.2d, v26.2d, v8.2d
-	WORD $0x6ee91f48 // bif v8.16b, v26.16b, v9.16b
-	WORD $0x4ee8d484 // fsub v4.2d, v4.2d, v8.2d
-	WORD $0x6efbe489 // fcmgt v9.2d, v4.2d, v27.2d
-	WORD $0x6ee91f64 // bif v4.16b, v27.16b, v9.16b
-	WORD $0x6ee4e749 // fcmgt v9.2d, v26.2d, v4.2d
-	WORD $0x6ee91f44 // bif v4.16b, v26.16b, v9.16b
-	WORD $0x4e79d484 // fadd v4.2d, v4.2d, v25.2d
-	WORD $0x4f745484 // shl v4.2d, v4.2d, #52
-	WORD $0x6e64dc21 // fmul v1.2d, v1.2d, v4.2d
-	WORD $0x4e79d504 // fadd v4.2d, v8.2d, v25.2d
-	WORD $0x4f745484 // shl v4.2d, v4.2d, #52
-	WORD $0x6e64dc21 // fmul v1.2d, v1.2d, v4.2d
-	WORD $0x4e79d4a4 // fadd v4.2d, v5.2d, v25.2d
-	WORD $0x4f745484 // shl v4.2d, v4.2d, #52
-	WORD $0x6e64dc21 // fmul v1.2d, v1.2d, v4.2d
-	WORD $0x4e6198c4 // frintm v4.2d, v6.2d
-	WORD $0x6efbe485 // fcmgt v5.2d, v4.2d, v27.2d
-	WORD $0x6e7b1c85 // bsl v5.16b, v4.16b, v27.16b
-	WORD $0x6ee5e746 // fcmgt v6.2d, v26.2d, v5.2d
-	WORD $0x6ee61f45 // bif v5.16b, v26.16b, v6.16b
-	WORD $0x4ee5d484 // fsub v4.2d, v4.2d, v5.2d
-	WORD $0x6efbe486 // fcmgt v6.2d, v4.2d, v27.2d
-	WORD $0x6e7b1c86 // bsl v6.16b, v4.16b, v27.16b
-	WORD $0x6ee6e748 // fcmgt v8.2d, v26.2d, v6.2d
-	WORD $0x6ee81f46 // bif v6.16b, v26.16b, v8.16b
-	WORD $0x4ee6d484 // fsub v4.2d, v4.2d, v6.2d
-	WORD $0x6efbe488 // fcmgt v8.2d, v4.2d, v27.2d
-	WORD $0x6ee81f64 // bif v4.16b, v27.16b, v8.16b
-	WORD $0x6ee4e748 // fcmgt v8.2d, v26.2d, v4.2d
-	WORD $0x6ee81f44 // bif v4.16b, v26.16b, v8.16b
-	WORD $0x4e79d484 // fadd v4.2d, v4.2d, v25.2d
-	WORD $0x4f745484 // shl v4.2d, v4.2d, #52
-	WORD $0x6e64dc42 // fmul v2.2d, v2.2d, v4.2d
-	WORD $0x4e79d4c4 // fadd v4.2d, v6.2d, v25.2d
-	WORD $0x4f745484 // shl v4.2d, v4.2d, #52
-	WORD $0x6e64dc42 // fmul v2.2d, v2.2d, v4.2d
-	WORD $0x4e79d4a4 // fadd v4.2d, v5.2d, v25.2d
-	WORD $0x4f745484 // shl v4.2d, v4.2d, #52
-	WORD $0x6e64dc42 // fmul v2.2d, v2.2d, v4.2d
-	WORD $0x4e6198e4 // frintm v4.2d, v7.2d
-	WORD $0x6efbe485 // fcmgt v5.2d, v4.2d, v27.2d
-	WORD $0x6e7b1c85 // bsl v5.16b, v4.16b, v27.16b
-	WORD $0x6ee5e746 // fcmgt v6.2d, v26.2d, v5.2d
-	WORD $0x6ee61f45 // bif v5.16b, v26.16b, v6.16b
-	WORD $0x4ee5d484 // fsub v4.2d, v4.2d, v5.2d
-	WORD $0x6efbe486 // fcmgt v6.2d, v4.2d, v27.2d
-	WORD $0x6e7b1c86 // bsl v6.16b, v4.16b, v27.16b
-	WORD $0x6ee6e747 // fcmgt v7.2d, v26.2d, v6.2d
-	WORD $0x6ee71f46 // bif v6.16b, v26.16b, v7.16b
-	WORD $0x4ee6d484 // fsub v4.2d, v4.2d, v6.2d
-	WORD $0x6efbe487 // fcmgt v7.2d, v4.2d, v27.2d
-	WORD $0x6ee71f64 // bif v4.16b, v27.16b, v7.16b
-	WORD $0x6ee4e747 // fcmgt v7.2d, v26.2d, v4.2d
-	WORD $0x6ee71f44 // bif v4.16b, v26.16b, v7.16b
-	WORD $0x4e79d484 // fadd v4.2d, v4.2d, v25.2d
-	WORD $0x4f745484 // shl v4.2d, v4.2d, #52
-	WORD $0x6e64dc63 // fmul v3.2d, v3.2d, v4.2d
-	WORD $0x4e79d4c4 // fadd v4.2d, v6.2d, v25.2d
-	WORD $0x4f745484 // shl v4.2d, v4.2d, #52
-	WORD $0x6e64dc63 // fmul v3.2d, v3.2d, v4.2d
-	WORD $0x4e79d4a4 // fadd v4.2d, v5.2d, v25.2d
-	WORD $0x4f745484 // shl v4.2d, v4.2d, #52
-	WORD $0x6e64dc63 // fmul v3.2d, v3.2d, v4.2d
-	FMOVQ F0, 0(R4)
-	FMOVQ F1, 16(R4)
-	FMOVQ F2, 32(R4)
-	FMOVQ F3, 48(R4)
+	FMOVQ 0(R5),F0
+	FMOVQ 16(R5),F1
+	FMOVQ 32(R5),F2
+	FMOVQ 48(R5),F3
+	FMOVQ 0(R6),F4
+	FMOVQ 16(R6),F5
+	FMOVQ 32(R6),F6
+	FMOVQ 48(R6),F7
+	fabs_2d(8,4)
+	fabs_2d(9,5)
+	fabs_2d(10,6)
+	fabs_2d(11,7)
+	fcmeq_2d(12,0,0)
+	fcmeq_2d(13,1,1)
+	and_16b(12,12,13)
+	mvn_16b(12,12)
+	fcmeq_2d(13,2,2)
+	fcmeq_2d(14,3,3)
+	and_16b(13,13,14)
+	mvn_16b(13,13)
+	umax_4s(8,8,9)
+	umax_4s(9,10,11)
+	umax_4s(8,8,9)
+	cmhi_2d(8,22,8)
+	mvn_16b(8,8)
+	orr_16b(8,13,8)
+	orr_16b(8,12,8)
+	umaxp_4s(28,8,8)
+	FMOVD F28,R15
+	CBNZ R15,leave
+	fcmgt_2d(8,4,24)
+	bif_16b(4,24,8)
+	fcmgt_2d(8,5,24)
+	bif_16b(5,24,8)
+	fcmgt_2d(8,6,24)
+	bif_16b(6,24,8)
+	fcmgt_2d(8,7,24)
+	bif_16b(7,24,8)
+	fcmgt_2d(8,23,4)
+	bif_16b(4,23,8)
+	fcmgt_2d(8,23,5)
+	bif_16b(5,23,8)
+	fcmgt_2d(8,23,6)
+	bif_16b(6,23,8)
+	fcmgt_2d(8,23,7)
+	bif_16b(7,23,8)
+	frintn_2d(4,4)
+	frintn_2d(5,5)
+	frintn_2d(6,6)
+	frintn_2d(7,7)
+	frintm_2d(4,4)
+	fcmgt_2d(8,4,27)
+	bsl_16b(8,4,27)
+	fcmgt_2d(9,26,8)
+	bif_16b(8,26,9)
+	fsub_2d(4,4,8)
+	fcmgt_2d(9,4,27)
+	bsl_16b(9,4,27)
+	fcmgt_2d(10,26,9)
+	bif_16b(9,26,10)
+	fsub_2d(4,4,9)
+	fcmgt_2d(10,4,27)
+	bif_16b(4,27,10)
+	fcmgt_2d(10,26,4)
+	bif_16b(4,26,10)
+	fadd_2d(4,4,25)
+	shl_2d(4,4,52)
+	fmul_2d(0,0,4)
+	fadd_2d(4,9,25)
+	shl_2d(4,4,52)
+	fmul_2d(0,0,4)
+	fadd_2d(4,8,25)
+	shl_2d(4,4,52)
+	fmul_2d(0,0,4)
+	frintm_2d(4,5)
+	fcmgt_2d(5,4,27)
+	bsl_16b(5,4,27)
+	fcmgt_2d(8,26,5)
+	bif_16b(5,26,8)
+	fsub_2d(4,4,5)
+	fcmgt_2d(8,4,27)
+	bsl_16b(8,4,27)
+	fcmgt_2d(9,26,8)
+	bif_16b(8,26,9)
+	fsub_2d(4,4,8)
+	fcmgt_2d(9,4,27)
+	bif_16b(4,27,9)
+	fcmgt_2d(9,26,4)
+	bif_16b(4,26,9)
+	fadd_2d(4,4,25)
+	shl_2d(4,4,52)
+	fmul_2d(1,1,4)
+	fadd_2d(4,8,25)
+	shl_2d(4,4,52)
+	fmul_2d(1,1,4)
+	fadd_2d(4,5,25)
+	shl_2d(4,4,52)
+	fmul_2d(1,1,4)
+	frintm_2d(4,6)
+	fcmgt_2d(5,4,27)
+	bsl_16b(5,4,27)
+	fcmgt_2d(6,26,5)
+	bif_16b(5,26,6)
+	fsub_2d(4,4,5)
+	fcmgt_2d(6,4,27)
+	bsl_16b(6,4,27)
+	fcmgt_2d(8,26,6)
+	bif_16b(6,26,8)
+	fsub_2d(4,4,6)
+	fcmgt_2d(8,4,27)
+	bif_16b(4,27,8)
+	fcmgt_2d(8,26,4)
+	bif_16b(4,26,8)
+	fadd_2d(4,4,25)
+	shl_2d(4,4,52)
+	fmul_2d(2,2,4)
+	fadd_2d(4,6,25)
+	shl_2d(4,4,52)
+	fmul_2d(2,2,4)
+	fadd_2d(4,5,25)
+	shl_2d(4,4,52)
+	fmul_2d(2,2,4)
+	frintm_2d(4,7)
+	fcmgt_2d(5,4,27)
+	bsl_16b(5,4,27)
+	fcmgt_2d(6,26,5)
+	bif_16b(5,26,6)
+	fsub_2d(4,4,5)
+	fcmgt_2d(6,4,27)
+	bsl_16b(6,4,27)
+	fcmgt_2d(7,26,6)
+	bif_16b(6,26,7)
+	fsub_2d(4,4,6)
+	fcmgt_2d(7,4,27)
+	bif_16b(4,27,7)
+	fcmgt_2d(7,26,4)
+	bif_16b(4,26,7)
+	fadd_2d(4,4,25)
+	shl_2d(4,4,52)
+	fmul_2d(3,3,4)
+	fadd_2d(4,6,25)
+	shl_2d(4,4,52)
+	fmul_2d(3,3,4)
+	fadd_2d(4,5,25)
+	shl_2d(4,4,52)
+	fmul_2d(3,3,4)
+	FMOVQ F0,0(R4)
+	FMOVQ F1,16(R4)
+	FMOVQ F2,32(R4)
+	FMOVQ F3,48(R4)
 next:
-	ADD $64, R4, R4
-	ADD $64, R5, R5
-	ADD $64, R6, R6
-	SUB $8, R0, R0
-	CMP $8, R0
+	ADD $64,R4,R4
+	ADD $64,R5,R5
+	ADD $64,R6,R6
+	SUB $8,R0,R0
+	CMP $8,R0
 	BGE block
 leave:
 singles:
-	CMP $1, R0
+	CMP $1,R0
 	BLT done
-	MOVZ $4, R1
-	CMP $2, R0
+	MOVZ $4,R1
+	CMP $2,R0
 	BGE single
 tail:
-	MOVD R4, 0(R3)
-	FMOVQ 96(R12), F0
-	FMOVQ F0, 32(R3)
-	FMOVQ 96(R12), F0
-	FMOVQ F0, 48(R3)
-	ADD $0, R0, R2
+	MOVD R4,0(R3)
+	FMOVQ 96(R12),F0
+	FMOVQ F0,32(R3)
+	FMOVQ 96(R12),F0
+	FMOVQ F0,48(R3)
+	ADD $0,R0,R2
 copy1:
-	SUB $1, R2, R2
-	ADD R2<<3, R5, R13
-	FMOVD 0(R13), F0
-	ADD R2<<3, R3, R13
-	FMOVD F0, 32(R13)
-	ADD R2<<3, R6, R13
-	FMOVD 0(R13), F0
-	ADD R2<<3, R3, R13
-	FMOVD F0, 48(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<3,R5,R13
+	FMOVD 0(R13),F0
+	ADD R2<<3,R3,R13
+	FMOVD F0,32(R13)
+	ADD R2<<3,R6,R13
+	FMOVD 0(R13),F0
+	ADD R2<<3,R3,R13
+	FMOVD F0,48(R13)
+	CMP $1,R2
 	BGE copy1
-	ADD $16, R3, R4
-	ADD $32, R3, R5
-	ADD $48, R3, R6
+	ADD $16,R3,R4
+	ADD $32,R3,R5
+	ADD $48,R3,R6
 single:
-	FMOVQ 0(R5), F0
-	FMOVQ 0(R6), F1
-	FMOVQ 48(R12), F2
-	WORD $0x6ee2e423 // fcmgt v3.2d, v1.2d, v2.2d
-	WORD $0x6ea31c22 // bit v2.16b, v1.16b, v3.16b
-	FMOVQ 64(R12), F3
-	WORD $0x6ee2e464 // fcmgt v4.2d, v3.2d, v2.2d
-	WORD $0x6ea41c43 // bit v3.16b, v2.16b, v4.16b
-	WORD $0x4e618862 // frintn v2.2d, v3.2d
-	WORD $0x4e619842 // frintm v2.2d, v2.2d
-	FMOVQ 0(R12), F3
-	WORD $0x6ee3e444 // fcmgt v4.2d, v2.2d, v3.2d
-	WORD $0x6e631c44 // bsl v4.16b, v2.16b, v3.16b
-	FMOVQ 16(R12), F5
-	WORD $0x6ee4e4a6 // fcmgt v6.2d, v5.2d, v4.2d
-	WORD $0x6ee61ca4 // bif v4.16b, v5.16b, v6.16b
-	WORD $0x4ee4d442 // fsub v2.2d, v2.2d, v4.2d
-	WORD $0x6ee3e446 // fcmgt v6.2d, v2.2d, v3.2d
-	WORD $0x6e631c46 // bsl v6.16b, v2.16b, v3.16b
-	WORD $0x6ee6e4a7 // fcmgt v7.2d, v5.2d, v6.2d
-	WORD $0x6ee71ca6 // bif v6.16b, v5.16b, v7.16b
-	WORD $0x4ee6d442 // fsub v2.2d, v2.2d, v6.2d
-	WORD $0x6ee3e447 // fcmgt v7.2d, v2.2d, v3.2d
-	WORD $0x6ea71c43 // bit v3.16b, v2.16b, v7.16b
-	WORD $0x6ee3e4a2 // fcmgt v2.2d, v5.2d, v3.2d
-	WORD $0x6ea21c65 // bit v5.16b, v3.16b, v2.16b
-	FMOVQ 32(R12), F2
-	WORD $0x4e62d4a3 // fadd v3.2d, v5.2d, v2.2d
-	WORD $0x4f745463 // shl v3.2d, v3.2d, #52
-	WORD $0x6e63dc03 // fmul v3.2d, v0.2d, v3.2d
-	WORD $0x4e62d4c5 // fadd v5.2d, v6.2d, v2.2d
-	WORD $0x4f7454a5 // shl v5.2d, v5.2d, #52
-	WORD $0x6e65dc63 // fmul v3.2d, v3.2d, v5.2d
-	WORD $0x4e62d482 // fadd v2.2d, v4.2d, v2.2d
-	WORD $0x4f745442 // shl v2.2d, v2.2d, #52
-	WORD $0x6e62dc62 // fmul v2.2d, v3.2d, v2.2d
-	WORD $0x4ee0f823 // fabs v3.2d, v1.2d
-	FMOVQ 80(R12), F4
-	WORD $0x6ee33483 // cmhi v3.2d, v4.2d, v3.2d
-	WORD $0x6e205863 // mvn v3.16b, v3.16b
-	WORD $0x4e60e404 // fcmeq v4.2d, v0.2d, v0.2d
-	WORD $0x6e205884 // mvn v4.16b, v4.16b
-	WORD $0x4ea41c63 // orr v3.16b, v3.16b, v4.16b
-	WORD $0x6ea3a47c // umaxp v28.4s, v3.4s, v3.4s
-	FMOVD F28, R15
-	CBNZ R15, rare2
+	FMOVQ 0(R5),F0
+	FMOVQ 0(R6),F1
+	FMOVQ 48(R12),F2
+	fcmgt_2d(3,1,2)
+	bit_16b(2,1,3)
+	FMOVQ 64(R12),F3
+	fcmgt_2d(4,3,2)
+	bit_16b(3,2,4)
+	frintn_2d(2,3)
+	frintm_2d(2,2)
+	FMOVQ 0(R12),F3
+	fcmgt_2d(4,2,3)
+	bsl_16b(4,2,3)
+	FMOVQ 16(R12),F5
+	fcmgt_2d(6,5,4)
+	bif_16b(4,5,6)
+	fsub_2d(2,2,4)
+	fcmgt_2d(6,2,3)
+	bsl_16b(6,2,3)
+	fcmgt_2d(7,5,6)
+	bif_16b(6,5,7)
+	fsub_2d(2,2,6)
+	fcmgt_2d(7,2,3)
+	bit_16b(3,2,7)
+	fcmgt_2d(2,5,3)
+	bit_16b(5,3,2)
+	FMOVQ 32(R12),F2
+	fadd_2d(3,5,2)
+	shl_2d(3,3,52)
+	fmul_2d(3,0,3)
+	fadd_2d(5,6,2)
+	shl_2d(5,5,52)
+	fmul_2d(3,3,5)
+	fadd_2d(2,4,2)
+	shl_2d(2,2,52)
+	fmul_2d(2,3,2)
+	fabs_2d(3,1)
+	FMOVQ 80(R12),F4
+	cmhi_2d(3,4,3)
+	mvn_16b(3,3)
+	fcmeq_2d(4,0,0)
+	mvn_16b(4,4)
+	orr_16b(3,3,4)
+	umaxp_4s(28,3,3)
+	FMOVD F28,R15
+	CBNZ R15,rare2
 usual3:
-	FMOVQ F2, 0(R4)
-	ADD $16, R4, R4
-	ADD $16, R5, R5
-	ADD $16, R6, R6
-	SUB $2, R0, R0
-	CMP $1, R0
+	FMOVQ F2,0(R4)
+	ADD $16,R4,R4
+	ADD $16,R5,R5
+	ADD $16,R6,R6
+	SUB $2,R0,R0
+	CMP $1,R0
 	BLT finish
-	CMP $2, R0
+	CMP $2,R0
 	BLT tail
-	SUB $1, R1, R1
-	CMP $0, R1
+	SUB $1,R1,R1
+	CMP $0,R1
 	BGE single
 	B blocks
 finish:
-	CMP $0, R0
+	CMP $0,R0
 	BGE done
-	MOVD 0(R3), R4
-	ADD $2, R0, R2
+	MOVD 0(R3),R4
+	ADD $2,R0,R2
 copy4:
-	SUB $1, R2, R2
-	ADD R2<<3, R3, R13
-	FMOVD 16(R13), F0
-	ADD R2<<3, R4, R13
-	FMOVD F0, 0(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<3,R3,R13
+	FMOVD 16(R13),F0
+	ADD R2<<3,R4,R13
+	FMOVD F0,0(R13)
+	CMP $1,R2
 	BGE copy4
 done:
 	RET
 rare2:
-	MOVZ $4, R1
-	FMOVQ 112(R12), F4
-	WORD $0x6ee1e485 // fcmgt v5.2d, v4.2d, v1.2d
-	WORD $0x6ea51c81 // bit v1.16b, v4.16b, v5.16b
-	WORD $0x6e61dc00 // fmul v0.2d, v0.2d, v1.2d
-	WORD $0x4e60e401 // fcmeq v1.2d, v0.2d, v0.2d
-	FMOVQ 128(R12), F4
-	WORD $0x6ee11c80 // bif v0.16b, v4.16b, v1.16b
-	WORD $0x6ea31c02 // bit v2.16b, v0.16b, v3.16b
+	MOVZ $4,R1
+	FMOVQ 112(R12),F4
+	fcmgt_2d(5,4,1)
+	bit_16b(1,4,5)
+	fmul_2d(0,0,1)
+	fcmeq_2d(1,0,0)
+	FMOVQ 128(R12),F4
+	bif_16b(0,4,1)
+	bit_16b(2,0,3)
 	B usual3
 
-#define AT(offset, word) DATA ScalbF64<>+offset(SB)/8, $word
-AT(0,0xc08ff00000000000); AT(8,0xc08ff00000000000); AT(16,0x408ff80000000000); AT(24,0x408ff80000000000)
-AT(32,0x43380000000003ff); AT(40,0x43380000000003ff); AT(48,0xc0b0000000000000); AT(56,0xc0b0000000000000)
-AT(64,0x40b0000000000000); AT(72,0x40b0000000000000); AT(80,0x7ff0000000000000); AT(88,0x7ff0000000000000)
-AT(96,0x3fe8000000000000); AT(104,0x3fe8000000000000); AT(112,0x0); AT(120,0x0)
-AT(128,0x7ff8000000000000); AT(136,0x7ff8000000000000)
-#undef AT
-GLOBL ScalbF64<>(SB), RODATA|NOPTR, $144
+#define SYMBOL ScalbF64<>
+PAIRS(0,0xc08ff00000000000,0x408ff80000000000)
+PAIRS(32,0x43380000000003ff,0xc0b0000000000000)
+PAIRS(64,0x40b0000000000000,0x7ff0000000000000)
+PAIRS(96,0x3fe8000000000000,0x0)
+ONE(128,0x7ff8000000000000)
+ONE(136,0x7ff8000000000000)
+GLOBL SYMBOL(SB),RODATA|NOPTR,$144
+#undef SYMBOL
 
-TEXT ·ScalbF16NEON(SB), $80-32
-	MOVD dst+0(FP), R4
-	MOVD x+8(FP), R5
-	MOVD y+16(FP), R6
-	MOVD count+24(FP), R0
-	ADD $16, RSP, R3
-	MOVD $ScalbF16<>(SB), R12
+TEXT ·ScalbF16NEON(SB),$80-32
+	MOVD dst+0(FP),R4
+	MOVD x+8(FP),R5
+	MOVD y+16(FP),R6
+	MOVD count+24(FP),R0
+	ADD $16,RSP,R3
+	MOVD $ScalbF16<>(SB),R12
 blocks:
-	CMP $12, R0
+	CMP $12,R0
 	BLT singles
-	FMOVQ 0(R12), F27
-	FMOVQ 16(R12), F26
-	FMOVQ 32(R12), F25
-	FMOVQ 48(R12), F24
-	FMOVQ 64(R12), F23
-	FMOVQ 80(R12), F22
+	FMOVQ 0(R12),F27
+	FMOVQ 16(R12),F26
+	FMOVQ 32(R12),F25
+	FMOVQ 48(R12),F24
+	FMOVQ 64(R12),F23
+	FMOVQ 80(R12),F22
 block:
-	FMOVD 0(R5), F0
-	WORD $0x2f10a400 // uxtl v0.4s, v0.4h
-	FMOVD 8(R5), F1
-	WORD $0x2f10a421 // uxtl v1.4s, v1.4h
-	FMOVD 16(R5), F2
-	WORD $0x2f10a442 // uxtl v2.4s, v2.4h
-	WORD $0x0e612800 // xtn v0.4h, v0.4s
-	WORD $0x0e217800 // fcvtl v0.4s, v0.4h
-	WORD $0x0e612821 // xtn v1.4h, v1.4s
-	WORD $0x0e217821 // fcvtl v1.4s, v1.4h
-	WORD $0x0e612842 // xtn v2.4h, v2.4s
-	WORD $0x0e217842 // fcvtl v2.4s, v2.4h
-	FMOVD 0(R6), F3
-	WORD $0x2f10a463 // uxtl v3.4s, v3.4h
-	FMOVD 8(R6), F4
-	WORD $0x2f10a484 // uxtl v4.4s, v4.4h
-	FMOVD 16(R6), F5
-	WORD $0x2f10a4a5 // uxtl v5.4s, v5.4h
-	WORD $0x0e612863 // xtn v3.4h, v3.4s
-	WORD $0x0e217863 // fcvtl v3.4s, v3.4h
-	WORD $0x0e612884 // xtn v4.4h, v4.4s
-	WORD $0x0e217884 // fcvtl v4.4s, v4.4h
-	WORD $0x0e6128a5 // xtn v5.4h, v5.4s
-	WORD $0x0e2178a5 // fcvtl v5.4s, v5.4h
-	WORD $0x4ea0f866 // fabs v6.4s, v3.4s
-	WORD $0x4ea0f887 // fabs v7.4s, v4.4s
-	WORD $0x4ea0f8a8 // fabs v8.4s, v5.4s
-	WORD $0x4e22e449 // fcmeq v9.4s, v2.4s, v2.4s
-	WORD $0x6e205929 // mvn v9.16b, v9.16b
-	WORD $0x4e20e40a // fcmeq v10.4s, v0.4s, v0.4s
-	WORD $0x4e21e42b // fcmeq v11.4s, v1.4s, v1.4s
-	WORD $0x4e2b1d4a // and v10.16b, v10.16b, v11.16b
-	WORD $0x6e20594a // mvn v10.16b, v10.16b
-	WORD $0x6ea864e7 // umax v7.4s, v7.4s, v8.4s
-	WORD $0x6ea764c6 // umax v6.4s, v6.4s, v7.4s
-	WORD $0x6ea636c6 // cmhi v6.4s, v22.4s, v6.4s
-	WORD $0x6e2058c6 // mvn v6.16b, v6.16b
-	WORD $0x4ea61d26 // orr v6.16b, v9.16b, v6.16b
-	WORD $0x4ea61d46 // orr v6.16b, v10.16b, v6.16b
-	WORD $0x6ea6a4dc // umaxp v28.4s, v6.4s, v6.4s
-	FMOVD F28, R15
-	CBNZ R15, leave
-	WORD $0x6eb8e466 // fcmgt v6.4s, v3.4s, v24.4s
-	WORD $0x6ee61f03 // bif v3.16b, v24.16b, v6.16b
-	WORD $0x6eb8e486 // fcmgt v6.4s, v4.4s, v24.4s
-	WORD $0x6ee61f04 // bif v4.16b, v24.16b, v6.16b
-	WORD $0x6eb8e4a6 // fcmgt v6.4s, v5.4s, v24.4s
-	WORD $0x6ee61f05 // bif v5.16b, v24.16b, v6.16b
-	WORD $0x6ea3e6e6 // fcmgt v6.4s, v23.4s, v3.4s
-	WORD $0x6ee61ee3 // bif v3.16b, v23.16b, v6.16b
-	WORD $0x6ea4e6e6 // fcmgt v6.4s, v23.4s, v4.4s
-	WORD $0x6ee61ee4 // bif v4.16b, v23.16b, v6.16b
-	WORD $0x6ea5e6e6 // fcmgt v6.4s, v23.4s, v5.4s
-	WORD $0x6ee61ee5 // bif v5.16b, v23.16b, v6.16b
-	WORD $0x4e218863 // frintn v3.4s, v3.4s
-	WORD $0x4e218884 // frintn v4.4s, v4.4s
-	WORD $0x4e2188a5 // frintn v5.4s, v5.4s
-	WORD $0x4e219863 // frintm v3.4s, v3.4s
-	WORD $0x6ebbe466 // fcmgt v6.4s, v3.4s, v27.4s
-	WORD $0x6e7b1c66 // bsl v6.16b, v3.16b, v27.16b
-	WORD $0x6ea6e747 // fcmgt v7.4s, v26.4s, v6.4s
-	WORD $0x6ee71f46 // bif v6.16b, v26.16b, v7.16b
-	WORD $0x4ea6d463 // fsub v3.4s, v3.4s, v6.4s
-	WORD $0x6ebbe467 // fcmgt v7.4s, v3.4s, v27.4s
-	WORD $0x6e7b1c67 // bsl v7.16b, v3.16b, v27.16b
-	WORD $0x6ea7e748 // fcmgt v8.4s, v26.4s, v7.4s
-	WORD $0x6ee81f47 // bif v7.16b, v26.16b, v8.16b
-	WORD $0x4ea7d463 // fsub v3.4s, v3.4s, v7.4s
-	WORD $0x6ebbe468 // fcmgt v8.4s, v3.4s, v27.4s
-	WORD $0x6ee81f63 // bif v3.16b, v27.16b, v8.16b
-	WORD $0x6ea3e748 // fcmgt v8.4s, v26.4s, v3.4s
-	WORD $0x6ee81f43 // bif v3.16b, v26.16b, v8.16b
-	WORD $0x4e39d463 // fadd v3.4s, v3.4s, v25.4s
-	WORD $0x4f375463 // shl v3.4s, v3.4s, #23
-	WORD $0x6e23dc00 // fmul v0.4s, v0.4s, v3.4s
-	WORD $0x4e39d4e3 // fadd v3.4s, v7.4s, v25.4s
-	WORD $0x4f375463 // shl v3.4s, v3.4s, #23
-	WORD $0x6e23dc00 // fmul v0.4s, v0.4s, v3.4s
-	WORD $0x4e39d4c3 // fadd v3.4s, v6.4s, v25.4s
-	WORD $0x4f375463 // shl v3.4s, v3.4s, #23
-	WORD $0x6e23dc00 // fmul v0.4s, v0.4s, v3.4s
-	WORD $0x4e219883 // frintm v3.4s, v4.4s
-	WORD $0x6ebbe464 // fcmgt v4.4s, v3.4s, v27.4s
-	WORD $0x6e7b1c64 // bsl v4.16b, v3.16b, v27.16b
-	WORD $0x6ea4e746 // fcmgt v6.4s, v26.4s, v4.4s
-	WORD $0x6ee61f44 // bif v4.16b, v26.16b, v6.16b
-	WORD $0x4ea4d463 // fsub v3.4s, v3.4s, v4.4s
-	WORD $0x6ebbe466 // fcmgt v6.4s, v3.4s, v27.4s
-	WORD $0x6e7b1c66 // bsl v6.16b, v3.16b, v27.16b
-	WORD $0x6ea6e747 // fcmgt v7.4s, v26.4s, v6.4s
-	WORD $0x6ee71f46 // bif v6.16b, v26.16b, v7.16b
-	WORD $0x4ea6d463 // fsub v3.4s, v3.4s, v6.4s
-	WORD $0x6ebbe467 // fcmgt v7.4s, v3.4s, v27.4s
-	WORD $0x6ee71f63 // bif v3.16b, v27.16b, v7.16b
-	WORD $0x6ea3e747 // fcmgt v7.4s, v26.4s, v3.4s
-	WORD $0x6ee71f43 // bif v3.16b, v26.16b, v7.16b
-	WORD $0x4e39d463 // fadd v3.4s, v3.4s, v25.4s
-	WORD $0x4f375463 // shl v3.4s, v3.4s, #23
-	WORD $0x6e23dc21 // fmul v1.4s, v1.4s, v3.4s
-	WORD $0x4e39d4c3 // fadd v3.4s, v6.4s, v25.4s
-	WORD $0x4f375463 // shl v3.4s, v3.4s, #23
-	WORD $0x6e23dc21 // fmul v1.4s, v1.4s, v3.4s
-	WORD $0x4e39d483 // fadd v3.4s, v4.4s, v25.4s
-	WORD $0x4f375463 // shl v3.4s, v3.4s, #23
-	WORD $0x6e23dc21 // fmul v1.4s, v1.4s, v3.4s
-	WORD $0x4e2198a3 // frintm v3.4s, v5.4s
-	WORD $0x6ebbe464 // fcmgt v4.4s, v3.4s, v27.4s
-	WORD $0x6e7b1c64 // bsl v4.16b, v3.16b, v27.16b
-	WORD $0x6ea4e745 // fcmgt v5.4s, v26.4s, v4.4s
-	WORD $0x6ee51f44 // bif v4.16b, v26.16b, v5.16b
-	WORD $0x4ea4d463 // fsub v3.4s, v3.4s, v4.4s
-	WORD $0x6ebbe465 // fcmgt v5.4s, v3.4s, v27.4s
-	WORD $0x6e7b1c65 // bsl v5.16b, v3.16b, v27.16b
-	WORD $0x6ea5e746 // fcmgt v6.4s, v26.4s, v5.4s
-	WORD $0x6ee61f45 // bif v5.16b, v26.16b, v6.16b
-	WORD $0x4ea5d463 // fsub v3.4s, v3.4s, v5.4s
-	WORD $0x6ebbe466 // fcmgt v6.4s, v3.4s, v27.4s
-	WORD $0x6ee61f63 // bif v3.16b, v27.16b, v6.16b
-	WORD $0x6ea3e746 // fcmgt v6.4s, v26.4s, v3.4s
-	WORD $0x6ee61f43 // bif v3.16b, v26.16b, v6.16b
-	WORD $0x4e39d463 // fadd v3.4s, v3.4s, v25.4s
-	WORD $0x4f375463 // shl v3.4s, v3.4s, #23
-	WORD $0x6e23dc42 // fmul v2.4s, v2.4s, v3.4s
-	WORD $0x4e39d4a3 // fadd v3.4s, v5.4s, v25.4s
-	WORD $0x4f375463 // shl v3.4s, v3.4s, #23
-	WORD $0x6e23dc42 // fmul v2.4s, v2.4s, v3.4s
-	WORD $0x4e39d483 // fadd v3.4s, v4.4s, v25.4s
-	WORD $0x4f375463 // shl v3.4s, v3.4s, #23
-	WORD $0x6e23dc42 // fmul v2.4s, v2.4s, v3.4s
-	WORD $0x0e216800 // fcvtn v0.4h, v0.4s
-	WORD $0x2f10a400 // uxtl v0.4s, v0.4h
-	WORD $0x0e216821 // fcvtn v1.4h, v1.4s
-	WORD $0x2f10a421 // uxtl v1.4s, v1.4h
-	WORD $0x0e216842 // fcvtn v2.4h, v2.4s
-	WORD $0x2f10a442 // uxtl v2.4s, v2.4h
-	VUZP1 V0.H8, V0.H8, V3.H8
-	FMOVD F3, 0(R4)
-	VUZP1 V1.H8, V1.H8, V0.H8
-	FMOVD F0, 8(R4)
-	VUZP1 V2.H8, V2.H8, V0.H8
-	FMOVD F0, 16(R4)
+	FMOVD 0(R5),F0
+	uxtl_4s(0,0)
+	FMOVD 8(R5),F1
+	uxtl_4s(1,1)
+	FMOVD 16(R5),F2
+	uxtl_4s(2,2)
+	xtn_4h(0,0)
+	fcvtl_4s(0,0)
+	xtn_4h(1,1)
+	fcvtl_4s(1,1)
+	xtn_4h(2,2)
+	fcvtl_4s(2,2)
+	FMOVD 0(R6),F3
+	uxtl_4s(3,3)
+	FMOVD 8(R6),F4
+	uxtl_4s(4,4)
+	FMOVD 16(R6),F5
+	uxtl_4s(5,5)
+	xtn_4h(3,3)
+	fcvtl_4s(3,3)
+	xtn_4h(4,4)
+	fcvtl_4s(4,4)
+	xtn_4h(5,5)
+	fcvtl_4s(5,5)
+	fabs_4s(6,3)
+	fabs_4s(7,4)
+	fabs_4s(8,5)
+	fcmeq_4s(9,2,2)
+	mvn_16b(9,9)
+	fcmeq_4s(10,0,0)
+	fcmeq_4s(11,1,1)
+	and_16b(10,10,11)
+	mvn_16b(10,10)
+	umax_4s(7,7,8)
+	umax_4s(6,6,7)
+	cmhi_4s(6,22,6)
+	mvn_16b(6,6)
+	orr_16b(6,9,6)
+	orr_16b(6,10,6)
+	umaxp_4s(28,6,6)
+	FMOVD F28,R15
+	CBNZ R15,leave
+	fcmgt_4s(6,3,24)
+	bif_16b(3,24,6)
+	fcmgt_4s(6,4,24)
+	bif_16b(4,24,6)
+	fcmgt_4s(6,5,24)
+	bif_16b(5,24,6)
+	fcmgt_4s(6,23,3)
+	bif_16b(3,23,6)
+	fcmgt_4s(6,23,4)
+	bif_16b(4,23,6)
+	fcmgt_4s(6,23,5)
+	bif_16b(5,23,6)
+	frintn_4s(3,3)
+	frintn_4s(4,4)
+	frintn_4s(5,5)
+	frintm_4s(3,3)
+	fcmgt_4s(6,3,27)
+	bsl_16b(6,3,27)
+	fcmgt_4s(7,26,6)
+	bif_16b(6,26,7)
+	fsub_4s(3,3,6)
+	fcmgt_4s(7,3,27)
+	bsl_16b(7,3,27)
+	fcmgt_4s(8,26,7)
+	bif_16b(7,26,8)
+	fsub_4s(3,3,7)
+	fcmgt_4s(8,3,27)
+	bif_16b(3,27,8)
+	fcmgt_4s(8,26,3)
+	bif_16b(3,26,8)
+	fadd_4s(3,3,25)
+	shl_4s(3,3,23)
+	fmul_4s(0,0,3)
+	fadd_4s(3,7,25)
+	shl_4s(3,3,23)
+	fmul_4s(0,0,3)
+	fadd_4s(3,6,25)
+	shl_4s(3,3,23)
+	fmul_4s(0,0,3)
+	frintm_4s(3,4)
+	fcmgt_4s(4,3,27)
+	bsl_16b(4,3,27)
+	fcmgt_4s(6,26,4)
+	bif_16b(4,26,6)
+	fsub_4s(3,3,4)
+	fcmgt_4s(6,3,27)
+	bsl_16b(6,3,27)
+	fcmgt_4s(7,26,6)
+	bif_16b(6,26,7)
+	fsub_4s(3,3,6)
+	fcmgt_4s(7,3,27)
+	bif_16b(3,27,7)
+	fcmgt_4s(7,26,3)
+	bif_16b(3,26,7)
+	fadd_4s(3,3,25)
+	shl_4s(3,3,23)
+	fmul_4s(1,1,3)
+	fadd_4s(3,6,25)
+	shl_4s(3,3,23)
+	fmul_4s(1,1,3)
+	fadd_4s(3,4,25)
+	shl_4s(3,3,23)
+	fmul_4s(1,1,3)
+	frintm_4s(3,5)
+	fcmgt_4s(4,3,27)
+	bsl_16b(4,3,27)
+	fcmgt_4s(5,26,4)
+	bif_16b(4,26,5)
+	fsub_4s(3,3,4)
+	fcmgt_4s(5,3,27)
+	bsl_16b(5,3,27)
+	fcmgt_4s(6,26,5)
+	bif_16b(5,26,6)
+	fsub_4s(3,3,5)
+	fcmgt_4s(6,3,27)
+	bif_16b(3,27,6)
+	fcmgt_4s(6,26,3)
+	bif_16b(3,26,6)
+	fadd_4s(3,3,25)
+	shl_4s(3,3,23)
+	fmul_4s(2,2,3)
+	fadd_4s(3,5,25)
+	shl_4s(3,3,23)
+	fmul_4s(2,2,3)
+	fadd_4s(3,4,25)
+	shl_4s(3,3,23)
+	fmul_4s(2,2,3)
+	fcvtn_4h(0,0)
+	uxtl_4s(0,0)
+	fcvtn_4h(1,1)
+	uxtl_4s(1,1)
+	fcvtn_4h(2,2)
+	uxtl_4s(2,2)
+	VUZP1 V0.H8,V0.H8,V3.H8
+	FMOVD F3,0(R4)
+	VUZP1 V1.H8,V1.H8,V0.H8
+	FMOVD F0,8(R4)
+	VUZP1 V2.H8,V2.H8,V0.H8
+	FMOVD F0,16(R4)
 next:
-	ADD $24, R4, R4
-	ADD $24, R5, R5
-	ADD $24, R6, R6
-	SUB $12, R0, R0
-	CMP $12, R0
+	ADD $24,R4,R4
+	ADD $24,R5,R5
+	ADD $24,R6,R6
+	SUB $12,R0,R0
+	CMP $12,R0
 	BGE block
 leave:
 singles:
-	CMP $1, R0
+	CMP $1,R0
 	BLT done
-	MOVZ $3, R1
-	CMP $4, R0
+	MOVZ $3,R1
+	CMP $4,R0
 	BGE single
 tail:
-	MOVD R4, 0(R3)
-	FMOVQ 96(R12), F0
-	FMOVQ F0, 32(R3)
-	FMOVQ 96(R12), F0
-	FMOVQ F0, 48(R3)
-	ADD $0, R0, R2
+	MOVD R4,0(R3)
+	FMOVQ 96(R12),F0
+	FMOVQ F0,32(R3)
+	FMOVQ 96(R12),F0
+	FMOVQ F0,48(R3)
+	ADD $0,R0,R2
 copy1:
-	SUB $1, R2, R2
-	ADD R2<<1, R5, R13
-	MOVH 0(R13), R14
-	ADD R2<<1, R3, R13
-	MOVH R14, 32(R13)
-	ADD R2<<1, R6, R13
-	MOVH 0(R13), R14
-	ADD R2<<1, R3, R13
-	MOVH R14, 48(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<1,R5,R13
+	MOVH 0(R13),R14
+	ADD R2<<1,R3,R13
+	MOVH R14,32(R13)
+	ADD R2<<1,R6,R13
+	MOVH 0(R13),R14
+	ADD R2<<1,R3,R13
+	MOVH R14,48(R13)
+	CMP $1,R2
 	BGE copy1
-	ADD $16, R3, R4
-	ADD $32, R3, R5
-	ADD $48, R3, R6
+	ADD $16,R3,R4
+	ADD $32,R3,R5
+	ADD $48,R3,R6
 single:
-	FMOVD 0(R5), F0
-	WORD $0x2f10a400 // uxtl v0.4s, v0.4h
-	WORD $0x0e612800 // xtn v0.4h, v0.4s
-	WORD $0x0e217800 // fcvtl v0.4s, v0.4h
-	FMOVD 0(R6), F1
-	WORD $0x2f10a421 // uxtl v1.4s, v1.4h
-	WORD $0x0e612821 // xtn v1.4h, v1.4s
-	WORD $0x0e217821 // fcvtl v1.4s, v1.4h
-	FMOVQ 48(R12), F2
-	WORD $0x6ea2e423 // fcmgt v3.4s, v1.4s, v2.4s
-	WORD $0x6ea31c22 // bit v2.16b, v1.16b, v3.16b
-	FMOVQ 64(R12), F3
-	WORD $0x6ea2e464 // fcmgt v4.4s, v3.4s, v2.4s
-	WORD $0x6ea41c43 // bit v3.16b, v2.16b, v4.16b
-	WORD $0x4e218862 // frintn v2.4s, v3.4s
-	WORD $0x4e219842 // frintm v2.4s, v2.4s
-	FMOVQ 0(R12), F3
-	WORD $0x6ea3e444 // fcmgt v4.4s, v2.4s, v3.4s
-	WORD $0x6e631c44 // bsl v4.16b, v2.16b, v3.16b
-	FMOVQ 16(R12), F5
-	WORD $0x6ea4e4a6 // fcmgt v6.4s, v5.4s, v4.4s
-	WORD $0x6ee61ca4 // bif v4.16b, v5.16b, v6.16b
-	WORD $0x4ea4d442 // fsub v2.4s, v2.4s, v4.4s
-	WORD $0x6ea3e446 // fcmgt v6.4s, v2.4s, v3.4s
-	WORD $0x6e631c46 // bsl v6.16b, v2.16b, v3.16b
-	WORD $0x6ea6e4a7 // fcmgt v7.4s, v5.4s, v6.4s
-	WORD $0x6ee71ca6 // bif v6.16b, v5.16b, v7.16b
-	WORD $0x4ea6d442 // fsub v2.4s, v2.4s, v6.4s
-	WORD $0x6ea3e447 // fcmgt v7.4s, v2.4s, v3.4s
-	WORD $0x6ea71c43 // bit v3.16b, v2.16b, v7.16b
-	WORD $0x6ea3e4a2 // fcmgt v2.4s, v5.4s, v3.4s
-	WORD $0x6ea21c65 // bit v5.16b, v3.16b, v2.16b
-	FMOVQ 32(R12), F2
-	WORD $0x4e22d4a3 // fadd v3.4s, v5.4s, v2.4s
-	WORD $0x4f375463 // shl v3.4s, v3.4s, #23
-	WORD $0x6e23dc03 // fmul v3.4s, v0.4s, v3.4s
-	WORD $0x4e22d4c5 // fadd v5.4s, v6.4s, v2.4s
-	WORD $0x4f3754a5 // shl v5.4s, v5.4s, #23
-	WORD $0x6e25dc63 // fmul v3.4s, v3.4s, v5.4s
-	WORD $0x4e22d482 // fadd v2.4s, v4.4s, v2.4s
-	WORD $0x4f375442 // shl v2.4s, v2.4s, #23
-	WORD $0x6e22dc62 // fmul v2.4s, v3.4s, v2.4s
-	WORD $0x4ea0f823 // fabs v3.4s, v1.4s
-	FMOVQ 80(R12), F4
-	WORD $0x6ea33483 // cmhi v3.4s, v4.4s, v3.4s
-	WORD $0x6e205863 // mvn v3.16b, v3.16b
-	WORD $0x4e20e404 // fcmeq v4.4s, v0.4s, v0.4s
-	WORD $0x6e205884 // mvn v4.16b, v4.16b
-	WORD $0x4ea41c63 // orr v3.16b, v3.16b, v4.16b
-	WORD $0x6ea3a47c // umaxp v28.4s, v3.4s, v3.4s
-	FMOVD F28, R15
-	CBNZ R15, rare2
+	FMOVD 0(R5),F0
+	uxtl_4s(0,0)
+	xtn_4h(0,0)
+	fcvtl_4s(0,0)
+	FMOVD 0(R6),F1
+	uxtl_4s(1,1)
+	xtn_4h(1,1)
+	fcvtl_4s(1,1)
+	FMOVQ 48(R12),F2
+	fcmgt_4s(3,1,2)
+	bit_16b(2,1,3)
+	FMOVQ 64(R12),F3
+	fcmgt_4s(4,3,2)
+	bit_16b(3,2,4)
+	frintn_4s(2,3)
+	frintm_4s(2,2)
+	FMOVQ 0(R12),F3
+	fcmgt_4s(4,2,3)
+	bsl_16b(4,2,3)
+	FMOVQ 16(R12),F5
+	fcmgt_4s(6,5,4)
+	bif_16b(4,5,6)
+	fsub_4s(2,2,4)
+	fcmgt_4s(6,2,3)
+	bsl_16b(6,2,3)
+	fcmgt_4s(7,5,6)
+	bif_16b(6,5,7)
+	fsub_4s(2,2,6)
+	fcmgt_4s(7,2,3)
+	bit_16b(3,2,7)
+	fcmgt_4s(2,5,3)
+	bit_16b(5,3,2)
+	FMOVQ 32(R12),F2
+	fadd_4s(3,5,2)
+	shl_4s(3,3,23)
+	fmul_4s(3,0,3)
+	fadd_4s(5,6,2)
+	shl_4s(5,5,23)
+	fmul_4s(3,3,5)
+	fadd_4s(2,4,2)
+	shl_4s(2,2,23)
+	fmul_4s(2,3,2)
+	fabs_4s(3,1)
+	FMOVQ 80(R12),F4
+	cmhi_4s(3,4,3)
+	mvn_16b(3,3)
+	fcmeq_4s(4,0,0)
+	mvn_16b(4,4)
+	orr_16b(3,3,4)
+	umaxp_4s(28,3,3)
+	FMOVD F28,R15
+	CBNZ R15,rare2
 usual3:
-	WORD $0x0e216840 // fcvtn v0.4h, v2.4s
-	WORD $0x2f10a400 // uxtl v0.4s, v0.4h
-	VUZP1 V0.H8, V0.H8, V1.H8
-	FMOVD F1, 0(R4)
-	ADD $8, R4, R4
-	ADD $8, R5, R5
-	ADD $8, R6, R6
-	SUB $4, R0, R0
-	CMP $1, R0
+	fcvtn_4h(0,2)
+	uxtl_4s(0,0)
+	VUZP1 V0.H8,V0.H8,V1.H8
+	FMOVD F1,0(R4)
+	ADD $8,R4,R4
+	ADD $8,R5,R5
+	ADD $8,R6,R6
+	SUB $4,R0,R0
+	CMP $1,R0
 	BLT finish
-	CMP $4, R0
+	CMP $4,R0
 	BLT tail
-	SUB $1, R1, R1
-	CMP $0, R1
+	SUB $1,R1,R1
+	CMP $0,R1
 	BGE single
 	B blocks
 finish:
-	CMP $0, R0
+	CMP $0,R0
 	BGE done
-	MOVD 0(R3), R4
-	ADD $4, R0, R2
+	MOVD 0(R3),R4
+	ADD $4,R0,R2
 copy4:
-	SUB $1, R2, R2
-	ADD R2<<1, R3, R13
-	MOVH 16(R13), R14
-	ADD R2<<1, R4, R13
-	MOVH R14, 0(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<1,R3,R13
+	MOVH 16(R13),R14
+	ADD R2<<1,R4,R13
+	MOVH R14,0(R13)
+	CMP $1,R2
 	BGE copy4
 done:
 	RET
 rare2:
-	MOVZ $3, R1
-	FMOVQ 112(R12), F4
-	WORD $0x6ea1e485 // fcmgt v5.4s, v4.4s, v1.4s
-	WORD $0x6ea51c81 // bit v1.16b, v4.16b, v5.16b
-	WORD $0x6e21dc00 // fmul v0.4s, v0.4s, v1.4s
-	WORD $0x4e20e401 // fcmeq v1.4s, v0.4s, v0.4s
-	FMOVQ 128(R12), F4
-	WORD $0x6ee11c80 // bif v0.16b, v4.16b, v1.16b
-	WORD $0x6ea31c02 // bit v2.16b, v0.16b, v3.16b
+	MOVZ $3,R1
+	FMOVQ 112(R12),F4
+	fcmgt_4s(5,4,1)
+	bit_16b(1,4,5)
+	fmul_4s(0,0,1)
+	fcmeq_4s(1,0,0)
+	FMOVQ 128(R12),F4
+	bif_16b(0,4,1)
+	bit_16b(2,0,3)
 	B usual3
 
-#define AT(offset, word) DATA ScalbF16<>+offset(SB)/8, $word
-AT(0,0xc2fc0000c2fc0000); AT(8,0xc2fc0000c2fc0000); AT(16,0x42fe000042fe0000); AT(24,0x42fe000042fe0000)
-AT(32,0x4b40007f4b40007f); AT(40,0x4b40007f4b40007f); AT(48,0xc5800000c5800000); AT(56,0xc5800000c5800000)
-AT(64,0x4580000045800000); AT(72,0x4580000045800000); AT(80,0x7f8000007f800000); AT(88,0x7f8000007f800000)
-AT(96,0x100000001); AT(104,0x100000001); AT(112,0x0); AT(120,0x0)
-AT(128,0x7fc000007fc00000); AT(136,0x7fc000007fc00000)
-#undef AT
-GLOBL ScalbF16<>(SB), RODATA|NOPTR, $144
+#define SYMBOL ScalbF16<>
+PAIRS(0,0xc2fc0000c2fc0000,0x42fe000042fe0000)
+PAIRS(32,0x4b40007f4b40007f,0xc5800000c5800000)
+PAIRS(64,0x4580000045800000,0x7f8000007f800000)
+PAIRS(96,0x100000001,0x0)
+ONE(128,0x7fc000007fc00000)
+ONE(136,0x7fc000007fc00000)
+GLOBL SYMBOL(SB),RODATA|NOPTR,$144
+#undef SYMBOL
 
-TEXT ·ScalbBF16NEON(SB), $80-32
-	MOVD dst+0(FP), R4
-	MOVD x+8(FP), R5
-	MOVD y+16(FP), R6
-	MOVD count+24(FP), R0
-	ADD $16, RSP, R3
-	MOVD $ScalbBF16<>(SB), R12
+TEXT ·ScalbBF16NEON(SB),$80-32
+	MOVD dst+0(FP),R4
+	MOVD x+8(FP),R5
+	MOVD y+16(FP),R6
+	MOVD count+24(FP),R0
+	ADD $16,RSP,R3
+	MOVD $ScalbBF16<>(SB),R12
 blocks:
-	CMP $8, R0
+	CMP $8,R0
 	BLT singles
-	FMOVQ 0(R12), F27
-	FMOVQ 16(R12), F26
-	FMOVQ 32(R12), F25
-	FMOVQ 48(R12), F24
-	FMOVQ 64(R12), F23
-	FMOVQ 80(R12), F22
-	FMOVQ 96(R12), F21
-	FMOVQ 112(R12), F20
-	FMOVQ 128(R12), F19
+	FMOVQ 0(R12),F27
+	FMOVQ 16(R12),F26
+	FMOVQ 32(R12),F25
+	FMOVQ 48(R12),F24
+	FMOVQ 64(R12),F23
+	FMOVQ 80(R12),F22
+	FMOVQ 96(R12),F21
+	FMOVQ 112(R12),F20
+	FMOVQ 128(R12),F19
 block:
-	FMOVQ 0(R5), F0
-	WORD $0x4f305401 // shl v1.4s, v0.4s, #16
-	WORD $0x4e361c00 // and v0.16b, v0.16b, v22.16b
-	FMOVQ 0(R6), F2
-	WORD $0x4f305443 // shl v3.4s, v2.4s, #16
-	WORD $0x4e361c42 // and v2.16b, v2.16b, v22.16b
-	WORD $0x4ea0f864 // fabs v4.4s, v3.4s
-	WORD $0x4ea0f845 // fabs v5.4s, v2.4s
-	WORD $0x4e21e426 // fcmeq v6.4s, v1.4s, v1.4s
-	WORD $0x4e20e407 // fcmeq v7.4s, v0.4s, v0.4s
-	WORD $0x4e271cc6 // and v6.16b, v6.16b, v7.16b
-	WORD $0x6e2058c6 // mvn v6.16b, v6.16b
-	WORD $0x6ea56484 // umax v4.4s, v4.4s, v5.4s
-	WORD $0x6ea43664 // cmhi v4.4s, v19.4s, v4.4s
-	WORD $0x6e205884 // mvn v4.16b, v4.16b
-	WORD $0x4ea41cc4 // orr v4.16b, v6.16b, v4.16b
-	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
-	FMOVD F28, R15
-	CBNZ R15, leave
-	WORD $0x6eb8e464 // fcmgt v4.4s, v3.4s, v24.4s
-	WORD $0x6ee41f03 // bif v3.16b, v24.16b, v4.16b
-	WORD $0x6eb8e444 // fcmgt v4.4s, v2.4s, v24.4s
-	WORD $0x6ee41f02 // bif v2.16b, v24.16b, v4.16b
-	WORD $0x6ea3e6e4 // fcmgt v4.4s, v23.4s, v3.4s
-	WORD $0x6ee41ee3 // bif v3.16b, v23.16b, v4.16b
-	WORD $0x6ea2e6e4 // fcmgt v4.4s, v23.4s, v2.4s
-	WORD $0x6ee41ee2 // bif v2.16b, v23.16b, v4.16b
-	WORD $0x4e218863 // frintn v3.4s, v3.4s
-	WORD $0x4e218842 // frintn v2.4s, v2.4s
-	WORD $0x4e219863 // frintm v3.4s, v3.4s
-	WORD $0x6ebbe464 // fcmgt v4.4s, v3.4s, v27.4s
-	WORD $0x6e7b1c64 // bsl v4.16b, v3.16b, v27.16b
-	WORD $0x6ea4e745 // fcmgt v5.4s, v26.4s, v4.4s
-	WORD $0x6ee51f44 // bif v4.16b, v26.16b, v5.16b
-	WORD $0x4ea4d463 // fsub v3.4s, v3.4s, v4.4s
-	WORD $0x6ebbe465 // fcmgt v5.4s, v3.4s, v27.4s
-	WORD $0x6e7b1c65 // bsl v5.16b, v3.16b, v27.16b
-	WORD $0x6ea5e746 // fcmgt v6.4s, v26.4s, v5.4s
-	WORD $0x6ee61f45 // bif v5.16b, v26.16b, v6.16b
-	WORD $0x4ea5d463 // fsub v3.4s, v3.4s, v5.4s
-	WORD $0x6ebbe466 // fcmgt v6.4s, v3.4s, v27.4s
-	WORD $0x6ee61f63 // bif v3.16b, v27.16b, v6.16b
-	WORD $0x6ea3e746 // fcmgt v6.4s, v26.4s, v3.4s
-	WORD $0x6ee61f43 // bif v3.16b, v26.16b, v6.16b
-	WORD $0x4e39d463 // fadd v3.4s, v3.4s, v25.4s
-	WORD $0x4f375463 // shl v3.4s, v3.4s, #23
-	WORD $0x6e23dc21 // fmul v1.4s, v1.4s, v3.4s
-	WORD $0x4e39d4a3 // fadd v3.4s, v5.4s, v25.4s
-	WORD $0x4f375463 // shl v3.4s, v3.4s, #23
-	WORD $0x6e23dc21 // fmul v1.4s, v1.4s, v3.4s
-	WORD $0x4e39d483 // fadd v3.4s, v4.4s, v25.4s
-	WORD $0x4f375463 // shl v3.4s, v3.4s, #23
-	WORD $0x6e23dc21 // fmul v1.4s, v1.4s, v3.4s
-	WORD $0x4e219842 // frintm v2.4s, v2.4s
-	WORD $0x6ebbe443 // fcmgt v3.4s, v2.4s, v27.4s
-	WORD $0x6e7b1c43 // bsl v3.16b, v2.16b, v27.16b
-	WORD $0x6ea3e744 // fcmgt v4.4s, v26.4s, v3.4s
-	WORD $0x6ee41f43 // bif v3.16b, v26.16b, v4.16b
-	WORD $0x4ea3d442 // fsub v2.4s, v2.4s, v3.4s
-	WORD $0x6ebbe444 // fcmgt v4.4s, v2.4s, v27.4s
-	WORD $0x6e7b1c44 // bsl v4.16b, v2.16b, v27.16b
-	WORD $0x6ea4e745 // fcmgt v5.4s, v26.4s, v4.4s
-	WORD $0x6ee51f44 // bif v4.16b, v26.16b, v5.16b
-	WORD $0x4ea4d442 // fsub v2.4s, v2.4s, v4.4s
-	WORD $0x6ebbe445 // fcmgt v5.4s, v2.4s, v27.4s
-	WORD $0x6ee51f62 // bif v2.16b, v27.16b, v5.16b
-	WORD $0x6ea2e745 // fcmgt v5.4s, v26.4s, v2.4s
-	WORD $0x6ee51f42 // bif v2.16b, v26.16b, v5.16b
-	WORD $0x4e39d442 // fadd v2.4s, v2.4s, v25.4s
-	WORD $0x4f375442 // shl v2.4s, v2.4s, #23
-	WORD $0x6e22dc00 // fmul v0.4s, v0.4s, v2.4s
-	WORD $0x4e39d482 // fadd v2.4s, v4.4s, v25.4s
-	WORD $0x4f375442 // shl v2.4s, v2.4s, #23
-	WORD $0x6e22dc00 // fmul v0.4s, v0.4s, v2.4s
-	WORD $0x4e39d462 // fadd v2.4s, v3.4s, v25.4s
-	WORD $0x4f375442 // shl v2.4s, v2.4s, #23
-	WORD $0x6e22dc00 // fmul v0.4s, v0.4s, v2.4s
-	WORD $0x4eb58422 // add v2.4s, v1.4s, v21.4s
-	WORD $0x4eb58403 // add v3.4s, v0.4s, v21.4s
-	WORD $0x6f300421 // ushr v1.4s, v1.4s, #16
-	WORD $0x6f300400 // ushr v0.4s, v0.4s, #16
-	WORD $0x4e341c21 // and v1.16b, v1.16b, v20.16b
-	WORD $0x4e341c00 // and v0.16b, v0.16b, v20.16b
-	WORD $0x4ea18441 // add v1.4s, v2.4s, v1.4s
-	WORD $0x4ea08460 // add v0.4s, v3.4s, v0.4s
-	WORD $0x6f300421 // ushr v1.4s, v1.4s, #16
-	WORD $0x4e361c00 // and v0.16b, v0.16b, v22.16b
-	WORD $0x4ea01c20 // orr v0.16b, v1.16b, v0.16b
-	FMOVQ F0, 0(R4)
+	FMOVQ 0(R5),F0
+	shl_4s(1,0,16)
+	and_16b(0,0,22)
+	FMOVQ 0(R6),F2
+	shl_4s(3,2,16)
+	and_16b(2,2,22)
+	fabs_4s(4,3)
+	fabs_4s(5,2)
+	fcmeq_4s(6,1,1)
+	fcmeq_4s(7,0,0)
+	and_16b(6,6,7)
+	mvn_16b(6,6)
+	umax_4s(4,4,5)
+	cmhi_4s(4,19,4)
+	mvn_16b(4,4)
+	orr_16b(4,6,4)
+	umaxp_4s(28,4,4)
+	FMOVD F28,R15
+	CBNZ R15,leave
+	fcmgt_4s(4,3,24)
+	bif_16b(3,24,4)
+	fcmgt_4s(4,2,24)
+	bif_16b(2,24,4)
+	fcmgt_4s(4,23,3)
+	bif_16b(3,23,4)
+	fcmgt_4s(4,23,2)
+	bif_16b(2,23,4)
+	frintn_4s(3,3)
+	frintn_4s(2,2)
+	frintm_4s(3,3)
+	fcmgt_4s(4,3,27)
+	bsl_16b(4,3,27)
+	fcmgt_4s(5,26,4)
+	bif_16b(4,26,5)
+	fsub_4s(3,3,4)
+	fcmgt_4s(5,3,27)
+	bsl_16b(5,3,27)
+	fcmgt_4s(6,26,5)
+	bif_16b(5,26,6)
+	fsub_4s(3,3,5)
+	fcmgt_4s(6,3,27)
+	bif_16b(3,27,6)
+	fcmgt_4s(6,26,3)
+	bif_16b(3,26,6)
+	fadd_4s(3,3,25)
+	shl_4s(3,3,23)
+	fmul_4s(1,1,3)
+	fadd_4s(3,5,25)
+	shl_4s(3,3,23)
+	fmul_4s(1,1,3)
+	fadd_4s(3,4,25)
+	shl_4s(3,3,23)
+	fmul_4s(1,1,3)
+	frintm_4s(2,2)
+	fcmgt_4s(3,2,27)
+	bsl_16b(3,2,27)
+	fcmgt_4s(4,26,3)
+	bif_16b(3,26,4)
+	fsub_4s(2,2,3)
+	fcmgt_4s(4,2,27)
+	bsl_16b(4,2,27)
+	fcmgt_4s(5,26,4)
+	bif_16b(4,26,5)
+	fsub_4s(2,2,4)
+	fcmgt_4s(5,2,27)
+	bif_16b(2,27,5)
+	fcmgt_4s(5,26,2)
+	bif_16b(2,26,5)
+	fadd_4s(2,2,25)
+	shl_4s(2,2,23)
+	fmul_4s(0,0,2)
+	fadd_4s(2,4,25)
+	shl_4s(2,2,23)
+	fmul_4s(0,0,2)
+	fadd_4s(2,3,25)
+	shl_4s(2,2,23)
+	fmul_4s(0,0,2)
+	add_4s(2,1,21)
+	add_4s(3,0,21)
+	ushr_4s(1,1,16)
+	ushr_4s(0,0,16)
+	and_16b(1,1,20)
+	and_16b(0,0,20)
+	add_4s(1,2,1)
+	add_4s(0,3,0)
+	ushr_4s(1,1,16)
+	and_16b(0,0,22)
+	orr_16b(0,1,0)
+	FMOVQ F0,0(R4)
 next:
-	ADD $16, R4, R4
-	ADD $16, R5, R5
-	ADD $16, R6, R6
-	SUB $8, R0, R0
-	CMP $8, R0
+	ADD $16,R4,R4
+	ADD $16,R5,R5
+	ADD $16,R6,R6
+	SUB $8,R0,R0
+	CMP $8,R0
 	BGE block
 leave:
 singles:
-	CMP $1, R0
+	CMP $1,R0
 	BLT done
-	MOVZ $2, R1
-	CMP $4, R0
+	MOVZ $2,R1
+	CMP $4,R0
 	BGE single
 tail:
-	MOVD R4, 0(R3)
-	FMOVQ 112(R12), F0
-	FMOVQ F0, 32(R3)
-	FMOVQ 112(R12), F0
-	FMOVQ F0, 48(R3)
-	ADD $0, R0, R2
+	MOVD R4,0(R3)
+	FMOVQ 112(R12),F0
+	FMOVQ F0,32(R3)
+	FMOVQ 112(R12),F0
+	FMOVQ F0,48(R3)
+	ADD $0,R0,R2
 copy1:
-	SUB $1, R2, R2
-	ADD R2<<1, R5, R13
-	MOVH 0(R13), R14
-	ADD R2<<1, R3, R13
-	MOVH R14, 32(R13)
-	ADD R2<<1, R6, R13
-	MOVH 0(R13), R14
-	ADD R2<<1, R3, R13
-	MOVH R14, 48(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<1,R5,R13
+	MOVH 0(R13),R14
+	ADD R2<<1,R3,R13
+	MOVH R14,32(R13)
+	ADD R2<<1,R6,R13
+	MOVH 0(R13),R14
+	ADD R2<<1,R3,R13
+	MOVH R14,48(R13)
+	CMP $1,R2
 	BGE copy1
-	ADD $16, R3, R4
-	ADD $32, R3, R5
-	ADD $48, R3, R6
+	ADD $16,R3,R4
+	ADD $32,R3,R5
+	ADD $48,R3,R6
 single:
-	FMOVD 0(R5), F0
-	WORD $0x2f10a400 // uxtl v0.4s, v0.4h
-	WORD $0x4f305400 // shl v0.4s, v0.4s, #16
-	FMOVD 0(R6), F1
-	WORD $0x2f10a421 // uxtl v1.4s, v1.4h
-	WORD $0x4f305421 // shl v1.4s, v1.4s, #16
-	FMOVQ 48(R12), F2
-	WORD $0x6ea2e423 // fcmgt v3.4s, v1.4s, v2.4s
-	WORD $0x6ea31c22 // bit v2.16b, v1.16b, v3.16b
-	FMOVQ 64(R12), F3
-	WORD $0x6ea2e464 // fcmgt v4.4s, v3.4s, v2.4s
-	WORD $0x6ea41c43 // bit v3.16b, v2.16b, v4.16b
-	WORD $0x4e218862 // frintn v2.4s, v3.4s
-	WORD $0x4e219842 // frintm v2.4s, v2.4s
-	FMOVQ 0(R12), F3
-	WORD $0x6ea3e444 // fcmgt v4.4s, v2.4s, v3.4s
-	WORD $0x6e631c44 // bsl v4.16b, v2.16b, v3.16b
-	FMOVQ 16(R12), F5
-	WORD $0x6ea4e4a6 // fcmgt v6.4s, v5.4s, v4.4s
-	WORD $0x6ee61ca4 // bif v4.16b, v5.16b, v6.16b
-	WORD $0x4ea4d442 // fsub v2.4s, v2.4s, v4.4s
-	WORD $0x6ea3e446 // fcmgt v6.4s, v2.4s, v3.4s
-	WORD $0x6e631c46 // bsl v6.16b, v2.16b, v3.16b
-	WORD $0x6ea6e4a7 // fcmgt v7.4s, v5.4s, v6.4s
-	WORD $0x6ee71ca6 // bif v6.16b, v5.16b, v7.16b
-	WORD $0x4ea6d442 // fsub v2.4s, v2.4s, v6.4s
-	WORD $0x6ea3e447 // fcmgt v7.4s, v2.4s, v3.4s
-	WORD $0x6ea71c43 // bit v3.16b, v2.16b, v7.16b
-	WORD $0x6ea3e4a2 // fcmgt v2.4s, v5.4s, v3.4s
-	WORD $0x6ea21c65 // bit v5.16b, v3.16b, v2.16b
-	FMOVQ 32(R12), F2
-	WORD $0x4e22d4a3 // fadd v3.4s, v5.4s, v2.4s
-	WORD $0x4f375463 // shl v3.4s, v3.4s, #23
-	WORD $0x6e23dc03 // fmul v3.4s, v0.4s, v3.4s
-	WORD $0x4e22d4c5 // fadd v5.4s, v6.4s, v2.4s
-	WORD $0x4f3754a5 // shl v5.4s, v5.4s, #23
-	WORD $0x6e25dc63 // fmul v3.4s, v3.4s, v5.4s
-	WORD $0x4e22d482 // fadd v2.4s, v4.4s, v2.4s
-	WORD $0x4f375442 // shl v2.4s, v2.4s, #23
-	WORD $0x6e22dc62 // fmul v2.4s, v3.4s, v2.4s
-	WORD $0x4ea0f823 // fabs v3.4s, v1.4s
-	FMOVQ 128(R12), F4
-	WORD $0x6ea33483 // cmhi v3.4s, v4.4s, v3.4s
-	WORD $0x6e205863 // mvn v3.16b, v3.16b
-	WORD $0x4e20e404 // fcmeq v4.4s, v0.4s, v0.4s
-	WORD $0x6e205884 // mvn v4.16b, v4.16b
-	WORD $0x4ea41c63 // orr v3.16b, v3.16b, v4.16b
-	WORD $0x6ea3a47c // umaxp v28.4s, v3.4s, v3.4s
-	FMOVD F28, R15
-	CBNZ R15, rare2
+	FMOVD 0(R5),F0
+	uxtl_4s(0,0)
+	shl_4s(0,0,16)
+	FMOVD 0(R6),F1
+	uxtl_4s(1,1)
+	shl_4s(1,1,16)
+	FMOVQ 48(R12),F2
+	fcmgt_4s(3,1,2)
+	bit_16b(2,1,3)
+	FMOVQ 64(R12),F3
+	fcmgt_4s(4,3,2)
+	bit_16b(3,2,4)
+	frintn_4s(2,3)
+	frintm_4s(2,2)
+	FMOVQ 0(R12),F3
+	fcmgt_4s(4,2,3)
+	bsl_16b(4,2,3)
+	FMOVQ 16(R12),F5
+	fcmgt_4s(6,5,4)
+	bif_16b(4,5,6)
+	fsub_4s(2,2,4)
+	fcmgt_4s(6,2,3)
+	bsl_16b(6,2,3)
+	fcmgt_4s(7,5,6)
+	bif_16b(6,5,7)
+	fsub_4s(2,2,6)
+	fcmgt_4s(7,2,3)
+	bit_16b(3,2,7)
+	fcmgt_4s(2,5,3)
+	bit_16b(5,3,2)
+	FMOVQ 32(R12),F2
+	fadd_4s(3,5,2)
+	shl_4s(3,3,23)
+	fmul_4s(3,0,3)
+	fadd_4s(5,6,2)
+	shl_4s(5,5,23)
+	fmul_4s(3,3,5)
+	fadd_4s(2,4,2)
+	shl_4s(2,2,23)
+	fmul_4s(2,3,2)
+	fabs_4s(3,1)
+	FMOVQ 128(R12),F4
+	cmhi_4s(3,4,3)
+	mvn_16b(3,3)
+	fcmeq_4s(4,0,0)
+	mvn_16b(4,4)
+	orr_16b(3,3,4)
+	umaxp_4s(28,3,3)
+	FMOVD F28,R15
+	CBNZ R15,rare2
 usual3:
-	FMOVQ 96(R12), F0
-	WORD $0x4ea08440 // add v0.4s, v2.4s, v0.4s
-	WORD $0x6f300441 // ushr v1.4s, v2.4s, #16
-	FMOVQ 112(R12), F2
-	WORD $0x4e221c21 // and v1.16b, v1.16b, v2.16b
-	WORD $0x4ea18400 // add v0.4s, v0.4s, v1.4s
-	WORD $0x6f300400 // ushr v0.4s, v0.4s, #16
-	VUZP1 V0.H8, V0.H8, V1.H8
-	FMOVD F1, 0(R4)
-	ADD $8, R4, R4
-	ADD $8, R5, R5
-	ADD $8, R6, R6
-	SUB $4, R0, R0
-	CMP $1, R0
+	FMOVQ 96(R12),F0
+	add_4s(0,2,0)
+	ushr_4s(1,2,16)
+	FMOVQ 112(R12),F2
+	and_16b(1,1,2)
+	add_4s(0,0,1)
+	ushr_4s(0,0,16)
+	VUZP1 V0.H8,V0.H8,V1.H8
+	FMOVD F1,0(R4)
+	ADD $8,R4,R4
+	ADD $8,R5,R5
+	ADD $8,R6,R6
+	SUB $4,R0,R0
+	CMP $1,R0
 	BLT finish
-	CMP $4, R0
+	CMP $4,R0
 	BLT tail
-	SUB $1, R1, R1
-	CMP $0, R1
+	SUB $1,R1,R1
+	CMP $0,R1
 	BGE single
 	B blocks
 finish:
-	CMP $0, R0
+	CMP $0,R0
 	BGE done
-	MOVD 0(R3), R4
-	ADD $4, R0, R2
+	MOVD 0(R3),R4
+	ADD $4,R0,R2
 copy4:
-	SUB $1, R2, R2
-	ADD R2<<1, R3, R13
-	MOVH 16(R13), R14
-	ADD R2<<1, R4, R13
-	MOVH R14, 0(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<1,R3,R13
+	MOVH 16(R13),R14
+	ADD R2<<1,R4,R13
+	MOVH R14,0(R13)
+	CMP $1,R2
 	BGE copy4
 done:
 	RET
 rare2:
-	MOVZ $2, R1
-	FMOVQ 144(R12), F4
-	WORD $0x6ea1e485 // fcmgt v5.4s, v4.4s, v1.4s
-	WORD $0x6ea51c81 // bit v1.16b, v4.16b, v5.16b
-	WORD $0x6e21dc00 // fmul v0.4s, v0.4s, v1.4s
-	WORD $0x4e20e401 // fcmeq v1.4s, v0.4s, v0.4s
-	FMOVQ 160(R12), F4
-	WORD $0x6ee11c80 // bif v0.16b, v4.16b, v1.16b
-	WORD $0x6ea31c02 // bit v2.16b, v0.16b, v3.16b
+	MOVZ $2,R1
+	FMOVQ 144(R12),F4
+	fcmgt_4s(5,4,1)
+	bit_16b(1,4,5)
+	fmul_4s(0,0,1)
+	fcmeq_4s(1,0,0)
+	FMOVQ 160(R12),F4
+	bif_16b(0,4,1)
+	bit_16b(2,0,3)
 	B usual3
 
-#define AT(offset, word) DATA ScalbBF16<>+offset(SB)/8, $word
-AT(0,0xc2fc0000c2fc0000); AT(8,0xc2fc0000c2fc0000); AT(16,0x42fe000042fe0000); AT(24,0x42fe000042fe0000)
-AT(32,0x4b40007f4b40007f); AT(40,0x4b40007f4b40007f); AT(48,0xc5800000c5800000); AT(56,0xc5800000c5800000)
-AT(64,0x4580000045800000); AT(72,0x4580000045800000); AT(80,0xffff0000ffff0000); AT(88,0xffff0000ffff0000)
-AT(96,0x7fff00007fff); AT(104,0x7fff00007fff); AT(112,0x100000001); AT(120,0x100000001)
-AT(128,0x7f8000007f800000); AT(136,0x7f8000007f800000); AT(144,0x0); AT(152,0x0)
-AT(160,0x7fc000007fc00000); AT(168,0x7fc000007fc00000)
-#undef AT
-GLOBL ScalbBF16<>(SB), RODATA|NOPTR, $176
+#define SYMBOL ScalbBF16<>
+PAIRS(0,0xc2fc0000c2fc0000,0x42fe000042fe0000)
+PAIRS(32,0x4b40007f4b40007f,0xc5800000c5800000)
+PAIRS(64,0x4580000045800000,0xffff0000ffff0000)
+PAIRS(96,0x7fff00007fff,0x100000001)
+PAIRS(128,0x7f8000007f800000,0x0)
+ONE(160,0x7fc000007fc00000)
+ONE(168,0x7fc000007fc00000)
+GLOBL SYMBOL(SB),RODATA|NOPTR,$176
+#undef SYMBOL

@@ -4,2019 +4,2034 @@
 
 #include "textflag.h"
 
-TEXT ·SelectF32NEON(SB), $96-40
-	MOVD dst+0(FP), R4
-	MOVD condition+8(FP), R5
-	MOVD x+16(FP), R6
-	MOVD y+24(FP), R7
-	MOVD count+32(FP), R0
-	ADD $16, RSP, R3
-	MOVD $SelectF32<>(SB), R12
+#define ONE(at,a) DATA SYMBOL+at(SB)/8,$a
+#define FOUR(at,a,b,c,d) ONE(at,a); ONE(at+8,b); ONE(at+16,c); ONE(at+24,d)
+#define PAIRS(at,a,b) FOUR(at,a,a,b,b)
+#include "macros_arm64.h"
+
+TEXT ·SelectF32NEON(SB),$96-40
+	MOVD dst+0(FP),R4
+	MOVD condition+8(FP),R5
+	MOVD x+16(FP),R6
+	MOVD y+24(FP),R7
+	MOVD count+32(FP),R0
+	ADD $16,RSP,R3
+	MOVD $SelectF32<>(SB),R12
 blocks:
-	CMP $16, R0
+	CMP $16,R0
 	BLT singles
-	FMOVQ 0(R12), F27
+	FMOVQ 0(R12),F27
 block:
-	FMOVS 0(R5), F0
-	WORD $0x2f08a400 // uxtl v0.8h, v0.8b
-	WORD $0x2f10a400 // uxtl v0.4s, v0.4h
-	FMOVS 4(R5), F1
-	WORD $0x2f08a421 // uxtl v1.8h, v1.8b
-	WORD $0x2f10a421 // uxtl v1.4s, v1.4h
-	FMOVS 8(R5), F2
-	WORD $0x2f08a442 // uxtl v2.8h, v2.8b
-	WORD $0x2f10a442 // uxtl v2.4s, v2.4h
-	FMOVS 12(R5), F3
-	WORD $0x2f08a463 // uxtl v3.8h, v3.8b
-	WORD $0x2f10a463 // uxtl v3.4s, v3.4h
-	WORD $0x4ebb8c00 // cmtst v0.4s, v0.4s, v27.4s
-	WORD $0x4ebb8c21 // cmtst v1.4s, v1.4s, v27.4s
-	WORD $0x4ebb8c42 // cmtst v2.4s, v2.4s, v27.4s
-	WORD $0x4ebb8c63 // cmtst v3.4s, v3.4s, v27.4s
-	FMOVQ 0(R6), F4
-	FMOVQ 16(R6), F5
-	FMOVQ 32(R6), F6
-	FMOVQ 48(R6), F7
-	FMOVQ 0(R7), F8
-	FMOVQ 16(R7), F9
-	FMOVQ 32(R7), F10
-	FMOVQ 48(R7), F11
-	WORD $0x6ea01c88 // bit v8.16b, v4.16b, v0.16b
-	WORD $0x6ea11ca9 // bit v9.16b, v5.16b, v1.16b
-	WORD $0x6ea21cca // bit v10.16b, v6.16b, v2.16b
-	WORD $0x6ea31ceb // bit v11.16b, v7.16b, v3.16b
-	FMOVQ F8, 0(R4)
-	FMOVQ F9, 16(R4)
-	FMOVQ F10, 32(R4)
-	FMOVQ F11, 48(R4)
+	FMOVS 0(R5),F0
+	uxtl_8h(0,0)
+	uxtl_4s(0,0)
+	FMOVS 4(R5),F1
+	uxtl_8h(1,1)
+	uxtl_4s(1,1)
+	FMOVS 8(R5),F2
+	uxtl_8h(2,2)
+	uxtl_4s(2,2)
+	FMOVS 12(R5),F3
+	uxtl_8h(3,3)
+	uxtl_4s(3,3)
+	cmtst_4s(0,0,27)
+	cmtst_4s(1,1,27)
+	cmtst_4s(2,2,27)
+	cmtst_4s(3,3,27)
+	FMOVQ 0(R6),F4
+	FMOVQ 16(R6),F5
+	FMOVQ 32(R6),F6
+	FMOVQ 48(R6),F7
+	FMOVQ 0(R7),F8
+	FMOVQ 16(R7),F9
+	FMOVQ 32(R7),F10
+	FMOVQ 48(R7),F11
+	bit_16b(8,4,0)
+	bit_16b(9,5,1)
+	bit_16b(10,6,2)
+	bit_16b(11,7,3)
+	FMOVQ F8,0(R4)
+	FMOVQ F9,16(R4)
+	FMOVQ F10,32(R4)
+	FMOVQ F11,48(R4)
 next:
-	ADD $64, R4, R4
-	ADD $16, R5, R5
-	ADD $64, R6, R6
-	ADD $64, R7, R7
-	SUB $16, R0, R0
-	CMP $16, R0
+	ADD $64,R4,R4
+	ADD $16,R5,R5
+	ADD $64,R6,R6
+	ADD $64,R7,R7
+	SUB $16,R0,R0
+	CMP $16,R0
 	BGE block
 leave:
 singles:
-	CMP $1, R0
+	CMP $1,R0
 	BLT done
-	MOVZ $4, R1
-	CMP $4, R0
+	MOVZ $4,R1
+	CMP $4,R0
 	BGE single
 tail:
-	MOVD R4, 0(R3)
-	FMOVQ 0(R12), F0
-	FMOVQ F0, 32(R3)
-	FMOVQ 16(R12), F0
-	FMOVQ F0, 48(R3)
-	FMOVQ 16(R12), F0
-	FMOVQ F0, 64(R3)
-	ADD $0, R0, R2
+	MOVD R4,0(R3)
+	FMOVQ 0(R12),F0
+	FMOVQ F0,32(R3)
+	FMOVQ 16(R12),F0
+	FMOVQ F0,48(R3)
+	FMOVQ 16(R12),F0
+	FMOVQ F0,64(R3)
+	ADD $0,R0,R2
 copy1:
-	SUB $1, R2, R2
-	ADD R2<<0, R5, R13
-	MOVB 0(R13), R14
-	ADD R2<<0, R3, R13
-	MOVB R14, 32(R13)
-	ADD R2<<2, R6, R13
-	FMOVS 0(R13), F0
-	ADD R2<<2, R3, R13
-	FMOVS F0, 48(R13)
-	ADD R2<<2, R7, R13
-	FMOVS 0(R13), F0
-	ADD R2<<2, R3, R13
-	FMOVS F0, 64(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<0,R5,R13
+	MOVB 0(R13),R14
+	ADD R2<<0,R3,R13
+	MOVB R14,32(R13)
+	ADD R2<<2,R6,R13
+	FMOVS 0(R13),F0
+	ADD R2<<2,R3,R13
+	FMOVS F0,48(R13)
+	ADD R2<<2,R7,R13
+	FMOVS 0(R13),F0
+	ADD R2<<2,R3,R13
+	FMOVS F0,64(R13)
+	CMP $1,R2
 	BGE copy1
-	ADD $16, R3, R4
-	ADD $32, R3, R5
-	ADD $48, R3, R6
-	ADD $64, R3, R7
+	ADD $16,R3,R4
+	ADD $32,R3,R5
+	ADD $48,R3,R6
+	ADD $64,R3,R7
 single:
-	FMOVS 0(R5), F0
-	WORD $0x2f08a400 // uxtl v0.8h, v0.8b
-	WORD $0x2f10a400 // uxtl v0.4s, v0.4h
-	FMOVQ 0(R12), F1
-	WORD $0x4ea18c00 // cmtst v0.4s, v0.4s, v1.4s
-	FMOVQ 0(R6), F1
-	FMOVQ 0(R7), F2
-	WORD $0x6ea01c22 // bit v2.16b, v1.16b, v0.16b
-	FMOVQ F2, 0(R4)
-	ADD $16, R4, R4
-	ADD $4, R5, R5
-	ADD $16, R6, R6
-	ADD $16, R7, R7
-	SUB $4, R0, R0
-	CMP $1, R0
+	FMOVS 0(R5),F0
+	uxtl_8h(0,0)
+	uxtl_4s(0,0)
+	FMOVQ 0(R12),F1
+	cmtst_4s(0,0,1)
+	FMOVQ 0(R6),F1
+	FMOVQ 0(R7),F2
+	bit_16b(2,1,0)
+	FMOVQ F2,0(R4)
+	ADD $16,R4,R4
+	ADD $4,R5,R5
+	ADD $16,R6,R6
+	ADD $16,R7,R7
+	SUB $4,R0,R0
+	CMP $1,R0
 	BLT finish
-	CMP $4, R0
+	CMP $4,R0
 	BLT tail
-	SUB $1, R1, R1
-	CMP $0, R1
+	SUB $1,R1,R1
+	CMP $0,R1
 	BGE single
 	B blocks
 finish:
-	CMP $0, R0
+	CMP $0,R0
 	BGE done
-	MOVD 0(R3), R4
-	ADD $4, R0, R2
+	MOVD 0(R3),R4
+	ADD $4,R0,R2
 copy2:
-	SUB $1, R2, R2
-	ADD R2<<2, R3, R13
-	FMOVS 16(R13), F0
-	ADD R2<<2, R4, R13
-	FMOVS F0, 0(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<2,R3,R13
+	FMOVS 16(R13),F0
+	ADD R2<<2,R4,R13
+	FMOVS F0,0(R13)
+	CMP $1,R2
 	BGE copy2
 done:
 	RET
 
-#define AT(offset, word) DATA SelectF32<>+offset(SB)/8, $word
-AT(0,0x100000001); AT(8,0x100000001); AT(16,0x3f4000003f400000); AT(24,0x3f4000003f400000)
-#undef AT
-GLOBL SelectF32<>(SB), RODATA|NOPTR, $32
+#define SYMBOL SelectF32<>
+PAIRS(0,0x100000001,0x3f4000003f400000)
+GLOBL SYMBOL(SB),RODATA|NOPTR,$32
+#undef SYMBOL
 
-TEXT ·SelectF64NEON(SB), $144-40
-	MOVD dst+0(FP), R4
-	MOVD condition+8(FP), R5
-	MOVD x+16(FP), R6
-	MOVD y+24(FP), R7
-	MOVD count+32(FP), R0
-	ADD $16, RSP, R3
-	MOVD $SelectF64<>(SB), R12
+TEXT ·SelectF64NEON(SB),$144-40
+	MOVD dst+0(FP),R4
+	MOVD condition+8(FP),R5
+	MOVD x+16(FP),R6
+	MOVD y+24(FP),R7
+	MOVD count+32(FP),R0
+	ADD $16,RSP,R3
+	MOVD $SelectF64<>(SB),R12
 blocks:
-	CMP $16, R0
+	CMP $16,R0
 	BLT singles
-	FMOVQ 0(R12), F27
+	FMOVQ 0(R12),F27
 block:
-	FMOVS 0(R5), F0
-	WORD $0x2f08a400 // uxtl v0.8h, v0.8b
-	WORD $0x2f10a400 // uxtl v0.4s, v0.4h
-	FMOVS 4(R5), F1
-	WORD $0x2f08a421 // uxtl v1.8h, v1.8b
-	WORD $0x2f10a421 // uxtl v1.4s, v1.4h
-	FMOVS 8(R5), F2
-	WORD $0x2f08a442 // uxtl v2.8h, v2.8b
-	WORD $0x2f10a442 // uxtl v2.4s, v2.4h
-	FMOVS 12(R5), F3
-	WORD $0x2f08a463 // uxtl v3.8h, v3.8b
-	WORD $0x2f10a463 // uxtl v3.4s, v3.4h
-	WORD $0x4ebb8c00 // cmtst v0.4s, v0.4s, v27.4s
-	WORD $0x4ebb8c21 // cmtst v1.4s, v1.4s, v27.4s
-	WORD $0x4ebb8c42 // cmtst v2.4s, v2.4s, v27.4s
-	WORD $0x4ebb8c63 // cmtst v3.4s, v3.4s, v27.4s
-	FMOVQ 0(R6), F4
-	FMOVQ 16(R6), F5
-	FMOVQ 32(R6), F6
-	FMOVQ 48(R6), F7
-	FMOVQ 64(R6), F8
-	FMOVQ 80(R6), F9
-	FMOVQ 96(R6), F10
-	FMOVQ 112(R6), F11
-	FMOVQ 0(R7), F12
-	FMOVQ 16(R7), F13
-	FMOVQ 32(R7), F14
-	FMOVQ 48(R7), F15
-	FMOVQ 64(R7), F16
-	FMOVQ 80(R7), F17
-	FMOVQ 96(R7), F18
-	FMOVQ 112(R7), F19
-	WORD $0x0f20a414 // sxtl v20.2d, v0.2s
-	WORD $0x4f20a400 // sxtl2 v0.2d, v0.4s
-	WORD $0x0f20a435 // sxtl v21.2d, v1.2s
-	WORD $0x4f20a421 // sxtl2 v1.2d, v1.4s
-	WORD $0x0f20a456 // sxtl v22.2d, v2.2s
-	WORD $0x4f20a442 // sxtl2 v2.2d, v2.4s
-	WORD $0x0f20a477 // sxtl v23.2d, v3.2s
-	WORD $0x4f20a463 // sxtl2 v3.2d, v3.4s
-	WORD $0x6eb41c8c // bit v12.16b, v4.16b, v20.16b
-	WORD $0x6ea01cad // bit v13.16b, v5.16b, v0.16b
-	WORD $0x6eb51cce // bit v14.16b, v6.16b, v21.16b
-	WORD $0x6ea11cef // bit v15.16b, v7.16b, v1.16b
-	WORD $0x6eb61d10 // bit v16.16b, v8.16b, v22.16b
-	WORD $0x6ea21d31 // bit v17.16b, v9.16b, v2.16b
-	WORD $0x6eb71d52 // bit v18.16b, v10.16b, v23.16b
-	WORD $0x6ea31d73 // bit v19.16b, v11.16b, v3.16b
-	FMOVQ F12, 0(R4)
-	FMOVQ F13, 16(R4)
-	FMOVQ F14, 32(R4)
-	FMOVQ F15, 48(R4)
-	FMOVQ F16, 64(R4)
-	FMOVQ F17, 80(R4)
-	FMOVQ F18, 96(R4)
-	FMOVQ F19, 112(R4)
+	FMOVS 0(R5),F0
+	uxtl_8h(0,0)
+	uxtl_4s(0,0)
+	FMOVS 4(R5),F1
+	uxtl_8h(1,1)
+	uxtl_4s(1,1)
+	FMOVS 8(R5),F2
+	uxtl_8h(2,2)
+	uxtl_4s(2,2)
+	FMOVS 12(R5),F3
+	uxtl_8h(3,3)
+	uxtl_4s(3,3)
+	cmtst_4s(0,0,27)
+	cmtst_4s(1,1,27)
+	cmtst_4s(2,2,27)
+	cmtst_4s(3,3,27)
+	FMOVQ 0(R6),F4
+	FMOVQ 16(R6),F5
+	FMOVQ 32(R6),F6
+	FMOVQ 48(R6),F7
+	FMOVQ 64(R6),F8
+	FMOVQ 80(R6),F9
+	FMOVQ 96(R6),F10
+	FMOVQ 112(R6),F11
+	FMOVQ 0(R7),F12
+	FMOVQ 16(R7),F13
+	FMOVQ 32(R7),F14
+	FMOVQ 48(R7),F15
+	FMOVQ 64(R7),F16
+	FMOVQ 80(R7),F17
+	FMOVQ 96(R7),F18
+	FMOVQ 112(R7),F19
+	sxtl_2d(20,0)
+	sxtl2_2d(0,0)
+	sxtl_2d(21,1)
+	sxtl2_2d(1,1)
+	sxtl_2d(22,2)
+	sxtl2_2d(2,2)
+	sxtl_2d(23,3)
+	sxtl2_2d(3,3)
+	bit_16b(12,4,20)
+	bit_16b(13,5,0)
+	bit_16b(14,6,21)
+	bit_16b(15,7,1)
+	bit_16b(16,8,22)
+	bit_16b(17,9,2)
+	bit_16b(18,10,23)
+	bit_16b(19,11,3)
+	FMOVQ F12,0(R4)
+	FMOVQ F13,16(R4)
+	FMOVQ F14,32(R4)
+	FMOVQ F15,48(R4)
+	FMOVQ F16,64(R4)
+	FMOVQ F17,80(R4)
+	FMOVQ F18,96(R4)
+	FMOVQ F19,112(R4)
 next:
-	ADD $128, R4, R4
-	ADD $16, R5, R5
-	ADD $128, R6, R6
-	ADD $128, R7, R7
-	SUB $16, R0, R0
-	CMP $16, R0
+	ADD $128,R4,R4
+	ADD $16,R5,R5
+	ADD $128,R6,R6
+	ADD $128,R7,R7
+	SUB $16,R0,R0
+	CMP $16,R0
 	BGE block
 leave:
 singles:
-	CMP $1, R0
+	CMP $1,R0
 	BLT done
-	MOVZ $4, R1
-	CMP $4, R0
+	MOVZ $4,R1
+	CMP $4,R0
 	BGE single
 tail:
-	MOVD R4, 0(R3)
-	FMOVQ 0(R12), F0
-	FMOVQ F0, 48(R3)
-	FMOVQ 16(R12), F0
-	FMOVQ F0, 64(R3)
-	FMOVQ 16(R12), F0
-	FMOVQ F0, 80(R3)
-	FMOVQ 16(R12), F0
-	FMOVQ F0, 96(R3)
-	FMOVQ 16(R12), F0
-	FMOVQ F0, 112(R3)
-	ADD $0, R0, R2
+	MOVD R4,0(R3)
+	FMOVQ 0(R12),F0
+	FMOVQ F0,48(R3)
+	FMOVQ 16(R12),F0
+	FMOVQ F0,64(R3)
+	FMOVQ 16(R12),F0
+	FMOVQ F0,80(R3)
+	FMOVQ 16(R12),F0
+	FMOVQ F0,96(R3)
+	FMOVQ 16(R12),F0
+	FMOVQ F0,112(R3)
+	ADD $0,R0,R2
 copy1:
-	SUB $1, R2, R2
-	ADD R2<<0, R5, R13
-	MOVB 0(R13), R14
-	ADD R2<<0, R3, R13
-	MOVB R14, 48(R13)
-	ADD R2<<3, R6, R13
-	FMOVD 0(R13), F0
-	ADD R2<<3, R3, R13
-	FMOVD F0, 64(R13)
-	ADD R2<<3, R7, R13
-	FMOVD 0(R13), F0
-	ADD R2<<3, R3, R13
-	FMOVD F0, 96(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<0,R5,R13
+	MOVB 0(R13),R14
+	ADD R2<<0,R3,R13
+	MOVB R14,48(R13)
+	ADD R2<<3,R6,R13
+	FMOVD 0(R13),F0
+	ADD R2<<3,R3,R13
+	FMOVD F0,64(R13)
+	ADD R2<<3,R7,R13
+	FMOVD 0(R13),F0
+	ADD R2<<3,R3,R13
+	FMOVD F0,96(R13)
+	CMP $1,R2
 	BGE copy1
-	ADD $16, R3, R4
-	ADD $48, R3, R5
-	ADD $64, R3, R6
-	ADD $96, R3, R7
+	ADD $16,R3,R4
+	ADD $48,R3,R5
+	ADD $64,R3,R6
+	ADD $96,R3,R7
 single:
-	FMOVS 0(R5), F0
-	WORD $0x2f08a400 // uxtl v0.8h, v0.8b
-	WORD $0x2f10a400 // uxtl v0.4s, v0.4h
-	FMOVQ 0(R12), F1
-	WORD $0x4ea18c00 // cmtst v0.4s, v0.4s, v1.4s
-	FMOVQ 0(R6), F1
-	FMOVQ 16(R6), F2
-	FMOVQ 0(R7), F3
-	FMOVQ 16(R7), F4
-	WORD $0x0f20a405 // sxtl v5.2d, v0.2s
-	WORD $0x4f20a400 // sxtl2 v0.2d, v0.4s
-	WORD $0x6ea51c23 // bit v3.16b, v1.16b, v5.16b
-	WORD $0x6ea01c44 // bit v4.16b, v2.16b, v0.16b
-	FMOVQ F3, 0(R4)
-	FMOVQ F4, 16(R4)
-	ADD $32, R4, R4
-	ADD $4, R5, R5
-	ADD $32, R6, R6
-	ADD $32, R7, R7
-	SUB $4, R0, R0
-	CMP $1, R0
+	FMOVS 0(R5),F0
+	uxtl_8h(0,0)
+	uxtl_4s(0,0)
+	FMOVQ 0(R12),F1
+	cmtst_4s(0,0,1)
+	FMOVQ 0(R6),F1
+	FMOVQ 16(R6),F2
+	FMOVQ 0(R7),F3
+	FMOVQ 16(R7),F4
+	sxtl_2d(5,0)
+	sxtl2_2d(0,0)
+	bit_16b(3,1,5)
+	bit_16b(4,2,0)
+	FMOVQ F3,0(R4)
+	FMOVQ F4,16(R4)
+	ADD $32,R4,R4
+	ADD $4,R5,R5
+	ADD $32,R6,R6
+	ADD $32,R7,R7
+	SUB $4,R0,R0
+	CMP $1,R0
 	BLT finish
-	CMP $4, R0
+	CMP $4,R0
 	BLT tail
-	SUB $1, R1, R1
-	CMP $0, R1
+	SUB $1,R1,R1
+	CMP $0,R1
 	BGE single
 	B blocks
 finish:
-	CMP $0, R0
+	CMP $0,R0
 	BGE done
-	MOVD 0(R3), R4
-	ADD $4, R0, R2
+	MOVD 0(R3),R4
+	ADD $4,R0,R2
 copy2:
-	SUB $1, R2, R2
-	ADD R2<<3, R3, R13
-	FMOVD 16(R13), F0
-	ADD R2<<3, R4, R13
-	FMOVD F0, 0(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<3,R3,R13
+	FMOVD 16(R13),F0
+	ADD R2<<3,R4,R13
+	FMOVD F0,0(R13)
+	CMP $1,R2
 	BGE copy2
 done:
 	RET
 
-#define AT(offset, word) DATA SelectF64<>+offset(SB)/8, $word
-AT(0,0x100000001); AT(8,0x100000001); AT(16,0x3fe8000000000000); AT(24,0x3fe8000000000000)
-#undef AT
-GLOBL SelectF64<>(SB), RODATA|NOPTR, $32
+#define SYMBOL SelectF64<>
+PAIRS(0,0x100000001,0x3fe8000000000000)
+GLOBL SYMBOL(SB),RODATA|NOPTR,$32
+#undef SYMBOL
 
-TEXT ·SelectF16NEON(SB), $96-40
-	MOVD dst+0(FP), R4
-	MOVD condition+8(FP), R5
-	MOVD x+16(FP), R6
-	MOVD y+24(FP), R7
-	MOVD count+32(FP), R0
-	ADD $16, RSP, R3
-	MOVD $SelectF16<>(SB), R12
+TEXT ·SelectF16NEON(SB),$96-40
+	MOVD dst+0(FP),R4
+	MOVD condition+8(FP),R5
+	MOVD x+16(FP),R6
+	MOVD y+24(FP),R7
+	MOVD count+32(FP),R0
+	ADD $16,RSP,R3
+	MOVD $SelectF16<>(SB),R12
 blocks:
-	CMP $16, R0
+	CMP $16,R0
 	BLT singles
-	FMOVQ 0(R12), F27
+	FMOVQ 0(R12),F27
 block:
-	FMOVS 0(R5), F0
-	WORD $0x2f08a400 // uxtl v0.8h, v0.8b
-	WORD $0x2f10a400 // uxtl v0.4s, v0.4h
-	FMOVS 4(R5), F1
-	WORD $0x2f08a421 // uxtl v1.8h, v1.8b
-	WORD $0x2f10a421 // uxtl v1.4s, v1.4h
-	FMOVS 8(R5), F2
-	WORD $0x2f08a442 // uxtl v2.8h, v2.8b
-	WORD $0x2f10a442 // uxtl v2.4s, v2.4h
-	FMOVS 12(R5), F3
-	WORD $0x2f08a463 // uxtl v3.8h, v3.8b
-	WORD $0x2f10a463 // uxtl v3.4s, v3.4h
-	WORD $0x4ebb8c00 // cmtst v0.4s, v0.4s, v27.4s
-	WORD $0x4ebb8c21 // cmtst v1.4s, v1.4s, v27.4s
-	WORD $0x4ebb8c42 // cmtst v2.4s, v2.4s, v27.4s
-	WORD $0x4ebb8c63 // cmtst v3.4s, v3.4s, v27.4s
-	FMOVD 0(R6), F4
-	WORD $0x2f10a484 // uxtl v4.4s, v4.4h
-	FMOVD 8(R6), F5
-	WORD $0x2f10a4a5 // uxtl v5.4s, v5.4h
-	FMOVD 16(R6), F6
-	WORD $0x2f10a4c6 // uxtl v6.4s, v6.4h
-	FMOVD 24(R6), F7
-	WORD $0x2f10a4e7 // uxtl v7.4s, v7.4h
-	FMOVD 0(R7), F8
-	WORD $0x2f10a508 // uxtl v8.4s, v8.4h
-	FMOVD 8(R7), F9
-	WORD $0x2f10a529 // uxtl v9.4s, v9.4h
-	FMOVD 16(R7), F10
-	WORD $0x2f10a54a // uxtl v10.4s, v10.4h
-	FMOVD 24(R7), F11
-	WORD $0x2f10a56b // uxtl v11.4s, v11.4h
-	WORD $0x6ea01c88 // bit v8.16b, v4.16b, v0.16b
-	WORD $0x6ea11ca9 // bit v9.16b, v5.16b, v1.16b
-	WORD $0x6ea21cca // bit v10.16b, v6.16b, v2.16b
-	WORD $0x6ea31ceb // bit v11.16b, v7.16b, v3.16b
-	VUZP1 V8.H8, V8.H8, V0.H8
-	FMOVD F0, 0(R4)
-	VUZP1 V9.H8, V9.H8, V0.H8
-	FMOVD F0, 8(R4)
-	VUZP1 V10.H8, V10.H8, V0.H8
-	FMOVD F0, 16(R4)
-	VUZP1 V11.H8, V11.H8, V0.H8
-	FMOVD F0, 24(R4)
+	FMOVS 0(R5),F0
+	uxtl_8h(0,0)
+	uxtl_4s(0,0)
+	FMOVS 4(R5),F1
+	uxtl_8h(1,1)
+	uxtl_4s(1,1)
+	FMOVS 8(R5),F2
+	uxtl_8h(2,2)
+	uxtl_4s(2,2)
+	FMOVS 12(R5),F3
+	uxtl_8h(3,3)
+	uxtl_4s(3,3)
+	cmtst_4s(0,0,27)
+	cmtst_4s(1,1,27)
+	cmtst_4s(2,2,27)
+	cmtst_4s(3,3,27)
+	FMOVD 0(R6),F4
+	uxtl_4s(4,4)
+	FMOVD 8(R6),F5
+	uxtl_4s(5,5)
+	FMOVD 16(R6),F6
+	uxtl_4s(6,6)
+	FMOVD 24(R6),F7
+	uxtl_4s(7,7)
+	FMOVD 0(R7),F8
+	uxtl_4s(8,8)
+	FMOVD 8(R7),F9
+	uxtl_4s(9,9)
+	FMOVD 16(R7),F10
+	uxtl_4s(10,10)
+	FMOVD 24(R7),F11
+	uxtl_4s(11,11)
+	bit_16b(8,4,0)
+	bit_16b(9,5,1)
+	bit_16b(10,6,2)
+	bit_16b(11,7,3)
+	VUZP1 V8.H8,V8.H8,V0.H8
+	FMOVD F0,0(R4)
+	VUZP1 V9.H8,V9.H8,V0.H8
+	FMOVD F0,8(R4)
+	VUZP1 V10.H8,V10.H8,V0.H8
+	FMOVD F0,16(R4)
+	VUZP1 V11.H8,V11.H8,V0.H8
+	FMOVD F0,24(R4)
 next:
-	ADD $32, R4, R4
-	ADD $16, R5, R5
-	ADD $32, R6, R6
-	ADD $32, R7, R7
-	SUB $16, R0, R0
-	CMP $16, R0
+	ADD $32,R4,R4
+	ADD $16,R5,R5
+	ADD $32,R6,R6
+	ADD $32,R7,R7
+	SUB $16,R0,R0
+	CMP $16,R0
 	BGE block
 leave:
 singles:
-	CMP $1, R0
+	CMP $1,R0
 	BLT done
-	MOVZ $4, R1
-	CMP $4, R0
+	MOVZ $4,R1
+	CMP $4,R0
 	BGE single
 tail:
-	MOVD R4, 0(R3)
-	FMOVQ 0(R12), F0
-	FMOVQ F0, 32(R3)
-	FMOVQ 0(R12), F0
-	FMOVQ F0, 48(R3)
-	FMOVQ 0(R12), F0
-	FMOVQ F0, 64(R3)
-	ADD $0, R0, R2
+	MOVD R4,0(R3)
+	FMOVQ 0(R12),F0
+	FMOVQ F0,32(R3)
+	FMOVQ 0(R12),F0
+	FMOVQ F0,48(R3)
+	FMOVQ 0(R12),F0
+	FMOVQ F0,64(R3)
+	ADD $0,R0,R2
 copy1:
-	SUB $1, R2, R2
-	ADD R2<<0, R5, R13
-	MOVB 0(R13), R14
-	ADD R2<<0, R3, R13
-	MOVB R14, 32(R13)
-	ADD R2<<1, R6, R13
-	MOVH 0(R13), R14
-	ADD R2<<1, R3, R13
-	MOVH R14, 48(R13)
-	ADD R2<<1, R7, R13
-	MOVH 0(R13), R14
-	ADD R2<<1, R3, R13
-	MOVH R14, 64(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<0,R5,R13
+	MOVB 0(R13),R14
+	ADD R2<<0,R3,R13
+	MOVB R14,32(R13)
+	ADD R2<<1,R6,R13
+	MOVH 0(R13),R14
+	ADD R2<<1,R3,R13
+	MOVH R14,48(R13)
+	ADD R2<<1,R7,R13
+	MOVH 0(R13),R14
+	ADD R2<<1,R3,R13
+	MOVH R14,64(R13)
+	CMP $1,R2
 	BGE copy1
-	ADD $16, R3, R4
-	ADD $32, R3, R5
-	ADD $48, R3, R6
-	ADD $64, R3, R7
+	ADD $16,R3,R4
+	ADD $32,R3,R5
+	ADD $48,R3,R6
+	ADD $64,R3,R7
 single:
-	FMOVS 0(R5), F0
-	WORD $0x2f08a400 // uxtl v0.8h, v0.8b
-	WORD $0x2f10a400 // uxtl v0.4s, v0.4h
-	FMOVQ 0(R12), F1
-	WORD $0x4ea18c00 // cmtst v0.4s, v0.4s, v1.4s
-	FMOVD 0(R6), F1
-	WORD $0x2f10a421 // uxtl v1.4s, v1.4h
-	FMOVD 0(R7), F2
-	WORD $0x2f10a442 // uxtl v2.4s, v2.4h
-	WORD $0x6ea01c22 // bit v2.16b, v1.16b, v0.16b
-	VUZP1 V2.H8, V2.H8, V0.H8
-	FMOVD F0, 0(R4)
-	ADD $8, R4, R4
-	ADD $4, R5, R5
-	ADD $8, R6, R6
-	ADD $8, R7, R7
-	SUB $4, R0, R0
-	CMP $1, R0
+	FMOVS 0(R5),F0
+	uxtl_8h(0,0)
+	uxtl_4s(0,0)
+	FMOVQ 0(R12),F1
+	cmtst_4s(0,0,1)
+	FMOVD 0(R6),F1
+	uxtl_4s(1,1)
+	FMOVD 0(R7),F2
+	uxtl_4s(2,2)
+	bit_16b(2,1,0)
+	VUZP1 V2.H8,V2.H8,V0.H8
+	FMOVD F0,0(R4)
+	ADD $8,R4,R4
+	ADD $4,R5,R5
+	ADD $8,R6,R6
+	ADD $8,R7,R7
+	SUB $4,R0,R0
+	CMP $1,R0
 	BLT finish
-	CMP $4, R0
+	CMP $4,R0
 	BLT tail
-	SUB $1, R1, R1
-	CMP $0, R1
+	SUB $1,R1,R1
+	CMP $0,R1
 	BGE single
 	B blocks
 finish:
-	CMP $0, R0
+	CMP $0,R0
 	BGE done
-	MOVD 0(R3), R4
-	ADD $4, R0, R2
+	MOVD 0(R3),R4
+	ADD $4,R0,R2
 copy2:
-	SUB $1, R2, R2
-	ADD R2<<1, R3, R13
-	MOVH 16(R13), R14
-	ADD R2<<1, R4, R13
-	MOVH R14, 0(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<1,R3,R13
+	MOVH 16(R13),R14
+	ADD R2<<1,R4,R13
+	MOVH R14,0(R13)
+	CMP $1,R2
 	BGE copy2
 done:
 	RET
 
-#define AT(offset, word) DATA SelectF16<>+offset(SB)/8, $word
-AT(0,0x100000001); AT(8,0x100000001)
-#undef AT
-GLOBL SelectF16<>(SB), RODATA|NOPTR, $16
+#define SYMBOL SelectF16<>
+ONE(0,0x100000001)
+ONE(8,0x100000001)
+GLOBL SYMBOL(SB),RODATA|NOPTR,$16
+#undef SYMBOL
 
-TEXT ·SelectBF16NEON(SB), $96-40
-	MOVD dst+0(FP), R4
-	MOVD condition+8(FP), R5
-	MOVD x+16(FP), R6
-	MOVD y+24(FP), R7
-	MOVD count+32(FP), R0
-	ADD $16, RSP, R3
-	MOVD $SelectBF16<>(SB), R12
+TEXT ·SelectBF16NEON(SB),$96-40
+	MOVD dst+0(FP),R4
+	MOVD condition+8(FP),R5
+	MOVD x+16(FP),R6
+	MOVD y+24(FP),R7
+	MOVD count+32(FP),R0
+	ADD $16,RSP,R3
+	MOVD $SelectBF16<>(SB),R12
 blocks:
-	CMP $16, R0
+	CMP $16,R0
 	BLT singles
-	FMOVQ 0(R12), F27
+	FMOVQ 0(R12),F27
 block:
-	FMOVS 0(R5), F0
-	WORD $0x2f08a400 // uxtl v0.8h, v0.8b
-	WORD $0x2f10a400 // uxtl v0.4s, v0.4h
-	FMOVS 4(R5), F1
-	WORD $0x2f08a421 // uxtl v1.8h, v1.8b
-	WORD $0x2f10a421 // uxtl v1.4s, v1.4h
-	FMOVS 8(R5), F2
-	WORD $0x2f08a442 // uxtl v2.8h, v2.8b
-	WORD $0x2f10a442 // uxtl v2.4s, v2.4h
-	FMOVS 12(R5), F3
-	WORD $0x2f08a463 // uxtl v3.8h, v3.8b
-	WORD $0x2f10a463 // uxtl v3.4s, v3.4h
-	WORD $0x4ebb8c00 // cmtst v0.4s, v0.4s, v27.4s
-	WORD $0x4ebb8c21 // cmtst v1.4s, v1.4s, v27.4s
-	WORD $0x4ebb8c42 // cmtst v2.4s, v2.4s, v27.4s
-	WORD $0x4ebb8c63 // cmtst v3.4s, v3.4s, v27.4s
-	FMOVD 0(R6), F4
-	WORD $0x2f10a484 // uxtl v4.4s, v4.4h
-	FMOVD 8(R6), F5
-	WORD $0x2f10a4a5 // uxtl v5.4s, v5.4h
-	FMOVD 16(R6), F6
-	WORD $0x2f10a4c6 // uxtl v6.4s, v6.4h
-	FMOVD 24(R6), F7
-	WORD $0x2f10a4e7 // uxtl v7.4s, v7.4h
-	FMOVD 0(R7), F8
-	WORD $0x2f10a508 // uxtl v8.4s, v8.4h
-	FMOVD 8(R7), F9
-	WORD $0x2f10a529 // uxtl v9.4s, v9.4h
-	FMOVD 16(R7), F10
-	WORD $0x2f10a54a // uxtl v10.4s, v10.4h
-	FMOVD 24(R7), F11
-	WORD $0x2f10a56b // uxtl v11.4s, v11.4h
-	WORD $0x6ea01c88 // bit v8.16b, v4.16b, v0.16b
-	WORD $0x6ea11ca9 // bit v9.16b, v5.16b, v1.16b
-	WORD $0x6ea21cca // bit v10.16b, v6.16b, v2.16b
-	WORD $0x6ea31ceb // bit v11.16b, v7.16b, v3.16b
-	VUZP1 V8.H8, V8.H8, V0.H8
-	FMOVD F0, 0(R4)
-	VUZP1 V9.H8, V9.H8, V0.H8
-	FMOVD F0, 8(R4)
-	VUZP1 V10.H8, V10.H8, V0.H8
-	FMOVD F0, 16(R4)
-	VUZP1 V11.H8, V11.H8, V0.H8
-	FMOVD F0, 24(R4)
+	FMOVS 0(R5),F0
+	uxtl_8h(0,0)
+	uxtl_4s(0,0)
+	FMOVS 4(R5),F1
+	uxtl_8h(1,1)
+	uxtl_4s(1,1)
+	FMOVS 8(R5),F2
+	uxtl_8h(2,2)
+	uxtl_4s(2,2)
+	FMOVS 12(R5),F3
+	uxtl_8h(3,3)
+	uxtl_4s(3,3)
+	cmtst_4s(0,0,27)
+	cmtst_4s(1,1,27)
+	cmtst_4s(2,2,27)
+	cmtst_4s(3,3,27)
+	FMOVD 0(R6),F4
+	uxtl_4s(4,4)
+	FMOVD 8(R6),F5
+	uxtl_4s(5,5)
+	FMOVD 16(R6),F6
+	uxtl_4s(6,6)
+	FMOVD 24(R6),F7
+	uxtl_4s(7,7)
+	FMOVD 0(R7),F8
+	uxtl_4s(8,8)
+	FMOVD 8(R7),F9
+	uxtl_4s(9,9)
+	FMOVD 16(R7),F10
+	uxtl_4s(10,10)
+	FMOVD 24(R7),F11
+	uxtl_4s(11,11)
+	bit_16b(8,4,0)
+	bit_16b(9,5,1)
+	bit_16b(10,6,2)
+	bit_16b(11,7,3)
+	VUZP1 V8.H8,V8.H8,V0.H8
+	FMOVD F0,0(R4)
+	VUZP1 V9.H8,V9.H8,V0.H8
+	FMOVD F0,8(R4)
+	VUZP1 V10.H8,V10.H8,V0.H8
+	FMOVD F0,16(R4)
+	VUZP1 V11.H8,V11.H8,V0.H8
+	FMOVD F0,24(R4)
 next:
-	ADD $32, R4, R4
-	ADD $16, R5, R5
-	ADD $32, R6, R6
-	ADD $32, R7, R7
-	SUB $16, R0, R0
-	CMP $16, R0
+	ADD $32,R4,R4
+	ADD $16,R5,R5
+	ADD $32,R6,R6
+	ADD $32,R7,R7
+	SUB $16,R0,R0
+	CMP $16,R0
 	BGE block
 leave:
 singles:
-	CMP $1, R0
+	CMP $1,R0
 	BLT done
-	MOVZ $4, R1
-	CMP $4, R0
+	MOVZ $4,R1
+	CMP $4,R0
 	BGE single
 tail:
-	MOVD R4, 0(R3)
-	FMOVQ 0(R12), F0
-	FMOVQ F0, 32(R3)
-	FMOVQ 0(R12), F0
-	FMOVQ F0, 48(R3)
-	FMOVQ 0(R12), F0
-	FMOVQ F0, 64(R3)
-	ADD $0, R0, R2
+	MOVD R4,0(R3)
+	FMOVQ 0(R12),F0
+	FMOVQ F0,32(R3)
+	FMOVQ 0(R12),F0
+	FMOVQ F0,48(R3)
+	FMOVQ 0(R12),F0
+	FMOVQ F0,64(R3)
+	ADD $0,R0,R2
 copy1:
-	SUB $1, R2, R2
-	ADD R2<<0, R5, R13
-	MOVB 0(R13), R14
-	ADD R2<<0, R3, R13
-	MOVB R14, 32(R13)
-	ADD R2<<1, R6, R13
-	MOVH 0(R13), R14
-	ADD R2<<1, R3, R13
-	MOVH R14, 48(R13)
-	ADD R2<<1, R7, R13
-	MOVH 0(R13), R14
-	ADD R2<<1, R3, R13
-	MOVH R14, 64(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<0,R5,R13
+	MOVB 0(R13),R14
+	ADD R2<<0,R3,R13
+	MOVB R14,32(R13)
+	ADD R2<<1,R6,R13
+	MOVH 0(R13),R14
+	ADD R2<<1,R3,R13
+	MOVH R14,48(R13)
+	ADD R2<<1,R7,R13
+	MOVH 0(R13),R14
+	ADD R2<<1,R3,R13
+	MOVH R14,64(R13)
+	CMP $1,R2
 	BGE copy1
-	ADD $16, R3, R4
-	ADD $32, R3, R5
-	ADD $48, R3, R6
-	ADD $64, R3, R7
+	ADD $16,R3,R4
+	ADD $32,R3,R5
+	ADD $48,R3,R6
+	ADD $64,R3,R7
 single:
-	FMOVS 0(R5), F0
-	WORD $0x2f08a400 // uxtl v0.8h, v0.8b
-	WORD $0x2f10a400 // uxtl v0.4s, v0.4h
-	FMOVQ 0(R12), F1
-	WORD $0x4ea18c00 // cmtst v0.4s, v0.4s, v1.4s
-	FMOVD 0(R6), F1
-	WORD $0x2f10a421 // uxtl v1.4s, v1.4h
-	FMOVD 0(R7), F2
-	WORD $0x2f10a442 // uxtl v2.4s, v2.4h
-	WORD $0x6ea01c22 // bit v2.16b, v1.16b, v0.16b
-	VUZP1 V2.H8, V2.H8, V0.H8
-	FMOVD F0, 0(R4)
-	ADD $8, R4, R4
-	ADD $4, R5, R5
-	ADD $8, R6, R6
-	ADD $8, R7, R7
-	SUB $4, R0, R0
-	CMP $1, R0
+	FMOVS 0(R5),F0
+	uxtl_8h(0,0)
+	uxtl_4s(0,0)
+	FMOVQ 0(R12),F1
+	cmtst_4s(0,0,1)
+	FMOVD 0(R6),F1
+	uxtl_4s(1,1)
+	FMOVD 0(R7),F2
+	uxtl_4s(2,2)
+	bit_16b(2,1,0)
+	VUZP1 V2.H8,V2.H8,V0.H8
+	FMOVD F0,0(R4)
+	ADD $8,R4,R4
+	ADD $4,R5,R5
+	ADD $8,R6,R6
+	ADD $8,R7,R7
+	SUB $4,R0,R0
+	CMP $1,R0
 	BLT finish
-	CMP $4, R0
+	CMP $4,R0
 	BLT tail
-	SUB $1, R1, R1
-	CMP $0, R1
+	SUB $1,R1,R1
+	CMP $0,R1
 	BGE single
 	B blocks
 finish:
-	CMP $0, R0
+	CMP $0,R0
 	BGE done
-	MOVD 0(R3), R4
-	ADD $4, R0, R2
+	MOVD 0(R3),R4
+	ADD $4,R0,R2
 copy2:
-	SUB $1, R2, R2
-	ADD R2<<1, R3, R13
-	MOVH 16(R13), R14
-	ADD R2<<1, R4, R13
-	MOVH R14, 0(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<1,R3,R13
+	MOVH 16(R13),R14
+	ADD R2<<1,R4,R13
+	MOVH R14,0(R13)
+	CMP $1,R2
 	BGE copy2
 done:
 	RET
 
-#define AT(offset, word) DATA SelectBF16<>+offset(SB)/8, $word
-AT(0,0x100000001); AT(8,0x100000001)
-#undef AT
-GLOBL SelectBF16<>(SB), RODATA|NOPTR, $16
+#define SYMBOL SelectBF16<>
+ONE(0,0x100000001)
+ONE(8,0x100000001)
+GLOBL SYMBOL(SB),RODATA|NOPTR,$16
+#undef SYMBOL
 
-TEXT ·SelectI16NEON(SB), $96-40
-	MOVD dst+0(FP), R4
-	MOVD condition+8(FP), R5
-	MOVD x+16(FP), R6
-	MOVD y+24(FP), R7
-	MOVD count+32(FP), R0
-	ADD $16, RSP, R3
-	MOVD $SelectI16<>(SB), R12
+TEXT ·SelectI16NEON(SB),$96-40
+	MOVD dst+0(FP),R4
+	MOVD condition+8(FP),R5
+	MOVD x+16(FP),R6
+	MOVD y+24(FP),R7
+	MOVD count+32(FP),R0
+	ADD $16,RSP,R3
+	MOVD $SelectI16<>(SB),R12
 blocks:
-	CMP $16, R0
+	CMP $16,R0
 	BLT singles
-	FMOVQ 0(R12), F27
+	FMOVQ 0(R12),F27
 block:
-	FMOVS 0(R5), F0
-	WORD $0x2f08a400 // uxtl v0.8h, v0.8b
-	WORD $0x2f10a400 // uxtl v0.4s, v0.4h
-	FMOVS 4(R5), F1
-	WORD $0x2f08a421 // uxtl v1.8h, v1.8b
-	WORD $0x2f10a421 // uxtl v1.4s, v1.4h
-	FMOVS 8(R5), F2
-	WORD $0x2f08a442 // uxtl v2.8h, v2.8b
-	WORD $0x2f10a442 // uxtl v2.4s, v2.4h
-	FMOVS 12(R5), F3
-	WORD $0x2f08a463 // uxtl v3.8h, v3.8b
-	WORD $0x2f10a463 // uxtl v3.4s, v3.4h
-	WORD $0x4ebb8c00 // cmtst v0.4s, v0.4s, v27.4s
-	WORD $0x4ebb8c21 // cmtst v1.4s, v1.4s, v27.4s
-	WORD $0x4ebb8c42 // cmtst v2.4s, v2.4s, v27.4s
-	WORD $0x4ebb8c63 // cmtst v3.4s, v3.4s, v27.4s
-	FMOVD 0(R6), F4
-	WORD $0x0f10a484 // sxtl v4.4s, v4.4h
-	FMOVD 8(R6), F5
-	WORD $0x0f10a4a5 // sxtl v5.4s, v5.4h
-	FMOVD 16(R6), F6
-	WORD $0x0f10a4c6 // sxtl v6.4s, v6.4h
-	FMOVD 24(R6), F7
-	WORD $0x0f10a4e7 // sxtl v7.4s, v7.4h
-	FMOVD 0(R7), F8
-	WORD $0x0f10a508 // sxtl v8.4s, v8.4h
-	FMOVD 8(R7), F9
-	WORD $0x0f10a529 // sxtl v9.4s, v9.4h
-	FMOVD 16(R7), F10
-	WORD $0x0f10a54a // sxtl v10.4s, v10.4h
-	FMOVD 24(R7), F11
-	WORD $0x0f10a56b // sxtl v11.4s, v11.4h
-	WORD $0x6ea01c88 // bit v8.16b, v4.16b, v0.16b
-	WORD $0x6ea11ca9 // bit v9.16b, v5.16b, v1.16b
-	WORD $0x6ea21cca // bit v10.16b, v6.16b, v2.16b
-	WORD $0x6ea31ceb // bit v11.16b, v7.16b, v3.16b
-	VUZP1 V8.H8, V8.H8, V0.H8
-	FMOVD F0, 0(R4)
-	VUZP1 V9.H8, V9.H8, V0.H8
-	FMOVD F0, 8(R4)
-	VUZP1 V10.H8, V10.H8, V0.H8
-	FMOVD F0, 16(R4)
-	VUZP1 V11.H8, V11.H8, V0.H8
-	FMOVD F0, 24(R4)
+	FMOVS 0(R5),F0
+	uxtl_8h(0,0)
+	uxtl_4s(0,0)
+	FMOVS 4(R5),F1
+	uxtl_8h(1,1)
+	uxtl_4s(1,1)
+	FMOVS 8(R5),F2
+	uxtl_8h(2,2)
+	uxtl_4s(2,2)
+	FMOVS 12(R5),F3
+	uxtl_8h(3,3)
+	uxtl_4s(3,3)
+	cmtst_4s(0,0,27)
+	cmtst_4s(1,1,27)
+	cmtst_4s(2,2,27)
+	cmtst_4s(3,3,27)
+	FMOVD 0(R6),F4
+	sxtl_4s(4,4)
+	FMOVD 8(R6),F5
+	sxtl_4s(5,5)
+	FMOVD 16(R6),F6
+	sxtl_4s(6,6)
+	FMOVD 24(R6),F7
+	sxtl_4s(7,7)
+	FMOVD 0(R7),F8
+	sxtl_4s(8,8)
+	FMOVD 8(R7),F9
+	sxtl_4s(9,9)
+	FMOVD 16(R7),F10
+	sxtl_4s(10,10)
+	FMOVD 24(R7),F11
+	sxtl_4s(11,11)
+	bit_16b(8,4,0)
+	bit_16b(9,5,1)
+	bit_16b(10,6,2)
+	bit_16b(11,7,3)
+	VUZP1 V8.H8,V8.H8,V0.H8
+	FMOVD F0,0(R4)
+	VUZP1 V9.H8,V9.H8,V0.H8
+	FMOVD F0,8(R4)
+	VUZP1 V10.H8,V10.H8,V0.H8
+	FMOVD F0,16(R4)
+	VUZP1 V11.H8,V11.H8,V0.H8
+	FMOVD F0,24(R4)
 next:
-	ADD $32, R4, R4
-	ADD $16, R5, R5
-	ADD $32, R6, R6
-	ADD $32, R7, R7
-	SUB $16, R0, R0
-	CMP $16, R0
+	ADD $32,R4,R4
+	ADD $16,R5,R5
+	ADD $32,R6,R6
+	ADD $32,R7,R7
+	SUB $16,R0,R0
+	CMP $16,R0
 	BGE block
 leave:
 singles:
-	CMP $1, R0
+	CMP $1,R0
 	BLT done
-	MOVZ $4, R1
-	CMP $4, R0
+	MOVZ $4,R1
+	CMP $4,R0
 	BGE single
 tail:
-	MOVD R4, 0(R3)
-	FMOVQ 0(R12), F0
-	FMOVQ F0, 32(R3)
-	FMOVQ 0(R12), F0
-	FMOVQ F0, 48(R3)
-	FMOVQ 0(R12), F0
-	FMOVQ F0, 64(R3)
-	ADD $0, R0, R2
+	MOVD R4,0(R3)
+	FMOVQ 0(R12),F0
+	FMOVQ F0,32(R3)
+	FMOVQ 0(R12),F0
+	FMOVQ F0,48(R3)
+	FMOVQ 0(R12),F0
+	FMOVQ F0,64(R3)
+	ADD $0,R0,R2
 copy1:
-	SUB $1, R2, R2
-	ADD R2<<0, R5, R13
-	MOVB 0(R13), R14
-	ADD R2<<0, R3, R13
-	MOVB R14, 32(R13)
-	ADD R2<<1, R6, R13
-	MOVH 0(R13), R14
-	ADD R2<<1, R3, R13
-	MOVH R14, 48(R13)
-	ADD R2<<1, R7, R13
-	MOVH 0(R13), R14
-	ADD R2<<1, R3, R13
-	MOVH R14, 64(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<0,R5,R13
+	MOVB 0(R13),R14
+	ADD R2<<0,R3,R13
+	MOVB R14,32(R13)
+	ADD R2<<1,R6,R13
+	MOVH 0(R13),R14
+	ADD R2<<1,R3,R13
+	MOVH R14,48(R13)
+	ADD R2<<1,R7,R13
+	MOVH 0(R13),R14
+	ADD R2<<1,R3,R13
+	MOVH R14,64(R13)
+	CMP $1,R2
 	BGE copy1
-	ADD $16, R3, R4
-	ADD $32, R3, R5
-	ADD $48, R3, R6
-	ADD $64, R3, R7
+	ADD $16,R3,R4
+	ADD $32,R3,R5
+	ADD $48,R3,R6
+	ADD $64,R3,R7
 single:
-	FMOVS 0(R5), F0
-	WORD $0x2f08a400 // uxtl v0.8h, v0.8b
-	WORD $0x2f10a400 // uxtl v0.4s, v0.4h
-	FMOVQ 0(R12), F1
-	WORD $0x4ea18c00 // cmtst v0.4s, v0.4s, v1.4s
-	FMOVD 0(R6), F1
-	WORD $0x0f10a421 // sxtl v1.4s, v1.4h
-	FMOVD 0(R7), F2
-	WORD $0x0f10a442 // sxtl v2.4s, v2.4h
-	WORD $0x6ea01c22 // bit v2.16b, v1.16b, v0.16b
-	VUZP1 V2.H8, V2.H8, V0.H8
-	FMOVD F0, 0(R4)
-	ADD $8, R4, R4
-	ADD $4, R5, R5
-	ADD $8, R6, R6
-	ADD $8, R7, R7
-	SUB $4, R0, R0
-	CMP $1, R0
+	FMOVS 0(R5),F0
+	uxtl_8h(0,0)
+	uxtl_4s(0,0)
+	FMOVQ 0(R12),F1
+	cmtst_4s(0,0,1)
+	FMOVD 0(R6),F1
+	sxtl_4s(1,1)
+	FMOVD 0(R7),F2
+	sxtl_4s(2,2)
+	bit_16b(2,1,0)
+	VUZP1 V2.H8,V2.H8,V0.H8
+	FMOVD F0,0(R4)
+	ADD $8,R4,R4
+	ADD $4,R5,R5
+	ADD $8,R6,R6
+	ADD $8,R7,R7
+	SUB $4,R0,R0
+	CMP $1,R0
 	BLT finish
-	CMP $4, R0
+	CMP $4,R0
 	BLT tail
-	SUB $1, R1, R1
-	CMP $0, R1
+	SUB $1,R1,R1
+	CMP $0,R1
 	BGE single
 	B blocks
 finish:
-	CMP $0, R0
+	CMP $0,R0
 	BGE done
-	MOVD 0(R3), R4
-	ADD $4, R0, R2
+	MOVD 0(R3),R4
+	ADD $4,R0,R2
 copy2:
-	SUB $1, R2, R2
-	ADD R2<<1, R3, R13
-	MOVH 16(R13), R14
-	ADD R2<<1, R4, R13
-	MOVH R14, 0(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<1,R3,R13
+	MOVH 16(R13),R14
+	ADD R2<<1,R4,R13
+	MOVH R14,0(R13)
+	CMP $1,R2
 	BGE copy2
 done:
 	RET
 
-#define AT(offset, word) DATA SelectI16<>+offset(SB)/8, $word
-AT(0,0x100000001); AT(8,0x100000001)
-#undef AT
-GLOBL SelectI16<>(SB), RODATA|NOPTR, $16
+#define SYMBOL SelectI16<>
+ONE(0,0x100000001)
+ONE(8,0x100000001)
+GLOBL SYMBOL(SB),RODATA|NOPTR,$16
+#undef SYMBOL
 
-TEXT ·SelectU16NEON(SB), $96-40
-	MOVD dst+0(FP), R4
-	MOVD condition+8(FP), R5
-	MOVD x+16(FP), R6
-	MOVD y+24(FP), R7
-	MOVD count+32(FP), R0
-	ADD $16, RSP, R3
-	MOVD $SelectU16<>(SB), R12
+TEXT ·SelectU16NEON(SB),$96-40
+	MOVD dst+0(FP),R4
+	MOVD condition+8(FP),R5
+	MOVD x+16(FP),R6
+	MOVD y+24(FP),R7
+	MOVD count+32(FP),R0
+	ADD $16,RSP,R3
+	MOVD $SelectU16<>(SB),R12
 blocks:
-	CMP $16, R0
+	CMP $16,R0
 	BLT singles
-	FMOVQ 0(R12), F27
+	FMOVQ 0(R12),F27
 block:
-	FMOVS 0(R5), F0
-	WORD $0x2f08a400 // uxtl v0.8h, v0.8b
-	WORD $0x2f10a400 // uxtl v0.4s, v0.4h
-	FMOVS 4(R5), F1
-	WORD $0x2f08a421 // uxtl v1.8h, v1.8b
-	WORD $0x2f10a421 // uxtl v1.4s, v1.4h
-	FMOVS 8(R5), F2
-	WORD $0x2f08a442 // uxtl v2.8h, v2.8b
-	WORD $0x2f10a442 // uxtl v2.4s, v2.4h
-	FMOVS 12(R5), F3
-	WORD $0x2f08a463 // uxtl v3.8h, v3.8b
-	WORD $0x2f10a463 // uxtl v3.4s, v3.4h
-	WORD $0x4ebb8c00 // cmtst v0.4s, v0.4s, v27.4s
-	WORD $0x4ebb8c21 // cmtst v1.4s, v1.4s, v27.4s
-	WORD $0x4ebb8c42 // cmtst v2.4s, v2.4s, v27.4s
-	WORD $0x4ebb8c63 // cmtst v3.4s, v3.4s, v27.4s
-	FMOVD 0(R6), F4
-	WORD $0x2f10a484 // uxtl v4.4s, v4.4h
-	FMOVD 8(R6), F5
-	WORD $0x2f10a4a5 // uxtl v5.4s, v5.4h
-	FMOVD 16(R6), F6
-	WORD $0x2f10a4c6 // uxtl v6.4s, v6.4h
-	FMOVD 24(R6), F7
-	WORD $0x2f10a4e7 // uxtl v7.4s, v7.4h
-	FMOVD 0(R7), F8
-	WORD $0x2f10a508 // uxtl v8.4s, v8.4h
-	FMOVD 8(R7), F9
-	WORD $0x2f10a529 // uxtl v9.4s, v9.4h
-	FMOVD 16(R7), F10
-	WORD $0x2f10a54a // uxtl v10.4s, v10.4h
-	FMOVD 24(R7), F11
-	WORD $0x2f10a56b // uxtl v11.4s, v11.4h
-	WORD $0x6ea01c88 // bit v8.16b, v4.16b, v0.16b
-	WORD $0x6ea11ca9 // bit v9.16b, v5.16b, v1.16b
-	WORD $0x6ea21cca // bit v10.16b, v6.16b, v2.16b
-	WORD $0x6ea31ceb // bit v11.16b, v7.16b, v3.16b
-	VUZP1 V8.H8, V8.H8, V0.H8
-	FMOVD F0, 0(R4)
-	VUZP1 V9.H8, V9.H8, V0.H8
-	FMOVD F0, 8(R4)
-	VUZP1 V10.H8, V10.H8, V0.H8
-	FMOVD F0, 16(R4)
-	VUZP1 V11.H8, V11.H8, V0.H8
-	FMOVD F0, 24(R4)
+	FMOVS 0(R5),F0
+	uxtl_8h(0,0)
+	uxtl_4s(0,0)
+	FMOVS 4(R5),F1
+	uxtl_8h(1,1)
+	uxtl_4s(1,1)
+	FMOVS 8(R5),F2
+	uxtl_8h(2,2)
+	uxtl_4s(2,2)
+	FMOVS 12(R5),F3
+	uxtl_8h(3,3)
+	uxtl_4s(3,3)
+	cmtst_4s(0,0,27)
+	cmtst_4s(1,1,27)
+	cmtst_4s(2,2,27)
+	cmtst_4s(3,3,27)
+	FMOVD 0(R6),F4
+	uxtl_4s(4,4)
+	FMOVD 8(R6),F5
+	uxtl_4s(5,5)
+	FMOVD 16(R6),F6
+	uxtl_4s(6,6)
+	FMOVD 24(R6),F7
+	uxtl_4s(7,7)
+	FMOVD 0(R7),F8
+	uxtl_4s(8,8)
+	FMOVD 8(R7),F9
+	uxtl_4s(9,9)
+	FMOVD 16(R7),F10
+	uxtl_4s(10,10)
+	FMOVD 24(R7),F11
+	uxtl_4s(11,11)
+	bit_16b(8,4,0)
+	bit_16b(9,5,1)
+	bit_16b(10,6,2)
+	bit_16b(11,7,3)
+	VUZP1 V8.H8,V8.H8,V0.H8
+	FMOVD F0,0(R4)
+	VUZP1 V9.H8,V9.H8,V0.H8
+	FMOVD F0,8(R4)
+	VUZP1 V10.H8,V10.H8,V0.H8
+	FMOVD F0,16(R4)
+	VUZP1 V11.H8,V11.H8,V0.H8
+	FMOVD F0,24(R4)
 next:
-	ADD $32, R4, R4
-	ADD $16, R5, R5
-	ADD $32, R6, R6
-	ADD $32, R7, R7
-	SUB $16, R0, R0
-	CMP $16, R0
+	ADD $32,R4,R4
+	ADD $16,R5,R5
+	ADD $32,R6,R6
+	ADD $32,R7,R7
+	SUB $16,R0,R0
+	CMP $16,R0
 	BGE block
 leave:
 singles:
-	CMP $1, R0
+	CMP $1,R0
 	BLT done
-	MOVZ $4, R1
-	CMP $4, R0
+	MOVZ $4,R1
+	CMP $4,R0
 	BGE single
 tail:
-	MOVD R4, 0(R3)
-	FMOVQ 0(R12), F0
-	FMOVQ F0, 32(R3)
-	FMOVQ 0(R12), F0
-	FMOVQ F0, 48(R3)
-	FMOVQ 0(R12), F0
-	FMOVQ F0, 64(R3)
-	ADD $0, R0, R2
+	MOVD R4,0(R3)
+	FMOVQ 0(R12),F0
+	FMOVQ F0,32(R3)
+	FMOVQ 0(R12),F0
+	FMOVQ F0,48(R3)
+	FMOVQ 0(R12),F0
+	FMOVQ F0,64(R3)
+	ADD $0,R0,R2
 copy1:
-	SUB $1, R2, R2
-	ADD R2<<0, R5, R13
-	MOVB 0(R13), R14
-	ADD R2<<0, R3, R13
-	MOVB R14, 32(R13)
-	ADD R2<<1, R6, R13
-	MOVH 0(R13), R14
-	ADD R2<<1, R3, R13
-	MOVH R14, 48(R13)
-	ADD R2<<1, R7, R13
-	MOVH 0(R13), R14
-	ADD R2<<1, R3, R13
-	MOVH R14, 64(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<0,R5,R13
+	MOVB 0(R13),R14
+	ADD R2<<0,R3,R13
+	MOVB R14,32(R13)
+	ADD R2<<1,R6,R13
+	MOVH 0(R13),R14
+	ADD R2<<1,R3,R13
+	MOVH R14,48(R13)
+	ADD R2<<1,R7,R13
+	MOVH 0(R13),R14
+	ADD R2<<1,R3,R13
+	MOVH R14,64(R13)
+	CMP $1,R2
 	BGE copy1
-	ADD $16, R3, R4
-	ADD $32, R3, R5
-	ADD $48, R3, R6
-	ADD $64, R3, R7
+	ADD $16,R3,R4
+	ADD $32,R3,R5
+	ADD $48,R3,R6
+	ADD $64,R3,R7
 single:
-	FMOVS 0(R5), F0
-	WORD $0x2f08a400 // uxtl v0.8h, v0.8b
-	WORD $0x2f10a400 // uxtl v0.4s, v0.4h
-	FMOVQ 0(R12), F1
-	WORD $0x4ea18c00 // cmtst v0.4s, v0.4s, v1.4s
-	FMOVD 0(R6), F1
-	WORD $0x2f10a421 // uxtl v1.4s, v1.4h
-	FMOVD 0(R7), F2
-	WORD $0x2f10a442 // uxtl v2.4s, v2.4h
-	WORD $0x6ea01c22 // bit v2.16b, v1.16b, v0.16b
-	VUZP1 V2.H8, V2.H8, V0.H8
-	FMOVD F0, 0(R4)
-	ADD $8, R4, R4
-	ADD $4, R5, R5
-	ADD $8, R6, R6
-	ADD $8, R7, R7
-	SUB $4, R0, R0
-	CMP $1, R0
+	FMOVS 0(R5),F0
+	uxtl_8h(0,0)
+	uxtl_4s(0,0)
+	FMOVQ 0(R12),F1
+	cmtst_4s(0,0,1)
+	FMOVD 0(R6),F1
+	uxtl_4s(1,1)
+	FMOVD 0(R7),F2
+	uxtl_4s(2,2)
+	bit_16b(2,1,0)
+	VUZP1 V2.H8,V2.H8,V0.H8
+	FMOVD F0,0(R4)
+	ADD $8,R4,R4
+	ADD $4,R5,R5
+	ADD $8,R6,R6
+	ADD $8,R7,R7
+	SUB $4,R0,R0
+	CMP $1,R0
 	BLT finish
-	CMP $4, R0
+	CMP $4,R0
 	BLT tail
-	SUB $1, R1, R1
-	CMP $0, R1
+	SUB $1,R1,R1
+	CMP $0,R1
 	BGE single
 	B blocks
 finish:
-	CMP $0, R0
+	CMP $0,R0
 	BGE done
-	MOVD 0(R3), R4
-	ADD $4, R0, R2
+	MOVD 0(R3),R4
+	ADD $4,R0,R2
 copy2:
-	SUB $1, R2, R2
-	ADD R2<<1, R3, R13
-	MOVH 16(R13), R14
-	ADD R2<<1, R4, R13
-	MOVH R14, 0(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<1,R3,R13
+	MOVH 16(R13),R14
+	ADD R2<<1,R4,R13
+	MOVH R14,0(R13)
+	CMP $1,R2
 	BGE copy2
 done:
 	RET
 
-#define AT(offset, word) DATA SelectU16<>+offset(SB)/8, $word
-AT(0,0x100000001); AT(8,0x100000001)
-#undef AT
-GLOBL SelectU16<>(SB), RODATA|NOPTR, $16
+#define SYMBOL SelectU16<>
+ONE(0,0x100000001)
+ONE(8,0x100000001)
+GLOBL SYMBOL(SB),RODATA|NOPTR,$16
+#undef SYMBOL
 
-TEXT ·SelectI32NEON(SB), $96-40
-	MOVD dst+0(FP), R4
-	MOVD condition+8(FP), R5
-	MOVD x+16(FP), R6
-	MOVD y+24(FP), R7
-	MOVD count+32(FP), R0
-	ADD $16, RSP, R3
-	MOVD $SelectI32<>(SB), R12
+TEXT ·SelectI32NEON(SB),$96-40
+	MOVD dst+0(FP),R4
+	MOVD condition+8(FP),R5
+	MOVD x+16(FP),R6
+	MOVD y+24(FP),R7
+	MOVD count+32(FP),R0
+	ADD $16,RSP,R3
+	MOVD $SelectI32<>(SB),R12
 blocks:
-	CMP $16, R0
+	CMP $16,R0
 	BLT singles
-	FMOVQ 0(R12), F27
+	FMOVQ 0(R12),F27
 block:
-	FMOVS 0(R5), F0
-	WORD $0x2f08a400 // uxtl v0.8h, v0.8b
-	WORD $0x2f10a400 // uxtl v0.4s, v0.4h
-	FMOVS 4(R5), F1
-	WORD $0x2f08a421 // uxtl v1.8h, v1.8b
-	WORD $0x2f10a421 // uxtl v1.4s, v1.4h
-	FMOVS 8(R5), F2
-	WORD $0x2f08a442 // uxtl v2.8h, v2.8b
-	WORD $0x2f10a442 // uxtl v2.4s, v2.4h
-	FMOVS 12(R5), F3
-	WORD $0x2f08a463 // uxtl v3.8h, v3.8b
-	WORD $0x2f10a463 // uxtl v3.4s, v3.4h
-	WORD $0x4ebb8c00 // cmtst v0.4s, v0.4s, v27.4s
-	WORD $0x4ebb8c21 // cmtst v1.4s, v1.4s, v27.4s
-	WORD $0x4ebb8c42 // cmtst v2.4s, v2.4s, v27.4s
-	WORD $0x4ebb8c63 // cmtst v3.4s, v3.4s, v27.4s
-	FMOVQ 0(R6), F4
-	FMOVQ 16(R6), F5
-	FMOVQ 32(R6), F6
-	FMOVQ 48(R6), F7
-	FMOVQ 0(R7), F8
-	FMOVQ 16(R7), F9
-	FMOVQ 32(R7), F10
-	FMOVQ 48(R7), F11
-	WORD $0x6ea01c88 // bit v8.16b, v4.16b, v0.16b
-	WORD $0x6ea11ca9 // bit v9.16b, v5.16b, v1.16b
-	WORD $0x6ea21cca // bit v10.16b, v6.16b, v2.16b
-	WORD $0x6ea31ceb // bit v11.16b, v7.16b, v3.16b
-	FMOVQ F8, 0(R4)
-	FMOVQ F9, 16(R4)
-	FMOVQ F10, 32(R4)
-	FMOVQ F11, 48(R4)
+	FMOVS 0(R5),F0
+	uxtl_8h(0,0)
+	uxtl_4s(0,0)
+	FMOVS 4(R5),F1
+	uxtl_8h(1,1)
+	uxtl_4s(1,1)
+	FMOVS 8(R5),F2
+	uxtl_8h(2,2)
+	uxtl_4s(2,2)
+	FMOVS 12(R5),F3
+	uxtl_8h(3,3)
+	uxtl_4s(3,3)
+	cmtst_4s(0,0,27)
+	cmtst_4s(1,1,27)
+	cmtst_4s(2,2,27)
+	cmtst_4s(3,3,27)
+	FMOVQ 0(R6),F4
+	FMOVQ 16(R6),F5
+	FMOVQ 32(R6),F6
+	FMOVQ 48(R6),F7
+	FMOVQ 0(R7),F8
+	FMOVQ 16(R7),F9
+	FMOVQ 32(R7),F10
+	FMOVQ 48(R7),F11
+	bit_16b(8,4,0)
+	bit_16b(9,5,1)
+	bit_16b(10,6,2)
+	bit_16b(11,7,3)
+	FMOVQ F8,0(R4)
+	FMOVQ F9,16(R4)
+	FMOVQ F10,32(R4)
+	FMOVQ F11,48(R4)
 next:
-	ADD $64, R4, R4
-	ADD $16, R5, R5
-	ADD $64, R6, R6
-	ADD $64, R7, R7
-	SUB $16, R0, R0
-	CMP $16, R0
+	ADD $64,R4,R4
+	ADD $16,R5,R5
+	ADD $64,R6,R6
+	ADD $64,R7,R7
+	SUB $16,R0,R0
+	CMP $16,R0
 	BGE block
 leave:
 singles:
-	CMP $1, R0
+	CMP $1,R0
 	BLT done
-	MOVZ $4, R1
-	CMP $4, R0
+	MOVZ $4,R1
+	CMP $4,R0
 	BGE single
 tail:
-	MOVD R4, 0(R3)
-	FMOVQ 0(R12), F0
-	FMOVQ F0, 32(R3)
-	FMOVQ 0(R12), F0
-	FMOVQ F0, 48(R3)
-	FMOVQ 0(R12), F0
-	FMOVQ F0, 64(R3)
-	ADD $0, R0, R2
+	MOVD R4,0(R3)
+	FMOVQ 0(R12),F0
+	FMOVQ F0,32(R3)
+	FMOVQ 0(R12),F0
+	FMOVQ F0,48(R3)
+	FMOVQ 0(R12),F0
+	FMOVQ F0,64(R3)
+	ADD $0,R0,R2
 copy1:
-	SUB $1, R2, R2
-	ADD R2<<0, R5, R13
-	MOVB 0(R13), R14
-	ADD R2<<0, R3, R13
-	MOVB R14, 32(R13)
-	ADD R2<<2, R6, R13
-	FMOVS 0(R13), F0
-	ADD R2<<2, R3, R13
-	FMOVS F0, 48(R13)
-	ADD R2<<2, R7, R13
-	FMOVS 0(R13), F0
-	ADD R2<<2, R3, R13
-	FMOVS F0, 64(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<0,R5,R13
+	MOVB 0(R13),R14
+	ADD R2<<0,R3,R13
+	MOVB R14,32(R13)
+	ADD R2<<2,R6,R13
+	FMOVS 0(R13),F0
+	ADD R2<<2,R3,R13
+	FMOVS F0,48(R13)
+	ADD R2<<2,R7,R13
+	FMOVS 0(R13),F0
+	ADD R2<<2,R3,R13
+	FMOVS F0,64(R13)
+	CMP $1,R2
 	BGE copy1
-	ADD $16, R3, R4
-	ADD $32, R3, R5
-	ADD $48, R3, R6
-	ADD $64, R3, R7
+	ADD $16,R3,R4
+	ADD $32,R3,R5
+	ADD $48,R3,R6
+	ADD $64,R3,R7
 single:
-	FMOVS 0(R5), F0
-	WORD $0x2f08a400 // uxtl v0.8h, v0.8b
-	WORD $0x2f10a400 // uxtl v0.4s, v0.4h
-	FMOVQ 0(R12), F1
-	WORD $0x4ea18c00 // cmtst v0.4s, v0.4s, v1.4s
-	FMOVQ 0(R6), F1
-	FMOVQ 0(R7), F2
-	WORD $0x6ea01c22 // bit v2.16b, v1.16b, v0.16b
-	FMOVQ F2, 0(R4)
-	ADD $16, R4, R4
-	ADD $4, R5, R5
-	ADD $16, R6, R6
-	ADD $16, R7, R7
-	SUB $4, R0, R0
-	CMP $1, R0
+	FMOVS 0(R5),F0
+	uxtl_8h(0,0)
+	uxtl_4s(0,0)
+	FMOVQ 0(R12),F1
+	cmtst_4s(0,0,1)
+	FMOVQ 0(R6),F1
+	FMOVQ 0(R7),F2
+	bit_16b(2,1,0)
+	FMOVQ F2,0(R4)
+	ADD $16,R4,R4
+	ADD $4,R5,R5
+	ADD $16,R6,R6
+	ADD $16,R7,R7
+	SUB $4,R0,R0
+	CMP $1,R0
 	BLT finish
-	CMP $4, R0
+	CMP $4,R0
 	BLT tail
-	SUB $1, R1, R1
-	CMP $0, R1
+	SUB $1,R1,R1
+	CMP $0,R1
 	BGE single
 	B blocks
 finish:
-	CMP $0, R0
+	CMP $0,R0
 	BGE done
-	MOVD 0(R3), R4
-	ADD $4, R0, R2
+	MOVD 0(R3),R4
+	ADD $4,R0,R2
 copy2:
-	SUB $1, R2, R2
-	ADD R2<<2, R3, R13
-	FMOVS 16(R13), F0
-	ADD R2<<2, R4, R13
-	FMOVS F0, 0(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<2,R3,R13
+	FMOVS 16(R13),F0
+	ADD R2<<2,R4,R13
+	FMOVS F0,0(R13)
+	CMP $1,R2
 	BGE copy2
 done:
 	RET
 
-#define AT(offset, word) DATA SelectI32<>+offset(SB)/8, $word
-AT(0,0x100000001); AT(8,0x100000001)
-#undef AT
-GLOBL SelectI32<>(SB), RODATA|NOPTR, $16
+#define SYMBOL SelectI32<>
+ONE(0,0x100000001)
+ONE(8,0x100000001)
+GLOBL SYMBOL(SB),RODATA|NOPTR,$16
+#undef SYMBOL
 
-TEXT ·SelectI64NEON(SB), $144-40
-	MOVD dst+0(FP), R4
-	MOVD condition+8(FP), R5
-	MOVD x+16(FP), R6
-	MOVD y+24(FP), R7
-	MOVD count+32(FP), R0
-	ADD $16, RSP, R3
-	MOVD $SelectI64<>(SB), R12
+TEXT ·SelectI64NEON(SB),$144-40
+	MOVD dst+0(FP),R4
+	MOVD condition+8(FP),R5
+	MOVD x+16(FP),R6
+	MOVD y+24(FP),R7
+	MOVD count+32(FP),R0
+	ADD $16,RSP,R3
+	MOVD $SelectI64<>(SB),R12
 blocks:
-	CMP $16, R0
+	CMP $16,R0
 	BLT singles
-	FMOVQ 0(R12), F27
+	FMOVQ 0(R12),F27
 block:
-	FMOVS 0(R5), F0
-	WORD $0x2f08a400 // uxtl v0.8h, v0.8b
-	WORD $0x2f10a400 // uxtl v0.4s, v0.4h
-	FMOVS 4(R5), F1
-	WORD $0x2f08a421 // uxtl v1.8h, v1.8b
-	WORD $0x2f10a421 // uxtl v1.4s, v1.4h
-	FMOVS 8(R5), F2
-	WORD $0x2f08a442 // uxtl v2.8h, v2.8b
-	WORD $0x2f10a442 // uxtl v2.4s, v2.4h
-	FMOVS 12(R5), F3
-	WORD $0x2f08a463 // uxtl v3.8h, v3.8b
-	WORD $0x2f10a463 // uxtl v3.4s, v3.4h
-	WORD $0x4ebb8c00 // cmtst v0.4s, v0.4s, v27.4s
-	WORD $0x4ebb8c21 // cmtst v1.4s, v1.4s, v27.4s
-	WORD $0x4ebb8c42 // cmtst v2.4s, v2.4s, v27.4s
-	WORD $0x4ebb8c63 // cmtst v3.4s, v3.4s, v27.4s
-	FMOVQ 0(R6), F4
-	FMOVQ 16(R6), F5
-	FMOVQ 32(R6), F6
-	FMOVQ 48(R6), F7
-	FMOVQ 64(R6), F8
-	FMOVQ 80(R6), F9
-	FMOVQ 96(R6), F10
-	FMOVQ 112(R6), F11
-	FMOVQ 0(R7), F12
-	FMOVQ 16(R7), F13
-	FMOVQ 32(R7), F14
-	FMOVQ 48(R7), F15
-	FMOVQ 64(R7), F16
-	FMOVQ 80(R7), F17
-	FMOVQ 96(R7), F18
-	FMOVQ 112(R7), F19
-	WORD $0x0f20a414 // sxtl v20.2d, v0.2s
-	WORD $0x4f20a400 // sxtl2 v0.2d, v0.4s
-	WORD $0x0f20a435 // sxtl v21.2d, v1.2s
-	WORD $0x4f20a421 // sxtl2 v1.2d, v1.4s
-	WORD $0x0f20a456 // sxtl v22.2d, v2.2s
-	WORD $0x4f20a442 // sxtl2 v2.2d, v2.4s
-	WORD $0x0f20a477 // sxtl v23.2d, v3.2s
-	WORD $0x4f20a463 // sxtl2 v3.2d, v3.4s
-	WORD $0x6eb41c8c // bit v12.16b, v4.16b, v20.16b
-	WORD $0x6ea01cad // bit v13.16b, v5.16b, v0.16b
-	WORD $0x6eb51cce // bit v14.16b, v6.16b, v21.16b
-	WORD $0x6ea11cef // bit v15.16b, v7.16b, v1.16b
-	WORD $0x6eb61d10 // bit v16.16b, v8.16b, v22.16b
-	WORD $0x6ea21d31 // bit v17.16b, v9.16b, v2.16b
-	WORD $0x6eb71d52 // bit v18.16b, v10.16b, v23.16b
-	WORD $0x6ea31d73 // bit v19.16b, v11.16b, v3.16b
-	FMOVQ F12, 0(R4)
-	FMOVQ F13, 16(R4)
-	FMOVQ F14, 32(R4)
-	FMOVQ F15, 48(R4)
-	FMOVQ F16, 64(R4)
-	FMOVQ F17, 80(R4)
-	FMOVQ F18, 96(R4)
-	FMOVQ F19, 112(R4)
+	FMOVS 0(R5),F0
+	uxtl_8h(0,0)
+	uxtl_4s(0,0)
+	FMOVS 4(R5),F1
+	uxtl_8h(1,1)
+	uxtl_4s(1,1)
+	FMOVS 8(R5),F2
+	uxtl_8h(2,2)
+	uxtl_4s(2,2)
+	FMOVS 12(R5),F3
+	uxtl_8h(3,3)
+	uxtl_4s(3,3)
+	cmtst_4s(0,0,27)
+	cmtst_4s(1,1,27)
+	cmtst_4s(2,2,27)
+	cmtst_4s(3,3,27)
+	FMOVQ 0(R6),F4
+	FMOVQ 16(R6),F5
+	FMOVQ 32(R6),F6
+	FMOVQ 48(R6),F7
+	FMOVQ 64(R6),F8
+	FMOVQ 80(R6),F9
+	FMOVQ 96(R6),F10
+	FMOVQ 112(R6),F11
+	FMOVQ 0(R7),F12
+	FMOVQ 16(R7),F13
+	FMOVQ 32(R7),F14
+	FMOVQ 48(R7),F15
+	FMOVQ 64(R7),F16
+	FMOVQ 80(R7),F17
+	FMOVQ 96(R7),F18
+	FMOVQ 112(R7),F19
+	sxtl_2d(20,0)
+	sxtl2_2d(0,0)
+	sxtl_2d(21,1)
+	sxtl2_2d(1,1)
+	sxtl_2d(22,2)
+	sxtl2_2d(2,2)
+	sxtl_2d(23,3)
+	sxtl2_2d(3,3)
+	bit_16b(12,4,20)
+	bit_16b(13,5,0)
+	bit_16b(14,6,21)
+	bit_16b(15,7,1)
+	bit_16b(16,8,22)
+	bit_16b(17,9,2)
+	bit_16b(18,10,23)
+	bit_16b(19,11,3)
+	FMOVQ F12,0(R4)
+	FMOVQ F13,16(R4)
+	FMOVQ F14,32(R4)
+	FMOVQ F15,48(R4)
+	FMOVQ F16,64(R4)
+	FMOVQ F17,80(R4)
+	FMOVQ F18,96(R4)
+	FMOVQ F19,112(R4)
 next:
-	ADD $128, R4, R4
-	ADD $16, R5, R5
-	ADD $128, R6, R6
-	ADD $128, R7, R7
-	SUB $16, R0, R0
-	CMP $16, R0
+	ADD $128,R4,R4
+	ADD $16,R5,R5
+	ADD $128,R6,R6
+	ADD $128,R7,R7
+	SUB $16,R0,R0
+	CMP $16,R0
 	BGE block
 leave:
 singles:
-	CMP $1, R0
+	CMP $1,R0
 	BLT done
-	MOVZ $4, R1
-	CMP $4, R0
+	MOVZ $4,R1
+	CMP $4,R0
 	BGE single
 tail:
-	MOVD R4, 0(R3)
-	FMOVQ 0(R12), F0
-	FMOVQ F0, 48(R3)
-	FMOVQ 16(R12), F0
-	FMOVQ F0, 64(R3)
-	FMOVQ 16(R12), F0
-	FMOVQ F0, 80(R3)
-	FMOVQ 16(R12), F0
-	FMOVQ F0, 96(R3)
-	FMOVQ 16(R12), F0
-	FMOVQ F0, 112(R3)
-	ADD $0, R0, R2
+	MOVD R4,0(R3)
+	FMOVQ 0(R12),F0
+	FMOVQ F0,48(R3)
+	FMOVQ 16(R12),F0
+	FMOVQ F0,64(R3)
+	FMOVQ 16(R12),F0
+	FMOVQ F0,80(R3)
+	FMOVQ 16(R12),F0
+	FMOVQ F0,96(R3)
+	FMOVQ 16(R12),F0
+	FMOVQ F0,112(R3)
+	ADD $0,R0,R2
 copy1:
-	SUB $1, R2, R2
-	ADD R2<<0, R5, R13
-	MOVB 0(R13), R14
-	ADD R2<<0, R3, R13
-	MOVB R14, 48(R13)
-	ADD R2<<3, R6, R13
-	FMOVD 0(R13), F0
-	ADD R2<<3, R3, R13
-	FMOVD F0, 64(R13)
-	ADD R2<<3, R7, R13
-	FMOVD 0(R13), F0
-	ADD R2<<3, R3, R13
-	FMOVD F0, 96(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<0,R5,R13
+	MOVB 0(R13),R14
+	ADD R2<<0,R3,R13
+	MOVB R14,48(R13)
+	ADD R2<<3,R6,R13
+	FMOVD 0(R13),F0
+	ADD R2<<3,R3,R13
+	FMOVD F0,64(R13)
+	ADD R2<<3,R7,R13
+	FMOVD 0(R13),F0
+	ADD R2<<3,R3,R13
+	FMOVD F0,96(R13)
+	CMP $1,R2
 	BGE copy1
-	ADD $16, R3, R4
-	ADD $48, R3, R5
-	ADD $64, R3, R6
-	ADD $96, R3, R7
+	ADD $16,R3,R4
+	ADD $48,R3,R5
+	ADD $64,R3,R6
+	ADD $96,R3,R7
 single:
-	FMOVS 0(R5), F0
-	WORD $0x2f08a400 // uxtl v0.8h, v0.8b
-	WORD $0x2f10a400 // uxtl v0.4s, v0.4h
-	FMOVQ 0(R12), F1
-	WORD $0x4ea18c00 // cmtst v0.4s, v0.4s, v1.4s
-	FMOVQ 0(R6), F1
-	FMOVQ 16(R6), F2
-	FMOVQ 0(R7), F3
-	FMOVQ 16(R7), F4
-	WORD $0x0f20a405 // sxtl v5.2d, v0.2s
-	WORD $0x4f20a400 // sxtl2 v0.2d, v0.4s
-	WORD $0x6ea51c23 // bit v3.16b, v1.16b, v5.16b
-	WORD $0x6ea01c44 // bit v4.16b, v2.16b, v0.16b
-	FMOVQ F3, 0(R4)
-	FMOVQ F4, 16(R4)
-	ADD $32, R4, R4
-	ADD $4, R5, R5
-	ADD $32, R6, R6
-	ADD $32, R7, R7
-	SUB $4, R0, R0
-	CMP $1, R0
+	FMOVS 0(R5),F0
+	uxtl_8h(0,0)
+	uxtl_4s(0,0)
+	FMOVQ 0(R12),F1
+	cmtst_4s(0,0,1)
+	FMOVQ 0(R6),F1
+	FMOVQ 16(R6),F2
+	FMOVQ 0(R7),F3
+	FMOVQ 16(R7),F4
+	sxtl_2d(5,0)
+	sxtl2_2d(0,0)
+	bit_16b(3,1,5)
+	bit_16b(4,2,0)
+	FMOVQ F3,0(R4)
+	FMOVQ F4,16(R4)
+	ADD $32,R4,R4
+	ADD $4,R5,R5
+	ADD $32,R6,R6
+	ADD $32,R7,R7
+	SUB $4,R0,R0
+	CMP $1,R0
 	BLT finish
-	CMP $4, R0
+	CMP $4,R0
 	BLT tail
-	SUB $1, R1, R1
-	CMP $0, R1
+	SUB $1,R1,R1
+	CMP $0,R1
 	BGE single
 	B blocks
 finish:
-	CMP $0, R0
+	CMP $0,R0
 	BGE done
-	MOVD 0(R3), R4
-	ADD $4, R0, R2
+	MOVD 0(R3),R4
+	ADD $4,R0,R2
 copy2:
-	SUB $1, R2, R2
-	ADD R2<<3, R3, R13
-	FMOVD 16(R13), F0
-	ADD R2<<3, R4, R13
-	FMOVD F0, 0(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<3,R3,R13
+	FMOVD 16(R13),F0
+	ADD R2<<3,R4,R13
+	FMOVD F0,0(R13)
+	CMP $1,R2
 	BGE copy2
 done:
 	RET
 
-#define AT(offset, word) DATA SelectI64<>+offset(SB)/8, $word
-AT(0,0x100000001); AT(8,0x100000001); AT(16,0x1); AT(24,0x1)
-#undef AT
-GLOBL SelectI64<>(SB), RODATA|NOPTR, $32
+#define SYMBOL SelectI64<>
+PAIRS(0,0x100000001,0x1)
+GLOBL SYMBOL(SB),RODATA|NOPTR,$32
+#undef SYMBOL
 
-TEXT ·SelectI8NEON(SB), $96-40
-	MOVD dst+0(FP), R4
-	MOVD condition+8(FP), R5
-	MOVD x+16(FP), R6
-	MOVD y+24(FP), R7
-	MOVD count+32(FP), R0
-	ADD $16, RSP, R3
-	MOVD $SelectI8<>(SB), R12
+TEXT ·SelectI8NEON(SB),$96-40
+	MOVD dst+0(FP),R4
+	MOVD condition+8(FP),R5
+	MOVD x+16(FP),R6
+	MOVD y+24(FP),R7
+	MOVD count+32(FP),R0
+	ADD $16,RSP,R3
+	MOVD $SelectI8<>(SB),R12
 blocks:
-	CMP $16, R0
+	CMP $16,R0
 	BLT singles
-	FMOVQ 0(R12), F27
+	FMOVQ 0(R12),F27
 block:
-	FMOVS 0(R5), F0
-	WORD $0x2f08a400 // uxtl v0.8h, v0.8b
-	WORD $0x2f10a400 // uxtl v0.4s, v0.4h
-	FMOVS 4(R5), F1
-	WORD $0x2f08a421 // uxtl v1.8h, v1.8b
-	WORD $0x2f10a421 // uxtl v1.4s, v1.4h
-	FMOVS 8(R5), F2
-	WORD $0x2f08a442 // uxtl v2.8h, v2.8b
-	WORD $0x2f10a442 // uxtl v2.4s, v2.4h
-	FMOVS 12(R5), F3
-	WORD $0x2f08a463 // uxtl v3.8h, v3.8b
-	WORD $0x2f10a463 // uxtl v3.4s, v3.4h
-	WORD $0x4ebb8c00 // cmtst v0.4s, v0.4s, v27.4s
-	WORD $0x4ebb8c21 // cmtst v1.4s, v1.4s, v27.4s
-	WORD $0x4ebb8c42 // cmtst v2.4s, v2.4s, v27.4s
-	WORD $0x4ebb8c63 // cmtst v3.4s, v3.4s, v27.4s
-	FMOVS 0(R6), F4
-	WORD $0x0f08a484 // sxtl v4.8h, v4.8b
-	WORD $0x0f10a484 // sxtl v4.4s, v4.4h
-	FMOVS 4(R6), F5
-	WORD $0x0f08a4a5 // sxtl v5.8h, v5.8b
-	WORD $0x0f10a4a5 // sxtl v5.4s, v5.4h
-	FMOVS 8(R6), F6
-	WORD $0x0f08a4c6 // sxtl v6.8h, v6.8b
-	WORD $0x0f10a4c6 // sxtl v6.4s, v6.4h
-	FMOVS 12(R6), F7
-	WORD $0x0f08a4e7 // sxtl v7.8h, v7.8b
-	WORD $0x0f10a4e7 // sxtl v7.4s, v7.4h
-	FMOVS 0(R7), F8
-	WORD $0x0f08a508 // sxtl v8.8h, v8.8b
-	WORD $0x0f10a508 // sxtl v8.4s, v8.4h
-	FMOVS 4(R7), F9
-	WORD $0x0f08a529 // sxtl v9.8h, v9.8b
-	WORD $0x0f10a529 // sxtl v9.4s, v9.4h
-	FMOVS 8(R7), F10
-	WORD $0x0f08a54a // sxtl v10.8h, v10.8b
-	WORD $0x0f10a54a // sxtl v10.4s, v10.4h
-	FMOVS 12(R7), F11
-	WORD $0x0f08a56b // sxtl v11.8h, v11.8b
-	WORD $0x0f10a56b // sxtl v11.4s, v11.4h
-	WORD $0x6ea01c88 // bit v8.16b, v4.16b, v0.16b
-	WORD $0x6ea11ca9 // bit v9.16b, v5.16b, v1.16b
-	WORD $0x6ea21cca // bit v10.16b, v6.16b, v2.16b
-	WORD $0x6ea31ceb // bit v11.16b, v7.16b, v3.16b
-	VUZP1 V8.H8, V8.H8, V0.H8
-	VUZP1 V0.B16, V0.B16, V0.B16
-	FMOVS F0, 0(R4)
-	VUZP1 V9.H8, V9.H8, V0.H8
-	VUZP1 V0.B16, V0.B16, V0.B16
-	FMOVS F0, 4(R4)
-	VUZP1 V10.H8, V10.H8, V0.H8
-	VUZP1 V0.B16, V0.B16, V0.B16
-	FMOVS F0, 8(R4)
-	VUZP1 V11.H8, V11.H8, V0.H8
-	VUZP1 V0.B16, V0.B16, V0.B16
-	FMOVS F0, 12(R4)
+	FMOVS 0(R5),F0
+	uxtl_8h(0,0)
+	uxtl_4s(0,0)
+	FMOVS 4(R5),F1
+	uxtl_8h(1,1)
+	uxtl_4s(1,1)
+	FMOVS 8(R5),F2
+	uxtl_8h(2,2)
+	uxtl_4s(2,2)
+	FMOVS 12(R5),F3
+	uxtl_8h(3,3)
+	uxtl_4s(3,3)
+	cmtst_4s(0,0,27)
+	cmtst_4s(1,1,27)
+	cmtst_4s(2,2,27)
+	cmtst_4s(3,3,27)
+	FMOVS 0(R6),F4
+	sxtl_8h(4,4)
+	sxtl_4s(4,4)
+	FMOVS 4(R6),F5
+	sxtl_8h(5,5)
+	sxtl_4s(5,5)
+	FMOVS 8(R6),F6
+	sxtl_8h(6,6)
+	sxtl_4s(6,6)
+	FMOVS 12(R6),F7
+	sxtl_8h(7,7)
+	sxtl_4s(7,7)
+	FMOVS 0(R7),F8
+	sxtl_8h(8,8)
+	sxtl_4s(8,8)
+	FMOVS 4(R7),F9
+	sxtl_8h(9,9)
+	sxtl_4s(9,9)
+	FMOVS 8(R7),F10
+	sxtl_8h(10,10)
+	sxtl_4s(10,10)
+	FMOVS 12(R7),F11
+	sxtl_8h(11,11)
+	sxtl_4s(11,11)
+	bit_16b(8,4,0)
+	bit_16b(9,5,1)
+	bit_16b(10,6,2)
+	bit_16b(11,7,3)
+	VUZP1 V8.H8,V8.H8,V0.H8
+	VUZP1 V0.B16,V0.B16,V0.B16
+	FMOVS F0,0(R4)
+	VUZP1 V9.H8,V9.H8,V0.H8
+	VUZP1 V0.B16,V0.B16,V0.B16
+	FMOVS F0,4(R4)
+	VUZP1 V10.H8,V10.H8,V0.H8
+	VUZP1 V0.B16,V0.B16,V0.B16
+	FMOVS F0,8(R4)
+	VUZP1 V11.H8,V11.H8,V0.H8
+	VUZP1 V0.B16,V0.B16,V0.B16
+	FMOVS F0,12(R4)
 next:
-	ADD $16, R4, R4
-	ADD $16, R5, R5
-	ADD $16, R6, R6
-	ADD $16, R7, R7
-	SUB $16, R0, R0
-	CMP $16, R0
+	ADD $16,R4,R4
+	ADD $16,R5,R5
+	ADD $16,R6,R6
+	ADD $16,R7,R7
+	SUB $16,R0,R0
+	CMP $16,R0
 	BGE block
 leave:
 singles:
-	CMP $1, R0
+	CMP $1,R0
 	BLT done
-	MOVZ $4, R1
-	CMP $4, R0
+	MOVZ $4,R1
+	CMP $4,R0
 	BGE single
 tail:
-	MOVD R4, 0(R3)
-	FMOVQ 0(R12), F0
-	FMOVQ F0, 32(R3)
-	FMOVQ 0(R12), F0
-	FMOVQ F0, 48(R3)
-	FMOVQ 0(R12), F0
-	FMOVQ F0, 64(R3)
-	ADD $0, R0, R2
+	MOVD R4,0(R3)
+	FMOVQ 0(R12),F0
+	FMOVQ F0,32(R3)
+	FMOVQ 0(R12),F0
+	FMOVQ F0,48(R3)
+	FMOVQ 0(R12),F0
+	FMOVQ F0,64(R3)
+	ADD $0,R0,R2
 copy1:
-	SUB $1, R2, R2
-	ADD R2<<0, R5, R13
-	MOVB 0(R13), R14
-	ADD R2<<0, R3, R13
-	MOVB R14, 32(R13)
-	ADD R2<<0, R6, R13
-	MOVB 0(R13), R14
-	ADD R2<<0, R3, R13
-	MOVB R14, 48(R13)
-	ADD R2<<0, R7, R13
-	MOVB 0(R13), R14
-	ADD R2<<0, R3, R13
-	MOVB R14, 64(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<0,R5,R13
+	MOVB 0(R13),R14
+	ADD R2<<0,R3,R13
+	MOVB R14,32(R13)
+	ADD R2<<0,R6,R13
+	MOVB 0(R13),R14
+	ADD R2<<0,R3,R13
+	MOVB R14,48(R13)
+	ADD R2<<0,R7,R13
+	MOVB 0(R13),R14
+	ADD R2<<0,R3,R13
+	MOVB R14,64(R13)
+	CMP $1,R2
 	BGE copy1
-	ADD $16, R3, R4
-	ADD $32, R3, R5
-	ADD $48, R3, R6
-	ADD $64, R3, R7
+	ADD $16,R3,R4
+	ADD $32,R3,R5
+	ADD $48,R3,R6
+	ADD $64,R3,R7
 single:
-	FMOVS 0(R5), F0
-	WORD $0x2f08a400 // uxtl v0.8h, v0.8b
-	WORD $0x2f10a400 // uxtl v0.4s, v0.4h
-	FMOVQ 0(R12), F1
-	WORD $0x4ea18c00 // cmtst v0.4s, v0.4s, v1.4s
-	FMOVS 0(R6), F1
-	WORD $0x0f08a421 // sxtl v1.8h, v1.8b
-	WORD $0x0f10a421 // sxtl v1.4s, v1.4h
-	FMOVS 0(R7), F2
-	WORD $0x0f08a442 // sxtl v2.8h, v2.8b
-	WORD $0x0f10a442 // sxtl v2.4s, v2.4h
-	WORD $0x6ea01c22 // bit v2.16b, v1.16b, v0.16b
-	VUZP1 V2.H8, V2.H8, V0.H8
-	VUZP1 V0.B16, V0.B16, V0.B16
-	FMOVS F0, 0(R4)
-	ADD $4, R4, R4
-	ADD $4, R5, R5
-	ADD $4, R6, R6
-	ADD $4, R7, R7
-	SUB $4, R0, R0
-	CMP $1, R0
+	FMOVS 0(R5),F0
+	uxtl_8h(0,0)
+	uxtl_4s(0,0)
+	FMOVQ 0(R12),F1
+	cmtst_4s(0,0,1)
+	FMOVS 0(R6),F1
+	sxtl_8h(1,1)
+	sxtl_4s(1,1)
+	FMOVS 0(R7),F2
+	sxtl_8h(2,2)
+	sxtl_4s(2,2)
+	bit_16b(2,1,0)
+	VUZP1 V2.H8,V2.H8,V0.H8
+	VUZP1 V0.B16,V0.B16,V0.B16
+	FMOVS F0,0(R4)
+	ADD $4,R4,R4
+	ADD $4,R5,R5
+	ADD $4,R6,R6
+	ADD $4,R7,R7
+	SUB $4,R0,R0
+	CMP $1,R0
 	BLT finish
-	CMP $4, R0
+	CMP $4,R0
 	BLT tail
-	SUB $1, R1, R1
-	CMP $0, R1
+	SUB $1,R1,R1
+	CMP $0,R1
 	BGE single
 	B blocks
 finish:
-	CMP $0, R0
+	CMP $0,R0
 	BGE done
-	MOVD 0(R3), R4
-	ADD $4, R0, R2
+	MOVD 0(R3),R4
+	ADD $4,R0,R2
 copy2:
-	SUB $1, R2, R2
-	ADD R2<<0, R3, R13
-	MOVB 16(R13), R14
-	ADD R2<<0, R4, R13
-	MOVB R14, 0(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<0,R3,R13
+	MOVB 16(R13),R14
+	ADD R2<<0,R4,R13
+	MOVB R14,0(R13)
+	CMP $1,R2
 	BGE copy2
 done:
 	RET
 
-#define AT(offset, word) DATA SelectI8<>+offset(SB)/8, $word
-AT(0,0x100000001); AT(8,0x100000001)
-#undef AT
-GLOBL SelectI8<>(SB), RODATA|NOPTR, $16
+#define SYMBOL SelectI8<>
+ONE(0,0x100000001)
+ONE(8,0x100000001)
+GLOBL SYMBOL(SB),RODATA|NOPTR,$16
+#undef SYMBOL
 
-TEXT ·SelectU8NEON(SB), $96-40
-	MOVD dst+0(FP), R4
-	MOVD condition+8(FP), R5
-	MOVD x+16(FP), R6
-	MOVD y+24(FP), R7
-	MOVD count+32(FP), R0
-	ADD $16, RSP, R3
-	MOVD $SelectU8<>(SB), R12
+TEXT ·SelectU8NEON(SB),$96-40
+	MOVD dst+0(FP),R4
+	MOVD condition+8(FP),R5
+	MOVD x+16(FP),R6
+	MOVD y+24(FP),R7
+	MOVD count+32(FP),R0
+	ADD $16,RSP,R3
+	MOVD $SelectU8<>(SB),R12
 blocks:
-	CMP $16, R0
+	CMP $16,R0
 	BLT singles
-	FMOVQ 0(R12), F27
+	FMOVQ 0(R12),F27
 block:
-	FMOVS 0(R5), F0
-	WORD $0x2f08a400 // uxtl v0.8h, v0.8b
-	WORD $0x2f10a400 // uxtl v0.4s, v0.4h
-	FMOVS 4(R5), F1
-	WORD $0x2f08a421 // uxtl v1.8h, v1.8b
-	WORD $0x2f10a421 // uxtl v1.4s, v1.4h
-	FMOVS 8(R5), F2
-	WORD $0x2f08a442 // uxtl v2.8h, v2.8b
-	WORD $0x2f10a442 // uxtl v2.4s, v2.4h
-	FMOVS 12(R5), F3
-	WORD $0x2f08a463 // uxtl v3.8h, v3.8b
-	WORD $0x2f10a463 // uxtl v3.4s, v3.4h
-	WORD $0x4ebb8c00 // cmtst v0.4s, v0.4s, v27.4s
-	WORD $0x4ebb8c21 // cmtst v1.4s, v1.4s, v27.4s
-	WORD $0x4ebb8c42 // cmtst v2.4s, v2.4s, v27.4s
-	WORD $0x4ebb8c63 // cmtst v3.4s, v3.4s, v27.4s
-	FMOVS 0(R6), F4
-	WORD $0x2f08a484 // uxtl v4.8h, v4.8b
-	WORD $0x2f10a484 // uxtl v4.4s, v4.4h
-	FMOVS 4(R6), F5
-	WORD $0x2f08a4a5 // uxtl v5.8h, v5.8b
-	WORD $0x2f10a4a5 // uxtl v5.4s, v5.4h
-	FMOVS 8(R6), F6
-	WORD $0x2f08a4c6 // uxtl v6.8h, v6.8b
-	WORD $0x2f10a4c6 // uxtl v6.4s, v6.4h
-	FMOVS 12(R6), F7
-	WORD $0x2f08a4e7 // uxtl v7.8h, v7.8b
-	WORD $0x2f10a4e7 // uxtl v7.4s, v7.4h
-	FMOVS 0(R7), F8
-	WORD $0x2f08a508 // uxtl v8.8h, v8.8b
-	WORD $0x2f10a508 // uxtl v8.4s, v8.4h
-	FMOVS 4(R7), F9
-	WORD $0x2f08a529 // uxtl v9.8h, v9.8b
-	WORD $0x2f10a529 // uxtl v9.4s, v9.4h
-	FMOVS 8(R7), F10
-	WORD $0x2f08a54a // uxtl v10.8h, v10.8b
-	WORD $0x2f10a54a // uxtl v10.4s, v10.4h
-	FMOVS 12(R7), F11
-	WORD $0x2f08a56b // uxtl v11.8h, v11.8b
-	WORD $0x2f10a56b // uxtl v11.4s, v11.4h
-	WORD $0x6ea01c88 // bit v8.16b, v4.16b, v0.16b
-	WORD $0x6ea11ca9 // bit v9.16b, v5.16b, v1.16b
-	WORD $0x6ea21cca // bit v10.16b, v6.16b, v2.16b
-	WORD $0x6ea31ceb // bit v11.16b, v7.16b, v3.16b
-	VUZP1 V8.H8, V8.H8, V0.H8
-	VUZP1 V0.B16, V0.B16, V0.B16
-	FMOVS F0, 0(R4)
-	VUZP1 V9.H8, V9.H8, V0.H8
-	VUZP1 V0.B16, V0.B16, V0.B16
-	FMOVS F0, 4(R4)
-	VUZP1 V10.H8, V10.H8, V0.H8
-	VUZP1 V0.B16, V0.B16, V0.B16
-	FMOVS F0, 8(R4)
-	VUZP1 V11.H8, V11.H8, V0.H8
-	VUZP1 V0.B16, V0.B16, V0.B16
-	FMOVS F0, 12(R4)
+	FMOVS 0(R5),F0
+	uxtl_8h(0,0)
+	uxtl_4s(0,0)
+	FMOVS 4(R5),F1
+	uxtl_8h(1,1)
+	uxtl_4s(1,1)
+	FMOVS 8(R5),F2
+	uxtl_8h(2,2)
+	uxtl_4s(2,2)
+	FMOVS 12(R5),F3
+	uxtl_8h(3,3)
+	uxtl_4s(3,3)
+	cmtst_4s(0,0,27)
+	cmtst_4s(1,1,27)
+	cmtst_4s(2,2,27)
+	cmtst_4s(3,3,27)
+	FMOVS 0(R6),F4
+	uxtl_8h(4,4)
+	uxtl_4s(4,4)
+	FMOVS 4(R6),F5
+	uxtl_8h(5,5)
+	uxtl_4s(5,5)
+	FMOVS 8(R6),F6
+	uxtl_8h(6,6)
+	uxtl_4s(6,6)
+	FMOVS 12(R6),F7
+	uxtl_8h(7,7)
+	uxtl_4s(7,7)
+	FMOVS 0(R7),F8
+	uxtl_8h(8,8)
+	uxtl_4s(8,8)
+	FMOVS 4(R7),F9
+	uxtl_8h(9,9)
+	uxtl_4s(9,9)
+	FMOVS 8(R7),F10
+	uxtl_8h(10,10)
+	uxtl_4s(10,10)
+	FMOVS 12(R7),F11
+	uxtl_8h(11,11)
+	uxtl_4s(11,11)
+	bit_16b(8,4,0)
+	bit_16b(9,5,1)
+	bit_16b(10,6,2)
+	bit_16b(11,7,3)
+	VUZP1 V8.H8,V8.H8,V0.H8
+	VUZP1 V0.B16,V0.B16,V0.B16
+	FMOVS F0,0(R4)
+	VUZP1 V9.H8,V9.H8,V0.H8
+	VUZP1 V0.B16,V0.B16,V0.B16
+	FMOVS F0,4(R4)
+	VUZP1 V10.H8,V10.H8,V0.H8
+	VUZP1 V0.B16,V0.B16,V0.B16
+	FMOVS F0,8(R4)
+	VUZP1 V11.H8,V11.H8,V0.H8
+	VUZP1 V0.B16,V0.B16,V0.B16
+	FMOVS F0,12(R4)
 next:
-	ADD $16, R4, R4
-	ADD $16, R5, R5
-	ADD $16, R6, R6
-	ADD $16, R7, R7
-	SUB $16, R0, R0
-	CMP $16, R0
+	ADD $16,R4,R4
+	ADD $16,R5,R5
+	ADD $16,R6,R6
+	ADD $16,R7,R7
+	SUB $16,R0,R0
+	CMP $16,R0
 	BGE block
 leave:
 singles:
-	CMP $1, R0
+	CMP $1,R0
 	BLT done
-	MOVZ $4, R1
-	CMP $4, R0
+	MOVZ $4,R1
+	CMP $4,R0
 	BGE single
 tail:
-	MOVD R4, 0(R3)
-	FMOVQ 0(R12), F0
-	FMOVQ F0, 32(R3)
-	FMOVQ 0(R12), F0
-	FMOVQ F0, 48(R3)
-	FMOVQ 0(R12), F0
-	FMOVQ F0, 64(R3)
-	ADD $0, R0, R2
+	MOVD R4,0(R3)
+	FMOVQ 0(R12),F0
+	FMOVQ F0,32(R3)
+	FMOVQ 0(R12),F0
+	FMOVQ F0,48(R3)
+	FMOVQ 0(R12),F0
+	FMOVQ F0,64(R3)
+	ADD $0,R0,R2
 copy1:
-	SUB $1, R2, R2
-	ADD R2<<0, R5, R13
-	MOVB 0(R13), R14
-	ADD R2<<0, R3, R13
-	MOVB R14, 32(R13)
-	ADD R2<<0, R6, R13
-	MOVB 0(R13), R14
-	ADD R2<<0, R3, R13
-	MOVB R14, 48(R13)
-	ADD R2<<0, R7, R13
-	MOVB 0(R13), R14
-	ADD R2<<0, R3, R13
-	MOVB R14, 64(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<0,R5,R13
+	MOVB 0(R13),R14
+	ADD R2<<0,R3,R13
+	MOVB R14,32(R13)
+	ADD R2<<0,R6,R13
+	MOVB 0(R13),R14
+	ADD R2<<0,R3,R13
+	MOVB R14,48(R13)
+	ADD R2<<0,R7,R13
+	MOVB 0(R13),R14
+	ADD R2<<0,R3,R13
+	MOVB R14,64(R13)
+	CMP $1,R2
 	BGE copy1
-	ADD $16, R3, R4
-	ADD $32, R3, R5
-	ADD $48, R3, R6
-	ADD $64, R3, R7
+	ADD $16,R3,R4
+	ADD $32,R3,R5
+	ADD $48,R3,R6
+	ADD $64,R3,R7
 single:
-	FMOVS 0(R5), F0
-	WORD $0x2f08a400 // uxtl v0.8h, v0.8b
-	WORD $0x2f10a400 // uxtl v0.4s, v0.4h
-	FMOVQ 0(R12), F1
-	WORD $0x4ea18c00 // cmtst v0.4s, v0.4s, v1.4s
-	FMOVS 0(R6), F1
-	WORD $0x2f08a421 // uxtl v1.8h, v1.8b
-	WORD $0x2f10a421 // uxtl v1.4s, v1.4h
-	FMOVS 0(R7), F2
-	WORD $0x2f08a442 // uxtl v2.8h, v2.8b
-	WORD $0x2f10a442 // uxtl v2.4s, v2.4h
-	WORD $0x6ea01c22 // bit v2.16b, v1.16b, v0.16b
-	VUZP1 V2.H8, V2.H8, V0.H8
-	VUZP1 V0.B16, V0.B16, V0.B16
-	FMOVS F0, 0(R4)
-	ADD $4, R4, R4
-	ADD $4, R5, R5
-	ADD $4, R6, R6
-	ADD $4, R7, R7
-	SUB $4, R0, R0
-	CMP $1, R0
+	FMOVS 0(R5),F0
+	uxtl_8h(0,0)
+	uxtl_4s(0,0)
+	FMOVQ 0(R12),F1
+	cmtst_4s(0,0,1)
+	FMOVS 0(R6),F1
+	uxtl_8h(1,1)
+	uxtl_4s(1,1)
+	FMOVS 0(R7),F2
+	uxtl_8h(2,2)
+	uxtl_4s(2,2)
+	bit_16b(2,1,0)
+	VUZP1 V2.H8,V2.H8,V0.H8
+	VUZP1 V0.B16,V0.B16,V0.B16
+	FMOVS F0,0(R4)
+	ADD $4,R4,R4
+	ADD $4,R5,R5
+	ADD $4,R6,R6
+	ADD $4,R7,R7
+	SUB $4,R0,R0
+	CMP $1,R0
 	BLT finish
-	CMP $4, R0
+	CMP $4,R0
 	BLT tail
-	SUB $1, R1, R1
-	CMP $0, R1
+	SUB $1,R1,R1
+	CMP $0,R1
 	BGE single
 	B blocks
 finish:
-	CMP $0, R0
+	CMP $0,R0
 	BGE done
-	MOVD 0(R3), R4
-	ADD $4, R0, R2
+	MOVD 0(R3),R4
+	ADD $4,R0,R2
 copy2:
-	SUB $1, R2, R2
-	ADD R2<<0, R3, R13
-	MOVB 16(R13), R14
-	ADD R2<<0, R4, R13
-	MOVB R14, 0(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<0,R3,R13
+	MOVB 16(R13),R14
+	ADD R2<<0,R4,R13
+	MOVB R14,0(R13)
+	CMP $1,R2
 	BGE copy2
 done:
 	RET
 
-#define AT(offset, word) DATA SelectU8<>+offset(SB)/8, $word
-AT(0,0x100000001); AT(8,0x100000001)
-#undef AT
-GLOBL SelectU8<>(SB), RODATA|NOPTR, $16
+#define SYMBOL SelectU8<>
+ONE(0,0x100000001)
+ONE(8,0x100000001)
+GLOBL SYMBOL(SB),RODATA|NOPTR,$16
+#undef SYMBOL
 
-TEXT ·SelectE4M3NEON(SB), $96-40
-	MOVD dst+0(FP), R4
-	MOVD condition+8(FP), R5
-	MOVD x+16(FP), R6
-	MOVD y+24(FP), R7
-	MOVD count+32(FP), R0
-	ADD $16, RSP, R3
-	MOVD $SelectE4M3<>(SB), R12
+TEXT ·SelectE4M3NEON(SB),$96-40
+	MOVD dst+0(FP),R4
+	MOVD condition+8(FP),R5
+	MOVD x+16(FP),R6
+	MOVD y+24(FP),R7
+	MOVD count+32(FP),R0
+	ADD $16,RSP,R3
+	MOVD $SelectE4M3<>(SB),R12
 blocks:
-	CMP $16, R0
+	CMP $16,R0
 	BLT singles
-	FMOVQ 0(R12), F27
+	FMOVQ 0(R12),F27
 block:
-	FMOVS 0(R5), F0
-	WORD $0x2f08a400 // uxtl v0.8h, v0.8b
-	WORD $0x2f10a400 // uxtl v0.4s, v0.4h
-	FMOVS 4(R5), F1
-	WORD $0x2f08a421 // uxtl v1.8h, v1.8b
-	WORD $0x2f10a421 // uxtl v1.4s, v1.4h
-	FMOVS 8(R5), F2
-	WORD $0x2f08a442 // uxtl v2.8h, v2.8b
-	WORD $0x2f10a442 // uxtl v2.4s, v2.4h
-	FMOVS 12(R5), F3
-	WORD $0x2f08a463 // uxtl v3.8h, v3.8b
-	WORD $0x2f10a463 // uxtl v3.4s, v3.4h
-	WORD $0x4ebb8c00 // cmtst v0.4s, v0.4s, v27.4s
-	WORD $0x4ebb8c21 // cmtst v1.4s, v1.4s, v27.4s
-	WORD $0x4ebb8c42 // cmtst v2.4s, v2.4s, v27.4s
-	WORD $0x4ebb8c63 // cmtst v3.4s, v3.4s, v27.4s
-	FMOVS 0(R6), F4
-	WORD $0x2f08a484 // uxtl v4.8h, v4.8b
-	WORD $0x2f10a484 // uxtl v4.4s, v4.4h
-	FMOVS 4(R6), F5
-	WORD $0x2f08a4a5 // uxtl v5.8h, v5.8b
-	WORD $0x2f10a4a5 // uxtl v5.4s, v5.4h
-	FMOVS 8(R6), F6
-	WORD $0x2f08a4c6 // uxtl v6.8h, v6.8b
-	WORD $0x2f10a4c6 // uxtl v6.4s, v6.4h
-	FMOVS 12(R6), F7
-	WORD $0x2f08a4e7 // uxtl v7.8h, v7.8b
-	WORD $0x2f10a4e7 // uxtl v7.4s, v7.4h
-	FMOVS 0(R7), F8
-	WORD $0x2f08a508 // uxtl v8.8h, v8.8b
-	WORD $0x2f10a508 // uxtl v8.4s, v8.4h
-	FMOVS 4(R7), F9
-	WORD $0x2f08a529 // uxtl v9.8h, v9.8b
-	WORD $0x2f10a529 // uxtl v9.4s, v9.4h
-	FMOVS 8(R7), F10
-	WORD $0x2f08a54a // uxtl v10.8h, v10.8b
-	WORD $0x2f10a54a // uxtl v10.4s, v10.4h
-	FMOVS 12(R7), F11
-	WORD $0x2f08a56b // uxtl v11.8h, v11.8b
-	WORD $0x2f10a56b // uxtl v11.4s, v11.4h
-	WORD $0x6ea01c88 // bit v8.16b, v4.16b, v0.16b
-	WORD $0x6ea11ca9 // bit v9.16b, v5.16b, v1.16b
-	WORD $0x6ea21cca // bit v10.16b, v6.16b, v2.16b
-	WORD $0x6ea31ceb // bit v11.16b, v7.16b, v3.16b
-	VUZP1 V8.H8, V8.H8, V0.H8
-	VUZP1 V0.B16, V0.B16, V0.B16
-	FMOVS F0, 0(R4)
-	VUZP1 V9.H8, V9.H8, V0.H8
-	VUZP1 V0.B16, V0.B16, V0.B16
-	FMOVS F0, 4(R4)
-	VUZP1 V10.H8, V10.H8, V0.H8
-	VUZP1 V0.B16, V0.B16, V0.B16
-	FMOVS F0, 8(R4)
-	VUZP1 V11.H8, V11.H8, V0.H8
-	VUZP1 V0.B16, V0.B16, V0.B16
-	FMOVS F0, 12(R4)
+	FMOVS 0(R5),F0
+	uxtl_8h(0,0)
+	uxtl_4s(0,0)
+	FMOVS 4(R5),F1
+	uxtl_8h(1,1)
+	uxtl_4s(1,1)
+	FMOVS 8(R5),F2
+	uxtl_8h(2,2)
+	uxtl_4s(2,2)
+	FMOVS 12(R5),F3
+	uxtl_8h(3,3)
+	uxtl_4s(3,3)
+	cmtst_4s(0,0,27)
+	cmtst_4s(1,1,27)
+	cmtst_4s(2,2,27)
+	cmtst_4s(3,3,27)
+	FMOVS 0(R6),F4
+	uxtl_8h(4,4)
+	uxtl_4s(4,4)
+	FMOVS 4(R6),F5
+	uxtl_8h(5,5)
+	uxtl_4s(5,5)
+	FMOVS 8(R6),F6
+	uxtl_8h(6,6)
+	uxtl_4s(6,6)
+	FMOVS 12(R6),F7
+	uxtl_8h(7,7)
+	uxtl_4s(7,7)
+	FMOVS 0(R7),F8
+	uxtl_8h(8,8)
+	uxtl_4s(8,8)
+	FMOVS 4(R7),F9
+	uxtl_8h(9,9)
+	uxtl_4s(9,9)
+	FMOVS 8(R7),F10
+	uxtl_8h(10,10)
+	uxtl_4s(10,10)
+	FMOVS 12(R7),F11
+	uxtl_8h(11,11)
+	uxtl_4s(11,11)
+	bit_16b(8,4,0)
+	bit_16b(9,5,1)
+	bit_16b(10,6,2)
+	bit_16b(11,7,3)
+	VUZP1 V8.H8,V8.H8,V0.H8
+	VUZP1 V0.B16,V0.B16,V0.B16
+	FMOVS F0,0(R4)
+	VUZP1 V9.H8,V9.H8,V0.H8
+	VUZP1 V0.B16,V0.B16,V0.B16
+	FMOVS F0,4(R4)
+	VUZP1 V10.H8,V10.H8,V0.H8
+	VUZP1 V0.B16,V0.B16,V0.B16
+	FMOVS F0,8(R4)
+	VUZP1 V11.H8,V11.H8,V0.H8
+	VUZP1 V0.B16,V0.B16,V0.B16
+	FMOVS F0,12(R4)
 next:
-	ADD $16, R4, R4
-	ADD $16, R5, R5
-	ADD $16, R6, R6
-	ADD $16, R7, R7
-	SUB $16, R0, R0
-	CMP $16, R0
+	ADD $16,R4,R4
+	ADD $16,R5,R5
+	ADD $16,R6,R6
+	ADD $16,R7,R7
+	SUB $16,R0,R0
+	CMP $16,R0
 	BGE block
 leave:
 singles:
-	CMP $1, R0
+	CMP $1,R0
 	BLT done
-	MOVZ $4, R1
-	CMP $4, R0
+	MOVZ $4,R1
+	CMP $4,R0
 	BGE single
 tail:
-	MOVD R4, 0(R3)
-	FMOVQ 0(R12), F0
-	FMOVQ F0, 32(R3)
-	FMOVQ 0(R12), F0
-	FMOVQ F0, 48(R3)
-	FMOVQ 0(R12), F0
-	FMOVQ F0, 64(R3)
-	ADD $0, R0, R2
+	MOVD R4,0(R3)
+	FMOVQ 0(R12),F0
+	FMOVQ F0,32(R3)
+	FMOVQ 0(R12),F0
+	FMOVQ F0,48(R3)
+	FMOVQ 0(R12),F0
+	FMOVQ F0,64(R3)
+	ADD $0,R0,R2
 copy1:
-	SUB $1, R2, R2
-	ADD R2<<0, R5, R13
-	MOVB 0(R13), R14
-	ADD R2<<0, R3, R13
-	MOVB R14, 32(R13)
-	ADD R2<<0, R6, R13
-	MOVB 0(R13), R14
-	ADD R2<<0, R3, R13
-	MOVB R14, 48(R13)
-	ADD R2<<0, R7, R13
-	MOVB 0(R13), R14
-	ADD R2<<0, R3, R13
-	MOVB R14, 64(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<0,R5,R13
+	MOVB 0(R13),R14
+	ADD R2<<0,R3,R13
+	MOVB R14,32(R13)
+	ADD R2<<0,R6,R13
+	MOVB 0(R13),R14
+	ADD R2<<0,R3,R13
+	MOVB R14,48(R13)
+	ADD R2<<0,R7,R13
+	MOVB 0(R13),R14
+	ADD R2<<0,R3,R13
+	MOVB R14,64(R13)
+	CMP $1,R2
 	BGE copy1
-	ADD $16, R3, R4
-	ADD $32, R3, R5
-	ADD $48, R3, R6
-	ADD $64, R3, R7
+	ADD $16,R3,R4
+	ADD $32,R3,R5
+	ADD $48,R3,R6
+	ADD $64,R3,R7
 single:
-	FMOVS 0(R5), F0
-	WORD $0x2f08a400 // uxtl v0.8h, v0.8b
-	WORD $0x2f10a400 // uxtl v0.4s, v0.4h
-	FMOVQ 0(R12), F1
-	WORD $0x4ea18c00 // cmtst v0.4s, v0.4s, v1.4s
-	FMOVS 0(R6), F1
-	WORD $0x2f08a421 // uxtl v1.8h, v1.8b
-	WORD $0x2f10a421 // uxtl v1.4s, v1.4h
-	FMOVS 0(R7), F2
-	WORD $0x2f08a442 // uxtl v2.8h, v2.8b
-	WORD $0x2f10a442 // uxtl v2.4s, v2.4h
-	WORD $0x6ea01c22 // bit v2.16b, v1.16b, v0.16b
-	VUZP1 V2.H8, V2.H8, V0.H8
-	VUZP1 V0.B16, V0.B16, V0.B16
-	FMOVS F0, 0(R4)
-	ADD $4, R4, R4
-	ADD $4, R5, R5
-	ADD $4, R6, R6
-	ADD $4, R7, R7
-	SUB $4, R0, R0
-	CMP $1, R0
+	FMOVS 0(R5),F0
+	uxtl_8h(0,0)
+	uxtl_4s(0,0)
+	FMOVQ 0(R12),F1
+	cmtst_4s(0,0,1)
+	FMOVS 0(R6),F1
+	uxtl_8h(1,1)
+	uxtl_4s(1,1)
+	FMOVS 0(R7),F2
+	uxtl_8h(2,2)
+	uxtl_4s(2,2)
+	bit_16b(2,1,0)
+	VUZP1 V2.H8,V2.H8,V0.H8
+	VUZP1 V0.B16,V0.B16,V0.B16
+	FMOVS F0,0(R4)
+	ADD $4,R4,R4
+	ADD $4,R5,R5
+	ADD $4,R6,R6
+	ADD $4,R7,R7
+	SUB $4,R0,R0
+	CMP $1,R0
 	BLT finish
-	CMP $4, R0
+	CMP $4,R0
 	BLT tail
-	SUB $1, R1, R1
-	CMP $0, R1
+	SUB $1,R1,R1
+	CMP $0,R1
 	BGE single
 	B blocks
 finish:
-	CMP $0, R0
+	CMP $0,R0
 	BGE done
-	MOVD 0(R3), R4
-	ADD $4, R0, R2
+	MOVD 0(R3),R4
+	ADD $4,R0,R2
 copy2:
-	SUB $1, R2, R2
-	ADD R2<<0, R3, R13
-	MOVB 16(R13), R14
-	ADD R2<<0, R4, R13
-	MOVB R14, 0(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<0,R3,R13
+	MOVB 16(R13),R14
+	ADD R2<<0,R4,R13
+	MOVB R14,0(R13)
+	CMP $1,R2
 	BGE copy2
 done:
 	RET
 
-#define AT(offset, word) DATA SelectE4M3<>+offset(SB)/8, $word
-AT(0,0x100000001); AT(8,0x100000001)
-#undef AT
-GLOBL SelectE4M3<>(SB), RODATA|NOPTR, $16
+#define SYMBOL SelectE4M3<>
+ONE(0,0x100000001)
+ONE(8,0x100000001)
+GLOBL SYMBOL(SB),RODATA|NOPTR,$16
+#undef SYMBOL
 
-TEXT ·SelectE5M2NEON(SB), $96-40
-	MOVD dst+0(FP), R4
-	MOVD condition+8(FP), R5
-	MOVD x+16(FP), R6
-	MOVD y+24(FP), R7
-	MOVD count+32(FP), R0
-	ADD $16, RSP, R3
-	MOVD $SelectE5M2<>(SB), R12
+TEXT ·SelectE5M2NEON(SB),$96-40
+	MOVD dst+0(FP),R4
+	MOVD condition+8(FP),R5
+	MOVD x+16(FP),R6
+	MOVD y+24(FP),R7
+	MOVD count+32(FP),R0
+	ADD $16,RSP,R3
+	MOVD $SelectE5M2<>(SB),R12
 blocks:
-	CMP $16, R0
+	CMP $16,R0
 	BLT singles
-	FMOVQ 0(R12), F27
+	FMOVQ 0(R12),F27
 block:
-	FMOVS 0(R5), F0
-	WORD $0x2f08a400 // uxtl v0.8h, v0.8b
-	WORD $0x2f10a400 // uxtl v0.4s, v0.4h
-	FMOVS 4(R5), F1
-	WORD $0x2f08a421 // uxtl v1.8h, v1.8b
-	WORD $0x2f10a421 // uxtl v1.4s, v1.4h
-	FMOVS 8(R5), F2
-	WORD $0x2f08a442 // uxtl v2.8h, v2.8b
-	WORD $0x2f10a442 // uxtl v2.4s, v2.4h
-	FMOVS 12(R5), F3
-	WORD $0x2f08a463 // uxtl v3.8h, v3.8b
-	WORD $0x2f10a463 // uxtl v3.4s, v3.4h
-	WORD $0x4ebb8c00 // cmtst v0.4s, v0.4s, v27.4s
-	WORD $0x4ebb8c21 // cmtst v1.4s, v1.4s, v27.4s
-	WORD $0x4ebb8c42 // cmtst v2.4s, v2.4s, v27.4s
-	WORD $0x4ebb8c63 // cmtst v3.4s, v3.4s, v27.4s
-	FMOVS 0(R6), F4
-	WORD $0x2f08a484 // uxtl v4.8h, v4.8b
-	WORD $0x2f10a484 // uxtl v4.4s, v4.4h
-	FMOVS 4(R6), F5
-	WORD $0x2f08a4a5 // uxtl v5.8h, v5.8b
-	WORD $0x2f10a4a5 // uxtl v5.4s, v5.4h
-	FMOVS 8(R6), F6
-	WORD $0x2f08a4c6 // uxtl v6.8h, v6.8b
-	WORD $0x2f10a4c6 // uxtl v6.4s, v6.4h
-	FMOVS 12(R6), F7
-	WORD $0x2f08a4e7 // uxtl v7.8h, v7.8b
-	WORD $0x2f10a4e7 // uxtl v7.4s, v7.4h
-	FMOVS 0(R7), F8
-	WORD $0x2f08a508 // uxtl v8.8h, v8.8b
-	WORD $0x2f10a508 // uxtl v8.4s, v8.4h
-	FMOVS 4(R7), F9
-	WORD $0x2f08a529 // uxtl v9.8h, v9.8b
-	WORD $0x2f10a529 // uxtl v9.4s, v9.4h
-	FMOVS 8(R7), F10
-	WORD $0x2f08a54a // uxtl v10.8h, v10.8b
-	WORD $0x2f10a54a // uxtl v10.4s, v10.4h
-	FMOVS 12(R7), F11
-	WORD $0x2f08a56b // uxtl v11.8h, v11.8b
-	WORD $0x2f10a56b // uxtl v11.4s, v11.4h
-	WORD $0x6ea01c88 // bit v8.16b, v4.16b, v0.16b
-	WORD $0x6ea11ca9 // bit v9.16b, v5.16b, v1.16b
-	WORD $0x6ea21cca // bit v10.16b, v6.16b, v2.16b
-	WORD $0x6ea31ceb // bit v11.16b, v7.16b, v3.16b
-	VUZP1 V8.H8, V8.H8, V0.H8
-	VUZP1 V0.B16, V0.B16, V0.B16
-	FMOVS F0, 0(R4)
-	VUZP1 V9.H8, V9.H8, V0.H8
-	VUZP1 V0.B16, V0.B16, V0.B16
-	FMOVS F0, 4(R4)
-	VUZP1 V10.H8, V10.H8, V0.H8
-	VUZP1 V0.B16, V0.B16, V0.B16
-	FMOVS F0, 8(R4)
-	VUZP1 V11.H8, V11.H8, V0.H8
-	VUZP1 V0.B16, V0.B16, V0.B16
-	FMOVS F0, 12(R4)
+	FMOVS 0(R5),F0
+	uxtl_8h(0,0)
+	uxtl_4s(0,0)
+	FMOVS 4(R5),F1
+	uxtl_8h(1,1)
+	uxtl_4s(1,1)
+	FMOVS 8(R5),F2
+	uxtl_8h(2,2)
+	uxtl_4s(2,2)
+	FMOVS 12(R5),F3
+	uxtl_8h(3,3)
+	uxtl_4s(3,3)
+	cmtst_4s(0,0,27)
+	cmtst_4s(1,1,27)
+	cmtst_4s(2,2,27)
+	cmtst_4s(3,3,27)
+	FMOVS 0(R6),F4
+	uxtl_8h(4,4)
+	uxtl_4s(4,4)
+	FMOVS 4(R6),F5
+	uxtl_8h(5,5)
+	uxtl_4s(5,5)
+	FMOVS 8(R6),F6
+	uxtl_8h(6,6)
+	uxtl_4s(6,6)
+	FMOVS 12(R6),F7
+	uxtl_8h(7,7)
+	uxtl_4s(7,7)
+	FMOVS 0(R7),F8
+	uxtl_8h(8,8)
+	uxtl_4s(8,8)
+	FMOVS 4(R7),F9
+	uxtl_8h(9,9)
+	uxtl_4s(9,9)
+	FMOVS 8(R7),F10
+	uxtl_8h(10,10)
+	uxtl_4s(10,10)
+	FMOVS 12(R7),F11
+	uxtl_8h(11,11)
+	uxtl_4s(11,11)
+	bit_16b(8,4,0)
+	bit_16b(9,5,1)
+	bit_16b(10,6,2)
+	bit_16b(11,7,3)
+	VUZP1 V8.H8,V8.H8,V0.H8
+	VUZP1 V0.B16,V0.B16,V0.B16
+	FMOVS F0,0(R4)
+	VUZP1 V9.H8,V9.H8,V0.H8
+	VUZP1 V0.B16,V0.B16,V0.B16
+	FMOVS F0,4(R4)
+	VUZP1 V10.H8,V10.H8,V0.H8
+	VUZP1 V0.B16,V0.B16,V0.B16
+	FMOVS F0,8(R4)
+	VUZP1 V11.H8,V11.H8,V0.H8
+	VUZP1 V0.B16,V0.B16,V0.B16
+	FMOVS F0,12(R4)
 next:
-	ADD $16, R4, R4
-	ADD $16, R5, R5
-	ADD $16, R6, R6
-	ADD $16, R7, R7
-	SUB $16, R0, R0
-	CMP $16, R0
+	ADD $16,R4,R4
+	ADD $16,R5,R5
+	ADD $16,R6,R6
+	ADD $16,R7,R7
+	SUB $16,R0,R0
+	CMP $16,R0
 	BGE block
 leave:
 singles:
-	CMP $1, R0
+	CMP $1,R0
 	BLT done
-	MOVZ $4, R1
-	CMP $4, R0
+	MOVZ $4,R1
+	CMP $4,R0
 	BGE single
 tail:
-	MOVD R4, 0(R3)
-	FMOVQ 0(R12), F0
-	FMOVQ F0, 32(R3)
-	FMOVQ 0(R12), F0
-	FMOVQ F0, 48(R3)
-	FMOVQ 0(R12), F0
-	FMOVQ F0, 64(R3)
-	ADD $0, R0, R2
+	MOVD R4,0(R3)
+	FMOVQ 0(R12),F0
+	FMOVQ F0,32(R3)
+	FMOVQ 0(R12),F0
+	FMOVQ F0,48(R3)
+	FMOVQ 0(R12),F0
+	FMOVQ F0,64(R3)
+	ADD $0,R0,R2
 copy1:
-	SUB $1, R2, R2
-	ADD R2<<0, R5, R13
-	MOVB 0(R13), R14
-	ADD R2<<0, R3, R13
-	MOVB R14, 32(R13)
-	ADD R2<<0, R6, R13
-	MOVB 0(R13), R14
-	ADD R2<<0, R3, R13
-	MOVB R14, 48(R13)
-	ADD R2<<0, R7, R13
-	MOVB 0(R13), R14
-	ADD R2<<0, R3, R13
-	MOVB R14, 64(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<0,R5,R13
+	MOVB 0(R13),R14
+	ADD R2<<0,R3,R13
+	MOVB R14,32(R13)
+	ADD R2<<0,R6,R13
+	MOVB 0(R13),R14
+	ADD R2<<0,R3,R13
+	MOVB R14,48(R13)
+	ADD R2<<0,R7,R13
+	MOVB 0(R13),R14
+	ADD R2<<0,R3,R13
+	MOVB R14,64(R13)
+	CMP $1,R2
 	BGE copy1
-	ADD $16, R3, R4
-	ADD $32, R3, R5
-	ADD $48, R3, R6
-	ADD $64, R3, R7
+	ADD $16,R3,R4
+	ADD $32,R3,R5
+	ADD $48,R3,R6
+	ADD $64,R3,R7
 single:
-	FMOVS 0(R5), F0
-	WORD $0x2f08a400 // uxtl v0.8h, v0.8b
-	WORD $0x2f10a400 // uxtl v0.4s, v0.4h
-	FMOVQ 0(R12), F1
-	WORD $0x4ea18c00 // cmtst v0.4s, v0.4s, v1.4s
-	FMOVS 0(R6), F1
-	WORD $0x2f08a421 // uxtl v1.8h, v1.8b
-	WORD $0x2f10a421 // uxtl v1.4s, v1.4h
-	FMOVS 0(R7), F2
-	WORD $0x2f08a442 // uxtl v2.8h, v2.8b
-	WORD $0x2f10a442 // uxtl v2.4s, v2.4h
-	WORD $0x6ea01c22 // bit v2.16b, v1.16b, v0.16b
-	VUZP1 V2.H8, V2.H8, V0.H8
-	VUZP1 V0.B16, V0.B16, V0.B16
-	FMOVS F0, 0(R4)
-	ADD $4, R4, R4
-	ADD $4, R5, R5
-	ADD $4, R6, R6
-	ADD $4, R7, R7
-	SUB $4, R0, R0
-	CMP $1, R0
+	FMOVS 0(R5),F0
+	uxtl_8h(0,0)
+	uxtl_4s(0,0)
+	FMOVQ 0(R12),F1
+	cmtst_4s(0,0,1)
+	FMOVS 0(R6),F1
+	uxtl_8h(1,1)
+	uxtl_4s(1,1)
+	FMOVS 0(R7),F2
+	uxtl_8h(2,2)
+	uxtl_4s(2,2)
+	bit_16b(2,1,0)
+	VUZP1 V2.H8,V2.H8,V0.H8
+	VUZP1 V0.B16,V0.B16,V0.B16
+	FMOVS F0,0(R4)
+	ADD $4,R4,R4
+	ADD $4,R5,R5
+	ADD $4,R6,R6
+	ADD $4,R7,R7
+	SUB $4,R0,R0
+	CMP $1,R0
 	BLT finish
-	CMP $4, R0
+	CMP $4,R0
 	BLT tail
-	SUB $1, R1, R1
-	CMP $0, R1
+	SUB $1,R1,R1
+	CMP $0,R1
 	BGE single
 	B blocks
 finish:
-	CMP $0, R0
+	CMP $0,R0
 	BGE done
-	MOVD 0(R3), R4
-	ADD $4, R0, R2
+	MOVD 0(R3),R4
+	ADD $4,R0,R2
 copy2:
-	SUB $1, R2, R2
-	ADD R2<<0, R3, R13
-	MOVB 16(R13), R14
-	ADD R2<<0, R4, R13
-	MOVB R14, 0(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<0,R3,R13
+	MOVB 16(R13),R14
+	ADD R2<<0,R4,R13
+	MOVB R14,0(R13)
+	CMP $1,R2
 	BGE copy2
 done:
 	RET
 
-#define AT(offset, word) DATA SelectE5M2<>+offset(SB)/8, $word
-AT(0,0x100000001); AT(8,0x100000001)
-#undef AT
-GLOBL SelectE5M2<>(SB), RODATA|NOPTR, $16
+#define SYMBOL SelectE5M2<>
+ONE(0,0x100000001)
+ONE(8,0x100000001)
+GLOBL SYMBOL(SB),RODATA|NOPTR,$16
+#undef SYMBOL
 
-TEXT ·SelectBoolNEON(SB), $96-40
-	MOVD dst+0(FP), R4
-	MOVD condition+8(FP), R5
-	MOVD x+16(FP), R6
-	MOVD y+24(FP), R7
-	MOVD count+32(FP), R0
-	ADD $16, RSP, R3
-	MOVD $SelectBool<>(SB), R12
+TEXT ·SelectBoolNEON(SB),$96-40
+	MOVD dst+0(FP),R4
+	MOVD condition+8(FP),R5
+	MOVD x+16(FP),R6
+	MOVD y+24(FP),R7
+	MOVD count+32(FP),R0
+	ADD $16,RSP,R3
+	MOVD $SelectBool<>(SB),R12
 blocks:
-	CMP $16, R0
+	CMP $16,R0
 	BLT singles
-	FMOVQ 0(R12), F27
+	FMOVQ 0(R12),F27
 block:
-	FMOVS 0(R5), F0
-	WORD $0x2f08a400 // uxtl v0.8h, v0.8b
-	WORD $0x2f10a400 // uxtl v0.4s, v0.4h
-	FMOVS 4(R5), F1
-	WORD $0x2f08a421 // uxtl v1.8h, v1.8b
-	WORD $0x2f10a421 // uxtl v1.4s, v1.4h
-	FMOVS 8(R5), F2
-	WORD $0x2f08a442 // uxtl v2.8h, v2.8b
-	WORD $0x2f10a442 // uxtl v2.4s, v2.4h
-	FMOVS 12(R5), F3
-	WORD $0x2f08a463 // uxtl v3.8h, v3.8b
-	WORD $0x2f10a463 // uxtl v3.4s, v3.4h
-	FMOVS 0(R6), F4
-	WORD $0x2f08a484 // uxtl v4.8h, v4.8b
-	WORD $0x2f10a484 // uxtl v4.4s, v4.4h
-	FMOVS 4(R6), F5
-	WORD $0x2f08a4a5 // uxtl v5.8h, v5.8b
-	WORD $0x2f10a4a5 // uxtl v5.4s, v5.4h
-	FMOVS 8(R6), F6
-	WORD $0x2f08a4c6 // uxtl v6.8h, v6.8b
-	WORD $0x2f10a4c6 // uxtl v6.4s, v6.4h
-	FMOVS 12(R6), F7
-	WORD $0x2f08a4e7 // uxtl v7.8h, v7.8b
-	WORD $0x2f10a4e7 // uxtl v7.4s, v7.4h
-	WORD $0x4e241c04 // and v4.16b, v0.16b, v4.16b
-	WORD $0x4e251c25 // and v5.16b, v1.16b, v5.16b
-	WORD $0x4e261c46 // and v6.16b, v2.16b, v6.16b
-	WORD $0x4e271c67 // and v7.16b, v3.16b, v7.16b
-	WORD $0x6e3b1c00 // eor v0.16b, v0.16b, v27.16b
-	WORD $0x6e3b1c21 // eor v1.16b, v1.16b, v27.16b
-	WORD $0x6e3b1c42 // eor v2.16b, v2.16b, v27.16b
-	WORD $0x6e3b1c63 // eor v3.16b, v3.16b, v27.16b
-	FMOVS 0(R7), F8
-	WORD $0x2f08a508 // uxtl v8.8h, v8.8b
-	WORD $0x2f10a508 // uxtl v8.4s, v8.4h
-	FMOVS 4(R7), F9
-	WORD $0x2f08a529 // uxtl v9.8h, v9.8b
-	WORD $0x2f10a529 // uxtl v9.4s, v9.4h
-	FMOVS 8(R7), F10
-	WORD $0x2f08a54a // uxtl v10.8h, v10.8b
-	WORD $0x2f10a54a // uxtl v10.4s, v10.4h
-	FMOVS 12(R7), F11
-	WORD $0x2f08a56b // uxtl v11.8h, v11.8b
-	WORD $0x2f10a56b // uxtl v11.4s, v11.4h
-	WORD $0x4e281c00 // and v0.16b, v0.16b, v8.16b
-	WORD $0x4e291c21 // and v1.16b, v1.16b, v9.16b
-	WORD $0x4e2a1c42 // and v2.16b, v2.16b, v10.16b
-	WORD $0x4e2b1c63 // and v3.16b, v3.16b, v11.16b
-	WORD $0x4ea01c80 // orr v0.16b, v4.16b, v0.16b
-	WORD $0x4ea11ca1 // orr v1.16b, v5.16b, v1.16b
-	WORD $0x4ea21cc2 // orr v2.16b, v6.16b, v2.16b
-	WORD $0x4ea31ce3 // orr v3.16b, v7.16b, v3.16b
-	VUZP1 V0.H8, V0.H8, V4.H8
-	VUZP1 V4.B16, V4.B16, V4.B16
-	FMOVS F4, 0(R4)
-	VUZP1 V1.H8, V1.H8, V0.H8
-	VUZP1 V0.B16, V0.B16, V0.B16
-	FMOVS F0, 4(R4)
-	VUZP1 V2.H8, V2.H8, V0.H8
-	VUZP1 V0.B16, V0.B16, V0.B16
-	FMOVS F0, 8(R4)
-	VUZP1 V3.H8, V3.H8, V0.H8
-	VUZP1 V0.B16, V0.B16, V0.B16
-	FMOVS F0, 12(R4)
+	FMOVS 0(R5),F0
+	uxtl_8h(0,0)
+	uxtl_4s(0,0)
+	FMOVS 4(R5),F1
+	uxtl_8h(1,1)
+	uxtl_4s(1,1)
+	FMOVS 8(R5),F2
+	uxtl_8h(2,2)
+	uxtl_4s(2,2)
+	FMOVS 12(R5),F3
+	uxtl_8h(3,3)
+	uxtl_4s(3,3)
+	FMOVS 0(R6),F4
+	uxtl_8h(4,4)
+	uxtl_4s(4,4)
+	FMOVS 4(R6),F5
+	uxtl_8h(5,5)
+	uxtl_4s(5,5)
+	FMOVS 8(R6),F6
+	uxtl_8h(6,6)
+	uxtl_4s(6,6)
+	FMOVS 12(R6),F7
+	uxtl_8h(7,7)
+	uxtl_4s(7,7)
+	and_16b(4,0,4)
+	and_16b(5,1,5)
+	and_16b(6,2,6)
+	and_16b(7,3,7)
+	eor_16b(0,0,27)
+	eor_16b(1,1,27)
+	eor_16b(2,2,27)
+	eor_16b(3,3,27)
+	FMOVS 0(R7),F8
+	uxtl_8h(8,8)
+	uxtl_4s(8,8)
+	FMOVS 4(R7),F9
+	uxtl_8h(9,9)
+	uxtl_4s(9,9)
+	FMOVS 8(R7),F10
+	uxtl_8h(10,10)
+	uxtl_4s(10,10)
+	FMOVS 12(R7),F11
+	uxtl_8h(11,11)
+	uxtl_4s(11,11)
+	and_16b(0,0,8)
+	and_16b(1,1,9)
+	and_16b(2,2,10)
+	and_16b(3,3,11)
+	orr_16b(0,4,0)
+	orr_16b(1,5,1)
+	orr_16b(2,6,2)
+	orr_16b(3,7,3)
+	VUZP1 V0.H8,V0.H8,V4.H8
+	VUZP1 V4.B16,V4.B16,V4.B16
+	FMOVS F4,0(R4)
+	VUZP1 V1.H8,V1.H8,V0.H8
+	VUZP1 V0.B16,V0.B16,V0.B16
+	FMOVS F0,4(R4)
+	VUZP1 V2.H8,V2.H8,V0.H8
+	VUZP1 V0.B16,V0.B16,V0.B16
+	FMOVS F0,8(R4)
+	VUZP1 V3.H8,V3.H8,V0.H8
+	VUZP1 V0.B16,V0.B16,V0.B16
+	FMOVS F0,12(R4)
 next:
-	ADD $16, R4, R4
-	ADD $16, R5, R5
-	ADD $16, R6, R6
-	ADD $16, R7, R7
-	SUB $16, R0, R0
-	CMP $16, R0
+	ADD $16,R4,R4
+	ADD $16,R5,R5
+	ADD $16,R6,R6
+	ADD $16,R7,R7
+	SUB $16,R0,R0
+	CMP $16,R0
 	BGE block
 leave:
 singles:
-	CMP $1, R0
+	CMP $1,R0
 	BLT done
-	MOVZ $4, R1
-	CMP $4, R0
+	MOVZ $4,R1
+	CMP $4,R0
 	BGE single
 tail:
-	MOVD R4, 0(R3)
-	FMOVQ 0(R12), F0
-	FMOVQ F0, 32(R3)
-	FMOVQ 0(R12), F0
-	FMOVQ F0, 48(R3)
-	FMOVQ 0(R12), F0
-	FMOVQ F0, 64(R3)
-	ADD $0, R0, R2
+	MOVD R4,0(R3)
+	FMOVQ 0(R12),F0
+	FMOVQ F0,32(R3)
+	FMOVQ 0(R12),F0
+	FMOVQ F0,48(R3)
+	FMOVQ 0(R12),F0
+	FMOVQ F0,64(R3)
+	ADD $0,R0,R2
 copy1:
-	SUB $1, R2, R2
-	ADD R2<<0, R5, R13
-	MOVB 0(R13), R14
-	ADD R2<<0, R3, R13
-	MOVB R14, 32(R13)
-	ADD R2<<0, R6, R13
-	MOVB 0(R13), R14
-	ADD R2<<0, R3, R13
-	MOVB R14, 48(R13)
-	ADD R2<<0, R7, R13
-	MOVB 0(R13), R14
-	ADD R2<<0, R3, R13
-	MOVB R14, 64(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<0,R5,R13
+	MOVB 0(R13),R14
+	ADD R2<<0,R3,R13
+	MOVB R14,32(R13)
+	ADD R2<<0,R6,R13
+	MOVB 0(R13),R14
+	ADD R2<<0,R3,R13
+	MOVB R14,48(R13)
+	ADD R2<<0,R7,R13
+	MOVB 0(R13),R14
+	ADD R2<<0,R3,R13
+	MOVB R14,64(R13)
+	CMP $1,R2
 	BGE copy1
-	ADD $16, R3, R4
-	ADD $32, R3, R5
-	ADD $48, R3, R6
-	ADD $64, R3, R7
+	ADD $16,R3,R4
+	ADD $32,R3,R5
+	ADD $48,R3,R6
+	ADD $64,R3,R7
 single:
-	FMOVS 0(R5), F0
-	WORD $0x2f08a400 // uxtl v0.8h, v0.8b
-	WORD $0x2f10a400 // uxtl v0.4s, v0.4h
-	FMOVS 0(R6), F1
-	WORD $0x2f08a421 // uxtl v1.8h, v1.8b
-	WORD $0x2f10a421 // uxtl v1.4s, v1.4h
-	WORD $0x4e211c01 // and v1.16b, v0.16b, v1.16b
-	FMOVQ 0(R12), F2
-	WORD $0x6e221c00 // eor v0.16b, v0.16b, v2.16b
-	FMOVS 0(R7), F2
-	WORD $0x2f08a442 // uxtl v2.8h, v2.8b
-	WORD $0x2f10a442 // uxtl v2.4s, v2.4h
-	WORD $0x4e221c00 // and v0.16b, v0.16b, v2.16b
-	WORD $0x4ea01c20 // orr v0.16b, v1.16b, v0.16b
-	VUZP1 V0.H8, V0.H8, V1.H8
-	VUZP1 V1.B16, V1.B16, V1.B16
-	FMOVS F1, 0(R4)
-	ADD $4, R4, R4
-	ADD $4, R5, R5
-	ADD $4, R6, R6
-	ADD $4, R7, R7
-	SUB $4, R0, R0
-	CMP $1, R0
+	FMOVS 0(R5),F0
+	uxtl_8h(0,0)
+	uxtl_4s(0,0)
+	FMOVS 0(R6),F1
+	uxtl_8h(1,1)
+	uxtl_4s(1,1)
+	and_16b(1,0,1)
+	FMOVQ 0(R12),F2
+	eor_16b(0,0,2)
+	FMOVS 0(R7),F2
+	uxtl_8h(2,2)
+	uxtl_4s(2,2)
+	and_16b(0,0,2)
+	orr_16b(0,1,0)
+	VUZP1 V0.H8,V0.H8,V1.H8
+	VUZP1 V1.B16,V1.B16,V1.B16
+	FMOVS F1,0(R4)
+	ADD $4,R4,R4
+	ADD $4,R5,R5
+	ADD $4,R6,R6
+	ADD $4,R7,R7
+	SUB $4,R0,R0
+	CMP $1,R0
 	BLT finish
-	CMP $4, R0
+	CMP $4,R0
 	BLT tail
-	SUB $1, R1, R1
-	CMP $0, R1
+	SUB $1,R1,R1
+	CMP $0,R1
 	BGE single
 	B blocks
 finish:
-	CMP $0, R0
+	CMP $0,R0
 	BGE done
-	MOVD 0(R3), R4
-	ADD $4, R0, R2
+	MOVD 0(R3),R4
+	ADD $4,R0,R2
 copy2:
-	SUB $1, R2, R2
-	ADD R2<<0, R3, R13
-	MOVB 16(R13), R14
-	ADD R2<<0, R4, R13
-	MOVB R14, 0(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<0,R3,R13
+	MOVB 16(R13),R14
+	ADD R2<<0,R4,R13
+	MOVB R14,0(R13)
+	CMP $1,R2
 	BGE copy2
 done:
 	RET
 
-#define AT(offset, word) DATA SelectBool<>+offset(SB)/8, $word
-AT(0,0x100000001); AT(8,0x100000001)
-#undef AT
-GLOBL SelectBool<>(SB), RODATA|NOPTR, $16
+#define SYMBOL SelectBool<>
+ONE(0,0x100000001)
+ONE(8,0x100000001)
+GLOBL SYMBOL(SB),RODATA|NOPTR,$16
+#undef SYMBOL

@@ -4,228 +4,233 @@
 
 #include "textflag.h"
 
-TEXT ·ShlI32NEON(SB), $80-32
-	MOVD dst+0(FP), R4
-	MOVD x+8(FP), R5
-	MOVD n+16(FP), R6
-	MOVD count+24(FP), R0
-	ADD $16, RSP, R3
-	MOVD $ShlI32<>(SB), R12
+#define ONE(at,a) DATA SYMBOL+at(SB)/8,$a
+#define FOUR(at,a,b,c,d) ONE(at,a); ONE(at+8,b); ONE(at+16,c); ONE(at+24,d)
+#define PAIRS(at,a,b) FOUR(at,a,a,b,b)
+#include "macros_arm64.h"
+
+TEXT ·ShlI32NEON(SB),$80-32
+	MOVD dst+0(FP),R4
+	MOVD x+8(FP),R5
+	MOVD n+16(FP),R6
+	MOVD count+24(FP),R0
+	ADD $16,RSP,R3
+	MOVD $ShlI32<>(SB),R12
 blocks:
-	CMP $16, R0
+	CMP $16,R0
 	BLT singles
-	FMOVQ 0(R12), F27
+	FMOVQ 0(R12),F27
 block:
-	FMOVQ 0(R5), F0
-	FMOVQ 16(R5), F1
-	FMOVQ 32(R5), F2
-	FMOVQ 48(R5), F3
-	FMOVQ 0(R6), F4
-	FMOVQ 16(R6), F5
-	FMOVQ 32(R6), F6
-	FMOVQ 48(R6), F7
-	WORD $0x6ea43768 // cmhi v8.4s, v27.4s, v4.4s
-	WORD $0x6ee81f64 // bif v4.16b, v27.16b, v8.16b
-	WORD $0x6ea44400 // ushl v0.4s, v0.4s, v4.4s
-	WORD $0x6ea53764 // cmhi v4.4s, v27.4s, v5.4s
-	WORD $0x6ee41f65 // bif v5.16b, v27.16b, v4.16b
-	WORD $0x6ea54421 // ushl v1.4s, v1.4s, v5.4s
-	WORD $0x6ea63764 // cmhi v4.4s, v27.4s, v6.4s
-	WORD $0x6ee41f66 // bif v6.16b, v27.16b, v4.16b
-	WORD $0x6ea64442 // ushl v2.4s, v2.4s, v6.4s
-	WORD $0x6ea73764 // cmhi v4.4s, v27.4s, v7.4s
-	WORD $0x6ee41f67 // bif v7.16b, v27.16b, v4.16b
-	WORD $0x6ea74463 // ushl v3.4s, v3.4s, v7.4s
-	FMOVQ F0, 0(R4)
-	FMOVQ F1, 16(R4)
-	FMOVQ F2, 32(R4)
-	FMOVQ F3, 48(R4)
+	FMOVQ 0(R5),F0
+	FMOVQ 16(R5),F1
+	FMOVQ 32(R5),F2
+	FMOVQ 48(R5),F3
+	FMOVQ 0(R6),F4
+	FMOVQ 16(R6),F5
+	FMOVQ 32(R6),F6
+	FMOVQ 48(R6),F7
+	cmhi_4s(8,27,4)
+	bif_16b(4,27,8)
+	ushl_4s(0,0,4)
+	cmhi_4s(4,27,5)
+	bif_16b(5,27,4)
+	ushl_4s(1,1,5)
+	cmhi_4s(4,27,6)
+	bif_16b(6,27,4)
+	ushl_4s(2,2,6)
+	cmhi_4s(4,27,7)
+	bif_16b(7,27,4)
+	ushl_4s(3,3,7)
+	FMOVQ F0,0(R4)
+	FMOVQ F1,16(R4)
+	FMOVQ F2,32(R4)
+	FMOVQ F3,48(R4)
 next:
-	ADD $64, R4, R4
-	ADD $64, R5, R5
-	ADD $64, R6, R6
-	SUB $16, R0, R0
-	CMP $16, R0
+	ADD $64,R4,R4
+	ADD $64,R5,R5
+	ADD $64,R6,R6
+	SUB $16,R0,R0
+	CMP $16,R0
 	BGE block
 leave:
 singles:
-	CMP $1, R0
+	CMP $1,R0
 	BLT done
-	MOVZ $4, R1
-	CMP $4, R0
+	MOVZ $4,R1
+	CMP $4,R0
 	BGE single
 tail:
-	MOVD R4, 0(R3)
-	FMOVQ 16(R12), F0
-	FMOVQ F0, 32(R3)
-	FMOVQ 16(R12), F0
-	FMOVQ F0, 48(R3)
-	ADD $0, R0, R2
+	MOVD R4,0(R3)
+	FMOVQ 16(R12),F0
+	FMOVQ F0,32(R3)
+	FMOVQ 16(R12),F0
+	FMOVQ F0,48(R3)
+	ADD $0,R0,R2
 copy1:
-	SUB $1, R2, R2
-	ADD R2<<2, R5, R13
-	FMOVS 0(R13), F0
-	ADD R2<<2, R3, R13
-	FMOVS F0, 32(R13)
-	ADD R2<<2, R6, R13
-	FMOVS 0(R13), F0
-	ADD R2<<2, R3, R13
-	FMOVS F0, 48(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<2,R5,R13
+	FMOVS 0(R13),F0
+	ADD R2<<2,R3,R13
+	FMOVS F0,32(R13)
+	ADD R2<<2,R6,R13
+	FMOVS 0(R13),F0
+	ADD R2<<2,R3,R13
+	FMOVS F0,48(R13)
+	CMP $1,R2
 	BGE copy1
-	ADD $16, R3, R4
-	ADD $32, R3, R5
-	ADD $48, R3, R6
+	ADD $16,R3,R4
+	ADD $32,R3,R5
+	ADD $48,R3,R6
 single:
-	FMOVQ 0(R5), F0
-	FMOVQ 0(R6), F1
-	FMOVQ 0(R12), F2
-	WORD $0x6ea13443 // cmhi v3.4s, v2.4s, v1.4s
-	WORD $0x6ea31c22 // bit v2.16b, v1.16b, v3.16b
-	WORD $0x6ea24400 // ushl v0.4s, v0.4s, v2.4s
-	FMOVQ F0, 0(R4)
-	ADD $16, R4, R4
-	ADD $16, R5, R5
-	ADD $16, R6, R6
-	SUB $4, R0, R0
-	CMP $1, R0
+	FMOVQ 0(R5),F0
+	FMOVQ 0(R6),F1
+	FMOVQ 0(R12),F2
+	cmhi_4s(3,2,1)
+	bit_16b(2,1,3)
+	ushl_4s(0,0,2)
+	FMOVQ F0,0(R4)
+	ADD $16,R4,R4
+	ADD $16,R5,R5
+	ADD $16,R6,R6
+	SUB $4,R0,R0
+	CMP $1,R0
 	BLT finish
-	CMP $4, R0
+	CMP $4,R0
 	BLT tail
-	SUB $1, R1, R1
-	CMP $0, R1
+	SUB $1,R1,R1
+	CMP $0,R1
 	BGE single
 	B blocks
 finish:
-	CMP $0, R0
+	CMP $0,R0
 	BGE done
-	MOVD 0(R3), R4
-	ADD $4, R0, R2
+	MOVD 0(R3),R4
+	ADD $4,R0,R2
 copy2:
-	SUB $1, R2, R2
-	ADD R2<<2, R3, R13
-	FMOVS 16(R13), F0
-	ADD R2<<2, R4, R13
-	FMOVS F0, 0(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<2,R3,R13
+	FMOVS 16(R13),F0
+	ADD R2<<2,R4,R13
+	FMOVS F0,0(R13)
+	CMP $1,R2
 	BGE copy2
 done:
 	RET
 
-#define AT(offset, word) DATA ShlI32<>+offset(SB)/8, $word
-AT(0,0x2000000020); AT(8,0x2000000020); AT(16,0x100000001); AT(24,0x100000001)
-#undef AT
-GLOBL ShlI32<>(SB), RODATA|NOPTR, $32
+#define SYMBOL ShlI32<>
+PAIRS(0,0x2000000020,0x100000001)
+GLOBL SYMBOL(SB),RODATA|NOPTR,$32
+#undef SYMBOL
 
-TEXT ·ShlI64NEON(SB), $80-32
-	MOVD dst+0(FP), R4
-	MOVD x+8(FP), R5
-	MOVD n+16(FP), R6
-	MOVD count+24(FP), R0
-	ADD $16, RSP, R3
-	MOVD $ShlI64<>(SB), R12
+TEXT ·ShlI64NEON(SB),$80-32
+	MOVD dst+0(FP),R4
+	MOVD x+8(FP),R5
+	MOVD n+16(FP),R6
+	MOVD count+24(FP),R0
+	ADD $16,RSP,R3
+	MOVD $ShlI64<>(SB),R12
 blocks:
-	CMP $8, R0
+	CMP $8,R0
 	BLT singles
-	FMOVQ 0(R12), F27
+	FMOVQ 0(R12),F27
 block:
-	FMOVQ 0(R5), F0
-	FMOVQ 16(R5), F1
-	FMOVQ 32(R5), F2
-	FMOVQ 48(R5), F3
-	FMOVQ 0(R6), F4
-	FMOVQ 16(R6), F5
-	FMOVQ 32(R6), F6
-	FMOVQ 48(R6), F7
-	WORD $0x6ee43768 // cmhi v8.2d, v27.2d, v4.2d
-	WORD $0x6ee81f64 // bif v4.16b, v27.16b, v8.16b
-	WORD $0x6ee44400 // ushl v0.2d, v0.2d, v4.2d
-	WORD $0x6ee53764 // cmhi v4.2d, v27.2d, v5.2d
-	WORD $0x6ee41f65 // bif v5.16b, v27.16b, v4.16b
-	WORD $0x6ee54421 // ushl v1.2d, v1.2d, v5.2d
-	WORD $0x6ee63764 // cmhi v4.2d, v27.2d, v6.2d
-	WORD $0x6ee41f66 // bif v6.16b, v27.16b, v4.16b
-	WORD $0x6ee64442 // ushl v2.2d, v2.2d, v6.2d
-	WORD $0x6ee73764 // cmhi v4.2d, v27.2d, v7.2d
-	WORD $0x6ee41f67 // bif v7.16b, v27.16b, v4.16b
-	WORD $0x6ee74463 // ushl v3.2d, v3.2d, v7.2d
-	FMOVQ F0, 0(R4)
-	FMOVQ F1, 16(R4)
-	FMOVQ F2, 32(R4)
-	FMOVQ F3, 48(R4)
+	FMOVQ 0(R5),F0
+	FMOVQ 16(R5),F1
+	FMOVQ 32(R5),F2
+	FMOVQ 48(R5),F3
+	FMOVQ 0(R6),F4
+	FMOVQ 16(R6),F5
+	FMOVQ 32(R6),F6
+	FMOVQ 48(R6),F7
+	cmhi_2d(8,27,4)
+	bif_16b(4,27,8)
+	ushl_2d(0,0,4)
+	cmhi_2d(4,27,5)
+	bif_16b(5,27,4)
+	ushl_2d(1,1,5)
+	cmhi_2d(4,27,6)
+	bif_16b(6,27,4)
+	ushl_2d(2,2,6)
+	cmhi_2d(4,27,7)
+	bif_16b(7,27,4)
+	ushl_2d(3,3,7)
+	FMOVQ F0,0(R4)
+	FMOVQ F1,16(R4)
+	FMOVQ F2,32(R4)
+	FMOVQ F3,48(R4)
 next:
-	ADD $64, R4, R4
-	ADD $64, R5, R5
-	ADD $64, R6, R6
-	SUB $8, R0, R0
-	CMP $8, R0
+	ADD $64,R4,R4
+	ADD $64,R5,R5
+	ADD $64,R6,R6
+	SUB $8,R0,R0
+	CMP $8,R0
 	BGE block
 leave:
 singles:
-	CMP $1, R0
+	CMP $1,R0
 	BLT done
-	MOVZ $4, R1
-	CMP $2, R0
+	MOVZ $4,R1
+	CMP $2,R0
 	BGE single
 tail:
-	MOVD R4, 0(R3)
-	FMOVQ 16(R12), F0
-	FMOVQ F0, 32(R3)
-	FMOVQ 16(R12), F0
-	FMOVQ F0, 48(R3)
-	ADD $0, R0, R2
+	MOVD R4,0(R3)
+	FMOVQ 16(R12),F0
+	FMOVQ F0,32(R3)
+	FMOVQ 16(R12),F0
+	FMOVQ F0,48(R3)
+	ADD $0,R0,R2
 copy1:
-	SUB $1, R2, R2
-	ADD R2<<3, R5, R13
-	FMOVD 0(R13), F0
-	ADD R2<<3, R3, R13
-	FMOVD F0, 32(R13)
-	ADD R2<<3, R6, R13
-	FMOVD 0(R13), F0
-	ADD R2<<3, R3, R13
-	FMOVD F0, 48(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<3,R5,R13
+	FMOVD 0(R13),F0
+	ADD R2<<3,R3,R13
+	FMOVD F0,32(R13)
+	ADD R2<<3,R6,R13
+	FMOVD 0(R13),F0
+	ADD R2<<3,R3,R13
+	FMOVD F0,48(R13)
+	CMP $1,R2
 	BGE copy1
-	ADD $16, R3, R4
-	ADD $32, R3, R5
-	ADD $48, R3, R6
+	ADD $16,R3,R4
+	ADD $32,R3,R5
+	ADD $48,R3,R6
 single:
-	FMOVQ 0(R5), F0
-	FMOVQ 0(R6), F1
-	FMOVQ 0(R12), F2
-	WORD $0x6ee13443 // cmhi v3.2d, v2.2d, v1.2d
-	WORD $0x6ea31c22 // bit v2.16b, v1.16b, v3.16b
-	WORD $0x6ee24400 // ushl v0.2d, v0.2d, v2.2d
-	FMOVQ F0, 0(R4)
-	ADD $16, R4, R4
-	ADD $16, R5, R5
-	ADD $16, R6, R6
-	SUB $2, R0, R0
-	CMP $1, R0
+	FMOVQ 0(R5),F0
+	FMOVQ 0(R6),F1
+	FMOVQ 0(R12),F2
+	cmhi_2d(3,2,1)
+	bit_16b(2,1,3)
+	ushl_2d(0,0,2)
+	FMOVQ F0,0(R4)
+	ADD $16,R4,R4
+	ADD $16,R5,R5
+	ADD $16,R6,R6
+	SUB $2,R0,R0
+	CMP $1,R0
 	BLT finish
-	CMP $2, R0
+	CMP $2,R0
 	BLT tail
-	SUB $1, R1, R1
-	CMP $0, R1
+	SUB $1,R1,R1
+	CMP $0,R1
 	BGE single
 	B blocks
 finish:
-	CMP $0, R0
+	CMP $0,R0
 	BGE done
-	MOVD 0(R3), R4
-	ADD $2, R0, R2
+	MOVD 0(R3),R4
+	ADD $2,R0,R2
 copy2:
-	SUB $1, R2, R2
-	ADD R2<<3, R3, R13
-	FMOVD 16(R13), F0
-	ADD R2<<3, R4, R13
-	FMOVD F0, 0(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<3,R3,R13
+	FMOVD 16(R13),F0
+	ADD R2<<3,R4,R13
+	FMOVD F0,0(R13)
+	CMP $1,R2
 	BGE copy2
 done:
 	RET
 
-#define AT(offset, word) DATA ShlI64<>+offset(SB)/8, $word
-AT(0,0x40); AT(8,0x40); AT(16,0x1); AT(24,0x1)
-#undef AT
-GLOBL ShlI64<>(SB), RODATA|NOPTR, $32
+#define SYMBOL ShlI64<>
+PAIRS(0,0x40,0x1)
+GLOBL SYMBOL(SB),RODATA|NOPTR,$32
+#undef SYMBOL

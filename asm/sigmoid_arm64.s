@@ -4,653 +4,659 @@
 
 #include "textflag.h"
 
-TEXT ·SigmoidF32NEON(SB), $64-24
-	MOVD dst+0(FP), R4
-	MOVD x+8(FP), R5
-	MOVD count+16(FP), R0
-	ADD $16, RSP, R3
-	MOVD $SigmoidF32<>(SB), R12
+#define ONE(at,a) DATA SYMBOL+at(SB)/8,$a
+#define FOUR(at,a,b,c,d) ONE(at,a); ONE(at+8,b); ONE(at+16,c); ONE(at+24,d)
+#define PAIRS(at,a,b) FOUR(at,a,a,b,b)
+#include "macros_arm64.h"
+
+TEXT ·SigmoidF32NEON(SB),$64-24
+	MOVD dst+0(FP),R4
+	MOVD x+8(FP),R5
+	MOVD count+16(FP),R0
+	ADD $16,RSP,R3
+	MOVD $SigmoidF32<>(SB),R12
 blocks:
-	CMP $16, R0
+	CMP $16,R0
 	BLT singles
-	FMOVQ 0(R12), F27
-	FMOVQ 16(R12), F26
-	FMOVQ 32(R12), F25
-	FMOVQ 48(R12), F24
-	FMOVQ 64(R12), F23
-	FMOVQ 80(R12), F22
+	FMOVQ 0(R12),F27
+	FMOVQ 16(R12),F26
+	FMOVQ 32(R12),F25
+	FMOVQ 48(R12),F24
+	FMOVQ 64(R12),F23
+	FMOVQ 80(R12),F22
 block:
-	FMOVQ 0(R5), F0
-	FMOVQ 16(R5), F1
-	FMOVQ 32(R5), F2
-	FMOVQ 48(R5), F3
-	WORD $0x4ea0f804 // fabs v4.4s, v0.4s
-	WORD $0x4ea0f825 // fabs v5.4s, v1.4s
-	WORD $0x4ea0f846 // fabs v6.4s, v2.4s
-	WORD $0x4ea0f867 // fabs v7.4s, v3.4s
-	WORD $0x6ea56484 // umax v4.4s, v4.4s, v5.4s
-	WORD $0x6ea764c5 // umax v5.4s, v6.4s, v7.4s
-	WORD $0x6ea56484 // umax v4.4s, v4.4s, v5.4s
-	FMOVQ 96(R12), F5
-	WORD $0x6ea434a4 // cmhi v4.4s, v5.4s, v4.4s
-	WORD $0x6e205884 // mvn v4.16b, v4.16b
-	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
-	FMOVD F28, R15
-	CBNZ R15, leave
-	VMOV V27.B16, V4.B16
-	WORD $0x4e39cc04 // fmla v4.4s, v0.4s, v25.4s
-	VMOV V27.B16, V5.B16
-	WORD $0x4e39cc25 // fmla v5.4s, v1.4s, v25.4s
-	VMOV V27.B16, V6.B16
-	WORD $0x4e39cc46 // fmla v6.4s, v2.4s, v25.4s
-	VMOV V27.B16, V7.B16
-	WORD $0x4e39cc67 // fmla v7.4s, v3.4s, v25.4s
-	WORD $0x4ebbd488 // fsub v8.4s, v4.4s, v27.4s
-	WORD $0x4ebbd4a9 // fsub v9.4s, v5.4s, v27.4s
-	WORD $0x4ebbd4ca // fsub v10.4s, v6.4s, v27.4s
-	WORD $0x4ebbd4eb // fsub v11.4s, v7.4s, v27.4s
-	WORD $0x6ea0f800 // fneg v0.4s, v0.4s
-	WORD $0x6ea0f821 // fneg v1.4s, v1.4s
-	WORD $0x6ea0f842 // fneg v2.4s, v2.4s
-	WORD $0x6ea0f863 // fneg v3.4s, v3.4s
-	WORD $0x4e38cd00 // fmla v0.4s, v8.4s, v24.4s
-	WORD $0x4e38cd21 // fmla v1.4s, v9.4s, v24.4s
-	WORD $0x4e38cd42 // fmla v2.4s, v10.4s, v24.4s
-	WORD $0x4e38cd63 // fmla v3.4s, v11.4s, v24.4s
-	WORD $0x4e37cd00 // fmla v0.4s, v8.4s, v23.4s
-	WORD $0x4e37cd21 // fmla v1.4s, v9.4s, v23.4s
-	WORD $0x4e37cd42 // fmla v2.4s, v10.4s, v23.4s
-	WORD $0x4e37cd63 // fmla v3.4s, v11.4s, v23.4s
-	WORD $0x4e361c88 // and v8.16b, v4.16b, v22.16b
-	FMOVQ 112(R12), F9
-	WORD $0x4ea99d08 // mul v8.4s, v8.4s, v9.4s
-	FMOVQ 128(R12), F10
-	WORD $0x4eaa1d08 // orr v8.16b, v8.16b, v10.16b
-	ADD $144, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16]
-	VTBL V8.B16, [V28.B16, V29.B16], V11.B16
-	WORD $0x4e361cac // and v12.16b, v5.16b, v22.16b
-	WORD $0x4ea99d8c // mul v12.4s, v12.4s, v9.4s
-	WORD $0x4eaa1d8c // orr v12.16b, v12.16b, v10.16b
-	VTBL V12.B16, [V28.B16, V29.B16], V13.B16
-	WORD $0x4e361cce // and v14.16b, v6.16b, v22.16b
-	WORD $0x4ea99dce // mul v14.4s, v14.4s, v9.4s
-	WORD $0x4eaa1dce // orr v14.16b, v14.16b, v10.16b
-	VTBL V14.B16, [V28.B16, V29.B16], V15.B16
-	WORD $0x4e361cf0 // and v16.16b, v7.16b, v22.16b
-	WORD $0x4ea99e09 // mul v9.4s, v16.4s, v9.4s
-	WORD $0x4eaa1d29 // orr v9.16b, v9.16b, v10.16b
-	VTBL V9.B16, [V28.B16, V29.B16], V10.B16
-	ADD $176, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16]
-	VTBL V8.B16, [V28.B16, V29.B16], V8.B16
-	VTBL V12.B16, [V28.B16, V29.B16], V12.B16
-	VTBL V14.B16, [V28.B16, V29.B16], V14.B16
-	VTBL V9.B16, [V28.B16, V29.B16], V9.B16
-	FMOVQ 208(R12), F16
-	FMOVQ 224(R12), F17
-	WORD $0x4e20ce11 // fmla v17.4s, v16.4s, v0.4s
-	FMOVQ 224(R12), F18
-	WORD $0x4e21ce12 // fmla v18.4s, v16.4s, v1.4s
-	FMOVQ 224(R12), F19
-	WORD $0x4e22ce13 // fmla v19.4s, v16.4s, v2.4s
-	FMOVQ 224(R12), F20
-	WORD $0x4e23ce14 // fmla v20.4s, v16.4s, v3.4s
-	FMOVQ 240(R12), F16
-	WORD $0x4e20ce30 // fmla v16.4s, v17.4s, v0.4s
-	FMOVQ 240(R12), F17
-	WORD $0x4e21ce51 // fmla v17.4s, v18.4s, v1.4s
-	FMOVQ 240(R12), F18
-	WORD $0x4e22ce72 // fmla v18.4s, v19.4s, v2.4s
-	FMOVQ 240(R12), F19
-	WORD $0x4e23ce93 // fmla v19.4s, v20.4s, v3.4s
-	FMOVQ 256(R12), F20
-	WORD $0x4e20ce14 // fmla v20.4s, v16.4s, v0.4s
-	FMOVQ 256(R12), F16
-	WORD $0x4e21ce30 // fmla v16.4s, v17.4s, v1.4s
-	FMOVQ 256(R12), F17
-	WORD $0x4e22ce51 // fmla v17.4s, v18.4s, v2.4s
-	FMOVQ 256(R12), F18
-	WORD $0x4e23ce72 // fmla v18.4s, v19.4s, v3.4s
-	WORD $0x4e34cc08 // fmla v8.4s, v0.4s, v20.4s
-	WORD $0x4e30cc2c // fmla v12.4s, v1.4s, v16.4s
-	WORD $0x4e31cc4e // fmla v14.4s, v2.4s, v17.4s
-	WORD $0x4e32cc69 // fmla v9.4s, v3.4s, v18.4s
-	WORD $0x6f3d0480 // ushr v0.4s, v4.4s, #3
-	WORD $0x4f375400 // shl v0.4s, v0.4s, #23
-	WORD $0x4ea08560 // add v0.4s, v11.4s, v0.4s
-	WORD $0x6f3d04a1 // ushr v1.4s, v5.4s, #3
-	WORD $0x4f375421 // shl v1.4s, v1.4s, #23
-	WORD $0x4ea185a1 // add v1.4s, v13.4s, v1.4s
-	WORD $0x6f3d04c2 // ushr v2.4s, v6.4s, #3
-	WORD $0x4f375442 // shl v2.4s, v2.4s, #23
-	WORD $0x4ea285e2 // add v2.4s, v15.4s, v2.4s
-	WORD $0x6f3d04e3 // ushr v3.4s, v7.4s, #3
-	WORD $0x4f375463 // shl v3.4s, v3.4s, #23
-	WORD $0x4ea38543 // add v3.4s, v10.4s, v3.4s
-	WORD $0x4e28cc00 // fmla v0.4s, v0.4s, v8.4s
-	WORD $0x4e2ccc21 // fmla v1.4s, v1.4s, v12.4s
-	WORD $0x4e2ecc42 // fmla v2.4s, v2.4s, v14.4s
-	WORD $0x4e29cc63 // fmla v3.4s, v3.4s, v9.4s
-	WORD $0x4e20d740 // fadd v0.4s, v26.4s, v0.4s
-	WORD $0x4e21d741 // fadd v1.4s, v26.4s, v1.4s
-	WORD $0x4e22d742 // fadd v2.4s, v26.4s, v2.4s
-	WORD $0x4e23d743 // fadd v3.4s, v26.4s, v3.4s
-	WORD $0x6e20ff40 // fdiv v0.4s, v26.4s, v0.4s
-	WORD $0x6e21ff41 // fdiv v1.4s, v26.4s, v1.4s
-	WORD $0x6e22ff42 // fdiv v2.4s, v26.4s, v2.4s
-	WORD $0x6e23ff43 // fdiv v3.4s, v26.4s, v3.4s
-	FMOVQ F0, 0(R4)
-	FMOVQ F1, 16(R4)
-	FMOVQ F2, 32(R4)
-	FMOVQ F3, 48(R4)
+	FMOVQ 0(R5),F0
+	FMOVQ 16(R5),F1
+	FMOVQ 32(R5),F2
+	FMOVQ 48(R5),F3
+	fabs_4s(4,0)
+	fabs_4s(5,1)
+	fabs_4s(6,2)
+	fabs_4s(7,3)
+	umax_4s(4,4,5)
+	umax_4s(5,6,7)
+	umax_4s(4,4,5)
+	FMOVQ 96(R12),F5
+	cmhi_4s(4,5,4)
+	mvn_16b(4,4)
+	umaxp_4s(28,4,4)
+	FMOVD F28,R15
+	CBNZ R15,leave
+	VMOV V27.B16,V4.B16
+	fmla_4s(4,0,25)
+	VMOV V27.B16,V5.B16
+	fmla_4s(5,1,25)
+	VMOV V27.B16,V6.B16
+	fmla_4s(6,2,25)
+	VMOV V27.B16,V7.B16
+	fmla_4s(7,3,25)
+	fsub_4s(8,4,27)
+	fsub_4s(9,5,27)
+	fsub_4s(10,6,27)
+	fsub_4s(11,7,27)
+	fneg_4s(0,0)
+	fneg_4s(1,1)
+	fneg_4s(2,2)
+	fneg_4s(3,3)
+	fmla_4s(0,8,24)
+	fmla_4s(1,9,24)
+	fmla_4s(2,10,24)
+	fmla_4s(3,11,24)
+	fmla_4s(0,8,23)
+	fmla_4s(1,9,23)
+	fmla_4s(2,10,23)
+	fmla_4s(3,11,23)
+	and_16b(8,4,22)
+	FMOVQ 112(R12),F9
+	mul_4s(8,8,9)
+	FMOVQ 128(R12),F10
+	orr_16b(8,8,10)
+	ADD $144,R12,R13
+	VLD1 (R13),[V28.B16,V29.B16]
+	VTBL V8.B16,[V28.B16,V29.B16],V11.B16
+	and_16b(12,5,22)
+	mul_4s(12,12,9)
+	orr_16b(12,12,10)
+	VTBL V12.B16,[V28.B16,V29.B16],V13.B16
+	and_16b(14,6,22)
+	mul_4s(14,14,9)
+	orr_16b(14,14,10)
+	VTBL V14.B16,[V28.B16,V29.B16],V15.B16
+	and_16b(16,7,22)
+	mul_4s(9,16,9)
+	orr_16b(9,9,10)
+	VTBL V9.B16,[V28.B16,V29.B16],V10.B16
+	ADD $176,R12,R13
+	VLD1 (R13),[V28.B16,V29.B16]
+	VTBL V8.B16,[V28.B16,V29.B16],V8.B16
+	VTBL V12.B16,[V28.B16,V29.B16],V12.B16
+	VTBL V14.B16,[V28.B16,V29.B16],V14.B16
+	VTBL V9.B16,[V28.B16,V29.B16],V9.B16
+	FMOVQ 208(R12),F16
+	FMOVQ 224(R12),F17
+	fmla_4s(17,16,0)
+	FMOVQ 224(R12),F18
+	fmla_4s(18,16,1)
+	FMOVQ 224(R12),F19
+	fmla_4s(19,16,2)
+	FMOVQ 224(R12),F20
+	fmla_4s(20,16,3)
+	FMOVQ 240(R12),F16
+	fmla_4s(16,17,0)
+	FMOVQ 240(R12),F17
+	fmla_4s(17,18,1)
+	FMOVQ 240(R12),F18
+	fmla_4s(18,19,2)
+	FMOVQ 240(R12),F19
+	fmla_4s(19,20,3)
+	FMOVQ 256(R12),F20
+	fmla_4s(20,16,0)
+	FMOVQ 256(R12),F16
+	fmla_4s(16,17,1)
+	FMOVQ 256(R12),F17
+	fmla_4s(17,18,2)
+	FMOVQ 256(R12),F18
+	fmla_4s(18,19,3)
+	fmla_4s(8,0,20)
+	fmla_4s(12,1,16)
+	fmla_4s(14,2,17)
+	fmla_4s(9,3,18)
+	ushr_4s(0,4,3)
+	shl_4s(0,0,23)
+	add_4s(0,11,0)
+	ushr_4s(1,5,3)
+	shl_4s(1,1,23)
+	add_4s(1,13,1)
+	ushr_4s(2,6,3)
+	shl_4s(2,2,23)
+	add_4s(2,15,2)
+	ushr_4s(3,7,3)
+	shl_4s(3,3,23)
+	add_4s(3,10,3)
+	fmla_4s(0,0,8)
+	fmla_4s(1,1,12)
+	fmla_4s(2,2,14)
+	fmla_4s(3,3,9)
+	fadd_4s(0,26,0)
+	fadd_4s(1,26,1)
+	fadd_4s(2,26,2)
+	fadd_4s(3,26,3)
+	fdiv_4s(0,26,0)
+	fdiv_4s(1,26,1)
+	fdiv_4s(2,26,2)
+	fdiv_4s(3,26,3)
+	FMOVQ F0,0(R4)
+	FMOVQ F1,16(R4)
+	FMOVQ F2,32(R4)
+	FMOVQ F3,48(R4)
 next:
-	ADD $64, R4, R4
-	ADD $64, R5, R5
-	SUB $16, R0, R0
-	CMP $16, R0
+	ADD $64,R4,R4
+	ADD $64,R5,R5
+	SUB $16,R0,R0
+	CMP $16,R0
 	BGE block
 leave:
 singles:
-	CMP $1, R0
+	CMP $1,R0
 	BLT done
-	MOVZ $4, R1
-	CMP $4, R0
+	MOVZ $4,R1
+	CMP $4,R0
 	BGE single
 tail:
-	MOVD R4, 0(R3)
-	FMOVQ 272(R12), F0
-	FMOVQ F0, 32(R3)
-	ADD $0, R0, R2
+	MOVD R4,0(R3)
+	FMOVQ 272(R12),F0
+	FMOVQ F0,32(R3)
+	ADD $0,R0,R2
 copy1:
-	SUB $1, R2, R2
-	ADD R2<<2, R5, R13
-	FMOVS 0(R13), F0
-	ADD R2<<2, R3, R13
-	FMOVS F0, 32(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<2,R5,R13
+	FMOVS 0(R13),F0
+	ADD R2<<2,R3,R13
+	FMOVS F0,32(R13)
+	CMP $1,R2
 	BGE copy1
-	ADD $16, R3, R4
-	ADD $32, R3, R5
+	ADD $16,R3,R4
+	ADD $32,R3,R5
 single:
-	FMOVQ 0(R5), F0
-	WORD $0x4ea0f801 // fabs v1.4s, v0.4s
-	FMOVQ 96(R12), F2
-	WORD $0x6ea13441 // cmhi v1.4s, v2.4s, v1.4s
-	WORD $0x6e205822 // mvn v2.16b, v1.16b
-	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
-	FMOVD F28, R15
-	VMOV V0.B16, V3.B16
-	CBNZ R15, rare2
+	FMOVQ 0(R5),F0
+	fabs_4s(1,0)
+	FMOVQ 96(R12),F2
+	cmhi_4s(1,2,1)
+	mvn_16b(2,1)
+	umaxp_4s(28,2,2)
+	FMOVD F28,R15
+	VMOV V0.B16,V3.B16
+	CBNZ R15,rare2
 usual3:
-	FMOVQ 32(R12), F4
-	FMOVQ 0(R12), F5
-	WORD $0x4e24cc65 // fmla v5.4s, v3.4s, v4.4s
-	FMOVQ 0(R12), F4
-	WORD $0x4ea4d4a4 // fsub v4.4s, v5.4s, v4.4s
-	WORD $0x6ea0f863 // fneg v3.4s, v3.4s
-	FMOVQ 48(R12), F6
-	WORD $0x4e26cc83 // fmla v3.4s, v4.4s, v6.4s
-	FMOVQ 64(R12), F6
-	WORD $0x4e26cc83 // fmla v3.4s, v4.4s, v6.4s
-	FMOVQ 80(R12), F4
-	WORD $0x4e241ca4 // and v4.16b, v5.16b, v4.16b
-	FMOVQ 112(R12), F6
-	WORD $0x4ea69c84 // mul v4.4s, v4.4s, v6.4s
-	FMOVQ 128(R12), F6
-	WORD $0x4ea61c84 // orr v4.16b, v4.16b, v6.16b
-	ADD $144, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16]
-	VTBL V4.B16, [V28.B16, V29.B16], V6.B16
-	ADD $176, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16]
-	VTBL V4.B16, [V28.B16, V29.B16], V4.B16
-	FMOVQ 208(R12), F7
-	FMOVQ 224(R12), F8
-	WORD $0x4e23cce8 // fmla v8.4s, v7.4s, v3.4s
-	FMOVQ 240(R12), F7
-	WORD $0x4e23cd07 // fmla v7.4s, v8.4s, v3.4s
-	FMOVQ 256(R12), F8
-	WORD $0x4e23cce8 // fmla v8.4s, v7.4s, v3.4s
-	WORD $0x4e28cc64 // fmla v4.4s, v3.4s, v8.4s
-	FMOVQ 320(R12), F3
-	WORD $0x6ea0e467 // fcmgt v7.4s, v3.4s, v0.4s
-	FMOVQ 336(R12), F8
-	FMOVQ 256(R12), F9
-	WORD $0x6e691d07 // bsl v7.16b, v8.16b, v9.16b
-	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
-	FMOVD F28, R15
-	CBNZ R15, rare4
+	FMOVQ 32(R12),F4
+	FMOVQ 0(R12),F5
+	fmla_4s(5,3,4)
+	FMOVQ 0(R12),F4
+	fsub_4s(4,5,4)
+	fneg_4s(3,3)
+	FMOVQ 48(R12),F6
+	fmla_4s(3,4,6)
+	FMOVQ 64(R12),F6
+	fmla_4s(3,4,6)
+	FMOVQ 80(R12),F4
+	and_16b(4,5,4)
+	FMOVQ 112(R12),F6
+	mul_4s(4,4,6)
+	FMOVQ 128(R12),F6
+	orr_16b(4,4,6)
+	ADD $144,R12,R13
+	VLD1 (R13),[V28.B16,V29.B16]
+	VTBL V4.B16,[V28.B16,V29.B16],V6.B16
+	ADD $176,R12,R13
+	VLD1 (R13),[V28.B16,V29.B16]
+	VTBL V4.B16,[V28.B16,V29.B16],V4.B16
+	FMOVQ 208(R12),F7
+	FMOVQ 224(R12),F8
+	fmla_4s(8,7,3)
+	FMOVQ 240(R12),F7
+	fmla_4s(7,8,3)
+	FMOVQ 256(R12),F8
+	fmla_4s(8,7,3)
+	fmla_4s(4,3,8)
+	FMOVQ 320(R12),F3
+	fcmgt_4s(7,3,0)
+	FMOVQ 336(R12),F8
+	FMOVQ 256(R12),F9
+	bsl_16b(7,8,9)
+	umaxp_4s(28,2,2)
+	FMOVD F28,R15
+	CBNZ R15,rare4
 usual5:
-	WORD $0x6f3d04a5 // ushr v5.4s, v5.4s, #3
-	WORD $0x4f3754a5 // shl v5.4s, v5.4s, #23
-	WORD $0x4ea584c5 // add v5.4s, v6.4s, v5.4s
-	WORD $0x4e24cca5 // fmla v5.4s, v5.4s, v4.4s
-	FMOVQ 16(R12), F4
-	WORD $0x4e25d485 // fadd v5.4s, v4.4s, v5.4s
-	WORD $0x6e25fc84 // fdiv v4.4s, v4.4s, v5.4s
-	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
-	FMOVD F28, R15
-	CBNZ R15, rare6
+	ushr_4s(5,5,3)
+	shl_4s(5,5,23)
+	add_4s(5,6,5)
+	fmla_4s(5,5,4)
+	FMOVQ 16(R12),F4
+	fadd_4s(5,4,5)
+	fdiv_4s(4,4,5)
+	umaxp_4s(28,2,2)
+	FMOVD F28,R15
+	CBNZ R15,rare6
 usual7:
-	FMOVQ F4, 0(R4)
-	ADD $16, R4, R4
-	ADD $16, R5, R5
-	SUB $4, R0, R0
-	CMP $1, R0
+	FMOVQ F4,0(R4)
+	ADD $16,R4,R4
+	ADD $16,R5,R5
+	SUB $4,R0,R0
+	CMP $1,R0
 	BLT finish
-	CMP $4, R0
+	CMP $4,R0
 	BLT tail
-	SUB $1, R1, R1
-	CMP $0, R1
+	SUB $1,R1,R1
+	CMP $0,R1
 	BGE single
 	B blocks
 finish:
-	CMP $0, R0
+	CMP $0,R0
 	BGE done
-	MOVD 0(R3), R4
-	ADD $4, R0, R2
+	MOVD 0(R3),R4
+	ADD $4,R0,R2
 copy8:
-	SUB $1, R2, R2
-	ADD R2<<2, R3, R13
-	FMOVS 16(R13), F0
-	ADD R2<<2, R4, R13
-	FMOVS F0, 0(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<2,R3,R13
+	FMOVS 16(R13),F0
+	ADD R2<<2,R4,R13
+	FMOVS F0,0(R13)
+	CMP $1,R2
 	BGE copy8
 done:
 	RET
 rare2:
-	MOVZ $4, R1
-	FMOVQ 288(R12), F3
-	WORD $0x6ea3e404 // fcmgt v4.4s, v0.4s, v3.4s
-	WORD $0x6e631c04 // bsl v4.16b, v0.16b, v3.16b
-	FMOVQ 304(R12), F5
-	WORD $0x6ea4e4a6 // fcmgt v6.4s, v5.4s, v4.4s
-	WORD $0x6ea61c85 // bit v5.16b, v4.16b, v6.16b
-	WORD $0x6ea11c05 // bit v5.16b, v0.16b, v1.16b
-	VMOV V5.B16, V3.B16
+	MOVZ $4,R1
+	FMOVQ 288(R12),F3
+	fcmgt_4s(4,0,3)
+	bsl_16b(4,0,3)
+	FMOVQ 304(R12),F5
+	fcmgt_4s(6,5,4)
+	bit_16b(5,4,6)
+	bit_16b(5,0,1)
+	VMOV V5.B16,V3.B16
 	B usual3
 rare4:
-	MOVZ $4, R1
-	WORD $0x6e27dcc8 // fmul v8.4s, v6.4s, v7.4s
-	WORD $0x6ea11cc8 // bit v8.16b, v6.16b, v1.16b
-	VMOV V8.B16, V6.B16
+	MOVZ $4,R1
+	fmul_4s(8,6,7)
+	bit_16b(8,6,1)
+	VMOV V8.B16,V6.B16
 	B usual5
 rare6:
-	MOVZ $4, R1
-	FMOVQ 288(R12), F2
-	WORD $0x6ea0e442 // fcmgt v2.4s, v2.4s, v0.4s
-	WORD $0x4e20e400 // fcmeq v0.4s, v0.4s, v0.4s
-	WORD $0x6ea21c67 // bit v7.16b, v3.16b, v2.16b
-	WORD $0x6e27dc82 // fmul v2.4s, v4.4s, v7.4s
-	FMOVQ 352(R12), F3
-	WORD $0x6ee01c62 // bif v2.16b, v3.16b, v0.16b
-	WORD $0x6ea11c82 // bit v2.16b, v4.16b, v1.16b
-	VMOV V2.B16, V4.B16
+	MOVZ $4,R1
+	FMOVQ 288(R12),F2
+	fcmgt_4s(2,2,0)
+	fcmeq_4s(0,0,0)
+	bit_16b(7,3,2)
+	fmul_4s(2,4,7)
+	FMOVQ 352(R12),F3
+	bif_16b(2,3,0)
+	bit_16b(2,4,1)
+	VMOV V2.B16,V4.B16
 	B usual7
 
-#define AT(offset, word) DATA SigmoidF32<>+offset(SB)/8, $word
-AT(0,0x49c0000049c00000); AT(8,0x49c0000049c00000); AT(16,0x3faaaaab3faaaaab); AT(24,0x3faaaaab3faaaaab)
-AT(32,0xbfb8aa3bbfb8aa3b); AT(40,0xbfb8aa3bbfb8aa3b); AT(48,0xbf317218bf317218); AT(56,0xbf317218bf317218)
-AT(64,0x3102e3083102e308); AT(72,0x3102e3083102e308); AT(80,0x700000007); AT(88,0x700000007)
-AT(96,0x42ac000042ac0000); AT(104,0x42ac000042ac0000); AT(112,0x404040404040404); AT(120,0x404040404040404)
-AT(128,0x302010003020100); AT(136,0x302010003020100); AT(144,0x3fba1d033faaaaab); AT(152,0x3fdd53c93fcaf541)
-AT(160,0x40039a1c3ff15bef); AT(168,0x401c8085400f8353); AT(176,0xb223879e00000000); AT(184,0x32bb31d9b266fdea)
-AT(192,0x33167a1d32ddfdbb); AT(200,0xb2179f663358ff90); AT(208,0x3d2aad543d2aad54); AT(216,0x3d2aad543d2aad54)
-AT(224,0x3e2aae3e3e2aae3e); AT(232,0x3e2aae3e3e2aae3e); AT(240,0x3f0000003f000000); AT(248,0x3f0000003f000000)
-AT(256,0x3f8000003f800000); AT(264,0x3f8000003f800000); AT(272,0x3f4000003f400000); AT(280,0x3f4000003f400000)
-AT(288,0xc2dc0000c2dc0000); AT(296,0xc2dc0000c2dc0000); AT(304,0x4280000042800000); AT(312,0x4280000042800000)
-AT(320,0x0); AT(328,0x0); AT(336,0x1f8000001f800000); AT(344,0x1f8000001f800000)
-AT(352,0x7fc000007fc00000); AT(360,0x7fc000007fc00000)
-#undef AT
-GLOBL SigmoidF32<>(SB), RODATA|NOPTR, $368
+#define SYMBOL SigmoidF32<>
+PAIRS(0,0x49c0000049c00000,0x3faaaaab3faaaaab)
+PAIRS(32,0xbfb8aa3bbfb8aa3b,0xbf317218bf317218)
+PAIRS(64,0x3102e3083102e308,0x700000007)
+PAIRS(96,0x42ac000042ac0000,0x404040404040404)
+FOUR(128,0x302010003020100,0x302010003020100,0x3fba1d033faaaaab,0x3fdd53c93fcaf541)
+FOUR(160,0x40039a1c3ff15bef,0x401c8085400f8353,0xb223879e00000000,0x32bb31d9b266fdea)
+FOUR(192,0x33167a1d32ddfdbb,0xb2179f663358ff90,0x3d2aad543d2aad54,0x3d2aad543d2aad54)
+PAIRS(224,0x3e2aae3e3e2aae3e,0x3f0000003f000000)
+PAIRS(256,0x3f8000003f800000,0x3f4000003f400000)
+PAIRS(288,0xc2dc0000c2dc0000,0x4280000042800000)
+PAIRS(320,0x0,0x1f8000001f800000)
+ONE(352,0x7fc000007fc00000)
+ONE(360,0x7fc000007fc00000)
+GLOBL SYMBOL(SB),RODATA|NOPTR,$368
+#undef SYMBOL
 
-TEXT ·SigmoidF64NEON(SB), $64-24
-	MOVD dst+0(FP), R4
-	MOVD x+8(FP), R5
-	MOVD count+16(FP), R0
-	ADD $16, RSP, R3
-	MOVD $SigmoidF64<>(SB), R12
+TEXT ·SigmoidF64NEON(SB),$64-24
+	MOVD dst+0(FP),R4
+	MOVD x+8(FP),R5
+	MOVD count+16(FP),R0
+	ADD $16,RSP,R3
+	MOVD $SigmoidF64<>(SB),R12
 blocks:
-	CMP $8, R0
+	CMP $8,R0
 	BLT singles
-	FMOVQ 0(R12), F27
-	FMOVQ 16(R12), F26
-	FMOVQ 32(R12), F25
-	FMOVQ 48(R12), F24
-	FMOVQ 64(R12), F23
-	FMOVQ 80(R12), F22
+	FMOVQ 0(R12),F27
+	FMOVQ 16(R12),F26
+	FMOVQ 32(R12),F25
+	FMOVQ 48(R12),F24
+	FMOVQ 64(R12),F23
+	FMOVQ 80(R12),F22
 block:
-	FMOVQ 0(R5), F0
-	FMOVQ 16(R5), F1
-	FMOVQ 32(R5), F2
-	FMOVQ 48(R5), F3
-	WORD $0x4ee0f804 // fabs v4.2d, v0.2d
-	WORD $0x4ee0f825 // fabs v5.2d, v1.2d
-	WORD $0x4ee0f846 // fabs v6.2d, v2.2d
-	WORD $0x4ee0f867 // fabs v7.2d, v3.2d
-	WORD $0x6ea56484 // umax v4.4s, v4.4s, v5.4s
-	WORD $0x6ea764c5 // umax v5.4s, v6.4s, v7.4s
-	WORD $0x6ea56484 // umax v4.4s, v4.4s, v5.4s
-	FMOVQ 96(R12), F5
-	WORD $0x6ee434a4 // cmhi v4.2d, v5.2d, v4.2d
-	WORD $0x6e205884 // mvn v4.16b, v4.16b
-	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
-	FMOVD F28, R15
-	CBNZ R15, leave
-	VMOV V27.B16, V4.B16
-	WORD $0x4e79cc04 // fmla v4.2d, v0.2d, v25.2d
-	VMOV V27.B16, V5.B16
-	WORD $0x4e79cc25 // fmla v5.2d, v1.2d, v25.2d
-	VMOV V27.B16, V6.B16
-	WORD $0x4e79cc46 // fmla v6.2d, v2.2d, v25.2d
-	VMOV V27.B16, V7.B16
-	WORD $0x4e79cc67 // fmla v7.2d, v3.2d, v25.2d
-	WORD $0x4efbd488 // fsub v8.2d, v4.2d, v27.2d
-	WORD $0x4efbd4a9 // fsub v9.2d, v5.2d, v27.2d
-	WORD $0x4efbd4ca // fsub v10.2d, v6.2d, v27.2d
-	WORD $0x4efbd4eb // fsub v11.2d, v7.2d, v27.2d
-	WORD $0x6ee0f800 // fneg v0.2d, v0.2d
-	WORD $0x6ee0f821 // fneg v1.2d, v1.2d
-	WORD $0x6ee0f842 // fneg v2.2d, v2.2d
-	WORD $0x6ee0f863 // fneg v3.2d, v3.2d
-	WORD $0x4e78cd00 // fmla v0.2d, v8.2d, v24.2d
-	WORD $0x4e78cd21 // fmla v1.2d, v9.2d, v24.2d
-	WORD $0x4e78cd42 // fmla v2.2d, v10.2d, v24.2d
-	WORD $0x4e78cd63 // fmla v3.2d, v11.2d, v24.2d
-	WORD $0x4e77cd00 // fmla v0.2d, v8.2d, v23.2d
-	WORD $0x4e77cd21 // fmla v1.2d, v9.2d, v23.2d
-	WORD $0x4e77cd42 // fmla v2.2d, v10.2d, v23.2d
-	WORD $0x4e77cd63 // fmla v3.2d, v11.2d, v23.2d
-	WORD $0x4e361c88 // and v8.16b, v4.16b, v22.16b
-	WORD $0x4e882908 // trn1 v8.4s, v8.4s, v8.4s
-	FMOVQ 112(R12), F9
-	WORD $0x4ea99d08 // mul v8.4s, v8.4s, v9.4s
-	FMOVQ 128(R12), F10
-	WORD $0x4eaa1d08 // orr v8.16b, v8.16b, v10.16b
-	ADD $144, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16]
-	VTBL V8.B16, [V28.B16, V29.B16], V11.B16
-	WORD $0x4e361cac // and v12.16b, v5.16b, v22.16b
-	WORD $0x4e8c298c // trn1 v12.4s, v12.4s, v12.4s
-	WORD $0x4ea99d8c // mul v12.4s, v12.4s, v9.4s
-	WORD $0x4eaa1d8c // orr v12.16b, v12.16b, v10.16b
-	VTBL V12.B16, [V28.B16, V29.B16], V13.B16
-	WORD $0x4e361cce // and v14.16b, v6.16b, v22.16b
-	WORD $0x4e8e29ce // trn1 v14.4s, v14.4s, v14.4s
-	WORD $0x4ea99dce // mul v14.4s, v14.4s, v9.4s
-	WORD $0x4eaa1dce // orr v14.16b, v14.16b, v10.16b
-	VTBL V14.B16, [V28.B16, V29.B16], V15.B16
-	WORD $0x4e361cf0 // and v16.16b, v7.16b, v22.16b
-	WORD $0x4e902a10 // trn1 v16.4s, v16.4s, v16.4s
-	WORD $0x4ea99e09 // mul v9.4s, v16.4s, v9.4s
-	WORD $0x4eaa1d29 // orr v9.16b, v9.16b, v10.16b
-	VTBL V9.B16, [V28.B16, V29.B16], V10.B16
-	ADD $176, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16]
-	VTBL V8.B16, [V28.B16, V29.B16], V8.B16
-	VTBL V12.B16, [V28.B16, V29.B16], V12.B16
-	VTBL V14.B16, [V28.B16, V29.B16], V14.B16
-	VTBL V9.B16, [V28.B16, V29.B16], V9.B16
-	FMOVQ 208(R12), F16
-	FMOVQ 224(R12), F17
-	WORD $0x4e60ce11 // fmla v17.2d, v16.2d, v0.2d
-	FMOVQ 224(R12), F18
-	WORD $0x4e61ce12 // fmla v18.2d, v16.2d, v1.2d
-	FMOVQ 224(R12), F19
-	WORD $0x4e62ce13 // fmla v19.2d, v16.2d, v2.2d
-	FMOVQ 224(R12), F20
-	WORD $0x4e63ce14 // fmla v20.2d, v16.2d, v3.2d
-	FMOVQ 240(R12), F16
-	WORD $0x4e60ce30 // fmla v16.2d, v17.2d, v0.2d
-	FMOVQ 240(R12), F17
-	WORD $0x4e61ce51 // fmla v17.2d, v18.2d, v1.2d
-	FMOVQ 240(R12), F18
-	WORD $0x4e62ce72 // fmla v18.2d, v19.2d, v2.2d
-	FMOVQ 240(R12), F19
-	WORD $0x4e63ce93 // fmla v19.2d, v20.2d, v3.2d
-	FMOVQ 256(R12), F20
-	WORD $0x4e60ce14 // fmla v20.2d, v16.2d, v0.2d
-	FMOVQ 256(R12), F16
-	WORD $0x4e61ce30 // fmla v16.2d, v17.2d, v1.2d
-	FMOVQ 256(R12), F17
-	WORD $0x4e62ce51 // fmla v17.2d, v18.2d, v2.2d
-	FMOVQ 256(R12), F18
-	WORD $0x4e63ce72 // fmla v18.2d, v19.2d, v3.2d
-	FMOVQ 272(R12), F19
-	WORD $0x4e60ce93 // fmla v19.2d, v20.2d, v0.2d
-	FMOVQ 272(R12), F20
-	WORD $0x4e61ce14 // fmla v20.2d, v16.2d, v1.2d
-	FMOVQ 272(R12), F16
-	WORD $0x4e62ce30 // fmla v16.2d, v17.2d, v2.2d
-	FMOVQ 272(R12), F17
-	WORD $0x4e63ce51 // fmla v17.2d, v18.2d, v3.2d
-	FMOVQ 288(R12), F18
-	WORD $0x4e60ce72 // fmla v18.2d, v19.2d, v0.2d
-	FMOVQ 288(R12), F19
-	WORD $0x4e61ce93 // fmla v19.2d, v20.2d, v1.2d
-	FMOVQ 288(R12), F20
-	WORD $0x4e62ce14 // fmla v20.2d, v16.2d, v2.2d
-	FMOVQ 288(R12), F16
-	WORD $0x4e63ce30 // fmla v16.2d, v17.2d, v3.2d
-	FMOVQ 304(R12), F17
-	WORD $0x4e60ce51 // fmla v17.2d, v18.2d, v0.2d
-	FMOVQ 304(R12), F18
-	WORD $0x4e61ce72 // fmla v18.2d, v19.2d, v1.2d
-	FMOVQ 304(R12), F19
-	WORD $0x4e62ce93 // fmla v19.2d, v20.2d, v2.2d
-	FMOVQ 304(R12), F20
-	WORD $0x4e63ce14 // fmla v20.2d, v16.2d, v3.2d
-	FMOVQ 320(R12), F16
-	WORD $0x4e60ce30 // fmla v16.2d, v17.2d, v0.2d
-	FMOVQ 320(R12), F17
-	WORD $0x4e61ce51 // fmla v17.2d, v18.2d, v1.2d
-	FMOVQ 320(R12), F18
-	WORD $0x4e62ce72 // fmla v18.2d, v19.2d, v2.2d
-	FMOVQ 320(R12), F19
-	WORD $0x4e63ce93 // fmla v19.2d, v20.2d, v3.2d
-	WORD $0x4e70cc08 // fmla v8.2d, v0.2d, v16.2d
-	WORD $0x4e71cc2c // fmla v12.2d, v1.2d, v17.2d
-	WORD $0x4e72cc4e // fmla v14.2d, v2.2d, v18.2d
-	WORD $0x4e73cc69 // fmla v9.2d, v3.2d, v19.2d
-	WORD $0x6f7e0480 // ushr v0.2d, v4.2d, #2
-	WORD $0x4f745400 // shl v0.2d, v0.2d, #52
-	WORD $0x4ee08560 // add v0.2d, v11.2d, v0.2d
-	WORD $0x6f7e04a1 // ushr v1.2d, v5.2d, #2
-	WORD $0x4f745421 // shl v1.2d, v1.2d, #52
-	WORD $0x4ee185a1 // add v1.2d, v13.2d, v1.2d
-	WORD $0x6f7e04c2 // ushr v2.2d, v6.2d, #2
-	WORD $0x4f745442 // shl v2.2d, v2.2d, #52
-	WORD $0x4ee285e2 // add v2.2d, v15.2d, v2.2d
-	WORD $0x6f7e04e3 // ushr v3.2d, v7.2d, #2
-	WORD $0x4f745463 // shl v3.2d, v3.2d, #52
-	WORD $0x4ee38543 // add v3.2d, v10.2d, v3.2d
-	WORD $0x4e68cc00 // fmla v0.2d, v0.2d, v8.2d
-	WORD $0x4e6ccc21 // fmla v1.2d, v1.2d, v12.2d
-	WORD $0x4e6ecc42 // fmla v2.2d, v2.2d, v14.2d
-	WORD $0x4e69cc63 // fmla v3.2d, v3.2d, v9.2d
-	WORD $0x4e60d740 // fadd v0.2d, v26.2d, v0.2d
-	WORD $0x4e61d741 // fadd v1.2d, v26.2d, v1.2d
-	WORD $0x4e62d742 // fadd v2.2d, v26.2d, v2.2d
-	WORD $0x4e63d743 // fadd v3.2d, v26.2d, v3.2d
-	WORD $0x6e60ff40 // fdiv v0.2d, v26.2d, v0.2d
-	WORD $0x6e61ff41 // fdiv v1.2d, v26.2d, v1.2d
-	WORD $0x6e62ff42 // fdiv v2.2d, v26.2d, v2.2d
-	WORD $0x6e63ff43 // fdiv v3.2d, v26.2d, v3.2d
-	FMOVQ F0, 0(R4)
-	FMOVQ F1, 16(R4)
-	FMOVQ F2, 32(R4)
-	FMOVQ F3, 48(R4)
+	FMOVQ 0(R5),F0
+	FMOVQ 16(R5),F1
+	FMOVQ 32(R5),F2
+	FMOVQ 48(R5),F3
+	fabs_2d(4,0)
+	fabs_2d(5,1)
+	fabs_2d(6,2)
+	fabs_2d(7,3)
+	umax_4s(4,4,5)
+	umax_4s(5,6,7)
+	umax_4s(4,4,5)
+	FMOVQ 96(R12),F5
+	cmhi_2d(4,5,4)
+	mvn_16b(4,4)
+	umaxp_4s(28,4,4)
+	FMOVD F28,R15
+	CBNZ R15,leave
+	VMOV V27.B16,V4.B16
+	fmla_2d(4,0,25)
+	VMOV V27.B16,V5.B16
+	fmla_2d(5,1,25)
+	VMOV V27.B16,V6.B16
+	fmla_2d(6,2,25)
+	VMOV V27.B16,V7.B16
+	fmla_2d(7,3,25)
+	fsub_2d(8,4,27)
+	fsub_2d(9,5,27)
+	fsub_2d(10,6,27)
+	fsub_2d(11,7,27)
+	fneg_2d(0,0)
+	fneg_2d(1,1)
+	fneg_2d(2,2)
+	fneg_2d(3,3)
+	fmla_2d(0,8,24)
+	fmla_2d(1,9,24)
+	fmla_2d(2,10,24)
+	fmla_2d(3,11,24)
+	fmla_2d(0,8,23)
+	fmla_2d(1,9,23)
+	fmla_2d(2,10,23)
+	fmla_2d(3,11,23)
+	and_16b(8,4,22)
+	trn1_4s(8,8,8)
+	FMOVQ 112(R12),F9
+	mul_4s(8,8,9)
+	FMOVQ 128(R12),F10
+	orr_16b(8,8,10)
+	ADD $144,R12,R13
+	VLD1 (R13),[V28.B16,V29.B16]
+	VTBL V8.B16,[V28.B16,V29.B16],V11.B16
+	and_16b(12,5,22)
+	trn1_4s(12,12,12)
+	mul_4s(12,12,9)
+	orr_16b(12,12,10)
+	VTBL V12.B16,[V28.B16,V29.B16],V13.B16
+	and_16b(14,6,22)
+	trn1_4s(14,14,14)
+	mul_4s(14,14,9)
+	orr_16b(14,14,10)
+	VTBL V14.B16,[V28.B16,V29.B16],V15.B16
+	and_16b(16,7,22)
+	trn1_4s(16,16,16)
+	mul_4s(9,16,9)
+	orr_16b(9,9,10)
+	VTBL V9.B16,[V28.B16,V29.B16],V10.B16
+	ADD $176,R12,R13
+	VLD1 (R13),[V28.B16,V29.B16]
+	VTBL V8.B16,[V28.B16,V29.B16],V8.B16
+	VTBL V12.B16,[V28.B16,V29.B16],V12.B16
+	VTBL V14.B16,[V28.B16,V29.B16],V14.B16
+	VTBL V9.B16,[V28.B16,V29.B16],V9.B16
+	FMOVQ 208(R12),F16
+	FMOVQ 224(R12),F17
+	fmla_2d(17,16,0)
+	FMOVQ 224(R12),F18
+	fmla_2d(18,16,1)
+	FMOVQ 224(R12),F19
+	fmla_2d(19,16,2)
+	FMOVQ 224(R12),F20
+	fmla_2d(20,16,3)
+	FMOVQ 240(R12),F16
+	fmla_2d(16,17,0)
+	FMOVQ 240(R12),F17
+	fmla_2d(17,18,1)
+	FMOVQ 240(R12),F18
+	fmla_2d(18,19,2)
+	FMOVQ 240(R12),F19
+	fmla_2d(19,20,3)
+	FMOVQ 256(R12),F20
+	fmla_2d(20,16,0)
+	FMOVQ 256(R12),F16
+	fmla_2d(16,17,1)
+	FMOVQ 256(R12),F17
+	fmla_2d(17,18,2)
+	FMOVQ 256(R12),F18
+	fmla_2d(18,19,3)
+	FMOVQ 272(R12),F19
+	fmla_2d(19,20,0)
+	FMOVQ 272(R12),F20
+	fmla_2d(20,16,1)
+	FMOVQ 272(R12),F16
+	fmla_2d(16,17,2)
+	FMOVQ 272(R12),F17
+	fmla_2d(17,18,3)
+	FMOVQ 288(R12),F18
+	fmla_2d(18,19,0)
+	FMOVQ 288(R12),F19
+	fmla_2d(19,20,1)
+	FMOVQ 288(R12),F20
+	fmla_2d(20,16,2)
+	FMOVQ 288(R12),F16
+	fmla_2d(16,17,3)
+	FMOVQ 304(R12),F17
+	fmla_2d(17,18,0)
+	FMOVQ 304(R12),F18
+	fmla_2d(18,19,1)
+	FMOVQ 304(R12),F19
+	fmla_2d(19,20,2)
+	FMOVQ 304(R12),F20
+	fmla_2d(20,16,3)
+	FMOVQ 320(R12),F16
+	fmla_2d(16,17,0)
+	FMOVQ 320(R12),F17
+	fmla_2d(17,18,1)
+	FMOVQ 320(R12),F18
+	fmla_2d(18,19,2)
+	FMOVQ 320(R12),F19
+	fmla_2d(19,20,3)
+	fmla_2d(8,0,16)
+	fmla_2d(12,1,17)
+	fmla_2d(14,2,18)
+	fmla_2d(9,3,19)
+	ushr_2d(0,4,2)
+	shl_2d(0,0,52)
+	add_2d(0,11,0)
+	ushr_2d(1,5,2)
+	shl_2d(1,1,52)
+	add_2d(1,13,1)
+	ushr_2d(2,6,2)
+	shl_2d(2,2,52)
+	add_2d(2,15,2)
+	ushr_2d(3,7,2)
+	shl_2d(3,3,52)
+	add_2d(3,10,3)
+	fmla_2d(0,0,8)
+	fmla_2d(1,1,12)
+	fmla_2d(2,2,14)
+	fmla_2d(3,3,9)
+	fadd_2d(0,26,0)
+	fadd_2d(1,26,1)
+	fadd_2d(2,26,2)
+	fadd_2d(3,26,3)
+	fdiv_2d(0,26,0)
+	fdiv_2d(1,26,1)
+	fdiv_2d(2,26,2)
+	fdiv_2d(3,26,3)
+	FMOVQ F0,0(R4)
+	FMOVQ F1,16(R4)
+	FMOVQ F2,32(R4)
+	FMOVQ F3,48(R4)
 next:
-	ADD $64, R4, R4
-	ADD $64, R5, R5
-	SUB $8, R0, R0
-	CMP $8, R0
+	ADD $64,R4,R4
+	ADD $64,R5,R5
+	SUB $8,R0,R0
+	CMP $8,R0
 	BGE block
 leave:
 singles:
-	CMP $1, R0
+	CMP $1,R0
 	BLT done
-	MOVZ $4, R1
-	CMP $2, R0
+	MOVZ $4,R1
+	CMP $2,R0
 	BGE single
 tail:
-	MOVD R4, 0(R3)
-	FMOVQ 336(R12), F0
-	FMOVQ F0, 32(R3)
-	ADD $0, R0, R2
+	MOVD R4,0(R3)
+	FMOVQ 336(R12),F0
+	FMOVQ F0,32(R3)
+	ADD $0,R0,R2
 copy1:
-	SUB $1, R2, R2
-	ADD R2<<3, R5, R13
-	FMOVD 0(R13), F0
-	ADD R2<<3, R3, R13
-	FMOVD F0, 32(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<3,R5,R13
+	FMOVD 0(R13),F0
+	ADD R2<<3,R3,R13
+	FMOVD F0,32(R13)
+	CMP $1,R2
 	BGE copy1
-	ADD $16, R3, R4
-	ADD $32, R3, R5
+	ADD $16,R3,R4
+	ADD $32,R3,R5
 single:
-	FMOVQ 0(R5), F0
-	WORD $0x4ee0f801 // fabs v1.2d, v0.2d
-	FMOVQ 96(R12), F2
-	WORD $0x6ee13441 // cmhi v1.2d, v2.2d, v1.2d
-	WORD $0x6e205822 // mvn v2.16b, v1.16b
-	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
-	FMOVD F28, R15
-	VMOV V0.B16, V3.B16
-	CBNZ R15, rare2
+	FMOVQ 0(R5),F0
+	fabs_2d(1,0)
+	FMOVQ 96(R12),F2
+	cmhi_2d(1,2,1)
+	mvn_16b(2,1)
+	umaxp_4s(28,2,2)
+	FMOVD F28,R15
+	VMOV V0.B16,V3.B16
+	CBNZ R15,rare2
 usual3:
-	FMOVQ 32(R12), F4
-	FMOVQ 0(R12), F5
-	WORD $0x4e64cc65 // fmla v5.2d, v3.2d, v4.2d
-	FMOVQ 0(R12), F4
-	WORD $0x4ee4d4a4 // fsub v4.2d, v5.2d, v4.2d
-	WORD $0x6ee0f863 // fneg v3.2d, v3.2d
-	FMOVQ 48(R12), F6
-	WORD $0x4e66cc83 // fmla v3.2d, v4.2d, v6.2d
-	FMOVQ 64(R12), F6
-	WORD $0x4e66cc83 // fmla v3.2d, v4.2d, v6.2d
-	FMOVQ 80(R12), F4
-	WORD $0x4e241ca4 // and v4.16b, v5.16b, v4.16b
-	WORD $0x4e842884 // trn1 v4.4s, v4.4s, v4.4s
-	FMOVQ 112(R12), F6
-	WORD $0x4ea69c84 // mul v4.4s, v4.4s, v6.4s
-	FMOVQ 128(R12), F6
-	WORD $0x4ea61c84 // orr v4.16b, v4.16b, v6.16b
-	ADD $144, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16]
-	VTBL V4.B16, [V28.B16, V29.B16], V6.B16
-	ADD $176, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16]
-	VTBL V4.B16, [V28.B16, V29.B16], V4.B16
-	FMOVQ 208(R12), F7
-	FMOVQ 224(R12), F8
-	WORD $0x4e63cce8 // fmla v8.2d, v7.2d, v3.2d
-	FMOVQ 240(R12), F7
-	WORD $0x4e63cd07 // fmla v7.2d, v8.2d, v3.2d
-	FMOVQ 256(R12), F8
-	WORD $0x4e63cce8 // fmla v8.2d, v7.2d, v3.2d
-	FMOVQ 272(R12), F7
-	WORD $0x4e63cd07 // fmla v7.2d, v8.2d, v3.2d
-	FMOVQ 288(R12), F8
-	WORD $0x4e63cce8 // fmla v8.2d, v7.2d, v3.2d
-	FMOVQ 304(R12), F7
-	WORD $0x4e63cd07 // fmla v7.2d, v8.2d, v3.2d
-	FMOVQ 320(R12), F8
-	WORD $0x4e63cce8 // fmla v8.2d, v7.2d, v3.2d
-	WORD $0x4e68cc64 // fmla v4.2d, v3.2d, v8.2d
-	FMOVQ 384(R12), F3
-	WORD $0x6ee0e467 // fcmgt v7.2d, v3.2d, v0.2d
-	FMOVQ 400(R12), F8
-	FMOVQ 416(R12), F9
-	WORD $0x6e691d07 // bsl v7.16b, v8.16b, v9.16b
-	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
-	FMOVD F28, R15
-	CBNZ R15, rare4
+	FMOVQ 32(R12),F4
+	FMOVQ 0(R12),F5
+	fmla_2d(5,3,4)
+	FMOVQ 0(R12),F4
+	fsub_2d(4,5,4)
+	fneg_2d(3,3)
+	FMOVQ 48(R12),F6
+	fmla_2d(3,4,6)
+	FMOVQ 64(R12),F6
+	fmla_2d(3,4,6)
+	FMOVQ 80(R12),F4
+	and_16b(4,5,4)
+	trn1_4s(4,4,4)
+	FMOVQ 112(R12),F6
+	mul_4s(4,4,6)
+	FMOVQ 128(R12),F6
+	orr_16b(4,4,6)
+	ADD $144,R12,R13
+	VLD1 (R13),[V28.B16,V29.B16]
+	VTBL V4.B16,[V28.B16,V29.B16],V6.B16
+	ADD $176,R12,R13
+	VLD1 (R13),[V28.B16,V29.B16]
+	VTBL V4.B16,[V28.B16,V29.B16],V4.B16
+	FMOVQ 208(R12),F7
+	FMOVQ 224(R12),F8
+	fmla_2d(8,7,3)
+	FMOVQ 240(R12),F7
+	fmla_2d(7,8,3)
+	FMOVQ 256(R12),F8
+	fmla_2d(8,7,3)
+	FMOVQ 272(R12),F7
+	fmla_2d(7,8,3)
+	FMOVQ 288(R12),F8
+	fmla_2d(8,7,3)
+	FMOVQ 304(R12),F7
+	fmla_2d(7,8,3)
+	FMOVQ 320(R12),F8
+	fmla_2d(8,7,3)
+	fmla_2d(4,3,8)
+	FMOVQ 384(R12),F3
+	fcmgt_2d(7,3,0)
+	FMOVQ 400(R12),F8
+	FMOVQ 416(R12),F9
+	bsl_16b(7,8,9)
+	umaxp_4s(28,2,2)
+	FMOVD F28,R15
+	CBNZ R15,rare4
 usual5:
-	WORD $0x6f7e04a5 // ushr v5.2d, v5.2d, #2
-	WORD $0x4f7454a5 // shl v5.2d, v5.2d, #52
-	WORD $0x4ee584c5 // add v5.2d, v6.2d, v5.2d
-	WORD $0x4e64cca5 // fmla v5.2d, v5.2d, v4.2d
-	FMOVQ 16(R12), F4
-	WORD $0x4e65d485 // fadd v5.2d, v4.2d, v5.2d
-	WORD $0x6e65fc84 // fdiv v4.2d, v4.2d, v5.2d
-	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
-	FMOVD F28, R15
-	CBNZ R15, rare6
+	ushr_2d(5,5,2)
+	shl_2d(5,5,52)
+	add_2d(5,6,5)
+	fmla_2d(5,5,4)
+	FMOVQ 16(R12),F4
+	fadd_2d(5,4,5)
+	fdiv_2d(4,4,5)
+	umaxp_4s(28,2,2)
+	FMOVD F28,R15
+	CBNZ R15,rare6
 usual7:
-	FMOVQ F4, 0(R4)
-	ADD $16, R4, R4
-	ADD $16, R5, R5
-	SUB $2, R0, R0
-	CMP $1, R0
+	FMOVQ F4,0(R4)
+	ADD $16,R4,R4
+	ADD $16,R5,R5
+	SUB $2,R0,R0
+	CMP $1,R0
 	BLT finish
-	CMP $2, R0
+	CMP $2,R0
 	BLT tail
-	SUB $1, R1, R1
-	CMP $0, R1
+	SUB $1,R1,R1
+	CMP $0,R1
 	BGE single
 	B blocks
 finish:
-	CMP $0, R0
+	CMP $0,R0
 	BGE done
-	MOVD 0(R3), R4
-	ADD $2, R0, R2
+	MOVD 0(R3),R4
+	ADD $2,R0,R2
 copy8:
-	SUB $1, R2, R2
-	ADD R2<<3, R3, R13
-	FMOVD 16(R13), F0
-	ADD R2<<3, R4, R13
-	FMOVD F0, 0(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<3,R3,R13
+	FMOVD 16(R13),F0
+	ADD R2<<3,R4,R13
+	FMOVD F0,0(R13)
+	CMP $1,R2
 	BGE copy8
 done:
 	RET
 rare2:
-	MOVZ $4, R1
-	FMOVQ 352(R12), F3
-	WORD $0x6ee3e404 // fcmgt v4.2d, v0.2d, v3.2d
-	WORD $0x6e631c04 // bsl v4.16b, v0.16b, v3.16b
-	FMOVQ 368(R12), F5
-	WORD $0x6ee4e4a6 // fcmgt v6.2d, v5.2d, v4.2d
-	WORD $0x6ea61c85 // bit v5.16b, v4.16b, v6.16b
-	WORD $0x6ea11c05 // bit v5.16b, v0.16b, v1.16b
-	VMOV V5.B16, V3.B16
+	MOVZ $4,R1
+	FMOVQ 352(R12),F3
+	fcmgt_2d(4,0,3)
+	bsl_16b(4,0,3)
+	FMOVQ 368(R12),F5
+	fcmgt_2d(6,5,4)
+	bit_16b(5,4,6)
+	bit_16b(5,0,1)
+	VMOV V5.B16,V3.B16
 	B usual3
 rare4:
-	MOVZ $4, R1
-	WORD $0x6e67dcc8 // fmul v8.2d, v6.2d, v7.2d
-	WORD $0x6ea11cc8 // bit v8.16b, v6.16b, v1.16b
-	VMOV V8.B16, V6.B16
+	MOVZ $4,R1
+	fmul_2d(8,6,7)
+	bit_16b(8,6,1)
+	VMOV V8.B16,V6.B16
 	B usual5
 rare6:
-	MOVZ $4, R1
-	FMOVQ 352(R12), F2
-	WORD $0x6ee0e442 // fcmgt v2.2d, v2.2d, v0.2d
-	WORD $0x4e60e400 // fcmeq v0.2d, v0.2d, v0.2d
-	WORD $0x6ea21c67 // bit v7.16b, v3.16b, v2.16b
-	WORD $0x6e67dc82 // fmul v2.2d, v4.2d, v7.2d
-	FMOVQ 432(R12), F3
-	WORD $0x6ee01c62 // bif v2.16b, v3.16b, v0.16b
-	WORD $0x6ea11c82 // bit v2.16b, v4.16b, v1.16b
-	VMOV V2.B16, V4.B16
+	MOVZ $4,R1
+	FMOVQ 352(R12),F2
+	fcmgt_2d(2,2,0)
+	fcmeq_2d(0,0,0)
+	bit_16b(7,3,2)
+	fmul_2d(2,4,7)
+	FMOVQ 432(R12),F3
+	bif_16b(2,3,0)
+	bit_16b(2,4,1)
+	VMOV V2.B16,V4.B16
 	B usual7
 
-#define AT(offset, word) DATA SigmoidF64<>+offset(SB)/8, $word
-AT(0,0x4318000000000000); AT(8,0x4318000000000000); AT(16,0x3ff5555555555555); AT(24,0x3ff5555555555555)
-AT(32,0xbff71547652b82fe); AT(40,0xbff71547652b82fe); AT(48,0xbfe62e42fefa39ef); AT(56,0xbfe62e42fefa39ef)
-AT(64,0xbc7abc9e3b39803f); AT(72,0xbc7abc9e3b39803f); AT(80,0x3); AT(88,0x3)
-AT(96,0x4086180000000000); AT(104,0x4086180000000000); AT(112,0x808080808080808); AT(120,0x808080808080808)
-AT(128,0x706050403020100); AT(136,0x706050403020100); AT(144,0x3ff5555555555555); AT(152,0x3ff95ea80d979ec7)
-AT(160,0x3ffe2b7dddfefa66); AT(168,0x4001f06a663c8d1e); AT(176,0x0); AT(184,0xbc93cd9525d513fc)
-AT(192,0xbc8a26a2b1bdccb9); AT(200,0xbc5f2c4369a663cd); AT(208,0x3efa029979eb6478); AT(216,0x3efa029979eb6478)
-AT(224,0x3f2a0337f1f6b0bc); AT(232,0x3f2a0337f1f6b0bc); AT(240,0x3f56c16c12d2aa00); AT(248,0x3f56c16c12d2aa00)
-AT(256,0x3f81111107b2b42f); AT(264,0x3f81111107b2b42f); AT(272,0x3fa5555555555e5a); AT(280,0x3fa5555555555e5a)
-AT(288,0x3fc555555555a6f4); AT(296,0x3fc555555555a6f4); AT(304,0x3fe0000000000000); AT(312,0x3fe0000000000000)
-AT(320,0x3feffffffffffffd); AT(328,0x3feffffffffffffd); AT(336,0x3fe8000000000000); AT(344,0x3fe8000000000000)
-AT(352,0xc087980000000000); AT(360,0xc087980000000000); AT(368,0x4050000000000000); AT(376,0x4050000000000000)
-AT(384,0x0); AT(392,0x0); AT(400,0x37f0000000000000); AT(408,0x37f0000000000000)
-AT(416,0x3ff0000000000000); AT(424,0x3ff0000000000000); AT(432,0x7ff8000000000000); AT(440,0x7ff8000000000000)
-#undef AT
-GLOBL SigmoidF64<>(SB), RODATA|NOPTR, $448
+#define SYMBOL SigmoidF64<>
+PAIRS(0,0x4318000000000000,0x3ff5555555555555)
+PAIRS(32,0xbff71547652b82fe,0xbfe62e42fefa39ef)
+PAIRS(64,0xbc7abc9e3b39803f,0x3)
+PAIRS(96,0x4086180000000000,0x808080808080808)
+FOUR(128,0x706050403020100,0x706050403020100,0x3ff5555555555555,0x3ff95ea80d979ec7)
+FOUR(160,0x3ffe2b7dddfefa66,0x4001f06a663c8d1e,0x0,0xbc93cd9525d513fc)
+FOUR(192,0xbc8a26a2b1bdccb9,0xbc5f2c4369a663cd,0x3efa029979eb6478,0x3efa029979eb6478)
+PAIRS(224,0x3f2a0337f1f6b0bc,0x3f56c16c12d2aa00)
+PAIRS(256,0x3f81111107b2b42f,0x3fa5555555555e5a)
+PAIRS(288,0x3fc555555555a6f4,0x3fe0000000000000)
+PAIRS(320,0x3feffffffffffffd,0x3fe8000000000000)
+PAIRS(352,0xc087980000000000,0x4050000000000000)
+PAIRS(384,0x0,0x37f0000000000000)
+PAIRS(416,0x3ff0000000000000,0x7ff8000000000000)
+GLOBL SYMBOL(SB),RODATA|NOPTR,$448
+#undef SYMBOL

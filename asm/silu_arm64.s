@@ -4,656 +4,663 @@
 
 #include "textflag.h"
 
-TEXT ·SiLUF32NEON(SB), $64-24
-	MOVD dst+0(FP), R4
-	MOVD x+8(FP), R5
-	MOVD count+16(FP), R0
-	ADD $16, RSP, R3
-	MOVD $SiLUF32<>(SB), R12
+#define ONE(at,a) DATA SYMBOL+at(SB)/8,$a
+#define FOUR(at,a,b,c,d) ONE(at,a); ONE(at+8,b); ONE(at+16,c); ONE(at+24,d)
+#define PAIRS(at,a,b) FOUR(at,a,a,b,b)
+#include "macros_arm64.h"
+
+TEXT ·SiLUF32NEON(SB),$64-24
+	MOVD dst+0(FP),R4
+	MOVD x+8(FP),R5
+	MOVD count+16(FP),R0
+	ADD $16,RSP,R3
+	MOVD $SiLUF32<>(SB),R12
 blocks:
-	CMP $16, R0
+	CMP $16,R0
 	BLT singles
-	FMOVQ 0(R12), F27
-	FMOVQ 16(R12), F26
+	FMOVQ 0(R12),F27
+	FMOVQ 16(R12),F26
 block:
-	FMOVQ 0(R5), F0
-	FMOVQ 16(R5), F1
-	FMOVQ 32(R5), F2
-	FMOVQ 48(R5), F3
-	WORD $0x4ea0f804 // fabs v4.4s, v0.4s
-	WORD $0x4ea0f825 // fabs v5.4s, v1.4s
-	WORD $0x4ea0f846 // fabs v6.4s, v2.4s
-	WORD $0x4ea0f867 // fabs v7.4s, v3.4s
-	WORD $0x6ea56484 // umax v4.4s, v4.4s, v5.4s
-	WORD $0x6ea764c5 // umax v5.4s, v6.4s, v7.4s
-	WORD $0x6ea56484 // umax v4.4s, v4.4s, v5.4s
-	FMOVQ 32(R12), F5
-	WORD $0x6ea434a4 // cmhi v4.4s, v5.4s, v4.4s
-	WORD $0x6e205884 // mvn v4.16b, v4.16b
-	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
-	FMOVD F28, R15
-	CBNZ R15, leave
-	FMOVQ 48(R12), F4
-	VMOV V27.B16, V5.B16
-	WORD $0x4e24cc05 // fmla v5.4s, v0.4s, v4.4s
-	VMOV V27.B16, V6.B16
-	WORD $0x4e24cc26 // fmla v6.4s, v1.4s, v4.4s
-	VMOV V27.B16, V7.B16
-	WORD $0x4e24cc47 // fmla v7.4s, v2.4s, v4.4s
-	VMOV V27.B16, V8.B16
-	WORD $0x4e24cc68 // fmla v8.4s, v3.4s, v4.4s
-	WORD $0x4ebbd4a4 // fsub v4.4s, v5.4s, v27.4s
-	WORD $0x4ebbd4c9 // fsub v9.4s, v6.4s, v27.4s
-	WORD $0x4ebbd4ea // fsub v10.4s, v7.4s, v27.4s
-	WORD $0x4ebbd50b // fsub v11.4s, v8.4s, v27.4s
-	WORD $0x6ea0f80c // fneg v12.4s, v0.4s
-	WORD $0x6ea0f82d // fneg v13.4s, v1.4s
-	WORD $0x6ea0f84e // fneg v14.4s, v2.4s
-	WORD $0x6ea0f86f // fneg v15.4s, v3.4s
-	FMOVQ 64(R12), F16
-	WORD $0x4e30cc8c // fmla v12.4s, v4.4s, v16.4s
-	WORD $0x4e30cd2d // fmla v13.4s, v9.4s, v16.4s
-	WORD $0x4e30cd4e // fmla v14.4s, v10.4s, v16.4s
-	WORD $0x4e30cd6f // fmla v15.4s, v11.4s, v16.4s
-	FMOVQ 80(R12), F16
-	WORD $0x4e30cc8c // fmla v12.4s, v4.4s, v16.4s
-	WORD $0x4e30cd2d // fmla v13.4s, v9.4s, v16.4s
-	WORD $0x4e30cd4e // fmla v14.4s, v10.4s, v16.4s
-	WORD $0x4e30cd6f // fmla v15.4s, v11.4s, v16.4s
-	FMOVQ 96(R12), F4
-	WORD $0x4e241ca9 // and v9.16b, v5.16b, v4.16b
-	FMOVQ 112(R12), F10
-	WORD $0x4eaa9d29 // mul v9.4s, v9.4s, v10.4s
-	FMOVQ 128(R12), F11
-	WORD $0x4eab1d29 // orr v9.16b, v9.16b, v11.16b
-	ADD $144, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16]
-	VTBL V9.B16, [V28.B16, V29.B16], V16.B16
-	WORD $0x4e241cd1 // and v17.16b, v6.16b, v4.16b
-	WORD $0x4eaa9e31 // mul v17.4s, v17.4s, v10.4s
-	WORD $0x4eab1e31 // orr v17.16b, v17.16b, v11.16b
-	VTBL V17.B16, [V28.B16, V29.B16], V18.B16
-	WORD $0x4e241cf3 // and v19.16b, v7.16b, v4.16b
-	WORD $0x4eaa9e73 // mul v19.4s, v19.4s, v10.4s
-	WORD $0x4eab1e73 // orr v19.16b, v19.16b, v11.16b
-	VTBL V19.B16, [V28.B16, V29.B16], V20.B16
-	WORD $0x4e241d04 // and v4.16b, v8.16b, v4.16b
-	WORD $0x4eaa9c84 // mul v4.4s, v4.4s, v10.4s
-	WORD $0x4eab1c84 // orr v4.16b, v4.16b, v11.16b
-	VTBL V4.B16, [V28.B16, V29.B16], V10.B16
-	ADD $176, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16]
-	VTBL V9.B16, [V28.B16, V29.B16], V9.B16
-	VTBL V17.B16, [V28.B16, V29.B16], V11.B16
-	VTBL V19.B16, [V28.B16, V29.B16], V17.B16
-	VTBL V4.B16, [V28.B16, V29.B16], V4.B16
-	FMOVQ 208(R12), F19
-	FMOVQ 224(R12), F21
-	WORD $0x4e2cce75 // fmla v21.4s, v19.4s, v12.4s
-	FMOVQ 224(R12), F22
-	WORD $0x4e2dce76 // fmla v22.4s, v19.4s, v13.4s
-	FMOVQ 224(R12), F23
-	WORD $0x4e2ece77 // fmla v23.4s, v19.4s, v14.4s
-	FMOVQ 224(R12), F24
-	WORD $0x4e2fce78 // fmla v24.4s, v19.4s, v15.4s
-	VMOV V26.B16, V19.B16
-	WORD $0x4e2cceb3 // fmla v19.4s, v21.4s, v12.4s
-	VMOV V26.B16, V21.B16
-	WORD $0x4e2dced5 // fmla v21.4s, v22.4s, v13.4s
-	VMOV V26.B16, V22.B16
-	WORD $0x4e2ecef6 // fmla v22.4s, v23.4s, v14.4s
-	VMOV V26.B16, V23.B16
-	WORD $0x4e2fcf17 // fmla v23.4s, v24.4s, v15.4s
-	WORD $0x4e33cd89 // fmla v9.4s, v12.4s, v19.4s
-	WORD $0x4e35cdab // fmla v11.4s, v13.4s, v21.4s
-	WORD $0x4e36cdd1 // fmla v17.4s, v14.4s, v22.4s
-	WORD $0x4e37cde4 // fmla v4.4s, v15.4s, v23.4s
-	WORD $0x6f3d04a5 // ushr v5.4s, v5.4s, #3
-	WORD $0x4f3754a5 // shl v5.4s, v5.4s, #23
-	WORD $0x4ea58605 // add v5.4s, v16.4s, v5.4s
-	WORD $0x6f3d04c6 // ushr v6.4s, v6.4s, #3
-	WORD $0x4f3754c6 // shl v6.4s, v6.4s, #23
-	WORD $0x4ea68646 // add v6.4s, v18.4s, v6.4s
-	WORD $0x6f3d04e7 // ushr v7.4s, v7.4s, #3
-	WORD $0x4f3754e7 // shl v7.4s, v7.4s, #23
-	WORD $0x4ea78687 // add v7.4s, v20.4s, v7.4s
-	WORD $0x6f3d0508 // ushr v8.4s, v8.4s, #3
-	WORD $0x4f375508 // shl v8.4s, v8.4s, #23
-	WORD $0x4ea88548 // add v8.4s, v10.4s, v8.4s
-	WORD $0x4e29cca5 // fmla v5.4s, v5.4s, v9.4s
-	WORD $0x4e2bccc6 // fmla v6.4s, v6.4s, v11.4s
-	WORD $0x4e31cce7 // fmla v7.4s, v7.4s, v17.4s
-	WORD $0x4e24cd08 // fmla v8.4s, v8.4s, v4.4s
-	WORD $0x4e25d744 // fadd v4.4s, v26.4s, v5.4s
-	WORD $0x4e26d745 // fadd v5.4s, v26.4s, v6.4s
-	WORD $0x4e27d746 // fadd v6.4s, v26.4s, v7.4s
-	WORD $0x4e28d747 // fadd v7.4s, v26.4s, v8.4s
-	WORD $0x6e24fc00 // fdiv v0.4s, v0.4s, v4.4s
-	WORD $0x6e25fc21 // fdiv v1.4s, v1.4s, v5.4s
-	WORD $0x6e26fc42 // fdiv v2.4s, v2.4s, v6.4s
-	WORD $0x6e27fc63 // fdiv v3.4s, v3.4s, v7.4s
-	FMOVQ F0, 0(R4)
-	FMOVQ F1, 16(R4)
-	FMOVQ F2, 32(R4)
-	FMOVQ F3, 48(R4)
+	FMOVQ 0(R5),F0
+	FMOVQ 16(R5),F1
+	FMOVQ 32(R5),F2
+	FMOVQ 48(R5),F3
+	fabs_4s(4,0)
+	fabs_4s(5,1)
+	fabs_4s(6,2)
+	fabs_4s(7,3)
+	umax_4s(4,4,5)
+	umax_4s(5,6,7)
+	umax_4s(4,4,5)
+	FMOVQ 32(R12),F5
+	cmhi_4s(4,5,4)
+	mvn_16b(4,4)
+	umaxp_4s(28,4,4)
+	FMOVD F28,R15
+	CBNZ R15,leave
+	FMOVQ 48(R12),F4
+	VMOV V27.B16,V5.B16
+	fmla_4s(5,0,4)
+	VMOV V27.B16,V6.B16
+	fmla_4s(6,1,4)
+	VMOV V27.B16,V7.B16
+	fmla_4s(7,2,4)
+	VMOV V27.B16,V8.B16
+	fmla_4s(8,3,4)
+	fsub_4s(4,5,27)
+	fsub_4s(9,6,27)
+	fsub_4s(10,7,27)
+	fsub_4s(11,8,27)
+	fneg_4s(12,0)
+	fneg_4s(13,1)
+	fneg_4s(14,2)
+	fneg_4s(15,3)
+	FMOVQ 64(R12),F16
+	fmla_4s(12,4,16)
+	fmla_4s(13,9,16)
+	fmla_4s(14,10,16)
+	fmla_4s(15,11,16)
+	FMOVQ 80(R12),F16
+	fmla_4s(12,4,16)
+	fmla_4s(13,9,16)
+	fmla_4s(14,10,16)
+	fmla_4s(15,11,16)
+	FMOVQ 96(R12),F4
+	and_16b(9,5,4)
+	FMOVQ 112(R12),F10
+	mul_4s(9,9,10)
+	FMOVQ 128(R12),F11
+	orr_16b(9,9,11)
+	ADD $144,R12,R13
+	VLD1 (R13),[V28.B16,V29.B16]
+	VTBL V9.B16,[V28.B16,V29.B16],V16.B16
+	and_16b(17,6,4)
+	mul_4s(17,17,10)
+	orr_16b(17,17,11)
+	VTBL V17.B16,[V28.B16,V29.B16],V18.B16
+	and_16b(19,7,4)
+	mul_4s(19,19,10)
+	orr_16b(19,19,11)
+	VTBL V19.B16,[V28.B16,V29.B16],V20.B16
+	and_16b(4,8,4)
+	mul_4s(4,4,10)
+	orr_16b(4,4,11)
+	VTBL V4.B16,[V28.B16,V29.B16],V10.B16
+	ADD $176,R12,R13
+	VLD1 (R13),[V28.B16,V29.B16]
+	VTBL V9.B16,[V28.B16,V29.B16],V9.B16
+	VTBL V17.B16,[V28.B16,V29.B16],V11.B16
+	VTBL V19.B16,[V28.B16,V29.B16],V17.B16
+	VTBL V4.B16,[V28.B16,V29.B16],V4.B16
+	FMOVQ 208(R12),F19
+	FMOVQ 224(R12),F21
+	fmla_4s(21,19,12)
+	FMOVQ 224(R12),F22
+	fmla_4s(22,19,13)
+	FMOVQ 224(R12),F23
+	fmla_4s(23,19,14)
+	FMOVQ 224(R12),F24
+	fmla_4s(24,19,15)
+	VMOV V26.B16,V19.B16
+	fmla_4s(19,21,12)
+	VMOV V26.B16,V21.B16
+	fmla_4s(21,22,13)
+	VMOV V26.B16,V22.B16
+	fmla_4s(22,23,14)
+	VMOV V26.B16,V23.B16
+	fmla_4s(23,24,15)
+	fmla_4s(9,12,19)
+	fmla_4s(11,13,21)
+	fmla_4s(17,14,22)
+	fmla_4s(4,15,23)
+	ushr_4s(5,5,3)
+	shl_4s(5,5,23)
+	add_4s(5,16,5)
+	ushr_4s(6,6,3)
+	shl_4s(6,6,23)
+	add_4s(6,18,6)
+	ushr_4s(7,7,3)
+	shl_4s(7,7,23)
+	add_4s(7,20,7)
+	ushr_4s(8,8,3)
+	shl_4s(8,8,23)
+	add_4s(8,10,8)
+	fmla_4s(5,5,9)
+	fmla_4s(6,6,11)
+	fmla_4s(7,7,17)
+	fmla_4s(8,8,4)
+	fadd_4s(4,26,5)
+	fadd_4s(5,26,6)
+	fadd_4s(6,26,7)
+	fadd_4s(7,26,8)
+	fdiv_4s(0,0,4)
+	fdiv_4s(1,1,5)
+	fdiv_4s(2,2,6)
+	fdiv_4s(3,3,7)
+	FMOVQ F0,0(R4)
+	FMOVQ F1,16(R4)
+	FMOVQ F2,32(R4)
+	FMOVQ F3,48(R4)
 next:
-	ADD $64, R4, R4
-	ADD $64, R5, R5
-	SUB $16, R0, R0
-	CMP $16, R0
+	ADD $64,R4,R4
+	ADD $64,R5,R5
+	SUB $16,R0,R0
+	CMP $16,R0
 	BGE block
 leave:
 singles:
-	CMP $1, R0
+	CMP $1,R0
 	BLT done
-	MOVZ $4, R1
-	CMP $4, R0
+	MOVZ $4,R1
+	CMP $4,R0
 	BGE single
 tail:
-	MOVD R4, 0(R3)
-	FMOVQ 240(R12), F0
-	FMOVQ F0, 32(R3)
-	ADD $0, R0, R2
+	MOVD R4,0(R3)
+	FMOVQ 240(R12),F0
+	FMOVQ F0,32(R3)
+	ADD $0,R0,R2
 copy1:
-	SUB $1, R2, R2
-	ADD R2<<2, R5, R13
-	FMOVS 0(R13), F0
-	ADD R2<<2, R3, R13
-	FMOVS F0, 32(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<2,R5,R13
+	FMOVS 0(R13),F0
+	ADD R2<<2,R3,R13
+	FMOVS F0,32(R13)
+	CMP $1,R2
 	BGE copy1
-	ADD $16, R3, R4
-	ADD $32, R3, R5
+	ADD $16,R3,R4
+	ADD $32,R3,R5
 single:
-	FMOVQ 0(R5), F0
-	WORD $0x4ea0f801 // fabs v1.4s, v0.4s
-	FMOVQ 32(R12), F2
-	WORD $0x6ea13441 // cmhi v1.4s, v2.4s, v1.4s
-	WORD $0x6e205822 // mvn v2.16b, v1.16b
-	FMOVQ 256(R12), F3
-	WORD $0x6ea3e404 // fcmgt v4.4s, v0.4s, v3.4s
-	WORD $0x6e631c04 // bsl v4.16b, v0.16b, v3.16b
-	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
-	FMOVD F28, R15
-	VMOV V0.B16, V5.B16
-	CBNZ R15, rare2
+	FMOVQ 0(R5),F0
+	fabs_4s(1,0)
+	FMOVQ 32(R12),F2
+	cmhi_4s(1,2,1)
+	mvn_16b(2,1)
+	FMOVQ 256(R12),F3
+	fcmgt_4s(4,0,3)
+	bsl_16b(4,0,3)
+	umaxp_4s(28,2,2)
+	FMOVD F28,R15
+	VMOV V0.B16,V5.B16
+	CBNZ R15,rare2
 usual3:
-	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
-	FMOVD F28, R15
-	VMOV V0.B16, V6.B16
-	CBNZ R15, rare4
+	umaxp_4s(28,2,2)
+	FMOVD F28,R15
+	VMOV V0.B16,V6.B16
+	CBNZ R15,rare4
 usual5:
-	FMOVQ 48(R12), F4
-	FMOVQ 0(R12), F7
-	WORD $0x4e24ccc7 // fmla v7.4s, v6.4s, v4.4s
-	FMOVQ 0(R12), F4
-	WORD $0x4ea4d4e4 // fsub v4.4s, v7.4s, v4.4s
-	WORD $0x6ea0f8c6 // fneg v6.4s, v6.4s
-	FMOVQ 64(R12), F8
-	WORD $0x4e28cc86 // fmla v6.4s, v4.4s, v8.4s
-	FMOVQ 80(R12), F8
-	WORD $0x4e28cc86 // fmla v6.4s, v4.4s, v8.4s
-	FMOVQ 96(R12), F4
-	WORD $0x4e241ce4 // and v4.16b, v7.16b, v4.16b
-	FMOVQ 112(R12), F8
-	WORD $0x4ea89c84 // mul v4.4s, v4.4s, v8.4s
-	FMOVQ 128(R12), F8
-	WORD $0x4ea81c84 // orr v4.16b, v4.16b, v8.16b
-	ADD $144, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16]
-	VTBL V4.B16, [V28.B16, V29.B16], V8.B16
-	ADD $176, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16]
-	VTBL V4.B16, [V28.B16, V29.B16], V4.B16
-	FMOVQ 208(R12), F9
-	FMOVQ 224(R12), F10
-	WORD $0x4e26cd2a // fmla v10.4s, v9.4s, v6.4s
-	FMOVQ 16(R12), F9
-	WORD $0x4e26cd49 // fmla v9.4s, v10.4s, v6.4s
-	WORD $0x4e29ccc4 // fmla v4.4s, v6.4s, v9.4s
-	FMOVQ 288(R12), F6
-	WORD $0x6ea0e4c9 // fcmgt v9.4s, v6.4s, v0.4s
-	FMOVQ 304(R12), F10
-	FMOVQ 16(R12), F11
-	WORD $0x6e6b1d49 // bsl v9.16b, v10.16b, v11.16b
-	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
-	FMOVD F28, R15
-	CBNZ R15, rare6
+	FMOVQ 48(R12),F4
+	FMOVQ 0(R12),F7
+	fmla_4s(7,6,4)
+	FMOVQ 0(R12),F4
+	fsub_4s(4,7,4)
+	fneg_4s(6,6)
+	FMOVQ 64(R12),F8
+	fmla_4s(6,4,8)
+	FMOVQ 80(R12),F8
+	fmla_4s(6,4,8)
+	FMOVQ 96(R12),F4
+	and_16b(4,7,4)
+	FMOVQ 112(R12),F8
+	mul_4s(4,4,8)
+	FMOVQ 128(R12),F8
+	orr_16b(4,4,8)
+	ADD $144,R12,R13
+	VLD1 (R13),[V28.B16,V29.B16]
+	VTBL V4.B16,[V28.B16,V29.B16],V8.B16
+	ADD $176,R12,R13
+	VLD1 (R13),[V28.B16,V29.B16]
+	VTBL V4.B16,[V28.B16,V29.B16],V4.B16
+	FMOVQ 208(R12),F9
+	FMOVQ 224(R12),F10
+	fmla_4s(10,9,6)
+	FMOVQ 16(R12),F9
+	fmla_4s(9,10,6)
+	fmla_4s(4,6,9)
+	FMOVQ 288(R12),F6
+	fcmgt_4s(9,6,0)
+	FMOVQ 304(R12),F10
+	FMOVQ 16(R12),F11
+	bsl_16b(9,10,11)
+	umaxp_4s(28,2,2)
+	FMOVD F28,R15
+	CBNZ R15,rare6
 usual7:
-	WORD $0x6f3d04e7 // ushr v7.4s, v7.4s, #3
-	WORD $0x4f3754e7 // shl v7.4s, v7.4s, #23
-	WORD $0x4ea78507 // add v7.4s, v8.4s, v7.4s
-	WORD $0x4e24cce7 // fmla v7.4s, v7.4s, v4.4s
-	WORD $0x4e27d564 // fadd v4.4s, v11.4s, v7.4s
-	WORD $0x6e24fca4 // fdiv v4.4s, v5.4s, v4.4s
-	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
-	FMOVD F28, R15
-	CBNZ R15, rare8
+	ushr_4s(7,7,3)
+	shl_4s(7,7,23)
+	add_4s(7,8,7)
+	fmla_4s(7,7,4)
+	fadd_4s(4,11,7)
+	fdiv_4s(4,5,4)
+	umaxp_4s(28,2,2)
+	FMOVD F28,R15
+	CBNZ R15,rare8
 usual9:
-	FMOVQ F4, 0(R4)
-	ADD $16, R4, R4
-	ADD $16, R5, R5
-	SUB $4, R0, R0
-	CMP $1, R0
+	FMOVQ F4,0(R4)
+	ADD $16,R4,R4
+	ADD $16,R5,R5
+	SUB $4,R0,R0
+	CMP $1,R0
 	BLT finish
-	CMP $4, R0
+	CMP $4,R0
 	BLT tail
-	SUB $1, R1, R1
-	CMP $0, R1
+	SUB $1,R1,R1
+	CMP $0,R1
 	BGE single
 	B blocks
 finish:
-	CMP $0, R0
+	CMP $0,R0
 	BGE done
-	MOVD 0(R3), R4
-	ADD $4, R0, R2
+	MOVD 0(R3),R4
+	ADD $4,R0,R2
 copy10:
-	SUB $1, R2, R2
-	ADD R2<<2, R3, R13
-	FMOVS 16(R13), F0
-	ADD R2<<2, R4, R13
-	FMOVS F0, 0(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<2,R3,R13
+	FMOVS 16(R13),F0
+	ADD R2<<2,R4,R13
+	FMOVS F0,0(R13)
+	CMP $1,R2
 	BGE copy10
 done:
 	RET
 rare2:
-	MOVZ $4, R1
-	VMOV V4.B16, V5.B16
-	WORD $0x6ea11c05 // bit v5.16b, v0.16b, v1.16b
+	MOVZ $4,R1
+	VMOV V4.B16,V5.B16
+	bit_16b(5,0,1)
 	B usual3
 rare4:
-	MOVZ $4, R1
-	FMOVQ 272(R12), F6
-	WORD $0x6ea4e4c7 // fcmgt v7.4s, v6.4s, v4.4s
-	WORD $0x6ea71c86 // bit v6.16b, v4.16b, v7.16b
-	WORD $0x6ea11c06 // bit v6.16b, v0.16b, v1.16b
+	MOVZ $4,R1
+	FMOVQ 272(R12),F6
+	fcmgt_4s(7,6,4)
+	bit_16b(6,4,7)
+	bit_16b(6,0,1)
 	B usual5
 rare6:
-	MOVZ $4, R1
-	WORD $0x6e29dd0a // fmul v10.4s, v8.4s, v9.4s
-	WORD $0x6ea11d0a // bit v10.16b, v8.16b, v1.16b
-	VMOV V10.B16, V8.B16
+	MOVZ $4,R1
+	fmul_4s(10,8,9)
+	bit_16b(10,8,1)
+	VMOV V10.B16,V8.B16
 	B usual7
 rare8:
-	MOVZ $4, R1
-	WORD $0x6ea0e462 // fcmgt v2.4s, v3.4s, v0.4s
-	WORD $0x4e20e400 // fcmeq v0.4s, v0.4s, v0.4s
-	WORD $0x6ea21cc9 // bit v9.16b, v6.16b, v2.16b
-	WORD $0x6e29dc82 // fmul v2.4s, v4.4s, v9.4s
-	FMOVQ 320(R12), F3
-	WORD $0x6ee01c62 // bif v2.16b, v3.16b, v0.16b
-	WORD $0x6ea11c82 // bit v2.16b, v4.16b, v1.16b
-	VMOV V2.B16, V4.B16
+	MOVZ $4,R1
+	fcmgt_4s(2,3,0)
+	fcmeq_4s(0,0,0)
+	bit_16b(9,6,2)
+	fmul_4s(2,4,9)
+	FMOVQ 320(R12),F3
+	bif_16b(2,3,0)
+	bit_16b(2,4,1)
+	VMOV V2.B16,V4.B16
 	B usual9
 
-#define AT(offset, word) DATA SiLUF32<>+offset(SB)/8, $word
-AT(0,0x49c0000049c00000); AT(8,0x49c0000049c00000); AT(16,0x3f8000003f800000); AT(24,0x3f8000003f800000)
-AT(32,0x42ac000042ac0000); AT(40,0x42ac000042ac0000); AT(48,0xbfb8aa3bbfb8aa3b); AT(56,0xbfb8aa3bbfb8aa3b)
-AT(64,0xbf317218bf317218); AT(72,0xbf317218bf317218); AT(80,0x3102e3083102e308); AT(88,0x3102e3083102e308)
-AT(96,0x700000007); AT(104,0x700000007); AT(112,0x404040404040404); AT(120,0x404040404040404)
-AT(128,0x302010003020100); AT(136,0x302010003020100); AT(144,0x3f8b95c23f800000); AT(152,0x3fa5fed73f9837f0)
-AT(160,0x3fc5672a3fb504f3); AT(168,0x3feac0c73fd744fd); AT(176,0xb24e061100000000); AT(184,0xb3051aa833092801)
-AT(192,0x31b3d0e5329302ae); AT(200,0xb1d290beb27ce182); AT(208,0x3e2aae813e2aae81); AT(216,0x3e2aae813e2aae81)
-AT(224,0x3f0004433f000443); AT(232,0x3f0004433f000443); AT(240,0x3f4000003f400000); AT(248,0x3f4000003f400000)
-AT(256,0xc2dc0000c2dc0000); AT(264,0xc2dc0000c2dc0000); AT(272,0x4280000042800000); AT(280,0x4280000042800000)
-AT(288,0x0); AT(296,0x0); AT(304,0x1f8000001f800000); AT(312,0x1f8000001f800000)
-AT(320,0x7fc000007fc00000); AT(328,0x7fc000007fc00000)
-#undef AT
-GLOBL SiLUF32<>(SB), RODATA|NOPTR, $336
+#define SYMBOL SiLUF32<>
+PAIRS(0,0x49c0000049c00000,0x3f8000003f800000)
+PAIRS(32,0x42ac000042ac0000,0xbfb8aa3bbfb8aa3b)
+PAIRS(64,0xbf317218bf317218,0x3102e3083102e308)
+PAIRS(96,0x700000007,0x404040404040404)
+FOUR(128,0x302010003020100,0x302010003020100,0x3f8b95c23f800000,0x3fa5fed73f9837f0)
+FOUR(160,0x3fc5672a3fb504f3,0x3feac0c73fd744fd,0xb24e061100000000,0xb3051aa833092801)
+FOUR(192,0x31b3d0e5329302ae,0xb1d290beb27ce182,0x3e2aae813e2aae81,0x3e2aae813e2aae81)
+PAIRS(224,0x3f0004433f000443,0x3f4000003f400000)
+PAIRS(256,0xc2dc0000c2dc0000,0x4280000042800000)
+PAIRS(288,0x0,0x1f8000001f800000)
+ONE(320,0x7fc000007fc00000)
+ONE(328,0x7fc000007fc00000)
+GLOBL SYMBOL(SB),RODATA|NOPTR,$336
+#undef SYMBOL
 
-TEXT ·SiLUF64NEON(SB), $64-24
-	MOVD dst+0(FP), R4
-	MOVD x+8(FP), R5
-	MOVD count+16(FP), R0
-	ADD $16, RSP, R3
-	MOVD $SiLUF64<>(SB), R12
+TEXT ·SiLUF64NEON(SB),$64-24
+	MOVD dst+0(FP),R4
+	MOVD x+8(FP),R5
+	MOVD count+16(FP),R0
+	ADD $16,RSP,R3
+	MOVD $SiLUF64<>(SB),R12
 blocks:
-	CMP $8, R0
+	CMP $8,R0
 	BLT singles
-	FMOVQ 0(R12), F27
-	FMOVQ 16(R12), F26
+	FMOVQ 0(R12),F27
+	FMOVQ 16(R12),F26
 block:
-	FMOVQ 0(R5), F0
-	FMOVQ 16(R5), F1
-	FMOVQ 32(R5), F2
-	FMOVQ 48(R5), F3
-	WORD $0x4ee0f804 // fabs v4.2d, v0.2d
-	WORD $0x4ee0f825 // fabs v5.2d, v1.2d
-	WORD $0x4ee0f846 // fabs v6.2d, v2.2d
-	WORD $0x4ee0f867 // fabs v7.2d, v3.2d
-	WORD $0x6ea56484 // umax v4.4s, v4.4s, v5.4s
-	WORD $0x6ea764c5 // umax v5.4s, v6.4s, v7.4s
-	WORD $0x6ea56484 // umax v4.4s, v4.4s, v5.4s
-	FMOVQ 32(R12), F5
-	WORD $0x6ee434a4 // cmhi v4.2d, v5.2d, v4.2d
-	WORD $0x6e205884 // mvn v4.16b, v4.16b
-	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
-	FMOVD F28, R15
-	CBNZ R15, leave
-	VMOV V27.B16, V4.B16
-	WORD $0x4e7acc04 // fmla v4.2d, v0.2d, v26.2d
-	VMOV V27.B16, V5.B16
-	WORD $0x4e7acc25 // fmla v5.2d, v1.2d, v26.2d
-	VMOV V27.B16, V6.B16
-	WORD $0x4e7acc46 // fmla v6.2d, v2.2d, v26.2d
-	VMOV V27.B16, V7.B16
-	WORD $0x4e7acc67 // fmla v7.2d, v3.2d, v26.2d
-	WORD $0x4efbd488 // fsub v8.2d, v4.2d, v27.2d
-	WORD $0x4efbd4a9 // fsub v9.2d, v5.2d, v27.2d
-	WORD $0x4efbd4ca // fsub v10.2d, v6.2d, v27.2d
-	WORD $0x4efbd4eb // fsub v11.2d, v7.2d, v27.2d
-	WORD $0x6ee0f80c // fneg v12.2d, v0.2d
-	WORD $0x6ee0f82d // fneg v13.2d, v1.2d
-	WORD $0x6ee0f84e // fneg v14.2d, v2.2d
-	WORD $0x6ee0f86f // fneg v15.2d, v3.2d
-	FMOVQ 48(R12), F16
-	WORD $0x4e70cd0c // fmla v12.2d, v8.2d, v16.2d
-	WORD $0x4e70cd2d // fmla v13.2d, v9.2d, v16.2d
-	WORD $0x4e70cd4e // fmla v14.2d, v10.2d, v16.2d
-	WORD $0x4e70cd6f // fmla v15.2d, v11.2d, v16.2d
-	FMOVQ 64(R12), F16
-	WORD $0x4e70cd0c // fmla v12.2d, v8.2d, v16.2d
-	WORD $0x4e70cd2d // fmla v13.2d, v9.2d, v16.2d
-	WORD $0x4e70cd4e // fmla v14.2d, v10.2d, v16.2d
-	WORD $0x4e70cd6f // fmla v15.2d, v11.2d, v16.2d
-	FMOVQ 80(R12), F8
-	WORD $0x4e281c89 // and v9.16b, v4.16b, v8.16b
-	WORD $0x4e892929 // trn1 v9.4s, v9.4s, v9.4s
-	FMOVQ 96(R12), F10
-	WORD $0x4eaa9d29 // mul v9.4s, v9.4s, v10.4s
-	FMOVQ 112(R12), F11
-	WORD $0x4eab1d29 // orr v9.16b, v9.16b, v11.16b
-	ADD $128, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16]
-	VTBL V9.B16, [V28.B16, V29.B16], V16.B16
-	WORD $0x4e281cb1 // and v17.16b, v5.16b, v8.16b
-	WORD $0x4e912a31 // trn1 v17.4s, v17.4s, v17.4s
-	WORD $0x4eaa9e31 // mul v17.4s, v17.4s, v10.4s
-	WORD $0x4eab1e31 // orr v17.16b, v17.16b, v11.16b
-	VTBL V17.B16, [V28.B16, V29.B16], V18.B16
-	WORD $0x4e281cd3 // and v19.16b, v6.16b, v8.16b
-	WORD $0x4e932a73 // trn1 v19.4s, v19.4s, v19.4s
-	WORD $0x4eaa9e73 // mul v19.4s, v19.4s, v10.4s
-	WORD $0x4eab1e73 // orr v19.16b, v19.16b, v11.16b
-	VTBL V19.B16, [V28.B16, V29.B16], V20.B16
-	WORD $0x4e281ce8 // and v8.16b, v7.16b, v8.16b
-	WORD $0x4e882908 // trn1 v8.4s, v8.4s, v8.4s
-	WORD $0x4eaa9d08 // mul v8.4s, v8.4s, v10.4s
-	WORD $0x4eab1d08 // orr v8.16b, v8.16b, v11.16b
-	VTBL V8.B16, [V28.B16, V29.B16], V10.B16
-	ADD $160, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16]
-	VTBL V9.B16, [V28.B16, V29.B16], V9.B16
-	VTBL V17.B16, [V28.B16, V29.B16], V11.B16
-	VTBL V19.B16, [V28.B16, V29.B16], V17.B16
-	VTBL V8.B16, [V28.B16, V29.B16], V8.B16
-	FMOVQ 192(R12), F19
-	FMOVQ 208(R12), F21
-	WORD $0x4e6cce75 // fmla v21.2d, v19.2d, v12.2d
-	FMOVQ 208(R12), F22
-	WORD $0x4e6dce76 // fmla v22.2d, v19.2d, v13.2d
-	FMOVQ 208(R12), F23
-	WORD $0x4e6ece77 // fmla v23.2d, v19.2d, v14.2d
-	FMOVQ 208(R12), F24
-	WORD $0x4e6fce78 // fmla v24.2d, v19.2d, v15.2d
-	FMOVQ 224(R12), F19
-	WORD $0x4e6cceb3 // fmla v19.2d, v21.2d, v12.2d
-	FMOVQ 224(R12), F21
-	WORD $0x4e6dced5 // fmla v21.2d, v22.2d, v13.2d
-	FMOVQ 224(R12), F22
-	WORD $0x4e6ecef6 // fmla v22.2d, v23.2d, v14.2d
-	FMOVQ 224(R12), F23
-	WORD $0x4e6fcf17 // fmla v23.2d, v24.2d, v15.2d
-	FMOVQ 240(R12), F24
-	WORD $0x4e6cce78 // fmla v24.2d, v19.2d, v12.2d
-	FMOVQ 240(R12), F19
-	WORD $0x4e6dceb3 // fmla v19.2d, v21.2d, v13.2d
-	FMOVQ 240(R12), F21
-	WORD $0x4e6eced5 // fmla v21.2d, v22.2d, v14.2d
-	FMOVQ 240(R12), F22
-	WORD $0x4e6fcef6 // fmla v22.2d, v23.2d, v15.2d
-	FMOVQ 256(R12), F23
-	WORD $0x4e6ccf17 // fmla v23.2d, v24.2d, v12.2d
-	FMOVQ 256(R12), F24
-	WORD $0x4e6dce78 // fmla v24.2d, v19.2d, v13.2d
-	FMOVQ 256(R12), F19
-	WORD $0x4e6eceb3 // fmla v19.2d, v21.2d, v14.2d
-	FMOVQ 256(R12), F21
-	WORD $0x4e6fced5 // fmla v21.2d, v22.2d, v15.2d
-	FMOVQ 272(R12), F22
-	WORD $0x4e6ccef6 // fmla v22.2d, v23.2d, v12.2d
-	FMOVQ 272(R12), F23
-	WORD $0x4e6dcf17 // fmla v23.2d, v24.2d, v13.2d
-	FMOVQ 272(R12), F24
-	WORD $0x4e6ece78 // fmla v24.2d, v19.2d, v14.2d
-	FMOVQ 272(R12), F19
-	WORD $0x4e6fceb3 // fmla v19.2d, v21.2d, v15.2d
-	FMOVQ 288(R12), F21
-	WORD $0x4e6cced5 // fmla v21.2d, v22.2d, v12.2d
-	FMOVQ 288(R12), F22
-	WORD $0x4e6dcef6 // fmla v22.2d, v23.2d, v13.2d
-	FMOVQ 288(R12), F23
-	WORD $0x4e6ecf17 // fmla v23.2d, v24.2d, v14.2d
-	FMOVQ 288(R12), F24
-	WORD $0x4e6fce78 // fmla v24.2d, v19.2d, v15.2d
-	FMOVQ 304(R12), F19
-	WORD $0x4e6cceb3 // fmla v19.2d, v21.2d, v12.2d
-	FMOVQ 304(R12), F21
-	WORD $0x4e6dced5 // fmla v21.2d, v22.2d, v13.2d
-	FMOVQ 304(R12), F22
-	WORD $0x4e6ecef6 // fmla v22.2d, v23.2d, v14.2d
-	FMOVQ 304(R12), F23
-	WORD $0x4e6fcf17 // fmla v23.2d, v24.2d, v15.2d
-	WORD $0x4e73cd89 // fmla v9.2d, v12.2d, v19.2d
-	WORD $0x4e75cdab // fmla v11.2d, v13.2d, v21.2d
-	WORD $0x4e76cdd1 // fmla v17.2d, v14.2d, v22.2d
-	WORD $0x4e77cde8 // fmla v8.2d, v15.2d, v23.2d
-	WORD $0x6f7e0484 // ushr v4.2d, v4.2d, #2
-	WORD $0x4f745484 // shl v4.2d, v4.2d, #52
-	WORD $0x4ee48604 // add v4.2d, v16.2d, v4.2d
-	WORD $0x6f7e04a5 // ushr v5.2d, v5.2d, #2
-	WORD $0x4f7454a5 // shl v5.2d, v5.2d, #52
-	WORD $0x4ee58645 // add v5.2d, v18.2d, v5.2d
-	WORD $0x6f7e04c6 // ushr v6.2d, v6.2d, #2
-	WORD $0x4f7454c6 // shl v6.2d, v6.2d, #52
-	WORD $0x4ee68686 // add v6.2d, v20.2d, v6.2d
-	WORD $0x6f7e04e7 // ushr v7.2d, v7.2d, #2
-	WORD $0x4f7454e7 // shl v7.2d, v7.2d, #52
-	WORD $0x4ee78547 // add v7.2d, v10.2d, v7.2d
-	WORD $0x4e69cc84 // fmla v4.2d, v4.2d, v9.2d
-	WORD $0x4e6bcca5 // fmla v5.2d, v5.2d, v11.2d
-	WORD $0x4e71ccc6 // fmla v6.2d, v6.2d, v17.2d
-	WORD $0x4e68cce7 // fmla v7.2d, v7.2d, v8.2d
-	FMOVQ 320(R12), F8
-	WORD $0x4e64d504 // fadd v4.2d, v8.2d, v4.2d
-	WORD $0x4e65d505 // fadd v5.2d, v8.2d, v5.2d
-	WORD $0x4e66d506 // fadd v6.2d, v8.2d, v6.2d
-	WORD $0x4e67d507 // fadd v7.2d, v8.2d, v7.2d
-	WORD $0x6e64fc00 // fdiv v0.2d, v0.2d, v4.2d
-	WORD $0x6e65fc21 // fdiv v1.2d, v1.2d, v5.2d
-	WORD $0x6e66fc42 // fdiv v2.2d, v2.2d, v6.2d
-	WORD $0x6e67fc63 // fdiv v3.2d, v3.2d, v7.2d
-	FMOVQ F0, 0(R4)
-	FMOVQ F1, 16(R4)
-	FMOVQ F2, 32(R4)
-	FMOVQ F3, 48(R4)
+	FMOVQ 0(R5),F0
+	FMOVQ 16(R5),F1
+	FMOVQ 32(R5),F2
+	FMOVQ 48(R5),F3
+	fabs_2d(4,0)
+	fabs_2d(5,1)
+	fabs_2d(6,2)
+	fabs_2d(7,3)
+	umax_4s(4,4,5)
+	umax_4s(5,6,7)
+	umax_4s(4,4,5)
+	FMOVQ 32(R12),F5
+	cmhi_2d(4,5,4)
+	mvn_16b(4,4)
+	umaxp_4s(28,4,4)
+	FMOVD F28,R15
+	CBNZ R15,leave
+	VMOV V27.B16,V4.B16
+	fmla_2d(4,0,26)
+	VMOV V27.B16,V5.B16
+	fmla_2d(5,1,26)
+	VMOV V27.B16,V6.B16
+	fmla_2d(6,2,26)
+	VMOV V27.B16,V7.B16
+	fmla_2d(7,3,26)
+	fsub_2d(8,4,27)
+	fsub_2d(9,5,27)
+	fsub_2d(10,6,27)
+	fsub_2d(11,7,27)
+	fneg_2d(12,0)
+	fneg_2d(13,1)
+	fneg_2d(14,2)
+	fneg_2d(15,3)
+	FMOVQ 48(R12),F16
+	fmla_2d(12,8,16)
+	fmla_2d(13,9,16)
+	fmla_2d(14,10,16)
+	fmla_2d(15,11,16)
+	FMOVQ 64(R12),F16
+	fmla_2d(12,8,16)
+	fmla_2d(13,9,16)
+	fmla_2d(14,10,16)
+	fmla_2d(15,11,16)
+	FMOVQ 80(R12),F8
+	and_16b(9,4,8)
+	trn1_4s(9,9,9)
+	FMOVQ 96(R12),F10
+	mul_4s(9,9,10)
+	FMOVQ 112(R12),F11
+	orr_16b(9,9,11)
+	ADD $128,R12,R13
+	VLD1 (R13),[V28.B16,V29.B16]
+	VTBL V9.B16,[V28.B16,V29.B16],V16.B16
+	and_16b(17,5,8)
+	trn1_4s(17,17,17)
+	mul_4s(17,17,10)
+	orr_16b(17,17,11)
+	VTBL V17.B16,[V28.B16,V29.B16],V18.B16
+	and_16b(19,6,8)
+	trn1_4s(19,19,19)
+	mul_4s(19,19,10)
+	orr_16b(19,19,11)
+	VTBL V19.B16,[V28.B16,V29.B16],V20.B16
+	and_16b(8,7,8)
+	trn1_4s(8,8,8)
+	mul_4s(8,8,10)
+	orr_16b(8,8,11)
+	VTBL V8.B16,[V28.B16,V29.B16],V10.B16
+	ADD $160,R12,R13
+	VLD1 (R13),[V28.B16,V29.B16]
+	VTBL V9.B16,[V28.B16,V29.B16],V9.B16
+	VTBL V17.B16,[V28.B16,V29.B16],V11.B16
+	VTBL V19.B16,[V28.B16,V29.B16],V17.B16
+	VTBL V8.B16,[V28.B16,V29.B16],V8.B16
+	FMOVQ 192(R12),F19
+	FMOVQ 208(R12),F21
+	fmla_2d(21,19,12)
+	FMOVQ 208(R12),F22
+	fmla_2d(22,19,13)
+	FMOVQ 208(R12),F23
+	fmla_2d(23,19,14)
+	FMOVQ 208(R12),F24
+	fmla_2d(24,19,15)
+	FMOVQ 224(R12),F19
+	fmla_2d(19,21,12)
+	FMOVQ 224(R12),F21
+	fmla_2d(21,22,13)
+	FMOVQ 224(R12),F22
+	fmla_2d(22,23,14)
+	FMOVQ 224(R12),F23
+	fmla_2d(23,24,15)
+	FMOVQ 240(R12),F24
+	fmla_2d(24,19,12)
+	FMOVQ 240(R12),F19
+	fmla_2d(19,21,13)
+	FMOVQ 240(R12),F21
+	fmla_2d(21,22,14)
+	FMOVQ 240(R12),F22
+	fmla_2d(22,23,15)
+	FMOVQ 256(R12),F23
+	fmla_2d(23,24,12)
+	FMOVQ 256(R12),F24
+	fmla_2d(24,19,13)
+	FMOVQ 256(R12),F19
+	fmla_2d(19,21,14)
+	FMOVQ 256(R12),F21
+	fmla_2d(21,22,15)
+	FMOVQ 272(R12),F22
+	fmla_2d(22,23,12)
+	FMOVQ 272(R12),F23
+	fmla_2d(23,24,13)
+	FMOVQ 272(R12),F24
+	fmla_2d(24,19,14)
+	FMOVQ 272(R12),F19
+	fmla_2d(19,21,15)
+	FMOVQ 288(R12),F21
+	fmla_2d(21,22,12)
+	FMOVQ 288(R12),F22
+	fmla_2d(22,23,13)
+	FMOVQ 288(R12),F23
+	fmla_2d(23,24,14)
+	FMOVQ 288(R12),F24
+	fmla_2d(24,19,15)
+	FMOVQ 304(R12),F19
+	fmla_2d(19,21,12)
+	FMOVQ 304(R12),F21
+	fmla_2d(21,22,13)
+	FMOVQ 304(R12),F22
+	fmla_2d(22,23,14)
+	FMOVQ 304(R12),F23
+	fmla_2d(23,24,15)
+	fmla_2d(9,12,19)
+	fmla_2d(11,13,21)
+	fmla_2d(17,14,22)
+	fmla_2d(8,15,23)
+	ushr_2d(4,4,2)
+	shl_2d(4,4,52)
+	add_2d(4,16,4)
+	ushr_2d(5,5,2)
+	shl_2d(5,5,52)
+	add_2d(5,18,5)
+	ushr_2d(6,6,2)
+	shl_2d(6,6,52)
+	add_2d(6,20,6)
+	ushr_2d(7,7,2)
+	shl_2d(7,7,52)
+	add_2d(7,10,7)
+	fmla_2d(4,4,9)
+	fmla_2d(5,5,11)
+	fmla_2d(6,6,17)
+	fmla_2d(7,7,8)
+	FMOVQ 320(R12),F8
+	fadd_2d(4,8,4)
+	fadd_2d(5,8,5)
+	fadd_2d(6,8,6)
+	fadd_2d(7,8,7)
+	fdiv_2d(0,0,4)
+	fdiv_2d(1,1,5)
+	fdiv_2d(2,2,6)
+	fdiv_2d(3,3,7)
+	FMOVQ F0,0(R4)
+	FMOVQ F1,16(R4)
+	FMOVQ F2,32(R4)
+	FMOVQ F3,48(R4)
 next:
-	ADD $64, R4, R4
-	ADD $64, R5, R5
-	SUB $8, R0, R0
-	CMP $8, R0
+	ADD $64,R4,R4
+	ADD $64,R5,R5
+	SUB $8,R0,R0
+	CMP $8,R0
 	BGE block
 leave:
 singles:
-	CMP $1, R0
+	CMP $1,R0
 	BLT done
-	MOVZ $4, R1
-	CMP $2, R0
+	MOVZ $4,R1
+	CMP $2,R0
 	BGE single
 tail:
-	MOVD R4, 0(R3)
-	FMOVQ 336(R12), F0
-	FMOVQ F0, 32(R3)
-	ADD $0, R0, R2
+	MOVD R4,0(R3)
+	FMOVQ 336(R12),F0
+	FMOVQ F0,32(R3)
+	ADD $0,R0,R2
 copy1:
-	SUB $1, R2, R2
-	ADD R2<<3, R5, R13
-	FMOVD 0(R13), F0
-	ADD R2<<3, R3, R13
-	FMOVD F0, 32(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<3,R5,R13
+	FMOVD 0(R13),F0
+	ADD R2<<3,R3,R13
+	FMOVD F0,32(R13)
+	CMP $1,R2
 	BGE copy1
-	ADD $16, R3, R4
-	ADD $32, R3, R5
+	ADD $16,R3,R4
+	ADD $32,R3,R5
 single:
-	FMOVQ 0(R5), F0
-	WORD $0x4ee0f801 // fabs v1.2d, v0.2d
-	FMOVQ 32(R12), F2
-	WORD $0x6ee13441 // cmhi v1.2d, v2.2d, v1.2d
-	WORD $0x6e205822 // mvn v2.16b, v1.16b
-	FMOVQ 352(R12), F3
-	WORD $0x6ee3e404 // fcmgt v4.2d, v0.2d, v3.2d
-	WORD $0x6e631c04 // bsl v4.16b, v0.16b, v3.16b
-	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
-	FMOVD F28, R15
-	VMOV V0.B16, V5.B16
-	CBNZ R15, rare2
+	FMOVQ 0(R5),F0
+	fabs_2d(1,0)
+	FMOVQ 32(R12),F2
+	cmhi_2d(1,2,1)
+	mvn_16b(2,1)
+	FMOVQ 352(R12),F3
+	fcmgt_2d(4,0,3)
+	bsl_16b(4,0,3)
+	umaxp_4s(28,2,2)
+	FMOVD F28,R15
+	VMOV V0.B16,V5.B16
+	CBNZ R15,rare2
 usual3:
-	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
-	FMOVD F28, R15
-	VMOV V0.B16, V6.B16
-	CBNZ R15, rare4
+	umaxp_4s(28,2,2)
+	FMOVD F28,R15
+	VMOV V0.B16,V6.B16
+	CBNZ R15,rare4
 usual5:
-	FMOVQ 16(R12), F4
-	FMOVQ 0(R12), F7
-	WORD $0x4e64ccc7 // fmla v7.2d, v6.2d, v4.2d
-	FMOVQ 0(R12), F4
-	WORD $0x4ee4d4e4 // fsub v4.2d, v7.2d, v4.2d
-	WORD $0x6ee0f8c6 // fneg v6.2d, v6.2d
-	FMOVQ 48(R12), F8
-	WORD $0x4e68cc86 // fmla v6.2d, v4.2d, v8.2d
-	FMOVQ 64(R12), F8
-	WORD $0x4e68cc86 // fmla v6.2d, v4.2d, v8.2d
-	FMOVQ 80(R12), F4
-	WORD $0x4e241ce4 // and v4.16b, v7.16b, v4.16b
-	WORD $0x4e842884 // trn1 v4.4s, v4.4s, v4.4s
-	FMOVQ 96(R12), F8
-	WORD $0x4ea89c84 // mul v4.4s, v4.4s, v8.4s
-	FMOVQ 112(R12), F8
-	WORD $0x4ea81c84 // orr v4.16b, v4.16b, v8.16b
-	ADD $128, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16]
-	VTBL V4.B16, [V28.B16, V29.B16], V8.B16
-	ADD $160, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16]
-	VTBL V4.B16, [V28.B16, V29.B16], V4.B16
-	FMOVQ 192(R12), F9
-	FMOVQ 208(R12), F10
-	WORD $0x4e66cd2a // fmla v10.2d, v9.2d, v6.2d
-	FMOVQ 224(R12), F9
-	WORD $0x4e66cd49 // fmla v9.2d, v10.2d, v6.2d
-	FMOVQ 240(R12), F10
-	WORD $0x4e66cd2a // fmla v10.2d, v9.2d, v6.2d
-	FMOVQ 256(R12), F9
-	WORD $0x4e66cd49 // fmla v9.2d, v10.2d, v6.2d
-	FMOVQ 272(R12), F10
-	WORD $0x4e66cd2a // fmla v10.2d, v9.2d, v6.2d
-	FMOVQ 288(R12), F9
-	WORD $0x4e66cd49 // fmla v9.2d, v10.2d, v6.2d
-	FMOVQ 304(R12), F10
-	WORD $0x4e66cd2a // fmla v10.2d, v9.2d, v6.2d
-	WORD $0x4e6accc4 // fmla v4.2d, v6.2d, v10.2d
-	FMOVQ 384(R12), F6
-	WORD $0x6ee0e4c9 // fcmgt v9.2d, v6.2d, v0.2d
-	FMOVQ 400(R12), F10
-	FMOVQ 320(R12), F11
-	WORD $0x6e6b1d49 // bsl v9.16b, v10.16b, v11.16b
-	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
-	FMOVD F28, R15
-	CBNZ R15, rare6
+	FMOVQ 16(R12),F4
+	FMOVQ 0(R12),F7
+	fmla_2d(7,6,4)
+	FMOVQ 0(R12),F4
+	fsub_2d(4,7,4)
+	fneg_2d(6,6)
+	FMOVQ 48(R12),F8
+	fmla_2d(6,4,8)
+	FMOVQ 64(R12),F8
+	fmla_2d(6,4,8)
+	FMOVQ 80(R12),F4
+	and_16b(4,7,4)
+	trn1_4s(4,4,4)
+	FMOVQ 96(R12),F8
+	mul_4s(4,4,8)
+	FMOVQ 112(R12),F8
+	orr_16b(4,4,8)
+	ADD $128,R12,R13
+	VLD1 (R13),[V28.B16,V29.B16]
+	VTBL V4.B16,[V28.B16,V29.B16],V8.B16
+	ADD $160,R12,R13
+	VLD1 (R13),[V28.B16,V29.B16]
+	VTBL V4.B16,[V28.B16,V29.B16],V4.B16
+	FMOVQ 192(R12),F9
+	FMOVQ 208(R12),F10
+	fmla_2d(10,9,6)
+	FMOVQ 224(R12),F9
+	fmla_2d(9,10,6)
+	FMOVQ 240(R12),F10
+	fmla_2d(10,9,6)
+	FMOVQ 256(R12),F9
+	fmla_2d(9,10,6)
+	FMOVQ 272(R12),F10
+	fmla_2d(10,9,6)
+	FMOVQ 288(R12),F9
+	fmla_2d(9,10,6)
+	FMOVQ 304(R12),F10
+	fmla_2d(10,9,6)
+	fmla_2d(4,6,10)
+	FMOVQ 384(R12),F6
+	fcmgt_2d(9,6,0)
+	FMOVQ 400(R12),F10
+	FMOVQ 320(R12),F11
+	bsl_16b(9,10,11)
+	umaxp_4s(28,2,2)
+	FMOVD F28,R15
+	CBNZ R15,rare6
 usual7:
-	WORD $0x6f7e04e7 // ushr v7.2d, v7.2d, #2
-	WORD $0x4f7454e7 // shl v7.2d, v7.2d, #52
-	WORD $0x4ee78507 // add v7.2d, v8.2d, v7.2d
-	WORD $0x4e64cce7 // fmla v7.2d, v7.2d, v4.2d
-	WORD $0x4e67d564 // fadd v4.2d, v11.2d, v7.2d
-	WORD $0x6e64fca4 // fdiv v4.2d, v5.2d, v4.2d
-	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
-	FMOVD F28, R15
-	CBNZ R15, rare8
+	ushr_2d(7,7,2)
+	shl_2d(7,7,52)
+	add_2d(7,8,7)
+	fmla_2d(7,7,4)
+	fadd_2d(4,11,7)
+	fdiv_2d(4,5,4)
+	umaxp_4s(28,2,2)
+	FMOVD F28,R15
+	CBNZ R15,rare8
 usual9:
-	FMOVQ F4, 0(R4)
-	ADD $16, R4, R4
-	ADD $16, R5, R5
-	SUB $2, R0, R0
-	CMP $1, R0
+	FMOVQ F4,0(R4)
+	ADD $16,R4,R4
+	ADD $16,R5,R5
+	SUB $2,R0,R0
+	CMP $1,R0
 	BLT finish
-	CMP $2, R0
+	CMP $2,R0
 	BLT tail
-	SUB $1, R1, R1
-	CMP $0, R1
+	SUB $1,R1,R1
+	CMP $0,R1
 	BGE single
 	B blocks
 finish:
-	CMP $0, R0
+	CMP $0,R0
 	BGE done
-	MOVD 0(R3), R4
-	ADD $2, R0, R2
+	MOVD 0(R3),R4
+	ADD $2,R0,R2
 copy10:
-	SUB $1, R2, R2
-	ADD R2<<3, R3, R13
-	FMOVD 16(R13), F0
-	ADD R2<<3, R4, R13
-	FMOVD F0, 0(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<3,R3,R13
+	FMOVD 16(R13),F0
+	ADD R2<<3,R4,R13
+	FMOVD F0,0(R13)
+	CMP $1,R2
 	BGE copy10
 done:
 	RET
 rare2:
-	MOVZ $4, R1
-	VMOV V4.B16, V5.B16
-	WORD $0x6ea11c05 // bit v5.16b, v0.16b, v1.16b
+	MOVZ $4,R1
+	VMOV V4.B16,V5.B16
+	bit_16b(5,0,1)
 	B usual3
 rare4:
-	MOVZ $4, R1
-	FMOVQ 368(R12), F6
-	WORD $0x6ee4e4c7 // fcmgt v7.2d, v6.2d, v4.2d
-	WORD $0x6ea71c86 // bit v6.16b, v4.16b, v7.16b
-	WORD $0x6ea11c06 // bit v6.16b, v0.16b, v1.16b
+	MOVZ $4,R1
+	FMOVQ 368(R12),F6
+	fcmgt_2d(7,6,4)
+	bit_16b(6,4,7)
+	bit_16b(6,0,1)
 	B usual5
 rare6:
-	MOVZ $4, R1
-	WORD $0x6e69dd0a // fmul v10.2d, v8.2d, v9.2d
-	WORD $0x6ea11d0a // bit v10.16b, v8.16b, v1.16b
-	VMOV V10.B16, V8.B16
+	MOVZ $4,R1
+	fmul_2d(10,8,9)
+	bit_16b(10,8,1)
+	VMOV V10.B16,V8.B16
 	B usual7
 rare8:
-	MOVZ $4, R1
-	WORD $0x6ee0e462 // fcmgt v2.2d, v3.2d, v0.2d
-	WORD $0x4e60e400 // fcmeq v0.2d, v0.2d, v0.2d
-	WORD $0x6ea21cc9 // bit v9.16b, v6.16b, v2.16b
-	WORD $0x6e69dc82 // fmul v2.2d, v4.2d, v9.2d
-	FMOVQ 416(R12), F3
-	WORD $0x6ee01c62 // bif v2.16b, v3.16b, v0.16b
-	WORD $0x6ea11c82 // bit v2.16b, v4.16b, v1.16b
-	VMOV V2.B16, V4.B16
+	MOVZ $4,R1
+	fcmgt_2d(2,3,0)
+	fcmeq_2d(0,0,0)
+	bit_16b(9,6,2)
+	fmul_2d(2,4,9)
+	FMOVQ 416(R12),F3
+	bif_16b(2,3,0)
+	bit_16b(2,4,1)
+	VMOV V2.B16,V4.B16
 	B usual9
 
-#define AT(offset, word) DATA SiLUF64<>+offset(SB)/8, $word
-AT(0,0x4318000000000000); AT(8,0x4318000000000000); AT(16,0xbff71547652b82fe); AT(24,0xbff71547652b82fe)
-AT(32,0x4086180000000000); AT(40,0x4086180000000000); AT(48,0xbfe62e42fefa39ef); AT(56,0xbfe62e42fefa39ef)
-AT(64,0xbc7abc9e3b39803f); AT(72,0xbc7abc9e3b39803f); AT(80,0x3); AT(88,0x3)
-AT(96,0x808080808080808); AT(104,0x808080808080808); AT(112,0x706050403020100); AT(120,0x706050403020100)
-AT(128,0x3ff0000000000000); AT(136,0x3ff306fe0a31b715); AT(144,0x3ff6a09e667f3bcd); AT(152,0x3ffae89f995ad3ad)
-AT(160,0x0); AT(168,0x3c834d754db0abb6); AT(176,0xbc93b3efbf5e2228); AT(184,0x3c8c1a7792cb3387)
-AT(192,0x3efa029979eb6478); AT(200,0x3efa029979eb6478); AT(208,0x3f2a0337f1f6b0bc); AT(216,0x3f2a0337f1f6b0bc)
-AT(224,0x3f56c16c12d2aa00); AT(232,0x3f56c16c12d2aa00); AT(240,0x3f81111107b2b42f); AT(248,0x3f81111107b2b42f)
-AT(256,0x3fa5555555555e5a); AT(264,0x3fa5555555555e5a); AT(272,0x3fc555555555a6f4); AT(280,0x3fc555555555a6f4)
-AT(288,0x3fe0000000000000); AT(296,0x3fe0000000000000); AT(304,0x3feffffffffffffd); AT(312,0x3feffffffffffffd)
-AT(320,0x3ff0000000000000); AT(328,0x3ff0000000000000); AT(336,0x3fe8000000000000); AT(344,0x3fe8000000000000)
-AT(352,0xc087980000000000); AT(360,0xc087980000000000); AT(368,0x4050000000000000); AT(376,0x4050000000000000)
-AT(384,0x0); AT(392,0x0); AT(400,0x37f0000000000000); AT(408,0x37f0000000000000)
-AT(416,0x7ff8000000000000); AT(424,0x7ff8000000000000)
-#undef AT
-GLOBL SiLUF64<>(SB), RODATA|NOPTR, $432
+#define SYMBOL SiLUF64<>
+PAIRS(0,0x4318000000000000,0xbff71547652b82fe)
+PAIRS(32,0x4086180000000000,0xbfe62e42fefa39ef)
+PAIRS(64,0xbc7abc9e3b39803f,0x3)
+PAIRS(96,0x808080808080808,0x706050403020100)
+FOUR(128,0x3ff0000000000000,0x3ff306fe0a31b715,0x3ff6a09e667f3bcd,0x3ffae89f995ad3ad)
+FOUR(160,0x0,0x3c834d754db0abb6,0xbc93b3efbf5e2228,0x3c8c1a7792cb3387)
+PAIRS(192,0x3efa029979eb6478,0x3f2a0337f1f6b0bc)
+PAIRS(224,0x3f56c16c12d2aa00,0x3f81111107b2b42f)
+PAIRS(256,0x3fa5555555555e5a,0x3fc555555555a6f4)
+PAIRS(288,0x3fe0000000000000,0x3feffffffffffffd)
+PAIRS(320,0x3ff0000000000000,0x3fe8000000000000)
+PAIRS(352,0xc087980000000000,0x4050000000000000)
+PAIRS(384,0x0,0x37f0000000000000)
+ONE(416,0x7ff8000000000000)
+ONE(424,0x7ff8000000000000)
+GLOBL SYMBOL(SB),RODATA|NOPTR,$432
+#undef SYMBOL

@@ -4,957 +4,962 @@
 
 #include "textflag.h"
 
-TEXT ·SinF32NEON(SB), $128-24
-	MOVD dst+0(FP), R4
-	MOVD x+8(FP), R5
-	MOVD count+16(FP), R0
-	ADD $16, RSP, R3
-	MOVD $SinF32<>(SB), R12
+#define ONE(at,a) DATA SYMBOL+at(SB)/8,$a
+#define FOUR(at,a,b,c,d) ONE(at,a); ONE(at+8,b); ONE(at+16,c); ONE(at+24,d)
+#define PAIRS(at,a,b) FOUR(at,a,a,b,b)
+#include "macros_arm64.h"
+
+TEXT ·SinF32NEON(SB),$128-24
+	MOVD dst+0(FP),R4
+	MOVD x+8(FP),R5
+	MOVD count+16(FP),R0
+	ADD $16,RSP,R3
+	MOVD $SinF32<>(SB),R12
 blocks:
-	CMP $16, R0
+	CMP $16,R0
 	BLT singles
 block:
-	FMOVQ 0(R5), F0
-	FMOVQ 16(R5), F1
-	FMOVQ 32(R5), F2
-	FMOVQ 48(R5), F3
-	WORD $0x4ea0f804 // fabs v4.4s, v0.4s
-	WORD $0x4ea0f825 // fabs v5.4s, v1.4s
-	WORD $0x4ea0f846 // fabs v6.4s, v2.4s
-	WORD $0x4ea0f867 // fabs v7.4s, v3.4s
-	WORD $0x6ea56488 // umax v8.4s, v4.4s, v5.4s
-	WORD $0x6ea764c9 // umax v9.4s, v6.4s, v7.4s
-	WORD $0x6ea96508 // umax v8.4s, v8.4s, v9.4s
-	FMOVQ 0(R12), F9
-	WORD $0x6ea83528 // cmhi v8.4s, v9.4s, v8.4s
-	WORD $0x6e205908 // mvn v8.16b, v8.16b
-	WORD $0x6ea8a51c // umaxp v28.4s, v8.4s, v8.4s
-	FMOVD F28, R15
-	CBNZ R15, leave
-	FMOVQ 16(R12), F8
-	FMOVQ 32(R12), F9
-	WORD $0x4e28cc89 // fmla v9.4s, v4.4s, v8.4s
-	FMOVQ 32(R12), F10
-	WORD $0x4e28ccaa // fmla v10.4s, v5.4s, v8.4s
-	FMOVQ 32(R12), F11
-	WORD $0x4e28cccb // fmla v11.4s, v6.4s, v8.4s
-	FMOVQ 32(R12), F12
-	WORD $0x4e28ccec // fmla v12.4s, v7.4s, v8.4s
-	FMOVQ 32(R12), F8
-	WORD $0x4ea8d52d // fsub v13.4s, v9.4s, v8.4s
-	WORD $0x4ea8d54e // fsub v14.4s, v10.4s, v8.4s
-	WORD $0x4ea8d56f // fsub v15.4s, v11.4s, v8.4s
-	WORD $0x4ea8d588 // fsub v8.4s, v12.4s, v8.4s
-	FMOVQ 48(R12), F16
-	FMOVQ 64(R12), F17
-	WORD $0x4e30cdb1 // fmla v17.4s, v13.4s, v16.4s
-	FMOVQ 64(R12), F18
-	WORD $0x4e30cdd2 // fmla v18.4s, v14.4s, v16.4s
-	FMOVQ 64(R12), F19
-	WORD $0x4e30cdf3 // fmla v19.4s, v15.4s, v16.4s
-	FMOVQ 64(R12), F20
-	WORD $0x4e30cd14 // fmla v20.4s, v8.4s, v16.4s
-	FMOVQ 64(R12), F16
-	WORD $0x4eb0d631 // fsub v17.4s, v17.4s, v16.4s
-	WORD $0x4eb0d652 // fsub v18.4s, v18.4s, v16.4s
-	WORD $0x4eb0d673 // fsub v19.4s, v19.4s, v16.4s
-	WORD $0x4eb0d690 // fsub v16.4s, v20.4s, v16.4s
-	FMOVQ 80(R12), F20
-	WORD $0x4e34cda4 // fmla v4.4s, v13.4s, v20.4s
-	WORD $0x4e34cdc5 // fmla v5.4s, v14.4s, v20.4s
-	WORD $0x4e34cde6 // fmla v6.4s, v15.4s, v20.4s
-	WORD $0x4e34cd07 // fmla v7.4s, v8.4s, v20.4s
-	WORD $0x4eb1d484 // fsub v4.4s, v4.4s, v17.4s
-	WORD $0x4eb2d4a5 // fsub v5.4s, v5.4s, v18.4s
-	WORD $0x4eb3d4c6 // fsub v6.4s, v6.4s, v19.4s
-	WORD $0x4eb0d4e7 // fsub v7.4s, v7.4s, v16.4s
-	FMOVQ 96(R12), F20
-	WORD $0x4e34cdb1 // fmla v17.4s, v13.4s, v20.4s
-	WORD $0x4e34cdd2 // fmla v18.4s, v14.4s, v20.4s
-	WORD $0x4e34cdf3 // fmla v19.4s, v15.4s, v20.4s
-	WORD $0x4e34cd10 // fmla v16.4s, v8.4s, v20.4s
-	FMOVQ 112(R12), F20
-	WORD $0x4e34cdb1 // fmla v17.4s, v13.4s, v20.4s
-	WORD $0x4e34cdd2 // fmla v18.4s, v14.4s, v20.4s
-	WORD $0x4e34cdf3 // fmla v19.4s, v15.4s, v20.4s
-	WORD $0x4e34cd10 // fmla v16.4s, v8.4s, v20.4s
-	WORD $0x6e24dc88 // fmul v8.4s, v4.4s, v4.4s
-	WORD $0x6e25dcad // fmul v13.4s, v5.4s, v5.4s
-	WORD $0x6e26dcce // fmul v14.4s, v6.4s, v6.4s
-	WORD $0x6e27dcef // fmul v15.4s, v7.4s, v7.4s
-	WORD $0x6e28dc94 // fmul v20.4s, v4.4s, v8.4s
-	WORD $0x6e2ddcb5 // fmul v21.4s, v5.4s, v13.4s
-	WORD $0x6e2edcd6 // fmul v22.4s, v6.4s, v14.4s
-	WORD $0x6e2fdcf7 // fmul v23.4s, v7.4s, v15.4s
-	FMOVQ 128(R12), F24
-	FMOVQ 144(R12), F25
-	WORD $0x4e28cf19 // fmla v25.4s, v24.4s, v8.4s
-	FMOVQ 144(R12), F26
-	WORD $0x4e2dcf1a // fmla v26.4s, v24.4s, v13.4s
-	FMOVQ 144(R12), F27
-	WORD $0x4e2ecf1b // fmla v27.4s, v24.4s, v14.4s
-	FMOVQ F3, 48(R3)
-	FMOVQ 144(R12), F3
-	WORD $0x4e2fcf03 // fmla v3.4s, v24.4s, v15.4s
-	WORD $0x4e39ce91 // fmla v17.4s, v20.4s, v25.4s
-	WORD $0x4e3aceb2 // fmla v18.4s, v21.4s, v26.4s
-	WORD $0x4e3bced3 // fmla v19.4s, v22.4s, v27.4s
-	WORD $0x4e23cef0 // fmla v16.4s, v23.4s, v3.4s
-	FMOVQ 160(R12), F3
-	FMOVQ 176(R12), F20
-	WORD $0x4e28cc74 // fmla v20.4s, v3.4s, v8.4s
-	FMOVQ 176(R12), F21
-	WORD $0x4e2dcc75 // fmla v21.4s, v3.4s, v13.4s
-	FMOVQ 176(R12), F22
-	WORD $0x4e2ecc76 // fmla v22.4s, v3.4s, v14.4s
-	FMOVQ 176(R12), F23
-	WORD $0x4e2fcc77 // fmla v23.4s, v3.4s, v15.4s
-	WORD $0x6e34dd03 // fmul v3.4s, v8.4s, v20.4s
-	WORD $0x6e35dda8 // fmul v8.4s, v13.4s, v21.4s
-	WORD $0x6e36ddcd // fmul v13.4s, v14.4s, v22.4s
-	WORD $0x6e37ddee // fmul v14.4s, v15.4s, v23.4s
-	FMOVQ 192(R12), F15
-	WORD $0x4e2f1d34 // and v20.16b, v9.16b, v15.16b
-	FMOVQ 208(R12), F21
-	WORD $0x4eb59e94 // mul v20.4s, v20.4s, v21.4s
-	FMOVQ 224(R12), F22
-	WORD $0x4eb61e94 // orr v20.16b, v20.16b, v22.16b
-	ADD $240, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V20.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V23.B16
-	WORD $0x4e2f1d58 // and v24.16b, v10.16b, v15.16b
-	WORD $0x4eb59f18 // mul v24.4s, v24.4s, v21.4s
-	WORD $0x4eb61f18 // orr v24.16b, v24.16b, v22.16b
-	VTBL V24.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V25.B16
-	WORD $0x4e2f1d7a // and v26.16b, v11.16b, v15.16b
-	WORD $0x4eb59f5a // mul v26.4s, v26.4s, v21.4s
-	WORD $0x4eb61f5a // orr v26.16b, v26.16b, v22.16b
-	VTBL V26.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V27.B16
-	WORD $0x4e2f1d8f // and v15.16b, v12.16b, v15.16b
-	WORD $0x4eb59def // mul v15.4s, v15.4s, v21.4s
-	WORD $0x4eb61def // orr v15.16b, v15.16b, v22.16b
-	VTBL V15.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V21.B16
-	ADD $304, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V20.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V22.B16
-	FMOVQ F2, 64(R3)
-	VTBL V24.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V2.B16
-	FMOVQ F1, 80(R3)
-	VTBL V26.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V1.B16
-	FMOVQ F0, 96(R3)
-	VTBL V15.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V0.B16
-	ADD $368, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V20.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V20.B16
-	VTBL V24.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V24.B16
-	VTBL V26.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V26.B16
-	VTBL V15.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V15.B16
-	WORD $0x4e23cef4 // fmla v20.4s, v23.4s, v3.4s
-	WORD $0x4e28cf38 // fmla v24.4s, v25.4s, v8.4s
-	WORD $0x4e2dcf7a // fmla v26.4s, v27.4s, v13.4s
-	WORD $0x4e2eceaf // fmla v15.4s, v21.4s, v14.4s
-	WORD $0x4e31ced4 // fmla v20.4s, v22.4s, v17.4s
-	WORD $0x4e32cc58 // fmla v24.4s, v2.4s, v18.4s
-	WORD $0x4e33cc3a // fmla v26.4s, v1.4s, v19.4s
-	WORD $0x4e30cc0f // fmla v15.4s, v0.4s, v16.4s
-	WORD $0x4e24ced4 // fmla v20.4s, v22.4s, v4.4s
-	WORD $0x4e25cc58 // fmla v24.4s, v2.4s, v5.4s
-	WORD $0x4e26cc3a // fmla v26.4s, v1.4s, v6.4s
-	WORD $0x4e27cc0f // fmla v15.4s, v0.4s, v7.4s
-	WORD $0x4e34d6e0 // fadd v0.4s, v23.4s, v20.4s
-	WORD $0x4e38d721 // fadd v1.4s, v25.4s, v24.4s
-	WORD $0x4e3ad762 // fadd v2.4s, v27.4s, v26.4s
-	WORD $0x4e2fd6a3 // fadd v3.4s, v21.4s, v15.4s
-	WORD $0x4f3b5524 // shl v4.4s, v9.4s, #27
-	WORD $0x4f3b5545 // shl v5.4s, v10.4s, #27
-	WORD $0x4f3b5566 // shl v6.4s, v11.4s, #27
-	WORD $0x4f3b5587 // shl v7.4s, v12.4s, #27
-	FMOVQ 432(R12), F8
-	WORD $0x4e281c84 // and v4.16b, v4.16b, v8.16b
-	WORD $0x4e281ca5 // and v5.16b, v5.16b, v8.16b
-	WORD $0x4e281cc6 // and v6.16b, v6.16b, v8.16b
-	WORD $0x4e281ce7 // and v7.16b, v7.16b, v8.16b
-	WORD $0x6e241c00 // eor v0.16b, v0.16b, v4.16b
-	WORD $0x6e251c21 // eor v1.16b, v1.16b, v5.16b
-	WORD $0x6e261c42 // eor v2.16b, v2.16b, v6.16b
-	WORD $0x6e271c63 // eor v3.16b, v3.16b, v7.16b
-	FMOVQ 96(R3), F4
-	WORD $0x4e281c84 // and v4.16b, v4.16b, v8.16b
-	FMOVQ 80(R3), F5
-	WORD $0x4e281ca5 // and v5.16b, v5.16b, v8.16b
-	FMOVQ 64(R3), F6
-	WORD $0x4e281cc6 // and v6.16b, v6.16b, v8.16b
-	FMOVQ 48(R3), F7
-	WORD $0x4e281ce7 // and v7.16b, v7.16b, v8.16b
-	WORD $0x6e241c00 // eor v0.16b, v0.16b, v4.16b
-	WORD $0x6e251c21 // eor v1.16b, v1.16b, v5.16b
-	WORD $0x6e261c42 // eor v2.16b, v2.16b, v6.16b
-	WORD $0x6e271c63 // eor v3.16b, v3.16b, v7.16b
-	FMOVQ F0, 0(R4)
-	FMOVQ F1, 16(R4)
-	FMOVQ F2, 32(R4)
-	FMOVQ F3, 48(R4)
+	FMOVQ 0(R5),F0
+	FMOVQ 16(R5),F1
+	FMOVQ 32(R5),F2
+	FMOVQ 48(R5),F3
+	fabs_4s(4,0)
+	fabs_4s(5,1)
+	fabs_4s(6,2)
+	fabs_4s(7,3)
+	umax_4s(8,4,5)
+	umax_4s(9,6,7)
+	umax_4s(8,8,9)
+	FMOVQ 0(R12),F9
+	cmhi_4s(8,9,8)
+	mvn_16b(8,8)
+	umaxp_4s(28,8,8)
+	FMOVD F28,R15
+	CBNZ R15,leave
+	FMOVQ 16(R12),F8
+	FMOVQ 32(R12),F9
+	fmla_4s(9,4,8)
+	FMOVQ 32(R12),F10
+	fmla_4s(10,5,8)
+	FMOVQ 32(R12),F11
+	fmla_4s(11,6,8)
+	FMOVQ 32(R12),F12
+	fmla_4s(12,7,8)
+	FMOVQ 32(R12),F8
+	fsub_4s(13,9,8)
+	fsub_4s(14,10,8)
+	fsub_4s(15,11,8)
+	fsub_4s(8,12,8)
+	FMOVQ 48(R12),F16
+	FMOVQ 64(R12),F17
+	fmla_4s(17,13,16)
+	FMOVQ 64(R12),F18
+	fmla_4s(18,14,16)
+	FMOVQ 64(R12),F19
+	fmla_4s(19,15,16)
+	FMOVQ 64(R12),F20
+	fmla_4s(20,8,16)
+	FMOVQ 64(R12),F16
+	fsub_4s(17,17,16)
+	fsub_4s(18,18,16)
+	fsub_4s(19,19,16)
+	fsub_4s(16,20,16)
+	FMOVQ 80(R12),F20
+	fmla_4s(4,13,20)
+	fmla_4s(5,14,20)
+	fmla_4s(6,15,20)
+	fmla_4s(7,8,20)
+	fsub_4s(4,4,17)
+	fsub_4s(5,5,18)
+	fsub_4s(6,6,19)
+	fsub_4s(7,7,16)
+	FMOVQ 96(R12),F20
+	fmla_4s(17,13,20)
+	fmla_4s(18,14,20)
+	fmla_4s(19,15,20)
+	fmla_4s(16,8,20)
+	FMOVQ 112(R12),F20
+	fmla_4s(17,13,20)
+	fmla_4s(18,14,20)
+	fmla_4s(19,15,20)
+	fmla_4s(16,8,20)
+	fmul_4s(8,4,4)
+	fmul_4s(13,5,5)
+	fmul_4s(14,6,6)
+	fmul_4s(15,7,7)
+	fmul_4s(20,4,8)
+	fmul_4s(21,5,13)
+	fmul_4s(22,6,14)
+	fmul_4s(23,7,15)
+	FMOVQ 128(R12),F24
+	FMOVQ 144(R12),F25
+	fmla_4s(25,24,8)
+	FMOVQ 144(R12),F26
+	fmla_4s(26,24,13)
+	FMOVQ 144(R12),F27
+	fmla_4s(27,24,14)
+	FMOVQ F3,48(R3)
+	FMOVQ 144(R12),F3
+	fmla_4s(3,24,15)
+	fmla_4s(17,20,25)
+	fmla_4s(18,21,26)
+	fmla_4s(19,22,27)
+	fmla_4s(16,23,3)
+	FMOVQ 160(R12),F3
+	FMOVQ 176(R12),F20
+	fmla_4s(20,3,8)
+	FMOVQ 176(R12),F21
+	fmla_4s(21,3,13)
+	FMOVQ 176(R12),F22
+	fmla_4s(22,3,14)
+	FMOVQ 176(R12),F23
+	fmla_4s(23,3,15)
+	fmul_4s(3,8,20)
+	fmul_4s(8,13,21)
+	fmul_4s(13,14,22)
+	fmul_4s(14,15,23)
+	FMOVQ 192(R12),F15
+	and_16b(20,9,15)
+	FMOVQ 208(R12),F21
+	mul_4s(20,20,21)
+	FMOVQ 224(R12),F22
+	orr_16b(20,20,22)
+	ADD $240,R12,R13
+	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+	VTBL V20.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V23.B16
+	and_16b(24,10,15)
+	mul_4s(24,24,21)
+	orr_16b(24,24,22)
+	VTBL V24.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V25.B16
+	and_16b(26,11,15)
+	mul_4s(26,26,21)
+	orr_16b(26,26,22)
+	VTBL V26.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V27.B16
+	and_16b(15,12,15)
+	mul_4s(15,15,21)
+	orr_16b(15,15,22)
+	VTBL V15.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V21.B16
+	ADD $304,R12,R13
+	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+	VTBL V20.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V22.B16
+	FMOVQ F2,64(R3)
+	VTBL V24.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V2.B16
+	FMOVQ F1,80(R3)
+	VTBL V26.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V1.B16
+	FMOVQ F0,96(R3)
+	VTBL V15.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V0.B16
+	ADD $368,R12,R13
+	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+	VTBL V20.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V20.B16
+	VTBL V24.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V24.B16
+	VTBL V26.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V26.B16
+	VTBL V15.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V15.B16
+	fmla_4s(20,23,3)
+	fmla_4s(24,25,8)
+	fmla_4s(26,27,13)
+	fmla_4s(15,21,14)
+	fmla_4s(20,22,17)
+	fmla_4s(24,2,18)
+	fmla_4s(26,1,19)
+	fmla_4s(15,0,16)
+	fmla_4s(20,22,4)
+	fmla_4s(24,2,5)
+	fmla_4s(26,1,6)
+	fmla_4s(15,0,7)
+	fadd_4s(0,23,20)
+	fadd_4s(1,25,24)
+	fadd_4s(2,27,26)
+	fadd_4s(3,21,15)
+	shl_4s(4,9,27)
+	shl_4s(5,10,27)
+	shl_4s(6,11,27)
+	shl_4s(7,12,27)
+	FMOVQ 432(R12),F8
+	and_16b(4,4,8)
+	and_16b(5,5,8)
+	and_16b(6,6,8)
+	and_16b(7,7,8)
+	eor_16b(0,0,4)
+	eor_16b(1,1,5)
+	eor_16b(2,2,6)
+	eor_16b(3,3,7)
+	FMOVQ 96(R3),F4
+	and_16b(4,4,8)
+	FMOVQ 80(R3),F5
+	and_16b(5,5,8)
+	FMOVQ 64(R3),F6
+	and_16b(6,6,8)
+	FMOVQ 48(R3),F7
+	and_16b(7,7,8)
+	eor_16b(0,0,4)
+	eor_16b(1,1,5)
+	eor_16b(2,2,6)
+	eor_16b(3,3,7)
+	FMOVQ F0,0(R4)
+	FMOVQ F1,16(R4)
+	FMOVQ F2,32(R4)
+	FMOVQ F3,48(R4)
 next:
-	ADD $64, R4, R4
-	ADD $64, R5, R5
-	SUB $16, R0, R0
-	CMP $16, R0
+	ADD $64,R4,R4
+	ADD $64,R5,R5
+	SUB $16,R0,R0
+	CMP $16,R0
 	BGE block
 leave:
 singles:
-	CMP $1, R0
+	CMP $1,R0
 	BLT done
-	MOVZ $4, R1
-	CMP $4, R0
+	MOVZ $4,R1
+	CMP $4,R0
 	BGE single
 tail:
-	MOVD R4, 0(R3)
-	FMOVQ 448(R12), F0
-	FMOVQ F0, 32(R3)
-	ADD $0, R0, R2
+	MOVD R4,0(R3)
+	FMOVQ 448(R12),F0
+	FMOVQ F0,32(R3)
+	ADD $0,R0,R2
 copy1:
-	SUB $1, R2, R2
-	ADD R2<<2, R5, R13
-	FMOVS 0(R13), F0
-	ADD R2<<2, R3, R13
-	FMOVS F0, 32(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<2,R5,R13
+	FMOVS 0(R13),F0
+	ADD R2<<2,R3,R13
+	FMOVS F0,32(R13)
+	CMP $1,R2
 	BGE copy1
-	ADD $16, R3, R4
-	ADD $32, R3, R5
+	ADD $16,R3,R4
+	ADD $32,R3,R5
 single:
-	FMOVQ 0(R5), F0
-	WORD $0x4ea0f801 // fabs v1.4s, v0.4s
-	FMOVQ 16(R12), F2
-	FMOVQ 32(R12), F3
-	WORD $0x4e22cc23 // fmla v3.4s, v1.4s, v2.4s
-	FMOVQ 32(R12), F2
-	WORD $0x4ea2d462 // fsub v2.4s, v3.4s, v2.4s
-	FMOVQ 48(R12), F4
-	FMOVQ 64(R12), F5
-	WORD $0x4e24cc45 // fmla v5.4s, v2.4s, v4.4s
-	FMOVQ 64(R12), F4
-	WORD $0x4ea4d4a4 // fsub v4.4s, v5.4s, v4.4s
-	FMOVQ 80(R12), F5
-	VMOV V1.B16, V6.B16
-	WORD $0x4e25cc46 // fmla v6.4s, v2.4s, v5.4s
-	WORD $0x4ea4d4c5 // fsub v5.4s, v6.4s, v4.4s
-	FMOVQ 96(R12), F6
-	WORD $0x4e26cc44 // fmla v4.4s, v2.4s, v6.4s
-	FMOVQ 112(R12), F6
-	WORD $0x4e26cc44 // fmla v4.4s, v2.4s, v6.4s
-	FMOVQ 0(R12), F2
-	WORD $0x6ea13442 // cmhi v2.4s, v2.4s, v1.4s
-	WORD $0x6e205842 // mvn v2.16b, v2.16b
-	FMOVQ 464(R12), F6
-	WORD $0x6ea1e4c6 // fcmgt v6.4s, v6.4s, v1.4s
-	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
-	FMOVD F28, R15
-	CBNZ R15, rare2
+	FMOVQ 0(R5),F0
+	fabs_4s(1,0)
+	FMOVQ 16(R12),F2
+	FMOVQ 32(R12),F3
+	fmla_4s(3,1,2)
+	FMOVQ 32(R12),F2
+	fsub_4s(2,3,2)
+	FMOVQ 48(R12),F4
+	FMOVQ 64(R12),F5
+	fmla_4s(5,2,4)
+	FMOVQ 64(R12),F4
+	fsub_4s(4,5,4)
+	FMOVQ 80(R12),F5
+	VMOV V1.B16,V6.B16
+	fmla_4s(6,2,5)
+	fsub_4s(5,6,4)
+	FMOVQ 96(R12),F6
+	fmla_4s(4,2,6)
+	FMOVQ 112(R12),F6
+	fmla_4s(4,2,6)
+	FMOVQ 0(R12),F2
+	cmhi_4s(2,2,1)
+	mvn_16b(2,2)
+	FMOVQ 464(R12),F6
+	fcmgt_4s(6,6,1)
+	umaxp_4s(28,2,2)
+	FMOVD F28,R15
+	CBNZ R15,rare2
 usual3:
-	WORD $0x6e25dca1 // fmul v1.4s, v5.4s, v5.4s
-	WORD $0x6e21dca7 // fmul v7.4s, v5.4s, v1.4s
-	FMOVQ 128(R12), F8
-	FMOVQ 144(R12), F9
-	WORD $0x4e21cd09 // fmla v9.4s, v8.4s, v1.4s
-	WORD $0x4e29cce4 // fmla v4.4s, v7.4s, v9.4s
-	FMOVQ 160(R12), F7
-	FMOVQ 176(R12), F8
-	WORD $0x4e21cce8 // fmla v8.4s, v7.4s, v1.4s
-	WORD $0x6e28dc21 // fmul v1.4s, v1.4s, v8.4s
-	FMOVQ 192(R12), F7
-	WORD $0x4e271c67 // and v7.16b, v3.16b, v7.16b
-	FMOVQ 208(R12), F8
-	WORD $0x4ea89ce7 // mul v7.4s, v7.4s, v8.4s
-	FMOVQ 224(R12), F8
-	WORD $0x4ea81ce7 // orr v7.16b, v7.16b, v8.16b
-	ADD $240, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V7.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V8.B16
-	ADD $304, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V7.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V9.B16
-	ADD $368, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V7.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V7.B16
-	WORD $0x4e21cd07 // fmla v7.4s, v8.4s, v1.4s
-	WORD $0x4e24cd27 // fmla v7.4s, v9.4s, v4.4s
-	WORD $0x4e25cd27 // fmla v7.4s, v9.4s, v5.4s
-	WORD $0x4e27d501 // fadd v1.4s, v8.4s, v7.4s
-	WORD $0x4f3b5463 // shl v3.4s, v3.4s, #27
-	FMOVQ 432(R12), F4
-	WORD $0x4e241c63 // and v3.16b, v3.16b, v4.16b
-	WORD $0x6e231c21 // eor v1.16b, v1.16b, v3.16b
-	WORD $0x4e241c00 // and v0.16b, v0.16b, v4.16b
-	WORD $0x6e201c20 // eor v0.16b, v1.16b, v0.16b
-	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
-	FMOVD F28, R15
-	CBNZ R15, rare6
+	fmul_4s(1,5,5)
+	fmul_4s(7,5,1)
+	FMOVQ 128(R12),F8
+	FMOVQ 144(R12),F9
+	fmla_4s(9,8,1)
+	fmla_4s(4,7,9)
+	FMOVQ 160(R12),F7
+	FMOVQ 176(R12),F8
+	fmla_4s(8,7,1)
+	fmul_4s(1,1,8)
+	FMOVQ 192(R12),F7
+	and_16b(7,3,7)
+	FMOVQ 208(R12),F8
+	mul_4s(7,7,8)
+	FMOVQ 224(R12),F8
+	orr_16b(7,7,8)
+	ADD $240,R12,R13
+	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+	VTBL V7.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V8.B16
+	ADD $304,R12,R13
+	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+	VTBL V7.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V9.B16
+	ADD $368,R12,R13
+	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+	VTBL V7.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V7.B16
+	fmla_4s(7,8,1)
+	fmla_4s(7,9,4)
+	fmla_4s(7,9,5)
+	fadd_4s(1,8,7)
+	shl_4s(3,3,27)
+	FMOVQ 432(R12),F4
+	and_16b(3,3,4)
+	eor_16b(1,1,3)
+	and_16b(0,0,4)
+	eor_16b(0,1,0)
+	umaxp_4s(28,2,2)
+	FMOVD F28,R15
+	CBNZ R15,rare6
 usual7:
-	FMOVQ F0, 0(R4)
-	ADD $16, R4, R4
-	ADD $16, R5, R5
-	SUB $4, R0, R0
-	CMP $1, R0
+	FMOVQ F0,0(R4)
+	ADD $16,R4,R4
+	ADD $16,R5,R5
+	SUB $4,R0,R0
+	CMP $1,R0
 	BLT finish
-	CMP $4, R0
+	CMP $4,R0
 	BLT tail
-	SUB $1, R1, R1
-	CMP $0, R1
+	SUB $1,R1,R1
+	CMP $0,R1
 	BGE single
 	B blocks
 finish:
-	CMP $0, R0
+	CMP $0,R0
 	BGE done
-	MOVD 0(R3), R4
-	ADD $4, R0, R2
+	MOVD 0(R3),R4
+	ADD $4,R0,R2
 copy8:
-	SUB $1, R2, R2
-	ADD R2<<2, R3, R13
-	FMOVS 16(R13), F0
-	ADD R2<<2, R4, R13
-	FMOVS F0, 0(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<2,R3,R13
+	FMOVS 16(R13),F0
+	ADD R2<<2,R4,R13
+	FMOVS F0,0(R13)
+	CMP $1,R2
 	BGE copy8
 done:
 	RET
 rare4:
-	MOVZ $4, R1
-	WORD $0x0e617828 // fcvtl v8.2d, v1.2s
-	WORD $0x4e617821 // fcvtl2 v1.2d, v1.4s
-	WORD $0x6f480509 // ushr v9.2d, v8.2d, #56
-	WORD $0x6f48042a // ushr v10.2d, v1.2d, #56
-	FMOVQ 480(R12), F11
-	WORD $0x4e2b1d08 // and v8.16b, v8.16b, v11.16b
-	WORD $0x4e2b1c21 // and v1.16b, v1.16b, v11.16b
-	FMOVQ 496(R12), F11
-	WORD $0x4e2b1d29 // and v9.16b, v9.16b, v11.16b
-	WORD $0x4e892929 // trn1 v9.4s, v9.4s, v9.4s
-	FMOVQ 512(R12), F12
-	WORD $0x4eac9d29 // mul v9.4s, v9.4s, v12.4s
-	FMOVQ 528(R12), F13
-	WORD $0x4ead1d29 // orr v9.16b, v9.16b, v13.16b
-	ADD $544, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V9.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V14.B16
-	WORD $0x4e2b1d4a // and v10.16b, v10.16b, v11.16b
-	WORD $0x4e8a294a // trn1 v10.4s, v10.4s, v10.4s
-	WORD $0x4eac9d4a // mul v10.4s, v10.4s, v12.4s
-	WORD $0x4ead1d4a // orr v10.16b, v10.16b, v13.16b
-	VTBL V10.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V11.B16
-	WORD $0x6e6edd0c // fmul v12.2d, v8.2d, v14.2d
-	WORD $0x6e6bdc2d // fmul v13.2d, v1.2d, v11.2d
-	WORD $0x6ee0f98f // fneg v15.2d, v12.2d
-	WORD $0x6ee0f9b0 // fneg v16.2d, v13.2d
-	WORD $0x4e6ecd0f // fmla v15.2d, v8.2d, v14.2d
-	WORD $0x4e6bcc30 // fmla v16.2d, v1.2d, v11.2d
-	ADD $608, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V9.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V11.B16
-	VTBL V10.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V14.B16
-	WORD $0x6e6bdd11 // fmul v17.2d, v8.2d, v11.2d
-	WORD $0x6e6edc32 // fmul v18.2d, v1.2d, v14.2d
-	WORD $0x6ee0fa33 // fneg v19.2d, v17.2d
-	WORD $0x6ee0fa54 // fneg v20.2d, v18.2d
-	WORD $0x4e6bcd13 // fmla v19.2d, v8.2d, v11.2d
-	WORD $0x4e6ecc34 // fmla v20.2d, v1.2d, v14.2d
-	ADD $672, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V9.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V11.B16
-	VTBL V10.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V14.B16
-	WORD $0x6e6bdd15 // fmul v21.2d, v8.2d, v11.2d
-	WORD $0x6e6edc36 // fmul v22.2d, v1.2d, v14.2d
-	WORD $0x6ee0fab7 // fneg v23.2d, v21.2d
-	WORD $0x6ee0fad8 // fneg v24.2d, v22.2d
-	WORD $0x4e6bcd17 // fmla v23.2d, v8.2d, v11.2d
-	WORD $0x4e6ecc38 // fmla v24.2d, v1.2d, v14.2d
-	FMOVQ 736(R12), F11
-	WORD $0x6e6bdd8e // fmul v14.2d, v12.2d, v11.2d
-	WORD $0x6e6bddab // fmul v11.2d, v13.2d, v11.2d
-	WORD $0x4e6189ce // frintn v14.2d, v14.2d
-	WORD $0x4e61896b // frintn v11.2d, v11.2d
-	FMOVQ 752(R12), F25
-	WORD $0x4e79cdcc // fmla v12.2d, v14.2d, v25.2d
-	WORD $0x4e79cd6d // fmla v13.2d, v11.2d, v25.2d
-	WORD $0x4e6fd58b // fadd v11.2d, v12.2d, v15.2d
-	WORD $0x4e70d5ac // fadd v12.2d, v13.2d, v16.2d
-	WORD $0x4e71d56d // fadd v13.2d, v11.2d, v17.2d
-	WORD $0x4e72d58e // fadd v14.2d, v12.2d, v18.2d
-	FMOVQ 768(R12), F15
-	WORD $0x4e6fd5ad // fadd v13.2d, v13.2d, v15.2d
-	WORD $0x4e6fd5ce // fadd v14.2d, v14.2d, v15.2d
-	WORD $0x4eefd5b0 // fsub v16.2d, v13.2d, v15.2d
-	WORD $0x4eefd5cf // fsub v15.2d, v14.2d, v15.2d
-	WORD $0x4ef0d56b // fsub v11.2d, v11.2d, v16.2d
-	WORD $0x4eefd58c // fsub v12.2d, v12.2d, v15.2d
-	WORD $0x4e71d56f // fadd v15.2d, v11.2d, v17.2d
-	WORD $0x4e72d590 // fadd v16.2d, v12.2d, v18.2d
-	WORD $0x4eebd5f9 // fsub v25.2d, v15.2d, v11.2d
-	WORD $0x4eecd61a // fsub v26.2d, v16.2d, v12.2d
-	WORD $0x4ef9d5fb // fsub v27.2d, v15.2d, v25.2d
-	FMOVQ F6, 48(R3)
-	WORD $0x4efad606 // fsub v6.2d, v16.2d, v26.2d
-	WORD $0x4efbd56b // fsub v11.2d, v11.2d, v27.2d
-	WORD $0x4ee6d586 // fsub v6.2d, v12.2d, v6.2d
-	WORD $0x4ef9d62c // fsub v12.2d, v17.2d, v25.2d
-	WORD $0x4efad651 // fsub v17.2d, v18.2d, v26.2d
-	WORD $0x4e6cd56b // fadd v11.2d, v11.2d, v12.2d
-	WORD $0x4e71d4c6 // fadd v6.2d, v6.2d, v17.2d
-	WORD $0x4e75d66c // fadd v12.2d, v19.2d, v21.2d
-	WORD $0x4e76d691 // fadd v17.2d, v20.2d, v22.2d
-	WORD $0x4ef3d592 // fsub v18.2d, v12.2d, v19.2d
-	WORD $0x4ef4d639 // fsub v25.2d, v17.2d, v20.2d
-	WORD $0x4ef2d59a // fsub v26.2d, v12.2d, v18.2d
-	WORD $0x4ef9d63b // fsub v27.2d, v17.2d, v25.2d
-	WORD $0x4efad673 // fsub v19.2d, v19.2d, v26.2d
-	WORD $0x4efbd694 // fsub v20.2d, v20.2d, v27.2d
-	WORD $0x4ef2d6b2 // fsub v18.2d, v21.2d, v18.2d
-	WORD $0x4ef9d6d5 // fsub v21.2d, v22.2d, v25.2d
-	WORD $0x4e72d672 // fadd v18.2d, v19.2d, v18.2d
-	WORD $0x4e75d693 // fadd v19.2d, v20.2d, v21.2d
-	WORD $0x4e6cd5f4 // fadd v20.2d, v15.2d, v12.2d
-	WORD $0x4e71d615 // fadd v21.2d, v16.2d, v17.2d
-	WORD $0x4eefd696 // fsub v22.2d, v20.2d, v15.2d
-	WORD $0x4ef0d6b9 // fsub v25.2d, v21.2d, v16.2d
-	WORD $0x4ef6d69a // fsub v26.2d, v20.2d, v22.2d
-	WORD $0x4ef9d6bb // fsub v27.2d, v21.2d, v25.2d
-	WORD $0x4efad5ef // fsub v15.2d, v15.2d, v26.2d
-	WORD $0x4efbd610 // fsub v16.2d, v16.2d, v27.2d
-	WORD $0x4ef6d58c // fsub v12.2d, v12.2d, v22.2d
-	WORD $0x4ef9d631 // fsub v17.2d, v17.2d, v25.2d
-	WORD $0x4e6cd5ec // fadd v12.2d, v15.2d, v12.2d
-	WORD $0x4e71d60f // fadd v15.2d, v16.2d, v17.2d
-	WORD $0x4e6bd58b // fadd v11.2d, v12.2d, v11.2d
-	WORD $0x4e66d5e6 // fadd v6.2d, v15.2d, v6.2d
-	ADD $784, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V9.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V9.B16
-	VTBL V10.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V10.B16
-	WORD $0x4e69cd17 // fmla v23.2d, v8.2d, v9.2d
-	WORD $0x4e6acc38 // fmla v24.2d, v1.2d, v10.2d
-	WORD $0x4e77d641 // fadd v1.2d, v18.2d, v23.2d
-	WORD $0x4e78d668 // fadd v8.2d, v19.2d, v24.2d
-	WORD $0x4e61d561 // fadd v1.2d, v11.2d, v1.2d
-	WORD $0x4e68d4c6 // fadd v6.2d, v6.2d, v8.2d
-	FMOVQ 848(R12), F8
-	WORD $0x6e68de89 // fmul v9.2d, v20.2d, v8.2d
-	WORD $0x6e68deaa // fmul v10.2d, v21.2d, v8.2d
-	WORD $0x6ee0f92b // fneg v11.2d, v9.2d
-	WORD $0x6ee0f94c // fneg v12.2d, v10.2d
-	WORD $0x4e68ce8b // fmla v11.2d, v20.2d, v8.2d
-	WORD $0x4e68ceac // fmla v12.2d, v21.2d, v8.2d
-	FMOVQ 864(R12), F15
-	WORD $0x4e6fce8b // fmla v11.2d, v20.2d, v15.2d
-	WORD $0x4e6fceac // fmla v12.2d, v21.2d, v15.2d
-	WORD $0x4e68cc2b // fmla v11.2d, v1.2d, v8.2d
-	WORD $0x4e68cccc // fmla v12.2d, v6.2d, v8.2d
-	WORD $0x4e6bd521 // fadd v1.2d, v9.2d, v11.2d
-	WORD $0x4e6cd546 // fadd v6.2d, v10.2d, v12.2d
-	WORD $0x0e616828 // fcvtn v8.2s, v1.2d
-	WORD $0x4e6168c8 // fcvtn2 v8.4s, v6.2d
-	WORD $0x0e617909 // fcvtl v9.2d, v8.2s
-	WORD $0x4e61790a // fcvtl2 v10.2d, v8.4s
-	WORD $0x4ee9d421 // fsub v1.2d, v1.2d, v9.2d
-	WORD $0x4eead4c6 // fsub v6.2d, v6.2d, v10.2d
-	WORD $0x0e616829 // fcvtn v9.2s, v1.2d
-	WORD $0x4e6168c9 // fcvtn2 v9.4s, v6.2d
-	WORD $0x4e8e19a1 // uzp1 v1.4s, v13.4s, v14.4s
-	WORD $0x6ea71c23 // bit v3.16b, v1.16b, v7.16b
-	WORD $0x6ea71d05 // bit v5.16b, v8.16b, v7.16b
-	WORD $0x6ea71d24 // bit v4.16b, v9.16b, v7.16b
-	FMOVQ 48(R3), F6
+	MOVZ $4,R1
+	fcvtl_2d(8,1)
+	fcvtl2_2d(1,1)
+	ushr_2d(9,8,56)
+	ushr_2d(10,1,56)
+	FMOVQ 480(R12),F11
+	and_16b(8,8,11)
+	and_16b(1,1,11)
+	FMOVQ 496(R12),F11
+	and_16b(9,9,11)
+	trn1_4s(9,9,9)
+	FMOVQ 512(R12),F12
+	mul_4s(9,9,12)
+	FMOVQ 528(R12),F13
+	orr_16b(9,9,13)
+	ADD $544,R12,R13
+	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+	VTBL V9.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V14.B16
+	and_16b(10,10,11)
+	trn1_4s(10,10,10)
+	mul_4s(10,10,12)
+	orr_16b(10,10,13)
+	VTBL V10.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V11.B16
+	fmul_2d(12,8,14)
+	fmul_2d(13,1,11)
+	fneg_2d(15,12)
+	fneg_2d(16,13)
+	fmla_2d(15,8,14)
+	fmla_2d(16,1,11)
+	ADD $608,R12,R13
+	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+	VTBL V9.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V11.B16
+	VTBL V10.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V14.B16
+	fmul_2d(17,8,11)
+	fmul_2d(18,1,14)
+	fneg_2d(19,17)
+	fneg_2d(20,18)
+	fmla_2d(19,8,11)
+	fmla_2d(20,1,14)
+	ADD $672,R12,R13
+	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+	VTBL V9.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V11.B16
+	VTBL V10.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V14.B16
+	fmul_2d(21,8,11)
+	fmul_2d(22,1,14)
+	fneg_2d(23,21)
+	fneg_2d(24,22)
+	fmla_2d(23,8,11)
+	fmla_2d(24,1,14)
+	FMOVQ 736(R12),F11
+	fmul_2d(14,12,11)
+	fmul_2d(11,13,11)
+	frintn_2d(14,14)
+	frintn_2d(11,11)
+	FMOVQ 752(R12),F25
+	fmla_2d(12,14,25)
+	fmla_2d(13,11,25)
+	fadd_2d(11,12,15)
+	fadd_2d(12,13,16)
+	fadd_2d(13,11,17)
+	fadd_2d(14,12,18)
+	FMOVQ 768(R12),F15
+	fadd_2d(13,13,15)
+	fadd_2d(14,14,15)
+	fsub_2d(16,13,15)
+	fsub_2d(15,14,15)
+	fsub_2d(11,11,16)
+	fsub_2d(12,12,15)
+	fadd_2d(15,11,17)
+	fadd_2d(16,12,18)
+	fsub_2d(25,15,11)
+	fsub_2d(26,16,12)
+	fsub_2d(27,15,25)
+	FMOVQ F6,48(R3)
+	fsub_2d(6,16,26)
+	fsub_2d(11,11,27)
+	fsub_2d(6,12,6)
+	fsub_2d(12,17,25)
+	fsub_2d(17,18,26)
+	fadd_2d(11,11,12)
+	fadd_2d(6,6,17)
+	fadd_2d(12,19,21)
+	fadd_2d(17,20,22)
+	fsub_2d(18,12,19)
+	fsub_2d(25,17,20)
+	fsub_2d(26,12,18)
+	fsub_2d(27,17,25)
+	fsub_2d(19,19,26)
+	fsub_2d(20,20,27)
+	fsub_2d(18,21,18)
+	fsub_2d(21,22,25)
+	fadd_2d(18,19,18)
+	fadd_2d(19,20,21)
+	fadd_2d(20,15,12)
+	fadd_2d(21,16,17)
+	fsub_2d(22,20,15)
+	fsub_2d(25,21,16)
+	fsub_2d(26,20,22)
+	fsub_2d(27,21,25)
+	fsub_2d(15,15,26)
+	fsub_2d(16,16,27)
+	fsub_2d(12,12,22)
+	fsub_2d(17,17,25)
+	fadd_2d(12,15,12)
+	fadd_2d(15,16,17)
+	fadd_2d(11,12,11)
+	fadd_2d(6,15,6)
+	ADD $784,R12,R13
+	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+	VTBL V9.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V9.B16
+	VTBL V10.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V10.B16
+	fmla_2d(23,8,9)
+	fmla_2d(24,1,10)
+	fadd_2d(1,18,23)
+	fadd_2d(8,19,24)
+	fadd_2d(1,11,1)
+	fadd_2d(6,6,8)
+	FMOVQ 848(R12),F8
+	fmul_2d(9,20,8)
+	fmul_2d(10,21,8)
+	fneg_2d(11,9)
+	fneg_2d(12,10)
+	fmla_2d(11,20,8)
+	fmla_2d(12,21,8)
+	FMOVQ 864(R12),F15
+	fmla_2d(11,20,15)
+	fmla_2d(12,21,15)
+	fmla_2d(11,1,8)
+	fmla_2d(12,6,8)
+	fadd_2d(1,9,11)
+	fadd_2d(6,10,12)
+	fcvtn_2s(8,1)
+	fcvtn2_4s(8,6)
+	fcvtl_2d(9,8)
+	fcvtl2_2d(10,8)
+	fsub_2d(1,1,9)
+	fsub_2d(6,6,10)
+	fcvtn_2s(9,1)
+	fcvtn2_4s(9,6)
+	uzp1_4s(1,13,14)
+	bit_16b(3,1,7)
+	bit_16b(5,8,7)
+	bit_16b(4,9,7)
+	FMOVQ 48(R3),F6
 	B usual5
 rare2:
-	MOVZ $4, R1
-	WORD $0x4e261c47 // and v7.16b, v2.16b, v6.16b
-	WORD $0x6ea7a4fc // umaxp v28.4s, v7.4s, v7.4s
-	FMOVD F28, R15
-	CBNZ R15, rare4
+	MOVZ $4,R1
+	and_16b(7,2,6)
+	umaxp_4s(28,7,7)
+	FMOVD F28,R15
+	CBNZ R15,rare4
 usual5:
 	B usual3
 rare6:
-	MOVZ $4, R1
-	FMOVQ 880(R12), F1
-	WORD $0x6ee61c20 // bif v0.16b, v1.16b, v6.16b
+	MOVZ $4,R1
+	FMOVQ 880(R12),F1
+	bif_16b(0,1,6)
 	B usual7
 
-#define AT(offset, word) DATA SinF32<>+offset(SB)/8, $word
-AT(0,0x4800000048000000); AT(8,0x4800000048000000); AT(16,0x40a2f98340a2f983); AT(24,0x40a2f98340a2f983)
-AT(32,0x4b4000004b400000); AT(40,0x4b4000004b400000); AT(48,0xb1bbbd2eb1bbbd2e); AT(56,0xb1bbbd2eb1bbbd2e)
-AT(64,0x3dc000003dc00000); AT(72,0x3dc000003dc00000); AT(80,0xbe490fdbbe490fdb); AT(88,0xbe490fdbbe490fdb)
-AT(96,0x31bbbd2e31bbbd2e); AT(104,0x31bbbd2e31bbbd2e); AT(112,0x25772ced25772ced); AT(120,0x25772ced25772ced)
-AT(128,0x3c087c0b3c087c0b); AT(136,0x3c087c0b3c087c0b); AT(144,0xbe2aaaaabe2aaaaa); AT(152,0xbe2aaaaabe2aaaaa)
-AT(160,0x3d2a96193d2a9619); AT(168,0x3d2a96193d2a9619); AT(176,0xbefffffebefffffe); AT(184,0xbefffffebefffffe)
-AT(192,0xf0000000f); AT(200,0xf0000000f); AT(208,0x404040404040404); AT(216,0x404040404040404)
-AT(224,0x302010003020100); AT(232,0x302010003020100); AT(240,0x3e47c5c200000000); AT(248,0x3f0e39da3ec3ef15)
-AT(256,0x3f54db313f3504f3); AT(264,0x3f7b14be3f6c835e); AT(272,0x3f7b14be3f800000); AT(280,0x3f54db313f6c835e)
-AT(288,0x3f0e39da3f3504f3); AT(296,0x3e47c5c23ec3ef15); AT(304,0x3f7b14be3f800000); AT(312,0x3f54db313f6c835e)
-AT(320,0x3f0e39da3f3504f3); AT(328,0x3e47c5c23ec3ef15); AT(336,0xbe47c5c200000000); AT(344,0xbf0e39dabec3ef15)
-AT(352,0xbf54db31bf3504f3); AT(360,0xbf7b14bebf6c835e); AT(368,0xb0e5967d00000000); AT(376,0xb24a32e731d5d52c)
-AT(384,0x3290ea1a324fe77a); AT(392,0x32ff75cb32f328d4); AT(400,0x32ff75cb00000000); AT(408,0x3290ea1a32f328d4)
-AT(416,0xb24a32e7324fe77a); AT(424,0xb0e5967d31d5d52c); AT(432,0x8000000080000000); AT(440,0x8000000080000000)
-AT(448,0x3f4000003f400000); AT(456,0x3f4000003f400000); AT(464,0x7f8000007f800000); AT(472,0x7f8000007f800000)
-AT(480,0x40ffffffffffffff); AT(488,0x40ffffffffffffff); AT(496,0x7); AT(504,0x7)
-AT(512,0x808080808080808); AT(520,0x808080808080808); AT(528,0x706050403020100); AT(536,0x706050403020100)
-AT(544,0x4020000000000000); AT(552,0x41145f4000000000); AT(560,0x42145f306dc00000); AT(568,0x43145f306dc9c880)
-AT(576,0xc349f246c6efab58); AT(584,0x435c9c882a53f84e); AT(592,0x434054a7f09d5f48); AT(600,0x4353f84eafa3ea6a)
-AT(608,0xc007419f246c6efa); AT(616,0xc00f246c6efab580); AT(624,0x400391054a7f09d6); AT(632,0x3fe529fc2757d1f8)
-AT(640,0xbfbec54170565900); AT(648,0x4005f47d4d377036); AT(656,0xbfd596447e493ad0); AT(664,0xbff11f924eb53360)
-AT(672,0xbcb6b01ec5417056); AT(680,0xbcbec54170565912); AT(688,0xbc770565911f9240); AT(696,0xbcb65911f924eb54)
-AT(704,0xbcb1f924eb53361e); AT(712,0x3cbb14acc9e21c82); AT(720,0xbcb3361de37df00e); AT(728,0xbcbde37df00d74e2)
-AT(736,0x3fa0000000000000); AT(744,0x3fa0000000000000); AT(752,0xc040000000000000); AT(760,0xc040000000000000)
-AT(768,0x4338000000000000); AT(776,0x4338000000000000); AT(784,0xb956447e493ad4cc); AT(792,0x391b6c52b3278880)
-AT(800,0xb96d6a66c3bc6fbe); AT(808,0x39693c439041fe52); AT(816,0x393c820ff28b1d60); AT(824,0x392fe5163abdebc0)
-AT(832,0x396163abdebbc562); AT(840,0xb96421443a9e48dc); AT(848,0x3fc921fb54442d18); AT(856,0x3fc921fb54442d18)
-AT(864,0x3c61a62633145c07); AT(872,0x3c61a62633145c07); AT(880,0x7fc000007fc00000); AT(888,0x7fc000007fc00000)
-#undef AT
-GLOBL SinF32<>(SB), RODATA|NOPTR, $896
+#define SYMBOL SinF32<>
+PAIRS(0,0x4800000048000000,0x40a2f98340a2f983)
+PAIRS(32,0x4b4000004b400000,0xb1bbbd2eb1bbbd2e)
+PAIRS(64,0x3dc000003dc00000,0xbe490fdbbe490fdb)
+PAIRS(96,0x31bbbd2e31bbbd2e,0x25772ced25772ced)
+PAIRS(128,0x3c087c0b3c087c0b,0xbe2aaaaabe2aaaaa)
+PAIRS(160,0x3d2a96193d2a9619,0xbefffffebefffffe)
+PAIRS(192,0xf0000000f,0x404040404040404)
+FOUR(224,0x302010003020100,0x302010003020100,0x3e47c5c200000000,0x3f0e39da3ec3ef15)
+FOUR(256,0x3f54db313f3504f3,0x3f7b14be3f6c835e,0x3f7b14be3f800000,0x3f54db313f6c835e)
+FOUR(288,0x3f0e39da3f3504f3,0x3e47c5c23ec3ef15,0x3f7b14be3f800000,0x3f54db313f6c835e)
+FOUR(320,0x3f0e39da3f3504f3,0x3e47c5c23ec3ef15,0xbe47c5c200000000,0xbf0e39dabec3ef15)
+FOUR(352,0xbf54db31bf3504f3,0xbf7b14bebf6c835e,0xb0e5967d00000000,0xb24a32e731d5d52c)
+FOUR(384,0x3290ea1a324fe77a,0x32ff75cb32f328d4,0x32ff75cb00000000,0x3290ea1a32f328d4)
+FOUR(416,0xb24a32e7324fe77a,0xb0e5967d31d5d52c,0x8000000080000000,0x8000000080000000)
+PAIRS(448,0x3f4000003f400000,0x7f8000007f800000)
+PAIRS(480,0x40ffffffffffffff,0x7)
+PAIRS(512,0x808080808080808,0x706050403020100)
+FOUR(544,0x4020000000000000,0x41145f4000000000,0x42145f306dc00000,0x43145f306dc9c880)
+FOUR(576,0xc349f246c6efab58,0x435c9c882a53f84e,0x434054a7f09d5f48,0x4353f84eafa3ea6a)
+FOUR(608,0xc007419f246c6efa,0xc00f246c6efab580,0x400391054a7f09d6,0x3fe529fc2757d1f8)
+FOUR(640,0xbfbec54170565900,0x4005f47d4d377036,0xbfd596447e493ad0,0xbff11f924eb53360)
+FOUR(672,0xbcb6b01ec5417056,0xbcbec54170565912,0xbc770565911f9240,0xbcb65911f924eb54)
+FOUR(704,0xbcb1f924eb53361e,0x3cbb14acc9e21c82,0xbcb3361de37df00e,0xbcbde37df00d74e2)
+PAIRS(736,0x3fa0000000000000,0xc040000000000000)
+FOUR(768,0x4338000000000000,0x4338000000000000,0xb956447e493ad4cc,0x391b6c52b3278880)
+FOUR(800,0xb96d6a66c3bc6fbe,0x39693c439041fe52,0x393c820ff28b1d60,0x392fe5163abdebc0)
+FOUR(832,0x396163abdebbc562,0xb96421443a9e48dc,0x3fc921fb54442d18,0x3fc921fb54442d18)
+PAIRS(864,0x3c61a62633145c07,0x7fc000007fc00000)
+GLOBL SYMBOL(SB),RODATA|NOPTR,$896
+#undef SYMBOL
 
-TEXT ·SinF64NEON(SB), $64-24
-	MOVD dst+0(FP), R4
-	MOVD x+8(FP), R5
-	MOVD count+16(FP), R0
-	ADD $16, RSP, R3
-	MOVD $SinF64<>(SB), R12
+TEXT ·SinF64NEON(SB),$64-24
+	MOVD dst+0(FP),R4
+	MOVD x+8(FP),R5
+	MOVD count+16(FP),R0
+	ADD $16,RSP,R3
+	MOVD $SinF64<>(SB),R12
 blocks:
-	CMP $6, R0
+	CMP $6,R0
 	BLT singles
 block:
-	FMOVQ 0(R5), F0
-	FMOVQ 16(R5), F1
-	FMOVQ 32(R5), F2
-	WORD $0x4ee0f803 // fabs v3.2d, v0.2d
-	WORD $0x4ee0f824 // fabs v4.2d, v1.2d
-	WORD $0x4ee0f845 // fabs v5.2d, v2.2d
-	WORD $0x6ea56486 // umax v6.4s, v4.4s, v5.4s
-	WORD $0x6ea66466 // umax v6.4s, v3.4s, v6.4s
-	FMOVQ 0(R12), F7
-	WORD $0x6ee634e6 // cmhi v6.2d, v7.2d, v6.2d
-	WORD $0x6e2058c6 // mvn v6.16b, v6.16b
-	WORD $0x6ea6a4dc // umaxp v28.4s, v6.4s, v6.4s
-	FMOVD F28, R15
-	CBNZ R15, leave
-	FMOVQ 16(R12), F6
-	FMOVQ 32(R12), F7
-	WORD $0x4e66cc67 // fmla v7.2d, v3.2d, v6.2d
-	FMOVQ 32(R12), F8
-	WORD $0x4e66cc88 // fmla v8.2d, v4.2d, v6.2d
-	FMOVQ 32(R12), F9
-	WORD $0x4e66cca9 // fmla v9.2d, v5.2d, v6.2d
-	FMOVQ 32(R12), F6
-	WORD $0x4ee6d4ea // fsub v10.2d, v7.2d, v6.2d
-	WORD $0x4ee6d50b // fsub v11.2d, v8.2d, v6.2d
-	WORD $0x4ee6d526 // fsub v6.2d, v9.2d, v6.2d
-	FMOVQ 48(R12), F12
-	FMOVQ 64(R12), F13
-	WORD $0x4e6ccd4d // fmla v13.2d, v10.2d, v12.2d
-	FMOVQ 64(R12), F14
-	WORD $0x4e6ccd6e // fmla v14.2d, v11.2d, v12.2d
-	FMOVQ 64(R12), F15
-	WORD $0x4e6ccccf // fmla v15.2d, v6.2d, v12.2d
-	FMOVQ 64(R12), F12
-	WORD $0x4eecd5ad // fsub v13.2d, v13.2d, v12.2d
-	WORD $0x4eecd5ce // fsub v14.2d, v14.2d, v12.2d
-	WORD $0x4eecd5ec // fsub v12.2d, v15.2d, v12.2d
-	FMOVQ 80(R12), F15
-	WORD $0x4e6fcd43 // fmla v3.2d, v10.2d, v15.2d
-	WORD $0x4e6fcd64 // fmla v4.2d, v11.2d, v15.2d
-	WORD $0x4e6fccc5 // fmla v5.2d, v6.2d, v15.2d
-	WORD $0x4eedd463 // fsub v3.2d, v3.2d, v13.2d
-	WORD $0x4eeed484 // fsub v4.2d, v4.2d, v14.2d
-	WORD $0x4eecd4a5 // fsub v5.2d, v5.2d, v12.2d
-	FMOVQ 96(R12), F15
-	WORD $0x4e6fcd4d // fmla v13.2d, v10.2d, v15.2d
-	WORD $0x4e6fcd6e // fmla v14.2d, v11.2d, v15.2d
-	WORD $0x4e6fcccc // fmla v12.2d, v6.2d, v15.2d
-	FMOVQ 112(R12), F15
-	WORD $0x4e6fcd4d // fmla v13.2d, v10.2d, v15.2d
-	WORD $0x4e6fcd6e // fmla v14.2d, v11.2d, v15.2d
-	WORD $0x4e6fcccc // fmla v12.2d, v6.2d, v15.2d
-	WORD $0x6e63dc66 // fmul v6.2d, v3.2d, v3.2d
-	WORD $0x6e64dc8a // fmul v10.2d, v4.2d, v4.2d
-	WORD $0x6e65dcab // fmul v11.2d, v5.2d, v5.2d
-	WORD $0x6e66dc6f // fmul v15.2d, v3.2d, v6.2d
-	WORD $0x6e6adc90 // fmul v16.2d, v4.2d, v10.2d
-	WORD $0x6e6bdcb1 // fmul v17.2d, v5.2d, v11.2d
-	FMOVQ 128(R12), F18
-	FMOVQ 144(R12), F19
-	WORD $0x4e66ce53 // fmla v19.2d, v18.2d, v6.2d
-	FMOVQ 144(R12), F20
-	WORD $0x4e6ace54 // fmla v20.2d, v18.2d, v10.2d
-	FMOVQ 144(R12), F21
-	WORD $0x4e6bce55 // fmla v21.2d, v18.2d, v11.2d
-	FMOVQ 160(R12), F18
-	WORD $0x4e66ce72 // fmla v18.2d, v19.2d, v6.2d
-	FMOVQ 160(R12), F19
-	WORD $0x4e6ace93 // fmla v19.2d, v20.2d, v10.2d
-	FMOVQ 160(R12), F20
-	WORD $0x4e6bceb4 // fmla v20.2d, v21.2d, v11.2d
-	FMOVQ 176(R12), F21
-	WORD $0x4e66ce55 // fmla v21.2d, v18.2d, v6.2d
-	FMOVQ 176(R12), F18
-	WORD $0x4e6ace72 // fmla v18.2d, v19.2d, v10.2d
-	FMOVQ 176(R12), F19
-	WORD $0x4e6bce93 // fmla v19.2d, v20.2d, v11.2d
-	WORD $0x4e75cded // fmla v13.2d, v15.2d, v21.2d
-	WORD $0x4e72ce0e // fmla v14.2d, v16.2d, v18.2d
-	WORD $0x4e73ce2c // fmla v12.2d, v17.2d, v19.2d
-	FMOVQ 192(R12), F15
-	FMOVQ 208(R12), F16
-	WORD $0x4e66cdf0 // fmla v16.2d, v15.2d, v6.2d
-	FMOVQ 208(R12), F17
-	WORD $0x4e6acdf1 // fmla v17.2d, v15.2d, v10.2d
-	FMOVQ 208(R12), F18
-	WORD $0x4e6bcdf2 // fmla v18.2d, v15.2d, v11.2d
-	FMOVQ 224(R12), F15
-	WORD $0x4e66ce0f // fmla v15.2d, v16.2d, v6.2d
-	FMOVQ 224(R12), F16
-	WORD $0x4e6ace30 // fmla v16.2d, v17.2d, v10.2d
-	FMOVQ 224(R12), F17
-	WORD $0x4e6bce51 // fmla v17.2d, v18.2d, v11.2d
-	FMOVQ 240(R12), F18
-	WORD $0x4e66cdf2 // fmla v18.2d, v15.2d, v6.2d
-	FMOVQ 240(R12), F15
-	WORD $0x4e6ace0f // fmla v15.2d, v16.2d, v10.2d
-	FMOVQ 240(R12), F16
-	WORD $0x4e6bce30 // fmla v16.2d, v17.2d, v11.2d
-	WORD $0x6e72dcc6 // fmul v6.2d, v6.2d, v18.2d
-	WORD $0x6e6fdd4a // fmul v10.2d, v10.2d, v15.2d
-	WORD $0x6e70dd6b // fmul v11.2d, v11.2d, v16.2d
-	WORD $0x4f4454ef // shl v15.2d, v7.2d, #4
-	FMOVQ 256(R12), F16
-	WORD $0x4e301def // and v15.16b, v15.16b, v16.16b
-	VMOV V15.S[0], R19
-	ADD R12, R19, R19
-	FMOVQ 272(R19), F17
-	VMOV V15.S[2], R20
-	ADD R12, R20, R20
-	FMOVQ 272(R20), F18
-	WORD $0x4ed23a33 // zip1 v19.2d, v17.2d, v18.2d
-	WORD $0x4f445514 // shl v20.2d, v8.2d, #4
-	WORD $0x4e301e94 // and v20.16b, v20.16b, v16.16b
-	VMOV V20.S[0], R21
-	ADD R12, R21, R21
-	FMOVQ 272(R21), F21
-	VMOV V20.S[2], R22
-	ADD R12, R22, R22
-	FMOVQ 272(R22), F22
-	WORD $0x4ed63ab7 // zip1 v23.2d, v21.2d, v22.2d
-	WORD $0x4f445538 // shl v24.2d, v9.2d, #4
-	WORD $0x4e301f10 // and v16.16b, v24.16b, v16.16b
-	VMOV V16.S[0], R23
-	ADD R12, R23, R23
-	FMOVQ 272(R23), F24
-	VMOV V16.S[2], R24
-	ADD R12, R24, R24
-	FMOVQ 272(R24), F25
-	WORD $0x4ed93b1a // zip1 v26.2d, v24.2d, v25.2d
-	WORD $0x4ed27a31 // zip2 v17.2d, v17.2d, v18.2d
-	WORD $0x4ed67ab2 // zip2 v18.2d, v21.2d, v22.2d
-	WORD $0x4ed97b15 // zip2 v21.2d, v24.2d, v25.2d
-	FMOVQ 528(R19), F22
-	FMOVQ 528(R20), F15
-	WORD $0x4ecf3acf // zip1 v15.2d, v22.2d, v15.2d
-	FMOVQ 528(R21), F22
-	FMOVQ 528(R22), F20
-	WORD $0x4ed43ad4 // zip1 v20.2d, v22.2d, v20.2d
-	FMOVQ 528(R23), F22
-	FMOVQ 528(R24), F16
-	WORD $0x4ed03ad0 // zip1 v16.2d, v22.2d, v16.2d
-	WORD $0x4e66ce6f // fmla v15.2d, v19.2d, v6.2d
-	WORD $0x4e6acef4 // fmla v20.2d, v23.2d, v10.2d
-	WORD $0x4e6bcf50 // fmla v16.2d, v26.2d, v11.2d
-	WORD $0x4e6dce2f // fmla v15.2d, v17.2d, v13.2d
-	WORD $0x4e6ece54 // fmla v20.2d, v18.2d, v14.2d
-	WORD $0x4e6cceb0 // fmla v16.2d, v21.2d, v12.2d
-	WORD $0x4e63ce2f // fmla v15.2d, v17.2d, v3.2d
-	WORD $0x4e64ce54 // fmla v20.2d, v18.2d, v4.2d
-	WORD $0x4e65ceb0 // fmla v16.2d, v21.2d, v5.2d
-	WORD $0x4e6fd663 // fadd v3.2d, v19.2d, v15.2d
-	WORD $0x4e74d6e4 // fadd v4.2d, v23.2d, v20.2d
-	WORD $0x4e70d745 // fadd v5.2d, v26.2d, v16.2d
-	WORD $0x4f7b54e6 // shl v6.2d, v7.2d, #59
-	WORD $0x4f7b5507 // shl v7.2d, v8.2d, #59
-	WORD $0x4f7b5528 // shl v8.2d, v9.2d, #59
-	FMOVQ 784(R12), F9
-	WORD $0x4e291cc6 // and v6.16b, v6.16b, v9.16b
-	WORD $0x4e291ce7 // and v7.16b, v7.16b, v9.16b
-	WORD $0x4e291d08 // and v8.16b, v8.16b, v9.16b
-	WORD $0x6e261c63 // eor v3.16b, v3.16b, v6.16b
-	WORD $0x6e271c84 // eor v4.16b, v4.16b, v7.16b
-	WORD $0x6e281ca5 // eor v5.16b, v5.16b, v8.16b
-	WORD $0x4e291c00 // and v0.16b, v0.16b, v9.16b
-	WORD $0x4e291c21 // and v1.16b, v1.16b, v9.16b
-	WORD $0x4e291c42 // and v2.16b, v2.16b, v9.16b
-	WORD $0x6e201c60 // eor v0.16b, v3.16b, v0.16b
-	WORD $0x6e211c81 // eor v1.16b, v4.16b, v1.16b
-	WORD $0x6e221ca2 // eor v2.16b, v5.16b, v2.16b
-	FMOVQ F0, 0(R4)
-	FMOVQ F1, 16(R4)
-	FMOVQ F2, 32(R4)
+	FMOVQ 0(R5),F0
+	FMOVQ 16(R5),F1
+	FMOVQ 32(R5),F2
+	fabs_2d(3,0)
+	fabs_2d(4,1)
+	fabs_2d(5,2)
+	umax_4s(6,4,5)
+	umax_4s(6,3,6)
+	FMOVQ 0(R12),F7
+	cmhi_2d(6,7,6)
+	mvn_16b(6,6)
+	umaxp_4s(28,6,6)
+	FMOVD F28,R15
+	CBNZ R15,leave
+	FMOVQ 16(R12),F6
+	FMOVQ 32(R12),F7
+	fmla_2d(7,3,6)
+	FMOVQ 32(R12),F8
+	fmla_2d(8,4,6)
+	FMOVQ 32(R12),F9
+	fmla_2d(9,5,6)
+	FMOVQ 32(R12),F6
+	fsub_2d(10,7,6)
+	fsub_2d(11,8,6)
+	fsub_2d(6,9,6)
+	FMOVQ 48(R12),F12
+	FMOVQ 64(R12),F13
+	fmla_2d(13,10,12)
+	FMOVQ 64(R12),F14
+	fmla_2d(14,11,12)
+	FMOVQ 64(R12),F15
+	fmla_2d(15,6,12)
+	FMOVQ 64(R12),F12
+	fsub_2d(13,13,12)
+	fsub_2d(14,14,12)
+	fsub_2d(12,15,12)
+	FMOVQ 80(R12),F15
+	fmla_2d(3,10,15)
+	fmla_2d(4,11,15)
+	fmla_2d(5,6,15)
+	fsub_2d(3,3,13)
+	fsub_2d(4,4,14)
+	fsub_2d(5,5,12)
+	FMOVQ 96(R12),F15
+	fmla_2d(13,10,15)
+	fmla_2d(14,11,15)
+	fmla_2d(12,6,15)
+	FMOVQ 112(R12),F15
+	fmla_2d(13,10,15)
+	fmla_2d(14,11,15)
+	fmla_2d(12,6,15)
+	fmul_2d(6,3,3)
+	fmul_2d(10,4,4)
+	fmul_2d(11,5,5)
+	fmul_2d(15,3,6)
+	fmul_2d(16,4,10)
+	fmul_2d(17,5,11)
+	FMOVQ 128(R12),F18
+	FMOVQ 144(R12),F19
+	fmla_2d(19,18,6)
+	FMOVQ 144(R12),F20
+	fmla_2d(20,18,10)
+	FMOVQ 144(R12),F21
+	fmla_2d(21,18,11)
+	FMOVQ 160(R12),F18
+	fmla_2d(18,19,6)
+	FMOVQ 160(R12),F19
+	fmla_2d(19,20,10)
+	FMOVQ 160(R12),F20
+	fmla_2d(20,21,11)
+	FMOVQ 176(R12),F21
+	fmla_2d(21,18,6)
+	FMOVQ 176(R12),F18
+	fmla_2d(18,19,10)
+	FMOVQ 176(R12),F19
+	fmla_2d(19,20,11)
+	fmla_2d(13,15,21)
+	fmla_2d(14,16,18)
+	fmla_2d(12,17,19)
+	FMOVQ 192(R12),F15
+	FMOVQ 208(R12),F16
+	fmla_2d(16,15,6)
+	FMOVQ 208(R12),F17
+	fmla_2d(17,15,10)
+	FMOVQ 208(R12),F18
+	fmla_2d(18,15,11)
+	FMOVQ 224(R12),F15
+	fmla_2d(15,16,6)
+	FMOVQ 224(R12),F16
+	fmla_2d(16,17,10)
+	FMOVQ 224(R12),F17
+	fmla_2d(17,18,11)
+	FMOVQ 240(R12),F18
+	fmla_2d(18,15,6)
+	FMOVQ 240(R12),F15
+	fmla_2d(15,16,10)
+	FMOVQ 240(R12),F16
+	fmla_2d(16,17,11)
+	fmul_2d(6,6,18)
+	fmul_2d(10,10,15)
+	fmul_2d(11,11,16)
+	shl_2d(15,7,4)
+	FMOVQ 256(R12),F16
+	and_16b(15,15,16)
+	VMOV V15.S[0],R19
+	ADD R12,R19,R19
+	FMOVQ 272(R19),F17
+	VMOV V15.S[2],R20
+	ADD R12,R20,R20
+	FMOVQ 272(R20),F18
+	zip1_2d(19,17,18)
+	shl_2d(20,8,4)
+	and_16b(20,20,16)
+	VMOV V20.S[0],R21
+	ADD R12,R21,R21
+	FMOVQ 272(R21),F21
+	VMOV V20.S[2],R22
+	ADD R12,R22,R22
+	FMOVQ 272(R22),F22
+	zip1_2d(23,21,22)
+	shl_2d(24,9,4)
+	and_16b(16,24,16)
+	VMOV V16.S[0],R23
+	ADD R12,R23,R23
+	FMOVQ 272(R23),F24
+	VMOV V16.S[2],R24
+	ADD R12,R24,R24
+	FMOVQ 272(R24),F25
+	zip1_2d(26,24,25)
+	zip2_2d(17,17,18)
+	zip2_2d(18,21,22)
+	zip2_2d(21,24,25)
+	FMOVQ 528(R19),F22
+	FMOVQ 528(R20),F15
+	zip1_2d(15,22,15)
+	FMOVQ 528(R21),F22
+	FMOVQ 528(R22),F20
+	zip1_2d(20,22,20)
+	FMOVQ 528(R23),F22
+	FMOVQ 528(R24),F16
+	zip1_2d(16,22,16)
+	fmla_2d(15,19,6)
+	fmla_2d(20,23,10)
+	fmla_2d(16,26,11)
+	fmla_2d(15,17,13)
+	fmla_2d(20,18,14)
+	fmla_2d(16,21,12)
+	fmla_2d(15,17,3)
+	fmla_2d(20,18,4)
+	fmla_2d(16,21,5)
+	fadd_2d(3,19,15)
+	fadd_2d(4,23,20)
+	fadd_2d(5,26,16)
+	shl_2d(6,7,59)
+	shl_2d(7,8,59)
+	shl_2d(8,9,59)
+	FMOVQ 784(R12),F9
+	and_16b(6,6,9)
+	and_16b(7,7,9)
+	and_16b(8,8,9)
+	eor_16b(3,3,6)
+	eor_16b(4,4,7)
+	eor_16b(5,5,8)
+	and_16b(0,0,9)
+	and_16b(1,1,9)
+	and_16b(2,2,9)
+	eor_16b(0,3,0)
+	eor_16b(1,4,1)
+	eor_16b(2,5,2)
+	FMOVQ F0,0(R4)
+	FMOVQ F1,16(R4)
+	FMOVQ F2,32(R4)
 next:
-	ADD $48, R4, R4
-	ADD $48, R5, R5
-	SUB $6, R0, R0
-	CMP $6, R0
+	ADD $48,R4,R4
+	ADD $48,R5,R5
+	SUB $6,R0,R0
+	CMP $6,R0
 	BGE block
 leave:
 singles:
-	CMP $1, R0
+	CMP $1,R0
 	BLT done
-	MOVZ $3, R1
-	CMP $2, R0
+	MOVZ $3,R1
+	CMP $2,R0
 	BGE single
 tail:
-	MOVD R4, 0(R3)
-	FMOVQ 800(R12), F0
-	FMOVQ F0, 32(R3)
-	ADD $0, R0, R2
+	MOVD R4,0(R3)
+	FMOVQ 800(R12),F0
+	FMOVQ F0,32(R3)
+	ADD $0,R0,R2
 copy1:
-	SUB $1, R2, R2
-	ADD R2<<3, R5, R13
-	FMOVD 0(R13), F0
-	ADD R2<<3, R3, R13
-	FMOVD F0, 32(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<3,R5,R13
+	FMOVD 0(R13),F0
+	ADD R2<<3,R3,R13
+	FMOVD F0,32(R13)
+	CMP $1,R2
 	BGE copy1
-	ADD $16, R3, R4
-	ADD $32, R3, R5
+	ADD $16,R3,R4
+	ADD $32,R3,R5
 single:
-	FMOVQ 0(R5), F0
-	WORD $0x4ee0f801 // fabs v1.2d, v0.2d
-	FMOVQ 16(R12), F2
-	FMOVQ 32(R12), F3
-	WORD $0x4e62cc23 // fmla v3.2d, v1.2d, v2.2d
-	FMOVQ 32(R12), F2
-	WORD $0x4ee2d464 // fsub v4.2d, v3.2d, v2.2d
-	FMOVQ 48(R12), F5
-	FMOVQ 64(R12), F6
-	WORD $0x4e65cc86 // fmla v6.2d, v4.2d, v5.2d
-	FMOVQ 64(R12), F7
-	WORD $0x4ee7d4c6 // fsub v6.2d, v6.2d, v7.2d
-	FMOVQ 80(R12), F7
-	VMOV V1.B16, V8.B16
-	WORD $0x4e67cc88 // fmla v8.2d, v4.2d, v7.2d
-	WORD $0x4ee6d507 // fsub v7.2d, v8.2d, v6.2d
-	FMOVQ 96(R12), F8
-	WORD $0x4e68cc86 // fmla v6.2d, v4.2d, v8.2d
-	FMOVQ 112(R12), F8
-	WORD $0x4e68cc86 // fmla v6.2d, v4.2d, v8.2d
-	FMOVQ 0(R12), F4
-	WORD $0x6ee13484 // cmhi v4.2d, v4.2d, v1.2d
-	WORD $0x6e205884 // mvn v4.16b, v4.16b
-	FMOVQ 816(R12), F8
-	WORD $0x6ee1e508 // fcmgt v8.2d, v8.2d, v1.2d
-	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
-	FMOVD F28, R15
-	CBNZ R15, rare2
+	FMOVQ 0(R5),F0
+	fabs_2d(1,0)
+	FMOVQ 16(R12),F2
+	FMOVQ 32(R12),F3
+	fmla_2d(3,1,2)
+	FMOVQ 32(R12),F2
+	fsub_2d(4,3,2)
+	FMOVQ 48(R12),F5
+	FMOVQ 64(R12),F6
+	fmla_2d(6,4,5)
+	FMOVQ 64(R12),F7
+	fsub_2d(6,6,7)
+	FMOVQ 80(R12),F7
+	VMOV V1.B16,V8.B16
+	fmla_2d(8,4,7)
+	fsub_2d(7,8,6)
+	FMOVQ 96(R12),F8
+	fmla_2d(6,4,8)
+	FMOVQ 112(R12),F8
+	fmla_2d(6,4,8)
+	FMOVQ 0(R12),F4
+	cmhi_2d(4,4,1)
+	mvn_16b(4,4)
+	FMOVQ 816(R12),F8
+	fcmgt_2d(8,8,1)
+	umaxp_4s(28,4,4)
+	FMOVD F28,R15
+	CBNZ R15,rare2
 usual3:
-	WORD $0x6e67dce1 // fmul v1.2d, v7.2d, v7.2d
-	WORD $0x6e61dce2 // fmul v2.2d, v7.2d, v1.2d
-	FMOVQ 128(R12), F5
-	FMOVQ 144(R12), F9
-	WORD $0x4e61cca9 // fmla v9.2d, v5.2d, v1.2d
-	FMOVQ 160(R12), F5
-	WORD $0x4e61cd25 // fmla v5.2d, v9.2d, v1.2d
-	FMOVQ 176(R12), F9
-	WORD $0x4e61cca9 // fmla v9.2d, v5.2d, v1.2d
-	WORD $0x4e69cc46 // fmla v6.2d, v2.2d, v9.2d
-	FMOVQ 192(R12), F2
-	FMOVQ 208(R12), F5
-	WORD $0x4e61cc45 // fmla v5.2d, v2.2d, v1.2d
-	FMOVQ 224(R12), F2
-	WORD $0x4e61cca2 // fmla v2.2d, v5.2d, v1.2d
-	FMOVQ 240(R12), F5
-	WORD $0x4e61cc45 // fmla v5.2d, v2.2d, v1.2d
-	WORD $0x6e65dc21 // fmul v1.2d, v1.2d, v5.2d
-	WORD $0x4f445462 // shl v2.2d, v3.2d, #4
-	FMOVQ 256(R12), F5
-	WORD $0x4e251c42 // and v2.16b, v2.16b, v5.16b
-	VMOV V2.S[0], R19
-	ADD R12, R19, R19
-	FMOVQ 272(R19), F5
-	VMOV V2.S[2], R20
-	ADD R12, R20, R20
-	FMOVQ 272(R20), F9
-	WORD $0x4ec938aa // zip1 v10.2d, v5.2d, v9.2d
-	WORD $0x4ec978a5 // zip2 v5.2d, v5.2d, v9.2d
-	FMOVQ 528(R19), F9
-	FMOVQ 528(R20), F2
-	WORD $0x4ec23922 // zip1 v2.2d, v9.2d, v2.2d
-	WORD $0x4e61cd42 // fmla v2.2d, v10.2d, v1.2d
-	WORD $0x4e66cca2 // fmla v2.2d, v5.2d, v6.2d
-	WORD $0x4e67cca2 // fmla v2.2d, v5.2d, v7.2d
-	WORD $0x4e62d541 // fadd v1.2d, v10.2d, v2.2d
-	WORD $0x4f7b5462 // shl v2.2d, v3.2d, #59
-	FMOVQ 784(R12), F3
-	WORD $0x4e231c42 // and v2.16b, v2.16b, v3.16b
-	WORD $0x6e221c21 // eor v1.16b, v1.16b, v2.16b
-	WORD $0x4e231c00 // and v0.16b, v0.16b, v3.16b
-	WORD $0x6e201c20 // eor v0.16b, v1.16b, v0.16b
-	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
-	FMOVD F28, R15
-	CBNZ R15, rare6
+	fmul_2d(1,7,7)
+	fmul_2d(2,7,1)
+	FMOVQ 128(R12),F5
+	FMOVQ 144(R12),F9
+	fmla_2d(9,5,1)
+	FMOVQ 160(R12),F5
+	fmla_2d(5,9,1)
+	FMOVQ 176(R12),F9
+	fmla_2d(9,5,1)
+	fmla_2d(6,2,9)
+	FMOVQ 192(R12),F2
+	FMOVQ 208(R12),F5
+	fmla_2d(5,2,1)
+	FMOVQ 224(R12),F2
+	fmla_2d(2,5,1)
+	FMOVQ 240(R12),F5
+	fmla_2d(5,2,1)
+	fmul_2d(1,1,5)
+	shl_2d(2,3,4)
+	FMOVQ 256(R12),F5
+	and_16b(2,2,5)
+	VMOV V2.S[0],R19
+	ADD R12,R19,R19
+	FMOVQ 272(R19),F5
+	VMOV V2.S[2],R20
+	ADD R12,R20,R20
+	FMOVQ 272(R20),F9
+	zip1_2d(10,5,9)
+	zip2_2d(5,5,9)
+	FMOVQ 528(R19),F9
+	FMOVQ 528(R20),F2
+	zip1_2d(2,9,2)
+	fmla_2d(2,10,1)
+	fmla_2d(2,5,6)
+	fmla_2d(2,5,7)
+	fadd_2d(1,10,2)
+	shl_2d(2,3,59)
+	FMOVQ 784(R12),F3
+	and_16b(2,2,3)
+	eor_16b(1,1,2)
+	and_16b(0,0,3)
+	eor_16b(0,1,0)
+	umaxp_4s(28,4,4)
+	FMOVD F28,R15
+	CBNZ R15,rare6
 usual7:
-	FMOVQ F0, 0(R4)
-	ADD $16, R4, R4
-	ADD $16, R5, R5
-	SUB $2, R0, R0
-	CMP $1, R0
+	FMOVQ F0,0(R4)
+	ADD $16,R4,R4
+	ADD $16,R5,R5
+	SUB $2,R0,R0
+	CMP $1,R0
 	BLT finish
-	CMP $2, R0
+	CMP $2,R0
 	BLT tail
-	SUB $1, R1, R1
-	CMP $0, R1
+	SUB $1,R1,R1
+	CMP $0,R1
 	BGE single
 	B blocks
 finish:
-	CMP $0, R0
+	CMP $0,R0
 	BGE done
-	MOVD 0(R3), R4
-	ADD $2, R0, R2
+	MOVD 0(R3),R4
+	ADD $2,R0,R2
 copy8:
-	SUB $1, R2, R2
-	ADD R2<<3, R3, R13
-	FMOVD 16(R13), F0
-	ADD R2<<3, R4, R13
-	FMOVD F0, 0(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<3,R3,R13
+	FMOVD 16(R13),F0
+	ADD R2<<3,R4,R13
+	FMOVD F0,0(R13)
+	CMP $1,R2
 	BGE copy8
 done:
 	RET
 rare4:
-	MOVZ $3, R1
-	WORD $0x6f48042a // ushr v10.2d, v1.2d, #56
-	FMOVQ 832(R12), F11
-	WORD $0x4e2b1c21 // and v1.16b, v1.16b, v11.16b
-	FMOVQ 848(R12), F11
-	WORD $0x4e2b1d4a // and v10.16b, v10.16b, v11.16b
-	MOVD $·table75e7ee91(SB), R14
-	VMOV V10.D[0], R13
-	ADD R13<<3, R14, R13
-	VLD1 (R13), V11.D[0]
-	VMOV V10.D[1], R13
-	ADD R13<<3, R14, R13
-	VLD1 (R13), V11.D[1]
-	WORD $0x6e6bdc2c // fmul v12.2d, v1.2d, v11.2d
-	WORD $0x6ee0f98d // fneg v13.2d, v12.2d
-	WORD $0x4e6bcc2d // fmla v13.2d, v1.2d, v11.2d
-	MOVD $·table199fa808(SB), R14
-	VMOV V10.D[0], R13
-	ADD R13<<3, R14, R13
-	VLD1 (R13), V11.D[0]
-	VMOV V10.D[1], R13
-	ADD R13<<3, R14, R13
-	VLD1 (R13), V11.D[1]
-	WORD $0x6e6bdc2e // fmul v14.2d, v1.2d, v11.2d
-	WORD $0x6ee0f9cf // fneg v15.2d, v14.2d
-	WORD $0x4e6bcc2f // fmla v15.2d, v1.2d, v11.2d
-	MOVD $·table1d44d74e(SB), R14
-	VMOV V10.D[0], R13
-	ADD R13<<3, R14, R13
-	VLD1 (R13), V11.D[0]
-	VMOV V10.D[1], R13
-	ADD R13<<3, R14, R13
-	VLD1 (R13), V11.D[1]
-	WORD $0x6e6bdc30 // fmul v16.2d, v1.2d, v11.2d
-	WORD $0x6ee0fa11 // fneg v17.2d, v16.2d
-	WORD $0x4e6bcc31 // fmla v17.2d, v1.2d, v11.2d
-	FMOVQ 864(R12), F11
-	WORD $0x6e6bdd8b // fmul v11.2d, v12.2d, v11.2d
-	WORD $0x4e61896b // frintn v11.2d, v11.2d
-	FMOVQ 880(R12), F18
-	WORD $0x4e72cd6c // fmla v12.2d, v11.2d, v18.2d
-	WORD $0x4e6dd58b // fadd v11.2d, v12.2d, v13.2d
-	WORD $0x4e6ed56c // fadd v12.2d, v11.2d, v14.2d
-	WORD $0x4e62d58c // fadd v12.2d, v12.2d, v2.2d
-	WORD $0x4ee2d582 // fsub v2.2d, v12.2d, v2.2d
-	WORD $0x4ee2d562 // fsub v2.2d, v11.2d, v2.2d
-	WORD $0x4e6ed44b // fadd v11.2d, v2.2d, v14.2d
-	WORD $0x4ee2d56d // fsub v13.2d, v11.2d, v2.2d
-	WORD $0x4eedd572 // fsub v18.2d, v11.2d, v13.2d
-	WORD $0x4ef2d442 // fsub v2.2d, v2.2d, v18.2d
-	WORD $0x4eedd5cd // fsub v13.2d, v14.2d, v13.2d
-	WORD $0x4e6dd442 // fadd v2.2d, v2.2d, v13.2d
-	WORD $0x4e70d5ed // fadd v13.2d, v15.2d, v16.2d
-	WORD $0x4eefd5ae // fsub v14.2d, v13.2d, v15.2d
-	WORD $0x4eeed5b2 // fsub v18.2d, v13.2d, v14.2d
-	WORD $0x4ef2d5ef // fsub v15.2d, v15.2d, v18.2d
-	WORD $0x4eeed60e // fsub v14.2d, v16.2d, v14.2d
-	WORD $0x4e6ed5ee // fadd v14.2d, v15.2d, v14.2d
-	WORD $0x4e6dd56f // fadd v15.2d, v11.2d, v13.2d
-	WORD $0x4eebd5f0 // fsub v16.2d, v15.2d, v11.2d
-	WORD $0x4ef0d5f2 // fsub v18.2d, v15.2d, v16.2d
-	WORD $0x4ef2d56b // fsub v11.2d, v11.2d, v18.2d
-	WORD $0x4ef0d5ad // fsub v13.2d, v13.2d, v16.2d
-	WORD $0x4e6dd56b // fadd v11.2d, v11.2d, v13.2d
-	WORD $0x4e62d562 // fadd v2.2d, v11.2d, v2.2d
-	MOVD $·tableca0f71e0(SB), R14
-	VMOV V10.D[0], R13
-	ADD R13<<3, R14, R13
-	VLD1 (R13), V11.D[0]
-	VMOV V10.D[1], R13
-	ADD R13<<3, R14, R13
-	VLD1 (R13), V11.D[1]
-	WORD $0x4e6bcc31 // fmla v17.2d, v1.2d, v11.2d
-	WORD $0x4e71d5c1 // fadd v1.2d, v14.2d, v17.2d
-	WORD $0x4e61d441 // fadd v1.2d, v2.2d, v1.2d
-	FMOVQ 896(R12), F2
-	WORD $0x6e62ddea // fmul v10.2d, v15.2d, v2.2d
-	WORD $0x6ee0f94b // fneg v11.2d, v10.2d
-	WORD $0x4e62cdeb // fmla v11.2d, v15.2d, v2.2d
-	WORD $0x4e65cdeb // fmla v11.2d, v15.2d, v5.2d
-	WORD $0x4e62cc2b // fmla v11.2d, v1.2d, v2.2d
-	WORD $0x4e6bd541 // fadd v1.2d, v10.2d, v11.2d
-	WORD $0x4ee1d542 // fsub v2.2d, v10.2d, v1.2d
-	WORD $0x4e6bd442 // fadd v2.2d, v2.2d, v11.2d
-	WORD $0x6ea91d83 // bit v3.16b, v12.16b, v9.16b
-	WORD $0x6ea91c27 // bit v7.16b, v1.16b, v9.16b
-	WORD $0x6ea91c46 // bit v6.16b, v2.16b, v9.16b
+	MOVZ $3,R1
+	ushr_2d(10,1,56)
+	FMOVQ 832(R12),F11
+	and_16b(1,1,11)
+	FMOVQ 848(R12),F11
+	and_16b(10,10,11)
+	MOVD $·table75e7ee91(SB),R14
+	VMOV V10.D[0],R13
+	ADD R13<<3,R14,R13
+	VLD1 (R13),V11.D[0]
+	VMOV V10.D[1],R13
+	ADD R13<<3,R14,R13
+	VLD1 (R13),V11.D[1]
+	fmul_2d(12,1,11)
+	fneg_2d(13,12)
+	fmla_2d(13,1,11)
+	MOVD $·table199fa808(SB),R14
+	VMOV V10.D[0],R13
+	ADD R13<<3,R14,R13
+	VLD1 (R13),V11.D[0]
+	VMOV V10.D[1],R13
+	ADD R13<<3,R14,R13
+	VLD1 (R13),V11.D[1]
+	fmul_2d(14,1,11)
+	fneg_2d(15,14)
+	fmla_2d(15,1,11)
+	MOVD $·table1d44d74e(SB),R14
+	VMOV V10.D[0],R13
+	ADD R13<<3,R14,R13
+	VLD1 (R13),V11.D[0]
+	VMOV V10.D[1],R13
+	ADD R13<<3,R14,R13
+	VLD1 (R13),V11.D[1]
+	fmul_2d(16,1,11)
+	fneg_2d(17,16)
+	fmla_2d(17,1,11)
+	FMOVQ 864(R12),F11
+	fmul_2d(11,12,11)
+	frintn_2d(11,11)
+	FMOVQ 880(R12),F18
+	fmla_2d(12,11,18)
+	fadd_2d(11,12,13)
+	fadd_2d(12,11,14)
+	fadd_2d(12,12,2)
+	fsub_2d(2,12,2)
+	fsub_2d(2,11,2)
+	fadd_2d(11,2,14)
+	fsub_2d(13,11,2)
+	fsub_2d(18,11,13)
+	fsub_2d(2,2,18)
+	fsub_2d(13,14,13)
+	fadd_2d(2,2,13)
+	fadd_2d(13,15,16)
+	fsub_2d(14,13,15)
+	fsub_2d(18,13,14)
+	fsub_2d(15,15,18)
+	fsub_2d(14,16,14)
+	fadd_2d(14,15,14)
+	fadd_2d(15,11,13)
+	fsub_2d(16,15,11)
+	fsub_2d(18,15,16)
+	fsub_2d(11,11,18)
+	fsub_2d(13,13,16)
+	fadd_2d(11,11,13)
+	fadd_2d(2,11,2)
+	MOVD $·tableca0f71e0(SB),R14
+	VMOV V10.D[0],R13
+	ADD R13<<3,R14,R13
+	VLD1 (R13),V11.D[0]
+	VMOV V10.D[1],R13
+	ADD R13<<3,R14,R13
+	VLD1 (R13),V11.D[1]
+	fmla_2d(17,1,11)
+	fadd_2d(1,14,17)
+	fadd_2d(1,2,1)
+	FMOVQ 896(R12),F2
+	fmul_2d(10,15,2)
+	fneg_2d(11,10)
+	fmla_2d(11,15,2)
+	fmla_2d(11,15,5)
+	fmla_2d(11,1,2)
+	fadd_2d(1,10,11)
+	fsub_2d(2,10,1)
+	fadd_2d(2,2,11)
+	bit_16b(3,12,9)
+	bit_16b(7,1,9)
+	bit_16b(6,2,9)
 	B usual5
 rare2:
-	MOVZ $3, R1
-	WORD $0x4e281c89 // and v9.16b, v4.16b, v8.16b
-	WORD $0x6ea9a53c // umaxp v28.4s, v9.4s, v9.4s
-	FMOVD F28, R15
-	CBNZ R15, rare4
+	MOVZ $3,R1
+	and_16b(9,4,8)
+	umaxp_4s(28,9,9)
+	FMOVD F28,R15
+	CBNZ R15,rare4
 usual5:
 	B usual3
 rare6:
-	MOVZ $3, R1
-	FMOVQ 912(R12), F1
-	WORD $0x6ee81c20 // bif v0.16b, v1.16b, v8.16b
+	MOVZ $3,R1
+	FMOVQ 912(R12),F1
+	bif_16b(0,1,8)
 	B usual7
 
-#define AT(offset, word) DATA SinF64<>+offset(SB)/8, $word
-AT(0,0x4270000000000000); AT(8,0x4270000000000000); AT(16,0x40145f306dc9c883); AT(24,0x40145f306dc9c883)
-AT(32,0x4338000000000000); AT(40,0x4338000000000000); AT(48,0x3c61a62633145c07); AT(56,0x3c61a62633145c07)
-AT(64,0x3fb8000000000000); AT(72,0x3fb8000000000000); AT(80,0xbfc921fb54442d18); AT(88,0xbfc921fb54442d18)
-AT(96,0xbc61a62633145c07); AT(104,0xbc61a62633145c07); AT(112,0x38ef1976b7ed8fbc); AT(120,0x38ef1976b7ed8fbc)
-AT(128,0x3ec71cad7005f8b4); AT(136,0x3ec71cad7005f8b4); AT(144,0xbf2a01a010990110); AT(152,0xbf2a01a010990110)
-AT(160,0x3f8111111110f5b5); AT(168,0x3f8111111110f5b5); AT(176,0xbfc5555555555555); AT(184,0xbfc5555555555555)
-AT(192,0x3ef9ffe2d174941e); AT(200,0x3ef9ffe2d174941e); AT(208,0xbf56c16c08516e44); AT(216,0xbf56c16c08516e44)
-AT(224,0x3fa555555554f6e3); AT(232,0x3fa555555554f6e3); AT(240,0xbfdffffffffffffd); AT(248,0xbfdffffffffffffd)
-AT(256,0xf0); AT(264,0xf0); AT(272,0x0); AT(280,0x3ff0000000000000)
-AT(288,0x3fc8f8b83c69a60b); AT(296,0x3fef6297cff75cb0); AT(304,0x3fd87de2a6aea963); AT(312,0x3fed906bcf328d46)
-AT(320,0x3fe1c73b39ae68c8); AT(328,0x3fea9b66290ea1a3); AT(336,0x3fe6a09e667f3bcd); AT(344,0x3fe6a09e667f3bcd)
-AT(352,0x3fea9b66290ea1a3); AT(360,0x3fe1c73b39ae68c8); AT(368,0x3fed906bcf328d46); AT(376,0x3fd87de2a6aea963)
-AT(384,0x3fef6297cff75cb0); AT(392,0x3fc8f8b83c69a60b); AT(400,0x3ff0000000000000); AT(408,0x0)
-AT(416,0x3fef6297cff75cb0); AT(424,0xbfc8f8b83c69a60b); AT(432,0x3fed906bcf328d46); AT(440,0xbfd87de2a6aea963)
-AT(448,0x3fea9b66290ea1a3); AT(456,0xbfe1c73b39ae68c8); AT(464,0x3fe6a09e667f3bcd); AT(472,0xbfe6a09e667f3bcd)
-AT(480,0x3fe1c73b39ae68c8); AT(488,0xbfea9b66290ea1a3); AT(496,0x3fd87de2a6aea963); AT(504,0xbfed906bcf328d46)
-AT(512,0x3fc8f8b83c69a60b); AT(520,0xbfef6297cff75cb0); AT(528,0x0); AT(536,0x0)
-AT(544,0xbc626d19b9ff8d82); AT(552,0xbc626d19b9ff8d82); AT(560,0xbc672cedd3d5a610); AT(568,0xbc672cedd3d5a610)
-AT(576,0x3c8b25dd267f6600); AT(584,0x3c8b25dd267f6600); AT(592,0xbc8bdd3413b26456); AT(600,0xbc8bdd3413b26456)
-AT(608,0x3c39f630e8b6dac8); AT(616,0x3c39f630e8b6dac8); AT(624,0x3c7457e610231ac2); AT(632,0x3c7457e610231ac2)
-AT(640,0x3c7562172a361fd3); AT(648,0x3c7562172a361fd3); AT(656,0x0); AT(664,0x0)
-AT(672,0x3c7562172a361fd3); AT(680,0x3c7562172a361fd3); AT(688,0x3c7457e610231ac2); AT(696,0x3c7457e610231ac2)
-AT(704,0x3c39f630e8b6dac8); AT(712,0x3c39f630e8b6dac8); AT(720,0xbc8bdd3413b26456); AT(728,0xbc8bdd3413b26456)
-AT(736,0x3c8b25dd267f6600); AT(744,0x3c8b25dd267f6600); AT(752,0xbc672cedd3d5a610); AT(760,0xbc672cedd3d5a610)
-AT(768,0xbc626d19b9ff8d82); AT(776,0xbc626d19b9ff8d82); AT(784,0x8000000000000000); AT(792,0x8000000000000000)
-AT(800,0x3fe8000000000000); AT(808,0x3fe8000000000000); AT(816,0x7ff0000000000000); AT(824,0x7ff0000000000000)
-AT(832,0x40ffffffffffffff); AT(840,0x40ffffffffffffff); AT(848,0x3f); AT(856,0x3f)
-AT(864,0x3fa0000000000000); AT(872,0x3fa0000000000000); AT(880,0xc040000000000000); AT(888,0xc040000000000000)
-AT(896,0x3fc921fb54442d18); AT(904,0x3fc921fb54442d18); AT(912,0x7ff8000000000000); AT(920,0x7ff8000000000000)
-#undef AT
-GLOBL SinF64<>(SB), RODATA|NOPTR, $928
+#define SYMBOL SinF64<>
+PAIRS(0,0x4270000000000000,0x40145f306dc9c883)
+PAIRS(32,0x4338000000000000,0x3c61a62633145c07)
+PAIRS(64,0x3fb8000000000000,0xbfc921fb54442d18)
+PAIRS(96,0xbc61a62633145c07,0x38ef1976b7ed8fbc)
+PAIRS(128,0x3ec71cad7005f8b4,0xbf2a01a010990110)
+PAIRS(160,0x3f8111111110f5b5,0xbfc5555555555555)
+PAIRS(192,0x3ef9ffe2d174941e,0xbf56c16c08516e44)
+PAIRS(224,0x3fa555555554f6e3,0xbfdffffffffffffd)
+FOUR(256,0xf0,0xf0,0x0,0x3ff0000000000000)
+FOUR(288,0x3fc8f8b83c69a60b,0x3fef6297cff75cb0,0x3fd87de2a6aea963,0x3fed906bcf328d46)
+FOUR(320,0x3fe1c73b39ae68c8,0x3fea9b66290ea1a3,0x3fe6a09e667f3bcd,0x3fe6a09e667f3bcd)
+FOUR(352,0x3fea9b66290ea1a3,0x3fe1c73b39ae68c8,0x3fed906bcf328d46,0x3fd87de2a6aea963)
+FOUR(384,0x3fef6297cff75cb0,0x3fc8f8b83c69a60b,0x3ff0000000000000,0x0)
+FOUR(416,0x3fef6297cff75cb0,0xbfc8f8b83c69a60b,0x3fed906bcf328d46,0xbfd87de2a6aea963)
+FOUR(448,0x3fea9b66290ea1a3,0xbfe1c73b39ae68c8,0x3fe6a09e667f3bcd,0xbfe6a09e667f3bcd)
+FOUR(480,0x3fe1c73b39ae68c8,0xbfea9b66290ea1a3,0x3fd87de2a6aea963,0xbfed906bcf328d46)
+FOUR(512,0x3fc8f8b83c69a60b,0xbfef6297cff75cb0,0x0,0x0)
+PAIRS(544,0xbc626d19b9ff8d82,0xbc672cedd3d5a610)
+PAIRS(576,0x3c8b25dd267f6600,0xbc8bdd3413b26456)
+PAIRS(608,0x3c39f630e8b6dac8,0x3c7457e610231ac2)
+PAIRS(640,0x3c7562172a361fd3,0x0)
+PAIRS(672,0x3c7562172a361fd3,0x3c7457e610231ac2)
+PAIRS(704,0x3c39f630e8b6dac8,0xbc8bdd3413b26456)
+PAIRS(736,0x3c8b25dd267f6600,0xbc672cedd3d5a610)
+PAIRS(768,0xbc626d19b9ff8d82,0x8000000000000000)
+PAIRS(800,0x3fe8000000000000,0x7ff0000000000000)
+PAIRS(832,0x40ffffffffffffff,0x3f)
+PAIRS(864,0x3fa0000000000000,0xc040000000000000)
+PAIRS(896,0x3fc921fb54442d18,0x7ff8000000000000)
+GLOBL SYMBOL(SB),RODATA|NOPTR,$928
+#undef SYMBOL

@@ -4,984 +4,989 @@
 
 #include "textflag.h"
 
-TEXT ·SincosF32NEON(SB), $96-32
-	MOVD sin+0(FP), R4
-	MOVD cos+8(FP), R5
-	MOVD x+16(FP), R6
-	MOVD count+24(FP), R0
-	ADD $16, RSP, R3
-	MOVD $SincosF32<>(SB), R12
+#define ONE(at,a) DATA SYMBOL+at(SB)/8,$a
+#define FOUR(at,a,b,c,d) ONE(at,a); ONE(at+8,b); ONE(at+16,c); ONE(at+24,d)
+#define PAIRS(at,a,b) FOUR(at,a,a,b,b)
+#include "macros_arm64.h"
+
+TEXT ·SincosF32NEON(SB),$96-32
+	MOVD sin+0(FP),R4
+	MOVD cos+8(FP),R5
+	MOVD x+16(FP),R6
+	MOVD count+24(FP),R0
+	ADD $16,RSP,R3
+	MOVD $SincosF32<>(SB),R12
 blocks:
-	CMP $12, R0
+	CMP $12,R0
 	BLT singles
 block:
-	FMOVQ 0(R6), F0
-	FMOVQ 16(R6), F1
-	FMOVQ 32(R6), F2
-	WORD $0x4ea0f803 // fabs v3.4s, v0.4s
-	WORD $0x4ea0f824 // fabs v4.4s, v1.4s
-	WORD $0x4ea0f845 // fabs v5.4s, v2.4s
-	WORD $0x6ea56486 // umax v6.4s, v4.4s, v5.4s
-	WORD $0x6ea66466 // umax v6.4s, v3.4s, v6.4s
-	FMOVQ 0(R12), F7
-	WORD $0x6ea634e6 // cmhi v6.4s, v7.4s, v6.4s
-	WORD $0x6e2058c6 // mvn v6.16b, v6.16b
-	WORD $0x6ea6a4dc // umaxp v28.4s, v6.4s, v6.4s
-	FMOVD F28, R15
-	CBNZ R15, leave
-	FMOVQ 16(R12), F6
-	FMOVQ 32(R12), F7
-	WORD $0x4e26cc67 // fmla v7.4s, v3.4s, v6.4s
-	FMOVQ 32(R12), F8
-	WORD $0x4e26cc88 // fmla v8.4s, v4.4s, v6.4s
-	FMOVQ 32(R12), F9
-	WORD $0x4e26cca9 // fmla v9.4s, v5.4s, v6.4s
-	FMOVQ 32(R12), F6
-	WORD $0x4ea6d4ea // fsub v10.4s, v7.4s, v6.4s
-	WORD $0x4ea6d50b // fsub v11.4s, v8.4s, v6.4s
-	WORD $0x4ea6d526 // fsub v6.4s, v9.4s, v6.4s
-	FMOVQ 48(R12), F12
-	FMOVQ 64(R12), F13
-	WORD $0x4e2ccd4d // fmla v13.4s, v10.4s, v12.4s
-	FMOVQ 64(R12), F14
-	WORD $0x4e2ccd6e // fmla v14.4s, v11.4s, v12.4s
-	FMOVQ 64(R12), F15
-	WORD $0x4e2ccccf // fmla v15.4s, v6.4s, v12.4s
-	FMOVQ 64(R12), F12
-	WORD $0x4eacd5ad // fsub v13.4s, v13.4s, v12.4s
-	WORD $0x4eacd5ce // fsub v14.4s, v14.4s, v12.4s
-	WORD $0x4eacd5ec // fsub v12.4s, v15.4s, v12.4s
-	FMOVQ 80(R12), F15
-	WORD $0x4e2fcd43 // fmla v3.4s, v10.4s, v15.4s
-	WORD $0x4e2fcd64 // fmla v4.4s, v11.4s, v15.4s
-	WORD $0x4e2fccc5 // fmla v5.4s, v6.4s, v15.4s
-	WORD $0x4eadd463 // fsub v3.4s, v3.4s, v13.4s
-	WORD $0x4eaed484 // fsub v4.4s, v4.4s, v14.4s
-	WORD $0x4eacd4a5 // fsub v5.4s, v5.4s, v12.4s
-	FMOVQ 96(R12), F15
-	WORD $0x4e2fcd4d // fmla v13.4s, v10.4s, v15.4s
-	WORD $0x4e2fcd6e // fmla v14.4s, v11.4s, v15.4s
-	WORD $0x4e2fcccc // fmla v12.4s, v6.4s, v15.4s
-	FMOVQ 112(R12), F15
-	WORD $0x4e2fcd4d // fmla v13.4s, v10.4s, v15.4s
-	WORD $0x4e2fcd6e // fmla v14.4s, v11.4s, v15.4s
-	WORD $0x4e2fcccc // fmla v12.4s, v6.4s, v15.4s
-	WORD $0x6e23dc66 // fmul v6.4s, v3.4s, v3.4s
-	WORD $0x6e24dc8a // fmul v10.4s, v4.4s, v4.4s
-	WORD $0x6e25dcab // fmul v11.4s, v5.4s, v5.4s
-	WORD $0x6e26dc6f // fmul v15.4s, v3.4s, v6.4s
-	WORD $0x6e2adc90 // fmul v16.4s, v4.4s, v10.4s
-	WORD $0x6e2bdcb1 // fmul v17.4s, v5.4s, v11.4s
-	FMOVQ 128(R12), F18
-	FMOVQ 144(R12), F19
-	WORD $0x4e26ce53 // fmla v19.4s, v18.4s, v6.4s
-	FMOVQ 144(R12), F20
-	WORD $0x4e2ace54 // fmla v20.4s, v18.4s, v10.4s
-	FMOVQ 144(R12), F21
-	WORD $0x4e2bce55 // fmla v21.4s, v18.4s, v11.4s
-	WORD $0x4e33cded // fmla v13.4s, v15.4s, v19.4s
-	WORD $0x4e34ce0e // fmla v14.4s, v16.4s, v20.4s
-	WORD $0x4e35ce2c // fmla v12.4s, v17.4s, v21.4s
-	FMOVQ 160(R12), F15
-	FMOVQ 176(R12), F16
-	WORD $0x4e26cdf0 // fmla v16.4s, v15.4s, v6.4s
-	FMOVQ 176(R12), F17
-	WORD $0x4e2acdf1 // fmla v17.4s, v15.4s, v10.4s
-	FMOVQ 176(R12), F18
-	WORD $0x4e2bcdf2 // fmla v18.4s, v15.4s, v11.4s
-	WORD $0x6e30dcc6 // fmul v6.4s, v6.4s, v16.4s
-	WORD $0x6e31dd4a // fmul v10.4s, v10.4s, v17.4s
-	WORD $0x6e32dd6b // fmul v11.4s, v11.4s, v18.4s
-	FMOVQ 192(R12), F15
-	WORD $0x4e2f1cf0 // and v16.16b, v7.16b, v15.16b
-	FMOVQ 208(R12), F17
-	WORD $0x4eb19e10 // mul v16.4s, v16.4s, v17.4s
-	FMOVQ 224(R12), F18
-	WORD $0x4eb21e10 // orr v16.16b, v16.16b, v18.16b
-	ADD $240, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V16.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V19.B16
-	WORD $0x4e2f1d14 // and v20.16b, v8.16b, v15.16b
-	WORD $0x4eb19e94 // mul v20.4s, v20.4s, v17.4s
-	WORD $0x4eb21e94 // orr v20.16b, v20.16b, v18.16b
-	VTBL V20.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V21.B16
-	WORD $0x4e2f1d2f // and v15.16b, v9.16b, v15.16b
-	WORD $0x4eb19def // mul v15.4s, v15.4s, v17.4s
-	WORD $0x4eb21def // orr v15.16b, v15.16b, v18.16b
-	VTBL V15.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V17.B16
-	ADD $304, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V16.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V18.B16
-	VTBL V20.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V22.B16
-	VTBL V15.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V23.B16
-	ADD $368, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V16.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V24.B16
-	VTBL V20.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V25.B16
-	VTBL V15.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V26.B16
-	WORD $0x4e26ce78 // fmla v24.4s, v19.4s, v6.4s
-	WORD $0x4e2aceb9 // fmla v25.4s, v21.4s, v10.4s
-	WORD $0x4e2bce3a // fmla v26.4s, v17.4s, v11.4s
-	WORD $0x4e2dce58 // fmla v24.4s, v18.4s, v13.4s
-	WORD $0x4e2eced9 // fmla v25.4s, v22.4s, v14.4s
-	WORD $0x4e2ccefa // fmla v26.4s, v23.4s, v12.4s
-	WORD $0x4e23ce58 // fmla v24.4s, v18.4s, v3.4s
-	WORD $0x4e24ced9 // fmla v25.4s, v22.4s, v4.4s
-	WORD $0x4e25cefa // fmla v26.4s, v23.4s, v5.4s
-	WORD $0x4e38d673 // fadd v19.4s, v19.4s, v24.4s
-	WORD $0x4e39d6b5 // fadd v21.4s, v21.4s, v25.4s
-	WORD $0x4e3ad631 // fadd v17.4s, v17.4s, v26.4s
-	WORD $0x4f3b54e7 // shl v7.4s, v7.4s, #27
-	WORD $0x4f3b5508 // shl v8.4s, v8.4s, #27
-	WORD $0x4f3b5529 // shl v9.4s, v9.4s, #27
-	FMOVQ 432(R12), F24
-	WORD $0x4e381ce7 // and v7.16b, v7.16b, v24.16b
-	WORD $0x4e381d08 // and v8.16b, v8.16b, v24.16b
-	WORD $0x4e381d29 // and v9.16b, v9.16b, v24.16b
-	WORD $0x6e271e73 // eor v19.16b, v19.16b, v7.16b
-	WORD $0x6e281eb5 // eor v21.16b, v21.16b, v8.16b
-	WORD $0x6e291e31 // eor v17.16b, v17.16b, v9.16b
-	WORD $0x4e381c00 // and v0.16b, v0.16b, v24.16b
-	WORD $0x4e381c21 // and v1.16b, v1.16b, v24.16b
-	WORD $0x4e381c42 // and v2.16b, v2.16b, v24.16b
-	WORD $0x6e201e60 // eor v0.16b, v19.16b, v0.16b
-	WORD $0x6e211ea1 // eor v1.16b, v21.16b, v1.16b
-	WORD $0x6e221e22 // eor v2.16b, v17.16b, v2.16b
-	ADD $448, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V16.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V17.B16
-	VTBL V20.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V19.B16
-	VTBL V15.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V21.B16
-	ADD $512, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V16.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V16.B16
-	VTBL V20.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V20.B16
-	VTBL V15.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V15.B16
-	WORD $0x4e26ce50 // fmla v16.4s, v18.4s, v6.4s
-	WORD $0x4e2aced4 // fmla v20.4s, v22.4s, v10.4s
-	WORD $0x4e2bceef // fmla v15.4s, v23.4s, v11.4s
-	WORD $0x4e2dce30 // fmla v16.4s, v17.4s, v13.4s
-	WORD $0x4e2ece74 // fmla v20.4s, v19.4s, v14.4s
-	WORD $0x4e2cceaf // fmla v15.4s, v21.4s, v12.4s
-	WORD $0x4e23ce30 // fmla v16.4s, v17.4s, v3.4s
-	WORD $0x4e24ce74 // fmla v20.4s, v19.4s, v4.4s
-	WORD $0x4e25ceaf // fmla v15.4s, v21.4s, v5.4s
-	WORD $0x4e30d643 // fadd v3.4s, v18.4s, v16.4s
-	WORD $0x4e34d6c4 // fadd v4.4s, v22.4s, v20.4s
-	WORD $0x4e2fd6e5 // fadd v5.4s, v23.4s, v15.4s
-	WORD $0x6e271c63 // eor v3.16b, v3.16b, v7.16b
-	WORD $0x6e281c84 // eor v4.16b, v4.16b, v8.16b
-	WORD $0x6e291ca5 // eor v5.16b, v5.16b, v9.16b
-	FMOVQ F0, 0(R4)
-	FMOVQ F1, 16(R4)
-	FMOVQ F2, 32(R4)
-	FMOVQ F3, 0(R5)
-	FMOVQ F4, 16(R5)
-	FMOVQ F5, 32(R5)
+	FMOVQ 0(R6),F0
+	FMOVQ 16(R6),F1
+	FMOVQ 32(R6),F2
+	fabs_4s(3,0)
+	fabs_4s(4,1)
+	fabs_4s(5,2)
+	umax_4s(6,4,5)
+	umax_4s(6,3,6)
+	FMOVQ 0(R12),F7
+	cmhi_4s(6,7,6)
+	mvn_16b(6,6)
+	umaxp_4s(28,6,6)
+	FMOVD F28,R15
+	CBNZ R15,leave
+	FMOVQ 16(R12),F6
+	FMOVQ 32(R12),F7
+	fmla_4s(7,3,6)
+	FMOVQ 32(R12),F8
+	fmla_4s(8,4,6)
+	FMOVQ 32(R12),F9
+	fmla_4s(9,5,6)
+	FMOVQ 32(R12),F6
+	fsub_4s(10,7,6)
+	fsub_4s(11,8,6)
+	fsub_4s(6,9,6)
+	FMOVQ 48(R12),F12
+	FMOVQ 64(R12),F13
+	fmla_4s(13,10,12)
+	FMOVQ 64(R12),F14
+	fmla_4s(14,11,12)
+	FMOVQ 64(R12),F15
+	fmla_4s(15,6,12)
+	FMOVQ 64(R12),F12
+	fsub_4s(13,13,12)
+	fsub_4s(14,14,12)
+	fsub_4s(12,15,12)
+	FMOVQ 80(R12),F15
+	fmla_4s(3,10,15)
+	fmla_4s(4,11,15)
+	fmla_4s(5,6,15)
+	fsub_4s(3,3,13)
+	fsub_4s(4,4,14)
+	fsub_4s(5,5,12)
+	FMOVQ 96(R12),F15
+	fmla_4s(13,10,15)
+	fmla_4s(14,11,15)
+	fmla_4s(12,6,15)
+	FMOVQ 112(R12),F15
+	fmla_4s(13,10,15)
+	fmla_4s(14,11,15)
+	fmla_4s(12,6,15)
+	fmul_4s(6,3,3)
+	fmul_4s(10,4,4)
+	fmul_4s(11,5,5)
+	fmul_4s(15,3,6)
+	fmul_4s(16,4,10)
+	fmul_4s(17,5,11)
+	FMOVQ 128(R12),F18
+	FMOVQ 144(R12),F19
+	fmla_4s(19,18,6)
+	FMOVQ 144(R12),F20
+	fmla_4s(20,18,10)
+	FMOVQ 144(R12),F21
+	fmla_4s(21,18,11)
+	fmla_4s(13,15,19)
+	fmla_4s(14,16,20)
+	fmla_4s(12,17,21)
+	FMOVQ 160(R12),F15
+	FMOVQ 176(R12),F16
+	fmla_4s(16,15,6)
+	FMOVQ 176(R12),F17
+	fmla_4s(17,15,10)
+	FMOVQ 176(R12),F18
+	fmla_4s(18,15,11)
+	fmul_4s(6,6,16)
+	fmul_4s(10,10,17)
+	fmul_4s(11,11,18)
+	FMOVQ 192(R12),F15
+	and_16b(16,7,15)
+	FMOVQ 208(R12),F17
+	mul_4s(16,16,17)
+	FMOVQ 224(R12),F18
+	orr_16b(16,16,18)
+	ADD $240,R12,R13
+	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+	VTBL V16.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V19.B16
+	and_16b(20,8,15)
+	mul_4s(20,20,17)
+	orr_16b(20,20,18)
+	VTBL V20.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V21.B16
+	and_16b(15,9,15)
+	mul_4s(15,15,17)
+	orr_16b(15,15,18)
+	VTBL V15.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V17.B16
+	ADD $304,R12,R13
+	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+	VTBL V16.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V18.B16
+	VTBL V20.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V22.B16
+	VTBL V15.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V23.B16
+	ADD $368,R12,R13
+	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+	VTBL V16.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V24.B16
+	VTBL V20.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V25.B16
+	VTBL V15.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V26.B16
+	fmla_4s(24,19,6)
+	fmla_4s(25,21,10)
+	fmla_4s(26,17,11)
+	fmla_4s(24,18,13)
+	fmla_4s(25,22,14)
+	fmla_4s(26,23,12)
+	fmla_4s(24,18,3)
+	fmla_4s(25,22,4)
+	fmla_4s(26,23,5)
+	fadd_4s(19,19,24)
+	fadd_4s(21,21,25)
+	fadd_4s(17,17,26)
+	shl_4s(7,7,27)
+	shl_4s(8,8,27)
+	shl_4s(9,9,27)
+	FMOVQ 432(R12),F24
+	and_16b(7,7,24)
+	and_16b(8,8,24)
+	and_16b(9,9,24)
+	eor_16b(19,19,7)
+	eor_16b(21,21,8)
+	eor_16b(17,17,9)
+	and_16b(0,0,24)
+	and_16b(1,1,24)
+	and_16b(2,2,24)
+	eor_16b(0,19,0)
+	eor_16b(1,21,1)
+	eor_16b(2,17,2)
+	ADD $448,R12,R13
+	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+	VTBL V16.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V17.B16
+	VTBL V20.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V19.B16
+	VTBL V15.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V21.B16
+	ADD $512,R12,R13
+	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+	VTBL V16.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V16.B16
+	VTBL V20.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V20.B16
+	VTBL V15.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V15.B16
+	fmla_4s(16,18,6)
+	fmla_4s(20,22,10)
+	fmla_4s(15,23,11)
+	fmla_4s(16,17,13)
+	fmla_4s(20,19,14)
+	fmla_4s(15,21,12)
+	fmla_4s(16,17,3)
+	fmla_4s(20,19,4)
+	fmla_4s(15,21,5)
+	fadd_4s(3,18,16)
+	fadd_4s(4,22,20)
+	fadd_4s(5,23,15)
+	eor_16b(3,3,7)
+	eor_16b(4,4,8)
+	eor_16b(5,5,9)
+	FMOVQ F0,0(R4)
+	FMOVQ F1,16(R4)
+	FMOVQ F2,32(R4)
+	FMOVQ F3,0(R5)
+	FMOVQ F4,16(R5)
+	FMOVQ F5,32(R5)
 next:
-	ADD $48, R4, R4
-	ADD $48, R5, R5
-	ADD $48, R6, R6
-	SUB $12, R0, R0
-	CMP $12, R0
+	ADD $48,R4,R4
+	ADD $48,R5,R5
+	ADD $48,R6,R6
+	SUB $12,R0,R0
+	CMP $12,R0
 	BGE block
 leave:
 singles:
-	CMP $1, R0
+	CMP $1,R0
 	BLT done
-	MOVZ $3, R1
-	CMP $4, R0
+	MOVZ $3,R1
+	CMP $4,R0
 	BGE single
 tail:
-	MOVD R4, 0(R3)
-	MOVD R5, 8(R3)
-	FMOVQ 576(R12), F0
-	FMOVQ F0, 48(R3)
-	ADD $0, R0, R2
+	MOVD R4,0(R3)
+	MOVD R5,8(R3)
+	FMOVQ 576(R12),F0
+	FMOVQ F0,48(R3)
+	ADD $0,R0,R2
 copy1:
-	SUB $1, R2, R2
-	ADD R2<<2, R6, R13
-	FMOVS 0(R13), F0
-	ADD R2<<2, R3, R13
-	FMOVS F0, 48(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<2,R6,R13
+	FMOVS 0(R13),F0
+	ADD R2<<2,R3,R13
+	FMOVS F0,48(R13)
+	CMP $1,R2
 	BGE copy1
-	ADD $16, R3, R4
-	ADD $32, R3, R5
-	ADD $48, R3, R6
+	ADD $16,R3,R4
+	ADD $32,R3,R5
+	ADD $48,R3,R6
 single:
-	FMOVQ 0(R6), F0
-	WORD $0x4ea0f801 // fabs v1.4s, v0.4s
-	FMOVQ 16(R12), F2
-	FMOVQ 32(R12), F3
-	WORD $0x4e22cc23 // fmla v3.4s, v1.4s, v2.4s
-	FMOVQ 32(R12), F2
-	WORD $0x4ea2d462 // fsub v2.4s, v3.4s, v2.4s
-	FMOVQ 48(R12), F4
-	FMOVQ 64(R12), F5
-	WORD $0x4e24cc45 // fmla v5.4s, v2.4s, v4.4s
-	FMOVQ 64(R12), F4
-	WORD $0x4ea4d4a4 // fsub v4.4s, v5.4s, v4.4s
-	FMOVQ 80(R12), F5
-	VMOV V1.B16, V6.B16
-	WORD $0x4e25cc46 // fmla v6.4s, v2.4s, v5.4s
-	WORD $0x4ea4d4c5 // fsub v5.4s, v6.4s, v4.4s
-	FMOVQ 96(R12), F6
-	WORD $0x4e26cc44 // fmla v4.4s, v2.4s, v6.4s
-	FMOVQ 112(R12), F6
-	WORD $0x4e26cc44 // fmla v4.4s, v2.4s, v6.4s
-	FMOVQ 0(R12), F2
-	WORD $0x6ea13442 // cmhi v2.4s, v2.4s, v1.4s
-	WORD $0x6e205842 // mvn v2.16b, v2.16b
-	FMOVQ 592(R12), F6
-	WORD $0x6ea1e4c6 // fcmgt v6.4s, v6.4s, v1.4s
-	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
-	FMOVD F28, R15
-	CBNZ R15, rare2
+	FMOVQ 0(R6),F0
+	fabs_4s(1,0)
+	FMOVQ 16(R12),F2
+	FMOVQ 32(R12),F3
+	fmla_4s(3,1,2)
+	FMOVQ 32(R12),F2
+	fsub_4s(2,3,2)
+	FMOVQ 48(R12),F4
+	FMOVQ 64(R12),F5
+	fmla_4s(5,2,4)
+	FMOVQ 64(R12),F4
+	fsub_4s(4,5,4)
+	FMOVQ 80(R12),F5
+	VMOV V1.B16,V6.B16
+	fmla_4s(6,2,5)
+	fsub_4s(5,6,4)
+	FMOVQ 96(R12),F6
+	fmla_4s(4,2,6)
+	FMOVQ 112(R12),F6
+	fmla_4s(4,2,6)
+	FMOVQ 0(R12),F2
+	cmhi_4s(2,2,1)
+	mvn_16b(2,2)
+	FMOVQ 592(R12),F6
+	fcmgt_4s(6,6,1)
+	umaxp_4s(28,2,2)
+	FMOVD F28,R15
+	CBNZ R15,rare2
 usual3:
-	WORD $0x6e25dca1 // fmul v1.4s, v5.4s, v5.4s
-	WORD $0x6e21dca7 // fmul v7.4s, v5.4s, v1.4s
-	FMOVQ 128(R12), F8
-	FMOVQ 144(R12), F9
-	WORD $0x4e21cd09 // fmla v9.4s, v8.4s, v1.4s
-	WORD $0x4e29cce4 // fmla v4.4s, v7.4s, v9.4s
-	FMOVQ 160(R12), F7
-	FMOVQ 176(R12), F8
-	WORD $0x4e21cce8 // fmla v8.4s, v7.4s, v1.4s
-	WORD $0x6e28dc21 // fmul v1.4s, v1.4s, v8.4s
-	FMOVQ 192(R12), F7
-	WORD $0x4e271c67 // and v7.16b, v3.16b, v7.16b
-	FMOVQ 208(R12), F8
-	WORD $0x4ea89ce7 // mul v7.4s, v7.4s, v8.4s
-	FMOVQ 224(R12), F8
-	WORD $0x4ea81ce7 // orr v7.16b, v7.16b, v8.16b
-	ADD $240, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V7.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V8.B16
-	ADD $304, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V7.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V9.B16
-	ADD $368, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V7.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V10.B16
-	WORD $0x4e21cd0a // fmla v10.4s, v8.4s, v1.4s
-	WORD $0x4e24cd2a // fmla v10.4s, v9.4s, v4.4s
-	WORD $0x4e25cd2a // fmla v10.4s, v9.4s, v5.4s
-	WORD $0x4e2ad508 // fadd v8.4s, v8.4s, v10.4s
-	WORD $0x4f3b5463 // shl v3.4s, v3.4s, #27
-	FMOVQ 432(R12), F10
-	WORD $0x4e2a1c63 // and v3.16b, v3.16b, v10.16b
-	WORD $0x6e231d08 // eor v8.16b, v8.16b, v3.16b
-	WORD $0x4e2a1c00 // and v0.16b, v0.16b, v10.16b
-	WORD $0x6e201d00 // eor v0.16b, v8.16b, v0.16b
-	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
-	FMOVD F28, R15
-	CBNZ R15, rare6
+	fmul_4s(1,5,5)
+	fmul_4s(7,5,1)
+	FMOVQ 128(R12),F8
+	FMOVQ 144(R12),F9
+	fmla_4s(9,8,1)
+	fmla_4s(4,7,9)
+	FMOVQ 160(R12),F7
+	FMOVQ 176(R12),F8
+	fmla_4s(8,7,1)
+	fmul_4s(1,1,8)
+	FMOVQ 192(R12),F7
+	and_16b(7,3,7)
+	FMOVQ 208(R12),F8
+	mul_4s(7,7,8)
+	FMOVQ 224(R12),F8
+	orr_16b(7,7,8)
+	ADD $240,R12,R13
+	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+	VTBL V7.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V8.B16
+	ADD $304,R12,R13
+	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+	VTBL V7.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V9.B16
+	ADD $368,R12,R13
+	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+	VTBL V7.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V10.B16
+	fmla_4s(10,8,1)
+	fmla_4s(10,9,4)
+	fmla_4s(10,9,5)
+	fadd_4s(8,8,10)
+	shl_4s(3,3,27)
+	FMOVQ 432(R12),F10
+	and_16b(3,3,10)
+	eor_16b(8,8,3)
+	and_16b(0,0,10)
+	eor_16b(0,8,0)
+	umaxp_4s(28,2,2)
+	FMOVD F28,R15
+	CBNZ R15,rare6
 usual7:
-	ADD $448, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V7.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V8.B16
-	ADD $512, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V7.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V7.B16
-	WORD $0x4e21cd27 // fmla v7.4s, v9.4s, v1.4s
-	WORD $0x4e24cd07 // fmla v7.4s, v8.4s, v4.4s
-	WORD $0x4e25cd07 // fmla v7.4s, v8.4s, v5.4s
-	WORD $0x4e27d521 // fadd v1.4s, v9.4s, v7.4s
-	WORD $0x6e231c21 // eor v1.16b, v1.16b, v3.16b
-	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
-	FMOVD F28, R15
-	CBNZ R15, rare8
+	ADD $448,R12,R13
+	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+	VTBL V7.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V8.B16
+	ADD $512,R12,R13
+	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+	VTBL V7.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V7.B16
+	fmla_4s(7,9,1)
+	fmla_4s(7,8,4)
+	fmla_4s(7,8,5)
+	fadd_4s(1,9,7)
+	eor_16b(1,1,3)
+	umaxp_4s(28,2,2)
+	FMOVD F28,R15
+	CBNZ R15,rare8
 usual9:
-	FMOVQ F0, 0(R4)
-	FMOVQ F1, 0(R5)
-	ADD $16, R4, R4
-	ADD $16, R5, R5
-	ADD $16, R6, R6
-	SUB $4, R0, R0
-	CMP $1, R0
+	FMOVQ F0,0(R4)
+	FMOVQ F1,0(R5)
+	ADD $16,R4,R4
+	ADD $16,R5,R5
+	ADD $16,R6,R6
+	SUB $4,R0,R0
+	CMP $1,R0
 	BLT finish
-	CMP $4, R0
+	CMP $4,R0
 	BLT tail
-	SUB $1, R1, R1
-	CMP $0, R1
+	SUB $1,R1,R1
+	CMP $0,R1
 	BGE single
 	B blocks
 finish:
-	CMP $0, R0
+	CMP $0,R0
 	BGE done
-	MOVD 0(R3), R4
-	MOVD 8(R3), R5
-	ADD $4, R0, R2
+	MOVD 0(R3),R4
+	MOVD 8(R3),R5
+	ADD $4,R0,R2
 copy10:
-	SUB $1, R2, R2
-	ADD R2<<2, R3, R13
-	FMOVS 16(R13), F0
-	ADD R2<<2, R4, R13
-	FMOVS F0, 0(R13)
-	ADD R2<<2, R3, R13
-	FMOVS 32(R13), F0
-	ADD R2<<2, R5, R13
-	FMOVS F0, 0(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<2,R3,R13
+	FMOVS 16(R13),F0
+	ADD R2<<2,R4,R13
+	FMOVS F0,0(R13)
+	ADD R2<<2,R3,R13
+	FMOVS 32(R13),F0
+	ADD R2<<2,R5,R13
+	FMOVS F0,0(R13)
+	CMP $1,R2
 	BGE copy10
 done:
 	RET
 rare4:
-	MOVZ $3, R1
-	WORD $0x0e617828 // fcvtl v8.2d, v1.2s
-	WORD $0x4e617821 // fcvtl2 v1.2d, v1.4s
-	WORD $0x6f480509 // ushr v9.2d, v8.2d, #56
-	WORD $0x6f48042a // ushr v10.2d, v1.2d, #56
-	FMOVQ 608(R12), F11
-	WORD $0x4e2b1d08 // and v8.16b, v8.16b, v11.16b
-	WORD $0x4e2b1c21 // and v1.16b, v1.16b, v11.16b
-	FMOVQ 624(R12), F11
-	WORD $0x4e2b1d29 // and v9.16b, v9.16b, v11.16b
-	WORD $0x4e892929 // trn1 v9.4s, v9.4s, v9.4s
-	FMOVQ 640(R12), F12
-	WORD $0x4eac9d29 // mul v9.4s, v9.4s, v12.4s
-	FMOVQ 656(R12), F13
-	WORD $0x4ead1d29 // orr v9.16b, v9.16b, v13.16b
-	ADD $672, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V9.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V14.B16
-	WORD $0x4e2b1d4a // and v10.16b, v10.16b, v11.16b
-	WORD $0x4e8a294a // trn1 v10.4s, v10.4s, v10.4s
-	WORD $0x4eac9d4a // mul v10.4s, v10.4s, v12.4s
-	WORD $0x4ead1d4a // orr v10.16b, v10.16b, v13.16b
-	VTBL V10.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V11.B16
-	WORD $0x6e6edd0c // fmul v12.2d, v8.2d, v14.2d
-	WORD $0x6e6bdc2d // fmul v13.2d, v1.2d, v11.2d
-	WORD $0x6ee0f98f // fneg v15.2d, v12.2d
-	WORD $0x6ee0f9b0 // fneg v16.2d, v13.2d
-	WORD $0x4e6ecd0f // fmla v15.2d, v8.2d, v14.2d
-	WORD $0x4e6bcc30 // fmla v16.2d, v1.2d, v11.2d
-	ADD $736, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V9.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V11.B16
-	VTBL V10.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V14.B16
-	WORD $0x6e6bdd11 // fmul v17.2d, v8.2d, v11.2d
-	WORD $0x6e6edc32 // fmul v18.2d, v1.2d, v14.2d
-	WORD $0x6ee0fa33 // fneg v19.2d, v17.2d
-	WORD $0x6ee0fa54 // fneg v20.2d, v18.2d
-	WORD $0x4e6bcd13 // fmla v19.2d, v8.2d, v11.2d
-	WORD $0x4e6ecc34 // fmla v20.2d, v1.2d, v14.2d
-	ADD $800, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V9.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V11.B16
-	VTBL V10.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V14.B16
-	WORD $0x6e6bdd15 // fmul v21.2d, v8.2d, v11.2d
-	WORD $0x6e6edc36 // fmul v22.2d, v1.2d, v14.2d
-	WORD $0x6ee0fab7 // fneg v23.2d, v21.2d
-	WORD $0x6ee0fad8 // fneg v24.2d, v22.2d
-	WORD $0x4e6bcd17 // fmla v23.2d, v8.2d, v11.2d
-	WORD $0x4e6ecc38 // fmla v24.2d, v1.2d, v14.2d
-	FMOVQ 864(R12), F11
-	WORD $0x6e6bdd8e // fmul v14.2d, v12.2d, v11.2d
-	WORD $0x6e6bddab // fmul v11.2d, v13.2d, v11.2d
-	WORD $0x4e6189ce // frintn v14.2d, v14.2d
-	WORD $0x4e61896b // frintn v11.2d, v11.2d
-	FMOVQ 880(R12), F25
-	WORD $0x4e79cdcc // fmla v12.2d, v14.2d, v25.2d
-	WORD $0x4e79cd6d // fmla v13.2d, v11.2d, v25.2d
-	WORD $0x4e6fd58b // fadd v11.2d, v12.2d, v15.2d
-	WORD $0x4e70d5ac // fadd v12.2d, v13.2d, v16.2d
-	WORD $0x4e71d56d // fadd v13.2d, v11.2d, v17.2d
-	WORD $0x4e72d58e // fadd v14.2d, v12.2d, v18.2d
-	FMOVQ 896(R12), F15
-	WORD $0x4e6fd5ad // fadd v13.2d, v13.2d, v15.2d
-	WORD $0x4e6fd5ce // fadd v14.2d, v14.2d, v15.2d
-	WORD $0x4eefd5b0 // fsub v16.2d, v13.2d, v15.2d
-	WORD $0x4eefd5cf // fsub v15.2d, v14.2d, v15.2d
-	WORD $0x4ef0d56b // fsub v11.2d, v11.2d, v16.2d
-	WORD $0x4eefd58c // fsub v12.2d, v12.2d, v15.2d
-	WORD $0x4e71d56f // fadd v15.2d, v11.2d, v17.2d
-	WORD $0x4e72d590 // fadd v16.2d, v12.2d, v18.2d
-	WORD $0x4eebd5f9 // fsub v25.2d, v15.2d, v11.2d
-	WORD $0x4eecd61a // fsub v26.2d, v16.2d, v12.2d
-	WORD $0x4ef9d5fb // fsub v27.2d, v15.2d, v25.2d
-	FMOVQ F6, 64(R3)
-	WORD $0x4efad606 // fsub v6.2d, v16.2d, v26.2d
-	WORD $0x4efbd56b // fsub v11.2d, v11.2d, v27.2d
-	WORD $0x4ee6d586 // fsub v6.2d, v12.2d, v6.2d
-	WORD $0x4ef9d62c // fsub v12.2d, v17.2d, v25.2d
-	WORD $0x4efad651 // fsub v17.2d, v18.2d, v26.2d
-	WORD $0x4e6cd56b // fadd v11.2d, v11.2d, v12.2d
-	WORD $0x4e71d4c6 // fadd v6.2d, v6.2d, v17.2d
-	WORD $0x4e75d66c // fadd v12.2d, v19.2d, v21.2d
-	WORD $0x4e76d691 // fadd v17.2d, v20.2d, v22.2d
-	WORD $0x4ef3d592 // fsub v18.2d, v12.2d, v19.2d
-	WORD $0x4ef4d639 // fsub v25.2d, v17.2d, v20.2d
-	WORD $0x4ef2d59a // fsub v26.2d, v12.2d, v18.2d
-	WORD $0x4ef9d63b // fsub v27.2d, v17.2d, v25.2d
-	WORD $0x4efad673 // fsub v19.2d, v19.2d, v26.2d
-	WORD $0x4efbd694 // fsub v20.2d, v20.2d, v27.2d
-	WORD $0x4ef2d6b2 // fsub v18.2d, v21.2d, v18.2d
-	WORD $0x4ef9d6d5 // fsub v21.2d, v22.2d, v25.2d
-	WORD $0x4e72d672 // fadd v18.2d, v19.2d, v18.2d
-	WORD $0x4e75d693 // fadd v19.2d, v20.2d, v21.2d
-	WORD $0x4e6cd5f4 // fadd v20.2d, v15.2d, v12.2d
-	WORD $0x4e71d615 // fadd v21.2d, v16.2d, v17.2d
-	WORD $0x4eefd696 // fsub v22.2d, v20.2d, v15.2d
-	WORD $0x4ef0d6b9 // fsub v25.2d, v21.2d, v16.2d
-	WORD $0x4ef6d69a // fsub v26.2d, v20.2d, v22.2d
-	WORD $0x4ef9d6bb // fsub v27.2d, v21.2d, v25.2d
-	WORD $0x4efad5ef // fsub v15.2d, v15.2d, v26.2d
-	WORD $0x4efbd610 // fsub v16.2d, v16.2d, v27.2d
-	WORD $0x4ef6d58c // fsub v12.2d, v12.2d, v22.2d
-	WORD $0x4ef9d631 // fsub v17.2d, v17.2d, v25.2d
-	WORD $0x4e6cd5ec // fadd v12.2d, v15.2d, v12.2d
-	WORD $0x4e71d60f // fadd v15.2d, v16.2d, v17.2d
-	WORD $0x4e6bd58b // fadd v11.2d, v12.2d, v11.2d
-	WORD $0x4e66d5e6 // fadd v6.2d, v15.2d, v6.2d
-	ADD $912, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V9.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V9.B16
-	VTBL V10.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V10.B16
-	WORD $0x4e69cd17 // fmla v23.2d, v8.2d, v9.2d
-	WORD $0x4e6acc38 // fmla v24.2d, v1.2d, v10.2d
-	WORD $0x4e77d641 // fadd v1.2d, v18.2d, v23.2d
-	WORD $0x4e78d668 // fadd v8.2d, v19.2d, v24.2d
-	WORD $0x4e61d561 // fadd v1.2d, v11.2d, v1.2d
-	WORD $0x4e68d4c6 // fadd v6.2d, v6.2d, v8.2d
-	FMOVQ 976(R12), F8
-	WORD $0x6e68de89 // fmul v9.2d, v20.2d, v8.2d
-	WORD $0x6e68deaa // fmul v10.2d, v21.2d, v8.2d
-	WORD $0x6ee0f92b // fneg v11.2d, v9.2d
-	WORD $0x6ee0f94c // fneg v12.2d, v10.2d
-	WORD $0x4e68ce8b // fmla v11.2d, v20.2d, v8.2d
-	WORD $0x4e68ceac // fmla v12.2d, v21.2d, v8.2d
-	FMOVQ 992(R12), F15
-	WORD $0x4e6fce8b // fmla v11.2d, v20.2d, v15.2d
-	WORD $0x4e6fceac // fmla v12.2d, v21.2d, v15.2d
-	WORD $0x4e68cc2b // fmla v11.2d, v1.2d, v8.2d
-	WORD $0x4e68cccc // fmla v12.2d, v6.2d, v8.2d
-	WORD $0x4e6bd521 // fadd v1.2d, v9.2d, v11.2d
-	WORD $0x4e6cd546 // fadd v6.2d, v10.2d, v12.2d
-	WORD $0x0e616828 // fcvtn v8.2s, v1.2d
-	WORD $0x4e6168c8 // fcvtn2 v8.4s, v6.2d
-	WORD $0x0e617909 // fcvtl v9.2d, v8.2s
-	WORD $0x4e61790a // fcvtl2 v10.2d, v8.4s
-	WORD $0x4ee9d421 // fsub v1.2d, v1.2d, v9.2d
-	WORD $0x4eead4c6 // fsub v6.2d, v6.2d, v10.2d
-	WORD $0x0e616829 // fcvtn v9.2s, v1.2d
-	WORD $0x4e6168c9 // fcvtn2 v9.4s, v6.2d
-	WORD $0x4e8e19a1 // uzp1 v1.4s, v13.4s, v14.4s
-	WORD $0x6ea71c23 // bit v3.16b, v1.16b, v7.16b
-	WORD $0x6ea71d05 // bit v5.16b, v8.16b, v7.16b
-	WORD $0x6ea71d24 // bit v4.16b, v9.16b, v7.16b
-	FMOVQ 64(R3), F6
+	MOVZ $3,R1
+	fcvtl_2d(8,1)
+	fcvtl2_2d(1,1)
+	ushr_2d(9,8,56)
+	ushr_2d(10,1,56)
+	FMOVQ 608(R12),F11
+	and_16b(8,8,11)
+	and_16b(1,1,11)
+	FMOVQ 624(R12),F11
+	and_16b(9,9,11)
+	trn1_4s(9,9,9)
+	FMOVQ 640(R12),F12
+	mul_4s(9,9,12)
+	FMOVQ 656(R12),F13
+	orr_16b(9,9,13)
+	ADD $672,R12,R13
+	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+	VTBL V9.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V14.B16
+	and_16b(10,10,11)
+	trn1_4s(10,10,10)
+	mul_4s(10,10,12)
+	orr_16b(10,10,13)
+	VTBL V10.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V11.B16
+	fmul_2d(12,8,14)
+	fmul_2d(13,1,11)
+	fneg_2d(15,12)
+	fneg_2d(16,13)
+	fmla_2d(15,8,14)
+	fmla_2d(16,1,11)
+	ADD $736,R12,R13
+	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+	VTBL V9.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V11.B16
+	VTBL V10.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V14.B16
+	fmul_2d(17,8,11)
+	fmul_2d(18,1,14)
+	fneg_2d(19,17)
+	fneg_2d(20,18)
+	fmla_2d(19,8,11)
+	fmla_2d(20,1,14)
+	ADD $800,R12,R13
+	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+	VTBL V9.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V11.B16
+	VTBL V10.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V14.B16
+	fmul_2d(21,8,11)
+	fmul_2d(22,1,14)
+	fneg_2d(23,21)
+	fneg_2d(24,22)
+	fmla_2d(23,8,11)
+	fmla_2d(24,1,14)
+	FMOVQ 864(R12),F11
+	fmul_2d(14,12,11)
+	fmul_2d(11,13,11)
+	frintn_2d(14,14)
+	frintn_2d(11,11)
+	FMOVQ 880(R12),F25
+	fmla_2d(12,14,25)
+	fmla_2d(13,11,25)
+	fadd_2d(11,12,15)
+	fadd_2d(12,13,16)
+	fadd_2d(13,11,17)
+	fadd_2d(14,12,18)
+	FMOVQ 896(R12),F15
+	fadd_2d(13,13,15)
+	fadd_2d(14,14,15)
+	fsub_2d(16,13,15)
+	fsub_2d(15,14,15)
+	fsub_2d(11,11,16)
+	fsub_2d(12,12,15)
+	fadd_2d(15,11,17)
+	fadd_2d(16,12,18)
+	fsub_2d(25,15,11)
+	fsub_2d(26,16,12)
+	fsub_2d(27,15,25)
+	FMOVQ F6,64(R3)
+	fsub_2d(6,16,26)
+	fsub_2d(11,11,27)
+	fsub_2d(6,12,6)
+	fsub_2d(12,17,25)
+	fsub_2d(17,18,26)
+	fadd_2d(11,11,12)
+	fadd_2d(6,6,17)
+	fadd_2d(12,19,21)
+	fadd_2d(17,20,22)
+	fsub_2d(18,12,19)
+	fsub_2d(25,17,20)
+	fsub_2d(26,12,18)
+	fsub_2d(27,17,25)
+	fsub_2d(19,19,26)
+	fsub_2d(20,20,27)
+	fsub_2d(18,21,18)
+	fsub_2d(21,22,25)
+	fadd_2d(18,19,18)
+	fadd_2d(19,20,21)
+	fadd_2d(20,15,12)
+	fadd_2d(21,16,17)
+	fsub_2d(22,20,15)
+	fsub_2d(25,21,16)
+	fsub_2d(26,20,22)
+	fsub_2d(27,21,25)
+	fsub_2d(15,15,26)
+	fsub_2d(16,16,27)
+	fsub_2d(12,12,22)
+	fsub_2d(17,17,25)
+	fadd_2d(12,15,12)
+	fadd_2d(15,16,17)
+	fadd_2d(11,12,11)
+	fadd_2d(6,15,6)
+	ADD $912,R12,R13
+	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+	VTBL V9.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V9.B16
+	VTBL V10.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V10.B16
+	fmla_2d(23,8,9)
+	fmla_2d(24,1,10)
+	fadd_2d(1,18,23)
+	fadd_2d(8,19,24)
+	fadd_2d(1,11,1)
+	fadd_2d(6,6,8)
+	FMOVQ 976(R12),F8
+	fmul_2d(9,20,8)
+	fmul_2d(10,21,8)
+	fneg_2d(11,9)
+	fneg_2d(12,10)
+	fmla_2d(11,20,8)
+	fmla_2d(12,21,8)
+	FMOVQ 992(R12),F15
+	fmla_2d(11,20,15)
+	fmla_2d(12,21,15)
+	fmla_2d(11,1,8)
+	fmla_2d(12,6,8)
+	fadd_2d(1,9,11)
+	fadd_2d(6,10,12)
+	fcvtn_2s(8,1)
+	fcvtn2_4s(8,6)
+	fcvtl_2d(9,8)
+	fcvtl2_2d(10,8)
+	fsub_2d(1,1,9)
+	fsub_2d(6,6,10)
+	fcvtn_2s(9,1)
+	fcvtn2_4s(9,6)
+	uzp1_4s(1,13,14)
+	bit_16b(3,1,7)
+	bit_16b(5,8,7)
+	bit_16b(4,9,7)
+	FMOVQ 64(R3),F6
 	B usual5
 rare2:
-	MOVZ $3, R1
-	WORD $0x4e261c47 // and v7.16b, v2.16b, v6.16b
-	WORD $0x6ea7a4fc // umaxp v28.4s, v7.4s, v7.4s
-	FMOVD F28, R15
-	CBNZ R15, rare4
+	MOVZ $3,R1
+	and_16b(7,2,6)
+	umaxp_4s(28,7,7)
+	FMOVD F28,R15
+	CBNZ R15,rare4
 usual5:
 	B usual3
 rare6:
-	MOVZ $3, R1
-	FMOVQ 1008(R12), F8
-	WORD $0x6ee61d00 // bif v0.16b, v8.16b, v6.16b
+	MOVZ $3,R1
+	FMOVQ 1008(R12),F8
+	bif_16b(0,8,6)
 	B usual7
 rare8:
-	MOVZ $3, R1
-	FMOVQ 1008(R12), F2
-	WORD $0x6ee61c41 // bif v1.16b, v2.16b, v6.16b
+	MOVZ $3,R1
+	FMOVQ 1008(R12),F2
+	bif_16b(1,2,6)
 	B usual9
 
-#define AT(offset, word) DATA SincosF32<>+offset(SB)/8, $word
-AT(0,0x4800000048000000); AT(8,0x4800000048000000); AT(16,0x40a2f98340a2f983); AT(24,0x40a2f98340a2f983)
-AT(32,0x4b4000004b400000); AT(40,0x4b4000004b400000); AT(48,0xb1bbbd2eb1bbbd2e); AT(56,0xb1bbbd2eb1bbbd2e)
-AT(64,0x3dc000003dc00000); AT(72,0x3dc000003dc00000); AT(80,0xbe490fdbbe490fdb); AT(88,0xbe490fdbbe490fdb)
-AT(96,0x31bbbd2e31bbbd2e); AT(104,0x31bbbd2e31bbbd2e); AT(112,0x25772ced25772ced); AT(120,0x25772ced25772ced)
-AT(128,0x3c087c0b3c087c0b); AT(136,0x3c087c0b3c087c0b); AT(144,0xbe2aaaaabe2aaaaa); AT(152,0xbe2aaaaabe2aaaaa)
-AT(160,0x3d2a96193d2a9619); AT(168,0x3d2a96193d2a9619); AT(176,0xbefffffebefffffe); AT(184,0xbefffffebefffffe)
-AT(192,0xf0000000f); AT(200,0xf0000000f); AT(208,0x404040404040404); AT(216,0x404040404040404)
-AT(224,0x302010003020100); AT(232,0x302010003020100); AT(240,0x3e47c5c200000000); AT(248,0x3f0e39da3ec3ef15)
-AT(256,0x3f54db313f3504f3); AT(264,0x3f7b14be3f6c835e); AT(272,0x3f7b14be3f800000); AT(280,0x3f54db313f6c835e)
-AT(288,0x3f0e39da3f3504f3); AT(296,0x3e47c5c23ec3ef15); AT(304,0x3f7b14be3f800000); AT(312,0x3f54db313f6c835e)
-AT(320,0x3f0e39da3f3504f3); AT(328,0x3e47c5c23ec3ef15); AT(336,0xbe47c5c200000000); AT(344,0xbf0e39dabec3ef15)
-AT(352,0xbf54db31bf3504f3); AT(360,0xbf7b14bebf6c835e); AT(368,0xb0e5967d00000000); AT(376,0xb24a32e731d5d52c)
-AT(384,0x3290ea1a324fe77a); AT(392,0x32ff75cb32f328d4); AT(400,0x32ff75cb00000000); AT(408,0x3290ea1a32f328d4)
-AT(416,0xb24a32e7324fe77a); AT(424,0xb0e5967d31d5d52c); AT(432,0x8000000080000000); AT(440,0x8000000080000000)
-AT(448,0xbe47c5c280000000); AT(456,0xbf0e39dabec3ef15); AT(464,0xbf54db31bf3504f3); AT(472,0xbf7b14bebf6c835e)
-AT(480,0xbf7b14bebf800000); AT(488,0xbf54db31bf6c835e); AT(496,0xbf0e39dabf3504f3); AT(504,0xbe47c5c2bec3ef15)
-AT(512,0x32ff75cb00000000); AT(520,0x3290ea1a32f328d4); AT(528,0xb24a32e7324fe77a); AT(536,0xb0e5967d31d5d52c)
-AT(544,0x30e5967d00000000); AT(552,0x324a32e7b1d5d52c); AT(560,0xb290ea1ab24fe77a); AT(568,0xb2ff75cbb2f328d4)
-AT(576,0x3f4000003f400000); AT(584,0x3f4000003f400000); AT(592,0x7f8000007f800000); AT(600,0x7f8000007f800000)
-AT(608,0x40ffffffffffffff); AT(616,0x40ffffffffffffff); AT(624,0x7); AT(632,0x7)
-AT(640,0x808080808080808); AT(648,0x808080808080808); AT(656,0x706050403020100); AT(664,0x706050403020100)
-AT(672,0x4020000000000000); AT(680,0x41145f4000000000); AT(688,0x42145f306dc00000); AT(696,0x43145f306dc9c880)
-AT(704,0xc349f246c6efab58); AT(712,0x435c9c882a53f84e); AT(720,0x434054a7f09d5f48); AT(728,0x4353f84eafa3ea6a)
-AT(736,0xc007419f246c6efa); AT(744,0xc00f246c6efab580); AT(752,0x400391054a7f09d6); AT(760,0x3fe529fc2757d1f8)
-AT(768,0xbfbec54170565900); AT(776,0x4005f47d4d377036); AT(784,0xbfd596447e493ad0); AT(792,0xbff11f924eb53360)
-AT(800,0xbcb6b01ec5417056); AT(808,0xbcbec54170565912); AT(816,0xbc770565911f9240); AT(824,0xbcb65911f924eb54)
-AT(832,0xbcb1f924eb53361e); AT(840,0x3cbb14acc9e21c82); AT(848,0xbcb3361de37df00e); AT(856,0xbcbde37df00d74e2)
-AT(864,0x3fa0000000000000); AT(872,0x3fa0000000000000); AT(880,0xc040000000000000); AT(888,0xc040000000000000)
-AT(896,0x4338000000000000); AT(904,0x4338000000000000); AT(912,0xb956447e493ad4cc); AT(920,0x391b6c52b3278880)
-AT(928,0xb96d6a66c3bc6fbe); AT(936,0x39693c439041fe52); AT(944,0x393c820ff28b1d60); AT(952,0x392fe5163abdebc0)
-AT(960,0x396163abdebbc562); AT(968,0xb96421443a9e48dc); AT(976,0x3fc921fb54442d18); AT(984,0x3fc921fb54442d18)
-AT(992,0x3c61a62633145c07); AT(1000,0x3c61a62633145c07); AT(1008,0x7fc000007fc00000); AT(1016,0x7fc000007fc00000)
-#undef AT
-GLOBL SincosF32<>(SB), RODATA|NOPTR, $1024
+#define SYMBOL SincosF32<>
+PAIRS(0,0x4800000048000000,0x40a2f98340a2f983)
+PAIRS(32,0x4b4000004b400000,0xb1bbbd2eb1bbbd2e)
+PAIRS(64,0x3dc000003dc00000,0xbe490fdbbe490fdb)
+PAIRS(96,0x31bbbd2e31bbbd2e,0x25772ced25772ced)
+PAIRS(128,0x3c087c0b3c087c0b,0xbe2aaaaabe2aaaaa)
+PAIRS(160,0x3d2a96193d2a9619,0xbefffffebefffffe)
+PAIRS(192,0xf0000000f,0x404040404040404)
+FOUR(224,0x302010003020100,0x302010003020100,0x3e47c5c200000000,0x3f0e39da3ec3ef15)
+FOUR(256,0x3f54db313f3504f3,0x3f7b14be3f6c835e,0x3f7b14be3f800000,0x3f54db313f6c835e)
+FOUR(288,0x3f0e39da3f3504f3,0x3e47c5c23ec3ef15,0x3f7b14be3f800000,0x3f54db313f6c835e)
+FOUR(320,0x3f0e39da3f3504f3,0x3e47c5c23ec3ef15,0xbe47c5c200000000,0xbf0e39dabec3ef15)
+FOUR(352,0xbf54db31bf3504f3,0xbf7b14bebf6c835e,0xb0e5967d00000000,0xb24a32e731d5d52c)
+FOUR(384,0x3290ea1a324fe77a,0x32ff75cb32f328d4,0x32ff75cb00000000,0x3290ea1a32f328d4)
+FOUR(416,0xb24a32e7324fe77a,0xb0e5967d31d5d52c,0x8000000080000000,0x8000000080000000)
+FOUR(448,0xbe47c5c280000000,0xbf0e39dabec3ef15,0xbf54db31bf3504f3,0xbf7b14bebf6c835e)
+FOUR(480,0xbf7b14bebf800000,0xbf54db31bf6c835e,0xbf0e39dabf3504f3,0xbe47c5c2bec3ef15)
+FOUR(512,0x32ff75cb00000000,0x3290ea1a32f328d4,0xb24a32e7324fe77a,0xb0e5967d31d5d52c)
+FOUR(544,0x30e5967d00000000,0x324a32e7b1d5d52c,0xb290ea1ab24fe77a,0xb2ff75cbb2f328d4)
+PAIRS(576,0x3f4000003f400000,0x7f8000007f800000)
+PAIRS(608,0x40ffffffffffffff,0x7)
+PAIRS(640,0x808080808080808,0x706050403020100)
+FOUR(672,0x4020000000000000,0x41145f4000000000,0x42145f306dc00000,0x43145f306dc9c880)
+FOUR(704,0xc349f246c6efab58,0x435c9c882a53f84e,0x434054a7f09d5f48,0x4353f84eafa3ea6a)
+FOUR(736,0xc007419f246c6efa,0xc00f246c6efab580,0x400391054a7f09d6,0x3fe529fc2757d1f8)
+FOUR(768,0xbfbec54170565900,0x4005f47d4d377036,0xbfd596447e493ad0,0xbff11f924eb53360)
+FOUR(800,0xbcb6b01ec5417056,0xbcbec54170565912,0xbc770565911f9240,0xbcb65911f924eb54)
+FOUR(832,0xbcb1f924eb53361e,0x3cbb14acc9e21c82,0xbcb3361de37df00e,0xbcbde37df00d74e2)
+PAIRS(864,0x3fa0000000000000,0xc040000000000000)
+FOUR(896,0x4338000000000000,0x4338000000000000,0xb956447e493ad4cc,0x391b6c52b3278880)
+FOUR(928,0xb96d6a66c3bc6fbe,0x39693c439041fe52,0x393c820ff28b1d60,0x392fe5163abdebc0)
+FOUR(960,0x396163abdebbc562,0xb96421443a9e48dc,0x3fc921fb54442d18,0x3fc921fb54442d18)
+PAIRS(992,0x3c61a62633145c07,0x7fc000007fc00000)
+GLOBL SYMBOL(SB),RODATA|NOPTR,$1024
+#undef SYMBOL
 
-TEXT ·SincosF64NEON(SB), $80-32
-	MOVD sin+0(FP), R4
-	MOVD cos+8(FP), R5
-	MOVD x+16(FP), R6
-	MOVD count+24(FP), R0
-	ADD $16, RSP, R3
-	MOVD $SincosF64<>(SB), R12
+TEXT ·SincosF64NEON(SB),$80-32
+	MOVD sin+0(FP),R4
+	MOVD cos+8(FP),R5
+	MOVD x+16(FP),R6
+	MOVD count+24(FP),R0
+	ADD $16,RSP,R3
+	MOVD $SincosF64<>(SB),R12
 blocks:
-	CMP $4, R0
+	CMP $4,R0
 	BLT singles
-	FMOVQ 0(R12), F27
-	FMOVQ 16(R12), F26
-	FMOVQ 32(R12), F25
-	FMOVQ 48(R12), F24
+	FMOVQ 0(R12),F27
+	FMOVQ 16(R12),F26
+	FMOVQ 32(R12),F25
+	FMOVQ 48(R12),F24
 block:
-	FMOVQ 0(R6), F0
-	FMOVQ 16(R6), F1
-	WORD $0x4ee0f802 // fabs v2.2d, v0.2d
-	WORD $0x4ee0f823 // fabs v3.2d, v1.2d
-	WORD $0x6ea36444 // umax v4.4s, v2.4s, v3.4s
-	FMOVQ 64(R12), F5
-	WORD $0x6ee434a4 // cmhi v4.2d, v5.2d, v4.2d
-	WORD $0x6e205884 // mvn v4.16b, v4.16b
-	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
-	FMOVD F28, R15
-	CBNZ R15, leave
-	VMOV V27.B16, V4.B16
-	WORD $0x4e78cc44 // fmla v4.2d, v2.2d, v24.2d
-	VMOV V27.B16, V5.B16
-	WORD $0x4e78cc65 // fmla v5.2d, v3.2d, v24.2d
-	WORD $0x4efbd486 // fsub v6.2d, v4.2d, v27.2d
-	WORD $0x4efbd4a7 // fsub v7.2d, v5.2d, v27.2d
-	FMOVQ 80(R12), F8
-	VMOV V26.B16, V9.B16
-	WORD $0x4e68ccc9 // fmla v9.2d, v6.2d, v8.2d
-	VMOV V26.B16, V10.B16
-	WORD $0x4e68ccea // fmla v10.2d, v7.2d, v8.2d
-	WORD $0x4efad528 // fsub v8.2d, v9.2d, v26.2d
-	WORD $0x4efad549 // fsub v9.2d, v10.2d, v26.2d
-	FMOVQ 96(R12), F10
-	WORD $0x4e6accc2 // fmla v2.2d, v6.2d, v10.2d
-	WORD $0x4e6acce3 // fmla v3.2d, v7.2d, v10.2d
-	WORD $0x4ee8d442 // fsub v2.2d, v2.2d, v8.2d
-	WORD $0x4ee9d463 // fsub v3.2d, v3.2d, v9.2d
-	FMOVQ 112(R12), F10
-	WORD $0x4e6accc8 // fmla v8.2d, v6.2d, v10.2d
-	WORD $0x4e6acce9 // fmla v9.2d, v7.2d, v10.2d
-	FMOVQ 128(R12), F10
-	WORD $0x4e6accc8 // fmla v8.2d, v6.2d, v10.2d
-	WORD $0x4e6acce9 // fmla v9.2d, v7.2d, v10.2d
-	WORD $0x6e62dc46 // fmul v6.2d, v2.2d, v2.2d
-	WORD $0x6e63dc67 // fmul v7.2d, v3.2d, v3.2d
-	WORD $0x6e66dc4a // fmul v10.2d, v2.2d, v6.2d
-	WORD $0x6e67dc6b // fmul v11.2d, v3.2d, v7.2d
-	FMOVQ 144(R12), F12
-	FMOVQ 160(R12), F13
-	WORD $0x4e66cd8d // fmla v13.2d, v12.2d, v6.2d
-	FMOVQ 160(R12), F14
-	WORD $0x4e67cd8e // fmla v14.2d, v12.2d, v7.2d
-	FMOVQ 176(R12), F12
-	WORD $0x4e66cdac // fmla v12.2d, v13.2d, v6.2d
-	FMOVQ 176(R12), F13
-	WORD $0x4e67cdcd // fmla v13.2d, v14.2d, v7.2d
-	FMOVQ 192(R12), F14
-	WORD $0x4e66cd8e // fmla v14.2d, v12.2d, v6.2d
-	FMOVQ 192(R12), F12
-	WORD $0x4e67cdac // fmla v12.2d, v13.2d, v7.2d
-	WORD $0x4e6ecd48 // fmla v8.2d, v10.2d, v14.2d
-	WORD $0x4e6ccd69 // fmla v9.2d, v11.2d, v12.2d
-	FMOVQ 208(R12), F10
-	FMOVQ 224(R12), F11
-	WORD $0x4e66cd4b // fmla v11.2d, v10.2d, v6.2d
-	FMOVQ 224(R12), F12
-	WORD $0x4e67cd4c // fmla v12.2d, v10.2d, v7.2d
-	FMOVQ 240(R12), F10
-	WORD $0x4e66cd6a // fmla v10.2d, v11.2d, v6.2d
-	FMOVQ 240(R12), F11
-	WORD $0x4e67cd8b // fmla v11.2d, v12.2d, v7.2d
-	FMOVQ 256(R12), F12
-	WORD $0x4e66cd4c // fmla v12.2d, v10.2d, v6.2d
-	FMOVQ 256(R12), F10
-	WORD $0x4e67cd6a // fmla v10.2d, v11.2d, v7.2d
-	WORD $0x6e6cdcc6 // fmul v6.2d, v6.2d, v12.2d
-	WORD $0x6e6adce7 // fmul v7.2d, v7.2d, v10.2d
-	WORD $0x4f44548a // shl v10.2d, v4.2d, #4
-	FMOVQ 272(R12), F11
-	WORD $0x4e2b1d4a // and v10.16b, v10.16b, v11.16b
-	VMOV V10.S[0], R19
-	ADD R12, R19, R19
-	FMOVQ 288(R19), F12
-	VMOV V10.S[2], R20
-	ADD R12, R20, R20
-	FMOVQ 288(R20), F13
-	WORD $0x4ecd398e // zip1 v14.2d, v12.2d, v13.2d
-	WORD $0x4f4454af // shl v15.2d, v5.2d, #4
-	WORD $0x4e2b1deb // and v11.16b, v15.16b, v11.16b
-	VMOV V11.S[0], R21
-	ADD R12, R21, R21
-	FMOVQ 288(R21), F15
-	VMOV V11.S[2], R22
-	ADD R12, R22, R22
-	FMOVQ 288(R22), F16
-	WORD $0x4ed039f1 // zip1 v17.2d, v15.2d, v16.2d
-	WORD $0x4ecd798c // zip2 v12.2d, v12.2d, v13.2d
-	WORD $0x4ed079ed // zip2 v13.2d, v15.2d, v16.2d
-	FMOVQ 544(R19), F15
-	FMOVQ 544(R20), F16
-	WORD $0x4ed039f2 // zip1 v18.2d, v15.2d, v16.2d
-	FMOVQ 544(R21), F19
-	FMOVQ 544(R22), F20
-	WORD $0x4ed43a75 // zip1 v21.2d, v19.2d, v20.2d
-	WORD $0x4e66cdd2 // fmla v18.2d, v14.2d, v6.2d
-	WORD $0x4e67ce35 // fmla v21.2d, v17.2d, v7.2d
-	WORD $0x4e68cd92 // fmla v18.2d, v12.2d, v8.2d
-	WORD $0x4e69cdb5 // fmla v21.2d, v13.2d, v9.2d
-	WORD $0x4e62cd92 // fmla v18.2d, v12.2d, v2.2d
-	WORD $0x4e63cdb5 // fmla v21.2d, v13.2d, v3.2d
-	WORD $0x4e72d5ce // fadd v14.2d, v14.2d, v18.2d
-	WORD $0x4e75d631 // fadd v17.2d, v17.2d, v21.2d
-	WORD $0x4f7b5484 // shl v4.2d, v4.2d, #59
-	WORD $0x4f7b54a5 // shl v5.2d, v5.2d, #59
-	WORD $0x4e391c84 // and v4.16b, v4.16b, v25.16b
-	WORD $0x4e391ca5 // and v5.16b, v5.16b, v25.16b
-	WORD $0x6e241dce // eor v14.16b, v14.16b, v4.16b
-	WORD $0x6e251e31 // eor v17.16b, v17.16b, v5.16b
-	WORD $0x4e391c00 // and v0.16b, v0.16b, v25.16b
-	WORD $0x4e391c21 // and v1.16b, v1.16b, v25.16b
-	WORD $0x6e201dc0 // eor v0.16b, v14.16b, v0.16b
-	WORD $0x6e211e21 // eor v1.16b, v17.16b, v1.16b
-	WORD $0x4ed079ee // zip2 v14.2d, v15.2d, v16.2d
-	WORD $0x4ed47a6f // zip2 v15.2d, v19.2d, v20.2d
-	FMOVQ 800(R19), F16
-	FMOVQ 800(R20), F10
-	WORD $0x4eca3a0a // zip1 v10.2d, v16.2d, v10.2d
-	FMOVQ 800(R21), F16
-	FMOVQ 800(R22), F11
-	WORD $0x4ecb3a0b // zip1 v11.2d, v16.2d, v11.2d
-	WORD $0x4e66cd8a // fmla v10.2d, v12.2d, v6.2d
-	WORD $0x4e67cdab // fmla v11.2d, v13.2d, v7.2d
-	WORD $0x4e68cdca // fmla v10.2d, v14.2d, v8.2d
-	WORD $0x4e69cdeb // fmla v11.2d, v15.2d, v9.2d
-	WORD $0x4e62cdca // fmla v10.2d, v14.2d, v2.2d
-	WORD $0x4e63cdeb // fmla v11.2d, v15.2d, v3.2d
-	WORD $0x4e6ad582 // fadd v2.2d, v12.2d, v10.2d
-	WORD $0x4e6bd5a3 // fadd v3.2d, v13.2d, v11.2d
-	WORD $0x6e241c42 // eor v2.16b, v2.16b, v4.16b
-	WORD $0x6e251c63 // eor v3.16b, v3.16b, v5.16b
-	FMOVQ F0, 0(R4)
-	FMOVQ F1, 16(R4)
-	FMOVQ F2, 0(R5)
-	FMOVQ F3, 16(R5)
+	FMOVQ 0(R6),F0
+	FMOVQ 16(R6),F1
+	fabs_2d(2,0)
+	fabs_2d(3,1)
+	umax_4s(4,2,3)
+	FMOVQ 64(R12),F5
+	cmhi_2d(4,5,4)
+	mvn_16b(4,4)
+	umaxp_4s(28,4,4)
+	FMOVD F28,R15
+	CBNZ R15,leave
+	VMOV V27.B16,V4.B16
+	fmla_2d(4,2,24)
+	VMOV V27.B16,V5.B16
+	fmla_2d(5,3,24)
+	fsub_2d(6,4,27)
+	fsub_2d(7,5,27)
+	FMOVQ 80(R12),F8
+	VMOV V26.B16,V9.B16
+	fmla_2d(9,6,8)
+	VMOV V26.B16,V10.B16
+	fmla_2d(10,7,8)
+	fsub_2d(8,9,26)
+	fsub_2d(9,10,26)
+	FMOVQ 96(R12),F10
+	fmla_2d(2,6,10)
+	fmla_2d(3,7,10)
+	fsub_2d(2,2,8)
+	fsub_2d(3,3,9)
+	FMOVQ 112(R12),F10
+	fmla_2d(8,6,10)
+	fmla_2d(9,7,10)
+	FMOVQ 128(R12),F10
+	fmla_2d(8,6,10)
+	fmla_2d(9,7,10)
+	fmul_2d(6,2,2)
+	fmul_2d(7,3,3)
+	fmul_2d(10,2,6)
+	fmul_2d(11,3,7)
+	FMOVQ 144(R12),F12
+	FMOVQ 160(R12),F13
+	fmla_2d(13,12,6)
+	FMOVQ 160(R12),F14
+	fmla_2d(14,12,7)
+	FMOVQ 176(R12),F12
+	fmla_2d(12,13,6)
+	FMOVQ 176(R12),F13
+	fmla_2d(13,14,7)
+	FMOVQ 192(R12),F14
+	fmla_2d(14,12,6)
+	FMOVQ 192(R12),F12
+	fmla_2d(12,13,7)
+	fmla_2d(8,10,14)
+	fmla_2d(9,11,12)
+	FMOVQ 208(R12),F10
+	FMOVQ 224(R12),F11
+	fmla_2d(11,10,6)
+	FMOVQ 224(R12),F12
+	fmla_2d(12,10,7)
+	FMOVQ 240(R12),F10
+	fmla_2d(10,11,6)
+	FMOVQ 240(R12),F11
+	fmla_2d(11,12,7)
+	FMOVQ 256(R12),F12
+	fmla_2d(12,10,6)
+	FMOVQ 256(R12),F10
+	fmla_2d(10,11,7)
+	fmul_2d(6,6,12)
+	fmul_2d(7,7,10)
+	shl_2d(10,4,4)
+	FMOVQ 272(R12),F11
+	and_16b(10,10,11)
+	VMOV V10.S[0],R19
+	ADD R12,R19,R19
+	FMOVQ 288(R19),F12
+	VMOV V10.S[2],R20
+	ADD R12,R20,R20
+	FMOVQ 288(R20),F13
+	zip1_2d(14,12,13)
+	shl_2d(15,5,4)
+	and_16b(11,15,11)
+	VMOV V11.S[0],R21
+	ADD R12,R21,R21
+	FMOVQ 288(R21),F15
+	VMOV V11.S[2],R22
+	ADD R12,R22,R22
+	FMOVQ 288(R22),F16
+	zip1_2d(17,15,16)
+	zip2_2d(12,12,13)
+	zip2_2d(13,15,16)
+	FMOVQ 544(R19),F15
+	FMOVQ 544(R20),F16
+	zip1_2d(18,15,16)
+	FMOVQ 544(R21),F19
+	FMOVQ 544(R22),F20
+	zip1_2d(21,19,20)
+	fmla_2d(18,14,6)
+	fmla_2d(21,17,7)
+	fmla_2d(18,12,8)
+	fmla_2d(21,13,9)
+	fmla_2d(18,12,2)
+	fmla_2d(21,13,3)
+	fadd_2d(14,14,18)
+	fadd_2d(17,17,21)
+	shl_2d(4,4,59)
+	shl_2d(5,5,59)
+	and_16b(4,4,25)
+	and_16b(5,5,25)
+	eor_16b(14,14,4)
+	eor_16b(17,17,5)
+	and_16b(0,0,25)
+	and_16b(1,1,25)
+	eor_16b(0,14,0)
+	eor_16b(1,17,1)
+	zip2_2d(14,15,16)
+	zip2_2d(15,19,20)
+	FMOVQ 800(R19),F16
+	FMOVQ 800(R20),F10
+	zip1_2d(10,16,10)
+	FMOVQ 800(R21),F16
+	FMOVQ 800(R22),F11
+	zip1_2d(11,16,11)
+	fmla_2d(10,12,6)
+	fmla_2d(11,13,7)
+	fmla_2d(10,14,8)
+	fmla_2d(11,15,9)
+	fmla_2d(10,14,2)
+	fmla_2d(11,15,3)
+	fadd_2d(2,12,10)
+	fadd_2d(3,13,11)
+	eor_16b(2,2,4)
+	eor_16b(3,3,5)
+	FMOVQ F0,0(R4)
+	FMOVQ F1,16(R4)
+	FMOVQ F2,0(R5)
+	FMOVQ F3,16(R5)
 next:
-	ADD $32, R4, R4
-	ADD $32, R5, R5
-	ADD $32, R6, R6
-	SUB $4, R0, R0
-	CMP $4, R0
+	ADD $32,R4,R4
+	ADD $32,R5,R5
+	ADD $32,R6,R6
+	SUB $4,R0,R0
+	CMP $4,R0
 	BGE block
 leave:
 singles:
-	CMP $1, R0
+	CMP $1,R0
 	BLT done
-	MOVZ $2, R1
-	CMP $2, R0
+	MOVZ $2,R1
+	CMP $2,R0
 	BGE single
 tail:
-	MOVD R4, 0(R3)
-	MOVD R5, 8(R3)
-	FMOVQ 1056(R12), F0
-	FMOVQ F0, 48(R3)
-	ADD $0, R0, R2
+	MOVD R4,0(R3)
+	MOVD R5,8(R3)
+	FMOVQ 1056(R12),F0
+	FMOVQ F0,48(R3)
+	ADD $0,R0,R2
 copy1:
-	SUB $1, R2, R2
-	ADD R2<<3, R6, R13
-	FMOVD 0(R13), F0
-	ADD R2<<3, R3, R13
-	FMOVD F0, 48(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<3,R6,R13
+	FMOVD 0(R13),F0
+	ADD R2<<3,R3,R13
+	FMOVD F0,48(R13)
+	CMP $1,R2
 	BGE copy1
-	ADD $16, R3, R4
-	ADD $32, R3, R5
-	ADD $48, R3, R6
+	ADD $16,R3,R4
+	ADD $32,R3,R5
+	ADD $48,R3,R6
 single:
-	FMOVQ 0(R6), F0
-	WORD $0x4ee0f801 // fabs v1.2d, v0.2d
-	FMOVQ 48(R12), F2
-	FMOVQ 0(R12), F3
-	WORD $0x4e62cc23 // fmla v3.2d, v1.2d, v2.2d
-	FMOVQ 0(R12), F2
-	WORD $0x4ee2d464 // fsub v4.2d, v3.2d, v2.2d
-	FMOVQ 80(R12), F5
-	FMOVQ 16(R12), F6
-	WORD $0x4e65cc86 // fmla v6.2d, v4.2d, v5.2d
-	FMOVQ 16(R12), F7
-	WORD $0x4ee7d4c6 // fsub v6.2d, v6.2d, v7.2d
-	FMOVQ 96(R12), F7
-	VMOV V1.B16, V8.B16
-	WORD $0x4e67cc88 // fmla v8.2d, v4.2d, v7.2d
-	WORD $0x4ee6d507 // fsub v7.2d, v8.2d, v6.2d
-	FMOVQ 112(R12), F8
-	WORD $0x4e68cc86 // fmla v6.2d, v4.2d, v8.2d
-	FMOVQ 128(R12), F8
-	WORD $0x4e68cc86 // fmla v6.2d, v4.2d, v8.2d
-	FMOVQ 64(R12), F4
-	WORD $0x6ee13484 // cmhi v4.2d, v4.2d, v1.2d
-	WORD $0x6e205884 // mvn v4.16b, v4.16b
-	FMOVQ 1072(R12), F8
-	WORD $0x6ee1e508 // fcmgt v8.2d, v8.2d, v1.2d
-	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
-	FMOVD F28, R15
-	CBNZ R15, rare2
+	FMOVQ 0(R6),F0
+	fabs_2d(1,0)
+	FMOVQ 48(R12),F2
+	FMOVQ 0(R12),F3
+	fmla_2d(3,1,2)
+	FMOVQ 0(R12),F2
+	fsub_2d(4,3,2)
+	FMOVQ 80(R12),F5
+	FMOVQ 16(R12),F6
+	fmla_2d(6,4,5)
+	FMOVQ 16(R12),F7
+	fsub_2d(6,6,7)
+	FMOVQ 96(R12),F7
+	VMOV V1.B16,V8.B16
+	fmla_2d(8,4,7)
+	fsub_2d(7,8,6)
+	FMOVQ 112(R12),F8
+	fmla_2d(6,4,8)
+	FMOVQ 128(R12),F8
+	fmla_2d(6,4,8)
+	FMOVQ 64(R12),F4
+	cmhi_2d(4,4,1)
+	mvn_16b(4,4)
+	FMOVQ 1072(R12),F8
+	fcmgt_2d(8,8,1)
+	umaxp_4s(28,4,4)
+	FMOVD F28,R15
+	CBNZ R15,rare2
 usual3:
-	WORD $0x6e67dce1 // fmul v1.2d, v7.2d, v7.2d
-	WORD $0x6e61dce2 // fmul v2.2d, v7.2d, v1.2d
-	FMOVQ 144(R12), F5
-	FMOVQ 160(R12), F9
-	WORD $0x4e61cca9 // fmla v9.2d, v5.2d, v1.2d
-	FMOVQ 176(R12), F5
-	WORD $0x4e61cd25 // fmla v5.2d, v9.2d, v1.2d
-	FMOVQ 192(R12), F9
-	WORD $0x4e61cca9 // fmla v9.2d, v5.2d, v1.2d
-	WORD $0x4e69cc46 // fmla v6.2d, v2.2d, v9.2d
-	FMOVQ 208(R12), F2
-	FMOVQ 224(R12), F5
-	WORD $0x4e61cc45 // fmla v5.2d, v2.2d, v1.2d
-	FMOVQ 240(R12), F2
-	WORD $0x4e61cca2 // fmla v2.2d, v5.2d, v1.2d
-	FMOVQ 256(R12), F5
-	WORD $0x4e61cc45 // fmla v5.2d, v2.2d, v1.2d
-	WORD $0x6e65dc21 // fmul v1.2d, v1.2d, v5.2d
-	WORD $0x4f445462 // shl v2.2d, v3.2d, #4
-	FMOVQ 272(R12), F5
-	WORD $0x4e251c42 // and v2.16b, v2.16b, v5.16b
-	VMOV V2.S[0], R19
-	ADD R12, R19, R19
-	FMOVQ 288(R19), F5
-	VMOV V2.S[2], R20
-	ADD R12, R20, R20
-	FMOVQ 288(R20), F9
-	WORD $0x4ec938aa // zip1 v10.2d, v5.2d, v9.2d
-	WORD $0x4ec978a5 // zip2 v5.2d, v5.2d, v9.2d
-	FMOVQ 544(R19), F9
-	FMOVQ 544(R20), F11
-	WORD $0x4ecb392c // zip1 v12.2d, v9.2d, v11.2d
-	WORD $0x4e61cd4c // fmla v12.2d, v10.2d, v1.2d
-	WORD $0x4e66ccac // fmla v12.2d, v5.2d, v6.2d
-	WORD $0x4e67ccac // fmla v12.2d, v5.2d, v7.2d
-	WORD $0x4e6cd54a // fadd v10.2d, v10.2d, v12.2d
-	WORD $0x4f7b5463 // shl v3.2d, v3.2d, #59
-	FMOVQ 32(R12), F12
-	WORD $0x4e2c1c63 // and v3.16b, v3.16b, v12.16b
-	WORD $0x6e231d4a // eor v10.16b, v10.16b, v3.16b
-	WORD $0x4e2c1c00 // and v0.16b, v0.16b, v12.16b
-	WORD $0x6e201d40 // eor v0.16b, v10.16b, v0.16b
-	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
-	FMOVD F28, R15
-	CBNZ R15, rare6
+	fmul_2d(1,7,7)
+	fmul_2d(2,7,1)
+	FMOVQ 144(R12),F5
+	FMOVQ 160(R12),F9
+	fmla_2d(9,5,1)
+	FMOVQ 176(R12),F5
+	fmla_2d(5,9,1)
+	FMOVQ 192(R12),F9
+	fmla_2d(9,5,1)
+	fmla_2d(6,2,9)
+	FMOVQ 208(R12),F2
+	FMOVQ 224(R12),F5
+	fmla_2d(5,2,1)
+	FMOVQ 240(R12),F2
+	fmla_2d(2,5,1)
+	FMOVQ 256(R12),F5
+	fmla_2d(5,2,1)
+	fmul_2d(1,1,5)
+	shl_2d(2,3,4)
+	FMOVQ 272(R12),F5
+	and_16b(2,2,5)
+	VMOV V2.S[0],R19
+	ADD R12,R19,R19
+	FMOVQ 288(R19),F5
+	VMOV V2.S[2],R20
+	ADD R12,R20,R20
+	FMOVQ 288(R20),F9
+	zip1_2d(10,5,9)
+	zip2_2d(5,5,9)
+	FMOVQ 544(R19),F9
+	FMOVQ 544(R20),F11
+	zip1_2d(12,9,11)
+	fmla_2d(12,10,1)
+	fmla_2d(12,5,6)
+	fmla_2d(12,5,7)
+	fadd_2d(10,10,12)
+	shl_2d(3,3,59)
+	FMOVQ 32(R12),F12
+	and_16b(3,3,12)
+	eor_16b(10,10,3)
+	and_16b(0,0,12)
+	eor_16b(0,10,0)
+	umaxp_4s(28,4,4)
+	FMOVD F28,R15
+	CBNZ R15,rare6
 usual7:
-	WORD $0x4ecb7929 // zip2 v9.2d, v9.2d, v11.2d
-	VMOV V2.S[0], R19
-	ADD R12, R19, R19
-	FMOVQ 800(R19), F10
-	VMOV V2.S[2], R20
-	ADD R12, R20, R20
-	FMOVQ 800(R20), F2
-	WORD $0x4ec23942 // zip1 v2.2d, v10.2d, v2.2d
-	WORD $0x4e61cca2 // fmla v2.2d, v5.2d, v1.2d
-	WORD $0x4e66cd22 // fmla v2.2d, v9.2d, v6.2d
-	WORD $0x4e67cd22 // fmla v2.2d, v9.2d, v7.2d
-	WORD $0x4e62d4a1 // fadd v1.2d, v5.2d, v2.2d
-	WORD $0x6e231c21 // eor v1.16b, v1.16b, v3.16b
-	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
-	FMOVD F28, R15
-	CBNZ R15, rare8
+	zip2_2d(9,9,11)
+	VMOV V2.S[0],R19
+	ADD R12,R19,R19
+	FMOVQ 800(R19),F10
+	VMOV V2.S[2],R20
+	ADD R12,R20,R20
+	FMOVQ 800(R20),F2
+	zip1_2d(2,10,2)
+	fmla_2d(2,5,1)
+	fmla_2d(2,9,6)
+	fmla_2d(2,9,7)
+	fadd_2d(1,5,2)
+	eor_16b(1,1,3)
+	umaxp_4s(28,4,4)
+	FMOVD F28,R15
+	CBNZ R15,rare8
 usual9:
-	FMOVQ F0, 0(R4)
-	FMOVQ F1, 0(R5)
-	ADD $16, R4, R4
-	ADD $16, R5, R5
-	ADD $16, R6, R6
-	SUB $2, R0, R0
-	CMP $1, R0
+	FMOVQ F0,0(R4)
+	FMOVQ F1,0(R5)
+	ADD $16,R4,R4
+	ADD $16,R5,R5
+	ADD $16,R6,R6
+	SUB $2,R0,R0
+	CMP $1,R0
 	BLT finish
-	CMP $2, R0
+	CMP $2,R0
 	BLT tail
-	SUB $1, R1, R1
-	CMP $0, R1
+	SUB $1,R1,R1
+	CMP $0,R1
 	BGE single
 	B blocks
 finish:
-	CMP $0, R0
+	CMP $0,R0
 	BGE done
-	MOVD 0(R3), R4
-	MOVD 8(R3), R5
-	ADD $2, R0, R2
+	MOVD 0(R3),R4
+	MOVD 8(R3),R5
+	ADD $2,R0,R2
 copy10:
-	SUB $1, R2, R2
-	ADD R2<<3, R3, R13
-	FMOVD 16(R13), F0
-	ADD R2<<3, R4, R13
-	FMOVD F0, 0(R13)
-	ADD R2<<3, R3, R13
-	FMOVD 32(R13), F0
-	ADD R2<<3, R5, R13
-	FMOVD F0, 0(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<3,R3,R13
+	FMOVD 16(R13),F0
+	ADD R2<<3,R4,R13
+	FMOVD F0,0(R13)
+	ADD R2<<3,R3,R13
+	FMOVD 32(R13),F0
+	ADD R2<<3,R5,R13
+	FMOVD F0,0(R13)
+	CMP $1,R2
 	BGE copy10
 done:
 	RET
 rare4:
-	MOVZ $2, R1
-	WORD $0x6f48042a // ushr v10.2d, v1.2d, #56
-	FMOVQ 1088(R12), F11
-	WORD $0x4e2b1c21 // and v1.16b, v1.16b, v11.16b
-	FMOVQ 1104(R12), F11
-	WORD $0x4e2b1d4a // and v10.16b, v10.16b, v11.16b
-	MOVD $·table75e7ee91(SB), R14
-	VMOV V10.D[0], R13
-	ADD R13<<3, R14, R13
-	VLD1 (R13), V11.D[0]
-	VMOV V10.D[1], R13
-	ADD R13<<3, R14, R13
-	VLD1 (R13), V11.D[1]
-	WORD $0x6e6bdc2c // fmul v12.2d, v1.2d, v11.2d
-	WORD $0x6ee0f98d // fneg v13.2d, v12.2d
-	WORD $0x4e6bcc2d // fmla v13.2d, v1.2d, v11.2d
-	MOVD $·table199fa808(SB), R14
-	VMOV V10.D[0], R13
-	ADD R13<<3, R14, R13
-	VLD1 (R13), V11.D[0]
-	VMOV V10.D[1], R13
-	ADD R13<<3, R14, R13
-	VLD1 (R13), V11.D[1]
-	WORD $0x6e6bdc2e // fmul v14.2d, v1.2d, v11.2d
-	WORD $0x6ee0f9cf // fneg v15.2d, v14.2d
-	WORD $0x4e6bcc2f // fmla v15.2d, v1.2d, v11.2d
-	MOVD $·table1d44d74e(SB), R14
-	VMOV V10.D[0], R13
-	ADD R13<<3, R14, R13
-	VLD1 (R13), V11.D[0]
-	VMOV V10.D[1], R13
-	ADD R13<<3, R14, R13
-	VLD1 (R13), V11.D[1]
-	WORD $0x6e6bdc30 // fmul v16.2d, v1.2d, v11.2d
-	WORD $0x6ee0fa11 // fneg v17.2d, v16.2d
-	WORD $0x4e6bcc31 // fmla v17.2d, v1.2d, v11.2d
-	FMOVQ 1120(R12), F11
-	WORD $0x6e6bdd8b // fmul v11.2d, v12.2d, v11.2d
-	WORD $0x4e61896b // frintn v11.2d, v11.2d
-	FMOVQ 1136(R12), F18
-	WORD $0x4e72cd6c // fmla v12.2d, v11.2d, v18.2d
-	WORD $0x4e6dd58b // fadd v11.2d, v12.2d, v13.2d
-	WORD $0x4e6ed56c // fadd v12.2d, v11.2d, v14.2d
-	WORD $0x4e62d58c // fadd v12.2d, v12.2d, v2.2d
-	WORD $0x4ee2d582 // fsub v2.2d, v12.2d, v2.2d
-	WORD $0x4ee2d562 // fsub v2.2d, v11.2d, v2.2d
-	WORD $0x4e6ed44b // fadd v11.2d, v2.2d, v14.2d
-	WORD $0x4ee2d56d // fsub v13.2d, v11.2d, v2.2d
-	WORD $0x4eedd572 // fsub v18.2d, v11.2d, v13.2d
-	WORD $0x4ef2d442 // fsub v2.2d, v2.2d, v18.2d
-	WORD $0x4eedd5cd // fsub v13.2d, v14.2d, v13.2d
-	WORD $0x4e6dd442 // fadd v2.2d, v2.2d, v13.2d
-	WORD $0x4e70d5ed // fadd v13.2d, v15.2d, v16.2d
-	WORD $0x4eefd5ae // fsub v14.2d, v13.2d, v15.2d
-	WORD $0x4eeed5b2 // fsub v18.2d, v13.2d, v14.2d
-	WORD $0x4ef2d5ef // fsub v15.2d, v15.2d, v18.2d
-	WORD $0x4eeed60e // fsub v14.2d, v16.2d, v14.2d
-	WORD $0x4e6ed5ee // fadd v14.2d, v15.2d, v14.2d
-	WORD $0x4e6dd56f // fadd v15.2d, v11.2d, v13.2d
-	WORD $0x4eebd5f0 // fsub v16.2d, v15.2d, v11.2d
-	WORD $0x4ef0d5f2 // fsub v18.2d, v15.2d, v16.2d
-	WORD $0x4ef2d56b // fsub v11.2d, v11.2d, v18.2d
-	WORD $0x4ef0d5ad // fsub v13.2d, v13.2d, v16.2d
-	WORD $0x4e6dd56b // fadd v11.2d, v11.2d, v13.2d
-	WORD $0x4e62d562 // fadd v2.2d, v11.2d, v2.2d
-	MOVD $·tableca0f71e0(SB), R14
-	VMOV V10.D[0], R13
-	ADD R13<<3, R14, R13
-	VLD1 (R13), V11.D[0]
-	VMOV V10.D[1], R13
-	ADD R13<<3, R14, R13
-	VLD1 (R13), V11.D[1]
-	WORD $0x4e6bcc31 // fmla v17.2d, v1.2d, v11.2d
-	WORD $0x4e71d5c1 // fadd v1.2d, v14.2d, v17.2d
-	WORD $0x4e61d441 // fadd v1.2d, v2.2d, v1.2d
-	FMOVQ 1152(R12), F2
-	WORD $0x6e62ddea // fmul v10.2d, v15.2d, v2.2d
-	WORD $0x6ee0f94b // fneg v11.2d, v10.2d
-	WORD $0x4e62cdeb // fmla v11.2d, v15.2d, v2.2d
-	WORD $0x4e65cdeb // fmla v11.2d, v15.2d, v5.2d
-	WORD $0x4e62cc2b // fmla v11.2d, v1.2d, v2.2d
-	WORD $0x4e6bd541 // fadd v1.2d, v10.2d, v11.2d
-	WORD $0x4ee1d542 // fsub v2.2d, v10.2d, v1.2d
-	WORD $0x4e6bd442 // fadd v2.2d, v2.2d, v11.2d
-	WORD $0x6ea91d83 // bit v3.16b, v12.16b, v9.16b
-	WORD $0x6ea91c27 // bit v7.16b, v1.16b, v9.16b
-	WORD $0x6ea91c46 // bit v6.16b, v2.16b, v9.16b
+	MOVZ $2,R1
+	ushr_2d(10,1,56)
+	FMOVQ 1088(R12),F11
+	and_16b(1,1,11)
+	FMOVQ 1104(R12),F11
+	and_16b(10,10,11)
+	MOVD $·table75e7ee91(SB),R14
+	VMOV V10.D[0],R13
+	ADD R13<<3,R14,R13
+	VLD1 (R13),V11.D[0]
+	VMOV V10.D[1],R13
+	ADD R13<<3,R14,R13
+	VLD1 (R13),V11.D[1]
+	fmul_2d(12,1,11)
+	fneg_2d(13,12)
+	fmla_2d(13,1,11)
+	MOVD $·table199fa808(SB),R14
+	VMOV V10.D[0],R13
+	ADD R13<<3,R14,R13
+	VLD1 (R13),V11.D[0]
+	VMOV V10.D[1],R13
+	ADD R13<<3,R14,R13
+	VLD1 (R13),V11.D[1]
+	fmul_2d(14,1,11)
+	fneg_2d(15,14)
+	fmla_2d(15,1,11)
+	MOVD $·table1d44d74e(SB),R14
+	VMOV V10.D[0],R13
+	ADD R13<<3,R14,R13
+	VLD1 (R13),V11.D[0]
+	VMOV V10.D[1],R13
+	ADD R13<<3,R14,R13
+	VLD1 (R13),V11.D[1]
+	fmul_2d(16,1,11)
+	fneg_2d(17,16)
+	fmla_2d(17,1,11)
+	FMOVQ 1120(R12),F11
+	fmul_2d(11,12,11)
+	frintn_2d(11,11)
+	FMOVQ 1136(R12),F18
+	fmla_2d(12,11,18)
+	fadd_2d(11,12,13)
+	fadd_2d(12,11,14)
+	fadd_2d(12,12,2)
+	fsub_2d(2,12,2)
+	fsub_2d(2,11,2)
+	fadd_2d(11,2,14)
+	fsub_2d(13,11,2)
+	fsub_2d(18,11,13)
+	fsub_2d(2,2,18)
+	fsub_2d(13,14,13)
+	fadd_2d(2,2,13)
+	fadd_2d(13,15,16)
+	fsub_2d(14,13,15)
+	fsub_2d(18,13,14)
+	fsub_2d(15,15,18)
+	fsub_2d(14,16,14)
+	fadd_2d(14,15,14)
+	fadd_2d(15,11,13)
+	fsub_2d(16,15,11)
+	fsub_2d(18,15,16)
+	fsub_2d(11,11,18)
+	fsub_2d(13,13,16)
+	fadd_2d(11,11,13)
+	fadd_2d(2,11,2)
+	MOVD $·tableca0f71e0(SB),R14
+	VMOV V10.D[0],R13
+	ADD R13<<3,R14,R13
+	VLD1 (R13),V11.D[0]
+	VMOV V10.D[1],R13
+	ADD R13<<3,R14,R13
+	VLD1 (R13),V11.D[1]
+	fmla_2d(17,1,11)
+	fadd_2d(1,14,17)
+	fadd_2d(1,2,1)
+	FMOVQ 1152(R12),F2
+	fmul_2d(10,15,2)
+	fneg_2d(11,10)
+	fmla_2d(11,15,2)
+	fmla_2d(11,15,5)
+	fmla_2d(11,1,2)
+	fadd_2d(1,10,11)
+	fsub_2d(2,10,1)
+	fadd_2d(2,2,11)
+	bit_16b(3,12,9)
+	bit_16b(7,1,9)
+	bit_16b(6,2,9)
 	B usual5
 rare2:
-	MOVZ $2, R1
-	WORD $0x4e281c89 // and v9.16b, v4.16b, v8.16b
-	WORD $0x6ea9a53c // umaxp v28.4s, v9.4s, v9.4s
-	FMOVD F28, R15
-	CBNZ R15, rare4
+	MOVZ $2,R1
+	and_16b(9,4,8)
+	umaxp_4s(28,9,9)
+	FMOVD F28,R15
+	CBNZ R15,rare4
 usual5:
 	B usual3
 rare6:
-	MOVZ $2, R1
-	FMOVQ 1168(R12), F10
-	WORD $0x6ee81d40 // bif v0.16b, v10.16b, v8.16b
+	MOVZ $2,R1
+	FMOVQ 1168(R12),F10
+	bif_16b(0,10,8)
 	B usual7
 rare8:
-	MOVZ $2, R1
-	FMOVQ 1168(R12), F2
-	WORD $0x6ee81c41 // bif v1.16b, v2.16b, v8.16b
+	MOVZ $2,R1
+	FMOVQ 1168(R12),F2
+	bif_16b(1,2,8)
 	B usual9
 
-#define AT(offset, word) DATA SincosF64<>+offset(SB)/8, $word
-AT(0,0x4338000000000000); AT(8,0x4338000000000000); AT(16,0x3fb8000000000000); AT(24,0x3fb8000000000000)
-AT(32,0x8000000000000000); AT(40,0x8000000000000000); AT(48,0x40145f306dc9c883); AT(56,0x40145f306dc9c883)
-AT(64,0x4270000000000000); AT(72,0x4270000000000000); AT(80,0x3c61a62633145c07); AT(88,0x3c61a62633145c07)
-AT(96,0xbfc921fb54442d18); AT(104,0xbfc921fb54442d18); AT(112,0xbc61a62633145c07); AT(120,0xbc61a62633145c07)
-AT(128,0x38ef1976b7ed8fbc); AT(136,0x38ef1976b7ed8fbc); AT(144,0x3ec71cad7005f8b4); AT(152,0x3ec71cad7005f8b4)
-AT(160,0xbf2a01a010990110); AT(168,0xbf2a01a010990110); AT(176,0x3f8111111110f5b5); AT(184,0x3f8111111110f5b5)
-AT(192,0xbfc5555555555555); AT(200,0xbfc5555555555555); AT(208,0x3ef9ffe2d174941e); AT(216,0x3ef9ffe2d174941e)
-AT(224,0xbf56c16c08516e44); AT(232,0xbf56c16c08516e44); AT(240,0x3fa555555554f6e3); AT(248,0x3fa555555554f6e3)
-AT(256,0xbfdffffffffffffd); AT(264,0xbfdffffffffffffd); AT(272,0xf0); AT(280,0xf0)
-AT(288,0x0); AT(296,0x3ff0000000000000); AT(304,0x3fc8f8b83c69a60b); AT(312,0x3fef6297cff75cb0)
-AT(320,0x3fd87de2a6aea963); AT(328,0x3fed906bcf328d46); AT(336,0x3fe1c73b39ae68c8); AT(344,0x3fea9b66290ea1a3)
-AT(352,0x3fe6a09e667f3bcd); AT(360,0x3fe6a09e667f3bcd); AT(368,0x3fea9b66290ea1a3); AT(376,0x3fe1c73b39ae68c8)
-AT(384,0x3fed906bcf328d46); AT(392,0x3fd87de2a6aea963); AT(400,0x3fef6297cff75cb0); AT(408,0x3fc8f8b83c69a60b)
-AT(416,0x3ff0000000000000); AT(424,0x0); AT(432,0x3fef6297cff75cb0); AT(440,0xbfc8f8b83c69a60b)
-AT(448,0x3fed906bcf328d46); AT(456,0xbfd87de2a6aea963); AT(464,0x3fea9b66290ea1a3); AT(472,0xbfe1c73b39ae68c8)
-AT(480,0x3fe6a09e667f3bcd); AT(488,0xbfe6a09e667f3bcd); AT(496,0x3fe1c73b39ae68c8); AT(504,0xbfea9b66290ea1a3)
-AT(512,0x3fd87de2a6aea963); AT(520,0xbfed906bcf328d46); AT(528,0x3fc8f8b83c69a60b); AT(536,0xbfef6297cff75cb0)
-AT(544,0x0); AT(552,0x8000000000000000); AT(560,0xbc626d19b9ff8d82); AT(568,0xbfc8f8b83c69a60b)
-AT(576,0xbc672cedd3d5a610); AT(584,0xbfd87de2a6aea963); AT(592,0x3c8b25dd267f6600); AT(600,0xbfe1c73b39ae68c8)
-AT(608,0xbc8bdd3413b26456); AT(616,0xbfe6a09e667f3bcd); AT(624,0x3c39f630e8b6dac8); AT(632,0xbfea9b66290ea1a3)
-AT(640,0x3c7457e610231ac2); AT(648,0xbfed906bcf328d46); AT(656,0x3c7562172a361fd3); AT(664,0xbfef6297cff75cb0)
-AT(672,0x0); AT(680,0xbff0000000000000); AT(688,0x3c7562172a361fd3); AT(696,0xbfef6297cff75cb0)
-AT(704,0x3c7457e610231ac2); AT(712,0xbfed906bcf328d46); AT(720,0x3c39f630e8b6dac8); AT(728,0xbfea9b66290ea1a3)
-AT(736,0xbc8bdd3413b26456); AT(744,0xbfe6a09e667f3bcd); AT(752,0x3c8b25dd267f6600); AT(760,0xbfe1c73b39ae68c8)
-AT(768,0xbc672cedd3d5a610); AT(776,0xbfd87de2a6aea963); AT(784,0xbc626d19b9ff8d82); AT(792,0xbfc8f8b83c69a60b)
-AT(800,0x0); AT(808,0x0); AT(816,0x3c7562172a361fd3); AT(824,0x3c7562172a361fd3)
-AT(832,0x3c7457e610231ac2); AT(840,0x3c7457e610231ac2); AT(848,0x3c39f630e8b6dac8); AT(856,0x3c39f630e8b6dac8)
-AT(864,0xbc8bdd3413b26456); AT(872,0xbc8bdd3413b26456); AT(880,0x3c8b25dd267f6600); AT(888,0x3c8b25dd267f6600)
-AT(896,0xbc672cedd3d5a610); AT(904,0xbc672cedd3d5a610); AT(912,0xbc626d19b9ff8d82); AT(920,0xbc626d19b9ff8d82)
-AT(928,0x0); AT(936,0x0); AT(944,0x3c626d19b9ff8d82); AT(952,0x3c626d19b9ff8d82)
-AT(960,0x3c672cedd3d5a610); AT(968,0x3c672cedd3d5a610); AT(976,0xbc8b25dd267f6600); AT(984,0xbc8b25dd267f6600)
-AT(992,0x3c8bdd3413b26456); AT(1000,0x3c8bdd3413b26456); AT(1008,0xbc39f630e8b6dac8); AT(1016,0xbc39f630e8b6dac8)
-AT(1024,0xbc7457e610231ac2); AT(1032,0xbc7457e610231ac2); AT(1040,0xbc7562172a361fd3); AT(1048,0xbc7562172a361fd3)
-AT(1056,0x3fe8000000000000); AT(1064,0x3fe8000000000000); AT(1072,0x7ff0000000000000); AT(1080,0x7ff0000000000000)
-AT(1088,0x40ffffffffffffff); AT(1096,0x40ffffffffffffff); AT(1104,0x3f); AT(1112,0x3f)
-AT(1120,0x3fa0000000000000); AT(1128,0x3fa0000000000000); AT(1136,0xc040000000000000); AT(1144,0xc040000000000000)
-AT(1152,0x3fc921fb54442d18); AT(1160,0x3fc921fb54442d18); AT(1168,0x7ff8000000000000); AT(1176,0x7ff8000000000000)
-#undef AT
-GLOBL SincosF64<>(SB), RODATA|NOPTR, $1184
+#define SYMBOL SincosF64<>
+PAIRS(0,0x4338000000000000,0x3fb8000000000000)
+PAIRS(32,0x8000000000000000,0x40145f306dc9c883)
+PAIRS(64,0x4270000000000000,0x3c61a62633145c07)
+PAIRS(96,0xbfc921fb54442d18,0xbc61a62633145c07)
+PAIRS(128,0x38ef1976b7ed8fbc,0x3ec71cad7005f8b4)
+PAIRS(160,0xbf2a01a010990110,0x3f8111111110f5b5)
+PAIRS(192,0xbfc5555555555555,0x3ef9ffe2d174941e)
+PAIRS(224,0xbf56c16c08516e44,0x3fa555555554f6e3)
+PAIRS(256,0xbfdffffffffffffd,0xf0)
+FOUR(288,0x0,0x3ff0000000000000,0x3fc8f8b83c69a60b,0x3fef6297cff75cb0)
+FOUR(320,0x3fd87de2a6aea963,0x3fed906bcf328d46,0x3fe1c73b39ae68c8,0x3fea9b66290ea1a3)
+FOUR(352,0x3fe6a09e667f3bcd,0x3fe6a09e667f3bcd,0x3fea9b66290ea1a3,0x3fe1c73b39ae68c8)
+FOUR(384,0x3fed906bcf328d46,0x3fd87de2a6aea963,0x3fef6297cff75cb0,0x3fc8f8b83c69a60b)
+FOUR(416,0x3ff0000000000000,0x0,0x3fef6297cff75cb0,0xbfc8f8b83c69a60b)
+FOUR(448,0x3fed906bcf328d46,0xbfd87de2a6aea963,0x3fea9b66290ea1a3,0xbfe1c73b39ae68c8)
+FOUR(480,0x3fe6a09e667f3bcd,0xbfe6a09e667f3bcd,0x3fe1c73b39ae68c8,0xbfea9b66290ea1a3)
+FOUR(512,0x3fd87de2a6aea963,0xbfed906bcf328d46,0x3fc8f8b83c69a60b,0xbfef6297cff75cb0)
+FOUR(544,0x0,0x8000000000000000,0xbc626d19b9ff8d82,0xbfc8f8b83c69a60b)
+FOUR(576,0xbc672cedd3d5a610,0xbfd87de2a6aea963,0x3c8b25dd267f6600,0xbfe1c73b39ae68c8)
+FOUR(608,0xbc8bdd3413b26456,0xbfe6a09e667f3bcd,0x3c39f630e8b6dac8,0xbfea9b66290ea1a3)
+FOUR(640,0x3c7457e610231ac2,0xbfed906bcf328d46,0x3c7562172a361fd3,0xbfef6297cff75cb0)
+FOUR(672,0x0,0xbff0000000000000,0x3c7562172a361fd3,0xbfef6297cff75cb0)
+FOUR(704,0x3c7457e610231ac2,0xbfed906bcf328d46,0x3c39f630e8b6dac8,0xbfea9b66290ea1a3)
+FOUR(736,0xbc8bdd3413b26456,0xbfe6a09e667f3bcd,0x3c8b25dd267f6600,0xbfe1c73b39ae68c8)
+FOUR(768,0xbc672cedd3d5a610,0xbfd87de2a6aea963,0xbc626d19b9ff8d82,0xbfc8f8b83c69a60b)
+PAIRS(800,0x0,0x3c7562172a361fd3)
+PAIRS(832,0x3c7457e610231ac2,0x3c39f630e8b6dac8)
+PAIRS(864,0xbc8bdd3413b26456,0x3c8b25dd267f6600)
+PAIRS(896,0xbc672cedd3d5a610,0xbc626d19b9ff8d82)
+PAIRS(928,0x0,0x3c626d19b9ff8d82)
+PAIRS(960,0x3c672cedd3d5a610,0xbc8b25dd267f6600)
+PAIRS(992,0x3c8bdd3413b26456,0xbc39f630e8b6dac8)
+PAIRS(1024,0xbc7457e610231ac2,0xbc7562172a361fd3)
+PAIRS(1056,0x3fe8000000000000,0x7ff0000000000000)
+PAIRS(1088,0x40ffffffffffffff,0x3f)
+PAIRS(1120,0x3fa0000000000000,0xc040000000000000)
+PAIRS(1152,0x3fc921fb54442d18,0x7ff8000000000000)
+GLOBL SYMBOL(SB),RODATA|NOPTR,$1184
+#undef SYMBOL

@@ -4,722 +4,727 @@
 
 #include "textflag.h"
 
-TEXT ·SincosPiF32NEON(SB), $96-32
-	MOVD sin+0(FP), R4
-	MOVD cos+8(FP), R5
-	MOVD x+16(FP), R6
-	MOVD count+24(FP), R0
-	ADD $16, RSP, R3
-	MOVD $SincosPiF32<>(SB), R12
+#define ONE(at,a) DATA SYMBOL+at(SB)/8,$a
+#define FOUR(at,a,b,c,d) ONE(at,a); ONE(at+8,b); ONE(at+16,c); ONE(at+24,d)
+#define PAIRS(at,a,b) FOUR(at,a,a,b,b)
+#include "macros_arm64.h"
+
+TEXT ·SincosPiF32NEON(SB),$96-32
+	MOVD sin+0(FP),R4
+	MOVD cos+8(FP),R5
+	MOVD x+16(FP),R6
+	MOVD count+24(FP),R0
+	ADD $16,RSP,R3
+	MOVD $SincosPiF32<>(SB),R12
 blocks:
-	CMP $12, R0
+	CMP $12,R0
 	BLT singles
-	FMOVQ 0(R12), F27
-	FMOVQ 16(R12), F26
+	FMOVQ 0(R12),F27
+	FMOVQ 16(R12),F26
 block:
-	FMOVQ 0(R6), F0
-	FMOVQ 16(R6), F1
-	FMOVQ 32(R6), F2
-	WORD $0x4ea0f803 // fabs v3.4s, v0.4s
-	WORD $0x4ea0f824 // fabs v4.4s, v1.4s
-	WORD $0x4ea0f845 // fabs v5.4s, v2.4s
-	WORD $0x6ea56486 // umax v6.4s, v4.4s, v5.4s
-	WORD $0x6ea66466 // umax v6.4s, v3.4s, v6.4s
-	FMOVQ 32(R12), F7
-	WORD $0x6ea634e6 // cmhi v6.4s, v7.4s, v6.4s
-	WORD $0x6e2058c6 // mvn v6.16b, v6.16b
-	WORD $0x6ea6a4dc // umaxp v28.4s, v6.4s, v6.4s
-	FMOVD F28, R15
-	CBNZ R15, leave
-	WORD $0x4e3ad466 // fadd v6.4s, v3.4s, v26.4s
-	WORD $0x4e3ad487 // fadd v7.4s, v4.4s, v26.4s
-	WORD $0x4e3ad4a8 // fadd v8.4s, v5.4s, v26.4s
-	WORD $0x4ebad4c9 // fsub v9.4s, v6.4s, v26.4s
-	WORD $0x4ebad4ea // fsub v10.4s, v7.4s, v26.4s
-	WORD $0x4ebad50b // fsub v11.4s, v8.4s, v26.4s
-	WORD $0x4ea9d463 // fsub v3.4s, v3.4s, v9.4s
-	WORD $0x4eaad484 // fsub v4.4s, v4.4s, v10.4s
-	WORD $0x4eabd4a5 // fsub v5.4s, v5.4s, v11.4s
-	WORD $0x4e23d469 // fadd v9.4s, v3.4s, v3.4s
-	WORD $0x4e24d48a // fadd v10.4s, v4.4s, v4.4s
-	WORD $0x4e25d4ab // fadd v11.4s, v5.4s, v5.4s
-	VMOV V27.B16, V12.B16
-	WORD $0x4ea9cd2c // fmls v12.4s, v9.4s, v9.4s
-	VMOV V27.B16, V13.B16
-	WORD $0x4eaacd4d // fmls v13.4s, v10.4s, v10.4s
-	VMOV V27.B16, V14.B16
-	WORD $0x4eabcd6e // fmls v14.4s, v11.4s, v11.4s
-	WORD $0x4eacd76f // fsub v15.4s, v27.4s, v12.4s
-	WORD $0x4eadd770 // fsub v16.4s, v27.4s, v13.4s
-	WORD $0x4eaed771 // fsub v17.4s, v27.4s, v14.4s
-	WORD $0x4ea9cd2f // fmls v15.4s, v9.4s, v9.4s
-	WORD $0x4eaacd50 // fmls v16.4s, v10.4s, v10.4s
-	WORD $0x4eabcd71 // fmls v17.4s, v11.4s, v11.4s
-	WORD $0x6e29dd29 // fmul v9.4s, v9.4s, v9.4s
-	WORD $0x6e2add4a // fmul v10.4s, v10.4s, v10.4s
-	WORD $0x6e2bdd6b // fmul v11.4s, v11.4s, v11.4s
-	FMOVQ 48(R12), F18
-	FMOVQ 64(R12), F19
-	WORD $0x4e29ce53 // fmla v19.4s, v18.4s, v9.4s
-	FMOVQ 64(R12), F20
-	WORD $0x4e2ace54 // fmla v20.4s, v18.4s, v10.4s
-	FMOVQ 64(R12), F21
-	WORD $0x4e2bce55 // fmla v21.4s, v18.4s, v11.4s
-	FMOVQ 80(R12), F22
-	WORD $0x4e29ce76 // fmla v22.4s, v19.4s, v9.4s
-	FMOVQ 80(R12), F19
-	WORD $0x4e2ace93 // fmla v19.4s, v20.4s, v10.4s
-	FMOVQ 80(R12), F20
-	WORD $0x4e2bceb4 // fmla v20.4s, v21.4s, v11.4s
-	FMOVQ 96(R12), F21
-	WORD $0x4e29ced5 // fmla v21.4s, v22.4s, v9.4s
-	FMOVQ 96(R12), F22
-	WORD $0x4e2ace76 // fmla v22.4s, v19.4s, v10.4s
-	FMOVQ 96(R12), F19
-	WORD $0x4e2bce93 // fmla v19.4s, v20.4s, v11.4s
-	FMOVQ 112(R12), F20
-	WORD $0x4e34d5ef // fadd v15.4s, v15.4s, v20.4s
-	WORD $0x4e34d610 // fadd v16.4s, v16.4s, v20.4s
-	WORD $0x4e34d631 // fadd v17.4s, v17.4s, v20.4s
-	WORD $0x4e35cd2f // fmla v15.4s, v9.4s, v21.4s
-	WORD $0x4e36cd50 // fmla v16.4s, v10.4s, v22.4s
-	WORD $0x4e33cd71 // fmla v17.4s, v11.4s, v19.4s
-	WORD $0x4f3f54c6 // shl v6.4s, v6.4s, #31
-	WORD $0x4f3f54e7 // shl v7.4s, v7.4s, #31
-	WORD $0x4f3f5508 // shl v8.4s, v8.4s, #31
-	FMOVQ 128(R12), F9
-	WORD $0x4e291cc6 // and v6.16b, v6.16b, v9.16b
-	WORD $0x4e291ce7 // and v7.16b, v7.16b, v9.16b
-	WORD $0x4e291d08 // and v8.16b, v8.16b, v9.16b
-	WORD $0x6e261c6a // eor v10.16b, v3.16b, v6.16b
-	WORD $0x6e271c8b // eor v11.16b, v4.16b, v7.16b
-	WORD $0x6e281cb3 // eor v19.16b, v5.16b, v8.16b
-	FMOVQ 144(R12), F21
-	WORD $0x4e2fcd55 // fmla v21.4s, v10.4s, v15.4s
-	FMOVQ 144(R12), F15
-	WORD $0x4e30cd6f // fmla v15.4s, v11.4s, v16.4s
-	FMOVQ 144(R12), F16
-	WORD $0x4e31ce70 // fmla v16.4s, v19.4s, v17.4s
-	WORD $0x4e2ccd55 // fmla v21.4s, v10.4s, v12.4s
-	WORD $0x4e2dcd6f // fmla v15.4s, v11.4s, v13.4s
-	WORD $0x4e2ece70 // fmla v16.4s, v19.4s, v14.4s
-	WORD $0x4e291c00 // and v0.16b, v0.16b, v9.16b
-	WORD $0x4e291c21 // and v1.16b, v1.16b, v9.16b
-	WORD $0x4e291c42 // and v2.16b, v2.16b, v9.16b
-	WORD $0x6e201ea0 // eor v0.16b, v21.16b, v0.16b
-	WORD $0x6e211de1 // eor v1.16b, v15.16b, v1.16b
-	WORD $0x6e221e02 // eor v2.16b, v16.16b, v2.16b
-	WORD $0x4ea0f863 // fabs v3.4s, v3.4s
-	WORD $0x4ea0f884 // fabs v4.4s, v4.4s
-	WORD $0x4ea0f8a5 // fabs v5.4s, v5.4s
-	FMOVQ 160(R12), F9
-	WORD $0x4ea3d52a // fsub v10.4s, v9.4s, v3.4s
-	WORD $0x4ea4d52b // fsub v11.4s, v9.4s, v4.4s
-	WORD $0x4ea5d52c // fsub v12.4s, v9.4s, v5.4s
-	WORD $0x4e2ad54d // fadd v13.4s, v10.4s, v10.4s
-	WORD $0x4e2bd56e // fadd v14.4s, v11.4s, v11.4s
-	WORD $0x4e2cd58f // fadd v15.4s, v12.4s, v12.4s
-	VMOV V27.B16, V16.B16
-	WORD $0x4eadcdb0 // fmls v16.4s, v13.4s, v13.4s
-	VMOV V27.B16, V17.B16
-	WORD $0x4eaecdd1 // fmls v17.4s, v14.4s, v14.4s
-	VMOV V27.B16, V19.B16
-	WORD $0x4eafcdf3 // fmls v19.4s, v15.4s, v15.4s
-	WORD $0x4eb0d775 // fsub v21.4s, v27.4s, v16.4s
-	WORD $0x4eb1d776 // fsub v22.4s, v27.4s, v17.4s
-	WORD $0x4eb3d777 // fsub v23.4s, v27.4s, v19.4s
-	WORD $0x4eadcdb5 // fmls v21.4s, v13.4s, v13.4s
-	WORD $0x4eaecdd6 // fmls v22.4s, v14.4s, v14.4s
-	WORD $0x4eafcdf7 // fmls v23.4s, v15.4s, v15.4s
-	WORD $0x6e2dddad // fmul v13.4s, v13.4s, v13.4s
-	WORD $0x6e2eddce // fmul v14.4s, v14.4s, v14.4s
-	WORD $0x6e2fddef // fmul v15.4s, v15.4s, v15.4s
-	FMOVQ 64(R12), F24
-	WORD $0x4e2dce58 // fmla v24.4s, v18.4s, v13.4s
-	FMOVQ 64(R12), F25
-	WORD $0x4e2ece59 // fmla v25.4s, v18.4s, v14.4s
-	FMOVQ F2, 64(R3)
-	FMOVQ 64(R12), F2
-	WORD $0x4e2fce42 // fmla v2.4s, v18.4s, v15.4s
-	FMOVQ 80(R12), F18
-	WORD $0x4e2dcf12 // fmla v18.4s, v24.4s, v13.4s
-	FMOVQ 80(R12), F24
-	WORD $0x4e2ecf38 // fmla v24.4s, v25.4s, v14.4s
-	FMOVQ 80(R12), F25
-	WORD $0x4e2fcc59 // fmla v25.4s, v2.4s, v15.4s
-	FMOVQ 96(R12), F2
-	WORD $0x4e2dce42 // fmla v2.4s, v18.4s, v13.4s
-	FMOVQ 96(R12), F18
-	WORD $0x4e2ecf12 // fmla v18.4s, v24.4s, v14.4s
-	FMOVQ 96(R12), F24
-	WORD $0x4e2fcf38 // fmla v24.4s, v25.4s, v15.4s
-	WORD $0x4e34d6b5 // fadd v21.4s, v21.4s, v20.4s
-	WORD $0x4e34d6d6 // fadd v22.4s, v22.4s, v20.4s
-	WORD $0x4e34d6f4 // fadd v20.4s, v23.4s, v20.4s
-	WORD $0x4e22cdb5 // fmla v21.4s, v13.4s, v2.4s
-	WORD $0x4e32cdd6 // fmla v22.4s, v14.4s, v18.4s
-	WORD $0x4e38cdf4 // fmla v20.4s, v15.4s, v24.4s
-	WORD $0x4eaad522 // fsub v2.4s, v9.4s, v10.4s
-	WORD $0x4eabd52d // fsub v13.4s, v9.4s, v11.4s
-	WORD $0x4eacd529 // fsub v9.4s, v9.4s, v12.4s
-	WORD $0x4ea3d442 // fsub v2.4s, v2.4s, v3.4s
-	WORD $0x4ea4d5ad // fsub v13.4s, v13.4s, v4.4s
-	WORD $0x4ea5d529 // fsub v9.4s, v9.4s, v5.4s
-	FMOVQ 176(R12), F14
-	WORD $0x6e2edc63 // fmul v3.4s, v3.4s, v14.4s
-	WORD $0x6e2edc84 // fmul v4.4s, v4.4s, v14.4s
-	WORD $0x6e2edca5 // fmul v5.4s, v5.4s, v14.4s
-	WORD $0x6e23dc42 // fmul v2.4s, v2.4s, v3.4s
-	WORD $0x6e24dda3 // fmul v3.4s, v13.4s, v4.4s
-	WORD $0x6e25dd24 // fmul v4.4s, v9.4s, v5.4s
-	WORD $0x4e35cd42 // fmla v2.4s, v10.4s, v21.4s
-	WORD $0x4e36cd63 // fmla v3.4s, v11.4s, v22.4s
-	WORD $0x4e34cd84 // fmla v4.4s, v12.4s, v20.4s
-	WORD $0x4e30cd42 // fmla v2.4s, v10.4s, v16.4s
-	WORD $0x4e31cd63 // fmla v3.4s, v11.4s, v17.4s
-	WORD $0x4e33cd84 // fmla v4.4s, v12.4s, v19.4s
-	WORD $0x6e261c42 // eor v2.16b, v2.16b, v6.16b
-	WORD $0x6e271c63 // eor v3.16b, v3.16b, v7.16b
-	WORD $0x6e281c84 // eor v4.16b, v4.16b, v8.16b
-	FMOVQ 144(R12), F5
-	WORD $0x4e25d442 // fadd v2.4s, v2.4s, v5.4s
-	WORD $0x4e25d463 // fadd v3.4s, v3.4s, v5.4s
-	WORD $0x4e25d484 // fadd v4.4s, v4.4s, v5.4s
-	FMOVQ F0, 0(R4)
-	FMOVQ F1, 16(R4)
-	FMOVQ 64(R3), F0
-	FMOVQ F0, 32(R4)
-	FMOVQ F2, 0(R5)
-	FMOVQ F3, 16(R5)
-	FMOVQ F4, 32(R5)
+	FMOVQ 0(R6),F0
+	FMOVQ 16(R6),F1
+	FMOVQ 32(R6),F2
+	fabs_4s(3,0)
+	fabs_4s(4,1)
+	fabs_4s(5,2)
+	umax_4s(6,4,5)
+	umax_4s(6,3,6)
+	FMOVQ 32(R12),F7
+	cmhi_4s(6,7,6)
+	mvn_16b(6,6)
+	umaxp_4s(28,6,6)
+	FMOVD F28,R15
+	CBNZ R15,leave
+	fadd_4s(6,3,26)
+	fadd_4s(7,4,26)
+	fadd_4s(8,5,26)
+	fsub_4s(9,6,26)
+	fsub_4s(10,7,26)
+	fsub_4s(11,8,26)
+	fsub_4s(3,3,9)
+	fsub_4s(4,4,10)
+	fsub_4s(5,5,11)
+	fadd_4s(9,3,3)
+	fadd_4s(10,4,4)
+	fadd_4s(11,5,5)
+	VMOV V27.B16,V12.B16
+	fmls_4s(12,9,9)
+	VMOV V27.B16,V13.B16
+	fmls_4s(13,10,10)
+	VMOV V27.B16,V14.B16
+	fmls_4s(14,11,11)
+	fsub_4s(15,27,12)
+	fsub_4s(16,27,13)
+	fsub_4s(17,27,14)
+	fmls_4s(15,9,9)
+	fmls_4s(16,10,10)
+	fmls_4s(17,11,11)
+	fmul_4s(9,9,9)
+	fmul_4s(10,10,10)
+	fmul_4s(11,11,11)
+	FMOVQ 48(R12),F18
+	FMOVQ 64(R12),F19
+	fmla_4s(19,18,9)
+	FMOVQ 64(R12),F20
+	fmla_4s(20,18,10)
+	FMOVQ 64(R12),F21
+	fmla_4s(21,18,11)
+	FMOVQ 80(R12),F22
+	fmla_4s(22,19,9)
+	FMOVQ 80(R12),F19
+	fmla_4s(19,20,10)
+	FMOVQ 80(R12),F20
+	fmla_4s(20,21,11)
+	FMOVQ 96(R12),F21
+	fmla_4s(21,22,9)
+	FMOVQ 96(R12),F22
+	fmla_4s(22,19,10)
+	FMOVQ 96(R12),F19
+	fmla_4s(19,20,11)
+	FMOVQ 112(R12),F20
+	fadd_4s(15,15,20)
+	fadd_4s(16,16,20)
+	fadd_4s(17,17,20)
+	fmla_4s(15,9,21)
+	fmla_4s(16,10,22)
+	fmla_4s(17,11,19)
+	shl_4s(6,6,31)
+	shl_4s(7,7,31)
+	shl_4s(8,8,31)
+	FMOVQ 128(R12),F9
+	and_16b(6,6,9)
+	and_16b(7,7,9)
+	and_16b(8,8,9)
+	eor_16b(10,3,6)
+	eor_16b(11,4,7)
+	eor_16b(19,5,8)
+	FMOVQ 144(R12),F21
+	fmla_4s(21,10,15)
+	FMOVQ 144(R12),F15
+	fmla_4s(15,11,16)
+	FMOVQ 144(R12),F16
+	fmla_4s(16,19,17)
+	fmla_4s(21,10,12)
+	fmla_4s(15,11,13)
+	fmla_4s(16,19,14)
+	and_16b(0,0,9)
+	and_16b(1,1,9)
+	and_16b(2,2,9)
+	eor_16b(0,21,0)
+	eor_16b(1,15,1)
+	eor_16b(2,16,2)
+	fabs_4s(3,3)
+	fabs_4s(4,4)
+	fabs_4s(5,5)
+	FMOVQ 160(R12),F9
+	fsub_4s(10,9,3)
+	fsub_4s(11,9,4)
+	fsub_4s(12,9,5)
+	fadd_4s(13,10,10)
+	fadd_4s(14,11,11)
+	fadd_4s(15,12,12)
+	VMOV V27.B16,V16.B16
+	fmls_4s(16,13,13)
+	VMOV V27.B16,V17.B16
+	fmls_4s(17,14,14)
+	VMOV V27.B16,V19.B16
+	fmls_4s(19,15,15)
+	fsub_4s(21,27,16)
+	fsub_4s(22,27,17)
+	fsub_4s(23,27,19)
+	fmls_4s(21,13,13)
+	fmls_4s(22,14,14)
+	fmls_4s(23,15,15)
+	fmul_4s(13,13,13)
+	fmul_4s(14,14,14)
+	fmul_4s(15,15,15)
+	FMOVQ 64(R12),F24
+	fmla_4s(24,18,13)
+	FMOVQ 64(R12),F25
+	fmla_4s(25,18,14)
+	FMOVQ F2,64(R3)
+	FMOVQ 64(R12),F2
+	fmla_4s(2,18,15)
+	FMOVQ 80(R12),F18
+	fmla_4s(18,24,13)
+	FMOVQ 80(R12),F24
+	fmla_4s(24,25,14)
+	FMOVQ 80(R12),F25
+	fmla_4s(25,2,15)
+	FMOVQ 96(R12),F2
+	fmla_4s(2,18,13)
+	FMOVQ 96(R12),F18
+	fmla_4s(18,24,14)
+	FMOVQ 96(R12),F24
+	fmla_4s(24,25,15)
+	fadd_4s(21,21,20)
+	fadd_4s(22,22,20)
+	fadd_4s(20,23,20)
+	fmla_4s(21,13,2)
+	fmla_4s(22,14,18)
+	fmla_4s(20,15,24)
+	fsub_4s(2,9,10)
+	fsub_4s(13,9,11)
+	fsub_4s(9,9,12)
+	fsub_4s(2,2,3)
+	fsub_4s(13,13,4)
+	fsub_4s(9,9,5)
+	FMOVQ 176(R12),F14
+	fmul_4s(3,3,14)
+	fmul_4s(4,4,14)
+	fmul_4s(5,5,14)
+	fmul_4s(2,2,3)
+	fmul_4s(3,13,4)
+	fmul_4s(4,9,5)
+	fmla_4s(2,10,21)
+	fmla_4s(3,11,22)
+	fmla_4s(4,12,20)
+	fmla_4s(2,10,16)
+	fmla_4s(3,11,17)
+	fmla_4s(4,12,19)
+	eor_16b(2,2,6)
+	eor_16b(3,3,7)
+	eor_16b(4,4,8)
+	FMOVQ 144(R12),F5
+	fadd_4s(2,2,5)
+	fadd_4s(3,3,5)
+	fadd_4s(4,4,5)
+	FMOVQ F0,0(R4)
+	FMOVQ F1,16(R4)
+	FMOVQ 64(R3),F0
+	FMOVQ F0,32(R4)
+	FMOVQ F2,0(R5)
+	FMOVQ F3,16(R5)
+	FMOVQ F4,32(R5)
 next:
-	ADD $48, R4, R4
-	ADD $48, R5, R5
-	ADD $48, R6, R6
-	SUB $12, R0, R0
-	CMP $12, R0
+	ADD $48,R4,R4
+	ADD $48,R5,R5
+	ADD $48,R6,R6
+	SUB $12,R0,R0
+	CMP $12,R0
 	BGE block
 leave:
 singles:
-	CMP $1, R0
+	CMP $1,R0
 	BLT done
-	MOVZ $3, R1
-	CMP $4, R0
+	MOVZ $3,R1
+	CMP $4,R0
 	BGE single
 tail:
-	MOVD R4, 0(R3)
-	MOVD R5, 8(R3)
-	FMOVQ 192(R12), F0
-	FMOVQ F0, 48(R3)
-	ADD $0, R0, R2
+	MOVD R4,0(R3)
+	MOVD R5,8(R3)
+	FMOVQ 192(R12),F0
+	FMOVQ F0,48(R3)
+	ADD $0,R0,R2
 copy1:
-	SUB $1, R2, R2
-	ADD R2<<2, R6, R13
-	FMOVS 0(R13), F0
-	ADD R2<<2, R3, R13
-	FMOVS F0, 48(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<2,R6,R13
+	FMOVS 0(R13),F0
+	ADD R2<<2,R3,R13
+	FMOVS F0,48(R13)
+	CMP $1,R2
 	BGE copy1
-	ADD $16, R3, R4
-	ADD $32, R3, R5
-	ADD $48, R3, R6
+	ADD $16,R3,R4
+	ADD $32,R3,R5
+	ADD $48,R3,R6
 single:
-	FMOVQ 0(R6), F0
-	WORD $0x4ea0f801 // fabs v1.4s, v0.4s
-	FMOVQ 32(R12), F2
-	WORD $0x6ea13442 // cmhi v2.4s, v2.4s, v1.4s
-	WORD $0x6e205843 // mvn v3.16b, v2.16b
-	WORD $0x6ea3a47c // umaxp v28.4s, v3.4s, v3.4s
-	FMOVD F28, R15
-	VMOV V1.B16, V4.B16
-	CBNZ R15, rare2
+	FMOVQ 0(R6),F0
+	fabs_4s(1,0)
+	FMOVQ 32(R12),F2
+	cmhi_4s(2,2,1)
+	mvn_16b(3,2)
+	umaxp_4s(28,3,3)
+	FMOVD F28,R15
+	VMOV V1.B16,V4.B16
+	CBNZ R15,rare2
 usual3:
-	FMOVQ 16(R12), F2
-	WORD $0x4e22d485 // fadd v5.4s, v4.4s, v2.4s
-	WORD $0x4ea2d4a2 // fsub v2.4s, v5.4s, v2.4s
-	WORD $0x4ea2d482 // fsub v2.4s, v4.4s, v2.4s
-	WORD $0x4e22d444 // fadd v4.4s, v2.4s, v2.4s
-	FMOVQ 0(R12), F6
-	WORD $0x4ea4cc86 // fmls v6.4s, v4.4s, v4.4s
-	FMOVQ 0(R12), F7
-	WORD $0x4ea6d4e8 // fsub v8.4s, v7.4s, v6.4s
-	WORD $0x4ea4cc88 // fmls v8.4s, v4.4s, v4.4s
-	WORD $0x6e24dc84 // fmul v4.4s, v4.4s, v4.4s
-	FMOVQ 48(R12), F9
-	FMOVQ 64(R12), F10
-	WORD $0x4e24cd2a // fmla v10.4s, v9.4s, v4.4s
-	FMOVQ 80(R12), F11
-	WORD $0x4e24cd4b // fmla v11.4s, v10.4s, v4.4s
-	FMOVQ 96(R12), F10
-	WORD $0x4e24cd6a // fmla v10.4s, v11.4s, v4.4s
-	FMOVQ 112(R12), F11
-	WORD $0x4e2bd508 // fadd v8.4s, v8.4s, v11.4s
-	WORD $0x4e2acc88 // fmla v8.4s, v4.4s, v10.4s
-	WORD $0x4f3f54a4 // shl v4.4s, v5.4s, #31
-	FMOVQ 128(R12), F5
-	WORD $0x4e251c84 // and v4.16b, v4.16b, v5.16b
-	WORD $0x6e241c4a // eor v10.16b, v2.16b, v4.16b
-	FMOVQ 144(R12), F12
-	WORD $0x4e28cd4c // fmla v12.4s, v10.4s, v8.4s
-	WORD $0x4e26cd4c // fmla v12.4s, v10.4s, v6.4s
-	WORD $0x4e251c00 // and v0.16b, v0.16b, v5.16b
-	WORD $0x6e201d80 // eor v0.16b, v12.16b, v0.16b
-	FMOVQ 224(R12), F5
-	WORD $0x6ea1e4a1 // fcmgt v1.4s, v5.4s, v1.4s
-	WORD $0x6ea3a47c // umaxp v28.4s, v3.4s, v3.4s
-	FMOVD F28, R15
-	CBNZ R15, rare4
+	FMOVQ 16(R12),F2
+	fadd_4s(5,4,2)
+	fsub_4s(2,5,2)
+	fsub_4s(2,4,2)
+	fadd_4s(4,2,2)
+	FMOVQ 0(R12),F6
+	fmls_4s(6,4,4)
+	FMOVQ 0(R12),F7
+	fsub_4s(8,7,6)
+	fmls_4s(8,4,4)
+	fmul_4s(4,4,4)
+	FMOVQ 48(R12),F9
+	FMOVQ 64(R12),F10
+	fmla_4s(10,9,4)
+	FMOVQ 80(R12),F11
+	fmla_4s(11,10,4)
+	FMOVQ 96(R12),F10
+	fmla_4s(10,11,4)
+	FMOVQ 112(R12),F11
+	fadd_4s(8,8,11)
+	fmla_4s(8,4,10)
+	shl_4s(4,5,31)
+	FMOVQ 128(R12),F5
+	and_16b(4,4,5)
+	eor_16b(10,2,4)
+	FMOVQ 144(R12),F12
+	fmla_4s(12,10,8)
+	fmla_4s(12,10,6)
+	and_16b(0,0,5)
+	eor_16b(0,12,0)
+	FMOVQ 224(R12),F5
+	fcmgt_4s(1,5,1)
+	umaxp_4s(28,3,3)
+	FMOVD F28,R15
+	CBNZ R15,rare4
 usual5:
-	WORD $0x4ea0f842 // fabs v2.4s, v2.4s
-	FMOVQ 160(R12), F5
-	WORD $0x4ea2d4a6 // fsub v6.4s, v5.4s, v2.4s
-	WORD $0x4e26d4c8 // fadd v8.4s, v6.4s, v6.4s
-	VMOV V7.B16, V10.B16
-	WORD $0x4ea8cd0a // fmls v10.4s, v8.4s, v8.4s
-	WORD $0x4eaad4e7 // fsub v7.4s, v7.4s, v10.4s
-	WORD $0x4ea8cd07 // fmls v7.4s, v8.4s, v8.4s
-	WORD $0x6e28dd08 // fmul v8.4s, v8.4s, v8.4s
-	FMOVQ 64(R12), F12
-	WORD $0x4e28cd2c // fmla v12.4s, v9.4s, v8.4s
-	FMOVQ 80(R12), F9
-	WORD $0x4e28cd89 // fmla v9.4s, v12.4s, v8.4s
-	FMOVQ 96(R12), F12
-	WORD $0x4e28cd2c // fmla v12.4s, v9.4s, v8.4s
-	WORD $0x4e2bd4e7 // fadd v7.4s, v7.4s, v11.4s
-	WORD $0x4e2ccd07 // fmla v7.4s, v8.4s, v12.4s
-	WORD $0x4ea6d4a5 // fsub v5.4s, v5.4s, v6.4s
-	WORD $0x4ea2d4a5 // fsub v5.4s, v5.4s, v2.4s
-	FMOVQ 176(R12), F8
-	WORD $0x6e28dc42 // fmul v2.4s, v2.4s, v8.4s
-	WORD $0x6e22dca2 // fmul v2.4s, v5.4s, v2.4s
-	WORD $0x4e27ccc2 // fmla v2.4s, v6.4s, v7.4s
-	WORD $0x4e2accc2 // fmla v2.4s, v6.4s, v10.4s
-	WORD $0x6e241c42 // eor v2.16b, v2.16b, v4.16b
-	FMOVQ 144(R12), F4
-	WORD $0x4e24d442 // fadd v2.4s, v2.4s, v4.4s
-	WORD $0x6ea3a47c // umaxp v28.4s, v3.4s, v3.4s
-	FMOVD F28, R15
-	CBNZ R15, rare6
+	fabs_4s(2,2)
+	FMOVQ 160(R12),F5
+	fsub_4s(6,5,2)
+	fadd_4s(8,6,6)
+	VMOV V7.B16,V10.B16
+	fmls_4s(10,8,8)
+	fsub_4s(7,7,10)
+	fmls_4s(7,8,8)
+	fmul_4s(8,8,8)
+	FMOVQ 64(R12),F12
+	fmla_4s(12,9,8)
+	FMOVQ 80(R12),F9
+	fmla_4s(9,12,8)
+	FMOVQ 96(R12),F12
+	fmla_4s(12,9,8)
+	fadd_4s(7,7,11)
+	fmla_4s(7,8,12)
+	fsub_4s(5,5,6)
+	fsub_4s(5,5,2)
+	FMOVQ 176(R12),F8
+	fmul_4s(2,2,8)
+	fmul_4s(2,5,2)
+	fmla_4s(2,6,7)
+	fmla_4s(2,6,10)
+	eor_16b(2,2,4)
+	FMOVQ 144(R12),F4
+	fadd_4s(2,2,4)
+	umaxp_4s(28,3,3)
+	FMOVD F28,R15
+	CBNZ R15,rare6
 usual7:
-	FMOVQ F0, 0(R4)
-	FMOVQ F2, 0(R5)
-	ADD $16, R4, R4
-	ADD $16, R5, R5
-	ADD $16, R6, R6
-	SUB $4, R0, R0
-	CMP $1, R0
+	FMOVQ F0,0(R4)
+	FMOVQ F2,0(R5)
+	ADD $16,R4,R4
+	ADD $16,R5,R5
+	ADD $16,R6,R6
+	SUB $4,R0,R0
+	CMP $1,R0
 	BLT finish
-	CMP $4, R0
+	CMP $4,R0
 	BLT tail
-	SUB $1, R1, R1
-	CMP $0, R1
+	SUB $1,R1,R1
+	CMP $0,R1
 	BGE single
 	B blocks
 finish:
-	CMP $0, R0
+	CMP $0,R0
 	BGE done
-	MOVD 0(R3), R4
-	MOVD 8(R3), R5
-	ADD $4, R0, R2
+	MOVD 0(R3),R4
+	MOVD 8(R3),R5
+	ADD $4,R0,R2
 copy8:
-	SUB $1, R2, R2
-	ADD R2<<2, R3, R13
-	FMOVS 16(R13), F0
-	ADD R2<<2, R4, R13
-	FMOVS F0, 0(R13)
-	ADD R2<<2, R3, R13
-	FMOVS 32(R13), F0
-	ADD R2<<2, R5, R13
-	FMOVS F0, 0(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<2,R3,R13
+	FMOVS 16(R13),F0
+	ADD R2<<2,R4,R13
+	FMOVS F0,0(R13)
+	ADD R2<<2,R3,R13
+	FMOVS 32(R13),F0
+	ADD R2<<2,R5,R13
+	FMOVS F0,0(R13)
+	CMP $1,R2
 	BGE copy8
 done:
 	RET
 rare2:
-	MOVZ $3, R1
-	FMOVQ 160(R12), F4
-	WORD $0x6e24dc25 // fmul v5.4s, v1.4s, v4.4s
-	WORD $0x4ea198a5 // frintz v5.4s, v5.4s
-	FMOVQ 208(R12), F6
-	VMOV V1.B16, V7.B16
-	WORD $0x4e26cca7 // fmla v7.4s, v5.4s, v6.4s
-	WORD $0x6ea21c27 // bit v7.16b, v1.16b, v2.16b
-	VMOV V7.B16, V4.B16
+	MOVZ $3,R1
+	FMOVQ 160(R12),F4
+	fmul_4s(5,1,4)
+	frintz_4s(5,5)
+	FMOVQ 208(R12),F6
+	VMOV V1.B16,V7.B16
+	fmla_4s(7,5,6)
+	bit_16b(7,1,2)
+	VMOV V7.B16,V4.B16
 	B usual3
 rare4:
-	MOVZ $3, R1
-	FMOVQ 240(R12), F5
-	WORD $0x6ee11ca0 // bif v0.16b, v5.16b, v1.16b
+	MOVZ $3,R1
+	FMOVQ 240(R12),F5
+	bif_16b(0,5,1)
 	B usual5
 rare6:
-	MOVZ $3, R1
-	FMOVQ 240(R12), F3
-	WORD $0x6ee11c62 // bif v2.16b, v3.16b, v1.16b
+	MOVZ $3,R1
+	FMOVQ 240(R12),F3
+	bif_16b(2,3,1)
 	B usual7
 
-#define AT(offset, word) DATA SincosPiF32<>+offset(SB)/8, $word
-AT(0,0x40490fdb40490fdb); AT(8,0x40490fdb40490fdb); AT(16,0x4b4000004b400000); AT(24,0x4b4000004b400000)
-AT(32,0x4880000048800000); AT(40,0x4880000048800000); AT(48,0x399f4a68399f4a68); AT(56,0x399f4a68399f4a68)
-AT(64,0xbc192e05bc192e05); AT(72,0xbc192e05bc192e05); AT(80,0x3e2334ac3e2334ac); AT(88,0x3e2334ac3e2334ac)
-AT(96,0xbe95778dbe95778d); AT(104,0xbe95778dbe95778d); AT(112,0xb3bbbd2eb3bbbd2e); AT(120,0xb3bbbd2eb3bbbd2e)
-AT(128,0x8000000080000000); AT(136,0x8000000080000000); AT(144,0x0); AT(152,0x0)
-AT(160,0x3f0000003f000000); AT(168,0x3f0000003f000000); AT(176,0x4116666641166666); AT(184,0x4116666641166666)
-AT(192,0x3f4000003f400000); AT(200,0x3f4000003f400000); AT(208,0xc0000000c0000000); AT(216,0xc0000000c0000000)
-AT(224,0x7f8000007f800000); AT(232,0x7f8000007f800000); AT(240,0x7fc000007fc00000); AT(248,0x7fc000007fc00000)
-#undef AT
-GLOBL SincosPiF32<>(SB), RODATA|NOPTR, $256
+#define SYMBOL SincosPiF32<>
+PAIRS(0,0x40490fdb40490fdb,0x4b4000004b400000)
+PAIRS(32,0x4880000048800000,0x399f4a68399f4a68)
+PAIRS(64,0xbc192e05bc192e05,0x3e2334ac3e2334ac)
+PAIRS(96,0xbe95778dbe95778d,0xb3bbbd2eb3bbbd2e)
+PAIRS(128,0x8000000080000000,0x0)
+PAIRS(160,0x3f0000003f000000,0x4116666641166666)
+PAIRS(192,0x3f4000003f400000,0xc0000000c0000000)
+PAIRS(224,0x7f8000007f800000,0x7fc000007fc00000)
+GLOBL SYMBOL(SB),RODATA|NOPTR,$256
+#undef SYMBOL
 
-TEXT ·SincosPiF64NEON(SB), $80-32
-	MOVD sin+0(FP), R4
-	MOVD cos+8(FP), R5
-	MOVD x+16(FP), R6
-	MOVD count+24(FP), R0
-	ADD $16, RSP, R3
-	MOVD $SincosPiF64<>(SB), R12
+TEXT ·SincosPiF64NEON(SB),$80-32
+	MOVD sin+0(FP),R4
+	MOVD cos+8(FP),R5
+	MOVD x+16(FP),R6
+	MOVD count+24(FP),R0
+	ADD $16,RSP,R3
+	MOVD $SincosPiF64<>(SB),R12
 blocks:
-	CMP $4, R0
+	CMP $4,R0
 	BLT singles
-	FMOVQ 0(R12), F27
-	FMOVQ 16(R12), F26
-	FMOVQ 32(R12), F25
-	FMOVQ 48(R12), F24
-	FMOVQ 64(R12), F23
-	FMOVQ 80(R12), F22
+	FMOVQ 0(R12),F27
+	FMOVQ 16(R12),F26
+	FMOVQ 32(R12),F25
+	FMOVQ 48(R12),F24
+	FMOVQ 64(R12),F23
+	FMOVQ 80(R12),F22
 block:
-	FMOVQ 0(R6), F0
-	FMOVQ 16(R6), F1
-	WORD $0x4ee0f802 // fabs v2.2d, v0.2d
-	WORD $0x4ee0f823 // fabs v3.2d, v1.2d
-	WORD $0x6ea36444 // umax v4.4s, v2.4s, v3.4s
-	FMOVQ 96(R12), F5
-	WORD $0x6ee434a4 // cmhi v4.2d, v5.2d, v4.2d
-	WORD $0x6e205884 // mvn v4.16b, v4.16b
-	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
-	FMOVD F28, R15
-	CBNZ R15, leave
-	WORD $0x4e7ad444 // fadd v4.2d, v2.2d, v26.2d
-	WORD $0x4e7ad465 // fadd v5.2d, v3.2d, v26.2d
-	WORD $0x4efad486 // fsub v6.2d, v4.2d, v26.2d
-	WORD $0x4efad4a7 // fsub v7.2d, v5.2d, v26.2d
-	WORD $0x4ee6d442 // fsub v2.2d, v2.2d, v6.2d
-	WORD $0x4ee7d463 // fsub v3.2d, v3.2d, v7.2d
-	WORD $0x4e62d446 // fadd v6.2d, v2.2d, v2.2d
-	WORD $0x4e63d467 // fadd v7.2d, v3.2d, v3.2d
-	VMOV V27.B16, V8.B16
-	WORD $0x4ee6ccc8 // fmls v8.2d, v6.2d, v6.2d
-	VMOV V27.B16, V9.B16
-	WORD $0x4ee7cce9 // fmls v9.2d, v7.2d, v7.2d
-	WORD $0x4ee8d76a // fsub v10.2d, v27.2d, v8.2d
-	WORD $0x4ee9d76b // fsub v11.2d, v27.2d, v9.2d
-	WORD $0x4ee6ccca // fmls v10.2d, v6.2d, v6.2d
-	WORD $0x4ee7cceb // fmls v11.2d, v7.2d, v7.2d
-	WORD $0x6e66dcc6 // fmul v6.2d, v6.2d, v6.2d
-	WORD $0x6e67dce7 // fmul v7.2d, v7.2d, v7.2d
-	WORD $0x6e66dccc // fmul v12.2d, v6.2d, v6.2d
-	WORD $0x6e67dced // fmul v13.2d, v7.2d, v7.2d
-	VMOV V24.B16, V14.B16
-	WORD $0x4e66cf2e // fmla v14.2d, v25.2d, v6.2d
-	VMOV V24.B16, V15.B16
-	WORD $0x4e67cf2f // fmla v15.2d, v25.2d, v7.2d
-	WORD $0x4e6cceee // fmla v14.2d, v23.2d, v12.2d
-	WORD $0x4e6dceef // fmla v15.2d, v23.2d, v13.2d
-	FMOVQ 112(R12), F16
-	WORD $0x4e66ced0 // fmla v16.2d, v22.2d, v6.2d
-	FMOVQ 112(R12), F17
-	WORD $0x4e67ced1 // fmla v17.2d, v22.2d, v7.2d
-	WORD $0x4e6ccdd0 // fmla v16.2d, v14.2d, v12.2d
-	WORD $0x4e6dcdf1 // fmla v17.2d, v15.2d, v13.2d
-	FMOVQ 128(R12), F14
-	FMOVQ 144(R12), F15
-	WORD $0x4e66cdcf // fmla v15.2d, v14.2d, v6.2d
-	FMOVQ 144(R12), F18
-	WORD $0x4e67cdd2 // fmla v18.2d, v14.2d, v7.2d
-	WORD $0x4e6cce0f // fmla v15.2d, v16.2d, v12.2d
-	WORD $0x4e6dce32 // fmla v18.2d, v17.2d, v13.2d
-	FMOVQ 160(R12), F12
-	WORD $0x4e66cdec // fmla v12.2d, v15.2d, v6.2d
-	FMOVQ 160(R12), F13
-	WORD $0x4e67ce4d // fmla v13.2d, v18.2d, v7.2d
-	FMOVQ 176(R12), F15
-	WORD $0x4e6fd54a // fadd v10.2d, v10.2d, v15.2d
-	WORD $0x4e6fd56b // fadd v11.2d, v11.2d, v15.2d
-	WORD $0x4e6cccca // fmla v10.2d, v6.2d, v12.2d
-	WORD $0x4e6dcceb // fmla v11.2d, v7.2d, v13.2d
-	WORD $0x4f7f5484 // shl v4.2d, v4.2d, #63
-	WORD $0x4f7f54a5 // shl v5.2d, v5.2d, #63
-	FMOVQ 192(R12), F6
-	WORD $0x4e261c84 // and v4.16b, v4.16b, v6.16b
-	WORD $0x4e261ca5 // and v5.16b, v5.16b, v6.16b
-	WORD $0x6e241c47 // eor v7.16b, v2.16b, v4.16b
-	WORD $0x6e251c6c // eor v12.16b, v3.16b, v5.16b
-	FMOVQ 208(R12), F13
-	WORD $0x4e6acced // fmla v13.2d, v7.2d, v10.2d
-	FMOVQ 208(R12), F10
-	WORD $0x4e6bcd8a // fmla v10.2d, v12.2d, v11.2d
-	WORD $0x4e68cced // fmla v13.2d, v7.2d, v8.2d
-	WORD $0x4e69cd8a // fmla v10.2d, v12.2d, v9.2d
-	WORD $0x4e261c00 // and v0.16b, v0.16b, v6.16b
-	WORD $0x4e261c21 // and v1.16b, v1.16b, v6.16b
-	WORD $0x6e201da0 // eor v0.16b, v13.16b, v0.16b
-	WORD $0x6e211d41 // eor v1.16b, v10.16b, v1.16b
-	WORD $0x4ee0f842 // fabs v2.2d, v2.2d
-	WORD $0x4ee0f863 // fabs v3.2d, v3.2d
-	FMOVQ 224(R12), F6
-	WORD $0x4ee2d4c7 // fsub v7.2d, v6.2d, v2.2d
-	WORD $0x4ee3d4c8 // fsub v8.2d, v6.2d, v3.2d
-	WORD $0x4e67d4e9 // fadd v9.2d, v7.2d, v7.2d
-	WORD $0x4e68d50a // fadd v10.2d, v8.2d, v8.2d
-	VMOV V27.B16, V11.B16
-	WORD $0x4ee9cd2b // fmls v11.2d, v9.2d, v9.2d
-	VMOV V27.B16, V12.B16
-	WORD $0x4eeacd4c // fmls v12.2d, v10.2d, v10.2d
-	WORD $0x4eebd76d // fsub v13.2d, v27.2d, v11.2d
-	WORD $0x4eecd770 // fsub v16.2d, v27.2d, v12.2d
-	WORD $0x4ee9cd2d // fmls v13.2d, v9.2d, v9.2d
-	WORD $0x4eeacd50 // fmls v16.2d, v10.2d, v10.2d
-	WORD $0x6e69dd29 // fmul v9.2d, v9.2d, v9.2d
-	WORD $0x6e6add4a // fmul v10.2d, v10.2d, v10.2d
-	WORD $0x6e69dd31 // fmul v17.2d, v9.2d, v9.2d
-	WORD $0x6e6add52 // fmul v18.2d, v10.2d, v10.2d
-	VMOV V24.B16, V19.B16
-	WORD $0x4e69cf33 // fmla v19.2d, v25.2d, v9.2d
-	VMOV V24.B16, V20.B16
-	WORD $0x4e6acf34 // fmla v20.2d, v25.2d, v10.2d
-	WORD $0x4e71cef3 // fmla v19.2d, v23.2d, v17.2d
-	WORD $0x4e72cef4 // fmla v20.2d, v23.2d, v18.2d
-	FMOVQ 112(R12), F21
-	WORD $0x4e69ced5 // fmla v21.2d, v22.2d, v9.2d
-	FMOVQ 112(R12), F6
-	WORD $0x4e6acec6 // fmla v6.2d, v22.2d, v10.2d
-	WORD $0x4e71ce75 // fmla v21.2d, v19.2d, v17.2d
-	WORD $0x4e72ce86 // fmla v6.2d, v20.2d, v18.2d
-	FMOVQ 144(R12), F19
-	WORD $0x4e69cdd3 // fmla v19.2d, v14.2d, v9.2d
-	FMOVQ 144(R12), F20
-	WORD $0x4e6acdd4 // fmla v20.2d, v14.2d, v10.2d
-	WORD $0x4e71ceb3 // fmla v19.2d, v21.2d, v17.2d
-	WORD $0x4e72ccd4 // fmla v20.2d, v6.2d, v18.2d
-	FMOVQ 160(R12), F6
-	WORD $0x4e69ce66 // fmla v6.2d, v19.2d, v9.2d
-	FMOVQ 160(R12), F14
-	WORD $0x4e6ace8e // fmla v14.2d, v20.2d, v10.2d
-	WORD $0x4e6fd5ad // fadd v13.2d, v13.2d, v15.2d
-	WORD $0x4e6fd60f // fadd v15.2d, v16.2d, v15.2d
-	WORD $0x4e66cd2d // fmla v13.2d, v9.2d, v6.2d
-	WORD $0x4e6ecd4f // fmla v15.2d, v10.2d, v14.2d
-	FMOVQ 224(R12), F6
-	WORD $0x4ee7d4c9 // fsub v9.2d, v6.2d, v7.2d
-	WORD $0x4ee8d4c6 // fsub v6.2d, v6.2d, v8.2d
-	WORD $0x4ee2d529 // fsub v9.2d, v9.2d, v2.2d
-	WORD $0x4ee3d4c6 // fsub v6.2d, v6.2d, v3.2d
-	FMOVQ 240(R12), F10
-	WORD $0x6e6adc42 // fmul v2.2d, v2.2d, v10.2d
-	WORD $0x6e6adc63 // fmul v3.2d, v3.2d, v10.2d
-	WORD $0x6e62dd22 // fmul v2.2d, v9.2d, v2.2d
-	WORD $0x6e63dcc3 // fmul v3.2d, v6.2d, v3.2d
-	WORD $0x4e6dcce2 // fmla v2.2d, v7.2d, v13.2d
-	WORD $0x4e6fcd03 // fmla v3.2d, v8.2d, v15.2d
-	WORD $0x4e6bcce2 // fmla v2.2d, v7.2d, v11.2d
-	WORD $0x4e6ccd03 // fmla v3.2d, v8.2d, v12.2d
-	WORD $0x6e241c42 // eor v2.16b, v2.16b, v4.16b
-	WORD $0x6e251c63 // eor v3.16b, v3.16b, v5.16b
-	FMOVQ 208(R12), F4
-	WORD $0x4e64d442 // fadd v2.2d, v2.2d, v4.2d
-	WORD $0x4e64d463 // fadd v3.2d, v3.2d, v4.2d
-	FMOVQ F0, 0(R4)
-	FMOVQ F1, 16(R4)
-	FMOVQ F2, 0(R5)
-	FMOVQ F3, 16(R5)
+	FMOVQ 0(R6),F0
+	FMOVQ 16(R6),F1
+	fabs_2d(2,0)
+	fabs_2d(3,1)
+	umax_4s(4,2,3)
+	FMOVQ 96(R12),F5
+	cmhi_2d(4,5,4)
+	mvn_16b(4,4)
+	umaxp_4s(28,4,4)
+	FMOVD F28,R15
+	CBNZ R15,leave
+	fadd_2d(4,2,26)
+	fadd_2d(5,3,26)
+	fsub_2d(6,4,26)
+	fsub_2d(7,5,26)
+	fsub_2d(2,2,6)
+	fsub_2d(3,3,7)
+	fadd_2d(6,2,2)
+	fadd_2d(7,3,3)
+	VMOV V27.B16,V8.B16
+	fmls_2d(8,6,6)
+	VMOV V27.B16,V9.B16
+	fmls_2d(9,7,7)
+	fsub_2d(10,27,8)
+	fsub_2d(11,27,9)
+	fmls_2d(10,6,6)
+	fmls_2d(11,7,7)
+	fmul_2d(6,6,6)
+	fmul_2d(7,7,7)
+	fmul_2d(12,6,6)
+	fmul_2d(13,7,7)
+	VMOV V24.B16,V14.B16
+	fmla_2d(14,25,6)
+	VMOV V24.B16,V15.B16
+	fmla_2d(15,25,7)
+	fmla_2d(14,23,12)
+	fmla_2d(15,23,13)
+	FMOVQ 112(R12),F16
+	fmla_2d(16,22,6)
+	FMOVQ 112(R12),F17
+	fmla_2d(17,22,7)
+	fmla_2d(16,14,12)
+	fmla_2d(17,15,13)
+	FMOVQ 128(R12),F14
+	FMOVQ 144(R12),F15
+	fmla_2d(15,14,6)
+	FMOVQ 144(R12),F18
+	fmla_2d(18,14,7)
+	fmla_2d(15,16,12)
+	fmla_2d(18,17,13)
+	FMOVQ 160(R12),F12
+	fmla_2d(12,15,6)
+	FMOVQ 160(R12),F13
+	fmla_2d(13,18,7)
+	FMOVQ 176(R12),F15
+	fadd_2d(10,10,15)
+	fadd_2d(11,11,15)
+	fmla_2d(10,6,12)
+	fmla_2d(11,7,13)
+	shl_2d(4,4,63)
+	shl_2d(5,5,63)
+	FMOVQ 192(R12),F6
+	and_16b(4,4,6)
+	and_16b(5,5,6)
+	eor_16b(7,2,4)
+	eor_16b(12,3,5)
+	FMOVQ 208(R12),F13
+	fmla_2d(13,7,10)
+	FMOVQ 208(R12),F10
+	fmla_2d(10,12,11)
+	fmla_2d(13,7,8)
+	fmla_2d(10,12,9)
+	and_16b(0,0,6)
+	and_16b(1,1,6)
+	eor_16b(0,13,0)
+	eor_16b(1,10,1)
+	fabs_2d(2,2)
+	fabs_2d(3,3)
+	FMOVQ 224(R12),F6
+	fsub_2d(7,6,2)
+	fsub_2d(8,6,3)
+	fadd_2d(9,7,7)
+	fadd_2d(10,8,8)
+	VMOV V27.B16,V11.B16
+	fmls_2d(11,9,9)
+	VMOV V27.B16,V12.B16
+	fmls_2d(12,10,10)
+	fsub_2d(13,27,11)
+	fsub_2d(16,27,12)
+	fmls_2d(13,9,9)
+	fmls_2d(16,10,10)
+	fmul_2d(9,9,9)
+	fmul_2d(10,10,10)
+	fmul_2d(17,9,9)
+	fmul_2d(18,10,10)
+	VMOV V24.B16,V19.B16
+	fmla_2d(19,25,9)
+	VMOV V24.B16,V20.B16
+	fmla_2d(20,25,10)
+	fmla_2d(19,23,17)
+	fmla_2d(20,23,18)
+	FMOVQ 112(R12),F21
+	fmla_2d(21,22,9)
+	FMOVQ 112(R12),F6
+	fmla_2d(6,22,10)
+	fmla_2d(21,19,17)
+	fmla_2d(6,20,18)
+	FMOVQ 144(R12),F19
+	fmla_2d(19,14,9)
+	FMOVQ 144(R12),F20
+	fmla_2d(20,14,10)
+	fmla_2d(19,21,17)
+	fmla_2d(20,6,18)
+	FMOVQ 160(R12),F6
+	fmla_2d(6,19,9)
+	FMOVQ 160(R12),F14
+	fmla_2d(14,20,10)
+	fadd_2d(13,13,15)
+	fadd_2d(15,16,15)
+	fmla_2d(13,9,6)
+	fmla_2d(15,10,14)
+	FMOVQ 224(R12),F6
+	fsub_2d(9,6,7)
+	fsub_2d(6,6,8)
+	fsub_2d(9,9,2)
+	fsub_2d(6,6,3)
+	FMOVQ 240(R12),F10
+	fmul_2d(2,2,10)
+	fmul_2d(3,3,10)
+	fmul_2d(2,9,2)
+	fmul_2d(3,6,3)
+	fmla_2d(2,7,13)
+	fmla_2d(3,8,15)
+	fmla_2d(2,7,11)
+	fmla_2d(3,8,12)
+	eor_16b(2,2,4)
+	eor_16b(3,3,5)
+	FMOVQ 208(R12),F4
+	fadd_2d(2,2,4)
+	fadd_2d(3,3,4)
+	FMOVQ F0,0(R4)
+	FMOVQ F1,16(R4)
+	FMOVQ F2,0(R5)
+	FMOVQ F3,16(R5)
 next:
-	ADD $32, R4, R4
-	ADD $32, R5, R5
-	ADD $32, R6, R6
-	SUB $4, R0, R0
-	CMP $4, R0
+	ADD $32,R4,R4
+	ADD $32,R5,R5
+	ADD $32,R6,R6
+	SUB $4,R0,R0
+	CMP $4,R0
 	BGE block
 leave:
 singles:
-	CMP $1, R0
+	CMP $1,R0
 	BLT done
-	MOVZ $2, R1
-	CMP $2, R0
+	MOVZ $2,R1
+	CMP $2,R0
 	BGE single
 tail:
-	MOVD R4, 0(R3)
-	MOVD R5, 8(R3)
-	FMOVQ 256(R12), F0
-	FMOVQ F0, 48(R3)
-	ADD $0, R0, R2
+	MOVD R4,0(R3)
+	MOVD R5,8(R3)
+	FMOVQ 256(R12),F0
+	FMOVQ F0,48(R3)
+	ADD $0,R0,R2
 copy1:
-	SUB $1, R2, R2
-	ADD R2<<3, R6, R13
-	FMOVD 0(R13), F0
-	ADD R2<<3, R3, R13
-	FMOVD F0, 48(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<3,R6,R13
+	FMOVD 0(R13),F0
+	ADD R2<<3,R3,R13
+	FMOVD F0,48(R13)
+	CMP $1,R2
 	BGE copy1
-	ADD $16, R3, R4
-	ADD $32, R3, R5
-	ADD $48, R3, R6
+	ADD $16,R3,R4
+	ADD $32,R3,R5
+	ADD $48,R3,R6
 single:
-	FMOVQ 0(R6), F0
-	WORD $0x4ee0f801 // fabs v1.2d, v0.2d
-	FMOVQ 96(R12), F2
-	WORD $0x6ee13442 // cmhi v2.2d, v2.2d, v1.2d
-	WORD $0x6e205843 // mvn v3.16b, v2.16b
-	WORD $0x6ea3a47c // umaxp v28.4s, v3.4s, v3.4s
-	FMOVD F28, R15
-	VMOV V1.B16, V4.B16
-	CBNZ R15, rare2
+	FMOVQ 0(R6),F0
+	fabs_2d(1,0)
+	FMOVQ 96(R12),F2
+	cmhi_2d(2,2,1)
+	mvn_16b(3,2)
+	umaxp_4s(28,3,3)
+	FMOVD F28,R15
+	VMOV V1.B16,V4.B16
+	CBNZ R15,rare2
 usual3:
-	FMOVQ 16(R12), F2
-	WORD $0x4e62d485 // fadd v5.2d, v4.2d, v2.2d
-	WORD $0x4ee2d4a2 // fsub v2.2d, v5.2d, v2.2d
-	WORD $0x4ee2d482 // fsub v2.2d, v4.2d, v2.2d
-	WORD $0x4e62d444 // fadd v4.2d, v2.2d, v2.2d
-	FMOVQ 0(R12), F6
-	WORD $0x4ee4cc86 // fmls v6.2d, v4.2d, v4.2d
-	FMOVQ 0(R12), F7
-	WORD $0x4ee6d4e8 // fsub v8.2d, v7.2d, v6.2d
-	WORD $0x4ee4cc88 // fmls v8.2d, v4.2d, v4.2d
-	WORD $0x6e64dc84 // fmul v4.2d, v4.2d, v4.2d
-	WORD $0x6e64dc89 // fmul v9.2d, v4.2d, v4.2d
-	FMOVQ 32(R12), F10
-	FMOVQ 48(R12), F11
-	WORD $0x4e64cd4b // fmla v11.2d, v10.2d, v4.2d
-	FMOVQ 64(R12), F12
-	WORD $0x4e69cd8b // fmla v11.2d, v12.2d, v9.2d
-	FMOVQ 80(R12), F13
-	FMOVQ 112(R12), F14
-	WORD $0x4e64cdae // fmla v14.2d, v13.2d, v4.2d
-	WORD $0x4e69cd6e // fmla v14.2d, v11.2d, v9.2d
-	FMOVQ 128(R12), F11
-	FMOVQ 144(R12), F15
-	WORD $0x4e64cd6f // fmla v15.2d, v11.2d, v4.2d
-	WORD $0x4e69cdcf // fmla v15.2d, v14.2d, v9.2d
-	FMOVQ 160(R12), F9
-	WORD $0x4e64cde9 // fmla v9.2d, v15.2d, v4.2d
-	FMOVQ 176(R12), F14
-	WORD $0x4e6ed508 // fadd v8.2d, v8.2d, v14.2d
-	WORD $0x4e69cc88 // fmla v8.2d, v4.2d, v9.2d
-	WORD $0x4f7f54a4 // shl v4.2d, v5.2d, #63
-	FMOVQ 192(R12), F5
-	WORD $0x4e251c84 // and v4.16b, v4.16b, v5.16b
-	WORD $0x6e241c49 // eor v9.16b, v2.16b, v4.16b
-	FMOVQ 208(R12), F15
-	WORD $0x4e68cd2f // fmla v15.2d, v9.2d, v8.2d
-	WORD $0x4e66cd2f // fmla v15.2d, v9.2d, v6.2d
-	WORD $0x4e251c00 // and v0.16b, v0.16b, v5.16b
-	WORD $0x6e201de0 // eor v0.16b, v15.16b, v0.16b
-	FMOVQ 288(R12), F5
-	WORD $0x6ee1e4a1 // fcmgt v1.2d, v5.2d, v1.2d
-	WORD $0x6ea3a47c // umaxp v28.4s, v3.4s, v3.4s
-	FMOVD F28, R15
-	CBNZ R15, rare4
+	FMOVQ 16(R12),F2
+	fadd_2d(5,4,2)
+	fsub_2d(2,5,2)
+	fsub_2d(2,4,2)
+	fadd_2d(4,2,2)
+	FMOVQ 0(R12),F6
+	fmls_2d(6,4,4)
+	FMOVQ 0(R12),F7
+	fsub_2d(8,7,6)
+	fmls_2d(8,4,4)
+	fmul_2d(4,4,4)
+	fmul_2d(9,4,4)
+	FMOVQ 32(R12),F10
+	FMOVQ 48(R12),F11
+	fmla_2d(11,10,4)
+	FMOVQ 64(R12),F12
+	fmla_2d(11,12,9)
+	FMOVQ 80(R12),F13
+	FMOVQ 112(R12),F14
+	fmla_2d(14,13,4)
+	fmla_2d(14,11,9)
+	FMOVQ 128(R12),F11
+	FMOVQ 144(R12),F15
+	fmla_2d(15,11,4)
+	fmla_2d(15,14,9)
+	FMOVQ 160(R12),F9
+	fmla_2d(9,15,4)
+	FMOVQ 176(R12),F14
+	fadd_2d(8,8,14)
+	fmla_2d(8,4,9)
+	shl_2d(4,5,63)
+	FMOVQ 192(R12),F5
+	and_16b(4,4,5)
+	eor_16b(9,2,4)
+	FMOVQ 208(R12),F15
+	fmla_2d(15,9,8)
+	fmla_2d(15,9,6)
+	and_16b(0,0,5)
+	eor_16b(0,15,0)
+	FMOVQ 288(R12),F5
+	fcmgt_2d(1,5,1)
+	umaxp_4s(28,3,3)
+	FMOVD F28,R15
+	CBNZ R15,rare4
 usual5:
-	WORD $0x4ee0f842 // fabs v2.2d, v2.2d
-	FMOVQ 224(R12), F5
-	WORD $0x4ee2d4a6 // fsub v6.2d, v5.2d, v2.2d
-	WORD $0x4e66d4c8 // fadd v8.2d, v6.2d, v6.2d
-	VMOV V7.B16, V9.B16
-	WORD $0x4ee8cd09 // fmls v9.2d, v8.2d, v8.2d
-	WORD $0x4ee9d4e7 // fsub v7.2d, v7.2d, v9.2d
-	WORD $0x4ee8cd07 // fmls v7.2d, v8.2d, v8.2d
-	WORD $0x6e68dd08 // fmul v8.2d, v8.2d, v8.2d
-	WORD $0x6e68dd0f // fmul v15.2d, v8.2d, v8.2d
-	FMOVQ 48(R12), F16
-	WORD $0x4e68cd50 // fmla v16.2d, v10.2d, v8.2d
-	WORD $0x4e6fcd90 // fmla v16.2d, v12.2d, v15.2d
-	FMOVQ 112(R12), F10
-	WORD $0x4e68cdaa // fmla v10.2d, v13.2d, v8.2d
-	WORD $0x4e6fce0a // fmla v10.2d, v16.2d, v15.2d
-	FMOVQ 144(R12), F12
-	WORD $0x4e68cd6c // fmla v12.2d, v11.2d, v8.2d
-	WORD $0x4e6fcd4c // fmla v12.2d, v10.2d, v15.2d
-	FMOVQ 160(R12), F10
-	WORD $0x4e68cd8a // fmla v10.2d, v12.2d, v8.2d
-	WORD $0x4e6ed4e7 // fadd v7.2d, v7.2d, v14.2d
-	WORD $0x4e6acd07 // fmla v7.2d, v8.2d, v10.2d
-	WORD $0x4ee6d4a5 // fsub v5.2d, v5.2d, v6.2d
-	WORD $0x4ee2d4a5 // fsub v5.2d, v5.2d, v2.2d
-	FMOVQ 240(R12), F8
-	WORD $0x6e68dc42 // fmul v2.2d, v2.2d, v8.2d
-	WORD $0x6e62dca2 // fmul v2.2d, v5.2d, v2.2d
-	WORD $0x4e67ccc2 // fmla v2.2d, v6.2d, v7.2d
-	WORD $0x4e69ccc2 // fmla v2.2d, v6.2d, v9.2d
-	WORD $0x6e241c42 // eor v2.16b, v2.16b, v4.16b
-	FMOVQ 208(R12), F4
-	WORD $0x4e64d442 // fadd v2.2d, v2.2d, v4.2d
-	WORD $0x6ea3a47c // umaxp v28.4s, v3.4s, v3.4s
-	FMOVD F28, R15
-	CBNZ R15, rare6
+	fabs_2d(2,2)
+	FMOVQ 224(R12),F5
+	fsub_2d(6,5,2)
+	fadd_2d(8,6,6)
+	VMOV V7.B16,V9.B16
+	fmls_2d(9,8,8)
+	fsub_2d(7,7,9)
+	fmls_2d(7,8,8)
+	fmul_2d(8,8,8)
+	fmul_2d(15,8,8)
+	FMOVQ 48(R12),F16
+	fmla_2d(16,10,8)
+	fmla_2d(16,12,15)
+	FMOVQ 112(R12),F10
+	fmla_2d(10,13,8)
+	fmla_2d(10,16,15)
+	FMOVQ 144(R12),F12
+	fmla_2d(12,11,8)
+	fmla_2d(12,10,15)
+	FMOVQ 160(R12),F10
+	fmla_2d(10,12,8)
+	fadd_2d(7,7,14)
+	fmla_2d(7,8,10)
+	fsub_2d(5,5,6)
+	fsub_2d(5,5,2)
+	FMOVQ 240(R12),F8
+	fmul_2d(2,2,8)
+	fmul_2d(2,5,2)
+	fmla_2d(2,6,7)
+	fmla_2d(2,6,9)
+	eor_16b(2,2,4)
+	FMOVQ 208(R12),F4
+	fadd_2d(2,2,4)
+	umaxp_4s(28,3,3)
+	FMOVD F28,R15
+	CBNZ R15,rare6
 usual7:
-	FMOVQ F0, 0(R4)
-	FMOVQ F2, 0(R5)
-	ADD $16, R4, R4
-	ADD $16, R5, R5
-	ADD $16, R6, R6
-	SUB $2, R0, R0
-	CMP $1, R0
+	FMOVQ F0,0(R4)
+	FMOVQ F2,0(R5)
+	ADD $16,R4,R4
+	ADD $16,R5,R5
+	ADD $16,R6,R6
+	SUB $2,R0,R0
+	CMP $1,R0
 	BLT finish
-	CMP $2, R0
+	CMP $2,R0
 	BLT tail
-	SUB $1, R1, R1
-	CMP $0, R1
+	SUB $1,R1,R1
+	CMP $0,R1
 	BGE single
 	B blocks
 finish:
-	CMP $0, R0
+	CMP $0,R0
 	BGE done
-	MOVD 0(R3), R4
-	MOVD 8(R3), R5
-	ADD $2, R0, R2
+	MOVD 0(R3),R4
+	MOVD 8(R3),R5
+	ADD $2,R0,R2
 copy8:
-	SUB $1, R2, R2
-	ADD R2<<3, R3, R13
-	FMOVD 16(R13), F0
-	ADD R2<<3, R4, R13
-	FMOVD F0, 0(R13)
-	ADD R2<<3, R3, R13
-	FMOVD 32(R13), F0
-	ADD R2<<3, R5, R13
-	FMOVD F0, 0(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<3,R3,R13
+	FMOVD 16(R13),F0
+	ADD R2<<3,R4,R13
+	FMOVD F0,0(R13)
+	ADD R2<<3,R3,R13
+	FMOVD 32(R13),F0
+	ADD R2<<3,R5,R13
+	FMOVD F0,0(R13)
+	CMP $1,R2
 	BGE copy8
 done:
 	RET
 rare2:
-	MOVZ $2, R1
-	FMOVQ 224(R12), F4
-	WORD $0x6e64dc25 // fmul v5.2d, v1.2d, v4.2d
-	WORD $0x4ee198a5 // frintz v5.2d, v5.2d
-	FMOVQ 272(R12), F6
-	VMOV V1.B16, V7.B16
-	WORD $0x4e66cca7 // fmla v7.2d, v5.2d, v6.2d
-	WORD $0x6ea21c27 // bit v7.16b, v1.16b, v2.16b
-	VMOV V7.B16, V4.B16
+	MOVZ $2,R1
+	FMOVQ 224(R12),F4
+	fmul_2d(5,1,4)
+	frintz_2d(5,5)
+	FMOVQ 272(R12),F6
+	VMOV V1.B16,V7.B16
+	fmla_2d(7,5,6)
+	bit_16b(7,1,2)
+	VMOV V7.B16,V4.B16
 	B usual3
 rare4:
-	MOVZ $2, R1
-	FMOVQ 304(R12), F5
-	WORD $0x6ee11ca0 // bif v0.16b, v5.16b, v1.16b
+	MOVZ $2,R1
+	FMOVQ 304(R12),F5
+	bif_16b(0,5,1)
 	B usual5
 rare6:
-	MOVZ $2, R1
-	FMOVQ 304(R12), F3
-	WORD $0x6ee11c62 // bif v2.16b, v3.16b, v1.16b
+	MOVZ $2,R1
+	FMOVQ 304(R12),F3
+	bif_16b(2,3,1)
 	B usual7
 
-#define AT(offset, word) DATA SincosPiF64<>+offset(SB)/8, $word
-AT(0,0x400921fb54442d18); AT(8,0x400921fb54442d18); AT(16,0x4338000000000000); AT(24,0x4338000000000000)
-AT(32,0xbe16f7c64ae06527); AT(40,0xbe16f7c64ae06527); AT(48,0x3e7e8f3726e16919); AT(56,0x3e7e8f3726e16919)
-AT(64,0x3da9d7628361ec5a); AT(72,0x3da9d7628361ec5a); AT(80,0xbede3074e239cd85); AT(88,0xbede3074e239cd85)
-AT(96,0x42e0000000000000); AT(104,0x42e0000000000000); AT(112,0x3f350783485a5f4f); AT(120,0x3f350783485a5f4f)
-AT(128,0xbf832d2cce6288cc); AT(136,0xbf832d2cce6288cc); AT(144,0x3fc466bc6775aa9a); AT(152,0x3fc466bc6775aa9a)
-AT(160,0xbfd2aef39896f94a); AT(168,0xbfd2aef39896f94a); AT(176,0x3ca1a62633145c07); AT(184,0x3ca1a62633145c07)
-AT(192,0x8000000000000000); AT(200,0x8000000000000000); AT(208,0x0); AT(216,0x0)
-AT(224,0x3fe0000000000000); AT(232,0x3fe0000000000000); AT(240,0x4022cccccccccccd); AT(248,0x4022cccccccccccd)
-AT(256,0x3fe8000000000000); AT(264,0x3fe8000000000000); AT(272,0xc000000000000000); AT(280,0xc000000000000000)
-AT(288,0x7ff0000000000000); AT(296,0x7ff0000000000000); AT(304,0x7ff8000000000000); AT(312,0x7ff8000000000000)
-#undef AT
-GLOBL SincosPiF64<>(SB), RODATA|NOPTR, $320
+#define SYMBOL SincosPiF64<>
+PAIRS(0,0x400921fb54442d18,0x4338000000000000)
+PAIRS(32,0xbe16f7c64ae06527,0x3e7e8f3726e16919)
+PAIRS(64,0x3da9d7628361ec5a,0xbede3074e239cd85)
+PAIRS(96,0x42e0000000000000,0x3f350783485a5f4f)
+PAIRS(128,0xbf832d2cce6288cc,0x3fc466bc6775aa9a)
+PAIRS(160,0xbfd2aef39896f94a,0x3ca1a62633145c07)
+PAIRS(192,0x8000000000000000,0x0)
+PAIRS(224,0x3fe0000000000000,0x4022cccccccccccd)
+PAIRS(256,0x3fe8000000000000,0xc000000000000000)
+PAIRS(288,0x7ff0000000000000,0x7ff8000000000000)
+GLOBL SYMBOL(SB),RODATA|NOPTR,$320
+#undef SYMBOL

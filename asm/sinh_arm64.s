@@ -4,712 +4,717 @@
 
 #include "textflag.h"
 
-TEXT ·SinhF32NEON(SB), $144-24
-	MOVD dst+0(FP), R4
-	MOVD x+8(FP), R5
-	MOVD count+16(FP), R0
-	ADD $16, RSP, R3
-	MOVD $SinhF32<>(SB), R12
+#define ONE(at,a) DATA SYMBOL+at(SB)/8,$a
+#define FOUR(at,a,b,c,d) ONE(at,a); ONE(at+8,b); ONE(at+16,c); ONE(at+24,d)
+#define PAIRS(at,a,b) FOUR(at,a,a,b,b)
+#include "macros_arm64.h"
+
+TEXT ·SinhF32NEON(SB),$144-24
+	MOVD dst+0(FP),R4
+	MOVD x+8(FP),R5
+	MOVD count+16(FP),R0
+	ADD $16,RSP,R3
+	MOVD $SinhF32<>(SB),R12
 blocks:
-	CMP $12, R0
+	CMP $12,R0
 	BLT singles
 block:
-	FMOVQ 0(R5), F0
-	FMOVQ 16(R5), F1
-	FMOVQ 32(R5), F2
-	WORD $0x4ea0f803 // fabs v3.4s, v0.4s
-	WORD $0x4ea0f824 // fabs v4.4s, v1.4s
-	WORD $0x4ea0f845 // fabs v5.4s, v2.4s
-	WORD $0x6ea56486 // umax v6.4s, v4.4s, v5.4s
-	WORD $0x6ea66466 // umax v6.4s, v3.4s, v6.4s
-	FMOVQ 0(R12), F7
-	WORD $0x6ea634e6 // cmhi v6.4s, v7.4s, v6.4s
-	WORD $0x6e2058c6 // mvn v6.16b, v6.16b
-	WORD $0x6ea6a4dc // umaxp v28.4s, v6.4s, v6.4s
-	FMOVD F28, R15
-	CBNZ R15, leave
-	FMOVQ 16(R12), F6
-	FMOVQ 32(R12), F7
-	WORD $0x4e26cc67 // fmla v7.4s, v3.4s, v6.4s
-	FMOVQ 32(R12), F8
-	WORD $0x4e26cc88 // fmla v8.4s, v4.4s, v6.4s
-	FMOVQ 32(R12), F9
-	WORD $0x4e26cca9 // fmla v9.4s, v5.4s, v6.4s
-	FMOVQ 32(R12), F6
-	WORD $0x4ea6d4ea // fsub v10.4s, v7.4s, v6.4s
-	WORD $0x4ea6d50b // fsub v11.4s, v8.4s, v6.4s
-	WORD $0x4ea6d526 // fsub v6.4s, v9.4s, v6.4s
-	FMOVQ 48(R12), F12
-	WORD $0x4e2ccd43 // fmla v3.4s, v10.4s, v12.4s
-	WORD $0x4e2ccd64 // fmla v4.4s, v11.4s, v12.4s
-	WORD $0x4e2cccc5 // fmla v5.4s, v6.4s, v12.4s
-	FMOVQ 64(R12), F12
-	WORD $0x6e2cdd4a // fmul v10.4s, v10.4s, v12.4s
-	WORD $0x6e2cdd6b // fmul v11.4s, v11.4s, v12.4s
-	WORD $0x6e2cdcc6 // fmul v6.4s, v6.4s, v12.4s
-	WORD $0x4e2ad46c // fadd v12.4s, v3.4s, v10.4s
-	WORD $0x4e2bd48d // fadd v13.4s, v4.4s, v11.4s
-	WORD $0x4e26d4ae // fadd v14.4s, v5.4s, v6.4s
-	WORD $0x6e2cdd8f // fmul v15.4s, v12.4s, v12.4s
-	WORD $0x6e2dddb0 // fmul v16.4s, v13.4s, v13.4s
-	WORD $0x6e2eddd1 // fmul v17.4s, v14.4s, v14.4s
-	FMOVQ 80(R12), F18
-	FMOVQ 96(R12), F19
-	WORD $0x4e2fce53 // fmla v19.4s, v18.4s, v15.4s
-	FMOVQ 96(R12), F20
-	WORD $0x4e30ce54 // fmla v20.4s, v18.4s, v16.4s
-	FMOVQ 96(R12), F21
-	WORD $0x4e31ce55 // fmla v21.4s, v18.4s, v17.4s
-	FMOVQ 112(R12), F18
-	WORD $0x4e2fce72 // fmla v18.4s, v19.4s, v15.4s
-	FMOVQ 112(R12), F19
-	WORD $0x4e30ce93 // fmla v19.4s, v20.4s, v16.4s
-	FMOVQ 112(R12), F20
-	WORD $0x4e31ceb4 // fmla v20.4s, v21.4s, v17.4s
-	WORD $0x6e2fdd95 // fmul v21.4s, v12.4s, v15.4s
-	WORD $0x6e30ddb6 // fmul v22.4s, v13.4s, v16.4s
-	WORD $0x6e31ddd7 // fmul v23.4s, v14.4s, v17.4s
-	FMOVQ 128(R12), F24
-	FMOVQ 144(R12), F25
-	WORD $0x4e2fcf19 // fmla v25.4s, v24.4s, v15.4s
-	FMOVQ 144(R12), F26
-	WORD $0x4e30cf1a // fmla v26.4s, v24.4s, v16.4s
-	FMOVQ 144(R12), F27
-	WORD $0x4e31cf1b // fmla v27.4s, v24.4s, v17.4s
-	FMOVQ 160(R12), F24
-	WORD $0x4e2fcf38 // fmla v24.4s, v25.4s, v15.4s
-	FMOVQ 160(R12), F25
-	WORD $0x4e30cf59 // fmla v25.4s, v26.4s, v16.4s
-	FMOVQ 160(R12), F26
-	WORD $0x4e31cf7a // fmla v26.4s, v27.4s, v17.4s
-	WORD $0x4e38ceaa // fmla v10.4s, v21.4s, v24.4s
-	WORD $0x4e39cecb // fmla v11.4s, v22.4s, v25.4s
-	WORD $0x4e3acee6 // fmla v6.4s, v23.4s, v26.4s
-	FMOVQ 176(R12), F21
-	WORD $0x4eb584e7 // add v7.4s, v7.4s, v21.4s
-	WORD $0x4eb58508 // add v8.4s, v8.4s, v21.4s
-	WORD $0x4eb58529 // add v9.4s, v9.4s, v21.4s
-	WORD $0x4f3754e7 // shl v7.4s, v7.4s, #23
-	WORD $0x4f375508 // shl v8.4s, v8.4s, #23
-	WORD $0x4f375529 // shl v9.4s, v9.4s, #23
-	FMOVQ 192(R12), F21
-	WORD $0x6ea786b6 // sub v22.4s, v21.4s, v7.4s
-	WORD $0x6ea886b7 // sub v23.4s, v21.4s, v8.4s
-	WORD $0x6ea986b5 // sub v21.4s, v21.4s, v9.4s
-	WORD $0x4e36d4f8 // fadd v24.4s, v7.4s, v22.4s
-	WORD $0x4e37d519 // fadd v25.4s, v8.4s, v23.4s
-	WORD $0x4e35d53a // fadd v26.4s, v9.4s, v21.4s
-	WORD $0x4ea7d71b // fsub v27.4s, v24.4s, v7.4s
-	FMOVQ F2, 48(R3)
-	WORD $0x4ea8d722 // fsub v2.4s, v25.4s, v8.4s
-	FMOVQ F1, 64(R3)
-	WORD $0x4ea9d741 // fsub v1.4s, v26.4s, v9.4s
-	WORD $0x4ebbd4e7 // fsub v7.4s, v7.4s, v27.4s
-	WORD $0x4ea2d508 // fsub v8.4s, v8.4s, v2.4s
-	WORD $0x4ea1d529 // fsub v9.4s, v9.4s, v1.4s
-	WORD $0x4ebbd6d6 // fsub v22.4s, v22.4s, v27.4s
-	WORD $0x4ea2d6e2 // fsub v2.4s, v23.4s, v2.4s
-	WORD $0x4ea1d6a1 // fsub v1.4s, v21.4s, v1.4s
-	VMOV V7.B16, V21.B16
-	WORD $0x4e23cf15 // fmla v21.4s, v24.4s, v3.4s
-	VMOV V8.B16, V23.B16
-	WORD $0x4e24cf37 // fmla v23.4s, v25.4s, v4.4s
-	VMOV V9.B16, V27.B16
-	WORD $0x4e25cf5b // fmla v27.4s, v26.4s, v5.4s
-	FMOVQ F0, 80(R3)
-	WORD $0x4eb5d4e0 // fsub v0.4s, v7.4s, v21.4s
-	FMOVQ F21, 96(R3)
-	WORD $0x4eb7d515 // fsub v21.4s, v8.4s, v23.4s
-	FMOVQ F23, 112(R3)
-	WORD $0x4ebbd537 // fsub v23.4s, v9.4s, v27.4s
-	WORD $0x4e23cf00 // fmla v0.4s, v24.4s, v3.4s
-	WORD $0x4e24cf35 // fmla v21.4s, v25.4s, v4.4s
-	WORD $0x4e25cf57 // fmla v23.4s, v26.4s, v5.4s
-	WORD $0x6ea0fac3 // fneg v3.4s, v22.4s
-	WORD $0x6ea0f844 // fneg v4.4s, v2.4s
-	WORD $0x6ea0f825 // fneg v5.4s, v1.4s
-	WORD $0x4e2ccec3 // fmla v3.4s, v22.4s, v12.4s
-	WORD $0x4e2dcc44 // fmla v4.4s, v2.4s, v13.4s
-	WORD $0x4e2ecc25 // fmla v5.4s, v1.4s, v14.4s
-	WORD $0x4e23d400 // fadd v0.4s, v0.4s, v3.4s
-	WORD $0x4e24d6a1 // fadd v1.4s, v21.4s, v4.4s
-	WORD $0x4e25d6e2 // fadd v2.4s, v23.4s, v5.4s
-	WORD $0x6e2fdce3 // fmul v3.4s, v7.4s, v15.4s
-	WORD $0x6e30dd04 // fmul v4.4s, v8.4s, v16.4s
-	WORD $0x6e31dd25 // fmul v5.4s, v9.4s, v17.4s
-	WORD $0x4e2acf00 // fmla v0.4s, v24.4s, v10.4s
-	WORD $0x4e2bcf21 // fmla v1.4s, v25.4s, v11.4s
-	WORD $0x4e26cf42 // fmla v2.4s, v26.4s, v6.4s
-	WORD $0x4e32cc60 // fmla v0.4s, v3.4s, v18.4s
-	WORD $0x4e33cc81 // fmla v1.4s, v4.4s, v19.4s
-	WORD $0x4e34cca2 // fmla v2.4s, v5.4s, v20.4s
-	FMOVQ 96(R3), F3
-	WORD $0x4e20d460 // fadd v0.4s, v3.4s, v0.4s
-	FMOVQ 112(R3), F3
-	WORD $0x4e21d461 // fadd v1.4s, v3.4s, v1.4s
-	WORD $0x4e22d762 // fadd v2.4s, v27.4s, v2.4s
-	FMOVQ 208(R12), F3
-	FMOVQ 80(R3), F4
-	WORD $0x6ea31c80 // bit v0.16b, v4.16b, v3.16b
-	FMOVQ 64(R3), F4
-	WORD $0x6ea31c81 // bit v1.16b, v4.16b, v3.16b
-	FMOVQ 48(R3), F4
-	WORD $0x6ea31c82 // bit v2.16b, v4.16b, v3.16b
-	FMOVQ F0, 0(R4)
-	FMOVQ F1, 16(R4)
-	FMOVQ F2, 32(R4)
+	FMOVQ 0(R5),F0
+	FMOVQ 16(R5),F1
+	FMOVQ 32(R5),F2
+	fabs_4s(3,0)
+	fabs_4s(4,1)
+	fabs_4s(5,2)
+	umax_4s(6,4,5)
+	umax_4s(6,3,6)
+	FMOVQ 0(R12),F7
+	cmhi_4s(6,7,6)
+	mvn_16b(6,6)
+	umaxp_4s(28,6,6)
+	FMOVD F28,R15
+	CBNZ R15,leave
+	FMOVQ 16(R12),F6
+	FMOVQ 32(R12),F7
+	fmla_4s(7,3,6)
+	FMOVQ 32(R12),F8
+	fmla_4s(8,4,6)
+	FMOVQ 32(R12),F9
+	fmla_4s(9,5,6)
+	FMOVQ 32(R12),F6
+	fsub_4s(10,7,6)
+	fsub_4s(11,8,6)
+	fsub_4s(6,9,6)
+	FMOVQ 48(R12),F12
+	fmla_4s(3,10,12)
+	fmla_4s(4,11,12)
+	fmla_4s(5,6,12)
+	FMOVQ 64(R12),F12
+	fmul_4s(10,10,12)
+	fmul_4s(11,11,12)
+	fmul_4s(6,6,12)
+	fadd_4s(12,3,10)
+	fadd_4s(13,4,11)
+	fadd_4s(14,5,6)
+	fmul_4s(15,12,12)
+	fmul_4s(16,13,13)
+	fmul_4s(17,14,14)
+	FMOVQ 80(R12),F18
+	FMOVQ 96(R12),F19
+	fmla_4s(19,18,15)
+	FMOVQ 96(R12),F20
+	fmla_4s(20,18,16)
+	FMOVQ 96(R12),F21
+	fmla_4s(21,18,17)
+	FMOVQ 112(R12),F18
+	fmla_4s(18,19,15)
+	FMOVQ 112(R12),F19
+	fmla_4s(19,20,16)
+	FMOVQ 112(R12),F20
+	fmla_4s(20,21,17)
+	fmul_4s(21,12,15)
+	fmul_4s(22,13,16)
+	fmul_4s(23,14,17)
+	FMOVQ 128(R12),F24
+	FMOVQ 144(R12),F25
+	fmla_4s(25,24,15)
+	FMOVQ 144(R12),F26
+	fmla_4s(26,24,16)
+	FMOVQ 144(R12),F27
+	fmla_4s(27,24,17)
+	FMOVQ 160(R12),F24
+	fmla_4s(24,25,15)
+	FMOVQ 160(R12),F25
+	fmla_4s(25,26,16)
+	FMOVQ 160(R12),F26
+	fmla_4s(26,27,17)
+	fmla_4s(10,21,24)
+	fmla_4s(11,22,25)
+	fmla_4s(6,23,26)
+	FMOVQ 176(R12),F21
+	add_4s(7,7,21)
+	add_4s(8,8,21)
+	add_4s(9,9,21)
+	shl_4s(7,7,23)
+	shl_4s(8,8,23)
+	shl_4s(9,9,23)
+	FMOVQ 192(R12),F21
+	sub_4s(22,21,7)
+	sub_4s(23,21,8)
+	sub_4s(21,21,9)
+	fadd_4s(24,7,22)
+	fadd_4s(25,8,23)
+	fadd_4s(26,9,21)
+	fsub_4s(27,24,7)
+	FMOVQ F2,48(R3)
+	fsub_4s(2,25,8)
+	FMOVQ F1,64(R3)
+	fsub_4s(1,26,9)
+	fsub_4s(7,7,27)
+	fsub_4s(8,8,2)
+	fsub_4s(9,9,1)
+	fsub_4s(22,22,27)
+	fsub_4s(2,23,2)
+	fsub_4s(1,21,1)
+	VMOV V7.B16,V21.B16
+	fmla_4s(21,24,3)
+	VMOV V8.B16,V23.B16
+	fmla_4s(23,25,4)
+	VMOV V9.B16,V27.B16
+	fmla_4s(27,26,5)
+	FMOVQ F0,80(R3)
+	fsub_4s(0,7,21)
+	FMOVQ F21,96(R3)
+	fsub_4s(21,8,23)
+	FMOVQ F23,112(R3)
+	fsub_4s(23,9,27)
+	fmla_4s(0,24,3)
+	fmla_4s(21,25,4)
+	fmla_4s(23,26,5)
+	fneg_4s(3,22)
+	fneg_4s(4,2)
+	fneg_4s(5,1)
+	fmla_4s(3,22,12)
+	fmla_4s(4,2,13)
+	fmla_4s(5,1,14)
+	fadd_4s(0,0,3)
+	fadd_4s(1,21,4)
+	fadd_4s(2,23,5)
+	fmul_4s(3,7,15)
+	fmul_4s(4,8,16)
+	fmul_4s(5,9,17)
+	fmla_4s(0,24,10)
+	fmla_4s(1,25,11)
+	fmla_4s(2,26,6)
+	fmla_4s(0,3,18)
+	fmla_4s(1,4,19)
+	fmla_4s(2,5,20)
+	FMOVQ 96(R3),F3
+	fadd_4s(0,3,0)
+	FMOVQ 112(R3),F3
+	fadd_4s(1,3,1)
+	fadd_4s(2,27,2)
+	FMOVQ 208(R12),F3
+	FMOVQ 80(R3),F4
+	bit_16b(0,4,3)
+	FMOVQ 64(R3),F4
+	bit_16b(1,4,3)
+	FMOVQ 48(R3),F4
+	bit_16b(2,4,3)
+	FMOVQ F0,0(R4)
+	FMOVQ F1,16(R4)
+	FMOVQ F2,32(R4)
 next:
-	ADD $48, R4, R4
-	ADD $48, R5, R5
-	SUB $12, R0, R0
-	CMP $12, R0
+	ADD $48,R4,R4
+	ADD $48,R5,R5
+	SUB $12,R0,R0
+	CMP $12,R0
 	BGE block
 leave:
 singles:
-	CMP $1, R0
+	CMP $1,R0
 	BLT done
-	MOVZ $3, R1
-	CMP $4, R0
+	MOVZ $3,R1
+	CMP $4,R0
 	BGE single
 tail:
-	MOVD R4, 0(R3)
-	FMOVQ 224(R12), F0
-	FMOVQ F0, 32(R3)
-	ADD $0, R0, R2
+	MOVD R4,0(R3)
+	FMOVQ 224(R12),F0
+	FMOVQ F0,32(R3)
+	ADD $0,R0,R2
 copy1:
-	SUB $1, R2, R2
-	ADD R2<<2, R5, R13
-	FMOVS 0(R13), F0
-	ADD R2<<2, R3, R13
-	FMOVS F0, 32(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<2,R5,R13
+	FMOVS 0(R13),F0
+	ADD R2<<2,R3,R13
+	FMOVS F0,32(R13)
+	CMP $1,R2
 	BGE copy1
-	ADD $16, R3, R4
-	ADD $32, R3, R5
+	ADD $16,R3,R4
+	ADD $32,R3,R5
 single:
-	FMOVQ 0(R5), F0
-	WORD $0x4ea0f801 // fabs v1.4s, v0.4s
-	FMOVQ 0(R12), F2
-	WORD $0x6ea13442 // cmhi v2.4s, v2.4s, v1.4s
-	WORD $0x6e205843 // mvn v3.16b, v2.16b
-	WORD $0x6ea3a47c // umaxp v28.4s, v3.4s, v3.4s
-	FMOVD F28, R15
-	CBNZ R15, rare2
+	FMOVQ 0(R5),F0
+	fabs_4s(1,0)
+	FMOVQ 0(R12),F2
+	cmhi_4s(2,2,1)
+	mvn_16b(3,2)
+	umaxp_4s(28,3,3)
+	FMOVD F28,R15
+	CBNZ R15,rare2
 usual3:
-	FMOVQ 16(R12), F4
-	FMOVQ 32(R12), F5
-	WORD $0x4e24cc25 // fmla v5.4s, v1.4s, v4.4s
-	FMOVQ 32(R12), F4
-	WORD $0x4ea4d4a4 // fsub v4.4s, v5.4s, v4.4s
-	FMOVQ 48(R12), F6
-	WORD $0x4e26cc81 // fmla v1.4s, v4.4s, v6.4s
-	FMOVQ 64(R12), F6
-	WORD $0x6e26dc86 // fmul v6.4s, v4.4s, v6.4s
-	WORD $0x4e26d427 // fadd v7.4s, v1.4s, v6.4s
-	WORD $0x6e27dce8 // fmul v8.4s, v7.4s, v7.4s
-	FMOVQ 80(R12), F9
-	FMOVQ 96(R12), F10
-	WORD $0x4e28cd2a // fmla v10.4s, v9.4s, v8.4s
-	FMOVQ 112(R12), F9
-	WORD $0x4e28cd49 // fmla v9.4s, v10.4s, v8.4s
-	WORD $0x6e28dcea // fmul v10.4s, v7.4s, v8.4s
-	FMOVQ 128(R12), F11
-	FMOVQ 144(R12), F12
-	WORD $0x4e28cd6c // fmla v12.4s, v11.4s, v8.4s
-	FMOVQ 160(R12), F11
-	WORD $0x4e28cd8b // fmla v11.4s, v12.4s, v8.4s
-	WORD $0x4e2bcd46 // fmla v6.4s, v10.4s, v11.4s
-	FMOVQ 176(R12), F10
-	WORD $0x4eaa84a5 // add v5.4s, v5.4s, v10.4s
-	WORD $0x4f3754a5 // shl v5.4s, v5.4s, #23
-	WORD $0x6ea3a47c // umaxp v28.4s, v3.4s, v3.4s
-	FMOVD F28, R15
-	CBNZ R15, rare4
+	FMOVQ 16(R12),F4
+	FMOVQ 32(R12),F5
+	fmla_4s(5,1,4)
+	FMOVQ 32(R12),F4
+	fsub_4s(4,5,4)
+	FMOVQ 48(R12),F6
+	fmla_4s(1,4,6)
+	FMOVQ 64(R12),F6
+	fmul_4s(6,4,6)
+	fadd_4s(7,1,6)
+	fmul_4s(8,7,7)
+	FMOVQ 80(R12),F9
+	FMOVQ 96(R12),F10
+	fmla_4s(10,9,8)
+	FMOVQ 112(R12),F9
+	fmla_4s(9,10,8)
+	fmul_4s(10,7,8)
+	FMOVQ 128(R12),F11
+	FMOVQ 144(R12),F12
+	fmla_4s(12,11,8)
+	FMOVQ 160(R12),F11
+	fmla_4s(11,12,8)
+	fmla_4s(6,10,11)
+	FMOVQ 176(R12),F10
+	add_4s(5,5,10)
+	shl_4s(5,5,23)
+	umaxp_4s(28,3,3)
+	FMOVD F28,R15
+	CBNZ R15,rare4
 usual5:
-	FMOVQ 192(R12), F10
-	WORD $0x6ea5854a // sub v10.4s, v10.4s, v5.4s
-	WORD $0x4e2ad4ab // fadd v11.4s, v5.4s, v10.4s
-	WORD $0x4ea5d56c // fsub v12.4s, v11.4s, v5.4s
-	WORD $0x4eacd4a5 // fsub v5.4s, v5.4s, v12.4s
-	WORD $0x4eacd54a // fsub v10.4s, v10.4s, v12.4s
-	VMOV V5.B16, V12.B16
-	WORD $0x4e21cd6c // fmla v12.4s, v11.4s, v1.4s
-	WORD $0x4eacd4ad // fsub v13.4s, v5.4s, v12.4s
-	WORD $0x4e21cd6d // fmla v13.4s, v11.4s, v1.4s
-	WORD $0x6ea0f941 // fneg v1.4s, v10.4s
-	WORD $0x4e27cd41 // fmla v1.4s, v10.4s, v7.4s
-	WORD $0x4e21d5a1 // fadd v1.4s, v13.4s, v1.4s
-	WORD $0x6e28dca5 // fmul v5.4s, v5.4s, v8.4s
-	WORD $0x4e26cd61 // fmla v1.4s, v11.4s, v6.4s
-	WORD $0x4e29cca1 // fmla v1.4s, v5.4s, v9.4s
-	WORD $0x4e21d581 // fadd v1.4s, v12.4s, v1.4s
-	FMOVQ 208(R12), F5
-	WORD $0x6ea51c01 // bit v1.16b, v0.16b, v5.16b
-	WORD $0x6ea3a47c // umaxp v28.4s, v3.4s, v3.4s
-	FMOVD F28, R15
-	CBNZ R15, rare6
+	FMOVQ 192(R12),F10
+	sub_4s(10,10,5)
+	fadd_4s(11,5,10)
+	fsub_4s(12,11,5)
+	fsub_4s(5,5,12)
+	fsub_4s(10,10,12)
+	VMOV V5.B16,V12.B16
+	fmla_4s(12,11,1)
+	fsub_4s(13,5,12)
+	fmla_4s(13,11,1)
+	fneg_4s(1,10)
+	fmla_4s(1,10,7)
+	fadd_4s(1,13,1)
+	fmul_4s(5,5,8)
+	fmla_4s(1,11,6)
+	fmla_4s(1,5,9)
+	fadd_4s(1,12,1)
+	FMOVQ 208(R12),F5
+	bit_16b(1,0,5)
+	umaxp_4s(28,3,3)
+	FMOVD F28,R15
+	CBNZ R15,rare6
 usual7:
-	FMOVQ F1, 0(R4)
-	ADD $16, R4, R4
-	ADD $16, R5, R5
-	SUB $4, R0, R0
-	CMP $1, R0
+	FMOVQ F1,0(R4)
+	ADD $16,R4,R4
+	ADD $16,R5,R5
+	SUB $4,R0,R0
+	CMP $1,R0
 	BLT finish
-	CMP $4, R0
+	CMP $4,R0
 	BLT tail
-	SUB $1, R1, R1
-	CMP $0, R1
+	SUB $1,R1,R1
+	CMP $0,R1
 	BGE single
 	B blocks
 finish:
-	CMP $0, R0
+	CMP $0,R0
 	BGE done
-	MOVD 0(R3), R4
-	ADD $4, R0, R2
+	MOVD 0(R3),R4
+	ADD $4,R0,R2
 copy8:
-	SUB $1, R2, R2
-	ADD R2<<2, R3, R13
-	FMOVS 16(R13), F0
-	ADD R2<<2, R4, R13
-	FMOVS F0, 0(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<2,R3,R13
+	FMOVS 16(R13),F0
+	ADD R2<<2,R4,R13
+	FMOVS F0,0(R13)
+	CMP $1,R2
 	BGE copy8
 done:
 	RET
 rare2:
-	MOVZ $3, R1
-	FMOVQ 240(R12), F4
-	WORD $0x6ea1e485 // fcmgt v5.4s, v4.4s, v1.4s
-	WORD $0x6ea51c24 // bit v4.16b, v1.16b, v5.16b
-	WORD $0x6ea21c24 // bit v4.16b, v1.16b, v2.16b
-	VMOV V4.B16, V1.B16
+	MOVZ $3,R1
+	FMOVQ 240(R12),F4
+	fcmgt_4s(5,4,1)
+	bit_16b(4,1,5)
+	bit_16b(4,1,2)
+	VMOV V4.B16,V1.B16
 	B usual3
 rare4:
-	MOVZ $3, R1
-	FMOVQ 256(R12), F10
-	WORD $0x6ee21d45 // bif v5.16b, v10.16b, v2.16b
+	MOVZ $3,R1
+	FMOVQ 256(R12),F10
+	bif_16b(5,10,2)
 	B usual5
 rare6:
-	MOVZ $3, R1
-	FMOVQ 272(R12), F3
-	WORD $0x4ea3d483 // fsub v3.4s, v4.4s, v3.4s
-	WORD $0x4e20e400 // fcmeq v0.4s, v0.4s, v0.4s
-	WORD $0x4e219863 // frintm v3.4s, v3.4s
-	FMOVQ 288(R12), F4
-	WORD $0x6ea4e465 // fcmgt v5.4s, v3.4s, v4.4s
-	WORD $0x6e641c65 // bsl v5.16b, v3.16b, v4.16b
-	FMOVQ 304(R12), F6
-	WORD $0x6ea5e4c7 // fcmgt v7.4s, v6.4s, v5.4s
-	WORD $0x6ee71cc5 // bif v5.16b, v6.16b, v7.16b
-	WORD $0x4ea5d463 // fsub v3.4s, v3.4s, v5.4s
-	WORD $0x6ea4e467 // fcmgt v7.4s, v3.4s, v4.4s
-	WORD $0x6e641c67 // bsl v7.16b, v3.16b, v4.16b
-	WORD $0x6ea7e4c8 // fcmgt v8.4s, v6.4s, v7.4s
-	WORD $0x6ee81cc7 // bif v7.16b, v6.16b, v8.16b
-	WORD $0x4ea7d463 // fsub v3.4s, v3.4s, v7.4s
-	WORD $0x6ea4e468 // fcmgt v8.4s, v3.4s, v4.4s
-	WORD $0x6ea81c64 // bit v4.16b, v3.16b, v8.16b
-	WORD $0x6ea4e4c3 // fcmgt v3.4s, v6.4s, v4.4s
-	WORD $0x6ea31c86 // bit v6.16b, v4.16b, v3.16b
-	FMOVQ 320(R12), F3
-	WORD $0x4e23d4c4 // fadd v4.4s, v6.4s, v3.4s
-	WORD $0x4f375484 // shl v4.4s, v4.4s, #23
-	WORD $0x6e24dc24 // fmul v4.4s, v1.4s, v4.4s
-	WORD $0x4e23d4e6 // fadd v6.4s, v7.4s, v3.4s
-	WORD $0x4f3754c6 // shl v6.4s, v6.4s, #23
-	WORD $0x6e26dc84 // fmul v4.4s, v4.4s, v6.4s
-	WORD $0x4e23d4a3 // fadd v3.4s, v5.4s, v3.4s
-	WORD $0x4f375463 // shl v3.4s, v3.4s, #23
-	WORD $0x6e23dc83 // fmul v3.4s, v4.4s, v3.4s
-	FMOVQ 336(R12), F4
-	WORD $0x6ee01c83 // bif v3.16b, v4.16b, v0.16b
-	WORD $0x6ea21c23 // bit v3.16b, v1.16b, v2.16b
-	VMOV V3.B16, V1.B16
+	MOVZ $3,R1
+	FMOVQ 272(R12),F3
+	fsub_4s(3,4,3)
+	fcmeq_4s(0,0,0)
+	frintm_4s(3,3)
+	FMOVQ 288(R12),F4
+	fcmgt_4s(5,3,4)
+	bsl_16b(5,3,4)
+	FMOVQ 304(R12),F6
+	fcmgt_4s(7,6,5)
+	bif_16b(5,6,7)
+	fsub_4s(3,3,5)
+	fcmgt_4s(7,3,4)
+	bsl_16b(7,3,4)
+	fcmgt_4s(8,6,7)
+	bif_16b(7,6,8)
+	fsub_4s(3,3,7)
+	fcmgt_4s(8,3,4)
+	bit_16b(4,3,8)
+	fcmgt_4s(3,6,4)
+	bit_16b(6,4,3)
+	FMOVQ 320(R12),F3
+	fadd_4s(4,6,3)
+	shl_4s(4,4,23)
+	fmul_4s(4,1,4)
+	fadd_4s(6,7,3)
+	shl_4s(6,6,23)
+	fmul_4s(4,4,6)
+	fadd_4s(3,5,3)
+	shl_4s(3,3,23)
+	fmul_4s(3,4,3)
+	FMOVQ 336(R12),F4
+	bif_16b(3,4,0)
+	bit_16b(3,1,2)
+	VMOV V3.B16,V1.B16
 	B usual7
 
-#define AT(offset, word) DATA SinhF32<>+offset(SB)/8, $word
-AT(0,0x42ac000042ac0000); AT(8,0x42ac000042ac0000); AT(16,0x3fb8aa3b3fb8aa3b); AT(24,0x3fb8aa3b3fb8aa3b)
-AT(32,0x4b4000004b400000); AT(40,0x4b4000004b400000); AT(48,0xbf317218bf317218); AT(56,0xbf317218bf317218)
-AT(64,0x3102e3083102e308); AT(72,0x3102e3083102e308); AT(80,0x3ab6a78d3ab6a78d); AT(88,0x3ab6a78d3ab6a78d)
-AT(96,0x3d2aaa733d2aaa73); AT(104,0x3d2aaa733d2aaa73); AT(112,0x3f0000003f000000); AT(120,0x3f0000003f000000)
-AT(128,0x3951718939517189); AT(136,0x3951718939517189); AT(144,0x3c0887df3c0887df); AT(152,0x3c0887df3c0887df)
-AT(160,0x3e2aaaab3e2aaaab); AT(168,0x3e2aaaab3e2aaaab); AT(176,0x7e0000007e); AT(184,0x7e0000007e)
-AT(192,0x7e0000007e000000); AT(200,0x7e0000007e000000); AT(208,0x8000000080000000); AT(216,0x8000000080000000)
-AT(224,0x3f4000003f400000); AT(232,0x3f4000003f400000); AT(240,0x4320000043200000); AT(248,0x4320000043200000)
-AT(256,0x5f0000005f000000); AT(264,0x5f0000005f000000); AT(272,0x4280000042800000); AT(280,0x4280000042800000)
-AT(288,0xc2fc0000c2fc0000); AT(296,0xc2fc0000c2fc0000); AT(304,0x42fe000042fe0000); AT(312,0x42fe000042fe0000)
-AT(320,0x4b40007f4b40007f); AT(328,0x4b40007f4b40007f); AT(336,0x7fc000007fc00000); AT(344,0x7fc000007fc00000)
-#undef AT
-GLOBL SinhF32<>(SB), RODATA|NOPTR, $352
+#define SYMBOL SinhF32<>
+PAIRS(0,0x42ac000042ac0000,0x3fb8aa3b3fb8aa3b)
+PAIRS(32,0x4b4000004b400000,0xbf317218bf317218)
+PAIRS(64,0x3102e3083102e308,0x3ab6a78d3ab6a78d)
+PAIRS(96,0x3d2aaa733d2aaa73,0x3f0000003f000000)
+PAIRS(128,0x3951718939517189,0x3c0887df3c0887df)
+PAIRS(160,0x3e2aaaab3e2aaaab,0x7e0000007e)
+PAIRS(192,0x7e0000007e000000,0x8000000080000000)
+PAIRS(224,0x3f4000003f400000,0x4320000043200000)
+PAIRS(256,0x5f0000005f000000,0x4280000042800000)
+PAIRS(288,0xc2fc0000c2fc0000,0x42fe000042fe0000)
+PAIRS(320,0x4b40007f4b40007f,0x7fc000007fc00000)
+GLOBL SYMBOL(SB),RODATA|NOPTR,$352
+#undef SYMBOL
 
-TEXT ·SinhF64NEON(SB), $144-24
-	MOVD dst+0(FP), R4
-	MOVD x+8(FP), R5
-	MOVD count+16(FP), R0
-	ADD $16, RSP, R3
-	MOVD $SinhF64<>(SB), R12
+TEXT ·SinhF64NEON(SB),$144-24
+	MOVD dst+0(FP),R4
+	MOVD x+8(FP),R5
+	MOVD count+16(FP),R0
+	ADD $16,RSP,R3
+	MOVD $SinhF64<>(SB),R12
 blocks:
-	CMP $6, R0
+	CMP $6,R0
 	BLT singles
 block:
-	FMOVQ 0(R5), F0
-	FMOVQ 16(R5), F1
-	FMOVQ 32(R5), F2
-	WORD $0x4ee0f803 // fabs v3.2d, v0.2d
-	WORD $0x4ee0f824 // fabs v4.2d, v1.2d
-	WORD $0x4ee0f845 // fabs v5.2d, v2.2d
-	WORD $0x6ea56486 // umax v6.4s, v4.4s, v5.4s
-	WORD $0x6ea66466 // umax v6.4s, v3.4s, v6.4s
-	FMOVQ 0(R12), F7
-	WORD $0x6ee634e6 // cmhi v6.2d, v7.2d, v6.2d
-	WORD $0x6e2058c6 // mvn v6.16b, v6.16b
-	WORD $0x6ea6a4dc // umaxp v28.4s, v6.4s, v6.4s
-	FMOVD F28, R15
-	CBNZ R15, leave
-	FMOVQ 16(R12), F6
-	FMOVQ 32(R12), F7
-	WORD $0x4e66cc67 // fmla v7.2d, v3.2d, v6.2d
-	FMOVQ 32(R12), F8
-	WORD $0x4e66cc88 // fmla v8.2d, v4.2d, v6.2d
-	FMOVQ 32(R12), F9
-	WORD $0x4e66cca9 // fmla v9.2d, v5.2d, v6.2d
-	FMOVQ 32(R12), F6
-	WORD $0x4ee6d4ea // fsub v10.2d, v7.2d, v6.2d
-	WORD $0x4ee6d50b // fsub v11.2d, v8.2d, v6.2d
-	WORD $0x4ee6d526 // fsub v6.2d, v9.2d, v6.2d
-	FMOVQ 48(R12), F12
-	WORD $0x4e6ccd43 // fmla v3.2d, v10.2d, v12.2d
-	WORD $0x4e6ccd64 // fmla v4.2d, v11.2d, v12.2d
-	WORD $0x4e6cccc5 // fmla v5.2d, v6.2d, v12.2d
-	FMOVQ 64(R12), F12
-	WORD $0x6e6cdd4a // fmul v10.2d, v10.2d, v12.2d
-	WORD $0x6e6cdd6b // fmul v11.2d, v11.2d, v12.2d
-	WORD $0x6e6cdcc6 // fmul v6.2d, v6.2d, v12.2d
-	WORD $0x4e6ad46c // fadd v12.2d, v3.2d, v10.2d
-	WORD $0x4e6bd48d // fadd v13.2d, v4.2d, v11.2d
-	WORD $0x4e66d4ae // fadd v14.2d, v5.2d, v6.2d
-	WORD $0x6e6cdd8f // fmul v15.2d, v12.2d, v12.2d
-	WORD $0x6e6dddb0 // fmul v16.2d, v13.2d, v13.2d
-	WORD $0x6e6eddd1 // fmul v17.2d, v14.2d, v14.2d
-	FMOVQ 80(R12), F18
-	FMOVQ 96(R12), F19
-	WORD $0x4e6fce53 // fmla v19.2d, v18.2d, v15.2d
-	FMOVQ 96(R12), F20
-	WORD $0x4e70ce54 // fmla v20.2d, v18.2d, v16.2d
-	FMOVQ 96(R12), F21
-	WORD $0x4e71ce55 // fmla v21.2d, v18.2d, v17.2d
-	FMOVQ 112(R12), F18
-	WORD $0x4e6fce72 // fmla v18.2d, v19.2d, v15.2d
-	FMOVQ 112(R12), F19
-	WORD $0x4e70ce93 // fmla v19.2d, v20.2d, v16.2d
-	FMOVQ 112(R12), F20
-	WORD $0x4e71ceb4 // fmla v20.2d, v21.2d, v17.2d
-	FMOVQ 128(R12), F21
-	WORD $0x4e6fce55 // fmla v21.2d, v18.2d, v15.2d
-	FMOVQ 128(R12), F18
-	WORD $0x4e70ce72 // fmla v18.2d, v19.2d, v16.2d
-	FMOVQ 128(R12), F19
-	WORD $0x4e71ce93 // fmla v19.2d, v20.2d, v17.2d
-	FMOVQ 144(R12), F20
-	WORD $0x4e6fceb4 // fmla v20.2d, v21.2d, v15.2d
-	FMOVQ 144(R12), F21
-	WORD $0x4e70ce55 // fmla v21.2d, v18.2d, v16.2d
-	FMOVQ 144(R12), F18
-	WORD $0x4e71ce72 // fmla v18.2d, v19.2d, v17.2d
-	WORD $0x6e6fdd93 // fmul v19.2d, v12.2d, v15.2d
-	WORD $0x6e70ddb6 // fmul v22.2d, v13.2d, v16.2d
-	WORD $0x6e71ddd7 // fmul v23.2d, v14.2d, v17.2d
-	FMOVQ 160(R12), F24
-	FMOVQ 176(R12), F25
-	WORD $0x4e6fcf19 // fmla v25.2d, v24.2d, v15.2d
-	FMOVQ 176(R12), F26
-	WORD $0x4e70cf1a // fmla v26.2d, v24.2d, v16.2d
-	FMOVQ 176(R12), F27
-	WORD $0x4e71cf1b // fmla v27.2d, v24.2d, v17.2d
-	FMOVQ 192(R12), F24
-	WORD $0x4e6fcf38 // fmla v24.2d, v25.2d, v15.2d
-	FMOVQ 192(R12), F25
-	WORD $0x4e70cf59 // fmla v25.2d, v26.2d, v16.2d
-	FMOVQ 192(R12), F26
-	WORD $0x4e71cf7a // fmla v26.2d, v27.2d, v17.2d
-	FMOVQ 208(R12), F27
-	WORD $0x4e6fcf1b // fmla v27.2d, v24.2d, v15.2d
-	FMOVQ 208(R12), F24
-	WORD $0x4e70cf38 // fmla v24.2d, v25.2d, v16.2d
-	FMOVQ 208(R12), F25
-	WORD $0x4e71cf59 // fmla v25.2d, v26.2d, v17.2d
-	FMOVQ 224(R12), F26
-	WORD $0x4e6fcf7a // fmla v26.2d, v27.2d, v15.2d
-	FMOVQ 224(R12), F27
-	WORD $0x4e70cf1b // fmla v27.2d, v24.2d, v16.2d
-	FMOVQ 224(R12), F24
-	WORD $0x4e71cf38 // fmla v24.2d, v25.2d, v17.2d
-	WORD $0x4e7ace6a // fmla v10.2d, v19.2d, v26.2d
-	WORD $0x4e7bcecb // fmla v11.2d, v22.2d, v27.2d
-	WORD $0x4e78cee6 // fmla v6.2d, v23.2d, v24.2d
-	FMOVQ 240(R12), F19
-	WORD $0x4ef384e7 // add v7.2d, v7.2d, v19.2d
-	WORD $0x4ef38508 // add v8.2d, v8.2d, v19.2d
-	WORD $0x4ef38529 // add v9.2d, v9.2d, v19.2d
-	WORD $0x4f7454e7 // shl v7.2d, v7.2d, #52
-	WORD $0x4f745508 // shl v8.2d, v8.2d, #52
-	WORD $0x4f745529 // shl v9.2d, v9.2d, #52
-	FMOVQ 256(R12), F19
-	WORD $0x6ee78676 // sub v22.2d, v19.2d, v7.2d
-	WORD $0x6ee88677 // sub v23.2d, v19.2d, v8.2d
-	WORD $0x6ee98673 // sub v19.2d, v19.2d, v9.2d
-	WORD $0x4e76d4f8 // fadd v24.2d, v7.2d, v22.2d
-	WORD $0x4e77d519 // fadd v25.2d, v8.2d, v23.2d
-	WORD $0x4e73d53a // fadd v26.2d, v9.2d, v19.2d
-	WORD $0x4ee7d71b // fsub v27.2d, v24.2d, v7.2d
-	FMOVQ F2, 48(R3)
-	WORD $0x4ee8d722 // fsub v2.2d, v25.2d, v8.2d
-	FMOVQ F1, 64(R3)
-	WORD $0x4ee9d741 // fsub v1.2d, v26.2d, v9.2d
-	WORD $0x4efbd4e7 // fsub v7.2d, v7.2d, v27.2d
-	WORD $0x4ee2d508 // fsub v8.2d, v8.2d, v2.2d
-	WORD $0x4ee1d529 // fsub v9.2d, v9.2d, v1.2d
-	WORD $0x4efbd6d6 // fsub v22.2d, v22.2d, v27.2d
-	WORD $0x4ee2d6e2 // fsub v2.2d, v23.2d, v2.2d
-	WORD $0x4ee1d661 // fsub v1.2d, v19.2d, v1.2d
-	VMOV V7.B16, V19.B16
-	WORD $0x4e63cf13 // fmla v19.2d, v24.2d, v3.2d
-	VMOV V8.B16, V23.B16
-	WORD $0x4e64cf37 // fmla v23.2d, v25.2d, v4.2d
-	VMOV V9.B16, V27.B16
-	WORD $0x4e65cf5b // fmla v27.2d, v26.2d, v5.2d
-	FMOVQ F0, 80(R3)
-	WORD $0x4ef3d4e0 // fsub v0.2d, v7.2d, v19.2d
-	FMOVQ F19, 96(R3)
-	WORD $0x4ef7d513 // fsub v19.2d, v8.2d, v23.2d
-	FMOVQ F23, 112(R3)
-	WORD $0x4efbd537 // fsub v23.2d, v9.2d, v27.2d
-	WORD $0x4e63cf00 // fmla v0.2d, v24.2d, v3.2d
-	WORD $0x4e64cf33 // fmla v19.2d, v25.2d, v4.2d
-	WORD $0x4e65cf57 // fmla v23.2d, v26.2d, v5.2d
-	WORD $0x6ee0fac3 // fneg v3.2d, v22.2d
-	WORD $0x6ee0f844 // fneg v4.2d, v2.2d
-	WORD $0x6ee0f825 // fneg v5.2d, v1.2d
-	WORD $0x4e6ccec3 // fmla v3.2d, v22.2d, v12.2d
-	WORD $0x4e6dcc44 // fmla v4.2d, v2.2d, v13.2d
-	WORD $0x4e6ecc25 // fmla v5.2d, v1.2d, v14.2d
-	WORD $0x4e63d400 // fadd v0.2d, v0.2d, v3.2d
-	WORD $0x4e64d661 // fadd v1.2d, v19.2d, v4.2d
-	WORD $0x4e65d6e2 // fadd v2.2d, v23.2d, v5.2d
-	WORD $0x6e6fdce3 // fmul v3.2d, v7.2d, v15.2d
-	WORD $0x6e70dd04 // fmul v4.2d, v8.2d, v16.2d
-	WORD $0x6e71dd25 // fmul v5.2d, v9.2d, v17.2d
-	WORD $0x4e6acf00 // fmla v0.2d, v24.2d, v10.2d
-	WORD $0x4e6bcf21 // fmla v1.2d, v25.2d, v11.2d
-	WORD $0x4e66cf42 // fmla v2.2d, v26.2d, v6.2d
-	WORD $0x4e74cc60 // fmla v0.2d, v3.2d, v20.2d
-	WORD $0x4e75cc81 // fmla v1.2d, v4.2d, v21.2d
-	WORD $0x4e72cca2 // fmla v2.2d, v5.2d, v18.2d
-	FMOVQ 96(R3), F3
-	WORD $0x4e60d460 // fadd v0.2d, v3.2d, v0.2d
-	FMOVQ 112(R3), F3
-	WORD $0x4e61d461 // fadd v1.2d, v3.2d, v1.2d
-	WORD $0x4e62d762 // fadd v2.2d, v27.2d, v2.2d
-	FMOVQ 272(R12), F3
-	FMOVQ 80(R3), F4
-	WORD $0x6ea31c80 // bit v0.16b, v4.16b, v3.16b
-	FMOVQ 64(R3), F4
-	WORD $0x6ea31c81 // bit v1.16b, v4.16b, v3.16b
-	FMOVQ 48(R3), F4
-	WORD $0x6ea31c82 // bit v2.16b, v4.16b, v3.16b
-	FMOVQ F0, 0(R4)
-	FMOVQ F1, 16(R4)
-	FMOVQ F2, 32(R4)
+	FMOVQ 0(R5),F0
+	FMOVQ 16(R5),F1
+	FMOVQ 32(R5),F2
+	fabs_2d(3,0)
+	fabs_2d(4,1)
+	fabs_2d(5,2)
+	umax_4s(6,4,5)
+	umax_4s(6,3,6)
+	FMOVQ 0(R12),F7
+	cmhi_2d(6,7,6)
+	mvn_16b(6,6)
+	umaxp_4s(28,6,6)
+	FMOVD F28,R15
+	CBNZ R15,leave
+	FMOVQ 16(R12),F6
+	FMOVQ 32(R12),F7
+	fmla_2d(7,3,6)
+	FMOVQ 32(R12),F8
+	fmla_2d(8,4,6)
+	FMOVQ 32(R12),F9
+	fmla_2d(9,5,6)
+	FMOVQ 32(R12),F6
+	fsub_2d(10,7,6)
+	fsub_2d(11,8,6)
+	fsub_2d(6,9,6)
+	FMOVQ 48(R12),F12
+	fmla_2d(3,10,12)
+	fmla_2d(4,11,12)
+	fmla_2d(5,6,12)
+	FMOVQ 64(R12),F12
+	fmul_2d(10,10,12)
+	fmul_2d(11,11,12)
+	fmul_2d(6,6,12)
+	fadd_2d(12,3,10)
+	fadd_2d(13,4,11)
+	fadd_2d(14,5,6)
+	fmul_2d(15,12,12)
+	fmul_2d(16,13,13)
+	fmul_2d(17,14,14)
+	FMOVQ 80(R12),F18
+	FMOVQ 96(R12),F19
+	fmla_2d(19,18,15)
+	FMOVQ 96(R12),F20
+	fmla_2d(20,18,16)
+	FMOVQ 96(R12),F21
+	fmla_2d(21,18,17)
+	FMOVQ 112(R12),F18
+	fmla_2d(18,19,15)
+	FMOVQ 112(R12),F19
+	fmla_2d(19,20,16)
+	FMOVQ 112(R12),F20
+	fmla_2d(20,21,17)
+	FMOVQ 128(R12),F21
+	fmla_2d(21,18,15)
+	FMOVQ 128(R12),F18
+	fmla_2d(18,19,16)
+	FMOVQ 128(R12),F19
+	fmla_2d(19,20,17)
+	FMOVQ 144(R12),F20
+	fmla_2d(20,21,15)
+	FMOVQ 144(R12),F21
+	fmla_2d(21,18,16)
+	FMOVQ 144(R12),F18
+	fmla_2d(18,19,17)
+	fmul_2d(19,12,15)
+	fmul_2d(22,13,16)
+	fmul_2d(23,14,17)
+	FMOVQ 160(R12),F24
+	FMOVQ 176(R12),F25
+	fmla_2d(25,24,15)
+	FMOVQ 176(R12),F26
+	fmla_2d(26,24,16)
+	FMOVQ 176(R12),F27
+	fmla_2d(27,24,17)
+	FMOVQ 192(R12),F24
+	fmla_2d(24,25,15)
+	FMOVQ 192(R12),F25
+	fmla_2d(25,26,16)
+	FMOVQ 192(R12),F26
+	fmla_2d(26,27,17)
+	FMOVQ 208(R12),F27
+	fmla_2d(27,24,15)
+	FMOVQ 208(R12),F24
+	fmla_2d(24,25,16)
+	FMOVQ 208(R12),F25
+	fmla_2d(25,26,17)
+	FMOVQ 224(R12),F26
+	fmla_2d(26,27,15)
+	FMOVQ 224(R12),F27
+	fmla_2d(27,24,16)
+	FMOVQ 224(R12),F24
+	fmla_2d(24,25,17)
+	fmla_2d(10,19,26)
+	fmla_2d(11,22,27)
+	fmla_2d(6,23,24)
+	FMOVQ 240(R12),F19
+	add_2d(7,7,19)
+	add_2d(8,8,19)
+	add_2d(9,9,19)
+	shl_2d(7,7,52)
+	shl_2d(8,8,52)
+	shl_2d(9,9,52)
+	FMOVQ 256(R12),F19
+	sub_2d(22,19,7)
+	sub_2d(23,19,8)
+	sub_2d(19,19,9)
+	fadd_2d(24,7,22)
+	fadd_2d(25,8,23)
+	fadd_2d(26,9,19)
+	fsub_2d(27,24,7)
+	FMOVQ F2,48(R3)
+	fsub_2d(2,25,8)
+	FMOVQ F1,64(R3)
+	fsub_2d(1,26,9)
+	fsub_2d(7,7,27)
+	fsub_2d(8,8,2)
+	fsub_2d(9,9,1)
+	fsub_2d(22,22,27)
+	fsub_2d(2,23,2)
+	fsub_2d(1,19,1)
+	VMOV V7.B16,V19.B16
+	fmla_2d(19,24,3)
+	VMOV V8.B16,V23.B16
+	fmla_2d(23,25,4)
+	VMOV V9.B16,V27.B16
+	fmla_2d(27,26,5)
+	FMOVQ F0,80(R3)
+	fsub_2d(0,7,19)
+	FMOVQ F19,96(R3)
+	fsub_2d(19,8,23)
+	FMOVQ F23,112(R3)
+	fsub_2d(23,9,27)
+	fmla_2d(0,24,3)
+	fmla_2d(19,25,4)
+	fmla_2d(23,26,5)
+	fneg_2d(3,22)
+	fneg_2d(4,2)
+	fneg_2d(5,1)
+	fmla_2d(3,22,12)
+	fmla_2d(4,2,13)
+	fmla_2d(5,1,14)
+	fadd_2d(0,0,3)
+	fadd_2d(1,19,4)
+	fadd_2d(2,23,5)
+	fmul_2d(3,7,15)
+	fmul_2d(4,8,16)
+	fmul_2d(5,9,17)
+	fmla_2d(0,24,10)
+	fmla_2d(1,25,11)
+	fmla_2d(2,26,6)
+	fmla_2d(0,3,20)
+	fmla_2d(1,4,21)
+	fmla_2d(2,5,18)
+	FMOVQ 96(R3),F3
+	fadd_2d(0,3,0)
+	FMOVQ 112(R3),F3
+	fadd_2d(1,3,1)
+	fadd_2d(2,27,2)
+	FMOVQ 272(R12),F3
+	FMOVQ 80(R3),F4
+	bit_16b(0,4,3)
+	FMOVQ 64(R3),F4
+	bit_16b(1,4,3)
+	FMOVQ 48(R3),F4
+	bit_16b(2,4,3)
+	FMOVQ F0,0(R4)
+	FMOVQ F1,16(R4)
+	FMOVQ F2,32(R4)
 next:
-	ADD $48, R4, R4
-	ADD $48, R5, R5
-	SUB $6, R0, R0
-	CMP $6, R0
+	ADD $48,R4,R4
+	ADD $48,R5,R5
+	SUB $6,R0,R0
+	CMP $6,R0
 	BGE block
 leave:
 singles:
-	CMP $1, R0
+	CMP $1,R0
 	BLT done
-	MOVZ $3, R1
-	CMP $2, R0
+	MOVZ $3,R1
+	CMP $2,R0
 	BGE single
 tail:
-	MOVD R4, 0(R3)
-	FMOVQ 288(R12), F0
-	FMOVQ F0, 32(R3)
-	ADD $0, R0, R2
+	MOVD R4,0(R3)
+	FMOVQ 288(R12),F0
+	FMOVQ F0,32(R3)
+	ADD $0,R0,R2
 copy1:
-	SUB $1, R2, R2
-	ADD R2<<3, R5, R13
-	FMOVD 0(R13), F0
-	ADD R2<<3, R3, R13
-	FMOVD F0, 32(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<3,R5,R13
+	FMOVD 0(R13),F0
+	ADD R2<<3,R3,R13
+	FMOVD F0,32(R13)
+	CMP $1,R2
 	BGE copy1
-	ADD $16, R3, R4
-	ADD $32, R3, R5
+	ADD $16,R3,R4
+	ADD $32,R3,R5
 single:
-	FMOVQ 0(R5), F0
-	WORD $0x4ee0f801 // fabs v1.2d, v0.2d
-	FMOVQ 0(R12), F2
-	WORD $0x6ee13442 // cmhi v2.2d, v2.2d, v1.2d
-	WORD $0x6e205843 // mvn v3.16b, v2.16b
-	WORD $0x6ea3a47c // umaxp v28.4s, v3.4s, v3.4s
-	FMOVD F28, R15
-	CBNZ R15, rare2
+	FMOVQ 0(R5),F0
+	fabs_2d(1,0)
+	FMOVQ 0(R12),F2
+	cmhi_2d(2,2,1)
+	mvn_16b(3,2)
+	umaxp_4s(28,3,3)
+	FMOVD F28,R15
+	CBNZ R15,rare2
 usual3:
-	FMOVQ 16(R12), F4
-	FMOVQ 32(R12), F5
-	WORD $0x4e64cc25 // fmla v5.2d, v1.2d, v4.2d
-	FMOVQ 32(R12), F4
-	WORD $0x4ee4d4a4 // fsub v4.2d, v5.2d, v4.2d
-	FMOVQ 48(R12), F6
-	WORD $0x4e66cc81 // fmla v1.2d, v4.2d, v6.2d
-	FMOVQ 64(R12), F6
-	WORD $0x6e66dc86 // fmul v6.2d, v4.2d, v6.2d
-	WORD $0x4e66d427 // fadd v7.2d, v1.2d, v6.2d
-	WORD $0x6e67dce8 // fmul v8.2d, v7.2d, v7.2d
-	FMOVQ 80(R12), F9
-	FMOVQ 96(R12), F10
-	WORD $0x4e68cd2a // fmla v10.2d, v9.2d, v8.2d
-	FMOVQ 112(R12), F9
-	WORD $0x4e68cd49 // fmla v9.2d, v10.2d, v8.2d
-	FMOVQ 128(R12), F10
-	WORD $0x4e68cd2a // fmla v10.2d, v9.2d, v8.2d
-	FMOVQ 144(R12), F9
-	WORD $0x4e68cd49 // fmla v9.2d, v10.2d, v8.2d
-	WORD $0x6e68dcea // fmul v10.2d, v7.2d, v8.2d
-	FMOVQ 160(R12), F11
-	FMOVQ 176(R12), F12
-	WORD $0x4e68cd6c // fmla v12.2d, v11.2d, v8.2d
-	FMOVQ 192(R12), F11
-	WORD $0x4e68cd8b // fmla v11.2d, v12.2d, v8.2d
-	FMOVQ 208(R12), F12
-	WORD $0x4e68cd6c // fmla v12.2d, v11.2d, v8.2d
-	FMOVQ 224(R12), F11
-	WORD $0x4e68cd8b // fmla v11.2d, v12.2d, v8.2d
-	WORD $0x4e6bcd46 // fmla v6.2d, v10.2d, v11.2d
-	FMOVQ 240(R12), F10
-	WORD $0x4eea84a5 // add v5.2d, v5.2d, v10.2d
-	WORD $0x4f7454a5 // shl v5.2d, v5.2d, #52
-	WORD $0x6ea3a47c // umaxp v28.4s, v3.4s, v3.4s
-	FMOVD F28, R15
-	CBNZ R15, rare4
+	FMOVQ 16(R12),F4
+	FMOVQ 32(R12),F5
+	fmla_2d(5,1,4)
+	FMOVQ 32(R12),F4
+	fsub_2d(4,5,4)
+	FMOVQ 48(R12),F6
+	fmla_2d(1,4,6)
+	FMOVQ 64(R12),F6
+	fmul_2d(6,4,6)
+	fadd_2d(7,1,6)
+	fmul_2d(8,7,7)
+	FMOVQ 80(R12),F9
+	FMOVQ 96(R12),F10
+	fmla_2d(10,9,8)
+	FMOVQ 112(R12),F9
+	fmla_2d(9,10,8)
+	FMOVQ 128(R12),F10
+	fmla_2d(10,9,8)
+	FMOVQ 144(R12),F9
+	fmla_2d(9,10,8)
+	fmul_2d(10,7,8)
+	FMOVQ 160(R12),F11
+	FMOVQ 176(R12),F12
+	fmla_2d(12,11,8)
+	FMOVQ 192(R12),F11
+	fmla_2d(11,12,8)
+	FMOVQ 208(R12),F12
+	fmla_2d(12,11,8)
+	FMOVQ 224(R12),F11
+	fmla_2d(11,12,8)
+	fmla_2d(6,10,11)
+	FMOVQ 240(R12),F10
+	add_2d(5,5,10)
+	shl_2d(5,5,52)
+	umaxp_4s(28,3,3)
+	FMOVD F28,R15
+	CBNZ R15,rare4
 usual5:
-	FMOVQ 256(R12), F10
-	WORD $0x6ee5854a // sub v10.2d, v10.2d, v5.2d
-	WORD $0x4e6ad4ab // fadd v11.2d, v5.2d, v10.2d
-	WORD $0x4ee5d56c // fsub v12.2d, v11.2d, v5.2d
-	WORD $0x4eecd4a5 // fsub v5.2d, v5.2d, v12.2d
-	WORD $0x4eecd54a // fsub v10.2d, v10.2d, v12.2d
-	VMOV V5.B16, V12.B16
-	WORD $0x4e61cd6c // fmla v12.2d, v11.2d, v1.2d
-	WORD $0x4eecd4ad // fsub v13.2d, v5.2d, v12.2d
-	WORD $0x4e61cd6d // fmla v13.2d, v11.2d, v1.2d
-	WORD $0x6ee0f941 // fneg v1.2d, v10.2d
-	WORD $0x4e67cd41 // fmla v1.2d, v10.2d, v7.2d
-	WORD $0x4e61d5a1 // fadd v1.2d, v13.2d, v1.2d
-	WORD $0x6e68dca5 // fmul v5.2d, v5.2d, v8.2d
-	WORD $0x4e66cd61 // fmla v1.2d, v11.2d, v6.2d
-	WORD $0x4e69cca1 // fmla v1.2d, v5.2d, v9.2d
-	WORD $0x4e61d581 // fadd v1.2d, v12.2d, v1.2d
-	FMOVQ 272(R12), F5
-	WORD $0x6ea51c01 // bit v1.16b, v0.16b, v5.16b
-	WORD $0x6ea3a47c // umaxp v28.4s, v3.4s, v3.4s
-	FMOVD F28, R15
-	CBNZ R15, rare6
+	FMOVQ 256(R12),F10
+	sub_2d(10,10,5)
+	fadd_2d(11,5,10)
+	fsub_2d(12,11,5)
+	fsub_2d(5,5,12)
+	fsub_2d(10,10,12)
+	VMOV V5.B16,V12.B16
+	fmla_2d(12,11,1)
+	fsub_2d(13,5,12)
+	fmla_2d(13,11,1)
+	fneg_2d(1,10)
+	fmla_2d(1,10,7)
+	fadd_2d(1,13,1)
+	fmul_2d(5,5,8)
+	fmla_2d(1,11,6)
+	fmla_2d(1,5,9)
+	fadd_2d(1,12,1)
+	FMOVQ 272(R12),F5
+	bit_16b(1,0,5)
+	umaxp_4s(28,3,3)
+	FMOVD F28,R15
+	CBNZ R15,rare6
 usual7:
-	FMOVQ F1, 0(R4)
-	ADD $16, R4, R4
-	ADD $16, R5, R5
-	SUB $2, R0, R0
-	CMP $1, R0
+	FMOVQ F1,0(R4)
+	ADD $16,R4,R4
+	ADD $16,R5,R5
+	SUB $2,R0,R0
+	CMP $1,R0
 	BLT finish
-	CMP $2, R0
+	CMP $2,R0
 	BLT tail
-	SUB $1, R1, R1
-	CMP $0, R1
+	SUB $1,R1,R1
+	CMP $0,R1
 	BGE single
 	B blocks
 finish:
-	CMP $0, R0
+	CMP $0,R0
 	BGE done
-	MOVD 0(R3), R4
-	ADD $2, R0, R2
+	MOVD 0(R3),R4
+	ADD $2,R0,R2
 copy8:
-	SUB $1, R2, R2
-	ADD R2<<3, R3, R13
-	FMOVD 16(R13), F0
-	ADD R2<<3, R4, R13
-	FMOVD F0, 0(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<3,R3,R13
+	FMOVD 16(R13),F0
+	ADD R2<<3,R4,R13
+	FMOVD F0,0(R13)
+	CMP $1,R2
 	BGE copy8
 done:
 	RET
 rare2:
-	MOVZ $3, R1
-	FMOVQ 304(R12), F4
-	WORD $0x6ee1e485 // fcmgt v5.2d, v4.2d, v1.2d
-	WORD $0x6ea51c24 // bit v4.16b, v1.16b, v5.16b
-	WORD $0x6ea21c24 // bit v4.16b, v1.16b, v2.16b
-	VMOV V4.B16, V1.B16
+	MOVZ $3,R1
+	FMOVQ 304(R12),F4
+	fcmgt_2d(5,4,1)
+	bit_16b(4,1,5)
+	bit_16b(4,1,2)
+	VMOV V4.B16,V1.B16
 	B usual3
 rare4:
-	MOVZ $3, R1
-	FMOVQ 320(R12), F10
-	WORD $0x6ee21d45 // bif v5.16b, v10.16b, v2.16b
+	MOVZ $3,R1
+	FMOVQ 320(R12),F10
+	bif_16b(5,10,2)
 	B usual5
 rare6:
-	MOVZ $3, R1
-	FMOVQ 336(R12), F3
-	WORD $0x4ee3d483 // fsub v3.2d, v4.2d, v3.2d
-	WORD $0x4e60e400 // fcmeq v0.2d, v0.2d, v0.2d
-	WORD $0x4e619863 // frintm v3.2d, v3.2d
-	FMOVQ 352(R12), F4
-	WORD $0x6ee4e465 // fcmgt v5.2d, v3.2d, v4.2d
-	WORD $0x6e641c65 // bsl v5.16b, v3.16b, v4.16b
-	FMOVQ 368(R12), F6
-	WORD $0x6ee5e4c7 // fcmgt v7.2d, v6.2d, v5.2d
-	WORD $0x6ee71cc5 // bif v5.16b, v6.16b, v7.16b
-	WORD $0x4ee5d463 // fsub v3.2d, v3.2d, v5.2d
-	WORD $0x6ee4e467 // fcmgt v7.2d, v3.2d, v4.2d
-	WORD $0x6e641c67 // bsl v7.16b, v3.16b, v4.16b
-	WORD $0x6ee7e4c8 // fcmgt v8.2d, v6.2d, v7.2d
-	WORD $0x6ee81cc7 // bif v7.16b, v6.16b, v8.16b
-	WORD $0x4ee7d463 // fsub v3.2d, v3.2d, v7.2d
-	WORD $0x6ee4e468 // fcmgt v8.2d, v3.2d, v4.2d
-	WORD $0x6ea81c64 // bit v4.16b, v3.16b, v8.16b
-	WORD $0x6ee4e4c3 // fcmgt v3.2d, v6.2d, v4.2d
-	WORD $0x6ea31c86 // bit v6.16b, v4.16b, v3.16b
-	FMOVQ 384(R12), F3
-	WORD $0x4e63d4c4 // fadd v4.2d, v6.2d, v3.2d
-	WORD $0x4f745484 // shl v4.2d, v4.2d, #52
-	WORD $0x6e64dc24 // fmul v4.2d, v1.2d, v4.2d
-	WORD $0x4e63d4e6 // fadd v6.2d, v7.2d, v3.2d
-	WORD $0x4f7454c6 // shl v6.2d, v6.2d, #52
-	WORD $0x6e66dc84 // fmul v4.2d, v4.2d, v6.2d
-	WORD $0x4e63d4a3 // fadd v3.2d, v5.2d, v3.2d
-	WORD $0x4f745463 // shl v3.2d, v3.2d, #52
-	WORD $0x6e63dc83 // fmul v3.2d, v4.2d, v3.2d
-	FMOVQ 400(R12), F4
-	WORD $0x6ee01c83 // bif v3.16b, v4.16b, v0.16b
-	WORD $0x6ea21c23 // bit v3.16b, v1.16b, v2.16b
-	VMOV V3.B16, V1.B16
+	MOVZ $3,R1
+	FMOVQ 336(R12),F3
+	fsub_2d(3,4,3)
+	fcmeq_2d(0,0,0)
+	frintm_2d(3,3)
+	FMOVQ 352(R12),F4
+	fcmgt_2d(5,3,4)
+	bsl_16b(5,3,4)
+	FMOVQ 368(R12),F6
+	fcmgt_2d(7,6,5)
+	bif_16b(5,6,7)
+	fsub_2d(3,3,5)
+	fcmgt_2d(7,3,4)
+	bsl_16b(7,3,4)
+	fcmgt_2d(8,6,7)
+	bif_16b(7,6,8)
+	fsub_2d(3,3,7)
+	fcmgt_2d(8,3,4)
+	bit_16b(4,3,8)
+	fcmgt_2d(3,6,4)
+	bit_16b(6,4,3)
+	FMOVQ 384(R12),F3
+	fadd_2d(4,6,3)
+	shl_2d(4,4,52)
+	fmul_2d(4,1,4)
+	fadd_2d(6,7,3)
+	shl_2d(6,6,52)
+	fmul_2d(4,4,6)
+	fadd_2d(3,5,3)
+	shl_2d(3,3,52)
+	fmul_2d(3,4,3)
+	FMOVQ 400(R12),F4
+	bif_16b(3,4,0)
+	bit_16b(3,1,2)
+	VMOV V3.B16,V1.B16
 	B usual7
 
-#define AT(offset, word) DATA SinhF64<>+offset(SB)/8, $word
-AT(0,0x4086180000000000); AT(8,0x4086180000000000); AT(16,0x3ff71547652b82fe); AT(24,0x3ff71547652b82fe)
-AT(32,0x4338000000000000); AT(40,0x4338000000000000); AT(48,0xbfe62e42fefa39ef); AT(56,0xbfe62e42fefa39ef)
-AT(64,0xbc7abc9e3b39803f); AT(72,0xbc7abc9e3b39803f); AT(80,0x3e928b1bc4c79588); AT(88,0x3e928b1bc4c79588)
-AT(96,0x3efa01995010ef41); AT(104,0x3efa01995010ef41); AT(112,0x3f56c16c1863dbc7); AT(120,0x3f56c16c1863dbc7)
-AT(128,0x3fa555555554fd68); AT(136,0x3fa555555554fd68); AT(144,0x3fe000000000000c); AT(152,0x3fe000000000000c)
-AT(160,0x3e5af5fd443c4423); AT(168,0x3e5af5fd443c4423); AT(176,0x3ec71ddf7bf244bc); AT(184,0x3ec71ddf7bf244bc)
-AT(192,0x3f2a01a01b01ba34); AT(200,0x3f2a01a01b01ba34); AT(208,0x3f8111111110f631); AT(216,0x3f8111111110f631)
-AT(224,0x3fc5555555555559); AT(232,0x3fc5555555555559); AT(240,0x3fe); AT(248,0x3fe)
-AT(256,0x7fc0000000000000); AT(264,0x7fc0000000000000); AT(272,0x8000000000000000); AT(280,0x8000000000000000)
-AT(288,0x3fe8000000000000); AT(296,0x3fe8000000000000); AT(304,0x4091300000000000); AT(312,0x4091300000000000)
-AT(320,0x43e0000000000000); AT(328,0x43e0000000000000); AT(336,0x4050000000000000); AT(344,0x4050000000000000)
-AT(352,0xc08ff00000000000); AT(360,0xc08ff00000000000); AT(368,0x408ff80000000000); AT(376,0x408ff80000000000)
-AT(384,0x43380000000003ff); AT(392,0x43380000000003ff); AT(400,0x7ff8000000000000); AT(408,0x7ff8000000000000)
-#undef AT
-GLOBL SinhF64<>(SB), RODATA|NOPTR, $416
+#define SYMBOL SinhF64<>
+PAIRS(0,0x4086180000000000,0x3ff71547652b82fe)
+PAIRS(32,0x4338000000000000,0xbfe62e42fefa39ef)
+PAIRS(64,0xbc7abc9e3b39803f,0x3e928b1bc4c79588)
+PAIRS(96,0x3efa01995010ef41,0x3f56c16c1863dbc7)
+PAIRS(128,0x3fa555555554fd68,0x3fe000000000000c)
+PAIRS(160,0x3e5af5fd443c4423,0x3ec71ddf7bf244bc)
+PAIRS(192,0x3f2a01a01b01ba34,0x3f8111111110f631)
+PAIRS(224,0x3fc5555555555559,0x3fe)
+PAIRS(256,0x7fc0000000000000,0x8000000000000000)
+PAIRS(288,0x3fe8000000000000,0x4091300000000000)
+PAIRS(320,0x43e0000000000000,0x4050000000000000)
+PAIRS(352,0xc08ff00000000000,0x408ff80000000000)
+PAIRS(384,0x43380000000003ff,0x7ff8000000000000)
+GLOBL SYMBOL(SB),RODATA|NOPTR,$416
+#undef SYMBOL

@@ -4,609 +4,614 @@
 
 #include "textflag.h"
 
-TEXT ·SinhRoundedF32ToNearestEvenNEON(SB), $64-24
-	MOVD dst+0(FP), R4
-	MOVD x+8(FP), R5
-	MOVD count+16(FP), R0
-	ADD $16, RSP, R3
-	MOVD $SinhRoundedF32ToNearestEven<>(SB), R12
+#define ONE(at,a) DATA SYMBOL+at(SB)/8,$a
+#define FOUR(at,a,b,c,d) ONE(at,a); ONE(at+8,b); ONE(at+16,c); ONE(at+24,d)
+#define PAIRS(at,a,b) FOUR(at,a,a,b,b)
+#include "macros_arm64.h"
+
+TEXT ·SinhRoundedF32ToNearestEvenNEON(SB),$64-24
+	MOVD dst+0(FP),R4
+	MOVD x+8(FP),R5
+	MOVD count+16(FP),R0
+	ADD $16,RSP,R3
+	MOVD $SinhRoundedF32ToNearestEven<>(SB),R12
 blocks:
-	CMP $8, R0
+	CMP $8,R0
 	BLT singles
 block:
-	FMOVQ 0(R5), F0
-	FMOVQ 16(R5), F1
-	WORD $0x4ea0f802 // fabs v2.4s, v0.4s
-	WORD $0x4ea0f823 // fabs v3.4s, v1.4s
-	WORD $0x0e617804 // fcvtl v4.2d, v0.2s
-	WORD $0x4e617800 // fcvtl2 v0.2d, v0.4s
-	WORD $0x0e617825 // fcvtl v5.2d, v1.2s
-	WORD $0x4e617821 // fcvtl2 v1.2d, v1.4s
-	FMOVQ 0(R12), F6
-	FMOVQ 16(R12), F7
-	WORD $0x4e66cc87 // fmla v7.2d, v4.2d, v6.2d
-	FMOVQ 16(R12), F8
-	WORD $0x4e66cc08 // fmla v8.2d, v0.2d, v6.2d
-	FMOVQ 16(R12), F9
-	WORD $0x4e66cca9 // fmla v9.2d, v5.2d, v6.2d
-	FMOVQ 16(R12), F10
-	WORD $0x4e66cc2a // fmla v10.2d, v1.2d, v6.2d
-	FMOVQ 16(R12), F11
-	WORD $0x4eebd4ec // fsub v12.2d, v7.2d, v11.2d
-	WORD $0x4eebd50d // fsub v13.2d, v8.2d, v11.2d
-	WORD $0x4eebd52e // fsub v14.2d, v9.2d, v11.2d
-	WORD $0x4eebd54b // fsub v11.2d, v10.2d, v11.2d
-	WORD $0x6ee0f98c // fneg v12.2d, v12.2d
-	WORD $0x6ee0f9ad // fneg v13.2d, v13.2d
-	WORD $0x6ee0f9ce // fneg v14.2d, v14.2d
-	WORD $0x6ee0f96b // fneg v11.2d, v11.2d
-	WORD $0x4e66cc8c // fmla v12.2d, v4.2d, v6.2d
-	WORD $0x4e66cc0d // fmla v13.2d, v0.2d, v6.2d
-	WORD $0x4e66ccae // fmla v14.2d, v5.2d, v6.2d
-	WORD $0x4e66cc2b // fmla v11.2d, v1.2d, v6.2d
-	WORD $0x6e6cdd80 // fmul v0.2d, v12.2d, v12.2d
-	WORD $0x6e6ddda1 // fmul v1.2d, v13.2d, v13.2d
-	WORD $0x6e6eddc4 // fmul v4.2d, v14.2d, v14.2d
-	WORD $0x6e6bdd65 // fmul v5.2d, v11.2d, v11.2d
-	WORD $0x4f7454e6 // shl v6.2d, v7.2d, #52
-	FMOVQ 32(R12), F7
-	WORD $0x4ee684e6 // add v6.2d, v7.2d, v6.2d
-	WORD $0x4f745508 // shl v8.2d, v8.2d, #52
-	WORD $0x4ee884e8 // add v8.2d, v7.2d, v8.2d
-	WORD $0x4f745529 // shl v9.2d, v9.2d, #52
-	WORD $0x4ee984e9 // add v9.2d, v7.2d, v9.2d
-	WORD $0x4f74554a // shl v10.2d, v10.2d, #52
-	WORD $0x4eea84e7 // add v7.2d, v7.2d, v10.2d
-	FMOVQ 48(R12), F10
-	WORD $0x6ee6854f // sub v15.2d, v10.2d, v6.2d
-	WORD $0x6ee88550 // sub v16.2d, v10.2d, v8.2d
-	WORD $0x6ee98551 // sub v17.2d, v10.2d, v9.2d
-	WORD $0x6ee7854a // sub v10.2d, v10.2d, v7.2d
-	FMOVQ 64(R12), F18
-	FMOVQ 80(R12), F19
-	WORD $0x4e60ce53 // fmla v19.2d, v18.2d, v0.2d
-	FMOVQ 80(R12), F20
-	WORD $0x4e61ce54 // fmla v20.2d, v18.2d, v1.2d
-	FMOVQ 80(R12), F21
-	WORD $0x4e64ce55 // fmla v21.2d, v18.2d, v4.2d
-	FMOVQ 80(R12), F22
-	WORD $0x4e65ce56 // fmla v22.2d, v18.2d, v5.2d
-	FMOVQ 96(R12), F18
-	WORD $0x4e60ce72 // fmla v18.2d, v19.2d, v0.2d
-	FMOVQ 96(R12), F19
-	WORD $0x4e61ce93 // fmla v19.2d, v20.2d, v1.2d
-	FMOVQ 96(R12), F20
-	WORD $0x4e64ceb4 // fmla v20.2d, v21.2d, v4.2d
-	FMOVQ 96(R12), F21
-	WORD $0x4e65ced5 // fmla v21.2d, v22.2d, v5.2d
-	FMOVQ 112(R12), F22
-	WORD $0x4e60ce56 // fmla v22.2d, v18.2d, v0.2d
-	FMOVQ 112(R12), F18
-	WORD $0x4e61ce72 // fmla v18.2d, v19.2d, v1.2d
-	FMOVQ 112(R12), F19
-	WORD $0x4e64ce93 // fmla v19.2d, v20.2d, v4.2d
-	FMOVQ 112(R12), F20
-	WORD $0x4e65ceb4 // fmla v20.2d, v21.2d, v5.2d
-	FMOVQ 128(R12), F21
-	WORD $0x4e60ced5 // fmla v21.2d, v22.2d, v0.2d
-	FMOVQ 128(R12), F22
-	WORD $0x4e61ce56 // fmla v22.2d, v18.2d, v1.2d
-	FMOVQ 128(R12), F18
-	WORD $0x4e64ce72 // fmla v18.2d, v19.2d, v4.2d
-	FMOVQ 128(R12), F19
-	WORD $0x4e65ce93 // fmla v19.2d, v20.2d, v5.2d
-	FMOVQ 144(R12), F20
-	FMOVQ 160(R12), F23
-	WORD $0x4e60ce97 // fmla v23.2d, v20.2d, v0.2d
-	FMOVQ 160(R12), F24
-	WORD $0x4e61ce98 // fmla v24.2d, v20.2d, v1.2d
-	FMOVQ 160(R12), F25
-	WORD $0x4e64ce99 // fmla v25.2d, v20.2d, v4.2d
-	FMOVQ 160(R12), F26
-	WORD $0x4e65ce9a // fmla v26.2d, v20.2d, v5.2d
-	FMOVQ 176(R12), F20
-	WORD $0x4e60cef4 // fmla v20.2d, v23.2d, v0.2d
-	FMOVQ 176(R12), F23
-	WORD $0x4e61cf17 // fmla v23.2d, v24.2d, v1.2d
-	FMOVQ 176(R12), F24
-	WORD $0x4e64cf38 // fmla v24.2d, v25.2d, v4.2d
-	FMOVQ 176(R12), F25
-	WORD $0x4e65cf59 // fmla v25.2d, v26.2d, v5.2d
-	FMOVQ 192(R12), F26
-	WORD $0x4e60ce9a // fmla v26.2d, v20.2d, v0.2d
-	FMOVQ 192(R12), F20
-	WORD $0x4e61cef4 // fmla v20.2d, v23.2d, v1.2d
-	FMOVQ 192(R12), F23
-	WORD $0x4e64cf17 // fmla v23.2d, v24.2d, v4.2d
-	FMOVQ 192(R12), F24
-	WORD $0x4e65cf38 // fmla v24.2d, v25.2d, v5.2d
-	FMOVQ 208(R12), F25
-	WORD $0x4e60cf59 // fmla v25.2d, v26.2d, v0.2d
-	FMOVQ 208(R12), F0
-	WORD $0x4e61ce80 // fmla v0.2d, v20.2d, v1.2d
-	FMOVQ 208(R12), F1
-	WORD $0x4e64cee1 // fmla v1.2d, v23.2d, v4.2d
-	FMOVQ 208(R12), F4
-	WORD $0x4e65cf04 // fmla v4.2d, v24.2d, v5.2d
-	WORD $0x4ee6d5e5 // fsub v5.2d, v15.2d, v6.2d
-	WORD $0x4ee8d614 // fsub v20.2d, v16.2d, v8.2d
-	WORD $0x4ee9d637 // fsub v23.2d, v17.2d, v9.2d
-	WORD $0x4ee7d558 // fsub v24.2d, v10.2d, v7.2d
-	WORD $0x4e6fd4c6 // fadd v6.2d, v6.2d, v15.2d
-	WORD $0x4e70d508 // fadd v8.2d, v8.2d, v16.2d
-	WORD $0x4e71d529 // fadd v9.2d, v9.2d, v17.2d
-	WORD $0x4e6ad4e7 // fadd v7.2d, v7.2d, v10.2d
-	WORD $0x6e79dd8a // fmul v10.2d, v12.2d, v25.2d
-	WORD $0x6e60dda0 // fmul v0.2d, v13.2d, v0.2d
-	WORD $0x6e61ddc1 // fmul v1.2d, v14.2d, v1.2d
-	WORD $0x6e64dd64 // fmul v4.2d, v11.2d, v4.2d
-	WORD $0x6e6adcc6 // fmul v6.2d, v6.2d, v10.2d
-	WORD $0x6e60dd00 // fmul v0.2d, v8.2d, v0.2d
-	WORD $0x6e61dd21 // fmul v1.2d, v9.2d, v1.2d
-	WORD $0x6e64dce4 // fmul v4.2d, v7.2d, v4.2d
-	WORD $0x4ef5cca6 // fmls v6.2d, v5.2d, v21.2d
-	WORD $0x4ef6ce80 // fmls v0.2d, v20.2d, v22.2d
-	WORD $0x4ef2cee1 // fmls v1.2d, v23.2d, v18.2d
-	WORD $0x4ef3cf04 // fmls v4.2d, v24.2d, v19.2d
-	WORD $0x4e8018c5 // uzp1 v5.4s, v6.4s, v0.4s
-	WORD $0x4e841827 // uzp1 v7.4s, v1.4s, v4.4s
-	FMOVQ 224(R12), F8
-	WORD $0x4ea884a5 // add v5.4s, v5.4s, v8.4s
-	WORD $0x4ea884e7 // add v7.4s, v7.4s, v8.4s
-	FMOVQ 240(R12), F8
-	WORD $0x4ea88ca5 // cmtst v5.4s, v5.4s, v8.4s
-	WORD $0x4ea88ce7 // cmtst v7.4s, v7.4s, v8.4s
-	WORD $0x6e2058a5 // mvn v5.16b, v5.16b
-	WORD $0x6e2058e7 // mvn v7.16b, v7.16b
-	WORD $0x6ea36442 // umax v2.4s, v2.4s, v3.4s
-	FMOVQ 256(R12), F3
-	WORD $0x6ea23462 // cmhi v2.4s, v3.4s, v2.4s
-	WORD $0x6e205842 // mvn v2.16b, v2.16b
-	WORD $0x4ea21ce2 // orr v2.16b, v7.16b, v2.16b
-	WORD $0x4ea21ca2 // orr v2.16b, v5.16b, v2.16b
-	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
-	FMOVD F28, R15
-	CBNZ R15, leave
-	WORD $0x0e6168c2 // fcvtn v2.2s, v6.2d
-	WORD $0x4e616802 // fcvtn2 v2.4s, v0.2d
-	WORD $0x0e616820 // fcvtn v0.2s, v1.2d
-	WORD $0x4e616880 // fcvtn2 v0.4s, v4.2d
-	FMOVQ F2, 0(R4)
-	FMOVQ F0, 16(R4)
+	FMOVQ 0(R5),F0
+	FMOVQ 16(R5),F1
+	fabs_4s(2,0)
+	fabs_4s(3,1)
+	fcvtl_2d(4,0)
+	fcvtl2_2d(0,0)
+	fcvtl_2d(5,1)
+	fcvtl2_2d(1,1)
+	FMOVQ 0(R12),F6
+	FMOVQ 16(R12),F7
+	fmla_2d(7,4,6)
+	FMOVQ 16(R12),F8
+	fmla_2d(8,0,6)
+	FMOVQ 16(R12),F9
+	fmla_2d(9,5,6)
+	FMOVQ 16(R12),F10
+	fmla_2d(10,1,6)
+	FMOVQ 16(R12),F11
+	fsub_2d(12,7,11)
+	fsub_2d(13,8,11)
+	fsub_2d(14,9,11)
+	fsub_2d(11,10,11)
+	fneg_2d(12,12)
+	fneg_2d(13,13)
+	fneg_2d(14,14)
+	fneg_2d(11,11)
+	fmla_2d(12,4,6)
+	fmla_2d(13,0,6)
+	fmla_2d(14,5,6)
+	fmla_2d(11,1,6)
+	fmul_2d(0,12,12)
+	fmul_2d(1,13,13)
+	fmul_2d(4,14,14)
+	fmul_2d(5,11,11)
+	shl_2d(6,7,52)
+	FMOVQ 32(R12),F7
+	add_2d(6,7,6)
+	shl_2d(8,8,52)
+	add_2d(8,7,8)
+	shl_2d(9,9,52)
+	add_2d(9,7,9)
+	shl_2d(10,10,52)
+	add_2d(7,7,10)
+	FMOVQ 48(R12),F10
+	sub_2d(15,10,6)
+	sub_2d(16,10,8)
+	sub_2d(17,10,9)
+	sub_2d(10,10,7)
+	FMOVQ 64(R12),F18
+	FMOVQ 80(R12),F19
+	fmla_2d(19,18,0)
+	FMOVQ 80(R12),F20
+	fmla_2d(20,18,1)
+	FMOVQ 80(R12),F21
+	fmla_2d(21,18,4)
+	FMOVQ 80(R12),F22
+	fmla_2d(22,18,5)
+	FMOVQ 96(R12),F18
+	fmla_2d(18,19,0)
+	FMOVQ 96(R12),F19
+	fmla_2d(19,20,1)
+	FMOVQ 96(R12),F20
+	fmla_2d(20,21,4)
+	FMOVQ 96(R12),F21
+	fmla_2d(21,22,5)
+	FMOVQ 112(R12),F22
+	fmla_2d(22,18,0)
+	FMOVQ 112(R12),F18
+	fmla_2d(18,19,1)
+	FMOVQ 112(R12),F19
+	fmla_2d(19,20,4)
+	FMOVQ 112(R12),F20
+	fmla_2d(20,21,5)
+	FMOVQ 128(R12),F21
+	fmla_2d(21,22,0)
+	FMOVQ 128(R12),F22
+	fmla_2d(22,18,1)
+	FMOVQ 128(R12),F18
+	fmla_2d(18,19,4)
+	FMOVQ 128(R12),F19
+	fmla_2d(19,20,5)
+	FMOVQ 144(R12),F20
+	FMOVQ 160(R12),F23
+	fmla_2d(23,20,0)
+	FMOVQ 160(R12),F24
+	fmla_2d(24,20,1)
+	FMOVQ 160(R12),F25
+	fmla_2d(25,20,4)
+	FMOVQ 160(R12),F26
+	fmla_2d(26,20,5)
+	FMOVQ 176(R12),F20
+	fmla_2d(20,23,0)
+	FMOVQ 176(R12),F23
+	fmla_2d(23,24,1)
+	FMOVQ 176(R12),F24
+	fmla_2d(24,25,4)
+	FMOVQ 176(R12),F25
+	fmla_2d(25,26,5)
+	FMOVQ 192(R12),F26
+	fmla_2d(26,20,0)
+	FMOVQ 192(R12),F20
+	fmla_2d(20,23,1)
+	FMOVQ 192(R12),F23
+	fmla_2d(23,24,4)
+	FMOVQ 192(R12),F24
+	fmla_2d(24,25,5)
+	FMOVQ 208(R12),F25
+	fmla_2d(25,26,0)
+	FMOVQ 208(R12),F0
+	fmla_2d(0,20,1)
+	FMOVQ 208(R12),F1
+	fmla_2d(1,23,4)
+	FMOVQ 208(R12),F4
+	fmla_2d(4,24,5)
+	fsub_2d(5,15,6)
+	fsub_2d(20,16,8)
+	fsub_2d(23,17,9)
+	fsub_2d(24,10,7)
+	fadd_2d(6,6,15)
+	fadd_2d(8,8,16)
+	fadd_2d(9,9,17)
+	fadd_2d(7,7,10)
+	fmul_2d(10,12,25)
+	fmul_2d(0,13,0)
+	fmul_2d(1,14,1)
+	fmul_2d(4,11,4)
+	fmul_2d(6,6,10)
+	fmul_2d(0,8,0)
+	fmul_2d(1,9,1)
+	fmul_2d(4,7,4)
+	fmls_2d(6,5,21)
+	fmls_2d(0,20,22)
+	fmls_2d(1,23,18)
+	fmls_2d(4,24,19)
+	uzp1_4s(5,6,0)
+	uzp1_4s(7,1,4)
+	FMOVQ 224(R12),F8
+	add_4s(5,5,8)
+	add_4s(7,7,8)
+	FMOVQ 240(R12),F8
+	cmtst_4s(5,5,8)
+	cmtst_4s(7,7,8)
+	mvn_16b(5,5)
+	mvn_16b(7,7)
+	umax_4s(2,2,3)
+	FMOVQ 256(R12),F3
+	cmhi_4s(2,3,2)
+	mvn_16b(2,2)
+	orr_16b(2,7,2)
+	orr_16b(2,5,2)
+	umaxp_4s(28,2,2)
+	FMOVD F28,R15
+	CBNZ R15,leave
+	fcvtn_2s(2,6)
+	fcvtn2_4s(2,0)
+	fcvtn_2s(0,1)
+	fcvtn2_4s(0,4)
+	FMOVQ F2,0(R4)
+	FMOVQ F0,16(R4)
 next:
-	ADD $32, R4, R4
-	ADD $32, R5, R5
-	SUB $8, R0, R0
-	CMP $8, R0
+	ADD $32,R4,R4
+	ADD $32,R5,R5
+	SUB $8,R0,R0
+	CMP $8,R0
 	BGE block
 leave:
 singles:
-	CMP $1, R0
+	CMP $1,R0
 	BLT done
-	MOVZ $2, R1
-	CMP $4, R0
+	MOVZ $2,R1
+	CMP $4,R0
 	BGE single
 tail:
-	MOVD R4, 0(R3)
-	FMOVQ 272(R12), F0
-	FMOVQ F0, 32(R3)
-	ADD $0, R0, R2
+	MOVD R4,0(R3)
+	FMOVQ 272(R12),F0
+	FMOVQ F0,32(R3)
+	ADD $0,R0,R2
 copy1:
-	SUB $1, R2, R2
-	ADD R2<<2, R5, R13
-	FMOVS 0(R13), F0
-	ADD R2<<2, R3, R13
-	FMOVS F0, 32(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<2,R5,R13
+	FMOVS 0(R13),F0
+	ADD R2<<2,R3,R13
+	FMOVS F0,32(R13)
+	CMP $1,R2
 	BGE copy1
-	ADD $16, R3, R4
-	ADD $32, R3, R5
+	ADD $16,R3,R4
+	ADD $32,R3,R5
 single:
-	FMOVQ 0(R5), F0
-	WORD $0x4ea0f801 // fabs v1.4s, v0.4s
-	FMOVQ 256(R12), F2
-	WORD $0x6ea13442 // cmhi v2.4s, v2.4s, v1.4s
-	WORD $0x6e205843 // mvn v3.16b, v2.16b
-	WORD $0x6ea3a47c // umaxp v28.4s, v3.4s, v3.4s
-	FMOVD F28, R15
-	VMOV V0.B16, V4.B16
-	CBNZ R15, rare2
+	FMOVQ 0(R5),F0
+	fabs_4s(1,0)
+	FMOVQ 256(R12),F2
+	cmhi_4s(2,2,1)
+	mvn_16b(3,2)
+	umaxp_4s(28,3,3)
+	FMOVD F28,R15
+	VMOV V0.B16,V4.B16
+	CBNZ R15,rare2
 usual3:
-	WORD $0x0e617885 // fcvtl v5.2d, v4.2s
-	WORD $0x4e617884 // fcvtl2 v4.2d, v4.4s
-	FMOVQ 0(R12), F6
-	FMOVQ 16(R12), F7
-	WORD $0x4e66cca7 // fmla v7.2d, v5.2d, v6.2d
-	FMOVQ 16(R12), F8
-	WORD $0x4e66cc88 // fmla v8.2d, v4.2d, v6.2d
-	FMOVQ 16(R12), F9
-	WORD $0x4ee9d4ea // fsub v10.2d, v7.2d, v9.2d
-	WORD $0x4ee9d50b // fsub v11.2d, v8.2d, v9.2d
-	WORD $0x6ee0f94a // fneg v10.2d, v10.2d
-	WORD $0x6ee0f96b // fneg v11.2d, v11.2d
-	WORD $0x4e66ccaa // fmla v10.2d, v5.2d, v6.2d
-	WORD $0x4e66cc8b // fmla v11.2d, v4.2d, v6.2d
-	WORD $0x6e6add4c // fmul v12.2d, v10.2d, v10.2d
-	WORD $0x6e6bdd6d // fmul v13.2d, v11.2d, v11.2d
-	WORD $0x4f7454e7 // shl v7.2d, v7.2d, #52
-	FMOVQ 32(R12), F14
-	WORD $0x4ee785c7 // add v7.2d, v14.2d, v7.2d
-	WORD $0x4f745508 // shl v8.2d, v8.2d, #52
-	WORD $0x4ee885c8 // add v8.2d, v14.2d, v8.2d
-	FMOVQ 48(R12), F15
-	WORD $0x6ee785f0 // sub v16.2d, v15.2d, v7.2d
-	WORD $0x6ee885ef // sub v15.2d, v15.2d, v8.2d
-	FMOVQ 64(R12), F17
-	FMOVQ 80(R12), F18
-	WORD $0x4e6cce32 // fmla v18.2d, v17.2d, v12.2d
-	FMOVQ 80(R12), F19
-	WORD $0x4e6dce33 // fmla v19.2d, v17.2d, v13.2d
-	FMOVQ 96(R12), F17
-	WORD $0x4e6cce51 // fmla v17.2d, v18.2d, v12.2d
-	FMOVQ 96(R12), F18
-	WORD $0x4e6dce72 // fmla v18.2d, v19.2d, v13.2d
-	FMOVQ 112(R12), F19
-	WORD $0x4e6cce33 // fmla v19.2d, v17.2d, v12.2d
-	FMOVQ 112(R12), F17
-	WORD $0x4e6dce51 // fmla v17.2d, v18.2d, v13.2d
-	FMOVQ 128(R12), F18
-	WORD $0x4e6cce72 // fmla v18.2d, v19.2d, v12.2d
-	FMOVQ 128(R12), F19
-	WORD $0x4e6dce33 // fmla v19.2d, v17.2d, v13.2d
-	FMOVQ 144(R12), F17
-	FMOVQ 160(R12), F20
-	WORD $0x4e6cce34 // fmla v20.2d, v17.2d, v12.2d
-	FMOVQ 160(R12), F21
-	WORD $0x4e6dce35 // fmla v21.2d, v17.2d, v13.2d
-	FMOVQ 176(R12), F17
-	WORD $0x4e6cce91 // fmla v17.2d, v20.2d, v12.2d
-	FMOVQ 176(R12), F20
-	WORD $0x4e6dceb4 // fmla v20.2d, v21.2d, v13.2d
-	FMOVQ 192(R12), F21
-	WORD $0x4e6cce35 // fmla v21.2d, v17.2d, v12.2d
-	FMOVQ 192(R12), F17
-	WORD $0x4e6dce91 // fmla v17.2d, v20.2d, v13.2d
-	FMOVQ 208(R12), F20
-	WORD $0x4e6cceb4 // fmla v20.2d, v21.2d, v12.2d
-	FMOVQ 208(R12), F12
-	WORD $0x4e6dce2c // fmla v12.2d, v17.2d, v13.2d
-	WORD $0x4ee7d60d // fsub v13.2d, v16.2d, v7.2d
-	WORD $0x4ee8d5f1 // fsub v17.2d, v15.2d, v8.2d
-	WORD $0x4e70d4e7 // fadd v7.2d, v7.2d, v16.2d
-	WORD $0x4e6fd508 // fadd v8.2d, v8.2d, v15.2d
-	WORD $0x6e74dd4a // fmul v10.2d, v10.2d, v20.2d
-	WORD $0x6e6cdd6b // fmul v11.2d, v11.2d, v12.2d
-	WORD $0x6e6adce7 // fmul v7.2d, v7.2d, v10.2d
-	WORD $0x6e6bdd08 // fmul v8.2d, v8.2d, v11.2d
-	WORD $0x4ef2cda7 // fmls v7.2d, v13.2d, v18.2d
-	WORD $0x4ef3ce28 // fmls v8.2d, v17.2d, v19.2d
-	WORD $0x4e8818ea // uzp1 v10.4s, v7.4s, v8.4s
-	WORD $0x6ea3a47c // umaxp v28.4s, v3.4s, v3.4s
-	FMOVD F28, R15
-	FMOVQ 240(R12), F11
-	CBNZ R15, rare4
+	fcvtl_2d(5,4)
+	fcvtl2_2d(4,4)
+	FMOVQ 0(R12),F6
+	FMOVQ 16(R12),F7
+	fmla_2d(7,5,6)
+	FMOVQ 16(R12),F8
+	fmla_2d(8,4,6)
+	FMOVQ 16(R12),F9
+	fsub_2d(10,7,9)
+	fsub_2d(11,8,9)
+	fneg_2d(10,10)
+	fneg_2d(11,11)
+	fmla_2d(10,5,6)
+	fmla_2d(11,4,6)
+	fmul_2d(12,10,10)
+	fmul_2d(13,11,11)
+	shl_2d(7,7,52)
+	FMOVQ 32(R12),F14
+	add_2d(7,14,7)
+	shl_2d(8,8,52)
+	add_2d(8,14,8)
+	FMOVQ 48(R12),F15
+	sub_2d(16,15,7)
+	sub_2d(15,15,8)
+	FMOVQ 64(R12),F17
+	FMOVQ 80(R12),F18
+	fmla_2d(18,17,12)
+	FMOVQ 80(R12),F19
+	fmla_2d(19,17,13)
+	FMOVQ 96(R12),F17
+	fmla_2d(17,18,12)
+	FMOVQ 96(R12),F18
+	fmla_2d(18,19,13)
+	FMOVQ 112(R12),F19
+	fmla_2d(19,17,12)
+	FMOVQ 112(R12),F17
+	fmla_2d(17,18,13)
+	FMOVQ 128(R12),F18
+	fmla_2d(18,19,12)
+	FMOVQ 128(R12),F19
+	fmla_2d(19,17,13)
+	FMOVQ 144(R12),F17
+	FMOVQ 160(R12),F20
+	fmla_2d(20,17,12)
+	FMOVQ 160(R12),F21
+	fmla_2d(21,17,13)
+	FMOVQ 176(R12),F17
+	fmla_2d(17,20,12)
+	FMOVQ 176(R12),F20
+	fmla_2d(20,21,13)
+	FMOVQ 192(R12),F21
+	fmla_2d(21,17,12)
+	FMOVQ 192(R12),F17
+	fmla_2d(17,20,13)
+	FMOVQ 208(R12),F20
+	fmla_2d(20,21,12)
+	FMOVQ 208(R12),F12
+	fmla_2d(12,17,13)
+	fsub_2d(13,16,7)
+	fsub_2d(17,15,8)
+	fadd_2d(7,7,16)
+	fadd_2d(8,8,15)
+	fmul_2d(10,10,20)
+	fmul_2d(11,11,12)
+	fmul_2d(7,7,10)
+	fmul_2d(8,8,11)
+	fmls_2d(7,13,18)
+	fmls_2d(8,17,19)
+	uzp1_4s(10,7,8)
+	umaxp_4s(28,3,3)
+	FMOVD F28,R15
+	FMOVQ 240(R12),F11
+	CBNZ R15,rare4
 usual5:
-	FMOVQ 224(R12), F2
-	WORD $0x4ea28542 // add v2.4s, v10.4s, v2.4s
-	WORD $0x4eab8c42 // cmtst v2.4s, v2.4s, v11.4s
-	WORD $0x6e20584a // mvn v10.16b, v2.16b
-	WORD $0x0e6168eb // fcvtn v11.2s, v7.2d
-	WORD $0x4e61690b // fcvtn2 v11.4s, v8.2d
-	WORD $0x6eaaa55c // umaxp v28.4s, v10.4s, v10.4s
-	FMOVD F28, R15
-	CBNZ R15, rare6
+	FMOVQ 224(R12),F2
+	add_4s(2,10,2)
+	cmtst_4s(2,2,11)
+	mvn_16b(10,2)
+	fcvtn_2s(11,7)
+	fcvtn2_4s(11,8)
+	umaxp_4s(28,10,10)
+	FMOVD F28,R15
+	CBNZ R15,rare6
 usual7:
-	WORD $0x6ea3a47c // umaxp v28.4s, v3.4s, v3.4s
-	FMOVD F28, R15
-	CBNZ R15, rare8
+	umaxp_4s(28,3,3)
+	FMOVD F28,R15
+	CBNZ R15,rare8
 usual9:
-	FMOVQ F11, 0(R4)
-	ADD $16, R4, R4
-	ADD $16, R5, R5
-	SUB $4, R0, R0
-	CMP $1, R0
+	FMOVQ F11,0(R4)
+	ADD $16,R4,R4
+	ADD $16,R5,R5
+	SUB $4,R0,R0
+	CMP $1,R0
 	BLT finish
-	CMP $4, R0
+	CMP $4,R0
 	BLT tail
-	SUB $1, R1, R1
-	CMP $0, R1
+	SUB $1,R1,R1
+	CMP $0,R1
 	BGE single
 	B blocks
 finish:
-	CMP $0, R0
+	CMP $0,R0
 	BGE done
-	MOVD 0(R3), R4
-	ADD $4, R0, R2
+	MOVD 0(R3),R4
+	ADD $4,R0,R2
 copy10:
-	SUB $1, R2, R2
-	ADD R2<<2, R3, R13
-	FMOVS 16(R13), F0
-	ADD R2<<2, R4, R13
-	FMOVS F0, 0(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<2,R3,R13
+	FMOVS 16(R13),F0
+	ADD R2<<2,R4,R13
+	FMOVS F0,0(R13)
+	CMP $1,R2
 	BGE copy10
 done:
 	RET
 rare2:
-	MOVZ $2, R1
-	FMOVQ 288(R12), F4
-	WORD $0x6ea4e405 // fcmgt v5.4s, v0.4s, v4.4s
-	WORD $0x6ea51c04 // bit v4.16b, v0.16b, v5.16b
-	FMOVQ 256(R12), F5
-	WORD $0x6ea4e4a6 // fcmgt v6.4s, v5.4s, v4.4s
-	WORD $0x6ea61c85 // bit v5.16b, v4.16b, v6.16b
-	WORD $0x6ea21c05 // bit v5.16b, v0.16b, v2.16b
-	VMOV V5.B16, V4.B16
+	MOVZ $2,R1
+	FMOVQ 288(R12),F4
+	fcmgt_4s(5,0,4)
+	bit_16b(4,0,5)
+	FMOVQ 256(R12),F5
+	fcmgt_4s(6,5,4)
+	bit_16b(5,4,6)
+	bit_16b(5,0,2)
+	VMOV V5.B16,V4.B16
 	B usual3
 rare4:
-	MOVZ $2, R1
-	FMOVQ 240(R12), F11
-	FMOVQ 304(R12), F12
-	WORD $0x6e6c1d62 // bsl v2.16b, v11.16b, v12.16b
-	VMOV V2.B16, V11.B16
+	MOVZ $2,R1
+	FMOVQ 240(R12),F11
+	FMOVQ 304(R12),F12
+	bsl_16b(2,11,12)
+	VMOV V2.B16,V11.B16
 	B usual5
 rare6:
-	MOVZ $2, R1
-	WORD $0x6e65dcc7 // fmul v7.2d, v6.2d, v5.2d
-	WORD $0x6e64dcc8 // fmul v8.2d, v6.2d, v4.2d
-	WORD $0x6ee0f8ea // fneg v10.2d, v7.2d
-	WORD $0x6ee0f90c // fneg v12.2d, v8.2d
-	WORD $0x4e65ccca // fmla v10.2d, v6.2d, v5.2d
-	WORD $0x4e64cccc // fmla v12.2d, v6.2d, v4.2d
-	FMOVQ 320(R12), F6
-	WORD $0x4e65ccca // fmla v10.2d, v6.2d, v5.2d
-	WORD $0x4e64cccc // fmla v12.2d, v6.2d, v4.2d
-	WORD $0x4e69d4e4 // fadd v4.2d, v7.2d, v9.2d
-	WORD $0x4e69d505 // fadd v5.2d, v8.2d, v9.2d
-	WORD $0x4ee9d486 // fsub v6.2d, v4.2d, v9.2d
-	WORD $0x4ee9d4a9 // fsub v9.2d, v5.2d, v9.2d
-	WORD $0x4ee6d4e6 // fsub v6.2d, v7.2d, v6.2d
-	WORD $0x4ee9d507 // fsub v7.2d, v8.2d, v9.2d
-	WORD $0x4e6ad4c8 // fadd v8.2d, v6.2d, v10.2d
-	WORD $0x4e6cd4e9 // fadd v9.2d, v7.2d, v12.2d
-	WORD $0x4ee8d4c6 // fsub v6.2d, v6.2d, v8.2d
-	WORD $0x4ee9d4e7 // fsub v7.2d, v7.2d, v9.2d
-	WORD $0x4e6ad4c6 // fadd v6.2d, v6.2d, v10.2d
-	WORD $0x4e6cd4e7 // fadd v7.2d, v7.2d, v12.2d
-	WORD $0x6e68dd0a // fmul v10.2d, v8.2d, v8.2d
-	WORD $0x6e69dd2c // fmul v12.2d, v9.2d, v9.2d
-	FMOVQ 336(R12), F13
-	FMOVQ 352(R12), F15
-	WORD $0x4e68cdaf // fmla v15.2d, v13.2d, v8.2d
-	FMOVQ 352(R12), F16
-	WORD $0x4e69cdb0 // fmla v16.2d, v13.2d, v9.2d
-	FMOVQ 368(R12), F13
-	WORD $0x4e6acdaf // fmla v15.2d, v13.2d, v10.2d
-	WORD $0x4e6ccdb0 // fmla v16.2d, v13.2d, v12.2d
-	FMOVQ 384(R12), F13
-	FMOVQ 400(R12), F17
-	WORD $0x4e68cdb1 // fmla v17.2d, v13.2d, v8.2d
-	FMOVQ 400(R12), F18
-	WORD $0x4e69cdb2 // fmla v18.2d, v13.2d, v9.2d
-	WORD $0x4e6acdf1 // fmla v17.2d, v15.2d, v10.2d
-	WORD $0x4e6cce12 // fmla v18.2d, v16.2d, v12.2d
-	FMOVQ 416(R12), F13
-	FMOVQ 432(R12), F15
-	WORD $0x4e68cdaf // fmla v15.2d, v13.2d, v8.2d
-	FMOVQ 432(R12), F16
-	WORD $0x4e69cdb0 // fmla v16.2d, v13.2d, v9.2d
-	WORD $0x4e6ace2f // fmla v15.2d, v17.2d, v10.2d
-	WORD $0x4e6cce50 // fmla v16.2d, v18.2d, v12.2d
-	FMOVQ 448(R12), F13
-	FMOVQ 464(R12), F17
-	WORD $0x4e68cdb1 // fmla v17.2d, v13.2d, v8.2d
-	FMOVQ 464(R12), F18
-	WORD $0x4e69cdb2 // fmla v18.2d, v13.2d, v9.2d
-	WORD $0x4e6acdf1 // fmla v17.2d, v15.2d, v10.2d
-	WORD $0x4e6cce12 // fmla v18.2d, v16.2d, v12.2d
-	FMOVQ 480(R12), F10
-	WORD $0x4e68ce2a // fmla v10.2d, v17.2d, v8.2d
-	FMOVQ 480(R12), F12
-	WORD $0x4e69ce4c // fmla v12.2d, v18.2d, v9.2d
-	FMOVQ 496(R12), F13
-	WORD $0x4e68cd4d // fmla v13.2d, v10.2d, v8.2d
-	FMOVQ 496(R12), F10
-	WORD $0x4e69cd8a // fmla v10.2d, v12.2d, v9.2d
-	FMOVQ 512(R12), F12
-	WORD $0x4e68cdac // fmla v12.2d, v13.2d, v8.2d
-	FMOVQ 512(R12), F15
-	WORD $0x4e69cd4f // fmla v15.2d, v10.2d, v9.2d
-	FMOVQ 512(R12), F16
-	WORD $0x4eecd611 // fsub v17.2d, v16.2d, v12.2d
-	WORD $0x4eefd610 // fsub v16.2d, v16.2d, v15.2d
-	WORD $0x4e68cdb1 // fmla v17.2d, v13.2d, v8.2d
-	WORD $0x4e69cd50 // fmla v16.2d, v10.2d, v9.2d
-	FMOVQ 528(R12), F18
-	FMOVQ 544(R12), F19
-	WORD $0x4e68ce53 // fmla v19.2d, v18.2d, v8.2d
-	FMOVQ 544(R12), F20
-	WORD $0x4e69ce54 // fmla v20.2d, v18.2d, v9.2d
-	WORD $0x4e73d631 // fadd v17.2d, v17.2d, v19.2d
-	WORD $0x4e74d610 // fadd v16.2d, v16.2d, v20.2d
-	WORD $0x4e66cdb1 // fmla v17.2d, v13.2d, v6.2d
-	WORD $0x4e67cd50 // fmla v16.2d, v10.2d, v7.2d
-	FMOVQ 560(R12), F10
-	WORD $0x4e68cd8a // fmla v10.2d, v12.2d, v8.2d
-	FMOVQ 560(R12), F13
-	WORD $0x4e69cded // fmla v13.2d, v15.2d, v9.2d
-	FMOVQ 560(R12), F19
-	WORD $0x4eead674 // fsub v20.2d, v19.2d, v10.2d
-	WORD $0x4eedd673 // fsub v19.2d, v19.2d, v13.2d
-	WORD $0x4e68cd94 // fmla v20.2d, v12.2d, v8.2d
-	WORD $0x4e69cdf3 // fmla v19.2d, v15.2d, v9.2d
-	FMOVQ 576(R12), F21
-	WORD $0x4e68ce35 // fmla v21.2d, v17.2d, v8.2d
-	FMOVQ 576(R12), F17
-	WORD $0x4e69ce11 // fmla v17.2d, v16.2d, v9.2d
-	WORD $0x4e75d690 // fadd v16.2d, v20.2d, v21.2d
-	WORD $0x4e71d671 // fadd v17.2d, v19.2d, v17.2d
-	WORD $0x4e66cd90 // fmla v16.2d, v12.2d, v6.2d
-	WORD $0x4e67cdf1 // fmla v17.2d, v15.2d, v7.2d
-	FMOVQ 592(R12), F12
-	WORD $0x4e68cd4c // fmla v12.2d, v10.2d, v8.2d
-	FMOVQ 592(R12), F15
-	WORD $0x4e69cdaf // fmla v15.2d, v13.2d, v9.2d
-	FMOVQ 592(R12), F19
-	WORD $0x4eecd674 // fsub v20.2d, v19.2d, v12.2d
-	WORD $0x4eefd673 // fsub v19.2d, v19.2d, v15.2d
-	WORD $0x4e68cd54 // fmla v20.2d, v10.2d, v8.2d
-	WORD $0x4e69cdb3 // fmla v19.2d, v13.2d, v9.2d
-	FMOVQ 608(R12), F21
-	WORD $0x4e68ce15 // fmla v21.2d, v16.2d, v8.2d
-	FMOVQ 608(R12), F16
-	WORD $0x4e69ce30 // fmla v16.2d, v17.2d, v9.2d
-	WORD $0x4e75d691 // fadd v17.2d, v20.2d, v21.2d
-	WORD $0x4e70d670 // fadd v16.2d, v19.2d, v16.2d
-	WORD $0x4e66cd51 // fmla v17.2d, v10.2d, v6.2d
-	WORD $0x4e67cdb0 // fmla v16.2d, v13.2d, v7.2d
-	FMOVQ 624(R12), F10
-	WORD $0x4e68cd8a // fmla v10.2d, v12.2d, v8.2d
-	FMOVQ 624(R12), F13
-	WORD $0x4e69cded // fmla v13.2d, v15.2d, v9.2d
-	FMOVQ 624(R12), F19
-	WORD $0x4eead674 // fsub v20.2d, v19.2d, v10.2d
-	WORD $0x4eedd673 // fsub v19.2d, v19.2d, v13.2d
-	WORD $0x4e68cd94 // fmla v20.2d, v12.2d, v8.2d
-	WORD $0x4e69cdf3 // fmla v19.2d, v15.2d, v9.2d
-	FMOVQ 640(R12), F21
-	WORD $0x4e68ce35 // fmla v21.2d, v17.2d, v8.2d
-	FMOVQ 640(R12), F17
-	WORD $0x4e69ce11 // fmla v17.2d, v16.2d, v9.2d
-	WORD $0x4e75d690 // fadd v16.2d, v20.2d, v21.2d
-	WORD $0x4e71d671 // fadd v17.2d, v19.2d, v17.2d
-	WORD $0x4e66cd90 // fmla v16.2d, v12.2d, v6.2d
-	WORD $0x4e67cdf1 // fmla v17.2d, v15.2d, v7.2d
-	FMOVQ 32(R12), F12
-	WORD $0x4e68cd4c // fmla v12.2d, v10.2d, v8.2d
-	FMOVQ 32(R12), F15
-	WORD $0x4e69cdaf // fmla v15.2d, v13.2d, v9.2d
-	FMOVQ 32(R12), F19
-	WORD $0x4eecd674 // fsub v20.2d, v19.2d, v12.2d
-	WORD $0x4eefd675 // fsub v21.2d, v19.2d, v15.2d
-	WORD $0x4e68cd54 // fmla v20.2d, v10.2d, v8.2d
-	WORD $0x4e69cdb5 // fmla v21.2d, v13.2d, v9.2d
-	VMOV V18.B16, V22.B16
-	WORD $0x4e68ce16 // fmla v22.2d, v16.2d, v8.2d
-	VMOV V18.B16, V8.B16
-	WORD $0x4e69ce28 // fmla v8.2d, v17.2d, v9.2d
-	WORD $0x4e76d689 // fadd v9.2d, v20.2d, v22.2d
-	WORD $0x4e68d6a8 // fadd v8.2d, v21.2d, v8.2d
-	WORD $0x4e66cd49 // fmla v9.2d, v10.2d, v6.2d
-	WORD $0x4e67cda8 // fmla v8.2d, v13.2d, v7.2d
-	WORD $0x4f745484 // shl v4.2d, v4.2d, #52
-	WORD $0x4ee485c4 // add v4.2d, v14.2d, v4.2d
-	WORD $0x4f7454a5 // shl v5.2d, v5.2d, #52
-	WORD $0x4ee585c5 // add v5.2d, v14.2d, v5.2d
-	WORD $0x6e64dd86 // fmul v6.2d, v12.2d, v4.2d
-	WORD $0x6e65dde7 // fmul v7.2d, v15.2d, v5.2d
-	WORD $0x6e64dd24 // fmul v4.2d, v9.2d, v4.2d
-	WORD $0x6e65dd05 // fmul v5.2d, v8.2d, v5.2d
-	WORD $0x6e66fe68 // fdiv v8.2d, v19.2d, v6.2d
-	WORD $0x6e67fe69 // fdiv v9.2d, v19.2d, v7.2d
-	FMOVQ 656(R12), F10
-	WORD $0x6e68dd4c // fmul v12.2d, v10.2d, v8.2d
-	WORD $0x6e69dd4d // fmul v13.2d, v10.2d, v9.2d
-	VMOV V10.B16, V14.B16
-	WORD $0x4ee6cd8e // fmls v14.2d, v12.2d, v6.2d
-	WORD $0x4ee7cdaa // fmls v10.2d, v13.2d, v7.2d
-	WORD $0x4e72d5ce // fadd v14.2d, v14.2d, v18.2d
-	WORD $0x4e72d54a // fadd v10.2d, v10.2d, v18.2d
-	WORD $0x4ee4cd8e // fmls v14.2d, v12.2d, v4.2d
-	WORD $0x4ee5cdaa // fmls v10.2d, v13.2d, v5.2d
-	WORD $0x6e68ddc8 // fmul v8.2d, v14.2d, v8.2d
-	WORD $0x6e69dd49 // fmul v9.2d, v10.2d, v9.2d
-	WORD $0x4e6cd4ca // fadd v10.2d, v6.2d, v12.2d
-	WORD $0x4e6dd4ee // fadd v14.2d, v7.2d, v13.2d
-	WORD $0x4ee6d54f // fsub v15.2d, v10.2d, v6.2d
-	WORD $0x4ee7d5d0 // fsub v16.2d, v14.2d, v7.2d
-	WORD $0x4eefd551 // fsub v17.2d, v10.2d, v15.2d
-	WORD $0x4ef0d5d4 // fsub v20.2d, v14.2d, v16.2d
-	WORD $0x4ef1d4c6 // fsub v6.2d, v6.2d, v17.2d
-	WORD $0x4ef4d4e7 // fsub v7.2d, v7.2d, v20.2d
-	WORD $0x4eefd58c // fsub v12.2d, v12.2d, v15.2d
-	WORD $0x4ef0d5ad // fsub v13.2d, v13.2d, v16.2d
-	WORD $0x4e6cd4c6 // fadd v6.2d, v6.2d, v12.2d
-	WORD $0x4e6dd4e7 // fadd v7.2d, v7.2d, v13.2d
-	WORD $0x4e68d484 // fadd v4.2d, v4.2d, v8.2d
-	WORD $0x4e69d4a5 // fadd v5.2d, v5.2d, v9.2d
-	WORD $0x4e64d4c4 // fadd v4.2d, v6.2d, v4.2d
-	WORD $0x4e65d4e5 // fadd v5.2d, v7.2d, v5.2d
-	FMOVQ 672(R12), F6
-	WORD $0x6e66dd47 // fmul v7.2d, v10.2d, v6.2d
-	WORD $0x6e66ddc8 // fmul v8.2d, v14.2d, v6.2d
-	WORD $0x6e66dc84 // fmul v4.2d, v4.2d, v6.2d
-	WORD $0x6e66dca5 // fmul v5.2d, v5.2d, v6.2d
-	WORD $0x4e64d4e6 // fadd v6.2d, v7.2d, v4.2d
-	WORD $0x4e65d509 // fadd v9.2d, v8.2d, v5.2d
-	WORD $0x4ee6d4e7 // fsub v7.2d, v7.2d, v6.2d
-	WORD $0x4ee9d508 // fsub v8.2d, v8.2d, v9.2d
-	WORD $0x4e64d4e4 // fadd v4.2d, v7.2d, v4.2d
-	WORD $0x4e65d505 // fadd v5.2d, v8.2d, v5.2d
-	FMOVQ 688(R12), F7
-	WORD $0x6e731cc7 // bsl v7.16b, v6.16b, v19.16b
-	FMOVQ 688(R12), F8
-	WORD $0x6ea81d33 // bit v19.16b, v9.16b, v8.16b
-	WORD $0x6e67dc84 // fmul v4.2d, v4.2d, v7.2d
-	WORD $0x6e73dca5 // fmul v5.2d, v5.2d, v19.2d
-	WORD $0x6ef2e487 // fcmgt v7.2d, v4.2d, v18.2d
-	WORD $0x6ef2e4a8 // fcmgt v8.2d, v5.2d, v18.2d
-	WORD $0x6ee4e644 // fcmgt v4.2d, v18.2d, v4.2d
-	WORD $0x6ee5e645 // fcmgt v5.2d, v18.2d, v5.2d
-	FMOVQ 704(R12), F10
-	WORD $0x6eea84cc // sub v12.2d, v6.2d, v10.2d
-	WORD $0x6eea852d // sub v13.2d, v9.2d, v10.2d
-	WORD $0x6ee41ccc // bif v12.16b, v6.16b, v4.16b
-	WORD $0x6ee51d2d // bif v13.16b, v9.16b, v5.16b
-	WORD $0x4ea41ce4 // orr v4.16b, v7.16b, v4.16b
-	WORD $0x4ea51d05 // orr v5.16b, v8.16b, v5.16b
-	WORD $0x4eaa1d87 // orr v7.16b, v12.16b, v10.16b
-	WORD $0x4eaa1da8 // orr v8.16b, v13.16b, v10.16b
-	WORD $0x6ea41ce6 // bit v6.16b, v7.16b, v4.16b
-	WORD $0x6ea51d09 // bit v9.16b, v8.16b, v5.16b
-	WORD $0x0e6168c4 // fcvtn v4.2s, v6.2d
-	WORD $0x4e616924 // fcvtn2 v4.4s, v9.2d
-	WORD $0x6ea21d64 // bit v4.16b, v11.16b, v2.16b
-	VMOV V4.B16, V11.B16
+	MOVZ $2,R1
+	fmul_2d(7,6,5)
+	fmul_2d(8,6,4)
+	fneg_2d(10,7)
+	fneg_2d(12,8)
+	fmla_2d(10,6,5)
+	fmla_2d(12,6,4)
+	FMOVQ 320(R12),F6
+	fmla_2d(10,6,5)
+	fmla_2d(12,6,4)
+	fadd_2d(4,7,9)
+	fadd_2d(5,8,9)
+	fsub_2d(6,4,9)
+	fsub_2d(9,5,9)
+	fsub_2d(6,7,6)
+	fsub_2d(7,8,9)
+	fadd_2d(8,6,10)
+	fadd_2d(9,7,12)
+	fsub_2d(6,6,8)
+	fsub_2d(7,7,9)
+	fadd_2d(6,6,10)
+	fadd_2d(7,7,12)
+	fmul_2d(10,8,8)
+	fmul_2d(12,9,9)
+	FMOVQ 336(R12),F13
+	FMOVQ 352(R12),F15
+	fmla_2d(15,13,8)
+	FMOVQ 352(R12),F16
+	fmla_2d(16,13,9)
+	FMOVQ 368(R12),F13
+	fmla_2d(15,13,10)
+	fmla_2d(16,13,12)
+	FMOVQ 384(R12),F13
+	FMOVQ 400(R12),F17
+	fmla_2d(17,13,8)
+	FMOVQ 400(R12),F18
+	fmla_2d(18,13,9)
+	fmla_2d(17,15,10)
+	fmla_2d(18,16,12)
+	FMOVQ 416(R12),F13
+	FMOVQ 432(R12),F15
+	fmla_2d(15,13,8)
+	FMOVQ 432(R12),F16
+	fmla_2d(16,13,9)
+	fmla_2d(15,17,10)
+	fmla_2d(16,18,12)
+	FMOVQ 448(R12),F13
+	FMOVQ 464(R12),F17
+	fmla_2d(17,13,8)
+	FMOVQ 464(R12),F18
+	fmla_2d(18,13,9)
+	fmla_2d(17,15,10)
+	fmla_2d(18,16,12)
+	FMOVQ 480(R12),F10
+	fmla_2d(10,17,8)
+	FMOVQ 480(R12),F12
+	fmla_2d(12,18,9)
+	FMOVQ 496(R12),F13
+	fmla_2d(13,10,8)
+	FMOVQ 496(R12),F10
+	fmla_2d(10,12,9)
+	FMOVQ 512(R12),F12
+	fmla_2d(12,13,8)
+	FMOVQ 512(R12),F15
+	fmla_2d(15,10,9)
+	FMOVQ 512(R12),F16
+	fsub_2d(17,16,12)
+	fsub_2d(16,16,15)
+	fmla_2d(17,13,8)
+	fmla_2d(16,10,9)
+	FMOVQ 528(R12),F18
+	FMOVQ 544(R12),F19
+	fmla_2d(19,18,8)
+	FMOVQ 544(R12),F20
+	fmla_2d(20,18,9)
+	fadd_2d(17,17,19)
+	fadd_2d(16,16,20)
+	fmla_2d(17,13,6)
+	fmla_2d(16,10,7)
+	FMOVQ 560(R12),F10
+	fmla_2d(10,12,8)
+	FMOVQ 560(R12),F13
+	fmla_2d(13,15,9)
+	FMOVQ 560(R12),F19
+	fsub_2d(20,19,10)
+	fsub_2d(19,19,13)
+	fmla_2d(20,12,8)
+	fmla_2d(19,15,9)
+	FMOVQ 576(R12),F21
+	fmla_2d(21,17,8)
+	FMOVQ 576(R12),F17
+	fmla_2d(17,16,9)
+	fadd_2d(16,20,21)
+	fadd_2d(17,19,17)
+	fmla_2d(16,12,6)
+	fmla_2d(17,15,7)
+	FMOVQ 592(R12),F12
+	fmla_2d(12,10,8)
+	FMOVQ 592(R12),F15
+	fmla_2d(15,13,9)
+	FMOVQ 592(R12),F19
+	fsub_2d(20,19,12)
+	fsub_2d(19,19,15)
+	fmla_2d(20,10,8)
+	fmla_2d(19,13,9)
+	FMOVQ 608(R12),F21
+	fmla_2d(21,16,8)
+	FMOVQ 608(R12),F16
+	fmla_2d(16,17,9)
+	fadd_2d(17,20,21)
+	fadd_2d(16,19,16)
+	fmla_2d(17,10,6)
+	fmla_2d(16,13,7)
+	FMOVQ 624(R12),F10
+	fmla_2d(10,12,8)
+	FMOVQ 624(R12),F13
+	fmla_2d(13,15,9)
+	FMOVQ 624(R12),F19
+	fsub_2d(20,19,10)
+	fsub_2d(19,19,13)
+	fmla_2d(20,12,8)
+	fmla_2d(19,15,9)
+	FMOVQ 640(R12),F21
+	fmla_2d(21,17,8)
+	FMOVQ 640(R12),F17
+	fmla_2d(17,16,9)
+	fadd_2d(16,20,21)
+	fadd_2d(17,19,17)
+	fmla_2d(16,12,6)
+	fmla_2d(17,15,7)
+	FMOVQ 32(R12),F12
+	fmla_2d(12,10,8)
+	FMOVQ 32(R12),F15
+	fmla_2d(15,13,9)
+	FMOVQ 32(R12),F19
+	fsub_2d(20,19,12)
+	fsub_2d(21,19,15)
+	fmla_2d(20,10,8)
+	fmla_2d(21,13,9)
+	VMOV V18.B16,V22.B16
+	fmla_2d(22,16,8)
+	VMOV V18.B16,V8.B16
+	fmla_2d(8,17,9)
+	fadd_2d(9,20,22)
+	fadd_2d(8,21,8)
+	fmla_2d(9,10,6)
+	fmla_2d(8,13,7)
+	shl_2d(4,4,52)
+	add_2d(4,14,4)
+	shl_2d(5,5,52)
+	add_2d(5,14,5)
+	fmul_2d(6,12,4)
+	fmul_2d(7,15,5)
+	fmul_2d(4,9,4)
+	fmul_2d(5,8,5)
+	fdiv_2d(8,19,6)
+	fdiv_2d(9,19,7)
+	FMOVQ 656(R12),F10
+	fmul_2d(12,10,8)
+	fmul_2d(13,10,9)
+	VMOV V10.B16,V14.B16
+	fmls_2d(14,12,6)
+	fmls_2d(10,13,7)
+	fadd_2d(14,14,18)
+	fadd_2d(10,10,18)
+	fmls_2d(14,12,4)
+	fmls_2d(10,13,5)
+	fmul_2d(8,14,8)
+	fmul_2d(9,10,9)
+	fadd_2d(10,6,12)
+	fadd_2d(14,7,13)
+	fsub_2d(15,10,6)
+	fsub_2d(16,14,7)
+	fsub_2d(17,10,15)
+	fsub_2d(20,14,16)
+	fsub_2d(6,6,17)
+	fsub_2d(7,7,20)
+	fsub_2d(12,12,15)
+	fsub_2d(13,13,16)
+	fadd_2d(6,6,12)
+	fadd_2d(7,7,13)
+	fadd_2d(4,4,8)
+	fadd_2d(5,5,9)
+	fadd_2d(4,6,4)
+	fadd_2d(5,7,5)
+	FMOVQ 672(R12),F6
+	fmul_2d(7,10,6)
+	fmul_2d(8,14,6)
+	fmul_2d(4,4,6)
+	fmul_2d(5,5,6)
+	fadd_2d(6,7,4)
+	fadd_2d(9,8,5)
+	fsub_2d(7,7,6)
+	fsub_2d(8,8,9)
+	fadd_2d(4,7,4)
+	fadd_2d(5,8,5)
+	FMOVQ 688(R12),F7
+	bsl_16b(7,6,19)
+	FMOVQ 688(R12),F8
+	bit_16b(19,9,8)
+	fmul_2d(4,4,7)
+	fmul_2d(5,5,19)
+	fcmgt_2d(7,4,18)
+	fcmgt_2d(8,5,18)
+	fcmgt_2d(4,18,4)
+	fcmgt_2d(5,18,5)
+	FMOVQ 704(R12),F10
+	sub_2d(12,6,10)
+	sub_2d(13,9,10)
+	bif_16b(12,6,4)
+	bif_16b(13,9,5)
+	orr_16b(4,7,4)
+	orr_16b(5,8,5)
+	orr_16b(7,12,10)
+	orr_16b(8,13,10)
+	bit_16b(6,7,4)
+	bit_16b(9,8,5)
+	fcvtn_2s(4,6)
+	fcvtn2_4s(4,9)
+	bit_16b(4,11,2)
+	VMOV V4.B16,V11.B16
 	B usual7
 rare8:
-	MOVZ $2, R1
-	FMOVQ 720(R12), F2
-	WORD $0x6ea1e441 // fcmgt v1.4s, v2.4s, v1.4s
-	WORD $0x4e20e403 // fcmeq v3.4s, v0.4s, v0.4s
-	FMOVQ 528(R12), F4
-	WORD $0x6ea0e480 // fcmgt v0.4s, v4.4s, v0.4s
-	FMOVQ 736(R12), F4
-	WORD $0x6ea01c82 // bit v2.16b, v4.16b, v0.16b
-	FMOVQ 752(R12), F0
-	WORD $0x6ee31c02 // bif v2.16b, v0.16b, v3.16b
-	WORD $0x6ea11d62 // bit v2.16b, v11.16b, v1.16b
-	VMOV V2.B16, V11.B16
+	MOVZ $2,R1
+	FMOVQ 720(R12),F2
+	fcmgt_4s(1,2,1)
+	fcmeq_4s(3,0,0)
+	FMOVQ 528(R12),F4
+	fcmgt_4s(0,4,0)
+	FMOVQ 736(R12),F4
+	bit_16b(2,4,0)
+	FMOVQ 752(R12),F0
+	bif_16b(2,0,3)
+	bit_16b(2,11,1)
+	VMOV V2.B16,V11.B16
 	B usual9
 
-#define AT(offset, word) DATA SinhRoundedF32ToNearestEven<>+offset(SB)/8, $word
-AT(0,0x3ff71547652b82fe); AT(8,0x3ff71547652b82fe); AT(16,0x4338000000000000); AT(24,0x4338000000000000)
-AT(32,0x3ff0000000000000); AT(40,0x3ff0000000000000); AT(48,0x7fe0000000000000); AT(56,0x7fe0000000000000)
-AT(64,0x3ea63efa0c1a90e0); AT(72,0x3ea63efa0c1a90e0); AT(80,0x3f143088e1a83d4a); AT(88,0x3f143088e1a83d4a)
-AT(96,0x3f73b2ab72b1f2ab); AT(104,0x3f73b2ab72b1f2ab); AT(112,0x3fbebfbdff814972); AT(120,0x3fbebfbdff814972)
-AT(128,0x3fe000000000003d); AT(136,0x3fe000000000003d); AT(144,0x3e6b6573fe6f7205); AT(152,0x3e6b6573fe6f7205)
-AT(160,0x3edffcb7652b5100); AT(168,0x3edffcb7652b5100); AT(176,0x3f45d87fe909d8d3); AT(184,0x3f45d87fe909d8d3)
-AT(192,0x3f9c6b08d704409f); AT(200,0x3f9c6b08d704409f); AT(208,0x3fd62e42fefa39f7); AT(216,0x3fd62e42fefa39f7)
-AT(224,0xf0000400f0000400); AT(232,0xf0000400f0000400); AT(240,0x1ffff8001ffff800); AT(248,0x1ffff8001ffff800)
-AT(256,0x42b4000042b40000); AT(264,0x42b4000042b40000); AT(272,0x3f4000003f400000); AT(280,0x3f4000003f400000)
-AT(288,0xc2b40000c2b40000); AT(296,0xc2b40000c2b40000); AT(304,0xffff8000ffff800); AT(312,0xffff8000ffff800)
-AT(320,0x3c7777d0ffda0d24); AT(328,0x3c7777d0ffda0d24); AT(336,0x3d3314964d5878a9); AT(344,0x3d3314964d5878a9)
-AT(352,0x3d7816193166d0f9); AT(360,0x3d7816193166d0f9); AT(368,0x3cec36e843b04022); AT(376,0x3cec36e843b04022)
-AT(384,0x3dbc3bd650fc2986); AT(392,0x3dbc3bd650fc2986); AT(400,0x3dfe8cac7351bb25); AT(408,0x3dfe8cac7351bb25)
-AT(416,0x3e3e4cf5158b8eca); AT(424,0x3e3e4cf5158b8eca); AT(432,0x3e7b5253d395e7c4); AT(440,0x3e7b5253d395e7c4)
-AT(448,0x3eb62c0223a5c824); AT(456,0x3eb62c0223a5c824); AT(464,0x3eeffcbfc588b0c7); AT(472,0x3eeffcbfc588b0c7)
-AT(480,0x3f2430912f86c787); AT(488,0x3f2430912f86c787); AT(496,0x3f55d87fe78a6731); AT(504,0x3f55d87fe78a6731)
-AT(512,0x3f83b2ab6fba4e77); AT(520,0x3f83b2ab6fba4e77); AT(528,0x0); AT(536,0x0)
-AT(544,0x3c14e65df05a9f75); AT(552,0x3c14e65df05a9f75); AT(560,0x3fac6b08d704a0c0); AT(568,0x3fac6b08d704a0c0)
-AT(576,0xbc4d331627513351); AT(584,0xbc4d331627513351); AT(592,0x3fcebfbdff82c58f); AT(600,0x3fcebfbdff82c58f)
-AT(608,0xbc65e43a53e44da3); AT(616,0xbc65e43a53e44da3); AT(624,0x3fe62e42fefa39ef); AT(632,0x3fe62e42fefa39ef)
-AT(640,0x3c7abc9e3b39803f); AT(648,0x3c7abc9e3b39803f); AT(656,0xbff0000000000000); AT(664,0xbff0000000000000)
-AT(672,0x3fe0000000000000); AT(680,0x3fe0000000000000); AT(688,0x8000000000000000); AT(696,0x8000000000000000)
-AT(704,0x1); AT(712,0x1); AT(720,0x7f8000007f800000); AT(728,0x7f8000007f800000)
-AT(736,0xff800000ff800000); AT(744,0xff800000ff800000); AT(752,0x7fc000007fc00000); AT(760,0x7fc000007fc00000)
-#undef AT
-GLOBL SinhRoundedF32ToNearestEven<>(SB), RODATA|NOPTR, $768
+#define SYMBOL SinhRoundedF32ToNearestEven<>
+PAIRS(0,0x3ff71547652b82fe,0x4338000000000000)
+PAIRS(32,0x3ff0000000000000,0x7fe0000000000000)
+PAIRS(64,0x3ea63efa0c1a90e0,0x3f143088e1a83d4a)
+PAIRS(96,0x3f73b2ab72b1f2ab,0x3fbebfbdff814972)
+PAIRS(128,0x3fe000000000003d,0x3e6b6573fe6f7205)
+PAIRS(160,0x3edffcb7652b5100,0x3f45d87fe909d8d3)
+PAIRS(192,0x3f9c6b08d704409f,0x3fd62e42fefa39f7)
+PAIRS(224,0xf0000400f0000400,0x1ffff8001ffff800)
+PAIRS(256,0x42b4000042b40000,0x3f4000003f400000)
+PAIRS(288,0xc2b40000c2b40000,0xffff8000ffff800)
+PAIRS(320,0x3c7777d0ffda0d24,0x3d3314964d5878a9)
+PAIRS(352,0x3d7816193166d0f9,0x3cec36e843b04022)
+PAIRS(384,0x3dbc3bd650fc2986,0x3dfe8cac7351bb25)
+PAIRS(416,0x3e3e4cf5158b8eca,0x3e7b5253d395e7c4)
+PAIRS(448,0x3eb62c0223a5c824,0x3eeffcbfc588b0c7)
+PAIRS(480,0x3f2430912f86c787,0x3f55d87fe78a6731)
+PAIRS(512,0x3f83b2ab6fba4e77,0x0)
+PAIRS(544,0x3c14e65df05a9f75,0x3fac6b08d704a0c0)
+PAIRS(576,0xbc4d331627513351,0x3fcebfbdff82c58f)
+PAIRS(608,0xbc65e43a53e44da3,0x3fe62e42fefa39ef)
+PAIRS(640,0x3c7abc9e3b39803f,0xbff0000000000000)
+PAIRS(672,0x3fe0000000000000,0x8000000000000000)
+PAIRS(704,0x1,0x7f8000007f800000)
+PAIRS(736,0xff800000ff800000,0x7fc000007fc00000)
+GLOBL SYMBOL(SB),RODATA|NOPTR,$768
+#undef SYMBOL

@@ -4,541 +4,548 @@
 
 #include "textflag.h"
 
-TEXT ·SinPiF32NEON(SB), $80-24
-	MOVD dst+0(FP), R4
-	MOVD x+8(FP), R5
-	MOVD count+16(FP), R0
-	ADD $16, RSP, R3
-	MOVD $SinPiF32<>(SB), R12
+#define ONE(at,a) DATA SYMBOL+at(SB)/8,$a
+#define FOUR(at,a,b,c,d) ONE(at,a); ONE(at+8,b); ONE(at+16,c); ONE(at+24,d)
+#define PAIRS(at,a,b) FOUR(at,a,a,b,b)
+#include "macros_arm64.h"
+
+TEXT ·SinPiF32NEON(SB),$80-24
+	MOVD dst+0(FP),R4
+	MOVD x+8(FP),R5
+	MOVD count+16(FP),R0
+	ADD $16,RSP,R3
+	MOVD $SinPiF32<>(SB),R12
 blocks:
-	CMP $16, R0
+	CMP $16,R0
 	BLT singles
 block:
-	FMOVQ 0(R5), F0
-	FMOVQ 16(R5), F1
-	FMOVQ 32(R5), F2
-	FMOVQ 48(R5), F3
-	WORD $0x4ea0f804 // fabs v4.4s, v0.4s
-	WORD $0x4ea0f825 // fabs v5.4s, v1.4s
-	WORD $0x4ea0f846 // fabs v6.4s, v2.4s
-	WORD $0x4ea0f867 // fabs v7.4s, v3.4s
-	WORD $0x6ea56488 // umax v8.4s, v4.4s, v5.4s
-	WORD $0x6ea764c9 // umax v9.4s, v6.4s, v7.4s
-	WORD $0x6ea96508 // umax v8.4s, v8.4s, v9.4s
-	FMOVQ 0(R12), F9
-	WORD $0x6ea83528 // cmhi v8.4s, v9.4s, v8.4s
-	WORD $0x6e205908 // mvn v8.16b, v8.16b
-	WORD $0x6ea8a51c // umaxp v28.4s, v8.4s, v8.4s
-	FMOVD F28, R15
-	CBNZ R15, leave
-	FMOVQ 16(R12), F8
-	WORD $0x4e28d489 // fadd v9.4s, v4.4s, v8.4s
-	WORD $0x4e28d4aa // fadd v10.4s, v5.4s, v8.4s
-	WORD $0x4e28d4cb // fadd v11.4s, v6.4s, v8.4s
-	WORD $0x4e28d4ec // fadd v12.4s, v7.4s, v8.4s
-	WORD $0x4ea8d52d // fsub v13.4s, v9.4s, v8.4s
-	WORD $0x4ea8d54e // fsub v14.4s, v10.4s, v8.4s
-	WORD $0x4ea8d56f // fsub v15.4s, v11.4s, v8.4s
-	WORD $0x4ea8d588 // fsub v8.4s, v12.4s, v8.4s
-	WORD $0x4eadd484 // fsub v4.4s, v4.4s, v13.4s
-	WORD $0x4eaed4a5 // fsub v5.4s, v5.4s, v14.4s
-	WORD $0x4eafd4c6 // fsub v6.4s, v6.4s, v15.4s
-	WORD $0x4ea8d4e7 // fsub v7.4s, v7.4s, v8.4s
-	WORD $0x4e24d488 // fadd v8.4s, v4.4s, v4.4s
-	WORD $0x4e25d4ad // fadd v13.4s, v5.4s, v5.4s
-	WORD $0x4e26d4ce // fadd v14.4s, v6.4s, v6.4s
-	WORD $0x4e27d4ef // fadd v15.4s, v7.4s, v7.4s
-	FMOVQ 32(R12), F16
-	WORD $0x4ea8cd10 // fmls v16.4s, v8.4s, v8.4s
-	FMOVQ 32(R12), F17
-	WORD $0x4eadcdb1 // fmls v17.4s, v13.4s, v13.4s
-	FMOVQ 32(R12), F18
-	WORD $0x4eaecdd2 // fmls v18.4s, v14.4s, v14.4s
-	FMOVQ 32(R12), F19
-	WORD $0x4eafcdf3 // fmls v19.4s, v15.4s, v15.4s
-	FMOVQ 32(R12), F20
-	WORD $0x4eb0d695 // fsub v21.4s, v20.4s, v16.4s
-	WORD $0x4eb1d696 // fsub v22.4s, v20.4s, v17.4s
-	WORD $0x4eb2d697 // fsub v23.4s, v20.4s, v18.4s
-	WORD $0x4eb3d694 // fsub v20.4s, v20.4s, v19.4s
-	WORD $0x4ea8cd15 // fmls v21.4s, v8.4s, v8.4s
-	WORD $0x4eadcdb6 // fmls v22.4s, v13.4s, v13.4s
-	WORD $0x4eaecdd7 // fmls v23.4s, v14.4s, v14.4s
-	WORD $0x4eafcdf4 // fmls v20.4s, v15.4s, v15.4s
-	WORD $0x6e28dd08 // fmul v8.4s, v8.4s, v8.4s
-	WORD $0x6e2dddad // fmul v13.4s, v13.4s, v13.4s
-	WORD $0x6e2eddce // fmul v14.4s, v14.4s, v14.4s
-	WORD $0x6e2fddef // fmul v15.4s, v15.4s, v15.4s
-	FMOVQ 48(R12), F24
-	FMOVQ 64(R12), F25
-	WORD $0x4e28cf19 // fmla v25.4s, v24.4s, v8.4s
-	FMOVQ 64(R12), F26
-	WORD $0x4e2dcf1a // fmla v26.4s, v24.4s, v13.4s
-	FMOVQ 64(R12), F27
-	WORD $0x4e2ecf1b // fmla v27.4s, v24.4s, v14.4s
-	FMOVQ F3, 48(R3)
-	FMOVQ 64(R12), F3
-	WORD $0x4e2fcf03 // fmla v3.4s, v24.4s, v15.4s
-	FMOVQ 80(R12), F24
-	WORD $0x4e28cf38 // fmla v24.4s, v25.4s, v8.4s
-	FMOVQ 80(R12), F25
-	WORD $0x4e2dcf59 // fmla v25.4s, v26.4s, v13.4s
-	FMOVQ 80(R12), F26
-	WORD $0x4e2ecf7a // fmla v26.4s, v27.4s, v14.4s
-	FMOVQ 80(R12), F27
-	WORD $0x4e2fcc7b // fmla v27.4s, v3.4s, v15.4s
-	FMOVQ 96(R12), F3
-	WORD $0x4e28cf03 // fmla v3.4s, v24.4s, v8.4s
-	FMOVQ 96(R12), F24
-	WORD $0x4e2dcf38 // fmla v24.4s, v25.4s, v13.4s
-	FMOVQ 96(R12), F25
-	WORD $0x4e2ecf59 // fmla v25.4s, v26.4s, v14.4s
-	FMOVQ 96(R12), F26
-	WORD $0x4e2fcf7a // fmla v26.4s, v27.4s, v15.4s
-	FMOVQ 112(R12), F27
-	WORD $0x4e3bd6b5 // fadd v21.4s, v21.4s, v27.4s
-	WORD $0x4e3bd6d6 // fadd v22.4s, v22.4s, v27.4s
-	WORD $0x4e3bd6f7 // fadd v23.4s, v23.4s, v27.4s
-	WORD $0x4e3bd694 // fadd v20.4s, v20.4s, v27.4s
-	WORD $0x4e23cd15 // fmla v21.4s, v8.4s, v3.4s
-	WORD $0x4e38cdb6 // fmla v22.4s, v13.4s, v24.4s
-	WORD $0x4e39cdd7 // fmla v23.4s, v14.4s, v25.4s
-	WORD $0x4e3acdf4 // fmla v20.4s, v15.4s, v26.4s
-	WORD $0x4f3f5523 // shl v3.4s, v9.4s, #31
-	WORD $0x4f3f5548 // shl v8.4s, v10.4s, #31
-	WORD $0x4f3f5569 // shl v9.4s, v11.4s, #31
-	WORD $0x4f3f558a // shl v10.4s, v12.4s, #31
-	FMOVQ 128(R12), F11
-	WORD $0x4e2b1c63 // and v3.16b, v3.16b, v11.16b
-	WORD $0x4e2b1d08 // and v8.16b, v8.16b, v11.16b
-	WORD $0x4e2b1d29 // and v9.16b, v9.16b, v11.16b
-	WORD $0x4e2b1d4a // and v10.16b, v10.16b, v11.16b
-	WORD $0x6e231c83 // eor v3.16b, v4.16b, v3.16b
-	WORD $0x6e281ca4 // eor v4.16b, v5.16b, v8.16b
-	WORD $0x6e291cc5 // eor v5.16b, v6.16b, v9.16b
-	WORD $0x6e2a1ce6 // eor v6.16b, v7.16b, v10.16b
-	FMOVQ 144(R12), F7
-	WORD $0x4e35cc67 // fmla v7.4s, v3.4s, v21.4s
-	FMOVQ 144(R12), F8
-	WORD $0x4e36cc88 // fmla v8.4s, v4.4s, v22.4s
-	FMOVQ 144(R12), F9
-	WORD $0x4e37cca9 // fmla v9.4s, v5.4s, v23.4s
-	FMOVQ 144(R12), F10
-	WORD $0x4e34ccca // fmla v10.4s, v6.4s, v20.4s
-	WORD $0x4e30cc67 // fmla v7.4s, v3.4s, v16.4s
-	WORD $0x4e31cc88 // fmla v8.4s, v4.4s, v17.4s
-	WORD $0x4e32cca9 // fmla v9.4s, v5.4s, v18.4s
-	WORD $0x4e33ccca // fmla v10.4s, v6.4s, v19.4s
-	WORD $0x4e2b1c00 // and v0.16b, v0.16b, v11.16b
-	WORD $0x4e2b1c21 // and v1.16b, v1.16b, v11.16b
-	WORD $0x4e2b1c42 // and v2.16b, v2.16b, v11.16b
-	FMOVQ 48(R3), F3
-	WORD $0x4e2b1c63 // and v3.16b, v3.16b, v11.16b
-	WORD $0x6e201ce0 // eor v0.16b, v7.16b, v0.16b
-	WORD $0x6e211d01 // eor v1.16b, v8.16b, v1.16b
-	WORD $0x6e221d22 // eor v2.16b, v9.16b, v2.16b
-	WORD $0x6e231d43 // eor v3.16b, v10.16b, v3.16b
-	FMOVQ F0, 0(R4)
-	FMOVQ F1, 16(R4)
-	FMOVQ F2, 32(R4)
-	FMOVQ F3, 48(R4)
+	FMOVQ 0(R5),F0
+	FMOVQ 16(R5),F1
+	FMOVQ 32(R5),F2
+	FMOVQ 48(R5),F3
+	fabs_4s(4,0)
+	fabs_4s(5,1)
+	fabs_4s(6,2)
+	fabs_4s(7,3)
+	umax_4s(8,4,5)
+	umax_4s(9,6,7)
+	umax_4s(8,8,9)
+	FMOVQ 0(R12),F9
+	cmhi_4s(8,9,8)
+	mvn_16b(8,8)
+	umaxp_4s(28,8,8)
+	FMOVD F28,R15
+	CBNZ R15,leave
+	FMOVQ 16(R12),F8
+	fadd_4s(9,4,8)
+	fadd_4s(10,5,8)
+	fadd_4s(11,6,8)
+	fadd_4s(12,7,8)
+	fsub_4s(13,9,8)
+	fsub_4s(14,10,8)
+	fsub_4s(15,11,8)
+	fsub_4s(8,12,8)
+	fsub_4s(4,4,13)
+	fsub_4s(5,5,14)
+	fsub_4s(6,6,15)
+	fsub_4s(7,7,8)
+	fadd_4s(8,4,4)
+	fadd_4s(13,5,5)
+	fadd_4s(14,6,6)
+	fadd_4s(15,7,7)
+	FMOVQ 32(R12),F16
+	fmls_4s(16,8,8)
+	FMOVQ 32(R12),F17
+	fmls_4s(17,13,13)
+	FMOVQ 32(R12),F18
+	fmls_4s(18,14,14)
+	FMOVQ 32(R12),F19
+	fmls_4s(19,15,15)
+	FMOVQ 32(R12),F20
+	fsub_4s(21,20,16)
+	fsub_4s(22,20,17)
+	fsub_4s(23,20,18)
+	fsub_4s(20,20,19)
+	fmls_4s(21,8,8)
+	fmls_4s(22,13,13)
+	fmls_4s(23,14,14)
+	fmls_4s(20,15,15)
+	fmul_4s(8,8,8)
+	fmul_4s(13,13,13)
+	fmul_4s(14,14,14)
+	fmul_4s(15,15,15)
+	FMOVQ 48(R12),F24
+	FMOVQ 64(R12),F25
+	fmla_4s(25,24,8)
+	FMOVQ 64(R12),F26
+	fmla_4s(26,24,13)
+	FMOVQ 64(R12),F27
+	fmla_4s(27,24,14)
+	FMOVQ F3,48(R3)
+	FMOVQ 64(R12),F3
+	fmla_4s(3,24,15)
+	FMOVQ 80(R12),F24
+	fmla_4s(24,25,8)
+	FMOVQ 80(R12),F25
+	fmla_4s(25,26,13)
+	FMOVQ 80(R12),F26
+	fmla_4s(26,27,14)
+	FMOVQ 80(R12),F27
+	fmla_4s(27,3,15)
+	FMOVQ 96(R12),F3
+	fmla_4s(3,24,8)
+	FMOVQ 96(R12),F24
+	fmla_4s(24,25,13)
+	FMOVQ 96(R12),F25
+	fmla_4s(25,26,14)
+	FMOVQ 96(R12),F26
+	fmla_4s(26,27,15)
+	FMOVQ 112(R12),F27
+	fadd_4s(21,21,27)
+	fadd_4s(22,22,27)
+	fadd_4s(23,23,27)
+	fadd_4s(20,20,27)
+	fmla_4s(21,8,3)
+	fmla_4s(22,13,24)
+	fmla_4s(23,14,25)
+	fmla_4s(20,15,26)
+	shl_4s(3,9,31)
+	shl_4s(8,10,31)
+	shl_4s(9,11,31)
+	shl_4s(10,12,31)
+	FMOVQ 128(R12),F11
+	and_16b(3,3,11)
+	and_16b(8,8,11)
+	and_16b(9,9,11)
+	and_16b(10,10,11)
+	eor_16b(3,4,3)
+	eor_16b(4,5,8)
+	eor_16b(5,6,9)
+	eor_16b(6,7,10)
+	FMOVQ 144(R12),F7
+	fmla_4s(7,3,21)
+	FMOVQ 144(R12),F8
+	fmla_4s(8,4,22)
+	FMOVQ 144(R12),F9
+	fmla_4s(9,5,23)
+	FMOVQ 144(R12),F10
+	fmla_4s(10,6,20)
+	fmla_4s(7,3,16)
+	fmla_4s(8,4,17)
+	fmla_4s(9,5,18)
+	fmla_4s(10,6,19)
+	and_16b(0,0,11)
+	and_16b(1,1,11)
+	and_16b(2,2,11)
+	FMOVQ 48(R3),F3
+	and_16b(3,3,11)
+	eor_16b(0,7,0)
+	eor_16b(1,8,1)
+	eor_16b(2,9,2)
+	eor_16b(3,10,3)
+	FMOVQ F0,0(R4)
+	FMOVQ F1,16(R4)
+	FMOVQ F2,32(R4)
+	FMOVQ F3,48(R4)
 next:
-	ADD $64, R4, R4
-	ADD $64, R5, R5
-	SUB $16, R0, R0
-	CMP $16, R0
+	ADD $64,R4,R4
+	ADD $64,R5,R5
+	SUB $16,R0,R0
+	CMP $16,R0
 	BGE block
 leave:
 singles:
-	CMP $1, R0
+	CMP $1,R0
 	BLT done
-	MOVZ $4, R1
-	CMP $4, R0
+	MOVZ $4,R1
+	CMP $4,R0
 	BGE single
 tail:
-	MOVD R4, 0(R3)
-	FMOVQ 160(R12), F0
-	FMOVQ F0, 32(R3)
-	ADD $0, R0, R2
+	MOVD R4,0(R3)
+	FMOVQ 160(R12),F0
+	FMOVQ F0,32(R3)
+	ADD $0,R0,R2
 copy1:
-	SUB $1, R2, R2
-	ADD R2<<2, R5, R13
-	FMOVS 0(R13), F0
-	ADD R2<<2, R3, R13
-	FMOVS F0, 32(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<2,R5,R13
+	FMOVS 0(R13),F0
+	ADD R2<<2,R3,R13
+	FMOVS F0,32(R13)
+	CMP $1,R2
 	BGE copy1
-	ADD $16, R3, R4
-	ADD $32, R3, R5
+	ADD $16,R3,R4
+	ADD $32,R3,R5
 single:
-	FMOVQ 0(R5), F0
-	WORD $0x4ea0f801 // fabs v1.4s, v0.4s
-	FMOVQ 0(R12), F2
-	WORD $0x6ea13442 // cmhi v2.4s, v2.4s, v1.4s
-	WORD $0x6e205843 // mvn v3.16b, v2.16b
-	WORD $0x6ea3a47c // umaxp v28.4s, v3.4s, v3.4s
-	FMOVD F28, R15
-	VMOV V1.B16, V4.B16
-	CBNZ R15, rare2
+	FMOVQ 0(R5),F0
+	fabs_4s(1,0)
+	FMOVQ 0(R12),F2
+	cmhi_4s(2,2,1)
+	mvn_16b(3,2)
+	umaxp_4s(28,3,3)
+	FMOVD F28,R15
+	VMOV V1.B16,V4.B16
+	CBNZ R15,rare2
 usual3:
-	FMOVQ 16(R12), F2
-	WORD $0x4e22d485 // fadd v5.4s, v4.4s, v2.4s
-	WORD $0x4ea2d4a2 // fsub v2.4s, v5.4s, v2.4s
-	WORD $0x4ea2d482 // fsub v2.4s, v4.4s, v2.4s
-	WORD $0x4e22d444 // fadd v4.4s, v2.4s, v2.4s
-	FMOVQ 32(R12), F6
-	WORD $0x4ea4cc86 // fmls v6.4s, v4.4s, v4.4s
-	FMOVQ 32(R12), F7
-	WORD $0x4ea6d4e7 // fsub v7.4s, v7.4s, v6.4s
-	WORD $0x4ea4cc87 // fmls v7.4s, v4.4s, v4.4s
-	WORD $0x6e24dc84 // fmul v4.4s, v4.4s, v4.4s
-	FMOVQ 48(R12), F8
-	FMOVQ 64(R12), F9
-	WORD $0x4e24cd09 // fmla v9.4s, v8.4s, v4.4s
-	FMOVQ 80(R12), F8
-	WORD $0x4e24cd28 // fmla v8.4s, v9.4s, v4.4s
-	FMOVQ 96(R12), F9
-	WORD $0x4e24cd09 // fmla v9.4s, v8.4s, v4.4s
-	FMOVQ 112(R12), F8
-	WORD $0x4e28d4e7 // fadd v7.4s, v7.4s, v8.4s
-	WORD $0x4e29cc87 // fmla v7.4s, v4.4s, v9.4s
-	WORD $0x4f3f54a4 // shl v4.4s, v5.4s, #31
-	FMOVQ 128(R12), F5
-	WORD $0x4e251c84 // and v4.16b, v4.16b, v5.16b
-	WORD $0x6e241c42 // eor v2.16b, v2.16b, v4.16b
-	FMOVQ 144(R12), F4
-	WORD $0x4e27cc44 // fmla v4.4s, v2.4s, v7.4s
-	WORD $0x4e26cc44 // fmla v4.4s, v2.4s, v6.4s
-	WORD $0x4e251c00 // and v0.16b, v0.16b, v5.16b
-	WORD $0x6e201c80 // eor v0.16b, v4.16b, v0.16b
-	WORD $0x6ea3a47c // umaxp v28.4s, v3.4s, v3.4s
-	FMOVD F28, R15
-	CBNZ R15, rare4
+	FMOVQ 16(R12),F2
+	fadd_4s(5,4,2)
+	fsub_4s(2,5,2)
+	fsub_4s(2,4,2)
+	fadd_4s(4,2,2)
+	FMOVQ 32(R12),F6
+	fmls_4s(6,4,4)
+	FMOVQ 32(R12),F7
+	fsub_4s(7,7,6)
+	fmls_4s(7,4,4)
+	fmul_4s(4,4,4)
+	FMOVQ 48(R12),F8
+	FMOVQ 64(R12),F9
+	fmla_4s(9,8,4)
+	FMOVQ 80(R12),F8
+	fmla_4s(8,9,4)
+	FMOVQ 96(R12),F9
+	fmla_4s(9,8,4)
+	FMOVQ 112(R12),F8
+	fadd_4s(7,7,8)
+	fmla_4s(7,4,9)
+	shl_4s(4,5,31)
+	FMOVQ 128(R12),F5
+	and_16b(4,4,5)
+	eor_16b(2,2,4)
+	FMOVQ 144(R12),F4
+	fmla_4s(4,2,7)
+	fmla_4s(4,2,6)
+	and_16b(0,0,5)
+	eor_16b(0,4,0)
+	umaxp_4s(28,3,3)
+	FMOVD F28,R15
+	CBNZ R15,rare4
 usual5:
-	FMOVQ F0, 0(R4)
-	ADD $16, R4, R4
-	ADD $16, R5, R5
-	SUB $4, R0, R0
-	CMP $1, R0
+	FMOVQ F0,0(R4)
+	ADD $16,R4,R4
+	ADD $16,R5,R5
+	SUB $4,R0,R0
+	CMP $1,R0
 	BLT finish
-	CMP $4, R0
+	CMP $4,R0
 	BLT tail
-	SUB $1, R1, R1
-	CMP $0, R1
+	SUB $1,R1,R1
+	CMP $0,R1
 	BGE single
 	B blocks
 finish:
-	CMP $0, R0
+	CMP $0,R0
 	BGE done
-	MOVD 0(R3), R4
-	ADD $4, R0, R2
+	MOVD 0(R3),R4
+	ADD $4,R0,R2
 copy6:
-	SUB $1, R2, R2
-	ADD R2<<2, R3, R13
-	FMOVS 16(R13), F0
-	ADD R2<<2, R4, R13
-	FMOVS F0, 0(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<2,R3,R13
+	FMOVS 16(R13),F0
+	ADD R2<<2,R4,R13
+	FMOVS F0,0(R13)
+	CMP $1,R2
 	BGE copy6
 done:
 	RET
 rare2:
-	MOVZ $4, R1
-	FMOVQ 176(R12), F4
-	WORD $0x6e24dc24 // fmul v4.4s, v1.4s, v4.4s
-	WORD $0x4ea19884 // frintz v4.4s, v4.4s
-	FMOVQ 192(R12), F5
-	VMOV V1.B16, V6.B16
-	WORD $0x4e25cc86 // fmla v6.4s, v4.4s, v5.4s
-	WORD $0x6ea21c26 // bit v6.16b, v1.16b, v2.16b
-	VMOV V6.B16, V4.B16
+	MOVZ $4,R1
+	FMOVQ 176(R12),F4
+	fmul_4s(4,1,4)
+	frintz_4s(4,4)
+	FMOVQ 192(R12),F5
+	VMOV V1.B16,V6.B16
+	fmla_4s(6,4,5)
+	bit_16b(6,1,2)
+	VMOV V6.B16,V4.B16
 	B usual3
 rare4:
-	MOVZ $4, R1
-	FMOVQ 208(R12), F2
-	WORD $0x6ea1e441 // fcmgt v1.4s, v2.4s, v1.4s
-	FMOVQ 224(R12), F2
-	WORD $0x6ee11c40 // bif v0.16b, v2.16b, v1.16b
+	MOVZ $4,R1
+	FMOVQ 208(R12),F2
+	fcmgt_4s(1,2,1)
+	FMOVQ 224(R12),F2
+	bif_16b(0,2,1)
 	B usual5
 
-#define AT(offset, word) DATA SinPiF32<>+offset(SB)/8, $word
-AT(0,0x4880000048800000); AT(8,0x4880000048800000); AT(16,0x4b4000004b400000); AT(24,0x4b4000004b400000)
-AT(32,0x40490fdb40490fdb); AT(40,0x40490fdb40490fdb); AT(48,0x399f4a68399f4a68); AT(56,0x399f4a68399f4a68)
-AT(64,0xbc192e05bc192e05); AT(72,0xbc192e05bc192e05); AT(80,0x3e2334ac3e2334ac); AT(88,0x3e2334ac3e2334ac)
-AT(96,0xbe95778dbe95778d); AT(104,0xbe95778dbe95778d); AT(112,0xb3bbbd2eb3bbbd2e); AT(120,0xb3bbbd2eb3bbbd2e)
-AT(128,0x8000000080000000); AT(136,0x8000000080000000); AT(144,0x0); AT(152,0x0)
-AT(160,0x3f4000003f400000); AT(168,0x3f4000003f400000); AT(176,0x3f0000003f000000); AT(184,0x3f0000003f000000)
-AT(192,0xc0000000c0000000); AT(200,0xc0000000c0000000); AT(208,0x7f8000007f800000); AT(216,0x7f8000007f800000)
-AT(224,0x7fc000007fc00000); AT(232,0x7fc000007fc00000)
-#undef AT
-GLOBL SinPiF32<>(SB), RODATA|NOPTR, $240
+#define SYMBOL SinPiF32<>
+PAIRS(0,0x4880000048800000,0x4b4000004b400000)
+PAIRS(32,0x40490fdb40490fdb,0x399f4a68399f4a68)
+PAIRS(64,0xbc192e05bc192e05,0x3e2334ac3e2334ac)
+PAIRS(96,0xbe95778dbe95778d,0xb3bbbd2eb3bbbd2e)
+PAIRS(128,0x8000000080000000,0x0)
+PAIRS(160,0x3f4000003f400000,0x3f0000003f000000)
+PAIRS(192,0xc0000000c0000000,0x7f8000007f800000)
+ONE(224,0x7fc000007fc00000)
+ONE(232,0x7fc000007fc00000)
+GLOBL SYMBOL(SB),RODATA|NOPTR,$240
+#undef SYMBOL
 
-TEXT ·SinPiF64NEON(SB), $64-24
-	MOVD dst+0(FP), R4
-	MOVD x+8(FP), R5
-	MOVD count+16(FP), R0
-	ADD $16, RSP, R3
-	MOVD $SinPiF64<>(SB), R12
+TEXT ·SinPiF64NEON(SB),$64-24
+	MOVD dst+0(FP),R4
+	MOVD x+8(FP),R5
+	MOVD count+16(FP),R0
+	ADD $16,RSP,R3
+	MOVD $SinPiF64<>(SB),R12
 blocks:
-	CMP $6, R0
+	CMP $6,R0
 	BLT singles
 block:
-	FMOVQ 0(R5), F0
-	FMOVQ 16(R5), F1
-	FMOVQ 32(R5), F2
-	WORD $0x4ee0f803 // fabs v3.2d, v0.2d
-	WORD $0x4ee0f824 // fabs v4.2d, v1.2d
-	WORD $0x4ee0f845 // fabs v5.2d, v2.2d
-	WORD $0x6ea56486 // umax v6.4s, v4.4s, v5.4s
-	WORD $0x6ea66466 // umax v6.4s, v3.4s, v6.4s
-	FMOVQ 0(R12), F7
-	WORD $0x6ee634e6 // cmhi v6.2d, v7.2d, v6.2d
-	WORD $0x6e2058c6 // mvn v6.16b, v6.16b
-	WORD $0x6ea6a4dc // umaxp v28.4s, v6.4s, v6.4s
-	FMOVD F28, R15
-	CBNZ R15, leave
-	FMOVQ 16(R12), F6
-	WORD $0x4e66d467 // fadd v7.2d, v3.2d, v6.2d
-	WORD $0x4e66d488 // fadd v8.2d, v4.2d, v6.2d
-	WORD $0x4e66d4a9 // fadd v9.2d, v5.2d, v6.2d
-	WORD $0x4ee6d4ea // fsub v10.2d, v7.2d, v6.2d
-	WORD $0x4ee6d50b // fsub v11.2d, v8.2d, v6.2d
-	WORD $0x4ee6d526 // fsub v6.2d, v9.2d, v6.2d
-	WORD $0x4eead463 // fsub v3.2d, v3.2d, v10.2d
-	WORD $0x4eebd484 // fsub v4.2d, v4.2d, v11.2d
-	WORD $0x4ee6d4a5 // fsub v5.2d, v5.2d, v6.2d
-	WORD $0x4e63d466 // fadd v6.2d, v3.2d, v3.2d
-	WORD $0x4e64d48a // fadd v10.2d, v4.2d, v4.2d
-	WORD $0x4e65d4ab // fadd v11.2d, v5.2d, v5.2d
-	FMOVQ 32(R12), F12
-	WORD $0x4ee6cccc // fmls v12.2d, v6.2d, v6.2d
-	FMOVQ 32(R12), F13
-	WORD $0x4eeacd4d // fmls v13.2d, v10.2d, v10.2d
-	FMOVQ 32(R12), F14
-	WORD $0x4eebcd6e // fmls v14.2d, v11.2d, v11.2d
-	FMOVQ 32(R12), F15
-	WORD $0x4eecd5f0 // fsub v16.2d, v15.2d, v12.2d
-	WORD $0x4eedd5f1 // fsub v17.2d, v15.2d, v13.2d
-	WORD $0x4eeed5ef // fsub v15.2d, v15.2d, v14.2d
-	WORD $0x4ee6ccd0 // fmls v16.2d, v6.2d, v6.2d
-	WORD $0x4eeacd51 // fmls v17.2d, v10.2d, v10.2d
-	WORD $0x4eebcd6f // fmls v15.2d, v11.2d, v11.2d
-	WORD $0x6e66dcc6 // fmul v6.2d, v6.2d, v6.2d
-	WORD $0x6e6add4a // fmul v10.2d, v10.2d, v10.2d
-	WORD $0x6e6bdd6b // fmul v11.2d, v11.2d, v11.2d
-	WORD $0x6e66dcd2 // fmul v18.2d, v6.2d, v6.2d
-	WORD $0x6e6add53 // fmul v19.2d, v10.2d, v10.2d
-	WORD $0x6e6bdd74 // fmul v20.2d, v11.2d, v11.2d
-	FMOVQ 48(R12), F21
-	FMOVQ 64(R12), F22
-	WORD $0x4e66ceb6 // fmla v22.2d, v21.2d, v6.2d
-	FMOVQ 64(R12), F23
-	WORD $0x4e6aceb7 // fmla v23.2d, v21.2d, v10.2d
-	FMOVQ 64(R12), F24
-	WORD $0x4e6bceb8 // fmla v24.2d, v21.2d, v11.2d
-	FMOVQ 80(R12), F21
-	WORD $0x4e72ceb6 // fmla v22.2d, v21.2d, v18.2d
-	WORD $0x4e73ceb7 // fmla v23.2d, v21.2d, v19.2d
-	WORD $0x4e74ceb8 // fmla v24.2d, v21.2d, v20.2d
-	FMOVQ 96(R12), F21
-	FMOVQ 112(R12), F25
-	WORD $0x4e66ceb9 // fmla v25.2d, v21.2d, v6.2d
-	FMOVQ 112(R12), F26
-	WORD $0x4e6aceba // fmla v26.2d, v21.2d, v10.2d
-	FMOVQ 112(R12), F27
-	WORD $0x4e6bcebb // fmla v27.2d, v21.2d, v11.2d
-	WORD $0x4e72ced9 // fmla v25.2d, v22.2d, v18.2d
-	WORD $0x4e73cefa // fmla v26.2d, v23.2d, v19.2d
-	WORD $0x4e74cf1b // fmla v27.2d, v24.2d, v20.2d
-	FMOVQ 128(R12), F21
-	FMOVQ 144(R12), F22
-	WORD $0x4e66ceb6 // fmla v22.2d, v21.2d, v6.2d
-	FMOVQ 144(R12), F23
-	WORD $0x4e6aceb7 // fmla v23.2d, v21.2d, v10.2d
-	FMOVQ 144(R12), F24
-	WORD $0x4e6bceb8 // fmla v24.2d, v21.2d, v11.2d
-	WORD $0x4e72cf36 // fmla v22.2d, v25.2d, v18.2d
-	WORD $0x4e73cf57 // fmla v23.2d, v26.2d, v19.2d
-	WORD $0x4e74cf78 // fmla v24.2d, v27.2d, v20.2d
-	FMOVQ 160(R12), F18
-	WORD $0x4e66ced2 // fmla v18.2d, v22.2d, v6.2d
-	FMOVQ 160(R12), F19
-	WORD $0x4e6acef3 // fmla v19.2d, v23.2d, v10.2d
-	FMOVQ 160(R12), F20
-	WORD $0x4e6bcf14 // fmla v20.2d, v24.2d, v11.2d
-	FMOVQ 176(R12), F21
-	WORD $0x4e75d610 // fadd v16.2d, v16.2d, v21.2d
-	WORD $0x4e75d631 // fadd v17.2d, v17.2d, v21.2d
-	WORD $0x4e75d5ef // fadd v15.2d, v15.2d, v21.2d
-	WORD $0x4e72ccd0 // fmla v16.2d, v6.2d, v18.2d
-	WORD $0x4e73cd51 // fmla v17.2d, v10.2d, v19.2d
-	WORD $0x4e74cd6f // fmla v15.2d, v11.2d, v20.2d
-	WORD $0x4f7f54e6 // shl v6.2d, v7.2d, #63
-	WORD $0x4f7f5507 // shl v7.2d, v8.2d, #63
-	WORD $0x4f7f5528 // shl v8.2d, v9.2d, #63
-	FMOVQ 192(R12), F9
-	WORD $0x4e291cc6 // and v6.16b, v6.16b, v9.16b
-	WORD $0x4e291ce7 // and v7.16b, v7.16b, v9.16b
-	WORD $0x4e291d08 // and v8.16b, v8.16b, v9.16b
-	WORD $0x6e261c63 // eor v3.16b, v3.16b, v6.16b
-	WORD $0x6e271c84 // eor v4.16b, v4.16b, v7.16b
-	WORD $0x6e281ca5 // eor v5.16b, v5.16b, v8.16b
-	FMOVQ 208(R12), F6
-	WORD $0x4e70cc66 // fmla v6.2d, v3.2d, v16.2d
-	FMOVQ 208(R12), F7
-	WORD $0x4e71cc87 // fmla v7.2d, v4.2d, v17.2d
-	FMOVQ 208(R12), F8
-	WORD $0x4e6fcca8 // fmla v8.2d, v5.2d, v15.2d
-	WORD $0x4e6ccc66 // fmla v6.2d, v3.2d, v12.2d
-	WORD $0x4e6dcc87 // fmla v7.2d, v4.2d, v13.2d
-	WORD $0x4e6ecca8 // fmla v8.2d, v5.2d, v14.2d
-	WORD $0x4e291c00 // and v0.16b, v0.16b, v9.16b
-	WORD $0x4e291c21 // and v1.16b, v1.16b, v9.16b
-	WORD $0x4e291c42 // and v2.16b, v2.16b, v9.16b
-	WORD $0x6e201cc0 // eor v0.16b, v6.16b, v0.16b
-	WORD $0x6e211ce1 // eor v1.16b, v7.16b, v1.16b
-	WORD $0x6e221d02 // eor v2.16b, v8.16b, v2.16b
-	FMOVQ F0, 0(R4)
-	FMOVQ F1, 16(R4)
-	FMOVQ F2, 32(R4)
+	FMOVQ 0(R5),F0
+	FMOVQ 16(R5),F1
+	FMOVQ 32(R5),F2
+	fabs_2d(3,0)
+	fabs_2d(4,1)
+	fabs_2d(5,2)
+	umax_4s(6,4,5)
+	umax_4s(6,3,6)
+	FMOVQ 0(R12),F7
+	cmhi_2d(6,7,6)
+	mvn_16b(6,6)
+	umaxp_4s(28,6,6)
+	FMOVD F28,R15
+	CBNZ R15,leave
+	FMOVQ 16(R12),F6
+	fadd_2d(7,3,6)
+	fadd_2d(8,4,6)
+	fadd_2d(9,5,6)
+	fsub_2d(10,7,6)
+	fsub_2d(11,8,6)
+	fsub_2d(6,9,6)
+	fsub_2d(3,3,10)
+	fsub_2d(4,4,11)
+	fsub_2d(5,5,6)
+	fadd_2d(6,3,3)
+	fadd_2d(10,4,4)
+	fadd_2d(11,5,5)
+	FMOVQ 32(R12),F12
+	fmls_2d(12,6,6)
+	FMOVQ 32(R12),F13
+	fmls_2d(13,10,10)
+	FMOVQ 32(R12),F14
+	fmls_2d(14,11,11)
+	FMOVQ 32(R12),F15
+	fsub_2d(16,15,12)
+	fsub_2d(17,15,13)
+	fsub_2d(15,15,14)
+	fmls_2d(16,6,6)
+	fmls_2d(17,10,10)
+	fmls_2d(15,11,11)
+	fmul_2d(6,6,6)
+	fmul_2d(10,10,10)
+	fmul_2d(11,11,11)
+	fmul_2d(18,6,6)
+	fmul_2d(19,10,10)
+	fmul_2d(20,11,11)
+	FMOVQ 48(R12),F21
+	FMOVQ 64(R12),F22
+	fmla_2d(22,21,6)
+	FMOVQ 64(R12),F23
+	fmla_2d(23,21,10)
+	FMOVQ 64(R12),F24
+	fmla_2d(24,21,11)
+	FMOVQ 80(R12),F21
+	fmla_2d(22,21,18)
+	fmla_2d(23,21,19)
+	fmla_2d(24,21,20)
+	FMOVQ 96(R12),F21
+	FMOVQ 112(R12),F25
+	fmla_2d(25,21,6)
+	FMOVQ 112(R12),F26
+	fmla_2d(26,21,10)
+	FMOVQ 112(R12),F27
+	fmla_2d(27,21,11)
+	fmla_2d(25,22,18)
+	fmla_2d(26,23,19)
+	fmla_2d(27,24,20)
+	FMOVQ 128(R12),F21
+	FMOVQ 144(R12),F22
+	fmla_2d(22,21,6)
+	FMOVQ 144(R12),F23
+	fmla_2d(23,21,10)
+	FMOVQ 144(R12),F24
+	fmla_2d(24,21,11)
+	fmla_2d(22,25,18)
+	fmla_2d(23,26,19)
+	fmla_2d(24,27,20)
+	FMOVQ 160(R12),F18
+	fmla_2d(18,22,6)
+	FMOVQ 160(R12),F19
+	fmla_2d(19,23,10)
+	FMOVQ 160(R12),F20
+	fmla_2d(20,24,11)
+	FMOVQ 176(R12),F21
+	fadd_2d(16,16,21)
+	fadd_2d(17,17,21)
+	fadd_2d(15,15,21)
+	fmla_2d(16,6,18)
+	fmla_2d(17,10,19)
+	fmla_2d(15,11,20)
+	shl_2d(6,7,63)
+	shl_2d(7,8,63)
+	shl_2d(8,9,63)
+	FMOVQ 192(R12),F9
+	and_16b(6,6,9)
+	and_16b(7,7,9)
+	and_16b(8,8,9)
+	eor_16b(3,3,6)
+	eor_16b(4,4,7)
+	eor_16b(5,5,8)
+	FMOVQ 208(R12),F6
+	fmla_2d(6,3,16)
+	FMOVQ 208(R12),F7
+	fmla_2d(7,4,17)
+	FMOVQ 208(R12),F8
+	fmla_2d(8,5,15)
+	fmla_2d(6,3,12)
+	fmla_2d(7,4,13)
+	fmla_2d(8,5,14)
+	and_16b(0,0,9)
+	and_16b(1,1,9)
+	and_16b(2,2,9)
+	eor_16b(0,6,0)
+	eor_16b(1,7,1)
+	eor_16b(2,8,2)
+	FMOVQ F0,0(R4)
+	FMOVQ F1,16(R4)
+	FMOVQ F2,32(R4)
 next:
-	ADD $48, R4, R4
-	ADD $48, R5, R5
-	SUB $6, R0, R0
-	CMP $6, R0
+	ADD $48,R4,R4
+	ADD $48,R5,R5
+	SUB $6,R0,R0
+	CMP $6,R0
 	BGE block
 leave:
 singles:
-	CMP $1, R0
+	CMP $1,R0
 	BLT done
-	MOVZ $3, R1
-	CMP $2, R0
+	MOVZ $3,R1
+	CMP $2,R0
 	BGE single
 tail:
-	MOVD R4, 0(R3)
-	FMOVQ 224(R12), F0
-	FMOVQ F0, 32(R3)
-	ADD $0, R0, R2
+	MOVD R4,0(R3)
+	FMOVQ 224(R12),F0
+	FMOVQ F0,32(R3)
+	ADD $0,R0,R2
 copy1:
-	SUB $1, R2, R2
-	ADD R2<<3, R5, R13
-	FMOVD 0(R13), F0
-	ADD R2<<3, R3, R13
-	FMOVD F0, 32(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<3,R5,R13
+	FMOVD 0(R13),F0
+	ADD R2<<3,R3,R13
+	FMOVD F0,32(R13)
+	CMP $1,R2
 	BGE copy1
-	ADD $16, R3, R4
-	ADD $32, R3, R5
+	ADD $16,R3,R4
+	ADD $32,R3,R5
 single:
-	FMOVQ 0(R5), F0
-	WORD $0x4ee0f801 // fabs v1.2d, v0.2d
-	FMOVQ 0(R12), F2
-	WORD $0x6ee13442 // cmhi v2.2d, v2.2d, v1.2d
-	WORD $0x6e205843 // mvn v3.16b, v2.16b
-	WORD $0x6ea3a47c // umaxp v28.4s, v3.4s, v3.4s
-	FMOVD F28, R15
-	VMOV V1.B16, V4.B16
-	CBNZ R15, rare2
+	FMOVQ 0(R5),F0
+	fabs_2d(1,0)
+	FMOVQ 0(R12),F2
+	cmhi_2d(2,2,1)
+	mvn_16b(3,2)
+	umaxp_4s(28,3,3)
+	FMOVD F28,R15
+	VMOV V1.B16,V4.B16
+	CBNZ R15,rare2
 usual3:
-	FMOVQ 16(R12), F2
-	WORD $0x4e62d485 // fadd v5.2d, v4.2d, v2.2d
-	WORD $0x4ee2d4a2 // fsub v2.2d, v5.2d, v2.2d
-	WORD $0x4ee2d482 // fsub v2.2d, v4.2d, v2.2d
-	WORD $0x4e62d444 // fadd v4.2d, v2.2d, v2.2d
-	FMOVQ 32(R12), F6
-	WORD $0x4ee4cc86 // fmls v6.2d, v4.2d, v4.2d
-	FMOVQ 32(R12), F7
-	WORD $0x4ee6d4e7 // fsub v7.2d, v7.2d, v6.2d
-	WORD $0x4ee4cc87 // fmls v7.2d, v4.2d, v4.2d
-	WORD $0x6e64dc84 // fmul v4.2d, v4.2d, v4.2d
-	WORD $0x6e64dc88 // fmul v8.2d, v4.2d, v4.2d
-	FMOVQ 48(R12), F9
-	FMOVQ 64(R12), F10
-	WORD $0x4e64cd2a // fmla v10.2d, v9.2d, v4.2d
-	FMOVQ 80(R12), F9
-	WORD $0x4e68cd2a // fmla v10.2d, v9.2d, v8.2d
-	FMOVQ 96(R12), F9
-	FMOVQ 112(R12), F11
-	WORD $0x4e64cd2b // fmla v11.2d, v9.2d, v4.2d
-	WORD $0x4e68cd4b // fmla v11.2d, v10.2d, v8.2d
-	FMOVQ 128(R12), F9
-	FMOVQ 144(R12), F10
-	WORD $0x4e64cd2a // fmla v10.2d, v9.2d, v4.2d
-	WORD $0x4e68cd6a // fmla v10.2d, v11.2d, v8.2d
-	FMOVQ 160(R12), F8
-	WORD $0x4e64cd48 // fmla v8.2d, v10.2d, v4.2d
-	FMOVQ 176(R12), F9
-	WORD $0x4e69d4e7 // fadd v7.2d, v7.2d, v9.2d
-	WORD $0x4e68cc87 // fmla v7.2d, v4.2d, v8.2d
-	WORD $0x4f7f54a4 // shl v4.2d, v5.2d, #63
-	FMOVQ 192(R12), F5
-	WORD $0x4e251c84 // and v4.16b, v4.16b, v5.16b
-	WORD $0x6e241c42 // eor v2.16b, v2.16b, v4.16b
-	FMOVQ 208(R12), F4
-	WORD $0x4e67cc44 // fmla v4.2d, v2.2d, v7.2d
-	WORD $0x4e66cc44 // fmla v4.2d, v2.2d, v6.2d
-	WORD $0x4e251c00 // and v0.16b, v0.16b, v5.16b
-	WORD $0x6e201c80 // eor v0.16b, v4.16b, v0.16b
-	WORD $0x6ea3a47c // umaxp v28.4s, v3.4s, v3.4s
-	FMOVD F28, R15
-	CBNZ R15, rare4
+	FMOVQ 16(R12),F2
+	fadd_2d(5,4,2)
+	fsub_2d(2,5,2)
+	fsub_2d(2,4,2)
+	fadd_2d(4,2,2)
+	FMOVQ 32(R12),F6
+	fmls_2d(6,4,4)
+	FMOVQ 32(R12),F7
+	fsub_2d(7,7,6)
+	fmls_2d(7,4,4)
+	fmul_2d(4,4,4)
+	fmul_2d(8,4,4)
+	FMOVQ 48(R12),F9
+	FMOVQ 64(R12),F10
+	fmla_2d(10,9,4)
+	FMOVQ 80(R12),F9
+	fmla_2d(10,9,8)
+	FMOVQ 96(R12),F9
+	FMOVQ 112(R12),F11
+	fmla_2d(11,9,4)
+	fmla_2d(11,10,8)
+	FMOVQ 128(R12),F9
+	FMOVQ 144(R12),F10
+	fmla_2d(10,9,4)
+	fmla_2d(10,11,8)
+	FMOVQ 160(R12),F8
+	fmla_2d(8,10,4)
+	FMOVQ 176(R12),F9
+	fadd_2d(7,7,9)
+	fmla_2d(7,4,8)
+	shl_2d(4,5,63)
+	FMOVQ 192(R12),F5
+	and_16b(4,4,5)
+	eor_16b(2,2,4)
+	FMOVQ 208(R12),F4
+	fmla_2d(4,2,7)
+	fmla_2d(4,2,6)
+	and_16b(0,0,5)
+	eor_16b(0,4,0)
+	umaxp_4s(28,3,3)
+	FMOVD F28,R15
+	CBNZ R15,rare4
 usual5:
-	FMOVQ F0, 0(R4)
-	ADD $16, R4, R4
-	ADD $16, R5, R5
-	SUB $2, R0, R0
-	CMP $1, R0
+	FMOVQ F0,0(R4)
+	ADD $16,R4,R4
+	ADD $16,R5,R5
+	SUB $2,R0,R0
+	CMP $1,R0
 	BLT finish
-	CMP $2, R0
+	CMP $2,R0
 	BLT tail
-	SUB $1, R1, R1
-	CMP $0, R1
+	SUB $1,R1,R1
+	CMP $0,R1
 	BGE single
 	B blocks
 finish:
-	CMP $0, R0
+	CMP $0,R0
 	BGE done
-	MOVD 0(R3), R4
-	ADD $2, R0, R2
+	MOVD 0(R3),R4
+	ADD $2,R0,R2
 copy6:
-	SUB $1, R2, R2
-	ADD R2<<3, R3, R13
-	FMOVD 16(R13), F0
-	ADD R2<<3, R4, R13
-	FMOVD F0, 0(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<3,R3,R13
+	FMOVD 16(R13),F0
+	ADD R2<<3,R4,R13
+	FMOVD F0,0(R13)
+	CMP $1,R2
 	BGE copy6
 done:
 	RET
 rare2:
-	MOVZ $3, R1
-	FMOVQ 240(R12), F4
-	WORD $0x6e64dc24 // fmul v4.2d, v1.2d, v4.2d
-	WORD $0x4ee19884 // frintz v4.2d, v4.2d
-	FMOVQ 256(R12), F5
-	VMOV V1.B16, V6.B16
-	WORD $0x4e65cc86 // fmla v6.2d, v4.2d, v5.2d
-	WORD $0x6ea21c26 // bit v6.16b, v1.16b, v2.16b
-	VMOV V6.B16, V4.B16
+	MOVZ $3,R1
+	FMOVQ 240(R12),F4
+	fmul_2d(4,1,4)
+	frintz_2d(4,4)
+	FMOVQ 256(R12),F5
+	VMOV V1.B16,V6.B16
+	fmla_2d(6,4,5)
+	bit_16b(6,1,2)
+	VMOV V6.B16,V4.B16
 	B usual3
 rare4:
-	MOVZ $3, R1
-	FMOVQ 272(R12), F2
-	WORD $0x6ee1e441 // fcmgt v1.2d, v2.2d, v1.2d
-	FMOVQ 288(R12), F2
-	WORD $0x6ee11c40 // bif v0.16b, v2.16b, v1.16b
+	MOVZ $3,R1
+	FMOVQ 272(R12),F2
+	fcmgt_2d(1,2,1)
+	FMOVQ 288(R12),F2
+	bif_16b(0,2,1)
 	B usual5
 
-#define AT(offset, word) DATA SinPiF64<>+offset(SB)/8, $word
-AT(0,0x42e0000000000000); AT(8,0x42e0000000000000); AT(16,0x4338000000000000); AT(24,0x4338000000000000)
-AT(32,0x400921fb54442d18); AT(40,0x400921fb54442d18); AT(48,0xbe16f7c64ae06527); AT(56,0xbe16f7c64ae06527)
-AT(64,0x3e7e8f3726e16919); AT(72,0x3e7e8f3726e16919); AT(80,0x3da9d7628361ec5a); AT(88,0x3da9d7628361ec5a)
-AT(96,0xbede3074e239cd85); AT(104,0xbede3074e239cd85); AT(112,0x3f350783485a5f4f); AT(120,0x3f350783485a5f4f)
-AT(128,0xbf832d2cce6288cc); AT(136,0xbf832d2cce6288cc); AT(144,0x3fc466bc6775aa9a); AT(152,0x3fc466bc6775aa9a)
-AT(160,0xbfd2aef39896f94a); AT(168,0xbfd2aef39896f94a); AT(176,0x3ca1a62633145c07); AT(184,0x3ca1a62633145c07)
-AT(192,0x8000000000000000); AT(200,0x8000000000000000); AT(208,0x0); AT(216,0x0)
-AT(224,0x3fe8000000000000); AT(232,0x3fe8000000000000); AT(240,0x3fe0000000000000); AT(248,0x3fe0000000000000)
-AT(256,0xc000000000000000); AT(264,0xc000000000000000); AT(272,0x7ff0000000000000); AT(280,0x7ff0000000000000)
-AT(288,0x7ff8000000000000); AT(296,0x7ff8000000000000)
-#undef AT
-GLOBL SinPiF64<>(SB), RODATA|NOPTR, $304
+#define SYMBOL SinPiF64<>
+PAIRS(0,0x42e0000000000000,0x4338000000000000)
+PAIRS(32,0x400921fb54442d18,0xbe16f7c64ae06527)
+PAIRS(64,0x3e7e8f3726e16919,0x3da9d7628361ec5a)
+PAIRS(96,0xbede3074e239cd85,0x3f350783485a5f4f)
+PAIRS(128,0xbf832d2cce6288cc,0x3fc466bc6775aa9a)
+PAIRS(160,0xbfd2aef39896f94a,0x3ca1a62633145c07)
+PAIRS(192,0x8000000000000000,0x0)
+PAIRS(224,0x3fe8000000000000,0x3fe0000000000000)
+PAIRS(256,0xc000000000000000,0x7ff0000000000000)
+ONE(288,0x7ff8000000000000)
+ONE(296,0x7ff8000000000000)
+GLOBL SYMBOL(SB),RODATA|NOPTR,$304
+#undef SYMBOL

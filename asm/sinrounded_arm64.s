@@ -4,672 +4,678 @@
 
 #include "textflag.h"
 
-TEXT ·SinRoundedF32ToNearestEvenNEON(SB), $80-24
-	MOVD dst+0(FP), R4
-	MOVD x+8(FP), R5
-	MOVD count+16(FP), R0
-	ADD $16, RSP, R3
-	MOVD $SinRoundedF32ToNearestEven<>(SB), R12
+#define ONE(at,a) DATA SYMBOL+at(SB)/8,$a
+#define FOUR(at,a,b,c,d) ONE(at,a); ONE(at+8,b); ONE(at+16,c); ONE(at+24,d)
+#define PAIRS(at,a,b) FOUR(at,a,a,b,b)
+#include "macros_arm64.h"
+
+TEXT ·SinRoundedF32ToNearestEvenNEON(SB),$80-24
+	MOVD dst+0(FP),R4
+	MOVD x+8(FP),R5
+	MOVD count+16(FP),R0
+	ADD $16,RSP,R3
+	MOVD $SinRoundedF32ToNearestEven<>(SB),R12
 blocks:
-	CMP $12, R0
+	CMP $12,R0
 	BLT singles
-	FMOVQ 0(R12), F27
-	FMOVQ 16(R12), F26
-	FMOVQ 32(R12), F25
-	FMOVQ 48(R12), F24
-	FMOVQ 64(R12), F23
+	FMOVQ 0(R12),F27
+	FMOVQ 16(R12),F26
+	FMOVQ 32(R12),F25
+	FMOVQ 48(R12),F24
+	FMOVQ 64(R12),F23
 block:
-	FMOVQ 0(R5), F0
-	FMOVQ 16(R5), F1
-	FMOVQ 32(R5), F2
-	WORD $0x4ea0f803 // fabs v3.4s, v0.4s
-	WORD $0x4ea0f824 // fabs v4.4s, v1.4s
-	WORD $0x4ea0f845 // fabs v5.4s, v2.4s
-	WORD $0x0e617806 // fcvtl v6.2d, v0.2s
-	WORD $0x4e617800 // fcvtl2 v0.2d, v0.4s
-	WORD $0x0e617827 // fcvtl v7.2d, v1.2s
-	WORD $0x4e617821 // fcvtl2 v1.2d, v1.4s
-	WORD $0x0e617848 // fcvtl v8.2d, v2.2s
-	WORD $0x4e617842 // fcvtl2 v2.2d, v2.4s
-	VMOV V26.B16, V9.B16
-	WORD $0x4e7bccc9 // fmla v9.2d, v6.2d, v27.2d
-	VMOV V26.B16, V10.B16
-	WORD $0x4e7bcc0a // fmla v10.2d, v0.2d, v27.2d
-	VMOV V26.B16, V11.B16
-	WORD $0x4e7bcceb // fmla v11.2d, v7.2d, v27.2d
-	VMOV V26.B16, V12.B16
-	WORD $0x4e7bcc2c // fmla v12.2d, v1.2d, v27.2d
-	VMOV V26.B16, V13.B16
-	WORD $0x4e7bcd0d // fmla v13.2d, v8.2d, v27.2d
-	VMOV V26.B16, V14.B16
-	WORD $0x4e7bcc4e // fmla v14.2d, v2.2d, v27.2d
-	WORD $0x4efad52f // fsub v15.2d, v9.2d, v26.2d
-	WORD $0x4efad550 // fsub v16.2d, v10.2d, v26.2d
-	WORD $0x4efad571 // fsub v17.2d, v11.2d, v26.2d
-	WORD $0x4efad592 // fsub v18.2d, v12.2d, v26.2d
-	WORD $0x4efad5b3 // fsub v19.2d, v13.2d, v26.2d
-	WORD $0x4efad5d4 // fsub v20.2d, v14.2d, v26.2d
-	WORD $0x4f7f5529 // shl v9.2d, v9.2d, #63
-	WORD $0x4f7f554a // shl v10.2d, v10.2d, #63
-	WORD $0x4f7f556b // shl v11.2d, v11.2d, #63
-	WORD $0x4f7f558c // shl v12.2d, v12.2d, #63
-	WORD $0x4f7f55ad // shl v13.2d, v13.2d, #63
-	WORD $0x4f7f55ce // shl v14.2d, v14.2d, #63
-	WORD $0x6ee0f9ef // fneg v15.2d, v15.2d
-	WORD $0x6ee0fa10 // fneg v16.2d, v16.2d
-	WORD $0x6ee0fa31 // fneg v17.2d, v17.2d
-	WORD $0x6ee0fa52 // fneg v18.2d, v18.2d
-	WORD $0x6ee0fa73 // fneg v19.2d, v19.2d
-	WORD $0x6ee0fa94 // fneg v20.2d, v20.2d
-	WORD $0x4e7bcccf // fmla v15.2d, v6.2d, v27.2d
-	WORD $0x4e7bcc10 // fmla v16.2d, v0.2d, v27.2d
-	WORD $0x4e7bccf1 // fmla v17.2d, v7.2d, v27.2d
-	WORD $0x4e7bcc32 // fmla v18.2d, v1.2d, v27.2d
-	WORD $0x4e7bcd13 // fmla v19.2d, v8.2d, v27.2d
-	WORD $0x4e7bcc54 // fmla v20.2d, v2.2d, v27.2d
-	WORD $0x4e79cccf // fmla v15.2d, v6.2d, v25.2d
-	WORD $0x4e79cc10 // fmla v16.2d, v0.2d, v25.2d
-	WORD $0x4e79ccf1 // fmla v17.2d, v7.2d, v25.2d
-	WORD $0x4e79cc32 // fmla v18.2d, v1.2d, v25.2d
-	WORD $0x4e79cd13 // fmla v19.2d, v8.2d, v25.2d
-	WORD $0x4e79cc54 // fmla v20.2d, v2.2d, v25.2d
-	WORD $0x6e291de0 // eor v0.16b, v15.16b, v9.16b
-	WORD $0x6e2a1e01 // eor v1.16b, v16.16b, v10.16b
-	WORD $0x6e2b1e22 // eor v2.16b, v17.16b, v11.16b
-	WORD $0x6e2c1e46 // eor v6.16b, v18.16b, v12.16b
-	WORD $0x6e2d1e67 // eor v7.16b, v19.16b, v13.16b
-	WORD $0x6e2e1e88 // eor v8.16b, v20.16b, v14.16b
-	WORD $0x6e6fdde9 // fmul v9.2d, v15.2d, v15.2d
-	WORD $0x6e70de0a // fmul v10.2d, v16.2d, v16.2d
-	WORD $0x6e71de2b // fmul v11.2d, v17.2d, v17.2d
-	WORD $0x6e72de4c // fmul v12.2d, v18.2d, v18.2d
-	WORD $0x6e73de6d // fmul v13.2d, v19.2d, v19.2d
-	WORD $0x6e74de8e // fmul v14.2d, v20.2d, v20.2d
-	VMOV V23.B16, V15.B16
-	WORD $0x4e69cf0f // fmla v15.2d, v24.2d, v9.2d
-	VMOV V23.B16, V16.B16
-	WORD $0x4e6acf10 // fmla v16.2d, v24.2d, v10.2d
-	VMOV V23.B16, V17.B16
-	WORD $0x4e6bcf11 // fmla v17.2d, v24.2d, v11.2d
-	VMOV V23.B16, V18.B16
-	WORD $0x4e6ccf12 // fmla v18.2d, v24.2d, v12.2d
-	VMOV V23.B16, V19.B16
-	WORD $0x4e6dcf13 // fmla v19.2d, v24.2d, v13.2d
-	VMOV V23.B16, V20.B16
-	WORD $0x4e6ecf14 // fmla v20.2d, v24.2d, v14.2d
-	FMOVQ 80(R12), F21
-	WORD $0x4e69cdf5 // fmla v21.2d, v15.2d, v9.2d
-	FMOVQ 80(R12), F15
-	WORD $0x4e6ace0f // fmla v15.2d, v16.2d, v10.2d
-	FMOVQ 80(R12), F16
-	WORD $0x4e6bce30 // fmla v16.2d, v17.2d, v11.2d
-	FMOVQ 80(R12), F17
-	WORD $0x4e6cce51 // fmla v17.2d, v18.2d, v12.2d
-	FMOVQ 80(R12), F18
-	WORD $0x4e6dce72 // fmla v18.2d, v19.2d, v13.2d
-	FMOVQ 80(R12), F19
-	WORD $0x4e6ece93 // fmla v19.2d, v20.2d, v14.2d
-	FMOVQ 96(R12), F20
-	WORD $0x4e69ceb4 // fmla v20.2d, v21.2d, v9.2d
-	FMOVQ 96(R12), F21
-	WORD $0x4e6acdf5 // fmla v21.2d, v15.2d, v10.2d
-	FMOVQ 96(R12), F15
-	WORD $0x4e6bce0f // fmla v15.2d, v16.2d, v11.2d
-	FMOVQ 96(R12), F16
-	WORD $0x4e6cce30 // fmla v16.2d, v17.2d, v12.2d
-	FMOVQ 96(R12), F17
-	WORD $0x4e6dce51 // fmla v17.2d, v18.2d, v13.2d
-	FMOVQ 96(R12), F18
-	WORD $0x4e6ece72 // fmla v18.2d, v19.2d, v14.2d
-	FMOVQ 112(R12), F19
-	WORD $0x4e69ce93 // fmla v19.2d, v20.2d, v9.2d
-	FMOVQ 112(R12), F20
-	WORD $0x4e6aceb4 // fmla v20.2d, v21.2d, v10.2d
-	FMOVQ 112(R12), F21
-	WORD $0x4e6bcdf5 // fmla v21.2d, v15.2d, v11.2d
-	FMOVQ 112(R12), F15
-	WORD $0x4e6cce0f // fmla v15.2d, v16.2d, v12.2d
-	FMOVQ 112(R12), F16
-	WORD $0x4e6dce30 // fmla v16.2d, v17.2d, v13.2d
-	FMOVQ 112(R12), F17
-	WORD $0x4e6ece51 // fmla v17.2d, v18.2d, v14.2d
-	FMOVQ 128(R12), F18
-	WORD $0x4e69ce72 // fmla v18.2d, v19.2d, v9.2d
-	FMOVQ 128(R12), F19
-	WORD $0x4e6ace93 // fmla v19.2d, v20.2d, v10.2d
-	FMOVQ 128(R12), F20
-	WORD $0x4e6bceb4 // fmla v20.2d, v21.2d, v11.2d
-	FMOVQ 128(R12), F21
-	WORD $0x4e6ccdf5 // fmla v21.2d, v15.2d, v12.2d
-	FMOVQ 128(R12), F15
-	WORD $0x4e6dce0f // fmla v15.2d, v16.2d, v13.2d
-	FMOVQ 128(R12), F16
-	WORD $0x4e6ece30 // fmla v16.2d, v17.2d, v14.2d
-	FMOVQ 144(R12), F17
-	WORD $0x4e69ce51 // fmla v17.2d, v18.2d, v9.2d
-	FMOVQ 144(R12), F9
-	WORD $0x4e6ace69 // fmla v9.2d, v19.2d, v10.2d
-	FMOVQ 144(R12), F10
-	WORD $0x4e6bce8a // fmla v10.2d, v20.2d, v11.2d
-	FMOVQ 144(R12), F11
-	WORD $0x4e6cceab // fmla v11.2d, v21.2d, v12.2d
-	FMOVQ 144(R12), F12
-	WORD $0x4e6dcdec // fmla v12.2d, v15.2d, v13.2d
-	FMOVQ 144(R12), F13
-	WORD $0x4e6ece0d // fmla v13.2d, v16.2d, v14.2d
-	WORD $0x6e71dc00 // fmul v0.2d, v0.2d, v17.2d
-	WORD $0x6e69dc21 // fmul v1.2d, v1.2d, v9.2d
-	WORD $0x6e6adc42 // fmul v2.2d, v2.2d, v10.2d
-	WORD $0x6e6bdcc6 // fmul v6.2d, v6.2d, v11.2d
-	WORD $0x6e6cdce7 // fmul v7.2d, v7.2d, v12.2d
-	WORD $0x6e6ddd08 // fmul v8.2d, v8.2d, v13.2d
-	WORD $0x4e811809 // uzp1 v9.4s, v0.4s, v1.4s
-	WORD $0x4e86184a // uzp1 v10.4s, v2.4s, v6.4s
-	WORD $0x4e8818eb // uzp1 v11.4s, v7.4s, v8.4s
-	FMOVQ 160(R12), F12
-	WORD $0x4eac8529 // add v9.4s, v9.4s, v12.4s
-	WORD $0x4eac854a // add v10.4s, v10.4s, v12.4s
-	WORD $0x4eac856b // add v11.4s, v11.4s, v12.4s
-	FMOVQ 176(R12), F12
-	WORD $0x4eac8d29 // cmtst v9.4s, v9.4s, v12.4s
-	WORD $0x4eac8d4a // cmtst v10.4s, v10.4s, v12.4s
-	WORD $0x4eac8d6b // cmtst v11.4s, v11.4s, v12.4s
-	WORD $0x6e205929 // mvn v9.16b, v9.16b
-	WORD $0x6e20594a // mvn v10.16b, v10.16b
-	WORD $0x6e20596b // mvn v11.16b, v11.16b
-	WORD $0x6ea56484 // umax v4.4s, v4.4s, v5.4s
-	WORD $0x6ea46463 // umax v3.4s, v3.4s, v4.4s
-	FMOVQ 192(R12), F4
-	WORD $0x6ea33483 // cmhi v3.4s, v4.4s, v3.4s
-	WORD $0x6e205863 // mvn v3.16b, v3.16b
-	WORD $0x4eaa1d24 // orr v4.16b, v9.16b, v10.16b
-	WORD $0x4ea31d63 // orr v3.16b, v11.16b, v3.16b
-	WORD $0x4ea31c83 // orr v3.16b, v4.16b, v3.16b
-	WORD $0x6ea3a47c // umaxp v28.4s, v3.4s, v3.4s
-	FMOVD F28, R15
-	CBNZ R15, leave
-	WORD $0x0e616803 // fcvtn v3.2s, v0.2d
-	WORD $0x4e616823 // fcvtn2 v3.4s, v1.2d
-	WORD $0x0e616840 // fcvtn v0.2s, v2.2d
-	WORD $0x4e6168c0 // fcvtn2 v0.4s, v6.2d
-	WORD $0x0e6168e1 // fcvtn v1.2s, v7.2d
-	WORD $0x4e616901 // fcvtn2 v1.4s, v8.2d
-	FMOVQ F3, 0(R4)
-	FMOVQ F0, 16(R4)
-	FMOVQ F1, 32(R4)
+	FMOVQ 0(R5),F0
+	FMOVQ 16(R5),F1
+	FMOVQ 32(R5),F2
+	fabs_4s(3,0)
+	fabs_4s(4,1)
+	fabs_4s(5,2)
+	fcvtl_2d(6,0)
+	fcvtl2_2d(0,0)
+	fcvtl_2d(7,1)
+	fcvtl2_2d(1,1)
+	fcvtl_2d(8,2)
+	fcvtl2_2d(2,2)
+	VMOV V26.B16,V9.B16
+	fmla_2d(9,6,27)
+	VMOV V26.B16,V10.B16
+	fmla_2d(10,0,27)
+	VMOV V26.B16,V11.B16
+	fmla_2d(11,7,27)
+	VMOV V26.B16,V12.B16
+	fmla_2d(12,1,27)
+	VMOV V26.B16,V13.B16
+	fmla_2d(13,8,27)
+	VMOV V26.B16,V14.B16
+	fmla_2d(14,2,27)
+	fsub_2d(15,9,26)
+	fsub_2d(16,10,26)
+	fsub_2d(17,11,26)
+	fsub_2d(18,12,26)
+	fsub_2d(19,13,26)
+	fsub_2d(20,14,26)
+	shl_2d(9,9,63)
+	shl_2d(10,10,63)
+	shl_2d(11,11,63)
+	shl_2d(12,12,63)
+	shl_2d(13,13,63)
+	shl_2d(14,14,63)
+	fneg_2d(15,15)
+	fneg_2d(16,16)
+	fneg_2d(17,17)
+	fneg_2d(18,18)
+	fneg_2d(19,19)
+	fneg_2d(20,20)
+	fmla_2d(15,6,27)
+	fmla_2d(16,0,27)
+	fmla_2d(17,7,27)
+	fmla_2d(18,1,27)
+	fmla_2d(19,8,27)
+	fmla_2d(20,2,27)
+	fmla_2d(15,6,25)
+	fmla_2d(16,0,25)
+	fmla_2d(17,7,25)
+	fmla_2d(18,1,25)
+	fmla_2d(19,8,25)
+	fmla_2d(20,2,25)
+	eor_16b(0,15,9)
+	eor_16b(1,16,10)
+	eor_16b(2,17,11)
+	eor_16b(6,18,12)
+	eor_16b(7,19,13)
+	eor_16b(8,20,14)
+	fmul_2d(9,15,15)
+	fmul_2d(10,16,16)
+	fmul_2d(11,17,17)
+	fmul_2d(12,18,18)
+	fmul_2d(13,19,19)
+	fmul_2d(14,20,20)
+	VMOV V23.B16,V15.B16
+	fmla_2d(15,24,9)
+	VMOV V23.B16,V16.B16
+	fmla_2d(16,24,10)
+	VMOV V23.B16,V17.B16
+	fmla_2d(17,24,11)
+	VMOV V23.B16,V18.B16
+	fmla_2d(18,24,12)
+	VMOV V23.B16,V19.B16
+	fmla_2d(19,24,13)
+	VMOV V23.B16,V20.B16
+	fmla_2d(20,24,14)
+	FMOVQ 80(R12),F21
+	fmla_2d(21,15,9)
+	FMOVQ 80(R12),F15
+	fmla_2d(15,16,10)
+	FMOVQ 80(R12),F16
+	fmla_2d(16,17,11)
+	FMOVQ 80(R12),F17
+	fmla_2d(17,18,12)
+	FMOVQ 80(R12),F18
+	fmla_2d(18,19,13)
+	FMOVQ 80(R12),F19
+	fmla_2d(19,20,14)
+	FMOVQ 96(R12),F20
+	fmla_2d(20,21,9)
+	FMOVQ 96(R12),F21
+	fmla_2d(21,15,10)
+	FMOVQ 96(R12),F15
+	fmla_2d(15,16,11)
+	FMOVQ 96(R12),F16
+	fmla_2d(16,17,12)
+	FMOVQ 96(R12),F17
+	fmla_2d(17,18,13)
+	FMOVQ 96(R12),F18
+	fmla_2d(18,19,14)
+	FMOVQ 112(R12),F19
+	fmla_2d(19,20,9)
+	FMOVQ 112(R12),F20
+	fmla_2d(20,21,10)
+	FMOVQ 112(R12),F21
+	fmla_2d(21,15,11)
+	FMOVQ 112(R12),F15
+	fmla_2d(15,16,12)
+	FMOVQ 112(R12),F16
+	fmla_2d(16,17,13)
+	FMOVQ 112(R12),F17
+	fmla_2d(17,18,14)
+	FMOVQ 128(R12),F18
+	fmla_2d(18,19,9)
+	FMOVQ 128(R12),F19
+	fmla_2d(19,20,10)
+	FMOVQ 128(R12),F20
+	fmla_2d(20,21,11)
+	FMOVQ 128(R12),F21
+	fmla_2d(21,15,12)
+	FMOVQ 128(R12),F15
+	fmla_2d(15,16,13)
+	FMOVQ 128(R12),F16
+	fmla_2d(16,17,14)
+	FMOVQ 144(R12),F17
+	fmla_2d(17,18,9)
+	FMOVQ 144(R12),F9
+	fmla_2d(9,19,10)
+	FMOVQ 144(R12),F10
+	fmla_2d(10,20,11)
+	FMOVQ 144(R12),F11
+	fmla_2d(11,21,12)
+	FMOVQ 144(R12),F12
+	fmla_2d(12,15,13)
+	FMOVQ 144(R12),F13
+	fmla_2d(13,16,14)
+	fmul_2d(0,0,17)
+	fmul_2d(1,1,9)
+	fmul_2d(2,2,10)
+	fmul_2d(6,6,11)
+	fmul_2d(7,7,12)
+	fmul_2d(8,8,13)
+	uzp1_4s(9,0,1)
+	uzp1_4s(10,2,6)
+	uzp1_4s(11,7,8)
+	FMOVQ 160(R12),F12
+	add_4s(9,9,12)
+	add_4s(10,10,12)
+	add_4s(11,11,12)
+	FMOVQ 176(R12),F12
+	cmtst_4s(9,9,12)
+	cmtst_4s(10,10,12)
+	cmtst_4s(11,11,12)
+	mvn_16b(9,9)
+	mvn_16b(10,10)
+	mvn_16b(11,11)
+	umax_4s(4,4,5)
+	umax_4s(3,3,4)
+	FMOVQ 192(R12),F4
+	cmhi_4s(3,4,3)
+	mvn_16b(3,3)
+	orr_16b(4,9,10)
+	orr_16b(3,11,3)
+	orr_16b(3,4,3)
+	umaxp_4s(28,3,3)
+	FMOVD F28,R15
+	CBNZ R15,leave
+	fcvtn_2s(3,0)
+	fcvtn2_4s(3,1)
+	fcvtn_2s(0,2)
+	fcvtn2_4s(0,6)
+	fcvtn_2s(1,7)
+	fcvtn2_4s(1,8)
+	FMOVQ F3,0(R4)
+	FMOVQ F0,16(R4)
+	FMOVQ F1,32(R4)
 next:
-	ADD $48, R4, R4
-	ADD $48, R5, R5
-	SUB $12, R0, R0
-	CMP $12, R0
+	ADD $48,R4,R4
+	ADD $48,R5,R5
+	SUB $12,R0,R0
+	CMP $12,R0
 	BGE block
 leave:
 singles:
-	CMP $1, R0
+	CMP $1,R0
 	BLT done
-	MOVZ $3, R1
-	CMP $4, R0
+	MOVZ $3,R1
+	CMP $4,R0
 	BGE single
 tail:
-	MOVD R4, 0(R3)
-	FMOVQ 208(R12), F0
-	FMOVQ F0, 32(R3)
-	ADD $0, R0, R2
+	MOVD R4,0(R3)
+	FMOVQ 208(R12),F0
+	FMOVQ F0,32(R3)
+	ADD $0,R0,R2
 copy1:
-	SUB $1, R2, R2
-	ADD R2<<2, R5, R13
-	FMOVS 0(R13), F0
-	ADD R2<<2, R3, R13
-	FMOVS F0, 32(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<2,R5,R13
+	FMOVS 0(R13),F0
+	ADD R2<<2,R3,R13
+	FMOVS F0,32(R13)
+	CMP $1,R2
 	BGE copy1
-	ADD $16, R3, R4
-	ADD $32, R3, R5
+	ADD $16,R3,R4
+	ADD $32,R3,R5
 single:
-	FMOVQ 0(R5), F0
-	WORD $0x4ea0f801 // fabs v1.4s, v0.4s
-	FMOVQ 192(R12), F2
-	WORD $0x6ea13443 // cmhi v3.4s, v2.4s, v1.4s
-	WORD $0x6e205864 // mvn v4.16b, v3.16b
-	FMOVQ 224(R12), F5
-	WORD $0x6ea1e4a1 // fcmgt v1.4s, v5.4s, v1.4s
-	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
-	FMOVD F28, R15
-	CBNZ R15, rare2
+	FMOVQ 0(R5),F0
+	fabs_4s(1,0)
+	FMOVQ 192(R12),F2
+	cmhi_4s(3,2,1)
+	mvn_16b(4,3)
+	FMOVQ 224(R12),F5
+	fcmgt_4s(1,5,1)
+	umaxp_4s(28,4,4)
+	FMOVD F28,R15
+	CBNZ R15,rare2
 usual3:
-	WORD $0x0e617805 // fcvtl v5.2d, v0.2s
-	WORD $0x4e617806 // fcvtl2 v6.2d, v0.4s
-	WORD $0x4ea0f800 // fabs v0.4s, v0.4s
-	WORD $0x6ea03440 // cmhi v0.4s, v2.4s, v0.4s
-	WORD $0x6e205800 // mvn v0.16b, v0.16b
-	WORD $0x6ea0a41c // umaxp v28.4s, v0.4s, v0.4s
-	FMOVD F28, R15
-	FMOVQ 0(R12), F2
-	FMOVQ 0(R12), F7
-	FMOVQ 32(R12), F8
-	FMOVQ 32(R12), F9
-	CBNZ R15, rare4
+	fcvtl_2d(5,0)
+	fcvtl2_2d(6,0)
+	fabs_4s(0,0)
+	cmhi_4s(0,2,0)
+	mvn_16b(0,0)
+	umaxp_4s(28,0,0)
+	FMOVD F28,R15
+	FMOVQ 0(R12),F2
+	FMOVQ 0(R12),F7
+	FMOVQ 32(R12),F8
+	FMOVQ 32(R12),F9
+	CBNZ R15,rare4
 usual5:
-	FMOVQ 16(R12), F0
-	WORD $0x4e62cca0 // fmla v0.2d, v5.2d, v2.2d
-	FMOVQ 16(R12), F10
-	WORD $0x4e67ccca // fmla v10.2d, v6.2d, v7.2d
-	FMOVQ 16(R12), F11
-	WORD $0x4eebd40c // fsub v12.2d, v0.2d, v11.2d
-	WORD $0x4eebd54b // fsub v11.2d, v10.2d, v11.2d
-	WORD $0x4f7f5400 // shl v0.2d, v0.2d, #63
-	WORD $0x4f7f554a // shl v10.2d, v10.2d, #63
-	WORD $0x6ee0f98c // fneg v12.2d, v12.2d
-	WORD $0x6ee0f96b // fneg v11.2d, v11.2d
-	VMOV V12.B16, V13.B16
-	WORD $0x4e62ccad // fmla v13.2d, v5.2d, v2.2d
-	VMOV V11.B16, V14.B16
-	WORD $0x4e67ccce // fmla v14.2d, v6.2d, v7.2d
-	WORD $0x4e68ccad // fmla v13.2d, v5.2d, v8.2d
-	WORD $0x4e69ccce // fmla v14.2d, v6.2d, v9.2d
-	WORD $0x6e201daf // eor v15.16b, v13.16b, v0.16b
-	WORD $0x6e2a1dd0 // eor v16.16b, v14.16b, v10.16b
-	WORD $0x6e6dddad // fmul v13.2d, v13.2d, v13.2d
-	WORD $0x6e6eddce // fmul v14.2d, v14.2d, v14.2d
-	FMOVQ 48(R12), F17
-	FMOVQ 64(R12), F18
-	WORD $0x4e6dce32 // fmla v18.2d, v17.2d, v13.2d
-	FMOVQ 64(R12), F19
-	WORD $0x4e6ece33 // fmla v19.2d, v17.2d, v14.2d
-	FMOVQ 80(R12), F17
-	WORD $0x4e6dce51 // fmla v17.2d, v18.2d, v13.2d
-	FMOVQ 80(R12), F18
-	WORD $0x4e6ece72 // fmla v18.2d, v19.2d, v14.2d
-	FMOVQ 96(R12), F19
-	WORD $0x4e6dce33 // fmla v19.2d, v17.2d, v13.2d
-	FMOVQ 96(R12), F17
-	WORD $0x4e6ece51 // fmla v17.2d, v18.2d, v14.2d
-	FMOVQ 112(R12), F18
-	WORD $0x4e6dce72 // fmla v18.2d, v19.2d, v13.2d
-	FMOVQ 112(R12), F19
-	WORD $0x4e6ece33 // fmla v19.2d, v17.2d, v14.2d
-	FMOVQ 128(R12), F17
-	WORD $0x4e6dce51 // fmla v17.2d, v18.2d, v13.2d
-	FMOVQ 128(R12), F18
-	WORD $0x4e6ece72 // fmla v18.2d, v19.2d, v14.2d
-	FMOVQ 144(R12), F19
-	WORD $0x4e6dce33 // fmla v19.2d, v17.2d, v13.2d
-	FMOVQ 144(R12), F13
-	WORD $0x4e6ece4d // fmla v13.2d, v18.2d, v14.2d
-	WORD $0x6e73ddee // fmul v14.2d, v15.2d, v19.2d
-	WORD $0x6e6dde0d // fmul v13.2d, v16.2d, v13.2d
-	WORD $0x4e8d19cf // uzp1 v15.4s, v14.4s, v13.4s
-	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
-	FMOVD F28, R15
-	FMOVQ 176(R12), F16
-	CBNZ R15, rare6
+	FMOVQ 16(R12),F0
+	fmla_2d(0,5,2)
+	FMOVQ 16(R12),F10
+	fmla_2d(10,6,7)
+	FMOVQ 16(R12),F11
+	fsub_2d(12,0,11)
+	fsub_2d(11,10,11)
+	shl_2d(0,0,63)
+	shl_2d(10,10,63)
+	fneg_2d(12,12)
+	fneg_2d(11,11)
+	VMOV V12.B16,V13.B16
+	fmla_2d(13,5,2)
+	VMOV V11.B16,V14.B16
+	fmla_2d(14,6,7)
+	fmla_2d(13,5,8)
+	fmla_2d(14,6,9)
+	eor_16b(15,13,0)
+	eor_16b(16,14,10)
+	fmul_2d(13,13,13)
+	fmul_2d(14,14,14)
+	FMOVQ 48(R12),F17
+	FMOVQ 64(R12),F18
+	fmla_2d(18,17,13)
+	FMOVQ 64(R12),F19
+	fmla_2d(19,17,14)
+	FMOVQ 80(R12),F17
+	fmla_2d(17,18,13)
+	FMOVQ 80(R12),F18
+	fmla_2d(18,19,14)
+	FMOVQ 96(R12),F19
+	fmla_2d(19,17,13)
+	FMOVQ 96(R12),F17
+	fmla_2d(17,18,14)
+	FMOVQ 112(R12),F18
+	fmla_2d(18,19,13)
+	FMOVQ 112(R12),F19
+	fmla_2d(19,17,14)
+	FMOVQ 128(R12),F17
+	fmla_2d(17,18,13)
+	FMOVQ 128(R12),F18
+	fmla_2d(18,19,14)
+	FMOVQ 144(R12),F19
+	fmla_2d(19,17,13)
+	FMOVQ 144(R12),F13
+	fmla_2d(13,18,14)
+	fmul_2d(14,15,19)
+	fmul_2d(13,16,13)
+	uzp1_4s(15,14,13)
+	umaxp_4s(28,4,4)
+	FMOVD F28,R15
+	FMOVQ 176(R12),F16
+	CBNZ R15,rare6
 usual7:
-	FMOVQ 160(R12), F3
-	WORD $0x4ea385e3 // add v3.4s, v15.4s, v3.4s
-	WORD $0x4eb08c63 // cmtst v3.4s, v3.4s, v16.4s
-	WORD $0x6e20586f // mvn v15.16b, v3.16b
-	WORD $0x0e6169d0 // fcvtn v16.2s, v14.2d
-	WORD $0x4e6169b0 // fcvtn2 v16.4s, v13.2d
-	WORD $0x6eafa5fc // umaxp v28.4s, v15.4s, v15.4s
-	FMOVD F28, R15
-	CBNZ R15, rare8
+	FMOVQ 160(R12),F3
+	add_4s(3,15,3)
+	cmtst_4s(3,3,16)
+	mvn_16b(15,3)
+	fcvtn_2s(16,14)
+	fcvtn2_4s(16,13)
+	umaxp_4s(28,15,15)
+	FMOVD F28,R15
+	CBNZ R15,rare8
 usual9:
-	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
-	FMOVD F28, R15
-	CBNZ R15, rare10
+	umaxp_4s(28,4,4)
+	FMOVD F28,R15
+	CBNZ R15,rare10
 usual11:
-	FMOVQ F16, 0(R4)
-	ADD $16, R4, R4
-	ADD $16, R5, R5
-	SUB $4, R0, R0
-	CMP $1, R0
+	FMOVQ F16,0(R4)
+	ADD $16,R4,R4
+	ADD $16,R5,R5
+	SUB $4,R0,R0
+	CMP $1,R0
 	BLT finish
-	CMP $4, R0
+	CMP $4,R0
 	BLT tail
-	SUB $1, R1, R1
-	CMP $0, R1
+	SUB $1,R1,R1
+	CMP $0,R1
 	BGE single
 	B blocks
 finish:
-	CMP $0, R0
+	CMP $0,R0
 	BGE done
-	MOVD 0(R3), R4
-	ADD $4, R0, R2
+	MOVD 0(R3),R4
+	ADD $4,R0,R2
 copy12:
-	SUB $1, R2, R2
-	ADD R2<<2, R3, R13
-	FMOVS 16(R13), F0
-	ADD R2<<2, R4, R13
-	FMOVS F0, 0(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<2,R3,R13
+	FMOVS 16(R13),F0
+	ADD R2<<2,R4,R13
+	FMOVS F0,0(R13)
+	CMP $1,R2
 	BGE copy12
 done:
 	RET
 rare2:
-	MOVZ $3, R1
-	FMOVQ 240(R12), F5
-	WORD $0x6ee11ca0 // bif v0.16b, v5.16b, v1.16b
+	MOVZ $3,R1
+	FMOVQ 240(R12),F5
+	bif_16b(0,5,1)
 	B usual3
 rare4:
-	MOVZ $3, R1
-	FMOVQ 256(R12), F2
-	WORD $0x6ee284a7 // sub v7.2d, v5.2d, v2.2d
-	WORD $0x6ee284c2 // sub v2.2d, v6.2d, v2.2d
-	FMOVQ 272(R12), F8
-	WORD $0x4e281ce7 // and v7.16b, v7.16b, v8.16b
-	WORD $0x4e281c42 // and v2.16b, v2.16b, v8.16b
-	WORD $0x6ee784a8 // sub v8.2d, v5.2d, v7.2d
-	WORD $0x6ee284c9 // sub v9.2d, v6.2d, v2.2d
-	WORD $0x6f4904e7 // ushr v7.2d, v7.2d, #55
-	WORD $0x6f490442 // ushr v2.2d, v2.2d, #55
-	WORD $0x4f4454e7 // shl v7.2d, v7.2d, #4
-	FMOVQ 288(R12), F10
-	WORD $0x4e2a1ce7 // and v7.16b, v7.16b, v10.16b
-	VMOV V7.S[0], R19
-	ADD R12, R19, R19
-	FMOVQ 304(R19), F11
-	VMOV V7.S[2], R20
-	ADD R12, R20, R20
-	FMOVQ 304(R20), F7
-	WORD $0x4ec7396c // zip1 v12.2d, v11.2d, v7.2d
-	WORD $0x4f445442 // shl v2.2d, v2.2d, #4
-	WORD $0x4e2a1c42 // and v2.16b, v2.16b, v10.16b
-	VMOV V2.S[0], R21
-	ADD R12, R21, R21
-	FMOVQ 304(R21), F10
-	VMOV V2.S[2], R22
-	ADD R12, R22, R22
-	FMOVQ 304(R22), F2
-	WORD $0x4ec2394d // zip1 v13.2d, v10.2d, v2.2d
-	WORD $0x4ec77967 // zip2 v7.2d, v11.2d, v7.2d
-	WORD $0x4ec27942 // zip2 v2.2d, v10.2d, v2.2d
-	WORD $0x0f20a40a // sxtl v10.2d, v0.2s
-	WORD $0x4f20a400 // sxtl2 v0.2d, v0.4s
-	WORD $0x6eaa1d05 // bit v5.16b, v8.16b, v10.16b
-	WORD $0x6ea01d26 // bit v6.16b, v9.16b, v0.16b
-	FMOVQ 0(R12), F8
-	WORD $0x6eea1d0c // bif v12.16b, v8.16b, v10.16b
-	WORD $0x6ea01da8 // bit v8.16b, v13.16b, v0.16b
-	FMOVQ 32(R12), F9
-	WORD $0x6eea1d27 // bif v7.16b, v9.16b, v10.16b
-	WORD $0x6ea01c49 // bit v9.16b, v2.16b, v0.16b
-	VMOV V12.B16, V2.B16
-	FMOVQ F7, 48(R3)
-	VMOV V8.B16, V7.B16
-	FMOVQ 48(R3), F8
+	MOVZ $3,R1
+	FMOVQ 256(R12),F2
+	sub_2d(7,5,2)
+	sub_2d(2,6,2)
+	FMOVQ 272(R12),F8
+	and_16b(7,7,8)
+	and_16b(2,2,8)
+	sub_2d(8,5,7)
+	sub_2d(9,6,2)
+	ushr_2d(7,7,55)
+	ushr_2d(2,2,55)
+	shl_2d(7,7,4)
+	FMOVQ 288(R12),F10
+	and_16b(7,7,10)
+	VMOV V7.S[0],R19
+	ADD R12,R19,R19
+	FMOVQ 304(R19),F11
+	VMOV V7.S[2],R20
+	ADD R12,R20,R20
+	FMOVQ 304(R20),F7
+	zip1_2d(12,11,7)
+	shl_2d(2,2,4)
+	and_16b(2,2,10)
+	VMOV V2.S[0],R21
+	ADD R12,R21,R21
+	FMOVQ 304(R21),F10
+	VMOV V2.S[2],R22
+	ADD R12,R22,R22
+	FMOVQ 304(R22),F2
+	zip1_2d(13,10,2)
+	zip2_2d(7,11,7)
+	zip2_2d(2,10,2)
+	sxtl_2d(10,0)
+	sxtl2_2d(0,0)
+	bit_16b(5,8,10)
+	bit_16b(6,9,0)
+	FMOVQ 0(R12),F8
+	bif_16b(12,8,10)
+	bit_16b(8,13,0)
+	FMOVQ 32(R12),F9
+	bif_16b(7,9,10)
+	bit_16b(9,2,0)
+	VMOV V12.B16,V2.B16
+	FMOVQ F7,48(R3)
+	VMOV V8.B16,V7.B16
+	FMOVQ 48(R3),F8
 	B usual5
 rare6:
-	MOVZ $3, R1
-	FMOVQ 176(R12), F16
-	FMOVQ 560(R12), F17
-	WORD $0x6e711e03 // bsl v3.16b, v16.16b, v17.16b
-	VMOV V3.B16, V16.B16
+	MOVZ $3,R1
+	FMOVQ 176(R12),F16
+	FMOVQ 560(R12),F17
+	bsl_16b(3,16,17)
+	VMOV V3.B16,V16.B16
 	B usual7
 rare8:
-	MOVZ $3, R1
-	WORD $0x6e62dcad // fmul v13.2d, v5.2d, v2.2d
-	WORD $0x6e67dcce // fmul v14.2d, v6.2d, v7.2d
-	WORD $0x6ee0f9af // fneg v15.2d, v13.2d
-	WORD $0x6ee0f9d1 // fneg v17.2d, v14.2d
-	WORD $0x4e62ccaf // fmla v15.2d, v5.2d, v2.2d
-	WORD $0x4e67ccd1 // fmla v17.2d, v6.2d, v7.2d
-	WORD $0x4e6cd5a2 // fadd v2.2d, v13.2d, v12.2d
-	WORD $0x4e6bd5c7 // fadd v7.2d, v14.2d, v11.2d
-	WORD $0x4eedd452 // fsub v18.2d, v2.2d, v13.2d
-	WORD $0x4eeed4f3 // fsub v19.2d, v7.2d, v14.2d
-	WORD $0x4ef2d454 // fsub v20.2d, v2.2d, v18.2d
-	WORD $0x4ef3d4f5 // fsub v21.2d, v7.2d, v19.2d
-	WORD $0x4ef4d5ad // fsub v13.2d, v13.2d, v20.2d
-	WORD $0x4ef5d5ce // fsub v14.2d, v14.2d, v21.2d
-	WORD $0x4ef2d58c // fsub v12.2d, v12.2d, v18.2d
-	WORD $0x4ef3d56b // fsub v11.2d, v11.2d, v19.2d
-	WORD $0x4e6cd5ac // fadd v12.2d, v13.2d, v12.2d
-	WORD $0x4e6bd5cb // fadd v11.2d, v14.2d, v11.2d
-	WORD $0x6e68dca5 // fmul v5.2d, v5.2d, v8.2d
-	WORD $0x6e69dcc6 // fmul v6.2d, v6.2d, v9.2d
-	WORD $0x4e65d5e8 // fadd v8.2d, v15.2d, v5.2d
-	WORD $0x4e66d629 // fadd v9.2d, v17.2d, v6.2d
-	WORD $0x4eefd50d // fsub v13.2d, v8.2d, v15.2d
-	WORD $0x4ef1d52e // fsub v14.2d, v9.2d, v17.2d
-	WORD $0x4eedd512 // fsub v18.2d, v8.2d, v13.2d
-	WORD $0x4eeed533 // fsub v19.2d, v9.2d, v14.2d
-	WORD $0x4ef2d5ef // fsub v15.2d, v15.2d, v18.2d
-	WORD $0x4ef3d631 // fsub v17.2d, v17.2d, v19.2d
-	WORD $0x4eedd4a5 // fsub v5.2d, v5.2d, v13.2d
-	WORD $0x4eeed4c6 // fsub v6.2d, v6.2d, v14.2d
-	WORD $0x4e65d5e5 // fadd v5.2d, v15.2d, v5.2d
-	WORD $0x4e66d626 // fadd v6.2d, v17.2d, v6.2d
-	WORD $0x4e68d44d // fadd v13.2d, v2.2d, v8.2d
-	WORD $0x4e69d4ee // fadd v14.2d, v7.2d, v9.2d
-	WORD $0x4ee2d5af // fsub v15.2d, v13.2d, v2.2d
-	WORD $0x4ee7d5d1 // fsub v17.2d, v14.2d, v7.2d
-	WORD $0x4eefd5b2 // fsub v18.2d, v13.2d, v15.2d
-	WORD $0x4ef1d5d3 // fsub v19.2d, v14.2d, v17.2d
-	WORD $0x4ef2d442 // fsub v2.2d, v2.2d, v18.2d
-	WORD $0x4ef3d4e7 // fsub v7.2d, v7.2d, v19.2d
-	WORD $0x4eefd508 // fsub v8.2d, v8.2d, v15.2d
-	WORD $0x4ef1d529 // fsub v9.2d, v9.2d, v17.2d
-	WORD $0x4e68d442 // fadd v2.2d, v2.2d, v8.2d
-	WORD $0x4e69d4e7 // fadd v7.2d, v7.2d, v9.2d
-	WORD $0x4e65d585 // fadd v5.2d, v12.2d, v5.2d
-	WORD $0x4e66d566 // fadd v6.2d, v11.2d, v6.2d
-	WORD $0x4e65d442 // fadd v2.2d, v2.2d, v5.2d
-	WORD $0x4e66d4e5 // fadd v5.2d, v7.2d, v6.2d
-	WORD $0x4e62d5a6 // fadd v6.2d, v13.2d, v2.2d
-	WORD $0x4e65d5c7 // fadd v7.2d, v14.2d, v5.2d
-	WORD $0x4ee6d5a8 // fsub v8.2d, v13.2d, v6.2d
-	WORD $0x4ee7d5c9 // fsub v9.2d, v14.2d, v7.2d
-	WORD $0x4e62d502 // fadd v2.2d, v8.2d, v2.2d
-	WORD $0x4e65d525 // fadd v5.2d, v9.2d, v5.2d
-	WORD $0x6e66dcc8 // fmul v8.2d, v6.2d, v6.2d
-	WORD $0x6e67dce9 // fmul v9.2d, v7.2d, v7.2d
-	WORD $0x6ee0f90b // fneg v11.2d, v8.2d
-	WORD $0x6ee0f92c // fneg v12.2d, v9.2d
-	WORD $0x4e66cccb // fmla v11.2d, v6.2d, v6.2d
-	WORD $0x4e67ccec // fmla v12.2d, v7.2d, v7.2d
-	WORD $0x4e66cc4b // fmla v11.2d, v2.2d, v6.2d
-	WORD $0x4e67ccac // fmla v12.2d, v5.2d, v7.2d
-	WORD $0x4e62cccb // fmla v11.2d, v6.2d, v2.2d
-	WORD $0x4e65ccec // fmla v12.2d, v7.2d, v5.2d
-	WORD $0x6e68dd0d // fmul v13.2d, v8.2d, v8.2d
-	WORD $0x6e69dd2e // fmul v14.2d, v9.2d, v9.2d
-	FMOVQ 576(R12), F15
-	FMOVQ 592(R12), F17
-	WORD $0x4e68cdf1 // fmla v17.2d, v15.2d, v8.2d
-	FMOVQ 592(R12), F18
-	WORD $0x4e69cdf2 // fmla v18.2d, v15.2d, v9.2d
-	FMOVQ 608(R12), F15
-	WORD $0x4e6dcdf1 // fmla v17.2d, v15.2d, v13.2d
-	WORD $0x4e6ecdf2 // fmla v18.2d, v15.2d, v14.2d
-	FMOVQ 624(R12), F15
-	FMOVQ 640(R12), F19
-	WORD $0x4e68cdf3 // fmla v19.2d, v15.2d, v8.2d
-	FMOVQ 640(R12), F20
-	WORD $0x4e69cdf4 // fmla v20.2d, v15.2d, v9.2d
-	WORD $0x4e6dce33 // fmla v19.2d, v17.2d, v13.2d
-	WORD $0x4e6ece54 // fmla v20.2d, v18.2d, v14.2d
-	FMOVQ 656(R12), F15
-	FMOVQ 672(R12), F17
-	WORD $0x4e68cdf1 // fmla v17.2d, v15.2d, v8.2d
-	FMOVQ 672(R12), F18
-	WORD $0x4e69cdf2 // fmla v18.2d, v15.2d, v9.2d
-	WORD $0x4e6dce71 // fmla v17.2d, v19.2d, v13.2d
-	WORD $0x4e6ece92 // fmla v18.2d, v20.2d, v14.2d
-	FMOVQ 688(R12), F13
-	WORD $0x4e68ce2d // fmla v13.2d, v17.2d, v8.2d
-	FMOVQ 688(R12), F14
-	WORD $0x4e69ce4e // fmla v14.2d, v18.2d, v9.2d
-	FMOVQ 704(R12), F15
-	WORD $0x4e68cdaf // fmla v15.2d, v13.2d, v8.2d
-	FMOVQ 704(R12), F17
-	WORD $0x4e69cdd1 // fmla v17.2d, v14.2d, v9.2d
-	FMOVQ 704(R12), F18
-	WORD $0x4eefd653 // fsub v19.2d, v18.2d, v15.2d
-	WORD $0x4ef1d652 // fsub v18.2d, v18.2d, v17.2d
-	WORD $0x4e68cdb3 // fmla v19.2d, v13.2d, v8.2d
-	WORD $0x4e69cdd2 // fmla v18.2d, v14.2d, v9.2d
-	FMOVQ 720(R12), F20
-	FMOVQ 736(R12), F21
-	WORD $0x4e68ce95 // fmla v21.2d, v20.2d, v8.2d
-	FMOVQ 736(R12), F22
-	WORD $0x4e69ce96 // fmla v22.2d, v20.2d, v9.2d
-	WORD $0x4e75d673 // fadd v19.2d, v19.2d, v21.2d
-	WORD $0x4e76d652 // fadd v18.2d, v18.2d, v22.2d
-	WORD $0x4e6bcdb3 // fmla v19.2d, v13.2d, v11.2d
-	WORD $0x4e6ccdd2 // fmla v18.2d, v14.2d, v12.2d
-	FMOVQ 752(R12), F13
-	WORD $0x4e68cded // fmla v13.2d, v15.2d, v8.2d
-	FMOVQ 752(R12), F14
-	WORD $0x4e69ce2e // fmla v14.2d, v17.2d, v9.2d
-	FMOVQ 752(R12), F21
-	WORD $0x4eedd6b6 // fsub v22.2d, v21.2d, v13.2d
-	WORD $0x4eeed6b5 // fsub v21.2d, v21.2d, v14.2d
-	WORD $0x4e68cdf6 // fmla v22.2d, v15.2d, v8.2d
-	WORD $0x4e69ce35 // fmla v21.2d, v17.2d, v9.2d
-	FMOVQ 768(R12), F23
-	WORD $0x4e68ce77 // fmla v23.2d, v19.2d, v8.2d
-	FMOVQ 768(R12), F19
-	WORD $0x4e69ce53 // fmla v19.2d, v18.2d, v9.2d
-	WORD $0x4e77d6d2 // fadd v18.2d, v22.2d, v23.2d
-	WORD $0x4e73d6b3 // fadd v19.2d, v21.2d, v19.2d
-	WORD $0x4e6bcdf2 // fmla v18.2d, v15.2d, v11.2d
-	WORD $0x4e6cce33 // fmla v19.2d, v17.2d, v12.2d
-	FMOVQ 784(R12), F15
-	WORD $0x4e68cdaf // fmla v15.2d, v13.2d, v8.2d
-	FMOVQ 784(R12), F17
-	WORD $0x4e69cdd1 // fmla v17.2d, v14.2d, v9.2d
-	FMOVQ 784(R12), F21
-	WORD $0x4eefd6b6 // fsub v22.2d, v21.2d, v15.2d
-	WORD $0x4ef1d6b5 // fsub v21.2d, v21.2d, v17.2d
-	WORD $0x4e68cdb6 // fmla v22.2d, v13.2d, v8.2d
-	WORD $0x4e69cdd5 // fmla v21.2d, v14.2d, v9.2d
-	FMOVQ 800(R12), F23
-	WORD $0x4e68ce57 // fmla v23.2d, v18.2d, v8.2d
-	FMOVQ 800(R12), F18
-	WORD $0x4e69ce72 // fmla v18.2d, v19.2d, v9.2d
-	WORD $0x4e77d6d3 // fadd v19.2d, v22.2d, v23.2d
-	WORD $0x4e72d6b2 // fadd v18.2d, v21.2d, v18.2d
-	WORD $0x4e6bcdb3 // fmla v19.2d, v13.2d, v11.2d
-	WORD $0x4e6ccdd2 // fmla v18.2d, v14.2d, v12.2d
-	FMOVQ 816(R12), F13
-	WORD $0x4e68cded // fmla v13.2d, v15.2d, v8.2d
-	FMOVQ 816(R12), F14
-	WORD $0x4e69ce2e // fmla v14.2d, v17.2d, v9.2d
-	FMOVQ 816(R12), F21
-	WORD $0x4eedd6b6 // fsub v22.2d, v21.2d, v13.2d
-	WORD $0x4eeed6b5 // fsub v21.2d, v21.2d, v14.2d
-	WORD $0x4e68cdf6 // fmla v22.2d, v15.2d, v8.2d
-	WORD $0x4e69ce35 // fmla v21.2d, v17.2d, v9.2d
-	FMOVQ 832(R12), F23
-	WORD $0x4e68ce77 // fmla v23.2d, v19.2d, v8.2d
-	FMOVQ 832(R12), F19
-	WORD $0x4e69ce53 // fmla v19.2d, v18.2d, v9.2d
-	WORD $0x4e77d6d2 // fadd v18.2d, v22.2d, v23.2d
-	WORD $0x4e73d6b3 // fadd v19.2d, v21.2d, v19.2d
-	WORD $0x4e6bcdf2 // fmla v18.2d, v15.2d, v11.2d
-	WORD $0x4e6cce33 // fmla v19.2d, v17.2d, v12.2d
-	FMOVQ 848(R12), F15
-	WORD $0x4e68cdaf // fmla v15.2d, v13.2d, v8.2d
-	FMOVQ 848(R12), F17
-	WORD $0x4e69cdd1 // fmla v17.2d, v14.2d, v9.2d
-	FMOVQ 848(R12), F21
-	WORD $0x4eefd6b6 // fsub v22.2d, v21.2d, v15.2d
-	WORD $0x4ef1d6b5 // fsub v21.2d, v21.2d, v17.2d
-	WORD $0x4e68cdb6 // fmla v22.2d, v13.2d, v8.2d
-	WORD $0x4e69cdd5 // fmla v21.2d, v14.2d, v9.2d
-	FMOVQ 864(R12), F23
-	WORD $0x4e68ce57 // fmla v23.2d, v18.2d, v8.2d
-	FMOVQ 864(R12), F8
-	WORD $0x4e69ce68 // fmla v8.2d, v19.2d, v9.2d
-	WORD $0x4e77d6c9 // fadd v9.2d, v22.2d, v23.2d
-	WORD $0x4e68d6a8 // fadd v8.2d, v21.2d, v8.2d
-	WORD $0x4e6bcda9 // fmla v9.2d, v13.2d, v11.2d
-	WORD $0x4e6ccdc8 // fmla v8.2d, v14.2d, v12.2d
-	WORD $0x6e66ddeb // fmul v11.2d, v15.2d, v6.2d
-	WORD $0x6e67de2c // fmul v12.2d, v17.2d, v7.2d
-	WORD $0x6ee0f96d // fneg v13.2d, v11.2d
-	WORD $0x6ee0f98e // fneg v14.2d, v12.2d
-	WORD $0x4e66cded // fmla v13.2d, v15.2d, v6.2d
-	WORD $0x4e67ce2e // fmla v14.2d, v17.2d, v7.2d
-	WORD $0x4e66cd2d // fmla v13.2d, v9.2d, v6.2d
-	WORD $0x4e67cd0e // fmla v14.2d, v8.2d, v7.2d
-	WORD $0x4e62cded // fmla v13.2d, v15.2d, v2.2d
-	WORD $0x4e65ce2e // fmla v14.2d, v17.2d, v5.2d
-	FMOVQ 880(R12), F2
-	FMOVQ 896(R12), F5
-	WORD $0x6ee21ca0 // bif v0.16b, v5.16b, v2.16b
-	WORD $0x6ee21caa // bif v10.16b, v5.16b, v2.16b
-	WORD $0x6e60dd66 // fmul v6.2d, v11.2d, v0.2d
-	WORD $0x6e6add87 // fmul v7.2d, v12.2d, v10.2d
-	WORD $0x6e60dda0 // fmul v0.2d, v13.2d, v0.2d
-	WORD $0x6e6addc8 // fmul v8.2d, v14.2d, v10.2d
-	WORD $0x4e60d4c9 // fadd v9.2d, v6.2d, v0.2d
-	WORD $0x4e68d4ea // fadd v10.2d, v7.2d, v8.2d
-	WORD $0x4ee9d4c6 // fsub v6.2d, v6.2d, v9.2d
-	WORD $0x4eead4e7 // fsub v7.2d, v7.2d, v10.2d
-	WORD $0x4e60d4c0 // fadd v0.2d, v6.2d, v0.2d
-	WORD $0x4e68d4e6 // fadd v6.2d, v7.2d, v8.2d
-	VMOV V5.B16, V7.B16
-	WORD $0x6ea21d27 // bit v7.16b, v9.16b, v2.16b
-	WORD $0x6ea21d45 // bit v5.16b, v10.16b, v2.16b
-	WORD $0x6e67dc00 // fmul v0.2d, v0.2d, v7.2d
-	WORD $0x6e65dcc2 // fmul v2.2d, v6.2d, v5.2d
-	WORD $0x6ef4e405 // fcmgt v5.2d, v0.2d, v20.2d
-	WORD $0x6ef4e446 // fcmgt v6.2d, v2.2d, v20.2d
-	WORD $0x6ee0e680 // fcmgt v0.2d, v20.2d, v0.2d
-	WORD $0x6ee2e682 // fcmgt v2.2d, v20.2d, v2.2d
-	FMOVQ 912(R12), F7
-	WORD $0x6ee78528 // sub v8.2d, v9.2d, v7.2d
-	WORD $0x6ee7854b // sub v11.2d, v10.2d, v7.2d
-	WORD $0x6ee01d28 // bif v8.16b, v9.16b, v0.16b
-	WORD $0x6ee21d4b // bif v11.16b, v10.16b, v2.16b
-	WORD $0x4ea01ca0 // orr v0.16b, v5.16b, v0.16b
-	WORD $0x4ea21cc2 // orr v2.16b, v6.16b, v2.16b
-	WORD $0x4ea71d05 // orr v5.16b, v8.16b, v7.16b
-	WORD $0x4ea71d66 // orr v6.16b, v11.16b, v7.16b
-	WORD $0x6ea01ca9 // bit v9.16b, v5.16b, v0.16b
-	WORD $0x6ea21cca // bit v10.16b, v6.16b, v2.16b
-	WORD $0x0e616920 // fcvtn v0.2s, v9.2d
-	WORD $0x4e616940 // fcvtn2 v0.4s, v10.2d
-	WORD $0x6ea31e00 // bit v0.16b, v16.16b, v3.16b
-	VMOV V0.B16, V16.B16
+	MOVZ $3,R1
+	fmul_2d(13,5,2)
+	fmul_2d(14,6,7)
+	fneg_2d(15,13)
+	fneg_2d(17,14)
+	fmla_2d(15,5,2)
+	fmla_2d(17,6,7)
+	fadd_2d(2,13,12)
+	fadd_2d(7,14,11)
+	fsub_2d(18,2,13)
+	fsub_2d(19,7,14)
+	fsub_2d(20,2,18)
+	fsub_2d(21,7,19)
+	fsub_2d(13,13,20)
+	fsub_2d(14,14,21)
+	fsub_2d(12,12,18)
+	fsub_2d(11,11,19)
+	fadd_2d(12,13,12)
+	fadd_2d(11,14,11)
+	fmul_2d(5,5,8)
+	fmul_2d(6,6,9)
+	fadd_2d(8,15,5)
+	fadd_2d(9,17,6)
+	fsub_2d(13,8,15)
+	fsub_2d(14,9,17)
+	fsub_2d(18,8,13)
+	fsub_2d(19,9,14)
+	fsub_2d(15,15,18)
+	fsub_2d(17,17,19)
+	fsub_2d(5,5,13)
+	fsub_2d(6,6,14)
+	fadd_2d(5,15,5)
+	fadd_2d(6,17,6)
+	fadd_2d(13,2,8)
+	fadd_2d(14,7,9)
+	fsub_2d(15,13,2)
+	fsub_2d(17,14,7)
+	fsub_2d(18,13,15)
+	fsub_2d(19,14,17)
+	fsub_2d(2,2,18)
+	fsub_2d(7,7,19)
+	fsub_2d(8,8,15)
+	fsub_2d(9,9,17)
+	fadd_2d(2,2,8)
+	fadd_2d(7,7,9)
+	fadd_2d(5,12,5)
+	fadd_2d(6,11,6)
+	fadd_2d(2,2,5)
+	fadd_2d(5,7,6)
+	fadd_2d(6,13,2)
+	fadd_2d(7,14,5)
+	fsub_2d(8,13,6)
+	fsub_2d(9,14,7)
+	fadd_2d(2,8,2)
+	fadd_2d(5,9,5)
+	fmul_2d(8,6,6)
+	fmul_2d(9,7,7)
+	fneg_2d(11,8)
+	fneg_2d(12,9)
+	fmla_2d(11,6,6)
+	fmla_2d(12,7,7)
+	fmla_2d(11,2,6)
+	fmla_2d(12,5,7)
+	fmla_2d(11,6,2)
+	fmla_2d(12,7,5)
+	fmul_2d(13,8,8)
+	fmul_2d(14,9,9)
+	FMOVQ 576(R12),F15
+	FMOVQ 592(R12),F17
+	fmla_2d(17,15,8)
+	FMOVQ 592(R12),F18
+	fmla_2d(18,15,9)
+	FMOVQ 608(R12),F15
+	fmla_2d(17,15,13)
+	fmla_2d(18,15,14)
+	FMOVQ 624(R12),F15
+	FMOVQ 640(R12),F19
+	fmla_2d(19,15,8)
+	FMOVQ 640(R12),F20
+	fmla_2d(20,15,9)
+	fmla_2d(19,17,13)
+	fmla_2d(20,18,14)
+	FMOVQ 656(R12),F15
+	FMOVQ 672(R12),F17
+	fmla_2d(17,15,8)
+	FMOVQ 672(R12),F18
+	fmla_2d(18,15,9)
+	fmla_2d(17,19,13)
+	fmla_2d(18,20,14)
+	FMOVQ 688(R12),F13
+	fmla_2d(13,17,8)
+	FMOVQ 688(R12),F14
+	fmla_2d(14,18,9)
+	FMOVQ 704(R12),F15
+	fmla_2d(15,13,8)
+	FMOVQ 704(R12),F17
+	fmla_2d(17,14,9)
+	FMOVQ 704(R12),F18
+	fsub_2d(19,18,15)
+	fsub_2d(18,18,17)
+	fmla_2d(19,13,8)
+	fmla_2d(18,14,9)
+	FMOVQ 720(R12),F20
+	FMOVQ 736(R12),F21
+	fmla_2d(21,20,8)
+	FMOVQ 736(R12),F22
+	fmla_2d(22,20,9)
+	fadd_2d(19,19,21)
+	fadd_2d(18,18,22)
+	fmla_2d(19,13,11)
+	fmla_2d(18,14,12)
+	FMOVQ 752(R12),F13
+	fmla_2d(13,15,8)
+	FMOVQ 752(R12),F14
+	fmla_2d(14,17,9)
+	FMOVQ 752(R12),F21
+	fsub_2d(22,21,13)
+	fsub_2d(21,21,14)
+	fmla_2d(22,15,8)
+	fmla_2d(21,17,9)
+	FMOVQ 768(R12),F23
+	fmla_2d(23,19,8)
+	FMOVQ 768(R12),F19
+	fmla_2d(19,18,9)
+	fadd_2d(18,22,23)
+	fadd_2d(19,21,19)
+	fmla_2d(18,15,11)
+	fmla_2d(19,17,12)
+	FMOVQ 784(R12),F15
+	fmla_2d(15,13,8)
+	FMOVQ 784(R12),F17
+	fmla_2d(17,14,9)
+	FMOVQ 784(R12),F21
+	fsub_2d(22,21,15)
+	fsub_2d(21,21,17)
+	fmla_2d(22,13,8)
+	fmla_2d(21,14,9)
+	FMOVQ 800(R12),F23
+	fmla_2d(23,18,8)
+	FMOVQ 800(R12),F18
+	fmla_2d(18,19,9)
+	fadd_2d(19,22,23)
+	fadd_2d(18,21,18)
+	fmla_2d(19,13,11)
+	fmla_2d(18,14,12)
+	FMOVQ 816(R12),F13
+	fmla_2d(13,15,8)
+	FMOVQ 816(R12),F14
+	fmla_2d(14,17,9)
+	FMOVQ 816(R12),F21
+	fsub_2d(22,21,13)
+	fsub_2d(21,21,14)
+	fmla_2d(22,15,8)
+	fmla_2d(21,17,9)
+	FMOVQ 832(R12),F23
+	fmla_2d(23,19,8)
+	FMOVQ 832(R12),F19
+	fmla_2d(19,18,9)
+	fadd_2d(18,22,23)
+	fadd_2d(19,21,19)
+	fmla_2d(18,15,11)
+	fmla_2d(19,17,12)
+	FMOVQ 848(R12),F15
+	fmla_2d(15,13,8)
+	FMOVQ 848(R12),F17
+	fmla_2d(17,14,9)
+	FMOVQ 848(R12),F21
+	fsub_2d(22,21,15)
+	fsub_2d(21,21,17)
+	fmla_2d(22,13,8)
+	fmla_2d(21,14,9)
+	FMOVQ 864(R12),F23
+	fmla_2d(23,18,8)
+	FMOVQ 864(R12),F8
+	fmla_2d(8,19,9)
+	fadd_2d(9,22,23)
+	fadd_2d(8,21,8)
+	fmla_2d(9,13,11)
+	fmla_2d(8,14,12)
+	fmul_2d(11,15,6)
+	fmul_2d(12,17,7)
+	fneg_2d(13,11)
+	fneg_2d(14,12)
+	fmla_2d(13,15,6)
+	fmla_2d(14,17,7)
+	fmla_2d(13,9,6)
+	fmla_2d(14,8,7)
+	fmla_2d(13,15,2)
+	fmla_2d(14,17,5)
+	FMOVQ 880(R12),F2
+	FMOVQ 896(R12),F5
+	bif_16b(0,5,2)
+	bif_16b(10,5,2)
+	fmul_2d(6,11,0)
+	fmul_2d(7,12,10)
+	fmul_2d(0,13,0)
+	fmul_2d(8,14,10)
+	fadd_2d(9,6,0)
+	fadd_2d(10,7,8)
+	fsub_2d(6,6,9)
+	fsub_2d(7,7,10)
+	fadd_2d(0,6,0)
+	fadd_2d(6,7,8)
+	VMOV V5.B16,V7.B16
+	bit_16b(7,9,2)
+	bit_16b(5,10,2)
+	fmul_2d(0,0,7)
+	fmul_2d(2,6,5)
+	fcmgt_2d(5,0,20)
+	fcmgt_2d(6,2,20)
+	fcmgt_2d(0,20,0)
+	fcmgt_2d(2,20,2)
+	FMOVQ 912(R12),F7
+	sub_2d(8,9,7)
+	sub_2d(11,10,7)
+	bif_16b(8,9,0)
+	bif_16b(11,10,2)
+	orr_16b(0,5,0)
+	orr_16b(2,6,2)
+	orr_16b(5,8,7)
+	orr_16b(6,11,7)
+	bit_16b(9,5,0)
+	bit_16b(10,6,2)
+	fcvtn_2s(0,9)
+	fcvtn2_4s(0,10)
+	bit_16b(0,16,3)
+	VMOV V0.B16,V16.B16
 	B usual9
 rare10:
-	MOVZ $3, R1
-	FMOVQ 928(R12), F0
-	WORD $0x6ee11c10 // bif v16.16b, v0.16b, v1.16b
+	MOVZ $3,R1
+	FMOVQ 928(R12),F0
+	bif_16b(16,0,1)
 	B usual11
 
-#define AT(offset, word) DATA SinRoundedF32ToNearestEven<>+offset(SB)/8, $word
-AT(0,0x3fd45f306dc9c882); AT(8,0x3fd45f306dc9c882); AT(16,0x4338000000000000); AT(24,0x4338000000000000)
-AT(32,0x3c84a7f09d5f47d5); AT(40,0x3c84a7f09d5f47d5); AT(48,0x3f3d4ec26836923e); AT(56,0x3f3d4ec26836923e)
-AT(64,0xbf7e297ccc77939b); AT(72,0xbf7e297ccc77939b); AT(80,0x3fb5076fe91eeeed); AT(88,0x3fb5076fe91eeeed)
-AT(96,0xbfe32d2c96c294ca); AT(104,0xbfe32d2c96c294ca); AT(112,0x400466bc66dc6fec); AT(120,0x400466bc66dc6fec)
-AT(128,0xc014abbce6247e99); AT(136,0xc014abbce6247e99); AT(144,0x400921fb54442b5e); AT(152,0x400921fb54442b5e)
-AT(160,0xf0000800f0000800); AT(168,0xf0000800f0000800); AT(176,0x1ffff0001ffff000); AT(184,0x1ffff0001ffff000)
-AT(192,0x4f8000004f800000); AT(200,0x4f8000004f800000); AT(208,0x3f4000003f400000); AT(216,0x3f4000003f400000)
-AT(224,0x7f8000007f800000); AT(232,0x7f8000007f800000); AT(240,0x3f8000003f800000); AT(248,0x3f8000003f800000)
-AT(256,0x4170000000000000); AT(264,0x4170000000000000); AT(272,0x780000000000000); AT(280,0x780000000000000)
-AT(288,0xf0); AT(296,0xf0); AT(304,0x3fd45f306dc9c882); AT(312,0x3c84a7f09d5f47d5)
-AT(320,0xbfe067c91b1bbeae); AT(328,0x3c93f84eafa3ea6a); AT(336,0x3fe836e4e441529f); AT(344,0x3c984eafa3ea69bc)
-AT(352,0xbfd236377d5ac07c); AT(360,0x3c8d5f47d4d37703); AT(368,0xbfeb1bbead603d8b); AT(376,0x3c8f47d4d377036e)
-AT(384,0xbfebbead603d8a83); AT(392,0x3c6f534ddc0db629); AT(400,0x3fa529fc2757d1f0); AT(408,0x3c84d377036d8a56)
-AT(416,0x3fe29fc2757d1f53); AT(424,0x3c8377036d8a5665); AT(432,0x3fefc2757d1f534d); AT(440,0x3c9b81b6c52b3279)
-AT(448,0x3fb3abe8fa9a6ee0); AT(456,0x3c5b6c52b3278872); AT(464,0xbfd505c1596447e6); AT(472,0x3c96c52b32788721)
-AT(480,0xbfb70565911f9250); AT(488,0x3c74acc9e21c8210); AT(496,0x3fef534ddc0db629); AT(504,0x3c8664f10e4107f9)
-AT(512,0x3fe34ddc0db62959); AT(520,0x3c9278872083fca3); AT(528,0x3fdbb81b6c52b326); AT(536,0x3c98872083fca2c7)
-AT(544,0x3fec0db6295993c4); AT(552,0x3c7c820ff28b1d5f); AT(560,0xffff0000ffff000); AT(568,0xffff0000ffff000)
-AT(576,0xbda7215f879e1ac9); AT(584,0xbda7215f879e1ac9); AT(592,0x3e02877020d52cf0); AT(600,0x3e02877020d52cf0)
-AT(608,0x3d4859c594ba4573); AT(616,0x3d4859c594ba4573); AT(624,0xbe58a404211f9547); AT(632,0xbe58a404211f9547)
-AT(640,0x3eaaaec32af93359); AT(648,0x3eaaaec32af93359); AT(656,0xbef6fadb9f155744); AT(664,0xbef6fadb9f155744)
-AT(672,0x3f3e8f434d018d63); AT(680,0x3f3e8f434d018d63); AT(688,0xbf7e3074fde8871f); AT(696,0xbf7e3074fde8871f)
-AT(704,0x3fb50783487ee782); AT(712,0x3fb50783487ee782); AT(720,0x0); AT(728,0x0)
-AT(736,0xbc51be14e6e8854a); AT(744,0xbc51be14e6e8854a); AT(752,0xbfe32d2cce62bd86); AT(760,0xbfe32d2cce62bd86)
-AT(768,0x3c8066847a026e69); AT(776,0x3c8066847a026e69); AT(784,0x400466bc6775aae2); AT(792,0x400466bc6775aae2)
-AT(800,0xbc96dc0cbddb0fc3); AT(808,0xbc96dc0cbddb0fc3); AT(816,0xc014abbce625be53); AT(824,0xc014abbce625be53)
-AT(832,0x3cb05511c68476a8); AT(840,0x3cb05511c68476a8); AT(848,0x400921fb54442d18); AT(856,0x400921fb54442d18)
-AT(864,0x3ca1a62633145c07); AT(872,0x3ca1a62633145c07); AT(880,0x8000000000000000); AT(888,0x8000000000000000)
-AT(896,0x3ff0000000000000); AT(904,0x3ff0000000000000); AT(912,0x1); AT(920,0x1)
-AT(928,0x7fc000007fc00000); AT(936,0x7fc000007fc00000)
-#undef AT
-GLOBL SinRoundedF32ToNearestEven<>(SB), RODATA|NOPTR, $944
+#define SYMBOL SinRoundedF32ToNearestEven<>
+PAIRS(0,0x3fd45f306dc9c882,0x4338000000000000)
+PAIRS(32,0x3c84a7f09d5f47d5,0x3f3d4ec26836923e)
+PAIRS(64,0xbf7e297ccc77939b,0x3fb5076fe91eeeed)
+PAIRS(96,0xbfe32d2c96c294ca,0x400466bc66dc6fec)
+PAIRS(128,0xc014abbce6247e99,0x400921fb54442b5e)
+PAIRS(160,0xf0000800f0000800,0x1ffff0001ffff000)
+PAIRS(192,0x4f8000004f800000,0x3f4000003f400000)
+PAIRS(224,0x7f8000007f800000,0x3f8000003f800000)
+PAIRS(256,0x4170000000000000,0x780000000000000)
+FOUR(288,0xf0,0xf0,0x3fd45f306dc9c882,0x3c84a7f09d5f47d5)
+FOUR(320,0xbfe067c91b1bbeae,0x3c93f84eafa3ea6a,0x3fe836e4e441529f,0x3c984eafa3ea69bc)
+FOUR(352,0xbfd236377d5ac07c,0x3c8d5f47d4d37703,0xbfeb1bbead603d8b,0x3c8f47d4d377036e)
+FOUR(384,0xbfebbead603d8a83,0x3c6f534ddc0db629,0x3fa529fc2757d1f0,0x3c84d377036d8a56)
+FOUR(416,0x3fe29fc2757d1f53,0x3c8377036d8a5665,0x3fefc2757d1f534d,0x3c9b81b6c52b3279)
+FOUR(448,0x3fb3abe8fa9a6ee0,0x3c5b6c52b3278872,0xbfd505c1596447e6,0x3c96c52b32788721)
+FOUR(480,0xbfb70565911f9250,0x3c74acc9e21c8210,0x3fef534ddc0db629,0x3c8664f10e4107f9)
+FOUR(512,0x3fe34ddc0db62959,0x3c9278872083fca3,0x3fdbb81b6c52b326,0x3c98872083fca2c7)
+FOUR(544,0x3fec0db6295993c4,0x3c7c820ff28b1d5f,0xffff0000ffff000,0xffff0000ffff000)
+PAIRS(576,0xbda7215f879e1ac9,0x3e02877020d52cf0)
+PAIRS(608,0x3d4859c594ba4573,0xbe58a404211f9547)
+PAIRS(640,0x3eaaaec32af93359,0xbef6fadb9f155744)
+PAIRS(672,0x3f3e8f434d018d63,0xbf7e3074fde8871f)
+PAIRS(704,0x3fb50783487ee782,0x0)
+PAIRS(736,0xbc51be14e6e8854a,0xbfe32d2cce62bd86)
+PAIRS(768,0x3c8066847a026e69,0x400466bc6775aae2)
+PAIRS(800,0xbc96dc0cbddb0fc3,0xc014abbce625be53)
+PAIRS(832,0x3cb05511c68476a8,0x400921fb54442d18)
+PAIRS(864,0x3ca1a62633145c07,0x8000000000000000)
+PAIRS(896,0x3ff0000000000000,0x1)
+ONE(928,0x7fc000007fc00000)
+ONE(936,0x7fc000007fc00000)
+GLOBL SYMBOL(SB),RODATA|NOPTR,$944
+#undef SYMBOL

@@ -4,835 +4,841 @@
 
 #include "textflag.h"
 
-TEXT ·SoftplusF32NEON(SB), $64-24
-	MOVD dst+0(FP), R4
-	MOVD x+8(FP), R5
-	MOVD count+16(FP), R0
-	ADD $16, RSP, R3
-	MOVD $SoftplusF32<>(SB), R12
+#define ONE(at,a) DATA SYMBOL+at(SB)/8,$a
+#define FOUR(at,a,b,c,d) ONE(at,a); ONE(at+8,b); ONE(at+16,c); ONE(at+24,d)
+#define PAIRS(at,a,b) FOUR(at,a,a,b,b)
+#include "macros_arm64.h"
+
+TEXT ·SoftplusF32NEON(SB),$64-24
+	MOVD dst+0(FP),R4
+	MOVD x+8(FP),R5
+	MOVD count+16(FP),R0
+	ADD $16,RSP,R3
+	MOVD $SoftplusF32<>(SB),R12
 blocks:
-	CMP $12, R0
+	CMP $12,R0
 	BLT singles
-	FMOVQ 0(R12), F27
-	FMOVQ 16(R12), F26
-	FMOVQ 32(R12), F25
-	FMOVQ 48(R12), F24
-	FMOVQ 64(R12), F23
+	FMOVQ 0(R12),F27
+	FMOVQ 16(R12),F26
+	FMOVQ 32(R12),F25
+	FMOVQ 48(R12),F24
+	FMOVQ 64(R12),F23
 block:
-	FMOVQ 0(R5), F0
-	FMOVQ 16(R5), F1
-	FMOVQ 32(R5), F2
-	WORD $0x4ea0f803 // fabs v3.4s, v0.4s
-	WORD $0x4ea0f824 // fabs v4.4s, v1.4s
-	WORD $0x4ea0f845 // fabs v5.4s, v2.4s
-	WORD $0x6ea56486 // umax v6.4s, v4.4s, v5.4s
-	WORD $0x6ea66466 // umax v6.4s, v3.4s, v6.4s
-	FMOVQ 80(R12), F7
-	WORD $0x6ea634e6 // cmhi v6.4s, v7.4s, v6.4s
-	WORD $0x6e2058c6 // mvn v6.16b, v6.16b
-	WORD $0x6ea6a4dc // umaxp v28.4s, v6.4s, v6.4s
-	FMOVD F28, R15
-	CBNZ R15, leave
-	WORD $0x6ea0f866 // fneg v6.4s, v3.4s
-	WORD $0x6ea0f887 // fneg v7.4s, v4.4s
-	WORD $0x6ea0f8a8 // fneg v8.4s, v5.4s
-	VMOV V27.B16, V9.B16
-	WORD $0x4eb8cc69 // fmls v9.4s, v3.4s, v24.4s
-	VMOV V27.B16, V10.B16
-	WORD $0x4eb8cc8a // fmls v10.4s, v4.4s, v24.4s
-	VMOV V27.B16, V11.B16
-	WORD $0x4eb8ccab // fmls v11.4s, v5.4s, v24.4s
-	WORD $0x4ebbd52c // fsub v12.4s, v9.4s, v27.4s
-	WORD $0x4ebbd54d // fsub v13.4s, v10.4s, v27.4s
-	WORD $0x4ebbd56e // fsub v14.4s, v11.4s, v27.4s
-	WORD $0x4e37cd86 // fmla v6.4s, v12.4s, v23.4s
-	WORD $0x4e37cda7 // fmla v7.4s, v13.4s, v23.4s
-	WORD $0x4e37cdc8 // fmla v8.4s, v14.4s, v23.4s
-	FMOVQ 96(R12), F15
-	WORD $0x4e2fcd86 // fmla v6.4s, v12.4s, v15.4s
-	WORD $0x4e2fcda7 // fmla v7.4s, v13.4s, v15.4s
-	WORD $0x4e2fcdc8 // fmla v8.4s, v14.4s, v15.4s
-	FMOVQ 112(R12), F12
-	WORD $0x4e2c1d2d // and v13.16b, v9.16b, v12.16b
-	FMOVQ 128(R12), F14
-	WORD $0x4eae9dad // mul v13.4s, v13.4s, v14.4s
-	FMOVQ 144(R12), F15
-	WORD $0x4eaf1dad // orr v13.16b, v13.16b, v15.16b
-	ADD $160, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16]
-	VTBL V13.B16, [V28.B16, V29.B16], V16.B16
-	WORD $0x4e2c1d51 // and v17.16b, v10.16b, v12.16b
-	WORD $0x4eae9e31 // mul v17.4s, v17.4s, v14.4s
-	WORD $0x4eaf1e31 // orr v17.16b, v17.16b, v15.16b
-	VTBL V17.B16, [V28.B16, V29.B16], V18.B16
-	WORD $0x4e2c1d6c // and v12.16b, v11.16b, v12.16b
-	WORD $0x4eae9d8c // mul v12.4s, v12.4s, v14.4s
-	WORD $0x4eaf1d8c // orr v12.16b, v12.16b, v15.16b
-	VTBL V12.B16, [V28.B16, V29.B16], V14.B16
-	ADD $192, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16]
-	VTBL V13.B16, [V28.B16, V29.B16], V13.B16
-	VTBL V17.B16, [V28.B16, V29.B16], V15.B16
-	VTBL V12.B16, [V28.B16, V29.B16], V12.B16
-	FMOVQ 224(R12), F17
-	FMOVQ 240(R12), F19
-	WORD $0x4e26ce33 // fmla v19.4s, v17.4s, v6.4s
-	FMOVQ 240(R12), F20
-	WORD $0x4e27ce34 // fmla v20.4s, v17.4s, v7.4s
-	FMOVQ 240(R12), F21
-	WORD $0x4e28ce35 // fmla v21.4s, v17.4s, v8.4s
-	VMOV V26.B16, V17.B16
-	WORD $0x4e26ce71 // fmla v17.4s, v19.4s, v6.4s
-	VMOV V26.B16, V19.B16
-	WORD $0x4e27ce93 // fmla v19.4s, v20.4s, v7.4s
-	VMOV V26.B16, V20.B16
-	WORD $0x4e28ceb4 // fmla v20.4s, v21.4s, v8.4s
-	WORD $0x4e31cccd // fmla v13.4s, v6.4s, v17.4s
-	WORD $0x4e33ccef // fmla v15.4s, v7.4s, v19.4s
-	WORD $0x4e34cd0c // fmla v12.4s, v8.4s, v20.4s
-	WORD $0x4e2dce10 // fmla v16.4s, v16.4s, v13.4s
-	WORD $0x4e2fce52 // fmla v18.4s, v18.4s, v15.4s
-	WORD $0x4e2ccdce // fmla v14.4s, v14.4s, v12.4s
-	WORD $0x6f3d0526 // ushr v6.4s, v9.4s, #3
-	WORD $0x4f3754c6 // shl v6.4s, v6.4s, #23
-	WORD $0x4ea68606 // add v6.4s, v16.4s, v6.4s
-	WORD $0x6f3d0547 // ushr v7.4s, v10.4s, #3
-	WORD $0x4f3754e7 // shl v7.4s, v7.4s, #23
-	WORD $0x4ea78647 // add v7.4s, v18.4s, v7.4s
-	WORD $0x6f3d0568 // ushr v8.4s, v11.4s, #3
-	WORD $0x4f375508 // shl v8.4s, v8.4s, #23
-	WORD $0x4ea885c8 // add v8.4s, v14.4s, v8.4s
-	WORD $0x6eb9e409 // fcmgt v9.4s, v0.4s, v25.4s
-	WORD $0x6e791c09 // bsl v9.16b, v0.16b, v25.16b
-	WORD $0x6eb9e42a // fcmgt v10.4s, v1.4s, v25.4s
-	WORD $0x6e791c2a // bsl v10.16b, v1.16b, v25.16b
-	WORD $0x6eb9e44b // fcmgt v11.4s, v2.4s, v25.4s
-	WORD $0x6e791c4b // bsl v11.16b, v2.16b, v25.16b
-	WORD $0x6ea3e743 // fcmgt v3.4s, v26.4s, v3.4s
-	WORD $0x6ea4e744 // fcmgt v4.4s, v26.4s, v4.4s
-	WORD $0x6ea5e745 // fcmgt v5.4s, v26.4s, v5.4s
-	WORD $0x6e20dc0c // fmul v12.4s, v0.4s, v0.4s
-	WORD $0x6e21dc2d // fmul v13.4s, v1.4s, v1.4s
-	WORD $0x6e22dc4e // fmul v14.4s, v2.4s, v2.4s
-	FMOVQ 256(R12), F15
-	FMOVQ 272(R12), F16
-	WORD $0x4e2ccdf0 // fmla v16.4s, v15.4s, v12.4s
-	FMOVQ 272(R12), F17
-	WORD $0x4e2dcdf1 // fmla v17.4s, v15.4s, v13.4s
-	FMOVQ 272(R12), F18
-	WORD $0x4e2ecdf2 // fmla v18.4s, v15.4s, v14.4s
-	FMOVQ 288(R12), F15
-	WORD $0x4e2cce0f // fmla v15.4s, v16.4s, v12.4s
-	FMOVQ 288(R12), F16
-	WORD $0x4e2dce30 // fmla v16.4s, v17.4s, v13.4s
-	FMOVQ 288(R12), F17
-	WORD $0x4e2ece51 // fmla v17.4s, v18.4s, v14.4s
-	FMOVQ 304(R12), F18
-	WORD $0x4e2ccdf2 // fmla v18.4s, v15.4s, v12.4s
-	FMOVQ 304(R12), F15
-	WORD $0x4e2dce0f // fmla v15.4s, v16.4s, v13.4s
-	FMOVQ 304(R12), F16
-	WORD $0x4e2ece30 // fmla v16.4s, v17.4s, v14.4s
-	WORD $0x4e32cd80 // fmla v0.4s, v12.4s, v18.4s
-	WORD $0x4e2fcda1 // fmla v1.4s, v13.4s, v15.4s
-	WORD $0x4e30cdc2 // fmla v2.4s, v14.4s, v16.4s
-	FMOVQ 320(R12), F12
-	FMOVQ 336(R12), F13
-	WORD $0x4e2ccc0d // fmla v13.4s, v0.4s, v12.4s
-	FMOVQ 336(R12), F0
-	WORD $0x4e2ccc20 // fmla v0.4s, v1.4s, v12.4s
-	FMOVQ 336(R12), F1
-	WORD $0x4e2ccc41 // fmla v1.4s, v2.4s, v12.4s
-	FMOVQ 352(R12), F2
-	FMOVQ 368(R12), F12
-	WORD $0x4e26cc4c // fmla v12.4s, v2.4s, v6.4s
-	FMOVQ 368(R12), F14
-	WORD $0x4e27cc4e // fmla v14.4s, v2.4s, v7.4s
-	FMOVQ 368(R12), F15
-	WORD $0x4e28cc4f // fmla v15.4s, v2.4s, v8.4s
-	FMOVQ 384(R12), F2
-	WORD $0x4e26cd82 // fmla v2.4s, v12.4s, v6.4s
-	FMOVQ 384(R12), F12
-	WORD $0x4e27cdcc // fmla v12.4s, v14.4s, v7.4s
-	FMOVQ 384(R12), F14
-	WORD $0x4e28cdee // fmla v14.4s, v15.4s, v8.4s
-	FMOVQ 400(R12), F15
-	WORD $0x4e26cc4f // fmla v15.4s, v2.4s, v6.4s
-	FMOVQ 400(R12), F2
-	WORD $0x4e27cd82 // fmla v2.4s, v12.4s, v7.4s
-	FMOVQ 400(R12), F12
-	WORD $0x4e28cdcc // fmla v12.4s, v14.4s, v8.4s
-	FMOVQ 416(R12), F14
-	WORD $0x4e26cdee // fmla v14.4s, v15.4s, v6.4s
-	FMOVQ 416(R12), F15
-	WORD $0x4e27cc4f // fmla v15.4s, v2.4s, v7.4s
-	FMOVQ 416(R12), F2
-	WORD $0x4e28cd82 // fmla v2.4s, v12.4s, v8.4s
-	FMOVQ 432(R12), F12
-	WORD $0x4e26cdcc // fmla v12.4s, v14.4s, v6.4s
-	FMOVQ 432(R12), F14
-	WORD $0x4e27cdee // fmla v14.4s, v15.4s, v7.4s
-	FMOVQ 432(R12), F15
-	WORD $0x4e28cc4f // fmla v15.4s, v2.4s, v8.4s
-	WORD $0x6e2cdcc2 // fmul v2.4s, v6.4s, v12.4s
-	WORD $0x6e2edcec // fmul v12.4s, v7.4s, v14.4s
-	WORD $0x6e2fdd0e // fmul v14.4s, v8.4s, v15.4s
-	WORD $0x4e26cc46 // fmla v6.4s, v2.4s, v6.4s
-	WORD $0x4e27cd87 // fmla v7.4s, v12.4s, v7.4s
-	WORD $0x4e28cdc8 // fmla v8.4s, v14.4s, v8.4s
-	WORD $0x4e26d522 // fadd v2.4s, v9.4s, v6.4s
-	WORD $0x4e27d546 // fadd v6.4s, v10.4s, v7.4s
-	WORD $0x4e28d567 // fadd v7.4s, v11.4s, v8.4s
-	WORD $0x6ea31da2 // bit v2.16b, v13.16b, v3.16b
-	WORD $0x6ea41c06 // bit v6.16b, v0.16b, v4.16b
-	WORD $0x6ea51c27 // bit v7.16b, v1.16b, v5.16b
-	FMOVQ F2, 0(R4)
-	FMOVQ F6, 16(R4)
-	FMOVQ F7, 32(R4)
+	FMOVQ 0(R5),F0
+	FMOVQ 16(R5),F1
+	FMOVQ 32(R5),F2
+	fabs_4s(3,0)
+	fabs_4s(4,1)
+	fabs_4s(5,2)
+	umax_4s(6,4,5)
+	umax_4s(6,3,6)
+	FMOVQ 80(R12),F7
+	cmhi_4s(6,7,6)
+	mvn_16b(6,6)
+	umaxp_4s(28,6,6)
+	FMOVD F28,R15
+	CBNZ R15,leave
+	fneg_4s(6,3)
+	fneg_4s(7,4)
+	fneg_4s(8,5)
+	VMOV V27.B16,V9.B16
+	fmls_4s(9,3,24)
+	VMOV V27.B16,V10.B16
+	fmls_4s(10,4,24)
+	VMOV V27.B16,V11.B16
+	fmls_4s(11,5,24)
+	fsub_4s(12,9,27)
+	fsub_4s(13,10,27)
+	fsub_4s(14,11,27)
+	fmla_4s(6,12,23)
+	fmla_4s(7,13,23)
+	fmla_4s(8,14,23)
+	FMOVQ 96(R12),F15
+	fmla_4s(6,12,15)
+	fmla_4s(7,13,15)
+	fmla_4s(8,14,15)
+	FMOVQ 112(R12),F12
+	and_16b(13,9,12)
+	FMOVQ 128(R12),F14
+	mul_4s(13,13,14)
+	FMOVQ 144(R12),F15
+	orr_16b(13,13,15)
+	ADD $160,R12,R13
+	VLD1 (R13),[V28.B16,V29.B16]
+	VTBL V13.B16,[V28.B16,V29.B16],V16.B16
+	and_16b(17,10,12)
+	mul_4s(17,17,14)
+	orr_16b(17,17,15)
+	VTBL V17.B16,[V28.B16,V29.B16],V18.B16
+	and_16b(12,11,12)
+	mul_4s(12,12,14)
+	orr_16b(12,12,15)
+	VTBL V12.B16,[V28.B16,V29.B16],V14.B16
+	ADD $192,R12,R13
+	VLD1 (R13),[V28.B16,V29.B16]
+	VTBL V13.B16,[V28.B16,V29.B16],V13.B16
+	VTBL V17.B16,[V28.B16,V29.B16],V15.B16
+	VTBL V12.B16,[V28.B16,V29.B16],V12.B16
+	FMOVQ 224(R12),F17
+	FMOVQ 240(R12),F19
+	fmla_4s(19,17,6)
+	FMOVQ 240(R12),F20
+	fmla_4s(20,17,7)
+	FMOVQ 240(R12),F21
+	fmla_4s(21,17,8)
+	VMOV V26.B16,V17.B16
+	fmla_4s(17,19,6)
+	VMOV V26.B16,V19.B16
+	fmla_4s(19,20,7)
+	VMOV V26.B16,V20.B16
+	fmla_4s(20,21,8)
+	fmla_4s(13,6,17)
+	fmla_4s(15,7,19)
+	fmla_4s(12,8,20)
+	fmla_4s(16,16,13)
+	fmla_4s(18,18,15)
+	fmla_4s(14,14,12)
+	ushr_4s(6,9,3)
+	shl_4s(6,6,23)
+	add_4s(6,16,6)
+	ushr_4s(7,10,3)
+	shl_4s(7,7,23)
+	add_4s(7,18,7)
+	ushr_4s(8,11,3)
+	shl_4s(8,8,23)
+	add_4s(8,14,8)
+	fcmgt_4s(9,0,25)
+	bsl_16b(9,0,25)
+	fcmgt_4s(10,1,25)
+	bsl_16b(10,1,25)
+	fcmgt_4s(11,2,25)
+	bsl_16b(11,2,25)
+	fcmgt_4s(3,26,3)
+	fcmgt_4s(4,26,4)
+	fcmgt_4s(5,26,5)
+	fmul_4s(12,0,0)
+	fmul_4s(13,1,1)
+	fmul_4s(14,2,2)
+	FMOVQ 256(R12),F15
+	FMOVQ 272(R12),F16
+	fmla_4s(16,15,12)
+	FMOVQ 272(R12),F17
+	fmla_4s(17,15,13)
+	FMOVQ 272(R12),F18
+	fmla_4s(18,15,14)
+	FMOVQ 288(R12),F15
+	fmla_4s(15,16,12)
+	FMOVQ 288(R12),F16
+	fmla_4s(16,17,13)
+	FMOVQ 288(R12),F17
+	fmla_4s(17,18,14)
+	FMOVQ 304(R12),F18
+	fmla_4s(18,15,12)
+	FMOVQ 304(R12),F15
+	fmla_4s(15,16,13)
+	FMOVQ 304(R12),F16
+	fmla_4s(16,17,14)
+	fmla_4s(0,12,18)
+	fmla_4s(1,13,15)
+	fmla_4s(2,14,16)
+	FMOVQ 320(R12),F12
+	FMOVQ 336(R12),F13
+	fmla_4s(13,0,12)
+	FMOVQ 336(R12),F0
+	fmla_4s(0,1,12)
+	FMOVQ 336(R12),F1
+	fmla_4s(1,2,12)
+	FMOVQ 352(R12),F2
+	FMOVQ 368(R12),F12
+	fmla_4s(12,2,6)
+	FMOVQ 368(R12),F14
+	fmla_4s(14,2,7)
+	FMOVQ 368(R12),F15
+	fmla_4s(15,2,8)
+	FMOVQ 384(R12),F2
+	fmla_4s(2,12,6)
+	FMOVQ 384(R12),F12
+	fmla_4s(12,14,7)
+	FMOVQ 384(R12),F14
+	fmla_4s(14,15,8)
+	FMOVQ 400(R12),F15
+	fmla_4s(15,2,6)
+	FMOVQ 400(R12),F2
+	fmla_4s(2,12,7)
+	FMOVQ 400(R12),F12
+	fmla_4s(12,14,8)
+	FMOVQ 416(R12),F14
+	fmla_4s(14,15,6)
+	FMOVQ 416(R12),F15
+	fmla_4s(15,2,7)
+	FMOVQ 416(R12),F2
+	fmla_4s(2,12,8)
+	FMOVQ 432(R12),F12
+	fmla_4s(12,14,6)
+	FMOVQ 432(R12),F14
+	fmla_4s(14,15,7)
+	FMOVQ 432(R12),F15
+	fmla_4s(15,2,8)
+	fmul_4s(2,6,12)
+	fmul_4s(12,7,14)
+	fmul_4s(14,8,15)
+	fmla_4s(6,2,6)
+	fmla_4s(7,12,7)
+	fmla_4s(8,14,8)
+	fadd_4s(2,9,6)
+	fadd_4s(6,10,7)
+	fadd_4s(7,11,8)
+	bit_16b(2,13,3)
+	bit_16b(6,0,4)
+	bit_16b(7,1,5)
+	FMOVQ F2,0(R4)
+	FMOVQ F6,16(R4)
+	FMOVQ F7,32(R4)
 next:
-	ADD $48, R4, R4
-	ADD $48, R5, R5
-	SUB $12, R0, R0
-	CMP $12, R0
+	ADD $48,R4,R4
+	ADD $48,R5,R5
+	SUB $12,R0,R0
+	CMP $12,R0
 	BGE block
 leave:
 singles:
-	CMP $1, R0
+	CMP $1,R0
 	BLT done
-	MOVZ $3, R1
-	CMP $4, R0
+	MOVZ $3,R1
+	CMP $4,R0
 	BGE single
 tail:
-	MOVD R4, 0(R3)
-	FMOVQ 448(R12), F0
-	FMOVQ F0, 32(R3)
-	ADD $0, R0, R2
+	MOVD R4,0(R3)
+	FMOVQ 448(R12),F0
+	FMOVQ F0,32(R3)
+	ADD $0,R0,R2
 copy1:
-	SUB $1, R2, R2
-	ADD R2<<2, R5, R13
-	FMOVS 0(R13), F0
-	ADD R2<<2, R3, R13
-	FMOVS F0, 32(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<2,R5,R13
+	FMOVS 0(R13),F0
+	ADD R2<<2,R3,R13
+	FMOVS F0,32(R13)
+	CMP $1,R2
 	BGE copy1
-	ADD $16, R3, R4
-	ADD $32, R3, R5
+	ADD $16,R3,R4
+	ADD $32,R3,R5
 single:
-	FMOVQ 0(R5), F0
-	WORD $0x4ea0f801 // fabs v1.4s, v0.4s
-	FMOVQ 80(R12), F2
-	WORD $0x6ea13442 // cmhi v2.4s, v2.4s, v1.4s
-	WORD $0x6e205843 // mvn v3.16b, v2.16b
-	WORD $0x6ea3a47c // umaxp v28.4s, v3.4s, v3.4s
-	FMOVD F28, R15
-	VMOV V1.B16, V4.B16
-	CBNZ R15, rare2
+	FMOVQ 0(R5),F0
+	fabs_4s(1,0)
+	FMOVQ 80(R12),F2
+	cmhi_4s(2,2,1)
+	mvn_16b(3,2)
+	umaxp_4s(28,3,3)
+	FMOVD F28,R15
+	VMOV V1.B16,V4.B16
+	CBNZ R15,rare2
 usual3:
-	WORD $0x6ea0f885 // fneg v5.4s, v4.4s
-	FMOVQ 48(R12), F6
-	FMOVQ 0(R12), F7
-	WORD $0x4ea6cc87 // fmls v7.4s, v4.4s, v6.4s
-	FMOVQ 0(R12), F4
-	WORD $0x4ea4d4e4 // fsub v4.4s, v7.4s, v4.4s
-	FMOVQ 64(R12), F6
-	WORD $0x4e26cc85 // fmla v5.4s, v4.4s, v6.4s
-	FMOVQ 96(R12), F6
-	WORD $0x4e26cc85 // fmla v5.4s, v4.4s, v6.4s
-	FMOVQ 112(R12), F6
-	WORD $0x4e261ce6 // and v6.16b, v7.16b, v6.16b
-	FMOVQ 128(R12), F8
-	WORD $0x4ea89cc6 // mul v6.4s, v6.4s, v8.4s
-	FMOVQ 144(R12), F8
-	WORD $0x4ea81cc6 // orr v6.16b, v6.16b, v8.16b
-	ADD $160, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16]
-	VTBL V6.B16, [V28.B16, V29.B16], V8.B16
-	ADD $192, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16]
-	VTBL V6.B16, [V28.B16, V29.B16], V6.B16
-	FMOVQ 224(R12), F9
-	FMOVQ 240(R12), F10
-	WORD $0x4e25cd2a // fmla v10.4s, v9.4s, v5.4s
-	FMOVQ 16(R12), F9
-	WORD $0x4e25cd49 // fmla v9.4s, v10.4s, v5.4s
-	WORD $0x4e29cca6 // fmla v6.4s, v5.4s, v9.4s
-	WORD $0x4e26cd08 // fmla v8.4s, v8.4s, v6.4s
-	WORD $0x6ea3a47c // umaxp v28.4s, v3.4s, v3.4s
-	FMOVD F28, R15
-	VMOV V8.B16, V5.B16
-	CBNZ R15, rare4
+	fneg_4s(5,4)
+	FMOVQ 48(R12),F6
+	FMOVQ 0(R12),F7
+	fmls_4s(7,4,6)
+	FMOVQ 0(R12),F4
+	fsub_4s(4,7,4)
+	FMOVQ 64(R12),F6
+	fmla_4s(5,4,6)
+	FMOVQ 96(R12),F6
+	fmla_4s(5,4,6)
+	FMOVQ 112(R12),F6
+	and_16b(6,7,6)
+	FMOVQ 128(R12),F8
+	mul_4s(6,6,8)
+	FMOVQ 144(R12),F8
+	orr_16b(6,6,8)
+	ADD $160,R12,R13
+	VLD1 (R13),[V28.B16,V29.B16]
+	VTBL V6.B16,[V28.B16,V29.B16],V8.B16
+	ADD $192,R12,R13
+	VLD1 (R13),[V28.B16,V29.B16]
+	VTBL V6.B16,[V28.B16,V29.B16],V6.B16
+	FMOVQ 224(R12),F9
+	FMOVQ 240(R12),F10
+	fmla_4s(10,9,5)
+	FMOVQ 16(R12),F9
+	fmla_4s(9,10,5)
+	fmla_4s(6,5,9)
+	fmla_4s(8,8,6)
+	umaxp_4s(28,3,3)
+	FMOVD F28,R15
+	VMOV V8.B16,V5.B16
+	CBNZ R15,rare4
 usual5:
-	WORD $0x6f3d04e6 // ushr v6.4s, v7.4s, #3
-	WORD $0x4f3754c6 // shl v6.4s, v6.4s, #23
-	WORD $0x4ea684a5 // add v5.4s, v5.4s, v6.4s
-	FMOVQ 32(R12), F6
-	WORD $0x6ea6e407 // fcmgt v7.4s, v0.4s, v6.4s
-	WORD $0x6e661c07 // bsl v7.16b, v0.16b, v6.16b
-	FMOVQ 16(R12), F9
-	WORD $0x6ea1e521 // fcmgt v1.4s, v9.4s, v1.4s
-	WORD $0x6e20dc09 // fmul v9.4s, v0.4s, v0.4s
-	FMOVQ 256(R12), F10
-	FMOVQ 272(R12), F11
-	WORD $0x4e29cd4b // fmla v11.4s, v10.4s, v9.4s
-	FMOVQ 288(R12), F10
-	WORD $0x4e29cd6a // fmla v10.4s, v11.4s, v9.4s
-	FMOVQ 304(R12), F11
-	WORD $0x4e29cd4b // fmla v11.4s, v10.4s, v9.4s
-	VMOV V0.B16, V10.B16
-	WORD $0x4e2bcd2a // fmla v10.4s, v9.4s, v11.4s
-	FMOVQ 320(R12), F9
-	FMOVQ 336(R12), F11
-	WORD $0x4e29cd4b // fmla v11.4s, v10.4s, v9.4s
-	FMOVQ 352(R12), F9
-	FMOVQ 368(R12), F10
-	WORD $0x4e25cd2a // fmla v10.4s, v9.4s, v5.4s
-	FMOVQ 384(R12), F9
-	WORD $0x4e25cd49 // fmla v9.4s, v10.4s, v5.4s
-	FMOVQ 400(R12), F10
-	WORD $0x4e25cd2a // fmla v10.4s, v9.4s, v5.4s
-	FMOVQ 416(R12), F9
-	WORD $0x4e25cd49 // fmla v9.4s, v10.4s, v5.4s
-	FMOVQ 432(R12), F10
-	WORD $0x4e25cd2a // fmla v10.4s, v9.4s, v5.4s
-	WORD $0x6e2adca9 // fmul v9.4s, v5.4s, v10.4s
-	WORD $0x4e25cd25 // fmla v5.4s, v9.4s, v5.4s
-	WORD $0x4e25d4e5 // fadd v5.4s, v7.4s, v5.4s
-	WORD $0x6ea11d65 // bit v5.16b, v11.16b, v1.16b
-	WORD $0x6ea3a47c // umaxp v28.4s, v3.4s, v3.4s
-	FMOVD F28, R15
-	CBNZ R15, rare6
+	ushr_4s(6,7,3)
+	shl_4s(6,6,23)
+	add_4s(5,5,6)
+	FMOVQ 32(R12),F6
+	fcmgt_4s(7,0,6)
+	bsl_16b(7,0,6)
+	FMOVQ 16(R12),F9
+	fcmgt_4s(1,9,1)
+	fmul_4s(9,0,0)
+	FMOVQ 256(R12),F10
+	FMOVQ 272(R12),F11
+	fmla_4s(11,10,9)
+	FMOVQ 288(R12),F10
+	fmla_4s(10,11,9)
+	FMOVQ 304(R12),F11
+	fmla_4s(11,10,9)
+	VMOV V0.B16,V10.B16
+	fmla_4s(10,9,11)
+	FMOVQ 320(R12),F9
+	FMOVQ 336(R12),F11
+	fmla_4s(11,10,9)
+	FMOVQ 352(R12),F9
+	FMOVQ 368(R12),F10
+	fmla_4s(10,9,5)
+	FMOVQ 384(R12),F9
+	fmla_4s(9,10,5)
+	FMOVQ 400(R12),F10
+	fmla_4s(10,9,5)
+	FMOVQ 416(R12),F9
+	fmla_4s(9,10,5)
+	FMOVQ 432(R12),F10
+	fmla_4s(10,9,5)
+	fmul_4s(9,5,10)
+	fmla_4s(5,9,5)
+	fadd_4s(5,7,5)
+	bit_16b(5,11,1)
+	umaxp_4s(28,3,3)
+	FMOVD F28,R15
+	CBNZ R15,rare6
 usual7:
-	FMOVQ F5, 0(R4)
-	ADD $16, R4, R4
-	ADD $16, R5, R5
-	SUB $4, R0, R0
-	CMP $1, R0
+	FMOVQ F5,0(R4)
+	ADD $16,R4,R4
+	ADD $16,R5,R5
+	SUB $4,R0,R0
+	CMP $1,R0
 	BLT finish
-	CMP $4, R0
+	CMP $4,R0
 	BLT tail
-	SUB $1, R1, R1
-	CMP $0, R1
+	SUB $1,R1,R1
+	CMP $0,R1
 	BGE single
 	B blocks
 finish:
-	CMP $0, R0
+	CMP $0,R0
 	BGE done
-	MOVD 0(R3), R4
-	ADD $4, R0, R2
+	MOVD 0(R3),R4
+	ADD $4,R0,R2
 copy8:
-	SUB $1, R2, R2
-	ADD R2<<2, R3, R13
-	FMOVS 16(R13), F0
-	ADD R2<<2, R4, R13
-	FMOVS F0, 0(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<2,R3,R13
+	FMOVS 16(R13),F0
+	ADD R2<<2,R4,R13
+	FMOVS F0,0(R13)
+	CMP $1,R2
 	BGE copy8
 done:
 	RET
 rare2:
-	MOVZ $3, R1
-	FMOVQ 464(R12), F4
-	WORD $0x6ea1e485 // fcmgt v5.4s, v4.4s, v1.4s
-	WORD $0x6ea51c24 // bit v4.16b, v1.16b, v5.16b
-	WORD $0x6ea21c24 // bit v4.16b, v1.16b, v2.16b
+	MOVZ $3,R1
+	FMOVQ 464(R12),F4
+	fcmgt_4s(5,4,1)
+	bit_16b(4,1,5)
+	bit_16b(4,1,2)
 	B usual3
 rare4:
-	MOVZ $3, R1
-	FMOVQ 32(R12), F5
-	WORD $0x6ea21d05 // bit v5.16b, v8.16b, v2.16b
+	MOVZ $3,R1
+	FMOVQ 32(R12),F5
+	bit_16b(5,8,2)
 	B usual5
 rare6:
-	MOVZ $3, R1
-	WORD $0x4e20e401 // fcmeq v1.4s, v0.4s, v0.4s
-	WORD $0x6ea0e4c3 // fcmgt v3.4s, v6.4s, v0.4s
-	FMOVQ 480(R12), F7
-	WORD $0x6ea4e4e7 // fcmgt v7.4s, v7.4s, v4.4s
-	WORD $0x6ea71cc8 // bit v8.16b, v6.16b, v7.16b
-	WORD $0x4e219884 // frintm v4.4s, v4.4s
-	FMOVQ 496(R12), F6
-	WORD $0x6ea6e487 // fcmgt v7.4s, v4.4s, v6.4s
-	WORD $0x6e661c87 // bsl v7.16b, v4.16b, v6.16b
-	FMOVQ 512(R12), F9
-	WORD $0x6ea7e52a // fcmgt v10.4s, v9.4s, v7.4s
-	WORD $0x6eea1d27 // bif v7.16b, v9.16b, v10.16b
-	WORD $0x4ea7d484 // fsub v4.4s, v4.4s, v7.4s
-	WORD $0x6ea6e48a // fcmgt v10.4s, v4.4s, v6.4s
-	WORD $0x6e661c8a // bsl v10.16b, v4.16b, v6.16b
-	WORD $0x6eaae52b // fcmgt v11.4s, v9.4s, v10.4s
-	WORD $0x6eeb1d2a // bif v10.16b, v9.16b, v11.16b
-	WORD $0x4eaad484 // fsub v4.4s, v4.4s, v10.4s
-	WORD $0x6ea6e48b // fcmgt v11.4s, v4.4s, v6.4s
-	WORD $0x6eab1c86 // bit v6.16b, v4.16b, v11.16b
-	WORD $0x6ea6e524 // fcmgt v4.4s, v9.4s, v6.4s
-	WORD $0x6ea41cc9 // bit v9.16b, v6.16b, v4.16b
-	FMOVQ 528(R12), F4
-	WORD $0x4e24d526 // fadd v6.4s, v9.4s, v4.4s
-	WORD $0x4f3754c6 // shl v6.4s, v6.4s, #23
-	WORD $0x6e26dd06 // fmul v6.4s, v8.4s, v6.4s
-	WORD $0x4e24d548 // fadd v8.4s, v10.4s, v4.4s
-	WORD $0x4f375508 // shl v8.4s, v8.4s, #23
-	WORD $0x6e28dcc6 // fmul v6.4s, v6.4s, v8.4s
-	WORD $0x4e24d4e4 // fadd v4.4s, v7.4s, v4.4s
-	WORD $0x4f375484 // shl v4.4s, v4.4s, #23
-	WORD $0x6e24dcc4 // fmul v4.4s, v6.4s, v4.4s
-	WORD $0x6ea31c80 // bit v0.16b, v4.16b, v3.16b
-	FMOVQ 544(R12), F3
-	WORD $0x6ee11c60 // bif v0.16b, v3.16b, v1.16b
-	WORD $0x6ea21ca0 // bit v0.16b, v5.16b, v2.16b
-	VMOV V0.B16, V5.B16
+	MOVZ $3,R1
+	fcmeq_4s(1,0,0)
+	fcmgt_4s(3,6,0)
+	FMOVQ 480(R12),F7
+	fcmgt_4s(7,7,4)
+	bit_16b(8,6,7)
+	frintm_4s(4,4)
+	FMOVQ 496(R12),F6
+	fcmgt_4s(7,4,6)
+	bsl_16b(7,4,6)
+	FMOVQ 512(R12),F9
+	fcmgt_4s(10,9,7)
+	bif_16b(7,9,10)
+	fsub_4s(4,4,7)
+	fcmgt_4s(10,4,6)
+	bsl_16b(10,4,6)
+	fcmgt_4s(11,9,10)
+	bif_16b(10,9,11)
+	fsub_4s(4,4,10)
+	fcmgt_4s(11,4,6)
+	bit_16b(6,4,11)
+	fcmgt_4s(4,9,6)
+	bit_16b(9,6,4)
+	FMOVQ 528(R12),F4
+	fadd_4s(6,9,4)
+	shl_4s(6,6,23)
+	fmul_4s(6,8,6)
+	fadd_4s(8,10,4)
+	shl_4s(8,8,23)
+	fmul_4s(6,6,8)
+	fadd_4s(4,7,4)
+	shl_4s(4,4,23)
+	fmul_4s(4,6,4)
+	bit_16b(0,4,3)
+	FMOVQ 544(R12),F3
+	bif_16b(0,3,1)
+	bit_16b(0,5,2)
+	VMOV V0.B16,V5.B16
 	B usual7
 
-#define AT(offset, word) DATA SoftplusF32<>+offset(SB)/8, $word
-AT(0,0x49c0000049c00000); AT(8,0x49c0000049c00000); AT(16,0x3f8000003f800000); AT(24,0x3f8000003f800000)
-AT(32,0x0); AT(40,0x0); AT(48,0x3fb8aa3b3fb8aa3b); AT(56,0x3fb8aa3b3fb8aa3b)
-AT(64,0xbf317218bf317218); AT(72,0xbf317218bf317218); AT(80,0x42ac000042ac0000); AT(88,0x42ac000042ac0000)
-AT(96,0x3102e3083102e308); AT(104,0x3102e3083102e308); AT(112,0x700000007); AT(120,0x700000007)
-AT(128,0x404040404040404); AT(136,0x404040404040404); AT(144,0x302010003020100); AT(152,0x302010003020100)
-AT(160,0x3f8b95c23f800000); AT(168,0x3fa5fed73f9837f0); AT(176,0x3fc5672a3fb504f3); AT(184,0x3feac0c73fd744fd)
-AT(192,0xb3029e7cb29e39ef); AT(200,0xb35437a032682c25); AT(208,0xb2628b6bb0b3740c); AT(216,0xb2d2de1fb30e5558)
-AT(224,0x3e2aae913e2aae91); AT(232,0x3e2aae913e2aae91); AT(240,0x3f0005223f000522); AT(248,0x3f0005223f000522)
-AT(256,0xb83594f7b83594f7); AT(264,0xb83594f7b83594f7); AT(272,0x3a33facc3a33facc); AT(280,0x3a33facc3a33facc)
-AT(288,0xbc2a9f59bc2a9f59); AT(296,0xbc2a9f59bc2a9f59); AT(304,0x3e7fffec3e7fffec); AT(312,0x3e7fffec3e7fffec)
-AT(320,0x3f0000003f000000); AT(328,0x3f0000003f000000); AT(336,0x3f3172183f317218); AT(344,0x3f3172183f317218)
-AT(352,0x3d5b782e3d5b782e); AT(360,0x3d5b782e3d5b782e); AT(368,0xbe067801be067801); AT(376,0xbe067801be067801)
-AT(384,0x3e44efe33e44efe3); AT(392,0x3e44efe33e44efe3); AT(400,0xbe7f18ccbe7f18cc); AT(408,0xbe7f18ccbe7f18cc)
-AT(416,0x3eaaa46e3eaaa46e); AT(424,0x3eaaa46e3eaaa46e); AT(432,0xbeffffe3beffffe3); AT(440,0xbeffffe3beffffe3)
-AT(448,0x3f4000003f400000); AT(456,0x3f4000003f400000); AT(464,0x42de000042de0000); AT(472,0x42de000042de0000)
-AT(480,0xc3170000c3170000); AT(488,0xc3170000c3170000); AT(496,0xc2fc0000c2fc0000); AT(504,0xc2fc0000c2fc0000)
-AT(512,0x42fe000042fe0000); AT(520,0x42fe000042fe0000); AT(528,0x4b40007f4b40007f); AT(536,0x4b40007f4b40007f)
-AT(544,0x7fc000007fc00000); AT(552,0x7fc000007fc00000)
-#undef AT
-GLOBL SoftplusF32<>(SB), RODATA|NOPTR, $560
+#define SYMBOL SoftplusF32<>
+PAIRS(0,0x49c0000049c00000,0x3f8000003f800000)
+PAIRS(32,0x0,0x3fb8aa3b3fb8aa3b)
+PAIRS(64,0xbf317218bf317218,0x42ac000042ac0000)
+PAIRS(96,0x3102e3083102e308,0x700000007)
+PAIRS(128,0x404040404040404,0x302010003020100)
+FOUR(160,0x3f8b95c23f800000,0x3fa5fed73f9837f0,0x3fc5672a3fb504f3,0x3feac0c73fd744fd)
+FOUR(192,0xb3029e7cb29e39ef,0xb35437a032682c25,0xb2628b6bb0b3740c,0xb2d2de1fb30e5558)
+PAIRS(224,0x3e2aae913e2aae91,0x3f0005223f000522)
+PAIRS(256,0xb83594f7b83594f7,0x3a33facc3a33facc)
+PAIRS(288,0xbc2a9f59bc2a9f59,0x3e7fffec3e7fffec)
+PAIRS(320,0x3f0000003f000000,0x3f3172183f317218)
+PAIRS(352,0x3d5b782e3d5b782e,0xbe067801be067801)
+PAIRS(384,0x3e44efe33e44efe3,0xbe7f18ccbe7f18cc)
+PAIRS(416,0x3eaaa46e3eaaa46e,0xbeffffe3beffffe3)
+PAIRS(448,0x3f4000003f400000,0x42de000042de0000)
+PAIRS(480,0xc3170000c3170000,0xc2fc0000c2fc0000)
+PAIRS(512,0x42fe000042fe0000,0x4b40007f4b40007f)
+ONE(544,0x7fc000007fc00000)
+ONE(552,0x7fc000007fc00000)
+GLOBL SYMBOL(SB),RODATA|NOPTR,$560
+#undef SYMBOL
 
-TEXT ·SoftplusF64NEON(SB), $64-24
-	MOVD dst+0(FP), R4
-	MOVD x+8(FP), R5
-	MOVD count+16(FP), R0
-	ADD $16, RSP, R3
-	MOVD $SoftplusF64<>(SB), R12
+TEXT ·SoftplusF64NEON(SB),$64-24
+	MOVD dst+0(FP),R4
+	MOVD x+8(FP),R5
+	MOVD count+16(FP),R0
+	ADD $16,RSP,R3
+	MOVD $SoftplusF64<>(SB),R12
 blocks:
-	CMP $6, R0
+	CMP $6,R0
 	BLT singles
-	FMOVQ 0(R12), F27
-	FMOVQ 16(R12), F26
-	FMOVQ 32(R12), F25
-	FMOVQ 48(R12), F24
-	FMOVQ 64(R12), F23
+	FMOVQ 0(R12),F27
+	FMOVQ 16(R12),F26
+	FMOVQ 32(R12),F25
+	FMOVQ 48(R12),F24
+	FMOVQ 64(R12),F23
 block:
-	FMOVQ 0(R5), F0
-	FMOVQ 16(R5), F1
-	FMOVQ 32(R5), F2
-	WORD $0x4ee0f803 // fabs v3.2d, v0.2d
-	WORD $0x4ee0f824 // fabs v4.2d, v1.2d
-	WORD $0x4ee0f845 // fabs v5.2d, v2.2d
-	WORD $0x6ea56486 // umax v6.4s, v4.4s, v5.4s
-	WORD $0x6ea66466 // umax v6.4s, v3.4s, v6.4s
-	FMOVQ 80(R12), F7
-	WORD $0x6ee634e6 // cmhi v6.2d, v7.2d, v6.2d
-	WORD $0x6e2058c6 // mvn v6.16b, v6.16b
-	WORD $0x6ea6a4dc // umaxp v28.4s, v6.4s, v6.4s
-	FMOVD F28, R15
-	CBNZ R15, leave
-	WORD $0x6ee0f866 // fneg v6.2d, v3.2d
-	WORD $0x6ee0f887 // fneg v7.2d, v4.2d
-	WORD $0x6ee0f8a8 // fneg v8.2d, v5.2d
-	VMOV V27.B16, V9.B16
-	WORD $0x4ef9cc69 // fmls v9.2d, v3.2d, v25.2d
-	VMOV V27.B16, V3.B16
-	WORD $0x4ef9cc83 // fmls v3.2d, v4.2d, v25.2d
-	VMOV V27.B16, V4.B16
-	WORD $0x4ef9cca4 // fmls v4.2d, v5.2d, v25.2d
-	WORD $0x4efbd525 // fsub v5.2d, v9.2d, v27.2d
-	WORD $0x4efbd46a // fsub v10.2d, v3.2d, v27.2d
-	WORD $0x4efbd48b // fsub v11.2d, v4.2d, v27.2d
-	WORD $0x4e78cca6 // fmla v6.2d, v5.2d, v24.2d
-	WORD $0x4e78cd47 // fmla v7.2d, v10.2d, v24.2d
-	WORD $0x4e78cd68 // fmla v8.2d, v11.2d, v24.2d
-	WORD $0x4e77cca6 // fmla v6.2d, v5.2d, v23.2d
-	WORD $0x4e77cd47 // fmla v7.2d, v10.2d, v23.2d
-	WORD $0x4e77cd68 // fmla v8.2d, v11.2d, v23.2d
-	FMOVQ 96(R12), F5
-	FMOVQ 112(R12), F10
-	WORD $0x4e66ccaa // fmla v10.2d, v5.2d, v6.2d
-	FMOVQ 112(R12), F11
-	WORD $0x4e67ccab // fmla v11.2d, v5.2d, v7.2d
-	FMOVQ 112(R12), F12
-	WORD $0x4e68ccac // fmla v12.2d, v5.2d, v8.2d
-	FMOVQ 128(R12), F5
-	WORD $0x4e66cd45 // fmla v5.2d, v10.2d, v6.2d
-	FMOVQ 128(R12), F10
-	WORD $0x4e67cd6a // fmla v10.2d, v11.2d, v7.2d
-	FMOVQ 128(R12), F11
-	WORD $0x4e68cd8b // fmla v11.2d, v12.2d, v8.2d
-	FMOVQ 144(R12), F12
-	WORD $0x4e66ccac // fmla v12.2d, v5.2d, v6.2d
-	FMOVQ 144(R12), F5
-	WORD $0x4e67cd45 // fmla v5.2d, v10.2d, v7.2d
-	FMOVQ 144(R12), F10
-	WORD $0x4e68cd6a // fmla v10.2d, v11.2d, v8.2d
-	FMOVQ 160(R12), F11
-	WORD $0x4e66cd8b // fmla v11.2d, v12.2d, v6.2d
-	FMOVQ 160(R12), F12
-	WORD $0x4e67ccac // fmla v12.2d, v5.2d, v7.2d
-	FMOVQ 160(R12), F5
-	WORD $0x4e68cd45 // fmla v5.2d, v10.2d, v8.2d
-	FMOVQ 176(R12), F10
-	WORD $0x4e66cd6a // fmla v10.2d, v11.2d, v6.2d
-	FMOVQ 176(R12), F11
-	WORD $0x4e67cd8b // fmla v11.2d, v12.2d, v7.2d
-	FMOVQ 176(R12), F12
-	WORD $0x4e68ccac // fmla v12.2d, v5.2d, v8.2d
-	WORD $0x4f445525 // shl v5.2d, v9.2d, #4
-	FMOVQ 192(R12), F13
-	WORD $0x4e2d1ca5 // and v5.16b, v5.16b, v13.16b
-	VMOV V5.S[0], R19
-	ADD R12, R19, R19
-	FMOVQ 208(R19), F14
-	VMOV V5.S[2], R20
-	ADD R12, R20, R20
-	FMOVQ 208(R20), F5
-	WORD $0x4ec539cf // zip1 v15.2d, v14.2d, v5.2d
-	WORD $0x4f445470 // shl v16.2d, v3.2d, #4
-	WORD $0x4e2d1e10 // and v16.16b, v16.16b, v13.16b
-	VMOV V16.S[0], R21
-	ADD R12, R21, R21
-	FMOVQ 208(R21), F17
-	VMOV V16.S[2], R22
-	ADD R12, R22, R22
-	FMOVQ 208(R22), F16
-	WORD $0x4ed03a32 // zip1 v18.2d, v17.2d, v16.2d
-	WORD $0x4f445493 // shl v19.2d, v4.2d, #4
-	WORD $0x4e2d1e6d // and v13.16b, v19.16b, v13.16b
-	VMOV V13.S[0], R23
-	ADD R12, R23, R23
-	FMOVQ 208(R23), F19
-	VMOV V13.S[2], R24
-	ADD R12, R24, R24
-	FMOVQ 208(R24), F13
-	WORD $0x4ecd3a74 // zip1 v20.2d, v19.2d, v13.2d
-	WORD $0x4ec579c5 // zip2 v5.2d, v14.2d, v5.2d
-	WORD $0x4ed07a2e // zip2 v14.2d, v17.2d, v16.2d
-	WORD $0x4ecd7a6d // zip2 v13.2d, v19.2d, v13.2d
-	WORD $0x4e6accc5 // fmla v5.2d, v6.2d, v10.2d
-	WORD $0x4e6bccee // fmla v14.2d, v7.2d, v11.2d
-	WORD $0x4e6ccd0d // fmla v13.2d, v8.2d, v12.2d
-	WORD $0x4e65cdef // fmla v15.2d, v15.2d, v5.2d
-	WORD $0x4e6ece52 // fmla v18.2d, v18.2d, v14.2d
-	WORD $0x4e6dce94 // fmla v20.2d, v20.2d, v13.2d
-	WORD $0x6f7c0525 // ushr v5.2d, v9.2d, #4
-	WORD $0x4f7454a5 // shl v5.2d, v5.2d, #52
-	WORD $0x4ee585e5 // add v5.2d, v15.2d, v5.2d
-	WORD $0x6f7c0463 // ushr v3.2d, v3.2d, #4
-	WORD $0x4f745463 // shl v3.2d, v3.2d, #52
-	WORD $0x4ee38643 // add v3.2d, v18.2d, v3.2d
-	WORD $0x6f7c0484 // ushr v4.2d, v4.2d, #4
-	WORD $0x4f745484 // shl v4.2d, v4.2d, #52
-	WORD $0x4ee48684 // add v4.2d, v20.2d, v4.2d
-	WORD $0x6efae406 // fcmgt v6.2d, v0.2d, v26.2d
-	WORD $0x6ee61f40 // bif v0.16b, v26.16b, v6.16b
-	WORD $0x6efae426 // fcmgt v6.2d, v1.2d, v26.2d
-	WORD $0x6ee61f41 // bif v1.16b, v26.16b, v6.16b
-	WORD $0x6efae446 // fcmgt v6.2d, v2.2d, v26.2d
-	WORD $0x6ee61f42 // bif v2.16b, v26.16b, v6.16b
-	FMOVQ 464(R12), F6
-	WORD $0x4e66d4a7 // fadd v7.2d, v5.2d, v6.2d
-	WORD $0x4e66d468 // fadd v8.2d, v3.2d, v6.2d
-	WORD $0x4e66d486 // fadd v6.2d, v4.2d, v6.2d
-	WORD $0x6e67fca7 // fdiv v7.2d, v5.2d, v7.2d
-	WORD $0x6e68fc68 // fdiv v8.2d, v3.2d, v8.2d
-	WORD $0x6e66fc86 // fdiv v6.2d, v4.2d, v6.2d
-	FMOVQ 480(R12), F9
-	WORD $0x4e67cce9 // fmla v9.2d, v7.2d, v7.2d
-	FMOVQ 480(R12), F10
-	WORD $0x4e68cd0a // fmla v10.2d, v8.2d, v8.2d
-	FMOVQ 480(R12), F11
-	WORD $0x4e66cccb // fmla v11.2d, v6.2d, v6.2d
-	WORD $0x6e69dd2c // fmul v12.2d, v9.2d, v9.2d
-	WORD $0x6e6add4d // fmul v13.2d, v10.2d, v10.2d
-	WORD $0x6e6bdd6e // fmul v14.2d, v11.2d, v11.2d
-	FMOVQ 496(R12), F15
-	FMOVQ 512(R12), F16
-	WORD $0x4e69cdf0 // fmla v16.2d, v15.2d, v9.2d
-	FMOVQ 512(R12), F17
-	WORD $0x4e6acdf1 // fmla v17.2d, v15.2d, v10.2d
-	FMOVQ 512(R12), F18
-	WORD $0x4e6bcdf2 // fmla v18.2d, v15.2d, v11.2d
-	FMOVQ 528(R12), F15
-	WORD $0x4e6ccdf0 // fmla v16.2d, v15.2d, v12.2d
-	WORD $0x4e6dcdf1 // fmla v17.2d, v15.2d, v13.2d
-	WORD $0x4e6ecdf2 // fmla v18.2d, v15.2d, v14.2d
-	FMOVQ 544(R12), F15
-	FMOVQ 560(R12), F19
-	WORD $0x4e69cdf3 // fmla v19.2d, v15.2d, v9.2d
-	FMOVQ 560(R12), F20
-	WORD $0x4e6acdf4 // fmla v20.2d, v15.2d, v10.2d
-	FMOVQ 560(R12), F21
-	WORD $0x4e6bcdf5 // fmla v21.2d, v15.2d, v11.2d
-	WORD $0x4e6cce13 // fmla v19.2d, v16.2d, v12.2d
-	WORD $0x4e6dce34 // fmla v20.2d, v17.2d, v13.2d
-	WORD $0x4e6ece55 // fmla v21.2d, v18.2d, v14.2d
-	FMOVQ 576(R12), F15
-	FMOVQ 592(R12), F16
-	WORD $0x4e69cdf0 // fmla v16.2d, v15.2d, v9.2d
-	FMOVQ 592(R12), F17
-	WORD $0x4e6acdf1 // fmla v17.2d, v15.2d, v10.2d
-	FMOVQ 592(R12), F18
-	WORD $0x4e6bcdf2 // fmla v18.2d, v15.2d, v11.2d
-	WORD $0x4e6cce70 // fmla v16.2d, v19.2d, v12.2d
-	WORD $0x4e6dce91 // fmla v17.2d, v20.2d, v13.2d
-	WORD $0x4e6eceb2 // fmla v18.2d, v21.2d, v14.2d
-	FMOVQ 608(R12), F15
-	FMOVQ 624(R12), F19
-	WORD $0x4e69cdf3 // fmla v19.2d, v15.2d, v9.2d
-	FMOVQ 624(R12), F20
-	WORD $0x4e6acdf4 // fmla v20.2d, v15.2d, v10.2d
-	FMOVQ 624(R12), F21
-	WORD $0x4e6bcdf5 // fmla v21.2d, v15.2d, v11.2d
-	WORD $0x4e6cce13 // fmla v19.2d, v16.2d, v12.2d
-	WORD $0x4e6dce34 // fmla v20.2d, v17.2d, v13.2d
-	WORD $0x4e6ece55 // fmla v21.2d, v18.2d, v14.2d
-	FMOVQ 640(R12), F12
-	WORD $0x4e69ce6c // fmla v12.2d, v19.2d, v9.2d
-	FMOVQ 640(R12), F13
-	WORD $0x4e6ace8d // fmla v13.2d, v20.2d, v10.2d
-	FMOVQ 640(R12), F14
-	WORD $0x4e6bceae // fmla v14.2d, v21.2d, v11.2d
-	VMOV V5.B16, V15.B16
-	WORD $0x4eeccd2f // fmls v15.2d, v9.2d, v12.2d
-	VMOV V3.B16, V9.B16
-	WORD $0x4eedcd49 // fmls v9.2d, v10.2d, v13.2d
-	VMOV V4.B16, V10.B16
-	WORD $0x4eeecd6a // fmls v10.2d, v11.2d, v14.2d
-	WORD $0x4eefcce5 // fmls v5.2d, v7.2d, v15.2d
-	WORD $0x4ee9cd03 // fmls v3.2d, v8.2d, v9.2d
-	WORD $0x4eeaccc4 // fmls v4.2d, v6.2d, v10.2d
-	WORD $0x4e65d400 // fadd v0.2d, v0.2d, v5.2d
-	WORD $0x4e63d421 // fadd v1.2d, v1.2d, v3.2d
-	WORD $0x4e64d442 // fadd v2.2d, v2.2d, v4.2d
-	FMOVQ F0, 0(R4)
-	FMOVQ F1, 16(R4)
-	FMOVQ F2, 32(R4)
+	FMOVQ 0(R5),F0
+	FMOVQ 16(R5),F1
+	FMOVQ 32(R5),F2
+	fabs_2d(3,0)
+	fabs_2d(4,1)
+	fabs_2d(5,2)
+	umax_4s(6,4,5)
+	umax_4s(6,3,6)
+	FMOVQ 80(R12),F7
+	cmhi_2d(6,7,6)
+	mvn_16b(6,6)
+	umaxp_4s(28,6,6)
+	FMOVD F28,R15
+	CBNZ R15,leave
+	fneg_2d(6,3)
+	fneg_2d(7,4)
+	fneg_2d(8,5)
+	VMOV V27.B16,V9.B16
+	fmls_2d(9,3,25)
+	VMOV V27.B16,V3.B16
+	fmls_2d(3,4,25)
+	VMOV V27.B16,V4.B16
+	fmls_2d(4,5,25)
+	fsub_2d(5,9,27)
+	fsub_2d(10,3,27)
+	fsub_2d(11,4,27)
+	fmla_2d(6,5,24)
+	fmla_2d(7,10,24)
+	fmla_2d(8,11,24)
+	fmla_2d(6,5,23)
+	fmla_2d(7,10,23)
+	fmla_2d(8,11,23)
+	FMOVQ 96(R12),F5
+	FMOVQ 112(R12),F10
+	fmla_2d(10,5,6)
+	FMOVQ 112(R12),F11
+	fmla_2d(11,5,7)
+	FMOVQ 112(R12),F12
+	fmla_2d(12,5,8)
+	FMOVQ 128(R12),F5
+	fmla_2d(5,10,6)
+	FMOVQ 128(R12),F10
+	fmla_2d(10,11,7)
+	FMOVQ 128(R12),F11
+	fmla_2d(11,12,8)
+	FMOVQ 144(R12),F12
+	fmla_2d(12,5,6)
+	FMOVQ 144(R12),F5
+	fmla_2d(5,10,7)
+	FMOVQ 144(R12),F10
+	fmla_2d(10,11,8)
+	FMOVQ 160(R12),F11
+	fmla_2d(11,12,6)
+	FMOVQ 160(R12),F12
+	fmla_2d(12,5,7)
+	FMOVQ 160(R12),F5
+	fmla_2d(5,10,8)
+	FMOVQ 176(R12),F10
+	fmla_2d(10,11,6)
+	FMOVQ 176(R12),F11
+	fmla_2d(11,12,7)
+	FMOVQ 176(R12),F12
+	fmla_2d(12,5,8)
+	shl_2d(5,9,4)
+	FMOVQ 192(R12),F13
+	and_16b(5,5,13)
+	VMOV V5.S[0],R19
+	ADD R12,R19,R19
+	FMOVQ 208(R19),F14
+	VMOV V5.S[2],R20
+	ADD R12,R20,R20
+	FMOVQ 208(R20),F5
+	zip1_2d(15,14,5)
+	shl_2d(16,3,4)
+	and_16b(16,16,13)
+	VMOV V16.S[0],R21
+	ADD R12,R21,R21
+	FMOVQ 208(R21),F17
+	VMOV V16.S[2],R22
+	ADD R12,R22,R22
+	FMOVQ 208(R22),F16
+	zip1_2d(18,17,16)
+	shl_2d(19,4,4)
+	and_16b(13,19,13)
+	VMOV V13.S[0],R23
+	ADD R12,R23,R23
+	FMOVQ 208(R23),F19
+	VMOV V13.S[2],R24
+	ADD R12,R24,R24
+	FMOVQ 208(R24),F13
+	zip1_2d(20,19,13)
+	zip2_2d(5,14,5)
+	zip2_2d(14,17,16)
+	zip2_2d(13,19,13)
+	fmla_2d(5,6,10)
+	fmla_2d(14,7,11)
+	fmla_2d(13,8,12)
+	fmla_2d(15,15,5)
+	fmla_2d(18,18,14)
+	fmla_2d(20,20,13)
+	ushr_2d(5,9,4)
+	shl_2d(5,5,52)
+	add_2d(5,15,5)
+	ushr_2d(3,3,4)
+	shl_2d(3,3,52)
+	add_2d(3,18,3)
+	ushr_2d(4,4,4)
+	shl_2d(4,4,52)
+	add_2d(4,20,4)
+	fcmgt_2d(6,0,26)
+	bif_16b(0,26,6)
+	fcmgt_2d(6,1,26)
+	bif_16b(1,26,6)
+	fcmgt_2d(6,2,26)
+	bif_16b(2,26,6)
+	FMOVQ 464(R12),F6
+	fadd_2d(7,5,6)
+	fadd_2d(8,3,6)
+	fadd_2d(6,4,6)
+	fdiv_2d(7,5,7)
+	fdiv_2d(8,3,8)
+	fdiv_2d(6,4,6)
+	FMOVQ 480(R12),F9
+	fmla_2d(9,7,7)
+	FMOVQ 480(R12),F10
+	fmla_2d(10,8,8)
+	FMOVQ 480(R12),F11
+	fmla_2d(11,6,6)
+	fmul_2d(12,9,9)
+	fmul_2d(13,10,10)
+	fmul_2d(14,11,11)
+	FMOVQ 496(R12),F15
+	FMOVQ 512(R12),F16
+	fmla_2d(16,15,9)
+	FMOVQ 512(R12),F17
+	fmla_2d(17,15,10)
+	FMOVQ 512(R12),F18
+	fmla_2d(18,15,11)
+	FMOVQ 528(R12),F15
+	fmla_2d(16,15,12)
+	fmla_2d(17,15,13)
+	fmla_2d(18,15,14)
+	FMOVQ 544(R12),F15
+	FMOVQ 560(R12),F19
+	fmla_2d(19,15,9)
+	FMOVQ 560(R12),F20
+	fmla_2d(20,15,10)
+	FMOVQ 560(R12),F21
+	fmla_2d(21,15,11)
+	fmla_2d(19,16,12)
+	fmla_2d(20,17,13)
+	fmla_2d(21,18,14)
+	FMOVQ 576(R12),F15
+	FMOVQ 592(R12),F16
+	fmla_2d(16,15,9)
+	FMOVQ 592(R12),F17
+	fmla_2d(17,15,10)
+	FMOVQ 592(R12),F18
+	fmla_2d(18,15,11)
+	fmla_2d(16,19,12)
+	fmla_2d(17,20,13)
+	fmla_2d(18,21,14)
+	FMOVQ 608(R12),F15
+	FMOVQ 624(R12),F19
+	fmla_2d(19,15,9)
+	FMOVQ 624(R12),F20
+	fmla_2d(20,15,10)
+	FMOVQ 624(R12),F21
+	fmla_2d(21,15,11)
+	fmla_2d(19,16,12)
+	fmla_2d(20,17,13)
+	fmla_2d(21,18,14)
+	FMOVQ 640(R12),F12
+	fmla_2d(12,19,9)
+	FMOVQ 640(R12),F13
+	fmla_2d(13,20,10)
+	FMOVQ 640(R12),F14
+	fmla_2d(14,21,11)
+	VMOV V5.B16,V15.B16
+	fmls_2d(15,9,12)
+	VMOV V3.B16,V9.B16
+	fmls_2d(9,10,13)
+	VMOV V4.B16,V10.B16
+	fmls_2d(10,11,14)
+	fmls_2d(5,7,15)
+	fmls_2d(3,8,9)
+	fmls_2d(4,6,10)
+	fadd_2d(0,0,5)
+	fadd_2d(1,1,3)
+	fadd_2d(2,2,4)
+	FMOVQ F0,0(R4)
+	FMOVQ F1,16(R4)
+	FMOVQ F2,32(R4)
 next:
-	ADD $48, R4, R4
-	ADD $48, R5, R5
-	SUB $6, R0, R0
-	CMP $6, R0
+	ADD $48,R4,R4
+	ADD $48,R5,R5
+	SUB $6,R0,R0
+	CMP $6,R0
 	BGE block
 leave:
 singles:
-	CMP $1, R0
+	CMP $1,R0
 	BLT done
-	MOVZ $3, R1
-	CMP $2, R0
+	MOVZ $3,R1
+	CMP $2,R0
 	BGE single
 tail:
-	MOVD R4, 0(R3)
-	FMOVQ 656(R12), F0
-	FMOVQ F0, 32(R3)
-	ADD $0, R0, R2
+	MOVD R4,0(R3)
+	FMOVQ 656(R12),F0
+	FMOVQ F0,32(R3)
+	ADD $0,R0,R2
 copy1:
-	SUB $1, R2, R2
-	ADD R2<<3, R5, R13
-	FMOVD 0(R13), F0
-	ADD R2<<3, R3, R13
-	FMOVD F0, 32(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<3,R5,R13
+	FMOVD 0(R13),F0
+	ADD R2<<3,R3,R13
+	FMOVD F0,32(R13)
+	CMP $1,R2
 	BGE copy1
-	ADD $16, R3, R4
-	ADD $32, R3, R5
+	ADD $16,R3,R4
+	ADD $32,R3,R5
 single:
-	FMOVQ 0(R5), F0
-	WORD $0x4ee0f801 // fabs v1.2d, v0.2d
-	FMOVQ 80(R12), F2
-	WORD $0x6ee13442 // cmhi v2.2d, v2.2d, v1.2d
-	WORD $0x6e205843 // mvn v3.16b, v2.16b
-	WORD $0x6ea3a47c // umaxp v28.4s, v3.4s, v3.4s
-	FMOVD F28, R15
-	CBNZ R15, rare2
+	FMOVQ 0(R5),F0
+	fabs_2d(1,0)
+	FMOVQ 80(R12),F2
+	cmhi_2d(2,2,1)
+	mvn_16b(3,2)
+	umaxp_4s(28,3,3)
+	FMOVD F28,R15
+	CBNZ R15,rare2
 usual3:
-	WORD $0x6ee0f824 // fneg v4.2d, v1.2d
-	FMOVQ 32(R12), F5
-	FMOVQ 0(R12), F6
-	WORD $0x4ee5cc26 // fmls v6.2d, v1.2d, v5.2d
-	FMOVQ 0(R12), F1
-	WORD $0x4ee1d4c1 // fsub v1.2d, v6.2d, v1.2d
-	FMOVQ 48(R12), F5
-	WORD $0x4e65cc24 // fmla v4.2d, v1.2d, v5.2d
-	FMOVQ 64(R12), F5
-	WORD $0x4e65cc24 // fmla v4.2d, v1.2d, v5.2d
-	FMOVQ 96(R12), F5
-	FMOVQ 112(R12), F7
-	WORD $0x4e64cca7 // fmla v7.2d, v5.2d, v4.2d
-	FMOVQ 128(R12), F5
-	WORD $0x4e64cce5 // fmla v5.2d, v7.2d, v4.2d
-	FMOVQ 144(R12), F7
-	WORD $0x4e64cca7 // fmla v7.2d, v5.2d, v4.2d
-	FMOVQ 160(R12), F5
-	WORD $0x4e64cce5 // fmla v5.2d, v7.2d, v4.2d
-	FMOVQ 176(R12), F7
-	WORD $0x4e64cca7 // fmla v7.2d, v5.2d, v4.2d
-	WORD $0x4f4454c5 // shl v5.2d, v6.2d, #4
-	FMOVQ 192(R12), F8
-	WORD $0x4e281ca5 // and v5.16b, v5.16b, v8.16b
-	VMOV V5.S[0], R19
-	ADD R12, R19, R19
-	FMOVQ 208(R19), F8
-	VMOV V5.S[2], R20
-	ADD R12, R20, R20
-	FMOVQ 208(R20), F5
-	WORD $0x4ec53909 // zip1 v9.2d, v8.2d, v5.2d
-	WORD $0x4ec57905 // zip2 v5.2d, v8.2d, v5.2d
-	WORD $0x4e67cc85 // fmla v5.2d, v4.2d, v7.2d
-	WORD $0x4e65cd29 // fmla v9.2d, v9.2d, v5.2d
-	WORD $0x6ea3a47c // umaxp v28.4s, v3.4s, v3.4s
-	FMOVD F28, R15
-	VMOV V9.B16, V4.B16
-	CBNZ R15, rare4
+	fneg_2d(4,1)
+	FMOVQ 32(R12),F5
+	FMOVQ 0(R12),F6
+	fmls_2d(6,1,5)
+	FMOVQ 0(R12),F1
+	fsub_2d(1,6,1)
+	FMOVQ 48(R12),F5
+	fmla_2d(4,1,5)
+	FMOVQ 64(R12),F5
+	fmla_2d(4,1,5)
+	FMOVQ 96(R12),F5
+	FMOVQ 112(R12),F7
+	fmla_2d(7,5,4)
+	FMOVQ 128(R12),F5
+	fmla_2d(5,7,4)
+	FMOVQ 144(R12),F7
+	fmla_2d(7,5,4)
+	FMOVQ 160(R12),F5
+	fmla_2d(5,7,4)
+	FMOVQ 176(R12),F7
+	fmla_2d(7,5,4)
+	shl_2d(5,6,4)
+	FMOVQ 192(R12),F8
+	and_16b(5,5,8)
+	VMOV V5.S[0],R19
+	ADD R12,R19,R19
+	FMOVQ 208(R19),F8
+	VMOV V5.S[2],R20
+	ADD R12,R20,R20
+	FMOVQ 208(R20),F5
+	zip1_2d(9,8,5)
+	zip2_2d(5,8,5)
+	fmla_2d(5,4,7)
+	fmla_2d(9,9,5)
+	umaxp_4s(28,3,3)
+	FMOVD F28,R15
+	VMOV V9.B16,V4.B16
+	CBNZ R15,rare4
 usual5:
-	WORD $0x6f7c04c5 // ushr v5.2d, v6.2d, #4
-	WORD $0x4f7454a5 // shl v5.2d, v5.2d, #52
-	WORD $0x4ee58484 // add v4.2d, v4.2d, v5.2d
-	FMOVQ 16(R12), F5
-	WORD $0x6ee5e406 // fcmgt v6.2d, v0.2d, v5.2d
-	WORD $0x6e651c06 // bsl v6.16b, v0.16b, v5.16b
-	FMOVQ 464(R12), F7
-	WORD $0x4e67d487 // fadd v7.2d, v4.2d, v7.2d
-	WORD $0x6e67fc87 // fdiv v7.2d, v4.2d, v7.2d
-	FMOVQ 480(R12), F8
-	WORD $0x4e67cce8 // fmla v8.2d, v7.2d, v7.2d
-	WORD $0x6e68dd0a // fmul v10.2d, v8.2d, v8.2d
-	FMOVQ 496(R12), F11
-	FMOVQ 512(R12), F12
-	WORD $0x4e68cd6c // fmla v12.2d, v11.2d, v8.2d
-	FMOVQ 528(R12), F11
-	WORD $0x4e6acd6c // fmla v12.2d, v11.2d, v10.2d
-	FMOVQ 544(R12), F11
-	FMOVQ 560(R12), F13
-	WORD $0x4e68cd6d // fmla v13.2d, v11.2d, v8.2d
-	WORD $0x4e6acd8d // fmla v13.2d, v12.2d, v10.2d
-	FMOVQ 576(R12), F11
-	FMOVQ 592(R12), F12
-	WORD $0x4e68cd6c // fmla v12.2d, v11.2d, v8.2d
-	WORD $0x4e6acdac // fmla v12.2d, v13.2d, v10.2d
-	FMOVQ 608(R12), F11
-	FMOVQ 624(R12), F13
-	WORD $0x4e68cd6d // fmla v13.2d, v11.2d, v8.2d
-	WORD $0x4e6acd8d // fmla v13.2d, v12.2d, v10.2d
-	FMOVQ 640(R12), F10
-	WORD $0x4e68cdaa // fmla v10.2d, v13.2d, v8.2d
-	VMOV V4.B16, V11.B16
-	WORD $0x4eeacd0b // fmls v11.2d, v8.2d, v10.2d
-	WORD $0x4eebcce4 // fmls v4.2d, v7.2d, v11.2d
-	WORD $0x4e64d4c4 // fadd v4.2d, v6.2d, v4.2d
-	WORD $0x6ea3a47c // umaxp v28.4s, v3.4s, v3.4s
-	FMOVD F28, R15
-	CBNZ R15, rare6
+	ushr_2d(5,6,4)
+	shl_2d(5,5,52)
+	add_2d(4,4,5)
+	FMOVQ 16(R12),F5
+	fcmgt_2d(6,0,5)
+	bsl_16b(6,0,5)
+	FMOVQ 464(R12),F7
+	fadd_2d(7,4,7)
+	fdiv_2d(7,4,7)
+	FMOVQ 480(R12),F8
+	fmla_2d(8,7,7)
+	fmul_2d(10,8,8)
+	FMOVQ 496(R12),F11
+	FMOVQ 512(R12),F12
+	fmla_2d(12,11,8)
+	FMOVQ 528(R12),F11
+	fmla_2d(12,11,10)
+	FMOVQ 544(R12),F11
+	FMOVQ 560(R12),F13
+	fmla_2d(13,11,8)
+	fmla_2d(13,12,10)
+	FMOVQ 576(R12),F11
+	FMOVQ 592(R12),F12
+	fmla_2d(12,11,8)
+	fmla_2d(12,13,10)
+	FMOVQ 608(R12),F11
+	FMOVQ 624(R12),F13
+	fmla_2d(13,11,8)
+	fmla_2d(13,12,10)
+	FMOVQ 640(R12),F10
+	fmla_2d(10,13,8)
+	VMOV V4.B16,V11.B16
+	fmls_2d(11,8,10)
+	fmls_2d(4,7,11)
+	fadd_2d(4,6,4)
+	umaxp_4s(28,3,3)
+	FMOVD F28,R15
+	CBNZ R15,rare6
 usual7:
-	FMOVQ F4, 0(R4)
-	ADD $16, R4, R4
-	ADD $16, R5, R5
-	SUB $2, R0, R0
-	CMP $1, R0
+	FMOVQ F4,0(R4)
+	ADD $16,R4,R4
+	ADD $16,R5,R5
+	SUB $2,R0,R0
+	CMP $1,R0
 	BLT finish
-	CMP $2, R0
+	CMP $2,R0
 	BLT tail
-	SUB $1, R1, R1
-	CMP $0, R1
+	SUB $1,R1,R1
+	CMP $0,R1
 	BGE single
 	B blocks
 finish:
-	CMP $0, R0
+	CMP $0,R0
 	BGE done
-	MOVD 0(R3), R4
-	ADD $2, R0, R2
+	MOVD 0(R3),R4
+	ADD $2,R0,R2
 copy8:
-	SUB $1, R2, R2
-	ADD R2<<3, R3, R13
-	FMOVD 16(R13), F0
-	ADD R2<<3, R4, R13
-	FMOVD F0, 0(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<3,R3,R13
+	FMOVD 16(R13),F0
+	ADD R2<<3,R4,R13
+	FMOVD F0,0(R13)
+	CMP $1,R2
 	BGE copy8
 done:
 	RET
 rare2:
-	MOVZ $3, R1
-	FMOVQ 672(R12), F4
-	WORD $0x6ee1e485 // fcmgt v5.2d, v4.2d, v1.2d
-	WORD $0x6ea51c24 // bit v4.16b, v1.16b, v5.16b
-	WORD $0x6ea21c24 // bit v4.16b, v1.16b, v2.16b
-	VMOV V4.B16, V1.B16
+	MOVZ $3,R1
+	FMOVQ 672(R12),F4
+	fcmgt_2d(5,4,1)
+	bit_16b(4,1,5)
+	bit_16b(4,1,2)
+	VMOV V4.B16,V1.B16
 	B usual3
 rare4:
-	MOVZ $3, R1
-	FMOVQ 16(R12), F4
-	WORD $0x6ea21d24 // bit v4.16b, v9.16b, v2.16b
+	MOVZ $3,R1
+	FMOVQ 16(R12),F4
+	bit_16b(4,9,2)
 	B usual5
 rare6:
-	MOVZ $3, R1
-	WORD $0x4e60e403 // fcmeq v3.2d, v0.2d, v0.2d
-	WORD $0x6ee0e4a6 // fcmgt v6.2d, v5.2d, v0.2d
-	FMOVQ 688(R12), F7
-	WORD $0x6ee1e4e7 // fcmgt v7.2d, v7.2d, v1.2d
-	WORD $0x6ea71ca9 // bit v9.16b, v5.16b, v7.16b
-	WORD $0x4e619821 // frintm v1.2d, v1.2d
-	FMOVQ 704(R12), F5
-	WORD $0x6ee5e427 // fcmgt v7.2d, v1.2d, v5.2d
-	WORD $0x6e651c27 // bsl v7.16b, v1.16b, v5.16b
-	FMOVQ 720(R12), F8
-	WORD $0x6ee7e50a // fcmgt v10.2d, v8.2d, v7.2d
-	WORD $0x6eea1d07 // bif v7.16b, v8.16b, v10.16b
-	WORD $0x4ee7d421 // fsub v1.2d, v1.2d, v7.2d
-	WORD $0x6ee5e42a // fcmgt v10.2d, v1.2d, v5.2d
-	WORD $0x6e651c2a // bsl v10.16b, v1.16b, v5.16b
-	WORD $0x6eeae50b // fcmgt v11.2d, v8.2d, v10.2d
-	WORD $0x6eeb1d0a // bif v10.16b, v8.16b, v11.16b
-	WORD $0x4eead421 // fsub v1.2d, v1.2d, v10.2d
-	WORD $0x6ee5e42b // fcmgt v11.2d, v1.2d, v5.2d
-	WORD $0x6eab1c25 // bit v5.16b, v1.16b, v11.16b
-	WORD $0x6ee5e501 // fcmgt v1.2d, v8.2d, v5.2d
-	WORD $0x6ea11ca8 // bit v8.16b, v5.16b, v1.16b
-	FMOVQ 736(R12), F1
-	WORD $0x4e61d505 // fadd v5.2d, v8.2d, v1.2d
-	WORD $0x4f7454a5 // shl v5.2d, v5.2d, #52
-	WORD $0x6e65dd25 // fmul v5.2d, v9.2d, v5.2d
-	WORD $0x4e61d548 // fadd v8.2d, v10.2d, v1.2d
-	WORD $0x4f745508 // shl v8.2d, v8.2d, #52
-	WORD $0x6e68dca5 // fmul v5.2d, v5.2d, v8.2d
-	WORD $0x4e61d4e1 // fadd v1.2d, v7.2d, v1.2d
-	WORD $0x4f745421 // shl v1.2d, v1.2d, #52
-	WORD $0x6e61dca1 // fmul v1.2d, v5.2d, v1.2d
-	WORD $0x6ea61c20 // bit v0.16b, v1.16b, v6.16b
-	FMOVQ 752(R12), F1
-	WORD $0x6ee31c20 // bif v0.16b, v1.16b, v3.16b
-	WORD $0x6ea21c80 // bit v0.16b, v4.16b, v2.16b
-	VMOV V0.B16, V4.B16
+	MOVZ $3,R1
+	fcmeq_2d(3,0,0)
+	fcmgt_2d(6,5,0)
+	FMOVQ 688(R12),F7
+	fcmgt_2d(7,7,1)
+	bit_16b(9,5,7)
+	frintm_2d(1,1)
+	FMOVQ 704(R12),F5
+	fcmgt_2d(7,1,5)
+	bsl_16b(7,1,5)
+	FMOVQ 720(R12),F8
+	fcmgt_2d(10,8,7)
+	bif_16b(7,8,10)
+	fsub_2d(1,1,7)
+	fcmgt_2d(10,1,5)
+	bsl_16b(10,1,5)
+	fcmgt_2d(11,8,10)
+	bif_16b(10,8,11)
+	fsub_2d(1,1,10)
+	fcmgt_2d(11,1,5)
+	bit_16b(5,1,11)
+	fcmgt_2d(1,8,5)
+	bit_16b(8,5,1)
+	FMOVQ 736(R12),F1
+	fadd_2d(5,8,1)
+	shl_2d(5,5,52)
+	fmul_2d(5,9,5)
+	fadd_2d(8,10,1)
+	shl_2d(8,8,52)
+	fmul_2d(5,5,8)
+	fadd_2d(1,7,1)
+	shl_2d(1,1,52)
+	fmul_2d(1,5,1)
+	bit_16b(0,1,6)
+	FMOVQ 752(R12),F1
+	bif_16b(0,1,3)
+	bit_16b(0,4,2)
+	VMOV V0.B16,V4.B16
 	B usual7
 
-#define AT(offset, word) DATA SoftplusF64<>+offset(SB)/8, $word
-AT(0,0x42f8000000000000); AT(8,0x42f8000000000000); AT(16,0x0); AT(24,0x0)
-AT(32,0x3ff71547652b82fe); AT(40,0x3ff71547652b82fe); AT(48,0xbfe62e42fefa39ef); AT(56,0xbfe62e42fefa39ef)
-AT(64,0xbc7abc9e3b39803f); AT(72,0xbc7abc9e3b39803f); AT(80,0x4086180000000000); AT(88,0x4086180000000000)
-AT(96,0x3f56c187546d45d6); AT(104,0x3f56c187546d45d6); AT(112,0x3f811126f4e4ff33); AT(120,0x3f811126f4e4ff33)
-AT(128,0x3fa5555555438503); AT(136,0x3fa5555555438503); AT(144,0x3fc5555555405408); AT(152,0x3fc5555555405408)
-AT(160,0x3fe0000000000007); AT(168,0x3fe0000000000007); AT(176,0x3ff000000000000a); AT(184,0x3ff000000000000a)
-AT(192,0xf0); AT(200,0xf0); AT(208,0x3ff0000000000000); AT(216,0x0)
-AT(224,0x3ff0b5586cf9890f); AT(232,0x3c979aa65d837b6d); AT(240,0x3ff172b83c7d517b); AT(248,0xbc801b15eaa59348)
-AT(256,0x3ff2387a6e756238); AT(264,0x3c968efde3a8a894); AT(272,0x3ff306fe0a31b715); AT(280,0x3c834d754db0abb6)
-AT(288,0x3ff3dea64c123422); AT(296,0x3c859f48a72a4c6d); AT(304,0x3ff4bfdad5362a27); AT(312,0x3c7690cebb7aafb0)
-AT(320,0x3ff5ab07dd485429); AT(328,0x3c9063e1e21c5409); AT(336,0x3ff6a09e667f3bcd); AT(344,0xbc93b3efbf5e2228)
-AT(352,0x3ff7a11473eb0187); AT(360,0xbc7b32dcb94da51d); AT(368,0x3ff8ace5422aa0db); AT(376,0x3c8db72fc1f0eab4)
-AT(384,0x3ff9c49182a3f090); AT(392,0x3c71affc2b91ce27); AT(400,0x3ffae89f995ad3ad); AT(408,0x3c8c1a7792cb3387)
-AT(416,0x3ffc199bdd85529c); AT(424,0x3c736eae30af0cb3); AT(432,0x3ffd5818dcfba487); AT(440,0x3c74a385a63d07a7)
-AT(448,0x3ffea4afa2a490da); AT(456,0xbc8ff7128fd391f0); AT(464,0x4000000000000000); AT(472,0x4000000000000000)
-AT(480,0x39b0000000000000); AT(488,0x39b0000000000000); AT(496,0x3fb55a817e5bf02f); AT(504,0x3fb55a817e5bf02f)
-AT(512,0x3fbefda9a2eebd40); AT(520,0x3fbefda9a2eebd40); AT(528,0x3fc5c802520ba291); AT(536,0x3fc5c802520ba291)
-AT(544,0x3fc10679bec0766f); AT(552,0x3fc10679bec0766f); AT(560,0x3fc3b1dded3f7812); AT(568,0x3fc3b1dded3f7812)
-AT(576,0x3fc745cb3d58bb1a); AT(584,0x3fc745cb3d58bb1a); AT(592,0x3fcc71c741da7f6a); AT(600,0x3fcc71c741da7f6a)
-AT(608,0x3fd249249208a151); AT(616,0x3fd249249208a151); AT(624,0x3fd99999999a0785); AT(632,0x3fd99999999a0785)
-AT(640,0x3fe5555555555535); AT(648,0x3fe5555555555535); AT(656,0x3fe8000000000000); AT(664,0x3fe8000000000000)
-AT(672,0x4087d80000000000); AT(680,0x4087d80000000000); AT(688,0xc090d00000000000); AT(696,0xc090d00000000000)
-AT(704,0xc08ff00000000000); AT(712,0xc08ff00000000000); AT(720,0x408ff80000000000); AT(728,0x408ff80000000000)
-AT(736,0x43380000000003ff); AT(744,0x43380000000003ff); AT(752,0x7ff8000000000000); AT(760,0x7ff8000000000000)
-#undef AT
-GLOBL SoftplusF64<>(SB), RODATA|NOPTR, $768
+#define SYMBOL SoftplusF64<>
+PAIRS(0,0x42f8000000000000,0x0)
+PAIRS(32,0x3ff71547652b82fe,0xbfe62e42fefa39ef)
+PAIRS(64,0xbc7abc9e3b39803f,0x4086180000000000)
+PAIRS(96,0x3f56c187546d45d6,0x3f811126f4e4ff33)
+PAIRS(128,0x3fa5555555438503,0x3fc5555555405408)
+PAIRS(160,0x3fe0000000000007,0x3ff000000000000a)
+FOUR(192,0xf0,0xf0,0x3ff0000000000000,0x0)
+FOUR(224,0x3ff0b5586cf9890f,0x3c979aa65d837b6d,0x3ff172b83c7d517b,0xbc801b15eaa59348)
+FOUR(256,0x3ff2387a6e756238,0x3c968efde3a8a894,0x3ff306fe0a31b715,0x3c834d754db0abb6)
+FOUR(288,0x3ff3dea64c123422,0x3c859f48a72a4c6d,0x3ff4bfdad5362a27,0x3c7690cebb7aafb0)
+FOUR(320,0x3ff5ab07dd485429,0x3c9063e1e21c5409,0x3ff6a09e667f3bcd,0xbc93b3efbf5e2228)
+FOUR(352,0x3ff7a11473eb0187,0xbc7b32dcb94da51d,0x3ff8ace5422aa0db,0x3c8db72fc1f0eab4)
+FOUR(384,0x3ff9c49182a3f090,0x3c71affc2b91ce27,0x3ffae89f995ad3ad,0x3c8c1a7792cb3387)
+FOUR(416,0x3ffc199bdd85529c,0x3c736eae30af0cb3,0x3ffd5818dcfba487,0x3c74a385a63d07a7)
+FOUR(448,0x3ffea4afa2a490da,0xbc8ff7128fd391f0,0x4000000000000000,0x4000000000000000)
+PAIRS(480,0x39b0000000000000,0x3fb55a817e5bf02f)
+PAIRS(512,0x3fbefda9a2eebd40,0x3fc5c802520ba291)
+PAIRS(544,0x3fc10679bec0766f,0x3fc3b1dded3f7812)
+PAIRS(576,0x3fc745cb3d58bb1a,0x3fcc71c741da7f6a)
+PAIRS(608,0x3fd249249208a151,0x3fd99999999a0785)
+PAIRS(640,0x3fe5555555555535,0x3fe8000000000000)
+PAIRS(672,0x4087d80000000000,0xc090d00000000000)
+PAIRS(704,0xc08ff00000000000,0x408ff80000000000)
+PAIRS(736,0x43380000000003ff,0x7ff8000000000000)
+GLOBL SYMBOL(SB),RODATA|NOPTR,$768
+#undef SYMBOL

@@ -4,299 +4,304 @@
 
 #include "textflag.h"
 
-TEXT ·SplitRootF64NEON(SB), $128-56
-	MOVD norm+0(FP), R4
-	MOVD reciprocal+8(FP), R5
-	MOVD coarse+16(FP), R6
-	MOVD fine+24(FP), R7
-	MOVD rest+32(FP), R8
-	MOVD peak+40(FP), R9
-	MOVD count+48(FP), R0
-	ADD $16, RSP, R3
-	MOVD $SplitRootF64<>(SB), R12
+#define ONE(at,a) DATA SYMBOL+at(SB)/8,$a
+#define FOUR(at,a,b,c,d) ONE(at,a); ONE(at+8,b); ONE(at+16,c); ONE(at+24,d)
+#define PAIRS(at,a,b) FOUR(at,a,a,b,b)
+#include "macros_arm64.h"
+
+TEXT ·SplitRootF64NEON(SB),$128-56
+	MOVD norm+0(FP),R4
+	MOVD reciprocal+8(FP),R5
+	MOVD coarse+16(FP),R6
+	MOVD fine+24(FP),R7
+	MOVD rest+32(FP),R8
+	MOVD peak+40(FP),R9
+	MOVD count+48(FP),R0
+	ADD $16,RSP,R3
+	MOVD $SplitRootF64<>(SB),R12
 blocks:
-	CMP $8, R0
+	CMP $8,R0
 	BLT singles
-	FMOVQ 0(R12), F27
-	FMOVQ 16(R12), F26
+	FMOVQ 0(R12),F27
+	FMOVQ 16(R12),F26
 block:
-	FMOVQ 0(R6), F0
-	FMOVQ 16(R6), F1
-	FMOVQ 32(R6), F2
-	FMOVQ 48(R6), F3
-	FMOVQ 0(R7), F4
-	FMOVQ 16(R7), F5
-	FMOVQ 32(R7), F6
-	FMOVQ 48(R7), F7
-	FMOVQ 0(R8), F8
-	FMOVQ 16(R8), F9
-	FMOVQ 32(R8), F10
-	FMOVQ 48(R8), F11
-	WORD $0x4e68d484 // fadd v4.2d, v4.2d, v8.2d
-	WORD $0x4e69d4a5 // fadd v5.2d, v5.2d, v9.2d
-	WORD $0x4e6ad4c6 // fadd v6.2d, v6.2d, v10.2d
-	WORD $0x4e6bd4e7 // fadd v7.2d, v7.2d, v11.2d
-	WORD $0x4e64d400 // fadd v0.2d, v0.2d, v4.2d
-	WORD $0x4e65d421 // fadd v1.2d, v1.2d, v5.2d
-	WORD $0x4e66d442 // fadd v2.2d, v2.2d, v6.2d
-	WORD $0x4e67d463 // fadd v3.2d, v3.2d, v7.2d
-	WORD $0x6ee1f800 // fsqrt v0.2d, v0.2d
-	WORD $0x6ee1f821 // fsqrt v1.2d, v1.2d
-	WORD $0x6ee1f842 // fsqrt v2.2d, v2.2d
-	WORD $0x6ee1f863 // fsqrt v3.2d, v3.2d
-	FMOVQ 0(R9), F4
-	FMOVQ 16(R9), F5
-	FMOVQ 32(R9), F6
-	FMOVQ 48(R9), F7
-	WORD $0x4ee43768 // cmgt v8.2d, v27.2d, v4.2d
-	WORD $0x6e7b1c88 // bsl v8.16b, v4.16b, v27.16b
-	WORD $0x4ee53769 // cmgt v9.2d, v27.2d, v5.2d
-	WORD $0x6e7b1ca9 // bsl v9.16b, v5.16b, v27.16b
-	WORD $0x4ee6376a // cmgt v10.2d, v27.2d, v6.2d
-	WORD $0x6e7b1cca // bsl v10.16b, v6.16b, v27.16b
-	WORD $0x4ee7376b // cmgt v11.2d, v27.2d, v7.2d
-	WORD $0x6e7b1ceb // bsl v11.16b, v7.16b, v27.16b
-	FMOVQ 32(R12), F12
-	WORD $0x4ee8358d // cmgt v13.2d, v12.2d, v8.2d
-	WORD $0x4ee9358e // cmgt v14.2d, v12.2d, v9.2d
-	WORD $0x4eea358f // cmgt v15.2d, v12.2d, v10.2d
-	WORD $0x4eeb358c // cmgt v12.2d, v12.2d, v11.2d
-	FMOVQ 48(R12), F16
-	WORD $0x6ead1f50 // bit v16.16b, v26.16b, v13.16b
-	FMOVQ 48(R12), F17
-	WORD $0x6eae1f51 // bit v17.16b, v26.16b, v14.16b
-	FMOVQ 48(R12), F18
-	WORD $0x6eaf1f52 // bit v18.16b, v26.16b, v15.16b
-	FMOVQ 48(R12), F19
-	WORD $0x6eac1f53 // bit v19.16b, v26.16b, v12.16b
-	WORD $0x6e70dd08 // fmul v8.2d, v8.2d, v16.2d
-	WORD $0x6e71dd29 // fmul v9.2d, v9.2d, v17.2d
-	WORD $0x6e72dd4a // fmul v10.2d, v10.2d, v18.2d
-	WORD $0x6e73dd6b // fmul v11.2d, v11.2d, v19.2d
-	FMOVQ 64(R12), F20
-	WORD $0x4e341d08 // and v8.16b, v8.16b, v20.16b
-	WORD $0x4e341d29 // and v9.16b, v9.16b, v20.16b
-	WORD $0x4e341d4a // and v10.16b, v10.16b, v20.16b
-	WORD $0x4e341d6b // and v11.16b, v11.16b, v20.16b
-	FMOVQ 80(R12), F20
-	WORD $0x4ee83695 // cmgt v21.2d, v20.2d, v8.2d
-	WORD $0x6eb51e88 // bit v8.16b, v20.16b, v21.16b
-	WORD $0x4ee93695 // cmgt v21.2d, v20.2d, v9.2d
-	WORD $0x6eb51e89 // bit v9.16b, v20.16b, v21.16b
-	WORD $0x4eea3695 // cmgt v21.2d, v20.2d, v10.2d
-	WORD $0x6eb51e8a // bit v10.16b, v20.16b, v21.16b
-	WORD $0x4eeb3695 // cmgt v21.2d, v20.2d, v11.2d
-	WORD $0x6eb51e8b // bit v11.16b, v20.16b, v21.16b
-	FMOVQ 64(R12), F20
-	WORD $0x4e74e484 // fcmeq v4.2d, v4.2d, v20.2d
-	WORD $0x4e74e4a5 // fcmeq v5.2d, v5.2d, v20.2d
-	WORD $0x4e74e4c6 // fcmeq v6.2d, v6.2d, v20.2d
-	WORD $0x4e74e4e7 // fcmeq v7.2d, v7.2d, v20.2d
-	FMOVQ 48(R12), F21
-	WORD $0x6e7a1ead // bsl v13.16b, v21.16b, v26.16b
-	WORD $0x6e7a1eae // bsl v14.16b, v21.16b, v26.16b
-	WORD $0x6e7a1eaf // bsl v15.16b, v21.16b, v26.16b
-	WORD $0x6eec1f55 // bif v21.16b, v26.16b, v12.16b
-	WORD $0x6e6ddc0c // fmul v12.2d, v0.2d, v13.2d
-	WORD $0x6e6edc2d // fmul v13.2d, v1.2d, v14.2d
-	WORD $0x6e6fdc4e // fmul v14.2d, v2.2d, v15.2d
-	WORD $0x6e75dc6f // fmul v15.2d, v3.2d, v21.2d
-	WORD $0x6e68dd8c // fmul v12.2d, v12.2d, v8.2d
-	WORD $0x6e69ddad // fmul v13.2d, v13.2d, v9.2d
-	WORD $0x6e6addce // fmul v14.2d, v14.2d, v10.2d
-	WORD $0x6e6bddef // fmul v15.2d, v15.2d, v11.2d
-	WORD $0x4e6ce595 // fcmeq v21.2d, v12.2d, v12.2d
-	WORD $0x4e6de5b6 // fcmeq v22.2d, v13.2d, v13.2d
-	WORD $0x4e6ee5d7 // fcmeq v23.2d, v14.2d, v14.2d
-	WORD $0x4e6fe5f8 // fcmeq v24.2d, v15.2d, v15.2d
-	FMOVQ 96(R12), F25
-	WORD $0x6ef51f2c // bif v12.16b, v25.16b, v21.16b
-	WORD $0x6ef61f2d // bif v13.16b, v25.16b, v22.16b
-	WORD $0x6ef71f2e // bif v14.16b, v25.16b, v23.16b
-	WORD $0x6ef81f2f // bif v15.16b, v25.16b, v24.16b
-	WORD $0x6ea41e8c // bit v12.16b, v20.16b, v4.16b
-	WORD $0x6ea51e8d // bit v13.16b, v20.16b, v5.16b
-	WORD $0x6ea61e8e // bit v14.16b, v20.16b, v6.16b
-	WORD $0x6ea71e8f // bit v15.16b, v20.16b, v7.16b
-	FMOVQ 32(R12), F20
-	WORD $0x6e60fe80 // fdiv v0.2d, v20.2d, v0.2d
-	WORD $0x6e61fe81 // fdiv v1.2d, v20.2d, v1.2d
-	WORD $0x6e62fe82 // fdiv v2.2d, v20.2d, v2.2d
-	WORD $0x6e63fe83 // fdiv v3.2d, v20.2d, v3.2d
-	FMOVQ 112(R12), F20
-	WORD $0x6ee88688 // sub v8.2d, v20.2d, v8.2d
-	WORD $0x6ee98689 // sub v9.2d, v20.2d, v9.2d
-	WORD $0x6eea868a // sub v10.2d, v20.2d, v10.2d
-	WORD $0x6eeb868b // sub v11.2d, v20.2d, v11.2d
-	WORD $0x6e70dc00 // fmul v0.2d, v0.2d, v16.2d
-	WORD $0x6e71dc21 // fmul v1.2d, v1.2d, v17.2d
-	WORD $0x6e72dc42 // fmul v2.2d, v2.2d, v18.2d
-	WORD $0x6e73dc63 // fmul v3.2d, v3.2d, v19.2d
-	WORD $0x6e68dc00 // fmul v0.2d, v0.2d, v8.2d
-	WORD $0x6e69dc21 // fmul v1.2d, v1.2d, v9.2d
-	WORD $0x6e6adc42 // fmul v2.2d, v2.2d, v10.2d
-	WORD $0x6e6bdc63 // fmul v3.2d, v3.2d, v11.2d
-	WORD $0x4e60e408 // fcmeq v8.2d, v0.2d, v0.2d
-	WORD $0x4e61e429 // fcmeq v9.2d, v1.2d, v1.2d
-	WORD $0x4e62e44a // fcmeq v10.2d, v2.2d, v2.2d
-	WORD $0x4e63e46b // fcmeq v11.2d, v3.2d, v3.2d
-	WORD $0x6ee81f20 // bif v0.16b, v25.16b, v8.16b
-	WORD $0x6ee91f21 // bif v1.16b, v25.16b, v9.16b
-	WORD $0x6eea1f22 // bif v2.16b, v25.16b, v10.16b
-	WORD $0x6eab1c79 // bit v25.16b, v3.16b, v11.16b
-	FMOVQ 128(R12), F3
-	WORD $0x6ea41c60 // bit v0.16b, v3.16b, v4.16b
-	WORD $0x6ea51c61 // bit v1.16b, v3.16b, v5.16b
-	WORD $0x6ea61c62 // bit v2.16b, v3.16b, v6.16b
-	WORD $0x6ea71c79 // bit v25.16b, v3.16b, v7.16b
-	FMOVQ F12, 0(R4)
-	FMOVQ F13, 16(R4)
-	FMOVQ F14, 32(R4)
-	FMOVQ F15, 48(R4)
-	FMOVQ F0, 0(R5)
-	FMOVQ F1, 16(R5)
-	FMOVQ F2, 32(R5)
-	FMOVQ F25, 48(R5)
+	FMOVQ 0(R6),F0
+	FMOVQ 16(R6),F1
+	FMOVQ 32(R6),F2
+	FMOVQ 48(R6),F3
+	FMOVQ 0(R7),F4
+	FMOVQ 16(R7),F5
+	FMOVQ 32(R7),F6
+	FMOVQ 48(R7),F7
+	FMOVQ 0(R8),F8
+	FMOVQ 16(R8),F9
+	FMOVQ 32(R8),F10
+	FMOVQ 48(R8),F11
+	fadd_2d(4,4,8)
+	fadd_2d(5,5,9)
+	fadd_2d(6,6,10)
+	fadd_2d(7,7,11)
+	fadd_2d(0,0,4)
+	fadd_2d(1,1,5)
+	fadd_2d(2,2,6)
+	fadd_2d(3,3,7)
+	fsqrt_2d(0,0)
+	fsqrt_2d(1,1)
+	fsqrt_2d(2,2)
+	fsqrt_2d(3,3)
+	FMOVQ 0(R9),F4
+	FMOVQ 16(R9),F5
+	FMOVQ 32(R9),F6
+	FMOVQ 48(R9),F7
+	cmgt_2d(8,27,4)
+	bsl_16b(8,4,27)
+	cmgt_2d(9,27,5)
+	bsl_16b(9,5,27)
+	cmgt_2d(10,27,6)
+	bsl_16b(10,6,27)
+	cmgt_2d(11,27,7)
+	bsl_16b(11,7,27)
+	FMOVQ 32(R12),F12
+	cmgt_2d(13,12,8)
+	cmgt_2d(14,12,9)
+	cmgt_2d(15,12,10)
+	cmgt_2d(12,12,11)
+	FMOVQ 48(R12),F16
+	bit_16b(16,26,13)
+	FMOVQ 48(R12),F17
+	bit_16b(17,26,14)
+	FMOVQ 48(R12),F18
+	bit_16b(18,26,15)
+	FMOVQ 48(R12),F19
+	bit_16b(19,26,12)
+	fmul_2d(8,8,16)
+	fmul_2d(9,9,17)
+	fmul_2d(10,10,18)
+	fmul_2d(11,11,19)
+	FMOVQ 64(R12),F20
+	and_16b(8,8,20)
+	and_16b(9,9,20)
+	and_16b(10,10,20)
+	and_16b(11,11,20)
+	FMOVQ 80(R12),F20
+	cmgt_2d(21,20,8)
+	bit_16b(8,20,21)
+	cmgt_2d(21,20,9)
+	bit_16b(9,20,21)
+	cmgt_2d(21,20,10)
+	bit_16b(10,20,21)
+	cmgt_2d(21,20,11)
+	bit_16b(11,20,21)
+	FMOVQ 64(R12),F20
+	fcmeq_2d(4,4,20)
+	fcmeq_2d(5,5,20)
+	fcmeq_2d(6,6,20)
+	fcmeq_2d(7,7,20)
+	FMOVQ 48(R12),F21
+	bsl_16b(13,21,26)
+	bsl_16b(14,21,26)
+	bsl_16b(15,21,26)
+	bif_16b(21,26,12)
+	fmul_2d(12,0,13)
+	fmul_2d(13,1,14)
+	fmul_2d(14,2,15)
+	fmul_2d(15,3,21)
+	fmul_2d(12,12,8)
+	fmul_2d(13,13,9)
+	fmul_2d(14,14,10)
+	fmul_2d(15,15,11)
+	fcmeq_2d(21,12,12)
+	fcmeq_2d(22,13,13)
+	fcmeq_2d(23,14,14)
+	fcmeq_2d(24,15,15)
+	FMOVQ 96(R12),F25
+	bif_16b(12,25,21)
+	bif_16b(13,25,22)
+	bif_16b(14,25,23)
+	bif_16b(15,25,24)
+	bit_16b(12,20,4)
+	bit_16b(13,20,5)
+	bit_16b(14,20,6)
+	bit_16b(15,20,7)
+	FMOVQ 32(R12),F20
+	fdiv_2d(0,20,0)
+	fdiv_2d(1,20,1)
+	fdiv_2d(2,20,2)
+	fdiv_2d(3,20,3)
+	FMOVQ 112(R12),F20
+	sub_2d(8,20,8)
+	sub_2d(9,20,9)
+	sub_2d(10,20,10)
+	sub_2d(11,20,11)
+	fmul_2d(0,0,16)
+	fmul_2d(1,1,17)
+	fmul_2d(2,2,18)
+	fmul_2d(3,3,19)
+	fmul_2d(0,0,8)
+	fmul_2d(1,1,9)
+	fmul_2d(2,2,10)
+	fmul_2d(3,3,11)
+	fcmeq_2d(8,0,0)
+	fcmeq_2d(9,1,1)
+	fcmeq_2d(10,2,2)
+	fcmeq_2d(11,3,3)
+	bif_16b(0,25,8)
+	bif_16b(1,25,9)
+	bif_16b(2,25,10)
+	bit_16b(25,3,11)
+	FMOVQ 128(R12),F3
+	bit_16b(0,3,4)
+	bit_16b(1,3,5)
+	bit_16b(2,3,6)
+	bit_16b(25,3,7)
+	FMOVQ F12,0(R4)
+	FMOVQ F13,16(R4)
+	FMOVQ F14,32(R4)
+	FMOVQ F15,48(R4)
+	FMOVQ F0,0(R5)
+	FMOVQ F1,16(R5)
+	FMOVQ F2,32(R5)
+	FMOVQ F25,48(R5)
 next:
-	ADD $64, R4, R4
-	ADD $64, R5, R5
-	ADD $64, R6, R6
-	ADD $64, R7, R7
-	ADD $64, R8, R8
-	ADD $64, R9, R9
-	SUB $8, R0, R0
-	CMP $8, R0
+	ADD $64,R4,R4
+	ADD $64,R5,R5
+	ADD $64,R6,R6
+	ADD $64,R7,R7
+	ADD $64,R8,R8
+	ADD $64,R9,R9
+	SUB $8,R0,R0
+	CMP $8,R0
 	BGE block
 leave:
 singles:
-	CMP $1, R0
+	CMP $1,R0
 	BLT done
-	MOVZ $4, R1
-	CMP $2, R0
+	MOVZ $4,R1
+	CMP $2,R0
 	BGE single
 tail:
-	MOVD R4, 0(R3)
-	MOVD R5, 8(R3)
-	FMOVQ 144(R12), F0
-	FMOVQ F0, 48(R3)
-	FMOVQ 144(R12), F0
-	FMOVQ F0, 64(R3)
-	FMOVQ 144(R12), F0
-	FMOVQ F0, 80(R3)
-	FMOVQ 144(R12), F0
-	FMOVQ F0, 96(R3)
-	ADD $0, R0, R2
+	MOVD R4,0(R3)
+	MOVD R5,8(R3)
+	FMOVQ 144(R12),F0
+	FMOVQ F0,48(R3)
+	FMOVQ 144(R12),F0
+	FMOVQ F0,64(R3)
+	FMOVQ 144(R12),F0
+	FMOVQ F0,80(R3)
+	FMOVQ 144(R12),F0
+	FMOVQ F0,96(R3)
+	ADD $0,R0,R2
 copy1:
-	SUB $1, R2, R2
-	ADD R2<<3, R6, R13
-	FMOVD 0(R13), F0
-	ADD R2<<3, R3, R13
-	FMOVD F0, 48(R13)
-	ADD R2<<3, R7, R13
-	FMOVD 0(R13), F0
-	ADD R2<<3, R3, R13
-	FMOVD F0, 64(R13)
-	ADD R2<<3, R8, R13
-	FMOVD 0(R13), F0
-	ADD R2<<3, R3, R13
-	FMOVD F0, 80(R13)
-	ADD R2<<3, R9, R13
-	FMOVD 0(R13), F0
-	ADD R2<<3, R3, R13
-	FMOVD F0, 96(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<3,R6,R13
+	FMOVD 0(R13),F0
+	ADD R2<<3,R3,R13
+	FMOVD F0,48(R13)
+	ADD R2<<3,R7,R13
+	FMOVD 0(R13),F0
+	ADD R2<<3,R3,R13
+	FMOVD F0,64(R13)
+	ADD R2<<3,R8,R13
+	FMOVD 0(R13),F0
+	ADD R2<<3,R3,R13
+	FMOVD F0,80(R13)
+	ADD R2<<3,R9,R13
+	FMOVD 0(R13),F0
+	ADD R2<<3,R3,R13
+	FMOVD F0,96(R13)
+	CMP $1,R2
 	BGE copy1
-	ADD $16, R3, R4
-	ADD $32, R3, R5
-	ADD $48, R3, R6
-	ADD $64, R3, R7
-	ADD $80, R3, R8
-	ADD $96, R3, R9
+	ADD $16,R3,R4
+	ADD $32,R3,R5
+	ADD $48,R3,R6
+	ADD $64,R3,R7
+	ADD $80,R3,R8
+	ADD $96,R3,R9
 single:
-	FMOVQ 0(R6), F0
-	FMOVQ 0(R7), F1
-	FMOVQ 0(R8), F2
-	WORD $0x4e62d421 // fadd v1.2d, v1.2d, v2.2d
-	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
-	WORD $0x6ee1f800 // fsqrt v0.2d, v0.2d
-	FMOVQ 0(R9), F1
-	FMOVQ 0(R12), F2
-	WORD $0x4ee13443 // cmgt v3.2d, v2.2d, v1.2d
-	WORD $0x6ea31c22 // bit v2.16b, v1.16b, v3.16b
-	FMOVQ 32(R12), F3
-	WORD $0x4ee23463 // cmgt v3.2d, v3.2d, v2.2d
-	FMOVQ 16(R12), F4
-	FMOVQ 48(R12), F5
-	WORD $0x6ea31c85 // bit v5.16b, v4.16b, v3.16b
-	WORD $0x6e65dc42 // fmul v2.2d, v2.2d, v5.2d
-	FMOVQ 64(R12), F6
-	WORD $0x4e261c42 // and v2.16b, v2.16b, v6.16b
-	FMOVQ 80(R12), F6
-	WORD $0x4ee234c7 // cmgt v7.2d, v6.2d, v2.2d
-	WORD $0x6ea71cc2 // bit v2.16b, v6.16b, v7.16b
-	FMOVQ 64(R12), F6
-	WORD $0x4e66e421 // fcmeq v1.2d, v1.2d, v6.2d
-	FMOVQ 48(R12), F7
-	WORD $0x6ea31ce4 // bit v4.16b, v7.16b, v3.16b
-	WORD $0x6e64dc03 // fmul v3.2d, v0.2d, v4.2d
-	WORD $0x6e62dc63 // fmul v3.2d, v3.2d, v2.2d
-	WORD $0x4e63e464 // fcmeq v4.2d, v3.2d, v3.2d
-	FMOVQ 96(R12), F7
-	WORD $0x6ee41ce3 // bif v3.16b, v7.16b, v4.16b
-	WORD $0x6ea11cc3 // bit v3.16b, v6.16b, v1.16b
-	FMOVQ 32(R12), F4
-	WORD $0x6e60fc80 // fdiv v0.2d, v4.2d, v0.2d
-	FMOVQ 112(R12), F4
-	WORD $0x6ee28482 // sub v2.2d, v4.2d, v2.2d
-	WORD $0x6e65dc00 // fmul v0.2d, v0.2d, v5.2d
-	WORD $0x6e62dc00 // fmul v0.2d, v0.2d, v2.2d
-	WORD $0x4e60e402 // fcmeq v2.2d, v0.2d, v0.2d
-	WORD $0x6ea21c07 // bit v7.16b, v0.16b, v2.16b
-	FMOVQ 128(R12), F0
-	WORD $0x6ea11c07 // bit v7.16b, v0.16b, v1.16b
-	FMOVQ F3, 0(R4)
-	FMOVQ F7, 0(R5)
-	ADD $16, R4, R4
-	ADD $16, R5, R5
-	ADD $16, R6, R6
-	ADD $16, R7, R7
-	ADD $16, R8, R8
-	ADD $16, R9, R9
-	SUB $2, R0, R0
-	CMP $1, R0
+	FMOVQ 0(R6),F0
+	FMOVQ 0(R7),F1
+	FMOVQ 0(R8),F2
+	fadd_2d(1,1,2)
+	fadd_2d(0,0,1)
+	fsqrt_2d(0,0)
+	FMOVQ 0(R9),F1
+	FMOVQ 0(R12),F2
+	cmgt_2d(3,2,1)
+	bit_16b(2,1,3)
+	FMOVQ 32(R12),F3
+	cmgt_2d(3,3,2)
+	FMOVQ 16(R12),F4
+	FMOVQ 48(R12),F5
+	bit_16b(5,4,3)
+	fmul_2d(2,2,5)
+	FMOVQ 64(R12),F6
+	and_16b(2,2,6)
+	FMOVQ 80(R12),F6
+	cmgt_2d(7,6,2)
+	bit_16b(2,6,7)
+	FMOVQ 64(R12),F6
+	fcmeq_2d(1,1,6)
+	FMOVQ 48(R12),F7
+	bit_16b(4,7,3)
+	fmul_2d(3,0,4)
+	fmul_2d(3,3,2)
+	fcmeq_2d(4,3,3)
+	FMOVQ 96(R12),F7
+	bif_16b(3,7,4)
+	bit_16b(3,6,1)
+	FMOVQ 32(R12),F4
+	fdiv_2d(0,4,0)
+	FMOVQ 112(R12),F4
+	sub_2d(2,4,2)
+	fmul_2d(0,0,5)
+	fmul_2d(0,0,2)
+	fcmeq_2d(2,0,0)
+	bit_16b(7,0,2)
+	FMOVQ 128(R12),F0
+	bit_16b(7,0,1)
+	FMOVQ F3,0(R4)
+	FMOVQ F7,0(R5)
+	ADD $16,R4,R4
+	ADD $16,R5,R5
+	ADD $16,R6,R6
+	ADD $16,R7,R7
+	ADD $16,R8,R8
+	ADD $16,R9,R9
+	SUB $2,R0,R0
+	CMP $1,R0
 	BLT finish
-	CMP $2, R0
+	CMP $2,R0
 	BLT tail
-	SUB $1, R1, R1
-	CMP $0, R1
+	SUB $1,R1,R1
+	CMP $0,R1
 	BGE single
 	B blocks
 finish:
-	CMP $0, R0
+	CMP $0,R0
 	BGE done
-	MOVD 0(R3), R4
-	MOVD 8(R3), R5
-	ADD $2, R0, R2
+	MOVD 0(R3),R4
+	MOVD 8(R3),R5
+	ADD $2,R0,R2
 copy2:
-	SUB $1, R2, R2
-	ADD R2<<3, R3, R13
-	FMOVD 16(R13), F0
-	ADD R2<<3, R4, R13
-	FMOVD F0, 0(R13)
-	ADD R2<<3, R3, R13
-	FMOVD 32(R13), F0
-	ADD R2<<3, R5, R13
-	FMOVD F0, 0(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<3,R3,R13
+	FMOVD 16(R13),F0
+	ADD R2<<3,R4,R13
+	FMOVD F0,0(R13)
+	ADD R2<<3,R3,R13
+	FMOVD 32(R13),F0
+	ADD R2<<3,R5,R13
+	FMOVD F0,0(R13)
+	CMP $1,R2
 	BGE copy2
 done:
 	RET
 
-#define AT(offset, word) DATA SplitRootF64<>+offset(SB)/8, $word
-AT(0,0x7fefffffffffffff); AT(8,0x7fefffffffffffff); AT(16,0x43f0000000000000); AT(24,0x43f0000000000000)
-AT(32,0x3ff0000000000000); AT(40,0x3ff0000000000000); AT(48,0x3bf0000000000000); AT(56,0x3bf0000000000000)
-AT(64,0x7ff0000000000000); AT(72,0x7ff0000000000000); AT(80,0x10000000000000); AT(88,0x10000000000000)
-AT(96,0x7ff8000000000000); AT(104,0x7ff8000000000000); AT(112,0x7fe0000000000000); AT(120,0x7fe0000000000000)
-AT(128,0x0); AT(136,0x0); AT(144,0x3fe8000000000000); AT(152,0x3fe8000000000000)
-#undef AT
-GLOBL SplitRootF64<>(SB), RODATA|NOPTR, $160
+#define SYMBOL SplitRootF64<>
+PAIRS(0,0x7fefffffffffffff,0x43f0000000000000)
+PAIRS(32,0x3ff0000000000000,0x3bf0000000000000)
+PAIRS(64,0x7ff0000000000000,0x10000000000000)
+PAIRS(96,0x7ff8000000000000,0x7fe0000000000000)
+PAIRS(128,0x0,0x3fe8000000000000)
+GLOBL SYMBOL(SB),RODATA|NOPTR,$160
+#undef SYMBOL

@@ -4,240 +4,245 @@
 
 #include "textflag.h"
 
-TEXT ·SplitSquareF64NEON(SB), $128-48
-	MOVD coarse+0(FP), R4
-	MOVD fine+8(FP), R5
-	MOVD rest+16(FP), R6
-	MOVD x+24(FP), R7
-	MOVD peak+32(FP), R8
-	MOVD count+40(FP), R0
-	ADD $16, RSP, R3
-	MOVD $SplitSquareF64<>(SB), R12
+#define ONE(at,a) DATA SYMBOL+at(SB)/8,$a
+#define FOUR(at,a,b,c,d) ONE(at,a); ONE(at+8,b); ONE(at+16,c); ONE(at+24,d)
+#define PAIRS(at,a,b) FOUR(at,a,a,b,b)
+#include "macros_arm64.h"
+
+TEXT ·SplitSquareF64NEON(SB),$128-48
+	MOVD coarse+0(FP),R4
+	MOVD fine+8(FP),R5
+	MOVD rest+16(FP),R6
+	MOVD x+24(FP),R7
+	MOVD peak+32(FP),R8
+	MOVD count+40(FP),R0
+	ADD $16,RSP,R3
+	MOVD $SplitSquareF64<>(SB),R12
 blocks:
-	CMP $8, R0
+	CMP $8,R0
 	BLT singles
-	FMOVQ 0(R12), F27
-	FMOVQ 16(R12), F26
-	FMOVQ 32(R12), F25
-	FMOVQ 48(R12), F24
-	FMOVQ 64(R12), F23
-	FMOVQ 80(R12), F22
-	FMOVQ 96(R12), F21
-	FMOVQ 112(R12), F20
-	FMOVQ 128(R12), F19
+	FMOVQ 0(R12),F27
+	FMOVQ 16(R12),F26
+	FMOVQ 32(R12),F25
+	FMOVQ 48(R12),F24
+	FMOVQ 64(R12),F23
+	FMOVQ 80(R12),F22
+	FMOVQ 96(R12),F21
+	FMOVQ 112(R12),F20
+	FMOVQ 128(R12),F19
 block:
-	FMOVQ 0(R7), F0
-	FMOVQ 16(R7), F1
-	FMOVQ 32(R7), F2
-	FMOVQ 48(R7), F3
-	FMOVQ 0(R8), F4
-	FMOVQ 16(R8), F5
-	FMOVQ 32(R8), F6
-	FMOVQ 48(R8), F7
-	WORD $0x4ee43768 // cmgt v8.2d, v27.2d, v4.2d
-	WORD $0x6ee81f64 // bif v4.16b, v27.16b, v8.16b
-	WORD $0x4ee53768 // cmgt v8.2d, v27.2d, v5.2d
-	WORD $0x6ee81f65 // bif v5.16b, v27.16b, v8.16b
-	WORD $0x4ee63768 // cmgt v8.2d, v27.2d, v6.2d
-	WORD $0x6ee81f66 // bif v6.16b, v27.16b, v8.16b
-	WORD $0x4ee73768 // cmgt v8.2d, v27.2d, v7.2d
-	WORD $0x6ee81f67 // bif v7.16b, v27.16b, v8.16b
-	WORD $0x4ee436e8 // cmgt v8.2d, v23.2d, v4.2d
-	WORD $0x4ee536e9 // cmgt v9.2d, v23.2d, v5.2d
-	WORD $0x4ee636ea // cmgt v10.2d, v23.2d, v6.2d
-	WORD $0x4ee736eb // cmgt v11.2d, v23.2d, v7.2d
-	WORD $0x6e751ec8 // bsl v8.16b, v22.16b, v21.16b
-	WORD $0x6e751ec9 // bsl v9.16b, v22.16b, v21.16b
-	WORD $0x6e751eca // bsl v10.16b, v22.16b, v21.16b
-	WORD $0x6e751ecb // bsl v11.16b, v22.16b, v21.16b
-	WORD $0x6e68dc84 // fmul v4.2d, v4.2d, v8.2d
-	WORD $0x6e69dca5 // fmul v5.2d, v5.2d, v9.2d
-	WORD $0x6e6adcc6 // fmul v6.2d, v6.2d, v10.2d
-	WORD $0x6e6bdce7 // fmul v7.2d, v7.2d, v11.2d
-	WORD $0x4e341c84 // and v4.16b, v4.16b, v20.16b
-	WORD $0x4e341ca5 // and v5.16b, v5.16b, v20.16b
-	WORD $0x4e341cc6 // and v6.16b, v6.16b, v20.16b
-	WORD $0x4e341ce7 // and v7.16b, v7.16b, v20.16b
-	WORD $0x4ee4374c // cmgt v12.2d, v26.2d, v4.2d
-	WORD $0x6eac1f44 // bit v4.16b, v26.16b, v12.16b
-	WORD $0x4ee5374c // cmgt v12.2d, v26.2d, v5.2d
-	WORD $0x6eac1f45 // bit v5.16b, v26.16b, v12.16b
-	WORD $0x4ee6374c // cmgt v12.2d, v26.2d, v6.2d
-	WORD $0x6eac1f46 // bit v6.16b, v26.16b, v12.16b
-	WORD $0x4ee7374c // cmgt v12.2d, v26.2d, v7.2d
-	WORD $0x6eac1f47 // bit v7.16b, v26.16b, v12.16b
-	WORD $0x6ee48664 // sub v4.2d, v19.2d, v4.2d
-	WORD $0x6ee58665 // sub v5.2d, v19.2d, v5.2d
-	WORD $0x6ee68666 // sub v6.2d, v19.2d, v6.2d
-	WORD $0x6ee78667 // sub v7.2d, v19.2d, v7.2d
-	WORD $0x6e68dc00 // fmul v0.2d, v0.2d, v8.2d
-	WORD $0x6e69dc21 // fmul v1.2d, v1.2d, v9.2d
-	WORD $0x6e6adc42 // fmul v2.2d, v2.2d, v10.2d
-	WORD $0x6e6bdc63 // fmul v3.2d, v3.2d, v11.2d
-	WORD $0x6e64dc00 // fmul v0.2d, v0.2d, v4.2d
-	WORD $0x6e65dc21 // fmul v1.2d, v1.2d, v5.2d
-	WORD $0x6e66dc42 // fmul v2.2d, v2.2d, v6.2d
-	WORD $0x6e67dc63 // fmul v3.2d, v3.2d, v7.2d
-	WORD $0x6e60dc00 // fmul v0.2d, v0.2d, v0.2d
-	WORD $0x6e61dc21 // fmul v1.2d, v1.2d, v1.2d
-	WORD $0x6e62dc42 // fmul v2.2d, v2.2d, v2.2d
-	WORD $0x6e63dc63 // fmul v3.2d, v3.2d, v3.2d
-	WORD $0x4e79d404 // fadd v4.2d, v0.2d, v25.2d
-	WORD $0x4e79d425 // fadd v5.2d, v1.2d, v25.2d
-	WORD $0x4e79d446 // fadd v6.2d, v2.2d, v25.2d
-	WORD $0x4e79d467 // fadd v7.2d, v3.2d, v25.2d
-	WORD $0x4ef9d484 // fsub v4.2d, v4.2d, v25.2d
-	WORD $0x4ef9d4a5 // fsub v5.2d, v5.2d, v25.2d
-	WORD $0x4ef9d4c6 // fsub v6.2d, v6.2d, v25.2d
-	WORD $0x4ef9d4e7 // fsub v7.2d, v7.2d, v25.2d
-	WORD $0x4ee4d400 // fsub v0.2d, v0.2d, v4.2d
-	WORD $0x4ee5d421 // fsub v1.2d, v1.2d, v5.2d
-	WORD $0x4ee6d442 // fsub v2.2d, v2.2d, v6.2d
-	WORD $0x4ee7d463 // fsub v3.2d, v3.2d, v7.2d
-	WORD $0x4e78d408 // fadd v8.2d, v0.2d, v24.2d
-	WORD $0x4e78d429 // fadd v9.2d, v1.2d, v24.2d
-	WORD $0x4e78d44a // fadd v10.2d, v2.2d, v24.2d
-	WORD $0x4e78d46b // fadd v11.2d, v3.2d, v24.2d
-	WORD $0x4ef8d508 // fsub v8.2d, v8.2d, v24.2d
-	WORD $0x4ef8d529 // fsub v9.2d, v9.2d, v24.2d
-	WORD $0x4ef8d54a // fsub v10.2d, v10.2d, v24.2d
-	WORD $0x4ef8d56b // fsub v11.2d, v11.2d, v24.2d
-	WORD $0x4ee8d400 // fsub v0.2d, v0.2d, v8.2d
-	WORD $0x4ee9d421 // fsub v1.2d, v1.2d, v9.2d
-	WORD $0x4eead442 // fsub v2.2d, v2.2d, v10.2d
-	WORD $0x4eebd463 // fsub v3.2d, v3.2d, v11.2d
-	FMOVQ F4, 0(R4)
-	FMOVQ F5, 16(R4)
-	FMOVQ F6, 32(R4)
-	FMOVQ F7, 48(R4)
-	FMOVQ F8, 0(R5)
-	FMOVQ F9, 16(R5)
-	FMOVQ F10, 32(R5)
-	FMOVQ F11, 48(R5)
-	FMOVQ F0, 0(R6)
-	FMOVQ F1, 16(R6)
-	FMOVQ F2, 32(R6)
-	FMOVQ F3, 48(R6)
+	FMOVQ 0(R7),F0
+	FMOVQ 16(R7),F1
+	FMOVQ 32(R7),F2
+	FMOVQ 48(R7),F3
+	FMOVQ 0(R8),F4
+	FMOVQ 16(R8),F5
+	FMOVQ 32(R8),F6
+	FMOVQ 48(R8),F7
+	cmgt_2d(8,27,4)
+	bif_16b(4,27,8)
+	cmgt_2d(8,27,5)
+	bif_16b(5,27,8)
+	cmgt_2d(8,27,6)
+	bif_16b(6,27,8)
+	cmgt_2d(8,27,7)
+	bif_16b(7,27,8)
+	cmgt_2d(8,23,4)
+	cmgt_2d(9,23,5)
+	cmgt_2d(10,23,6)
+	cmgt_2d(11,23,7)
+	bsl_16b(8,22,21)
+	bsl_16b(9,22,21)
+	bsl_16b(10,22,21)
+	bsl_16b(11,22,21)
+	fmul_2d(4,4,8)
+	fmul_2d(5,5,9)
+	fmul_2d(6,6,10)
+	fmul_2d(7,7,11)
+	and_16b(4,4,20)
+	and_16b(5,5,20)
+	and_16b(6,6,20)
+	and_16b(7,7,20)
+	cmgt_2d(12,26,4)
+	bit_16b(4,26,12)
+	cmgt_2d(12,26,5)
+	bit_16b(5,26,12)
+	cmgt_2d(12,26,6)
+	bit_16b(6,26,12)
+	cmgt_2d(12,26,7)
+	bit_16b(7,26,12)
+	sub_2d(4,19,4)
+	sub_2d(5,19,5)
+	sub_2d(6,19,6)
+	sub_2d(7,19,7)
+	fmul_2d(0,0,8)
+	fmul_2d(1,1,9)
+	fmul_2d(2,2,10)
+	fmul_2d(3,3,11)
+	fmul_2d(0,0,4)
+	fmul_2d(1,1,5)
+	fmul_2d(2,2,6)
+	fmul_2d(3,3,7)
+	fmul_2d(0,0,0)
+	fmul_2d(1,1,1)
+	fmul_2d(2,2,2)
+	fmul_2d(3,3,3)
+	fadd_2d(4,0,25)
+	fadd_2d(5,1,25)
+	fadd_2d(6,2,25)
+	fadd_2d(7,3,25)
+	fsub_2d(4,4,25)
+	fsub_2d(5,5,25)
+	fsub_2d(6,6,25)
+	fsub_2d(7,7,25)
+	fsub_2d(0,0,4)
+	fsub_2d(1,1,5)
+	fsub_2d(2,2,6)
+	fsub_2d(3,3,7)
+	fadd_2d(8,0,24)
+	fadd_2d(9,1,24)
+	fadd_2d(10,2,24)
+	fadd_2d(11,3,24)
+	fsub_2d(8,8,24)
+	fsub_2d(9,9,24)
+	fsub_2d(10,10,24)
+	fsub_2d(11,11,24)
+	fsub_2d(0,0,8)
+	fsub_2d(1,1,9)
+	fsub_2d(2,2,10)
+	fsub_2d(3,3,11)
+	FMOVQ F4,0(R4)
+	FMOVQ F5,16(R4)
+	FMOVQ F6,32(R4)
+	FMOVQ F7,48(R4)
+	FMOVQ F8,0(R5)
+	FMOVQ F9,16(R5)
+	FMOVQ F10,32(R5)
+	FMOVQ F11,48(R5)
+	FMOVQ F0,0(R6)
+	FMOVQ F1,16(R6)
+	FMOVQ F2,32(R6)
+	FMOVQ F3,48(R6)
 next:
-	ADD $64, R4, R4
-	ADD $64, R5, R5
-	ADD $64, R6, R6
-	ADD $64, R7, R7
-	ADD $64, R8, R8
-	SUB $8, R0, R0
-	CMP $8, R0
+	ADD $64,R4,R4
+	ADD $64,R5,R5
+	ADD $64,R6,R6
+	ADD $64,R7,R7
+	ADD $64,R8,R8
+	SUB $8,R0,R0
+	CMP $8,R0
 	BGE block
 leave:
 singles:
-	CMP $1, R0
+	CMP $1,R0
 	BLT done
-	MOVZ $4, R1
-	CMP $2, R0
+	MOVZ $4,R1
+	CMP $2,R0
 	BGE single
 tail:
-	MOVD R4, 0(R3)
-	MOVD R5, 8(R3)
-	MOVD R6, 16(R3)
-	FMOVQ 144(R12), F0
-	FMOVQ F0, 80(R3)
-	FMOVQ 144(R12), F0
-	FMOVQ F0, 96(R3)
-	ADD $0, R0, R2
+	MOVD R4,0(R3)
+	MOVD R5,8(R3)
+	MOVD R6,16(R3)
+	FMOVQ 144(R12),F0
+	FMOVQ F0,80(R3)
+	FMOVQ 144(R12),F0
+	FMOVQ F0,96(R3)
+	ADD $0,R0,R2
 copy1:
-	SUB $1, R2, R2
-	ADD R2<<3, R7, R13
-	FMOVD 0(R13), F0
-	ADD R2<<3, R3, R13
-	FMOVD F0, 80(R13)
-	ADD R2<<3, R8, R13
-	FMOVD 0(R13), F0
-	ADD R2<<3, R3, R13
-	FMOVD F0, 96(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<3,R7,R13
+	FMOVD 0(R13),F0
+	ADD R2<<3,R3,R13
+	FMOVD F0,80(R13)
+	ADD R2<<3,R8,R13
+	FMOVD 0(R13),F0
+	ADD R2<<3,R3,R13
+	FMOVD F0,96(R13)
+	CMP $1,R2
 	BGE copy1
-	ADD $32, R3, R4
-	ADD $48, R3, R5
-	ADD $64, R3, R6
-	ADD $80, R3, R7
-	ADD $96, R3, R8
+	ADD $32,R3,R4
+	ADD $48,R3,R5
+	ADD $64,R3,R6
+	ADD $80,R3,R7
+	ADD $96,R3,R8
 single:
-	FMOVQ 0(R7), F0
-	FMOVQ 0(R8), F1
-	FMOVQ 0(R12), F2
-	WORD $0x4ee13443 // cmgt v3.2d, v2.2d, v1.2d
-	WORD $0x6ea31c22 // bit v2.16b, v1.16b, v3.16b
-	FMOVQ 64(R12), F1
-	WORD $0x4ee23421 // cmgt v1.2d, v1.2d, v2.2d
-	FMOVQ 80(R12), F3
-	FMOVQ 96(R12), F4
-	WORD $0x6e641c61 // bsl v1.16b, v3.16b, v4.16b
-	WORD $0x6e61dc42 // fmul v2.2d, v2.2d, v1.2d
-	FMOVQ 112(R12), F3
-	WORD $0x4e231c42 // and v2.16b, v2.16b, v3.16b
-	FMOVQ 16(R12), F3
-	WORD $0x4ee23464 // cmgt v4.2d, v3.2d, v2.2d
-	WORD $0x6ea41c62 // bit v2.16b, v3.16b, v4.16b
-	FMOVQ 128(R12), F3
-	WORD $0x6ee28462 // sub v2.2d, v3.2d, v2.2d
-	WORD $0x6e61dc00 // fmul v0.2d, v0.2d, v1.2d
-	WORD $0x6e62dc00 // fmul v0.2d, v0.2d, v2.2d
-	WORD $0x6e60dc00 // fmul v0.2d, v0.2d, v0.2d
-	FMOVQ 32(R12), F1
-	WORD $0x4e61d402 // fadd v2.2d, v0.2d, v1.2d
-	WORD $0x4ee1d441 // fsub v1.2d, v2.2d, v1.2d
-	WORD $0x4ee1d400 // fsub v0.2d, v0.2d, v1.2d
-	FMOVQ 48(R12), F2
-	WORD $0x4e62d403 // fadd v3.2d, v0.2d, v2.2d
-	WORD $0x4ee2d462 // fsub v2.2d, v3.2d, v2.2d
-	WORD $0x4ee2d400 // fsub v0.2d, v0.2d, v2.2d
-	FMOVQ F1, 0(R4)
-	FMOVQ F2, 0(R5)
-	FMOVQ F0, 0(R6)
-	ADD $16, R4, R4
-	ADD $16, R5, R5
-	ADD $16, R6, R6
-	ADD $16, R7, R7
-	ADD $16, R8, R8
-	SUB $2, R0, R0
-	CMP $1, R0
+	FMOVQ 0(R7),F0
+	FMOVQ 0(R8),F1
+	FMOVQ 0(R12),F2
+	cmgt_2d(3,2,1)
+	bit_16b(2,1,3)
+	FMOVQ 64(R12),F1
+	cmgt_2d(1,1,2)
+	FMOVQ 80(R12),F3
+	FMOVQ 96(R12),F4
+	bsl_16b(1,3,4)
+	fmul_2d(2,2,1)
+	FMOVQ 112(R12),F3
+	and_16b(2,2,3)
+	FMOVQ 16(R12),F3
+	cmgt_2d(4,3,2)
+	bit_16b(2,3,4)
+	FMOVQ 128(R12),F3
+	sub_2d(2,3,2)
+	fmul_2d(0,0,1)
+	fmul_2d(0,0,2)
+	fmul_2d(0,0,0)
+	FMOVQ 32(R12),F1
+	fadd_2d(2,0,1)
+	fsub_2d(1,2,1)
+	fsub_2d(0,0,1)
+	FMOVQ 48(R12),F2
+	fadd_2d(3,0,2)
+	fsub_2d(2,3,2)
+	fsub_2d(0,0,2)
+	FMOVQ F1,0(R4)
+	FMOVQ F2,0(R5)
+	FMOVQ F0,0(R6)
+	ADD $16,R4,R4
+	ADD $16,R5,R5
+	ADD $16,R6,R6
+	ADD $16,R7,R7
+	ADD $16,R8,R8
+	SUB $2,R0,R0
+	CMP $1,R0
 	BLT finish
-	CMP $2, R0
+	CMP $2,R0
 	BLT tail
-	SUB $1, R1, R1
-	CMP $0, R1
+	SUB $1,R1,R1
+	CMP $0,R1
 	BGE single
 	B blocks
 finish:
-	CMP $0, R0
+	CMP $0,R0
 	BGE done
-	MOVD 0(R3), R4
-	MOVD 8(R3), R5
-	MOVD 16(R3), R6
-	ADD $2, R0, R2
+	MOVD 0(R3),R4
+	MOVD 8(R3),R5
+	MOVD 16(R3),R6
+	ADD $2,R0,R2
 copy2:
-	SUB $1, R2, R2
-	ADD R2<<3, R3, R13
-	FMOVD 32(R13), F0
-	ADD R2<<3, R4, R13
-	FMOVD F0, 0(R13)
-	ADD R2<<3, R3, R13
-	FMOVD 48(R13), F0
-	ADD R2<<3, R5, R13
-	FMOVD F0, 0(R13)
-	ADD R2<<3, R3, R13
-	FMOVD 64(R13), F0
-	ADD R2<<3, R6, R13
-	FMOVD F0, 0(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<3,R3,R13
+	FMOVD 32(R13),F0
+	ADD R2<<3,R4,R13
+	FMOVD F0,0(R13)
+	ADD R2<<3,R3,R13
+	FMOVD 48(R13),F0
+	ADD R2<<3,R5,R13
+	FMOVD F0,0(R13)
+	ADD R2<<3,R3,R13
+	FMOVD 64(R13),F0
+	ADD R2<<3,R6,R13
+	FMOVD F0,0(R13)
+	CMP $1,R2
 	BGE copy2
 done:
 	RET
 
-#define AT(offset, word) DATA SplitSquareF64<>+offset(SB)/8, $word
-AT(0,0x7fefffffffffffff); AT(8,0x7fefffffffffffff); AT(16,0x10000000000000); AT(24,0x10000000000000)
-AT(32,0x4228000000000000); AT(40,0x4228000000000000); AT(48,0x40e8000000000000); AT(56,0x40e8000000000000)
-AT(64,0x3ff0000000000000); AT(72,0x3ff0000000000000); AT(80,0x43f0000000000000); AT(88,0x43f0000000000000)
-AT(96,0x3bf0000000000000); AT(104,0x3bf0000000000000); AT(112,0x7ff0000000000000); AT(120,0x7ff0000000000000)
-AT(128,0x7fe0000000000000); AT(136,0x7fe0000000000000); AT(144,0x3fe8000000000000); AT(152,0x3fe8000000000000)
-#undef AT
-GLOBL SplitSquareF64<>(SB), RODATA|NOPTR, $160
+#define SYMBOL SplitSquareF64<>
+PAIRS(0,0x7fefffffffffffff,0x10000000000000)
+PAIRS(32,0x4228000000000000,0x40e8000000000000)
+PAIRS(64,0x3ff0000000000000,0x43f0000000000000)
+PAIRS(96,0x3bf0000000000000,0x7ff0000000000000)
+PAIRS(128,0x7fe0000000000000,0x3fe8000000000000)
+GLOBL SYMBOL(SB),RODATA|NOPTR,$160
+#undef SYMBOL

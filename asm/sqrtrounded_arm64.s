@@ -4,1202 +4,1213 @@
 
 #include "textflag.h"
 
-TEXT ·SqrtRoundedF32ToZeroNEON(SB), $64-24
-	MOVD dst+0(FP), R4
-	MOVD x+8(FP), R5
-	MOVD count+16(FP), R0
-	ADD $16, RSP, R3
-	MOVD $SqrtRoundedF32ToZero<>(SB), R12
+#define ONE(at,a) DATA SYMBOL+at(SB)/8,$a
+#define FOUR(at,a,b,c,d) ONE(at,a); ONE(at+8,b); ONE(at+16,c); ONE(at+24,d)
+#define PAIRS(at,a,b) FOUR(at,a,a,b,b)
+#include "macros_arm64.h"
+
+TEXT ·SqrtRoundedF32ToZeroNEON(SB),$64-24
+	MOVD dst+0(FP),R4
+	MOVD x+8(FP),R5
+	MOVD count+16(FP),R0
+	ADD $16,RSP,R3
+	MOVD $SqrtRoundedF32ToZero<>(SB),R12
 blocks:
-	CMP $16, R0
+	CMP $16,R0
 	BLT singles
-	FMOVQ 0(R12), F27
-	FMOVQ 16(R12), F26
-	FMOVQ 32(R12), F25
-	FMOVQ 48(R12), F24
-	FMOVQ 64(R12), F23
+	FMOVQ 0(R12),F27
+	FMOVQ 16(R12),F26
+	FMOVQ 32(R12),F25
+	FMOVQ 48(R12),F24
+	FMOVQ 64(R12),F23
 block:
-	FMOVQ 0(R5), F0
-	FMOVQ 16(R5), F1
-	FMOVQ 32(R5), F2
-	FMOVQ 48(R5), F3
-	WORD $0x6ea1f804 // fsqrt v4.4s, v0.4s
-	WORD $0x6ea1f825 // fsqrt v5.4s, v1.4s
-	WORD $0x6ea1f846 // fsqrt v6.4s, v2.4s
-	WORD $0x6ea1f867 // fsqrt v7.4s, v3.4s
-	WORD $0x4ea0f808 // fabs v8.4s, v0.4s
-	WORD $0x4ea0f829 // fabs v9.4s, v1.4s
-	WORD $0x4ea0f84a // fabs v10.4s, v2.4s
-	WORD $0x4ea0f86b // fabs v11.4s, v3.4s
-	WORD $0x6ea8e768 // fcmgt v8.4s, v27.4s, v8.4s
-	WORD $0x6ea9e769 // fcmgt v9.4s, v27.4s, v9.4s
-	WORD $0x6eaae76a // fcmgt v10.4s, v27.4s, v10.4s
-	WORD $0x6eabe76b // fcmgt v11.4s, v27.4s, v11.4s
-	WORD $0x6e791f48 // bsl v8.16b, v26.16b, v25.16b
-	WORD $0x6e791f49 // bsl v9.16b, v26.16b, v25.16b
-	WORD $0x6e791f4a // bsl v10.16b, v26.16b, v25.16b
-	WORD $0x6e791f4b // bsl v11.16b, v26.16b, v25.16b
-	WORD $0x6e28dc8c // fmul v12.4s, v4.4s, v8.4s
-	WORD $0x6e29dcad // fmul v13.4s, v5.4s, v9.4s
-	WORD $0x6e2adcce // fmul v14.4s, v6.4s, v10.4s
-	WORD $0x6e2bdcef // fmul v15.4s, v7.4s, v11.4s
-	WORD $0x6e28dd08 // fmul v8.4s, v8.4s, v8.4s
-	WORD $0x6e29dd29 // fmul v9.4s, v9.4s, v9.4s
-	WORD $0x6e2add4a // fmul v10.4s, v10.4s, v10.4s
-	WORD $0x6e2bdd6b // fmul v11.4s, v11.4s, v11.4s
-	WORD $0x6e28dc00 // fmul v0.4s, v0.4s, v8.4s
-	WORD $0x6e29dc21 // fmul v1.4s, v1.4s, v9.4s
-	WORD $0x6e2adc42 // fmul v2.4s, v2.4s, v10.4s
-	WORD $0x6e2bdc63 // fmul v3.4s, v3.4s, v11.4s
-	WORD $0x4eaccd80 // fmls v0.4s, v12.4s, v12.4s
-	WORD $0x4eadcda1 // fmls v1.4s, v13.4s, v13.4s
-	WORD $0x4eaecdc2 // fmls v2.4s, v14.4s, v14.4s
-	WORD $0x4eafcde3 // fmls v3.4s, v15.4s, v15.4s
-	WORD $0x6ea0e700 // fcmgt v0.4s, v24.4s, v0.4s
-	WORD $0x6ea1e701 // fcmgt v1.4s, v24.4s, v1.4s
-	WORD $0x6ea2e702 // fcmgt v2.4s, v24.4s, v2.4s
-	WORD $0x6ea3e703 // fcmgt v3.4s, v24.4s, v3.4s
-	WORD $0x6eb78488 // sub v8.4s, v4.4s, v23.4s
-	WORD $0x6eb784a9 // sub v9.4s, v5.4s, v23.4s
-	WORD $0x6eb784ca // sub v10.4s, v6.4s, v23.4s
-	WORD $0x6eb784eb // sub v11.4s, v7.4s, v23.4s
-	WORD $0x6ee01c88 // bif v8.16b, v4.16b, v0.16b
-	WORD $0x6ee11ca9 // bif v9.16b, v5.16b, v1.16b
-	WORD $0x6ee21cca // bif v10.16b, v6.16b, v2.16b
-	WORD $0x6ee31ceb // bif v11.16b, v7.16b, v3.16b
-	WORD $0x4e24e480 // fcmeq v0.4s, v4.4s, v4.4s
-	WORD $0x4e25e4a1 // fcmeq v1.4s, v5.4s, v5.4s
-	WORD $0x4e26e4c2 // fcmeq v2.4s, v6.4s, v6.4s
-	WORD $0x4e27e4e3 // fcmeq v3.4s, v7.4s, v7.4s
-	WORD $0x6ea01d04 // bit v4.16b, v8.16b, v0.16b
-	WORD $0x6ea11d25 // bit v5.16b, v9.16b, v1.16b
-	WORD $0x6ea21d46 // bit v6.16b, v10.16b, v2.16b
-	WORD $0x6ea31d67 // bit v7.16b, v11.16b, v3.16b
-	WORD $0x4e24e480 // fcmeq v0.4s, v4.4s, v4.4s
-	WORD $0x4e25e4a1 // fcmeq v1.4s, v5.4s, v5.4s
-	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
-	WORD $0x6e205800 // mvn v0.16b, v0.16b
-	WORD $0x4e26e4c1 // fcmeq v1.4s, v6.4s, v6.4s
-	WORD $0x4e27e4e2 // fcmeq v2.4s, v7.4s, v7.4s
-	WORD $0x4e221c21 // and v1.16b, v1.16b, v2.16b
-	WORD $0x6e205821 // mvn v1.16b, v1.16b
-	WORD $0x4ea11c00 // orr v0.16b, v0.16b, v1.16b
-	WORD $0x6ea0a41c // umaxp v28.4s, v0.4s, v0.4s
-	FMOVD F28, R15
-	CBNZ R15, leave
-	FMOVQ F4, 0(R4)
-	FMOVQ F5, 16(R4)
-	FMOVQ F6, 32(R4)
-	FMOVQ F7, 48(R4)
+	FMOVQ 0(R5),F0
+	FMOVQ 16(R5),F1
+	FMOVQ 32(R5),F2
+	FMOVQ 48(R5),F3
+	fsqrt_4s(4,0)
+	fsqrt_4s(5,1)
+	fsqrt_4s(6,2)
+	fsqrt_4s(7,3)
+	fabs_4s(8,0)
+	fabs_4s(9,1)
+	fabs_4s(10,2)
+	fabs_4s(11,3)
+	fcmgt_4s(8,27,8)
+	fcmgt_4s(9,27,9)
+	fcmgt_4s(10,27,10)
+	fcmgt_4s(11,27,11)
+	bsl_16b(8,26,25)
+	bsl_16b(9,26,25)
+	bsl_16b(10,26,25)
+	bsl_16b(11,26,25)
+	fmul_4s(12,4,8)
+	fmul_4s(13,5,9)
+	fmul_4s(14,6,10)
+	fmul_4s(15,7,11)
+	fmul_4s(8,8,8)
+	fmul_4s(9,9,9)
+	fmul_4s(10,10,10)
+	fmul_4s(11,11,11)
+	fmul_4s(0,0,8)
+	fmul_4s(1,1,9)
+	fmul_4s(2,2,10)
+	fmul_4s(3,3,11)
+	fmls_4s(0,12,12)
+	fmls_4s(1,13,13)
+	fmls_4s(2,14,14)
+	fmls_4s(3,15,15)
+	fcmgt_4s(0,24,0)
+	fcmgt_4s(1,24,1)
+	fcmgt_4s(2,24,2)
+	fcmgt_4s(3,24,3)
+	sub_4s(8,4,23)
+	sub_4s(9,5,23)
+	sub_4s(10,6,23)
+	sub_4s(11,7,23)
+	bif_16b(8,4,0)
+	bif_16b(9,5,1)
+	bif_16b(10,6,2)
+	bif_16b(11,7,3)
+	fcmeq_4s(0,4,4)
+	fcmeq_4s(1,5,5)
+	fcmeq_4s(2,6,6)
+	fcmeq_4s(3,7,7)
+	bit_16b(4,8,0)
+	bit_16b(5,9,1)
+	bit_16b(6,10,2)
+	bit_16b(7,11,3)
+	fcmeq_4s(0,4,4)
+	fcmeq_4s(1,5,5)
+	and_16b(0,0,1)
+	mvn_16b(0,0)
+	fcmeq_4s(1,6,6)
+	fcmeq_4s(2,7,7)
+	and_16b(1,1,2)
+	mvn_16b(1,1)
+	orr_16b(0,0,1)
+	umaxp_4s(28,0,0)
+	FMOVD F28,R15
+	CBNZ R15,leave
+	FMOVQ F4,0(R4)
+	FMOVQ F5,16(R4)
+	FMOVQ F6,32(R4)
+	FMOVQ F7,48(R4)
 next:
-	ADD $64, R4, R4
-	ADD $64, R5, R5
-	SUB $16, R0, R0
-	CMP $16, R0
+	ADD $64,R4,R4
+	ADD $64,R5,R5
+	SUB $16,R0,R0
+	CMP $16,R0
 	BGE block
 leave:
 singles:
-	CMP $1, R0
+	CMP $1,R0
 	BLT done
-	MOVZ $4, R1
-	CMP $4, R0
+	MOVZ $4,R1
+	CMP $4,R0
 	BGE single
 tail:
-	MOVD R4, 0(R3)
-	FMOVQ 80(R12), F0
-	FMOVQ F0, 32(R3)
-	ADD $0, R0, R2
+	MOVD R4,0(R3)
+	FMOVQ 80(R12),F0
+	FMOVQ F0,32(R3)
+	ADD $0,R0,R2
 copy1:
-	SUB $1, R2, R2
-	ADD R2<<2, R5, R13
-	FMOVS 0(R13), F0
-	ADD R2<<2, R3, R13
-	FMOVS F0, 32(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<2,R5,R13
+	FMOVS 0(R13),F0
+	ADD R2<<2,R3,R13
+	FMOVS F0,32(R13)
+	CMP $1,R2
 	BGE copy1
-	ADD $16, R3, R4
-	ADD $32, R3, R5
+	ADD $16,R3,R4
+	ADD $32,R3,R5
 single:
-	FMOVQ 0(R5), F0
-	WORD $0x6ea1f801 // fsqrt v1.4s, v0.4s
-	WORD $0x4ea0f802 // fabs v2.4s, v0.4s
-	FMOVQ 0(R12), F3
-	WORD $0x6ea2e462 // fcmgt v2.4s, v3.4s, v2.4s
-	FMOVQ 16(R12), F3
-	FMOVQ 32(R12), F4
-	WORD $0x6e641c62 // bsl v2.16b, v3.16b, v4.16b
-	WORD $0x6e22dc23 // fmul v3.4s, v1.4s, v2.4s
-	WORD $0x6e22dc42 // fmul v2.4s, v2.4s, v2.4s
-	WORD $0x6e22dc00 // fmul v0.4s, v0.4s, v2.4s
-	WORD $0x4ea3cc60 // fmls v0.4s, v3.4s, v3.4s
-	FMOVQ 48(R12), F2
-	WORD $0x6ea0e440 // fcmgt v0.4s, v2.4s, v0.4s
-	FMOVQ 64(R12), F2
-	WORD $0x6ea28422 // sub v2.4s, v1.4s, v2.4s
-	WORD $0x6ee01c22 // bif v2.16b, v1.16b, v0.16b
-	WORD $0x4e21e420 // fcmeq v0.4s, v1.4s, v1.4s
-	WORD $0x6ea01c41 // bit v1.16b, v2.16b, v0.16b
-	WORD $0x4e21e420 // fcmeq v0.4s, v1.4s, v1.4s
-	WORD $0x6e205802 // mvn v2.16b, v0.16b
-	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
-	FMOVD F28, R15
-	CBNZ R15, rare2
+	FMOVQ 0(R5),F0
+	fsqrt_4s(1,0)
+	fabs_4s(2,0)
+	FMOVQ 0(R12),F3
+	fcmgt_4s(2,3,2)
+	FMOVQ 16(R12),F3
+	FMOVQ 32(R12),F4
+	bsl_16b(2,3,4)
+	fmul_4s(3,1,2)
+	fmul_4s(2,2,2)
+	fmul_4s(0,0,2)
+	fmls_4s(0,3,3)
+	FMOVQ 48(R12),F2
+	fcmgt_4s(0,2,0)
+	FMOVQ 64(R12),F2
+	sub_4s(2,1,2)
+	bif_16b(2,1,0)
+	fcmeq_4s(0,1,1)
+	bit_16b(1,2,0)
+	fcmeq_4s(0,1,1)
+	mvn_16b(2,0)
+	umaxp_4s(28,2,2)
+	FMOVD F28,R15
+	CBNZ R15,rare2
 usual3:
-	FMOVQ F1, 0(R4)
-	ADD $16, R4, R4
-	ADD $16, R5, R5
-	SUB $4, R0, R0
-	CMP $1, R0
+	FMOVQ F1,0(R4)
+	ADD $16,R4,R4
+	ADD $16,R5,R5
+	SUB $4,R0,R0
+	CMP $1,R0
 	BLT finish
-	CMP $4, R0
+	CMP $4,R0
 	BLT tail
-	SUB $1, R1, R1
-	CMP $0, R1
+	SUB $1,R1,R1
+	CMP $0,R1
 	BGE single
 	B blocks
 finish:
-	CMP $0, R0
+	CMP $0,R0
 	BGE done
-	MOVD 0(R3), R4
-	ADD $4, R0, R2
+	MOVD 0(R3),R4
+	ADD $4,R0,R2
 copy4:
-	SUB $1, R2, R2
-	ADD R2<<2, R3, R13
-	FMOVS 16(R13), F0
-	ADD R2<<2, R4, R13
-	FMOVS F0, 0(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<2,R3,R13
+	FMOVS 16(R13),F0
+	ADD R2<<2,R4,R13
+	FMOVS F0,0(R13)
+	CMP $1,R2
 	BGE copy4
 done:
 	RET
 rare2:
-	MOVZ $4, R1
-	FMOVQ 96(R12), F2
-	WORD $0x6ee01c41 // bif v1.16b, v2.16b, v0.16b
+	MOVZ $4,R1
+	FMOVQ 96(R12),F2
+	bif_16b(1,2,0)
 	B usual3
 
-#define AT(offset, word) DATA SqrtRoundedF32ToZero<>+offset(SB)/8, $word
-AT(0,0x1880000018800000); AT(8,0x1880000018800000); AT(16,0x4c0000004c000000); AT(24,0x4c0000004c000000)
-AT(32,0x3f8000003f800000); AT(40,0x3f8000003f800000); AT(48,0x0); AT(56,0x0)
-AT(64,0x100000001); AT(72,0x100000001); AT(80,0x3f4000003f400000); AT(88,0x3f4000003f400000)
-AT(96,0x7fc000007fc00000); AT(104,0x7fc000007fc00000)
-#undef AT
-GLOBL SqrtRoundedF32ToZero<>(SB), RODATA|NOPTR, $112
+#define SYMBOL SqrtRoundedF32ToZero<>
+PAIRS(0,0x1880000018800000,0x4c0000004c000000)
+PAIRS(32,0x3f8000003f800000,0x0)
+PAIRS(64,0x100000001,0x3f4000003f400000)
+ONE(96,0x7fc000007fc00000)
+ONE(104,0x7fc000007fc00000)
+GLOBL SYMBOL(SB),RODATA|NOPTR,$112
+#undef SYMBOL
 
-TEXT ·SqrtRoundedF32ToNegativeInfNEON(SB), $64-24
-	MOVD dst+0(FP), R4
-	MOVD x+8(FP), R5
-	MOVD count+16(FP), R0
-	ADD $16, RSP, R3
-	MOVD $SqrtRoundedF32ToNegativeInf<>(SB), R12
+TEXT ·SqrtRoundedF32ToNegativeInfNEON(SB),$64-24
+	MOVD dst+0(FP),R4
+	MOVD x+8(FP),R5
+	MOVD count+16(FP),R0
+	ADD $16,RSP,R3
+	MOVD $SqrtRoundedF32ToNegativeInf<>(SB),R12
 blocks:
-	CMP $16, R0
+	CMP $16,R0
 	BLT singles
-	FMOVQ 0(R12), F27
-	FMOVQ 16(R12), F26
-	FMOVQ 32(R12), F25
-	FMOVQ 48(R12), F24
-	FMOVQ 64(R12), F23
-	FMOVQ 0(R12), F22
+	FMOVQ 0(R12),F27
+	FMOVQ 16(R12),F26
+	FMOVQ 32(R12),F25
+	FMOVQ 48(R12),F24
+	FMOVQ 64(R12),F23
+	FMOVQ 0(R12),F22
 block:
-	FMOVQ 0(R5), F0
-	FMOVQ 16(R5), F1
-	FMOVQ 32(R5), F2
-	FMOVQ 48(R5), F3
-	WORD $0x6ea1f804 // fsqrt v4.4s, v0.4s
-	WORD $0x6ea1f825 // fsqrt v5.4s, v1.4s
-	WORD $0x6ea1f846 // fsqrt v6.4s, v2.4s
-	WORD $0x6ea1f867 // fsqrt v7.4s, v3.4s
-	WORD $0x4ea0f808 // fabs v8.4s, v0.4s
-	WORD $0x4ea0f829 // fabs v9.4s, v1.4s
-	WORD $0x4ea0f84a // fabs v10.4s, v2.4s
-	WORD $0x4ea0f86b // fabs v11.4s, v3.4s
-	WORD $0x6ea8e728 // fcmgt v8.4s, v25.4s, v8.4s
-	WORD $0x6ea9e729 // fcmgt v9.4s, v25.4s, v9.4s
-	WORD $0x6eaae72a // fcmgt v10.4s, v25.4s, v10.4s
-	WORD $0x6eabe72b // fcmgt v11.4s, v25.4s, v11.4s
-	WORD $0x6e771f08 // bsl v8.16b, v24.16b, v23.16b
-	WORD $0x6e771f09 // bsl v9.16b, v24.16b, v23.16b
-	WORD $0x6e771f0a // bsl v10.16b, v24.16b, v23.16b
-	WORD $0x6e771f0b // bsl v11.16b, v24.16b, v23.16b
-	WORD $0x6e28dc8c // fmul v12.4s, v4.4s, v8.4s
-	WORD $0x6e29dcad // fmul v13.4s, v5.4s, v9.4s
-	WORD $0x6e2adcce // fmul v14.4s, v6.4s, v10.4s
-	WORD $0x6e2bdcef // fmul v15.4s, v7.4s, v11.4s
-	WORD $0x6e28dd08 // fmul v8.4s, v8.4s, v8.4s
-	WORD $0x6e29dd29 // fmul v9.4s, v9.4s, v9.4s
-	WORD $0x6e2add4a // fmul v10.4s, v10.4s, v10.4s
-	WORD $0x6e2bdd6b // fmul v11.4s, v11.4s, v11.4s
-	WORD $0x6e28dc00 // fmul v0.4s, v0.4s, v8.4s
-	WORD $0x6e29dc21 // fmul v1.4s, v1.4s, v9.4s
-	WORD $0x6e2adc42 // fmul v2.4s, v2.4s, v10.4s
-	WORD $0x6e2bdc63 // fmul v3.4s, v3.4s, v11.4s
-	WORD $0x4eaccd80 // fmls v0.4s, v12.4s, v12.4s
-	WORD $0x4eadcda1 // fmls v1.4s, v13.4s, v13.4s
-	WORD $0x4eaecdc2 // fmls v2.4s, v14.4s, v14.4s
-	WORD $0x4eafcde3 // fmls v3.4s, v15.4s, v15.4s
-	WORD $0x4ea436c8 // cmgt v8.4s, v22.4s, v4.4s
-	WORD $0x4ea536c9 // cmgt v9.4s, v22.4s, v5.4s
-	WORD $0x4ea636ca // cmgt v10.4s, v22.4s, v6.4s
-	WORD $0x4ea736cb // cmgt v11.4s, v22.4s, v7.4s
-	WORD $0x6ebbe40c // fcmgt v12.4s, v0.4s, v27.4s
-	WORD $0x6ebbe42d // fcmgt v13.4s, v1.4s, v27.4s
-	WORD $0x6ebbe44e // fcmgt v14.4s, v2.4s, v27.4s
-	WORD $0x6ebbe46f // fcmgt v15.4s, v3.4s, v27.4s
-	WORD $0x6ea0e760 // fcmgt v0.4s, v27.4s, v0.4s
-	WORD $0x6ea1e761 // fcmgt v1.4s, v27.4s, v1.4s
-	WORD $0x6ea2e762 // fcmgt v2.4s, v27.4s, v2.4s
-	WORD $0x6ea3e763 // fcmgt v3.4s, v27.4s, v3.4s
-	WORD $0x6eba8490 // sub v16.4s, v4.4s, v26.4s
-	WORD $0x6eba84b1 // sub v17.4s, v5.4s, v26.4s
-	WORD $0x6eba84d2 // sub v18.4s, v6.4s, v26.4s
-	WORD $0x6eba84f3 // sub v19.4s, v7.4s, v26.4s
-	WORD $0x6ee01c90 // bif v16.16b, v4.16b, v0.16b
-	WORD $0x6ee11cb1 // bif v17.16b, v5.16b, v1.16b
-	WORD $0x6ee21cd2 // bif v18.16b, v6.16b, v2.16b
-	WORD $0x6ee31cf3 // bif v19.16b, v7.16b, v3.16b
-	WORD $0x4eba8480 // add v0.4s, v4.4s, v26.4s
-	WORD $0x4eba84a1 // add v1.4s, v5.4s, v26.4s
-	WORD $0x4eba84c2 // add v2.4s, v6.4s, v26.4s
-	WORD $0x4eba84e3 // add v3.4s, v7.4s, v26.4s
-	WORD $0x6eec1c80 // bif v0.16b, v4.16b, v12.16b
-	WORD $0x6eed1ca1 // bif v1.16b, v5.16b, v13.16b
-	WORD $0x6eee1cc2 // bif v2.16b, v6.16b, v14.16b
-	WORD $0x6eef1ce3 // bif v3.16b, v7.16b, v15.16b
-	WORD $0x6ea81c10 // bit v16.16b, v0.16b, v8.16b
-	WORD $0x6ea91c31 // bit v17.16b, v1.16b, v9.16b
-	WORD $0x6eaa1c52 // bit v18.16b, v2.16b, v10.16b
-	WORD $0x6eab1c73 // bit v19.16b, v3.16b, v11.16b
-	WORD $0x4e24e480 // fcmeq v0.4s, v4.4s, v4.4s
-	WORD $0x4e25e4a1 // fcmeq v1.4s, v5.4s, v5.4s
-	WORD $0x4e26e4c2 // fcmeq v2.4s, v6.4s, v6.4s
-	WORD $0x4e27e4e3 // fcmeq v3.4s, v7.4s, v7.4s
-	WORD $0x6ea01e04 // bit v4.16b, v16.16b, v0.16b
-	WORD $0x6ea11e25 // bit v5.16b, v17.16b, v1.16b
-	WORD $0x6ea21e46 // bit v6.16b, v18.16b, v2.16b
-	WORD $0x6ea31e67 // bit v7.16b, v19.16b, v3.16b
-	WORD $0x4e24e480 // fcmeq v0.4s, v4.4s, v4.4s
-	WORD $0x4e25e4a1 // fcmeq v1.4s, v5.4s, v5.4s
-	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
-	WORD $0x6e205800 // mvn v0.16b, v0.16b
-	WORD $0x4e26e4c1 // fcmeq v1.4s, v6.4s, v6.4s
-	WORD $0x4e27e4e2 // fcmeq v2.4s, v7.4s, v7.4s
-	WORD $0x4e221c21 // and v1.16b, v1.16b, v2.16b
-	WORD $0x6e205821 // mvn v1.16b, v1.16b
-	WORD $0x4ea11c00 // orr v0.16b, v0.16b, v1.16b
-	WORD $0x6ea0a41c // umaxp v28.4s, v0.4s, v0.4s
-	FMOVD F28, R15
-	CBNZ R15, leave
-	FMOVQ F4, 0(R4)
-	FMOVQ F5, 16(R4)
-	FMOVQ F6, 32(R4)
-	FMOVQ F7, 48(R4)
+	FMOVQ 0(R5),F0
+	FMOVQ 16(R5),F1
+	FMOVQ 32(R5),F2
+	FMOVQ 48(R5),F3
+	fsqrt_4s(4,0)
+	fsqrt_4s(5,1)
+	fsqrt_4s(6,2)
+	fsqrt_4s(7,3)
+	fabs_4s(8,0)
+	fabs_4s(9,1)
+	fabs_4s(10,2)
+	fabs_4s(11,3)
+	fcmgt_4s(8,25,8)
+	fcmgt_4s(9,25,9)
+	fcmgt_4s(10,25,10)
+	fcmgt_4s(11,25,11)
+	bsl_16b(8,24,23)
+	bsl_16b(9,24,23)
+	bsl_16b(10,24,23)
+	bsl_16b(11,24,23)
+	fmul_4s(12,4,8)
+	fmul_4s(13,5,9)
+	fmul_4s(14,6,10)
+	fmul_4s(15,7,11)
+	fmul_4s(8,8,8)
+	fmul_4s(9,9,9)
+	fmul_4s(10,10,10)
+	fmul_4s(11,11,11)
+	fmul_4s(0,0,8)
+	fmul_4s(1,1,9)
+	fmul_4s(2,2,10)
+	fmul_4s(3,3,11)
+	fmls_4s(0,12,12)
+	fmls_4s(1,13,13)
+	fmls_4s(2,14,14)
+	fmls_4s(3,15,15)
+	cmgt_4s(8,22,4)
+	cmgt_4s(9,22,5)
+	cmgt_4s(10,22,6)
+	cmgt_4s(11,22,7)
+	fcmgt_4s(12,0,27)
+	fcmgt_4s(13,1,27)
+	fcmgt_4s(14,2,27)
+	fcmgt_4s(15,3,27)
+	fcmgt_4s(0,27,0)
+	fcmgt_4s(1,27,1)
+	fcmgt_4s(2,27,2)
+	fcmgt_4s(3,27,3)
+	sub_4s(16,4,26)
+	sub_4s(17,5,26)
+	sub_4s(18,6,26)
+	sub_4s(19,7,26)
+	bif_16b(16,4,0)
+	bif_16b(17,5,1)
+	bif_16b(18,6,2)
+	bif_16b(19,7,3)
+	add_4s(0,4,26)
+	add_4s(1,5,26)
+	add_4s(2,6,26)
+	add_4s(3,7,26)
+	bif_16b(0,4,12)
+	bif_16b(1,5,13)
+	bif_16b(2,6,14)
+	bif_16b(3,7,15)
+	bit_16b(16,0,8)
+	bit_16b(17,1,9)
+	bit_16b(18,2,10)
+	bit_16b(19,3,11)
+	fcmeq_4s(0,4,4)
+	fcmeq_4s(1,5,5)
+	fcmeq_4s(2,6,6)
+	fcmeq_4s(3,7,7)
+	bit_16b(4,16,0)
+	bit_16b(5,17,1)
+	bit_16b(6,18,2)
+	bit_16b(7,19,3)
+	fcmeq_4s(0,4,4)
+	fcmeq_4s(1,5,5)
+	and_16b(0,0,1)
+	mvn_16b(0,0)
+	fcmeq_4s(1,6,6)
+	fcmeq_4s(2,7,7)
+	and_16b(1,1,2)
+	mvn_16b(1,1)
+	orr_16b(0,0,1)
+	umaxp_4s(28,0,0)
+	FMOVD F28,R15
+	CBNZ R15,leave
+	FMOVQ F4,0(R4)
+	FMOVQ F5,16(R4)
+	FMOVQ F6,32(R4)
+	FMOVQ F7,48(R4)
 next:
-	ADD $64, R4, R4
-	ADD $64, R5, R5
-	SUB $16, R0, R0
-	CMP $16, R0
+	ADD $64,R4,R4
+	ADD $64,R5,R5
+	SUB $16,R0,R0
+	CMP $16,R0
 	BGE block
 leave:
 singles:
-	CMP $1, R0
+	CMP $1,R0
 	BLT done
-	MOVZ $4, R1
-	CMP $4, R0
+	MOVZ $4,R1
+	CMP $4,R0
 	BGE single
 tail:
-	MOVD R4, 0(R3)
-	FMOVQ 80(R12), F0
-	FMOVQ F0, 32(R3)
-	ADD $0, R0, R2
+	MOVD R4,0(R3)
+	FMOVQ 80(R12),F0
+	FMOVQ F0,32(R3)
+	ADD $0,R0,R2
 copy1:
-	SUB $1, R2, R2
-	ADD R2<<2, R5, R13
-	FMOVS 0(R13), F0
-	ADD R2<<2, R3, R13
-	FMOVS F0, 32(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<2,R5,R13
+	FMOVS 0(R13),F0
+	ADD R2<<2,R3,R13
+	FMOVS F0,32(R13)
+	CMP $1,R2
 	BGE copy1
-	ADD $16, R3, R4
-	ADD $32, R3, R5
+	ADD $16,R3,R4
+	ADD $32,R3,R5
 single:
-	FMOVQ 0(R5), F0
-	WORD $0x6ea1f801 // fsqrt v1.4s, v0.4s
-	WORD $0x4ea0f802 // fabs v2.4s, v0.4s
-	FMOVQ 32(R12), F3
-	WORD $0x6ea2e462 // fcmgt v2.4s, v3.4s, v2.4s
-	FMOVQ 48(R12), F3
-	FMOVQ 64(R12), F4
-	WORD $0x6e641c62 // bsl v2.16b, v3.16b, v4.16b
-	WORD $0x6e22dc23 // fmul v3.4s, v1.4s, v2.4s
-	WORD $0x6e22dc42 // fmul v2.4s, v2.4s, v2.4s
-	WORD $0x6e22dc00 // fmul v0.4s, v0.4s, v2.4s
-	WORD $0x4ea3cc60 // fmls v0.4s, v3.4s, v3.4s
-	FMOVQ 0(R12), F2
-	WORD $0x4ea13442 // cmgt v2.4s, v2.4s, v1.4s
-	FMOVQ 0(R12), F3
-	WORD $0x6ea3e404 // fcmgt v4.4s, v0.4s, v3.4s
-	WORD $0x6ea0e460 // fcmgt v0.4s, v3.4s, v0.4s
-	FMOVQ 16(R12), F3
-	WORD $0x6ea38425 // sub v5.4s, v1.4s, v3.4s
-	WORD $0x6ee01c25 // bif v5.16b, v1.16b, v0.16b
-	WORD $0x4ea38420 // add v0.4s, v1.4s, v3.4s
-	WORD $0x6ee41c20 // bif v0.16b, v1.16b, v4.16b
-	WORD $0x6ea21c05 // bit v5.16b, v0.16b, v2.16b
-	WORD $0x4e21e420 // fcmeq v0.4s, v1.4s, v1.4s
-	WORD $0x6ea01ca1 // bit v1.16b, v5.16b, v0.16b
-	WORD $0x4e21e420 // fcmeq v0.4s, v1.4s, v1.4s
-	WORD $0x6e205802 // mvn v2.16b, v0.16b
-	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
-	FMOVD F28, R15
-	CBNZ R15, rare2
+	FMOVQ 0(R5),F0
+	fsqrt_4s(1,0)
+	fabs_4s(2,0)
+	FMOVQ 32(R12),F3
+	fcmgt_4s(2,3,2)
+	FMOVQ 48(R12),F3
+	FMOVQ 64(R12),F4
+	bsl_16b(2,3,4)
+	fmul_4s(3,1,2)
+	fmul_4s(2,2,2)
+	fmul_4s(0,0,2)
+	fmls_4s(0,3,3)
+	FMOVQ 0(R12),F2
+	cmgt_4s(2,2,1)
+	FMOVQ 0(R12),F3
+	fcmgt_4s(4,0,3)
+	fcmgt_4s(0,3,0)
+	FMOVQ 16(R12),F3
+	sub_4s(5,1,3)
+	bif_16b(5,1,0)
+	add_4s(0,1,3)
+	bif_16b(0,1,4)
+	bit_16b(5,0,2)
+	fcmeq_4s(0,1,1)
+	bit_16b(1,5,0)
+	fcmeq_4s(0,1,1)
+	mvn_16b(2,0)
+	umaxp_4s(28,2,2)
+	FMOVD F28,R15
+	CBNZ R15,rare2
 usual3:
-	FMOVQ F1, 0(R4)
-	ADD $16, R4, R4
-	ADD $16, R5, R5
-	SUB $4, R0, R0
-	CMP $1, R0
+	FMOVQ F1,0(R4)
+	ADD $16,R4,R4
+	ADD $16,R5,R5
+	SUB $4,R0,R0
+	CMP $1,R0
 	BLT finish
-	CMP $4, R0
+	CMP $4,R0
 	BLT tail
-	SUB $1, R1, R1
-	CMP $0, R1
+	SUB $1,R1,R1
+	CMP $0,R1
 	BGE single
 	B blocks
 finish:
-	CMP $0, R0
+	CMP $0,R0
 	BGE done
-	MOVD 0(R3), R4
-	ADD $4, R0, R2
+	MOVD 0(R3),R4
+	ADD $4,R0,R2
 copy4:
-	SUB $1, R2, R2
-	ADD R2<<2, R3, R13
-	FMOVS 16(R13), F0
-	ADD R2<<2, R4, R13
-	FMOVS F0, 0(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<2,R3,R13
+	FMOVS 16(R13),F0
+	ADD R2<<2,R4,R13
+	FMOVS F0,0(R13)
+	CMP $1,R2
 	BGE copy4
 done:
 	RET
 rare2:
-	MOVZ $4, R1
-	FMOVQ 96(R12), F2
-	WORD $0x6ee01c41 // bif v1.16b, v2.16b, v0.16b
+	MOVZ $4,R1
+	FMOVQ 96(R12),F2
+	bif_16b(1,2,0)
 	B usual3
 
-#define AT(offset, word) DATA SqrtRoundedF32ToNegativeInf<>+offset(SB)/8, $word
-AT(0,0x0); AT(8,0x0); AT(16,0x100000001); AT(24,0x100000001)
-AT(32,0x1880000018800000); AT(40,0x1880000018800000); AT(48,0x4c0000004c000000); AT(56,0x4c0000004c000000)
-AT(64,0x3f8000003f800000); AT(72,0x3f8000003f800000); AT(80,0x3f4000003f400000); AT(88,0x3f4000003f400000)
-AT(96,0x7fc000007fc00000); AT(104,0x7fc000007fc00000)
-#undef AT
-GLOBL SqrtRoundedF32ToNegativeInf<>(SB), RODATA|NOPTR, $112
+#define SYMBOL SqrtRoundedF32ToNegativeInf<>
+PAIRS(0,0x0,0x100000001)
+PAIRS(32,0x1880000018800000,0x4c0000004c000000)
+PAIRS(64,0x3f8000003f800000,0x3f4000003f400000)
+ONE(96,0x7fc000007fc00000)
+ONE(104,0x7fc000007fc00000)
+GLOBL SYMBOL(SB),RODATA|NOPTR,$112
+#undef SYMBOL
 
-TEXT ·SqrtRoundedF32ToPositiveInfNEON(SB), $64-24
-	MOVD dst+0(FP), R4
-	MOVD x+8(FP), R5
-	MOVD count+16(FP), R0
-	ADD $16, RSP, R3
-	MOVD $SqrtRoundedF32ToPositiveInf<>(SB), R12
+TEXT ·SqrtRoundedF32ToPositiveInfNEON(SB),$64-24
+	MOVD dst+0(FP),R4
+	MOVD x+8(FP),R5
+	MOVD count+16(FP),R0
+	ADD $16,RSP,R3
+	MOVD $SqrtRoundedF32ToPositiveInf<>(SB),R12
 blocks:
-	CMP $16, R0
+	CMP $16,R0
 	BLT singles
-	FMOVQ 0(R12), F27
-	FMOVQ 16(R12), F26
-	FMOVQ 32(R12), F25
-	FMOVQ 48(R12), F24
-	FMOVQ 64(R12), F23
-	FMOVQ 0(R12), F22
+	FMOVQ 0(R12),F27
+	FMOVQ 16(R12),F26
+	FMOVQ 32(R12),F25
+	FMOVQ 48(R12),F24
+	FMOVQ 64(R12),F23
+	FMOVQ 0(R12),F22
 block:
-	FMOVQ 0(R5), F0
-	FMOVQ 16(R5), F1
-	FMOVQ 32(R5), F2
-	FMOVQ 48(R5), F3
-	WORD $0x6ea1f804 // fsqrt v4.4s, v0.4s
-	WORD $0x6ea1f825 // fsqrt v5.4s, v1.4s
-	WORD $0x6ea1f846 // fsqrt v6.4s, v2.4s
-	WORD $0x6ea1f867 // fsqrt v7.4s, v3.4s
-	WORD $0x4ea0f808 // fabs v8.4s, v0.4s
-	WORD $0x4ea0f829 // fabs v9.4s, v1.4s
-	WORD $0x4ea0f84a // fabs v10.4s, v2.4s
-	WORD $0x4ea0f86b // fabs v11.4s, v3.4s
-	WORD $0x6ea8e728 // fcmgt v8.4s, v25.4s, v8.4s
-	WORD $0x6ea9e729 // fcmgt v9.4s, v25.4s, v9.4s
-	WORD $0x6eaae72a // fcmgt v10.4s, v25.4s, v10.4s
-	WORD $0x6eabe72b // fcmgt v11.4s, v25.4s, v11.4s
-	WORD $0x6e771f08 // bsl v8.16b, v24.16b, v23.16b
-	WORD $0x6e771f09 // bsl v9.16b, v24.16b, v23.16b
-	WORD $0x6e771f0a // bsl v10.16b, v24.16b, v23.16b
-	WORD $0x6e771f0b // bsl v11.16b, v24.16b, v23.16b
-	WORD $0x6e28dc8c // fmul v12.4s, v4.4s, v8.4s
-	WORD $0x6e29dcad // fmul v13.4s, v5.4s, v9.4s
-	WORD $0x6e2adcce // fmul v14.4s, v6.4s, v10.4s
-	WORD $0x6e2bdcef // fmul v15.4s, v7.4s, v11.4s
-	WORD $0x6e28dd08 // fmul v8.4s, v8.4s, v8.4s
-	WORD $0x6e29dd29 // fmul v9.4s, v9.4s, v9.4s
-	WORD $0x6e2add4a // fmul v10.4s, v10.4s, v10.4s
-	WORD $0x6e2bdd6b // fmul v11.4s, v11.4s, v11.4s
-	WORD $0x6e28dc00 // fmul v0.4s, v0.4s, v8.4s
-	WORD $0x6e29dc21 // fmul v1.4s, v1.4s, v9.4s
-	WORD $0x6e2adc42 // fmul v2.4s, v2.4s, v10.4s
-	WORD $0x6e2bdc63 // fmul v3.4s, v3.4s, v11.4s
-	WORD $0x4eaccd80 // fmls v0.4s, v12.4s, v12.4s
-	WORD $0x4eadcda1 // fmls v1.4s, v13.4s, v13.4s
-	WORD $0x4eaecdc2 // fmls v2.4s, v14.4s, v14.4s
-	WORD $0x4eafcde3 // fmls v3.4s, v15.4s, v15.4s
-	WORD $0x4ea436c8 // cmgt v8.4s, v22.4s, v4.4s
-	WORD $0x4ea536c9 // cmgt v9.4s, v22.4s, v5.4s
-	WORD $0x4ea636ca // cmgt v10.4s, v22.4s, v6.4s
-	WORD $0x4ea736cb // cmgt v11.4s, v22.4s, v7.4s
-	WORD $0x6ebbe40c // fcmgt v12.4s, v0.4s, v27.4s
-	WORD $0x6ebbe42d // fcmgt v13.4s, v1.4s, v27.4s
-	WORD $0x6ebbe44e // fcmgt v14.4s, v2.4s, v27.4s
-	WORD $0x6ebbe46f // fcmgt v15.4s, v3.4s, v27.4s
-	WORD $0x6ea0e760 // fcmgt v0.4s, v27.4s, v0.4s
-	WORD $0x6ea1e761 // fcmgt v1.4s, v27.4s, v1.4s
-	WORD $0x6ea2e762 // fcmgt v2.4s, v27.4s, v2.4s
-	WORD $0x6ea3e763 // fcmgt v3.4s, v27.4s, v3.4s
-	WORD $0x6eba8490 // sub v16.4s, v4.4s, v26.4s
-	WORD $0x6eba84b1 // sub v17.4s, v5.4s, v26.4s
-	WORD $0x6eba84d2 // sub v18.4s, v6.4s, v26.4s
-	WORD $0x6eba84f3 // sub v19.4s, v7.4s, v26.4s
-	WORD $0x6ee01c90 // bif v16.16b, v4.16b, v0.16b
-	WORD $0x6ee11cb1 // bif v17.16b, v5.16b, v1.16b
-	WORD $0x6ee21cd2 // bif v18.16b, v6.16b, v2.16b
-	WORD $0x6ee31cf3 // bif v19.16b, v7.16b, v3.16b
-	WORD $0x4eba8480 // add v0.4s, v4.4s, v26.4s
-	WORD $0x4eba84a1 // add v1.4s, v5.4s, v26.4s
-	WORD $0x4eba84c2 // add v2.4s, v6.4s, v26.4s
-	WORD $0x4eba84e3 // add v3.4s, v7.4s, v26.4s
-	WORD $0x6eec1c80 // bif v0.16b, v4.16b, v12.16b
-	WORD $0x6eed1ca1 // bif v1.16b, v5.16b, v13.16b
-	WORD $0x6eee1cc2 // bif v2.16b, v6.16b, v14.16b
-	WORD $0x6eef1ce3 // bif v3.16b, v7.16b, v15.16b
-	WORD $0x6ea81e00 // bit v0.16b, v16.16b, v8.16b
-	WORD $0x6ea91e21 // bit v1.16b, v17.16b, v9.16b
-	WORD $0x6eaa1e42 // bit v2.16b, v18.16b, v10.16b
-	WORD $0x6eab1e63 // bit v3.16b, v19.16b, v11.16b
-	WORD $0x4e24e488 // fcmeq v8.4s, v4.4s, v4.4s
-	WORD $0x4e25e4a9 // fcmeq v9.4s, v5.4s, v5.4s
-	WORD $0x4e26e4ca // fcmeq v10.4s, v6.4s, v6.4s
-	WORD $0x4e27e4eb // fcmeq v11.4s, v7.4s, v7.4s
-	WORD $0x6ea81c04 // bit v4.16b, v0.16b, v8.16b
-	WORD $0x6ea91c25 // bit v5.16b, v1.16b, v9.16b
-	WORD $0x6eaa1c46 // bit v6.16b, v2.16b, v10.16b
-	WORD $0x6eab1c67 // bit v7.16b, v3.16b, v11.16b
-	WORD $0x4e24e480 // fcmeq v0.4s, v4.4s, v4.4s
-	WORD $0x4e25e4a1 // fcmeq v1.4s, v5.4s, v5.4s
-	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
-	WORD $0x6e205800 // mvn v0.16b, v0.16b
-	WORD $0x4e26e4c1 // fcmeq v1.4s, v6.4s, v6.4s
-	WORD $0x4e27e4e2 // fcmeq v2.4s, v7.4s, v7.4s
-	WORD $0x4e221c21 // and v1.16b, v1.16b, v2.16b
-	WORD $0x6e205821 // mvn v1.16b, v1.16b
-	WORD $0x4ea11c00 // orr v0.16b, v0.16b, v1.16b
-	WORD $0x6ea0a41c // umaxp v28.4s, v0.4s, v0.4s
-	FMOVD F28, R15
-	CBNZ R15, leave
-	FMOVQ F4, 0(R4)
-	FMOVQ F5, 16(R4)
-	FMOVQ F6, 32(R4)
-	FMOVQ F7, 48(R4)
+	FMOVQ 0(R5),F0
+	FMOVQ 16(R5),F1
+	FMOVQ 32(R5),F2
+	FMOVQ 48(R5),F3
+	fsqrt_4s(4,0)
+	fsqrt_4s(5,1)
+	fsqrt_4s(6,2)
+	fsqrt_4s(7,3)
+	fabs_4s(8,0)
+	fabs_4s(9,1)
+	fabs_4s(10,2)
+	fabs_4s(11,3)
+	fcmgt_4s(8,25,8)
+	fcmgt_4s(9,25,9)
+	fcmgt_4s(10,25,10)
+	fcmgt_4s(11,25,11)
+	bsl_16b(8,24,23)
+	bsl_16b(9,24,23)
+	bsl_16b(10,24,23)
+	bsl_16b(11,24,23)
+	fmul_4s(12,4,8)
+	fmul_4s(13,5,9)
+	fmul_4s(14,6,10)
+	fmul_4s(15,7,11)
+	fmul_4s(8,8,8)
+	fmul_4s(9,9,9)
+	fmul_4s(10,10,10)
+	fmul_4s(11,11,11)
+	fmul_4s(0,0,8)
+	fmul_4s(1,1,9)
+	fmul_4s(2,2,10)
+	fmul_4s(3,3,11)
+	fmls_4s(0,12,12)
+	fmls_4s(1,13,13)
+	fmls_4s(2,14,14)
+	fmls_4s(3,15,15)
+	cmgt_4s(8,22,4)
+	cmgt_4s(9,22,5)
+	cmgt_4s(10,22,6)
+	cmgt_4s(11,22,7)
+	fcmgt_4s(12,0,27)
+	fcmgt_4s(13,1,27)
+	fcmgt_4s(14,2,27)
+	fcmgt_4s(15,3,27)
+	fcmgt_4s(0,27,0)
+	fcmgt_4s(1,27,1)
+	fcmgt_4s(2,27,2)
+	fcmgt_4s(3,27,3)
+	sub_4s(16,4,26)
+	sub_4s(17,5,26)
+	sub_4s(18,6,26)
+	sub_4s(19,7,26)
+	bif_16b(16,4,0)
+	bif_16b(17,5,1)
+	bif_16b(18,6,2)
+	bif_16b(19,7,3)
+	add_4s(0,4,26)
+	add_4s(1,5,26)
+	add_4s(2,6,26)
+	add_4s(3,7,26)
+	bif_16b(0,4,12)
+	bif_16b(1,5,13)
+	bif_16b(2,6,14)
+	bif_16b(3,7,15)
+	bit_16b(0,16,8)
+	bit_16b(1,17,9)
+	bit_16b(2,18,10)
+	bit_16b(3,19,11)
+	fcmeq_4s(8,4,4)
+	fcmeq_4s(9,5,5)
+	fcmeq_4s(10,6,6)
+	fcmeq_4s(11,7,7)
+	bit_16b(4,0,8)
+	bit_16b(5,1,9)
+	bit_16b(6,2,10)
+	bit_16b(7,3,11)
+	fcmeq_4s(0,4,4)
+	fcmeq_4s(1,5,5)
+	and_16b(0,0,1)
+	mvn_16b(0,0)
+	fcmeq_4s(1,6,6)
+	fcmeq_4s(2,7,7)
+	and_16b(1,1,2)
+	mvn_16b(1,1)
+	orr_16b(0,0,1)
+	umaxp_4s(28,0,0)
+	FMOVD F28,R15
+	CBNZ R15,leave
+	FMOVQ F4,0(R4)
+	FMOVQ F5,16(R4)
+	FMOVQ F6,32(R4)
+	FMOVQ F7,48(R4)
 next:
-	ADD $64, R4, R4
-	ADD $64, R5, R5
-	SUB $16, R0, R0
-	CMP $16, R0
+	ADD $64,R4,R4
+	ADD $64,R5,R5
+	SUB $16,R0,R0
+	CMP $16,R0
 	BGE block
 leave:
 singles:
-	CMP $1, R0
+	CMP $1,R0
 	BLT done
-	MOVZ $4, R1
-	CMP $4, R0
+	MOVZ $4,R1
+	CMP $4,R0
 	BGE single
 tail:
-	MOVD R4, 0(R3)
-	FMOVQ 80(R12), F0
-	FMOVQ F0, 32(R3)
-	ADD $0, R0, R2
+	MOVD R4,0(R3)
+	FMOVQ 80(R12),F0
+	FMOVQ F0,32(R3)
+	ADD $0,R0,R2
 copy1:
-	SUB $1, R2, R2
-	ADD R2<<2, R5, R13
-	FMOVS 0(R13), F0
-	ADD R2<<2, R3, R13
-	FMOVS F0, 32(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<2,R5,R13
+	FMOVS 0(R13),F0
+	ADD R2<<2,R3,R13
+	FMOVS F0,32(R13)
+	CMP $1,R2
 	BGE copy1
-	ADD $16, R3, R4
-	ADD $32, R3, R5
+	ADD $16,R3,R4
+	ADD $32,R3,R5
 single:
-	FMOVQ 0(R5), F0
-	WORD $0x6ea1f801 // fsqrt v1.4s, v0.4s
-	WORD $0x4ea0f802 // fabs v2.4s, v0.4s
-	FMOVQ 32(R12), F3
-	WORD $0x6ea2e462 // fcmgt v2.4s, v3.4s, v2.4s
-	FMOVQ 48(R12), F3
-	FMOVQ 64(R12), F4
-	WORD $0x6e641c62 // bsl v2.16b, v3.16b, v4.16b
-	WORD $0x6e22dc23 // fmul v3.4s, v1.4s, v2.4s
-	WORD $0x6e22dc42 // fmul v2.4s, v2.4s, v2.4s
-	WORD $0x6e22dc00 // fmul v0.4s, v0.4s, v2.4s
-	WORD $0x4ea3cc60 // fmls v0.4s, v3.4s, v3.4s
-	FMOVQ 0(R12), F2
-	WORD $0x4ea13442 // cmgt v2.4s, v2.4s, v1.4s
-	FMOVQ 0(R12), F3
-	WORD $0x6ea3e404 // fcmgt v4.4s, v0.4s, v3.4s
-	WORD $0x6ea0e460 // fcmgt v0.4s, v3.4s, v0.4s
-	FMOVQ 16(R12), F3
-	WORD $0x6ea38425 // sub v5.4s, v1.4s, v3.4s
-	WORD $0x6ee01c25 // bif v5.16b, v1.16b, v0.16b
-	WORD $0x4ea38420 // add v0.4s, v1.4s, v3.4s
-	WORD $0x6ee41c20 // bif v0.16b, v1.16b, v4.16b
-	WORD $0x6ea21ca0 // bit v0.16b, v5.16b, v2.16b
-	WORD $0x4e21e422 // fcmeq v2.4s, v1.4s, v1.4s
-	WORD $0x6ea21c01 // bit v1.16b, v0.16b, v2.16b
-	WORD $0x4e21e420 // fcmeq v0.4s, v1.4s, v1.4s
-	WORD $0x6e205802 // mvn v2.16b, v0.16b
-	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
-	FMOVD F28, R15
-	CBNZ R15, rare2
+	FMOVQ 0(R5),F0
+	fsqrt_4s(1,0)
+	fabs_4s(2,0)
+	FMOVQ 32(R12),F3
+	fcmgt_4s(2,3,2)
+	FMOVQ 48(R12),F3
+	FMOVQ 64(R12),F4
+	bsl_16b(2,3,4)
+	fmul_4s(3,1,2)
+	fmul_4s(2,2,2)
+	fmul_4s(0,0,2)
+	fmls_4s(0,3,3)
+	FMOVQ 0(R12),F2
+	cmgt_4s(2,2,1)
+	FMOVQ 0(R12),F3
+	fcmgt_4s(4,0,3)
+	fcmgt_4s(0,3,0)
+	FMOVQ 16(R12),F3
+	sub_4s(5,1,3)
+	bif_16b(5,1,0)
+	add_4s(0,1,3)
+	bif_16b(0,1,4)
+	bit_16b(0,5,2)
+	fcmeq_4s(2,1,1)
+	bit_16b(1,0,2)
+	fcmeq_4s(0,1,1)
+	mvn_16b(2,0)
+	umaxp_4s(28,2,2)
+	FMOVD F28,R15
+	CBNZ R15,rare2
 usual3:
-	FMOVQ F1, 0(R4)
-	ADD $16, R4, R4
-	ADD $16, R5, R5
-	SUB $4, R0, R0
-	CMP $1, R0
+	FMOVQ F1,0(R4)
+	ADD $16,R4,R4
+	ADD $16,R5,R5
+	SUB $4,R0,R0
+	CMP $1,R0
 	BLT finish
-	CMP $4, R0
+	CMP $4,R0
 	BLT tail
-	SUB $1, R1, R1
-	CMP $0, R1
+	SUB $1,R1,R1
+	CMP $0,R1
 	BGE single
 	B blocks
 finish:
-	CMP $0, R0
+	CMP $0,R0
 	BGE done
-	MOVD 0(R3), R4
-	ADD $4, R0, R2
+	MOVD 0(R3),R4
+	ADD $4,R0,R2
 copy4:
-	SUB $1, R2, R2
-	ADD R2<<2, R3, R13
-	FMOVS 16(R13), F0
-	ADD R2<<2, R4, R13
-	FMOVS F0, 0(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<2,R3,R13
+	FMOVS 16(R13),F0
+	ADD R2<<2,R4,R13
+	FMOVS F0,0(R13)
+	CMP $1,R2
 	BGE copy4
 done:
 	RET
 rare2:
-	MOVZ $4, R1
-	FMOVQ 96(R12), F2
-	WORD $0x6ee01c41 // bif v1.16b, v2.16b, v0.16b
+	MOVZ $4,R1
+	FMOVQ 96(R12),F2
+	bif_16b(1,2,0)
 	B usual3
 
-#define AT(offset, word) DATA SqrtRoundedF32ToPositiveInf<>+offset(SB)/8, $word
-AT(0,0x0); AT(8,0x0); AT(16,0x100000001); AT(24,0x100000001)
-AT(32,0x1880000018800000); AT(40,0x1880000018800000); AT(48,0x4c0000004c000000); AT(56,0x4c0000004c000000)
-AT(64,0x3f8000003f800000); AT(72,0x3f8000003f800000); AT(80,0x3f4000003f400000); AT(88,0x3f4000003f400000)
-AT(96,0x7fc000007fc00000); AT(104,0x7fc000007fc00000)
-#undef AT
-GLOBL SqrtRoundedF32ToPositiveInf<>(SB), RODATA|NOPTR, $112
+#define SYMBOL SqrtRoundedF32ToPositiveInf<>
+PAIRS(0,0x0,0x100000001)
+PAIRS(32,0x1880000018800000,0x4c0000004c000000)
+PAIRS(64,0x3f8000003f800000,0x3f4000003f400000)
+ONE(96,0x7fc000007fc00000)
+ONE(104,0x7fc000007fc00000)
+GLOBL SYMBOL(SB),RODATA|NOPTR,$112
+#undef SYMBOL
 
-TEXT ·SqrtRoundedF64ToZeroNEON(SB), $64-24
-	MOVD dst+0(FP), R4
-	MOVD x+8(FP), R5
-	MOVD count+16(FP), R0
-	ADD $16, RSP, R3
-	MOVD $SqrtRoundedF64ToZero<>(SB), R12
+TEXT ·SqrtRoundedF64ToZeroNEON(SB),$64-24
+	MOVD dst+0(FP),R4
+	MOVD x+8(FP),R5
+	MOVD count+16(FP),R0
+	ADD $16,RSP,R3
+	MOVD $SqrtRoundedF64ToZero<>(SB),R12
 blocks:
-	CMP $8, R0
+	CMP $8,R0
 	BLT singles
-	FMOVQ 0(R12), F27
-	FMOVQ 16(R12), F26
-	FMOVQ 32(R12), F25
-	FMOVQ 48(R12), F24
-	FMOVQ 64(R12), F23
+	FMOVQ 0(R12),F27
+	FMOVQ 16(R12),F26
+	FMOVQ 32(R12),F25
+	FMOVQ 48(R12),F24
+	FMOVQ 64(R12),F23
 block:
-	FMOVQ 0(R5), F0
-	FMOVQ 16(R5), F1
-	FMOVQ 32(R5), F2
-	FMOVQ 48(R5), F3
-	WORD $0x6ee1f804 // fsqrt v4.2d, v0.2d
-	WORD $0x6ee1f825 // fsqrt v5.2d, v1.2d
-	WORD $0x6ee1f846 // fsqrt v6.2d, v2.2d
-	WORD $0x6ee1f867 // fsqrt v7.2d, v3.2d
-	WORD $0x4ee0f808 // fabs v8.2d, v0.2d
-	WORD $0x4ee0f829 // fabs v9.2d, v1.2d
-	WORD $0x4ee0f84a // fabs v10.2d, v2.2d
-	WORD $0x4ee0f86b // fabs v11.2d, v3.2d
-	WORD $0x6ee8e768 // fcmgt v8.2d, v27.2d, v8.2d
-	WORD $0x6ee9e769 // fcmgt v9.2d, v27.2d, v9.2d
-	WORD $0x6eeae76a // fcmgt v10.2d, v27.2d, v10.2d
-	WORD $0x6eebe76b // fcmgt v11.2d, v27.2d, v11.2d
-	WORD $0x6e791f48 // bsl v8.16b, v26.16b, v25.16b
-	WORD $0x6e791f49 // bsl v9.16b, v26.16b, v25.16b
-	WORD $0x6e791f4a // bsl v10.16b, v26.16b, v25.16b
-	WORD $0x6e791f4b // bsl v11.16b, v26.16b, v25.16b
-	WORD $0x6e68dc8c // fmul v12.2d, v4.2d, v8.2d
-	WORD $0x6e69dcad // fmul v13.2d, v5.2d, v9.2d
-	WORD $0x6e6adcce // fmul v14.2d, v6.2d, v10.2d
-	WORD $0x6e6bdcef // fmul v15.2d, v7.2d, v11.2d
-	WORD $0x6e68dd08 // fmul v8.2d, v8.2d, v8.2d
-	WORD $0x6e69dd29 // fmul v9.2d, v9.2d, v9.2d
-	WORD $0x6e6add4a // fmul v10.2d, v10.2d, v10.2d
-	WORD $0x6e6bdd6b // fmul v11.2d, v11.2d, v11.2d
-	WORD $0x6e68dc00 // fmul v0.2d, v0.2d, v8.2d
-	WORD $0x6e69dc21 // fmul v1.2d, v1.2d, v9.2d
-	WORD $0x6e6adc42 // fmul v2.2d, v2.2d, v10.2d
-	WORD $0x6e6bdc63 // fmul v3.2d, v3.2d, v11.2d
-	WORD $0x4eeccd80 // fmls v0.2d, v12.2d, v12.2d
-	WORD $0x4eedcda1 // fmls v1.2d, v13.2d, v13.2d
-	WORD $0x4eeecdc2 // fmls v2.2d, v14.2d, v14.2d
-	WORD $0x4eefcde3 // fmls v3.2d, v15.2d, v15.2d
-	WORD $0x6ee0e700 // fcmgt v0.2d, v24.2d, v0.2d
-	WORD $0x6ee1e701 // fcmgt v1.2d, v24.2d, v1.2d
-	WORD $0x6ee2e702 // fcmgt v2.2d, v24.2d, v2.2d
-	WORD $0x6ee3e703 // fcmgt v3.2d, v24.2d, v3.2d
-	WORD $0x6ef78488 // sub v8.2d, v4.2d, v23.2d
-	WORD $0x6ef784a9 // sub v9.2d, v5.2d, v23.2d
-	WORD $0x6ef784ca // sub v10.2d, v6.2d, v23.2d
-	WORD $0x6ef784eb // sub v11.2d, v7.2d, v23.2d
-	WORD $0x6ee01c88 // bif v8.16b, v4.16b, v0.16b
-	WORD $0x6ee11ca9 // bif v9.16b, v5.16b, v1.16b
-	WORD $0x6ee21cca // bif v10.16b, v6.16b, v2.16b
-	WORD $0x6ee31ceb // bif v11.16b, v7.16b, v3.16b
-	WORD $0x4e64e480 // fcmeq v0.2d, v4.2d, v4.2d
-	WORD $0x4e65e4a1 // fcmeq v1.2d, v5.2d, v5.2d
-	WORD $0x4e66e4c2 // fcmeq v2.2d, v6.2d, v6.2d
-	WORD $0x4e67e4e3 // fcmeq v3.2d, v7.2d, v7.2d
-	WORD $0x6ea01d04 // bit v4.16b, v8.16b, v0.16b
-	WORD $0x6ea11d25 // bit v5.16b, v9.16b, v1.16b
-	WORD $0x6ea21d46 // bit v6.16b, v10.16b, v2.16b
-	WORD $0x6ea31d67 // bit v7.16b, v11.16b, v3.16b
-	WORD $0x4e64e480 // fcmeq v0.2d, v4.2d, v4.2d
-	WORD $0x4e65e4a1 // fcmeq v1.2d, v5.2d, v5.2d
-	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
-	WORD $0x6e205800 // mvn v0.16b, v0.16b
-	WORD $0x4e66e4c1 // fcmeq v1.2d, v6.2d, v6.2d
-	WORD $0x4e67e4e2 // fcmeq v2.2d, v7.2d, v7.2d
-	WORD $0x4e221c21 // and v1.16b, v1.16b, v2.16b
-	WORD $0x6e205821 // mvn v1.16b, v1.16b
-	WORD $0x4ea11c00 // orr v0.16b, v0.16b, v1.16b
-	WORD $0x6ea0a41c // umaxp v28.4s, v0.4s, v0.4s
-	FMOVD F28, R15
-	CBNZ R15, leave
-	FMOVQ F4, 0(R4)
-	FMOVQ F5, 16(R4)
-	FMOVQ F6, 32(R4)
-	FMOVQ F7, 48(R4)
+	FMOVQ 0(R5),F0
+	FMOVQ 16(R5),F1
+	FMOVQ 32(R5),F2
+	FMOVQ 48(R5),F3
+	fsqrt_2d(4,0)
+	fsqrt_2d(5,1)
+	fsqrt_2d(6,2)
+	fsqrt_2d(7,3)
+	fabs_2d(8,0)
+	fabs_2d(9,1)
+	fabs_2d(10,2)
+	fabs_2d(11,3)
+	fcmgt_2d(8,27,8)
+	fcmgt_2d(9,27,9)
+	fcmgt_2d(10,27,10)
+	fcmgt_2d(11,27,11)
+	bsl_16b(8,26,25)
+	bsl_16b(9,26,25)
+	bsl_16b(10,26,25)
+	bsl_16b(11,26,25)
+	fmul_2d(12,4,8)
+	fmul_2d(13,5,9)
+	fmul_2d(14,6,10)
+	fmul_2d(15,7,11)
+	fmul_2d(8,8,8)
+	fmul_2d(9,9,9)
+	fmul_2d(10,10,10)
+	fmul_2d(11,11,11)
+	fmul_2d(0,0,8)
+	fmul_2d(1,1,9)
+	fmul_2d(2,2,10)
+	fmul_2d(3,3,11)
+	fmls_2d(0,12,12)
+	fmls_2d(1,13,13)
+	fmls_2d(2,14,14)
+	fmls_2d(3,15,15)
+	fcmgt_2d(0,24,0)
+	fcmgt_2d(1,24,1)
+	fcmgt_2d(2,24,2)
+	fcmgt_2d(3,24,3)
+	sub_2d(8,4,23)
+	sub_2d(9,5,23)
+	sub_2d(10,6,23)
+	sub_2d(11,7,23)
+	bif_16b(8,4,0)
+	bif_16b(9,5,1)
+	bif_16b(10,6,2)
+	bif_16b(11,7,3)
+	fcmeq_2d(0,4,4)
+	fcmeq_2d(1,5,5)
+	fcmeq_2d(2,6,6)
+	fcmeq_2d(3,7,7)
+	bit_16b(4,8,0)
+	bit_16b(5,9,1)
+	bit_16b(6,10,2)
+	bit_16b(7,11,3)
+	fcmeq_2d(0,4,4)
+	fcmeq_2d(1,5,5)
+	and_16b(0,0,1)
+	mvn_16b(0,0)
+	fcmeq_2d(1,6,6)
+	fcmeq_2d(2,7,7)
+	and_16b(1,1,2)
+	mvn_16b(1,1)
+	orr_16b(0,0,1)
+	umaxp_4s(28,0,0)
+	FMOVD F28,R15
+	CBNZ R15,leave
+	FMOVQ F4,0(R4)
+	FMOVQ F5,16(R4)
+	FMOVQ F6,32(R4)
+	FMOVQ F7,48(R4)
 next:
-	ADD $64, R4, R4
-	ADD $64, R5, R5
-	SUB $8, R0, R0
-	CMP $8, R0
+	ADD $64,R4,R4
+	ADD $64,R5,R5
+	SUB $8,R0,R0
+	CMP $8,R0
 	BGE block
 leave:
 singles:
-	CMP $1, R0
+	CMP $1,R0
 	BLT done
-	MOVZ $4, R1
-	CMP $2, R0
+	MOVZ $4,R1
+	CMP $2,R0
 	BGE single
 tail:
-	MOVD R4, 0(R3)
-	FMOVQ 80(R12), F0
-	FMOVQ F0, 32(R3)
-	ADD $0, R0, R2
+	MOVD R4,0(R3)
+	FMOVQ 80(R12),F0
+	FMOVQ F0,32(R3)
+	ADD $0,R0,R2
 copy1:
-	SUB $1, R2, R2
-	ADD R2<<3, R5, R13
-	FMOVD 0(R13), F0
-	ADD R2<<3, R3, R13
-	FMOVD F0, 32(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<3,R5,R13
+	FMOVD 0(R13),F0
+	ADD R2<<3,R3,R13
+	FMOVD F0,32(R13)
+	CMP $1,R2
 	BGE copy1
-	ADD $16, R3, R4
-	ADD $32, R3, R5
+	ADD $16,R3,R4
+	ADD $32,R3,R5
 single:
-	FMOVQ 0(R5), F0
-	WORD $0x6ee1f801 // fsqrt v1.2d, v0.2d
-	WORD $0x4ee0f802 // fabs v2.2d, v0.2d
-	FMOVQ 0(R12), F3
-	WORD $0x6ee2e462 // fcmgt v2.2d, v3.2d, v2.2d
-	FMOVQ 16(R12), F3
-	FMOVQ 32(R12), F4
-	WORD $0x6e641c62 // bsl v2.16b, v3.16b, v4.16b
-	WORD $0x6e62dc23 // fmul v3.2d, v1.2d, v2.2d
-	WORD $0x6e62dc42 // fmul v2.2d, v2.2d, v2.2d
-	WORD $0x6e62dc00 // fmul v0.2d, v0.2d, v2.2d
-	WORD $0x4ee3cc60 // fmls v0.2d, v3.2d, v3.2d
-	FMOVQ 48(R12), F2
-	WORD $0x6ee0e440 // fcmgt v0.2d, v2.2d, v0.2d
-	FMOVQ 64(R12), F2
-	WORD $0x6ee28422 // sub v2.2d, v1.2d, v2.2d
-	WORD $0x6ee01c22 // bif v2.16b, v1.16b, v0.16b
-	WORD $0x4e61e420 // fcmeq v0.2d, v1.2d, v1.2d
-	WORD $0x6ea01c41 // bit v1.16b, v2.16b, v0.16b
-	WORD $0x4e61e420 // fcmeq v0.2d, v1.2d, v1.2d
-	WORD $0x6e205802 // mvn v2.16b, v0.16b
-	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
-	FMOVD F28, R15
-	CBNZ R15, rare2
+	FMOVQ 0(R5),F0
+	fsqrt_2d(1,0)
+	fabs_2d(2,0)
+	FMOVQ 0(R12),F3
+	fcmgt_2d(2,3,2)
+	FMOVQ 16(R12),F3
+	FMOVQ 32(R12),F4
+	bsl_16b(2,3,4)
+	fmul_2d(3,1,2)
+	fmul_2d(2,2,2)
+	fmul_2d(0,0,2)
+	fmls_2d(0,3,3)
+	FMOVQ 48(R12),F2
+	fcmgt_2d(0,2,0)
+	FMOVQ 64(R12),F2
+	sub_2d(2,1,2)
+	bif_16b(2,1,0)
+	fcmeq_2d(0,1,1)
+	bit_16b(1,2,0)
+	fcmeq_2d(0,1,1)
+	mvn_16b(2,0)
+	umaxp_4s(28,2,2)
+	FMOVD F28,R15
+	CBNZ R15,rare2
 usual3:
-	FMOVQ F1, 0(R4)
-	ADD $16, R4, R4
-	ADD $16, R5, R5
-	SUB $2, R0, R0
-	CMP $1, R0
+	FMOVQ F1,0(R4)
+	ADD $16,R4,R4
+	ADD $16,R5,R5
+	SUB $2,R0,R0
+	CMP $1,R0
 	BLT finish
-	CMP $2, R0
+	CMP $2,R0
 	BLT tail
-	SUB $1, R1, R1
-	CMP $0, R1
+	SUB $1,R1,R1
+	CMP $0,R1
 	BGE single
 	B blocks
 finish:
-	CMP $0, R0
+	CMP $0,R0
 	BGE done
-	MOVD 0(R3), R4
-	ADD $2, R0, R2
+	MOVD 0(R3),R4
+	ADD $2,R0,R2
 copy4:
-	SUB $1, R2, R2
-	ADD R2<<3, R3, R13
-	FMOVD 16(R13), F0
-	ADD R2<<3, R4, R13
-	FMOVD F0, 0(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<3,R3,R13
+	FMOVD 16(R13),F0
+	ADD R2<<3,R4,R13
+	FMOVD F0,0(R13)
+	CMP $1,R2
 	BGE copy4
 done:
 	RET
 rare2:
-	MOVZ $4, R1
-	FMOVQ 96(R12), F2
-	WORD $0x6ee01c41 // bif v1.16b, v2.16b, v0.16b
+	MOVZ $4,R1
+	FMOVQ 96(R12),F2
+	bif_16b(1,2,0)
 	B usual3
 
-#define AT(offset, word) DATA SqrtRoundedF64ToZero<>+offset(SB)/8, $word
-AT(0,0x6b0000000000000); AT(8,0x6b0000000000000); AT(16,0x4350000000000000); AT(24,0x4350000000000000)
-AT(32,0x3ff0000000000000); AT(40,0x3ff0000000000000); AT(48,0x0); AT(56,0x0)
-AT(64,0x1); AT(72,0x1); AT(80,0x3fe8000000000000); AT(88,0x3fe8000000000000)
-AT(96,0x7ff8000000000000); AT(104,0x7ff8000000000000)
-#undef AT
-GLOBL SqrtRoundedF64ToZero<>(SB), RODATA|NOPTR, $112
+#define SYMBOL SqrtRoundedF64ToZero<>
+PAIRS(0,0x6b0000000000000,0x4350000000000000)
+PAIRS(32,0x3ff0000000000000,0x0)
+PAIRS(64,0x1,0x3fe8000000000000)
+ONE(96,0x7ff8000000000000)
+ONE(104,0x7ff8000000000000)
+GLOBL SYMBOL(SB),RODATA|NOPTR,$112
+#undef SYMBOL
 
-TEXT ·SqrtRoundedF64ToNegativeInfNEON(SB), $64-24
-	MOVD dst+0(FP), R4
-	MOVD x+8(FP), R5
-	MOVD count+16(FP), R0
-	ADD $16, RSP, R3
-	MOVD $SqrtRoundedF64ToNegativeInf<>(SB), R12
+TEXT ·SqrtRoundedF64ToNegativeInfNEON(SB),$64-24
+	MOVD dst+0(FP),R4
+	MOVD x+8(FP),R5
+	MOVD count+16(FP),R0
+	ADD $16,RSP,R3
+	MOVD $SqrtRoundedF64ToNegativeInf<>(SB),R12
 blocks:
-	CMP $8, R0
+	CMP $8,R0
 	BLT singles
-	FMOVQ 0(R12), F27
-	FMOVQ 16(R12), F26
-	FMOVQ 32(R12), F25
-	FMOVQ 48(R12), F24
-	FMOVQ 64(R12), F23
-	FMOVQ 0(R12), F22
+	FMOVQ 0(R12),F27
+	FMOVQ 16(R12),F26
+	FMOVQ 32(R12),F25
+	FMOVQ 48(R12),F24
+	FMOVQ 64(R12),F23
+	FMOVQ 0(R12),F22
 block:
-	FMOVQ 0(R5), F0
-	FMOVQ 16(R5), F1
-	FMOVQ 32(R5), F2
-	FMOVQ 48(R5), F3
-	WORD $0x6ee1f804 // fsqrt v4.2d, v0.2d
-	WORD $0x6ee1f825 // fsqrt v5.2d, v1.2d
-	WORD $0x6ee1f846 // fsqrt v6.2d, v2.2d
-	WORD $0x6ee1f867 // fsqrt v7.2d, v3.2d
-	WORD $0x4ee0f808 // fabs v8.2d, v0.2d
-	WORD $0x4ee0f829 // fabs v9.2d, v1.2d
-	WORD $0x4ee0f84a // fabs v10.2d, v2.2d
-	WORD $0x4ee0f86b // fabs v11.2d, v3.2d
-	WORD $0x6ee8e728 // fcmgt v8.2d, v25.2d, v8.2d
-	WORD $0x6ee9e729 // fcmgt v9.2d, v25.2d, v9.2d
-	WORD $0x6eeae72a // fcmgt v10.2d, v25.2d, v10.2d
-	WORD $0x6eebe72b // fcmgt v11.2d, v25.2d, v11.2d
-	WORD $0x6e771f08 // bsl v8.16b, v24.16b, v23.16b
-	WORD $0x6e771f09 // bsl v9.16b, v24.16b, v23.16b
-	WORD $0x6e771f0a // bsl v10.16b, v24.16b, v23.16b
-	WORD $0x6e771f0b // bsl v11.16b, v24.16b, v23.16b
-	WORD $0x6e68dc8c // fmul v12.2d, v4.2d, v8.2d
-	WORD $0x6e69dcad // fmul v13.2d, v5.2d, v9.2d
-	WORD $0x6e6adcce // fmul v14.2d, v6.2d, v10.2d
-	WORD $0x6e6bdcef // fmul v15.2d, v7.2d, v11.2d
-	WORD $0x6e68dd08 // fmul v8.2d, v8.2d, v8.2d
-	WORD $0x6e69dd29 // fmul v9.2d, v9.2d, v9.2d
-	WORD $0x6e6add4a // fmul v10.2d, v10.2d, v10.2d
-	WORD $0x6e6bdd6b // fmul v11.2d, v11.2d, v11.2d
-	WORD $0x6e68dc00 // fmul v0.2d, v0.2d, v8.2d
-	WORD $0x6e69dc21 // fmul v1.2d, v1.2d, v9.2d
-	WORD $0x6e6adc42 // fmul v2.2d, v2.2d, v10.2d
-	WORD $0x6e6bdc63 // fmul v3.2d, v3.2d, v11.2d
-	WORD $0x4eeccd80 // fmls v0.2d, v12.2d, v12.2d
-	WORD $0x4eedcda1 // fmls v1.2d, v13.2d, v13.2d
-	WORD $0x4eeecdc2 // fmls v2.2d, v14.2d, v14.2d
-	WORD $0x4eefcde3 // fmls v3.2d, v15.2d, v15.2d
-	WORD $0x4ee436c8 // cmgt v8.2d, v22.2d, v4.2d
-	WORD $0x4ee536c9 // cmgt v9.2d, v22.2d, v5.2d
-	WORD $0x4ee636ca // cmgt v10.2d, v22.2d, v6.2d
-	WORD $0x4ee736cb // cmgt v11.2d, v22.2d, v7.2d
-	WORD $0x6efbe40c // fcmgt v12.2d, v0.2d, v27.2d
-	WORD $0x6efbe42d // fcmgt v13.2d, v1.2d, v27.2d
-	WORD $0x6efbe44e // fcmgt v14.2d, v2.2d, v27.2d
-	WORD $0x6efbe46f // fcmgt v15.2d, v3.2d, v27.2d
-	WORD $0x6ee0e760 // fcmgt v0.2d, v27.2d, v0.2d
-	WORD $0x6ee1e761 // fcmgt v1.2d, v27.2d, v1.2d
-	WORD $0x6ee2e762 // fcmgt v2.2d, v27.2d, v2.2d
-	WORD $0x6ee3e763 // fcmgt v3.2d, v27.2d, v3.2d
-	WORD $0x6efa8490 // sub v16.2d, v4.2d, v26.2d
-	WORD $0x6efa84b1 // sub v17.2d, v5.2d, v26.2d
-	WORD $0x6efa84d2 // sub v18.2d, v6.2d, v26.2d
-	WORD $0x6efa84f3 // sub v19.2d, v7.2d, v26.2d
-	WORD $0x6ee01c90 // bif v16.16b, v4.16b, v0.16b
-	WORD $0x6ee11cb1 // bif v17.16b, v5.16b, v1.16b
-	WORD $0x6ee21cd2 // bif v18.16b, v6.16b, v2.16b
-	WORD $0x6ee31cf3 // bif v19.16b, v7.16b, v3.16b
-	WORD $0x4efa8480 // add v0.2d, v4.2d, v26.2d
-	WORD $0x4efa84a1 // add v1.2d, v5.2d, v26.2d
-	WORD $0x4efa84c2 // add v2.2d, v6.2d, v26.2d
-	WORD $0x4efa84e3 // add v3.2d, v7.2d, v26.2d
-	WORD $0x6eec1c80 // bif v0.16b, v4.16b, v12.16b
-	WORD $0x6eed1ca1 // bif v1.16b, v5.16b, v13.16b
-	WORD $0x6eee1cc2 // bif v2.16b, v6.16b, v14.16b
-	WORD $0x6eef1ce3 // bif v3.16b, v7.16b, v15.16b
-	WORD $0x6ea81c10 // bit v16.16b, v0.16b, v8.16b
-	WORD $0x6ea91c31 // bit v17.16b, v1.16b, v9.16b
-	WORD $0x6eaa1c52 // bit v18.16b, v2.16b, v10.16b
-	WORD $0x6eab1c73 // bit v19.16b, v3.16b, v11.16b
-	WORD $0x4e64e480 // fcmeq v0.2d, v4.2d, v4.2d
-	WORD $0x4e65e4a1 // fcmeq v1.2d, v5.2d, v5.2d
-	WORD $0x4e66e4c2 // fcmeq v2.2d, v6.2d, v6.2d
-	WORD $0x4e67e4e3 // fcmeq v3.2d, v7.2d, v7.2d
-	WORD $0x6ea01e04 // bit v4.16b, v16.16b, v0.16b
-	WORD $0x6ea11e25 // bit v5.16b, v17.16b, v1.16b
-	WORD $0x6ea21e46 // bit v6.16b, v18.16b, v2.16b
-	WORD $0x6ea31e67 // bit v7.16b, v19.16b, v3.16b
-	WORD $0x4e64e480 // fcmeq v0.2d, v4.2d, v4.2d
-	WORD $0x4e65e4a1 // fcmeq v1.2d, v5.2d, v5.2d
-	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
-	WORD $0x6e205800 // mvn v0.16b, v0.16b
-	WORD $0x4e66e4c1 // fcmeq v1.2d, v6.2d, v6.2d
-	WORD $0x4e67e4e2 // fcmeq v2.2d, v7.2d, v7.2d
-	WORD $0x4e221c21 // and v1.16b, v1.16b, v2.16b
-	WORD $0x6e205821 // mvn v1.16b, v1.16b
-	WORD $0x4ea11c00 // orr v0.16b, v0.16b, v1.16b
-	WORD $0x6ea0a41c // umaxp v28.4s, v0.4s, v0.4s
-	FMOVD F28, R15
-	CBNZ R15, leave
-	FMOVQ F4, 0(R4)
-	FMOVQ F5, 16(R4)
-	FMOVQ F6, 32(R4)
-	FMOVQ F7, 48(R4)
+	FMOVQ 0(R5),F0
+	FMOVQ 16(R5),F1
+	FMOVQ 32(R5),F2
+	FMOVQ 48(R5),F3
+	fsqrt_2d(4,0)
+	fsqrt_2d(5,1)
+	fsqrt_2d(6,2)
+	fsqrt_2d(7,3)
+	fabs_2d(8,0)
+	fabs_2d(9,1)
+	fabs_2d(10,2)
+	fabs_2d(11,3)
+	fcmgt_2d(8,25,8)
+	fcmgt_2d(9,25,9)
+	fcmgt_2d(10,25,10)
+	fcmgt_2d(11,25,11)
+	bsl_16b(8,24,23)
+	bsl_16b(9,24,23)
+	bsl_16b(10,24,23)
+	bsl_16b(11,24,23)
+	fmul_2d(12,4,8)
+	fmul_2d(13,5,9)
+	fmul_2d(14,6,10)
+	fmul_2d(15,7,11)
+	fmul_2d(8,8,8)
+	fmul_2d(9,9,9)
+	fmul_2d(10,10,10)
+	fmul_2d(11,11,11)
+	fmul_2d(0,0,8)
+	fmul_2d(1,1,9)
+	fmul_2d(2,2,10)
+	fmul_2d(3,3,11)
+	fmls_2d(0,12,12)
+	fmls_2d(1,13,13)
+	fmls_2d(2,14,14)
+	fmls_2d(3,15,15)
+	cmgt_2d(8,22,4)
+	cmgt_2d(9,22,5)
+	cmgt_2d(10,22,6)
+	cmgt_2d(11,22,7)
+	fcmgt_2d(12,0,27)
+	fcmgt_2d(13,1,27)
+	fcmgt_2d(14,2,27)
+	fcmgt_2d(15,3,27)
+	fcmgt_2d(0,27,0)
+	fcmgt_2d(1,27,1)
+	fcmgt_2d(2,27,2)
+	fcmgt_2d(3,27,3)
+	sub_2d(16,4,26)
+	sub_2d(17,5,26)
+	sub_2d(18,6,26)
+	sub_2d(19,7,26)
+	bif_16b(16,4,0)
+	bif_16b(17,5,1)
+	bif_16b(18,6,2)
+	bif_16b(19,7,3)
+	add_2d(0,4,26)
+	add_2d(1,5,26)
+	add_2d(2,6,26)
+	add_2d(3,7,26)
+	bif_16b(0,4,12)
+	bif_16b(1,5,13)
+	bif_16b(2,6,14)
+	bif_16b(3,7,15)
+	bit_16b(16,0,8)
+	bit_16b(17,1,9)
+	bit_16b(18,2,10)
+	bit_16b(19,3,11)
+	fcmeq_2d(0,4,4)
+	fcmeq_2d(1,5,5)
+	fcmeq_2d(2,6,6)
+	fcmeq_2d(3,7,7)
+	bit_16b(4,16,0)
+	bit_16b(5,17,1)
+	bit_16b(6,18,2)
+	bit_16b(7,19,3)
+	fcmeq_2d(0,4,4)
+	fcmeq_2d(1,5,5)
+	and_16b(0,0,1)
+	mvn_16b(0,0)
+	fcmeq_2d(1,6,6)
+	fcmeq_2d(2,7,7)
+	and_16b(1,1,2)
+	mvn_16b(1,1)
+	orr_16b(0,0,1)
+	umaxp_4s(28,0,0)
+	FMOVD F28,R15
+	CBNZ R15,leave
+	FMOVQ F4,0(R4)
+	FMOVQ F5,16(R4)
+	FMOVQ F6,32(R4)
+	FMOVQ F7,48(R4)
 next:
-	ADD $64, R4, R4
-	ADD $64, R5, R5
-	SUB $8, R0, R0
-	CMP $8, R0
+	ADD $64,R4,R4
+	ADD $64,R5,R5
+	SUB $8,R0,R0
+	CMP $8,R0
 	BGE block
 leave:
 singles:
-	CMP $1, R0
+	CMP $1,R0
 	BLT done
-	MOVZ $4, R1
-	CMP $2, R0
+	MOVZ $4,R1
+	CMP $2,R0
 	BGE single
 tail:
-	MOVD R4, 0(R3)
-	FMOVQ 80(R12), F0
-	FMOVQ F0, 32(R3)
-	ADD $0, R0, R2
+	MOVD R4,0(R3)
+	FMOVQ 80(R12),F0
+	FMOVQ F0,32(R3)
+	ADD $0,R0,R2
 copy1:
-	SUB $1, R2, R2
-	ADD R2<<3, R5, R13
-	FMOVD 0(R13), F0
-	ADD R2<<3, R3, R13
-	FMOVD F0, 32(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<3,R5,R13
+	FMOVD 0(R13),F0
+	ADD R2<<3,R3,R13
+	FMOVD F0,32(R13)
+	CMP $1,R2
 	BGE copy1
-	ADD $16, R3, R4
-	ADD $32, R3, R5
+	ADD $16,R3,R4
+	ADD $32,R3,R5
 single:
-	FMOVQ 0(R5), F0
-	WORD $0x6ee1f801 // fsqrt v1.2d, v0.2d
-	WORD $0x4ee0f802 // fabs v2.2d, v0.2d
-	FMOVQ 32(R12), F3
-	WORD $0x6ee2e462 // fcmgt v2.2d, v3.2d, v2.2d
-	FMOVQ 48(R12), F3
-	FMOVQ 64(R12), F4
-	WORD $0x6e641c62 // bsl v2.16b, v3.16b, v4.16b
-	WORD $0x6e62dc23 // fmul v3.2d, v1.2d, v2.2d
-	WORD $0x6e62dc42 // fmul v2.2d, v2.2d, v2.2d
-	WORD $0x6e62dc00 // fmul v0.2d, v0.2d, v2.2d
-	WORD $0x4ee3cc60 // fmls v0.2d, v3.2d, v3.2d
-	FMOVQ 0(R12), F2
-	WORD $0x4ee13442 // cmgt v2.2d, v2.2d, v1.2d
-	FMOVQ 0(R12), F3
-	WORD $0x6ee3e404 // fcmgt v4.2d, v0.2d, v3.2d
-	WORD $0x6ee0e460 // fcmgt v0.2d, v3.2d, v0.2d
-	FMOVQ 16(R12), F3
-	WORD $0x6ee38425 // sub v5.2d, v1.2d, v3.2d
-	WORD $0x6ee01c25 // bif v5.16b, v1.16b, v0.16b
-	WORD $0x4ee38420 // add v0.2d, v1.2d, v3.2d
-	WORD $0x6ee41c20 // bif v0.16b, v1.16b, v4.16b
-	WORD $0x6ea21c05 // bit v5.16b, v0.16b, v2.16b
-	WORD $0x4e61e420 // fcmeq v0.2d, v1.2d, v1.2d
-	WORD $0x6ea01ca1 // bit v1.16b, v5.16b, v0.16b
-	WORD $0x4e61e420 // fcmeq v0.2d, v1.2d, v1.2d
-	WORD $0x6e205802 // mvn v2.16b, v0.16b
-	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
-	FMOVD F28, R15
-	CBNZ R15, rare2
+	FMOVQ 0(R5),F0
+	fsqrt_2d(1,0)
+	fabs_2d(2,0)
+	FMOVQ 32(R12),F3
+	fcmgt_2d(2,3,2)
+	FMOVQ 48(R12),F3
+	FMOVQ 64(R12),F4
+	bsl_16b(2,3,4)
+	fmul_2d(3,1,2)
+	fmul_2d(2,2,2)
+	fmul_2d(0,0,2)
+	fmls_2d(0,3,3)
+	FMOVQ 0(R12),F2
+	cmgt_2d(2,2,1)
+	FMOVQ 0(R12),F3
+	fcmgt_2d(4,0,3)
+	fcmgt_2d(0,3,0)
+	FMOVQ 16(R12),F3
+	sub_2d(5,1,3)
+	bif_16b(5,1,0)
+	add_2d(0,1,3)
+	bif_16b(0,1,4)
+	bit_16b(5,0,2)
+	fcmeq_2d(0,1,1)
+	bit_16b(1,5,0)
+	fcmeq_2d(0,1,1)
+	mvn_16b(2,0)
+	umaxp_4s(28,2,2)
+	FMOVD F28,R15
+	CBNZ R15,rare2
 usual3:
-	FMOVQ F1, 0(R4)
-	ADD $16, R4, R4
-	ADD $16, R5, R5
-	SUB $2, R0, R0
-	CMP $1, R0
+	FMOVQ F1,0(R4)
+	ADD $16,R4,R4
+	ADD $16,R5,R5
+	SUB $2,R0,R0
+	CMP $1,R0
 	BLT finish
-	CMP $2, R0
+	CMP $2,R0
 	BLT tail
-	SUB $1, R1, R1
-	CMP $0, R1
+	SUB $1,R1,R1
+	CMP $0,R1
 	BGE single
 	B blocks
 finish:
-	CMP $0, R0
+	CMP $0,R0
 	BGE done
-	MOVD 0(R3), R4
-	ADD $2, R0, R2
+	MOVD 0(R3),R4
+	ADD $2,R0,R2
 copy4:
-	SUB $1, R2, R2
-	ADD R2<<3, R3, R13
-	FMOVD 16(R13), F0
-	ADD R2<<3, R4, R13
-	FMOVD F0, 0(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<3,R3,R13
+	FMOVD 16(R13),F0
+	ADD R2<<3,R4,R13
+	FMOVD F0,0(R13)
+	CMP $1,R2
 	BGE copy4
 done:
 	RET
 rare2:
-	MOVZ $4, R1
-	FMOVQ 96(R12), F2
-	WORD $0x6ee01c41 // bif v1.16b, v2.16b, v0.16b
+	MOVZ $4,R1
+	FMOVQ 96(R12),F2
+	bif_16b(1,2,0)
 	B usual3
 
-#define AT(offset, word) DATA SqrtRoundedF64ToNegativeInf<>+offset(SB)/8, $word
-AT(0,0x0); AT(8,0x0); AT(16,0x1); AT(24,0x1)
-AT(32,0x6b0000000000000); AT(40,0x6b0000000000000); AT(48,0x4350000000000000); AT(56,0x4350000000000000)
-AT(64,0x3ff0000000000000); AT(72,0x3ff0000000000000); AT(80,0x3fe8000000000000); AT(88,0x3fe8000000000000)
-AT(96,0x7ff8000000000000); AT(104,0x7ff8000000000000)
-#undef AT
-GLOBL SqrtRoundedF64ToNegativeInf<>(SB), RODATA|NOPTR, $112
+#define SYMBOL SqrtRoundedF64ToNegativeInf<>
+PAIRS(0,0x0,0x1)
+PAIRS(32,0x6b0000000000000,0x4350000000000000)
+PAIRS(64,0x3ff0000000000000,0x3fe8000000000000)
+ONE(96,0x7ff8000000000000)
+ONE(104,0x7ff8000000000000)
+GLOBL SYMBOL(SB),RODATA|NOPTR,$112
+#undef SYMBOL
 
-TEXT ·SqrtRoundedF64ToPositiveInfNEON(SB), $64-24
-	MOVD dst+0(FP), R4
-	MOVD x+8(FP), R5
-	MOVD count+16(FP), R0
-	ADD $16, RSP, R3
-	MOVD $SqrtRoundedF64ToPositiveInf<>(SB), R12
+TEXT ·SqrtRoundedF64ToPositiveInfNEON(SB),$64-24
+	MOVD dst+0(FP),R4
+	MOVD x+8(FP),R5
+	MOVD count+16(FP),R0
+	ADD $16,RSP,R3
+	MOVD $SqrtRoundedF64ToPositiveInf<>(SB),R12
 blocks:
-	CMP $8, R0
+	CMP $8,R0
 	BLT singles
-	FMOVQ 0(R12), F27
-	FMOVQ 16(R12), F26
-	FMOVQ 32(R12), F25
-	FMOVQ 48(R12), F24
-	FMOVQ 64(R12), F23
-	FMOVQ 0(R12), F22
+	FMOVQ 0(R12),F27
+	FMOVQ 16(R12),F26
+	FMOVQ 32(R12),F25
+	FMOVQ 48(R12),F24
+	FMOVQ 64(R12),F23
+	FMOVQ 0(R12),F22
 block:
-	FMOVQ 0(R5), F0
-	FMOVQ 16(R5), F1
-	FMOVQ 32(R5), F2
-	FMOVQ 48(R5), F3
-	WORD $0x6ee1f804 // fsqrt v4.2d, v0.2d
-	WORD $0x6ee1f825 // fsqrt v5.2d, v1.2d
-	WORD $0x6ee1f846 // fsqrt v6.2d, v2.2d
-	WORD $0x6ee1f867 // fsqrt v7.2d, v3.2d
-	WORD $0x4ee0f808 // fabs v8.2d, v0.2d
-	WORD $0x4ee0f829 // fabs v9.2d, v1.2d
-	WORD $0x4ee0f84a // fabs v10.2d, v2.2d
-	WORD $0x4ee0f86b // fabs v11.2d, v3.2d
-	WORD $0x6ee8e728 // fcmgt v8.2d, v25.2d, v8.2d
-	WORD $0x6ee9e729 // fcmgt v9.2d, v25.2d, v9.2d
-	WORD $0x6eeae72a // fcmgt v10.2d, v25.2d, v10.2d
-	WORD $0x6eebe72b // fcmgt v11.2d, v25.2d, v11.2d
-	WORD $0x6e771f08 // bsl v8.16b, v24.16b, v23.16b
-	WORD $0x6e771f09 // bsl v9.16b, v24.16b, v23.16b
-	WORD $0x6e771f0a // bsl v10.16b, v24.16b, v23.16b
-	WORD $0x6e771f0b // bsl v11.16b, v24.16b, v23.16b
-	WORD $0x6e68dc8c // fmul v12.2d, v4.2d, v8.2d
-	WORD $0x6e69dcad // fmul v13.2d, v5.2d, v9.2d
-	WORD $0x6e6adcce // fmul v14.2d, v6.2d, v10.2d
-	WORD $0x6e6bdcef // fmul v15.2d, v7.2d, v11.2d
-	WORD $0x6e68dd08 // fmul v8.2d, v8.2d, v8.2d
-	WORD $0x6e69dd29 // fmul v9.2d, v9.2d, v9.2d
-	WORD $0x6e6add4a // fmul v10.2d, v10.2d, v10.2d
-	WORD $0x6e6bdd6b // fmul v11.2d, v11.2d, v11.2d
-	WORD $0x6e68dc00 // fmul v0.2d, v0.2d, v8.2d
-	WORD $0x6e69dc21 // fmul v1.2d, v1.2d, v9.2d
-	WORD $0x6e6adc42 // fmul v2.2d, v2.2d, v10.2d
-	WORD $0x6e6bdc63 // fmul v3.2d, v3.2d, v11.2d
-	WORD $0x4eeccd80 // fmls v0.2d, v12.2d, v12.2d
-	WORD $0x4eedcda1 // fmls v1.2d, v13.2d, v13.2d
-	WORD $0x4eeecdc2 // fmls v2.2d, v14.2d, v14.2d
-	WORD $0x4eefcde3 // fmls v3.2d, v15.2d, v15.2d
-	WORD $0x4ee436c8 // cmgt v8.2d, v22.2d, v4.2d
-	WORD $0x4ee536c9 // cmgt v9.2d, v22.2d, v5.2d
-	WORD $0x4ee636ca // cmgt v10.2d, v22.2d, v6.2d
-	WORD $0x4ee736cb // cmgt v11.2d, v22.2d, v7.2d
-	WORD $0x6efbe40c // fcmgt v12.2d, v0.2d, v27.2d
-	WORD $0x6efbe42d // fcmgt v13.2d, v1.2d, v27.2d
-	WORD $0x6efbe44e // fcmgt v14.2d, v2.2d, v27.2d
-	WORD $0x6efbe46f // fcmgt v15.2d, v3.2d, v27.2d
-	WORD $0x6ee0e760 // fcmgt v0.2d, v27.2d, v0.2d
-	WORD $0x6ee1e761 // fcmgt v1.2d, v27.2d, v1.2d
-	WORD $0x6ee2e762 // fcmgt v2.2d, v27.2d, v2.2d
-	WORD $0x6ee3e763 // fcmgt v3.2d, v27.2d, v3.2d
-	WORD $0x6efa8490 // sub v16.2d, v4.2d, v26.2d
-	WORD $0x6efa84b1 // sub v17.2d, v5.2d, v26.2d
-	WORD $0x6efa84d2 // sub v18.2d, v6.2d, v26.2d
-	WORD $0x6efa84f3 // sub v19.2d, v7.2d, v26.2d
-	WORD $0x6ee01c90 // bif v16.16b, v4.16b, v0.16b
-	WORD $0x6ee11cb1 // bif v17.16b, v5.16b, v1.16b
-	WORD $0x6ee21cd2 // bif v18.16b, v6.16b, v2.16b
-	WORD $0x6ee31cf3 // bif v19.16b, v7.16b, v3.16b
-	WORD $0x4efa8480 // add v0.2d, v4.2d, v26.2d
-	WORD $0x4efa84a1 // add v1.2d, v5.2d, v26.2d
-	WORD $0x4efa84c2 // add v2.2d, v6.2d, v26.2d
-	WORD $0x4efa84e3 // add v3.2d, v7.2d, v26.2d
-	WORD $0x6eec1c80 // bif v0.16b, v4.16b, v12.16b
-	WORD $0x6eed1ca1 // bif v1.16b, v5.16b, v13.16b
-	WORD $0x6eee1cc2 // bif v2.16b, v6.16b, v14.16b
-	WORD $0x6eef1ce3 // bif v3.16b, v7.16b, v15.16b
-	WORD $0x6ea81e00 // bit v0.16b, v16.16b, v8.16b
-	WORD $0x6ea91e21 // bit v1.16b, v17.16b, v9.16b
-	WORD $0x6eaa1e42 // bit v2.16b, v18.16b, v10.16b
-	WORD $0x6eab1e63 // bit v3.16b, v19.16b, v11.16b
-	WORD $0x4e64e488 // fcmeq v8.2d, v4.2d, v4.2d
-	WORD $0x4e65e4a9 // fcmeq v9.2d, v5.2d, v5.2d
-	WORD $0x4e66e4ca // fcmeq v10.2d, v6.2d, v6.2d
-	WORD $0x4e67e4eb // fcmeq v11.2d, v7.2d, v7.2d
-	WORD $0x6ea81c04 // bit v4.16b, v0.16b, v8.16b
-	WORD $0x6ea91c25 // bit v5.16b, v1.16b, v9.16b
-	WORD $0x6eaa1c46 // bit v6.16b, v2.16b, v10.16b
-	WORD $0x6eab1c67 // bit v7.16b, v3.16b, v11.16b
-	WORD $0x4e64e480 // fcmeq v0.2d, v4.2d, v4.2d
-	WORD $0x4e65e4a1 // fcmeq v1.2d, v5.2d, v5.2d
-	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
-	WORD $0x6e205800 // mvn v0.16b, v0.16b
-	WORD $0x4e66e4c1 // fcmeq v1.2d, v6.2d, v6.2d
-	WORD $0x4e67e4e2 // fcmeq v2.2d, v7.2d, v7.2d
-	WORD $0x4e221c21 // and v1.16b, v1.16b, v2.16b
-	WORD $0x6e205821 // mvn v1.16b, v1.16b
-	WORD $0x4ea11c00 // orr v0.16b, v0.16b, v1.16b
-	WORD $0x6ea0a41c // umaxp v28.4s, v0.4s, v0.4s
-	FMOVD F28, R15
-	CBNZ R15, leave
-	FMOVQ F4, 0(R4)
-	FMOVQ F5, 16(R4)
-	FMOVQ F6, 32(R4)
-	FMOVQ F7, 48(R4)
+	FMOVQ 0(R5),F0
+	FMOVQ 16(R5),F1
+	FMOVQ 32(R5),F2
+	FMOVQ 48(R5),F3
+	fsqrt_2d(4,0)
+	fsqrt_2d(5,1)
+	fsqrt_2d(6,2)
+	fsqrt_2d(7,3)
+	fabs_2d(8,0)
+	fabs_2d(9,1)
+	fabs_2d(10,2)
+	fabs_2d(11,3)
+	fcmgt_2d(8,25,8)
+	fcmgt_2d(9,25,9)
+	fcmgt_2d(10,25,10)
+	fcmgt_2d(11,25,11)
+	bsl_16b(8,24,23)
+	bsl_16b(9,24,23)
+	bsl_16b(10,24,23)
+	bsl_16b(11,24,23)
+	fmul_2d(12,4,8)
+	fmul_2d(13,5,9)
+	fmul_2d(14,6,10)
+	fmul_2d(15,7,11)
+	fmul_2d(8,8,8)
+	fmul_2d(9,9,9)
+	fmul_2d(10,10,10)
+	fmul_2d(11,11,11)
+	fmul_2d(0,0,8)
+	fmul_2d(1,1,9)
+	fmul_2d(2,2,10)
+	fmul_2d(3,3,11)
+	fmls_2d(0,12,12)
+	fmls_2d(1,13,13)
+	fmls_2d(2,14,14)
+	fmls_2d(3,15,15)
+	cmgt_2d(8,22,4)
+	cmgt_2d(9,22,5)
+	cmgt_2d(10,22,6)
+	cmgt_2d(11,22,7)
+	fcmgt_2d(12,0,27)
+	fcmgt_2d(13,1,27)
+	fcmgt_2d(14,2,27)
+	fcmgt_2d(15,3,27)
+	fcmgt_2d(0,27,0)
+	fcmgt_2d(1,27,1)
+	fcmgt_2d(2,27,2)
+	fcmgt_2d(3,27,3)
+	sub_2d(16,4,26)
+	sub_2d(17,5,26)
+	sub_2d(18,6,26)
+	sub_2d(19,7,26)
+	bif_16b(16,4,0)
+	bif_16b(17,5,1)
+	bif_16b(18,6,2)
+	bif_16b(19,7,3)
+	add_2d(0,4,26)
+	add_2d(1,5,26)
+	add_2d(2,6,26)
+	add_2d(3,7,26)
+	bif_16b(0,4,12)
+	bif_16b(1,5,13)
+	bif_16b(2,6,14)
+	bif_16b(3,7,15)
+	bit_16b(0,16,8)
+	bit_16b(1,17,9)
+	bit_16b(2,18,10)
+	bit_16b(3,19,11)
+	fcmeq_2d(8,4,4)
+	fcmeq_2d(9,5,5)
+	fcmeq_2d(10,6,6)
+	fcmeq_2d(11,7,7)
+	bit_16b(4,0,8)
+	bit_16b(5,1,9)
+	bit_16b(6,2,10)
+	bit_16b(7,3,11)
+	fcmeq_2d(0,4,4)
+	fcmeq_2d(1,5,5)
+	and_16b(0,0,1)
+	mvn_16b(0,0)
+	fcmeq_2d(1,6,6)
+	fcmeq_2d(2,7,7)
+	and_16b(1,1,2)
+	mvn_16b(1,1)
+	orr_16b(0,0,1)
+	umaxp_4s(28,0,0)
+	FMOVD F28,R15
+	CBNZ R15,leave
+	FMOVQ F4,0(R4)
+	FMOVQ F5,16(R4)
+	FMOVQ F6,32(R4)
+	FMOVQ F7,48(R4)
 next:
-	ADD $64, R4, R4
-	ADD $64, R5, R5
-	SUB $8, R0, R0
-	CMP $8, R0
+	ADD $64,R4,R4
+	ADD $64,R5,R5
+	SUB $8,R0,R0
+	CMP $8,R0
 	BGE block
 leave:
 singles:
-	CMP $1, R0
+	CMP $1,R0
 	BLT done
-	MOVZ $4, R1
-	CMP $2, R0
+	MOVZ $4,R1
+	CMP $2,R0
 	BGE single
 tail:
-	MOVD R4, 0(R3)
-	FMOVQ 80(R12), F0
-	FMOVQ F0, 32(R3)
-	ADD $0, R0, R2
+	MOVD R4,0(R3)
+	FMOVQ 80(R12),F0
+	FMOVQ F0,32(R3)
+	ADD $0,R0,R2
 copy1:
-	SUB $1, R2, R2
-	ADD R2<<3, R5, R13
-	FMOVD 0(R13), F0
-	ADD R2<<3, R3, R13
-	FMOVD F0, 32(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<3,R5,R13
+	FMOVD 0(R13),F0
+	ADD R2<<3,R3,R13
+	FMOVD F0,32(R13)
+	CMP $1,R2
 	BGE copy1
-	ADD $16, R3, R4
-	ADD $32, R3, R5
+	ADD $16,R3,R4
+	ADD $32,R3,R5
 single:
-	FMOVQ 0(R5), F0
-	WORD $0x6ee1f801 // fsqrt v1.2d, v0.2d
-	WORD $0x4ee0f802 // fabs v2.2d, v0.2d
-	FMOVQ 32(R12), F3
-	WORD $0x6ee2e462 // fcmgt v2.2d, v3.2d, v2.2d
-	FMOVQ 48(R12), F3
-	FMOVQ 64(R12), F4
-	WORD $0x6e641c62 // bsl v2.16b, v3.16b, v4.16b
-	WORD $0x6e62dc23 // fmul v3.2d, v1.2d, v2.2d
-	WORD $0x6e62dc42 // fmul v2.2d, v2.2d, v2.2d
-	WORD $0x6e62dc00 // fmul v0.2d, v0.2d, v2.2d
-	WORD $0x4ee3cc60 // fmls v0.2d, v3.2d, v3.2d
-	FMOVQ 0(R12), F2
-	WORD $0x4ee13442 // cmgt v2.2d, v2.2d, v1.2d
-	FMOVQ 0(R12), F3
-	WORD $0x6ee3e404 // fcmgt v4.2d, v0.2d, v3.2d
-	WORD $0x6ee0e460 // fcmgt v0.2d, v3.2d, v0.2d
-	FMOVQ 16(R12), F3
-	WORD $0x6ee38425 // sub v5.2d, v1.2d, v3.2d
-	WORD $0x6ee01c25 // bif v5.16b, v1.16b, v0.16b
-	WORD $0x4ee38420 // add v0.2d, v1.2d, v3.2d
-	WORD $0x6ee41c20 // bif v0.16b, v1.16b, v4.16b
-	WORD $0x6ea21ca0 // bit v0.16b, v5.16b, v2.16b
-	WORD $0x4e61e422 // fcmeq v2.2d, v1.2d, v1.2d
-	WORD $0x6ea21c01 // bit v1.16b, v0.16b, v2.16b
-	WORD $0x4e61e420 // fcmeq v0.2d, v1.2d, v1.2d
-	WORD $0x6e205802 // mvn v2.16b, v0.16b
-	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
-	FMOVD F28, R15
-	CBNZ R15, rare2
+	FMOVQ 0(R5),F0
+	fsqrt_2d(1,0)
+	fabs_2d(2,0)
+	FMOVQ 32(R12),F3
+	fcmgt_2d(2,3,2)
+	FMOVQ 48(R12),F3
+	FMOVQ 64(R12),F4
+	bsl_16b(2,3,4)
+	fmul_2d(3,1,2)
+	fmul_2d(2,2,2)
+	fmul_2d(0,0,2)
+	fmls_2d(0,3,3)
+	FMOVQ 0(R12),F2
+	cmgt_2d(2,2,1)
+	FMOVQ 0(R12),F3
+	fcmgt_2d(4,0,3)
+	fcmgt_2d(0,3,0)
+	FMOVQ 16(R12),F3
+	sub_2d(5,1,3)
+	bif_16b(5,1,0)
+	add_2d(0,1,3)
+	bif_16b(0,1,4)
+	bit_16b(0,5,2)
+	fcmeq_2d(2,1,1)
+	bit_16b(1,0,2)
+	fcmeq_2d(0,1,1)
+	mvn_16b(2,0)
+	umaxp_4s(28,2,2)
+	FMOVD F28,R15
+	CBNZ R15,rare2
 usual3:
-	FMOVQ F1, 0(R4)
-	ADD $16, R4, R4
-	ADD $16, R5, R5
-	SUB $2, R0, R0
-	CMP $1, R0
+	FMOVQ F1,0(R4)
+	ADD $16,R4,R4
+	ADD $16,R5,R5
+	SUB $2,R0,R0
+	CMP $1,R0
 	BLT finish
-	CMP $2, R0
+	CMP $2,R0
 	BLT tail
-	SUB $1, R1, R1
-	CMP $0, R1
+	SUB $1,R1,R1
+	CMP $0,R1
 	BGE single
 	B blocks
 finish:
-	CMP $0, R0
+	CMP $0,R0
 	BGE done
-	MOVD 0(R3), R4
-	ADD $2, R0, R2
+	MOVD 0(R3),R4
+	ADD $2,R0,R2
 copy4:
-	SUB $1, R2, R2
-	ADD R2<<3, R3, R13
-	FMOVD 16(R13), F0
-	ADD R2<<3, R4, R13
-	FMOVD F0, 0(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<3,R3,R13
+	FMOVD 16(R13),F0
+	ADD R2<<3,R4,R13
+	FMOVD F0,0(R13)
+	CMP $1,R2
 	BGE copy4
 done:
 	RET
 rare2:
-	MOVZ $4, R1
-	FMOVQ 96(R12), F2
-	WORD $0x6ee01c41 // bif v1.16b, v2.16b, v0.16b
+	MOVZ $4,R1
+	FMOVQ 96(R12),F2
+	bif_16b(1,2,0)
 	B usual3
 
-#define AT(offset, word) DATA SqrtRoundedF64ToPositiveInf<>+offset(SB)/8, $word
-AT(0,0x0); AT(8,0x0); AT(16,0x1); AT(24,0x1)
-AT(32,0x6b0000000000000); AT(40,0x6b0000000000000); AT(48,0x4350000000000000); AT(56,0x4350000000000000)
-AT(64,0x3ff0000000000000); AT(72,0x3ff0000000000000); AT(80,0x3fe8000000000000); AT(88,0x3fe8000000000000)
-AT(96,0x7ff8000000000000); AT(104,0x7ff8000000000000)
-#undef AT
-GLOBL SqrtRoundedF64ToPositiveInf<>(SB), RODATA|NOPTR, $112
+#define SYMBOL SqrtRoundedF64ToPositiveInf<>
+PAIRS(0,0x0,0x1)
+PAIRS(32,0x6b0000000000000,0x4350000000000000)
+PAIRS(64,0x3ff0000000000000,0x3fe8000000000000)
+ONE(96,0x7ff8000000000000)
+ONE(104,0x7ff8000000000000)
+GLOBL SYMBOL(SB),RODATA|NOPTR,$112
+#undef SYMBOL

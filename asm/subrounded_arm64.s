@@ -4,1404 +4,1409 @@
 
 #include "textflag.h"
 
-TEXT ·SubRoundedF32ToZeroNEON(SB), $80-32
-	MOVD dst+0(FP), R4
-	MOVD x+8(FP), R5
-	MOVD y+16(FP), R6
-	MOVD count+24(FP), R0
-	ADD $16, RSP, R3
-	MOVD $SubRoundedF32ToZero<>(SB), R12
+#define ONE(at,a) DATA SYMBOL+at(SB)/8,$a
+#define FOUR(at,a,b,c,d) ONE(at,a); ONE(at+8,b); ONE(at+16,c); ONE(at+24,d)
+#define PAIRS(at,a,b) FOUR(at,a,a,b,b)
+#include "macros_arm64.h"
+
+TEXT ·SubRoundedF32ToZeroNEON(SB),$80-32
+	MOVD dst+0(FP),R4
+	MOVD x+8(FP),R5
+	MOVD y+16(FP),R6
+	MOVD count+24(FP),R0
+	ADD $16,RSP,R3
+	MOVD $SubRoundedF32ToZero<>(SB),R12
 blocks:
-	CMP $16, R0
+	CMP $16,R0
 	BLT singles
-	FMOVQ 0(R12), F27
-	FMOVQ 16(R12), F26
-	FMOVQ 32(R12), F25
-	FMOVQ 48(R12), F24
+	FMOVQ 0(R12),F27
+	FMOVQ 16(R12),F26
+	FMOVQ 32(R12),F25
+	FMOVQ 48(R12),F24
 block:
-	FMOVQ 0(R5), F0
-	FMOVQ 16(R5), F1
-	FMOVQ 32(R5), F2
-	FMOVQ 48(R5), F3
-	FMOVQ 0(R6), F4
-	FMOVQ 16(R6), F5
-	FMOVQ 32(R6), F6
-	FMOVQ 48(R6), F7
-	WORD $0x6ea0f884 // fneg v4.4s, v4.4s
-	WORD $0x6ea0f8a5 // fneg v5.4s, v5.4s
-	WORD $0x6ea0f8c6 // fneg v6.4s, v6.4s
-	WORD $0x6ea0f8e7 // fneg v7.4s, v7.4s
-	WORD $0x4ea0f808 // fabs v8.4s, v0.4s
-	WORD $0x4ea0f829 // fabs v9.4s, v1.4s
-	WORD $0x4ea0f84a // fabs v10.4s, v2.4s
-	WORD $0x4ea0f86b // fabs v11.4s, v3.4s
-	WORD $0x4ea0f88c // fabs v12.4s, v4.4s
-	WORD $0x4ea0f8ad // fabs v13.4s, v5.4s
-	WORD $0x4ea0f8ce // fabs v14.4s, v6.4s
-	WORD $0x4ea0f8ef // fabs v15.4s, v7.4s
-	WORD $0x6ea8e588 // fcmgt v8.4s, v12.4s, v8.4s
-	WORD $0x6ea9e5a9 // fcmgt v9.4s, v13.4s, v9.4s
-	WORD $0x6eaae5ca // fcmgt v10.4s, v14.4s, v10.4s
-	WORD $0x6eabe5eb // fcmgt v11.4s, v15.4s, v11.4s
-	VMOV V0.B16, V12.B16
-	WORD $0x6ea81c8c // bit v12.16b, v4.16b, v8.16b
-	VMOV V1.B16, V13.B16
-	WORD $0x6ea91cad // bit v13.16b, v5.16b, v9.16b
-	VMOV V2.B16, V14.B16
-	WORD $0x6eaa1cce // bit v14.16b, v6.16b, v10.16b
-	VMOV V3.B16, V15.B16
-	WORD $0x6eab1cef // bit v15.16b, v7.16b, v11.16b
-	WORD $0x6ea81c04 // bit v4.16b, v0.16b, v8.16b
-	WORD $0x6ea91c25 // bit v5.16b, v1.16b, v9.16b
-	WORD $0x6eaa1c46 // bit v6.16b, v2.16b, v10.16b
-	WORD $0x6eab1c67 // bit v7.16b, v3.16b, v11.16b
-	WORD $0x4e24d580 // fadd v0.4s, v12.4s, v4.4s
-	WORD $0x4e25d5a1 // fadd v1.4s, v13.4s, v5.4s
-	WORD $0x4e26d5c2 // fadd v2.4s, v14.4s, v6.4s
-	WORD $0x4e27d5e3 // fadd v3.4s, v15.4s, v7.4s
-	WORD $0x4eacd408 // fsub v8.4s, v0.4s, v12.4s
-	WORD $0x4eadd429 // fsub v9.4s, v1.4s, v13.4s
-	WORD $0x4eaed44a // fsub v10.4s, v2.4s, v14.4s
-	WORD $0x4eafd46b // fsub v11.4s, v3.4s, v15.4s
-	WORD $0x4ea8d484 // fsub v4.4s, v4.4s, v8.4s
-	WORD $0x4ea9d4a5 // fsub v5.4s, v5.4s, v9.4s
-	WORD $0x4eaad4c6 // fsub v6.4s, v6.4s, v10.4s
-	WORD $0x4eabd4e7 // fsub v7.4s, v7.4s, v11.4s
-	WORD $0x6efb1f4c // bif v12.16b, v26.16b, v27.16b
-	WORD $0x6efb1f4d // bif v13.16b, v26.16b, v27.16b
-	WORD $0x6efb1f4e // bif v14.16b, v26.16b, v27.16b
-	WORD $0x6efb1f4f // bif v15.16b, v26.16b, v27.16b
-	WORD $0x6e2cdc84 // fmul v4.4s, v4.4s, v12.4s
-	WORD $0x6e2ddca5 // fmul v5.4s, v5.4s, v13.4s
-	WORD $0x6e2edcc6 // fmul v6.4s, v6.4s, v14.4s
-	WORD $0x6e2fdce7 // fmul v7.4s, v7.4s, v15.4s
-	WORD $0x6ea4e724 // fcmgt v4.4s, v25.4s, v4.4s
-	WORD $0x6ea5e725 // fcmgt v5.4s, v25.4s, v5.4s
-	WORD $0x6ea6e726 // fcmgt v6.4s, v25.4s, v6.4s
-	WORD $0x6ea7e727 // fcmgt v7.4s, v25.4s, v7.4s
-	WORD $0x6eb88408 // sub v8.4s, v0.4s, v24.4s
-	WORD $0x6eb88429 // sub v9.4s, v1.4s, v24.4s
-	WORD $0x6eb8844a // sub v10.4s, v2.4s, v24.4s
-	WORD $0x6eb8846b // sub v11.4s, v3.4s, v24.4s
-	WORD $0x6ee41c08 // bif v8.16b, v0.16b, v4.16b
-	WORD $0x6ee51c29 // bif v9.16b, v1.16b, v5.16b
-	WORD $0x6ee61c4a // bif v10.16b, v2.16b, v6.16b
-	WORD $0x6ee71c6b // bif v11.16b, v3.16b, v7.16b
-	WORD $0x4e20e404 // fcmeq v4.4s, v0.4s, v0.4s
-	WORD $0x4e21e425 // fcmeq v5.4s, v1.4s, v1.4s
-	WORD $0x4e22e446 // fcmeq v6.4s, v2.4s, v2.4s
-	WORD $0x4e23e467 // fcmeq v7.4s, v3.4s, v3.4s
-	WORD $0x6ea41d00 // bit v0.16b, v8.16b, v4.16b
-	WORD $0x6ea51d21 // bit v1.16b, v9.16b, v5.16b
-	WORD $0x6ea61d42 // bit v2.16b, v10.16b, v6.16b
-	WORD $0x6ea71d63 // bit v3.16b, v11.16b, v7.16b
-	WORD $0x4e20e404 // fcmeq v4.4s, v0.4s, v0.4s
-	WORD $0x4e21e425 // fcmeq v5.4s, v1.4s, v1.4s
-	WORD $0x4e251c84 // and v4.16b, v4.16b, v5.16b
-	WORD $0x6e205884 // mvn v4.16b, v4.16b
-	WORD $0x4e22e445 // fcmeq v5.4s, v2.4s, v2.4s
-	WORD $0x4e23e466 // fcmeq v6.4s, v3.4s, v3.4s
-	WORD $0x4e261ca5 // and v5.16b, v5.16b, v6.16b
-	WORD $0x6e2058a5 // mvn v5.16b, v5.16b
-	WORD $0x4ea51c84 // orr v4.16b, v4.16b, v5.16b
-	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
-	FMOVD F28, R15
-	CBNZ R15, leave
-	FMOVQ F0, 0(R4)
-	FMOVQ F1, 16(R4)
-	FMOVQ F2, 32(R4)
-	FMOVQ F3, 48(R4)
+	FMOVQ 0(R5),F0
+	FMOVQ 16(R5),F1
+	FMOVQ 32(R5),F2
+	FMOVQ 48(R5),F3
+	FMOVQ 0(R6),F4
+	FMOVQ 16(R6),F5
+	FMOVQ 32(R6),F6
+	FMOVQ 48(R6),F7
+	fneg_4s(4,4)
+	fneg_4s(5,5)
+	fneg_4s(6,6)
+	fneg_4s(7,7)
+	fabs_4s(8,0)
+	fabs_4s(9,1)
+	fabs_4s(10,2)
+	fabs_4s(11,3)
+	fabs_4s(12,4)
+	fabs_4s(13,5)
+	fabs_4s(14,6)
+	fabs_4s(15,7)
+	fcmgt_4s(8,12,8)
+	fcmgt_4s(9,13,9)
+	fcmgt_4s(10,14,10)
+	fcmgt_4s(11,15,11)
+	VMOV V0.B16,V12.B16
+	bit_16b(12,4,8)
+	VMOV V1.B16,V13.B16
+	bit_16b(13,5,9)
+	VMOV V2.B16,V14.B16
+	bit_16b(14,6,10)
+	VMOV V3.B16,V15.B16
+	bit_16b(15,7,11)
+	bit_16b(4,0,8)
+	bit_16b(5,1,9)
+	bit_16b(6,2,10)
+	bit_16b(7,3,11)
+	fadd_4s(0,12,4)
+	fadd_4s(1,13,5)
+	fadd_4s(2,14,6)
+	fadd_4s(3,15,7)
+	fsub_4s(8,0,12)
+	fsub_4s(9,1,13)
+	fsub_4s(10,2,14)
+	fsub_4s(11,3,15)
+	fsub_4s(4,4,8)
+	fsub_4s(5,5,9)
+	fsub_4s(6,6,10)
+	fsub_4s(7,7,11)
+	bif_16b(12,26,27)
+	bif_16b(13,26,27)
+	bif_16b(14,26,27)
+	bif_16b(15,26,27)
+	fmul_4s(4,4,12)
+	fmul_4s(5,5,13)
+	fmul_4s(6,6,14)
+	fmul_4s(7,7,15)
+	fcmgt_4s(4,25,4)
+	fcmgt_4s(5,25,5)
+	fcmgt_4s(6,25,6)
+	fcmgt_4s(7,25,7)
+	sub_4s(8,0,24)
+	sub_4s(9,1,24)
+	sub_4s(10,2,24)
+	sub_4s(11,3,24)
+	bif_16b(8,0,4)
+	bif_16b(9,1,5)
+	bif_16b(10,2,6)
+	bif_16b(11,3,7)
+	fcmeq_4s(4,0,0)
+	fcmeq_4s(5,1,1)
+	fcmeq_4s(6,2,2)
+	fcmeq_4s(7,3,3)
+	bit_16b(0,8,4)
+	bit_16b(1,9,5)
+	bit_16b(2,10,6)
+	bit_16b(3,11,7)
+	fcmeq_4s(4,0,0)
+	fcmeq_4s(5,1,1)
+	and_16b(4,4,5)
+	mvn_16b(4,4)
+	fcmeq_4s(5,2,2)
+	fcmeq_4s(6,3,3)
+	and_16b(5,5,6)
+	mvn_16b(5,5)
+	orr_16b(4,4,5)
+	umaxp_4s(28,4,4)
+	FMOVD F28,R15
+	CBNZ R15,leave
+	FMOVQ F0,0(R4)
+	FMOVQ F1,16(R4)
+	FMOVQ F2,32(R4)
+	FMOVQ F3,48(R4)
 next:
-	ADD $64, R4, R4
-	ADD $64, R5, R5
-	ADD $64, R6, R6
-	SUB $16, R0, R0
-	CMP $16, R0
+	ADD $64,R4,R4
+	ADD $64,R5,R5
+	ADD $64,R6,R6
+	SUB $16,R0,R0
+	CMP $16,R0
 	BGE block
 leave:
 singles:
-	CMP $1, R0
+	CMP $1,R0
 	BLT done
-	MOVZ $4, R1
-	CMP $4, R0
+	MOVZ $4,R1
+	CMP $4,R0
 	BGE single
 tail:
-	MOVD R4, 0(R3)
-	FMOVQ 64(R12), F0
-	FMOVQ F0, 32(R3)
-	FMOVQ 64(R12), F0
-	FMOVQ F0, 48(R3)
-	ADD $0, R0, R2
+	MOVD R4,0(R3)
+	FMOVQ 64(R12),F0
+	FMOVQ F0,32(R3)
+	FMOVQ 64(R12),F0
+	FMOVQ F0,48(R3)
+	ADD $0,R0,R2
 copy1:
-	SUB $1, R2, R2
-	ADD R2<<2, R5, R13
-	FMOVS 0(R13), F0
-	ADD R2<<2, R3, R13
-	FMOVS F0, 32(R13)
-	ADD R2<<2, R6, R13
-	FMOVS 0(R13), F0
-	ADD R2<<2, R3, R13
-	FMOVS F0, 48(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<2,R5,R13
+	FMOVS 0(R13),F0
+	ADD R2<<2,R3,R13
+	FMOVS F0,32(R13)
+	ADD R2<<2,R6,R13
+	FMOVS 0(R13),F0
+	ADD R2<<2,R3,R13
+	FMOVS F0,48(R13)
+	CMP $1,R2
 	BGE copy1
-	ADD $16, R3, R4
-	ADD $32, R3, R5
-	ADD $48, R3, R6
+	ADD $16,R3,R4
+	ADD $32,R3,R5
+	ADD $48,R3,R6
 single:
-	FMOVQ 0(R5), F0
-	FMOVQ 0(R6), F1
-	WORD $0x6ea0f821 // fneg v1.4s, v1.4s
-	WORD $0x4ea0f802 // fabs v2.4s, v0.4s
-	WORD $0x4ea0f823 // fabs v3.4s, v1.4s
-	WORD $0x6ea2e462 // fcmgt v2.4s, v3.4s, v2.4s
-	VMOV V0.B16, V3.B16
-	WORD $0x6ea21c23 // bit v3.16b, v1.16b, v2.16b
-	WORD $0x6ea21c01 // bit v1.16b, v0.16b, v2.16b
-	WORD $0x4e21d460 // fadd v0.4s, v3.4s, v1.4s
-	WORD $0x4ea3d402 // fsub v2.4s, v0.4s, v3.4s
-	WORD $0x4ea2d421 // fsub v1.4s, v1.4s, v2.4s
-	FMOVQ 0(R12), F2
-	FMOVQ 16(R12), F4
-	WORD $0x6ee21c83 // bif v3.16b, v4.16b, v2.16b
-	WORD $0x6e23dc21 // fmul v1.4s, v1.4s, v3.4s
-	FMOVQ 32(R12), F2
-	WORD $0x6ea1e441 // fcmgt v1.4s, v2.4s, v1.4s
-	FMOVQ 48(R12), F2
-	WORD $0x6ea28402 // sub v2.4s, v0.4s, v2.4s
-	WORD $0x6ee11c02 // bif v2.16b, v0.16b, v1.16b
-	WORD $0x4e20e401 // fcmeq v1.4s, v0.4s, v0.4s
-	WORD $0x6ea11c40 // bit v0.16b, v2.16b, v1.16b
-	WORD $0x4e20e401 // fcmeq v1.4s, v0.4s, v0.4s
-	WORD $0x6e205822 // mvn v2.16b, v1.16b
-	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
-	FMOVD F28, R15
-	CBNZ R15, rare2
+	FMOVQ 0(R5),F0
+	FMOVQ 0(R6),F1
+	fneg_4s(1,1)
+	fabs_4s(2,0)
+	fabs_4s(3,1)
+	fcmgt_4s(2,3,2)
+	VMOV V0.B16,V3.B16
+	bit_16b(3,1,2)
+	bit_16b(1,0,2)
+	fadd_4s(0,3,1)
+	fsub_4s(2,0,3)
+	fsub_4s(1,1,2)
+	FMOVQ 0(R12),F2
+	FMOVQ 16(R12),F4
+	bif_16b(3,4,2)
+	fmul_4s(1,1,3)
+	FMOVQ 32(R12),F2
+	fcmgt_4s(1,2,1)
+	FMOVQ 48(R12),F2
+	sub_4s(2,0,2)
+	bif_16b(2,0,1)
+	fcmeq_4s(1,0,0)
+	bit_16b(0,2,1)
+	fcmeq_4s(1,0,0)
+	mvn_16b(2,1)
+	umaxp_4s(28,2,2)
+	FMOVD F28,R15
+	CBNZ R15,rare2
 usual3:
-	FMOVQ F0, 0(R4)
-	ADD $16, R4, R4
-	ADD $16, R5, R5
-	ADD $16, R6, R6
-	SUB $4, R0, R0
-	CMP $1, R0
+	FMOVQ F0,0(R4)
+	ADD $16,R4,R4
+	ADD $16,R5,R5
+	ADD $16,R6,R6
+	SUB $4,R0,R0
+	CMP $1,R0
 	BLT finish
-	CMP $4, R0
+	CMP $4,R0
 	BLT tail
-	SUB $1, R1, R1
-	CMP $0, R1
+	SUB $1,R1,R1
+	CMP $0,R1
 	BGE single
 	B blocks
 finish:
-	CMP $0, R0
+	CMP $0,R0
 	BGE done
-	MOVD 0(R3), R4
-	ADD $4, R0, R2
+	MOVD 0(R3),R4
+	ADD $4,R0,R2
 copy4:
-	SUB $1, R2, R2
-	ADD R2<<2, R3, R13
-	FMOVS 16(R13), F0
-	ADD R2<<2, R4, R13
-	FMOVS F0, 0(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<2,R3,R13
+	FMOVS 16(R13),F0
+	ADD R2<<2,R4,R13
+	FMOVS F0,0(R13)
+	CMP $1,R2
 	BGE copy4
 done:
 	RET
 rare2:
-	MOVZ $4, R1
-	FMOVQ 80(R12), F2
-	WORD $0x6ee11c40 // bif v0.16b, v2.16b, v1.16b
+	MOVZ $4,R1
+	FMOVQ 80(R12),F2
+	bif_16b(0,2,1)
 	B usual3
 
-#define AT(offset, word) DATA SubRoundedF32ToZero<>+offset(SB)/8, $word
-AT(0,0x8000000080000000); AT(8,0x8000000080000000); AT(16,0x3f8000003f800000); AT(24,0x3f8000003f800000)
-AT(32,0x0); AT(40,0x0); AT(48,0x100000001); AT(56,0x100000001)
-AT(64,0x3f4000003f400000); AT(72,0x3f4000003f400000); AT(80,0x7fc000007fc00000); AT(88,0x7fc000007fc00000)
-#undef AT
-GLOBL SubRoundedF32ToZero<>(SB), RODATA|NOPTR, $96
+#define SYMBOL SubRoundedF32ToZero<>
+PAIRS(0,0x8000000080000000,0x3f8000003f800000)
+PAIRS(32,0x0,0x100000001)
+PAIRS(64,0x3f4000003f400000,0x7fc000007fc00000)
+GLOBL SYMBOL(SB),RODATA|NOPTR,$96
+#undef SYMBOL
 
-TEXT ·SubRoundedF32ToNegativeInfNEON(SB), $80-32
-	MOVD dst+0(FP), R4
-	MOVD x+8(FP), R5
-	MOVD y+16(FP), R6
-	MOVD count+24(FP), R0
-	ADD $16, RSP, R3
-	MOVD $SubRoundedF32ToNegativeInf<>(SB), R12
+TEXT ·SubRoundedF32ToNegativeInfNEON(SB),$80-32
+	MOVD dst+0(FP),R4
+	MOVD x+8(FP),R5
+	MOVD y+16(FP),R6
+	MOVD count+24(FP),R0
+	ADD $16,RSP,R3
+	MOVD $SubRoundedF32ToNegativeInf<>(SB),R12
 blocks:
-	CMP $16, R0
+	CMP $16,R0
 	BLT singles
-	FMOVQ 0(R12), F27
-	FMOVQ 16(R12), F26
-	FMOVQ 32(R12), F25
-	FMOVQ 48(R12), F24
-	FMOVQ 0(R12), F23
+	FMOVQ 0(R12),F27
+	FMOVQ 16(R12),F26
+	FMOVQ 32(R12),F25
+	FMOVQ 48(R12),F24
+	FMOVQ 0(R12),F23
 block:
-	FMOVQ 0(R5), F0
-	FMOVQ 16(R5), F1
-	FMOVQ 32(R5), F2
-	FMOVQ 48(R5), F3
-	FMOVQ 0(R6), F4
-	FMOVQ 16(R6), F5
-	FMOVQ 32(R6), F6
-	FMOVQ 48(R6), F7
-	WORD $0x6ea0f800 // fneg v0.4s, v0.4s
-	WORD $0x6ea0f821 // fneg v1.4s, v1.4s
-	WORD $0x6ea0f842 // fneg v2.4s, v2.4s
-	WORD $0x6ea0f863 // fneg v3.4s, v3.4s
-	WORD $0x4ea0f808 // fabs v8.4s, v0.4s
-	WORD $0x4ea0f829 // fabs v9.4s, v1.4s
-	WORD $0x4ea0f84a // fabs v10.4s, v2.4s
-	WORD $0x4ea0f86b // fabs v11.4s, v3.4s
-	WORD $0x4ea0f88c // fabs v12.4s, v4.4s
-	WORD $0x4ea0f8ad // fabs v13.4s, v5.4s
-	WORD $0x4ea0f8ce // fabs v14.4s, v6.4s
-	WORD $0x4ea0f8ef // fabs v15.4s, v7.4s
-	WORD $0x6ea8e588 // fcmgt v8.4s, v12.4s, v8.4s
-	WORD $0x6ea9e5a9 // fcmgt v9.4s, v13.4s, v9.4s
-	WORD $0x6eaae5ca // fcmgt v10.4s, v14.4s, v10.4s
-	WORD $0x6eabe5eb // fcmgt v11.4s, v15.4s, v11.4s
-	VMOV V0.B16, V12.B16
-	WORD $0x6ea81c8c // bit v12.16b, v4.16b, v8.16b
-	VMOV V1.B16, V13.B16
-	WORD $0x6ea91cad // bit v13.16b, v5.16b, v9.16b
-	VMOV V2.B16, V14.B16
-	WORD $0x6eaa1cce // bit v14.16b, v6.16b, v10.16b
-	VMOV V3.B16, V15.B16
-	WORD $0x6eab1cef // bit v15.16b, v7.16b, v11.16b
-	WORD $0x6ea81c04 // bit v4.16b, v0.16b, v8.16b
-	WORD $0x6ea91c25 // bit v5.16b, v1.16b, v9.16b
-	WORD $0x6eaa1c46 // bit v6.16b, v2.16b, v10.16b
-	WORD $0x6eab1c67 // bit v7.16b, v3.16b, v11.16b
-	WORD $0x4e24d580 // fadd v0.4s, v12.4s, v4.4s
-	WORD $0x4e25d5a1 // fadd v1.4s, v13.4s, v5.4s
-	WORD $0x4e26d5c2 // fadd v2.4s, v14.4s, v6.4s
-	WORD $0x4e27d5e3 // fadd v3.4s, v15.4s, v7.4s
-	WORD $0x4eacd408 // fsub v8.4s, v0.4s, v12.4s
-	WORD $0x4eadd429 // fsub v9.4s, v1.4s, v13.4s
-	WORD $0x4eaed44a // fsub v10.4s, v2.4s, v14.4s
-	WORD $0x4eafd46b // fsub v11.4s, v3.4s, v15.4s
-	WORD $0x4ea8d484 // fsub v4.4s, v4.4s, v8.4s
-	WORD $0x4ea9d4a5 // fsub v5.4s, v5.4s, v9.4s
-	WORD $0x4eaad4c6 // fsub v6.4s, v6.4s, v10.4s
-	WORD $0x4eabd4e7 // fsub v7.4s, v7.4s, v11.4s
-	WORD $0x6ef91f0c // bif v12.16b, v24.16b, v25.16b
-	WORD $0x6ef91f0d // bif v13.16b, v24.16b, v25.16b
-	WORD $0x6ef91f0e // bif v14.16b, v24.16b, v25.16b
-	WORD $0x6ef91f0f // bif v15.16b, v24.16b, v25.16b
-	WORD $0x6e2cdc84 // fmul v4.4s, v4.4s, v12.4s
-	WORD $0x6e2ddca5 // fmul v5.4s, v5.4s, v13.4s
-	WORD $0x6e2edcc6 // fmul v6.4s, v6.4s, v14.4s
-	WORD $0x6e2fdce7 // fmul v7.4s, v7.4s, v15.4s
-	WORD $0x4ea036e8 // cmgt v8.4s, v23.4s, v0.4s
-	WORD $0x4ea136e9 // cmgt v9.4s, v23.4s, v1.4s
-	WORD $0x4ea236ea // cmgt v10.4s, v23.4s, v2.4s
-	WORD $0x4ea336eb // cmgt v11.4s, v23.4s, v3.4s
-	WORD $0x6ebbe48c // fcmgt v12.4s, v4.4s, v27.4s
-	WORD $0x6ebbe4ad // fcmgt v13.4s, v5.4s, v27.4s
-	WORD $0x6ebbe4ce // fcmgt v14.4s, v6.4s, v27.4s
-	WORD $0x6ebbe4ef // fcmgt v15.4s, v7.4s, v27.4s
-	WORD $0x6ea4e764 // fcmgt v4.4s, v27.4s, v4.4s
-	WORD $0x6ea5e765 // fcmgt v5.4s, v27.4s, v5.4s
-	WORD $0x6ea6e766 // fcmgt v6.4s, v27.4s, v6.4s
-	WORD $0x6ea7e767 // fcmgt v7.4s, v27.4s, v7.4s
-	WORD $0x6eba8410 // sub v16.4s, v0.4s, v26.4s
-	WORD $0x6eba8431 // sub v17.4s, v1.4s, v26.4s
-	WORD $0x6eba8452 // sub v18.4s, v2.4s, v26.4s
-	WORD $0x6eba8473 // sub v19.4s, v3.4s, v26.4s
-	WORD $0x6ee41c10 // bif v16.16b, v0.16b, v4.16b
-	WORD $0x6ee51c31 // bif v17.16b, v1.16b, v5.16b
-	WORD $0x6ee61c52 // bif v18.16b, v2.16b, v6.16b
-	WORD $0x6ee71c73 // bif v19.16b, v3.16b, v7.16b
-	WORD $0x4eba8404 // add v4.4s, v0.4s, v26.4s
-	WORD $0x4eba8425 // add v5.4s, v1.4s, v26.4s
-	WORD $0x4eba8446 // add v6.4s, v2.4s, v26.4s
-	WORD $0x4eba8467 // add v7.4s, v3.4s, v26.4s
-	WORD $0x6eec1c04 // bif v4.16b, v0.16b, v12.16b
-	WORD $0x6eed1c25 // bif v5.16b, v1.16b, v13.16b
-	WORD $0x6eee1c46 // bif v6.16b, v2.16b, v14.16b
-	WORD $0x6eef1c67 // bif v7.16b, v3.16b, v15.16b
-	WORD $0x6ea81e04 // bit v4.16b, v16.16b, v8.16b
-	WORD $0x6ea91e25 // bit v5.16b, v17.16b, v9.16b
-	WORD $0x6eaa1e46 // bit v6.16b, v18.16b, v10.16b
-	WORD $0x6eab1e67 // bit v7.16b, v19.16b, v11.16b
-	WORD $0x4e20e408 // fcmeq v8.4s, v0.4s, v0.4s
-	WORD $0x4e21e429 // fcmeq v9.4s, v1.4s, v1.4s
-	WORD $0x4e22e44a // fcmeq v10.4s, v2.4s, v2.4s
-	WORD $0x4e23e46b // fcmeq v11.4s, v3.4s, v3.4s
-	WORD $0x6ea81c80 // bit v0.16b, v4.16b, v8.16b
-	WORD $0x6ea91ca1 // bit v1.16b, v5.16b, v9.16b
-	WORD $0x6eaa1cc2 // bit v2.16b, v6.16b, v10.16b
-	WORD $0x6eab1ce3 // bit v3.16b, v7.16b, v11.16b
-	WORD $0x6ea0f800 // fneg v0.4s, v0.4s
-	WORD $0x6ea0f821 // fneg v1.4s, v1.4s
-	WORD $0x6ea0f842 // fneg v2.4s, v2.4s
-	WORD $0x6ea0f863 // fneg v3.4s, v3.4s
-	WORD $0x4e20e404 // fcmeq v4.4s, v0.4s, v0.4s
-	WORD $0x4e21e425 // fcmeq v5.4s, v1.4s, v1.4s
-	WORD $0x4e251c84 // and v4.16b, v4.16b, v5.16b
-	WORD $0x6e205884 // mvn v4.16b, v4.16b
-	WORD $0x4e22e445 // fcmeq v5.4s, v2.4s, v2.4s
-	WORD $0x4e23e466 // fcmeq v6.4s, v3.4s, v3.4s
-	WORD $0x4e261ca5 // and v5.16b, v5.16b, v6.16b
-	WORD $0x6e2058a5 // mvn v5.16b, v5.16b
-	WORD $0x4ea51c84 // orr v4.16b, v4.16b, v5.16b
-	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
-	FMOVD F28, R15
-	CBNZ R15, leave
-	FMOVQ F0, 0(R4)
-	FMOVQ F1, 16(R4)
-	FMOVQ F2, 32(R4)
-	FMOVQ F3, 48(R4)
+	FMOVQ 0(R5),F0
+	FMOVQ 16(R5),F1
+	FMOVQ 32(R5),F2
+	FMOVQ 48(R5),F3
+	FMOVQ 0(R6),F4
+	FMOVQ 16(R6),F5
+	FMOVQ 32(R6),F6
+	FMOVQ 48(R6),F7
+	fneg_4s(0,0)
+	fneg_4s(1,1)
+	fneg_4s(2,2)
+	fneg_4s(3,3)
+	fabs_4s(8,0)
+	fabs_4s(9,1)
+	fabs_4s(10,2)
+	fabs_4s(11,3)
+	fabs_4s(12,4)
+	fabs_4s(13,5)
+	fabs_4s(14,6)
+	fabs_4s(15,7)
+	fcmgt_4s(8,12,8)
+	fcmgt_4s(9,13,9)
+	fcmgt_4s(10,14,10)
+	fcmgt_4s(11,15,11)
+	VMOV V0.B16,V12.B16
+	bit_16b(12,4,8)
+	VMOV V1.B16,V13.B16
+	bit_16b(13,5,9)
+	VMOV V2.B16,V14.B16
+	bit_16b(14,6,10)
+	VMOV V3.B16,V15.B16
+	bit_16b(15,7,11)
+	bit_16b(4,0,8)
+	bit_16b(5,1,9)
+	bit_16b(6,2,10)
+	bit_16b(7,3,11)
+	fadd_4s(0,12,4)
+	fadd_4s(1,13,5)
+	fadd_4s(2,14,6)
+	fadd_4s(3,15,7)
+	fsub_4s(8,0,12)
+	fsub_4s(9,1,13)
+	fsub_4s(10,2,14)
+	fsub_4s(11,3,15)
+	fsub_4s(4,4,8)
+	fsub_4s(5,5,9)
+	fsub_4s(6,6,10)
+	fsub_4s(7,7,11)
+	bif_16b(12,24,25)
+	bif_16b(13,24,25)
+	bif_16b(14,24,25)
+	bif_16b(15,24,25)
+	fmul_4s(4,4,12)
+	fmul_4s(5,5,13)
+	fmul_4s(6,6,14)
+	fmul_4s(7,7,15)
+	cmgt_4s(8,23,0)
+	cmgt_4s(9,23,1)
+	cmgt_4s(10,23,2)
+	cmgt_4s(11,23,3)
+	fcmgt_4s(12,4,27)
+	fcmgt_4s(13,5,27)
+	fcmgt_4s(14,6,27)
+	fcmgt_4s(15,7,27)
+	fcmgt_4s(4,27,4)
+	fcmgt_4s(5,27,5)
+	fcmgt_4s(6,27,6)
+	fcmgt_4s(7,27,7)
+	sub_4s(16,0,26)
+	sub_4s(17,1,26)
+	sub_4s(18,2,26)
+	sub_4s(19,3,26)
+	bif_16b(16,0,4)
+	bif_16b(17,1,5)
+	bif_16b(18,2,6)
+	bif_16b(19,3,7)
+	add_4s(4,0,26)
+	add_4s(5,1,26)
+	add_4s(6,2,26)
+	add_4s(7,3,26)
+	bif_16b(4,0,12)
+	bif_16b(5,1,13)
+	bif_16b(6,2,14)
+	bif_16b(7,3,15)
+	bit_16b(4,16,8)
+	bit_16b(5,17,9)
+	bit_16b(6,18,10)
+	bit_16b(7,19,11)
+	fcmeq_4s(8,0,0)
+	fcmeq_4s(9,1,1)
+	fcmeq_4s(10,2,2)
+	fcmeq_4s(11,3,3)
+	bit_16b(0,4,8)
+	bit_16b(1,5,9)
+	bit_16b(2,6,10)
+	bit_16b(3,7,11)
+	fneg_4s(0,0)
+	fneg_4s(1,1)
+	fneg_4s(2,2)
+	fneg_4s(3,3)
+	fcmeq_4s(4,0,0)
+	fcmeq_4s(5,1,1)
+	and_16b(4,4,5)
+	mvn_16b(4,4)
+	fcmeq_4s(5,2,2)
+	fcmeq_4s(6,3,3)
+	and_16b(5,5,6)
+	mvn_16b(5,5)
+	orr_16b(4,4,5)
+	umaxp_4s(28,4,4)
+	FMOVD F28,R15
+	CBNZ R15,leave
+	FMOVQ F0,0(R4)
+	FMOVQ F1,16(R4)
+	FMOVQ F2,32(R4)
+	FMOVQ F3,48(R4)
 next:
-	ADD $64, R4, R4
-	ADD $64, R5, R5
-	ADD $64, R6, R6
-	SUB $16, R0, R0
-	CMP $16, R0
+	ADD $64,R4,R4
+	ADD $64,R5,R5
+	ADD $64,R6,R6
+	SUB $16,R0,R0
+	CMP $16,R0
 	BGE block
 leave:
 singles:
-	CMP $1, R0
+	CMP $1,R0
 	BLT done
-	MOVZ $4, R1
-	CMP $4, R0
+	MOVZ $4,R1
+	CMP $4,R0
 	BGE single
 tail:
-	MOVD R4, 0(R3)
-	FMOVQ 64(R12), F0
-	FMOVQ F0, 32(R3)
-	FMOVQ 64(R12), F0
-	FMOVQ F0, 48(R3)
-	ADD $0, R0, R2
+	MOVD R4,0(R3)
+	FMOVQ 64(R12),F0
+	FMOVQ F0,32(R3)
+	FMOVQ 64(R12),F0
+	FMOVQ F0,48(R3)
+	ADD $0,R0,R2
 copy1:
-	SUB $1, R2, R2
-	ADD R2<<2, R5, R13
-	FMOVS 0(R13), F0
-	ADD R2<<2, R3, R13
-	FMOVS F0, 32(R13)
-	ADD R2<<2, R6, R13
-	FMOVS 0(R13), F0
-	ADD R2<<2, R3, R13
-	FMOVS F0, 48(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<2,R5,R13
+	FMOVS 0(R13),F0
+	ADD R2<<2,R3,R13
+	FMOVS F0,32(R13)
+	ADD R2<<2,R6,R13
+	FMOVS 0(R13),F0
+	ADD R2<<2,R3,R13
+	FMOVS F0,48(R13)
+	CMP $1,R2
 	BGE copy1
-	ADD $16, R3, R4
-	ADD $32, R3, R5
-	ADD $48, R3, R6
+	ADD $16,R3,R4
+	ADD $32,R3,R5
+	ADD $48,R3,R6
 single:
-	FMOVQ 0(R5), F0
-	FMOVQ 0(R6), F1
-	WORD $0x6ea0f800 // fneg v0.4s, v0.4s
-	WORD $0x4ea0f802 // fabs v2.4s, v0.4s
-	WORD $0x4ea0f823 // fabs v3.4s, v1.4s
-	WORD $0x6ea2e462 // fcmgt v2.4s, v3.4s, v2.4s
-	VMOV V0.B16, V3.B16
-	WORD $0x6ea21c23 // bit v3.16b, v1.16b, v2.16b
-	WORD $0x6ea21c01 // bit v1.16b, v0.16b, v2.16b
-	WORD $0x4e21d460 // fadd v0.4s, v3.4s, v1.4s
-	WORD $0x4ea3d402 // fsub v2.4s, v0.4s, v3.4s
-	WORD $0x4ea2d421 // fsub v1.4s, v1.4s, v2.4s
-	FMOVQ 32(R12), F2
-	FMOVQ 48(R12), F4
-	WORD $0x6ee21c83 // bif v3.16b, v4.16b, v2.16b
-	WORD $0x6e23dc21 // fmul v1.4s, v1.4s, v3.4s
-	FMOVQ 0(R12), F2
-	WORD $0x4ea03442 // cmgt v2.4s, v2.4s, v0.4s
-	FMOVQ 0(R12), F3
-	WORD $0x6ea3e424 // fcmgt v4.4s, v1.4s, v3.4s
-	WORD $0x6ea1e461 // fcmgt v1.4s, v3.4s, v1.4s
-	FMOVQ 16(R12), F3
-	WORD $0x6ea38405 // sub v5.4s, v0.4s, v3.4s
-	WORD $0x6ee11c05 // bif v5.16b, v0.16b, v1.16b
-	WORD $0x4ea38401 // add v1.4s, v0.4s, v3.4s
-	WORD $0x6ee41c01 // bif v1.16b, v0.16b, v4.16b
-	WORD $0x6ea21ca1 // bit v1.16b, v5.16b, v2.16b
-	WORD $0x4e20e402 // fcmeq v2.4s, v0.4s, v0.4s
-	WORD $0x6ea21c20 // bit v0.16b, v1.16b, v2.16b
-	WORD $0x6ea0f800 // fneg v0.4s, v0.4s
-	WORD $0x4e20e401 // fcmeq v1.4s, v0.4s, v0.4s
-	WORD $0x6e205822 // mvn v2.16b, v1.16b
-	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
-	FMOVD F28, R15
-	CBNZ R15, rare2
+	FMOVQ 0(R5),F0
+	FMOVQ 0(R6),F1
+	fneg_4s(0,0)
+	fabs_4s(2,0)
+	fabs_4s(3,1)
+	fcmgt_4s(2,3,2)
+	VMOV V0.B16,V3.B16
+	bit_16b(3,1,2)
+	bit_16b(1,0,2)
+	fadd_4s(0,3,1)
+	fsub_4s(2,0,3)
+	fsub_4s(1,1,2)
+	FMOVQ 32(R12),F2
+	FMOVQ 48(R12),F4
+	bif_16b(3,4,2)
+	fmul_4s(1,1,3)
+	FMOVQ 0(R12),F2
+	cmgt_4s(2,2,0)
+	FMOVQ 0(R12),F3
+	fcmgt_4s(4,1,3)
+	fcmgt_4s(1,3,1)
+	FMOVQ 16(R12),F3
+	sub_4s(5,0,3)
+	bif_16b(5,0,1)
+	add_4s(1,0,3)
+	bif_16b(1,0,4)
+	bit_16b(1,5,2)
+	fcmeq_4s(2,0,0)
+	bit_16b(0,1,2)
+	fneg_4s(0,0)
+	fcmeq_4s(1,0,0)
+	mvn_16b(2,1)
+	umaxp_4s(28,2,2)
+	FMOVD F28,R15
+	CBNZ R15,rare2
 usual3:
-	FMOVQ F0, 0(R4)
-	ADD $16, R4, R4
-	ADD $16, R5, R5
-	ADD $16, R6, R6
-	SUB $4, R0, R0
-	CMP $1, R0
+	FMOVQ F0,0(R4)
+	ADD $16,R4,R4
+	ADD $16,R5,R5
+	ADD $16,R6,R6
+	SUB $4,R0,R0
+	CMP $1,R0
 	BLT finish
-	CMP $4, R0
+	CMP $4,R0
 	BLT tail
-	SUB $1, R1, R1
-	CMP $0, R1
+	SUB $1,R1,R1
+	CMP $0,R1
 	BGE single
 	B blocks
 finish:
-	CMP $0, R0
+	CMP $0,R0
 	BGE done
-	MOVD 0(R3), R4
-	ADD $4, R0, R2
+	MOVD 0(R3),R4
+	ADD $4,R0,R2
 copy4:
-	SUB $1, R2, R2
-	ADD R2<<2, R3, R13
-	FMOVS 16(R13), F0
-	ADD R2<<2, R4, R13
-	FMOVS F0, 0(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<2,R3,R13
+	FMOVS 16(R13),F0
+	ADD R2<<2,R4,R13
+	FMOVS F0,0(R13)
+	CMP $1,R2
 	BGE copy4
 done:
 	RET
 rare2:
-	MOVZ $4, R1
-	FMOVQ 80(R12), F2
-	WORD $0x6ee11c40 // bif v0.16b, v2.16b, v1.16b
+	MOVZ $4,R1
+	FMOVQ 80(R12),F2
+	bif_16b(0,2,1)
 	B usual3
 
-#define AT(offset, word) DATA SubRoundedF32ToNegativeInf<>+offset(SB)/8, $word
-AT(0,0x0); AT(8,0x0); AT(16,0x100000001); AT(24,0x100000001)
-AT(32,0x8000000080000000); AT(40,0x8000000080000000); AT(48,0x3f8000003f800000); AT(56,0x3f8000003f800000)
-AT(64,0x3f4000003f400000); AT(72,0x3f4000003f400000); AT(80,0x7fc000007fc00000); AT(88,0x7fc000007fc00000)
-#undef AT
-GLOBL SubRoundedF32ToNegativeInf<>(SB), RODATA|NOPTR, $96
+#define SYMBOL SubRoundedF32ToNegativeInf<>
+PAIRS(0,0x0,0x100000001)
+PAIRS(32,0x8000000080000000,0x3f8000003f800000)
+PAIRS(64,0x3f4000003f400000,0x7fc000007fc00000)
+GLOBL SYMBOL(SB),RODATA|NOPTR,$96
+#undef SYMBOL
 
-TEXT ·SubRoundedF32ToPositiveInfNEON(SB), $80-32
-	MOVD dst+0(FP), R4
-	MOVD x+8(FP), R5
-	MOVD y+16(FP), R6
-	MOVD count+24(FP), R0
-	ADD $16, RSP, R3
-	MOVD $SubRoundedF32ToPositiveInf<>(SB), R12
+TEXT ·SubRoundedF32ToPositiveInfNEON(SB),$80-32
+	MOVD dst+0(FP),R4
+	MOVD x+8(FP),R5
+	MOVD y+16(FP),R6
+	MOVD count+24(FP),R0
+	ADD $16,RSP,R3
+	MOVD $SubRoundedF32ToPositiveInf<>(SB),R12
 blocks:
-	CMP $16, R0
+	CMP $16,R0
 	BLT singles
-	FMOVQ 0(R12), F27
-	FMOVQ 16(R12), F26
-	FMOVQ 32(R12), F25
-	FMOVQ 48(R12), F24
-	FMOVQ 0(R12), F23
+	FMOVQ 0(R12),F27
+	FMOVQ 16(R12),F26
+	FMOVQ 32(R12),F25
+	FMOVQ 48(R12),F24
+	FMOVQ 0(R12),F23
 block:
-	FMOVQ 0(R5), F0
-	FMOVQ 16(R5), F1
-	FMOVQ 32(R5), F2
-	FMOVQ 48(R5), F3
-	FMOVQ 0(R6), F4
-	FMOVQ 16(R6), F5
-	FMOVQ 32(R6), F6
-	FMOVQ 48(R6), F7
-	WORD $0x6ea0f884 // fneg v4.4s, v4.4s
-	WORD $0x6ea0f8a5 // fneg v5.4s, v5.4s
-	WORD $0x6ea0f8c6 // fneg v6.4s, v6.4s
-	WORD $0x6ea0f8e7 // fneg v7.4s, v7.4s
-	WORD $0x4ea0f808 // fabs v8.4s, v0.4s
-	WORD $0x4ea0f829 // fabs v9.4s, v1.4s
-	WORD $0x4ea0f84a // fabs v10.4s, v2.4s
-	WORD $0x4ea0f86b // fabs v11.4s, v3.4s
-	WORD $0x4ea0f88c // fabs v12.4s, v4.4s
-	WORD $0x4ea0f8ad // fabs v13.4s, v5.4s
-	WORD $0x4ea0f8ce // fabs v14.4s, v6.4s
-	WORD $0x4ea0f8ef // fabs v15.4s, v7.4s
-	WORD $0x6ea8e588 // fcmgt v8.4s, v12.4s, v8.4s
-	WORD $0x6ea9e5a9 // fcmgt v9.4s, v13.4s, v9.4s
-	WORD $0x6eaae5ca // fcmgt v10.4s, v14.4s, v10.4s
-	WORD $0x6eabe5eb // fcmgt v11.4s, v15.4s, v11.4s
-	VMOV V0.B16, V12.B16
-	WORD $0x6ea81c8c // bit v12.16b, v4.16b, v8.16b
-	VMOV V1.B16, V13.B16
-	WORD $0x6ea91cad // bit v13.16b, v5.16b, v9.16b
-	VMOV V2.B16, V14.B16
-	WORD $0x6eaa1cce // bit v14.16b, v6.16b, v10.16b
-	VMOV V3.B16, V15.B16
-	WORD $0x6eab1cef // bit v15.16b, v7.16b, v11.16b
-	WORD $0x6ea81c04 // bit v4.16b, v0.16b, v8.16b
-	WORD $0x6ea91c25 // bit v5.16b, v1.16b, v9.16b
-	WORD $0x6eaa1c46 // bit v6.16b, v2.16b, v10.16b
-	WORD $0x6eab1c67 // bit v7.16b, v3.16b, v11.16b
-	WORD $0x4e24d580 // fadd v0.4s, v12.4s, v4.4s
-	WORD $0x4e25d5a1 // fadd v1.4s, v13.4s, v5.4s
-	WORD $0x4e26d5c2 // fadd v2.4s, v14.4s, v6.4s
-	WORD $0x4e27d5e3 // fadd v3.4s, v15.4s, v7.4s
-	WORD $0x4eacd408 // fsub v8.4s, v0.4s, v12.4s
-	WORD $0x4eadd429 // fsub v9.4s, v1.4s, v13.4s
-	WORD $0x4eaed44a // fsub v10.4s, v2.4s, v14.4s
-	WORD $0x4eafd46b // fsub v11.4s, v3.4s, v15.4s
-	WORD $0x4ea8d484 // fsub v4.4s, v4.4s, v8.4s
-	WORD $0x4ea9d4a5 // fsub v5.4s, v5.4s, v9.4s
-	WORD $0x4eaad4c6 // fsub v6.4s, v6.4s, v10.4s
-	WORD $0x4eabd4e7 // fsub v7.4s, v7.4s, v11.4s
-	WORD $0x6ef91f0c // bif v12.16b, v24.16b, v25.16b
-	WORD $0x6ef91f0d // bif v13.16b, v24.16b, v25.16b
-	WORD $0x6ef91f0e // bif v14.16b, v24.16b, v25.16b
-	WORD $0x6ef91f0f // bif v15.16b, v24.16b, v25.16b
-	WORD $0x6e2cdc84 // fmul v4.4s, v4.4s, v12.4s
-	WORD $0x6e2ddca5 // fmul v5.4s, v5.4s, v13.4s
-	WORD $0x6e2edcc6 // fmul v6.4s, v6.4s, v14.4s
-	WORD $0x6e2fdce7 // fmul v7.4s, v7.4s, v15.4s
-	WORD $0x4ea036e8 // cmgt v8.4s, v23.4s, v0.4s
-	WORD $0x4ea136e9 // cmgt v9.4s, v23.4s, v1.4s
-	WORD $0x4ea236ea // cmgt v10.4s, v23.4s, v2.4s
-	WORD $0x4ea336eb // cmgt v11.4s, v23.4s, v3.4s
-	WORD $0x6ebbe48c // fcmgt v12.4s, v4.4s, v27.4s
-	WORD $0x6ebbe4ad // fcmgt v13.4s, v5.4s, v27.4s
-	WORD $0x6ebbe4ce // fcmgt v14.4s, v6.4s, v27.4s
-	WORD $0x6ebbe4ef // fcmgt v15.4s, v7.4s, v27.4s
-	WORD $0x6ea4e764 // fcmgt v4.4s, v27.4s, v4.4s
-	WORD $0x6ea5e765 // fcmgt v5.4s, v27.4s, v5.4s
-	WORD $0x6ea6e766 // fcmgt v6.4s, v27.4s, v6.4s
-	WORD $0x6ea7e767 // fcmgt v7.4s, v27.4s, v7.4s
-	WORD $0x6eba8410 // sub v16.4s, v0.4s, v26.4s
-	WORD $0x6eba8431 // sub v17.4s, v1.4s, v26.4s
-	WORD $0x6eba8452 // sub v18.4s, v2.4s, v26.4s
-	WORD $0x6eba8473 // sub v19.4s, v3.4s, v26.4s
-	WORD $0x6ee41c10 // bif v16.16b, v0.16b, v4.16b
-	WORD $0x6ee51c31 // bif v17.16b, v1.16b, v5.16b
-	WORD $0x6ee61c52 // bif v18.16b, v2.16b, v6.16b
-	WORD $0x6ee71c73 // bif v19.16b, v3.16b, v7.16b
-	WORD $0x4eba8404 // add v4.4s, v0.4s, v26.4s
-	WORD $0x4eba8425 // add v5.4s, v1.4s, v26.4s
-	WORD $0x4eba8446 // add v6.4s, v2.4s, v26.4s
-	WORD $0x4eba8467 // add v7.4s, v3.4s, v26.4s
-	WORD $0x6eec1c04 // bif v4.16b, v0.16b, v12.16b
-	WORD $0x6eed1c25 // bif v5.16b, v1.16b, v13.16b
-	WORD $0x6eee1c46 // bif v6.16b, v2.16b, v14.16b
-	WORD $0x6eef1c67 // bif v7.16b, v3.16b, v15.16b
-	WORD $0x6ea81e04 // bit v4.16b, v16.16b, v8.16b
-	WORD $0x6ea91e25 // bit v5.16b, v17.16b, v9.16b
-	WORD $0x6eaa1e46 // bit v6.16b, v18.16b, v10.16b
-	WORD $0x6eab1e67 // bit v7.16b, v19.16b, v11.16b
-	WORD $0x4e20e408 // fcmeq v8.4s, v0.4s, v0.4s
-	WORD $0x4e21e429 // fcmeq v9.4s, v1.4s, v1.4s
-	WORD $0x4e22e44a // fcmeq v10.4s, v2.4s, v2.4s
-	WORD $0x4e23e46b // fcmeq v11.4s, v3.4s, v3.4s
-	WORD $0x6ea81c80 // bit v0.16b, v4.16b, v8.16b
-	WORD $0x6ea91ca1 // bit v1.16b, v5.16b, v9.16b
-	WORD $0x6eaa1cc2 // bit v2.16b, v6.16b, v10.16b
-	WORD $0x6eab1ce3 // bit v3.16b, v7.16b, v11.16b
-	WORD $0x4e20e404 // fcmeq v4.4s, v0.4s, v0.4s
-	WORD $0x4e21e425 // fcmeq v5.4s, v1.4s, v1.4s
-	WORD $0x4e251c84 // and v4.16b, v4.16b, v5.16b
-	WORD $0x6e205884 // mvn v4.16b, v4.16b
-	WORD $0x4e22e445 // fcmeq v5.4s, v2.4s, v2.4s
-	WORD $0x4e23e466 // fcmeq v6.4s, v3.4s, v3.4s
-	WORD $0x4e261ca5 // and v5.16b, v5.16b, v6.16b
-	WORD $0x6e2058a5 // mvn v5.16b, v5.16b
-	WORD $0x4ea51c84 // orr v4.16b, v4.16b, v5.16b
-	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
-	FMOVD F28, R15
-	CBNZ R15, leave
-	FMOVQ F0, 0(R4)
-	FMOVQ F1, 16(R4)
-	FMOVQ F2, 32(R4)
-	FMOVQ F3, 48(R4)
+	FMOVQ 0(R5),F0
+	FMOVQ 16(R5),F1
+	FMOVQ 32(R5),F2
+	FMOVQ 48(R5),F3
+	FMOVQ 0(R6),F4
+	FMOVQ 16(R6),F5
+	FMOVQ 32(R6),F6
+	FMOVQ 48(R6),F7
+	fneg_4s(4,4)
+	fneg_4s(5,5)
+	fneg_4s(6,6)
+	fneg_4s(7,7)
+	fabs_4s(8,0)
+	fabs_4s(9,1)
+	fabs_4s(10,2)
+	fabs_4s(11,3)
+	fabs_4s(12,4)
+	fabs_4s(13,5)
+	fabs_4s(14,6)
+	fabs_4s(15,7)
+	fcmgt_4s(8,12,8)
+	fcmgt_4s(9,13,9)
+	fcmgt_4s(10,14,10)
+	fcmgt_4s(11,15,11)
+	VMOV V0.B16,V12.B16
+	bit_16b(12,4,8)
+	VMOV V1.B16,V13.B16
+	bit_16b(13,5,9)
+	VMOV V2.B16,V14.B16
+	bit_16b(14,6,10)
+	VMOV V3.B16,V15.B16
+	bit_16b(15,7,11)
+	bit_16b(4,0,8)
+	bit_16b(5,1,9)
+	bit_16b(6,2,10)
+	bit_16b(7,3,11)
+	fadd_4s(0,12,4)
+	fadd_4s(1,13,5)
+	fadd_4s(2,14,6)
+	fadd_4s(3,15,7)
+	fsub_4s(8,0,12)
+	fsub_4s(9,1,13)
+	fsub_4s(10,2,14)
+	fsub_4s(11,3,15)
+	fsub_4s(4,4,8)
+	fsub_4s(5,5,9)
+	fsub_4s(6,6,10)
+	fsub_4s(7,7,11)
+	bif_16b(12,24,25)
+	bif_16b(13,24,25)
+	bif_16b(14,24,25)
+	bif_16b(15,24,25)
+	fmul_4s(4,4,12)
+	fmul_4s(5,5,13)
+	fmul_4s(6,6,14)
+	fmul_4s(7,7,15)
+	cmgt_4s(8,23,0)
+	cmgt_4s(9,23,1)
+	cmgt_4s(10,23,2)
+	cmgt_4s(11,23,3)
+	fcmgt_4s(12,4,27)
+	fcmgt_4s(13,5,27)
+	fcmgt_4s(14,6,27)
+	fcmgt_4s(15,7,27)
+	fcmgt_4s(4,27,4)
+	fcmgt_4s(5,27,5)
+	fcmgt_4s(6,27,6)
+	fcmgt_4s(7,27,7)
+	sub_4s(16,0,26)
+	sub_4s(17,1,26)
+	sub_4s(18,2,26)
+	sub_4s(19,3,26)
+	bif_16b(16,0,4)
+	bif_16b(17,1,5)
+	bif_16b(18,2,6)
+	bif_16b(19,3,7)
+	add_4s(4,0,26)
+	add_4s(5,1,26)
+	add_4s(6,2,26)
+	add_4s(7,3,26)
+	bif_16b(4,0,12)
+	bif_16b(5,1,13)
+	bif_16b(6,2,14)
+	bif_16b(7,3,15)
+	bit_16b(4,16,8)
+	bit_16b(5,17,9)
+	bit_16b(6,18,10)
+	bit_16b(7,19,11)
+	fcmeq_4s(8,0,0)
+	fcmeq_4s(9,1,1)
+	fcmeq_4s(10,2,2)
+	fcmeq_4s(11,3,3)
+	bit_16b(0,4,8)
+	bit_16b(1,5,9)
+	bit_16b(2,6,10)
+	bit_16b(3,7,11)
+	fcmeq_4s(4,0,0)
+	fcmeq_4s(5,1,1)
+	and_16b(4,4,5)
+	mvn_16b(4,4)
+	fcmeq_4s(5,2,2)
+	fcmeq_4s(6,3,3)
+	and_16b(5,5,6)
+	mvn_16b(5,5)
+	orr_16b(4,4,5)
+	umaxp_4s(28,4,4)
+	FMOVD F28,R15
+	CBNZ R15,leave
+	FMOVQ F0,0(R4)
+	FMOVQ F1,16(R4)
+	FMOVQ F2,32(R4)
+	FMOVQ F3,48(R4)
 next:
-	ADD $64, R4, R4
-	ADD $64, R5, R5
-	ADD $64, R6, R6
-	SUB $16, R0, R0
-	CMP $16, R0
+	ADD $64,R4,R4
+	ADD $64,R5,R5
+	ADD $64,R6,R6
+	SUB $16,R0,R0
+	CMP $16,R0
 	BGE block
 leave:
 singles:
-	CMP $1, R0
+	CMP $1,R0
 	BLT done
-	MOVZ $4, R1
-	CMP $4, R0
+	MOVZ $4,R1
+	CMP $4,R0
 	BGE single
 tail:
-	MOVD R4, 0(R3)
-	FMOVQ 64(R12), F0
-	FMOVQ F0, 32(R3)
-	FMOVQ 64(R12), F0
-	FMOVQ F0, 48(R3)
-	ADD $0, R0, R2
+	MOVD R4,0(R3)
+	FMOVQ 64(R12),F0
+	FMOVQ F0,32(R3)
+	FMOVQ 64(R12),F0
+	FMOVQ F0,48(R3)
+	ADD $0,R0,R2
 copy1:
-	SUB $1, R2, R2
-	ADD R2<<2, R5, R13
-	FMOVS 0(R13), F0
-	ADD R2<<2, R3, R13
-	FMOVS F0, 32(R13)
-	ADD R2<<2, R6, R13
-	FMOVS 0(R13), F0
-	ADD R2<<2, R3, R13
-	FMOVS F0, 48(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<2,R5,R13
+	FMOVS 0(R13),F0
+	ADD R2<<2,R3,R13
+	FMOVS F0,32(R13)
+	ADD R2<<2,R6,R13
+	FMOVS 0(R13),F0
+	ADD R2<<2,R3,R13
+	FMOVS F0,48(R13)
+	CMP $1,R2
 	BGE copy1
-	ADD $16, R3, R4
-	ADD $32, R3, R5
-	ADD $48, R3, R6
+	ADD $16,R3,R4
+	ADD $32,R3,R5
+	ADD $48,R3,R6
 single:
-	FMOVQ 0(R5), F0
-	FMOVQ 0(R6), F1
-	WORD $0x6ea0f821 // fneg v1.4s, v1.4s
-	WORD $0x4ea0f802 // fabs v2.4s, v0.4s
-	WORD $0x4ea0f823 // fabs v3.4s, v1.4s
-	WORD $0x6ea2e462 // fcmgt v2.4s, v3.4s, v2.4s
-	VMOV V0.B16, V3.B16
-	WORD $0x6ea21c23 // bit v3.16b, v1.16b, v2.16b
-	WORD $0x6ea21c01 // bit v1.16b, v0.16b, v2.16b
-	WORD $0x4e21d460 // fadd v0.4s, v3.4s, v1.4s
-	WORD $0x4ea3d402 // fsub v2.4s, v0.4s, v3.4s
-	WORD $0x4ea2d421 // fsub v1.4s, v1.4s, v2.4s
-	FMOVQ 32(R12), F2
-	FMOVQ 48(R12), F4
-	WORD $0x6ee21c83 // bif v3.16b, v4.16b, v2.16b
-	WORD $0x6e23dc21 // fmul v1.4s, v1.4s, v3.4s
-	FMOVQ 0(R12), F2
-	WORD $0x4ea03442 // cmgt v2.4s, v2.4s, v0.4s
-	FMOVQ 0(R12), F3
-	WORD $0x6ea3e424 // fcmgt v4.4s, v1.4s, v3.4s
-	WORD $0x6ea1e461 // fcmgt v1.4s, v3.4s, v1.4s
-	FMOVQ 16(R12), F3
-	WORD $0x6ea38405 // sub v5.4s, v0.4s, v3.4s
-	WORD $0x6ee11c05 // bif v5.16b, v0.16b, v1.16b
-	WORD $0x4ea38401 // add v1.4s, v0.4s, v3.4s
-	WORD $0x6ee41c01 // bif v1.16b, v0.16b, v4.16b
-	WORD $0x6ea21ca1 // bit v1.16b, v5.16b, v2.16b
-	WORD $0x4e20e402 // fcmeq v2.4s, v0.4s, v0.4s
-	WORD $0x6ea21c20 // bit v0.16b, v1.16b, v2.16b
-	WORD $0x4e20e401 // fcmeq v1.4s, v0.4s, v0.4s
-	WORD $0x6e205822 // mvn v2.16b, v1.16b
-	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
-	FMOVD F28, R15
-	CBNZ R15, rare2
+	FMOVQ 0(R5),F0
+	FMOVQ 0(R6),F1
+	fneg_4s(1,1)
+	fabs_4s(2,0)
+	fabs_4s(3,1)
+	fcmgt_4s(2,3,2)
+	VMOV V0.B16,V3.B16
+	bit_16b(3,1,2)
+	bit_16b(1,0,2)
+	fadd_4s(0,3,1)
+	fsub_4s(2,0,3)
+	fsub_4s(1,1,2)
+	FMOVQ 32(R12),F2
+	FMOVQ 48(R12),F4
+	bif_16b(3,4,2)
+	fmul_4s(1,1,3)
+	FMOVQ 0(R12),F2
+	cmgt_4s(2,2,0)
+	FMOVQ 0(R12),F3
+	fcmgt_4s(4,1,3)
+	fcmgt_4s(1,3,1)
+	FMOVQ 16(R12),F3
+	sub_4s(5,0,3)
+	bif_16b(5,0,1)
+	add_4s(1,0,3)
+	bif_16b(1,0,4)
+	bit_16b(1,5,2)
+	fcmeq_4s(2,0,0)
+	bit_16b(0,1,2)
+	fcmeq_4s(1,0,0)
+	mvn_16b(2,1)
+	umaxp_4s(28,2,2)
+	FMOVD F28,R15
+	CBNZ R15,rare2
 usual3:
-	FMOVQ F0, 0(R4)
-	ADD $16, R4, R4
-	ADD $16, R5, R5
-	ADD $16, R6, R6
-	SUB $4, R0, R0
-	CMP $1, R0
+	FMOVQ F0,0(R4)
+	ADD $16,R4,R4
+	ADD $16,R5,R5
+	ADD $16,R6,R6
+	SUB $4,R0,R0
+	CMP $1,R0
 	BLT finish
-	CMP $4, R0
+	CMP $4,R0
 	BLT tail
-	SUB $1, R1, R1
-	CMP $0, R1
+	SUB $1,R1,R1
+	CMP $0,R1
 	BGE single
 	B blocks
 finish:
-	CMP $0, R0
+	CMP $0,R0
 	BGE done
-	MOVD 0(R3), R4
-	ADD $4, R0, R2
+	MOVD 0(R3),R4
+	ADD $4,R0,R2
 copy4:
-	SUB $1, R2, R2
-	ADD R2<<2, R3, R13
-	FMOVS 16(R13), F0
-	ADD R2<<2, R4, R13
-	FMOVS F0, 0(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<2,R3,R13
+	FMOVS 16(R13),F0
+	ADD R2<<2,R4,R13
+	FMOVS F0,0(R13)
+	CMP $1,R2
 	BGE copy4
 done:
 	RET
 rare2:
-	MOVZ $4, R1
-	FMOVQ 80(R12), F2
-	WORD $0x6ee11c40 // bif v0.16b, v2.16b, v1.16b
+	MOVZ $4,R1
+	FMOVQ 80(R12),F2
+	bif_16b(0,2,1)
 	B usual3
 
-#define AT(offset, word) DATA SubRoundedF32ToPositiveInf<>+offset(SB)/8, $word
-AT(0,0x0); AT(8,0x0); AT(16,0x100000001); AT(24,0x100000001)
-AT(32,0x8000000080000000); AT(40,0x8000000080000000); AT(48,0x3f8000003f800000); AT(56,0x3f8000003f800000)
-AT(64,0x3f4000003f400000); AT(72,0x3f4000003f400000); AT(80,0x7fc000007fc00000); AT(88,0x7fc000007fc00000)
-#undef AT
-GLOBL SubRoundedF32ToPositiveInf<>(SB), RODATA|NOPTR, $96
+#define SYMBOL SubRoundedF32ToPositiveInf<>
+PAIRS(0,0x0,0x100000001)
+PAIRS(32,0x8000000080000000,0x3f8000003f800000)
+PAIRS(64,0x3f4000003f400000,0x7fc000007fc00000)
+GLOBL SYMBOL(SB),RODATA|NOPTR,$96
+#undef SYMBOL
 
-TEXT ·SubRoundedF64ToZeroNEON(SB), $80-32
-	MOVD dst+0(FP), R4
-	MOVD x+8(FP), R5
-	MOVD y+16(FP), R6
-	MOVD count+24(FP), R0
-	ADD $16, RSP, R3
-	MOVD $SubRoundedF64ToZero<>(SB), R12
+TEXT ·SubRoundedF64ToZeroNEON(SB),$80-32
+	MOVD dst+0(FP),R4
+	MOVD x+8(FP),R5
+	MOVD y+16(FP),R6
+	MOVD count+24(FP),R0
+	ADD $16,RSP,R3
+	MOVD $SubRoundedF64ToZero<>(SB),R12
 blocks:
-	CMP $8, R0
+	CMP $8,R0
 	BLT singles
-	FMOVQ 0(R12), F27
-	FMOVQ 16(R12), F26
-	FMOVQ 32(R12), F25
-	FMOVQ 48(R12), F24
+	FMOVQ 0(R12),F27
+	FMOVQ 16(R12),F26
+	FMOVQ 32(R12),F25
+	FMOVQ 48(R12),F24
 block:
-	FMOVQ 0(R5), F0
-	FMOVQ 16(R5), F1
-	FMOVQ 32(R5), F2
-	FMOVQ 48(R5), F3
-	FMOVQ 0(R6), F4
-	FMOVQ 16(R6), F5
-	FMOVQ 32(R6), F6
-	FMOVQ 48(R6), F7
-	WORD $0x6ee0f884 // fneg v4.2d, v4.2d
-	WORD $0x6ee0f8a5 // fneg v5.2d, v5.2d
-	WORD $0x6ee0f8c6 // fneg v6.2d, v6.2d
-	WORD $0x6ee0f8e7 // fneg v7.2d, v7.2d
-	WORD $0x4ee0f808 // fabs v8.2d, v0.2d
-	WORD $0x4ee0f829 // fabs v9.2d, v1.2d
-	WORD $0x4ee0f84a // fabs v10.2d, v2.2d
-	WORD $0x4ee0f86b // fabs v11.2d, v3.2d
-	WORD $0x4ee0f88c // fabs v12.2d, v4.2d
-	WORD $0x4ee0f8ad // fabs v13.2d, v5.2d
-	WORD $0x4ee0f8ce // fabs v14.2d, v6.2d
-	WORD $0x4ee0f8ef // fabs v15.2d, v7.2d
-	WORD $0x6ee8e588 // fcmgt v8.2d, v12.2d, v8.2d
-	WORD $0x6ee9e5a9 // fcmgt v9.2d, v13.2d, v9.2d
-	WORD $0x6eeae5ca // fcmgt v10.2d, v14.2d, v10.2d
-	WORD $0x6eebe5eb // fcmgt v11.2d, v15.2d, v11.2d
-	VMOV V0.B16, V12.B16
-	WORD $0x6ea81c8c // bit v12.16b, v4.16b, v8.16b
-	VMOV V1.B16, V13.B16
-	WORD $0x6ea91cad // bit v13.16b, v5.16b, v9.16b
-	VMOV V2.B16, V14.B16
-	WORD $0x6eaa1cce // bit v14.16b, v6.16b, v10.16b
-	VMOV V3.B16, V15.B16
-	WORD $0x6eab1cef // bit v15.16b, v7.16b, v11.16b
-	WORD $0x6ea81c04 // bit v4.16b, v0.16b, v8.16b
-	WORD $0x6ea91c25 // bit v5.16b, v1.16b, v9.16b
-	WORD $0x6eaa1c46 // bit v6.16b, v2.16b, v10.16b
-	WORD $0x6eab1c67 // bit v7.16b, v3.16b, v11.16b
-	WORD $0x4e64d580 // fadd v0.2d, v12.2d, v4.2d
-	WORD $0x4e65d5a1 // fadd v1.2d, v13.2d, v5.2d
-	WORD $0x4e66d5c2 // fadd v2.2d, v14.2d, v6.2d
-	WORD $0x4e67d5e3 // fadd v3.2d, v15.2d, v7.2d
-	WORD $0x4eecd408 // fsub v8.2d, v0.2d, v12.2d
-	WORD $0x4eedd429 // fsub v9.2d, v1.2d, v13.2d
-	WORD $0x4eeed44a // fsub v10.2d, v2.2d, v14.2d
-	WORD $0x4eefd46b // fsub v11.2d, v3.2d, v15.2d
-	WORD $0x4ee8d484 // fsub v4.2d, v4.2d, v8.2d
-	WORD $0x4ee9d4a5 // fsub v5.2d, v5.2d, v9.2d
-	WORD $0x4eead4c6 // fsub v6.2d, v6.2d, v10.2d
-	WORD $0x4eebd4e7 // fsub v7.2d, v7.2d, v11.2d
-	WORD $0x6efb1f4c // bif v12.16b, v26.16b, v27.16b
-	WORD $0x6efb1f4d // bif v13.16b, v26.16b, v27.16b
-	WORD $0x6efb1f4e // bif v14.16b, v26.16b, v27.16b
-	WORD $0x6efb1f4f // bif v15.16b, v26.16b, v27.16b
-	WORD $0x6e6cdc84 // fmul v4.2d, v4.2d, v12.2d
-	WORD $0x6e6ddca5 // fmul v5.2d, v5.2d, v13.2d
-	WORD $0x6e6edcc6 // fmul v6.2d, v6.2d, v14.2d
-	WORD $0x6e6fdce7 // fmul v7.2d, v7.2d, v15.2d
-	WORD $0x6ee4e724 // fcmgt v4.2d, v25.2d, v4.2d
-	WORD $0x6ee5e725 // fcmgt v5.2d, v25.2d, v5.2d
-	WORD $0x6ee6e726 // fcmgt v6.2d, v25.2d, v6.2d
-	WORD $0x6ee7e727 // fcmgt v7.2d, v25.2d, v7.2d
-	WORD $0x6ef88408 // sub v8.2d, v0.2d, v24.2d
-	WORD $0x6ef88429 // sub v9.2d, v1.2d, v24.2d
-	WORD $0x6ef8844a // sub v10.2d, v2.2d, v24.2d
-	WORD $0x6ef8846b // sub v11.2d, v3.2d, v24.2d
-	WORD $0x6ee41c08 // bif v8.16b, v0.16b, v4.16b
-	WORD $0x6ee51c29 // bif v9.16b, v1.16b, v5.16b
-	WORD $0x6ee61c4a // bif v10.16b, v2.16b, v6.16b
-	WORD $0x6ee71c6b // bif v11.16b, v3.16b, v7.16b
-	WORD $0x4e60e404 // fcmeq v4.2d, v0.2d, v0.2d
-	WORD $0x4e61e425 // fcmeq v5.2d, v1.2d, v1.2d
-	WORD $0x4e62e446 // fcmeq v6.2d, v2.2d, v2.2d
-	WORD $0x4e63e467 // fcmeq v7.2d, v3.2d, v3.2d
-	WORD $0x6ea41d00 // bit v0.16b, v8.16b, v4.16b
-	WORD $0x6ea51d21 // bit v1.16b, v9.16b, v5.16b
-	WORD $0x6ea61d42 // bit v2.16b, v10.16b, v6.16b
-	WORD $0x6ea71d63 // bit v3.16b, v11.16b, v7.16b
-	WORD $0x4e60e404 // fcmeq v4.2d, v0.2d, v0.2d
-	WORD $0x4e61e425 // fcmeq v5.2d, v1.2d, v1.2d
-	WORD $0x4e251c84 // and v4.16b, v4.16b, v5.16b
-	WORD $0x6e205884 // mvn v4.16b, v4.16b
-	WORD $0x4e62e445 // fcmeq v5.2d, v2.2d, v2.2d
-	WORD $0x4e63e466 // fcmeq v6.2d, v3.2d, v3.2d
-	WORD $0x4e261ca5 // and v5.16b, v5.16b, v6.16b
-	WORD $0x6e2058a5 // mvn v5.16b, v5.16b
-	WORD $0x4ea51c84 // orr v4.16b, v4.16b, v5.16b
-	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
-	FMOVD F28, R15
-	CBNZ R15, leave
-	FMOVQ F0, 0(R4)
-	FMOVQ F1, 16(R4)
-	FMOVQ F2, 32(R4)
-	FMOVQ F3, 48(R4)
+	FMOVQ 0(R5),F0
+	FMOVQ 16(R5),F1
+	FMOVQ 32(R5),F2
+	FMOVQ 48(R5),F3
+	FMOVQ 0(R6),F4
+	FMOVQ 16(R6),F5
+	FMOVQ 32(R6),F6
+	FMOVQ 48(R6),F7
+	fneg_2d(4,4)
+	fneg_2d(5,5)
+	fneg_2d(6,6)
+	fneg_2d(7,7)
+	fabs_2d(8,0)
+	fabs_2d(9,1)
+	fabs_2d(10,2)
+	fabs_2d(11,3)
+	fabs_2d(12,4)
+	fabs_2d(13,5)
+	fabs_2d(14,6)
+	fabs_2d(15,7)
+	fcmgt_2d(8,12,8)
+	fcmgt_2d(9,13,9)
+	fcmgt_2d(10,14,10)
+	fcmgt_2d(11,15,11)
+	VMOV V0.B16,V12.B16
+	bit_16b(12,4,8)
+	VMOV V1.B16,V13.B16
+	bit_16b(13,5,9)
+	VMOV V2.B16,V14.B16
+	bit_16b(14,6,10)
+	VMOV V3.B16,V15.B16
+	bit_16b(15,7,11)
+	bit_16b(4,0,8)
+	bit_16b(5,1,9)
+	bit_16b(6,2,10)
+	bit_16b(7,3,11)
+	fadd_2d(0,12,4)
+	fadd_2d(1,13,5)
+	fadd_2d(2,14,6)
+	fadd_2d(3,15,7)
+	fsub_2d(8,0,12)
+	fsub_2d(9,1,13)
+	fsub_2d(10,2,14)
+	fsub_2d(11,3,15)
+	fsub_2d(4,4,8)
+	fsub_2d(5,5,9)
+	fsub_2d(6,6,10)
+	fsub_2d(7,7,11)
+	bif_16b(12,26,27)
+	bif_16b(13,26,27)
+	bif_16b(14,26,27)
+	bif_16b(15,26,27)
+	fmul_2d(4,4,12)
+	fmul_2d(5,5,13)
+	fmul_2d(6,6,14)
+	fmul_2d(7,7,15)
+	fcmgt_2d(4,25,4)
+	fcmgt_2d(5,25,5)
+	fcmgt_2d(6,25,6)
+	fcmgt_2d(7,25,7)
+	sub_2d(8,0,24)
+	sub_2d(9,1,24)
+	sub_2d(10,2,24)
+	sub_2d(11,3,24)
+	bif_16b(8,0,4)
+	bif_16b(9,1,5)
+	bif_16b(10,2,6)
+	bif_16b(11,3,7)
+	fcmeq_2d(4,0,0)
+	fcmeq_2d(5,1,1)
+	fcmeq_2d(6,2,2)
+	fcmeq_2d(7,3,3)
+	bit_16b(0,8,4)
+	bit_16b(1,9,5)
+	bit_16b(2,10,6)
+	bit_16b(3,11,7)
+	fcmeq_2d(4,0,0)
+	fcmeq_2d(5,1,1)
+	and_16b(4,4,5)
+	mvn_16b(4,4)
+	fcmeq_2d(5,2,2)
+	fcmeq_2d(6,3,3)
+	and_16b(5,5,6)
+	mvn_16b(5,5)
+	orr_16b(4,4,5)
+	umaxp_4s(28,4,4)
+	FMOVD F28,R15
+	CBNZ R15,leave
+	FMOVQ F0,0(R4)
+	FMOVQ F1,16(R4)
+	FMOVQ F2,32(R4)
+	FMOVQ F3,48(R4)
 next:
-	ADD $64, R4, R4
-	ADD $64, R5, R5
-	ADD $64, R6, R6
-	SUB $8, R0, R0
-	CMP $8, R0
+	ADD $64,R4,R4
+	ADD $64,R5,R5
+	ADD $64,R6,R6
+	SUB $8,R0,R0
+	CMP $8,R0
 	BGE block
 leave:
 singles:
-	CMP $1, R0
+	CMP $1,R0
 	BLT done
-	MOVZ $4, R1
-	CMP $2, R0
+	MOVZ $4,R1
+	CMP $2,R0
 	BGE single
 tail:
-	MOVD R4, 0(R3)
-	FMOVQ 64(R12), F0
-	FMOVQ F0, 32(R3)
-	FMOVQ 64(R12), F0
-	FMOVQ F0, 48(R3)
-	ADD $0, R0, R2
+	MOVD R4,0(R3)
+	FMOVQ 64(R12),F0
+	FMOVQ F0,32(R3)
+	FMOVQ 64(R12),F0
+	FMOVQ F0,48(R3)
+	ADD $0,R0,R2
 copy1:
-	SUB $1, R2, R2
-	ADD R2<<3, R5, R13
-	FMOVD 0(R13), F0
-	ADD R2<<3, R3, R13
-	FMOVD F0, 32(R13)
-	ADD R2<<3, R6, R13
-	FMOVD 0(R13), F0
-	ADD R2<<3, R3, R13
-	FMOVD F0, 48(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<3,R5,R13
+	FMOVD 0(R13),F0
+	ADD R2<<3,R3,R13
+	FMOVD F0,32(R13)
+	ADD R2<<3,R6,R13
+	FMOVD 0(R13),F0
+	ADD R2<<3,R3,R13
+	FMOVD F0,48(R13)
+	CMP $1,R2
 	BGE copy1
-	ADD $16, R3, R4
-	ADD $32, R3, R5
-	ADD $48, R3, R6
+	ADD $16,R3,R4
+	ADD $32,R3,R5
+	ADD $48,R3,R6
 single:
-	FMOVQ 0(R5), F0
-	FMOVQ 0(R6), F1
-	WORD $0x6ee0f821 // fneg v1.2d, v1.2d
-	WORD $0x4ee0f802 // fabs v2.2d, v0.2d
-	WORD $0x4ee0f823 // fabs v3.2d, v1.2d
-	WORD $0x6ee2e462 // fcmgt v2.2d, v3.2d, v2.2d
-	VMOV V0.B16, V3.B16
-	WORD $0x6ea21c23 // bit v3.16b, v1.16b, v2.16b
-	WORD $0x6ea21c01 // bit v1.16b, v0.16b, v2.16b
-	WORD $0x4e61d460 // fadd v0.2d, v3.2d, v1.2d
-	WORD $0x4ee3d402 // fsub v2.2d, v0.2d, v3.2d
-	WORD $0x4ee2d421 // fsub v1.2d, v1.2d, v2.2d
-	FMOVQ 0(R12), F2
-	FMOVQ 16(R12), F4
-	WORD $0x6ee21c83 // bif v3.16b, v4.16b, v2.16b
-	WORD $0x6e63dc21 // fmul v1.2d, v1.2d, v3.2d
-	FMOVQ 32(R12), F2
-	WORD $0x6ee1e441 // fcmgt v1.2d, v2.2d, v1.2d
-	FMOVQ 48(R12), F2
-	WORD $0x6ee28402 // sub v2.2d, v0.2d, v2.2d
-	WORD $0x6ee11c02 // bif v2.16b, v0.16b, v1.16b
-	WORD $0x4e60e401 // fcmeq v1.2d, v0.2d, v0.2d
-	WORD $0x6ea11c40 // bit v0.16b, v2.16b, v1.16b
-	WORD $0x4e60e401 // fcmeq v1.2d, v0.2d, v0.2d
-	WORD $0x6e205822 // mvn v2.16b, v1.16b
-	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
-	FMOVD F28, R15
-	CBNZ R15, rare2
+	FMOVQ 0(R5),F0
+	FMOVQ 0(R6),F1
+	fneg_2d(1,1)
+	fabs_2d(2,0)
+	fabs_2d(3,1)
+	fcmgt_2d(2,3,2)
+	VMOV V0.B16,V3.B16
+	bit_16b(3,1,2)
+	bit_16b(1,0,2)
+	fadd_2d(0,3,1)
+	fsub_2d(2,0,3)
+	fsub_2d(1,1,2)
+	FMOVQ 0(R12),F2
+	FMOVQ 16(R12),F4
+	bif_16b(3,4,2)
+	fmul_2d(1,1,3)
+	FMOVQ 32(R12),F2
+	fcmgt_2d(1,2,1)
+	FMOVQ 48(R12),F2
+	sub_2d(2,0,2)
+	bif_16b(2,0,1)
+	fcmeq_2d(1,0,0)
+	bit_16b(0,2,1)
+	fcmeq_2d(1,0,0)
+	mvn_16b(2,1)
+	umaxp_4s(28,2,2)
+	FMOVD F28,R15
+	CBNZ R15,rare2
 usual3:
-	FMOVQ F0, 0(R4)
-	ADD $16, R4, R4
-	ADD $16, R5, R5
-	ADD $16, R6, R6
-	SUB $2, R0, R0
-	CMP $1, R0
+	FMOVQ F0,0(R4)
+	ADD $16,R4,R4
+	ADD $16,R5,R5
+	ADD $16,R6,R6
+	SUB $2,R0,R0
+	CMP $1,R0
 	BLT finish
-	CMP $2, R0
+	CMP $2,R0
 	BLT tail
-	SUB $1, R1, R1
-	CMP $0, R1
+	SUB $1,R1,R1
+	CMP $0,R1
 	BGE single
 	B blocks
 finish:
-	CMP $0, R0
+	CMP $0,R0
 	BGE done
-	MOVD 0(R3), R4
-	ADD $2, R0, R2
+	MOVD 0(R3),R4
+	ADD $2,R0,R2
 copy4:
-	SUB $1, R2, R2
-	ADD R2<<3, R3, R13
-	FMOVD 16(R13), F0
-	ADD R2<<3, R4, R13
-	FMOVD F0, 0(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<3,R3,R13
+	FMOVD 16(R13),F0
+	ADD R2<<3,R4,R13
+	FMOVD F0,0(R13)
+	CMP $1,R2
 	BGE copy4
 done:
 	RET
 rare2:
-	MOVZ $4, R1
-	FMOVQ 80(R12), F2
-	WORD $0x6ee11c40 // bif v0.16b, v2.16b, v1.16b
+	MOVZ $4,R1
+	FMOVQ 80(R12),F2
+	bif_16b(0,2,1)
 	B usual3
 
-#define AT(offset, word) DATA SubRoundedF64ToZero<>+offset(SB)/8, $word
-AT(0,0x8000000000000000); AT(8,0x8000000000000000); AT(16,0x3ff0000000000000); AT(24,0x3ff0000000000000)
-AT(32,0x0); AT(40,0x0); AT(48,0x1); AT(56,0x1)
-AT(64,0x3fe8000000000000); AT(72,0x3fe8000000000000); AT(80,0x7ff8000000000000); AT(88,0x7ff8000000000000)
-#undef AT
-GLOBL SubRoundedF64ToZero<>(SB), RODATA|NOPTR, $96
+#define SYMBOL SubRoundedF64ToZero<>
+PAIRS(0,0x8000000000000000,0x3ff0000000000000)
+PAIRS(32,0x0,0x1)
+PAIRS(64,0x3fe8000000000000,0x7ff8000000000000)
+GLOBL SYMBOL(SB),RODATA|NOPTR,$96
+#undef SYMBOL
 
-TEXT ·SubRoundedF64ToNegativeInfNEON(SB), $80-32
-	MOVD dst+0(FP), R4
-	MOVD x+8(FP), R5
-	MOVD y+16(FP), R6
-	MOVD count+24(FP), R0
-	ADD $16, RSP, R3
-	MOVD $SubRoundedF64ToNegativeInf<>(SB), R12
+TEXT ·SubRoundedF64ToNegativeInfNEON(SB),$80-32
+	MOVD dst+0(FP),R4
+	MOVD x+8(FP),R5
+	MOVD y+16(FP),R6
+	MOVD count+24(FP),R0
+	ADD $16,RSP,R3
+	MOVD $SubRoundedF64ToNegativeInf<>(SB),R12
 blocks:
-	CMP $8, R0
+	CMP $8,R0
 	BLT singles
-	FMOVQ 0(R12), F27
-	FMOVQ 16(R12), F26
-	FMOVQ 32(R12), F25
-	FMOVQ 48(R12), F24
-	FMOVQ 0(R12), F23
+	FMOVQ 0(R12),F27
+	FMOVQ 16(R12),F26
+	FMOVQ 32(R12),F25
+	FMOVQ 48(R12),F24
+	FMOVQ 0(R12),F23
 block:
-	FMOVQ 0(R5), F0
-	FMOVQ 16(R5), F1
-	FMOVQ 32(R5), F2
-	FMOVQ 48(R5), F3
-	FMOVQ 0(R6), F4
-	FMOVQ 16(R6), F5
-	FMOVQ 32(R6), F6
-	FMOVQ 48(R6), F7
-	WORD $0x6ee0f800 // fneg v0.2d, v0.2d
-	WORD $0x6ee0f821 // fneg v1.2d, v1.2d
-	WORD $0x6ee0f842 // fneg v2.2d, v2.2d
-	WORD $0x6ee0f863 // fneg v3.2d, v3.2d
-	WORD $0x4ee0f808 // fabs v8.2d, v0.2d
-	WORD $0x4ee0f829 // fabs v9.2d, v1.2d
-	WORD $0x4ee0f84a // fabs v10.2d, v2.2d
-	WORD $0x4ee0f86b // fabs v11.2d, v3.2d
-	WORD $0x4ee0f88c // fabs v12.2d, v4.2d
-	WORD $0x4ee0f8ad // fabs v13.2d, v5.2d
-	WORD $0x4ee0f8ce // fabs v14.2d, v6.2d
-	WORD $0x4ee0f8ef // fabs v15.2d, v7.2d
-	WORD $0x6ee8e588 // fcmgt v8.2d, v12.2d, v8.2d
-	WORD $0x6ee9e5a9 // fcmgt v9.2d, v13.2d, v9.2d
-	WORD $0x6eeae5ca // fcmgt v10.2d, v14.2d, v10.2d
-	WORD $0x6eebe5eb // fcmgt v11.2d, v15.2d, v11.2d
-	VMOV V0.B16, V12.B16
-	WORD $0x6ea81c8c // bit v12.16b, v4.16b, v8.16b
-	VMOV V1.B16, V13.B16
-	WORD $0x6ea91cad // bit v13.16b, v5.16b, v9.16b
-	VMOV V2.B16, V14.B16
-	WORD $0x6eaa1cce // bit v14.16b, v6.16b, v10.16b
-	VMOV V3.B16, V15.B16
-	WORD $0x6eab1cef // bit v15.16b, v7.16b, v11.16b
-	WORD $0x6ea81c04 // bit v4.16b, v0.16b, v8.16b
-	WORD $0x6ea91c25 // bit v5.16b, v1.16b, v9.16b
-	WORD $0x6eaa1c46 // bit v6.16b, v2.16b, v10.16b
-	WORD $0x6eab1c67 // bit v7.16b, v3.16b, v11.16b
-	WORD $0x4e64d580 // fadd v0.2d, v12.2d, v4.2d
-	WORD $0x4e65d5a1 // fadd v1.2d, v13.2d, v5.2d
-	WORD $0x4e66d5c2 // fadd v2.2d, v14.2d, v6.2d
-	WORD $0x4e67d5e3 // fadd v3.2d, v15.2d, v7.2d
-	WORD $0x4eecd408 // fsub v8.2d, v0.2d, v12.2d
-	WORD $0x4eedd429 // fsub v9.2d, v1.2d, v13.2d
-	WORD $0x4eeed44a // fsub v10.2d, v2.2d, v14.2d
-	WORD $0x4eefd46b // fsub v11.2d, v3.2d, v15.2d
-	WORD $0x4ee8d484 // fsub v4.2d, v4.2d, v8.2d
-	WORD $0x4ee9d4a5 // fsub v5.2d, v5.2d, v9.2d
-	WORD $0x4eead4c6 // fsub v6.2d, v6.2d, v10.2d
-	WORD $0x4eebd4e7 // fsub v7.2d, v7.2d, v11.2d
-	WORD $0x6ef91f0c // bif v12.16b, v24.16b, v25.16b
-	WORD $0x6ef91f0d // bif v13.16b, v24.16b, v25.16b
-	WORD $0x6ef91f0e // bif v14.16b, v24.16b, v25.16b
-	WORD $0x6ef91f0f // bif v15.16b, v24.16b, v25.16b
-	WORD $0x6e6cdc84 // fmul v4.2d, v4.2d, v12.2d
-	WORD $0x6e6ddca5 // fmul v5.2d, v5.2d, v13.2d
-	WORD $0x6e6edcc6 // fmul v6.2d, v6.2d, v14.2d
-	WORD $0x6e6fdce7 // fmul v7.2d, v7.2d, v15.2d
-	WORD $0x4ee036e8 // cmgt v8.2d, v23.2d, v0.2d
-	WORD $0x4ee136e9 // cmgt v9.2d, v23.2d, v1.2d
-	WORD $0x4ee236ea // cmgt v10.2d, v23.2d, v2.2d
-	WORD $0x4ee336eb // cmgt v11.2d, v23.2d, v3.2d
-	WORD $0x6efbe48c // fcmgt v12.2d, v4.2d, v27.2d
-	WORD $0x6efbe4ad // fcmgt v13.2d, v5.2d, v27.2d
-	WORD $0x6efbe4ce // fcmgt v14.2d, v6.2d, v27.2d
-	WORD $0x6efbe4ef // fcmgt v15.2d, v7.2d, v27.2d
-	WORD $0x6ee4e764 // fcmgt v4.2d, v27.2d, v4.2d
-	WORD $0x6ee5e765 // fcmgt v5.2d, v27.2d, v5.2d
-	WORD $0x6ee6e766 // fcmgt v6.2d, v27.2d, v6.2d
-	WORD $0x6ee7e767 // fcmgt v7.2d, v27.2d, v7.2d
-	WORD $0x6efa8410 // sub v16.2d, v0.2d, v26.2d
-	WORD $0x6efa8431 // sub v17.2d, v1.2d, v26.2d
-	WORD $0x6efa8452 // sub v18.2d, v2.2d, v26.2d
-	WORD $0x6efa8473 // sub v19.2d, v3.2d, v26.2d
-	WORD $0x6ee41c10 // bif v16.16b, v0.16b, v4.16b
-	WORD $0x6ee51c31 // bif v17.16b, v1.16b, v5.16b
-	WORD $0x6ee61c52 // bif v18.16b, v2.16b, v6.16b
-	WORD $0x6ee71c73 // bif v19.16b, v3.16b, v7.16b
-	WORD $0x4efa8404 // add v4.2d, v0.2d, v26.2d
-	WORD $0x4efa8425 // add v5.2d, v1.2d, v26.2d
-	WORD $0x4efa8446 // add v6.2d, v2.2d, v26.2d
-	WORD $0x4efa8467 // add v7.2d, v3.2d, v26.2d
-	WORD $0x6eec1c04 // bif v4.16b, v0.16b, v12.16b
-	WORD $0x6eed1c25 // bif v5.16b, v1.16b, v13.16b
-	WORD $0x6eee1c46 // bif v6.16b, v2.16b, v14.16b
-	WORD $0x6eef1c67 // bif v7.16b, v3.16b, v15.16b
-	WORD $0x6ea81e04 // bit v4.16b, v16.16b, v8.16b
-	WORD $0x6ea91e25 // bit v5.16b, v17.16b, v9.16b
-	WORD $0x6eaa1e46 // bit v6.16b, v18.16b, v10.16b
-	WORD $0x6eab1e67 // bit v7.16b, v19.16b, v11.16b
-	WORD $0x4e60e408 // fcmeq v8.2d, v0.2d, v0.2d
-	WORD $0x4e61e429 // fcmeq v9.2d, v1.2d, v1.2d
-	WORD $0x4e62e44a // fcmeq v10.2d, v2.2d, v2.2d
-	WORD $0x4e63e46b // fcmeq v11.2d, v3.2d, v3.2d
-	WORD $0x6ea81c80 // bit v0.16b, v4.16b, v8.16b
-	WORD $0x6ea91ca1 // bit v1.16b, v5.16b, v9.16b
-	WORD $0x6eaa1cc2 // bit v2.16b, v6.16b, v10.16b
-	WORD $0x6eab1ce3 // bit v3.16b, v7.16b, v11.16b
-	WORD $0x6ee0f800 // fneg v0.2d, v0.2d
-	WORD $0x6ee0f821 // fneg v1.2d, v1.2d
-	WORD $0x6ee0f842 // fneg v2.2d, v2.2d
-	WORD $0x6ee0f863 // fneg v3.2d, v3.2d
-	WORD $0x4e60e404 // fcmeq v4.2d, v0.2d, v0.2d
-	WORD $0x4e61e425 // fcmeq v5.2d, v1.2d, v1.2d
-	WORD $0x4e251c84 // and v4.16b, v4.16b, v5.16b
-	WORD $0x6e205884 // mvn v4.16b, v4.16b
-	WORD $0x4e62e445 // fcmeq v5.2d, v2.2d, v2.2d
-	WORD $0x4e63e466 // fcmeq v6.2d, v3.2d, v3.2d
-	WORD $0x4e261ca5 // and v5.16b, v5.16b, v6.16b
-	WORD $0x6e2058a5 // mvn v5.16b, v5.16b
-	WORD $0x4ea51c84 // orr v4.16b, v4.16b, v5.16b
-	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
-	FMOVD F28, R15
-	CBNZ R15, leave
-	FMOVQ F0, 0(R4)
-	FMOVQ F1, 16(R4)
-	FMOVQ F2, 32(R4)
-	FMOVQ F3, 48(R4)
+	FMOVQ 0(R5),F0
+	FMOVQ 16(R5),F1
+	FMOVQ 32(R5),F2
+	FMOVQ 48(R5),F3
+	FMOVQ 0(R6),F4
+	FMOVQ 16(R6),F5
+	FMOVQ 32(R6),F6
+	FMOVQ 48(R6),F7
+	fneg_2d(0,0)
+	fneg_2d(1,1)
+	fneg_2d(2,2)
+	fneg_2d(3,3)
+	fabs_2d(8,0)
+	fabs_2d(9,1)
+	fabs_2d(10,2)
+	fabs_2d(11,3)
+	fabs_2d(12,4)
+	fabs_2d(13,5)
+	fabs_2d(14,6)
+	fabs_2d(15,7)
+	fcmgt_2d(8,12,8)
+	fcmgt_2d(9,13,9)
+	fcmgt_2d(10,14,10)
+	fcmgt_2d(11,15,11)
+	VMOV V0.B16,V12.B16
+	bit_16b(12,4,8)
+	VMOV V1.B16,V13.B16
+	bit_16b(13,5,9)
+	VMOV V2.B16,V14.B16
+	bit_16b(14,6,10)
+	VMOV V3.B16,V15.B16
+	bit_16b(15,7,11)
+	bit_16b(4,0,8)
+	bit_16b(5,1,9)
+	bit_16b(6,2,10)
+	bit_16b(7,3,11)
+	fadd_2d(0,12,4)
+	fadd_2d(1,13,5)
+	fadd_2d(2,14,6)
+	fadd_2d(3,15,7)
+	fsub_2d(8,0,12)
+	fsub_2d(9,1,13)
+	fsub_2d(10,2,14)
+	fsub_2d(11,3,15)
+	fsub_2d(4,4,8)
+	fsub_2d(5,5,9)
+	fsub_2d(6,6,10)
+	fsub_2d(7,7,11)
+	bif_16b(12,24,25)
+	bif_16b(13,24,25)
+	bif_16b(14,24,25)
+	bif_16b(15,24,25)
+	fmul_2d(4,4,12)
+	fmul_2d(5,5,13)
+	fmul_2d(6,6,14)
+	fmul_2d(7,7,15)
+	cmgt_2d(8,23,0)
+	cmgt_2d(9,23,1)
+	cmgt_2d(10,23,2)
+	cmgt_2d(11,23,3)
+	fcmgt_2d(12,4,27)
+	fcmgt_2d(13,5,27)
+	fcmgt_2d(14,6,27)
+	fcmgt_2d(15,7,27)
+	fcmgt_2d(4,27,4)
+	fcmgt_2d(5,27,5)
+	fcmgt_2d(6,27,6)
+	fcmgt_2d(7,27,7)
+	sub_2d(16,0,26)
+	sub_2d(17,1,26)
+	sub_2d(18,2,26)
+	sub_2d(19,3,26)
+	bif_16b(16,0,4)
+	bif_16b(17,1,5)
+	bif_16b(18,2,6)
+	bif_16b(19,3,7)
+	add_2d(4,0,26)
+	add_2d(5,1,26)
+	add_2d(6,2,26)
+	add_2d(7,3,26)
+	bif_16b(4,0,12)
+	bif_16b(5,1,13)
+	bif_16b(6,2,14)
+	bif_16b(7,3,15)
+	bit_16b(4,16,8)
+	bit_16b(5,17,9)
+	bit_16b(6,18,10)
+	bit_16b(7,19,11)
+	fcmeq_2d(8,0,0)
+	fcmeq_2d(9,1,1)
+	fcmeq_2d(10,2,2)
+	fcmeq_2d(11,3,3)
+	bit_16b(0,4,8)
+	bit_16b(1,5,9)
+	bit_16b(2,6,10)
+	bit_16b(3,7,11)
+	fneg_2d(0,0)
+	fneg_2d(1,1)
+	fneg_2d(2,2)
+	fneg_2d(3,3)
+	fcmeq_2d(4,0,0)
+	fcmeq_2d(5,1,1)
+	and_16b(4,4,5)
+	mvn_16b(4,4)
+	fcmeq_2d(5,2,2)
+	fcmeq_2d(6,3,3)
+	and_16b(5,5,6)
+	mvn_16b(5,5)
+	orr_16b(4,4,5)
+	umaxp_4s(28,4,4)
+	FMOVD F28,R15
+	CBNZ R15,leave
+	FMOVQ F0,0(R4)
+	FMOVQ F1,16(R4)
+	FMOVQ F2,32(R4)
+	FMOVQ F3,48(R4)
 next:
-	ADD $64, R4, R4
-	ADD $64, R5, R5
-	ADD $64, R6, R6
-	SUB $8, R0, R0
-	CMP $8, R0
+	ADD $64,R4,R4
+	ADD $64,R5,R5
+	ADD $64,R6,R6
+	SUB $8,R0,R0
+	CMP $8,R0
 	BGE block
 leave:
 singles:
-	CMP $1, R0
+	CMP $1,R0
 	BLT done
-	MOVZ $4, R1
-	CMP $2, R0
+	MOVZ $4,R1
+	CMP $2,R0
 	BGE single
 tail:
-	MOVD R4, 0(R3)
-	FMOVQ 64(R12), F0
-	FMOVQ F0, 32(R3)
-	FMOVQ 64(R12), F0
-	FMOVQ F0, 48(R3)
-	ADD $0, R0, R2
+	MOVD R4,0(R3)
+	FMOVQ 64(R12),F0
+	FMOVQ F0,32(R3)
+	FMOVQ 64(R12),F0
+	FMOVQ F0,48(R3)
+	ADD $0,R0,R2
 copy1:
-	SUB $1, R2, R2
-	ADD R2<<3, R5, R13
-	FMOVD 0(R13), F0
-	ADD R2<<3, R3, R13
-	FMOVD F0, 32(R13)
-	ADD R2<<3, R6, R13
-	FMOVD 0(R13), F0
-	ADD R2<<3, R3, R13
-	FMOVD F0, 48(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<3,R5,R13
+	FMOVD 0(R13),F0
+	ADD R2<<3,R3,R13
+	FMOVD F0,32(R13)
+	ADD R2<<3,R6,R13
+	FMOVD 0(R13),F0
+	ADD R2<<3,R3,R13
+	FMOVD F0,48(R13)
+	CMP $1,R2
 	BGE copy1
-	ADD $16, R3, R4
-	ADD $32, R3, R5
-	ADD $48, R3, R6
+	ADD $16,R3,R4
+	ADD $32,R3,R5
+	ADD $48,R3,R6
 single:
-	FMOVQ 0(R5), F0
-	FMOVQ 0(R6), F1
-	WORD $0x6ee0f800 // fneg v0.2d, v0.2d
-	WORD $0x4ee0f802 // fabs v2.2d, v0.2d
-	WORD $0x4ee0f823 // fabs v3.2d, v1.2d
-	WORD $0x6ee2e462 // fcmgt v2.2d, v3.2d, v2.2d
-	VMOV V0.B16, V3.B16
-	WORD $0x6ea21c23 // bit v3.16b, v1.16b, v2.16b
-	WORD $0x6ea21c01 // bit v1.16b, v0.16b, v2.16b
-	WORD $0x4e61d460 // fadd v0.2d, v3.2d, v1.2d
-	WORD $0x4ee3d402 // fsub v2.2d, v0.2d, v3.2d
-	WORD $0x4ee2d421 // fsub v1.2d, v1.2d, v2.2d
-	FMOVQ 32(R12), F2
-	FMOVQ 48(R12), F4
-	WORD $0x6ee21c83 // bif v3.16b, v4.16b, v2.16b
-	WORD $0x6e63dc21 // fmul v1.2d, v1.2d, v3.2d
-	FMOVQ 0(R12), F2
-	WORD $0x4ee03442 // cmgt v2.2d, v2.2d, v0.2d
-	FMOVQ 0(R12), F3
-	WORD $0x6ee3e424 // fcmgt v4.2d, v1.2d, v3.2d
-	WORD $0x6ee1e461 // fcmgt v1.2d, v3.2d, v1.2d
-	FMOVQ 16(R12), F3
-	WORD $0x6ee38405 // sub v5.2d, v0.2d, v3.2d
-	WORD $0x6ee11c05 // bif v5.16b, v0.16b, v1.16b
-	WORD $0x4ee38401 // add v1.2d, v0.2d, v3.2d
-	WORD $0x6ee41c01 // bif v1.16b, v0.16b, v4.16b
-	WORD $0x6ea21ca1 // bit v1.16b, v5.16b, v2.16b
-	WORD $0x4e60e402 // fcmeq v2.2d, v0.2d, v0.2d
-	WORD $0x6ea21c20 // bit v0.16b, v1.16b, v2.16b
-	WORD $0x6ee0f800 // fneg v0.2d, v0.2d
-	WORD $0x4e60e401 // fcmeq v1.2d, v0.2d, v0.2d
-	WORD $0x6e205822 // mvn v2.16b, v1.16b
-	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
-	FMOVD F28, R15
-	CBNZ R15, rare2
+	FMOVQ 0(R5),F0
+	FMOVQ 0(R6),F1
+	fneg_2d(0,0)
+	fabs_2d(2,0)
+	fabs_2d(3,1)
+	fcmgt_2d(2,3,2)
+	VMOV V0.B16,V3.B16
+	bit_16b(3,1,2)
+	bit_16b(1,0,2)
+	fadd_2d(0,3,1)
+	fsub_2d(2,0,3)
+	fsub_2d(1,1,2)
+	FMOVQ 32(R12),F2
+	FMOVQ 48(R12),F4
+	bif_16b(3,4,2)
+	fmul_2d(1,1,3)
+	FMOVQ 0(R12),F2
+	cmgt_2d(2,2,0)
+	FMOVQ 0(R12),F3
+	fcmgt_2d(4,1,3)
+	fcmgt_2d(1,3,1)
+	FMOVQ 16(R12),F3
+	sub_2d(5,0,3)
+	bif_16b(5,0,1)
+	add_2d(1,0,3)
+	bif_16b(1,0,4)
+	bit_16b(1,5,2)
+	fcmeq_2d(2,0,0)
+	bit_16b(0,1,2)
+	fneg_2d(0,0)
+	fcmeq_2d(1,0,0)
+	mvn_16b(2,1)
+	umaxp_4s(28,2,2)
+	FMOVD F28,R15
+	CBNZ R15,rare2
 usual3:
-	FMOVQ F0, 0(R4)
-	ADD $16, R4, R4
-	ADD $16, R5, R5
-	ADD $16, R6, R6
-	SUB $2, R0, R0
-	CMP $1, R0
+	FMOVQ F0,0(R4)
+	ADD $16,R4,R4
+	ADD $16,R5,R5
+	ADD $16,R6,R6
+	SUB $2,R0,R0
+	CMP $1,R0
 	BLT finish
-	CMP $2, R0
+	CMP $2,R0
 	BLT tail
-	SUB $1, R1, R1
-	CMP $0, R1
+	SUB $1,R1,R1
+	CMP $0,R1
 	BGE single
 	B blocks
 finish:
-	CMP $0, R0
+	CMP $0,R0
 	BGE done
-	MOVD 0(R3), R4
-	ADD $2, R0, R2
+	MOVD 0(R3),R4
+	ADD $2,R0,R2
 copy4:
-	SUB $1, R2, R2
-	ADD R2<<3, R3, R13
-	FMOVD 16(R13), F0
-	ADD R2<<3, R4, R13
-	FMOVD F0, 0(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<3,R3,R13
+	FMOVD 16(R13),F0
+	ADD R2<<3,R4,R13
+	FMOVD F0,0(R13)
+	CMP $1,R2
 	BGE copy4
 done:
 	RET
 rare2:
-	MOVZ $4, R1
-	FMOVQ 80(R12), F2
-	WORD $0x6ee11c40 // bif v0.16b, v2.16b, v1.16b
+	MOVZ $4,R1
+	FMOVQ 80(R12),F2
+	bif_16b(0,2,1)
 	B usual3
 
-#define AT(offset, word) DATA SubRoundedF64ToNegativeInf<>+offset(SB)/8, $word
-AT(0,0x0); AT(8,0x0); AT(16,0x1); AT(24,0x1)
-AT(32,0x8000000000000000); AT(40,0x8000000000000000); AT(48,0x3ff0000000000000); AT(56,0x3ff0000000000000)
-AT(64,0x3fe8000000000000); AT(72,0x3fe8000000000000); AT(80,0x7ff8000000000000); AT(88,0x7ff8000000000000)
-#undef AT
-GLOBL SubRoundedF64ToNegativeInf<>(SB), RODATA|NOPTR, $96
+#define SYMBOL SubRoundedF64ToNegativeInf<>
+PAIRS(0,0x0,0x1)
+PAIRS(32,0x8000000000000000,0x3ff0000000000000)
+PAIRS(64,0x3fe8000000000000,0x7ff8000000000000)
+GLOBL SYMBOL(SB),RODATA|NOPTR,$96
+#undef SYMBOL
 
-TEXT ·SubRoundedF64ToPositiveInfNEON(SB), $80-32
-	MOVD dst+0(FP), R4
-	MOVD x+8(FP), R5
-	MOVD y+16(FP), R6
-	MOVD count+24(FP), R0
-	ADD $16, RSP, R3
-	MOVD $SubRoundedF64ToPositiveInf<>(SB), R12
+TEXT ·SubRoundedF64ToPositiveInfNEON(SB),$80-32
+	MOVD dst+0(FP),R4
+	MOVD x+8(FP),R5
+	MOVD y+16(FP),R6
+	MOVD count+24(FP),R0
+	ADD $16,RSP,R3
+	MOVD $SubRoundedF64ToPositiveInf<>(SB),R12
 blocks:
-	CMP $8, R0
+	CMP $8,R0
 	BLT singles
-	FMOVQ 0(R12), F27
-	FMOVQ 16(R12), F26
-	FMOVQ 32(R12), F25
-	FMOVQ 48(R12), F24
-	FMOVQ 0(R12), F23
+	FMOVQ 0(R12),F27
+	FMOVQ 16(R12),F26
+	FMOVQ 32(R12),F25
+	FMOVQ 48(R12),F24
+	FMOVQ 0(R12),F23
 block:
-	FMOVQ 0(R5), F0
-	FMOVQ 16(R5), F1
-	FMOVQ 32(R5), F2
-	FMOVQ 48(R5), F3
-	FMOVQ 0(R6), F4
-	FMOVQ 16(R6), F5
-	FMOVQ 32(R6), F6
-	FMOVQ 48(R6), F7
-	WORD $0x6ee0f884 // fneg v4.2d, v4.2d
-	WORD $0x6ee0f8a5 // fneg v5.2d, v5.2d
-	WORD $0x6ee0f8c6 // fneg v6.2d, v6.2d
-	WORD $0x6ee0f8e7 // fneg v7.2d, v7.2d
-	WORD $0x4ee0f808 // fabs v8.2d, v0.2d
-	WORD $0x4ee0f829 // fabs v9.2d, v1.2d
-	WORD $0x4ee0f84a // fabs v10.2d, v2.2d
-	WORD $0x4ee0f86b // fabs v11.2d, v3.2d
-	WORD $0x4ee0f88c // fabs v12.2d, v4.2d
-	WORD $0x4ee0f8ad // fabs v13.2d, v5.2d
-	WORD $0x4ee0f8ce // fabs v14.2d, v6.2d
-	WORD $0x4ee0f8ef // fabs v15.2d, v7.2d
-	WORD $0x6ee8e588 // fcmgt v8.2d, v12.2d, v8.2d
-	WORD $0x6ee9e5a9 // fcmgt v9.2d, v13.2d, v9.2d
-	WORD $0x6eeae5ca // fcmgt v10.2d, v14.2d, v10.2d
-	WORD $0x6eebe5eb // fcmgt v11.2d, v15.2d, v11.2d
-	VMOV V0.B16, V12.B16
-	WORD $0x6ea81c8c // bit v12.16b, v4.16b, v8.16b
-	VMOV V1.B16, V13.B16
-	WORD $0x6ea91cad // bit v13.16b, v5.16b, v9.16b
-	VMOV V2.B16, V14.B16
-	WORD $0x6eaa1cce // bit v14.16b, v6.16b, v10.16b
-	VMOV V3.B16, V15.B16
-	WORD $0x6eab1cef // bit v15.16b, v7.16b, v11.16b
-	WORD $0x6ea81c04 // bit v4.16b, v0.16b, v8.16b
-	WORD $0x6ea91c25 // bit v5.16b, v1.16b, v9.16b
-	WORD $0x6eaa1c46 // bit v6.16b, v2.16b, v10.16b
-	WORD $0x6eab1c67 // bit v7.16b, v3.16b, v11.16b
-	WORD $0x4e64d580 // fadd v0.2d, v12.2d, v4.2d
-	WORD $0x4e65d5a1 // fadd v1.2d, v13.2d, v5.2d
-	WORD $0x4e66d5c2 // fadd v2.2d, v14.2d, v6.2d
-	WORD $0x4e67d5e3 // fadd v3.2d, v15.2d, v7.2d
-	WORD $0x4eecd408 // fsub v8.2d, v0.2d, v12.2d
-	WORD $0x4eedd429 // fsub v9.2d, v1.2d, v13.2d
-	WORD $0x4eeed44a // fsub v10.2d, v2.2d, v14.2d
-	WORD $0x4eefd46b // fsub v11.2d, v3.2d, v15.2d
-	WORD $0x4ee8d484 // fsub v4.2d, v4.2d, v8.2d
-	WORD $0x4ee9d4a5 // fsub v5.2d, v5.2d, v9.2d
-	WORD $0x4eead4c6 // fsub v6.2d, v6.2d, v10.2d
-	WORD $0x4eebd4e7 // fsub v7.2d, v7.2d, v11.2d
-	WORD $0x6ef91f0c // bif v12.16b, v24.16b, v25.16b
-	WORD $0x6ef91f0d // bif v13.16b, v24.16b, v25.16b
-	WORD $0x6ef91f0e // bif v14.16b, v24.16b, v25.16b
-	WORD $0x6ef91f0f // bif v15.16b, v24.16b, v25.16b
-	WORD $0x6e6cdc84 // fmul v4.2d, v4.2d, v12.2d
-	WORD $0x6e6ddca5 // fmul v5.2d, v5.2d, v13.2d
-	WORD $0x6e6edcc6 // fmul v6.2d, v6.2d, v14.2d
-	WORD $0x6e6fdce7 // fmul v7.2d, v7.2d, v15.2d
-	WORD $0x4ee036e8 // cmgt v8.2d, v23.2d, v0.2d
-	WORD $0x4ee136e9 // cmgt v9.2d, v23.2d, v1.2d
-	WORD $0x4ee236ea // cmgt v10.2d, v23.2d, v2.2d
-	WORD $0x4ee336eb // cmgt v11.2d, v23.2d, v3.2d
-	WORD $0x6efbe48c // fcmgt v12.2d, v4.2d, v27.2d
-	WORD $0x6efbe4ad // fcmgt v13.2d, v5.2d, v27.2d
-	WORD $0x6efbe4ce // fcmgt v14.2d, v6.2d, v27.2d
-	WORD $0x6efbe4ef // fcmgt v15.2d, v7.2d, v27.2d
-	WORD $0x6ee4e764 // fcmgt v4.2d, v27.2d, v4.2d
-	WORD $0x6ee5e765 // fcmgt v5.2d, v27.2d, v5.2d
-	WORD $0x6ee6e766 // fcmgt v6.2d, v27.2d, v6.2d
-	WORD $0x6ee7e767 // fcmgt v7.2d, v27.2d, v7.2d
-	WORD $0x6efa8410 // sub v16.2d, v0.2d, v26.2d
-	WORD $0x6efa8431 // sub v17.2d, v1.2d, v26.2d
-	WORD $0x6efa8452 // sub v18.2d, v2.2d, v26.2d
-	WORD $0x6efa8473 // sub v19.2d, v3.2d, v26.2d
-	WORD $0x6ee41c10 // bif v16.16b, v0.16b, v4.16b
-	WORD $0x6ee51c31 // bif v17.16b, v1.16b, v5.16b
-	WORD $0x6ee61c52 // bif v18.16b, v2.16b, v6.16b
-	WORD $0x6ee71c73 // bif v19.16b, v3.16b, v7.16b
-	WORD $0x4efa8404 // add v4.2d, v0.2d, v26.2d
-	WORD $0x4efa8425 // add v5.2d, v1.2d, v26.2d
-	WORD $0x4efa8446 // add v6.2d, v2.2d, v26.2d
-	WORD $0x4efa8467 // add v7.2d, v3.2d, v26.2d
-	WORD $0x6eec1c04 // bif v4.16b, v0.16b, v12.16b
-	WORD $0x6eed1c25 // bif v5.16b, v1.16b, v13.16b
-	WORD $0x6eee1c46 // bif v6.16b, v2.16b, v14.16b
-	WORD $0x6eef1c67 // bif v7.16b, v3.16b, v15.16b
-	WORD $0x6ea81e04 // bit v4.16b, v16.16b, v8.16b
-	WORD $0x6ea91e25 // bit v5.16b, v17.16b, v9.16b
-	WORD $0x6eaa1e46 // bit v6.16b, v18.16b, v10.16b
-	WORD $0x6eab1e67 // bit v7.16b, v19.16b, v11.16b
-	WORD $0x4e60e408 // fcmeq v8.2d, v0.2d, v0.2d
-	WORD $0x4e61e429 // fcmeq v9.2d, v1.2d, v1.2d
-	WORD $0x4e62e44a // fcmeq v10.2d, v2.2d, v2.2d
-	WORD $0x4e63e46b // fcmeq v11.2d, v3.2d, v3.2d
-	WORD $0x6ea81c80 // bit v0.16b, v4.16b, v8.16b
-	WORD $0x6ea91ca1 // bit v1.16b, v5.16b, v9.16b
-	WORD $0x6eaa1cc2 // bit v2.16b, v6.16b, v10.16b
-	WORD $0x6eab1ce3 // bit v3.16b, v7.16b, v11.16b
-	WORD $0x4e60e404 // fcmeq v4.2d, v0.2d, v0.2d
-	WORD $0x4e61e425 // fcmeq v5.2d, v1.2d, v1.2d
-	WORD $0x4e251c84 // and v4.16b, v4.16b, v5.16b
-	WORD $0x6e205884 // mvn v4.16b, v4.16b
-	WORD $0x4e62e445 // fcmeq v5.2d, v2.2d, v2.2d
-	WORD $0x4e63e466 // fcmeq v6.2d, v3.2d, v3.2d
-	WORD $0x4e261ca5 // and v5.16b, v5.16b, v6.16b
-	WORD $0x6e2058a5 // mvn v5.16b, v5.16b
-	WORD $0x4ea51c84 // orr v4.16b, v4.16b, v5.16b
-	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
-	FMOVD F28, R15
-	CBNZ R15, leave
-	FMOVQ F0, 0(R4)
-	FMOVQ F1, 16(R4)
-	FMOVQ F2, 32(R4)
-	FMOVQ F3, 48(R4)
+	FMOVQ 0(R5),F0
+	FMOVQ 16(R5),F1
+	FMOVQ 32(R5),F2
+	FMOVQ 48(R5),F3
+	FMOVQ 0(R6),F4
+	FMOVQ 16(R6),F5
+	FMOVQ 32(R6),F6
+	FMOVQ 48(R6),F7
+	fneg_2d(4,4)
+	fneg_2d(5,5)
+	fneg_2d(6,6)
+	fneg_2d(7,7)
+	fabs_2d(8,0)
+	fabs_2d(9,1)
+	fabs_2d(10,2)
+	fabs_2d(11,3)
+	fabs_2d(12,4)
+	fabs_2d(13,5)
+	fabs_2d(14,6)
+	fabs_2d(15,7)
+	fcmgt_2d(8,12,8)
+	fcmgt_2d(9,13,9)
+	fcmgt_2d(10,14,10)
+	fcmgt_2d(11,15,11)
+	VMOV V0.B16,V12.B16
+	bit_16b(12,4,8)
+	VMOV V1.B16,V13.B16
+	bit_16b(13,5,9)
+	VMOV V2.B16,V14.B16
+	bit_16b(14,6,10)
+	VMOV V3.B16,V15.B16
+	bit_16b(15,7,11)
+	bit_16b(4,0,8)
+	bit_16b(5,1,9)
+	bit_16b(6,2,10)
+	bit_16b(7,3,11)
+	fadd_2d(0,12,4)
+	fadd_2d(1,13,5)
+	fadd_2d(2,14,6)
+	fadd_2d(3,15,7)
+	fsub_2d(8,0,12)
+	fsub_2d(9,1,13)
+	fsub_2d(10,2,14)
+	fsub_2d(11,3,15)
+	fsub_2d(4,4,8)
+	fsub_2d(5,5,9)
+	fsub_2d(6,6,10)
+	fsub_2d(7,7,11)
+	bif_16b(12,24,25)
+	bif_16b(13,24,25)
+	bif_16b(14,24,25)
+	bif_16b(15,24,25)
+	fmul_2d(4,4,12)
+	fmul_2d(5,5,13)
+	fmul_2d(6,6,14)
+	fmul_2d(7,7,15)
+	cmgt_2d(8,23,0)
+	cmgt_2d(9,23,1)
+	cmgt_2d(10,23,2)
+	cmgt_2d(11,23,3)
+	fcmgt_2d(12,4,27)
+	fcmgt_2d(13,5,27)
+	fcmgt_2d(14,6,27)
+	fcmgt_2d(15,7,27)
+	fcmgt_2d(4,27,4)
+	fcmgt_2d(5,27,5)
+	fcmgt_2d(6,27,6)
+	fcmgt_2d(7,27,7)
+	sub_2d(16,0,26)
+	sub_2d(17,1,26)
+	sub_2d(18,2,26)
+	sub_2d(19,3,26)
+	bif_16b(16,0,4)
+	bif_16b(17,1,5)
+	bif_16b(18,2,6)
+	bif_16b(19,3,7)
+	add_2d(4,0,26)
+	add_2d(5,1,26)
+	add_2d(6,2,26)
+	add_2d(7,3,26)
+	bif_16b(4,0,12)
+	bif_16b(5,1,13)
+	bif_16b(6,2,14)
+	bif_16b(7,3,15)
+	bit_16b(4,16,8)
+	bit_16b(5,17,9)
+	bit_16b(6,18,10)
+	bit_16b(7,19,11)
+	fcmeq_2d(8,0,0)
+	fcmeq_2d(9,1,1)
+	fcmeq_2d(10,2,2)
+	fcmeq_2d(11,3,3)
+	bit_16b(0,4,8)
+	bit_16b(1,5,9)
+	bit_16b(2,6,10)
+	bit_16b(3,7,11)
+	fcmeq_2d(4,0,0)
+	fcmeq_2d(5,1,1)
+	and_16b(4,4,5)
+	mvn_16b(4,4)
+	fcmeq_2d(5,2,2)
+	fcmeq_2d(6,3,3)
+	and_16b(5,5,6)
+	mvn_16b(5,5)
+	orr_16b(4,4,5)
+	umaxp_4s(28,4,4)
+	FMOVD F28,R15
+	CBNZ R15,leave
+	FMOVQ F0,0(R4)
+	FMOVQ F1,16(R4)
+	FMOVQ F2,32(R4)
+	FMOVQ F3,48(R4)
 next:
-	ADD $64, R4, R4
-	ADD $64, R5, R5
-	ADD $64, R6, R6
-	SUB $8, R0, R0
-	CMP $8, R0
+	ADD $64,R4,R4
+	ADD $64,R5,R5
+	ADD $64,R6,R6
+	SUB $8,R0,R0
+	CMP $8,R0
 	BGE block
 leave:
 singles:
-	CMP $1, R0
+	CMP $1,R0
 	BLT done
-	MOVZ $4, R1
-	CMP $2, R0
+	MOVZ $4,R1
+	CMP $2,R0
 	BGE single
 tail:
-	MOVD R4, 0(R3)
-	FMOVQ 64(R12), F0
-	FMOVQ F0, 32(R3)
-	FMOVQ 64(R12), F0
-	FMOVQ F0, 48(R3)
-	ADD $0, R0, R2
+	MOVD R4,0(R3)
+	FMOVQ 64(R12),F0
+	FMOVQ F0,32(R3)
+	FMOVQ 64(R12),F0
+	FMOVQ F0,48(R3)
+	ADD $0,R0,R2
 copy1:
-	SUB $1, R2, R2
-	ADD R2<<3, R5, R13
-	FMOVD 0(R13), F0
-	ADD R2<<3, R3, R13
-	FMOVD F0, 32(R13)
-	ADD R2<<3, R6, R13
-	FMOVD 0(R13), F0
-	ADD R2<<3, R3, R13
-	FMOVD F0, 48(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<3,R5,R13
+	FMOVD 0(R13),F0
+	ADD R2<<3,R3,R13
+	FMOVD F0,32(R13)
+	ADD R2<<3,R6,R13
+	FMOVD 0(R13),F0
+	ADD R2<<3,R3,R13
+	FMOVD F0,48(R13)
+	CMP $1,R2
 	BGE copy1
-	ADD $16, R3, R4
-	ADD $32, R3, R5
-	ADD $48, R3, R6
+	ADD $16,R3,R4
+	ADD $32,R3,R5
+	ADD $48,R3,R6
 single:
-	FMOVQ 0(R5), F0
-	FMOVQ 0(R6), F1
-	WORD $0x6ee0f821 // fneg v1.2d, v1.2d
-	WORD $0x4ee0f802 // fabs v2.2d, v0.2d
-	WORD $0x4ee0f823 // fabs v3.2d, v1.2d
-	WORD $0x6ee2e462 // fcmgt v2.2d, v3.2d, v2.2d
-	VMOV V0.B16, V3.B16
-	WORD $0x6ea21c23 // bit v3.16b, v1.16b, v2.16b
-	WORD $0x6ea21c01 // bit v1.16b, v0.16b, v2.16b
-	WORD $0x4e61d460 // fadd v0.2d, v3.2d, v1.2d
-	WORD $0x4ee3d402 // fsub v2.2d, v0.2d, v3.2d
-	WORD $0x4ee2d421 // fsub v1.2d, v1.2d, v2.2d
-	FMOVQ 32(R12), F2
-	FMOVQ 48(R12), F4
-	WORD $0x6ee21c83 // bif v3.16b, v4.16b, v2.16b
-	WORD $0x6e63dc21 // fmul v1.2d, v1.2d, v3.2d
-	FMOVQ 0(R12), F2
-	WORD $0x4ee03442 // cmgt v2.2d, v2.2d, v0.2d
-	FMOVQ 0(R12), F3
-	WORD $0x6ee3e424 // fcmgt v4.2d, v1.2d, v3.2d
-	WORD $0x6ee1e461 // fcmgt v1.2d, v3.2d, v1.2d
-	FMOVQ 16(R12), F3
-	WORD $0x6ee38405 // sub v5.2d, v0.2d, v3.2d
-	WORD $0x6ee11c05 // bif v5.16b, v0.16b, v1.16b
-	WORD $0x4ee38401 // add v1.2d, v0.2d, v3.2d
-	WORD $0x6ee41c01 // bif v1.16b, v0.16b, v4.16b
-	WORD $0x6ea21ca1 // bit v1.16b, v5.16b, v2.16b
-	WORD $0x4e60e402 // fcmeq v2.2d, v0.2d, v0.2d
-	WORD $0x6ea21c20 // bit v0.16b, v1.16b, v2.16b
-	WORD $0x4e60e401 // fcmeq v1.2d, v0.2d, v0.2d
-	WORD $0x6e205822 // mvn v2.16b, v1.16b
-	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
-	FMOVD F28, R15
-	CBNZ R15, rare2
+	FMOVQ 0(R5),F0
+	FMOVQ 0(R6),F1
+	fneg_2d(1,1)
+	fabs_2d(2,0)
+	fabs_2d(3,1)
+	fcmgt_2d(2,3,2)
+	VMOV V0.B16,V3.B16
+	bit_16b(3,1,2)
+	bit_16b(1,0,2)
+	fadd_2d(0,3,1)
+	fsub_2d(2,0,3)
+	fsub_2d(1,1,2)
+	FMOVQ 32(R12),F2
+	FMOVQ 48(R12),F4
+	bif_16b(3,4,2)
+	fmul_2d(1,1,3)
+	FMOVQ 0(R12),F2
+	cmgt_2d(2,2,0)
+	FMOVQ 0(R12),F3
+	fcmgt_2d(4,1,3)
+	fcmgt_2d(1,3,1)
+	FMOVQ 16(R12),F3
+	sub_2d(5,0,3)
+	bif_16b(5,0,1)
+	add_2d(1,0,3)
+	bif_16b(1,0,4)
+	bit_16b(1,5,2)
+	fcmeq_2d(2,0,0)
+	bit_16b(0,1,2)
+	fcmeq_2d(1,0,0)
+	mvn_16b(2,1)
+	umaxp_4s(28,2,2)
+	FMOVD F28,R15
+	CBNZ R15,rare2
 usual3:
-	FMOVQ F0, 0(R4)
-	ADD $16, R4, R4
-	ADD $16, R5, R5
-	ADD $16, R6, R6
-	SUB $2, R0, R0
-	CMP $1, R0
+	FMOVQ F0,0(R4)
+	ADD $16,R4,R4
+	ADD $16,R5,R5
+	ADD $16,R6,R6
+	SUB $2,R0,R0
+	CMP $1,R0
 	BLT finish
-	CMP $2, R0
+	CMP $2,R0
 	BLT tail
-	SUB $1, R1, R1
-	CMP $0, R1
+	SUB $1,R1,R1
+	CMP $0,R1
 	BGE single
 	B blocks
 finish:
-	CMP $0, R0
+	CMP $0,R0
 	BGE done
-	MOVD 0(R3), R4
-	ADD $2, R0, R2
+	MOVD 0(R3),R4
+	ADD $2,R0,R2
 copy4:
-	SUB $1, R2, R2
-	ADD R2<<3, R3, R13
-	FMOVD 16(R13), F0
-	ADD R2<<3, R4, R13
-	FMOVD F0, 0(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<3,R3,R13
+	FMOVD 16(R13),F0
+	ADD R2<<3,R4,R13
+	FMOVD F0,0(R13)
+	CMP $1,R2
 	BGE copy4
 done:
 	RET
 rare2:
-	MOVZ $4, R1
-	FMOVQ 80(R12), F2
-	WORD $0x6ee11c40 // bif v0.16b, v2.16b, v1.16b
+	MOVZ $4,R1
+	FMOVQ 80(R12),F2
+	bif_16b(0,2,1)
 	B usual3
 
-#define AT(offset, word) DATA SubRoundedF64ToPositiveInf<>+offset(SB)/8, $word
-AT(0,0x0); AT(8,0x0); AT(16,0x1); AT(24,0x1)
-AT(32,0x8000000000000000); AT(40,0x8000000000000000); AT(48,0x3ff0000000000000); AT(56,0x3ff0000000000000)
-AT(64,0x3fe8000000000000); AT(72,0x3fe8000000000000); AT(80,0x7ff8000000000000); AT(88,0x7ff8000000000000)
-#undef AT
-GLOBL SubRoundedF64ToPositiveInf<>(SB), RODATA|NOPTR, $96
+#define SYMBOL SubRoundedF64ToPositiveInf<>
+PAIRS(0,0x0,0x1)
+PAIRS(32,0x8000000000000000,0x3ff0000000000000)
+PAIRS(64,0x3fe8000000000000,0x7ff8000000000000)
+GLOBL SYMBOL(SB),RODATA|NOPTR,$96
+#undef SYMBOL

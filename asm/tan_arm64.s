@@ -4,937 +4,943 @@
 
 #include "textflag.h"
 
-TEXT ·TanF32NEON(SB), $80-24
-	MOVD dst+0(FP), R4
-	MOVD x+8(FP), R5
-	MOVD count+16(FP), R0
-	ADD $16, RSP, R3
-	MOVD $TanF32<>(SB), R12
+#define ONE(at,a) DATA SYMBOL+at(SB)/8,$a
+#define FOUR(at,a,b,c,d) ONE(at,a); ONE(at+8,b); ONE(at+16,c); ONE(at+24,d)
+#define PAIRS(at,a,b) FOUR(at,a,a,b,b)
+#include "macros_arm64.h"
+
+TEXT ·TanF32NEON(SB),$80-24
+	MOVD dst+0(FP),R4
+	MOVD x+8(FP),R5
+	MOVD count+16(FP),R0
+	ADD $16,RSP,R3
+	MOVD $TanF32<>(SB),R12
 blocks:
-	CMP $12, R0
+	CMP $12,R0
 	BLT singles
-	FMOVQ 0(R12), F27
-	FMOVQ 16(R12), F26
+	FMOVQ 0(R12),F27
+	FMOVQ 16(R12),F26
 block:
-	FMOVQ 0(R5), F0
-	FMOVQ 16(R5), F1
-	FMOVQ 32(R5), F2
-	WORD $0x4ea0f803 // fabs v3.4s, v0.4s
-	WORD $0x4ea0f824 // fabs v4.4s, v1.4s
-	WORD $0x4ea0f845 // fabs v5.4s, v2.4s
-	WORD $0x6ea56486 // umax v6.4s, v4.4s, v5.4s
-	WORD $0x6ea66466 // umax v6.4s, v3.4s, v6.4s
-	FMOVQ 32(R12), F7
-	WORD $0x6ea634e6 // cmhi v6.4s, v7.4s, v6.4s
-	WORD $0x6e2058c6 // mvn v6.16b, v6.16b
-	WORD $0x6ea6a4dc // umaxp v28.4s, v6.4s, v6.4s
-	FMOVD F28, R15
-	CBNZ R15, leave
-	FMOVQ 48(R12), F6
-	VMOV V27.B16, V7.B16
-	WORD $0x4e26cc67 // fmla v7.4s, v3.4s, v6.4s
-	VMOV V27.B16, V8.B16
-	WORD $0x4e26cc88 // fmla v8.4s, v4.4s, v6.4s
-	VMOV V27.B16, V9.B16
-	WORD $0x4e26cca9 // fmla v9.4s, v5.4s, v6.4s
-	WORD $0x4ebbd4e6 // fsub v6.4s, v7.4s, v27.4s
-	WORD $0x4ebbd50a // fsub v10.4s, v8.4s, v27.4s
-	WORD $0x4ebbd52b // fsub v11.4s, v9.4s, v27.4s
-	FMOVQ 64(R12), F12
-	VMOV V26.B16, V13.B16
-	WORD $0x4e2ccccd // fmla v13.4s, v6.4s, v12.4s
-	VMOV V26.B16, V14.B16
-	WORD $0x4e2ccd4e // fmla v14.4s, v10.4s, v12.4s
-	VMOV V26.B16, V15.B16
-	WORD $0x4e2ccd6f // fmla v15.4s, v11.4s, v12.4s
-	WORD $0x4ebad5ac // fsub v12.4s, v13.4s, v26.4s
-	WORD $0x4ebad5cd // fsub v13.4s, v14.4s, v26.4s
-	WORD $0x4ebad5ee // fsub v14.4s, v15.4s, v26.4s
-	FMOVQ 80(R12), F15
-	WORD $0x4e2fccc3 // fmla v3.4s, v6.4s, v15.4s
-	WORD $0x4e2fcd44 // fmla v4.4s, v10.4s, v15.4s
-	WORD $0x4e2fcd65 // fmla v5.4s, v11.4s, v15.4s
-	WORD $0x4eacd463 // fsub v3.4s, v3.4s, v12.4s
-	WORD $0x4eadd484 // fsub v4.4s, v4.4s, v13.4s
-	WORD $0x4eaed4a5 // fsub v5.4s, v5.4s, v14.4s
-	FMOVQ 96(R12), F15
-	WORD $0x4e2fcccc // fmla v12.4s, v6.4s, v15.4s
-	WORD $0x4e2fcd4d // fmla v13.4s, v10.4s, v15.4s
-	WORD $0x4e2fcd6e // fmla v14.4s, v11.4s, v15.4s
-	FMOVQ 112(R12), F15
-	WORD $0x4e2fcccc // fmla v12.4s, v6.4s, v15.4s
-	WORD $0x4e2fcd4d // fmla v13.4s, v10.4s, v15.4s
-	WORD $0x4e2fcd6e // fmla v14.4s, v11.4s, v15.4s
-	WORD $0x6e23dc66 // fmul v6.4s, v3.4s, v3.4s
-	WORD $0x6e24dc8a // fmul v10.4s, v4.4s, v4.4s
-	WORD $0x6e25dcab // fmul v11.4s, v5.4s, v5.4s
-	WORD $0x6e26dc6f // fmul v15.4s, v3.4s, v6.4s
-	WORD $0x6e2adc90 // fmul v16.4s, v4.4s, v10.4s
-	WORD $0x6e2bdcb1 // fmul v17.4s, v5.4s, v11.4s
-	FMOVQ 128(R12), F18
-	FMOVQ 144(R12), F19
-	WORD $0x4e26ce53 // fmla v19.4s, v18.4s, v6.4s
-	FMOVQ 144(R12), F6
-	WORD $0x4e2ace46 // fmla v6.4s, v18.4s, v10.4s
-	FMOVQ 144(R12), F10
-	WORD $0x4e2bce4a // fmla v10.4s, v18.4s, v11.4s
-	WORD $0x4e33cdec // fmla v12.4s, v15.4s, v19.4s
-	WORD $0x4e26ce0d // fmla v13.4s, v16.4s, v6.4s
-	WORD $0x4e2ace2e // fmla v14.4s, v17.4s, v10.4s
-	FMOVQ 160(R12), F6
-	WORD $0x4e261ce7 // and v7.16b, v7.16b, v6.16b
-	FMOVQ 176(R12), F10
-	WORD $0x4eaa9ce7 // mul v7.4s, v7.4s, v10.4s
-	FMOVQ 192(R12), F11
-	WORD $0x4eab1ce7 // orr v7.16b, v7.16b, v11.16b
-	ADD $208, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V7.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V15.B16
-	WORD $0x4e261d08 // and v8.16b, v8.16b, v6.16b
-	WORD $0x4eaa9d08 // mul v8.4s, v8.4s, v10.4s
-	WORD $0x4eab1d08 // orr v8.16b, v8.16b, v11.16b
-	VTBL V8.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V16.B16
-	WORD $0x4e261d26 // and v6.16b, v9.16b, v6.16b
-	WORD $0x4eaa9cc6 // mul v6.4s, v6.4s, v10.4s
-	WORD $0x4eab1cc6 // orr v6.16b, v6.16b, v11.16b
-	VTBL V6.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V9.B16
-	ADD $272, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V7.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V7.B16
-	VTBL V8.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V8.B16
-	VTBL V6.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V6.B16
-	VMOV V15.B16, V10.B16
-	WORD $0x4e23ccea // fmla v10.4s, v7.4s, v3.4s
-	VMOV V16.B16, V11.B16
-	WORD $0x4e24cd0b // fmla v11.4s, v8.4s, v4.4s
-	VMOV V9.B16, V17.B16
-	WORD $0x4e25ccd1 // fmla v17.4s, v6.4s, v5.4s
-	WORD $0x4eaad5f2 // fsub v18.4s, v15.4s, v10.4s
-	WORD $0x4eabd613 // fsub v19.4s, v16.4s, v11.4s
-	WORD $0x4eb1d534 // fsub v20.4s, v9.4s, v17.4s
-	WORD $0x4e23ccf2 // fmla v18.4s, v7.4s, v3.4s
-	WORD $0x4e24cd13 // fmla v19.4s, v8.4s, v4.4s
-	WORD $0x4e25ccd4 // fmla v20.4s, v6.4s, v5.4s
-	WORD $0x4e2cccf2 // fmla v18.4s, v7.4s, v12.4s
-	WORD $0x4e2dcd13 // fmla v19.4s, v8.4s, v13.4s
-	WORD $0x4e2eccd4 // fmla v20.4s, v6.4s, v14.4s
-	VMOV V7.B16, V21.B16
-	WORD $0x4ea3cdf5 // fmls v21.4s, v15.4s, v3.4s
-	VMOV V8.B16, V22.B16
-	WORD $0x4ea4ce16 // fmls v22.4s, v16.4s, v4.4s
-	VMOV V6.B16, V23.B16
-	WORD $0x4ea5cd37 // fmls v23.4s, v9.4s, v5.4s
-	WORD $0x4eb5d4e7 // fsub v7.4s, v7.4s, v21.4s
-	WORD $0x4eb6d508 // fsub v8.4s, v8.4s, v22.4s
-	WORD $0x4eb7d4c6 // fsub v6.4s, v6.4s, v23.4s
-	WORD $0x4ea3cde7 // fmls v7.4s, v15.4s, v3.4s
-	WORD $0x4ea4ce08 // fmls v8.4s, v16.4s, v4.4s
-	WORD $0x4ea5cd26 // fmls v6.4s, v9.4s, v5.4s
-	WORD $0x4eaccde7 // fmls v7.4s, v15.4s, v12.4s
-	WORD $0x4eadce08 // fmls v8.4s, v16.4s, v13.4s
-	WORD $0x4eaecd26 // fmls v6.4s, v9.4s, v14.4s
-	WORD $0x4e32d543 // fadd v3.4s, v10.4s, v18.4s
-	WORD $0x4e33d564 // fadd v4.4s, v11.4s, v19.4s
-	WORD $0x4e34d625 // fadd v5.4s, v17.4s, v20.4s
-	WORD $0x4e27d6a9 // fadd v9.4s, v21.4s, v7.4s
-	WORD $0x4e28d6cc // fadd v12.4s, v22.4s, v8.4s
-	WORD $0x4e26d6ed // fadd v13.4s, v23.4s, v6.4s
-	WORD $0x6e29fc63 // fdiv v3.4s, v3.4s, v9.4s
-	WORD $0x6e2cfc84 // fdiv v4.4s, v4.4s, v12.4s
-	WORD $0x6e2dfca5 // fdiv v5.4s, v5.4s, v13.4s
-	WORD $0x4eb5cc6a // fmls v10.4s, v3.4s, v21.4s
-	WORD $0x4eb6cc8b // fmls v11.4s, v4.4s, v22.4s
-	WORD $0x4eb7ccb1 // fmls v17.4s, v5.4s, v23.4s
-	WORD $0x4e32d54a // fadd v10.4s, v10.4s, v18.4s
-	WORD $0x4e33d56b // fadd v11.4s, v11.4s, v19.4s
-	WORD $0x4e34d62e // fadd v14.4s, v17.4s, v20.4s
-	WORD $0x4ea7cc6a // fmls v10.4s, v3.4s, v7.4s
-	WORD $0x4ea8cc8b // fmls v11.4s, v4.4s, v8.4s
-	WORD $0x4ea6ccae // fmls v14.4s, v5.4s, v6.4s
-	FMOVQ 336(R12), F6
-	WORD $0x6ea984c7 // sub v7.4s, v6.4s, v9.4s
-	WORD $0x6eac84c8 // sub v8.4s, v6.4s, v12.4s
-	WORD $0x6ead84c6 // sub v6.4s, v6.4s, v13.4s
-	WORD $0x4e27cd43 // fmla v3.4s, v10.4s, v7.4s
-	WORD $0x4e28cd64 // fmla v4.4s, v11.4s, v8.4s
-	WORD $0x4e26cdc5 // fmla v5.4s, v14.4s, v6.4s
-	FMOVQ 352(R12), F6
-	WORD $0x4e261c00 // and v0.16b, v0.16b, v6.16b
-	WORD $0x4e261c21 // and v1.16b, v1.16b, v6.16b
-	WORD $0x4e261c42 // and v2.16b, v2.16b, v6.16b
-	WORD $0x6e201c60 // eor v0.16b, v3.16b, v0.16b
-	WORD $0x6e211c81 // eor v1.16b, v4.16b, v1.16b
-	WORD $0x6e221ca2 // eor v2.16b, v5.16b, v2.16b
-	FMOVQ F0, 0(R4)
-	FMOVQ F1, 16(R4)
-	FMOVQ F2, 32(R4)
+	FMOVQ 0(R5),F0
+	FMOVQ 16(R5),F1
+	FMOVQ 32(R5),F2
+	fabs_4s(3,0)
+	fabs_4s(4,1)
+	fabs_4s(5,2)
+	umax_4s(6,4,5)
+	umax_4s(6,3,6)
+	FMOVQ 32(R12),F7
+	cmhi_4s(6,7,6)
+	mvn_16b(6,6)
+	umaxp_4s(28,6,6)
+	FMOVD F28,R15
+	CBNZ R15,leave
+	FMOVQ 48(R12),F6
+	VMOV V27.B16,V7.B16
+	fmla_4s(7,3,6)
+	VMOV V27.B16,V8.B16
+	fmla_4s(8,4,6)
+	VMOV V27.B16,V9.B16
+	fmla_4s(9,5,6)
+	fsub_4s(6,7,27)
+	fsub_4s(10,8,27)
+	fsub_4s(11,9,27)
+	FMOVQ 64(R12),F12
+	VMOV V26.B16,V13.B16
+	fmla_4s(13,6,12)
+	VMOV V26.B16,V14.B16
+	fmla_4s(14,10,12)
+	VMOV V26.B16,V15.B16
+	fmla_4s(15,11,12)
+	fsub_4s(12,13,26)
+	fsub_4s(13,14,26)
+	fsub_4s(14,15,26)
+	FMOVQ 80(R12),F15
+	fmla_4s(3,6,15)
+	fmla_4s(4,10,15)
+	fmla_4s(5,11,15)
+	fsub_4s(3,3,12)
+	fsub_4s(4,4,13)
+	fsub_4s(5,5,14)
+	FMOVQ 96(R12),F15
+	fmla_4s(12,6,15)
+	fmla_4s(13,10,15)
+	fmla_4s(14,11,15)
+	FMOVQ 112(R12),F15
+	fmla_4s(12,6,15)
+	fmla_4s(13,10,15)
+	fmla_4s(14,11,15)
+	fmul_4s(6,3,3)
+	fmul_4s(10,4,4)
+	fmul_4s(11,5,5)
+	fmul_4s(15,3,6)
+	fmul_4s(16,4,10)
+	fmul_4s(17,5,11)
+	FMOVQ 128(R12),F18
+	FMOVQ 144(R12),F19
+	fmla_4s(19,18,6)
+	FMOVQ 144(R12),F6
+	fmla_4s(6,18,10)
+	FMOVQ 144(R12),F10
+	fmla_4s(10,18,11)
+	fmla_4s(12,15,19)
+	fmla_4s(13,16,6)
+	fmla_4s(14,17,10)
+	FMOVQ 160(R12),F6
+	and_16b(7,7,6)
+	FMOVQ 176(R12),F10
+	mul_4s(7,7,10)
+	FMOVQ 192(R12),F11
+	orr_16b(7,7,11)
+	ADD $208,R12,R13
+	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+	VTBL V7.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V15.B16
+	and_16b(8,8,6)
+	mul_4s(8,8,10)
+	orr_16b(8,8,11)
+	VTBL V8.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V16.B16
+	and_16b(6,9,6)
+	mul_4s(6,6,10)
+	orr_16b(6,6,11)
+	VTBL V6.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V9.B16
+	ADD $272,R12,R13
+	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+	VTBL V7.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V7.B16
+	VTBL V8.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V8.B16
+	VTBL V6.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V6.B16
+	VMOV V15.B16,V10.B16
+	fmla_4s(10,7,3)
+	VMOV V16.B16,V11.B16
+	fmla_4s(11,8,4)
+	VMOV V9.B16,V17.B16
+	fmla_4s(17,6,5)
+	fsub_4s(18,15,10)
+	fsub_4s(19,16,11)
+	fsub_4s(20,9,17)
+	fmla_4s(18,7,3)
+	fmla_4s(19,8,4)
+	fmla_4s(20,6,5)
+	fmla_4s(18,7,12)
+	fmla_4s(19,8,13)
+	fmla_4s(20,6,14)
+	VMOV V7.B16,V21.B16
+	fmls_4s(21,15,3)
+	VMOV V8.B16,V22.B16
+	fmls_4s(22,16,4)
+	VMOV V6.B16,V23.B16
+	fmls_4s(23,9,5)
+	fsub_4s(7,7,21)
+	fsub_4s(8,8,22)
+	fsub_4s(6,6,23)
+	fmls_4s(7,15,3)
+	fmls_4s(8,16,4)
+	fmls_4s(6,9,5)
+	fmls_4s(7,15,12)
+	fmls_4s(8,16,13)
+	fmls_4s(6,9,14)
+	fadd_4s(3,10,18)
+	fadd_4s(4,11,19)
+	fadd_4s(5,17,20)
+	fadd_4s(9,21,7)
+	fadd_4s(12,22,8)
+	fadd_4s(13,23,6)
+	fdiv_4s(3,3,9)
+	fdiv_4s(4,4,12)
+	fdiv_4s(5,5,13)
+	fmls_4s(10,3,21)
+	fmls_4s(11,4,22)
+	fmls_4s(17,5,23)
+	fadd_4s(10,10,18)
+	fadd_4s(11,11,19)
+	fadd_4s(14,17,20)
+	fmls_4s(10,3,7)
+	fmls_4s(11,4,8)
+	fmls_4s(14,5,6)
+	FMOVQ 336(R12),F6
+	sub_4s(7,6,9)
+	sub_4s(8,6,12)
+	sub_4s(6,6,13)
+	fmla_4s(3,10,7)
+	fmla_4s(4,11,8)
+	fmla_4s(5,14,6)
+	FMOVQ 352(R12),F6
+	and_16b(0,0,6)
+	and_16b(1,1,6)
+	and_16b(2,2,6)
+	eor_16b(0,3,0)
+	eor_16b(1,4,1)
+	eor_16b(2,5,2)
+	FMOVQ F0,0(R4)
+	FMOVQ F1,16(R4)
+	FMOVQ F2,32(R4)
 next:
-	ADD $48, R4, R4
-	ADD $48, R5, R5
-	SUB $12, R0, R0
-	CMP $12, R0
+	ADD $48,R4,R4
+	ADD $48,R5,R5
+	SUB $12,R0,R0
+	CMP $12,R0
 	BGE block
 leave:
 singles:
-	CMP $1, R0
+	CMP $1,R0
 	BLT done
-	MOVZ $3, R1
-	CMP $4, R0
+	MOVZ $3,R1
+	CMP $4,R0
 	BGE single
 tail:
-	MOVD R4, 0(R3)
-	FMOVQ 368(R12), F0
-	FMOVQ F0, 32(R3)
-	ADD $0, R0, R2
+	MOVD R4,0(R3)
+	FMOVQ 368(R12),F0
+	FMOVQ F0,32(R3)
+	ADD $0,R0,R2
 copy1:
-	SUB $1, R2, R2
-	ADD R2<<2, R5, R13
-	FMOVS 0(R13), F0
-	ADD R2<<2, R3, R13
-	FMOVS F0, 32(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<2,R5,R13
+	FMOVS 0(R13),F0
+	ADD R2<<2,R3,R13
+	FMOVS F0,32(R13)
+	CMP $1,R2
 	BGE copy1
-	ADD $16, R3, R4
-	ADD $32, R3, R5
+	ADD $16,R3,R4
+	ADD $32,R3,R5
 single:
-	FMOVQ 0(R5), F0
-	WORD $0x4ea0f801 // fabs v1.4s, v0.4s
-	FMOVQ 48(R12), F2
-	FMOVQ 0(R12), F3
-	WORD $0x4e22cc23 // fmla v3.4s, v1.4s, v2.4s
-	FMOVQ 0(R12), F2
-	WORD $0x4ea2d462 // fsub v2.4s, v3.4s, v2.4s
-	FMOVQ 64(R12), F4
-	FMOVQ 16(R12), F5
-	WORD $0x4e24cc45 // fmla v5.4s, v2.4s, v4.4s
-	FMOVQ 16(R12), F4
-	WORD $0x4ea4d4a4 // fsub v4.4s, v5.4s, v4.4s
-	FMOVQ 80(R12), F5
-	VMOV V1.B16, V6.B16
-	WORD $0x4e25cc46 // fmla v6.4s, v2.4s, v5.4s
-	WORD $0x4ea4d4c5 // fsub v5.4s, v6.4s, v4.4s
-	FMOVQ 96(R12), F6
-	WORD $0x4e26cc44 // fmla v4.4s, v2.4s, v6.4s
-	FMOVQ 112(R12), F6
-	WORD $0x4e26cc44 // fmla v4.4s, v2.4s, v6.4s
-	FMOVQ 32(R12), F2
-	WORD $0x6ea13442 // cmhi v2.4s, v2.4s, v1.4s
-	WORD $0x6e205842 // mvn v2.16b, v2.16b
-	FMOVQ 384(R12), F6
-	WORD $0x6ea1e4c6 // fcmgt v6.4s, v6.4s, v1.4s
-	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
-	FMOVD F28, R15
-	CBNZ R15, rare2
+	FMOVQ 0(R5),F0
+	fabs_4s(1,0)
+	FMOVQ 48(R12),F2
+	FMOVQ 0(R12),F3
+	fmla_4s(3,1,2)
+	FMOVQ 0(R12),F2
+	fsub_4s(2,3,2)
+	FMOVQ 64(R12),F4
+	FMOVQ 16(R12),F5
+	fmla_4s(5,2,4)
+	FMOVQ 16(R12),F4
+	fsub_4s(4,5,4)
+	FMOVQ 80(R12),F5
+	VMOV V1.B16,V6.B16
+	fmla_4s(6,2,5)
+	fsub_4s(5,6,4)
+	FMOVQ 96(R12),F6
+	fmla_4s(4,2,6)
+	FMOVQ 112(R12),F6
+	fmla_4s(4,2,6)
+	FMOVQ 32(R12),F2
+	cmhi_4s(2,2,1)
+	mvn_16b(2,2)
+	FMOVQ 384(R12),F6
+	fcmgt_4s(6,6,1)
+	umaxp_4s(28,2,2)
+	FMOVD F28,R15
+	CBNZ R15,rare2
 usual3:
-	WORD $0x6e25dca1 // fmul v1.4s, v5.4s, v5.4s
-	WORD $0x6e21dca7 // fmul v7.4s, v5.4s, v1.4s
-	FMOVQ 128(R12), F8
-	FMOVQ 144(R12), F9
-	WORD $0x4e21cd09 // fmla v9.4s, v8.4s, v1.4s
-	WORD $0x4e29cce4 // fmla v4.4s, v7.4s, v9.4s
-	FMOVQ 160(R12), F1
-	WORD $0x4e211c61 // and v1.16b, v3.16b, v1.16b
-	FMOVQ 176(R12), F3
-	WORD $0x4ea39c21 // mul v1.4s, v1.4s, v3.4s
-	FMOVQ 192(R12), F3
-	WORD $0x4ea31c21 // orr v1.16b, v1.16b, v3.16b
-	ADD $208, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V1.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V3.B16
-	ADD $272, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V1.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V1.B16
-	VMOV V3.B16, V7.B16
-	WORD $0x4e25cc27 // fmla v7.4s, v1.4s, v5.4s
-	WORD $0x4ea7d468 // fsub v8.4s, v3.4s, v7.4s
-	WORD $0x4e25cc28 // fmla v8.4s, v1.4s, v5.4s
-	WORD $0x4e24cc28 // fmla v8.4s, v1.4s, v4.4s
-	VMOV V1.B16, V9.B16
-	WORD $0x4ea5cc69 // fmls v9.4s, v3.4s, v5.4s
-	WORD $0x4ea9d421 // fsub v1.4s, v1.4s, v9.4s
-	WORD $0x4ea5cc61 // fmls v1.4s, v3.4s, v5.4s
-	WORD $0x4ea4cc61 // fmls v1.4s, v3.4s, v4.4s
-	WORD $0x4e28d4e3 // fadd v3.4s, v7.4s, v8.4s
-	WORD $0x4e21d524 // fadd v4.4s, v9.4s, v1.4s
-	WORD $0x6e24fc63 // fdiv v3.4s, v3.4s, v4.4s
-	WORD $0x4ea9cc67 // fmls v7.4s, v3.4s, v9.4s
-	WORD $0x4e28d4e5 // fadd v5.4s, v7.4s, v8.4s
-	WORD $0x4ea1cc65 // fmls v5.4s, v3.4s, v1.4s
-	FMOVQ 336(R12), F1
-	WORD $0x6ea48421 // sub v1.4s, v1.4s, v4.4s
-	WORD $0x4e21cca3 // fmla v3.4s, v5.4s, v1.4s
-	FMOVQ 352(R12), F1
-	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
-	WORD $0x6e201c60 // eor v0.16b, v3.16b, v0.16b
-	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
-	FMOVD F28, R15
-	CBNZ R15, rare6
+	fmul_4s(1,5,5)
+	fmul_4s(7,5,1)
+	FMOVQ 128(R12),F8
+	FMOVQ 144(R12),F9
+	fmla_4s(9,8,1)
+	fmla_4s(4,7,9)
+	FMOVQ 160(R12),F1
+	and_16b(1,3,1)
+	FMOVQ 176(R12),F3
+	mul_4s(1,1,3)
+	FMOVQ 192(R12),F3
+	orr_16b(1,1,3)
+	ADD $208,R12,R13
+	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+	VTBL V1.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V3.B16
+	ADD $272,R12,R13
+	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+	VTBL V1.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V1.B16
+	VMOV V3.B16,V7.B16
+	fmla_4s(7,1,5)
+	fsub_4s(8,3,7)
+	fmla_4s(8,1,5)
+	fmla_4s(8,1,4)
+	VMOV V1.B16,V9.B16
+	fmls_4s(9,3,5)
+	fsub_4s(1,1,9)
+	fmls_4s(1,3,5)
+	fmls_4s(1,3,4)
+	fadd_4s(3,7,8)
+	fadd_4s(4,9,1)
+	fdiv_4s(3,3,4)
+	fmls_4s(7,3,9)
+	fadd_4s(5,7,8)
+	fmls_4s(5,3,1)
+	FMOVQ 336(R12),F1
+	sub_4s(1,1,4)
+	fmla_4s(3,5,1)
+	FMOVQ 352(R12),F1
+	and_16b(0,0,1)
+	eor_16b(0,3,0)
+	umaxp_4s(28,2,2)
+	FMOVD F28,R15
+	CBNZ R15,rare6
 usual7:
-	FMOVQ F0, 0(R4)
-	ADD $16, R4, R4
-	ADD $16, R5, R5
-	SUB $4, R0, R0
-	CMP $1, R0
+	FMOVQ F0,0(R4)
+	ADD $16,R4,R4
+	ADD $16,R5,R5
+	SUB $4,R0,R0
+	CMP $1,R0
 	BLT finish
-	CMP $4, R0
+	CMP $4,R0
 	BLT tail
-	SUB $1, R1, R1
-	CMP $0, R1
+	SUB $1,R1,R1
+	CMP $0,R1
 	BGE single
 	B blocks
 finish:
-	CMP $0, R0
+	CMP $0,R0
 	BGE done
-	MOVD 0(R3), R4
-	ADD $4, R0, R2
+	MOVD 0(R3),R4
+	ADD $4,R0,R2
 copy8:
-	SUB $1, R2, R2
-	ADD R2<<2, R3, R13
-	FMOVS 16(R13), F0
-	ADD R2<<2, R4, R13
-	FMOVS F0, 0(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<2,R3,R13
+	FMOVS 16(R13),F0
+	ADD R2<<2,R4,R13
+	FMOVS F0,0(R13)
+	CMP $1,R2
 	BGE copy8
 done:
 	RET
 rare4:
-	MOVZ $3, R1
-	WORD $0x0e617828 // fcvtl v8.2d, v1.2s
-	WORD $0x4e617821 // fcvtl2 v1.2d, v1.4s
-	WORD $0x6f480509 // ushr v9.2d, v8.2d, #56
-	WORD $0x6f48042a // ushr v10.2d, v1.2d, #56
-	FMOVQ 400(R12), F11
-	WORD $0x4e2b1d08 // and v8.16b, v8.16b, v11.16b
-	WORD $0x4e2b1c21 // and v1.16b, v1.16b, v11.16b
-	FMOVQ 416(R12), F11
-	WORD $0x4e2b1d29 // and v9.16b, v9.16b, v11.16b
-	WORD $0x4e892929 // trn1 v9.4s, v9.4s, v9.4s
-	FMOVQ 432(R12), F12
-	WORD $0x4eac9d29 // mul v9.4s, v9.4s, v12.4s
-	FMOVQ 448(R12), F13
-	WORD $0x4ead1d29 // orr v9.16b, v9.16b, v13.16b
-	ADD $464, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V9.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V14.B16
-	WORD $0x4e2b1d4a // and v10.16b, v10.16b, v11.16b
-	WORD $0x4e8a294a // trn1 v10.4s, v10.4s, v10.4s
-	WORD $0x4eac9d4a // mul v10.4s, v10.4s, v12.4s
-	WORD $0x4ead1d4a // orr v10.16b, v10.16b, v13.16b
-	VTBL V10.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V11.B16
-	WORD $0x6e6edd0c // fmul v12.2d, v8.2d, v14.2d
-	WORD $0x6e6bdc2d // fmul v13.2d, v1.2d, v11.2d
-	WORD $0x6ee0f98f // fneg v15.2d, v12.2d
-	WORD $0x6ee0f9b0 // fneg v16.2d, v13.2d
-	WORD $0x4e6ecd0f // fmla v15.2d, v8.2d, v14.2d
-	WORD $0x4e6bcc30 // fmla v16.2d, v1.2d, v11.2d
-	ADD $528, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V9.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V11.B16
-	VTBL V10.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V14.B16
-	WORD $0x6e6bdd11 // fmul v17.2d, v8.2d, v11.2d
-	WORD $0x6e6edc32 // fmul v18.2d, v1.2d, v14.2d
-	WORD $0x6ee0fa33 // fneg v19.2d, v17.2d
-	WORD $0x6ee0fa54 // fneg v20.2d, v18.2d
-	WORD $0x4e6bcd13 // fmla v19.2d, v8.2d, v11.2d
-	WORD $0x4e6ecc34 // fmla v20.2d, v1.2d, v14.2d
-	ADD $592, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V9.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V11.B16
-	VTBL V10.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V14.B16
-	WORD $0x6e6bdd15 // fmul v21.2d, v8.2d, v11.2d
-	WORD $0x6e6edc36 // fmul v22.2d, v1.2d, v14.2d
-	WORD $0x6ee0fab7 // fneg v23.2d, v21.2d
-	WORD $0x6ee0fad8 // fneg v24.2d, v22.2d
-	WORD $0x4e6bcd17 // fmla v23.2d, v8.2d, v11.2d
-	WORD $0x4e6ecc38 // fmla v24.2d, v1.2d, v14.2d
-	FMOVQ 656(R12), F11
-	WORD $0x6e6bdd8e // fmul v14.2d, v12.2d, v11.2d
-	WORD $0x6e6bddab // fmul v11.2d, v13.2d, v11.2d
-	WORD $0x4e6189ce // frintn v14.2d, v14.2d
-	WORD $0x4e61896b // frintn v11.2d, v11.2d
-	FMOVQ 672(R12), F25
-	WORD $0x4e79cdcc // fmla v12.2d, v14.2d, v25.2d
-	WORD $0x4e79cd6d // fmla v13.2d, v11.2d, v25.2d
-	WORD $0x4e6fd58b // fadd v11.2d, v12.2d, v15.2d
-	WORD $0x4e70d5ac // fadd v12.2d, v13.2d, v16.2d
-	WORD $0x4e71d56d // fadd v13.2d, v11.2d, v17.2d
-	WORD $0x4e72d58e // fadd v14.2d, v12.2d, v18.2d
-	FMOVQ 688(R12), F15
-	WORD $0x4e6fd5ad // fadd v13.2d, v13.2d, v15.2d
-	WORD $0x4e6fd5ce // fadd v14.2d, v14.2d, v15.2d
-	WORD $0x4eefd5b0 // fsub v16.2d, v13.2d, v15.2d
-	WORD $0x4eefd5cf // fsub v15.2d, v14.2d, v15.2d
-	WORD $0x4ef0d56b // fsub v11.2d, v11.2d, v16.2d
-	WORD $0x4eefd58c // fsub v12.2d, v12.2d, v15.2d
-	WORD $0x4e71d56f // fadd v15.2d, v11.2d, v17.2d
-	WORD $0x4e72d590 // fadd v16.2d, v12.2d, v18.2d
-	WORD $0x4eebd5f9 // fsub v25.2d, v15.2d, v11.2d
-	WORD $0x4eecd61a // fsub v26.2d, v16.2d, v12.2d
-	WORD $0x4ef9d5fb // fsub v27.2d, v15.2d, v25.2d
-	FMOVQ F6, 48(R3)
-	WORD $0x4efad606 // fsub v6.2d, v16.2d, v26.2d
-	WORD $0x4efbd56b // fsub v11.2d, v11.2d, v27.2d
-	WORD $0x4ee6d586 // fsub v6.2d, v12.2d, v6.2d
-	WORD $0x4ef9d62c // fsub v12.2d, v17.2d, v25.2d
-	WORD $0x4efad651 // fsub v17.2d, v18.2d, v26.2d
-	WORD $0x4e6cd56b // fadd v11.2d, v11.2d, v12.2d
-	WORD $0x4e71d4c6 // fadd v6.2d, v6.2d, v17.2d
-	WORD $0x4e75d66c // fadd v12.2d, v19.2d, v21.2d
-	WORD $0x4e76d691 // fadd v17.2d, v20.2d, v22.2d
-	WORD $0x4ef3d592 // fsub v18.2d, v12.2d, v19.2d
-	WORD $0x4ef4d639 // fsub v25.2d, v17.2d, v20.2d
-	WORD $0x4ef2d59a // fsub v26.2d, v12.2d, v18.2d
-	WORD $0x4ef9d63b // fsub v27.2d, v17.2d, v25.2d
-	WORD $0x4efad673 // fsub v19.2d, v19.2d, v26.2d
-	WORD $0x4efbd694 // fsub v20.2d, v20.2d, v27.2d
-	WORD $0x4ef2d6b2 // fsub v18.2d, v21.2d, v18.2d
-	WORD $0x4ef9d6d5 // fsub v21.2d, v22.2d, v25.2d
-	WORD $0x4e72d672 // fadd v18.2d, v19.2d, v18.2d
-	WORD $0x4e75d693 // fadd v19.2d, v20.2d, v21.2d
-	WORD $0x4e6cd5f4 // fadd v20.2d, v15.2d, v12.2d
-	WORD $0x4e71d615 // fadd v21.2d, v16.2d, v17.2d
-	WORD $0x4eefd696 // fsub v22.2d, v20.2d, v15.2d
-	WORD $0x4ef0d6b9 // fsub v25.2d, v21.2d, v16.2d
-	WORD $0x4ef6d69a // fsub v26.2d, v20.2d, v22.2d
-	WORD $0x4ef9d6bb // fsub v27.2d, v21.2d, v25.2d
-	WORD $0x4efad5ef // fsub v15.2d, v15.2d, v26.2d
-	WORD $0x4efbd610 // fsub v16.2d, v16.2d, v27.2d
-	WORD $0x4ef6d58c // fsub v12.2d, v12.2d, v22.2d
-	WORD $0x4ef9d631 // fsub v17.2d, v17.2d, v25.2d
-	WORD $0x4e6cd5ec // fadd v12.2d, v15.2d, v12.2d
-	WORD $0x4e71d60f // fadd v15.2d, v16.2d, v17.2d
-	WORD $0x4e6bd58b // fadd v11.2d, v12.2d, v11.2d
-	WORD $0x4e66d5e6 // fadd v6.2d, v15.2d, v6.2d
-	ADD $704, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V9.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V9.B16
-	VTBL V10.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V10.B16
-	WORD $0x4e69cd17 // fmla v23.2d, v8.2d, v9.2d
-	WORD $0x4e6acc38 // fmla v24.2d, v1.2d, v10.2d
-	WORD $0x4e77d641 // fadd v1.2d, v18.2d, v23.2d
-	WORD $0x4e78d668 // fadd v8.2d, v19.2d, v24.2d
-	WORD $0x4e61d561 // fadd v1.2d, v11.2d, v1.2d
-	WORD $0x4e68d4c6 // fadd v6.2d, v6.2d, v8.2d
-	FMOVQ 768(R12), F8
-	WORD $0x6e68de89 // fmul v9.2d, v20.2d, v8.2d
-	WORD $0x6e68deaa // fmul v10.2d, v21.2d, v8.2d
-	WORD $0x6ee0f92b // fneg v11.2d, v9.2d
-	WORD $0x6ee0f94c // fneg v12.2d, v10.2d
-	WORD $0x4e68ce8b // fmla v11.2d, v20.2d, v8.2d
-	WORD $0x4e68ceac // fmla v12.2d, v21.2d, v8.2d
-	FMOVQ 784(R12), F15
-	WORD $0x4e6fce8b // fmla v11.2d, v20.2d, v15.2d
-	WORD $0x4e6fceac // fmla v12.2d, v21.2d, v15.2d
-	WORD $0x4e68cc2b // fmla v11.2d, v1.2d, v8.2d
-	WORD $0x4e68cccc // fmla v12.2d, v6.2d, v8.2d
-	WORD $0x4e6bd521 // fadd v1.2d, v9.2d, v11.2d
-	WORD $0x4e6cd546 // fadd v6.2d, v10.2d, v12.2d
-	WORD $0x0e616828 // fcvtn v8.2s, v1.2d
-	WORD $0x4e6168c8 // fcvtn2 v8.4s, v6.2d
-	WORD $0x0e617909 // fcvtl v9.2d, v8.2s
-	WORD $0x4e61790a // fcvtl2 v10.2d, v8.4s
-	WORD $0x4ee9d421 // fsub v1.2d, v1.2d, v9.2d
-	WORD $0x4eead4c6 // fsub v6.2d, v6.2d, v10.2d
-	WORD $0x0e616829 // fcvtn v9.2s, v1.2d
-	WORD $0x4e6168c9 // fcvtn2 v9.4s, v6.2d
-	WORD $0x4e8e19a1 // uzp1 v1.4s, v13.4s, v14.4s
-	WORD $0x6ea71c23 // bit v3.16b, v1.16b, v7.16b
-	WORD $0x6ea71d05 // bit v5.16b, v8.16b, v7.16b
-	WORD $0x6ea71d24 // bit v4.16b, v9.16b, v7.16b
-	FMOVQ 48(R3), F6
+	MOVZ $3,R1
+	fcvtl_2d(8,1)
+	fcvtl2_2d(1,1)
+	ushr_2d(9,8,56)
+	ushr_2d(10,1,56)
+	FMOVQ 400(R12),F11
+	and_16b(8,8,11)
+	and_16b(1,1,11)
+	FMOVQ 416(R12),F11
+	and_16b(9,9,11)
+	trn1_4s(9,9,9)
+	FMOVQ 432(R12),F12
+	mul_4s(9,9,12)
+	FMOVQ 448(R12),F13
+	orr_16b(9,9,13)
+	ADD $464,R12,R13
+	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+	VTBL V9.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V14.B16
+	and_16b(10,10,11)
+	trn1_4s(10,10,10)
+	mul_4s(10,10,12)
+	orr_16b(10,10,13)
+	VTBL V10.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V11.B16
+	fmul_2d(12,8,14)
+	fmul_2d(13,1,11)
+	fneg_2d(15,12)
+	fneg_2d(16,13)
+	fmla_2d(15,8,14)
+	fmla_2d(16,1,11)
+	ADD $528,R12,R13
+	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+	VTBL V9.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V11.B16
+	VTBL V10.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V14.B16
+	fmul_2d(17,8,11)
+	fmul_2d(18,1,14)
+	fneg_2d(19,17)
+	fneg_2d(20,18)
+	fmla_2d(19,8,11)
+	fmla_2d(20,1,14)
+	ADD $592,R12,R13
+	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+	VTBL V9.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V11.B16
+	VTBL V10.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V14.B16
+	fmul_2d(21,8,11)
+	fmul_2d(22,1,14)
+	fneg_2d(23,21)
+	fneg_2d(24,22)
+	fmla_2d(23,8,11)
+	fmla_2d(24,1,14)
+	FMOVQ 656(R12),F11
+	fmul_2d(14,12,11)
+	fmul_2d(11,13,11)
+	frintn_2d(14,14)
+	frintn_2d(11,11)
+	FMOVQ 672(R12),F25
+	fmla_2d(12,14,25)
+	fmla_2d(13,11,25)
+	fadd_2d(11,12,15)
+	fadd_2d(12,13,16)
+	fadd_2d(13,11,17)
+	fadd_2d(14,12,18)
+	FMOVQ 688(R12),F15
+	fadd_2d(13,13,15)
+	fadd_2d(14,14,15)
+	fsub_2d(16,13,15)
+	fsub_2d(15,14,15)
+	fsub_2d(11,11,16)
+	fsub_2d(12,12,15)
+	fadd_2d(15,11,17)
+	fadd_2d(16,12,18)
+	fsub_2d(25,15,11)
+	fsub_2d(26,16,12)
+	fsub_2d(27,15,25)
+	FMOVQ F6,48(R3)
+	fsub_2d(6,16,26)
+	fsub_2d(11,11,27)
+	fsub_2d(6,12,6)
+	fsub_2d(12,17,25)
+	fsub_2d(17,18,26)
+	fadd_2d(11,11,12)
+	fadd_2d(6,6,17)
+	fadd_2d(12,19,21)
+	fadd_2d(17,20,22)
+	fsub_2d(18,12,19)
+	fsub_2d(25,17,20)
+	fsub_2d(26,12,18)
+	fsub_2d(27,17,25)
+	fsub_2d(19,19,26)
+	fsub_2d(20,20,27)
+	fsub_2d(18,21,18)
+	fsub_2d(21,22,25)
+	fadd_2d(18,19,18)
+	fadd_2d(19,20,21)
+	fadd_2d(20,15,12)
+	fadd_2d(21,16,17)
+	fsub_2d(22,20,15)
+	fsub_2d(25,21,16)
+	fsub_2d(26,20,22)
+	fsub_2d(27,21,25)
+	fsub_2d(15,15,26)
+	fsub_2d(16,16,27)
+	fsub_2d(12,12,22)
+	fsub_2d(17,17,25)
+	fadd_2d(12,15,12)
+	fadd_2d(15,16,17)
+	fadd_2d(11,12,11)
+	fadd_2d(6,15,6)
+	ADD $704,R12,R13
+	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+	VTBL V9.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V9.B16
+	VTBL V10.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V10.B16
+	fmla_2d(23,8,9)
+	fmla_2d(24,1,10)
+	fadd_2d(1,18,23)
+	fadd_2d(8,19,24)
+	fadd_2d(1,11,1)
+	fadd_2d(6,6,8)
+	FMOVQ 768(R12),F8
+	fmul_2d(9,20,8)
+	fmul_2d(10,21,8)
+	fneg_2d(11,9)
+	fneg_2d(12,10)
+	fmla_2d(11,20,8)
+	fmla_2d(12,21,8)
+	FMOVQ 784(R12),F15
+	fmla_2d(11,20,15)
+	fmla_2d(12,21,15)
+	fmla_2d(11,1,8)
+	fmla_2d(12,6,8)
+	fadd_2d(1,9,11)
+	fadd_2d(6,10,12)
+	fcvtn_2s(8,1)
+	fcvtn2_4s(8,6)
+	fcvtl_2d(9,8)
+	fcvtl2_2d(10,8)
+	fsub_2d(1,1,9)
+	fsub_2d(6,6,10)
+	fcvtn_2s(9,1)
+	fcvtn2_4s(9,6)
+	uzp1_4s(1,13,14)
+	bit_16b(3,1,7)
+	bit_16b(5,8,7)
+	bit_16b(4,9,7)
+	FMOVQ 48(R3),F6
 	B usual5
 rare2:
-	MOVZ $3, R1
-	WORD $0x4e261c47 // and v7.16b, v2.16b, v6.16b
-	WORD $0x6ea7a4fc // umaxp v28.4s, v7.4s, v7.4s
-	FMOVD F28, R15
-	CBNZ R15, rare4
+	MOVZ $3,R1
+	and_16b(7,2,6)
+	umaxp_4s(28,7,7)
+	FMOVD F28,R15
+	CBNZ R15,rare4
 usual5:
 	B usual3
 rare6:
-	MOVZ $3, R1
-	FMOVQ 800(R12), F1
-	WORD $0x6ee61c20 // bif v0.16b, v1.16b, v6.16b
+	MOVZ $3,R1
+	FMOVQ 800(R12),F1
+	bif_16b(0,1,6)
 	B usual7
 
-#define AT(offset, word) DATA TanF32<>+offset(SB)/8, $word
-AT(0,0x4b4000004b400000); AT(8,0x4b4000004b400000); AT(16,0x3dc000003dc00000); AT(24,0x3dc000003dc00000)
-AT(32,0x4800000048000000); AT(40,0x4800000048000000); AT(48,0x40a2f98340a2f983); AT(56,0x40a2f98340a2f983)
-AT(64,0xb1bbbd2eb1bbbd2e); AT(72,0xb1bbbd2eb1bbbd2e); AT(80,0xbe490fdbbe490fdb); AT(88,0xbe490fdbbe490fdb)
-AT(96,0x31bbbd2e31bbbd2e); AT(104,0x31bbbd2e31bbbd2e); AT(112,0x25772ced25772ced); AT(120,0x25772ced25772ced)
-AT(128,0x3e0958723e095872); AT(136,0x3e0958723e095872); AT(144,0x3eaaaa543eaaaa54); AT(152,0x3eaaaa543eaaaa54)
-AT(160,0xf0000000f); AT(168,0xf0000000f); AT(176,0x404040404040404); AT(184,0x404040404040404)
-AT(192,0x302010003020100); AT(200,0x302010003020100); AT(208,0x3e3fb05b80000000); AT(216,0x3f087bbc3ebbf94b)
-AT(224,0x3f4c4e343f2db114); AT(232,0x3f70e5ec3f62f0d4); AT(240,0x3f70ebd93f800000); AT(248,0x3f4c43023f62e78a)
-AT(256,0x3f0883373f2db114); AT(264,0x3e3faba43ebc00fd); AT(272,0x3f70ebd93f800000); AT(280,0x3f4c43023f62e78a)
-AT(288,0x3f0883373f2db114); AT(296,0x3e3faba43ebc00fd); AT(304,0xbe3fb05b00000000); AT(312,0xbf087bbcbebbf94b)
-AT(320,0xbf4c4e34bf2db114); AT(328,0xbf70e5ecbf62f0d4); AT(336,0x7ef333337ef33333); AT(344,0x7ef333337ef33333)
-AT(352,0x8000000080000000); AT(360,0x8000000080000000); AT(368,0x3f4000003f400000); AT(376,0x3f4000003f400000)
-AT(384,0x7f8000007f800000); AT(392,0x7f8000007f800000); AT(400,0x40ffffffffffffff); AT(408,0x40ffffffffffffff)
-AT(416,0x7); AT(424,0x7); AT(432,0x808080808080808); AT(440,0x808080808080808)
-AT(448,0x706050403020100); AT(456,0x706050403020100); AT(464,0x4020000000000000); AT(472,0x41145f4000000000)
-AT(480,0x42145f306dc00000); AT(488,0x43145f306dc9c880); AT(496,0xc349f246c6efab58); AT(504,0x435c9c882a53f84e)
-AT(512,0x434054a7f09d5f48); AT(520,0x4353f84eafa3ea6a); AT(528,0xc007419f246c6efa); AT(536,0xc00f246c6efab580)
-AT(544,0x400391054a7f09d6); AT(552,0x3fe529fc2757d1f8); AT(560,0xbfbec54170565900); AT(568,0x4005f47d4d377036)
-AT(576,0xbfd596447e493ad0); AT(584,0xbff11f924eb53360); AT(592,0xbcb6b01ec5417056); AT(600,0xbcbec54170565912)
-AT(608,0xbc770565911f9240); AT(616,0xbcb65911f924eb54); AT(624,0xbcb1f924eb53361e); AT(632,0x3cbb14acc9e21c82)
-AT(640,0xbcb3361de37df00e); AT(648,0xbcbde37df00d74e2); AT(656,0x3fa0000000000000); AT(664,0x3fa0000000000000)
-AT(672,0xc040000000000000); AT(680,0xc040000000000000); AT(688,0x4338000000000000); AT(696,0x4338000000000000)
-AT(704,0xb956447e493ad4cc); AT(712,0x391b6c52b3278880); AT(720,0xb96d6a66c3bc6fbe); AT(728,0x39693c439041fe52)
-AT(736,0x393c820ff28b1d60); AT(744,0x392fe5163abdebc0); AT(752,0x396163abdebbc562); AT(760,0xb96421443a9e48dc)
-AT(768,0x3fc921fb54442d18); AT(776,0x3fc921fb54442d18); AT(784,0x3c61a62633145c07); AT(792,0x3c61a62633145c07)
-AT(800,0x7fc000007fc00000); AT(808,0x7fc000007fc00000)
-#undef AT
-GLOBL TanF32<>(SB), RODATA|NOPTR, $816
+#define SYMBOL TanF32<>
+PAIRS(0,0x4b4000004b400000,0x3dc000003dc00000)
+PAIRS(32,0x4800000048000000,0x40a2f98340a2f983)
+PAIRS(64,0xb1bbbd2eb1bbbd2e,0xbe490fdbbe490fdb)
+PAIRS(96,0x31bbbd2e31bbbd2e,0x25772ced25772ced)
+PAIRS(128,0x3e0958723e095872,0x3eaaaa543eaaaa54)
+PAIRS(160,0xf0000000f,0x404040404040404)
+FOUR(192,0x302010003020100,0x302010003020100,0x3e3fb05b80000000,0x3f087bbc3ebbf94b)
+FOUR(224,0x3f4c4e343f2db114,0x3f70e5ec3f62f0d4,0x3f70ebd93f800000,0x3f4c43023f62e78a)
+FOUR(256,0x3f0883373f2db114,0x3e3faba43ebc00fd,0x3f70ebd93f800000,0x3f4c43023f62e78a)
+FOUR(288,0x3f0883373f2db114,0x3e3faba43ebc00fd,0xbe3fb05b00000000,0xbf087bbcbebbf94b)
+FOUR(320,0xbf4c4e34bf2db114,0xbf70e5ecbf62f0d4,0x7ef333337ef33333,0x7ef333337ef33333)
+PAIRS(352,0x8000000080000000,0x3f4000003f400000)
+PAIRS(384,0x7f8000007f800000,0x40ffffffffffffff)
+PAIRS(416,0x7,0x808080808080808)
+FOUR(448,0x706050403020100,0x706050403020100,0x4020000000000000,0x41145f4000000000)
+FOUR(480,0x42145f306dc00000,0x43145f306dc9c880,0xc349f246c6efab58,0x435c9c882a53f84e)
+FOUR(512,0x434054a7f09d5f48,0x4353f84eafa3ea6a,0xc007419f246c6efa,0xc00f246c6efab580)
+FOUR(544,0x400391054a7f09d6,0x3fe529fc2757d1f8,0xbfbec54170565900,0x4005f47d4d377036)
+FOUR(576,0xbfd596447e493ad0,0xbff11f924eb53360,0xbcb6b01ec5417056,0xbcbec54170565912)
+FOUR(608,0xbc770565911f9240,0xbcb65911f924eb54,0xbcb1f924eb53361e,0x3cbb14acc9e21c82)
+FOUR(640,0xbcb3361de37df00e,0xbcbde37df00d74e2,0x3fa0000000000000,0x3fa0000000000000)
+PAIRS(672,0xc040000000000000,0x4338000000000000)
+FOUR(704,0xb956447e493ad4cc,0x391b6c52b3278880,0xb96d6a66c3bc6fbe,0x39693c439041fe52)
+FOUR(736,0x393c820ff28b1d60,0x392fe5163abdebc0,0x396163abdebbc562,0xb96421443a9e48dc)
+PAIRS(768,0x3fc921fb54442d18,0x3c61a62633145c07)
+ONE(800,0x7fc000007fc00000)
+ONE(808,0x7fc000007fc00000)
+GLOBL SYMBOL(SB),RODATA|NOPTR,$816
+#undef SYMBOL
 
-TEXT ·TanF64NEON(SB), $64-24
-	MOVD dst+0(FP), R4
-	MOVD x+8(FP), R5
-	MOVD count+16(FP), R0
-	ADD $16, RSP, R3
-	MOVD $TanF64<>(SB), R12
+TEXT ·TanF64NEON(SB),$64-24
+	MOVD dst+0(FP),R4
+	MOVD x+8(FP),R5
+	MOVD count+16(FP),R0
+	ADD $16,RSP,R3
+	MOVD $TanF64<>(SB),R12
 blocks:
-	CMP $6, R0
+	CMP $6,R0
 	BLT singles
-	FMOVQ 0(R12), F27
-	FMOVQ 16(R12), F26
+	FMOVQ 0(R12),F27
+	FMOVQ 16(R12),F26
 block:
-	FMOVQ 0(R5), F0
-	FMOVQ 16(R5), F1
-	FMOVQ 32(R5), F2
-	WORD $0x4ee0f803 // fabs v3.2d, v0.2d
-	WORD $0x4ee0f824 // fabs v4.2d, v1.2d
-	WORD $0x4ee0f845 // fabs v5.2d, v2.2d
-	WORD $0x6ea56486 // umax v6.4s, v4.4s, v5.4s
-	WORD $0x6ea66466 // umax v6.4s, v3.4s, v6.4s
-	FMOVQ 32(R12), F7
-	WORD $0x6ee634e6 // cmhi v6.2d, v7.2d, v6.2d
-	WORD $0x6e2058c6 // mvn v6.16b, v6.16b
-	WORD $0x6ea6a4dc // umaxp v28.4s, v6.4s, v6.4s
-	FMOVD F28, R15
-	CBNZ R15, leave
-	FMOVQ 48(R12), F6
-	VMOV V27.B16, V7.B16
-	WORD $0x4e66cc67 // fmla v7.2d, v3.2d, v6.2d
-	VMOV V27.B16, V8.B16
-	WORD $0x4e66cc88 // fmla v8.2d, v4.2d, v6.2d
-	VMOV V27.B16, V9.B16
-	WORD $0x4e66cca9 // fmla v9.2d, v5.2d, v6.2d
-	WORD $0x4efbd4e6 // fsub v6.2d, v7.2d, v27.2d
-	WORD $0x4efbd50a // fsub v10.2d, v8.2d, v27.2d
-	WORD $0x4efbd52b // fsub v11.2d, v9.2d, v27.2d
-	FMOVQ 64(R12), F12
-	VMOV V26.B16, V13.B16
-	WORD $0x4e6ccccd // fmla v13.2d, v6.2d, v12.2d
-	VMOV V26.B16, V14.B16
-	WORD $0x4e6ccd4e // fmla v14.2d, v10.2d, v12.2d
-	VMOV V26.B16, V15.B16
-	WORD $0x4e6ccd6f // fmla v15.2d, v11.2d, v12.2d
-	WORD $0x4efad5ac // fsub v12.2d, v13.2d, v26.2d
-	WORD $0x4efad5cd // fsub v13.2d, v14.2d, v26.2d
-	WORD $0x4efad5ee // fsub v14.2d, v15.2d, v26.2d
-	FMOVQ 80(R12), F15
-	WORD $0x4e6fccc3 // fmla v3.2d, v6.2d, v15.2d
-	WORD $0x4e6fcd44 // fmla v4.2d, v10.2d, v15.2d
-	WORD $0x4e6fcd65 // fmla v5.2d, v11.2d, v15.2d
-	WORD $0x4eecd463 // fsub v3.2d, v3.2d, v12.2d
-	WORD $0x4eedd484 // fsub v4.2d, v4.2d, v13.2d
-	WORD $0x4eeed4a5 // fsub v5.2d, v5.2d, v14.2d
-	FMOVQ 96(R12), F15
-	WORD $0x4e6fcccc // fmla v12.2d, v6.2d, v15.2d
-	WORD $0x4e6fcd4d // fmla v13.2d, v10.2d, v15.2d
-	WORD $0x4e6fcd6e // fmla v14.2d, v11.2d, v15.2d
-	FMOVQ 112(R12), F15
-	WORD $0x4e6fcccc // fmla v12.2d, v6.2d, v15.2d
-	WORD $0x4e6fcd4d // fmla v13.2d, v10.2d, v15.2d
-	WORD $0x4e6fcd6e // fmla v14.2d, v11.2d, v15.2d
-	WORD $0x6e63dc66 // fmul v6.2d, v3.2d, v3.2d
-	WORD $0x6e64dc8a // fmul v10.2d, v4.2d, v4.2d
-	WORD $0x6e65dcab // fmul v11.2d, v5.2d, v5.2d
-	WORD $0x6e66dc6f // fmul v15.2d, v3.2d, v6.2d
-	WORD $0x6e6adc90 // fmul v16.2d, v4.2d, v10.2d
-	WORD $0x6e6bdcb1 // fmul v17.2d, v5.2d, v11.2d
-	FMOVQ 128(R12), F18
-	FMOVQ 144(R12), F19
-	WORD $0x4e66ce53 // fmla v19.2d, v18.2d, v6.2d
-	FMOVQ 144(R12), F20
-	WORD $0x4e6ace54 // fmla v20.2d, v18.2d, v10.2d
-	FMOVQ 144(R12), F21
-	WORD $0x4e6bce55 // fmla v21.2d, v18.2d, v11.2d
-	FMOVQ 160(R12), F18
-	WORD $0x4e66ce72 // fmla v18.2d, v19.2d, v6.2d
-	FMOVQ 160(R12), F19
-	WORD $0x4e6ace93 // fmla v19.2d, v20.2d, v10.2d
-	FMOVQ 160(R12), F20
-	WORD $0x4e6bceb4 // fmla v20.2d, v21.2d, v11.2d
-	FMOVQ 176(R12), F21
-	WORD $0x4e66ce55 // fmla v21.2d, v18.2d, v6.2d
-	FMOVQ 176(R12), F18
-	WORD $0x4e6ace72 // fmla v18.2d, v19.2d, v10.2d
-	FMOVQ 176(R12), F19
-	WORD $0x4e6bce93 // fmla v19.2d, v20.2d, v11.2d
-	FMOVQ 192(R12), F20
-	WORD $0x4e66ceb4 // fmla v20.2d, v21.2d, v6.2d
-	FMOVQ 192(R12), F6
-	WORD $0x4e6ace46 // fmla v6.2d, v18.2d, v10.2d
-	FMOVQ 192(R12), F10
-	WORD $0x4e6bce6a // fmla v10.2d, v19.2d, v11.2d
-	WORD $0x4e74cdec // fmla v12.2d, v15.2d, v20.2d
-	WORD $0x4e66ce0d // fmla v13.2d, v16.2d, v6.2d
-	WORD $0x4e6ace2e // fmla v14.2d, v17.2d, v10.2d
-	WORD $0x4f4454e6 // shl v6.2d, v7.2d, #4
-	FMOVQ 208(R12), F7
-	WORD $0x4e271cc6 // and v6.16b, v6.16b, v7.16b
-	VMOV V6.S[0], R19
-	ADD R12, R19, R19
-	FMOVQ 224(R19), F10
-	VMOV V6.S[2], R20
-	ADD R12, R20, R20
-	FMOVQ 224(R20), F6
-	WORD $0x4ec6394b // zip1 v11.2d, v10.2d, v6.2d
-	WORD $0x4f445508 // shl v8.2d, v8.2d, #4
-	WORD $0x4e271d08 // and v8.16b, v8.16b, v7.16b
-	VMOV V8.S[0], R21
-	ADD R12, R21, R21
-	FMOVQ 224(R21), F15
-	VMOV V8.S[2], R22
-	ADD R12, R22, R22
-	FMOVQ 224(R22), F8
-	WORD $0x4ec839f0 // zip1 v16.2d, v15.2d, v8.2d
-	WORD $0x4f445529 // shl v9.2d, v9.2d, #4
-	WORD $0x4e271d27 // and v7.16b, v9.16b, v7.16b
-	VMOV V7.S[0], R23
-	ADD R12, R23, R23
-	FMOVQ 224(R23), F9
-	VMOV V7.S[2], R24
-	ADD R12, R24, R24
-	FMOVQ 224(R24), F7
-	WORD $0x4ec73931 // zip1 v17.2d, v9.2d, v7.2d
-	WORD $0x4ec67946 // zip2 v6.2d, v10.2d, v6.2d
-	WORD $0x4ec879e8 // zip2 v8.2d, v15.2d, v8.2d
-	WORD $0x4ec77927 // zip2 v7.2d, v9.2d, v7.2d
-	VMOV V11.B16, V9.B16
-	WORD $0x4e63ccc9 // fmla v9.2d, v6.2d, v3.2d
-	VMOV V16.B16, V10.B16
-	WORD $0x4e64cd0a // fmla v10.2d, v8.2d, v4.2d
-	VMOV V17.B16, V15.B16
-	WORD $0x4e65ccef // fmla v15.2d, v7.2d, v5.2d
-	WORD $0x4ee9d572 // fsub v18.2d, v11.2d, v9.2d
-	WORD $0x4eead613 // fsub v19.2d, v16.2d, v10.2d
-	WORD $0x4eefd634 // fsub v20.2d, v17.2d, v15.2d
-	WORD $0x4e63ccd2 // fmla v18.2d, v6.2d, v3.2d
-	WORD $0x4e64cd13 // fmla v19.2d, v8.2d, v4.2d
-	WORD $0x4e65ccf4 // fmla v20.2d, v7.2d, v5.2d
-	WORD $0x4e6cccd2 // fmla v18.2d, v6.2d, v12.2d
-	WORD $0x4e6dcd13 // fmla v19.2d, v8.2d, v13.2d
-	WORD $0x4e6eccf4 // fmla v20.2d, v7.2d, v14.2d
-	VMOV V6.B16, V21.B16
-	WORD $0x4ee3cd75 // fmls v21.2d, v11.2d, v3.2d
-	VMOV V8.B16, V22.B16
-	WORD $0x4ee4ce16 // fmls v22.2d, v16.2d, v4.2d
-	VMOV V7.B16, V23.B16
-	WORD $0x4ee5ce37 // fmls v23.2d, v17.2d, v5.2d
-	WORD $0x4ef5d4c6 // fsub v6.2d, v6.2d, v21.2d
-	WORD $0x4ef6d508 // fsub v8.2d, v8.2d, v22.2d
-	WORD $0x4ef7d4e7 // fsub v7.2d, v7.2d, v23.2d
-	WORD $0x4ee3cd66 // fmls v6.2d, v11.2d, v3.2d
-	WORD $0x4ee4ce08 // fmls v8.2d, v16.2d, v4.2d
-	WORD $0x4ee5ce27 // fmls v7.2d, v17.2d, v5.2d
-	WORD $0x4eeccd66 // fmls v6.2d, v11.2d, v12.2d
-	WORD $0x4eedce08 // fmls v8.2d, v16.2d, v13.2d
-	WORD $0x4eeece27 // fmls v7.2d, v17.2d, v14.2d
-	WORD $0x4e72d523 // fadd v3.2d, v9.2d, v18.2d
-	WORD $0x4e73d544 // fadd v4.2d, v10.2d, v19.2d
-	WORD $0x4e74d5e5 // fadd v5.2d, v15.2d, v20.2d
-	WORD $0x4e66d6ab // fadd v11.2d, v21.2d, v6.2d
-	WORD $0x4e68d6cc // fadd v12.2d, v22.2d, v8.2d
-	WORD $0x4e67d6ed // fadd v13.2d, v23.2d, v7.2d
-	WORD $0x6e6bfc63 // fdiv v3.2d, v3.2d, v11.2d
-	WORD $0x6e6cfc84 // fdiv v4.2d, v4.2d, v12.2d
-	WORD $0x6e6dfca5 // fdiv v5.2d, v5.2d, v13.2d
-	WORD $0x4ef5cc69 // fmls v9.2d, v3.2d, v21.2d
-	WORD $0x4ef6cc8a // fmls v10.2d, v4.2d, v22.2d
-	WORD $0x4ef7ccaf // fmls v15.2d, v5.2d, v23.2d
-	WORD $0x4e72d529 // fadd v9.2d, v9.2d, v18.2d
-	WORD $0x4e73d54a // fadd v10.2d, v10.2d, v19.2d
-	WORD $0x4e74d5ee // fadd v14.2d, v15.2d, v20.2d
-	WORD $0x4ee6cc69 // fmls v9.2d, v3.2d, v6.2d
-	WORD $0x4ee8cc8a // fmls v10.2d, v4.2d, v8.2d
-	WORD $0x4ee7ccae // fmls v14.2d, v5.2d, v7.2d
-	FMOVQ 480(R12), F6
-	WORD $0x6eeb84c7 // sub v7.2d, v6.2d, v11.2d
-	WORD $0x6eec84c8 // sub v8.2d, v6.2d, v12.2d
-	WORD $0x6eed84c6 // sub v6.2d, v6.2d, v13.2d
-	WORD $0x4e67cd23 // fmla v3.2d, v9.2d, v7.2d
-	WORD $0x4e68cd44 // fmla v4.2d, v10.2d, v8.2d
-	WORD $0x4e66cdc5 // fmla v5.2d, v14.2d, v6.2d
-	FMOVQ 496(R12), F6
-	WORD $0x4e261c00 // and v0.16b, v0.16b, v6.16b
-	WORD $0x4e261c21 // and v1.16b, v1.16b, v6.16b
-	WORD $0x4e261c42 // and v2.16b, v2.16b, v6.16b
-	WORD $0x6e201c60 // eor v0.16b, v3.16b, v0.16b
-	WORD $0x6e211c81 // eor v1.16b, v4.16b, v1.16b
-	WORD $0x6e221ca2 // eor v2.16b, v5.16b, v2.16b
-	FMOVQ F0, 0(R4)
-	FMOVQ F1, 16(R4)
-	FMOVQ F2, 32(R4)
+	FMOVQ 0(R5),F0
+	FMOVQ 16(R5),F1
+	FMOVQ 32(R5),F2
+	fabs_2d(3,0)
+	fabs_2d(4,1)
+	fabs_2d(5,2)
+	umax_4s(6,4,5)
+	umax_4s(6,3,6)
+	FMOVQ 32(R12),F7
+	cmhi_2d(6,7,6)
+	mvn_16b(6,6)
+	umaxp_4s(28,6,6)
+	FMOVD F28,R15
+	CBNZ R15,leave
+	FMOVQ 48(R12),F6
+	VMOV V27.B16,V7.B16
+	fmla_2d(7,3,6)
+	VMOV V27.B16,V8.B16
+	fmla_2d(8,4,6)
+	VMOV V27.B16,V9.B16
+	fmla_2d(9,5,6)
+	fsub_2d(6,7,27)
+	fsub_2d(10,8,27)
+	fsub_2d(11,9,27)
+	FMOVQ 64(R12),F12
+	VMOV V26.B16,V13.B16
+	fmla_2d(13,6,12)
+	VMOV V26.B16,V14.B16
+	fmla_2d(14,10,12)
+	VMOV V26.B16,V15.B16
+	fmla_2d(15,11,12)
+	fsub_2d(12,13,26)
+	fsub_2d(13,14,26)
+	fsub_2d(14,15,26)
+	FMOVQ 80(R12),F15
+	fmla_2d(3,6,15)
+	fmla_2d(4,10,15)
+	fmla_2d(5,11,15)
+	fsub_2d(3,3,12)
+	fsub_2d(4,4,13)
+	fsub_2d(5,5,14)
+	FMOVQ 96(R12),F15
+	fmla_2d(12,6,15)
+	fmla_2d(13,10,15)
+	fmla_2d(14,11,15)
+	FMOVQ 112(R12),F15
+	fmla_2d(12,6,15)
+	fmla_2d(13,10,15)
+	fmla_2d(14,11,15)
+	fmul_2d(6,3,3)
+	fmul_2d(10,4,4)
+	fmul_2d(11,5,5)
+	fmul_2d(15,3,6)
+	fmul_2d(16,4,10)
+	fmul_2d(17,5,11)
+	FMOVQ 128(R12),F18
+	FMOVQ 144(R12),F19
+	fmla_2d(19,18,6)
+	FMOVQ 144(R12),F20
+	fmla_2d(20,18,10)
+	FMOVQ 144(R12),F21
+	fmla_2d(21,18,11)
+	FMOVQ 160(R12),F18
+	fmla_2d(18,19,6)
+	FMOVQ 160(R12),F19
+	fmla_2d(19,20,10)
+	FMOVQ 160(R12),F20
+	fmla_2d(20,21,11)
+	FMOVQ 176(R12),F21
+	fmla_2d(21,18,6)
+	FMOVQ 176(R12),F18
+	fmla_2d(18,19,10)
+	FMOVQ 176(R12),F19
+	fmla_2d(19,20,11)
+	FMOVQ 192(R12),F20
+	fmla_2d(20,21,6)
+	FMOVQ 192(R12),F6
+	fmla_2d(6,18,10)
+	FMOVQ 192(R12),F10
+	fmla_2d(10,19,11)
+	fmla_2d(12,15,20)
+	fmla_2d(13,16,6)
+	fmla_2d(14,17,10)
+	shl_2d(6,7,4)
+	FMOVQ 208(R12),F7
+	and_16b(6,6,7)
+	VMOV V6.S[0],R19
+	ADD R12,R19,R19
+	FMOVQ 224(R19),F10
+	VMOV V6.S[2],R20
+	ADD R12,R20,R20
+	FMOVQ 224(R20),F6
+	zip1_2d(11,10,6)
+	shl_2d(8,8,4)
+	and_16b(8,8,7)
+	VMOV V8.S[0],R21
+	ADD R12,R21,R21
+	FMOVQ 224(R21),F15
+	VMOV V8.S[2],R22
+	ADD R12,R22,R22
+	FMOVQ 224(R22),F8
+	zip1_2d(16,15,8)
+	shl_2d(9,9,4)
+	and_16b(7,9,7)
+	VMOV V7.S[0],R23
+	ADD R12,R23,R23
+	FMOVQ 224(R23),F9
+	VMOV V7.S[2],R24
+	ADD R12,R24,R24
+	FMOVQ 224(R24),F7
+	zip1_2d(17,9,7)
+	zip2_2d(6,10,6)
+	zip2_2d(8,15,8)
+	zip2_2d(7,9,7)
+	VMOV V11.B16,V9.B16
+	fmla_2d(9,6,3)
+	VMOV V16.B16,V10.B16
+	fmla_2d(10,8,4)
+	VMOV V17.B16,V15.B16
+	fmla_2d(15,7,5)
+	fsub_2d(18,11,9)
+	fsub_2d(19,16,10)
+	fsub_2d(20,17,15)
+	fmla_2d(18,6,3)
+	fmla_2d(19,8,4)
+	fmla_2d(20,7,5)
+	fmla_2d(18,6,12)
+	fmla_2d(19,8,13)
+	fmla_2d(20,7,14)
+	VMOV V6.B16,V21.B16
+	fmls_2d(21,11,3)
+	VMOV V8.B16,V22.B16
+	fmls_2d(22,16,4)
+	VMOV V7.B16,V23.B16
+	fmls_2d(23,17,5)
+	fsub_2d(6,6,21)
+	fsub_2d(8,8,22)
+	fsub_2d(7,7,23)
+	fmls_2d(6,11,3)
+	fmls_2d(8,16,4)
+	fmls_2d(7,17,5)
+	fmls_2d(6,11,12)
+	fmls_2d(8,16,13)
+	fmls_2d(7,17,14)
+	fadd_2d(3,9,18)
+	fadd_2d(4,10,19)
+	fadd_2d(5,15,20)
+	fadd_2d(11,21,6)
+	fadd_2d(12,22,8)
+	fadd_2d(13,23,7)
+	fdiv_2d(3,3,11)
+	fdiv_2d(4,4,12)
+	fdiv_2d(5,5,13)
+	fmls_2d(9,3,21)
+	fmls_2d(10,4,22)
+	fmls_2d(15,5,23)
+	fadd_2d(9,9,18)
+	fadd_2d(10,10,19)
+	fadd_2d(14,15,20)
+	fmls_2d(9,3,6)
+	fmls_2d(10,4,8)
+	fmls_2d(14,5,7)
+	FMOVQ 480(R12),F6
+	sub_2d(7,6,11)
+	sub_2d(8,6,12)
+	sub_2d(6,6,13)
+	fmla_2d(3,9,7)
+	fmla_2d(4,10,8)
+	fmla_2d(5,14,6)
+	FMOVQ 496(R12),F6
+	and_16b(0,0,6)
+	and_16b(1,1,6)
+	and_16b(2,2,6)
+	eor_16b(0,3,0)
+	eor_16b(1,4,1)
+	eor_16b(2,5,2)
+	FMOVQ F0,0(R4)
+	FMOVQ F1,16(R4)
+	FMOVQ F2,32(R4)
 next:
-	ADD $48, R4, R4
-	ADD $48, R5, R5
-	SUB $6, R0, R0
-	CMP $6, R0
+	ADD $48,R4,R4
+	ADD $48,R5,R5
+	SUB $6,R0,R0
+	CMP $6,R0
 	BGE block
 leave:
 singles:
-	CMP $1, R0
+	CMP $1,R0
 	BLT done
-	MOVZ $3, R1
-	CMP $2, R0
+	MOVZ $3,R1
+	CMP $2,R0
 	BGE single
 tail:
-	MOVD R4, 0(R3)
-	FMOVQ 512(R12), F0
-	FMOVQ F0, 32(R3)
-	ADD $0, R0, R2
+	MOVD R4,0(R3)
+	FMOVQ 512(R12),F0
+	FMOVQ F0,32(R3)
+	ADD $0,R0,R2
 copy1:
-	SUB $1, R2, R2
-	ADD R2<<3, R5, R13
-	FMOVD 0(R13), F0
-	ADD R2<<3, R3, R13
-	FMOVD F0, 32(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<3,R5,R13
+	FMOVD 0(R13),F0
+	ADD R2<<3,R3,R13
+	FMOVD F0,32(R13)
+	CMP $1,R2
 	BGE copy1
-	ADD $16, R3, R4
-	ADD $32, R3, R5
+	ADD $16,R3,R4
+	ADD $32,R3,R5
 single:
-	FMOVQ 0(R5), F0
-	WORD $0x4ee0f801 // fabs v1.2d, v0.2d
-	FMOVQ 48(R12), F2
-	FMOVQ 0(R12), F3
-	WORD $0x4e62cc23 // fmla v3.2d, v1.2d, v2.2d
-	FMOVQ 0(R12), F2
-	WORD $0x4ee2d464 // fsub v4.2d, v3.2d, v2.2d
-	FMOVQ 64(R12), F5
-	FMOVQ 16(R12), F6
-	WORD $0x4e65cc86 // fmla v6.2d, v4.2d, v5.2d
-	FMOVQ 16(R12), F7
-	WORD $0x4ee7d4c6 // fsub v6.2d, v6.2d, v7.2d
-	FMOVQ 80(R12), F7
-	VMOV V1.B16, V8.B16
-	WORD $0x4e67cc88 // fmla v8.2d, v4.2d, v7.2d
-	WORD $0x4ee6d507 // fsub v7.2d, v8.2d, v6.2d
-	FMOVQ 96(R12), F8
-	WORD $0x4e68cc86 // fmla v6.2d, v4.2d, v8.2d
-	FMOVQ 112(R12), F8
-	WORD $0x4e68cc86 // fmla v6.2d, v4.2d, v8.2d
-	FMOVQ 32(R12), F4
-	WORD $0x6ee13484 // cmhi v4.2d, v4.2d, v1.2d
-	WORD $0x6e205884 // mvn v4.16b, v4.16b
-	FMOVQ 528(R12), F8
-	WORD $0x6ee1e508 // fcmgt v8.2d, v8.2d, v1.2d
-	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
-	FMOVD F28, R15
-	CBNZ R15, rare2
+	FMOVQ 0(R5),F0
+	fabs_2d(1,0)
+	FMOVQ 48(R12),F2
+	FMOVQ 0(R12),F3
+	fmla_2d(3,1,2)
+	FMOVQ 0(R12),F2
+	fsub_2d(4,3,2)
+	FMOVQ 64(R12),F5
+	FMOVQ 16(R12),F6
+	fmla_2d(6,4,5)
+	FMOVQ 16(R12),F7
+	fsub_2d(6,6,7)
+	FMOVQ 80(R12),F7
+	VMOV V1.B16,V8.B16
+	fmla_2d(8,4,7)
+	fsub_2d(7,8,6)
+	FMOVQ 96(R12),F8
+	fmla_2d(6,4,8)
+	FMOVQ 112(R12),F8
+	fmla_2d(6,4,8)
+	FMOVQ 32(R12),F4
+	cmhi_2d(4,4,1)
+	mvn_16b(4,4)
+	FMOVQ 528(R12),F8
+	fcmgt_2d(8,8,1)
+	umaxp_4s(28,4,4)
+	FMOVD F28,R15
+	CBNZ R15,rare2
 usual3:
-	WORD $0x6e67dce1 // fmul v1.2d, v7.2d, v7.2d
-	WORD $0x6e61dce2 // fmul v2.2d, v7.2d, v1.2d
-	FMOVQ 128(R12), F5
-	FMOVQ 144(R12), F9
-	WORD $0x4e61cca9 // fmla v9.2d, v5.2d, v1.2d
-	FMOVQ 160(R12), F5
-	WORD $0x4e61cd25 // fmla v5.2d, v9.2d, v1.2d
-	FMOVQ 176(R12), F9
-	WORD $0x4e61cca9 // fmla v9.2d, v5.2d, v1.2d
-	FMOVQ 192(R12), F5
-	WORD $0x4e61cd25 // fmla v5.2d, v9.2d, v1.2d
-	WORD $0x4e65cc46 // fmla v6.2d, v2.2d, v5.2d
-	WORD $0x4f445461 // shl v1.2d, v3.2d, #4
-	FMOVQ 208(R12), F2
-	WORD $0x4e221c21 // and v1.16b, v1.16b, v2.16b
-	VMOV V1.S[0], R19
-	ADD R12, R19, R19
-	FMOVQ 224(R19), F2
-	VMOV V1.S[2], R20
-	ADD R12, R20, R20
-	FMOVQ 224(R20), F1
-	WORD $0x4ec13843 // zip1 v3.2d, v2.2d, v1.2d
-	WORD $0x4ec17841 // zip2 v1.2d, v2.2d, v1.2d
-	VMOV V3.B16, V2.B16
-	WORD $0x4e67cc22 // fmla v2.2d, v1.2d, v7.2d
-	WORD $0x4ee2d465 // fsub v5.2d, v3.2d, v2.2d
-	WORD $0x4e67cc25 // fmla v5.2d, v1.2d, v7.2d
-	WORD $0x4e66cc25 // fmla v5.2d, v1.2d, v6.2d
-	VMOV V1.B16, V9.B16
-	WORD $0x4ee7cc69 // fmls v9.2d, v3.2d, v7.2d
-	WORD $0x4ee9d421 // fsub v1.2d, v1.2d, v9.2d
-	WORD $0x4ee7cc61 // fmls v1.2d, v3.2d, v7.2d
-	WORD $0x4ee6cc61 // fmls v1.2d, v3.2d, v6.2d
-	WORD $0x4e65d443 // fadd v3.2d, v2.2d, v5.2d
-	WORD $0x4e61d526 // fadd v6.2d, v9.2d, v1.2d
-	WORD $0x6e66fc63 // fdiv v3.2d, v3.2d, v6.2d
-	WORD $0x4ee9cc62 // fmls v2.2d, v3.2d, v9.2d
-	WORD $0x4e65d442 // fadd v2.2d, v2.2d, v5.2d
-	WORD $0x4ee1cc62 // fmls v2.2d, v3.2d, v1.2d
-	FMOVQ 480(R12), F1
-	WORD $0x6ee68421 // sub v1.2d, v1.2d, v6.2d
-	WORD $0x4e61cc43 // fmla v3.2d, v2.2d, v1.2d
-	FMOVQ 496(R12), F1
-	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
-	WORD $0x6e201c60 // eor v0.16b, v3.16b, v0.16b
-	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
-	FMOVD F28, R15
-	CBNZ R15, rare6
+	fmul_2d(1,7,7)
+	fmul_2d(2,7,1)
+	FMOVQ 128(R12),F5
+	FMOVQ 144(R12),F9
+	fmla_2d(9,5,1)
+	FMOVQ 160(R12),F5
+	fmla_2d(5,9,1)
+	FMOVQ 176(R12),F9
+	fmla_2d(9,5,1)
+	FMOVQ 192(R12),F5
+	fmla_2d(5,9,1)
+	fmla_2d(6,2,5)
+	shl_2d(1,3,4)
+	FMOVQ 208(R12),F2
+	and_16b(1,1,2)
+	VMOV V1.S[0],R19
+	ADD R12,R19,R19
+	FMOVQ 224(R19),F2
+	VMOV V1.S[2],R20
+	ADD R12,R20,R20
+	FMOVQ 224(R20),F1
+	zip1_2d(3,2,1)
+	zip2_2d(1,2,1)
+	VMOV V3.B16,V2.B16
+	fmla_2d(2,1,7)
+	fsub_2d(5,3,2)
+	fmla_2d(5,1,7)
+	fmla_2d(5,1,6)
+	VMOV V1.B16,V9.B16
+	fmls_2d(9,3,7)
+	fsub_2d(1,1,9)
+	fmls_2d(1,3,7)
+	fmls_2d(1,3,6)
+	fadd_2d(3,2,5)
+	fadd_2d(6,9,1)
+	fdiv_2d(3,3,6)
+	fmls_2d(2,3,9)
+	fadd_2d(2,2,5)
+	fmls_2d(2,3,1)
+	FMOVQ 480(R12),F1
+	sub_2d(1,1,6)
+	fmla_2d(3,2,1)
+	FMOVQ 496(R12),F1
+	and_16b(0,0,1)
+	eor_16b(0,3,0)
+	umaxp_4s(28,4,4)
+	FMOVD F28,R15
+	CBNZ R15,rare6
 usual7:
-	FMOVQ F0, 0(R4)
-	ADD $16, R4, R4
-	ADD $16, R5, R5
-	SUB $2, R0, R0
-	CMP $1, R0
+	FMOVQ F0,0(R4)
+	ADD $16,R4,R4
+	ADD $16,R5,R5
+	SUB $2,R0,R0
+	CMP $1,R0
 	BLT finish
-	CMP $2, R0
+	CMP $2,R0
 	BLT tail
-	SUB $1, R1, R1
-	CMP $0, R1
+	SUB $1,R1,R1
+	CMP $0,R1
 	BGE single
 	B blocks
 finish:
-	CMP $0, R0
+	CMP $0,R0
 	BGE done
-	MOVD 0(R3), R4
-	ADD $2, R0, R2
+	MOVD 0(R3),R4
+	ADD $2,R0,R2
 copy8:
-	SUB $1, R2, R2
-	ADD R2<<3, R3, R13
-	FMOVD 16(R13), F0
-	ADD R2<<3, R4, R13
-	FMOVD F0, 0(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<3,R3,R13
+	FMOVD 16(R13),F0
+	ADD R2<<3,R4,R13
+	FMOVD F0,0(R13)
+	CMP $1,R2
 	BGE copy8
 done:
 	RET
 rare4:
-	MOVZ $3, R1
-	WORD $0x6f48042a // ushr v10.2d, v1.2d, #56
-	FMOVQ 544(R12), F11
-	WORD $0x4e2b1c21 // and v1.16b, v1.16b, v11.16b
-	FMOVQ 560(R12), F11
-	WORD $0x4e2b1d4a // and v10.16b, v10.16b, v11.16b
-	MOVD $·table75e7ee91(SB), R14
-	VMOV V10.D[0], R13
-	ADD R13<<3, R14, R13
-	VLD1 (R13), V11.D[0]
-	VMOV V10.D[1], R13
-	ADD R13<<3, R14, R13
-	VLD1 (R13), V11.D[1]
-	WORD $0x6e6bdc2c // fmul v12.2d, v1.2d, v11.2d
-	WORD $0x6ee0f98d // fneg v13.2d, v12.2d
-	WORD $0x4e6bcc2d // fmla v13.2d, v1.2d, v11.2d
-	MOVD $·table199fa808(SB), R14
-	VMOV V10.D[0], R13
-	ADD R13<<3, R14, R13
-	VLD1 (R13), V11.D[0]
-	VMOV V10.D[1], R13
-	ADD R13<<3, R14, R13
-	VLD1 (R13), V11.D[1]
-	WORD $0x6e6bdc2e // fmul v14.2d, v1.2d, v11.2d
-	WORD $0x6ee0f9cf // fneg v15.2d, v14.2d
-	WORD $0x4e6bcc2f // fmla v15.2d, v1.2d, v11.2d
-	MOVD $·table1d44d74e(SB), R14
-	VMOV V10.D[0], R13
-	ADD R13<<3, R14, R13
-	VLD1 (R13), V11.D[0]
-	VMOV V10.D[1], R13
-	ADD R13<<3, R14, R13
-	VLD1 (R13), V11.D[1]
-	WORD $0x6e6bdc30 // fmul v16.2d, v1.2d, v11.2d
-	WORD $0x6ee0fa11 // fneg v17.2d, v16.2d
-	WORD $0x4e6bcc31 // fmla v17.2d, v1.2d, v11.2d
-	FMOVQ 576(R12), F11
-	WORD $0x6e6bdd8b // fmul v11.2d, v12.2d, v11.2d
-	WORD $0x4e61896b // frintn v11.2d, v11.2d
-	FMOVQ 592(R12), F18
-	WORD $0x4e72cd6c // fmla v12.2d, v11.2d, v18.2d
-	WORD $0x4e6dd58b // fadd v11.2d, v12.2d, v13.2d
-	WORD $0x4e6ed56c // fadd v12.2d, v11.2d, v14.2d
-	WORD $0x4e62d58c // fadd v12.2d, v12.2d, v2.2d
-	WORD $0x4ee2d582 // fsub v2.2d, v12.2d, v2.2d
-	WORD $0x4ee2d562 // fsub v2.2d, v11.2d, v2.2d
-	WORD $0x4e6ed44b // fadd v11.2d, v2.2d, v14.2d
-	WORD $0x4ee2d56d // fsub v13.2d, v11.2d, v2.2d
-	WORD $0x4eedd572 // fsub v18.2d, v11.2d, v13.2d
-	WORD $0x4ef2d442 // fsub v2.2d, v2.2d, v18.2d
-	WORD $0x4eedd5cd // fsub v13.2d, v14.2d, v13.2d
-	WORD $0x4e6dd442 // fadd v2.2d, v2.2d, v13.2d
-	WORD $0x4e70d5ed // fadd v13.2d, v15.2d, v16.2d
-	WORD $0x4eefd5ae // fsub v14.2d, v13.2d, v15.2d
-	WORD $0x4eeed5b2 // fsub v18.2d, v13.2d, v14.2d
-	WORD $0x4ef2d5ef // fsub v15.2d, v15.2d, v18.2d
-	WORD $0x4eeed60e // fsub v14.2d, v16.2d, v14.2d
-	WORD $0x4e6ed5ee // fadd v14.2d, v15.2d, v14.2d
-	WORD $0x4e6dd56f // fadd v15.2d, v11.2d, v13.2d
-	WORD $0x4eebd5f0 // fsub v16.2d, v15.2d, v11.2d
-	WORD $0x4ef0d5f2 // fsub v18.2d, v15.2d, v16.2d
-	WORD $0x4ef2d56b // fsub v11.2d, v11.2d, v18.2d
-	WORD $0x4ef0d5ad // fsub v13.2d, v13.2d, v16.2d
-	WORD $0x4e6dd56b // fadd v11.2d, v11.2d, v13.2d
-	WORD $0x4e62d562 // fadd v2.2d, v11.2d, v2.2d
-	MOVD $·tableca0f71e0(SB), R14
-	VMOV V10.D[0], R13
-	ADD R13<<3, R14, R13
-	VLD1 (R13), V11.D[0]
-	VMOV V10.D[1], R13
-	ADD R13<<3, R14, R13
-	VLD1 (R13), V11.D[1]
-	WORD $0x4e6bcc31 // fmla v17.2d, v1.2d, v11.2d
-	WORD $0x4e71d5c1 // fadd v1.2d, v14.2d, v17.2d
-	WORD $0x4e61d441 // fadd v1.2d, v2.2d, v1.2d
-	FMOVQ 608(R12), F2
-	WORD $0x6e62ddea // fmul v10.2d, v15.2d, v2.2d
-	WORD $0x6ee0f94b // fneg v11.2d, v10.2d
-	WORD $0x4e62cdeb // fmla v11.2d, v15.2d, v2.2d
-	WORD $0x4e65cdeb // fmla v11.2d, v15.2d, v5.2d
-	WORD $0x4e62cc2b // fmla v11.2d, v1.2d, v2.2d
-	WORD $0x4e6bd541 // fadd v1.2d, v10.2d, v11.2d
-	WORD $0x4ee1d542 // fsub v2.2d, v10.2d, v1.2d
-	WORD $0x4e6bd442 // fadd v2.2d, v2.2d, v11.2d
-	WORD $0x6ea91d83 // bit v3.16b, v12.16b, v9.16b
-	WORD $0x6ea91c27 // bit v7.16b, v1.16b, v9.16b
-	WORD $0x6ea91c46 // bit v6.16b, v2.16b, v9.16b
+	MOVZ $3,R1
+	ushr_2d(10,1,56)
+	FMOVQ 544(R12),F11
+	and_16b(1,1,11)
+	FMOVQ 560(R12),F11
+	and_16b(10,10,11)
+	MOVD $·table75e7ee91(SB),R14
+	VMOV V10.D[0],R13
+	ADD R13<<3,R14,R13
+	VLD1 (R13),V11.D[0]
+	VMOV V10.D[1],R13
+	ADD R13<<3,R14,R13
+	VLD1 (R13),V11.D[1]
+	fmul_2d(12,1,11)
+	fneg_2d(13,12)
+	fmla_2d(13,1,11)
+	MOVD $·table199fa808(SB),R14
+	VMOV V10.D[0],R13
+	ADD R13<<3,R14,R13
+	VLD1 (R13),V11.D[0]
+	VMOV V10.D[1],R13
+	ADD R13<<3,R14,R13
+	VLD1 (R13),V11.D[1]
+	fmul_2d(14,1,11)
+	fneg_2d(15,14)
+	fmla_2d(15,1,11)
+	MOVD $·table1d44d74e(SB),R14
+	VMOV V10.D[0],R13
+	ADD R13<<3,R14,R13
+	VLD1 (R13),V11.D[0]
+	VMOV V10.D[1],R13
+	ADD R13<<3,R14,R13
+	VLD1 (R13),V11.D[1]
+	fmul_2d(16,1,11)
+	fneg_2d(17,16)
+	fmla_2d(17,1,11)
+	FMOVQ 576(R12),F11
+	fmul_2d(11,12,11)
+	frintn_2d(11,11)
+	FMOVQ 592(R12),F18
+	fmla_2d(12,11,18)
+	fadd_2d(11,12,13)
+	fadd_2d(12,11,14)
+	fadd_2d(12,12,2)
+	fsub_2d(2,12,2)
+	fsub_2d(2,11,2)
+	fadd_2d(11,2,14)
+	fsub_2d(13,11,2)
+	fsub_2d(18,11,13)
+	fsub_2d(2,2,18)
+	fsub_2d(13,14,13)
+	fadd_2d(2,2,13)
+	fadd_2d(13,15,16)
+	fsub_2d(14,13,15)
+	fsub_2d(18,13,14)
+	fsub_2d(15,15,18)
+	fsub_2d(14,16,14)
+	fadd_2d(14,15,14)
+	fadd_2d(15,11,13)
+	fsub_2d(16,15,11)
+	fsub_2d(18,15,16)
+	fsub_2d(11,11,18)
+	fsub_2d(13,13,16)
+	fadd_2d(11,11,13)
+	fadd_2d(2,11,2)
+	MOVD $·tableca0f71e0(SB),R14
+	VMOV V10.D[0],R13
+	ADD R13<<3,R14,R13
+	VLD1 (R13),V11.D[0]
+	VMOV V10.D[1],R13
+	ADD R13<<3,R14,R13
+	VLD1 (R13),V11.D[1]
+	fmla_2d(17,1,11)
+	fadd_2d(1,14,17)
+	fadd_2d(1,2,1)
+	FMOVQ 608(R12),F2
+	fmul_2d(10,15,2)
+	fneg_2d(11,10)
+	fmla_2d(11,15,2)
+	fmla_2d(11,15,5)
+	fmla_2d(11,1,2)
+	fadd_2d(1,10,11)
+	fsub_2d(2,10,1)
+	fadd_2d(2,2,11)
+	bit_16b(3,12,9)
+	bit_16b(7,1,9)
+	bit_16b(6,2,9)
 	B usual5
 rare2:
-	MOVZ $3, R1
-	WORD $0x4e281c89 // and v9.16b, v4.16b, v8.16b
-	WORD $0x6ea9a53c // umaxp v28.4s, v9.4s, v9.4s
-	FMOVD F28, R15
-	CBNZ R15, rare4
+	MOVZ $3,R1
+	and_16b(9,4,8)
+	umaxp_4s(28,9,9)
+	FMOVD F28,R15
+	CBNZ R15,rare4
 usual5:
 	B usual3
 rare6:
-	MOVZ $3, R1
-	FMOVQ 624(R12), F1
-	WORD $0x6ee81c20 // bif v0.16b, v1.16b, v8.16b
+	MOVZ $3,R1
+	FMOVQ 624(R12),F1
+	bif_16b(0,1,8)
 	B usual7
 
-#define AT(offset, word) DATA TanF64<>+offset(SB)/8, $word
-AT(0,0x4338000000000000); AT(8,0x4338000000000000); AT(16,0x3fb8000000000000); AT(24,0x3fb8000000000000)
-AT(32,0x4270000000000000); AT(40,0x4270000000000000); AT(48,0x40145f306dc9c883); AT(56,0x40145f306dc9c883)
-AT(64,0x3c61a62633145c07); AT(72,0x3c61a62633145c07); AT(80,0xbfc921fb54442d18); AT(88,0xbfc921fb54442d18)
-AT(96,0xbc61a62633145c07); AT(104,0xbc61a62633145c07); AT(112,0x38ef1976b7ed8fbc); AT(120,0x38ef1976b7ed8fbc)
-AT(128,0x3f825cdfe4ef6215); AT(136,0x3f825cdfe4ef6215); AT(144,0x3f9664ab31deec37); AT(152,0x3f9664ab31deec37)
-AT(160,0x3faba1ba48ce456c); AT(168,0x3faba1ba48ce456c); AT(176,0x3fc11111110aff0c); AT(184,0x3fc11111110aff0c)
-AT(192,0x3fd55555555555dd); AT(200,0x3fd55555555555dd); AT(208,0xf0); AT(216,0xf0)
-AT(224,0x8000000000000000); AT(232,0x3ff0000000000000); AT(240,0x3fc7f5b630bc8370); AT(248,0x3fee1d100fdc1616)
-AT(256,0x3fd78046e2595e70); AT(264,0x3fec5e49e3da2f8c); AT(272,0x3fe10d1b94d57184); AT(280,0x3fe984d86c00da1b)
-AT(288,0x3fe5b62281ecd4aa); AT(296,0x3fe5b62281ecd4aa); AT(304,0x3fe98754e038f321); AT(312,0x3fe10ec4d8a979e2)
-AT(320,0x3fec5def791a3dd2); AT(328,0x3fd77ffbfaf42784); AT(336,0x3fee1eb1e60da157); AT(344,0x3fc7f702a454de7f)
-AT(352,0x3ff0000000000000); AT(360,0x0); AT(368,0x3fee1d100fdc1616); AT(376,0xbfc7f5b630bc8370)
-AT(384,0x3fec5e49e3da2f8c); AT(392,0xbfd78046e2595e70); AT(400,0x3fe984d86c00da1b); AT(408,0xbfe10d1b94d57184)
-AT(416,0x3fe5b62281ecd4aa); AT(424,0xbfe5b62281ecd4aa); AT(432,0x3fe10ec4d8a979e2); AT(440,0xbfe98754e038f321)
-AT(448,0x3fd77ffbfaf42784); AT(456,0xbfec5def791a3dd2); AT(464,0x3fc7f702a454de7f); AT(472,0xbfee1eb1e60da157)
-AT(480,0x7fde666666666666); AT(488,0x7fde666666666666); AT(496,0x8000000000000000); AT(504,0x8000000000000000)
-AT(512,0x3fe8000000000000); AT(520,0x3fe8000000000000); AT(528,0x7ff0000000000000); AT(536,0x7ff0000000000000)
-AT(544,0x40ffffffffffffff); AT(552,0x40ffffffffffffff); AT(560,0x3f); AT(568,0x3f)
-AT(576,0x3fa0000000000000); AT(584,0x3fa0000000000000); AT(592,0xc040000000000000); AT(600,0xc040000000000000)
-AT(608,0x3fc921fb54442d18); AT(616,0x3fc921fb54442d18); AT(624,0x7ff8000000000000); AT(632,0x7ff8000000000000)
-#undef AT
-GLOBL TanF64<>(SB), RODATA|NOPTR, $640
+#define SYMBOL TanF64<>
+PAIRS(0,0x4338000000000000,0x3fb8000000000000)
+PAIRS(32,0x4270000000000000,0x40145f306dc9c883)
+PAIRS(64,0x3c61a62633145c07,0xbfc921fb54442d18)
+PAIRS(96,0xbc61a62633145c07,0x38ef1976b7ed8fbc)
+PAIRS(128,0x3f825cdfe4ef6215,0x3f9664ab31deec37)
+PAIRS(160,0x3faba1ba48ce456c,0x3fc11111110aff0c)
+PAIRS(192,0x3fd55555555555dd,0xf0)
+FOUR(224,0x8000000000000000,0x3ff0000000000000,0x3fc7f5b630bc8370,0x3fee1d100fdc1616)
+FOUR(256,0x3fd78046e2595e70,0x3fec5e49e3da2f8c,0x3fe10d1b94d57184,0x3fe984d86c00da1b)
+FOUR(288,0x3fe5b62281ecd4aa,0x3fe5b62281ecd4aa,0x3fe98754e038f321,0x3fe10ec4d8a979e2)
+FOUR(320,0x3fec5def791a3dd2,0x3fd77ffbfaf42784,0x3fee1eb1e60da157,0x3fc7f702a454de7f)
+FOUR(352,0x3ff0000000000000,0x0,0x3fee1d100fdc1616,0xbfc7f5b630bc8370)
+FOUR(384,0x3fec5e49e3da2f8c,0xbfd78046e2595e70,0x3fe984d86c00da1b,0xbfe10d1b94d57184)
+FOUR(416,0x3fe5b62281ecd4aa,0xbfe5b62281ecd4aa,0x3fe10ec4d8a979e2,0xbfe98754e038f321)
+FOUR(448,0x3fd77ffbfaf42784,0xbfec5def791a3dd2,0x3fc7f702a454de7f,0xbfee1eb1e60da157)
+PAIRS(480,0x7fde666666666666,0x8000000000000000)
+PAIRS(512,0x3fe8000000000000,0x7ff0000000000000)
+PAIRS(544,0x40ffffffffffffff,0x3f)
+PAIRS(576,0x3fa0000000000000,0xc040000000000000)
+PAIRS(608,0x3fc921fb54442d18,0x7ff8000000000000)
+GLOBL SYMBOL(SB),RODATA|NOPTR,$640
+#undef SYMBOL

@@ -4,728 +4,735 @@
 
 #include "textflag.h"
 
-TEXT ·TanhF32NEON(SB), $144-24
-	MOVD dst+0(FP), R4
-	MOVD x+8(FP), R5
-	MOVD count+16(FP), R0
-	ADD $16, RSP, R3
-	MOVD $TanhF32<>(SB), R12
+#define ONE(at,a) DATA SYMBOL+at(SB)/8,$a
+#define FOUR(at,a,b,c,d) ONE(at,a); ONE(at+8,b); ONE(at+16,c); ONE(at+24,d)
+#define PAIRS(at,a,b) FOUR(at,a,a,b,b)
+#include "macros_arm64.h"
+
+TEXT ·TanhF32NEON(SB),$144-24
+	MOVD dst+0(FP),R4
+	MOVD x+8(FP),R5
+	MOVD count+16(FP),R0
+	ADD $16,RSP,R3
+	MOVD $TanhF32<>(SB),R12
 blocks:
-	CMP $12, R0
+	CMP $12,R0
 	BLT singles
 block:
-	FMOVQ 0(R5), F0
-	FMOVQ 16(R5), F1
-	FMOVQ 32(R5), F2
-	WORD $0x4e22e443 // fcmeq v3.4s, v2.4s, v2.4s
-	WORD $0x6e205863 // mvn v3.16b, v3.16b
-	WORD $0x4e20e404 // fcmeq v4.4s, v0.4s, v0.4s
-	WORD $0x4e21e425 // fcmeq v5.4s, v1.4s, v1.4s
-	WORD $0x4e251c84 // and v4.16b, v4.16b, v5.16b
-	WORD $0x6e205884 // mvn v4.16b, v4.16b
-	WORD $0x4ea31c83 // orr v3.16b, v4.16b, v3.16b
-	WORD $0x6ea3a47c // umaxp v28.4s, v3.4s, v3.4s
-	FMOVD F28, R15
-	CBNZ R15, leave
-	WORD $0x4ea0f803 // fabs v3.4s, v0.4s
-	WORD $0x4ea0f824 // fabs v4.4s, v1.4s
-	WORD $0x4ea0f845 // fabs v5.4s, v2.4s
-	FMOVQ 0(R12), F6
-	WORD $0x6ea3e4c7 // fcmgt v7.4s, v6.4s, v3.4s
-	WORD $0x6ee71cc3 // bif v3.16b, v6.16b, v7.16b
-	WORD $0x6ea4e4c7 // fcmgt v7.4s, v6.4s, v4.4s
-	WORD $0x6ee71cc4 // bif v4.16b, v6.16b, v7.16b
-	WORD $0x6ea5e4c7 // fcmgt v7.4s, v6.4s, v5.4s
-	WORD $0x6ea71ca6 // bit v6.16b, v5.16b, v7.16b
-	FMOVQ 16(R12), F5
-	FMOVQ 32(R12), F7
-	WORD $0x4e25cc67 // fmla v7.4s, v3.4s, v5.4s
-	FMOVQ 32(R12), F8
-	WORD $0x4e25cc88 // fmla v8.4s, v4.4s, v5.4s
-	FMOVQ 32(R12), F9
-	WORD $0x4e25ccc9 // fmla v9.4s, v6.4s, v5.4s
-	WORD $0x6f2c04e5 // ushr v5.4s, v7.4s, #20
-	WORD $0x6f2c0507 // ushr v7.4s, v8.4s, #20
-	WORD $0x6f2c0528 // ushr v8.4s, v9.4s, #20
-	WORD $0x4f2454a5 // shl v5.4s, v5.4s, #4
-	FMOVQ 48(R12), F9
-	WORD $0x4e291ca5 // and v5.16b, v5.16b, v9.16b
-	VMOV V5.S[0], R19
-	ADD R12, R19, R19
-	FMOVQ 64(R19), F10
-	VMOV V5.S[2], R20
-	ADD R12, R20, R20
-	FMOVQ 64(R20), F11
-	WORD $0x4e8b394c // zip1 v12.4s, v10.4s, v11.4s
-	VMOV V5.S[1], R21
-	ADD R12, R21, R21
-	FMOVQ 64(R21), F13
-	VMOV V5.S[3], R22
-	ADD R12, R22, R22
-	FMOVQ 64(R22), F14
-	WORD $0x4e8e39af // zip1 v15.4s, v13.4s, v14.4s
-	WORD $0x4e8f3990 // zip1 v16.4s, v12.4s, v15.4s
-	WORD $0x4f2454e7 // shl v7.4s, v7.4s, #4
-	WORD $0x4e291ce7 // and v7.16b, v7.16b, v9.16b
-	VMOV V7.S[0], R23
-	ADD R12, R23, R23
-	FMOVQ 64(R23), F17
-	VMOV V7.S[2], R24
-	ADD R12, R24, R24
-	FMOVQ 64(R24), F18
-	WORD $0x4e923a33 // zip1 v19.4s, v17.4s, v18.4s
-	VMOV V7.S[1], R25
-	ADD R12, R25, R25
-	FMOVQ 64(R25), F20
-	VMOV V7.S[3], R26
-	ADD R12, R26, R26
-	FMOVQ 64(R26), F21
-	WORD $0x4e953a96 // zip1 v22.4s, v20.4s, v21.4s
-	WORD $0x4e963a77 // zip1 v23.4s, v19.4s, v22.4s
-	WORD $0x4f245508 // shl v8.4s, v8.4s, #4
-	WORD $0x4e291d08 // and v8.16b, v8.16b, v9.16b
-	VMOV V8.S[0], R19
-	ADD R12, R19, R19
-	FMOVQ 64(R19), F9
-	VMOV V8.S[2], R20
-	ADD R12, R20, R20
-	FMOVQ 64(R20), F24
-	WORD $0x4e983939 // zip1 v25.4s, v9.4s, v24.4s
-	VMOV V8.S[1], R21
-	ADD R12, R21, R21
-	FMOVQ 64(R21), F26
-	VMOV V8.S[3], R22
-	ADD R12, R22, R22
-	FMOVQ 64(R22), F27
-	FMOVQ F2, 48(R3)
-	WORD $0x4e9b3b42 // zip1 v2.4s, v26.4s, v27.4s
-	FMOVQ F1, 64(R3)
-	WORD $0x4e823b21 // zip1 v1.4s, v25.4s, v2.4s
-	WORD $0x4eb0d470 // fsub v16.4s, v3.4s, v16.4s
-	WORD $0x4eb7d497 // fsub v23.4s, v4.4s, v23.4s
-	WORD $0x4ea1d4c1 // fsub v1.4s, v6.4s, v1.4s
-	WORD $0x4e8f798c // zip2 v12.4s, v12.4s, v15.4s
-	WORD $0x4e967a6f // zip2 v15.4s, v19.4s, v22.4s
-	WORD $0x4e827b22 // zip2 v2.4s, v25.4s, v2.4s
-	WORD $0x4e8b794a // zip2 v10.4s, v10.4s, v11.4s
-	WORD $0x4e8e79ab // zip2 v11.4s, v13.4s, v14.4s
-	WORD $0x4e8b394d // zip1 v13.4s, v10.4s, v11.4s
-	WORD $0x4e927a2e // zip2 v14.4s, v17.4s, v18.4s
-	WORD $0x4e957a91 // zip2 v17.4s, v20.4s, v21.4s
-	WORD $0x4e9139d2 // zip1 v18.4s, v14.4s, v17.4s
-	WORD $0x4e987929 // zip2 v9.4s, v9.4s, v24.4s
-	WORD $0x4e9b7b53 // zip2 v19.4s, v26.4s, v27.4s
-	WORD $0x4e933934 // zip1 v20.4s, v9.4s, v19.4s
-	WORD $0x4e30cd8d // fmla v13.4s, v12.4s, v16.4s
-	WORD $0x4e37cdf2 // fmla v18.4s, v15.4s, v23.4s
-	WORD $0x4e21cc54 // fmla v20.4s, v2.4s, v1.4s
-	WORD $0x4e8b7942 // zip2 v2.4s, v10.4s, v11.4s
-	WORD $0x4e9179ca // zip2 v10.4s, v14.4s, v17.4s
-	WORD $0x4e937929 // zip2 v9.4s, v9.4s, v19.4s
-	WORD $0x4e30cda2 // fmla v2.4s, v13.4s, v16.4s
-	WORD $0x4e37ce4a // fmla v10.4s, v18.4s, v23.4s
-	WORD $0x4e21ce89 // fmla v9.4s, v20.4s, v1.4s
-	VMOV V5.S[0], R23
-	ADD R12, R23, R23
-	FMOVQ 576(R23), F11
-	VMOV V5.S[2], R24
-	ADD R12, R24, R24
-	FMOVQ 576(R24), F12
-	WORD $0x4e8c396d // zip1 v13.4s, v11.4s, v12.4s
-	VMOV V5.S[1], R25
-	ADD R12, R25, R25
-	FMOVQ 576(R25), F14
-	VMOV V5.S[3], R26
-	ADD R12, R26, R26
-	FMOVQ 576(R26), F5
-	WORD $0x4e8539cf // zip1 v15.4s, v14.4s, v5.4s
-	WORD $0x4e8f39b1 // zip1 v17.4s, v13.4s, v15.4s
-	VMOV V7.S[0], R19
-	ADD R12, R19, R19
-	FMOVQ 576(R19), F18
-	VMOV V7.S[2], R20
-	ADD R12, R20, R20
-	FMOVQ 576(R20), F19
-	WORD $0x4e933a54 // zip1 v20.4s, v18.4s, v19.4s
-	VMOV V7.S[1], R21
-	ADD R12, R21, R21
-	FMOVQ 576(R21), F21
-	VMOV V7.S[3], R22
-	ADD R12, R22, R22
-	FMOVQ 576(R22), F7
-	WORD $0x4e873ab6 // zip1 v22.4s, v21.4s, v7.4s
-	WORD $0x4e963a98 // zip1 v24.4s, v20.4s, v22.4s
-	VMOV V8.S[0], R23
-	ADD R12, R23, R23
-	FMOVQ 576(R23), F25
-	VMOV V8.S[2], R24
-	ADD R12, R24, R24
-	FMOVQ 576(R24), F26
-	WORD $0x4e9a3b3b // zip1 v27.4s, v25.4s, v26.4s
-	FMOVQ F0, 80(R3)
-	VMOV V8.S[1], R25
-	ADD R12, R25, R25
-	FMOVQ 576(R25), F0
-	VMOV V8.S[3], R26
-	ADD R12, R26, R26
-	FMOVQ 576(R26), F8
-	FMOVQ F25, 96(R3)
-	WORD $0x4e883819 // zip1 v25.4s, v0.4s, v8.4s
-	FMOVQ F0, 112(R3)
-	WORD $0x4e993b60 // zip1 v0.4s, v27.4s, v25.4s
-	WORD $0x4e30cc51 // fmla v17.4s, v2.4s, v16.4s
-	WORD $0x4e37cd58 // fmla v24.4s, v10.4s, v23.4s
-	WORD $0x4e21cd20 // fmla v0.4s, v9.4s, v1.4s
-	WORD $0x4e8f79a2 // zip2 v2.4s, v13.4s, v15.4s
-	WORD $0x4e967a89 // zip2 v9.4s, v20.4s, v22.4s
-	WORD $0x4e997b6a // zip2 v10.4s, v27.4s, v25.4s
-	WORD $0x4e30ce22 // fmla v2.4s, v17.4s, v16.4s
-	WORD $0x4e37cf09 // fmla v9.4s, v24.4s, v23.4s
-	WORD $0x4e21cc0a // fmla v10.4s, v0.4s, v1.4s
-	WORD $0x4e23e600 // fcmeq v0.4s, v16.4s, v3.4s
-	WORD $0x4e24e6ed // fcmeq v13.4s, v23.4s, v4.4s
-	WORD $0x4e26e42f // fcmeq v15.4s, v1.4s, v6.4s
-	WORD $0x4e8c796b // zip2 v11.4s, v11.4s, v12.4s
-	WORD $0x4e8579c5 // zip2 v5.4s, v14.4s, v5.4s
-	WORD $0x4e853965 // zip1 v5.4s, v11.4s, v5.4s
-	WORD $0x4e937a4b // zip2 v11.4s, v18.4s, v19.4s
-	WORD $0x4e877aa7 // zip2 v7.4s, v21.4s, v7.4s
-	WORD $0x4e873967 // zip1 v7.4s, v11.4s, v7.4s
-	FMOVQ 96(R3), F11
-	WORD $0x4e9a796b // zip2 v11.4s, v11.4s, v26.4s
-	FMOVQ 112(R3), F12
-	WORD $0x4e887988 // zip2 v8.4s, v12.4s, v8.4s
-	WORD $0x4e883968 // zip1 v8.4s, v11.4s, v8.4s
-	WORD $0x6ea01c65 // bit v5.16b, v3.16b, v0.16b
-	WORD $0x6ead1c87 // bit v7.16b, v4.16b, v13.16b
-	WORD $0x6eaf1cc8 // bit v8.16b, v6.16b, v15.16b
-	WORD $0x4e22ce05 // fmla v5.4s, v16.4s, v2.4s
-	WORD $0x4e29cee7 // fmla v7.4s, v23.4s, v9.4s
-	WORD $0x4e2acc28 // fmla v8.4s, v1.4s, v10.4s
-	FMOVQ 1088(R12), F0
-	FMOVQ 80(R3), F1
-	WORD $0x6ea01c25 // bit v5.16b, v1.16b, v0.16b
-	FMOVQ 64(R3), F1
-	WORD $0x6ea01c27 // bit v7.16b, v1.16b, v0.16b
-	FMOVQ 48(R3), F1
-	WORD $0x6ea01c28 // bit v8.16b, v1.16b, v0.16b
-	FMOVQ F5, 0(R4)
-	FMOVQ F7, 16(R4)
-	FMOVQ F8, 32(R4)
+	FMOVQ 0(R5),F0
+	FMOVQ 16(R5),F1
+	FMOVQ 32(R5),F2
+	fcmeq_4s(3,2,2)
+	mvn_16b(3,3)
+	fcmeq_4s(4,0,0)
+	fcmeq_4s(5,1,1)
+	and_16b(4,4,5)
+	mvn_16b(4,4)
+	orr_16b(3,4,3)
+	umaxp_4s(28,3,3)
+	FMOVD F28,R15
+	CBNZ R15,leave
+	fabs_4s(3,0)
+	fabs_4s(4,1)
+	fabs_4s(5,2)
+	FMOVQ 0(R12),F6
+	fcmgt_4s(7,6,3)
+	bif_16b(3,6,7)
+	fcmgt_4s(7,6,4)
+	bif_16b(4,6,7)
+	fcmgt_4s(7,6,5)
+	bit_16b(6,5,7)
+	FMOVQ 16(R12),F5
+	FMOVQ 32(R12),F7
+	fmla_4s(7,3,5)
+	FMOVQ 32(R12),F8
+	fmla_4s(8,4,5)
+	FMOVQ 32(R12),F9
+	fmla_4s(9,6,5)
+	ushr_4s(5,7,20)
+	ushr_4s(7,8,20)
+	ushr_4s(8,9,20)
+	shl_4s(5,5,4)
+	FMOVQ 48(R12),F9
+	and_16b(5,5,9)
+	VMOV V5.S[0],R19
+	ADD R12,R19,R19
+	FMOVQ 64(R19),F10
+	VMOV V5.S[2],R20
+	ADD R12,R20,R20
+	FMOVQ 64(R20),F11
+	zip1_4s(12,10,11)
+	VMOV V5.S[1],R21
+	ADD R12,R21,R21
+	FMOVQ 64(R21),F13
+	VMOV V5.S[3],R22
+	ADD R12,R22,R22
+	FMOVQ 64(R22),F14
+	zip1_4s(15,13,14)
+	zip1_4s(16,12,15)
+	shl_4s(7,7,4)
+	and_16b(7,7,9)
+	VMOV V7.S[0],R23
+	ADD R12,R23,R23
+	FMOVQ 64(R23),F17
+	VMOV V7.S[2],R24
+	ADD R12,R24,R24
+	FMOVQ 64(R24),F18
+	zip1_4s(19,17,18)
+	VMOV V7.S[1],R25
+	ADD R12,R25,R25
+	FMOVQ 64(R25),F20
+	VMOV V7.S[3],R26
+	ADD R12,R26,R26
+	FMOVQ 64(R26),F21
+	zip1_4s(22,20,21)
+	zip1_4s(23,19,22)
+	shl_4s(8,8,4)
+	and_16b(8,8,9)
+	VMOV V8.S[0],R19
+	ADD R12,R19,R19
+	FMOVQ 64(R19),F9
+	VMOV V8.S[2],R20
+	ADD R12,R20,R20
+	FMOVQ 64(R20),F24
+	zip1_4s(25,9,24)
+	VMOV V8.S[1],R21
+	ADD R12,R21,R21
+	FMOVQ 64(R21),F26
+	VMOV V8.S[3],R22
+	ADD R12,R22,R22
+	FMOVQ 64(R22),F27
+	FMOVQ F2,48(R3)
+	zip1_4s(2,26,27)
+	FMOVQ F1,64(R3)
+	zip1_4s(1,25,2)
+	fsub_4s(16,3,16)
+	fsub_4s(23,4,23)
+	fsub_4s(1,6,1)
+	zip2_4s(12,12,15)
+	zip2_4s(15,19,22)
+	zip2_4s(2,25,2)
+	zip2_4s(10,10,11)
+	zip2_4s(11,13,14)
+	zip1_4s(13,10,11)
+	zip2_4s(14,17,18)
+	zip2_4s(17,20,21)
+	zip1_4s(18,14,17)
+	zip2_4s(9,9,24)
+	zip2_4s(19,26,27)
+	zip1_4s(20,9,19)
+	fmla_4s(13,12,16)
+	fmla_4s(18,15,23)
+	fmla_4s(20,2,1)
+	zip2_4s(2,10,11)
+	zip2_4s(10,14,17)
+	zip2_4s(9,9,19)
+	fmla_4s(2,13,16)
+	fmla_4s(10,18,23)
+	fmla_4s(9,20,1)
+	VMOV V5.S[0],R23
+	ADD R12,R23,R23
+	FMOVQ 576(R23),F11
+	VMOV V5.S[2],R24
+	ADD R12,R24,R24
+	FMOVQ 576(R24),F12
+	zip1_4s(13,11,12)
+	VMOV V5.S[1],R25
+	ADD R12,R25,R25
+	FMOVQ 576(R25),F14
+	VMOV V5.S[3],R26
+	ADD R12,R26,R26
+	FMOVQ 576(R26),F5
+	zip1_4s(15,14,5)
+	zip1_4s(17,13,15)
+	VMOV V7.S[0],R19
+	ADD R12,R19,R19
+	FMOVQ 576(R19),F18
+	VMOV V7.S[2],R20
+	ADD R12,R20,R20
+	FMOVQ 576(R20),F19
+	zip1_4s(20,18,19)
+	VMOV V7.S[1],R21
+	ADD R12,R21,R21
+	FMOVQ 576(R21),F21
+	VMOV V7.S[3],R22
+	ADD R12,R22,R22
+	FMOVQ 576(R22),F7
+	zip1_4s(22,21,7)
+	zip1_4s(24,20,22)
+	VMOV V8.S[0],R23
+	ADD R12,R23,R23
+	FMOVQ 576(R23),F25
+	VMOV V8.S[2],R24
+	ADD R12,R24,R24
+	FMOVQ 576(R24),F26
+	zip1_4s(27,25,26)
+	FMOVQ F0,80(R3)
+	VMOV V8.S[1],R25
+	ADD R12,R25,R25
+	FMOVQ 576(R25),F0
+	VMOV V8.S[3],R26
+	ADD R12,R26,R26
+	FMOVQ 576(R26),F8
+	FMOVQ F25,96(R3)
+	zip1_4s(25,0,8)
+	FMOVQ F0,112(R3)
+	zip1_4s(0,27,25)
+	fmla_4s(17,2,16)
+	fmla_4s(24,10,23)
+	fmla_4s(0,9,1)
+	zip2_4s(2,13,15)
+	zip2_4s(9,20,22)
+	zip2_4s(10,27,25)
+	fmla_4s(2,17,16)
+	fmla_4s(9,24,23)
+	fmla_4s(10,0,1)
+	fcmeq_4s(0,16,3)
+	fcmeq_4s(13,23,4)
+	fcmeq_4s(15,1,6)
+	zip2_4s(11,11,12)
+	zip2_4s(5,14,5)
+	zip1_4s(5,11,5)
+	zip2_4s(11,18,19)
+	zip2_4s(7,21,7)
+	zip1_4s(7,11,7)
+	FMOVQ 96(R3),F11
+	zip2_4s(11,11,26)
+	FMOVQ 112(R3),F12
+	zip2_4s(8,12,8)
+	zip1_4s(8,11,8)
+	bit_16b(5,3,0)
+	bit_16b(7,4,13)
+	bit_16b(8,6,15)
+	fmla_4s(5,16,2)
+	fmla_4s(7,23,9)
+	fmla_4s(8,1,10)
+	FMOVQ 1088(R12),F0
+	FMOVQ 80(R3),F1
+	bit_16b(5,1,0)
+	FMOVQ 64(R3),F1
+	bit_16b(7,1,0)
+	FMOVQ 48(R3),F1
+	bit_16b(8,1,0)
+	FMOVQ F5,0(R4)
+	FMOVQ F7,16(R4)
+	FMOVQ F8,32(R4)
 next:
-	ADD $48, R4, R4
-	ADD $48, R5, R5
-	SUB $12, R0, R0
-	CMP $12, R0
+	ADD $48,R4,R4
+	ADD $48,R5,R5
+	SUB $12,R0,R0
+	CMP $12,R0
 	BGE block
 leave:
 singles:
-	CMP $1, R0
+	CMP $1,R0
 	BLT done
-	MOVZ $3, R1
-	CMP $4, R0
+	MOVZ $3,R1
+	CMP $4,R0
 	BGE single
 tail:
-	MOVD R4, 0(R3)
-	FMOVQ 1104(R12), F0
-	FMOVQ F0, 32(R3)
-	ADD $0, R0, R2
+	MOVD R4,0(R3)
+	FMOVQ 1104(R12),F0
+	FMOVQ F0,32(R3)
+	ADD $0,R0,R2
 copy1:
-	SUB $1, R2, R2
-	ADD R2<<2, R5, R13
-	FMOVS 0(R13), F0
-	ADD R2<<2, R3, R13
-	FMOVS F0, 32(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<2,R5,R13
+	FMOVS 0(R13),F0
+	ADD R2<<2,R3,R13
+	FMOVS F0,32(R13)
+	CMP $1,R2
 	BGE copy1
-	ADD $16, R3, R4
-	ADD $32, R3, R5
+	ADD $16,R3,R4
+	ADD $32,R3,R5
 single:
-	FMOVQ 0(R5), F0
-	WORD $0x4ea0f801 // fabs v1.4s, v0.4s
-	FMOVQ 0(R12), F2
-	WORD $0x6ea1e443 // fcmgt v3.4s, v2.4s, v1.4s
-	WORD $0x6ea31c22 // bit v2.16b, v1.16b, v3.16b
-	FMOVQ 16(R12), F1
-	FMOVQ 32(R12), F3
-	WORD $0x4e21cc43 // fmla v3.4s, v2.4s, v1.4s
-	WORD $0x6f2c0461 // ushr v1.4s, v3.4s, #20
-	WORD $0x4f245421 // shl v1.4s, v1.4s, #4
-	FMOVQ 48(R12), F3
-	WORD $0x4e231c21 // and v1.16b, v1.16b, v3.16b
-	VMOV V1.S[0], R19
-	ADD R12, R19, R19
-	FMOVQ 64(R19), F3
-	VMOV V1.S[2], R20
-	ADD R12, R20, R20
-	FMOVQ 64(R20), F4
-	WORD $0x4e843865 // zip1 v5.4s, v3.4s, v4.4s
-	VMOV V1.S[1], R21
-	ADD R12, R21, R21
-	FMOVQ 64(R21), F6
-	VMOV V1.S[3], R22
-	ADD R12, R22, R22
-	FMOVQ 64(R22), F7
-	WORD $0x4e8738c8 // zip1 v8.4s, v6.4s, v7.4s
-	WORD $0x4e8838a9 // zip1 v9.4s, v5.4s, v8.4s
-	WORD $0x4ea9d449 // fsub v9.4s, v2.4s, v9.4s
-	WORD $0x4e8878a5 // zip2 v5.4s, v5.4s, v8.4s
-	WORD $0x4e847863 // zip2 v3.4s, v3.4s, v4.4s
-	WORD $0x4e8778c4 // zip2 v4.4s, v6.4s, v7.4s
-	WORD $0x4e843866 // zip1 v6.4s, v3.4s, v4.4s
-	WORD $0x4e29cca6 // fmla v6.4s, v5.4s, v9.4s
-	WORD $0x4e847863 // zip2 v3.4s, v3.4s, v4.4s
-	WORD $0x4e29ccc3 // fmla v3.4s, v6.4s, v9.4s
-	FMOVQ 576(R19), F4
-	FMOVQ 576(R20), F5
-	WORD $0x4e853886 // zip1 v6.4s, v4.4s, v5.4s
-	FMOVQ 576(R21), F7
-	FMOVQ 576(R22), F1
-	WORD $0x4e8138e8 // zip1 v8.4s, v7.4s, v1.4s
-	WORD $0x4e8838ca // zip1 v10.4s, v6.4s, v8.4s
-	WORD $0x4e29cc6a // fmla v10.4s, v3.4s, v9.4s
-	WORD $0x4e8878c3 // zip2 v3.4s, v6.4s, v8.4s
-	WORD $0x4e29cd43 // fmla v3.4s, v10.4s, v9.4s
-	WORD $0x4e22e526 // fcmeq v6.4s, v9.4s, v2.4s
-	WORD $0x4e857884 // zip2 v4.4s, v4.4s, v5.4s
-	WORD $0x4e8178e1 // zip2 v1.4s, v7.4s, v1.4s
-	WORD $0x4e813881 // zip1 v1.4s, v4.4s, v1.4s
-	WORD $0x6ea61c41 // bit v1.16b, v2.16b, v6.16b
-	WORD $0x4e20e402 // fcmeq v2.4s, v0.4s, v0.4s
-	WORD $0x6e205844 // mvn v4.16b, v2.16b
-	WORD $0x4e23cd21 // fmla v1.4s, v9.4s, v3.4s
-	FMOVQ 1088(R12), F3
-	WORD $0x6ea31c01 // bit v1.16b, v0.16b, v3.16b
-	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
-	FMOVD F28, R15
-	CBNZ R15, rare2
+	FMOVQ 0(R5),F0
+	fabs_4s(1,0)
+	FMOVQ 0(R12),F2
+	fcmgt_4s(3,2,1)
+	bit_16b(2,1,3)
+	FMOVQ 16(R12),F1
+	FMOVQ 32(R12),F3
+	fmla_4s(3,2,1)
+	ushr_4s(1,3,20)
+	shl_4s(1,1,4)
+	FMOVQ 48(R12),F3
+	and_16b(1,1,3)
+	VMOV V1.S[0],R19
+	ADD R12,R19,R19
+	FMOVQ 64(R19),F3
+	VMOV V1.S[2],R20
+	ADD R12,R20,R20
+	FMOVQ 64(R20),F4
+	zip1_4s(5,3,4)
+	VMOV V1.S[1],R21
+	ADD R12,R21,R21
+	FMOVQ 64(R21),F6
+	VMOV V1.S[3],R22
+	ADD R12,R22,R22
+	FMOVQ 64(R22),F7
+	zip1_4s(8,6,7)
+	zip1_4s(9,5,8)
+	fsub_4s(9,2,9)
+	zip2_4s(5,5,8)
+	zip2_4s(3,3,4)
+	zip2_4s(4,6,7)
+	zip1_4s(6,3,4)
+	fmla_4s(6,5,9)
+	zip2_4s(3,3,4)
+	fmla_4s(3,6,9)
+	FMOVQ 576(R19),F4
+	FMOVQ 576(R20),F5
+	zip1_4s(6,4,5)
+	FMOVQ 576(R21),F7
+	FMOVQ 576(R22),F1
+	zip1_4s(8,7,1)
+	zip1_4s(10,6,8)
+	fmla_4s(10,3,9)
+	zip2_4s(3,6,8)
+	fmla_4s(3,10,9)
+	fcmeq_4s(6,9,2)
+	zip2_4s(4,4,5)
+	zip2_4s(1,7,1)
+	zip1_4s(1,4,1)
+	bit_16b(1,2,6)
+	fcmeq_4s(2,0,0)
+	mvn_16b(4,2)
+	fmla_4s(1,9,3)
+	FMOVQ 1088(R12),F3
+	bit_16b(1,0,3)
+	umaxp_4s(28,4,4)
+	FMOVD F28,R15
+	CBNZ R15,rare2
 usual3:
-	FMOVQ F1, 0(R4)
-	ADD $16, R4, R4
-	ADD $16, R5, R5
-	SUB $4, R0, R0
-	CMP $1, R0
+	FMOVQ F1,0(R4)
+	ADD $16,R4,R4
+	ADD $16,R5,R5
+	SUB $4,R0,R0
+	CMP $1,R0
 	BLT finish
-	CMP $4, R0
+	CMP $4,R0
 	BLT tail
-	SUB $1, R1, R1
-	CMP $0, R1
+	SUB $1,R1,R1
+	CMP $0,R1
 	BGE single
 	B blocks
 finish:
-	CMP $0, R0
+	CMP $0,R0
 	BGE done
-	MOVD 0(R3), R4
-	ADD $4, R0, R2
+	MOVD 0(R3),R4
+	ADD $4,R0,R2
 copy4:
-	SUB $1, R2, R2
-	ADD R2<<2, R3, R13
-	FMOVS 16(R13), F0
-	ADD R2<<2, R4, R13
-	FMOVS F0, 0(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<2,R3,R13
+	FMOVS 16(R13),F0
+	ADD R2<<2,R4,R13
+	FMOVS F0,0(R13)
+	CMP $1,R2
 	BGE copy4
 done:
 	RET
 rare2:
-	MOVZ $3, R1
-	FMOVQ 1120(R12), F0
-	WORD $0x6ee21c01 // bif v1.16b, v0.16b, v2.16b
+	MOVZ $3,R1
+	FMOVQ 1120(R12),F0
+	bif_16b(1,0,2)
 	B usual3
 
-#define AT(offset, word) DATA TanhF32<>+offset(SB)/8, $word
-AT(0,0x4114000041140000); AT(8,0x4114000041140000); AT(16,0x3fcf6ddf3fcf6ddf); AT(24,0x3fcf6ddf3fcf6ddf)
-AT(32,0x3f8000003f800000); AT(40,0x3f8000003f800000); AT(48,0x1f0000001f0); AT(56,0x1f0000001f0)
-AT(64,0xbd7c9bbc3f2ee5f6); AT(72,0x3c49d4b23df74d4c); AT(80,0xbd774e513f56a459); AT(88,0x3d93b0593d932340)
-AT(96,0xbd3cf71d3f7e6f27); AT(104,0x3dd2c01f3cefc38c); AT(112,0xbce7bbdc3f94178b); AT(120,0x3de37b71babaaa64)
-AT(128,0xbc6aaff33fa6dfd5); AT(136,0x3dd73e0fbc8b6f11); AT(144,0xbb8fed463fbbb22b); AT(152,0x3dbaa785bcc753d1)
-AT(160,0x3ab485413fce769b); AT(168,0x3d9c6a79bccefb97); AT(176,0x3b714b223fe32b25); AT(184,0x3d784abfbcbcb4a1)
-AT(192,0x3b9bcab83ffdb0e0); AT(200,0x3d31d4f7bc961ce6); AT(208,0x3b728b2940133a77); AT(216,0x3cca5b96bc3a40b5)
-AT(224,0x3b1abaae40275ec9); AT(232,0x3c60003dbbd704ed); AT(240,0x3ab560e7403e9680); AT(248,0x3bdda8b3bb59297e)
-AT(256,0x3a4cdf9e404eee4e); AT(264,0x3b862947bb0503c4); AT(272,0x39e398f4405dc01c); AT(280,0x3b29a3d2baa724b0)
-AT(288,0x39782c094073c485); AT(296,0x3aab376aba2a9d07); AT(304,0x3906628f40854dfc); AT(312,0x3a280149b9a86a01)
-AT(320,0x3858bc914093dd6b); AT(328,0x39876b10b909af9a); AT(336,0x377a75f740af733d); AT(344,0x3843a965b7a81b9e)
-AT(352,0x3693e3b240b4ce64); AT(360,0x3809e96ab7836cd5); AT(368,0x35ad75f240c9c349); AT(376,0x371551bab6911c68)
-AT(384,0x34c5afd640e7ed6c); AT(392,0x35b52121b52f2ce3); AT(400,0x33eb9bb740ed801c); AT(408,0x357ccc52b4e78bca)
-AT(416,0x3307c7c74101d733); AT(424,0x347f2634b3f2af08); AT(432,0x3220aa73410aa113); AT(440,0x33a8db37b31ba62e)
-AT(448,0x3e07298f00000000); AT(456,0xbeaaab2b38ff33f1); AT(464,0x3dfb40f83dd0e68d); AT(472,0xbea3acb93d87589f)
-AT(480,0x3dc164ab3e3dea65); AT(488,0xbe944a373de59916); AT(496,0x3d520b443e8684a3); AT(504,0xbe7fae9b3e1383dc)
-AT(512,0x3d356d443eaebc00); AT(520,0xbe4ddd343e279283); AT(528,0xbc30d9943ed5bc5a); AT(536,0xbe1963313e2e4062)
-AT(544,0xbcde65b93efe9b81); AT(552,0xbdc498e73e28ebec); AT(560,0xbd5c88c03f1311c5); AT(568,0xbd4092743e1a58e6)
-AT(576,0x3f25cc2ebec4d529); AT(584,0xbec4d5293f17f5be); AT(592,0x3f07e23fbeba2818); AT(600,0xbeba28183f2f5b28)
-AT(608,0x3ed9093ebea4bbc1); AT(616,0xbea4bbc13f424eb4); AT(624,0x3ea7b08ebe898391); AT(632,0xbe8983913f51eec3)
-AT(640,0x3e82f759be61f662); AT(648,0xbe61f6623f5cd836); AT(656,0x3e449dccbe30bc40); AT(664,0xbe30bc403f661d3d)
-AT(672,0x3e167cd6be0afd9a); AT(680,0xbe0afd9a3f6c7123); AT(688,0x3dde7539bdd2075f); AT(696,0xbdd2075f3f71b262)
-AT(704,0x3d95cf83bd903a2c); AT(712,0xbd903a2c3f767584); AT(720,0x3d214994bd1e1453); AT(728,0xbd1e14533f7ae8be)
-AT(736,0x3cad8188bcaba852); AT(744,0xbcaba8523f7d4643); AT(752,0x3c28e683bc280727); AT(760,0xbc2807273f7ead53)
-AT(768,0x3bcb1f29bbca7d42); AT(776,0xbbca7d423f7f3490); AT(784,0x3b7ff3e8bb7f74a0); AT(792,0xbb7f74a03f7f7fe6)
-AT(800,0x3b00c1c6bb00a173); AT(808,0xbb00a1733f7fbf97); AT(816,0x3a7c6072ba7c40a7); AT(824,0xba7c40a73f7fe072)
-AT(832,0x39cb3ae8b9cb27e7); AT(840,0xb9cb27e73f7ff34c); AT(848,0x3890fdc3b890f619); AT(856,0xb890f6193f7ffdbc)
-AT(864,0x384f8060b84f834f); AT(872,0xb84f834f3f7ffe61); AT(880,0x3760001db76009f6); AT(888,0xb76009f63f7fff90)
-AT(896,0x36080014b6080a8f); AT(904,0xb6080a8f3f7fffef); AT(912,0x35bffe67b5bfd2a2); AT(920,0xb5bfd2a23f7ffff4)
-AT(928,0x34c00079b4c00379); AT(936,0xb4c003793f7ffffd); AT(944,0x34000098b3ffd61c); AT(952,0xb3ffd61c3f7fffff)
-AT(960,0xae9288b9332c6eca); AT(968,0x332c6eca00000000); AT(976,0x3f7d5ad6bdce0728); AT(984,0xbdce07283dd02dd9)
-AT(992,0x3f776475be357449); AT(1000,0xbe3574493e3bc484); AT(1008,0x3f6f1c89be75a93e); AT(1016,0xbe75a93e3e838190)
-AT(1024,0x3f645ac9be961534); AT(1032,0xbe9615343ea8409c); AT(1040,0x3f581a04beaaa04d); AT(1048,0xbeaaa04d3eca20e6)
-AT(1056,0x3f49d610beb9adeb); AT(1064,0xbeb9adeb3eeb81e7); AT(1072,0x3f3b2306bec21ddd); AT(1080,0xbec21ddd3f04c62f)
-AT(1088,0x8000000080000000); AT(1096,0x8000000080000000); AT(1104,0x3f4000003f400000); AT(1112,0x3f4000003f400000)
-AT(1120,0x7fc000007fc00000); AT(1128,0x7fc000007fc00000)
-#undef AT
-GLOBL TanhF32<>(SB), RODATA|NOPTR, $1136
+#define SYMBOL TanhF32<>
+PAIRS(0,0x4114000041140000,0x3fcf6ddf3fcf6ddf)
+PAIRS(32,0x3f8000003f800000,0x1f0000001f0)
+FOUR(64,0xbd7c9bbc3f2ee5f6,0x3c49d4b23df74d4c,0xbd774e513f56a459,0x3d93b0593d932340)
+FOUR(96,0xbd3cf71d3f7e6f27,0x3dd2c01f3cefc38c,0xbce7bbdc3f94178b,0x3de37b71babaaa64)
+FOUR(128,0xbc6aaff33fa6dfd5,0x3dd73e0fbc8b6f11,0xbb8fed463fbbb22b,0x3dbaa785bcc753d1)
+FOUR(160,0x3ab485413fce769b,0x3d9c6a79bccefb97,0x3b714b223fe32b25,0x3d784abfbcbcb4a1)
+FOUR(192,0x3b9bcab83ffdb0e0,0x3d31d4f7bc961ce6,0x3b728b2940133a77,0x3cca5b96bc3a40b5)
+FOUR(224,0x3b1abaae40275ec9,0x3c60003dbbd704ed,0x3ab560e7403e9680,0x3bdda8b3bb59297e)
+FOUR(256,0x3a4cdf9e404eee4e,0x3b862947bb0503c4,0x39e398f4405dc01c,0x3b29a3d2baa724b0)
+FOUR(288,0x39782c094073c485,0x3aab376aba2a9d07,0x3906628f40854dfc,0x3a280149b9a86a01)
+FOUR(320,0x3858bc914093dd6b,0x39876b10b909af9a,0x377a75f740af733d,0x3843a965b7a81b9e)
+FOUR(352,0x3693e3b240b4ce64,0x3809e96ab7836cd5,0x35ad75f240c9c349,0x371551bab6911c68)
+FOUR(384,0x34c5afd640e7ed6c,0x35b52121b52f2ce3,0x33eb9bb740ed801c,0x357ccc52b4e78bca)
+FOUR(416,0x3307c7c74101d733,0x347f2634b3f2af08,0x3220aa73410aa113,0x33a8db37b31ba62e)
+FOUR(448,0x3e07298f00000000,0xbeaaab2b38ff33f1,0x3dfb40f83dd0e68d,0xbea3acb93d87589f)
+FOUR(480,0x3dc164ab3e3dea65,0xbe944a373de59916,0x3d520b443e8684a3,0xbe7fae9b3e1383dc)
+FOUR(512,0x3d356d443eaebc00,0xbe4ddd343e279283,0xbc30d9943ed5bc5a,0xbe1963313e2e4062)
+FOUR(544,0xbcde65b93efe9b81,0xbdc498e73e28ebec,0xbd5c88c03f1311c5,0xbd4092743e1a58e6)
+FOUR(576,0x3f25cc2ebec4d529,0xbec4d5293f17f5be,0x3f07e23fbeba2818,0xbeba28183f2f5b28)
+FOUR(608,0x3ed9093ebea4bbc1,0xbea4bbc13f424eb4,0x3ea7b08ebe898391,0xbe8983913f51eec3)
+FOUR(640,0x3e82f759be61f662,0xbe61f6623f5cd836,0x3e449dccbe30bc40,0xbe30bc403f661d3d)
+FOUR(672,0x3e167cd6be0afd9a,0xbe0afd9a3f6c7123,0x3dde7539bdd2075f,0xbdd2075f3f71b262)
+FOUR(704,0x3d95cf83bd903a2c,0xbd903a2c3f767584,0x3d214994bd1e1453,0xbd1e14533f7ae8be)
+FOUR(736,0x3cad8188bcaba852,0xbcaba8523f7d4643,0x3c28e683bc280727,0xbc2807273f7ead53)
+FOUR(768,0x3bcb1f29bbca7d42,0xbbca7d423f7f3490,0x3b7ff3e8bb7f74a0,0xbb7f74a03f7f7fe6)
+FOUR(800,0x3b00c1c6bb00a173,0xbb00a1733f7fbf97,0x3a7c6072ba7c40a7,0xba7c40a73f7fe072)
+FOUR(832,0x39cb3ae8b9cb27e7,0xb9cb27e73f7ff34c,0x3890fdc3b890f619,0xb890f6193f7ffdbc)
+FOUR(864,0x384f8060b84f834f,0xb84f834f3f7ffe61,0x3760001db76009f6,0xb76009f63f7fff90)
+FOUR(896,0x36080014b6080a8f,0xb6080a8f3f7fffef,0x35bffe67b5bfd2a2,0xb5bfd2a23f7ffff4)
+FOUR(928,0x34c00079b4c00379,0xb4c003793f7ffffd,0x34000098b3ffd61c,0xb3ffd61c3f7fffff)
+FOUR(960,0xae9288b9332c6eca,0x332c6eca00000000,0x3f7d5ad6bdce0728,0xbdce07283dd02dd9)
+FOUR(992,0x3f776475be357449,0xbe3574493e3bc484,0x3f6f1c89be75a93e,0xbe75a93e3e838190)
+FOUR(1024,0x3f645ac9be961534,0xbe9615343ea8409c,0x3f581a04beaaa04d,0xbeaaa04d3eca20e6)
+FOUR(1056,0x3f49d610beb9adeb,0xbeb9adeb3eeb81e7,0x3f3b2306bec21ddd,0xbec21ddd3f04c62f)
+PAIRS(1088,0x8000000080000000,0x3f4000003f400000)
+ONE(1120,0x7fc000007fc00000)
+ONE(1128,0x7fc000007fc00000)
+GLOBL SYMBOL(SB),RODATA|NOPTR,$1136
+#undef SYMBOL
 
-TEXT ·TanhF64NEON(SB), $64-24
-	MOVD dst+0(FP), R4
-	MOVD x+8(FP), R5
-	MOVD count+16(FP), R0
-	ADD $16, RSP, R3
-	MOVD $TanhF64<>(SB), R12
+TEXT ·TanhF64NEON(SB),$64-24
+	MOVD dst+0(FP),R4
+	MOVD x+8(FP),R5
+	MOVD count+16(FP),R0
+	ADD $16,RSP,R3
+	MOVD $TanhF64<>(SB),R12
 blocks:
-	CMP $4, R0
+	CMP $4,R0
 	BLT singles
-	FMOVQ 0(R12), F27
-	FMOVQ 16(R12), F26
-	FMOVQ 32(R12), F25
-	FMOVQ 48(R12), F24
-	FMOVQ 64(R12), F23
+	FMOVQ 0(R12),F27
+	FMOVQ 16(R12),F26
+	FMOVQ 32(R12),F25
+	FMOVQ 48(R12),F24
+	FMOVQ 64(R12),F23
 block:
-	FMOVQ 0(R5), F0
-	FMOVQ 16(R5), F1
-	WORD $0x4e60e402 // fcmeq v2.2d, v0.2d, v0.2d
-	WORD $0x4e61e423 // fcmeq v3.2d, v1.2d, v1.2d
-	WORD $0x4e231c42 // and v2.16b, v2.16b, v3.16b
-	WORD $0x6e205842 // mvn v2.16b, v2.16b
-	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
-	FMOVD F28, R15
-	CBNZ R15, leave
-	WORD $0x4ee0f802 // fabs v2.2d, v0.2d
-	WORD $0x4ee0f823 // fabs v3.2d, v1.2d
-	WORD $0x6ee2e764 // fcmgt v4.2d, v27.2d, v2.2d
-	WORD $0x6ee41f62 // bif v2.16b, v27.16b, v4.16b
-	WORD $0x6ee3e764 // fcmgt v4.2d, v27.2d, v3.2d
-	WORD $0x6ee41f63 // bif v3.16b, v27.16b, v4.16b
-	VMOV V25.B16, V4.B16
-	WORD $0x4e7acc44 // fmla v4.2d, v2.2d, v26.2d
-	VMOV V25.B16, V5.B16
-	WORD $0x4e7acc65 // fmla v5.2d, v3.2d, v26.2d
-	WORD $0x6f4e0484 // ushr v4.2d, v4.2d, #50
-	WORD $0x6f4e04a5 // ushr v5.2d, v5.2d, #50
-	WORD $0x4f445484 // shl v4.2d, v4.2d, #4
-	WORD $0x4e381c84 // and v4.16b, v4.16b, v24.16b
-	VMOV V4.S[0], R19
-	ADD R12, R19, R19
-	FMOVQ 80(R19), F6
-	VMOV V4.S[2], R20
-	ADD R12, R20, R20
-	FMOVQ 80(R20), F7
-	WORD $0x4ec738c8 // zip1 v8.2d, v6.2d, v7.2d
-	WORD $0x4f4454a5 // shl v5.2d, v5.2d, #4
-	WORD $0x4e381ca5 // and v5.16b, v5.16b, v24.16b
-	VMOV V5.S[0], R21
-	ADD R12, R21, R21
-	FMOVQ 80(R21), F9
-	VMOV V5.S[2], R22
-	ADD R12, R22, R22
-	FMOVQ 80(R22), F10
-	WORD $0x4eca392b // zip1 v11.2d, v9.2d, v10.2d
-	WORD $0x4ee8d448 // fsub v8.2d, v2.2d, v8.2d
-	WORD $0x4eebd46b // fsub v11.2d, v3.2d, v11.2d
-	WORD $0x4ec778c6 // zip2 v6.2d, v6.2d, v7.2d
-	WORD $0x4eca7927 // zip2 v7.2d, v9.2d, v10.2d
-	FMOVQ 336(R19), F9
-	FMOVQ 336(R20), F10
-	WORD $0x4eca392c // zip1 v12.2d, v9.2d, v10.2d
-	FMOVQ 336(R21), F13
-	FMOVQ 336(R22), F14
-	WORD $0x4ece39af // zip1 v15.2d, v13.2d, v14.2d
-	WORD $0x4e68cccc // fmla v12.2d, v6.2d, v8.2d
-	WORD $0x4e6bccef // fmla v15.2d, v7.2d, v11.2d
-	WORD $0x4eca7926 // zip2 v6.2d, v9.2d, v10.2d
-	WORD $0x4ece79a7 // zip2 v7.2d, v13.2d, v14.2d
-	WORD $0x4e68cd86 // fmla v6.2d, v12.2d, v8.2d
-	WORD $0x4e6bcde7 // fmla v7.2d, v15.2d, v11.2d
-	FMOVQ 592(R19), F9
-	FMOVQ 592(R20), F10
-	WORD $0x4eca392c // zip1 v12.2d, v9.2d, v10.2d
-	FMOVQ 592(R21), F13
-	FMOVQ 592(R22), F14
-	WORD $0x4ece39af // zip1 v15.2d, v13.2d, v14.2d
-	WORD $0x4e68cccc // fmla v12.2d, v6.2d, v8.2d
-	WORD $0x4e6bccef // fmla v15.2d, v7.2d, v11.2d
-	WORD $0x4eca7926 // zip2 v6.2d, v9.2d, v10.2d
-	WORD $0x4ece79a7 // zip2 v7.2d, v13.2d, v14.2d
-	WORD $0x4e68cd86 // fmla v6.2d, v12.2d, v8.2d
-	WORD $0x4e6bcde7 // fmla v7.2d, v15.2d, v11.2d
-	FMOVQ 848(R19), F9
-	FMOVQ 848(R20), F10
-	WORD $0x4eca392c // zip1 v12.2d, v9.2d, v10.2d
-	FMOVQ 848(R21), F13
-	FMOVQ 848(R22), F14
-	WORD $0x4ece39af // zip1 v15.2d, v13.2d, v14.2d
-	WORD $0x4e68cccc // fmla v12.2d, v6.2d, v8.2d
-	WORD $0x4e6bccef // fmla v15.2d, v7.2d, v11.2d
-	WORD $0x4eca7926 // zip2 v6.2d, v9.2d, v10.2d
-	WORD $0x4ece79a7 // zip2 v7.2d, v13.2d, v14.2d
-	WORD $0x4e68cd86 // fmla v6.2d, v12.2d, v8.2d
-	WORD $0x4e6bcde7 // fmla v7.2d, v15.2d, v11.2d
-	FMOVQ 1104(R19), F9
-	FMOVQ 1104(R20), F10
-	WORD $0x4eca392c // zip1 v12.2d, v9.2d, v10.2d
-	FMOVQ 1104(R21), F13
-	FMOVQ 1104(R22), F14
-	WORD $0x4ece39af // zip1 v15.2d, v13.2d, v14.2d
-	WORD $0x4e68cccc // fmla v12.2d, v6.2d, v8.2d
-	WORD $0x4e6bccef // fmla v15.2d, v7.2d, v11.2d
-	WORD $0x4eca7926 // zip2 v6.2d, v9.2d, v10.2d
-	WORD $0x4ece79a7 // zip2 v7.2d, v13.2d, v14.2d
-	WORD $0x4e68cd86 // fmla v6.2d, v12.2d, v8.2d
-	WORD $0x4e6bcde7 // fmla v7.2d, v15.2d, v11.2d
-	FMOVQ 1360(R19), F9
-	FMOVQ 1360(R20), F10
-	WORD $0x4eca392c // zip1 v12.2d, v9.2d, v10.2d
-	FMOVQ 1360(R21), F13
-	FMOVQ 1360(R22), F14
-	WORD $0x4ece39af // zip1 v15.2d, v13.2d, v14.2d
-	WORD $0x4e68cccc // fmla v12.2d, v6.2d, v8.2d
-	WORD $0x4e6bccef // fmla v15.2d, v7.2d, v11.2d
-	WORD $0x4eca7926 // zip2 v6.2d, v9.2d, v10.2d
-	WORD $0x4ece79a7 // zip2 v7.2d, v13.2d, v14.2d
-	WORD $0x4e68cd86 // fmla v6.2d, v12.2d, v8.2d
-	WORD $0x4e6bcde7 // fmla v7.2d, v15.2d, v11.2d
-	FMOVQ 1616(R19), F9
-	FMOVQ 1616(R20), F10
-	WORD $0x4eca392c // zip1 v12.2d, v9.2d, v10.2d
-	FMOVQ 1616(R21), F13
-	FMOVQ 1616(R22), F14
-	WORD $0x4ece39af // zip1 v15.2d, v13.2d, v14.2d
-	WORD $0x4e68cccc // fmla v12.2d, v6.2d, v8.2d
-	WORD $0x4e6bccef // fmla v15.2d, v7.2d, v11.2d
-	WORD $0x4eca7926 // zip2 v6.2d, v9.2d, v10.2d
-	WORD $0x4ece79a7 // zip2 v7.2d, v13.2d, v14.2d
-	WORD $0x4e68cd86 // fmla v6.2d, v12.2d, v8.2d
-	WORD $0x4e6bcde7 // fmla v7.2d, v15.2d, v11.2d
-	FMOVQ 1872(R19), F9
-	FMOVQ 1872(R20), F4
-	WORD $0x4ec4392a // zip1 v10.2d, v9.2d, v4.2d
-	FMOVQ 1872(R21), F12
-	FMOVQ 1872(R22), F5
-	WORD $0x4ec5398d // zip1 v13.2d, v12.2d, v5.2d
-	WORD $0x4e68ccca // fmla v10.2d, v6.2d, v8.2d
-	WORD $0x4e6bcced // fmla v13.2d, v7.2d, v11.2d
-	WORD $0x4e62e506 // fcmeq v6.2d, v8.2d, v2.2d
-	WORD $0x4e63e567 // fcmeq v7.2d, v11.2d, v3.2d
-	WORD $0x4ec47924 // zip2 v4.2d, v9.2d, v4.2d
-	WORD $0x4ec57985 // zip2 v5.2d, v12.2d, v5.2d
-	WORD $0x6ea61c44 // bit v4.16b, v2.16b, v6.16b
-	WORD $0x6ea71c65 // bit v5.16b, v3.16b, v7.16b
-	WORD $0x4e6acd04 // fmla v4.2d, v8.2d, v10.2d
-	WORD $0x4e6dcd65 // fmla v5.2d, v11.2d, v13.2d
-	WORD $0x6eb71c04 // bit v4.16b, v0.16b, v23.16b
-	WORD $0x6eb71c25 // bit v5.16b, v1.16b, v23.16b
-	FMOVQ F4, 0(R4)
-	FMOVQ F5, 16(R4)
+	FMOVQ 0(R5),F0
+	FMOVQ 16(R5),F1
+	fcmeq_2d(2,0,0)
+	fcmeq_2d(3,1,1)
+	and_16b(2,2,3)
+	mvn_16b(2,2)
+	umaxp_4s(28,2,2)
+	FMOVD F28,R15
+	CBNZ R15,leave
+	fabs_2d(2,0)
+	fabs_2d(3,1)
+	fcmgt_2d(4,27,2)
+	bif_16b(2,27,4)
+	fcmgt_2d(4,27,3)
+	bif_16b(3,27,4)
+	VMOV V25.B16,V4.B16
+	fmla_2d(4,2,26)
+	VMOV V25.B16,V5.B16
+	fmla_2d(5,3,26)
+	ushr_2d(4,4,50)
+	ushr_2d(5,5,50)
+	shl_2d(4,4,4)
+	and_16b(4,4,24)
+	VMOV V4.S[0],R19
+	ADD R12,R19,R19
+	FMOVQ 80(R19),F6
+	VMOV V4.S[2],R20
+	ADD R12,R20,R20
+	FMOVQ 80(R20),F7
+	zip1_2d(8,6,7)
+	shl_2d(5,5,4)
+	and_16b(5,5,24)
+	VMOV V5.S[0],R21
+	ADD R12,R21,R21
+	FMOVQ 80(R21),F9
+	VMOV V5.S[2],R22
+	ADD R12,R22,R22
+	FMOVQ 80(R22),F10
+	zip1_2d(11,9,10)
+	fsub_2d(8,2,8)
+	fsub_2d(11,3,11)
+	zip2_2d(6,6,7)
+	zip2_2d(7,9,10)
+	FMOVQ 336(R19),F9
+	FMOVQ 336(R20),F10
+	zip1_2d(12,9,10)
+	FMOVQ 336(R21),F13
+	FMOVQ 336(R22),F14
+	zip1_2d(15,13,14)
+	fmla_2d(12,6,8)
+	fmla_2d(15,7,11)
+	zip2_2d(6,9,10)
+	zip2_2d(7,13,14)
+	fmla_2d(6,12,8)
+	fmla_2d(7,15,11)
+	FMOVQ 592(R19),F9
+	FMOVQ 592(R20),F10
+	zip1_2d(12,9,10)
+	FMOVQ 592(R21),F13
+	FMOVQ 592(R22),F14
+	zip1_2d(15,13,14)
+	fmla_2d(12,6,8)
+	fmla_2d(15,7,11)
+	zip2_2d(6,9,10)
+	zip2_2d(7,13,14)
+	fmla_2d(6,12,8)
+	fmla_2d(7,15,11)
+	FMOVQ 848(R19),F9
+	FMOVQ 848(R20),F10
+	zip1_2d(12,9,10)
+	FMOVQ 848(R21),F13
+	FMOVQ 848(R22),F14
+	zip1_2d(15,13,14)
+	fmla_2d(12,6,8)
+	fmla_2d(15,7,11)
+	zip2_2d(6,9,10)
+	zip2_2d(7,13,14)
+	fmla_2d(6,12,8)
+	fmla_2d(7,15,11)
+	FMOVQ 1104(R19),F9
+	FMOVQ 1104(R20),F10
+	zip1_2d(12,9,10)
+	FMOVQ 1104(R21),F13
+	FMOVQ 1104(R22),F14
+	zip1_2d(15,13,14)
+	fmla_2d(12,6,8)
+	fmla_2d(15,7,11)
+	zip2_2d(6,9,10)
+	zip2_2d(7,13,14)
+	fmla_2d(6,12,8)
+	fmla_2d(7,15,11)
+	FMOVQ 1360(R19),F9
+	FMOVQ 1360(R20),F10
+	zip1_2d(12,9,10)
+	FMOVQ 1360(R21),F13
+	FMOVQ 1360(R22),F14
+	zip1_2d(15,13,14)
+	fmla_2d(12,6,8)
+	fmla_2d(15,7,11)
+	zip2_2d(6,9,10)
+	zip2_2d(7,13,14)
+	fmla_2d(6,12,8)
+	fmla_2d(7,15,11)
+	FMOVQ 1616(R19),F9
+	FMOVQ 1616(R20),F10
+	zip1_2d(12,9,10)
+	FMOVQ 1616(R21),F13
+	FMOVQ 1616(R22),F14
+	zip1_2d(15,13,14)
+	fmla_2d(12,6,8)
+	fmla_2d(15,7,11)
+	zip2_2d(6,9,10)
+	zip2_2d(7,13,14)
+	fmla_2d(6,12,8)
+	fmla_2d(7,15,11)
+	FMOVQ 1872(R19),F9
+	FMOVQ 1872(R20),F4
+	zip1_2d(10,9,4)
+	FMOVQ 1872(R21),F12
+	FMOVQ 1872(R22),F5
+	zip1_2d(13,12,5)
+	fmla_2d(10,6,8)
+	fmla_2d(13,7,11)
+	fcmeq_2d(6,8,2)
+	fcmeq_2d(7,11,3)
+	zip2_2d(4,9,4)
+	zip2_2d(5,12,5)
+	bit_16b(4,2,6)
+	bit_16b(5,3,7)
+	fmla_2d(4,8,10)
+	fmla_2d(5,11,13)
+	bit_16b(4,0,23)
+	bit_16b(5,1,23)
+	FMOVQ F4,0(R4)
+	FMOVQ F5,16(R4)
 next:
-	ADD $32, R4, R4
-	ADD $32, R5, R5
-	SUB $4, R0, R0
-	CMP $4, R0
+	ADD $32,R4,R4
+	ADD $32,R5,R5
+	SUB $4,R0,R0
+	CMP $4,R0
 	BGE block
 leave:
 singles:
-	CMP $1, R0
+	CMP $1,R0
 	BLT done
-	MOVZ $2, R1
-	CMP $2, R0
+	MOVZ $2,R1
+	CMP $2,R0
 	BGE single
 tail:
-	MOVD R4, 0(R3)
-	FMOVQ 2128(R12), F0
-	FMOVQ F0, 32(R3)
-	ADD $0, R0, R2
+	MOVD R4,0(R3)
+	FMOVQ 2128(R12),F0
+	FMOVQ F0,32(R3)
+	ADD $0,R0,R2
 copy1:
-	SUB $1, R2, R2
-	ADD R2<<3, R5, R13
-	FMOVD 0(R13), F0
-	ADD R2<<3, R3, R13
-	FMOVD F0, 32(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<3,R5,R13
+	FMOVD 0(R13),F0
+	ADD R2<<3,R3,R13
+	FMOVD F0,32(R13)
+	CMP $1,R2
 	BGE copy1
-	ADD $16, R3, R4
-	ADD $32, R3, R5
+	ADD $16,R3,R4
+	ADD $32,R3,R5
 single:
-	FMOVQ 0(R5), F0
-	WORD $0x4ee0f801 // fabs v1.2d, v0.2d
-	FMOVQ 0(R12), F2
-	WORD $0x6ee1e443 // fcmgt v3.2d, v2.2d, v1.2d
-	WORD $0x6ea31c22 // bit v2.16b, v1.16b, v3.16b
-	FMOVQ 16(R12), F1
-	FMOVQ 32(R12), F3
-	WORD $0x4e61cc43 // fmla v3.2d, v2.2d, v1.2d
-	WORD $0x6f4e0461 // ushr v1.2d, v3.2d, #50
-	WORD $0x4f445421 // shl v1.2d, v1.2d, #4
-	FMOVQ 48(R12), F3
-	WORD $0x4e231c21 // and v1.16b, v1.16b, v3.16b
-	VMOV V1.S[0], R19
-	ADD R12, R19, R19
-	FMOVQ 80(R19), F3
-	VMOV V1.S[2], R20
-	ADD R12, R20, R20
-	FMOVQ 80(R20), F4
-	WORD $0x4ec43865 // zip1 v5.2d, v3.2d, v4.2d
-	WORD $0x4ee5d445 // fsub v5.2d, v2.2d, v5.2d
-	WORD $0x4ec47863 // zip2 v3.2d, v3.2d, v4.2d
-	FMOVQ 336(R19), F4
-	FMOVQ 336(R20), F6
-	WORD $0x4ec63887 // zip1 v7.2d, v4.2d, v6.2d
-	WORD $0x4e65cc67 // fmla v7.2d, v3.2d, v5.2d
-	WORD $0x4ec67883 // zip2 v3.2d, v4.2d, v6.2d
-	WORD $0x4e65cce3 // fmla v3.2d, v7.2d, v5.2d
-	FMOVQ 592(R19), F4
-	FMOVQ 592(R20), F6
-	WORD $0x4ec63887 // zip1 v7.2d, v4.2d, v6.2d
-	WORD $0x4e65cc67 // fmla v7.2d, v3.2d, v5.2d
-	WORD $0x4ec67883 // zip2 v3.2d, v4.2d, v6.2d
-	WORD $0x4e65cce3 // fmla v3.2d, v7.2d, v5.2d
-	FMOVQ 848(R19), F4
-	FMOVQ 848(R20), F6
-	WORD $0x4ec63887 // zip1 v7.2d, v4.2d, v6.2d
-	WORD $0x4e65cc67 // fmla v7.2d, v3.2d, v5.2d
-	WORD $0x4ec67883 // zip2 v3.2d, v4.2d, v6.2d
-	WORD $0x4e65cce3 // fmla v3.2d, v7.2d, v5.2d
-	FMOVQ 1104(R19), F4
-	FMOVQ 1104(R20), F6
-	WORD $0x4ec63887 // zip1 v7.2d, v4.2d, v6.2d
-	WORD $0x4e65cc67 // fmla v7.2d, v3.2d, v5.2d
-	WORD $0x4ec67883 // zip2 v3.2d, v4.2d, v6.2d
-	WORD $0x4e65cce3 // fmla v3.2d, v7.2d, v5.2d
-	FMOVQ 1360(R19), F4
-	FMOVQ 1360(R20), F6
-	WORD $0x4ec63887 // zip1 v7.2d, v4.2d, v6.2d
-	WORD $0x4e65cc67 // fmla v7.2d, v3.2d, v5.2d
-	WORD $0x4ec67883 // zip2 v3.2d, v4.2d, v6.2d
-	WORD $0x4e65cce3 // fmla v3.2d, v7.2d, v5.2d
-	FMOVQ 1616(R19), F4
-	FMOVQ 1616(R20), F6
-	WORD $0x4ec63887 // zip1 v7.2d, v4.2d, v6.2d
-	WORD $0x4e65cc67 // fmla v7.2d, v3.2d, v5.2d
-	WORD $0x4ec67883 // zip2 v3.2d, v4.2d, v6.2d
-	WORD $0x4e65cce3 // fmla v3.2d, v7.2d, v5.2d
-	FMOVQ 1872(R19), F4
-	FMOVQ 1872(R20), F1
-	WORD $0x4ec13886 // zip1 v6.2d, v4.2d, v1.2d
-	WORD $0x4e65cc66 // fmla v6.2d, v3.2d, v5.2d
-	WORD $0x4e62e4a3 // fcmeq v3.2d, v5.2d, v2.2d
-	WORD $0x4ec17881 // zip2 v1.2d, v4.2d, v1.2d
-	WORD $0x6ea31c41 // bit v1.16b, v2.16b, v3.16b
-	WORD $0x4e60e402 // fcmeq v2.2d, v0.2d, v0.2d
-	WORD $0x6e205843 // mvn v3.16b, v2.16b
-	WORD $0x4e66cca1 // fmla v1.2d, v5.2d, v6.2d
-	FMOVQ 64(R12), F4
-	WORD $0x6ea41c01 // bit v1.16b, v0.16b, v4.16b
-	WORD $0x6ea3a47c // umaxp v28.4s, v3.4s, v3.4s
-	FMOVD F28, R15
-	CBNZ R15, rare2
+	FMOVQ 0(R5),F0
+	fabs_2d(1,0)
+	FMOVQ 0(R12),F2
+	fcmgt_2d(3,2,1)
+	bit_16b(2,1,3)
+	FMOVQ 16(R12),F1
+	FMOVQ 32(R12),F3
+	fmla_2d(3,2,1)
+	ushr_2d(1,3,50)
+	shl_2d(1,1,4)
+	FMOVQ 48(R12),F3
+	and_16b(1,1,3)
+	VMOV V1.S[0],R19
+	ADD R12,R19,R19
+	FMOVQ 80(R19),F3
+	VMOV V1.S[2],R20
+	ADD R12,R20,R20
+	FMOVQ 80(R20),F4
+	zip1_2d(5,3,4)
+	fsub_2d(5,2,5)
+	zip2_2d(3,3,4)
+	FMOVQ 336(R19),F4
+	FMOVQ 336(R20),F6
+	zip1_2d(7,4,6)
+	fmla_2d(7,3,5)
+	zip2_2d(3,4,6)
+	fmla_2d(3,7,5)
+	FMOVQ 592(R19),F4
+	FMOVQ 592(R20),F6
+	zip1_2d(7,4,6)
+	fmla_2d(7,3,5)
+	zip2_2d(3,4,6)
+	fmla_2d(3,7,5)
+	FMOVQ 848(R19),F4
+	FMOVQ 848(R20),F6
+	zip1_2d(7,4,6)
+	fmla_2d(7,3,5)
+	zip2_2d(3,4,6)
+	fmla_2d(3,7,5)
+	FMOVQ 1104(R19),F4
+	FMOVQ 1104(R20),F6
+	zip1_2d(7,4,6)
+	fmla_2d(7,3,5)
+	zip2_2d(3,4,6)
+	fmla_2d(3,7,5)
+	FMOVQ 1360(R19),F4
+	FMOVQ 1360(R20),F6
+	zip1_2d(7,4,6)
+	fmla_2d(7,3,5)
+	zip2_2d(3,4,6)
+	fmla_2d(3,7,5)
+	FMOVQ 1616(R19),F4
+	FMOVQ 1616(R20),F6
+	zip1_2d(7,4,6)
+	fmla_2d(7,3,5)
+	zip2_2d(3,4,6)
+	fmla_2d(3,7,5)
+	FMOVQ 1872(R19),F4
+	FMOVQ 1872(R20),F1
+	zip1_2d(6,4,1)
+	fmla_2d(6,3,5)
+	fcmeq_2d(3,5,2)
+	zip2_2d(1,4,1)
+	bit_16b(1,2,3)
+	fcmeq_2d(2,0,0)
+	mvn_16b(3,2)
+	fmla_2d(1,5,6)
+	FMOVQ 64(R12),F4
+	bit_16b(1,0,4)
+	umaxp_4s(28,3,3)
+	FMOVD F28,R15
+	CBNZ R15,rare2
 usual3:
-	FMOVQ F1, 0(R4)
-	ADD $16, R4, R4
-	ADD $16, R5, R5
-	SUB $2, R0, R0
-	CMP $1, R0
+	FMOVQ F1,0(R4)
+	ADD $16,R4,R4
+	ADD $16,R5,R5
+	SUB $2,R0,R0
+	CMP $1,R0
 	BLT finish
-	CMP $2, R0
+	CMP $2,R0
 	BLT tail
-	SUB $1, R1, R1
-	CMP $0, R1
+	SUB $1,R1,R1
+	CMP $0,R1
 	BGE single
 	B blocks
 finish:
-	CMP $0, R0
+	CMP $0,R0
 	BGE done
-	MOVD 0(R3), R4
-	ADD $2, R0, R2
+	MOVD 0(R3),R4
+	ADD $2,R0,R2
 copy4:
-	SUB $1, R2, R2
-	ADD R2<<3, R3, R13
-	FMOVD 16(R13), F0
-	ADD R2<<3, R4, R13
-	FMOVD F0, 0(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<3,R3,R13
+	FMOVD 16(R13),F0
+	ADD R2<<3,R4,R13
+	FMOVD F0,0(R13)
+	CMP $1,R2
 	BGE copy4
 done:
 	RET
 rare2:
-	MOVZ $2, R1
-	FMOVQ 2144(R12), F0
-	WORD $0x6ee21c01 // bif v1.16b, v0.16b, v2.16b
+	MOVZ $2,R1
+	FMOVQ 2144(R12),F0
+	bif_16b(1,0,2)
 	B usual3
 
-#define AT(offset, word) DATA TanhF64<>+offset(SB)/8, $word
-AT(0,0x4033800000000000); AT(8,0x4033800000000000); AT(16,0x3fe899566232effc); AT(24,0x3fe899566232effc)
-AT(32,0x3ff0000000000000); AT(40,0x3ff0000000000000); AT(48,0xf0); AT(56,0xf0)
-AT(64,0x8000000000000000); AT(72,0x8000000000000000); AT(80,0x3ff86d99a6612839); AT(88,0x3ed7ca30a57e876b)
-AT(96,0x4001b941eef5ec81); AT(104,0xbe9ecc451fa2e611); AT(112,0x400714b2b8a5ce5b); AT(120,0x3e4b1416ce2a8628)
-AT(128,0x400d5a9f1148fda0); AT(136,0x3e27086def4bc18a); AT(144,0x401139c6c58255b0); AT(152,0x3dc5af07c0ff05a9)
-AT(160,0x40175518d3458cd2); AT(168,0xbd87eb516b00f84d); AT(176,0x401a21e0493c89f4); AT(184,0xbd5078cb3d8e2ca1)
-AT(192,0x402122478c73abca); AT(200,0xbd13b36ac0d2bba1); AT(208,0x402619a1d6191149); AT(216,0xbcbbaa3820e21772)
-AT(224,0x4028c922a1cac083); AT(232,0xbc43b9534fd6db05); AT(240,0x402e4e333f7ced92); AT(248,0xbbcbb16f81fc16fd)
-AT(256,0x4032b7036425aee7); AT(264,0xbb536718d772f309); AT(272,0x0); AT(280,0xbf608de26c47a619)
-AT(288,0x3fdbaa9369552e2f); AT(296,0x3f5087460f9e6378); AT(304,0x3fe8fa1691a75cd0); AT(312,0xbf2c280e237b5b44)
-AT(320,0x3ff1c74015a07b35); AT(328,0xbeec8ce66fc2acbc); AT(336,0xbed1e9f4c662ae32); AT(344,0xbf05e2b28b18fe33)
-AT(352,0x3eb412987ea9296c); AT(360,0xbeaa45e59b4d4a8d); AT(368,0xbe7801d061af99b7); AT(376,0x3e99645da557481d)
-AT(384,0xbe398d875b06f29c); AT(392,0x3e512b7ae53c10aa); AT(400,0xbde176afa3230ec6); AT(408,0xbe0db3fc195c4e68)
-AT(416,0x3db7990271571976); AT(424,0xbde3786ede138ad4); AT(432,0x3d9032b0457c7ee9); AT(440,0xbdc18eae3e3736e3)
-AT(448,0x3d3ad6188a4134ee); AT(456,0xbd65a7ff1a318a19); AT(464,0xbccaeff59f295195); AT(472,0xbd00762c6aca5e7e)
-AT(480,0x3c83366bebd931e5); AT(488,0xbcb409ff542f7be1); AT(496,0x3c072ab82dc46a32); AT(504,0xbc35bc9b536634e5)
-AT(512,0xbafefb6d5d855752); AT(520,0xbb94ee02ae528f84); AT(528,0x3f749c699c35e308); AT(536,0xbf45609d1bd32926)
-AT(544,0xbf5ba85951d190e2); AT(552,0xbf54008c23b0f0c6); AT(560,0x3f482a9d111f020b); AT(568,0xbf3965e66ba572f1)
-AT(576,0xbf2274e508cb173e); AT(584,0x3f3a204f98d2f768); AT(592,0x3f251a6b59d2dd06); AT(600,0xbf3304690e27354a)
-AT(608,0xbed6cba582f07d43); AT(616,0x3eff0f1b42222181); AT(624,0xbeb4568a72018904); AT(632,0x3ec85ef32871aa28)
-AT(640,0xbe528127496a02db); AT(648,0xbe81ade3fe093122); AT(656,0x3e494f35edd8aa0e); AT(664,0xbe76757c8756623f)
-AT(672,0x3e0db4c9315cb159); AT(680,0xbe349cb55b458b1f); AT(688,0x3dece3c148d30dcd); AT(696,0xbe145be277ece7f0)
-AT(704,0x3d9058571306ce18); AT(712,0xbdb6788cc838105b); AT(720,0x3d1a6b6c420f0898); AT(728,0xbd43df697c5c2ef1)
-AT(736,0x3cdfbd9a2a1cf42e); AT(744,0xbd05e8082629e052); AT(752,0x3c606ddd413b5c07); AT(760,0xbc8674b61c8ae8a5)
-AT(768,0x3bbb79116ac5c3ca); AT(776,0xbbe2486b6ee33f2b); AT(784,0xbf81bc8dbbda7992); AT(792,0xbf0772c15afb718c)
-AT(800,0x3f7759ccfa3651e5); AT(808,0xbf5c7331dd2e8a30); AT(816,0xbf5c43967d6dba23); AT(824,0x3f6fb57fcdf72e8d)
-AT(832,0xbf36e46058644993); AT(840,0xbf470361e905f0c8); AT(848,0x3f1d26871db24500); AT(856,0x3f513ff10e16bf02)
-AT(864,0xbf17def286954796); AT(872,0x3f282f89b3c19db4); AT(880,0xbece83265acad0bd); AT(888,0xbee5e0c3d0f5dff5)
-AT(896,0x3eb4c9352043b24f); AT(904,0xbedcf48a8b9ed027); AT(912,0x3e9f3d2e55ce68aa); AT(920,0xbec276e2852d180c)
-AT(928,0x3e59e13255b59511); AT(936,0xbe7d2dc0c06e10c6); AT(944,0x3e39979aef82a0be); AT(952,0xbe5cd3da609d68de)
-AT(960,0x3ddc164a6a69cff1); AT(968,0xbdff992ffdf8407a); AT(976,0x3d692d8f4fa7c324); AT(984,0xbd8c2d997a75f084)
-AT(992,0x3d2b58430c57db53); AT(1000,0xbd4ec06f6a2286ea); AT(1008,0x3cac08b9706b1f63); AT(1016,0xbccf8a88ac5de5a8)
-AT(1024,0x3c0722bb07757f45); AT(1032,0xbc2a04ff27df6a16); AT(1040,0x3f9666cfae96af83); AT(1048,0xbeaaf061fe84ea97)
-AT(1056,0xbf8be9b62e68b10b); AT(1064,0x3f90c9ea04ca339a); AT(1072,0xbf47e9dfe2fbdeef); AT(1080,0xbf860d65fd65ac4b)
-AT(1088,0x3f675f35db37a1a3); AT(1096,0xbf6ea24fe2432c96); AT(1104,0xbf6eab6f1501b676); AT(1112,0x3f7a198c0032372c)
-AT(1120,0xbf23031b1dc27829); AT(1128,0xbf47386adbadf025); AT(1136,0x3f19d04928ce1525); AT(1144,0xbf3d56ccbf6af249)
-AT(1152,0x3effc5b62ebb1c13); AT(1160,0xbf1d0adf4e572e7e); AT(1168,0x3ee2e978a228969f); AT(1176,0xbf00be86d2a64c11)
-AT(1184,0x3e9d35f845dc3abc); AT(1192,0xbeb992d1d1fee94a); AT(1200,0x3e7cd68432beb176); AT(1208,0xbe993ca25a31ed51)
-AT(1216,0x3e1f993aea19f254); AT(1224,0xbe3ba617a7831816); AT(1232,0x3dac2f9fcc1062a8); AT(1240,0xbdc8aa688e14fbbd)
-AT(1248,0x3d6ec06bc1c82426); AT(1256,0xbd8ae8709813b879); AT(1264,0x3cef8af9700f0dee); AT(1272,0xbd0b999c9677500c)
-AT(1280,0x3c4a02535945e7b7); AT(1288,0xbc66c24b2dd81e96); AT(1296,0xbfaba1b7f3ea2b1d); AT(1304,0xbe2e3c7745ad851a)
-AT(1312,0x3f9686495610eb74); AT(1320,0xbfb003ee7da34445); AT(1328,0x3f9383075d5f5e5d); AT(1336,0x3f6b75751e44b682)
-AT(1344,0xbf626a4fdeb23cac); AT(1352,0x3f9344372ac00b92); AT(1360,0xbf59e0093c8ffd83); AT(1368,0xbf99da4ff3329196)
-AT(1376,0x3f70f359dcea4cf9); AT(1384,0xbf8aac6357f8075c); AT(1392,0x3f589929a6d8ec2e); AT(1400,0xbf7032952a1687bd)
-AT(1408,0x3f363ff31202ea10); AT(1416,0xbf4c1b0e645ed1a4); AT(1424,0x3f19438598f35f0d); AT(1432,0xbf2fac01a641052e)
-AT(1440,0x3ed32f7696234c39); AT(1448,0xbee7fc2c010aab9f); AT(1456,0x3eb2edce9aa38bf0); AT(1464,0xbec7a976cf397bc5)
-AT(1472,0x3e54bc934f27ea26); AT(1480,0xbe69ebb91f1c747b); AT(1488,0x3de27fb9631e4c0f); AT(1496,0xbdf71fa541e88846)
-AT(1504,0x3da42e55a2f52adb); AT(1512,0xbdb939eab5d3ceb9); AT(1520,0x3d24b3334eb12bc7); AT(1528,0xbd39dffff0c2a41a)
-AT(1536,0x3c8111c284cd2a1f); AT(1544,0xbc955630ad46f736); AT(1552,0x3fc1111111563daf); AT(1560,0xbd87d0a0a985ebee)
-AT(1568,0xbf711691f98fbd36); AT(1576,0x3fc5c6d49f70cac9); AT(1584,0xbfb055ffd1157019); AT(1592,0x3fb70934875ff76c)
-AT(1600,0xbfa129d1d83b5e29); AT(1608,0x3f76abbfbfdfa962); AT(1616,0x3fb5caefb36edb11); AT(1624,0xbfc40c470920cc5c)
-AT(1632,0x3f9d87bfc71bbbd5); AT(1640,0xbfa73f8b44fc924b); AT(1648,0x3f809d218c2f3316); AT(1656,0xbf893c2bd090f421)
-AT(1664,0x3f5c40b2ce0fb0c1); AT(1672,0xbf653ea90c6f4d78); AT(1680,0x3f3fb7d0d445a91a); AT(1688,0xbf47ce4ac7304b5e)
-AT(1696,0x3ef7fc97e493a810); AT(1704,0xbf01fd9a60f5f098); AT(1712,0x3ed7a9910ee7a735); AT(1720,0xbee1bf36a2d612a5)
-AT(1728,0x3e79ebb99d1a7124); AT(1736,0xbe8370cb65118211); AT(1744,0x3e071fa5fd00a1c9); AT(1752,0xbe1157bc828d927f)
-AT(1760,0x3dc939eaa8b2b8e5); AT(1768,0xbdd2eb6fffa75b1a); AT(1776,0x3d49e00000f93888); AT(1784,0xbd53680002017e9c)
-AT(1792,0x3ca5563070d048e1); AT(1800,0xbcb000a4628c389f); AT(1808,0xbfd5555555555330); AT(1816,0xbca3856544c47dd7)
-AT(1824,0xbfc1e257832dea41); AT(1832,0xbfd5bd968a2fe488); AT(1840,0x3fab5666351a85be); AT(1848,0xbfd7f8a9ab6438a0)
-AT(1856,0x3fbc58dbad01ad35); AT(1864,0xbfd22a7a0d26db7d); AT(1872,0x3fc608aec7bb1839); AT(1880,0x3fed1da3c7b11fd3)
-AT(1888,0x3fa7cef0bd0d02b6); AT(1896,0x3fef3f441051a18f); AT(1904,0x3f896498d4835928); AT(1912,0x3fefcd0e410b76dc)
-AT(1920,0x3f6545bc493052bd); AT(1928,0x3feff55b5cc0ddd8); AT(1936,0x3f47d08202c3bf81); AT(1944,0x3feffd05cc4a4807)
-AT(1952,0x3f01fdae9bca8669); AT(1960,0x3fefffdc048e8d8b); AT(1968,0x3ee1bf3b8ea9cc1b); AT(1976,0x3feffff72060fdb6)
-AT(1984,0x3e8370cb7cb07ccf); AT(1992,0x3fefffffd91e68ef); AT(2000,0x3e1157bc7fec67f2); AT(2008,0x3fefffffffbaa10e)
-AT(2016,0x3dd2eb6fffe2d632); AT(2024,0x3feffffffffb4524); AT(2032,0x3d53680001c1f6c2); AT(2040,0x3feffffffffffb26)
-AT(2048,0x3cb000a463571574); AT(2056,0x3fefffffffffffff); AT(2064,0x3bfd7d147193bf7a); AT(2072,0x0)
-AT(2080,0x3feab177fce02464); AT(2088,0x3fda100ec38324a6); AT(2096,0x3fe25ac085930688); AT(2104,0x3fe4e574ec3d440b)
-AT(2112,0x3fd694d19d06b74f); AT(2120,0x3fe9be3124de4ef3); AT(2128,0x3fe8000000000000); AT(2136,0x3fe8000000000000)
-AT(2144,0x7ff8000000000000); AT(2152,0x7ff8000000000000)
-#undef AT
-GLOBL TanhF64<>(SB), RODATA|NOPTR, $2160
+#define SYMBOL TanhF64<>
+PAIRS(0,0x4033800000000000,0x3fe899566232effc)
+PAIRS(32,0x3ff0000000000000,0xf0)
+FOUR(64,0x8000000000000000,0x8000000000000000,0x3ff86d99a6612839,0x3ed7ca30a57e876b)
+FOUR(96,0x4001b941eef5ec81,0xbe9ecc451fa2e611,0x400714b2b8a5ce5b,0x3e4b1416ce2a8628)
+FOUR(128,0x400d5a9f1148fda0,0x3e27086def4bc18a,0x401139c6c58255b0,0x3dc5af07c0ff05a9)
+FOUR(160,0x40175518d3458cd2,0xbd87eb516b00f84d,0x401a21e0493c89f4,0xbd5078cb3d8e2ca1)
+FOUR(192,0x402122478c73abca,0xbd13b36ac0d2bba1,0x402619a1d6191149,0xbcbbaa3820e21772)
+FOUR(224,0x4028c922a1cac083,0xbc43b9534fd6db05,0x402e4e333f7ced92,0xbbcbb16f81fc16fd)
+FOUR(256,0x4032b7036425aee7,0xbb536718d772f309,0x0,0xbf608de26c47a619)
+FOUR(288,0x3fdbaa9369552e2f,0x3f5087460f9e6378,0x3fe8fa1691a75cd0,0xbf2c280e237b5b44)
+FOUR(320,0x3ff1c74015a07b35,0xbeec8ce66fc2acbc,0xbed1e9f4c662ae32,0xbf05e2b28b18fe33)
+FOUR(352,0x3eb412987ea9296c,0xbeaa45e59b4d4a8d,0xbe7801d061af99b7,0x3e99645da557481d)
+FOUR(384,0xbe398d875b06f29c,0x3e512b7ae53c10aa,0xbde176afa3230ec6,0xbe0db3fc195c4e68)
+FOUR(416,0x3db7990271571976,0xbde3786ede138ad4,0x3d9032b0457c7ee9,0xbdc18eae3e3736e3)
+FOUR(448,0x3d3ad6188a4134ee,0xbd65a7ff1a318a19,0xbccaeff59f295195,0xbd00762c6aca5e7e)
+FOUR(480,0x3c83366bebd931e5,0xbcb409ff542f7be1,0x3c072ab82dc46a32,0xbc35bc9b536634e5)
+FOUR(512,0xbafefb6d5d855752,0xbb94ee02ae528f84,0x3f749c699c35e308,0xbf45609d1bd32926)
+FOUR(544,0xbf5ba85951d190e2,0xbf54008c23b0f0c6,0x3f482a9d111f020b,0xbf3965e66ba572f1)
+FOUR(576,0xbf2274e508cb173e,0x3f3a204f98d2f768,0x3f251a6b59d2dd06,0xbf3304690e27354a)
+FOUR(608,0xbed6cba582f07d43,0x3eff0f1b42222181,0xbeb4568a72018904,0x3ec85ef32871aa28)
+FOUR(640,0xbe528127496a02db,0xbe81ade3fe093122,0x3e494f35edd8aa0e,0xbe76757c8756623f)
+FOUR(672,0x3e0db4c9315cb159,0xbe349cb55b458b1f,0x3dece3c148d30dcd,0xbe145be277ece7f0)
+FOUR(704,0x3d9058571306ce18,0xbdb6788cc838105b,0x3d1a6b6c420f0898,0xbd43df697c5c2ef1)
+FOUR(736,0x3cdfbd9a2a1cf42e,0xbd05e8082629e052,0x3c606ddd413b5c07,0xbc8674b61c8ae8a5)
+FOUR(768,0x3bbb79116ac5c3ca,0xbbe2486b6ee33f2b,0xbf81bc8dbbda7992,0xbf0772c15afb718c)
+FOUR(800,0x3f7759ccfa3651e5,0xbf5c7331dd2e8a30,0xbf5c43967d6dba23,0x3f6fb57fcdf72e8d)
+FOUR(832,0xbf36e46058644993,0xbf470361e905f0c8,0x3f1d26871db24500,0x3f513ff10e16bf02)
+FOUR(864,0xbf17def286954796,0x3f282f89b3c19db4,0xbece83265acad0bd,0xbee5e0c3d0f5dff5)
+FOUR(896,0x3eb4c9352043b24f,0xbedcf48a8b9ed027,0x3e9f3d2e55ce68aa,0xbec276e2852d180c)
+FOUR(928,0x3e59e13255b59511,0xbe7d2dc0c06e10c6,0x3e39979aef82a0be,0xbe5cd3da609d68de)
+FOUR(960,0x3ddc164a6a69cff1,0xbdff992ffdf8407a,0x3d692d8f4fa7c324,0xbd8c2d997a75f084)
+FOUR(992,0x3d2b58430c57db53,0xbd4ec06f6a2286ea,0x3cac08b9706b1f63,0xbccf8a88ac5de5a8)
+FOUR(1024,0x3c0722bb07757f45,0xbc2a04ff27df6a16,0x3f9666cfae96af83,0xbeaaf061fe84ea97)
+FOUR(1056,0xbf8be9b62e68b10b,0x3f90c9ea04ca339a,0xbf47e9dfe2fbdeef,0xbf860d65fd65ac4b)
+FOUR(1088,0x3f675f35db37a1a3,0xbf6ea24fe2432c96,0xbf6eab6f1501b676,0x3f7a198c0032372c)
+FOUR(1120,0xbf23031b1dc27829,0xbf47386adbadf025,0x3f19d04928ce1525,0xbf3d56ccbf6af249)
+FOUR(1152,0x3effc5b62ebb1c13,0xbf1d0adf4e572e7e,0x3ee2e978a228969f,0xbf00be86d2a64c11)
+FOUR(1184,0x3e9d35f845dc3abc,0xbeb992d1d1fee94a,0x3e7cd68432beb176,0xbe993ca25a31ed51)
+FOUR(1216,0x3e1f993aea19f254,0xbe3ba617a7831816,0x3dac2f9fcc1062a8,0xbdc8aa688e14fbbd)
+FOUR(1248,0x3d6ec06bc1c82426,0xbd8ae8709813b879,0x3cef8af9700f0dee,0xbd0b999c9677500c)
+FOUR(1280,0x3c4a02535945e7b7,0xbc66c24b2dd81e96,0xbfaba1b7f3ea2b1d,0xbe2e3c7745ad851a)
+FOUR(1312,0x3f9686495610eb74,0xbfb003ee7da34445,0x3f9383075d5f5e5d,0x3f6b75751e44b682)
+FOUR(1344,0xbf626a4fdeb23cac,0x3f9344372ac00b92,0xbf59e0093c8ffd83,0xbf99da4ff3329196)
+FOUR(1376,0x3f70f359dcea4cf9,0xbf8aac6357f8075c,0x3f589929a6d8ec2e,0xbf7032952a1687bd)
+FOUR(1408,0x3f363ff31202ea10,0xbf4c1b0e645ed1a4,0x3f19438598f35f0d,0xbf2fac01a641052e)
+FOUR(1440,0x3ed32f7696234c39,0xbee7fc2c010aab9f,0x3eb2edce9aa38bf0,0xbec7a976cf397bc5)
+FOUR(1472,0x3e54bc934f27ea26,0xbe69ebb91f1c747b,0x3de27fb9631e4c0f,0xbdf71fa541e88846)
+FOUR(1504,0x3da42e55a2f52adb,0xbdb939eab5d3ceb9,0x3d24b3334eb12bc7,0xbd39dffff0c2a41a)
+FOUR(1536,0x3c8111c284cd2a1f,0xbc955630ad46f736,0x3fc1111111563daf,0xbd87d0a0a985ebee)
+FOUR(1568,0xbf711691f98fbd36,0x3fc5c6d49f70cac9,0xbfb055ffd1157019,0x3fb70934875ff76c)
+FOUR(1600,0xbfa129d1d83b5e29,0x3f76abbfbfdfa962,0x3fb5caefb36edb11,0xbfc40c470920cc5c)
+FOUR(1632,0x3f9d87bfc71bbbd5,0xbfa73f8b44fc924b,0x3f809d218c2f3316,0xbf893c2bd090f421)
+FOUR(1664,0x3f5c40b2ce0fb0c1,0xbf653ea90c6f4d78,0x3f3fb7d0d445a91a,0xbf47ce4ac7304b5e)
+FOUR(1696,0x3ef7fc97e493a810,0xbf01fd9a60f5f098,0x3ed7a9910ee7a735,0xbee1bf36a2d612a5)
+FOUR(1728,0x3e79ebb99d1a7124,0xbe8370cb65118211,0x3e071fa5fd00a1c9,0xbe1157bc828d927f)
+FOUR(1760,0x3dc939eaa8b2b8e5,0xbdd2eb6fffa75b1a,0x3d49e00000f93888,0xbd53680002017e9c)
+FOUR(1792,0x3ca5563070d048e1,0xbcb000a4628c389f,0xbfd5555555555330,0xbca3856544c47dd7)
+FOUR(1824,0xbfc1e257832dea41,0xbfd5bd968a2fe488,0x3fab5666351a85be,0xbfd7f8a9ab6438a0)
+FOUR(1856,0x3fbc58dbad01ad35,0xbfd22a7a0d26db7d,0x3fc608aec7bb1839,0x3fed1da3c7b11fd3)
+FOUR(1888,0x3fa7cef0bd0d02b6,0x3fef3f441051a18f,0x3f896498d4835928,0x3fefcd0e410b76dc)
+FOUR(1920,0x3f6545bc493052bd,0x3feff55b5cc0ddd8,0x3f47d08202c3bf81,0x3feffd05cc4a4807)
+FOUR(1952,0x3f01fdae9bca8669,0x3fefffdc048e8d8b,0x3ee1bf3b8ea9cc1b,0x3feffff72060fdb6)
+FOUR(1984,0x3e8370cb7cb07ccf,0x3fefffffd91e68ef,0x3e1157bc7fec67f2,0x3fefffffffbaa10e)
+FOUR(2016,0x3dd2eb6fffe2d632,0x3feffffffffb4524,0x3d53680001c1f6c2,0x3feffffffffffb26)
+FOUR(2048,0x3cb000a463571574,0x3fefffffffffffff,0x3bfd7d147193bf7a,0x0)
+FOUR(2080,0x3feab177fce02464,0x3fda100ec38324a6,0x3fe25ac085930688,0x3fe4e574ec3d440b)
+FOUR(2112,0x3fd694d19d06b74f,0x3fe9be3124de4ef3,0x3fe8000000000000,0x3fe8000000000000)
+ONE(2144,0x7ff8000000000000)
+ONE(2152,0x7ff8000000000000)
+GLOBL SYMBOL(SB),RODATA|NOPTR,$2160
+#undef SYMBOL

@@ -4,618 +4,623 @@
 
 #include "textflag.h"
 
-TEXT ·TanhRoundedF32ToNearestEvenNEON(SB), $64-24
-	MOVD dst+0(FP), R4
-	MOVD x+8(FP), R5
-	MOVD count+16(FP), R0
-	ADD $16, RSP, R3
-	MOVD $TanhRoundedF32ToNearestEven<>(SB), R12
+#define ONE(at,a) DATA SYMBOL+at(SB)/8,$a
+#define FOUR(at,a,b,c,d) ONE(at,a); ONE(at+8,b); ONE(at+16,c); ONE(at+24,d)
+#define PAIRS(at,a,b) FOUR(at,a,a,b,b)
+#include "macros_arm64.h"
+
+TEXT ·TanhRoundedF32ToNearestEvenNEON(SB),$64-24
+	MOVD dst+0(FP),R4
+	MOVD x+8(FP),R5
+	MOVD count+16(FP),R0
+	ADD $16,RSP,R3
+	MOVD $TanhRoundedF32ToNearestEven<>(SB),R12
 blocks:
-	CMP $8, R0
+	CMP $8,R0
 	BLT singles
-	FMOVQ 0(R12), F27
-	FMOVQ 16(R12), F26
-	FMOVQ 32(R12), F25
-	FMOVQ 48(R12), F24
-	FMOVQ 64(R12), F23
-	FMOVQ 80(R12), F22
-	FMOVQ 96(R12), F21
-	FMOVQ 112(R12), F20
-	FMOVQ 128(R12), F19
-	FMOVQ 144(R12), F18
-	FMOVQ 160(R12), F17
-	FMOVQ 176(R12), F16
+	FMOVQ 0(R12),F27
+	FMOVQ 16(R12),F26
+	FMOVQ 32(R12),F25
+	FMOVQ 48(R12),F24
+	FMOVQ 64(R12),F23
+	FMOVQ 80(R12),F22
+	FMOVQ 96(R12),F21
+	FMOVQ 112(R12),F20
+	FMOVQ 128(R12),F19
+	FMOVQ 144(R12),F18
+	FMOVQ 160(R12),F17
+	FMOVQ 176(R12),F16
 block:
-	FMOVQ 0(R5), F0
-	FMOVQ 16(R5), F1
-	WORD $0x4ea0f802 // fabs v2.4s, v0.4s
-	WORD $0x4ea0f823 // fabs v3.4s, v1.4s
-	WORD $0x6eb9e404 // fcmgt v4.4s, v0.4s, v25.4s
-	WORD $0x6ee41f20 // bif v0.16b, v25.16b, v4.16b
-	WORD $0x6eb9e424 // fcmgt v4.4s, v1.4s, v25.4s
-	WORD $0x6ee41f21 // bif v1.16b, v25.16b, v4.16b
-	WORD $0x6ea0e704 // fcmgt v4.4s, v24.4s, v0.4s
-	WORD $0x6ee41f00 // bif v0.16b, v24.16b, v4.16b
-	WORD $0x6ea1e704 // fcmgt v4.4s, v24.4s, v1.4s
-	WORD $0x6ee41f01 // bif v1.16b, v24.16b, v4.16b
-	WORD $0x0e617804 // fcvtl v4.2d, v0.2s
-	WORD $0x4e617800 // fcvtl2 v0.2d, v0.4s
-	WORD $0x0e617825 // fcvtl v5.2d, v1.2s
-	WORD $0x4e617821 // fcvtl2 v1.2d, v1.4s
-	VMOV V26.B16, V6.B16
-	WORD $0x4e7bcc86 // fmla v6.2d, v4.2d, v27.2d
-	VMOV V26.B16, V7.B16
-	WORD $0x4e7bcc07 // fmla v7.2d, v0.2d, v27.2d
-	VMOV V26.B16, V8.B16
-	WORD $0x4e7bcca8 // fmla v8.2d, v5.2d, v27.2d
-	VMOV V26.B16, V9.B16
-	WORD $0x4e7bcc29 // fmla v9.2d, v1.2d, v27.2d
-	WORD $0x4efad4ca // fsub v10.2d, v6.2d, v26.2d
-	WORD $0x4efad4eb // fsub v11.2d, v7.2d, v26.2d
-	WORD $0x4efad50c // fsub v12.2d, v8.2d, v26.2d
-	WORD $0x4efad52d // fsub v13.2d, v9.2d, v26.2d
-	WORD $0x6ee0f94a // fneg v10.2d, v10.2d
-	WORD $0x6ee0f96b // fneg v11.2d, v11.2d
-	WORD $0x6ee0f98c // fneg v12.2d, v12.2d
-	WORD $0x6ee0f9ad // fneg v13.2d, v13.2d
-	WORD $0x4e7bcc8a // fmla v10.2d, v4.2d, v27.2d
-	WORD $0x4e7bcc0b // fmla v11.2d, v0.2d, v27.2d
-	WORD $0x4e7bccac // fmla v12.2d, v5.2d, v27.2d
-	WORD $0x4e7bcc2d // fmla v13.2d, v1.2d, v27.2d
-	VMOV V22.B16, V0.B16
-	WORD $0x4e6acee0 // fmla v0.2d, v23.2d, v10.2d
-	VMOV V22.B16, V1.B16
-	WORD $0x4e6bcee1 // fmla v1.2d, v23.2d, v11.2d
-	VMOV V22.B16, V4.B16
-	WORD $0x4e6ccee4 // fmla v4.2d, v23.2d, v12.2d
-	VMOV V22.B16, V5.B16
-	WORD $0x4e6dcee5 // fmla v5.2d, v23.2d, v13.2d
-	VMOV V21.B16, V14.B16
-	WORD $0x4e6acc0e // fmla v14.2d, v0.2d, v10.2d
-	VMOV V21.B16, V0.B16
-	WORD $0x4e6bcc20 // fmla v0.2d, v1.2d, v11.2d
-	VMOV V21.B16, V1.B16
-	WORD $0x4e6ccc81 // fmla v1.2d, v4.2d, v12.2d
-	VMOV V21.B16, V4.B16
-	WORD $0x4e6dcca4 // fmla v4.2d, v5.2d, v13.2d
-	VMOV V20.B16, V5.B16
-	WORD $0x4e6acdc5 // fmla v5.2d, v14.2d, v10.2d
-	VMOV V20.B16, V14.B16
-	WORD $0x4e6bcc0e // fmla v14.2d, v0.2d, v11.2d
-	VMOV V20.B16, V0.B16
-	WORD $0x4e6ccc20 // fmla v0.2d, v1.2d, v12.2d
-	VMOV V20.B16, V1.B16
-	WORD $0x4e6dcc81 // fmla v1.2d, v4.2d, v13.2d
-	VMOV V19.B16, V4.B16
-	WORD $0x4e6acca4 // fmla v4.2d, v5.2d, v10.2d
-	VMOV V19.B16, V5.B16
-	WORD $0x4e6bcdc5 // fmla v5.2d, v14.2d, v11.2d
-	VMOV V19.B16, V14.B16
-	WORD $0x4e6ccc0e // fmla v14.2d, v0.2d, v12.2d
-	VMOV V19.B16, V0.B16
-	WORD $0x4e6dcc20 // fmla v0.2d, v1.2d, v13.2d
-	VMOV V18.B16, V1.B16
-	WORD $0x4e6acc81 // fmla v1.2d, v4.2d, v10.2d
-	VMOV V18.B16, V4.B16
-	WORD $0x4e6bcca4 // fmla v4.2d, v5.2d, v11.2d
-	VMOV V18.B16, V5.B16
-	WORD $0x4e6ccdc5 // fmla v5.2d, v14.2d, v12.2d
-	VMOV V18.B16, V14.B16
-	WORD $0x4e6dcc0e // fmla v14.2d, v0.2d, v13.2d
-	VMOV V17.B16, V0.B16
-	WORD $0x4e6acc20 // fmla v0.2d, v1.2d, v10.2d
-	VMOV V17.B16, V1.B16
-	WORD $0x4e6bcc81 // fmla v1.2d, v4.2d, v11.2d
-	VMOV V17.B16, V4.B16
-	WORD $0x4e6ccca4 // fmla v4.2d, v5.2d, v12.2d
-	VMOV V17.B16, V5.B16
-	WORD $0x4e6dcdc5 // fmla v5.2d, v14.2d, v13.2d
-	VMOV V16.B16, V14.B16
-	WORD $0x4e6acc0e // fmla v14.2d, v0.2d, v10.2d
-	VMOV V16.B16, V0.B16
-	WORD $0x4e6bcc20 // fmla v0.2d, v1.2d, v11.2d
-	VMOV V16.B16, V1.B16
-	WORD $0x4e6ccc81 // fmla v1.2d, v4.2d, v12.2d
-	VMOV V16.B16, V4.B16
-	WORD $0x4e6dcca4 // fmla v4.2d, v5.2d, v13.2d
-	FMOVQ 192(R12), F5
-	WORD $0x4e6acdc5 // fmla v5.2d, v14.2d, v10.2d
-	FMOVQ 192(R12), F14
-	WORD $0x4e6bcc0e // fmla v14.2d, v0.2d, v11.2d
-	FMOVQ 192(R12), F0
-	WORD $0x4e6ccc20 // fmla v0.2d, v1.2d, v12.2d
-	FMOVQ 192(R12), F1
-	WORD $0x4e6dcc81 // fmla v1.2d, v4.2d, v13.2d
-	WORD $0x4f7454c4 // shl v4.2d, v6.2d, #52
-	FMOVQ 208(R12), F6
-	WORD $0x4ee484c4 // add v4.2d, v6.2d, v4.2d
-	WORD $0x4f7454e7 // shl v7.2d, v7.2d, #52
-	WORD $0x4ee784c7 // add v7.2d, v6.2d, v7.2d
-	WORD $0x4f745508 // shl v8.2d, v8.2d, #52
-	WORD $0x4ee884c8 // add v8.2d, v6.2d, v8.2d
-	WORD $0x4f745529 // shl v9.2d, v9.2d, #52
-	WORD $0x4ee984c6 // add v6.2d, v6.2d, v9.2d
-	WORD $0x6e65dd45 // fmul v5.2d, v10.2d, v5.2d
-	WORD $0x6e6edd69 // fmul v9.2d, v11.2d, v14.2d
-	WORD $0x6e60dd80 // fmul v0.2d, v12.2d, v0.2d
-	WORD $0x6e61dda1 // fmul v1.2d, v13.2d, v1.2d
-	FMOVQ 208(R12), F10
-	WORD $0x4ee4d54b // fsub v11.2d, v10.2d, v4.2d
-	WORD $0x4ee7d54c // fsub v12.2d, v10.2d, v7.2d
-	WORD $0x4ee8d54d // fsub v13.2d, v10.2d, v8.2d
-	WORD $0x4ee6d54a // fsub v10.2d, v10.2d, v6.2d
-	WORD $0x6ee0f96b // fneg v11.2d, v11.2d
-	WORD $0x6ee0f98c // fneg v12.2d, v12.2d
-	WORD $0x6ee0f9ad // fneg v13.2d, v13.2d
-	WORD $0x6ee0f94a // fneg v10.2d, v10.2d
-	WORD $0x4e65cc8b // fmla v11.2d, v4.2d, v5.2d
-	WORD $0x4e69ccec // fmla v12.2d, v7.2d, v9.2d
-	WORD $0x4e60cd0d // fmla v13.2d, v8.2d, v0.2d
-	WORD $0x4e61ccca // fmla v10.2d, v6.2d, v1.2d
-	FMOVQ 224(R12), F0
-	WORD $0x4e60d561 // fadd v1.2d, v11.2d, v0.2d
-	WORD $0x4e60d584 // fadd v4.2d, v12.2d, v0.2d
-	WORD $0x4e60d5a5 // fadd v5.2d, v13.2d, v0.2d
-	WORD $0x4e60d540 // fadd v0.2d, v10.2d, v0.2d
-	WORD $0x6e61fd61 // fdiv v1.2d, v11.2d, v1.2d
-	WORD $0x6e64fd84 // fdiv v4.2d, v12.2d, v4.2d
-	WORD $0x6e65fda5 // fdiv v5.2d, v13.2d, v5.2d
-	WORD $0x6e60fd40 // fdiv v0.2d, v10.2d, v0.2d
-	WORD $0x4e841826 // uzp1 v6.4s, v1.4s, v4.4s
-	WORD $0x4e8018a7 // uzp1 v7.4s, v5.4s, v0.4s
-	FMOVQ 240(R12), F8
-	WORD $0x4ea884c6 // add v6.4s, v6.4s, v8.4s
-	WORD $0x4ea884e7 // add v7.4s, v7.4s, v8.4s
-	FMOVQ 256(R12), F8
-	WORD $0x4ea88cc6 // cmtst v6.4s, v6.4s, v8.4s
-	WORD $0x4ea88ce7 // cmtst v7.4s, v7.4s, v8.4s
-	WORD $0x6e2058c6 // mvn v6.16b, v6.16b
-	WORD $0x6e2058e7 // mvn v7.16b, v7.16b
-	WORD $0x6ea36442 // umax v2.4s, v2.4s, v3.4s
-	FMOVQ 272(R12), F3
-	WORD $0x6ea23462 // cmhi v2.4s, v3.4s, v2.4s
-	WORD $0x6e205842 // mvn v2.16b, v2.16b
-	WORD $0x4ea21ce2 // orr v2.16b, v7.16b, v2.16b
-	WORD $0x4ea21cc2 // orr v2.16b, v6.16b, v2.16b
-	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
-	FMOVD F28, R15
-	CBNZ R15, leave
-	WORD $0x0e616822 // fcvtn v2.2s, v1.2d
-	WORD $0x4e616882 // fcvtn2 v2.4s, v4.2d
-	WORD $0x0e6168a1 // fcvtn v1.2s, v5.2d
-	WORD $0x4e616801 // fcvtn2 v1.4s, v0.2d
-	FMOVQ F2, 0(R4)
-	FMOVQ F1, 16(R4)
+	FMOVQ 0(R5),F0
+	FMOVQ 16(R5),F1
+	fabs_4s(2,0)
+	fabs_4s(3,1)
+	fcmgt_4s(4,0,25)
+	bif_16b(0,25,4)
+	fcmgt_4s(4,1,25)
+	bif_16b(1,25,4)
+	fcmgt_4s(4,24,0)
+	bif_16b(0,24,4)
+	fcmgt_4s(4,24,1)
+	bif_16b(1,24,4)
+	fcvtl_2d(4,0)
+	fcvtl2_2d(0,0)
+	fcvtl_2d(5,1)
+	fcvtl2_2d(1,1)
+	VMOV V26.B16,V6.B16
+	fmla_2d(6,4,27)
+	VMOV V26.B16,V7.B16
+	fmla_2d(7,0,27)
+	VMOV V26.B16,V8.B16
+	fmla_2d(8,5,27)
+	VMOV V26.B16,V9.B16
+	fmla_2d(9,1,27)
+	fsub_2d(10,6,26)
+	fsub_2d(11,7,26)
+	fsub_2d(12,8,26)
+	fsub_2d(13,9,26)
+	fneg_2d(10,10)
+	fneg_2d(11,11)
+	fneg_2d(12,12)
+	fneg_2d(13,13)
+	fmla_2d(10,4,27)
+	fmla_2d(11,0,27)
+	fmla_2d(12,5,27)
+	fmla_2d(13,1,27)
+	VMOV V22.B16,V0.B16
+	fmla_2d(0,23,10)
+	VMOV V22.B16,V1.B16
+	fmla_2d(1,23,11)
+	VMOV V22.B16,V4.B16
+	fmla_2d(4,23,12)
+	VMOV V22.B16,V5.B16
+	fmla_2d(5,23,13)
+	VMOV V21.B16,V14.B16
+	fmla_2d(14,0,10)
+	VMOV V21.B16,V0.B16
+	fmla_2d(0,1,11)
+	VMOV V21.B16,V1.B16
+	fmla_2d(1,4,12)
+	VMOV V21.B16,V4.B16
+	fmla_2d(4,5,13)
+	VMOV V20.B16,V5.B16
+	fmla_2d(5,14,10)
+	VMOV V20.B16,V14.B16
+	fmla_2d(14,0,11)
+	VMOV V20.B16,V0.B16
+	fmla_2d(0,1,12)
+	VMOV V20.B16,V1.B16
+	fmla_2d(1,4,13)
+	VMOV V19.B16,V4.B16
+	fmla_2d(4,5,10)
+	VMOV V19.B16,V5.B16
+	fmla_2d(5,14,11)
+	VMOV V19.B16,V14.B16
+	fmla_2d(14,0,12)
+	VMOV V19.B16,V0.B16
+	fmla_2d(0,1,13)
+	VMOV V18.B16,V1.B16
+	fmla_2d(1,4,10)
+	VMOV V18.B16,V4.B16
+	fmla_2d(4,5,11)
+	VMOV V18.B16,V5.B16
+	fmla_2d(5,14,12)
+	VMOV V18.B16,V14.B16
+	fmla_2d(14,0,13)
+	VMOV V17.B16,V0.B16
+	fmla_2d(0,1,10)
+	VMOV V17.B16,V1.B16
+	fmla_2d(1,4,11)
+	VMOV V17.B16,V4.B16
+	fmla_2d(4,5,12)
+	VMOV V17.B16,V5.B16
+	fmla_2d(5,14,13)
+	VMOV V16.B16,V14.B16
+	fmla_2d(14,0,10)
+	VMOV V16.B16,V0.B16
+	fmla_2d(0,1,11)
+	VMOV V16.B16,V1.B16
+	fmla_2d(1,4,12)
+	VMOV V16.B16,V4.B16
+	fmla_2d(4,5,13)
+	FMOVQ 192(R12),F5
+	fmla_2d(5,14,10)
+	FMOVQ 192(R12),F14
+	fmla_2d(14,0,11)
+	FMOVQ 192(R12),F0
+	fmla_2d(0,1,12)
+	FMOVQ 192(R12),F1
+	fmla_2d(1,4,13)
+	shl_2d(4,6,52)
+	FMOVQ 208(R12),F6
+	add_2d(4,6,4)
+	shl_2d(7,7,52)
+	add_2d(7,6,7)
+	shl_2d(8,8,52)
+	add_2d(8,6,8)
+	shl_2d(9,9,52)
+	add_2d(6,6,9)
+	fmul_2d(5,10,5)
+	fmul_2d(9,11,14)
+	fmul_2d(0,12,0)
+	fmul_2d(1,13,1)
+	FMOVQ 208(R12),F10
+	fsub_2d(11,10,4)
+	fsub_2d(12,10,7)
+	fsub_2d(13,10,8)
+	fsub_2d(10,10,6)
+	fneg_2d(11,11)
+	fneg_2d(12,12)
+	fneg_2d(13,13)
+	fneg_2d(10,10)
+	fmla_2d(11,4,5)
+	fmla_2d(12,7,9)
+	fmla_2d(13,8,0)
+	fmla_2d(10,6,1)
+	FMOVQ 224(R12),F0
+	fadd_2d(1,11,0)
+	fadd_2d(4,12,0)
+	fadd_2d(5,13,0)
+	fadd_2d(0,10,0)
+	fdiv_2d(1,11,1)
+	fdiv_2d(4,12,4)
+	fdiv_2d(5,13,5)
+	fdiv_2d(0,10,0)
+	uzp1_4s(6,1,4)
+	uzp1_4s(7,5,0)
+	FMOVQ 240(R12),F8
+	add_4s(6,6,8)
+	add_4s(7,7,8)
+	FMOVQ 256(R12),F8
+	cmtst_4s(6,6,8)
+	cmtst_4s(7,7,8)
+	mvn_16b(6,6)
+	mvn_16b(7,7)
+	umax_4s(2,2,3)
+	FMOVQ 272(R12),F3
+	cmhi_4s(2,3,2)
+	mvn_16b(2,2)
+	orr_16b(2,7,2)
+	orr_16b(2,6,2)
+	umaxp_4s(28,2,2)
+	FMOVD F28,R15
+	CBNZ R15,leave
+	fcvtn_2s(2,1)
+	fcvtn2_4s(2,4)
+	fcvtn_2s(1,5)
+	fcvtn2_4s(1,0)
+	FMOVQ F2,0(R4)
+	FMOVQ F1,16(R4)
 next:
-	ADD $32, R4, R4
-	ADD $32, R5, R5
-	SUB $8, R0, R0
-	CMP $8, R0
+	ADD $32,R4,R4
+	ADD $32,R5,R5
+	SUB $8,R0,R0
+	CMP $8,R0
 	BGE block
 leave:
 singles:
-	CMP $1, R0
+	CMP $1,R0
 	BLT done
-	MOVZ $2, R1
-	CMP $4, R0
+	MOVZ $2,R1
+	CMP $4,R0
 	BGE single
 tail:
-	MOVD R4, 0(R3)
-	FMOVQ 288(R12), F0
-	FMOVQ F0, 32(R3)
-	ADD $0, R0, R2
+	MOVD R4,0(R3)
+	FMOVQ 288(R12),F0
+	FMOVQ F0,32(R3)
+	ADD $0,R0,R2
 copy1:
-	SUB $1, R2, R2
-	ADD R2<<2, R5, R13
-	FMOVS 0(R13), F0
-	ADD R2<<2, R3, R13
-	FMOVS F0, 32(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<2,R5,R13
+	FMOVS 0(R13),F0
+	ADD R2<<2,R3,R13
+	FMOVS F0,32(R13)
+	CMP $1,R2
 	BGE copy1
-	ADD $16, R3, R4
-	ADD $32, R3, R5
+	ADD $16,R3,R4
+	ADD $32,R3,R5
 single:
-	FMOVQ 0(R5), F0
-	WORD $0x4ea0f801 // fabs v1.4s, v0.4s
-	FMOVQ 272(R12), F2
-	WORD $0x6ea13441 // cmhi v1.4s, v2.4s, v1.4s
-	WORD $0x6e205822 // mvn v2.16b, v1.16b
-	FMOVQ 32(R12), F3
-	WORD $0x6ea3e404 // fcmgt v4.4s, v0.4s, v3.4s
-	WORD $0x6ea41c03 // bit v3.16b, v0.16b, v4.16b
-	FMOVQ 48(R12), F4
-	WORD $0x6ea3e485 // fcmgt v5.4s, v4.4s, v3.4s
-	WORD $0x6ea51c64 // bit v4.16b, v3.16b, v5.16b
-	WORD $0x0e617883 // fcvtl v3.2d, v4.2s
-	WORD $0x4e617885 // fcvtl2 v5.2d, v4.4s
-	FMOVQ 0(R12), F6
-	FMOVQ 16(R12), F7
-	WORD $0x4e66cc67 // fmla v7.2d, v3.2d, v6.2d
-	FMOVQ 16(R12), F8
-	WORD $0x4e66cca8 // fmla v8.2d, v5.2d, v6.2d
-	FMOVQ 16(R12), F9
-	WORD $0x4ee9d4ea // fsub v10.2d, v7.2d, v9.2d
-	WORD $0x4ee9d50b // fsub v11.2d, v8.2d, v9.2d
-	WORD $0x6ee0f94a // fneg v10.2d, v10.2d
-	WORD $0x6ee0f96b // fneg v11.2d, v11.2d
-	WORD $0x4e66cc6a // fmla v10.2d, v3.2d, v6.2d
-	WORD $0x4e66ccab // fmla v11.2d, v5.2d, v6.2d
-	FMOVQ 64(R12), F3
-	FMOVQ 80(R12), F5
-	WORD $0x4e6acc65 // fmla v5.2d, v3.2d, v10.2d
-	FMOVQ 80(R12), F6
-	WORD $0x4e6bcc66 // fmla v6.2d, v3.2d, v11.2d
-	FMOVQ 96(R12), F3
-	WORD $0x4e6acca3 // fmla v3.2d, v5.2d, v10.2d
-	FMOVQ 96(R12), F5
-	WORD $0x4e6bccc5 // fmla v5.2d, v6.2d, v11.2d
-	FMOVQ 112(R12), F6
-	WORD $0x4e6acc66 // fmla v6.2d, v3.2d, v10.2d
-	FMOVQ 112(R12), F3
-	WORD $0x4e6bcca3 // fmla v3.2d, v5.2d, v11.2d
-	FMOVQ 128(R12), F5
-	WORD $0x4e6accc5 // fmla v5.2d, v6.2d, v10.2d
-	FMOVQ 128(R12), F6
-	WORD $0x4e6bcc66 // fmla v6.2d, v3.2d, v11.2d
-	FMOVQ 144(R12), F3
-	WORD $0x4e6acca3 // fmla v3.2d, v5.2d, v10.2d
-	FMOVQ 144(R12), F5
-	WORD $0x4e6bccc5 // fmla v5.2d, v6.2d, v11.2d
-	FMOVQ 160(R12), F6
-	WORD $0x4e6acc66 // fmla v6.2d, v3.2d, v10.2d
-	FMOVQ 160(R12), F3
-	WORD $0x4e6bcca3 // fmla v3.2d, v5.2d, v11.2d
-	FMOVQ 176(R12), F5
-	WORD $0x4e6accc5 // fmla v5.2d, v6.2d, v10.2d
-	FMOVQ 176(R12), F6
-	WORD $0x4e6bcc66 // fmla v6.2d, v3.2d, v11.2d
-	FMOVQ 192(R12), F3
-	WORD $0x4e6acca3 // fmla v3.2d, v5.2d, v10.2d
-	FMOVQ 192(R12), F5
-	WORD $0x4e6bccc5 // fmla v5.2d, v6.2d, v11.2d
-	WORD $0x4f7454e6 // shl v6.2d, v7.2d, #52
-	FMOVQ 208(R12), F7
-	WORD $0x4ee684e6 // add v6.2d, v7.2d, v6.2d
-	WORD $0x4f745508 // shl v8.2d, v8.2d, #52
-	WORD $0x4ee884e8 // add v8.2d, v7.2d, v8.2d
-	WORD $0x6e63dd43 // fmul v3.2d, v10.2d, v3.2d
-	WORD $0x6e65dd65 // fmul v5.2d, v11.2d, v5.2d
-	FMOVQ 208(R12), F10
-	WORD $0x4ee6d54b // fsub v11.2d, v10.2d, v6.2d
-	WORD $0x4ee8d54c // fsub v12.2d, v10.2d, v8.2d
-	WORD $0x6ee0f96b // fneg v11.2d, v11.2d
-	WORD $0x6ee0f98c // fneg v12.2d, v12.2d
-	WORD $0x4e63cccb // fmla v11.2d, v6.2d, v3.2d
-	WORD $0x4e65cd0c // fmla v12.2d, v8.2d, v5.2d
-	FMOVQ 224(R12), F3
-	WORD $0x4e63d565 // fadd v5.2d, v11.2d, v3.2d
-	WORD $0x4e63d583 // fadd v3.2d, v12.2d, v3.2d
-	WORD $0x6e65fd65 // fdiv v5.2d, v11.2d, v5.2d
-	WORD $0x6e63fd83 // fdiv v3.2d, v12.2d, v3.2d
-	WORD $0x4e8318a6 // uzp1 v6.4s, v5.4s, v3.4s
-	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
-	FMOVD F28, R15
-	FMOVQ 256(R12), F8
-	CBNZ R15, rare2
+	FMOVQ 0(R5),F0
+	fabs_4s(1,0)
+	FMOVQ 272(R12),F2
+	cmhi_4s(1,2,1)
+	mvn_16b(2,1)
+	FMOVQ 32(R12),F3
+	fcmgt_4s(4,0,3)
+	bit_16b(3,0,4)
+	FMOVQ 48(R12),F4
+	fcmgt_4s(5,4,3)
+	bit_16b(4,3,5)
+	fcvtl_2d(3,4)
+	fcvtl2_2d(5,4)
+	FMOVQ 0(R12),F6
+	FMOVQ 16(R12),F7
+	fmla_2d(7,3,6)
+	FMOVQ 16(R12),F8
+	fmla_2d(8,5,6)
+	FMOVQ 16(R12),F9
+	fsub_2d(10,7,9)
+	fsub_2d(11,8,9)
+	fneg_2d(10,10)
+	fneg_2d(11,11)
+	fmla_2d(10,3,6)
+	fmla_2d(11,5,6)
+	FMOVQ 64(R12),F3
+	FMOVQ 80(R12),F5
+	fmla_2d(5,3,10)
+	FMOVQ 80(R12),F6
+	fmla_2d(6,3,11)
+	FMOVQ 96(R12),F3
+	fmla_2d(3,5,10)
+	FMOVQ 96(R12),F5
+	fmla_2d(5,6,11)
+	FMOVQ 112(R12),F6
+	fmla_2d(6,3,10)
+	FMOVQ 112(R12),F3
+	fmla_2d(3,5,11)
+	FMOVQ 128(R12),F5
+	fmla_2d(5,6,10)
+	FMOVQ 128(R12),F6
+	fmla_2d(6,3,11)
+	FMOVQ 144(R12),F3
+	fmla_2d(3,5,10)
+	FMOVQ 144(R12),F5
+	fmla_2d(5,6,11)
+	FMOVQ 160(R12),F6
+	fmla_2d(6,3,10)
+	FMOVQ 160(R12),F3
+	fmla_2d(3,5,11)
+	FMOVQ 176(R12),F5
+	fmla_2d(5,6,10)
+	FMOVQ 176(R12),F6
+	fmla_2d(6,3,11)
+	FMOVQ 192(R12),F3
+	fmla_2d(3,5,10)
+	FMOVQ 192(R12),F5
+	fmla_2d(5,6,11)
+	shl_2d(6,7,52)
+	FMOVQ 208(R12),F7
+	add_2d(6,7,6)
+	shl_2d(8,8,52)
+	add_2d(8,7,8)
+	fmul_2d(3,10,3)
+	fmul_2d(5,11,5)
+	FMOVQ 208(R12),F10
+	fsub_2d(11,10,6)
+	fsub_2d(12,10,8)
+	fneg_2d(11,11)
+	fneg_2d(12,12)
+	fmla_2d(11,6,3)
+	fmla_2d(12,8,5)
+	FMOVQ 224(R12),F3
+	fadd_2d(5,11,3)
+	fadd_2d(3,12,3)
+	fdiv_2d(5,11,5)
+	fdiv_2d(3,12,3)
+	uzp1_4s(6,5,3)
+	umaxp_4s(28,2,2)
+	FMOVD F28,R15
+	FMOVQ 256(R12),F8
+	CBNZ R15,rare2
 usual3:
-	FMOVQ 240(R12), F11
-	WORD $0x4eab84c6 // add v6.4s, v6.4s, v11.4s
-	WORD $0x4ea88cc6 // cmtst v6.4s, v6.4s, v8.4s
-	WORD $0x6e2058c8 // mvn v8.16b, v6.16b
-	WORD $0x0e6168ab // fcvtn v11.2s, v5.2d
-	WORD $0x4e61686b // fcvtn2 v11.4s, v3.2d
-	WORD $0x6ea8a51c // umaxp v28.4s, v8.4s, v8.4s
-	FMOVD F28, R15
-	CBNZ R15, rare4
+	FMOVQ 240(R12),F11
+	add_4s(6,6,11)
+	cmtst_4s(6,6,8)
+	mvn_16b(8,6)
+	fcvtn_2s(11,5)
+	fcvtn2_4s(11,3)
+	umaxp_4s(28,8,8)
+	FMOVD F28,R15
+	CBNZ R15,rare4
 usual5:
-	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
-	FMOVD F28, R15
-	CBNZ R15, rare6
+	umaxp_4s(28,2,2)
+	FMOVD F28,R15
+	CBNZ R15,rare6
 usual7:
-	FMOVQ F11, 0(R4)
-	ADD $16, R4, R4
-	ADD $16, R5, R5
-	SUB $4, R0, R0
-	CMP $1, R0
+	FMOVQ F11,0(R4)
+	ADD $16,R4,R4
+	ADD $16,R5,R5
+	SUB $4,R0,R0
+	CMP $1,R0
 	BLT finish
-	CMP $4, R0
+	CMP $4,R0
 	BLT tail
-	SUB $1, R1, R1
-	CMP $0, R1
+	SUB $1,R1,R1
+	CMP $0,R1
 	BGE single
 	B blocks
 finish:
-	CMP $0, R0
+	CMP $0,R0
 	BGE done
-	MOVD 0(R3), R4
-	ADD $4, R0, R2
+	MOVD 0(R3),R4
+	ADD $4,R0,R2
 copy8:
-	SUB $1, R2, R2
-	ADD R2<<2, R3, R13
-	FMOVS 16(R13), F0
-	ADD R2<<2, R4, R13
-	FMOVS F0, 0(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<2,R3,R13
+	FMOVS 16(R13),F0
+	ADD R2<<2,R4,R13
+	FMOVS F0,0(R13)
+	CMP $1,R2
 	BGE copy8
 done:
 	RET
 rare2:
-	MOVZ $2, R1
-	FMOVQ 256(R12), F8
-	FMOVQ 304(R12), F11
-	WORD $0x6ea11d0b // bit v11.16b, v8.16b, v1.16b
-	VMOV V11.B16, V8.B16
+	MOVZ $2,R1
+	FMOVQ 256(R12),F8
+	FMOVQ 304(R12),F11
+	bit_16b(11,8,1)
+	VMOV V11.B16,V8.B16
 	B usual3
 rare4:
-	MOVZ $2, R1
-	WORD $0x4e24d483 // fadd v3.4s, v4.4s, v4.4s
-	WORD $0x0e617864 // fcvtl v4.2d, v3.2s
-	WORD $0x4e617863 // fcvtl2 v3.2d, v3.4s
-	FMOVQ 320(R12), F5
-	WORD $0x6e64dca8 // fmul v8.2d, v5.2d, v4.2d
-	WORD $0x6e63dcac // fmul v12.2d, v5.2d, v3.2d
-	WORD $0x6ee0f90d // fneg v13.2d, v8.2d
-	WORD $0x6ee0f98e // fneg v14.2d, v12.2d
-	WORD $0x4e64ccad // fmla v13.2d, v5.2d, v4.2d
-	WORD $0x4e63ccae // fmla v14.2d, v5.2d, v3.2d
-	FMOVQ 336(R12), F5
-	WORD $0x4e64ccad // fmla v13.2d, v5.2d, v4.2d
-	WORD $0x4e63ccae // fmla v14.2d, v5.2d, v3.2d
-	WORD $0x4e69d503 // fadd v3.2d, v8.2d, v9.2d
-	WORD $0x4e69d584 // fadd v4.2d, v12.2d, v9.2d
-	WORD $0x4ee9d465 // fsub v5.2d, v3.2d, v9.2d
-	WORD $0x4ee9d489 // fsub v9.2d, v4.2d, v9.2d
-	WORD $0x4ee5d505 // fsub v5.2d, v8.2d, v5.2d
-	WORD $0x4ee9d588 // fsub v8.2d, v12.2d, v9.2d
-	WORD $0x4e6dd4a9 // fadd v9.2d, v5.2d, v13.2d
-	WORD $0x4e6ed50c // fadd v12.2d, v8.2d, v14.2d
-	WORD $0x4ee9d4a5 // fsub v5.2d, v5.2d, v9.2d
-	WORD $0x4eecd508 // fsub v8.2d, v8.2d, v12.2d
-	WORD $0x4e6dd4a5 // fadd v5.2d, v5.2d, v13.2d
-	WORD $0x4e6ed508 // fadd v8.2d, v8.2d, v14.2d
-	WORD $0x6e69dd2d // fmul v13.2d, v9.2d, v9.2d
-	WORD $0x6e6cdd8e // fmul v14.2d, v12.2d, v12.2d
-	FMOVQ 352(R12), F15
-	FMOVQ 368(R12), F16
-	WORD $0x4e69cdf0 // fmla v16.2d, v15.2d, v9.2d
-	FMOVQ 368(R12), F17
-	WORD $0x4e6ccdf1 // fmla v17.2d, v15.2d, v12.2d
-	FMOVQ 384(R12), F15
-	WORD $0x4e6dcdf0 // fmla v16.2d, v15.2d, v13.2d
-	WORD $0x4e6ecdf1 // fmla v17.2d, v15.2d, v14.2d
-	FMOVQ 400(R12), F15
-	FMOVQ 416(R12), F18
-	WORD $0x4e69cdf2 // fmla v18.2d, v15.2d, v9.2d
-	FMOVQ 416(R12), F19
-	WORD $0x4e6ccdf3 // fmla v19.2d, v15.2d, v12.2d
-	WORD $0x4e6dce12 // fmla v18.2d, v16.2d, v13.2d
-	WORD $0x4e6ece33 // fmla v19.2d, v17.2d, v14.2d
-	FMOVQ 432(R12), F15
-	FMOVQ 448(R12), F16
-	WORD $0x4e69cdf0 // fmla v16.2d, v15.2d, v9.2d
-	FMOVQ 448(R12), F17
-	WORD $0x4e6ccdf1 // fmla v17.2d, v15.2d, v12.2d
-	WORD $0x4e6dce50 // fmla v16.2d, v18.2d, v13.2d
-	WORD $0x4e6ece71 // fmla v17.2d, v19.2d, v14.2d
-	FMOVQ 464(R12), F15
-	FMOVQ 480(R12), F18
-	WORD $0x4e69cdf2 // fmla v18.2d, v15.2d, v9.2d
-	FMOVQ 480(R12), F19
-	WORD $0x4e6ccdf3 // fmla v19.2d, v15.2d, v12.2d
-	WORD $0x4e6dce12 // fmla v18.2d, v16.2d, v13.2d
-	WORD $0x4e6ece33 // fmla v19.2d, v17.2d, v14.2d
-	FMOVQ 496(R12), F13
-	WORD $0x4e69ce4d // fmla v13.2d, v18.2d, v9.2d
-	FMOVQ 496(R12), F14
-	WORD $0x4e6cce6e // fmla v14.2d, v19.2d, v12.2d
-	FMOVQ 512(R12), F15
-	WORD $0x4e69cdaf // fmla v15.2d, v13.2d, v9.2d
-	FMOVQ 512(R12), F13
-	WORD $0x4e6ccdcd // fmla v13.2d, v14.2d, v12.2d
-	FMOVQ 528(R12), F14
-	WORD $0x4e69cdee // fmla v14.2d, v15.2d, v9.2d
-	FMOVQ 528(R12), F16
-	WORD $0x4e6ccdb0 // fmla v16.2d, v13.2d, v12.2d
-	FMOVQ 528(R12), F17
-	WORD $0x4eeed632 // fsub v18.2d, v17.2d, v14.2d
-	WORD $0x4ef0d631 // fsub v17.2d, v17.2d, v16.2d
-	WORD $0x4e69cdf2 // fmla v18.2d, v15.2d, v9.2d
-	WORD $0x4e6ccdb1 // fmla v17.2d, v13.2d, v12.2d
-	FMOVQ 544(R12), F19
-	FMOVQ 560(R12), F20
-	WORD $0x4e69ce74 // fmla v20.2d, v19.2d, v9.2d
-	FMOVQ 560(R12), F21
-	WORD $0x4e6cce75 // fmla v21.2d, v19.2d, v12.2d
-	WORD $0x4e74d652 // fadd v18.2d, v18.2d, v20.2d
-	WORD $0x4e75d631 // fadd v17.2d, v17.2d, v21.2d
-	WORD $0x4e65cdf2 // fmla v18.2d, v15.2d, v5.2d
-	WORD $0x4e68cdb1 // fmla v17.2d, v13.2d, v8.2d
-	FMOVQ 576(R12), F13
-	WORD $0x4e69cdcd // fmla v13.2d, v14.2d, v9.2d
-	FMOVQ 576(R12), F15
-	WORD $0x4e6cce0f // fmla v15.2d, v16.2d, v12.2d
-	FMOVQ 576(R12), F20
-	WORD $0x4eedd695 // fsub v21.2d, v20.2d, v13.2d
-	WORD $0x4eefd694 // fsub v20.2d, v20.2d, v15.2d
-	WORD $0x4e69cdd5 // fmla v21.2d, v14.2d, v9.2d
-	WORD $0x4e6cce14 // fmla v20.2d, v16.2d, v12.2d
-	FMOVQ 592(R12), F22
-	WORD $0x4e69ce56 // fmla v22.2d, v18.2d, v9.2d
-	FMOVQ 592(R12), F18
-	WORD $0x4e6cce32 // fmla v18.2d, v17.2d, v12.2d
-	WORD $0x4e76d6b1 // fadd v17.2d, v21.2d, v22.2d
-	WORD $0x4e72d692 // fadd v18.2d, v20.2d, v18.2d
-	WORD $0x4e65cdd1 // fmla v17.2d, v14.2d, v5.2d
-	WORD $0x4e68ce12 // fmla v18.2d, v16.2d, v8.2d
-	FMOVQ 608(R12), F14
-	WORD $0x4e69cdae // fmla v14.2d, v13.2d, v9.2d
-	FMOVQ 608(R12), F16
-	WORD $0x4e6ccdf0 // fmla v16.2d, v15.2d, v12.2d
-	FMOVQ 608(R12), F20
-	WORD $0x4eeed695 // fsub v21.2d, v20.2d, v14.2d
-	WORD $0x4ef0d694 // fsub v20.2d, v20.2d, v16.2d
-	WORD $0x4e69cdb5 // fmla v21.2d, v13.2d, v9.2d
-	WORD $0x4e6ccdf4 // fmla v20.2d, v15.2d, v12.2d
-	FMOVQ 624(R12), F22
-	WORD $0x4e69ce36 // fmla v22.2d, v17.2d, v9.2d
-	FMOVQ 624(R12), F17
-	WORD $0x4e6cce51 // fmla v17.2d, v18.2d, v12.2d
-	WORD $0x4e76d6b2 // fadd v18.2d, v21.2d, v22.2d
-	WORD $0x4e71d691 // fadd v17.2d, v20.2d, v17.2d
-	WORD $0x4e65cdb2 // fmla v18.2d, v13.2d, v5.2d
-	WORD $0x4e68cdf1 // fmla v17.2d, v15.2d, v8.2d
-	FMOVQ 640(R12), F13
-	WORD $0x4e69cdcd // fmla v13.2d, v14.2d, v9.2d
-	FMOVQ 640(R12), F15
-	WORD $0x4e6cce0f // fmla v15.2d, v16.2d, v12.2d
-	FMOVQ 640(R12), F20
-	WORD $0x4eedd695 // fsub v21.2d, v20.2d, v13.2d
-	WORD $0x4eefd694 // fsub v20.2d, v20.2d, v15.2d
-	WORD $0x4e69cdd5 // fmla v21.2d, v14.2d, v9.2d
-	WORD $0x4e6cce14 // fmla v20.2d, v16.2d, v12.2d
-	FMOVQ 656(R12), F22
-	WORD $0x4e69ce56 // fmla v22.2d, v18.2d, v9.2d
-	FMOVQ 656(R12), F18
-	WORD $0x4e6cce32 // fmla v18.2d, v17.2d, v12.2d
-	WORD $0x4e76d6b1 // fadd v17.2d, v21.2d, v22.2d
-	WORD $0x4e72d692 // fadd v18.2d, v20.2d, v18.2d
-	WORD $0x4e65cdd1 // fmla v17.2d, v14.2d, v5.2d
-	WORD $0x4e68ce12 // fmla v18.2d, v16.2d, v8.2d
-	VMOV V10.B16, V14.B16
-	WORD $0x4e69cdae // fmla v14.2d, v13.2d, v9.2d
-	VMOV V10.B16, V16.B16
-	WORD $0x4e6ccdf0 // fmla v16.2d, v15.2d, v12.2d
-	WORD $0x4eeed554 // fsub v20.2d, v10.2d, v14.2d
-	WORD $0x4ef0d555 // fsub v21.2d, v10.2d, v16.2d
-	WORD $0x4e69cdb4 // fmla v20.2d, v13.2d, v9.2d
-	WORD $0x4e6ccdf5 // fmla v21.2d, v15.2d, v12.2d
-	VMOV V19.B16, V22.B16
-	WORD $0x4e69ce36 // fmla v22.2d, v17.2d, v9.2d
-	VMOV V19.B16, V9.B16
-	WORD $0x4e6cce49 // fmla v9.2d, v18.2d, v12.2d
-	WORD $0x4e76d68c // fadd v12.2d, v20.2d, v22.2d
-	WORD $0x4e69d6a9 // fadd v9.2d, v21.2d, v9.2d
-	WORD $0x4e65cdac // fmla v12.2d, v13.2d, v5.2d
-	WORD $0x4e68cde9 // fmla v9.2d, v15.2d, v8.2d
-	WORD $0x4f745463 // shl v3.2d, v3.2d, #52
-	WORD $0x4ee384e3 // add v3.2d, v7.2d, v3.2d
-	WORD $0x4f745484 // shl v4.2d, v4.2d, #52
-	WORD $0x4ee484e4 // add v4.2d, v7.2d, v4.2d
-	WORD $0x6e63ddc5 // fmul v5.2d, v14.2d, v3.2d
-	WORD $0x6e64de07 // fmul v7.2d, v16.2d, v4.2d
-	WORD $0x6e63dd83 // fmul v3.2d, v12.2d, v3.2d
-	WORD $0x6e64dd24 // fmul v4.2d, v9.2d, v4.2d
-	FMOVQ 672(R12), F8
-	WORD $0x4e68d4a9 // fadd v9.2d, v5.2d, v8.2d
-	WORD $0x4e68d4ec // fadd v12.2d, v7.2d, v8.2d
-	WORD $0x4ee5d52d // fsub v13.2d, v9.2d, v5.2d
-	WORD $0x4ee7d58e // fsub v14.2d, v12.2d, v7.2d
-	WORD $0x4eedd52f // fsub v15.2d, v9.2d, v13.2d
-	WORD $0x4eeed590 // fsub v16.2d, v12.2d, v14.2d
-	WORD $0x4eefd4af // fsub v15.2d, v5.2d, v15.2d
-	WORD $0x4ef0d4f0 // fsub v16.2d, v7.2d, v16.2d
-	WORD $0x4eedd50d // fsub v13.2d, v8.2d, v13.2d
-	WORD $0x4eeed508 // fsub v8.2d, v8.2d, v14.2d
-	WORD $0x4e6dd5ed // fadd v13.2d, v15.2d, v13.2d
-	WORD $0x4e68d608 // fadd v8.2d, v16.2d, v8.2d
-	WORD $0x4e63d5ad // fadd v13.2d, v13.2d, v3.2d
-	WORD $0x4e64d508 // fadd v8.2d, v8.2d, v4.2d
-	WORD $0x4e6ad4ae // fadd v14.2d, v5.2d, v10.2d
-	WORD $0x4e6ad4ef // fadd v15.2d, v7.2d, v10.2d
-	WORD $0x4ee5d5d0 // fsub v16.2d, v14.2d, v5.2d
-	WORD $0x4ee7d5f1 // fsub v17.2d, v15.2d, v7.2d
-	WORD $0x4ef0d5d2 // fsub v18.2d, v14.2d, v16.2d
-	WORD $0x4ef1d5f4 // fsub v20.2d, v15.2d, v17.2d
-	WORD $0x4ef2d4a5 // fsub v5.2d, v5.2d, v18.2d
-	WORD $0x4ef4d4e7 // fsub v7.2d, v7.2d, v20.2d
-	WORD $0x4ef0d550 // fsub v16.2d, v10.2d, v16.2d
-	WORD $0x4ef1d551 // fsub v17.2d, v10.2d, v17.2d
-	WORD $0x4e70d4a5 // fadd v5.2d, v5.2d, v16.2d
-	WORD $0x4e71d4e7 // fadd v7.2d, v7.2d, v17.2d
-	WORD $0x4e63d4a3 // fadd v3.2d, v5.2d, v3.2d
-	WORD $0x4e64d4e4 // fadd v4.2d, v7.2d, v4.2d
-	WORD $0x6e6efd45 // fdiv v5.2d, v10.2d, v14.2d
-	WORD $0x6e6ffd47 // fdiv v7.2d, v10.2d, v15.2d
-	WORD $0x6e65dd30 // fmul v16.2d, v9.2d, v5.2d
-	WORD $0x6e67dd91 // fmul v17.2d, v12.2d, v7.2d
-	WORD $0x4eeece09 // fmls v9.2d, v16.2d, v14.2d
-	WORD $0x4eefce2c // fmls v12.2d, v17.2d, v15.2d
-	WORD $0x4e6dd529 // fadd v9.2d, v9.2d, v13.2d
-	WORD $0x4e68d588 // fadd v8.2d, v12.2d, v8.2d
-	WORD $0x4ee3ce09 // fmls v9.2d, v16.2d, v3.2d
-	WORD $0x4ee4ce28 // fmls v8.2d, v17.2d, v4.2d
-	WORD $0x6e65dd23 // fmul v3.2d, v9.2d, v5.2d
-	WORD $0x6e67dd04 // fmul v4.2d, v8.2d, v7.2d
-	WORD $0x4e63d605 // fadd v5.2d, v16.2d, v3.2d
-	WORD $0x4e64d627 // fadd v7.2d, v17.2d, v4.2d
-	WORD $0x4ee5d608 // fsub v8.2d, v16.2d, v5.2d
-	WORD $0x4ee7d629 // fsub v9.2d, v17.2d, v7.2d
-	WORD $0x4e63d503 // fadd v3.2d, v8.2d, v3.2d
-	WORD $0x4e64d524 // fadd v4.2d, v9.2d, v4.2d
-	FMOVQ 688(R12), F8
-	WORD $0x6e6a1ca8 // bsl v8.16b, v5.16b, v10.16b
-	FMOVQ 688(R12), F9
-	WORD $0x6ea91cea // bit v10.16b, v7.16b, v9.16b
-	WORD $0x6e68dc63 // fmul v3.2d, v3.2d, v8.2d
-	WORD $0x6e6adc84 // fmul v4.2d, v4.2d, v10.2d
-	WORD $0x6ef3e468 // fcmgt v8.2d, v3.2d, v19.2d
-	WORD $0x6ef3e489 // fcmgt v9.2d, v4.2d, v19.2d
-	WORD $0x6ee3e663 // fcmgt v3.2d, v19.2d, v3.2d
-	WORD $0x6ee4e664 // fcmgt v4.2d, v19.2d, v4.2d
-	FMOVQ 704(R12), F10
-	WORD $0x6eea84ac // sub v12.2d, v5.2d, v10.2d
-	WORD $0x6eea84ed // sub v13.2d, v7.2d, v10.2d
-	WORD $0x6ee31cac // bif v12.16b, v5.16b, v3.16b
-	WORD $0x6ee41ced // bif v13.16b, v7.16b, v4.16b
-	WORD $0x4ea31d03 // orr v3.16b, v8.16b, v3.16b
-	WORD $0x4ea41d24 // orr v4.16b, v9.16b, v4.16b
-	WORD $0x4eaa1d88 // orr v8.16b, v12.16b, v10.16b
-	WORD $0x4eaa1da9 // orr v9.16b, v13.16b, v10.16b
-	WORD $0x6ea31d05 // bit v5.16b, v8.16b, v3.16b
-	WORD $0x6ea41d27 // bit v7.16b, v9.16b, v4.16b
-	WORD $0x0e6168a3 // fcvtn v3.2s, v5.2d
-	WORD $0x4e6168e3 // fcvtn2 v3.4s, v7.2d
-	WORD $0x6ea61d63 // bit v3.16b, v11.16b, v6.16b
-	VMOV V3.B16, V11.B16
+	MOVZ $2,R1
+	fadd_4s(3,4,4)
+	fcvtl_2d(4,3)
+	fcvtl2_2d(3,3)
+	FMOVQ 320(R12),F5
+	fmul_2d(8,5,4)
+	fmul_2d(12,5,3)
+	fneg_2d(13,8)
+	fneg_2d(14,12)
+	fmla_2d(13,5,4)
+	fmla_2d(14,5,3)
+	FMOVQ 336(R12),F5
+	fmla_2d(13,5,4)
+	fmla_2d(14,5,3)
+	fadd_2d(3,8,9)
+	fadd_2d(4,12,9)
+	fsub_2d(5,3,9)
+	fsub_2d(9,4,9)
+	fsub_2d(5,8,5)
+	fsub_2d(8,12,9)
+	fadd_2d(9,5,13)
+	fadd_2d(12,8,14)
+	fsub_2d(5,5,9)
+	fsub_2d(8,8,12)
+	fadd_2d(5,5,13)
+	fadd_2d(8,8,14)
+	fmul_2d(13,9,9)
+	fmul_2d(14,12,12)
+	FMOVQ 352(R12),F15
+	FMOVQ 368(R12),F16
+	fmla_2d(16,15,9)
+	FMOVQ 368(R12),F17
+	fmla_2d(17,15,12)
+	FMOVQ 384(R12),F15
+	fmla_2d(16,15,13)
+	fmla_2d(17,15,14)
+	FMOVQ 400(R12),F15
+	FMOVQ 416(R12),F18
+	fmla_2d(18,15,9)
+	FMOVQ 416(R12),F19
+	fmla_2d(19,15,12)
+	fmla_2d(18,16,13)
+	fmla_2d(19,17,14)
+	FMOVQ 432(R12),F15
+	FMOVQ 448(R12),F16
+	fmla_2d(16,15,9)
+	FMOVQ 448(R12),F17
+	fmla_2d(17,15,12)
+	fmla_2d(16,18,13)
+	fmla_2d(17,19,14)
+	FMOVQ 464(R12),F15
+	FMOVQ 480(R12),F18
+	fmla_2d(18,15,9)
+	FMOVQ 480(R12),F19
+	fmla_2d(19,15,12)
+	fmla_2d(18,16,13)
+	fmla_2d(19,17,14)
+	FMOVQ 496(R12),F13
+	fmla_2d(13,18,9)
+	FMOVQ 496(R12),F14
+	fmla_2d(14,19,12)
+	FMOVQ 512(R12),F15
+	fmla_2d(15,13,9)
+	FMOVQ 512(R12),F13
+	fmla_2d(13,14,12)
+	FMOVQ 528(R12),F14
+	fmla_2d(14,15,9)
+	FMOVQ 528(R12),F16
+	fmla_2d(16,13,12)
+	FMOVQ 528(R12),F17
+	fsub_2d(18,17,14)
+	fsub_2d(17,17,16)
+	fmla_2d(18,15,9)
+	fmla_2d(17,13,12)
+	FMOVQ 544(R12),F19
+	FMOVQ 560(R12),F20
+	fmla_2d(20,19,9)
+	FMOVQ 560(R12),F21
+	fmla_2d(21,19,12)
+	fadd_2d(18,18,20)
+	fadd_2d(17,17,21)
+	fmla_2d(18,15,5)
+	fmla_2d(17,13,8)
+	FMOVQ 576(R12),F13
+	fmla_2d(13,14,9)
+	FMOVQ 576(R12),F15
+	fmla_2d(15,16,12)
+	FMOVQ 576(R12),F20
+	fsub_2d(21,20,13)
+	fsub_2d(20,20,15)
+	fmla_2d(21,14,9)
+	fmla_2d(20,16,12)
+	FMOVQ 592(R12),F22
+	fmla_2d(22,18,9)
+	FMOVQ 592(R12),F18
+	fmla_2d(18,17,12)
+	fadd_2d(17,21,22)
+	fadd_2d(18,20,18)
+	fmla_2d(17,14,5)
+	fmla_2d(18,16,8)
+	FMOVQ 608(R12),F14
+	fmla_2d(14,13,9)
+	FMOVQ 608(R12),F16
+	fmla_2d(16,15,12)
+	FMOVQ 608(R12),F20
+	fsub_2d(21,20,14)
+	fsub_2d(20,20,16)
+	fmla_2d(21,13,9)
+	fmla_2d(20,15,12)
+	FMOVQ 624(R12),F22
+	fmla_2d(22,17,9)
+	FMOVQ 624(R12),F17
+	fmla_2d(17,18,12)
+	fadd_2d(18,21,22)
+	fadd_2d(17,20,17)
+	fmla_2d(18,13,5)
+	fmla_2d(17,15,8)
+	FMOVQ 640(R12),F13
+	fmla_2d(13,14,9)
+	FMOVQ 640(R12),F15
+	fmla_2d(15,16,12)
+	FMOVQ 640(R12),F20
+	fsub_2d(21,20,13)
+	fsub_2d(20,20,15)
+	fmla_2d(21,14,9)
+	fmla_2d(20,16,12)
+	FMOVQ 656(R12),F22
+	fmla_2d(22,18,9)
+	FMOVQ 656(R12),F18
+	fmla_2d(18,17,12)
+	fadd_2d(17,21,22)
+	fadd_2d(18,20,18)
+	fmla_2d(17,14,5)
+	fmla_2d(18,16,8)
+	VMOV V10.B16,V14.B16
+	fmla_2d(14,13,9)
+	VMOV V10.B16,V16.B16
+	fmla_2d(16,15,12)
+	fsub_2d(20,10,14)
+	fsub_2d(21,10,16)
+	fmla_2d(20,13,9)
+	fmla_2d(21,15,12)
+	VMOV V19.B16,V22.B16
+	fmla_2d(22,17,9)
+	VMOV V19.B16,V9.B16
+	fmla_2d(9,18,12)
+	fadd_2d(12,20,22)
+	fadd_2d(9,21,9)
+	fmla_2d(12,13,5)
+	fmla_2d(9,15,8)
+	shl_2d(3,3,52)
+	add_2d(3,7,3)
+	shl_2d(4,4,52)
+	add_2d(4,7,4)
+	fmul_2d(5,14,3)
+	fmul_2d(7,16,4)
+	fmul_2d(3,12,3)
+	fmul_2d(4,9,4)
+	FMOVQ 672(R12),F8
+	fadd_2d(9,5,8)
+	fadd_2d(12,7,8)
+	fsub_2d(13,9,5)
+	fsub_2d(14,12,7)
+	fsub_2d(15,9,13)
+	fsub_2d(16,12,14)
+	fsub_2d(15,5,15)
+	fsub_2d(16,7,16)
+	fsub_2d(13,8,13)
+	fsub_2d(8,8,14)
+	fadd_2d(13,15,13)
+	fadd_2d(8,16,8)
+	fadd_2d(13,13,3)
+	fadd_2d(8,8,4)
+	fadd_2d(14,5,10)
+	fadd_2d(15,7,10)
+	fsub_2d(16,14,5)
+	fsub_2d(17,15,7)
+	fsub_2d(18,14,16)
+	fsub_2d(20,15,17)
+	fsub_2d(5,5,18)
+	fsub_2d(7,7,20)
+	fsub_2d(16,10,16)
+	fsub_2d(17,10,17)
+	fadd_2d(5,5,16)
+	fadd_2d(7,7,17)
+	fadd_2d(3,5,3)
+	fadd_2d(4,7,4)
+	fdiv_2d(5,10,14)
+	fdiv_2d(7,10,15)
+	fmul_2d(16,9,5)
+	fmul_2d(17,12,7)
+	fmls_2d(9,16,14)
+	fmls_2d(12,17,15)
+	fadd_2d(9,9,13)
+	fadd_2d(8,12,8)
+	fmls_2d(9,16,3)
+	fmls_2d(8,17,4)
+	fmul_2d(3,9,5)
+	fmul_2d(4,8,7)
+	fadd_2d(5,16,3)
+	fadd_2d(7,17,4)
+	fsub_2d(8,16,5)
+	fsub_2d(9,17,7)
+	fadd_2d(3,8,3)
+	fadd_2d(4,9,4)
+	FMOVQ 688(R12),F8
+	bsl_16b(8,5,10)
+	FMOVQ 688(R12),F9
+	bit_16b(10,7,9)
+	fmul_2d(3,3,8)
+	fmul_2d(4,4,10)
+	fcmgt_2d(8,3,19)
+	fcmgt_2d(9,4,19)
+	fcmgt_2d(3,19,3)
+	fcmgt_2d(4,19,4)
+	FMOVQ 704(R12),F10
+	sub_2d(12,5,10)
+	sub_2d(13,7,10)
+	bif_16b(12,5,3)
+	bif_16b(13,7,4)
+	orr_16b(3,8,3)
+	orr_16b(4,9,4)
+	orr_16b(8,12,10)
+	orr_16b(9,13,10)
+	bit_16b(5,8,3)
+	bit_16b(7,9,4)
+	fcvtn_2s(3,5)
+	fcvtn2_4s(3,7)
+	bit_16b(3,11,6)
+	VMOV V3.B16,V11.B16
 	B usual5
 rare6:
-	MOVZ $2, R1
-	WORD $0x4e20e402 // fcmeq v2.4s, v0.4s, v0.4s
-	FMOVQ 544(R12), F3
-	WORD $0x6ea0e460 // fcmgt v0.4s, v3.4s, v0.4s
-	FMOVQ 720(R12), F3
-	FMOVQ 736(R12), F4
-	WORD $0x6e641c60 // bsl v0.16b, v3.16b, v4.16b
-	FMOVQ 752(R12), F3
-	WORD $0x6ee21c60 // bif v0.16b, v3.16b, v2.16b
-	WORD $0x6ea11d60 // bit v0.16b, v11.16b, v1.16b
-	VMOV V0.B16, V11.B16
+	MOVZ $2,R1
+	fcmeq_4s(2,0,0)
+	FMOVQ 544(R12),F3
+	fcmgt_4s(0,3,0)
+	FMOVQ 720(R12),F3
+	FMOVQ 736(R12),F4
+	bsl_16b(0,3,4)
+	FMOVQ 752(R12),F3
+	bif_16b(0,3,2)
+	bit_16b(0,11,1)
+	VMOV V0.B16,V11.B16
 	B usual7
 
-#define AT(offset, word) DATA TanhRoundedF32ToNearestEven<>+offset(SB)/8, $word
-AT(0,0x40071547652b82fe); AT(8,0x40071547652b82fe); AT(16,0x4338000000000000); AT(24,0x4338000000000000)
-AT(32,0xc1200000c1200000); AT(40,0xc1200000c1200000); AT(48,0x4120000041200000); AT(56,0x4120000041200000)
-AT(64,0x3e7b52546f6b5bfb); AT(72,0x3e7b52546f6b5bfb); AT(80,0x3eb63d0c4fd86d14); AT(88,0x3eb63d0c4fd86d14)
-AT(96,0x3eeffcca80bef267); AT(104,0x3eeffcca80bef267); AT(112,0x3f24308ace8ae513); AT(120,0x3f24308ace8ae513)
-AT(128,0x3f55d87fe312f7fe); AT(136,0x3f55d87fe312f7fe); AT(144,0x3f83b2ab717e9fdf); AT(152,0x3f83b2ab717e9fdf)
-AT(160,0x3fac6b08d706a255); AT(168,0x3fac6b08d706a255); AT(176,0x3fcebfbdff823e78); AT(184,0x3fcebfbdff823e78)
-AT(192,0x3fe62e42fefa39ab); AT(200,0x3fe62e42fefa39ab); AT(208,0x3ff0000000000000); AT(216,0x3ff0000000000000)
-AT(224,0x4000000000000000); AT(232,0x4000000000000000); AT(240,0xf0000400f0000400); AT(248,0xf0000400f0000400)
-AT(256,0x1ffff8001ffff800); AT(264,0x1ffff8001ffff800); AT(272,0x7f8000007f800000); AT(280,0x7f8000007f800000)
-AT(288,0x3f4000003f400000); AT(296,0x3f4000003f400000); AT(304,0xffff8000ffff800); AT(312,0xffff8000ffff800)
-AT(320,0x3ff71547652b82fe); AT(328,0x3ff71547652b82fe); AT(336,0x3c7777d0ffda0d24); AT(344,0x3c7777d0ffda0d24)
-AT(352,0x3d3314964d5878a9); AT(360,0x3d3314964d5878a9); AT(368,0x3d7816193166d0f9); AT(376,0x3d7816193166d0f9)
-AT(384,0x3cec36e843b04022); AT(392,0x3cec36e843b04022); AT(400,0x3dbc3bd650fc2986); AT(408,0x3dbc3bd650fc2986)
-AT(416,0x3dfe8cac7351bb25); AT(424,0x3dfe8cac7351bb25); AT(432,0x3e3e4cf5158b8eca); AT(440,0x3e3e4cf5158b8eca)
-AT(448,0x3e7b5253d395e7c4); AT(456,0x3e7b5253d395e7c4); AT(464,0x3eb62c0223a5c824); AT(472,0x3eb62c0223a5c824)
-AT(480,0x3eeffcbfc588b0c7); AT(488,0x3eeffcbfc588b0c7); AT(496,0x3f2430912f86c787); AT(504,0x3f2430912f86c787)
-AT(512,0x3f55d87fe78a6731); AT(520,0x3f55d87fe78a6731); AT(528,0x3f83b2ab6fba4e77); AT(536,0x3f83b2ab6fba4e77)
-AT(544,0x0); AT(552,0x0); AT(560,0x3c14e65df05a9f75); AT(568,0x3c14e65df05a9f75)
-AT(576,0x3fac6b08d704a0c0); AT(584,0x3fac6b08d704a0c0); AT(592,0xbc4d331627513351); AT(600,0xbc4d331627513351)
-AT(608,0x3fcebfbdff82c58f); AT(616,0x3fcebfbdff82c58f); AT(624,0xbc65e43a53e44da3); AT(632,0xbc65e43a53e44da3)
-AT(640,0x3fe62e42fefa39ef); AT(648,0x3fe62e42fefa39ef); AT(656,0x3c7abc9e3b39803f); AT(664,0x3c7abc9e3b39803f)
-AT(672,0xbff0000000000000); AT(680,0xbff0000000000000); AT(688,0x8000000000000000); AT(696,0x8000000000000000)
-AT(704,0x1); AT(712,0x1); AT(720,0xbf800000bf800000); AT(728,0xbf800000bf800000)
-AT(736,0x3f8000003f800000); AT(744,0x3f8000003f800000); AT(752,0x7fc000007fc00000); AT(760,0x7fc000007fc00000)
-#undef AT
-GLOBL TanhRoundedF32ToNearestEven<>(SB), RODATA|NOPTR, $768
+#define SYMBOL TanhRoundedF32ToNearestEven<>
+PAIRS(0,0x40071547652b82fe,0x4338000000000000)
+PAIRS(32,0xc1200000c1200000,0x4120000041200000)
+PAIRS(64,0x3e7b52546f6b5bfb,0x3eb63d0c4fd86d14)
+PAIRS(96,0x3eeffcca80bef267,0x3f24308ace8ae513)
+PAIRS(128,0x3f55d87fe312f7fe,0x3f83b2ab717e9fdf)
+PAIRS(160,0x3fac6b08d706a255,0x3fcebfbdff823e78)
+PAIRS(192,0x3fe62e42fefa39ab,0x3ff0000000000000)
+PAIRS(224,0x4000000000000000,0xf0000400f0000400)
+PAIRS(256,0x1ffff8001ffff800,0x7f8000007f800000)
+PAIRS(288,0x3f4000003f400000,0xffff8000ffff800)
+PAIRS(320,0x3ff71547652b82fe,0x3c7777d0ffda0d24)
+PAIRS(352,0x3d3314964d5878a9,0x3d7816193166d0f9)
+PAIRS(384,0x3cec36e843b04022,0x3dbc3bd650fc2986)
+PAIRS(416,0x3dfe8cac7351bb25,0x3e3e4cf5158b8eca)
+PAIRS(448,0x3e7b5253d395e7c4,0x3eb62c0223a5c824)
+PAIRS(480,0x3eeffcbfc588b0c7,0x3f2430912f86c787)
+PAIRS(512,0x3f55d87fe78a6731,0x3f83b2ab6fba4e77)
+PAIRS(544,0x0,0x3c14e65df05a9f75)
+PAIRS(576,0x3fac6b08d704a0c0,0xbc4d331627513351)
+PAIRS(608,0x3fcebfbdff82c58f,0xbc65e43a53e44da3)
+PAIRS(640,0x3fe62e42fefa39ef,0x3c7abc9e3b39803f)
+PAIRS(672,0xbff0000000000000,0x8000000000000000)
+PAIRS(704,0x1,0xbf800000bf800000)
+PAIRS(736,0x3f8000003f800000,0x7fc000007fc00000)
+GLOBL SYMBOL(SB),RODATA|NOPTR,$768
+#undef SYMBOL

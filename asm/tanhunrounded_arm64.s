@@ -4,566 +4,571 @@
 
 #include "textflag.h"
 
-TEXT ·TanhUnroundedF32NEON(SB), $80-24
-	MOVD dst+0(FP), R4
-	MOVD x+8(FP), R5
-	MOVD count+16(FP), R0
-	ADD $16, RSP, R3
-	MOVD $TanhUnroundedF32<>(SB), R12
+#define ONE(at,a) DATA SYMBOL+at(SB)/8,$a
+#define FOUR(at,a,b,c,d) ONE(at,a); ONE(at+8,b); ONE(at+16,c); ONE(at+24,d)
+#define PAIRS(at,a,b) FOUR(at,a,a,b,b)
+#include "macros_arm64.h"
+
+TEXT ·TanhUnroundedF32NEON(SB),$80-24
+	MOVD dst+0(FP),R4
+	MOVD x+8(FP),R5
+	MOVD count+16(FP),R0
+	ADD $16,RSP,R3
+	MOVD $TanhUnroundedF32<>(SB),R12
 blocks:
-	CMP $4, R0
+	CMP $4,R0
 	BLT singles
-	FMOVQ 0(R12), F27
-	FMOVQ 16(R12), F26
-	FMOVQ 32(R12), F25
-	FMOVQ 48(R12), F24
-	FMOVQ 64(R12), F23
-	FMOVQ 80(R12), F22
-	FMOVQ 96(R12), F21
-	FMOVQ 112(R12), F20
-	FMOVQ 128(R12), F19
-	FMOVQ 144(R12), F18
-	FMOVQ 160(R12), F17
-	FMOVQ 176(R12), F16
-	FMOVQ 192(R12), F15
-	FMOVQ 208(R12), F14
-	FMOVQ 208(R12), F13
-	FMOVQ 224(R12), F12
-	FMOVQ 240(R12), F11
-	FMOVQ 256(R12), F10
-	FMOVQ 272(R12), F9
+	FMOVQ 0(R12),F27
+	FMOVQ 16(R12),F26
+	FMOVQ 32(R12),F25
+	FMOVQ 48(R12),F24
+	FMOVQ 64(R12),F23
+	FMOVQ 80(R12),F22
+	FMOVQ 96(R12),F21
+	FMOVQ 112(R12),F20
+	FMOVQ 128(R12),F19
+	FMOVQ 144(R12),F18
+	FMOVQ 160(R12),F17
+	FMOVQ 176(R12),F16
+	FMOVQ 192(R12),F15
+	FMOVQ 208(R12),F14
+	FMOVQ 208(R12),F13
+	FMOVQ 224(R12),F12
+	FMOVQ 240(R12),F11
+	FMOVQ 256(R12),F10
+	FMOVQ 272(R12),F9
 block:
-	FMOVQ 0(R5), F0
-	WORD $0x4ea0f801 // fabs v1.4s, v0.4s
-	WORD $0x6ea13561 // cmhi v1.4s, v11.4s, v1.4s
-	WORD $0x6e205821 // mvn v1.16b, v1.16b
-	WORD $0x6eb9e402 // fcmgt v2.4s, v0.4s, v25.4s
-	WORD $0x6ee21f20 // bif v0.16b, v25.16b, v2.16b
-	WORD $0x6ea0e702 // fcmgt v2.4s, v24.4s, v0.4s
-	WORD $0x6ee21f00 // bif v0.16b, v24.16b, v2.16b
-	WORD $0x0e617802 // fcvtl v2.2d, v0.2s
-	WORD $0x4e617800 // fcvtl2 v0.2d, v0.4s
-	VMOV V26.B16, V3.B16
-	WORD $0x4e7bcc43 // fmla v3.2d, v2.2d, v27.2d
-	VMOV V26.B16, V4.B16
-	WORD $0x4e7bcc04 // fmla v4.2d, v0.2d, v27.2d
-	WORD $0x4efad465 // fsub v5.2d, v3.2d, v26.2d
-	WORD $0x4efad486 // fsub v6.2d, v4.2d, v26.2d
-	WORD $0x6ee0f8a5 // fneg v5.2d, v5.2d
-	WORD $0x6ee0f8c6 // fneg v6.2d, v6.2d
-	WORD $0x4e7bcc45 // fmla v5.2d, v2.2d, v27.2d
-	WORD $0x4e7bcc06 // fmla v6.2d, v0.2d, v27.2d
-	VMOV V22.B16, V0.B16
-	WORD $0x4e65cee0 // fmla v0.2d, v23.2d, v5.2d
-	VMOV V22.B16, V2.B16
-	WORD $0x4e66cee2 // fmla v2.2d, v23.2d, v6.2d
-	VMOV V21.B16, V7.B16
-	WORD $0x4e65cc07 // fmla v7.2d, v0.2d, v5.2d
-	VMOV V21.B16, V0.B16
-	WORD $0x4e66cc40 // fmla v0.2d, v2.2d, v6.2d
-	VMOV V20.B16, V2.B16
-	WORD $0x4e65cce2 // fmla v2.2d, v7.2d, v5.2d
-	VMOV V20.B16, V7.B16
-	WORD $0x4e66cc07 // fmla v7.2d, v0.2d, v6.2d
-	VMOV V19.B16, V0.B16
-	WORD $0x4e65cc40 // fmla v0.2d, v2.2d, v5.2d
-	VMOV V19.B16, V2.B16
-	WORD $0x4e66cce2 // fmla v2.2d, v7.2d, v6.2d
-	VMOV V18.B16, V7.B16
-	WORD $0x4e65cc07 // fmla v7.2d, v0.2d, v5.2d
-	VMOV V18.B16, V0.B16
-	WORD $0x4e66cc40 // fmla v0.2d, v2.2d, v6.2d
-	VMOV V17.B16, V2.B16
-	WORD $0x4e65cce2 // fmla v2.2d, v7.2d, v5.2d
-	VMOV V17.B16, V7.B16
-	WORD $0x4e66cc07 // fmla v7.2d, v0.2d, v6.2d
-	VMOV V16.B16, V0.B16
-	WORD $0x4e65cc40 // fmla v0.2d, v2.2d, v5.2d
-	VMOV V16.B16, V2.B16
-	WORD $0x4e66cce2 // fmla v2.2d, v7.2d, v6.2d
-	VMOV V15.B16, V7.B16
-	WORD $0x4e65cc07 // fmla v7.2d, v0.2d, v5.2d
-	VMOV V15.B16, V0.B16
-	WORD $0x4e66cc40 // fmla v0.2d, v2.2d, v6.2d
-	WORD $0x4f745462 // shl v2.2d, v3.2d, #52
-	WORD $0x4ee285c2 // add v2.2d, v14.2d, v2.2d
-	WORD $0x4f745483 // shl v3.2d, v4.2d, #52
-	WORD $0x4ee385c3 // add v3.2d, v14.2d, v3.2d
-	WORD $0x6e67dca4 // fmul v4.2d, v5.2d, v7.2d
-	WORD $0x6e60dcc0 // fmul v0.2d, v6.2d, v0.2d
-	WORD $0x4ee2d5a5 // fsub v5.2d, v13.2d, v2.2d
-	WORD $0x4ee3d5a6 // fsub v6.2d, v13.2d, v3.2d
-	WORD $0x6ee0f8a5 // fneg v5.2d, v5.2d
-	WORD $0x6ee0f8c6 // fneg v6.2d, v6.2d
-	WORD $0x4e64cc45 // fmla v5.2d, v2.2d, v4.2d
-	WORD $0x4e60cc66 // fmla v6.2d, v3.2d, v0.2d
-	WORD $0x4e6cd4a0 // fadd v0.2d, v5.2d, v12.2d
-	WORD $0x4e6cd4c2 // fadd v2.2d, v6.2d, v12.2d
-	WORD $0x6e60fca0 // fdiv v0.2d, v5.2d, v0.2d
-	WORD $0x6e62fcc2 // fdiv v2.2d, v6.2d, v2.2d
-	WORD $0x4e821803 // uzp1 v3.4s, v0.4s, v2.4s
-	WORD $0x4eaa8463 // add v3.4s, v3.4s, v10.4s
-	WORD $0x4ea98c63 // cmtst v3.4s, v3.4s, v9.4s
-	WORD $0x6e205863 // mvn v3.16b, v3.16b
-	WORD $0x4ea11c61 // orr v1.16b, v3.16b, v1.16b
-	WORD $0x6ea1a43c // umaxp v28.4s, v1.4s, v1.4s
-	FMOVD F28, R15
-	CBNZ R15, leave
-	FMOVQ F0, 0(R4)
-	FMOVQ F2, 16(R4)
+	FMOVQ 0(R5),F0
+	fabs_4s(1,0)
+	cmhi_4s(1,11,1)
+	mvn_16b(1,1)
+	fcmgt_4s(2,0,25)
+	bif_16b(0,25,2)
+	fcmgt_4s(2,24,0)
+	bif_16b(0,24,2)
+	fcvtl_2d(2,0)
+	fcvtl2_2d(0,0)
+	VMOV V26.B16,V3.B16
+	fmla_2d(3,2,27)
+	VMOV V26.B16,V4.B16
+	fmla_2d(4,0,27)
+	fsub_2d(5,3,26)
+	fsub_2d(6,4,26)
+	fneg_2d(5,5)
+	fneg_2d(6,6)
+	fmla_2d(5,2,27)
+	fmla_2d(6,0,27)
+	VMOV V22.B16,V0.B16
+	fmla_2d(0,23,5)
+	VMOV V22.B16,V2.B16
+	fmla_2d(2,23,6)
+	VMOV V21.B16,V7.B16
+	fmla_2d(7,0,5)
+	VMOV V21.B16,V0.B16
+	fmla_2d(0,2,6)
+	VMOV V20.B16,V2.B16
+	fmla_2d(2,7,5)
+	VMOV V20.B16,V7.B16
+	fmla_2d(7,0,6)
+	VMOV V19.B16,V0.B16
+	fmla_2d(0,2,5)
+	VMOV V19.B16,V2.B16
+	fmla_2d(2,7,6)
+	VMOV V18.B16,V7.B16
+	fmla_2d(7,0,5)
+	VMOV V18.B16,V0.B16
+	fmla_2d(0,2,6)
+	VMOV V17.B16,V2.B16
+	fmla_2d(2,7,5)
+	VMOV V17.B16,V7.B16
+	fmla_2d(7,0,6)
+	VMOV V16.B16,V0.B16
+	fmla_2d(0,2,5)
+	VMOV V16.B16,V2.B16
+	fmla_2d(2,7,6)
+	VMOV V15.B16,V7.B16
+	fmla_2d(7,0,5)
+	VMOV V15.B16,V0.B16
+	fmla_2d(0,2,6)
+	shl_2d(2,3,52)
+	add_2d(2,14,2)
+	shl_2d(3,4,52)
+	add_2d(3,14,3)
+	fmul_2d(4,5,7)
+	fmul_2d(0,6,0)
+	fsub_2d(5,13,2)
+	fsub_2d(6,13,3)
+	fneg_2d(5,5)
+	fneg_2d(6,6)
+	fmla_2d(5,2,4)
+	fmla_2d(6,3,0)
+	fadd_2d(0,5,12)
+	fadd_2d(2,6,12)
+	fdiv_2d(0,5,0)
+	fdiv_2d(2,6,2)
+	uzp1_4s(3,0,2)
+	add_4s(3,3,10)
+	cmtst_4s(3,3,9)
+	mvn_16b(3,3)
+	orr_16b(1,3,1)
+	umaxp_4s(28,1,1)
+	FMOVD F28,R15
+	CBNZ R15,leave
+	FMOVQ F0,0(R4)
+	FMOVQ F2,16(R4)
 next:
-	ADD $32, R4, R4
-	ADD $16, R5, R5
-	SUB $4, R0, R0
-	CMP $4, R0
+	ADD $32,R4,R4
+	ADD $16,R5,R5
+	SUB $4,R0,R0
+	CMP $4,R0
 	BGE block
 leave:
 singles:
-	CMP $1, R0
+	CMP $1,R0
 	BLT done
-	MOVZ $1, R1
-	CMP $4, R0
+	MOVZ $1,R1
+	CMP $4,R0
 	BGE single
 tail:
-	MOVD R4, 0(R3)
-	FMOVQ 288(R12), F0
-	FMOVQ F0, 48(R3)
-	ADD $0, R0, R2
+	MOVD R4,0(R3)
+	FMOVQ 288(R12),F0
+	FMOVQ F0,48(R3)
+	ADD $0,R0,R2
 copy1:
-	SUB $1, R2, R2
-	ADD R2<<2, R5, R13
-	FMOVS 0(R13), F0
-	ADD R2<<2, R3, R13
-	FMOVS F0, 48(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<2,R5,R13
+	FMOVS 0(R13),F0
+	ADD R2<<2,R3,R13
+	FMOVS F0,48(R13)
+	CMP $1,R2
 	BGE copy1
-	ADD $16, R3, R4
-	ADD $48, R3, R5
+	ADD $16,R3,R4
+	ADD $48,R3,R5
 single:
-	FMOVQ 0(R5), F0
-	WORD $0x4ea0f801 // fabs v1.4s, v0.4s
-	FMOVQ 240(R12), F2
-	WORD $0x6ea13441 // cmhi v1.4s, v2.4s, v1.4s
-	WORD $0x6e205821 // mvn v1.16b, v1.16b
-	FMOVQ 32(R12), F2
-	WORD $0x6ea2e403 // fcmgt v3.4s, v0.4s, v2.4s
-	WORD $0x6ea31c02 // bit v2.16b, v0.16b, v3.16b
-	FMOVQ 48(R12), F3
-	WORD $0x6ea2e464 // fcmgt v4.4s, v3.4s, v2.4s
-	WORD $0x6ea41c43 // bit v3.16b, v2.16b, v4.16b
-	WORD $0x0e617862 // fcvtl v2.2d, v3.2s
-	WORD $0x4e617864 // fcvtl2 v4.2d, v3.4s
-	FMOVQ 0(R12), F5
-	FMOVQ 16(R12), F6
-	WORD $0x4e65cc46 // fmla v6.2d, v2.2d, v5.2d
-	FMOVQ 16(R12), F7
-	WORD $0x4e65cc87 // fmla v7.2d, v4.2d, v5.2d
-	FMOVQ 16(R12), F8
-	WORD $0x4ee8d4c9 // fsub v9.2d, v6.2d, v8.2d
-	WORD $0x4ee8d4ea // fsub v10.2d, v7.2d, v8.2d
-	WORD $0x6ee0f929 // fneg v9.2d, v9.2d
-	WORD $0x6ee0f94a // fneg v10.2d, v10.2d
-	WORD $0x4e65cc49 // fmla v9.2d, v2.2d, v5.2d
-	WORD $0x4e65cc8a // fmla v10.2d, v4.2d, v5.2d
-	FMOVQ 64(R12), F5
-	FMOVQ 80(R12), F11
-	WORD $0x4e69ccab // fmla v11.2d, v5.2d, v9.2d
-	FMOVQ 80(R12), F12
-	WORD $0x4e6accac // fmla v12.2d, v5.2d, v10.2d
-	FMOVQ 96(R12), F5
-	WORD $0x4e69cd65 // fmla v5.2d, v11.2d, v9.2d
-	FMOVQ 96(R12), F11
-	WORD $0x4e6acd8b // fmla v11.2d, v12.2d, v10.2d
-	FMOVQ 112(R12), F12
-	WORD $0x4e69ccac // fmla v12.2d, v5.2d, v9.2d
-	FMOVQ 112(R12), F5
-	WORD $0x4e6acd65 // fmla v5.2d, v11.2d, v10.2d
-	FMOVQ 128(R12), F11
-	WORD $0x4e69cd8b // fmla v11.2d, v12.2d, v9.2d
-	FMOVQ 128(R12), F12
-	WORD $0x4e6accac // fmla v12.2d, v5.2d, v10.2d
-	FMOVQ 144(R12), F5
-	WORD $0x4e69cd65 // fmla v5.2d, v11.2d, v9.2d
-	FMOVQ 144(R12), F11
-	WORD $0x4e6acd8b // fmla v11.2d, v12.2d, v10.2d
-	FMOVQ 160(R12), F12
-	WORD $0x4e69ccac // fmla v12.2d, v5.2d, v9.2d
-	FMOVQ 160(R12), F5
-	WORD $0x4e6acd65 // fmla v5.2d, v11.2d, v10.2d
-	FMOVQ 176(R12), F11
-	WORD $0x4e69cd8b // fmla v11.2d, v12.2d, v9.2d
-	FMOVQ 176(R12), F12
-	WORD $0x4e6accac // fmla v12.2d, v5.2d, v10.2d
-	FMOVQ 192(R12), F5
-	WORD $0x4e69cd65 // fmla v5.2d, v11.2d, v9.2d
-	FMOVQ 192(R12), F11
-	WORD $0x4e6acd8b // fmla v11.2d, v12.2d, v10.2d
-	WORD $0x4f7454c6 // shl v6.2d, v6.2d, #52
-	FMOVQ 208(R12), F12
-	WORD $0x4ee68586 // add v6.2d, v12.2d, v6.2d
-	WORD $0x4f7454e7 // shl v7.2d, v7.2d, #52
-	WORD $0x4ee78587 // add v7.2d, v12.2d, v7.2d
-	WORD $0x6e65dd25 // fmul v5.2d, v9.2d, v5.2d
-	WORD $0x6e6bdd49 // fmul v9.2d, v10.2d, v11.2d
-	FMOVQ 208(R12), F10
-	WORD $0x4ee6d54b // fsub v11.2d, v10.2d, v6.2d
-	WORD $0x4ee7d54d // fsub v13.2d, v10.2d, v7.2d
-	WORD $0x6ee0f96b // fneg v11.2d, v11.2d
-	WORD $0x6ee0f9ad // fneg v13.2d, v13.2d
-	WORD $0x4e65cccb // fmla v11.2d, v6.2d, v5.2d
-	WORD $0x4e69cced // fmla v13.2d, v7.2d, v9.2d
-	FMOVQ 224(R12), F5
-	WORD $0x4e65d566 // fadd v6.2d, v11.2d, v5.2d
-	WORD $0x4e65d5a5 // fadd v5.2d, v13.2d, v5.2d
-	WORD $0x6e66fd66 // fdiv v6.2d, v11.2d, v6.2d
-	WORD $0x6e65fda5 // fdiv v5.2d, v13.2d, v5.2d
-	WORD $0x4e8518c7 // uzp1 v7.4s, v6.4s, v5.4s
-	FMOVQ 256(R12), F9
-	WORD $0x4ea984e7 // add v7.4s, v7.4s, v9.4s
-	FMOVQ 272(R12), F9
-	WORD $0x4ea98ce7 // cmtst v7.4s, v7.4s, v9.4s
-	WORD $0x6e2058e7 // mvn v7.16b, v7.16b
-	WORD $0x6ea7a4fc // umaxp v28.4s, v7.4s, v7.4s
-	FMOVD F28, R15
-	CBNZ R15, rare2
+	FMOVQ 0(R5),F0
+	fabs_4s(1,0)
+	FMOVQ 240(R12),F2
+	cmhi_4s(1,2,1)
+	mvn_16b(1,1)
+	FMOVQ 32(R12),F2
+	fcmgt_4s(3,0,2)
+	bit_16b(2,0,3)
+	FMOVQ 48(R12),F3
+	fcmgt_4s(4,3,2)
+	bit_16b(3,2,4)
+	fcvtl_2d(2,3)
+	fcvtl2_2d(4,3)
+	FMOVQ 0(R12),F5
+	FMOVQ 16(R12),F6
+	fmla_2d(6,2,5)
+	FMOVQ 16(R12),F7
+	fmla_2d(7,4,5)
+	FMOVQ 16(R12),F8
+	fsub_2d(9,6,8)
+	fsub_2d(10,7,8)
+	fneg_2d(9,9)
+	fneg_2d(10,10)
+	fmla_2d(9,2,5)
+	fmla_2d(10,4,5)
+	FMOVQ 64(R12),F5
+	FMOVQ 80(R12),F11
+	fmla_2d(11,5,9)
+	FMOVQ 80(R12),F12
+	fmla_2d(12,5,10)
+	FMOVQ 96(R12),F5
+	fmla_2d(5,11,9)
+	FMOVQ 96(R12),F11
+	fmla_2d(11,12,10)
+	FMOVQ 112(R12),F12
+	fmla_2d(12,5,9)
+	FMOVQ 112(R12),F5
+	fmla_2d(5,11,10)
+	FMOVQ 128(R12),F11
+	fmla_2d(11,12,9)
+	FMOVQ 128(R12),F12
+	fmla_2d(12,5,10)
+	FMOVQ 144(R12),F5
+	fmla_2d(5,11,9)
+	FMOVQ 144(R12),F11
+	fmla_2d(11,12,10)
+	FMOVQ 160(R12),F12
+	fmla_2d(12,5,9)
+	FMOVQ 160(R12),F5
+	fmla_2d(5,11,10)
+	FMOVQ 176(R12),F11
+	fmla_2d(11,12,9)
+	FMOVQ 176(R12),F12
+	fmla_2d(12,5,10)
+	FMOVQ 192(R12),F5
+	fmla_2d(5,11,9)
+	FMOVQ 192(R12),F11
+	fmla_2d(11,12,10)
+	shl_2d(6,6,52)
+	FMOVQ 208(R12),F12
+	add_2d(6,12,6)
+	shl_2d(7,7,52)
+	add_2d(7,12,7)
+	fmul_2d(5,9,5)
+	fmul_2d(9,10,11)
+	FMOVQ 208(R12),F10
+	fsub_2d(11,10,6)
+	fsub_2d(13,10,7)
+	fneg_2d(11,11)
+	fneg_2d(13,13)
+	fmla_2d(11,6,5)
+	fmla_2d(13,7,9)
+	FMOVQ 224(R12),F5
+	fadd_2d(6,11,5)
+	fadd_2d(5,13,5)
+	fdiv_2d(6,11,6)
+	fdiv_2d(5,13,5)
+	uzp1_4s(7,6,5)
+	FMOVQ 256(R12),F9
+	add_4s(7,7,9)
+	FMOVQ 272(R12),F9
+	cmtst_4s(7,7,9)
+	mvn_16b(7,7)
+	umaxp_4s(28,7,7)
+	FMOVD F28,R15
+	CBNZ R15,rare2
 usual3:
-	WORD $0x6ea1a43c // umaxp v28.4s, v1.4s, v1.4s
-	FMOVD F28, R15
-	CBNZ R15, rare6
+	umaxp_4s(28,1,1)
+	FMOVD F28,R15
+	CBNZ R15,rare6
 usual7:
-	FMOVQ F6, 0(R4)
-	FMOVQ F5, 16(R4)
-	ADD $32, R4, R4
-	ADD $16, R5, R5
-	SUB $4, R0, R0
-	CMP $1, R0
+	FMOVQ F6,0(R4)
+	FMOVQ F5,16(R4)
+	ADD $32,R4,R4
+	ADD $16,R5,R5
+	SUB $4,R0,R0
+	CMP $1,R0
 	BLT finish
-	CMP $4, R0
+	CMP $4,R0
 	BLT tail
-	SUB $1, R1, R1
-	CMP $0, R1
+	SUB $1,R1,R1
+	CMP $0,R1
 	BGE single
 	B blocks
 finish:
-	CMP $0, R0
+	CMP $0,R0
 	BGE done
-	MOVD 0(R3), R4
-	ADD $4, R0, R2
+	MOVD 0(R3),R4
+	ADD $4,R0,R2
 copy8:
-	SUB $1, R2, R2
-	ADD R2<<3, R3, R13
-	FMOVD 16(R13), F0
-	ADD R2<<3, R4, R13
-	FMOVD F0, 0(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<3,R3,R13
+	FMOVD 16(R13),F0
+	ADD R2<<3,R4,R13
+	FMOVD F0,0(R13)
+	CMP $1,R2
 	BGE copy8
 done:
 	RET
 rare4:
-	MOVZ $1, R1
-	WORD $0x4e23d463 // fadd v3.4s, v3.4s, v3.4s
-	WORD $0x0e61786e // fcvtl v14.2d, v3.2s
-	WORD $0x4e617863 // fcvtl2 v3.2d, v3.4s
-	FMOVQ 336(R12), F15
-	WORD $0x6e6eddf0 // fmul v16.2d, v15.2d, v14.2d
-	WORD $0x6e63ddf1 // fmul v17.2d, v15.2d, v3.2d
-	WORD $0x6ee0fa12 // fneg v18.2d, v16.2d
-	WORD $0x6ee0fa33 // fneg v19.2d, v17.2d
-	WORD $0x4e6ecdf2 // fmla v18.2d, v15.2d, v14.2d
-	WORD $0x4e63cdf3 // fmla v19.2d, v15.2d, v3.2d
-	FMOVQ 352(R12), F15
-	WORD $0x4e6ecdf2 // fmla v18.2d, v15.2d, v14.2d
-	WORD $0x4e63cdf3 // fmla v19.2d, v15.2d, v3.2d
-	WORD $0x4e68d603 // fadd v3.2d, v16.2d, v8.2d
-	WORD $0x4e68d62e // fadd v14.2d, v17.2d, v8.2d
-	WORD $0x4ee8d46f // fsub v15.2d, v3.2d, v8.2d
-	WORD $0x4ee8d5c8 // fsub v8.2d, v14.2d, v8.2d
-	WORD $0x4eefd60f // fsub v15.2d, v16.2d, v15.2d
-	WORD $0x4ee8d628 // fsub v8.2d, v17.2d, v8.2d
-	WORD $0x4e72d5f0 // fadd v16.2d, v15.2d, v18.2d
-	WORD $0x4e73d511 // fadd v17.2d, v8.2d, v19.2d
-	WORD $0x4ef0d5ef // fsub v15.2d, v15.2d, v16.2d
-	WORD $0x4ef1d508 // fsub v8.2d, v8.2d, v17.2d
-	WORD $0x4e72d5ef // fadd v15.2d, v15.2d, v18.2d
-	WORD $0x4e73d508 // fadd v8.2d, v8.2d, v19.2d
-	WORD $0x6e70de12 // fmul v18.2d, v16.2d, v16.2d
-	WORD $0x6e71de33 // fmul v19.2d, v17.2d, v17.2d
-	FMOVQ 368(R12), F20
-	FMOVQ 384(R12), F21
-	WORD $0x4e70ce95 // fmla v21.2d, v20.2d, v16.2d
-	FMOVQ 384(R12), F22
-	WORD $0x4e71ce96 // fmla v22.2d, v20.2d, v17.2d
-	FMOVQ 400(R12), F20
-	WORD $0x4e72ce95 // fmla v21.2d, v20.2d, v18.2d
-	WORD $0x4e73ce96 // fmla v22.2d, v20.2d, v19.2d
-	FMOVQ 416(R12), F20
-	FMOVQ 432(R12), F23
-	WORD $0x4e70ce97 // fmla v23.2d, v20.2d, v16.2d
-	FMOVQ 432(R12), F24
-	WORD $0x4e71ce98 // fmla v24.2d, v20.2d, v17.2d
-	WORD $0x4e72ceb7 // fmla v23.2d, v21.2d, v18.2d
-	WORD $0x4e73ced8 // fmla v24.2d, v22.2d, v19.2d
-	FMOVQ 448(R12), F20
-	FMOVQ 464(R12), F21
-	WORD $0x4e70ce95 // fmla v21.2d, v20.2d, v16.2d
-	FMOVQ 464(R12), F22
-	WORD $0x4e71ce96 // fmla v22.2d, v20.2d, v17.2d
-	WORD $0x4e72cef5 // fmla v21.2d, v23.2d, v18.2d
-	WORD $0x4e73cf16 // fmla v22.2d, v24.2d, v19.2d
-	FMOVQ 480(R12), F20
-	FMOVQ 496(R12), F23
-	WORD $0x4e70ce97 // fmla v23.2d, v20.2d, v16.2d
-	FMOVQ 496(R12), F24
-	WORD $0x4e71ce98 // fmla v24.2d, v20.2d, v17.2d
-	WORD $0x4e72ceb7 // fmla v23.2d, v21.2d, v18.2d
-	WORD $0x4e73ced8 // fmla v24.2d, v22.2d, v19.2d
-	FMOVQ 512(R12), F18
-	WORD $0x4e70cef2 // fmla v18.2d, v23.2d, v16.2d
-	FMOVQ 512(R12), F19
-	WORD $0x4e71cf13 // fmla v19.2d, v24.2d, v17.2d
-	FMOVQ 528(R12), F20
-	WORD $0x4e70ce54 // fmla v20.2d, v18.2d, v16.2d
-	FMOVQ 528(R12), F18
-	WORD $0x4e71ce72 // fmla v18.2d, v19.2d, v17.2d
-	FMOVQ 544(R12), F19
-	WORD $0x4e70ce93 // fmla v19.2d, v20.2d, v16.2d
-	FMOVQ 544(R12), F21
-	WORD $0x4e71ce55 // fmla v21.2d, v18.2d, v17.2d
-	FMOVQ 544(R12), F22
-	WORD $0x4ef3d6d7 // fsub v23.2d, v22.2d, v19.2d
-	WORD $0x4ef5d6d6 // fsub v22.2d, v22.2d, v21.2d
-	WORD $0x4e70ce97 // fmla v23.2d, v20.2d, v16.2d
-	WORD $0x4e71ce56 // fmla v22.2d, v18.2d, v17.2d
-	FMOVQ 560(R12), F24
-	FMOVQ 576(R12), F25
-	WORD $0x4e70cf19 // fmla v25.2d, v24.2d, v16.2d
-	FMOVQ 576(R12), F26
-	WORD $0x4e71cf1a // fmla v26.2d, v24.2d, v17.2d
-	WORD $0x4e79d6f7 // fadd v23.2d, v23.2d, v25.2d
-	WORD $0x4e7ad6d6 // fadd v22.2d, v22.2d, v26.2d
-	WORD $0x4e6fce97 // fmla v23.2d, v20.2d, v15.2d
-	WORD $0x4e68ce56 // fmla v22.2d, v18.2d, v8.2d
-	FMOVQ 592(R12), F18
-	WORD $0x4e70ce72 // fmla v18.2d, v19.2d, v16.2d
-	FMOVQ 592(R12), F20
-	WORD $0x4e71ceb4 // fmla v20.2d, v21.2d, v17.2d
-	FMOVQ 592(R12), F25
-	WORD $0x4ef2d73a // fsub v26.2d, v25.2d, v18.2d
-	WORD $0x4ef4d739 // fsub v25.2d, v25.2d, v20.2d
-	WORD $0x4e70ce7a // fmla v26.2d, v19.2d, v16.2d
-	WORD $0x4e71ceb9 // fmla v25.2d, v21.2d, v17.2d
-	FMOVQ 608(R12), F27
-	WORD $0x4e70cefb // fmla v27.2d, v23.2d, v16.2d
-	FMOVQ 608(R12), F23
-	WORD $0x4e71ced7 // fmla v23.2d, v22.2d, v17.2d
-	WORD $0x4e7bd756 // fadd v22.2d, v26.2d, v27.2d
-	WORD $0x4e77d737 // fadd v23.2d, v25.2d, v23.2d
-	WORD $0x4e6fce76 // fmla v22.2d, v19.2d, v15.2d
-	WORD $0x4e68ceb7 // fmla v23.2d, v21.2d, v8.2d
-	FMOVQ 624(R12), F19
-	WORD $0x4e70ce53 // fmla v19.2d, v18.2d, v16.2d
-	FMOVQ 624(R12), F21
-	WORD $0x4e71ce95 // fmla v21.2d, v20.2d, v17.2d
-	FMOVQ 624(R12), F25
-	WORD $0x4ef3d73a // fsub v26.2d, v25.2d, v19.2d
-	WORD $0x4ef5d739 // fsub v25.2d, v25.2d, v21.2d
-	WORD $0x4e70ce5a // fmla v26.2d, v18.2d, v16.2d
-	WORD $0x4e71ce99 // fmla v25.2d, v20.2d, v17.2d
-	FMOVQ 640(R12), F27
-	WORD $0x4e70cedb // fmla v27.2d, v22.2d, v16.2d
-	FMOVQ 640(R12), F22
-	WORD $0x4e71cef6 // fmla v22.2d, v23.2d, v17.2d
-	WORD $0x4e7bd757 // fadd v23.2d, v26.2d, v27.2d
-	WORD $0x4e76d736 // fadd v22.2d, v25.2d, v22.2d
-	WORD $0x4e6fce57 // fmla v23.2d, v18.2d, v15.2d
-	WORD $0x4e68ce96 // fmla v22.2d, v20.2d, v8.2d
-	FMOVQ 656(R12), F18
-	WORD $0x4e70ce72 // fmla v18.2d, v19.2d, v16.2d
-	FMOVQ 656(R12), F20
-	WORD $0x4e71ceb4 // fmla v20.2d, v21.2d, v17.2d
-	FMOVQ 656(R12), F25
-	WORD $0x4ef2d73a // fsub v26.2d, v25.2d, v18.2d
-	WORD $0x4ef4d739 // fsub v25.2d, v25.2d, v20.2d
-	WORD $0x4e70ce7a // fmla v26.2d, v19.2d, v16.2d
-	WORD $0x4e71ceb9 // fmla v25.2d, v21.2d, v17.2d
-	FMOVQ 672(R12), F27
-	WORD $0x4e70cefb // fmla v27.2d, v23.2d, v16.2d
-	FMOVQ 672(R12), F23
-	WORD $0x4e71ced7 // fmla v23.2d, v22.2d, v17.2d
-	WORD $0x4e7bd756 // fadd v22.2d, v26.2d, v27.2d
-	WORD $0x4e77d737 // fadd v23.2d, v25.2d, v23.2d
-	WORD $0x4e6fce76 // fmla v22.2d, v19.2d, v15.2d
-	WORD $0x4e68ceb7 // fmla v23.2d, v21.2d, v8.2d
-	VMOV V10.B16, V19.B16
-	WORD $0x4e70ce53 // fmla v19.2d, v18.2d, v16.2d
-	VMOV V10.B16, V21.B16
-	WORD $0x4e71ce95 // fmla v21.2d, v20.2d, v17.2d
-	WORD $0x4ef3d559 // fsub v25.2d, v10.2d, v19.2d
-	WORD $0x4ef5d55a // fsub v26.2d, v10.2d, v21.2d
-	WORD $0x4e70ce59 // fmla v25.2d, v18.2d, v16.2d
-	WORD $0x4e71ce9a // fmla v26.2d, v20.2d, v17.2d
-	VMOV V24.B16, V27.B16
-	WORD $0x4e70cedb // fmla v27.2d, v22.2d, v16.2d
-	VMOV V24.B16, V16.B16
-	WORD $0x4e71cef0 // fmla v16.2d, v23.2d, v17.2d
-	WORD $0x4e7bd731 // fadd v17.2d, v25.2d, v27.2d
-	WORD $0x4e70d750 // fadd v16.2d, v26.2d, v16.2d
-	WORD $0x4e6fce51 // fmla v17.2d, v18.2d, v15.2d
-	WORD $0x4e68ce90 // fmla v16.2d, v20.2d, v8.2d
-	WORD $0x4f745463 // shl v3.2d, v3.2d, #52
-	WORD $0x4ee38583 // add v3.2d, v12.2d, v3.2d
-	WORD $0x4f7455c8 // shl v8.2d, v14.2d, #52
-	WORD $0x4ee88588 // add v8.2d, v12.2d, v8.2d
-	WORD $0x6e63de6c // fmul v12.2d, v19.2d, v3.2d
-	WORD $0x6e68deae // fmul v14.2d, v21.2d, v8.2d
-	WORD $0x6e63de23 // fmul v3.2d, v17.2d, v3.2d
-	WORD $0x6e68de08 // fmul v8.2d, v16.2d, v8.2d
-	FMOVQ 688(R12), F15
-	WORD $0x4e6fd590 // fadd v16.2d, v12.2d, v15.2d
-	WORD $0x4e6fd5d1 // fadd v17.2d, v14.2d, v15.2d
-	WORD $0x4eecd612 // fsub v18.2d, v16.2d, v12.2d
-	WORD $0x4eeed633 // fsub v19.2d, v17.2d, v14.2d
-	WORD $0x4ef2d614 // fsub v20.2d, v16.2d, v18.2d
-	WORD $0x4ef3d635 // fsub v21.2d, v17.2d, v19.2d
-	WORD $0x4ef4d594 // fsub v20.2d, v12.2d, v20.2d
-	WORD $0x4ef5d5d5 // fsub v21.2d, v14.2d, v21.2d
-	WORD $0x4ef2d5f2 // fsub v18.2d, v15.2d, v18.2d
-	WORD $0x4ef3d5ef // fsub v15.2d, v15.2d, v19.2d
-	WORD $0x4e72d692 // fadd v18.2d, v20.2d, v18.2d
-	WORD $0x4e6fd6af // fadd v15.2d, v21.2d, v15.2d
-	WORD $0x4e63d652 // fadd v18.2d, v18.2d, v3.2d
-	WORD $0x4e68d5ef // fadd v15.2d, v15.2d, v8.2d
-	WORD $0x4e6ad593 // fadd v19.2d, v12.2d, v10.2d
-	WORD $0x4e6ad5d4 // fadd v20.2d, v14.2d, v10.2d
-	WORD $0x4eecd675 // fsub v21.2d, v19.2d, v12.2d
-	WORD $0x4eeed696 // fsub v22.2d, v20.2d, v14.2d
-	WORD $0x4ef5d677 // fsub v23.2d, v19.2d, v21.2d
-	WORD $0x4ef6d699 // fsub v25.2d, v20.2d, v22.2d
-	WORD $0x4ef7d58c // fsub v12.2d, v12.2d, v23.2d
-	WORD $0x4ef9d5ce // fsub v14.2d, v14.2d, v25.2d
-	WORD $0x4ef5d555 // fsub v21.2d, v10.2d, v21.2d
-	WORD $0x4ef6d556 // fsub v22.2d, v10.2d, v22.2d
-	WORD $0x4e75d58c // fadd v12.2d, v12.2d, v21.2d
-	WORD $0x4e76d5ce // fadd v14.2d, v14.2d, v22.2d
-	WORD $0x4e63d583 // fadd v3.2d, v12.2d, v3.2d
-	WORD $0x4e68d5c8 // fadd v8.2d, v14.2d, v8.2d
-	WORD $0x6e73fd4c // fdiv v12.2d, v10.2d, v19.2d
-	WORD $0x6e74fd4e // fdiv v14.2d, v10.2d, v20.2d
-	WORD $0x6e6cde15 // fmul v21.2d, v16.2d, v12.2d
-	WORD $0x6e6ede36 // fmul v22.2d, v17.2d, v14.2d
-	WORD $0x4ef3ceb0 // fmls v16.2d, v21.2d, v19.2d
-	WORD $0x4ef4ced1 // fmls v17.2d, v22.2d, v20.2d
-	WORD $0x4e72d610 // fadd v16.2d, v16.2d, v18.2d
-	WORD $0x4e6fd62f // fadd v15.2d, v17.2d, v15.2d
-	WORD $0x4ee3ceb0 // fmls v16.2d, v21.2d, v3.2d
-	WORD $0x4ee8cecf // fmls v15.2d, v22.2d, v8.2d
-	WORD $0x6e6cde03 // fmul v3.2d, v16.2d, v12.2d
-	WORD $0x6e6edde8 // fmul v8.2d, v15.2d, v14.2d
-	WORD $0x4e63d6ac // fadd v12.2d, v21.2d, v3.2d
-	WORD $0x4e68d6ce // fadd v14.2d, v22.2d, v8.2d
-	WORD $0x4eecd6af // fsub v15.2d, v21.2d, v12.2d
-	WORD $0x4eeed6d0 // fsub v16.2d, v22.2d, v14.2d
-	WORD $0x4e63d5e3 // fadd v3.2d, v15.2d, v3.2d
-	WORD $0x4e68d608 // fadd v8.2d, v16.2d, v8.2d
-	WORD $0x0f20a52f // sxtl v15.2d, v9.2s
-	WORD $0x4f20a529 // sxtl2 v9.2d, v9.4s
-	WORD $0x6eaf1d82 // bit v2.16b, v12.16b, v15.16b
-	WORD $0x6ea91dc4 // bit v4.16b, v14.16b, v9.16b
-	WORD $0x6eaf1c6b // bit v11.16b, v3.16b, v15.16b
-	WORD $0x6ea91d0d // bit v13.16b, v8.16b, v9.16b
+	MOVZ $1,R1
+	fadd_4s(3,3,3)
+	fcvtl_2d(14,3)
+	fcvtl2_2d(3,3)
+	FMOVQ 336(R12),F15
+	fmul_2d(16,15,14)
+	fmul_2d(17,15,3)
+	fneg_2d(18,16)
+	fneg_2d(19,17)
+	fmla_2d(18,15,14)
+	fmla_2d(19,15,3)
+	FMOVQ 352(R12),F15
+	fmla_2d(18,15,14)
+	fmla_2d(19,15,3)
+	fadd_2d(3,16,8)
+	fadd_2d(14,17,8)
+	fsub_2d(15,3,8)
+	fsub_2d(8,14,8)
+	fsub_2d(15,16,15)
+	fsub_2d(8,17,8)
+	fadd_2d(16,15,18)
+	fadd_2d(17,8,19)
+	fsub_2d(15,15,16)
+	fsub_2d(8,8,17)
+	fadd_2d(15,15,18)
+	fadd_2d(8,8,19)
+	fmul_2d(18,16,16)
+	fmul_2d(19,17,17)
+	FMOVQ 368(R12),F20
+	FMOVQ 384(R12),F21
+	fmla_2d(21,20,16)
+	FMOVQ 384(R12),F22
+	fmla_2d(22,20,17)
+	FMOVQ 400(R12),F20
+	fmla_2d(21,20,18)
+	fmla_2d(22,20,19)
+	FMOVQ 416(R12),F20
+	FMOVQ 432(R12),F23
+	fmla_2d(23,20,16)
+	FMOVQ 432(R12),F24
+	fmla_2d(24,20,17)
+	fmla_2d(23,21,18)
+	fmla_2d(24,22,19)
+	FMOVQ 448(R12),F20
+	FMOVQ 464(R12),F21
+	fmla_2d(21,20,16)
+	FMOVQ 464(R12),F22
+	fmla_2d(22,20,17)
+	fmla_2d(21,23,18)
+	fmla_2d(22,24,19)
+	FMOVQ 480(R12),F20
+	FMOVQ 496(R12),F23
+	fmla_2d(23,20,16)
+	FMOVQ 496(R12),F24
+	fmla_2d(24,20,17)
+	fmla_2d(23,21,18)
+	fmla_2d(24,22,19)
+	FMOVQ 512(R12),F18
+	fmla_2d(18,23,16)
+	FMOVQ 512(R12),F19
+	fmla_2d(19,24,17)
+	FMOVQ 528(R12),F20
+	fmla_2d(20,18,16)
+	FMOVQ 528(R12),F18
+	fmla_2d(18,19,17)
+	FMOVQ 544(R12),F19
+	fmla_2d(19,20,16)
+	FMOVQ 544(R12),F21
+	fmla_2d(21,18,17)
+	FMOVQ 544(R12),F22
+	fsub_2d(23,22,19)
+	fsub_2d(22,22,21)
+	fmla_2d(23,20,16)
+	fmla_2d(22,18,17)
+	FMOVQ 560(R12),F24
+	FMOVQ 576(R12),F25
+	fmla_2d(25,24,16)
+	FMOVQ 576(R12),F26
+	fmla_2d(26,24,17)
+	fadd_2d(23,23,25)
+	fadd_2d(22,22,26)
+	fmla_2d(23,20,15)
+	fmla_2d(22,18,8)
+	FMOVQ 592(R12),F18
+	fmla_2d(18,19,16)
+	FMOVQ 592(R12),F20
+	fmla_2d(20,21,17)
+	FMOVQ 592(R12),F25
+	fsub_2d(26,25,18)
+	fsub_2d(25,25,20)
+	fmla_2d(26,19,16)
+	fmla_2d(25,21,17)
+	FMOVQ 608(R12),F27
+	fmla_2d(27,23,16)
+	FMOVQ 608(R12),F23
+	fmla_2d(23,22,17)
+	fadd_2d(22,26,27)
+	fadd_2d(23,25,23)
+	fmla_2d(22,19,15)
+	fmla_2d(23,21,8)
+	FMOVQ 624(R12),F19
+	fmla_2d(19,18,16)
+	FMOVQ 624(R12),F21
+	fmla_2d(21,20,17)
+	FMOVQ 624(R12),F25
+	fsub_2d(26,25,19)
+	fsub_2d(25,25,21)
+	fmla_2d(26,18,16)
+	fmla_2d(25,20,17)
+	FMOVQ 640(R12),F27
+	fmla_2d(27,22,16)
+	FMOVQ 640(R12),F22
+	fmla_2d(22,23,17)
+	fadd_2d(23,26,27)
+	fadd_2d(22,25,22)
+	fmla_2d(23,18,15)
+	fmla_2d(22,20,8)
+	FMOVQ 656(R12),F18
+	fmla_2d(18,19,16)
+	FMOVQ 656(R12),F20
+	fmla_2d(20,21,17)
+	FMOVQ 656(R12),F25
+	fsub_2d(26,25,18)
+	fsub_2d(25,25,20)
+	fmla_2d(26,19,16)
+	fmla_2d(25,21,17)
+	FMOVQ 672(R12),F27
+	fmla_2d(27,23,16)
+	FMOVQ 672(R12),F23
+	fmla_2d(23,22,17)
+	fadd_2d(22,26,27)
+	fadd_2d(23,25,23)
+	fmla_2d(22,19,15)
+	fmla_2d(23,21,8)
+	VMOV V10.B16,V19.B16
+	fmla_2d(19,18,16)
+	VMOV V10.B16,V21.B16
+	fmla_2d(21,20,17)
+	fsub_2d(25,10,19)
+	fsub_2d(26,10,21)
+	fmla_2d(25,18,16)
+	fmla_2d(26,20,17)
+	VMOV V24.B16,V27.B16
+	fmla_2d(27,22,16)
+	VMOV V24.B16,V16.B16
+	fmla_2d(16,23,17)
+	fadd_2d(17,25,27)
+	fadd_2d(16,26,16)
+	fmla_2d(17,18,15)
+	fmla_2d(16,20,8)
+	shl_2d(3,3,52)
+	add_2d(3,12,3)
+	shl_2d(8,14,52)
+	add_2d(8,12,8)
+	fmul_2d(12,19,3)
+	fmul_2d(14,21,8)
+	fmul_2d(3,17,3)
+	fmul_2d(8,16,8)
+	FMOVQ 688(R12),F15
+	fadd_2d(16,12,15)
+	fadd_2d(17,14,15)
+	fsub_2d(18,16,12)
+	fsub_2d(19,17,14)
+	fsub_2d(20,16,18)
+	fsub_2d(21,17,19)
+	fsub_2d(20,12,20)
+	fsub_2d(21,14,21)
+	fsub_2d(18,15,18)
+	fsub_2d(15,15,19)
+	fadd_2d(18,20,18)
+	fadd_2d(15,21,15)
+	fadd_2d(18,18,3)
+	fadd_2d(15,15,8)
+	fadd_2d(19,12,10)
+	fadd_2d(20,14,10)
+	fsub_2d(21,19,12)
+	fsub_2d(22,20,14)
+	fsub_2d(23,19,21)
+	fsub_2d(25,20,22)
+	fsub_2d(12,12,23)
+	fsub_2d(14,14,25)
+	fsub_2d(21,10,21)
+	fsub_2d(22,10,22)
+	fadd_2d(12,12,21)
+	fadd_2d(14,14,22)
+	fadd_2d(3,12,3)
+	fadd_2d(8,14,8)
+	fdiv_2d(12,10,19)
+	fdiv_2d(14,10,20)
+	fmul_2d(21,16,12)
+	fmul_2d(22,17,14)
+	fmls_2d(16,21,19)
+	fmls_2d(17,22,20)
+	fadd_2d(16,16,18)
+	fadd_2d(15,17,15)
+	fmls_2d(16,21,3)
+	fmls_2d(15,22,8)
+	fmul_2d(3,16,12)
+	fmul_2d(8,15,14)
+	fadd_2d(12,21,3)
+	fadd_2d(14,22,8)
+	fsub_2d(15,21,12)
+	fsub_2d(16,22,14)
+	fadd_2d(3,15,3)
+	fadd_2d(8,16,8)
+	sxtl_2d(15,9)
+	sxtl2_2d(9,9)
+	bit_16b(2,12,15)
+	bit_16b(4,14,9)
+	bit_16b(11,3,15)
+	bit_16b(13,8,9)
 	B usual5
 rare2:
-	MOVZ $1, R1
-	WORD $0x4ea0f869 // fabs v9.4s, v3.4s
-	FMOVQ 304(R12), F11
-	WORD $0x6ea9e569 // fcmgt v9.4s, v11.4s, v9.4s
-	WORD $0x6e62dc4b // fmul v11.2d, v2.2d, v2.2d
-	WORD $0x6e64dc8d // fmul v13.2d, v4.2d, v4.2d
-	FMOVQ 320(R12), F14
-	WORD $0x6e6edc4f // fmul v15.2d, v2.2d, v14.2d
-	WORD $0x6e6edc8e // fmul v14.2d, v4.2d, v14.2d
-	WORD $0x6e6fdd6b // fmul v11.2d, v11.2d, v15.2d
-	WORD $0x6e6eddad // fmul v13.2d, v13.2d, v14.2d
-	WORD $0x4e691ce9 // bic v9.16b, v7.16b, v9.16b
-	WORD $0x6ea9a53c // umaxp v28.4s, v9.4s, v9.4s
-	FMOVD F28, R15
-	CBNZ R15, rare4
+	MOVZ $1,R1
+	fabs_4s(9,3)
+	FMOVQ 304(R12),F11
+	fcmgt_4s(9,11,9)
+	fmul_2d(11,2,2)
+	fmul_2d(13,4,4)
+	FMOVQ 320(R12),F14
+	fmul_2d(15,2,14)
+	fmul_2d(14,4,14)
+	fmul_2d(11,11,15)
+	fmul_2d(13,13,14)
+	bic_16b(9,7,9)
+	umaxp_4s(28,9,9)
+	FMOVD F28,R15
+	CBNZ R15,rare4
 usual5:
-	FMOVQ 704(R12), F3
-	WORD $0x6e6a1c43 // bsl v3.16b, v2.16b, v10.16b
-	FMOVQ 704(R12), F8
-	WORD $0x6ea81c8a // bit v10.16b, v4.16b, v8.16b
-	WORD $0x6e63dd63 // fmul v3.2d, v11.2d, v3.2d
-	WORD $0x6e6adda8 // fmul v8.2d, v13.2d, v10.2d
-	FMOVQ 560(R12), F9
-	WORD $0x6ee9e46a // fcmgt v10.2d, v3.2d, v9.2d
-	WORD $0x6ee9e50b // fcmgt v11.2d, v8.2d, v9.2d
-	WORD $0x6ee3e523 // fcmgt v3.2d, v9.2d, v3.2d
-	WORD $0x6ee8e528 // fcmgt v8.2d, v9.2d, v8.2d
-	FMOVQ 720(R12), F9
-	WORD $0x6ee9844c // sub v12.2d, v2.2d, v9.2d
-	WORD $0x6ee9848d // sub v13.2d, v4.2d, v9.2d
-	WORD $0x6ee31c4c // bif v12.16b, v2.16b, v3.16b
-	WORD $0x6ee81c8d // bif v13.16b, v4.16b, v8.16b
-	WORD $0x4ea31d43 // orr v3.16b, v10.16b, v3.16b
-	WORD $0x4ea81d68 // orr v8.16b, v11.16b, v8.16b
-	WORD $0x4ea91d8a // orr v10.16b, v12.16b, v9.16b
-	WORD $0x4ea91da9 // orr v9.16b, v13.16b, v9.16b
-	WORD $0x6ea31d42 // bit v2.16b, v10.16b, v3.16b
-	WORD $0x6ea81d24 // bit v4.16b, v9.16b, v8.16b
-	WORD $0x0f20a4e3 // sxtl v3.2d, v7.2s
-	WORD $0x4f20a4e7 // sxtl2 v7.2d, v7.4s
-	WORD $0x6ea31c46 // bit v6.16b, v2.16b, v3.16b
-	WORD $0x6ea71c85 // bit v5.16b, v4.16b, v7.16b
+	FMOVQ 704(R12),F3
+	bsl_16b(3,2,10)
+	FMOVQ 704(R12),F8
+	bit_16b(10,4,8)
+	fmul_2d(3,11,3)
+	fmul_2d(8,13,10)
+	FMOVQ 560(R12),F9
+	fcmgt_2d(10,3,9)
+	fcmgt_2d(11,8,9)
+	fcmgt_2d(3,9,3)
+	fcmgt_2d(8,9,8)
+	FMOVQ 720(R12),F9
+	sub_2d(12,2,9)
+	sub_2d(13,4,9)
+	bif_16b(12,2,3)
+	bif_16b(13,4,8)
+	orr_16b(3,10,3)
+	orr_16b(8,11,8)
+	orr_16b(10,12,9)
+	orr_16b(9,13,9)
+	bit_16b(2,10,3)
+	bit_16b(4,9,8)
+	sxtl_2d(3,7)
+	sxtl2_2d(7,7)
+	bit_16b(6,2,3)
+	bit_16b(5,4,7)
 	B usual3
 rare6:
-	MOVZ $1, R1
-	WORD $0x4e20e402 // fcmeq v2.4s, v0.4s, v0.4s
-	FMOVQ 560(R12), F3
-	WORD $0x6ea0e460 // fcmgt v0.4s, v3.4s, v0.4s
-	FMOVQ 736(R12), F3
-	FMOVQ 752(R12), F4
-	WORD $0x6e641c60 // bsl v0.16b, v3.16b, v4.16b
-	FMOVQ 768(R12), F3
-	WORD $0x6ee21c60 // bif v0.16b, v3.16b, v2.16b
-	WORD $0x0e617802 // fcvtl v2.2d, v0.2s
-	WORD $0x4e617800 // fcvtl2 v0.2d, v0.4s
-	WORD $0x4e62e443 // fcmeq v3.2d, v2.2d, v2.2d
-	WORD $0x4e60e404 // fcmeq v4.2d, v0.2d, v0.2d
-	FMOVQ 784(R12), F7
-	WORD $0x6ee31ce2 // bif v2.16b, v7.16b, v3.16b
-	WORD $0x6ea41c07 // bit v7.16b, v0.16b, v4.16b
-	WORD $0x0f20a420 // sxtl v0.2d, v1.2s
-	WORD $0x4f20a421 // sxtl2 v1.2d, v1.4s
-	WORD $0x6ea01c46 // bit v6.16b, v2.16b, v0.16b
-	WORD $0x6ea11ce5 // bit v5.16b, v7.16b, v1.16b
+	MOVZ $1,R1
+	fcmeq_4s(2,0,0)
+	FMOVQ 560(R12),F3
+	fcmgt_4s(0,3,0)
+	FMOVQ 736(R12),F3
+	FMOVQ 752(R12),F4
+	bsl_16b(0,3,4)
+	FMOVQ 768(R12),F3
+	bif_16b(0,3,2)
+	fcvtl_2d(2,0)
+	fcvtl2_2d(0,0)
+	fcmeq_2d(3,2,2)
+	fcmeq_2d(4,0,0)
+	FMOVQ 784(R12),F7
+	bif_16b(2,7,3)
+	bit_16b(7,0,4)
+	sxtl_2d(0,1)
+	sxtl2_2d(1,1)
+	bit_16b(6,2,0)
+	bit_16b(5,7,1)
 	B usual7
 
-#define AT(offset, word) DATA TanhUnroundedF32<>+offset(SB)/8, $word
-AT(0,0x40071547652b82fe); AT(8,0x40071547652b82fe); AT(16,0x4338000000000000); AT(24,0x4338000000000000)
-AT(32,0xc1200000c1200000); AT(40,0xc1200000c1200000); AT(48,0x4120000041200000); AT(56,0x4120000041200000)
-AT(64,0x3e7b52546f6b5bfb); AT(72,0x3e7b52546f6b5bfb); AT(80,0x3eb63d0c4fd86d14); AT(88,0x3eb63d0c4fd86d14)
-AT(96,0x3eeffcca80bef267); AT(104,0x3eeffcca80bef267); AT(112,0x3f24308ace8ae513); AT(120,0x3f24308ace8ae513)
-AT(128,0x3f55d87fe312f7fe); AT(136,0x3f55d87fe312f7fe); AT(144,0x3f83b2ab717e9fdf); AT(152,0x3f83b2ab717e9fdf)
-AT(160,0x3fac6b08d706a255); AT(168,0x3fac6b08d706a255); AT(176,0x3fcebfbdff823e78); AT(184,0x3fcebfbdff823e78)
-AT(192,0x3fe62e42fefa39ab); AT(200,0x3fe62e42fefa39ab); AT(208,0x3ff0000000000000); AT(216,0x3ff0000000000000)
-AT(224,0x4000000000000000); AT(232,0x4000000000000000); AT(240,0x7f8000007f800000); AT(248,0x7f8000007f800000)
-AT(256,0x40000000400); AT(264,0x40000000400); AT(272,0x1ffff8001ffff800); AT(280,0x1ffff8001ffff800)
-AT(288,0x3f4000003f400000); AT(296,0x3f4000003f400000); AT(304,0x3200000032000000); AT(312,0x3200000032000000)
-AT(320,0xbfd5555555555555); AT(328,0xbfd5555555555555); AT(336,0x3ff71547652b82fe); AT(344,0x3ff71547652b82fe)
-AT(352,0x3c7777d0ffda0d24); AT(360,0x3c7777d0ffda0d24); AT(368,0x3d3314964d5878a9); AT(376,0x3d3314964d5878a9)
-AT(384,0x3d7816193166d0f9); AT(392,0x3d7816193166d0f9); AT(400,0x3cec36e843b04022); AT(408,0x3cec36e843b04022)
-AT(416,0x3dbc3bd650fc2986); AT(424,0x3dbc3bd650fc2986); AT(432,0x3dfe8cac7351bb25); AT(440,0x3dfe8cac7351bb25)
-AT(448,0x3e3e4cf5158b8eca); AT(456,0x3e3e4cf5158b8eca); AT(464,0x3e7b5253d395e7c4); AT(472,0x3e7b5253d395e7c4)
-AT(480,0x3eb62c0223a5c824); AT(488,0x3eb62c0223a5c824); AT(496,0x3eeffcbfc588b0c7); AT(504,0x3eeffcbfc588b0c7)
-AT(512,0x3f2430912f86c787); AT(520,0x3f2430912f86c787); AT(528,0x3f55d87fe78a6731); AT(536,0x3f55d87fe78a6731)
-AT(544,0x3f83b2ab6fba4e77); AT(552,0x3f83b2ab6fba4e77); AT(560,0x0); AT(568,0x0)
-AT(576,0x3c14e65df05a9f75); AT(584,0x3c14e65df05a9f75); AT(592,0x3fac6b08d704a0c0); AT(600,0x3fac6b08d704a0c0)
-AT(608,0xbc4d331627513351); AT(616,0xbc4d331627513351); AT(624,0x3fcebfbdff82c58f); AT(632,0x3fcebfbdff82c58f)
-AT(640,0xbc65e43a53e44da3); AT(648,0xbc65e43a53e44da3); AT(656,0x3fe62e42fefa39ef); AT(664,0x3fe62e42fefa39ef)
-AT(672,0x3c7abc9e3b39803f); AT(680,0x3c7abc9e3b39803f); AT(688,0xbff0000000000000); AT(696,0xbff0000000000000)
-AT(704,0x8000000000000000); AT(712,0x8000000000000000); AT(720,0x1); AT(728,0x1)
-AT(736,0xbf800000bf800000); AT(744,0xbf800000bf800000); AT(752,0x3f8000003f800000); AT(760,0x3f8000003f800000)
-AT(768,0x7fc000007fc00000); AT(776,0x7fc000007fc00000); AT(784,0x7ff8000000000000); AT(792,0x7ff8000000000000)
-#undef AT
-GLOBL TanhUnroundedF32<>(SB), RODATA|NOPTR, $800
+#define SYMBOL TanhUnroundedF32<>
+PAIRS(0,0x40071547652b82fe,0x4338000000000000)
+PAIRS(32,0xc1200000c1200000,0x4120000041200000)
+PAIRS(64,0x3e7b52546f6b5bfb,0x3eb63d0c4fd86d14)
+PAIRS(96,0x3eeffcca80bef267,0x3f24308ace8ae513)
+PAIRS(128,0x3f55d87fe312f7fe,0x3f83b2ab717e9fdf)
+PAIRS(160,0x3fac6b08d706a255,0x3fcebfbdff823e78)
+PAIRS(192,0x3fe62e42fefa39ab,0x3ff0000000000000)
+PAIRS(224,0x4000000000000000,0x7f8000007f800000)
+PAIRS(256,0x40000000400,0x1ffff8001ffff800)
+PAIRS(288,0x3f4000003f400000,0x3200000032000000)
+PAIRS(320,0xbfd5555555555555,0x3ff71547652b82fe)
+PAIRS(352,0x3c7777d0ffda0d24,0x3d3314964d5878a9)
+PAIRS(384,0x3d7816193166d0f9,0x3cec36e843b04022)
+PAIRS(416,0x3dbc3bd650fc2986,0x3dfe8cac7351bb25)
+PAIRS(448,0x3e3e4cf5158b8eca,0x3e7b5253d395e7c4)
+PAIRS(480,0x3eb62c0223a5c824,0x3eeffcbfc588b0c7)
+PAIRS(512,0x3f2430912f86c787,0x3f55d87fe78a6731)
+PAIRS(544,0x3f83b2ab6fba4e77,0x0)
+PAIRS(576,0x3c14e65df05a9f75,0x3fac6b08d704a0c0)
+PAIRS(608,0xbc4d331627513351,0x3fcebfbdff82c58f)
+PAIRS(640,0xbc65e43a53e44da3,0x3fe62e42fefa39ef)
+PAIRS(672,0x3c7abc9e3b39803f,0xbff0000000000000)
+PAIRS(704,0x8000000000000000,0x1)
+PAIRS(736,0xbf800000bf800000,0x3f8000003f800000)
+PAIRS(768,0x7fc000007fc00000,0x7ff8000000000000)
+GLOBL SYMBOL(SB),RODATA|NOPTR,$800
+#undef SYMBOL

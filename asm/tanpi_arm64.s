@@ -4,745 +4,751 @@
 
 #include "textflag.h"
 
-TEXT ·TanPiF32NEON(SB), $64-24
-	MOVD dst+0(FP), R4
-	MOVD x+8(FP), R5
-	MOVD count+16(FP), R0
-	ADD $16, RSP, R3
-	MOVD $TanPiF32<>(SB), R12
+#define ONE(at,a) DATA SYMBOL+at(SB)/8,$a
+#define FOUR(at,a,b,c,d) ONE(at,a); ONE(at+8,b); ONE(at+16,c); ONE(at+24,d)
+#define PAIRS(at,a,b) FOUR(at,a,a,b,b)
+#include "macros_arm64.h"
+
+TEXT ·TanPiF32NEON(SB),$64-24
+	MOVD dst+0(FP),R4
+	MOVD x+8(FP),R5
+	MOVD count+16(FP),R0
+	ADD $16,RSP,R3
+	MOVD $TanPiF32<>(SB),R12
 blocks:
-	CMP $12, R0
+	CMP $12,R0
 	BLT singles
-	FMOVQ 0(R12), F27
-	FMOVQ 16(R12), F26
+	FMOVQ 0(R12),F27
+	FMOVQ 16(R12),F26
 block:
-	FMOVQ 0(R5), F0
-	FMOVQ 16(R5), F1
-	FMOVQ 32(R5), F2
-	WORD $0x4ea0f803 // fabs v3.4s, v0.4s
-	WORD $0x4ea0f824 // fabs v4.4s, v1.4s
-	WORD $0x4ea0f845 // fabs v5.4s, v2.4s
-	WORD $0x4e3bd466 // fadd v6.4s, v3.4s, v27.4s
-	WORD $0x4e3bd487 // fadd v7.4s, v4.4s, v27.4s
-	WORD $0x4e3bd4a8 // fadd v8.4s, v5.4s, v27.4s
-	WORD $0x4ebbd4c9 // fsub v9.4s, v6.4s, v27.4s
-	WORD $0x4ebbd4ea // fsub v10.4s, v7.4s, v27.4s
-	WORD $0x4ebbd50b // fsub v11.4s, v8.4s, v27.4s
-	WORD $0x4ea9d469 // fsub v9.4s, v3.4s, v9.4s
-	WORD $0x4eaad48a // fsub v10.4s, v4.4s, v10.4s
-	WORD $0x4eabd4ab // fsub v11.4s, v5.4s, v11.4s
-	WORD $0x4ea0f92c // fabs v12.4s, v9.4s
-	WORD $0x4ea0f94d // fabs v13.4s, v10.4s
-	WORD $0x4ea0f96e // fabs v14.4s, v11.4s
-	FMOVQ 32(R12), F15
-	WORD $0x6eace5ec // fcmgt v12.4s, v15.4s, v12.4s
-	WORD $0x6eade5ed // fcmgt v13.4s, v15.4s, v13.4s
-	WORD $0x6eaee5ee // fcmgt v14.4s, v15.4s, v14.4s
-	WORD $0x6ea56484 // umax v4.4s, v4.4s, v5.4s
-	WORD $0x6ea46463 // umax v3.4s, v3.4s, v4.4s
-	FMOVQ 48(R12), F4
-	WORD $0x6ea33483 // cmhi v3.4s, v4.4s, v3.4s
-	WORD $0x6e205863 // mvn v3.16b, v3.16b
-	WORD $0x4ead1d84 // orr v4.16b, v12.16b, v13.16b
-	WORD $0x4ea31dc3 // orr v3.16b, v14.16b, v3.16b
-	WORD $0x4ea31c83 // orr v3.16b, v4.16b, v3.16b
-	WORD $0x6ea3a47c // umaxp v28.4s, v3.4s, v3.4s
-	FMOVD F28, R15
-	CBNZ R15, leave
-	WORD $0x6e29df43 // fmul v3.4s, v26.4s, v9.4s
-	WORD $0x6e2adf44 // fmul v4.4s, v26.4s, v10.4s
-	WORD $0x6e2bdf45 // fmul v5.4s, v26.4s, v11.4s
-	WORD $0x6ea0f86c // fneg v12.4s, v3.4s
-	WORD $0x6ea0f88d // fneg v13.4s, v4.4s
-	WORD $0x6ea0f8ae // fneg v14.4s, v5.4s
-	WORD $0x4e29cf4c // fmla v12.4s, v26.4s, v9.4s
-	WORD $0x4e2acf4d // fmla v13.4s, v26.4s, v10.4s
-	WORD $0x4e2bcf4e // fmla v14.4s, v26.4s, v11.4s
-	FMOVQ 64(R12), F15
-	WORD $0x4e29cdec // fmla v12.4s, v15.4s, v9.4s
-	WORD $0x4e2acded // fmla v13.4s, v15.4s, v10.4s
-	WORD $0x4e2bcdee // fmla v14.4s, v15.4s, v11.4s
-	WORD $0x6e23dc69 // fmul v9.4s, v3.4s, v3.4s
-	WORD $0x6e24dc8a // fmul v10.4s, v4.4s, v4.4s
-	WORD $0x6e25dcab // fmul v11.4s, v5.4s, v5.4s
-	WORD $0x6e29dc6f // fmul v15.4s, v3.4s, v9.4s
-	WORD $0x6e2adc90 // fmul v16.4s, v4.4s, v10.4s
-	WORD $0x6e2bdcb1 // fmul v17.4s, v5.4s, v11.4s
-	FMOVQ 80(R12), F18
-	FMOVQ 96(R12), F19
-	WORD $0x4e29ce53 // fmla v19.4s, v18.4s, v9.4s
-	FMOVQ 96(R12), F9
-	WORD $0x4e2ace49 // fmla v9.4s, v18.4s, v10.4s
-	FMOVQ 96(R12), F10
-	WORD $0x4e2bce4a // fmla v10.4s, v18.4s, v11.4s
-	WORD $0x4e33cdec // fmla v12.4s, v15.4s, v19.4s
-	WORD $0x4e29ce0d // fmla v13.4s, v16.4s, v9.4s
-	WORD $0x4e2ace2e // fmla v14.4s, v17.4s, v10.4s
-	FMOVQ 112(R12), F9
-	WORD $0x4e291cc6 // and v6.16b, v6.16b, v9.16b
-	FMOVQ 128(R12), F10
-	WORD $0x4eaa9cc6 // mul v6.4s, v6.4s, v10.4s
-	FMOVQ 144(R12), F11
-	WORD $0x4eab1cc6 // orr v6.16b, v6.16b, v11.16b
-	ADD $160, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V6.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V15.B16
-	WORD $0x4e291ce7 // and v7.16b, v7.16b, v9.16b
-	WORD $0x4eaa9ce7 // mul v7.4s, v7.4s, v10.4s
-	WORD $0x4eab1ce7 // orr v7.16b, v7.16b, v11.16b
-	VTBL V7.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V16.B16
-	WORD $0x4e291d08 // and v8.16b, v8.16b, v9.16b
-	WORD $0x4eaa9d08 // mul v8.4s, v8.4s, v10.4s
-	WORD $0x4eab1d08 // orr v8.16b, v8.16b, v11.16b
-	VTBL V8.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V9.B16
-	ADD $224, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V6.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V6.B16
-	VTBL V7.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V7.B16
-	VTBL V8.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V8.B16
-	VMOV V15.B16, V10.B16
-	WORD $0x4e23ccca // fmla v10.4s, v6.4s, v3.4s
-	VMOV V16.B16, V11.B16
-	WORD $0x4e24cceb // fmla v11.4s, v7.4s, v4.4s
-	VMOV V9.B16, V17.B16
-	WORD $0x4e25cd11 // fmla v17.4s, v8.4s, v5.4s
-	WORD $0x4eaad5f2 // fsub v18.4s, v15.4s, v10.4s
-	WORD $0x4eabd613 // fsub v19.4s, v16.4s, v11.4s
-	WORD $0x4eb1d534 // fsub v20.4s, v9.4s, v17.4s
-	WORD $0x4e23ccd2 // fmla v18.4s, v6.4s, v3.4s
-	WORD $0x4e24ccf3 // fmla v19.4s, v7.4s, v4.4s
-	WORD $0x4e25cd14 // fmla v20.4s, v8.4s, v5.4s
-	WORD $0x4e2cccd2 // fmla v18.4s, v6.4s, v12.4s
-	WORD $0x4e2dccf3 // fmla v19.4s, v7.4s, v13.4s
-	WORD $0x4e2ecd14 // fmla v20.4s, v8.4s, v14.4s
-	VMOV V6.B16, V21.B16
-	WORD $0x4ea3cdf5 // fmls v21.4s, v15.4s, v3.4s
-	VMOV V7.B16, V22.B16
-	WORD $0x4ea4ce16 // fmls v22.4s, v16.4s, v4.4s
-	VMOV V8.B16, V23.B16
-	WORD $0x4ea5cd37 // fmls v23.4s, v9.4s, v5.4s
-	WORD $0x4eb5d4c6 // fsub v6.4s, v6.4s, v21.4s
-	WORD $0x4eb6d4e7 // fsub v7.4s, v7.4s, v22.4s
-	WORD $0x4eb7d508 // fsub v8.4s, v8.4s, v23.4s
-	WORD $0x4ea3cde6 // fmls v6.4s, v15.4s, v3.4s
-	WORD $0x4ea4ce07 // fmls v7.4s, v16.4s, v4.4s
-	WORD $0x4ea5cd28 // fmls v8.4s, v9.4s, v5.4s
-	WORD $0x4eaccde6 // fmls v6.4s, v15.4s, v12.4s
-	WORD $0x4eadce07 // fmls v7.4s, v16.4s, v13.4s
-	WORD $0x4eaecd28 // fmls v8.4s, v9.4s, v14.4s
-	WORD $0x4e32d543 // fadd v3.4s, v10.4s, v18.4s
-	WORD $0x4e33d564 // fadd v4.4s, v11.4s, v19.4s
-	WORD $0x4e34d625 // fadd v5.4s, v17.4s, v20.4s
-	WORD $0x4e26d6a9 // fadd v9.4s, v21.4s, v6.4s
-	WORD $0x4e27d6cc // fadd v12.4s, v22.4s, v7.4s
-	WORD $0x4e28d6ed // fadd v13.4s, v23.4s, v8.4s
-	WORD $0x6e29fc63 // fdiv v3.4s, v3.4s, v9.4s
-	WORD $0x6e2cfc84 // fdiv v4.4s, v4.4s, v12.4s
-	WORD $0x6e2dfca5 // fdiv v5.4s, v5.4s, v13.4s
-	WORD $0x4eb5cc6a // fmls v10.4s, v3.4s, v21.4s
-	WORD $0x4eb6cc8b // fmls v11.4s, v4.4s, v22.4s
-	WORD $0x4eb7ccb1 // fmls v17.4s, v5.4s, v23.4s
-	WORD $0x4e32d54a // fadd v10.4s, v10.4s, v18.4s
-	WORD $0x4e33d56b // fadd v11.4s, v11.4s, v19.4s
-	WORD $0x4e34d62e // fadd v14.4s, v17.4s, v20.4s
-	WORD $0x4ea6cc6a // fmls v10.4s, v3.4s, v6.4s
-	WORD $0x4ea7cc8b // fmls v11.4s, v4.4s, v7.4s
-	WORD $0x4ea8ccae // fmls v14.4s, v5.4s, v8.4s
-	FMOVQ 288(R12), F6
-	WORD $0x6ea984c7 // sub v7.4s, v6.4s, v9.4s
-	WORD $0x6eac84c8 // sub v8.4s, v6.4s, v12.4s
-	WORD $0x6ead84c6 // sub v6.4s, v6.4s, v13.4s
-	WORD $0x4e27cd43 // fmla v3.4s, v10.4s, v7.4s
-	WORD $0x4e28cd64 // fmla v4.4s, v11.4s, v8.4s
-	WORD $0x4e26cdc5 // fmla v5.4s, v14.4s, v6.4s
-	FMOVQ 304(R12), F6
-	WORD $0x4e261c00 // and v0.16b, v0.16b, v6.16b
-	WORD $0x4e261c21 // and v1.16b, v1.16b, v6.16b
-	WORD $0x4e261c42 // and v2.16b, v2.16b, v6.16b
-	WORD $0x6e201c60 // eor v0.16b, v3.16b, v0.16b
-	WORD $0x6e211c81 // eor v1.16b, v4.16b, v1.16b
-	WORD $0x6e221ca2 // eor v2.16b, v5.16b, v2.16b
-	FMOVQ F0, 0(R4)
-	FMOVQ F1, 16(R4)
-	FMOVQ F2, 32(R4)
+	FMOVQ 0(R5),F0
+	FMOVQ 16(R5),F1
+	FMOVQ 32(R5),F2
+	fabs_4s(3,0)
+	fabs_4s(4,1)
+	fabs_4s(5,2)
+	fadd_4s(6,3,27)
+	fadd_4s(7,4,27)
+	fadd_4s(8,5,27)
+	fsub_4s(9,6,27)
+	fsub_4s(10,7,27)
+	fsub_4s(11,8,27)
+	fsub_4s(9,3,9)
+	fsub_4s(10,4,10)
+	fsub_4s(11,5,11)
+	fabs_4s(12,9)
+	fabs_4s(13,10)
+	fabs_4s(14,11)
+	FMOVQ 32(R12),F15
+	fcmgt_4s(12,15,12)
+	fcmgt_4s(13,15,13)
+	fcmgt_4s(14,15,14)
+	umax_4s(4,4,5)
+	umax_4s(3,3,4)
+	FMOVQ 48(R12),F4
+	cmhi_4s(3,4,3)
+	mvn_16b(3,3)
+	orr_16b(4,12,13)
+	orr_16b(3,14,3)
+	orr_16b(3,4,3)
+	umaxp_4s(28,3,3)
+	FMOVD F28,R15
+	CBNZ R15,leave
+	fmul_4s(3,26,9)
+	fmul_4s(4,26,10)
+	fmul_4s(5,26,11)
+	fneg_4s(12,3)
+	fneg_4s(13,4)
+	fneg_4s(14,5)
+	fmla_4s(12,26,9)
+	fmla_4s(13,26,10)
+	fmla_4s(14,26,11)
+	FMOVQ 64(R12),F15
+	fmla_4s(12,15,9)
+	fmla_4s(13,15,10)
+	fmla_4s(14,15,11)
+	fmul_4s(9,3,3)
+	fmul_4s(10,4,4)
+	fmul_4s(11,5,5)
+	fmul_4s(15,3,9)
+	fmul_4s(16,4,10)
+	fmul_4s(17,5,11)
+	FMOVQ 80(R12),F18
+	FMOVQ 96(R12),F19
+	fmla_4s(19,18,9)
+	FMOVQ 96(R12),F9
+	fmla_4s(9,18,10)
+	FMOVQ 96(R12),F10
+	fmla_4s(10,18,11)
+	fmla_4s(12,15,19)
+	fmla_4s(13,16,9)
+	fmla_4s(14,17,10)
+	FMOVQ 112(R12),F9
+	and_16b(6,6,9)
+	FMOVQ 128(R12),F10
+	mul_4s(6,6,10)
+	FMOVQ 144(R12),F11
+	orr_16b(6,6,11)
+	ADD $160,R12,R13
+	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+	VTBL V6.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V15.B16
+	and_16b(7,7,9)
+	mul_4s(7,7,10)
+	orr_16b(7,7,11)
+	VTBL V7.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V16.B16
+	and_16b(8,8,9)
+	mul_4s(8,8,10)
+	orr_16b(8,8,11)
+	VTBL V8.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V9.B16
+	ADD $224,R12,R13
+	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+	VTBL V6.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V6.B16
+	VTBL V7.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V7.B16
+	VTBL V8.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V8.B16
+	VMOV V15.B16,V10.B16
+	fmla_4s(10,6,3)
+	VMOV V16.B16,V11.B16
+	fmla_4s(11,7,4)
+	VMOV V9.B16,V17.B16
+	fmla_4s(17,8,5)
+	fsub_4s(18,15,10)
+	fsub_4s(19,16,11)
+	fsub_4s(20,9,17)
+	fmla_4s(18,6,3)
+	fmla_4s(19,7,4)
+	fmla_4s(20,8,5)
+	fmla_4s(18,6,12)
+	fmla_4s(19,7,13)
+	fmla_4s(20,8,14)
+	VMOV V6.B16,V21.B16
+	fmls_4s(21,15,3)
+	VMOV V7.B16,V22.B16
+	fmls_4s(22,16,4)
+	VMOV V8.B16,V23.B16
+	fmls_4s(23,9,5)
+	fsub_4s(6,6,21)
+	fsub_4s(7,7,22)
+	fsub_4s(8,8,23)
+	fmls_4s(6,15,3)
+	fmls_4s(7,16,4)
+	fmls_4s(8,9,5)
+	fmls_4s(6,15,12)
+	fmls_4s(7,16,13)
+	fmls_4s(8,9,14)
+	fadd_4s(3,10,18)
+	fadd_4s(4,11,19)
+	fadd_4s(5,17,20)
+	fadd_4s(9,21,6)
+	fadd_4s(12,22,7)
+	fadd_4s(13,23,8)
+	fdiv_4s(3,3,9)
+	fdiv_4s(4,4,12)
+	fdiv_4s(5,5,13)
+	fmls_4s(10,3,21)
+	fmls_4s(11,4,22)
+	fmls_4s(17,5,23)
+	fadd_4s(10,10,18)
+	fadd_4s(11,11,19)
+	fadd_4s(14,17,20)
+	fmls_4s(10,3,6)
+	fmls_4s(11,4,7)
+	fmls_4s(14,5,8)
+	FMOVQ 288(R12),F6
+	sub_4s(7,6,9)
+	sub_4s(8,6,12)
+	sub_4s(6,6,13)
+	fmla_4s(3,10,7)
+	fmla_4s(4,11,8)
+	fmla_4s(5,14,6)
+	FMOVQ 304(R12),F6
+	and_16b(0,0,6)
+	and_16b(1,1,6)
+	and_16b(2,2,6)
+	eor_16b(0,3,0)
+	eor_16b(1,4,1)
+	eor_16b(2,5,2)
+	FMOVQ F0,0(R4)
+	FMOVQ F1,16(R4)
+	FMOVQ F2,32(R4)
 next:
-	ADD $48, R4, R4
-	ADD $48, R5, R5
-	SUB $12, R0, R0
-	CMP $12, R0
+	ADD $48,R4,R4
+	ADD $48,R5,R5
+	SUB $12,R0,R0
+	CMP $12,R0
 	BGE block
 leave:
 singles:
-	CMP $1, R0
+	CMP $1,R0
 	BLT done
-	MOVZ $3, R1
-	CMP $4, R0
+	MOVZ $3,R1
+	CMP $4,R0
 	BGE single
 tail:
-	MOVD R4, 0(R3)
-	FMOVQ 320(R12), F0
-	FMOVQ F0, 32(R3)
-	ADD $0, R0, R2
+	MOVD R4,0(R3)
+	FMOVQ 320(R12),F0
+	FMOVQ F0,32(R3)
+	ADD $0,R0,R2
 copy1:
-	SUB $1, R2, R2
-	ADD R2<<2, R5, R13
-	FMOVS 0(R13), F0
-	ADD R2<<2, R3, R13
-	FMOVS F0, 32(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<2,R5,R13
+	FMOVS 0(R13),F0
+	ADD R2<<2,R3,R13
+	FMOVS F0,32(R13)
+	CMP $1,R2
 	BGE copy1
-	ADD $16, R3, R4
-	ADD $32, R3, R5
+	ADD $16,R3,R4
+	ADD $32,R3,R5
 single:
-	FMOVQ 0(R5), F0
-	WORD $0x4ea0f801 // fabs v1.4s, v0.4s
-	FMOVQ 48(R12), F2
-	WORD $0x6ea13442 // cmhi v2.4s, v2.4s, v1.4s
-	WORD $0x6e205843 // mvn v3.16b, v2.16b
-	WORD $0x6ea3a47c // umaxp v28.4s, v3.4s, v3.4s
-	FMOVD F28, R15
-	VMOV V1.B16, V4.B16
-	CBNZ R15, rare2
+	FMOVQ 0(R5),F0
+	fabs_4s(1,0)
+	FMOVQ 48(R12),F2
+	cmhi_4s(2,2,1)
+	mvn_16b(3,2)
+	umaxp_4s(28,3,3)
+	FMOVD F28,R15
+	VMOV V1.B16,V4.B16
+	CBNZ R15,rare2
 usual3:
-	FMOVQ 0(R12), F2
-	WORD $0x4e22d485 // fadd v5.4s, v4.4s, v2.4s
-	WORD $0x4ea2d4a2 // fsub v2.4s, v5.4s, v2.4s
-	WORD $0x4ea2d482 // fsub v2.4s, v4.4s, v2.4s
-	FMOVQ 16(R12), F4
-	WORD $0x6e22dc86 // fmul v6.4s, v4.4s, v2.4s
-	WORD $0x6ea0f8c7 // fneg v7.4s, v6.4s
-	WORD $0x4e22cc87 // fmla v7.4s, v4.4s, v2.4s
-	FMOVQ 64(R12), F8
-	WORD $0x4e22cd07 // fmla v7.4s, v8.4s, v2.4s
-	WORD $0x6e26dcc9 // fmul v9.4s, v6.4s, v6.4s
-	WORD $0x6e29dcca // fmul v10.4s, v6.4s, v9.4s
-	FMOVQ 80(R12), F11
-	FMOVQ 96(R12), F12
-	WORD $0x4e29cd6c // fmla v12.4s, v11.4s, v9.4s
-	WORD $0x4e2ccd47 // fmla v7.4s, v10.4s, v12.4s
-	FMOVQ 112(R12), F9
-	WORD $0x4e291ca9 // and v9.16b, v5.16b, v9.16b
-	FMOVQ 128(R12), F10
-	WORD $0x4eaa9d29 // mul v9.4s, v9.4s, v10.4s
-	FMOVQ 144(R12), F10
-	WORD $0x4eaa1d29 // orr v9.16b, v9.16b, v10.16b
-	ADD $160, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V9.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V10.B16
-	ADD $224, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V9.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V9.B16
-	VMOV V10.B16, V11.B16
-	WORD $0x4e26cd2b // fmla v11.4s, v9.4s, v6.4s
-	WORD $0x4eabd54c // fsub v12.4s, v10.4s, v11.4s
-	WORD $0x4e26cd2c // fmla v12.4s, v9.4s, v6.4s
-	WORD $0x4e27cd2c // fmla v12.4s, v9.4s, v7.4s
-	VMOV V9.B16, V13.B16
-	WORD $0x4ea6cd4d // fmls v13.4s, v10.4s, v6.4s
-	WORD $0x4eadd529 // fsub v9.4s, v9.4s, v13.4s
-	WORD $0x4ea6cd49 // fmls v9.4s, v10.4s, v6.4s
-	WORD $0x4ea7cd49 // fmls v9.4s, v10.4s, v7.4s
-	WORD $0x4e2cd566 // fadd v6.4s, v11.4s, v12.4s
-	WORD $0x4e29d5a7 // fadd v7.4s, v13.4s, v9.4s
-	WORD $0x6e27fcc6 // fdiv v6.4s, v6.4s, v7.4s
-	WORD $0x4eadcccb // fmls v11.4s, v6.4s, v13.4s
-	WORD $0x4e2cd56a // fadd v10.4s, v11.4s, v12.4s
-	WORD $0x4ea9ccca // fmls v10.4s, v6.4s, v9.4s
-	FMOVQ 288(R12), F9
-	WORD $0x6ea78527 // sub v7.4s, v9.4s, v7.4s
-	WORD $0x4e27cd46 // fmla v6.4s, v10.4s, v7.4s
-	WORD $0x4ea0f847 // fabs v7.4s, v2.4s
-	FMOVQ 32(R12), F9
-	WORD $0x6ea7e527 // fcmgt v7.4s, v9.4s, v7.4s
-	WORD $0x6ea7a4fc // umaxp v28.4s, v7.4s, v7.4s
-	FMOVD F28, R15
-	CBNZ R15, rare4
+	FMOVQ 0(R12),F2
+	fadd_4s(5,4,2)
+	fsub_4s(2,5,2)
+	fsub_4s(2,4,2)
+	FMOVQ 16(R12),F4
+	fmul_4s(6,4,2)
+	fneg_4s(7,6)
+	fmla_4s(7,4,2)
+	FMOVQ 64(R12),F8
+	fmla_4s(7,8,2)
+	fmul_4s(9,6,6)
+	fmul_4s(10,6,9)
+	FMOVQ 80(R12),F11
+	FMOVQ 96(R12),F12
+	fmla_4s(12,11,9)
+	fmla_4s(7,10,12)
+	FMOVQ 112(R12),F9
+	and_16b(9,5,9)
+	FMOVQ 128(R12),F10
+	mul_4s(9,9,10)
+	FMOVQ 144(R12),F10
+	orr_16b(9,9,10)
+	ADD $160,R12,R13
+	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+	VTBL V9.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V10.B16
+	ADD $224,R12,R13
+	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+	VTBL V9.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V9.B16
+	VMOV V10.B16,V11.B16
+	fmla_4s(11,9,6)
+	fsub_4s(12,10,11)
+	fmla_4s(12,9,6)
+	fmla_4s(12,9,7)
+	VMOV V9.B16,V13.B16
+	fmls_4s(13,10,6)
+	fsub_4s(9,9,13)
+	fmls_4s(9,10,6)
+	fmls_4s(9,10,7)
+	fadd_4s(6,11,12)
+	fadd_4s(7,13,9)
+	fdiv_4s(6,6,7)
+	fmls_4s(11,6,13)
+	fadd_4s(10,11,12)
+	fmls_4s(10,6,9)
+	FMOVQ 288(R12),F9
+	sub_4s(7,9,7)
+	fmla_4s(6,10,7)
+	fabs_4s(7,2)
+	FMOVQ 32(R12),F9
+	fcmgt_4s(7,9,7)
+	umaxp_4s(28,7,7)
+	FMOVD F28,R15
+	CBNZ R15,rare4
 usual5:
-	FMOVQ 304(R12), F2
-	WORD $0x4e221c00 // and v0.16b, v0.16b, v2.16b
-	WORD $0x6e201cc0 // eor v0.16b, v6.16b, v0.16b
-	WORD $0x6ea3a47c // umaxp v28.4s, v3.4s, v3.4s
-	FMOVD F28, R15
-	CBNZ R15, rare6
+	FMOVQ 304(R12),F2
+	and_16b(0,0,2)
+	eor_16b(0,6,0)
+	umaxp_4s(28,3,3)
+	FMOVD F28,R15
+	CBNZ R15,rare6
 usual7:
-	FMOVQ F0, 0(R4)
-	ADD $16, R4, R4
-	ADD $16, R5, R5
-	SUB $4, R0, R0
-	CMP $1, R0
+	FMOVQ F0,0(R4)
+	ADD $16,R4,R4
+	ADD $16,R5,R5
+	SUB $4,R0,R0
+	CMP $1,R0
 	BLT finish
-	CMP $4, R0
+	CMP $4,R0
 	BLT tail
-	SUB $1, R1, R1
-	CMP $0, R1
+	SUB $1,R1,R1
+	CMP $0,R1
 	BGE single
 	B blocks
 finish:
-	CMP $0, R0
+	CMP $0,R0
 	BGE done
-	MOVD 0(R3), R4
-	ADD $4, R0, R2
+	MOVD 0(R3),R4
+	ADD $4,R0,R2
 copy8:
-	SUB $1, R2, R2
-	ADD R2<<2, R3, R13
-	FMOVS 16(R13), F0
-	ADD R2<<2, R4, R13
-	FMOVS F0, 0(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<2,R3,R13
+	FMOVS 16(R13),F0
+	ADD R2<<2,R4,R13
+	FMOVS F0,0(R13)
+	CMP $1,R2
 	BGE copy8
 done:
 	RET
 rare2:
-	MOVZ $3, R1
-	FMOVQ 336(R12), F4
-	WORD $0x6e24dc24 // fmul v4.4s, v1.4s, v4.4s
-	WORD $0x4ea19884 // frintz v4.4s, v4.4s
-	FMOVQ 352(R12), F5
-	VMOV V1.B16, V6.B16
-	WORD $0x4e25cc86 // fmla v6.4s, v4.4s, v5.4s
-	WORD $0x6ea21c26 // bit v6.16b, v1.16b, v2.16b
-	VMOV V6.B16, V4.B16
+	MOVZ $3,R1
+	FMOVQ 336(R12),F4
+	fmul_4s(4,1,4)
+	frintz_4s(4,4)
+	FMOVQ 352(R12),F5
+	VMOV V1.B16,V6.B16
+	fmla_4s(6,4,5)
+	bit_16b(6,1,2)
+	VMOV V6.B16,V4.B16
 	B usual3
 rare4:
-	MOVZ $3, R1
-	FMOVQ 368(R12), F9
-	WORD $0x6e29dc49 // fmul v9.4s, v2.4s, v9.4s
-	WORD $0x6e29dc8a // fmul v10.4s, v4.4s, v9.4s
-	WORD $0x6ea0f94b // fneg v11.4s, v10.4s
-	WORD $0x4e29cc8b // fmla v11.4s, v4.4s, v9.4s
-	WORD $0x4e29cd0b // fmla v11.4s, v8.4s, v9.4s
-	WORD $0x4e2bd544 // fadd v4.4s, v10.4s, v11.4s
-	FMOVQ 384(R12), F8
-	WORD $0x6e28dc84 // fmul v4.4s, v4.4s, v8.4s
-	FMOVQ 400(R12), F8
-	WORD $0x4ea88ca8 // cmtst v8.4s, v5.4s, v8.4s
-	FMOVQ 416(R12), F9
-	FMOVQ 432(R12), F10
-	WORD $0x6e6a1d28 // bsl v8.16b, v9.16b, v10.16b
-	WORD $0x4f3b54ab // shl v11.4s, v5.4s, #27
-	FMOVQ 304(R12), F12
-	WORD $0x4e2c1d6b // and v11.16b, v11.16b, v12.16b
-	WORD $0x6e2b1d08 // eor v8.16b, v8.16b, v11.16b
-	FMOVQ 448(R12), F11
-	WORD $0x4eab8ca5 // cmtst v5.4s, v5.4s, v11.4s
-	WORD $0x4e2ae442 // fcmeq v2.4s, v2.4s, v10.4s
-	WORD $0x6ea21d04 // bit v4.16b, v8.16b, v2.16b
-	WORD $0x6ea51cc4 // bit v4.16b, v6.16b, v5.16b
-	WORD $0x6ea71c86 // bit v6.16b, v4.16b, v7.16b
+	MOVZ $3,R1
+	FMOVQ 368(R12),F9
+	fmul_4s(9,2,9)
+	fmul_4s(10,4,9)
+	fneg_4s(11,10)
+	fmla_4s(11,4,9)
+	fmla_4s(11,8,9)
+	fadd_4s(4,10,11)
+	FMOVQ 384(R12),F8
+	fmul_4s(4,4,8)
+	FMOVQ 400(R12),F8
+	cmtst_4s(8,5,8)
+	FMOVQ 416(R12),F9
+	FMOVQ 432(R12),F10
+	bsl_16b(8,9,10)
+	shl_4s(11,5,27)
+	FMOVQ 304(R12),F12
+	and_16b(11,11,12)
+	eor_16b(8,8,11)
+	FMOVQ 448(R12),F11
+	cmtst_4s(5,5,11)
+	fcmeq_4s(2,2,10)
+	bit_16b(4,8,2)
+	bit_16b(4,6,5)
+	bit_16b(6,4,7)
 	B usual5
 rare6:
-	MOVZ $3, R1
-	FMOVQ 416(R12), F2
-	WORD $0x6ea1e441 // fcmgt v1.4s, v2.4s, v1.4s
-	FMOVQ 464(R12), F2
-	WORD $0x6ee11c40 // bif v0.16b, v2.16b, v1.16b
+	MOVZ $3,R1
+	FMOVQ 416(R12),F2
+	fcmgt_4s(1,2,1)
+	FMOVQ 464(R12),F2
+	bif_16b(0,2,1)
 	B usual7
 
-#define AT(offset, word) DATA TanPiF32<>+offset(SB)/8, $word
-AT(0,0x4940000049400000); AT(8,0x4940000049400000); AT(16,0x40490fdb40490fdb); AT(24,0x40490fdb40490fdb)
-AT(32,0x480000004800000); AT(40,0x480000004800000); AT(48,0x4880000048800000); AT(56,0x4880000048800000)
-AT(64,0xb3bbbd2eb3bbbd2e); AT(72,0xb3bbbd2eb3bbbd2e); AT(80,0x3e0958723e095872); AT(88,0x3e0958723e095872)
-AT(96,0x3eaaaa543eaaaa54); AT(104,0x3eaaaa543eaaaa54); AT(112,0xf0000000f); AT(120,0xf0000000f)
-AT(128,0x404040404040404); AT(136,0x404040404040404); AT(144,0x302010003020100); AT(152,0x302010003020100)
-AT(160,0x3e3fb05b80000000); AT(168,0x3f087bbc3ebbf94b); AT(176,0x3f4c4e343f2db114); AT(184,0x3f70e5ec3f62f0d4)
-AT(192,0x3f70ebd93f800000); AT(200,0x3f4c43023f62e78a); AT(208,0x3f0883373f2db114); AT(216,0x3e3faba43ebc00fd)
-AT(224,0x3f70ebd93f800000); AT(232,0x3f4c43023f62e78a); AT(240,0x3f0883373f2db114); AT(248,0x3e3faba43ebc00fd)
-AT(256,0xbe3fb05b00000000); AT(264,0xbf087bbcbebbf94b); AT(272,0xbf4c4e34bf2db114); AT(280,0xbf70e5ecbf62f0d4)
-AT(288,0x7ef333337ef33333); AT(296,0x7ef333337ef33333); AT(304,0x8000000080000000); AT(312,0x8000000080000000)
-AT(320,0x3f4000003f400000); AT(328,0x3f4000003f400000); AT(336,0x3f0000003f000000); AT(344,0x3f0000003f000000)
-AT(352,0xc0000000c0000000); AT(360,0xc0000000c0000000); AT(368,0x4f8000004f800000); AT(376,0x4f8000004f800000)
-AT(384,0x2f8000002f800000); AT(392,0x2f8000002f800000); AT(400,0x800000008); AT(408,0x800000008)
-AT(416,0x7f8000007f800000); AT(424,0x7f8000007f800000); AT(432,0x0); AT(440,0x0)
-AT(448,0x700000007); AT(456,0x700000007); AT(464,0x7fc000007fc00000); AT(472,0x7fc000007fc00000)
-#undef AT
-GLOBL TanPiF32<>(SB), RODATA|NOPTR, $480
+#define SYMBOL TanPiF32<>
+PAIRS(0,0x4940000049400000,0x40490fdb40490fdb)
+PAIRS(32,0x480000004800000,0x4880000048800000)
+PAIRS(64,0xb3bbbd2eb3bbbd2e,0x3e0958723e095872)
+PAIRS(96,0x3eaaaa543eaaaa54,0xf0000000f)
+PAIRS(128,0x404040404040404,0x302010003020100)
+FOUR(160,0x3e3fb05b80000000,0x3f087bbc3ebbf94b,0x3f4c4e343f2db114,0x3f70e5ec3f62f0d4)
+FOUR(192,0x3f70ebd93f800000,0x3f4c43023f62e78a,0x3f0883373f2db114,0x3e3faba43ebc00fd)
+FOUR(224,0x3f70ebd93f800000,0x3f4c43023f62e78a,0x3f0883373f2db114,0x3e3faba43ebc00fd)
+FOUR(256,0xbe3fb05b00000000,0xbf087bbcbebbf94b,0xbf4c4e34bf2db114,0xbf70e5ecbf62f0d4)
+PAIRS(288,0x7ef333337ef33333,0x8000000080000000)
+PAIRS(320,0x3f4000003f400000,0x3f0000003f000000)
+PAIRS(352,0xc0000000c0000000,0x4f8000004f800000)
+PAIRS(384,0x2f8000002f800000,0x800000008)
+PAIRS(416,0x7f8000007f800000,0x0)
+PAIRS(448,0x700000007,0x7fc000007fc00000)
+GLOBL SYMBOL(SB),RODATA|NOPTR,$480
+#undef SYMBOL
 
-TEXT ·TanPiF64NEON(SB), $64-24
-	MOVD dst+0(FP), R4
-	MOVD x+8(FP), R5
-	MOVD count+16(FP), R0
-	ADD $16, RSP, R3
-	MOVD $TanPiF64<>(SB), R12
+TEXT ·TanPiF64NEON(SB),$64-24
+	MOVD dst+0(FP),R4
+	MOVD x+8(FP),R5
+	MOVD count+16(FP),R0
+	ADD $16,RSP,R3
+	MOVD $TanPiF64<>(SB),R12
 blocks:
-	CMP $6, R0
+	CMP $6,R0
 	BLT singles
-	FMOVQ 0(R12), F27
-	FMOVQ 16(R12), F26
+	FMOVQ 0(R12),F27
+	FMOVQ 16(R12),F26
 block:
-	FMOVQ 0(R5), F0
-	FMOVQ 16(R5), F1
-	FMOVQ 32(R5), F2
-	WORD $0x4ee0f803 // fabs v3.2d, v0.2d
-	WORD $0x4ee0f824 // fabs v4.2d, v1.2d
-	WORD $0x4ee0f845 // fabs v5.2d, v2.2d
-	WORD $0x4e7bd466 // fadd v6.2d, v3.2d, v27.2d
-	WORD $0x4e7bd487 // fadd v7.2d, v4.2d, v27.2d
-	WORD $0x4e7bd4a8 // fadd v8.2d, v5.2d, v27.2d
-	WORD $0x4efbd4c9 // fsub v9.2d, v6.2d, v27.2d
-	WORD $0x4efbd4ea // fsub v10.2d, v7.2d, v27.2d
-	WORD $0x4efbd50b // fsub v11.2d, v8.2d, v27.2d
-	WORD $0x4ee9d469 // fsub v9.2d, v3.2d, v9.2d
-	WORD $0x4eead48a // fsub v10.2d, v4.2d, v10.2d
-	WORD $0x4eebd4ab // fsub v11.2d, v5.2d, v11.2d
-	WORD $0x4ee0f92c // fabs v12.2d, v9.2d
-	WORD $0x4ee0f94d // fabs v13.2d, v10.2d
-	WORD $0x4ee0f96e // fabs v14.2d, v11.2d
-	FMOVQ 32(R12), F15
-	WORD $0x6eece5ec // fcmgt v12.2d, v15.2d, v12.2d
-	WORD $0x6eede5ed // fcmgt v13.2d, v15.2d, v13.2d
-	WORD $0x6eeee5ee // fcmgt v14.2d, v15.2d, v14.2d
-	WORD $0x6ea56484 // umax v4.4s, v4.4s, v5.4s
-	WORD $0x6ea46463 // umax v3.4s, v3.4s, v4.4s
-	FMOVQ 48(R12), F4
-	WORD $0x6ee33483 // cmhi v3.2d, v4.2d, v3.2d
-	WORD $0x6e205863 // mvn v3.16b, v3.16b
-	WORD $0x4ead1d84 // orr v4.16b, v12.16b, v13.16b
-	WORD $0x4ea31dc3 // orr v3.16b, v14.16b, v3.16b
-	WORD $0x4ea31c83 // orr v3.16b, v4.16b, v3.16b
-	WORD $0x6ea3a47c // umaxp v28.4s, v3.4s, v3.4s
-	FMOVD F28, R15
-	CBNZ R15, leave
-	WORD $0x6e69df43 // fmul v3.2d, v26.2d, v9.2d
-	WORD $0x6e6adf44 // fmul v4.2d, v26.2d, v10.2d
-	WORD $0x6e6bdf45 // fmul v5.2d, v26.2d, v11.2d
-	WORD $0x6ee0f86c // fneg v12.2d, v3.2d
-	WORD $0x6ee0f88d // fneg v13.2d, v4.2d
-	WORD $0x6ee0f8ae // fneg v14.2d, v5.2d
-	WORD $0x4e69cf4c // fmla v12.2d, v26.2d, v9.2d
-	WORD $0x4e6acf4d // fmla v13.2d, v26.2d, v10.2d
-	WORD $0x4e6bcf4e // fmla v14.2d, v26.2d, v11.2d
-	FMOVQ 64(R12), F15
-	WORD $0x4e69cdec // fmla v12.2d, v15.2d, v9.2d
-	WORD $0x4e6acded // fmla v13.2d, v15.2d, v10.2d
-	WORD $0x4e6bcdee // fmla v14.2d, v15.2d, v11.2d
-	WORD $0x6e63dc69 // fmul v9.2d, v3.2d, v3.2d
-	WORD $0x6e64dc8a // fmul v10.2d, v4.2d, v4.2d
-	WORD $0x6e65dcab // fmul v11.2d, v5.2d, v5.2d
-	WORD $0x6e69dc6f // fmul v15.2d, v3.2d, v9.2d
-	WORD $0x6e6adc90 // fmul v16.2d, v4.2d, v10.2d
-	WORD $0x6e6bdcb1 // fmul v17.2d, v5.2d, v11.2d
-	FMOVQ 80(R12), F18
-	FMOVQ 96(R12), F19
-	WORD $0x4e69ce53 // fmla v19.2d, v18.2d, v9.2d
-	FMOVQ 96(R12), F20
-	WORD $0x4e6ace54 // fmla v20.2d, v18.2d, v10.2d
-	FMOVQ 96(R12), F21
-	WORD $0x4e6bce55 // fmla v21.2d, v18.2d, v11.2d
-	FMOVQ 112(R12), F18
-	WORD $0x4e69ce72 // fmla v18.2d, v19.2d, v9.2d
-	FMOVQ 112(R12), F19
-	WORD $0x4e6ace93 // fmla v19.2d, v20.2d, v10.2d
-	FMOVQ 112(R12), F20
-	WORD $0x4e6bceb4 // fmla v20.2d, v21.2d, v11.2d
-	FMOVQ 128(R12), F21
-	WORD $0x4e69ce55 // fmla v21.2d, v18.2d, v9.2d
-	FMOVQ 128(R12), F18
-	WORD $0x4e6ace72 // fmla v18.2d, v19.2d, v10.2d
-	FMOVQ 128(R12), F19
-	WORD $0x4e6bce93 // fmla v19.2d, v20.2d, v11.2d
-	FMOVQ 144(R12), F20
-	WORD $0x4e69ceb4 // fmla v20.2d, v21.2d, v9.2d
-	FMOVQ 144(R12), F9
-	WORD $0x4e6ace49 // fmla v9.2d, v18.2d, v10.2d
-	FMOVQ 144(R12), F10
-	WORD $0x4e6bce6a // fmla v10.2d, v19.2d, v11.2d
-	WORD $0x4e74cdec // fmla v12.2d, v15.2d, v20.2d
-	WORD $0x4e69ce0d // fmla v13.2d, v16.2d, v9.2d
-	WORD $0x4e6ace2e // fmla v14.2d, v17.2d, v10.2d
-	WORD $0x4f4454c6 // shl v6.2d, v6.2d, #4
-	FMOVQ 160(R12), F9
-	WORD $0x4e291cc6 // and v6.16b, v6.16b, v9.16b
-	VMOV V6.S[0], R19
-	ADD R12, R19, R19
-	FMOVQ 176(R19), F10
-	VMOV V6.S[2], R20
-	ADD R12, R20, R20
-	FMOVQ 176(R20), F6
-	WORD $0x4ec6394b // zip1 v11.2d, v10.2d, v6.2d
-	WORD $0x4f4454e7 // shl v7.2d, v7.2d, #4
-	WORD $0x4e291ce7 // and v7.16b, v7.16b, v9.16b
-	VMOV V7.S[0], R21
-	ADD R12, R21, R21
-	FMOVQ 176(R21), F15
-	VMOV V7.S[2], R22
-	ADD R12, R22, R22
-	FMOVQ 176(R22), F7
-	WORD $0x4ec739f0 // zip1 v16.2d, v15.2d, v7.2d
-	WORD $0x4f445508 // shl v8.2d, v8.2d, #4
-	WORD $0x4e291d08 // and v8.16b, v8.16b, v9.16b
-	VMOV V8.S[0], R23
-	ADD R12, R23, R23
-	FMOVQ 176(R23), F9
-	VMOV V8.S[2], R24
-	ADD R12, R24, R24
-	FMOVQ 176(R24), F8
-	WORD $0x4ec83931 // zip1 v17.2d, v9.2d, v8.2d
-	WORD $0x4ec67946 // zip2 v6.2d, v10.2d, v6.2d
-	WORD $0x4ec779e7 // zip2 v7.2d, v15.2d, v7.2d
-	WORD $0x4ec87928 // zip2 v8.2d, v9.2d, v8.2d
-	VMOV V11.B16, V9.B16
-	WORD $0x4e63ccc9 // fmla v9.2d, v6.2d, v3.2d
-	VMOV V16.B16, V10.B16
-	WORD $0x4e64ccea // fmla v10.2d, v7.2d, v4.2d
-	VMOV V17.B16, V15.B16
-	WORD $0x4e65cd0f // fmla v15.2d, v8.2d, v5.2d
-	WORD $0x4ee9d572 // fsub v18.2d, v11.2d, v9.2d
-	WORD $0x4eead613 // fsub v19.2d, v16.2d, v10.2d
-	WORD $0x4eefd634 // fsub v20.2d, v17.2d, v15.2d
-	WORD $0x4e63ccd2 // fmla v18.2d, v6.2d, v3.2d
-	WORD $0x4e64ccf3 // fmla v19.2d, v7.2d, v4.2d
-	WORD $0x4e65cd14 // fmla v20.2d, v8.2d, v5.2d
-	WORD $0x4e6cccd2 // fmla v18.2d, v6.2d, v12.2d
-	WORD $0x4e6dccf3 // fmla v19.2d, v7.2d, v13.2d
-	WORD $0x4e6ecd14 // fmla v20.2d, v8.2d, v14.2d
-	VMOV V6.B16, V21.B16
-	WORD $0x4ee3cd75 // fmls v21.2d, v11.2d, v3.2d
-	VMOV V7.B16, V22.B16
-	WORD $0x4ee4ce16 // fmls v22.2d, v16.2d, v4.2d
-	VMOV V8.B16, V23.B16
-	WORD $0x4ee5ce37 // fmls v23.2d, v17.2d, v5.2d
-	WORD $0x4ef5d4c6 // fsub v6.2d, v6.2d, v21.2d
-	WORD $0x4ef6d4e7 // fsub v7.2d, v7.2d, v22.2d
-	WORD $0x4ef7d508 // fsub v8.2d, v8.2d, v23.2d
-	WORD $0x4ee3cd66 // fmls v6.2d, v11.2d, v3.2d
-	WORD $0x4ee4ce07 // fmls v7.2d, v16.2d, v4.2d
-	WORD $0x4ee5ce28 // fmls v8.2d, v17.2d, v5.2d
-	WORD $0x4eeccd66 // fmls v6.2d, v11.2d, v12.2d
-	WORD $0x4eedce07 // fmls v7.2d, v16.2d, v13.2d
-	WORD $0x4eeece28 // fmls v8.2d, v17.2d, v14.2d
-	WORD $0x4e72d523 // fadd v3.2d, v9.2d, v18.2d
-	WORD $0x4e73d544 // fadd v4.2d, v10.2d, v19.2d
-	WORD $0x4e74d5e5 // fadd v5.2d, v15.2d, v20.2d
-	WORD $0x4e66d6ab // fadd v11.2d, v21.2d, v6.2d
-	WORD $0x4e67d6cc // fadd v12.2d, v22.2d, v7.2d
-	WORD $0x4e68d6ed // fadd v13.2d, v23.2d, v8.2d
-	WORD $0x6e6bfc63 // fdiv v3.2d, v3.2d, v11.2d
-	WORD $0x6e6cfc84 // fdiv v4.2d, v4.2d, v12.2d
-	WORD $0x6e6dfca5 // fdiv v5.2d, v5.2d, v13.2d
-	WORD $0x4ef5cc69 // fmls v9.2d, v3.2d, v21.2d
-	WORD $0x4ef6cc8a // fmls v10.2d, v4.2d, v22.2d
-	WORD $0x4ef7ccaf // fmls v15.2d, v5.2d, v23.2d
-	WORD $0x4e72d529 // fadd v9.2d, v9.2d, v18.2d
-	WORD $0x4e73d54a // fadd v10.2d, v10.2d, v19.2d
-	WORD $0x4e74d5ee // fadd v14.2d, v15.2d, v20.2d
-	WORD $0x4ee6cc69 // fmls v9.2d, v3.2d, v6.2d
-	WORD $0x4ee7cc8a // fmls v10.2d, v4.2d, v7.2d
-	WORD $0x4ee8ccae // fmls v14.2d, v5.2d, v8.2d
-	FMOVQ 432(R12), F6
-	WORD $0x6eeb84c7 // sub v7.2d, v6.2d, v11.2d
-	WORD $0x6eec84c8 // sub v8.2d, v6.2d, v12.2d
-	WORD $0x6eed84c6 // sub v6.2d, v6.2d, v13.2d
-	WORD $0x4e67cd23 // fmla v3.2d, v9.2d, v7.2d
-	WORD $0x4e68cd44 // fmla v4.2d, v10.2d, v8.2d
-	WORD $0x4e66cdc5 // fmla v5.2d, v14.2d, v6.2d
-	FMOVQ 448(R12), F6
-	WORD $0x4e261c00 // and v0.16b, v0.16b, v6.16b
-	WORD $0x4e261c21 // and v1.16b, v1.16b, v6.16b
-	WORD $0x4e261c42 // and v2.16b, v2.16b, v6.16b
-	WORD $0x6e201c60 // eor v0.16b, v3.16b, v0.16b
-	WORD $0x6e211c81 // eor v1.16b, v4.16b, v1.16b
-	WORD $0x6e221ca2 // eor v2.16b, v5.16b, v2.16b
-	FMOVQ F0, 0(R4)
-	FMOVQ F1, 16(R4)
-	FMOVQ F2, 32(R4)
+	FMOVQ 0(R5),F0
+	FMOVQ 16(R5),F1
+	FMOVQ 32(R5),F2
+	fabs_2d(3,0)
+	fabs_2d(4,1)
+	fabs_2d(5,2)
+	fadd_2d(6,3,27)
+	fadd_2d(7,4,27)
+	fadd_2d(8,5,27)
+	fsub_2d(9,6,27)
+	fsub_2d(10,7,27)
+	fsub_2d(11,8,27)
+	fsub_2d(9,3,9)
+	fsub_2d(10,4,10)
+	fsub_2d(11,5,11)
+	fabs_2d(12,9)
+	fabs_2d(13,10)
+	fabs_2d(14,11)
+	FMOVQ 32(R12),F15
+	fcmgt_2d(12,15,12)
+	fcmgt_2d(13,15,13)
+	fcmgt_2d(14,15,14)
+	umax_4s(4,4,5)
+	umax_4s(3,3,4)
+	FMOVQ 48(R12),F4
+	cmhi_2d(3,4,3)
+	mvn_16b(3,3)
+	orr_16b(4,12,13)
+	orr_16b(3,14,3)
+	orr_16b(3,4,3)
+	umaxp_4s(28,3,3)
+	FMOVD F28,R15
+	CBNZ R15,leave
+	fmul_2d(3,26,9)
+	fmul_2d(4,26,10)
+	fmul_2d(5,26,11)
+	fneg_2d(12,3)
+	fneg_2d(13,4)
+	fneg_2d(14,5)
+	fmla_2d(12,26,9)
+	fmla_2d(13,26,10)
+	fmla_2d(14,26,11)
+	FMOVQ 64(R12),F15
+	fmla_2d(12,15,9)
+	fmla_2d(13,15,10)
+	fmla_2d(14,15,11)
+	fmul_2d(9,3,3)
+	fmul_2d(10,4,4)
+	fmul_2d(11,5,5)
+	fmul_2d(15,3,9)
+	fmul_2d(16,4,10)
+	fmul_2d(17,5,11)
+	FMOVQ 80(R12),F18
+	FMOVQ 96(R12),F19
+	fmla_2d(19,18,9)
+	FMOVQ 96(R12),F20
+	fmla_2d(20,18,10)
+	FMOVQ 96(R12),F21
+	fmla_2d(21,18,11)
+	FMOVQ 112(R12),F18
+	fmla_2d(18,19,9)
+	FMOVQ 112(R12),F19
+	fmla_2d(19,20,10)
+	FMOVQ 112(R12),F20
+	fmla_2d(20,21,11)
+	FMOVQ 128(R12),F21
+	fmla_2d(21,18,9)
+	FMOVQ 128(R12),F18
+	fmla_2d(18,19,10)
+	FMOVQ 128(R12),F19
+	fmla_2d(19,20,11)
+	FMOVQ 144(R12),F20
+	fmla_2d(20,21,9)
+	FMOVQ 144(R12),F9
+	fmla_2d(9,18,10)
+	FMOVQ 144(R12),F10
+	fmla_2d(10,19,11)
+	fmla_2d(12,15,20)
+	fmla_2d(13,16,9)
+	fmla_2d(14,17,10)
+	shl_2d(6,6,4)
+	FMOVQ 160(R12),F9
+	and_16b(6,6,9)
+	VMOV V6.S[0],R19
+	ADD R12,R19,R19
+	FMOVQ 176(R19),F10
+	VMOV V6.S[2],R20
+	ADD R12,R20,R20
+	FMOVQ 176(R20),F6
+	zip1_2d(11,10,6)
+	shl_2d(7,7,4)
+	and_16b(7,7,9)
+	VMOV V7.S[0],R21
+	ADD R12,R21,R21
+	FMOVQ 176(R21),F15
+	VMOV V7.S[2],R22
+	ADD R12,R22,R22
+	FMOVQ 176(R22),F7
+	zip1_2d(16,15,7)
+	shl_2d(8,8,4)
+	and_16b(8,8,9)
+	VMOV V8.S[0],R23
+	ADD R12,R23,R23
+	FMOVQ 176(R23),F9
+	VMOV V8.S[2],R24
+	ADD R12,R24,R24
+	FMOVQ 176(R24),F8
+	zip1_2d(17,9,8)
+	zip2_2d(6,10,6)
+	zip2_2d(7,15,7)
+	zip2_2d(8,9,8)
+	VMOV V11.B16,V9.B16
+	fmla_2d(9,6,3)
+	VMOV V16.B16,V10.B16
+	fmla_2d(10,7,4)
+	VMOV V17.B16,V15.B16
+	fmla_2d(15,8,5)
+	fsub_2d(18,11,9)
+	fsub_2d(19,16,10)
+	fsub_2d(20,17,15)
+	fmla_2d(18,6,3)
+	fmla_2d(19,7,4)
+	fmla_2d(20,8,5)
+	fmla_2d(18,6,12)
+	fmla_2d(19,7,13)
+	fmla_2d(20,8,14)
+	VMOV V6.B16,V21.B16
+	fmls_2d(21,11,3)
+	VMOV V7.B16,V22.B16
+	fmls_2d(22,16,4)
+	VMOV V8.B16,V23.B16
+	fmls_2d(23,17,5)
+	fsub_2d(6,6,21)
+	fsub_2d(7,7,22)
+	fsub_2d(8,8,23)
+	fmls_2d(6,11,3)
+	fmls_2d(7,16,4)
+	fmls_2d(8,17,5)
+	fmls_2d(6,11,12)
+	fmls_2d(7,16,13)
+	fmls_2d(8,17,14)
+	fadd_2d(3,9,18)
+	fadd_2d(4,10,19)
+	fadd_2d(5,15,20)
+	fadd_2d(11,21,6)
+	fadd_2d(12,22,7)
+	fadd_2d(13,23,8)
+	fdiv_2d(3,3,11)
+	fdiv_2d(4,4,12)
+	fdiv_2d(5,5,13)
+	fmls_2d(9,3,21)
+	fmls_2d(10,4,22)
+	fmls_2d(15,5,23)
+	fadd_2d(9,9,18)
+	fadd_2d(10,10,19)
+	fadd_2d(14,15,20)
+	fmls_2d(9,3,6)
+	fmls_2d(10,4,7)
+	fmls_2d(14,5,8)
+	FMOVQ 432(R12),F6
+	sub_2d(7,6,11)
+	sub_2d(8,6,12)
+	sub_2d(6,6,13)
+	fmla_2d(3,9,7)
+	fmla_2d(4,10,8)
+	fmla_2d(5,14,6)
+	FMOVQ 448(R12),F6
+	and_16b(0,0,6)
+	and_16b(1,1,6)
+	and_16b(2,2,6)
+	eor_16b(0,3,0)
+	eor_16b(1,4,1)
+	eor_16b(2,5,2)
+	FMOVQ F0,0(R4)
+	FMOVQ F1,16(R4)
+	FMOVQ F2,32(R4)
 next:
-	ADD $48, R4, R4
-	ADD $48, R5, R5
-	SUB $6, R0, R0
-	CMP $6, R0
+	ADD $48,R4,R4
+	ADD $48,R5,R5
+	SUB $6,R0,R0
+	CMP $6,R0
 	BGE block
 leave:
 singles:
-	CMP $1, R0
+	CMP $1,R0
 	BLT done
-	MOVZ $3, R1
-	CMP $2, R0
+	MOVZ $3,R1
+	CMP $2,R0
 	BGE single
 tail:
-	MOVD R4, 0(R3)
-	FMOVQ 464(R12), F0
-	FMOVQ F0, 32(R3)
-	ADD $0, R0, R2
+	MOVD R4,0(R3)
+	FMOVQ 464(R12),F0
+	FMOVQ F0,32(R3)
+	ADD $0,R0,R2
 copy1:
-	SUB $1, R2, R2
-	ADD R2<<3, R5, R13
-	FMOVD 0(R13), F0
-	ADD R2<<3, R3, R13
-	FMOVD F0, 32(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<3,R5,R13
+	FMOVD 0(R13),F0
+	ADD R2<<3,R3,R13
+	FMOVD F0,32(R13)
+	CMP $1,R2
 	BGE copy1
-	ADD $16, R3, R4
-	ADD $32, R3, R5
+	ADD $16,R3,R4
+	ADD $32,R3,R5
 single:
-	FMOVQ 0(R5), F0
-	WORD $0x4ee0f801 // fabs v1.2d, v0.2d
-	FMOVQ 48(R12), F2
-	WORD $0x6ee13442 // cmhi v2.2d, v2.2d, v1.2d
-	WORD $0x6e205843 // mvn v3.16b, v2.16b
-	WORD $0x6ea3a47c // umaxp v28.4s, v3.4s, v3.4s
-	FMOVD F28, R15
-	VMOV V1.B16, V4.B16
-	CBNZ R15, rare2
+	FMOVQ 0(R5),F0
+	fabs_2d(1,0)
+	FMOVQ 48(R12),F2
+	cmhi_2d(2,2,1)
+	mvn_16b(3,2)
+	umaxp_4s(28,3,3)
+	FMOVD F28,R15
+	VMOV V1.B16,V4.B16
+	CBNZ R15,rare2
 usual3:
-	FMOVQ 0(R12), F2
-	WORD $0x4e62d485 // fadd v5.2d, v4.2d, v2.2d
-	WORD $0x4ee2d4a2 // fsub v2.2d, v5.2d, v2.2d
-	WORD $0x4ee2d482 // fsub v2.2d, v4.2d, v2.2d
-	FMOVQ 16(R12), F4
-	WORD $0x6e62dc86 // fmul v6.2d, v4.2d, v2.2d
-	WORD $0x6ee0f8c7 // fneg v7.2d, v6.2d
-	WORD $0x4e62cc87 // fmla v7.2d, v4.2d, v2.2d
-	FMOVQ 64(R12), F8
-	WORD $0x4e62cd07 // fmla v7.2d, v8.2d, v2.2d
-	WORD $0x6e66dcc9 // fmul v9.2d, v6.2d, v6.2d
-	WORD $0x6e69dcca // fmul v10.2d, v6.2d, v9.2d
-	FMOVQ 80(R12), F11
-	FMOVQ 96(R12), F12
-	WORD $0x4e69cd6c // fmla v12.2d, v11.2d, v9.2d
-	FMOVQ 112(R12), F11
-	WORD $0x4e69cd8b // fmla v11.2d, v12.2d, v9.2d
-	FMOVQ 128(R12), F12
-	WORD $0x4e69cd6c // fmla v12.2d, v11.2d, v9.2d
-	FMOVQ 144(R12), F11
-	WORD $0x4e69cd8b // fmla v11.2d, v12.2d, v9.2d
-	WORD $0x4e6bcd47 // fmla v7.2d, v10.2d, v11.2d
-	WORD $0x4f4454a9 // shl v9.2d, v5.2d, #4
-	FMOVQ 160(R12), F10
-	WORD $0x4e2a1d29 // and v9.16b, v9.16b, v10.16b
-	VMOV V9.S[0], R19
-	ADD R12, R19, R19
-	FMOVQ 176(R19), F10
-	VMOV V9.S[2], R20
-	ADD R12, R20, R20
-	FMOVQ 176(R20), F9
-	WORD $0x4ec9394b // zip1 v11.2d, v10.2d, v9.2d
-	WORD $0x4ec97949 // zip2 v9.2d, v10.2d, v9.2d
-	VMOV V11.B16, V10.B16
-	WORD $0x4e66cd2a // fmla v10.2d, v9.2d, v6.2d
-	WORD $0x4eead56c // fsub v12.2d, v11.2d, v10.2d
-	WORD $0x4e66cd2c // fmla v12.2d, v9.2d, v6.2d
-	WORD $0x4e67cd2c // fmla v12.2d, v9.2d, v7.2d
-	VMOV V9.B16, V13.B16
-	WORD $0x4ee6cd6d // fmls v13.2d, v11.2d, v6.2d
-	WORD $0x4eedd529 // fsub v9.2d, v9.2d, v13.2d
-	WORD $0x4ee6cd69 // fmls v9.2d, v11.2d, v6.2d
-	WORD $0x4ee7cd69 // fmls v9.2d, v11.2d, v7.2d
-	WORD $0x4e6cd546 // fadd v6.2d, v10.2d, v12.2d
-	WORD $0x4e69d5a7 // fadd v7.2d, v13.2d, v9.2d
-	WORD $0x6e67fcc6 // fdiv v6.2d, v6.2d, v7.2d
-	WORD $0x4eedccca // fmls v10.2d, v6.2d, v13.2d
-	WORD $0x4e6cd54a // fadd v10.2d, v10.2d, v12.2d
-	WORD $0x4ee9ccca // fmls v10.2d, v6.2d, v9.2d
-	FMOVQ 432(R12), F9
-	WORD $0x6ee78527 // sub v7.2d, v9.2d, v7.2d
-	WORD $0x4e67cd46 // fmla v6.2d, v10.2d, v7.2d
-	WORD $0x4ee0f847 // fabs v7.2d, v2.2d
-	FMOVQ 32(R12), F9
-	WORD $0x6ee7e527 // fcmgt v7.2d, v9.2d, v7.2d
-	WORD $0x6ea7a4fc // umaxp v28.4s, v7.4s, v7.4s
-	FMOVD F28, R15
-	CBNZ R15, rare4
+	FMOVQ 0(R12),F2
+	fadd_2d(5,4,2)
+	fsub_2d(2,5,2)
+	fsub_2d(2,4,2)
+	FMOVQ 16(R12),F4
+	fmul_2d(6,4,2)
+	fneg_2d(7,6)
+	fmla_2d(7,4,2)
+	FMOVQ 64(R12),F8
+	fmla_2d(7,8,2)
+	fmul_2d(9,6,6)
+	fmul_2d(10,6,9)
+	FMOVQ 80(R12),F11
+	FMOVQ 96(R12),F12
+	fmla_2d(12,11,9)
+	FMOVQ 112(R12),F11
+	fmla_2d(11,12,9)
+	FMOVQ 128(R12),F12
+	fmla_2d(12,11,9)
+	FMOVQ 144(R12),F11
+	fmla_2d(11,12,9)
+	fmla_2d(7,10,11)
+	shl_2d(9,5,4)
+	FMOVQ 160(R12),F10
+	and_16b(9,9,10)
+	VMOV V9.S[0],R19
+	ADD R12,R19,R19
+	FMOVQ 176(R19),F10
+	VMOV V9.S[2],R20
+	ADD R12,R20,R20
+	FMOVQ 176(R20),F9
+	zip1_2d(11,10,9)
+	zip2_2d(9,10,9)
+	VMOV V11.B16,V10.B16
+	fmla_2d(10,9,6)
+	fsub_2d(12,11,10)
+	fmla_2d(12,9,6)
+	fmla_2d(12,9,7)
+	VMOV V9.B16,V13.B16
+	fmls_2d(13,11,6)
+	fsub_2d(9,9,13)
+	fmls_2d(9,11,6)
+	fmls_2d(9,11,7)
+	fadd_2d(6,10,12)
+	fadd_2d(7,13,9)
+	fdiv_2d(6,6,7)
+	fmls_2d(10,6,13)
+	fadd_2d(10,10,12)
+	fmls_2d(10,6,9)
+	FMOVQ 432(R12),F9
+	sub_2d(7,9,7)
+	fmla_2d(6,10,7)
+	fabs_2d(7,2)
+	FMOVQ 32(R12),F9
+	fcmgt_2d(7,9,7)
+	umaxp_4s(28,7,7)
+	FMOVD F28,R15
+	CBNZ R15,rare4
 usual5:
-	FMOVQ 448(R12), F2
-	WORD $0x4e221c00 // and v0.16b, v0.16b, v2.16b
-	WORD $0x6e201cc0 // eor v0.16b, v6.16b, v0.16b
-	WORD $0x6ea3a47c // umaxp v28.4s, v3.4s, v3.4s
-	FMOVD F28, R15
-	CBNZ R15, rare6
+	FMOVQ 448(R12),F2
+	and_16b(0,0,2)
+	eor_16b(0,6,0)
+	umaxp_4s(28,3,3)
+	FMOVD F28,R15
+	CBNZ R15,rare6
 usual7:
-	FMOVQ F0, 0(R4)
-	ADD $16, R4, R4
-	ADD $16, R5, R5
-	SUB $2, R0, R0
-	CMP $1, R0
+	FMOVQ F0,0(R4)
+	ADD $16,R4,R4
+	ADD $16,R5,R5
+	SUB $2,R0,R0
+	CMP $1,R0
 	BLT finish
-	CMP $2, R0
+	CMP $2,R0
 	BLT tail
-	SUB $1, R1, R1
-	CMP $0, R1
+	SUB $1,R1,R1
+	CMP $0,R1
 	BGE single
 	B blocks
 finish:
-	CMP $0, R0
+	CMP $0,R0
 	BGE done
-	MOVD 0(R3), R4
-	ADD $2, R0, R2
+	MOVD 0(R3),R4
+	ADD $2,R0,R2
 copy8:
-	SUB $1, R2, R2
-	ADD R2<<3, R3, R13
-	FMOVD 16(R13), F0
-	ADD R2<<3, R4, R13
-	FMOVD F0, 0(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<3,R3,R13
+	FMOVD 16(R13),F0
+	ADD R2<<3,R4,R13
+	FMOVD F0,0(R13)
+	CMP $1,R2
 	BGE copy8
 done:
 	RET
 rare2:
-	MOVZ $3, R1
-	FMOVQ 480(R12), F4
-	WORD $0x6e64dc24 // fmul v4.2d, v1.2d, v4.2d
-	WORD $0x4ee19884 // frintz v4.2d, v4.2d
-	FMOVQ 496(R12), F5
-	VMOV V1.B16, V6.B16
-	WORD $0x4e65cc86 // fmla v6.2d, v4.2d, v5.2d
-	WORD $0x6ea21c26 // bit v6.16b, v1.16b, v2.16b
-	VMOV V6.B16, V4.B16
+	MOVZ $3,R1
+	FMOVQ 480(R12),F4
+	fmul_2d(4,1,4)
+	frintz_2d(4,4)
+	FMOVQ 496(R12),F5
+	VMOV V1.B16,V6.B16
+	fmla_2d(6,4,5)
+	bit_16b(6,1,2)
+	VMOV V6.B16,V4.B16
 	B usual3
 rare4:
-	MOVZ $3, R1
-	FMOVQ 512(R12), F9
-	WORD $0x6e69dc49 // fmul v9.2d, v2.2d, v9.2d
-	WORD $0x6e69dc8a // fmul v10.2d, v4.2d, v9.2d
-	WORD $0x6ee0f94b // fneg v11.2d, v10.2d
-	WORD $0x4e69cc8b // fmla v11.2d, v4.2d, v9.2d
-	WORD $0x4e69cd0b // fmla v11.2d, v8.2d, v9.2d
-	WORD $0x4e6bd544 // fadd v4.2d, v10.2d, v11.2d
-	FMOVQ 528(R12), F8
-	WORD $0x6e68dc84 // fmul v4.2d, v4.2d, v8.2d
-	FMOVQ 544(R12), F8
-	WORD $0x4ee88ca8 // cmtst v8.2d, v5.2d, v8.2d
-	FMOVQ 560(R12), F9
-	FMOVQ 576(R12), F10
-	WORD $0x6e6a1d28 // bsl v8.16b, v9.16b, v10.16b
-	WORD $0x4f7b54ab // shl v11.2d, v5.2d, #59
-	FMOVQ 448(R12), F12
-	WORD $0x4e2c1d6b // and v11.16b, v11.16b, v12.16b
-	WORD $0x6e2b1d08 // eor v8.16b, v8.16b, v11.16b
-	FMOVQ 592(R12), F11
-	WORD $0x4eeb8ca5 // cmtst v5.2d, v5.2d, v11.2d
-	WORD $0x4e6ae442 // fcmeq v2.2d, v2.2d, v10.2d
-	WORD $0x6ea21d04 // bit v4.16b, v8.16b, v2.16b
-	WORD $0x6ea51cc4 // bit v4.16b, v6.16b, v5.16b
-	WORD $0x6ea71c86 // bit v6.16b, v4.16b, v7.16b
+	MOVZ $3,R1
+	FMOVQ 512(R12),F9
+	fmul_2d(9,2,9)
+	fmul_2d(10,4,9)
+	fneg_2d(11,10)
+	fmla_2d(11,4,9)
+	fmla_2d(11,8,9)
+	fadd_2d(4,10,11)
+	FMOVQ 528(R12),F8
+	fmul_2d(4,4,8)
+	FMOVQ 544(R12),F8
+	cmtst_2d(8,5,8)
+	FMOVQ 560(R12),F9
+	FMOVQ 576(R12),F10
+	bsl_16b(8,9,10)
+	shl_2d(11,5,59)
+	FMOVQ 448(R12),F12
+	and_16b(11,11,12)
+	eor_16b(8,8,11)
+	FMOVQ 592(R12),F11
+	cmtst_2d(5,5,11)
+	fcmeq_2d(2,2,10)
+	bit_16b(4,8,2)
+	bit_16b(4,6,5)
+	bit_16b(6,4,7)
 	B usual5
 rare6:
-	MOVZ $3, R1
-	FMOVQ 560(R12), F2
-	WORD $0x6ee1e441 // fcmgt v1.2d, v2.2d, v1.2d
-	FMOVQ 608(R12), F2
-	WORD $0x6ee11c40 // bif v0.16b, v2.16b, v1.16b
+	MOVZ $3,R1
+	FMOVQ 560(R12),F2
+	fcmgt_2d(1,2,1)
+	FMOVQ 608(R12),F2
+	bif_16b(0,2,1)
 	B usual7
 
-#define AT(offset, word) DATA TanPiF64<>+offset(SB)/8, $word
-AT(0,0x42f8000000000000); AT(8,0x42f8000000000000); AT(16,0x400921fb54442d18); AT(24,0x400921fb54442d18)
-AT(32,0x90000000000000); AT(40,0x90000000000000); AT(48,0x42e0000000000000); AT(56,0x42e0000000000000)
-AT(64,0x3ca1a62633145c07); AT(72,0x3ca1a62633145c07); AT(80,0x3f825cdfe4ef6215); AT(88,0x3f825cdfe4ef6215)
-AT(96,0x3f9664ab31deec37); AT(104,0x3f9664ab31deec37); AT(112,0x3faba1ba48ce456c); AT(120,0x3faba1ba48ce456c)
-AT(128,0x3fc11111110aff0c); AT(136,0x3fc11111110aff0c); AT(144,0x3fd55555555555dd); AT(152,0x3fd55555555555dd)
-AT(160,0xf0); AT(168,0xf0); AT(176,0x8000000000000000); AT(184,0x3ff0000000000000)
-AT(192,0x3fc7f5b630bc8370); AT(200,0x3fee1d100fdc1616); AT(208,0x3fd78046e2595e70); AT(216,0x3fec5e49e3da2f8c)
-AT(224,0x3fe10d1b94d57184); AT(232,0x3fe984d86c00da1b); AT(240,0x3fe5b62281ecd4aa); AT(248,0x3fe5b62281ecd4aa)
-AT(256,0x3fe98754e038f321); AT(264,0x3fe10ec4d8a979e2); AT(272,0x3fec5def791a3dd2); AT(280,0x3fd77ffbfaf42784)
-AT(288,0x3fee1eb1e60da157); AT(296,0x3fc7f702a454de7f); AT(304,0x3ff0000000000000); AT(312,0x0)
-AT(320,0x3fee1d100fdc1616); AT(328,0xbfc7f5b630bc8370); AT(336,0x3fec5e49e3da2f8c); AT(344,0xbfd78046e2595e70)
-AT(352,0x3fe984d86c00da1b); AT(360,0xbfe10d1b94d57184); AT(368,0x3fe5b62281ecd4aa); AT(376,0xbfe5b62281ecd4aa)
-AT(384,0x3fe10ec4d8a979e2); AT(392,0xbfe98754e038f321); AT(400,0x3fd77ffbfaf42784); AT(408,0xbfec5def791a3dd2)
-AT(416,0x3fc7f702a454de7f); AT(424,0xbfee1eb1e60da157); AT(432,0x7fde666666666666); AT(440,0x7fde666666666666)
-AT(448,0x8000000000000000); AT(456,0x8000000000000000); AT(464,0x3fe8000000000000); AT(472,0x3fe8000000000000)
-AT(480,0x3fe0000000000000); AT(488,0x3fe0000000000000); AT(496,0xc000000000000000); AT(504,0xc000000000000000)
-AT(512,0x41f0000000000000); AT(520,0x41f0000000000000); AT(528,0x3df0000000000000); AT(536,0x3df0000000000000)
-AT(544,0x8); AT(552,0x8); AT(560,0x7ff0000000000000); AT(568,0x7ff0000000000000)
-AT(576,0x0); AT(584,0x0); AT(592,0x7); AT(600,0x7)
-AT(608,0x7ff8000000000000); AT(616,0x7ff8000000000000)
-#undef AT
-GLOBL TanPiF64<>(SB), RODATA|NOPTR, $624
+#define SYMBOL TanPiF64<>
+PAIRS(0,0x42f8000000000000,0x400921fb54442d18)
+PAIRS(32,0x90000000000000,0x42e0000000000000)
+PAIRS(64,0x3ca1a62633145c07,0x3f825cdfe4ef6215)
+PAIRS(96,0x3f9664ab31deec37,0x3faba1ba48ce456c)
+PAIRS(128,0x3fc11111110aff0c,0x3fd55555555555dd)
+FOUR(160,0xf0,0xf0,0x8000000000000000,0x3ff0000000000000)
+FOUR(192,0x3fc7f5b630bc8370,0x3fee1d100fdc1616,0x3fd78046e2595e70,0x3fec5e49e3da2f8c)
+FOUR(224,0x3fe10d1b94d57184,0x3fe984d86c00da1b,0x3fe5b62281ecd4aa,0x3fe5b62281ecd4aa)
+FOUR(256,0x3fe98754e038f321,0x3fe10ec4d8a979e2,0x3fec5def791a3dd2,0x3fd77ffbfaf42784)
+FOUR(288,0x3fee1eb1e60da157,0x3fc7f702a454de7f,0x3ff0000000000000,0x0)
+FOUR(320,0x3fee1d100fdc1616,0xbfc7f5b630bc8370,0x3fec5e49e3da2f8c,0xbfd78046e2595e70)
+FOUR(352,0x3fe984d86c00da1b,0xbfe10d1b94d57184,0x3fe5b62281ecd4aa,0xbfe5b62281ecd4aa)
+FOUR(384,0x3fe10ec4d8a979e2,0xbfe98754e038f321,0x3fd77ffbfaf42784,0xbfec5def791a3dd2)
+FOUR(416,0x3fc7f702a454de7f,0xbfee1eb1e60da157,0x7fde666666666666,0x7fde666666666666)
+PAIRS(448,0x8000000000000000,0x3fe8000000000000)
+PAIRS(480,0x3fe0000000000000,0xc000000000000000)
+PAIRS(512,0x41f0000000000000,0x3df0000000000000)
+PAIRS(544,0x8,0x7ff0000000000000)
+PAIRS(576,0x0,0x7)
+ONE(608,0x7ff8000000000000)
+ONE(616,0x7ff8000000000000)
+GLOBL SYMBOL(SB),RODATA|NOPTR,$624
+#undef SYMBOL

@@ -4,921 +4,927 @@
 
 #include "textflag.h"
 
-TEXT ·TanRoundedF32ToNearestEvenNEON(SB), $144-24
-	MOVD dst+0(FP), R4
-	MOVD x+8(FP), R5
-	MOVD count+16(FP), R0
-	ADD $16, RSP, R3
-	MOVD $TanRoundedF32ToNearestEven<>(SB), R12
+#define ONE(at,a) DATA SYMBOL+at(SB)/8,$a
+#define FOUR(at,a,b,c,d) ONE(at,a); ONE(at+8,b); ONE(at+16,c); ONE(at+24,d)
+#define PAIRS(at,a,b) FOUR(at,a,a,b,b)
+#include "macros_arm64.h"
+
+TEXT ·TanRoundedF32ToNearestEvenNEON(SB),$144-24
+	MOVD dst+0(FP),R4
+	MOVD x+8(FP),R5
+	MOVD count+16(FP),R0
+	ADD $16,RSP,R3
+	MOVD $TanRoundedF32ToNearestEven<>(SB),R12
 blocks:
-	CMP $12, R0
+	CMP $12,R0
 	BLT singles
 block:
-	FMOVQ 0(R5), F0
-	FMOVQ 16(R5), F1
-	FMOVQ 32(R5), F2
-	WORD $0x4ea0f803 // fabs v3.4s, v0.4s
-	WORD $0x4ea0f824 // fabs v4.4s, v1.4s
-	WORD $0x4ea0f845 // fabs v5.4s, v2.4s
-	WORD $0x0e617806 // fcvtl v6.2d, v0.2s
-	WORD $0x4e617800 // fcvtl2 v0.2d, v0.4s
-	WORD $0x0e617827 // fcvtl v7.2d, v1.2s
-	WORD $0x4e617821 // fcvtl2 v1.2d, v1.4s
-	WORD $0x0e617848 // fcvtl v8.2d, v2.2s
-	WORD $0x4e617842 // fcvtl2 v2.2d, v2.4s
-	FMOVQ 0(R12), F9
-	FMOVQ 16(R12), F10
-	WORD $0x4e69ccca // fmla v10.2d, v6.2d, v9.2d
-	FMOVQ 16(R12), F11
-	WORD $0x4e69cc0b // fmla v11.2d, v0.2d, v9.2d
-	FMOVQ 16(R12), F12
-	WORD $0x4e69ccec // fmla v12.2d, v7.2d, v9.2d
-	FMOVQ 16(R12), F13
-	WORD $0x4e69cc2d // fmla v13.2d, v1.2d, v9.2d
-	FMOVQ 16(R12), F14
-	WORD $0x4e69cd0e // fmla v14.2d, v8.2d, v9.2d
-	FMOVQ 16(R12), F15
-	WORD $0x4e69cc4f // fmla v15.2d, v2.2d, v9.2d
-	FMOVQ 16(R12), F16
-	WORD $0x4ef0d551 // fsub v17.2d, v10.2d, v16.2d
-	WORD $0x4ef0d572 // fsub v18.2d, v11.2d, v16.2d
-	WORD $0x4ef0d593 // fsub v19.2d, v12.2d, v16.2d
-	WORD $0x4ef0d5b4 // fsub v20.2d, v13.2d, v16.2d
-	WORD $0x4ef0d5d5 // fsub v21.2d, v14.2d, v16.2d
-	WORD $0x4ef0d5f0 // fsub v16.2d, v15.2d, v16.2d
-	WORD $0x6ee0fa31 // fneg v17.2d, v17.2d
-	WORD $0x6ee0fa52 // fneg v18.2d, v18.2d
-	WORD $0x6ee0fa73 // fneg v19.2d, v19.2d
-	WORD $0x6ee0fa94 // fneg v20.2d, v20.2d
-	WORD $0x6ee0fab5 // fneg v21.2d, v21.2d
-	WORD $0x6ee0fa10 // fneg v16.2d, v16.2d
-	WORD $0x4e69ccd1 // fmla v17.2d, v6.2d, v9.2d
-	WORD $0x4e69cc12 // fmla v18.2d, v0.2d, v9.2d
-	WORD $0x4e69ccf3 // fmla v19.2d, v7.2d, v9.2d
-	WORD $0x4e69cc34 // fmla v20.2d, v1.2d, v9.2d
-	WORD $0x4e69cd15 // fmla v21.2d, v8.2d, v9.2d
-	WORD $0x4e69cc50 // fmla v16.2d, v2.2d, v9.2d
-	FMOVQ 32(R12), F9
-	WORD $0x4e69ccd1 // fmla v17.2d, v6.2d, v9.2d
-	WORD $0x4e69cc12 // fmla v18.2d, v0.2d, v9.2d
-	WORD $0x4e69ccf3 // fmla v19.2d, v7.2d, v9.2d
-	WORD $0x4e69cc34 // fmla v20.2d, v1.2d, v9.2d
-	WORD $0x4e69cd15 // fmla v21.2d, v8.2d, v9.2d
-	WORD $0x4e69cc50 // fmla v16.2d, v2.2d, v9.2d
-	WORD $0x6e71de20 // fmul v0.2d, v17.2d, v17.2d
-	WORD $0x6e72de41 // fmul v1.2d, v18.2d, v18.2d
-	WORD $0x6e73de62 // fmul v2.2d, v19.2d, v19.2d
-	WORD $0x6e74de86 // fmul v6.2d, v20.2d, v20.2d
-	WORD $0x6e75dea7 // fmul v7.2d, v21.2d, v21.2d
-	WORD $0x6e70de08 // fmul v8.2d, v16.2d, v16.2d
-	FMOVQ 48(R12), F9
-	FMOVQ 64(R12), F22
-	WORD $0x4e60cd36 // fmla v22.2d, v9.2d, v0.2d
-	FMOVQ 64(R12), F23
-	WORD $0x4e61cd37 // fmla v23.2d, v9.2d, v1.2d
-	FMOVQ 64(R12), F24
-	WORD $0x4e62cd38 // fmla v24.2d, v9.2d, v2.2d
-	FMOVQ 64(R12), F25
-	WORD $0x4e66cd39 // fmla v25.2d, v9.2d, v6.2d
-	FMOVQ 64(R12), F26
-	WORD $0x4e67cd3a // fmla v26.2d, v9.2d, v7.2d
-	FMOVQ 64(R12), F27
-	WORD $0x4e68cd3b // fmla v27.2d, v9.2d, v8.2d
-	FMOVQ 80(R12), F9
-	WORD $0x4e60cec9 // fmla v9.2d, v22.2d, v0.2d
-	FMOVQ 80(R12), F22
-	WORD $0x4e61cef6 // fmla v22.2d, v23.2d, v1.2d
-	FMOVQ 80(R12), F23
-	WORD $0x4e62cf17 // fmla v23.2d, v24.2d, v2.2d
-	FMOVQ 80(R12), F24
-	WORD $0x4e66cf38 // fmla v24.2d, v25.2d, v6.2d
-	FMOVQ 80(R12), F25
-	WORD $0x4e67cf59 // fmla v25.2d, v26.2d, v7.2d
-	FMOVQ 80(R12), F26
-	WORD $0x4e68cf7a // fmla v26.2d, v27.2d, v8.2d
-	FMOVQ 96(R12), F27
-	WORD $0x4e60cd3b // fmla v27.2d, v9.2d, v0.2d
-	FMOVQ 96(R12), F9
-	WORD $0x4e61cec9 // fmla v9.2d, v22.2d, v1.2d
-	FMOVQ 96(R12), F22
-	WORD $0x4e62cef6 // fmla v22.2d, v23.2d, v2.2d
-	FMOVQ 96(R12), F23
-	WORD $0x4e66cf17 // fmla v23.2d, v24.2d, v6.2d
-	FMOVQ 96(R12), F24
-	WORD $0x4e67cf38 // fmla v24.2d, v25.2d, v7.2d
-	FMOVQ 96(R12), F25
-	WORD $0x4e68cf59 // fmla v25.2d, v26.2d, v8.2d
-	WORD $0x6e7bde31 // fmul v17.2d, v17.2d, v27.2d
-	WORD $0x6e69de49 // fmul v9.2d, v18.2d, v9.2d
-	WORD $0x6e76de72 // fmul v18.2d, v19.2d, v22.2d
-	WORD $0x6e77de93 // fmul v19.2d, v20.2d, v23.2d
-	WORD $0x6e78deb4 // fmul v20.2d, v21.2d, v24.2d
-	WORD $0x6e79de10 // fmul v16.2d, v16.2d, v25.2d
-	FMOVQ 112(R12), F21
-	FMOVQ 128(R12), F22
-	WORD $0x4e60ceb6 // fmla v22.2d, v21.2d, v0.2d
-	FMOVQ 128(R12), F23
-	WORD $0x4e61ceb7 // fmla v23.2d, v21.2d, v1.2d
-	FMOVQ 128(R12), F24
-	WORD $0x4e62ceb8 // fmla v24.2d, v21.2d, v2.2d
-	FMOVQ 128(R12), F25
-	WORD $0x4e66ceb9 // fmla v25.2d, v21.2d, v6.2d
-	FMOVQ 128(R12), F26
-	WORD $0x4e67ceba // fmla v26.2d, v21.2d, v7.2d
-	FMOVQ 128(R12), F27
-	WORD $0x4e68cebb // fmla v27.2d, v21.2d, v8.2d
-	FMOVQ 144(R12), F21
-	WORD $0x4e60ced5 // fmla v21.2d, v22.2d, v0.2d
-	FMOVQ 144(R12), F22
-	WORD $0x4e61cef6 // fmla v22.2d, v23.2d, v1.2d
-	FMOVQ 144(R12), F23
-	WORD $0x4e62cf17 // fmla v23.2d, v24.2d, v2.2d
-	FMOVQ 144(R12), F24
-	WORD $0x4e66cf38 // fmla v24.2d, v25.2d, v6.2d
-	FMOVQ 144(R12), F25
-	WORD $0x4e67cf59 // fmla v25.2d, v26.2d, v7.2d
-	FMOVQ 144(R12), F26
-	WORD $0x4e68cf7a // fmla v26.2d, v27.2d, v8.2d
-	FMOVQ 160(R12), F27
-	WORD $0x4e60cebb // fmla v27.2d, v21.2d, v0.2d
-	FMOVQ 160(R12), F0
-	WORD $0x4e61cec0 // fmla v0.2d, v22.2d, v1.2d
-	FMOVQ 160(R12), F1
-	WORD $0x4e62cee1 // fmla v1.2d, v23.2d, v2.2d
-	FMOVQ 160(R12), F2
-	WORD $0x4e66cf02 // fmla v2.2d, v24.2d, v6.2d
-	FMOVQ 160(R12), F6
-	WORD $0x4e67cf26 // fmla v6.2d, v25.2d, v7.2d
-	FMOVQ 160(R12), F7
-	WORD $0x4e68cf47 // fmla v7.2d, v26.2d, v8.2d
-	FMOVQ 176(R12), F8
-	WORD $0x4ee88d4a // cmtst v10.2d, v10.2d, v8.2d
-	WORD $0x4ee88d6b // cmtst v11.2d, v11.2d, v8.2d
-	WORD $0x4ee88d8c // cmtst v12.2d, v12.2d, v8.2d
-	WORD $0x4ee88dad // cmtst v13.2d, v13.2d, v8.2d
-	WORD $0x4ee88dce // cmtst v14.2d, v14.2d, v8.2d
-	WORD $0x4ee88de8 // cmtst v8.2d, v15.2d, v8.2d
-	WORD $0x6ee0fb6f // fneg v15.2d, v27.2d
-	WORD $0x6ee0f815 // fneg v21.2d, v0.2d
-	WORD $0x6ee0f836 // fneg v22.2d, v1.2d
-	WORD $0x6ee0f857 // fneg v23.2d, v2.2d
-	WORD $0x6ee0f8d8 // fneg v24.2d, v6.2d
-	WORD $0x6ee0f8f9 // fneg v25.2d, v7.2d
-	WORD $0x6eea1e2f // bif v15.16b, v17.16b, v10.16b
-	WORD $0x6eeb1d35 // bif v21.16b, v9.16b, v11.16b
-	WORD $0x6eec1e56 // bif v22.16b, v18.16b, v12.16b
-	WORD $0x6eed1e77 // bif v23.16b, v19.16b, v13.16b
-	WORD $0x6eee1e98 // bif v24.16b, v20.16b, v14.16b
-	WORD $0x6ee81e19 // bif v25.16b, v16.16b, v8.16b
-	WORD $0x6eaa1e3b // bit v27.16b, v17.16b, v10.16b
-	WORD $0x6eab1d20 // bit v0.16b, v9.16b, v11.16b
-	WORD $0x6eac1e41 // bit v1.16b, v18.16b, v12.16b
-	WORD $0x6ead1e62 // bit v2.16b, v19.16b, v13.16b
-	WORD $0x6eae1e86 // bit v6.16b, v20.16b, v14.16b
-	WORD $0x6ea81e07 // bit v7.16b, v16.16b, v8.16b
-	WORD $0x6e7bfde8 // fdiv v8.2d, v15.2d, v27.2d
-	WORD $0x6e60fea0 // fdiv v0.2d, v21.2d, v0.2d
-	WORD $0x6e61fec1 // fdiv v1.2d, v22.2d, v1.2d
-	WORD $0x6e62fee2 // fdiv v2.2d, v23.2d, v2.2d
-	WORD $0x6e66ff06 // fdiv v6.2d, v24.2d, v6.2d
-	WORD $0x6e67ff27 // fdiv v7.2d, v25.2d, v7.2d
-	WORD $0x4e801909 // uzp1 v9.4s, v8.4s, v0.4s
-	WORD $0x4e82182a // uzp1 v10.4s, v1.4s, v2.4s
-	WORD $0x4e8718cb // uzp1 v11.4s, v6.4s, v7.4s
-	FMOVQ 192(R12), F12
-	WORD $0x4eac8529 // add v9.4s, v9.4s, v12.4s
-	WORD $0x4eac854a // add v10.4s, v10.4s, v12.4s
-	WORD $0x4eac856b // add v11.4s, v11.4s, v12.4s
-	FMOVQ 208(R12), F12
-	WORD $0x4eac8d29 // cmtst v9.4s, v9.4s, v12.4s
-	WORD $0x4eac8d4a // cmtst v10.4s, v10.4s, v12.4s
-	WORD $0x4eac8d6b // cmtst v11.4s, v11.4s, v12.4s
-	WORD $0x6e205929 // mvn v9.16b, v9.16b
-	WORD $0x6e20594a // mvn v10.16b, v10.16b
-	WORD $0x6e20596b // mvn v11.16b, v11.16b
-	WORD $0x6ea56484 // umax v4.4s, v4.4s, v5.4s
-	WORD $0x6ea46463 // umax v3.4s, v3.4s, v4.4s
-	FMOVQ 224(R12), F4
-	WORD $0x6ea33483 // cmhi v3.4s, v4.4s, v3.4s
-	WORD $0x6e205863 // mvn v3.16b, v3.16b
-	WORD $0x4eaa1d24 // orr v4.16b, v9.16b, v10.16b
-	WORD $0x4ea31d63 // orr v3.16b, v11.16b, v3.16b
-	WORD $0x4ea31c83 // orr v3.16b, v4.16b, v3.16b
-	WORD $0x6ea3a47c // umaxp v28.4s, v3.4s, v3.4s
-	FMOVD F28, R15
-	CBNZ R15, leave
-	WORD $0x0e616903 // fcvtn v3.2s, v8.2d
-	WORD $0x4e616803 // fcvtn2 v3.4s, v0.2d
-	WORD $0x0e616820 // fcvtn v0.2s, v1.2d
-	WORD $0x4e616840 // fcvtn2 v0.4s, v2.2d
-	WORD $0x0e6168c1 // fcvtn v1.2s, v6.2d
-	WORD $0x4e6168e1 // fcvtn2 v1.4s, v7.2d
-	FMOVQ F3, 0(R4)
-	FMOVQ F0, 16(R4)
-	FMOVQ F1, 32(R4)
+	FMOVQ 0(R5),F0
+	FMOVQ 16(R5),F1
+	FMOVQ 32(R5),F2
+	fabs_4s(3,0)
+	fabs_4s(4,1)
+	fabs_4s(5,2)
+	fcvtl_2d(6,0)
+	fcvtl2_2d(0,0)
+	fcvtl_2d(7,1)
+	fcvtl2_2d(1,1)
+	fcvtl_2d(8,2)
+	fcvtl2_2d(2,2)
+	FMOVQ 0(R12),F9
+	FMOVQ 16(R12),F10
+	fmla_2d(10,6,9)
+	FMOVQ 16(R12),F11
+	fmla_2d(11,0,9)
+	FMOVQ 16(R12),F12
+	fmla_2d(12,7,9)
+	FMOVQ 16(R12),F13
+	fmla_2d(13,1,9)
+	FMOVQ 16(R12),F14
+	fmla_2d(14,8,9)
+	FMOVQ 16(R12),F15
+	fmla_2d(15,2,9)
+	FMOVQ 16(R12),F16
+	fsub_2d(17,10,16)
+	fsub_2d(18,11,16)
+	fsub_2d(19,12,16)
+	fsub_2d(20,13,16)
+	fsub_2d(21,14,16)
+	fsub_2d(16,15,16)
+	fneg_2d(17,17)
+	fneg_2d(18,18)
+	fneg_2d(19,19)
+	fneg_2d(20,20)
+	fneg_2d(21,21)
+	fneg_2d(16,16)
+	fmla_2d(17,6,9)
+	fmla_2d(18,0,9)
+	fmla_2d(19,7,9)
+	fmla_2d(20,1,9)
+	fmla_2d(21,8,9)
+	fmla_2d(16,2,9)
+	FMOVQ 32(R12),F9
+	fmla_2d(17,6,9)
+	fmla_2d(18,0,9)
+	fmla_2d(19,7,9)
+	fmla_2d(20,1,9)
+	fmla_2d(21,8,9)
+	fmla_2d(16,2,9)
+	fmul_2d(0,17,17)
+	fmul_2d(1,18,18)
+	fmul_2d(2,19,19)
+	fmul_2d(6,20,20)
+	fmul_2d(7,21,21)
+	fmul_2d(8,16,16)
+	FMOVQ 48(R12),F9
+	FMOVQ 64(R12),F22
+	fmla_2d(22,9,0)
+	FMOVQ 64(R12),F23
+	fmla_2d(23,9,1)
+	FMOVQ 64(R12),F24
+	fmla_2d(24,9,2)
+	FMOVQ 64(R12),F25
+	fmla_2d(25,9,6)
+	FMOVQ 64(R12),F26
+	fmla_2d(26,9,7)
+	FMOVQ 64(R12),F27
+	fmla_2d(27,9,8)
+	FMOVQ 80(R12),F9
+	fmla_2d(9,22,0)
+	FMOVQ 80(R12),F22
+	fmla_2d(22,23,1)
+	FMOVQ 80(R12),F23
+	fmla_2d(23,24,2)
+	FMOVQ 80(R12),F24
+	fmla_2d(24,25,6)
+	FMOVQ 80(R12),F25
+	fmla_2d(25,26,7)
+	FMOVQ 80(R12),F26
+	fmla_2d(26,27,8)
+	FMOVQ 96(R12),F27
+	fmla_2d(27,9,0)
+	FMOVQ 96(R12),F9
+	fmla_2d(9,22,1)
+	FMOVQ 96(R12),F22
+	fmla_2d(22,23,2)
+	FMOVQ 96(R12),F23
+	fmla_2d(23,24,6)
+	FMOVQ 96(R12),F24
+	fmla_2d(24,25,7)
+	FMOVQ 96(R12),F25
+	fmla_2d(25,26,8)
+	fmul_2d(17,17,27)
+	fmul_2d(9,18,9)
+	fmul_2d(18,19,22)
+	fmul_2d(19,20,23)
+	fmul_2d(20,21,24)
+	fmul_2d(16,16,25)
+	FMOVQ 112(R12),F21
+	FMOVQ 128(R12),F22
+	fmla_2d(22,21,0)
+	FMOVQ 128(R12),F23
+	fmla_2d(23,21,1)
+	FMOVQ 128(R12),F24
+	fmla_2d(24,21,2)
+	FMOVQ 128(R12),F25
+	fmla_2d(25,21,6)
+	FMOVQ 128(R12),F26
+	fmla_2d(26,21,7)
+	FMOVQ 128(R12),F27
+	fmla_2d(27,21,8)
+	FMOVQ 144(R12),F21
+	fmla_2d(21,22,0)
+	FMOVQ 144(R12),F22
+	fmla_2d(22,23,1)
+	FMOVQ 144(R12),F23
+	fmla_2d(23,24,2)
+	FMOVQ 144(R12),F24
+	fmla_2d(24,25,6)
+	FMOVQ 144(R12),F25
+	fmla_2d(25,26,7)
+	FMOVQ 144(R12),F26
+	fmla_2d(26,27,8)
+	FMOVQ 160(R12),F27
+	fmla_2d(27,21,0)
+	FMOVQ 160(R12),F0
+	fmla_2d(0,22,1)
+	FMOVQ 160(R12),F1
+	fmla_2d(1,23,2)
+	FMOVQ 160(R12),F2
+	fmla_2d(2,24,6)
+	FMOVQ 160(R12),F6
+	fmla_2d(6,25,7)
+	FMOVQ 160(R12),F7
+	fmla_2d(7,26,8)
+	FMOVQ 176(R12),F8
+	cmtst_2d(10,10,8)
+	cmtst_2d(11,11,8)
+	cmtst_2d(12,12,8)
+	cmtst_2d(13,13,8)
+	cmtst_2d(14,14,8)
+	cmtst_2d(8,15,8)
+	fneg_2d(15,27)
+	fneg_2d(21,0)
+	fneg_2d(22,1)
+	fneg_2d(23,2)
+	fneg_2d(24,6)
+	fneg_2d(25,7)
+	bif_16b(15,17,10)
+	bif_16b(21,9,11)
+	bif_16b(22,18,12)
+	bif_16b(23,19,13)
+	bif_16b(24,20,14)
+	bif_16b(25,16,8)
+	bit_16b(27,17,10)
+	bit_16b(0,9,11)
+	bit_16b(1,18,12)
+	bit_16b(2,19,13)
+	bit_16b(6,20,14)
+	bit_16b(7,16,8)
+	fdiv_2d(8,15,27)
+	fdiv_2d(0,21,0)
+	fdiv_2d(1,22,1)
+	fdiv_2d(2,23,2)
+	fdiv_2d(6,24,6)
+	fdiv_2d(7,25,7)
+	uzp1_4s(9,8,0)
+	uzp1_4s(10,1,2)
+	uzp1_4s(11,6,7)
+	FMOVQ 192(R12),F12
+	add_4s(9,9,12)
+	add_4s(10,10,12)
+	add_4s(11,11,12)
+	FMOVQ 208(R12),F12
+	cmtst_4s(9,9,12)
+	cmtst_4s(10,10,12)
+	cmtst_4s(11,11,12)
+	mvn_16b(9,9)
+	mvn_16b(10,10)
+	mvn_16b(11,11)
+	umax_4s(4,4,5)
+	umax_4s(3,3,4)
+	FMOVQ 224(R12),F4
+	cmhi_4s(3,4,3)
+	mvn_16b(3,3)
+	orr_16b(4,9,10)
+	orr_16b(3,11,3)
+	orr_16b(3,4,3)
+	umaxp_4s(28,3,3)
+	FMOVD F28,R15
+	CBNZ R15,leave
+	fcvtn_2s(3,8)
+	fcvtn2_4s(3,0)
+	fcvtn_2s(0,1)
+	fcvtn2_4s(0,2)
+	fcvtn_2s(1,6)
+	fcvtn2_4s(1,7)
+	FMOVQ F3,0(R4)
+	FMOVQ F0,16(R4)
+	FMOVQ F1,32(R4)
 next:
-	ADD $48, R4, R4
-	ADD $48, R5, R5
-	SUB $12, R0, R0
-	CMP $12, R0
+	ADD $48,R4,R4
+	ADD $48,R5,R5
+	SUB $12,R0,R0
+	CMP $12,R0
 	BGE block
 leave:
 singles:
-	CMP $1, R0
+	CMP $1,R0
 	BLT done
-	MOVZ $3, R1
-	CMP $4, R0
+	MOVZ $3,R1
+	CMP $4,R0
 	BGE single
 tail:
-	MOVD R4, 0(R3)
-	FMOVQ 240(R12), F0
-	FMOVQ F0, 32(R3)
-	ADD $0, R0, R2
+	MOVD R4,0(R3)
+	FMOVQ 240(R12),F0
+	FMOVQ F0,32(R3)
+	ADD $0,R0,R2
 copy1:
-	SUB $1, R2, R2
-	ADD R2<<2, R5, R13
-	FMOVS 0(R13), F0
-	ADD R2<<2, R3, R13
-	FMOVS F0, 32(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<2,R5,R13
+	FMOVS 0(R13),F0
+	ADD R2<<2,R3,R13
+	FMOVS F0,32(R13)
+	CMP $1,R2
 	BGE copy1
-	ADD $16, R3, R4
-	ADD $32, R3, R5
+	ADD $16,R3,R4
+	ADD $32,R3,R5
 single:
-	FMOVQ 0(R5), F0
-	WORD $0x4ea0f801 // fabs v1.4s, v0.4s
-	FMOVQ 224(R12), F2
-	WORD $0x6ea13443 // cmhi v3.4s, v2.4s, v1.4s
-	WORD $0x6e205864 // mvn v4.16b, v3.16b
-	FMOVQ 256(R12), F5
-	WORD $0x6ea1e4a1 // fcmgt v1.4s, v5.4s, v1.4s
-	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
-	FMOVD F28, R15
-	CBNZ R15, rare2
+	FMOVQ 0(R5),F0
+	fabs_4s(1,0)
+	FMOVQ 224(R12),F2
+	cmhi_4s(3,2,1)
+	mvn_16b(4,3)
+	FMOVQ 256(R12),F5
+	fcmgt_4s(1,5,1)
+	umaxp_4s(28,4,4)
+	FMOVD F28,R15
+	CBNZ R15,rare2
 usual3:
-	WORD $0x0e617805 // fcvtl v5.2d, v0.2s
-	WORD $0x4e617806 // fcvtl2 v6.2d, v0.4s
-	WORD $0x4ea0f800 // fabs v0.4s, v0.4s
-	WORD $0x6ea03440 // cmhi v0.4s, v2.4s, v0.4s
-	WORD $0x6e205800 // mvn v0.16b, v0.16b
-	WORD $0x6ea0a41c // umaxp v28.4s, v0.4s, v0.4s
-	FMOVD F28, R15
-	FMOVQ 0(R12), F2
-	FMOVQ 0(R12), F7
-	FMOVQ 32(R12), F8
-	FMOVQ 32(R12), F9
-	CBNZ R15, rare4
+	fcvtl_2d(5,0)
+	fcvtl2_2d(6,0)
+	fabs_4s(0,0)
+	cmhi_4s(0,2,0)
+	mvn_16b(0,0)
+	umaxp_4s(28,0,0)
+	FMOVD F28,R15
+	FMOVQ 0(R12),F2
+	FMOVQ 0(R12),F7
+	FMOVQ 32(R12),F8
+	FMOVQ 32(R12),F9
+	CBNZ R15,rare4
 usual5:
-	FMOVQ 16(R12), F0
-	WORD $0x4e62cca0 // fmla v0.2d, v5.2d, v2.2d
-	FMOVQ 16(R12), F10
-	WORD $0x4e67ccca // fmla v10.2d, v6.2d, v7.2d
-	FMOVQ 16(R12), F11
-	WORD $0x4eebd40c // fsub v12.2d, v0.2d, v11.2d
-	WORD $0x4eebd54b // fsub v11.2d, v10.2d, v11.2d
-	WORD $0x6ee0f98c // fneg v12.2d, v12.2d
-	WORD $0x6ee0f96b // fneg v11.2d, v11.2d
-	WORD $0x4e62ccac // fmla v12.2d, v5.2d, v2.2d
-	WORD $0x4e67cccb // fmla v11.2d, v6.2d, v7.2d
-	WORD $0x4e68ccac // fmla v12.2d, v5.2d, v8.2d
-	WORD $0x4e69cccb // fmla v11.2d, v6.2d, v9.2d
-	WORD $0x6e6cdd8d // fmul v13.2d, v12.2d, v12.2d
-	WORD $0x6e6bdd6e // fmul v14.2d, v11.2d, v11.2d
-	FMOVQ 48(R12), F15
-	FMOVQ 64(R12), F16
-	WORD $0x4e6dcdf0 // fmla v16.2d, v15.2d, v13.2d
-	FMOVQ 64(R12), F17
-	WORD $0x4e6ecdf1 // fmla v17.2d, v15.2d, v14.2d
-	FMOVQ 80(R12), F15
-	WORD $0x4e6dce0f // fmla v15.2d, v16.2d, v13.2d
-	FMOVQ 80(R12), F16
-	WORD $0x4e6ece30 // fmla v16.2d, v17.2d, v14.2d
-	FMOVQ 96(R12), F17
-	WORD $0x4e6dcdf1 // fmla v17.2d, v15.2d, v13.2d
-	FMOVQ 96(R12), F15
-	WORD $0x4e6ece0f // fmla v15.2d, v16.2d, v14.2d
-	WORD $0x6e71dd8c // fmul v12.2d, v12.2d, v17.2d
-	WORD $0x6e6fdd6b // fmul v11.2d, v11.2d, v15.2d
-	FMOVQ 112(R12), F15
-	FMOVQ 128(R12), F16
-	WORD $0x4e6dcdf0 // fmla v16.2d, v15.2d, v13.2d
-	FMOVQ 128(R12), F17
-	WORD $0x4e6ecdf1 // fmla v17.2d, v15.2d, v14.2d
-	FMOVQ 144(R12), F15
-	WORD $0x4e6dce0f // fmla v15.2d, v16.2d, v13.2d
-	FMOVQ 144(R12), F16
-	WORD $0x4e6ece30 // fmla v16.2d, v17.2d, v14.2d
-	FMOVQ 160(R12), F17
-	WORD $0x4e6dcdf1 // fmla v17.2d, v15.2d, v13.2d
-	FMOVQ 160(R12), F13
-	WORD $0x4e6ece0d // fmla v13.2d, v16.2d, v14.2d
-	FMOVQ 176(R12), F14
-	WORD $0x4eee8c00 // cmtst v0.2d, v0.2d, v14.2d
-	WORD $0x4eee8d4a // cmtst v10.2d, v10.2d, v14.2d
-	WORD $0x6ee0fa2f // fneg v15.2d, v17.2d
-	WORD $0x6ee0f9b0 // fneg v16.2d, v13.2d
-	WORD $0x6ee01d8f // bif v15.16b, v12.16b, v0.16b
-	WORD $0x6eea1d70 // bif v16.16b, v11.16b, v10.16b
-	WORD $0x6ea01d91 // bit v17.16b, v12.16b, v0.16b
-	WORD $0x6eaa1d6d // bit v13.16b, v11.16b, v10.16b
-	WORD $0x6e71fde0 // fdiv v0.2d, v15.2d, v17.2d
-	WORD $0x6e6dfe0a // fdiv v10.2d, v16.2d, v13.2d
-	WORD $0x4e8a180b // uzp1 v11.4s, v0.4s, v10.4s
-	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
-	FMOVD F28, R15
-	FMOVQ 208(R12), F12
-	CBNZ R15, rare6
+	FMOVQ 16(R12),F0
+	fmla_2d(0,5,2)
+	FMOVQ 16(R12),F10
+	fmla_2d(10,6,7)
+	FMOVQ 16(R12),F11
+	fsub_2d(12,0,11)
+	fsub_2d(11,10,11)
+	fneg_2d(12,12)
+	fneg_2d(11,11)
+	fmla_2d(12,5,2)
+	fmla_2d(11,6,7)
+	fmla_2d(12,5,8)
+	fmla_2d(11,6,9)
+	fmul_2d(13,12,12)
+	fmul_2d(14,11,11)
+	FMOVQ 48(R12),F15
+	FMOVQ 64(R12),F16
+	fmla_2d(16,15,13)
+	FMOVQ 64(R12),F17
+	fmla_2d(17,15,14)
+	FMOVQ 80(R12),F15
+	fmla_2d(15,16,13)
+	FMOVQ 80(R12),F16
+	fmla_2d(16,17,14)
+	FMOVQ 96(R12),F17
+	fmla_2d(17,15,13)
+	FMOVQ 96(R12),F15
+	fmla_2d(15,16,14)
+	fmul_2d(12,12,17)
+	fmul_2d(11,11,15)
+	FMOVQ 112(R12),F15
+	FMOVQ 128(R12),F16
+	fmla_2d(16,15,13)
+	FMOVQ 128(R12),F17
+	fmla_2d(17,15,14)
+	FMOVQ 144(R12),F15
+	fmla_2d(15,16,13)
+	FMOVQ 144(R12),F16
+	fmla_2d(16,17,14)
+	FMOVQ 160(R12),F17
+	fmla_2d(17,15,13)
+	FMOVQ 160(R12),F13
+	fmla_2d(13,16,14)
+	FMOVQ 176(R12),F14
+	cmtst_2d(0,0,14)
+	cmtst_2d(10,10,14)
+	fneg_2d(15,17)
+	fneg_2d(16,13)
+	bif_16b(15,12,0)
+	bif_16b(16,11,10)
+	bit_16b(17,12,0)
+	bit_16b(13,11,10)
+	fdiv_2d(0,15,17)
+	fdiv_2d(10,16,13)
+	uzp1_4s(11,0,10)
+	umaxp_4s(28,4,4)
+	FMOVD F28,R15
+	FMOVQ 208(R12),F12
+	CBNZ R15,rare6
 usual7:
-	FMOVQ 192(R12), F3
-	WORD $0x4ea38563 // add v3.4s, v11.4s, v3.4s
-	WORD $0x4eac8c63 // cmtst v3.4s, v3.4s, v12.4s
-	WORD $0x6e20586b // mvn v11.16b, v3.16b
-	WORD $0x0e61680c // fcvtn v12.2s, v0.2d
-	WORD $0x4e61694c // fcvtn2 v12.4s, v10.2d
-	WORD $0x6eaba57c // umaxp v28.4s, v11.4s, v11.4s
-	FMOVD F28, R15
-	CBNZ R15, rare8
+	FMOVQ 192(R12),F3
+	add_4s(3,11,3)
+	cmtst_4s(3,3,12)
+	mvn_16b(11,3)
+	fcvtn_2s(12,0)
+	fcvtn2_4s(12,10)
+	umaxp_4s(28,11,11)
+	FMOVD F28,R15
+	CBNZ R15,rare8
 usual9:
-	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
-	FMOVD F28, R15
-	CBNZ R15, rare10
+	umaxp_4s(28,4,4)
+	FMOVD F28,R15
+	CBNZ R15,rare10
 usual11:
-	FMOVQ F12, 0(R4)
-	ADD $16, R4, R4
-	ADD $16, R5, R5
-	SUB $4, R0, R0
-	CMP $1, R0
+	FMOVQ F12,0(R4)
+	ADD $16,R4,R4
+	ADD $16,R5,R5
+	SUB $4,R0,R0
+	CMP $1,R0
 	BLT finish
-	CMP $4, R0
+	CMP $4,R0
 	BLT tail
-	SUB $1, R1, R1
-	CMP $0, R1
+	SUB $1,R1,R1
+	CMP $0,R1
 	BGE single
 	B blocks
 finish:
-	CMP $0, R0
+	CMP $0,R0
 	BGE done
-	MOVD 0(R3), R4
-	ADD $4, R0, R2
+	MOVD 0(R3),R4
+	ADD $4,R0,R2
 copy12:
-	SUB $1, R2, R2
-	ADD R2<<2, R3, R13
-	FMOVS 16(R13), F0
-	ADD R2<<2, R4, R13
-	FMOVS F0, 0(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<2,R3,R13
+	FMOVS 16(R13),F0
+	ADD R2<<2,R4,R13
+	FMOVS F0,0(R13)
+	CMP $1,R2
 	BGE copy12
 done:
 	RET
 rare2:
-	MOVZ $3, R1
-	FMOVQ 272(R12), F5
-	WORD $0x6ee11ca0 // bif v0.16b, v5.16b, v1.16b
+	MOVZ $3,R1
+	FMOVQ 272(R12),F5
+	bif_16b(0,5,1)
 	B usual3
 rare4:
-	MOVZ $3, R1
-	FMOVQ 288(R12), F2
-	WORD $0x6ee284a7 // sub v7.2d, v5.2d, v2.2d
-	WORD $0x6ee284c2 // sub v2.2d, v6.2d, v2.2d
-	FMOVQ 304(R12), F8
-	WORD $0x4e281ce7 // and v7.16b, v7.16b, v8.16b
-	WORD $0x4e281c42 // and v2.16b, v2.16b, v8.16b
-	WORD $0x6ee784a8 // sub v8.2d, v5.2d, v7.2d
-	WORD $0x6ee284c9 // sub v9.2d, v6.2d, v2.2d
-	WORD $0x6f4904e7 // ushr v7.2d, v7.2d, #55
-	WORD $0x6f490442 // ushr v2.2d, v2.2d, #55
-	WORD $0x4f4454e7 // shl v7.2d, v7.2d, #4
-	FMOVQ 320(R12), F10
-	WORD $0x4e2a1ce7 // and v7.16b, v7.16b, v10.16b
-	VMOV V7.S[0], R19
-	ADD R12, R19, R19
-	FMOVQ 336(R19), F11
-	VMOV V7.S[2], R20
-	ADD R12, R20, R20
-	FMOVQ 336(R20), F7
-	WORD $0x4ec7396c // zip1 v12.2d, v11.2d, v7.2d
-	WORD $0x4f445442 // shl v2.2d, v2.2d, #4
-	WORD $0x4e2a1c42 // and v2.16b, v2.16b, v10.16b
-	VMOV V2.S[0], R21
-	ADD R12, R21, R21
-	FMOVQ 336(R21), F10
-	VMOV V2.S[2], R22
-	ADD R12, R22, R22
-	FMOVQ 336(R22), F2
-	WORD $0x4ec2394d // zip1 v13.2d, v10.2d, v2.2d
-	WORD $0x4ec77967 // zip2 v7.2d, v11.2d, v7.2d
-	WORD $0x4ec27942 // zip2 v2.2d, v10.2d, v2.2d
-	WORD $0x0f20a40a // sxtl v10.2d, v0.2s
-	WORD $0x4f20a400 // sxtl2 v0.2d, v0.4s
-	WORD $0x6eaa1d05 // bit v5.16b, v8.16b, v10.16b
-	WORD $0x6ea01d26 // bit v6.16b, v9.16b, v0.16b
-	FMOVQ 0(R12), F8
-	WORD $0x6eea1d0c // bif v12.16b, v8.16b, v10.16b
-	WORD $0x6ea01da8 // bit v8.16b, v13.16b, v0.16b
-	FMOVQ 32(R12), F9
-	WORD $0x6eea1d27 // bif v7.16b, v9.16b, v10.16b
-	WORD $0x6ea01c49 // bit v9.16b, v2.16b, v0.16b
-	VMOV V12.B16, V2.B16
-	FMOVQ F7, 48(R3)
-	VMOV V8.B16, V7.B16
-	FMOVQ 48(R3), F8
+	MOVZ $3,R1
+	FMOVQ 288(R12),F2
+	sub_2d(7,5,2)
+	sub_2d(2,6,2)
+	FMOVQ 304(R12),F8
+	and_16b(7,7,8)
+	and_16b(2,2,8)
+	sub_2d(8,5,7)
+	sub_2d(9,6,2)
+	ushr_2d(7,7,55)
+	ushr_2d(2,2,55)
+	shl_2d(7,7,4)
+	FMOVQ 320(R12),F10
+	and_16b(7,7,10)
+	VMOV V7.S[0],R19
+	ADD R12,R19,R19
+	FMOVQ 336(R19),F11
+	VMOV V7.S[2],R20
+	ADD R12,R20,R20
+	FMOVQ 336(R20),F7
+	zip1_2d(12,11,7)
+	shl_2d(2,2,4)
+	and_16b(2,2,10)
+	VMOV V2.S[0],R21
+	ADD R12,R21,R21
+	FMOVQ 336(R21),F10
+	VMOV V2.S[2],R22
+	ADD R12,R22,R22
+	FMOVQ 336(R22),F2
+	zip1_2d(13,10,2)
+	zip2_2d(7,11,7)
+	zip2_2d(2,10,2)
+	sxtl_2d(10,0)
+	sxtl2_2d(0,0)
+	bit_16b(5,8,10)
+	bit_16b(6,9,0)
+	FMOVQ 0(R12),F8
+	bif_16b(12,8,10)
+	bit_16b(8,13,0)
+	FMOVQ 32(R12),F9
+	bif_16b(7,9,10)
+	bit_16b(9,2,0)
+	VMOV V12.B16,V2.B16
+	FMOVQ F7,48(R3)
+	VMOV V8.B16,V7.B16
+	FMOVQ 48(R3),F8
 	B usual5
 rare6:
-	MOVZ $3, R1
-	FMOVQ 208(R12), F12
-	FMOVQ 592(R12), F13
-	WORD $0x6e6d1d83 // bsl v3.16b, v12.16b, v13.16b
-	VMOV V3.B16, V12.B16
+	MOVZ $3,R1
+	FMOVQ 208(R12),F12
+	FMOVQ 592(R12),F13
+	bsl_16b(3,12,13)
+	VMOV V3.B16,V12.B16
 	B usual7
 rare8:
-	MOVZ $3, R1
-	FMOVQ 608(R12), F0
-	WORD $0x4e62cca0 // fmla v0.2d, v5.2d, v2.2d
-	FMOVQ 608(R12), F10
-	WORD $0x4e67ccca // fmla v10.2d, v6.2d, v7.2d
-	FMOVQ 608(R12), F11
-	WORD $0x4eebd40d // fsub v13.2d, v0.2d, v11.2d
-	WORD $0x4eebd54f // fsub v15.2d, v10.2d, v11.2d
-	WORD $0x4f7f5400 // shl v0.2d, v0.2d, #63
-	WORD $0x4f7f554a // shl v10.2d, v10.2d, #63
-	WORD $0x6e62dcb0 // fmul v16.2d, v5.2d, v2.2d
-	WORD $0x6e67dcd1 // fmul v17.2d, v6.2d, v7.2d
-	WORD $0x6ee0fa12 // fneg v18.2d, v16.2d
-	WORD $0x6ee0fa33 // fneg v19.2d, v17.2d
-	WORD $0x4e62ccb2 // fmla v18.2d, v5.2d, v2.2d
-	WORD $0x4e67ccd3 // fmla v19.2d, v6.2d, v7.2d
-	WORD $0x6ee0f9ad // fneg v13.2d, v13.2d
-	WORD $0x6ee0f9ef // fneg v15.2d, v15.2d
-	WORD $0x4e6dd614 // fadd v20.2d, v16.2d, v13.2d
-	WORD $0x4e6fd635 // fadd v21.2d, v17.2d, v15.2d
-	WORD $0x4ef0d696 // fsub v22.2d, v20.2d, v16.2d
-	WORD $0x4ef1d6b7 // fsub v23.2d, v21.2d, v17.2d
-	WORD $0x4ef6d698 // fsub v24.2d, v20.2d, v22.2d
-	WORD $0x4ef7d6b9 // fsub v25.2d, v21.2d, v23.2d
-	WORD $0x4ef8d618 // fsub v24.2d, v16.2d, v24.2d
-	WORD $0x4ef9d639 // fsub v25.2d, v17.2d, v25.2d
-	WORD $0x4ef6d5ad // fsub v13.2d, v13.2d, v22.2d
-	WORD $0x4ef7d5ef // fsub v15.2d, v15.2d, v23.2d
-	WORD $0x4e6dd70d // fadd v13.2d, v24.2d, v13.2d
-	WORD $0x4e6fd72f // fadd v15.2d, v25.2d, v15.2d
-	WORD $0x6e68dca8 // fmul v8.2d, v5.2d, v8.2d
-	WORD $0x6e69dcc9 // fmul v9.2d, v6.2d, v9.2d
-	WORD $0x4e68d656 // fadd v22.2d, v18.2d, v8.2d
-	WORD $0x4e69d677 // fadd v23.2d, v19.2d, v9.2d
-	WORD $0x4ef2d6d8 // fsub v24.2d, v22.2d, v18.2d
-	WORD $0x4ef3d6f9 // fsub v25.2d, v23.2d, v19.2d
-	WORD $0x4ef8d6da // fsub v26.2d, v22.2d, v24.2d
-	WORD $0x4ef9d6fb // fsub v27.2d, v23.2d, v25.2d
-	WORD $0x4efad652 // fsub v18.2d, v18.2d, v26.2d
-	WORD $0x4efbd673 // fsub v19.2d, v19.2d, v27.2d
-	WORD $0x4ef8d508 // fsub v8.2d, v8.2d, v24.2d
-	WORD $0x4ef9d529 // fsub v9.2d, v9.2d, v25.2d
-	WORD $0x4e68d648 // fadd v8.2d, v18.2d, v8.2d
-	WORD $0x4e69d669 // fadd v9.2d, v19.2d, v9.2d
-	WORD $0x4e76d692 // fadd v18.2d, v20.2d, v22.2d
-	WORD $0x4e77d6b3 // fadd v19.2d, v21.2d, v23.2d
-	WORD $0x4ef4d658 // fsub v24.2d, v18.2d, v20.2d
-	WORD $0x4ef5d679 // fsub v25.2d, v19.2d, v21.2d
-	WORD $0x4ef8d65a // fsub v26.2d, v18.2d, v24.2d
-	WORD $0x4ef9d67b // fsub v27.2d, v19.2d, v25.2d
-	WORD $0x4efad694 // fsub v20.2d, v20.2d, v26.2d
-	WORD $0x4efbd6b5 // fsub v21.2d, v21.2d, v27.2d
-	WORD $0x4ef8d6d8 // fsub v24.2d, v22.2d, v24.2d
-	WORD $0x4ef9d6f9 // fsub v25.2d, v23.2d, v25.2d
-	WORD $0x4e78d694 // fadd v20.2d, v20.2d, v24.2d
-	WORD $0x4e79d6b5 // fadd v21.2d, v21.2d, v25.2d
-	WORD $0x4e68d5ad // fadd v13.2d, v13.2d, v8.2d
-	WORD $0x4e69d5ef // fadd v15.2d, v15.2d, v9.2d
-	WORD $0x4e6dd68d // fadd v13.2d, v20.2d, v13.2d
-	WORD $0x4e6fd6af // fadd v15.2d, v21.2d, v15.2d
-	WORD $0x4e6dd654 // fadd v20.2d, v18.2d, v13.2d
-	WORD $0x4e6fd675 // fadd v21.2d, v19.2d, v15.2d
-	WORD $0x4ef4d652 // fsub v18.2d, v18.2d, v20.2d
-	WORD $0x4ef5d673 // fsub v19.2d, v19.2d, v21.2d
-	WORD $0x4e6dd64d // fadd v13.2d, v18.2d, v13.2d
-	WORD $0x4e6fd66f // fadd v15.2d, v19.2d, v15.2d
-	WORD $0x6e74de92 // fmul v18.2d, v20.2d, v20.2d
-	WORD $0x6e75deb3 // fmul v19.2d, v21.2d, v21.2d
-	WORD $0x6ee0fa58 // fneg v24.2d, v18.2d
-	WORD $0x6ee0fa79 // fneg v25.2d, v19.2d
-	WORD $0x4e74ce98 // fmla v24.2d, v20.2d, v20.2d
-	WORD $0x4e75ceb9 // fmla v25.2d, v21.2d, v21.2d
-	WORD $0x4e74cdb8 // fmla v24.2d, v13.2d, v20.2d
-	WORD $0x4e75cdf9 // fmla v25.2d, v15.2d, v21.2d
-	WORD $0x4e6dce98 // fmla v24.2d, v20.2d, v13.2d
-	WORD $0x4e6fceb9 // fmla v25.2d, v21.2d, v15.2d
-	WORD $0x6e72de5a // fmul v26.2d, v18.2d, v18.2d
-	WORD $0x6e73de7b // fmul v27.2d, v19.2d, v19.2d
-	FMOVQ 624(R12), F14
-	FMOVQ F1, 48(R3)
-	FMOVQ 640(R12), F1
-	WORD $0x4e72cdc1 // fmla v1.2d, v14.2d, v18.2d
-	FMOVQ F4, 64(R3)
-	FMOVQ 640(R12), F4
-	WORD $0x4e73cdc4 // fmla v4.2d, v14.2d, v19.2d
-	FMOVQ 656(R12), F14
-	WORD $0x4e7acdc1 // fmla v1.2d, v14.2d, v26.2d
-	WORD $0x4e7bcdc4 // fmla v4.2d, v14.2d, v27.2d
-	FMOVQ 672(R12), F14
-	FMOVQ F3, 80(R3)
-	FMOVQ 688(R12), F3
-	WORD $0x4e72cdc3 // fmla v3.2d, v14.2d, v18.2d
-	FMOVQ F12, 96(R3)
-	FMOVQ 688(R12), F12
-	WORD $0x4e73cdcc // fmla v12.2d, v14.2d, v19.2d
-	WORD $0x4e7acc23 // fmla v3.2d, v1.2d, v26.2d
-	WORD $0x4e7bcc8c // fmla v12.2d, v4.2d, v27.2d
-	FMOVQ 704(R12), F1
-	FMOVQ 720(R12), F4
-	WORD $0x4e72cc24 // fmla v4.2d, v1.2d, v18.2d
-	FMOVQ 720(R12), F14
-	WORD $0x4e73cc2e // fmla v14.2d, v1.2d, v19.2d
-	WORD $0x4e7acc64 // fmla v4.2d, v3.2d, v26.2d
-	WORD $0x4e7bcd8e // fmla v14.2d, v12.2d, v27.2d
-	FMOVQ 736(R12), F3
-	WORD $0x4e72cc83 // fmla v3.2d, v4.2d, v18.2d
-	FMOVQ 736(R12), F4
-	WORD $0x4e73cdc4 // fmla v4.2d, v14.2d, v19.2d
-	FMOVQ 752(R12), F12
-	WORD $0x4e72cc6c // fmla v12.2d, v3.2d, v18.2d
-	FMOVQ 752(R12), F14
-	WORD $0x4e73cc8e // fmla v14.2d, v4.2d, v19.2d
-	FMOVQ 752(R12), F26
-	WORD $0x4eecd75b // fsub v27.2d, v26.2d, v12.2d
-	WORD $0x4eeed741 // fsub v1.2d, v26.2d, v14.2d
-	WORD $0x4e72cc7b // fmla v27.2d, v3.2d, v18.2d
-	WORD $0x4e73cc81 // fmla v1.2d, v4.2d, v19.2d
-	FMOVQ 768(R12), F26
-	FMOVQ 784(R12), F11
-	WORD $0x4e72cf4b // fmla v11.2d, v26.2d, v18.2d
-	FMOVQ F9, 112(R3)
-	FMOVQ 784(R12), F9
-	WORD $0x4e73cf49 // fmla v9.2d, v26.2d, v19.2d
-	WORD $0x4e6bd76b // fadd v11.2d, v27.2d, v11.2d
-	WORD $0x4e69d421 // fadd v1.2d, v1.2d, v9.2d
-	WORD $0x4e78cc6b // fmla v11.2d, v3.2d, v24.2d
-	WORD $0x4e79cc81 // fmla v1.2d, v4.2d, v25.2d
-	FMOVQ 800(R12), F3
-	WORD $0x4e72cd83 // fmla v3.2d, v12.2d, v18.2d
-	FMOVQ 800(R12), F4
-	WORD $0x4e73cdc4 // fmla v4.2d, v14.2d, v19.2d
-	FMOVQ 800(R12), F9
-	WORD $0x4ee3d53b // fsub v27.2d, v9.2d, v3.2d
-	WORD $0x4ee4d53a // fsub v26.2d, v9.2d, v4.2d
-	WORD $0x4e72cd9b // fmla v27.2d, v12.2d, v18.2d
-	WORD $0x4e73cdda // fmla v26.2d, v14.2d, v19.2d
-	FMOVQ 816(R12), F9
-	WORD $0x4e72cd69 // fmla v9.2d, v11.2d, v18.2d
-	FMOVQ 816(R12), F11
-	WORD $0x4e73cc2b // fmla v11.2d, v1.2d, v19.2d
-	WORD $0x4e69d761 // fadd v1.2d, v27.2d, v9.2d
-	WORD $0x4e6bd749 // fadd v9.2d, v26.2d, v11.2d
-	WORD $0x4e78cd81 // fmla v1.2d, v12.2d, v24.2d
-	WORD $0x4e79cdc9 // fmla v9.2d, v14.2d, v25.2d
-	FMOVQ 832(R12), F11
-	WORD $0x4e72cc6b // fmla v11.2d, v3.2d, v18.2d
-	FMOVQ 832(R12), F12
-	WORD $0x4e73cc8c // fmla v12.2d, v4.2d, v19.2d
-	FMOVQ 832(R12), F14
-	WORD $0x4eebd5da // fsub v26.2d, v14.2d, v11.2d
-	WORD $0x4eecd5db // fsub v27.2d, v14.2d, v12.2d
-	WORD $0x4e72cc7a // fmla v26.2d, v3.2d, v18.2d
-	WORD $0x4e73cc9b // fmla v27.2d, v4.2d, v19.2d
-	FMOVQ 848(R12), F14
-	WORD $0x4e72cc2e // fmla v14.2d, v1.2d, v18.2d
-	FMOVQ 848(R12), F1
-	WORD $0x4e73cd21 // fmla v1.2d, v9.2d, v19.2d
-	WORD $0x4e6ed749 // fadd v9.2d, v26.2d, v14.2d
-	WORD $0x4e61d761 // fadd v1.2d, v27.2d, v1.2d
-	WORD $0x4e78cc69 // fmla v9.2d, v3.2d, v24.2d
-	WORD $0x4e79cc81 // fmla v1.2d, v4.2d, v25.2d
-	FMOVQ 864(R12), F3
-	WORD $0x4e72cd63 // fmla v3.2d, v11.2d, v18.2d
-	FMOVQ 864(R12), F4
-	WORD $0x4e73cd84 // fmla v4.2d, v12.2d, v19.2d
-	FMOVQ 864(R12), F14
-	WORD $0x4ee3d5da // fsub v26.2d, v14.2d, v3.2d
-	WORD $0x4ee4d5db // fsub v27.2d, v14.2d, v4.2d
-	WORD $0x4e72cd7a // fmla v26.2d, v11.2d, v18.2d
-	WORD $0x4e73cd9b // fmla v27.2d, v12.2d, v19.2d
-	FMOVQ 880(R12), F14
-	WORD $0x4e72cd2e // fmla v14.2d, v9.2d, v18.2d
-	FMOVQ 880(R12), F9
-	WORD $0x4e73cc29 // fmla v9.2d, v1.2d, v19.2d
-	WORD $0x4e6ed741 // fadd v1.2d, v26.2d, v14.2d
-	WORD $0x4e69d769 // fadd v9.2d, v27.2d, v9.2d
-	WORD $0x4e78cd61 // fmla v1.2d, v11.2d, v24.2d
-	WORD $0x4e79cd89 // fmla v9.2d, v12.2d, v25.2d
-	FMOVQ 896(R12), F11
-	WORD $0x4e72cc6b // fmla v11.2d, v3.2d, v18.2d
-	FMOVQ 896(R12), F12
-	WORD $0x4e73cc8c // fmla v12.2d, v4.2d, v19.2d
-	FMOVQ 896(R12), F14
-	WORD $0x4eebd5da // fsub v26.2d, v14.2d, v11.2d
-	WORD $0x4eecd5db // fsub v27.2d, v14.2d, v12.2d
-	WORD $0x4e72cc7a // fmla v26.2d, v3.2d, v18.2d
-	WORD $0x4e73cc9b // fmla v27.2d, v4.2d, v19.2d
-	FMOVQ 912(R12), F14
-	WORD $0x4e72cc2e // fmla v14.2d, v1.2d, v18.2d
-	FMOVQ 912(R12), F1
-	WORD $0x4e73cd21 // fmla v1.2d, v9.2d, v19.2d
-	WORD $0x4e6ed749 // fadd v9.2d, v26.2d, v14.2d
-	WORD $0x4e61d761 // fadd v1.2d, v27.2d, v1.2d
-	WORD $0x4e78cc69 // fmla v9.2d, v3.2d, v24.2d
-	WORD $0x4e79cc81 // fmla v1.2d, v4.2d, v25.2d
-	WORD $0x6e74dd63 // fmul v3.2d, v11.2d, v20.2d
-	WORD $0x6e75dd84 // fmul v4.2d, v12.2d, v21.2d
-	WORD $0x6ee0f86e // fneg v14.2d, v3.2d
-	WORD $0x6ee0f892 // fneg v18.2d, v4.2d
-	WORD $0x4e74cd6e // fmla v14.2d, v11.2d, v20.2d
-	WORD $0x4e75cd92 // fmla v18.2d, v12.2d, v21.2d
-	WORD $0x4e74cd2e // fmla v14.2d, v9.2d, v20.2d
-	WORD $0x4e75cc32 // fmla v18.2d, v1.2d, v21.2d
-	WORD $0x4e6dcd6e // fmla v14.2d, v11.2d, v13.2d
-	WORD $0x4e6fcd92 // fmla v18.2d, v12.2d, v15.2d
-	FMOVQ 928(R12), F1
-	FMOVQ 160(R12), F9
-	WORD $0x6ee11d20 // bif v0.16b, v9.16b, v1.16b
-	WORD $0x6ee11d2a // bif v10.16b, v9.16b, v1.16b
-	WORD $0x6e60dc63 // fmul v3.2d, v3.2d, v0.2d
-	WORD $0x6e6adc84 // fmul v4.2d, v4.2d, v10.2d
-	WORD $0x6e60ddc0 // fmul v0.2d, v14.2d, v0.2d
-	WORD $0x6e6ade4a // fmul v10.2d, v18.2d, v10.2d
-	FMOVQ 944(R12), F11
-	WORD $0x4e62ccab // fmla v11.2d, v5.2d, v2.2d
-	FMOVQ 944(R12), F2
-	WORD $0x4e67ccc2 // fmla v2.2d, v6.2d, v7.2d
-	FMOVQ 608(R12), F5
-	WORD $0x4e65d566 // fadd v6.2d, v11.2d, v5.2d
-	WORD $0x4e65d442 // fadd v2.2d, v2.2d, v5.2d
-	WORD $0x4ee5d4c7 // fsub v7.2d, v6.2d, v5.2d
-	WORD $0x4ee5d445 // fsub v5.2d, v2.2d, v5.2d
-	FMOVQ 944(R12), F11
-	WORD $0x4eebd4e7 // fsub v7.2d, v7.2d, v11.2d
-	WORD $0x4eebd4a5 // fsub v5.2d, v5.2d, v11.2d
-	WORD $0x4f7f54c6 // shl v6.2d, v6.2d, #63
-	WORD $0x4f7f5442 // shl v2.2d, v2.2d, #63
-	WORD $0x6ee0f8e7 // fneg v7.2d, v7.2d
-	WORD $0x6ee0f8a5 // fneg v5.2d, v5.2d
-	WORD $0x4e67d60b // fadd v11.2d, v16.2d, v7.2d
-	WORD $0x4e65d62c // fadd v12.2d, v17.2d, v5.2d
-	WORD $0x4ef0d56d // fsub v13.2d, v11.2d, v16.2d
-	WORD $0x4ef1d58e // fsub v14.2d, v12.2d, v17.2d
-	WORD $0x4eedd56f // fsub v15.2d, v11.2d, v13.2d
-	WORD $0x4eeed592 // fsub v18.2d, v12.2d, v14.2d
-	WORD $0x4eefd60f // fsub v15.2d, v16.2d, v15.2d
-	WORD $0x4ef2d630 // fsub v16.2d, v17.2d, v18.2d
-	WORD $0x4eedd4e7 // fsub v7.2d, v7.2d, v13.2d
-	WORD $0x4eeed4a5 // fsub v5.2d, v5.2d, v14.2d
-	WORD $0x4e67d5e7 // fadd v7.2d, v15.2d, v7.2d
-	WORD $0x4e65d605 // fadd v5.2d, v16.2d, v5.2d
-	WORD $0x4e76d56d // fadd v13.2d, v11.2d, v22.2d
-	WORD $0x4e77d58e // fadd v14.2d, v12.2d, v23.2d
-	WORD $0x4eebd5af // fsub v15.2d, v13.2d, v11.2d
-	WORD $0x4eecd5d0 // fsub v16.2d, v14.2d, v12.2d
-	WORD $0x4eefd5b1 // fsub v17.2d, v13.2d, v15.2d
-	WORD $0x4ef0d5d2 // fsub v18.2d, v14.2d, v16.2d
-	WORD $0x4ef1d56b // fsub v11.2d, v11.2d, v17.2d
-	WORD $0x4ef2d58c // fsub v12.2d, v12.2d, v18.2d
-	WORD $0x4eefd6cf // fsub v15.2d, v22.2d, v15.2d
-	WORD $0x4ef0d6f0 // fsub v16.2d, v23.2d, v16.2d
-	WORD $0x4e6fd56b // fadd v11.2d, v11.2d, v15.2d
-	WORD $0x4e70d58c // fadd v12.2d, v12.2d, v16.2d
-	WORD $0x4e68d4e7 // fadd v7.2d, v7.2d, v8.2d
-	FMOVQ 112(R3), F8
-	WORD $0x4e68d4a5 // fadd v5.2d, v5.2d, v8.2d
-	WORD $0x4e67d567 // fadd v7.2d, v11.2d, v7.2d
-	WORD $0x4e65d585 // fadd v5.2d, v12.2d, v5.2d
-	WORD $0x4e67d5a8 // fadd v8.2d, v13.2d, v7.2d
-	WORD $0x4e65d5cb // fadd v11.2d, v14.2d, v5.2d
-	WORD $0x4ee8d5ac // fsub v12.2d, v13.2d, v8.2d
-	WORD $0x4eebd5cd // fsub v13.2d, v14.2d, v11.2d
-	WORD $0x4e67d587 // fadd v7.2d, v12.2d, v7.2d
-	WORD $0x4e65d5a5 // fadd v5.2d, v13.2d, v5.2d
-	WORD $0x6e68dd0c // fmul v12.2d, v8.2d, v8.2d
-	WORD $0x6e6bdd6d // fmul v13.2d, v11.2d, v11.2d
-	WORD $0x6ee0f98e // fneg v14.2d, v12.2d
-	WORD $0x6ee0f9af // fneg v15.2d, v13.2d
-	WORD $0x4e68cd0e // fmla v14.2d, v8.2d, v8.2d
-	WORD $0x4e6bcd6f // fmla v15.2d, v11.2d, v11.2d
-	WORD $0x4e68ccee // fmla v14.2d, v7.2d, v8.2d
-	WORD $0x4e6bccaf // fmla v15.2d, v5.2d, v11.2d
-	WORD $0x4e67cd0e // fmla v14.2d, v8.2d, v7.2d
-	WORD $0x4e65cd6f // fmla v15.2d, v11.2d, v5.2d
-	WORD $0x6e6cdd90 // fmul v16.2d, v12.2d, v12.2d
-	WORD $0x6e6dddb1 // fmul v17.2d, v13.2d, v13.2d
-	FMOVQ 624(R12), F18
-	FMOVQ 640(R12), F19
-	WORD $0x4e6cce53 // fmla v19.2d, v18.2d, v12.2d
-	FMOVQ 640(R12), F20
-	WORD $0x4e6dce54 // fmla v20.2d, v18.2d, v13.2d
-	FMOVQ 656(R12), F18
-	WORD $0x4e70ce53 // fmla v19.2d, v18.2d, v16.2d
-	WORD $0x4e71ce54 // fmla v20.2d, v18.2d, v17.2d
-	FMOVQ 672(R12), F18
-	FMOVQ 688(R12), F21
-	WORD $0x4e6cce55 // fmla v21.2d, v18.2d, v12.2d
-	FMOVQ 688(R12), F22
-	WORD $0x4e6dce56 // fmla v22.2d, v18.2d, v13.2d
-	WORD $0x4e70ce75 // fmla v21.2d, v19.2d, v16.2d
-	WORD $0x4e71ce96 // fmla v22.2d, v20.2d, v17.2d
-	FMOVQ 704(R12), F18
-	FMOVQ 720(R12), F19
-	WORD $0x4e6cce53 // fmla v19.2d, v18.2d, v12.2d
-	FMOVQ 720(R12), F20
-	WORD $0x4e6dce54 // fmla v20.2d, v18.2d, v13.2d
-	WORD $0x4e70ceb3 // fmla v19.2d, v21.2d, v16.2d
-	WORD $0x4e71ced4 // fmla v20.2d, v22.2d, v17.2d
-	FMOVQ 736(R12), F16
-	WORD $0x4e6cce70 // fmla v16.2d, v19.2d, v12.2d
-	FMOVQ 736(R12), F17
-	WORD $0x4e6dce91 // fmla v17.2d, v20.2d, v13.2d
-	FMOVQ 752(R12), F18
-	WORD $0x4e6cce12 // fmla v18.2d, v16.2d, v12.2d
-	FMOVQ 752(R12), F19
-	WORD $0x4e6dce33 // fmla v19.2d, v17.2d, v13.2d
-	FMOVQ 752(R12), F20
-	WORD $0x4ef2d695 // fsub v21.2d, v20.2d, v18.2d
-	WORD $0x4ef3d694 // fsub v20.2d, v20.2d, v19.2d
-	WORD $0x4e6cce15 // fmla v21.2d, v16.2d, v12.2d
-	WORD $0x4e6dce34 // fmla v20.2d, v17.2d, v13.2d
-	FMOVQ 768(R12), F22
-	FMOVQ 784(R12), F23
-	WORD $0x4e6cced7 // fmla v23.2d, v22.2d, v12.2d
-	FMOVQ 784(R12), F24
-	WORD $0x4e6dced8 // fmla v24.2d, v22.2d, v13.2d
-	WORD $0x4e77d6b5 // fadd v21.2d, v21.2d, v23.2d
-	WORD $0x4e78d694 // fadd v20.2d, v20.2d, v24.2d
-	WORD $0x4e6ece15 // fmla v21.2d, v16.2d, v14.2d
-	WORD $0x4e6fce34 // fmla v20.2d, v17.2d, v15.2d
-	FMOVQ 800(R12), F16
-	WORD $0x4e6cce50 // fmla v16.2d, v18.2d, v12.2d
-	FMOVQ 800(R12), F17
-	WORD $0x4e6dce71 // fmla v17.2d, v19.2d, v13.2d
-	FMOVQ 800(R12), F23
-	WORD $0x4ef0d6f8 // fsub v24.2d, v23.2d, v16.2d
-	WORD $0x4ef1d6f7 // fsub v23.2d, v23.2d, v17.2d
-	WORD $0x4e6cce58 // fmla v24.2d, v18.2d, v12.2d
-	WORD $0x4e6dce77 // fmla v23.2d, v19.2d, v13.2d
-	FMOVQ 816(R12), F25
-	WORD $0x4e6cceb9 // fmla v25.2d, v21.2d, v12.2d
-	FMOVQ 816(R12), F21
-	WORD $0x4e6dce95 // fmla v21.2d, v20.2d, v13.2d
-	WORD $0x4e79d714 // fadd v20.2d, v24.2d, v25.2d
-	WORD $0x4e75d6f5 // fadd v21.2d, v23.2d, v21.2d
-	WORD $0x4e6ece54 // fmla v20.2d, v18.2d, v14.2d
-	WORD $0x4e6fce75 // fmla v21.2d, v19.2d, v15.2d
-	FMOVQ 832(R12), F18
-	WORD $0x4e6cce12 // fmla v18.2d, v16.2d, v12.2d
-	FMOVQ 832(R12), F19
-	WORD $0x4e6dce33 // fmla v19.2d, v17.2d, v13.2d
-	FMOVQ 832(R12), F23
-	WORD $0x4ef2d6f8 // fsub v24.2d, v23.2d, v18.2d
-	WORD $0x4ef3d6f7 // fsub v23.2d, v23.2d, v19.2d
-	WORD $0x4e6cce18 // fmla v24.2d, v16.2d, v12.2d
-	WORD $0x4e6dce37 // fmla v23.2d, v17.2d, v13.2d
-	FMOVQ 848(R12), F25
-	WORD $0x4e6cce99 // fmla v25.2d, v20.2d, v12.2d
-	FMOVQ 848(R12), F20
-	WORD $0x4e6dceb4 // fmla v20.2d, v21.2d, v13.2d
-	WORD $0x4e79d715 // fadd v21.2d, v24.2d, v25.2d
-	WORD $0x4e74d6f4 // fadd v20.2d, v23.2d, v20.2d
-	WORD $0x4e6ece15 // fmla v21.2d, v16.2d, v14.2d
-	WORD $0x4e6fce34 // fmla v20.2d, v17.2d, v15.2d
-	FMOVQ 864(R12), F16
-	WORD $0x4e6cce50 // fmla v16.2d, v18.2d, v12.2d
-	FMOVQ 864(R12), F17
-	WORD $0x4e6dce71 // fmla v17.2d, v19.2d, v13.2d
-	FMOVQ 864(R12), F23
-	WORD $0x4ef0d6f8 // fsub v24.2d, v23.2d, v16.2d
-	WORD $0x4ef1d6f7 // fsub v23.2d, v23.2d, v17.2d
-	WORD $0x4e6cce58 // fmla v24.2d, v18.2d, v12.2d
-	WORD $0x4e6dce77 // fmla v23.2d, v19.2d, v13.2d
-	FMOVQ 880(R12), F25
-	WORD $0x4e6cceb9 // fmla v25.2d, v21.2d, v12.2d
-	FMOVQ 880(R12), F21
-	WORD $0x4e6dce95 // fmla v21.2d, v20.2d, v13.2d
-	WORD $0x4e79d714 // fadd v20.2d, v24.2d, v25.2d
-	WORD $0x4e75d6f5 // fadd v21.2d, v23.2d, v21.2d
-	WORD $0x4e6ece54 // fmla v20.2d, v18.2d, v14.2d
-	WORD $0x4e6fce75 // fmla v21.2d, v19.2d, v15.2d
-	FMOVQ 896(R12), F18
-	WORD $0x4e6cce12 // fmla v18.2d, v16.2d, v12.2d
-	FMOVQ 896(R12), F19
-	WORD $0x4e6dce33 // fmla v19.2d, v17.2d, v13.2d
-	FMOVQ 896(R12), F23
-	WORD $0x4ef2d6f8 // fsub v24.2d, v23.2d, v18.2d
-	WORD $0x4ef3d6f7 // fsub v23.2d, v23.2d, v19.2d
-	WORD $0x4e6cce18 // fmla v24.2d, v16.2d, v12.2d
-	WORD $0x4e6dce37 // fmla v23.2d, v17.2d, v13.2d
-	FMOVQ 912(R12), F25
-	WORD $0x4e6cce99 // fmla v25.2d, v20.2d, v12.2d
-	FMOVQ 912(R12), F12
-	WORD $0x4e6dceac // fmla v12.2d, v21.2d, v13.2d
-	WORD $0x4e79d70d // fadd v13.2d, v24.2d, v25.2d
-	WORD $0x4e6cd6ec // fadd v12.2d, v23.2d, v12.2d
-	WORD $0x4e6ece0d // fmla v13.2d, v16.2d, v14.2d
-	WORD $0x4e6fce2c // fmla v12.2d, v17.2d, v15.2d
-	WORD $0x6e68de4e // fmul v14.2d, v18.2d, v8.2d
-	WORD $0x6e6bde6f // fmul v15.2d, v19.2d, v11.2d
-	WORD $0x6ee0f9d0 // fneg v16.2d, v14.2d
-	WORD $0x6ee0f9f1 // fneg v17.2d, v15.2d
-	WORD $0x4e68ce50 // fmla v16.2d, v18.2d, v8.2d
-	WORD $0x4e6bce71 // fmla v17.2d, v19.2d, v11.2d
-	WORD $0x4e68cdb0 // fmla v16.2d, v13.2d, v8.2d
-	WORD $0x4e6bcd91 // fmla v17.2d, v12.2d, v11.2d
-	WORD $0x4e67ce50 // fmla v16.2d, v18.2d, v7.2d
-	WORD $0x4e65ce71 // fmla v17.2d, v19.2d, v5.2d
-	WORD $0x6ee11d26 // bif v6.16b, v9.16b, v1.16b
-	WORD $0x6ee11d22 // bif v2.16b, v9.16b, v1.16b
-	WORD $0x6e66ddc5 // fmul v5.2d, v14.2d, v6.2d
-	WORD $0x6e62dde7 // fmul v7.2d, v15.2d, v2.2d
-	WORD $0x6e66de06 // fmul v6.2d, v16.2d, v6.2d
-	WORD $0x6e62de22 // fmul v2.2d, v17.2d, v2.2d
-	WORD $0x6e65fd28 // fdiv v8.2d, v9.2d, v5.2d
-	WORD $0x6e67fd2b // fdiv v11.2d, v9.2d, v7.2d
-	WORD $0x6e68dc6c // fmul v12.2d, v3.2d, v8.2d
-	WORD $0x6e6bdc8d // fmul v13.2d, v4.2d, v11.2d
-	WORD $0x4ee5cd83 // fmls v3.2d, v12.2d, v5.2d
-	WORD $0x4ee7cda4 // fmls v4.2d, v13.2d, v7.2d
-	WORD $0x4e60d460 // fadd v0.2d, v3.2d, v0.2d
-	WORD $0x4e6ad483 // fadd v3.2d, v4.2d, v10.2d
-	WORD $0x4ee6cd80 // fmls v0.2d, v12.2d, v6.2d
-	WORD $0x4ee2cda3 // fmls v3.2d, v13.2d, v2.2d
-	WORD $0x6e68dc00 // fmul v0.2d, v0.2d, v8.2d
-	WORD $0x6e6bdc62 // fmul v2.2d, v3.2d, v11.2d
-	WORD $0x4e60d583 // fadd v3.2d, v12.2d, v0.2d
-	WORD $0x4e62d5a4 // fadd v4.2d, v13.2d, v2.2d
-	WORD $0x4ee3d585 // fsub v5.2d, v12.2d, v3.2d
-	WORD $0x4ee4d5a6 // fsub v6.2d, v13.2d, v4.2d
-	WORD $0x4e60d4a0 // fadd v0.2d, v5.2d, v0.2d
-	WORD $0x4e62d4c2 // fadd v2.2d, v6.2d, v2.2d
-	VMOV V9.B16, V5.B16
-	WORD $0x6ea11c65 // bit v5.16b, v3.16b, v1.16b
-	WORD $0x6ea11c89 // bit v9.16b, v4.16b, v1.16b
-	WORD $0x6e65dc00 // fmul v0.2d, v0.2d, v5.2d
-	WORD $0x6e69dc41 // fmul v1.2d, v2.2d, v9.2d
-	WORD $0x6ef6e402 // fcmgt v2.2d, v0.2d, v22.2d
-	WORD $0x6ef6e425 // fcmgt v5.2d, v1.2d, v22.2d
-	WORD $0x6ee0e6c0 // fcmgt v0.2d, v22.2d, v0.2d
-	WORD $0x6ee1e6c1 // fcmgt v1.2d, v22.2d, v1.2d
-	FMOVQ 176(R12), F6
-	WORD $0x6ee68467 // sub v7.2d, v3.2d, v6.2d
-	WORD $0x6ee68488 // sub v8.2d, v4.2d, v6.2d
-	WORD $0x6ee01c67 // bif v7.16b, v3.16b, v0.16b
-	WORD $0x6ee11c88 // bif v8.16b, v4.16b, v1.16b
-	WORD $0x4ea01c40 // orr v0.16b, v2.16b, v0.16b
-	WORD $0x4ea11ca1 // orr v1.16b, v5.16b, v1.16b
-	WORD $0x4ea61ce2 // orr v2.16b, v7.16b, v6.16b
-	WORD $0x4ea61d05 // orr v5.16b, v8.16b, v6.16b
-	WORD $0x6ea01c43 // bit v3.16b, v2.16b, v0.16b
-	WORD $0x6ea11ca4 // bit v4.16b, v5.16b, v1.16b
-	WORD $0x0e616860 // fcvtn v0.2s, v3.2d
-	WORD $0x4e616880 // fcvtn2 v0.4s, v4.2d
-	FMOVQ 80(R3), F1
-	FMOVQ 96(R3), F2
-	WORD $0x6ea11c40 // bit v0.16b, v2.16b, v1.16b
-	VMOV V0.B16, V12.B16
-	FMOVQ 64(R3), F4
-	FMOVQ 48(R3), F1
+	MOVZ $3,R1
+	FMOVQ 608(R12),F0
+	fmla_2d(0,5,2)
+	FMOVQ 608(R12),F10
+	fmla_2d(10,6,7)
+	FMOVQ 608(R12),F11
+	fsub_2d(13,0,11)
+	fsub_2d(15,10,11)
+	shl_2d(0,0,63)
+	shl_2d(10,10,63)
+	fmul_2d(16,5,2)
+	fmul_2d(17,6,7)
+	fneg_2d(18,16)
+	fneg_2d(19,17)
+	fmla_2d(18,5,2)
+	fmla_2d(19,6,7)
+	fneg_2d(13,13)
+	fneg_2d(15,15)
+	fadd_2d(20,16,13)
+	fadd_2d(21,17,15)
+	fsub_2d(22,20,16)
+	fsub_2d(23,21,17)
+	fsub_2d(24,20,22)
+	fsub_2d(25,21,23)
+	fsub_2d(24,16,24)
+	fsub_2d(25,17,25)
+	fsub_2d(13,13,22)
+	fsub_2d(15,15,23)
+	fadd_2d(13,24,13)
+	fadd_2d(15,25,15)
+	fmul_2d(8,5,8)
+	fmul_2d(9,6,9)
+	fadd_2d(22,18,8)
+	fadd_2d(23,19,9)
+	fsub_2d(24,22,18)
+	fsub_2d(25,23,19)
+	fsub_2d(26,22,24)
+	fsub_2d(27,23,25)
+	fsub_2d(18,18,26)
+	fsub_2d(19,19,27)
+	fsub_2d(8,8,24)
+	fsub_2d(9,9,25)
+	fadd_2d(8,18,8)
+	fadd_2d(9,19,9)
+	fadd_2d(18,20,22)
+	fadd_2d(19,21,23)
+	fsub_2d(24,18,20)
+	fsub_2d(25,19,21)
+	fsub_2d(26,18,24)
+	fsub_2d(27,19,25)
+	fsub_2d(20,20,26)
+	fsub_2d(21,21,27)
+	fsub_2d(24,22,24)
+	fsub_2d(25,23,25)
+	fadd_2d(20,20,24)
+	fadd_2d(21,21,25)
+	fadd_2d(13,13,8)
+	fadd_2d(15,15,9)
+	fadd_2d(13,20,13)
+	fadd_2d(15,21,15)
+	fadd_2d(20,18,13)
+	fadd_2d(21,19,15)
+	fsub_2d(18,18,20)
+	fsub_2d(19,19,21)
+	fadd_2d(13,18,13)
+	fadd_2d(15,19,15)
+	fmul_2d(18,20,20)
+	fmul_2d(19,21,21)
+	fneg_2d(24,18)
+	fneg_2d(25,19)
+	fmla_2d(24,20,20)
+	fmla_2d(25,21,21)
+	fmla_2d(24,13,20)
+	fmla_2d(25,15,21)
+	fmla_2d(24,20,13)
+	fmla_2d(25,21,15)
+	fmul_2d(26,18,18)
+	fmul_2d(27,19,19)
+	FMOVQ 624(R12),F14
+	FMOVQ F1,48(R3)
+	FMOVQ 640(R12),F1
+	fmla_2d(1,14,18)
+	FMOVQ F4,64(R3)
+	FMOVQ 640(R12),F4
+	fmla_2d(4,14,19)
+	FMOVQ 656(R12),F14
+	fmla_2d(1,14,26)
+	fmla_2d(4,14,27)
+	FMOVQ 672(R12),F14
+	FMOVQ F3,80(R3)
+	FMOVQ 688(R12),F3
+	fmla_2d(3,14,18)
+	FMOVQ F12,96(R3)
+	FMOVQ 688(R12),F12
+	fmla_2d(12,14,19)
+	fmla_2d(3,1,26)
+	fmla_2d(12,4,27)
+	FMOVQ 704(R12),F1
+	FMOVQ 720(R12),F4
+	fmla_2d(4,1,18)
+	FMOVQ 720(R12),F14
+	fmla_2d(14,1,19)
+	fmla_2d(4,3,26)
+	fmla_2d(14,12,27)
+	FMOVQ 736(R12),F3
+	fmla_2d(3,4,18)
+	FMOVQ 736(R12),F4
+	fmla_2d(4,14,19)
+	FMOVQ 752(R12),F12
+	fmla_2d(12,3,18)
+	FMOVQ 752(R12),F14
+	fmla_2d(14,4,19)
+	FMOVQ 752(R12),F26
+	fsub_2d(27,26,12)
+	fsub_2d(1,26,14)
+	fmla_2d(27,3,18)
+	fmla_2d(1,4,19)
+	FMOVQ 768(R12),F26
+	FMOVQ 784(R12),F11
+	fmla_2d(11,26,18)
+	FMOVQ F9,112(R3)
+	FMOVQ 784(R12),F9
+	fmla_2d(9,26,19)
+	fadd_2d(11,27,11)
+	fadd_2d(1,1,9)
+	fmla_2d(11,3,24)
+	fmla_2d(1,4,25)
+	FMOVQ 800(R12),F3
+	fmla_2d(3,12,18)
+	FMOVQ 800(R12),F4
+	fmla_2d(4,14,19)
+	FMOVQ 800(R12),F9
+	fsub_2d(27,9,3)
+	fsub_2d(26,9,4)
+	fmla_2d(27,12,18)
+	fmla_2d(26,14,19)
+	FMOVQ 816(R12),F9
+	fmla_2d(9,11,18)
+	FMOVQ 816(R12),F11
+	fmla_2d(11,1,19)
+	fadd_2d(1,27,9)
+	fadd_2d(9,26,11)
+	fmla_2d(1,12,24)
+	fmla_2d(9,14,25)
+	FMOVQ 832(R12),F11
+	fmla_2d(11,3,18)
+	FMOVQ 832(R12),F12
+	fmla_2d(12,4,19)
+	FMOVQ 832(R12),F14
+	fsub_2d(26,14,11)
+	fsub_2d(27,14,12)
+	fmla_2d(26,3,18)
+	fmla_2d(27,4,19)
+	FMOVQ 848(R12),F14
+	fmla_2d(14,1,18)
+	FMOVQ 848(R12),F1
+	fmla_2d(1,9,19)
+	fadd_2d(9,26,14)
+	fadd_2d(1,27,1)
+	fmla_2d(9,3,24)
+	fmla_2d(1,4,25)
+	FMOVQ 864(R12),F3
+	fmla_2d(3,11,18)
+	FMOVQ 864(R12),F4
+	fmla_2d(4,12,19)
+	FMOVQ 864(R12),F14
+	fsub_2d(26,14,3)
+	fsub_2d(27,14,4)
+	fmla_2d(26,11,18)
+	fmla_2d(27,12,19)
+	FMOVQ 880(R12),F14
+	fmla_2d(14,9,18)
+	FMOVQ 880(R12),F9
+	fmla_2d(9,1,19)
+	fadd_2d(1,26,14)
+	fadd_2d(9,27,9)
+	fmla_2d(1,11,24)
+	fmla_2d(9,12,25)
+	FMOVQ 896(R12),F11
+	fmla_2d(11,3,18)
+	FMOVQ 896(R12),F12
+	fmla_2d(12,4,19)
+	FMOVQ 896(R12),F14
+	fsub_2d(26,14,11)
+	fsub_2d(27,14,12)
+	fmla_2d(26,3,18)
+	fmla_2d(27,4,19)
+	FMOVQ 912(R12),F14
+	fmla_2d(14,1,18)
+	FMOVQ 912(R12),F1
+	fmla_2d(1,9,19)
+	fadd_2d(9,26,14)
+	fadd_2d(1,27,1)
+	fmla_2d(9,3,24)
+	fmla_2d(1,4,25)
+	fmul_2d(3,11,20)
+	fmul_2d(4,12,21)
+	fneg_2d(14,3)
+	fneg_2d(18,4)
+	fmla_2d(14,11,20)
+	fmla_2d(18,12,21)
+	fmla_2d(14,9,20)
+	fmla_2d(18,1,21)
+	fmla_2d(14,11,13)
+	fmla_2d(18,12,15)
+	FMOVQ 928(R12),F1
+	FMOVQ 160(R12),F9
+	bif_16b(0,9,1)
+	bif_16b(10,9,1)
+	fmul_2d(3,3,0)
+	fmul_2d(4,4,10)
+	fmul_2d(0,14,0)
+	fmul_2d(10,18,10)
+	FMOVQ 944(R12),F11
+	fmla_2d(11,5,2)
+	FMOVQ 944(R12),F2
+	fmla_2d(2,6,7)
+	FMOVQ 608(R12),F5
+	fadd_2d(6,11,5)
+	fadd_2d(2,2,5)
+	fsub_2d(7,6,5)
+	fsub_2d(5,2,5)
+	FMOVQ 944(R12),F11
+	fsub_2d(7,7,11)
+	fsub_2d(5,5,11)
+	shl_2d(6,6,63)
+	shl_2d(2,2,63)
+	fneg_2d(7,7)
+	fneg_2d(5,5)
+	fadd_2d(11,16,7)
+	fadd_2d(12,17,5)
+	fsub_2d(13,11,16)
+	fsub_2d(14,12,17)
+	fsub_2d(15,11,13)
+	fsub_2d(18,12,14)
+	fsub_2d(15,16,15)
+	fsub_2d(16,17,18)
+	fsub_2d(7,7,13)
+	fsub_2d(5,5,14)
+	fadd_2d(7,15,7)
+	fadd_2d(5,16,5)
+	fadd_2d(13,11,22)
+	fadd_2d(14,12,23)
+	fsub_2d(15,13,11)
+	fsub_2d(16,14,12)
+	fsub_2d(17,13,15)
+	fsub_2d(18,14,16)
+	fsub_2d(11,11,17)
+	fsub_2d(12,12,18)
+	fsub_2d(15,22,15)
+	fsub_2d(16,23,16)
+	fadd_2d(11,11,15)
+	fadd_2d(12,12,16)
+	fadd_2d(7,7,8)
+	FMOVQ 112(R3),F8
+	fadd_2d(5,5,8)
+	fadd_2d(7,11,7)
+	fadd_2d(5,12,5)
+	fadd_2d(8,13,7)
+	fadd_2d(11,14,5)
+	fsub_2d(12,13,8)
+	fsub_2d(13,14,11)
+	fadd_2d(7,12,7)
+	fadd_2d(5,13,5)
+	fmul_2d(12,8,8)
+	fmul_2d(13,11,11)
+	fneg_2d(14,12)
+	fneg_2d(15,13)
+	fmla_2d(14,8,8)
+	fmla_2d(15,11,11)
+	fmla_2d(14,7,8)
+	fmla_2d(15,5,11)
+	fmla_2d(14,8,7)
+	fmla_2d(15,11,5)
+	fmul_2d(16,12,12)
+	fmul_2d(17,13,13)
+	FMOVQ 624(R12),F18
+	FMOVQ 640(R12),F19
+	fmla_2d(19,18,12)
+	FMOVQ 640(R12),F20
+	fmla_2d(20,18,13)
+	FMOVQ 656(R12),F18
+	fmla_2d(19,18,16)
+	fmla_2d(20,18,17)
+	FMOVQ 672(R12),F18
+	FMOVQ 688(R12),F21
+	fmla_2d(21,18,12)
+	FMOVQ 688(R12),F22
+	fmla_2d(22,18,13)
+	fmla_2d(21,19,16)
+	fmla_2d(22,20,17)
+	FMOVQ 704(R12),F18
+	FMOVQ 720(R12),F19
+	fmla_2d(19,18,12)
+	FMOVQ 720(R12),F20
+	fmla_2d(20,18,13)
+	fmla_2d(19,21,16)
+	fmla_2d(20,22,17)
+	FMOVQ 736(R12),F16
+	fmla_2d(16,19,12)
+	FMOVQ 736(R12),F17
+	fmla_2d(17,20,13)
+	FMOVQ 752(R12),F18
+	fmla_2d(18,16,12)
+	FMOVQ 752(R12),F19
+	fmla_2d(19,17,13)
+	FMOVQ 752(R12),F20
+	fsub_2d(21,20,18)
+	fsub_2d(20,20,19)
+	fmla_2d(21,16,12)
+	fmla_2d(20,17,13)
+	FMOVQ 768(R12),F22
+	FMOVQ 784(R12),F23
+	fmla_2d(23,22,12)
+	FMOVQ 784(R12),F24
+	fmla_2d(24,22,13)
+	fadd_2d(21,21,23)
+	fadd_2d(20,20,24)
+	fmla_2d(21,16,14)
+	fmla_2d(20,17,15)
+	FMOVQ 800(R12),F16
+	fmla_2d(16,18,12)
+	FMOVQ 800(R12),F17
+	fmla_2d(17,19,13)
+	FMOVQ 800(R12),F23
+	fsub_2d(24,23,16)
+	fsub_2d(23,23,17)
+	fmla_2d(24,18,12)
+	fmla_2d(23,19,13)
+	FMOVQ 816(R12),F25
+	fmla_2d(25,21,12)
+	FMOVQ 816(R12),F21
+	fmla_2d(21,20,13)
+	fadd_2d(20,24,25)
+	fadd_2d(21,23,21)
+	fmla_2d(20,18,14)
+	fmla_2d(21,19,15)
+	FMOVQ 832(R12),F18
+	fmla_2d(18,16,12)
+	FMOVQ 832(R12),F19
+	fmla_2d(19,17,13)
+	FMOVQ 832(R12),F23
+	fsub_2d(24,23,18)
+	fsub_2d(23,23,19)
+	fmla_2d(24,16,12)
+	fmla_2d(23,17,13)
+	FMOVQ 848(R12),F25
+	fmla_2d(25,20,12)
+	FMOVQ 848(R12),F20
+	fmla_2d(20,21,13)
+	fadd_2d(21,24,25)
+	fadd_2d(20,23,20)
+	fmla_2d(21,16,14)
+	fmla_2d(20,17,15)
+	FMOVQ 864(R12),F16
+	fmla_2d(16,18,12)
+	FMOVQ 864(R12),F17
+	fmla_2d(17,19,13)
+	FMOVQ 864(R12),F23
+	fsub_2d(24,23,16)
+	fsub_2d(23,23,17)
+	fmla_2d(24,18,12)
+	fmla_2d(23,19,13)
+	FMOVQ 880(R12),F25
+	fmla_2d(25,21,12)
+	FMOVQ 880(R12),F21
+	fmla_2d(21,20,13)
+	fadd_2d(20,24,25)
+	fadd_2d(21,23,21)
+	fmla_2d(20,18,14)
+	fmla_2d(21,19,15)
+	FMOVQ 896(R12),F18
+	fmla_2d(18,16,12)
+	FMOVQ 896(R12),F19
+	fmla_2d(19,17,13)
+	FMOVQ 896(R12),F23
+	fsub_2d(24,23,18)
+	fsub_2d(23,23,19)
+	fmla_2d(24,16,12)
+	fmla_2d(23,17,13)
+	FMOVQ 912(R12),F25
+	fmla_2d(25,20,12)
+	FMOVQ 912(R12),F12
+	fmla_2d(12,21,13)
+	fadd_2d(13,24,25)
+	fadd_2d(12,23,12)
+	fmla_2d(13,16,14)
+	fmla_2d(12,17,15)
+	fmul_2d(14,18,8)
+	fmul_2d(15,19,11)
+	fneg_2d(16,14)
+	fneg_2d(17,15)
+	fmla_2d(16,18,8)
+	fmla_2d(17,19,11)
+	fmla_2d(16,13,8)
+	fmla_2d(17,12,11)
+	fmla_2d(16,18,7)
+	fmla_2d(17,19,5)
+	bif_16b(6,9,1)
+	bif_16b(2,9,1)
+	fmul_2d(5,14,6)
+	fmul_2d(7,15,2)
+	fmul_2d(6,16,6)
+	fmul_2d(2,17,2)
+	fdiv_2d(8,9,5)
+	fdiv_2d(11,9,7)
+	fmul_2d(12,3,8)
+	fmul_2d(13,4,11)
+	fmls_2d(3,12,5)
+	fmls_2d(4,13,7)
+	fadd_2d(0,3,0)
+	fadd_2d(3,4,10)
+	fmls_2d(0,12,6)
+	fmls_2d(3,13,2)
+	fmul_2d(0,0,8)
+	fmul_2d(2,3,11)
+	fadd_2d(3,12,0)
+	fadd_2d(4,13,2)
+	fsub_2d(5,12,3)
+	fsub_2d(6,13,4)
+	fadd_2d(0,5,0)
+	fadd_2d(2,6,2)
+	VMOV V9.B16,V5.B16
+	bit_16b(5,3,1)
+	bit_16b(9,4,1)
+	fmul_2d(0,0,5)
+	fmul_2d(1,2,9)
+	fcmgt_2d(2,0,22)
+	fcmgt_2d(5,1,22)
+	fcmgt_2d(0,22,0)
+	fcmgt_2d(1,22,1)
+	FMOVQ 176(R12),F6
+	sub_2d(7,3,6)
+	sub_2d(8,4,6)
+	bif_16b(7,3,0)
+	bif_16b(8,4,1)
+	orr_16b(0,2,0)
+	orr_16b(1,5,1)
+	orr_16b(2,7,6)
+	orr_16b(5,8,6)
+	bit_16b(3,2,0)
+	bit_16b(4,5,1)
+	fcvtn_2s(0,3)
+	fcvtn2_4s(0,4)
+	FMOVQ 80(R3),F1
+	FMOVQ 96(R3),F2
+	bit_16b(0,2,1)
+	VMOV V0.B16,V12.B16
+	FMOVQ 64(R3),F4
+	FMOVQ 48(R3),F1
 	B usual9
 rare10:
-	MOVZ $3, R1
-	FMOVQ 960(R12), F0
-	WORD $0x6ee11c0c // bif v12.16b, v0.16b, v1.16b
+	MOVZ $3,R1
+	FMOVQ 960(R12),F0
+	bif_16b(12,0,1)
 	B usual11
 
-#define AT(offset, word) DATA TanRoundedF32ToNearestEven<>+offset(SB)/8, $word
-AT(0,0x3fd45f306dc9c882); AT(8,0x3fd45f306dc9c882); AT(16,0x4328000000000000); AT(24,0x4328000000000000)
-AT(32,0x3c84a7f09d5f47d5); AT(40,0x3c84a7f09d5f47d5); AT(48,0xbf96e2f755c51006); AT(56,0xbf96e2f755c51006)
-AT(64,0x3feb645842f08cbb); AT(72,0x3feb645842f08cbb); AT(80,0xc00fcd229d25f9fa); AT(88,0xc00fcd229d25f9fa)
-AT(96,0x400921fb54442cd5); AT(104,0x400921fb54442cd5); AT(112,0xbfc97f630cd0ae5c); AT(120,0xbfc97f630cd0ae5c)
-AT(128,0x40022a349f72bf3d); AT(136,0x40022a349f72bf3d); AT(144,0xc0123886e19bf1ba); AT(152,0xc0123886e19bf1ba)
-AT(160,0x3ff0000000000000); AT(168,0x3ff0000000000000); AT(176,0x1); AT(184,0x1)
-AT(192,0xf0000800f0000800); AT(200,0xf0000800f0000800); AT(208,0x1ffff0001ffff000); AT(216,0x1ffff0001ffff000)
-AT(224,0x4f8000004f800000); AT(232,0x4f8000004f800000); AT(240,0x3f4000003f400000); AT(248,0x3f4000003f400000)
-AT(256,0x7f8000007f800000); AT(264,0x7f8000007f800000); AT(272,0x3f8000003f800000); AT(280,0x3f8000003f800000)
-AT(288,0x4170000000000000); AT(296,0x4170000000000000); AT(304,0x780000000000000); AT(312,0x780000000000000)
-AT(320,0xf0); AT(328,0xf0); AT(336,0x3fd45f306dc9c882); AT(344,0x3c84a7f09d5f47d5)
-AT(352,0xbfe067c91b1bbeae); AT(360,0x3c93f84eafa3ea6a); AT(368,0x3fe836e4e441529f); AT(376,0x3c984eafa3ea69bc)
-AT(384,0xbfd236377d5ac07c); AT(392,0x3c8d5f47d4d37703); AT(400,0xbfeb1bbead603d8b); AT(408,0x3c8f47d4d377036e)
-AT(416,0xbfebbead603d8a83); AT(424,0x3c6f534ddc0db629); AT(432,0x3fa529fc2757d1f0); AT(440,0x3c84d377036d8a56)
-AT(448,0x3fe29fc2757d1f53); AT(456,0x3c8377036d8a5665); AT(464,0x3fefc2757d1f534d); AT(472,0x3c9b81b6c52b3279)
-AT(480,0x3fb3abe8fa9a6ee0); AT(488,0x3c5b6c52b3278872); AT(496,0xbfd505c1596447e6); AT(504,0x3c96c52b32788721)
-AT(512,0xbfb70565911f9250); AT(520,0x3c74acc9e21c8210); AT(528,0x3fef534ddc0db629); AT(536,0x3c8664f10e4107f9)
-AT(544,0x3fe34ddc0db62959); AT(552,0x3c9278872083fca3); AT(560,0x3fdbb81b6c52b326); AT(568,0x3c98872083fca2c7)
-AT(576,0x3fec0db6295993c4); AT(584,0x3c7c820ff28b1d5f); AT(592,0xffff0000ffff000); AT(600,0xffff0000ffff000)
-AT(608,0x4338000000000000); AT(616,0x4338000000000000); AT(624,0xbda7215f879e1ac9); AT(632,0xbda7215f879e1ac9)
-AT(640,0x3e02877020d52cf0); AT(648,0x3e02877020d52cf0); AT(656,0x3d4859c594ba4573); AT(664,0x3d4859c594ba4573)
-AT(672,0xbe58a404211f9547); AT(680,0xbe58a404211f9547); AT(688,0x3eaaaec32af93359); AT(696,0x3eaaaec32af93359)
-AT(704,0xbef6fadb9f155744); AT(712,0xbef6fadb9f155744); AT(720,0x3f3e8f434d018d63); AT(728,0x3f3e8f434d018d63)
-AT(736,0xbf7e3074fde8871f); AT(744,0xbf7e3074fde8871f); AT(752,0x3fb50783487ee782); AT(760,0x3fb50783487ee782)
-AT(768,0x0); AT(776,0x0); AT(784,0xbc51be14e6e8854a); AT(792,0xbc51be14e6e8854a)
-AT(800,0xbfe32d2cce62bd86); AT(808,0xbfe32d2cce62bd86); AT(816,0x3c8066847a026e69); AT(824,0x3c8066847a026e69)
-AT(832,0x400466bc6775aae2); AT(840,0x400466bc6775aae2); AT(848,0xbc96dc0cbddb0fc3); AT(856,0xbc96dc0cbddb0fc3)
-AT(864,0xc014abbce625be53); AT(872,0xc014abbce625be53); AT(880,0x3cb05511c68476a8); AT(888,0x3cb05511c68476a8)
-AT(896,0x400921fb54442d18); AT(904,0x400921fb54442d18); AT(912,0x3ca1a62633145c07); AT(920,0x3ca1a62633145c07)
-AT(928,0x8000000000000000); AT(936,0x8000000000000000); AT(944,0x3fe0000000000000); AT(952,0x3fe0000000000000)
-AT(960,0x7fc000007fc00000); AT(968,0x7fc000007fc00000)
-#undef AT
-GLOBL TanRoundedF32ToNearestEven<>(SB), RODATA|NOPTR, $976
+#define SYMBOL TanRoundedF32ToNearestEven<>
+PAIRS(0,0x3fd45f306dc9c882,0x4328000000000000)
+PAIRS(32,0x3c84a7f09d5f47d5,0xbf96e2f755c51006)
+PAIRS(64,0x3feb645842f08cbb,0xc00fcd229d25f9fa)
+PAIRS(96,0x400921fb54442cd5,0xbfc97f630cd0ae5c)
+PAIRS(128,0x40022a349f72bf3d,0xc0123886e19bf1ba)
+PAIRS(160,0x3ff0000000000000,0x1)
+PAIRS(192,0xf0000800f0000800,0x1ffff0001ffff000)
+PAIRS(224,0x4f8000004f800000,0x3f4000003f400000)
+PAIRS(256,0x7f8000007f800000,0x3f8000003f800000)
+PAIRS(288,0x4170000000000000,0x780000000000000)
+FOUR(320,0xf0,0xf0,0x3fd45f306dc9c882,0x3c84a7f09d5f47d5)
+FOUR(352,0xbfe067c91b1bbeae,0x3c93f84eafa3ea6a,0x3fe836e4e441529f,0x3c984eafa3ea69bc)
+FOUR(384,0xbfd236377d5ac07c,0x3c8d5f47d4d37703,0xbfeb1bbead603d8b,0x3c8f47d4d377036e)
+FOUR(416,0xbfebbead603d8a83,0x3c6f534ddc0db629,0x3fa529fc2757d1f0,0x3c84d377036d8a56)
+FOUR(448,0x3fe29fc2757d1f53,0x3c8377036d8a5665,0x3fefc2757d1f534d,0x3c9b81b6c52b3279)
+FOUR(480,0x3fb3abe8fa9a6ee0,0x3c5b6c52b3278872,0xbfd505c1596447e6,0x3c96c52b32788721)
+FOUR(512,0xbfb70565911f9250,0x3c74acc9e21c8210,0x3fef534ddc0db629,0x3c8664f10e4107f9)
+FOUR(544,0x3fe34ddc0db62959,0x3c9278872083fca3,0x3fdbb81b6c52b326,0x3c98872083fca2c7)
+FOUR(576,0x3fec0db6295993c4,0x3c7c820ff28b1d5f,0xffff0000ffff000,0xffff0000ffff000)
+PAIRS(608,0x4338000000000000,0xbda7215f879e1ac9)
+PAIRS(640,0x3e02877020d52cf0,0x3d4859c594ba4573)
+PAIRS(672,0xbe58a404211f9547,0x3eaaaec32af93359)
+PAIRS(704,0xbef6fadb9f155744,0x3f3e8f434d018d63)
+PAIRS(736,0xbf7e3074fde8871f,0x3fb50783487ee782)
+PAIRS(768,0x0,0xbc51be14e6e8854a)
+PAIRS(800,0xbfe32d2cce62bd86,0x3c8066847a026e69)
+PAIRS(832,0x400466bc6775aae2,0xbc96dc0cbddb0fc3)
+PAIRS(864,0xc014abbce625be53,0x3cb05511c68476a8)
+PAIRS(896,0x400921fb54442d18,0x3ca1a62633145c07)
+PAIRS(928,0x8000000000000000,0x3fe0000000000000)
+ONE(960,0x7fc000007fc00000)
+ONE(968,0x7fc000007fc00000)
+GLOBL SYMBOL(SB),RODATA|NOPTR,$976
+#undef SYMBOL

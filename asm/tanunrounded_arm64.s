@@ -4,838 +4,843 @@
 
 #include "textflag.h"
 
-TEXT ·TanUnroundedF32NEON(SB), $256-24
-	MOVD dst+0(FP), R4
-	MOVD x+8(FP), R5
-	MOVD count+16(FP), R0
-	ADD $16, RSP, R3
-	MOVD $TanUnroundedF32<>(SB), R12
+#define ONE(at,a) DATA SYMBOL+at(SB)/8,$a
+#define FOUR(at,a,b,c,d) ONE(at,a); ONE(at+8,b); ONE(at+16,c); ONE(at+24,d)
+#define PAIRS(at,a,b) FOUR(at,a,a,b,b)
+#include "macros_arm64.h"
+
+TEXT ·TanUnroundedF32NEON(SB),$256-24
+	MOVD dst+0(FP),R4
+	MOVD x+8(FP),R5
+	MOVD count+16(FP),R0
+	ADD $16,RSP,R3
+	MOVD $TanUnroundedF32<>(SB),R12
 blocks:
-	CMP $4, R0
+	CMP $4,R0
 	BLT singles
-	FMOVQ 0(R12), F27
-	FMOVQ 16(R12), F26
-	FMOVQ 32(R12), F25
-	FMOVQ 48(R12), F24
-	FMOVQ 64(R12), F23
-	FMOVQ 80(R12), F22
-	FMOVQ 96(R12), F21
-	FMOVQ 112(R12), F20
-	FMOVQ 128(R12), F19
-	FMOVQ 144(R12), F18
-	FMOVQ 160(R12), F17
-	FMOVQ 176(R12), F16
-	FMOVQ 192(R12), F15
-	FMOVQ 208(R12), F14
-	FMOVQ 224(R12), F13
+	FMOVQ 0(R12),F27
+	FMOVQ 16(R12),F26
+	FMOVQ 32(R12),F25
+	FMOVQ 48(R12),F24
+	FMOVQ 64(R12),F23
+	FMOVQ 80(R12),F22
+	FMOVQ 96(R12),F21
+	FMOVQ 112(R12),F20
+	FMOVQ 128(R12),F19
+	FMOVQ 144(R12),F18
+	FMOVQ 160(R12),F17
+	FMOVQ 176(R12),F16
+	FMOVQ 192(R12),F15
+	FMOVQ 208(R12),F14
+	FMOVQ 224(R12),F13
 block:
-	FMOVQ 0(R5), F0
-	WORD $0x4ea0f801 // fabs v1.4s, v0.4s
-	WORD $0x6ea135e1 // cmhi v1.4s, v15.4s, v1.4s
-	WORD $0x6e205821 // mvn v1.16b, v1.16b
-	WORD $0x0e617802 // fcvtl v2.2d, v0.2s
-	WORD $0x4e617800 // fcvtl2 v0.2d, v0.4s
-	VMOV V26.B16, V3.B16
-	WORD $0x4e7bcc43 // fmla v3.2d, v2.2d, v27.2d
-	VMOV V26.B16, V4.B16
-	WORD $0x4e7bcc04 // fmla v4.2d, v0.2d, v27.2d
-	WORD $0x4efad465 // fsub v5.2d, v3.2d, v26.2d
-	WORD $0x4efad486 // fsub v6.2d, v4.2d, v26.2d
-	WORD $0x6ee0f8a5 // fneg v5.2d, v5.2d
-	WORD $0x6ee0f8c6 // fneg v6.2d, v6.2d
-	WORD $0x4e7bcc45 // fmla v5.2d, v2.2d, v27.2d
-	WORD $0x4e7bcc06 // fmla v6.2d, v0.2d, v27.2d
-	WORD $0x4e79cc45 // fmla v5.2d, v2.2d, v25.2d
-	WORD $0x4e79cc06 // fmla v6.2d, v0.2d, v25.2d
-	WORD $0x6e65dca0 // fmul v0.2d, v5.2d, v5.2d
-	WORD $0x6e66dcc2 // fmul v2.2d, v6.2d, v6.2d
-	VMOV V23.B16, V7.B16
-	WORD $0x4e60cf07 // fmla v7.2d, v24.2d, v0.2d
-	VMOV V23.B16, V8.B16
-	WORD $0x4e62cf08 // fmla v8.2d, v24.2d, v2.2d
-	VMOV V22.B16, V9.B16
-	WORD $0x4e60cce9 // fmla v9.2d, v7.2d, v0.2d
-	VMOV V22.B16, V7.B16
-	WORD $0x4e62cd07 // fmla v7.2d, v8.2d, v2.2d
-	VMOV V21.B16, V8.B16
-	WORD $0x4e60cd28 // fmla v8.2d, v9.2d, v0.2d
-	VMOV V21.B16, V9.B16
-	WORD $0x4e62cce9 // fmla v9.2d, v7.2d, v2.2d
-	WORD $0x6e68dca5 // fmul v5.2d, v5.2d, v8.2d
-	WORD $0x6e69dcc6 // fmul v6.2d, v6.2d, v9.2d
-	VMOV V19.B16, V7.B16
-	WORD $0x4e60ce87 // fmla v7.2d, v20.2d, v0.2d
-	VMOV V19.B16, V8.B16
-	WORD $0x4e62ce88 // fmla v8.2d, v20.2d, v2.2d
-	VMOV V18.B16, V9.B16
-	WORD $0x4e60cce9 // fmla v9.2d, v7.2d, v0.2d
-	VMOV V18.B16, V7.B16
-	WORD $0x4e62cd07 // fmla v7.2d, v8.2d, v2.2d
-	VMOV V17.B16, V8.B16
-	WORD $0x4e60cd28 // fmla v8.2d, v9.2d, v0.2d
-	VMOV V17.B16, V0.B16
-	WORD $0x4e62cce0 // fmla v0.2d, v7.2d, v2.2d
-	WORD $0x4ef08c62 // cmtst v2.2d, v3.2d, v16.2d
-	WORD $0x4ef08c83 // cmtst v3.2d, v4.2d, v16.2d
-	WORD $0x6ee0f904 // fneg v4.2d, v8.2d
-	WORD $0x6ee0f807 // fneg v7.2d, v0.2d
-	WORD $0x6ee21ca4 // bif v4.16b, v5.16b, v2.16b
-	WORD $0x6ee31cc7 // bif v7.16b, v6.16b, v3.16b
-	WORD $0x6ea21ca8 // bit v8.16b, v5.16b, v2.16b
-	WORD $0x6ea31cc0 // bit v0.16b, v6.16b, v3.16b
-	WORD $0x6e68fc82 // fdiv v2.2d, v4.2d, v8.2d
-	WORD $0x6e60fce0 // fdiv v0.2d, v7.2d, v0.2d
-	WORD $0x4e801843 // uzp1 v3.4s, v2.4s, v0.4s
-	WORD $0x4eae8463 // add v3.4s, v3.4s, v14.4s
-	WORD $0x4ead8c63 // cmtst v3.4s, v3.4s, v13.4s
-	WORD $0x6e205863 // mvn v3.16b, v3.16b
-	WORD $0x4ea11c61 // orr v1.16b, v3.16b, v1.16b
-	WORD $0x6ea1a43c // umaxp v28.4s, v1.4s, v1.4s
-	FMOVD F28, R15
-	CBNZ R15, leave
-	FMOVQ F2, 0(R4)
-	FMOVQ F0, 16(R4)
+	FMOVQ 0(R5),F0
+	fabs_4s(1,0)
+	cmhi_4s(1,15,1)
+	mvn_16b(1,1)
+	fcvtl_2d(2,0)
+	fcvtl2_2d(0,0)
+	VMOV V26.B16,V3.B16
+	fmla_2d(3,2,27)
+	VMOV V26.B16,V4.B16
+	fmla_2d(4,0,27)
+	fsub_2d(5,3,26)
+	fsub_2d(6,4,26)
+	fneg_2d(5,5)
+	fneg_2d(6,6)
+	fmla_2d(5,2,27)
+	fmla_2d(6,0,27)
+	fmla_2d(5,2,25)
+	fmla_2d(6,0,25)
+	fmul_2d(0,5,5)
+	fmul_2d(2,6,6)
+	VMOV V23.B16,V7.B16
+	fmla_2d(7,24,0)
+	VMOV V23.B16,V8.B16
+	fmla_2d(8,24,2)
+	VMOV V22.B16,V9.B16
+	fmla_2d(9,7,0)
+	VMOV V22.B16,V7.B16
+	fmla_2d(7,8,2)
+	VMOV V21.B16,V8.B16
+	fmla_2d(8,9,0)
+	VMOV V21.B16,V9.B16
+	fmla_2d(9,7,2)
+	fmul_2d(5,5,8)
+	fmul_2d(6,6,9)
+	VMOV V19.B16,V7.B16
+	fmla_2d(7,20,0)
+	VMOV V19.B16,V8.B16
+	fmla_2d(8,20,2)
+	VMOV V18.B16,V9.B16
+	fmla_2d(9,7,0)
+	VMOV V18.B16,V7.B16
+	fmla_2d(7,8,2)
+	VMOV V17.B16,V8.B16
+	fmla_2d(8,9,0)
+	VMOV V17.B16,V0.B16
+	fmla_2d(0,7,2)
+	cmtst_2d(2,3,16)
+	cmtst_2d(3,4,16)
+	fneg_2d(4,8)
+	fneg_2d(7,0)
+	bif_16b(4,5,2)
+	bif_16b(7,6,3)
+	bit_16b(8,5,2)
+	bit_16b(0,6,3)
+	fdiv_2d(2,4,8)
+	fdiv_2d(0,7,0)
+	uzp1_4s(3,2,0)
+	add_4s(3,3,14)
+	cmtst_4s(3,3,13)
+	mvn_16b(3,3)
+	orr_16b(1,3,1)
+	umaxp_4s(28,1,1)
+	FMOVD F28,R15
+	CBNZ R15,leave
+	FMOVQ F2,0(R4)
+	FMOVQ F0,16(R4)
 next:
-	ADD $32, R4, R4
-	ADD $16, R5, R5
-	SUB $4, R0, R0
-	CMP $4, R0
+	ADD $32,R4,R4
+	ADD $16,R5,R5
+	SUB $4,R0,R0
+	CMP $4,R0
 	BGE block
 leave:
 singles:
-	CMP $1, R0
+	CMP $1,R0
 	BLT done
-	MOVZ $1, R1
-	CMP $4, R0
+	MOVZ $1,R1
+	CMP $4,R0
 	BGE single
 tail:
-	MOVD R4, 0(R3)
-	FMOVQ 240(R12), F0
-	FMOVQ F0, 48(R3)
-	ADD $0, R0, R2
+	MOVD R4,0(R3)
+	FMOVQ 240(R12),F0
+	FMOVQ F0,48(R3)
+	ADD $0,R0,R2
 copy1:
-	SUB $1, R2, R2
-	ADD R2<<2, R5, R13
-	FMOVS 0(R13), F0
-	ADD R2<<2, R3, R13
-	FMOVS F0, 48(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<2,R5,R13
+	FMOVS 0(R13),F0
+	ADD R2<<2,R3,R13
+	FMOVS F0,48(R13)
+	CMP $1,R2
 	BGE copy1
-	ADD $16, R3, R4
-	ADD $48, R3, R5
+	ADD $16,R3,R4
+	ADD $48,R3,R5
 single:
-	FMOVQ 0(R5), F0
-	WORD $0x4ea0f801 // fabs v1.4s, v0.4s
-	FMOVQ 192(R12), F2
-	WORD $0x6ea13443 // cmhi v3.4s, v2.4s, v1.4s
-	WORD $0x6e205863 // mvn v3.16b, v3.16b
-	FMOVQ 256(R12), F4
-	WORD $0x6ea1e481 // fcmgt v1.4s, v4.4s, v1.4s
-	WORD $0x6ea3a47c // umaxp v28.4s, v3.4s, v3.4s
-	FMOVD F28, R15
-	CBNZ R15, rare2
+	FMOVQ 0(R5),F0
+	fabs_4s(1,0)
+	FMOVQ 192(R12),F2
+	cmhi_4s(3,2,1)
+	mvn_16b(3,3)
+	FMOVQ 256(R12),F4
+	fcmgt_4s(1,4,1)
+	umaxp_4s(28,3,3)
+	FMOVD F28,R15
+	CBNZ R15,rare2
 usual3:
-	WORD $0x0e617804 // fcvtl v4.2d, v0.2s
-	WORD $0x4e617805 // fcvtl2 v5.2d, v0.4s
-	WORD $0x4ea0f800 // fabs v0.4s, v0.4s
-	WORD $0x6ea03442 // cmhi v2.4s, v2.4s, v0.4s
-	WORD $0x6e205842 // mvn v2.16b, v2.16b
-	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
-	FMOVD F28, R15
-	VMOV V4.B16, V6.B16
-	VMOV V5.B16, V7.B16
-	FMOVQ 0(R12), F8
-	FMOVQ 0(R12), F9
-	FMOVQ 32(R12), F10
-	FMOVQ 32(R12), F11
-	CBNZ R15, rare4
+	fcvtl_2d(4,0)
+	fcvtl2_2d(5,0)
+	fabs_4s(0,0)
+	cmhi_4s(2,2,0)
+	mvn_16b(2,2)
+	umaxp_4s(28,2,2)
+	FMOVD F28,R15
+	VMOV V4.B16,V6.B16
+	VMOV V5.B16,V7.B16
+	FMOVQ 0(R12),F8
+	FMOVQ 0(R12),F9
+	FMOVQ 32(R12),F10
+	FMOVQ 32(R12),F11
+	CBNZ R15,rare4
 usual5:
-	FMOVQ 16(R12), F2
-	WORD $0x4e68ccc2 // fmla v2.2d, v6.2d, v8.2d
-	FMOVQ 16(R12), F12
-	WORD $0x4e69ccec // fmla v12.2d, v7.2d, v9.2d
-	FMOVQ 16(R12), F13
-	WORD $0x4eedd44e // fsub v14.2d, v2.2d, v13.2d
-	WORD $0x4eedd58d // fsub v13.2d, v12.2d, v13.2d
-	WORD $0x6ee0f9ce // fneg v14.2d, v14.2d
-	WORD $0x6ee0f9ad // fneg v13.2d, v13.2d
-	WORD $0x4e68ccce // fmla v14.2d, v6.2d, v8.2d
-	WORD $0x4e69cced // fmla v13.2d, v7.2d, v9.2d
-	WORD $0x4e6accce // fmla v14.2d, v6.2d, v10.2d
-	WORD $0x4e6bcced // fmla v13.2d, v7.2d, v11.2d
-	WORD $0x6e6eddcf // fmul v15.2d, v14.2d, v14.2d
-	WORD $0x6e6dddb0 // fmul v16.2d, v13.2d, v13.2d
-	FMOVQ 48(R12), F17
-	FMOVQ 64(R12), F18
-	WORD $0x4e6fce32 // fmla v18.2d, v17.2d, v15.2d
-	FMOVQ 64(R12), F19
-	WORD $0x4e70ce33 // fmla v19.2d, v17.2d, v16.2d
-	FMOVQ 80(R12), F17
-	WORD $0x4e6fce51 // fmla v17.2d, v18.2d, v15.2d
-	FMOVQ 80(R12), F18
-	WORD $0x4e70ce72 // fmla v18.2d, v19.2d, v16.2d
-	FMOVQ 96(R12), F19
-	WORD $0x4e6fce33 // fmla v19.2d, v17.2d, v15.2d
-	FMOVQ 96(R12), F17
-	WORD $0x4e70ce51 // fmla v17.2d, v18.2d, v16.2d
-	WORD $0x6e73ddce // fmul v14.2d, v14.2d, v19.2d
-	WORD $0x6e71ddad // fmul v13.2d, v13.2d, v17.2d
-	FMOVQ 112(R12), F17
-	FMOVQ 128(R12), F18
-	WORD $0x4e6fce32 // fmla v18.2d, v17.2d, v15.2d
-	FMOVQ 128(R12), F19
-	WORD $0x4e70ce33 // fmla v19.2d, v17.2d, v16.2d
-	FMOVQ 144(R12), F17
-	WORD $0x4e6fce51 // fmla v17.2d, v18.2d, v15.2d
-	FMOVQ 144(R12), F18
-	WORD $0x4e70ce72 // fmla v18.2d, v19.2d, v16.2d
-	FMOVQ 160(R12), F19
-	WORD $0x4e6fce33 // fmla v19.2d, v17.2d, v15.2d
-	FMOVQ 160(R12), F15
-	WORD $0x4e70ce4f // fmla v15.2d, v18.2d, v16.2d
-	FMOVQ 176(R12), F16
-	WORD $0x4ef08c42 // cmtst v2.2d, v2.2d, v16.2d
-	WORD $0x4ef08d8c // cmtst v12.2d, v12.2d, v16.2d
-	WORD $0x6ee0fa71 // fneg v17.2d, v19.2d
-	WORD $0x6ee0f9f2 // fneg v18.2d, v15.2d
-	WORD $0x6ee21dd1 // bif v17.16b, v14.16b, v2.16b
-	WORD $0x6eec1db2 // bif v18.16b, v13.16b, v12.16b
-	WORD $0x6ea21dd3 // bit v19.16b, v14.16b, v2.16b
-	WORD $0x6eac1daf // bit v15.16b, v13.16b, v12.16b
-	WORD $0x6e73fe22 // fdiv v2.2d, v17.2d, v19.2d
-	WORD $0x6e6ffe4c // fdiv v12.2d, v18.2d, v15.2d
-	WORD $0x4e8c184d // uzp1 v13.4s, v2.4s, v12.4s
-	FMOVQ 208(R12), F14
-	WORD $0x4eae85ad // add v13.4s, v13.4s, v14.4s
-	FMOVQ 224(R12), F14
-	WORD $0x4eae8dad // cmtst v13.4s, v13.4s, v14.4s
-	WORD $0x6e2059ad // mvn v13.16b, v13.16b
-	WORD $0x6eada5bc // umaxp v28.4s, v13.4s, v13.4s
-	FMOVD F28, R15
-	CBNZ R15, rare6
+	FMOVQ 16(R12),F2
+	fmla_2d(2,6,8)
+	FMOVQ 16(R12),F12
+	fmla_2d(12,7,9)
+	FMOVQ 16(R12),F13
+	fsub_2d(14,2,13)
+	fsub_2d(13,12,13)
+	fneg_2d(14,14)
+	fneg_2d(13,13)
+	fmla_2d(14,6,8)
+	fmla_2d(13,7,9)
+	fmla_2d(14,6,10)
+	fmla_2d(13,7,11)
+	fmul_2d(15,14,14)
+	fmul_2d(16,13,13)
+	FMOVQ 48(R12),F17
+	FMOVQ 64(R12),F18
+	fmla_2d(18,17,15)
+	FMOVQ 64(R12),F19
+	fmla_2d(19,17,16)
+	FMOVQ 80(R12),F17
+	fmla_2d(17,18,15)
+	FMOVQ 80(R12),F18
+	fmla_2d(18,19,16)
+	FMOVQ 96(R12),F19
+	fmla_2d(19,17,15)
+	FMOVQ 96(R12),F17
+	fmla_2d(17,18,16)
+	fmul_2d(14,14,19)
+	fmul_2d(13,13,17)
+	FMOVQ 112(R12),F17
+	FMOVQ 128(R12),F18
+	fmla_2d(18,17,15)
+	FMOVQ 128(R12),F19
+	fmla_2d(19,17,16)
+	FMOVQ 144(R12),F17
+	fmla_2d(17,18,15)
+	FMOVQ 144(R12),F18
+	fmla_2d(18,19,16)
+	FMOVQ 160(R12),F19
+	fmla_2d(19,17,15)
+	FMOVQ 160(R12),F15
+	fmla_2d(15,18,16)
+	FMOVQ 176(R12),F16
+	cmtst_2d(2,2,16)
+	cmtst_2d(12,12,16)
+	fneg_2d(17,19)
+	fneg_2d(18,15)
+	bif_16b(17,14,2)
+	bif_16b(18,13,12)
+	bit_16b(19,14,2)
+	bit_16b(15,13,12)
+	fdiv_2d(2,17,19)
+	fdiv_2d(12,18,15)
+	uzp1_4s(13,2,12)
+	FMOVQ 208(R12),F14
+	add_4s(13,13,14)
+	FMOVQ 224(R12),F14
+	cmtst_4s(13,13,14)
+	mvn_16b(13,13)
+	umaxp_4s(28,13,13)
+	FMOVD F28,R15
+	CBNZ R15,rare6
 usual7:
-	WORD $0x6ea3a47c // umaxp v28.4s, v3.4s, v3.4s
-	FMOVD F28, R15
-	CBNZ R15, rare10
+	umaxp_4s(28,3,3)
+	FMOVD F28,R15
+	CBNZ R15,rare10
 usual11:
-	FMOVQ F2, 0(R4)
-	FMOVQ F12, 16(R4)
-	ADD $32, R4, R4
-	ADD $16, R5, R5
-	SUB $4, R0, R0
-	CMP $1, R0
+	FMOVQ F2,0(R4)
+	FMOVQ F12,16(R4)
+	ADD $32,R4,R4
+	ADD $16,R5,R5
+	SUB $4,R0,R0
+	CMP $1,R0
 	BLT finish
-	CMP $4, R0
+	CMP $4,R0
 	BLT tail
-	SUB $1, R1, R1
-	CMP $0, R1
+	SUB $1,R1,R1
+	CMP $0,R1
 	BGE single
 	B blocks
 finish:
-	CMP $0, R0
+	CMP $0,R0
 	BGE done
-	MOVD 0(R3), R4
-	ADD $4, R0, R2
+	MOVD 0(R3),R4
+	ADD $4,R0,R2
 copy12:
-	SUB $1, R2, R2
-	ADD R2<<3, R3, R13
-	FMOVD 16(R13), F0
-	ADD R2<<3, R4, R13
-	FMOVD F0, 0(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<3,R3,R13
+	FMOVD 16(R13),F0
+	ADD R2<<3,R4,R13
+	FMOVD F0,0(R13)
+	CMP $1,R2
 	BGE copy12
 done:
 	RET
 rare2:
-	MOVZ $1, R1
-	FMOVQ 272(R12), F4
-	WORD $0x6ee11c80 // bif v0.16b, v4.16b, v1.16b
+	MOVZ $1,R1
+	FMOVQ 272(R12),F4
+	bif_16b(0,4,1)
 	B usual3
 rare4:
-	MOVZ $1, R1
-	FMOVQ 288(R12), F6
-	WORD $0x6ee68487 // sub v7.2d, v4.2d, v6.2d
-	WORD $0x6ee684a6 // sub v6.2d, v5.2d, v6.2d
-	FMOVQ 304(R12), F8
-	WORD $0x4e281ce7 // and v7.16b, v7.16b, v8.16b
-	WORD $0x4e281cc6 // and v6.16b, v6.16b, v8.16b
-	WORD $0x6ee78488 // sub v8.2d, v4.2d, v7.2d
-	WORD $0x6ee684a9 // sub v9.2d, v5.2d, v6.2d
-	WORD $0x6f4904e7 // ushr v7.2d, v7.2d, #55
-	WORD $0x6f4904c6 // ushr v6.2d, v6.2d, #55
-	WORD $0x4f4454e7 // shl v7.2d, v7.2d, #4
-	FMOVQ 320(R12), F10
-	WORD $0x4e2a1ce7 // and v7.16b, v7.16b, v10.16b
-	VMOV V7.S[0], R19
-	ADD R12, R19, R19
-	FMOVQ 336(R19), F11
-	VMOV V7.S[2], R20
-	ADD R12, R20, R20
-	FMOVQ 336(R20), F7
-	WORD $0x4ec7396c // zip1 v12.2d, v11.2d, v7.2d
-	WORD $0x4f4454c6 // shl v6.2d, v6.2d, #4
-	WORD $0x4e2a1cc6 // and v6.16b, v6.16b, v10.16b
-	VMOV V6.S[0], R21
-	ADD R12, R21, R21
-	FMOVQ 336(R21), F10
-	VMOV V6.S[2], R22
-	ADD R12, R22, R22
-	FMOVQ 336(R22), F6
-	WORD $0x4ec6394d // zip1 v13.2d, v10.2d, v6.2d
-	WORD $0x4ec77967 // zip2 v7.2d, v11.2d, v7.2d
-	WORD $0x4ec67946 // zip2 v6.2d, v10.2d, v6.2d
-	WORD $0x0f20a44a // sxtl v10.2d, v2.2s
-	WORD $0x4f20a442 // sxtl2 v2.2d, v2.4s
-	WORD $0x6eea1c88 // bif v8.16b, v4.16b, v10.16b
-	WORD $0x6ee21ca9 // bif v9.16b, v5.16b, v2.16b
-	FMOVQ 0(R12), F11
-	WORD $0x6eea1d6c // bif v12.16b, v11.16b, v10.16b
-	WORD $0x6ea21dab // bit v11.16b, v13.16b, v2.16b
-	FMOVQ 32(R12), F13
-	WORD $0x6eea1da7 // bif v7.16b, v13.16b, v10.16b
-	WORD $0x6ea21ccd // bit v13.16b, v6.16b, v2.16b
-	VMOV V7.B16, V10.B16
-	VMOV V9.B16, V7.B16
-	VMOV V11.B16, V9.B16
-	VMOV V13.B16, V11.B16
-	VMOV V8.B16, V6.B16
-	VMOV V12.B16, V8.B16
+	MOVZ $1,R1
+	FMOVQ 288(R12),F6
+	sub_2d(7,4,6)
+	sub_2d(6,5,6)
+	FMOVQ 304(R12),F8
+	and_16b(7,7,8)
+	and_16b(6,6,8)
+	sub_2d(8,4,7)
+	sub_2d(9,5,6)
+	ushr_2d(7,7,55)
+	ushr_2d(6,6,55)
+	shl_2d(7,7,4)
+	FMOVQ 320(R12),F10
+	and_16b(7,7,10)
+	VMOV V7.S[0],R19
+	ADD R12,R19,R19
+	FMOVQ 336(R19),F11
+	VMOV V7.S[2],R20
+	ADD R12,R20,R20
+	FMOVQ 336(R20),F7
+	zip1_2d(12,11,7)
+	shl_2d(6,6,4)
+	and_16b(6,6,10)
+	VMOV V6.S[0],R21
+	ADD R12,R21,R21
+	FMOVQ 336(R21),F10
+	VMOV V6.S[2],R22
+	ADD R12,R22,R22
+	FMOVQ 336(R22),F6
+	zip1_2d(13,10,6)
+	zip2_2d(7,11,7)
+	zip2_2d(6,10,6)
+	sxtl_2d(10,2)
+	sxtl2_2d(2,2)
+	bif_16b(8,4,10)
+	bif_16b(9,5,2)
+	FMOVQ 0(R12),F11
+	bif_16b(12,11,10)
+	bit_16b(11,13,2)
+	FMOVQ 32(R12),F13
+	bif_16b(7,13,10)
+	bit_16b(13,6,2)
+	VMOV V7.B16,V10.B16
+	VMOV V9.B16,V7.B16
+	VMOV V11.B16,V9.B16
+	VMOV V13.B16,V11.B16
+	VMOV V8.B16,V6.B16
+	VMOV V12.B16,V8.B16
 	B usual5
 rare8:
-	MOVZ $1, R1
-	FMOVQ 624(R12), F17
-	WORD $0x4e68ccd1 // fmla v17.2d, v6.2d, v8.2d
-	FMOVQ 624(R12), F18
-	WORD $0x4e69ccf2 // fmla v18.2d, v7.2d, v9.2d
-	FMOVQ 624(R12), F19
-	WORD $0x4ef3d634 // fsub v20.2d, v17.2d, v19.2d
-	WORD $0x4ef3d655 // fsub v21.2d, v18.2d, v19.2d
-	WORD $0x4f7f5631 // shl v17.2d, v17.2d, #63
-	WORD $0x4f7f5652 // shl v18.2d, v18.2d, #63
-	WORD $0x6e68dcd6 // fmul v22.2d, v6.2d, v8.2d
-	WORD $0x6e69dcf7 // fmul v23.2d, v7.2d, v9.2d
-	WORD $0x6ee0fad8 // fneg v24.2d, v22.2d
-	WORD $0x6ee0faf9 // fneg v25.2d, v23.2d
-	WORD $0x4e68ccd8 // fmla v24.2d, v6.2d, v8.2d
-	WORD $0x4e69ccf9 // fmla v25.2d, v7.2d, v9.2d
-	WORD $0x6ee0fa94 // fneg v20.2d, v20.2d
-	WORD $0x6ee0fab5 // fneg v21.2d, v21.2d
-	WORD $0x4e74d6da // fadd v26.2d, v22.2d, v20.2d
-	WORD $0x4e75d6fb // fadd v27.2d, v23.2d, v21.2d
-	WORD $0x4ef6d750 // fsub v16.2d, v26.2d, v22.2d
-	WORD $0x4ef7d773 // fsub v19.2d, v27.2d, v23.2d
-	FMOVQ F1, 64(R3)
-	WORD $0x4ef0d741 // fsub v1.2d, v26.2d, v16.2d
-	FMOVQ F3, 80(R3)
-	WORD $0x4ef3d763 // fsub v3.2d, v27.2d, v19.2d
-	WORD $0x4ee1d6c1 // fsub v1.2d, v22.2d, v1.2d
-	WORD $0x4ee3d6e3 // fsub v3.2d, v23.2d, v3.2d
-	WORD $0x4ef0d690 // fsub v16.2d, v20.2d, v16.2d
-	WORD $0x4ef3d6b3 // fsub v19.2d, v21.2d, v19.2d
-	WORD $0x4e70d421 // fadd v1.2d, v1.2d, v16.2d
-	WORD $0x4e73d463 // fadd v3.2d, v3.2d, v19.2d
-	WORD $0x6e6adcca // fmul v10.2d, v6.2d, v10.2d
-	WORD $0x6e6bdceb // fmul v11.2d, v7.2d, v11.2d
-	WORD $0x4e6ad710 // fadd v16.2d, v24.2d, v10.2d
-	WORD $0x4e6bd733 // fadd v19.2d, v25.2d, v11.2d
-	WORD $0x4ef8d614 // fsub v20.2d, v16.2d, v24.2d
-	WORD $0x4ef9d675 // fsub v21.2d, v19.2d, v25.2d
-	FMOVQ F12, 96(R3)
-	WORD $0x4ef4d60c // fsub v12.2d, v16.2d, v20.2d
-	FMOVQ F2, 112(R3)
-	WORD $0x4ef5d662 // fsub v2.2d, v19.2d, v21.2d
-	WORD $0x4eecd70c // fsub v12.2d, v24.2d, v12.2d
-	WORD $0x4ee2d722 // fsub v2.2d, v25.2d, v2.2d
-	WORD $0x4ef4d54a // fsub v10.2d, v10.2d, v20.2d
-	WORD $0x4ef5d56b // fsub v11.2d, v11.2d, v21.2d
-	WORD $0x4e6ad58a // fadd v10.2d, v12.2d, v10.2d
-	WORD $0x4e6bd442 // fadd v2.2d, v2.2d, v11.2d
-	WORD $0x4e70d74b // fadd v11.2d, v26.2d, v16.2d
-	WORD $0x4e73d76c // fadd v12.2d, v27.2d, v19.2d
-	WORD $0x4efad574 // fsub v20.2d, v11.2d, v26.2d
-	WORD $0x4efbd595 // fsub v21.2d, v12.2d, v27.2d
-	WORD $0x4ef4d578 // fsub v24.2d, v11.2d, v20.2d
-	WORD $0x4ef5d599 // fsub v25.2d, v12.2d, v21.2d
-	WORD $0x4ef8d758 // fsub v24.2d, v26.2d, v24.2d
-	WORD $0x4ef9d779 // fsub v25.2d, v27.2d, v25.2d
-	WORD $0x4ef4d614 // fsub v20.2d, v16.2d, v20.2d
-	WORD $0x4ef5d675 // fsub v21.2d, v19.2d, v21.2d
-	WORD $0x4e74d714 // fadd v20.2d, v24.2d, v20.2d
-	WORD $0x4e75d735 // fadd v21.2d, v25.2d, v21.2d
-	WORD $0x4e6ad421 // fadd v1.2d, v1.2d, v10.2d
-	WORD $0x4e62d463 // fadd v3.2d, v3.2d, v2.2d
-	WORD $0x4e61d681 // fadd v1.2d, v20.2d, v1.2d
-	WORD $0x4e63d6a3 // fadd v3.2d, v21.2d, v3.2d
-	WORD $0x4e61d574 // fadd v20.2d, v11.2d, v1.2d
-	WORD $0x4e63d595 // fadd v21.2d, v12.2d, v3.2d
-	WORD $0x4ef4d56b // fsub v11.2d, v11.2d, v20.2d
-	WORD $0x4ef5d58c // fsub v12.2d, v12.2d, v21.2d
-	WORD $0x4e61d561 // fadd v1.2d, v11.2d, v1.2d
-	WORD $0x4e63d583 // fadd v3.2d, v12.2d, v3.2d
-	WORD $0x6e74de8b // fmul v11.2d, v20.2d, v20.2d
-	WORD $0x6e75deac // fmul v12.2d, v21.2d, v21.2d
-	WORD $0x6ee0f978 // fneg v24.2d, v11.2d
-	WORD $0x6ee0f999 // fneg v25.2d, v12.2d
-	WORD $0x4e74ce98 // fmla v24.2d, v20.2d, v20.2d
-	WORD $0x4e75ceb9 // fmla v25.2d, v21.2d, v21.2d
-	WORD $0x4e74cc38 // fmla v24.2d, v1.2d, v20.2d
-	WORD $0x4e75cc79 // fmla v25.2d, v3.2d, v21.2d
-	WORD $0x4e61ce98 // fmla v24.2d, v20.2d, v1.2d
-	WORD $0x4e63ceb9 // fmla v25.2d, v21.2d, v3.2d
-	WORD $0x6e6bdd7a // fmul v26.2d, v11.2d, v11.2d
-	WORD $0x6e6cdd9b // fmul v27.2d, v12.2d, v12.2d
-	FMOVQ F13, 128(R3)
-	FMOVQ 640(R12), F13
-	FMOVQ F15, 144(R3)
-	FMOVQ 656(R12), F15
-	WORD $0x4e6bcdaf // fmla v15.2d, v13.2d, v11.2d
-	FMOVQ F14, 160(R3)
-	FMOVQ 656(R12), F14
-	WORD $0x4e6ccdae // fmla v14.2d, v13.2d, v12.2d
-	FMOVQ 672(R12), F13
-	WORD $0x4e7acdaf // fmla v15.2d, v13.2d, v26.2d
-	WORD $0x4e7bcdae // fmla v14.2d, v13.2d, v27.2d
-	FMOVQ 688(R12), F13
-	FMOVQ F5, 176(R3)
-	FMOVQ 704(R12), F5
-	WORD $0x4e6bcda5 // fmla v5.2d, v13.2d, v11.2d
-	FMOVQ F4, 192(R3)
-	FMOVQ 704(R12), F4
-	WORD $0x4e6ccda4 // fmla v4.2d, v13.2d, v12.2d
-	WORD $0x4e7acde5 // fmla v5.2d, v15.2d, v26.2d
-	WORD $0x4e7bcdc4 // fmla v4.2d, v14.2d, v27.2d
-	FMOVQ 720(R12), F14
-	FMOVQ 736(R12), F15
-	WORD $0x4e6bcdcf // fmla v15.2d, v14.2d, v11.2d
-	FMOVQ 736(R12), F13
-	WORD $0x4e6ccdcd // fmla v13.2d, v14.2d, v12.2d
-	WORD $0x4e7accaf // fmla v15.2d, v5.2d, v26.2d
-	WORD $0x4e7bcc8d // fmla v13.2d, v4.2d, v27.2d
-	FMOVQ 752(R12), F4
-	WORD $0x4e6bcde4 // fmla v4.2d, v15.2d, v11.2d
-	FMOVQ 752(R12), F5
-	WORD $0x4e6ccda5 // fmla v5.2d, v13.2d, v12.2d
-	FMOVQ 768(R12), F13
-	WORD $0x4e6bcc8d // fmla v13.2d, v4.2d, v11.2d
-	FMOVQ 768(R12), F15
-	WORD $0x4e6cccaf // fmla v15.2d, v5.2d, v12.2d
-	FMOVQ 768(R12), F26
-	WORD $0x4eedd75b // fsub v27.2d, v26.2d, v13.2d
-	WORD $0x4eefd74e // fsub v14.2d, v26.2d, v15.2d
-	WORD $0x4e6bcc9b // fmla v27.2d, v4.2d, v11.2d
-	WORD $0x4e6cccae // fmla v14.2d, v5.2d, v12.2d
-	FMOVQ 784(R12), F26
-	FMOVQ F0, 208(R3)
-	FMOVQ 800(R12), F0
-	WORD $0x4e6bcf40 // fmla v0.2d, v26.2d, v11.2d
-	FMOVQ F2, 224(R3)
-	FMOVQ 800(R12), F2
-	WORD $0x4e6ccf42 // fmla v2.2d, v26.2d, v12.2d
-	WORD $0x4e60d760 // fadd v0.2d, v27.2d, v0.2d
-	WORD $0x4e62d5c2 // fadd v2.2d, v14.2d, v2.2d
-	WORD $0x4e78cc80 // fmla v0.2d, v4.2d, v24.2d
-	WORD $0x4e79cca2 // fmla v2.2d, v5.2d, v25.2d
-	FMOVQ 816(R12), F4
-	WORD $0x4e6bcda4 // fmla v4.2d, v13.2d, v11.2d
-	FMOVQ 816(R12), F5
-	WORD $0x4e6ccde5 // fmla v5.2d, v15.2d, v12.2d
-	FMOVQ 816(R12), F14
-	WORD $0x4ee4d5db // fsub v27.2d, v14.2d, v4.2d
-	WORD $0x4ee5d5da // fsub v26.2d, v14.2d, v5.2d
-	WORD $0x4e6bcdbb // fmla v27.2d, v13.2d, v11.2d
-	WORD $0x4e6ccdfa // fmla v26.2d, v15.2d, v12.2d
-	FMOVQ 832(R12), F14
-	WORD $0x4e6bcc0e // fmla v14.2d, v0.2d, v11.2d
-	FMOVQ 832(R12), F0
-	WORD $0x4e6ccc40 // fmla v0.2d, v2.2d, v12.2d
-	WORD $0x4e6ed762 // fadd v2.2d, v27.2d, v14.2d
-	WORD $0x4e60d740 // fadd v0.2d, v26.2d, v0.2d
-	WORD $0x4e78cda2 // fmla v2.2d, v13.2d, v24.2d
-	WORD $0x4e79cde0 // fmla v0.2d, v15.2d, v25.2d
-	FMOVQ 848(R12), F13
-	WORD $0x4e6bcc8d // fmla v13.2d, v4.2d, v11.2d
-	FMOVQ 848(R12), F14
-	WORD $0x4e6cccae // fmla v14.2d, v5.2d, v12.2d
-	FMOVQ 848(R12), F15
-	WORD $0x4eedd5fa // fsub v26.2d, v15.2d, v13.2d
-	WORD $0x4eeed5fb // fsub v27.2d, v15.2d, v14.2d
-	WORD $0x4e6bcc9a // fmla v26.2d, v4.2d, v11.2d
-	WORD $0x4e6cccbb // fmla v27.2d, v5.2d, v12.2d
-	FMOVQ 864(R12), F15
-	WORD $0x4e6bcc4f // fmla v15.2d, v2.2d, v11.2d
-	FMOVQ 864(R12), F2
-	WORD $0x4e6ccc02 // fmla v2.2d, v0.2d, v12.2d
-	WORD $0x4e6fd740 // fadd v0.2d, v26.2d, v15.2d
-	WORD $0x4e62d762 // fadd v2.2d, v27.2d, v2.2d
-	WORD $0x4e78cc80 // fmla v0.2d, v4.2d, v24.2d
-	WORD $0x4e79cca2 // fmla v2.2d, v5.2d, v25.2d
-	FMOVQ 880(R12), F4
-	WORD $0x4e6bcda4 // fmla v4.2d, v13.2d, v11.2d
-	FMOVQ 880(R12), F5
-	WORD $0x4e6ccdc5 // fmla v5.2d, v14.2d, v12.2d
-	FMOVQ 880(R12), F15
-	WORD $0x4ee4d5fa // fsub v26.2d, v15.2d, v4.2d
-	WORD $0x4ee5d5fb // fsub v27.2d, v15.2d, v5.2d
-	WORD $0x4e6bcdba // fmla v26.2d, v13.2d, v11.2d
-	WORD $0x4e6ccddb // fmla v27.2d, v14.2d, v12.2d
-	FMOVQ 896(R12), F15
-	WORD $0x4e6bcc0f // fmla v15.2d, v0.2d, v11.2d
-	FMOVQ 896(R12), F0
-	WORD $0x4e6ccc40 // fmla v0.2d, v2.2d, v12.2d
-	WORD $0x4e6fd742 // fadd v2.2d, v26.2d, v15.2d
-	WORD $0x4e60d760 // fadd v0.2d, v27.2d, v0.2d
-	WORD $0x4e78cda2 // fmla v2.2d, v13.2d, v24.2d
-	WORD $0x4e79cdc0 // fmla v0.2d, v14.2d, v25.2d
-	FMOVQ 912(R12), F13
-	WORD $0x4e6bcc8d // fmla v13.2d, v4.2d, v11.2d
-	FMOVQ 912(R12), F14
-	WORD $0x4e6cccae // fmla v14.2d, v5.2d, v12.2d
-	FMOVQ 912(R12), F15
-	WORD $0x4eedd5fa // fsub v26.2d, v15.2d, v13.2d
-	WORD $0x4eeed5fb // fsub v27.2d, v15.2d, v14.2d
-	WORD $0x4e6bcc9a // fmla v26.2d, v4.2d, v11.2d
-	WORD $0x4e6cccbb // fmla v27.2d, v5.2d, v12.2d
-	FMOVQ 928(R12), F15
-	WORD $0x4e6bcc4f // fmla v15.2d, v2.2d, v11.2d
-	FMOVQ 928(R12), F2
-	WORD $0x4e6ccc02 // fmla v2.2d, v0.2d, v12.2d
-	WORD $0x4e6fd740 // fadd v0.2d, v26.2d, v15.2d
-	WORD $0x4e62d762 // fadd v2.2d, v27.2d, v2.2d
-	WORD $0x4e78cc80 // fmla v0.2d, v4.2d, v24.2d
-	WORD $0x4e79cca2 // fmla v2.2d, v5.2d, v25.2d
-	WORD $0x6e74dda4 // fmul v4.2d, v13.2d, v20.2d
-	WORD $0x6e75ddc5 // fmul v5.2d, v14.2d, v21.2d
-	WORD $0x6ee0f88b // fneg v11.2d, v4.2d
-	WORD $0x6ee0f8ac // fneg v12.2d, v5.2d
-	WORD $0x4e74cdab // fmla v11.2d, v13.2d, v20.2d
-	WORD $0x4e75cdcc // fmla v12.2d, v14.2d, v21.2d
-	WORD $0x4e74cc0b // fmla v11.2d, v0.2d, v20.2d
-	WORD $0x4e75cc4c // fmla v12.2d, v2.2d, v21.2d
-	WORD $0x4e61cdab // fmla v11.2d, v13.2d, v1.2d
-	WORD $0x4e63cdcc // fmla v12.2d, v14.2d, v3.2d
-	FMOVQ 944(R12), F0
-	FMOVQ 160(R12), F1
-	WORD $0x6ee01c31 // bif v17.16b, v1.16b, v0.16b
-	WORD $0x6ee01c32 // bif v18.16b, v1.16b, v0.16b
-	WORD $0x6e71dc82 // fmul v2.2d, v4.2d, v17.2d
-	WORD $0x6e72dca3 // fmul v3.2d, v5.2d, v18.2d
-	WORD $0x6e71dd64 // fmul v4.2d, v11.2d, v17.2d
-	WORD $0x6e72dd85 // fmul v5.2d, v12.2d, v18.2d
-	FMOVQ 960(R12), F11
-	WORD $0x4e68cccb // fmla v11.2d, v6.2d, v8.2d
-	FMOVQ 960(R12), F6
-	WORD $0x4e69cce6 // fmla v6.2d, v7.2d, v9.2d
-	FMOVQ 624(R12), F7
-	WORD $0x4e67d568 // fadd v8.2d, v11.2d, v7.2d
-	WORD $0x4e67d4c6 // fadd v6.2d, v6.2d, v7.2d
-	WORD $0x4ee7d509 // fsub v9.2d, v8.2d, v7.2d
-	WORD $0x4ee7d4c7 // fsub v7.2d, v6.2d, v7.2d
-	FMOVQ 960(R12), F11
-	WORD $0x4eebd529 // fsub v9.2d, v9.2d, v11.2d
-	WORD $0x4eebd4e7 // fsub v7.2d, v7.2d, v11.2d
-	WORD $0x4f7f5508 // shl v8.2d, v8.2d, #63
-	WORD $0x4f7f54c6 // shl v6.2d, v6.2d, #63
-	WORD $0x6ee0f929 // fneg v9.2d, v9.2d
-	WORD $0x6ee0f8e7 // fneg v7.2d, v7.2d
-	WORD $0x4e69d6cb // fadd v11.2d, v22.2d, v9.2d
-	WORD $0x4e67d6ec // fadd v12.2d, v23.2d, v7.2d
-	WORD $0x4ef6d56d // fsub v13.2d, v11.2d, v22.2d
-	WORD $0x4ef7d58e // fsub v14.2d, v12.2d, v23.2d
-	WORD $0x4eedd56f // fsub v15.2d, v11.2d, v13.2d
-	WORD $0x4eeed591 // fsub v17.2d, v12.2d, v14.2d
-	WORD $0x4eefd6cf // fsub v15.2d, v22.2d, v15.2d
-	WORD $0x4ef1d6f1 // fsub v17.2d, v23.2d, v17.2d
-	WORD $0x4eedd529 // fsub v9.2d, v9.2d, v13.2d
-	WORD $0x4eeed4e7 // fsub v7.2d, v7.2d, v14.2d
-	WORD $0x4e69d5e9 // fadd v9.2d, v15.2d, v9.2d
-	WORD $0x4e67d627 // fadd v7.2d, v17.2d, v7.2d
-	WORD $0x4e70d56d // fadd v13.2d, v11.2d, v16.2d
-	WORD $0x4e73d58e // fadd v14.2d, v12.2d, v19.2d
-	WORD $0x4eebd5af // fsub v15.2d, v13.2d, v11.2d
-	WORD $0x4eecd5d1 // fsub v17.2d, v14.2d, v12.2d
-	WORD $0x4eefd5b2 // fsub v18.2d, v13.2d, v15.2d
-	WORD $0x4ef1d5d4 // fsub v20.2d, v14.2d, v17.2d
-	WORD $0x4ef2d56b // fsub v11.2d, v11.2d, v18.2d
-	WORD $0x4ef4d58c // fsub v12.2d, v12.2d, v20.2d
-	WORD $0x4eefd60f // fsub v15.2d, v16.2d, v15.2d
-	WORD $0x4ef1d670 // fsub v16.2d, v19.2d, v17.2d
-	WORD $0x4e6fd56b // fadd v11.2d, v11.2d, v15.2d
-	WORD $0x4e70d58c // fadd v12.2d, v12.2d, v16.2d
-	WORD $0x4e6ad529 // fadd v9.2d, v9.2d, v10.2d
-	FMOVQ 224(R3), F10
-	WORD $0x4e6ad4e7 // fadd v7.2d, v7.2d, v10.2d
-	WORD $0x4e69d569 // fadd v9.2d, v11.2d, v9.2d
-	WORD $0x4e67d587 // fadd v7.2d, v12.2d, v7.2d
-	WORD $0x4e69d5aa // fadd v10.2d, v13.2d, v9.2d
-	WORD $0x4e67d5cb // fadd v11.2d, v14.2d, v7.2d
-	WORD $0x4eead5ac // fsub v12.2d, v13.2d, v10.2d
-	WORD $0x4eebd5cd // fsub v13.2d, v14.2d, v11.2d
-	WORD $0x4e69d589 // fadd v9.2d, v12.2d, v9.2d
-	WORD $0x4e67d5a7 // fadd v7.2d, v13.2d, v7.2d
-	WORD $0x6e6add4c // fmul v12.2d, v10.2d, v10.2d
-	WORD $0x6e6bdd6d // fmul v13.2d, v11.2d, v11.2d
-	WORD $0x6ee0f98e // fneg v14.2d, v12.2d
-	WORD $0x6ee0f9af // fneg v15.2d, v13.2d
-	WORD $0x4e6acd4e // fmla v14.2d, v10.2d, v10.2d
-	WORD $0x4e6bcd6f // fmla v15.2d, v11.2d, v11.2d
-	WORD $0x4e6acd2e // fmla v14.2d, v9.2d, v10.2d
-	WORD $0x4e6bccef // fmla v15.2d, v7.2d, v11.2d
-	WORD $0x4e69cd4e // fmla v14.2d, v10.2d, v9.2d
-	WORD $0x4e67cd6f // fmla v15.2d, v11.2d, v7.2d
-	WORD $0x6e6cdd90 // fmul v16.2d, v12.2d, v12.2d
-	WORD $0x6e6dddb1 // fmul v17.2d, v13.2d, v13.2d
-	FMOVQ 640(R12), F18
-	FMOVQ 656(R12), F19
-	WORD $0x4e6cce53 // fmla v19.2d, v18.2d, v12.2d
-	FMOVQ 656(R12), F20
-	WORD $0x4e6dce54 // fmla v20.2d, v18.2d, v13.2d
-	FMOVQ 672(R12), F18
-	WORD $0x4e70ce53 // fmla v19.2d, v18.2d, v16.2d
-	WORD $0x4e71ce54 // fmla v20.2d, v18.2d, v17.2d
-	FMOVQ 688(R12), F18
-	FMOVQ 704(R12), F21
-	WORD $0x4e6cce55 // fmla v21.2d, v18.2d, v12.2d
-	FMOVQ 704(R12), F22
-	WORD $0x4e6dce56 // fmla v22.2d, v18.2d, v13.2d
-	WORD $0x4e70ce75 // fmla v21.2d, v19.2d, v16.2d
-	WORD $0x4e71ce96 // fmla v22.2d, v20.2d, v17.2d
-	FMOVQ 720(R12), F18
-	FMOVQ 736(R12), F19
-	WORD $0x4e6cce53 // fmla v19.2d, v18.2d, v12.2d
-	FMOVQ 736(R12), F20
-	WORD $0x4e6dce54 // fmla v20.2d, v18.2d, v13.2d
-	WORD $0x4e70ceb3 // fmla v19.2d, v21.2d, v16.2d
-	WORD $0x4e71ced4 // fmla v20.2d, v22.2d, v17.2d
-	FMOVQ 752(R12), F16
-	WORD $0x4e6cce70 // fmla v16.2d, v19.2d, v12.2d
-	FMOVQ 752(R12), F17
-	WORD $0x4e6dce91 // fmla v17.2d, v20.2d, v13.2d
-	FMOVQ 768(R12), F18
-	WORD $0x4e6cce12 // fmla v18.2d, v16.2d, v12.2d
-	FMOVQ 768(R12), F19
-	WORD $0x4e6dce33 // fmla v19.2d, v17.2d, v13.2d
-	FMOVQ 768(R12), F20
-	WORD $0x4ef2d695 // fsub v21.2d, v20.2d, v18.2d
-	WORD $0x4ef3d694 // fsub v20.2d, v20.2d, v19.2d
-	WORD $0x4e6cce15 // fmla v21.2d, v16.2d, v12.2d
-	WORD $0x4e6dce34 // fmla v20.2d, v17.2d, v13.2d
-	FMOVQ 784(R12), F22
-	FMOVQ 800(R12), F23
-	WORD $0x4e6cced7 // fmla v23.2d, v22.2d, v12.2d
-	FMOVQ 800(R12), F24
-	WORD $0x4e6dced8 // fmla v24.2d, v22.2d, v13.2d
-	WORD $0x4e77d6b5 // fadd v21.2d, v21.2d, v23.2d
-	WORD $0x4e78d694 // fadd v20.2d, v20.2d, v24.2d
-	WORD $0x4e6ece15 // fmla v21.2d, v16.2d, v14.2d
-	WORD $0x4e6fce34 // fmla v20.2d, v17.2d, v15.2d
-	FMOVQ 816(R12), F16
-	WORD $0x4e6cce50 // fmla v16.2d, v18.2d, v12.2d
-	FMOVQ 816(R12), F17
-	WORD $0x4e6dce71 // fmla v17.2d, v19.2d, v13.2d
-	FMOVQ 816(R12), F23
-	WORD $0x4ef0d6f8 // fsub v24.2d, v23.2d, v16.2d
-	WORD $0x4ef1d6f7 // fsub v23.2d, v23.2d, v17.2d
-	WORD $0x4e6cce58 // fmla v24.2d, v18.2d, v12.2d
-	WORD $0x4e6dce77 // fmla v23.2d, v19.2d, v13.2d
-	FMOVQ 832(R12), F25
-	WORD $0x4e6cceb9 // fmla v25.2d, v21.2d, v12.2d
-	FMOVQ 832(R12), F21
-	WORD $0x4e6dce95 // fmla v21.2d, v20.2d, v13.2d
-	WORD $0x4e79d714 // fadd v20.2d, v24.2d, v25.2d
-	WORD $0x4e75d6f5 // fadd v21.2d, v23.2d, v21.2d
-	WORD $0x4e6ece54 // fmla v20.2d, v18.2d, v14.2d
-	WORD $0x4e6fce75 // fmla v21.2d, v19.2d, v15.2d
-	FMOVQ 848(R12), F18
-	WORD $0x4e6cce12 // fmla v18.2d, v16.2d, v12.2d
-	FMOVQ 848(R12), F19
-	WORD $0x4e6dce33 // fmla v19.2d, v17.2d, v13.2d
-	FMOVQ 848(R12), F23
-	WORD $0x4ef2d6f8 // fsub v24.2d, v23.2d, v18.2d
-	WORD $0x4ef3d6f7 // fsub v23.2d, v23.2d, v19.2d
-	WORD $0x4e6cce18 // fmla v24.2d, v16.2d, v12.2d
-	WORD $0x4e6dce37 // fmla v23.2d, v17.2d, v13.2d
-	FMOVQ 864(R12), F25
-	WORD $0x4e6cce99 // fmla v25.2d, v20.2d, v12.2d
-	FMOVQ 864(R12), F20
-	WORD $0x4e6dceb4 // fmla v20.2d, v21.2d, v13.2d
-	WORD $0x4e79d715 // fadd v21.2d, v24.2d, v25.2d
-	WORD $0x4e74d6f4 // fadd v20.2d, v23.2d, v20.2d
-	WORD $0x4e6ece15 // fmla v21.2d, v16.2d, v14.2d
-	WORD $0x4e6fce34 // fmla v20.2d, v17.2d, v15.2d
-	FMOVQ 880(R12), F16
-	WORD $0x4e6cce50 // fmla v16.2d, v18.2d, v12.2d
-	FMOVQ 880(R12), F17
-	WORD $0x4e6dce71 // fmla v17.2d, v19.2d, v13.2d
-	FMOVQ 880(R12), F23
-	WORD $0x4ef0d6f8 // fsub v24.2d, v23.2d, v16.2d
-	WORD $0x4ef1d6f7 // fsub v23.2d, v23.2d, v17.2d
-	WORD $0x4e6cce58 // fmla v24.2d, v18.2d, v12.2d
-	WORD $0x4e6dce77 // fmla v23.2d, v19.2d, v13.2d
-	FMOVQ 896(R12), F25
-	WORD $0x4e6cceb9 // fmla v25.2d, v21.2d, v12.2d
-	FMOVQ 896(R12), F21
-	WORD $0x4e6dce95 // fmla v21.2d, v20.2d, v13.2d
-	WORD $0x4e79d714 // fadd v20.2d, v24.2d, v25.2d
-	WORD $0x4e75d6f5 // fadd v21.2d, v23.2d, v21.2d
-	WORD $0x4e6ece54 // fmla v20.2d, v18.2d, v14.2d
-	WORD $0x4e6fce75 // fmla v21.2d, v19.2d, v15.2d
-	FMOVQ 912(R12), F18
-	WORD $0x4e6cce12 // fmla v18.2d, v16.2d, v12.2d
-	FMOVQ 912(R12), F19
-	WORD $0x4e6dce33 // fmla v19.2d, v17.2d, v13.2d
-	FMOVQ 912(R12), F23
-	WORD $0x4ef2d6f8 // fsub v24.2d, v23.2d, v18.2d
-	WORD $0x4ef3d6f7 // fsub v23.2d, v23.2d, v19.2d
-	WORD $0x4e6cce18 // fmla v24.2d, v16.2d, v12.2d
-	WORD $0x4e6dce37 // fmla v23.2d, v17.2d, v13.2d
-	FMOVQ 928(R12), F25
-	WORD $0x4e6cce99 // fmla v25.2d, v20.2d, v12.2d
-	FMOVQ 928(R12), F12
-	WORD $0x4e6dceac // fmla v12.2d, v21.2d, v13.2d
-	WORD $0x4e79d70d // fadd v13.2d, v24.2d, v25.2d
-	WORD $0x4e6cd6ec // fadd v12.2d, v23.2d, v12.2d
-	WORD $0x4e6ece0d // fmla v13.2d, v16.2d, v14.2d
-	WORD $0x4e6fce2c // fmla v12.2d, v17.2d, v15.2d
-	WORD $0x6e6ade4e // fmul v14.2d, v18.2d, v10.2d
-	WORD $0x6e6bde6f // fmul v15.2d, v19.2d, v11.2d
-	WORD $0x6ee0f9d0 // fneg v16.2d, v14.2d
-	WORD $0x6ee0f9f1 // fneg v17.2d, v15.2d
-	WORD $0x4e6ace50 // fmla v16.2d, v18.2d, v10.2d
-	WORD $0x4e6bce71 // fmla v17.2d, v19.2d, v11.2d
-	WORD $0x4e6acdb0 // fmla v16.2d, v13.2d, v10.2d
-	WORD $0x4e6bcd91 // fmla v17.2d, v12.2d, v11.2d
-	WORD $0x4e69ce50 // fmla v16.2d, v18.2d, v9.2d
-	WORD $0x4e67ce71 // fmla v17.2d, v19.2d, v7.2d
-	WORD $0x6ee01c28 // bif v8.16b, v1.16b, v0.16b
-	WORD $0x6ee01c26 // bif v6.16b, v1.16b, v0.16b
-	WORD $0x6e68ddc7 // fmul v7.2d, v14.2d, v8.2d
-	WORD $0x6e66dde9 // fmul v9.2d, v15.2d, v6.2d
-	WORD $0x6e68de08 // fmul v8.2d, v16.2d, v8.2d
-	WORD $0x6e66de26 // fmul v6.2d, v17.2d, v6.2d
-	WORD $0x6e67fc2a // fdiv v10.2d, v1.2d, v7.2d
-	WORD $0x6e69fc2b // fdiv v11.2d, v1.2d, v9.2d
-	WORD $0x6e6adc4c // fmul v12.2d, v2.2d, v10.2d
-	WORD $0x6e6bdc6d // fmul v13.2d, v3.2d, v11.2d
-	WORD $0x4ee7cd82 // fmls v2.2d, v12.2d, v7.2d
-	WORD $0x4ee9cda3 // fmls v3.2d, v13.2d, v9.2d
-	WORD $0x4e64d442 // fadd v2.2d, v2.2d, v4.2d
-	WORD $0x4e65d463 // fadd v3.2d, v3.2d, v5.2d
-	WORD $0x4ee8cd82 // fmls v2.2d, v12.2d, v8.2d
-	WORD $0x4ee6cda3 // fmls v3.2d, v13.2d, v6.2d
-	WORD $0x6e6adc42 // fmul v2.2d, v2.2d, v10.2d
-	WORD $0x6e6bdc63 // fmul v3.2d, v3.2d, v11.2d
-	WORD $0x4e62d584 // fadd v4.2d, v12.2d, v2.2d
-	WORD $0x4e63d5a5 // fadd v5.2d, v13.2d, v3.2d
-	WORD $0x4ee4d586 // fsub v6.2d, v12.2d, v4.2d
-	WORD $0x4ee5d5a7 // fsub v7.2d, v13.2d, v5.2d
-	WORD $0x4e62d4c2 // fadd v2.2d, v6.2d, v2.2d
-	WORD $0x4e63d4e3 // fadd v3.2d, v7.2d, v3.2d
-	FMOVQ 208(R3), F6
-	WORD $0x0f20a4c7 // sxtl v7.2d, v6.2s
-	WORD $0x4f20a4c6 // sxtl2 v6.2d, v6.4s
-	FMOVQ 192(R3), F8
-	WORD $0x6ee71d04 // bif v4.16b, v8.16b, v7.16b
-	FMOVQ 176(R3), F8
-	WORD $0x6ee61d05 // bif v5.16b, v8.16b, v6.16b
-	FMOVQ 160(R3), F8
-	WORD $0x6ee71d02 // bif v2.16b, v8.16b, v7.16b
-	FMOVQ 144(R3), F7
-	WORD $0x6ee61ce3 // bif v3.16b, v7.16b, v6.16b
-	VMOV V3.B16, V15.B16
-	VMOV V2.B16, V14.B16
-	FMOVQ 128(R3), F13
-	FMOVQ 96(R3), F12
-	FMOVQ 80(R3), F3
-	FMOVQ 112(R3), F2
-	FMOVQ 64(R3), F1
+	MOVZ $1,R1
+	FMOVQ 624(R12),F17
+	fmla_2d(17,6,8)
+	FMOVQ 624(R12),F18
+	fmla_2d(18,7,9)
+	FMOVQ 624(R12),F19
+	fsub_2d(20,17,19)
+	fsub_2d(21,18,19)
+	shl_2d(17,17,63)
+	shl_2d(18,18,63)
+	fmul_2d(22,6,8)
+	fmul_2d(23,7,9)
+	fneg_2d(24,22)
+	fneg_2d(25,23)
+	fmla_2d(24,6,8)
+	fmla_2d(25,7,9)
+	fneg_2d(20,20)
+	fneg_2d(21,21)
+	fadd_2d(26,22,20)
+	fadd_2d(27,23,21)
+	fsub_2d(16,26,22)
+	fsub_2d(19,27,23)
+	FMOVQ F1,64(R3)
+	fsub_2d(1,26,16)
+	FMOVQ F3,80(R3)
+	fsub_2d(3,27,19)
+	fsub_2d(1,22,1)
+	fsub_2d(3,23,3)
+	fsub_2d(16,20,16)
+	fsub_2d(19,21,19)
+	fadd_2d(1,1,16)
+	fadd_2d(3,3,19)
+	fmul_2d(10,6,10)
+	fmul_2d(11,7,11)
+	fadd_2d(16,24,10)
+	fadd_2d(19,25,11)
+	fsub_2d(20,16,24)
+	fsub_2d(21,19,25)
+	FMOVQ F12,96(R3)
+	fsub_2d(12,16,20)
+	FMOVQ F2,112(R3)
+	fsub_2d(2,19,21)
+	fsub_2d(12,24,12)
+	fsub_2d(2,25,2)
+	fsub_2d(10,10,20)
+	fsub_2d(11,11,21)
+	fadd_2d(10,12,10)
+	fadd_2d(2,2,11)
+	fadd_2d(11,26,16)
+	fadd_2d(12,27,19)
+	fsub_2d(20,11,26)
+	fsub_2d(21,12,27)
+	fsub_2d(24,11,20)
+	fsub_2d(25,12,21)
+	fsub_2d(24,26,24)
+	fsub_2d(25,27,25)
+	fsub_2d(20,16,20)
+	fsub_2d(21,19,21)
+	fadd_2d(20,24,20)
+	fadd_2d(21,25,21)
+	fadd_2d(1,1,10)
+	fadd_2d(3,3,2)
+	fadd_2d(1,20,1)
+	fadd_2d(3,21,3)
+	fadd_2d(20,11,1)
+	fadd_2d(21,12,3)
+	fsub_2d(11,11,20)
+	fsub_2d(12,12,21)
+	fadd_2d(1,11,1)
+	fadd_2d(3,12,3)
+	fmul_2d(11,20,20)
+	fmul_2d(12,21,21)
+	fneg_2d(24,11)
+	fneg_2d(25,12)
+	fmla_2d(24,20,20)
+	fmla_2d(25,21,21)
+	fmla_2d(24,1,20)
+	fmla_2d(25,3,21)
+	fmla_2d(24,20,1)
+	fmla_2d(25,21,3)
+	fmul_2d(26,11,11)
+	fmul_2d(27,12,12)
+	FMOVQ F13,128(R3)
+	FMOVQ 640(R12),F13
+	FMOVQ F15,144(R3)
+	FMOVQ 656(R12),F15
+	fmla_2d(15,13,11)
+	FMOVQ F14,160(R3)
+	FMOVQ 656(R12),F14
+	fmla_2d(14,13,12)
+	FMOVQ 672(R12),F13
+	fmla_2d(15,13,26)
+	fmla_2d(14,13,27)
+	FMOVQ 688(R12),F13
+	FMOVQ F5,176(R3)
+	FMOVQ 704(R12),F5
+	fmla_2d(5,13,11)
+	FMOVQ F4,192(R3)
+	FMOVQ 704(R12),F4
+	fmla_2d(4,13,12)
+	fmla_2d(5,15,26)
+	fmla_2d(4,14,27)
+	FMOVQ 720(R12),F14
+	FMOVQ 736(R12),F15
+	fmla_2d(15,14,11)
+	FMOVQ 736(R12),F13
+	fmla_2d(13,14,12)
+	fmla_2d(15,5,26)
+	fmla_2d(13,4,27)
+	FMOVQ 752(R12),F4
+	fmla_2d(4,15,11)
+	FMOVQ 752(R12),F5
+	fmla_2d(5,13,12)
+	FMOVQ 768(R12),F13
+	fmla_2d(13,4,11)
+	FMOVQ 768(R12),F15
+	fmla_2d(15,5,12)
+	FMOVQ 768(R12),F26
+	fsub_2d(27,26,13)
+	fsub_2d(14,26,15)
+	fmla_2d(27,4,11)
+	fmla_2d(14,5,12)
+	FMOVQ 784(R12),F26
+	FMOVQ F0,208(R3)
+	FMOVQ 800(R12),F0
+	fmla_2d(0,26,11)
+	FMOVQ F2,224(R3)
+	FMOVQ 800(R12),F2
+	fmla_2d(2,26,12)
+	fadd_2d(0,27,0)
+	fadd_2d(2,14,2)
+	fmla_2d(0,4,24)
+	fmla_2d(2,5,25)
+	FMOVQ 816(R12),F4
+	fmla_2d(4,13,11)
+	FMOVQ 816(R12),F5
+	fmla_2d(5,15,12)
+	FMOVQ 816(R12),F14
+	fsub_2d(27,14,4)
+	fsub_2d(26,14,5)
+	fmla_2d(27,13,11)
+	fmla_2d(26,15,12)
+	FMOVQ 832(R12),F14
+	fmla_2d(14,0,11)
+	FMOVQ 832(R12),F0
+	fmla_2d(0,2,12)
+	fadd_2d(2,27,14)
+	fadd_2d(0,26,0)
+	fmla_2d(2,13,24)
+	fmla_2d(0,15,25)
+	FMOVQ 848(R12),F13
+	fmla_2d(13,4,11)
+	FMOVQ 848(R12),F14
+	fmla_2d(14,5,12)
+	FMOVQ 848(R12),F15
+	fsub_2d(26,15,13)
+	fsub_2d(27,15,14)
+	fmla_2d(26,4,11)
+	fmla_2d(27,5,12)
+	FMOVQ 864(R12),F15
+	fmla_2d(15,2,11)
+	FMOVQ 864(R12),F2
+	fmla_2d(2,0,12)
+	fadd_2d(0,26,15)
+	fadd_2d(2,27,2)
+	fmla_2d(0,4,24)
+	fmla_2d(2,5,25)
+	FMOVQ 880(R12),F4
+	fmla_2d(4,13,11)
+	FMOVQ 880(R12),F5
+	fmla_2d(5,14,12)
+	FMOVQ 880(R12),F15
+	fsub_2d(26,15,4)
+	fsub_2d(27,15,5)
+	fmla_2d(26,13,11)
+	fmla_2d(27,14,12)
+	FMOVQ 896(R12),F15
+	fmla_2d(15,0,11)
+	FMOVQ 896(R12),F0
+	fmla_2d(0,2,12)
+	fadd_2d(2,26,15)
+	fadd_2d(0,27,0)
+	fmla_2d(2,13,24)
+	fmla_2d(0,14,25)
+	FMOVQ 912(R12),F13
+	fmla_2d(13,4,11)
+	FMOVQ 912(R12),F14
+	fmla_2d(14,5,12)
+	FMOVQ 912(R12),F15
+	fsub_2d(26,15,13)
+	fsub_2d(27,15,14)
+	fmla_2d(26,4,11)
+	fmla_2d(27,5,12)
+	FMOVQ 928(R12),F15
+	fmla_2d(15,2,11)
+	FMOVQ 928(R12),F2
+	fmla_2d(2,0,12)
+	fadd_2d(0,26,15)
+	fadd_2d(2,27,2)
+	fmla_2d(0,4,24)
+	fmla_2d(2,5,25)
+	fmul_2d(4,13,20)
+	fmul_2d(5,14,21)
+	fneg_2d(11,4)
+	fneg_2d(12,5)
+	fmla_2d(11,13,20)
+	fmla_2d(12,14,21)
+	fmla_2d(11,0,20)
+	fmla_2d(12,2,21)
+	fmla_2d(11,13,1)
+	fmla_2d(12,14,3)
+	FMOVQ 944(R12),F0
+	FMOVQ 160(R12),F1
+	bif_16b(17,1,0)
+	bif_16b(18,1,0)
+	fmul_2d(2,4,17)
+	fmul_2d(3,5,18)
+	fmul_2d(4,11,17)
+	fmul_2d(5,12,18)
+	FMOVQ 960(R12),F11
+	fmla_2d(11,6,8)
+	FMOVQ 960(R12),F6
+	fmla_2d(6,7,9)
+	FMOVQ 624(R12),F7
+	fadd_2d(8,11,7)
+	fadd_2d(6,6,7)
+	fsub_2d(9,8,7)
+	fsub_2d(7,6,7)
+	FMOVQ 960(R12),F11
+	fsub_2d(9,9,11)
+	fsub_2d(7,7,11)
+	shl_2d(8,8,63)
+	shl_2d(6,6,63)
+	fneg_2d(9,9)
+	fneg_2d(7,7)
+	fadd_2d(11,22,9)
+	fadd_2d(12,23,7)
+	fsub_2d(13,11,22)
+	fsub_2d(14,12,23)
+	fsub_2d(15,11,13)
+	fsub_2d(17,12,14)
+	fsub_2d(15,22,15)
+	fsub_2d(17,23,17)
+	fsub_2d(9,9,13)
+	fsub_2d(7,7,14)
+	fadd_2d(9,15,9)
+	fadd_2d(7,17,7)
+	fadd_2d(13,11,16)
+	fadd_2d(14,12,19)
+	fsub_2d(15,13,11)
+	fsub_2d(17,14,12)
+	fsub_2d(18,13,15)
+	fsub_2d(20,14,17)
+	fsub_2d(11,11,18)
+	fsub_2d(12,12,20)
+	fsub_2d(15,16,15)
+	fsub_2d(16,19,17)
+	fadd_2d(11,11,15)
+	fadd_2d(12,12,16)
+	fadd_2d(9,9,10)
+	FMOVQ 224(R3),F10
+	fadd_2d(7,7,10)
+	fadd_2d(9,11,9)
+	fadd_2d(7,12,7)
+	fadd_2d(10,13,9)
+	fadd_2d(11,14,7)
+	fsub_2d(12,13,10)
+	fsub_2d(13,14,11)
+	fadd_2d(9,12,9)
+	fadd_2d(7,13,7)
+	fmul_2d(12,10,10)
+	fmul_2d(13,11,11)
+	fneg_2d(14,12)
+	fneg_2d(15,13)
+	fmla_2d(14,10,10)
+	fmla_2d(15,11,11)
+	fmla_2d(14,9,10)
+	fmla_2d(15,7,11)
+	fmla_2d(14,10,9)
+	fmla_2d(15,11,7)
+	fmul_2d(16,12,12)
+	fmul_2d(17,13,13)
+	FMOVQ 640(R12),F18
+	FMOVQ 656(R12),F19
+	fmla_2d(19,18,12)
+	FMOVQ 656(R12),F20
+	fmla_2d(20,18,13)
+	FMOVQ 672(R12),F18
+	fmla_2d(19,18,16)
+	fmla_2d(20,18,17)
+	FMOVQ 688(R12),F18
+	FMOVQ 704(R12),F21
+	fmla_2d(21,18,12)
+	FMOVQ 704(R12),F22
+	fmla_2d(22,18,13)
+	fmla_2d(21,19,16)
+	fmla_2d(22,20,17)
+	FMOVQ 720(R12),F18
+	FMOVQ 736(R12),F19
+	fmla_2d(19,18,12)
+	FMOVQ 736(R12),F20
+	fmla_2d(20,18,13)
+	fmla_2d(19,21,16)
+	fmla_2d(20,22,17)
+	FMOVQ 752(R12),F16
+	fmla_2d(16,19,12)
+	FMOVQ 752(R12),F17
+	fmla_2d(17,20,13)
+	FMOVQ 768(R12),F18
+	fmla_2d(18,16,12)
+	FMOVQ 768(R12),F19
+	fmla_2d(19,17,13)
+	FMOVQ 768(R12),F20
+	fsub_2d(21,20,18)
+	fsub_2d(20,20,19)
+	fmla_2d(21,16,12)
+	fmla_2d(20,17,13)
+	FMOVQ 784(R12),F22
+	FMOVQ 800(R12),F23
+	fmla_2d(23,22,12)
+	FMOVQ 800(R12),F24
+	fmla_2d(24,22,13)
+	fadd_2d(21,21,23)
+	fadd_2d(20,20,24)
+	fmla_2d(21,16,14)
+	fmla_2d(20,17,15)
+	FMOVQ 816(R12),F16
+	fmla_2d(16,18,12)
+	FMOVQ 816(R12),F17
+	fmla_2d(17,19,13)
+	FMOVQ 816(R12),F23
+	fsub_2d(24,23,16)
+	fsub_2d(23,23,17)
+	fmla_2d(24,18,12)
+	fmla_2d(23,19,13)
+	FMOVQ 832(R12),F25
+	fmla_2d(25,21,12)
+	FMOVQ 832(R12),F21
+	fmla_2d(21,20,13)
+	fadd_2d(20,24,25)
+	fadd_2d(21,23,21)
+	fmla_2d(20,18,14)
+	fmla_2d(21,19,15)
+	FMOVQ 848(R12),F18
+	fmla_2d(18,16,12)
+	FMOVQ 848(R12),F19
+	fmla_2d(19,17,13)
+	FMOVQ 848(R12),F23
+	fsub_2d(24,23,18)
+	fsub_2d(23,23,19)
+	fmla_2d(24,16,12)
+	fmla_2d(23,17,13)
+	FMOVQ 864(R12),F25
+	fmla_2d(25,20,12)
+	FMOVQ 864(R12),F20
+	fmla_2d(20,21,13)
+	fadd_2d(21,24,25)
+	fadd_2d(20,23,20)
+	fmla_2d(21,16,14)
+	fmla_2d(20,17,15)
+	FMOVQ 880(R12),F16
+	fmla_2d(16,18,12)
+	FMOVQ 880(R12),F17
+	fmla_2d(17,19,13)
+	FMOVQ 880(R12),F23
+	fsub_2d(24,23,16)
+	fsub_2d(23,23,17)
+	fmla_2d(24,18,12)
+	fmla_2d(23,19,13)
+	FMOVQ 896(R12),F25
+	fmla_2d(25,21,12)
+	FMOVQ 896(R12),F21
+	fmla_2d(21,20,13)
+	fadd_2d(20,24,25)
+	fadd_2d(21,23,21)
+	fmla_2d(20,18,14)
+	fmla_2d(21,19,15)
+	FMOVQ 912(R12),F18
+	fmla_2d(18,16,12)
+	FMOVQ 912(R12),F19
+	fmla_2d(19,17,13)
+	FMOVQ 912(R12),F23
+	fsub_2d(24,23,18)
+	fsub_2d(23,23,19)
+	fmla_2d(24,16,12)
+	fmla_2d(23,17,13)
+	FMOVQ 928(R12),F25
+	fmla_2d(25,20,12)
+	FMOVQ 928(R12),F12
+	fmla_2d(12,21,13)
+	fadd_2d(13,24,25)
+	fadd_2d(12,23,12)
+	fmla_2d(13,16,14)
+	fmla_2d(12,17,15)
+	fmul_2d(14,18,10)
+	fmul_2d(15,19,11)
+	fneg_2d(16,14)
+	fneg_2d(17,15)
+	fmla_2d(16,18,10)
+	fmla_2d(17,19,11)
+	fmla_2d(16,13,10)
+	fmla_2d(17,12,11)
+	fmla_2d(16,18,9)
+	fmla_2d(17,19,7)
+	bif_16b(8,1,0)
+	bif_16b(6,1,0)
+	fmul_2d(7,14,8)
+	fmul_2d(9,15,6)
+	fmul_2d(8,16,8)
+	fmul_2d(6,17,6)
+	fdiv_2d(10,1,7)
+	fdiv_2d(11,1,9)
+	fmul_2d(12,2,10)
+	fmul_2d(13,3,11)
+	fmls_2d(2,12,7)
+	fmls_2d(3,13,9)
+	fadd_2d(2,2,4)
+	fadd_2d(3,3,5)
+	fmls_2d(2,12,8)
+	fmls_2d(3,13,6)
+	fmul_2d(2,2,10)
+	fmul_2d(3,3,11)
+	fadd_2d(4,12,2)
+	fadd_2d(5,13,3)
+	fsub_2d(6,12,4)
+	fsub_2d(7,13,5)
+	fadd_2d(2,6,2)
+	fadd_2d(3,7,3)
+	FMOVQ 208(R3),F6
+	sxtl_2d(7,6)
+	sxtl2_2d(6,6)
+	FMOVQ 192(R3),F8
+	bif_16b(4,8,7)
+	FMOVQ 176(R3),F8
+	bif_16b(5,8,6)
+	FMOVQ 160(R3),F8
+	bif_16b(2,8,7)
+	FMOVQ 144(R3),F7
+	bif_16b(3,7,6)
+	VMOV V3.B16,V15.B16
+	VMOV V2.B16,V14.B16
+	FMOVQ 128(R3),F13
+	FMOVQ 96(R3),F12
+	FMOVQ 80(R3),F3
+	FMOVQ 112(R3),F2
+	FMOVQ 64(R3),F1
 	B usual9
 rare6:
-	MOVZ $1, R1
-	FMOVQ 592(R12), F14
-	WORD $0x6ea0e5c0 // fcmgt v0.4s, v14.4s, v0.4s
-	WORD $0x6e64dc8e // fmul v14.2d, v4.2d, v4.2d
-	WORD $0x6e65dcaf // fmul v15.2d, v5.2d, v5.2d
-	FMOVQ 608(R12), F17
-	WORD $0x6e71dc92 // fmul v18.2d, v4.2d, v17.2d
-	WORD $0x6e71dcb1 // fmul v17.2d, v5.2d, v17.2d
-	WORD $0x6e72ddce // fmul v14.2d, v14.2d, v18.2d
-	WORD $0x6e71ddef // fmul v15.2d, v15.2d, v17.2d
-	WORD $0x4e601da0 // bic v0.16b, v13.16b, v0.16b
-	WORD $0x6ea0a41c // umaxp v28.4s, v0.4s, v0.4s
-	FMOVD F28, R15
-	CBNZ R15, rare8
+	MOVZ $1,R1
+	FMOVQ 592(R12),F14
+	fcmgt_4s(0,14,0)
+	fmul_2d(14,4,4)
+	fmul_2d(15,5,5)
+	FMOVQ 608(R12),F17
+	fmul_2d(18,4,17)
+	fmul_2d(17,5,17)
+	fmul_2d(14,14,18)
+	fmul_2d(15,15,17)
+	bic_16b(0,13,0)
+	umaxp_4s(28,0,0)
+	FMOVD F28,R15
+	CBNZ R15,rare8
 usual9:
-	FMOVQ 944(R12), F0
-	FMOVQ 160(R12), F6
-	WORD $0x6ea01c86 // bit v6.16b, v4.16b, v0.16b
-	FMOVQ 160(R12), F7
-	WORD $0x6e671ca0 // bsl v0.16b, v5.16b, v7.16b
-	WORD $0x6e66ddc6 // fmul v6.2d, v14.2d, v6.2d
-	WORD $0x6e60dde0 // fmul v0.2d, v15.2d, v0.2d
-	FMOVQ 784(R12), F7
-	WORD $0x6ee7e4c8 // fcmgt v8.2d, v6.2d, v7.2d
-	WORD $0x6ee7e409 // fcmgt v9.2d, v0.2d, v7.2d
-	WORD $0x6ee6e4e6 // fcmgt v6.2d, v7.2d, v6.2d
-	WORD $0x6ee0e4e0 // fcmgt v0.2d, v7.2d, v0.2d
-	FMOVQ 176(R12), F7
-	WORD $0x6ee7848a // sub v10.2d, v4.2d, v7.2d
-	WORD $0x6ee784ab // sub v11.2d, v5.2d, v7.2d
-	WORD $0x6ee61c8a // bif v10.16b, v4.16b, v6.16b
-	WORD $0x6ee01cab // bif v11.16b, v5.16b, v0.16b
-	WORD $0x4ea61d06 // orr v6.16b, v8.16b, v6.16b
-	WORD $0x4ea01d20 // orr v0.16b, v9.16b, v0.16b
-	WORD $0x4ea71d48 // orr v8.16b, v10.16b, v7.16b
-	WORD $0x4ea71d67 // orr v7.16b, v11.16b, v7.16b
-	WORD $0x6ea61d04 // bit v4.16b, v8.16b, v6.16b
-	WORD $0x6ea01ce5 // bit v5.16b, v7.16b, v0.16b
-	WORD $0x0f20a5a0 // sxtl v0.2d, v13.2s
-	WORD $0x4f20a5a6 // sxtl2 v6.2d, v13.4s
-	WORD $0x6ea01c82 // bit v2.16b, v4.16b, v0.16b
-	WORD $0x6ea61cac // bit v12.16b, v5.16b, v6.16b
+	FMOVQ 944(R12),F0
+	FMOVQ 160(R12),F6
+	bit_16b(6,4,0)
+	FMOVQ 160(R12),F7
+	bsl_16b(0,5,7)
+	fmul_2d(6,14,6)
+	fmul_2d(0,15,0)
+	FMOVQ 784(R12),F7
+	fcmgt_2d(8,6,7)
+	fcmgt_2d(9,0,7)
+	fcmgt_2d(6,7,6)
+	fcmgt_2d(0,7,0)
+	FMOVQ 176(R12),F7
+	sub_2d(10,4,7)
+	sub_2d(11,5,7)
+	bif_16b(10,4,6)
+	bif_16b(11,5,0)
+	orr_16b(6,8,6)
+	orr_16b(0,9,0)
+	orr_16b(8,10,7)
+	orr_16b(7,11,7)
+	bit_16b(4,8,6)
+	bit_16b(5,7,0)
+	sxtl_2d(0,13)
+	sxtl2_2d(6,13)
+	bit_16b(2,4,0)
+	bit_16b(12,5,6)
 	B usual7
 rare10:
-	MOVZ $1, R1
-	WORD $0x6e205820 // mvn v0.16b, v1.16b
-	FMOVQ 976(R12), F1
-	WORD $0x4e61e423 // fcmeq v3.2d, v1.2d, v1.2d
-	WORD $0x6ea31c21 // bit v1.16b, v1.16b, v3.16b
-	WORD $0x0f20a403 // sxtl v3.2d, v0.2s
-	WORD $0x4f20a400 // sxtl2 v0.2d, v0.4s
-	WORD $0x6ea31c22 // bit v2.16b, v1.16b, v3.16b
-	WORD $0x6ea01c2c // bit v12.16b, v1.16b, v0.16b
+	MOVZ $1,R1
+	mvn_16b(0,1)
+	FMOVQ 976(R12),F1
+	fcmeq_2d(3,1,1)
+	bit_16b(1,1,3)
+	sxtl_2d(3,0)
+	sxtl2_2d(0,0)
+	bit_16b(2,1,3)
+	bit_16b(12,1,0)
 	B usual11
 
-#define AT(offset, word) DATA TanUnroundedF32<>+offset(SB)/8, $word
-AT(0,0x3fd45f306dc9c882); AT(8,0x3fd45f306dc9c882); AT(16,0x4328000000000000); AT(24,0x4328000000000000)
-AT(32,0x3c84a7f09d5f47d5); AT(40,0x3c84a7f09d5f47d5); AT(48,0xbf96e2f755c51006); AT(56,0xbf96e2f755c51006)
-AT(64,0x3feb645842f08cbb); AT(72,0x3feb645842f08cbb); AT(80,0xc00fcd229d25f9fa); AT(88,0xc00fcd229d25f9fa)
-AT(96,0x400921fb54442cd5); AT(104,0x400921fb54442cd5); AT(112,0xbfc97f630cd0ae5c); AT(120,0xbfc97f630cd0ae5c)
-AT(128,0x40022a349f72bf3d); AT(136,0x40022a349f72bf3d); AT(144,0xc0123886e19bf1ba); AT(152,0xc0123886e19bf1ba)
-AT(160,0x3ff0000000000000); AT(168,0x3ff0000000000000); AT(176,0x1); AT(184,0x1)
-AT(192,0x4f8000004f800000); AT(200,0x4f8000004f800000); AT(208,0x80000000800); AT(216,0x80000000800)
-AT(224,0x1ffff0001ffff000); AT(232,0x1ffff0001ffff000); AT(240,0x3f4000003f400000); AT(248,0x3f4000003f400000)
-AT(256,0x7f8000007f800000); AT(264,0x7f8000007f800000); AT(272,0x3f8000003f800000); AT(280,0x3f8000003f800000)
-AT(288,0x4170000000000000); AT(296,0x4170000000000000); AT(304,0x780000000000000); AT(312,0x780000000000000)
-AT(320,0xf0); AT(328,0xf0); AT(336,0x3fd45f306dc9c882); AT(344,0x3c84a7f09d5f47d5)
-AT(352,0xbfe067c91b1bbeae); AT(360,0x3c93f84eafa3ea6a); AT(368,0x3fe836e4e441529f); AT(376,0x3c984eafa3ea69bc)
-AT(384,0xbfd236377d5ac07c); AT(392,0x3c8d5f47d4d37703); AT(400,0xbfeb1bbead603d8b); AT(408,0x3c8f47d4d377036e)
-AT(416,0xbfebbead603d8a83); AT(424,0x3c6f534ddc0db629); AT(432,0x3fa529fc2757d1f0); AT(440,0x3c84d377036d8a56)
-AT(448,0x3fe29fc2757d1f53); AT(456,0x3c8377036d8a5665); AT(464,0x3fefc2757d1f534d); AT(472,0x3c9b81b6c52b3279)
-AT(480,0x3fb3abe8fa9a6ee0); AT(488,0x3c5b6c52b3278872); AT(496,0xbfd505c1596447e6); AT(504,0x3c96c52b32788721)
-AT(512,0xbfb70565911f9250); AT(520,0x3c74acc9e21c8210); AT(528,0x3fef534ddc0db629); AT(536,0x3c8664f10e4107f9)
-AT(544,0x3fe34ddc0db62959); AT(552,0x3c9278872083fca3); AT(560,0x3fdbb81b6c52b326); AT(568,0x3c98872083fca2c7)
-AT(576,0x3fec0db6295993c4); AT(584,0x3c7c820ff28b1d5f); AT(592,0x3200000032000000); AT(600,0x3200000032000000)
-AT(608,0x3fd5555555555555); AT(616,0x3fd5555555555555); AT(624,0x4338000000000000); AT(632,0x4338000000000000)
-AT(640,0xbda7215f879e1ac9); AT(648,0xbda7215f879e1ac9); AT(656,0x3e02877020d52cf0); AT(664,0x3e02877020d52cf0)
-AT(672,0x3d4859c594ba4573); AT(680,0x3d4859c594ba4573); AT(688,0xbe58a404211f9547); AT(696,0xbe58a404211f9547)
-AT(704,0x3eaaaec32af93359); AT(712,0x3eaaaec32af93359); AT(720,0xbef6fadb9f155744); AT(728,0xbef6fadb9f155744)
-AT(736,0x3f3e8f434d018d63); AT(744,0x3f3e8f434d018d63); AT(752,0xbf7e3074fde8871f); AT(760,0xbf7e3074fde8871f)
-AT(768,0x3fb50783487ee782); AT(776,0x3fb50783487ee782); AT(784,0x0); AT(792,0x0)
-AT(800,0xbc51be14e6e8854a); AT(808,0xbc51be14e6e8854a); AT(816,0xbfe32d2cce62bd86); AT(824,0xbfe32d2cce62bd86)
-AT(832,0x3c8066847a026e69); AT(840,0x3c8066847a026e69); AT(848,0x400466bc6775aae2); AT(856,0x400466bc6775aae2)
-AT(864,0xbc96dc0cbddb0fc3); AT(872,0xbc96dc0cbddb0fc3); AT(880,0xc014abbce625be53); AT(888,0xc014abbce625be53)
-AT(896,0x3cb05511c68476a8); AT(904,0x3cb05511c68476a8); AT(912,0x400921fb54442d18); AT(920,0x400921fb54442d18)
-AT(928,0x3ca1a62633145c07); AT(936,0x3ca1a62633145c07); AT(944,0x8000000000000000); AT(952,0x8000000000000000)
-AT(960,0x3fe0000000000000); AT(968,0x3fe0000000000000); AT(976,0x7ff8000000000000); AT(984,0x7ff8000000000000)
-#undef AT
-GLOBL TanUnroundedF32<>(SB), RODATA|NOPTR, $992
+#define SYMBOL TanUnroundedF32<>
+PAIRS(0,0x3fd45f306dc9c882,0x4328000000000000)
+PAIRS(32,0x3c84a7f09d5f47d5,0xbf96e2f755c51006)
+PAIRS(64,0x3feb645842f08cbb,0xc00fcd229d25f9fa)
+PAIRS(96,0x400921fb54442cd5,0xbfc97f630cd0ae5c)
+PAIRS(128,0x40022a349f72bf3d,0xc0123886e19bf1ba)
+PAIRS(160,0x3ff0000000000000,0x1)
+PAIRS(192,0x4f8000004f800000,0x80000000800)
+PAIRS(224,0x1ffff0001ffff000,0x3f4000003f400000)
+PAIRS(256,0x7f8000007f800000,0x3f8000003f800000)
+PAIRS(288,0x4170000000000000,0x780000000000000)
+FOUR(320,0xf0,0xf0,0x3fd45f306dc9c882,0x3c84a7f09d5f47d5)
+FOUR(352,0xbfe067c91b1bbeae,0x3c93f84eafa3ea6a,0x3fe836e4e441529f,0x3c984eafa3ea69bc)
+FOUR(384,0xbfd236377d5ac07c,0x3c8d5f47d4d37703,0xbfeb1bbead603d8b,0x3c8f47d4d377036e)
+FOUR(416,0xbfebbead603d8a83,0x3c6f534ddc0db629,0x3fa529fc2757d1f0,0x3c84d377036d8a56)
+FOUR(448,0x3fe29fc2757d1f53,0x3c8377036d8a5665,0x3fefc2757d1f534d,0x3c9b81b6c52b3279)
+FOUR(480,0x3fb3abe8fa9a6ee0,0x3c5b6c52b3278872,0xbfd505c1596447e6,0x3c96c52b32788721)
+FOUR(512,0xbfb70565911f9250,0x3c74acc9e21c8210,0x3fef534ddc0db629,0x3c8664f10e4107f9)
+FOUR(544,0x3fe34ddc0db62959,0x3c9278872083fca3,0x3fdbb81b6c52b326,0x3c98872083fca2c7)
+FOUR(576,0x3fec0db6295993c4,0x3c7c820ff28b1d5f,0x3200000032000000,0x3200000032000000)
+PAIRS(608,0x3fd5555555555555,0x4338000000000000)
+PAIRS(640,0xbda7215f879e1ac9,0x3e02877020d52cf0)
+PAIRS(672,0x3d4859c594ba4573,0xbe58a404211f9547)
+PAIRS(704,0x3eaaaec32af93359,0xbef6fadb9f155744)
+PAIRS(736,0x3f3e8f434d018d63,0xbf7e3074fde8871f)
+PAIRS(768,0x3fb50783487ee782,0x0)
+PAIRS(800,0xbc51be14e6e8854a,0xbfe32d2cce62bd86)
+PAIRS(832,0x3c8066847a026e69,0x400466bc6775aae2)
+PAIRS(864,0xbc96dc0cbddb0fc3,0xc014abbce625be53)
+PAIRS(896,0x3cb05511c68476a8,0x400921fb54442d18)
+PAIRS(928,0x3ca1a62633145c07,0x8000000000000000)
+PAIRS(960,0x3fe0000000000000,0x7ff8000000000000)
+GLOBL SYMBOL(SB),RODATA|NOPTR,$992
+#undef SYMBOL

@@ -4,242 +4,249 @@
 
 #include "textflag.h"
 
-TEXT ·UniformF32NEON(SB), $64-24
-	MOVD dst+0(FP), R4
-	MOVD bits+8(FP), R5
-	MOVD count+16(FP), R0
-	ADD $16, RSP, R3
-	MOVD $UniformF32<>(SB), R12
+#define ONE(at,a) DATA SYMBOL+at(SB)/8,$a
+#define FOUR(at,a,b,c,d) ONE(at,a); ONE(at+8,b); ONE(at+16,c); ONE(at+24,d)
+#define PAIRS(at,a,b) FOUR(at,a,a,b,b)
+#include "macros_arm64.h"
+
+TEXT ·UniformF32NEON(SB),$64-24
+	MOVD dst+0(FP),R4
+	MOVD bits+8(FP),R5
+	MOVD count+16(FP),R0
+	ADD $16,RSP,R3
+	MOVD $UniformF32<>(SB),R12
 blocks:
-	CMP $16, R0
+	CMP $16,R0
 	BLT singles
-	FMOVQ 0(R12), F27
-	FMOVQ 16(R12), F26
-	FMOVQ 16(R12), F25
-	FMOVQ 0(R12), F24
+	FMOVQ 0(R12),F27
+	FMOVQ 16(R12),F26
+	FMOVQ 16(R12),F25
+	FMOVQ 0(R12),F24
 block:
-	FMOVQ 0(R5), F0
-	FMOVQ 16(R5), F1
-	FMOVQ 32(R5), F2
-	FMOVQ 48(R5), F3
-	WORD $0x4f215404 // shl v4.4s, v0.4s, #1
-	WORD $0x4f215425 // shl v5.4s, v1.4s, #1
-	WORD $0x4f215446 // shl v6.4s, v2.4s, #1
-	WORD $0x4f215467 // shl v7.4s, v3.4s, #1
-	WORD $0x6f370484 // ushr v4.4s, v4.4s, #9
-	WORD $0x6f3704a5 // ushr v5.4s, v5.4s, #9
-	WORD $0x6f3704c6 // ushr v6.4s, v6.4s, #9
-	WORD $0x6f3704e7 // ushr v7.4s, v7.4s, #9
-	WORD $0x4ebb1c84 // orr v4.16b, v4.16b, v27.16b
-	WORD $0x4ebb1ca5 // orr v5.16b, v5.16b, v27.16b
-	WORD $0x4ebb1cc6 // orr v6.16b, v6.16b, v27.16b
-	WORD $0x4ebb1ce7 // orr v7.16b, v7.16b, v27.16b
-	WORD $0x4ea03740 // cmgt v0.4s, v26.4s, v0.4s
-	WORD $0x4ea13741 // cmgt v1.4s, v26.4s, v1.4s
-	WORD $0x4ea23742 // cmgt v2.4s, v26.4s, v2.4s
-	WORD $0x4ea33743 // cmgt v3.4s, v26.4s, v3.4s
-	WORD $0x6e781f20 // bsl v0.16b, v25.16b, v24.16b
-	WORD $0x6e781f21 // bsl v1.16b, v25.16b, v24.16b
-	WORD $0x6e781f22 // bsl v2.16b, v25.16b, v24.16b
-	WORD $0x6e781f23 // bsl v3.16b, v25.16b, v24.16b
-	WORD $0x4ea0d480 // fsub v0.4s, v4.4s, v0.4s
-	WORD $0x4ea1d4a1 // fsub v1.4s, v5.4s, v1.4s
-	WORD $0x4ea2d4c2 // fsub v2.4s, v6.4s, v2.4s
-	WORD $0x4ea3d4e3 // fsub v3.4s, v7.4s, v3.4s
-	FMOVQ F0, 0(R4)
-	FMOVQ F1, 16(R4)
-	FMOVQ F2, 32(R4)
-	FMOVQ F3, 48(R4)
+	FMOVQ 0(R5),F0
+	FMOVQ 16(R5),F1
+	FMOVQ 32(R5),F2
+	FMOVQ 48(R5),F3
+	shl_4s(4,0,1)
+	shl_4s(5,1,1)
+	shl_4s(6,2,1)
+	shl_4s(7,3,1)
+	ushr_4s(4,4,9)
+	ushr_4s(5,5,9)
+	ushr_4s(6,6,9)
+	ushr_4s(7,7,9)
+	orr_16b(4,4,27)
+	orr_16b(5,5,27)
+	orr_16b(6,6,27)
+	orr_16b(7,7,27)
+	cmgt_4s(0,26,0)
+	cmgt_4s(1,26,1)
+	cmgt_4s(2,26,2)
+	cmgt_4s(3,26,3)
+	bsl_16b(0,25,24)
+	bsl_16b(1,25,24)
+	bsl_16b(2,25,24)
+	bsl_16b(3,25,24)
+	fsub_4s(0,4,0)
+	fsub_4s(1,5,1)
+	fsub_4s(2,6,2)
+	fsub_4s(3,7,3)
+	FMOVQ F0,0(R4)
+	FMOVQ F1,16(R4)
+	FMOVQ F2,32(R4)
+	FMOVQ F3,48(R4)
 next:
-	ADD $64, R4, R4
-	ADD $64, R5, R5
-	SUB $16, R0, R0
-	CMP $16, R0
+	ADD $64,R4,R4
+	ADD $64,R5,R5
+	SUB $16,R0,R0
+	CMP $16,R0
 	BGE block
 leave:
 singles:
-	CMP $1, R0
+	CMP $1,R0
 	BLT done
-	MOVZ $4, R1
-	CMP $4, R0
+	MOVZ $4,R1
+	CMP $4,R0
 	BGE single
 tail:
-	MOVD R4, 0(R3)
-	FMOVQ 32(R12), F0
-	FMOVQ F0, 32(R3)
-	ADD $0, R0, R2
+	MOVD R4,0(R3)
+	FMOVQ 32(R12),F0
+	FMOVQ F0,32(R3)
+	ADD $0,R0,R2
 copy1:
-	SUB $1, R2, R2
-	ADD R2<<2, R5, R13
-	FMOVS 0(R13), F0
-	ADD R2<<2, R3, R13
-	FMOVS F0, 32(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<2,R5,R13
+	FMOVS 0(R13),F0
+	ADD R2<<2,R3,R13
+	FMOVS F0,32(R13)
+	CMP $1,R2
 	BGE copy1
-	ADD $16, R3, R4
-	ADD $32, R3, R5
+	ADD $16,R3,R4
+	ADD $32,R3,R5
 single:
-	FMOVQ 0(R5), F0
-	WORD $0x4f215401 // shl v1.4s, v0.4s, #1
-	WORD $0x6f370421 // ushr v1.4s, v1.4s, #9
-	FMOVQ 0(R12), F2
-	WORD $0x4ea21c21 // orr v1.16b, v1.16b, v2.16b
-	FMOVQ 16(R12), F2
-	WORD $0x4ea03440 // cmgt v0.4s, v2.4s, v0.4s
-	FMOVQ 16(R12), F2
-	FMOVQ 0(R12), F3
-	WORD $0x6e631c40 // bsl v0.16b, v2.16b, v3.16b
-	WORD $0x4ea0d420 // fsub v0.4s, v1.4s, v0.4s
-	FMOVQ F0, 0(R4)
-	ADD $16, R4, R4
-	ADD $16, R5, R5
-	SUB $4, R0, R0
-	CMP $1, R0
+	FMOVQ 0(R5),F0
+	shl_4s(1,0,1)
+	ushr_4s(1,1,9)
+	FMOVQ 0(R12),F2
+	orr_16b(1,1,2)
+	FMOVQ 16(R12),F2
+	cmgt_4s(0,2,0)
+	FMOVQ 16(R12),F2
+	FMOVQ 0(R12),F3
+	bsl_16b(0,2,3)
+	fsub_4s(0,1,0)
+	FMOVQ F0,0(R4)
+	ADD $16,R4,R4
+	ADD $16,R5,R5
+	SUB $4,R0,R0
+	CMP $1,R0
 	BLT finish
-	CMP $4, R0
+	CMP $4,R0
 	BLT tail
-	SUB $1, R1, R1
-	CMP $0, R1
+	SUB $1,R1,R1
+	CMP $0,R1
 	BGE single
 	B blocks
 finish:
-	CMP $0, R0
+	CMP $0,R0
 	BGE done
-	MOVD 0(R3), R4
-	ADD $4, R0, R2
+	MOVD 0(R3),R4
+	ADD $4,R0,R2
 copy2:
-	SUB $1, R2, R2
-	ADD R2<<2, R3, R13
-	FMOVS 16(R13), F0
-	ADD R2<<2, R4, R13
-	FMOVS F0, 0(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<2,R3,R13
+	FMOVS 16(R13),F0
+	ADD R2<<2,R4,R13
+	FMOVS F0,0(R13)
+	CMP $1,R2
 	BGE copy2
 done:
 	RET
 
-#define AT(offset, word) DATA UniformF32<>+offset(SB)/8, $word
-AT(0,0x3f0000003f000000); AT(8,0x3f0000003f000000); AT(16,0x0); AT(24,0x0)
-AT(32,0x100000001); AT(40,0x100000001)
-#undef AT
-GLOBL UniformF32<>(SB), RODATA|NOPTR, $48
+#define SYMBOL UniformF32<>
+PAIRS(0,0x3f0000003f000000,0x0)
+ONE(32,0x100000001)
+ONE(40,0x100000001)
+GLOBL SYMBOL(SB),RODATA|NOPTR,$48
+#undef SYMBOL
 
-TEXT ·UniformF64NEON(SB), $64-24
-	MOVD dst+0(FP), R4
-	MOVD bits+8(FP), R5
-	MOVD count+16(FP), R0
-	ADD $16, RSP, R3
-	MOVD $UniformF64<>(SB), R12
+TEXT ·UniformF64NEON(SB),$64-24
+	MOVD dst+0(FP),R4
+	MOVD bits+8(FP),R5
+	MOVD count+16(FP),R0
+	ADD $16,RSP,R3
+	MOVD $UniformF64<>(SB),R12
 blocks:
-	CMP $8, R0
+	CMP $8,R0
 	BLT singles
-	FMOVQ 0(R12), F27
-	FMOVQ 16(R12), F26
-	FMOVQ 16(R12), F25
-	FMOVQ 0(R12), F24
+	FMOVQ 0(R12),F27
+	FMOVQ 16(R12),F26
+	FMOVQ 16(R12),F25
+	FMOVQ 0(R12),F24
 block:
-	FMOVQ 0(R5), F0
-	FMOVQ 16(R5), F1
-	FMOVQ 32(R5), F2
-	FMOVQ 48(R5), F3
-	WORD $0x4f415404 // shl v4.2d, v0.2d, #1
-	WORD $0x4f415425 // shl v5.2d, v1.2d, #1
-	WORD $0x4f415446 // shl v6.2d, v2.2d, #1
-	WORD $0x4f415467 // shl v7.2d, v3.2d, #1
-	WORD $0x6f740484 // ushr v4.2d, v4.2d, #12
-	WORD $0x6f7404a5 // ushr v5.2d, v5.2d, #12
-	WORD $0x6f7404c6 // ushr v6.2d, v6.2d, #12
-	WORD $0x6f7404e7 // ushr v7.2d, v7.2d, #12
-	WORD $0x4ebb1c84 // orr v4.16b, v4.16b, v27.16b
-	WORD $0x4ebb1ca5 // orr v5.16b, v5.16b, v27.16b
-	WORD $0x4ebb1cc6 // orr v6.16b, v6.16b, v27.16b
-	WORD $0x4ebb1ce7 // orr v7.16b, v7.16b, v27.16b
-	WORD $0x4ee03740 // cmgt v0.2d, v26.2d, v0.2d
-	WORD $0x4ee13741 // cmgt v1.2d, v26.2d, v1.2d
-	WORD $0x4ee23742 // cmgt v2.2d, v26.2d, v2.2d
-	WORD $0x4ee33743 // cmgt v3.2d, v26.2d, v3.2d
-	WORD $0x6e781f20 // bsl v0.16b, v25.16b, v24.16b
-	WORD $0x6e781f21 // bsl v1.16b, v25.16b, v24.16b
-	WORD $0x6e781f22 // bsl v2.16b, v25.16b, v24.16b
-	WORD $0x6e781f23 // bsl v3.16b, v25.16b, v24.16b
-	WORD $0x4ee0d480 // fsub v0.2d, v4.2d, v0.2d
-	WORD $0x4ee1d4a1 // fsub v1.2d, v5.2d, v1.2d
-	WORD $0x4ee2d4c2 // fsub v2.2d, v6.2d, v2.2d
-	WORD $0x4ee3d4e3 // fsub v3.2d, v7.2d, v3.2d
-	FMOVQ F0, 0(R4)
-	FMOVQ F1, 16(R4)
-	FMOVQ F2, 32(R4)
-	FMOVQ F3, 48(R4)
+	FMOVQ 0(R5),F0
+	FMOVQ 16(R5),F1
+	FMOVQ 32(R5),F2
+	FMOVQ 48(R5),F3
+	shl_2d(4,0,1)
+	shl_2d(5,1,1)
+	shl_2d(6,2,1)
+	shl_2d(7,3,1)
+	ushr_2d(4,4,12)
+	ushr_2d(5,5,12)
+	ushr_2d(6,6,12)
+	ushr_2d(7,7,12)
+	orr_16b(4,4,27)
+	orr_16b(5,5,27)
+	orr_16b(6,6,27)
+	orr_16b(7,7,27)
+	cmgt_2d(0,26,0)
+	cmgt_2d(1,26,1)
+	cmgt_2d(2,26,2)
+	cmgt_2d(3,26,3)
+	bsl_16b(0,25,24)
+	bsl_16b(1,25,24)
+	bsl_16b(2,25,24)
+	bsl_16b(3,25,24)
+	fsub_2d(0,4,0)
+	fsub_2d(1,5,1)
+	fsub_2d(2,6,2)
+	fsub_2d(3,7,3)
+	FMOVQ F0,0(R4)
+	FMOVQ F1,16(R4)
+	FMOVQ F2,32(R4)
+	FMOVQ F3,48(R4)
 next:
-	ADD $64, R4, R4
-	ADD $64, R5, R5
-	SUB $8, R0, R0
-	CMP $8, R0
+	ADD $64,R4,R4
+	ADD $64,R5,R5
+	SUB $8,R0,R0
+	CMP $8,R0
 	BGE block
 leave:
 singles:
-	CMP $1, R0
+	CMP $1,R0
 	BLT done
-	MOVZ $4, R1
-	CMP $2, R0
+	MOVZ $4,R1
+	CMP $2,R0
 	BGE single
 tail:
-	MOVD R4, 0(R3)
-	FMOVQ 32(R12), F0
-	FMOVQ F0, 32(R3)
-	ADD $0, R0, R2
+	MOVD R4,0(R3)
+	FMOVQ 32(R12),F0
+	FMOVQ F0,32(R3)
+	ADD $0,R0,R2
 copy1:
-	SUB $1, R2, R2
-	ADD R2<<3, R5, R13
-	FMOVD 0(R13), F0
-	ADD R2<<3, R3, R13
-	FMOVD F0, 32(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<3,R5,R13
+	FMOVD 0(R13),F0
+	ADD R2<<3,R3,R13
+	FMOVD F0,32(R13)
+	CMP $1,R2
 	BGE copy1
-	ADD $16, R3, R4
-	ADD $32, R3, R5
+	ADD $16,R3,R4
+	ADD $32,R3,R5
 single:
-	FMOVQ 0(R5), F0
-	WORD $0x4f415401 // shl v1.2d, v0.2d, #1
-	WORD $0x6f740421 // ushr v1.2d, v1.2d, #12
-	FMOVQ 0(R12), F2
-	WORD $0x4ea21c21 // orr v1.16b, v1.16b, v2.16b
-	FMOVQ 16(R12), F2
-	WORD $0x4ee03440 // cmgt v0.2d, v2.2d, v0.2d
-	FMOVQ 16(R12), F2
-	FMOVQ 0(R12), F3
-	WORD $0x6e631c40 // bsl v0.16b, v2.16b, v3.16b
-	WORD $0x4ee0d420 // fsub v0.2d, v1.2d, v0.2d
-	FMOVQ F0, 0(R4)
-	ADD $16, R4, R4
-	ADD $16, R5, R5
-	SUB $2, R0, R0
-	CMP $1, R0
+	FMOVQ 0(R5),F0
+	shl_2d(1,0,1)
+	ushr_2d(1,1,12)
+	FMOVQ 0(R12),F2
+	orr_16b(1,1,2)
+	FMOVQ 16(R12),F2
+	cmgt_2d(0,2,0)
+	FMOVQ 16(R12),F2
+	FMOVQ 0(R12),F3
+	bsl_16b(0,2,3)
+	fsub_2d(0,1,0)
+	FMOVQ F0,0(R4)
+	ADD $16,R4,R4
+	ADD $16,R5,R5
+	SUB $2,R0,R0
+	CMP $1,R0
 	BLT finish
-	CMP $2, R0
+	CMP $2,R0
 	BLT tail
-	SUB $1, R1, R1
-	CMP $0, R1
+	SUB $1,R1,R1
+	CMP $0,R1
 	BGE single
 	B blocks
 finish:
-	CMP $0, R0
+	CMP $0,R0
 	BGE done
-	MOVD 0(R3), R4
-	ADD $2, R0, R2
+	MOVD 0(R3),R4
+	ADD $2,R0,R2
 copy2:
-	SUB $1, R2, R2
-	ADD R2<<3, R3, R13
-	FMOVD 16(R13), F0
-	ADD R2<<3, R4, R13
-	FMOVD F0, 0(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<3,R3,R13
+	FMOVD 16(R13),F0
+	ADD R2<<3,R4,R13
+	FMOVD F0,0(R13)
+	CMP $1,R2
 	BGE copy2
 done:
 	RET
 
-#define AT(offset, word) DATA UniformF64<>+offset(SB)/8, $word
-AT(0,0x3fe0000000000000); AT(8,0x3fe0000000000000); AT(16,0x0); AT(24,0x0)
-AT(32,0x1); AT(40,0x1)
-#undef AT
-GLOBL UniformF64<>(SB), RODATA|NOPTR, $48
+#define SYMBOL UniformF64<>
+PAIRS(0,0x3fe0000000000000,0x0)
+ONE(32,0x1)
+ONE(40,0x1)
+GLOBL SYMBOL(SB),RODATA|NOPTR,$48
+#undef SYMBOL

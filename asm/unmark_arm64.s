@@ -4,110 +4,115 @@
 
 #include "textflag.h"
 
-TEXT ·UnmarkF64NEON(SB), $64-24
-	MOVD dst+0(FP), R4
-	MOVD x+8(FP), R5
-	MOVD count+16(FP), R0
-	ADD $16, RSP, R3
-	MOVD $UnmarkF64<>(SB), R12
+#define ONE(at,a) DATA SYMBOL+at(SB)/8,$a
+#define FOUR(at,a,b,c,d) ONE(at,a); ONE(at+8,b); ONE(at+16,c); ONE(at+24,d)
+#define PAIRS(at,a,b) FOUR(at,a,a,b,b)
+#include "macros_arm64.h"
+
+TEXT ·UnmarkF64NEON(SB),$64-24
+	MOVD dst+0(FP),R4
+	MOVD x+8(FP),R5
+	MOVD count+16(FP),R0
+	ADD $16,RSP,R3
+	MOVD $UnmarkF64<>(SB),R12
 blocks:
-	CMP $8, R0
+	CMP $8,R0
 	BLT singles
-	FMOVQ 0(R12), F27
-	FMOVQ 16(R12), F26
-	FMOVQ 32(R12), F25
+	FMOVQ 0(R12),F27
+	FMOVQ 16(R12),F26
+	FMOVQ 32(R12),F25
 block:
-	FMOVQ 0(R5), F0
-	FMOVQ 16(R5), F1
-	FMOVQ 32(R5), F2
-	FMOVQ 48(R5), F3
-	WORD $0x6e7be404 // fcmge v4.2d, v0.2d, v27.2d
-	WORD $0x6e7be425 // fcmge v5.2d, v1.2d, v27.2d
-	WORD $0x6e7be446 // fcmge v6.2d, v2.2d, v27.2d
-	WORD $0x6e7be467 // fcmge v7.2d, v3.2d, v27.2d
-	WORD $0x6ee0e748 // fcmgt v8.2d, v26.2d, v0.2d
-	WORD $0x6ee1e749 // fcmgt v9.2d, v26.2d, v1.2d
-	WORD $0x6ee2e74a // fcmgt v10.2d, v26.2d, v2.2d
-	WORD $0x6ee3e74b // fcmgt v11.2d, v26.2d, v3.2d
-	WORD $0x4e281c84 // and v4.16b, v4.16b, v8.16b
-	WORD $0x4e291ca5 // and v5.16b, v5.16b, v9.16b
-	WORD $0x4e2a1cc6 // and v6.16b, v6.16b, v10.16b
-	WORD $0x4e2b1ce7 // and v7.16b, v7.16b, v11.16b
-	WORD $0x6ea41f20 // bit v0.16b, v25.16b, v4.16b
-	WORD $0x6ea51f21 // bit v1.16b, v25.16b, v5.16b
-	WORD $0x6ea61f22 // bit v2.16b, v25.16b, v6.16b
-	WORD $0x6ea71f23 // bit v3.16b, v25.16b, v7.16b
-	FMOVQ F0, 0(R4)
-	FMOVQ F1, 16(R4)
-	FMOVQ F2, 32(R4)
-	FMOVQ F3, 48(R4)
+	FMOVQ 0(R5),F0
+	FMOVQ 16(R5),F1
+	FMOVQ 32(R5),F2
+	FMOVQ 48(R5),F3
+	fcmge_2d(4,0,27)
+	fcmge_2d(5,1,27)
+	fcmge_2d(6,2,27)
+	fcmge_2d(7,3,27)
+	fcmgt_2d(8,26,0)
+	fcmgt_2d(9,26,1)
+	fcmgt_2d(10,26,2)
+	fcmgt_2d(11,26,3)
+	and_16b(4,4,8)
+	and_16b(5,5,9)
+	and_16b(6,6,10)
+	and_16b(7,7,11)
+	bit_16b(0,25,4)
+	bit_16b(1,25,5)
+	bit_16b(2,25,6)
+	bit_16b(3,25,7)
+	FMOVQ F0,0(R4)
+	FMOVQ F1,16(R4)
+	FMOVQ F2,32(R4)
+	FMOVQ F3,48(R4)
 next:
-	ADD $64, R4, R4
-	ADD $64, R5, R5
-	SUB $8, R0, R0
-	CMP $8, R0
+	ADD $64,R4,R4
+	ADD $64,R5,R5
+	SUB $8,R0,R0
+	CMP $8,R0
 	BGE block
 leave:
 singles:
-	CMP $1, R0
+	CMP $1,R0
 	BLT done
-	MOVZ $4, R1
-	CMP $2, R0
+	MOVZ $4,R1
+	CMP $2,R0
 	BGE single
 tail:
-	MOVD R4, 0(R3)
-	FMOVQ 48(R12), F0
-	FMOVQ F0, 32(R3)
-	ADD $0, R0, R2
+	MOVD R4,0(R3)
+	FMOVQ 48(R12),F0
+	FMOVQ F0,32(R3)
+	ADD $0,R0,R2
 copy1:
-	SUB $1, R2, R2
-	ADD R2<<3, R5, R13
-	FMOVD 0(R13), F0
-	ADD R2<<3, R3, R13
-	FMOVD F0, 32(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<3,R5,R13
+	FMOVD 0(R13),F0
+	ADD R2<<3,R3,R13
+	FMOVD F0,32(R13)
+	CMP $1,R2
 	BGE copy1
-	ADD $16, R3, R4
-	ADD $32, R3, R5
+	ADD $16,R3,R4
+	ADD $32,R3,R5
 single:
-	FMOVQ 0(R5), F0
-	FMOVQ 0(R12), F1
-	WORD $0x6e61e401 // fcmge v1.2d, v0.2d, v1.2d
-	FMOVQ 16(R12), F2
-	WORD $0x6ee0e442 // fcmgt v2.2d, v2.2d, v0.2d
-	WORD $0x4e221c21 // and v1.16b, v1.16b, v2.16b
-	FMOVQ 32(R12), F2
-	WORD $0x6ea11c40 // bit v0.16b, v2.16b, v1.16b
-	FMOVQ F0, 0(R4)
-	ADD $16, R4, R4
-	ADD $16, R5, R5
-	SUB $2, R0, R0
-	CMP $1, R0
+	FMOVQ 0(R5),F0
+	FMOVQ 0(R12),F1
+	fcmge_2d(1,0,1)
+	FMOVQ 16(R12),F2
+	fcmgt_2d(2,2,0)
+	and_16b(1,1,2)
+	FMOVQ 32(R12),F2
+	bit_16b(0,2,1)
+	FMOVQ F0,0(R4)
+	ADD $16,R4,R4
+	ADD $16,R5,R5
+	SUB $2,R0,R0
+	CMP $1,R0
 	BLT finish
-	CMP $2, R0
+	CMP $2,R0
 	BLT tail
-	SUB $1, R1, R1
-	CMP $0, R1
+	SUB $1,R1,R1
+	CMP $0,R1
 	BGE single
 	B blocks
 finish:
-	CMP $0, R0
+	CMP $0,R0
 	BGE done
-	MOVD 0(R3), R4
-	ADD $2, R0, R2
+	MOVD 0(R3),R4
+	ADD $2,R0,R2
 copy2:
-	SUB $1, R2, R2
-	ADD R2<<3, R3, R13
-	FMOVD 16(R13), F0
-	ADD R2<<3, R4, R13
-	FMOVD F0, 0(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<3,R3,R13
+	FMOVD 16(R13),F0
+	ADD R2<<3,R4,R13
+	FMOVD F0,0(R13)
+	CMP $1,R2
 	BGE copy2
 done:
 	RET
 
-#define AT(offset, word) DATA UnmarkF64<>+offset(SB)/8, $word
-AT(0,0x6570000000000000); AT(8,0x6570000000000000); AT(16,0x7ff0000000000000); AT(24,0x7ff0000000000000)
-AT(32,0x7ff8000000000000); AT(40,0x7ff8000000000000); AT(48,0x3fe8000000000000); AT(56,0x3fe8000000000000)
-#undef AT
-GLOBL UnmarkF64<>(SB), RODATA|NOPTR, $64
+#define SYMBOL UnmarkF64<>
+PAIRS(0,0x6570000000000000,0x7ff0000000000000)
+PAIRS(32,0x7ff8000000000000,0x3fe8000000000000)
+GLOBL SYMBOL(SB),RODATA|NOPTR,$64
+#undef SYMBOL

@@ -4,170 +4,176 @@
 
 #include "textflag.h"
 
-TEXT ·WideRootF32NEON(SB), $96-32
-	MOVD norm+0(FP), R4
-	MOVD reciprocal+8(FP), R5
-	MOVD sum+16(FP), R6
-	MOVD count+24(FP), R0
-	ADD $16, RSP, R3
-	MOVD $WideRootF32<>(SB), R12
+#define ONE(at,a) DATA SYMBOL+at(SB)/8,$a
+#define FOUR(at,a,b,c,d) ONE(at,a); ONE(at+8,b); ONE(at+16,c); ONE(at+24,d)
+#define PAIRS(at,a,b) FOUR(at,a,a,b,b)
+#include "macros_arm64.h"
+
+TEXT ·WideRootF32NEON(SB),$96-32
+	MOVD norm+0(FP),R4
+	MOVD reciprocal+8(FP),R5
+	MOVD sum+16(FP),R6
+	MOVD count+24(FP),R0
+	ADD $16,RSP,R3
+	MOVD $WideRootF32<>(SB),R12
 blocks:
-	CMP $16, R0
+	CMP $16,R0
 	BLT singles
-	FMOVQ 0(R12), F27
-	FMOVQ 16(R12), F26
+	FMOVQ 0(R12),F27
+	FMOVQ 16(R12),F26
 block:
-	FMOVQ 0(R6), F0
-	FMOVQ 16(R6), F1
-	FMOVQ 32(R6), F2
-	FMOVQ 48(R6), F3
-	FMOVQ 64(R6), F4
-	FMOVQ 80(R6), F5
-	FMOVQ 96(R6), F6
-	FMOVQ 112(R6), F7
-	WORD $0x6ee1f800 // fsqrt v0.2d, v0.2d
-	WORD $0x6ee1f821 // fsqrt v1.2d, v1.2d
-	WORD $0x6ee1f842 // fsqrt v2.2d, v2.2d
-	WORD $0x6ee1f863 // fsqrt v3.2d, v3.2d
-	WORD $0x6ee1f884 // fsqrt v4.2d, v4.2d
-	WORD $0x6ee1f8a5 // fsqrt v5.2d, v5.2d
-	WORD $0x6ee1f8c6 // fsqrt v6.2d, v6.2d
-	WORD $0x6ee1f8e7 // fsqrt v7.2d, v7.2d
-	WORD $0x0e616808 // fcvtn v8.2s, v0.2d
-	WORD $0x4e616828 // fcvtn2 v8.4s, v1.2d
-	WORD $0x0e616849 // fcvtn v9.2s, v2.2d
-	WORD $0x4e616869 // fcvtn2 v9.4s, v3.2d
-	WORD $0x0e61688a // fcvtn v10.2s, v4.2d
-	WORD $0x4e6168aa // fcvtn2 v10.4s, v5.2d
-	WORD $0x0e6168cb // fcvtn v11.2s, v6.2d
-	WORD $0x4e6168eb // fcvtn2 v11.4s, v7.2d
-	WORD $0x4e28e50c // fcmeq v12.4s, v8.4s, v8.4s
-	WORD $0x4e29e52d // fcmeq v13.4s, v9.4s, v9.4s
-	WORD $0x4e2ae54e // fcmeq v14.4s, v10.4s, v10.4s
-	WORD $0x4e2be56f // fcmeq v15.4s, v11.4s, v11.4s
-	WORD $0x6eec1f68 // bif v8.16b, v27.16b, v12.16b
-	WORD $0x6eed1f69 // bif v9.16b, v27.16b, v13.16b
-	WORD $0x6eee1f6a // bif v10.16b, v27.16b, v14.16b
-	WORD $0x6eef1f6b // bif v11.16b, v27.16b, v15.16b
-	WORD $0x6e60ff40 // fdiv v0.2d, v26.2d, v0.2d
-	WORD $0x6e61ff41 // fdiv v1.2d, v26.2d, v1.2d
-	WORD $0x6e62ff42 // fdiv v2.2d, v26.2d, v2.2d
-	WORD $0x6e63ff43 // fdiv v3.2d, v26.2d, v3.2d
-	WORD $0x6e64ff44 // fdiv v4.2d, v26.2d, v4.2d
-	WORD $0x6e65ff45 // fdiv v5.2d, v26.2d, v5.2d
-	WORD $0x6e66ff46 // fdiv v6.2d, v26.2d, v6.2d
-	WORD $0x6e67ff47 // fdiv v7.2d, v26.2d, v7.2d
-	WORD $0x0e61680c // fcvtn v12.2s, v0.2d
-	WORD $0x4e61682c // fcvtn2 v12.4s, v1.2d
-	WORD $0x0e616840 // fcvtn v0.2s, v2.2d
-	WORD $0x4e616860 // fcvtn2 v0.4s, v3.2d
-	WORD $0x0e616881 // fcvtn v1.2s, v4.2d
-	WORD $0x4e6168a1 // fcvtn2 v1.4s, v5.2d
-	WORD $0x0e6168c2 // fcvtn v2.2s, v6.2d
-	WORD $0x4e6168e2 // fcvtn2 v2.4s, v7.2d
-	WORD $0x4e2ce583 // fcmeq v3.4s, v12.4s, v12.4s
-	WORD $0x4e20e404 // fcmeq v4.4s, v0.4s, v0.4s
-	WORD $0x4e21e425 // fcmeq v5.4s, v1.4s, v1.4s
-	WORD $0x4e22e446 // fcmeq v6.4s, v2.4s, v2.4s
-	WORD $0x6ee31f6c // bif v12.16b, v27.16b, v3.16b
-	WORD $0x6ee41f60 // bif v0.16b, v27.16b, v4.16b
-	WORD $0x6ee51f61 // bif v1.16b, v27.16b, v5.16b
-	WORD $0x6ee61f62 // bif v2.16b, v27.16b, v6.16b
-	FMOVQ F8, 0(R4)
-	FMOVQ F9, 16(R4)
-	FMOVQ F10, 32(R4)
-	FMOVQ F11, 48(R4)
-	FMOVQ F12, 0(R5)
-	FMOVQ F0, 16(R5)
-	FMOVQ F1, 32(R5)
-	FMOVQ F2, 48(R5)
+	FMOVQ 0(R6),F0
+	FMOVQ 16(R6),F1
+	FMOVQ 32(R6),F2
+	FMOVQ 48(R6),F3
+	FMOVQ 64(R6),F4
+	FMOVQ 80(R6),F5
+	FMOVQ 96(R6),F6
+	FMOVQ 112(R6),F7
+	fsqrt_2d(0,0)
+	fsqrt_2d(1,1)
+	fsqrt_2d(2,2)
+	fsqrt_2d(3,3)
+	fsqrt_2d(4,4)
+	fsqrt_2d(5,5)
+	fsqrt_2d(6,6)
+	fsqrt_2d(7,7)
+	fcvtn_2s(8,0)
+	fcvtn2_4s(8,1)
+	fcvtn_2s(9,2)
+	fcvtn2_4s(9,3)
+	fcvtn_2s(10,4)
+	fcvtn2_4s(10,5)
+	fcvtn_2s(11,6)
+	fcvtn2_4s(11,7)
+	fcmeq_4s(12,8,8)
+	fcmeq_4s(13,9,9)
+	fcmeq_4s(14,10,10)
+	fcmeq_4s(15,11,11)
+	bif_16b(8,27,12)
+	bif_16b(9,27,13)
+	bif_16b(10,27,14)
+	bif_16b(11,27,15)
+	fdiv_2d(0,26,0)
+	fdiv_2d(1,26,1)
+	fdiv_2d(2,26,2)
+	fdiv_2d(3,26,3)
+	fdiv_2d(4,26,4)
+	fdiv_2d(5,26,5)
+	fdiv_2d(6,26,6)
+	fdiv_2d(7,26,7)
+	fcvtn_2s(12,0)
+	fcvtn2_4s(12,1)
+	fcvtn_2s(0,2)
+	fcvtn2_4s(0,3)
+	fcvtn_2s(1,4)
+	fcvtn2_4s(1,5)
+	fcvtn_2s(2,6)
+	fcvtn2_4s(2,7)
+	fcmeq_4s(3,12,12)
+	fcmeq_4s(4,0,0)
+	fcmeq_4s(5,1,1)
+	fcmeq_4s(6,2,2)
+	bif_16b(12,27,3)
+	bif_16b(0,27,4)
+	bif_16b(1,27,5)
+	bif_16b(2,27,6)
+	FMOVQ F8,0(R4)
+	FMOVQ F9,16(R4)
+	FMOVQ F10,32(R4)
+	FMOVQ F11,48(R4)
+	FMOVQ F12,0(R5)
+	FMOVQ F0,16(R5)
+	FMOVQ F1,32(R5)
+	FMOVQ F2,48(R5)
 next:
-	ADD $64, R4, R4
-	ADD $64, R5, R5
-	ADD $128, R6, R6
-	SUB $16, R0, R0
-	CMP $16, R0
+	ADD $64,R4,R4
+	ADD $64,R5,R5
+	ADD $128,R6,R6
+	SUB $16,R0,R0
+	CMP $16,R0
 	BGE block
 leave:
 singles:
-	CMP $1, R0
+	CMP $1,R0
 	BLT done
-	MOVZ $4, R1
-	CMP $4, R0
+	MOVZ $4,R1
+	CMP $4,R0
 	BGE single
 tail:
-	MOVD R4, 0(R3)
-	MOVD R5, 8(R3)
-	FMOVQ 32(R12), F0
-	FMOVQ F0, 48(R3)
-	FMOVQ 32(R12), F0
-	FMOVQ F0, 64(R3)
-	ADD $0, R0, R2
+	MOVD R4,0(R3)
+	MOVD R5,8(R3)
+	FMOVQ 32(R12),F0
+	FMOVQ F0,48(R3)
+	FMOVQ 32(R12),F0
+	FMOVQ F0,64(R3)
+	ADD $0,R0,R2
 copy1:
-	SUB $1, R2, R2
-	ADD R2<<3, R6, R13
-	FMOVD 0(R13), F0
-	ADD R2<<3, R3, R13
-	FMOVD F0, 48(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<3,R6,R13
+	FMOVD 0(R13),F0
+	ADD R2<<3,R3,R13
+	FMOVD F0,48(R13)
+	CMP $1,R2
 	BGE copy1
-	ADD $16, R3, R4
-	ADD $32, R3, R5
-	ADD $48, R3, R6
+	ADD $16,R3,R4
+	ADD $32,R3,R5
+	ADD $48,R3,R6
 single:
-	FMOVQ 0(R6), F0
-	FMOVQ 16(R6), F1
-	WORD $0x6ee1f800 // fsqrt v0.2d, v0.2d
-	WORD $0x6ee1f821 // fsqrt v1.2d, v1.2d
-	WORD $0x0e616802 // fcvtn v2.2s, v0.2d
-	WORD $0x4e616822 // fcvtn2 v2.4s, v1.2d
-	WORD $0x4e22e443 // fcmeq v3.4s, v2.4s, v2.4s
-	FMOVQ 0(R12), F4
-	WORD $0x6ee31c82 // bif v2.16b, v4.16b, v3.16b
-	FMOVQ 16(R12), F3
-	WORD $0x6e60fc60 // fdiv v0.2d, v3.2d, v0.2d
-	WORD $0x6e61fc61 // fdiv v1.2d, v3.2d, v1.2d
-	WORD $0x0e616803 // fcvtn v3.2s, v0.2d
-	WORD $0x4e616823 // fcvtn2 v3.4s, v1.2d
-	WORD $0x4e23e460 // fcmeq v0.4s, v3.4s, v3.4s
-	WORD $0x6ea01c64 // bit v4.16b, v3.16b, v0.16b
-	FMOVQ F2, 0(R4)
-	FMOVQ F4, 0(R5)
-	ADD $16, R4, R4
-	ADD $16, R5, R5
-	ADD $32, R6, R6
-	SUB $4, R0, R0
-	CMP $1, R0
+	FMOVQ 0(R6),F0
+	FMOVQ 16(R6),F1
+	fsqrt_2d(0,0)
+	fsqrt_2d(1,1)
+	fcvtn_2s(2,0)
+	fcvtn2_4s(2,1)
+	fcmeq_4s(3,2,2)
+	FMOVQ 0(R12),F4
+	bif_16b(2,4,3)
+	FMOVQ 16(R12),F3
+	fdiv_2d(0,3,0)
+	fdiv_2d(1,3,1)
+	fcvtn_2s(3,0)
+	fcvtn2_4s(3,1)
+	fcmeq_4s(0,3,3)
+	bit_16b(4,3,0)
+	FMOVQ F2,0(R4)
+	FMOVQ F4,0(R5)
+	ADD $16,R4,R4
+	ADD $16,R5,R5
+	ADD $32,R6,R6
+	SUB $4,R0,R0
+	CMP $1,R0
 	BLT finish
-	CMP $4, R0
+	CMP $4,R0
 	BLT tail
-	SUB $1, R1, R1
-	CMP $0, R1
+	SUB $1,R1,R1
+	CMP $0,R1
 	BGE single
 	B blocks
 finish:
-	CMP $0, R0
+	CMP $0,R0
 	BGE done
-	MOVD 0(R3), R4
-	MOVD 8(R3), R5
-	ADD $4, R0, R2
+	MOVD 0(R3),R4
+	MOVD 8(R3),R5
+	ADD $4,R0,R2
 copy2:
-	SUB $1, R2, R2
-	ADD R2<<2, R3, R13
-	FMOVS 16(R13), F0
-	ADD R2<<2, R4, R13
-	FMOVS F0, 0(R13)
-	ADD R2<<2, R3, R13
-	FMOVS 32(R13), F0
-	ADD R2<<2, R5, R13
-	FMOVS F0, 0(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<2,R3,R13
+	FMOVS 16(R13),F0
+	ADD R2<<2,R4,R13
+	FMOVS F0,0(R13)
+	ADD R2<<2,R3,R13
+	FMOVS 32(R13),F0
+	ADD R2<<2,R5,R13
+	FMOVS F0,0(R13)
+	CMP $1,R2
 	BGE copy2
 done:
 	RET
 
-#define AT(offset, word) DATA WideRootF32<>+offset(SB)/8, $word
-AT(0,0x7fc000007fc00000); AT(8,0x7fc000007fc00000); AT(16,0x3ff0000000000000); AT(24,0x3ff0000000000000)
-AT(32,0x3fe8000000000000); AT(40,0x3fe8000000000000)
-#undef AT
-GLOBL WideRootF32<>(SB), RODATA|NOPTR, $48
+#define SYMBOL WideRootF32<>
+PAIRS(0,0x7fc000007fc00000,0x3ff0000000000000)
+ONE(32,0x3fe8000000000000)
+ONE(40,0x3fe8000000000000)
+GLOBL SYMBOL(SB),RODATA|NOPTR,$48
+#undef SYMBOL

@@ -4,836 +4,842 @@
 
 #include "textflag.h"
 
-TEXT ·XlogyF32NEON(SB), $80-32
-	MOVD dst+0(FP), R4
-	MOVD x+8(FP), R5
-	MOVD y+16(FP), R6
-	MOVD count+24(FP), R0
-	ADD $16, RSP, R3
-	MOVD $XlogyF32<>(SB), R12
+#define ONE(at,a) DATA SYMBOL+at(SB)/8,$a
+#define FOUR(at,a,b,c,d) ONE(at,a); ONE(at+8,b); ONE(at+16,c); ONE(at+24,d)
+#define PAIRS(at,a,b) FOUR(at,a,a,b,b)
+#include "macros_arm64.h"
+
+TEXT ·XlogyF32NEON(SB),$80-32
+	MOVD dst+0(FP),R4
+	MOVD x+8(FP),R5
+	MOVD y+16(FP),R6
+	MOVD count+24(FP),R0
+	ADD $16,RSP,R3
+	MOVD $XlogyF32<>(SB),R12
 blocks:
-	CMP $12, R0
+	CMP $12,R0
 	BLT singles
-	FMOVQ 0(R12), F27
-	FMOVQ 16(R12), F26
-	FMOVQ 32(R12), F25
-	FMOVQ 48(R12), F24
-	FMOVQ 64(R12), F23
+	FMOVQ 0(R12),F27
+	FMOVQ 16(R12),F26
+	FMOVQ 32(R12),F25
+	FMOVQ 48(R12),F24
+	FMOVQ 64(R12),F23
 block:
-	FMOVQ 0(R5), F0
-	FMOVQ 16(R5), F1
-	FMOVQ 32(R5), F2
-	FMOVQ 0(R6), F3
-	FMOVQ 16(R6), F4
-	FMOVQ 32(R6), F5
-	WORD $0x6eba8466 // sub v6.4s, v3.4s, v26.4s
-	WORD $0x6eba8487 // sub v7.4s, v4.4s, v26.4s
-	WORD $0x6eba84a8 // sub v8.4s, v5.4s, v26.4s
-	WORD $0x4ea0f809 // fabs v9.4s, v0.4s
-	WORD $0x4ea0f82a // fabs v10.4s, v1.4s
-	WORD $0x4ea0f84b // fabs v11.4s, v2.4s
-	WORD $0x4e39e46c // fcmeq v12.4s, v3.4s, v25.4s
-	WORD $0x4e39e48d // fcmeq v13.4s, v4.4s, v25.4s
-	WORD $0x4e39e4ae // fcmeq v14.4s, v5.4s, v25.4s
-	WORD $0x6ea864e7 // umax v7.4s, v7.4s, v8.4s
-	WORD $0x6ea764c6 // umax v6.4s, v6.4s, v7.4s
-	FMOVQ 80(R12), F7
-	WORD $0x6ea634e6 // cmhi v6.4s, v7.4s, v6.4s
-	WORD $0x6e2058c6 // mvn v6.16b, v6.16b
-	WORD $0x6eab6547 // umax v7.4s, v10.4s, v11.4s
-	WORD $0x6ea76527 // umax v7.4s, v9.4s, v7.4s
-	FMOVQ 96(R12), F8
-	WORD $0x6ea73507 // cmhi v7.4s, v8.4s, v7.4s
-	WORD $0x6e2058e7 // mvn v7.16b, v7.16b
-	WORD $0x4ead1d88 // orr v8.16b, v12.16b, v13.16b
-	WORD $0x4ea71cc6 // orr v6.16b, v6.16b, v7.16b
-	WORD $0x4ea61dc6 // orr v6.16b, v14.16b, v6.16b
-	WORD $0x4ea61d06 // orr v6.16b, v8.16b, v6.16b
-	WORD $0x6ea6a4dc // umaxp v28.4s, v6.4s, v6.4s
-	FMOVD F28, R15
-	CBNZ R15, leave
-	WORD $0x4eb88466 // add v6.4s, v3.4s, v24.4s
-	WORD $0x4eb88487 // add v7.4s, v4.4s, v24.4s
-	WORD $0x4eb884a8 // add v8.4s, v5.4s, v24.4s
-	WORD $0x4ea0f8c9 // fabs v9.4s, v6.4s
-	WORD $0x6f290529 // ushr v9.4s, v9.4s, #23
-	WORD $0x6eb78529 // sub v9.4s, v9.4s, v23.4s
-	WORD $0x4e21d929 // scvtf v9.4s, v9.4s
-	WORD $0x4ea0f8ea // fabs v10.4s, v7.4s
-	WORD $0x6f29054a // ushr v10.4s, v10.4s, #23
-	WORD $0x6eb7854a // sub v10.4s, v10.4s, v23.4s
-	WORD $0x4e21d94a // scvtf v10.4s, v10.4s
-	WORD $0x4ea0f90b // fabs v11.4s, v8.4s
-	WORD $0x6f29056b // ushr v11.4s, v11.4s, #23
-	WORD $0x6eb7856b // sub v11.4s, v11.4s, v23.4s
-	WORD $0x4e21d96b // scvtf v11.4s, v11.4s
-	FMOVQ 112(R12), F12
-	WORD $0x4e2c1ccd // and v13.16b, v6.16b, v12.16b
-	WORD $0x4e2c1cee // and v14.16b, v7.16b, v12.16b
-	WORD $0x4e2c1d0c // and v12.16b, v8.16b, v12.16b
-	FMOVQ 128(R12), F15
-	WORD $0x4eaf85ad // add v13.4s, v13.4s, v15.4s
-	WORD $0x4eaf85ce // add v14.4s, v14.4s, v15.4s
-	WORD $0x4eaf858c // add v12.4s, v12.4s, v15.4s
-	WORD $0x6f2d04c6 // ushr v6.4s, v6.4s, #19
-	WORD $0x6f2d04e7 // ushr v7.4s, v7.4s, #19
-	WORD $0x6f2d0508 // ushr v8.4s, v8.4s, #19
-	FMOVQ 144(R12), F15
-	WORD $0x4e2f1cc6 // and v6.16b, v6.16b, v15.16b
-	FMOVQ 160(R12), F16
-	WORD $0x4eb09cc6 // mul v6.4s, v6.4s, v16.4s
-	FMOVQ 176(R12), F17
-	WORD $0x4eb11cc6 // orr v6.16b, v6.16b, v17.16b
-	ADD $192, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V6.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V18.B16
-	WORD $0x4e2f1ce7 // and v7.16b, v7.16b, v15.16b
-	WORD $0x4eb09ce7 // mul v7.4s, v7.4s, v16.4s
-	WORD $0x4eb11ce7 // orr v7.16b, v7.16b, v17.16b
-	VTBL V7.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V19.B16
-	WORD $0x4e2f1d08 // and v8.16b, v8.16b, v15.16b
-	WORD $0x4eb09d08 // mul v8.4s, v8.4s, v16.4s
-	WORD $0x4eb11d08 // orr v8.16b, v8.16b, v17.16b
-	VTBL V8.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V15.B16
-	FMOVQ 256(R12), F16
-	WORD $0x4e32cdb0 // fmla v16.4s, v13.4s, v18.4s
-	FMOVQ 256(R12), F13
-	WORD $0x4e33cdcd // fmla v13.4s, v14.4s, v19.4s
-	FMOVQ 256(R12), F14
-	WORD $0x4e2fcd8e // fmla v14.4s, v12.4s, v15.4s
-	ADD $272, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V6.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V12.B16
-	VTBL V7.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V15.B16
-	VTBL V8.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V17.B16
-	ADD $336, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V6.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V6.B16
-	VTBL V7.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V7.B16
-	VTBL V8.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V8.B16
-	FMOVQ 400(R12), F18
-	WORD $0x4e32cd2c // fmla v12.4s, v9.4s, v18.4s
-	WORD $0x4e32cd4f // fmla v15.4s, v10.4s, v18.4s
-	WORD $0x4e32cd71 // fmla v17.4s, v11.4s, v18.4s
-	FMOVQ 416(R12), F18
-	WORD $0x4e32cd26 // fmla v6.4s, v9.4s, v18.4s
-	WORD $0x4e32cd47 // fmla v7.4s, v10.4s, v18.4s
-	WORD $0x4e32cd68 // fmla v8.4s, v11.4s, v18.4s
-	FMOVQ 432(R12), F9
-	FMOVQ 448(R12), F10
-	WORD $0x4e30cd2a // fmla v10.4s, v9.4s, v16.4s
-	FMOVQ 448(R12), F11
-	WORD $0x4e2dcd2b // fmla v11.4s, v9.4s, v13.4s
-	FMOVQ 448(R12), F18
-	WORD $0x4e2ecd32 // fmla v18.4s, v9.4s, v14.4s
-	FMOVQ 464(R12), F9
-	WORD $0x4e30cd49 // fmla v9.4s, v10.4s, v16.4s
-	FMOVQ 464(R12), F10
-	WORD $0x4e2dcd6a // fmla v10.4s, v11.4s, v13.4s
-	FMOVQ 464(R12), F11
-	WORD $0x4e2ece4b // fmla v11.4s, v18.4s, v14.4s
-	FMOVQ 480(R12), F18
-	WORD $0x4e30cd32 // fmla v18.4s, v9.4s, v16.4s
-	FMOVQ 480(R12), F9
-	WORD $0x4e2dcd49 // fmla v9.4s, v10.4s, v13.4s
-	FMOVQ 480(R12), F10
-	WORD $0x4e2ecd6a // fmla v10.4s, v11.4s, v14.4s
-	WORD $0x6e30de0b // fmul v11.4s, v16.4s, v16.4s
-	WORD $0x6e2dddb3 // fmul v19.4s, v13.4s, v13.4s
-	WORD $0x6e2eddd4 // fmul v20.4s, v14.4s, v14.4s
-	WORD $0x4e32cd66 // fmla v6.4s, v11.4s, v18.4s
-	WORD $0x4e29ce67 // fmla v7.4s, v19.4s, v9.4s
-	WORD $0x4e2ace88 // fmla v8.4s, v20.4s, v10.4s
-	WORD $0x4ebbd589 // fsub v9.4s, v12.4s, v27.4s
-	WORD $0x4ebbd5ea // fsub v10.4s, v15.4s, v27.4s
-	WORD $0x4ebbd62b // fsub v11.4s, v17.4s, v27.4s
-	WORD $0x4e30d52c // fadd v12.4s, v9.4s, v16.4s
-	WORD $0x4e2dd54f // fadd v15.4s, v10.4s, v13.4s
-	WORD $0x4e2ed571 // fadd v17.4s, v11.4s, v14.4s
-	WORD $0x4eacd529 // fsub v9.4s, v9.4s, v12.4s
-	WORD $0x4eafd54a // fsub v10.4s, v10.4s, v15.4s
-	WORD $0x4eb1d56b // fsub v11.4s, v11.4s, v17.4s
-	WORD $0x4e30d529 // fadd v9.4s, v9.4s, v16.4s
-	WORD $0x4e2dd54a // fadd v10.4s, v10.4s, v13.4s
-	WORD $0x4e2ed56b // fadd v11.4s, v11.4s, v14.4s
-	WORD $0x4e26d526 // fadd v6.4s, v9.4s, v6.4s
-	WORD $0x4e27d547 // fadd v7.4s, v10.4s, v7.4s
-	WORD $0x4e28d568 // fadd v8.4s, v11.4s, v8.4s
-	WORD $0x6e26dc06 // fmul v6.4s, v0.4s, v6.4s
-	WORD $0x6e27dc27 // fmul v7.4s, v1.4s, v7.4s
-	WORD $0x6e28dc48 // fmul v8.4s, v2.4s, v8.4s
-	WORD $0x4e2ccc06 // fmla v6.4s, v0.4s, v12.4s
-	WORD $0x4e2fcc27 // fmla v7.4s, v1.4s, v15.4s
-	WORD $0x4e31cc48 // fmla v8.4s, v2.4s, v17.4s
-	WORD $0x4e3be400 // fcmeq v0.4s, v0.4s, v27.4s
-	WORD $0x4e3be421 // fcmeq v1.4s, v1.4s, v27.4s
-	WORD $0x4e3be442 // fcmeq v2.4s, v2.4s, v27.4s
-	WORD $0x4e23e463 // fcmeq v3.4s, v3.4s, v3.4s
-	WORD $0x6e205863 // mvn v3.16b, v3.16b
-	WORD $0x4e24e484 // fcmeq v4.4s, v4.4s, v4.4s
-	WORD $0x6e205884 // mvn v4.16b, v4.16b
-	WORD $0x4e25e4a5 // fcmeq v5.4s, v5.4s, v5.4s
-	WORD $0x6e2058a5 // mvn v5.16b, v5.16b
-	WORD $0x4e631c00 // bic v0.16b, v0.16b, v3.16b
-	WORD $0x4e641c21 // bic v1.16b, v1.16b, v4.16b
-	WORD $0x4e651c42 // bic v2.16b, v2.16b, v5.16b
-	WORD $0x6ea01f66 // bit v6.16b, v27.16b, v0.16b
-	WORD $0x6ea11f67 // bit v7.16b, v27.16b, v1.16b
-	WORD $0x6ea21f68 // bit v8.16b, v27.16b, v2.16b
-	FMOVQ F6, 0(R4)
-	FMOVQ F7, 16(R4)
-	FMOVQ F8, 32(R4)
+	FMOVQ 0(R5),F0
+	FMOVQ 16(R5),F1
+	FMOVQ 32(R5),F2
+	FMOVQ 0(R6),F3
+	FMOVQ 16(R6),F4
+	FMOVQ 32(R6),F5
+	sub_4s(6,3,26)
+	sub_4s(7,4,26)
+	sub_4s(8,5,26)
+	fabs_4s(9,0)
+	fabs_4s(10,1)
+	fabs_4s(11,2)
+	fcmeq_4s(12,3,25)
+	fcmeq_4s(13,4,25)
+	fcmeq_4s(14,5,25)
+	umax_4s(7,7,8)
+	umax_4s(6,6,7)
+	FMOVQ 80(R12),F7
+	cmhi_4s(6,7,6)
+	mvn_16b(6,6)
+	umax_4s(7,10,11)
+	umax_4s(7,9,7)
+	FMOVQ 96(R12),F8
+	cmhi_4s(7,8,7)
+	mvn_16b(7,7)
+	orr_16b(8,12,13)
+	orr_16b(6,6,7)
+	orr_16b(6,14,6)
+	orr_16b(6,8,6)
+	umaxp_4s(28,6,6)
+	FMOVD F28,R15
+	CBNZ R15,leave
+	add_4s(6,3,24)
+	add_4s(7,4,24)
+	add_4s(8,5,24)
+	fabs_4s(9,6)
+	ushr_4s(9,9,23)
+	sub_4s(9,9,23)
+	scvtf_4s(9,9)
+	fabs_4s(10,7)
+	ushr_4s(10,10,23)
+	sub_4s(10,10,23)
+	scvtf_4s(10,10)
+	fabs_4s(11,8)
+	ushr_4s(11,11,23)
+	sub_4s(11,11,23)
+	scvtf_4s(11,11)
+	FMOVQ 112(R12),F12
+	and_16b(13,6,12)
+	and_16b(14,7,12)
+	and_16b(12,8,12)
+	FMOVQ 128(R12),F15
+	add_4s(13,13,15)
+	add_4s(14,14,15)
+	add_4s(12,12,15)
+	ushr_4s(6,6,19)
+	ushr_4s(7,7,19)
+	ushr_4s(8,8,19)
+	FMOVQ 144(R12),F15
+	and_16b(6,6,15)
+	FMOVQ 160(R12),F16
+	mul_4s(6,6,16)
+	FMOVQ 176(R12),F17
+	orr_16b(6,6,17)
+	ADD $192,R12,R13
+	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+	VTBL V6.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V18.B16
+	and_16b(7,7,15)
+	mul_4s(7,7,16)
+	orr_16b(7,7,17)
+	VTBL V7.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V19.B16
+	and_16b(8,8,15)
+	mul_4s(8,8,16)
+	orr_16b(8,8,17)
+	VTBL V8.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V15.B16
+	FMOVQ 256(R12),F16
+	fmla_4s(16,13,18)
+	FMOVQ 256(R12),F13
+	fmla_4s(13,14,19)
+	FMOVQ 256(R12),F14
+	fmla_4s(14,12,15)
+	ADD $272,R12,R13
+	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+	VTBL V6.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V12.B16
+	VTBL V7.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V15.B16
+	VTBL V8.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V17.B16
+	ADD $336,R12,R13
+	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+	VTBL V6.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V6.B16
+	VTBL V7.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V7.B16
+	VTBL V8.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V8.B16
+	FMOVQ 400(R12),F18
+	fmla_4s(12,9,18)
+	fmla_4s(15,10,18)
+	fmla_4s(17,11,18)
+	FMOVQ 416(R12),F18
+	fmla_4s(6,9,18)
+	fmla_4s(7,10,18)
+	fmla_4s(8,11,18)
+	FMOVQ 432(R12),F9
+	FMOVQ 448(R12),F10
+	fmla_4s(10,9,16)
+	FMOVQ 448(R12),F11
+	fmla_4s(11,9,13)
+	FMOVQ 448(R12),F18
+	fmla_4s(18,9,14)
+	FMOVQ 464(R12),F9
+	fmla_4s(9,10,16)
+	FMOVQ 464(R12),F10
+	fmla_4s(10,11,13)
+	FMOVQ 464(R12),F11
+	fmla_4s(11,18,14)
+	FMOVQ 480(R12),F18
+	fmla_4s(18,9,16)
+	FMOVQ 480(R12),F9
+	fmla_4s(9,10,13)
+	FMOVQ 480(R12),F10
+	fmla_4s(10,11,14)
+	fmul_4s(11,16,16)
+	fmul_4s(19,13,13)
+	fmul_4s(20,14,14)
+	fmla_4s(6,11,18)
+	fmla_4s(7,19,9)
+	fmla_4s(8,20,10)
+	fsub_4s(9,12,27)
+	fsub_4s(10,15,27)
+	fsub_4s(11,17,27)
+	fadd_4s(12,9,16)
+	fadd_4s(15,10,13)
+	fadd_4s(17,11,14)
+	fsub_4s(9,9,12)
+	fsub_4s(10,10,15)
+	fsub_4s(11,11,17)
+	fadd_4s(9,9,16)
+	fadd_4s(10,10,13)
+	fadd_4s(11,11,14)
+	fadd_4s(6,9,6)
+	fadd_4s(7,10,7)
+	fadd_4s(8,11,8)
+	fmul_4s(6,0,6)
+	fmul_4s(7,1,7)
+	fmul_4s(8,2,8)
+	fmla_4s(6,0,12)
+	fmla_4s(7,1,15)
+	fmla_4s(8,2,17)
+	fcmeq_4s(0,0,27)
+	fcmeq_4s(1,1,27)
+	fcmeq_4s(2,2,27)
+	fcmeq_4s(3,3,3)
+	mvn_16b(3,3)
+	fcmeq_4s(4,4,4)
+	mvn_16b(4,4)
+	fcmeq_4s(5,5,5)
+	mvn_16b(5,5)
+	bic_16b(0,0,3)
+	bic_16b(1,1,4)
+	bic_16b(2,2,5)
+	bit_16b(6,27,0)
+	bit_16b(7,27,1)
+	bit_16b(8,27,2)
+	FMOVQ F6,0(R4)
+	FMOVQ F7,16(R4)
+	FMOVQ F8,32(R4)
 next:
-	ADD $48, R4, R4
-	ADD $48, R5, R5
-	ADD $48, R6, R6
-	SUB $12, R0, R0
-	CMP $12, R0
+	ADD $48,R4,R4
+	ADD $48,R5,R5
+	ADD $48,R6,R6
+	SUB $12,R0,R0
+	CMP $12,R0
 	BGE block
 leave:
 singles:
-	CMP $1, R0
+	CMP $1,R0
 	BLT done
-	MOVZ $3, R1
-	CMP $4, R0
+	MOVZ $3,R1
+	CMP $4,R0
 	BGE single
 tail:
-	MOVD R4, 0(R3)
-	FMOVQ 496(R12), F0
-	FMOVQ F0, 32(R3)
-	FMOVQ 496(R12), F0
-	FMOVQ F0, 48(R3)
-	ADD $0, R0, R2
+	MOVD R4,0(R3)
+	FMOVQ 496(R12),F0
+	FMOVQ F0,32(R3)
+	FMOVQ 496(R12),F0
+	FMOVQ F0,48(R3)
+	ADD $0,R0,R2
 copy1:
-	SUB $1, R2, R2
-	ADD R2<<2, R5, R13
-	FMOVS 0(R13), F0
-	ADD R2<<2, R3, R13
-	FMOVS F0, 32(R13)
-	ADD R2<<2, R6, R13
-	FMOVS 0(R13), F0
-	ADD R2<<2, R3, R13
-	FMOVS F0, 48(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<2,R5,R13
+	FMOVS 0(R13),F0
+	ADD R2<<2,R3,R13
+	FMOVS F0,32(R13)
+	ADD R2<<2,R6,R13
+	FMOVS 0(R13),F0
+	ADD R2<<2,R3,R13
+	FMOVS F0,48(R13)
+	CMP $1,R2
 	BGE copy1
-	ADD $16, R3, R4
-	ADD $32, R3, R5
-	ADD $48, R3, R6
+	ADD $16,R3,R4
+	ADD $32,R3,R5
+	ADD $48,R3,R6
 single:
-	FMOVQ 0(R5), F0
-	FMOVQ 0(R6), F1
-	FMOVQ 16(R12), F2
-	WORD $0x6ea28423 // sub v3.4s, v1.4s, v2.4s
-	FMOVQ 80(R12), F4
-	WORD $0x6ea33483 // cmhi v3.4s, v4.4s, v3.4s
-	WORD $0x6e205863 // mvn v3.16b, v3.16b
-	FMOVQ 48(R12), F5
-	WORD $0x4ea58426 // add v6.4s, v1.4s, v5.4s
-	WORD $0x4ea0f8c7 // fabs v7.4s, v6.4s
-	WORD $0x6f2904e7 // ushr v7.4s, v7.4s, #23
-	FMOVQ 64(R12), F8
-	WORD $0x6ea884e7 // sub v7.4s, v7.4s, v8.4s
-	WORD $0x4e21d8e7 // scvtf v7.4s, v7.4s
-	WORD $0x6ea3a47c // umaxp v28.4s, v3.4s, v3.4s
-	FMOVD F28, R15
-	CBNZ R15, rare2
+	FMOVQ 0(R5),F0
+	FMOVQ 0(R6),F1
+	FMOVQ 16(R12),F2
+	sub_4s(3,1,2)
+	FMOVQ 80(R12),F4
+	cmhi_4s(3,4,3)
+	mvn_16b(3,3)
+	FMOVQ 48(R12),F5
+	add_4s(6,1,5)
+	fabs_4s(7,6)
+	ushr_4s(7,7,23)
+	FMOVQ 64(R12),F8
+	sub_4s(7,7,8)
+	scvtf_4s(7,7)
+	umaxp_4s(28,3,3)
+	FMOVD F28,R15
+	CBNZ R15,rare2
 usual3:
-	FMOVQ 112(R12), F2
-	WORD $0x4e221cc2 // and v2.16b, v6.16b, v2.16b
-	FMOVQ 128(R12), F4
-	WORD $0x4ea48442 // add v2.4s, v2.4s, v4.4s
-	WORD $0x6f2d04c4 // ushr v4.4s, v6.4s, #19
-	FMOVQ 144(R12), F5
-	WORD $0x4e251c84 // and v4.16b, v4.16b, v5.16b
-	FMOVQ 160(R12), F5
-	WORD $0x4ea59c84 // mul v4.4s, v4.4s, v5.4s
-	FMOVQ 176(R12), F5
-	WORD $0x4ea51c84 // orr v4.16b, v4.16b, v5.16b
-	ADD $192, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V4.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V5.B16
-	FMOVQ 256(R12), F6
-	WORD $0x4e25cc46 // fmla v6.4s, v2.4s, v5.4s
-	ADD $272, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V4.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V2.B16
-	ADD $336, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V4.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V4.B16
-	FMOVQ 400(R12), F5
-	WORD $0x4e25cce2 // fmla v2.4s, v7.4s, v5.4s
-	FMOVQ 416(R12), F5
-	WORD $0x4e25cce4 // fmla v4.4s, v7.4s, v5.4s
-	FMOVQ 432(R12), F5
-	FMOVQ 448(R12), F7
-	WORD $0x4e26cca7 // fmla v7.4s, v5.4s, v6.4s
-	FMOVQ 464(R12), F5
-	WORD $0x4e26cce5 // fmla v5.4s, v7.4s, v6.4s
-	FMOVQ 480(R12), F7
-	WORD $0x4e26cca7 // fmla v7.4s, v5.4s, v6.4s
-	WORD $0x6e26dcc5 // fmul v5.4s, v6.4s, v6.4s
-	WORD $0x4e27cca4 // fmla v4.4s, v5.4s, v7.4s
-	FMOVQ 0(R12), F5
-	WORD $0x4ea5d442 // fsub v2.4s, v2.4s, v5.4s
-	WORD $0x4e26d447 // fadd v7.4s, v2.4s, v6.4s
-	WORD $0x4ea7d442 // fsub v2.4s, v2.4s, v7.4s
-	WORD $0x4e26d442 // fadd v2.4s, v2.4s, v6.4s
-	WORD $0x4e24d442 // fadd v2.4s, v2.4s, v4.4s
-	WORD $0x6e22dc02 // fmul v2.4s, v0.4s, v2.4s
-	WORD $0x4e27cc02 // fmla v2.4s, v0.4s, v7.4s
-	WORD $0x4ea0f804 // fabs v4.4s, v0.4s
-	FMOVQ 32(R12), F6
-	WORD $0x4e26e426 // fcmeq v6.4s, v1.4s, v6.4s
-	WORD $0x4ea61c63 // orr v3.16b, v3.16b, v6.16b
-	FMOVQ 96(R12), F6
-	WORD $0x6ea434c6 // cmhi v6.4s, v6.4s, v4.4s
-	WORD $0x6e2058c6 // mvn v6.16b, v6.16b
-	WORD $0x4ea61c63 // orr v3.16b, v3.16b, v6.16b
-	WORD $0x6ea3a47c // umaxp v28.4s, v3.4s, v3.4s
-	FMOVD F28, R15
-	CBNZ R15, rare6
+	FMOVQ 112(R12),F2
+	and_16b(2,6,2)
+	FMOVQ 128(R12),F4
+	add_4s(2,2,4)
+	ushr_4s(4,6,19)
+	FMOVQ 144(R12),F5
+	and_16b(4,4,5)
+	FMOVQ 160(R12),F5
+	mul_4s(4,4,5)
+	FMOVQ 176(R12),F5
+	orr_16b(4,4,5)
+	ADD $192,R12,R13
+	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+	VTBL V4.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V5.B16
+	FMOVQ 256(R12),F6
+	fmla_4s(6,2,5)
+	ADD $272,R12,R13
+	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+	VTBL V4.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V2.B16
+	ADD $336,R12,R13
+	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+	VTBL V4.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V4.B16
+	FMOVQ 400(R12),F5
+	fmla_4s(2,7,5)
+	FMOVQ 416(R12),F5
+	fmla_4s(4,7,5)
+	FMOVQ 432(R12),F5
+	FMOVQ 448(R12),F7
+	fmla_4s(7,5,6)
+	FMOVQ 464(R12),F5
+	fmla_4s(5,7,6)
+	FMOVQ 480(R12),F7
+	fmla_4s(7,5,6)
+	fmul_4s(5,6,6)
+	fmla_4s(4,5,7)
+	FMOVQ 0(R12),F5
+	fsub_4s(2,2,5)
+	fadd_4s(7,2,6)
+	fsub_4s(2,2,7)
+	fadd_4s(2,2,6)
+	fadd_4s(2,2,4)
+	fmul_4s(2,0,2)
+	fmla_4s(2,0,7)
+	fabs_4s(4,0)
+	FMOVQ 32(R12),F6
+	fcmeq_4s(6,1,6)
+	orr_16b(3,3,6)
+	FMOVQ 96(R12),F6
+	cmhi_4s(6,6,4)
+	mvn_16b(6,6)
+	orr_16b(3,3,6)
+	umaxp_4s(28,3,3)
+	FMOVD F28,R15
+	CBNZ R15,rare6
 usual7:
-	WORD $0x4e25e400 // fcmeq v0.4s, v0.4s, v5.4s
-	WORD $0x4e21e421 // fcmeq v1.4s, v1.4s, v1.4s
-	WORD $0x6e205821 // mvn v1.16b, v1.16b
-	WORD $0x4e611c00 // bic v0.16b, v0.16b, v1.16b
-	WORD $0x6ea01ca2 // bit v2.16b, v5.16b, v0.16b
-	FMOVQ F2, 0(R4)
-	ADD $16, R4, R4
-	ADD $16, R5, R5
-	ADD $16, R6, R6
-	SUB $4, R0, R0
-	CMP $1, R0
+	fcmeq_4s(0,0,5)
+	fcmeq_4s(1,1,1)
+	mvn_16b(1,1)
+	bic_16b(0,0,1)
+	bit_16b(2,5,0)
+	FMOVQ F2,0(R4)
+	ADD $16,R4,R4
+	ADD $16,R5,R5
+	ADD $16,R6,R6
+	SUB $4,R0,R0
+	CMP $1,R0
 	BLT finish
-	CMP $4, R0
+	CMP $4,R0
 	BLT tail
-	SUB $1, R1, R1
-	CMP $0, R1
+	SUB $1,R1,R1
+	CMP $0,R1
 	BGE single
 	B blocks
 finish:
-	CMP $0, R0
+	CMP $0,R0
 	BGE done
-	MOVD 0(R3), R4
-	ADD $4, R0, R2
+	MOVD 0(R3),R4
+	ADD $4,R0,R2
 copy8:
-	SUB $1, R2, R2
-	ADD R2<<2, R3, R13
-	FMOVS 16(R13), F0
-	ADD R2<<2, R4, R13
-	FMOVS F0, 0(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<2,R3,R13
+	FMOVS 16(R13),F0
+	ADD R2<<2,R4,R13
+	FMOVS F0,0(R13)
+	CMP $1,R2
 	BGE copy8
 done:
 	RET
 rare4:
-	MOVZ $3, R1
-	FMOVQ 16(R12), F4
-	WORD $0x6ea9e484 // fcmgt v4.4s, v4.4s, v9.4s
-	FMOVQ 512(R12), F11
-	FMOVQ 32(R12), F13
-	WORD $0x6ea41d6d // bit v13.16b, v11.16b, v4.16b
-	WORD $0x6e2ddd29 // fmul v9.4s, v9.4s, v13.4s
-	FMOVQ 112(R12), F11
-	WORD $0x4e2b1d2d // and v13.16b, v9.16b, v11.16b
-	FMOVQ 32(R12), F14
-	WORD $0x4eae1dad // orr v13.16b, v13.16b, v14.16b
-	WORD $0x4ea585a5 // add v5.4s, v13.4s, v5.4s
-	WORD $0x4ea0f8ad // fabs v13.4s, v5.4s
-	WORD $0x6f2905ad // ushr v13.4s, v13.4s, #23
-	WORD $0x6ea885ad // sub v13.4s, v13.4s, v8.4s
-	WORD $0x4e21d9ad // scvtf v13.4s, v13.4s
-	WORD $0x4ea0f929 // fabs v9.4s, v9.4s
-	WORD $0x6f290529 // ushr v9.4s, v9.4s, #23
-	WORD $0x6ea88528 // sub v8.4s, v9.4s, v8.4s
-	WORD $0x4e21d908 // scvtf v8.4s, v8.4s
-	FMOVQ 528(R12), F9
-	WORD $0x6e6a1d24 // bsl v4.16b, v9.16b, v10.16b
-	WORD $0x4ea4d504 // fsub v4.4s, v8.4s, v4.4s
-	WORD $0x4e24d5a4 // fadd v4.4s, v13.4s, v4.4s
-	WORD $0x6ea21ca6 // bit v6.16b, v5.16b, v2.16b
-	WORD $0x6ea21c87 // bit v7.16b, v4.16b, v2.16b
+	MOVZ $3,R1
+	FMOVQ 16(R12),F4
+	fcmgt_4s(4,4,9)
+	FMOVQ 512(R12),F11
+	FMOVQ 32(R12),F13
+	bit_16b(13,11,4)
+	fmul_4s(9,9,13)
+	FMOVQ 112(R12),F11
+	and_16b(13,9,11)
+	FMOVQ 32(R12),F14
+	orr_16b(13,13,14)
+	add_4s(5,13,5)
+	fabs_4s(13,5)
+	ushr_4s(13,13,23)
+	sub_4s(13,13,8)
+	scvtf_4s(13,13)
+	fabs_4s(9,9)
+	ushr_4s(9,9,23)
+	sub_4s(8,9,8)
+	scvtf_4s(8,8)
+	FMOVQ 528(R12),F9
+	bsl_16b(4,9,10)
+	fsub_4s(4,8,4)
+	fadd_4s(4,13,4)
+	bit_16b(6,5,2)
+	bit_16b(7,4,2)
 	B usual5
 rare2:
-	MOVZ $3, R1
-	WORD $0x4ea0f829 // fabs v9.4s, v1.4s
-	FMOVQ 0(R12), F10
-	WORD $0x6eaae52b // fcmgt v11.4s, v9.4s, v10.4s
-	FMOVQ 96(R12), F12
-	WORD $0x6ea9e58d // fcmgt v13.4s, v12.4s, v9.4s
-	WORD $0x4e2d1d6b // and v11.16b, v11.16b, v13.16b
-	WORD $0x4e2b1c6b // and v11.16b, v3.16b, v11.16b
-	WORD $0x6ea28522 // sub v2.4s, v9.4s, v2.4s
-	WORD $0x6ea23482 // cmhi v2.4s, v4.4s, v2.4s
-	WORD $0x6e205842 // mvn v2.16b, v2.16b
-	WORD $0x4e221d62 // and v2.16b, v11.16b, v2.16b
-	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
-	FMOVD F28, R15
-	CBNZ R15, rare4
+	MOVZ $3,R1
+	fabs_4s(9,1)
+	FMOVQ 0(R12),F10
+	fcmgt_4s(11,9,10)
+	FMOVQ 96(R12),F12
+	fcmgt_4s(13,12,9)
+	and_16b(11,11,13)
+	and_16b(11,3,11)
+	sub_4s(2,9,2)
+	cmhi_4s(2,4,2)
+	mvn_16b(2,2)
+	and_16b(2,11,2)
+	umaxp_4s(28,2,2)
+	FMOVD F28,R15
+	CBNZ R15,rare4
 usual5:
 	B usual3
 rare6:
-	MOVZ $3, R1
-	WORD $0x4e25e426 // fcmeq v6.4s, v1.4s, v5.4s
-	FMOVQ 96(R12), F8
-	WORD $0x4e28e429 // fcmeq v9.4s, v1.4s, v8.4s
-	FMOVQ 544(R12), F10
-	WORD $0x6e6a1d09 // bsl v9.16b, v8.16b, v10.16b
-	FMOVQ 560(R12), F11
-	WORD $0x6ea61d69 // bit v9.16b, v11.16b, v6.16b
-	WORD $0x6ea5e426 // fcmgt v6.4s, v1.4s, v5.4s
-	WORD $0x6ea1e50b // fcmgt v11.4s, v8.4s, v1.4s
-	WORD $0x4e2b1cc6 // and v6.16b, v6.16b, v11.16b
-	WORD $0x6ea61ce9 // bit v9.16b, v7.16b, v6.16b
-	WORD $0x6ea5e486 // fcmgt v6.4s, v4.4s, v5.4s
-	WORD $0x6ea4e504 // fcmgt v4.4s, v8.4s, v4.4s
-	WORD $0x4e241cc4 // and v4.16b, v6.16b, v4.16b
-	WORD $0x4ea0f926 // fabs v6.4s, v9.4s
-	WORD $0x6ea5e4c7 // fcmgt v7.4s, v6.4s, v5.4s
-	WORD $0x6ea6e506 // fcmgt v6.4s, v8.4s, v6.4s
-	WORD $0x4e261ce6 // and v6.16b, v7.16b, v6.16b
-	WORD $0x4e261c84 // and v4.16b, v4.16b, v6.16b
-	WORD $0x6e29dc06 // fmul v6.4s, v0.4s, v9.4s
-	WORD $0x4e26e4c7 // fcmeq v7.4s, v6.4s, v6.4s
-	WORD $0x6ea71cca // bit v10.16b, v6.16b, v7.16b
-	WORD $0x6ea41c4a // bit v10.16b, v2.16b, v4.16b
-	WORD $0x6ea31d42 // bit v2.16b, v10.16b, v3.16b
+	MOVZ $3,R1
+	fcmeq_4s(6,1,5)
+	FMOVQ 96(R12),F8
+	fcmeq_4s(9,1,8)
+	FMOVQ 544(R12),F10
+	bsl_16b(9,8,10)
+	FMOVQ 560(R12),F11
+	bit_16b(9,11,6)
+	fcmgt_4s(6,1,5)
+	fcmgt_4s(11,8,1)
+	and_16b(6,6,11)
+	bit_16b(9,7,6)
+	fcmgt_4s(6,4,5)
+	fcmgt_4s(4,8,4)
+	and_16b(4,6,4)
+	fabs_4s(6,9)
+	fcmgt_4s(7,6,5)
+	fcmgt_4s(6,8,6)
+	and_16b(6,7,6)
+	and_16b(4,4,6)
+	fmul_4s(6,0,9)
+	fcmeq_4s(7,6,6)
+	bit_16b(10,6,7)
+	bit_16b(10,2,4)
+	bit_16b(2,10,3)
 	B usual7
 
-#define AT(offset, word) DATA XlogyF32<>+offset(SB)/8, $word
-AT(0,0x0); AT(8,0x0); AT(16,0x80000000800000); AT(24,0x80000000800000)
-AT(32,0x3f8000003f800000); AT(40,0x3f8000003f800000); AT(48,0x3e0000003e000); AT(56,0x3e0000003e000)
-AT(64,0x7f0000007f); AT(72,0x7f0000007f); AT(80,0x7e8000007e800000); AT(88,0x7e8000007e800000)
-AT(96,0x7f8000007f800000); AT(104,0x7f8000007f800000); AT(112,0x7fffff007fffff); AT(120,0x7fffff007fffff)
-AT(128,0x3f7c20003f7c2000); AT(136,0x3f7c20003f7c2000); AT(144,0xf0000000f); AT(152,0xf0000000f)
-AT(160,0x404040404040404); AT(168,0x404040404040404); AT(176,0x302010003020100); AT(184,0x302010003020100)
-AT(192,0x3f7000003f800000); AT(200,0x3f5800003f640000); AT(208,0x3f4400003f4c0000); AT(216,0x3f3000003f380000)
-AT(224,0x3f2400003f2c0000); AT(232,0x3f1800003f1c0000); AT(240,0x3f0c00003f140000); AT(248,0x3f0400003f080000)
-AT(256,0xbf800000bf800000); AT(264,0xbf800000bf800000); AT(272,0x3d84300000000000); AT(280,0x3e2dfc003ded3800)
-AT(288,0x3e88bc003e688000); AT(296,0x3ebfd8003ea91600); AT(304,0x3ee400003ecb9e00); AT(312,0x3f0574003efd9a00)
-AT(320,0x3f1a81003f0c4700); AT(328,0x3f2991003f21ed00); AT(336,0xb6ce94c400000000); AT(344,0xb6fe52af361d8e11)
-AT(352,0x3668227e36dfc995); AT(360,0xb5b884fdb68fc63b); AT(368,0xb5c71755b6e5e765); AT(376,0xb691d2fb36c57bd2)
-AT(384,0x368ad9d936e40f24); AT(392,0x36e26868b2d06dc4); AT(400,0x3f3172003f317200); AT(408,0x3f3172003f317200)
-AT(416,0x35bfbe8e35bfbe8e); AT(424,0x35bfbe8e35bfbe8e); AT(432,0x3e4d17863e4d1786); AT(440,0x3e4d17863e4d1786)
-AT(448,0xbe802214be802214); AT(456,0xbe802214be802214); AT(464,0x3eaaaaa63eaaaaa6); AT(472,0x3eaaaaa63eaaaaa6)
-AT(480,0xbefffffdbefffffd); AT(488,0xbefffffdbefffffd); AT(496,0x3f4000003f400000); AT(504,0x3f4000003f400000)
-AT(512,0x4f8000004f800000); AT(520,0x4f8000004f800000); AT(528,0x4200000042000000); AT(536,0x4200000042000000)
-AT(544,0x7fc000007fc00000); AT(552,0x7fc000007fc00000); AT(560,0xff800000ff800000); AT(568,0xff800000ff800000)
-#undef AT
-GLOBL XlogyF32<>(SB), RODATA|NOPTR, $576
+#define SYMBOL XlogyF32<>
+PAIRS(0,0x0,0x80000000800000)
+PAIRS(32,0x3f8000003f800000,0x3e0000003e000)
+PAIRS(64,0x7f0000007f,0x7e8000007e800000)
+PAIRS(96,0x7f8000007f800000,0x7fffff007fffff)
+PAIRS(128,0x3f7c20003f7c2000,0xf0000000f)
+PAIRS(160,0x404040404040404,0x302010003020100)
+FOUR(192,0x3f7000003f800000,0x3f5800003f640000,0x3f4400003f4c0000,0x3f3000003f380000)
+FOUR(224,0x3f2400003f2c0000,0x3f1800003f1c0000,0x3f0c00003f140000,0x3f0400003f080000)
+FOUR(256,0xbf800000bf800000,0xbf800000bf800000,0x3d84300000000000,0x3e2dfc003ded3800)
+FOUR(288,0x3e88bc003e688000,0x3ebfd8003ea91600,0x3ee400003ecb9e00,0x3f0574003efd9a00)
+FOUR(320,0x3f1a81003f0c4700,0x3f2991003f21ed00,0xb6ce94c400000000,0xb6fe52af361d8e11)
+FOUR(352,0x3668227e36dfc995,0xb5b884fdb68fc63b,0xb5c71755b6e5e765,0xb691d2fb36c57bd2)
+FOUR(384,0x368ad9d936e40f24,0x36e26868b2d06dc4,0x3f3172003f317200,0x3f3172003f317200)
+PAIRS(416,0x35bfbe8e35bfbe8e,0x3e4d17863e4d1786)
+PAIRS(448,0xbe802214be802214,0x3eaaaaa63eaaaaa6)
+PAIRS(480,0xbefffffdbefffffd,0x3f4000003f400000)
+PAIRS(512,0x4f8000004f800000,0x4200000042000000)
+PAIRS(544,0x7fc000007fc00000,0xff800000ff800000)
+GLOBL SYMBOL(SB),RODATA|NOPTR,$576
+#undef SYMBOL
 
-TEXT ·XlogyF64NEON(SB), $80-32
-	MOVD dst+0(FP), R4
-	MOVD x+8(FP), R5
-	MOVD y+16(FP), R6
-	MOVD count+24(FP), R0
-	ADD $16, RSP, R3
-	MOVD $XlogyF64<>(SB), R12
+TEXT ·XlogyF64NEON(SB),$80-32
+	MOVD dst+0(FP),R4
+	MOVD x+8(FP),R5
+	MOVD y+16(FP),R6
+	MOVD count+24(FP),R0
+	ADD $16,RSP,R3
+	MOVD $XlogyF64<>(SB),R12
 blocks:
-	CMP $4, R0
+	CMP $4,R0
 	BLT singles
-	FMOVQ 0(R12), F27
-	FMOVQ 16(R12), F26
-	FMOVQ 32(R12), F25
-	FMOVQ 48(R12), F24
-	FMOVQ 64(R12), F23
-	FMOVQ 80(R12), F22
-	FMOVQ 96(R12), F21
-	FMOVQ 112(R12), F20
-	FMOVQ 128(R12), F19
-	FMOVQ 144(R12), F18
+	FMOVQ 0(R12),F27
+	FMOVQ 16(R12),F26
+	FMOVQ 32(R12),F25
+	FMOVQ 48(R12),F24
+	FMOVQ 64(R12),F23
+	FMOVQ 80(R12),F22
+	FMOVQ 96(R12),F21
+	FMOVQ 112(R12),F20
+	FMOVQ 128(R12),F19
+	FMOVQ 144(R12),F18
 block:
-	FMOVQ 0(R5), F0
-	FMOVQ 16(R5), F1
-	FMOVQ 0(R6), F2
-	FMOVQ 16(R6), F3
-	WORD $0x6efa8444 // sub v4.2d, v2.2d, v26.2d
-	WORD $0x6efa8465 // sub v5.2d, v3.2d, v26.2d
-	WORD $0x4ee0f806 // fabs v6.2d, v0.2d
-	WORD $0x4ee0f827 // fabs v7.2d, v1.2d
-	WORD $0x4e79e448 // fcmeq v8.2d, v2.2d, v25.2d
-	WORD $0x4e79e469 // fcmeq v9.2d, v3.2d, v25.2d
-	WORD $0x6ea56484 // umax v4.4s, v4.4s, v5.4s
-	FMOVQ 160(R12), F5
-	WORD $0x6ee434a4 // cmhi v4.2d, v5.2d, v4.2d
-	WORD $0x6e205884 // mvn v4.16b, v4.16b
-	WORD $0x6ea764c5 // umax v5.4s, v6.4s, v7.4s
-	FMOVQ 176(R12), F6
-	WORD $0x6ee534c5 // cmhi v5.2d, v6.2d, v5.2d
-	WORD $0x6e2058a5 // mvn v5.16b, v5.16b
-	WORD $0x4ea91d06 // orr v6.16b, v8.16b, v9.16b
-	WORD $0x4ea51c84 // orr v4.16b, v4.16b, v5.16b
-	WORD $0x4ea41cc4 // orr v4.16b, v6.16b, v4.16b
-	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
-	FMOVD F28, R15
-	CBNZ R15, leave
-	WORD $0x4ef88444 // add v4.2d, v2.2d, v24.2d
-	WORD $0x4ef88465 // add v5.2d, v3.2d, v24.2d
-	WORD $0x4ee0f886 // fabs v6.2d, v4.2d
-	WORD $0x6f4c04c6 // ushr v6.2d, v6.2d, #52
-	WORD $0x6ef784c6 // sub v6.2d, v6.2d, v23.2d
-	WORD $0x4e61d8c6 // scvtf v6.2d, v6.2d
-	WORD $0x4ee0f8a7 // fabs v7.2d, v5.2d
-	WORD $0x6f4c04e7 // ushr v7.2d, v7.2d, #52
-	WORD $0x6ef784e7 // sub v7.2d, v7.2d, v23.2d
-	WORD $0x4e61d8e7 // scvtf v7.2d, v7.2d
-	WORD $0x4e361c88 // and v8.16b, v4.16b, v22.16b
-	WORD $0x4e361ca9 // and v9.16b, v5.16b, v22.16b
-	WORD $0x4ef58508 // add v8.2d, v8.2d, v21.2d
-	WORD $0x4ef58529 // add v9.2d, v9.2d, v21.2d
-	WORD $0x6f500484 // ushr v4.2d, v4.2d, #48
-	WORD $0x6f5004a5 // ushr v5.2d, v5.2d, #48
-	WORD $0x4f445484 // shl v4.2d, v4.2d, #4
-	WORD $0x4e341c84 // and v4.16b, v4.16b, v20.16b
-	VMOV V4.S[0], R19
-	ADD R12, R19, R19
-	FMOVQ 192(R19), F10
-	VMOV V4.S[2], R20
-	ADD R12, R20, R20
-	FMOVQ 192(R20), F11
-	WORD $0x4ecb394c // zip1 v12.2d, v10.2d, v11.2d
-	WORD $0x4f4454a5 // shl v5.2d, v5.2d, #4
-	WORD $0x4e341ca5 // and v5.16b, v5.16b, v20.16b
-	VMOV V5.S[0], R21
-	ADD R12, R21, R21
-	FMOVQ 192(R21), F13
-	VMOV V5.S[2], R22
-	ADD R12, R22, R22
-	FMOVQ 192(R22), F14
-	WORD $0x4ece39af // zip1 v15.2d, v13.2d, v14.2d
-	VMOV V19.B16, V16.B16
-	WORD $0x4e6ccd10 // fmla v16.2d, v8.2d, v12.2d
-	VMOV V19.B16, V8.B16
-	WORD $0x4e6fcd28 // fmla v8.2d, v9.2d, v15.2d
-	WORD $0x4ecb7949 // zip2 v9.2d, v10.2d, v11.2d
-	WORD $0x4ece79aa // zip2 v10.2d, v13.2d, v14.2d
-	FMOVQ 448(R19), F11
-	FMOVQ 448(R20), F4
-	WORD $0x4ec43964 // zip1 v4.2d, v11.2d, v4.2d
-	FMOVQ 448(R21), F11
-	FMOVQ 448(R22), F5
-	WORD $0x4ec53965 // zip1 v5.2d, v11.2d, v5.2d
-	WORD $0x4e72ccc9 // fmla v9.2d, v6.2d, v18.2d
-	WORD $0x4e72ccea // fmla v10.2d, v7.2d, v18.2d
-	FMOVQ 704(R12), F11
-	WORD $0x4e6bccc4 // fmla v4.2d, v6.2d, v11.2d
-	WORD $0x4e6bcce5 // fmla v5.2d, v7.2d, v11.2d
-	WORD $0x6e70de06 // fmul v6.2d, v16.2d, v16.2d
-	WORD $0x6e68dd07 // fmul v7.2d, v8.2d, v8.2d
-	FMOVQ 720(R12), F11
-	FMOVQ 736(R12), F12
-	WORD $0x4e70cd6c // fmla v12.2d, v11.2d, v16.2d
-	FMOVQ 736(R12), F13
-	WORD $0x4e68cd6d // fmla v13.2d, v11.2d, v8.2d
-	FMOVQ 752(R12), F11
-	WORD $0x4e66cd6c // fmla v12.2d, v11.2d, v6.2d
-	WORD $0x4e67cd6d // fmla v13.2d, v11.2d, v7.2d
-	FMOVQ 768(R12), F11
-	FMOVQ 784(R12), F14
-	WORD $0x4e70cd6e // fmla v14.2d, v11.2d, v16.2d
-	FMOVQ 784(R12), F15
-	WORD $0x4e68cd6f // fmla v15.2d, v11.2d, v8.2d
-	WORD $0x4e66cd8e // fmla v14.2d, v12.2d, v6.2d
-	WORD $0x4e67cdaf // fmla v15.2d, v13.2d, v7.2d
-	FMOVQ 800(R12), F11
-	FMOVQ 816(R12), F12
-	WORD $0x4e70cd6c // fmla v12.2d, v11.2d, v16.2d
-	FMOVQ 816(R12), F13
-	WORD $0x4e68cd6d // fmla v13.2d, v11.2d, v8.2d
-	WORD $0x4e66cdcc // fmla v12.2d, v14.2d, v6.2d
-	WORD $0x4e67cded // fmla v13.2d, v15.2d, v7.2d
-	FMOVQ 832(R12), F11
-	WORD $0x4e70cd8b // fmla v11.2d, v12.2d, v16.2d
-	FMOVQ 832(R12), F12
-	WORD $0x4e68cdac // fmla v12.2d, v13.2d, v8.2d
-	FMOVQ 848(R12), F13
-	WORD $0x4e70cd6d // fmla v13.2d, v11.2d, v16.2d
-	FMOVQ 848(R12), F11
-	WORD $0x4e68cd8b // fmla v11.2d, v12.2d, v8.2d
-	WORD $0x4e6dccc4 // fmla v4.2d, v6.2d, v13.2d
-	WORD $0x4e6bcce5 // fmla v5.2d, v7.2d, v11.2d
-	WORD $0x4efbd526 // fsub v6.2d, v9.2d, v27.2d
-	WORD $0x4efbd547 // fsub v7.2d, v10.2d, v27.2d
-	WORD $0x4e70d4c9 // fadd v9.2d, v6.2d, v16.2d
-	WORD $0x4e68d4ea // fadd v10.2d, v7.2d, v8.2d
-	WORD $0x4ee9d4c6 // fsub v6.2d, v6.2d, v9.2d
-	WORD $0x4eead4e7 // fsub v7.2d, v7.2d, v10.2d
-	WORD $0x4e70d4c6 // fadd v6.2d, v6.2d, v16.2d
-	WORD $0x4e68d4e7 // fadd v7.2d, v7.2d, v8.2d
-	WORD $0x4e64d4c4 // fadd v4.2d, v6.2d, v4.2d
-	WORD $0x4e65d4e5 // fadd v5.2d, v7.2d, v5.2d
-	WORD $0x6e64dc04 // fmul v4.2d, v0.2d, v4.2d
-	WORD $0x6e65dc25 // fmul v5.2d, v1.2d, v5.2d
-	WORD $0x4e69cc04 // fmla v4.2d, v0.2d, v9.2d
-	WORD $0x4e6acc25 // fmla v5.2d, v1.2d, v10.2d
-	WORD $0x4e7be400 // fcmeq v0.2d, v0.2d, v27.2d
-	WORD $0x4e7be421 // fcmeq v1.2d, v1.2d, v27.2d
-	WORD $0x4e62e442 // fcmeq v2.2d, v2.2d, v2.2d
-	WORD $0x6e205842 // mvn v2.16b, v2.16b
-	WORD $0x4e63e463 // fcmeq v3.2d, v3.2d, v3.2d
-	WORD $0x6e205863 // mvn v3.16b, v3.16b
-	WORD $0x4e621c00 // bic v0.16b, v0.16b, v2.16b
-	WORD $0x4e631c21 // bic v1.16b, v1.16b, v3.16b
-	WORD $0x6ea01f64 // bit v4.16b, v27.16b, v0.16b
-	WORD $0x6ea11f65 // bit v5.16b, v27.16b, v1.16b
-	FMOVQ F4, 0(R4)
-	FMOVQ F5, 16(R4)
+	FMOVQ 0(R5),F0
+	FMOVQ 16(R5),F1
+	FMOVQ 0(R6),F2
+	FMOVQ 16(R6),F3
+	sub_2d(4,2,26)
+	sub_2d(5,3,26)
+	fabs_2d(6,0)
+	fabs_2d(7,1)
+	fcmeq_2d(8,2,25)
+	fcmeq_2d(9,3,25)
+	umax_4s(4,4,5)
+	FMOVQ 160(R12),F5
+	cmhi_2d(4,5,4)
+	mvn_16b(4,4)
+	umax_4s(5,6,7)
+	FMOVQ 176(R12),F6
+	cmhi_2d(5,6,5)
+	mvn_16b(5,5)
+	orr_16b(6,8,9)
+	orr_16b(4,4,5)
+	orr_16b(4,6,4)
+	umaxp_4s(28,4,4)
+	FMOVD F28,R15
+	CBNZ R15,leave
+	add_2d(4,2,24)
+	add_2d(5,3,24)
+	fabs_2d(6,4)
+	ushr_2d(6,6,52)
+	sub_2d(6,6,23)
+	scvtf_2d(6,6)
+	fabs_2d(7,5)
+	ushr_2d(7,7,52)
+	sub_2d(7,7,23)
+	scvtf_2d(7,7)
+	and_16b(8,4,22)
+	and_16b(9,5,22)
+	add_2d(8,8,21)
+	add_2d(9,9,21)
+	ushr_2d(4,4,48)
+	ushr_2d(5,5,48)
+	shl_2d(4,4,4)
+	and_16b(4,4,20)
+	VMOV V4.S[0],R19
+	ADD R12,R19,R19
+	FMOVQ 192(R19),F10
+	VMOV V4.S[2],R20
+	ADD R12,R20,R20
+	FMOVQ 192(R20),F11
+	zip1_2d(12,10,11)
+	shl_2d(5,5,4)
+	and_16b(5,5,20)
+	VMOV V5.S[0],R21
+	ADD R12,R21,R21
+	FMOVQ 192(R21),F13
+	VMOV V5.S[2],R22
+	ADD R12,R22,R22
+	FMOVQ 192(R22),F14
+	zip1_2d(15,13,14)
+	VMOV V19.B16,V16.B16
+	fmla_2d(16,8,12)
+	VMOV V19.B16,V8.B16
+	fmla_2d(8,9,15)
+	zip2_2d(9,10,11)
+	zip2_2d(10,13,14)
+	FMOVQ 448(R19),F11
+	FMOVQ 448(R20),F4
+	zip1_2d(4,11,4)
+	FMOVQ 448(R21),F11
+	FMOVQ 448(R22),F5
+	zip1_2d(5,11,5)
+	fmla_2d(9,6,18)
+	fmla_2d(10,7,18)
+	FMOVQ 704(R12),F11
+	fmla_2d(4,6,11)
+	fmla_2d(5,7,11)
+	fmul_2d(6,16,16)
+	fmul_2d(7,8,8)
+	FMOVQ 720(R12),F11
+	FMOVQ 736(R12),F12
+	fmla_2d(12,11,16)
+	FMOVQ 736(R12),F13
+	fmla_2d(13,11,8)
+	FMOVQ 752(R12),F11
+	fmla_2d(12,11,6)
+	fmla_2d(13,11,7)
+	FMOVQ 768(R12),F11
+	FMOVQ 784(R12),F14
+	fmla_2d(14,11,16)
+	FMOVQ 784(R12),F15
+	fmla_2d(15,11,8)
+	fmla_2d(14,12,6)
+	fmla_2d(15,13,7)
+	FMOVQ 800(R12),F11
+	FMOVQ 816(R12),F12
+	fmla_2d(12,11,16)
+	FMOVQ 816(R12),F13
+	fmla_2d(13,11,8)
+	fmla_2d(12,14,6)
+	fmla_2d(13,15,7)
+	FMOVQ 832(R12),F11
+	fmla_2d(11,12,16)
+	FMOVQ 832(R12),F12
+	fmla_2d(12,13,8)
+	FMOVQ 848(R12),F13
+	fmla_2d(13,11,16)
+	FMOVQ 848(R12),F11
+	fmla_2d(11,12,8)
+	fmla_2d(4,6,13)
+	fmla_2d(5,7,11)
+	fsub_2d(6,9,27)
+	fsub_2d(7,10,27)
+	fadd_2d(9,6,16)
+	fadd_2d(10,7,8)
+	fsub_2d(6,6,9)
+	fsub_2d(7,7,10)
+	fadd_2d(6,6,16)
+	fadd_2d(7,7,8)
+	fadd_2d(4,6,4)
+	fadd_2d(5,7,5)
+	fmul_2d(4,0,4)
+	fmul_2d(5,1,5)
+	fmla_2d(4,0,9)
+	fmla_2d(5,1,10)
+	fcmeq_2d(0,0,27)
+	fcmeq_2d(1,1,27)
+	fcmeq_2d(2,2,2)
+	mvn_16b(2,2)
+	fcmeq_2d(3,3,3)
+	mvn_16b(3,3)
+	bic_16b(0,0,2)
+	bic_16b(1,1,3)
+	bit_16b(4,27,0)
+	bit_16b(5,27,1)
+	FMOVQ F4,0(R4)
+	FMOVQ F5,16(R4)
 next:
-	ADD $32, R4, R4
-	ADD $32, R5, R5
-	ADD $32, R6, R6
-	SUB $4, R0, R0
-	CMP $4, R0
+	ADD $32,R4,R4
+	ADD $32,R5,R5
+	ADD $32,R6,R6
+	SUB $4,R0,R0
+	CMP $4,R0
 	BGE block
 leave:
 singles:
-	CMP $1, R0
+	CMP $1,R0
 	BLT done
-	MOVZ $2, R1
-	CMP $2, R0
+	MOVZ $2,R1
+	CMP $2,R0
 	BGE single
 tail:
-	MOVD R4, 0(R3)
-	FMOVQ 864(R12), F0
-	FMOVQ F0, 32(R3)
-	FMOVQ 864(R12), F0
-	FMOVQ F0, 48(R3)
-	ADD $0, R0, R2
+	MOVD R4,0(R3)
+	FMOVQ 864(R12),F0
+	FMOVQ F0,32(R3)
+	FMOVQ 864(R12),F0
+	FMOVQ F0,48(R3)
+	ADD $0,R0,R2
 copy1:
-	SUB $1, R2, R2
-	ADD R2<<3, R5, R13
-	FMOVD 0(R13), F0
-	ADD R2<<3, R3, R13
-	FMOVD F0, 32(R13)
-	ADD R2<<3, R6, R13
-	FMOVD 0(R13), F0
-	ADD R2<<3, R3, R13
-	FMOVD F0, 48(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<3,R5,R13
+	FMOVD 0(R13),F0
+	ADD R2<<3,R3,R13
+	FMOVD F0,32(R13)
+	ADD R2<<3,R6,R13
+	FMOVD 0(R13),F0
+	ADD R2<<3,R3,R13
+	FMOVD F0,48(R13)
+	CMP $1,R2
 	BGE copy1
-	ADD $16, R3, R4
-	ADD $32, R3, R5
-	ADD $48, R3, R6
+	ADD $16,R3,R4
+	ADD $32,R3,R5
+	ADD $48,R3,R6
 single:
-	FMOVQ 0(R5), F0
-	FMOVQ 0(R6), F1
-	FMOVQ 16(R12), F2
-	WORD $0x6ee28423 // sub v3.2d, v1.2d, v2.2d
-	FMOVQ 160(R12), F4
-	WORD $0x6ee33483 // cmhi v3.2d, v4.2d, v3.2d
-	WORD $0x6e205863 // mvn v3.16b, v3.16b
-	FMOVQ 48(R12), F5
-	WORD $0x4ee58426 // add v6.2d, v1.2d, v5.2d
-	WORD $0x4ee0f8c7 // fabs v7.2d, v6.2d
-	WORD $0x6f4c04e7 // ushr v7.2d, v7.2d, #52
-	FMOVQ 64(R12), F8
-	WORD $0x6ee884e7 // sub v7.2d, v7.2d, v8.2d
-	WORD $0x4e61d8e7 // scvtf v7.2d, v7.2d
-	WORD $0x6ea3a47c // umaxp v28.4s, v3.4s, v3.4s
-	FMOVD F28, R15
-	CBNZ R15, rare2
+	FMOVQ 0(R5),F0
+	FMOVQ 0(R6),F1
+	FMOVQ 16(R12),F2
+	sub_2d(3,1,2)
+	FMOVQ 160(R12),F4
+	cmhi_2d(3,4,3)
+	mvn_16b(3,3)
+	FMOVQ 48(R12),F5
+	add_2d(6,1,5)
+	fabs_2d(7,6)
+	ushr_2d(7,7,52)
+	FMOVQ 64(R12),F8
+	sub_2d(7,7,8)
+	scvtf_2d(7,7)
+	umaxp_4s(28,3,3)
+	FMOVD F28,R15
+	CBNZ R15,rare2
 usual3:
-	FMOVQ 80(R12), F2
-	WORD $0x4e221cc2 // and v2.16b, v6.16b, v2.16b
-	FMOVQ 96(R12), F4
-	WORD $0x4ee48442 // add v2.2d, v2.2d, v4.2d
-	WORD $0x6f5004c4 // ushr v4.2d, v6.2d, #48
-	WORD $0x4f445484 // shl v4.2d, v4.2d, #4
-	FMOVQ 112(R12), F5
-	WORD $0x4e251c84 // and v4.16b, v4.16b, v5.16b
-	VMOV V4.S[0], R19
-	ADD R12, R19, R19
-	FMOVQ 192(R19), F5
-	VMOV V4.S[2], R20
-	ADD R12, R20, R20
-	FMOVQ 192(R20), F6
-	WORD $0x4ec638a8 // zip1 v8.2d, v5.2d, v6.2d
-	FMOVQ 128(R12), F9
-	WORD $0x4e68cc49 // fmla v9.2d, v2.2d, v8.2d
-	WORD $0x4ec678a2 // zip2 v2.2d, v5.2d, v6.2d
-	FMOVQ 448(R19), F5
-	FMOVQ 448(R20), F4
-	WORD $0x4ec438a4 // zip1 v4.2d, v5.2d, v4.2d
-	FMOVQ 144(R12), F5
-	WORD $0x4e65cce2 // fmla v2.2d, v7.2d, v5.2d
-	FMOVQ 704(R12), F5
-	WORD $0x4e65cce4 // fmla v4.2d, v7.2d, v5.2d
-	WORD $0x6e69dd25 // fmul v5.2d, v9.2d, v9.2d
-	FMOVQ 720(R12), F6
-	FMOVQ 736(R12), F7
-	WORD $0x4e69ccc7 // fmla v7.2d, v6.2d, v9.2d
-	FMOVQ 752(R12), F6
-	WORD $0x4e65ccc7 // fmla v7.2d, v6.2d, v5.2d
-	FMOVQ 768(R12), F6
-	FMOVQ 784(R12), F8
-	WORD $0x4e69ccc8 // fmla v8.2d, v6.2d, v9.2d
-	WORD $0x4e65cce8 // fmla v8.2d, v7.2d, v5.2d
-	FMOVQ 800(R12), F6
-	FMOVQ 816(R12), F7
-	WORD $0x4e69ccc7 // fmla v7.2d, v6.2d, v9.2d
-	WORD $0x4e65cd07 // fmla v7.2d, v8.2d, v5.2d
-	FMOVQ 832(R12), F6
-	WORD $0x4e69cce6 // fmla v6.2d, v7.2d, v9.2d
-	FMOVQ 848(R12), F7
-	WORD $0x4e69ccc7 // fmla v7.2d, v6.2d, v9.2d
-	WORD $0x4e67cca4 // fmla v4.2d, v5.2d, v7.2d
-	FMOVQ 0(R12), F5
-	WORD $0x4ee5d442 // fsub v2.2d, v2.2d, v5.2d
-	WORD $0x4e69d446 // fadd v6.2d, v2.2d, v9.2d
-	WORD $0x4ee6d442 // fsub v2.2d, v2.2d, v6.2d
-	WORD $0x4e69d442 // fadd v2.2d, v2.2d, v9.2d
-	WORD $0x4e64d442 // fadd v2.2d, v2.2d, v4.2d
-	WORD $0x6e62dc02 // fmul v2.2d, v0.2d, v2.2d
-	WORD $0x4e66cc02 // fmla v2.2d, v0.2d, v6.2d
-	WORD $0x4ee0f804 // fabs v4.2d, v0.2d
-	FMOVQ 32(R12), F7
-	WORD $0x4e67e427 // fcmeq v7.2d, v1.2d, v7.2d
-	WORD $0x4ea71c63 // orr v3.16b, v3.16b, v7.16b
-	FMOVQ 176(R12), F7
-	WORD $0x6ee434e7 // cmhi v7.2d, v7.2d, v4.2d
-	WORD $0x6e2058e7 // mvn v7.16b, v7.16b
-	WORD $0x4ea71c63 // orr v3.16b, v3.16b, v7.16b
-	WORD $0x6ea3a47c // umaxp v28.4s, v3.4s, v3.4s
-	FMOVD F28, R15
-	CBNZ R15, rare6
+	FMOVQ 80(R12),F2
+	and_16b(2,6,2)
+	FMOVQ 96(R12),F4
+	add_2d(2,2,4)
+	ushr_2d(4,6,48)
+	shl_2d(4,4,4)
+	FMOVQ 112(R12),F5
+	and_16b(4,4,5)
+	VMOV V4.S[0],R19
+	ADD R12,R19,R19
+	FMOVQ 192(R19),F5
+	VMOV V4.S[2],R20
+	ADD R12,R20,R20
+	FMOVQ 192(R20),F6
+	zip1_2d(8,5,6)
+	FMOVQ 128(R12),F9
+	fmla_2d(9,2,8)
+	zip2_2d(2,5,6)
+	FMOVQ 448(R19),F5
+	FMOVQ 448(R20),F4
+	zip1_2d(4,5,4)
+	FMOVQ 144(R12),F5
+	fmla_2d(2,7,5)
+	FMOVQ 704(R12),F5
+	fmla_2d(4,7,5)
+	fmul_2d(5,9,9)
+	FMOVQ 720(R12),F6
+	FMOVQ 736(R12),F7
+	fmla_2d(7,6,9)
+	FMOVQ 752(R12),F6
+	fmla_2d(7,6,5)
+	FMOVQ 768(R12),F6
+	FMOVQ 784(R12),F8
+	fmla_2d(8,6,9)
+	fmla_2d(8,7,5)
+	FMOVQ 800(R12),F6
+	FMOVQ 816(R12),F7
+	fmla_2d(7,6,9)
+	fmla_2d(7,8,5)
+	FMOVQ 832(R12),F6
+	fmla_2d(6,7,9)
+	FMOVQ 848(R12),F7
+	fmla_2d(7,6,9)
+	fmla_2d(4,5,7)
+	FMOVQ 0(R12),F5
+	fsub_2d(2,2,5)
+	fadd_2d(6,2,9)
+	fsub_2d(2,2,6)
+	fadd_2d(2,2,9)
+	fadd_2d(2,2,4)
+	fmul_2d(2,0,2)
+	fmla_2d(2,0,6)
+	fabs_2d(4,0)
+	FMOVQ 32(R12),F7
+	fcmeq_2d(7,1,7)
+	orr_16b(3,3,7)
+	FMOVQ 176(R12),F7
+	cmhi_2d(7,7,4)
+	mvn_16b(7,7)
+	orr_16b(3,3,7)
+	umaxp_4s(28,3,3)
+	FMOVD F28,R15
+	CBNZ R15,rare6
 usual7:
-	WORD $0x4e65e400 // fcmeq v0.2d, v0.2d, v5.2d
-	WORD $0x4e61e421 // fcmeq v1.2d, v1.2d, v1.2d
-	WORD $0x6e205821 // mvn v1.16b, v1.16b
-	WORD $0x4e611c00 // bic v0.16b, v0.16b, v1.16b
-	WORD $0x6ea01ca2 // bit v2.16b, v5.16b, v0.16b
-	FMOVQ F2, 0(R4)
-	ADD $16, R4, R4
-	ADD $16, R5, R5
-	ADD $16, R6, R6
-	SUB $2, R0, R0
-	CMP $1, R0
+	fcmeq_2d(0,0,5)
+	fcmeq_2d(1,1,1)
+	mvn_16b(1,1)
+	bic_16b(0,0,1)
+	bit_16b(2,5,0)
+	FMOVQ F2,0(R4)
+	ADD $16,R4,R4
+	ADD $16,R5,R5
+	ADD $16,R6,R6
+	SUB $2,R0,R0
+	CMP $1,R0
 	BLT finish
-	CMP $2, R0
+	CMP $2,R0
 	BLT tail
-	SUB $1, R1, R1
-	CMP $0, R1
+	SUB $1,R1,R1
+	CMP $0,R1
 	BGE single
 	B blocks
 finish:
-	CMP $0, R0
+	CMP $0,R0
 	BGE done
-	MOVD 0(R3), R4
-	ADD $2, R0, R2
+	MOVD 0(R3),R4
+	ADD $2,R0,R2
 copy8:
-	SUB $1, R2, R2
-	ADD R2<<3, R3, R13
-	FMOVD 16(R13), F0
-	ADD R2<<3, R4, R13
-	FMOVD F0, 0(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<3,R3,R13
+	FMOVD 16(R13),F0
+	ADD R2<<3,R4,R13
+	FMOVD F0,0(R13)
+	CMP $1,R2
 	BGE copy8
 done:
 	RET
 rare4:
-	MOVZ $2, R1
-	FMOVQ 16(R12), F4
-	WORD $0x6ee9e484 // fcmgt v4.2d, v4.2d, v9.2d
-	FMOVQ 880(R12), F11
-	FMOVQ 32(R12), F13
-	WORD $0x6ea41d6d // bit v13.16b, v11.16b, v4.16b
-	WORD $0x6e6ddd29 // fmul v9.2d, v9.2d, v13.2d
-	FMOVQ 80(R12), F11
-	WORD $0x4e2b1d2d // and v13.16b, v9.16b, v11.16b
-	FMOVQ 32(R12), F14
-	WORD $0x4eae1dad // orr v13.16b, v13.16b, v14.16b
-	WORD $0x4ee585a5 // add v5.2d, v13.2d, v5.2d
-	WORD $0x4ee0f8ad // fabs v13.2d, v5.2d
-	WORD $0x6f4c05ad // ushr v13.2d, v13.2d, #52
-	WORD $0x6ee885ad // sub v13.2d, v13.2d, v8.2d
-	WORD $0x4e61d9ad // scvtf v13.2d, v13.2d
-	WORD $0x4ee0f929 // fabs v9.2d, v9.2d
-	WORD $0x6f4c0529 // ushr v9.2d, v9.2d, #52
-	WORD $0x6ee88528 // sub v8.2d, v9.2d, v8.2d
-	WORD $0x4e61d908 // scvtf v8.2d, v8.2d
-	FMOVQ 896(R12), F9
-	WORD $0x6e6a1d24 // bsl v4.16b, v9.16b, v10.16b
-	WORD $0x4ee4d504 // fsub v4.2d, v8.2d, v4.2d
-	WORD $0x4e64d5a4 // fadd v4.2d, v13.2d, v4.2d
-	WORD $0x6ea21ca6 // bit v6.16b, v5.16b, v2.16b
-	WORD $0x6ea21c87 // bit v7.16b, v4.16b, v2.16b
+	MOVZ $2,R1
+	FMOVQ 16(R12),F4
+	fcmgt_2d(4,4,9)
+	FMOVQ 880(R12),F11
+	FMOVQ 32(R12),F13
+	bit_16b(13,11,4)
+	fmul_2d(9,9,13)
+	FMOVQ 80(R12),F11
+	and_16b(13,9,11)
+	FMOVQ 32(R12),F14
+	orr_16b(13,13,14)
+	add_2d(5,13,5)
+	fabs_2d(13,5)
+	ushr_2d(13,13,52)
+	sub_2d(13,13,8)
+	scvtf_2d(13,13)
+	fabs_2d(9,9)
+	ushr_2d(9,9,52)
+	sub_2d(8,9,8)
+	scvtf_2d(8,8)
+	FMOVQ 896(R12),F9
+	bsl_16b(4,9,10)
+	fsub_2d(4,8,4)
+	fadd_2d(4,13,4)
+	bit_16b(6,5,2)
+	bit_16b(7,4,2)
 	B usual5
 rare2:
-	MOVZ $2, R1
-	WORD $0x4ee0f829 // fabs v9.2d, v1.2d
-	FMOVQ 0(R12), F10
-	WORD $0x6eeae52b // fcmgt v11.2d, v9.2d, v10.2d
-	FMOVQ 176(R12), F12
-	WORD $0x6ee9e58d // fcmgt v13.2d, v12.2d, v9.2d
-	WORD $0x4e2d1d6b // and v11.16b, v11.16b, v13.16b
-	WORD $0x4e2b1c6b // and v11.16b, v3.16b, v11.16b
-	WORD $0x6ee28522 // sub v2.2d, v9.2d, v2.2d
-	WORD $0x6ee23482 // cmhi v2.2d, v4.2d, v2.2d
-	WORD $0x6e205842 // mvn v2.16b, v2.16b
-	WORD $0x4e221d62 // and v2.16b, v11.16b, v2.16b
-	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
-	FMOVD F28, R15
-	CBNZ R15, rare4
+	MOVZ $2,R1
+	fabs_2d(9,1)
+	FMOVQ 0(R12),F10
+	fcmgt_2d(11,9,10)
+	FMOVQ 176(R12),F12
+	fcmgt_2d(13,12,9)
+	and_16b(11,11,13)
+	and_16b(11,3,11)
+	sub_2d(2,9,2)
+	cmhi_2d(2,4,2)
+	mvn_16b(2,2)
+	and_16b(2,11,2)
+	umaxp_4s(28,2,2)
+	FMOVD F28,R15
+	CBNZ R15,rare4
 usual5:
 	B usual3
 rare6:
-	MOVZ $2, R1
-	WORD $0x4e65e427 // fcmeq v7.2d, v1.2d, v5.2d
-	FMOVQ 176(R12), F8
-	WORD $0x4e68e429 // fcmeq v9.2d, v1.2d, v8.2d
-	FMOVQ 912(R12), F10
-	WORD $0x6e6a1d09 // bsl v9.16b, v8.16b, v10.16b
-	FMOVQ 928(R12), F11
-	WORD $0x6ea71d69 // bit v9.16b, v11.16b, v7.16b
-	WORD $0x6ee5e427 // fcmgt v7.2d, v1.2d, v5.2d
-	WORD $0x6ee1e50b // fcmgt v11.2d, v8.2d, v1.2d
-	WORD $0x4e2b1ce7 // and v7.16b, v7.16b, v11.16b
-	WORD $0x6ea71cc9 // bit v9.16b, v6.16b, v7.16b
-	WORD $0x6ee5e486 // fcmgt v6.2d, v4.2d, v5.2d
-	WORD $0x6ee4e504 // fcmgt v4.2d, v8.2d, v4.2d
-	WORD $0x4e241cc4 // and v4.16b, v6.16b, v4.16b
-	WORD $0x4ee0f926 // fabs v6.2d, v9.2d
-	WORD $0x6ee5e4c7 // fcmgt v7.2d, v6.2d, v5.2d
-	WORD $0x6ee6e506 // fcmgt v6.2d, v8.2d, v6.2d
-	WORD $0x4e261ce6 // and v6.16b, v7.16b, v6.16b
-	WORD $0x4e261c84 // and v4.16b, v4.16b, v6.16b
-	WORD $0x6e69dc06 // fmul v6.2d, v0.2d, v9.2d
-	WORD $0x4e66e4c7 // fcmeq v7.2d, v6.2d, v6.2d
-	WORD $0x6ea71cca // bit v10.16b, v6.16b, v7.16b
-	WORD $0x6ea41c4a // bit v10.16b, v2.16b, v4.16b
-	WORD $0x6ea31d42 // bit v2.16b, v10.16b, v3.16b
+	MOVZ $2,R1
+	fcmeq_2d(7,1,5)
+	FMOVQ 176(R12),F8
+	fcmeq_2d(9,1,8)
+	FMOVQ 912(R12),F10
+	bsl_16b(9,8,10)
+	FMOVQ 928(R12),F11
+	bit_16b(9,11,7)
+	fcmgt_2d(7,1,5)
+	fcmgt_2d(11,8,1)
+	and_16b(7,7,11)
+	bit_16b(9,6,7)
+	fcmgt_2d(6,4,5)
+	fcmgt_2d(4,8,4)
+	and_16b(4,6,4)
+	fabs_2d(6,9)
+	fcmgt_2d(7,6,5)
+	fcmgt_2d(6,8,6)
+	and_16b(6,7,6)
+	and_16b(4,4,6)
+	fmul_2d(6,0,9)
+	fcmeq_2d(7,6,6)
+	bit_16b(10,6,7)
+	bit_16b(10,2,4)
+	bit_16b(2,10,3)
 	B usual7
 
-#define AT(offset, word) DATA XlogyF64<>+offset(SB)/8, $word
-AT(0,0x0); AT(8,0x0); AT(16,0x10000000000000); AT(24,0x10000000000000)
-AT(32,0x3ff0000000000000); AT(40,0x3ff0000000000000); AT(48,0x7c0000000000); AT(56,0x7c0000000000)
-AT(64,0x3ff); AT(72,0x3ff); AT(80,0xfffffffffffff); AT(88,0xfffffffffffff)
-AT(96,0x3fef840000000000); AT(104,0x3fef840000000000); AT(112,0xf0); AT(120,0xf0)
-AT(128,0xbff0000000000000); AT(136,0xbff0000000000000); AT(144,0x3fe62e42fefa3800); AT(152,0x3fe62e42fefa3800)
-AT(160,0x7fd0000000000000); AT(168,0x7fd0000000000000); AT(176,0x7ff0000000000000); AT(184,0x7ff0000000000000)
-AT(192,0x3ff0000000000000); AT(200,0x0); AT(208,0x3fee000000000000); AT(216,0x3fb08598b59e4000)
-AT(224,0x3fec800000000000); AT(232,0x3fbda72763844000); AT(240,0x3feb000000000000); AT(248,0x3fc5bf406b544000)
-AT(256,0x3fe9800000000000); AT(264,0x3fcd1037f2656000); AT(272,0x3fe8800000000000); AT(280,0x3fd1178e8227e000)
-AT(288,0x3fe7000000000000); AT(296,0x3fd522ae0738a000); AT(304,0x3fe6000000000000); AT(312,0x3fd7fafa3bd81000)
-AT(320,0x3fe5800000000000); AT(328,0x3fd973a343135000); AT(336,0x3fe4800000000000); AT(344,0x3fdc7ff9c7455000)
-AT(352,0x3fe3800000000000); AT(360,0x3fdfb358af7a5000); AT(368,0x3fe3000000000000); AT(376,0x3fe0ae76e2d05800)
-AT(384,0x3fe2800000000000); AT(392,0x3fe188ee40f24000); AT(400,0x3fe1800000000000); AT(408,0x3fe35028ad9d9000)
-AT(416,0x3fe1000000000000); AT(424,0x3fe43d9ff2f92000); AT(432,0x3fe0800000000000); AT(440,0x3fe5322e26867800)
-AT(448,0x0); AT(456,0x0); AT(464,0xbd17e5dd7009902c); AT(472,0xbd17e5dd7009902c)
-AT(480,0x3d1a89401fa71733); AT(488,0x3d1a89401fa71733); AT(496,0xbd127023eb68981c); AT(504,0xbd127023eb68981c)
-AT(512,0xbd084a7e75b6f6e4); AT(520,0xbd084a7e75b6f6e4); AT(528,0x3d31ef78ce2d07f2); AT(536,0x3d31ef78ce2d07f2)
-AT(544,0x3d2ebe708164c759); AT(552,0x3d2ebe708164c759); AT(560,0x3d346fb79bf6d4cb); AT(568,0x3d346fb79bf6d4cb)
-AT(576,0x3d3ab73b16bf4984); AT(584,0x3d3ab73b16bf4984); AT(592,0x3d3324911f56db29); AT(600,0x3d3324911f56db29)
-AT(608,0xbd3def40b87d36d9); AT(616,0xbd3def40b87d36d9); AT(624,0xbd382de51de06076); AT(632,0xbd382de51de06076)
-AT(640,0xbd3accec41d52e6c); AT(648,0xbd3accec41d52e6c); AT(656,0xbd3bd1f01ab60655); AT(664,0xbd3bd1f01ab60655)
-AT(672,0x3d3e267b0b7efae1); AT(680,0x3d3e267b0b7efae1); AT(688,0x3d05ccc45d257531); AT(696,0x3d05ccc45d257531)
-AT(704,0x3d2ef35793c76730); AT(712,0x3d2ef35793c76730); AT(720,0x3fbc832e0361dd6f); AT(728,0x3fbc832e0361dd6f)
-AT(736,0xbfbffffa2b33d077); AT(744,0xbfbffffa2b33d077); AT(752,0xbfb9ac21c38258bd); AT(760,0xbfb9ac21c38258bd)
-AT(768,0x3fc24922492b7e01); AT(776,0x3fc24922492b7e01); AT(784,0xbfc5555555b95608); AT(792,0xbfc5555555b95608)
-AT(800,0x3fc9999999d8316e); AT(808,0x3fc9999999d8316e); AT(816,0xbfcffffffffffb40); AT(824,0xbfcffffffffffb40)
-AT(832,0x3fd555555555543a); AT(840,0x3fd555555555543a); AT(848,0xbfe0000000000000); AT(856,0xbfe0000000000000)
-AT(864,0x3fe8000000000000); AT(872,0x3fe8000000000000); AT(880,0x43f0000000000000); AT(888,0x43f0000000000000)
-AT(896,0x4050000000000000); AT(904,0x4050000000000000); AT(912,0x7ff8000000000000); AT(920,0x7ff8000000000000)
-AT(928,0xfff0000000000000); AT(936,0xfff0000000000000)
-#undef AT
-GLOBL XlogyF64<>(SB), RODATA|NOPTR, $944
+#define SYMBOL XlogyF64<>
+PAIRS(0,0x0,0x10000000000000)
+PAIRS(32,0x3ff0000000000000,0x7c0000000000)
+PAIRS(64,0x3ff,0xfffffffffffff)
+PAIRS(96,0x3fef840000000000,0xf0)
+PAIRS(128,0xbff0000000000000,0x3fe62e42fefa3800)
+PAIRS(160,0x7fd0000000000000,0x7ff0000000000000)
+FOUR(192,0x3ff0000000000000,0x0,0x3fee000000000000,0x3fb08598b59e4000)
+FOUR(224,0x3fec800000000000,0x3fbda72763844000,0x3feb000000000000,0x3fc5bf406b544000)
+FOUR(256,0x3fe9800000000000,0x3fcd1037f2656000,0x3fe8800000000000,0x3fd1178e8227e000)
+FOUR(288,0x3fe7000000000000,0x3fd522ae0738a000,0x3fe6000000000000,0x3fd7fafa3bd81000)
+FOUR(320,0x3fe5800000000000,0x3fd973a343135000,0x3fe4800000000000,0x3fdc7ff9c7455000)
+FOUR(352,0x3fe3800000000000,0x3fdfb358af7a5000,0x3fe3000000000000,0x3fe0ae76e2d05800)
+FOUR(384,0x3fe2800000000000,0x3fe188ee40f24000,0x3fe1800000000000,0x3fe35028ad9d9000)
+FOUR(416,0x3fe1000000000000,0x3fe43d9ff2f92000,0x3fe0800000000000,0x3fe5322e26867800)
+PAIRS(448,0x0,0xbd17e5dd7009902c)
+PAIRS(480,0x3d1a89401fa71733,0xbd127023eb68981c)
+PAIRS(512,0xbd084a7e75b6f6e4,0x3d31ef78ce2d07f2)
+PAIRS(544,0x3d2ebe708164c759,0x3d346fb79bf6d4cb)
+PAIRS(576,0x3d3ab73b16bf4984,0x3d3324911f56db29)
+PAIRS(608,0xbd3def40b87d36d9,0xbd382de51de06076)
+PAIRS(640,0xbd3accec41d52e6c,0xbd3bd1f01ab60655)
+PAIRS(672,0x3d3e267b0b7efae1,0x3d05ccc45d257531)
+PAIRS(704,0x3d2ef35793c76730,0x3fbc832e0361dd6f)
+PAIRS(736,0xbfbffffa2b33d077,0xbfb9ac21c38258bd)
+PAIRS(768,0x3fc24922492b7e01,0xbfc5555555b95608)
+PAIRS(800,0x3fc9999999d8316e,0xbfcffffffffffb40)
+PAIRS(832,0x3fd555555555543a,0xbfe0000000000000)
+PAIRS(864,0x3fe8000000000000,0x43f0000000000000)
+PAIRS(896,0x4050000000000000,0x7ff8000000000000)
+ONE(928,0xfff0000000000000)
+ONE(936,0xfff0000000000000)
+GLOBL SYMBOL(SB),RODATA|NOPTR,$944
+#undef SYMBOL

@@ -4,2435 +4,2440 @@
 
 #include "textflag.h"
 
-TEXT ·Y0F32NEON(SB), $336-24
-	MOVD dst+0(FP), R4
-	MOVD x+8(FP), R5
-	MOVD count+16(FP), R0
-	ADD $16, RSP, R3
-	MOVD $Y0F32<>(SB), R12
+#define ONE(at,a) DATA SYMBOL+at(SB)/8,$a
+#define FOUR(at,a,b,c,d) ONE(at,a); ONE(at+8,b); ONE(at+16,c); ONE(at+24,d)
+#define PAIRS(at,a,b) FOUR(at,a,a,b,b)
+#include "macros_arm64.h"
+
+TEXT ·Y0F32NEON(SB),$336-24
+	MOVD dst+0(FP),R4
+	MOVD x+8(FP),R5
+	MOVD count+16(FP),R0
+	ADD $16,RSP,R3
+	MOVD $Y0F32<>(SB),R12
 blocks:
-	CMP $4, R0
+	CMP $4,R0
 	BLT singles
-	FMOVQ 0(R12), F27
-	FMOVQ 16(R12), F26
-	FMOVQ 32(R12), F25
+	FMOVQ 0(R12),F27
+	FMOVQ 16(R12),F26
+	FMOVQ 32(R12),F25
 block:
-	FMOVQ 0(R5), F0
-	WORD $0x4ea0f801 // fabs v1.4s, v0.4s
-	FMOVQ 48(R12), F2
-	WORD $0x6ea2e423 // fcmgt v3.4s, v1.4s, v2.4s
-	WORD $0x6ea31c22 // bit v2.16b, v1.16b, v3.16b
-	WORD $0x6e22ff41 // fdiv v1.4s, v26.4s, v2.4s
-	WORD $0x6e21dc23 // fmul v3.4s, v1.4s, v1.4s
-	FMOVQ 64(R12), F4
-	FMOVQ 80(R12), F5
-	WORD $0x4e23cc85 // fmla v5.4s, v4.4s, v3.4s
-	FMOVQ 96(R12), F4
-	WORD $0x4e23cca4 // fmla v4.4s, v5.4s, v3.4s
-	FMOVQ 112(R12), F5
-	WORD $0x4e23cc85 // fmla v5.4s, v4.4s, v3.4s
-	FMOVQ 128(R12), F4
-	WORD $0x4e23cca4 // fmla v4.4s, v5.4s, v3.4s
-	VMOV V26.B16, V5.B16
-	WORD $0x4ea1cc45 // fmls v5.4s, v2.4s, v1.4s
-	WORD $0x6e39dca5 // fmul v5.4s, v5.4s, v25.4s
-	WORD $0x4e24cc65 // fmla v5.4s, v3.4s, v4.4s
-	WORD $0x6e25dc24 // fmul v4.4s, v1.4s, v5.4s
-	VMOV V4.B16, V5.B16
-	WORD $0x4e39cc25 // fmla v5.4s, v1.4s, v25.4s
-	FMOVQ 144(R12), F6
-	WORD $0x4e26d4a5 // fadd v5.4s, v5.4s, v6.4s
-	WORD $0x4ea6d4a5 // fsub v5.4s, v5.4s, v6.4s
-	WORD $0x4ea0f846 // fabs v6.4s, v2.4s
-	FMOVQ 160(R12), F7
-	VMOV V27.B16, V8.B16
-	WORD $0x4e27ccc8 // fmla v8.4s, v6.4s, v7.4s
-	WORD $0x4ebbd509 // fsub v9.4s, v8.4s, v27.4s
-	FMOVQ 176(R12), F10
-	FMOVQ 192(R12), F11
-	WORD $0x4e2acd2b // fmla v11.4s, v9.4s, v10.4s
-	FMOVQ 192(R12), F10
-	WORD $0x4eaad56a // fsub v10.4s, v11.4s, v10.4s
-	FMOVQ 208(R12), F11
-	VMOV V6.B16, V12.B16
-	WORD $0x4e2bcd2c // fmla v12.4s, v9.4s, v11.4s
-	WORD $0x4eaad58c // fsub v12.4s, v12.4s, v10.4s
-	FMOVQ 224(R12), F13
-	WORD $0x6ea635a6 // cmhi v6.4s, v13.4s, v6.4s
-	WORD $0x6e2058c6 // mvn v6.16b, v6.16b
-	WORD $0x4e25d58d // fadd v13.4s, v12.4s, v5.4s
-	VMOV V27.B16, V14.B16
-	WORD $0x4e27cdae // fmla v14.4s, v13.4s, v7.4s
-	WORD $0x4ebbd5c7 // fsub v7.4s, v14.4s, v27.4s
-	WORD $0x4eae8508 // add v8.4s, v8.4s, v14.4s
-	FMOVQ 240(R12), F13
-	WORD $0x6ead8508 // sub v8.4s, v8.4s, v13.4s
-	VMOV V5.B16, V13.B16
-	WORD $0x4e2bcced // fmla v13.4s, v7.4s, v11.4s
-	WORD $0x4e2dd58b // fadd v11.4s, v12.4s, v13.4s
-	WORD $0x4e21d42c // fadd v12.4s, v1.4s, v1.4s
-	FMOVQ 256(R12), F13
-	WORD $0x4e2ccc6d // fmla v13.4s, v3.4s, v12.4s
-	WORD $0x4ea0f96c // fabs v12.4s, v11.4s
-	WORD $0x6eace5ac // fcmgt v12.4s, v13.4s, v12.4s
-	FMOVQ 272(R12), F13
-	WORD $0x4ead8d0e // cmtst v14.4s, v8.4s, v13.4s
-	WORD $0x4e6e1d8c // bic v12.16b, v12.16b, v14.16b
-	FMOVQ 288(R12), F14
-	WORD $0x6eae840e // sub v14.4s, v0.4s, v14.4s
-	FMOVQ 304(R12), F15
-	WORD $0x6eae35ee // cmhi v14.4s, v15.4s, v14.4s
-	WORD $0x6e2059ce // mvn v14.16b, v14.16b
-	WORD $0x4eae1cc6 // orr v6.16b, v6.16b, v14.16b
-	WORD $0x4ea61d86 // orr v6.16b, v12.16b, v6.16b
-	WORD $0x6ea6a4dc // umaxp v28.4s, v6.4s, v6.4s
-	FMOVD F28, R15
-	CBNZ R15, leave
-	FMOVQ 320(R12), F6
-	WORD $0x6ea0e4c6 // fcmgt v6.4s, v6.4s, v0.4s
-	WORD $0x6f2c040c // ushr v12.4s, v0.4s, #20
-	WORD $0x4f24558c // shl v12.4s, v12.4s, #4
-	FMOVQ 336(R12), F14
-	WORD $0x4e2e1d8c // and v12.16b, v12.16b, v14.16b
-	VMOV V12.S[0], R19
-	ADD R12, R19, R19
-	FMOVQ 352(R19), F14
-	VMOV V12.S[2], R20
-	ADD R12, R20, R20
-	FMOVQ 352(R20), F15
-	WORD $0x4e8f39d0 // zip1 v16.4s, v14.4s, v15.4s
-	VMOV V12.S[1], R21
-	ADD R12, R21, R21
-	FMOVQ 352(R21), F17
-	VMOV V12.S[3], R22
-	ADD R12, R22, R22
-	FMOVQ 352(R22), F18
-	WORD $0x4e923a33 // zip1 v19.4s, v17.4s, v18.4s
-	WORD $0x4e933a14 // zip1 v20.4s, v16.4s, v19.4s
-	WORD $0x4e937a10 // zip2 v16.4s, v16.4s, v19.4s
-	WORD $0x4eb0d410 // fsub v16.4s, v0.4s, v16.4s
-	WORD $0x4e8f79ce // zip2 v14.4s, v14.4s, v15.4s
-	WORD $0x4e927a2f // zip2 v15.4s, v17.4s, v18.4s
-	WORD $0x4e8f39d1 // zip1 v17.4s, v14.4s, v15.4s
-	WORD $0x4e8f79ce // zip2 v14.4s, v14.4s, v15.4s
-	WORD $0x4e30ce2e // fmla v14.4s, v17.4s, v16.4s
-	FMOVQ 864(R19), F15
-	FMOVQ 864(R20), F17
-	WORD $0x4e9139f2 // zip1 v18.4s, v15.4s, v17.4s
-	FMOVQ 864(R21), F19
-	FMOVQ 864(R22), F21
-	WORD $0x4e953a76 // zip1 v22.4s, v19.4s, v21.4s
-	WORD $0x4e963a57 // zip1 v23.4s, v18.4s, v22.4s
-	WORD $0x4e30cdd7 // fmla v23.4s, v14.4s, v16.4s
-	WORD $0x4e967a4e // zip2 v14.4s, v18.4s, v22.4s
-	WORD $0x4e30ceee // fmla v14.4s, v23.4s, v16.4s
-	WORD $0x4e9179ef // zip2 v15.4s, v15.4s, v17.4s
-	WORD $0x4e957a71 // zip2 v17.4s, v19.4s, v21.4s
-	WORD $0x4e9139f2 // zip1 v18.4s, v15.4s, v17.4s
-	WORD $0x4e30cdd2 // fmla v18.4s, v14.4s, v16.4s
-	WORD $0x4e9179ee // zip2 v14.4s, v15.4s, v17.4s
-	WORD $0x4e30ce4e // fmla v14.4s, v18.4s, v16.4s
-	FMOVQ 1376(R19), F15
-	FMOVQ 1376(R20), F16
-	WORD $0x4e9039ef // zip1 v15.4s, v15.4s, v16.4s
-	FMOVQ 1376(R21), F16
-	FMOVQ 1376(R22), F12
-	WORD $0x4e8c3a0c // zip1 v12.4s, v16.4s, v12.4s
-	WORD $0x4e8c39f0 // zip1 v16.4s, v15.4s, v12.4s
-	FMOVQ 1888(R12), F17
-	WORD $0x6eb0e631 // fcmgt v17.4s, v17.4s, v16.4s
-	WORD $0x4eb0d400 // fsub v0.4s, v0.4s, v16.4s
-	WORD $0x6eb11f40 // bit v0.16b, v26.16b, v17.16b
-	WORD $0x4e8c79ec // zip2 v12.4s, v15.4s, v12.4s
-	WORD $0x6ea0f98c // fneg v12.4s, v12.4s
-	WORD $0x4e2cd40f // fadd v15.4s, v0.4s, v12.4s
-	WORD $0x4eafd400 // fsub v0.4s, v0.4s, v15.4s
-	WORD $0x4e2cd400 // fadd v0.4s, v0.4s, v12.4s
-	WORD $0x4e2ed68c // fadd v12.4s, v20.4s, v14.4s
-	WORD $0x6e2cdc00 // fmul v0.4s, v0.4s, v12.4s
-	WORD $0x4e2ecde0 // fmla v0.4s, v15.4s, v14.4s
-	WORD $0x4e34cde0 // fmla v0.4s, v15.4s, v20.4s
-	WORD $0x6ea0f8a5 // fneg v5.4s, v5.4s
-	WORD $0x4e39cc25 // fmla v5.4s, v1.4s, v25.4s
-	WORD $0x4e24d4a4 // fadd v4.4s, v5.4s, v4.4s
-	FMOVQ 1904(R12), F5
-	WORD $0x4e25cd2a // fmla v10.4s, v9.4s, v5.4s
-	FMOVQ 1920(R12), F12
-	WORD $0x4e2ccd2a // fmla v10.4s, v9.4s, v12.4s
-	WORD $0x4e25cce4 // fmla v4.4s, v7.4s, v5.4s
-	WORD $0x4e24d544 // fadd v4.4s, v10.4s, v4.4s
-	WORD $0x6e2bdd65 // fmul v5.4s, v11.4s, v11.4s
-	WORD $0x6e25dd67 // fmul v7.4s, v11.4s, v5.4s
-	FMOVQ 1936(R12), F9
-	FMOVQ 1952(R12), F10
-	WORD $0x4e25cd2a // fmla v10.4s, v9.4s, v5.4s
-	WORD $0x4e2acce4 // fmla v4.4s, v7.4s, v10.4s
-	FMOVQ 1968(R12), F7
-	FMOVQ 1984(R12), F9
-	WORD $0x4e25cce9 // fmla v9.4s, v7.4s, v5.4s
-	WORD $0x6e29dca5 // fmul v5.4s, v5.4s, v9.4s
-	WORD $0x4e2d1d07 // and v7.16b, v8.16b, v13.16b
-	FMOVQ 2000(R12), F9
-	WORD $0x4ea99ce7 // mul v7.4s, v7.4s, v9.4s
-	FMOVQ 2016(R12), F9
-	WORD $0x4ea91ce7 // orr v7.16b, v7.16b, v9.16b
-	ADD $2032, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V7.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V9.B16
-	ADD $2096, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V7.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V10.B16
-	ADD $2160, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V7.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V7.B16
-	WORD $0x4e25cd27 // fmla v7.4s, v9.4s, v5.4s
-	WORD $0x4e24cd47 // fmla v7.4s, v10.4s, v4.4s
-	VMOV V9.B16, V4.B16
-	WORD $0x4e2bcd44 // fmla v4.4s, v10.4s, v11.4s
-	WORD $0x4ea4d525 // fsub v5.4s, v9.4s, v4.4s
-	WORD $0x4e2bcd45 // fmla v5.4s, v10.4s, v11.4s
-	WORD $0x4e27d4a5 // fadd v5.4s, v5.4s, v7.4s
-	FMOVQ 2224(R12), F7
-	WORD $0x6e27dc21 // fmul v1.4s, v1.4s, v7.4s
-	WORD $0x6ea1f821 // fsqrt v1.4s, v1.4s
-	WORD $0x6e21dc49 // fmul v9.4s, v2.4s, v1.4s
-	WORD $0x6ea0f92a // fneg v10.4s, v9.4s
-	WORD $0x4e21cc4a // fmla v10.4s, v2.4s, v1.4s
-	WORD $0x4ea1cd27 // fmls v7.4s, v9.4s, v1.4s
-	WORD $0x4ea1cd47 // fmls v7.4s, v10.4s, v1.4s
-	FMOVQ 2240(R12), F2
-	FMOVQ 2256(R12), F9
-	WORD $0x4e23cc49 // fmla v9.4s, v2.4s, v3.4s
-	FMOVQ 2272(R12), F2
-	WORD $0x4e23cd22 // fmla v2.4s, v9.4s, v3.4s
-	FMOVQ 2288(R12), F9
-	WORD $0x4e23cc49 // fmla v9.4s, v2.4s, v3.4s
-	FMOVQ 2304(R12), F2
-	WORD $0x4e22cce9 // fmla v9.4s, v7.4s, v2.4s
-	WORD $0x4e25d482 // fadd v2.4s, v4.4s, v5.4s
-	WORD $0x4e22cd25 // fmla v5.4s, v9.4s, v2.4s
-	WORD $0x6e25dc22 // fmul v2.4s, v1.4s, v5.4s
-	WORD $0x4e24cc22 // fmla v2.4s, v1.4s, v4.4s
-	WORD $0x4f3b5501 // shl v1.4s, v8.4s, #27
-	FMOVQ 2320(R12), F3
-	WORD $0x4e231c21 // and v1.16b, v1.16b, v3.16b
-	WORD $0x6e211c41 // eor v1.16b, v2.16b, v1.16b
-	WORD $0x6ea61c01 // bit v1.16b, v0.16b, v6.16b
-	FMOVQ F1, 0(R4)
+	FMOVQ 0(R5),F0
+	fabs_4s(1,0)
+	FMOVQ 48(R12),F2
+	fcmgt_4s(3,1,2)
+	bit_16b(2,1,3)
+	fdiv_4s(1,26,2)
+	fmul_4s(3,1,1)
+	FMOVQ 64(R12),F4
+	FMOVQ 80(R12),F5
+	fmla_4s(5,4,3)
+	FMOVQ 96(R12),F4
+	fmla_4s(4,5,3)
+	FMOVQ 112(R12),F5
+	fmla_4s(5,4,3)
+	FMOVQ 128(R12),F4
+	fmla_4s(4,5,3)
+	VMOV V26.B16,V5.B16
+	fmls_4s(5,2,1)
+	fmul_4s(5,5,25)
+	fmla_4s(5,3,4)
+	fmul_4s(4,1,5)
+	VMOV V4.B16,V5.B16
+	fmla_4s(5,1,25)
+	FMOVQ 144(R12),F6
+	fadd_4s(5,5,6)
+	fsub_4s(5,5,6)
+	fabs_4s(6,2)
+	FMOVQ 160(R12),F7
+	VMOV V27.B16,V8.B16
+	fmla_4s(8,6,7)
+	fsub_4s(9,8,27)
+	FMOVQ 176(R12),F10
+	FMOVQ 192(R12),F11
+	fmla_4s(11,9,10)
+	FMOVQ 192(R12),F10
+	fsub_4s(10,11,10)
+	FMOVQ 208(R12),F11
+	VMOV V6.B16,V12.B16
+	fmla_4s(12,9,11)
+	fsub_4s(12,12,10)
+	FMOVQ 224(R12),F13
+	cmhi_4s(6,13,6)
+	mvn_16b(6,6)
+	fadd_4s(13,12,5)
+	VMOV V27.B16,V14.B16
+	fmla_4s(14,13,7)
+	fsub_4s(7,14,27)
+	add_4s(8,8,14)
+	FMOVQ 240(R12),F13
+	sub_4s(8,8,13)
+	VMOV V5.B16,V13.B16
+	fmla_4s(13,7,11)
+	fadd_4s(11,12,13)
+	fadd_4s(12,1,1)
+	FMOVQ 256(R12),F13
+	fmla_4s(13,3,12)
+	fabs_4s(12,11)
+	fcmgt_4s(12,13,12)
+	FMOVQ 272(R12),F13
+	cmtst_4s(14,8,13)
+	bic_16b(12,12,14)
+	FMOVQ 288(R12),F14
+	sub_4s(14,0,14)
+	FMOVQ 304(R12),F15
+	cmhi_4s(14,15,14)
+	mvn_16b(14,14)
+	orr_16b(6,6,14)
+	orr_16b(6,12,6)
+	umaxp_4s(28,6,6)
+	FMOVD F28,R15
+	CBNZ R15,leave
+	FMOVQ 320(R12),F6
+	fcmgt_4s(6,6,0)
+	ushr_4s(12,0,20)
+	shl_4s(12,12,4)
+	FMOVQ 336(R12),F14
+	and_16b(12,12,14)
+	VMOV V12.S[0],R19
+	ADD R12,R19,R19
+	FMOVQ 352(R19),F14
+	VMOV V12.S[2],R20
+	ADD R12,R20,R20
+	FMOVQ 352(R20),F15
+	zip1_4s(16,14,15)
+	VMOV V12.S[1],R21
+	ADD R12,R21,R21
+	FMOVQ 352(R21),F17
+	VMOV V12.S[3],R22
+	ADD R12,R22,R22
+	FMOVQ 352(R22),F18
+	zip1_4s(19,17,18)
+	zip1_4s(20,16,19)
+	zip2_4s(16,16,19)
+	fsub_4s(16,0,16)
+	zip2_4s(14,14,15)
+	zip2_4s(15,17,18)
+	zip1_4s(17,14,15)
+	zip2_4s(14,14,15)
+	fmla_4s(14,17,16)
+	FMOVQ 864(R19),F15
+	FMOVQ 864(R20),F17
+	zip1_4s(18,15,17)
+	FMOVQ 864(R21),F19
+	FMOVQ 864(R22),F21
+	zip1_4s(22,19,21)
+	zip1_4s(23,18,22)
+	fmla_4s(23,14,16)
+	zip2_4s(14,18,22)
+	fmla_4s(14,23,16)
+	zip2_4s(15,15,17)
+	zip2_4s(17,19,21)
+	zip1_4s(18,15,17)
+	fmla_4s(18,14,16)
+	zip2_4s(14,15,17)
+	fmla_4s(14,18,16)
+	FMOVQ 1376(R19),F15
+	FMOVQ 1376(R20),F16
+	zip1_4s(15,15,16)
+	FMOVQ 1376(R21),F16
+	FMOVQ 1376(R22),F12
+	zip1_4s(12,16,12)
+	zip1_4s(16,15,12)
+	FMOVQ 1888(R12),F17
+	fcmgt_4s(17,17,16)
+	fsub_4s(0,0,16)
+	bit_16b(0,26,17)
+	zip2_4s(12,15,12)
+	fneg_4s(12,12)
+	fadd_4s(15,0,12)
+	fsub_4s(0,0,15)
+	fadd_4s(0,0,12)
+	fadd_4s(12,20,14)
+	fmul_4s(0,0,12)
+	fmla_4s(0,15,14)
+	fmla_4s(0,15,20)
+	fneg_4s(5,5)
+	fmla_4s(5,1,25)
+	fadd_4s(4,5,4)
+	FMOVQ 1904(R12),F5
+	fmla_4s(10,9,5)
+	FMOVQ 1920(R12),F12
+	fmla_4s(10,9,12)
+	fmla_4s(4,7,5)
+	fadd_4s(4,10,4)
+	fmul_4s(5,11,11)
+	fmul_4s(7,11,5)
+	FMOVQ 1936(R12),F9
+	FMOVQ 1952(R12),F10
+	fmla_4s(10,9,5)
+	fmla_4s(4,7,10)
+	FMOVQ 1968(R12),F7
+	FMOVQ 1984(R12),F9
+	fmla_4s(9,7,5)
+	fmul_4s(5,5,9)
+	and_16b(7,8,13)
+	FMOVQ 2000(R12),F9
+	mul_4s(7,7,9)
+	FMOVQ 2016(R12),F9
+	orr_16b(7,7,9)
+	ADD $2032,R12,R13
+	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+	VTBL V7.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V9.B16
+	ADD $2096,R12,R13
+	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+	VTBL V7.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V10.B16
+	ADD $2160,R12,R13
+	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+	VTBL V7.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V7.B16
+	fmla_4s(7,9,5)
+	fmla_4s(7,10,4)
+	VMOV V9.B16,V4.B16
+	fmla_4s(4,10,11)
+	fsub_4s(5,9,4)
+	fmla_4s(5,10,11)
+	fadd_4s(5,5,7)
+	FMOVQ 2224(R12),F7
+	fmul_4s(1,1,7)
+	fsqrt_4s(1,1)
+	fmul_4s(9,2,1)
+	fneg_4s(10,9)
+	fmla_4s(10,2,1)
+	fmls_4s(7,9,1)
+	fmls_4s(7,10,1)
+	FMOVQ 2240(R12),F2
+	FMOVQ 2256(R12),F9
+	fmla_4s(9,2,3)
+	FMOVQ 2272(R12),F2
+	fmla_4s(2,9,3)
+	FMOVQ 2288(R12),F9
+	fmla_4s(9,2,3)
+	FMOVQ 2304(R12),F2
+	fmla_4s(9,7,2)
+	fadd_4s(2,4,5)
+	fmla_4s(5,9,2)
+	fmul_4s(2,1,5)
+	fmla_4s(2,1,4)
+	shl_4s(1,8,27)
+	FMOVQ 2320(R12),F3
+	and_16b(1,1,3)
+	eor_16b(1,2,1)
+	bit_16b(1,0,6)
+	FMOVQ F1,0(R4)
 next:
-	ADD $16, R4, R4
-	ADD $16, R5, R5
-	SUB $4, R0, R0
-	CMP $4, R0
+	ADD $16,R4,R4
+	ADD $16,R5,R5
+	SUB $4,R0,R0
+	CMP $4,R0
 	BGE block
 leave:
 singles:
-	CMP $1, R0
+	CMP $1,R0
 	BLT done
-	MOVZ $1, R1
-	CMP $4, R0
+	MOVZ $1,R1
+	CMP $4,R0
 	BGE single
 tail:
-	MOVD R4, 0(R3)
-	FMOVQ 2336(R12), F0
-	FMOVQ F0, 32(R3)
-	ADD $0, R0, R2
+	MOVD R4,0(R3)
+	FMOVQ 2336(R12),F0
+	FMOVQ F0,32(R3)
+	ADD $0,R0,R2
 copy1:
-	SUB $1, R2, R2
-	ADD R2<<2, R5, R13
-	FMOVS 0(R13), F0
-	ADD R2<<2, R3, R13
-	FMOVS F0, 32(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<2,R5,R13
+	FMOVS 0(R13),F0
+	ADD R2<<2,R3,R13
+	FMOVS F0,32(R13)
+	CMP $1,R2
 	BGE copy1
-	ADD $16, R3, R4
-	ADD $32, R3, R5
+	ADD $16,R3,R4
+	ADD $32,R3,R5
 single:
-	FMOVQ 0(R5), F0
-	WORD $0x4ea0f801 // fabs v1.4s, v0.4s
-	FMOVQ 320(R12), F2
-	WORD $0x6ea0e442 // fcmgt v2.4s, v2.4s, v0.4s
-	WORD $0x6f2c0403 // ushr v3.4s, v0.4s, #20
-	WORD $0x4f245463 // shl v3.4s, v3.4s, #4
-	FMOVQ 336(R12), F4
-	WORD $0x4e241c63 // and v3.16b, v3.16b, v4.16b
-	VMOV V3.S[0], R19
-	ADD R12, R19, R19
-	FMOVQ 352(R19), F4
-	VMOV V3.S[2], R20
-	ADD R12, R20, R20
-	FMOVQ 352(R20), F5
-	WORD $0x4e853886 // zip1 v6.4s, v4.4s, v5.4s
-	VMOV V3.S[1], R21
-	ADD R12, R21, R21
-	FMOVQ 352(R21), F7
-	VMOV V3.S[3], R22
-	ADD R12, R22, R22
-	FMOVQ 352(R22), F8
-	WORD $0x4e8838e9 // zip1 v9.4s, v7.4s, v8.4s
-	WORD $0x4e8938ca // zip1 v10.4s, v6.4s, v9.4s
-	WORD $0x4e8978c6 // zip2 v6.4s, v6.4s, v9.4s
-	WORD $0x4ea6d406 // fsub v6.4s, v0.4s, v6.4s
-	WORD $0x4e857884 // zip2 v4.4s, v4.4s, v5.4s
-	WORD $0x4e8878e5 // zip2 v5.4s, v7.4s, v8.4s
-	WORD $0x4e853887 // zip1 v7.4s, v4.4s, v5.4s
-	WORD $0x4e857884 // zip2 v4.4s, v4.4s, v5.4s
-	WORD $0x4e26cce4 // fmla v4.4s, v7.4s, v6.4s
-	FMOVQ 864(R19), F5
-	FMOVQ 864(R20), F7
-	WORD $0x4e8738a8 // zip1 v8.4s, v5.4s, v7.4s
-	FMOVQ 864(R21), F9
-	FMOVQ 864(R22), F11
-	WORD $0x4e8b392c // zip1 v12.4s, v9.4s, v11.4s
-	WORD $0x4e8c390d // zip1 v13.4s, v8.4s, v12.4s
-	WORD $0x4e26cc8d // fmla v13.4s, v4.4s, v6.4s
-	WORD $0x4e8c7904 // zip2 v4.4s, v8.4s, v12.4s
-	WORD $0x4e26cda4 // fmla v4.4s, v13.4s, v6.4s
-	WORD $0x4e8778a5 // zip2 v5.4s, v5.4s, v7.4s
-	WORD $0x4e8b7927 // zip2 v7.4s, v9.4s, v11.4s
-	WORD $0x4e8738a8 // zip1 v8.4s, v5.4s, v7.4s
-	WORD $0x4e26cc88 // fmla v8.4s, v4.4s, v6.4s
-	WORD $0x4e8778a4 // zip2 v4.4s, v5.4s, v7.4s
-	WORD $0x4e26cd04 // fmla v4.4s, v8.4s, v6.4s
-	FMOVQ 1376(R19), F5
-	FMOVQ 1376(R20), F6
-	WORD $0x4e8638a5 // zip1 v5.4s, v5.4s, v6.4s
-	FMOVQ 1376(R21), F6
-	FMOVQ 1376(R22), F3
-	WORD $0x4e8338c3 // zip1 v3.4s, v6.4s, v3.4s
-	WORD $0x4e8338a6 // zip1 v6.4s, v5.4s, v3.4s
-	FMOVQ 1888(R12), F7
-	WORD $0x6ea6e4e8 // fcmgt v8.4s, v7.4s, v6.4s
-	WORD $0x4ea6d406 // fsub v6.4s, v0.4s, v6.4s
-	FMOVQ 16(R12), F9
-	WORD $0x6ea81d26 // bit v6.16b, v9.16b, v8.16b
-	WORD $0x4e8378a3 // zip2 v3.4s, v5.4s, v3.4s
-	WORD $0x6ea0f863 // fneg v3.4s, v3.4s
-	WORD $0x4e23d4c5 // fadd v5.4s, v6.4s, v3.4s
-	WORD $0x4ea5d4c6 // fsub v6.4s, v6.4s, v5.4s
-	WORD $0x4e23d4c3 // fadd v3.4s, v6.4s, v3.4s
-	WORD $0x4e24d546 // fadd v6.4s, v10.4s, v4.4s
-	WORD $0x6e26dc63 // fmul v3.4s, v3.4s, v6.4s
-	WORD $0x4e24cca3 // fmla v3.4s, v5.4s, v4.4s
-	WORD $0x4e2acca3 // fmla v3.4s, v5.4s, v10.4s
-	FMOVQ 48(R12), F4
-	WORD $0x6ea4e425 // fcmgt v5.4s, v1.4s, v4.4s
-	WORD $0x6ea51c24 // bit v4.16b, v1.16b, v5.16b
-	WORD $0x6e24fd25 // fdiv v5.4s, v9.4s, v4.4s
-	WORD $0x6e25dca6 // fmul v6.4s, v5.4s, v5.4s
-	FMOVQ 64(R12), F8
-	FMOVQ 80(R12), F10
-	WORD $0x4e26cd0a // fmla v10.4s, v8.4s, v6.4s
-	FMOVQ 96(R12), F8
-	WORD $0x4e26cd48 // fmla v8.4s, v10.4s, v6.4s
-	FMOVQ 112(R12), F10
-	WORD $0x4e26cd0a // fmla v10.4s, v8.4s, v6.4s
-	FMOVQ 128(R12), F8
-	WORD $0x4e26cd48 // fmla v8.4s, v10.4s, v6.4s
-	VMOV V9.B16, V10.B16
-	WORD $0x4ea5cc8a // fmls v10.4s, v4.4s, v5.4s
-	FMOVQ 32(R12), F11
-	WORD $0x6e2bdd4a // fmul v10.4s, v10.4s, v11.4s
-	WORD $0x4e28ccca // fmla v10.4s, v6.4s, v8.4s
-	WORD $0x6e2adca8 // fmul v8.4s, v5.4s, v10.4s
-	VMOV V8.B16, V10.B16
-	WORD $0x4e2bccaa // fmla v10.4s, v5.4s, v11.4s
-	FMOVQ 144(R12), F12
-	WORD $0x4e2cd54a // fadd v10.4s, v10.4s, v12.4s
-	WORD $0x4eacd54a // fsub v10.4s, v10.4s, v12.4s
-	WORD $0x6ea0f94c // fneg v12.4s, v10.4s
-	WORD $0x4e2bccac // fmla v12.4s, v5.4s, v11.4s
-	WORD $0x4e28d588 // fadd v8.4s, v12.4s, v8.4s
-	WORD $0x4ea0f88b // fabs v11.4s, v4.4s
-	FMOVQ 160(R12), F12
-	FMOVQ 0(R12), F13
-	WORD $0x4e2ccd6d // fmla v13.4s, v11.4s, v12.4s
-	FMOVQ 0(R12), F14
-	WORD $0x4eaed5af // fsub v15.4s, v13.4s, v14.4s
-	FMOVQ 176(R12), F16
-	FMOVQ 192(R12), F17
-	WORD $0x4e30cdf1 // fmla v17.4s, v15.4s, v16.4s
-	FMOVQ 192(R12), F16
-	WORD $0x4eb0d630 // fsub v16.4s, v17.4s, v16.4s
-	FMOVQ 208(R12), F17
-	VMOV V11.B16, V18.B16
-	WORD $0x4e31cdf2 // fmla v18.4s, v15.4s, v17.4s
-	WORD $0x4eb0d652 // fsub v18.4s, v18.4s, v16.4s
-	FMOVQ 1904(R12), F19
-	WORD $0x4e33cdf0 // fmla v16.4s, v15.4s, v19.4s
-	FMOVQ 1920(R12), F20
-	WORD $0x4e34cdf0 // fmla v16.4s, v15.4s, v20.4s
-	FMOVQ 224(R12), F15
-	WORD $0x6eab35ef // cmhi v15.4s, v15.4s, v11.4s
-	WORD $0x6e2059ef // mvn v15.16b, v15.16b
-	WORD $0x6eafa5fc // umaxp v28.4s, v15.4s, v15.4s
-	FMOVD F28, R15
-	CBNZ R15, rare2
+	FMOVQ 0(R5),F0
+	fabs_4s(1,0)
+	FMOVQ 320(R12),F2
+	fcmgt_4s(2,2,0)
+	ushr_4s(3,0,20)
+	shl_4s(3,3,4)
+	FMOVQ 336(R12),F4
+	and_16b(3,3,4)
+	VMOV V3.S[0],R19
+	ADD R12,R19,R19
+	FMOVQ 352(R19),F4
+	VMOV V3.S[2],R20
+	ADD R12,R20,R20
+	FMOVQ 352(R20),F5
+	zip1_4s(6,4,5)
+	VMOV V3.S[1],R21
+	ADD R12,R21,R21
+	FMOVQ 352(R21),F7
+	VMOV V3.S[3],R22
+	ADD R12,R22,R22
+	FMOVQ 352(R22),F8
+	zip1_4s(9,7,8)
+	zip1_4s(10,6,9)
+	zip2_4s(6,6,9)
+	fsub_4s(6,0,6)
+	zip2_4s(4,4,5)
+	zip2_4s(5,7,8)
+	zip1_4s(7,4,5)
+	zip2_4s(4,4,5)
+	fmla_4s(4,7,6)
+	FMOVQ 864(R19),F5
+	FMOVQ 864(R20),F7
+	zip1_4s(8,5,7)
+	FMOVQ 864(R21),F9
+	FMOVQ 864(R22),F11
+	zip1_4s(12,9,11)
+	zip1_4s(13,8,12)
+	fmla_4s(13,4,6)
+	zip2_4s(4,8,12)
+	fmla_4s(4,13,6)
+	zip2_4s(5,5,7)
+	zip2_4s(7,9,11)
+	zip1_4s(8,5,7)
+	fmla_4s(8,4,6)
+	zip2_4s(4,5,7)
+	fmla_4s(4,8,6)
+	FMOVQ 1376(R19),F5
+	FMOVQ 1376(R20),F6
+	zip1_4s(5,5,6)
+	FMOVQ 1376(R21),F6
+	FMOVQ 1376(R22),F3
+	zip1_4s(3,6,3)
+	zip1_4s(6,5,3)
+	FMOVQ 1888(R12),F7
+	fcmgt_4s(8,7,6)
+	fsub_4s(6,0,6)
+	FMOVQ 16(R12),F9
+	bit_16b(6,9,8)
+	zip2_4s(3,5,3)
+	fneg_4s(3,3)
+	fadd_4s(5,6,3)
+	fsub_4s(6,6,5)
+	fadd_4s(3,6,3)
+	fadd_4s(6,10,4)
+	fmul_4s(3,3,6)
+	fmla_4s(3,5,4)
+	fmla_4s(3,5,10)
+	FMOVQ 48(R12),F4
+	fcmgt_4s(5,1,4)
+	bit_16b(4,1,5)
+	fdiv_4s(5,9,4)
+	fmul_4s(6,5,5)
+	FMOVQ 64(R12),F8
+	FMOVQ 80(R12),F10
+	fmla_4s(10,8,6)
+	FMOVQ 96(R12),F8
+	fmla_4s(8,10,6)
+	FMOVQ 112(R12),F10
+	fmla_4s(10,8,6)
+	FMOVQ 128(R12),F8
+	fmla_4s(8,10,6)
+	VMOV V9.B16,V10.B16
+	fmls_4s(10,4,5)
+	FMOVQ 32(R12),F11
+	fmul_4s(10,10,11)
+	fmla_4s(10,6,8)
+	fmul_4s(8,5,10)
+	VMOV V8.B16,V10.B16
+	fmla_4s(10,5,11)
+	FMOVQ 144(R12),F12
+	fadd_4s(10,10,12)
+	fsub_4s(10,10,12)
+	fneg_4s(12,10)
+	fmla_4s(12,5,11)
+	fadd_4s(8,12,8)
+	fabs_4s(11,4)
+	FMOVQ 160(R12),F12
+	FMOVQ 0(R12),F13
+	fmla_4s(13,11,12)
+	FMOVQ 0(R12),F14
+	fsub_4s(15,13,14)
+	FMOVQ 176(R12),F16
+	FMOVQ 192(R12),F17
+	fmla_4s(17,15,16)
+	FMOVQ 192(R12),F16
+	fsub_4s(16,17,16)
+	FMOVQ 208(R12),F17
+	VMOV V11.B16,V18.B16
+	fmla_4s(18,15,17)
+	fsub_4s(18,18,16)
+	FMOVQ 1904(R12),F19
+	fmla_4s(16,15,19)
+	FMOVQ 1920(R12),F20
+	fmla_4s(16,15,20)
+	FMOVQ 224(R12),F15
+	cmhi_4s(15,15,11)
+	mvn_16b(15,15)
+	umaxp_4s(28,15,15)
+	FMOVD F28,R15
+	CBNZ R15,rare2
 usual3:
-	WORD $0x4e2ad647 // fadd v7.4s, v18.4s, v10.4s
-	FMOVQ 160(R12), F9
-	FMOVQ 0(R12), F11
-	WORD $0x4e29cceb // fmla v11.4s, v7.4s, v9.4s
-	FMOVQ 0(R12), F7
-	WORD $0x4ea7d567 // fsub v7.4s, v11.4s, v7.4s
-	WORD $0x4eab85a9 // add v9.4s, v13.4s, v11.4s
-	FMOVQ 240(R12), F11
-	WORD $0x6eab8529 // sub v9.4s, v9.4s, v11.4s
-	FMOVQ 208(R12), F11
-	WORD $0x4e2bccea // fmla v10.4s, v7.4s, v11.4s
-	WORD $0x4e2ad64a // fadd v10.4s, v18.4s, v10.4s
-	FMOVQ 1904(R12), F11
-	WORD $0x4e2bcce8 // fmla v8.4s, v7.4s, v11.4s
-	WORD $0x4e28d607 // fadd v7.4s, v16.4s, v8.4s
-	WORD $0x4e25d4a8 // fadd v8.4s, v5.4s, v5.4s
-	FMOVQ 256(R12), F11
-	WORD $0x4e28cccb // fmla v11.4s, v6.4s, v8.4s
-	WORD $0x4ea0f948 // fabs v8.4s, v10.4s
-	WORD $0x6ea8e568 // fcmgt v8.4s, v11.4s, v8.4s
-	FMOVQ 272(R12), F11
-	WORD $0x4eab8d2c // cmtst v12.4s, v9.4s, v11.4s
-	WORD $0x4e6c1d08 // bic v8.16b, v8.16b, v12.16b
-	WORD $0x4eaf1d08 // orr v8.16b, v8.16b, v15.16b
-	WORD $0x6ea8a51c // umaxp v28.4s, v8.4s, v8.4s
-	FMOVD F28, R15
-	CBNZ R15, rare6
+	fadd_4s(7,18,10)
+	FMOVQ 160(R12),F9
+	FMOVQ 0(R12),F11
+	fmla_4s(11,7,9)
+	FMOVQ 0(R12),F7
+	fsub_4s(7,11,7)
+	add_4s(9,13,11)
+	FMOVQ 240(R12),F11
+	sub_4s(9,9,11)
+	FMOVQ 208(R12),F11
+	fmla_4s(10,7,11)
+	fadd_4s(10,18,10)
+	FMOVQ 1904(R12),F11
+	fmla_4s(8,7,11)
+	fadd_4s(7,16,8)
+	fadd_4s(8,5,5)
+	FMOVQ 256(R12),F11
+	fmla_4s(11,6,8)
+	fabs_4s(8,10)
+	fcmgt_4s(8,11,8)
+	FMOVQ 272(R12),F11
+	cmtst_4s(12,9,11)
+	bic_16b(8,8,12)
+	orr_16b(8,8,15)
+	umaxp_4s(28,8,8)
+	FMOVD F28,R15
+	CBNZ R15,rare6
 usual7:
-	WORD $0x6e2add48 // fmul v8.4s, v10.4s, v10.4s
-	WORD $0x6e28dd4b // fmul v11.4s, v10.4s, v8.4s
-	FMOVQ 1936(R12), F12
-	FMOVQ 1952(R12), F13
-	WORD $0x4e28cd8d // fmla v13.4s, v12.4s, v8.4s
-	WORD $0x4e2dcd67 // fmla v7.4s, v11.4s, v13.4s
-	FMOVQ 1968(R12), F11
-	FMOVQ 1984(R12), F12
-	WORD $0x4e28cd6c // fmla v12.4s, v11.4s, v8.4s
-	WORD $0x6e2cdd08 // fmul v8.4s, v8.4s, v12.4s
-	FMOVQ 272(R12), F11
-	WORD $0x4e2b1d2c // and v12.16b, v9.16b, v11.16b
-	FMOVQ 2000(R12), F13
-	WORD $0x4ead9d8c // mul v12.4s, v12.4s, v13.4s
-	FMOVQ 2016(R12), F14
-	WORD $0x4eae1d8c // orr v12.16b, v12.16b, v14.16b
-	ADD $2032, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V12.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V15.B16
-	ADD $2096, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V12.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V16.B16
-	ADD $2160, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V12.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V12.B16
-	WORD $0x4e28cdec // fmla v12.4s, v15.4s, v8.4s
-	WORD $0x4e27ce0c // fmla v12.4s, v16.4s, v7.4s
-	VMOV V15.B16, V7.B16
-	WORD $0x4e2ace07 // fmla v7.4s, v16.4s, v10.4s
-	WORD $0x4ea7d5e8 // fsub v8.4s, v15.4s, v7.4s
-	WORD $0x4e2ace08 // fmla v8.4s, v16.4s, v10.4s
-	WORD $0x4e2cd508 // fadd v8.4s, v8.4s, v12.4s
-	FMOVQ 2224(R12), F10
-	WORD $0x6e2adca5 // fmul v5.4s, v5.4s, v10.4s
-	WORD $0x6ea1f8a5 // fsqrt v5.4s, v5.4s
-	WORD $0x6e25dc8c // fmul v12.4s, v4.4s, v5.4s
-	WORD $0x6ea0f98f // fneg v15.4s, v12.4s
-	WORD $0x4e25cc8f // fmla v15.4s, v4.4s, v5.4s
-	VMOV V10.B16, V4.B16
-	WORD $0x4ea5cd84 // fmls v4.4s, v12.4s, v5.4s
-	WORD $0x4ea5cde4 // fmls v4.4s, v15.4s, v5.4s
-	FMOVQ 2240(R12), F12
-	FMOVQ 2256(R12), F15
-	WORD $0x4e26cd8f // fmla v15.4s, v12.4s, v6.4s
-	FMOVQ 2272(R12), F12
-	WORD $0x4e26cdec // fmla v12.4s, v15.4s, v6.4s
-	FMOVQ 2288(R12), F15
-	WORD $0x4e26cd8f // fmla v15.4s, v12.4s, v6.4s
-	FMOVQ 2304(R12), F6
-	WORD $0x4e26cc8f // fmla v15.4s, v4.4s, v6.4s
-	WORD $0x4e28d4e4 // fadd v4.4s, v7.4s, v8.4s
-	WORD $0x4e24cde8 // fmla v8.4s, v15.4s, v4.4s
-	WORD $0x6e28dca4 // fmul v4.4s, v5.4s, v8.4s
-	WORD $0x4e27cca4 // fmla v4.4s, v5.4s, v7.4s
-	WORD $0x4f3b5525 // shl v5.4s, v9.4s, #27
-	FMOVQ 2320(R12), F6
-	WORD $0x4e261ca5 // and v5.16b, v5.16b, v6.16b
-	WORD $0x6e251c84 // eor v4.16b, v4.16b, v5.16b
-	WORD $0x6ea21c64 // bit v4.16b, v3.16b, v2.16b
-	FMOVQ 288(R12), F2
-	WORD $0x6ea28402 // sub v2.4s, v0.4s, v2.4s
-	FMOVQ 304(R12), F3
-	WORD $0x6ea23462 // cmhi v2.4s, v3.4s, v2.4s
-	WORD $0x6e205843 // mvn v3.16b, v2.16b
-	WORD $0x6ea3a47c // umaxp v28.4s, v3.4s, v3.4s
-	FMOVD F28, R15
-	CBNZ R15, rare12
+	fmul_4s(8,10,10)
+	fmul_4s(11,10,8)
+	FMOVQ 1936(R12),F12
+	FMOVQ 1952(R12),F13
+	fmla_4s(13,12,8)
+	fmla_4s(7,11,13)
+	FMOVQ 1968(R12),F11
+	FMOVQ 1984(R12),F12
+	fmla_4s(12,11,8)
+	fmul_4s(8,8,12)
+	FMOVQ 272(R12),F11
+	and_16b(12,9,11)
+	FMOVQ 2000(R12),F13
+	mul_4s(12,12,13)
+	FMOVQ 2016(R12),F14
+	orr_16b(12,12,14)
+	ADD $2032,R12,R13
+	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+	VTBL V12.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V15.B16
+	ADD $2096,R12,R13
+	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+	VTBL V12.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V16.B16
+	ADD $2160,R12,R13
+	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+	VTBL V12.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V12.B16
+	fmla_4s(12,15,8)
+	fmla_4s(12,16,7)
+	VMOV V15.B16,V7.B16
+	fmla_4s(7,16,10)
+	fsub_4s(8,15,7)
+	fmla_4s(8,16,10)
+	fadd_4s(8,8,12)
+	FMOVQ 2224(R12),F10
+	fmul_4s(5,5,10)
+	fsqrt_4s(5,5)
+	fmul_4s(12,4,5)
+	fneg_4s(15,12)
+	fmla_4s(15,4,5)
+	VMOV V10.B16,V4.B16
+	fmls_4s(4,12,5)
+	fmls_4s(4,15,5)
+	FMOVQ 2240(R12),F12
+	FMOVQ 2256(R12),F15
+	fmla_4s(15,12,6)
+	FMOVQ 2272(R12),F12
+	fmla_4s(12,15,6)
+	FMOVQ 2288(R12),F15
+	fmla_4s(15,12,6)
+	FMOVQ 2304(R12),F6
+	fmla_4s(15,4,6)
+	fadd_4s(4,7,8)
+	fmla_4s(8,15,4)
+	fmul_4s(4,5,8)
+	fmla_4s(4,5,7)
+	shl_4s(5,9,27)
+	FMOVQ 2320(R12),F6
+	and_16b(5,5,6)
+	eor_16b(4,4,5)
+	bit_16b(4,3,2)
+	FMOVQ 288(R12),F2
+	sub_4s(2,0,2)
+	FMOVQ 304(R12),F3
+	cmhi_4s(2,3,2)
+	mvn_16b(3,2)
+	umaxp_4s(28,3,3)
+	FMOVD F28,R15
+	CBNZ R15,rare12
 usual13:
-	FMOVQ F4, 0(R4)
-	ADD $16, R4, R4
-	ADD $16, R5, R5
-	SUB $4, R0, R0
-	CMP $1, R0
+	FMOVQ F4,0(R4)
+	ADD $16,R4,R4
+	ADD $16,R5,R5
+	SUB $4,R0,R0
+	CMP $1,R0
 	BLT finish
-	CMP $4, R0
+	CMP $4,R0
 	BLT tail
-	SUB $1, R1, R1
-	CMP $0, R1
+	SUB $1,R1,R1
+	CMP $0,R1
 	BGE single
 	B blocks
 finish:
-	CMP $0, R0
+	CMP $0,R0
 	BGE done
-	MOVD 0(R3), R4
-	ADD $4, R0, R2
+	MOVD 0(R3),R4
+	ADD $4,R0,R2
 copy20:
-	SUB $1, R2, R2
-	ADD R2<<2, R3, R13
-	FMOVS 16(R13), F0
-	ADD R2<<2, R4, R13
-	FMOVS F0, 0(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<2,R3,R13
+	FMOVS 16(R13),F0
+	ADD R2<<2,R4,R13
+	FMOVS F0,0(R13)
+	CMP $1,R2
 	BGE copy20
 done:
 	RET
 rare4:
-	MOVZ $1, R1
-	WORD $0x0e617976 // fcvtl v22.2d, v11.2s
-	WORD $0x4e61796b // fcvtl2 v11.2d, v11.4s
-	WORD $0x6f4806d7 // ushr v23.2d, v22.2d, #56
-	WORD $0x6f480578 // ushr v24.2d, v11.2d, #56
-	FMOVQ 2368(R12), F25
-	WORD $0x4e391ed6 // and v22.16b, v22.16b, v25.16b
-	WORD $0x4e391d6b // and v11.16b, v11.16b, v25.16b
-	FMOVQ 2384(R12), F26
-	WORD $0x4e3a1ef7 // and v23.16b, v23.16b, v26.16b
-	WORD $0x4e972af7 // trn1 v23.4s, v23.4s, v23.4s
-	FMOVQ 2400(R12), F27
-	WORD $0x4ebb9ef7 // mul v23.4s, v23.4s, v27.4s
-	FMOVQ 2416(R12), F9
-	WORD $0x4ea91ef7 // orr v23.16b, v23.16b, v9.16b
-	ADD $2432, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V23.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V20.B16
-	WORD $0x4e3a1f18 // and v24.16b, v24.16b, v26.16b
-	WORD $0x4e982b18 // trn1 v24.4s, v24.4s, v24.4s
-	WORD $0x4ebb9f18 // mul v24.4s, v24.4s, v27.4s
-	WORD $0x4ea91f09 // orr v9.16b, v24.16b, v9.16b
-	VTBL V9.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V24.B16
-	WORD $0x6e74deda // fmul v26.2d, v22.2d, v20.2d
-	WORD $0x6e78dd7b // fmul v27.2d, v11.2d, v24.2d
-	WORD $0x6ee0fb47 // fneg v7.2d, v26.2d
-	WORD $0x6ee0fb79 // fneg v25.2d, v27.2d
-	WORD $0x4e74cec7 // fmla v7.2d, v22.2d, v20.2d
-	WORD $0x4e78cd79 // fmla v25.2d, v11.2d, v24.2d
-	ADD $2496, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V23.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V20.B16
-	VTBL V9.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V24.B16
-	FMOVQ F1, 48(R3)
-	WORD $0x6e74dec1 // fmul v1.2d, v22.2d, v20.2d
-	FMOVQ F0, 64(R3)
-	WORD $0x6e78dd60 // fmul v0.2d, v11.2d, v24.2d
-	FMOVQ F2, 80(R3)
-	WORD $0x6ee0f822 // fneg v2.2d, v1.2d
-	FMOVQ F3, 96(R3)
-	WORD $0x6ee0f803 // fneg v3.2d, v0.2d
-	WORD $0x4e74cec2 // fmla v2.2d, v22.2d, v20.2d
-	WORD $0x4e78cd63 // fmla v3.2d, v11.2d, v24.2d
-	ADD $2560, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V23.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V20.B16
-	VTBL V9.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V24.B16
-	WORD $0x6e74ded3 // fmul v19.2d, v22.2d, v20.2d
-	WORD $0x6e78dd71 // fmul v17.2d, v11.2d, v24.2d
-	WORD $0x6ee0fa6c // fneg v12.2d, v19.2d
-	WORD $0x6ee0fa2e // fneg v14.2d, v17.2d
-	WORD $0x4e74cecc // fmla v12.2d, v22.2d, v20.2d
-	WORD $0x4e78cd6e // fmla v14.2d, v11.2d, v24.2d
-	FMOVQ 2624(R12), F20
-	WORD $0x6e74df58 // fmul v24.2d, v26.2d, v20.2d
-	FMOVQ F4, 112(R3)
-	WORD $0x6e74df64 // fmul v4.2d, v27.2d, v20.2d
-	WORD $0x4e618b18 // frintn v24.2d, v24.2d
-	WORD $0x4e618884 // frintn v4.2d, v4.2d
-	FMOVQ 2640(R12), F20
-	WORD $0x4e74cf1a // fmla v26.2d, v24.2d, v20.2d
-	WORD $0x4e74cc9b // fmla v27.2d, v4.2d, v20.2d
-	WORD $0x4e67d744 // fadd v4.2d, v26.2d, v7.2d
-	WORD $0x4e79d767 // fadd v7.2d, v27.2d, v25.2d
-	WORD $0x4e61d498 // fadd v24.2d, v4.2d, v1.2d
-	WORD $0x4e60d4f9 // fadd v25.2d, v7.2d, v0.2d
-	FMOVQ 2656(R12), F26
-	WORD $0x4e7ad718 // fadd v24.2d, v24.2d, v26.2d
-	WORD $0x4e7ad739 // fadd v25.2d, v25.2d, v26.2d
-	WORD $0x4efad71b // fsub v27.2d, v24.2d, v26.2d
-	WORD $0x4efad734 // fsub v20.2d, v25.2d, v26.2d
-	WORD $0x4efbd484 // fsub v4.2d, v4.2d, v27.2d
-	WORD $0x4ef4d4e7 // fsub v7.2d, v7.2d, v20.2d
-	WORD $0x4e61d494 // fadd v20.2d, v4.2d, v1.2d
-	WORD $0x4e60d4fb // fadd v27.2d, v7.2d, v0.2d
-	WORD $0x4ee4d69a // fsub v26.2d, v20.2d, v4.2d
-	FMOVQ F15, 128(R3)
-	WORD $0x4ee7d76f // fsub v15.2d, v27.2d, v7.2d
-	FMOVQ F6, 144(R3)
-	WORD $0x4efad686 // fsub v6.2d, v20.2d, v26.2d
-	FMOVQ F5, 160(R3)
-	WORD $0x4eefd765 // fsub v5.2d, v27.2d, v15.2d
-	WORD $0x4ee6d484 // fsub v4.2d, v4.2d, v6.2d
-	WORD $0x4ee5d4e5 // fsub v5.2d, v7.2d, v5.2d
-	WORD $0x4efad421 // fsub v1.2d, v1.2d, v26.2d
-	WORD $0x4eefd400 // fsub v0.2d, v0.2d, v15.2d
-	WORD $0x4e61d481 // fadd v1.2d, v4.2d, v1.2d
-	WORD $0x4e60d4a0 // fadd v0.2d, v5.2d, v0.2d
-	WORD $0x4e73d444 // fadd v4.2d, v2.2d, v19.2d
-	WORD $0x4e71d465 // fadd v5.2d, v3.2d, v17.2d
-	WORD $0x4ee2d486 // fsub v6.2d, v4.2d, v2.2d
-	WORD $0x4ee3d4a7 // fsub v7.2d, v5.2d, v3.2d
-	WORD $0x4ee6d48f // fsub v15.2d, v4.2d, v6.2d
-	WORD $0x4ee7d4ba // fsub v26.2d, v5.2d, v7.2d
-	WORD $0x4eefd442 // fsub v2.2d, v2.2d, v15.2d
-	WORD $0x4efad463 // fsub v3.2d, v3.2d, v26.2d
-	WORD $0x4ee6d666 // fsub v6.2d, v19.2d, v6.2d
-	WORD $0x4ee7d627 // fsub v7.2d, v17.2d, v7.2d
-	WORD $0x4e66d442 // fadd v2.2d, v2.2d, v6.2d
-	WORD $0x4e67d463 // fadd v3.2d, v3.2d, v7.2d
-	WORD $0x4e64d686 // fadd v6.2d, v20.2d, v4.2d
-	WORD $0x4e65d767 // fadd v7.2d, v27.2d, v5.2d
-	WORD $0x4ef4d4cf // fsub v15.2d, v6.2d, v20.2d
-	WORD $0x4efbd4f1 // fsub v17.2d, v7.2d, v27.2d
-	WORD $0x4eefd4d3 // fsub v19.2d, v6.2d, v15.2d
-	WORD $0x4ef1d4fa // fsub v26.2d, v7.2d, v17.2d
-	WORD $0x4ef3d693 // fsub v19.2d, v20.2d, v19.2d
-	WORD $0x4efad774 // fsub v20.2d, v27.2d, v26.2d
-	WORD $0x4eefd484 // fsub v4.2d, v4.2d, v15.2d
-	WORD $0x4ef1d4a5 // fsub v5.2d, v5.2d, v17.2d
-	WORD $0x4e64d664 // fadd v4.2d, v19.2d, v4.2d
-	WORD $0x4e65d685 // fadd v5.2d, v20.2d, v5.2d
-	WORD $0x4e61d481 // fadd v1.2d, v4.2d, v1.2d
-	WORD $0x4e60d4a0 // fadd v0.2d, v5.2d, v0.2d
-	ADD $2672, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V23.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V4.B16
-	VTBL V9.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V5.B16
-	WORD $0x4e64cecc // fmla v12.2d, v22.2d, v4.2d
-	WORD $0x4e65cd6e // fmla v14.2d, v11.2d, v5.2d
-	WORD $0x4e6cd442 // fadd v2.2d, v2.2d, v12.2d
-	WORD $0x4e6ed463 // fadd v3.2d, v3.2d, v14.2d
-	WORD $0x4e62d421 // fadd v1.2d, v1.2d, v2.2d
-	WORD $0x4e63d400 // fadd v0.2d, v0.2d, v3.2d
-	FMOVQ 2736(R12), F2
-	WORD $0x6e62dcc3 // fmul v3.2d, v6.2d, v2.2d
-	WORD $0x6e62dce4 // fmul v4.2d, v7.2d, v2.2d
-	WORD $0x6ee0f865 // fneg v5.2d, v3.2d
-	WORD $0x6ee0f889 // fneg v9.2d, v4.2d
-	WORD $0x4e62ccc5 // fmla v5.2d, v6.2d, v2.2d
-	WORD $0x4e62cce9 // fmla v9.2d, v7.2d, v2.2d
-	FMOVQ 2752(R12), F11
-	WORD $0x4e6bccc5 // fmla v5.2d, v6.2d, v11.2d
-	WORD $0x4e6bcce9 // fmla v9.2d, v7.2d, v11.2d
-	WORD $0x4e62cc25 // fmla v5.2d, v1.2d, v2.2d
-	WORD $0x4e62cc09 // fmla v9.2d, v0.2d, v2.2d
-	WORD $0x4e65d460 // fadd v0.2d, v3.2d, v5.2d
-	WORD $0x4e69d481 // fadd v1.2d, v4.2d, v9.2d
-	WORD $0x0e616803 // fcvtn v3.2s, v0.2d
-	WORD $0x4e616823 // fcvtn2 v3.4s, v1.2d
-	WORD $0x0e617864 // fcvtl v4.2d, v3.2s
-	WORD $0x4e617865 // fcvtl2 v5.2d, v3.4s
-	WORD $0x4ee4d400 // fsub v0.2d, v0.2d, v4.2d
-	WORD $0x4ee5d421 // fsub v1.2d, v1.2d, v5.2d
-	WORD $0x0e616804 // fcvtn v4.2s, v0.2d
-	WORD $0x4e616824 // fcvtn2 v4.4s, v1.2d
-	WORD $0x4e991b00 // uzp1 v0.4s, v24.4s, v25.4s
-	WORD $0x6eb51c0d // bit v13.16b, v0.16b, v21.16b
-	WORD $0x6eb51c72 // bit v18.16b, v3.16b, v21.16b
-	WORD $0x6eb51c90 // bit v16.16b, v4.16b, v21.16b
-	FMOVQ 128(R3), F15
-	FMOVQ 144(R3), F6
-	FMOVQ 160(R3), F5
-	FMOVQ 112(R3), F4
-	FMOVQ 96(R3), F3
-	FMOVQ 80(R3), F2
-	FMOVQ 48(R3), F1
-	FMOVQ 64(R3), F0
+	MOVZ $1,R1
+	fcvtl_2d(22,11)
+	fcvtl2_2d(11,11)
+	ushr_2d(23,22,56)
+	ushr_2d(24,11,56)
+	FMOVQ 2368(R12),F25
+	and_16b(22,22,25)
+	and_16b(11,11,25)
+	FMOVQ 2384(R12),F26
+	and_16b(23,23,26)
+	trn1_4s(23,23,23)
+	FMOVQ 2400(R12),F27
+	mul_4s(23,23,27)
+	FMOVQ 2416(R12),F9
+	orr_16b(23,23,9)
+	ADD $2432,R12,R13
+	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+	VTBL V23.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V20.B16
+	and_16b(24,24,26)
+	trn1_4s(24,24,24)
+	mul_4s(24,24,27)
+	orr_16b(9,24,9)
+	VTBL V9.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V24.B16
+	fmul_2d(26,22,20)
+	fmul_2d(27,11,24)
+	fneg_2d(7,26)
+	fneg_2d(25,27)
+	fmla_2d(7,22,20)
+	fmla_2d(25,11,24)
+	ADD $2496,R12,R13
+	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+	VTBL V23.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V20.B16
+	VTBL V9.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V24.B16
+	FMOVQ F1,48(R3)
+	fmul_2d(1,22,20)
+	FMOVQ F0,64(R3)
+	fmul_2d(0,11,24)
+	FMOVQ F2,80(R3)
+	fneg_2d(2,1)
+	FMOVQ F3,96(R3)
+	fneg_2d(3,0)
+	fmla_2d(2,22,20)
+	fmla_2d(3,11,24)
+	ADD $2560,R12,R13
+	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+	VTBL V23.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V20.B16
+	VTBL V9.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V24.B16
+	fmul_2d(19,22,20)
+	fmul_2d(17,11,24)
+	fneg_2d(12,19)
+	fneg_2d(14,17)
+	fmla_2d(12,22,20)
+	fmla_2d(14,11,24)
+	FMOVQ 2624(R12),F20
+	fmul_2d(24,26,20)
+	FMOVQ F4,112(R3)
+	fmul_2d(4,27,20)
+	frintn_2d(24,24)
+	frintn_2d(4,4)
+	FMOVQ 2640(R12),F20
+	fmla_2d(26,24,20)
+	fmla_2d(27,4,20)
+	fadd_2d(4,26,7)
+	fadd_2d(7,27,25)
+	fadd_2d(24,4,1)
+	fadd_2d(25,7,0)
+	FMOVQ 2656(R12),F26
+	fadd_2d(24,24,26)
+	fadd_2d(25,25,26)
+	fsub_2d(27,24,26)
+	fsub_2d(20,25,26)
+	fsub_2d(4,4,27)
+	fsub_2d(7,7,20)
+	fadd_2d(20,4,1)
+	fadd_2d(27,7,0)
+	fsub_2d(26,20,4)
+	FMOVQ F15,128(R3)
+	fsub_2d(15,27,7)
+	FMOVQ F6,144(R3)
+	fsub_2d(6,20,26)
+	FMOVQ F5,160(R3)
+	fsub_2d(5,27,15)
+	fsub_2d(4,4,6)
+	fsub_2d(5,7,5)
+	fsub_2d(1,1,26)
+	fsub_2d(0,0,15)
+	fadd_2d(1,4,1)
+	fadd_2d(0,5,0)
+	fadd_2d(4,2,19)
+	fadd_2d(5,3,17)
+	fsub_2d(6,4,2)
+	fsub_2d(7,5,3)
+	fsub_2d(15,4,6)
+	fsub_2d(26,5,7)
+	fsub_2d(2,2,15)
+	fsub_2d(3,3,26)
+	fsub_2d(6,19,6)
+	fsub_2d(7,17,7)
+	fadd_2d(2,2,6)
+	fadd_2d(3,3,7)
+	fadd_2d(6,20,4)
+	fadd_2d(7,27,5)
+	fsub_2d(15,6,20)
+	fsub_2d(17,7,27)
+	fsub_2d(19,6,15)
+	fsub_2d(26,7,17)
+	fsub_2d(19,20,19)
+	fsub_2d(20,27,26)
+	fsub_2d(4,4,15)
+	fsub_2d(5,5,17)
+	fadd_2d(4,19,4)
+	fadd_2d(5,20,5)
+	fadd_2d(1,4,1)
+	fadd_2d(0,5,0)
+	ADD $2672,R12,R13
+	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+	VTBL V23.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V4.B16
+	VTBL V9.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V5.B16
+	fmla_2d(12,22,4)
+	fmla_2d(14,11,5)
+	fadd_2d(2,2,12)
+	fadd_2d(3,3,14)
+	fadd_2d(1,1,2)
+	fadd_2d(0,0,3)
+	FMOVQ 2736(R12),F2
+	fmul_2d(3,6,2)
+	fmul_2d(4,7,2)
+	fneg_2d(5,3)
+	fneg_2d(9,4)
+	fmla_2d(5,6,2)
+	fmla_2d(9,7,2)
+	FMOVQ 2752(R12),F11
+	fmla_2d(5,6,11)
+	fmla_2d(9,7,11)
+	fmla_2d(5,1,2)
+	fmla_2d(9,0,2)
+	fadd_2d(0,3,5)
+	fadd_2d(1,4,9)
+	fcvtn_2s(3,0)
+	fcvtn2_4s(3,1)
+	fcvtl_2d(4,3)
+	fcvtl2_2d(5,3)
+	fsub_2d(0,0,4)
+	fsub_2d(1,1,5)
+	fcvtn_2s(4,0)
+	fcvtn2_4s(4,1)
+	uzp1_4s(0,24,25)
+	bit_16b(13,0,21)
+	bit_16b(18,3,21)
+	bit_16b(16,4,21)
+	FMOVQ 128(R3),F15
+	FMOVQ 144(R3),F6
+	FMOVQ 160(R3),F5
+	FMOVQ 112(R3),F4
+	FMOVQ 96(R3),F3
+	FMOVQ 80(R3),F2
+	FMOVQ 48(R3),F1
+	FMOVQ 64(R3),F0
 	B usual5
 rare2:
-	MOVZ $1, R1
-	FMOVQ 2352(R12), F20
-	WORD $0x6eabe695 // fcmgt v21.4s, v20.4s, v11.4s
-	WORD $0x4e351df5 // and v21.16b, v15.16b, v21.16b
-	WORD $0x6eb5a6bc // umaxp v28.4s, v21.4s, v21.4s
-	FMOVD F28, R15
-	CBNZ R15, rare4
+	MOVZ $1,R1
+	FMOVQ 2352(R12),F20
+	fcmgt_4s(21,20,11)
+	and_16b(21,15,21)
+	umaxp_4s(28,21,21)
+	FMOVD F28,R15
+	CBNZ R15,rare4
 usual5:
 	B usual3
 rare10:
-	MOVZ $1, R1
-	WORD $0x6f480598 // ushr v24.2d, v12.2d, #56
-	WORD $0x6f4805bb // ushr v27.2d, v13.2d, #56
-	FMOVQ F1, 48(R3)
-	FMOVQ 2368(R12), F1
-	WORD $0x4e211d8c // and v12.16b, v12.16b, v1.16b
-	WORD $0x4e211da1 // and v1.16b, v13.16b, v1.16b
-	FMOVQ 3168(R12), F13
-	WORD $0x4e2d1f18 // and v24.16b, v24.16b, v13.16b
-	FMOVQ F0, 64(R3)
-	MOVD $·table75e7ee91(SB), R14
-	VMOV V24.D[0], R13
-	ADD R13<<3, R14, R13
-	VLD1 (R13), V0.D[0]
-	VMOV V24.D[1], R13
-	ADD R13<<3, R14, R13
-	VLD1 (R13), V0.D[1]
-	WORD $0x4e2d1f6d // and v13.16b, v27.16b, v13.16b
-	MOVD $·table75e7ee91(SB), R14
-	VMOV V13.D[0], R13
-	ADD R13<<3, R14, R13
-	VLD1 (R13), V27.D[0]
-	VMOV V13.D[1], R13
-	ADD R13<<3, R14, R13
-	VLD1 (R13), V27.D[1]
-	FMOVQ F2, 80(R3)
-	WORD $0x6e60dd82 // fmul v2.2d, v12.2d, v0.2d
-	FMOVQ F3, 96(R3)
-	WORD $0x6e7bdc23 // fmul v3.2d, v1.2d, v27.2d
-	FMOVQ F6, 144(R3)
-	WORD $0x6ee0f846 // fneg v6.2d, v2.2d
-	FMOVQ F4, 112(R3)
-	WORD $0x6ee0f864 // fneg v4.2d, v3.2d
-	WORD $0x4e60cd86 // fmla v6.2d, v12.2d, v0.2d
-	WORD $0x4e7bcc24 // fmla v4.2d, v1.2d, v27.2d
-	MOVD $·table199fa808(SB), R14
-	VMOV V24.D[0], R13
-	ADD R13<<3, R14, R13
-	VLD1 (R13), V0.D[0]
-	VMOV V24.D[1], R13
-	ADD R13<<3, R14, R13
-	VLD1 (R13), V0.D[1]
-	MOVD $·table199fa808(SB), R14
-	VMOV V13.D[0], R13
-	ADD R13<<3, R14, R13
-	VLD1 (R13), V27.D[0]
-	VMOV V13.D[1], R13
-	ADD R13<<3, R14, R13
-	VLD1 (R13), V27.D[1]
-	FMOVQ F5, 160(R3)
-	WORD $0x6e60dd85 // fmul v5.2d, v12.2d, v0.2d
-	FMOVQ F7, 128(R3)
-	WORD $0x6e7bdc27 // fmul v7.2d, v1.2d, v27.2d
-	FMOVQ F10, 176(R3)
-	WORD $0x6ee0f8aa // fneg v10.2d, v5.2d
-	FMOVQ F8, 192(R3)
-	WORD $0x6ee0f8e8 // fneg v8.2d, v7.2d
-	WORD $0x4e60cd8a // fmla v10.2d, v12.2d, v0.2d
-	WORD $0x4e7bcc28 // fmla v8.2d, v1.2d, v27.2d
-	MOVD $·table1d44d74e(SB), R14
-	VMOV V24.D[0], R13
-	ADD R13<<3, R14, R13
-	VLD1 (R13), V0.D[0]
-	VMOV V24.D[1], R13
-	ADD R13<<3, R14, R13
-	VLD1 (R13), V0.D[1]
-	MOVD $·table1d44d74e(SB), R14
-	VMOV V13.D[0], R13
-	ADD R13<<3, R14, R13
-	VLD1 (R13), V27.D[0]
-	VMOV V13.D[1], R13
-	ADD R13<<3, R14, R13
-	VLD1 (R13), V27.D[1]
-	FMOVQ F9, 208(R3)
-	WORD $0x6e60dd89 // fmul v9.2d, v12.2d, v0.2d
-	FMOVQ F14, 224(R3)
-	WORD $0x6e7bdc2e // fmul v14.2d, v1.2d, v27.2d
-	FMOVQ F15, 240(R3)
-	WORD $0x6ee0f92f // fneg v15.2d, v9.2d
-	FMOVQ F19, 256(R3)
-	WORD $0x6ee0f9d3 // fneg v19.2d, v14.2d
-	WORD $0x4e60cd8f // fmla v15.2d, v12.2d, v0.2d
-	WORD $0x4e7bcc33 // fmla v19.2d, v1.2d, v27.2d
-	FMOVQ 2624(R12), F0
-	WORD $0x6e60dc5b // fmul v27.2d, v2.2d, v0.2d
-	WORD $0x6e60dc60 // fmul v0.2d, v3.2d, v0.2d
-	WORD $0x4e618b7b // frintn v27.2d, v27.2d
-	WORD $0x4e618800 // frintn v0.2d, v0.2d
-	FMOVQ F18, 272(R3)
-	FMOVQ 2640(R12), F18
-	WORD $0x4e72cf62 // fmla v2.2d, v27.2d, v18.2d
-	WORD $0x4e72cc03 // fmla v3.2d, v0.2d, v18.2d
-	WORD $0x4e66d440 // fadd v0.2d, v2.2d, v6.2d
-	WORD $0x4e64d462 // fadd v2.2d, v3.2d, v4.2d
-	WORD $0x4e65d403 // fadd v3.2d, v0.2d, v5.2d
-	WORD $0x4e67d444 // fadd v4.2d, v2.2d, v7.2d
-	WORD $0x4e75d463 // fadd v3.2d, v3.2d, v21.2d
-	WORD $0x4e75d484 // fadd v4.2d, v4.2d, v21.2d
-	WORD $0x4ef5d466 // fsub v6.2d, v3.2d, v21.2d
-	WORD $0x4ef5d492 // fsub v18.2d, v4.2d, v21.2d
-	WORD $0x4ee6d400 // fsub v0.2d, v0.2d, v6.2d
-	WORD $0x4ef2d442 // fsub v2.2d, v2.2d, v18.2d
-	WORD $0x4e65d406 // fadd v6.2d, v0.2d, v5.2d
-	WORD $0x4e67d452 // fadd v18.2d, v2.2d, v7.2d
-	WORD $0x4ee0d4db // fsub v27.2d, v6.2d, v0.2d
-	WORD $0x4ee2d655 // fsub v21.2d, v18.2d, v2.2d
-	FMOVQ F26, 288(R3)
-	WORD $0x4efbd4da // fsub v26.2d, v6.2d, v27.2d
-	FMOVQ F25, 304(R3)
-	WORD $0x4ef5d659 // fsub v25.2d, v18.2d, v21.2d
-	WORD $0x4efad400 // fsub v0.2d, v0.2d, v26.2d
-	WORD $0x4ef9d442 // fsub v2.2d, v2.2d, v25.2d
-	WORD $0x4efbd4a5 // fsub v5.2d, v5.2d, v27.2d
-	WORD $0x4ef5d4e7 // fsub v7.2d, v7.2d, v21.2d
-	WORD $0x4e65d400 // fadd v0.2d, v0.2d, v5.2d
-	WORD $0x4e67d442 // fadd v2.2d, v2.2d, v7.2d
-	WORD $0x4e69d545 // fadd v5.2d, v10.2d, v9.2d
-	WORD $0x4e6ed507 // fadd v7.2d, v8.2d, v14.2d
-	WORD $0x4eead4b5 // fsub v21.2d, v5.2d, v10.2d
-	WORD $0x4ee8d4f9 // fsub v25.2d, v7.2d, v8.2d
-	WORD $0x4ef5d4ba // fsub v26.2d, v5.2d, v21.2d
-	WORD $0x4ef9d4fb // fsub v27.2d, v7.2d, v25.2d
-	WORD $0x4efad54a // fsub v10.2d, v10.2d, v26.2d
-	WORD $0x4efbd508 // fsub v8.2d, v8.2d, v27.2d
-	WORD $0x4ef5d529 // fsub v9.2d, v9.2d, v21.2d
-	WORD $0x4ef9d5ce // fsub v14.2d, v14.2d, v25.2d
-	WORD $0x4e69d549 // fadd v9.2d, v10.2d, v9.2d
-	WORD $0x4e6ed508 // fadd v8.2d, v8.2d, v14.2d
-	WORD $0x4e65d4ca // fadd v10.2d, v6.2d, v5.2d
-	WORD $0x4e67d64e // fadd v14.2d, v18.2d, v7.2d
-	WORD $0x4ee6d555 // fsub v21.2d, v10.2d, v6.2d
-	WORD $0x4ef2d5d9 // fsub v25.2d, v14.2d, v18.2d
-	WORD $0x4ef5d55a // fsub v26.2d, v10.2d, v21.2d
-	WORD $0x4ef9d5db // fsub v27.2d, v14.2d, v25.2d
-	WORD $0x4efad4c6 // fsub v6.2d, v6.2d, v26.2d
-	WORD $0x4efbd652 // fsub v18.2d, v18.2d, v27.2d
-	WORD $0x4ef5d4a5 // fsub v5.2d, v5.2d, v21.2d
-	WORD $0x4ef9d4e7 // fsub v7.2d, v7.2d, v25.2d
-	WORD $0x4e65d4c5 // fadd v5.2d, v6.2d, v5.2d
-	WORD $0x4e67d646 // fadd v6.2d, v18.2d, v7.2d
-	WORD $0x4e60d4a0 // fadd v0.2d, v5.2d, v0.2d
-	WORD $0x4e62d4c2 // fadd v2.2d, v6.2d, v2.2d
-	MOVD $·tableca0f71e0(SB), R14
-	VMOV V24.D[0], R13
-	ADD R13<<3, R14, R13
-	VLD1 (R13), V5.D[0]
-	VMOV V24.D[1], R13
-	ADD R13<<3, R14, R13
-	VLD1 (R13), V5.D[1]
-	MOVD $·tableca0f71e0(SB), R14
-	VMOV V13.D[0], R13
-	ADD R13<<3, R14, R13
-	VLD1 (R13), V6.D[0]
-	VMOV V13.D[1], R13
-	ADD R13<<3, R14, R13
-	VLD1 (R13), V6.D[1]
-	WORD $0x4e65cd8f // fmla v15.2d, v12.2d, v5.2d
-	WORD $0x4e66cc33 // fmla v19.2d, v1.2d, v6.2d
-	WORD $0x4e6fd521 // fadd v1.2d, v9.2d, v15.2d
-	WORD $0x4e73d505 // fadd v5.2d, v8.2d, v19.2d
-	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
-	WORD $0x4e65d441 // fadd v1.2d, v2.2d, v5.2d
-	FMOVQ 2736(R12), F2
-	WORD $0x6e62dd45 // fmul v5.2d, v10.2d, v2.2d
-	WORD $0x6e62ddc6 // fmul v6.2d, v14.2d, v2.2d
-	WORD $0x6ee0f8a7 // fneg v7.2d, v5.2d
-	WORD $0x6ee0f8c8 // fneg v8.2d, v6.2d
-	WORD $0x4e62cd47 // fmla v7.2d, v10.2d, v2.2d
-	WORD $0x4e62cdc8 // fmla v8.2d, v14.2d, v2.2d
-	FMOVQ 2752(R12), F9
-	WORD $0x4e69cd47 // fmla v7.2d, v10.2d, v9.2d
-	WORD $0x4e69cdc8 // fmla v8.2d, v14.2d, v9.2d
-	WORD $0x4e62cc07 // fmla v7.2d, v0.2d, v2.2d
-	WORD $0x4e62cc28 // fmla v8.2d, v1.2d, v2.2d
-	WORD $0x4e67d4a0 // fadd v0.2d, v5.2d, v7.2d
-	WORD $0x4e68d4c1 // fadd v1.2d, v6.2d, v8.2d
-	WORD $0x4ee0d4a2 // fsub v2.2d, v5.2d, v0.2d
-	WORD $0x4ee1d4c5 // fsub v5.2d, v6.2d, v1.2d
-	WORD $0x4e67d442 // fadd v2.2d, v2.2d, v7.2d
-	WORD $0x4e68d4a5 // fadd v5.2d, v5.2d, v8.2d
-	WORD $0x6eb71c71 // bit v17.16b, v3.16b, v23.16b
-	WORD $0x6eb61c94 // bit v20.16b, v4.16b, v22.16b
-	WORD $0x6eb71c0b // bit v11.16b, v0.16b, v23.16b
-	WORD $0x6eb61c30 // bit v16.16b, v1.16b, v22.16b
-	FMOVQ 304(R3), F0
-	WORD $0x6ef71c02 // bif v2.16b, v0.16b, v23.16b
-	FMOVQ 288(R3), F0
-	WORD $0x6ef61c05 // bif v5.16b, v0.16b, v22.16b
-	VMOV V5.B16, V26.B16
-	VMOV V2.B16, V25.B16
-	FMOVQ 256(R3), F19
-	FMOVQ 272(R3), F18
-	FMOVQ 240(R3), F15
-	FMOVQ 224(R3), F14
-	FMOVQ 176(R3), F10
-	FMOVQ 208(R3), F9
-	FMOVQ 192(R3), F8
-	FMOVQ 128(R3), F7
-	FMOVQ 144(R3), F6
-	FMOVQ 160(R3), F5
-	FMOVQ 112(R3), F4
-	FMOVQ 96(R3), F3
-	FMOVQ 80(R3), F2
-	FMOVQ 48(R3), F1
-	FMOVQ 64(R3), F0
+	MOVZ $1,R1
+	ushr_2d(24,12,56)
+	ushr_2d(27,13,56)
+	FMOVQ F1,48(R3)
+	FMOVQ 2368(R12),F1
+	and_16b(12,12,1)
+	and_16b(1,13,1)
+	FMOVQ 3168(R12),F13
+	and_16b(24,24,13)
+	FMOVQ F0,64(R3)
+	MOVD $·table75e7ee91(SB),R14
+	VMOV V24.D[0],R13
+	ADD R13<<3,R14,R13
+	VLD1 (R13),V0.D[0]
+	VMOV V24.D[1],R13
+	ADD R13<<3,R14,R13
+	VLD1 (R13),V0.D[1]
+	and_16b(13,27,13)
+	MOVD $·table75e7ee91(SB),R14
+	VMOV V13.D[0],R13
+	ADD R13<<3,R14,R13
+	VLD1 (R13),V27.D[0]
+	VMOV V13.D[1],R13
+	ADD R13<<3,R14,R13
+	VLD1 (R13),V27.D[1]
+	FMOVQ F2,80(R3)
+	fmul_2d(2,12,0)
+	FMOVQ F3,96(R3)
+	fmul_2d(3,1,27)
+	FMOVQ F6,144(R3)
+	fneg_2d(6,2)
+	FMOVQ F4,112(R3)
+	fneg_2d(4,3)
+	fmla_2d(6,12,0)
+	fmla_2d(4,1,27)
+	MOVD $·table199fa808(SB),R14
+	VMOV V24.D[0],R13
+	ADD R13<<3,R14,R13
+	VLD1 (R13),V0.D[0]
+	VMOV V24.D[1],R13
+	ADD R13<<3,R14,R13
+	VLD1 (R13),V0.D[1]
+	MOVD $·table199fa808(SB),R14
+	VMOV V13.D[0],R13
+	ADD R13<<3,R14,R13
+	VLD1 (R13),V27.D[0]
+	VMOV V13.D[1],R13
+	ADD R13<<3,R14,R13
+	VLD1 (R13),V27.D[1]
+	FMOVQ F5,160(R3)
+	fmul_2d(5,12,0)
+	FMOVQ F7,128(R3)
+	fmul_2d(7,1,27)
+	FMOVQ F10,176(R3)
+	fneg_2d(10,5)
+	FMOVQ F8,192(R3)
+	fneg_2d(8,7)
+	fmla_2d(10,12,0)
+	fmla_2d(8,1,27)
+	MOVD $·table1d44d74e(SB),R14
+	VMOV V24.D[0],R13
+	ADD R13<<3,R14,R13
+	VLD1 (R13),V0.D[0]
+	VMOV V24.D[1],R13
+	ADD R13<<3,R14,R13
+	VLD1 (R13),V0.D[1]
+	MOVD $·table1d44d74e(SB),R14
+	VMOV V13.D[0],R13
+	ADD R13<<3,R14,R13
+	VLD1 (R13),V27.D[0]
+	VMOV V13.D[1],R13
+	ADD R13<<3,R14,R13
+	VLD1 (R13),V27.D[1]
+	FMOVQ F9,208(R3)
+	fmul_2d(9,12,0)
+	FMOVQ F14,224(R3)
+	fmul_2d(14,1,27)
+	FMOVQ F15,240(R3)
+	fneg_2d(15,9)
+	FMOVQ F19,256(R3)
+	fneg_2d(19,14)
+	fmla_2d(15,12,0)
+	fmla_2d(19,1,27)
+	FMOVQ 2624(R12),F0
+	fmul_2d(27,2,0)
+	fmul_2d(0,3,0)
+	frintn_2d(27,27)
+	frintn_2d(0,0)
+	FMOVQ F18,272(R3)
+	FMOVQ 2640(R12),F18
+	fmla_2d(2,27,18)
+	fmla_2d(3,0,18)
+	fadd_2d(0,2,6)
+	fadd_2d(2,3,4)
+	fadd_2d(3,0,5)
+	fadd_2d(4,2,7)
+	fadd_2d(3,3,21)
+	fadd_2d(4,4,21)
+	fsub_2d(6,3,21)
+	fsub_2d(18,4,21)
+	fsub_2d(0,0,6)
+	fsub_2d(2,2,18)
+	fadd_2d(6,0,5)
+	fadd_2d(18,2,7)
+	fsub_2d(27,6,0)
+	fsub_2d(21,18,2)
+	FMOVQ F26,288(R3)
+	fsub_2d(26,6,27)
+	FMOVQ F25,304(R3)
+	fsub_2d(25,18,21)
+	fsub_2d(0,0,26)
+	fsub_2d(2,2,25)
+	fsub_2d(5,5,27)
+	fsub_2d(7,7,21)
+	fadd_2d(0,0,5)
+	fadd_2d(2,2,7)
+	fadd_2d(5,10,9)
+	fadd_2d(7,8,14)
+	fsub_2d(21,5,10)
+	fsub_2d(25,7,8)
+	fsub_2d(26,5,21)
+	fsub_2d(27,7,25)
+	fsub_2d(10,10,26)
+	fsub_2d(8,8,27)
+	fsub_2d(9,9,21)
+	fsub_2d(14,14,25)
+	fadd_2d(9,10,9)
+	fadd_2d(8,8,14)
+	fadd_2d(10,6,5)
+	fadd_2d(14,18,7)
+	fsub_2d(21,10,6)
+	fsub_2d(25,14,18)
+	fsub_2d(26,10,21)
+	fsub_2d(27,14,25)
+	fsub_2d(6,6,26)
+	fsub_2d(18,18,27)
+	fsub_2d(5,5,21)
+	fsub_2d(7,7,25)
+	fadd_2d(5,6,5)
+	fadd_2d(6,18,7)
+	fadd_2d(0,5,0)
+	fadd_2d(2,6,2)
+	MOVD $·tableca0f71e0(SB),R14
+	VMOV V24.D[0],R13
+	ADD R13<<3,R14,R13
+	VLD1 (R13),V5.D[0]
+	VMOV V24.D[1],R13
+	ADD R13<<3,R14,R13
+	VLD1 (R13),V5.D[1]
+	MOVD $·tableca0f71e0(SB),R14
+	VMOV V13.D[0],R13
+	ADD R13<<3,R14,R13
+	VLD1 (R13),V6.D[0]
+	VMOV V13.D[1],R13
+	ADD R13<<3,R14,R13
+	VLD1 (R13),V6.D[1]
+	fmla_2d(15,12,5)
+	fmla_2d(19,1,6)
+	fadd_2d(1,9,15)
+	fadd_2d(5,8,19)
+	fadd_2d(0,0,1)
+	fadd_2d(1,2,5)
+	FMOVQ 2736(R12),F2
+	fmul_2d(5,10,2)
+	fmul_2d(6,14,2)
+	fneg_2d(7,5)
+	fneg_2d(8,6)
+	fmla_2d(7,10,2)
+	fmla_2d(8,14,2)
+	FMOVQ 2752(R12),F9
+	fmla_2d(7,10,9)
+	fmla_2d(8,14,9)
+	fmla_2d(7,0,2)
+	fmla_2d(8,1,2)
+	fadd_2d(0,5,7)
+	fadd_2d(1,6,8)
+	fsub_2d(2,5,0)
+	fsub_2d(5,6,1)
+	fadd_2d(2,2,7)
+	fadd_2d(5,5,8)
+	bit_16b(17,3,23)
+	bit_16b(20,4,22)
+	bit_16b(11,0,23)
+	bit_16b(16,1,22)
+	FMOVQ 304(R3),F0
+	bif_16b(2,0,23)
+	FMOVQ 288(R3),F0
+	bif_16b(5,0,22)
+	VMOV V5.B16,V26.B16
+	VMOV V2.B16,V25.B16
+	FMOVQ 256(R3),F19
+	FMOVQ 272(R3),F18
+	FMOVQ 240(R3),F15
+	FMOVQ 224(R3),F14
+	FMOVQ 176(R3),F10
+	FMOVQ 208(R3),F9
+	FMOVQ 192(R3),F8
+	FMOVQ 128(R3),F7
+	FMOVQ 144(R3),F6
+	FMOVQ 160(R3),F5
+	FMOVQ 112(R3),F4
+	FMOVQ 96(R3),F3
+	FMOVQ 80(R3),F2
+	FMOVQ 48(R3),F1
+	FMOVQ 64(R3),F0
 	B usual11
 rare8:
-	MOVZ $1, R1
-	FMOVQ 3152(R12), F27
-	WORD $0x6eece778 // fcmgt v24.2d, v27.2d, v12.2d
-	WORD $0x6eede77b // fcmgt v27.2d, v27.2d, v13.2d
-	WORD $0x4e381ef7 // and v23.16b, v23.16b, v24.16b
-	WORD $0x4e3b1ed6 // and v22.16b, v22.16b, v27.16b
-	WORD $0x4eb61ef8 // orr v24.16b, v23.16b, v22.16b
-	WORD $0x6eb8a71c // umaxp v28.4s, v24.4s, v24.4s
-	FMOVD F28, R15
-	CBNZ R15, rare10
+	MOVZ $1,R1
+	FMOVQ 3152(R12),F27
+	fcmgt_2d(24,27,12)
+	fcmgt_2d(27,27,13)
+	and_16b(23,23,24)
+	and_16b(22,22,27)
+	orr_16b(24,23,22)
+	umaxp_4s(28,24,24)
+	FMOVD F28,R15
+	CBNZ R15,rare10
 usual11:
 	B usual9
 rare6:
-	MOVZ $1, R1
-	WORD $0x0e61788c // fcvtl v12.2d, v4.2s
-	WORD $0x4e61788d // fcvtl2 v13.2d, v4.4s
-	FMOVQ 2768(R12), F14
-	WORD $0x6e6cfdcf // fdiv v15.2d, v14.2d, v12.2d
-	WORD $0x6e6dfdd0 // fdiv v16.2d, v14.2d, v13.2d
-	WORD $0x6e6fddf1 // fmul v17.2d, v15.2d, v15.2d
-	WORD $0x6e70de12 // fmul v18.2d, v16.2d, v16.2d
-	WORD $0x6e71de33 // fmul v19.2d, v17.2d, v17.2d
-	WORD $0x6e72de54 // fmul v20.2d, v18.2d, v18.2d
-	FMOVQ 2784(R12), F21
-	FMOVQ 2800(R12), F22
-	WORD $0x4e71ceb6 // fmla v22.2d, v21.2d, v17.2d
-	FMOVQ 2800(R12), F23
-	WORD $0x4e72ceb7 // fmla v23.2d, v21.2d, v18.2d
-	FMOVQ 2816(R12), F21
-	WORD $0x4e73ceb6 // fmla v22.2d, v21.2d, v19.2d
-	WORD $0x4e74ceb7 // fmla v23.2d, v21.2d, v20.2d
-	FMOVQ 2832(R12), F21
-	FMOVQ 2848(R12), F24
-	WORD $0x4e71ceb8 // fmla v24.2d, v21.2d, v17.2d
-	FMOVQ 2848(R12), F25
-	WORD $0x4e72ceb9 // fmla v25.2d, v21.2d, v18.2d
-	WORD $0x4e73ced8 // fmla v24.2d, v22.2d, v19.2d
-	WORD $0x4e74cef9 // fmla v25.2d, v23.2d, v20.2d
-	FMOVQ 2864(R12), F21
-	FMOVQ 2880(R12), F22
-	WORD $0x4e71ceb6 // fmla v22.2d, v21.2d, v17.2d
-	FMOVQ 2880(R12), F23
-	WORD $0x4e72ceb7 // fmla v23.2d, v21.2d, v18.2d
-	WORD $0x4e73cf16 // fmla v22.2d, v24.2d, v19.2d
-	WORD $0x4e74cf37 // fmla v23.2d, v25.2d, v20.2d
-	FMOVQ 2896(R12), F21
-	FMOVQ 2912(R12), F24
-	WORD $0x4e71ceb8 // fmla v24.2d, v21.2d, v17.2d
-	FMOVQ 2912(R12), F25
-	WORD $0x4e72ceb9 // fmla v25.2d, v21.2d, v18.2d
-	WORD $0x4e73ced8 // fmla v24.2d, v22.2d, v19.2d
-	WORD $0x4e74cef9 // fmla v25.2d, v23.2d, v20.2d
-	FMOVQ 2928(R12), F21
-	FMOVQ 2944(R12), F22
-	WORD $0x4e71ceb6 // fmla v22.2d, v21.2d, v17.2d
-	FMOVQ 2944(R12), F23
-	WORD $0x4e72ceb7 // fmla v23.2d, v21.2d, v18.2d
-	WORD $0x4e73cf16 // fmla v22.2d, v24.2d, v19.2d
-	WORD $0x4e74cf37 // fmla v23.2d, v25.2d, v20.2d
-	FMOVQ 2960(R12), F21
-	FMOVQ 2976(R12), F24
-	WORD $0x4e71ceb8 // fmla v24.2d, v21.2d, v17.2d
-	FMOVQ 2976(R12), F25
-	WORD $0x4e72ceb9 // fmla v25.2d, v21.2d, v18.2d
-	WORD $0x4e73ced8 // fmla v24.2d, v22.2d, v19.2d
-	WORD $0x4e74cef9 // fmla v25.2d, v23.2d, v20.2d
-	FMOVQ 2992(R12), F19
-	WORD $0x4e71cf13 // fmla v19.2d, v24.2d, v17.2d
-	FMOVQ 2992(R12), F20
-	WORD $0x4e72cf34 // fmla v20.2d, v25.2d, v18.2d
-	FMOVQ 3008(R12), F21
-	WORD $0x4e71ce75 // fmla v21.2d, v19.2d, v17.2d
-	FMOVQ 3008(R12), F19
-	WORD $0x4e72ce93 // fmla v19.2d, v20.2d, v18.2d
-	VMOV V14.B16, V20.B16
-	WORD $0x4eefcd94 // fmls v20.2d, v12.2d, v15.2d
-	WORD $0x4ef0cdae // fmls v14.2d, v13.2d, v16.2d
-	FMOVQ 3024(R12), F22
-	WORD $0x6e76de94 // fmul v20.2d, v20.2d, v22.2d
-	WORD $0x6e76ddce // fmul v14.2d, v14.2d, v22.2d
-	WORD $0x4e75ce34 // fmla v20.2d, v17.2d, v21.2d
-	WORD $0x4e73ce4e // fmla v14.2d, v18.2d, v19.2d
-	WORD $0x6e74ddf1 // fmul v17.2d, v15.2d, v20.2d
-	WORD $0x6e6ede0e // fmul v14.2d, v16.2d, v14.2d
-	VMOV V17.B16, V18.B16
-	WORD $0x4e76cdf2 // fmla v18.2d, v15.2d, v22.2d
-	VMOV V14.B16, V19.B16
-	WORD $0x4e76ce13 // fmla v19.2d, v16.2d, v22.2d
-	FMOVQ 3040(R12), F20
-	WORD $0x4e74d652 // fadd v18.2d, v18.2d, v20.2d
-	WORD $0x4e74d673 // fadd v19.2d, v19.2d, v20.2d
-	WORD $0x4ef4d652 // fsub v18.2d, v18.2d, v20.2d
-	WORD $0x4ef4d673 // fsub v19.2d, v19.2d, v20.2d
-	WORD $0x6ee0fa54 // fneg v20.2d, v18.2d
-	WORD $0x6ee0fa75 // fneg v21.2d, v19.2d
-	WORD $0x4e76cdf4 // fmla v20.2d, v15.2d, v22.2d
-	WORD $0x4e76ce15 // fmla v21.2d, v16.2d, v22.2d
-	WORD $0x4e71d68f // fadd v15.2d, v20.2d, v17.2d
-	WORD $0x4e6ed6ae // fadd v14.2d, v21.2d, v14.2d
-	WORD $0x4ee0f98c // fabs v12.2d, v12.2d
-	WORD $0x4ee0f9ad // fabs v13.2d, v13.2d
-	FMOVQ 3056(R12), F16
-	FMOVQ 2656(R12), F17
-	WORD $0x4e70cd91 // fmla v17.2d, v12.2d, v16.2d
-	FMOVQ 2656(R12), F20
-	WORD $0x4e70cdb4 // fmla v20.2d, v13.2d, v16.2d
-	FMOVQ 2656(R12), F21
-	WORD $0x4ef5d636 // fsub v22.2d, v17.2d, v21.2d
-	WORD $0x4ef5d697 // fsub v23.2d, v20.2d, v21.2d
-	FMOVQ 2752(R12), F24
-	FMOVQ 3072(R12), F25
-	WORD $0x4e78ced9 // fmla v25.2d, v22.2d, v24.2d
-	FMOVQ 3072(R12), F26
-	WORD $0x4e78cefa // fmla v26.2d, v23.2d, v24.2d
-	FMOVQ 3072(R12), F27
-	WORD $0x4efbd739 // fsub v25.2d, v25.2d, v27.2d
-	WORD $0x4efbd75a // fsub v26.2d, v26.2d, v27.2d
-	FMOVQ 3088(R12), F27
-	VMOV V12.B16, V11.B16
-	WORD $0x4e7bcecb // fmla v11.2d, v22.2d, v27.2d
-	VMOV V13.B16, V16.B16
-	WORD $0x4e7bcef0 // fmla v16.2d, v23.2d, v27.2d
-	WORD $0x4ef9d56b // fsub v11.2d, v11.2d, v25.2d
-	WORD $0x4efad610 // fsub v16.2d, v16.2d, v26.2d
-	FMOVQ 3104(R12), F27
-	WORD $0x4e7bced9 // fmla v25.2d, v22.2d, v27.2d
-	WORD $0x4e7bcefa // fmla v26.2d, v23.2d, v27.2d
-	FMOVQ 3120(R12), F27
-	WORD $0x4e7bced9 // fmla v25.2d, v22.2d, v27.2d
-	WORD $0x4e7bcefa // fmla v26.2d, v23.2d, v27.2d
-	FMOVQ 3136(R12), F22
-	WORD $0x6eec36d7 // cmhi v23.2d, v22.2d, v12.2d
-	WORD $0x6eed36d6 // cmhi v22.2d, v22.2d, v13.2d
-	WORD $0x6e205af7 // mvn v23.16b, v23.16b
-	WORD $0x6e205ad6 // mvn v22.16b, v22.16b
-	WORD $0x4eb61efb // orr v27.16b, v23.16b, v22.16b
-	WORD $0x6ebba77c // umaxp v28.4s, v27.4s, v27.4s
-	FMOVD F28, R15
-	CBNZ R15, rare8
+	MOVZ $1,R1
+	fcvtl_2d(12,4)
+	fcvtl2_2d(13,4)
+	FMOVQ 2768(R12),F14
+	fdiv_2d(15,14,12)
+	fdiv_2d(16,14,13)
+	fmul_2d(17,15,15)
+	fmul_2d(18,16,16)
+	fmul_2d(19,17,17)
+	fmul_2d(20,18,18)
+	FMOVQ 2784(R12),F21
+	FMOVQ 2800(R12),F22
+	fmla_2d(22,21,17)
+	FMOVQ 2800(R12),F23
+	fmla_2d(23,21,18)
+	FMOVQ 2816(R12),F21
+	fmla_2d(22,21,19)
+	fmla_2d(23,21,20)
+	FMOVQ 2832(R12),F21
+	FMOVQ 2848(R12),F24
+	fmla_2d(24,21,17)
+	FMOVQ 2848(R12),F25
+	fmla_2d(25,21,18)
+	fmla_2d(24,22,19)
+	fmla_2d(25,23,20)
+	FMOVQ 2864(R12),F21
+	FMOVQ 2880(R12),F22
+	fmla_2d(22,21,17)
+	FMOVQ 2880(R12),F23
+	fmla_2d(23,21,18)
+	fmla_2d(22,24,19)
+	fmla_2d(23,25,20)
+	FMOVQ 2896(R12),F21
+	FMOVQ 2912(R12),F24
+	fmla_2d(24,21,17)
+	FMOVQ 2912(R12),F25
+	fmla_2d(25,21,18)
+	fmla_2d(24,22,19)
+	fmla_2d(25,23,20)
+	FMOVQ 2928(R12),F21
+	FMOVQ 2944(R12),F22
+	fmla_2d(22,21,17)
+	FMOVQ 2944(R12),F23
+	fmla_2d(23,21,18)
+	fmla_2d(22,24,19)
+	fmla_2d(23,25,20)
+	FMOVQ 2960(R12),F21
+	FMOVQ 2976(R12),F24
+	fmla_2d(24,21,17)
+	FMOVQ 2976(R12),F25
+	fmla_2d(25,21,18)
+	fmla_2d(24,22,19)
+	fmla_2d(25,23,20)
+	FMOVQ 2992(R12),F19
+	fmla_2d(19,24,17)
+	FMOVQ 2992(R12),F20
+	fmla_2d(20,25,18)
+	FMOVQ 3008(R12),F21
+	fmla_2d(21,19,17)
+	FMOVQ 3008(R12),F19
+	fmla_2d(19,20,18)
+	VMOV V14.B16,V20.B16
+	fmls_2d(20,12,15)
+	fmls_2d(14,13,16)
+	FMOVQ 3024(R12),F22
+	fmul_2d(20,20,22)
+	fmul_2d(14,14,22)
+	fmla_2d(20,17,21)
+	fmla_2d(14,18,19)
+	fmul_2d(17,15,20)
+	fmul_2d(14,16,14)
+	VMOV V17.B16,V18.B16
+	fmla_2d(18,15,22)
+	VMOV V14.B16,V19.B16
+	fmla_2d(19,16,22)
+	FMOVQ 3040(R12),F20
+	fadd_2d(18,18,20)
+	fadd_2d(19,19,20)
+	fsub_2d(18,18,20)
+	fsub_2d(19,19,20)
+	fneg_2d(20,18)
+	fneg_2d(21,19)
+	fmla_2d(20,15,22)
+	fmla_2d(21,16,22)
+	fadd_2d(15,20,17)
+	fadd_2d(14,21,14)
+	fabs_2d(12,12)
+	fabs_2d(13,13)
+	FMOVQ 3056(R12),F16
+	FMOVQ 2656(R12),F17
+	fmla_2d(17,12,16)
+	FMOVQ 2656(R12),F20
+	fmla_2d(20,13,16)
+	FMOVQ 2656(R12),F21
+	fsub_2d(22,17,21)
+	fsub_2d(23,20,21)
+	FMOVQ 2752(R12),F24
+	FMOVQ 3072(R12),F25
+	fmla_2d(25,22,24)
+	FMOVQ 3072(R12),F26
+	fmla_2d(26,23,24)
+	FMOVQ 3072(R12),F27
+	fsub_2d(25,25,27)
+	fsub_2d(26,26,27)
+	FMOVQ 3088(R12),F27
+	VMOV V12.B16,V11.B16
+	fmla_2d(11,22,27)
+	VMOV V13.B16,V16.B16
+	fmla_2d(16,23,27)
+	fsub_2d(11,11,25)
+	fsub_2d(16,16,26)
+	FMOVQ 3104(R12),F27
+	fmla_2d(25,22,27)
+	fmla_2d(26,23,27)
+	FMOVQ 3120(R12),F27
+	fmla_2d(25,22,27)
+	fmla_2d(26,23,27)
+	FMOVQ 3136(R12),F22
+	cmhi_2d(23,22,12)
+	cmhi_2d(22,22,13)
+	mvn_16b(23,23)
+	mvn_16b(22,22)
+	orr_16b(27,23,22)
+	umaxp_4s(28,27,27)
+	FMOVD F28,R15
+	CBNZ R15,rare8
 usual9:
-	WORD $0x4e72d56c // fadd v12.2d, v11.2d, v18.2d
-	WORD $0x4e73d60d // fadd v13.2d, v16.2d, v19.2d
-	FMOVQ 3056(R12), F21
-	FMOVQ 2656(R12), F22
-	WORD $0x4e75cd96 // fmla v22.2d, v12.2d, v21.2d
-	FMOVQ 2656(R12), F12
-	WORD $0x4e75cdac // fmla v12.2d, v13.2d, v21.2d
-	FMOVQ 2656(R12), F13
-	WORD $0x4eedd6d5 // fsub v21.2d, v22.2d, v13.2d
-	WORD $0x4eedd58d // fsub v13.2d, v12.2d, v13.2d
-	WORD $0x4ef68631 // add v17.2d, v17.2d, v22.2d
-	WORD $0x4eec868c // add v12.2d, v20.2d, v12.2d
-	FMOVQ 3184(R12), F20
-	WORD $0x6ef48631 // sub v17.2d, v17.2d, v20.2d
-	WORD $0x6ef4858c // sub v12.2d, v12.2d, v20.2d
-	FMOVQ 3088(R12), F20
-	WORD $0x4e74ceb2 // fmla v18.2d, v21.2d, v20.2d
-	WORD $0x4e74cdb3 // fmla v19.2d, v13.2d, v20.2d
-	WORD $0x4e72d56b // fadd v11.2d, v11.2d, v18.2d
-	WORD $0x4e73d610 // fadd v16.2d, v16.2d, v19.2d
-	FMOVQ 3104(R12), F18
-	WORD $0x4e72ceaf // fmla v15.2d, v21.2d, v18.2d
-	WORD $0x4e72cdae // fmla v14.2d, v13.2d, v18.2d
-	WORD $0x4e6fd72d // fadd v13.2d, v25.2d, v15.2d
-	WORD $0x4e6ed74e // fadd v14.2d, v26.2d, v14.2d
-	WORD $0x4e6dd56b // fadd v11.2d, v11.2d, v13.2d
-	WORD $0x4e6ed60d // fadd v13.2d, v16.2d, v14.2d
-	WORD $0x0e61696e // fcvtn v14.2s, v11.2d
-	WORD $0x4e6169ae // fcvtn2 v14.4s, v13.2d
-	WORD $0x4e8c1a2c // uzp1 v12.4s, v17.4s, v12.4s
-	WORD $0x0e6179cf // fcvtl v15.2d, v14.2s
-	WORD $0x4e6179d0 // fcvtl2 v16.2d, v14.4s
-	WORD $0x4eefd56b // fsub v11.2d, v11.2d, v15.2d
-	WORD $0x4ef0d5ad // fsub v13.2d, v13.2d, v16.2d
-	WORD $0x0e61696f // fcvtn v15.2s, v11.2d
-	WORD $0x4e6169af // fcvtn2 v15.4s, v13.2d
-	WORD $0x6ea81d89 // bit v9.16b, v12.16b, v8.16b
-	WORD $0x6ea81dca // bit v10.16b, v14.16b, v8.16b
-	WORD $0x6ea81de7 // bit v7.16b, v15.16b, v8.16b
+	fadd_2d(12,11,18)
+	fadd_2d(13,16,19)
+	FMOVQ 3056(R12),F21
+	FMOVQ 2656(R12),F22
+	fmla_2d(22,12,21)
+	FMOVQ 2656(R12),F12
+	fmla_2d(12,13,21)
+	FMOVQ 2656(R12),F13
+	fsub_2d(21,22,13)
+	fsub_2d(13,12,13)
+	add_2d(17,17,22)
+	add_2d(12,20,12)
+	FMOVQ 3184(R12),F20
+	sub_2d(17,17,20)
+	sub_2d(12,12,20)
+	FMOVQ 3088(R12),F20
+	fmla_2d(18,21,20)
+	fmla_2d(19,13,20)
+	fadd_2d(11,11,18)
+	fadd_2d(16,16,19)
+	FMOVQ 3104(R12),F18
+	fmla_2d(15,21,18)
+	fmla_2d(14,13,18)
+	fadd_2d(13,25,15)
+	fadd_2d(14,26,14)
+	fadd_2d(11,11,13)
+	fadd_2d(13,16,14)
+	fcvtn_2s(14,11)
+	fcvtn2_4s(14,13)
+	uzp1_4s(12,17,12)
+	fcvtl_2d(15,14)
+	fcvtl2_2d(16,14)
+	fsub_2d(11,11,15)
+	fsub_2d(13,13,16)
+	fcvtn_2s(15,11)
+	fcvtn2_4s(15,13)
+	bit_16b(9,12,8)
+	bit_16b(10,14,8)
+	bit_16b(7,15,8)
 	B usual7
 rare18:
-	MOVZ $1, R1
-	FMOVQ 3360(R12), F8
-	WORD $0x6ea1e508 // fcmgt v8.4s, v8.4s, v1.4s
-	FMOVQ 3424(R12), F9
-	FMOVQ 16(R12), F16
-	WORD $0x6ea81d30 // bit v16.16b, v9.16b, v8.16b
-	WORD $0x6e30dc21 // fmul v1.4s, v1.4s, v16.4s
-	FMOVQ 3440(R12), F9
-	WORD $0x4e291c30 // and v16.16b, v1.16b, v9.16b
-	FMOVQ 16(R12), F20
-	WORD $0x4eb41e10 // orr v16.16b, v16.16b, v20.16b
-	WORD $0x4eb18610 // add v16.4s, v16.4s, v17.4s
-	WORD $0x4ea0fa11 // fabs v17.4s, v16.4s
-	WORD $0x6f290631 // ushr v17.4s, v17.4s, #23
-	WORD $0x6eb38631 // sub v17.4s, v17.4s, v19.4s
-	WORD $0x4e21da31 // scvtf v17.4s, v17.4s
-	WORD $0x4ea0f821 // fabs v1.4s, v1.4s
-	WORD $0x6f290421 // ushr v1.4s, v1.4s, #23
-	WORD $0x6eb38421 // sub v1.4s, v1.4s, v19.4s
-	WORD $0x4e21d821 // scvtf v1.4s, v1.4s
-	FMOVQ 3456(R12), F19
-	WORD $0x6ea81e63 // bit v3.16b, v19.16b, v8.16b
-	WORD $0x4ea3d421 // fsub v1.4s, v1.4s, v3.4s
-	WORD $0x4e21d621 // fadd v1.4s, v17.4s, v1.4s
-	WORD $0x6ea61e00 // bit v0.16b, v16.16b, v6.16b
-	WORD $0x6ea61c32 // bit v18.16b, v1.16b, v6.16b
+	MOVZ $1,R1
+	FMOVQ 3360(R12),F8
+	fcmgt_4s(8,8,1)
+	FMOVQ 3424(R12),F9
+	FMOVQ 16(R12),F16
+	bit_16b(16,9,8)
+	fmul_4s(1,1,16)
+	FMOVQ 3440(R12),F9
+	and_16b(16,1,9)
+	FMOVQ 16(R12),F20
+	orr_16b(16,16,20)
+	add_4s(16,16,17)
+	fabs_4s(17,16)
+	ushr_4s(17,17,23)
+	sub_4s(17,17,19)
+	scvtf_4s(17,17)
+	fabs_4s(1,1)
+	ushr_4s(1,1,23)
+	sub_4s(1,1,19)
+	scvtf_4s(1,1)
+	FMOVQ 3456(R12),F19
+	bit_16b(3,19,8)
+	fsub_4s(1,1,3)
+	fadd_4s(1,17,1)
+	bit_16b(0,16,6)
+	bit_16b(18,1,6)
 	B usual19
 rare16:
-	MOVZ $1, R1
-	WORD $0x6ea3e434 // fcmgt v20.4s, v1.4s, v3.4s
-	WORD $0x6ea1e4c6 // fcmgt v6.4s, v6.4s, v1.4s
-	WORD $0x4e261e86 // and v6.16b, v20.16b, v6.16b
-	WORD $0x4e261d26 // and v6.16b, v9.16b, v6.16b
-	WORD $0x6ea88428 // sub v8.4s, v1.4s, v8.4s
-	WORD $0x6ea83608 // cmhi v8.4s, v16.4s, v8.4s
-	WORD $0x6e205908 // mvn v8.16b, v8.16b
-	WORD $0x4e281cc6 // and v6.16b, v6.16b, v8.16b
-	WORD $0x6ea6a4dc // umaxp v28.4s, v6.4s, v6.4s
-	FMOVD F28, R15
-	CBNZ R15, rare18
+	MOVZ $1,R1
+	fcmgt_4s(20,1,3)
+	fcmgt_4s(6,6,1)
+	and_16b(6,20,6)
+	and_16b(6,9,6)
+	sub_4s(8,1,8)
+	cmhi_4s(8,16,8)
+	mvn_16b(8,8)
+	and_16b(6,6,8)
+	umaxp_4s(28,6,6)
+	FMOVD F28,R15
+	CBNZ R15,rare18
 usual19:
 	B usual17
 rare14:
-	MOVZ $1, R1
-	WORD $0x6e20dc08 // fmul v8.4s, v0.4s, v0.4s
-	FMOVQ 3232(R12), F9
-	FMOVQ 3248(R12), F12
-	WORD $0x4e28cd2c // fmla v12.4s, v9.4s, v8.4s
-	FMOVQ 3264(R12), F9
-	WORD $0x4e28cd89 // fmla v9.4s, v12.4s, v8.4s
-	FMOVQ 3280(R12), F12
-	WORD $0x4e28cd2c // fmla v12.4s, v9.4s, v8.4s
-	FMOVQ 3296(R12), F9
-	FMOVQ 3312(R12), F15
-	WORD $0x4e28cd2f // fmla v15.4s, v9.4s, v8.4s
-	FMOVQ 3328(R12), F9
-	WORD $0x4e28cde9 // fmla v9.4s, v15.4s, v8.4s
-	FMOVQ 3344(R12), F15
-	WORD $0x4e28cd2f // fmla v15.4s, v9.4s, v8.4s
-	FMOVQ 3360(R12), F8
-	WORD $0x6ea88409 // sub v9.4s, v0.4s, v8.4s
-	FMOVQ 3376(R12), F16
-	WORD $0x6ea93609 // cmhi v9.4s, v16.4s, v9.4s
-	WORD $0x6e205929 // mvn v9.16b, v9.16b
-	FMOVQ 3392(R12), F17
-	WORD $0x4eb18400 // add v0.4s, v0.4s, v17.4s
-	WORD $0x4ea0f812 // fabs v18.4s, v0.4s
-	WORD $0x6f290652 // ushr v18.4s, v18.4s, #23
-	FMOVQ 3408(R12), F19
-	WORD $0x6eb38652 // sub v18.4s, v18.4s, v19.4s
-	WORD $0x4e21da52 // scvtf v18.4s, v18.4s
-	WORD $0x6ea9a53c // umaxp v28.4s, v9.4s, v9.4s
-	FMOVD F28, R15
-	CBNZ R15, rare16
+	MOVZ $1,R1
+	fmul_4s(8,0,0)
+	FMOVQ 3232(R12),F9
+	FMOVQ 3248(R12),F12
+	fmla_4s(12,9,8)
+	FMOVQ 3264(R12),F9
+	fmla_4s(9,12,8)
+	FMOVQ 3280(R12),F12
+	fmla_4s(12,9,8)
+	FMOVQ 3296(R12),F9
+	FMOVQ 3312(R12),F15
+	fmla_4s(15,9,8)
+	FMOVQ 3328(R12),F9
+	fmla_4s(9,15,8)
+	FMOVQ 3344(R12),F15
+	fmla_4s(15,9,8)
+	FMOVQ 3360(R12),F8
+	sub_4s(9,0,8)
+	FMOVQ 3376(R12),F16
+	cmhi_4s(9,16,9)
+	mvn_16b(9,9)
+	FMOVQ 3392(R12),F17
+	add_4s(0,0,17)
+	fabs_4s(18,0)
+	ushr_4s(18,18,23)
+	FMOVQ 3408(R12),F19
+	sub_4s(18,18,19)
+	scvtf_4s(18,18)
+	umaxp_4s(28,9,9)
+	FMOVD F28,R15
+	CBNZ R15,rare16
 usual17:
-	FMOVQ 3440(R12), F1
-	WORD $0x4e211c01 // and v1.16b, v0.16b, v1.16b
-	FMOVQ 3472(R12), F3
-	WORD $0x4ea38421 // add v1.4s, v1.4s, v3.4s
-	WORD $0x6f2d0400 // ushr v0.4s, v0.4s, #19
-	WORD $0x4e2b1c00 // and v0.16b, v0.16b, v11.16b
-	WORD $0x4ead9c00 // mul v0.4s, v0.4s, v13.4s
-	WORD $0x4eae1c00 // orr v0.16b, v0.16b, v14.16b
-	ADD $3488, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V0.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V3.B16
-	FMOVQ 3552(R12), F6
-	WORD $0x4e23cc26 // fmla v6.4s, v1.4s, v3.4s
-	ADD $3568, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V0.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V1.B16
-	ADD $3632, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V0.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V0.B16
-	FMOVQ 3696(R12), F3
-	WORD $0x4e23ce41 // fmla v1.4s, v18.4s, v3.4s
-	FMOVQ 3712(R12), F3
-	WORD $0x4e23ce40 // fmla v0.4s, v18.4s, v3.4s
-	FMOVQ 3728(R12), F3
-	FMOVQ 3744(R12), F8
-	WORD $0x4e26cc68 // fmla v8.4s, v3.4s, v6.4s
-	FMOVQ 3760(R12), F3
-	WORD $0x4e26cd03 // fmla v3.4s, v8.4s, v6.4s
-	WORD $0x6e26dcc8 // fmul v8.4s, v6.4s, v6.4s
-	WORD $0x4e23cd00 // fmla v0.4s, v8.4s, v3.4s
-	WORD $0x4e20d4c0 // fadd v0.4s, v6.4s, v0.4s
-	WORD $0x4e20d423 // fadd v3.4s, v1.4s, v0.4s
-	WORD $0x4e2ccc6f // fmla v15.4s, v3.4s, v12.4s
-	WORD $0x4e2acc0f // fmla v15.4s, v0.4s, v10.4s
-	WORD $0x4e2acc2f // fmla v15.4s, v1.4s, v10.4s
-	WORD $0x6ea51de7 // bit v7.16b, v15.16b, v5.16b
+	FMOVQ 3440(R12),F1
+	and_16b(1,0,1)
+	FMOVQ 3472(R12),F3
+	add_4s(1,1,3)
+	ushr_4s(0,0,19)
+	and_16b(0,0,11)
+	mul_4s(0,0,13)
+	orr_16b(0,0,14)
+	ADD $3488,R12,R13
+	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+	VTBL V0.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V3.B16
+	FMOVQ 3552(R12),F6
+	fmla_4s(6,1,3)
+	ADD $3568,R12,R13
+	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+	VTBL V0.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V1.B16
+	ADD $3632,R12,R13
+	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+	VTBL V0.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V0.B16
+	FMOVQ 3696(R12),F3
+	fmla_4s(1,18,3)
+	FMOVQ 3712(R12),F3
+	fmla_4s(0,18,3)
+	FMOVQ 3728(R12),F3
+	FMOVQ 3744(R12),F8
+	fmla_4s(8,3,6)
+	FMOVQ 3760(R12),F3
+	fmla_4s(3,8,6)
+	fmul_4s(8,6,6)
+	fmla_4s(0,8,3)
+	fadd_4s(0,6,0)
+	fadd_4s(3,1,0)
+	fmla_4s(15,3,12)
+	fmla_4s(15,0,10)
+	fmla_4s(15,1,10)
+	bit_16b(7,15,5)
 	B usual15
 rare12:
-	MOVZ $1, R1
-	FMOVQ 1888(R12), F3
-	WORD $0x4e23e405 // fcmeq v5.4s, v0.4s, v3.4s
-	FMOVQ 2352(R12), F6
-	WORD $0x4e26e407 // fcmeq v7.4s, v0.4s, v6.4s
-	FMOVQ 3200(R12), F8
-	WORD $0x6e681c67 // bsl v7.16b, v3.16b, v8.16b
-	FMOVQ 3216(R12), F8
-	WORD $0x6ea51d07 // bit v7.16b, v8.16b, v5.16b
-	WORD $0x6ea3e405 // fcmgt v5.4s, v0.4s, v3.4s
-	FMOVQ 288(R12), F8
-	WORD $0x6ea0e508 // fcmgt v8.4s, v8.4s, v0.4s
-	WORD $0x4e281ca5 // and v5.16b, v5.16b, v8.16b
-	WORD $0x6ea5a4bc // umaxp v28.4s, v5.4s, v5.4s
-	FMOVD F28, R15
-	CBNZ R15, rare14
+	MOVZ $1,R1
+	FMOVQ 1888(R12),F3
+	fcmeq_4s(5,0,3)
+	FMOVQ 2352(R12),F6
+	fcmeq_4s(7,0,6)
+	FMOVQ 3200(R12),F8
+	bsl_16b(7,3,8)
+	FMOVQ 3216(R12),F8
+	bit_16b(7,8,5)
+	fcmgt_4s(5,0,3)
+	FMOVQ 288(R12),F8
+	fcmgt_4s(8,8,0)
+	and_16b(5,5,8)
+	umaxp_4s(28,5,5)
+	FMOVD F28,R15
+	CBNZ R15,rare14
 usual15:
-	WORD $0x6ea21c87 // bit v7.16b, v4.16b, v2.16b
-	VMOV V7.B16, V4.B16
+	bit_16b(7,4,2)
+	VMOV V7.B16,V4.B16
 	B usual13
 
-#define AT(offset, word) DATA Y0F32<>+offset(SB)/8, $word
-AT(0,0x4b4000004b400000); AT(8,0x4b4000004b400000); AT(16,0x3f8000003f800000); AT(24,0x3f8000003f800000)
-AT(32,0xbe000000be000000); AT(40,0xbe000000be000000); AT(48,0x40f8000040f80000); AT(56,0x40f8000040f80000)
-AT(64,0x434c8f14434c8f14); AT(72,0x434c8f14434c8f14); AT(80,0xc19fb9edc19fb9ed); AT(88,0xc19fb9edc19fb9ed)
-AT(96,0x3fcf6a3a3fcf6a3a); AT(104,0x3fcf6a3a3fcf6a3a); AT(112,0xbe569103be569103); AT(120,0xbe569103be569103)
-AT(128,0x3d8555543d855554); AT(136,0x3d8555543d855554); AT(144,0x3e4000003e400000); AT(152,0x3e4000003e400000)
-AT(160,0x40a2f98340a2f983); AT(168,0x40a2f98340a2f983); AT(176,0xb1bbbd2eb1bbbd2e); AT(184,0xb1bbbd2eb1bbbd2e)
-AT(192,0x3dc000003dc00000); AT(200,0x3dc000003dc00000); AT(208,0xbe490fdbbe490fdb); AT(216,0xbe490fdbbe490fdb)
-AT(224,0x4800000048000000); AT(232,0x4800000048000000); AT(240,0x400000004); AT(248,0x400000004)
-AT(256,0x3500000035000000); AT(264,0x3500000035000000); AT(272,0xf0000000f); AT(280,0xf0000000f)
-AT(288,0x3f0000003f000000); AT(296,0x3f0000003f000000); AT(304,0x4080000040800000); AT(312,0x4080000040800000)
-AT(320,0x4100000041000000); AT(328,0x4100000041000000); AT(336,0x1f0000001f0); AT(344,0x1f0000001f0)
-AT(352,0x400800003f050000); AT(360,0x3bfd6ac43accef72); AT(368,0x401800003f034000); AT(376,0x3c0baccbb913af50)
-AT(384,0x402800003ef40000); AT(392,0x3bfa5367ba9e1e32); AT(400,0x40380000bec46000); AT(408,0xbb0c44ccb95abf21)
-AT(416,0x40480000becd8000); AT(424,0xbb1b88b9b90dbc84); AT(432,0x40580000bed28000); AT(440,0xbb213214b7974c41)
-AT(448,0x40680000bed36000); AT(456,0xbb1e5aaa38a96f53); AT(464,0x40780000bed00000); AT(472,0xbb13f4783942872a)
-AT(480,0x40880000bec40000); AT(488,0xbaf0567439909f68); AT(496,0x40980000bea8c000); AT(504,0xba85faf339bfb693)
-AT(512,0x40a80000beab6000); AT(520,0xbc596a8039dfaaec); AT(528,0x40b80000bea58000); AT(536,0xbc31c08f3ac0c977)
-AT(544,0x40c800003e912000); AT(552,0x3b12fe7838e5a24d); AT(560,0x40d800003e9a8000); AT(568,0x3b1879c4b8327a7c)
-AT(576,0x40e800003e974000); AT(584,0x3b059ca4b9417d13); AT(592,0x40f800003e886000); AT(600,0x3abc74e2b997a43d)
-AT(608,0x3f0800003f8d3800); AT(616,0x3ff4844ec040ffe6); AT(624,0x3f1800003f871800); AT(632,0x3f9a26a0bfcf7ef8)
-AT(640,0x3f2800003f819800); AT(648,0x3f4b747dbf8188ab); AT(656,0x3f3800003f794000); AT(664,0x3f0b4cf7bf21e6f2)
-AT(672,0x3f4800003f701000); AT(680,0x3ec4b7cdbeb9abb8); AT(688,0x3f5800003f679000); AT(696,0x3e8eaa6fbe3f7dbf)
-AT(704,0x3f6800003f5f9000); AT(712,0x3e5390b4be5b41f3); AT(720,0x3f7800003f57f000); AT(728,0x3e2014f9bde6e3cc)
-AT(736,0x3f8800003f4d4000); AT(744,0x3dd9fbedbdab8e39); AT(752,0x3f9800003f3fd000); AT(760,0x3d88849cbd3a1c5c)
-AT(768,0x3fa800003f334000); AT(776,0x3d33002cbce2d924); AT(784,0x3fb800003f274000); AT(792,0x3cf34060bc885e51)
-AT(800,0x3fc800003f1bc000); AT(808,0x3ca9e8c9bc2dff6e); AT(816,0x3fd800003f109000); AT(824,0x3c72362fbc088dbd)
-AT(832,0x3fe800003f05c000); AT(840,0x3c2ed379bbf32c83); AT(848,0x3ff800003f00b000); AT(856,0x3bb1c3cb3b6c279c)
-AT(864,0xbe8991cb3d185860); AT(872,0xb8f066bb3d1c5d35); AT(880,0xbe736c773d3a7840); AT(888,0x38b13f4cbdb5a287)
-AT(896,0xbe4d403e3d5c172c); AT(904,0xb88e7ce5be4b3fdf); AT(912,0x3d835b293b5d7e5f); AT(920,0x3822fdc5bdb45209)
-AT(928,0x3d86d56d3a915da0); AT(936,0xb8ccfe2abd634140); AT(944,0x3d86ae97baad18e1); AT(952,0xb8a79912bcb85f1a)
-AT(960,0x3d82c438bb77174b); AT(968,0x38acd73b3c2368c8); AT(976,0x3d764de2bbc8798d); AT(984,0xb8c4286e3d281cc2)
-AT(992,0x3d52bc14bc16f9aa); AT(1000,0xb84ffde53daa329e); AT(1008,0x3d106158bc467662); AT(1016,0xb8f1cee33e01dc38)
-AT(1024,0x3e317021ba8baa4f); AT(1032,0xb87d7bf0bd7d61f7); AT(1040,0x3e1c452abcd266ed); AT(1048,0xb8bef1223dd557c5)
-AT(1056,0xbd3f80aabb8f4307); AT(1064,0xb84d4fed3d78ec29); AT(1072,0xbd4c3026398dd574); AT(1080,0xb888da9d3c42c5db)
-AT(1088,0xbd3c9c6d3b9a2103); AT(1096,0xb876edd9bd15fb87); AT(1104,0xbd14420e3c06da2d); AT(1112,0xb8f5e618bda01d29)
-AT(1120,0x3f55e693bfa16751); AT(1128,0xb8cd3b68bf501990); AT(1136,0x3f232fb2bf619a07); AT(1144,0xb891a040bf38b891)
-AT(1152,0x3efe595abf22e0c5); AT(1160,0x38c368d9bf26b207); AT(1168,0x3ec9aa7fbef17f62); AT(1176,0x3735994ebf1886e8)
-AT(1184,0x3ea231ebbeb6f211); AT(1192,0x38c24137bf0d36a0); AT(1200,0x3e8409eabe8d0cfe); AT(1208,0xb7cd1de6bf040f36)
-AT(1216,0x3e594130be5c7b16); AT(1224,0xb895b11fbef9231c); AT(1232,0x3e346cfabe2e7f69); AT(1240,0x38a93a29beecc128)
-AT(1248,0x3e0ac6f1bdf9c73e); AT(1256,0xb8d7dae0bedde685); AT(1264,0x3dc958f8bda3646b); AT(1272,0x38f1df8fbecf1a4d)
-AT(1280,0x3d97311abd580809); AT(1288,0x37ad7a67bec43190); AT(1296,0x3d6c1f1fbd0e2574); AT(1304,0x386fec3dbebbd9f5)
-AT(1312,0x3d40f0d5bcb675ca); AT(1320,0xb835f3edbeb53267); AT(1328,0x3d25daa3bc5d0e28); AT(1336,0x38f672b9beafa030)
-AT(1344,0x3d163941bbeb8e08); AT(1352,0x38b4b87dbeaab650); AT(1360,0xbe9382763d039378); AT(1368,0xb8e44d813e121662)
-AT(1376,0xbf800000); AT(1384,0xbf800000); AT(1392,0xbf800000); AT(1400,0xbf800000)
-AT(1408,0xbf800000); AT(1416,0xbf800000); AT(1424,0x33d9856a407d4a9a); AT(1432,0x33d9856a407d4a9a)
-AT(1440,0x33d9856a407d4a9a); AT(1448,0x33d9856a407d4a9a); AT(1456,0x33d9856a407d4a9a); AT(1464,0x33d9856a407d4a9a)
-AT(1472,0x33d9856a407d4a9a); AT(1480,0x33d9856a407d4a9a); AT(1488,0x33d9856a407d4a9a); AT(1496,0x33d9856a407d4a9a)
-AT(1504,0x33d9856a407d4a9a); AT(1512,0x33d9856a407d4a9a); AT(1520,0x33d9856a407d4a9a); AT(1528,0x33d9856a407d4a9a)
-AT(1536,0xbf800000); AT(1544,0xbf800000); AT(1552,0xbf800000); AT(1560,0xbf800000)
-AT(1568,0x339ce42040e2c0ee); AT(1576,0x339ce42040e2c0ee); AT(1584,0x339ce42040e2c0ee); AT(1592,0x339ce42040e2c0ee)
-AT(1600,0x339ce42040e2c0ee); AT(1608,0x339ce42040e2c0ee); AT(1616,0x339ce42040e2c0ee); AT(1624,0x339ce42040e2c0ee)
-AT(1632,0xb2657d033f64c176); AT(1640,0xb2657d033f64c176); AT(1648,0xb2657d033f64c176); AT(1656,0xb2657d033f64c176)
-AT(1664,0xb2657d033f64c176); AT(1672,0xb2657d033f64c176); AT(1680,0xb2657d033f64c176); AT(1688,0xb2657d033f64c176)
-AT(1696,0xb2657d033f64c176); AT(1704,0xb2657d033f64c176); AT(1712,0xb2657d033f64c176); AT(1720,0xb2657d033f64c176)
-AT(1728,0xb2657d033f64c176); AT(1736,0xb2657d033f64c176); AT(1744,0xb2657d033f64c176); AT(1752,0xb2657d033f64c176)
-AT(1760,0xb2657d033f64c176); AT(1768,0xb2657d033f64c176); AT(1776,0xb2657d033f64c176); AT(1784,0xb2657d033f64c176)
-AT(1792,0xb2657d033f64c176); AT(1800,0xb2657d033f64c176); AT(1808,0xb2657d033f64c176); AT(1816,0xb2657d033f64c176)
-AT(1824,0xb2657d033f64c176); AT(1832,0xb2657d033f64c176); AT(1840,0xb2657d033f64c176); AT(1848,0xb2657d033f64c176)
-AT(1856,0xb2657d033f64c176); AT(1864,0xb2657d033f64c176); AT(1872,0xbf800000); AT(1880,0xbf800000)
-AT(1888,0x0); AT(1896,0x0); AT(1904,0x31bbbd2e31bbbd2e); AT(1912,0x31bbbd2e31bbbd2e)
-AT(1920,0x25772ced25772ced); AT(1928,0x25772ced25772ced); AT(1936,0x3c087c0b3c087c0b); AT(1944,0x3c087c0b3c087c0b)
-AT(1952,0xbe2aaaaabe2aaaaa); AT(1960,0xbe2aaaaabe2aaaaa); AT(1968,0x3d2a96193d2a9619); AT(1976,0x3d2a96193d2a9619)
-AT(1984,0xbefffffebefffffe); AT(1992,0xbefffffebefffffe); AT(2000,0x404040404040404); AT(2008,0x404040404040404)
-AT(2016,0x302010003020100); AT(2024,0x302010003020100); AT(2032,0x3e47c5c200000000); AT(2040,0x3f0e39da3ec3ef15)
-AT(2048,0x3f54db313f3504f3); AT(2056,0x3f7b14be3f6c835e); AT(2064,0x3f7b14be3f800000); AT(2072,0x3f54db313f6c835e)
-AT(2080,0x3f0e39da3f3504f3); AT(2088,0x3e47c5c23ec3ef15); AT(2096,0x3f7b14be3f800000); AT(2104,0x3f54db313f6c835e)
-AT(2112,0x3f0e39da3f3504f3); AT(2120,0x3e47c5c23ec3ef15); AT(2128,0xbe47c5c200000000); AT(2136,0xbf0e39dabec3ef15)
-AT(2144,0xbf54db31bf3504f3); AT(2152,0xbf7b14bebf6c835e); AT(2160,0xb0e5967d00000000); AT(2168,0xb24a32e731d5d52c)
-AT(2176,0x3290ea1a324fe77a); AT(2184,0x32ff75cb32f328d4); AT(2192,0x32ff75cb00000000); AT(2200,0x3290ea1a32f328d4)
-AT(2208,0xb24a32e7324fe77a); AT(2216,0xb0e5967d31d5d52c); AT(2224,0x3f22f9833f22f983); AT(2232,0x3f22f9833f22f983)
-AT(2240,0xbed20999bed20999); AT(2248,0xbed20999bed20999); AT(2256,0x3dd1a2f93dd1a2f9); AT(2264,0x3dd1a2f93dd1a2f9)
-AT(2272,0xbd7ffc75bd7ffc75); AT(2280,0xbd7ffc75bd7ffc75); AT(2288,0x329fcfdb329fcfdb); AT(2296,0x329fcfdb329fcfdb)
-AT(2304,0x3f490fdb3f490fdb); AT(2312,0x3f490fdb3f490fdb); AT(2320,0x8000000080000000); AT(2328,0x8000000080000000)
-AT(2336,0x3f4000003f400000); AT(2344,0x3f4000003f400000); AT(2352,0x7f8000007f800000); AT(2360,0x7f8000007f800000)
-AT(2368,0x40ffffffffffffff); AT(2376,0x40ffffffffffffff); AT(2384,0x7); AT(2392,0x7)
-AT(2400,0x808080808080808); AT(2408,0x808080808080808); AT(2416,0x706050403020100); AT(2424,0x706050403020100)
-AT(2432,0x4020000000000000); AT(2440,0x41145f4000000000); AT(2448,0x42145f306dc00000); AT(2456,0x43145f306dc9c880)
-AT(2464,0xc349f246c6efab58); AT(2472,0x435c9c882a53f84e); AT(2480,0x434054a7f09d5f48); AT(2488,0x4353f84eafa3ea6a)
-AT(2496,0xc007419f246c6efa); AT(2504,0xc00f246c6efab580); AT(2512,0x400391054a7f09d6); AT(2520,0x3fe529fc2757d1f8)
-AT(2528,0xbfbec54170565900); AT(2536,0x4005f47d4d377036); AT(2544,0xbfd596447e493ad0); AT(2552,0xbff11f924eb53360)
-AT(2560,0xbcb6b01ec5417056); AT(2568,0xbcbec54170565912); AT(2576,0xbc770565911f9240); AT(2584,0xbcb65911f924eb54)
-AT(2592,0xbcb1f924eb53361e); AT(2600,0x3cbb14acc9e21c82); AT(2608,0xbcb3361de37df00e); AT(2616,0xbcbde37df00d74e2)
-AT(2624,0x3fa0000000000000); AT(2632,0x3fa0000000000000); AT(2640,0xc040000000000000); AT(2648,0xc040000000000000)
-AT(2656,0x4338000000000000); AT(2664,0x4338000000000000); AT(2672,0xb956447e493ad4cc); AT(2680,0x391b6c52b3278880)
-AT(2688,0xb96d6a66c3bc6fbe); AT(2696,0x39693c439041fe52); AT(2704,0x393c820ff28b1d60); AT(2712,0x392fe5163abdebc0)
-AT(2720,0x396163abdebbc562); AT(2728,0xb96421443a9e48dc); AT(2736,0x3fc921fb54442d18); AT(2744,0x3fc921fb54442d18)
-AT(2752,0x3c61a62633145c07); AT(2760,0x3c61a62633145c07); AT(2768,0x3ff0000000000000); AT(2776,0x3ff0000000000000)
-AT(2784,0xc3811e3a9c1f2c00); AT(2792,0xc3811e3a9c1f2c00); AT(2800,0x434000e25f32f6b6); AT(2808,0x434000e25f32f6b6)
-AT(2816,0x43b0f1bfa0321212); AT(2824,0x43b0f1bfa0321212); AT(2832,0xc2f28ced2bdadf49); AT(2840,0xc2f28ced2bdadf49)
-AT(2848,0x429e61d85c29636a); AT(2856,0x429e61d85c29636a); AT(2864,0xc243473099ba518c); AT(2872,0xc243473099ba518c)
-AT(2880,0x41e4d5a0666fb879); AT(2888,0x41e4d5a0666fb879); AT(2896,0xc18591920f5192ee); AT(2904,0xc18591920f5192ee)
-AT(2912,0x41288c6a995772fe); AT(2920,0x41288c6a995772fe); AT(2928,0xc0d16481d97abf13); AT(2936,0xc0d16481d97abf13)
-AT(2944,0x4080bcccfb952a92); AT(2952,0x4080bcccfb952a92); AT(2960,0xc037799f8fc5f987); AT(2968,0xc037799f8fc5f987)
-AT(2976,0x3ffa35848d8790c4); AT(2984,0x3ffa35848d8790c4); AT(2992,0xbfcad333333156d2); AT(3000,0xbfcad333333156d2)
-AT(3008,0x3fb0aaaaaaaaaaa3); AT(3016,0x3fb0aaaaaaaaaaa3); AT(3024,0xbfc0000000000000); AT(3032,0xbfc0000000000000)
-AT(3040,0x3fc8000000000000); AT(3048,0x3fc8000000000000); AT(3056,0x40145f306dc9c883); AT(3064,0x40145f306dc9c883)
-AT(3072,0x3fb8000000000000); AT(3080,0x3fb8000000000000); AT(3088,0xbfc921fb54442d18); AT(3096,0xbfc921fb54442d18)
-AT(3104,0xbc61a62633145c07); AT(3112,0xbc61a62633145c07); AT(3120,0x38ef1976b7ed8fbc); AT(3128,0x38ef1976b7ed8fbc)
-AT(3136,0x4270000000000000); AT(3144,0x4270000000000000); AT(3152,0x7ff0000000000000); AT(3160,0x7ff0000000000000)
-AT(3168,0x3f); AT(3176,0x3f); AT(3184,0x4); AT(3192,0x4)
-AT(3200,0x7fc000007fc00000); AT(3208,0x7fc000007fc00000); AT(3216,0xff800000ff800000); AT(3224,0xff800000ff800000)
-AT(3232,0xb98f9f18b98f9f18); AT(3240,0xb98f9f18b98f9f18); AT(3248,0x3c22f7d13c22f7d1); AT(3256,0x3c22f7d13c22f7d1)
-AT(3264,0xbe22f982be22f982); AT(3272,0xbe22f982be22f982); AT(3280,0x32db7c9b32db7c9b); AT(3288,0x32db7c9b32db7c9b)
-AT(3296,0x3a0cb6413a0cb641); AT(3304,0x3a0cb6413a0cb641); AT(3312,0xbc83ae5cbc83ae5c); AT(3320,0xbc83ae5cbc83ae5c)
-AT(3328,0x3e35de5f3e35de5f); AT(3336,0x3e35de5f3e35de5f); AT(3344,0xbd9726b5bd9726b5); AT(3352,0xbd9726b5bd9726b5)
-AT(3360,0x80000000800000); AT(3368,0x80000000800000); AT(3376,0x7e8000007e800000); AT(3384,0x7e8000007e800000)
-AT(3392,0x3e0000003e000); AT(3400,0x3e0000003e000); AT(3408,0x7f0000007f); AT(3416,0x7f0000007f)
-AT(3424,0x4f8000004f800000); AT(3432,0x4f8000004f800000); AT(3440,0x7fffff007fffff); AT(3448,0x7fffff007fffff)
-AT(3456,0x4200000042000000); AT(3464,0x4200000042000000); AT(3472,0x3f7c20003f7c2000); AT(3480,0x3f7c20003f7c2000)
-AT(3488,0x3f7000003f800000); AT(3496,0x3f5800003f640000); AT(3504,0x3f4400003f4c0000); AT(3512,0x3f3000003f380000)
-AT(3520,0x3f2400003f2c0000); AT(3528,0x3f1800003f1c0000); AT(3536,0x3f0c00003f140000); AT(3544,0x3f0400003f080000)
-AT(3552,0xbf800000bf800000); AT(3560,0xbf800000bf800000); AT(3568,0x3d84300000000000); AT(3576,0x3e2dfc003ded3800)
-AT(3584,0x3e88bc003e688000); AT(3592,0x3ebfd8003ea91600); AT(3600,0x3ee400003ecb9e00); AT(3608,0x3f0574003efd9a00)
-AT(3616,0x3f1a81003f0c4700); AT(3624,0x3f2991003f21ed00); AT(3632,0xb6ce94c400000000); AT(3640,0xb6fe52af361d8e11)
-AT(3648,0x3668227e36dfc995); AT(3656,0xb5b884fdb68fc63b); AT(3664,0xb5c71755b6e5e765); AT(3672,0xb691d2fb36c57bd2)
-AT(3680,0x368ad9d936e40f24); AT(3688,0x36e26868b2d06dc4); AT(3696,0x3f3172003f317200); AT(3704,0x3f3172003f317200)
-AT(3712,0x35bfbe8e35bfbe8e); AT(3720,0x35bfbe8e35bfbe8e); AT(3728,0xbe8026a7be8026a7); AT(3736,0xbe8026a7be8026a7)
-AT(3744,0x3eaac4683eaac468); AT(3752,0x3eaac4683eaac468); AT(3760,0xbefffffcbefffffc); AT(3768,0xbefffffcbefffffc)
-#undef AT
-GLOBL Y0F32<>(SB), RODATA|NOPTR, $3776
+#define SYMBOL Y0F32<>
+PAIRS(0,0x4b4000004b400000,0x3f8000003f800000)
+PAIRS(32,0xbe000000be000000,0x40f8000040f80000)
+PAIRS(64,0x434c8f14434c8f14,0xc19fb9edc19fb9ed)
+PAIRS(96,0x3fcf6a3a3fcf6a3a,0xbe569103be569103)
+PAIRS(128,0x3d8555543d855554,0x3e4000003e400000)
+PAIRS(160,0x40a2f98340a2f983,0xb1bbbd2eb1bbbd2e)
+PAIRS(192,0x3dc000003dc00000,0xbe490fdbbe490fdb)
+PAIRS(224,0x4800000048000000,0x400000004)
+PAIRS(256,0x3500000035000000,0xf0000000f)
+PAIRS(288,0x3f0000003f000000,0x4080000040800000)
+PAIRS(320,0x4100000041000000,0x1f0000001f0)
+FOUR(352,0x400800003f050000,0x3bfd6ac43accef72,0x401800003f034000,0x3c0baccbb913af50)
+FOUR(384,0x402800003ef40000,0x3bfa5367ba9e1e32,0x40380000bec46000,0xbb0c44ccb95abf21)
+FOUR(416,0x40480000becd8000,0xbb1b88b9b90dbc84,0x40580000bed28000,0xbb213214b7974c41)
+FOUR(448,0x40680000bed36000,0xbb1e5aaa38a96f53,0x40780000bed00000,0xbb13f4783942872a)
+FOUR(480,0x40880000bec40000,0xbaf0567439909f68,0x40980000bea8c000,0xba85faf339bfb693)
+FOUR(512,0x40a80000beab6000,0xbc596a8039dfaaec,0x40b80000bea58000,0xbc31c08f3ac0c977)
+FOUR(544,0x40c800003e912000,0x3b12fe7838e5a24d,0x40d800003e9a8000,0x3b1879c4b8327a7c)
+FOUR(576,0x40e800003e974000,0x3b059ca4b9417d13,0x40f800003e886000,0x3abc74e2b997a43d)
+FOUR(608,0x3f0800003f8d3800,0x3ff4844ec040ffe6,0x3f1800003f871800,0x3f9a26a0bfcf7ef8)
+FOUR(640,0x3f2800003f819800,0x3f4b747dbf8188ab,0x3f3800003f794000,0x3f0b4cf7bf21e6f2)
+FOUR(672,0x3f4800003f701000,0x3ec4b7cdbeb9abb8,0x3f5800003f679000,0x3e8eaa6fbe3f7dbf)
+FOUR(704,0x3f6800003f5f9000,0x3e5390b4be5b41f3,0x3f7800003f57f000,0x3e2014f9bde6e3cc)
+FOUR(736,0x3f8800003f4d4000,0x3dd9fbedbdab8e39,0x3f9800003f3fd000,0x3d88849cbd3a1c5c)
+FOUR(768,0x3fa800003f334000,0x3d33002cbce2d924,0x3fb800003f274000,0x3cf34060bc885e51)
+FOUR(800,0x3fc800003f1bc000,0x3ca9e8c9bc2dff6e,0x3fd800003f109000,0x3c72362fbc088dbd)
+FOUR(832,0x3fe800003f05c000,0x3c2ed379bbf32c83,0x3ff800003f00b000,0x3bb1c3cb3b6c279c)
+FOUR(864,0xbe8991cb3d185860,0xb8f066bb3d1c5d35,0xbe736c773d3a7840,0x38b13f4cbdb5a287)
+FOUR(896,0xbe4d403e3d5c172c,0xb88e7ce5be4b3fdf,0x3d835b293b5d7e5f,0x3822fdc5bdb45209)
+FOUR(928,0x3d86d56d3a915da0,0xb8ccfe2abd634140,0x3d86ae97baad18e1,0xb8a79912bcb85f1a)
+FOUR(960,0x3d82c438bb77174b,0x38acd73b3c2368c8,0x3d764de2bbc8798d,0xb8c4286e3d281cc2)
+FOUR(992,0x3d52bc14bc16f9aa,0xb84ffde53daa329e,0x3d106158bc467662,0xb8f1cee33e01dc38)
+FOUR(1024,0x3e317021ba8baa4f,0xb87d7bf0bd7d61f7,0x3e1c452abcd266ed,0xb8bef1223dd557c5)
+FOUR(1056,0xbd3f80aabb8f4307,0xb84d4fed3d78ec29,0xbd4c3026398dd574,0xb888da9d3c42c5db)
+FOUR(1088,0xbd3c9c6d3b9a2103,0xb876edd9bd15fb87,0xbd14420e3c06da2d,0xb8f5e618bda01d29)
+FOUR(1120,0x3f55e693bfa16751,0xb8cd3b68bf501990,0x3f232fb2bf619a07,0xb891a040bf38b891)
+FOUR(1152,0x3efe595abf22e0c5,0x38c368d9bf26b207,0x3ec9aa7fbef17f62,0x3735994ebf1886e8)
+FOUR(1184,0x3ea231ebbeb6f211,0x38c24137bf0d36a0,0x3e8409eabe8d0cfe,0xb7cd1de6bf040f36)
+FOUR(1216,0x3e594130be5c7b16,0xb895b11fbef9231c,0x3e346cfabe2e7f69,0x38a93a29beecc128)
+FOUR(1248,0x3e0ac6f1bdf9c73e,0xb8d7dae0bedde685,0x3dc958f8bda3646b,0x38f1df8fbecf1a4d)
+FOUR(1280,0x3d97311abd580809,0x37ad7a67bec43190,0x3d6c1f1fbd0e2574,0x386fec3dbebbd9f5)
+FOUR(1312,0x3d40f0d5bcb675ca,0xb835f3edbeb53267,0x3d25daa3bc5d0e28,0x38f672b9beafa030)
+FOUR(1344,0x3d163941bbeb8e08,0x38b4b87dbeaab650,0xbe9382763d039378,0xb8e44d813e121662)
+PAIRS(1376,0xbf800000,0xbf800000)
+PAIRS(1408,0xbf800000,0x33d9856a407d4a9a)
+PAIRS(1440,0x33d9856a407d4a9a,0x33d9856a407d4a9a)
+PAIRS(1472,0x33d9856a407d4a9a,0x33d9856a407d4a9a)
+PAIRS(1504,0x33d9856a407d4a9a,0x33d9856a407d4a9a)
+PAIRS(1536,0xbf800000,0xbf800000)
+PAIRS(1568,0x339ce42040e2c0ee,0x339ce42040e2c0ee)
+PAIRS(1600,0x339ce42040e2c0ee,0x339ce42040e2c0ee)
+PAIRS(1632,0xb2657d033f64c176,0xb2657d033f64c176)
+PAIRS(1664,0xb2657d033f64c176,0xb2657d033f64c176)
+PAIRS(1696,0xb2657d033f64c176,0xb2657d033f64c176)
+PAIRS(1728,0xb2657d033f64c176,0xb2657d033f64c176)
+PAIRS(1760,0xb2657d033f64c176,0xb2657d033f64c176)
+PAIRS(1792,0xb2657d033f64c176,0xb2657d033f64c176)
+PAIRS(1824,0xb2657d033f64c176,0xb2657d033f64c176)
+PAIRS(1856,0xb2657d033f64c176,0xbf800000)
+PAIRS(1888,0x0,0x31bbbd2e31bbbd2e)
+PAIRS(1920,0x25772ced25772ced,0x3c087c0b3c087c0b)
+PAIRS(1952,0xbe2aaaaabe2aaaaa,0x3d2a96193d2a9619)
+PAIRS(1984,0xbefffffebefffffe,0x404040404040404)
+FOUR(2016,0x302010003020100,0x302010003020100,0x3e47c5c200000000,0x3f0e39da3ec3ef15)
+FOUR(2048,0x3f54db313f3504f3,0x3f7b14be3f6c835e,0x3f7b14be3f800000,0x3f54db313f6c835e)
+FOUR(2080,0x3f0e39da3f3504f3,0x3e47c5c23ec3ef15,0x3f7b14be3f800000,0x3f54db313f6c835e)
+FOUR(2112,0x3f0e39da3f3504f3,0x3e47c5c23ec3ef15,0xbe47c5c200000000,0xbf0e39dabec3ef15)
+FOUR(2144,0xbf54db31bf3504f3,0xbf7b14bebf6c835e,0xb0e5967d00000000,0xb24a32e731d5d52c)
+FOUR(2176,0x3290ea1a324fe77a,0x32ff75cb32f328d4,0x32ff75cb00000000,0x3290ea1a32f328d4)
+FOUR(2208,0xb24a32e7324fe77a,0xb0e5967d31d5d52c,0x3f22f9833f22f983,0x3f22f9833f22f983)
+PAIRS(2240,0xbed20999bed20999,0x3dd1a2f93dd1a2f9)
+PAIRS(2272,0xbd7ffc75bd7ffc75,0x329fcfdb329fcfdb)
+PAIRS(2304,0x3f490fdb3f490fdb,0x8000000080000000)
+PAIRS(2336,0x3f4000003f400000,0x7f8000007f800000)
+PAIRS(2368,0x40ffffffffffffff,0x7)
+PAIRS(2400,0x808080808080808,0x706050403020100)
+FOUR(2432,0x4020000000000000,0x41145f4000000000,0x42145f306dc00000,0x43145f306dc9c880)
+FOUR(2464,0xc349f246c6efab58,0x435c9c882a53f84e,0x434054a7f09d5f48,0x4353f84eafa3ea6a)
+FOUR(2496,0xc007419f246c6efa,0xc00f246c6efab580,0x400391054a7f09d6,0x3fe529fc2757d1f8)
+FOUR(2528,0xbfbec54170565900,0x4005f47d4d377036,0xbfd596447e493ad0,0xbff11f924eb53360)
+FOUR(2560,0xbcb6b01ec5417056,0xbcbec54170565912,0xbc770565911f9240,0xbcb65911f924eb54)
+FOUR(2592,0xbcb1f924eb53361e,0x3cbb14acc9e21c82,0xbcb3361de37df00e,0xbcbde37df00d74e2)
+PAIRS(2624,0x3fa0000000000000,0xc040000000000000)
+FOUR(2656,0x4338000000000000,0x4338000000000000,0xb956447e493ad4cc,0x391b6c52b3278880)
+FOUR(2688,0xb96d6a66c3bc6fbe,0x39693c439041fe52,0x393c820ff28b1d60,0x392fe5163abdebc0)
+FOUR(2720,0x396163abdebbc562,0xb96421443a9e48dc,0x3fc921fb54442d18,0x3fc921fb54442d18)
+PAIRS(2752,0x3c61a62633145c07,0x3ff0000000000000)
+PAIRS(2784,0xc3811e3a9c1f2c00,0x434000e25f32f6b6)
+PAIRS(2816,0x43b0f1bfa0321212,0xc2f28ced2bdadf49)
+PAIRS(2848,0x429e61d85c29636a,0xc243473099ba518c)
+PAIRS(2880,0x41e4d5a0666fb879,0xc18591920f5192ee)
+PAIRS(2912,0x41288c6a995772fe,0xc0d16481d97abf13)
+PAIRS(2944,0x4080bcccfb952a92,0xc037799f8fc5f987)
+PAIRS(2976,0x3ffa35848d8790c4,0xbfcad333333156d2)
+PAIRS(3008,0x3fb0aaaaaaaaaaa3,0xbfc0000000000000)
+PAIRS(3040,0x3fc8000000000000,0x40145f306dc9c883)
+PAIRS(3072,0x3fb8000000000000,0xbfc921fb54442d18)
+PAIRS(3104,0xbc61a62633145c07,0x38ef1976b7ed8fbc)
+PAIRS(3136,0x4270000000000000,0x7ff0000000000000)
+PAIRS(3168,0x3f,0x4)
+PAIRS(3200,0x7fc000007fc00000,0xff800000ff800000)
+PAIRS(3232,0xb98f9f18b98f9f18,0x3c22f7d13c22f7d1)
+PAIRS(3264,0xbe22f982be22f982,0x32db7c9b32db7c9b)
+PAIRS(3296,0x3a0cb6413a0cb641,0xbc83ae5cbc83ae5c)
+PAIRS(3328,0x3e35de5f3e35de5f,0xbd9726b5bd9726b5)
+PAIRS(3360,0x80000000800000,0x7e8000007e800000)
+PAIRS(3392,0x3e0000003e000,0x7f0000007f)
+PAIRS(3424,0x4f8000004f800000,0x7fffff007fffff)
+PAIRS(3456,0x4200000042000000,0x3f7c20003f7c2000)
+FOUR(3488,0x3f7000003f800000,0x3f5800003f640000,0x3f4400003f4c0000,0x3f3000003f380000)
+FOUR(3520,0x3f2400003f2c0000,0x3f1800003f1c0000,0x3f0c00003f140000,0x3f0400003f080000)
+FOUR(3552,0xbf800000bf800000,0xbf800000bf800000,0x3d84300000000000,0x3e2dfc003ded3800)
+FOUR(3584,0x3e88bc003e688000,0x3ebfd8003ea91600,0x3ee400003ecb9e00,0x3f0574003efd9a00)
+FOUR(3616,0x3f1a81003f0c4700,0x3f2991003f21ed00,0xb6ce94c400000000,0xb6fe52af361d8e11)
+FOUR(3648,0x3668227e36dfc995,0xb5b884fdb68fc63b,0xb5c71755b6e5e765,0xb691d2fb36c57bd2)
+FOUR(3680,0x368ad9d936e40f24,0x36e26868b2d06dc4,0x3f3172003f317200,0x3f3172003f317200)
+PAIRS(3712,0x35bfbe8e35bfbe8e,0xbe8026a7be8026a7)
+PAIRS(3744,0x3eaac4683eaac468,0xbefffffcbefffffc)
+GLOBL SYMBOL(SB),RODATA|NOPTR,$3776
+#undef SYMBOL
 
-TEXT ·Y0F64NEON(SB), $96-24
-	MOVD dst+0(FP), R4
-	MOVD x+8(FP), R5
-	MOVD count+16(FP), R0
-	ADD $16, RSP, R3
-	MOVD $Y0F64<>(SB), R12
+TEXT ·Y0F64NEON(SB),$96-24
+	MOVD dst+0(FP),R4
+	MOVD x+8(FP),R5
+	MOVD count+16(FP),R0
+	ADD $16,RSP,R3
+	MOVD $Y0F64<>(SB),R12
 blocks:
-	CMP $2, R0
+	CMP $2,R0
 	BLT singles
-	FMOVQ 0(R12), F27
-	FMOVQ 16(R12), F26
-	FMOVQ 32(R12), F25
-	FMOVQ 48(R12), F24
+	FMOVQ 0(R12),F27
+	FMOVQ 16(R12),F26
+	FMOVQ 32(R12),F25
+	FMOVQ 48(R12),F24
 block:
-	FMOVQ 0(R5), F0
-	WORD $0x4ee0f801 // fabs v1.2d, v0.2d
-	WORD $0x6ef8e422 // fcmgt v2.2d, v1.2d, v24.2d
-	WORD $0x6ee21f01 // bif v1.16b, v24.16b, v2.16b
-	WORD $0x6e61ff42 // fdiv v2.2d, v26.2d, v1.2d
-	WORD $0x6e62dc43 // fmul v3.2d, v2.2d, v2.2d
-	WORD $0x6e63dc64 // fmul v4.2d, v3.2d, v3.2d
-	FMOVQ 64(R12), F5
-	FMOVQ 80(R12), F6
-	WORD $0x4e63cca6 // fmla v6.2d, v5.2d, v3.2d
-	FMOVQ 96(R12), F5
-	WORD $0x4e64cca6 // fmla v6.2d, v5.2d, v4.2d
-	FMOVQ 112(R12), F5
-	FMOVQ 128(R12), F7
-	WORD $0x4e63cca7 // fmla v7.2d, v5.2d, v3.2d
-	WORD $0x4e64ccc7 // fmla v7.2d, v6.2d, v4.2d
-	FMOVQ 144(R12), F5
-	FMOVQ 160(R12), F6
-	WORD $0x4e63cca6 // fmla v6.2d, v5.2d, v3.2d
-	WORD $0x4e64cce6 // fmla v6.2d, v7.2d, v4.2d
-	FMOVQ 176(R12), F5
-	FMOVQ 192(R12), F7
-	WORD $0x4e63cca7 // fmla v7.2d, v5.2d, v3.2d
-	WORD $0x4e64ccc7 // fmla v7.2d, v6.2d, v4.2d
-	FMOVQ 208(R12), F5
-	FMOVQ 224(R12), F6
-	WORD $0x4e63cca6 // fmla v6.2d, v5.2d, v3.2d
-	WORD $0x4e64cce6 // fmla v6.2d, v7.2d, v4.2d
-	FMOVQ 240(R12), F5
-	FMOVQ 256(R12), F7
-	WORD $0x4e63cca7 // fmla v7.2d, v5.2d, v3.2d
-	WORD $0x4e64ccc7 // fmla v7.2d, v6.2d, v4.2d
-	FMOVQ 272(R12), F5
-	WORD $0x4e63cce5 // fmla v5.2d, v7.2d, v3.2d
-	FMOVQ 288(R12), F6
-	WORD $0x4e63cca6 // fmla v6.2d, v5.2d, v3.2d
-	VMOV V26.B16, V5.B16
-	WORD $0x4ee2cc25 // fmls v5.2d, v1.2d, v2.2d
-	WORD $0x6e79dca5 // fmul v5.2d, v5.2d, v25.2d
-	WORD $0x4e66cc65 // fmla v5.2d, v3.2d, v6.2d
-	WORD $0x6e65dc45 // fmul v5.2d, v2.2d, v5.2d
-	VMOV V5.B16, V6.B16
-	WORD $0x4e79cc46 // fmla v6.2d, v2.2d, v25.2d
-	FMOVQ 304(R12), F7
-	WORD $0x4e67d4c6 // fadd v6.2d, v6.2d, v7.2d
-	WORD $0x4ee7d4c6 // fsub v6.2d, v6.2d, v7.2d
-	WORD $0x4ee0f827 // fabs v7.2d, v1.2d
-	FMOVQ 320(R12), F8
-	VMOV V27.B16, V9.B16
-	WORD $0x4e68cce9 // fmla v9.2d, v7.2d, v8.2d
-	WORD $0x4efbd52a // fsub v10.2d, v9.2d, v27.2d
-	FMOVQ 336(R12), F11
-	FMOVQ 352(R12), F12
-	WORD $0x4e6bcd4c // fmla v12.2d, v10.2d, v11.2d
-	FMOVQ 352(R12), F11
-	WORD $0x4eebd58b // fsub v11.2d, v12.2d, v11.2d
-	FMOVQ 368(R12), F12
-	VMOV V7.B16, V13.B16
-	WORD $0x4e6ccd4d // fmla v13.2d, v10.2d, v12.2d
-	WORD $0x4eebd5ad // fsub v13.2d, v13.2d, v11.2d
-	FMOVQ 384(R12), F14
-	WORD $0x6ee735c7 // cmhi v7.2d, v14.2d, v7.2d
-	WORD $0x6e2058e7 // mvn v7.16b, v7.16b
-	WORD $0x4e66d5ae // fadd v14.2d, v13.2d, v6.2d
-	VMOV V27.B16, V15.B16
-	WORD $0x4e68cdcf // fmla v15.2d, v14.2d, v8.2d
-	WORD $0x4efbd5e8 // fsub v8.2d, v15.2d, v27.2d
-	WORD $0x4eef8529 // add v9.2d, v9.2d, v15.2d
-	FMOVQ 400(R12), F14
-	WORD $0x6eee8529 // sub v9.2d, v9.2d, v14.2d
-	VMOV V6.B16, V14.B16
-	WORD $0x4e6ccd0e // fmla v14.2d, v8.2d, v12.2d
-	WORD $0x4e6ed5ac // fadd v12.2d, v13.2d, v14.2d
-	WORD $0x4e62d44d // fadd v13.2d, v2.2d, v2.2d
-	FMOVQ 416(R12), F14
-	WORD $0x4e6dcc6e // fmla v14.2d, v3.2d, v13.2d
-	WORD $0x4ee0f98d // fabs v13.2d, v12.2d
-	WORD $0x6eede5cd // fcmgt v13.2d, v14.2d, v13.2d
-	FMOVQ 432(R12), F14
-	WORD $0x4eee8d2e // cmtst v14.2d, v9.2d, v14.2d
-	WORD $0x4e6e1dad // bic v13.16b, v13.16b, v14.16b
-	FMOVQ 448(R12), F14
-	WORD $0x6ee1e5ce // fcmgt v14.2d, v14.2d, v1.2d
-	WORD $0x4e2e1dad // and v13.16b, v13.16b, v14.16b
-	FMOVQ 464(R12), F14
-	WORD $0x6eee840e // sub v14.2d, v0.2d, v14.2d
-	FMOVQ 480(R12), F15
-	WORD $0x6eee35ee // cmhi v14.2d, v15.2d, v14.2d
-	WORD $0x6e2059ce // mvn v14.16b, v14.16b
-	WORD $0x4eae1ce7 // orr v7.16b, v7.16b, v14.16b
-	WORD $0x4ea71da7 // orr v7.16b, v13.16b, v7.16b
-	WORD $0x6ea7a4fc // umaxp v28.4s, v7.4s, v7.4s
-	FMOVD F28, R15
-	CBNZ R15, leave
-	FMOVQ 496(R12), F7
-	WORD $0x6ee0e4e7 // fcmgt v7.2d, v7.2d, v0.2d
-	WORD $0x6f4e040d // ushr v13.2d, v0.2d, #50
-	WORD $0x4f4455ad // shl v13.2d, v13.2d, #4
-	FMOVQ 512(R12), F14
-	WORD $0x4e2e1dad // and v13.16b, v13.16b, v14.16b
-	VMOV V13.S[0], R19
-	ADD R12, R19, R19
-	FMOVQ 528(R19), F15
-	VMOV V13.S[2], R20
-	ADD R12, R20, R20
-	FMOVQ 528(R20), F16
-	WORD $0x4ed039f1 // zip1 v17.2d, v15.2d, v16.2d
-	WORD $0x4ed079ef // zip2 v15.2d, v15.2d, v16.2d
-	WORD $0x4eefd40f // fsub v15.2d, v0.2d, v15.2d
-	FMOVQ 784(R19), F16
-	FMOVQ 784(R20), F18
-	WORD $0x4ed23a13 // zip1 v19.2d, v16.2d, v18.2d
-	WORD $0x6e6fddf4 // fmul v20.2d, v15.2d, v15.2d
-	WORD $0x4ed27a10 // zip2 v16.2d, v16.2d, v18.2d
-	FMOVQ 1040(R19), F18
-	FMOVQ 1040(R20), F21
-	WORD $0x4ed53a56 // zip1 v22.2d, v18.2d, v21.2d
-	WORD $0x4e6fce16 // fmla v22.2d, v16.2d, v15.2d
-	WORD $0x4e74ce76 // fmla v22.2d, v19.2d, v20.2d
-	WORD $0x4ed57a50 // zip2 v16.2d, v18.2d, v21.2d
-	FMOVQ 1296(R19), F18
-	FMOVQ 1296(R20), F19
-	WORD $0x4ed33a55 // zip1 v21.2d, v18.2d, v19.2d
-	WORD $0x4e6fce15 // fmla v21.2d, v16.2d, v15.2d
-	WORD $0x4e74ced5 // fmla v21.2d, v22.2d, v20.2d
-	WORD $0x4ed37a50 // zip2 v16.2d, v18.2d, v19.2d
-	FMOVQ 1552(R19), F18
-	FMOVQ 1552(R20), F19
-	WORD $0x4ed33a56 // zip1 v22.2d, v18.2d, v19.2d
-	WORD $0x4e6fce16 // fmla v22.2d, v16.2d, v15.2d
-	WORD $0x4e74ceb6 // fmla v22.2d, v21.2d, v20.2d
-	WORD $0x4ed37a50 // zip2 v16.2d, v18.2d, v19.2d
-	FMOVQ 1808(R19), F18
-	FMOVQ 1808(R20), F19
-	WORD $0x4ed33a55 // zip1 v21.2d, v18.2d, v19.2d
-	WORD $0x4e6fce15 // fmla v21.2d, v16.2d, v15.2d
-	WORD $0x4e74ced5 // fmla v21.2d, v22.2d, v20.2d
-	WORD $0x4ed37a50 // zip2 v16.2d, v18.2d, v19.2d
-	FMOVQ 2064(R19), F18
-	FMOVQ 2064(R20), F19
-	WORD $0x4ed33a56 // zip1 v22.2d, v18.2d, v19.2d
-	WORD $0x4e6fce16 // fmla v22.2d, v16.2d, v15.2d
-	WORD $0x4e74ceb6 // fmla v22.2d, v21.2d, v20.2d
-	WORD $0x4ed37a50 // zip2 v16.2d, v18.2d, v19.2d
-	FMOVQ 2320(R19), F18
-	FMOVQ 2320(R20), F19
-	WORD $0x4ed33a55 // zip1 v21.2d, v18.2d, v19.2d
-	WORD $0x4e6fce15 // fmla v21.2d, v16.2d, v15.2d
-	WORD $0x4e74ced5 // fmla v21.2d, v22.2d, v20.2d
-	WORD $0x4ed37a50 // zip2 v16.2d, v18.2d, v19.2d
-	WORD $0x4e6fceb0 // fmla v16.2d, v21.2d, v15.2d
-	FMOVQ 2576(R19), F15
-	FMOVQ 2576(R20), F13
-	WORD $0x4ecd39f2 // zip1 v18.2d, v15.2d, v13.2d
-	FMOVQ 2832(R12), F19
-	WORD $0x6ef2e673 // fcmgt v19.2d, v19.2d, v18.2d
-	WORD $0x4ef2d400 // fsub v0.2d, v0.2d, v18.2d
-	WORD $0x6eb31f40 // bit v0.16b, v26.16b, v19.16b
-	WORD $0x4ecd79ed // zip2 v13.2d, v15.2d, v13.2d
-	WORD $0x6ee0f9ad // fneg v13.2d, v13.2d
-	WORD $0x4e6dd40f // fadd v15.2d, v0.2d, v13.2d
-	WORD $0x4eefd400 // fsub v0.2d, v0.2d, v15.2d
-	WORD $0x4e6dd400 // fadd v0.2d, v0.2d, v13.2d
-	WORD $0x4e70d62d // fadd v13.2d, v17.2d, v16.2d
-	WORD $0x6e6ddc00 // fmul v0.2d, v0.2d, v13.2d
-	WORD $0x4e70cde0 // fmla v0.2d, v15.2d, v16.2d
-	WORD $0x4e71cde0 // fmla v0.2d, v15.2d, v17.2d
-	WORD $0x6ee0f8c6 // fneg v6.2d, v6.2d
-	WORD $0x4e79cc46 // fmla v6.2d, v2.2d, v25.2d
-	WORD $0x4e65d4c5 // fadd v5.2d, v6.2d, v5.2d
-	FMOVQ 2848(R12), F6
-	WORD $0x4e66cd4b // fmla v11.2d, v10.2d, v6.2d
-	FMOVQ 2864(R12), F13
-	WORD $0x4e6dcd4b // fmla v11.2d, v10.2d, v13.2d
-	WORD $0x4e66cd05 // fmla v5.2d, v8.2d, v6.2d
-	WORD $0x4e65d565 // fadd v5.2d, v11.2d, v5.2d
-	WORD $0x6e6cdd86 // fmul v6.2d, v12.2d, v12.2d
-	WORD $0x6e66dd88 // fmul v8.2d, v12.2d, v6.2d
-	FMOVQ 2880(R12), F10
-	FMOVQ 2896(R12), F11
-	WORD $0x4e66cd4b // fmla v11.2d, v10.2d, v6.2d
-	FMOVQ 2912(R12), F10
-	WORD $0x4e66cd6a // fmla v10.2d, v11.2d, v6.2d
-	FMOVQ 2928(R12), F11
-	WORD $0x4e66cd4b // fmla v11.2d, v10.2d, v6.2d
-	WORD $0x4e6bcd05 // fmla v5.2d, v8.2d, v11.2d
-	FMOVQ 2944(R12), F8
-	FMOVQ 2960(R12), F10
-	WORD $0x4e66cd0a // fmla v10.2d, v8.2d, v6.2d
-	FMOVQ 2976(R12), F8
-	WORD $0x4e66cd48 // fmla v8.2d, v10.2d, v6.2d
-	FMOVQ 2992(R12), F10
-	WORD $0x4e66cd0a // fmla v10.2d, v8.2d, v6.2d
-	WORD $0x6e6adcc6 // fmul v6.2d, v6.2d, v10.2d
-	WORD $0x4f445528 // shl v8.2d, v9.2d, #4
-	WORD $0x4e2e1d08 // and v8.16b, v8.16b, v14.16b
-	VMOV V8.S[0], R21
-	ADD R12, R21, R21
-	FMOVQ 3008(R21), F10
-	VMOV V8.S[2], R22
-	ADD R12, R22, R22
-	FMOVQ 3008(R22), F11
-	WORD $0x4ecb394d // zip1 v13.2d, v10.2d, v11.2d
-	WORD $0x4ecb794a // zip2 v10.2d, v10.2d, v11.2d
-	FMOVQ 3264(R21), F11
-	FMOVQ 3264(R22), F8
-	WORD $0x4ec83968 // zip1 v8.2d, v11.2d, v8.2d
-	WORD $0x4e66cda8 // fmla v8.2d, v13.2d, v6.2d
-	WORD $0x4e65cd48 // fmla v8.2d, v10.2d, v5.2d
-	VMOV V13.B16, V5.B16
-	WORD $0x4e6ccd45 // fmla v5.2d, v10.2d, v12.2d
-	WORD $0x4ee5d5a6 // fsub v6.2d, v13.2d, v5.2d
-	WORD $0x4e6ccd46 // fmla v6.2d, v10.2d, v12.2d
-	WORD $0x4e68d4c6 // fadd v6.2d, v6.2d, v8.2d
-	FMOVQ 3520(R12), F8
-	WORD $0x6e68dc42 // fmul v2.2d, v2.2d, v8.2d
-	WORD $0x6ee1f842 // fsqrt v2.2d, v2.2d
-	WORD $0x6e62dc2a // fmul v10.2d, v1.2d, v2.2d
-	WORD $0x6ee0f94b // fneg v11.2d, v10.2d
-	WORD $0x4e62cc2b // fmla v11.2d, v1.2d, v2.2d
-	WORD $0x4ee2cd48 // fmls v8.2d, v10.2d, v2.2d
-	WORD $0x4ee2cd68 // fmls v8.2d, v11.2d, v2.2d
-	FMOVQ 3536(R12), F1
-	FMOVQ 3552(R12), F10
-	WORD $0x4e63cc2a // fmla v10.2d, v1.2d, v3.2d
-	FMOVQ 3568(R12), F1
-	WORD $0x4e64cc2a // fmla v10.2d, v1.2d, v4.2d
-	FMOVQ 3584(R12), F1
-	FMOVQ 3600(R12), F11
-	WORD $0x4e63cc2b // fmla v11.2d, v1.2d, v3.2d
-	WORD $0x4e64cd4b // fmla v11.2d, v10.2d, v4.2d
-	FMOVQ 3616(R12), F1
-	FMOVQ 3632(R12), F10
-	WORD $0x4e63cc2a // fmla v10.2d, v1.2d, v3.2d
-	WORD $0x4e64cd6a // fmla v10.2d, v11.2d, v4.2d
-	FMOVQ 3648(R12), F1
-	FMOVQ 3664(R12), F11
-	WORD $0x4e63cc2b // fmla v11.2d, v1.2d, v3.2d
-	WORD $0x4e64cd4b // fmla v11.2d, v10.2d, v4.2d
-	FMOVQ 3680(R12), F1
-	FMOVQ 3696(R12), F10
-	WORD $0x4e63cc2a // fmla v10.2d, v1.2d, v3.2d
-	WORD $0x4e64cd6a // fmla v10.2d, v11.2d, v4.2d
-	FMOVQ 3712(R12), F1
-	WORD $0x4e63cd41 // fmla v1.2d, v10.2d, v3.2d
-	FMOVQ 3728(R12), F3
-	WORD $0x4e63cd01 // fmla v1.2d, v8.2d, v3.2d
-	WORD $0x4e66d4a3 // fadd v3.2d, v5.2d, v6.2d
-	WORD $0x4e63cc26 // fmla v6.2d, v1.2d, v3.2d
-	WORD $0x6e66dc41 // fmul v1.2d, v2.2d, v6.2d
-	WORD $0x4e65cc41 // fmla v1.2d, v2.2d, v5.2d
-	WORD $0x4f7b5522 // shl v2.2d, v9.2d, #59
-	FMOVQ 3744(R12), F3
-	WORD $0x4e231c42 // and v2.16b, v2.16b, v3.16b
-	WORD $0x6e221c21 // eor v1.16b, v1.16b, v2.16b
-	WORD $0x6ea71c01 // bit v1.16b, v0.16b, v7.16b
-	FMOVQ F1, 0(R4)
+	FMOVQ 0(R5),F0
+	fabs_2d(1,0)
+	fcmgt_2d(2,1,24)
+	bif_16b(1,24,2)
+	fdiv_2d(2,26,1)
+	fmul_2d(3,2,2)
+	fmul_2d(4,3,3)
+	FMOVQ 64(R12),F5
+	FMOVQ 80(R12),F6
+	fmla_2d(6,5,3)
+	FMOVQ 96(R12),F5
+	fmla_2d(6,5,4)
+	FMOVQ 112(R12),F5
+	FMOVQ 128(R12),F7
+	fmla_2d(7,5,3)
+	fmla_2d(7,6,4)
+	FMOVQ 144(R12),F5
+	FMOVQ 160(R12),F6
+	fmla_2d(6,5,3)
+	fmla_2d(6,7,4)
+	FMOVQ 176(R12),F5
+	FMOVQ 192(R12),F7
+	fmla_2d(7,5,3)
+	fmla_2d(7,6,4)
+	FMOVQ 208(R12),F5
+	FMOVQ 224(R12),F6
+	fmla_2d(6,5,3)
+	fmla_2d(6,7,4)
+	FMOVQ 240(R12),F5
+	FMOVQ 256(R12),F7
+	fmla_2d(7,5,3)
+	fmla_2d(7,6,4)
+	FMOVQ 272(R12),F5
+	fmla_2d(5,7,3)
+	FMOVQ 288(R12),F6
+	fmla_2d(6,5,3)
+	VMOV V26.B16,V5.B16
+	fmls_2d(5,1,2)
+	fmul_2d(5,5,25)
+	fmla_2d(5,3,6)
+	fmul_2d(5,2,5)
+	VMOV V5.B16,V6.B16
+	fmla_2d(6,2,25)
+	FMOVQ 304(R12),F7
+	fadd_2d(6,6,7)
+	fsub_2d(6,6,7)
+	fabs_2d(7,1)
+	FMOVQ 320(R12),F8
+	VMOV V27.B16,V9.B16
+	fmla_2d(9,7,8)
+	fsub_2d(10,9,27)
+	FMOVQ 336(R12),F11
+	FMOVQ 352(R12),F12
+	fmla_2d(12,10,11)
+	FMOVQ 352(R12),F11
+	fsub_2d(11,12,11)
+	FMOVQ 368(R12),F12
+	VMOV V7.B16,V13.B16
+	fmla_2d(13,10,12)
+	fsub_2d(13,13,11)
+	FMOVQ 384(R12),F14
+	cmhi_2d(7,14,7)
+	mvn_16b(7,7)
+	fadd_2d(14,13,6)
+	VMOV V27.B16,V15.B16
+	fmla_2d(15,14,8)
+	fsub_2d(8,15,27)
+	add_2d(9,9,15)
+	FMOVQ 400(R12),F14
+	sub_2d(9,9,14)
+	VMOV V6.B16,V14.B16
+	fmla_2d(14,8,12)
+	fadd_2d(12,13,14)
+	fadd_2d(13,2,2)
+	FMOVQ 416(R12),F14
+	fmla_2d(14,3,13)
+	fabs_2d(13,12)
+	fcmgt_2d(13,14,13)
+	FMOVQ 432(R12),F14
+	cmtst_2d(14,9,14)
+	bic_16b(13,13,14)
+	FMOVQ 448(R12),F14
+	fcmgt_2d(14,14,1)
+	and_16b(13,13,14)
+	FMOVQ 464(R12),F14
+	sub_2d(14,0,14)
+	FMOVQ 480(R12),F15
+	cmhi_2d(14,15,14)
+	mvn_16b(14,14)
+	orr_16b(7,7,14)
+	orr_16b(7,13,7)
+	umaxp_4s(28,7,7)
+	FMOVD F28,R15
+	CBNZ R15,leave
+	FMOVQ 496(R12),F7
+	fcmgt_2d(7,7,0)
+	ushr_2d(13,0,50)
+	shl_2d(13,13,4)
+	FMOVQ 512(R12),F14
+	and_16b(13,13,14)
+	VMOV V13.S[0],R19
+	ADD R12,R19,R19
+	FMOVQ 528(R19),F15
+	VMOV V13.S[2],R20
+	ADD R12,R20,R20
+	FMOVQ 528(R20),F16
+	zip1_2d(17,15,16)
+	zip2_2d(15,15,16)
+	fsub_2d(15,0,15)
+	FMOVQ 784(R19),F16
+	FMOVQ 784(R20),F18
+	zip1_2d(19,16,18)
+	fmul_2d(20,15,15)
+	zip2_2d(16,16,18)
+	FMOVQ 1040(R19),F18
+	FMOVQ 1040(R20),F21
+	zip1_2d(22,18,21)
+	fmla_2d(22,16,15)
+	fmla_2d(22,19,20)
+	zip2_2d(16,18,21)
+	FMOVQ 1296(R19),F18
+	FMOVQ 1296(R20),F19
+	zip1_2d(21,18,19)
+	fmla_2d(21,16,15)
+	fmla_2d(21,22,20)
+	zip2_2d(16,18,19)
+	FMOVQ 1552(R19),F18
+	FMOVQ 1552(R20),F19
+	zip1_2d(22,18,19)
+	fmla_2d(22,16,15)
+	fmla_2d(22,21,20)
+	zip2_2d(16,18,19)
+	FMOVQ 1808(R19),F18
+	FMOVQ 1808(R20),F19
+	zip1_2d(21,18,19)
+	fmla_2d(21,16,15)
+	fmla_2d(21,22,20)
+	zip2_2d(16,18,19)
+	FMOVQ 2064(R19),F18
+	FMOVQ 2064(R20),F19
+	zip1_2d(22,18,19)
+	fmla_2d(22,16,15)
+	fmla_2d(22,21,20)
+	zip2_2d(16,18,19)
+	FMOVQ 2320(R19),F18
+	FMOVQ 2320(R20),F19
+	zip1_2d(21,18,19)
+	fmla_2d(21,16,15)
+	fmla_2d(21,22,20)
+	zip2_2d(16,18,19)
+	fmla_2d(16,21,15)
+	FMOVQ 2576(R19),F15
+	FMOVQ 2576(R20),F13
+	zip1_2d(18,15,13)
+	FMOVQ 2832(R12),F19
+	fcmgt_2d(19,19,18)
+	fsub_2d(0,0,18)
+	bit_16b(0,26,19)
+	zip2_2d(13,15,13)
+	fneg_2d(13,13)
+	fadd_2d(15,0,13)
+	fsub_2d(0,0,15)
+	fadd_2d(0,0,13)
+	fadd_2d(13,17,16)
+	fmul_2d(0,0,13)
+	fmla_2d(0,15,16)
+	fmla_2d(0,15,17)
+	fneg_2d(6,6)
+	fmla_2d(6,2,25)
+	fadd_2d(5,6,5)
+	FMOVQ 2848(R12),F6
+	fmla_2d(11,10,6)
+	FMOVQ 2864(R12),F13
+	fmla_2d(11,10,13)
+	fmla_2d(5,8,6)
+	fadd_2d(5,11,5)
+	fmul_2d(6,12,12)
+	fmul_2d(8,12,6)
+	FMOVQ 2880(R12),F10
+	FMOVQ 2896(R12),F11
+	fmla_2d(11,10,6)
+	FMOVQ 2912(R12),F10
+	fmla_2d(10,11,6)
+	FMOVQ 2928(R12),F11
+	fmla_2d(11,10,6)
+	fmla_2d(5,8,11)
+	FMOVQ 2944(R12),F8
+	FMOVQ 2960(R12),F10
+	fmla_2d(10,8,6)
+	FMOVQ 2976(R12),F8
+	fmla_2d(8,10,6)
+	FMOVQ 2992(R12),F10
+	fmla_2d(10,8,6)
+	fmul_2d(6,6,10)
+	shl_2d(8,9,4)
+	and_16b(8,8,14)
+	VMOV V8.S[0],R21
+	ADD R12,R21,R21
+	FMOVQ 3008(R21),F10
+	VMOV V8.S[2],R22
+	ADD R12,R22,R22
+	FMOVQ 3008(R22),F11
+	zip1_2d(13,10,11)
+	zip2_2d(10,10,11)
+	FMOVQ 3264(R21),F11
+	FMOVQ 3264(R22),F8
+	zip1_2d(8,11,8)
+	fmla_2d(8,13,6)
+	fmla_2d(8,10,5)
+	VMOV V13.B16,V5.B16
+	fmla_2d(5,10,12)
+	fsub_2d(6,13,5)
+	fmla_2d(6,10,12)
+	fadd_2d(6,6,8)
+	FMOVQ 3520(R12),F8
+	fmul_2d(2,2,8)
+	fsqrt_2d(2,2)
+	fmul_2d(10,1,2)
+	fneg_2d(11,10)
+	fmla_2d(11,1,2)
+	fmls_2d(8,10,2)
+	fmls_2d(8,11,2)
+	FMOVQ 3536(R12),F1
+	FMOVQ 3552(R12),F10
+	fmla_2d(10,1,3)
+	FMOVQ 3568(R12),F1
+	fmla_2d(10,1,4)
+	FMOVQ 3584(R12),F1
+	FMOVQ 3600(R12),F11
+	fmla_2d(11,1,3)
+	fmla_2d(11,10,4)
+	FMOVQ 3616(R12),F1
+	FMOVQ 3632(R12),F10
+	fmla_2d(10,1,3)
+	fmla_2d(10,11,4)
+	FMOVQ 3648(R12),F1
+	FMOVQ 3664(R12),F11
+	fmla_2d(11,1,3)
+	fmla_2d(11,10,4)
+	FMOVQ 3680(R12),F1
+	FMOVQ 3696(R12),F10
+	fmla_2d(10,1,3)
+	fmla_2d(10,11,4)
+	FMOVQ 3712(R12),F1
+	fmla_2d(1,10,3)
+	FMOVQ 3728(R12),F3
+	fmla_2d(1,8,3)
+	fadd_2d(3,5,6)
+	fmla_2d(6,1,3)
+	fmul_2d(1,2,6)
+	fmla_2d(1,2,5)
+	shl_2d(2,9,59)
+	FMOVQ 3744(R12),F3
+	and_16b(2,2,3)
+	eor_16b(1,1,2)
+	bit_16b(1,0,7)
+	FMOVQ F1,0(R4)
 next:
-	ADD $16, R4, R4
-	ADD $16, R5, R5
-	SUB $2, R0, R0
-	CMP $2, R0
+	ADD $16,R4,R4
+	ADD $16,R5,R5
+	SUB $2,R0,R0
+	CMP $2,R0
 	BGE block
 leave:
 singles:
-	CMP $1, R0
+	CMP $1,R0
 	BLT done
-	MOVZ $1, R1
-	CMP $2, R0
+	MOVZ $1,R1
+	CMP $2,R0
 	BGE single
 tail:
-	MOVD R4, 0(R3)
-	FMOVQ 3760(R12), F0
-	FMOVQ F0, 32(R3)
-	ADD $0, R0, R2
+	MOVD R4,0(R3)
+	FMOVQ 3760(R12),F0
+	FMOVQ F0,32(R3)
+	ADD $0,R0,R2
 copy1:
-	SUB $1, R2, R2
-	ADD R2<<3, R5, R13
-	FMOVD 0(R13), F0
-	ADD R2<<3, R3, R13
-	FMOVD F0, 32(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<3,R5,R13
+	FMOVD 0(R13),F0
+	ADD R2<<3,R3,R13
+	FMOVD F0,32(R13)
+	CMP $1,R2
 	BGE copy1
-	ADD $16, R3, R4
-	ADD $32, R3, R5
+	ADD $16,R3,R4
+	ADD $32,R3,R5
 single:
-	FMOVQ 0(R5), F0
-	WORD $0x4ee0f801 // fabs v1.2d, v0.2d
-	FMOVQ 496(R12), F2
-	WORD $0x6ee0e442 // fcmgt v2.2d, v2.2d, v0.2d
-	WORD $0x6f4e0403 // ushr v3.2d, v0.2d, #50
-	WORD $0x4f445463 // shl v3.2d, v3.2d, #4
-	FMOVQ 512(R12), F4
-	WORD $0x4e241c63 // and v3.16b, v3.16b, v4.16b
-	VMOV V3.S[0], R19
-	ADD R12, R19, R19
-	FMOVQ 528(R19), F5
-	VMOV V3.S[2], R20
-	ADD R12, R20, R20
-	FMOVQ 528(R20), F6
-	WORD $0x4ec638a7 // zip1 v7.2d, v5.2d, v6.2d
-	WORD $0x4ec678a5 // zip2 v5.2d, v5.2d, v6.2d
-	WORD $0x4ee5d405 // fsub v5.2d, v0.2d, v5.2d
-	FMOVQ 784(R19), F6
-	FMOVQ 784(R20), F8
-	WORD $0x4ec838c9 // zip1 v9.2d, v6.2d, v8.2d
-	WORD $0x6e65dcaa // fmul v10.2d, v5.2d, v5.2d
-	WORD $0x4ec878c6 // zip2 v6.2d, v6.2d, v8.2d
-	FMOVQ 1040(R19), F8
-	FMOVQ 1040(R20), F11
-	WORD $0x4ecb390c // zip1 v12.2d, v8.2d, v11.2d
-	WORD $0x4e65cccc // fmla v12.2d, v6.2d, v5.2d
-	WORD $0x4e6acd2c // fmla v12.2d, v9.2d, v10.2d
-	WORD $0x4ecb7906 // zip2 v6.2d, v8.2d, v11.2d
-	FMOVQ 1296(R19), F8
-	FMOVQ 1296(R20), F9
-	WORD $0x4ec9390b // zip1 v11.2d, v8.2d, v9.2d
-	WORD $0x4e65cccb // fmla v11.2d, v6.2d, v5.2d
-	WORD $0x4e6acd8b // fmla v11.2d, v12.2d, v10.2d
-	WORD $0x4ec97906 // zip2 v6.2d, v8.2d, v9.2d
-	FMOVQ 1552(R19), F8
-	FMOVQ 1552(R20), F9
-	WORD $0x4ec9390c // zip1 v12.2d, v8.2d, v9.2d
-	WORD $0x4e65cccc // fmla v12.2d, v6.2d, v5.2d
-	WORD $0x4e6acd6c // fmla v12.2d, v11.2d, v10.2d
-	WORD $0x4ec97906 // zip2 v6.2d, v8.2d, v9.2d
-	FMOVQ 1808(R19), F8
-	FMOVQ 1808(R20), F9
-	WORD $0x4ec9390b // zip1 v11.2d, v8.2d, v9.2d
-	WORD $0x4e65cccb // fmla v11.2d, v6.2d, v5.2d
-	WORD $0x4e6acd8b // fmla v11.2d, v12.2d, v10.2d
-	WORD $0x4ec97906 // zip2 v6.2d, v8.2d, v9.2d
-	FMOVQ 2064(R19), F8
-	FMOVQ 2064(R20), F9
-	WORD $0x4ec9390c // zip1 v12.2d, v8.2d, v9.2d
-	WORD $0x4e65cccc // fmla v12.2d, v6.2d, v5.2d
-	WORD $0x4e6acd6c // fmla v12.2d, v11.2d, v10.2d
-	WORD $0x4ec97906 // zip2 v6.2d, v8.2d, v9.2d
-	FMOVQ 2320(R19), F8
-	FMOVQ 2320(R20), F9
-	WORD $0x4ec9390b // zip1 v11.2d, v8.2d, v9.2d
-	WORD $0x4e65cccb // fmla v11.2d, v6.2d, v5.2d
-	WORD $0x4e6acd8b // fmla v11.2d, v12.2d, v10.2d
-	WORD $0x4ec97906 // zip2 v6.2d, v8.2d, v9.2d
-	WORD $0x4e65cd66 // fmla v6.2d, v11.2d, v5.2d
-	FMOVQ 2576(R19), F5
-	FMOVQ 2576(R20), F3
-	WORD $0x4ec338a8 // zip1 v8.2d, v5.2d, v3.2d
-	FMOVQ 2832(R12), F9
-	WORD $0x6ee8e52a // fcmgt v10.2d, v9.2d, v8.2d
-	WORD $0x4ee8d408 // fsub v8.2d, v0.2d, v8.2d
-	FMOVQ 16(R12), F11
-	WORD $0x6eaa1d68 // bit v8.16b, v11.16b, v10.16b
-	WORD $0x4ec378a3 // zip2 v3.2d, v5.2d, v3.2d
-	WORD $0x6ee0f863 // fneg v3.2d, v3.2d
-	WORD $0x4e63d505 // fadd v5.2d, v8.2d, v3.2d
-	WORD $0x4ee5d508 // fsub v8.2d, v8.2d, v5.2d
-	WORD $0x4e63d503 // fadd v3.2d, v8.2d, v3.2d
-	WORD $0x4e66d4e8 // fadd v8.2d, v7.2d, v6.2d
-	WORD $0x6e68dc63 // fmul v3.2d, v3.2d, v8.2d
-	WORD $0x4e66cca3 // fmla v3.2d, v5.2d, v6.2d
-	WORD $0x4e67cca3 // fmla v3.2d, v5.2d, v7.2d
-	FMOVQ 48(R12), F5
-	WORD $0x6ee5e426 // fcmgt v6.2d, v1.2d, v5.2d
-	WORD $0x6ea61c25 // bit v5.16b, v1.16b, v6.16b
-	WORD $0x6e65fd66 // fdiv v6.2d, v11.2d, v5.2d
-	WORD $0x6e66dcc7 // fmul v7.2d, v6.2d, v6.2d
-	WORD $0x6e67dce8 // fmul v8.2d, v7.2d, v7.2d
-	FMOVQ 64(R12), F10
-	FMOVQ 80(R12), F12
-	WORD $0x4e67cd4c // fmla v12.2d, v10.2d, v7.2d
-	FMOVQ 96(R12), F13
-	WORD $0x4e68cdac // fmla v12.2d, v13.2d, v8.2d
-	FMOVQ 112(R12), F14
-	FMOVQ 128(R12), F15
-	WORD $0x4e67cdcf // fmla v15.2d, v14.2d, v7.2d
-	WORD $0x4e68cd8f // fmla v15.2d, v12.2d, v8.2d
-	FMOVQ 144(R12), F12
-	FMOVQ 160(R12), F16
-	WORD $0x4e67cd90 // fmla v16.2d, v12.2d, v7.2d
-	WORD $0x4e68cdf0 // fmla v16.2d, v15.2d, v8.2d
-	FMOVQ 176(R12), F15
-	FMOVQ 192(R12), F17
-	WORD $0x4e67cdf1 // fmla v17.2d, v15.2d, v7.2d
-	WORD $0x4e68ce11 // fmla v17.2d, v16.2d, v8.2d
-	FMOVQ 208(R12), F16
-	FMOVQ 224(R12), F18
-	WORD $0x4e67ce12 // fmla v18.2d, v16.2d, v7.2d
-	WORD $0x4e68ce32 // fmla v18.2d, v17.2d, v8.2d
-	FMOVQ 240(R12), F17
-	FMOVQ 256(R12), F19
-	WORD $0x4e67ce33 // fmla v19.2d, v17.2d, v7.2d
-	WORD $0x4e68ce53 // fmla v19.2d, v18.2d, v8.2d
-	FMOVQ 272(R12), F18
-	WORD $0x4e67ce72 // fmla v18.2d, v19.2d, v7.2d
-	FMOVQ 288(R12), F19
-	WORD $0x4e67ce53 // fmla v19.2d, v18.2d, v7.2d
-	VMOV V11.B16, V18.B16
-	WORD $0x4ee6ccb2 // fmls v18.2d, v5.2d, v6.2d
-	FMOVQ 32(R12), F20
-	WORD $0x6e74de52 // fmul v18.2d, v18.2d, v20.2d
-	WORD $0x4e73ccf2 // fmla v18.2d, v7.2d, v19.2d
-	WORD $0x6e72dcd2 // fmul v18.2d, v6.2d, v18.2d
-	VMOV V18.B16, V19.B16
-	WORD $0x4e74ccd3 // fmla v19.2d, v6.2d, v20.2d
-	FMOVQ 304(R12), F21
-	WORD $0x4e75d673 // fadd v19.2d, v19.2d, v21.2d
-	WORD $0x4ef5d673 // fsub v19.2d, v19.2d, v21.2d
-	WORD $0x6ee0fa75 // fneg v21.2d, v19.2d
-	WORD $0x4e74ccd5 // fmla v21.2d, v6.2d, v20.2d
-	WORD $0x4e72d6b2 // fadd v18.2d, v21.2d, v18.2d
-	WORD $0x4ee0f8b5 // fabs v21.2d, v5.2d
-	FMOVQ 320(R12), F22
-	FMOVQ 0(R12), F23
-	WORD $0x4e76ceb7 // fmla v23.2d, v21.2d, v22.2d
-	FMOVQ 0(R12), F24
-	WORD $0x4ef8d6f9 // fsub v25.2d, v23.2d, v24.2d
-	FMOVQ 336(R12), F26
-	FMOVQ 352(R12), F27
-	WORD $0x4e7acf3b // fmla v27.2d, v25.2d, v26.2d
-	FMOVQ 352(R12), F11
-	WORD $0x4eebd76b // fsub v11.2d, v27.2d, v11.2d
-	FMOVQ 368(R12), F27
-	VMOV V21.B16, V9.B16
-	WORD $0x4e7bcf29 // fmla v9.2d, v25.2d, v27.2d
-	WORD $0x4eebd529 // fsub v9.2d, v9.2d, v11.2d
-	FMOVQ 2848(R12), F20
-	WORD $0x4e74cf2b // fmla v11.2d, v25.2d, v20.2d
-	FMOVQ 2864(R12), F17
-	WORD $0x4e71cf2b // fmla v11.2d, v25.2d, v17.2d
-	FMOVQ 384(R12), F17
-	WORD $0x6ef53631 // cmhi v17.2d, v17.2d, v21.2d
-	WORD $0x6e205a31 // mvn v17.16b, v17.16b
-	WORD $0x6eb1a63c // umaxp v28.4s, v17.4s, v17.4s
-	FMOVD F28, R15
-	CBNZ R15, rare2
+	FMOVQ 0(R5),F0
+	fabs_2d(1,0)
+	FMOVQ 496(R12),F2
+	fcmgt_2d(2,2,0)
+	ushr_2d(3,0,50)
+	shl_2d(3,3,4)
+	FMOVQ 512(R12),F4
+	and_16b(3,3,4)
+	VMOV V3.S[0],R19
+	ADD R12,R19,R19
+	FMOVQ 528(R19),F5
+	VMOV V3.S[2],R20
+	ADD R12,R20,R20
+	FMOVQ 528(R20),F6
+	zip1_2d(7,5,6)
+	zip2_2d(5,5,6)
+	fsub_2d(5,0,5)
+	FMOVQ 784(R19),F6
+	FMOVQ 784(R20),F8
+	zip1_2d(9,6,8)
+	fmul_2d(10,5,5)
+	zip2_2d(6,6,8)
+	FMOVQ 1040(R19),F8
+	FMOVQ 1040(R20),F11
+	zip1_2d(12,8,11)
+	fmla_2d(12,6,5)
+	fmla_2d(12,9,10)
+	zip2_2d(6,8,11)
+	FMOVQ 1296(R19),F8
+	FMOVQ 1296(R20),F9
+	zip1_2d(11,8,9)
+	fmla_2d(11,6,5)
+	fmla_2d(11,12,10)
+	zip2_2d(6,8,9)
+	FMOVQ 1552(R19),F8
+	FMOVQ 1552(R20),F9
+	zip1_2d(12,8,9)
+	fmla_2d(12,6,5)
+	fmla_2d(12,11,10)
+	zip2_2d(6,8,9)
+	FMOVQ 1808(R19),F8
+	FMOVQ 1808(R20),F9
+	zip1_2d(11,8,9)
+	fmla_2d(11,6,5)
+	fmla_2d(11,12,10)
+	zip2_2d(6,8,9)
+	FMOVQ 2064(R19),F8
+	FMOVQ 2064(R20),F9
+	zip1_2d(12,8,9)
+	fmla_2d(12,6,5)
+	fmla_2d(12,11,10)
+	zip2_2d(6,8,9)
+	FMOVQ 2320(R19),F8
+	FMOVQ 2320(R20),F9
+	zip1_2d(11,8,9)
+	fmla_2d(11,6,5)
+	fmla_2d(11,12,10)
+	zip2_2d(6,8,9)
+	fmla_2d(6,11,5)
+	FMOVQ 2576(R19),F5
+	FMOVQ 2576(R20),F3
+	zip1_2d(8,5,3)
+	FMOVQ 2832(R12),F9
+	fcmgt_2d(10,9,8)
+	fsub_2d(8,0,8)
+	FMOVQ 16(R12),F11
+	bit_16b(8,11,10)
+	zip2_2d(3,5,3)
+	fneg_2d(3,3)
+	fadd_2d(5,8,3)
+	fsub_2d(8,8,5)
+	fadd_2d(3,8,3)
+	fadd_2d(8,7,6)
+	fmul_2d(3,3,8)
+	fmla_2d(3,5,6)
+	fmla_2d(3,5,7)
+	FMOVQ 48(R12),F5
+	fcmgt_2d(6,1,5)
+	bit_16b(5,1,6)
+	fdiv_2d(6,11,5)
+	fmul_2d(7,6,6)
+	fmul_2d(8,7,7)
+	FMOVQ 64(R12),F10
+	FMOVQ 80(R12),F12
+	fmla_2d(12,10,7)
+	FMOVQ 96(R12),F13
+	fmla_2d(12,13,8)
+	FMOVQ 112(R12),F14
+	FMOVQ 128(R12),F15
+	fmla_2d(15,14,7)
+	fmla_2d(15,12,8)
+	FMOVQ 144(R12),F12
+	FMOVQ 160(R12),F16
+	fmla_2d(16,12,7)
+	fmla_2d(16,15,8)
+	FMOVQ 176(R12),F15
+	FMOVQ 192(R12),F17
+	fmla_2d(17,15,7)
+	fmla_2d(17,16,8)
+	FMOVQ 208(R12),F16
+	FMOVQ 224(R12),F18
+	fmla_2d(18,16,7)
+	fmla_2d(18,17,8)
+	FMOVQ 240(R12),F17
+	FMOVQ 256(R12),F19
+	fmla_2d(19,17,7)
+	fmla_2d(19,18,8)
+	FMOVQ 272(R12),F18
+	fmla_2d(18,19,7)
+	FMOVQ 288(R12),F19
+	fmla_2d(19,18,7)
+	VMOV V11.B16,V18.B16
+	fmls_2d(18,5,6)
+	FMOVQ 32(R12),F20
+	fmul_2d(18,18,20)
+	fmla_2d(18,7,19)
+	fmul_2d(18,6,18)
+	VMOV V18.B16,V19.B16
+	fmla_2d(19,6,20)
+	FMOVQ 304(R12),F21
+	fadd_2d(19,19,21)
+	fsub_2d(19,19,21)
+	fneg_2d(21,19)
+	fmla_2d(21,6,20)
+	fadd_2d(18,21,18)
+	fabs_2d(21,5)
+	FMOVQ 320(R12),F22
+	FMOVQ 0(R12),F23
+	fmla_2d(23,21,22)
+	FMOVQ 0(R12),F24
+	fsub_2d(25,23,24)
+	FMOVQ 336(R12),F26
+	FMOVQ 352(R12),F27
+	fmla_2d(27,25,26)
+	FMOVQ 352(R12),F11
+	fsub_2d(11,27,11)
+	FMOVQ 368(R12),F27
+	VMOV V21.B16,V9.B16
+	fmla_2d(9,25,27)
+	fsub_2d(9,9,11)
+	FMOVQ 2848(R12),F20
+	fmla_2d(11,25,20)
+	FMOVQ 2864(R12),F17
+	fmla_2d(11,25,17)
+	FMOVQ 384(R12),F17
+	cmhi_2d(17,17,21)
+	mvn_16b(17,17)
+	umaxp_4s(28,17,17)
+	FMOVD F28,R15
+	CBNZ R15,rare2
 usual3:
-	WORD $0x4e73d524 // fadd v4.2d, v9.2d, v19.2d
-	VMOV V24.B16, V10.B16
-	WORD $0x4e76cc8a // fmla v10.2d, v4.2d, v22.2d
-	WORD $0x4ef8d544 // fsub v4.2d, v10.2d, v24.2d
-	WORD $0x4eea86ea // add v10.2d, v23.2d, v10.2d
-	FMOVQ 400(R12), F12
-	WORD $0x6eec854a // sub v10.2d, v10.2d, v12.2d
-	WORD $0x4e7bcc93 // fmla v19.2d, v4.2d, v27.2d
-	WORD $0x4e73d529 // fadd v9.2d, v9.2d, v19.2d
-	WORD $0x4e74cc92 // fmla v18.2d, v4.2d, v20.2d
-	WORD $0x4e72d564 // fadd v4.2d, v11.2d, v18.2d
-	WORD $0x4e66d4cb // fadd v11.2d, v6.2d, v6.2d
-	FMOVQ 416(R12), F12
-	WORD $0x4e6bccec // fmla v12.2d, v7.2d, v11.2d
-	WORD $0x4ee0f92b // fabs v11.2d, v9.2d
-	WORD $0x6eebe58b // fcmgt v11.2d, v12.2d, v11.2d
-	FMOVQ 432(R12), F12
-	WORD $0x4eec8d4c // cmtst v12.2d, v10.2d, v12.2d
-	WORD $0x4e6c1d6b // bic v11.16b, v11.16b, v12.16b
-	FMOVQ 448(R12), F12
-	WORD $0x6ee5e58c // fcmgt v12.2d, v12.2d, v5.2d
-	WORD $0x4e2c1d6b // and v11.16b, v11.16b, v12.16b
-	WORD $0x6eaba57c // umaxp v28.4s, v11.4s, v11.4s
-	FMOVD F28, R15
-	CBNZ R15, rare6
+	fadd_2d(4,9,19)
+	VMOV V24.B16,V10.B16
+	fmla_2d(10,4,22)
+	fsub_2d(4,10,24)
+	add_2d(10,23,10)
+	FMOVQ 400(R12),F12
+	sub_2d(10,10,12)
+	fmla_2d(19,4,27)
+	fadd_2d(9,9,19)
+	fmla_2d(18,4,20)
+	fadd_2d(4,11,18)
+	fadd_2d(11,6,6)
+	FMOVQ 416(R12),F12
+	fmla_2d(12,7,11)
+	fabs_2d(11,9)
+	fcmgt_2d(11,12,11)
+	FMOVQ 432(R12),F12
+	cmtst_2d(12,10,12)
+	bic_16b(11,11,12)
+	FMOVQ 448(R12),F12
+	fcmgt_2d(12,12,5)
+	and_16b(11,11,12)
+	umaxp_4s(28,11,11)
+	FMOVD F28,R15
+	CBNZ R15,rare6
 usual7:
-	WORD $0x6e69dd2b // fmul v11.2d, v9.2d, v9.2d
-	WORD $0x6e6bdd2c // fmul v12.2d, v9.2d, v11.2d
-	FMOVQ 2880(R12), F13
-	FMOVQ 2896(R12), F14
-	WORD $0x4e6bcdae // fmla v14.2d, v13.2d, v11.2d
-	FMOVQ 2912(R12), F13
-	WORD $0x4e6bcdcd // fmla v13.2d, v14.2d, v11.2d
-	FMOVQ 2928(R12), F14
-	WORD $0x4e6bcdae // fmla v14.2d, v13.2d, v11.2d
-	WORD $0x4e6ecd84 // fmla v4.2d, v12.2d, v14.2d
-	FMOVQ 2944(R12), F12
-	FMOVQ 2960(R12), F13
-	WORD $0x4e6bcd8d // fmla v13.2d, v12.2d, v11.2d
-	FMOVQ 2976(R12), F12
-	WORD $0x4e6bcdac // fmla v12.2d, v13.2d, v11.2d
-	FMOVQ 2992(R12), F13
-	WORD $0x4e6bcd8d // fmla v13.2d, v12.2d, v11.2d
-	WORD $0x6e6ddd6b // fmul v11.2d, v11.2d, v13.2d
-	WORD $0x4f44554c // shl v12.2d, v10.2d, #4
-	FMOVQ 512(R12), F13
-	WORD $0x4e2d1d8c // and v12.16b, v12.16b, v13.16b
-	VMOV V12.S[0], R19
-	ADD R12, R19, R19
-	FMOVQ 3008(R19), F14
-	VMOV V12.S[2], R20
-	ADD R12, R20, R20
-	FMOVQ 3008(R20), F15
-	WORD $0x4ecf39d0 // zip1 v16.2d, v14.2d, v15.2d
-	WORD $0x4ecf79ce // zip2 v14.2d, v14.2d, v15.2d
-	FMOVQ 3264(R19), F15
-	FMOVQ 3264(R20), F12
-	WORD $0x4ecc39ec // zip1 v12.2d, v15.2d, v12.2d
-	WORD $0x4e6bce0c // fmla v12.2d, v16.2d, v11.2d
-	WORD $0x4e64cdcc // fmla v12.2d, v14.2d, v4.2d
-	VMOV V16.B16, V4.B16
-	WORD $0x4e69cdc4 // fmla v4.2d, v14.2d, v9.2d
-	WORD $0x4ee4d60b // fsub v11.2d, v16.2d, v4.2d
-	WORD $0x4e69cdcb // fmla v11.2d, v14.2d, v9.2d
-	WORD $0x4e6cd569 // fadd v9.2d, v11.2d, v12.2d
-	FMOVQ 3520(R12), F11
-	WORD $0x6e6bdcc6 // fmul v6.2d, v6.2d, v11.2d
-	WORD $0x6ee1f8c6 // fsqrt v6.2d, v6.2d
-	WORD $0x6e66dcac // fmul v12.2d, v5.2d, v6.2d
-	WORD $0x6ee0f98e // fneg v14.2d, v12.2d
-	WORD $0x4e66ccae // fmla v14.2d, v5.2d, v6.2d
-	VMOV V11.B16, V5.B16
-	WORD $0x4ee6cd85 // fmls v5.2d, v12.2d, v6.2d
-	WORD $0x4ee6cdc5 // fmls v5.2d, v14.2d, v6.2d
-	FMOVQ 3536(R12), F12
-	FMOVQ 3552(R12), F14
-	WORD $0x4e67cd8e // fmla v14.2d, v12.2d, v7.2d
-	FMOVQ 3568(R12), F12
-	WORD $0x4e68cd8e // fmla v14.2d, v12.2d, v8.2d
-	FMOVQ 3584(R12), F12
-	FMOVQ 3600(R12), F15
-	WORD $0x4e67cd8f // fmla v15.2d, v12.2d, v7.2d
-	WORD $0x4e68cdcf // fmla v15.2d, v14.2d, v8.2d
-	FMOVQ 3616(R12), F12
-	FMOVQ 3632(R12), F14
-	WORD $0x4e67cd8e // fmla v14.2d, v12.2d, v7.2d
-	WORD $0x4e68cdee // fmla v14.2d, v15.2d, v8.2d
-	FMOVQ 3648(R12), F12
-	FMOVQ 3664(R12), F15
-	WORD $0x4e67cd8f // fmla v15.2d, v12.2d, v7.2d
-	WORD $0x4e68cdcf // fmla v15.2d, v14.2d, v8.2d
-	FMOVQ 3680(R12), F12
-	FMOVQ 3696(R12), F14
-	WORD $0x4e67cd8e // fmla v14.2d, v12.2d, v7.2d
-	WORD $0x4e68cdee // fmla v14.2d, v15.2d, v8.2d
-	FMOVQ 3712(R12), F8
-	WORD $0x4e67cdc8 // fmla v8.2d, v14.2d, v7.2d
-	FMOVQ 3728(R12), F7
-	WORD $0x4e67cca8 // fmla v8.2d, v5.2d, v7.2d
-	WORD $0x4e69d485 // fadd v5.2d, v4.2d, v9.2d
-	WORD $0x4e65cd09 // fmla v9.2d, v8.2d, v5.2d
-	WORD $0x6e69dcc5 // fmul v5.2d, v6.2d, v9.2d
-	WORD $0x4e64ccc5 // fmla v5.2d, v6.2d, v4.2d
-	WORD $0x4f7b5544 // shl v4.2d, v10.2d, #59
-	FMOVQ 3744(R12), F6
-	WORD $0x4e261c84 // and v4.16b, v4.16b, v6.16b
-	WORD $0x6e241ca4 // eor v4.16b, v5.16b, v4.16b
-	WORD $0x6ea21c64 // bit v4.16b, v3.16b, v2.16b
-	FMOVQ 464(R12), F2
-	WORD $0x6ee28402 // sub v2.2d, v0.2d, v2.2d
-	FMOVQ 480(R12), F3
-	WORD $0x6ee23462 // cmhi v2.2d, v3.2d, v2.2d
-	WORD $0x6e205843 // mvn v3.16b, v2.16b
-	WORD $0x6ea3a47c // umaxp v28.4s, v3.4s, v3.4s
-	FMOVD F28, R15
-	CBNZ R15, rare8
+	fmul_2d(11,9,9)
+	fmul_2d(12,9,11)
+	FMOVQ 2880(R12),F13
+	FMOVQ 2896(R12),F14
+	fmla_2d(14,13,11)
+	FMOVQ 2912(R12),F13
+	fmla_2d(13,14,11)
+	FMOVQ 2928(R12),F14
+	fmla_2d(14,13,11)
+	fmla_2d(4,12,14)
+	FMOVQ 2944(R12),F12
+	FMOVQ 2960(R12),F13
+	fmla_2d(13,12,11)
+	FMOVQ 2976(R12),F12
+	fmla_2d(12,13,11)
+	FMOVQ 2992(R12),F13
+	fmla_2d(13,12,11)
+	fmul_2d(11,11,13)
+	shl_2d(12,10,4)
+	FMOVQ 512(R12),F13
+	and_16b(12,12,13)
+	VMOV V12.S[0],R19
+	ADD R12,R19,R19
+	FMOVQ 3008(R19),F14
+	VMOV V12.S[2],R20
+	ADD R12,R20,R20
+	FMOVQ 3008(R20),F15
+	zip1_2d(16,14,15)
+	zip2_2d(14,14,15)
+	FMOVQ 3264(R19),F15
+	FMOVQ 3264(R20),F12
+	zip1_2d(12,15,12)
+	fmla_2d(12,16,11)
+	fmla_2d(12,14,4)
+	VMOV V16.B16,V4.B16
+	fmla_2d(4,14,9)
+	fsub_2d(11,16,4)
+	fmla_2d(11,14,9)
+	fadd_2d(9,11,12)
+	FMOVQ 3520(R12),F11
+	fmul_2d(6,6,11)
+	fsqrt_2d(6,6)
+	fmul_2d(12,5,6)
+	fneg_2d(14,12)
+	fmla_2d(14,5,6)
+	VMOV V11.B16,V5.B16
+	fmls_2d(5,12,6)
+	fmls_2d(5,14,6)
+	FMOVQ 3536(R12),F12
+	FMOVQ 3552(R12),F14
+	fmla_2d(14,12,7)
+	FMOVQ 3568(R12),F12
+	fmla_2d(14,12,8)
+	FMOVQ 3584(R12),F12
+	FMOVQ 3600(R12),F15
+	fmla_2d(15,12,7)
+	fmla_2d(15,14,8)
+	FMOVQ 3616(R12),F12
+	FMOVQ 3632(R12),F14
+	fmla_2d(14,12,7)
+	fmla_2d(14,15,8)
+	FMOVQ 3648(R12),F12
+	FMOVQ 3664(R12),F15
+	fmla_2d(15,12,7)
+	fmla_2d(15,14,8)
+	FMOVQ 3680(R12),F12
+	FMOVQ 3696(R12),F14
+	fmla_2d(14,12,7)
+	fmla_2d(14,15,8)
+	FMOVQ 3712(R12),F8
+	fmla_2d(8,14,7)
+	FMOVQ 3728(R12),F7
+	fmla_2d(8,5,7)
+	fadd_2d(5,4,9)
+	fmla_2d(9,8,5)
+	fmul_2d(5,6,9)
+	fmla_2d(5,6,4)
+	shl_2d(4,10,59)
+	FMOVQ 3744(R12),F6
+	and_16b(4,4,6)
+	eor_16b(4,5,4)
+	bit_16b(4,3,2)
+	FMOVQ 464(R12),F2
+	sub_2d(2,0,2)
+	FMOVQ 480(R12),F3
+	cmhi_2d(2,3,2)
+	mvn_16b(3,2)
+	umaxp_4s(28,3,3)
+	FMOVD F28,R15
+	CBNZ R15,rare8
 usual9:
-	FMOVQ F4, 0(R4)
-	ADD $16, R4, R4
-	ADD $16, R5, R5
-	SUB $2, R0, R0
-	CMP $1, R0
+	FMOVQ F4,0(R4)
+	ADD $16,R4,R4
+	ADD $16,R5,R5
+	SUB $2,R0,R0
+	CMP $1,R0
 	BLT finish
-	CMP $2, R0
+	CMP $2,R0
 	BLT tail
-	SUB $1, R1, R1
-	CMP $0, R1
+	SUB $1,R1,R1
+	CMP $0,R1
 	BGE single
 	B blocks
 finish:
-	CMP $0, R0
+	CMP $0,R0
 	BGE done
-	MOVD 0(R3), R4
-	ADD $2, R0, R2
+	MOVD 0(R3),R4
+	ADD $2,R0,R2
 copy16:
-	SUB $1, R2, R2
-	ADD R2<<3, R3, R13
-	FMOVD 16(R13), F0
-	ADD R2<<3, R4, R13
-	FMOVD F0, 0(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<3,R3,R13
+	FMOVD 16(R13),F0
+	ADD R2<<3,R4,R13
+	FMOVD F0,0(R13)
+	CMP $1,R2
 	BGE copy16
 done:
 	RET
 rare4:
-	MOVZ $1, R1
-	WORD $0x6f4806b1 // ushr v17.2d, v21.2d, #56
-	FMOVQ 3792(R12), F25
-	WORD $0x4e391eb5 // and v21.16b, v21.16b, v25.16b
-	FMOVQ 3808(R12), F25
-	WORD $0x4e391e31 // and v17.16b, v17.16b, v25.16b
-	MOVD $·table75e7ee91(SB), R14
-	VMOV V17.D[0], R13
-	ADD R13<<3, R14, R13
-	VLD1 (R13), V25.D[0]
-	VMOV V17.D[1], R13
-	ADD R13<<3, R14, R13
-	VLD1 (R13), V25.D[1]
-	WORD $0x6e79deaf // fmul v15.2d, v21.2d, v25.2d
-	WORD $0x6ee0f9ec // fneg v12.2d, v15.2d
-	WORD $0x4e79ceac // fmla v12.2d, v21.2d, v25.2d
-	MOVD $·table199fa808(SB), R14
-	VMOV V17.D[0], R13
-	ADD R13<<3, R14, R13
-	VLD1 (R13), V25.D[0]
-	VMOV V17.D[1], R13
-	ADD R13<<3, R14, R13
-	VLD1 (R13), V25.D[1]
-	WORD $0x6e79deae // fmul v14.2d, v21.2d, v25.2d
-	WORD $0x6ee0f9ca // fneg v10.2d, v14.2d
-	WORD $0x4e79ceaa // fmla v10.2d, v21.2d, v25.2d
-	MOVD $·table1d44d74e(SB), R14
-	VMOV V17.D[0], R13
-	ADD R13<<3, R14, R13
-	VLD1 (R13), V25.D[0]
-	VMOV V17.D[1], R13
-	ADD R13<<3, R14, R13
-	VLD1 (R13), V25.D[1]
-	WORD $0x6e79dead // fmul v13.2d, v21.2d, v25.2d
-	FMOVQ F1, 48(R3)
-	WORD $0x6ee0f9a1 // fneg v1.2d, v13.2d
-	WORD $0x4e79cea1 // fmla v1.2d, v21.2d, v25.2d
-	FMOVQ 3824(R12), F25
-	WORD $0x6e79ddf9 // fmul v25.2d, v15.2d, v25.2d
-	WORD $0x4e618b39 // frintn v25.2d, v25.2d
-	FMOVQ 3840(R12), F4
-	WORD $0x4e64cf2f // fmla v15.2d, v25.2d, v4.2d
-	WORD $0x4e6cd5e4 // fadd v4.2d, v15.2d, v12.2d
-	WORD $0x4e6ed48c // fadd v12.2d, v4.2d, v14.2d
-	WORD $0x4e78d58c // fadd v12.2d, v12.2d, v24.2d
-	WORD $0x4ef8d58f // fsub v15.2d, v12.2d, v24.2d
-	WORD $0x4eefd484 // fsub v4.2d, v4.2d, v15.2d
-	WORD $0x4e6ed48f // fadd v15.2d, v4.2d, v14.2d
-	WORD $0x4ee4d5f9 // fsub v25.2d, v15.2d, v4.2d
-	FMOVQ F0, 64(R3)
-	WORD $0x4ef9d5e0 // fsub v0.2d, v15.2d, v25.2d
-	WORD $0x4ee0d480 // fsub v0.2d, v4.2d, v0.2d
-	WORD $0x4ef9d5c4 // fsub v4.2d, v14.2d, v25.2d
-	WORD $0x4e64d400 // fadd v0.2d, v0.2d, v4.2d
-	WORD $0x4e6dd544 // fadd v4.2d, v10.2d, v13.2d
-	WORD $0x4eead48e // fsub v14.2d, v4.2d, v10.2d
-	WORD $0x4eeed499 // fsub v25.2d, v4.2d, v14.2d
-	WORD $0x4ef9d54a // fsub v10.2d, v10.2d, v25.2d
-	WORD $0x4eeed5ad // fsub v13.2d, v13.2d, v14.2d
-	WORD $0x4e6dd54a // fadd v10.2d, v10.2d, v13.2d
-	WORD $0x4e64d5ed // fadd v13.2d, v15.2d, v4.2d
-	WORD $0x4eefd5ae // fsub v14.2d, v13.2d, v15.2d
-	WORD $0x4eeed5b9 // fsub v25.2d, v13.2d, v14.2d
-	WORD $0x4ef9d5ef // fsub v15.2d, v15.2d, v25.2d
-	WORD $0x4eeed484 // fsub v4.2d, v4.2d, v14.2d
-	WORD $0x4e64d5e4 // fadd v4.2d, v15.2d, v4.2d
-	WORD $0x4e60d480 // fadd v0.2d, v4.2d, v0.2d
-	MOVD $·tableca0f71e0(SB), R14
-	VMOV V17.D[0], R13
-	ADD R13<<3, R14, R13
-	VLD1 (R13), V4.D[0]
-	VMOV V17.D[1], R13
-	ADD R13<<3, R14, R13
-	VLD1 (R13), V4.D[1]
-	WORD $0x4e64cea1 // fmla v1.2d, v21.2d, v4.2d
-	WORD $0x4e61d541 // fadd v1.2d, v10.2d, v1.2d
-	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
-	FMOVQ 3856(R12), F1
-	WORD $0x6e61dda4 // fmul v4.2d, v13.2d, v1.2d
-	WORD $0x6ee0f88a // fneg v10.2d, v4.2d
-	WORD $0x4e61cdaa // fmla v10.2d, v13.2d, v1.2d
-	WORD $0x4e7acdaa // fmla v10.2d, v13.2d, v26.2d
-	WORD $0x4e61cc0a // fmla v10.2d, v0.2d, v1.2d
-	WORD $0x4e6ad480 // fadd v0.2d, v4.2d, v10.2d
-	WORD $0x4ee0d481 // fsub v1.2d, v4.2d, v0.2d
-	WORD $0x4e6ad421 // fadd v1.2d, v1.2d, v10.2d
-	WORD $0x6eb01d97 // bit v23.16b, v12.16b, v16.16b
-	WORD $0x6eb01c09 // bit v9.16b, v0.16b, v16.16b
-	WORD $0x6eb01c2b // bit v11.16b, v1.16b, v16.16b
-	FMOVQ 48(R3), F1
-	FMOVQ 64(R3), F0
+	MOVZ $1,R1
+	ushr_2d(17,21,56)
+	FMOVQ 3792(R12),F25
+	and_16b(21,21,25)
+	FMOVQ 3808(R12),F25
+	and_16b(17,17,25)
+	MOVD $·table75e7ee91(SB),R14
+	VMOV V17.D[0],R13
+	ADD R13<<3,R14,R13
+	VLD1 (R13),V25.D[0]
+	VMOV V17.D[1],R13
+	ADD R13<<3,R14,R13
+	VLD1 (R13),V25.D[1]
+	fmul_2d(15,21,25)
+	fneg_2d(12,15)
+	fmla_2d(12,21,25)
+	MOVD $·table199fa808(SB),R14
+	VMOV V17.D[0],R13
+	ADD R13<<3,R14,R13
+	VLD1 (R13),V25.D[0]
+	VMOV V17.D[1],R13
+	ADD R13<<3,R14,R13
+	VLD1 (R13),V25.D[1]
+	fmul_2d(14,21,25)
+	fneg_2d(10,14)
+	fmla_2d(10,21,25)
+	MOVD $·table1d44d74e(SB),R14
+	VMOV V17.D[0],R13
+	ADD R13<<3,R14,R13
+	VLD1 (R13),V25.D[0]
+	VMOV V17.D[1],R13
+	ADD R13<<3,R14,R13
+	VLD1 (R13),V25.D[1]
+	fmul_2d(13,21,25)
+	FMOVQ F1,48(R3)
+	fneg_2d(1,13)
+	fmla_2d(1,21,25)
+	FMOVQ 3824(R12),F25
+	fmul_2d(25,15,25)
+	frintn_2d(25,25)
+	FMOVQ 3840(R12),F4
+	fmla_2d(15,25,4)
+	fadd_2d(4,15,12)
+	fadd_2d(12,4,14)
+	fadd_2d(12,12,24)
+	fsub_2d(15,12,24)
+	fsub_2d(4,4,15)
+	fadd_2d(15,4,14)
+	fsub_2d(25,15,4)
+	FMOVQ F0,64(R3)
+	fsub_2d(0,15,25)
+	fsub_2d(0,4,0)
+	fsub_2d(4,14,25)
+	fadd_2d(0,0,4)
+	fadd_2d(4,10,13)
+	fsub_2d(14,4,10)
+	fsub_2d(25,4,14)
+	fsub_2d(10,10,25)
+	fsub_2d(13,13,14)
+	fadd_2d(10,10,13)
+	fadd_2d(13,15,4)
+	fsub_2d(14,13,15)
+	fsub_2d(25,13,14)
+	fsub_2d(15,15,25)
+	fsub_2d(4,4,14)
+	fadd_2d(4,15,4)
+	fadd_2d(0,4,0)
+	MOVD $·tableca0f71e0(SB),R14
+	VMOV V17.D[0],R13
+	ADD R13<<3,R14,R13
+	VLD1 (R13),V4.D[0]
+	VMOV V17.D[1],R13
+	ADD R13<<3,R14,R13
+	VLD1 (R13),V4.D[1]
+	fmla_2d(1,21,4)
+	fadd_2d(1,10,1)
+	fadd_2d(0,0,1)
+	FMOVQ 3856(R12),F1
+	fmul_2d(4,13,1)
+	fneg_2d(10,4)
+	fmla_2d(10,13,1)
+	fmla_2d(10,13,26)
+	fmla_2d(10,0,1)
+	fadd_2d(0,4,10)
+	fsub_2d(1,4,0)
+	fadd_2d(1,1,10)
+	bit_16b(23,12,16)
+	bit_16b(9,0,16)
+	bit_16b(11,1,16)
+	FMOVQ 48(R3),F1
+	FMOVQ 64(R3),F0
 	B usual5
 rare2:
-	MOVZ $1, R1
-	FMOVQ 3776(R12), F25
-	WORD $0x6ef5e730 // fcmgt v16.2d, v25.2d, v21.2d
-	WORD $0x4e301e30 // and v16.16b, v17.16b, v16.16b
-	WORD $0x6eb0a61c // umaxp v28.4s, v16.4s, v16.4s
-	FMOVD F28, R15
-	CBNZ R15, rare4
+	MOVZ $1,R1
+	FMOVQ 3776(R12),F25
+	fcmgt_2d(16,25,21)
+	and_16b(16,17,16)
+	umaxp_4s(28,16,16)
+	FMOVD F28,R15
+	CBNZ R15,rare4
 usual5:
 	B usual3
 rare6:
-	MOVZ $1, R1
-	FMOVQ 3872(R12), F12
-	FMOVQ 3888(R12), F13
-	WORD $0x4e6cccad // fmla v13.2d, v5.2d, v12.2d
-	WORD $0x4e78d5ac // fadd v12.2d, v13.2d, v24.2d
-	WORD $0x4f44558c // shl v12.2d, v12.2d, #4
-	FMOVQ 512(R12), F13
-	WORD $0x4e2d1d8e // and v14.16b, v12.16b, v13.16b
-	VMOV V14.S[0], R19
-	ADD R12, R19, R19
-	FMOVQ 3904(R19), F15
-	VMOV V14.S[2], R20
-	ADD R12, R20, R20
-	FMOVQ 3904(R20), F16
-	WORD $0x4ed039f1 // zip1 v17.2d, v15.2d, v16.2d
-	WORD $0x4ef1d4b1 // fsub v17.2d, v5.2d, v17.2d
-	WORD $0x4ed079ef // zip2 v15.2d, v15.2d, v16.2d
-	WORD $0x6ee0f9ef // fneg v15.2d, v15.2d
-	WORD $0x4e6fd630 // fadd v16.2d, v17.2d, v15.2d
-	WORD $0x4ef0d631 // fsub v17.2d, v17.2d, v16.2d
-	WORD $0x4e6fd62f // fadd v15.2d, v17.2d, v15.2d
-	FMOVQ 4160(R19), F17
-	FMOVQ 4160(R20), F14
-	WORD $0x4ece3a2e // zip1 v14.2d, v17.2d, v14.2d
-	FMOVQ 96(R12), F17
-	FMOVQ 64(R12), F18
-	WORD $0x4e67ce32 // fmla v18.2d, v17.2d, v7.2d
-	WORD $0x6e6eddd3 // fmul v19.2d, v14.2d, v14.2d
-	VMOV V18.B16, V20.B16
-	WORD $0x4e73ce34 // fmla v20.2d, v17.2d, v19.2d
-	FMOVQ 80(R12), F17
-	WORD $0x4e67ce51 // fmla v17.2d, v18.2d, v7.2d
-	VMOV V17.B16, V18.B16
-	WORD $0x4e73ce92 // fmla v18.2d, v20.2d, v19.2d
-	FMOVQ 112(R12), F20
-	WORD $0x4e67ce34 // fmla v20.2d, v17.2d, v7.2d
-	VMOV V20.B16, V17.B16
-	WORD $0x4e73ce51 // fmla v17.2d, v18.2d, v19.2d
-	FMOVQ 128(R12), F18
-	WORD $0x4e67ce92 // fmla v18.2d, v20.2d, v7.2d
-	VMOV V18.B16, V20.B16
-	WORD $0x4e73ce34 // fmla v20.2d, v17.2d, v19.2d
-	FMOVQ 144(R12), F17
-	WORD $0x4e67ce51 // fmla v17.2d, v18.2d, v7.2d
-	VMOV V17.B16, V18.B16
-	WORD $0x4e73ce92 // fmla v18.2d, v20.2d, v19.2d
-	FMOVQ 160(R12), F20
-	WORD $0x4e67ce34 // fmla v20.2d, v17.2d, v7.2d
-	VMOV V20.B16, V17.B16
-	WORD $0x4e73ce51 // fmla v17.2d, v18.2d, v19.2d
-	FMOVQ 176(R12), F18
-	WORD $0x4e67ce92 // fmla v18.2d, v20.2d, v7.2d
-	VMOV V18.B16, V20.B16
-	WORD $0x4e73ce34 // fmla v20.2d, v17.2d, v19.2d
-	FMOVQ 192(R12), F17
-	WORD $0x4e67ce51 // fmla v17.2d, v18.2d, v7.2d
-	VMOV V17.B16, V18.B16
-	WORD $0x4e73ce92 // fmla v18.2d, v20.2d, v19.2d
-	FMOVQ 208(R12), F20
-	WORD $0x4e67ce34 // fmla v20.2d, v17.2d, v7.2d
-	VMOV V20.B16, V17.B16
-	WORD $0x4e73ce51 // fmla v17.2d, v18.2d, v19.2d
-	FMOVQ 224(R12), F18
-	WORD $0x4e67ce92 // fmla v18.2d, v20.2d, v7.2d
-	VMOV V18.B16, V20.B16
-	WORD $0x4e73ce34 // fmla v20.2d, v17.2d, v19.2d
-	FMOVQ 240(R12), F17
-	WORD $0x4e67ce51 // fmla v17.2d, v18.2d, v7.2d
-	VMOV V17.B16, V18.B16
-	WORD $0x4e73ce92 // fmla v18.2d, v20.2d, v19.2d
-	FMOVQ 256(R12), F20
-	WORD $0x4e67ce34 // fmla v20.2d, v17.2d, v7.2d
-	VMOV V20.B16, V17.B16
-	WORD $0x4e73ce51 // fmla v17.2d, v18.2d, v19.2d
-	FMOVQ 272(R12), F18
-	WORD $0x4e67ce92 // fmla v18.2d, v20.2d, v7.2d
-	VMOV V18.B16, V20.B16
-	WORD $0x4e73ce34 // fmla v20.2d, v17.2d, v19.2d
-	FMOVQ 288(R12), F17
-	WORD $0x4e67ce51 // fmla v17.2d, v18.2d, v7.2d
-	VMOV V17.B16, V18.B16
-	WORD $0x4e73ce92 // fmla v18.2d, v20.2d, v19.2d
-	FMOVQ 32(R12), F19
-	WORD $0x4e67ce33 // fmla v19.2d, v17.2d, v7.2d
-	WORD $0x6ee0f8d1 // fneg v17.2d, v6.2d
-	WORD $0x6e6ede31 // fmul v17.2d, v17.2d, v14.2d
-	WORD $0x4e6ed4d4 // fadd v20.2d, v6.2d, v14.2d
-	WORD $0x6e74ddce // fmul v14.2d, v14.2d, v20.2d
-	WORD $0x4e72cdd3 // fmla v19.2d, v14.2d, v18.2d
-	WORD $0x6e73de2e // fmul v14.2d, v17.2d, v19.2d
-	VMOV V16.B16, V17.B16
-	WORD $0x4e6ece11 // fmla v17.2d, v16.2d, v14.2d
-	WORD $0x4ef1d612 // fsub v18.2d, v16.2d, v17.2d
-	WORD $0x4e6ece12 // fmla v18.2d, v16.2d, v14.2d
-	WORD $0x4e6fd64e // fadd v14.2d, v18.2d, v15.2d
-	WORD $0x6eab1d8a // bit v10.16b, v12.16b, v11.16b
-	WORD $0x6eab1e29 // bit v9.16b, v17.16b, v11.16b
-	WORD $0x6eab1dc4 // bit v4.16b, v14.16b, v11.16b
+	MOVZ $1,R1
+	FMOVQ 3872(R12),F12
+	FMOVQ 3888(R12),F13
+	fmla_2d(13,5,12)
+	fadd_2d(12,13,24)
+	shl_2d(12,12,4)
+	FMOVQ 512(R12),F13
+	and_16b(14,12,13)
+	VMOV V14.S[0],R19
+	ADD R12,R19,R19
+	FMOVQ 3904(R19),F15
+	VMOV V14.S[2],R20
+	ADD R12,R20,R20
+	FMOVQ 3904(R20),F16
+	zip1_2d(17,15,16)
+	fsub_2d(17,5,17)
+	zip2_2d(15,15,16)
+	fneg_2d(15,15)
+	fadd_2d(16,17,15)
+	fsub_2d(17,17,16)
+	fadd_2d(15,17,15)
+	FMOVQ 4160(R19),F17
+	FMOVQ 4160(R20),F14
+	zip1_2d(14,17,14)
+	FMOVQ 96(R12),F17
+	FMOVQ 64(R12),F18
+	fmla_2d(18,17,7)
+	fmul_2d(19,14,14)
+	VMOV V18.B16,V20.B16
+	fmla_2d(20,17,19)
+	FMOVQ 80(R12),F17
+	fmla_2d(17,18,7)
+	VMOV V17.B16,V18.B16
+	fmla_2d(18,20,19)
+	FMOVQ 112(R12),F20
+	fmla_2d(20,17,7)
+	VMOV V20.B16,V17.B16
+	fmla_2d(17,18,19)
+	FMOVQ 128(R12),F18
+	fmla_2d(18,20,7)
+	VMOV V18.B16,V20.B16
+	fmla_2d(20,17,19)
+	FMOVQ 144(R12),F17
+	fmla_2d(17,18,7)
+	VMOV V17.B16,V18.B16
+	fmla_2d(18,20,19)
+	FMOVQ 160(R12),F20
+	fmla_2d(20,17,7)
+	VMOV V20.B16,V17.B16
+	fmla_2d(17,18,19)
+	FMOVQ 176(R12),F18
+	fmla_2d(18,20,7)
+	VMOV V18.B16,V20.B16
+	fmla_2d(20,17,19)
+	FMOVQ 192(R12),F17
+	fmla_2d(17,18,7)
+	VMOV V17.B16,V18.B16
+	fmla_2d(18,20,19)
+	FMOVQ 208(R12),F20
+	fmla_2d(20,17,7)
+	VMOV V20.B16,V17.B16
+	fmla_2d(17,18,19)
+	FMOVQ 224(R12),F18
+	fmla_2d(18,20,7)
+	VMOV V18.B16,V20.B16
+	fmla_2d(20,17,19)
+	FMOVQ 240(R12),F17
+	fmla_2d(17,18,7)
+	VMOV V17.B16,V18.B16
+	fmla_2d(18,20,19)
+	FMOVQ 256(R12),F20
+	fmla_2d(20,17,7)
+	VMOV V20.B16,V17.B16
+	fmla_2d(17,18,19)
+	FMOVQ 272(R12),F18
+	fmla_2d(18,20,7)
+	VMOV V18.B16,V20.B16
+	fmla_2d(20,17,19)
+	FMOVQ 288(R12),F17
+	fmla_2d(17,18,7)
+	VMOV V17.B16,V18.B16
+	fmla_2d(18,20,19)
+	FMOVQ 32(R12),F19
+	fmla_2d(19,17,7)
+	fneg_2d(17,6)
+	fmul_2d(17,17,14)
+	fadd_2d(20,6,14)
+	fmul_2d(14,14,20)
+	fmla_2d(19,14,18)
+	fmul_2d(14,17,19)
+	VMOV V16.B16,V17.B16
+	fmla_2d(17,16,14)
+	fsub_2d(18,16,17)
+	fmla_2d(18,16,14)
+	fadd_2d(14,18,15)
+	bit_16b(10,12,11)
+	bit_16b(9,17,11)
+	bit_16b(4,14,11)
 	B usual7
 rare14:
-	MOVZ $1, R1
-	FMOVQ 4672(R12), F8
-	WORD $0x6ee1e508 // fcmgt v8.2d, v8.2d, v1.2d
-	FMOVQ 4736(R12), F9
-	FMOVQ 16(R12), F14
-	WORD $0x6ea81d2e // bit v14.16b, v9.16b, v8.16b
-	WORD $0x6e6edc21 // fmul v1.2d, v1.2d, v14.2d
-	FMOVQ 4752(R12), F9
-	WORD $0x4e291c2e // and v14.16b, v1.16b, v9.16b
-	FMOVQ 16(R12), F18
-	WORD $0x4eb21dce // orr v14.16b, v14.16b, v18.16b
-	WORD $0x4eef85ce // add v14.2d, v14.2d, v15.2d
-	WORD $0x4ee0f9cf // fabs v15.2d, v14.2d
-	WORD $0x6f4c05ef // ushr v15.2d, v15.2d, #52
-	WORD $0x6ef185ef // sub v15.2d, v15.2d, v17.2d
-	WORD $0x4e61d9ef // scvtf v15.2d, v15.2d
-	WORD $0x4ee0f821 // fabs v1.2d, v1.2d
-	WORD $0x6f4c0421 // ushr v1.2d, v1.2d, #52
-	WORD $0x6ef18421 // sub v1.2d, v1.2d, v17.2d
-	WORD $0x4e61d821 // scvtf v1.2d, v1.2d
-	FMOVQ 4768(R12), F17
-	WORD $0x6ea81e23 // bit v3.16b, v17.16b, v8.16b
-	WORD $0x4ee3d421 // fsub v1.2d, v1.2d, v3.2d
-	WORD $0x4e61d5e1 // fadd v1.2d, v15.2d, v1.2d
-	WORD $0x6ea61dc0 // bit v0.16b, v14.16b, v6.16b
-	WORD $0x6ea61c30 // bit v16.16b, v1.16b, v6.16b
+	MOVZ $1,R1
+	FMOVQ 4672(R12),F8
+	fcmgt_2d(8,8,1)
+	FMOVQ 4736(R12),F9
+	FMOVQ 16(R12),F14
+	bit_16b(14,9,8)
+	fmul_2d(1,1,14)
+	FMOVQ 4752(R12),F9
+	and_16b(14,1,9)
+	FMOVQ 16(R12),F18
+	orr_16b(14,14,18)
+	add_2d(14,14,15)
+	fabs_2d(15,14)
+	ushr_2d(15,15,52)
+	sub_2d(15,15,17)
+	scvtf_2d(15,15)
+	fabs_2d(1,1)
+	ushr_2d(1,1,52)
+	sub_2d(1,1,17)
+	scvtf_2d(1,1)
+	FMOVQ 4768(R12),F17
+	bit_16b(3,17,8)
+	fsub_2d(1,1,3)
+	fadd_2d(1,15,1)
+	bit_16b(0,14,6)
+	bit_16b(16,1,6)
 	B usual15
 rare12:
-	MOVZ $1, R1
-	WORD $0x6ee3e432 // fcmgt v18.2d, v1.2d, v3.2d
-	WORD $0x6ee1e4c6 // fcmgt v6.2d, v6.2d, v1.2d
-	WORD $0x4e261e46 // and v6.16b, v18.16b, v6.16b
-	WORD $0x4e261d26 // and v6.16b, v9.16b, v6.16b
-	WORD $0x6ee88428 // sub v8.2d, v1.2d, v8.2d
-	WORD $0x6ee835c8 // cmhi v8.2d, v14.2d, v8.2d
-	WORD $0x6e205908 // mvn v8.16b, v8.16b
-	WORD $0x4e281cc6 // and v6.16b, v6.16b, v8.16b
-	WORD $0x6ea6a4dc // umaxp v28.4s, v6.4s, v6.4s
-	FMOVD F28, R15
-	CBNZ R15, rare14
+	MOVZ $1,R1
+	fcmgt_2d(18,1,3)
+	fcmgt_2d(6,6,1)
+	and_16b(6,18,6)
+	and_16b(6,9,6)
+	sub_2d(8,1,8)
+	cmhi_2d(8,14,8)
+	mvn_16b(8,8)
+	and_16b(6,6,8)
+	umaxp_4s(28,6,6)
+	FMOVD F28,R15
+	CBNZ R15,rare14
 usual15:
 	B usual13
 rare10:
-	MOVZ $1, R1
-	WORD $0x6e60dc08 // fmul v8.2d, v0.2d, v0.2d
-	WORD $0x6e68dd09 // fmul v9.2d, v8.2d, v8.2d
-	FMOVQ 4448(R12), F10
-	FMOVQ 4464(R12), F12
-	WORD $0x4e68cd4c // fmla v12.2d, v10.2d, v8.2d
-	FMOVQ 4480(R12), F10
-	WORD $0x4e69cd4c // fmla v12.2d, v10.2d, v9.2d
-	FMOVQ 4496(R12), F10
-	FMOVQ 4512(R12), F14
-	WORD $0x4e68cd4e // fmla v14.2d, v10.2d, v8.2d
-	WORD $0x4e69cd8e // fmla v14.2d, v12.2d, v9.2d
-	FMOVQ 4528(R12), F10
-	WORD $0x4e68cdca // fmla v10.2d, v14.2d, v8.2d
-	FMOVQ 4544(R12), F12
-	WORD $0x4e68cd4c // fmla v12.2d, v10.2d, v8.2d
-	FMOVQ 4560(R12), F10
-	FMOVQ 4576(R12), F14
-	WORD $0x4e68cd4e // fmla v14.2d, v10.2d, v8.2d
-	FMOVQ 4592(R12), F10
-	WORD $0x4e69cd4e // fmla v14.2d, v10.2d, v9.2d
-	FMOVQ 4608(R12), F10
-	FMOVQ 4624(R12), F15
-	WORD $0x4e68cd4f // fmla v15.2d, v10.2d, v8.2d
-	WORD $0x4e69cdcf // fmla v15.2d, v14.2d, v9.2d
-	FMOVQ 4640(R12), F9
-	WORD $0x4e68cde9 // fmla v9.2d, v15.2d, v8.2d
-	FMOVQ 4656(R12), F10
-	WORD $0x4e68cd2a // fmla v10.2d, v9.2d, v8.2d
-	FMOVQ 4672(R12), F8
-	WORD $0x6ee88409 // sub v9.2d, v0.2d, v8.2d
-	FMOVQ 4688(R12), F14
-	WORD $0x6ee935c9 // cmhi v9.2d, v14.2d, v9.2d
-	WORD $0x6e205929 // mvn v9.16b, v9.16b
-	FMOVQ 4704(R12), F15
-	WORD $0x4eef8400 // add v0.2d, v0.2d, v15.2d
-	WORD $0x4ee0f810 // fabs v16.2d, v0.2d
-	WORD $0x6f4c0610 // ushr v16.2d, v16.2d, #52
-	FMOVQ 4720(R12), F17
-	WORD $0x6ef18610 // sub v16.2d, v16.2d, v17.2d
-	WORD $0x4e61da10 // scvtf v16.2d, v16.2d
-	WORD $0x6ea9a53c // umaxp v28.4s, v9.4s, v9.4s
-	FMOVD F28, R15
-	CBNZ R15, rare12
+	MOVZ $1,R1
+	fmul_2d(8,0,0)
+	fmul_2d(9,8,8)
+	FMOVQ 4448(R12),F10
+	FMOVQ 4464(R12),F12
+	fmla_2d(12,10,8)
+	FMOVQ 4480(R12),F10
+	fmla_2d(12,10,9)
+	FMOVQ 4496(R12),F10
+	FMOVQ 4512(R12),F14
+	fmla_2d(14,10,8)
+	fmla_2d(14,12,9)
+	FMOVQ 4528(R12),F10
+	fmla_2d(10,14,8)
+	FMOVQ 4544(R12),F12
+	fmla_2d(12,10,8)
+	FMOVQ 4560(R12),F10
+	FMOVQ 4576(R12),F14
+	fmla_2d(14,10,8)
+	FMOVQ 4592(R12),F10
+	fmla_2d(14,10,9)
+	FMOVQ 4608(R12),F10
+	FMOVQ 4624(R12),F15
+	fmla_2d(15,10,8)
+	fmla_2d(15,14,9)
+	FMOVQ 4640(R12),F9
+	fmla_2d(9,15,8)
+	FMOVQ 4656(R12),F10
+	fmla_2d(10,9,8)
+	FMOVQ 4672(R12),F8
+	sub_2d(9,0,8)
+	FMOVQ 4688(R12),F14
+	cmhi_2d(9,14,9)
+	mvn_16b(9,9)
+	FMOVQ 4704(R12),F15
+	add_2d(0,0,15)
+	fabs_2d(16,0)
+	ushr_2d(16,16,52)
+	FMOVQ 4720(R12),F17
+	sub_2d(16,16,17)
+	scvtf_2d(16,16)
+	umaxp_4s(28,9,9)
+	FMOVD F28,R15
+	CBNZ R15,rare12
 usual13:
-	FMOVQ 4752(R12), F1
-	WORD $0x4e211c01 // and v1.16b, v0.16b, v1.16b
-	FMOVQ 4784(R12), F3
-	WORD $0x4ee38421 // add v1.2d, v1.2d, v3.2d
-	WORD $0x6f500400 // ushr v0.2d, v0.2d, #48
-	WORD $0x4f445400 // shl v0.2d, v0.2d, #4
-	WORD $0x4e2d1c00 // and v0.16b, v0.16b, v13.16b
-	VMOV V0.S[0], R19
-	ADD R12, R19, R19
-	FMOVQ 4800(R19), F3
-	VMOV V0.S[2], R20
-	ADD R12, R20, R20
-	FMOVQ 4800(R20), F6
-	WORD $0x4ec63868 // zip1 v8.2d, v3.2d, v6.2d
-	FMOVQ 5056(R12), F9
-	WORD $0x4e68cc29 // fmla v9.2d, v1.2d, v8.2d
-	WORD $0x4ec67861 // zip2 v1.2d, v3.2d, v6.2d
-	FMOVQ 5072(R19), F3
-	FMOVQ 5072(R20), F0
-	WORD $0x4ec03860 // zip1 v0.2d, v3.2d, v0.2d
-	FMOVQ 5328(R12), F3
-	WORD $0x4e63ce01 // fmla v1.2d, v16.2d, v3.2d
-	FMOVQ 5344(R12), F3
-	WORD $0x4e63ce00 // fmla v0.2d, v16.2d, v3.2d
-	WORD $0x6e69dd23 // fmul v3.2d, v9.2d, v9.2d
-	FMOVQ 5360(R12), F6
-	FMOVQ 5376(R12), F8
-	WORD $0x4e69ccc8 // fmla v8.2d, v6.2d, v9.2d
-	FMOVQ 5392(R12), F6
-	WORD $0x4e63ccc8 // fmla v8.2d, v6.2d, v3.2d
-	FMOVQ 5408(R12), F6
-	FMOVQ 5424(R12), F13
-	WORD $0x4e69cccd // fmla v13.2d, v6.2d, v9.2d
-	WORD $0x4e63cd0d // fmla v13.2d, v8.2d, v3.2d
-	FMOVQ 5440(R12), F6
-	WORD $0x4e69cda6 // fmla v6.2d, v13.2d, v9.2d
-	FMOVQ 5456(R12), F8
-	WORD $0x4e69ccc8 // fmla v8.2d, v6.2d, v9.2d
-	WORD $0x4e68cc60 // fmla v0.2d, v3.2d, v8.2d
-	WORD $0x4e60d520 // fadd v0.2d, v9.2d, v0.2d
-	WORD $0x4e60d423 // fadd v3.2d, v1.2d, v0.2d
-	WORD $0x4e6ccc6a // fmla v10.2d, v3.2d, v12.2d
-	WORD $0x4e6bcc0a // fmla v10.2d, v0.2d, v11.2d
-	WORD $0x4e6bcc2a // fmla v10.2d, v1.2d, v11.2d
-	WORD $0x6ea51d47 // bit v7.16b, v10.16b, v5.16b
+	FMOVQ 4752(R12),F1
+	and_16b(1,0,1)
+	FMOVQ 4784(R12),F3
+	add_2d(1,1,3)
+	ushr_2d(0,0,48)
+	shl_2d(0,0,4)
+	and_16b(0,0,13)
+	VMOV V0.S[0],R19
+	ADD R12,R19,R19
+	FMOVQ 4800(R19),F3
+	VMOV V0.S[2],R20
+	ADD R12,R20,R20
+	FMOVQ 4800(R20),F6
+	zip1_2d(8,3,6)
+	FMOVQ 5056(R12),F9
+	fmla_2d(9,1,8)
+	zip2_2d(1,3,6)
+	FMOVQ 5072(R19),F3
+	FMOVQ 5072(R20),F0
+	zip1_2d(0,3,0)
+	FMOVQ 5328(R12),F3
+	fmla_2d(1,16,3)
+	FMOVQ 5344(R12),F3
+	fmla_2d(0,16,3)
+	fmul_2d(3,9,9)
+	FMOVQ 5360(R12),F6
+	FMOVQ 5376(R12),F8
+	fmla_2d(8,6,9)
+	FMOVQ 5392(R12),F6
+	fmla_2d(8,6,3)
+	FMOVQ 5408(R12),F6
+	FMOVQ 5424(R12),F13
+	fmla_2d(13,6,9)
+	fmla_2d(13,8,3)
+	FMOVQ 5440(R12),F6
+	fmla_2d(6,13,9)
+	FMOVQ 5456(R12),F8
+	fmla_2d(8,6,9)
+	fmla_2d(0,3,8)
+	fadd_2d(0,9,0)
+	fadd_2d(3,1,0)
+	fmla_2d(10,3,12)
+	fmla_2d(10,0,11)
+	fmla_2d(10,1,11)
+	bit_16b(7,10,5)
 	B usual11
 rare8:
-	MOVZ $1, R1
-	FMOVQ 2832(R12), F3
-	WORD $0x4e63e405 // fcmeq v5.2d, v0.2d, v3.2d
-	FMOVQ 3776(R12), F6
-	WORD $0x4e66e407 // fcmeq v7.2d, v0.2d, v6.2d
-	FMOVQ 4416(R12), F8
-	WORD $0x6e681c67 // bsl v7.16b, v3.16b, v8.16b
-	FMOVQ 4432(R12), F8
-	WORD $0x6ea51d07 // bit v7.16b, v8.16b, v5.16b
-	WORD $0x6ee3e405 // fcmgt v5.2d, v0.2d, v3.2d
-	FMOVQ 464(R12), F8
-	WORD $0x6ee0e508 // fcmgt v8.2d, v8.2d, v0.2d
-	WORD $0x4e281ca5 // and v5.16b, v5.16b, v8.16b
-	WORD $0x6ea5a4bc // umaxp v28.4s, v5.4s, v5.4s
-	FMOVD F28, R15
-	CBNZ R15, rare10
+	MOVZ $1,R1
+	FMOVQ 2832(R12),F3
+	fcmeq_2d(5,0,3)
+	FMOVQ 3776(R12),F6
+	fcmeq_2d(7,0,6)
+	FMOVQ 4416(R12),F8
+	bsl_16b(7,3,8)
+	FMOVQ 4432(R12),F8
+	bit_16b(7,8,5)
+	fcmgt_2d(5,0,3)
+	FMOVQ 464(R12),F8
+	fcmgt_2d(8,8,0)
+	and_16b(5,5,8)
+	umaxp_4s(28,5,5)
+	FMOVD F28,R15
+	CBNZ R15,rare10
 usual11:
-	WORD $0x6ea21c87 // bit v7.16b, v4.16b, v2.16b
-	VMOV V7.B16, V4.B16
+	bit_16b(7,4,2)
+	VMOV V7.B16,V4.B16
 	B usual9
 
-#define AT(offset, word) DATA Y0F64<>+offset(SB)/8, $word
-AT(0,0x4338000000000000); AT(8,0x4338000000000000); AT(16,0x3ff0000000000000); AT(24,0x3ff0000000000000)
-AT(32,0xbfc0000000000000); AT(40,0xbfc0000000000000); AT(48,0x401f000000000000); AT(56,0x401f000000000000)
-AT(64,0xc3811e3a9c1f2c00); AT(72,0xc3811e3a9c1f2c00); AT(80,0x434000e25f32f6b6); AT(88,0x434000e25f32f6b6)
-AT(96,0x43b0f1bfa0321212); AT(104,0x43b0f1bfa0321212); AT(112,0xc2f28ced2bdadf49); AT(120,0xc2f28ced2bdadf49)
-AT(128,0x429e61d85c29636a); AT(136,0x429e61d85c29636a); AT(144,0xc243473099ba518c); AT(152,0xc243473099ba518c)
-AT(160,0x41e4d5a0666fb879); AT(168,0x41e4d5a0666fb879); AT(176,0xc18591920f5192ee); AT(184,0xc18591920f5192ee)
-AT(192,0x41288c6a995772fe); AT(200,0x41288c6a995772fe); AT(208,0xc0d16481d97abf13); AT(216,0xc0d16481d97abf13)
-AT(224,0x4080bcccfb952a92); AT(232,0x4080bcccfb952a92); AT(240,0xc037799f8fc5f987); AT(248,0xc037799f8fc5f987)
-AT(256,0x3ffa35848d8790c4); AT(264,0x3ffa35848d8790c4); AT(272,0xbfcad333333156d2); AT(280,0xbfcad333333156d2)
-AT(288,0x3fb0aaaaaaaaaaa3); AT(296,0x3fb0aaaaaaaaaaa3); AT(304,0x3fc8000000000000); AT(312,0x3fc8000000000000)
-AT(320,0x40145f306dc9c883); AT(328,0x40145f306dc9c883); AT(336,0x3c61a62633145c07); AT(344,0x3c61a62633145c07)
-AT(352,0x3fb8000000000000); AT(360,0x3fb8000000000000); AT(368,0xbfc921fb54442d18); AT(376,0xbfc921fb54442d18)
-AT(384,0x4270000000000000); AT(392,0x4270000000000000); AT(400,0x4); AT(408,0x4)
-AT(416,0x3ea0000000000000); AT(424,0x3ea0000000000000); AT(432,0xf); AT(440,0xf)
-AT(448,0x4049800000000000); AT(456,0x4049800000000000); AT(464,0x3fe0000000000000); AT(472,0x3fe0000000000000)
-AT(480,0x4010000000000000); AT(488,0x4010000000000000); AT(496,0x4020000000000000); AT(504,0x4020000000000000)
-AT(512,0xf0); AT(520,0xf0); AT(528,0x3fe0a40000000000); AT(536,0x4002000000000000)
-AT(544,0xbfd7c80000000000); AT(552,0x4006000000000000); AT(560,0xbfda140000000000); AT(568,0x400a000000000000)
-AT(576,0xbfda480000000000); AT(584,0x400e000000000000); AT(592,0xbfd6fc0000000000); AT(600,0x4012000000000000)
-AT(608,0xbfd5bc0000000000); AT(616,0x4016000000000000); AT(624,0x3fd2ec0000000000); AT(632,0x401a000000000000)
-AT(640,0x3fd2240000000000); AT(648,0x401e000000000000); AT(656,0x3ff1420000000000); AT(664,0x3fe2000000000000)
-AT(672,0x3fefc40000000000); AT(680,0x3fe6000000000000); AT(688,0x3fed780000000000); AT(696,0x3fea000000000000)
-AT(704,0x3feb760000000000); AT(712,0x3fee000000000000); AT(720,0x3fe8ce0000000000); AT(728,0x3ff2000000000000)
-AT(736,0x3fe5a60000000000); AT(744,0x3ff6000000000000); AT(752,0x3fe2c40000000000); AT(760,0x3ffa000000000000)
-AT(768,0x3fdf840000000000); AT(776,0x3ffe000000000000); AT(784,0x3eb639593b4e8970); AT(792,0xbecad5a69001c9ed)
-AT(800,0xbe68e0bef9da9b9e); AT(808,0x3e7205c7d558ebf6); AT(816,0x3e4d94005df3a83a); AT(824,0x3e42ddd8556d8560)
-AT(832,0xbe3f5f905e64ae22); AT(840,0x3e1f9c577a7cf0f7); AT(848,0xbdc5206623e188a7); AT(856,0x3de5cdfbd849fd13)
-AT(864,0x3dc021d021a81c39); AT(872,0xbdfe3a7d32b1abfc); AT(880,0x3d8705bfacf43a0c); AT(888,0x3dc2cc84da90688a)
-AT(896,0x3d7b5d9cd8f0e898); AT(904,0x3db57587d6a443ef); AT(912,0xc05814a2039c6fc3); AT(920,0x404d19c681e5a517)
-AT(928,0xc025fc856c3ee39b); AT(936,0x4014673698caae7d); AT(944,0x400c8247296653b8); AT(952,0x3fe5bc239cf85c07)
-AT(960,0x3ff293ff225187db); AT(968,0x3fbfab6c8fa7e555); AT(976,0xbf872ef8888823fb); AT(984,0x3f8bb19b28f083f7)
-AT(992,0xbf549bea4e794b65); AT(1000,0x3f533ef31786ae0f); AT(1008,0xbf117654dfbf4a16); AT(1016,0x3f2443ed6c6ae8be)
-AT(1024,0xbf22b9504f282713); AT(1032,0xbefd35460bcfc1c4); AT(1040,0x3edf93b3abf6dbd0); AT(1048,0xbef378d2e48c8eb4)
-AT(1056,0xbe89842755927c67); AT(1064,0x3ea3b83ce21d00e3); AT(1072,0xbe621b669e40bd7f); AT(1080,0x3e7e3ed5eadc65f7)
-AT(1088,0xbe3531986614cb1c); AT(1096,0x3e60187d454c39eb); AT(1104,0xbe14e045209ad211); AT(1112,0x3e3aee0183e6f3c5)
-AT(1120,0xbe273279dcf0a790); AT(1128,0x3e6c4b472d1a1ea6); AT(1136,0x3d8a856f70d30fbe); AT(1144,0xbe379f315d84838c)
-AT(1152,0x3df7e1ee87e04096); AT(1160,0xbe2d05f25f11b4f8); AT(1168,0xc0411accd6eda979); AT(1176,0x40350ad119b61269)
-AT(1184,0xc00d53d731109390); AT(1192,0x4006564f07bc8401); AT(1200,0xbfe47d7df7d75cba); AT(1208,0x3fe097aac0dce436)
-AT(1216,0xbfc16fb174217671); AT(1224,0x3fbf5268009dd0d4); AT(1232,0xbf9037367466d232); AT(1240,0x3f93db2af6e7effb)
-AT(1248,0xbf5b8a043fea5846); AT(1256,0x3f64d92f559c213d); AT(1264,0xbf317ad8fefe4918); AT(1272,0x3f3ea680c05cac7f)
-AT(1280,0x3f10e18be1c13405); AT(1288,0xbf1e60040d518dc1); AT(1296,0x3f07dfbf5750495e); AT(1304,0xbf1c9dbe826ae042)
-AT(1312,0xbebdcdc2c7751d46); AT(1320,0x3ed384ffc8b98cb8); AT(1328,0xbe993a940d1a9b03); AT(1336,0x3ea5cd330354b32c)
-AT(1344,0xbe7342a5fb4fc0a5); AT(1352,0xbe8c24c0d70f8c37); AT(1360,0x3e6594f77664b0e1); AT(1368,0xbe8dbe70cbcb3b44)
-AT(1376,0x3e97e3745810ff7b); AT(1384,0xbed7766ff371224f); AT(1392,0xbdf6f30e4eafc5ac); AT(1400,0x3ea62192e630b872)
-AT(1408,0xbe69bb5ec0ab7d25); AT(1416,0x3e9c9a3b8b0a3dbd); AT(1424,0xc02a1f1e2cdf7eea); AT(1432,0x4020600f6a3e09f0)
-AT(1440,0xc000ead58c94d01c); AT(1448,0x3ff9dff00fa3ac79); AT(1456,0xbfdda3e2be4e9693); AT(1464,0x3fdac302d51b2e86)
-AT(1472,0xbfc01f2d623214d0); AT(1480,0x3fc0c4e04406337c); AT(1488,0xbf98800ed39ccad7); AT(1496,0x3f9e7d21cfbba0e6)
-AT(1504,0xbf6f5bb5883f28ba); AT(1512,0x3f77c60a245ff519); AT(1520,0xbf4b2ccbeefcc8a8); AT(1528,0x3f5847f40f627801)
-AT(1536,0x3f2f637034fdb3ab); AT(1544,0xbf403653d8ae1cc7); AT(1552,0x3f34f2f74f8750ba); AT(1560,0xbf522e543a58a2b7)
-AT(1568,0xbeec556d44612cbd); AT(1576,0x3f1a70dd84bc6257); AT(1584,0xbed48e88e58d9479); AT(1592,0x3f132b4bc186f824)
-AT(1600,0xbed2b79dc3246b73); AT(1608,0x3f0e41455ef769cf); AT(1616,0xbed9a941c218789a); AT(1624,0x3eff5e73e1f3e299)
-AT(1632,0xbef953c0cdbb1ccb); AT(1640,0x3f36ee43fa499e75); AT(1648,0xbe912e06b980017e); AT(1656,0xbf0acb017910dfe3)
-AT(1664,0x3ed25b3fa7d82ac0); AT(1672,0xbf02a725ae50c1de); AT(1680,0xc014cc4dff59300a); AT(1688,0x400ad9988d51e8ff)
-AT(1696,0xbff409a45661e3bf); AT(1704,0x3fef8575b7d29482); AT(1712,0xbfd8707e93b64985); AT(1720,0x3fd6a6d7b72f69be)
-AT(1728,0xbfc1a1edf74ab86b); AT(1736,0x3fc2cdb05b8a942c); AT(1744,0xbfa32cdfee1d2343); AT(1752,0x3fa86fc42da91c88)
-AT(1760,0xbf8231e79f92c36e); AT(1768,0x3f8c3239346cd619); AT(1776,0xbf65d83a8f8fc949); AT(1784,0x3f73f1bfbdb1512c)
-AT(1792,0x3f518cf7a7e805b7); AT(1800,0xbf66125e68db73f9); AT(1808,0x3f4343d4a66ef8e8); AT(1816,0x3f813d6eb8c9638c)
-AT(1824,0xbf351dbad69bc103); AT(1832,0xbf60164b0bbea1fb); AT(1840,0xbf11ef45c3974e4c); AT(1848,0xbf63f3146d39f71a)
-AT(1856,0x3f20b6fd9d2f34ce); AT(1864,0xbf63442c1540db29); AT(1872,0x3f358029e946e091); AT(1880,0xbf57e56ade5f75f3)
-AT(1888,0x3f501700cdc284fa); AT(1896,0xbf896e938a041fc8); AT(1904,0x3f019e6b71ab7ec6); AT(1912,0x3f6325749a9c344f)
-AT(1920,0xbf2fd4e45dd92d82); AT(1928,0x3f5d13a0c72f104d); AT(1936,0xc001b4430cfc7028); AT(1944,0x3ff80c1b345b570c)
-AT(1952,0xbfe94e01b01113fa); AT(1960,0x3fe4e923ee9205d8); AT(1968,0xbfd56b82f5e752a2); AT(1976,0x3fd4d94bf7cf3d2b)
-AT(1984,0xbfc4777620cc1f5a); AT(1992,0x3fc6edf03e74b8d2); AT(2000,0xbfafe21ee70fdbd8); AT(2008,0x3fb55c501f2f96be)
-AT(2016,0xbf96a20cc6be718a); AT(2024,0x3fa255e4c172a5f6); AT(2032,0xbf8354e6b0a69902); AT(2040,0x3f91debc0d9c7be3)
-AT(2048,0x3f727b7dd124d72d); AT(2056,0x3f711beb0271e56d); AT(2064,0x3fa520ac57750ca1); AT(2072,0xbfd0415e059d3b26)
-AT(2080,0x3f720f2250cb01c8); AT(2088,0x3fb00b7ec523d471); AT(2096,0xbf18f477e42bdf64); AT(2104,0x3fb0e7323a4f1f53)
-AT(2112,0xbf74550764e5b309); AT(2120,0x3fafda4493328935); AT(2128,0xbf864202505f7961); AT(2136,0x3fa6794e2026e5b1)
-AT(2144,0xbf8ca4458e622465); AT(2152,0x3fc57346c22293d0); AT(2160,0xbf60f8a64f3e9800); AT(2168,0xbfa92d8d1ced6e78)
-AT(2176,0x3f7b1bdd52ab2e7c); AT(2184,0xbfa564df21a93e56); AT(2192,0xbff0c9ff9667a11f); AT(2200,0x3fe748ddd1521b96)
-AT(2208,0xbfe17a798d9b931e); AT(2216,0x3fdc4148f47189e4); AT(2224,0xbfd408c7d788066b); AT(2232,0x3fd24462b8cc5b23)
-AT(2240,0xbfc87c628790e264); AT(2248,0x3fc8b86c7f417aed); AT(2256,0xbfb931a03990cfe2); AT(2264,0x3fbd6d91fdcbfa95)
-AT(2272,0xbfa5f087286f6601); AT(2280,0x3fb09cd5663ec3f2); AT(2288,0xbf91ee8391a71675); AT(2296,0x3fa636f6d8cc7784)
-AT(2304,0x3f9fa83f4a7c62ad); AT(2312,0xbfd2d10de4287287); AT(2320,0xbf9bd83c1ac86cbf); AT(2328,0x3f07b6d472b9f907)
-AT(2336,0xbfba99a4897b4ce8); AT(2344,0x3f14291f41722be8); AT(2352,0xbfa3f674416d5fbf); AT(2360,0x3f1a6b49cae6c2a9)
-AT(2368,0x3f9a5bd31c016b86); AT(2376,0x3f1fdf4cab7108cd); AT(2384,0x3fbb63d18d45ba06); AT(2392,0x3f1cb73402be5bdf)
-AT(2400,0x3f9854146d501fdf); AT(2408,0x3f1f330fc8319909); AT(2416,0x3fa2ccadea766ed3); AT(2424,0xbf0754aee74f1227)
-AT(2432,0xbfae0565d64f7753); AT(2440,0xbf089518d44af83d); AT(2448,0xbfe873dcdd70c949); AT(2456,0xbf1095110f5bb479)
-AT(2464,0xbfe3e66b26ecddd5); AT(2472,0xbeec6a31cc7e755b); AT(2480,0xbfe10cd6c67a0eea); AT(2488,0xbeab6717627dc784)
-AT(2496,0xbfde551266d5413b); AT(2504,0x3f0f787c7e10e4b6); AT(2512,0xbfdabd13f1c31ba7); AT(2520,0xbf146ba0ed309b9f)
-AT(2528,0xbfd7f8770bfcc7dc); AT(2536,0x3efe74ee2be3226a); AT(2544,0xbfd649c9b1f367b3); AT(2552,0xbee6422b56012bd2)
-AT(2560,0x3fc6eb0ba613b15d); AT(2568,0x3f190248fe8f5590); AT(2576,0xbff0000000000000); AT(2584,0x0)
-AT(2592,0x400fa9534d98569c); AT(2600,0xbc9f06ae7804384e); AT(2608,0x400fa9534d98569c); AT(2616,0xbc9f06ae7804384e)
-AT(2624,0x400fa9534d98569c); AT(2632,0xbc9f06ae7804384e); AT(2640,0x400fa9534d98569c); AT(2648,0xbc9f06ae7804384e)
-AT(2656,0xbff0000000000000); AT(2664,0x0); AT(2672,0x401c581dc4e72103); AT(2680,0xbc99774a495f56cf)
-AT(2688,0x401c581dc4e72103); AT(2696,0xbc99774a495f56cf); AT(2704,0x3fec982eb8d417ea); AT(2712,0x3c7ea9d270347f83)
-AT(2720,0x3fec982eb8d417ea); AT(2728,0x3c7ea9d270347f83); AT(2736,0x3fec982eb8d417ea); AT(2744,0x3c7ea9d270347f83)
-AT(2752,0x3fec982eb8d417ea); AT(2760,0x3c7ea9d270347f83); AT(2768,0x3fec982eb8d417ea); AT(2776,0x3c7ea9d270347f83)
-AT(2784,0x3fec982eb8d417ea); AT(2792,0x3c7ea9d270347f83); AT(2800,0x3fec982eb8d417ea); AT(2808,0x3c7ea9d270347f83)
-AT(2816,0xbff0000000000000); AT(2824,0x0); AT(2832,0x0); AT(2840,0x0)
-AT(2848,0xbc61a62633145c07); AT(2856,0xbc61a62633145c07); AT(2864,0x38ef1976b7ed8fbc); AT(2872,0x38ef1976b7ed8fbc)
-AT(2880,0x3ec71cad7005f8b4); AT(2888,0x3ec71cad7005f8b4); AT(2896,0xbf2a01a010990110); AT(2904,0xbf2a01a010990110)
-AT(2912,0x3f8111111110f5b5); AT(2920,0x3f8111111110f5b5); AT(2928,0xbfc5555555555555); AT(2936,0xbfc5555555555555)
-AT(2944,0x3ef9ffe2d174941e); AT(2952,0x3ef9ffe2d174941e); AT(2960,0xbf56c16c08516e44); AT(2968,0xbf56c16c08516e44)
-AT(2976,0x3fa555555554f6e3); AT(2984,0x3fa555555554f6e3); AT(2992,0xbfdffffffffffffd); AT(3000,0xbfdffffffffffffd)
-AT(3008,0x0); AT(3016,0x3ff0000000000000); AT(3024,0x3fc8f8b83c69a60b); AT(3032,0x3fef6297cff75cb0)
-AT(3040,0x3fd87de2a6aea963); AT(3048,0x3fed906bcf328d46); AT(3056,0x3fe1c73b39ae68c8); AT(3064,0x3fea9b66290ea1a3)
-AT(3072,0x3fe6a09e667f3bcd); AT(3080,0x3fe6a09e667f3bcd); AT(3088,0x3fea9b66290ea1a3); AT(3096,0x3fe1c73b39ae68c8)
-AT(3104,0x3fed906bcf328d46); AT(3112,0x3fd87de2a6aea963); AT(3120,0x3fef6297cff75cb0); AT(3128,0x3fc8f8b83c69a60b)
-AT(3136,0x3ff0000000000000); AT(3144,0x0); AT(3152,0x3fef6297cff75cb0); AT(3160,0xbfc8f8b83c69a60b)
-AT(3168,0x3fed906bcf328d46); AT(3176,0xbfd87de2a6aea963); AT(3184,0x3fea9b66290ea1a3); AT(3192,0xbfe1c73b39ae68c8)
-AT(3200,0x3fe6a09e667f3bcd); AT(3208,0xbfe6a09e667f3bcd); AT(3216,0x3fe1c73b39ae68c8); AT(3224,0xbfea9b66290ea1a3)
-AT(3232,0x3fd87de2a6aea963); AT(3240,0xbfed906bcf328d46); AT(3248,0x3fc8f8b83c69a60b); AT(3256,0xbfef6297cff75cb0)
-AT(3264,0x0); AT(3272,0x0); AT(3280,0xbc626d19b9ff8d82); AT(3288,0xbc626d19b9ff8d82)
-AT(3296,0xbc672cedd3d5a610); AT(3304,0xbc672cedd3d5a610); AT(3312,0x3c8b25dd267f6600); AT(3320,0x3c8b25dd267f6600)
-AT(3328,0xbc8bdd3413b26456); AT(3336,0xbc8bdd3413b26456); AT(3344,0x3c39f630e8b6dac8); AT(3352,0x3c39f630e8b6dac8)
-AT(3360,0x3c7457e610231ac2); AT(3368,0x3c7457e610231ac2); AT(3376,0x3c7562172a361fd3); AT(3384,0x3c7562172a361fd3)
-AT(3392,0x0); AT(3400,0x0); AT(3408,0x3c7562172a361fd3); AT(3416,0x3c7562172a361fd3)
-AT(3424,0x3c7457e610231ac2); AT(3432,0x3c7457e610231ac2); AT(3440,0x3c39f630e8b6dac8); AT(3448,0x3c39f630e8b6dac8)
-AT(3456,0xbc8bdd3413b26456); AT(3464,0xbc8bdd3413b26456); AT(3472,0x3c8b25dd267f6600); AT(3480,0x3c8b25dd267f6600)
-AT(3488,0xbc672cedd3d5a610); AT(3496,0xbc672cedd3d5a610); AT(3504,0xbc626d19b9ff8d82); AT(3512,0xbc626d19b9ff8d82)
-AT(3520,0x3fe45f306dc9c883); AT(3528,0x3fe45f306dc9c883); AT(3536,0x41da0d9a69884b58); AT(3544,0x41da0d9a69884b58)
-AT(3552,0xc1962ec0e83c3fd6); AT(3560,0xc1962ec0e83c3fd6); AT(3568,0xc20d370f4ac7c7c6); AT(3576,0xc20d370f4ac7c7c6)
-AT(3584,0x4149336e30ddf26b); AT(3592,0x4149336e30ddf26b); AT(3600,0xc0f78c5c9ac98eca); AT(3608,0xc0f78c5c9ac98eca)
-AT(3616,0x40a65c84226836c3); AT(3624,0x40a65c84226836c3); AT(3632,0xc05a9fada817f709); AT(3640,0xc05a9fada817f709)
-AT(3648,0x4017641740cb524f); AT(3656,0x4017641740cb524f); AT(3664,0xbfe15efd0e3a4447); AT(3672,0xbfe15efd0e3a4447)
-AT(3680,0x3fba7ffffb5ae854); AT(3688,0x3fba7ffffb5ae854); AT(3696,0xbfafffffffff46fd); AT(3704,0xbfafffffffff46fd)
-AT(3712,0xbc8b5ec997960880); AT(3720,0xbc8b5ec997960880); AT(3728,0x3fe921fb54442d18); AT(3736,0x3fe921fb54442d18)
-AT(3744,0x8000000000000000); AT(3752,0x8000000000000000); AT(3760,0x3fe8000000000000); AT(3768,0x3fe8000000000000)
-AT(3776,0x7ff0000000000000); AT(3784,0x7ff0000000000000); AT(3792,0x40ffffffffffffff); AT(3800,0x40ffffffffffffff)
-AT(3808,0x3f); AT(3816,0x3f); AT(3824,0x3fa0000000000000); AT(3832,0x3fa0000000000000)
-AT(3840,0xc040000000000000); AT(3848,0xc040000000000000); AT(3856,0x3fc921fb54442d18); AT(3864,0x3fc921fb54442d18)
-AT(3872,0x3fd45f306dc9c883); AT(3880,0x3fd45f306dc9c883); AT(3888,0xbfd0000000000000); AT(3896,0xbfd0000000000000)
-AT(3904,0x404986d378522b70); AT(3912,0x3cebbca9a96dc1aa); AT(3920,0x404b18ee87b4e700); AT(3928,0xbcedf185c89a4066)
-AT(3936,0x404cab0a1968b221); AT(3944,0x3ced8a878e90eda4); AT(3952,0x402471d735a47d58); AT(3960,0xbcccb49ff791c495)
-AT(3968,0x402ab8e1c4a1e74a); AT(3976,0xbcc7df81de86f24d); AT(3984,0x4030803c74003214); AT(3992,0x3cd25a237d12159b)
-AT(4000,0x4033a42cdf5febd7); AT(4008,0xbcd8bf92d51fbaeb); AT(4016,0x4036c832fd77ac07); AT(4024,0x3cdca75080cf53a8)
-AT(4032,0x4039ec46f3e80146); AT(4040,0xbcb03e052bd9c0af); AT(4048,0x403d106449616c4f); AT(4056,0x3cd0aab17eca74b9)
-AT(4064,0x40401a4420e4abee); AT(4072,0x3ced2f18aa8a8f2f); AT(4080,0x4041ac588c944279); AT(4088,0xbca9dd1578036d11)
-AT(4096,0x40433e6ecf5cb221); AT(4104,0xbce9c3dd43e59158); AT(4112,0x4044d0867ec213f3); AT(4120,0xbce753b7fcd5250c)
-AT(4128,0x4046629f4e1e0321); AT(4136,0x3cec2eb6ee3e4c70); AT(4144,0x4047f4b904dc9a53); AT(4152,0xbcaafdee84ced526)
-AT(4160,0x3f940eb593830635); AT(4168,0x3f940eb593830635); AT(4176,0x3f92e5123260cab4); AT(4184,0x3f92e5123260cab4)
-AT(4192,0x3f91dc0bfc928b79); AT(4200,0x3f91dc0bfc928b79); AT(4208,0x3fb90b0dabf62fd7); AT(4216,0x3fb90b0dabf62fd7)
-AT(4224,0x3fb328fc7dd9e622); AT(4232,0x3fb328fc7dd9e622); AT(4240,0x3faf075041911a54); AT(4248,0x3faf075041911a54)
-AT(4256,0x3faa11483636651c); AT(4264,0x3faa11483636651c); AT(4272,0x3fa6794e9369d5dc); AT(4280,0x3fa6794e9369d5dc)
-AT(4288,0x3fa3c0369295713d); AT(4296,0x3fa3c0369295713d); AT(4304,0x3fa19dc44feb1096); AT(4312,0x3fa19dc44feb1096)
-AT(4320,0x3f9fcbcd6ea514c9); AT(4328,0x3f9fcbcd6ea514c9); AT(4336,0x3f9cf86a8952953b); AT(4344,0x3f9cf86a8952953b)
-AT(4352,0x3f9a9b19ded5ce21); AT(4360,0x3f9a9b19ded5ce21); AT(4368,0x3f989922007d4372); AT(4376,0x3f989922007d4372)
-AT(4384,0x3f96df49324101cb); AT(4392,0x3f96df49324101cb); AT(4400,0x3f955f6041f14ded); AT(4408,0x3f955f6041f14ded)
-AT(4416,0x7ff8000000000000); AT(4424,0x7ff8000000000000); AT(4432,0xfff0000000000000); AT(4440,0xfff0000000000000)
-AT(4448,0xbe672d9a15b6af30); AT(4456,0xbe672d9a15b6af30); AT(4464,0x3ed21bb93725b038); AT(4472,0x3ed21bb93725b038)
-AT(4480,0x3df47822a4c7c285); AT(4488,0x3df47822a4c7c285); AT(4496,0xbf321bb9451f0f20); AT(4504,0xbf321bb9451f0f20)
-AT(4512,0x3f845f306dc9c61a); AT(4520,0x3f845f306dc9c61a); AT(4528,0xbfc45f306dc9c882); AT(4536,0xbfc45f306dc9c882)
-AT(4544,0xbc86b1cba82e56ce); AT(4552,0xbc86b1cba82e56ce); AT(4560,0x3e7bd0faf357b65c); AT(4568,0x3e7bd0faf357b65c)
-AT(4576,0xbee3e9991c947344); AT(4584,0xbee3e9991c947344); AT(4592,0xbe0c28721c632dab); AT(4600,0xbe0c28721c632dab)
-AT(4608,0x3f41a6206c488a1b); AT(4616,0x3f41a6206c488a1b); AT(4624,0xbf9075b1bbf473f3); AT(4632,0xbf9075b1bbf473f3)
-AT(4640,0x3fc6bbcb410342c9); AT(4648,0x3fc6bbcb410342c9); AT(4656,0xbfb2e4d699cbd01f); AT(4664,0xbfb2e4d699cbd01f)
-AT(4672,0x10000000000000); AT(4680,0x10000000000000); AT(4688,0x7fd0000000000000); AT(4696,0x7fd0000000000000)
-AT(4704,0x7c0000000000); AT(4712,0x7c0000000000); AT(4720,0x3ff); AT(4728,0x3ff)
-AT(4736,0x43f0000000000000); AT(4744,0x43f0000000000000); AT(4752,0xfffffffffffff); AT(4760,0xfffffffffffff)
-AT(4768,0x4050000000000000); AT(4776,0x4050000000000000); AT(4784,0x3fef840000000000); AT(4792,0x3fef840000000000)
-AT(4800,0x3ff0000000000000); AT(4808,0x0); AT(4816,0x3fee000000000000); AT(4824,0x3fb08598b59e4000)
-AT(4832,0x3fec800000000000); AT(4840,0x3fbda72763844000); AT(4848,0x3feb000000000000); AT(4856,0x3fc5bf406b544000)
-AT(4864,0x3fe9800000000000); AT(4872,0x3fcd1037f2656000); AT(4880,0x3fe8800000000000); AT(4888,0x3fd1178e8227e000)
-AT(4896,0x3fe7000000000000); AT(4904,0x3fd522ae0738a000); AT(4912,0x3fe6000000000000); AT(4920,0x3fd7fafa3bd81000)
-AT(4928,0x3fe5800000000000); AT(4936,0x3fd973a343135000); AT(4944,0x3fe4800000000000); AT(4952,0x3fdc7ff9c7455000)
-AT(4960,0x3fe3800000000000); AT(4968,0x3fdfb358af7a5000); AT(4976,0x3fe3000000000000); AT(4984,0x3fe0ae76e2d05800)
-AT(4992,0x3fe2800000000000); AT(5000,0x3fe188ee40f24000); AT(5008,0x3fe1800000000000); AT(5016,0x3fe35028ad9d9000)
-AT(5024,0x3fe1000000000000); AT(5032,0x3fe43d9ff2f92000); AT(5040,0x3fe0800000000000); AT(5048,0x3fe5322e26867800)
-AT(5056,0xbff0000000000000); AT(5064,0xbff0000000000000); AT(5072,0x0); AT(5080,0x0)
-AT(5088,0xbd17e5dd7009902c); AT(5096,0xbd17e5dd7009902c); AT(5104,0x3d1a89401fa71733); AT(5112,0x3d1a89401fa71733)
-AT(5120,0xbd127023eb68981c); AT(5128,0xbd127023eb68981c); AT(5136,0xbd084a7e75b6f6e4); AT(5144,0xbd084a7e75b6f6e4)
-AT(5152,0x3d31ef78ce2d07f2); AT(5160,0x3d31ef78ce2d07f2); AT(5168,0x3d2ebe708164c759); AT(5176,0x3d2ebe708164c759)
-AT(5184,0x3d346fb79bf6d4cb); AT(5192,0x3d346fb79bf6d4cb); AT(5200,0x3d3ab73b16bf4984); AT(5208,0x3d3ab73b16bf4984)
-AT(5216,0x3d3324911f56db29); AT(5224,0x3d3324911f56db29); AT(5232,0xbd3def40b87d36d9); AT(5240,0xbd3def40b87d36d9)
-AT(5248,0xbd382de51de06076); AT(5256,0xbd382de51de06076); AT(5264,0xbd3accec41d52e6c); AT(5272,0xbd3accec41d52e6c)
-AT(5280,0xbd3bd1f01ab60655); AT(5288,0xbd3bd1f01ab60655); AT(5296,0x3d3e267b0b7efae1); AT(5304,0x3d3e267b0b7efae1)
-AT(5312,0x3d05ccc45d257531); AT(5320,0x3d05ccc45d257531); AT(5328,0x3fe62e42fefa3800); AT(5336,0x3fe62e42fefa3800)
-AT(5344,0x3d2ef35793c76730); AT(5352,0x3d2ef35793c76730); AT(5360,0x3fc25194a2221647); AT(5368,0x3fc25194a2221647)
-AT(5376,0xbfc55552d8e5a2a2); AT(5384,0xbfc55552d8e5a2a2); AT(5392,0xbfc0099d0d81be17); AT(5400,0xbfc0099d0d81be17)
-AT(5408,0x3fc999980b9c2291); AT(5416,0x3fc999980b9c2291); AT(5424,0xbfd000000020160a); AT(5432,0xbfd000000020160a)
-AT(5440,0x3fd5555555605d30); AT(5448,0x3fd5555555605d30); AT(5456,0xbfdfffffffffff0b); AT(5464,0xbfdfffffffffff0b)
-#undef AT
-GLOBL Y0F64<>(SB), RODATA|NOPTR, $5472
+#define SYMBOL Y0F64<>
+PAIRS(0,0x4338000000000000,0x3ff0000000000000)
+PAIRS(32,0xbfc0000000000000,0x401f000000000000)
+PAIRS(64,0xc3811e3a9c1f2c00,0x434000e25f32f6b6)
+PAIRS(96,0x43b0f1bfa0321212,0xc2f28ced2bdadf49)
+PAIRS(128,0x429e61d85c29636a,0xc243473099ba518c)
+PAIRS(160,0x41e4d5a0666fb879,0xc18591920f5192ee)
+PAIRS(192,0x41288c6a995772fe,0xc0d16481d97abf13)
+PAIRS(224,0x4080bcccfb952a92,0xc037799f8fc5f987)
+PAIRS(256,0x3ffa35848d8790c4,0xbfcad333333156d2)
+PAIRS(288,0x3fb0aaaaaaaaaaa3,0x3fc8000000000000)
+PAIRS(320,0x40145f306dc9c883,0x3c61a62633145c07)
+PAIRS(352,0x3fb8000000000000,0xbfc921fb54442d18)
+PAIRS(384,0x4270000000000000,0x4)
+PAIRS(416,0x3ea0000000000000,0xf)
+PAIRS(448,0x4049800000000000,0x3fe0000000000000)
+PAIRS(480,0x4010000000000000,0x4020000000000000)
+FOUR(512,0xf0,0xf0,0x3fe0a40000000000,0x4002000000000000)
+FOUR(544,0xbfd7c80000000000,0x4006000000000000,0xbfda140000000000,0x400a000000000000)
+FOUR(576,0xbfda480000000000,0x400e000000000000,0xbfd6fc0000000000,0x4012000000000000)
+FOUR(608,0xbfd5bc0000000000,0x4016000000000000,0x3fd2ec0000000000,0x401a000000000000)
+FOUR(640,0x3fd2240000000000,0x401e000000000000,0x3ff1420000000000,0x3fe2000000000000)
+FOUR(672,0x3fefc40000000000,0x3fe6000000000000,0x3fed780000000000,0x3fea000000000000)
+FOUR(704,0x3feb760000000000,0x3fee000000000000,0x3fe8ce0000000000,0x3ff2000000000000)
+FOUR(736,0x3fe5a60000000000,0x3ff6000000000000,0x3fe2c40000000000,0x3ffa000000000000)
+FOUR(768,0x3fdf840000000000,0x3ffe000000000000,0x3eb639593b4e8970,0xbecad5a69001c9ed)
+FOUR(800,0xbe68e0bef9da9b9e,0x3e7205c7d558ebf6,0x3e4d94005df3a83a,0x3e42ddd8556d8560)
+FOUR(832,0xbe3f5f905e64ae22,0x3e1f9c577a7cf0f7,0xbdc5206623e188a7,0x3de5cdfbd849fd13)
+FOUR(864,0x3dc021d021a81c39,0xbdfe3a7d32b1abfc,0x3d8705bfacf43a0c,0x3dc2cc84da90688a)
+FOUR(896,0x3d7b5d9cd8f0e898,0x3db57587d6a443ef,0xc05814a2039c6fc3,0x404d19c681e5a517)
+FOUR(928,0xc025fc856c3ee39b,0x4014673698caae7d,0x400c8247296653b8,0x3fe5bc239cf85c07)
+FOUR(960,0x3ff293ff225187db,0x3fbfab6c8fa7e555,0xbf872ef8888823fb,0x3f8bb19b28f083f7)
+FOUR(992,0xbf549bea4e794b65,0x3f533ef31786ae0f,0xbf117654dfbf4a16,0x3f2443ed6c6ae8be)
+FOUR(1024,0xbf22b9504f282713,0xbefd35460bcfc1c4,0x3edf93b3abf6dbd0,0xbef378d2e48c8eb4)
+FOUR(1056,0xbe89842755927c67,0x3ea3b83ce21d00e3,0xbe621b669e40bd7f,0x3e7e3ed5eadc65f7)
+FOUR(1088,0xbe3531986614cb1c,0x3e60187d454c39eb,0xbe14e045209ad211,0x3e3aee0183e6f3c5)
+FOUR(1120,0xbe273279dcf0a790,0x3e6c4b472d1a1ea6,0x3d8a856f70d30fbe,0xbe379f315d84838c)
+FOUR(1152,0x3df7e1ee87e04096,0xbe2d05f25f11b4f8,0xc0411accd6eda979,0x40350ad119b61269)
+FOUR(1184,0xc00d53d731109390,0x4006564f07bc8401,0xbfe47d7df7d75cba,0x3fe097aac0dce436)
+FOUR(1216,0xbfc16fb174217671,0x3fbf5268009dd0d4,0xbf9037367466d232,0x3f93db2af6e7effb)
+FOUR(1248,0xbf5b8a043fea5846,0x3f64d92f559c213d,0xbf317ad8fefe4918,0x3f3ea680c05cac7f)
+FOUR(1280,0x3f10e18be1c13405,0xbf1e60040d518dc1,0x3f07dfbf5750495e,0xbf1c9dbe826ae042)
+FOUR(1312,0xbebdcdc2c7751d46,0x3ed384ffc8b98cb8,0xbe993a940d1a9b03,0x3ea5cd330354b32c)
+FOUR(1344,0xbe7342a5fb4fc0a5,0xbe8c24c0d70f8c37,0x3e6594f77664b0e1,0xbe8dbe70cbcb3b44)
+FOUR(1376,0x3e97e3745810ff7b,0xbed7766ff371224f,0xbdf6f30e4eafc5ac,0x3ea62192e630b872)
+FOUR(1408,0xbe69bb5ec0ab7d25,0x3e9c9a3b8b0a3dbd,0xc02a1f1e2cdf7eea,0x4020600f6a3e09f0)
+FOUR(1440,0xc000ead58c94d01c,0x3ff9dff00fa3ac79,0xbfdda3e2be4e9693,0x3fdac302d51b2e86)
+FOUR(1472,0xbfc01f2d623214d0,0x3fc0c4e04406337c,0xbf98800ed39ccad7,0x3f9e7d21cfbba0e6)
+FOUR(1504,0xbf6f5bb5883f28ba,0x3f77c60a245ff519,0xbf4b2ccbeefcc8a8,0x3f5847f40f627801)
+FOUR(1536,0x3f2f637034fdb3ab,0xbf403653d8ae1cc7,0x3f34f2f74f8750ba,0xbf522e543a58a2b7)
+FOUR(1568,0xbeec556d44612cbd,0x3f1a70dd84bc6257,0xbed48e88e58d9479,0x3f132b4bc186f824)
+FOUR(1600,0xbed2b79dc3246b73,0x3f0e41455ef769cf,0xbed9a941c218789a,0x3eff5e73e1f3e299)
+FOUR(1632,0xbef953c0cdbb1ccb,0x3f36ee43fa499e75,0xbe912e06b980017e,0xbf0acb017910dfe3)
+FOUR(1664,0x3ed25b3fa7d82ac0,0xbf02a725ae50c1de,0xc014cc4dff59300a,0x400ad9988d51e8ff)
+FOUR(1696,0xbff409a45661e3bf,0x3fef8575b7d29482,0xbfd8707e93b64985,0x3fd6a6d7b72f69be)
+FOUR(1728,0xbfc1a1edf74ab86b,0x3fc2cdb05b8a942c,0xbfa32cdfee1d2343,0x3fa86fc42da91c88)
+FOUR(1760,0xbf8231e79f92c36e,0x3f8c3239346cd619,0xbf65d83a8f8fc949,0x3f73f1bfbdb1512c)
+FOUR(1792,0x3f518cf7a7e805b7,0xbf66125e68db73f9,0x3f4343d4a66ef8e8,0x3f813d6eb8c9638c)
+FOUR(1824,0xbf351dbad69bc103,0xbf60164b0bbea1fb,0xbf11ef45c3974e4c,0xbf63f3146d39f71a)
+FOUR(1856,0x3f20b6fd9d2f34ce,0xbf63442c1540db29,0x3f358029e946e091,0xbf57e56ade5f75f3)
+FOUR(1888,0x3f501700cdc284fa,0xbf896e938a041fc8,0x3f019e6b71ab7ec6,0x3f6325749a9c344f)
+FOUR(1920,0xbf2fd4e45dd92d82,0x3f5d13a0c72f104d,0xc001b4430cfc7028,0x3ff80c1b345b570c)
+FOUR(1952,0xbfe94e01b01113fa,0x3fe4e923ee9205d8,0xbfd56b82f5e752a2,0x3fd4d94bf7cf3d2b)
+FOUR(1984,0xbfc4777620cc1f5a,0x3fc6edf03e74b8d2,0xbfafe21ee70fdbd8,0x3fb55c501f2f96be)
+FOUR(2016,0xbf96a20cc6be718a,0x3fa255e4c172a5f6,0xbf8354e6b0a69902,0x3f91debc0d9c7be3)
+FOUR(2048,0x3f727b7dd124d72d,0x3f711beb0271e56d,0x3fa520ac57750ca1,0xbfd0415e059d3b26)
+FOUR(2080,0x3f720f2250cb01c8,0x3fb00b7ec523d471,0xbf18f477e42bdf64,0x3fb0e7323a4f1f53)
+FOUR(2112,0xbf74550764e5b309,0x3fafda4493328935,0xbf864202505f7961,0x3fa6794e2026e5b1)
+FOUR(2144,0xbf8ca4458e622465,0x3fc57346c22293d0,0xbf60f8a64f3e9800,0xbfa92d8d1ced6e78)
+FOUR(2176,0x3f7b1bdd52ab2e7c,0xbfa564df21a93e56,0xbff0c9ff9667a11f,0x3fe748ddd1521b96)
+FOUR(2208,0xbfe17a798d9b931e,0x3fdc4148f47189e4,0xbfd408c7d788066b,0x3fd24462b8cc5b23)
+FOUR(2240,0xbfc87c628790e264,0x3fc8b86c7f417aed,0xbfb931a03990cfe2,0x3fbd6d91fdcbfa95)
+FOUR(2272,0xbfa5f087286f6601,0x3fb09cd5663ec3f2,0xbf91ee8391a71675,0x3fa636f6d8cc7784)
+FOUR(2304,0x3f9fa83f4a7c62ad,0xbfd2d10de4287287,0xbf9bd83c1ac86cbf,0x3f07b6d472b9f907)
+FOUR(2336,0xbfba99a4897b4ce8,0x3f14291f41722be8,0xbfa3f674416d5fbf,0x3f1a6b49cae6c2a9)
+FOUR(2368,0x3f9a5bd31c016b86,0x3f1fdf4cab7108cd,0x3fbb63d18d45ba06,0x3f1cb73402be5bdf)
+FOUR(2400,0x3f9854146d501fdf,0x3f1f330fc8319909,0x3fa2ccadea766ed3,0xbf0754aee74f1227)
+FOUR(2432,0xbfae0565d64f7753,0xbf089518d44af83d,0xbfe873dcdd70c949,0xbf1095110f5bb479)
+FOUR(2464,0xbfe3e66b26ecddd5,0xbeec6a31cc7e755b,0xbfe10cd6c67a0eea,0xbeab6717627dc784)
+FOUR(2496,0xbfde551266d5413b,0x3f0f787c7e10e4b6,0xbfdabd13f1c31ba7,0xbf146ba0ed309b9f)
+FOUR(2528,0xbfd7f8770bfcc7dc,0x3efe74ee2be3226a,0xbfd649c9b1f367b3,0xbee6422b56012bd2)
+FOUR(2560,0x3fc6eb0ba613b15d,0x3f190248fe8f5590,0xbff0000000000000,0x0)
+FOUR(2592,0x400fa9534d98569c,0xbc9f06ae7804384e,0x400fa9534d98569c,0xbc9f06ae7804384e)
+FOUR(2624,0x400fa9534d98569c,0xbc9f06ae7804384e,0x400fa9534d98569c,0xbc9f06ae7804384e)
+FOUR(2656,0xbff0000000000000,0x0,0x401c581dc4e72103,0xbc99774a495f56cf)
+FOUR(2688,0x401c581dc4e72103,0xbc99774a495f56cf,0x3fec982eb8d417ea,0x3c7ea9d270347f83)
+FOUR(2720,0x3fec982eb8d417ea,0x3c7ea9d270347f83,0x3fec982eb8d417ea,0x3c7ea9d270347f83)
+FOUR(2752,0x3fec982eb8d417ea,0x3c7ea9d270347f83,0x3fec982eb8d417ea,0x3c7ea9d270347f83)
+FOUR(2784,0x3fec982eb8d417ea,0x3c7ea9d270347f83,0x3fec982eb8d417ea,0x3c7ea9d270347f83)
+FOUR(2816,0xbff0000000000000,0x0,0x0,0x0)
+PAIRS(2848,0xbc61a62633145c07,0x38ef1976b7ed8fbc)
+PAIRS(2880,0x3ec71cad7005f8b4,0xbf2a01a010990110)
+PAIRS(2912,0x3f8111111110f5b5,0xbfc5555555555555)
+PAIRS(2944,0x3ef9ffe2d174941e,0xbf56c16c08516e44)
+PAIRS(2976,0x3fa555555554f6e3,0xbfdffffffffffffd)
+FOUR(3008,0x0,0x3ff0000000000000,0x3fc8f8b83c69a60b,0x3fef6297cff75cb0)
+FOUR(3040,0x3fd87de2a6aea963,0x3fed906bcf328d46,0x3fe1c73b39ae68c8,0x3fea9b66290ea1a3)
+FOUR(3072,0x3fe6a09e667f3bcd,0x3fe6a09e667f3bcd,0x3fea9b66290ea1a3,0x3fe1c73b39ae68c8)
+FOUR(3104,0x3fed906bcf328d46,0x3fd87de2a6aea963,0x3fef6297cff75cb0,0x3fc8f8b83c69a60b)
+FOUR(3136,0x3ff0000000000000,0x0,0x3fef6297cff75cb0,0xbfc8f8b83c69a60b)
+FOUR(3168,0x3fed906bcf328d46,0xbfd87de2a6aea963,0x3fea9b66290ea1a3,0xbfe1c73b39ae68c8)
+FOUR(3200,0x3fe6a09e667f3bcd,0xbfe6a09e667f3bcd,0x3fe1c73b39ae68c8,0xbfea9b66290ea1a3)
+FOUR(3232,0x3fd87de2a6aea963,0xbfed906bcf328d46,0x3fc8f8b83c69a60b,0xbfef6297cff75cb0)
+PAIRS(3264,0x0,0xbc626d19b9ff8d82)
+PAIRS(3296,0xbc672cedd3d5a610,0x3c8b25dd267f6600)
+PAIRS(3328,0xbc8bdd3413b26456,0x3c39f630e8b6dac8)
+PAIRS(3360,0x3c7457e610231ac2,0x3c7562172a361fd3)
+PAIRS(3392,0x0,0x3c7562172a361fd3)
+PAIRS(3424,0x3c7457e610231ac2,0x3c39f630e8b6dac8)
+PAIRS(3456,0xbc8bdd3413b26456,0x3c8b25dd267f6600)
+PAIRS(3488,0xbc672cedd3d5a610,0xbc626d19b9ff8d82)
+PAIRS(3520,0x3fe45f306dc9c883,0x41da0d9a69884b58)
+PAIRS(3552,0xc1962ec0e83c3fd6,0xc20d370f4ac7c7c6)
+PAIRS(3584,0x4149336e30ddf26b,0xc0f78c5c9ac98eca)
+PAIRS(3616,0x40a65c84226836c3,0xc05a9fada817f709)
+PAIRS(3648,0x4017641740cb524f,0xbfe15efd0e3a4447)
+PAIRS(3680,0x3fba7ffffb5ae854,0xbfafffffffff46fd)
+PAIRS(3712,0xbc8b5ec997960880,0x3fe921fb54442d18)
+PAIRS(3744,0x8000000000000000,0x3fe8000000000000)
+PAIRS(3776,0x7ff0000000000000,0x40ffffffffffffff)
+PAIRS(3808,0x3f,0x3fa0000000000000)
+PAIRS(3840,0xc040000000000000,0x3fc921fb54442d18)
+PAIRS(3872,0x3fd45f306dc9c883,0xbfd0000000000000)
+FOUR(3904,0x404986d378522b70,0x3cebbca9a96dc1aa,0x404b18ee87b4e700,0xbcedf185c89a4066)
+FOUR(3936,0x404cab0a1968b221,0x3ced8a878e90eda4,0x402471d735a47d58,0xbcccb49ff791c495)
+FOUR(3968,0x402ab8e1c4a1e74a,0xbcc7df81de86f24d,0x4030803c74003214,0x3cd25a237d12159b)
+FOUR(4000,0x4033a42cdf5febd7,0xbcd8bf92d51fbaeb,0x4036c832fd77ac07,0x3cdca75080cf53a8)
+FOUR(4032,0x4039ec46f3e80146,0xbcb03e052bd9c0af,0x403d106449616c4f,0x3cd0aab17eca74b9)
+FOUR(4064,0x40401a4420e4abee,0x3ced2f18aa8a8f2f,0x4041ac588c944279,0xbca9dd1578036d11)
+FOUR(4096,0x40433e6ecf5cb221,0xbce9c3dd43e59158,0x4044d0867ec213f3,0xbce753b7fcd5250c)
+FOUR(4128,0x4046629f4e1e0321,0x3cec2eb6ee3e4c70,0x4047f4b904dc9a53,0xbcaafdee84ced526)
+PAIRS(4160,0x3f940eb593830635,0x3f92e5123260cab4)
+PAIRS(4192,0x3f91dc0bfc928b79,0x3fb90b0dabf62fd7)
+PAIRS(4224,0x3fb328fc7dd9e622,0x3faf075041911a54)
+PAIRS(4256,0x3faa11483636651c,0x3fa6794e9369d5dc)
+PAIRS(4288,0x3fa3c0369295713d,0x3fa19dc44feb1096)
+PAIRS(4320,0x3f9fcbcd6ea514c9,0x3f9cf86a8952953b)
+PAIRS(4352,0x3f9a9b19ded5ce21,0x3f989922007d4372)
+PAIRS(4384,0x3f96df49324101cb,0x3f955f6041f14ded)
+PAIRS(4416,0x7ff8000000000000,0xfff0000000000000)
+PAIRS(4448,0xbe672d9a15b6af30,0x3ed21bb93725b038)
+PAIRS(4480,0x3df47822a4c7c285,0xbf321bb9451f0f20)
+PAIRS(4512,0x3f845f306dc9c61a,0xbfc45f306dc9c882)
+PAIRS(4544,0xbc86b1cba82e56ce,0x3e7bd0faf357b65c)
+PAIRS(4576,0xbee3e9991c947344,0xbe0c28721c632dab)
+PAIRS(4608,0x3f41a6206c488a1b,0xbf9075b1bbf473f3)
+PAIRS(4640,0x3fc6bbcb410342c9,0xbfb2e4d699cbd01f)
+PAIRS(4672,0x10000000000000,0x7fd0000000000000)
+PAIRS(4704,0x7c0000000000,0x3ff)
+PAIRS(4736,0x43f0000000000000,0xfffffffffffff)
+PAIRS(4768,0x4050000000000000,0x3fef840000000000)
+FOUR(4800,0x3ff0000000000000,0x0,0x3fee000000000000,0x3fb08598b59e4000)
+FOUR(4832,0x3fec800000000000,0x3fbda72763844000,0x3feb000000000000,0x3fc5bf406b544000)
+FOUR(4864,0x3fe9800000000000,0x3fcd1037f2656000,0x3fe8800000000000,0x3fd1178e8227e000)
+FOUR(4896,0x3fe7000000000000,0x3fd522ae0738a000,0x3fe6000000000000,0x3fd7fafa3bd81000)
+FOUR(4928,0x3fe5800000000000,0x3fd973a343135000,0x3fe4800000000000,0x3fdc7ff9c7455000)
+FOUR(4960,0x3fe3800000000000,0x3fdfb358af7a5000,0x3fe3000000000000,0x3fe0ae76e2d05800)
+FOUR(4992,0x3fe2800000000000,0x3fe188ee40f24000,0x3fe1800000000000,0x3fe35028ad9d9000)
+FOUR(5024,0x3fe1000000000000,0x3fe43d9ff2f92000,0x3fe0800000000000,0x3fe5322e26867800)
+PAIRS(5056,0xbff0000000000000,0x0)
+PAIRS(5088,0xbd17e5dd7009902c,0x3d1a89401fa71733)
+PAIRS(5120,0xbd127023eb68981c,0xbd084a7e75b6f6e4)
+PAIRS(5152,0x3d31ef78ce2d07f2,0x3d2ebe708164c759)
+PAIRS(5184,0x3d346fb79bf6d4cb,0x3d3ab73b16bf4984)
+PAIRS(5216,0x3d3324911f56db29,0xbd3def40b87d36d9)
+PAIRS(5248,0xbd382de51de06076,0xbd3accec41d52e6c)
+PAIRS(5280,0xbd3bd1f01ab60655,0x3d3e267b0b7efae1)
+PAIRS(5312,0x3d05ccc45d257531,0x3fe62e42fefa3800)
+PAIRS(5344,0x3d2ef35793c76730,0x3fc25194a2221647)
+PAIRS(5376,0xbfc55552d8e5a2a2,0xbfc0099d0d81be17)
+PAIRS(5408,0x3fc999980b9c2291,0xbfd000000020160a)
+PAIRS(5440,0x3fd5555555605d30,0xbfdfffffffffff0b)
+GLOBL SYMBOL(SB),RODATA|NOPTR,$5472
+#undef SYMBOL

@@ -4,2433 +4,2439 @@
 
 #include "textflag.h"
 
-TEXT ·Y1F32NEON(SB), $336-24
-	MOVD dst+0(FP), R4
-	MOVD x+8(FP), R5
-	MOVD count+16(FP), R0
-	ADD $16, RSP, R3
-	MOVD $Y1F32<>(SB), R12
+#define ONE(at,a) DATA SYMBOL+at(SB)/8,$a
+#define FOUR(at,a,b,c,d) ONE(at,a); ONE(at+8,b); ONE(at+16,c); ONE(at+24,d)
+#define PAIRS(at,a,b) FOUR(at,a,a,b,b)
+#include "macros_arm64.h"
+
+TEXT ·Y1F32NEON(SB),$336-24
+	MOVD dst+0(FP),R4
+	MOVD x+8(FP),R5
+	MOVD count+16(FP),R0
+	ADD $16,RSP,R3
+	MOVD $Y1F32<>(SB),R12
 blocks:
-	CMP $4, R0
+	CMP $4,R0
 	BLT singles
-	FMOVQ 0(R12), F27
-	FMOVQ 16(R12), F26
-	FMOVQ 32(R12), F25
+	FMOVQ 0(R12),F27
+	FMOVQ 16(R12),F26
+	FMOVQ 32(R12),F25
 block:
-	FMOVQ 0(R5), F0
-	WORD $0x4ea0f801 // fabs v1.4s, v0.4s
-	FMOVQ 48(R12), F2
-	WORD $0x6ea2e423 // fcmgt v3.4s, v1.4s, v2.4s
-	WORD $0x6ea31c22 // bit v2.16b, v1.16b, v3.16b
-	WORD $0x6e22ff41 // fdiv v1.4s, v26.4s, v2.4s
-	WORD $0x6e21dc23 // fmul v3.4s, v1.4s, v1.4s
-	FMOVQ 64(R12), F4
-	FMOVQ 80(R12), F5
-	WORD $0x4e23cc85 // fmla v5.4s, v4.4s, v3.4s
-	FMOVQ 96(R12), F4
-	WORD $0x4e23cca4 // fmla v4.4s, v5.4s, v3.4s
-	FMOVQ 112(R12), F5
-	WORD $0x4e23cc85 // fmla v5.4s, v4.4s, v3.4s
-	FMOVQ 128(R12), F4
-	WORD $0x4e23cca4 // fmla v4.4s, v5.4s, v3.4s
-	VMOV V26.B16, V5.B16
-	WORD $0x4ea1cc45 // fmls v5.4s, v2.4s, v1.4s
-	WORD $0x6e39dca5 // fmul v5.4s, v5.4s, v25.4s
-	WORD $0x4e24cc65 // fmla v5.4s, v3.4s, v4.4s
-	WORD $0x6e25dc24 // fmul v4.4s, v1.4s, v5.4s
-	VMOV V4.B16, V5.B16
-	WORD $0x4e39cc25 // fmla v5.4s, v1.4s, v25.4s
-	FMOVQ 144(R12), F6
-	WORD $0x4e26d4a5 // fadd v5.4s, v5.4s, v6.4s
-	WORD $0x4ea6d4a5 // fsub v5.4s, v5.4s, v6.4s
-	WORD $0x4ea0f846 // fabs v6.4s, v2.4s
-	FMOVQ 160(R12), F7
-	VMOV V27.B16, V8.B16
-	WORD $0x4e27ccc8 // fmla v8.4s, v6.4s, v7.4s
-	WORD $0x4ebbd509 // fsub v9.4s, v8.4s, v27.4s
-	FMOVQ 176(R12), F10
-	FMOVQ 192(R12), F11
-	WORD $0x4e2acd2b // fmla v11.4s, v9.4s, v10.4s
-	FMOVQ 192(R12), F10
-	WORD $0x4eaad56a // fsub v10.4s, v11.4s, v10.4s
-	FMOVQ 208(R12), F11
-	VMOV V6.B16, V12.B16
-	WORD $0x4e2bcd2c // fmla v12.4s, v9.4s, v11.4s
-	WORD $0x4eaad58c // fsub v12.4s, v12.4s, v10.4s
-	FMOVQ 224(R12), F13
-	WORD $0x6ea635a6 // cmhi v6.4s, v13.4s, v6.4s
-	WORD $0x6e2058c6 // mvn v6.16b, v6.16b
-	WORD $0x4e25d58d // fadd v13.4s, v12.4s, v5.4s
-	VMOV V27.B16, V14.B16
-	WORD $0x4e27cdae // fmla v14.4s, v13.4s, v7.4s
-	WORD $0x4ebbd5c7 // fsub v7.4s, v14.4s, v27.4s
-	WORD $0x4eae8508 // add v8.4s, v8.4s, v14.4s
-	FMOVQ 240(R12), F13
-	WORD $0x6ead8508 // sub v8.4s, v8.4s, v13.4s
-	VMOV V5.B16, V13.B16
-	WORD $0x4e2bcced // fmla v13.4s, v7.4s, v11.4s
-	WORD $0x4e2dd58b // fadd v11.4s, v12.4s, v13.4s
-	WORD $0x4e21d42c // fadd v12.4s, v1.4s, v1.4s
-	FMOVQ 256(R12), F13
-	WORD $0x4e2ccc6d // fmla v13.4s, v3.4s, v12.4s
-	WORD $0x4ea0f96c // fabs v12.4s, v11.4s
-	WORD $0x6eace5ac // fcmgt v12.4s, v13.4s, v12.4s
-	FMOVQ 272(R12), F13
-	WORD $0x4ead8d0e // cmtst v14.4s, v8.4s, v13.4s
-	WORD $0x4e6e1d8c // bic v12.16b, v12.16b, v14.16b
-	FMOVQ 288(R12), F14
-	WORD $0x6eae840e // sub v14.4s, v0.4s, v14.4s
-	FMOVQ 304(R12), F15
-	WORD $0x6eae35ee // cmhi v14.4s, v15.4s, v14.4s
-	WORD $0x6e2059ce // mvn v14.16b, v14.16b
-	WORD $0x4eae1cc6 // orr v6.16b, v6.16b, v14.16b
-	WORD $0x4ea61d86 // orr v6.16b, v12.16b, v6.16b
-	WORD $0x6ea6a4dc // umaxp v28.4s, v6.4s, v6.4s
-	FMOVD F28, R15
-	CBNZ R15, leave
-	FMOVQ 320(R12), F6
-	WORD $0x6ea0e4c6 // fcmgt v6.4s, v6.4s, v0.4s
-	WORD $0x6f2c040c // ushr v12.4s, v0.4s, #20
-	WORD $0x4f24558c // shl v12.4s, v12.4s, #4
-	FMOVQ 336(R12), F14
-	WORD $0x4e2e1d8c // and v12.16b, v12.16b, v14.16b
-	VMOV V12.S[0], R19
-	ADD R12, R19, R19
-	FMOVQ 352(R19), F14
-	VMOV V12.S[2], R20
-	ADD R12, R20, R20
-	FMOVQ 352(R20), F15
-	WORD $0x4e8f39d0 // zip1 v16.4s, v14.4s, v15.4s
-	VMOV V12.S[1], R21
-	ADD R12, R21, R21
-	FMOVQ 352(R21), F17
-	VMOV V12.S[3], R22
-	ADD R12, R22, R22
-	FMOVQ 352(R22), F18
-	WORD $0x4e923a33 // zip1 v19.4s, v17.4s, v18.4s
-	WORD $0x4e933a14 // zip1 v20.4s, v16.4s, v19.4s
-	WORD $0x4e937a10 // zip2 v16.4s, v16.4s, v19.4s
-	WORD $0x4eb0d410 // fsub v16.4s, v0.4s, v16.4s
-	WORD $0x4e8f79ce // zip2 v14.4s, v14.4s, v15.4s
-	WORD $0x4e927a2f // zip2 v15.4s, v17.4s, v18.4s
-	WORD $0x4e8f39d1 // zip1 v17.4s, v14.4s, v15.4s
-	WORD $0x4e8f79ce // zip2 v14.4s, v14.4s, v15.4s
-	WORD $0x4e30ce2e // fmla v14.4s, v17.4s, v16.4s
-	FMOVQ 864(R19), F15
-	FMOVQ 864(R20), F17
-	WORD $0x4e9139f2 // zip1 v18.4s, v15.4s, v17.4s
-	FMOVQ 864(R21), F19
-	FMOVQ 864(R22), F21
-	WORD $0x4e953a76 // zip1 v22.4s, v19.4s, v21.4s
-	WORD $0x4e963a57 // zip1 v23.4s, v18.4s, v22.4s
-	WORD $0x4e30cdd7 // fmla v23.4s, v14.4s, v16.4s
-	WORD $0x4e967a4e // zip2 v14.4s, v18.4s, v22.4s
-	WORD $0x4e30ceee // fmla v14.4s, v23.4s, v16.4s
-	WORD $0x4e9179ef // zip2 v15.4s, v15.4s, v17.4s
-	WORD $0x4e957a71 // zip2 v17.4s, v19.4s, v21.4s
-	WORD $0x4e9139f2 // zip1 v18.4s, v15.4s, v17.4s
-	WORD $0x4e30cdd2 // fmla v18.4s, v14.4s, v16.4s
-	WORD $0x4e9179ee // zip2 v14.4s, v15.4s, v17.4s
-	WORD $0x4e30ce4e // fmla v14.4s, v18.4s, v16.4s
-	FMOVQ 1376(R19), F15
-	FMOVQ 1376(R20), F16
-	WORD $0x4e9039ef // zip1 v15.4s, v15.4s, v16.4s
-	FMOVQ 1376(R21), F16
-	FMOVQ 1376(R22), F12
-	WORD $0x4e8c3a0c // zip1 v12.4s, v16.4s, v12.4s
-	WORD $0x4e8c39f0 // zip1 v16.4s, v15.4s, v12.4s
-	FMOVQ 1888(R12), F17
-	WORD $0x6eb0e631 // fcmgt v17.4s, v17.4s, v16.4s
-	WORD $0x4eb0d400 // fsub v0.4s, v0.4s, v16.4s
-	WORD $0x6eb11f40 // bit v0.16b, v26.16b, v17.16b
-	WORD $0x4e8c79ec // zip2 v12.4s, v15.4s, v12.4s
-	WORD $0x6ea0f98c // fneg v12.4s, v12.4s
-	WORD $0x4e2cd40f // fadd v15.4s, v0.4s, v12.4s
-	WORD $0x4eafd400 // fsub v0.4s, v0.4s, v15.4s
-	WORD $0x4e2cd400 // fadd v0.4s, v0.4s, v12.4s
-	WORD $0x4e2ed68c // fadd v12.4s, v20.4s, v14.4s
-	WORD $0x6e2cdc00 // fmul v0.4s, v0.4s, v12.4s
-	WORD $0x4e2ecde0 // fmla v0.4s, v15.4s, v14.4s
-	WORD $0x4e34cde0 // fmla v0.4s, v15.4s, v20.4s
-	WORD $0x6ea0f8a5 // fneg v5.4s, v5.4s
-	WORD $0x4e39cc25 // fmla v5.4s, v1.4s, v25.4s
-	WORD $0x4e24d4a4 // fadd v4.4s, v5.4s, v4.4s
-	FMOVQ 1904(R12), F5
-	WORD $0x4e25cd2a // fmla v10.4s, v9.4s, v5.4s
-	FMOVQ 1920(R12), F12
-	WORD $0x4e2ccd2a // fmla v10.4s, v9.4s, v12.4s
-	WORD $0x4e25cce4 // fmla v4.4s, v7.4s, v5.4s
-	WORD $0x4e24d544 // fadd v4.4s, v10.4s, v4.4s
-	WORD $0x6e2bdd65 // fmul v5.4s, v11.4s, v11.4s
-	WORD $0x6e25dd67 // fmul v7.4s, v11.4s, v5.4s
-	FMOVQ 1936(R12), F9
-	FMOVQ 1952(R12), F10
-	WORD $0x4e25cd2a // fmla v10.4s, v9.4s, v5.4s
-	WORD $0x4e2acce4 // fmla v4.4s, v7.4s, v10.4s
-	FMOVQ 1968(R12), F7
-	FMOVQ 1984(R12), F9
-	WORD $0x4e25cce9 // fmla v9.4s, v7.4s, v5.4s
-	WORD $0x6e29dca5 // fmul v5.4s, v5.4s, v9.4s
-	WORD $0x4e2d1d07 // and v7.16b, v8.16b, v13.16b
-	FMOVQ 2000(R12), F9
-	WORD $0x4ea99ce7 // mul v7.4s, v7.4s, v9.4s
-	FMOVQ 2016(R12), F9
-	WORD $0x4ea91ce7 // orr v7.16b, v7.16b, v9.16b
-	ADD $2032, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V7.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V9.B16
-	ADD $2096, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V7.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V10.B16
-	ADD $2160, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V7.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V7.B16
-	WORD $0x4e25cd27 // fmla v7.4s, v9.4s, v5.4s
-	WORD $0x4e24cd47 // fmla v7.4s, v10.4s, v4.4s
-	VMOV V9.B16, V4.B16
-	WORD $0x4e2bcd44 // fmla v4.4s, v10.4s, v11.4s
-	WORD $0x4ea4d525 // fsub v5.4s, v9.4s, v4.4s
-	WORD $0x4e2bcd45 // fmla v5.4s, v10.4s, v11.4s
-	WORD $0x4e27d4a5 // fadd v5.4s, v5.4s, v7.4s
-	FMOVQ 2224(R12), F7
-	WORD $0x6e27dc21 // fmul v1.4s, v1.4s, v7.4s
-	WORD $0x6ea1f821 // fsqrt v1.4s, v1.4s
-	WORD $0x6e21dc49 // fmul v9.4s, v2.4s, v1.4s
-	WORD $0x6ea0f92a // fneg v10.4s, v9.4s
-	WORD $0x4e21cc4a // fmla v10.4s, v2.4s, v1.4s
-	WORD $0x4ea1cd27 // fmls v7.4s, v9.4s, v1.4s
-	WORD $0x4ea1cd47 // fmls v7.4s, v10.4s, v1.4s
-	FMOVQ 2240(R12), F2
-	FMOVQ 2256(R12), F9
-	WORD $0x4e23cc49 // fmla v9.4s, v2.4s, v3.4s
-	FMOVQ 2272(R12), F2
-	WORD $0x4e23cd22 // fmla v2.4s, v9.4s, v3.4s
-	FMOVQ 2288(R12), F9
-	WORD $0x4e23cc49 // fmla v9.4s, v2.4s, v3.4s
-	FMOVQ 2304(R12), F2
-	WORD $0x4e22cce9 // fmla v9.4s, v7.4s, v2.4s
-	WORD $0x4e25d482 // fadd v2.4s, v4.4s, v5.4s
-	WORD $0x4e22cd25 // fmla v5.4s, v9.4s, v2.4s
-	WORD $0x6e25dc22 // fmul v2.4s, v1.4s, v5.4s
-	WORD $0x4e24cc22 // fmla v2.4s, v1.4s, v4.4s
-	WORD $0x4f3b5501 // shl v1.4s, v8.4s, #27
-	FMOVQ 2320(R12), F3
-	WORD $0x4e231c21 // and v1.16b, v1.16b, v3.16b
-	WORD $0x6e211c41 // eor v1.16b, v2.16b, v1.16b
-	WORD $0x6ea61c01 // bit v1.16b, v0.16b, v6.16b
-	FMOVQ F1, 0(R4)
+	FMOVQ 0(R5),F0
+	fabs_4s(1,0)
+	FMOVQ 48(R12),F2
+	fcmgt_4s(3,1,2)
+	bit_16b(2,1,3)
+	fdiv_4s(1,26,2)
+	fmul_4s(3,1,1)
+	FMOVQ 64(R12),F4
+	FMOVQ 80(R12),F5
+	fmla_4s(5,4,3)
+	FMOVQ 96(R12),F4
+	fmla_4s(4,5,3)
+	FMOVQ 112(R12),F5
+	fmla_4s(5,4,3)
+	FMOVQ 128(R12),F4
+	fmla_4s(4,5,3)
+	VMOV V26.B16,V5.B16
+	fmls_4s(5,2,1)
+	fmul_4s(5,5,25)
+	fmla_4s(5,3,4)
+	fmul_4s(4,1,5)
+	VMOV V4.B16,V5.B16
+	fmla_4s(5,1,25)
+	FMOVQ 144(R12),F6
+	fadd_4s(5,5,6)
+	fsub_4s(5,5,6)
+	fabs_4s(6,2)
+	FMOVQ 160(R12),F7
+	VMOV V27.B16,V8.B16
+	fmla_4s(8,6,7)
+	fsub_4s(9,8,27)
+	FMOVQ 176(R12),F10
+	FMOVQ 192(R12),F11
+	fmla_4s(11,9,10)
+	FMOVQ 192(R12),F10
+	fsub_4s(10,11,10)
+	FMOVQ 208(R12),F11
+	VMOV V6.B16,V12.B16
+	fmla_4s(12,9,11)
+	fsub_4s(12,12,10)
+	FMOVQ 224(R12),F13
+	cmhi_4s(6,13,6)
+	mvn_16b(6,6)
+	fadd_4s(13,12,5)
+	VMOV V27.B16,V14.B16
+	fmla_4s(14,13,7)
+	fsub_4s(7,14,27)
+	add_4s(8,8,14)
+	FMOVQ 240(R12),F13
+	sub_4s(8,8,13)
+	VMOV V5.B16,V13.B16
+	fmla_4s(13,7,11)
+	fadd_4s(11,12,13)
+	fadd_4s(12,1,1)
+	FMOVQ 256(R12),F13
+	fmla_4s(13,3,12)
+	fabs_4s(12,11)
+	fcmgt_4s(12,13,12)
+	FMOVQ 272(R12),F13
+	cmtst_4s(14,8,13)
+	bic_16b(12,12,14)
+	FMOVQ 288(R12),F14
+	sub_4s(14,0,14)
+	FMOVQ 304(R12),F15
+	cmhi_4s(14,15,14)
+	mvn_16b(14,14)
+	orr_16b(6,6,14)
+	orr_16b(6,12,6)
+	umaxp_4s(28,6,6)
+	FMOVD F28,R15
+	CBNZ R15,leave
+	FMOVQ 320(R12),F6
+	fcmgt_4s(6,6,0)
+	ushr_4s(12,0,20)
+	shl_4s(12,12,4)
+	FMOVQ 336(R12),F14
+	and_16b(12,12,14)
+	VMOV V12.S[0],R19
+	ADD R12,R19,R19
+	FMOVQ 352(R19),F14
+	VMOV V12.S[2],R20
+	ADD R12,R20,R20
+	FMOVQ 352(R20),F15
+	zip1_4s(16,14,15)
+	VMOV V12.S[1],R21
+	ADD R12,R21,R21
+	FMOVQ 352(R21),F17
+	VMOV V12.S[3],R22
+	ADD R12,R22,R22
+	FMOVQ 352(R22),F18
+	zip1_4s(19,17,18)
+	zip1_4s(20,16,19)
+	zip2_4s(16,16,19)
+	fsub_4s(16,0,16)
+	zip2_4s(14,14,15)
+	zip2_4s(15,17,18)
+	zip1_4s(17,14,15)
+	zip2_4s(14,14,15)
+	fmla_4s(14,17,16)
+	FMOVQ 864(R19),F15
+	FMOVQ 864(R20),F17
+	zip1_4s(18,15,17)
+	FMOVQ 864(R21),F19
+	FMOVQ 864(R22),F21
+	zip1_4s(22,19,21)
+	zip1_4s(23,18,22)
+	fmla_4s(23,14,16)
+	zip2_4s(14,18,22)
+	fmla_4s(14,23,16)
+	zip2_4s(15,15,17)
+	zip2_4s(17,19,21)
+	zip1_4s(18,15,17)
+	fmla_4s(18,14,16)
+	zip2_4s(14,15,17)
+	fmla_4s(14,18,16)
+	FMOVQ 1376(R19),F15
+	FMOVQ 1376(R20),F16
+	zip1_4s(15,15,16)
+	FMOVQ 1376(R21),F16
+	FMOVQ 1376(R22),F12
+	zip1_4s(12,16,12)
+	zip1_4s(16,15,12)
+	FMOVQ 1888(R12),F17
+	fcmgt_4s(17,17,16)
+	fsub_4s(0,0,16)
+	bit_16b(0,26,17)
+	zip2_4s(12,15,12)
+	fneg_4s(12,12)
+	fadd_4s(15,0,12)
+	fsub_4s(0,0,15)
+	fadd_4s(0,0,12)
+	fadd_4s(12,20,14)
+	fmul_4s(0,0,12)
+	fmla_4s(0,15,14)
+	fmla_4s(0,15,20)
+	fneg_4s(5,5)
+	fmla_4s(5,1,25)
+	fadd_4s(4,5,4)
+	FMOVQ 1904(R12),F5
+	fmla_4s(10,9,5)
+	FMOVQ 1920(R12),F12
+	fmla_4s(10,9,12)
+	fmla_4s(4,7,5)
+	fadd_4s(4,10,4)
+	fmul_4s(5,11,11)
+	fmul_4s(7,11,5)
+	FMOVQ 1936(R12),F9
+	FMOVQ 1952(R12),F10
+	fmla_4s(10,9,5)
+	fmla_4s(4,7,10)
+	FMOVQ 1968(R12),F7
+	FMOVQ 1984(R12),F9
+	fmla_4s(9,7,5)
+	fmul_4s(5,5,9)
+	and_16b(7,8,13)
+	FMOVQ 2000(R12),F9
+	mul_4s(7,7,9)
+	FMOVQ 2016(R12),F9
+	orr_16b(7,7,9)
+	ADD $2032,R12,R13
+	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+	VTBL V7.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V9.B16
+	ADD $2096,R12,R13
+	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+	VTBL V7.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V10.B16
+	ADD $2160,R12,R13
+	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+	VTBL V7.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V7.B16
+	fmla_4s(7,9,5)
+	fmla_4s(7,10,4)
+	VMOV V9.B16,V4.B16
+	fmla_4s(4,10,11)
+	fsub_4s(5,9,4)
+	fmla_4s(5,10,11)
+	fadd_4s(5,5,7)
+	FMOVQ 2224(R12),F7
+	fmul_4s(1,1,7)
+	fsqrt_4s(1,1)
+	fmul_4s(9,2,1)
+	fneg_4s(10,9)
+	fmla_4s(10,2,1)
+	fmls_4s(7,9,1)
+	fmls_4s(7,10,1)
+	FMOVQ 2240(R12),F2
+	FMOVQ 2256(R12),F9
+	fmla_4s(9,2,3)
+	FMOVQ 2272(R12),F2
+	fmla_4s(2,9,3)
+	FMOVQ 2288(R12),F9
+	fmla_4s(9,2,3)
+	FMOVQ 2304(R12),F2
+	fmla_4s(9,7,2)
+	fadd_4s(2,4,5)
+	fmla_4s(5,9,2)
+	fmul_4s(2,1,5)
+	fmla_4s(2,1,4)
+	shl_4s(1,8,27)
+	FMOVQ 2320(R12),F3
+	and_16b(1,1,3)
+	eor_16b(1,2,1)
+	bit_16b(1,0,6)
+	FMOVQ F1,0(R4)
 next:
-	ADD $16, R4, R4
-	ADD $16, R5, R5
-	SUB $4, R0, R0
-	CMP $4, R0
+	ADD $16,R4,R4
+	ADD $16,R5,R5
+	SUB $4,R0,R0
+	CMP $4,R0
 	BGE block
 leave:
 singles:
-	CMP $1, R0
+	CMP $1,R0
 	BLT done
-	MOVZ $1, R1
-	CMP $4, R0
+	MOVZ $1,R1
+	CMP $4,R0
 	BGE single
 tail:
-	MOVD R4, 0(R3)
-	FMOVQ 2336(R12), F0
-	FMOVQ F0, 32(R3)
-	ADD $0, R0, R2
+	MOVD R4,0(R3)
+	FMOVQ 2336(R12),F0
+	FMOVQ F0,32(R3)
+	ADD $0,R0,R2
 copy1:
-	SUB $1, R2, R2
-	ADD R2<<2, R5, R13
-	FMOVS 0(R13), F0
-	ADD R2<<2, R3, R13
-	FMOVS F0, 32(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<2,R5,R13
+	FMOVS 0(R13),F0
+	ADD R2<<2,R3,R13
+	FMOVS F0,32(R13)
+	CMP $1,R2
 	BGE copy1
-	ADD $16, R3, R4
-	ADD $32, R3, R5
+	ADD $16,R3,R4
+	ADD $32,R3,R5
 single:
-	FMOVQ 0(R5), F0
-	WORD $0x4ea0f801 // fabs v1.4s, v0.4s
-	FMOVQ 320(R12), F2
-	WORD $0x6ea0e442 // fcmgt v2.4s, v2.4s, v0.4s
-	WORD $0x6f2c0403 // ushr v3.4s, v0.4s, #20
-	WORD $0x4f245463 // shl v3.4s, v3.4s, #4
-	FMOVQ 336(R12), F4
-	WORD $0x4e241c63 // and v3.16b, v3.16b, v4.16b
-	VMOV V3.S[0], R19
-	ADD R12, R19, R19
-	FMOVQ 352(R19), F4
-	VMOV V3.S[2], R20
-	ADD R12, R20, R20
-	FMOVQ 352(R20), F5
-	WORD $0x4e853886 // zip1 v6.4s, v4.4s, v5.4s
-	VMOV V3.S[1], R21
-	ADD R12, R21, R21
-	FMOVQ 352(R21), F7
-	VMOV V3.S[3], R22
-	ADD R12, R22, R22
-	FMOVQ 352(R22), F8
-	WORD $0x4e8838e9 // zip1 v9.4s, v7.4s, v8.4s
-	WORD $0x4e8938ca // zip1 v10.4s, v6.4s, v9.4s
-	WORD $0x4e8978c6 // zip2 v6.4s, v6.4s, v9.4s
-	WORD $0x4ea6d406 // fsub v6.4s, v0.4s, v6.4s
-	WORD $0x4e857884 // zip2 v4.4s, v4.4s, v5.4s
-	WORD $0x4e8878e5 // zip2 v5.4s, v7.4s, v8.4s
-	WORD $0x4e853887 // zip1 v7.4s, v4.4s, v5.4s
-	WORD $0x4e857884 // zip2 v4.4s, v4.4s, v5.4s
-	WORD $0x4e26cce4 // fmla v4.4s, v7.4s, v6.4s
-	FMOVQ 864(R19), F5
-	FMOVQ 864(R20), F7
-	WORD $0x4e8738a8 // zip1 v8.4s, v5.4s, v7.4s
-	FMOVQ 864(R21), F9
-	FMOVQ 864(R22), F11
-	WORD $0x4e8b392c // zip1 v12.4s, v9.4s, v11.4s
-	WORD $0x4e8c390d // zip1 v13.4s, v8.4s, v12.4s
-	WORD $0x4e26cc8d // fmla v13.4s, v4.4s, v6.4s
-	WORD $0x4e8c7904 // zip2 v4.4s, v8.4s, v12.4s
-	WORD $0x4e26cda4 // fmla v4.4s, v13.4s, v6.4s
-	WORD $0x4e8778a5 // zip2 v5.4s, v5.4s, v7.4s
-	WORD $0x4e8b7927 // zip2 v7.4s, v9.4s, v11.4s
-	WORD $0x4e8738a8 // zip1 v8.4s, v5.4s, v7.4s
-	WORD $0x4e26cc88 // fmla v8.4s, v4.4s, v6.4s
-	WORD $0x4e8778a4 // zip2 v4.4s, v5.4s, v7.4s
-	WORD $0x4e26cd04 // fmla v4.4s, v8.4s, v6.4s
-	FMOVQ 1376(R19), F5
-	FMOVQ 1376(R20), F6
-	WORD $0x4e8638a5 // zip1 v5.4s, v5.4s, v6.4s
-	FMOVQ 1376(R21), F6
-	FMOVQ 1376(R22), F3
-	WORD $0x4e8338c3 // zip1 v3.4s, v6.4s, v3.4s
-	WORD $0x4e8338a6 // zip1 v6.4s, v5.4s, v3.4s
-	FMOVQ 1888(R12), F7
-	WORD $0x6ea6e4e8 // fcmgt v8.4s, v7.4s, v6.4s
-	WORD $0x4ea6d406 // fsub v6.4s, v0.4s, v6.4s
-	FMOVQ 16(R12), F9
-	WORD $0x6ea81d26 // bit v6.16b, v9.16b, v8.16b
-	WORD $0x4e8378a3 // zip2 v3.4s, v5.4s, v3.4s
-	WORD $0x6ea0f863 // fneg v3.4s, v3.4s
-	WORD $0x4e23d4c5 // fadd v5.4s, v6.4s, v3.4s
-	WORD $0x4ea5d4c6 // fsub v6.4s, v6.4s, v5.4s
-	WORD $0x4e23d4c3 // fadd v3.4s, v6.4s, v3.4s
-	WORD $0x4e24d546 // fadd v6.4s, v10.4s, v4.4s
-	WORD $0x6e26dc63 // fmul v3.4s, v3.4s, v6.4s
-	WORD $0x4e24cca3 // fmla v3.4s, v5.4s, v4.4s
-	WORD $0x4e2acca3 // fmla v3.4s, v5.4s, v10.4s
-	FMOVQ 48(R12), F4
-	WORD $0x6ea4e425 // fcmgt v5.4s, v1.4s, v4.4s
-	WORD $0x6ea51c24 // bit v4.16b, v1.16b, v5.16b
-	WORD $0x6e24fd25 // fdiv v5.4s, v9.4s, v4.4s
-	WORD $0x6e25dca6 // fmul v6.4s, v5.4s, v5.4s
-	FMOVQ 64(R12), F8
-	FMOVQ 80(R12), F10
-	WORD $0x4e26cd0a // fmla v10.4s, v8.4s, v6.4s
-	FMOVQ 96(R12), F8
-	WORD $0x4e26cd48 // fmla v8.4s, v10.4s, v6.4s
-	FMOVQ 112(R12), F10
-	WORD $0x4e26cd0a // fmla v10.4s, v8.4s, v6.4s
-	FMOVQ 128(R12), F8
-	WORD $0x4e26cd48 // fmla v8.4s, v10.4s, v6.4s
-	VMOV V9.B16, V10.B16
-	WORD $0x4ea5cc8a // fmls v10.4s, v4.4s, v5.4s
-	FMOVQ 32(R12), F11
-	WORD $0x6e2bdd4a // fmul v10.4s, v10.4s, v11.4s
-	WORD $0x4e28ccca // fmla v10.4s, v6.4s, v8.4s
-	WORD $0x6e2adca8 // fmul v8.4s, v5.4s, v10.4s
-	VMOV V8.B16, V10.B16
-	WORD $0x4e2bccaa // fmla v10.4s, v5.4s, v11.4s
-	FMOVQ 144(R12), F12
-	WORD $0x4e2cd54a // fadd v10.4s, v10.4s, v12.4s
-	WORD $0x4eacd54a // fsub v10.4s, v10.4s, v12.4s
-	WORD $0x6ea0f94c // fneg v12.4s, v10.4s
-	WORD $0x4e2bccac // fmla v12.4s, v5.4s, v11.4s
-	WORD $0x4e28d588 // fadd v8.4s, v12.4s, v8.4s
-	WORD $0x4ea0f88b // fabs v11.4s, v4.4s
-	FMOVQ 160(R12), F12
-	FMOVQ 0(R12), F13
-	WORD $0x4e2ccd6d // fmla v13.4s, v11.4s, v12.4s
-	FMOVQ 0(R12), F14
-	WORD $0x4eaed5af // fsub v15.4s, v13.4s, v14.4s
-	FMOVQ 176(R12), F16
-	FMOVQ 192(R12), F17
-	WORD $0x4e30cdf1 // fmla v17.4s, v15.4s, v16.4s
-	FMOVQ 192(R12), F16
-	WORD $0x4eb0d630 // fsub v16.4s, v17.4s, v16.4s
-	FMOVQ 208(R12), F17
-	VMOV V11.B16, V18.B16
-	WORD $0x4e31cdf2 // fmla v18.4s, v15.4s, v17.4s
-	WORD $0x4eb0d652 // fsub v18.4s, v18.4s, v16.4s
-	FMOVQ 1904(R12), F19
-	WORD $0x4e33cdf0 // fmla v16.4s, v15.4s, v19.4s
-	FMOVQ 1920(R12), F20
-	WORD $0x4e34cdf0 // fmla v16.4s, v15.4s, v20.4s
-	FMOVQ 224(R12), F15
-	WORD $0x6eab35ef // cmhi v15.4s, v15.4s, v11.4s
-	WORD $0x6e2059ef // mvn v15.16b, v15.16b
-	WORD $0x6eafa5fc // umaxp v28.4s, v15.4s, v15.4s
-	FMOVD F28, R15
-	CBNZ R15, rare2
+	FMOVQ 0(R5),F0
+	fabs_4s(1,0)
+	FMOVQ 320(R12),F2
+	fcmgt_4s(2,2,0)
+	ushr_4s(3,0,20)
+	shl_4s(3,3,4)
+	FMOVQ 336(R12),F4
+	and_16b(3,3,4)
+	VMOV V3.S[0],R19
+	ADD R12,R19,R19
+	FMOVQ 352(R19),F4
+	VMOV V3.S[2],R20
+	ADD R12,R20,R20
+	FMOVQ 352(R20),F5
+	zip1_4s(6,4,5)
+	VMOV V3.S[1],R21
+	ADD R12,R21,R21
+	FMOVQ 352(R21),F7
+	VMOV V3.S[3],R22
+	ADD R12,R22,R22
+	FMOVQ 352(R22),F8
+	zip1_4s(9,7,8)
+	zip1_4s(10,6,9)
+	zip2_4s(6,6,9)
+	fsub_4s(6,0,6)
+	zip2_4s(4,4,5)
+	zip2_4s(5,7,8)
+	zip1_4s(7,4,5)
+	zip2_4s(4,4,5)
+	fmla_4s(4,7,6)
+	FMOVQ 864(R19),F5
+	FMOVQ 864(R20),F7
+	zip1_4s(8,5,7)
+	FMOVQ 864(R21),F9
+	FMOVQ 864(R22),F11
+	zip1_4s(12,9,11)
+	zip1_4s(13,8,12)
+	fmla_4s(13,4,6)
+	zip2_4s(4,8,12)
+	fmla_4s(4,13,6)
+	zip2_4s(5,5,7)
+	zip2_4s(7,9,11)
+	zip1_4s(8,5,7)
+	fmla_4s(8,4,6)
+	zip2_4s(4,5,7)
+	fmla_4s(4,8,6)
+	FMOVQ 1376(R19),F5
+	FMOVQ 1376(R20),F6
+	zip1_4s(5,5,6)
+	FMOVQ 1376(R21),F6
+	FMOVQ 1376(R22),F3
+	zip1_4s(3,6,3)
+	zip1_4s(6,5,3)
+	FMOVQ 1888(R12),F7
+	fcmgt_4s(8,7,6)
+	fsub_4s(6,0,6)
+	FMOVQ 16(R12),F9
+	bit_16b(6,9,8)
+	zip2_4s(3,5,3)
+	fneg_4s(3,3)
+	fadd_4s(5,6,3)
+	fsub_4s(6,6,5)
+	fadd_4s(3,6,3)
+	fadd_4s(6,10,4)
+	fmul_4s(3,3,6)
+	fmla_4s(3,5,4)
+	fmla_4s(3,5,10)
+	FMOVQ 48(R12),F4
+	fcmgt_4s(5,1,4)
+	bit_16b(4,1,5)
+	fdiv_4s(5,9,4)
+	fmul_4s(6,5,5)
+	FMOVQ 64(R12),F8
+	FMOVQ 80(R12),F10
+	fmla_4s(10,8,6)
+	FMOVQ 96(R12),F8
+	fmla_4s(8,10,6)
+	FMOVQ 112(R12),F10
+	fmla_4s(10,8,6)
+	FMOVQ 128(R12),F8
+	fmla_4s(8,10,6)
+	VMOV V9.B16,V10.B16
+	fmls_4s(10,4,5)
+	FMOVQ 32(R12),F11
+	fmul_4s(10,10,11)
+	fmla_4s(10,6,8)
+	fmul_4s(8,5,10)
+	VMOV V8.B16,V10.B16
+	fmla_4s(10,5,11)
+	FMOVQ 144(R12),F12
+	fadd_4s(10,10,12)
+	fsub_4s(10,10,12)
+	fneg_4s(12,10)
+	fmla_4s(12,5,11)
+	fadd_4s(8,12,8)
+	fabs_4s(11,4)
+	FMOVQ 160(R12),F12
+	FMOVQ 0(R12),F13
+	fmla_4s(13,11,12)
+	FMOVQ 0(R12),F14
+	fsub_4s(15,13,14)
+	FMOVQ 176(R12),F16
+	FMOVQ 192(R12),F17
+	fmla_4s(17,15,16)
+	FMOVQ 192(R12),F16
+	fsub_4s(16,17,16)
+	FMOVQ 208(R12),F17
+	VMOV V11.B16,V18.B16
+	fmla_4s(18,15,17)
+	fsub_4s(18,18,16)
+	FMOVQ 1904(R12),F19
+	fmla_4s(16,15,19)
+	FMOVQ 1920(R12),F20
+	fmla_4s(16,15,20)
+	FMOVQ 224(R12),F15
+	cmhi_4s(15,15,11)
+	mvn_16b(15,15)
+	umaxp_4s(28,15,15)
+	FMOVD F28,R15
+	CBNZ R15,rare2
 usual3:
-	WORD $0x4e2ad647 // fadd v7.4s, v18.4s, v10.4s
-	FMOVQ 160(R12), F9
-	FMOVQ 0(R12), F11
-	WORD $0x4e29cceb // fmla v11.4s, v7.4s, v9.4s
-	FMOVQ 0(R12), F7
-	WORD $0x4ea7d567 // fsub v7.4s, v11.4s, v7.4s
-	WORD $0x4eab85a9 // add v9.4s, v13.4s, v11.4s
-	FMOVQ 240(R12), F11
-	WORD $0x6eab8529 // sub v9.4s, v9.4s, v11.4s
-	FMOVQ 208(R12), F11
-	WORD $0x4e2bccea // fmla v10.4s, v7.4s, v11.4s
-	WORD $0x4e2ad64a // fadd v10.4s, v18.4s, v10.4s
-	FMOVQ 1904(R12), F11
-	WORD $0x4e2bcce8 // fmla v8.4s, v7.4s, v11.4s
-	WORD $0x4e28d607 // fadd v7.4s, v16.4s, v8.4s
-	WORD $0x4e25d4a8 // fadd v8.4s, v5.4s, v5.4s
-	FMOVQ 256(R12), F11
-	WORD $0x4e28cccb // fmla v11.4s, v6.4s, v8.4s
-	WORD $0x4ea0f948 // fabs v8.4s, v10.4s
-	WORD $0x6ea8e568 // fcmgt v8.4s, v11.4s, v8.4s
-	FMOVQ 272(R12), F11
-	WORD $0x4eab8d2c // cmtst v12.4s, v9.4s, v11.4s
-	WORD $0x4e6c1d08 // bic v8.16b, v8.16b, v12.16b
-	WORD $0x4eaf1d08 // orr v8.16b, v8.16b, v15.16b
-	WORD $0x6ea8a51c // umaxp v28.4s, v8.4s, v8.4s
-	FMOVD F28, R15
-	CBNZ R15, rare6
+	fadd_4s(7,18,10)
+	FMOVQ 160(R12),F9
+	FMOVQ 0(R12),F11
+	fmla_4s(11,7,9)
+	FMOVQ 0(R12),F7
+	fsub_4s(7,11,7)
+	add_4s(9,13,11)
+	FMOVQ 240(R12),F11
+	sub_4s(9,9,11)
+	FMOVQ 208(R12),F11
+	fmla_4s(10,7,11)
+	fadd_4s(10,18,10)
+	FMOVQ 1904(R12),F11
+	fmla_4s(8,7,11)
+	fadd_4s(7,16,8)
+	fadd_4s(8,5,5)
+	FMOVQ 256(R12),F11
+	fmla_4s(11,6,8)
+	fabs_4s(8,10)
+	fcmgt_4s(8,11,8)
+	FMOVQ 272(R12),F11
+	cmtst_4s(12,9,11)
+	bic_16b(8,8,12)
+	orr_16b(8,8,15)
+	umaxp_4s(28,8,8)
+	FMOVD F28,R15
+	CBNZ R15,rare6
 usual7:
-	WORD $0x6e2add48 // fmul v8.4s, v10.4s, v10.4s
-	WORD $0x6e28dd4b // fmul v11.4s, v10.4s, v8.4s
-	FMOVQ 1936(R12), F12
-	FMOVQ 1952(R12), F13
-	WORD $0x4e28cd8d // fmla v13.4s, v12.4s, v8.4s
-	WORD $0x4e2dcd67 // fmla v7.4s, v11.4s, v13.4s
-	FMOVQ 1968(R12), F11
-	FMOVQ 1984(R12), F12
-	WORD $0x4e28cd6c // fmla v12.4s, v11.4s, v8.4s
-	WORD $0x6e2cdd08 // fmul v8.4s, v8.4s, v12.4s
-	FMOVQ 272(R12), F11
-	WORD $0x4e2b1d2c // and v12.16b, v9.16b, v11.16b
-	FMOVQ 2000(R12), F13
-	WORD $0x4ead9d8c // mul v12.4s, v12.4s, v13.4s
-	FMOVQ 2016(R12), F14
-	WORD $0x4eae1d8c // orr v12.16b, v12.16b, v14.16b
-	ADD $2032, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V12.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V15.B16
-	ADD $2096, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V12.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V16.B16
-	ADD $2160, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V12.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V12.B16
-	WORD $0x4e28cdec // fmla v12.4s, v15.4s, v8.4s
-	WORD $0x4e27ce0c // fmla v12.4s, v16.4s, v7.4s
-	VMOV V15.B16, V7.B16
-	WORD $0x4e2ace07 // fmla v7.4s, v16.4s, v10.4s
-	WORD $0x4ea7d5e8 // fsub v8.4s, v15.4s, v7.4s
-	WORD $0x4e2ace08 // fmla v8.4s, v16.4s, v10.4s
-	WORD $0x4e2cd508 // fadd v8.4s, v8.4s, v12.4s
-	FMOVQ 2224(R12), F10
-	WORD $0x6e2adca5 // fmul v5.4s, v5.4s, v10.4s
-	WORD $0x6ea1f8a5 // fsqrt v5.4s, v5.4s
-	WORD $0x6e25dc8c // fmul v12.4s, v4.4s, v5.4s
-	WORD $0x6ea0f98f // fneg v15.4s, v12.4s
-	WORD $0x4e25cc8f // fmla v15.4s, v4.4s, v5.4s
-	WORD $0x4ea5cd8a // fmls v10.4s, v12.4s, v5.4s
-	WORD $0x4ea5cdea // fmls v10.4s, v15.4s, v5.4s
-	FMOVQ 2240(R12), F4
-	FMOVQ 2256(R12), F12
-	WORD $0x4e26cc8c // fmla v12.4s, v4.4s, v6.4s
-	FMOVQ 2272(R12), F4
-	WORD $0x4e26cd84 // fmla v4.4s, v12.4s, v6.4s
-	FMOVQ 2288(R12), F12
-	WORD $0x4e26cc8c // fmla v12.4s, v4.4s, v6.4s
-	FMOVQ 2304(R12), F4
-	WORD $0x4e24cd4c // fmla v12.4s, v10.4s, v4.4s
-	WORD $0x4e28d4e4 // fadd v4.4s, v7.4s, v8.4s
-	WORD $0x4e24cd88 // fmla v8.4s, v12.4s, v4.4s
-	WORD $0x6e28dca4 // fmul v4.4s, v5.4s, v8.4s
-	WORD $0x4e27cca4 // fmla v4.4s, v5.4s, v7.4s
-	WORD $0x4f3b5525 // shl v5.4s, v9.4s, #27
-	FMOVQ 2320(R12), F6
-	WORD $0x4e261ca5 // and v5.16b, v5.16b, v6.16b
-	WORD $0x6e251c84 // eor v4.16b, v4.16b, v5.16b
-	WORD $0x6ea21c64 // bit v4.16b, v3.16b, v2.16b
-	FMOVQ 288(R12), F2
-	WORD $0x6ea28402 // sub v2.4s, v0.4s, v2.4s
-	FMOVQ 304(R12), F3
-	WORD $0x6ea23462 // cmhi v2.4s, v3.4s, v2.4s
-	WORD $0x6e205843 // mvn v3.16b, v2.16b
-	WORD $0x6ea3a47c // umaxp v28.4s, v3.4s, v3.4s
-	FMOVD F28, R15
-	CBNZ R15, rare12
+	fmul_4s(8,10,10)
+	fmul_4s(11,10,8)
+	FMOVQ 1936(R12),F12
+	FMOVQ 1952(R12),F13
+	fmla_4s(13,12,8)
+	fmla_4s(7,11,13)
+	FMOVQ 1968(R12),F11
+	FMOVQ 1984(R12),F12
+	fmla_4s(12,11,8)
+	fmul_4s(8,8,12)
+	FMOVQ 272(R12),F11
+	and_16b(12,9,11)
+	FMOVQ 2000(R12),F13
+	mul_4s(12,12,13)
+	FMOVQ 2016(R12),F14
+	orr_16b(12,12,14)
+	ADD $2032,R12,R13
+	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+	VTBL V12.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V15.B16
+	ADD $2096,R12,R13
+	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+	VTBL V12.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V16.B16
+	ADD $2160,R12,R13
+	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+	VTBL V12.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V12.B16
+	fmla_4s(12,15,8)
+	fmla_4s(12,16,7)
+	VMOV V15.B16,V7.B16
+	fmla_4s(7,16,10)
+	fsub_4s(8,15,7)
+	fmla_4s(8,16,10)
+	fadd_4s(8,8,12)
+	FMOVQ 2224(R12),F10
+	fmul_4s(5,5,10)
+	fsqrt_4s(5,5)
+	fmul_4s(12,4,5)
+	fneg_4s(15,12)
+	fmla_4s(15,4,5)
+	fmls_4s(10,12,5)
+	fmls_4s(10,15,5)
+	FMOVQ 2240(R12),F4
+	FMOVQ 2256(R12),F12
+	fmla_4s(12,4,6)
+	FMOVQ 2272(R12),F4
+	fmla_4s(4,12,6)
+	FMOVQ 2288(R12),F12
+	fmla_4s(12,4,6)
+	FMOVQ 2304(R12),F4
+	fmla_4s(12,10,4)
+	fadd_4s(4,7,8)
+	fmla_4s(8,12,4)
+	fmul_4s(4,5,8)
+	fmla_4s(4,5,7)
+	shl_4s(5,9,27)
+	FMOVQ 2320(R12),F6
+	and_16b(5,5,6)
+	eor_16b(4,4,5)
+	bit_16b(4,3,2)
+	FMOVQ 288(R12),F2
+	sub_4s(2,0,2)
+	FMOVQ 304(R12),F3
+	cmhi_4s(2,3,2)
+	mvn_16b(3,2)
+	umaxp_4s(28,3,3)
+	FMOVD F28,R15
+	CBNZ R15,rare12
 usual13:
-	FMOVQ F4, 0(R4)
-	ADD $16, R4, R4
-	ADD $16, R5, R5
-	SUB $4, R0, R0
-	CMP $1, R0
+	FMOVQ F4,0(R4)
+	ADD $16,R4,R4
+	ADD $16,R5,R5
+	SUB $4,R0,R0
+	CMP $1,R0
 	BLT finish
-	CMP $4, R0
+	CMP $4,R0
 	BLT tail
-	SUB $1, R1, R1
-	CMP $0, R1
+	SUB $1,R1,R1
+	CMP $0,R1
 	BGE single
 	B blocks
 finish:
-	CMP $0, R0
+	CMP $0,R0
 	BGE done
-	MOVD 0(R3), R4
-	ADD $4, R0, R2
+	MOVD 0(R3),R4
+	ADD $4,R0,R2
 copy20:
-	SUB $1, R2, R2
-	ADD R2<<2, R3, R13
-	FMOVS 16(R13), F0
-	ADD R2<<2, R4, R13
-	FMOVS F0, 0(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<2,R3,R13
+	FMOVS 16(R13),F0
+	ADD R2<<2,R4,R13
+	FMOVS F0,0(R13)
+	CMP $1,R2
 	BGE copy20
 done:
 	RET
 rare4:
-	MOVZ $1, R1
-	WORD $0x0e617976 // fcvtl v22.2d, v11.2s
-	WORD $0x4e61796b // fcvtl2 v11.2d, v11.4s
-	WORD $0x6f4806d7 // ushr v23.2d, v22.2d, #56
-	WORD $0x6f480578 // ushr v24.2d, v11.2d, #56
-	FMOVQ 2368(R12), F25
-	WORD $0x4e391ed6 // and v22.16b, v22.16b, v25.16b
-	WORD $0x4e391d6b // and v11.16b, v11.16b, v25.16b
-	FMOVQ 2384(R12), F26
-	WORD $0x4e3a1ef7 // and v23.16b, v23.16b, v26.16b
-	WORD $0x4e972af7 // trn1 v23.4s, v23.4s, v23.4s
-	FMOVQ 2400(R12), F27
-	WORD $0x4ebb9ef7 // mul v23.4s, v23.4s, v27.4s
-	FMOVQ 2416(R12), F9
-	WORD $0x4ea91ef7 // orr v23.16b, v23.16b, v9.16b
-	ADD $2432, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V23.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V20.B16
-	WORD $0x4e3a1f18 // and v24.16b, v24.16b, v26.16b
-	WORD $0x4e982b18 // trn1 v24.4s, v24.4s, v24.4s
-	WORD $0x4ebb9f18 // mul v24.4s, v24.4s, v27.4s
-	WORD $0x4ea91f09 // orr v9.16b, v24.16b, v9.16b
-	VTBL V9.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V24.B16
-	WORD $0x6e74deda // fmul v26.2d, v22.2d, v20.2d
-	WORD $0x6e78dd7b // fmul v27.2d, v11.2d, v24.2d
-	WORD $0x6ee0fb47 // fneg v7.2d, v26.2d
-	WORD $0x6ee0fb79 // fneg v25.2d, v27.2d
-	WORD $0x4e74cec7 // fmla v7.2d, v22.2d, v20.2d
-	WORD $0x4e78cd79 // fmla v25.2d, v11.2d, v24.2d
-	ADD $2496, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V23.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V20.B16
-	VTBL V9.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V24.B16
-	FMOVQ F1, 48(R3)
-	WORD $0x6e74dec1 // fmul v1.2d, v22.2d, v20.2d
-	FMOVQ F0, 64(R3)
-	WORD $0x6e78dd60 // fmul v0.2d, v11.2d, v24.2d
-	FMOVQ F2, 80(R3)
-	WORD $0x6ee0f822 // fneg v2.2d, v1.2d
-	FMOVQ F3, 96(R3)
-	WORD $0x6ee0f803 // fneg v3.2d, v0.2d
-	WORD $0x4e74cec2 // fmla v2.2d, v22.2d, v20.2d
-	WORD $0x4e78cd63 // fmla v3.2d, v11.2d, v24.2d
-	ADD $2560, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V23.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V20.B16
-	VTBL V9.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V24.B16
-	WORD $0x6e74ded3 // fmul v19.2d, v22.2d, v20.2d
-	WORD $0x6e78dd71 // fmul v17.2d, v11.2d, v24.2d
-	WORD $0x6ee0fa6c // fneg v12.2d, v19.2d
-	WORD $0x6ee0fa2e // fneg v14.2d, v17.2d
-	WORD $0x4e74cecc // fmla v12.2d, v22.2d, v20.2d
-	WORD $0x4e78cd6e // fmla v14.2d, v11.2d, v24.2d
-	FMOVQ 2624(R12), F20
-	WORD $0x6e74df58 // fmul v24.2d, v26.2d, v20.2d
-	FMOVQ F4, 112(R3)
-	WORD $0x6e74df64 // fmul v4.2d, v27.2d, v20.2d
-	WORD $0x4e618b18 // frintn v24.2d, v24.2d
-	WORD $0x4e618884 // frintn v4.2d, v4.2d
-	FMOVQ 2640(R12), F20
-	WORD $0x4e74cf1a // fmla v26.2d, v24.2d, v20.2d
-	WORD $0x4e74cc9b // fmla v27.2d, v4.2d, v20.2d
-	WORD $0x4e67d744 // fadd v4.2d, v26.2d, v7.2d
-	WORD $0x4e79d767 // fadd v7.2d, v27.2d, v25.2d
-	WORD $0x4e61d498 // fadd v24.2d, v4.2d, v1.2d
-	WORD $0x4e60d4f9 // fadd v25.2d, v7.2d, v0.2d
-	FMOVQ 2656(R12), F26
-	WORD $0x4e7ad718 // fadd v24.2d, v24.2d, v26.2d
-	WORD $0x4e7ad739 // fadd v25.2d, v25.2d, v26.2d
-	WORD $0x4efad71b // fsub v27.2d, v24.2d, v26.2d
-	WORD $0x4efad734 // fsub v20.2d, v25.2d, v26.2d
-	WORD $0x4efbd484 // fsub v4.2d, v4.2d, v27.2d
-	WORD $0x4ef4d4e7 // fsub v7.2d, v7.2d, v20.2d
-	WORD $0x4e61d494 // fadd v20.2d, v4.2d, v1.2d
-	WORD $0x4e60d4fb // fadd v27.2d, v7.2d, v0.2d
-	WORD $0x4ee4d69a // fsub v26.2d, v20.2d, v4.2d
-	FMOVQ F15, 128(R3)
-	WORD $0x4ee7d76f // fsub v15.2d, v27.2d, v7.2d
-	FMOVQ F6, 144(R3)
-	WORD $0x4efad686 // fsub v6.2d, v20.2d, v26.2d
-	FMOVQ F5, 160(R3)
-	WORD $0x4eefd765 // fsub v5.2d, v27.2d, v15.2d
-	WORD $0x4ee6d484 // fsub v4.2d, v4.2d, v6.2d
-	WORD $0x4ee5d4e5 // fsub v5.2d, v7.2d, v5.2d
-	WORD $0x4efad421 // fsub v1.2d, v1.2d, v26.2d
-	WORD $0x4eefd400 // fsub v0.2d, v0.2d, v15.2d
-	WORD $0x4e61d481 // fadd v1.2d, v4.2d, v1.2d
-	WORD $0x4e60d4a0 // fadd v0.2d, v5.2d, v0.2d
-	WORD $0x4e73d444 // fadd v4.2d, v2.2d, v19.2d
-	WORD $0x4e71d465 // fadd v5.2d, v3.2d, v17.2d
-	WORD $0x4ee2d486 // fsub v6.2d, v4.2d, v2.2d
-	WORD $0x4ee3d4a7 // fsub v7.2d, v5.2d, v3.2d
-	WORD $0x4ee6d48f // fsub v15.2d, v4.2d, v6.2d
-	WORD $0x4ee7d4ba // fsub v26.2d, v5.2d, v7.2d
-	WORD $0x4eefd442 // fsub v2.2d, v2.2d, v15.2d
-	WORD $0x4efad463 // fsub v3.2d, v3.2d, v26.2d
-	WORD $0x4ee6d666 // fsub v6.2d, v19.2d, v6.2d
-	WORD $0x4ee7d627 // fsub v7.2d, v17.2d, v7.2d
-	WORD $0x4e66d442 // fadd v2.2d, v2.2d, v6.2d
-	WORD $0x4e67d463 // fadd v3.2d, v3.2d, v7.2d
-	WORD $0x4e64d686 // fadd v6.2d, v20.2d, v4.2d
-	WORD $0x4e65d767 // fadd v7.2d, v27.2d, v5.2d
-	WORD $0x4ef4d4cf // fsub v15.2d, v6.2d, v20.2d
-	WORD $0x4efbd4f1 // fsub v17.2d, v7.2d, v27.2d
-	WORD $0x4eefd4d3 // fsub v19.2d, v6.2d, v15.2d
-	WORD $0x4ef1d4fa // fsub v26.2d, v7.2d, v17.2d
-	WORD $0x4ef3d693 // fsub v19.2d, v20.2d, v19.2d
-	WORD $0x4efad774 // fsub v20.2d, v27.2d, v26.2d
-	WORD $0x4eefd484 // fsub v4.2d, v4.2d, v15.2d
-	WORD $0x4ef1d4a5 // fsub v5.2d, v5.2d, v17.2d
-	WORD $0x4e64d664 // fadd v4.2d, v19.2d, v4.2d
-	WORD $0x4e65d685 // fadd v5.2d, v20.2d, v5.2d
-	WORD $0x4e61d481 // fadd v1.2d, v4.2d, v1.2d
-	WORD $0x4e60d4a0 // fadd v0.2d, v5.2d, v0.2d
-	ADD $2672, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V23.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V4.B16
-	VTBL V9.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V5.B16
-	WORD $0x4e64cecc // fmla v12.2d, v22.2d, v4.2d
-	WORD $0x4e65cd6e // fmla v14.2d, v11.2d, v5.2d
-	WORD $0x4e6cd442 // fadd v2.2d, v2.2d, v12.2d
-	WORD $0x4e6ed463 // fadd v3.2d, v3.2d, v14.2d
-	WORD $0x4e62d421 // fadd v1.2d, v1.2d, v2.2d
-	WORD $0x4e63d400 // fadd v0.2d, v0.2d, v3.2d
-	FMOVQ 2736(R12), F2
-	WORD $0x6e62dcc3 // fmul v3.2d, v6.2d, v2.2d
-	WORD $0x6e62dce4 // fmul v4.2d, v7.2d, v2.2d
-	WORD $0x6ee0f865 // fneg v5.2d, v3.2d
-	WORD $0x6ee0f889 // fneg v9.2d, v4.2d
-	WORD $0x4e62ccc5 // fmla v5.2d, v6.2d, v2.2d
-	WORD $0x4e62cce9 // fmla v9.2d, v7.2d, v2.2d
-	FMOVQ 2752(R12), F11
-	WORD $0x4e6bccc5 // fmla v5.2d, v6.2d, v11.2d
-	WORD $0x4e6bcce9 // fmla v9.2d, v7.2d, v11.2d
-	WORD $0x4e62cc25 // fmla v5.2d, v1.2d, v2.2d
-	WORD $0x4e62cc09 // fmla v9.2d, v0.2d, v2.2d
-	WORD $0x4e65d460 // fadd v0.2d, v3.2d, v5.2d
-	WORD $0x4e69d481 // fadd v1.2d, v4.2d, v9.2d
-	WORD $0x0e616803 // fcvtn v3.2s, v0.2d
-	WORD $0x4e616823 // fcvtn2 v3.4s, v1.2d
-	WORD $0x0e617864 // fcvtl v4.2d, v3.2s
-	WORD $0x4e617865 // fcvtl2 v5.2d, v3.4s
-	WORD $0x4ee4d400 // fsub v0.2d, v0.2d, v4.2d
-	WORD $0x4ee5d421 // fsub v1.2d, v1.2d, v5.2d
-	WORD $0x0e616804 // fcvtn v4.2s, v0.2d
-	WORD $0x4e616824 // fcvtn2 v4.4s, v1.2d
-	WORD $0x4e991b00 // uzp1 v0.4s, v24.4s, v25.4s
-	WORD $0x6eb51c0d // bit v13.16b, v0.16b, v21.16b
-	WORD $0x6eb51c72 // bit v18.16b, v3.16b, v21.16b
-	WORD $0x6eb51c90 // bit v16.16b, v4.16b, v21.16b
-	FMOVQ 128(R3), F15
-	FMOVQ 144(R3), F6
-	FMOVQ 160(R3), F5
-	FMOVQ 112(R3), F4
-	FMOVQ 96(R3), F3
-	FMOVQ 80(R3), F2
-	FMOVQ 48(R3), F1
-	FMOVQ 64(R3), F0
+	MOVZ $1,R1
+	fcvtl_2d(22,11)
+	fcvtl2_2d(11,11)
+	ushr_2d(23,22,56)
+	ushr_2d(24,11,56)
+	FMOVQ 2368(R12),F25
+	and_16b(22,22,25)
+	and_16b(11,11,25)
+	FMOVQ 2384(R12),F26
+	and_16b(23,23,26)
+	trn1_4s(23,23,23)
+	FMOVQ 2400(R12),F27
+	mul_4s(23,23,27)
+	FMOVQ 2416(R12),F9
+	orr_16b(23,23,9)
+	ADD $2432,R12,R13
+	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+	VTBL V23.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V20.B16
+	and_16b(24,24,26)
+	trn1_4s(24,24,24)
+	mul_4s(24,24,27)
+	orr_16b(9,24,9)
+	VTBL V9.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V24.B16
+	fmul_2d(26,22,20)
+	fmul_2d(27,11,24)
+	fneg_2d(7,26)
+	fneg_2d(25,27)
+	fmla_2d(7,22,20)
+	fmla_2d(25,11,24)
+	ADD $2496,R12,R13
+	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+	VTBL V23.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V20.B16
+	VTBL V9.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V24.B16
+	FMOVQ F1,48(R3)
+	fmul_2d(1,22,20)
+	FMOVQ F0,64(R3)
+	fmul_2d(0,11,24)
+	FMOVQ F2,80(R3)
+	fneg_2d(2,1)
+	FMOVQ F3,96(R3)
+	fneg_2d(3,0)
+	fmla_2d(2,22,20)
+	fmla_2d(3,11,24)
+	ADD $2560,R12,R13
+	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+	VTBL V23.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V20.B16
+	VTBL V9.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V24.B16
+	fmul_2d(19,22,20)
+	fmul_2d(17,11,24)
+	fneg_2d(12,19)
+	fneg_2d(14,17)
+	fmla_2d(12,22,20)
+	fmla_2d(14,11,24)
+	FMOVQ 2624(R12),F20
+	fmul_2d(24,26,20)
+	FMOVQ F4,112(R3)
+	fmul_2d(4,27,20)
+	frintn_2d(24,24)
+	frintn_2d(4,4)
+	FMOVQ 2640(R12),F20
+	fmla_2d(26,24,20)
+	fmla_2d(27,4,20)
+	fadd_2d(4,26,7)
+	fadd_2d(7,27,25)
+	fadd_2d(24,4,1)
+	fadd_2d(25,7,0)
+	FMOVQ 2656(R12),F26
+	fadd_2d(24,24,26)
+	fadd_2d(25,25,26)
+	fsub_2d(27,24,26)
+	fsub_2d(20,25,26)
+	fsub_2d(4,4,27)
+	fsub_2d(7,7,20)
+	fadd_2d(20,4,1)
+	fadd_2d(27,7,0)
+	fsub_2d(26,20,4)
+	FMOVQ F15,128(R3)
+	fsub_2d(15,27,7)
+	FMOVQ F6,144(R3)
+	fsub_2d(6,20,26)
+	FMOVQ F5,160(R3)
+	fsub_2d(5,27,15)
+	fsub_2d(4,4,6)
+	fsub_2d(5,7,5)
+	fsub_2d(1,1,26)
+	fsub_2d(0,0,15)
+	fadd_2d(1,4,1)
+	fadd_2d(0,5,0)
+	fadd_2d(4,2,19)
+	fadd_2d(5,3,17)
+	fsub_2d(6,4,2)
+	fsub_2d(7,5,3)
+	fsub_2d(15,4,6)
+	fsub_2d(26,5,7)
+	fsub_2d(2,2,15)
+	fsub_2d(3,3,26)
+	fsub_2d(6,19,6)
+	fsub_2d(7,17,7)
+	fadd_2d(2,2,6)
+	fadd_2d(3,3,7)
+	fadd_2d(6,20,4)
+	fadd_2d(7,27,5)
+	fsub_2d(15,6,20)
+	fsub_2d(17,7,27)
+	fsub_2d(19,6,15)
+	fsub_2d(26,7,17)
+	fsub_2d(19,20,19)
+	fsub_2d(20,27,26)
+	fsub_2d(4,4,15)
+	fsub_2d(5,5,17)
+	fadd_2d(4,19,4)
+	fadd_2d(5,20,5)
+	fadd_2d(1,4,1)
+	fadd_2d(0,5,0)
+	ADD $2672,R12,R13
+	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+	VTBL V23.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V4.B16
+	VTBL V9.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V5.B16
+	fmla_2d(12,22,4)
+	fmla_2d(14,11,5)
+	fadd_2d(2,2,12)
+	fadd_2d(3,3,14)
+	fadd_2d(1,1,2)
+	fadd_2d(0,0,3)
+	FMOVQ 2736(R12),F2
+	fmul_2d(3,6,2)
+	fmul_2d(4,7,2)
+	fneg_2d(5,3)
+	fneg_2d(9,4)
+	fmla_2d(5,6,2)
+	fmla_2d(9,7,2)
+	FMOVQ 2752(R12),F11
+	fmla_2d(5,6,11)
+	fmla_2d(9,7,11)
+	fmla_2d(5,1,2)
+	fmla_2d(9,0,2)
+	fadd_2d(0,3,5)
+	fadd_2d(1,4,9)
+	fcvtn_2s(3,0)
+	fcvtn2_4s(3,1)
+	fcvtl_2d(4,3)
+	fcvtl2_2d(5,3)
+	fsub_2d(0,0,4)
+	fsub_2d(1,1,5)
+	fcvtn_2s(4,0)
+	fcvtn2_4s(4,1)
+	uzp1_4s(0,24,25)
+	bit_16b(13,0,21)
+	bit_16b(18,3,21)
+	bit_16b(16,4,21)
+	FMOVQ 128(R3),F15
+	FMOVQ 144(R3),F6
+	FMOVQ 160(R3),F5
+	FMOVQ 112(R3),F4
+	FMOVQ 96(R3),F3
+	FMOVQ 80(R3),F2
+	FMOVQ 48(R3),F1
+	FMOVQ 64(R3),F0
 	B usual5
 rare2:
-	MOVZ $1, R1
-	FMOVQ 2352(R12), F20
-	WORD $0x6eabe695 // fcmgt v21.4s, v20.4s, v11.4s
-	WORD $0x4e351df5 // and v21.16b, v15.16b, v21.16b
-	WORD $0x6eb5a6bc // umaxp v28.4s, v21.4s, v21.4s
-	FMOVD F28, R15
-	CBNZ R15, rare4
+	MOVZ $1,R1
+	FMOVQ 2352(R12),F20
+	fcmgt_4s(21,20,11)
+	and_16b(21,15,21)
+	umaxp_4s(28,21,21)
+	FMOVD F28,R15
+	CBNZ R15,rare4
 usual5:
 	B usual3
 rare10:
-	MOVZ $1, R1
-	WORD $0x6f480598 // ushr v24.2d, v12.2d, #56
-	WORD $0x6f4805bb // ushr v27.2d, v13.2d, #56
-	FMOVQ F1, 48(R3)
-	FMOVQ 2368(R12), F1
-	WORD $0x4e211d8c // and v12.16b, v12.16b, v1.16b
-	WORD $0x4e211da1 // and v1.16b, v13.16b, v1.16b
-	FMOVQ 3168(R12), F13
-	WORD $0x4e2d1f18 // and v24.16b, v24.16b, v13.16b
-	FMOVQ F0, 64(R3)
-	MOVD $·table75e7ee91(SB), R14
-	VMOV V24.D[0], R13
-	ADD R13<<3, R14, R13
-	VLD1 (R13), V0.D[0]
-	VMOV V24.D[1], R13
-	ADD R13<<3, R14, R13
-	VLD1 (R13), V0.D[1]
-	WORD $0x4e2d1f6d // and v13.16b, v27.16b, v13.16b
-	MOVD $·table75e7ee91(SB), R14
-	VMOV V13.D[0], R13
-	ADD R13<<3, R14, R13
-	VLD1 (R13), V27.D[0]
-	VMOV V13.D[1], R13
-	ADD R13<<3, R14, R13
-	VLD1 (R13), V27.D[1]
-	FMOVQ F2, 80(R3)
-	WORD $0x6e60dd82 // fmul v2.2d, v12.2d, v0.2d
-	FMOVQ F3, 96(R3)
-	WORD $0x6e7bdc23 // fmul v3.2d, v1.2d, v27.2d
-	FMOVQ F6, 144(R3)
-	WORD $0x6ee0f846 // fneg v6.2d, v2.2d
-	FMOVQ F4, 112(R3)
-	WORD $0x6ee0f864 // fneg v4.2d, v3.2d
-	WORD $0x4e60cd86 // fmla v6.2d, v12.2d, v0.2d
-	WORD $0x4e7bcc24 // fmla v4.2d, v1.2d, v27.2d
-	MOVD $·table199fa808(SB), R14
-	VMOV V24.D[0], R13
-	ADD R13<<3, R14, R13
-	VLD1 (R13), V0.D[0]
-	VMOV V24.D[1], R13
-	ADD R13<<3, R14, R13
-	VLD1 (R13), V0.D[1]
-	MOVD $·table199fa808(SB), R14
-	VMOV V13.D[0], R13
-	ADD R13<<3, R14, R13
-	VLD1 (R13), V27.D[0]
-	VMOV V13.D[1], R13
-	ADD R13<<3, R14, R13
-	VLD1 (R13), V27.D[1]
-	FMOVQ F5, 160(R3)
-	WORD $0x6e60dd85 // fmul v5.2d, v12.2d, v0.2d
-	FMOVQ F7, 128(R3)
-	WORD $0x6e7bdc27 // fmul v7.2d, v1.2d, v27.2d
-	FMOVQ F10, 176(R3)
-	WORD $0x6ee0f8aa // fneg v10.2d, v5.2d
-	FMOVQ F8, 192(R3)
-	WORD $0x6ee0f8e8 // fneg v8.2d, v7.2d
-	WORD $0x4e60cd8a // fmla v10.2d, v12.2d, v0.2d
-	WORD $0x4e7bcc28 // fmla v8.2d, v1.2d, v27.2d
-	MOVD $·table1d44d74e(SB), R14
-	VMOV V24.D[0], R13
-	ADD R13<<3, R14, R13
-	VLD1 (R13), V0.D[0]
-	VMOV V24.D[1], R13
-	ADD R13<<3, R14, R13
-	VLD1 (R13), V0.D[1]
-	MOVD $·table1d44d74e(SB), R14
-	VMOV V13.D[0], R13
-	ADD R13<<3, R14, R13
-	VLD1 (R13), V27.D[0]
-	VMOV V13.D[1], R13
-	ADD R13<<3, R14, R13
-	VLD1 (R13), V27.D[1]
-	FMOVQ F9, 208(R3)
-	WORD $0x6e60dd89 // fmul v9.2d, v12.2d, v0.2d
-	FMOVQ F14, 224(R3)
-	WORD $0x6e7bdc2e // fmul v14.2d, v1.2d, v27.2d
-	FMOVQ F15, 240(R3)
-	WORD $0x6ee0f92f // fneg v15.2d, v9.2d
-	FMOVQ F19, 256(R3)
-	WORD $0x6ee0f9d3 // fneg v19.2d, v14.2d
-	WORD $0x4e60cd8f // fmla v15.2d, v12.2d, v0.2d
-	WORD $0x4e7bcc33 // fmla v19.2d, v1.2d, v27.2d
-	FMOVQ 2624(R12), F0
-	WORD $0x6e60dc5b // fmul v27.2d, v2.2d, v0.2d
-	WORD $0x6e60dc60 // fmul v0.2d, v3.2d, v0.2d
-	WORD $0x4e618b7b // frintn v27.2d, v27.2d
-	WORD $0x4e618800 // frintn v0.2d, v0.2d
-	FMOVQ F18, 272(R3)
-	FMOVQ 2640(R12), F18
-	WORD $0x4e72cf62 // fmla v2.2d, v27.2d, v18.2d
-	WORD $0x4e72cc03 // fmla v3.2d, v0.2d, v18.2d
-	WORD $0x4e66d440 // fadd v0.2d, v2.2d, v6.2d
-	WORD $0x4e64d462 // fadd v2.2d, v3.2d, v4.2d
-	WORD $0x4e65d403 // fadd v3.2d, v0.2d, v5.2d
-	WORD $0x4e67d444 // fadd v4.2d, v2.2d, v7.2d
-	WORD $0x4e75d463 // fadd v3.2d, v3.2d, v21.2d
-	WORD $0x4e75d484 // fadd v4.2d, v4.2d, v21.2d
-	WORD $0x4ef5d466 // fsub v6.2d, v3.2d, v21.2d
-	WORD $0x4ef5d492 // fsub v18.2d, v4.2d, v21.2d
-	WORD $0x4ee6d400 // fsub v0.2d, v0.2d, v6.2d
-	WORD $0x4ef2d442 // fsub v2.2d, v2.2d, v18.2d
-	WORD $0x4e65d406 // fadd v6.2d, v0.2d, v5.2d
-	WORD $0x4e67d452 // fadd v18.2d, v2.2d, v7.2d
-	WORD $0x4ee0d4db // fsub v27.2d, v6.2d, v0.2d
-	WORD $0x4ee2d655 // fsub v21.2d, v18.2d, v2.2d
-	FMOVQ F26, 288(R3)
-	WORD $0x4efbd4da // fsub v26.2d, v6.2d, v27.2d
-	FMOVQ F25, 304(R3)
-	WORD $0x4ef5d659 // fsub v25.2d, v18.2d, v21.2d
-	WORD $0x4efad400 // fsub v0.2d, v0.2d, v26.2d
-	WORD $0x4ef9d442 // fsub v2.2d, v2.2d, v25.2d
-	WORD $0x4efbd4a5 // fsub v5.2d, v5.2d, v27.2d
-	WORD $0x4ef5d4e7 // fsub v7.2d, v7.2d, v21.2d
-	WORD $0x4e65d400 // fadd v0.2d, v0.2d, v5.2d
-	WORD $0x4e67d442 // fadd v2.2d, v2.2d, v7.2d
-	WORD $0x4e69d545 // fadd v5.2d, v10.2d, v9.2d
-	WORD $0x4e6ed507 // fadd v7.2d, v8.2d, v14.2d
-	WORD $0x4eead4b5 // fsub v21.2d, v5.2d, v10.2d
-	WORD $0x4ee8d4f9 // fsub v25.2d, v7.2d, v8.2d
-	WORD $0x4ef5d4ba // fsub v26.2d, v5.2d, v21.2d
-	WORD $0x4ef9d4fb // fsub v27.2d, v7.2d, v25.2d
-	WORD $0x4efad54a // fsub v10.2d, v10.2d, v26.2d
-	WORD $0x4efbd508 // fsub v8.2d, v8.2d, v27.2d
-	WORD $0x4ef5d529 // fsub v9.2d, v9.2d, v21.2d
-	WORD $0x4ef9d5ce // fsub v14.2d, v14.2d, v25.2d
-	WORD $0x4e69d549 // fadd v9.2d, v10.2d, v9.2d
-	WORD $0x4e6ed508 // fadd v8.2d, v8.2d, v14.2d
-	WORD $0x4e65d4ca // fadd v10.2d, v6.2d, v5.2d
-	WORD $0x4e67d64e // fadd v14.2d, v18.2d, v7.2d
-	WORD $0x4ee6d555 // fsub v21.2d, v10.2d, v6.2d
-	WORD $0x4ef2d5d9 // fsub v25.2d, v14.2d, v18.2d
-	WORD $0x4ef5d55a // fsub v26.2d, v10.2d, v21.2d
-	WORD $0x4ef9d5db // fsub v27.2d, v14.2d, v25.2d
-	WORD $0x4efad4c6 // fsub v6.2d, v6.2d, v26.2d
-	WORD $0x4efbd652 // fsub v18.2d, v18.2d, v27.2d
-	WORD $0x4ef5d4a5 // fsub v5.2d, v5.2d, v21.2d
-	WORD $0x4ef9d4e7 // fsub v7.2d, v7.2d, v25.2d
-	WORD $0x4e65d4c5 // fadd v5.2d, v6.2d, v5.2d
-	WORD $0x4e67d646 // fadd v6.2d, v18.2d, v7.2d
-	WORD $0x4e60d4a0 // fadd v0.2d, v5.2d, v0.2d
-	WORD $0x4e62d4c2 // fadd v2.2d, v6.2d, v2.2d
-	MOVD $·tableca0f71e0(SB), R14
-	VMOV V24.D[0], R13
-	ADD R13<<3, R14, R13
-	VLD1 (R13), V5.D[0]
-	VMOV V24.D[1], R13
-	ADD R13<<3, R14, R13
-	VLD1 (R13), V5.D[1]
-	MOVD $·tableca0f71e0(SB), R14
-	VMOV V13.D[0], R13
-	ADD R13<<3, R14, R13
-	VLD1 (R13), V6.D[0]
-	VMOV V13.D[1], R13
-	ADD R13<<3, R14, R13
-	VLD1 (R13), V6.D[1]
-	WORD $0x4e65cd8f // fmla v15.2d, v12.2d, v5.2d
-	WORD $0x4e66cc33 // fmla v19.2d, v1.2d, v6.2d
-	WORD $0x4e6fd521 // fadd v1.2d, v9.2d, v15.2d
-	WORD $0x4e73d505 // fadd v5.2d, v8.2d, v19.2d
-	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
-	WORD $0x4e65d441 // fadd v1.2d, v2.2d, v5.2d
-	FMOVQ 2736(R12), F2
-	WORD $0x6e62dd45 // fmul v5.2d, v10.2d, v2.2d
-	WORD $0x6e62ddc6 // fmul v6.2d, v14.2d, v2.2d
-	WORD $0x6ee0f8a7 // fneg v7.2d, v5.2d
-	WORD $0x6ee0f8c8 // fneg v8.2d, v6.2d
-	WORD $0x4e62cd47 // fmla v7.2d, v10.2d, v2.2d
-	WORD $0x4e62cdc8 // fmla v8.2d, v14.2d, v2.2d
-	FMOVQ 2752(R12), F9
-	WORD $0x4e69cd47 // fmla v7.2d, v10.2d, v9.2d
-	WORD $0x4e69cdc8 // fmla v8.2d, v14.2d, v9.2d
-	WORD $0x4e62cc07 // fmla v7.2d, v0.2d, v2.2d
-	WORD $0x4e62cc28 // fmla v8.2d, v1.2d, v2.2d
-	WORD $0x4e67d4a0 // fadd v0.2d, v5.2d, v7.2d
-	WORD $0x4e68d4c1 // fadd v1.2d, v6.2d, v8.2d
-	WORD $0x4ee0d4a2 // fsub v2.2d, v5.2d, v0.2d
-	WORD $0x4ee1d4c5 // fsub v5.2d, v6.2d, v1.2d
-	WORD $0x4e67d442 // fadd v2.2d, v2.2d, v7.2d
-	WORD $0x4e68d4a5 // fadd v5.2d, v5.2d, v8.2d
-	WORD $0x6eb71c71 // bit v17.16b, v3.16b, v23.16b
-	WORD $0x6eb61c94 // bit v20.16b, v4.16b, v22.16b
-	WORD $0x6eb71c0b // bit v11.16b, v0.16b, v23.16b
-	WORD $0x6eb61c30 // bit v16.16b, v1.16b, v22.16b
-	FMOVQ 304(R3), F0
-	WORD $0x6ef71c02 // bif v2.16b, v0.16b, v23.16b
-	FMOVQ 288(R3), F0
-	WORD $0x6ef61c05 // bif v5.16b, v0.16b, v22.16b
-	VMOV V5.B16, V26.B16
-	VMOV V2.B16, V25.B16
-	FMOVQ 256(R3), F19
-	FMOVQ 272(R3), F18
-	FMOVQ 240(R3), F15
-	FMOVQ 224(R3), F14
-	FMOVQ 176(R3), F10
-	FMOVQ 208(R3), F9
-	FMOVQ 192(R3), F8
-	FMOVQ 128(R3), F7
-	FMOVQ 144(R3), F6
-	FMOVQ 160(R3), F5
-	FMOVQ 112(R3), F4
-	FMOVQ 96(R3), F3
-	FMOVQ 80(R3), F2
-	FMOVQ 48(R3), F1
-	FMOVQ 64(R3), F0
+	MOVZ $1,R1
+	ushr_2d(24,12,56)
+	ushr_2d(27,13,56)
+	FMOVQ F1,48(R3)
+	FMOVQ 2368(R12),F1
+	and_16b(12,12,1)
+	and_16b(1,13,1)
+	FMOVQ 3168(R12),F13
+	and_16b(24,24,13)
+	FMOVQ F0,64(R3)
+	MOVD $·table75e7ee91(SB),R14
+	VMOV V24.D[0],R13
+	ADD R13<<3,R14,R13
+	VLD1 (R13),V0.D[0]
+	VMOV V24.D[1],R13
+	ADD R13<<3,R14,R13
+	VLD1 (R13),V0.D[1]
+	and_16b(13,27,13)
+	MOVD $·table75e7ee91(SB),R14
+	VMOV V13.D[0],R13
+	ADD R13<<3,R14,R13
+	VLD1 (R13),V27.D[0]
+	VMOV V13.D[1],R13
+	ADD R13<<3,R14,R13
+	VLD1 (R13),V27.D[1]
+	FMOVQ F2,80(R3)
+	fmul_2d(2,12,0)
+	FMOVQ F3,96(R3)
+	fmul_2d(3,1,27)
+	FMOVQ F6,144(R3)
+	fneg_2d(6,2)
+	FMOVQ F4,112(R3)
+	fneg_2d(4,3)
+	fmla_2d(6,12,0)
+	fmla_2d(4,1,27)
+	MOVD $·table199fa808(SB),R14
+	VMOV V24.D[0],R13
+	ADD R13<<3,R14,R13
+	VLD1 (R13),V0.D[0]
+	VMOV V24.D[1],R13
+	ADD R13<<3,R14,R13
+	VLD1 (R13),V0.D[1]
+	MOVD $·table199fa808(SB),R14
+	VMOV V13.D[0],R13
+	ADD R13<<3,R14,R13
+	VLD1 (R13),V27.D[0]
+	VMOV V13.D[1],R13
+	ADD R13<<3,R14,R13
+	VLD1 (R13),V27.D[1]
+	FMOVQ F5,160(R3)
+	fmul_2d(5,12,0)
+	FMOVQ F7,128(R3)
+	fmul_2d(7,1,27)
+	FMOVQ F10,176(R3)
+	fneg_2d(10,5)
+	FMOVQ F8,192(R3)
+	fneg_2d(8,7)
+	fmla_2d(10,12,0)
+	fmla_2d(8,1,27)
+	MOVD $·table1d44d74e(SB),R14
+	VMOV V24.D[0],R13
+	ADD R13<<3,R14,R13
+	VLD1 (R13),V0.D[0]
+	VMOV V24.D[1],R13
+	ADD R13<<3,R14,R13
+	VLD1 (R13),V0.D[1]
+	MOVD $·table1d44d74e(SB),R14
+	VMOV V13.D[0],R13
+	ADD R13<<3,R14,R13
+	VLD1 (R13),V27.D[0]
+	VMOV V13.D[1],R13
+	ADD R13<<3,R14,R13
+	VLD1 (R13),V27.D[1]
+	FMOVQ F9,208(R3)
+	fmul_2d(9,12,0)
+	FMOVQ F14,224(R3)
+	fmul_2d(14,1,27)
+	FMOVQ F15,240(R3)
+	fneg_2d(15,9)
+	FMOVQ F19,256(R3)
+	fneg_2d(19,14)
+	fmla_2d(15,12,0)
+	fmla_2d(19,1,27)
+	FMOVQ 2624(R12),F0
+	fmul_2d(27,2,0)
+	fmul_2d(0,3,0)
+	frintn_2d(27,27)
+	frintn_2d(0,0)
+	FMOVQ F18,272(R3)
+	FMOVQ 2640(R12),F18
+	fmla_2d(2,27,18)
+	fmla_2d(3,0,18)
+	fadd_2d(0,2,6)
+	fadd_2d(2,3,4)
+	fadd_2d(3,0,5)
+	fadd_2d(4,2,7)
+	fadd_2d(3,3,21)
+	fadd_2d(4,4,21)
+	fsub_2d(6,3,21)
+	fsub_2d(18,4,21)
+	fsub_2d(0,0,6)
+	fsub_2d(2,2,18)
+	fadd_2d(6,0,5)
+	fadd_2d(18,2,7)
+	fsub_2d(27,6,0)
+	fsub_2d(21,18,2)
+	FMOVQ F26,288(R3)
+	fsub_2d(26,6,27)
+	FMOVQ F25,304(R3)
+	fsub_2d(25,18,21)
+	fsub_2d(0,0,26)
+	fsub_2d(2,2,25)
+	fsub_2d(5,5,27)
+	fsub_2d(7,7,21)
+	fadd_2d(0,0,5)
+	fadd_2d(2,2,7)
+	fadd_2d(5,10,9)
+	fadd_2d(7,8,14)
+	fsub_2d(21,5,10)
+	fsub_2d(25,7,8)
+	fsub_2d(26,5,21)
+	fsub_2d(27,7,25)
+	fsub_2d(10,10,26)
+	fsub_2d(8,8,27)
+	fsub_2d(9,9,21)
+	fsub_2d(14,14,25)
+	fadd_2d(9,10,9)
+	fadd_2d(8,8,14)
+	fadd_2d(10,6,5)
+	fadd_2d(14,18,7)
+	fsub_2d(21,10,6)
+	fsub_2d(25,14,18)
+	fsub_2d(26,10,21)
+	fsub_2d(27,14,25)
+	fsub_2d(6,6,26)
+	fsub_2d(18,18,27)
+	fsub_2d(5,5,21)
+	fsub_2d(7,7,25)
+	fadd_2d(5,6,5)
+	fadd_2d(6,18,7)
+	fadd_2d(0,5,0)
+	fadd_2d(2,6,2)
+	MOVD $·tableca0f71e0(SB),R14
+	VMOV V24.D[0],R13
+	ADD R13<<3,R14,R13
+	VLD1 (R13),V5.D[0]
+	VMOV V24.D[1],R13
+	ADD R13<<3,R14,R13
+	VLD1 (R13),V5.D[1]
+	MOVD $·tableca0f71e0(SB),R14
+	VMOV V13.D[0],R13
+	ADD R13<<3,R14,R13
+	VLD1 (R13),V6.D[0]
+	VMOV V13.D[1],R13
+	ADD R13<<3,R14,R13
+	VLD1 (R13),V6.D[1]
+	fmla_2d(15,12,5)
+	fmla_2d(19,1,6)
+	fadd_2d(1,9,15)
+	fadd_2d(5,8,19)
+	fadd_2d(0,0,1)
+	fadd_2d(1,2,5)
+	FMOVQ 2736(R12),F2
+	fmul_2d(5,10,2)
+	fmul_2d(6,14,2)
+	fneg_2d(7,5)
+	fneg_2d(8,6)
+	fmla_2d(7,10,2)
+	fmla_2d(8,14,2)
+	FMOVQ 2752(R12),F9
+	fmla_2d(7,10,9)
+	fmla_2d(8,14,9)
+	fmla_2d(7,0,2)
+	fmla_2d(8,1,2)
+	fadd_2d(0,5,7)
+	fadd_2d(1,6,8)
+	fsub_2d(2,5,0)
+	fsub_2d(5,6,1)
+	fadd_2d(2,2,7)
+	fadd_2d(5,5,8)
+	bit_16b(17,3,23)
+	bit_16b(20,4,22)
+	bit_16b(11,0,23)
+	bit_16b(16,1,22)
+	FMOVQ 304(R3),F0
+	bif_16b(2,0,23)
+	FMOVQ 288(R3),F0
+	bif_16b(5,0,22)
+	VMOV V5.B16,V26.B16
+	VMOV V2.B16,V25.B16
+	FMOVQ 256(R3),F19
+	FMOVQ 272(R3),F18
+	FMOVQ 240(R3),F15
+	FMOVQ 224(R3),F14
+	FMOVQ 176(R3),F10
+	FMOVQ 208(R3),F9
+	FMOVQ 192(R3),F8
+	FMOVQ 128(R3),F7
+	FMOVQ 144(R3),F6
+	FMOVQ 160(R3),F5
+	FMOVQ 112(R3),F4
+	FMOVQ 96(R3),F3
+	FMOVQ 80(R3),F2
+	FMOVQ 48(R3),F1
+	FMOVQ 64(R3),F0
 	B usual11
 rare8:
-	MOVZ $1, R1
-	FMOVQ 3152(R12), F27
-	WORD $0x6eece778 // fcmgt v24.2d, v27.2d, v12.2d
-	WORD $0x6eede77b // fcmgt v27.2d, v27.2d, v13.2d
-	WORD $0x4e381ef7 // and v23.16b, v23.16b, v24.16b
-	WORD $0x4e3b1ed6 // and v22.16b, v22.16b, v27.16b
-	WORD $0x4eb61ef8 // orr v24.16b, v23.16b, v22.16b
-	WORD $0x6eb8a71c // umaxp v28.4s, v24.4s, v24.4s
-	FMOVD F28, R15
-	CBNZ R15, rare10
+	MOVZ $1,R1
+	FMOVQ 3152(R12),F27
+	fcmgt_2d(24,27,12)
+	fcmgt_2d(27,27,13)
+	and_16b(23,23,24)
+	and_16b(22,22,27)
+	orr_16b(24,23,22)
+	umaxp_4s(28,24,24)
+	FMOVD F28,R15
+	CBNZ R15,rare10
 usual11:
 	B usual9
 rare6:
-	MOVZ $1, R1
-	WORD $0x0e61788c // fcvtl v12.2d, v4.2s
-	WORD $0x4e61788d // fcvtl2 v13.2d, v4.4s
-	FMOVQ 2768(R12), F14
-	WORD $0x6e6cfdcf // fdiv v15.2d, v14.2d, v12.2d
-	WORD $0x6e6dfdd0 // fdiv v16.2d, v14.2d, v13.2d
-	WORD $0x6e6fddf1 // fmul v17.2d, v15.2d, v15.2d
-	WORD $0x6e70de12 // fmul v18.2d, v16.2d, v16.2d
-	WORD $0x6e71de33 // fmul v19.2d, v17.2d, v17.2d
-	WORD $0x6e72de54 // fmul v20.2d, v18.2d, v18.2d
-	FMOVQ 2784(R12), F21
-	FMOVQ 2800(R12), F22
-	WORD $0x4e71ceb6 // fmla v22.2d, v21.2d, v17.2d
-	FMOVQ 2800(R12), F23
-	WORD $0x4e72ceb7 // fmla v23.2d, v21.2d, v18.2d
-	FMOVQ 2816(R12), F21
-	WORD $0x4e73ceb6 // fmla v22.2d, v21.2d, v19.2d
-	WORD $0x4e74ceb7 // fmla v23.2d, v21.2d, v20.2d
-	FMOVQ 2832(R12), F21
-	FMOVQ 2848(R12), F24
-	WORD $0x4e71ceb8 // fmla v24.2d, v21.2d, v17.2d
-	FMOVQ 2848(R12), F25
-	WORD $0x4e72ceb9 // fmla v25.2d, v21.2d, v18.2d
-	WORD $0x4e73ced8 // fmla v24.2d, v22.2d, v19.2d
-	WORD $0x4e74cef9 // fmla v25.2d, v23.2d, v20.2d
-	FMOVQ 2864(R12), F21
-	FMOVQ 2880(R12), F22
-	WORD $0x4e71ceb6 // fmla v22.2d, v21.2d, v17.2d
-	FMOVQ 2880(R12), F23
-	WORD $0x4e72ceb7 // fmla v23.2d, v21.2d, v18.2d
-	WORD $0x4e73cf16 // fmla v22.2d, v24.2d, v19.2d
-	WORD $0x4e74cf37 // fmla v23.2d, v25.2d, v20.2d
-	FMOVQ 2896(R12), F21
-	FMOVQ 2912(R12), F24
-	WORD $0x4e71ceb8 // fmla v24.2d, v21.2d, v17.2d
-	FMOVQ 2912(R12), F25
-	WORD $0x4e72ceb9 // fmla v25.2d, v21.2d, v18.2d
-	WORD $0x4e73ced8 // fmla v24.2d, v22.2d, v19.2d
-	WORD $0x4e74cef9 // fmla v25.2d, v23.2d, v20.2d
-	FMOVQ 2928(R12), F21
-	FMOVQ 2944(R12), F22
-	WORD $0x4e71ceb6 // fmla v22.2d, v21.2d, v17.2d
-	FMOVQ 2944(R12), F23
-	WORD $0x4e72ceb7 // fmla v23.2d, v21.2d, v18.2d
-	WORD $0x4e73cf16 // fmla v22.2d, v24.2d, v19.2d
-	WORD $0x4e74cf37 // fmla v23.2d, v25.2d, v20.2d
-	FMOVQ 2960(R12), F21
-	FMOVQ 2976(R12), F24
-	WORD $0x4e71ceb8 // fmla v24.2d, v21.2d, v17.2d
-	FMOVQ 2976(R12), F25
-	WORD $0x4e72ceb9 // fmla v25.2d, v21.2d, v18.2d
-	WORD $0x4e73ced8 // fmla v24.2d, v22.2d, v19.2d
-	WORD $0x4e74cef9 // fmla v25.2d, v23.2d, v20.2d
-	FMOVQ 2992(R12), F19
-	WORD $0x4e71cf13 // fmla v19.2d, v24.2d, v17.2d
-	FMOVQ 2992(R12), F20
-	WORD $0x4e72cf34 // fmla v20.2d, v25.2d, v18.2d
-	FMOVQ 3008(R12), F21
-	WORD $0x4e71ce75 // fmla v21.2d, v19.2d, v17.2d
-	FMOVQ 3008(R12), F19
-	WORD $0x4e72ce93 // fmla v19.2d, v20.2d, v18.2d
-	VMOV V14.B16, V20.B16
-	WORD $0x4eefcd94 // fmls v20.2d, v12.2d, v15.2d
-	WORD $0x4ef0cdae // fmls v14.2d, v13.2d, v16.2d
-	FMOVQ 3024(R12), F22
-	WORD $0x6e76de94 // fmul v20.2d, v20.2d, v22.2d
-	WORD $0x6e76ddce // fmul v14.2d, v14.2d, v22.2d
-	WORD $0x4e75ce34 // fmla v20.2d, v17.2d, v21.2d
-	WORD $0x4e73ce4e // fmla v14.2d, v18.2d, v19.2d
-	WORD $0x6e74ddf1 // fmul v17.2d, v15.2d, v20.2d
-	WORD $0x6e6ede0e // fmul v14.2d, v16.2d, v14.2d
-	VMOV V17.B16, V18.B16
-	WORD $0x4e76cdf2 // fmla v18.2d, v15.2d, v22.2d
-	VMOV V14.B16, V19.B16
-	WORD $0x4e76ce13 // fmla v19.2d, v16.2d, v22.2d
-	FMOVQ 3040(R12), F20
-	WORD $0x4e74d652 // fadd v18.2d, v18.2d, v20.2d
-	WORD $0x4e74d673 // fadd v19.2d, v19.2d, v20.2d
-	WORD $0x4ef4d652 // fsub v18.2d, v18.2d, v20.2d
-	WORD $0x4ef4d673 // fsub v19.2d, v19.2d, v20.2d
-	WORD $0x6ee0fa54 // fneg v20.2d, v18.2d
-	WORD $0x6ee0fa75 // fneg v21.2d, v19.2d
-	WORD $0x4e76cdf4 // fmla v20.2d, v15.2d, v22.2d
-	WORD $0x4e76ce15 // fmla v21.2d, v16.2d, v22.2d
-	WORD $0x4e71d68f // fadd v15.2d, v20.2d, v17.2d
-	WORD $0x4e6ed6ae // fadd v14.2d, v21.2d, v14.2d
-	WORD $0x4ee0f98c // fabs v12.2d, v12.2d
-	WORD $0x4ee0f9ad // fabs v13.2d, v13.2d
-	FMOVQ 3056(R12), F16
-	FMOVQ 2656(R12), F17
-	WORD $0x4e70cd91 // fmla v17.2d, v12.2d, v16.2d
-	FMOVQ 2656(R12), F20
-	WORD $0x4e70cdb4 // fmla v20.2d, v13.2d, v16.2d
-	FMOVQ 2656(R12), F21
-	WORD $0x4ef5d636 // fsub v22.2d, v17.2d, v21.2d
-	WORD $0x4ef5d697 // fsub v23.2d, v20.2d, v21.2d
-	FMOVQ 2752(R12), F24
-	FMOVQ 3072(R12), F25
-	WORD $0x4e78ced9 // fmla v25.2d, v22.2d, v24.2d
-	FMOVQ 3072(R12), F26
-	WORD $0x4e78cefa // fmla v26.2d, v23.2d, v24.2d
-	FMOVQ 3072(R12), F27
-	WORD $0x4efbd739 // fsub v25.2d, v25.2d, v27.2d
-	WORD $0x4efbd75a // fsub v26.2d, v26.2d, v27.2d
-	FMOVQ 3088(R12), F27
-	VMOV V12.B16, V11.B16
-	WORD $0x4e7bcecb // fmla v11.2d, v22.2d, v27.2d
-	VMOV V13.B16, V16.B16
-	WORD $0x4e7bcef0 // fmla v16.2d, v23.2d, v27.2d
-	WORD $0x4ef9d56b // fsub v11.2d, v11.2d, v25.2d
-	WORD $0x4efad610 // fsub v16.2d, v16.2d, v26.2d
-	FMOVQ 3104(R12), F27
-	WORD $0x4e7bced9 // fmla v25.2d, v22.2d, v27.2d
-	WORD $0x4e7bcefa // fmla v26.2d, v23.2d, v27.2d
-	FMOVQ 3120(R12), F27
-	WORD $0x4e7bced9 // fmla v25.2d, v22.2d, v27.2d
-	WORD $0x4e7bcefa // fmla v26.2d, v23.2d, v27.2d
-	FMOVQ 3136(R12), F22
-	WORD $0x6eec36d7 // cmhi v23.2d, v22.2d, v12.2d
-	WORD $0x6eed36d6 // cmhi v22.2d, v22.2d, v13.2d
-	WORD $0x6e205af7 // mvn v23.16b, v23.16b
-	WORD $0x6e205ad6 // mvn v22.16b, v22.16b
-	WORD $0x4eb61efb // orr v27.16b, v23.16b, v22.16b
-	WORD $0x6ebba77c // umaxp v28.4s, v27.4s, v27.4s
-	FMOVD F28, R15
-	CBNZ R15, rare8
+	MOVZ $1,R1
+	fcvtl_2d(12,4)
+	fcvtl2_2d(13,4)
+	FMOVQ 2768(R12),F14
+	fdiv_2d(15,14,12)
+	fdiv_2d(16,14,13)
+	fmul_2d(17,15,15)
+	fmul_2d(18,16,16)
+	fmul_2d(19,17,17)
+	fmul_2d(20,18,18)
+	FMOVQ 2784(R12),F21
+	FMOVQ 2800(R12),F22
+	fmla_2d(22,21,17)
+	FMOVQ 2800(R12),F23
+	fmla_2d(23,21,18)
+	FMOVQ 2816(R12),F21
+	fmla_2d(22,21,19)
+	fmla_2d(23,21,20)
+	FMOVQ 2832(R12),F21
+	FMOVQ 2848(R12),F24
+	fmla_2d(24,21,17)
+	FMOVQ 2848(R12),F25
+	fmla_2d(25,21,18)
+	fmla_2d(24,22,19)
+	fmla_2d(25,23,20)
+	FMOVQ 2864(R12),F21
+	FMOVQ 2880(R12),F22
+	fmla_2d(22,21,17)
+	FMOVQ 2880(R12),F23
+	fmla_2d(23,21,18)
+	fmla_2d(22,24,19)
+	fmla_2d(23,25,20)
+	FMOVQ 2896(R12),F21
+	FMOVQ 2912(R12),F24
+	fmla_2d(24,21,17)
+	FMOVQ 2912(R12),F25
+	fmla_2d(25,21,18)
+	fmla_2d(24,22,19)
+	fmla_2d(25,23,20)
+	FMOVQ 2928(R12),F21
+	FMOVQ 2944(R12),F22
+	fmla_2d(22,21,17)
+	FMOVQ 2944(R12),F23
+	fmla_2d(23,21,18)
+	fmla_2d(22,24,19)
+	fmla_2d(23,25,20)
+	FMOVQ 2960(R12),F21
+	FMOVQ 2976(R12),F24
+	fmla_2d(24,21,17)
+	FMOVQ 2976(R12),F25
+	fmla_2d(25,21,18)
+	fmla_2d(24,22,19)
+	fmla_2d(25,23,20)
+	FMOVQ 2992(R12),F19
+	fmla_2d(19,24,17)
+	FMOVQ 2992(R12),F20
+	fmla_2d(20,25,18)
+	FMOVQ 3008(R12),F21
+	fmla_2d(21,19,17)
+	FMOVQ 3008(R12),F19
+	fmla_2d(19,20,18)
+	VMOV V14.B16,V20.B16
+	fmls_2d(20,12,15)
+	fmls_2d(14,13,16)
+	FMOVQ 3024(R12),F22
+	fmul_2d(20,20,22)
+	fmul_2d(14,14,22)
+	fmla_2d(20,17,21)
+	fmla_2d(14,18,19)
+	fmul_2d(17,15,20)
+	fmul_2d(14,16,14)
+	VMOV V17.B16,V18.B16
+	fmla_2d(18,15,22)
+	VMOV V14.B16,V19.B16
+	fmla_2d(19,16,22)
+	FMOVQ 3040(R12),F20
+	fadd_2d(18,18,20)
+	fadd_2d(19,19,20)
+	fsub_2d(18,18,20)
+	fsub_2d(19,19,20)
+	fneg_2d(20,18)
+	fneg_2d(21,19)
+	fmla_2d(20,15,22)
+	fmla_2d(21,16,22)
+	fadd_2d(15,20,17)
+	fadd_2d(14,21,14)
+	fabs_2d(12,12)
+	fabs_2d(13,13)
+	FMOVQ 3056(R12),F16
+	FMOVQ 2656(R12),F17
+	fmla_2d(17,12,16)
+	FMOVQ 2656(R12),F20
+	fmla_2d(20,13,16)
+	FMOVQ 2656(R12),F21
+	fsub_2d(22,17,21)
+	fsub_2d(23,20,21)
+	FMOVQ 2752(R12),F24
+	FMOVQ 3072(R12),F25
+	fmla_2d(25,22,24)
+	FMOVQ 3072(R12),F26
+	fmla_2d(26,23,24)
+	FMOVQ 3072(R12),F27
+	fsub_2d(25,25,27)
+	fsub_2d(26,26,27)
+	FMOVQ 3088(R12),F27
+	VMOV V12.B16,V11.B16
+	fmla_2d(11,22,27)
+	VMOV V13.B16,V16.B16
+	fmla_2d(16,23,27)
+	fsub_2d(11,11,25)
+	fsub_2d(16,16,26)
+	FMOVQ 3104(R12),F27
+	fmla_2d(25,22,27)
+	fmla_2d(26,23,27)
+	FMOVQ 3120(R12),F27
+	fmla_2d(25,22,27)
+	fmla_2d(26,23,27)
+	FMOVQ 3136(R12),F22
+	cmhi_2d(23,22,12)
+	cmhi_2d(22,22,13)
+	mvn_16b(23,23)
+	mvn_16b(22,22)
+	orr_16b(27,23,22)
+	umaxp_4s(28,27,27)
+	FMOVD F28,R15
+	CBNZ R15,rare8
 usual9:
-	WORD $0x4e72d56c // fadd v12.2d, v11.2d, v18.2d
-	WORD $0x4e73d60d // fadd v13.2d, v16.2d, v19.2d
-	FMOVQ 3056(R12), F21
-	FMOVQ 2656(R12), F22
-	WORD $0x4e75cd96 // fmla v22.2d, v12.2d, v21.2d
-	FMOVQ 2656(R12), F12
-	WORD $0x4e75cdac // fmla v12.2d, v13.2d, v21.2d
-	FMOVQ 2656(R12), F13
-	WORD $0x4eedd6d5 // fsub v21.2d, v22.2d, v13.2d
-	WORD $0x4eedd58d // fsub v13.2d, v12.2d, v13.2d
-	WORD $0x4ef68631 // add v17.2d, v17.2d, v22.2d
-	WORD $0x4eec868c // add v12.2d, v20.2d, v12.2d
-	FMOVQ 3184(R12), F20
-	WORD $0x6ef48631 // sub v17.2d, v17.2d, v20.2d
-	WORD $0x6ef4858c // sub v12.2d, v12.2d, v20.2d
-	FMOVQ 3088(R12), F20
-	WORD $0x4e74ceb2 // fmla v18.2d, v21.2d, v20.2d
-	WORD $0x4e74cdb3 // fmla v19.2d, v13.2d, v20.2d
-	WORD $0x4e72d56b // fadd v11.2d, v11.2d, v18.2d
-	WORD $0x4e73d610 // fadd v16.2d, v16.2d, v19.2d
-	FMOVQ 3104(R12), F18
-	WORD $0x4e72ceaf // fmla v15.2d, v21.2d, v18.2d
-	WORD $0x4e72cdae // fmla v14.2d, v13.2d, v18.2d
-	WORD $0x4e6fd72d // fadd v13.2d, v25.2d, v15.2d
-	WORD $0x4e6ed74e // fadd v14.2d, v26.2d, v14.2d
-	WORD $0x4e6dd56b // fadd v11.2d, v11.2d, v13.2d
-	WORD $0x4e6ed60d // fadd v13.2d, v16.2d, v14.2d
-	WORD $0x0e61696e // fcvtn v14.2s, v11.2d
-	WORD $0x4e6169ae // fcvtn2 v14.4s, v13.2d
-	WORD $0x4e8c1a2c // uzp1 v12.4s, v17.4s, v12.4s
-	WORD $0x0e6179cf // fcvtl v15.2d, v14.2s
-	WORD $0x4e6179d0 // fcvtl2 v16.2d, v14.4s
-	WORD $0x4eefd56b // fsub v11.2d, v11.2d, v15.2d
-	WORD $0x4ef0d5ad // fsub v13.2d, v13.2d, v16.2d
-	WORD $0x0e61696f // fcvtn v15.2s, v11.2d
-	WORD $0x4e6169af // fcvtn2 v15.4s, v13.2d
-	WORD $0x6ea81d89 // bit v9.16b, v12.16b, v8.16b
-	WORD $0x6ea81dca // bit v10.16b, v14.16b, v8.16b
-	WORD $0x6ea81de7 // bit v7.16b, v15.16b, v8.16b
+	fadd_2d(12,11,18)
+	fadd_2d(13,16,19)
+	FMOVQ 3056(R12),F21
+	FMOVQ 2656(R12),F22
+	fmla_2d(22,12,21)
+	FMOVQ 2656(R12),F12
+	fmla_2d(12,13,21)
+	FMOVQ 2656(R12),F13
+	fsub_2d(21,22,13)
+	fsub_2d(13,12,13)
+	add_2d(17,17,22)
+	add_2d(12,20,12)
+	FMOVQ 3184(R12),F20
+	sub_2d(17,17,20)
+	sub_2d(12,12,20)
+	FMOVQ 3088(R12),F20
+	fmla_2d(18,21,20)
+	fmla_2d(19,13,20)
+	fadd_2d(11,11,18)
+	fadd_2d(16,16,19)
+	FMOVQ 3104(R12),F18
+	fmla_2d(15,21,18)
+	fmla_2d(14,13,18)
+	fadd_2d(13,25,15)
+	fadd_2d(14,26,14)
+	fadd_2d(11,11,13)
+	fadd_2d(13,16,14)
+	fcvtn_2s(14,11)
+	fcvtn2_4s(14,13)
+	uzp1_4s(12,17,12)
+	fcvtl_2d(15,14)
+	fcvtl2_2d(16,14)
+	fsub_2d(11,11,15)
+	fsub_2d(13,13,16)
+	fcvtn_2s(15,11)
+	fcvtn2_4s(15,13)
+	bit_16b(9,12,8)
+	bit_16b(10,14,8)
+	bit_16b(7,15,8)
 	B usual7
 rare18:
-	MOVZ $1, R1
-	FMOVQ 3344(R12), F10
-	WORD $0x6ea1e54a // fcmgt v10.4s, v10.4s, v1.4s
-	FMOVQ 3408(R12), F15
-	FMOVQ 16(R12), F16
-	WORD $0x6eaa1df0 // bit v16.16b, v15.16b, v10.16b
-	WORD $0x6e30dc21 // fmul v1.4s, v1.4s, v16.4s
-	FMOVQ 3424(R12), F15
-	WORD $0x4e2f1c30 // and v16.16b, v1.16b, v15.16b
-	FMOVQ 16(R12), F21
-	WORD $0x4eb51e10 // orr v16.16b, v16.16b, v21.16b
-	WORD $0x4eb18610 // add v16.4s, v16.4s, v17.4s
-	WORD $0x4ea0fa11 // fabs v17.4s, v16.4s
-	WORD $0x6f290631 // ushr v17.4s, v17.4s, #23
-	WORD $0x6eb48631 // sub v17.4s, v17.4s, v20.4s
-	WORD $0x4e21da31 // scvtf v17.4s, v17.4s
-	WORD $0x4ea0f821 // fabs v1.4s, v1.4s
-	WORD $0x6f290421 // ushr v1.4s, v1.4s, #23
-	WORD $0x6eb48421 // sub v1.4s, v1.4s, v20.4s
-	WORD $0x4e21d821 // scvtf v1.4s, v1.4s
-	FMOVQ 3440(R12), F20
-	WORD $0x6eaa1e83 // bit v3.16b, v20.16b, v10.16b
-	WORD $0x4ea3d421 // fsub v1.4s, v1.4s, v3.4s
-	WORD $0x4e21d621 // fadd v1.4s, v17.4s, v1.4s
-	WORD $0x6ea61e12 // bit v18.16b, v16.16b, v6.16b
-	WORD $0x6ea61c33 // bit v19.16b, v1.16b, v6.16b
+	MOVZ $1,R1
+	FMOVQ 3344(R12),F10
+	fcmgt_4s(10,10,1)
+	FMOVQ 3408(R12),F15
+	FMOVQ 16(R12),F16
+	bit_16b(16,15,10)
+	fmul_4s(1,1,16)
+	FMOVQ 3424(R12),F15
+	and_16b(16,1,15)
+	FMOVQ 16(R12),F21
+	orr_16b(16,16,21)
+	add_4s(16,16,17)
+	fabs_4s(17,16)
+	ushr_4s(17,17,23)
+	sub_4s(17,17,20)
+	scvtf_4s(17,17)
+	fabs_4s(1,1)
+	ushr_4s(1,1,23)
+	sub_4s(1,1,20)
+	scvtf_4s(1,1)
+	FMOVQ 3440(R12),F20
+	bit_16b(3,20,10)
+	fsub_4s(1,1,3)
+	fadd_4s(1,17,1)
+	bit_16b(18,16,6)
+	bit_16b(19,1,6)
 	B usual19
 rare16:
-	MOVZ $1, R1
-	WORD $0x6ea3e435 // fcmgt v21.4s, v1.4s, v3.4s
-	WORD $0x6ea1e4c6 // fcmgt v6.4s, v6.4s, v1.4s
-	WORD $0x4e261ea6 // and v6.16b, v21.16b, v6.16b
-	WORD $0x4e261de6 // and v6.16b, v15.16b, v6.16b
-	WORD $0x6eaa842a // sub v10.4s, v1.4s, v10.4s
-	WORD $0x6eaa360a // cmhi v10.4s, v16.4s, v10.4s
-	WORD $0x6e20594a // mvn v10.16b, v10.16b
-	WORD $0x4e2a1cc6 // and v6.16b, v6.16b, v10.16b
-	WORD $0x6ea6a4dc // umaxp v28.4s, v6.4s, v6.4s
-	FMOVD F28, R15
-	CBNZ R15, rare18
+	MOVZ $1,R1
+	fcmgt_4s(21,1,3)
+	fcmgt_4s(6,6,1)
+	and_16b(6,21,6)
+	and_16b(6,15,6)
+	sub_4s(10,1,10)
+	cmhi_4s(10,16,10)
+	mvn_16b(10,10)
+	and_16b(6,6,10)
+	umaxp_4s(28,6,6)
+	FMOVD F28,R15
+	CBNZ R15,rare18
 usual19:
 	B usual17
 rare14:
-	MOVZ $1, R1
-	WORD $0x6e20dc08 // fmul v8.4s, v0.4s, v0.4s
-	FMOVQ 3232(R12), F9
-	FMOVQ 3248(R12), F10
-	WORD $0x4e28cd2a // fmla v10.4s, v9.4s, v8.4s
-	FMOVQ 3264(R12), F9
-	WORD $0x4e28cd49 // fmla v9.4s, v10.4s, v8.4s
-	FMOVQ 3280(R12), F10
-	FMOVQ 3296(R12), F12
-	WORD $0x4e28cd4c // fmla v12.4s, v10.4s, v8.4s
-	FMOVQ 3312(R12), F10
-	WORD $0x4e28cd8a // fmla v10.4s, v12.4s, v8.4s
-	FMOVQ 3328(R12), F12
-	WORD $0x4e28cd4c // fmla v12.4s, v10.4s, v8.4s
-	FMOVQ 3344(R12), F10
-	WORD $0x6eaa840f // sub v15.4s, v0.4s, v10.4s
-	FMOVQ 3360(R12), F16
-	WORD $0x6eaf360f // cmhi v15.4s, v16.4s, v15.4s
-	WORD $0x6e2059ef // mvn v15.16b, v15.16b
-	FMOVQ 3376(R12), F17
-	WORD $0x4eb18412 // add v18.4s, v0.4s, v17.4s
-	WORD $0x4ea0fa53 // fabs v19.4s, v18.4s
-	WORD $0x6f290673 // ushr v19.4s, v19.4s, #23
-	FMOVQ 3392(R12), F20
-	WORD $0x6eb48673 // sub v19.4s, v19.4s, v20.4s
-	WORD $0x4e21da73 // scvtf v19.4s, v19.4s
-	WORD $0x6eafa5fc // umaxp v28.4s, v15.4s, v15.4s
-	FMOVD F28, R15
-	CBNZ R15, rare16
+	MOVZ $1,R1
+	fmul_4s(8,0,0)
+	FMOVQ 3232(R12),F9
+	FMOVQ 3248(R12),F10
+	fmla_4s(10,9,8)
+	FMOVQ 3264(R12),F9
+	fmla_4s(9,10,8)
+	FMOVQ 3280(R12),F10
+	FMOVQ 3296(R12),F12
+	fmla_4s(12,10,8)
+	FMOVQ 3312(R12),F10
+	fmla_4s(10,12,8)
+	FMOVQ 3328(R12),F12
+	fmla_4s(12,10,8)
+	FMOVQ 3344(R12),F10
+	sub_4s(15,0,10)
+	FMOVQ 3360(R12),F16
+	cmhi_4s(15,16,15)
+	mvn_16b(15,15)
+	FMOVQ 3376(R12),F17
+	add_4s(18,0,17)
+	fabs_4s(19,18)
+	ushr_4s(19,19,23)
+	FMOVQ 3392(R12),F20
+	sub_4s(19,19,20)
+	scvtf_4s(19,19)
+	umaxp_4s(28,15,15)
+	FMOVD F28,R15
+	CBNZ R15,rare16
 usual17:
-	FMOVQ 3424(R12), F1
-	WORD $0x4e211e41 // and v1.16b, v18.16b, v1.16b
-	FMOVQ 3456(R12), F3
-	WORD $0x4ea38421 // add v1.4s, v1.4s, v3.4s
-	WORD $0x6f2d0643 // ushr v3.4s, v18.4s, #19
-	WORD $0x4e2b1c63 // and v3.16b, v3.16b, v11.16b
-	WORD $0x4ead9c63 // mul v3.4s, v3.4s, v13.4s
-	WORD $0x4eae1c63 // orr v3.16b, v3.16b, v14.16b
-	ADD $3472, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V3.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V6.B16
-	FMOVQ 3536(R12), F10
-	WORD $0x4e26cc2a // fmla v10.4s, v1.4s, v6.4s
-	ADD $3552, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V3.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V1.B16
-	ADD $3616, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V3.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V3.B16
-	FMOVQ 3680(R12), F6
-	WORD $0x4e26ce61 // fmla v1.4s, v19.4s, v6.4s
-	FMOVQ 3696(R12), F6
-	WORD $0x4e26ce63 // fmla v3.4s, v19.4s, v6.4s
-	FMOVQ 3712(R12), F6
-	FMOVQ 3728(R12), F11
-	WORD $0x4e2acccb // fmla v11.4s, v6.4s, v10.4s
-	FMOVQ 3744(R12), F6
-	WORD $0x4e2acd66 // fmla v6.4s, v11.4s, v10.4s
-	WORD $0x6e2add4b // fmul v11.4s, v10.4s, v10.4s
-	WORD $0x4e26cd63 // fmla v3.4s, v11.4s, v6.4s
-	WORD $0x4e23d543 // fadd v3.4s, v10.4s, v3.4s
-	WORD $0x4e23d421 // fadd v1.4s, v1.4s, v3.4s
-	WORD $0x4e29cc2c // fmla v12.4s, v1.4s, v9.4s
-	FMOVQ 3760(R12), F1
-	WORD $0x4e2ccd01 // fmla v1.4s, v8.4s, v12.4s
-	FMOVQ 3776(R12), F3
-	WORD $0x4e21d461 // fadd v1.4s, v3.4s, v1.4s
-	WORD $0x6e20fc20 // fdiv v0.4s, v1.4s, v0.4s
-	WORD $0x6ea51c07 // bit v7.16b, v0.16b, v5.16b
+	FMOVQ 3424(R12),F1
+	and_16b(1,18,1)
+	FMOVQ 3456(R12),F3
+	add_4s(1,1,3)
+	ushr_4s(3,18,19)
+	and_16b(3,3,11)
+	mul_4s(3,3,13)
+	orr_16b(3,3,14)
+	ADD $3472,R12,R13
+	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+	VTBL V3.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V6.B16
+	FMOVQ 3536(R12),F10
+	fmla_4s(10,1,6)
+	ADD $3552,R12,R13
+	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+	VTBL V3.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V1.B16
+	ADD $3616,R12,R13
+	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+	VTBL V3.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V3.B16
+	FMOVQ 3680(R12),F6
+	fmla_4s(1,19,6)
+	FMOVQ 3696(R12),F6
+	fmla_4s(3,19,6)
+	FMOVQ 3712(R12),F6
+	FMOVQ 3728(R12),F11
+	fmla_4s(11,6,10)
+	FMOVQ 3744(R12),F6
+	fmla_4s(6,11,10)
+	fmul_4s(11,10,10)
+	fmla_4s(3,11,6)
+	fadd_4s(3,10,3)
+	fadd_4s(1,1,3)
+	fmla_4s(12,1,9)
+	FMOVQ 3760(R12),F1
+	fmla_4s(1,8,12)
+	FMOVQ 3776(R12),F3
+	fadd_4s(1,3,1)
+	fdiv_4s(0,1,0)
+	bit_16b(7,0,5)
 	B usual15
 rare12:
-	MOVZ $1, R1
-	FMOVQ 1888(R12), F3
-	WORD $0x4e23e405 // fcmeq v5.4s, v0.4s, v3.4s
-	FMOVQ 2352(R12), F6
-	WORD $0x4e26e407 // fcmeq v7.4s, v0.4s, v6.4s
-	FMOVQ 3200(R12), F8
-	WORD $0x6e681c67 // bsl v7.16b, v3.16b, v8.16b
-	FMOVQ 3216(R12), F8
-	WORD $0x6ea51d07 // bit v7.16b, v8.16b, v5.16b
-	WORD $0x6ea3e405 // fcmgt v5.4s, v0.4s, v3.4s
-	FMOVQ 288(R12), F8
-	WORD $0x6ea0e508 // fcmgt v8.4s, v8.4s, v0.4s
-	WORD $0x4e281ca5 // and v5.16b, v5.16b, v8.16b
-	WORD $0x6ea5a4bc // umaxp v28.4s, v5.4s, v5.4s
-	FMOVD F28, R15
-	CBNZ R15, rare14
+	MOVZ $1,R1
+	FMOVQ 1888(R12),F3
+	fcmeq_4s(5,0,3)
+	FMOVQ 2352(R12),F6
+	fcmeq_4s(7,0,6)
+	FMOVQ 3200(R12),F8
+	bsl_16b(7,3,8)
+	FMOVQ 3216(R12),F8
+	bit_16b(7,8,5)
+	fcmgt_4s(5,0,3)
+	FMOVQ 288(R12),F8
+	fcmgt_4s(8,8,0)
+	and_16b(5,5,8)
+	umaxp_4s(28,5,5)
+	FMOVD F28,R15
+	CBNZ R15,rare14
 usual15:
-	WORD $0x6ea21c87 // bit v7.16b, v4.16b, v2.16b
-	VMOV V7.B16, V4.B16
+	bit_16b(7,4,2)
+	VMOV V7.B16,V4.B16
 	B usual13
 
-#define AT(offset, word) DATA Y1F32<>+offset(SB)/8, $word
-AT(0,0x4b4000004b400000); AT(8,0x4b4000004b400000); AT(16,0x3f8000003f800000); AT(24,0x3f8000003f800000)
-AT(32,0x3ec000003ec00000); AT(40,0x3ec000003ec00000); AT(48,0x40f8000040f80000); AT(56,0x40f8000040f80000)
-AT(64,0xc37abaadc37abaad); AT(72,0xc37abaadc37abaad); AT(80,0x41d0b48941d0b489); AT(88,0x41d0b48941d0b489)
-AT(96,0xc0161bfcc0161bfc); AT(104,0xc0161bfcc0161bfc); AT(112,0x3ebde0463ebde046); AT(120,0x3ebde0463ebde046)
-AT(128,0xbe27ffffbe27ffff); AT(136,0xbe27ffffbe27ffff); AT(144,0x3e4000003e400000); AT(152,0x3e4000003e400000)
-AT(160,0x40a2f98340a2f983); AT(168,0x40a2f98340a2f983); AT(176,0xb1bbbd2eb1bbbd2e); AT(184,0xb1bbbd2eb1bbbd2e)
-AT(192,0x3dc000003dc00000); AT(200,0x3dc000003dc00000); AT(208,0xbe490fdbbe490fdb); AT(216,0xbe490fdbbe490fdb)
-AT(224,0x4800000048000000); AT(232,0x4800000048000000); AT(240,0xc0000000c); AT(248,0xc0000000c)
-AT(256,0x3500000035000000); AT(264,0x3500000035000000); AT(272,0xf0000000f); AT(280,0xf0000000f)
-AT(288,0x3f0000003f000000); AT(296,0x3f0000003f000000); AT(304,0x4080000040800000); AT(312,0x4080000040800000)
-AT(320,0x4100000041000000); AT(328,0x4100000041000000); AT(336,0x1f0000001f0); AT(344,0x1f0000001f0)
-AT(352,0x400800003f077000); AT(360,0x3c0af0afbb4ce2bb); AT(368,0x401800003eff4000); AT(376,0x3bb5c41fbae6f4b0)
-AT(384,0x402800003eed8000); AT(392,0x3b7a199fba908b80); AT(400,0x403800003ed9a000); AT(408,0x3b2d1766ba3fe437)
-AT(416,0x404800003ec40000); AT(424,0x3ae4442dba1e1b9b); AT(432,0x405800003ead0000); AT(440,0x3a81ea10ba07fe6c)
-AT(448,0x406800003ed50000); AT(456,0x3c48248bb9c469bd); AT(464,0x407800003ed1c000); AT(472,0x3c3a1348ba7c57b9)
-AT(480,0x40880000be9ba000); AT(488,0xbb011a6fb960b29f); AT(496,0x40980000beaca000); AT(504,0xbb17ae8ab87e3092)
-AT(512,0x40a80000beb04000); AT(520,0xbb14c56738c6854b); AT(528,0x40b80000bea68000); AT(536,0xbaf3c2c6396fa9af)
-AT(544,0x40c80000be912000); AT(552,0xba98b12839a714fe); AT(560,0x40d80000be986000); AT(568,0xbc3f9d7e391fc23c)
-AT(576,0x40e80000be942000); AT(584,0xbc2469153a963a49); AT(592,0x40f800003e81c000); AT(600,0x3b001b42390865fb)
-AT(608,0x3f080000bfb2e800); AT(616,0xc16f76e941e32c5a); AT(624,0x3f180000bfa2c800); AT(632,0xc108ea704167bd38)
-AT(640,0x3f280000bf956000); AT(648,0xc0a5893a40fbf86f); AT(656,0x3f380000bf89f800); AT(664,0xc05190284091d3fe)
-AT(672,0x3f480000bf7ff000); AT(680,0xc009c7594039399a); AT(688,0x3f580000bf6e2000); AT(696,0xbfbb38373fd938cb)
-AT(704,0x3f680000bf5df000); AT(712,0xbf82c5873f88949f); AT(720,0x3f780000bf4f1000); AT(728,0xbf3b28af3f44cfd0)
-AT(736,0x3f8800003f246000); AT(744,0x3e57ecacbe4adbfd); AT(752,0x3f9800003f1fe000); AT(760,0x3df81423bdcde631)
-AT(768,0x3fa800003f1c3000); AT(776,0x3d9777d0bd61146c); AT(784,0x3fb800003f18f000); AT(792,0x3d42d43dbd024671)
-AT(800,0x3fc800003f15e000); AT(808,0x3d031f79bc98f124); AT(816,0x3fd800003f12f000); AT(824,0x3cb7e921bc4ba4ca)
-AT(832,0x3fe800003f0fe000); AT(840,0x3c85dce3bc0462ea); AT(848,0x3ff800003f0cb000); AT(856,0x3c4956cfbba89885)
-AT(864,0xbd015721bbe81c08); AT(872,0x38f01517bde92f8b); AT(880,0xbd0bd6c1b9748377); AT(888,0x38ed03f7be05a281)
-AT(896,0xbd050a553b8f5311); AT(904,0x381f28dbbe16d635); AT(912,0xbce4ccaf3bf7e949); AT(920,0x38ae48f2be26675a)
-AT(928,0xbcaf2c253c1f9196); AT(936,0x389ec750be3318e7); AT(944,0xbc5d8f793c35c84f); AT(952,0x38c65813be3c139d)
-AT(960,0xbe4800c03c4261b4); AT(968,0x3881974c3cb89dc1); AT(976,0xbe3a48303cc256d6); AT(984,0x38909471bd93bf8f)
-AT(992,0x3d3ef6613bd38414); AT(1000,0x3582df03bdbaea43); AT(1008,0x3d5996c13b09752a); AT(1016,0xb8ca476dbd27510a)
-AT(1024,0x3d581dfbbb27df1f); AT(1032,0xb83899d73c4fb738); AT(1040,0x3d3b1297bbdd5d99); AT(1048,0xb78524513d7fad61)
-AT(1056,0x3d076d00bc20f368); AT(1064,0xb8b98a493dd14032); AT(1072,0x3e196b7e3b0677c0); AT(1080,0xb8bd1396bd6a9f3b)
-AT(1088,0x3e0b16c4bca519fa); AT(1096,0xb82d70a13db4e7b9); AT(1104,0xbd266517bb961d56); AT(1112,0xb896dda63d6cda06)
-AT(1120,0xc078267740f9b5c5); AT(1128,0xb50c6289400ecd0f); AT(1136,0xc02d1d7f409ee41a); AT(1144,0x380a6bee3fe9a611)
-AT(1152,0xbff8bec040530eb5); AT(1160,0xb8b9ba223fc4e09d); AT(1168,0xbfb6ea2a40110ed3); AT(1176,0x389ad4c13faa27c3)
-AT(1184,0xbf890e483fccf50d); AT(1192,0xb830adfd3f9652a5); AT(1200,0xbf5098923f9419f9); AT(1208,0xb83a22d73f875956)
-AT(1216,0xbf20d84f3f59dae9); AT(1224,0xb8e5e95b3f77c2b0); AT(1232,0xbefaf7253f22717a); AT(1240,0x374c7b503f65f913)
-AT(1248,0x3e28c418be62dc0b); AT(1256,0xb8b4fc36be218d94); AT(1264,0x3dc8fbb5be10d0ea); AT(1272,0xb82aa104be008858)
-AT(1280,0x3d60251abdc085fa); AT(1288,0xb8326964bddab017); AT(1296,0x3cd0742ebd83b842); AT(1304,0xb6e96291bdc6a338)
-AT(1312,0x3bab53ecbd377dc3); AT(1320,0x38f09bd1bdbf189c); AT(1328,0xbc11efefbd008dce); AT(1336,0xb8989f03bdc04077)
-AT(1344,0xbc99e7e2bcb2ad32); AT(1352,0xb8250eaebdc77e96); AT(1360,0xbcd184bfbc71582d); AT(1368,0xb8cae6e2bdd2f6ef)
-AT(1376,0xb3b200dc400c9df7); AT(1384,0xb3b200dc400c9df7); AT(1392,0xb3b200dc400c9df7); AT(1400,0xb3b200dc400c9df7)
-AT(1408,0xb3b200dc400c9df7); AT(1416,0xb3b200dc400c9df7); AT(1424,0xb3b200dc400c9df7); AT(1432,0xb3b200dc400c9df7)
-AT(1440,0xb3b200dc400c9df7); AT(1448,0xb3b200dc400c9df7); AT(1456,0xb3b200dc400c9df7); AT(1464,0xb3b200dc400c9df7)
-AT(1472,0xbf800000); AT(1480,0xbf800000); AT(1488,0xbf800000); AT(1496,0xbf800000)
-AT(1504,0x34687b0340adbff2); AT(1512,0x34687b0340adbff2); AT(1520,0x34687b0340adbff2); AT(1528,0x34687b0340adbff2)
-AT(1536,0x34687b0340adbff2); AT(1544,0x34687b0340adbff2); AT(1552,0x34687b0340adbff2); AT(1560,0x34687b0340adbff2)
-AT(1568,0x34687b0340adbff2); AT(1576,0x34687b0340adbff2); AT(1584,0xbf800000); AT(1592,0xbf800000)
-AT(1600,0xbf800000); AT(1608,0xbf800000); AT(1616,0x34e6169b4109893d); AT(1624,0x34e6169b4109893d)
-AT(1632,0xbf800000); AT(1640,0xbf800000); AT(1648,0xbf800000); AT(1656,0xbf800000)
-AT(1664,0xbf800000); AT(1672,0xbf800000); AT(1680,0xbf800000); AT(1688,0xbf800000)
-AT(1696,0xbf800000); AT(1704,0xbf800000); AT(1712,0xbf800000); AT(1720,0xbf800000)
-AT(1728,0xbf800000); AT(1736,0xbf800000); AT(1744,0xbf800000); AT(1752,0xbf800000)
-AT(1760,0xb3b200dc400c9df7); AT(1768,0xb3b200dc400c9df7); AT(1776,0xb3b200dc400c9df7); AT(1784,0xb3b200dc400c9df7)
-AT(1792,0xb3b200dc400c9df7); AT(1800,0xb3b200dc400c9df7); AT(1808,0xb3b200dc400c9df7); AT(1816,0xb3b200dc400c9df7)
-AT(1824,0xb3b200dc400c9df7); AT(1832,0xb3b200dc400c9df7); AT(1840,0xb3b200dc400c9df7); AT(1848,0xb3b200dc400c9df7)
-AT(1856,0xb3b200dc400c9df7); AT(1864,0xb3b200dc400c9df7); AT(1872,0xb3b200dc400c9df7); AT(1880,0xb3b200dc400c9df7)
-AT(1888,0x0); AT(1896,0x0); AT(1904,0x31bbbd2e31bbbd2e); AT(1912,0x31bbbd2e31bbbd2e)
-AT(1920,0x25772ced25772ced); AT(1928,0x25772ced25772ced); AT(1936,0x3c087c0b3c087c0b); AT(1944,0x3c087c0b3c087c0b)
-AT(1952,0xbe2aaaaabe2aaaaa); AT(1960,0xbe2aaaaabe2aaaaa); AT(1968,0x3d2a96193d2a9619); AT(1976,0x3d2a96193d2a9619)
-AT(1984,0xbefffffebefffffe); AT(1992,0xbefffffebefffffe); AT(2000,0x404040404040404); AT(2008,0x404040404040404)
-AT(2016,0x302010003020100); AT(2024,0x302010003020100); AT(2032,0x3e47c5c200000000); AT(2040,0x3f0e39da3ec3ef15)
-AT(2048,0x3f54db313f3504f3); AT(2056,0x3f7b14be3f6c835e); AT(2064,0x3f7b14be3f800000); AT(2072,0x3f54db313f6c835e)
-AT(2080,0x3f0e39da3f3504f3); AT(2088,0x3e47c5c23ec3ef15); AT(2096,0x3f7b14be3f800000); AT(2104,0x3f54db313f6c835e)
-AT(2112,0x3f0e39da3f3504f3); AT(2120,0x3e47c5c23ec3ef15); AT(2128,0xbe47c5c200000000); AT(2136,0xbf0e39dabec3ef15)
-AT(2144,0xbf54db31bf3504f3); AT(2152,0xbf7b14bebf6c835e); AT(2160,0xb0e5967d00000000); AT(2168,0xb24a32e731d5d52c)
-AT(2176,0x3290ea1a324fe77a); AT(2184,0x32ff75cb32f328d4); AT(2192,0x32ff75cb00000000); AT(2200,0x3290ea1a32f328d4)
-AT(2208,0xb24a32e7324fe77a); AT(2216,0xb0e5967d31d5d52c); AT(2224,0x3f22f9833f22f983); AT(2232,0x3f22f9833f22f983)
-AT(2240,0x3f2066843f206684); AT(2248,0x3f2066843f206684); AT(2256,0xbe446552be446552); AT(2264,0xbe446552be446552)
-AT(2272,0x3e3ffecb3e3ffecb); AT(2280,0x3e3ffecb3e3ffecb); AT(2288,0x32bfa92732bfa927); AT(2296,0x32bfa92732bfa927)
-AT(2304,0x3f490fdb3f490fdb); AT(2312,0x3f490fdb3f490fdb); AT(2320,0x8000000080000000); AT(2328,0x8000000080000000)
-AT(2336,0x3f4000003f400000); AT(2344,0x3f4000003f400000); AT(2352,0x7f8000007f800000); AT(2360,0x7f8000007f800000)
-AT(2368,0x40ffffffffffffff); AT(2376,0x40ffffffffffffff); AT(2384,0x7); AT(2392,0x7)
-AT(2400,0x808080808080808); AT(2408,0x808080808080808); AT(2416,0x706050403020100); AT(2424,0x706050403020100)
-AT(2432,0x4020000000000000); AT(2440,0x41145f4000000000); AT(2448,0x42145f306dc00000); AT(2456,0x43145f306dc9c880)
-AT(2464,0xc349f246c6efab58); AT(2472,0x435c9c882a53f84e); AT(2480,0x434054a7f09d5f48); AT(2488,0x4353f84eafa3ea6a)
-AT(2496,0xc007419f246c6efa); AT(2504,0xc00f246c6efab580); AT(2512,0x400391054a7f09d6); AT(2520,0x3fe529fc2757d1f8)
-AT(2528,0xbfbec54170565900); AT(2536,0x4005f47d4d377036); AT(2544,0xbfd596447e493ad0); AT(2552,0xbff11f924eb53360)
-AT(2560,0xbcb6b01ec5417056); AT(2568,0xbcbec54170565912); AT(2576,0xbc770565911f9240); AT(2584,0xbcb65911f924eb54)
-AT(2592,0xbcb1f924eb53361e); AT(2600,0x3cbb14acc9e21c82); AT(2608,0xbcb3361de37df00e); AT(2616,0xbcbde37df00d74e2)
-AT(2624,0x3fa0000000000000); AT(2632,0x3fa0000000000000); AT(2640,0xc040000000000000); AT(2648,0xc040000000000000)
-AT(2656,0x4338000000000000); AT(2664,0x4338000000000000); AT(2672,0xb956447e493ad4cc); AT(2680,0x391b6c52b3278880)
-AT(2688,0xb96d6a66c3bc6fbe); AT(2696,0x39693c439041fe52); AT(2704,0x393c820ff28b1d60); AT(2712,0x392fe5163abdebc0)
-AT(2720,0x396163abdebbc562); AT(2728,0xb96421443a9e48dc); AT(2736,0x3fc921fb54442d18); AT(2744,0x3fc921fb54442d18)
-AT(2752,0x3c61a62633145c07); AT(2760,0x3c61a62633145c07); AT(2768,0x3ff0000000000000); AT(2776,0x3ff0000000000000)
-AT(2784,0x438303fef666a6c9); AT(2792,0x438303fef666a6c9); AT(2800,0xc341cadbb7075ba3); AT(2808,0xc341cadbb7075ba3)
-AT(2816,0xc3b2cfd01cec41e3); AT(2824,0xc3b2cfd01cec41e3); AT(2832,0x42f4a69d7046a0c2); AT(2840,0x42f4a69d7046a0c2)
-AT(2848,0xc2a0f2413b328202); AT(2856,0xc2a0f2413b328202); AT(2864,0x424594c25798118f); AT(2872,0x424594c25798118f)
-AT(2880,0xc1e7773553744919); AT(2888,0xc1e7773553744919); AT(2896,0x41888bca223c8919); AT(2904,0x41888bca223c8919)
-AT(2912,0xc12c67d465654e6a); AT(2920,0xc12c67d465654e6a); AT(2928,0x40d4a197605f2876); AT(2936,0x40d4a197605f2876)
-AT(2944,0xc08499206110e645); AT(2952,0xc08499206110e645); AT(2960,0x403e9fbc9afb73f9); AT(2968,0x403e9fbc9afb73f9)
-AT(2976,0xc002f486d8d3b9eb); AT(2984,0xc002f486d8d3b9eb); AT(2992,0x3fd7bccccccbca24); AT(3000,0x3fd7bccccccbca24)
-AT(3008,0xbfc4fffffffffffc); AT(3016,0xbfc4fffffffffffc); AT(3024,0x3fd8000000000000); AT(3032,0x3fd8000000000000)
-AT(3040,0x3fc8000000000000); AT(3048,0x3fc8000000000000); AT(3056,0x40145f306dc9c883); AT(3064,0x40145f306dc9c883)
-AT(3072,0x3fb8000000000000); AT(3080,0x3fb8000000000000); AT(3088,0xbfc921fb54442d18); AT(3096,0xbfc921fb54442d18)
-AT(3104,0xbc61a62633145c07); AT(3112,0xbc61a62633145c07); AT(3120,0x38ef1976b7ed8fbc); AT(3128,0x38ef1976b7ed8fbc)
-AT(3136,0x4270000000000000); AT(3144,0x4270000000000000); AT(3152,0x7ff0000000000000); AT(3160,0x7ff0000000000000)
-AT(3168,0x3f); AT(3176,0x3f); AT(3184,0xc); AT(3192,0xc)
-AT(3200,0x7fc000007fc00000); AT(3208,0x7fc000007fc00000); AT(3216,0xff800000ff800000); AT(3224,0xff800000ff800000)
-AT(3232,0x3ad71b3d3ad71b3d); AT(3240,0x3ad71b3d3ad71b3d); AT(3248,0xbd22f6f1bd22f6f1); AT(3256,0xbd22f6f1bd22f6f1)
-AT(3264,0x3ea2f9803ea2f980); AT(3272,0x3ea2f9803ea2f980); AT(3280,0x3899101538991015); AT(3288,0x3899101538991015)
-AT(3296,0xbb41bb74bb41bb74); AT(3304,0xbb41bb74bb41bb74); AT(3312,0x3d5e9cdd3d5e9cdd); AT(3320,0x3d5e9cdd3d5e9cdd)
-AT(3328,0xbe48c331be48c331); AT(3336,0xbe48c331be48c331); AT(3344,0x80000000800000); AT(3352,0x80000000800000)
-AT(3360,0x7e8000007e800000); AT(3368,0x7e8000007e800000); AT(3376,0x3e0000003e000); AT(3384,0x3e0000003e000)
-AT(3392,0x7f0000007f); AT(3400,0x7f0000007f); AT(3408,0x4f8000004f800000); AT(3416,0x4f8000004f800000)
-AT(3424,0x7fffff007fffff); AT(3432,0x7fffff007fffff); AT(3440,0x4200000042000000); AT(3448,0x4200000042000000)
-AT(3456,0x3f7c20003f7c2000); AT(3464,0x3f7c20003f7c2000); AT(3472,0x3f7000003f800000); AT(3480,0x3f5800003f640000)
-AT(3488,0x3f4400003f4c0000); AT(3496,0x3f3000003f380000); AT(3504,0x3f2400003f2c0000); AT(3512,0x3f1800003f1c0000)
-AT(3520,0x3f0c00003f140000); AT(3528,0x3f0400003f080000); AT(3536,0xbf800000bf800000); AT(3544,0xbf800000bf800000)
-AT(3552,0x3d84300000000000); AT(3560,0x3e2dfc003ded3800); AT(3568,0x3e88bc003e688000); AT(3576,0x3ebfd8003ea91600)
-AT(3584,0x3ee400003ecb9e00); AT(3592,0x3f0574003efd9a00); AT(3600,0x3f1a81003f0c4700); AT(3608,0x3f2991003f21ed00)
-AT(3616,0xb6ce94c400000000); AT(3624,0xb6fe52af361d8e11); AT(3632,0x3668227e36dfc995); AT(3640,0xb5b884fdb68fc63b)
-AT(3648,0xb5c71755b6e5e765); AT(3656,0xb691d2fb36c57bd2); AT(3664,0x368ad9d936e40f24); AT(3672,0x36e26868b2d06dc4)
-AT(3680,0x3f3172003f317200); AT(3688,0x3f3172003f317200); AT(3696,0x35bfbe8e35bfbe8e); AT(3704,0x35bfbe8e35bfbe8e)
-AT(3712,0xbe8026a7be8026a7); AT(3720,0xbe8026a7be8026a7); AT(3728,0x3eaac4683eaac468); AT(3736,0x3eaac4683eaac468)
-AT(3744,0xbefffffcbefffffc); AT(3752,0xbefffffcbefffffc); AT(3760,0xb2dc9c88b2dc9c88); AT(3768,0xb2dc9c88b2dc9c88)
-AT(3776,0xbf22f983bf22f983); AT(3784,0xbf22f983bf22f983)
-#undef AT
-GLOBL Y1F32<>(SB), RODATA|NOPTR, $3792
+#define SYMBOL Y1F32<>
+PAIRS(0,0x4b4000004b400000,0x3f8000003f800000)
+PAIRS(32,0x3ec000003ec00000,0x40f8000040f80000)
+PAIRS(64,0xc37abaadc37abaad,0x41d0b48941d0b489)
+PAIRS(96,0xc0161bfcc0161bfc,0x3ebde0463ebde046)
+PAIRS(128,0xbe27ffffbe27ffff,0x3e4000003e400000)
+PAIRS(160,0x40a2f98340a2f983,0xb1bbbd2eb1bbbd2e)
+PAIRS(192,0x3dc000003dc00000,0xbe490fdbbe490fdb)
+PAIRS(224,0x4800000048000000,0xc0000000c)
+PAIRS(256,0x3500000035000000,0xf0000000f)
+PAIRS(288,0x3f0000003f000000,0x4080000040800000)
+PAIRS(320,0x4100000041000000,0x1f0000001f0)
+FOUR(352,0x400800003f077000,0x3c0af0afbb4ce2bb,0x401800003eff4000,0x3bb5c41fbae6f4b0)
+FOUR(384,0x402800003eed8000,0x3b7a199fba908b80,0x403800003ed9a000,0x3b2d1766ba3fe437)
+FOUR(416,0x404800003ec40000,0x3ae4442dba1e1b9b,0x405800003ead0000,0x3a81ea10ba07fe6c)
+FOUR(448,0x406800003ed50000,0x3c48248bb9c469bd,0x407800003ed1c000,0x3c3a1348ba7c57b9)
+FOUR(480,0x40880000be9ba000,0xbb011a6fb960b29f,0x40980000beaca000,0xbb17ae8ab87e3092)
+FOUR(512,0x40a80000beb04000,0xbb14c56738c6854b,0x40b80000bea68000,0xbaf3c2c6396fa9af)
+FOUR(544,0x40c80000be912000,0xba98b12839a714fe,0x40d80000be986000,0xbc3f9d7e391fc23c)
+FOUR(576,0x40e80000be942000,0xbc2469153a963a49,0x40f800003e81c000,0x3b001b42390865fb)
+FOUR(608,0x3f080000bfb2e800,0xc16f76e941e32c5a,0x3f180000bfa2c800,0xc108ea704167bd38)
+FOUR(640,0x3f280000bf956000,0xc0a5893a40fbf86f,0x3f380000bf89f800,0xc05190284091d3fe)
+FOUR(672,0x3f480000bf7ff000,0xc009c7594039399a,0x3f580000bf6e2000,0xbfbb38373fd938cb)
+FOUR(704,0x3f680000bf5df000,0xbf82c5873f88949f,0x3f780000bf4f1000,0xbf3b28af3f44cfd0)
+FOUR(736,0x3f8800003f246000,0x3e57ecacbe4adbfd,0x3f9800003f1fe000,0x3df81423bdcde631)
+FOUR(768,0x3fa800003f1c3000,0x3d9777d0bd61146c,0x3fb800003f18f000,0x3d42d43dbd024671)
+FOUR(800,0x3fc800003f15e000,0x3d031f79bc98f124,0x3fd800003f12f000,0x3cb7e921bc4ba4ca)
+FOUR(832,0x3fe800003f0fe000,0x3c85dce3bc0462ea,0x3ff800003f0cb000,0x3c4956cfbba89885)
+FOUR(864,0xbd015721bbe81c08,0x38f01517bde92f8b,0xbd0bd6c1b9748377,0x38ed03f7be05a281)
+FOUR(896,0xbd050a553b8f5311,0x381f28dbbe16d635,0xbce4ccaf3bf7e949,0x38ae48f2be26675a)
+FOUR(928,0xbcaf2c253c1f9196,0x389ec750be3318e7,0xbc5d8f793c35c84f,0x38c65813be3c139d)
+FOUR(960,0xbe4800c03c4261b4,0x3881974c3cb89dc1,0xbe3a48303cc256d6,0x38909471bd93bf8f)
+FOUR(992,0x3d3ef6613bd38414,0x3582df03bdbaea43,0x3d5996c13b09752a,0xb8ca476dbd27510a)
+FOUR(1024,0x3d581dfbbb27df1f,0xb83899d73c4fb738,0x3d3b1297bbdd5d99,0xb78524513d7fad61)
+FOUR(1056,0x3d076d00bc20f368,0xb8b98a493dd14032,0x3e196b7e3b0677c0,0xb8bd1396bd6a9f3b)
+FOUR(1088,0x3e0b16c4bca519fa,0xb82d70a13db4e7b9,0xbd266517bb961d56,0xb896dda63d6cda06)
+FOUR(1120,0xc078267740f9b5c5,0xb50c6289400ecd0f,0xc02d1d7f409ee41a,0x380a6bee3fe9a611)
+FOUR(1152,0xbff8bec040530eb5,0xb8b9ba223fc4e09d,0xbfb6ea2a40110ed3,0x389ad4c13faa27c3)
+FOUR(1184,0xbf890e483fccf50d,0xb830adfd3f9652a5,0xbf5098923f9419f9,0xb83a22d73f875956)
+FOUR(1216,0xbf20d84f3f59dae9,0xb8e5e95b3f77c2b0,0xbefaf7253f22717a,0x374c7b503f65f913)
+FOUR(1248,0x3e28c418be62dc0b,0xb8b4fc36be218d94,0x3dc8fbb5be10d0ea,0xb82aa104be008858)
+FOUR(1280,0x3d60251abdc085fa,0xb8326964bddab017,0x3cd0742ebd83b842,0xb6e96291bdc6a338)
+FOUR(1312,0x3bab53ecbd377dc3,0x38f09bd1bdbf189c,0xbc11efefbd008dce,0xb8989f03bdc04077)
+FOUR(1344,0xbc99e7e2bcb2ad32,0xb8250eaebdc77e96,0xbcd184bfbc71582d,0xb8cae6e2bdd2f6ef)
+PAIRS(1376,0xb3b200dc400c9df7,0xb3b200dc400c9df7)
+PAIRS(1408,0xb3b200dc400c9df7,0xb3b200dc400c9df7)
+PAIRS(1440,0xb3b200dc400c9df7,0xb3b200dc400c9df7)
+PAIRS(1472,0xbf800000,0xbf800000)
+PAIRS(1504,0x34687b0340adbff2,0x34687b0340adbff2)
+PAIRS(1536,0x34687b0340adbff2,0x34687b0340adbff2)
+PAIRS(1568,0x34687b0340adbff2,0xbf800000)
+PAIRS(1600,0xbf800000,0x34e6169b4109893d)
+PAIRS(1632,0xbf800000,0xbf800000)
+PAIRS(1664,0xbf800000,0xbf800000)
+PAIRS(1696,0xbf800000,0xbf800000)
+PAIRS(1728,0xbf800000,0xbf800000)
+PAIRS(1760,0xb3b200dc400c9df7,0xb3b200dc400c9df7)
+PAIRS(1792,0xb3b200dc400c9df7,0xb3b200dc400c9df7)
+PAIRS(1824,0xb3b200dc400c9df7,0xb3b200dc400c9df7)
+PAIRS(1856,0xb3b200dc400c9df7,0xb3b200dc400c9df7)
+PAIRS(1888,0x0,0x31bbbd2e31bbbd2e)
+PAIRS(1920,0x25772ced25772ced,0x3c087c0b3c087c0b)
+PAIRS(1952,0xbe2aaaaabe2aaaaa,0x3d2a96193d2a9619)
+PAIRS(1984,0xbefffffebefffffe,0x404040404040404)
+FOUR(2016,0x302010003020100,0x302010003020100,0x3e47c5c200000000,0x3f0e39da3ec3ef15)
+FOUR(2048,0x3f54db313f3504f3,0x3f7b14be3f6c835e,0x3f7b14be3f800000,0x3f54db313f6c835e)
+FOUR(2080,0x3f0e39da3f3504f3,0x3e47c5c23ec3ef15,0x3f7b14be3f800000,0x3f54db313f6c835e)
+FOUR(2112,0x3f0e39da3f3504f3,0x3e47c5c23ec3ef15,0xbe47c5c200000000,0xbf0e39dabec3ef15)
+FOUR(2144,0xbf54db31bf3504f3,0xbf7b14bebf6c835e,0xb0e5967d00000000,0xb24a32e731d5d52c)
+FOUR(2176,0x3290ea1a324fe77a,0x32ff75cb32f328d4,0x32ff75cb00000000,0x3290ea1a32f328d4)
+FOUR(2208,0xb24a32e7324fe77a,0xb0e5967d31d5d52c,0x3f22f9833f22f983,0x3f22f9833f22f983)
+PAIRS(2240,0x3f2066843f206684,0xbe446552be446552)
+PAIRS(2272,0x3e3ffecb3e3ffecb,0x32bfa92732bfa927)
+PAIRS(2304,0x3f490fdb3f490fdb,0x8000000080000000)
+PAIRS(2336,0x3f4000003f400000,0x7f8000007f800000)
+PAIRS(2368,0x40ffffffffffffff,0x7)
+PAIRS(2400,0x808080808080808,0x706050403020100)
+FOUR(2432,0x4020000000000000,0x41145f4000000000,0x42145f306dc00000,0x43145f306dc9c880)
+FOUR(2464,0xc349f246c6efab58,0x435c9c882a53f84e,0x434054a7f09d5f48,0x4353f84eafa3ea6a)
+FOUR(2496,0xc007419f246c6efa,0xc00f246c6efab580,0x400391054a7f09d6,0x3fe529fc2757d1f8)
+FOUR(2528,0xbfbec54170565900,0x4005f47d4d377036,0xbfd596447e493ad0,0xbff11f924eb53360)
+FOUR(2560,0xbcb6b01ec5417056,0xbcbec54170565912,0xbc770565911f9240,0xbcb65911f924eb54)
+FOUR(2592,0xbcb1f924eb53361e,0x3cbb14acc9e21c82,0xbcb3361de37df00e,0xbcbde37df00d74e2)
+PAIRS(2624,0x3fa0000000000000,0xc040000000000000)
+FOUR(2656,0x4338000000000000,0x4338000000000000,0xb956447e493ad4cc,0x391b6c52b3278880)
+FOUR(2688,0xb96d6a66c3bc6fbe,0x39693c439041fe52,0x393c820ff28b1d60,0x392fe5163abdebc0)
+FOUR(2720,0x396163abdebbc562,0xb96421443a9e48dc,0x3fc921fb54442d18,0x3fc921fb54442d18)
+PAIRS(2752,0x3c61a62633145c07,0x3ff0000000000000)
+PAIRS(2784,0x438303fef666a6c9,0xc341cadbb7075ba3)
+PAIRS(2816,0xc3b2cfd01cec41e3,0x42f4a69d7046a0c2)
+PAIRS(2848,0xc2a0f2413b328202,0x424594c25798118f)
+PAIRS(2880,0xc1e7773553744919,0x41888bca223c8919)
+PAIRS(2912,0xc12c67d465654e6a,0x40d4a197605f2876)
+PAIRS(2944,0xc08499206110e645,0x403e9fbc9afb73f9)
+PAIRS(2976,0xc002f486d8d3b9eb,0x3fd7bccccccbca24)
+PAIRS(3008,0xbfc4fffffffffffc,0x3fd8000000000000)
+PAIRS(3040,0x3fc8000000000000,0x40145f306dc9c883)
+PAIRS(3072,0x3fb8000000000000,0xbfc921fb54442d18)
+PAIRS(3104,0xbc61a62633145c07,0x38ef1976b7ed8fbc)
+PAIRS(3136,0x4270000000000000,0x7ff0000000000000)
+PAIRS(3168,0x3f,0xc)
+PAIRS(3200,0x7fc000007fc00000,0xff800000ff800000)
+PAIRS(3232,0x3ad71b3d3ad71b3d,0xbd22f6f1bd22f6f1)
+PAIRS(3264,0x3ea2f9803ea2f980,0x3899101538991015)
+PAIRS(3296,0xbb41bb74bb41bb74,0x3d5e9cdd3d5e9cdd)
+PAIRS(3328,0xbe48c331be48c331,0x80000000800000)
+PAIRS(3360,0x7e8000007e800000,0x3e0000003e000)
+PAIRS(3392,0x7f0000007f,0x4f8000004f800000)
+PAIRS(3424,0x7fffff007fffff,0x4200000042000000)
+FOUR(3456,0x3f7c20003f7c2000,0x3f7c20003f7c2000,0x3f7000003f800000,0x3f5800003f640000)
+FOUR(3488,0x3f4400003f4c0000,0x3f3000003f380000,0x3f2400003f2c0000,0x3f1800003f1c0000)
+FOUR(3520,0x3f0c00003f140000,0x3f0400003f080000,0xbf800000bf800000,0xbf800000bf800000)
+FOUR(3552,0x3d84300000000000,0x3e2dfc003ded3800,0x3e88bc003e688000,0x3ebfd8003ea91600)
+FOUR(3584,0x3ee400003ecb9e00,0x3f0574003efd9a00,0x3f1a81003f0c4700,0x3f2991003f21ed00)
+FOUR(3616,0xb6ce94c400000000,0xb6fe52af361d8e11,0x3668227e36dfc995,0xb5b884fdb68fc63b)
+FOUR(3648,0xb5c71755b6e5e765,0xb691d2fb36c57bd2,0x368ad9d936e40f24,0x36e26868b2d06dc4)
+PAIRS(3680,0x3f3172003f317200,0x35bfbe8e35bfbe8e)
+PAIRS(3712,0xbe8026a7be8026a7,0x3eaac4683eaac468)
+PAIRS(3744,0xbefffffcbefffffc,0xb2dc9c88b2dc9c88)
+ONE(3776,0xbf22f983bf22f983)
+ONE(3784,0xbf22f983bf22f983)
+GLOBL SYMBOL(SB),RODATA|NOPTR,$3792
+#undef SYMBOL
 
-TEXT ·Y1F64NEON(SB), $96-24
-	MOVD dst+0(FP), R4
-	MOVD x+8(FP), R5
-	MOVD count+16(FP), R0
-	ADD $16, RSP, R3
-	MOVD $Y1F64<>(SB), R12
+TEXT ·Y1F64NEON(SB),$96-24
+	MOVD dst+0(FP),R4
+	MOVD x+8(FP),R5
+	MOVD count+16(FP),R0
+	ADD $16,RSP,R3
+	MOVD $Y1F64<>(SB),R12
 blocks:
-	CMP $2, R0
+	CMP $2,R0
 	BLT singles
-	FMOVQ 0(R12), F27
-	FMOVQ 16(R12), F26
-	FMOVQ 32(R12), F25
-	FMOVQ 48(R12), F24
+	FMOVQ 0(R12),F27
+	FMOVQ 16(R12),F26
+	FMOVQ 32(R12),F25
+	FMOVQ 48(R12),F24
 block:
-	FMOVQ 0(R5), F0
-	WORD $0x4ee0f801 // fabs v1.2d, v0.2d
-	WORD $0x6ef8e422 // fcmgt v2.2d, v1.2d, v24.2d
-	WORD $0x6ee21f01 // bif v1.16b, v24.16b, v2.16b
-	WORD $0x6e61ff42 // fdiv v2.2d, v26.2d, v1.2d
-	WORD $0x6e62dc43 // fmul v3.2d, v2.2d, v2.2d
-	WORD $0x6e63dc64 // fmul v4.2d, v3.2d, v3.2d
-	FMOVQ 64(R12), F5
-	FMOVQ 80(R12), F6
-	WORD $0x4e63cca6 // fmla v6.2d, v5.2d, v3.2d
-	FMOVQ 96(R12), F5
-	WORD $0x4e64cca6 // fmla v6.2d, v5.2d, v4.2d
-	FMOVQ 112(R12), F5
-	FMOVQ 128(R12), F7
-	WORD $0x4e63cca7 // fmla v7.2d, v5.2d, v3.2d
-	WORD $0x4e64ccc7 // fmla v7.2d, v6.2d, v4.2d
-	FMOVQ 144(R12), F5
-	FMOVQ 160(R12), F6
-	WORD $0x4e63cca6 // fmla v6.2d, v5.2d, v3.2d
-	WORD $0x4e64cce6 // fmla v6.2d, v7.2d, v4.2d
-	FMOVQ 176(R12), F5
-	FMOVQ 192(R12), F7
-	WORD $0x4e63cca7 // fmla v7.2d, v5.2d, v3.2d
-	WORD $0x4e64ccc7 // fmla v7.2d, v6.2d, v4.2d
-	FMOVQ 208(R12), F5
-	FMOVQ 224(R12), F6
-	WORD $0x4e63cca6 // fmla v6.2d, v5.2d, v3.2d
-	WORD $0x4e64cce6 // fmla v6.2d, v7.2d, v4.2d
-	FMOVQ 240(R12), F5
-	FMOVQ 256(R12), F7
-	WORD $0x4e63cca7 // fmla v7.2d, v5.2d, v3.2d
-	WORD $0x4e64ccc7 // fmla v7.2d, v6.2d, v4.2d
-	FMOVQ 272(R12), F5
-	WORD $0x4e63cce5 // fmla v5.2d, v7.2d, v3.2d
-	FMOVQ 288(R12), F6
-	WORD $0x4e63cca6 // fmla v6.2d, v5.2d, v3.2d
-	VMOV V26.B16, V5.B16
-	WORD $0x4ee2cc25 // fmls v5.2d, v1.2d, v2.2d
-	WORD $0x6e79dca5 // fmul v5.2d, v5.2d, v25.2d
-	WORD $0x4e66cc65 // fmla v5.2d, v3.2d, v6.2d
-	WORD $0x6e65dc45 // fmul v5.2d, v2.2d, v5.2d
-	VMOV V5.B16, V6.B16
-	WORD $0x4e79cc46 // fmla v6.2d, v2.2d, v25.2d
-	FMOVQ 304(R12), F7
-	WORD $0x4e67d4c6 // fadd v6.2d, v6.2d, v7.2d
-	WORD $0x4ee7d4c6 // fsub v6.2d, v6.2d, v7.2d
-	WORD $0x4ee0f827 // fabs v7.2d, v1.2d
-	FMOVQ 320(R12), F8
-	VMOV V27.B16, V9.B16
-	WORD $0x4e68cce9 // fmla v9.2d, v7.2d, v8.2d
-	WORD $0x4efbd52a // fsub v10.2d, v9.2d, v27.2d
-	FMOVQ 336(R12), F11
-	FMOVQ 352(R12), F12
-	WORD $0x4e6bcd4c // fmla v12.2d, v10.2d, v11.2d
-	FMOVQ 352(R12), F11
-	WORD $0x4eebd58b // fsub v11.2d, v12.2d, v11.2d
-	FMOVQ 368(R12), F12
-	VMOV V7.B16, V13.B16
-	WORD $0x4e6ccd4d // fmla v13.2d, v10.2d, v12.2d
-	WORD $0x4eebd5ad // fsub v13.2d, v13.2d, v11.2d
-	FMOVQ 384(R12), F14
-	WORD $0x6ee735c7 // cmhi v7.2d, v14.2d, v7.2d
-	WORD $0x6e2058e7 // mvn v7.16b, v7.16b
-	WORD $0x4e66d5ae // fadd v14.2d, v13.2d, v6.2d
-	VMOV V27.B16, V15.B16
-	WORD $0x4e68cdcf // fmla v15.2d, v14.2d, v8.2d
-	WORD $0x4efbd5e8 // fsub v8.2d, v15.2d, v27.2d
-	WORD $0x4eef8529 // add v9.2d, v9.2d, v15.2d
-	FMOVQ 400(R12), F14
-	WORD $0x6eee8529 // sub v9.2d, v9.2d, v14.2d
-	VMOV V6.B16, V14.B16
-	WORD $0x4e6ccd0e // fmla v14.2d, v8.2d, v12.2d
-	WORD $0x4e6ed5ac // fadd v12.2d, v13.2d, v14.2d
-	WORD $0x4e62d44d // fadd v13.2d, v2.2d, v2.2d
-	FMOVQ 416(R12), F14
-	WORD $0x4e6dcc6e // fmla v14.2d, v3.2d, v13.2d
-	WORD $0x4ee0f98d // fabs v13.2d, v12.2d
-	WORD $0x6eede5cd // fcmgt v13.2d, v14.2d, v13.2d
-	FMOVQ 432(R12), F14
-	WORD $0x4eee8d2e // cmtst v14.2d, v9.2d, v14.2d
-	WORD $0x4e6e1dad // bic v13.16b, v13.16b, v14.16b
-	FMOVQ 448(R12), F14
-	WORD $0x6ee1e5ce // fcmgt v14.2d, v14.2d, v1.2d
-	WORD $0x4e2e1dad // and v13.16b, v13.16b, v14.16b
-	FMOVQ 464(R12), F14
-	WORD $0x6eee840e // sub v14.2d, v0.2d, v14.2d
-	FMOVQ 480(R12), F15
-	WORD $0x6eee35ee // cmhi v14.2d, v15.2d, v14.2d
-	WORD $0x6e2059ce // mvn v14.16b, v14.16b
-	WORD $0x4eae1ce7 // orr v7.16b, v7.16b, v14.16b
-	WORD $0x4ea71da7 // orr v7.16b, v13.16b, v7.16b
-	WORD $0x6ea7a4fc // umaxp v28.4s, v7.4s, v7.4s
-	FMOVD F28, R15
-	CBNZ R15, leave
-	FMOVQ 496(R12), F7
-	WORD $0x6ee0e4e7 // fcmgt v7.2d, v7.2d, v0.2d
-	WORD $0x6f4e040d // ushr v13.2d, v0.2d, #50
-	WORD $0x4f4455ad // shl v13.2d, v13.2d, #4
-	FMOVQ 512(R12), F14
-	WORD $0x4e2e1dad // and v13.16b, v13.16b, v14.16b
-	VMOV V13.S[0], R19
-	ADD R12, R19, R19
-	FMOVQ 528(R19), F15
-	VMOV V13.S[2], R20
-	ADD R12, R20, R20
-	FMOVQ 528(R20), F16
-	WORD $0x4ed039f1 // zip1 v17.2d, v15.2d, v16.2d
-	WORD $0x4ed079ef // zip2 v15.2d, v15.2d, v16.2d
-	WORD $0x4eefd40f // fsub v15.2d, v0.2d, v15.2d
-	FMOVQ 784(R19), F16
-	FMOVQ 784(R20), F18
-	WORD $0x4ed23a13 // zip1 v19.2d, v16.2d, v18.2d
-	WORD $0x6e6fddf4 // fmul v20.2d, v15.2d, v15.2d
-	WORD $0x4ed27a10 // zip2 v16.2d, v16.2d, v18.2d
-	FMOVQ 1040(R19), F18
-	FMOVQ 1040(R20), F21
-	WORD $0x4ed53a56 // zip1 v22.2d, v18.2d, v21.2d
-	WORD $0x4e6fce16 // fmla v22.2d, v16.2d, v15.2d
-	WORD $0x4e74ce76 // fmla v22.2d, v19.2d, v20.2d
-	WORD $0x4ed57a50 // zip2 v16.2d, v18.2d, v21.2d
-	FMOVQ 1296(R19), F18
-	FMOVQ 1296(R20), F19
-	WORD $0x4ed33a55 // zip1 v21.2d, v18.2d, v19.2d
-	WORD $0x4e6fce15 // fmla v21.2d, v16.2d, v15.2d
-	WORD $0x4e74ced5 // fmla v21.2d, v22.2d, v20.2d
-	WORD $0x4ed37a50 // zip2 v16.2d, v18.2d, v19.2d
-	FMOVQ 1552(R19), F18
-	FMOVQ 1552(R20), F19
-	WORD $0x4ed33a56 // zip1 v22.2d, v18.2d, v19.2d
-	WORD $0x4e6fce16 // fmla v22.2d, v16.2d, v15.2d
-	WORD $0x4e74ceb6 // fmla v22.2d, v21.2d, v20.2d
-	WORD $0x4ed37a50 // zip2 v16.2d, v18.2d, v19.2d
-	FMOVQ 1808(R19), F18
-	FMOVQ 1808(R20), F19
-	WORD $0x4ed33a55 // zip1 v21.2d, v18.2d, v19.2d
-	WORD $0x4e6fce15 // fmla v21.2d, v16.2d, v15.2d
-	WORD $0x4e74ced5 // fmla v21.2d, v22.2d, v20.2d
-	WORD $0x4ed37a50 // zip2 v16.2d, v18.2d, v19.2d
-	FMOVQ 2064(R19), F18
-	FMOVQ 2064(R20), F19
-	WORD $0x4ed33a56 // zip1 v22.2d, v18.2d, v19.2d
-	WORD $0x4e6fce16 // fmla v22.2d, v16.2d, v15.2d
-	WORD $0x4e74ceb6 // fmla v22.2d, v21.2d, v20.2d
-	WORD $0x4ed37a50 // zip2 v16.2d, v18.2d, v19.2d
-	FMOVQ 2320(R19), F18
-	FMOVQ 2320(R20), F19
-	WORD $0x4ed33a55 // zip1 v21.2d, v18.2d, v19.2d
-	WORD $0x4e6fce15 // fmla v21.2d, v16.2d, v15.2d
-	WORD $0x4e74ced5 // fmla v21.2d, v22.2d, v20.2d
-	WORD $0x4ed37a50 // zip2 v16.2d, v18.2d, v19.2d
-	WORD $0x4e6fceb0 // fmla v16.2d, v21.2d, v15.2d
-	FMOVQ 2576(R19), F15
-	FMOVQ 2576(R20), F13
-	WORD $0x4ecd39f2 // zip1 v18.2d, v15.2d, v13.2d
-	FMOVQ 2832(R12), F19
-	WORD $0x6ef2e673 // fcmgt v19.2d, v19.2d, v18.2d
-	WORD $0x4ef2d400 // fsub v0.2d, v0.2d, v18.2d
-	WORD $0x6eb31f40 // bit v0.16b, v26.16b, v19.16b
-	WORD $0x4ecd79ed // zip2 v13.2d, v15.2d, v13.2d
-	WORD $0x6ee0f9ad // fneg v13.2d, v13.2d
-	WORD $0x4e6dd40f // fadd v15.2d, v0.2d, v13.2d
-	WORD $0x4eefd400 // fsub v0.2d, v0.2d, v15.2d
-	WORD $0x4e6dd400 // fadd v0.2d, v0.2d, v13.2d
-	WORD $0x4e70d62d // fadd v13.2d, v17.2d, v16.2d
-	WORD $0x6e6ddc00 // fmul v0.2d, v0.2d, v13.2d
-	WORD $0x4e70cde0 // fmla v0.2d, v15.2d, v16.2d
-	WORD $0x4e71cde0 // fmla v0.2d, v15.2d, v17.2d
-	WORD $0x6ee0f8c6 // fneg v6.2d, v6.2d
-	WORD $0x4e79cc46 // fmla v6.2d, v2.2d, v25.2d
-	WORD $0x4e65d4c5 // fadd v5.2d, v6.2d, v5.2d
-	FMOVQ 2848(R12), F6
-	WORD $0x4e66cd4b // fmla v11.2d, v10.2d, v6.2d
-	FMOVQ 2864(R12), F13
-	WORD $0x4e6dcd4b // fmla v11.2d, v10.2d, v13.2d
-	WORD $0x4e66cd05 // fmla v5.2d, v8.2d, v6.2d
-	WORD $0x4e65d565 // fadd v5.2d, v11.2d, v5.2d
-	WORD $0x6e6cdd86 // fmul v6.2d, v12.2d, v12.2d
-	WORD $0x6e66dd88 // fmul v8.2d, v12.2d, v6.2d
-	FMOVQ 2880(R12), F10
-	FMOVQ 2896(R12), F11
-	WORD $0x4e66cd4b // fmla v11.2d, v10.2d, v6.2d
-	FMOVQ 2912(R12), F10
-	WORD $0x4e66cd6a // fmla v10.2d, v11.2d, v6.2d
-	FMOVQ 2928(R12), F11
-	WORD $0x4e66cd4b // fmla v11.2d, v10.2d, v6.2d
-	WORD $0x4e6bcd05 // fmla v5.2d, v8.2d, v11.2d
-	FMOVQ 2944(R12), F8
-	FMOVQ 2960(R12), F10
-	WORD $0x4e66cd0a // fmla v10.2d, v8.2d, v6.2d
-	FMOVQ 2976(R12), F8
-	WORD $0x4e66cd48 // fmla v8.2d, v10.2d, v6.2d
-	FMOVQ 2992(R12), F10
-	WORD $0x4e66cd0a // fmla v10.2d, v8.2d, v6.2d
-	WORD $0x6e6adcc6 // fmul v6.2d, v6.2d, v10.2d
-	WORD $0x4f445528 // shl v8.2d, v9.2d, #4
-	WORD $0x4e2e1d08 // and v8.16b, v8.16b, v14.16b
-	VMOV V8.S[0], R21
-	ADD R12, R21, R21
-	FMOVQ 3008(R21), F10
-	VMOV V8.S[2], R22
-	ADD R12, R22, R22
-	FMOVQ 3008(R22), F11
-	WORD $0x4ecb394d // zip1 v13.2d, v10.2d, v11.2d
-	WORD $0x4ecb794a // zip2 v10.2d, v10.2d, v11.2d
-	FMOVQ 3264(R21), F11
-	FMOVQ 3264(R22), F8
-	WORD $0x4ec83968 // zip1 v8.2d, v11.2d, v8.2d
-	WORD $0x4e66cda8 // fmla v8.2d, v13.2d, v6.2d
-	WORD $0x4e65cd48 // fmla v8.2d, v10.2d, v5.2d
-	VMOV V13.B16, V5.B16
-	WORD $0x4e6ccd45 // fmla v5.2d, v10.2d, v12.2d
-	WORD $0x4ee5d5a6 // fsub v6.2d, v13.2d, v5.2d
-	WORD $0x4e6ccd46 // fmla v6.2d, v10.2d, v12.2d
-	WORD $0x4e68d4c6 // fadd v6.2d, v6.2d, v8.2d
-	FMOVQ 3520(R12), F8
-	WORD $0x6e68dc42 // fmul v2.2d, v2.2d, v8.2d
-	WORD $0x6ee1f842 // fsqrt v2.2d, v2.2d
-	WORD $0x6e62dc2a // fmul v10.2d, v1.2d, v2.2d
-	WORD $0x6ee0f94b // fneg v11.2d, v10.2d
-	WORD $0x4e62cc2b // fmla v11.2d, v1.2d, v2.2d
-	WORD $0x4ee2cd48 // fmls v8.2d, v10.2d, v2.2d
-	WORD $0x4ee2cd68 // fmls v8.2d, v11.2d, v2.2d
-	FMOVQ 3536(R12), F1
-	FMOVQ 3552(R12), F10
-	WORD $0x4e63cc2a // fmla v10.2d, v1.2d, v3.2d
-	FMOVQ 3568(R12), F1
-	WORD $0x4e64cc2a // fmla v10.2d, v1.2d, v4.2d
-	FMOVQ 3584(R12), F1
-	FMOVQ 3600(R12), F11
-	WORD $0x4e63cc2b // fmla v11.2d, v1.2d, v3.2d
-	WORD $0x4e64cd4b // fmla v11.2d, v10.2d, v4.2d
-	FMOVQ 3616(R12), F1
-	FMOVQ 3632(R12), F10
-	WORD $0x4e63cc2a // fmla v10.2d, v1.2d, v3.2d
-	WORD $0x4e64cd6a // fmla v10.2d, v11.2d, v4.2d
-	FMOVQ 3648(R12), F1
-	FMOVQ 3664(R12), F11
-	WORD $0x4e63cc2b // fmla v11.2d, v1.2d, v3.2d
-	WORD $0x4e64cd4b // fmla v11.2d, v10.2d, v4.2d
-	FMOVQ 3680(R12), F1
-	FMOVQ 3696(R12), F10
-	WORD $0x4e63cc2a // fmla v10.2d, v1.2d, v3.2d
-	WORD $0x4e64cd6a // fmla v10.2d, v11.2d, v4.2d
-	FMOVQ 3712(R12), F1
-	WORD $0x4e63cd41 // fmla v1.2d, v10.2d, v3.2d
-	FMOVQ 3728(R12), F3
-	WORD $0x4e63cd01 // fmla v1.2d, v8.2d, v3.2d
-	WORD $0x4e66d4a3 // fadd v3.2d, v5.2d, v6.2d
-	WORD $0x4e63cc26 // fmla v6.2d, v1.2d, v3.2d
-	WORD $0x6e66dc41 // fmul v1.2d, v2.2d, v6.2d
-	WORD $0x4e65cc41 // fmla v1.2d, v2.2d, v5.2d
-	WORD $0x4f7b5522 // shl v2.2d, v9.2d, #59
-	FMOVQ 3744(R12), F3
-	WORD $0x4e231c42 // and v2.16b, v2.16b, v3.16b
-	WORD $0x6e221c21 // eor v1.16b, v1.16b, v2.16b
-	WORD $0x6ea71c01 // bit v1.16b, v0.16b, v7.16b
-	FMOVQ F1, 0(R4)
+	FMOVQ 0(R5),F0
+	fabs_2d(1,0)
+	fcmgt_2d(2,1,24)
+	bif_16b(1,24,2)
+	fdiv_2d(2,26,1)
+	fmul_2d(3,2,2)
+	fmul_2d(4,3,3)
+	FMOVQ 64(R12),F5
+	FMOVQ 80(R12),F6
+	fmla_2d(6,5,3)
+	FMOVQ 96(R12),F5
+	fmla_2d(6,5,4)
+	FMOVQ 112(R12),F5
+	FMOVQ 128(R12),F7
+	fmla_2d(7,5,3)
+	fmla_2d(7,6,4)
+	FMOVQ 144(R12),F5
+	FMOVQ 160(R12),F6
+	fmla_2d(6,5,3)
+	fmla_2d(6,7,4)
+	FMOVQ 176(R12),F5
+	FMOVQ 192(R12),F7
+	fmla_2d(7,5,3)
+	fmla_2d(7,6,4)
+	FMOVQ 208(R12),F5
+	FMOVQ 224(R12),F6
+	fmla_2d(6,5,3)
+	fmla_2d(6,7,4)
+	FMOVQ 240(R12),F5
+	FMOVQ 256(R12),F7
+	fmla_2d(7,5,3)
+	fmla_2d(7,6,4)
+	FMOVQ 272(R12),F5
+	fmla_2d(5,7,3)
+	FMOVQ 288(R12),F6
+	fmla_2d(6,5,3)
+	VMOV V26.B16,V5.B16
+	fmls_2d(5,1,2)
+	fmul_2d(5,5,25)
+	fmla_2d(5,3,6)
+	fmul_2d(5,2,5)
+	VMOV V5.B16,V6.B16
+	fmla_2d(6,2,25)
+	FMOVQ 304(R12),F7
+	fadd_2d(6,6,7)
+	fsub_2d(6,6,7)
+	fabs_2d(7,1)
+	FMOVQ 320(R12),F8
+	VMOV V27.B16,V9.B16
+	fmla_2d(9,7,8)
+	fsub_2d(10,9,27)
+	FMOVQ 336(R12),F11
+	FMOVQ 352(R12),F12
+	fmla_2d(12,10,11)
+	FMOVQ 352(R12),F11
+	fsub_2d(11,12,11)
+	FMOVQ 368(R12),F12
+	VMOV V7.B16,V13.B16
+	fmla_2d(13,10,12)
+	fsub_2d(13,13,11)
+	FMOVQ 384(R12),F14
+	cmhi_2d(7,14,7)
+	mvn_16b(7,7)
+	fadd_2d(14,13,6)
+	VMOV V27.B16,V15.B16
+	fmla_2d(15,14,8)
+	fsub_2d(8,15,27)
+	add_2d(9,9,15)
+	FMOVQ 400(R12),F14
+	sub_2d(9,9,14)
+	VMOV V6.B16,V14.B16
+	fmla_2d(14,8,12)
+	fadd_2d(12,13,14)
+	fadd_2d(13,2,2)
+	FMOVQ 416(R12),F14
+	fmla_2d(14,3,13)
+	fabs_2d(13,12)
+	fcmgt_2d(13,14,13)
+	FMOVQ 432(R12),F14
+	cmtst_2d(14,9,14)
+	bic_16b(13,13,14)
+	FMOVQ 448(R12),F14
+	fcmgt_2d(14,14,1)
+	and_16b(13,13,14)
+	FMOVQ 464(R12),F14
+	sub_2d(14,0,14)
+	FMOVQ 480(R12),F15
+	cmhi_2d(14,15,14)
+	mvn_16b(14,14)
+	orr_16b(7,7,14)
+	orr_16b(7,13,7)
+	umaxp_4s(28,7,7)
+	FMOVD F28,R15
+	CBNZ R15,leave
+	FMOVQ 496(R12),F7
+	fcmgt_2d(7,7,0)
+	ushr_2d(13,0,50)
+	shl_2d(13,13,4)
+	FMOVQ 512(R12),F14
+	and_16b(13,13,14)
+	VMOV V13.S[0],R19
+	ADD R12,R19,R19
+	FMOVQ 528(R19),F15
+	VMOV V13.S[2],R20
+	ADD R12,R20,R20
+	FMOVQ 528(R20),F16
+	zip1_2d(17,15,16)
+	zip2_2d(15,15,16)
+	fsub_2d(15,0,15)
+	FMOVQ 784(R19),F16
+	FMOVQ 784(R20),F18
+	zip1_2d(19,16,18)
+	fmul_2d(20,15,15)
+	zip2_2d(16,16,18)
+	FMOVQ 1040(R19),F18
+	FMOVQ 1040(R20),F21
+	zip1_2d(22,18,21)
+	fmla_2d(22,16,15)
+	fmla_2d(22,19,20)
+	zip2_2d(16,18,21)
+	FMOVQ 1296(R19),F18
+	FMOVQ 1296(R20),F19
+	zip1_2d(21,18,19)
+	fmla_2d(21,16,15)
+	fmla_2d(21,22,20)
+	zip2_2d(16,18,19)
+	FMOVQ 1552(R19),F18
+	FMOVQ 1552(R20),F19
+	zip1_2d(22,18,19)
+	fmla_2d(22,16,15)
+	fmla_2d(22,21,20)
+	zip2_2d(16,18,19)
+	FMOVQ 1808(R19),F18
+	FMOVQ 1808(R20),F19
+	zip1_2d(21,18,19)
+	fmla_2d(21,16,15)
+	fmla_2d(21,22,20)
+	zip2_2d(16,18,19)
+	FMOVQ 2064(R19),F18
+	FMOVQ 2064(R20),F19
+	zip1_2d(22,18,19)
+	fmla_2d(22,16,15)
+	fmla_2d(22,21,20)
+	zip2_2d(16,18,19)
+	FMOVQ 2320(R19),F18
+	FMOVQ 2320(R20),F19
+	zip1_2d(21,18,19)
+	fmla_2d(21,16,15)
+	fmla_2d(21,22,20)
+	zip2_2d(16,18,19)
+	fmla_2d(16,21,15)
+	FMOVQ 2576(R19),F15
+	FMOVQ 2576(R20),F13
+	zip1_2d(18,15,13)
+	FMOVQ 2832(R12),F19
+	fcmgt_2d(19,19,18)
+	fsub_2d(0,0,18)
+	bit_16b(0,26,19)
+	zip2_2d(13,15,13)
+	fneg_2d(13,13)
+	fadd_2d(15,0,13)
+	fsub_2d(0,0,15)
+	fadd_2d(0,0,13)
+	fadd_2d(13,17,16)
+	fmul_2d(0,0,13)
+	fmla_2d(0,15,16)
+	fmla_2d(0,15,17)
+	fneg_2d(6,6)
+	fmla_2d(6,2,25)
+	fadd_2d(5,6,5)
+	FMOVQ 2848(R12),F6
+	fmla_2d(11,10,6)
+	FMOVQ 2864(R12),F13
+	fmla_2d(11,10,13)
+	fmla_2d(5,8,6)
+	fadd_2d(5,11,5)
+	fmul_2d(6,12,12)
+	fmul_2d(8,12,6)
+	FMOVQ 2880(R12),F10
+	FMOVQ 2896(R12),F11
+	fmla_2d(11,10,6)
+	FMOVQ 2912(R12),F10
+	fmla_2d(10,11,6)
+	FMOVQ 2928(R12),F11
+	fmla_2d(11,10,6)
+	fmla_2d(5,8,11)
+	FMOVQ 2944(R12),F8
+	FMOVQ 2960(R12),F10
+	fmla_2d(10,8,6)
+	FMOVQ 2976(R12),F8
+	fmla_2d(8,10,6)
+	FMOVQ 2992(R12),F10
+	fmla_2d(10,8,6)
+	fmul_2d(6,6,10)
+	shl_2d(8,9,4)
+	and_16b(8,8,14)
+	VMOV V8.S[0],R21
+	ADD R12,R21,R21
+	FMOVQ 3008(R21),F10
+	VMOV V8.S[2],R22
+	ADD R12,R22,R22
+	FMOVQ 3008(R22),F11
+	zip1_2d(13,10,11)
+	zip2_2d(10,10,11)
+	FMOVQ 3264(R21),F11
+	FMOVQ 3264(R22),F8
+	zip1_2d(8,11,8)
+	fmla_2d(8,13,6)
+	fmla_2d(8,10,5)
+	VMOV V13.B16,V5.B16
+	fmla_2d(5,10,12)
+	fsub_2d(6,13,5)
+	fmla_2d(6,10,12)
+	fadd_2d(6,6,8)
+	FMOVQ 3520(R12),F8
+	fmul_2d(2,2,8)
+	fsqrt_2d(2,2)
+	fmul_2d(10,1,2)
+	fneg_2d(11,10)
+	fmla_2d(11,1,2)
+	fmls_2d(8,10,2)
+	fmls_2d(8,11,2)
+	FMOVQ 3536(R12),F1
+	FMOVQ 3552(R12),F10
+	fmla_2d(10,1,3)
+	FMOVQ 3568(R12),F1
+	fmla_2d(10,1,4)
+	FMOVQ 3584(R12),F1
+	FMOVQ 3600(R12),F11
+	fmla_2d(11,1,3)
+	fmla_2d(11,10,4)
+	FMOVQ 3616(R12),F1
+	FMOVQ 3632(R12),F10
+	fmla_2d(10,1,3)
+	fmla_2d(10,11,4)
+	FMOVQ 3648(R12),F1
+	FMOVQ 3664(R12),F11
+	fmla_2d(11,1,3)
+	fmla_2d(11,10,4)
+	FMOVQ 3680(R12),F1
+	FMOVQ 3696(R12),F10
+	fmla_2d(10,1,3)
+	fmla_2d(10,11,4)
+	FMOVQ 3712(R12),F1
+	fmla_2d(1,10,3)
+	FMOVQ 3728(R12),F3
+	fmla_2d(1,8,3)
+	fadd_2d(3,5,6)
+	fmla_2d(6,1,3)
+	fmul_2d(1,2,6)
+	fmla_2d(1,2,5)
+	shl_2d(2,9,59)
+	FMOVQ 3744(R12),F3
+	and_16b(2,2,3)
+	eor_16b(1,1,2)
+	bit_16b(1,0,7)
+	FMOVQ F1,0(R4)
 next:
-	ADD $16, R4, R4
-	ADD $16, R5, R5
-	SUB $2, R0, R0
-	CMP $2, R0
+	ADD $16,R4,R4
+	ADD $16,R5,R5
+	SUB $2,R0,R0
+	CMP $2,R0
 	BGE block
 leave:
 singles:
-	CMP $1, R0
+	CMP $1,R0
 	BLT done
-	MOVZ $1, R1
-	CMP $2, R0
+	MOVZ $1,R1
+	CMP $2,R0
 	BGE single
 tail:
-	MOVD R4, 0(R3)
-	FMOVQ 3760(R12), F0
-	FMOVQ F0, 32(R3)
-	ADD $0, R0, R2
+	MOVD R4,0(R3)
+	FMOVQ 3760(R12),F0
+	FMOVQ F0,32(R3)
+	ADD $0,R0,R2
 copy1:
-	SUB $1, R2, R2
-	ADD R2<<3, R5, R13
-	FMOVD 0(R13), F0
-	ADD R2<<3, R3, R13
-	FMOVD F0, 32(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<3,R5,R13
+	FMOVD 0(R13),F0
+	ADD R2<<3,R3,R13
+	FMOVD F0,32(R13)
+	CMP $1,R2
 	BGE copy1
-	ADD $16, R3, R4
-	ADD $32, R3, R5
+	ADD $16,R3,R4
+	ADD $32,R3,R5
 single:
-	FMOVQ 0(R5), F0
-	WORD $0x4ee0f801 // fabs v1.2d, v0.2d
-	FMOVQ 496(R12), F2
-	WORD $0x6ee0e442 // fcmgt v2.2d, v2.2d, v0.2d
-	WORD $0x6f4e0403 // ushr v3.2d, v0.2d, #50
-	WORD $0x4f445463 // shl v3.2d, v3.2d, #4
-	FMOVQ 512(R12), F4
-	WORD $0x4e241c63 // and v3.16b, v3.16b, v4.16b
-	VMOV V3.S[0], R19
-	ADD R12, R19, R19
-	FMOVQ 528(R19), F5
-	VMOV V3.S[2], R20
-	ADD R12, R20, R20
-	FMOVQ 528(R20), F6
-	WORD $0x4ec638a7 // zip1 v7.2d, v5.2d, v6.2d
-	WORD $0x4ec678a5 // zip2 v5.2d, v5.2d, v6.2d
-	WORD $0x4ee5d405 // fsub v5.2d, v0.2d, v5.2d
-	FMOVQ 784(R19), F6
-	FMOVQ 784(R20), F8
-	WORD $0x4ec838c9 // zip1 v9.2d, v6.2d, v8.2d
-	WORD $0x6e65dcaa // fmul v10.2d, v5.2d, v5.2d
-	WORD $0x4ec878c6 // zip2 v6.2d, v6.2d, v8.2d
-	FMOVQ 1040(R19), F8
-	FMOVQ 1040(R20), F11
-	WORD $0x4ecb390c // zip1 v12.2d, v8.2d, v11.2d
-	WORD $0x4e65cccc // fmla v12.2d, v6.2d, v5.2d
-	WORD $0x4e6acd2c // fmla v12.2d, v9.2d, v10.2d
-	WORD $0x4ecb7906 // zip2 v6.2d, v8.2d, v11.2d
-	FMOVQ 1296(R19), F8
-	FMOVQ 1296(R20), F9
-	WORD $0x4ec9390b // zip1 v11.2d, v8.2d, v9.2d
-	WORD $0x4e65cccb // fmla v11.2d, v6.2d, v5.2d
-	WORD $0x4e6acd8b // fmla v11.2d, v12.2d, v10.2d
-	WORD $0x4ec97906 // zip2 v6.2d, v8.2d, v9.2d
-	FMOVQ 1552(R19), F8
-	FMOVQ 1552(R20), F9
-	WORD $0x4ec9390c // zip1 v12.2d, v8.2d, v9.2d
-	WORD $0x4e65cccc // fmla v12.2d, v6.2d, v5.2d
-	WORD $0x4e6acd6c // fmla v12.2d, v11.2d, v10.2d
-	WORD $0x4ec97906 // zip2 v6.2d, v8.2d, v9.2d
-	FMOVQ 1808(R19), F8
-	FMOVQ 1808(R20), F9
-	WORD $0x4ec9390b // zip1 v11.2d, v8.2d, v9.2d
-	WORD $0x4e65cccb // fmla v11.2d, v6.2d, v5.2d
-	WORD $0x4e6acd8b // fmla v11.2d, v12.2d, v10.2d
-	WORD $0x4ec97906 // zip2 v6.2d, v8.2d, v9.2d
-	FMOVQ 2064(R19), F8
-	FMOVQ 2064(R20), F9
-	WORD $0x4ec9390c // zip1 v12.2d, v8.2d, v9.2d
-	WORD $0x4e65cccc // fmla v12.2d, v6.2d, v5.2d
-	WORD $0x4e6acd6c // fmla v12.2d, v11.2d, v10.2d
-	WORD $0x4ec97906 // zip2 v6.2d, v8.2d, v9.2d
-	FMOVQ 2320(R19), F8
-	FMOVQ 2320(R20), F9
-	WORD $0x4ec9390b // zip1 v11.2d, v8.2d, v9.2d
-	WORD $0x4e65cccb // fmla v11.2d, v6.2d, v5.2d
-	WORD $0x4e6acd8b // fmla v11.2d, v12.2d, v10.2d
-	WORD $0x4ec97906 // zip2 v6.2d, v8.2d, v9.2d
-	WORD $0x4e65cd66 // fmla v6.2d, v11.2d, v5.2d
-	FMOVQ 2576(R19), F5
-	FMOVQ 2576(R20), F3
-	WORD $0x4ec338a8 // zip1 v8.2d, v5.2d, v3.2d
-	FMOVQ 2832(R12), F9
-	WORD $0x6ee8e52a // fcmgt v10.2d, v9.2d, v8.2d
-	WORD $0x4ee8d408 // fsub v8.2d, v0.2d, v8.2d
-	FMOVQ 16(R12), F11
-	WORD $0x6eaa1d68 // bit v8.16b, v11.16b, v10.16b
-	WORD $0x4ec378a3 // zip2 v3.2d, v5.2d, v3.2d
-	WORD $0x6ee0f863 // fneg v3.2d, v3.2d
-	WORD $0x4e63d505 // fadd v5.2d, v8.2d, v3.2d
-	WORD $0x4ee5d508 // fsub v8.2d, v8.2d, v5.2d
-	WORD $0x4e63d503 // fadd v3.2d, v8.2d, v3.2d
-	WORD $0x4e66d4e8 // fadd v8.2d, v7.2d, v6.2d
-	WORD $0x6e68dc63 // fmul v3.2d, v3.2d, v8.2d
-	WORD $0x4e66cca3 // fmla v3.2d, v5.2d, v6.2d
-	WORD $0x4e67cca3 // fmla v3.2d, v5.2d, v7.2d
-	FMOVQ 48(R12), F5
-	WORD $0x6ee5e426 // fcmgt v6.2d, v1.2d, v5.2d
-	WORD $0x6ea61c25 // bit v5.16b, v1.16b, v6.16b
-	WORD $0x6e65fd66 // fdiv v6.2d, v11.2d, v5.2d
-	WORD $0x6e66dcc7 // fmul v7.2d, v6.2d, v6.2d
-	WORD $0x6e67dce8 // fmul v8.2d, v7.2d, v7.2d
-	FMOVQ 64(R12), F10
-	FMOVQ 80(R12), F12
-	WORD $0x4e67cd4c // fmla v12.2d, v10.2d, v7.2d
-	FMOVQ 96(R12), F13
-	WORD $0x4e68cdac // fmla v12.2d, v13.2d, v8.2d
-	FMOVQ 112(R12), F14
-	FMOVQ 128(R12), F15
-	WORD $0x4e67cdcf // fmla v15.2d, v14.2d, v7.2d
-	WORD $0x4e68cd8f // fmla v15.2d, v12.2d, v8.2d
-	FMOVQ 144(R12), F12
-	FMOVQ 160(R12), F16
-	WORD $0x4e67cd90 // fmla v16.2d, v12.2d, v7.2d
-	WORD $0x4e68cdf0 // fmla v16.2d, v15.2d, v8.2d
-	FMOVQ 176(R12), F15
-	FMOVQ 192(R12), F17
-	WORD $0x4e67cdf1 // fmla v17.2d, v15.2d, v7.2d
-	WORD $0x4e68ce11 // fmla v17.2d, v16.2d, v8.2d
-	FMOVQ 208(R12), F16
-	FMOVQ 224(R12), F18
-	WORD $0x4e67ce12 // fmla v18.2d, v16.2d, v7.2d
-	WORD $0x4e68ce32 // fmla v18.2d, v17.2d, v8.2d
-	FMOVQ 240(R12), F17
-	FMOVQ 256(R12), F19
-	WORD $0x4e67ce33 // fmla v19.2d, v17.2d, v7.2d
-	WORD $0x4e68ce53 // fmla v19.2d, v18.2d, v8.2d
-	FMOVQ 272(R12), F18
-	WORD $0x4e67ce72 // fmla v18.2d, v19.2d, v7.2d
-	FMOVQ 288(R12), F19
-	WORD $0x4e67ce53 // fmla v19.2d, v18.2d, v7.2d
-	VMOV V11.B16, V18.B16
-	WORD $0x4ee6ccb2 // fmls v18.2d, v5.2d, v6.2d
-	FMOVQ 32(R12), F20
-	WORD $0x6e74de52 // fmul v18.2d, v18.2d, v20.2d
-	WORD $0x4e73ccf2 // fmla v18.2d, v7.2d, v19.2d
-	WORD $0x6e72dcd2 // fmul v18.2d, v6.2d, v18.2d
-	VMOV V18.B16, V19.B16
-	WORD $0x4e74ccd3 // fmla v19.2d, v6.2d, v20.2d
-	FMOVQ 304(R12), F21
-	WORD $0x4e75d673 // fadd v19.2d, v19.2d, v21.2d
-	WORD $0x4ef5d673 // fsub v19.2d, v19.2d, v21.2d
-	WORD $0x6ee0fa75 // fneg v21.2d, v19.2d
-	WORD $0x4e74ccd5 // fmla v21.2d, v6.2d, v20.2d
-	WORD $0x4e72d6b2 // fadd v18.2d, v21.2d, v18.2d
-	WORD $0x4ee0f8b5 // fabs v21.2d, v5.2d
-	FMOVQ 320(R12), F22
-	FMOVQ 0(R12), F23
-	WORD $0x4e76ceb7 // fmla v23.2d, v21.2d, v22.2d
-	FMOVQ 0(R12), F24
-	WORD $0x4ef8d6f9 // fsub v25.2d, v23.2d, v24.2d
-	FMOVQ 336(R12), F26
-	FMOVQ 352(R12), F27
-	WORD $0x4e7acf3b // fmla v27.2d, v25.2d, v26.2d
-	FMOVQ 352(R12), F11
-	WORD $0x4eebd76b // fsub v11.2d, v27.2d, v11.2d
-	FMOVQ 368(R12), F27
-	VMOV V21.B16, V9.B16
-	WORD $0x4e7bcf29 // fmla v9.2d, v25.2d, v27.2d
-	WORD $0x4eebd529 // fsub v9.2d, v9.2d, v11.2d
-	FMOVQ 2848(R12), F20
-	WORD $0x4e74cf2b // fmla v11.2d, v25.2d, v20.2d
-	FMOVQ 2864(R12), F17
-	WORD $0x4e71cf2b // fmla v11.2d, v25.2d, v17.2d
-	FMOVQ 384(R12), F17
-	WORD $0x6ef53631 // cmhi v17.2d, v17.2d, v21.2d
-	WORD $0x6e205a31 // mvn v17.16b, v17.16b
-	WORD $0x6eb1a63c // umaxp v28.4s, v17.4s, v17.4s
-	FMOVD F28, R15
-	CBNZ R15, rare2
+	FMOVQ 0(R5),F0
+	fabs_2d(1,0)
+	FMOVQ 496(R12),F2
+	fcmgt_2d(2,2,0)
+	ushr_2d(3,0,50)
+	shl_2d(3,3,4)
+	FMOVQ 512(R12),F4
+	and_16b(3,3,4)
+	VMOV V3.S[0],R19
+	ADD R12,R19,R19
+	FMOVQ 528(R19),F5
+	VMOV V3.S[2],R20
+	ADD R12,R20,R20
+	FMOVQ 528(R20),F6
+	zip1_2d(7,5,6)
+	zip2_2d(5,5,6)
+	fsub_2d(5,0,5)
+	FMOVQ 784(R19),F6
+	FMOVQ 784(R20),F8
+	zip1_2d(9,6,8)
+	fmul_2d(10,5,5)
+	zip2_2d(6,6,8)
+	FMOVQ 1040(R19),F8
+	FMOVQ 1040(R20),F11
+	zip1_2d(12,8,11)
+	fmla_2d(12,6,5)
+	fmla_2d(12,9,10)
+	zip2_2d(6,8,11)
+	FMOVQ 1296(R19),F8
+	FMOVQ 1296(R20),F9
+	zip1_2d(11,8,9)
+	fmla_2d(11,6,5)
+	fmla_2d(11,12,10)
+	zip2_2d(6,8,9)
+	FMOVQ 1552(R19),F8
+	FMOVQ 1552(R20),F9
+	zip1_2d(12,8,9)
+	fmla_2d(12,6,5)
+	fmla_2d(12,11,10)
+	zip2_2d(6,8,9)
+	FMOVQ 1808(R19),F8
+	FMOVQ 1808(R20),F9
+	zip1_2d(11,8,9)
+	fmla_2d(11,6,5)
+	fmla_2d(11,12,10)
+	zip2_2d(6,8,9)
+	FMOVQ 2064(R19),F8
+	FMOVQ 2064(R20),F9
+	zip1_2d(12,8,9)
+	fmla_2d(12,6,5)
+	fmla_2d(12,11,10)
+	zip2_2d(6,8,9)
+	FMOVQ 2320(R19),F8
+	FMOVQ 2320(R20),F9
+	zip1_2d(11,8,9)
+	fmla_2d(11,6,5)
+	fmla_2d(11,12,10)
+	zip2_2d(6,8,9)
+	fmla_2d(6,11,5)
+	FMOVQ 2576(R19),F5
+	FMOVQ 2576(R20),F3
+	zip1_2d(8,5,3)
+	FMOVQ 2832(R12),F9
+	fcmgt_2d(10,9,8)
+	fsub_2d(8,0,8)
+	FMOVQ 16(R12),F11
+	bit_16b(8,11,10)
+	zip2_2d(3,5,3)
+	fneg_2d(3,3)
+	fadd_2d(5,8,3)
+	fsub_2d(8,8,5)
+	fadd_2d(3,8,3)
+	fadd_2d(8,7,6)
+	fmul_2d(3,3,8)
+	fmla_2d(3,5,6)
+	fmla_2d(3,5,7)
+	FMOVQ 48(R12),F5
+	fcmgt_2d(6,1,5)
+	bit_16b(5,1,6)
+	fdiv_2d(6,11,5)
+	fmul_2d(7,6,6)
+	fmul_2d(8,7,7)
+	FMOVQ 64(R12),F10
+	FMOVQ 80(R12),F12
+	fmla_2d(12,10,7)
+	FMOVQ 96(R12),F13
+	fmla_2d(12,13,8)
+	FMOVQ 112(R12),F14
+	FMOVQ 128(R12),F15
+	fmla_2d(15,14,7)
+	fmla_2d(15,12,8)
+	FMOVQ 144(R12),F12
+	FMOVQ 160(R12),F16
+	fmla_2d(16,12,7)
+	fmla_2d(16,15,8)
+	FMOVQ 176(R12),F15
+	FMOVQ 192(R12),F17
+	fmla_2d(17,15,7)
+	fmla_2d(17,16,8)
+	FMOVQ 208(R12),F16
+	FMOVQ 224(R12),F18
+	fmla_2d(18,16,7)
+	fmla_2d(18,17,8)
+	FMOVQ 240(R12),F17
+	FMOVQ 256(R12),F19
+	fmla_2d(19,17,7)
+	fmla_2d(19,18,8)
+	FMOVQ 272(R12),F18
+	fmla_2d(18,19,7)
+	FMOVQ 288(R12),F19
+	fmla_2d(19,18,7)
+	VMOV V11.B16,V18.B16
+	fmls_2d(18,5,6)
+	FMOVQ 32(R12),F20
+	fmul_2d(18,18,20)
+	fmla_2d(18,7,19)
+	fmul_2d(18,6,18)
+	VMOV V18.B16,V19.B16
+	fmla_2d(19,6,20)
+	FMOVQ 304(R12),F21
+	fadd_2d(19,19,21)
+	fsub_2d(19,19,21)
+	fneg_2d(21,19)
+	fmla_2d(21,6,20)
+	fadd_2d(18,21,18)
+	fabs_2d(21,5)
+	FMOVQ 320(R12),F22
+	FMOVQ 0(R12),F23
+	fmla_2d(23,21,22)
+	FMOVQ 0(R12),F24
+	fsub_2d(25,23,24)
+	FMOVQ 336(R12),F26
+	FMOVQ 352(R12),F27
+	fmla_2d(27,25,26)
+	FMOVQ 352(R12),F11
+	fsub_2d(11,27,11)
+	FMOVQ 368(R12),F27
+	VMOV V21.B16,V9.B16
+	fmla_2d(9,25,27)
+	fsub_2d(9,9,11)
+	FMOVQ 2848(R12),F20
+	fmla_2d(11,25,20)
+	FMOVQ 2864(R12),F17
+	fmla_2d(11,25,17)
+	FMOVQ 384(R12),F17
+	cmhi_2d(17,17,21)
+	mvn_16b(17,17)
+	umaxp_4s(28,17,17)
+	FMOVD F28,R15
+	CBNZ R15,rare2
 usual3:
-	WORD $0x4e73d524 // fadd v4.2d, v9.2d, v19.2d
-	VMOV V24.B16, V10.B16
-	WORD $0x4e76cc8a // fmla v10.2d, v4.2d, v22.2d
-	WORD $0x4ef8d544 // fsub v4.2d, v10.2d, v24.2d
-	WORD $0x4eea86ea // add v10.2d, v23.2d, v10.2d
-	FMOVQ 400(R12), F12
-	WORD $0x6eec854a // sub v10.2d, v10.2d, v12.2d
-	WORD $0x4e7bcc93 // fmla v19.2d, v4.2d, v27.2d
-	WORD $0x4e73d529 // fadd v9.2d, v9.2d, v19.2d
-	WORD $0x4e74cc92 // fmla v18.2d, v4.2d, v20.2d
-	WORD $0x4e72d564 // fadd v4.2d, v11.2d, v18.2d
-	WORD $0x4e66d4cb // fadd v11.2d, v6.2d, v6.2d
-	FMOVQ 416(R12), F12
-	WORD $0x4e6bccec // fmla v12.2d, v7.2d, v11.2d
-	WORD $0x4ee0f92b // fabs v11.2d, v9.2d
-	WORD $0x6eebe58b // fcmgt v11.2d, v12.2d, v11.2d
-	FMOVQ 432(R12), F12
-	WORD $0x4eec8d4c // cmtst v12.2d, v10.2d, v12.2d
-	WORD $0x4e6c1d6b // bic v11.16b, v11.16b, v12.16b
-	FMOVQ 448(R12), F12
-	WORD $0x6ee5e58c // fcmgt v12.2d, v12.2d, v5.2d
-	WORD $0x4e2c1d6b // and v11.16b, v11.16b, v12.16b
-	WORD $0x6eaba57c // umaxp v28.4s, v11.4s, v11.4s
-	FMOVD F28, R15
-	CBNZ R15, rare6
+	fadd_2d(4,9,19)
+	VMOV V24.B16,V10.B16
+	fmla_2d(10,4,22)
+	fsub_2d(4,10,24)
+	add_2d(10,23,10)
+	FMOVQ 400(R12),F12
+	sub_2d(10,10,12)
+	fmla_2d(19,4,27)
+	fadd_2d(9,9,19)
+	fmla_2d(18,4,20)
+	fadd_2d(4,11,18)
+	fadd_2d(11,6,6)
+	FMOVQ 416(R12),F12
+	fmla_2d(12,7,11)
+	fabs_2d(11,9)
+	fcmgt_2d(11,12,11)
+	FMOVQ 432(R12),F12
+	cmtst_2d(12,10,12)
+	bic_16b(11,11,12)
+	FMOVQ 448(R12),F12
+	fcmgt_2d(12,12,5)
+	and_16b(11,11,12)
+	umaxp_4s(28,11,11)
+	FMOVD F28,R15
+	CBNZ R15,rare6
 usual7:
-	WORD $0x6e69dd2b // fmul v11.2d, v9.2d, v9.2d
-	WORD $0x6e6bdd2c // fmul v12.2d, v9.2d, v11.2d
-	FMOVQ 2880(R12), F13
-	FMOVQ 2896(R12), F14
-	WORD $0x4e6bcdae // fmla v14.2d, v13.2d, v11.2d
-	FMOVQ 2912(R12), F13
-	WORD $0x4e6bcdcd // fmla v13.2d, v14.2d, v11.2d
-	FMOVQ 2928(R12), F14
-	WORD $0x4e6bcdae // fmla v14.2d, v13.2d, v11.2d
-	WORD $0x4e6ecd84 // fmla v4.2d, v12.2d, v14.2d
-	FMOVQ 2944(R12), F12
-	FMOVQ 2960(R12), F13
-	WORD $0x4e6bcd8d // fmla v13.2d, v12.2d, v11.2d
-	FMOVQ 2976(R12), F12
-	WORD $0x4e6bcdac // fmla v12.2d, v13.2d, v11.2d
-	FMOVQ 2992(R12), F13
-	WORD $0x4e6bcd8d // fmla v13.2d, v12.2d, v11.2d
-	WORD $0x6e6ddd6b // fmul v11.2d, v11.2d, v13.2d
-	WORD $0x4f44554c // shl v12.2d, v10.2d, #4
-	FMOVQ 512(R12), F13
-	WORD $0x4e2d1d8c // and v12.16b, v12.16b, v13.16b
-	VMOV V12.S[0], R19
-	ADD R12, R19, R19
-	FMOVQ 3008(R19), F14
-	VMOV V12.S[2], R20
-	ADD R12, R20, R20
-	FMOVQ 3008(R20), F15
-	WORD $0x4ecf39d0 // zip1 v16.2d, v14.2d, v15.2d
-	WORD $0x4ecf79ce // zip2 v14.2d, v14.2d, v15.2d
-	FMOVQ 3264(R19), F15
-	FMOVQ 3264(R20), F12
-	WORD $0x4ecc39ec // zip1 v12.2d, v15.2d, v12.2d
-	WORD $0x4e6bce0c // fmla v12.2d, v16.2d, v11.2d
-	WORD $0x4e64cdcc // fmla v12.2d, v14.2d, v4.2d
-	VMOV V16.B16, V4.B16
-	WORD $0x4e69cdc4 // fmla v4.2d, v14.2d, v9.2d
-	WORD $0x4ee4d60b // fsub v11.2d, v16.2d, v4.2d
-	WORD $0x4e69cdcb // fmla v11.2d, v14.2d, v9.2d
-	WORD $0x4e6cd569 // fadd v9.2d, v11.2d, v12.2d
-	FMOVQ 3520(R12), F11
-	WORD $0x6e6bdcc6 // fmul v6.2d, v6.2d, v11.2d
-	WORD $0x6ee1f8c6 // fsqrt v6.2d, v6.2d
-	WORD $0x6e66dcac // fmul v12.2d, v5.2d, v6.2d
-	WORD $0x6ee0f98e // fneg v14.2d, v12.2d
-	WORD $0x4e66ccae // fmla v14.2d, v5.2d, v6.2d
-	WORD $0x4ee6cd8b // fmls v11.2d, v12.2d, v6.2d
-	WORD $0x4ee6cdcb // fmls v11.2d, v14.2d, v6.2d
-	FMOVQ 3536(R12), F5
-	FMOVQ 3552(R12), F12
-	WORD $0x4e67ccac // fmla v12.2d, v5.2d, v7.2d
-	FMOVQ 3568(R12), F5
-	WORD $0x4e68ccac // fmla v12.2d, v5.2d, v8.2d
-	FMOVQ 3584(R12), F5
-	FMOVQ 3600(R12), F14
-	WORD $0x4e67ccae // fmla v14.2d, v5.2d, v7.2d
-	WORD $0x4e68cd8e // fmla v14.2d, v12.2d, v8.2d
-	FMOVQ 3616(R12), F5
-	FMOVQ 3632(R12), F12
-	WORD $0x4e67ccac // fmla v12.2d, v5.2d, v7.2d
-	WORD $0x4e68cdcc // fmla v12.2d, v14.2d, v8.2d
-	FMOVQ 3648(R12), F5
-	FMOVQ 3664(R12), F14
-	WORD $0x4e67ccae // fmla v14.2d, v5.2d, v7.2d
-	WORD $0x4e68cd8e // fmla v14.2d, v12.2d, v8.2d
-	FMOVQ 3680(R12), F5
-	FMOVQ 3696(R12), F12
-	WORD $0x4e67ccac // fmla v12.2d, v5.2d, v7.2d
-	WORD $0x4e68cdcc // fmla v12.2d, v14.2d, v8.2d
-	FMOVQ 3712(R12), F5
-	WORD $0x4e67cd85 // fmla v5.2d, v12.2d, v7.2d
-	FMOVQ 3728(R12), F7
-	WORD $0x4e67cd65 // fmla v5.2d, v11.2d, v7.2d
-	WORD $0x4e69d487 // fadd v7.2d, v4.2d, v9.2d
-	WORD $0x4e67cca9 // fmla v9.2d, v5.2d, v7.2d
-	WORD $0x6e69dcc5 // fmul v5.2d, v6.2d, v9.2d
-	WORD $0x4e64ccc5 // fmla v5.2d, v6.2d, v4.2d
-	WORD $0x4f7b5544 // shl v4.2d, v10.2d, #59
-	FMOVQ 3744(R12), F6
-	WORD $0x4e261c84 // and v4.16b, v4.16b, v6.16b
-	WORD $0x6e241ca4 // eor v4.16b, v5.16b, v4.16b
-	WORD $0x6ea21c64 // bit v4.16b, v3.16b, v2.16b
-	FMOVQ 464(R12), F2
-	WORD $0x6ee28402 // sub v2.2d, v0.2d, v2.2d
-	FMOVQ 480(R12), F3
-	WORD $0x6ee23462 // cmhi v2.2d, v3.2d, v2.2d
-	WORD $0x6e205843 // mvn v3.16b, v2.16b
-	WORD $0x6ea3a47c // umaxp v28.4s, v3.4s, v3.4s
-	FMOVD F28, R15
-	CBNZ R15, rare8
+	fmul_2d(11,9,9)
+	fmul_2d(12,9,11)
+	FMOVQ 2880(R12),F13
+	FMOVQ 2896(R12),F14
+	fmla_2d(14,13,11)
+	FMOVQ 2912(R12),F13
+	fmla_2d(13,14,11)
+	FMOVQ 2928(R12),F14
+	fmla_2d(14,13,11)
+	fmla_2d(4,12,14)
+	FMOVQ 2944(R12),F12
+	FMOVQ 2960(R12),F13
+	fmla_2d(13,12,11)
+	FMOVQ 2976(R12),F12
+	fmla_2d(12,13,11)
+	FMOVQ 2992(R12),F13
+	fmla_2d(13,12,11)
+	fmul_2d(11,11,13)
+	shl_2d(12,10,4)
+	FMOVQ 512(R12),F13
+	and_16b(12,12,13)
+	VMOV V12.S[0],R19
+	ADD R12,R19,R19
+	FMOVQ 3008(R19),F14
+	VMOV V12.S[2],R20
+	ADD R12,R20,R20
+	FMOVQ 3008(R20),F15
+	zip1_2d(16,14,15)
+	zip2_2d(14,14,15)
+	FMOVQ 3264(R19),F15
+	FMOVQ 3264(R20),F12
+	zip1_2d(12,15,12)
+	fmla_2d(12,16,11)
+	fmla_2d(12,14,4)
+	VMOV V16.B16,V4.B16
+	fmla_2d(4,14,9)
+	fsub_2d(11,16,4)
+	fmla_2d(11,14,9)
+	fadd_2d(9,11,12)
+	FMOVQ 3520(R12),F11
+	fmul_2d(6,6,11)
+	fsqrt_2d(6,6)
+	fmul_2d(12,5,6)
+	fneg_2d(14,12)
+	fmla_2d(14,5,6)
+	fmls_2d(11,12,6)
+	fmls_2d(11,14,6)
+	FMOVQ 3536(R12),F5
+	FMOVQ 3552(R12),F12
+	fmla_2d(12,5,7)
+	FMOVQ 3568(R12),F5
+	fmla_2d(12,5,8)
+	FMOVQ 3584(R12),F5
+	FMOVQ 3600(R12),F14
+	fmla_2d(14,5,7)
+	fmla_2d(14,12,8)
+	FMOVQ 3616(R12),F5
+	FMOVQ 3632(R12),F12
+	fmla_2d(12,5,7)
+	fmla_2d(12,14,8)
+	FMOVQ 3648(R12),F5
+	FMOVQ 3664(R12),F14
+	fmla_2d(14,5,7)
+	fmla_2d(14,12,8)
+	FMOVQ 3680(R12),F5
+	FMOVQ 3696(R12),F12
+	fmla_2d(12,5,7)
+	fmla_2d(12,14,8)
+	FMOVQ 3712(R12),F5
+	fmla_2d(5,12,7)
+	FMOVQ 3728(R12),F7
+	fmla_2d(5,11,7)
+	fadd_2d(7,4,9)
+	fmla_2d(9,5,7)
+	fmul_2d(5,6,9)
+	fmla_2d(5,6,4)
+	shl_2d(4,10,59)
+	FMOVQ 3744(R12),F6
+	and_16b(4,4,6)
+	eor_16b(4,5,4)
+	bit_16b(4,3,2)
+	FMOVQ 464(R12),F2
+	sub_2d(2,0,2)
+	FMOVQ 480(R12),F3
+	cmhi_2d(2,3,2)
+	mvn_16b(3,2)
+	umaxp_4s(28,3,3)
+	FMOVD F28,R15
+	CBNZ R15,rare8
 usual9:
-	FMOVQ F4, 0(R4)
-	ADD $16, R4, R4
-	ADD $16, R5, R5
-	SUB $2, R0, R0
-	CMP $1, R0
+	FMOVQ F4,0(R4)
+	ADD $16,R4,R4
+	ADD $16,R5,R5
+	SUB $2,R0,R0
+	CMP $1,R0
 	BLT finish
-	CMP $2, R0
+	CMP $2,R0
 	BLT tail
-	SUB $1, R1, R1
-	CMP $0, R1
+	SUB $1,R1,R1
+	CMP $0,R1
 	BGE single
 	B blocks
 finish:
-	CMP $0, R0
+	CMP $0,R0
 	BGE done
-	MOVD 0(R3), R4
-	ADD $2, R0, R2
+	MOVD 0(R3),R4
+	ADD $2,R0,R2
 copy16:
-	SUB $1, R2, R2
-	ADD R2<<3, R3, R13
-	FMOVD 16(R13), F0
-	ADD R2<<3, R4, R13
-	FMOVD F0, 0(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<3,R3,R13
+	FMOVD 16(R13),F0
+	ADD R2<<3,R4,R13
+	FMOVD F0,0(R13)
+	CMP $1,R2
 	BGE copy16
 done:
 	RET
 rare4:
-	MOVZ $1, R1
-	WORD $0x6f4806b1 // ushr v17.2d, v21.2d, #56
-	FMOVQ 3792(R12), F25
-	WORD $0x4e391eb5 // and v21.16b, v21.16b, v25.16b
-	FMOVQ 3808(R12), F25
-	WORD $0x4e391e31 // and v17.16b, v17.16b, v25.16b
-	MOVD $·table75e7ee91(SB), R14
-	VMOV V17.D[0], R13
-	ADD R13<<3, R14, R13
-	VLD1 (R13), V25.D[0]
-	VMOV V17.D[1], R13
-	ADD R13<<3, R14, R13
-	VLD1 (R13), V25.D[1]
-	WORD $0x6e79deaf // fmul v15.2d, v21.2d, v25.2d
-	WORD $0x6ee0f9ec // fneg v12.2d, v15.2d
-	WORD $0x4e79ceac // fmla v12.2d, v21.2d, v25.2d
-	MOVD $·table199fa808(SB), R14
-	VMOV V17.D[0], R13
-	ADD R13<<3, R14, R13
-	VLD1 (R13), V25.D[0]
-	VMOV V17.D[1], R13
-	ADD R13<<3, R14, R13
-	VLD1 (R13), V25.D[1]
-	WORD $0x6e79deae // fmul v14.2d, v21.2d, v25.2d
-	WORD $0x6ee0f9ca // fneg v10.2d, v14.2d
-	WORD $0x4e79ceaa // fmla v10.2d, v21.2d, v25.2d
-	MOVD $·table1d44d74e(SB), R14
-	VMOV V17.D[0], R13
-	ADD R13<<3, R14, R13
-	VLD1 (R13), V25.D[0]
-	VMOV V17.D[1], R13
-	ADD R13<<3, R14, R13
-	VLD1 (R13), V25.D[1]
-	WORD $0x6e79dead // fmul v13.2d, v21.2d, v25.2d
-	FMOVQ F1, 48(R3)
-	WORD $0x6ee0f9a1 // fneg v1.2d, v13.2d
-	WORD $0x4e79cea1 // fmla v1.2d, v21.2d, v25.2d
-	FMOVQ 3824(R12), F25
-	WORD $0x6e79ddf9 // fmul v25.2d, v15.2d, v25.2d
-	WORD $0x4e618b39 // frintn v25.2d, v25.2d
-	FMOVQ 3840(R12), F4
-	WORD $0x4e64cf2f // fmla v15.2d, v25.2d, v4.2d
-	WORD $0x4e6cd5e4 // fadd v4.2d, v15.2d, v12.2d
-	WORD $0x4e6ed48c // fadd v12.2d, v4.2d, v14.2d
-	WORD $0x4e78d58c // fadd v12.2d, v12.2d, v24.2d
-	WORD $0x4ef8d58f // fsub v15.2d, v12.2d, v24.2d
-	WORD $0x4eefd484 // fsub v4.2d, v4.2d, v15.2d
-	WORD $0x4e6ed48f // fadd v15.2d, v4.2d, v14.2d
-	WORD $0x4ee4d5f9 // fsub v25.2d, v15.2d, v4.2d
-	FMOVQ F0, 64(R3)
-	WORD $0x4ef9d5e0 // fsub v0.2d, v15.2d, v25.2d
-	WORD $0x4ee0d480 // fsub v0.2d, v4.2d, v0.2d
-	WORD $0x4ef9d5c4 // fsub v4.2d, v14.2d, v25.2d
-	WORD $0x4e64d400 // fadd v0.2d, v0.2d, v4.2d
-	WORD $0x4e6dd544 // fadd v4.2d, v10.2d, v13.2d
-	WORD $0x4eead48e // fsub v14.2d, v4.2d, v10.2d
-	WORD $0x4eeed499 // fsub v25.2d, v4.2d, v14.2d
-	WORD $0x4ef9d54a // fsub v10.2d, v10.2d, v25.2d
-	WORD $0x4eeed5ad // fsub v13.2d, v13.2d, v14.2d
-	WORD $0x4e6dd54a // fadd v10.2d, v10.2d, v13.2d
-	WORD $0x4e64d5ed // fadd v13.2d, v15.2d, v4.2d
-	WORD $0x4eefd5ae // fsub v14.2d, v13.2d, v15.2d
-	WORD $0x4eeed5b9 // fsub v25.2d, v13.2d, v14.2d
-	WORD $0x4ef9d5ef // fsub v15.2d, v15.2d, v25.2d
-	WORD $0x4eeed484 // fsub v4.2d, v4.2d, v14.2d
-	WORD $0x4e64d5e4 // fadd v4.2d, v15.2d, v4.2d
-	WORD $0x4e60d480 // fadd v0.2d, v4.2d, v0.2d
-	MOVD $·tableca0f71e0(SB), R14
-	VMOV V17.D[0], R13
-	ADD R13<<3, R14, R13
-	VLD1 (R13), V4.D[0]
-	VMOV V17.D[1], R13
-	ADD R13<<3, R14, R13
-	VLD1 (R13), V4.D[1]
-	WORD $0x4e64cea1 // fmla v1.2d, v21.2d, v4.2d
-	WORD $0x4e61d541 // fadd v1.2d, v10.2d, v1.2d
-	WORD $0x4e61d400 // fadd v0.2d, v0.2d, v1.2d
-	FMOVQ 3856(R12), F1
-	WORD $0x6e61dda4 // fmul v4.2d, v13.2d, v1.2d
-	WORD $0x6ee0f88a // fneg v10.2d, v4.2d
-	WORD $0x4e61cdaa // fmla v10.2d, v13.2d, v1.2d
-	WORD $0x4e7acdaa // fmla v10.2d, v13.2d, v26.2d
-	WORD $0x4e61cc0a // fmla v10.2d, v0.2d, v1.2d
-	WORD $0x4e6ad480 // fadd v0.2d, v4.2d, v10.2d
-	WORD $0x4ee0d481 // fsub v1.2d, v4.2d, v0.2d
-	WORD $0x4e6ad421 // fadd v1.2d, v1.2d, v10.2d
-	WORD $0x6eb01d97 // bit v23.16b, v12.16b, v16.16b
-	WORD $0x6eb01c09 // bit v9.16b, v0.16b, v16.16b
-	WORD $0x6eb01c2b // bit v11.16b, v1.16b, v16.16b
-	FMOVQ 48(R3), F1
-	FMOVQ 64(R3), F0
+	MOVZ $1,R1
+	ushr_2d(17,21,56)
+	FMOVQ 3792(R12),F25
+	and_16b(21,21,25)
+	FMOVQ 3808(R12),F25
+	and_16b(17,17,25)
+	MOVD $·table75e7ee91(SB),R14
+	VMOV V17.D[0],R13
+	ADD R13<<3,R14,R13
+	VLD1 (R13),V25.D[0]
+	VMOV V17.D[1],R13
+	ADD R13<<3,R14,R13
+	VLD1 (R13),V25.D[1]
+	fmul_2d(15,21,25)
+	fneg_2d(12,15)
+	fmla_2d(12,21,25)
+	MOVD $·table199fa808(SB),R14
+	VMOV V17.D[0],R13
+	ADD R13<<3,R14,R13
+	VLD1 (R13),V25.D[0]
+	VMOV V17.D[1],R13
+	ADD R13<<3,R14,R13
+	VLD1 (R13),V25.D[1]
+	fmul_2d(14,21,25)
+	fneg_2d(10,14)
+	fmla_2d(10,21,25)
+	MOVD $·table1d44d74e(SB),R14
+	VMOV V17.D[0],R13
+	ADD R13<<3,R14,R13
+	VLD1 (R13),V25.D[0]
+	VMOV V17.D[1],R13
+	ADD R13<<3,R14,R13
+	VLD1 (R13),V25.D[1]
+	fmul_2d(13,21,25)
+	FMOVQ F1,48(R3)
+	fneg_2d(1,13)
+	fmla_2d(1,21,25)
+	FMOVQ 3824(R12),F25
+	fmul_2d(25,15,25)
+	frintn_2d(25,25)
+	FMOVQ 3840(R12),F4
+	fmla_2d(15,25,4)
+	fadd_2d(4,15,12)
+	fadd_2d(12,4,14)
+	fadd_2d(12,12,24)
+	fsub_2d(15,12,24)
+	fsub_2d(4,4,15)
+	fadd_2d(15,4,14)
+	fsub_2d(25,15,4)
+	FMOVQ F0,64(R3)
+	fsub_2d(0,15,25)
+	fsub_2d(0,4,0)
+	fsub_2d(4,14,25)
+	fadd_2d(0,0,4)
+	fadd_2d(4,10,13)
+	fsub_2d(14,4,10)
+	fsub_2d(25,4,14)
+	fsub_2d(10,10,25)
+	fsub_2d(13,13,14)
+	fadd_2d(10,10,13)
+	fadd_2d(13,15,4)
+	fsub_2d(14,13,15)
+	fsub_2d(25,13,14)
+	fsub_2d(15,15,25)
+	fsub_2d(4,4,14)
+	fadd_2d(4,15,4)
+	fadd_2d(0,4,0)
+	MOVD $·tableca0f71e0(SB),R14
+	VMOV V17.D[0],R13
+	ADD R13<<3,R14,R13
+	VLD1 (R13),V4.D[0]
+	VMOV V17.D[1],R13
+	ADD R13<<3,R14,R13
+	VLD1 (R13),V4.D[1]
+	fmla_2d(1,21,4)
+	fadd_2d(1,10,1)
+	fadd_2d(0,0,1)
+	FMOVQ 3856(R12),F1
+	fmul_2d(4,13,1)
+	fneg_2d(10,4)
+	fmla_2d(10,13,1)
+	fmla_2d(10,13,26)
+	fmla_2d(10,0,1)
+	fadd_2d(0,4,10)
+	fsub_2d(1,4,0)
+	fadd_2d(1,1,10)
+	bit_16b(23,12,16)
+	bit_16b(9,0,16)
+	bit_16b(11,1,16)
+	FMOVQ 48(R3),F1
+	FMOVQ 64(R3),F0
 	B usual5
 rare2:
-	MOVZ $1, R1
-	FMOVQ 3776(R12), F25
-	WORD $0x6ef5e730 // fcmgt v16.2d, v25.2d, v21.2d
-	WORD $0x4e301e30 // and v16.16b, v17.16b, v16.16b
-	WORD $0x6eb0a61c // umaxp v28.4s, v16.4s, v16.4s
-	FMOVD F28, R15
-	CBNZ R15, rare4
+	MOVZ $1,R1
+	FMOVQ 3776(R12),F25
+	fcmgt_2d(16,25,21)
+	and_16b(16,17,16)
+	umaxp_4s(28,16,16)
+	FMOVD F28,R15
+	CBNZ R15,rare4
 usual5:
 	B usual3
 rare6:
-	MOVZ $1, R1
-	FMOVQ 3872(R12), F12
-	FMOVQ 3888(R12), F13
-	WORD $0x4e6cccad // fmla v13.2d, v5.2d, v12.2d
-	WORD $0x4e78d5ac // fadd v12.2d, v13.2d, v24.2d
-	WORD $0x4f44558c // shl v12.2d, v12.2d, #4
-	FMOVQ 512(R12), F13
-	WORD $0x4e2d1d8e // and v14.16b, v12.16b, v13.16b
-	VMOV V14.S[0], R19
-	ADD R12, R19, R19
-	FMOVQ 3904(R19), F15
-	VMOV V14.S[2], R20
-	ADD R12, R20, R20
-	FMOVQ 3904(R20), F16
-	WORD $0x4ed039f1 // zip1 v17.2d, v15.2d, v16.2d
-	WORD $0x4ef1d4b1 // fsub v17.2d, v5.2d, v17.2d
-	WORD $0x4ed079ef // zip2 v15.2d, v15.2d, v16.2d
-	WORD $0x6ee0f9ef // fneg v15.2d, v15.2d
-	WORD $0x4e6fd630 // fadd v16.2d, v17.2d, v15.2d
-	WORD $0x4ef0d631 // fsub v17.2d, v17.2d, v16.2d
-	WORD $0x4e6fd62f // fadd v15.2d, v17.2d, v15.2d
-	FMOVQ 4160(R19), F17
-	FMOVQ 4160(R20), F14
-	WORD $0x4ece3a2e // zip1 v14.2d, v17.2d, v14.2d
-	FMOVQ 96(R12), F17
-	FMOVQ 64(R12), F18
-	WORD $0x4e67ce32 // fmla v18.2d, v17.2d, v7.2d
-	WORD $0x6e6eddd3 // fmul v19.2d, v14.2d, v14.2d
-	VMOV V18.B16, V20.B16
-	WORD $0x4e73ce34 // fmla v20.2d, v17.2d, v19.2d
-	FMOVQ 80(R12), F17
-	WORD $0x4e67ce51 // fmla v17.2d, v18.2d, v7.2d
-	VMOV V17.B16, V18.B16
-	WORD $0x4e73ce92 // fmla v18.2d, v20.2d, v19.2d
-	FMOVQ 112(R12), F20
-	WORD $0x4e67ce34 // fmla v20.2d, v17.2d, v7.2d
-	VMOV V20.B16, V17.B16
-	WORD $0x4e73ce51 // fmla v17.2d, v18.2d, v19.2d
-	FMOVQ 128(R12), F18
-	WORD $0x4e67ce92 // fmla v18.2d, v20.2d, v7.2d
-	VMOV V18.B16, V20.B16
-	WORD $0x4e73ce34 // fmla v20.2d, v17.2d, v19.2d
-	FMOVQ 144(R12), F17
-	WORD $0x4e67ce51 // fmla v17.2d, v18.2d, v7.2d
-	VMOV V17.B16, V18.B16
-	WORD $0x4e73ce92 // fmla v18.2d, v20.2d, v19.2d
-	FMOVQ 160(R12), F20
-	WORD $0x4e67ce34 // fmla v20.2d, v17.2d, v7.2d
-	VMOV V20.B16, V17.B16
-	WORD $0x4e73ce51 // fmla v17.2d, v18.2d, v19.2d
-	FMOVQ 176(R12), F18
-	WORD $0x4e67ce92 // fmla v18.2d, v20.2d, v7.2d
-	VMOV V18.B16, V20.B16
-	WORD $0x4e73ce34 // fmla v20.2d, v17.2d, v19.2d
-	FMOVQ 192(R12), F17
-	WORD $0x4e67ce51 // fmla v17.2d, v18.2d, v7.2d
-	VMOV V17.B16, V18.B16
-	WORD $0x4e73ce92 // fmla v18.2d, v20.2d, v19.2d
-	FMOVQ 208(R12), F20
-	WORD $0x4e67ce34 // fmla v20.2d, v17.2d, v7.2d
-	VMOV V20.B16, V17.B16
-	WORD $0x4e73ce51 // fmla v17.2d, v18.2d, v19.2d
-	FMOVQ 224(R12), F18
-	WORD $0x4e67ce92 // fmla v18.2d, v20.2d, v7.2d
-	VMOV V18.B16, V20.B16
-	WORD $0x4e73ce34 // fmla v20.2d, v17.2d, v19.2d
-	FMOVQ 240(R12), F17
-	WORD $0x4e67ce51 // fmla v17.2d, v18.2d, v7.2d
-	VMOV V17.B16, V18.B16
-	WORD $0x4e73ce92 // fmla v18.2d, v20.2d, v19.2d
-	FMOVQ 256(R12), F20
-	WORD $0x4e67ce34 // fmla v20.2d, v17.2d, v7.2d
-	VMOV V20.B16, V17.B16
-	WORD $0x4e73ce51 // fmla v17.2d, v18.2d, v19.2d
-	FMOVQ 272(R12), F18
-	WORD $0x4e67ce92 // fmla v18.2d, v20.2d, v7.2d
-	VMOV V18.B16, V20.B16
-	WORD $0x4e73ce34 // fmla v20.2d, v17.2d, v19.2d
-	FMOVQ 288(R12), F17
-	WORD $0x4e67ce51 // fmla v17.2d, v18.2d, v7.2d
-	VMOV V17.B16, V18.B16
-	WORD $0x4e73ce92 // fmla v18.2d, v20.2d, v19.2d
-	FMOVQ 32(R12), F19
-	WORD $0x4e67ce33 // fmla v19.2d, v17.2d, v7.2d
-	WORD $0x6ee0f8d1 // fneg v17.2d, v6.2d
-	WORD $0x6e6ede31 // fmul v17.2d, v17.2d, v14.2d
-	WORD $0x4e6ed4d4 // fadd v20.2d, v6.2d, v14.2d
-	WORD $0x6e74ddce // fmul v14.2d, v14.2d, v20.2d
-	WORD $0x4e72cdd3 // fmla v19.2d, v14.2d, v18.2d
-	WORD $0x6e73de2e // fmul v14.2d, v17.2d, v19.2d
-	VMOV V16.B16, V17.B16
-	WORD $0x4e6ece11 // fmla v17.2d, v16.2d, v14.2d
-	WORD $0x4ef1d612 // fsub v18.2d, v16.2d, v17.2d
-	WORD $0x4e6ece12 // fmla v18.2d, v16.2d, v14.2d
-	WORD $0x4e6fd64e // fadd v14.2d, v18.2d, v15.2d
-	WORD $0x6eab1d8a // bit v10.16b, v12.16b, v11.16b
-	WORD $0x6eab1e29 // bit v9.16b, v17.16b, v11.16b
-	WORD $0x6eab1dc4 // bit v4.16b, v14.16b, v11.16b
+	MOVZ $1,R1
+	FMOVQ 3872(R12),F12
+	FMOVQ 3888(R12),F13
+	fmla_2d(13,5,12)
+	fadd_2d(12,13,24)
+	shl_2d(12,12,4)
+	FMOVQ 512(R12),F13
+	and_16b(14,12,13)
+	VMOV V14.S[0],R19
+	ADD R12,R19,R19
+	FMOVQ 3904(R19),F15
+	VMOV V14.S[2],R20
+	ADD R12,R20,R20
+	FMOVQ 3904(R20),F16
+	zip1_2d(17,15,16)
+	fsub_2d(17,5,17)
+	zip2_2d(15,15,16)
+	fneg_2d(15,15)
+	fadd_2d(16,17,15)
+	fsub_2d(17,17,16)
+	fadd_2d(15,17,15)
+	FMOVQ 4160(R19),F17
+	FMOVQ 4160(R20),F14
+	zip1_2d(14,17,14)
+	FMOVQ 96(R12),F17
+	FMOVQ 64(R12),F18
+	fmla_2d(18,17,7)
+	fmul_2d(19,14,14)
+	VMOV V18.B16,V20.B16
+	fmla_2d(20,17,19)
+	FMOVQ 80(R12),F17
+	fmla_2d(17,18,7)
+	VMOV V17.B16,V18.B16
+	fmla_2d(18,20,19)
+	FMOVQ 112(R12),F20
+	fmla_2d(20,17,7)
+	VMOV V20.B16,V17.B16
+	fmla_2d(17,18,19)
+	FMOVQ 128(R12),F18
+	fmla_2d(18,20,7)
+	VMOV V18.B16,V20.B16
+	fmla_2d(20,17,19)
+	FMOVQ 144(R12),F17
+	fmla_2d(17,18,7)
+	VMOV V17.B16,V18.B16
+	fmla_2d(18,20,19)
+	FMOVQ 160(R12),F20
+	fmla_2d(20,17,7)
+	VMOV V20.B16,V17.B16
+	fmla_2d(17,18,19)
+	FMOVQ 176(R12),F18
+	fmla_2d(18,20,7)
+	VMOV V18.B16,V20.B16
+	fmla_2d(20,17,19)
+	FMOVQ 192(R12),F17
+	fmla_2d(17,18,7)
+	VMOV V17.B16,V18.B16
+	fmla_2d(18,20,19)
+	FMOVQ 208(R12),F20
+	fmla_2d(20,17,7)
+	VMOV V20.B16,V17.B16
+	fmla_2d(17,18,19)
+	FMOVQ 224(R12),F18
+	fmla_2d(18,20,7)
+	VMOV V18.B16,V20.B16
+	fmla_2d(20,17,19)
+	FMOVQ 240(R12),F17
+	fmla_2d(17,18,7)
+	VMOV V17.B16,V18.B16
+	fmla_2d(18,20,19)
+	FMOVQ 256(R12),F20
+	fmla_2d(20,17,7)
+	VMOV V20.B16,V17.B16
+	fmla_2d(17,18,19)
+	FMOVQ 272(R12),F18
+	fmla_2d(18,20,7)
+	VMOV V18.B16,V20.B16
+	fmla_2d(20,17,19)
+	FMOVQ 288(R12),F17
+	fmla_2d(17,18,7)
+	VMOV V17.B16,V18.B16
+	fmla_2d(18,20,19)
+	FMOVQ 32(R12),F19
+	fmla_2d(19,17,7)
+	fneg_2d(17,6)
+	fmul_2d(17,17,14)
+	fadd_2d(20,6,14)
+	fmul_2d(14,14,20)
+	fmla_2d(19,14,18)
+	fmul_2d(14,17,19)
+	VMOV V16.B16,V17.B16
+	fmla_2d(17,16,14)
+	fsub_2d(18,16,17)
+	fmla_2d(18,16,14)
+	fadd_2d(14,18,15)
+	bit_16b(10,12,11)
+	bit_16b(9,17,11)
+	bit_16b(4,14,11)
 	B usual7
 rare14:
-	MOVZ $1, R1
-	FMOVQ 4640(R12), F9
-	WORD $0x6ee1e529 // fcmgt v9.2d, v9.2d, v1.2d
-	FMOVQ 4704(R12), F12
-	FMOVQ 16(R12), F14
-	WORD $0x6ea91d8e // bit v14.16b, v12.16b, v9.16b
-	WORD $0x6e6edc21 // fmul v1.2d, v1.2d, v14.2d
-	FMOVQ 4720(R12), F12
-	WORD $0x4e2c1c2e // and v14.16b, v1.16b, v12.16b
-	FMOVQ 16(R12), F19
-	WORD $0x4eb31dce // orr v14.16b, v14.16b, v19.16b
-	WORD $0x4eef85ce // add v14.2d, v14.2d, v15.2d
-	WORD $0x4ee0f9cf // fabs v15.2d, v14.2d
-	WORD $0x6f4c05ef // ushr v15.2d, v15.2d, #52
-	WORD $0x6ef285ef // sub v15.2d, v15.2d, v18.2d
-	WORD $0x4e61d9ef // scvtf v15.2d, v15.2d
-	WORD $0x4ee0f821 // fabs v1.2d, v1.2d
-	WORD $0x6f4c0421 // ushr v1.2d, v1.2d, #52
-	WORD $0x6ef28421 // sub v1.2d, v1.2d, v18.2d
-	WORD $0x4e61d821 // scvtf v1.2d, v1.2d
-	FMOVQ 4736(R12), F18
-	WORD $0x6ea91e43 // bit v3.16b, v18.16b, v9.16b
-	WORD $0x4ee3d421 // fsub v1.2d, v1.2d, v3.2d
-	WORD $0x4e61d5e1 // fadd v1.2d, v15.2d, v1.2d
-	WORD $0x6ea61dd0 // bit v16.16b, v14.16b, v6.16b
-	WORD $0x6ea61c31 // bit v17.16b, v1.16b, v6.16b
+	MOVZ $1,R1
+	FMOVQ 4640(R12),F9
+	fcmgt_2d(9,9,1)
+	FMOVQ 4704(R12),F12
+	FMOVQ 16(R12),F14
+	bit_16b(14,12,9)
+	fmul_2d(1,1,14)
+	FMOVQ 4720(R12),F12
+	and_16b(14,1,12)
+	FMOVQ 16(R12),F19
+	orr_16b(14,14,19)
+	add_2d(14,14,15)
+	fabs_2d(15,14)
+	ushr_2d(15,15,52)
+	sub_2d(15,15,18)
+	scvtf_2d(15,15)
+	fabs_2d(1,1)
+	ushr_2d(1,1,52)
+	sub_2d(1,1,18)
+	scvtf_2d(1,1)
+	FMOVQ 4736(R12),F18
+	bit_16b(3,18,9)
+	fsub_2d(1,1,3)
+	fadd_2d(1,15,1)
+	bit_16b(16,14,6)
+	bit_16b(17,1,6)
 	B usual15
 rare12:
-	MOVZ $1, R1
-	WORD $0x6ee3e433 // fcmgt v19.2d, v1.2d, v3.2d
-	WORD $0x6ee1e4c6 // fcmgt v6.2d, v6.2d, v1.2d
-	WORD $0x4e261e66 // and v6.16b, v19.16b, v6.16b
-	WORD $0x4e261d86 // and v6.16b, v12.16b, v6.16b
-	WORD $0x6ee98429 // sub v9.2d, v1.2d, v9.2d
-	WORD $0x6ee935c9 // cmhi v9.2d, v14.2d, v9.2d
-	WORD $0x6e205929 // mvn v9.16b, v9.16b
-	WORD $0x4e291cc6 // and v6.16b, v6.16b, v9.16b
-	WORD $0x6ea6a4dc // umaxp v28.4s, v6.4s, v6.4s
-	FMOVD F28, R15
-	CBNZ R15, rare14
+	MOVZ $1,R1
+	fcmgt_2d(19,1,3)
+	fcmgt_2d(6,6,1)
+	and_16b(6,19,6)
+	and_16b(6,12,6)
+	sub_2d(9,1,9)
+	cmhi_2d(9,14,9)
+	mvn_16b(9,9)
+	and_16b(6,6,9)
+	umaxp_4s(28,6,6)
+	FMOVD F28,R15
+	CBNZ R15,rare14
 usual15:
 	B usual13
 rare10:
-	MOVZ $1, R1
-	WORD $0x6e60dc08 // fmul v8.2d, v0.2d, v0.2d
-	FMOVQ 4448(R12), F9
-	FMOVQ 4464(R12), F10
-	WORD $0x4e68cd2a // fmla v10.2d, v9.2d, v8.2d
-	FMOVQ 4480(R12), F9
-	WORD $0x4e68cd49 // fmla v9.2d, v10.2d, v8.2d
-	FMOVQ 4496(R12), F10
-	WORD $0x4e68cd2a // fmla v10.2d, v9.2d, v8.2d
-	FMOVQ 4512(R12), F9
-	WORD $0x4e68cd49 // fmla v9.2d, v10.2d, v8.2d
-	FMOVQ 4528(R12), F10
-	WORD $0x4e68cd2a // fmla v10.2d, v9.2d, v8.2d
-	FMOVQ 4544(R12), F9
-	FMOVQ 4560(R12), F11
-	WORD $0x4e68cd2b // fmla v11.2d, v9.2d, v8.2d
-	FMOVQ 4576(R12), F9
-	WORD $0x4e68cd69 // fmla v9.2d, v11.2d, v8.2d
-	FMOVQ 4592(R12), F11
-	WORD $0x4e68cd2b // fmla v11.2d, v9.2d, v8.2d
-	FMOVQ 4608(R12), F9
-	WORD $0x4e68cd69 // fmla v9.2d, v11.2d, v8.2d
-	FMOVQ 4624(R12), F11
-	WORD $0x4e68cd2b // fmla v11.2d, v9.2d, v8.2d
-	FMOVQ 4640(R12), F9
-	WORD $0x6ee9840c // sub v12.2d, v0.2d, v9.2d
-	FMOVQ 4656(R12), F14
-	WORD $0x6eec35cc // cmhi v12.2d, v14.2d, v12.2d
-	WORD $0x6e20598c // mvn v12.16b, v12.16b
-	FMOVQ 4672(R12), F15
-	WORD $0x4eef8410 // add v16.2d, v0.2d, v15.2d
-	WORD $0x4ee0fa11 // fabs v17.2d, v16.2d
-	WORD $0x6f4c0631 // ushr v17.2d, v17.2d, #52
-	FMOVQ 4688(R12), F18
-	WORD $0x6ef28631 // sub v17.2d, v17.2d, v18.2d
-	WORD $0x4e61da31 // scvtf v17.2d, v17.2d
-	WORD $0x6eaca59c // umaxp v28.4s, v12.4s, v12.4s
-	FMOVD F28, R15
-	CBNZ R15, rare12
+	MOVZ $1,R1
+	fmul_2d(8,0,0)
+	FMOVQ 4448(R12),F9
+	FMOVQ 4464(R12),F10
+	fmla_2d(10,9,8)
+	FMOVQ 4480(R12),F9
+	fmla_2d(9,10,8)
+	FMOVQ 4496(R12),F10
+	fmla_2d(10,9,8)
+	FMOVQ 4512(R12),F9
+	fmla_2d(9,10,8)
+	FMOVQ 4528(R12),F10
+	fmla_2d(10,9,8)
+	FMOVQ 4544(R12),F9
+	FMOVQ 4560(R12),F11
+	fmla_2d(11,9,8)
+	FMOVQ 4576(R12),F9
+	fmla_2d(9,11,8)
+	FMOVQ 4592(R12),F11
+	fmla_2d(11,9,8)
+	FMOVQ 4608(R12),F9
+	fmla_2d(9,11,8)
+	FMOVQ 4624(R12),F11
+	fmla_2d(11,9,8)
+	FMOVQ 4640(R12),F9
+	sub_2d(12,0,9)
+	FMOVQ 4656(R12),F14
+	cmhi_2d(12,14,12)
+	mvn_16b(12,12)
+	FMOVQ 4672(R12),F15
+	add_2d(16,0,15)
+	fabs_2d(17,16)
+	ushr_2d(17,17,52)
+	FMOVQ 4688(R12),F18
+	sub_2d(17,17,18)
+	scvtf_2d(17,17)
+	umaxp_4s(28,12,12)
+	FMOVD F28,R15
+	CBNZ R15,rare12
 usual13:
-	FMOVQ 4720(R12), F1
-	WORD $0x4e211e01 // and v1.16b, v16.16b, v1.16b
-	FMOVQ 4752(R12), F3
-	WORD $0x4ee38421 // add v1.2d, v1.2d, v3.2d
-	WORD $0x6f500603 // ushr v3.2d, v16.2d, #48
-	WORD $0x4f445463 // shl v3.2d, v3.2d, #4
-	WORD $0x4e2d1c63 // and v3.16b, v3.16b, v13.16b
-	VMOV V3.S[0], R19
-	ADD R12, R19, R19
-	FMOVQ 4768(R19), F6
-	VMOV V3.S[2], R20
-	ADD R12, R20, R20
-	FMOVQ 4768(R20), F9
-	WORD $0x4ec938cc // zip1 v12.2d, v6.2d, v9.2d
-	FMOVQ 5024(R12), F13
-	WORD $0x4e6ccc2d // fmla v13.2d, v1.2d, v12.2d
-	WORD $0x4ec978c1 // zip2 v1.2d, v6.2d, v9.2d
-	FMOVQ 5040(R19), F6
-	FMOVQ 5040(R20), F3
-	WORD $0x4ec338c3 // zip1 v3.2d, v6.2d, v3.2d
-	FMOVQ 5296(R12), F6
-	WORD $0x4e66ce21 // fmla v1.2d, v17.2d, v6.2d
-	FMOVQ 5312(R12), F6
-	WORD $0x4e66ce23 // fmla v3.2d, v17.2d, v6.2d
-	WORD $0x6e6ddda6 // fmul v6.2d, v13.2d, v13.2d
-	FMOVQ 5328(R12), F9
-	FMOVQ 5344(R12), F12
-	WORD $0x4e6dcd2c // fmla v12.2d, v9.2d, v13.2d
-	FMOVQ 5360(R12), F9
-	WORD $0x4e66cd2c // fmla v12.2d, v9.2d, v6.2d
-	FMOVQ 5376(R12), F9
-	FMOVQ 5392(R12), F14
-	WORD $0x4e6dcd2e // fmla v14.2d, v9.2d, v13.2d
-	WORD $0x4e66cd8e // fmla v14.2d, v12.2d, v6.2d
-	FMOVQ 5408(R12), F9
-	WORD $0x4e6dcdc9 // fmla v9.2d, v14.2d, v13.2d
-	FMOVQ 5424(R12), F12
-	WORD $0x4e6dcd2c // fmla v12.2d, v9.2d, v13.2d
-	WORD $0x4e6cccc3 // fmla v3.2d, v6.2d, v12.2d
-	WORD $0x4e63d5a3 // fadd v3.2d, v13.2d, v3.2d
-	WORD $0x4e63d421 // fadd v1.2d, v1.2d, v3.2d
-	WORD $0x4e6acc2b // fmla v11.2d, v1.2d, v10.2d
-	FMOVQ 5440(R12), F1
-	WORD $0x4e6bcd01 // fmla v1.2d, v8.2d, v11.2d
-	FMOVQ 5456(R12), F3
-	WORD $0x4e61d461 // fadd v1.2d, v3.2d, v1.2d
-	WORD $0x6e60fc20 // fdiv v0.2d, v1.2d, v0.2d
-	WORD $0x6ea51c07 // bit v7.16b, v0.16b, v5.16b
+	FMOVQ 4720(R12),F1
+	and_16b(1,16,1)
+	FMOVQ 4752(R12),F3
+	add_2d(1,1,3)
+	ushr_2d(3,16,48)
+	shl_2d(3,3,4)
+	and_16b(3,3,13)
+	VMOV V3.S[0],R19
+	ADD R12,R19,R19
+	FMOVQ 4768(R19),F6
+	VMOV V3.S[2],R20
+	ADD R12,R20,R20
+	FMOVQ 4768(R20),F9
+	zip1_2d(12,6,9)
+	FMOVQ 5024(R12),F13
+	fmla_2d(13,1,12)
+	zip2_2d(1,6,9)
+	FMOVQ 5040(R19),F6
+	FMOVQ 5040(R20),F3
+	zip1_2d(3,6,3)
+	FMOVQ 5296(R12),F6
+	fmla_2d(1,17,6)
+	FMOVQ 5312(R12),F6
+	fmla_2d(3,17,6)
+	fmul_2d(6,13,13)
+	FMOVQ 5328(R12),F9
+	FMOVQ 5344(R12),F12
+	fmla_2d(12,9,13)
+	FMOVQ 5360(R12),F9
+	fmla_2d(12,9,6)
+	FMOVQ 5376(R12),F9
+	FMOVQ 5392(R12),F14
+	fmla_2d(14,9,13)
+	fmla_2d(14,12,6)
+	FMOVQ 5408(R12),F9
+	fmla_2d(9,14,13)
+	FMOVQ 5424(R12),F12
+	fmla_2d(12,9,13)
+	fmla_2d(3,6,12)
+	fadd_2d(3,13,3)
+	fadd_2d(1,1,3)
+	fmla_2d(11,1,10)
+	FMOVQ 5440(R12),F1
+	fmla_2d(1,8,11)
+	FMOVQ 5456(R12),F3
+	fadd_2d(1,3,1)
+	fdiv_2d(0,1,0)
+	bit_16b(7,0,5)
 	B usual11
 rare8:
-	MOVZ $1, R1
-	FMOVQ 2832(R12), F3
-	WORD $0x4e63e405 // fcmeq v5.2d, v0.2d, v3.2d
-	FMOVQ 3776(R12), F6
-	WORD $0x4e66e407 // fcmeq v7.2d, v0.2d, v6.2d
-	FMOVQ 4416(R12), F8
-	WORD $0x6e681c67 // bsl v7.16b, v3.16b, v8.16b
-	FMOVQ 4432(R12), F8
-	WORD $0x6ea51d07 // bit v7.16b, v8.16b, v5.16b
-	WORD $0x6ee3e405 // fcmgt v5.2d, v0.2d, v3.2d
-	FMOVQ 464(R12), F8
-	WORD $0x6ee0e508 // fcmgt v8.2d, v8.2d, v0.2d
-	WORD $0x4e281ca5 // and v5.16b, v5.16b, v8.16b
-	WORD $0x6ea5a4bc // umaxp v28.4s, v5.4s, v5.4s
-	FMOVD F28, R15
-	CBNZ R15, rare10
+	MOVZ $1,R1
+	FMOVQ 2832(R12),F3
+	fcmeq_2d(5,0,3)
+	FMOVQ 3776(R12),F6
+	fcmeq_2d(7,0,6)
+	FMOVQ 4416(R12),F8
+	bsl_16b(7,3,8)
+	FMOVQ 4432(R12),F8
+	bit_16b(7,8,5)
+	fcmgt_2d(5,0,3)
+	FMOVQ 464(R12),F8
+	fcmgt_2d(8,8,0)
+	and_16b(5,5,8)
+	umaxp_4s(28,5,5)
+	FMOVD F28,R15
+	CBNZ R15,rare10
 usual11:
-	WORD $0x6ea21c87 // bit v7.16b, v4.16b, v2.16b
-	VMOV V7.B16, V4.B16
+	bit_16b(7,4,2)
+	VMOV V7.B16,V4.B16
 	B usual9
 
-#define AT(offset, word) DATA Y1F64<>+offset(SB)/8, $word
-AT(0,0x4338000000000000); AT(8,0x4338000000000000); AT(16,0x3ff0000000000000); AT(24,0x3ff0000000000000)
-AT(32,0x3fd8000000000000); AT(40,0x3fd8000000000000); AT(48,0x401f000000000000); AT(56,0x401f000000000000)
-AT(64,0x438303fef666a6c9); AT(72,0x438303fef666a6c9); AT(80,0xc341cadbb7075ba3); AT(88,0xc341cadbb7075ba3)
-AT(96,0xc3b2cfd01cec41e3); AT(104,0xc3b2cfd01cec41e3); AT(112,0x42f4a69d7046a0c2); AT(120,0x42f4a69d7046a0c2)
-AT(128,0xc2a0f2413b328202); AT(136,0xc2a0f2413b328202); AT(144,0x424594c25798118f); AT(152,0x424594c25798118f)
-AT(160,0xc1e7773553744919); AT(168,0xc1e7773553744919); AT(176,0x41888bca223c8919); AT(184,0x41888bca223c8919)
-AT(192,0xc12c67d465654e6a); AT(200,0xc12c67d465654e6a); AT(208,0x40d4a197605f2876); AT(216,0x40d4a197605f2876)
-AT(224,0xc08499206110e645); AT(232,0xc08499206110e645); AT(240,0x403e9fbc9afb73f9); AT(248,0x403e9fbc9afb73f9)
-AT(256,0xc002f486d8d3b9eb); AT(264,0xc002f486d8d3b9eb); AT(272,0x3fd7bccccccbca24); AT(280,0x3fd7bccccccbca24)
-AT(288,0xbfc4fffffffffffc); AT(296,0xbfc4fffffffffffc); AT(304,0x3fc8000000000000); AT(312,0x3fc8000000000000)
-AT(320,0x40145f306dc9c883); AT(328,0x40145f306dc9c883); AT(336,0x3c61a62633145c07); AT(344,0x3c61a62633145c07)
-AT(352,0x3fb8000000000000); AT(360,0x3fb8000000000000); AT(368,0xbfc921fb54442d18); AT(376,0xbfc921fb54442d18)
-AT(384,0x4270000000000000); AT(392,0x4270000000000000); AT(400,0xc); AT(408,0xc)
-AT(416,0x3ea0000000000000); AT(424,0x3ea0000000000000); AT(432,0xf); AT(440,0xf)
-AT(448,0x4049800000000000); AT(456,0x4049800000000000); AT(464,0x3fe0000000000000); AT(472,0x3fe0000000000000)
-AT(480,0x4010000000000000); AT(488,0x4010000000000000); AT(496,0x4020000000000000); AT(504,0x4020000000000000)
-AT(512,0xf0); AT(520,0xf0); AT(528,0x3fe0760000000000); AT(536,0x4002000000000000)
-AT(544,0x3fdc7c0000000000); AT(552,0x4006000000000000); AT(560,0x3fd7140000000000); AT(568,0x400a000000000000)
-AT(576,0x3fda9c0000000000); AT(584,0x400e000000000000); AT(592,0xbfd4b80000000000); AT(600,0x4012000000000000)
-AT(608,0xbfd5a00000000000); AT(616,0x4016000000000000); AT(624,0xbfd0640000000000); AT(632,0x401a000000000000)
-AT(640,0x3fce400000000000); AT(648,0x401e000000000000); AT(656,0xbff54e0000000000); AT(664,0x3fe2000000000000)
-AT(672,0xbff1ef0000000000); AT(680,0x3fe6000000000000); AT(688,0xbfeeda0000000000); AT(696,0x3fea000000000000)
-AT(704,0xbfeacc0000000000); AT(712,0x3fee000000000000); AT(720,0x3fe4400000000000); AT(728,0x3ff2000000000000)
-AT(736,0x3fe3500000000000); AT(744,0x3ff6000000000000); AT(752,0x3fe28e0000000000); AT(760,0x3ffa000000000000)
-AT(768,0x3fe1ca0000000000); AT(776,0x3ffe000000000000); AT(784,0xbecd7e1e6a1a96cc); AT(792,0x3ee07e1164f12317)
-AT(800,0xbe8a8e087ebeed1d); AT(808,0x3ea2fea49392d3be); AT(816,0xbe60f032201e4d48); AT(824,0x3e70fd0ae13a8a01)
-AT(832,0x3e4544c043920339); AT(840,0xbe557c7fcab34fa3); AT(848,0xbdd79d2a70e6067c); AT(856,0x3df75a0254043429)
-AT(864,0xbd92ae748277425c); AT(872,0xbd624d9004bf7523); AT(880,0xbd6baaae84509344); AT(888,0x3d68f540b6e3cd80)
-AT(896,0x3d83ffc0c342db0f); AT(904,0x3dbeb2d4ba4c8bb8); AT(912,0x40a05d11e484b1da); AT(920,0xc092620b27e12125)
-AT(928,0x405f1e2254de1a3c); AT(936,0xc05553db73706574); AT(944,0x403210539a82ebdd); AT(952,0xc0233a7d0bb62515)
-AT(960,0x40081226050f2d91); AT(968,0xbff7c61aa7abb392); AT(976,0xbfadd3f5ff76f01b); AT(984,0x3fb0ae5436d848be)
-AT(992,0xbf6c21af07c33d03); AT(1000,0x3f73528a3979979e); AT(1008,0xbf384dedb498dcd5); AT(1016,0x3f41638d24a95627)
-AT(1024,0x3f00ccc57896e2fd); AT(1032,0x3f15883cba04ab61); AT(1040,0xbef1b341a3c191f5); AT(1048,0x3f03d7f5d49b5563)
-AT(1056,0xbeb953be70c8635c); AT(1064,0x3ed14c5b02547ad9); AT(1072,0xbe8aa3066e076ee7); AT(1080,0x3ea5cf044f7140f7)
-AT(1088,0x3e75481737605d4c); AT(1096,0xbe9728e30e01d23d); AT(1104,0xbe18f2d67fb7db6a); AT(1112,0x3e4a610cbb0d1119)
-AT(1120,0xbdfa6ce7443da553); AT(1128,0x3e36c34de352c6a4); AT(1136,0xbdfec0ffb3438931); AT(1144,0x3e069f8ea96563c5)
-AT(1152,0xbded74330dd1dd22); AT(1160,0xbe337a896cb937ef); AT(1168,0x4083c85aec5f8d9f); AT(1176,0xc0763fe696b5a49f)
-AT(1184,0x404c79a8606c2521); AT(1192,0xc04391b917f05187); AT(1200,0x401e58e12037a063); AT(1208,0xc018e7124613e954)
-AT(1216,0x3ff5b71364001b19); AT(1224,0xbff49d8a50c946a3); AT(1232,0xbfb1f012d9916cde); AT(1240,0x3fb429c04e4c27ac)
-AT(1248,0xbf79c8c47883df94); AT(1256,0x3f81b30a60dc17bb); AT(1264,0xbf4ba39dd97cd102); AT(1272,0x3f5679235d502306)
-AT(1280,0xbf245a39c952820f); AT(1288,0x3f328ebf86d2fa0a); AT(1296,0xbf16401ace1fe1dd); AT(1304,0x3f28f0fbd425179f)
-AT(1312,0xbee7c61341589f2e); AT(1320,0x3f0051c2b5afe5f2); AT(1328,0xbec22054f76a8c28); AT(1336,0x3edcaa379a0cc404)
-AT(1344,0x3eaa21f9d186e6a3); AT(1352,0x3ebd6a75eeb70495); AT(1360,0xbe6afffd4e34a441); AT(1368,0xbea03303492014bb)
-AT(1376,0x3e5f7fff619f1548); AT(1384,0xbea1c0bcb57f12b4); AT(1392,0x3e700f6bdec9745c); AT(1400,0xbe78f19579977cf1)
-AT(1408,0x3e606db57a0e3906); AT(1416,0x3ea1ad6a08149bae); AT(1424,0x406909fffabe9c76); AT(1432,0xc05c26c6be4a91b4)
-AT(1440,0x403ae62df4ebfd59); AT(1448,0xc03279e40b0190f6); AT(1456,0x4014382b7ad46cde); AT(1464,0xc01067f27a21b8a8)
-AT(1472,0x3ff34e72446b896a); AT(1480,0xbff211690736208d); AT(1488,0xbfb6ab2d53714c2b); AT(1496,0x3fb973ceb0fc3422)
-AT(1504,0xbf884b953394ec21); AT(1512,0x3f90a84b96ed0bdc); AT(1520,0xbf62367ebe49522a); AT(1528,0x3f6d7e04d78a1b7c)
-AT(1536,0xbf415688feeb52e1); AT(1544,0x3f503114aba8fa57); AT(1552,0xbf3b846bd89753db); AT(1560,0x3f4d57e513f143c7)
-AT(1568,0xbf148d26420c5d84); AT(1576,0x3f29bdbe7a8a1d7c); AT(1584,0xbef0306b3fbf6db9); AT(1592,0x3f0f01fb085fa7f3)
-AT(1600,0x3f0288dc7a718f28); AT(1608,0xbf3ae5f3f5b9f39e); AT(1616,0x3eb6a3d00334550d); AT(1624,0x3f0ad2afb79cbd7d)
-AT(1632,0xbeca8ffe566f6426); AT(1640,0x3f0794529e248c68); AT(1648,0xbed87ce01a6f027b); AT(1656,0x3ee7e28315f98ca9)
-AT(1664,0xbec9d612c5d03f79); AT(1672,0xbf04ddc130552fe4); AT(1680,0x404fa415585e579e); AT(1688,0xc041c59bc4ada6da)
-AT(1696,0x40295eaf326e319e); AT(1704,0xc021675a4053d871); AT(1712,0x400a9bf0df76fea6); AT(1720,0xc0058dd642f0e2bb)
-AT(1728,0x3ff0e55dd450052d); AT(1736,0xbfef8cfdd191c181); AT(1744,0xbfbc8dd3da009604); AT(1752,0x3fbff9c4e964bc42)
-AT(1760,0xbf96d076029c6bee); AT(1768,0x3f9f22079300bd93); AT(1776,0xbf77d57ea003d67f); AT(1784,0x3f831c8235d2ad91)
-AT(1792,0xbf5e1e7ecfa725d0); AT(1800,0x3f6b92b86d9a3d76); AT(1808,0xbf62b7dcd4ffd08e); AT(1816,0x3f7bc423ab534659)
-AT(1824,0xbf4e6fa94d88516b); AT(1832,0x3f6a07f588c96c6d); AT(1840,0xbf439be5e201c8ac); AT(1848,0x3f5622a4e02a5452)
-AT(1856,0xbf46b749f5f2a439); AT(1864,0x3f885aa42f27d4a6); AT(1872,0xbf222b5c007df0c6); AT(1880,0xbf61fa88fa1eea24)
-AT(1888,0x3f25bf2ac1c54e1b); AT(1896,0xbf614b2a9f18adc4); AT(1904,0x3f36937ee57fbe1a); AT(1912,0xbf4893c1d40c15b1)
-AT(1920,0x3f294355f34f1ee4); AT(1928,0x3f5cc852e909055f); AT(1936,0x4033f1f6a29fb010); AT(1944,0xc0265b39cfa61bb2)
-AT(1952,0x4017d9b3c98efda6); AT(1960,0xc0105411542228d1); AT(1968,0x4001713f8442e361); AT(1976,0xbffc3b5aa27706b3)
-AT(1984,0x3fed760b606365fa); AT(1992,0xbfeb89c1bb4a55ca); AT(2000,0xbfc1db64be64ce50); AT(2008,0x3fc4326892f31479)
-AT(2016,0xbfa537676ffbab27); AT(2024,0x3fae183d4a5abac0); AT(2032,0xbf8ee8eac293b779); AT(2040,0x3f9b455b39f00e3b)
-AT(2048,0xbf7a45bab4c6491b); AT(2056,0x3f8ce03c49cc2896); AT(2064,0xbf6b043df1a48582); AT(2072,0xbfa126956344adbc)
-AT(2080,0x3f790d7fd2270cda); AT(2088,0xbf9f3c5c509508f0); AT(2096,0x3f8587287a4d66bd); AT(2104,0xbf9200802587ed65)
-AT(2112,0x3f9254e042dcf6f9); AT(2120,0xbfc8490ac36aa1e2); AT(2128,0x3f71de8193aa399a); AT(2136,0x3fa9f4505de74e93)
-AT(2144,0xbf738118d892fa69); AT(2152,0x3fa99a770a1f95d2); AT(2160,0xbf86164e151810c8); AT(2168,0x3f99ea8805fdde8e)
-AT(2176,0xbf7a66897c9ad890); AT(2184,0xbfa2ad045d3cbec2); AT(2192,0x4018c024b4485cb3); AT(2200,0xc009cd1a2d920cdd)
-AT(2208,0x4005c9a23ceefb87); AT(2216,0xbffa9817d0be1783); AT(2224,0x3ff5b98330a6c6e4); AT(2232,0xbfedd65141c8c183)
-AT(2240,0x3fe77a8f334ba7c0); AT(2248,0xbfe1bbd2b045a112); AT(2256,0xbfc6863ed2a82166); AT(2264,0x3fc05a08dc22e01c)
-AT(2272,0xbfb3d902c2d7990b); AT(2280,0x3fa3d08000b1ad11); AT(2288,0xbfa332fff72ce91c); AT(2296,0xbf6432ddce4a3c9c)
-AT(2304,0xbf9273b12be841c5); AT(2312,0xbf970d9d4ba0fd12); AT(2320,0xbfbf3cf837d8937f); AT(2328,0x3efa5bba16a9c2ef)
-AT(2336,0xbfc3dd347feacdd0); AT(2344,0xbf1364d607e31508); AT(2352,0xbfc702e78414000d); AT(2360,0x3f1e3dd020ce078c)
-AT(2368,0xbf9a41c995e8079d); AT(2376,0x3f19815adc5aeb26); AT(2384,0xbfb11e9a9c2629e1); AT(2392,0xbf019ead71578f26)
-AT(2400,0x3fa3ae4cf58073fb); AT(2408,0x3efc018722c672c4); AT(2416,0x3fbde65b0d9e40f9); AT(2424,0x3ef4be831d27494f)
-AT(2432,0x3fb3c0a7ce9d4102); AT(2440,0x3f1aab1ac655b7da); AT(2448,0x400014af25dc723e); AT(2456,0x3ec659be78472adb)
-AT(2464,0x3ff6cfb9aba1d4ab); AT(2472,0x3f0131f06a13db96); AT(2480,0x3ff1ca699c9f711d); AT(2488,0x3eee68eb7f60bc79)
-AT(2496,0x3fedca17107b9071); AT(2504,0x3ed501a446afc678); AT(2512,0xbfc1dd725d9fd4ab); AT(2520,0xbf14172a57259449)
-AT(2528,0xbfb9d974b847e410); AT(2536,0x3f11a601970fb7e2); AT(2544,0xbfb7d8b155f23666); AT(2552,0xbf181526a0b7f243)
-AT(2560,0xbfb99979515c32b0); AT(2568,0xbf1ad7b9edbc7ad0); AT(2576,0x400193bed4dff243); AT(2584,0xbc8bd1e50d219bfd)
-AT(2592,0x400193bed4dff243); AT(2600,0xbc8bd1e50d219bfd); AT(2608,0x400193bed4dff243); AT(2616,0xbc8bd1e50d219bfd)
-AT(2624,0xbff0000000000000); AT(2632,0x0); AT(2640,0x4015b7fe4e87b02e); AT(2648,0x3cbdfe7bac228e8c)
-AT(2656,0x4015b7fe4e87b02e); AT(2664,0x3cbdfe7bac228e8c); AT(2672,0x4015b7fe4e87b02e); AT(2680,0x3cbdfe7bac228e8c)
-AT(2688,0x40213127ae6169b4); AT(2696,0x3cb479cc068d9046); AT(2704,0xbff0000000000000); AT(2712,0x0)
-AT(2720,0xbff0000000000000); AT(2728,0x0); AT(2736,0xbff0000000000000); AT(2744,0x0)
-AT(2752,0xbff0000000000000); AT(2760,0x0); AT(2768,0x400193bed4dff243); AT(2776,0xbc8bd1e50d219bfd)
-AT(2784,0x400193bed4dff243); AT(2792,0xbc8bd1e50d219bfd); AT(2800,0x400193bed4dff243); AT(2808,0xbc8bd1e50d219bfd)
-AT(2816,0x400193bed4dff243); AT(2824,0xbc8bd1e50d219bfd); AT(2832,0x0); AT(2840,0x0)
-AT(2848,0xbc61a62633145c07); AT(2856,0xbc61a62633145c07); AT(2864,0x38ef1976b7ed8fbc); AT(2872,0x38ef1976b7ed8fbc)
-AT(2880,0x3ec71cad7005f8b4); AT(2888,0x3ec71cad7005f8b4); AT(2896,0xbf2a01a010990110); AT(2904,0xbf2a01a010990110)
-AT(2912,0x3f8111111110f5b5); AT(2920,0x3f8111111110f5b5); AT(2928,0xbfc5555555555555); AT(2936,0xbfc5555555555555)
-AT(2944,0x3ef9ffe2d174941e); AT(2952,0x3ef9ffe2d174941e); AT(2960,0xbf56c16c08516e44); AT(2968,0xbf56c16c08516e44)
-AT(2976,0x3fa555555554f6e3); AT(2984,0x3fa555555554f6e3); AT(2992,0xbfdffffffffffffd); AT(3000,0xbfdffffffffffffd)
-AT(3008,0x0); AT(3016,0x3ff0000000000000); AT(3024,0x3fc8f8b83c69a60b); AT(3032,0x3fef6297cff75cb0)
-AT(3040,0x3fd87de2a6aea963); AT(3048,0x3fed906bcf328d46); AT(3056,0x3fe1c73b39ae68c8); AT(3064,0x3fea9b66290ea1a3)
-AT(3072,0x3fe6a09e667f3bcd); AT(3080,0x3fe6a09e667f3bcd); AT(3088,0x3fea9b66290ea1a3); AT(3096,0x3fe1c73b39ae68c8)
-AT(3104,0x3fed906bcf328d46); AT(3112,0x3fd87de2a6aea963); AT(3120,0x3fef6297cff75cb0); AT(3128,0x3fc8f8b83c69a60b)
-AT(3136,0x3ff0000000000000); AT(3144,0x0); AT(3152,0x3fef6297cff75cb0); AT(3160,0xbfc8f8b83c69a60b)
-AT(3168,0x3fed906bcf328d46); AT(3176,0xbfd87de2a6aea963); AT(3184,0x3fea9b66290ea1a3); AT(3192,0xbfe1c73b39ae68c8)
-AT(3200,0x3fe6a09e667f3bcd); AT(3208,0xbfe6a09e667f3bcd); AT(3216,0x3fe1c73b39ae68c8); AT(3224,0xbfea9b66290ea1a3)
-AT(3232,0x3fd87de2a6aea963); AT(3240,0xbfed906bcf328d46); AT(3248,0x3fc8f8b83c69a60b); AT(3256,0xbfef6297cff75cb0)
-AT(3264,0x0); AT(3272,0x0); AT(3280,0xbc626d19b9ff8d82); AT(3288,0xbc626d19b9ff8d82)
-AT(3296,0xbc672cedd3d5a610); AT(3304,0xbc672cedd3d5a610); AT(3312,0x3c8b25dd267f6600); AT(3320,0x3c8b25dd267f6600)
-AT(3328,0xbc8bdd3413b26456); AT(3336,0xbc8bdd3413b26456); AT(3344,0x3c39f630e8b6dac8); AT(3352,0x3c39f630e8b6dac8)
-AT(3360,0x3c7457e610231ac2); AT(3368,0x3c7457e610231ac2); AT(3376,0x3c7562172a361fd3); AT(3384,0x3c7562172a361fd3)
-AT(3392,0x0); AT(3400,0x0); AT(3408,0x3c7562172a361fd3); AT(3416,0x3c7562172a361fd3)
-AT(3424,0x3c7457e610231ac2); AT(3432,0x3c7457e610231ac2); AT(3440,0x3c39f630e8b6dac8); AT(3448,0x3c39f630e8b6dac8)
-AT(3456,0xbc8bdd3413b26456); AT(3464,0xbc8bdd3413b26456); AT(3472,0x3c8b25dd267f6600); AT(3480,0x3c8b25dd267f6600)
-AT(3488,0xbc672cedd3d5a610); AT(3496,0xbc672cedd3d5a610); AT(3504,0xbc626d19b9ff8d82); AT(3512,0xbc626d19b9ff8d82)
-AT(3520,0x3fe45f306dc9c883); AT(3528,0x3fe45f306dc9c883); AT(3536,0xc1ddc8f446e32b11); AT(3544,0xc1ddc8f446e32b11)
-AT(3552,0x419974abefbdf1b9); AT(3560,0x419974abefbdf1b9); AT(3568,0x4210a9877978e114); AT(3576,0x4210a9877978e114)
-AT(3584,0xc14d1d3c5d4cd0ad); AT(3592,0xc14d1d3c5d4cd0ad); AT(3600,0x40fb8b903d2b7b3c); AT(3608,0x40fb8b903d2b7b3c)
-AT(3616,0xc0aac0250ada6cb5); AT(3624,0xc0aac0250ada6cb5); AT(3632,0x40608a3d572d72d6); AT(3640,0x40608a3d572d72d6)
-AT(3648,0xc01ef49c042191d9); AT(3656,0xc01ef49c042191d9); AT(3664,0x3fe9c4fcac70d105); AT(3672,0x3fe9c4fcac70d105)
-AT(3680,0xbfc8bffffd5fdf50); AT(3688,0xbfc8bffffd5fdf50); AT(3696,0x3fc7ffffffffcbae); AT(3704,0x3fc7ffffffffcbae)
-AT(3712,0xbc6c0991c3407a62); AT(3720,0xbc6c0991c3407a62); AT(3728,0x3fe921fb54442d18); AT(3736,0x3fe921fb54442d18)
-AT(3744,0x8000000000000000); AT(3752,0x8000000000000000); AT(3760,0x3fe8000000000000); AT(3768,0x3fe8000000000000)
-AT(3776,0x7ff0000000000000); AT(3784,0x7ff0000000000000); AT(3792,0x40ffffffffffffff); AT(3800,0x40ffffffffffffff)
-AT(3808,0x3f); AT(3816,0x3f); AT(3824,0x3fa0000000000000); AT(3832,0x3fa0000000000000)
-AT(3840,0xc040000000000000); AT(3848,0xc040000000000000); AT(3856,0x3fc921fb54442d18); AT(3864,0x3fc921fb54442d18)
-AT(3872,0x3fd45f306dc9c883); AT(3880,0x3fd45f306dc9c883); AT(3888,0xbfe8000000000000); AT(3896,0xbfe8000000000000)
-AT(3904,0x404a4ea9997b5eaa); AT(3912,0x3cb377717d2f36f7); AT(3920,0x404be0d6766d13de); AT(3928,0xbcc68a841a2af000)
-AT(3936,0x40213127ae6169b4); AT(3944,0x3cb479cc068d9046); AT(3952,0x40277f9138d43206); AT(3960,0x3c80fc786ce06080)
-AT(3968,0x402dcb7d88de848b); AT(3976,0xbcc5e091a50f8e05); AT(3984,0x40320b1c695f1e3b); AT(3992,0xbcda1ee4c5487ede)
-AT(4000,0x40353025492188cd); AT(4008,0x3cd391b14410528f); AT(4016,0x403854fa303820ca); AT(4024,0x3cb52f75f025b205)
-AT(4032,0x403b79acee8cfb7d); AT(4040,0xbcbcf130fbea3b24); AT(4048,0x403e9e480605283c); AT(4056,0xbc9e7a77047d6166)
-AT(4064,0x4040e16907f8fb56); AT(4072,0xbce96beabef7ecf4); AT(4080,0x404273a7b35a7aff); AT(4088,0x3cd2481e87adfe57)
-AT(4096,0x404405e18393afb5); AT(4104,0x3cda8ffacaac8461); AT(4112,0x4045981787d668db); AT(4120,0x3cbfe463face2c1c)
-AT(4128,0x40472a4a85cc317e); AT(4136,0xbce26390f25f01cb); AT(4144,0x4048bc7b10ed3960); AT(4152,0xbcdcc667e557a177)
-AT(4160,0x3f937659144dc10f); AT(4168,0x3f937659144dc10f); AT(4176,0x3f925d9523d0dcd3); AT(4184,0x3f925d9523d0dcd3)
-AT(4192,0x3fbdc80186ce2b6b); AT(4200,0x3fbdc80186ce2b6b); AT(4208,0x3fb5c9eee1b77eb3); AT(4216,0x3fb5c9eee1b77eb3)
-AT(4224,0x3fb12f24fb4cb108); AT(4232,0x3fb12f24fb4cb108); AT(4240,0x3fac60430cf2f9df); AT(4248,0x3fac60430cf2f9df)
-AT(4256,0x3fa82a1f7b32df84); AT(4264,0x3fa82a1f7b32df84); AT(4272,0x3fa50ad413fcb286); AT(4280,0x3fa50ad413fcb286)
-AT(4288,0x3fa2a28a4c6dd05b); AT(4296,0x3fa2a28a4c6dd05b); AT(4304,0x3fa0b8d7292e16f7); AT(4312,0x3fa0b8d7292e16f7)
-AT(4320,0x3f9e54b1dfb987bf); AT(4328,0x3f9e54b1dfb987bf); AT(4336,0x3f9bbf7d306ffea7); AT(4344,0x3f9bbf7d306ffea7)
-AT(4352,0x3f999214c0c6483e); AT(4360,0x3f999214c0c6483e); AT(4368,0x3f97b5cdb62c2797); AT(4376,0x3f97b5cdb62c2797)
-AT(4384,0x3f961a247967d176); AT(4392,0x3f961a247967d176); AT(4400,0x3f94b2c813399376); AT(4408,0x3f94b2c813399376)
-AT(4416,0x7ff8000000000000); AT(4424,0x7ff8000000000000); AT(4432,0xfff0000000000000); AT(4440,0xfff0000000000000)
-AT(4448,0xbe2ebf64a4bcecfb); AT(4456,0xbe2ebf64a4bcecfb); AT(4464,0x3e9cf90d93e39f0c); AT(4472,0x3e9cf90d93e39f0c)
-AT(4480,0xbf021bb93c5e28fb); AT(4488,0xbf021bb93c5e28fb); AT(4496,0x3f5b2995e7b1f4e9); AT(4504,0x3f5b2995e7b1f4e9)
-AT(4512,0xbfa45f306dc9c6ce); AT(4520,0xbfa45f306dc9c6ce); AT(4528,0x3fd45f306dc9c882); AT(4536,0x3fd45f306dc9c882)
-AT(4544,0x3e431365ec6940e7); AT(4552,0x3e431365ec6940e7); AT(4560,0xbeb0a76e58771933); AT(4568,0xbeb0a76e58771933)
-AT(4576,0x3f12c7dbf389fa3f); AT(4584,0x3f12c7dbf389fa3f); AT(4592,0xbf6835b9788c717c); AT(4600,0xbf6835b9788c717c)
-AT(4608,0x3fabd3975c75af7d); AT(4616,0x3fabd3975c75af7d); AT(4624,0xbfc91866143cbc86); AT(4632,0xbfc91866143cbc86)
-AT(4640,0x10000000000000); AT(4648,0x10000000000000); AT(4656,0x7fd0000000000000); AT(4664,0x7fd0000000000000)
-AT(4672,0x7c0000000000); AT(4680,0x7c0000000000); AT(4688,0x3ff); AT(4696,0x3ff)
-AT(4704,0x43f0000000000000); AT(4712,0x43f0000000000000); AT(4720,0xfffffffffffff); AT(4728,0xfffffffffffff)
-AT(4736,0x4050000000000000); AT(4744,0x4050000000000000); AT(4752,0x3fef840000000000); AT(4760,0x3fef840000000000)
-AT(4768,0x3ff0000000000000); AT(4776,0x0); AT(4784,0x3fee000000000000); AT(4792,0x3fb08598b59e4000)
-AT(4800,0x3fec800000000000); AT(4808,0x3fbda72763844000); AT(4816,0x3feb000000000000); AT(4824,0x3fc5bf406b544000)
-AT(4832,0x3fe9800000000000); AT(4840,0x3fcd1037f2656000); AT(4848,0x3fe8800000000000); AT(4856,0x3fd1178e8227e000)
-AT(4864,0x3fe7000000000000); AT(4872,0x3fd522ae0738a000); AT(4880,0x3fe6000000000000); AT(4888,0x3fd7fafa3bd81000)
-AT(4896,0x3fe5800000000000); AT(4904,0x3fd973a343135000); AT(4912,0x3fe4800000000000); AT(4920,0x3fdc7ff9c7455000)
-AT(4928,0x3fe3800000000000); AT(4936,0x3fdfb358af7a5000); AT(4944,0x3fe3000000000000); AT(4952,0x3fe0ae76e2d05800)
-AT(4960,0x3fe2800000000000); AT(4968,0x3fe188ee40f24000); AT(4976,0x3fe1800000000000); AT(4984,0x3fe35028ad9d9000)
-AT(4992,0x3fe1000000000000); AT(5000,0x3fe43d9ff2f92000); AT(5008,0x3fe0800000000000); AT(5016,0x3fe5322e26867800)
-AT(5024,0xbff0000000000000); AT(5032,0xbff0000000000000); AT(5040,0x0); AT(5048,0x0)
-AT(5056,0xbd17e5dd7009902c); AT(5064,0xbd17e5dd7009902c); AT(5072,0x3d1a89401fa71733); AT(5080,0x3d1a89401fa71733)
-AT(5088,0xbd127023eb68981c); AT(5096,0xbd127023eb68981c); AT(5104,0xbd084a7e75b6f6e4); AT(5112,0xbd084a7e75b6f6e4)
-AT(5120,0x3d31ef78ce2d07f2); AT(5128,0x3d31ef78ce2d07f2); AT(5136,0x3d2ebe708164c759); AT(5144,0x3d2ebe708164c759)
-AT(5152,0x3d346fb79bf6d4cb); AT(5160,0x3d346fb79bf6d4cb); AT(5168,0x3d3ab73b16bf4984); AT(5176,0x3d3ab73b16bf4984)
-AT(5184,0x3d3324911f56db29); AT(5192,0x3d3324911f56db29); AT(5200,0xbd3def40b87d36d9); AT(5208,0xbd3def40b87d36d9)
-AT(5216,0xbd382de51de06076); AT(5224,0xbd382de51de06076); AT(5232,0xbd3accec41d52e6c); AT(5240,0xbd3accec41d52e6c)
-AT(5248,0xbd3bd1f01ab60655); AT(5256,0xbd3bd1f01ab60655); AT(5264,0x3d3e267b0b7efae1); AT(5272,0x3d3e267b0b7efae1)
-AT(5280,0x3d05ccc45d257531); AT(5288,0x3d05ccc45d257531); AT(5296,0x3fe62e42fefa3800); AT(5304,0x3fe62e42fefa3800)
-AT(5312,0x3d2ef35793c76730); AT(5320,0x3d2ef35793c76730); AT(5328,0x3fc25194a2221647); AT(5336,0x3fc25194a2221647)
-AT(5344,0xbfc55552d8e5a2a2); AT(5352,0xbfc55552d8e5a2a2); AT(5360,0xbfc0099d0d81be17); AT(5368,0xbfc0099d0d81be17)
-AT(5376,0x3fc999980b9c2291); AT(5384,0x3fc999980b9c2291); AT(5392,0xbfd000000020160a); AT(5400,0xbfd000000020160a)
-AT(5408,0x3fd5555555605d30); AT(5416,0x3fd5555555605d30); AT(5424,0xbfdfffffffffff0b); AT(5432,0xbfdfffffffffff0b)
-AT(5440,0x3c86b01ec5417056); AT(5448,0x3c86b01ec5417056); AT(5456,0xbfe45f306dc9c883); AT(5464,0xbfe45f306dc9c883)
-#undef AT
-GLOBL Y1F64<>(SB), RODATA|NOPTR, $5472
+#define SYMBOL Y1F64<>
+PAIRS(0,0x4338000000000000,0x3ff0000000000000)
+PAIRS(32,0x3fd8000000000000,0x401f000000000000)
+PAIRS(64,0x438303fef666a6c9,0xc341cadbb7075ba3)
+PAIRS(96,0xc3b2cfd01cec41e3,0x42f4a69d7046a0c2)
+PAIRS(128,0xc2a0f2413b328202,0x424594c25798118f)
+PAIRS(160,0xc1e7773553744919,0x41888bca223c8919)
+PAIRS(192,0xc12c67d465654e6a,0x40d4a197605f2876)
+PAIRS(224,0xc08499206110e645,0x403e9fbc9afb73f9)
+PAIRS(256,0xc002f486d8d3b9eb,0x3fd7bccccccbca24)
+PAIRS(288,0xbfc4fffffffffffc,0x3fc8000000000000)
+PAIRS(320,0x40145f306dc9c883,0x3c61a62633145c07)
+PAIRS(352,0x3fb8000000000000,0xbfc921fb54442d18)
+PAIRS(384,0x4270000000000000,0xc)
+PAIRS(416,0x3ea0000000000000,0xf)
+PAIRS(448,0x4049800000000000,0x3fe0000000000000)
+PAIRS(480,0x4010000000000000,0x4020000000000000)
+FOUR(512,0xf0,0xf0,0x3fe0760000000000,0x4002000000000000)
+FOUR(544,0x3fdc7c0000000000,0x4006000000000000,0x3fd7140000000000,0x400a000000000000)
+FOUR(576,0x3fda9c0000000000,0x400e000000000000,0xbfd4b80000000000,0x4012000000000000)
+FOUR(608,0xbfd5a00000000000,0x4016000000000000,0xbfd0640000000000,0x401a000000000000)
+FOUR(640,0x3fce400000000000,0x401e000000000000,0xbff54e0000000000,0x3fe2000000000000)
+FOUR(672,0xbff1ef0000000000,0x3fe6000000000000,0xbfeeda0000000000,0x3fea000000000000)
+FOUR(704,0xbfeacc0000000000,0x3fee000000000000,0x3fe4400000000000,0x3ff2000000000000)
+FOUR(736,0x3fe3500000000000,0x3ff6000000000000,0x3fe28e0000000000,0x3ffa000000000000)
+FOUR(768,0x3fe1ca0000000000,0x3ffe000000000000,0xbecd7e1e6a1a96cc,0x3ee07e1164f12317)
+FOUR(800,0xbe8a8e087ebeed1d,0x3ea2fea49392d3be,0xbe60f032201e4d48,0x3e70fd0ae13a8a01)
+FOUR(832,0x3e4544c043920339,0xbe557c7fcab34fa3,0xbdd79d2a70e6067c,0x3df75a0254043429)
+FOUR(864,0xbd92ae748277425c,0xbd624d9004bf7523,0xbd6baaae84509344,0x3d68f540b6e3cd80)
+FOUR(896,0x3d83ffc0c342db0f,0x3dbeb2d4ba4c8bb8,0x40a05d11e484b1da,0xc092620b27e12125)
+FOUR(928,0x405f1e2254de1a3c,0xc05553db73706574,0x403210539a82ebdd,0xc0233a7d0bb62515)
+FOUR(960,0x40081226050f2d91,0xbff7c61aa7abb392,0xbfadd3f5ff76f01b,0x3fb0ae5436d848be)
+FOUR(992,0xbf6c21af07c33d03,0x3f73528a3979979e,0xbf384dedb498dcd5,0x3f41638d24a95627)
+FOUR(1024,0x3f00ccc57896e2fd,0x3f15883cba04ab61,0xbef1b341a3c191f5,0x3f03d7f5d49b5563)
+FOUR(1056,0xbeb953be70c8635c,0x3ed14c5b02547ad9,0xbe8aa3066e076ee7,0x3ea5cf044f7140f7)
+FOUR(1088,0x3e75481737605d4c,0xbe9728e30e01d23d,0xbe18f2d67fb7db6a,0x3e4a610cbb0d1119)
+FOUR(1120,0xbdfa6ce7443da553,0x3e36c34de352c6a4,0xbdfec0ffb3438931,0x3e069f8ea96563c5)
+FOUR(1152,0xbded74330dd1dd22,0xbe337a896cb937ef,0x4083c85aec5f8d9f,0xc0763fe696b5a49f)
+FOUR(1184,0x404c79a8606c2521,0xc04391b917f05187,0x401e58e12037a063,0xc018e7124613e954)
+FOUR(1216,0x3ff5b71364001b19,0xbff49d8a50c946a3,0xbfb1f012d9916cde,0x3fb429c04e4c27ac)
+FOUR(1248,0xbf79c8c47883df94,0x3f81b30a60dc17bb,0xbf4ba39dd97cd102,0x3f5679235d502306)
+FOUR(1280,0xbf245a39c952820f,0x3f328ebf86d2fa0a,0xbf16401ace1fe1dd,0x3f28f0fbd425179f)
+FOUR(1312,0xbee7c61341589f2e,0x3f0051c2b5afe5f2,0xbec22054f76a8c28,0x3edcaa379a0cc404)
+FOUR(1344,0x3eaa21f9d186e6a3,0x3ebd6a75eeb70495,0xbe6afffd4e34a441,0xbea03303492014bb)
+FOUR(1376,0x3e5f7fff619f1548,0xbea1c0bcb57f12b4,0x3e700f6bdec9745c,0xbe78f19579977cf1)
+FOUR(1408,0x3e606db57a0e3906,0x3ea1ad6a08149bae,0x406909fffabe9c76,0xc05c26c6be4a91b4)
+FOUR(1440,0x403ae62df4ebfd59,0xc03279e40b0190f6,0x4014382b7ad46cde,0xc01067f27a21b8a8)
+FOUR(1472,0x3ff34e72446b896a,0xbff211690736208d,0xbfb6ab2d53714c2b,0x3fb973ceb0fc3422)
+FOUR(1504,0xbf884b953394ec21,0x3f90a84b96ed0bdc,0xbf62367ebe49522a,0x3f6d7e04d78a1b7c)
+FOUR(1536,0xbf415688feeb52e1,0x3f503114aba8fa57,0xbf3b846bd89753db,0x3f4d57e513f143c7)
+FOUR(1568,0xbf148d26420c5d84,0x3f29bdbe7a8a1d7c,0xbef0306b3fbf6db9,0x3f0f01fb085fa7f3)
+FOUR(1600,0x3f0288dc7a718f28,0xbf3ae5f3f5b9f39e,0x3eb6a3d00334550d,0x3f0ad2afb79cbd7d)
+FOUR(1632,0xbeca8ffe566f6426,0x3f0794529e248c68,0xbed87ce01a6f027b,0x3ee7e28315f98ca9)
+FOUR(1664,0xbec9d612c5d03f79,0xbf04ddc130552fe4,0x404fa415585e579e,0xc041c59bc4ada6da)
+FOUR(1696,0x40295eaf326e319e,0xc021675a4053d871,0x400a9bf0df76fea6,0xc0058dd642f0e2bb)
+FOUR(1728,0x3ff0e55dd450052d,0xbfef8cfdd191c181,0xbfbc8dd3da009604,0x3fbff9c4e964bc42)
+FOUR(1760,0xbf96d076029c6bee,0x3f9f22079300bd93,0xbf77d57ea003d67f,0x3f831c8235d2ad91)
+FOUR(1792,0xbf5e1e7ecfa725d0,0x3f6b92b86d9a3d76,0xbf62b7dcd4ffd08e,0x3f7bc423ab534659)
+FOUR(1824,0xbf4e6fa94d88516b,0x3f6a07f588c96c6d,0xbf439be5e201c8ac,0x3f5622a4e02a5452)
+FOUR(1856,0xbf46b749f5f2a439,0x3f885aa42f27d4a6,0xbf222b5c007df0c6,0xbf61fa88fa1eea24)
+FOUR(1888,0x3f25bf2ac1c54e1b,0xbf614b2a9f18adc4,0x3f36937ee57fbe1a,0xbf4893c1d40c15b1)
+FOUR(1920,0x3f294355f34f1ee4,0x3f5cc852e909055f,0x4033f1f6a29fb010,0xc0265b39cfa61bb2)
+FOUR(1952,0x4017d9b3c98efda6,0xc0105411542228d1,0x4001713f8442e361,0xbffc3b5aa27706b3)
+FOUR(1984,0x3fed760b606365fa,0xbfeb89c1bb4a55ca,0xbfc1db64be64ce50,0x3fc4326892f31479)
+FOUR(2016,0xbfa537676ffbab27,0x3fae183d4a5abac0,0xbf8ee8eac293b779,0x3f9b455b39f00e3b)
+FOUR(2048,0xbf7a45bab4c6491b,0x3f8ce03c49cc2896,0xbf6b043df1a48582,0xbfa126956344adbc)
+FOUR(2080,0x3f790d7fd2270cda,0xbf9f3c5c509508f0,0x3f8587287a4d66bd,0xbf9200802587ed65)
+FOUR(2112,0x3f9254e042dcf6f9,0xbfc8490ac36aa1e2,0x3f71de8193aa399a,0x3fa9f4505de74e93)
+FOUR(2144,0xbf738118d892fa69,0x3fa99a770a1f95d2,0xbf86164e151810c8,0x3f99ea8805fdde8e)
+FOUR(2176,0xbf7a66897c9ad890,0xbfa2ad045d3cbec2,0x4018c024b4485cb3,0xc009cd1a2d920cdd)
+FOUR(2208,0x4005c9a23ceefb87,0xbffa9817d0be1783,0x3ff5b98330a6c6e4,0xbfedd65141c8c183)
+FOUR(2240,0x3fe77a8f334ba7c0,0xbfe1bbd2b045a112,0xbfc6863ed2a82166,0x3fc05a08dc22e01c)
+FOUR(2272,0xbfb3d902c2d7990b,0x3fa3d08000b1ad11,0xbfa332fff72ce91c,0xbf6432ddce4a3c9c)
+FOUR(2304,0xbf9273b12be841c5,0xbf970d9d4ba0fd12,0xbfbf3cf837d8937f,0x3efa5bba16a9c2ef)
+FOUR(2336,0xbfc3dd347feacdd0,0xbf1364d607e31508,0xbfc702e78414000d,0x3f1e3dd020ce078c)
+FOUR(2368,0xbf9a41c995e8079d,0x3f19815adc5aeb26,0xbfb11e9a9c2629e1,0xbf019ead71578f26)
+FOUR(2400,0x3fa3ae4cf58073fb,0x3efc018722c672c4,0x3fbde65b0d9e40f9,0x3ef4be831d27494f)
+FOUR(2432,0x3fb3c0a7ce9d4102,0x3f1aab1ac655b7da,0x400014af25dc723e,0x3ec659be78472adb)
+FOUR(2464,0x3ff6cfb9aba1d4ab,0x3f0131f06a13db96,0x3ff1ca699c9f711d,0x3eee68eb7f60bc79)
+FOUR(2496,0x3fedca17107b9071,0x3ed501a446afc678,0xbfc1dd725d9fd4ab,0xbf14172a57259449)
+FOUR(2528,0xbfb9d974b847e410,0x3f11a601970fb7e2,0xbfb7d8b155f23666,0xbf181526a0b7f243)
+FOUR(2560,0xbfb99979515c32b0,0xbf1ad7b9edbc7ad0,0x400193bed4dff243,0xbc8bd1e50d219bfd)
+FOUR(2592,0x400193bed4dff243,0xbc8bd1e50d219bfd,0x400193bed4dff243,0xbc8bd1e50d219bfd)
+FOUR(2624,0xbff0000000000000,0x0,0x4015b7fe4e87b02e,0x3cbdfe7bac228e8c)
+FOUR(2656,0x4015b7fe4e87b02e,0x3cbdfe7bac228e8c,0x4015b7fe4e87b02e,0x3cbdfe7bac228e8c)
+FOUR(2688,0x40213127ae6169b4,0x3cb479cc068d9046,0xbff0000000000000,0x0)
+FOUR(2720,0xbff0000000000000,0x0,0xbff0000000000000,0x0)
+FOUR(2752,0xbff0000000000000,0x0,0x400193bed4dff243,0xbc8bd1e50d219bfd)
+FOUR(2784,0x400193bed4dff243,0xbc8bd1e50d219bfd,0x400193bed4dff243,0xbc8bd1e50d219bfd)
+FOUR(2816,0x400193bed4dff243,0xbc8bd1e50d219bfd,0x0,0x0)
+PAIRS(2848,0xbc61a62633145c07,0x38ef1976b7ed8fbc)
+PAIRS(2880,0x3ec71cad7005f8b4,0xbf2a01a010990110)
+PAIRS(2912,0x3f8111111110f5b5,0xbfc5555555555555)
+PAIRS(2944,0x3ef9ffe2d174941e,0xbf56c16c08516e44)
+PAIRS(2976,0x3fa555555554f6e3,0xbfdffffffffffffd)
+FOUR(3008,0x0,0x3ff0000000000000,0x3fc8f8b83c69a60b,0x3fef6297cff75cb0)
+FOUR(3040,0x3fd87de2a6aea963,0x3fed906bcf328d46,0x3fe1c73b39ae68c8,0x3fea9b66290ea1a3)
+FOUR(3072,0x3fe6a09e667f3bcd,0x3fe6a09e667f3bcd,0x3fea9b66290ea1a3,0x3fe1c73b39ae68c8)
+FOUR(3104,0x3fed906bcf328d46,0x3fd87de2a6aea963,0x3fef6297cff75cb0,0x3fc8f8b83c69a60b)
+FOUR(3136,0x3ff0000000000000,0x0,0x3fef6297cff75cb0,0xbfc8f8b83c69a60b)
+FOUR(3168,0x3fed906bcf328d46,0xbfd87de2a6aea963,0x3fea9b66290ea1a3,0xbfe1c73b39ae68c8)
+FOUR(3200,0x3fe6a09e667f3bcd,0xbfe6a09e667f3bcd,0x3fe1c73b39ae68c8,0xbfea9b66290ea1a3)
+FOUR(3232,0x3fd87de2a6aea963,0xbfed906bcf328d46,0x3fc8f8b83c69a60b,0xbfef6297cff75cb0)
+PAIRS(3264,0x0,0xbc626d19b9ff8d82)
+PAIRS(3296,0xbc672cedd3d5a610,0x3c8b25dd267f6600)
+PAIRS(3328,0xbc8bdd3413b26456,0x3c39f630e8b6dac8)
+PAIRS(3360,0x3c7457e610231ac2,0x3c7562172a361fd3)
+PAIRS(3392,0x0,0x3c7562172a361fd3)
+PAIRS(3424,0x3c7457e610231ac2,0x3c39f630e8b6dac8)
+PAIRS(3456,0xbc8bdd3413b26456,0x3c8b25dd267f6600)
+PAIRS(3488,0xbc672cedd3d5a610,0xbc626d19b9ff8d82)
+PAIRS(3520,0x3fe45f306dc9c883,0xc1ddc8f446e32b11)
+PAIRS(3552,0x419974abefbdf1b9,0x4210a9877978e114)
+PAIRS(3584,0xc14d1d3c5d4cd0ad,0x40fb8b903d2b7b3c)
+PAIRS(3616,0xc0aac0250ada6cb5,0x40608a3d572d72d6)
+PAIRS(3648,0xc01ef49c042191d9,0x3fe9c4fcac70d105)
+PAIRS(3680,0xbfc8bffffd5fdf50,0x3fc7ffffffffcbae)
+PAIRS(3712,0xbc6c0991c3407a62,0x3fe921fb54442d18)
+PAIRS(3744,0x8000000000000000,0x3fe8000000000000)
+PAIRS(3776,0x7ff0000000000000,0x40ffffffffffffff)
+PAIRS(3808,0x3f,0x3fa0000000000000)
+PAIRS(3840,0xc040000000000000,0x3fc921fb54442d18)
+PAIRS(3872,0x3fd45f306dc9c883,0xbfe8000000000000)
+FOUR(3904,0x404a4ea9997b5eaa,0x3cb377717d2f36f7,0x404be0d6766d13de,0xbcc68a841a2af000)
+FOUR(3936,0x40213127ae6169b4,0x3cb479cc068d9046,0x40277f9138d43206,0x3c80fc786ce06080)
+FOUR(3968,0x402dcb7d88de848b,0xbcc5e091a50f8e05,0x40320b1c695f1e3b,0xbcda1ee4c5487ede)
+FOUR(4000,0x40353025492188cd,0x3cd391b14410528f,0x403854fa303820ca,0x3cb52f75f025b205)
+FOUR(4032,0x403b79acee8cfb7d,0xbcbcf130fbea3b24,0x403e9e480605283c,0xbc9e7a77047d6166)
+FOUR(4064,0x4040e16907f8fb56,0xbce96beabef7ecf4,0x404273a7b35a7aff,0x3cd2481e87adfe57)
+FOUR(4096,0x404405e18393afb5,0x3cda8ffacaac8461,0x4045981787d668db,0x3cbfe463face2c1c)
+FOUR(4128,0x40472a4a85cc317e,0xbce26390f25f01cb,0x4048bc7b10ed3960,0xbcdcc667e557a177)
+PAIRS(4160,0x3f937659144dc10f,0x3f925d9523d0dcd3)
+PAIRS(4192,0x3fbdc80186ce2b6b,0x3fb5c9eee1b77eb3)
+PAIRS(4224,0x3fb12f24fb4cb108,0x3fac60430cf2f9df)
+PAIRS(4256,0x3fa82a1f7b32df84,0x3fa50ad413fcb286)
+PAIRS(4288,0x3fa2a28a4c6dd05b,0x3fa0b8d7292e16f7)
+PAIRS(4320,0x3f9e54b1dfb987bf,0x3f9bbf7d306ffea7)
+PAIRS(4352,0x3f999214c0c6483e,0x3f97b5cdb62c2797)
+PAIRS(4384,0x3f961a247967d176,0x3f94b2c813399376)
+PAIRS(4416,0x7ff8000000000000,0xfff0000000000000)
+PAIRS(4448,0xbe2ebf64a4bcecfb,0x3e9cf90d93e39f0c)
+PAIRS(4480,0xbf021bb93c5e28fb,0x3f5b2995e7b1f4e9)
+PAIRS(4512,0xbfa45f306dc9c6ce,0x3fd45f306dc9c882)
+PAIRS(4544,0x3e431365ec6940e7,0xbeb0a76e58771933)
+PAIRS(4576,0x3f12c7dbf389fa3f,0xbf6835b9788c717c)
+PAIRS(4608,0x3fabd3975c75af7d,0xbfc91866143cbc86)
+PAIRS(4640,0x10000000000000,0x7fd0000000000000)
+PAIRS(4672,0x7c0000000000,0x3ff)
+PAIRS(4704,0x43f0000000000000,0xfffffffffffff)
+PAIRS(4736,0x4050000000000000,0x3fef840000000000)
+FOUR(4768,0x3ff0000000000000,0x0,0x3fee000000000000,0x3fb08598b59e4000)
+FOUR(4800,0x3fec800000000000,0x3fbda72763844000,0x3feb000000000000,0x3fc5bf406b544000)
+FOUR(4832,0x3fe9800000000000,0x3fcd1037f2656000,0x3fe8800000000000,0x3fd1178e8227e000)
+FOUR(4864,0x3fe7000000000000,0x3fd522ae0738a000,0x3fe6000000000000,0x3fd7fafa3bd81000)
+FOUR(4896,0x3fe5800000000000,0x3fd973a343135000,0x3fe4800000000000,0x3fdc7ff9c7455000)
+FOUR(4928,0x3fe3800000000000,0x3fdfb358af7a5000,0x3fe3000000000000,0x3fe0ae76e2d05800)
+FOUR(4960,0x3fe2800000000000,0x3fe188ee40f24000,0x3fe1800000000000,0x3fe35028ad9d9000)
+FOUR(4992,0x3fe1000000000000,0x3fe43d9ff2f92000,0x3fe0800000000000,0x3fe5322e26867800)
+PAIRS(5024,0xbff0000000000000,0x0)
+PAIRS(5056,0xbd17e5dd7009902c,0x3d1a89401fa71733)
+PAIRS(5088,0xbd127023eb68981c,0xbd084a7e75b6f6e4)
+PAIRS(5120,0x3d31ef78ce2d07f2,0x3d2ebe708164c759)
+PAIRS(5152,0x3d346fb79bf6d4cb,0x3d3ab73b16bf4984)
+PAIRS(5184,0x3d3324911f56db29,0xbd3def40b87d36d9)
+PAIRS(5216,0xbd382de51de06076,0xbd3accec41d52e6c)
+PAIRS(5248,0xbd3bd1f01ab60655,0x3d3e267b0b7efae1)
+PAIRS(5280,0x3d05ccc45d257531,0x3fe62e42fefa3800)
+PAIRS(5312,0x3d2ef35793c76730,0x3fc25194a2221647)
+PAIRS(5344,0xbfc55552d8e5a2a2,0xbfc0099d0d81be17)
+PAIRS(5376,0x3fc999980b9c2291,0xbfd000000020160a)
+PAIRS(5408,0x3fd5555555605d30,0xbfdfffffffffff0b)
+PAIRS(5440,0x3c86b01ec5417056,0xbfe45f306dc9c883)
+GLOBL SYMBOL(SB),RODATA|NOPTR,$5472
+#undef SYMBOL

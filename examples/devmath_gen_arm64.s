@@ -4,6400 +4,6460 @@
 
 #include "textflag.h"
 
-TEXT ·devmath_blackScholes_0_NEON(SB), $320-88
-	MOVD t9+0(FP), R4
-	MOVD t10+8(FP), R5
-	MOVD t11+16(FP), R6
-	MOVD t12+24(FP), R7
-	MOVD x0+32(FP), R8
-	MOVD x1+40(FP), R9
-	MOVD x2+48(FP), R10
-	MOVD t7+56(FP), R11
-	MOVD count+80(FP), R0
-	ADD $16, RSP, R3
-	MOVD $devmath_blackScholes_0_<>(SB), R12
+#define ONE(at,a) DATA SYMBOL+at(SB)/8,$a
+#define FOUR(at,a,b,c,d) ONE(at,a); ONE(at+8,b); ONE(at+16,c); ONE(at+24,d)
+#define PAIRS(at,a,b) FOUR(at,a,a,b,b)
+
+// Go's assembler lacks these instructions. Each is named for its result's lanes, and takes its operands in Arm's order.
+#define add_2d(d,n,m) WORD $(0x4ee08400 + d + n<<5 + m<<16)
+#define add_4s(d,n,m) WORD $(0x4ea08400 + d + n<<5 + m<<16)
+#define and_16b(d,n,m) WORD $(0x4e201c00 + d + n<<5 + m<<16)
+#define bif_16b(d,n,m) WORD $(0x6ee01c00 + d + n<<5 + m<<16)
+#define bit_16b(d,n,m) WORD $(0x6ea01c00 + d + n<<5 + m<<16)
+#define bsl_16b(d,n,m) WORD $(0x6e601c00 + d + n<<5 + m<<16)
+#define cmgt_2d(d,n,m) WORD $(0x4ee03400 + d + n<<5 + m<<16)
+#define cmgt_4s(d,n,m) WORD $(0x4ea03400 + d + n<<5 + m<<16)
+#define cmhi_2d(d,n,m) WORD $(0x6ee03400 + d + n<<5 + m<<16)
+#define cmtst_4s(d,n,m) WORD $(0x4ea08c00 + d + n<<5 + m<<16)
+#define eor_16b(d,n,m) WORD $(0x6e201c00 + d + n<<5 + m<<16)
+#define fabs_2d(d,n) WORD $(0x4ee0f800 + d + n<<5)
+#define fadd_2d(d,n,m) WORD $(0x4e60d400 + d + n<<5 + m<<16)
+#define fadd_4s(d,n,m) WORD $(0x4e20d400 + d + n<<5 + m<<16)
+#define fcmeq_2d(d,n,m) WORD $(0x4e60e400 + d + n<<5 + m<<16)
+#define fcmeq_4s(d,n,m) WORD $(0x4e20e400 + d + n<<5 + m<<16)
+#define fcmge_2d(d,n,m) WORD $(0x6e60e400 + d + n<<5 + m<<16)
+#define fcmge_4s(d,n,m) WORD $(0x6e20e400 + d + n<<5 + m<<16)
+#define fcmgt_2d(d,n,m) WORD $(0x6ee0e400 + d + n<<5 + m<<16)
+#define fdiv_2d(d,n,m) WORD $(0x6e60fc00 + d + n<<5 + m<<16)
+#define fmla_2d(d,n,m) WORD $(0x4e60cc00 + d + n<<5 + m<<16)
+#define fmla_4s(d,n,m) WORD $(0x4e20cc00 + d + n<<5 + m<<16)
+#define fmls_2d(d,n,m) WORD $(0x4ee0cc00 + d + n<<5 + m<<16)
+#define fmul_2d(d,n,m) WORD $(0x6e60dc00 + d + n<<5 + m<<16)
+#define fmul_4s(d,n,m) WORD $(0x6e20dc00 + d + n<<5 + m<<16)
+#define fneg_2d(d,n) WORD $(0x6ee0f800 + d + n<<5)
+#define frintm_2d(d,n) WORD $(0x4e619800 + d + n<<5)
+#define frintn_2d(d,n) WORD $(0x4e618800 + d + n<<5)
+#define frintz_2d(d,n) WORD $(0x4ee19800 + d + n<<5)
+#define fsqrt_2d(d,n) WORD $(0x6ee1f800 + d + n<<5)
+#define fsub_2d(d,n,m) WORD $(0x4ee0d400 + d + n<<5 + m<<16)
+#define fsub_4s(d,n,m) WORD $(0x4ea0d400 + d + n<<5 + m<<16)
+#define mvn_16b(d,n) WORD $(0x6e205800 + d + n<<5)
+#define orr_16b(d,n,m) WORD $(0x4ea01c00 + d + n<<5 + m<<16)
+#define scvtf_2d(d,n) WORD $(0x4e61d800 + d + n<<5)
+#define shl_2d(d,n,i) WORD $(0x4f405400 + d + n<<5 + i*0x10000)
+#define sshr_2d(d,n,i) WORD $(0x4f800400 + d + n<<5 + i*-0x10000)
+#define sub_2d(d,n,m) WORD $(0x6ee08400 + d + n<<5 + m<<16)
+#define sxtl2_2d(d,n) WORD $(0x4f20a400 + d + n<<5)
+#define sxtl_2d(d,n) WORD $(0x0f20a400 + d + n<<5)
+#define umax_4s(d,n,m) WORD $(0x6ea06400 + d + n<<5 + m<<16)
+#define umaxp_4s(d,n,m) WORD $(0x6ea0a400 + d + n<<5 + m<<16)
+#define ushr_2d(d,n,i) WORD $(0x6f800400 + d + n<<5 + i*-0x10000)
+#define ushr_4s(d,n,i) WORD $(0x6f400400 + d + n<<5 + i*-0x10000)
+#define uxtl_4s(d,n) WORD $(0x2f10a400 + d + n<<5)
+#define uxtl_8h(d,n) WORD $(0x2f08a400 + d + n<<5)
+#define uzp1_4s(d,n,m) WORD $(0x4e801800 + d + n<<5 + m<<16)
+#define zip1_2d(d,n,m) WORD $(0x4ec03800 + d + n<<5 + m<<16)
+#define zip2_2d(d,n,m) WORD $(0x4ec07800 + d + n<<5 + m<<16)
+
+TEXT ·devmath_blackScholes_0_NEON(SB),$320-88
+	MOVD t9+0(FP),R4
+	MOVD t10+8(FP),R5
+	MOVD t11+16(FP),R6
+	MOVD t12+24(FP),R7
+	MOVD x0+32(FP),R8
+	MOVD x1+40(FP),R9
+	MOVD x2+48(FP),R10
+	MOVD t7+56(FP),R11
+	MOVD count+80(FP),R0
+	ADD $16,RSP,R3
+	MOVD $devmath_blackScholes_0_<>(SB),R12
 blocks:
-	CMP $4, R0
+	CMP $4,R0
 	BLT singles
-	FMOVQ 0(R12), F27
-	FMOVQ 16(R12), F26
-	FMOVQ 32(R12), F25
-	FMOVQ 0(R12), F24
-	FMOVQ 48(R12), F23
-	FMOVQ 64(R12), F22
-	FMOVQ 80(R12), F21
+	FMOVQ 0(R12),F27
+	FMOVQ 16(R12),F26
+	FMOVQ 32(R12),F25
+	FMOVQ 0(R12),F24
+	FMOVQ 48(R12),F23
+	FMOVQ 64(R12),F22
+	FMOVQ 80(R12),F21
 block:
-	FMOVQ 0(R10), F0
-	FMOVQ 16(R10), F1
-	MOVD x3+72(FP), R17
-	VLD1R (R17), [V2.D2]
-	WORD $0x6e62dc03 // fmul v3.2d, v0.2d, v2.2d
-	WORD $0x6e62dc22 // fmul v2.2d, v1.2d, v2.2d
-	WORD $0x6e361c64 // eor v4.16b, v3.16b, v22.16b
-	WORD $0x6e361c45 // eor v5.16b, v2.16b, v22.16b
-	WORD $0x4ee0f886 // fabs v6.2d, v4.2d
-	WORD $0x4ee0f8a7 // fabs v7.2d, v5.2d
-	WORD $0x6ea764c6 // umax v6.4s, v6.4s, v7.4s
-	FMOVQ 96(R12), F7
-	WORD $0x6ee634e6 // cmhi v6.2d, v7.2d, v6.2d
-	WORD $0x6e2058c6 // mvn v6.16b, v6.16b
-	WORD $0x6ea6a4dc // umaxp v28.4s, v6.4s, v6.4s
-	FMOVD F28, R15
-	CBNZ R15, leave
-	FMOVQ 0(R8), F6
-	FMOVQ 16(R8), F7
-	FMOVQ 0(R9), F8
-	FMOVQ 16(R9), F9
-	VLD1R (R11), [V10.B16]
-	WORD $0x6f28054a // ushr v10.4s, v10.4s, #24
-	MOVD t8+64(FP), R17
-	VLD1R (R17), [V11.B16]
-	WORD $0x6f28056b // ushr v11.4s, v11.4s, #24
-	WORD $0x6e7be4cc // fcmge v12.2d, v6.2d, v27.2d
-	WORD $0x6e7be4ed // fcmge v13.2d, v7.2d, v27.2d
-	WORD $0x4e8d198c // uzp1 v12.4s, v12.4s, v13.4s
-	WORD $0x6e66e74d // fcmge v13.2d, v26.2d, v6.2d
-	WORD $0x6e67e74e // fcmge v14.2d, v26.2d, v7.2d
-	WORD $0x4e8e19ad // uzp1 v13.4s, v13.4s, v14.4s
-	WORD $0x4e2d1d8c // and v12.16b, v12.16b, v13.16b
-	WORD $0x6e781f2c // bsl v12.16b, v25.16b, v24.16b
-	WORD $0x4e2a1d8a // and v10.16b, v12.16b, v10.16b
-	WORD $0x6e7be50c // fcmge v12.2d, v8.2d, v27.2d
-	WORD $0x6e7be52d // fcmge v13.2d, v9.2d, v27.2d
-	WORD $0x4e8d198c // uzp1 v12.4s, v12.4s, v13.4s
-	WORD $0x6e68e74d // fcmge v13.2d, v26.2d, v8.2d
-	WORD $0x6e69e74e // fcmge v14.2d, v26.2d, v9.2d
-	WORD $0x4e8e19ad // uzp1 v13.4s, v13.4s, v14.4s
-	WORD $0x4e2d1d8c // and v12.16b, v12.16b, v13.16b
-	WORD $0x6e781f2c // bsl v12.16b, v25.16b, v24.16b
-	WORD $0x4e2c1d4a // and v10.16b, v10.16b, v12.16b
-	WORD $0x6e7be40c // fcmge v12.2d, v0.2d, v27.2d
-	WORD $0x6e7be42d // fcmge v13.2d, v1.2d, v27.2d
-	WORD $0x4e8d198c // uzp1 v12.4s, v12.4s, v13.4s
-	WORD $0x6e60e740 // fcmge v0.2d, v26.2d, v0.2d
-	WORD $0x6e61e741 // fcmge v1.2d, v26.2d, v1.2d
-	WORD $0x4e811800 // uzp1 v0.4s, v0.4s, v1.4s
-	WORD $0x4e201d80 // and v0.16b, v12.16b, v0.16b
-	WORD $0x6e781f20 // bsl v0.16b, v25.16b, v24.16b
-	WORD $0x4e201d40 // and v0.16b, v10.16b, v0.16b
-	WORD $0x4e2b1c00 // and v0.16b, v0.16b, v11.16b
-	VMOV V23.B16, V1.B16
-	WORD $0x4e75cc81 // fmla v1.2d, v4.2d, v21.2d
-	VMOV V23.B16, V10.B16
-	WORD $0x4e75ccaa // fmla v10.2d, v5.2d, v21.2d
-	WORD $0x4ef7d42b // fsub v11.2d, v1.2d, v23.2d
-	WORD $0x4ef7d54c // fsub v12.2d, v10.2d, v23.2d
-	FMOVQ 112(R12), F13
-	WORD $0x4e6dcd64 // fmla v4.2d, v11.2d, v13.2d
-	WORD $0x4e6dcd85 // fmla v5.2d, v12.2d, v13.2d
-	FMOVQ 128(R12), F13
-	WORD $0x4e6dcd64 // fmla v4.2d, v11.2d, v13.2d
-	WORD $0x4e6dcd85 // fmla v5.2d, v12.2d, v13.2d
-	FMOVQ 144(R12), F11
-	FMOVQ 160(R12), F12
-	WORD $0x4e64cd6c // fmla v12.2d, v11.2d, v4.2d
-	FMOVQ 160(R12), F13
-	WORD $0x4e65cd6d // fmla v13.2d, v11.2d, v5.2d
-	FMOVQ 176(R12), F11
-	WORD $0x4e64cd8b // fmla v11.2d, v12.2d, v4.2d
-	FMOVQ 176(R12), F12
-	WORD $0x4e65cdac // fmla v12.2d, v13.2d, v5.2d
-	FMOVQ 192(R12), F13
-	WORD $0x4e64cd6d // fmla v13.2d, v11.2d, v4.2d
-	FMOVQ 192(R12), F11
-	WORD $0x4e65cd8b // fmla v11.2d, v12.2d, v5.2d
-	FMOVQ 208(R12), F12
-	WORD $0x4e64cdac // fmla v12.2d, v13.2d, v4.2d
-	FMOVQ 208(R12), F13
-	WORD $0x4e65cd6d // fmla v13.2d, v11.2d, v5.2d
-	FMOVQ 224(R12), F11
-	WORD $0x4e64cd8b // fmla v11.2d, v12.2d, v4.2d
-	FMOVQ 224(R12), F12
-	WORD $0x4e65cdac // fmla v12.2d, v13.2d, v5.2d
-	WORD $0x4f44542d // shl v13.2d, v1.2d, #4
-	FMOVQ 240(R12), F14
-	WORD $0x4e2e1dad // and v13.16b, v13.16b, v14.16b
-	VMOV V13.S[0], R19
-	ADD R12, R19, R19
-	FMOVQ 256(R19), F15
-	VMOV V13.S[2], R20
-	ADD R12, R20, R20
-	FMOVQ 256(R20), F13
-	WORD $0x4ecd39f0 // zip1 v16.2d, v15.2d, v13.2d
-	WORD $0x4f445551 // shl v17.2d, v10.2d, #4
-	WORD $0x4e2e1e2e // and v14.16b, v17.16b, v14.16b
-	VMOV V14.S[0], R21
-	ADD R12, R21, R21
-	FMOVQ 256(R21), F17
-	VMOV V14.S[2], R22
-	ADD R12, R22, R22
-	FMOVQ 256(R22), F14
-	WORD $0x4ece3a32 // zip1 v18.2d, v17.2d, v14.2d
-	WORD $0x4ecd79ed // zip2 v13.2d, v15.2d, v13.2d
-	WORD $0x4ece7a2e // zip2 v14.2d, v17.2d, v14.2d
-	WORD $0x4e6bcc8d // fmla v13.2d, v4.2d, v11.2d
-	WORD $0x4e6cccae // fmla v14.2d, v5.2d, v12.2d
-	WORD $0x4e6dce10 // fmla v16.2d, v16.2d, v13.2d
-	WORD $0x4e6ece52 // fmla v18.2d, v18.2d, v14.2d
-	WORD $0x6f7c0421 // ushr v1.2d, v1.2d, #4
-	WORD $0x4f745421 // shl v1.2d, v1.2d, #52
-	WORD $0x4ee18601 // add v1.2d, v16.2d, v1.2d
-	WORD $0x6f7c0544 // ushr v4.2d, v10.2d, #4
-	WORD $0x4f745484 // shl v4.2d, v4.2d, #52
-	WORD $0x4ee48644 // add v4.2d, v18.2d, v4.2d
-	WORD $0x6e61dd01 // fmul v1.2d, v8.2d, v1.2d
-	WORD $0x6e64dd24 // fmul v4.2d, v9.2d, v4.2d
-	WORD $0x6e7be425 // fcmge v5.2d, v1.2d, v27.2d
-	WORD $0x6e7be48a // fcmge v10.2d, v4.2d, v27.2d
-	WORD $0x4e8a18a5 // uzp1 v5.4s, v5.4s, v10.4s
-	WORD $0x6e61e74a // fcmge v10.2d, v26.2d, v1.2d
-	WORD $0x6e64e74b // fcmge v11.2d, v26.2d, v4.2d
-	WORD $0x4e8b194a // uzp1 v10.4s, v10.4s, v11.4s
-	WORD $0x4e2a1ca5 // and v5.16b, v5.16b, v10.16b
-	WORD $0x6e781f25 // bsl v5.16b, v25.16b, v24.16b
-	WORD $0x4e251c00 // and v0.16b, v0.16b, v5.16b
-	WORD $0x6e391c00 // eor v0.16b, v0.16b, v25.16b
-	WORD $0x4e68e4c5 // fcmeq v5.2d, v6.2d, v8.2d
-	WORD $0x4e69e4ea // fcmeq v10.2d, v7.2d, v9.2d
-	WORD $0x6e68fcc6 // fdiv v6.2d, v6.2d, v8.2d
-	WORD $0x6e69fce7 // fdiv v7.2d, v7.2d, v9.2d
-	FMOVQ 512(R12), F8
-	WORD $0x4e281cc6 // and v6.16b, v6.16b, v8.16b
-	WORD $0x4e281ce7 // and v7.16b, v7.16b, v8.16b
-	FMOVQ 528(R12), F8
-	WORD $0x6ea51d06 // bit v6.16b, v8.16b, v5.16b
-	WORD $0x6eaa1d07 // bit v7.16b, v8.16b, v10.16b
-	FMOVQ F6, 0(R4)
-	FMOVQ F7, 16(R4)
-	FMOVQ F3, 0(R5)
-	FMOVQ F2, 16(R5)
-	FMOVQ F1, 0(R6)
-	FMOVQ F4, 16(R6)
-	VUZP1 V0.H8, V0.H8, V1.H8
-	VUZP1 V1.B16, V1.B16, V1.B16
-	FMOVS F1, 0(R7)
+	FMOVQ 0(R10),F0
+	FMOVQ 16(R10),F1
+	MOVD x3+72(FP),R17
+	VLD1R (R17),[V2.D2]
+	fmul_2d(3,0,2)
+	fmul_2d(2,1,2)
+	eor_16b(4,3,22)
+	eor_16b(5,2,22)
+	fabs_2d(6,4)
+	fabs_2d(7,5)
+	umax_4s(6,6,7)
+	FMOVQ 96(R12),F7
+	cmhi_2d(6,7,6)
+	mvn_16b(6,6)
+	umaxp_4s(28,6,6)
+	FMOVD F28,R15
+	CBNZ R15,leave
+	FMOVQ 0(R8),F6
+	FMOVQ 16(R8),F7
+	FMOVQ 0(R9),F8
+	FMOVQ 16(R9),F9
+	VLD1R (R11),[V10.B16]
+	ushr_4s(10,10,24)
+	MOVD t8+64(FP),R17
+	VLD1R (R17),[V11.B16]
+	ushr_4s(11,11,24)
+	fcmge_2d(12,6,27)
+	fcmge_2d(13,7,27)
+	uzp1_4s(12,12,13)
+	fcmge_2d(13,26,6)
+	fcmge_2d(14,26,7)
+	uzp1_4s(13,13,14)
+	and_16b(12,12,13)
+	bsl_16b(12,25,24)
+	and_16b(10,12,10)
+	fcmge_2d(12,8,27)
+	fcmge_2d(13,9,27)
+	uzp1_4s(12,12,13)
+	fcmge_2d(13,26,8)
+	fcmge_2d(14,26,9)
+	uzp1_4s(13,13,14)
+	and_16b(12,12,13)
+	bsl_16b(12,25,24)
+	and_16b(10,10,12)
+	fcmge_2d(12,0,27)
+	fcmge_2d(13,1,27)
+	uzp1_4s(12,12,13)
+	fcmge_2d(0,26,0)
+	fcmge_2d(1,26,1)
+	uzp1_4s(0,0,1)
+	and_16b(0,12,0)
+	bsl_16b(0,25,24)
+	and_16b(0,10,0)
+	and_16b(0,0,11)
+	VMOV V23.B16,V1.B16
+	fmla_2d(1,4,21)
+	VMOV V23.B16,V10.B16
+	fmla_2d(10,5,21)
+	fsub_2d(11,1,23)
+	fsub_2d(12,10,23)
+	FMOVQ 112(R12),F13
+	fmla_2d(4,11,13)
+	fmla_2d(5,12,13)
+	FMOVQ 128(R12),F13
+	fmla_2d(4,11,13)
+	fmla_2d(5,12,13)
+	FMOVQ 144(R12),F11
+	FMOVQ 160(R12),F12
+	fmla_2d(12,11,4)
+	FMOVQ 160(R12),F13
+	fmla_2d(13,11,5)
+	FMOVQ 176(R12),F11
+	fmla_2d(11,12,4)
+	FMOVQ 176(R12),F12
+	fmla_2d(12,13,5)
+	FMOVQ 192(R12),F13
+	fmla_2d(13,11,4)
+	FMOVQ 192(R12),F11
+	fmla_2d(11,12,5)
+	FMOVQ 208(R12),F12
+	fmla_2d(12,13,4)
+	FMOVQ 208(R12),F13
+	fmla_2d(13,11,5)
+	FMOVQ 224(R12),F11
+	fmla_2d(11,12,4)
+	FMOVQ 224(R12),F12
+	fmla_2d(12,13,5)
+	shl_2d(13,1,4)
+	FMOVQ 240(R12),F14
+	and_16b(13,13,14)
+	VMOV V13.S[0],R19
+	ADD R12,R19,R19
+	FMOVQ 256(R19),F15
+	VMOV V13.S[2],R20
+	ADD R12,R20,R20
+	FMOVQ 256(R20),F13
+	zip1_2d(16,15,13)
+	shl_2d(17,10,4)
+	and_16b(14,17,14)
+	VMOV V14.S[0],R21
+	ADD R12,R21,R21
+	FMOVQ 256(R21),F17
+	VMOV V14.S[2],R22
+	ADD R12,R22,R22
+	FMOVQ 256(R22),F14
+	zip1_2d(18,17,14)
+	zip2_2d(13,15,13)
+	zip2_2d(14,17,14)
+	fmla_2d(13,4,11)
+	fmla_2d(14,5,12)
+	fmla_2d(16,16,13)
+	fmla_2d(18,18,14)
+	ushr_2d(1,1,4)
+	shl_2d(1,1,52)
+	add_2d(1,16,1)
+	ushr_2d(4,10,4)
+	shl_2d(4,4,52)
+	add_2d(4,18,4)
+	fmul_2d(1,8,1)
+	fmul_2d(4,9,4)
+	fcmge_2d(5,1,27)
+	fcmge_2d(10,4,27)
+	uzp1_4s(5,5,10)
+	fcmge_2d(10,26,1)
+	fcmge_2d(11,26,4)
+	uzp1_4s(10,10,11)
+	and_16b(5,5,10)
+	bsl_16b(5,25,24)
+	and_16b(0,0,5)
+	eor_16b(0,0,25)
+	fcmeq_2d(5,6,8)
+	fcmeq_2d(10,7,9)
+	fdiv_2d(6,6,8)
+	fdiv_2d(7,7,9)
+	FMOVQ 512(R12),F8
+	and_16b(6,6,8)
+	and_16b(7,7,8)
+	FMOVQ 528(R12),F8
+	bit_16b(6,8,5)
+	bit_16b(7,8,10)
+	FMOVQ F6,0(R4)
+	FMOVQ F7,16(R4)
+	FMOVQ F3,0(R5)
+	FMOVQ F2,16(R5)
+	FMOVQ F1,0(R6)
+	FMOVQ F4,16(R6)
+	VUZP1 V0.H8,V0.H8,V1.H8
+	VUZP1 V1.B16,V1.B16,V1.B16
+	FMOVS F1,0(R7)
 next:
-	ADD $32, R4, R4
-	ADD $32, R5, R5
-	ADD $32, R6, R6
-	ADD $4, R7, R7
-	ADD $32, R8, R8
-	ADD $32, R9, R9
-	ADD $32, R10, R10
-	SUB $4, R0, R0
-	CMP $4, R0
+	ADD $32,R4,R4
+	ADD $32,R5,R5
+	ADD $32,R6,R6
+	ADD $4,R7,R7
+	ADD $32,R8,R8
+	ADD $32,R9,R9
+	ADD $32,R10,R10
+	SUB $4,R0,R0
+	CMP $4,R0
 	BGE block
 leave:
 singles:
-	CMP $1, R0
+	CMP $1,R0
 	BLT done
-	MOVZ $1, R1
-	CMP $4, R0
+	MOVZ $1,R1
+	CMP $4,R0
 	BGE single
 tail:
-	MOVD R4, 0(R3)
-	MOVD R5, 8(R3)
-	MOVD R6, 16(R3)
-	MOVD R7, 24(R3)
-	FMOVQ 544(R12), F0
-	FMOVQ F0, 144(R3)
-	FMOVQ 544(R12), F0
-	FMOVQ F0, 160(R3)
-	FMOVQ 544(R12), F0
-	FMOVQ F0, 176(R3)
-	FMOVQ 544(R12), F0
-	FMOVQ F0, 192(R3)
-	FMOVQ 544(R12), F0
-	FMOVQ F0, 208(R3)
-	FMOVQ 544(R12), F0
-	FMOVQ F0, 224(R3)
-	ADD $0, R0, R2
+	MOVD R4,0(R3)
+	MOVD R5,8(R3)
+	MOVD R6,16(R3)
+	MOVD R7,24(R3)
+	FMOVQ 544(R12),F0
+	FMOVQ F0,144(R3)
+	FMOVQ 544(R12),F0
+	FMOVQ F0,160(R3)
+	FMOVQ 544(R12),F0
+	FMOVQ F0,176(R3)
+	FMOVQ 544(R12),F0
+	FMOVQ F0,192(R3)
+	FMOVQ 544(R12),F0
+	FMOVQ F0,208(R3)
+	FMOVQ 544(R12),F0
+	FMOVQ F0,224(R3)
+	ADD $0,R0,R2
 copy1:
-	SUB $1, R2, R2
-	ADD R2<<3, R8, R13
-	FMOVD 0(R13), F0
-	ADD R2<<3, R3, R13
-	FMOVD F0, 144(R13)
-	ADD R2<<3, R9, R13
-	FMOVD 0(R13), F0
-	ADD R2<<3, R3, R13
-	FMOVD F0, 176(R13)
-	ADD R2<<3, R10, R13
-	FMOVD 0(R13), F0
-	ADD R2<<3, R3, R13
-	FMOVD F0, 208(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<3,R8,R13
+	FMOVD 0(R13),F0
+	ADD R2<<3,R3,R13
+	FMOVD F0,144(R13)
+	ADD R2<<3,R9,R13
+	FMOVD 0(R13),F0
+	ADD R2<<3,R3,R13
+	FMOVD F0,176(R13)
+	ADD R2<<3,R10,R13
+	FMOVD 0(R13),F0
+	ADD R2<<3,R3,R13
+	FMOVD F0,208(R13)
+	CMP $1,R2
 	BGE copy1
-	ADD $32, R3, R4
-	ADD $64, R3, R5
-	ADD $96, R3, R6
-	ADD $128, R3, R7
-	ADD $144, R3, R8
-	ADD $176, R3, R9
-	ADD $208, R3, R10
+	ADD $32,R3,R4
+	ADD $64,R3,R5
+	ADD $96,R3,R6
+	ADD $128,R3,R7
+	ADD $144,R3,R8
+	ADD $176,R3,R9
+	ADD $208,R3,R10
 single:
-	FMOVQ 0(R8), F0
-	FMOVQ 16(R8), F1
-	FMOVQ 0(R9), F2
-	FMOVQ 16(R9), F3
-	FMOVQ 0(R10), F4
-	FMOVQ 16(R10), F5
-	VLD1R (R11), [V6.B16]
-	WORD $0x6f2804c6 // ushr v6.4s, v6.4s, #24
-	MOVD t8+64(FP), R17
-	VLD1R (R17), [V7.B16]
-	WORD $0x6f2804e7 // ushr v7.4s, v7.4s, #24
-	MOVD x3+72(FP), R17
-	VLD1R (R17), [V8.D2]
-	FMOVQ 0(R12), F9
-	WORD $0x6e69e40a // fcmge v10.2d, v0.2d, v9.2d
-	WORD $0x6e69e42b // fcmge v11.2d, v1.2d, v9.2d
-	WORD $0x4e8b194a // uzp1 v10.4s, v10.4s, v11.4s
-	FMOVQ 16(R12), F11
-	WORD $0x6e60e56c // fcmge v12.2d, v11.2d, v0.2d
-	WORD $0x6e61e56d // fcmge v13.2d, v11.2d, v1.2d
-	WORD $0x4e8d198c // uzp1 v12.4s, v12.4s, v13.4s
-	WORD $0x4e2c1d4a // and v10.16b, v10.16b, v12.16b
-	FMOVQ 32(R12), F12
-	FMOVQ 0(R12), F13
-	WORD $0x6e6d1d8a // bsl v10.16b, v12.16b, v13.16b
-	WORD $0x4e261d46 // and v6.16b, v10.16b, v6.16b
-	WORD $0x6e69e44a // fcmge v10.2d, v2.2d, v9.2d
-	WORD $0x6e69e46e // fcmge v14.2d, v3.2d, v9.2d
-	WORD $0x4e8e194a // uzp1 v10.4s, v10.4s, v14.4s
-	WORD $0x6e62e56e // fcmge v14.2d, v11.2d, v2.2d
-	WORD $0x6e63e56f // fcmge v15.2d, v11.2d, v3.2d
-	WORD $0x4e8f19ce // uzp1 v14.4s, v14.4s, v15.4s
-	WORD $0x4e2e1d4a // and v10.16b, v10.16b, v14.16b
-	WORD $0x6e6d1d8a // bsl v10.16b, v12.16b, v13.16b
-	WORD $0x4e2a1cc6 // and v6.16b, v6.16b, v10.16b
-	WORD $0x6e69e48a // fcmge v10.2d, v4.2d, v9.2d
-	WORD $0x6e69e4ae // fcmge v14.2d, v5.2d, v9.2d
-	WORD $0x4e8e194a // uzp1 v10.4s, v10.4s, v14.4s
-	WORD $0x6e64e56e // fcmge v14.2d, v11.2d, v4.2d
-	WORD $0x6e65e56f // fcmge v15.2d, v11.2d, v5.2d
-	WORD $0x4e8f19ce // uzp1 v14.4s, v14.4s, v15.4s
-	WORD $0x4e2e1d4a // and v10.16b, v10.16b, v14.16b
-	WORD $0x6e6d1d8a // bsl v10.16b, v12.16b, v13.16b
-	WORD $0x4e2a1cc6 // and v6.16b, v6.16b, v10.16b
-	WORD $0x4e271cc6 // and v6.16b, v6.16b, v7.16b
-	WORD $0x6e68dc84 // fmul v4.2d, v4.2d, v8.2d
-	WORD $0x6e68dca5 // fmul v5.2d, v5.2d, v8.2d
-	FMOVQ 64(R12), F7
-	WORD $0x6e271c88 // eor v8.16b, v4.16b, v7.16b
-	WORD $0x6e271ca7 // eor v7.16b, v5.16b, v7.16b
-	WORD $0x4ee0f90a // fabs v10.2d, v8.2d
-	WORD $0x4ee0f8ee // fabs v14.2d, v7.2d
-	FMOVQ 96(R12), F15
-	WORD $0x6eea35ea // cmhi v10.2d, v15.2d, v10.2d
-	WORD $0x6eee35ee // cmhi v14.2d, v15.2d, v14.2d
-	WORD $0x6e20594f // mvn v15.16b, v10.16b
-	WORD $0x6e2059d0 // mvn v16.16b, v14.16b
-	WORD $0x4eb01def // orr v15.16b, v15.16b, v16.16b
-	WORD $0x6eafa5fc // umaxp v28.4s, v15.4s, v15.4s
-	FMOVD F28, R15
-	VMOV V8.B16, V16.B16
-	VMOV V7.B16, V17.B16
-	CBNZ R15, rare2
+	FMOVQ 0(R8),F0
+	FMOVQ 16(R8),F1
+	FMOVQ 0(R9),F2
+	FMOVQ 16(R9),F3
+	FMOVQ 0(R10),F4
+	FMOVQ 16(R10),F5
+	VLD1R (R11),[V6.B16]
+	ushr_4s(6,6,24)
+	MOVD t8+64(FP),R17
+	VLD1R (R17),[V7.B16]
+	ushr_4s(7,7,24)
+	MOVD x3+72(FP),R17
+	VLD1R (R17),[V8.D2]
+	FMOVQ 0(R12),F9
+	fcmge_2d(10,0,9)
+	fcmge_2d(11,1,9)
+	uzp1_4s(10,10,11)
+	FMOVQ 16(R12),F11
+	fcmge_2d(12,11,0)
+	fcmge_2d(13,11,1)
+	uzp1_4s(12,12,13)
+	and_16b(10,10,12)
+	FMOVQ 32(R12),F12
+	FMOVQ 0(R12),F13
+	bsl_16b(10,12,13)
+	and_16b(6,10,6)
+	fcmge_2d(10,2,9)
+	fcmge_2d(14,3,9)
+	uzp1_4s(10,10,14)
+	fcmge_2d(14,11,2)
+	fcmge_2d(15,11,3)
+	uzp1_4s(14,14,15)
+	and_16b(10,10,14)
+	bsl_16b(10,12,13)
+	and_16b(6,6,10)
+	fcmge_2d(10,4,9)
+	fcmge_2d(14,5,9)
+	uzp1_4s(10,10,14)
+	fcmge_2d(14,11,4)
+	fcmge_2d(15,11,5)
+	uzp1_4s(14,14,15)
+	and_16b(10,10,14)
+	bsl_16b(10,12,13)
+	and_16b(6,6,10)
+	and_16b(6,6,7)
+	fmul_2d(4,4,8)
+	fmul_2d(5,5,8)
+	FMOVQ 64(R12),F7
+	eor_16b(8,4,7)
+	eor_16b(7,5,7)
+	fabs_2d(10,8)
+	fabs_2d(14,7)
+	FMOVQ 96(R12),F15
+	cmhi_2d(10,15,10)
+	cmhi_2d(14,15,14)
+	mvn_16b(15,10)
+	mvn_16b(16,14)
+	orr_16b(15,15,16)
+	umaxp_4s(28,15,15)
+	FMOVD F28,R15
+	VMOV V8.B16,V16.B16
+	VMOV V7.B16,V17.B16
+	CBNZ R15,rare2
 usual3:
-	FMOVQ 80(R12), F18
-	FMOVQ 48(R12), F19
-	WORD $0x4e72ce13 // fmla v19.2d, v16.2d, v18.2d
-	FMOVQ 48(R12), F20
-	WORD $0x4e72ce34 // fmla v20.2d, v17.2d, v18.2d
-	FMOVQ 48(R12), F18
-	WORD $0x4ef2d675 // fsub v21.2d, v19.2d, v18.2d
-	WORD $0x4ef2d692 // fsub v18.2d, v20.2d, v18.2d
-	FMOVQ 112(R12), F22
-	WORD $0x4e76ceb0 // fmla v16.2d, v21.2d, v22.2d
-	WORD $0x4e76ce51 // fmla v17.2d, v18.2d, v22.2d
-	FMOVQ 128(R12), F22
-	WORD $0x4e76ceb0 // fmla v16.2d, v21.2d, v22.2d
-	WORD $0x4e76ce51 // fmla v17.2d, v18.2d, v22.2d
-	FMOVQ 144(R12), F22
-	FMOVQ 160(R12), F23
-	WORD $0x4e70ced7 // fmla v23.2d, v22.2d, v16.2d
-	FMOVQ 160(R12), F24
-	WORD $0x4e71ced8 // fmla v24.2d, v22.2d, v17.2d
-	FMOVQ 176(R12), F22
-	WORD $0x4e70cef6 // fmla v22.2d, v23.2d, v16.2d
-	FMOVQ 176(R12), F23
-	WORD $0x4e71cf17 // fmla v23.2d, v24.2d, v17.2d
-	FMOVQ 192(R12), F24
-	WORD $0x4e70ced8 // fmla v24.2d, v22.2d, v16.2d
-	FMOVQ 192(R12), F22
-	WORD $0x4e71cef6 // fmla v22.2d, v23.2d, v17.2d
-	FMOVQ 208(R12), F23
-	WORD $0x4e70cf17 // fmla v23.2d, v24.2d, v16.2d
-	FMOVQ 208(R12), F24
-	WORD $0x4e71ced8 // fmla v24.2d, v22.2d, v17.2d
-	FMOVQ 224(R12), F22
-	WORD $0x4e70cef6 // fmla v22.2d, v23.2d, v16.2d
-	FMOVQ 224(R12), F23
-	WORD $0x4e71cf17 // fmla v23.2d, v24.2d, v17.2d
-	WORD $0x4f445678 // shl v24.2d, v19.2d, #4
-	FMOVQ 240(R12), F25
-	WORD $0x4e391f18 // and v24.16b, v24.16b, v25.16b
-	VMOV V24.S[0], R19
-	ADD R12, R19, R19
-	FMOVQ 256(R19), F26
-	VMOV V24.S[2], R20
-	ADD R12, R20, R20
-	FMOVQ 256(R20), F24
-	WORD $0x4ed83b5b // zip1 v27.2d, v26.2d, v24.2d
-	WORD $0x4f44568c // shl v12.2d, v20.2d, #4
-	WORD $0x4e391d8c // and v12.16b, v12.16b, v25.16b
-	VMOV V12.S[0], R21
-	ADD R12, R21, R21
-	FMOVQ 256(R21), F25
-	VMOV V12.S[2], R22
-	ADD R12, R22, R22
-	FMOVQ 256(R22), F12
-	WORD $0x4ecc3b2d // zip1 v13.2d, v25.2d, v12.2d
-	WORD $0x4ed87b58 // zip2 v24.2d, v26.2d, v24.2d
-	WORD $0x4ecc7b2c // zip2 v12.2d, v25.2d, v12.2d
-	WORD $0x4e76ce18 // fmla v24.2d, v16.2d, v22.2d
-	WORD $0x4e77ce2c // fmla v12.2d, v17.2d, v23.2d
-	WORD $0x4e78cf7b // fmla v27.2d, v27.2d, v24.2d
-	WORD $0x4e6ccdad // fmla v13.2d, v13.2d, v12.2d
-	WORD $0x6f7c066c // ushr v12.2d, v19.2d, #4
-	WORD $0x4f74558c // shl v12.2d, v12.2d, #52
-	WORD $0x4eec876c // add v12.2d, v27.2d, v12.2d
-	WORD $0x6f7c0690 // ushr v16.2d, v20.2d, #4
-	WORD $0x4f745610 // shl v16.2d, v16.2d, #52
-	WORD $0x4ef085b0 // add v16.2d, v13.2d, v16.2d
-	WORD $0x6eafa5fc // umaxp v28.4s, v15.4s, v15.4s
-	FMOVD F28, R15
-	CBNZ R15, rare4
+	FMOVQ 80(R12),F18
+	FMOVQ 48(R12),F19
+	fmla_2d(19,16,18)
+	FMOVQ 48(R12),F20
+	fmla_2d(20,17,18)
+	FMOVQ 48(R12),F18
+	fsub_2d(21,19,18)
+	fsub_2d(18,20,18)
+	FMOVQ 112(R12),F22
+	fmla_2d(16,21,22)
+	fmla_2d(17,18,22)
+	FMOVQ 128(R12),F22
+	fmla_2d(16,21,22)
+	fmla_2d(17,18,22)
+	FMOVQ 144(R12),F22
+	FMOVQ 160(R12),F23
+	fmla_2d(23,22,16)
+	FMOVQ 160(R12),F24
+	fmla_2d(24,22,17)
+	FMOVQ 176(R12),F22
+	fmla_2d(22,23,16)
+	FMOVQ 176(R12),F23
+	fmla_2d(23,24,17)
+	FMOVQ 192(R12),F24
+	fmla_2d(24,22,16)
+	FMOVQ 192(R12),F22
+	fmla_2d(22,23,17)
+	FMOVQ 208(R12),F23
+	fmla_2d(23,24,16)
+	FMOVQ 208(R12),F24
+	fmla_2d(24,22,17)
+	FMOVQ 224(R12),F22
+	fmla_2d(22,23,16)
+	FMOVQ 224(R12),F23
+	fmla_2d(23,24,17)
+	shl_2d(24,19,4)
+	FMOVQ 240(R12),F25
+	and_16b(24,24,25)
+	VMOV V24.S[0],R19
+	ADD R12,R19,R19
+	FMOVQ 256(R19),F26
+	VMOV V24.S[2],R20
+	ADD R12,R20,R20
+	FMOVQ 256(R20),F24
+	zip1_2d(27,26,24)
+	shl_2d(12,20,4)
+	and_16b(12,12,25)
+	VMOV V12.S[0],R21
+	ADD R12,R21,R21
+	FMOVQ 256(R21),F25
+	VMOV V12.S[2],R22
+	ADD R12,R22,R22
+	FMOVQ 256(R22),F12
+	zip1_2d(13,25,12)
+	zip2_2d(24,26,24)
+	zip2_2d(12,25,12)
+	fmla_2d(24,16,22)
+	fmla_2d(12,17,23)
+	fmla_2d(27,27,24)
+	fmla_2d(13,13,12)
+	ushr_2d(12,19,4)
+	shl_2d(12,12,52)
+	add_2d(12,27,12)
+	ushr_2d(16,20,4)
+	shl_2d(16,16,52)
+	add_2d(16,13,16)
+	umaxp_4s(28,15,15)
+	FMOVD F28,R15
+	CBNZ R15,rare4
 usual5:
-	WORD $0x6e6cdc47 // fmul v7.2d, v2.2d, v12.2d
-	WORD $0x6e70dc68 // fmul v8.2d, v3.2d, v16.2d
-	WORD $0x6e69e4ea // fcmge v10.2d, v7.2d, v9.2d
-	WORD $0x6e69e509 // fcmge v9.2d, v8.2d, v9.2d
-	WORD $0x4e891949 // uzp1 v9.4s, v10.4s, v9.4s
-	WORD $0x6e67e56a // fcmge v10.2d, v11.2d, v7.2d
-	WORD $0x6e68e56b // fcmge v11.2d, v11.2d, v8.2d
-	WORD $0x4e8b194a // uzp1 v10.4s, v10.4s, v11.4s
-	WORD $0x4e2a1d29 // and v9.16b, v9.16b, v10.16b
-	FMOVQ 32(R12), F10
-	FMOVQ 0(R12), F11
-	WORD $0x6e6b1d49 // bsl v9.16b, v10.16b, v11.16b
-	WORD $0x4e291cc6 // and v6.16b, v6.16b, v9.16b
-	WORD $0x6e2a1cc6 // eor v6.16b, v6.16b, v10.16b
-	WORD $0x4e62e409 // fcmeq v9.2d, v0.2d, v2.2d
-	WORD $0x4e63e42a // fcmeq v10.2d, v1.2d, v3.2d
-	WORD $0x6e62fc00 // fdiv v0.2d, v0.2d, v2.2d
-	WORD $0x6e63fc21 // fdiv v1.2d, v1.2d, v3.2d
-	FMOVQ 512(R12), F2
-	WORD $0x4e221c00 // and v0.16b, v0.16b, v2.16b
-	WORD $0x4e221c21 // and v1.16b, v1.16b, v2.16b
-	FMOVQ 528(R12), F2
-	WORD $0x6ea91c40 // bit v0.16b, v2.16b, v9.16b
-	WORD $0x6eaa1c41 // bit v1.16b, v2.16b, v10.16b
-	FMOVQ F0, 0(R4)
-	FMOVQ F1, 16(R4)
-	FMOVQ F4, 0(R5)
-	FMOVQ F5, 16(R5)
-	FMOVQ F7, 0(R6)
-	FMOVQ F8, 16(R6)
-	VUZP1 V6.H8, V6.H8, V0.H8
-	VUZP1 V0.B16, V0.B16, V0.B16
-	FMOVS F0, 0(R7)
-	ADD $32, R4, R4
-	ADD $32, R5, R5
-	ADD $32, R6, R6
-	ADD $4, R7, R7
-	ADD $32, R8, R8
-	ADD $32, R9, R9
-	ADD $32, R10, R10
-	SUB $4, R0, R0
-	CMP $1, R0
+	fmul_2d(7,2,12)
+	fmul_2d(8,3,16)
+	fcmge_2d(10,7,9)
+	fcmge_2d(9,8,9)
+	uzp1_4s(9,10,9)
+	fcmge_2d(10,11,7)
+	fcmge_2d(11,11,8)
+	uzp1_4s(10,10,11)
+	and_16b(9,9,10)
+	FMOVQ 32(R12),F10
+	FMOVQ 0(R12),F11
+	bsl_16b(9,10,11)
+	and_16b(6,6,9)
+	eor_16b(6,6,10)
+	fcmeq_2d(9,0,2)
+	fcmeq_2d(10,1,3)
+	fdiv_2d(0,0,2)
+	fdiv_2d(1,1,3)
+	FMOVQ 512(R12),F2
+	and_16b(0,0,2)
+	and_16b(1,1,2)
+	FMOVQ 528(R12),F2
+	bit_16b(0,2,9)
+	bit_16b(1,2,10)
+	FMOVQ F0,0(R4)
+	FMOVQ F1,16(R4)
+	FMOVQ F4,0(R5)
+	FMOVQ F5,16(R5)
+	FMOVQ F7,0(R6)
+	FMOVQ F8,16(R6)
+	VUZP1 V6.H8,V6.H8,V0.H8
+	VUZP1 V0.B16,V0.B16,V0.B16
+	FMOVS F0,0(R7)
+	ADD $32,R4,R4
+	ADD $32,R5,R5
+	ADD $32,R6,R6
+	ADD $4,R7,R7
+	ADD $32,R8,R8
+	ADD $32,R9,R9
+	ADD $32,R10,R10
+	SUB $4,R0,R0
+	CMP $1,R0
 	BLT finish
-	CMP $4, R0
+	CMP $4,R0
 	BLT tail
-	SUB $1, R1, R1
-	CMP $0, R1
+	SUB $1,R1,R1
+	CMP $0,R1
 	BGE single
 	B blocks
 finish:
-	CMP $0, R0
+	CMP $0,R0
 	BGE done
-	MOVD 0(R3), R4
-	MOVD 8(R3), R5
-	MOVD 16(R3), R6
-	MOVD 24(R3), R7
-	ADD $4, R0, R2
+	MOVD 0(R3),R4
+	MOVD 8(R3),R5
+	MOVD 16(R3),R6
+	MOVD 24(R3),R7
+	ADD $4,R0,R2
 copy6:
-	SUB $1, R2, R2
-	ADD R2<<3, R3, R13
-	FMOVD 32(R13), F0
-	ADD R2<<3, R4, R13
-	FMOVD F0, 0(R13)
-	ADD R2<<3, R3, R13
-	FMOVD 64(R13), F0
-	ADD R2<<3, R5, R13
-	FMOVD F0, 0(R13)
-	ADD R2<<3, R3, R13
-	FMOVD 96(R13), F0
-	ADD R2<<3, R6, R13
-	FMOVD F0, 0(R13)
-	ADD R2<<0, R3, R13
-	MOVB 128(R13), R14
-	ADD R2<<0, R7, R13
-	MOVB R14, 0(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<3,R3,R13
+	FMOVD 32(R13),F0
+	ADD R2<<3,R4,R13
+	FMOVD F0,0(R13)
+	ADD R2<<3,R3,R13
+	FMOVD 64(R13),F0
+	ADD R2<<3,R5,R13
+	FMOVD F0,0(R13)
+	ADD R2<<3,R3,R13
+	FMOVD 96(R13),F0
+	ADD R2<<3,R6,R13
+	FMOVD F0,0(R13)
+	ADD R2<<0,R3,R13
+	MOVB 128(R13),R14
+	ADD R2<<0,R7,R13
+	MOVB R14,0(R13)
+	CMP $1,R2
 	BGE copy6
 done:
 	RET
 rare2:
-	MOVZ $1, R1
-	FMOVQ 560(R12), F16
-	WORD $0x6ef0e511 // fcmgt v17.2d, v8.2d, v16.2d
-	WORD $0x6e701d11 // bsl v17.16b, v8.16b, v16.16b
-	WORD $0x6ef0e4f2 // fcmgt v18.2d, v7.2d, v16.2d
-	WORD $0x6eb21cf0 // bit v16.16b, v7.16b, v18.16b
-	FMOVQ 576(R12), F18
-	WORD $0x6ef1e653 // fcmgt v19.2d, v18.2d, v17.2d
-	WORD $0x6ef31e51 // bif v17.16b, v18.16b, v19.16b
-	WORD $0x6ef0e653 // fcmgt v19.2d, v18.2d, v16.2d
-	WORD $0x6eb31e12 // bit v18.16b, v16.16b, v19.16b
-	WORD $0x6eaa1d11 // bit v17.16b, v8.16b, v10.16b
-	WORD $0x6eae1cf2 // bit v18.16b, v7.16b, v14.16b
-	VMOV V17.B16, V16.B16
-	VMOV V18.B16, V17.B16
+	MOVZ $1,R1
+	FMOVQ 560(R12),F16
+	fcmgt_2d(17,8,16)
+	bsl_16b(17,8,16)
+	fcmgt_2d(18,7,16)
+	bit_16b(16,7,18)
+	FMOVQ 576(R12),F18
+	fcmgt_2d(19,18,17)
+	bif_16b(17,18,19)
+	fcmgt_2d(19,18,16)
+	bit_16b(18,16,19)
+	bit_16b(17,8,10)
+	bit_16b(18,7,14)
+	VMOV V17.B16,V16.B16
+	VMOV V18.B16,V17.B16
 	B usual3
 rare4:
-	MOVZ $1, R1
-	WORD $0x4e68e508 // fcmeq v8.2d, v8.2d, v8.2d
-	WORD $0x4e67e4e7 // fcmeq v7.2d, v7.2d, v7.2d
-	FMOVQ 592(R12), F15
-	WORD $0x6ef5e5f1 // fcmgt v17.2d, v15.2d, v21.2d
-	WORD $0x6ef2e5ef // fcmgt v15.2d, v15.2d, v18.2d
-	WORD $0x6eb11d3b // bit v27.16b, v9.16b, v17.16b
-	WORD $0x6eaf1d2d // bit v13.16b, v9.16b, v15.16b
-	WORD $0x4e619aaf // frintm v15.2d, v21.2d
-	FMOVQ 608(R12), F17
-	WORD $0x6ef1e5f3 // fcmgt v19.2d, v15.2d, v17.2d
-	WORD $0x6e711df3 // bsl v19.16b, v15.16b, v17.16b
-	FMOVQ 624(R12), F20
-	WORD $0x6ef3e695 // fcmgt v21.2d, v20.2d, v19.2d
-	WORD $0x6ef51e93 // bif v19.16b, v20.16b, v21.16b
-	WORD $0x4ef3d5ef // fsub v15.2d, v15.2d, v19.2d
-	WORD $0x6ef1e5f5 // fcmgt v21.2d, v15.2d, v17.2d
-	WORD $0x6e711df5 // bsl v21.16b, v15.16b, v17.16b
-	WORD $0x6ef5e696 // fcmgt v22.2d, v20.2d, v21.2d
-	WORD $0x6ef61e95 // bif v21.16b, v20.16b, v22.16b
-	WORD $0x4ef5d5ef // fsub v15.2d, v15.2d, v21.2d
-	WORD $0x6ef1e5f6 // fcmgt v22.2d, v15.2d, v17.2d
-	WORD $0x6ef61e2f // bif v15.16b, v17.16b, v22.16b
-	WORD $0x6eefe696 // fcmgt v22.2d, v20.2d, v15.2d
-	WORD $0x6ef61e8f // bif v15.16b, v20.16b, v22.16b
-	FMOVQ 640(R12), F22
-	WORD $0x4e76d5ef // fadd v15.2d, v15.2d, v22.2d
-	WORD $0x4f7455ef // shl v15.2d, v15.2d, #52
-	WORD $0x6e6fdf6f // fmul v15.2d, v27.2d, v15.2d
-	WORD $0x4e76d6b5 // fadd v21.2d, v21.2d, v22.2d
-	WORD $0x4f7456b5 // shl v21.2d, v21.2d, #52
-	WORD $0x6e75ddef // fmul v15.2d, v15.2d, v21.2d
-	WORD $0x4e76d673 // fadd v19.2d, v19.2d, v22.2d
-	WORD $0x4f745673 // shl v19.2d, v19.2d, #52
-	WORD $0x6e73ddef // fmul v15.2d, v15.2d, v19.2d
-	WORD $0x4e619a52 // frintm v18.2d, v18.2d
-	WORD $0x6ef1e653 // fcmgt v19.2d, v18.2d, v17.2d
-	WORD $0x6e711e53 // bsl v19.16b, v18.16b, v17.16b
-	WORD $0x6ef3e695 // fcmgt v21.2d, v20.2d, v19.2d
-	WORD $0x6ef51e93 // bif v19.16b, v20.16b, v21.16b
-	WORD $0x4ef3d652 // fsub v18.2d, v18.2d, v19.2d
-	WORD $0x6ef1e655 // fcmgt v21.2d, v18.2d, v17.2d
-	WORD $0x6e711e55 // bsl v21.16b, v18.16b, v17.16b
-	WORD $0x6ef5e697 // fcmgt v23.2d, v20.2d, v21.2d
-	WORD $0x6ef71e95 // bif v21.16b, v20.16b, v23.16b
-	WORD $0x4ef5d652 // fsub v18.2d, v18.2d, v21.2d
-	WORD $0x6ef1e657 // fcmgt v23.2d, v18.2d, v17.2d
-	WORD $0x6eb71e51 // bit v17.16b, v18.16b, v23.16b
-	WORD $0x6ef1e692 // fcmgt v18.2d, v20.2d, v17.2d
-	WORD $0x6eb21e34 // bit v20.16b, v17.16b, v18.16b
-	WORD $0x4e76d691 // fadd v17.2d, v20.2d, v22.2d
-	WORD $0x4f745631 // shl v17.2d, v17.2d, #52
-	WORD $0x6e71ddad // fmul v13.2d, v13.2d, v17.2d
-	WORD $0x4e76d6b1 // fadd v17.2d, v21.2d, v22.2d
-	WORD $0x4f745631 // shl v17.2d, v17.2d, #52
-	WORD $0x6e71ddad // fmul v13.2d, v13.2d, v17.2d
-	WORD $0x4e76d671 // fadd v17.2d, v19.2d, v22.2d
-	WORD $0x4f745631 // shl v17.2d, v17.2d, #52
-	WORD $0x6e71ddad // fmul v13.2d, v13.2d, v17.2d
-	FMOVQ 656(R12), F17
-	WORD $0x6ee81e2f // bif v15.16b, v17.16b, v8.16b
-	WORD $0x6ea71db1 // bit v17.16b, v13.16b, v7.16b
-	WORD $0x6eaa1d8f // bit v15.16b, v12.16b, v10.16b
-	WORD $0x6eae1e11 // bit v17.16b, v16.16b, v14.16b
-	VMOV V17.B16, V16.B16
-	VMOV V15.B16, V12.B16
+	MOVZ $1,R1
+	fcmeq_2d(8,8,8)
+	fcmeq_2d(7,7,7)
+	FMOVQ 592(R12),F15
+	fcmgt_2d(17,15,21)
+	fcmgt_2d(15,15,18)
+	bit_16b(27,9,17)
+	bit_16b(13,9,15)
+	frintm_2d(15,21)
+	FMOVQ 608(R12),F17
+	fcmgt_2d(19,15,17)
+	bsl_16b(19,15,17)
+	FMOVQ 624(R12),F20
+	fcmgt_2d(21,20,19)
+	bif_16b(19,20,21)
+	fsub_2d(15,15,19)
+	fcmgt_2d(21,15,17)
+	bsl_16b(21,15,17)
+	fcmgt_2d(22,20,21)
+	bif_16b(21,20,22)
+	fsub_2d(15,15,21)
+	fcmgt_2d(22,15,17)
+	bif_16b(15,17,22)
+	fcmgt_2d(22,20,15)
+	bif_16b(15,20,22)
+	FMOVQ 640(R12),F22
+	fadd_2d(15,15,22)
+	shl_2d(15,15,52)
+	fmul_2d(15,27,15)
+	fadd_2d(21,21,22)
+	shl_2d(21,21,52)
+	fmul_2d(15,15,21)
+	fadd_2d(19,19,22)
+	shl_2d(19,19,52)
+	fmul_2d(15,15,19)
+	frintm_2d(18,18)
+	fcmgt_2d(19,18,17)
+	bsl_16b(19,18,17)
+	fcmgt_2d(21,20,19)
+	bif_16b(19,20,21)
+	fsub_2d(18,18,19)
+	fcmgt_2d(21,18,17)
+	bsl_16b(21,18,17)
+	fcmgt_2d(23,20,21)
+	bif_16b(21,20,23)
+	fsub_2d(18,18,21)
+	fcmgt_2d(23,18,17)
+	bit_16b(17,18,23)
+	fcmgt_2d(18,20,17)
+	bit_16b(20,17,18)
+	fadd_2d(17,20,22)
+	shl_2d(17,17,52)
+	fmul_2d(13,13,17)
+	fadd_2d(17,21,22)
+	shl_2d(17,17,52)
+	fmul_2d(13,13,17)
+	fadd_2d(17,19,22)
+	shl_2d(17,17,52)
+	fmul_2d(13,13,17)
+	FMOVQ 656(R12),F17
+	bif_16b(15,17,8)
+	bit_16b(17,13,7)
+	bit_16b(15,12,10)
+	bit_16b(17,16,14)
+	VMOV V17.B16,V16.B16
+	VMOV V15.B16,V12.B16
 	B usual5
 
-#define AT(offset, word) DATA devmath_blackScholes_0_<>+offset(SB)/8, $word
-AT(0,0x0); AT(8,0x0); AT(16,0x7fefffffffffffff); AT(24,0x7fefffffffffffff)
-AT(32,0x100000001); AT(40,0x100000001); AT(48,0x42f8000000000000); AT(56,0x42f8000000000000)
-AT(64,0x8000000000000000); AT(72,0x8000000000000000); AT(80,0x3ff71547652b82fe); AT(88,0x3ff71547652b82fe)
-AT(96,0x4086200000000000); AT(104,0x4086200000000000); AT(112,0xbfe62e42fefa39ef); AT(120,0xbfe62e42fefa39ef)
-AT(128,0xbc7abc9e3b39803f); AT(136,0xbc7abc9e3b39803f); AT(144,0x3f56c187546d45d6); AT(152,0x3f56c187546d45d6)
-AT(160,0x3f811126f4e4ff33); AT(168,0x3f811126f4e4ff33); AT(176,0x3fa5555555438503); AT(184,0x3fa5555555438503)
-AT(192,0x3fc5555555405408); AT(200,0x3fc5555555405408); AT(208,0x3fe0000000000007); AT(216,0x3fe0000000000007)
-AT(224,0x3ff000000000000a); AT(232,0x3ff000000000000a); AT(240,0xf0); AT(248,0xf0)
-AT(256,0x3ff0000000000000); AT(264,0x0); AT(272,0x3ff0b5586cf9890f); AT(280,0x3c979aa65d837b6d)
-AT(288,0x3ff172b83c7d517b); AT(296,0xbc801b15eaa59348); AT(304,0x3ff2387a6e756238); AT(312,0x3c968efde3a8a894)
-AT(320,0x3ff306fe0a31b715); AT(328,0x3c834d754db0abb6); AT(336,0x3ff3dea64c123422); AT(344,0x3c859f48a72a4c6d)
-AT(352,0x3ff4bfdad5362a27); AT(360,0x3c7690cebb7aafb0); AT(368,0x3ff5ab07dd485429); AT(376,0x3c9063e1e21c5409)
-AT(384,0x3ff6a09e667f3bcd); AT(392,0xbc93b3efbf5e2228); AT(400,0x3ff7a11473eb0187); AT(408,0xbc7b32dcb94da51d)
-AT(416,0x3ff8ace5422aa0db); AT(424,0x3c8db72fc1f0eab4); AT(432,0x3ff9c49182a3f090); AT(440,0x3c71affc2b91ce27)
-AT(448,0x3ffae89f995ad3ad); AT(456,0x3c8c1a7792cb3387); AT(464,0x3ffc199bdd85529c); AT(472,0x3c736eae30af0cb3)
-AT(480,0x3ffd5818dcfba487); AT(488,0x3c74a385a63d07a7); AT(496,0x3ffea4afa2a490da); AT(504,0xbc8ff7128fd391f0)
-AT(512,0x7fffffffffffffff); AT(520,0x7fffffffffffffff); AT(528,0x3ff0000000000000); AT(536,0x3ff0000000000000)
-AT(544,0x3fe8000000000000); AT(552,0x3fe8000000000000); AT(560,0xc087d80000000000); AT(568,0xc087d80000000000)
-AT(576,0x4087d80000000000); AT(584,0x4087d80000000000); AT(592,0xc090d00000000000); AT(600,0xc090d00000000000)
-AT(608,0xc08ff00000000000); AT(616,0xc08ff00000000000); AT(624,0x408ff80000000000); AT(632,0x408ff80000000000)
-AT(640,0x43380000000003ff); AT(648,0x43380000000003ff); AT(656,0x7ff8000000000000); AT(664,0x7ff8000000000000)
-#undef AT
-GLOBL devmath_blackScholes_0_<>(SB), RODATA|NOPTR, $672
+#define SYMBOL devmath_blackScholes_0_<>
+PAIRS(0,0x0,0x7fefffffffffffff)
+PAIRS(32,0x100000001,0x42f8000000000000)
+PAIRS(64,0x8000000000000000,0x3ff71547652b82fe)
+PAIRS(96,0x4086200000000000,0xbfe62e42fefa39ef)
+PAIRS(128,0xbc7abc9e3b39803f,0x3f56c187546d45d6)
+PAIRS(160,0x3f811126f4e4ff33,0x3fa5555555438503)
+PAIRS(192,0x3fc5555555405408,0x3fe0000000000007)
+PAIRS(224,0x3ff000000000000a,0xf0)
+FOUR(256,0x3ff0000000000000,0x0,0x3ff0b5586cf9890f,0x3c979aa65d837b6d)
+FOUR(288,0x3ff172b83c7d517b,0xbc801b15eaa59348,0x3ff2387a6e756238,0x3c968efde3a8a894)
+FOUR(320,0x3ff306fe0a31b715,0x3c834d754db0abb6,0x3ff3dea64c123422,0x3c859f48a72a4c6d)
+FOUR(352,0x3ff4bfdad5362a27,0x3c7690cebb7aafb0,0x3ff5ab07dd485429,0x3c9063e1e21c5409)
+FOUR(384,0x3ff6a09e667f3bcd,0xbc93b3efbf5e2228,0x3ff7a11473eb0187,0xbc7b32dcb94da51d)
+FOUR(416,0x3ff8ace5422aa0db,0x3c8db72fc1f0eab4,0x3ff9c49182a3f090,0x3c71affc2b91ce27)
+FOUR(448,0x3ffae89f995ad3ad,0x3c8c1a7792cb3387,0x3ffc199bdd85529c,0x3c736eae30af0cb3)
+FOUR(480,0x3ffd5818dcfba487,0x3c74a385a63d07a7,0x3ffea4afa2a490da,0xbc8ff7128fd391f0)
+PAIRS(512,0x7fffffffffffffff,0x3ff0000000000000)
+PAIRS(544,0x3fe8000000000000,0xc087d80000000000)
+PAIRS(576,0x4087d80000000000,0xc090d00000000000)
+PAIRS(608,0xc08ff00000000000,0x408ff80000000000)
+PAIRS(640,0x43380000000003ff,0x7ff8000000000000)
+GLOBL SYMBOL(SB),RODATA|NOPTR,$672
+#undef SYMBOL
 
-TEXT ·devmath_blackScholes_1_NEON(SB), $272-64
-	MOVD t13+0(FP), R4
-	MOVD t14+8(FP), R5
-	MOVD t15+16(FP), R6
-	MOVD t9+24(FP), R7
-	MOVD t10+32(FP), R8
-	MOVD x2+40(FP), R9
-	MOVD x4+48(FP), R10
-	MOVD count+56(FP), R0
-	ADD $16, RSP, R3
-	MOVD $devmath_blackScholes_1_<>(SB), R12
+TEXT ·devmath_blackScholes_1_NEON(SB),$272-64
+	MOVD t13+0(FP),R4
+	MOVD t14+8(FP),R5
+	MOVD t15+16(FP),R6
+	MOVD t9+24(FP),R7
+	MOVD t10+32(FP),R8
+	MOVD x2+40(FP),R9
+	MOVD x4+48(FP),R10
+	MOVD count+56(FP),R0
+	ADD $16,RSP,R3
+	MOVD $devmath_blackScholes_1_<>(SB),R12
 blocks:
-	CMP $4, R0
+	CMP $4,R0
 	BLT singles
-	FMOVQ 0(R12), F27
-	FMOVQ 16(R12), F26
-	FMOVQ 32(R12), F25
-	FMOVQ 48(R12), F24
-	FMOVQ 64(R12), F23
-	FMOVQ 80(R12), F22
-	FMOVQ 96(R12), F21
-	FMOVQ 112(R12), F20
-	FMOVQ 128(R12), F19
+	FMOVQ 0(R12),F27
+	FMOVQ 16(R12),F26
+	FMOVQ 32(R12),F25
+	FMOVQ 48(R12),F24
+	FMOVQ 64(R12),F23
+	FMOVQ 80(R12),F22
+	FMOVQ 96(R12),F21
+	FMOVQ 112(R12),F20
+	FMOVQ 128(R12),F19
 block:
-	FMOVQ 0(R7), F0
-	FMOVQ 16(R7), F1
-	WORD $0x6efa8402 // sub v2.2d, v0.2d, v26.2d
-	WORD $0x6efa8423 // sub v3.2d, v1.2d, v26.2d
-	WORD $0x6ea36442 // umax v2.4s, v2.4s, v3.4s
-	FMOVQ 144(R12), F3
-	WORD $0x6ee23462 // cmhi v2.2d, v3.2d, v2.2d
-	WORD $0x6e205842 // mvn v2.16b, v2.16b
-	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
-	FMOVD F28, R15
-	CBNZ R15, leave
-	FMOVQ 0(R8), F2
-	FMOVQ 16(R8), F3
-	FMOVQ 0(R9), F4
-	FMOVQ 16(R9), F5
-	VLD1R (R10), [V6.D2]
-	WORD $0x4ef98400 // add v0.2d, v0.2d, v25.2d
-	WORD $0x4ef98421 // add v1.2d, v1.2d, v25.2d
-	WORD $0x4ee0f807 // fabs v7.2d, v0.2d
-	WORD $0x6f4c04e7 // ushr v7.2d, v7.2d, #52
-	WORD $0x6ef884e7 // sub v7.2d, v7.2d, v24.2d
-	WORD $0x4e61d8e7 // scvtf v7.2d, v7.2d
-	WORD $0x4ee0f828 // fabs v8.2d, v1.2d
-	WORD $0x6f4c0508 // ushr v8.2d, v8.2d, #52
-	WORD $0x6ef88508 // sub v8.2d, v8.2d, v24.2d
-	WORD $0x4e61d908 // scvtf v8.2d, v8.2d
-	WORD $0x4e371c09 // and v9.16b, v0.16b, v23.16b
-	WORD $0x4e371c2a // and v10.16b, v1.16b, v23.16b
-	WORD $0x4ef68529 // add v9.2d, v9.2d, v22.2d
-	WORD $0x4ef6854a // add v10.2d, v10.2d, v22.2d
-	WORD $0x6f500400 // ushr v0.2d, v0.2d, #48
-	WORD $0x6f500421 // ushr v1.2d, v1.2d, #48
-	WORD $0x4f445400 // shl v0.2d, v0.2d, #4
-	WORD $0x4e351c00 // and v0.16b, v0.16b, v21.16b
-	VMOV V0.S[0], R19
-	ADD R12, R19, R19
-	FMOVQ 160(R19), F11
-	VMOV V0.S[2], R20
-	ADD R12, R20, R20
-	FMOVQ 160(R20), F12
-	WORD $0x4ecc396d // zip1 v13.2d, v11.2d, v12.2d
-	WORD $0x4f445421 // shl v1.2d, v1.2d, #4
-	WORD $0x4e351c21 // and v1.16b, v1.16b, v21.16b
-	VMOV V1.S[0], R21
-	ADD R12, R21, R21
-	FMOVQ 160(R21), F14
-	VMOV V1.S[2], R22
-	ADD R12, R22, R22
-	FMOVQ 160(R22), F15
-	WORD $0x4ecf39d0 // zip1 v16.2d, v14.2d, v15.2d
-	VMOV V20.B16, V17.B16
-	WORD $0x4e6dcd31 // fmla v17.2d, v9.2d, v13.2d
-	VMOV V20.B16, V9.B16
-	WORD $0x4e70cd49 // fmla v9.2d, v10.2d, v16.2d
-	WORD $0x4ecc796a // zip2 v10.2d, v11.2d, v12.2d
-	WORD $0x4ecf79cb // zip2 v11.2d, v14.2d, v15.2d
-	FMOVQ 416(R19), F12
-	FMOVQ 416(R20), F0
-	WORD $0x4ec03980 // zip1 v0.2d, v12.2d, v0.2d
-	FMOVQ 416(R21), F12
-	FMOVQ 416(R22), F1
-	WORD $0x4ec13981 // zip1 v1.2d, v12.2d, v1.2d
-	WORD $0x4e73ccea // fmla v10.2d, v7.2d, v19.2d
-	WORD $0x4e73cd0b // fmla v11.2d, v8.2d, v19.2d
-	FMOVQ 672(R12), F12
-	WORD $0x4e6ccce0 // fmla v0.2d, v7.2d, v12.2d
-	WORD $0x4e6ccd01 // fmla v1.2d, v8.2d, v12.2d
-	WORD $0x6e71de27 // fmul v7.2d, v17.2d, v17.2d
-	WORD $0x6e69dd28 // fmul v8.2d, v9.2d, v9.2d
-	FMOVQ 688(R12), F12
-	FMOVQ 704(R12), F13
-	WORD $0x4e71cd8d // fmla v13.2d, v12.2d, v17.2d
-	FMOVQ 704(R12), F14
-	WORD $0x4e69cd8e // fmla v14.2d, v12.2d, v9.2d
-	FMOVQ 720(R12), F12
-	WORD $0x4e67cd8d // fmla v13.2d, v12.2d, v7.2d
-	WORD $0x4e68cd8e // fmla v14.2d, v12.2d, v8.2d
-	FMOVQ 736(R12), F12
-	FMOVQ 752(R12), F15
-	WORD $0x4e71cd8f // fmla v15.2d, v12.2d, v17.2d
-	FMOVQ 752(R12), F16
-	WORD $0x4e69cd90 // fmla v16.2d, v12.2d, v9.2d
-	WORD $0x4e67cdaf // fmla v15.2d, v13.2d, v7.2d
-	WORD $0x4e68cdd0 // fmla v16.2d, v14.2d, v8.2d
-	FMOVQ 768(R12), F12
-	FMOVQ 784(R12), F13
-	WORD $0x4e71cd8d // fmla v13.2d, v12.2d, v17.2d
-	FMOVQ 784(R12), F14
-	WORD $0x4e69cd8e // fmla v14.2d, v12.2d, v9.2d
-	WORD $0x4e67cded // fmla v13.2d, v15.2d, v7.2d
-	WORD $0x4e68ce0e // fmla v14.2d, v16.2d, v8.2d
-	FMOVQ 800(R12), F12
-	WORD $0x4e71cdac // fmla v12.2d, v13.2d, v17.2d
-	FMOVQ 800(R12), F13
-	WORD $0x4e69cdcd // fmla v13.2d, v14.2d, v9.2d
-	WORD $0x4e6ccce0 // fmla v0.2d, v7.2d, v12.2d
-	WORD $0x4e6dcd01 // fmla v1.2d, v8.2d, v13.2d
-	WORD $0x4e60d620 // fadd v0.2d, v17.2d, v0.2d
-	WORD $0x4e61d521 // fadd v1.2d, v9.2d, v1.2d
-	WORD $0x4e60d540 // fadd v0.2d, v10.2d, v0.2d
-	WORD $0x4e61d561 // fadd v1.2d, v11.2d, v1.2d
-	WORD $0x4e60d440 // fadd v0.2d, v2.2d, v0.2d
-	WORD $0x4e61d461 // fadd v1.2d, v3.2d, v1.2d
-	FMOVQ 816(R12), F2
-	WORD $0x4e62e403 // fcmeq v3.2d, v0.2d, v2.2d
-	WORD $0x4e62e422 // fcmeq v2.2d, v1.2d, v2.2d
-	WORD $0x4e821862 // uzp1 v2.4s, v3.4s, v2.4s
-	WORD $0x6e205842 // mvn v2.16b, v2.16b
-	WORD $0x6ee1f883 // fsqrt v3.2d, v4.2d
-	WORD $0x6ee1f8a4 // fsqrt v4.2d, v5.2d
-	WORD $0x6e66dc63 // fmul v3.2d, v3.2d, v6.2d
-	WORD $0x6e66dc84 // fmul v4.2d, v4.2d, v6.2d
-	FMOVQ 832(R12), F5
-	WORD $0x4e251c63 // and v3.16b, v3.16b, v5.16b
-	WORD $0x4e251c84 // and v4.16b, v4.16b, v5.16b
-	WORD $0x6ee3e765 // fcmgt v5.2d, v27.2d, v3.2d
-	WORD $0x6ee51f63 // bif v3.16b, v27.16b, v5.16b
-	WORD $0x6ee4e765 // fcmgt v5.2d, v27.2d, v4.2d
-	WORD $0x6ee51f64 // bif v4.16b, v27.16b, v5.16b
-	WORD $0x6e63fc05 // fdiv v5.2d, v0.2d, v3.2d
-	WORD $0x6e64fc26 // fdiv v6.2d, v1.2d, v4.2d
-	WORD $0x0f20a447 // sxtl v7.2d, v2.2s
-	WORD $0x4f20a442 // sxtl2 v2.2d, v2.4s
-	WORD $0x6ea71ca0 // bit v0.16b, v5.16b, v7.16b
-	WORD $0x6ea21cc1 // bit v1.16b, v6.16b, v2.16b
-	FMOVQ 848(R12), F2
-	WORD $0x6e62dc63 // fmul v3.2d, v3.2d, v2.2d
-	WORD $0x6e62dc82 // fmul v2.2d, v4.2d, v2.2d
-	WORD $0x4e63d404 // fadd v4.2d, v0.2d, v3.2d
-	WORD $0x4e62d425 // fadd v5.2d, v1.2d, v2.2d
-	FMOVQ F4, 0(R4)
-	FMOVQ F5, 16(R4)
-	FMOVQ F0, 0(R5)
-	FMOVQ F1, 16(R5)
-	FMOVQ F3, 0(R6)
-	FMOVQ F2, 16(R6)
+	FMOVQ 0(R7),F0
+	FMOVQ 16(R7),F1
+	sub_2d(2,0,26)
+	sub_2d(3,1,26)
+	umax_4s(2,2,3)
+	FMOVQ 144(R12),F3
+	cmhi_2d(2,3,2)
+	mvn_16b(2,2)
+	umaxp_4s(28,2,2)
+	FMOVD F28,R15
+	CBNZ R15,leave
+	FMOVQ 0(R8),F2
+	FMOVQ 16(R8),F3
+	FMOVQ 0(R9),F4
+	FMOVQ 16(R9),F5
+	VLD1R (R10),[V6.D2]
+	add_2d(0,0,25)
+	add_2d(1,1,25)
+	fabs_2d(7,0)
+	ushr_2d(7,7,52)
+	sub_2d(7,7,24)
+	scvtf_2d(7,7)
+	fabs_2d(8,1)
+	ushr_2d(8,8,52)
+	sub_2d(8,8,24)
+	scvtf_2d(8,8)
+	and_16b(9,0,23)
+	and_16b(10,1,23)
+	add_2d(9,9,22)
+	add_2d(10,10,22)
+	ushr_2d(0,0,48)
+	ushr_2d(1,1,48)
+	shl_2d(0,0,4)
+	and_16b(0,0,21)
+	VMOV V0.S[0],R19
+	ADD R12,R19,R19
+	FMOVQ 160(R19),F11
+	VMOV V0.S[2],R20
+	ADD R12,R20,R20
+	FMOVQ 160(R20),F12
+	zip1_2d(13,11,12)
+	shl_2d(1,1,4)
+	and_16b(1,1,21)
+	VMOV V1.S[0],R21
+	ADD R12,R21,R21
+	FMOVQ 160(R21),F14
+	VMOV V1.S[2],R22
+	ADD R12,R22,R22
+	FMOVQ 160(R22),F15
+	zip1_2d(16,14,15)
+	VMOV V20.B16,V17.B16
+	fmla_2d(17,9,13)
+	VMOV V20.B16,V9.B16
+	fmla_2d(9,10,16)
+	zip2_2d(10,11,12)
+	zip2_2d(11,14,15)
+	FMOVQ 416(R19),F12
+	FMOVQ 416(R20),F0
+	zip1_2d(0,12,0)
+	FMOVQ 416(R21),F12
+	FMOVQ 416(R22),F1
+	zip1_2d(1,12,1)
+	fmla_2d(10,7,19)
+	fmla_2d(11,8,19)
+	FMOVQ 672(R12),F12
+	fmla_2d(0,7,12)
+	fmla_2d(1,8,12)
+	fmul_2d(7,17,17)
+	fmul_2d(8,9,9)
+	FMOVQ 688(R12),F12
+	FMOVQ 704(R12),F13
+	fmla_2d(13,12,17)
+	FMOVQ 704(R12),F14
+	fmla_2d(14,12,9)
+	FMOVQ 720(R12),F12
+	fmla_2d(13,12,7)
+	fmla_2d(14,12,8)
+	FMOVQ 736(R12),F12
+	FMOVQ 752(R12),F15
+	fmla_2d(15,12,17)
+	FMOVQ 752(R12),F16
+	fmla_2d(16,12,9)
+	fmla_2d(15,13,7)
+	fmla_2d(16,14,8)
+	FMOVQ 768(R12),F12
+	FMOVQ 784(R12),F13
+	fmla_2d(13,12,17)
+	FMOVQ 784(R12),F14
+	fmla_2d(14,12,9)
+	fmla_2d(13,15,7)
+	fmla_2d(14,16,8)
+	FMOVQ 800(R12),F12
+	fmla_2d(12,13,17)
+	FMOVQ 800(R12),F13
+	fmla_2d(13,14,9)
+	fmla_2d(0,7,12)
+	fmla_2d(1,8,13)
+	fadd_2d(0,17,0)
+	fadd_2d(1,9,1)
+	fadd_2d(0,10,0)
+	fadd_2d(1,11,1)
+	fadd_2d(0,2,0)
+	fadd_2d(1,3,1)
+	FMOVQ 816(R12),F2
+	fcmeq_2d(3,0,2)
+	fcmeq_2d(2,1,2)
+	uzp1_4s(2,3,2)
+	mvn_16b(2,2)
+	fsqrt_2d(3,4)
+	fsqrt_2d(4,5)
+	fmul_2d(3,3,6)
+	fmul_2d(4,4,6)
+	FMOVQ 832(R12),F5
+	and_16b(3,3,5)
+	and_16b(4,4,5)
+	fcmgt_2d(5,27,3)
+	bif_16b(3,27,5)
+	fcmgt_2d(5,27,4)
+	bif_16b(4,27,5)
+	fdiv_2d(5,0,3)
+	fdiv_2d(6,1,4)
+	sxtl_2d(7,2)
+	sxtl2_2d(2,2)
+	bit_16b(0,5,7)
+	bit_16b(1,6,2)
+	FMOVQ 848(R12),F2
+	fmul_2d(3,3,2)
+	fmul_2d(2,4,2)
+	fadd_2d(4,0,3)
+	fadd_2d(5,1,2)
+	FMOVQ F4,0(R4)
+	FMOVQ F5,16(R4)
+	FMOVQ F0,0(R5)
+	FMOVQ F1,16(R5)
+	FMOVQ F3,0(R6)
+	FMOVQ F2,16(R6)
 next:
-	ADD $32, R4, R4
-	ADD $32, R5, R5
-	ADD $32, R6, R6
-	ADD $32, R7, R7
-	ADD $32, R8, R8
-	ADD $32, R9, R9
-	SUB $4, R0, R0
-	CMP $4, R0
+	ADD $32,R4,R4
+	ADD $32,R5,R5
+	ADD $32,R6,R6
+	ADD $32,R7,R7
+	ADD $32,R8,R8
+	ADD $32,R9,R9
+	SUB $4,R0,R0
+	CMP $4,R0
 	BGE block
 leave:
 singles:
-	CMP $1, R0
+	CMP $1,R0
 	BLT done
-	MOVZ $1, R1
-	CMP $4, R0
+	MOVZ $1,R1
+	CMP $4,R0
 	BGE single
 tail:
-	MOVD R4, 0(R3)
-	MOVD R5, 8(R3)
-	MOVD R6, 16(R3)
-	FMOVQ 864(R12), F0
-	FMOVQ F0, 128(R3)
-	FMOVQ 864(R12), F0
-	FMOVQ F0, 144(R3)
-	FMOVQ 864(R12), F0
-	FMOVQ F0, 160(R3)
-	FMOVQ 864(R12), F0
-	FMOVQ F0, 176(R3)
-	FMOVQ 864(R12), F0
-	FMOVQ F0, 192(R3)
-	FMOVQ 864(R12), F0
-	FMOVQ F0, 208(R3)
-	ADD $0, R0, R2
+	MOVD R4,0(R3)
+	MOVD R5,8(R3)
+	MOVD R6,16(R3)
+	FMOVQ 864(R12),F0
+	FMOVQ F0,128(R3)
+	FMOVQ 864(R12),F0
+	FMOVQ F0,144(R3)
+	FMOVQ 864(R12),F0
+	FMOVQ F0,160(R3)
+	FMOVQ 864(R12),F0
+	FMOVQ F0,176(R3)
+	FMOVQ 864(R12),F0
+	FMOVQ F0,192(R3)
+	FMOVQ 864(R12),F0
+	FMOVQ F0,208(R3)
+	ADD $0,R0,R2
 copy1:
-	SUB $1, R2, R2
-	ADD R2<<3, R7, R13
-	FMOVD 0(R13), F0
-	ADD R2<<3, R3, R13
-	FMOVD F0, 128(R13)
-	ADD R2<<3, R8, R13
-	FMOVD 0(R13), F0
-	ADD R2<<3, R3, R13
-	FMOVD F0, 160(R13)
-	ADD R2<<3, R9, R13
-	FMOVD 0(R13), F0
-	ADD R2<<3, R3, R13
-	FMOVD F0, 192(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<3,R7,R13
+	FMOVD 0(R13),F0
+	ADD R2<<3,R3,R13
+	FMOVD F0,128(R13)
+	ADD R2<<3,R8,R13
+	FMOVD 0(R13),F0
+	ADD R2<<3,R3,R13
+	FMOVD F0,160(R13)
+	ADD R2<<3,R9,R13
+	FMOVD 0(R13),F0
+	ADD R2<<3,R3,R13
+	FMOVD F0,192(R13)
+	CMP $1,R2
 	BGE copy1
-	ADD $32, R3, R4
-	ADD $64, R3, R5
-	ADD $96, R3, R6
-	ADD $128, R3, R7
-	ADD $160, R3, R8
-	ADD $192, R3, R9
+	ADD $32,R3,R4
+	ADD $64,R3,R5
+	ADD $96,R3,R6
+	ADD $128,R3,R7
+	ADD $160,R3,R8
+	ADD $192,R3,R9
 single:
-	FMOVQ 0(R7), F0
-	FMOVQ 16(R7), F1
-	FMOVQ 0(R8), F2
-	FMOVQ 16(R8), F3
-	FMOVQ 0(R9), F4
-	FMOVQ 16(R9), F5
-	VLD1R (R10), [V6.D2]
-	FMOVQ 16(R12), F7
-	WORD $0x6ee78408 // sub v8.2d, v0.2d, v7.2d
-	WORD $0x6ee78429 // sub v9.2d, v1.2d, v7.2d
-	FMOVQ 144(R12), F10
-	WORD $0x6ee83548 // cmhi v8.2d, v10.2d, v8.2d
-	WORD $0x6ee93549 // cmhi v9.2d, v10.2d, v9.2d
-	WORD $0x6e205908 // mvn v8.16b, v8.16b
-	WORD $0x6e205929 // mvn v9.16b, v9.16b
-	FMOVQ 32(R12), F11
-	WORD $0x4eeb840c // add v12.2d, v0.2d, v11.2d
-	WORD $0x4eeb842d // add v13.2d, v1.2d, v11.2d
-	WORD $0x4ee0f98e // fabs v14.2d, v12.2d
-	WORD $0x6f4c05ce // ushr v14.2d, v14.2d, #52
-	FMOVQ 48(R12), F15
-	WORD $0x6eef85ce // sub v14.2d, v14.2d, v15.2d
-	WORD $0x4e61d9ce // scvtf v14.2d, v14.2d
-	WORD $0x4ee0f9b0 // fabs v16.2d, v13.2d
-	WORD $0x6f4c0610 // ushr v16.2d, v16.2d, #52
-	WORD $0x6eef8610 // sub v16.2d, v16.2d, v15.2d
-	WORD $0x4e61da10 // scvtf v16.2d, v16.2d
-	WORD $0x4ea91d11 // orr v17.16b, v8.16b, v9.16b
-	WORD $0x6eb1a63c // umaxp v28.4s, v17.4s, v17.4s
-	FMOVD F28, R15
-	CBNZ R15, rare2
+	FMOVQ 0(R7),F0
+	FMOVQ 16(R7),F1
+	FMOVQ 0(R8),F2
+	FMOVQ 16(R8),F3
+	FMOVQ 0(R9),F4
+	FMOVQ 16(R9),F5
+	VLD1R (R10),[V6.D2]
+	FMOVQ 16(R12),F7
+	sub_2d(8,0,7)
+	sub_2d(9,1,7)
+	FMOVQ 144(R12),F10
+	cmhi_2d(8,10,8)
+	cmhi_2d(9,10,9)
+	mvn_16b(8,8)
+	mvn_16b(9,9)
+	FMOVQ 32(R12),F11
+	add_2d(12,0,11)
+	add_2d(13,1,11)
+	fabs_2d(14,12)
+	ushr_2d(14,14,52)
+	FMOVQ 48(R12),F15
+	sub_2d(14,14,15)
+	scvtf_2d(14,14)
+	fabs_2d(16,13)
+	ushr_2d(16,16,52)
+	sub_2d(16,16,15)
+	scvtf_2d(16,16)
+	orr_16b(17,8,9)
+	umaxp_4s(28,17,17)
+	FMOVD F28,R15
+	CBNZ R15,rare2
 usual3:
-	FMOVQ 64(R12), F7
-	WORD $0x4e271d88 // and v8.16b, v12.16b, v7.16b
-	WORD $0x4e271da7 // and v7.16b, v13.16b, v7.16b
-	FMOVQ 80(R12), F9
-	WORD $0x4ee98508 // add v8.2d, v8.2d, v9.2d
-	WORD $0x4ee984e7 // add v7.2d, v7.2d, v9.2d
-	WORD $0x6f500589 // ushr v9.2d, v12.2d, #48
-	WORD $0x6f5005aa // ushr v10.2d, v13.2d, #48
-	WORD $0x4f445529 // shl v9.2d, v9.2d, #4
-	FMOVQ 96(R12), F11
-	WORD $0x4e2b1d29 // and v9.16b, v9.16b, v11.16b
-	VMOV V9.S[0], R19
-	ADD R12, R19, R19
-	FMOVQ 160(R19), F12
-	VMOV V9.S[2], R20
-	ADD R12, R20, R20
-	FMOVQ 160(R20), F13
-	WORD $0x4ecd398f // zip1 v15.2d, v12.2d, v13.2d
-	WORD $0x4f44554a // shl v10.2d, v10.2d, #4
-	WORD $0x4e2b1d4a // and v10.16b, v10.16b, v11.16b
-	VMOV V10.S[0], R21
-	ADD R12, R21, R21
-	FMOVQ 160(R21), F11
-	VMOV V10.S[2], R22
-	ADD R12, R22, R22
-	FMOVQ 160(R22), F18
-	WORD $0x4ed23973 // zip1 v19.2d, v11.2d, v18.2d
-	FMOVQ 112(R12), F20
-	WORD $0x4e6fcd14 // fmla v20.2d, v8.2d, v15.2d
-	FMOVQ 112(R12), F8
-	WORD $0x4e73cce8 // fmla v8.2d, v7.2d, v19.2d
-	WORD $0x4ecd7987 // zip2 v7.2d, v12.2d, v13.2d
-	WORD $0x4ed2796b // zip2 v11.2d, v11.2d, v18.2d
-	FMOVQ 416(R19), F12
-	FMOVQ 416(R20), F9
-	WORD $0x4ec93989 // zip1 v9.2d, v12.2d, v9.2d
-	FMOVQ 416(R21), F12
-	FMOVQ 416(R22), F10
-	WORD $0x4eca398a // zip1 v10.2d, v12.2d, v10.2d
-	FMOVQ 128(R12), F12
-	WORD $0x4e6ccdc7 // fmla v7.2d, v14.2d, v12.2d
-	WORD $0x4e6cce0b // fmla v11.2d, v16.2d, v12.2d
-	FMOVQ 672(R12), F12
-	WORD $0x4e6ccdc9 // fmla v9.2d, v14.2d, v12.2d
-	WORD $0x4e6cce0a // fmla v10.2d, v16.2d, v12.2d
-	WORD $0x6e74de8c // fmul v12.2d, v20.2d, v20.2d
-	WORD $0x6e68dd0d // fmul v13.2d, v8.2d, v8.2d
-	FMOVQ 688(R12), F14
-	FMOVQ 704(R12), F15
-	WORD $0x4e74cdcf // fmla v15.2d, v14.2d, v20.2d
-	FMOVQ 704(R12), F16
-	WORD $0x4e68cdd0 // fmla v16.2d, v14.2d, v8.2d
-	FMOVQ 720(R12), F14
-	WORD $0x4e6ccdcf // fmla v15.2d, v14.2d, v12.2d
-	WORD $0x4e6dcdd0 // fmla v16.2d, v14.2d, v13.2d
-	FMOVQ 736(R12), F14
-	FMOVQ 752(R12), F18
-	WORD $0x4e74cdd2 // fmla v18.2d, v14.2d, v20.2d
-	FMOVQ 752(R12), F19
-	WORD $0x4e68cdd3 // fmla v19.2d, v14.2d, v8.2d
-	WORD $0x4e6ccdf2 // fmla v18.2d, v15.2d, v12.2d
-	WORD $0x4e6dce13 // fmla v19.2d, v16.2d, v13.2d
-	FMOVQ 768(R12), F14
-	FMOVQ 784(R12), F15
-	WORD $0x4e74cdcf // fmla v15.2d, v14.2d, v20.2d
-	FMOVQ 784(R12), F16
-	WORD $0x4e68cdd0 // fmla v16.2d, v14.2d, v8.2d
-	WORD $0x4e6cce4f // fmla v15.2d, v18.2d, v12.2d
-	WORD $0x4e6dce70 // fmla v16.2d, v19.2d, v13.2d
-	FMOVQ 800(R12), F14
-	WORD $0x4e74cdee // fmla v14.2d, v15.2d, v20.2d
-	FMOVQ 800(R12), F15
-	WORD $0x4e68ce0f // fmla v15.2d, v16.2d, v8.2d
-	WORD $0x4e6ecd89 // fmla v9.2d, v12.2d, v14.2d
-	WORD $0x4e6fcdaa // fmla v10.2d, v13.2d, v15.2d
-	WORD $0x4e69d689 // fadd v9.2d, v20.2d, v9.2d
-	WORD $0x4e6ad508 // fadd v8.2d, v8.2d, v10.2d
-	WORD $0x4e69d4e7 // fadd v7.2d, v7.2d, v9.2d
-	WORD $0x4e68d568 // fadd v8.2d, v11.2d, v8.2d
-	WORD $0x6eb1a63c // umaxp v28.4s, v17.4s, v17.4s
-	FMOVD F28, R15
-	CBNZ R15, rare6
+	FMOVQ 64(R12),F7
+	and_16b(8,12,7)
+	and_16b(7,13,7)
+	FMOVQ 80(R12),F9
+	add_2d(8,8,9)
+	add_2d(7,7,9)
+	ushr_2d(9,12,48)
+	ushr_2d(10,13,48)
+	shl_2d(9,9,4)
+	FMOVQ 96(R12),F11
+	and_16b(9,9,11)
+	VMOV V9.S[0],R19
+	ADD R12,R19,R19
+	FMOVQ 160(R19),F12
+	VMOV V9.S[2],R20
+	ADD R12,R20,R20
+	FMOVQ 160(R20),F13
+	zip1_2d(15,12,13)
+	shl_2d(10,10,4)
+	and_16b(10,10,11)
+	VMOV V10.S[0],R21
+	ADD R12,R21,R21
+	FMOVQ 160(R21),F11
+	VMOV V10.S[2],R22
+	ADD R12,R22,R22
+	FMOVQ 160(R22),F18
+	zip1_2d(19,11,18)
+	FMOVQ 112(R12),F20
+	fmla_2d(20,8,15)
+	FMOVQ 112(R12),F8
+	fmla_2d(8,7,19)
+	zip2_2d(7,12,13)
+	zip2_2d(11,11,18)
+	FMOVQ 416(R19),F12
+	FMOVQ 416(R20),F9
+	zip1_2d(9,12,9)
+	FMOVQ 416(R21),F12
+	FMOVQ 416(R22),F10
+	zip1_2d(10,12,10)
+	FMOVQ 128(R12),F12
+	fmla_2d(7,14,12)
+	fmla_2d(11,16,12)
+	FMOVQ 672(R12),F12
+	fmla_2d(9,14,12)
+	fmla_2d(10,16,12)
+	fmul_2d(12,20,20)
+	fmul_2d(13,8,8)
+	FMOVQ 688(R12),F14
+	FMOVQ 704(R12),F15
+	fmla_2d(15,14,20)
+	FMOVQ 704(R12),F16
+	fmla_2d(16,14,8)
+	FMOVQ 720(R12),F14
+	fmla_2d(15,14,12)
+	fmla_2d(16,14,13)
+	FMOVQ 736(R12),F14
+	FMOVQ 752(R12),F18
+	fmla_2d(18,14,20)
+	FMOVQ 752(R12),F19
+	fmla_2d(19,14,8)
+	fmla_2d(18,15,12)
+	fmla_2d(19,16,13)
+	FMOVQ 768(R12),F14
+	FMOVQ 784(R12),F15
+	fmla_2d(15,14,20)
+	FMOVQ 784(R12),F16
+	fmla_2d(16,14,8)
+	fmla_2d(15,18,12)
+	fmla_2d(16,19,13)
+	FMOVQ 800(R12),F14
+	fmla_2d(14,15,20)
+	FMOVQ 800(R12),F15
+	fmla_2d(15,16,8)
+	fmla_2d(9,12,14)
+	fmla_2d(10,13,15)
+	fadd_2d(9,20,9)
+	fadd_2d(8,8,10)
+	fadd_2d(7,7,9)
+	fadd_2d(8,11,8)
+	umaxp_4s(28,17,17)
+	FMOVD F28,R15
+	CBNZ R15,rare6
 usual7:
-	WORD $0x4e67d440 // fadd v0.2d, v2.2d, v7.2d
-	WORD $0x4e68d461 // fadd v1.2d, v3.2d, v8.2d
-	FMOVQ 816(R12), F2
-	WORD $0x4e62e403 // fcmeq v3.2d, v0.2d, v2.2d
-	WORD $0x4e62e422 // fcmeq v2.2d, v1.2d, v2.2d
-	WORD $0x4e821862 // uzp1 v2.4s, v3.4s, v2.4s
-	WORD $0x6e205842 // mvn v2.16b, v2.16b
-	WORD $0x6ee1f883 // fsqrt v3.2d, v4.2d
-	WORD $0x6ee1f8a4 // fsqrt v4.2d, v5.2d
-	WORD $0x6e66dc63 // fmul v3.2d, v3.2d, v6.2d
-	WORD $0x6e66dc84 // fmul v4.2d, v4.2d, v6.2d
-	FMOVQ 832(R12), F5
-	WORD $0x4e251c63 // and v3.16b, v3.16b, v5.16b
-	WORD $0x4e251c84 // and v4.16b, v4.16b, v5.16b
-	FMOVQ 0(R12), F5
-	WORD $0x6ee3e4a6 // fcmgt v6.2d, v5.2d, v3.2d
-	WORD $0x6ee61ca3 // bif v3.16b, v5.16b, v6.16b
-	WORD $0x6ee4e4a6 // fcmgt v6.2d, v5.2d, v4.2d
-	WORD $0x6ea61c85 // bit v5.16b, v4.16b, v6.16b
-	WORD $0x6e63fc04 // fdiv v4.2d, v0.2d, v3.2d
-	WORD $0x6e65fc26 // fdiv v6.2d, v1.2d, v5.2d
-	WORD $0x0f20a447 // sxtl v7.2d, v2.2s
-	WORD $0x4f20a442 // sxtl2 v2.2d, v2.4s
-	WORD $0x6ea71c80 // bit v0.16b, v4.16b, v7.16b
-	WORD $0x6ea21cc1 // bit v1.16b, v6.16b, v2.16b
-	FMOVQ 848(R12), F2
-	WORD $0x6e62dc63 // fmul v3.2d, v3.2d, v2.2d
-	WORD $0x6e62dca2 // fmul v2.2d, v5.2d, v2.2d
-	WORD $0x4e63d404 // fadd v4.2d, v0.2d, v3.2d
-	WORD $0x4e62d425 // fadd v5.2d, v1.2d, v2.2d
-	FMOVQ F4, 0(R4)
-	FMOVQ F5, 16(R4)
-	FMOVQ F0, 0(R5)
-	FMOVQ F1, 16(R5)
-	FMOVQ F3, 0(R6)
-	FMOVQ F2, 16(R6)
-	ADD $32, R4, R4
-	ADD $32, R5, R5
-	ADD $32, R6, R6
-	ADD $32, R7, R7
-	ADD $32, R8, R8
-	ADD $32, R9, R9
-	SUB $4, R0, R0
-	CMP $1, R0
+	fadd_2d(0,2,7)
+	fadd_2d(1,3,8)
+	FMOVQ 816(R12),F2
+	fcmeq_2d(3,0,2)
+	fcmeq_2d(2,1,2)
+	uzp1_4s(2,3,2)
+	mvn_16b(2,2)
+	fsqrt_2d(3,4)
+	fsqrt_2d(4,5)
+	fmul_2d(3,3,6)
+	fmul_2d(4,4,6)
+	FMOVQ 832(R12),F5
+	and_16b(3,3,5)
+	and_16b(4,4,5)
+	FMOVQ 0(R12),F5
+	fcmgt_2d(6,5,3)
+	bif_16b(3,5,6)
+	fcmgt_2d(6,5,4)
+	bit_16b(5,4,6)
+	fdiv_2d(4,0,3)
+	fdiv_2d(6,1,5)
+	sxtl_2d(7,2)
+	sxtl2_2d(2,2)
+	bit_16b(0,4,7)
+	bit_16b(1,6,2)
+	FMOVQ 848(R12),F2
+	fmul_2d(3,3,2)
+	fmul_2d(2,5,2)
+	fadd_2d(4,0,3)
+	fadd_2d(5,1,2)
+	FMOVQ F4,0(R4)
+	FMOVQ F5,16(R4)
+	FMOVQ F0,0(R5)
+	FMOVQ F1,16(R5)
+	FMOVQ F3,0(R6)
+	FMOVQ F2,16(R6)
+	ADD $32,R4,R4
+	ADD $32,R5,R5
+	ADD $32,R6,R6
+	ADD $32,R7,R7
+	ADD $32,R8,R8
+	ADD $32,R9,R9
+	SUB $4,R0,R0
+	CMP $1,R0
 	BLT finish
-	CMP $4, R0
+	CMP $4,R0
 	BLT tail
-	SUB $1, R1, R1
-	CMP $0, R1
+	SUB $1,R1,R1
+	CMP $0,R1
 	BGE single
 	B blocks
 finish:
-	CMP $0, R0
+	CMP $0,R0
 	BGE done
-	MOVD 0(R3), R4
-	MOVD 8(R3), R5
-	MOVD 16(R3), R6
-	ADD $4, R0, R2
+	MOVD 0(R3),R4
+	MOVD 8(R3),R5
+	MOVD 16(R3),R6
+	ADD $4,R0,R2
 copy8:
-	SUB $1, R2, R2
-	ADD R2<<3, R3, R13
-	FMOVD 32(R13), F0
-	ADD R2<<3, R4, R13
-	FMOVD F0, 0(R13)
-	ADD R2<<3, R3, R13
-	FMOVD 64(R13), F0
-	ADD R2<<3, R5, R13
-	FMOVD F0, 0(R13)
-	ADD R2<<3, R3, R13
-	FMOVD 96(R13), F0
-	ADD R2<<3, R6, R13
-	FMOVD F0, 0(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<3,R3,R13
+	FMOVD 32(R13),F0
+	ADD R2<<3,R4,R13
+	FMOVD F0,0(R13)
+	ADD R2<<3,R3,R13
+	FMOVD 64(R13),F0
+	ADD R2<<3,R5,R13
+	FMOVD F0,0(R13)
+	ADD R2<<3,R3,R13
+	FMOVD 96(R13),F0
+	ADD R2<<3,R6,R13
+	FMOVD F0,0(R13)
+	CMP $1,R2
 	BGE copy8
 done:
 	RET
 rare4:
-	MOVZ $1, R1
-	FMOVQ 16(R12), F9
-	WORD $0x6ef2e52a // fcmgt v10.2d, v9.2d, v18.2d
-	FMOVQ 896(R12), F21
-	FMOVQ 912(R12), F22
-	WORD $0x6eaa1eb6 // bit v22.16b, v21.16b, v10.16b
-	WORD $0x6e76de52 // fmul v18.2d, v18.2d, v22.2d
-	FMOVQ 64(R12), F22
-	WORD $0x4e361e58 // and v24.16b, v18.16b, v22.16b
-	FMOVQ 912(R12), F25
-	WORD $0x4eb91f18 // orr v24.16b, v24.16b, v25.16b
-	WORD $0x6ef3e529 // fcmgt v9.2d, v9.2d, v19.2d
-	FMOVQ 912(R12), F26
-	WORD $0x6ee91f55 // bif v21.16b, v26.16b, v9.16b
-	WORD $0x6e75de73 // fmul v19.2d, v19.2d, v21.2d
-	WORD $0x4e361e75 // and v21.16b, v19.16b, v22.16b
-	WORD $0x4eb91eb5 // orr v21.16b, v21.16b, v25.16b
-	WORD $0x4eeb8718 // add v24.2d, v24.2d, v11.2d
-	WORD $0x4eeb86ab // add v11.2d, v21.2d, v11.2d
-	WORD $0x4ee0fb15 // fabs v21.2d, v24.2d
-	WORD $0x6f4c06b5 // ushr v21.2d, v21.2d, #52
-	WORD $0x6eef86b5 // sub v21.2d, v21.2d, v15.2d
-	WORD $0x4e61dab5 // scvtf v21.2d, v21.2d
-	WORD $0x4ee0f979 // fabs v25.2d, v11.2d
-	WORD $0x6f4c0739 // ushr v25.2d, v25.2d, #52
-	WORD $0x6eef8739 // sub v25.2d, v25.2d, v15.2d
-	WORD $0x4e61db39 // scvtf v25.2d, v25.2d
-	WORD $0x4ee0fa52 // fabs v18.2d, v18.2d
-	WORD $0x6f4c0652 // ushr v18.2d, v18.2d, #52
-	WORD $0x6eef8652 // sub v18.2d, v18.2d, v15.2d
-	WORD $0x4e61da52 // scvtf v18.2d, v18.2d
-	FMOVQ 928(R12), F26
-	WORD $0x6e741f4a // bsl v10.16b, v26.16b, v20.16b
-	WORD $0x4eead64a // fsub v10.2d, v18.2d, v10.2d
-	WORD $0x4ee0fa72 // fabs v18.2d, v19.2d
-	WORD $0x6f4c0652 // ushr v18.2d, v18.2d, #52
-	WORD $0x6eef864f // sub v15.2d, v18.2d, v15.2d
-	WORD $0x4e61d9ef // scvtf v15.2d, v15.2d
-	WORD $0x6ee91e9a // bif v26.16b, v20.16b, v9.16b
-	WORD $0x4efad5e9 // fsub v9.2d, v15.2d, v26.2d
-	WORD $0x4e6ad6aa // fadd v10.2d, v21.2d, v10.2d
-	WORD $0x4e69d729 // fadd v9.2d, v25.2d, v9.2d
-	WORD $0x6ea81f0c // bit v12.16b, v24.16b, v8.16b
-	WORD $0x6ea71d6d // bit v13.16b, v11.16b, v7.16b
-	WORD $0x6ea81d4e // bit v14.16b, v10.16b, v8.16b
-	WORD $0x6ea71d30 // bit v16.16b, v9.16b, v7.16b
+	MOVZ $1,R1
+	FMOVQ 16(R12),F9
+	fcmgt_2d(10,9,18)
+	FMOVQ 896(R12),F21
+	FMOVQ 912(R12),F22
+	bit_16b(22,21,10)
+	fmul_2d(18,18,22)
+	FMOVQ 64(R12),F22
+	and_16b(24,18,22)
+	FMOVQ 912(R12),F25
+	orr_16b(24,24,25)
+	fcmgt_2d(9,9,19)
+	FMOVQ 912(R12),F26
+	bif_16b(21,26,9)
+	fmul_2d(19,19,21)
+	and_16b(21,19,22)
+	orr_16b(21,21,25)
+	add_2d(24,24,11)
+	add_2d(11,21,11)
+	fabs_2d(21,24)
+	ushr_2d(21,21,52)
+	sub_2d(21,21,15)
+	scvtf_2d(21,21)
+	fabs_2d(25,11)
+	ushr_2d(25,25,52)
+	sub_2d(25,25,15)
+	scvtf_2d(25,25)
+	fabs_2d(18,18)
+	ushr_2d(18,18,52)
+	sub_2d(18,18,15)
+	scvtf_2d(18,18)
+	FMOVQ 928(R12),F26
+	bsl_16b(10,26,20)
+	fsub_2d(10,18,10)
+	fabs_2d(18,19)
+	ushr_2d(18,18,52)
+	sub_2d(15,18,15)
+	scvtf_2d(15,15)
+	bif_16b(26,20,9)
+	fsub_2d(9,15,26)
+	fadd_2d(10,21,10)
+	fadd_2d(9,25,9)
+	bit_16b(12,24,8)
+	bit_16b(13,11,7)
+	bit_16b(14,10,8)
+	bit_16b(16,9,7)
 	B usual5
 rare2:
-	MOVZ $1, R1
-	WORD $0x4ee0f812 // fabs v18.2d, v0.2d
-	WORD $0x4ee0f833 // fabs v19.2d, v1.2d
-	FMOVQ 816(R12), F20
-	WORD $0x6ef4e655 // fcmgt v21.2d, v18.2d, v20.2d
-	WORD $0x6ef4e676 // fcmgt v22.2d, v19.2d, v20.2d
-	FMOVQ 880(R12), F23
-	WORD $0x6ef2e6f8 // fcmgt v24.2d, v23.2d, v18.2d
-	WORD $0x6ef3e6f9 // fcmgt v25.2d, v23.2d, v19.2d
-	WORD $0x4e381eb5 // and v21.16b, v21.16b, v24.16b
-	WORD $0x4e391ed6 // and v22.16b, v22.16b, v25.16b
-	WORD $0x4e351d08 // and v8.16b, v8.16b, v21.16b
-	WORD $0x4e361d29 // and v9.16b, v9.16b, v22.16b
-	WORD $0x6ee78655 // sub v21.2d, v18.2d, v7.2d
-	WORD $0x6ee78667 // sub v7.2d, v19.2d, v7.2d
-	WORD $0x6ef53555 // cmhi v21.2d, v10.2d, v21.2d
-	WORD $0x6ee73547 // cmhi v7.2d, v10.2d, v7.2d
-	WORD $0x6e205aaa // mvn v10.16b, v21.16b
-	WORD $0x6e2058e7 // mvn v7.16b, v7.16b
-	WORD $0x4e2a1d08 // and v8.16b, v8.16b, v10.16b
-	WORD $0x4e271d27 // and v7.16b, v9.16b, v7.16b
-	WORD $0x4ea71d09 // orr v9.16b, v8.16b, v7.16b
-	WORD $0x6ea9a53c // umaxp v28.4s, v9.4s, v9.4s
-	FMOVD F28, R15
-	CBNZ R15, rare4
+	MOVZ $1,R1
+	fabs_2d(18,0)
+	fabs_2d(19,1)
+	FMOVQ 816(R12),F20
+	fcmgt_2d(21,18,20)
+	fcmgt_2d(22,19,20)
+	FMOVQ 880(R12),F23
+	fcmgt_2d(24,23,18)
+	fcmgt_2d(25,23,19)
+	and_16b(21,21,24)
+	and_16b(22,22,25)
+	and_16b(8,8,21)
+	and_16b(9,9,22)
+	sub_2d(21,18,7)
+	sub_2d(7,19,7)
+	cmhi_2d(21,10,21)
+	cmhi_2d(7,10,7)
+	mvn_16b(10,21)
+	mvn_16b(7,7)
+	and_16b(8,8,10)
+	and_16b(7,9,7)
+	orr_16b(9,8,7)
+	umaxp_4s(28,9,9)
+	FMOVD F28,R15
+	CBNZ R15,rare4
 usual5:
 	B usual3
 rare6:
-	MOVZ $1, R1
-	FMOVQ 816(R12), F9
-	WORD $0x4e69e40a // fcmeq v10.2d, v0.2d, v9.2d
-	WORD $0x4e69e42b // fcmeq v11.2d, v1.2d, v9.2d
-	FMOVQ 880(R12), F12
-	WORD $0x4e6ce40d // fcmeq v13.2d, v0.2d, v12.2d
-	WORD $0x4e6ce42e // fcmeq v14.2d, v1.2d, v12.2d
-	FMOVQ 944(R12), F15
-	WORD $0x6e6f1d8d // bsl v13.16b, v12.16b, v15.16b
-	WORD $0x6eae1d8f // bit v15.16b, v12.16b, v14.16b
-	FMOVQ 960(R12), F14
-	WORD $0x6eaa1dcd // bit v13.16b, v14.16b, v10.16b
-	WORD $0x6eab1dcf // bit v15.16b, v14.16b, v11.16b
-	WORD $0x6ee9e40a // fcmgt v10.2d, v0.2d, v9.2d
-	WORD $0x6ee9e42b // fcmgt v11.2d, v1.2d, v9.2d
-	WORD $0x6ee0e580 // fcmgt v0.2d, v12.2d, v0.2d
-	WORD $0x6ee1e581 // fcmgt v1.2d, v12.2d, v1.2d
-	WORD $0x4e201d40 // and v0.16b, v10.16b, v0.16b
-	WORD $0x4e211d61 // and v1.16b, v11.16b, v1.16b
-	WORD $0x6ea01ced // bit v13.16b, v7.16b, v0.16b
-	WORD $0x6ea11d0f // bit v15.16b, v8.16b, v1.16b
-	VMOV V15.B16, V8.B16
-	VMOV V13.B16, V7.B16
+	MOVZ $1,R1
+	FMOVQ 816(R12),F9
+	fcmeq_2d(10,0,9)
+	fcmeq_2d(11,1,9)
+	FMOVQ 880(R12),F12
+	fcmeq_2d(13,0,12)
+	fcmeq_2d(14,1,12)
+	FMOVQ 944(R12),F15
+	bsl_16b(13,12,15)
+	bit_16b(15,12,14)
+	FMOVQ 960(R12),F14
+	bit_16b(13,14,10)
+	bit_16b(15,14,11)
+	fcmgt_2d(10,0,9)
+	fcmgt_2d(11,1,9)
+	fcmgt_2d(0,12,0)
+	fcmgt_2d(1,12,1)
+	and_16b(0,10,0)
+	and_16b(1,11,1)
+	bit_16b(13,7,0)
+	bit_16b(15,8,1)
+	VMOV V15.B16,V8.B16
+	VMOV V13.B16,V7.B16
 	B usual7
 
-#define AT(offset, word) DATA devmath_blackScholes_1_<>+offset(SB)/8, $word
-AT(0,0x7fefffffffffffff); AT(8,0x7fefffffffffffff); AT(16,0x10000000000000); AT(24,0x10000000000000)
-AT(32,0x7c0000000000); AT(40,0x7c0000000000); AT(48,0x3ff); AT(56,0x3ff)
-AT(64,0xfffffffffffff); AT(72,0xfffffffffffff); AT(80,0x3fef840000000000); AT(88,0x3fef840000000000)
-AT(96,0xf0); AT(104,0xf0); AT(112,0xbff0000000000000); AT(120,0xbff0000000000000)
-AT(128,0x3fe62e42fefa3800); AT(136,0x3fe62e42fefa3800); AT(144,0x7fd0000000000000); AT(152,0x7fd0000000000000)
-AT(160,0x3ff0000000000000); AT(168,0x0); AT(176,0x3fee000000000000); AT(184,0x3fb08598b59e4000)
-AT(192,0x3fec800000000000); AT(200,0x3fbda72763844000); AT(208,0x3feb000000000000); AT(216,0x3fc5bf406b544000)
-AT(224,0x3fe9800000000000); AT(232,0x3fcd1037f2656000); AT(240,0x3fe8800000000000); AT(248,0x3fd1178e8227e000)
-AT(256,0x3fe7000000000000); AT(264,0x3fd522ae0738a000); AT(272,0x3fe6000000000000); AT(280,0x3fd7fafa3bd81000)
-AT(288,0x3fe5800000000000); AT(296,0x3fd973a343135000); AT(304,0x3fe4800000000000); AT(312,0x3fdc7ff9c7455000)
-AT(320,0x3fe3800000000000); AT(328,0x3fdfb358af7a5000); AT(336,0x3fe3000000000000); AT(344,0x3fe0ae76e2d05800)
-AT(352,0x3fe2800000000000); AT(360,0x3fe188ee40f24000); AT(368,0x3fe1800000000000); AT(376,0x3fe35028ad9d9000)
-AT(384,0x3fe1000000000000); AT(392,0x3fe43d9ff2f92000); AT(400,0x3fe0800000000000); AT(408,0x3fe5322e26867800)
-AT(416,0x0); AT(424,0x0); AT(432,0xbd17e5dd7009902c); AT(440,0xbd17e5dd7009902c)
-AT(448,0x3d1a89401fa71733); AT(456,0x3d1a89401fa71733); AT(464,0xbd127023eb68981c); AT(472,0xbd127023eb68981c)
-AT(480,0xbd084a7e75b6f6e4); AT(488,0xbd084a7e75b6f6e4); AT(496,0x3d31ef78ce2d07f2); AT(504,0x3d31ef78ce2d07f2)
-AT(512,0x3d2ebe708164c759); AT(520,0x3d2ebe708164c759); AT(528,0x3d346fb79bf6d4cb); AT(536,0x3d346fb79bf6d4cb)
-AT(544,0x3d3ab73b16bf4984); AT(552,0x3d3ab73b16bf4984); AT(560,0x3d3324911f56db29); AT(568,0x3d3324911f56db29)
-AT(576,0xbd3def40b87d36d9); AT(584,0xbd3def40b87d36d9); AT(592,0xbd382de51de06076); AT(600,0xbd382de51de06076)
-AT(608,0xbd3accec41d52e6c); AT(616,0xbd3accec41d52e6c); AT(624,0xbd3bd1f01ab60655); AT(632,0xbd3bd1f01ab60655)
-AT(640,0x3d3e267b0b7efae1); AT(648,0x3d3e267b0b7efae1); AT(656,0x3d05ccc45d257531); AT(664,0x3d05ccc45d257531)
-AT(672,0x3d2ef35793c76730); AT(680,0x3d2ef35793c76730); AT(688,0xbfc008541d25fc2d); AT(696,0xbfc008541d25fc2d)
-AT(704,0x3fc249221089327c); AT(712,0x3fc249221089327c); AT(720,0x3fbc83ffc7773c0d); AT(728,0x3fbc83ffc7773c0d)
-AT(736,0xbfc5555387942d3f); AT(744,0xbfc5555387942d3f); AT(752,0x3fc9999999e14593); AT(760,0x3fc9999999e14593)
-AT(768,0xbfd0000000127e37); AT(776,0xbfd0000000127e37); AT(784,0x3fd5555555555407); AT(792,0x3fd5555555555407)
-AT(800,0xbfdfffffffffff9a); AT(808,0xbfdfffffffffff9a); AT(816,0x0); AT(824,0x0)
-AT(832,0x7fffffffffffffff); AT(840,0x7fffffffffffffff); AT(848,0x3fe0000000000000); AT(856,0x3fe0000000000000)
-AT(864,0x3fe8000000000000); AT(872,0x3fe8000000000000); AT(880,0x7ff0000000000000); AT(888,0x7ff0000000000000)
-AT(896,0x43f0000000000000); AT(904,0x43f0000000000000); AT(912,0x3ff0000000000000); AT(920,0x3ff0000000000000)
-AT(928,0x4050000000000000); AT(936,0x4050000000000000); AT(944,0x7ff8000000000000); AT(952,0x7ff8000000000000)
-AT(960,0xfff0000000000000); AT(968,0xfff0000000000000)
-#undef AT
-GLOBL devmath_blackScholes_1_<>(SB), RODATA|NOPTR, $976
+#define SYMBOL devmath_blackScholes_1_<>
+PAIRS(0,0x7fefffffffffffff,0x10000000000000)
+PAIRS(32,0x7c0000000000,0x3ff)
+PAIRS(64,0xfffffffffffff,0x3fef840000000000)
+PAIRS(96,0xf0,0xbff0000000000000)
+PAIRS(128,0x3fe62e42fefa3800,0x7fd0000000000000)
+FOUR(160,0x3ff0000000000000,0x0,0x3fee000000000000,0x3fb08598b59e4000)
+FOUR(192,0x3fec800000000000,0x3fbda72763844000,0x3feb000000000000,0x3fc5bf406b544000)
+FOUR(224,0x3fe9800000000000,0x3fcd1037f2656000,0x3fe8800000000000,0x3fd1178e8227e000)
+FOUR(256,0x3fe7000000000000,0x3fd522ae0738a000,0x3fe6000000000000,0x3fd7fafa3bd81000)
+FOUR(288,0x3fe5800000000000,0x3fd973a343135000,0x3fe4800000000000,0x3fdc7ff9c7455000)
+FOUR(320,0x3fe3800000000000,0x3fdfb358af7a5000,0x3fe3000000000000,0x3fe0ae76e2d05800)
+FOUR(352,0x3fe2800000000000,0x3fe188ee40f24000,0x3fe1800000000000,0x3fe35028ad9d9000)
+FOUR(384,0x3fe1000000000000,0x3fe43d9ff2f92000,0x3fe0800000000000,0x3fe5322e26867800)
+PAIRS(416,0x0,0xbd17e5dd7009902c)
+PAIRS(448,0x3d1a89401fa71733,0xbd127023eb68981c)
+PAIRS(480,0xbd084a7e75b6f6e4,0x3d31ef78ce2d07f2)
+PAIRS(512,0x3d2ebe708164c759,0x3d346fb79bf6d4cb)
+PAIRS(544,0x3d3ab73b16bf4984,0x3d3324911f56db29)
+PAIRS(576,0xbd3def40b87d36d9,0xbd382de51de06076)
+PAIRS(608,0xbd3accec41d52e6c,0xbd3bd1f01ab60655)
+PAIRS(640,0x3d3e267b0b7efae1,0x3d05ccc45d257531)
+PAIRS(672,0x3d2ef35793c76730,0xbfc008541d25fc2d)
+PAIRS(704,0x3fc249221089327c,0x3fbc83ffc7773c0d)
+PAIRS(736,0xbfc5555387942d3f,0x3fc9999999e14593)
+PAIRS(768,0xbfd0000000127e37,0x3fd5555555555407)
+PAIRS(800,0xbfdfffffffffff9a,0x0)
+PAIRS(832,0x7fffffffffffffff,0x3fe0000000000000)
+PAIRS(864,0x3fe8000000000000,0x7ff0000000000000)
+PAIRS(896,0x43f0000000000000,0x3ff0000000000000)
+PAIRS(928,0x4050000000000000,0x7ff8000000000000)
+ONE(960,0xfff0000000000000)
+ONE(968,0xfff0000000000000)
+GLOBL SYMBOL(SB),RODATA|NOPTR,$976
+#undef SYMBOL
 
-TEXT ·devmath_blackScholes_2_NEON(SB), $128-56
-	MOVD t10+0(FP), R4
-	MOVD t9+8(FP), R5
-	MOVD t13+16(FP), R6
-	MOVD x0+24(FP), R7
-	MOVD t14+32(FP), R8
-	MOVD t15+40(FP), R9
-	MOVD count+48(FP), R0
-	ADD $16, RSP, R3
-	MOVD $devmath_blackScholes_2_<>(SB), R12
+TEXT ·devmath_blackScholes_2_NEON(SB),$128-56
+	MOVD t10+0(FP),R4
+	MOVD t9+8(FP),R5
+	MOVD t13+16(FP),R6
+	MOVD x0+24(FP),R7
+	MOVD t14+32(FP),R8
+	MOVD t15+40(FP),R9
+	MOVD count+48(FP),R0
+	ADD $16,RSP,R3
+	MOVD $devmath_blackScholes_2_<>(SB),R12
 blocks:
-	CMP $2, R0
+	CMP $2,R0
 	BLT singles
-	FMOVQ 0(R12), F27
-	FMOVQ 16(R12), F26
-	FMOVQ 32(R12), F25
-	FMOVQ 48(R12), F24
-	FMOVQ 64(R12), F23
-	FMOVQ 80(R12), F22
-	FMOVQ 96(R12), F21
-	FMOVQ 112(R12), F20
-	FMOVQ 128(R12), F19
-	FMOVQ 144(R12), F18
-	FMOVQ 160(R12), F17
-	FMOVQ 176(R12), F16
+	FMOVQ 0(R12),F27
+	FMOVQ 16(R12),F26
+	FMOVQ 32(R12),F25
+	FMOVQ 48(R12),F24
+	FMOVQ 64(R12),F23
+	FMOVQ 80(R12),F22
+	FMOVQ 96(R12),F21
+	FMOVQ 112(R12),F20
+	FMOVQ 128(R12),F19
+	FMOVQ 144(R12),F18
+	FMOVQ 160(R12),F17
+	FMOVQ 176(R12),F16
 block:
-	FMOVQ 0(R6), F0
-	WORD $0x4ee0f801 // fabs v1.2d, v0.2d
-	WORD $0x6ee13702 // cmhi v2.2d, v24.2d, v1.2d
-	WORD $0x6e205842 // mvn v2.16b, v2.16b
-	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
-	FMOVD F28, R15
-	CBNZ R15, leave
-	FMOVQ 0(R7), F2
-	FMOVQ 0(R8), F3
-	FMOVQ 0(R9), F4
-	WORD $0x6ef7e400 // fcmgt v0.2d, v0.2d, v23.2d
-	VMOV V27.B16, V5.B16
-	WORD $0x4e76cc25 // fmla v5.2d, v1.2d, v22.2d
-	WORD $0x6f4e04a5 // ushr v5.2d, v5.2d, #50
-	WORD $0x4f4454a5 // shl v5.2d, v5.2d, #4
-	WORD $0x4e3a1ca5 // and v5.16b, v5.16b, v26.16b
-	VMOV V5.S[0], R19
-	ADD R12, R19, R19
-	FMOVQ 192(R19), F6
-	VMOV V5.S[2], R20
-	ADD R12, R20, R20
-	FMOVQ 192(R20), F7
-	WORD $0x4ec738c8 // zip1 v8.2d, v6.2d, v7.2d
-	WORD $0x4ec778c6 // zip2 v6.2d, v6.2d, v7.2d
-	WORD $0x4ee6d426 // fsub v6.2d, v1.2d, v6.2d
-	FMOVQ 448(R19), F7
-	FMOVQ 448(R20), F9
-	WORD $0x4ec938ea // zip1 v10.2d, v7.2d, v9.2d
-	WORD $0x6e66dccb // fmul v11.2d, v6.2d, v6.2d
-	WORD $0x4ec978e7 // zip2 v7.2d, v7.2d, v9.2d
-	FMOVQ 704(R19), F9
-	FMOVQ 704(R20), F12
-	WORD $0x4ecc392d // zip1 v13.2d, v9.2d, v12.2d
-	WORD $0x4e66cced // fmla v13.2d, v7.2d, v6.2d
-	WORD $0x4e6bcd4d // fmla v13.2d, v10.2d, v11.2d
-	WORD $0x4ecc7927 // zip2 v7.2d, v9.2d, v12.2d
-	FMOVQ 960(R19), F9
-	FMOVQ 960(R20), F10
-	WORD $0x4eca392c // zip1 v12.2d, v9.2d, v10.2d
-	WORD $0x4e66ccec // fmla v12.2d, v7.2d, v6.2d
-	WORD $0x4e6bcdac // fmla v12.2d, v13.2d, v11.2d
-	WORD $0x4eca7927 // zip2 v7.2d, v9.2d, v10.2d
-	FMOVQ 1216(R19), F9
-	FMOVQ 1216(R20), F10
-	WORD $0x4eca392d // zip1 v13.2d, v9.2d, v10.2d
-	WORD $0x4e66cced // fmla v13.2d, v7.2d, v6.2d
-	WORD $0x4e6bcd8d // fmla v13.2d, v12.2d, v11.2d
-	WORD $0x4eca7927 // zip2 v7.2d, v9.2d, v10.2d
-	FMOVQ 1472(R19), F9
-	FMOVQ 1472(R20), F10
-	WORD $0x4eca392c // zip1 v12.2d, v9.2d, v10.2d
-	WORD $0x4e66ccec // fmla v12.2d, v7.2d, v6.2d
-	WORD $0x4e6bcdac // fmla v12.2d, v13.2d, v11.2d
-	WORD $0x4eca7927 // zip2 v7.2d, v9.2d, v10.2d
-	FMOVQ 1728(R19), F9
-	FMOVQ 1728(R20), F10
-	WORD $0x4eca392d // zip1 v13.2d, v9.2d, v10.2d
-	WORD $0x4e66cced // fmla v13.2d, v7.2d, v6.2d
-	WORD $0x4e6bcd8d // fmla v13.2d, v12.2d, v11.2d
-	WORD $0x4eca7927 // zip2 v7.2d, v9.2d, v10.2d
-	WORD $0x4e66cda7 // fmla v7.2d, v13.2d, v6.2d
-	FMOVQ 1984(R19), F9
-	FMOVQ 1984(R20), F5
-	WORD $0x4ec53925 // zip1 v5.2d, v9.2d, v5.2d
-	WORD $0x4e66cce5 // fmla v5.2d, v7.2d, v6.2d
-	WORD $0x6e75dc26 // fmul v6.2d, v1.2d, v21.2d
-	WORD $0x4e65d507 // fadd v7.2d, v8.2d, v5.2d
-	WORD $0x4ee1ccc7 // fmls v7.2d, v6.2d, v1.2d
-	VMOV V25.B16, V9.B16
-	WORD $0x4e74cce9 // fmla v9.2d, v7.2d, v20.2d
-	WORD $0x4ef9d527 // fsub v7.2d, v9.2d, v25.2d
-	WORD $0x4e73cce8 // fmla v8.2d, v7.2d, v19.2d
-	WORD $0x4ee1ccc8 // fmls v8.2d, v6.2d, v1.2d
-	WORD $0x4e65d501 // fadd v1.2d, v8.2d, v5.2d
-	WORD $0x4e72cce1 // fmla v1.2d, v7.2d, v18.2d
-	VMOV V16.B16, V5.B16
-	WORD $0x4e61ce25 // fmla v5.2d, v17.2d, v1.2d
-	FMOVQ 2240(R12), F6
-	WORD $0x4e61cca6 // fmla v6.2d, v5.2d, v1.2d
-	FMOVQ 2256(R12), F5
-	WORD $0x4e61ccc5 // fmla v5.2d, v6.2d, v1.2d
-	FMOVQ 2272(R12), F6
-	WORD $0x4e61cca6 // fmla v6.2d, v5.2d, v1.2d
-	FMOVQ 2288(R12), F5
-	WORD $0x4e61ccc5 // fmla v5.2d, v6.2d, v1.2d
-	WORD $0x4f445526 // shl v6.2d, v9.2d, #4
-	WORD $0x4e3a1cc6 // and v6.16b, v6.16b, v26.16b
-	VMOV V6.S[0], R21
-	ADD R12, R21, R21
-	FMOVQ 2304(R21), F7
-	VMOV V6.S[2], R22
-	ADD R12, R22, R22
-	FMOVQ 2304(R22), F6
-	WORD $0x4ec638e8 // zip1 v8.2d, v7.2d, v6.2d
-	WORD $0x4ec678e6 // zip2 v6.2d, v7.2d, v6.2d
-	WORD $0x4e65cc26 // fmla v6.2d, v1.2d, v5.2d
-	WORD $0x4e66cd08 // fmla v8.2d, v8.2d, v6.2d
-	WORD $0x6f7c0521 // ushr v1.2d, v9.2d, #4
-	WORD $0x4f745421 // shl v1.2d, v1.2d, #52
-	WORD $0x4ee18501 // add v1.2d, v8.2d, v1.2d
-	WORD $0x4ee1d765 // fsub v5.2d, v27.2d, v1.2d
-	WORD $0x6ea01ca1 // bit v1.16b, v5.16b, v0.16b
-	WORD $0x6e61dc40 // fmul v0.2d, v2.2d, v1.2d
-	WORD $0x4ee4d461 // fsub v1.2d, v3.2d, v4.2d
-	FMOVQ F1, 0(R4)
-	FMOVQ F0, 0(R5)
+	FMOVQ 0(R6),F0
+	fabs_2d(1,0)
+	cmhi_2d(2,24,1)
+	mvn_16b(2,2)
+	umaxp_4s(28,2,2)
+	FMOVD F28,R15
+	CBNZ R15,leave
+	FMOVQ 0(R7),F2
+	FMOVQ 0(R8),F3
+	FMOVQ 0(R9),F4
+	fcmgt_2d(0,0,23)
+	VMOV V27.B16,V5.B16
+	fmla_2d(5,1,22)
+	ushr_2d(5,5,50)
+	shl_2d(5,5,4)
+	and_16b(5,5,26)
+	VMOV V5.S[0],R19
+	ADD R12,R19,R19
+	FMOVQ 192(R19),F6
+	VMOV V5.S[2],R20
+	ADD R12,R20,R20
+	FMOVQ 192(R20),F7
+	zip1_2d(8,6,7)
+	zip2_2d(6,6,7)
+	fsub_2d(6,1,6)
+	FMOVQ 448(R19),F7
+	FMOVQ 448(R20),F9
+	zip1_2d(10,7,9)
+	fmul_2d(11,6,6)
+	zip2_2d(7,7,9)
+	FMOVQ 704(R19),F9
+	FMOVQ 704(R20),F12
+	zip1_2d(13,9,12)
+	fmla_2d(13,7,6)
+	fmla_2d(13,10,11)
+	zip2_2d(7,9,12)
+	FMOVQ 960(R19),F9
+	FMOVQ 960(R20),F10
+	zip1_2d(12,9,10)
+	fmla_2d(12,7,6)
+	fmla_2d(12,13,11)
+	zip2_2d(7,9,10)
+	FMOVQ 1216(R19),F9
+	FMOVQ 1216(R20),F10
+	zip1_2d(13,9,10)
+	fmla_2d(13,7,6)
+	fmla_2d(13,12,11)
+	zip2_2d(7,9,10)
+	FMOVQ 1472(R19),F9
+	FMOVQ 1472(R20),F10
+	zip1_2d(12,9,10)
+	fmla_2d(12,7,6)
+	fmla_2d(12,13,11)
+	zip2_2d(7,9,10)
+	FMOVQ 1728(R19),F9
+	FMOVQ 1728(R20),F10
+	zip1_2d(13,9,10)
+	fmla_2d(13,7,6)
+	fmla_2d(13,12,11)
+	zip2_2d(7,9,10)
+	fmla_2d(7,13,6)
+	FMOVQ 1984(R19),F9
+	FMOVQ 1984(R20),F5
+	zip1_2d(5,9,5)
+	fmla_2d(5,7,6)
+	fmul_2d(6,1,21)
+	fadd_2d(7,8,5)
+	fmls_2d(7,6,1)
+	VMOV V25.B16,V9.B16
+	fmla_2d(9,7,20)
+	fsub_2d(7,9,25)
+	fmla_2d(8,7,19)
+	fmls_2d(8,6,1)
+	fadd_2d(1,8,5)
+	fmla_2d(1,7,18)
+	VMOV V16.B16,V5.B16
+	fmla_2d(5,17,1)
+	FMOVQ 2240(R12),F6
+	fmla_2d(6,5,1)
+	FMOVQ 2256(R12),F5
+	fmla_2d(5,6,1)
+	FMOVQ 2272(R12),F6
+	fmla_2d(6,5,1)
+	FMOVQ 2288(R12),F5
+	fmla_2d(5,6,1)
+	shl_2d(6,9,4)
+	and_16b(6,6,26)
+	VMOV V6.S[0],R21
+	ADD R12,R21,R21
+	FMOVQ 2304(R21),F7
+	VMOV V6.S[2],R22
+	ADD R12,R22,R22
+	FMOVQ 2304(R22),F6
+	zip1_2d(8,7,6)
+	zip2_2d(6,7,6)
+	fmla_2d(6,1,5)
+	fmla_2d(8,8,6)
+	ushr_2d(1,9,4)
+	shl_2d(1,1,52)
+	add_2d(1,8,1)
+	fsub_2d(5,27,1)
+	bit_16b(1,5,0)
+	fmul_2d(0,2,1)
+	fsub_2d(1,3,4)
+	FMOVQ F1,0(R4)
+	FMOVQ F0,0(R5)
 next:
-	ADD $16, R4, R4
-	ADD $16, R5, R5
-	ADD $16, R6, R6
-	ADD $16, R7, R7
-	ADD $16, R8, R8
-	ADD $16, R9, R9
-	SUB $2, R0, R0
-	CMP $2, R0
+	ADD $16,R4,R4
+	ADD $16,R5,R5
+	ADD $16,R6,R6
+	ADD $16,R7,R7
+	ADD $16,R8,R8
+	ADD $16,R9,R9
+	SUB $2,R0,R0
+	CMP $2,R0
 	BGE block
 leave:
 singles:
-	CMP $1, R0
+	CMP $1,R0
 	BLT done
-	MOVZ $1, R1
-	CMP $2, R0
+	MOVZ $1,R1
+	CMP $2,R0
 	BGE single
 tail:
-	MOVD R4, 0(R3)
-	MOVD R5, 8(R3)
-	FMOVQ 2560(R12), F0
-	FMOVQ F0, 48(R3)
-	FMOVQ 2560(R12), F0
-	FMOVQ F0, 64(R3)
-	FMOVQ 2560(R12), F0
-	FMOVQ F0, 80(R3)
-	FMOVQ 2560(R12), F0
-	FMOVQ F0, 96(R3)
-	ADD $0, R0, R2
+	MOVD R4,0(R3)
+	MOVD R5,8(R3)
+	FMOVQ 2560(R12),F0
+	FMOVQ F0,48(R3)
+	FMOVQ 2560(R12),F0
+	FMOVQ F0,64(R3)
+	FMOVQ 2560(R12),F0
+	FMOVQ F0,80(R3)
+	FMOVQ 2560(R12),F0
+	FMOVQ F0,96(R3)
+	ADD $0,R0,R2
 copy1:
-	SUB $1, R2, R2
-	ADD R2<<3, R6, R13
-	FMOVD 0(R13), F0
-	ADD R2<<3, R3, R13
-	FMOVD F0, 48(R13)
-	ADD R2<<3, R7, R13
-	FMOVD 0(R13), F0
-	ADD R2<<3, R3, R13
-	FMOVD F0, 64(R13)
-	ADD R2<<3, R8, R13
-	FMOVD 0(R13), F0
-	ADD R2<<3, R3, R13
-	FMOVD F0, 80(R13)
-	ADD R2<<3, R9, R13
-	FMOVD 0(R13), F0
-	ADD R2<<3, R3, R13
-	FMOVD F0, 96(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<3,R6,R13
+	FMOVD 0(R13),F0
+	ADD R2<<3,R3,R13
+	FMOVD F0,48(R13)
+	ADD R2<<3,R7,R13
+	FMOVD 0(R13),F0
+	ADD R2<<3,R3,R13
+	FMOVD F0,64(R13)
+	ADD R2<<3,R8,R13
+	FMOVD 0(R13),F0
+	ADD R2<<3,R3,R13
+	FMOVD F0,80(R13)
+	ADD R2<<3,R9,R13
+	FMOVD 0(R13),F0
+	ADD R2<<3,R3,R13
+	FMOVD F0,96(R13)
+	CMP $1,R2
 	BGE copy1
-	ADD $16, R3, R4
-	ADD $32, R3, R5
-	ADD $48, R3, R6
-	ADD $64, R3, R7
-	ADD $80, R3, R8
-	ADD $96, R3, R9
+	ADD $16,R3,R4
+	ADD $32,R3,R5
+	ADD $48,R3,R6
+	ADD $64,R3,R7
+	ADD $80,R3,R8
+	ADD $96,R3,R9
 single:
-	FMOVQ 0(R6), F0
-	FMOVQ 0(R7), F1
-	FMOVQ 0(R8), F2
-	FMOVQ 0(R9), F3
-	FMOVQ 64(R12), F4
-	WORD $0x6ee4e405 // fcmgt v5.2d, v0.2d, v4.2d
-	WORD $0x4ee0f806 // fabs v6.2d, v0.2d
-	FMOVQ 48(R12), F7
-	WORD $0x6ee634e7 // cmhi v7.2d, v7.2d, v6.2d
-	WORD $0x6e2058e8 // mvn v8.16b, v7.16b
-	WORD $0x6ea8a51c // umaxp v28.4s, v8.4s, v8.4s
-	FMOVD F28, R15
-	CBNZ R15, rare2
+	FMOVQ 0(R6),F0
+	FMOVQ 0(R7),F1
+	FMOVQ 0(R8),F2
+	FMOVQ 0(R9),F3
+	FMOVQ 64(R12),F4
+	fcmgt_2d(5,0,4)
+	fabs_2d(6,0)
+	FMOVQ 48(R12),F7
+	cmhi_2d(7,7,6)
+	mvn_16b(8,7)
+	umaxp_4s(28,8,8)
+	FMOVD F28,R15
+	CBNZ R15,rare2
 usual3:
-	FMOVQ 80(R12), F9
-	FMOVQ 0(R12), F10
-	WORD $0x4e69ccca // fmla v10.2d, v6.2d, v9.2d
-	WORD $0x6f4e0549 // ushr v9.2d, v10.2d, #50
-	WORD $0x4f445529 // shl v9.2d, v9.2d, #4
-	FMOVQ 16(R12), F10
-	WORD $0x4e2a1d29 // and v9.16b, v9.16b, v10.16b
-	VMOV V9.S[0], R19
-	ADD R12, R19, R19
-	FMOVQ 192(R19), F11
-	VMOV V9.S[2], R20
-	ADD R12, R20, R20
-	FMOVQ 192(R20), F12
-	WORD $0x4ecc396d // zip1 v13.2d, v11.2d, v12.2d
-	WORD $0x4ecc796b // zip2 v11.2d, v11.2d, v12.2d
-	WORD $0x4eebd4cb // fsub v11.2d, v6.2d, v11.2d
-	FMOVQ 448(R19), F12
-	FMOVQ 448(R20), F14
-	WORD $0x4ece398f // zip1 v15.2d, v12.2d, v14.2d
-	WORD $0x6e6bdd70 // fmul v16.2d, v11.2d, v11.2d
-	WORD $0x4ece798c // zip2 v12.2d, v12.2d, v14.2d
-	FMOVQ 704(R19), F14
-	FMOVQ 704(R20), F17
-	WORD $0x4ed139d2 // zip1 v18.2d, v14.2d, v17.2d
-	WORD $0x4e6bcd92 // fmla v18.2d, v12.2d, v11.2d
-	WORD $0x4e70cdf2 // fmla v18.2d, v15.2d, v16.2d
-	WORD $0x4ed179cc // zip2 v12.2d, v14.2d, v17.2d
-	FMOVQ 960(R19), F14
-	FMOVQ 960(R20), F15
-	WORD $0x4ecf39d1 // zip1 v17.2d, v14.2d, v15.2d
-	WORD $0x4e6bcd91 // fmla v17.2d, v12.2d, v11.2d
-	WORD $0x4e70ce51 // fmla v17.2d, v18.2d, v16.2d
-	WORD $0x4ecf79cc // zip2 v12.2d, v14.2d, v15.2d
-	FMOVQ 1216(R19), F14
-	FMOVQ 1216(R20), F15
-	WORD $0x4ecf39d2 // zip1 v18.2d, v14.2d, v15.2d
-	WORD $0x4e6bcd92 // fmla v18.2d, v12.2d, v11.2d
-	WORD $0x4e70ce32 // fmla v18.2d, v17.2d, v16.2d
-	WORD $0x4ecf79cc // zip2 v12.2d, v14.2d, v15.2d
-	FMOVQ 1472(R19), F14
-	FMOVQ 1472(R20), F15
-	WORD $0x4ecf39d1 // zip1 v17.2d, v14.2d, v15.2d
-	WORD $0x4e6bcd91 // fmla v17.2d, v12.2d, v11.2d
-	WORD $0x4e70ce51 // fmla v17.2d, v18.2d, v16.2d
-	WORD $0x4ecf79cc // zip2 v12.2d, v14.2d, v15.2d
-	FMOVQ 1728(R19), F14
-	FMOVQ 1728(R20), F15
-	WORD $0x4ecf39d2 // zip1 v18.2d, v14.2d, v15.2d
-	WORD $0x4e6bcd92 // fmla v18.2d, v12.2d, v11.2d
-	WORD $0x4e70ce32 // fmla v18.2d, v17.2d, v16.2d
-	WORD $0x4ecf79cc // zip2 v12.2d, v14.2d, v15.2d
-	WORD $0x4e6bce4c // fmla v12.2d, v18.2d, v11.2d
-	FMOVQ 1984(R19), F14
-	FMOVQ 1984(R20), F9
-	WORD $0x4ec939c9 // zip1 v9.2d, v14.2d, v9.2d
-	WORD $0x4e6bcd89 // fmla v9.2d, v12.2d, v11.2d
-	FMOVQ 96(R12), F11
-	WORD $0x6e6bdccb // fmul v11.2d, v6.2d, v11.2d
-	WORD $0x4e69d5ac // fadd v12.2d, v13.2d, v9.2d
-	WORD $0x4ee6cd6c // fmls v12.2d, v11.2d, v6.2d
-	FMOVQ 112(R12), F14
-	FMOVQ 32(R12), F15
-	WORD $0x4e6ecd8f // fmla v15.2d, v12.2d, v14.2d
-	FMOVQ 32(R12), F12
-	WORD $0x4eecd5ec // fsub v12.2d, v15.2d, v12.2d
-	FMOVQ 128(R12), F14
-	WORD $0x4e6ecd8d // fmla v13.2d, v12.2d, v14.2d
-	WORD $0x4ee6cd6d // fmls v13.2d, v11.2d, v6.2d
-	WORD $0x4e69d5a6 // fadd v6.2d, v13.2d, v9.2d
-	FMOVQ 144(R12), F9
-	WORD $0x4e69cd86 // fmla v6.2d, v12.2d, v9.2d
-	FMOVQ 160(R12), F9
-	FMOVQ 176(R12), F11
-	WORD $0x4e66cd2b // fmla v11.2d, v9.2d, v6.2d
-	FMOVQ 2240(R12), F9
-	WORD $0x4e66cd69 // fmla v9.2d, v11.2d, v6.2d
-	FMOVQ 2256(R12), F11
-	WORD $0x4e66cd2b // fmla v11.2d, v9.2d, v6.2d
-	FMOVQ 2272(R12), F9
-	WORD $0x4e66cd69 // fmla v9.2d, v11.2d, v6.2d
-	FMOVQ 2288(R12), F11
-	WORD $0x4e66cd2b // fmla v11.2d, v9.2d, v6.2d
-	WORD $0x4f4455e9 // shl v9.2d, v15.2d, #4
-	WORD $0x4e2a1d29 // and v9.16b, v9.16b, v10.16b
-	VMOV V9.S[0], R21
-	ADD R12, R21, R21
-	FMOVQ 2304(R21), F10
-	VMOV V9.S[2], R22
-	ADD R12, R22, R22
-	FMOVQ 2304(R22), F9
-	WORD $0x4ec9394d // zip1 v13.2d, v10.2d, v9.2d
-	WORD $0x4ec97949 // zip2 v9.2d, v10.2d, v9.2d
-	WORD $0x4e6bccc9 // fmla v9.2d, v6.2d, v11.2d
-	WORD $0x4e69cdad // fmla v13.2d, v13.2d, v9.2d
-	WORD $0x6f7c05e6 // ushr v6.2d, v15.2d, #4
-	WORD $0x4f7454c6 // shl v6.2d, v6.2d, #52
-	WORD $0x4ee685a6 // add v6.2d, v13.2d, v6.2d
-	WORD $0x6ea8a51c // umaxp v28.4s, v8.4s, v8.4s
-	FMOVD F28, R15
-	CBNZ R15, rare4
+	FMOVQ 80(R12),F9
+	FMOVQ 0(R12),F10
+	fmla_2d(10,6,9)
+	ushr_2d(9,10,50)
+	shl_2d(9,9,4)
+	FMOVQ 16(R12),F10
+	and_16b(9,9,10)
+	VMOV V9.S[0],R19
+	ADD R12,R19,R19
+	FMOVQ 192(R19),F11
+	VMOV V9.S[2],R20
+	ADD R12,R20,R20
+	FMOVQ 192(R20),F12
+	zip1_2d(13,11,12)
+	zip2_2d(11,11,12)
+	fsub_2d(11,6,11)
+	FMOVQ 448(R19),F12
+	FMOVQ 448(R20),F14
+	zip1_2d(15,12,14)
+	fmul_2d(16,11,11)
+	zip2_2d(12,12,14)
+	FMOVQ 704(R19),F14
+	FMOVQ 704(R20),F17
+	zip1_2d(18,14,17)
+	fmla_2d(18,12,11)
+	fmla_2d(18,15,16)
+	zip2_2d(12,14,17)
+	FMOVQ 960(R19),F14
+	FMOVQ 960(R20),F15
+	zip1_2d(17,14,15)
+	fmla_2d(17,12,11)
+	fmla_2d(17,18,16)
+	zip2_2d(12,14,15)
+	FMOVQ 1216(R19),F14
+	FMOVQ 1216(R20),F15
+	zip1_2d(18,14,15)
+	fmla_2d(18,12,11)
+	fmla_2d(18,17,16)
+	zip2_2d(12,14,15)
+	FMOVQ 1472(R19),F14
+	FMOVQ 1472(R20),F15
+	zip1_2d(17,14,15)
+	fmla_2d(17,12,11)
+	fmla_2d(17,18,16)
+	zip2_2d(12,14,15)
+	FMOVQ 1728(R19),F14
+	FMOVQ 1728(R20),F15
+	zip1_2d(18,14,15)
+	fmla_2d(18,12,11)
+	fmla_2d(18,17,16)
+	zip2_2d(12,14,15)
+	fmla_2d(12,18,11)
+	FMOVQ 1984(R19),F14
+	FMOVQ 1984(R20),F9
+	zip1_2d(9,14,9)
+	fmla_2d(9,12,11)
+	FMOVQ 96(R12),F11
+	fmul_2d(11,6,11)
+	fadd_2d(12,13,9)
+	fmls_2d(12,11,6)
+	FMOVQ 112(R12),F14
+	FMOVQ 32(R12),F15
+	fmla_2d(15,12,14)
+	FMOVQ 32(R12),F12
+	fsub_2d(12,15,12)
+	FMOVQ 128(R12),F14
+	fmla_2d(13,12,14)
+	fmls_2d(13,11,6)
+	fadd_2d(6,13,9)
+	FMOVQ 144(R12),F9
+	fmla_2d(6,12,9)
+	FMOVQ 160(R12),F9
+	FMOVQ 176(R12),F11
+	fmla_2d(11,9,6)
+	FMOVQ 2240(R12),F9
+	fmla_2d(9,11,6)
+	FMOVQ 2256(R12),F11
+	fmla_2d(11,9,6)
+	FMOVQ 2272(R12),F9
+	fmla_2d(9,11,6)
+	FMOVQ 2288(R12),F11
+	fmla_2d(11,9,6)
+	shl_2d(9,15,4)
+	and_16b(9,9,10)
+	VMOV V9.S[0],R21
+	ADD R12,R21,R21
+	FMOVQ 2304(R21),F10
+	VMOV V9.S[2],R22
+	ADD R12,R22,R22
+	FMOVQ 2304(R22),F9
+	zip1_2d(13,10,9)
+	zip2_2d(9,10,9)
+	fmla_2d(9,6,11)
+	fmla_2d(13,13,9)
+	ushr_2d(6,15,4)
+	shl_2d(6,6,52)
+	add_2d(6,13,6)
+	umaxp_4s(28,8,8)
+	FMOVD F28,R15
+	CBNZ R15,rare4
 usual5:
-	FMOVQ 0(R12), F0
-	WORD $0x4ee6d400 // fsub v0.2d, v0.2d, v6.2d
-	WORD $0x6ea51c06 // bit v6.16b, v0.16b, v5.16b
-	WORD $0x6e66dc20 // fmul v0.2d, v1.2d, v6.2d
-	WORD $0x4ee3d441 // fsub v1.2d, v2.2d, v3.2d
-	FMOVQ F1, 0(R4)
-	FMOVQ F0, 0(R5)
-	ADD $16, R4, R4
-	ADD $16, R5, R5
-	ADD $16, R6, R6
-	ADD $16, R7, R7
-	ADD $16, R8, R8
-	ADD $16, R9, R9
-	SUB $2, R0, R0
-	CMP $1, R0
+	FMOVQ 0(R12),F0
+	fsub_2d(0,0,6)
+	bit_16b(6,0,5)
+	fmul_2d(0,1,6)
+	fsub_2d(1,2,3)
+	FMOVQ F1,0(R4)
+	FMOVQ F0,0(R5)
+	ADD $16,R4,R4
+	ADD $16,R5,R5
+	ADD $16,R6,R6
+	ADD $16,R7,R7
+	ADD $16,R8,R8
+	ADD $16,R9,R9
+	SUB $2,R0,R0
+	CMP $1,R0
 	BLT finish
-	CMP $2, R0
+	CMP $2,R0
 	BLT tail
-	SUB $1, R1, R1
-	CMP $0, R1
+	SUB $1,R1,R1
+	CMP $0,R1
 	BGE single
 	B blocks
 finish:
-	CMP $0, R0
+	CMP $0,R0
 	BGE done
-	MOVD 0(R3), R4
-	MOVD 8(R3), R5
-	ADD $2, R0, R2
+	MOVD 0(R3),R4
+	MOVD 8(R3),R5
+	ADD $2,R0,R2
 copy6:
-	SUB $1, R2, R2
-	ADD R2<<3, R3, R13
-	FMOVD 16(R13), F0
-	ADD R2<<3, R4, R13
-	FMOVD F0, 0(R13)
-	ADD R2<<3, R3, R13
-	FMOVD 32(R13), F0
-	ADD R2<<3, R5, R13
-	FMOVD F0, 0(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<3,R3,R13
+	FMOVD 16(R13),F0
+	ADD R2<<3,R4,R13
+	FMOVD F0,0(R13)
+	ADD R2<<3,R3,R13
+	FMOVD 32(R13),F0
+	ADD R2<<3,R5,R13
+	FMOVD F0,0(R13)
+	CMP $1,R2
 	BGE copy6
 done:
 	RET
 rare2:
-	MOVZ $1, R1
-	FMOVQ 2576(R12), F9
-	WORD $0x6ee6e52a // fcmgt v10.2d, v9.2d, v6.2d
-	WORD $0x6eaa1cc9 // bit v9.16b, v6.16b, v10.16b
-	WORD $0x6ea71cc9 // bit v9.16b, v6.16b, v7.16b
-	VMOV V9.B16, V6.B16
+	MOVZ $1,R1
+	FMOVQ 2576(R12),F9
+	fcmgt_2d(10,9,6)
+	bit_16b(9,6,10)
+	bit_16b(9,6,7)
+	VMOV V9.B16,V6.B16
 	B usual3
 rare4:
-	MOVZ $1, R1
-	WORD $0x4e60e400 // fcmeq v0.2d, v0.2d, v0.2d
-	FMOVQ 2592(R12), F8
-	WORD $0x6eece508 // fcmgt v8.2d, v8.2d, v12.2d
-	WORD $0x6ea81c8d // bit v13.16b, v4.16b, v8.16b
-	WORD $0x4e619984 // frintm v4.2d, v12.2d
-	FMOVQ 2608(R12), F8
-	WORD $0x6ee8e489 // fcmgt v9.2d, v4.2d, v8.2d
-	WORD $0x6e681c89 // bsl v9.16b, v4.16b, v8.16b
-	FMOVQ 2624(R12), F10
-	WORD $0x6ee9e54b // fcmgt v11.2d, v10.2d, v9.2d
-	WORD $0x6eeb1d49 // bif v9.16b, v10.16b, v11.16b
-	WORD $0x4ee9d484 // fsub v4.2d, v4.2d, v9.2d
-	WORD $0x6ee8e48b // fcmgt v11.2d, v4.2d, v8.2d
-	WORD $0x6e681c8b // bsl v11.16b, v4.16b, v8.16b
-	WORD $0x6eebe54c // fcmgt v12.2d, v10.2d, v11.2d
-	WORD $0x6eec1d4b // bif v11.16b, v10.16b, v12.16b
-	WORD $0x4eebd484 // fsub v4.2d, v4.2d, v11.2d
-	WORD $0x6ee8e48c // fcmgt v12.2d, v4.2d, v8.2d
-	WORD $0x6eac1c88 // bit v8.16b, v4.16b, v12.16b
-	WORD $0x6ee8e544 // fcmgt v4.2d, v10.2d, v8.2d
-	WORD $0x6ea41d0a // bit v10.16b, v8.16b, v4.16b
-	FMOVQ 2640(R12), F4
-	WORD $0x4e64d548 // fadd v8.2d, v10.2d, v4.2d
-	WORD $0x4f745508 // shl v8.2d, v8.2d, #52
-	WORD $0x6e68dda8 // fmul v8.2d, v13.2d, v8.2d
-	WORD $0x4e64d56a // fadd v10.2d, v11.2d, v4.2d
-	WORD $0x4f74554a // shl v10.2d, v10.2d, #52
-	WORD $0x6e6add08 // fmul v8.2d, v8.2d, v10.2d
-	WORD $0x4e64d524 // fadd v4.2d, v9.2d, v4.2d
-	WORD $0x4f745484 // shl v4.2d, v4.2d, #52
-	WORD $0x6e64dd04 // fmul v4.2d, v8.2d, v4.2d
-	FMOVQ 2656(R12), F8
-	WORD $0x6ee01d04 // bif v4.16b, v8.16b, v0.16b
-	WORD $0x6ea71cc4 // bit v4.16b, v6.16b, v7.16b
-	VMOV V4.B16, V6.B16
+	MOVZ $1,R1
+	fcmeq_2d(0,0,0)
+	FMOVQ 2592(R12),F8
+	fcmgt_2d(8,8,12)
+	bit_16b(13,4,8)
+	frintm_2d(4,12)
+	FMOVQ 2608(R12),F8
+	fcmgt_2d(9,4,8)
+	bsl_16b(9,4,8)
+	FMOVQ 2624(R12),F10
+	fcmgt_2d(11,10,9)
+	bif_16b(9,10,11)
+	fsub_2d(4,4,9)
+	fcmgt_2d(11,4,8)
+	bsl_16b(11,4,8)
+	fcmgt_2d(12,10,11)
+	bif_16b(11,10,12)
+	fsub_2d(4,4,11)
+	fcmgt_2d(12,4,8)
+	bit_16b(8,4,12)
+	fcmgt_2d(4,10,8)
+	bit_16b(10,8,4)
+	FMOVQ 2640(R12),F4
+	fadd_2d(8,10,4)
+	shl_2d(8,8,52)
+	fmul_2d(8,13,8)
+	fadd_2d(10,11,4)
+	shl_2d(10,10,52)
+	fmul_2d(8,8,10)
+	fadd_2d(4,9,4)
+	shl_2d(4,4,52)
+	fmul_2d(4,8,4)
+	FMOVQ 2656(R12),F8
+	bif_16b(4,8,0)
+	bit_16b(4,6,7)
+	VMOV V4.B16,V6.B16
 	B usual5
 
-#define AT(offset, word) DATA devmath_blackScholes_2_<>+offset(SB)/8, $word
-AT(0,0x3ff0000000000000); AT(8,0x3ff0000000000000); AT(16,0xf0); AT(24,0xf0)
-AT(32,0x42f8000000000000); AT(40,0x42f8000000000000); AT(48,0x4042000000000000); AT(56,0x4042000000000000)
-AT(64,0x0); AT(72,0x0); AT(80,0x3fd8db2f2ca1e363); AT(88,0x3fd8db2f2ca1e363)
-AT(96,0x3fe0000000000000); AT(104,0x3fe0000000000000); AT(112,0x3ff71547652b82fe); AT(120,0x3ff71547652b82fe)
-AT(128,0xbfe62e42fefa0000); AT(136,0xbfe62e42fefa0000); AT(144,0xbd7cf79abc9e3b3a); AT(152,0xbd7cf79abc9e3b3a)
-AT(160,0x3f56c18753a9070d); AT(168,0x3f56c18753a9070d); AT(176,0x3f811126f3994ff7); AT(184,0x3f811126f3994ff7)
-AT(192,0xc001580000000000); AT(200,0x4009bf8480000000); AT(208,0xc003c00000000000); AT(216,0x4012060fe0000000)
-AT(224,0xc005a10000000000); AT(232,0x40172c5da0000000); AT(240,0xc007298000000000); AT(248,0x401c52ab40000000)
-AT(256,0xc009090000000000); AT(264,0x4022060fe0000000); AT(272,0xc00b028000000000); AT(280,0x40272c5da0000000)
-AT(288,0xc00c988000000000); AT(296,0x402c52ab40000000); AT(304,0xc00deb8000000000); AT(312,0x4030bc7c80000000)
-AT(320,0xc00f928000000000); AT(328,0x40349936c0000000); AT(336,0xc010acc000000000); AT(344,0x4039bf8480000000)
-AT(352,0xc011670000000000); AT(360,0x403ee5d220000000); AT(368,0xc01204c000000000); AT(376,0x4042060fe0000000)
-AT(384,0xbfedd60000000000); AT(392,0x3fd49936c0000000); AT(400,0xbff52a0000000000); AT(408,0x3feee5d220000000)
-AT(416,0xbffa0c0000000000); AT(424,0x3ff9bf8480000000); AT(432,0xbffdfc0000000000); AT(440,0x4002060fe0000000)
-AT(448,0xbdde24e7a6051c86); AT(456,0x3e034e66369510f4); AT(464,0xbd93dd2e326e9c29); AT(472,0xbd9781931dc76661)
-AT(480,0x3d6a08383216f0d8); AT(488,0xbdab22df2968d9f8); AT(496,0x3d562488ee9de648); AT(504,0xbd91e0eedb05779c)
-AT(512,0x3d2cb4212268ee61); AT(520,0xbd67836f2cbaea4d); AT(528,0x3cf5f406d8a45c07); AT(536,0xbd349502c5cdfac7)
-AT(544,0x3cc64385b67ff8be); AT(552,0xbd08306362a8cc9d); AT(560,0x3c9d62ab96702bd2); AT(568,0xbce2063dbe7eba16)
-AT(576,0x3c6804beb3891e71); AT(584,0xbcb1b9b3c8dce5da); AT(592,0x3c2d930cf050aab4); AT(600,0xbc7acbc7ed5cf970)
-AT(608,0x3bfc2ef9afe5e93a); AT(616,0xbc4e81e8e0c620bf); AT(624,0x3bd267abb5a6425a); AT(632,0xbc26c2ab2ed00b2f)
-AT(640,0x3e3d104435684b63); AT(648,0xbe80d856d1a5408a); AT(656,0x3e43df69c78c6b14); AT(664,0xbe5b4dfc7b40805a)
-AT(672,0x3e04783f5ba1e1ab); AT(680,0x3e34e6a0b5bf2846); AT(688,0xbdfda89485e56c0c); AT(696,0x3e2d70c4f98c6c49)
-AT(704,0xbe1d29c3e83c526e); AT(712,0xbe30935e4faeda0d); AT(720,0x3df90f2cb6fa6f43); AT(728,0xbe35b59839d854cd)
-AT(736,0x3de51c8e6286d113); AT(744,0xbe1d28f3be683a24); AT(752,0x3dc9e6bcb03af9ba); AT(760,0xbe02418e9805401f)
-AT(768,0x3da23f2b496043c0); AT(776,0xbddca7943cb97d74); AT(784,0x3d72b6a4fa64cce2); AT(792,0xbdb1549068615202)
-AT(800,0x3d49aeaffc28b42b); AT(808,0xbd8bca487c60819f); AT(816,0x3d26547c20628379); AT(824,0xbd6bd0c05db64adb)
-AT(832,0x3cf965855293ff8c); AT(840,0xbd4306a161ab3112); AT(848,0x3cc7e140e3976eb6); AT(856,0xbd15fef9de2dbead)
-AT(864,0x3ca0365f742cbc52); AT(872,0xbcf1c1d9772179e3); AT(880,0x3c7c9c97b185e0a3); AT(888,0xbcd22f1827525f1f)
-AT(896,0x3ea123d4b047a2de); AT(904,0xbea05d0f6f6f6fe5); AT(912,0xbe589c9e97ace48e); AT(920,0x3ea6567b28d07fa5)
-AT(928,0xbe6d513c1913f078); AT(936,0x3e94a3da235791d9); AT(944,0xbe55647ee534e61e); AT(952,0x3e74200e2a761ed1)
-AT(960,0x3e8106d62bc1ab2e); AT(968,0xbeb7ff3f1830cc19); AT(976,0x3e6cd6b12ed721c7); AT(984,0xbea0db52d3de345a)
-AT(992,0x3e52ae43aabfef4a); AT(1000,0xbe86c1066e0e093a); AT(1008,0x3e38db49939dbb26); AT(1016,0xbe7080e851a2a430)
-AT(1024,0x3e16335cc258c307); AT(1032,0xbe510cd812258494); AT(1040,0x3df0025f8b2416d9); AT(1048,0xbe2d9bbce0d5d18b)
-AT(1056,0x3dce263d3accc60b); AT(1064,0xbe10736a28442d7d); AT(1072,0x3db169b93ceae0a0); AT(1080,0xbdf5fea30ae6080f)
-AT(1088,0x3d8cbceef7a2e810); AT(1096,0xbdd5eefe3511e220); AT(1104,0x3d64749ef00f13d0); AT(1112,0xbdb3433137b65be6)
-AT(1120,0x3d43a7cca05dae06); AT(1128,0xbd960d53428dcbb2); AT(1136,0x3d275ca34bcd0222); AT(1144,0xbd7e72192a4fdecb)
-AT(1152,0xbed9a858a0b6408a); AT(1160,0x3f055a7d2ddeb0a9); AT(1168,0xbed09208958f1999); AT(1176,0x3ee97be043156f15)
-AT(1184,0xbeb1bd5a95dfa7cd); AT(1192,0x3e8adb54cd182a30); AT(1200,0xbe70070e8ad868bd); AT(1208,0xbec1a1b6cfa73db0)
-AT(1216,0x3eea20f8223a0c33); AT(1224,0xbf18fc3d871bd551); AT(1232,0x3ed23b8ffd4848c4); AT(1240,0xbf02c1d5423f6e36)
-AT(1248,0x3ebac691c5190556); AT(1256,0xbeeedc5608af004a); AT(1264,0x3ea591f34ed960e0); AT(1272,0xbedc075b97273b92)
-AT(1280,0x3e8a2205562a2502); AT(1288,0xbec4271eed80582c); AT(1296,0x3e6b8f62d10ef0e9); AT(1304,0xbeaa06a1b1068e86)
-AT(1312,0x3e52270bf00c7233); AT(1320,0xbe9468c69da94fde); AT(1328,0x3e3c2a61112ef52f); AT(1336,0xbe826c2bf02b920c)
-AT(1344,0x3e2102ad88142370); AT(1352,0xbe6b03c1c4d71f81); AT(1360,0x3e0276421b1c55a4); AT(1368,0xbe52257f0d7a426e)
-AT(1376,0x3de934388c95bff3); AT(1384,0xbe3d917c3c0371ff); AT(1392,0x3dd4389f479d0402); AT(1400,0xbe2b9607242fbdc3)
-AT(1408,0xbf1b96ef08748b70); AT(1416,0xbf315fd149f50fde); AT(1424,0x3ee302e5244532eb); AT(1432,0xbf3ac82c48b204ae)
-AT(1440,0x3f00658510e80b0c); AT(1448,0xbf348f2469e37d15); AT(1456,0x3efa529a4fc54871); AT(1464,0xbf2a6ec04ee381e6)
-AT(1472,0x3f461fc06a1ef9b4); AT(1480,0xbf72de85d5d43b82); AT(1488,0x3f32c486d0fbdac4); AT(1496,0xbf62c79999a97de6)
-AT(1504,0x3f21b301a218b244); AT(1512,0xbf54b7deba334ec4); AT(1520,0x3f125c6a6fc3b832); AT(1528,0xbf48d99b5dbfae9e)
-AT(1536,0x3effb0e0843550d5); AT(1544,0xbf3a04f1a4276d2a); AT(1552,0x3ee9415812126342); AT(1560,0xbf29ca0598d4cc48)
-AT(1568,0x3ed7ae16fba5c60f); AT(1576,0xbf1d08b62f8f14ce); AT(1584,0x3ec8eeee8290502f); AT(1592,0xbf11e010dcdfeef7)
-AT(1600,0x3eb63e46b4783c99); AT(1608,0xbf037252e5475c2c); AT(1616,0x3ea286550b7888fa); AT(1624,0xbef41cb1ecea162d)
-AT(1632,0x3e9207920859a7cb); AT(1640,0xbee767a613369d2f); AT(1648,0x3e8392238dc4e34f); AT(1656,0xbedd933f68189bc8)
-AT(1664,0x3f72b8d1c97c4d41); AT(1672,0xbf9efd4ab4ba669d); AT(1680,0x3f6b99a52be58d49); AT(1688,0xbf946d39349dd718)
-AT(1696,0x3f61e5f52537b0ec); AT(1704,0xbf8a594106d1d7ed); AT(1712,0x3f5651bb48c14751); AT(1720,0xbf8127d9a13a2218)
-AT(1728,0x3fa069a0038c61cf); AT(1736,0xbfd12d77b326a833); AT(1744,0x3f93d4c0c8daadac); AT(1752,0xbfca1fa19a3f2805)
-AT(1760,0x3f8a19cb5fea16b9); AT(1768,0xbfc4f09e913791b6); AT(1776,0x3f82517fd8327e1a); AT(1784,0xbfc16b47b8ef4848)
-AT(1792,0x3f778640b35ddd0f); AT(1800,0xbfbbbf3f156678b8); AT(1808,0x3f6d39a6dfe3165e); AT(1816,0xbfb5c6e0a672f533)
-AT(1824,0x3f63d65546be1184); AT(1832,0xbfb1e6baa8db4297); AT(1840,0x3f5ca34d18b5aa16); AT(1848,0xbfae60aa20bd1df4)
-AT(1856,0x3f530a1655394320); AT(1864,0xbfa8bd89af71a68f); AT(1872,0x3f487e081689d23b); AT(1880,0xbfa3d34e10c01be7)
-AT(1888,0x3f410e15af65d136); AT(1896,0xbfa0894831009675); AT(1904,0x3f391a134cea8492); AT(1912,0xbf9c5d0f85d72a1f)
-AT(1920,0x3fc324ca462884f1); AT(1928,0xbfe621796a8cdcff); AT(1936,0x3fba019086884bb5); AT(1944,0xbfe106a980c59e03)
-AT(1952,0x3fb20573b4b55c94); AT(1960,0xbfdb0f856778d949); AT(1968,0x3fa9b72259280d35); AT(1976,0xbfd6269588dedeec)
-AT(1984,0x3eeb28fbc799c53a); AT(1992,0x3eeb28fbc799c53a); AT(2000,0x3f1fd1f2b3979114); AT(2008,0x3f1fd1f2b3979114)
-AT(2016,0x3f1fcf33bda8e02b); AT(2024,0x3f1fcf33bda8e02b); AT(2032,0xbf1752d4914cd1af); AT(2040,0xbf1752d4914cd1af)
-AT(2048,0xbf0446d634c1795b); AT(2056,0xbf0446d634c1795b); AT(2064,0x3f1dc3fb5e553d3e); AT(2072,0x3f1dc3fb5e553d3e)
-AT(2080,0x3f13799efe31d45d); AT(2088,0x3f13799efe31d45d); AT(2096,0xbf11326a70f90f45); AT(2104,0xbf11326a70f90f45)
-AT(2112,0x3f01ac7270e186cb); AT(2120,0x3f01ac7270e186cb); AT(2128,0xbf1a9da05e5a31b2); AT(2136,0xbf1a9da05e5a31b2)
-AT(2144,0xbf150d86096cd4c4); AT(2152,0xbf150d86096cd4c4); AT(2160,0x3f19ccdfda16250e); AT(2168,0x3f19ccdfda16250e)
-AT(2176,0x3f16a2d4e991457a); AT(2184,0x3f16a2d4e991457a); AT(2192,0xbf0f8bada51bb0f9); AT(2200,0xbf0f8bada51bb0f9)
-AT(2208,0xbf11f6abd73fa5c4); AT(2216,0xbf11f6abd73fa5c4); AT(2224,0xbf1185c4644608bf); AT(2232,0xbf1185c4644608bf)
-AT(2240,0x3fa55555554385a2); AT(2248,0x3fa55555554385a2); AT(2256,0x3fc55555554055cc); AT(2264,0x3fc55555554055cc)
-AT(2272,0x3fe0000000000007); AT(2280,0x3fe0000000000007); AT(2288,0x3ff000000000000a); AT(2296,0x3ff000000000000a)
-AT(2304,0x3ff0000000000000); AT(2312,0x0); AT(2320,0x3ff0b5586cf9890f); AT(2328,0x3c979aa65d837b6d)
-AT(2336,0x3ff172b83c7d517b); AT(2344,0xbc801b15eaa59348); AT(2352,0x3ff2387a6e756238); AT(2360,0x3c968efde3a8a894)
-AT(2368,0x3ff306fe0a31b715); AT(2376,0x3c834d754db0abb6); AT(2384,0x3ff3dea64c123422); AT(2392,0x3c859f48a72a4c6d)
-AT(2400,0x3ff4bfdad5362a27); AT(2408,0x3c7690cebb7aafb0); AT(2416,0x3ff5ab07dd485429); AT(2424,0x3c9063e1e21c5409)
-AT(2432,0x3ff6a09e667f3bcd); AT(2440,0xbc93b3efbf5e2228); AT(2448,0x3ff7a11473eb0187); AT(2456,0xbc7b32dcb94da51d)
-AT(2464,0x3ff8ace5422aa0db); AT(2472,0x3c8db72fc1f0eab4); AT(2480,0x3ff9c49182a3f090); AT(2488,0x3c71affc2b91ce27)
-AT(2496,0x3ffae89f995ad3ad); AT(2504,0x3c8c1a7792cb3387); AT(2512,0x3ffc199bdd85529c); AT(2520,0x3c736eae30af0cb3)
-AT(2528,0x3ffd5818dcfba487); AT(2536,0x3c74a385a63d07a7); AT(2544,0x3ffea4afa2a490da); AT(2552,0xbc8ff7128fd391f0)
-AT(2560,0x3fe8000000000000); AT(2568,0x3fe8000000000000); AT(2576,0x40434dd3ef71589d); AT(2584,0x40434dd3ef71589d)
-AT(2592,0xc090d00000000000); AT(2600,0xc090d00000000000); AT(2608,0xc08ff00000000000); AT(2616,0xc08ff00000000000)
-AT(2624,0x408ff80000000000); AT(2632,0x408ff80000000000); AT(2640,0x43380000000003ff); AT(2648,0x43380000000003ff)
-AT(2656,0x7ff8000000000000); AT(2664,0x7ff8000000000000)
-#undef AT
-GLOBL devmath_blackScholes_2_<>(SB), RODATA|NOPTR, $2672
+#define SYMBOL devmath_blackScholes_2_<>
+PAIRS(0,0x3ff0000000000000,0xf0)
+PAIRS(32,0x42f8000000000000,0x4042000000000000)
+PAIRS(64,0x0,0x3fd8db2f2ca1e363)
+PAIRS(96,0x3fe0000000000000,0x3ff71547652b82fe)
+PAIRS(128,0xbfe62e42fefa0000,0xbd7cf79abc9e3b3a)
+PAIRS(160,0x3f56c18753a9070d,0x3f811126f3994ff7)
+FOUR(192,0xc001580000000000,0x4009bf8480000000,0xc003c00000000000,0x4012060fe0000000)
+FOUR(224,0xc005a10000000000,0x40172c5da0000000,0xc007298000000000,0x401c52ab40000000)
+FOUR(256,0xc009090000000000,0x4022060fe0000000,0xc00b028000000000,0x40272c5da0000000)
+FOUR(288,0xc00c988000000000,0x402c52ab40000000,0xc00deb8000000000,0x4030bc7c80000000)
+FOUR(320,0xc00f928000000000,0x40349936c0000000,0xc010acc000000000,0x4039bf8480000000)
+FOUR(352,0xc011670000000000,0x403ee5d220000000,0xc01204c000000000,0x4042060fe0000000)
+FOUR(384,0xbfedd60000000000,0x3fd49936c0000000,0xbff52a0000000000,0x3feee5d220000000)
+FOUR(416,0xbffa0c0000000000,0x3ff9bf8480000000,0xbffdfc0000000000,0x4002060fe0000000)
+FOUR(448,0xbdde24e7a6051c86,0x3e034e66369510f4,0xbd93dd2e326e9c29,0xbd9781931dc76661)
+FOUR(480,0x3d6a08383216f0d8,0xbdab22df2968d9f8,0x3d562488ee9de648,0xbd91e0eedb05779c)
+FOUR(512,0x3d2cb4212268ee61,0xbd67836f2cbaea4d,0x3cf5f406d8a45c07,0xbd349502c5cdfac7)
+FOUR(544,0x3cc64385b67ff8be,0xbd08306362a8cc9d,0x3c9d62ab96702bd2,0xbce2063dbe7eba16)
+FOUR(576,0x3c6804beb3891e71,0xbcb1b9b3c8dce5da,0x3c2d930cf050aab4,0xbc7acbc7ed5cf970)
+FOUR(608,0x3bfc2ef9afe5e93a,0xbc4e81e8e0c620bf,0x3bd267abb5a6425a,0xbc26c2ab2ed00b2f)
+FOUR(640,0x3e3d104435684b63,0xbe80d856d1a5408a,0x3e43df69c78c6b14,0xbe5b4dfc7b40805a)
+FOUR(672,0x3e04783f5ba1e1ab,0x3e34e6a0b5bf2846,0xbdfda89485e56c0c,0x3e2d70c4f98c6c49)
+FOUR(704,0xbe1d29c3e83c526e,0xbe30935e4faeda0d,0x3df90f2cb6fa6f43,0xbe35b59839d854cd)
+FOUR(736,0x3de51c8e6286d113,0xbe1d28f3be683a24,0x3dc9e6bcb03af9ba,0xbe02418e9805401f)
+FOUR(768,0x3da23f2b496043c0,0xbddca7943cb97d74,0x3d72b6a4fa64cce2,0xbdb1549068615202)
+FOUR(800,0x3d49aeaffc28b42b,0xbd8bca487c60819f,0x3d26547c20628379,0xbd6bd0c05db64adb)
+FOUR(832,0x3cf965855293ff8c,0xbd4306a161ab3112,0x3cc7e140e3976eb6,0xbd15fef9de2dbead)
+FOUR(864,0x3ca0365f742cbc52,0xbcf1c1d9772179e3,0x3c7c9c97b185e0a3,0xbcd22f1827525f1f)
+FOUR(896,0x3ea123d4b047a2de,0xbea05d0f6f6f6fe5,0xbe589c9e97ace48e,0x3ea6567b28d07fa5)
+FOUR(928,0xbe6d513c1913f078,0x3e94a3da235791d9,0xbe55647ee534e61e,0x3e74200e2a761ed1)
+FOUR(960,0x3e8106d62bc1ab2e,0xbeb7ff3f1830cc19,0x3e6cd6b12ed721c7,0xbea0db52d3de345a)
+FOUR(992,0x3e52ae43aabfef4a,0xbe86c1066e0e093a,0x3e38db49939dbb26,0xbe7080e851a2a430)
+FOUR(1024,0x3e16335cc258c307,0xbe510cd812258494,0x3df0025f8b2416d9,0xbe2d9bbce0d5d18b)
+FOUR(1056,0x3dce263d3accc60b,0xbe10736a28442d7d,0x3db169b93ceae0a0,0xbdf5fea30ae6080f)
+FOUR(1088,0x3d8cbceef7a2e810,0xbdd5eefe3511e220,0x3d64749ef00f13d0,0xbdb3433137b65be6)
+FOUR(1120,0x3d43a7cca05dae06,0xbd960d53428dcbb2,0x3d275ca34bcd0222,0xbd7e72192a4fdecb)
+FOUR(1152,0xbed9a858a0b6408a,0x3f055a7d2ddeb0a9,0xbed09208958f1999,0x3ee97be043156f15)
+FOUR(1184,0xbeb1bd5a95dfa7cd,0x3e8adb54cd182a30,0xbe70070e8ad868bd,0xbec1a1b6cfa73db0)
+FOUR(1216,0x3eea20f8223a0c33,0xbf18fc3d871bd551,0x3ed23b8ffd4848c4,0xbf02c1d5423f6e36)
+FOUR(1248,0x3ebac691c5190556,0xbeeedc5608af004a,0x3ea591f34ed960e0,0xbedc075b97273b92)
+FOUR(1280,0x3e8a2205562a2502,0xbec4271eed80582c,0x3e6b8f62d10ef0e9,0xbeaa06a1b1068e86)
+FOUR(1312,0x3e52270bf00c7233,0xbe9468c69da94fde,0x3e3c2a61112ef52f,0xbe826c2bf02b920c)
+FOUR(1344,0x3e2102ad88142370,0xbe6b03c1c4d71f81,0x3e0276421b1c55a4,0xbe52257f0d7a426e)
+FOUR(1376,0x3de934388c95bff3,0xbe3d917c3c0371ff,0x3dd4389f479d0402,0xbe2b9607242fbdc3)
+FOUR(1408,0xbf1b96ef08748b70,0xbf315fd149f50fde,0x3ee302e5244532eb,0xbf3ac82c48b204ae)
+FOUR(1440,0x3f00658510e80b0c,0xbf348f2469e37d15,0x3efa529a4fc54871,0xbf2a6ec04ee381e6)
+FOUR(1472,0x3f461fc06a1ef9b4,0xbf72de85d5d43b82,0x3f32c486d0fbdac4,0xbf62c79999a97de6)
+FOUR(1504,0x3f21b301a218b244,0xbf54b7deba334ec4,0x3f125c6a6fc3b832,0xbf48d99b5dbfae9e)
+FOUR(1536,0x3effb0e0843550d5,0xbf3a04f1a4276d2a,0x3ee9415812126342,0xbf29ca0598d4cc48)
+FOUR(1568,0x3ed7ae16fba5c60f,0xbf1d08b62f8f14ce,0x3ec8eeee8290502f,0xbf11e010dcdfeef7)
+FOUR(1600,0x3eb63e46b4783c99,0xbf037252e5475c2c,0x3ea286550b7888fa,0xbef41cb1ecea162d)
+FOUR(1632,0x3e9207920859a7cb,0xbee767a613369d2f,0x3e8392238dc4e34f,0xbedd933f68189bc8)
+FOUR(1664,0x3f72b8d1c97c4d41,0xbf9efd4ab4ba669d,0x3f6b99a52be58d49,0xbf946d39349dd718)
+FOUR(1696,0x3f61e5f52537b0ec,0xbf8a594106d1d7ed,0x3f5651bb48c14751,0xbf8127d9a13a2218)
+FOUR(1728,0x3fa069a0038c61cf,0xbfd12d77b326a833,0x3f93d4c0c8daadac,0xbfca1fa19a3f2805)
+FOUR(1760,0x3f8a19cb5fea16b9,0xbfc4f09e913791b6,0x3f82517fd8327e1a,0xbfc16b47b8ef4848)
+FOUR(1792,0x3f778640b35ddd0f,0xbfbbbf3f156678b8,0x3f6d39a6dfe3165e,0xbfb5c6e0a672f533)
+FOUR(1824,0x3f63d65546be1184,0xbfb1e6baa8db4297,0x3f5ca34d18b5aa16,0xbfae60aa20bd1df4)
+FOUR(1856,0x3f530a1655394320,0xbfa8bd89af71a68f,0x3f487e081689d23b,0xbfa3d34e10c01be7)
+FOUR(1888,0x3f410e15af65d136,0xbfa0894831009675,0x3f391a134cea8492,0xbf9c5d0f85d72a1f)
+FOUR(1920,0x3fc324ca462884f1,0xbfe621796a8cdcff,0x3fba019086884bb5,0xbfe106a980c59e03)
+FOUR(1952,0x3fb20573b4b55c94,0xbfdb0f856778d949,0x3fa9b72259280d35,0xbfd6269588dedeec)
+PAIRS(1984,0x3eeb28fbc799c53a,0x3f1fd1f2b3979114)
+PAIRS(2016,0x3f1fcf33bda8e02b,0xbf1752d4914cd1af)
+PAIRS(2048,0xbf0446d634c1795b,0x3f1dc3fb5e553d3e)
+PAIRS(2080,0x3f13799efe31d45d,0xbf11326a70f90f45)
+PAIRS(2112,0x3f01ac7270e186cb,0xbf1a9da05e5a31b2)
+PAIRS(2144,0xbf150d86096cd4c4,0x3f19ccdfda16250e)
+PAIRS(2176,0x3f16a2d4e991457a,0xbf0f8bada51bb0f9)
+PAIRS(2208,0xbf11f6abd73fa5c4,0xbf1185c4644608bf)
+PAIRS(2240,0x3fa55555554385a2,0x3fc55555554055cc)
+PAIRS(2272,0x3fe0000000000007,0x3ff000000000000a)
+FOUR(2304,0x3ff0000000000000,0x0,0x3ff0b5586cf9890f,0x3c979aa65d837b6d)
+FOUR(2336,0x3ff172b83c7d517b,0xbc801b15eaa59348,0x3ff2387a6e756238,0x3c968efde3a8a894)
+FOUR(2368,0x3ff306fe0a31b715,0x3c834d754db0abb6,0x3ff3dea64c123422,0x3c859f48a72a4c6d)
+FOUR(2400,0x3ff4bfdad5362a27,0x3c7690cebb7aafb0,0x3ff5ab07dd485429,0x3c9063e1e21c5409)
+FOUR(2432,0x3ff6a09e667f3bcd,0xbc93b3efbf5e2228,0x3ff7a11473eb0187,0xbc7b32dcb94da51d)
+FOUR(2464,0x3ff8ace5422aa0db,0x3c8db72fc1f0eab4,0x3ff9c49182a3f090,0x3c71affc2b91ce27)
+FOUR(2496,0x3ffae89f995ad3ad,0x3c8c1a7792cb3387,0x3ffc199bdd85529c,0x3c736eae30af0cb3)
+FOUR(2528,0x3ffd5818dcfba487,0x3c74a385a63d07a7,0x3ffea4afa2a490da,0xbc8ff7128fd391f0)
+PAIRS(2560,0x3fe8000000000000,0x40434dd3ef71589d)
+PAIRS(2592,0xc090d00000000000,0xc08ff00000000000)
+PAIRS(2624,0x408ff80000000000,0x43380000000003ff)
+ONE(2656,0x7ff8000000000000)
+ONE(2664,0x7ff8000000000000)
+GLOBL SYMBOL(SB),RODATA|NOPTR,$2672
+#undef SYMBOL
 
-TEXT ·devmath_blackScholes_3_NEON(SB), $272-56
-	MOVD y0+0(FP), R4
-	MOVD t15+8(FP), R5
-	MOVD t10+16(FP), R6
-	MOVD t11+24(FP), R7
-	MOVD t9+32(FP), R8
-	MOVD t12+40(FP), R9
-	MOVD count+48(FP), R0
-	ADD $16, RSP, R3
-	MOVD $devmath_blackScholes_3_<>(SB), R12
+TEXT ·devmath_blackScholes_3_NEON(SB),$272-56
+	MOVD y0+0(FP),R4
+	MOVD t15+8(FP),R5
+	MOVD t10+16(FP),R6
+	MOVD t11+24(FP),R7
+	MOVD t9+32(FP),R8
+	MOVD t12+40(FP),R9
+	MOVD count+48(FP),R0
+	ADD $16,RSP,R3
+	MOVD $devmath_blackScholes_3_<>(SB),R12
 blocks:
-	CMP $4, R0
+	CMP $4,R0
 	BLT singles
 block:
-	FMOVQ 0(R6), F0
-	FMOVQ 16(R6), F1
-	WORD $0x4ee0f802 // fabs v2.2d, v0.2d
-	WORD $0x4ee0f823 // fabs v3.2d, v1.2d
-	WORD $0x6ea36444 // umax v4.4s, v2.4s, v3.4s
-	FMOVQ 0(R12), F5
-	WORD $0x6ee434a4 // cmhi v4.2d, v5.2d, v4.2d
-	WORD $0x6e205884 // mvn v4.16b, v4.16b
-	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
-	FMOVD F28, R15
-	CBNZ R15, leave
-	FMOVQ 0(R7), F4
-	FMOVQ 16(R7), F5
-	FMOVQ 0(R8), F6
-	FMOVQ 16(R8), F7
-	FMOVS 0(R9), F8
-	WORD $0x2f08a508 // uxtl v8.8h, v8.8b
-	WORD $0x2f10a508 // uxtl v8.4s, v8.4h
-	FMOVQ 16(R12), F9
-	WORD $0x6ee9e40a // fcmgt v10.2d, v0.2d, v9.2d
-	WORD $0x6ee9e42b // fcmgt v11.2d, v1.2d, v9.2d
-	FMOVQ 32(R12), F12
-	FMOVQ 48(R12), F13
-	WORD $0x4e6ccc4d // fmla v13.2d, v2.2d, v12.2d
-	FMOVQ 48(R12), F14
-	WORD $0x4e6ccc6e // fmla v14.2d, v3.2d, v12.2d
-	WORD $0x6f4e05ac // ushr v12.2d, v13.2d, #50
-	WORD $0x6f4e05cd // ushr v13.2d, v14.2d, #50
-	WORD $0x4f44558c // shl v12.2d, v12.2d, #4
-	FMOVQ 64(R12), F14
-	WORD $0x4e2e1d8c // and v12.16b, v12.16b, v14.16b
-	VMOV V12.S[0], R19
-	ADD R12, R19, R19
-	FMOVQ 80(R19), F15
-	VMOV V12.S[2], R20
-	ADD R12, R20, R20
-	FMOVQ 80(R20), F16
-	WORD $0x4ed039f1 // zip1 v17.2d, v15.2d, v16.2d
-	WORD $0x4f4455ad // shl v13.2d, v13.2d, #4
-	WORD $0x4e2e1dad // and v13.16b, v13.16b, v14.16b
-	VMOV V13.S[0], R21
-	ADD R12, R21, R21
-	FMOVQ 80(R21), F18
-	VMOV V13.S[2], R22
-	ADD R12, R22, R22
-	FMOVQ 80(R22), F19
-	WORD $0x4ed33a54 // zip1 v20.2d, v18.2d, v19.2d
-	WORD $0x4ed079ef // zip2 v15.2d, v15.2d, v16.2d
-	WORD $0x4ed37a50 // zip2 v16.2d, v18.2d, v19.2d
-	WORD $0x4eefd44f // fsub v15.2d, v2.2d, v15.2d
-	WORD $0x4ef0d470 // fsub v16.2d, v3.2d, v16.2d
-	FMOVQ 336(R19), F18
-	FMOVQ 336(R20), F19
-	WORD $0x4ed33a55 // zip1 v21.2d, v18.2d, v19.2d
-	FMOVQ 336(R21), F22
-	FMOVQ 336(R22), F23
-	WORD $0x4ed73ad8 // zip1 v24.2d, v22.2d, v23.2d
-	WORD $0x6e6fddf9 // fmul v25.2d, v15.2d, v15.2d
-	WORD $0x6e70de1a // fmul v26.2d, v16.2d, v16.2d
-	WORD $0x4ed37a52 // zip2 v18.2d, v18.2d, v19.2d
-	WORD $0x4ed77ad3 // zip2 v19.2d, v22.2d, v23.2d
-	FMOVQ 592(R19), F22
-	FMOVQ 592(R20), F23
-	WORD $0x4ed73adb // zip1 v27.2d, v22.2d, v23.2d
-	FMOVQ 592(R21), F9
-	FMOVQ 592(R22), F14
-	FMOVQ F1, 192(R3)
-	WORD $0x4ece3921 // zip1 v1.2d, v9.2d, v14.2d
-	WORD $0x4e6fce5b // fmla v27.2d, v18.2d, v15.2d
-	WORD $0x4e70ce61 // fmla v1.2d, v19.2d, v16.2d
-	WORD $0x4e79cebb // fmla v27.2d, v21.2d, v25.2d
-	WORD $0x4e7acf01 // fmla v1.2d, v24.2d, v26.2d
-	WORD $0x4ed77ad2 // zip2 v18.2d, v22.2d, v23.2d
-	WORD $0x4ece7929 // zip2 v9.2d, v9.2d, v14.2d
-	FMOVQ 848(R19), F14
-	FMOVQ 848(R20), F19
-	WORD $0x4ed339d5 // zip1 v21.2d, v14.2d, v19.2d
-	FMOVQ 848(R21), F22
-	FMOVQ 848(R22), F23
-	WORD $0x4ed73ad8 // zip1 v24.2d, v22.2d, v23.2d
-	WORD $0x4e6fce55 // fmla v21.2d, v18.2d, v15.2d
-	WORD $0x4e70cd38 // fmla v24.2d, v9.2d, v16.2d
-	WORD $0x4e79cf75 // fmla v21.2d, v27.2d, v25.2d
-	WORD $0x4e7acc38 // fmla v24.2d, v1.2d, v26.2d
-	WORD $0x4ed379c1 // zip2 v1.2d, v14.2d, v19.2d
-	WORD $0x4ed77ac9 // zip2 v9.2d, v22.2d, v23.2d
-	FMOVQ 1104(R19), F14
-	FMOVQ 1104(R20), F18
-	WORD $0x4ed239d3 // zip1 v19.2d, v14.2d, v18.2d
-	FMOVQ 1104(R21), F22
-	FMOVQ 1104(R22), F23
-	WORD $0x4ed73adb // zip1 v27.2d, v22.2d, v23.2d
-	WORD $0x4e6fcc33 // fmla v19.2d, v1.2d, v15.2d
-	WORD $0x4e70cd3b // fmla v27.2d, v9.2d, v16.2d
-	WORD $0x4e79ceb3 // fmla v19.2d, v21.2d, v25.2d
-	WORD $0x4e7acf1b // fmla v27.2d, v24.2d, v26.2d
-	WORD $0x4ed279c1 // zip2 v1.2d, v14.2d, v18.2d
-	WORD $0x4ed77ac9 // zip2 v9.2d, v22.2d, v23.2d
-	FMOVQ 1360(R19), F14
-	FMOVQ 1360(R20), F18
-	WORD $0x4ed239d5 // zip1 v21.2d, v14.2d, v18.2d
-	FMOVQ 1360(R21), F22
-	FMOVQ 1360(R22), F23
-	WORD $0x4ed73ad8 // zip1 v24.2d, v22.2d, v23.2d
-	WORD $0x4e6fcc35 // fmla v21.2d, v1.2d, v15.2d
-	WORD $0x4e70cd38 // fmla v24.2d, v9.2d, v16.2d
-	WORD $0x4e79ce75 // fmla v21.2d, v19.2d, v25.2d
-	WORD $0x4e7acf78 // fmla v24.2d, v27.2d, v26.2d
-	WORD $0x4ed279c1 // zip2 v1.2d, v14.2d, v18.2d
-	WORD $0x4ed77ac9 // zip2 v9.2d, v22.2d, v23.2d
-	FMOVQ 1616(R19), F14
-	FMOVQ 1616(R20), F18
-	WORD $0x4ed239d3 // zip1 v19.2d, v14.2d, v18.2d
-	FMOVQ 1616(R21), F22
-	FMOVQ 1616(R22), F23
-	WORD $0x4ed73adb // zip1 v27.2d, v22.2d, v23.2d
-	WORD $0x4e6fcc33 // fmla v19.2d, v1.2d, v15.2d
-	WORD $0x4e70cd3b // fmla v27.2d, v9.2d, v16.2d
-	WORD $0x4e79ceb3 // fmla v19.2d, v21.2d, v25.2d
-	WORD $0x4e7acf1b // fmla v27.2d, v24.2d, v26.2d
-	WORD $0x4ed279c1 // zip2 v1.2d, v14.2d, v18.2d
-	WORD $0x4ed77ac9 // zip2 v9.2d, v22.2d, v23.2d
-	WORD $0x4e6fce61 // fmla v1.2d, v19.2d, v15.2d
-	WORD $0x4e70cf69 // fmla v9.2d, v27.2d, v16.2d
-	FMOVQ 1872(R19), F14
-	FMOVQ 1872(R20), F12
-	WORD $0x4ecc39cc // zip1 v12.2d, v14.2d, v12.2d
-	FMOVQ 1872(R21), F14
-	FMOVQ 1872(R22), F13
-	WORD $0x4ecd39cd // zip1 v13.2d, v14.2d, v13.2d
-	WORD $0x4e6fcc2c // fmla v12.2d, v1.2d, v15.2d
-	WORD $0x4e70cd2d // fmla v13.2d, v9.2d, v16.2d
-	FMOVQ 2128(R12), F1
-	WORD $0x6e61dc49 // fmul v9.2d, v2.2d, v1.2d
-	WORD $0x6e61dc61 // fmul v1.2d, v3.2d, v1.2d
-	WORD $0x4e6cd62e // fadd v14.2d, v17.2d, v12.2d
-	WORD $0x4e6dd68f // fadd v15.2d, v20.2d, v13.2d
-	WORD $0x4ee2cd2e // fmls v14.2d, v9.2d, v2.2d
-	WORD $0x4ee3cc2f // fmls v15.2d, v1.2d, v3.2d
-	FMOVQ 2144(R12), F16
-	FMOVQ 2160(R12), F18
-	WORD $0x4e70cdd2 // fmla v18.2d, v14.2d, v16.2d
-	FMOVQ 2160(R12), F14
-	WORD $0x4e70cdee // fmla v14.2d, v15.2d, v16.2d
-	FMOVQ 2160(R12), F15
-	WORD $0x4eefd650 // fsub v16.2d, v18.2d, v15.2d
-	WORD $0x4eefd5cf // fsub v15.2d, v14.2d, v15.2d
-	FMOVQ 2176(R12), F19
-	WORD $0x4e73ce11 // fmla v17.2d, v16.2d, v19.2d
-	WORD $0x4e73cdf4 // fmla v20.2d, v15.2d, v19.2d
-	WORD $0x4ee2cd31 // fmls v17.2d, v9.2d, v2.2d
-	WORD $0x4ee3cc34 // fmls v20.2d, v1.2d, v3.2d
-	WORD $0x4e6cd621 // fadd v1.2d, v17.2d, v12.2d
-	WORD $0x4e6dd682 // fadd v2.2d, v20.2d, v13.2d
-	FMOVQ 2192(R12), F3
-	WORD $0x4e63ce01 // fmla v1.2d, v16.2d, v3.2d
-	WORD $0x4e63cde2 // fmla v2.2d, v15.2d, v3.2d
-	FMOVQ 2208(R12), F3
-	FMOVQ 2224(R12), F9
-	WORD $0x4e61cc69 // fmla v9.2d, v3.2d, v1.2d
-	FMOVQ 2224(R12), F12
-	WORD $0x4e62cc6c // fmla v12.2d, v3.2d, v2.2d
-	FMOVQ 2240(R12), F3
-	WORD $0x4e61cd23 // fmla v3.2d, v9.2d, v1.2d
-	FMOVQ 2240(R12), F9
-	WORD $0x4e62cd89 // fmla v9.2d, v12.2d, v2.2d
-	FMOVQ 2256(R12), F12
-	WORD $0x4e61cc6c // fmla v12.2d, v3.2d, v1.2d
-	FMOVQ 2256(R12), F3
-	WORD $0x4e62cd23 // fmla v3.2d, v9.2d, v2.2d
-	FMOVQ 2272(R12), F9
-	WORD $0x4e61cd89 // fmla v9.2d, v12.2d, v1.2d
-	FMOVQ 2272(R12), F12
-	WORD $0x4e62cc6c // fmla v12.2d, v3.2d, v2.2d
-	FMOVQ 2288(R12), F3
-	WORD $0x4e61cd23 // fmla v3.2d, v9.2d, v1.2d
-	FMOVQ 2288(R12), F9
-	WORD $0x4e62cd89 // fmla v9.2d, v12.2d, v2.2d
-	WORD $0x4f44564c // shl v12.2d, v18.2d, #4
-	FMOVQ 64(R12), F13
-	WORD $0x4e2d1d8c // and v12.16b, v12.16b, v13.16b
-	VMOV V12.S[0], R23
-	ADD R12, R23, R23
-	FMOVQ 2304(R23), F15
-	VMOV V12.S[2], R24
-	ADD R12, R24, R24
-	FMOVQ 2304(R24), F12
-	WORD $0x4ecc39f0 // zip1 v16.2d, v15.2d, v12.2d
-	WORD $0x4f4455d1 // shl v17.2d, v14.2d, #4
-	WORD $0x4e2d1e2d // and v13.16b, v17.16b, v13.16b
-	VMOV V13.S[0], R25
-	ADD R12, R25, R25
-	FMOVQ 2304(R25), F17
-	VMOV V13.S[2], R26
-	ADD R12, R26, R26
-	FMOVQ 2304(R26), F13
-	WORD $0x4ecd3a33 // zip1 v19.2d, v17.2d, v13.2d
-	WORD $0x4ecc79ec // zip2 v12.2d, v15.2d, v12.2d
-	WORD $0x4ecd7a2d // zip2 v13.2d, v17.2d, v13.2d
-	WORD $0x4e63cc2c // fmla v12.2d, v1.2d, v3.2d
-	WORD $0x4e69cc4d // fmla v13.2d, v2.2d, v9.2d
-	WORD $0x4e6cce10 // fmla v16.2d, v16.2d, v12.2d
-	WORD $0x4e6dce73 // fmla v19.2d, v19.2d, v13.2d
-	WORD $0x6f7c0641 // ushr v1.2d, v18.2d, #4
-	WORD $0x4f745421 // shl v1.2d, v1.2d, #52
-	WORD $0x4ee18601 // add v1.2d, v16.2d, v1.2d
-	WORD $0x6f7c05c2 // ushr v2.2d, v14.2d, #4
-	WORD $0x4f745442 // shl v2.2d, v2.2d, #52
-	WORD $0x4ee28662 // add v2.2d, v19.2d, v2.2d
-	FMOVQ 48(R12), F3
-	WORD $0x4ee1d469 // fsub v9.2d, v3.2d, v1.2d
-	WORD $0x4ee2d46c // fsub v12.2d, v3.2d, v2.2d
-	WORD $0x6eaa1d21 // bit v1.16b, v9.16b, v10.16b
-	WORD $0x6eab1d82 // bit v2.16b, v12.16b, v11.16b
-	WORD $0x6e61dc81 // fmul v1.2d, v4.2d, v1.2d
-	WORD $0x6e62dca2 // fmul v2.2d, v5.2d, v2.2d
-	WORD $0x6e66e424 // fcmge v4.2d, v1.2d, v6.2d
-	WORD $0x6e67e445 // fcmge v5.2d, v2.2d, v7.2d
-	WORD $0x4ee1d4c1 // fsub v1.2d, v6.2d, v1.2d
-	WORD $0x4ee2d4e2 // fsub v2.2d, v7.2d, v2.2d
-	FMOVQ 16(R12), F6
-	WORD $0x6ea41cc1 // bit v1.16b, v6.16b, v4.16b
-	WORD $0x6ea51cc2 // bit v2.16b, v6.16b, v5.16b
-	FMOVQ 2560(R12), F4
-	WORD $0x4ea48d04 // cmtst v4.4s, v8.4s, v4.4s
-	WORD $0x0f20a485 // sxtl v5.2d, v4.2s
-	WORD $0x4f20a484 // sxtl2 v4.2d, v4.4s
-	FMOVQ 2576(R12), F6
-	WORD $0x6ea51cc1 // bit v1.16b, v6.16b, v5.16b
-	WORD $0x6ea41cc2 // bit v2.16b, v6.16b, v4.16b
-	WORD $0x6e63dc21 // fmul v1.2d, v1.2d, v3.2d
-	WORD $0x6e63dc42 // fmul v2.2d, v2.2d, v3.2d
-	WORD $0x4e61e423 // fcmeq v3.2d, v1.2d, v1.2d
-	WORD $0x4e62e444 // fcmeq v4.2d, v2.2d, v2.2d
-	WORD $0x6ee31cc1 // bif v1.16b, v6.16b, v3.16b
-	WORD $0x6ea41c46 // bit v6.16b, v2.16b, v4.16b
-	FMOVQ 2592(R12), F2
-	WORD $0x6e221c00 // eor v0.16b, v0.16b, v2.16b
-	FMOVQ 192(R3), F3
-	WORD $0x6e221c62 // eor v2.16b, v3.16b, v2.16b
-	FMOVQ F1, 0(R4)
-	FMOVQ F6, 16(R4)
-	FMOVQ F0, 0(R5)
-	FMOVQ F2, 16(R5)
+	FMOVQ 0(R6),F0
+	FMOVQ 16(R6),F1
+	fabs_2d(2,0)
+	fabs_2d(3,1)
+	umax_4s(4,2,3)
+	FMOVQ 0(R12),F5
+	cmhi_2d(4,5,4)
+	mvn_16b(4,4)
+	umaxp_4s(28,4,4)
+	FMOVD F28,R15
+	CBNZ R15,leave
+	FMOVQ 0(R7),F4
+	FMOVQ 16(R7),F5
+	FMOVQ 0(R8),F6
+	FMOVQ 16(R8),F7
+	FMOVS 0(R9),F8
+	uxtl_8h(8,8)
+	uxtl_4s(8,8)
+	FMOVQ 16(R12),F9
+	fcmgt_2d(10,0,9)
+	fcmgt_2d(11,1,9)
+	FMOVQ 32(R12),F12
+	FMOVQ 48(R12),F13
+	fmla_2d(13,2,12)
+	FMOVQ 48(R12),F14
+	fmla_2d(14,3,12)
+	ushr_2d(12,13,50)
+	ushr_2d(13,14,50)
+	shl_2d(12,12,4)
+	FMOVQ 64(R12),F14
+	and_16b(12,12,14)
+	VMOV V12.S[0],R19
+	ADD R12,R19,R19
+	FMOVQ 80(R19),F15
+	VMOV V12.S[2],R20
+	ADD R12,R20,R20
+	FMOVQ 80(R20),F16
+	zip1_2d(17,15,16)
+	shl_2d(13,13,4)
+	and_16b(13,13,14)
+	VMOV V13.S[0],R21
+	ADD R12,R21,R21
+	FMOVQ 80(R21),F18
+	VMOV V13.S[2],R22
+	ADD R12,R22,R22
+	FMOVQ 80(R22),F19
+	zip1_2d(20,18,19)
+	zip2_2d(15,15,16)
+	zip2_2d(16,18,19)
+	fsub_2d(15,2,15)
+	fsub_2d(16,3,16)
+	FMOVQ 336(R19),F18
+	FMOVQ 336(R20),F19
+	zip1_2d(21,18,19)
+	FMOVQ 336(R21),F22
+	FMOVQ 336(R22),F23
+	zip1_2d(24,22,23)
+	fmul_2d(25,15,15)
+	fmul_2d(26,16,16)
+	zip2_2d(18,18,19)
+	zip2_2d(19,22,23)
+	FMOVQ 592(R19),F22
+	FMOVQ 592(R20),F23
+	zip1_2d(27,22,23)
+	FMOVQ 592(R21),F9
+	FMOVQ 592(R22),F14
+	FMOVQ F1,192(R3)
+	zip1_2d(1,9,14)
+	fmla_2d(27,18,15)
+	fmla_2d(1,19,16)
+	fmla_2d(27,21,25)
+	fmla_2d(1,24,26)
+	zip2_2d(18,22,23)
+	zip2_2d(9,9,14)
+	FMOVQ 848(R19),F14
+	FMOVQ 848(R20),F19
+	zip1_2d(21,14,19)
+	FMOVQ 848(R21),F22
+	FMOVQ 848(R22),F23
+	zip1_2d(24,22,23)
+	fmla_2d(21,18,15)
+	fmla_2d(24,9,16)
+	fmla_2d(21,27,25)
+	fmla_2d(24,1,26)
+	zip2_2d(1,14,19)
+	zip2_2d(9,22,23)
+	FMOVQ 1104(R19),F14
+	FMOVQ 1104(R20),F18
+	zip1_2d(19,14,18)
+	FMOVQ 1104(R21),F22
+	FMOVQ 1104(R22),F23
+	zip1_2d(27,22,23)
+	fmla_2d(19,1,15)
+	fmla_2d(27,9,16)
+	fmla_2d(19,21,25)
+	fmla_2d(27,24,26)
+	zip2_2d(1,14,18)
+	zip2_2d(9,22,23)
+	FMOVQ 1360(R19),F14
+	FMOVQ 1360(R20),F18
+	zip1_2d(21,14,18)
+	FMOVQ 1360(R21),F22
+	FMOVQ 1360(R22),F23
+	zip1_2d(24,22,23)
+	fmla_2d(21,1,15)
+	fmla_2d(24,9,16)
+	fmla_2d(21,19,25)
+	fmla_2d(24,27,26)
+	zip2_2d(1,14,18)
+	zip2_2d(9,22,23)
+	FMOVQ 1616(R19),F14
+	FMOVQ 1616(R20),F18
+	zip1_2d(19,14,18)
+	FMOVQ 1616(R21),F22
+	FMOVQ 1616(R22),F23
+	zip1_2d(27,22,23)
+	fmla_2d(19,1,15)
+	fmla_2d(27,9,16)
+	fmla_2d(19,21,25)
+	fmla_2d(27,24,26)
+	zip2_2d(1,14,18)
+	zip2_2d(9,22,23)
+	fmla_2d(1,19,15)
+	fmla_2d(9,27,16)
+	FMOVQ 1872(R19),F14
+	FMOVQ 1872(R20),F12
+	zip1_2d(12,14,12)
+	FMOVQ 1872(R21),F14
+	FMOVQ 1872(R22),F13
+	zip1_2d(13,14,13)
+	fmla_2d(12,1,15)
+	fmla_2d(13,9,16)
+	FMOVQ 2128(R12),F1
+	fmul_2d(9,2,1)
+	fmul_2d(1,3,1)
+	fadd_2d(14,17,12)
+	fadd_2d(15,20,13)
+	fmls_2d(14,9,2)
+	fmls_2d(15,1,3)
+	FMOVQ 2144(R12),F16
+	FMOVQ 2160(R12),F18
+	fmla_2d(18,14,16)
+	FMOVQ 2160(R12),F14
+	fmla_2d(14,15,16)
+	FMOVQ 2160(R12),F15
+	fsub_2d(16,18,15)
+	fsub_2d(15,14,15)
+	FMOVQ 2176(R12),F19
+	fmla_2d(17,16,19)
+	fmla_2d(20,15,19)
+	fmls_2d(17,9,2)
+	fmls_2d(20,1,3)
+	fadd_2d(1,17,12)
+	fadd_2d(2,20,13)
+	FMOVQ 2192(R12),F3
+	fmla_2d(1,16,3)
+	fmla_2d(2,15,3)
+	FMOVQ 2208(R12),F3
+	FMOVQ 2224(R12),F9
+	fmla_2d(9,3,1)
+	FMOVQ 2224(R12),F12
+	fmla_2d(12,3,2)
+	FMOVQ 2240(R12),F3
+	fmla_2d(3,9,1)
+	FMOVQ 2240(R12),F9
+	fmla_2d(9,12,2)
+	FMOVQ 2256(R12),F12
+	fmla_2d(12,3,1)
+	FMOVQ 2256(R12),F3
+	fmla_2d(3,9,2)
+	FMOVQ 2272(R12),F9
+	fmla_2d(9,12,1)
+	FMOVQ 2272(R12),F12
+	fmla_2d(12,3,2)
+	FMOVQ 2288(R12),F3
+	fmla_2d(3,9,1)
+	FMOVQ 2288(R12),F9
+	fmla_2d(9,12,2)
+	shl_2d(12,18,4)
+	FMOVQ 64(R12),F13
+	and_16b(12,12,13)
+	VMOV V12.S[0],R23
+	ADD R12,R23,R23
+	FMOVQ 2304(R23),F15
+	VMOV V12.S[2],R24
+	ADD R12,R24,R24
+	FMOVQ 2304(R24),F12
+	zip1_2d(16,15,12)
+	shl_2d(17,14,4)
+	and_16b(13,17,13)
+	VMOV V13.S[0],R25
+	ADD R12,R25,R25
+	FMOVQ 2304(R25),F17
+	VMOV V13.S[2],R26
+	ADD R12,R26,R26
+	FMOVQ 2304(R26),F13
+	zip1_2d(19,17,13)
+	zip2_2d(12,15,12)
+	zip2_2d(13,17,13)
+	fmla_2d(12,1,3)
+	fmla_2d(13,2,9)
+	fmla_2d(16,16,12)
+	fmla_2d(19,19,13)
+	ushr_2d(1,18,4)
+	shl_2d(1,1,52)
+	add_2d(1,16,1)
+	ushr_2d(2,14,4)
+	shl_2d(2,2,52)
+	add_2d(2,19,2)
+	FMOVQ 48(R12),F3
+	fsub_2d(9,3,1)
+	fsub_2d(12,3,2)
+	bit_16b(1,9,10)
+	bit_16b(2,12,11)
+	fmul_2d(1,4,1)
+	fmul_2d(2,5,2)
+	fcmge_2d(4,1,6)
+	fcmge_2d(5,2,7)
+	fsub_2d(1,6,1)
+	fsub_2d(2,7,2)
+	FMOVQ 16(R12),F6
+	bit_16b(1,6,4)
+	bit_16b(2,6,5)
+	FMOVQ 2560(R12),F4
+	cmtst_4s(4,8,4)
+	sxtl_2d(5,4)
+	sxtl2_2d(4,4)
+	FMOVQ 2576(R12),F6
+	bit_16b(1,6,5)
+	bit_16b(2,6,4)
+	fmul_2d(1,1,3)
+	fmul_2d(2,2,3)
+	fcmeq_2d(3,1,1)
+	fcmeq_2d(4,2,2)
+	bif_16b(1,6,3)
+	bit_16b(6,2,4)
+	FMOVQ 2592(R12),F2
+	eor_16b(0,0,2)
+	FMOVQ 192(R3),F3
+	eor_16b(2,3,2)
+	FMOVQ F1,0(R4)
+	FMOVQ F6,16(R4)
+	FMOVQ F0,0(R5)
+	FMOVQ F2,16(R5)
 next:
-	ADD $32, R4, R4
-	ADD $32, R5, R5
-	ADD $32, R6, R6
-	ADD $32, R7, R7
-	ADD $32, R8, R8
-	ADD $4, R9, R9
-	SUB $4, R0, R0
-	CMP $4, R0
+	ADD $32,R4,R4
+	ADD $32,R5,R5
+	ADD $32,R6,R6
+	ADD $32,R7,R7
+	ADD $32,R8,R8
+	ADD $4,R9,R9
+	SUB $4,R0,R0
+	CMP $4,R0
 	BGE block
 leave:
 singles:
-	CMP $1, R0
+	CMP $1,R0
 	BLT done
-	MOVZ $1, R1
-	CMP $4, R0
+	MOVZ $1,R1
+	CMP $4,R0
 	BGE single
 tail:
-	MOVD R4, 0(R3)
-	MOVD R5, 8(R3)
-	FMOVQ 2608(R12), F0
-	FMOVQ F0, 80(R3)
-	FMOVQ 2608(R12), F0
-	FMOVQ F0, 96(R3)
-	FMOVQ 2608(R12), F0
-	FMOVQ F0, 112(R3)
-	FMOVQ 2608(R12), F0
-	FMOVQ F0, 128(R3)
-	FMOVQ 2608(R12), F0
-	FMOVQ F0, 144(R3)
-	FMOVQ 2608(R12), F0
-	FMOVQ F0, 160(R3)
-	FMOVQ 2560(R12), F0
-	FMOVQ F0, 176(R3)
-	ADD $0, R0, R2
+	MOVD R4,0(R3)
+	MOVD R5,8(R3)
+	FMOVQ 2608(R12),F0
+	FMOVQ F0,80(R3)
+	FMOVQ 2608(R12),F0
+	FMOVQ F0,96(R3)
+	FMOVQ 2608(R12),F0
+	FMOVQ F0,112(R3)
+	FMOVQ 2608(R12),F0
+	FMOVQ F0,128(R3)
+	FMOVQ 2608(R12),F0
+	FMOVQ F0,144(R3)
+	FMOVQ 2608(R12),F0
+	FMOVQ F0,160(R3)
+	FMOVQ 2560(R12),F0
+	FMOVQ F0,176(R3)
+	ADD $0,R0,R2
 copy1:
-	SUB $1, R2, R2
-	ADD R2<<3, R6, R13
-	FMOVD 0(R13), F0
-	ADD R2<<3, R3, R13
-	FMOVD F0, 80(R13)
-	ADD R2<<3, R7, R13
-	FMOVD 0(R13), F0
-	ADD R2<<3, R3, R13
-	FMOVD F0, 112(R13)
-	ADD R2<<3, R8, R13
-	FMOVD 0(R13), F0
-	ADD R2<<3, R3, R13
-	FMOVD F0, 144(R13)
-	ADD R2<<0, R9, R13
-	MOVB 0(R13), R14
-	ADD R2<<0, R3, R13
-	MOVB R14, 176(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<3,R6,R13
+	FMOVD 0(R13),F0
+	ADD R2<<3,R3,R13
+	FMOVD F0,80(R13)
+	ADD R2<<3,R7,R13
+	FMOVD 0(R13),F0
+	ADD R2<<3,R3,R13
+	FMOVD F0,112(R13)
+	ADD R2<<3,R8,R13
+	FMOVD 0(R13),F0
+	ADD R2<<3,R3,R13
+	FMOVD F0,144(R13)
+	ADD R2<<0,R9,R13
+	MOVB 0(R13),R14
+	ADD R2<<0,R3,R13
+	MOVB R14,176(R13)
+	CMP $1,R2
 	BGE copy1
-	ADD $16, R3, R4
-	ADD $48, R3, R5
-	ADD $80, R3, R6
-	ADD $112, R3, R7
-	ADD $144, R3, R8
-	ADD $176, R3, R9
+	ADD $16,R3,R4
+	ADD $48,R3,R5
+	ADD $80,R3,R6
+	ADD $112,R3,R7
+	ADD $144,R3,R8
+	ADD $176,R3,R9
 single:
-	FMOVQ 0(R6), F0
-	FMOVQ 16(R6), F1
-	FMOVQ 0(R7), F2
-	FMOVQ 16(R7), F3
-	FMOVQ 0(R8), F4
-	FMOVQ 16(R8), F5
-	FMOVS 0(R9), F6
-	WORD $0x2f08a4c6 // uxtl v6.8h, v6.8b
-	WORD $0x2f10a4c6 // uxtl v6.4s, v6.4h
-	FMOVQ 16(R12), F7
-	WORD $0x6ee7e408 // fcmgt v8.2d, v0.2d, v7.2d
-	WORD $0x6ee7e429 // fcmgt v9.2d, v1.2d, v7.2d
-	WORD $0x4ee0f80a // fabs v10.2d, v0.2d
-	WORD $0x4ee0f82b // fabs v11.2d, v1.2d
-	FMOVQ 0(R12), F12
-	WORD $0x6eea358d // cmhi v13.2d, v12.2d, v10.2d
-	WORD $0x6eeb358c // cmhi v12.2d, v12.2d, v11.2d
-	WORD $0x6e2059ae // mvn v14.16b, v13.16b
-	WORD $0x6e20598f // mvn v15.16b, v12.16b
-	WORD $0x4eaf1dce // orr v14.16b, v14.16b, v15.16b
-	WORD $0x6eaea5dc // umaxp v28.4s, v14.4s, v14.4s
-	FMOVD F28, R15
-	CBNZ R15, rare2
+	FMOVQ 0(R6),F0
+	FMOVQ 16(R6),F1
+	FMOVQ 0(R7),F2
+	FMOVQ 16(R7),F3
+	FMOVQ 0(R8),F4
+	FMOVQ 16(R8),F5
+	FMOVS 0(R9),F6
+	uxtl_8h(6,6)
+	uxtl_4s(6,6)
+	FMOVQ 16(R12),F7
+	fcmgt_2d(8,0,7)
+	fcmgt_2d(9,1,7)
+	fabs_2d(10,0)
+	fabs_2d(11,1)
+	FMOVQ 0(R12),F12
+	cmhi_2d(13,12,10)
+	cmhi_2d(12,12,11)
+	mvn_16b(14,13)
+	mvn_16b(15,12)
+	orr_16b(14,14,15)
+	umaxp_4s(28,14,14)
+	FMOVD F28,R15
+	CBNZ R15,rare2
 usual3:
-	FMOVQ 32(R12), F15
-	FMOVQ 48(R12), F16
-	WORD $0x4e6fcd50 // fmla v16.2d, v10.2d, v15.2d
-	FMOVQ 48(R12), F17
-	WORD $0x4e6fcd71 // fmla v17.2d, v11.2d, v15.2d
-	WORD $0x6f4e060f // ushr v15.2d, v16.2d, #50
-	WORD $0x6f4e0630 // ushr v16.2d, v17.2d, #50
-	WORD $0x4f4455ef // shl v15.2d, v15.2d, #4
-	FMOVQ 64(R12), F17
-	WORD $0x4e311def // and v15.16b, v15.16b, v17.16b
-	VMOV V15.S[0], R19
-	ADD R12, R19, R19
-	FMOVQ 80(R19), F18
-	VMOV V15.S[2], R20
-	ADD R12, R20, R20
-	FMOVQ 80(R20), F19
-	WORD $0x4ed33a54 // zip1 v20.2d, v18.2d, v19.2d
-	WORD $0x4f445610 // shl v16.2d, v16.2d, #4
-	WORD $0x4e311e10 // and v16.16b, v16.16b, v17.16b
-	VMOV V16.S[0], R21
-	ADD R12, R21, R21
-	FMOVQ 80(R21), F21
-	VMOV V16.S[2], R22
-	ADD R12, R22, R22
-	FMOVQ 80(R22), F22
-	WORD $0x4ed63ab7 // zip1 v23.2d, v21.2d, v22.2d
-	WORD $0x4ed37a52 // zip2 v18.2d, v18.2d, v19.2d
-	WORD $0x4ed67ab3 // zip2 v19.2d, v21.2d, v22.2d
-	WORD $0x4ef2d552 // fsub v18.2d, v10.2d, v18.2d
-	WORD $0x4ef3d573 // fsub v19.2d, v11.2d, v19.2d
-	FMOVQ 336(R19), F21
-	FMOVQ 336(R20), F22
-	WORD $0x4ed63ab8 // zip1 v24.2d, v21.2d, v22.2d
-	FMOVQ 336(R21), F25
-	FMOVQ 336(R22), F26
-	WORD $0x4eda3b3b // zip1 v27.2d, v25.2d, v26.2d
-	WORD $0x6e72de47 // fmul v7.2d, v18.2d, v18.2d
-	WORD $0x6e73de71 // fmul v17.2d, v19.2d, v19.2d
-	WORD $0x4ed67ab5 // zip2 v21.2d, v21.2d, v22.2d
-	WORD $0x4eda7b36 // zip2 v22.2d, v25.2d, v26.2d
-	FMOVQ 592(R19), F25
-	FMOVQ 592(R20), F26
-	FMOVQ F6, 192(R3)
-	WORD $0x4eda3b26 // zip1 v6.2d, v25.2d, v26.2d
-	FMOVQ F5, 208(R3)
-	FMOVQ 592(R21), F5
-	FMOVQ F4, 224(R3)
-	FMOVQ 592(R22), F4
-	FMOVQ F3, 240(R3)
-	WORD $0x4ec438a3 // zip1 v3.2d, v5.2d, v4.2d
-	WORD $0x4e72cea6 // fmla v6.2d, v21.2d, v18.2d
-	WORD $0x4e73cec3 // fmla v3.2d, v22.2d, v19.2d
-	WORD $0x4e67cf06 // fmla v6.2d, v24.2d, v7.2d
-	WORD $0x4e71cf63 // fmla v3.2d, v27.2d, v17.2d
-	WORD $0x4eda7b35 // zip2 v21.2d, v25.2d, v26.2d
-	WORD $0x4ec478a4 // zip2 v4.2d, v5.2d, v4.2d
-	FMOVQ 848(R19), F5
-	FMOVQ 848(R20), F22
-	WORD $0x4ed638b8 // zip1 v24.2d, v5.2d, v22.2d
-	FMOVQ 848(R21), F25
-	FMOVQ 848(R22), F26
-	WORD $0x4eda3b3b // zip1 v27.2d, v25.2d, v26.2d
-	WORD $0x4e72ceb8 // fmla v24.2d, v21.2d, v18.2d
-	WORD $0x4e73cc9b // fmla v27.2d, v4.2d, v19.2d
-	WORD $0x4e67ccd8 // fmla v24.2d, v6.2d, v7.2d
-	WORD $0x4e71cc7b // fmla v27.2d, v3.2d, v17.2d
-	WORD $0x4ed678a3 // zip2 v3.2d, v5.2d, v22.2d
-	WORD $0x4eda7b24 // zip2 v4.2d, v25.2d, v26.2d
-	FMOVQ 1104(R19), F5
-	FMOVQ 1104(R20), F6
-	WORD $0x4ec638b5 // zip1 v21.2d, v5.2d, v6.2d
-	FMOVQ 1104(R21), F22
-	FMOVQ 1104(R22), F25
-	WORD $0x4ed93ada // zip1 v26.2d, v22.2d, v25.2d
-	WORD $0x4e72cc75 // fmla v21.2d, v3.2d, v18.2d
-	WORD $0x4e73cc9a // fmla v26.2d, v4.2d, v19.2d
-	WORD $0x4e67cf15 // fmla v21.2d, v24.2d, v7.2d
-	WORD $0x4e71cf7a // fmla v26.2d, v27.2d, v17.2d
-	WORD $0x4ec678a3 // zip2 v3.2d, v5.2d, v6.2d
-	WORD $0x4ed97ac4 // zip2 v4.2d, v22.2d, v25.2d
-	FMOVQ 1360(R19), F5
-	FMOVQ 1360(R20), F6
-	WORD $0x4ec638b6 // zip1 v22.2d, v5.2d, v6.2d
-	FMOVQ 1360(R21), F24
-	FMOVQ 1360(R22), F25
-	WORD $0x4ed93b1b // zip1 v27.2d, v24.2d, v25.2d
-	WORD $0x4e72cc76 // fmla v22.2d, v3.2d, v18.2d
-	WORD $0x4e73cc9b // fmla v27.2d, v4.2d, v19.2d
-	WORD $0x4e67ceb6 // fmla v22.2d, v21.2d, v7.2d
-	WORD $0x4e71cf5b // fmla v27.2d, v26.2d, v17.2d
-	WORD $0x4ec678a3 // zip2 v3.2d, v5.2d, v6.2d
-	WORD $0x4ed97b04 // zip2 v4.2d, v24.2d, v25.2d
-	FMOVQ 1616(R19), F5
-	FMOVQ 1616(R20), F6
-	WORD $0x4ec638b5 // zip1 v21.2d, v5.2d, v6.2d
-	FMOVQ 1616(R21), F24
-	FMOVQ 1616(R22), F25
-	WORD $0x4ed93b1a // zip1 v26.2d, v24.2d, v25.2d
-	WORD $0x4e72cc75 // fmla v21.2d, v3.2d, v18.2d
-	WORD $0x4e73cc9a // fmla v26.2d, v4.2d, v19.2d
-	WORD $0x4e67ced5 // fmla v21.2d, v22.2d, v7.2d
-	WORD $0x4e71cf7a // fmla v26.2d, v27.2d, v17.2d
-	WORD $0x4ec678a3 // zip2 v3.2d, v5.2d, v6.2d
-	WORD $0x4ed97b04 // zip2 v4.2d, v24.2d, v25.2d
-	WORD $0x4e72cea3 // fmla v3.2d, v21.2d, v18.2d
-	WORD $0x4e73cf44 // fmla v4.2d, v26.2d, v19.2d
-	FMOVQ 1872(R19), F5
-	FMOVQ 1872(R20), F6
-	WORD $0x4ec638a5 // zip1 v5.2d, v5.2d, v6.2d
-	FMOVQ 1872(R21), F6
-	FMOVQ 1872(R22), F7
-	WORD $0x4ec738c6 // zip1 v6.2d, v6.2d, v7.2d
-	WORD $0x4e72cc65 // fmla v5.2d, v3.2d, v18.2d
-	WORD $0x4e73cc86 // fmla v6.2d, v4.2d, v19.2d
-	FMOVQ 2128(R12), F3
-	WORD $0x6e63dd44 // fmul v4.2d, v10.2d, v3.2d
-	WORD $0x6e63dd63 // fmul v3.2d, v11.2d, v3.2d
-	WORD $0x4e65d687 // fadd v7.2d, v20.2d, v5.2d
-	WORD $0x4e66d6ef // fadd v15.2d, v23.2d, v6.2d
-	WORD $0x4eeacc87 // fmls v7.2d, v4.2d, v10.2d
-	WORD $0x4eebcc6f // fmls v15.2d, v3.2d, v11.2d
-	FMOVQ 2144(R12), F16
-	FMOVQ 2160(R12), F17
-	WORD $0x4e70ccf1 // fmla v17.2d, v7.2d, v16.2d
-	FMOVQ 2160(R12), F7
-	WORD $0x4e70cde7 // fmla v7.2d, v15.2d, v16.2d
-	FMOVQ 2160(R12), F15
-	WORD $0x4eefd630 // fsub v16.2d, v17.2d, v15.2d
-	WORD $0x4eefd4ef // fsub v15.2d, v7.2d, v15.2d
-	FMOVQ 2176(R12), F18
-	WORD $0x4e72ce14 // fmla v20.2d, v16.2d, v18.2d
-	WORD $0x4e72cdf7 // fmla v23.2d, v15.2d, v18.2d
-	WORD $0x4eeacc94 // fmls v20.2d, v4.2d, v10.2d
-	WORD $0x4eebcc77 // fmls v23.2d, v3.2d, v11.2d
-	WORD $0x4e65d683 // fadd v3.2d, v20.2d, v5.2d
-	WORD $0x4e66d6e4 // fadd v4.2d, v23.2d, v6.2d
-	FMOVQ 2192(R12), F5
-	WORD $0x4e65ce03 // fmla v3.2d, v16.2d, v5.2d
-	WORD $0x4e65cde4 // fmla v4.2d, v15.2d, v5.2d
-	FMOVQ 2208(R12), F5
-	FMOVQ 2224(R12), F6
-	WORD $0x4e63cca6 // fmla v6.2d, v5.2d, v3.2d
-	FMOVQ 2224(R12), F10
-	WORD $0x4e64ccaa // fmla v10.2d, v5.2d, v4.2d
-	FMOVQ 2240(R12), F5
-	WORD $0x4e63ccc5 // fmla v5.2d, v6.2d, v3.2d
-	FMOVQ 2240(R12), F6
-	WORD $0x4e64cd46 // fmla v6.2d, v10.2d, v4.2d
-	FMOVQ 2256(R12), F10
-	WORD $0x4e63ccaa // fmla v10.2d, v5.2d, v3.2d
-	FMOVQ 2256(R12), F5
-	WORD $0x4e64ccc5 // fmla v5.2d, v6.2d, v4.2d
-	FMOVQ 2272(R12), F6
-	WORD $0x4e63cd46 // fmla v6.2d, v10.2d, v3.2d
-	FMOVQ 2272(R12), F10
-	WORD $0x4e64ccaa // fmla v10.2d, v5.2d, v4.2d
-	FMOVQ 2288(R12), F5
-	WORD $0x4e63ccc5 // fmla v5.2d, v6.2d, v3.2d
-	FMOVQ 2288(R12), F6
-	WORD $0x4e64cd46 // fmla v6.2d, v10.2d, v4.2d
-	WORD $0x4f44562a // shl v10.2d, v17.2d, #4
-	FMOVQ 64(R12), F11
-	WORD $0x4e2b1d4a // and v10.16b, v10.16b, v11.16b
-	VMOV V10.S[0], R23
-	ADD R12, R23, R23
-	FMOVQ 2304(R23), F18
-	VMOV V10.S[2], R24
-	ADD R12, R24, R24
-	FMOVQ 2304(R24), F10
-	WORD $0x4eca3a53 // zip1 v19.2d, v18.2d, v10.2d
-	WORD $0x4f4454f4 // shl v20.2d, v7.2d, #4
-	WORD $0x4e2b1e8b // and v11.16b, v20.16b, v11.16b
-	VMOV V11.S[0], R25
-	ADD R12, R25, R25
-	FMOVQ 2304(R25), F20
-	VMOV V11.S[2], R26
-	ADD R12, R26, R26
-	FMOVQ 2304(R26), F11
-	WORD $0x4ecb3a95 // zip1 v21.2d, v20.2d, v11.2d
-	WORD $0x4eca7a4a // zip2 v10.2d, v18.2d, v10.2d
-	WORD $0x4ecb7a8b // zip2 v11.2d, v20.2d, v11.2d
-	WORD $0x4e65cc6a // fmla v10.2d, v3.2d, v5.2d
-	WORD $0x4e66cc8b // fmla v11.2d, v4.2d, v6.2d
-	WORD $0x4e6ace73 // fmla v19.2d, v19.2d, v10.2d
-	WORD $0x4e6bceb5 // fmla v21.2d, v21.2d, v11.2d
-	WORD $0x6f7c0623 // ushr v3.2d, v17.2d, #4
-	WORD $0x4f745463 // shl v3.2d, v3.2d, #52
-	WORD $0x4ee38663 // add v3.2d, v19.2d, v3.2d
-	WORD $0x6f7c04e4 // ushr v4.2d, v7.2d, #4
-	WORD $0x4f745484 // shl v4.2d, v4.2d, #52
-	WORD $0x4ee486a4 // add v4.2d, v21.2d, v4.2d
-	WORD $0x6eaea5dc // umaxp v28.4s, v14.4s, v14.4s
-	FMOVD F28, R15
-	CBNZ R15, rare4
+	FMOVQ 32(R12),F15
+	FMOVQ 48(R12),F16
+	fmla_2d(16,10,15)
+	FMOVQ 48(R12),F17
+	fmla_2d(17,11,15)
+	ushr_2d(15,16,50)
+	ushr_2d(16,17,50)
+	shl_2d(15,15,4)
+	FMOVQ 64(R12),F17
+	and_16b(15,15,17)
+	VMOV V15.S[0],R19
+	ADD R12,R19,R19
+	FMOVQ 80(R19),F18
+	VMOV V15.S[2],R20
+	ADD R12,R20,R20
+	FMOVQ 80(R20),F19
+	zip1_2d(20,18,19)
+	shl_2d(16,16,4)
+	and_16b(16,16,17)
+	VMOV V16.S[0],R21
+	ADD R12,R21,R21
+	FMOVQ 80(R21),F21
+	VMOV V16.S[2],R22
+	ADD R12,R22,R22
+	FMOVQ 80(R22),F22
+	zip1_2d(23,21,22)
+	zip2_2d(18,18,19)
+	zip2_2d(19,21,22)
+	fsub_2d(18,10,18)
+	fsub_2d(19,11,19)
+	FMOVQ 336(R19),F21
+	FMOVQ 336(R20),F22
+	zip1_2d(24,21,22)
+	FMOVQ 336(R21),F25
+	FMOVQ 336(R22),F26
+	zip1_2d(27,25,26)
+	fmul_2d(7,18,18)
+	fmul_2d(17,19,19)
+	zip2_2d(21,21,22)
+	zip2_2d(22,25,26)
+	FMOVQ 592(R19),F25
+	FMOVQ 592(R20),F26
+	FMOVQ F6,192(R3)
+	zip1_2d(6,25,26)
+	FMOVQ F5,208(R3)
+	FMOVQ 592(R21),F5
+	FMOVQ F4,224(R3)
+	FMOVQ 592(R22),F4
+	FMOVQ F3,240(R3)
+	zip1_2d(3,5,4)
+	fmla_2d(6,21,18)
+	fmla_2d(3,22,19)
+	fmla_2d(6,24,7)
+	fmla_2d(3,27,17)
+	zip2_2d(21,25,26)
+	zip2_2d(4,5,4)
+	FMOVQ 848(R19),F5
+	FMOVQ 848(R20),F22
+	zip1_2d(24,5,22)
+	FMOVQ 848(R21),F25
+	FMOVQ 848(R22),F26
+	zip1_2d(27,25,26)
+	fmla_2d(24,21,18)
+	fmla_2d(27,4,19)
+	fmla_2d(24,6,7)
+	fmla_2d(27,3,17)
+	zip2_2d(3,5,22)
+	zip2_2d(4,25,26)
+	FMOVQ 1104(R19),F5
+	FMOVQ 1104(R20),F6
+	zip1_2d(21,5,6)
+	FMOVQ 1104(R21),F22
+	FMOVQ 1104(R22),F25
+	zip1_2d(26,22,25)
+	fmla_2d(21,3,18)
+	fmla_2d(26,4,19)
+	fmla_2d(21,24,7)
+	fmla_2d(26,27,17)
+	zip2_2d(3,5,6)
+	zip2_2d(4,22,25)
+	FMOVQ 1360(R19),F5
+	FMOVQ 1360(R20),F6
+	zip1_2d(22,5,6)
+	FMOVQ 1360(R21),F24
+	FMOVQ 1360(R22),F25
+	zip1_2d(27,24,25)
+	fmla_2d(22,3,18)
+	fmla_2d(27,4,19)
+	fmla_2d(22,21,7)
+	fmla_2d(27,26,17)
+	zip2_2d(3,5,6)
+	zip2_2d(4,24,25)
+	FMOVQ 1616(R19),F5
+	FMOVQ 1616(R20),F6
+	zip1_2d(21,5,6)
+	FMOVQ 1616(R21),F24
+	FMOVQ 1616(R22),F25
+	zip1_2d(26,24,25)
+	fmla_2d(21,3,18)
+	fmla_2d(26,4,19)
+	fmla_2d(21,22,7)
+	fmla_2d(26,27,17)
+	zip2_2d(3,5,6)
+	zip2_2d(4,24,25)
+	fmla_2d(3,21,18)
+	fmla_2d(4,26,19)
+	FMOVQ 1872(R19),F5
+	FMOVQ 1872(R20),F6
+	zip1_2d(5,5,6)
+	FMOVQ 1872(R21),F6
+	FMOVQ 1872(R22),F7
+	zip1_2d(6,6,7)
+	fmla_2d(5,3,18)
+	fmla_2d(6,4,19)
+	FMOVQ 2128(R12),F3
+	fmul_2d(4,10,3)
+	fmul_2d(3,11,3)
+	fadd_2d(7,20,5)
+	fadd_2d(15,23,6)
+	fmls_2d(7,4,10)
+	fmls_2d(15,3,11)
+	FMOVQ 2144(R12),F16
+	FMOVQ 2160(R12),F17
+	fmla_2d(17,7,16)
+	FMOVQ 2160(R12),F7
+	fmla_2d(7,15,16)
+	FMOVQ 2160(R12),F15
+	fsub_2d(16,17,15)
+	fsub_2d(15,7,15)
+	FMOVQ 2176(R12),F18
+	fmla_2d(20,16,18)
+	fmla_2d(23,15,18)
+	fmls_2d(20,4,10)
+	fmls_2d(23,3,11)
+	fadd_2d(3,20,5)
+	fadd_2d(4,23,6)
+	FMOVQ 2192(R12),F5
+	fmla_2d(3,16,5)
+	fmla_2d(4,15,5)
+	FMOVQ 2208(R12),F5
+	FMOVQ 2224(R12),F6
+	fmla_2d(6,5,3)
+	FMOVQ 2224(R12),F10
+	fmla_2d(10,5,4)
+	FMOVQ 2240(R12),F5
+	fmla_2d(5,6,3)
+	FMOVQ 2240(R12),F6
+	fmla_2d(6,10,4)
+	FMOVQ 2256(R12),F10
+	fmla_2d(10,5,3)
+	FMOVQ 2256(R12),F5
+	fmla_2d(5,6,4)
+	FMOVQ 2272(R12),F6
+	fmla_2d(6,10,3)
+	FMOVQ 2272(R12),F10
+	fmla_2d(10,5,4)
+	FMOVQ 2288(R12),F5
+	fmla_2d(5,6,3)
+	FMOVQ 2288(R12),F6
+	fmla_2d(6,10,4)
+	shl_2d(10,17,4)
+	FMOVQ 64(R12),F11
+	and_16b(10,10,11)
+	VMOV V10.S[0],R23
+	ADD R12,R23,R23
+	FMOVQ 2304(R23),F18
+	VMOV V10.S[2],R24
+	ADD R12,R24,R24
+	FMOVQ 2304(R24),F10
+	zip1_2d(19,18,10)
+	shl_2d(20,7,4)
+	and_16b(11,20,11)
+	VMOV V11.S[0],R25
+	ADD R12,R25,R25
+	FMOVQ 2304(R25),F20
+	VMOV V11.S[2],R26
+	ADD R12,R26,R26
+	FMOVQ 2304(R26),F11
+	zip1_2d(21,20,11)
+	zip2_2d(10,18,10)
+	zip2_2d(11,20,11)
+	fmla_2d(10,3,5)
+	fmla_2d(11,4,6)
+	fmla_2d(19,19,10)
+	fmla_2d(21,21,11)
+	ushr_2d(3,17,4)
+	shl_2d(3,3,52)
+	add_2d(3,19,3)
+	ushr_2d(4,7,4)
+	shl_2d(4,4,52)
+	add_2d(4,21,4)
+	umaxp_4s(28,14,14)
+	FMOVD F28,R15
+	CBNZ R15,rare4
 usual5:
-	FMOVQ 48(R12), F5
-	WORD $0x4ee3d4a6 // fsub v6.2d, v5.2d, v3.2d
-	WORD $0x4ee4d4a7 // fsub v7.2d, v5.2d, v4.2d
-	WORD $0x6ea81cc3 // bit v3.16b, v6.16b, v8.16b
-	WORD $0x6ea91ce4 // bit v4.16b, v7.16b, v9.16b
-	WORD $0x6e63dc42 // fmul v2.2d, v2.2d, v3.2d
-	FMOVQ 240(R3), F3
-	WORD $0x6e64dc63 // fmul v3.2d, v3.2d, v4.2d
-	FMOVQ 224(R3), F4
-	WORD $0x6e64e446 // fcmge v6.2d, v2.2d, v4.2d
-	FMOVQ 208(R3), F7
-	WORD $0x6e67e468 // fcmge v8.2d, v3.2d, v7.2d
-	WORD $0x4ee2d482 // fsub v2.2d, v4.2d, v2.2d
-	WORD $0x4ee3d4e3 // fsub v3.2d, v7.2d, v3.2d
-	FMOVQ 16(R12), F4
-	WORD $0x6ea61c82 // bit v2.16b, v4.16b, v6.16b
-	WORD $0x6ea81c83 // bit v3.16b, v4.16b, v8.16b
-	FMOVQ 192(R3), F4
-	FMOVQ 2560(R12), F6
-	WORD $0x4ea68c84 // cmtst v4.4s, v4.4s, v6.4s
-	WORD $0x0f20a486 // sxtl v6.2d, v4.2s
-	WORD $0x4f20a484 // sxtl2 v4.2d, v4.4s
-	FMOVQ 2576(R12), F7
-	WORD $0x6ea61ce2 // bit v2.16b, v7.16b, v6.16b
-	WORD $0x6ea41ce3 // bit v3.16b, v7.16b, v4.16b
-	WORD $0x6e65dc42 // fmul v2.2d, v2.2d, v5.2d
-	WORD $0x6e65dc63 // fmul v3.2d, v3.2d, v5.2d
-	WORD $0x4e62e444 // fcmeq v4.2d, v2.2d, v2.2d
-	WORD $0x4e63e465 // fcmeq v5.2d, v3.2d, v3.2d
-	WORD $0x6ee41ce2 // bif v2.16b, v7.16b, v4.16b
-	WORD $0x6ea51c67 // bit v7.16b, v3.16b, v5.16b
-	FMOVQ 2592(R12), F3
-	WORD $0x6e231c00 // eor v0.16b, v0.16b, v3.16b
-	WORD $0x6e231c21 // eor v1.16b, v1.16b, v3.16b
-	FMOVQ F2, 0(R4)
-	FMOVQ F7, 16(R4)
-	FMOVQ F0, 0(R5)
-	FMOVQ F1, 16(R5)
-	ADD $32, R4, R4
-	ADD $32, R5, R5
-	ADD $32, R6, R6
-	ADD $32, R7, R7
-	ADD $32, R8, R8
-	ADD $4, R9, R9
-	SUB $4, R0, R0
-	CMP $1, R0
+	FMOVQ 48(R12),F5
+	fsub_2d(6,5,3)
+	fsub_2d(7,5,4)
+	bit_16b(3,6,8)
+	bit_16b(4,7,9)
+	fmul_2d(2,2,3)
+	FMOVQ 240(R3),F3
+	fmul_2d(3,3,4)
+	FMOVQ 224(R3),F4
+	fcmge_2d(6,2,4)
+	FMOVQ 208(R3),F7
+	fcmge_2d(8,3,7)
+	fsub_2d(2,4,2)
+	fsub_2d(3,7,3)
+	FMOVQ 16(R12),F4
+	bit_16b(2,4,6)
+	bit_16b(3,4,8)
+	FMOVQ 192(R3),F4
+	FMOVQ 2560(R12),F6
+	cmtst_4s(4,4,6)
+	sxtl_2d(6,4)
+	sxtl2_2d(4,4)
+	FMOVQ 2576(R12),F7
+	bit_16b(2,7,6)
+	bit_16b(3,7,4)
+	fmul_2d(2,2,5)
+	fmul_2d(3,3,5)
+	fcmeq_2d(4,2,2)
+	fcmeq_2d(5,3,3)
+	bif_16b(2,7,4)
+	bit_16b(7,3,5)
+	FMOVQ 2592(R12),F3
+	eor_16b(0,0,3)
+	eor_16b(1,1,3)
+	FMOVQ F2,0(R4)
+	FMOVQ F7,16(R4)
+	FMOVQ F0,0(R5)
+	FMOVQ F1,16(R5)
+	ADD $32,R4,R4
+	ADD $32,R5,R5
+	ADD $32,R6,R6
+	ADD $32,R7,R7
+	ADD $32,R8,R8
+	ADD $4,R9,R9
+	SUB $4,R0,R0
+	CMP $1,R0
 	BLT finish
-	CMP $4, R0
+	CMP $4,R0
 	BLT tail
-	SUB $1, R1, R1
-	CMP $0, R1
+	SUB $1,R1,R1
+	CMP $0,R1
 	BGE single
 	B blocks
 finish:
-	CMP $0, R0
+	CMP $0,R0
 	BGE done
-	MOVD 0(R3), R4
-	MOVD 8(R3), R5
-	ADD $4, R0, R2
+	MOVD 0(R3),R4
+	MOVD 8(R3),R5
+	ADD $4,R0,R2
 copy6:
-	SUB $1, R2, R2
-	ADD R2<<3, R3, R13
-	FMOVD 16(R13), F0
-	ADD R2<<3, R4, R13
-	FMOVD F0, 0(R13)
-	ADD R2<<3, R3, R13
-	FMOVD 48(R13), F0
-	ADD R2<<3, R5, R13
-	FMOVD F0, 0(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<3,R3,R13
+	FMOVD 16(R13),F0
+	ADD R2<<3,R4,R13
+	FMOVD F0,0(R13)
+	ADD R2<<3,R3,R13
+	FMOVD 48(R13),F0
+	ADD R2<<3,R5,R13
+	FMOVD F0,0(R13)
+	CMP $1,R2
 	BGE copy6
 done:
 	RET
 rare2:
-	MOVZ $1, R1
-	FMOVQ 2624(R12), F15
-	WORD $0x6eeae5f0 // fcmgt v16.2d, v15.2d, v10.2d
-	WORD $0x6e6f1d50 // bsl v16.16b, v10.16b, v15.16b
-	WORD $0x6eebe5f1 // fcmgt v17.2d, v15.2d, v11.2d
-	WORD $0x6eb11d6f // bit v15.16b, v11.16b, v17.16b
-	WORD $0x6ead1d50 // bit v16.16b, v10.16b, v13.16b
-	WORD $0x6eac1d6f // bit v15.16b, v11.16b, v12.16b
-	VMOV V15.B16, V11.B16
-	VMOV V16.B16, V10.B16
+	MOVZ $1,R1
+	FMOVQ 2624(R12),F15
+	fcmgt_2d(16,15,10)
+	bsl_16b(16,10,15)
+	fcmgt_2d(17,15,11)
+	bit_16b(15,11,17)
+	bit_16b(16,10,13)
+	bit_16b(15,11,12)
+	VMOV V15.B16,V11.B16
+	VMOV V16.B16,V10.B16
 	B usual3
 rare4:
-	MOVZ $1, R1
-	WORD $0x4e60e405 // fcmeq v5.2d, v0.2d, v0.2d
-	WORD $0x4e61e426 // fcmeq v6.2d, v1.2d, v1.2d
-	FMOVQ 2640(R12), F7
-	WORD $0x6ef0e4ea // fcmgt v10.2d, v7.2d, v16.2d
-	WORD $0x6eefe4e7 // fcmgt v7.2d, v7.2d, v15.2d
-	FMOVQ 16(R12), F11
-	WORD $0x6eaa1d73 // bit v19.16b, v11.16b, v10.16b
-	WORD $0x6ea71d75 // bit v21.16b, v11.16b, v7.16b
-	WORD $0x4e619a07 // frintm v7.2d, v16.2d
-	FMOVQ 2656(R12), F10
-	WORD $0x6eeae4ee // fcmgt v14.2d, v7.2d, v10.2d
-	WORD $0x6e6a1cee // bsl v14.16b, v7.16b, v10.16b
-	FMOVQ 2672(R12), F16
-	WORD $0x6eeee611 // fcmgt v17.2d, v16.2d, v14.2d
-	WORD $0x6ef11e0e // bif v14.16b, v16.16b, v17.16b
-	WORD $0x4eeed4e7 // fsub v7.2d, v7.2d, v14.2d
-	WORD $0x6eeae4f1 // fcmgt v17.2d, v7.2d, v10.2d
-	WORD $0x6e6a1cf1 // bsl v17.16b, v7.16b, v10.16b
-	WORD $0x6ef1e612 // fcmgt v18.2d, v16.2d, v17.2d
-	WORD $0x6ef21e11 // bif v17.16b, v16.16b, v18.16b
-	WORD $0x4ef1d4e7 // fsub v7.2d, v7.2d, v17.2d
-	WORD $0x6eeae4f2 // fcmgt v18.2d, v7.2d, v10.2d
-	WORD $0x6ef21d47 // bif v7.16b, v10.16b, v18.16b
-	WORD $0x6ee7e612 // fcmgt v18.2d, v16.2d, v7.2d
-	WORD $0x6ef21e07 // bif v7.16b, v16.16b, v18.16b
-	FMOVQ 2688(R12), F18
-	WORD $0x4e72d4e7 // fadd v7.2d, v7.2d, v18.2d
-	WORD $0x4f7454e7 // shl v7.2d, v7.2d, #52
-	WORD $0x6e67de67 // fmul v7.2d, v19.2d, v7.2d
-	WORD $0x4e72d631 // fadd v17.2d, v17.2d, v18.2d
-	WORD $0x4f745631 // shl v17.2d, v17.2d, #52
-	WORD $0x6e71dce7 // fmul v7.2d, v7.2d, v17.2d
-	WORD $0x4e72d5ce // fadd v14.2d, v14.2d, v18.2d
-	WORD $0x4f7455ce // shl v14.2d, v14.2d, #52
-	WORD $0x6e6edce7 // fmul v7.2d, v7.2d, v14.2d
-	WORD $0x4e6199ee // frintm v14.2d, v15.2d
-	WORD $0x6eeae5cf // fcmgt v15.2d, v14.2d, v10.2d
-	WORD $0x6e6a1dcf // bsl v15.16b, v14.16b, v10.16b
-	WORD $0x6eefe611 // fcmgt v17.2d, v16.2d, v15.2d
-	WORD $0x6ef11e0f // bif v15.16b, v16.16b, v17.16b
-	WORD $0x4eefd5ce // fsub v14.2d, v14.2d, v15.2d
-	WORD $0x6eeae5d1 // fcmgt v17.2d, v14.2d, v10.2d
-	WORD $0x6e6a1dd1 // bsl v17.16b, v14.16b, v10.16b
-	WORD $0x6ef1e613 // fcmgt v19.2d, v16.2d, v17.2d
-	WORD $0x6ef31e11 // bif v17.16b, v16.16b, v19.16b
-	WORD $0x4ef1d5ce // fsub v14.2d, v14.2d, v17.2d
-	WORD $0x6eeae5d3 // fcmgt v19.2d, v14.2d, v10.2d
-	WORD $0x6eb31dca // bit v10.16b, v14.16b, v19.16b
-	WORD $0x6eeae60e // fcmgt v14.2d, v16.2d, v10.2d
-	WORD $0x6eae1d50 // bit v16.16b, v10.16b, v14.16b
-	WORD $0x4e72d60a // fadd v10.2d, v16.2d, v18.2d
-	WORD $0x4f74554a // shl v10.2d, v10.2d, #52
-	WORD $0x6e6adeaa // fmul v10.2d, v21.2d, v10.2d
-	WORD $0x4e72d62e // fadd v14.2d, v17.2d, v18.2d
-	WORD $0x4f7455ce // shl v14.2d, v14.2d, #52
-	WORD $0x6e6edd4a // fmul v10.2d, v10.2d, v14.2d
-	WORD $0x4e72d5ee // fadd v14.2d, v15.2d, v18.2d
-	WORD $0x4f7455ce // shl v14.2d, v14.2d, #52
-	WORD $0x6e6edd4a // fmul v10.2d, v10.2d, v14.2d
-	FMOVQ 2576(R12), F14
-	WORD $0x6ee51dc7 // bif v7.16b, v14.16b, v5.16b
-	WORD $0x6ee61dca // bif v10.16b, v14.16b, v6.16b
-	WORD $0x6ead1c67 // bit v7.16b, v3.16b, v13.16b
-	WORD $0x6eac1c8a // bit v10.16b, v4.16b, v12.16b
-	VMOV V10.B16, V4.B16
-	VMOV V7.B16, V3.B16
+	MOVZ $1,R1
+	fcmeq_2d(5,0,0)
+	fcmeq_2d(6,1,1)
+	FMOVQ 2640(R12),F7
+	fcmgt_2d(10,7,16)
+	fcmgt_2d(7,7,15)
+	FMOVQ 16(R12),F11
+	bit_16b(19,11,10)
+	bit_16b(21,11,7)
+	frintm_2d(7,16)
+	FMOVQ 2656(R12),F10
+	fcmgt_2d(14,7,10)
+	bsl_16b(14,7,10)
+	FMOVQ 2672(R12),F16
+	fcmgt_2d(17,16,14)
+	bif_16b(14,16,17)
+	fsub_2d(7,7,14)
+	fcmgt_2d(17,7,10)
+	bsl_16b(17,7,10)
+	fcmgt_2d(18,16,17)
+	bif_16b(17,16,18)
+	fsub_2d(7,7,17)
+	fcmgt_2d(18,7,10)
+	bif_16b(7,10,18)
+	fcmgt_2d(18,16,7)
+	bif_16b(7,16,18)
+	FMOVQ 2688(R12),F18
+	fadd_2d(7,7,18)
+	shl_2d(7,7,52)
+	fmul_2d(7,19,7)
+	fadd_2d(17,17,18)
+	shl_2d(17,17,52)
+	fmul_2d(7,7,17)
+	fadd_2d(14,14,18)
+	shl_2d(14,14,52)
+	fmul_2d(7,7,14)
+	frintm_2d(14,15)
+	fcmgt_2d(15,14,10)
+	bsl_16b(15,14,10)
+	fcmgt_2d(17,16,15)
+	bif_16b(15,16,17)
+	fsub_2d(14,14,15)
+	fcmgt_2d(17,14,10)
+	bsl_16b(17,14,10)
+	fcmgt_2d(19,16,17)
+	bif_16b(17,16,19)
+	fsub_2d(14,14,17)
+	fcmgt_2d(19,14,10)
+	bit_16b(10,14,19)
+	fcmgt_2d(14,16,10)
+	bit_16b(16,10,14)
+	fadd_2d(10,16,18)
+	shl_2d(10,10,52)
+	fmul_2d(10,21,10)
+	fadd_2d(14,17,18)
+	shl_2d(14,14,52)
+	fmul_2d(10,10,14)
+	fadd_2d(14,15,18)
+	shl_2d(14,14,52)
+	fmul_2d(10,10,14)
+	FMOVQ 2576(R12),F14
+	bif_16b(7,14,5)
+	bif_16b(10,14,6)
+	bit_16b(7,3,13)
+	bit_16b(10,4,12)
+	VMOV V10.B16,V4.B16
+	VMOV V7.B16,V3.B16
 	B usual5
 
-#define AT(offset, word) DATA devmath_blackScholes_3_<>+offset(SB)/8, $word
-AT(0,0x4042000000000000); AT(8,0x4042000000000000); AT(16,0x0); AT(24,0x0)
-AT(32,0x3fd8db2f2ca1e363); AT(40,0x3fd8db2f2ca1e363); AT(48,0x3ff0000000000000); AT(56,0x3ff0000000000000)
-AT(64,0xf0); AT(72,0xf0); AT(80,0xc001580000000000); AT(88,0x4009bf8480000000)
-AT(96,0xc003c00000000000); AT(104,0x4012060fe0000000); AT(112,0xc005a10000000000); AT(120,0x40172c5da0000000)
-AT(128,0xc007298000000000); AT(136,0x401c52ab40000000); AT(144,0xc009090000000000); AT(152,0x4022060fe0000000)
-AT(160,0xc00b028000000000); AT(168,0x40272c5da0000000); AT(176,0xc00c988000000000); AT(184,0x402c52ab40000000)
-AT(192,0xc00deb8000000000); AT(200,0x4030bc7c80000000); AT(208,0xc00f928000000000); AT(216,0x40349936c0000000)
-AT(224,0xc010acc000000000); AT(232,0x4039bf8480000000); AT(240,0xc011670000000000); AT(248,0x403ee5d220000000)
-AT(256,0xc01204c000000000); AT(264,0x4042060fe0000000); AT(272,0xbfedd60000000000); AT(280,0x3fd49936c0000000)
-AT(288,0xbff52a0000000000); AT(296,0x3feee5d220000000); AT(304,0xbffa0c0000000000); AT(312,0x3ff9bf8480000000)
-AT(320,0xbffdfc0000000000); AT(328,0x4002060fe0000000); AT(336,0xbdde24e7a6051c86); AT(344,0x3e034e66369510f4)
-AT(352,0xbd93dd2e326e9c29); AT(360,0xbd9781931dc76661); AT(368,0x3d6a08383216f0d8); AT(376,0xbdab22df2968d9f8)
-AT(384,0x3d562488ee9de648); AT(392,0xbd91e0eedb05779c); AT(400,0x3d2cb4212268ee61); AT(408,0xbd67836f2cbaea4d)
-AT(416,0x3cf5f406d8a45c07); AT(424,0xbd349502c5cdfac7); AT(432,0x3cc64385b67ff8be); AT(440,0xbd08306362a8cc9d)
-AT(448,0x3c9d62ab96702bd2); AT(456,0xbce2063dbe7eba16); AT(464,0x3c6804beb3891e71); AT(472,0xbcb1b9b3c8dce5da)
-AT(480,0x3c2d930cf050aab4); AT(488,0xbc7acbc7ed5cf970); AT(496,0x3bfc2ef9afe5e93a); AT(504,0xbc4e81e8e0c620bf)
-AT(512,0x3bd267abb5a6425a); AT(520,0xbc26c2ab2ed00b2f); AT(528,0x3e3d104435684b63); AT(536,0xbe80d856d1a5408a)
-AT(544,0x3e43df69c78c6b14); AT(552,0xbe5b4dfc7b40805a); AT(560,0x3e04783f5ba1e1ab); AT(568,0x3e34e6a0b5bf2846)
-AT(576,0xbdfda89485e56c0c); AT(584,0x3e2d70c4f98c6c49); AT(592,0xbe1d29c3e83c526e); AT(600,0xbe30935e4faeda0d)
-AT(608,0x3df90f2cb6fa6f43); AT(616,0xbe35b59839d854cd); AT(624,0x3de51c8e6286d113); AT(632,0xbe1d28f3be683a24)
-AT(640,0x3dc9e6bcb03af9ba); AT(648,0xbe02418e9805401f); AT(656,0x3da23f2b496043c0); AT(664,0xbddca7943cb97d74)
-AT(672,0x3d72b6a4fa64cce2); AT(680,0xbdb1549068615202); AT(688,0x3d49aeaffc28b42b); AT(696,0xbd8bca487c60819f)
-AT(704,0x3d26547c20628379); AT(712,0xbd6bd0c05db64adb); AT(720,0x3cf965855293ff8c); AT(728,0xbd4306a161ab3112)
-AT(736,0x3cc7e140e3976eb6); AT(744,0xbd15fef9de2dbead); AT(752,0x3ca0365f742cbc52); AT(760,0xbcf1c1d9772179e3)
-AT(768,0x3c7c9c97b185e0a3); AT(776,0xbcd22f1827525f1f); AT(784,0x3ea123d4b047a2de); AT(792,0xbea05d0f6f6f6fe5)
-AT(800,0xbe589c9e97ace48e); AT(808,0x3ea6567b28d07fa5); AT(816,0xbe6d513c1913f078); AT(824,0x3e94a3da235791d9)
-AT(832,0xbe55647ee534e61e); AT(840,0x3e74200e2a761ed1); AT(848,0x3e8106d62bc1ab2e); AT(856,0xbeb7ff3f1830cc19)
-AT(864,0x3e6cd6b12ed721c7); AT(872,0xbea0db52d3de345a); AT(880,0x3e52ae43aabfef4a); AT(888,0xbe86c1066e0e093a)
-AT(896,0x3e38db49939dbb26); AT(904,0xbe7080e851a2a430); AT(912,0x3e16335cc258c307); AT(920,0xbe510cd812258494)
-AT(928,0x3df0025f8b2416d9); AT(936,0xbe2d9bbce0d5d18b); AT(944,0x3dce263d3accc60b); AT(952,0xbe10736a28442d7d)
-AT(960,0x3db169b93ceae0a0); AT(968,0xbdf5fea30ae6080f); AT(976,0x3d8cbceef7a2e810); AT(984,0xbdd5eefe3511e220)
-AT(992,0x3d64749ef00f13d0); AT(1000,0xbdb3433137b65be6); AT(1008,0x3d43a7cca05dae06); AT(1016,0xbd960d53428dcbb2)
-AT(1024,0x3d275ca34bcd0222); AT(1032,0xbd7e72192a4fdecb); AT(1040,0xbed9a858a0b6408a); AT(1048,0x3f055a7d2ddeb0a9)
-AT(1056,0xbed09208958f1999); AT(1064,0x3ee97be043156f15); AT(1072,0xbeb1bd5a95dfa7cd); AT(1080,0x3e8adb54cd182a30)
-AT(1088,0xbe70070e8ad868bd); AT(1096,0xbec1a1b6cfa73db0); AT(1104,0x3eea20f8223a0c33); AT(1112,0xbf18fc3d871bd551)
-AT(1120,0x3ed23b8ffd4848c4); AT(1128,0xbf02c1d5423f6e36); AT(1136,0x3ebac691c5190556); AT(1144,0xbeeedc5608af004a)
-AT(1152,0x3ea591f34ed960e0); AT(1160,0xbedc075b97273b92); AT(1168,0x3e8a2205562a2502); AT(1176,0xbec4271eed80582c)
-AT(1184,0x3e6b8f62d10ef0e9); AT(1192,0xbeaa06a1b1068e86); AT(1200,0x3e52270bf00c7233); AT(1208,0xbe9468c69da94fde)
-AT(1216,0x3e3c2a61112ef52f); AT(1224,0xbe826c2bf02b920c); AT(1232,0x3e2102ad88142370); AT(1240,0xbe6b03c1c4d71f81)
-AT(1248,0x3e0276421b1c55a4); AT(1256,0xbe52257f0d7a426e); AT(1264,0x3de934388c95bff3); AT(1272,0xbe3d917c3c0371ff)
-AT(1280,0x3dd4389f479d0402); AT(1288,0xbe2b9607242fbdc3); AT(1296,0xbf1b96ef08748b70); AT(1304,0xbf315fd149f50fde)
-AT(1312,0x3ee302e5244532eb); AT(1320,0xbf3ac82c48b204ae); AT(1328,0x3f00658510e80b0c); AT(1336,0xbf348f2469e37d15)
-AT(1344,0x3efa529a4fc54871); AT(1352,0xbf2a6ec04ee381e6); AT(1360,0x3f461fc06a1ef9b4); AT(1368,0xbf72de85d5d43b82)
-AT(1376,0x3f32c486d0fbdac4); AT(1384,0xbf62c79999a97de6); AT(1392,0x3f21b301a218b244); AT(1400,0xbf54b7deba334ec4)
-AT(1408,0x3f125c6a6fc3b832); AT(1416,0xbf48d99b5dbfae9e); AT(1424,0x3effb0e0843550d5); AT(1432,0xbf3a04f1a4276d2a)
-AT(1440,0x3ee9415812126342); AT(1448,0xbf29ca0598d4cc48); AT(1456,0x3ed7ae16fba5c60f); AT(1464,0xbf1d08b62f8f14ce)
-AT(1472,0x3ec8eeee8290502f); AT(1480,0xbf11e010dcdfeef7); AT(1488,0x3eb63e46b4783c99); AT(1496,0xbf037252e5475c2c)
-AT(1504,0x3ea286550b7888fa); AT(1512,0xbef41cb1ecea162d); AT(1520,0x3e9207920859a7cb); AT(1528,0xbee767a613369d2f)
-AT(1536,0x3e8392238dc4e34f); AT(1544,0xbedd933f68189bc8); AT(1552,0x3f72b8d1c97c4d41); AT(1560,0xbf9efd4ab4ba669d)
-AT(1568,0x3f6b99a52be58d49); AT(1576,0xbf946d39349dd718); AT(1584,0x3f61e5f52537b0ec); AT(1592,0xbf8a594106d1d7ed)
-AT(1600,0x3f5651bb48c14751); AT(1608,0xbf8127d9a13a2218); AT(1616,0x3fa069a0038c61cf); AT(1624,0xbfd12d77b326a833)
-AT(1632,0x3f93d4c0c8daadac); AT(1640,0xbfca1fa19a3f2805); AT(1648,0x3f8a19cb5fea16b9); AT(1656,0xbfc4f09e913791b6)
-AT(1664,0x3f82517fd8327e1a); AT(1672,0xbfc16b47b8ef4848); AT(1680,0x3f778640b35ddd0f); AT(1688,0xbfbbbf3f156678b8)
-AT(1696,0x3f6d39a6dfe3165e); AT(1704,0xbfb5c6e0a672f533); AT(1712,0x3f63d65546be1184); AT(1720,0xbfb1e6baa8db4297)
-AT(1728,0x3f5ca34d18b5aa16); AT(1736,0xbfae60aa20bd1df4); AT(1744,0x3f530a1655394320); AT(1752,0xbfa8bd89af71a68f)
-AT(1760,0x3f487e081689d23b); AT(1768,0xbfa3d34e10c01be7); AT(1776,0x3f410e15af65d136); AT(1784,0xbfa0894831009675)
-AT(1792,0x3f391a134cea8492); AT(1800,0xbf9c5d0f85d72a1f); AT(1808,0x3fc324ca462884f1); AT(1816,0xbfe621796a8cdcff)
-AT(1824,0x3fba019086884bb5); AT(1832,0xbfe106a980c59e03); AT(1840,0x3fb20573b4b55c94); AT(1848,0xbfdb0f856778d949)
-AT(1856,0x3fa9b72259280d35); AT(1864,0xbfd6269588dedeec); AT(1872,0x3eeb28fbc799c53a); AT(1880,0x3eeb28fbc799c53a)
-AT(1888,0x3f1fd1f2b3979114); AT(1896,0x3f1fd1f2b3979114); AT(1904,0x3f1fcf33bda8e02b); AT(1912,0x3f1fcf33bda8e02b)
-AT(1920,0xbf1752d4914cd1af); AT(1928,0xbf1752d4914cd1af); AT(1936,0xbf0446d634c1795b); AT(1944,0xbf0446d634c1795b)
-AT(1952,0x3f1dc3fb5e553d3e); AT(1960,0x3f1dc3fb5e553d3e); AT(1968,0x3f13799efe31d45d); AT(1976,0x3f13799efe31d45d)
-AT(1984,0xbf11326a70f90f45); AT(1992,0xbf11326a70f90f45); AT(2000,0x3f01ac7270e186cb); AT(2008,0x3f01ac7270e186cb)
-AT(2016,0xbf1a9da05e5a31b2); AT(2024,0xbf1a9da05e5a31b2); AT(2032,0xbf150d86096cd4c4); AT(2040,0xbf150d86096cd4c4)
-AT(2048,0x3f19ccdfda16250e); AT(2056,0x3f19ccdfda16250e); AT(2064,0x3f16a2d4e991457a); AT(2072,0x3f16a2d4e991457a)
-AT(2080,0xbf0f8bada51bb0f9); AT(2088,0xbf0f8bada51bb0f9); AT(2096,0xbf11f6abd73fa5c4); AT(2104,0xbf11f6abd73fa5c4)
-AT(2112,0xbf1185c4644608bf); AT(2120,0xbf1185c4644608bf); AT(2128,0x3fe0000000000000); AT(2136,0x3fe0000000000000)
-AT(2144,0x3ff71547652b82fe); AT(2152,0x3ff71547652b82fe); AT(2160,0x42f8000000000000); AT(2168,0x42f8000000000000)
-AT(2176,0xbfe62e42fefa0000); AT(2184,0xbfe62e42fefa0000); AT(2192,0xbd7cf79abc9e3b3a); AT(2200,0xbd7cf79abc9e3b3a)
-AT(2208,0x3f56c18753a9070d); AT(2216,0x3f56c18753a9070d); AT(2224,0x3f811126f3994ff7); AT(2232,0x3f811126f3994ff7)
-AT(2240,0x3fa55555554385a2); AT(2248,0x3fa55555554385a2); AT(2256,0x3fc55555554055cc); AT(2264,0x3fc55555554055cc)
-AT(2272,0x3fe0000000000007); AT(2280,0x3fe0000000000007); AT(2288,0x3ff000000000000a); AT(2296,0x3ff000000000000a)
-AT(2304,0x3ff0000000000000); AT(2312,0x0); AT(2320,0x3ff0b5586cf9890f); AT(2328,0x3c979aa65d837b6d)
-AT(2336,0x3ff172b83c7d517b); AT(2344,0xbc801b15eaa59348); AT(2352,0x3ff2387a6e756238); AT(2360,0x3c968efde3a8a894)
-AT(2368,0x3ff306fe0a31b715); AT(2376,0x3c834d754db0abb6); AT(2384,0x3ff3dea64c123422); AT(2392,0x3c859f48a72a4c6d)
-AT(2400,0x3ff4bfdad5362a27); AT(2408,0x3c7690cebb7aafb0); AT(2416,0x3ff5ab07dd485429); AT(2424,0x3c9063e1e21c5409)
-AT(2432,0x3ff6a09e667f3bcd); AT(2440,0xbc93b3efbf5e2228); AT(2448,0x3ff7a11473eb0187); AT(2456,0xbc7b32dcb94da51d)
-AT(2464,0x3ff8ace5422aa0db); AT(2472,0x3c8db72fc1f0eab4); AT(2480,0x3ff9c49182a3f090); AT(2488,0x3c71affc2b91ce27)
-AT(2496,0x3ffae89f995ad3ad); AT(2504,0x3c8c1a7792cb3387); AT(2512,0x3ffc199bdd85529c); AT(2520,0x3c736eae30af0cb3)
-AT(2528,0x3ffd5818dcfba487); AT(2536,0x3c74a385a63d07a7); AT(2544,0x3ffea4afa2a490da); AT(2552,0xbc8ff7128fd391f0)
-AT(2560,0x100000001); AT(2568,0x100000001); AT(2576,0x7ff8000000000000); AT(2584,0x7ff8000000000000)
-AT(2592,0x8000000000000000); AT(2600,0x8000000000000000); AT(2608,0x3fe8000000000000); AT(2616,0x3fe8000000000000)
-AT(2624,0x40434dd3ef71589d); AT(2632,0x40434dd3ef71589d); AT(2640,0xc090d00000000000); AT(2648,0xc090d00000000000)
-AT(2656,0xc08ff00000000000); AT(2664,0xc08ff00000000000); AT(2672,0x408ff80000000000); AT(2680,0x408ff80000000000)
-AT(2688,0x43380000000003ff); AT(2696,0x43380000000003ff)
-#undef AT
-GLOBL devmath_blackScholes_3_<>(SB), RODATA|NOPTR, $2704
+#define SYMBOL devmath_blackScholes_3_<>
+PAIRS(0,0x4042000000000000,0x0)
+PAIRS(32,0x3fd8db2f2ca1e363,0x3ff0000000000000)
+FOUR(64,0xf0,0xf0,0xc001580000000000,0x4009bf8480000000)
+FOUR(96,0xc003c00000000000,0x4012060fe0000000,0xc005a10000000000,0x40172c5da0000000)
+FOUR(128,0xc007298000000000,0x401c52ab40000000,0xc009090000000000,0x4022060fe0000000)
+FOUR(160,0xc00b028000000000,0x40272c5da0000000,0xc00c988000000000,0x402c52ab40000000)
+FOUR(192,0xc00deb8000000000,0x4030bc7c80000000,0xc00f928000000000,0x40349936c0000000)
+FOUR(224,0xc010acc000000000,0x4039bf8480000000,0xc011670000000000,0x403ee5d220000000)
+FOUR(256,0xc01204c000000000,0x4042060fe0000000,0xbfedd60000000000,0x3fd49936c0000000)
+FOUR(288,0xbff52a0000000000,0x3feee5d220000000,0xbffa0c0000000000,0x3ff9bf8480000000)
+FOUR(320,0xbffdfc0000000000,0x4002060fe0000000,0xbdde24e7a6051c86,0x3e034e66369510f4)
+FOUR(352,0xbd93dd2e326e9c29,0xbd9781931dc76661,0x3d6a08383216f0d8,0xbdab22df2968d9f8)
+FOUR(384,0x3d562488ee9de648,0xbd91e0eedb05779c,0x3d2cb4212268ee61,0xbd67836f2cbaea4d)
+FOUR(416,0x3cf5f406d8a45c07,0xbd349502c5cdfac7,0x3cc64385b67ff8be,0xbd08306362a8cc9d)
+FOUR(448,0x3c9d62ab96702bd2,0xbce2063dbe7eba16,0x3c6804beb3891e71,0xbcb1b9b3c8dce5da)
+FOUR(480,0x3c2d930cf050aab4,0xbc7acbc7ed5cf970,0x3bfc2ef9afe5e93a,0xbc4e81e8e0c620bf)
+FOUR(512,0x3bd267abb5a6425a,0xbc26c2ab2ed00b2f,0x3e3d104435684b63,0xbe80d856d1a5408a)
+FOUR(544,0x3e43df69c78c6b14,0xbe5b4dfc7b40805a,0x3e04783f5ba1e1ab,0x3e34e6a0b5bf2846)
+FOUR(576,0xbdfda89485e56c0c,0x3e2d70c4f98c6c49,0xbe1d29c3e83c526e,0xbe30935e4faeda0d)
+FOUR(608,0x3df90f2cb6fa6f43,0xbe35b59839d854cd,0x3de51c8e6286d113,0xbe1d28f3be683a24)
+FOUR(640,0x3dc9e6bcb03af9ba,0xbe02418e9805401f,0x3da23f2b496043c0,0xbddca7943cb97d74)
+FOUR(672,0x3d72b6a4fa64cce2,0xbdb1549068615202,0x3d49aeaffc28b42b,0xbd8bca487c60819f)
+FOUR(704,0x3d26547c20628379,0xbd6bd0c05db64adb,0x3cf965855293ff8c,0xbd4306a161ab3112)
+FOUR(736,0x3cc7e140e3976eb6,0xbd15fef9de2dbead,0x3ca0365f742cbc52,0xbcf1c1d9772179e3)
+FOUR(768,0x3c7c9c97b185e0a3,0xbcd22f1827525f1f,0x3ea123d4b047a2de,0xbea05d0f6f6f6fe5)
+FOUR(800,0xbe589c9e97ace48e,0x3ea6567b28d07fa5,0xbe6d513c1913f078,0x3e94a3da235791d9)
+FOUR(832,0xbe55647ee534e61e,0x3e74200e2a761ed1,0x3e8106d62bc1ab2e,0xbeb7ff3f1830cc19)
+FOUR(864,0x3e6cd6b12ed721c7,0xbea0db52d3de345a,0x3e52ae43aabfef4a,0xbe86c1066e0e093a)
+FOUR(896,0x3e38db49939dbb26,0xbe7080e851a2a430,0x3e16335cc258c307,0xbe510cd812258494)
+FOUR(928,0x3df0025f8b2416d9,0xbe2d9bbce0d5d18b,0x3dce263d3accc60b,0xbe10736a28442d7d)
+FOUR(960,0x3db169b93ceae0a0,0xbdf5fea30ae6080f,0x3d8cbceef7a2e810,0xbdd5eefe3511e220)
+FOUR(992,0x3d64749ef00f13d0,0xbdb3433137b65be6,0x3d43a7cca05dae06,0xbd960d53428dcbb2)
+FOUR(1024,0x3d275ca34bcd0222,0xbd7e72192a4fdecb,0xbed9a858a0b6408a,0x3f055a7d2ddeb0a9)
+FOUR(1056,0xbed09208958f1999,0x3ee97be043156f15,0xbeb1bd5a95dfa7cd,0x3e8adb54cd182a30)
+FOUR(1088,0xbe70070e8ad868bd,0xbec1a1b6cfa73db0,0x3eea20f8223a0c33,0xbf18fc3d871bd551)
+FOUR(1120,0x3ed23b8ffd4848c4,0xbf02c1d5423f6e36,0x3ebac691c5190556,0xbeeedc5608af004a)
+FOUR(1152,0x3ea591f34ed960e0,0xbedc075b97273b92,0x3e8a2205562a2502,0xbec4271eed80582c)
+FOUR(1184,0x3e6b8f62d10ef0e9,0xbeaa06a1b1068e86,0x3e52270bf00c7233,0xbe9468c69da94fde)
+FOUR(1216,0x3e3c2a61112ef52f,0xbe826c2bf02b920c,0x3e2102ad88142370,0xbe6b03c1c4d71f81)
+FOUR(1248,0x3e0276421b1c55a4,0xbe52257f0d7a426e,0x3de934388c95bff3,0xbe3d917c3c0371ff)
+FOUR(1280,0x3dd4389f479d0402,0xbe2b9607242fbdc3,0xbf1b96ef08748b70,0xbf315fd149f50fde)
+FOUR(1312,0x3ee302e5244532eb,0xbf3ac82c48b204ae,0x3f00658510e80b0c,0xbf348f2469e37d15)
+FOUR(1344,0x3efa529a4fc54871,0xbf2a6ec04ee381e6,0x3f461fc06a1ef9b4,0xbf72de85d5d43b82)
+FOUR(1376,0x3f32c486d0fbdac4,0xbf62c79999a97de6,0x3f21b301a218b244,0xbf54b7deba334ec4)
+FOUR(1408,0x3f125c6a6fc3b832,0xbf48d99b5dbfae9e,0x3effb0e0843550d5,0xbf3a04f1a4276d2a)
+FOUR(1440,0x3ee9415812126342,0xbf29ca0598d4cc48,0x3ed7ae16fba5c60f,0xbf1d08b62f8f14ce)
+FOUR(1472,0x3ec8eeee8290502f,0xbf11e010dcdfeef7,0x3eb63e46b4783c99,0xbf037252e5475c2c)
+FOUR(1504,0x3ea286550b7888fa,0xbef41cb1ecea162d,0x3e9207920859a7cb,0xbee767a613369d2f)
+FOUR(1536,0x3e8392238dc4e34f,0xbedd933f68189bc8,0x3f72b8d1c97c4d41,0xbf9efd4ab4ba669d)
+FOUR(1568,0x3f6b99a52be58d49,0xbf946d39349dd718,0x3f61e5f52537b0ec,0xbf8a594106d1d7ed)
+FOUR(1600,0x3f5651bb48c14751,0xbf8127d9a13a2218,0x3fa069a0038c61cf,0xbfd12d77b326a833)
+FOUR(1632,0x3f93d4c0c8daadac,0xbfca1fa19a3f2805,0x3f8a19cb5fea16b9,0xbfc4f09e913791b6)
+FOUR(1664,0x3f82517fd8327e1a,0xbfc16b47b8ef4848,0x3f778640b35ddd0f,0xbfbbbf3f156678b8)
+FOUR(1696,0x3f6d39a6dfe3165e,0xbfb5c6e0a672f533,0x3f63d65546be1184,0xbfb1e6baa8db4297)
+FOUR(1728,0x3f5ca34d18b5aa16,0xbfae60aa20bd1df4,0x3f530a1655394320,0xbfa8bd89af71a68f)
+FOUR(1760,0x3f487e081689d23b,0xbfa3d34e10c01be7,0x3f410e15af65d136,0xbfa0894831009675)
+FOUR(1792,0x3f391a134cea8492,0xbf9c5d0f85d72a1f,0x3fc324ca462884f1,0xbfe621796a8cdcff)
+FOUR(1824,0x3fba019086884bb5,0xbfe106a980c59e03,0x3fb20573b4b55c94,0xbfdb0f856778d949)
+FOUR(1856,0x3fa9b72259280d35,0xbfd6269588dedeec,0x3eeb28fbc799c53a,0x3eeb28fbc799c53a)
+PAIRS(1888,0x3f1fd1f2b3979114,0x3f1fcf33bda8e02b)
+PAIRS(1920,0xbf1752d4914cd1af,0xbf0446d634c1795b)
+PAIRS(1952,0x3f1dc3fb5e553d3e,0x3f13799efe31d45d)
+PAIRS(1984,0xbf11326a70f90f45,0x3f01ac7270e186cb)
+PAIRS(2016,0xbf1a9da05e5a31b2,0xbf150d86096cd4c4)
+PAIRS(2048,0x3f19ccdfda16250e,0x3f16a2d4e991457a)
+PAIRS(2080,0xbf0f8bada51bb0f9,0xbf11f6abd73fa5c4)
+PAIRS(2112,0xbf1185c4644608bf,0x3fe0000000000000)
+PAIRS(2144,0x3ff71547652b82fe,0x42f8000000000000)
+PAIRS(2176,0xbfe62e42fefa0000,0xbd7cf79abc9e3b3a)
+PAIRS(2208,0x3f56c18753a9070d,0x3f811126f3994ff7)
+PAIRS(2240,0x3fa55555554385a2,0x3fc55555554055cc)
+PAIRS(2272,0x3fe0000000000007,0x3ff000000000000a)
+FOUR(2304,0x3ff0000000000000,0x0,0x3ff0b5586cf9890f,0x3c979aa65d837b6d)
+FOUR(2336,0x3ff172b83c7d517b,0xbc801b15eaa59348,0x3ff2387a6e756238,0x3c968efde3a8a894)
+FOUR(2368,0x3ff306fe0a31b715,0x3c834d754db0abb6,0x3ff3dea64c123422,0x3c859f48a72a4c6d)
+FOUR(2400,0x3ff4bfdad5362a27,0x3c7690cebb7aafb0,0x3ff5ab07dd485429,0x3c9063e1e21c5409)
+FOUR(2432,0x3ff6a09e667f3bcd,0xbc93b3efbf5e2228,0x3ff7a11473eb0187,0xbc7b32dcb94da51d)
+FOUR(2464,0x3ff8ace5422aa0db,0x3c8db72fc1f0eab4,0x3ff9c49182a3f090,0x3c71affc2b91ce27)
+FOUR(2496,0x3ffae89f995ad3ad,0x3c8c1a7792cb3387,0x3ffc199bdd85529c,0x3c736eae30af0cb3)
+FOUR(2528,0x3ffd5818dcfba487,0x3c74a385a63d07a7,0x3ffea4afa2a490da,0xbc8ff7128fd391f0)
+PAIRS(2560,0x100000001,0x7ff8000000000000)
+PAIRS(2592,0x8000000000000000,0x3fe8000000000000)
+PAIRS(2624,0x40434dd3ef71589d,0xc090d00000000000)
+PAIRS(2656,0xc08ff00000000000,0x408ff80000000000)
+ONE(2688,0x43380000000003ff)
+ONE(2696,0x43380000000003ff)
+GLOBL SYMBOL(SB),RODATA|NOPTR,$2704
+#undef SYMBOL
 
-TEXT ·devmath_blackScholes_4_NEON(SB), $112-48
-	MOVD t9+0(FP), R4
-	MOVD t10+8(FP), R5
-	MOVD t15+16(FP), R6
-	MOVD t11+24(FP), R7
-	MOVD t13+32(FP), R8
-	MOVD count+40(FP), R0
-	ADD $16, RSP, R3
-	MOVD $devmath_blackScholes_4_<>(SB), R12
+TEXT ·devmath_blackScholes_4_NEON(SB),$112-48
+	MOVD t9+0(FP),R4
+	MOVD t10+8(FP),R5
+	MOVD t15+16(FP),R6
+	MOVD t11+24(FP),R7
+	MOVD t13+32(FP),R8
+	MOVD count+40(FP),R0
+	ADD $16,RSP,R3
+	MOVD $devmath_blackScholes_4_<>(SB),R12
 blocks:
-	CMP $2, R0
+	CMP $2,R0
 	BLT singles
-	FMOVQ 0(R12), F27
-	FMOVQ 16(R12), F26
-	FMOVQ 32(R12), F25
-	FMOVQ 48(R12), F24
-	FMOVQ 64(R12), F23
-	FMOVQ 80(R12), F22
-	FMOVQ 96(R12), F21
-	FMOVQ 112(R12), F20
-	FMOVQ 128(R12), F19
-	FMOVQ 144(R12), F18
-	FMOVQ 160(R12), F17
-	FMOVQ 176(R12), F16
-	FMOVQ 192(R12), F15
+	FMOVQ 0(R12),F27
+	FMOVQ 16(R12),F26
+	FMOVQ 32(R12),F25
+	FMOVQ 48(R12),F24
+	FMOVQ 64(R12),F23
+	FMOVQ 80(R12),F22
+	FMOVQ 96(R12),F21
+	FMOVQ 112(R12),F20
+	FMOVQ 128(R12),F19
+	FMOVQ 144(R12),F18
+	FMOVQ 160(R12),F17
+	FMOVQ 176(R12),F16
+	FMOVQ 192(R12),F15
 block:
-	FMOVQ 0(R6), F0
-	WORD $0x4ee0f801 // fabs v1.2d, v0.2d
-	WORD $0x6ee13702 // cmhi v2.2d, v24.2d, v1.2d
-	WORD $0x6e205842 // mvn v2.16b, v2.16b
-	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
-	FMOVD F28, R15
-	CBNZ R15, leave
-	FMOVQ 0(R7), F2
-	FMOVQ 0(R8), F3
-	WORD $0x6ef7e400 // fcmgt v0.2d, v0.2d, v23.2d
-	VMOV V27.B16, V4.B16
-	WORD $0x4e76cc24 // fmla v4.2d, v1.2d, v22.2d
-	WORD $0x6f4e0484 // ushr v4.2d, v4.2d, #50
-	WORD $0x4f445484 // shl v4.2d, v4.2d, #4
-	WORD $0x4e3a1c84 // and v4.16b, v4.16b, v26.16b
-	VMOV V4.S[0], R19
-	ADD R12, R19, R19
-	FMOVQ 208(R19), F5
-	VMOV V4.S[2], R20
-	ADD R12, R20, R20
-	FMOVQ 208(R20), F6
-	WORD $0x4ec638a7 // zip1 v7.2d, v5.2d, v6.2d
-	WORD $0x4ec678a5 // zip2 v5.2d, v5.2d, v6.2d
-	WORD $0x4ee5d425 // fsub v5.2d, v1.2d, v5.2d
-	FMOVQ 464(R19), F6
-	FMOVQ 464(R20), F8
-	WORD $0x4ec838c9 // zip1 v9.2d, v6.2d, v8.2d
-	WORD $0x6e65dcaa // fmul v10.2d, v5.2d, v5.2d
-	WORD $0x4ec878c6 // zip2 v6.2d, v6.2d, v8.2d
-	FMOVQ 720(R19), F8
-	FMOVQ 720(R20), F11
-	WORD $0x4ecb390c // zip1 v12.2d, v8.2d, v11.2d
-	WORD $0x4e65cccc // fmla v12.2d, v6.2d, v5.2d
-	WORD $0x4e6acd2c // fmla v12.2d, v9.2d, v10.2d
-	WORD $0x4ecb7906 // zip2 v6.2d, v8.2d, v11.2d
-	FMOVQ 976(R19), F8
-	FMOVQ 976(R20), F9
-	WORD $0x4ec9390b // zip1 v11.2d, v8.2d, v9.2d
-	WORD $0x4e65cccb // fmla v11.2d, v6.2d, v5.2d
-	WORD $0x4e6acd8b // fmla v11.2d, v12.2d, v10.2d
-	WORD $0x4ec97906 // zip2 v6.2d, v8.2d, v9.2d
-	FMOVQ 1232(R19), F8
-	FMOVQ 1232(R20), F9
-	WORD $0x4ec9390c // zip1 v12.2d, v8.2d, v9.2d
-	WORD $0x4e65cccc // fmla v12.2d, v6.2d, v5.2d
-	WORD $0x4e6acd6c // fmla v12.2d, v11.2d, v10.2d
-	WORD $0x4ec97906 // zip2 v6.2d, v8.2d, v9.2d
-	FMOVQ 1488(R19), F8
-	FMOVQ 1488(R20), F9
-	WORD $0x4ec9390b // zip1 v11.2d, v8.2d, v9.2d
-	WORD $0x4e65cccb // fmla v11.2d, v6.2d, v5.2d
-	WORD $0x4e6acd8b // fmla v11.2d, v12.2d, v10.2d
-	WORD $0x4ec97906 // zip2 v6.2d, v8.2d, v9.2d
-	FMOVQ 1744(R19), F8
-	FMOVQ 1744(R20), F9
-	WORD $0x4ec9390c // zip1 v12.2d, v8.2d, v9.2d
-	WORD $0x4e65cccc // fmla v12.2d, v6.2d, v5.2d
-	WORD $0x4e6acd6c // fmla v12.2d, v11.2d, v10.2d
-	WORD $0x4ec97906 // zip2 v6.2d, v8.2d, v9.2d
-	WORD $0x4e65cd86 // fmla v6.2d, v12.2d, v5.2d
-	FMOVQ 2000(R19), F8
-	FMOVQ 2000(R20), F4
-	WORD $0x4ec43904 // zip1 v4.2d, v8.2d, v4.2d
-	WORD $0x4e65ccc4 // fmla v4.2d, v6.2d, v5.2d
-	WORD $0x6e75dc25 // fmul v5.2d, v1.2d, v21.2d
-	WORD $0x4e64d4e6 // fadd v6.2d, v7.2d, v4.2d
-	WORD $0x4ee1cca6 // fmls v6.2d, v5.2d, v1.2d
-	VMOV V25.B16, V8.B16
-	WORD $0x4e74ccc8 // fmla v8.2d, v6.2d, v20.2d
-	WORD $0x4ef9d506 // fsub v6.2d, v8.2d, v25.2d
-	WORD $0x4e73ccc7 // fmla v7.2d, v6.2d, v19.2d
-	WORD $0x4ee1cca7 // fmls v7.2d, v5.2d, v1.2d
-	WORD $0x4e64d4e1 // fadd v1.2d, v7.2d, v4.2d
-	WORD $0x4e72ccc1 // fmla v1.2d, v6.2d, v18.2d
-	VMOV V16.B16, V4.B16
-	WORD $0x4e61ce24 // fmla v4.2d, v17.2d, v1.2d
-	VMOV V15.B16, V5.B16
-	WORD $0x4e61cc85 // fmla v5.2d, v4.2d, v1.2d
-	FMOVQ 2256(R12), F4
-	WORD $0x4e61cca4 // fmla v4.2d, v5.2d, v1.2d
-	FMOVQ 2272(R12), F5
-	WORD $0x4e61cc85 // fmla v5.2d, v4.2d, v1.2d
-	FMOVQ 2288(R12), F4
-	WORD $0x4e61cca4 // fmla v4.2d, v5.2d, v1.2d
-	WORD $0x4f445505 // shl v5.2d, v8.2d, #4
-	WORD $0x4e3a1ca5 // and v5.16b, v5.16b, v26.16b
-	VMOV V5.S[0], R21
-	ADD R12, R21, R21
-	FMOVQ 2304(R21), F6
-	VMOV V5.S[2], R22
-	ADD R12, R22, R22
-	FMOVQ 2304(R22), F5
-	WORD $0x4ec538c7 // zip1 v7.2d, v6.2d, v5.2d
-	WORD $0x4ec578c5 // zip2 v5.2d, v6.2d, v5.2d
-	WORD $0x4e64cc25 // fmla v5.2d, v1.2d, v4.2d
-	WORD $0x4e65cce7 // fmla v7.2d, v7.2d, v5.2d
-	WORD $0x6f7c0501 // ushr v1.2d, v8.2d, #4
-	WORD $0x4f745421 // shl v1.2d, v1.2d, #52
-	WORD $0x4ee184e1 // add v1.2d, v7.2d, v1.2d
-	WORD $0x4ee1d764 // fsub v4.2d, v27.2d, v1.2d
-	WORD $0x6ea01c81 // bit v1.16b, v4.16b, v0.16b
-	WORD $0x6e61dc40 // fmul v0.2d, v2.2d, v1.2d
-	FMOVQ 2560(R12), F1
-	WORD $0x6e211c61 // eor v1.16b, v3.16b, v1.16b
-	FMOVQ F1, 0(R4)
-	FMOVQ F0, 0(R5)
+	FMOVQ 0(R6),F0
+	fabs_2d(1,0)
+	cmhi_2d(2,24,1)
+	mvn_16b(2,2)
+	umaxp_4s(28,2,2)
+	FMOVD F28,R15
+	CBNZ R15,leave
+	FMOVQ 0(R7),F2
+	FMOVQ 0(R8),F3
+	fcmgt_2d(0,0,23)
+	VMOV V27.B16,V4.B16
+	fmla_2d(4,1,22)
+	ushr_2d(4,4,50)
+	shl_2d(4,4,4)
+	and_16b(4,4,26)
+	VMOV V4.S[0],R19
+	ADD R12,R19,R19
+	FMOVQ 208(R19),F5
+	VMOV V4.S[2],R20
+	ADD R12,R20,R20
+	FMOVQ 208(R20),F6
+	zip1_2d(7,5,6)
+	zip2_2d(5,5,6)
+	fsub_2d(5,1,5)
+	FMOVQ 464(R19),F6
+	FMOVQ 464(R20),F8
+	zip1_2d(9,6,8)
+	fmul_2d(10,5,5)
+	zip2_2d(6,6,8)
+	FMOVQ 720(R19),F8
+	FMOVQ 720(R20),F11
+	zip1_2d(12,8,11)
+	fmla_2d(12,6,5)
+	fmla_2d(12,9,10)
+	zip2_2d(6,8,11)
+	FMOVQ 976(R19),F8
+	FMOVQ 976(R20),F9
+	zip1_2d(11,8,9)
+	fmla_2d(11,6,5)
+	fmla_2d(11,12,10)
+	zip2_2d(6,8,9)
+	FMOVQ 1232(R19),F8
+	FMOVQ 1232(R20),F9
+	zip1_2d(12,8,9)
+	fmla_2d(12,6,5)
+	fmla_2d(12,11,10)
+	zip2_2d(6,8,9)
+	FMOVQ 1488(R19),F8
+	FMOVQ 1488(R20),F9
+	zip1_2d(11,8,9)
+	fmla_2d(11,6,5)
+	fmla_2d(11,12,10)
+	zip2_2d(6,8,9)
+	FMOVQ 1744(R19),F8
+	FMOVQ 1744(R20),F9
+	zip1_2d(12,8,9)
+	fmla_2d(12,6,5)
+	fmla_2d(12,11,10)
+	zip2_2d(6,8,9)
+	fmla_2d(6,12,5)
+	FMOVQ 2000(R19),F8
+	FMOVQ 2000(R20),F4
+	zip1_2d(4,8,4)
+	fmla_2d(4,6,5)
+	fmul_2d(5,1,21)
+	fadd_2d(6,7,4)
+	fmls_2d(6,5,1)
+	VMOV V25.B16,V8.B16
+	fmla_2d(8,6,20)
+	fsub_2d(6,8,25)
+	fmla_2d(7,6,19)
+	fmls_2d(7,5,1)
+	fadd_2d(1,7,4)
+	fmla_2d(1,6,18)
+	VMOV V16.B16,V4.B16
+	fmla_2d(4,17,1)
+	VMOV V15.B16,V5.B16
+	fmla_2d(5,4,1)
+	FMOVQ 2256(R12),F4
+	fmla_2d(4,5,1)
+	FMOVQ 2272(R12),F5
+	fmla_2d(5,4,1)
+	FMOVQ 2288(R12),F4
+	fmla_2d(4,5,1)
+	shl_2d(5,8,4)
+	and_16b(5,5,26)
+	VMOV V5.S[0],R21
+	ADD R12,R21,R21
+	FMOVQ 2304(R21),F6
+	VMOV V5.S[2],R22
+	ADD R12,R22,R22
+	FMOVQ 2304(R22),F5
+	zip1_2d(7,6,5)
+	zip2_2d(5,6,5)
+	fmla_2d(5,1,4)
+	fmla_2d(7,7,5)
+	ushr_2d(1,8,4)
+	shl_2d(1,1,52)
+	add_2d(1,7,1)
+	fsub_2d(4,27,1)
+	bit_16b(1,4,0)
+	fmul_2d(0,2,1)
+	FMOVQ 2560(R12),F1
+	eor_16b(1,3,1)
+	FMOVQ F1,0(R4)
+	FMOVQ F0,0(R5)
 next:
-	ADD $16, R4, R4
-	ADD $16, R5, R5
-	ADD $16, R6, R6
-	ADD $16, R7, R7
-	ADD $16, R8, R8
-	SUB $2, R0, R0
-	CMP $2, R0
+	ADD $16,R4,R4
+	ADD $16,R5,R5
+	ADD $16,R6,R6
+	ADD $16,R7,R7
+	ADD $16,R8,R8
+	SUB $2,R0,R0
+	CMP $2,R0
 	BGE block
 leave:
 singles:
-	CMP $1, R0
+	CMP $1,R0
 	BLT done
-	MOVZ $1, R1
-	CMP $2, R0
+	MOVZ $1,R1
+	CMP $2,R0
 	BGE single
 tail:
-	MOVD R4, 0(R3)
-	MOVD R5, 8(R3)
-	FMOVQ 2576(R12), F0
-	FMOVQ F0, 48(R3)
-	FMOVQ 2576(R12), F0
-	FMOVQ F0, 64(R3)
-	FMOVQ 2576(R12), F0
-	FMOVQ F0, 80(R3)
-	ADD $0, R0, R2
+	MOVD R4,0(R3)
+	MOVD R5,8(R3)
+	FMOVQ 2576(R12),F0
+	FMOVQ F0,48(R3)
+	FMOVQ 2576(R12),F0
+	FMOVQ F0,64(R3)
+	FMOVQ 2576(R12),F0
+	FMOVQ F0,80(R3)
+	ADD $0,R0,R2
 copy1:
-	SUB $1, R2, R2
-	ADD R2<<3, R6, R13
-	FMOVD 0(R13), F0
-	ADD R2<<3, R3, R13
-	FMOVD F0, 48(R13)
-	ADD R2<<3, R7, R13
-	FMOVD 0(R13), F0
-	ADD R2<<3, R3, R13
-	FMOVD F0, 64(R13)
-	ADD R2<<3, R8, R13
-	FMOVD 0(R13), F0
-	ADD R2<<3, R3, R13
-	FMOVD F0, 80(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<3,R6,R13
+	FMOVD 0(R13),F0
+	ADD R2<<3,R3,R13
+	FMOVD F0,48(R13)
+	ADD R2<<3,R7,R13
+	FMOVD 0(R13),F0
+	ADD R2<<3,R3,R13
+	FMOVD F0,64(R13)
+	ADD R2<<3,R8,R13
+	FMOVD 0(R13),F0
+	ADD R2<<3,R3,R13
+	FMOVD F0,80(R13)
+	CMP $1,R2
 	BGE copy1
-	ADD $16, R3, R4
-	ADD $32, R3, R5
-	ADD $48, R3, R6
-	ADD $64, R3, R7
-	ADD $80, R3, R8
+	ADD $16,R3,R4
+	ADD $32,R3,R5
+	ADD $48,R3,R6
+	ADD $64,R3,R7
+	ADD $80,R3,R8
 single:
-	FMOVQ 0(R6), F0
-	FMOVQ 0(R7), F1
-	FMOVQ 0(R8), F2
-	FMOVQ 64(R12), F3
-	WORD $0x6ee3e404 // fcmgt v4.2d, v0.2d, v3.2d
-	WORD $0x4ee0f805 // fabs v5.2d, v0.2d
-	FMOVQ 48(R12), F6
-	WORD $0x6ee534c6 // cmhi v6.2d, v6.2d, v5.2d
-	WORD $0x6e2058c7 // mvn v7.16b, v6.16b
-	WORD $0x6ea7a4fc // umaxp v28.4s, v7.4s, v7.4s
-	FMOVD F28, R15
-	CBNZ R15, rare2
+	FMOVQ 0(R6),F0
+	FMOVQ 0(R7),F1
+	FMOVQ 0(R8),F2
+	FMOVQ 64(R12),F3
+	fcmgt_2d(4,0,3)
+	fabs_2d(5,0)
+	FMOVQ 48(R12),F6
+	cmhi_2d(6,6,5)
+	mvn_16b(7,6)
+	umaxp_4s(28,7,7)
+	FMOVD F28,R15
+	CBNZ R15,rare2
 usual3:
-	FMOVQ 80(R12), F8
-	FMOVQ 0(R12), F9
-	WORD $0x4e68cca9 // fmla v9.2d, v5.2d, v8.2d
-	WORD $0x6f4e0528 // ushr v8.2d, v9.2d, #50
-	WORD $0x4f445508 // shl v8.2d, v8.2d, #4
-	FMOVQ 16(R12), F9
-	WORD $0x4e291d08 // and v8.16b, v8.16b, v9.16b
-	VMOV V8.S[0], R19
-	ADD R12, R19, R19
-	FMOVQ 208(R19), F10
-	VMOV V8.S[2], R20
-	ADD R12, R20, R20
-	FMOVQ 208(R20), F11
-	WORD $0x4ecb394c // zip1 v12.2d, v10.2d, v11.2d
-	WORD $0x4ecb794a // zip2 v10.2d, v10.2d, v11.2d
-	WORD $0x4eead4aa // fsub v10.2d, v5.2d, v10.2d
-	FMOVQ 464(R19), F11
-	FMOVQ 464(R20), F13
-	WORD $0x4ecd396e // zip1 v14.2d, v11.2d, v13.2d
-	WORD $0x6e6add4f // fmul v15.2d, v10.2d, v10.2d
-	WORD $0x4ecd796b // zip2 v11.2d, v11.2d, v13.2d
-	FMOVQ 720(R19), F13
-	FMOVQ 720(R20), F16
-	WORD $0x4ed039b1 // zip1 v17.2d, v13.2d, v16.2d
-	WORD $0x4e6acd71 // fmla v17.2d, v11.2d, v10.2d
-	WORD $0x4e6fcdd1 // fmla v17.2d, v14.2d, v15.2d
-	WORD $0x4ed079ab // zip2 v11.2d, v13.2d, v16.2d
-	FMOVQ 976(R19), F13
-	FMOVQ 976(R20), F14
-	WORD $0x4ece39b0 // zip1 v16.2d, v13.2d, v14.2d
-	WORD $0x4e6acd70 // fmla v16.2d, v11.2d, v10.2d
-	WORD $0x4e6fce30 // fmla v16.2d, v17.2d, v15.2d
-	WORD $0x4ece79ab // zip2 v11.2d, v13.2d, v14.2d
-	FMOVQ 1232(R19), F13
-	FMOVQ 1232(R20), F14
-	WORD $0x4ece39b1 // zip1 v17.2d, v13.2d, v14.2d
-	WORD $0x4e6acd71 // fmla v17.2d, v11.2d, v10.2d
-	WORD $0x4e6fce11 // fmla v17.2d, v16.2d, v15.2d
-	WORD $0x4ece79ab // zip2 v11.2d, v13.2d, v14.2d
-	FMOVQ 1488(R19), F13
-	FMOVQ 1488(R20), F14
-	WORD $0x4ece39b0 // zip1 v16.2d, v13.2d, v14.2d
-	WORD $0x4e6acd70 // fmla v16.2d, v11.2d, v10.2d
-	WORD $0x4e6fce30 // fmla v16.2d, v17.2d, v15.2d
-	WORD $0x4ece79ab // zip2 v11.2d, v13.2d, v14.2d
-	FMOVQ 1744(R19), F13
-	FMOVQ 1744(R20), F14
-	WORD $0x4ece39b1 // zip1 v17.2d, v13.2d, v14.2d
-	WORD $0x4e6acd71 // fmla v17.2d, v11.2d, v10.2d
-	WORD $0x4e6fce11 // fmla v17.2d, v16.2d, v15.2d
-	WORD $0x4ece79ab // zip2 v11.2d, v13.2d, v14.2d
-	WORD $0x4e6ace2b // fmla v11.2d, v17.2d, v10.2d
-	FMOVQ 2000(R19), F13
-	FMOVQ 2000(R20), F8
-	WORD $0x4ec839a8 // zip1 v8.2d, v13.2d, v8.2d
-	WORD $0x4e6acd68 // fmla v8.2d, v11.2d, v10.2d
-	FMOVQ 96(R12), F10
-	WORD $0x6e6adcaa // fmul v10.2d, v5.2d, v10.2d
-	WORD $0x4e68d58b // fadd v11.2d, v12.2d, v8.2d
-	WORD $0x4ee5cd4b // fmls v11.2d, v10.2d, v5.2d
-	FMOVQ 112(R12), F13
-	FMOVQ 32(R12), F14
-	WORD $0x4e6dcd6e // fmla v14.2d, v11.2d, v13.2d
-	FMOVQ 32(R12), F11
-	WORD $0x4eebd5cb // fsub v11.2d, v14.2d, v11.2d
-	FMOVQ 128(R12), F13
-	WORD $0x4e6dcd6c // fmla v12.2d, v11.2d, v13.2d
-	WORD $0x4ee5cd4c // fmls v12.2d, v10.2d, v5.2d
-	WORD $0x4e68d585 // fadd v5.2d, v12.2d, v8.2d
-	FMOVQ 144(R12), F8
-	WORD $0x4e68cd65 // fmla v5.2d, v11.2d, v8.2d
-	FMOVQ 160(R12), F8
-	FMOVQ 176(R12), F10
-	WORD $0x4e65cd0a // fmla v10.2d, v8.2d, v5.2d
-	FMOVQ 192(R12), F8
-	WORD $0x4e65cd48 // fmla v8.2d, v10.2d, v5.2d
-	FMOVQ 2256(R12), F10
-	WORD $0x4e65cd0a // fmla v10.2d, v8.2d, v5.2d
-	FMOVQ 2272(R12), F8
-	WORD $0x4e65cd48 // fmla v8.2d, v10.2d, v5.2d
-	FMOVQ 2288(R12), F10
-	WORD $0x4e65cd0a // fmla v10.2d, v8.2d, v5.2d
-	WORD $0x4f4455c8 // shl v8.2d, v14.2d, #4
-	WORD $0x4e291d08 // and v8.16b, v8.16b, v9.16b
-	VMOV V8.S[0], R21
-	ADD R12, R21, R21
-	FMOVQ 2304(R21), F9
-	VMOV V8.S[2], R22
-	ADD R12, R22, R22
-	FMOVQ 2304(R22), F8
-	WORD $0x4ec8392c // zip1 v12.2d, v9.2d, v8.2d
-	WORD $0x4ec87928 // zip2 v8.2d, v9.2d, v8.2d
-	WORD $0x4e6acca8 // fmla v8.2d, v5.2d, v10.2d
-	WORD $0x4e68cd8c // fmla v12.2d, v12.2d, v8.2d
-	WORD $0x6f7c05c5 // ushr v5.2d, v14.2d, #4
-	WORD $0x4f7454a5 // shl v5.2d, v5.2d, #52
-	WORD $0x4ee58585 // add v5.2d, v12.2d, v5.2d
-	WORD $0x6ea7a4fc // umaxp v28.4s, v7.4s, v7.4s
-	FMOVD F28, R15
-	CBNZ R15, rare4
+	FMOVQ 80(R12),F8
+	FMOVQ 0(R12),F9
+	fmla_2d(9,5,8)
+	ushr_2d(8,9,50)
+	shl_2d(8,8,4)
+	FMOVQ 16(R12),F9
+	and_16b(8,8,9)
+	VMOV V8.S[0],R19
+	ADD R12,R19,R19
+	FMOVQ 208(R19),F10
+	VMOV V8.S[2],R20
+	ADD R12,R20,R20
+	FMOVQ 208(R20),F11
+	zip1_2d(12,10,11)
+	zip2_2d(10,10,11)
+	fsub_2d(10,5,10)
+	FMOVQ 464(R19),F11
+	FMOVQ 464(R20),F13
+	zip1_2d(14,11,13)
+	fmul_2d(15,10,10)
+	zip2_2d(11,11,13)
+	FMOVQ 720(R19),F13
+	FMOVQ 720(R20),F16
+	zip1_2d(17,13,16)
+	fmla_2d(17,11,10)
+	fmla_2d(17,14,15)
+	zip2_2d(11,13,16)
+	FMOVQ 976(R19),F13
+	FMOVQ 976(R20),F14
+	zip1_2d(16,13,14)
+	fmla_2d(16,11,10)
+	fmla_2d(16,17,15)
+	zip2_2d(11,13,14)
+	FMOVQ 1232(R19),F13
+	FMOVQ 1232(R20),F14
+	zip1_2d(17,13,14)
+	fmla_2d(17,11,10)
+	fmla_2d(17,16,15)
+	zip2_2d(11,13,14)
+	FMOVQ 1488(R19),F13
+	FMOVQ 1488(R20),F14
+	zip1_2d(16,13,14)
+	fmla_2d(16,11,10)
+	fmla_2d(16,17,15)
+	zip2_2d(11,13,14)
+	FMOVQ 1744(R19),F13
+	FMOVQ 1744(R20),F14
+	zip1_2d(17,13,14)
+	fmla_2d(17,11,10)
+	fmla_2d(17,16,15)
+	zip2_2d(11,13,14)
+	fmla_2d(11,17,10)
+	FMOVQ 2000(R19),F13
+	FMOVQ 2000(R20),F8
+	zip1_2d(8,13,8)
+	fmla_2d(8,11,10)
+	FMOVQ 96(R12),F10
+	fmul_2d(10,5,10)
+	fadd_2d(11,12,8)
+	fmls_2d(11,10,5)
+	FMOVQ 112(R12),F13
+	FMOVQ 32(R12),F14
+	fmla_2d(14,11,13)
+	FMOVQ 32(R12),F11
+	fsub_2d(11,14,11)
+	FMOVQ 128(R12),F13
+	fmla_2d(12,11,13)
+	fmls_2d(12,10,5)
+	fadd_2d(5,12,8)
+	FMOVQ 144(R12),F8
+	fmla_2d(5,11,8)
+	FMOVQ 160(R12),F8
+	FMOVQ 176(R12),F10
+	fmla_2d(10,8,5)
+	FMOVQ 192(R12),F8
+	fmla_2d(8,10,5)
+	FMOVQ 2256(R12),F10
+	fmla_2d(10,8,5)
+	FMOVQ 2272(R12),F8
+	fmla_2d(8,10,5)
+	FMOVQ 2288(R12),F10
+	fmla_2d(10,8,5)
+	shl_2d(8,14,4)
+	and_16b(8,8,9)
+	VMOV V8.S[0],R21
+	ADD R12,R21,R21
+	FMOVQ 2304(R21),F9
+	VMOV V8.S[2],R22
+	ADD R12,R22,R22
+	FMOVQ 2304(R22),F8
+	zip1_2d(12,9,8)
+	zip2_2d(8,9,8)
+	fmla_2d(8,5,10)
+	fmla_2d(12,12,8)
+	ushr_2d(5,14,4)
+	shl_2d(5,5,52)
+	add_2d(5,12,5)
+	umaxp_4s(28,7,7)
+	FMOVD F28,R15
+	CBNZ R15,rare4
 usual5:
-	FMOVQ 0(R12), F0
-	WORD $0x4ee5d400 // fsub v0.2d, v0.2d, v5.2d
-	WORD $0x6ea41c05 // bit v5.16b, v0.16b, v4.16b
-	WORD $0x6e65dc20 // fmul v0.2d, v1.2d, v5.2d
-	FMOVQ 2560(R12), F1
-	WORD $0x6e211c41 // eor v1.16b, v2.16b, v1.16b
-	FMOVQ F1, 0(R4)
-	FMOVQ F0, 0(R5)
-	ADD $16, R4, R4
-	ADD $16, R5, R5
-	ADD $16, R6, R6
-	ADD $16, R7, R7
-	ADD $16, R8, R8
-	SUB $2, R0, R0
-	CMP $1, R0
+	FMOVQ 0(R12),F0
+	fsub_2d(0,0,5)
+	bit_16b(5,0,4)
+	fmul_2d(0,1,5)
+	FMOVQ 2560(R12),F1
+	eor_16b(1,2,1)
+	FMOVQ F1,0(R4)
+	FMOVQ F0,0(R5)
+	ADD $16,R4,R4
+	ADD $16,R5,R5
+	ADD $16,R6,R6
+	ADD $16,R7,R7
+	ADD $16,R8,R8
+	SUB $2,R0,R0
+	CMP $1,R0
 	BLT finish
-	CMP $2, R0
+	CMP $2,R0
 	BLT tail
-	SUB $1, R1, R1
-	CMP $0, R1
+	SUB $1,R1,R1
+	CMP $0,R1
 	BGE single
 	B blocks
 finish:
-	CMP $0, R0
+	CMP $0,R0
 	BGE done
-	MOVD 0(R3), R4
-	MOVD 8(R3), R5
-	ADD $2, R0, R2
+	MOVD 0(R3),R4
+	MOVD 8(R3),R5
+	ADD $2,R0,R2
 copy6:
-	SUB $1, R2, R2
-	ADD R2<<3, R3, R13
-	FMOVD 16(R13), F0
-	ADD R2<<3, R4, R13
-	FMOVD F0, 0(R13)
-	ADD R2<<3, R3, R13
-	FMOVD 32(R13), F0
-	ADD R2<<3, R5, R13
-	FMOVD F0, 0(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<3,R3,R13
+	FMOVD 16(R13),F0
+	ADD R2<<3,R4,R13
+	FMOVD F0,0(R13)
+	ADD R2<<3,R3,R13
+	FMOVD 32(R13),F0
+	ADD R2<<3,R5,R13
+	FMOVD F0,0(R13)
+	CMP $1,R2
 	BGE copy6
 done:
 	RET
 rare2:
-	MOVZ $1, R1
-	FMOVQ 2592(R12), F8
-	WORD $0x6ee5e509 // fcmgt v9.2d, v8.2d, v5.2d
-	WORD $0x6ea91ca8 // bit v8.16b, v5.16b, v9.16b
-	WORD $0x6ea61ca8 // bit v8.16b, v5.16b, v6.16b
-	VMOV V8.B16, V5.B16
+	MOVZ $1,R1
+	FMOVQ 2592(R12),F8
+	fcmgt_2d(9,8,5)
+	bit_16b(8,5,9)
+	bit_16b(8,5,6)
+	VMOV V8.B16,V5.B16
 	B usual3
 rare4:
-	MOVZ $1, R1
-	WORD $0x4e60e400 // fcmeq v0.2d, v0.2d, v0.2d
-	FMOVQ 2608(R12), F7
-	WORD $0x6eebe4e7 // fcmgt v7.2d, v7.2d, v11.2d
-	WORD $0x6ea71c6c // bit v12.16b, v3.16b, v7.16b
-	WORD $0x4e619963 // frintm v3.2d, v11.2d
-	FMOVQ 2624(R12), F7
-	WORD $0x6ee7e468 // fcmgt v8.2d, v3.2d, v7.2d
-	WORD $0x6e671c68 // bsl v8.16b, v3.16b, v7.16b
-	FMOVQ 2640(R12), F9
-	WORD $0x6ee8e52a // fcmgt v10.2d, v9.2d, v8.2d
-	WORD $0x6eea1d28 // bif v8.16b, v9.16b, v10.16b
-	WORD $0x4ee8d463 // fsub v3.2d, v3.2d, v8.2d
-	WORD $0x6ee7e46a // fcmgt v10.2d, v3.2d, v7.2d
-	WORD $0x6e671c6a // bsl v10.16b, v3.16b, v7.16b
-	WORD $0x6eeae52b // fcmgt v11.2d, v9.2d, v10.2d
-	WORD $0x6eeb1d2a // bif v10.16b, v9.16b, v11.16b
-	WORD $0x4eead463 // fsub v3.2d, v3.2d, v10.2d
-	WORD $0x6ee7e46b // fcmgt v11.2d, v3.2d, v7.2d
-	WORD $0x6eab1c67 // bit v7.16b, v3.16b, v11.16b
-	WORD $0x6ee7e523 // fcmgt v3.2d, v9.2d, v7.2d
-	WORD $0x6ea31ce9 // bit v9.16b, v7.16b, v3.16b
-	FMOVQ 2656(R12), F3
-	WORD $0x4e63d527 // fadd v7.2d, v9.2d, v3.2d
-	WORD $0x4f7454e7 // shl v7.2d, v7.2d, #52
-	WORD $0x6e67dd87 // fmul v7.2d, v12.2d, v7.2d
-	WORD $0x4e63d549 // fadd v9.2d, v10.2d, v3.2d
-	WORD $0x4f745529 // shl v9.2d, v9.2d, #52
-	WORD $0x6e69dce7 // fmul v7.2d, v7.2d, v9.2d
-	WORD $0x4e63d503 // fadd v3.2d, v8.2d, v3.2d
-	WORD $0x4f745463 // shl v3.2d, v3.2d, #52
-	WORD $0x6e63dce3 // fmul v3.2d, v7.2d, v3.2d
-	FMOVQ 2672(R12), F7
-	WORD $0x6ee01ce3 // bif v3.16b, v7.16b, v0.16b
-	WORD $0x6ea61ca3 // bit v3.16b, v5.16b, v6.16b
-	VMOV V3.B16, V5.B16
+	MOVZ $1,R1
+	fcmeq_2d(0,0,0)
+	FMOVQ 2608(R12),F7
+	fcmgt_2d(7,7,11)
+	bit_16b(12,3,7)
+	frintm_2d(3,11)
+	FMOVQ 2624(R12),F7
+	fcmgt_2d(8,3,7)
+	bsl_16b(8,3,7)
+	FMOVQ 2640(R12),F9
+	fcmgt_2d(10,9,8)
+	bif_16b(8,9,10)
+	fsub_2d(3,3,8)
+	fcmgt_2d(10,3,7)
+	bsl_16b(10,3,7)
+	fcmgt_2d(11,9,10)
+	bif_16b(10,9,11)
+	fsub_2d(3,3,10)
+	fcmgt_2d(11,3,7)
+	bit_16b(7,3,11)
+	fcmgt_2d(3,9,7)
+	bit_16b(9,7,3)
+	FMOVQ 2656(R12),F3
+	fadd_2d(7,9,3)
+	shl_2d(7,7,52)
+	fmul_2d(7,12,7)
+	fadd_2d(9,10,3)
+	shl_2d(9,9,52)
+	fmul_2d(7,7,9)
+	fadd_2d(3,8,3)
+	shl_2d(3,3,52)
+	fmul_2d(3,7,3)
+	FMOVQ 2672(R12),F7
+	bif_16b(3,7,0)
+	bit_16b(3,5,6)
+	VMOV V3.B16,V5.B16
 	B usual5
 
-#define AT(offset, word) DATA devmath_blackScholes_4_<>+offset(SB)/8, $word
-AT(0,0x3ff0000000000000); AT(8,0x3ff0000000000000); AT(16,0xf0); AT(24,0xf0)
-AT(32,0x42f8000000000000); AT(40,0x42f8000000000000); AT(48,0x4042000000000000); AT(56,0x4042000000000000)
-AT(64,0x0); AT(72,0x0); AT(80,0x3fd8db2f2ca1e363); AT(88,0x3fd8db2f2ca1e363)
-AT(96,0x3fe0000000000000); AT(104,0x3fe0000000000000); AT(112,0x3ff71547652b82fe); AT(120,0x3ff71547652b82fe)
-AT(128,0xbfe62e42fefa0000); AT(136,0xbfe62e42fefa0000); AT(144,0xbd7cf79abc9e3b3a); AT(152,0xbd7cf79abc9e3b3a)
-AT(160,0x3f56c18753a9070d); AT(168,0x3f56c18753a9070d); AT(176,0x3f811126f3994ff7); AT(184,0x3f811126f3994ff7)
-AT(192,0x3fa55555554385a2); AT(200,0x3fa55555554385a2); AT(208,0xc001580000000000); AT(216,0x4009bf8480000000)
-AT(224,0xc003c00000000000); AT(232,0x4012060fe0000000); AT(240,0xc005a10000000000); AT(248,0x40172c5da0000000)
-AT(256,0xc007298000000000); AT(264,0x401c52ab40000000); AT(272,0xc009090000000000); AT(280,0x4022060fe0000000)
-AT(288,0xc00b028000000000); AT(296,0x40272c5da0000000); AT(304,0xc00c988000000000); AT(312,0x402c52ab40000000)
-AT(320,0xc00deb8000000000); AT(328,0x4030bc7c80000000); AT(336,0xc00f928000000000); AT(344,0x40349936c0000000)
-AT(352,0xc010acc000000000); AT(360,0x4039bf8480000000); AT(368,0xc011670000000000); AT(376,0x403ee5d220000000)
-AT(384,0xc01204c000000000); AT(392,0x4042060fe0000000); AT(400,0xbfedd60000000000); AT(408,0x3fd49936c0000000)
-AT(416,0xbff52a0000000000); AT(424,0x3feee5d220000000); AT(432,0xbffa0c0000000000); AT(440,0x3ff9bf8480000000)
-AT(448,0xbffdfc0000000000); AT(456,0x4002060fe0000000); AT(464,0xbdde24e7a6051c86); AT(472,0x3e034e66369510f4)
-AT(480,0xbd93dd2e326e9c29); AT(488,0xbd9781931dc76661); AT(496,0x3d6a08383216f0d8); AT(504,0xbdab22df2968d9f8)
-AT(512,0x3d562488ee9de648); AT(520,0xbd91e0eedb05779c); AT(528,0x3d2cb4212268ee61); AT(536,0xbd67836f2cbaea4d)
-AT(544,0x3cf5f406d8a45c07); AT(552,0xbd349502c5cdfac7); AT(560,0x3cc64385b67ff8be); AT(568,0xbd08306362a8cc9d)
-AT(576,0x3c9d62ab96702bd2); AT(584,0xbce2063dbe7eba16); AT(592,0x3c6804beb3891e71); AT(600,0xbcb1b9b3c8dce5da)
-AT(608,0x3c2d930cf050aab4); AT(616,0xbc7acbc7ed5cf970); AT(624,0x3bfc2ef9afe5e93a); AT(632,0xbc4e81e8e0c620bf)
-AT(640,0x3bd267abb5a6425a); AT(648,0xbc26c2ab2ed00b2f); AT(656,0x3e3d104435684b63); AT(664,0xbe80d856d1a5408a)
-AT(672,0x3e43df69c78c6b14); AT(680,0xbe5b4dfc7b40805a); AT(688,0x3e04783f5ba1e1ab); AT(696,0x3e34e6a0b5bf2846)
-AT(704,0xbdfda89485e56c0c); AT(712,0x3e2d70c4f98c6c49); AT(720,0xbe1d29c3e83c526e); AT(728,0xbe30935e4faeda0d)
-AT(736,0x3df90f2cb6fa6f43); AT(744,0xbe35b59839d854cd); AT(752,0x3de51c8e6286d113); AT(760,0xbe1d28f3be683a24)
-AT(768,0x3dc9e6bcb03af9ba); AT(776,0xbe02418e9805401f); AT(784,0x3da23f2b496043c0); AT(792,0xbddca7943cb97d74)
-AT(800,0x3d72b6a4fa64cce2); AT(808,0xbdb1549068615202); AT(816,0x3d49aeaffc28b42b); AT(824,0xbd8bca487c60819f)
-AT(832,0x3d26547c20628379); AT(840,0xbd6bd0c05db64adb); AT(848,0x3cf965855293ff8c); AT(856,0xbd4306a161ab3112)
-AT(864,0x3cc7e140e3976eb6); AT(872,0xbd15fef9de2dbead); AT(880,0x3ca0365f742cbc52); AT(888,0xbcf1c1d9772179e3)
-AT(896,0x3c7c9c97b185e0a3); AT(904,0xbcd22f1827525f1f); AT(912,0x3ea123d4b047a2de); AT(920,0xbea05d0f6f6f6fe5)
-AT(928,0xbe589c9e97ace48e); AT(936,0x3ea6567b28d07fa5); AT(944,0xbe6d513c1913f078); AT(952,0x3e94a3da235791d9)
-AT(960,0xbe55647ee534e61e); AT(968,0x3e74200e2a761ed1); AT(976,0x3e8106d62bc1ab2e); AT(984,0xbeb7ff3f1830cc19)
-AT(992,0x3e6cd6b12ed721c7); AT(1000,0xbea0db52d3de345a); AT(1008,0x3e52ae43aabfef4a); AT(1016,0xbe86c1066e0e093a)
-AT(1024,0x3e38db49939dbb26); AT(1032,0xbe7080e851a2a430); AT(1040,0x3e16335cc258c307); AT(1048,0xbe510cd812258494)
-AT(1056,0x3df0025f8b2416d9); AT(1064,0xbe2d9bbce0d5d18b); AT(1072,0x3dce263d3accc60b); AT(1080,0xbe10736a28442d7d)
-AT(1088,0x3db169b93ceae0a0); AT(1096,0xbdf5fea30ae6080f); AT(1104,0x3d8cbceef7a2e810); AT(1112,0xbdd5eefe3511e220)
-AT(1120,0x3d64749ef00f13d0); AT(1128,0xbdb3433137b65be6); AT(1136,0x3d43a7cca05dae06); AT(1144,0xbd960d53428dcbb2)
-AT(1152,0x3d275ca34bcd0222); AT(1160,0xbd7e72192a4fdecb); AT(1168,0xbed9a858a0b6408a); AT(1176,0x3f055a7d2ddeb0a9)
-AT(1184,0xbed09208958f1999); AT(1192,0x3ee97be043156f15); AT(1200,0xbeb1bd5a95dfa7cd); AT(1208,0x3e8adb54cd182a30)
-AT(1216,0xbe70070e8ad868bd); AT(1224,0xbec1a1b6cfa73db0); AT(1232,0x3eea20f8223a0c33); AT(1240,0xbf18fc3d871bd551)
-AT(1248,0x3ed23b8ffd4848c4); AT(1256,0xbf02c1d5423f6e36); AT(1264,0x3ebac691c5190556); AT(1272,0xbeeedc5608af004a)
-AT(1280,0x3ea591f34ed960e0); AT(1288,0xbedc075b97273b92); AT(1296,0x3e8a2205562a2502); AT(1304,0xbec4271eed80582c)
-AT(1312,0x3e6b8f62d10ef0e9); AT(1320,0xbeaa06a1b1068e86); AT(1328,0x3e52270bf00c7233); AT(1336,0xbe9468c69da94fde)
-AT(1344,0x3e3c2a61112ef52f); AT(1352,0xbe826c2bf02b920c); AT(1360,0x3e2102ad88142370); AT(1368,0xbe6b03c1c4d71f81)
-AT(1376,0x3e0276421b1c55a4); AT(1384,0xbe52257f0d7a426e); AT(1392,0x3de934388c95bff3); AT(1400,0xbe3d917c3c0371ff)
-AT(1408,0x3dd4389f479d0402); AT(1416,0xbe2b9607242fbdc3); AT(1424,0xbf1b96ef08748b70); AT(1432,0xbf315fd149f50fde)
-AT(1440,0x3ee302e5244532eb); AT(1448,0xbf3ac82c48b204ae); AT(1456,0x3f00658510e80b0c); AT(1464,0xbf348f2469e37d15)
-AT(1472,0x3efa529a4fc54871); AT(1480,0xbf2a6ec04ee381e6); AT(1488,0x3f461fc06a1ef9b4); AT(1496,0xbf72de85d5d43b82)
-AT(1504,0x3f32c486d0fbdac4); AT(1512,0xbf62c79999a97de6); AT(1520,0x3f21b301a218b244); AT(1528,0xbf54b7deba334ec4)
-AT(1536,0x3f125c6a6fc3b832); AT(1544,0xbf48d99b5dbfae9e); AT(1552,0x3effb0e0843550d5); AT(1560,0xbf3a04f1a4276d2a)
-AT(1568,0x3ee9415812126342); AT(1576,0xbf29ca0598d4cc48); AT(1584,0x3ed7ae16fba5c60f); AT(1592,0xbf1d08b62f8f14ce)
-AT(1600,0x3ec8eeee8290502f); AT(1608,0xbf11e010dcdfeef7); AT(1616,0x3eb63e46b4783c99); AT(1624,0xbf037252e5475c2c)
-AT(1632,0x3ea286550b7888fa); AT(1640,0xbef41cb1ecea162d); AT(1648,0x3e9207920859a7cb); AT(1656,0xbee767a613369d2f)
-AT(1664,0x3e8392238dc4e34f); AT(1672,0xbedd933f68189bc8); AT(1680,0x3f72b8d1c97c4d41); AT(1688,0xbf9efd4ab4ba669d)
-AT(1696,0x3f6b99a52be58d49); AT(1704,0xbf946d39349dd718); AT(1712,0x3f61e5f52537b0ec); AT(1720,0xbf8a594106d1d7ed)
-AT(1728,0x3f5651bb48c14751); AT(1736,0xbf8127d9a13a2218); AT(1744,0x3fa069a0038c61cf); AT(1752,0xbfd12d77b326a833)
-AT(1760,0x3f93d4c0c8daadac); AT(1768,0xbfca1fa19a3f2805); AT(1776,0x3f8a19cb5fea16b9); AT(1784,0xbfc4f09e913791b6)
-AT(1792,0x3f82517fd8327e1a); AT(1800,0xbfc16b47b8ef4848); AT(1808,0x3f778640b35ddd0f); AT(1816,0xbfbbbf3f156678b8)
-AT(1824,0x3f6d39a6dfe3165e); AT(1832,0xbfb5c6e0a672f533); AT(1840,0x3f63d65546be1184); AT(1848,0xbfb1e6baa8db4297)
-AT(1856,0x3f5ca34d18b5aa16); AT(1864,0xbfae60aa20bd1df4); AT(1872,0x3f530a1655394320); AT(1880,0xbfa8bd89af71a68f)
-AT(1888,0x3f487e081689d23b); AT(1896,0xbfa3d34e10c01be7); AT(1904,0x3f410e15af65d136); AT(1912,0xbfa0894831009675)
-AT(1920,0x3f391a134cea8492); AT(1928,0xbf9c5d0f85d72a1f); AT(1936,0x3fc324ca462884f1); AT(1944,0xbfe621796a8cdcff)
-AT(1952,0x3fba019086884bb5); AT(1960,0xbfe106a980c59e03); AT(1968,0x3fb20573b4b55c94); AT(1976,0xbfdb0f856778d949)
-AT(1984,0x3fa9b72259280d35); AT(1992,0xbfd6269588dedeec); AT(2000,0x3eeb28fbc799c53a); AT(2008,0x3eeb28fbc799c53a)
-AT(2016,0x3f1fd1f2b3979114); AT(2024,0x3f1fd1f2b3979114); AT(2032,0x3f1fcf33bda8e02b); AT(2040,0x3f1fcf33bda8e02b)
-AT(2048,0xbf1752d4914cd1af); AT(2056,0xbf1752d4914cd1af); AT(2064,0xbf0446d634c1795b); AT(2072,0xbf0446d634c1795b)
-AT(2080,0x3f1dc3fb5e553d3e); AT(2088,0x3f1dc3fb5e553d3e); AT(2096,0x3f13799efe31d45d); AT(2104,0x3f13799efe31d45d)
-AT(2112,0xbf11326a70f90f45); AT(2120,0xbf11326a70f90f45); AT(2128,0x3f01ac7270e186cb); AT(2136,0x3f01ac7270e186cb)
-AT(2144,0xbf1a9da05e5a31b2); AT(2152,0xbf1a9da05e5a31b2); AT(2160,0xbf150d86096cd4c4); AT(2168,0xbf150d86096cd4c4)
-AT(2176,0x3f19ccdfda16250e); AT(2184,0x3f19ccdfda16250e); AT(2192,0x3f16a2d4e991457a); AT(2200,0x3f16a2d4e991457a)
-AT(2208,0xbf0f8bada51bb0f9); AT(2216,0xbf0f8bada51bb0f9); AT(2224,0xbf11f6abd73fa5c4); AT(2232,0xbf11f6abd73fa5c4)
-AT(2240,0xbf1185c4644608bf); AT(2248,0xbf1185c4644608bf); AT(2256,0x3fc55555554055cc); AT(2264,0x3fc55555554055cc)
-AT(2272,0x3fe0000000000007); AT(2280,0x3fe0000000000007); AT(2288,0x3ff000000000000a); AT(2296,0x3ff000000000000a)
-AT(2304,0x3ff0000000000000); AT(2312,0x0); AT(2320,0x3ff0b5586cf9890f); AT(2328,0x3c979aa65d837b6d)
-AT(2336,0x3ff172b83c7d517b); AT(2344,0xbc801b15eaa59348); AT(2352,0x3ff2387a6e756238); AT(2360,0x3c968efde3a8a894)
-AT(2368,0x3ff306fe0a31b715); AT(2376,0x3c834d754db0abb6); AT(2384,0x3ff3dea64c123422); AT(2392,0x3c859f48a72a4c6d)
-AT(2400,0x3ff4bfdad5362a27); AT(2408,0x3c7690cebb7aafb0); AT(2416,0x3ff5ab07dd485429); AT(2424,0x3c9063e1e21c5409)
-AT(2432,0x3ff6a09e667f3bcd); AT(2440,0xbc93b3efbf5e2228); AT(2448,0x3ff7a11473eb0187); AT(2456,0xbc7b32dcb94da51d)
-AT(2464,0x3ff8ace5422aa0db); AT(2472,0x3c8db72fc1f0eab4); AT(2480,0x3ff9c49182a3f090); AT(2488,0x3c71affc2b91ce27)
-AT(2496,0x3ffae89f995ad3ad); AT(2504,0x3c8c1a7792cb3387); AT(2512,0x3ffc199bdd85529c); AT(2520,0x3c736eae30af0cb3)
-AT(2528,0x3ffd5818dcfba487); AT(2536,0x3c74a385a63d07a7); AT(2544,0x3ffea4afa2a490da); AT(2552,0xbc8ff7128fd391f0)
-AT(2560,0x8000000000000000); AT(2568,0x8000000000000000); AT(2576,0x3fe8000000000000); AT(2584,0x3fe8000000000000)
-AT(2592,0x40434dd3ef71589d); AT(2600,0x40434dd3ef71589d); AT(2608,0xc090d00000000000); AT(2616,0xc090d00000000000)
-AT(2624,0xc08ff00000000000); AT(2632,0xc08ff00000000000); AT(2640,0x408ff80000000000); AT(2648,0x408ff80000000000)
-AT(2656,0x43380000000003ff); AT(2664,0x43380000000003ff); AT(2672,0x7ff8000000000000); AT(2680,0x7ff8000000000000)
-#undef AT
-GLOBL devmath_blackScholes_4_<>(SB), RODATA|NOPTR, $2688
+#define SYMBOL devmath_blackScholes_4_<>
+PAIRS(0,0x3ff0000000000000,0xf0)
+PAIRS(32,0x42f8000000000000,0x4042000000000000)
+PAIRS(64,0x0,0x3fd8db2f2ca1e363)
+PAIRS(96,0x3fe0000000000000,0x3ff71547652b82fe)
+PAIRS(128,0xbfe62e42fefa0000,0xbd7cf79abc9e3b3a)
+PAIRS(160,0x3f56c18753a9070d,0x3f811126f3994ff7)
+FOUR(192,0x3fa55555554385a2,0x3fa55555554385a2,0xc001580000000000,0x4009bf8480000000)
+FOUR(224,0xc003c00000000000,0x4012060fe0000000,0xc005a10000000000,0x40172c5da0000000)
+FOUR(256,0xc007298000000000,0x401c52ab40000000,0xc009090000000000,0x4022060fe0000000)
+FOUR(288,0xc00b028000000000,0x40272c5da0000000,0xc00c988000000000,0x402c52ab40000000)
+FOUR(320,0xc00deb8000000000,0x4030bc7c80000000,0xc00f928000000000,0x40349936c0000000)
+FOUR(352,0xc010acc000000000,0x4039bf8480000000,0xc011670000000000,0x403ee5d220000000)
+FOUR(384,0xc01204c000000000,0x4042060fe0000000,0xbfedd60000000000,0x3fd49936c0000000)
+FOUR(416,0xbff52a0000000000,0x3feee5d220000000,0xbffa0c0000000000,0x3ff9bf8480000000)
+FOUR(448,0xbffdfc0000000000,0x4002060fe0000000,0xbdde24e7a6051c86,0x3e034e66369510f4)
+FOUR(480,0xbd93dd2e326e9c29,0xbd9781931dc76661,0x3d6a08383216f0d8,0xbdab22df2968d9f8)
+FOUR(512,0x3d562488ee9de648,0xbd91e0eedb05779c,0x3d2cb4212268ee61,0xbd67836f2cbaea4d)
+FOUR(544,0x3cf5f406d8a45c07,0xbd349502c5cdfac7,0x3cc64385b67ff8be,0xbd08306362a8cc9d)
+FOUR(576,0x3c9d62ab96702bd2,0xbce2063dbe7eba16,0x3c6804beb3891e71,0xbcb1b9b3c8dce5da)
+FOUR(608,0x3c2d930cf050aab4,0xbc7acbc7ed5cf970,0x3bfc2ef9afe5e93a,0xbc4e81e8e0c620bf)
+FOUR(640,0x3bd267abb5a6425a,0xbc26c2ab2ed00b2f,0x3e3d104435684b63,0xbe80d856d1a5408a)
+FOUR(672,0x3e43df69c78c6b14,0xbe5b4dfc7b40805a,0x3e04783f5ba1e1ab,0x3e34e6a0b5bf2846)
+FOUR(704,0xbdfda89485e56c0c,0x3e2d70c4f98c6c49,0xbe1d29c3e83c526e,0xbe30935e4faeda0d)
+FOUR(736,0x3df90f2cb6fa6f43,0xbe35b59839d854cd,0x3de51c8e6286d113,0xbe1d28f3be683a24)
+FOUR(768,0x3dc9e6bcb03af9ba,0xbe02418e9805401f,0x3da23f2b496043c0,0xbddca7943cb97d74)
+FOUR(800,0x3d72b6a4fa64cce2,0xbdb1549068615202,0x3d49aeaffc28b42b,0xbd8bca487c60819f)
+FOUR(832,0x3d26547c20628379,0xbd6bd0c05db64adb,0x3cf965855293ff8c,0xbd4306a161ab3112)
+FOUR(864,0x3cc7e140e3976eb6,0xbd15fef9de2dbead,0x3ca0365f742cbc52,0xbcf1c1d9772179e3)
+FOUR(896,0x3c7c9c97b185e0a3,0xbcd22f1827525f1f,0x3ea123d4b047a2de,0xbea05d0f6f6f6fe5)
+FOUR(928,0xbe589c9e97ace48e,0x3ea6567b28d07fa5,0xbe6d513c1913f078,0x3e94a3da235791d9)
+FOUR(960,0xbe55647ee534e61e,0x3e74200e2a761ed1,0x3e8106d62bc1ab2e,0xbeb7ff3f1830cc19)
+FOUR(992,0x3e6cd6b12ed721c7,0xbea0db52d3de345a,0x3e52ae43aabfef4a,0xbe86c1066e0e093a)
+FOUR(1024,0x3e38db49939dbb26,0xbe7080e851a2a430,0x3e16335cc258c307,0xbe510cd812258494)
+FOUR(1056,0x3df0025f8b2416d9,0xbe2d9bbce0d5d18b,0x3dce263d3accc60b,0xbe10736a28442d7d)
+FOUR(1088,0x3db169b93ceae0a0,0xbdf5fea30ae6080f,0x3d8cbceef7a2e810,0xbdd5eefe3511e220)
+FOUR(1120,0x3d64749ef00f13d0,0xbdb3433137b65be6,0x3d43a7cca05dae06,0xbd960d53428dcbb2)
+FOUR(1152,0x3d275ca34bcd0222,0xbd7e72192a4fdecb,0xbed9a858a0b6408a,0x3f055a7d2ddeb0a9)
+FOUR(1184,0xbed09208958f1999,0x3ee97be043156f15,0xbeb1bd5a95dfa7cd,0x3e8adb54cd182a30)
+FOUR(1216,0xbe70070e8ad868bd,0xbec1a1b6cfa73db0,0x3eea20f8223a0c33,0xbf18fc3d871bd551)
+FOUR(1248,0x3ed23b8ffd4848c4,0xbf02c1d5423f6e36,0x3ebac691c5190556,0xbeeedc5608af004a)
+FOUR(1280,0x3ea591f34ed960e0,0xbedc075b97273b92,0x3e8a2205562a2502,0xbec4271eed80582c)
+FOUR(1312,0x3e6b8f62d10ef0e9,0xbeaa06a1b1068e86,0x3e52270bf00c7233,0xbe9468c69da94fde)
+FOUR(1344,0x3e3c2a61112ef52f,0xbe826c2bf02b920c,0x3e2102ad88142370,0xbe6b03c1c4d71f81)
+FOUR(1376,0x3e0276421b1c55a4,0xbe52257f0d7a426e,0x3de934388c95bff3,0xbe3d917c3c0371ff)
+FOUR(1408,0x3dd4389f479d0402,0xbe2b9607242fbdc3,0xbf1b96ef08748b70,0xbf315fd149f50fde)
+FOUR(1440,0x3ee302e5244532eb,0xbf3ac82c48b204ae,0x3f00658510e80b0c,0xbf348f2469e37d15)
+FOUR(1472,0x3efa529a4fc54871,0xbf2a6ec04ee381e6,0x3f461fc06a1ef9b4,0xbf72de85d5d43b82)
+FOUR(1504,0x3f32c486d0fbdac4,0xbf62c79999a97de6,0x3f21b301a218b244,0xbf54b7deba334ec4)
+FOUR(1536,0x3f125c6a6fc3b832,0xbf48d99b5dbfae9e,0x3effb0e0843550d5,0xbf3a04f1a4276d2a)
+FOUR(1568,0x3ee9415812126342,0xbf29ca0598d4cc48,0x3ed7ae16fba5c60f,0xbf1d08b62f8f14ce)
+FOUR(1600,0x3ec8eeee8290502f,0xbf11e010dcdfeef7,0x3eb63e46b4783c99,0xbf037252e5475c2c)
+FOUR(1632,0x3ea286550b7888fa,0xbef41cb1ecea162d,0x3e9207920859a7cb,0xbee767a613369d2f)
+FOUR(1664,0x3e8392238dc4e34f,0xbedd933f68189bc8,0x3f72b8d1c97c4d41,0xbf9efd4ab4ba669d)
+FOUR(1696,0x3f6b99a52be58d49,0xbf946d39349dd718,0x3f61e5f52537b0ec,0xbf8a594106d1d7ed)
+FOUR(1728,0x3f5651bb48c14751,0xbf8127d9a13a2218,0x3fa069a0038c61cf,0xbfd12d77b326a833)
+FOUR(1760,0x3f93d4c0c8daadac,0xbfca1fa19a3f2805,0x3f8a19cb5fea16b9,0xbfc4f09e913791b6)
+FOUR(1792,0x3f82517fd8327e1a,0xbfc16b47b8ef4848,0x3f778640b35ddd0f,0xbfbbbf3f156678b8)
+FOUR(1824,0x3f6d39a6dfe3165e,0xbfb5c6e0a672f533,0x3f63d65546be1184,0xbfb1e6baa8db4297)
+FOUR(1856,0x3f5ca34d18b5aa16,0xbfae60aa20bd1df4,0x3f530a1655394320,0xbfa8bd89af71a68f)
+FOUR(1888,0x3f487e081689d23b,0xbfa3d34e10c01be7,0x3f410e15af65d136,0xbfa0894831009675)
+FOUR(1920,0x3f391a134cea8492,0xbf9c5d0f85d72a1f,0x3fc324ca462884f1,0xbfe621796a8cdcff)
+FOUR(1952,0x3fba019086884bb5,0xbfe106a980c59e03,0x3fb20573b4b55c94,0xbfdb0f856778d949)
+FOUR(1984,0x3fa9b72259280d35,0xbfd6269588dedeec,0x3eeb28fbc799c53a,0x3eeb28fbc799c53a)
+PAIRS(2016,0x3f1fd1f2b3979114,0x3f1fcf33bda8e02b)
+PAIRS(2048,0xbf1752d4914cd1af,0xbf0446d634c1795b)
+PAIRS(2080,0x3f1dc3fb5e553d3e,0x3f13799efe31d45d)
+PAIRS(2112,0xbf11326a70f90f45,0x3f01ac7270e186cb)
+PAIRS(2144,0xbf1a9da05e5a31b2,0xbf150d86096cd4c4)
+PAIRS(2176,0x3f19ccdfda16250e,0x3f16a2d4e991457a)
+PAIRS(2208,0xbf0f8bada51bb0f9,0xbf11f6abd73fa5c4)
+PAIRS(2240,0xbf1185c4644608bf,0x3fc55555554055cc)
+PAIRS(2272,0x3fe0000000000007,0x3ff000000000000a)
+FOUR(2304,0x3ff0000000000000,0x0,0x3ff0b5586cf9890f,0x3c979aa65d837b6d)
+FOUR(2336,0x3ff172b83c7d517b,0xbc801b15eaa59348,0x3ff2387a6e756238,0x3c968efde3a8a894)
+FOUR(2368,0x3ff306fe0a31b715,0x3c834d754db0abb6,0x3ff3dea64c123422,0x3c859f48a72a4c6d)
+FOUR(2400,0x3ff4bfdad5362a27,0x3c7690cebb7aafb0,0x3ff5ab07dd485429,0x3c9063e1e21c5409)
+FOUR(2432,0x3ff6a09e667f3bcd,0xbc93b3efbf5e2228,0x3ff7a11473eb0187,0xbc7b32dcb94da51d)
+FOUR(2464,0x3ff8ace5422aa0db,0x3c8db72fc1f0eab4,0x3ff9c49182a3f090,0x3c71affc2b91ce27)
+FOUR(2496,0x3ffae89f995ad3ad,0x3c8c1a7792cb3387,0x3ffc199bdd85529c,0x3c736eae30af0cb3)
+FOUR(2528,0x3ffd5818dcfba487,0x3c74a385a63d07a7,0x3ffea4afa2a490da,0xbc8ff7128fd391f0)
+PAIRS(2560,0x8000000000000000,0x3fe8000000000000)
+PAIRS(2592,0x40434dd3ef71589d,0xc090d00000000000)
+PAIRS(2624,0xc08ff00000000000,0x408ff80000000000)
+PAIRS(2656,0x43380000000003ff,0x7ff8000000000000)
+GLOBL SYMBOL(SB),RODATA|NOPTR,$2688
+#undef SYMBOL
 
-TEXT ·devmath_blackScholes_5_NEON(SB), $240-48
-	MOVD y1+0(FP), R4
-	MOVD t9+8(FP), R5
-	MOVD x0+16(FP), R6
-	MOVD t10+24(FP), R7
-	MOVD t12+32(FP), R8
-	MOVD count+40(FP), R0
-	ADD $16, RSP, R3
-	MOVD $devmath_blackScholes_5_<>(SB), R12
+TEXT ·devmath_blackScholes_5_NEON(SB),$240-48
+	MOVD y1+0(FP),R4
+	MOVD t9+8(FP),R5
+	MOVD x0+16(FP),R6
+	MOVD t10+24(FP),R7
+	MOVD t12+32(FP),R8
+	MOVD count+40(FP),R0
+	ADD $16,RSP,R3
+	MOVD $devmath_blackScholes_5_<>(SB),R12
 blocks:
-	CMP $4, R0
+	CMP $4,R0
 	BLT singles
 block:
-	FMOVQ 0(R5), F0
-	FMOVQ 16(R5), F1
-	WORD $0x4ee0f802 // fabs v2.2d, v0.2d
-	WORD $0x4ee0f823 // fabs v3.2d, v1.2d
-	WORD $0x6ea36444 // umax v4.4s, v2.4s, v3.4s
-	FMOVQ 0(R12), F5
-	WORD $0x6ee434a4 // cmhi v4.2d, v5.2d, v4.2d
-	WORD $0x6e205884 // mvn v4.16b, v4.16b
-	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
-	FMOVD F28, R15
-	CBNZ R15, leave
-	FMOVQ 0(R6), F4
-	FMOVQ 16(R6), F5
-	FMOVQ 0(R7), F6
-	FMOVQ 16(R7), F7
-	FMOVS 0(R8), F8
-	WORD $0x2f08a508 // uxtl v8.8h, v8.8b
-	WORD $0x2f10a508 // uxtl v8.4s, v8.4h
-	FMOVQ 16(R12), F9
-	WORD $0x6ee9e400 // fcmgt v0.2d, v0.2d, v9.2d
-	WORD $0x6ee9e421 // fcmgt v1.2d, v1.2d, v9.2d
-	FMOVQ 32(R12), F10
-	FMOVQ 48(R12), F11
-	WORD $0x4e6acc4b // fmla v11.2d, v2.2d, v10.2d
-	FMOVQ 48(R12), F12
-	WORD $0x4e6acc6c // fmla v12.2d, v3.2d, v10.2d
-	WORD $0x6f4e056a // ushr v10.2d, v11.2d, #50
-	WORD $0x6f4e058b // ushr v11.2d, v12.2d, #50
-	WORD $0x4f44554a // shl v10.2d, v10.2d, #4
-	FMOVQ 64(R12), F12
-	WORD $0x4e2c1d4a // and v10.16b, v10.16b, v12.16b
-	VMOV V10.S[0], R19
-	ADD R12, R19, R19
-	FMOVQ 80(R19), F13
-	VMOV V10.S[2], R20
-	ADD R12, R20, R20
-	FMOVQ 80(R20), F14
-	WORD $0x4ece39af // zip1 v15.2d, v13.2d, v14.2d
-	WORD $0x4f44556b // shl v11.2d, v11.2d, #4
-	WORD $0x4e2c1d6b // and v11.16b, v11.16b, v12.16b
-	VMOV V11.S[0], R21
-	ADD R12, R21, R21
-	FMOVQ 80(R21), F16
-	VMOV V11.S[2], R22
-	ADD R12, R22, R22
-	FMOVQ 80(R22), F17
-	WORD $0x4ed13a12 // zip1 v18.2d, v16.2d, v17.2d
-	WORD $0x4ece79ad // zip2 v13.2d, v13.2d, v14.2d
-	WORD $0x4ed17a0e // zip2 v14.2d, v16.2d, v17.2d
-	WORD $0x4eedd44d // fsub v13.2d, v2.2d, v13.2d
-	WORD $0x4eeed46e // fsub v14.2d, v3.2d, v14.2d
-	FMOVQ 336(R19), F16
-	FMOVQ 336(R20), F17
-	WORD $0x4ed13a13 // zip1 v19.2d, v16.2d, v17.2d
-	FMOVQ 336(R21), F20
-	FMOVQ 336(R22), F21
-	WORD $0x4ed53a96 // zip1 v22.2d, v20.2d, v21.2d
-	WORD $0x6e6dddb7 // fmul v23.2d, v13.2d, v13.2d
-	WORD $0x6e6eddd8 // fmul v24.2d, v14.2d, v14.2d
-	WORD $0x4ed17a10 // zip2 v16.2d, v16.2d, v17.2d
-	WORD $0x4ed57a91 // zip2 v17.2d, v20.2d, v21.2d
-	FMOVQ 592(R19), F20
-	FMOVQ 592(R20), F21
-	WORD $0x4ed53a99 // zip1 v25.2d, v20.2d, v21.2d
-	FMOVQ 592(R21), F26
-	FMOVQ 592(R22), F27
-	WORD $0x4edb3b49 // zip1 v9.2d, v26.2d, v27.2d
-	WORD $0x4e6dce19 // fmla v25.2d, v16.2d, v13.2d
-	WORD $0x4e6ece29 // fmla v9.2d, v17.2d, v14.2d
-	WORD $0x4e77ce79 // fmla v25.2d, v19.2d, v23.2d
-	WORD $0x4e78cec9 // fmla v9.2d, v22.2d, v24.2d
-	WORD $0x4ed57a90 // zip2 v16.2d, v20.2d, v21.2d
-	WORD $0x4edb7b51 // zip2 v17.2d, v26.2d, v27.2d
-	FMOVQ 848(R19), F19
-	FMOVQ 848(R20), F20
-	WORD $0x4ed43a75 // zip1 v21.2d, v19.2d, v20.2d
-	FMOVQ 848(R21), F22
-	FMOVQ 848(R22), F26
-	WORD $0x4eda3adb // zip1 v27.2d, v22.2d, v26.2d
-	WORD $0x4e6dce15 // fmla v21.2d, v16.2d, v13.2d
-	WORD $0x4e6ece3b // fmla v27.2d, v17.2d, v14.2d
-	WORD $0x4e77cf35 // fmla v21.2d, v25.2d, v23.2d
-	WORD $0x4e78cd3b // fmla v27.2d, v9.2d, v24.2d
-	WORD $0x4ed47a69 // zip2 v9.2d, v19.2d, v20.2d
-	WORD $0x4eda7ad0 // zip2 v16.2d, v22.2d, v26.2d
-	FMOVQ 1104(R19), F17
-	FMOVQ 1104(R20), F19
-	WORD $0x4ed33a34 // zip1 v20.2d, v17.2d, v19.2d
-	FMOVQ 1104(R21), F22
-	FMOVQ 1104(R22), F25
-	WORD $0x4ed93ada // zip1 v26.2d, v22.2d, v25.2d
-	WORD $0x4e6dcd34 // fmla v20.2d, v9.2d, v13.2d
-	WORD $0x4e6ece1a // fmla v26.2d, v16.2d, v14.2d
-	WORD $0x4e77ceb4 // fmla v20.2d, v21.2d, v23.2d
-	WORD $0x4e78cf7a // fmla v26.2d, v27.2d, v24.2d
-	WORD $0x4ed37a29 // zip2 v9.2d, v17.2d, v19.2d
-	WORD $0x4ed97ad0 // zip2 v16.2d, v22.2d, v25.2d
-	FMOVQ 1360(R19), F17
-	FMOVQ 1360(R20), F19
-	WORD $0x4ed33a35 // zip1 v21.2d, v17.2d, v19.2d
-	FMOVQ 1360(R21), F22
-	FMOVQ 1360(R22), F25
-	WORD $0x4ed93adb // zip1 v27.2d, v22.2d, v25.2d
-	WORD $0x4e6dcd35 // fmla v21.2d, v9.2d, v13.2d
-	WORD $0x4e6ece1b // fmla v27.2d, v16.2d, v14.2d
-	WORD $0x4e77ce95 // fmla v21.2d, v20.2d, v23.2d
-	WORD $0x4e78cf5b // fmla v27.2d, v26.2d, v24.2d
-	WORD $0x4ed37a29 // zip2 v9.2d, v17.2d, v19.2d
-	WORD $0x4ed97ad0 // zip2 v16.2d, v22.2d, v25.2d
-	FMOVQ 1616(R19), F17
-	FMOVQ 1616(R20), F19
-	WORD $0x4ed33a34 // zip1 v20.2d, v17.2d, v19.2d
-	FMOVQ 1616(R21), F22
-	FMOVQ 1616(R22), F25
-	WORD $0x4ed93ada // zip1 v26.2d, v22.2d, v25.2d
-	WORD $0x4e6dcd34 // fmla v20.2d, v9.2d, v13.2d
-	WORD $0x4e6ece1a // fmla v26.2d, v16.2d, v14.2d
-	WORD $0x4e77ceb4 // fmla v20.2d, v21.2d, v23.2d
-	WORD $0x4e78cf7a // fmla v26.2d, v27.2d, v24.2d
-	WORD $0x4ed37a29 // zip2 v9.2d, v17.2d, v19.2d
-	WORD $0x4ed97ad0 // zip2 v16.2d, v22.2d, v25.2d
-	WORD $0x4e6dce89 // fmla v9.2d, v20.2d, v13.2d
-	WORD $0x4e6ecf50 // fmla v16.2d, v26.2d, v14.2d
-	FMOVQ 1872(R19), F17
-	FMOVQ 1872(R20), F10
-	WORD $0x4eca3a2a // zip1 v10.2d, v17.2d, v10.2d
-	FMOVQ 1872(R21), F17
-	FMOVQ 1872(R22), F11
-	WORD $0x4ecb3a2b // zip1 v11.2d, v17.2d, v11.2d
-	WORD $0x4e6dcd2a // fmla v10.2d, v9.2d, v13.2d
-	WORD $0x4e6ece0b // fmla v11.2d, v16.2d, v14.2d
-	FMOVQ 2128(R12), F9
-	WORD $0x6e69dc4d // fmul v13.2d, v2.2d, v9.2d
-	WORD $0x6e69dc69 // fmul v9.2d, v3.2d, v9.2d
-	WORD $0x4e6ad5ee // fadd v14.2d, v15.2d, v10.2d
-	WORD $0x4e6bd650 // fadd v16.2d, v18.2d, v11.2d
-	WORD $0x4ee2cdae // fmls v14.2d, v13.2d, v2.2d
-	WORD $0x4ee3cd30 // fmls v16.2d, v9.2d, v3.2d
-	FMOVQ 2144(R12), F17
-	FMOVQ 2160(R12), F19
-	WORD $0x4e71cdd3 // fmla v19.2d, v14.2d, v17.2d
-	FMOVQ 2160(R12), F14
-	WORD $0x4e71ce0e // fmla v14.2d, v16.2d, v17.2d
-	FMOVQ 2160(R12), F16
-	WORD $0x4ef0d671 // fsub v17.2d, v19.2d, v16.2d
-	WORD $0x4ef0d5d0 // fsub v16.2d, v14.2d, v16.2d
-	FMOVQ 2176(R12), F20
-	WORD $0x4e74ce2f // fmla v15.2d, v17.2d, v20.2d
-	WORD $0x4e74ce12 // fmla v18.2d, v16.2d, v20.2d
-	WORD $0x4ee2cdaf // fmls v15.2d, v13.2d, v2.2d
-	WORD $0x4ee3cd32 // fmls v18.2d, v9.2d, v3.2d
-	WORD $0x4e6ad5e2 // fadd v2.2d, v15.2d, v10.2d
-	WORD $0x4e6bd643 // fadd v3.2d, v18.2d, v11.2d
-	FMOVQ 2192(R12), F9
-	WORD $0x4e69ce22 // fmla v2.2d, v17.2d, v9.2d
-	WORD $0x4e69ce03 // fmla v3.2d, v16.2d, v9.2d
-	FMOVQ 2208(R12), F9
-	FMOVQ 2224(R12), F10
-	WORD $0x4e62cd2a // fmla v10.2d, v9.2d, v2.2d
-	FMOVQ 2224(R12), F11
-	WORD $0x4e63cd2b // fmla v11.2d, v9.2d, v3.2d
-	FMOVQ 2240(R12), F9
-	WORD $0x4e62cd49 // fmla v9.2d, v10.2d, v2.2d
-	FMOVQ 2240(R12), F10
-	WORD $0x4e63cd6a // fmla v10.2d, v11.2d, v3.2d
-	FMOVQ 2256(R12), F11
-	WORD $0x4e62cd2b // fmla v11.2d, v9.2d, v2.2d
-	FMOVQ 2256(R12), F9
-	WORD $0x4e63cd49 // fmla v9.2d, v10.2d, v3.2d
-	FMOVQ 2272(R12), F10
-	WORD $0x4e62cd6a // fmla v10.2d, v11.2d, v2.2d
-	FMOVQ 2272(R12), F11
-	WORD $0x4e63cd2b // fmla v11.2d, v9.2d, v3.2d
-	FMOVQ 2288(R12), F9
-	WORD $0x4e62cd49 // fmla v9.2d, v10.2d, v2.2d
-	FMOVQ 2288(R12), F10
-	WORD $0x4e63cd6a // fmla v10.2d, v11.2d, v3.2d
-	WORD $0x4f44566b // shl v11.2d, v19.2d, #4
-	WORD $0x4e2c1d6b // and v11.16b, v11.16b, v12.16b
-	VMOV V11.S[0], R23
-	ADD R12, R23, R23
-	FMOVQ 2304(R23), F13
-	VMOV V11.S[2], R24
-	ADD R12, R24, R24
-	FMOVQ 2304(R24), F11
-	WORD $0x4ecb39af // zip1 v15.2d, v13.2d, v11.2d
-	WORD $0x4f4455d0 // shl v16.2d, v14.2d, #4
-	WORD $0x4e2c1e0c // and v12.16b, v16.16b, v12.16b
-	VMOV V12.S[0], R25
-	ADD R12, R25, R25
-	FMOVQ 2304(R25), F16
-	VMOV V12.S[2], R26
-	ADD R12, R26, R26
-	FMOVQ 2304(R26), F12
-	WORD $0x4ecc3a11 // zip1 v17.2d, v16.2d, v12.2d
-	WORD $0x4ecb79ab // zip2 v11.2d, v13.2d, v11.2d
-	WORD $0x4ecc7a0c // zip2 v12.2d, v16.2d, v12.2d
-	WORD $0x4e69cc4b // fmla v11.2d, v2.2d, v9.2d
-	WORD $0x4e6acc6c // fmla v12.2d, v3.2d, v10.2d
-	WORD $0x4e6bcdef // fmla v15.2d, v15.2d, v11.2d
-	WORD $0x4e6cce31 // fmla v17.2d, v17.2d, v12.2d
-	WORD $0x6f7c0662 // ushr v2.2d, v19.2d, #4
-	WORD $0x4f745442 // shl v2.2d, v2.2d, #52
-	WORD $0x4ee285e2 // add v2.2d, v15.2d, v2.2d
-	WORD $0x6f7c05c3 // ushr v3.2d, v14.2d, #4
-	WORD $0x4f745463 // shl v3.2d, v3.2d, #52
-	WORD $0x4ee38623 // add v3.2d, v17.2d, v3.2d
-	FMOVQ 48(R12), F9
-	WORD $0x4ee2d52a // fsub v10.2d, v9.2d, v2.2d
-	WORD $0x4ee3d52b // fsub v11.2d, v9.2d, v3.2d
-	WORD $0x6ea01d42 // bit v2.16b, v10.16b, v0.16b
-	WORD $0x6ea11d63 // bit v3.16b, v11.16b, v1.16b
-	WORD $0x6e62dc80 // fmul v0.2d, v4.2d, v2.2d
-	WORD $0x6e63dca1 // fmul v1.2d, v5.2d, v3.2d
-	WORD $0x6e66e402 // fcmge v2.2d, v0.2d, v6.2d
-	WORD $0x6e67e423 // fcmge v3.2d, v1.2d, v7.2d
-	WORD $0x4ee0d4c0 // fsub v0.2d, v6.2d, v0.2d
-	WORD $0x4ee1d4e1 // fsub v1.2d, v7.2d, v1.2d
-	FMOVQ 16(R12), F4
-	WORD $0x6ea21c80 // bit v0.16b, v4.16b, v2.16b
-	WORD $0x6ea31c81 // bit v1.16b, v4.16b, v3.16b
-	FMOVQ 2560(R12), F2
-	WORD $0x4ea28d02 // cmtst v2.4s, v8.4s, v2.4s
-	WORD $0x0f20a443 // sxtl v3.2d, v2.2s
-	WORD $0x4f20a442 // sxtl2 v2.2d, v2.4s
-	FMOVQ 2576(R12), F4
-	WORD $0x6ea31c80 // bit v0.16b, v4.16b, v3.16b
-	WORD $0x6ea21c81 // bit v1.16b, v4.16b, v2.16b
-	WORD $0x6e69dc00 // fmul v0.2d, v0.2d, v9.2d
-	WORD $0x6e69dc21 // fmul v1.2d, v1.2d, v9.2d
-	WORD $0x4e60e402 // fcmeq v2.2d, v0.2d, v0.2d
-	WORD $0x4e61e423 // fcmeq v3.2d, v1.2d, v1.2d
-	WORD $0x6ee21c80 // bif v0.16b, v4.16b, v2.16b
-	WORD $0x6ea31c24 // bit v4.16b, v1.16b, v3.16b
-	FMOVQ F0, 0(R4)
-	FMOVQ F4, 16(R4)
+	FMOVQ 0(R5),F0
+	FMOVQ 16(R5),F1
+	fabs_2d(2,0)
+	fabs_2d(3,1)
+	umax_4s(4,2,3)
+	FMOVQ 0(R12),F5
+	cmhi_2d(4,5,4)
+	mvn_16b(4,4)
+	umaxp_4s(28,4,4)
+	FMOVD F28,R15
+	CBNZ R15,leave
+	FMOVQ 0(R6),F4
+	FMOVQ 16(R6),F5
+	FMOVQ 0(R7),F6
+	FMOVQ 16(R7),F7
+	FMOVS 0(R8),F8
+	uxtl_8h(8,8)
+	uxtl_4s(8,8)
+	FMOVQ 16(R12),F9
+	fcmgt_2d(0,0,9)
+	fcmgt_2d(1,1,9)
+	FMOVQ 32(R12),F10
+	FMOVQ 48(R12),F11
+	fmla_2d(11,2,10)
+	FMOVQ 48(R12),F12
+	fmla_2d(12,3,10)
+	ushr_2d(10,11,50)
+	ushr_2d(11,12,50)
+	shl_2d(10,10,4)
+	FMOVQ 64(R12),F12
+	and_16b(10,10,12)
+	VMOV V10.S[0],R19
+	ADD R12,R19,R19
+	FMOVQ 80(R19),F13
+	VMOV V10.S[2],R20
+	ADD R12,R20,R20
+	FMOVQ 80(R20),F14
+	zip1_2d(15,13,14)
+	shl_2d(11,11,4)
+	and_16b(11,11,12)
+	VMOV V11.S[0],R21
+	ADD R12,R21,R21
+	FMOVQ 80(R21),F16
+	VMOV V11.S[2],R22
+	ADD R12,R22,R22
+	FMOVQ 80(R22),F17
+	zip1_2d(18,16,17)
+	zip2_2d(13,13,14)
+	zip2_2d(14,16,17)
+	fsub_2d(13,2,13)
+	fsub_2d(14,3,14)
+	FMOVQ 336(R19),F16
+	FMOVQ 336(R20),F17
+	zip1_2d(19,16,17)
+	FMOVQ 336(R21),F20
+	FMOVQ 336(R22),F21
+	zip1_2d(22,20,21)
+	fmul_2d(23,13,13)
+	fmul_2d(24,14,14)
+	zip2_2d(16,16,17)
+	zip2_2d(17,20,21)
+	FMOVQ 592(R19),F20
+	FMOVQ 592(R20),F21
+	zip1_2d(25,20,21)
+	FMOVQ 592(R21),F26
+	FMOVQ 592(R22),F27
+	zip1_2d(9,26,27)
+	fmla_2d(25,16,13)
+	fmla_2d(9,17,14)
+	fmla_2d(25,19,23)
+	fmla_2d(9,22,24)
+	zip2_2d(16,20,21)
+	zip2_2d(17,26,27)
+	FMOVQ 848(R19),F19
+	FMOVQ 848(R20),F20
+	zip1_2d(21,19,20)
+	FMOVQ 848(R21),F22
+	FMOVQ 848(R22),F26
+	zip1_2d(27,22,26)
+	fmla_2d(21,16,13)
+	fmla_2d(27,17,14)
+	fmla_2d(21,25,23)
+	fmla_2d(27,9,24)
+	zip2_2d(9,19,20)
+	zip2_2d(16,22,26)
+	FMOVQ 1104(R19),F17
+	FMOVQ 1104(R20),F19
+	zip1_2d(20,17,19)
+	FMOVQ 1104(R21),F22
+	FMOVQ 1104(R22),F25
+	zip1_2d(26,22,25)
+	fmla_2d(20,9,13)
+	fmla_2d(26,16,14)
+	fmla_2d(20,21,23)
+	fmla_2d(26,27,24)
+	zip2_2d(9,17,19)
+	zip2_2d(16,22,25)
+	FMOVQ 1360(R19),F17
+	FMOVQ 1360(R20),F19
+	zip1_2d(21,17,19)
+	FMOVQ 1360(R21),F22
+	FMOVQ 1360(R22),F25
+	zip1_2d(27,22,25)
+	fmla_2d(21,9,13)
+	fmla_2d(27,16,14)
+	fmla_2d(21,20,23)
+	fmla_2d(27,26,24)
+	zip2_2d(9,17,19)
+	zip2_2d(16,22,25)
+	FMOVQ 1616(R19),F17
+	FMOVQ 1616(R20),F19
+	zip1_2d(20,17,19)
+	FMOVQ 1616(R21),F22
+	FMOVQ 1616(R22),F25
+	zip1_2d(26,22,25)
+	fmla_2d(20,9,13)
+	fmla_2d(26,16,14)
+	fmla_2d(20,21,23)
+	fmla_2d(26,27,24)
+	zip2_2d(9,17,19)
+	zip2_2d(16,22,25)
+	fmla_2d(9,20,13)
+	fmla_2d(16,26,14)
+	FMOVQ 1872(R19),F17
+	FMOVQ 1872(R20),F10
+	zip1_2d(10,17,10)
+	FMOVQ 1872(R21),F17
+	FMOVQ 1872(R22),F11
+	zip1_2d(11,17,11)
+	fmla_2d(10,9,13)
+	fmla_2d(11,16,14)
+	FMOVQ 2128(R12),F9
+	fmul_2d(13,2,9)
+	fmul_2d(9,3,9)
+	fadd_2d(14,15,10)
+	fadd_2d(16,18,11)
+	fmls_2d(14,13,2)
+	fmls_2d(16,9,3)
+	FMOVQ 2144(R12),F17
+	FMOVQ 2160(R12),F19
+	fmla_2d(19,14,17)
+	FMOVQ 2160(R12),F14
+	fmla_2d(14,16,17)
+	FMOVQ 2160(R12),F16
+	fsub_2d(17,19,16)
+	fsub_2d(16,14,16)
+	FMOVQ 2176(R12),F20
+	fmla_2d(15,17,20)
+	fmla_2d(18,16,20)
+	fmls_2d(15,13,2)
+	fmls_2d(18,9,3)
+	fadd_2d(2,15,10)
+	fadd_2d(3,18,11)
+	FMOVQ 2192(R12),F9
+	fmla_2d(2,17,9)
+	fmla_2d(3,16,9)
+	FMOVQ 2208(R12),F9
+	FMOVQ 2224(R12),F10
+	fmla_2d(10,9,2)
+	FMOVQ 2224(R12),F11
+	fmla_2d(11,9,3)
+	FMOVQ 2240(R12),F9
+	fmla_2d(9,10,2)
+	FMOVQ 2240(R12),F10
+	fmla_2d(10,11,3)
+	FMOVQ 2256(R12),F11
+	fmla_2d(11,9,2)
+	FMOVQ 2256(R12),F9
+	fmla_2d(9,10,3)
+	FMOVQ 2272(R12),F10
+	fmla_2d(10,11,2)
+	FMOVQ 2272(R12),F11
+	fmla_2d(11,9,3)
+	FMOVQ 2288(R12),F9
+	fmla_2d(9,10,2)
+	FMOVQ 2288(R12),F10
+	fmla_2d(10,11,3)
+	shl_2d(11,19,4)
+	and_16b(11,11,12)
+	VMOV V11.S[0],R23
+	ADD R12,R23,R23
+	FMOVQ 2304(R23),F13
+	VMOV V11.S[2],R24
+	ADD R12,R24,R24
+	FMOVQ 2304(R24),F11
+	zip1_2d(15,13,11)
+	shl_2d(16,14,4)
+	and_16b(12,16,12)
+	VMOV V12.S[0],R25
+	ADD R12,R25,R25
+	FMOVQ 2304(R25),F16
+	VMOV V12.S[2],R26
+	ADD R12,R26,R26
+	FMOVQ 2304(R26),F12
+	zip1_2d(17,16,12)
+	zip2_2d(11,13,11)
+	zip2_2d(12,16,12)
+	fmla_2d(11,2,9)
+	fmla_2d(12,3,10)
+	fmla_2d(15,15,11)
+	fmla_2d(17,17,12)
+	ushr_2d(2,19,4)
+	shl_2d(2,2,52)
+	add_2d(2,15,2)
+	ushr_2d(3,14,4)
+	shl_2d(3,3,52)
+	add_2d(3,17,3)
+	FMOVQ 48(R12),F9
+	fsub_2d(10,9,2)
+	fsub_2d(11,9,3)
+	bit_16b(2,10,0)
+	bit_16b(3,11,1)
+	fmul_2d(0,4,2)
+	fmul_2d(1,5,3)
+	fcmge_2d(2,0,6)
+	fcmge_2d(3,1,7)
+	fsub_2d(0,6,0)
+	fsub_2d(1,7,1)
+	FMOVQ 16(R12),F4
+	bit_16b(0,4,2)
+	bit_16b(1,4,3)
+	FMOVQ 2560(R12),F2
+	cmtst_4s(2,8,2)
+	sxtl_2d(3,2)
+	sxtl2_2d(2,2)
+	FMOVQ 2576(R12),F4
+	bit_16b(0,4,3)
+	bit_16b(1,4,2)
+	fmul_2d(0,0,9)
+	fmul_2d(1,1,9)
+	fcmeq_2d(2,0,0)
+	fcmeq_2d(3,1,1)
+	bif_16b(0,4,2)
+	bit_16b(4,1,3)
+	FMOVQ F0,0(R4)
+	FMOVQ F4,16(R4)
 next:
-	ADD $32, R4, R4
-	ADD $32, R5, R5
-	ADD $32, R6, R6
-	ADD $32, R7, R7
-	ADD $4, R8, R8
-	SUB $4, R0, R0
-	CMP $4, R0
+	ADD $32,R4,R4
+	ADD $32,R5,R5
+	ADD $32,R6,R6
+	ADD $32,R7,R7
+	ADD $4,R8,R8
+	SUB $4,R0,R0
+	CMP $4,R0
 	BGE block
 leave:
 singles:
-	CMP $1, R0
+	CMP $1,R0
 	BLT done
-	MOVZ $1, R1
-	CMP $4, R0
+	MOVZ $1,R1
+	CMP $4,R0
 	BGE single
 tail:
-	MOVD R4, 0(R3)
-	FMOVQ 2592(R12), F0
-	FMOVQ F0, 48(R3)
-	FMOVQ 2592(R12), F0
-	FMOVQ F0, 64(R3)
-	FMOVQ 2592(R12), F0
-	FMOVQ F0, 80(R3)
-	FMOVQ 2592(R12), F0
-	FMOVQ F0, 96(R3)
-	FMOVQ 2592(R12), F0
-	FMOVQ F0, 112(R3)
-	FMOVQ 2592(R12), F0
-	FMOVQ F0, 128(R3)
-	FMOVQ 2560(R12), F0
-	FMOVQ F0, 144(R3)
-	ADD $0, R0, R2
+	MOVD R4,0(R3)
+	FMOVQ 2592(R12),F0
+	FMOVQ F0,48(R3)
+	FMOVQ 2592(R12),F0
+	FMOVQ F0,64(R3)
+	FMOVQ 2592(R12),F0
+	FMOVQ F0,80(R3)
+	FMOVQ 2592(R12),F0
+	FMOVQ F0,96(R3)
+	FMOVQ 2592(R12),F0
+	FMOVQ F0,112(R3)
+	FMOVQ 2592(R12),F0
+	FMOVQ F0,128(R3)
+	FMOVQ 2560(R12),F0
+	FMOVQ F0,144(R3)
+	ADD $0,R0,R2
 copy1:
-	SUB $1, R2, R2
-	ADD R2<<3, R5, R13
-	FMOVD 0(R13), F0
-	ADD R2<<3, R3, R13
-	FMOVD F0, 48(R13)
-	ADD R2<<3, R6, R13
-	FMOVD 0(R13), F0
-	ADD R2<<3, R3, R13
-	FMOVD F0, 80(R13)
-	ADD R2<<3, R7, R13
-	FMOVD 0(R13), F0
-	ADD R2<<3, R3, R13
-	FMOVD F0, 112(R13)
-	ADD R2<<0, R8, R13
-	MOVB 0(R13), R14
-	ADD R2<<0, R3, R13
-	MOVB R14, 144(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<3,R5,R13
+	FMOVD 0(R13),F0
+	ADD R2<<3,R3,R13
+	FMOVD F0,48(R13)
+	ADD R2<<3,R6,R13
+	FMOVD 0(R13),F0
+	ADD R2<<3,R3,R13
+	FMOVD F0,80(R13)
+	ADD R2<<3,R7,R13
+	FMOVD 0(R13),F0
+	ADD R2<<3,R3,R13
+	FMOVD F0,112(R13)
+	ADD R2<<0,R8,R13
+	MOVB 0(R13),R14
+	ADD R2<<0,R3,R13
+	MOVB R14,144(R13)
+	CMP $1,R2
 	BGE copy1
-	ADD $16, R3, R4
-	ADD $48, R3, R5
-	ADD $80, R3, R6
-	ADD $112, R3, R7
-	ADD $144, R3, R8
+	ADD $16,R3,R4
+	ADD $48,R3,R5
+	ADD $80,R3,R6
+	ADD $112,R3,R7
+	ADD $144,R3,R8
 single:
-	FMOVQ 0(R5), F0
-	FMOVQ 16(R5), F1
-	FMOVQ 0(R6), F2
-	FMOVQ 16(R6), F3
-	FMOVQ 0(R7), F4
-	FMOVQ 16(R7), F5
-	FMOVS 0(R8), F6
-	WORD $0x2f08a4c6 // uxtl v6.8h, v6.8b
-	WORD $0x2f10a4c6 // uxtl v6.4s, v6.4h
-	FMOVQ 16(R12), F7
-	WORD $0x6ee7e408 // fcmgt v8.2d, v0.2d, v7.2d
-	WORD $0x6ee7e429 // fcmgt v9.2d, v1.2d, v7.2d
-	WORD $0x4ee0f80a // fabs v10.2d, v0.2d
-	WORD $0x4ee0f82b // fabs v11.2d, v1.2d
-	FMOVQ 0(R12), F12
-	WORD $0x6eea358d // cmhi v13.2d, v12.2d, v10.2d
-	WORD $0x6eeb358c // cmhi v12.2d, v12.2d, v11.2d
-	WORD $0x6e2059ae // mvn v14.16b, v13.16b
-	WORD $0x6e20598f // mvn v15.16b, v12.16b
-	WORD $0x4eaf1dce // orr v14.16b, v14.16b, v15.16b
-	WORD $0x6eaea5dc // umaxp v28.4s, v14.4s, v14.4s
-	FMOVD F28, R15
-	CBNZ R15, rare2
+	FMOVQ 0(R5),F0
+	FMOVQ 16(R5),F1
+	FMOVQ 0(R6),F2
+	FMOVQ 16(R6),F3
+	FMOVQ 0(R7),F4
+	FMOVQ 16(R7),F5
+	FMOVS 0(R8),F6
+	uxtl_8h(6,6)
+	uxtl_4s(6,6)
+	FMOVQ 16(R12),F7
+	fcmgt_2d(8,0,7)
+	fcmgt_2d(9,1,7)
+	fabs_2d(10,0)
+	fabs_2d(11,1)
+	FMOVQ 0(R12),F12
+	cmhi_2d(13,12,10)
+	cmhi_2d(12,12,11)
+	mvn_16b(14,13)
+	mvn_16b(15,12)
+	orr_16b(14,14,15)
+	umaxp_4s(28,14,14)
+	FMOVD F28,R15
+	CBNZ R15,rare2
 usual3:
-	FMOVQ 32(R12), F15
-	FMOVQ 48(R12), F16
-	WORD $0x4e6fcd50 // fmla v16.2d, v10.2d, v15.2d
-	FMOVQ 48(R12), F17
-	WORD $0x4e6fcd71 // fmla v17.2d, v11.2d, v15.2d
-	WORD $0x6f4e060f // ushr v15.2d, v16.2d, #50
-	WORD $0x6f4e0630 // ushr v16.2d, v17.2d, #50
-	WORD $0x4f4455ef // shl v15.2d, v15.2d, #4
-	FMOVQ 64(R12), F17
-	WORD $0x4e311def // and v15.16b, v15.16b, v17.16b
-	VMOV V15.S[0], R19
-	ADD R12, R19, R19
-	FMOVQ 80(R19), F18
-	VMOV V15.S[2], R20
-	ADD R12, R20, R20
-	FMOVQ 80(R20), F19
-	WORD $0x4ed33a54 // zip1 v20.2d, v18.2d, v19.2d
-	WORD $0x4f445610 // shl v16.2d, v16.2d, #4
-	WORD $0x4e311e10 // and v16.16b, v16.16b, v17.16b
-	VMOV V16.S[0], R21
-	ADD R12, R21, R21
-	FMOVQ 80(R21), F21
-	VMOV V16.S[2], R22
-	ADD R12, R22, R22
-	FMOVQ 80(R22), F22
-	WORD $0x4ed63ab7 // zip1 v23.2d, v21.2d, v22.2d
-	WORD $0x4ed37a52 // zip2 v18.2d, v18.2d, v19.2d
-	WORD $0x4ed67ab3 // zip2 v19.2d, v21.2d, v22.2d
-	WORD $0x4ef2d552 // fsub v18.2d, v10.2d, v18.2d
-	WORD $0x4ef3d573 // fsub v19.2d, v11.2d, v19.2d
-	FMOVQ 336(R19), F21
-	FMOVQ 336(R20), F22
-	WORD $0x4ed63ab8 // zip1 v24.2d, v21.2d, v22.2d
-	FMOVQ 336(R21), F25
-	FMOVQ 336(R22), F26
-	WORD $0x4eda3b3b // zip1 v27.2d, v25.2d, v26.2d
-	WORD $0x6e72de47 // fmul v7.2d, v18.2d, v18.2d
-	WORD $0x6e73de71 // fmul v17.2d, v19.2d, v19.2d
-	WORD $0x4ed67ab5 // zip2 v21.2d, v21.2d, v22.2d
-	WORD $0x4eda7b36 // zip2 v22.2d, v25.2d, v26.2d
-	FMOVQ 592(R19), F25
-	FMOVQ 592(R20), F26
-	FMOVQ F6, 160(R3)
-	WORD $0x4eda3b26 // zip1 v6.2d, v25.2d, v26.2d
-	FMOVQ F5, 176(R3)
-	FMOVQ 592(R21), F5
-	FMOVQ F4, 192(R3)
-	FMOVQ 592(R22), F4
-	FMOVQ F3, 208(R3)
-	WORD $0x4ec438a3 // zip1 v3.2d, v5.2d, v4.2d
-	WORD $0x4e72cea6 // fmla v6.2d, v21.2d, v18.2d
-	WORD $0x4e73cec3 // fmla v3.2d, v22.2d, v19.2d
-	WORD $0x4e67cf06 // fmla v6.2d, v24.2d, v7.2d
-	WORD $0x4e71cf63 // fmla v3.2d, v27.2d, v17.2d
-	WORD $0x4eda7b35 // zip2 v21.2d, v25.2d, v26.2d
-	WORD $0x4ec478a4 // zip2 v4.2d, v5.2d, v4.2d
-	FMOVQ 848(R19), F5
-	FMOVQ 848(R20), F22
-	WORD $0x4ed638b8 // zip1 v24.2d, v5.2d, v22.2d
-	FMOVQ 848(R21), F25
-	FMOVQ 848(R22), F26
-	WORD $0x4eda3b3b // zip1 v27.2d, v25.2d, v26.2d
-	WORD $0x4e72ceb8 // fmla v24.2d, v21.2d, v18.2d
-	WORD $0x4e73cc9b // fmla v27.2d, v4.2d, v19.2d
-	WORD $0x4e67ccd8 // fmla v24.2d, v6.2d, v7.2d
-	WORD $0x4e71cc7b // fmla v27.2d, v3.2d, v17.2d
-	WORD $0x4ed678a3 // zip2 v3.2d, v5.2d, v22.2d
-	WORD $0x4eda7b24 // zip2 v4.2d, v25.2d, v26.2d
-	FMOVQ 1104(R19), F5
-	FMOVQ 1104(R20), F6
-	WORD $0x4ec638b5 // zip1 v21.2d, v5.2d, v6.2d
-	FMOVQ 1104(R21), F22
-	FMOVQ 1104(R22), F25
-	WORD $0x4ed93ada // zip1 v26.2d, v22.2d, v25.2d
-	WORD $0x4e72cc75 // fmla v21.2d, v3.2d, v18.2d
-	WORD $0x4e73cc9a // fmla v26.2d, v4.2d, v19.2d
-	WORD $0x4e67cf15 // fmla v21.2d, v24.2d, v7.2d
-	WORD $0x4e71cf7a // fmla v26.2d, v27.2d, v17.2d
-	WORD $0x4ec678a3 // zip2 v3.2d, v5.2d, v6.2d
-	WORD $0x4ed97ac4 // zip2 v4.2d, v22.2d, v25.2d
-	FMOVQ 1360(R19), F5
-	FMOVQ 1360(R20), F6
-	WORD $0x4ec638b6 // zip1 v22.2d, v5.2d, v6.2d
-	FMOVQ 1360(R21), F24
-	FMOVQ 1360(R22), F25
-	WORD $0x4ed93b1b // zip1 v27.2d, v24.2d, v25.2d
-	WORD $0x4e72cc76 // fmla v22.2d, v3.2d, v18.2d
-	WORD $0x4e73cc9b // fmla v27.2d, v4.2d, v19.2d
-	WORD $0x4e67ceb6 // fmla v22.2d, v21.2d, v7.2d
-	WORD $0x4e71cf5b // fmla v27.2d, v26.2d, v17.2d
-	WORD $0x4ec678a3 // zip2 v3.2d, v5.2d, v6.2d
-	WORD $0x4ed97b04 // zip2 v4.2d, v24.2d, v25.2d
-	FMOVQ 1616(R19), F5
-	FMOVQ 1616(R20), F6
-	WORD $0x4ec638b5 // zip1 v21.2d, v5.2d, v6.2d
-	FMOVQ 1616(R21), F24
-	FMOVQ 1616(R22), F25
-	WORD $0x4ed93b1a // zip1 v26.2d, v24.2d, v25.2d
-	WORD $0x4e72cc75 // fmla v21.2d, v3.2d, v18.2d
-	WORD $0x4e73cc9a // fmla v26.2d, v4.2d, v19.2d
-	WORD $0x4e67ced5 // fmla v21.2d, v22.2d, v7.2d
-	WORD $0x4e71cf7a // fmla v26.2d, v27.2d, v17.2d
-	WORD $0x4ec678a3 // zip2 v3.2d, v5.2d, v6.2d
-	WORD $0x4ed97b04 // zip2 v4.2d, v24.2d, v25.2d
-	WORD $0x4e72cea3 // fmla v3.2d, v21.2d, v18.2d
-	WORD $0x4e73cf44 // fmla v4.2d, v26.2d, v19.2d
-	FMOVQ 1872(R19), F5
-	FMOVQ 1872(R20), F6
-	WORD $0x4ec638a5 // zip1 v5.2d, v5.2d, v6.2d
-	FMOVQ 1872(R21), F6
-	FMOVQ 1872(R22), F7
-	WORD $0x4ec738c6 // zip1 v6.2d, v6.2d, v7.2d
-	WORD $0x4e72cc65 // fmla v5.2d, v3.2d, v18.2d
-	WORD $0x4e73cc86 // fmla v6.2d, v4.2d, v19.2d
-	FMOVQ 2128(R12), F3
-	WORD $0x6e63dd44 // fmul v4.2d, v10.2d, v3.2d
-	WORD $0x6e63dd63 // fmul v3.2d, v11.2d, v3.2d
-	WORD $0x4e65d687 // fadd v7.2d, v20.2d, v5.2d
-	WORD $0x4e66d6ef // fadd v15.2d, v23.2d, v6.2d
-	WORD $0x4eeacc87 // fmls v7.2d, v4.2d, v10.2d
-	WORD $0x4eebcc6f // fmls v15.2d, v3.2d, v11.2d
-	FMOVQ 2144(R12), F16
-	FMOVQ 2160(R12), F17
-	WORD $0x4e70ccf1 // fmla v17.2d, v7.2d, v16.2d
-	FMOVQ 2160(R12), F7
-	WORD $0x4e70cde7 // fmla v7.2d, v15.2d, v16.2d
-	FMOVQ 2160(R12), F15
-	WORD $0x4eefd630 // fsub v16.2d, v17.2d, v15.2d
-	WORD $0x4eefd4ef // fsub v15.2d, v7.2d, v15.2d
-	FMOVQ 2176(R12), F18
-	WORD $0x4e72ce14 // fmla v20.2d, v16.2d, v18.2d
-	WORD $0x4e72cdf7 // fmla v23.2d, v15.2d, v18.2d
-	WORD $0x4eeacc94 // fmls v20.2d, v4.2d, v10.2d
-	WORD $0x4eebcc77 // fmls v23.2d, v3.2d, v11.2d
-	WORD $0x4e65d683 // fadd v3.2d, v20.2d, v5.2d
-	WORD $0x4e66d6e4 // fadd v4.2d, v23.2d, v6.2d
-	FMOVQ 2192(R12), F5
-	WORD $0x4e65ce03 // fmla v3.2d, v16.2d, v5.2d
-	WORD $0x4e65cde4 // fmla v4.2d, v15.2d, v5.2d
-	FMOVQ 2208(R12), F5
-	FMOVQ 2224(R12), F6
-	WORD $0x4e63cca6 // fmla v6.2d, v5.2d, v3.2d
-	FMOVQ 2224(R12), F10
-	WORD $0x4e64ccaa // fmla v10.2d, v5.2d, v4.2d
-	FMOVQ 2240(R12), F5
-	WORD $0x4e63ccc5 // fmla v5.2d, v6.2d, v3.2d
-	FMOVQ 2240(R12), F6
-	WORD $0x4e64cd46 // fmla v6.2d, v10.2d, v4.2d
-	FMOVQ 2256(R12), F10
-	WORD $0x4e63ccaa // fmla v10.2d, v5.2d, v3.2d
-	FMOVQ 2256(R12), F5
-	WORD $0x4e64ccc5 // fmla v5.2d, v6.2d, v4.2d
-	FMOVQ 2272(R12), F6
-	WORD $0x4e63cd46 // fmla v6.2d, v10.2d, v3.2d
-	FMOVQ 2272(R12), F10
-	WORD $0x4e64ccaa // fmla v10.2d, v5.2d, v4.2d
-	FMOVQ 2288(R12), F5
-	WORD $0x4e63ccc5 // fmla v5.2d, v6.2d, v3.2d
-	FMOVQ 2288(R12), F6
-	WORD $0x4e64cd46 // fmla v6.2d, v10.2d, v4.2d
-	WORD $0x4f44562a // shl v10.2d, v17.2d, #4
-	FMOVQ 64(R12), F11
-	WORD $0x4e2b1d4a // and v10.16b, v10.16b, v11.16b
-	VMOV V10.S[0], R23
-	ADD R12, R23, R23
-	FMOVQ 2304(R23), F18
-	VMOV V10.S[2], R24
-	ADD R12, R24, R24
-	FMOVQ 2304(R24), F10
-	WORD $0x4eca3a53 // zip1 v19.2d, v18.2d, v10.2d
-	WORD $0x4f4454f4 // shl v20.2d, v7.2d, #4
-	WORD $0x4e2b1e8b // and v11.16b, v20.16b, v11.16b
-	VMOV V11.S[0], R25
-	ADD R12, R25, R25
-	FMOVQ 2304(R25), F20
-	VMOV V11.S[2], R26
-	ADD R12, R26, R26
-	FMOVQ 2304(R26), F11
-	WORD $0x4ecb3a95 // zip1 v21.2d, v20.2d, v11.2d
-	WORD $0x4eca7a4a // zip2 v10.2d, v18.2d, v10.2d
-	WORD $0x4ecb7a8b // zip2 v11.2d, v20.2d, v11.2d
-	WORD $0x4e65cc6a // fmla v10.2d, v3.2d, v5.2d
-	WORD $0x4e66cc8b // fmla v11.2d, v4.2d, v6.2d
-	WORD $0x4e6ace73 // fmla v19.2d, v19.2d, v10.2d
-	WORD $0x4e6bceb5 // fmla v21.2d, v21.2d, v11.2d
-	WORD $0x6f7c0623 // ushr v3.2d, v17.2d, #4
-	WORD $0x4f745463 // shl v3.2d, v3.2d, #52
-	WORD $0x4ee38663 // add v3.2d, v19.2d, v3.2d
-	WORD $0x6f7c04e4 // ushr v4.2d, v7.2d, #4
-	WORD $0x4f745484 // shl v4.2d, v4.2d, #52
-	WORD $0x4ee486a4 // add v4.2d, v21.2d, v4.2d
-	WORD $0x6eaea5dc // umaxp v28.4s, v14.4s, v14.4s
-	FMOVD F28, R15
-	CBNZ R15, rare4
+	FMOVQ 32(R12),F15
+	FMOVQ 48(R12),F16
+	fmla_2d(16,10,15)
+	FMOVQ 48(R12),F17
+	fmla_2d(17,11,15)
+	ushr_2d(15,16,50)
+	ushr_2d(16,17,50)
+	shl_2d(15,15,4)
+	FMOVQ 64(R12),F17
+	and_16b(15,15,17)
+	VMOV V15.S[0],R19
+	ADD R12,R19,R19
+	FMOVQ 80(R19),F18
+	VMOV V15.S[2],R20
+	ADD R12,R20,R20
+	FMOVQ 80(R20),F19
+	zip1_2d(20,18,19)
+	shl_2d(16,16,4)
+	and_16b(16,16,17)
+	VMOV V16.S[0],R21
+	ADD R12,R21,R21
+	FMOVQ 80(R21),F21
+	VMOV V16.S[2],R22
+	ADD R12,R22,R22
+	FMOVQ 80(R22),F22
+	zip1_2d(23,21,22)
+	zip2_2d(18,18,19)
+	zip2_2d(19,21,22)
+	fsub_2d(18,10,18)
+	fsub_2d(19,11,19)
+	FMOVQ 336(R19),F21
+	FMOVQ 336(R20),F22
+	zip1_2d(24,21,22)
+	FMOVQ 336(R21),F25
+	FMOVQ 336(R22),F26
+	zip1_2d(27,25,26)
+	fmul_2d(7,18,18)
+	fmul_2d(17,19,19)
+	zip2_2d(21,21,22)
+	zip2_2d(22,25,26)
+	FMOVQ 592(R19),F25
+	FMOVQ 592(R20),F26
+	FMOVQ F6,160(R3)
+	zip1_2d(6,25,26)
+	FMOVQ F5,176(R3)
+	FMOVQ 592(R21),F5
+	FMOVQ F4,192(R3)
+	FMOVQ 592(R22),F4
+	FMOVQ F3,208(R3)
+	zip1_2d(3,5,4)
+	fmla_2d(6,21,18)
+	fmla_2d(3,22,19)
+	fmla_2d(6,24,7)
+	fmla_2d(3,27,17)
+	zip2_2d(21,25,26)
+	zip2_2d(4,5,4)
+	FMOVQ 848(R19),F5
+	FMOVQ 848(R20),F22
+	zip1_2d(24,5,22)
+	FMOVQ 848(R21),F25
+	FMOVQ 848(R22),F26
+	zip1_2d(27,25,26)
+	fmla_2d(24,21,18)
+	fmla_2d(27,4,19)
+	fmla_2d(24,6,7)
+	fmla_2d(27,3,17)
+	zip2_2d(3,5,22)
+	zip2_2d(4,25,26)
+	FMOVQ 1104(R19),F5
+	FMOVQ 1104(R20),F6
+	zip1_2d(21,5,6)
+	FMOVQ 1104(R21),F22
+	FMOVQ 1104(R22),F25
+	zip1_2d(26,22,25)
+	fmla_2d(21,3,18)
+	fmla_2d(26,4,19)
+	fmla_2d(21,24,7)
+	fmla_2d(26,27,17)
+	zip2_2d(3,5,6)
+	zip2_2d(4,22,25)
+	FMOVQ 1360(R19),F5
+	FMOVQ 1360(R20),F6
+	zip1_2d(22,5,6)
+	FMOVQ 1360(R21),F24
+	FMOVQ 1360(R22),F25
+	zip1_2d(27,24,25)
+	fmla_2d(22,3,18)
+	fmla_2d(27,4,19)
+	fmla_2d(22,21,7)
+	fmla_2d(27,26,17)
+	zip2_2d(3,5,6)
+	zip2_2d(4,24,25)
+	FMOVQ 1616(R19),F5
+	FMOVQ 1616(R20),F6
+	zip1_2d(21,5,6)
+	FMOVQ 1616(R21),F24
+	FMOVQ 1616(R22),F25
+	zip1_2d(26,24,25)
+	fmla_2d(21,3,18)
+	fmla_2d(26,4,19)
+	fmla_2d(21,22,7)
+	fmla_2d(26,27,17)
+	zip2_2d(3,5,6)
+	zip2_2d(4,24,25)
+	fmla_2d(3,21,18)
+	fmla_2d(4,26,19)
+	FMOVQ 1872(R19),F5
+	FMOVQ 1872(R20),F6
+	zip1_2d(5,5,6)
+	FMOVQ 1872(R21),F6
+	FMOVQ 1872(R22),F7
+	zip1_2d(6,6,7)
+	fmla_2d(5,3,18)
+	fmla_2d(6,4,19)
+	FMOVQ 2128(R12),F3
+	fmul_2d(4,10,3)
+	fmul_2d(3,11,3)
+	fadd_2d(7,20,5)
+	fadd_2d(15,23,6)
+	fmls_2d(7,4,10)
+	fmls_2d(15,3,11)
+	FMOVQ 2144(R12),F16
+	FMOVQ 2160(R12),F17
+	fmla_2d(17,7,16)
+	FMOVQ 2160(R12),F7
+	fmla_2d(7,15,16)
+	FMOVQ 2160(R12),F15
+	fsub_2d(16,17,15)
+	fsub_2d(15,7,15)
+	FMOVQ 2176(R12),F18
+	fmla_2d(20,16,18)
+	fmla_2d(23,15,18)
+	fmls_2d(20,4,10)
+	fmls_2d(23,3,11)
+	fadd_2d(3,20,5)
+	fadd_2d(4,23,6)
+	FMOVQ 2192(R12),F5
+	fmla_2d(3,16,5)
+	fmla_2d(4,15,5)
+	FMOVQ 2208(R12),F5
+	FMOVQ 2224(R12),F6
+	fmla_2d(6,5,3)
+	FMOVQ 2224(R12),F10
+	fmla_2d(10,5,4)
+	FMOVQ 2240(R12),F5
+	fmla_2d(5,6,3)
+	FMOVQ 2240(R12),F6
+	fmla_2d(6,10,4)
+	FMOVQ 2256(R12),F10
+	fmla_2d(10,5,3)
+	FMOVQ 2256(R12),F5
+	fmla_2d(5,6,4)
+	FMOVQ 2272(R12),F6
+	fmla_2d(6,10,3)
+	FMOVQ 2272(R12),F10
+	fmla_2d(10,5,4)
+	FMOVQ 2288(R12),F5
+	fmla_2d(5,6,3)
+	FMOVQ 2288(R12),F6
+	fmla_2d(6,10,4)
+	shl_2d(10,17,4)
+	FMOVQ 64(R12),F11
+	and_16b(10,10,11)
+	VMOV V10.S[0],R23
+	ADD R12,R23,R23
+	FMOVQ 2304(R23),F18
+	VMOV V10.S[2],R24
+	ADD R12,R24,R24
+	FMOVQ 2304(R24),F10
+	zip1_2d(19,18,10)
+	shl_2d(20,7,4)
+	and_16b(11,20,11)
+	VMOV V11.S[0],R25
+	ADD R12,R25,R25
+	FMOVQ 2304(R25),F20
+	VMOV V11.S[2],R26
+	ADD R12,R26,R26
+	FMOVQ 2304(R26),F11
+	zip1_2d(21,20,11)
+	zip2_2d(10,18,10)
+	zip2_2d(11,20,11)
+	fmla_2d(10,3,5)
+	fmla_2d(11,4,6)
+	fmla_2d(19,19,10)
+	fmla_2d(21,21,11)
+	ushr_2d(3,17,4)
+	shl_2d(3,3,52)
+	add_2d(3,19,3)
+	ushr_2d(4,7,4)
+	shl_2d(4,4,52)
+	add_2d(4,21,4)
+	umaxp_4s(28,14,14)
+	FMOVD F28,R15
+	CBNZ R15,rare4
 usual5:
-	FMOVQ 48(R12), F0
-	WORD $0x4ee3d401 // fsub v1.2d, v0.2d, v3.2d
-	WORD $0x4ee4d405 // fsub v5.2d, v0.2d, v4.2d
-	WORD $0x6ea81c23 // bit v3.16b, v1.16b, v8.16b
-	WORD $0x6ea91ca4 // bit v4.16b, v5.16b, v9.16b
-	WORD $0x6e63dc41 // fmul v1.2d, v2.2d, v3.2d
-	FMOVQ 208(R3), F2
-	WORD $0x6e64dc42 // fmul v2.2d, v2.2d, v4.2d
-	FMOVQ 192(R3), F3
-	WORD $0x6e63e424 // fcmge v4.2d, v1.2d, v3.2d
-	FMOVQ 176(R3), F5
-	WORD $0x6e65e446 // fcmge v6.2d, v2.2d, v5.2d
-	WORD $0x4ee1d461 // fsub v1.2d, v3.2d, v1.2d
-	WORD $0x4ee2d4a2 // fsub v2.2d, v5.2d, v2.2d
-	FMOVQ 16(R12), F3
-	WORD $0x6ea41c61 // bit v1.16b, v3.16b, v4.16b
-	WORD $0x6ea61c62 // bit v2.16b, v3.16b, v6.16b
-	FMOVQ 160(R3), F3
-	FMOVQ 2560(R12), F4
-	WORD $0x4ea48c63 // cmtst v3.4s, v3.4s, v4.4s
-	WORD $0x0f20a464 // sxtl v4.2d, v3.2s
-	WORD $0x4f20a463 // sxtl2 v3.2d, v3.4s
-	FMOVQ 2576(R12), F5
-	WORD $0x6ea41ca1 // bit v1.16b, v5.16b, v4.16b
-	WORD $0x6ea31ca2 // bit v2.16b, v5.16b, v3.16b
-	WORD $0x6e60dc21 // fmul v1.2d, v1.2d, v0.2d
-	WORD $0x6e60dc40 // fmul v0.2d, v2.2d, v0.2d
-	WORD $0x4e61e422 // fcmeq v2.2d, v1.2d, v1.2d
-	WORD $0x4e60e403 // fcmeq v3.2d, v0.2d, v0.2d
-	WORD $0x6ee21ca1 // bif v1.16b, v5.16b, v2.16b
-	WORD $0x6ea31c05 // bit v5.16b, v0.16b, v3.16b
-	FMOVQ F1, 0(R4)
-	FMOVQ F5, 16(R4)
-	ADD $32, R4, R4
-	ADD $32, R5, R5
-	ADD $32, R6, R6
-	ADD $32, R7, R7
-	ADD $4, R8, R8
-	SUB $4, R0, R0
-	CMP $1, R0
+	FMOVQ 48(R12),F0
+	fsub_2d(1,0,3)
+	fsub_2d(5,0,4)
+	bit_16b(3,1,8)
+	bit_16b(4,5,9)
+	fmul_2d(1,2,3)
+	FMOVQ 208(R3),F2
+	fmul_2d(2,2,4)
+	FMOVQ 192(R3),F3
+	fcmge_2d(4,1,3)
+	FMOVQ 176(R3),F5
+	fcmge_2d(6,2,5)
+	fsub_2d(1,3,1)
+	fsub_2d(2,5,2)
+	FMOVQ 16(R12),F3
+	bit_16b(1,3,4)
+	bit_16b(2,3,6)
+	FMOVQ 160(R3),F3
+	FMOVQ 2560(R12),F4
+	cmtst_4s(3,3,4)
+	sxtl_2d(4,3)
+	sxtl2_2d(3,3)
+	FMOVQ 2576(R12),F5
+	bit_16b(1,5,4)
+	bit_16b(2,5,3)
+	fmul_2d(1,1,0)
+	fmul_2d(0,2,0)
+	fcmeq_2d(2,1,1)
+	fcmeq_2d(3,0,0)
+	bif_16b(1,5,2)
+	bit_16b(5,0,3)
+	FMOVQ F1,0(R4)
+	FMOVQ F5,16(R4)
+	ADD $32,R4,R4
+	ADD $32,R5,R5
+	ADD $32,R6,R6
+	ADD $32,R7,R7
+	ADD $4,R8,R8
+	SUB $4,R0,R0
+	CMP $1,R0
 	BLT finish
-	CMP $4, R0
+	CMP $4,R0
 	BLT tail
-	SUB $1, R1, R1
-	CMP $0, R1
+	SUB $1,R1,R1
+	CMP $0,R1
 	BGE single
 	B blocks
 finish:
-	CMP $0, R0
+	CMP $0,R0
 	BGE done
-	MOVD 0(R3), R4
-	ADD $4, R0, R2
+	MOVD 0(R3),R4
+	ADD $4,R0,R2
 copy6:
-	SUB $1, R2, R2
-	ADD R2<<3, R3, R13
-	FMOVD 16(R13), F0
-	ADD R2<<3, R4, R13
-	FMOVD F0, 0(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<3,R3,R13
+	FMOVD 16(R13),F0
+	ADD R2<<3,R4,R13
+	FMOVD F0,0(R13)
+	CMP $1,R2
 	BGE copy6
 done:
 	RET
 rare2:
-	MOVZ $1, R1
-	FMOVQ 2608(R12), F15
-	WORD $0x6eeae5f0 // fcmgt v16.2d, v15.2d, v10.2d
-	WORD $0x6e6f1d50 // bsl v16.16b, v10.16b, v15.16b
-	WORD $0x6eebe5f1 // fcmgt v17.2d, v15.2d, v11.2d
-	WORD $0x6eb11d6f // bit v15.16b, v11.16b, v17.16b
-	WORD $0x6ead1d50 // bit v16.16b, v10.16b, v13.16b
-	WORD $0x6eac1d6f // bit v15.16b, v11.16b, v12.16b
-	VMOV V15.B16, V11.B16
-	VMOV V16.B16, V10.B16
+	MOVZ $1,R1
+	FMOVQ 2608(R12),F15
+	fcmgt_2d(16,15,10)
+	bsl_16b(16,10,15)
+	fcmgt_2d(17,15,11)
+	bit_16b(15,11,17)
+	bit_16b(16,10,13)
+	bit_16b(15,11,12)
+	VMOV V15.B16,V11.B16
+	VMOV V16.B16,V10.B16
 	B usual3
 rare4:
-	MOVZ $1, R1
-	WORD $0x4e60e400 // fcmeq v0.2d, v0.2d, v0.2d
-	WORD $0x4e61e421 // fcmeq v1.2d, v1.2d, v1.2d
-	FMOVQ 2624(R12), F5
-	WORD $0x6ef0e4a6 // fcmgt v6.2d, v5.2d, v16.2d
-	WORD $0x6eefe4a5 // fcmgt v5.2d, v5.2d, v15.2d
-	FMOVQ 16(R12), F7
-	WORD $0x6ea61cf3 // bit v19.16b, v7.16b, v6.16b
-	WORD $0x6ea51cf5 // bit v21.16b, v7.16b, v5.16b
-	WORD $0x4e619a05 // frintm v5.2d, v16.2d
-	FMOVQ 2640(R12), F6
-	WORD $0x6ee6e4aa // fcmgt v10.2d, v5.2d, v6.2d
-	WORD $0x6e661caa // bsl v10.16b, v5.16b, v6.16b
-	FMOVQ 2656(R12), F11
-	WORD $0x6eeae56e // fcmgt v14.2d, v11.2d, v10.2d
-	WORD $0x6eee1d6a // bif v10.16b, v11.16b, v14.16b
-	WORD $0x4eead4a5 // fsub v5.2d, v5.2d, v10.2d
-	WORD $0x6ee6e4ae // fcmgt v14.2d, v5.2d, v6.2d
-	WORD $0x6e661cae // bsl v14.16b, v5.16b, v6.16b
-	WORD $0x6eeee570 // fcmgt v16.2d, v11.2d, v14.2d
-	WORD $0x6ef01d6e // bif v14.16b, v11.16b, v16.16b
-	WORD $0x4eeed4a5 // fsub v5.2d, v5.2d, v14.2d
-	WORD $0x6ee6e4b0 // fcmgt v16.2d, v5.2d, v6.2d
-	WORD $0x6ef01cc5 // bif v5.16b, v6.16b, v16.16b
-	WORD $0x6ee5e570 // fcmgt v16.2d, v11.2d, v5.2d
-	WORD $0x6ef01d65 // bif v5.16b, v11.16b, v16.16b
-	FMOVQ 2672(R12), F16
-	WORD $0x4e70d4a5 // fadd v5.2d, v5.2d, v16.2d
-	WORD $0x4f7454a5 // shl v5.2d, v5.2d, #52
-	WORD $0x6e65de65 // fmul v5.2d, v19.2d, v5.2d
-	WORD $0x4e70d5ce // fadd v14.2d, v14.2d, v16.2d
-	WORD $0x4f7455ce // shl v14.2d, v14.2d, #52
-	WORD $0x6e6edca5 // fmul v5.2d, v5.2d, v14.2d
-	WORD $0x4e70d54a // fadd v10.2d, v10.2d, v16.2d
-	WORD $0x4f74554a // shl v10.2d, v10.2d, #52
-	WORD $0x6e6adca5 // fmul v5.2d, v5.2d, v10.2d
-	WORD $0x4e6199ea // frintm v10.2d, v15.2d
-	WORD $0x6ee6e54e // fcmgt v14.2d, v10.2d, v6.2d
-	WORD $0x6e661d4e // bsl v14.16b, v10.16b, v6.16b
-	WORD $0x6eeee56f // fcmgt v15.2d, v11.2d, v14.2d
-	WORD $0x6eef1d6e // bif v14.16b, v11.16b, v15.16b
-	WORD $0x4eeed54a // fsub v10.2d, v10.2d, v14.2d
-	WORD $0x6ee6e54f // fcmgt v15.2d, v10.2d, v6.2d
-	WORD $0x6e661d4f // bsl v15.16b, v10.16b, v6.16b
-	WORD $0x6eefe571 // fcmgt v17.2d, v11.2d, v15.2d
-	WORD $0x6ef11d6f // bif v15.16b, v11.16b, v17.16b
-	WORD $0x4eefd54a // fsub v10.2d, v10.2d, v15.2d
-	WORD $0x6ee6e551 // fcmgt v17.2d, v10.2d, v6.2d
-	WORD $0x6eb11d46 // bit v6.16b, v10.16b, v17.16b
-	WORD $0x6ee6e56a // fcmgt v10.2d, v11.2d, v6.2d
-	WORD $0x6eaa1ccb // bit v11.16b, v6.16b, v10.16b
-	WORD $0x4e70d566 // fadd v6.2d, v11.2d, v16.2d
-	WORD $0x4f7454c6 // shl v6.2d, v6.2d, #52
-	WORD $0x6e66dea6 // fmul v6.2d, v21.2d, v6.2d
-	WORD $0x4e70d5ea // fadd v10.2d, v15.2d, v16.2d
-	WORD $0x4f74554a // shl v10.2d, v10.2d, #52
-	WORD $0x6e6adcc6 // fmul v6.2d, v6.2d, v10.2d
-	WORD $0x4e70d5ca // fadd v10.2d, v14.2d, v16.2d
-	WORD $0x4f74554a // shl v10.2d, v10.2d, #52
-	WORD $0x6e6adcc6 // fmul v6.2d, v6.2d, v10.2d
-	FMOVQ 2576(R12), F10
-	WORD $0x6ee01d45 // bif v5.16b, v10.16b, v0.16b
-	WORD $0x6ee11d46 // bif v6.16b, v10.16b, v1.16b
-	WORD $0x6ead1c65 // bit v5.16b, v3.16b, v13.16b
-	WORD $0x6eac1c86 // bit v6.16b, v4.16b, v12.16b
-	VMOV V6.B16, V4.B16
-	VMOV V5.B16, V3.B16
+	MOVZ $1,R1
+	fcmeq_2d(0,0,0)
+	fcmeq_2d(1,1,1)
+	FMOVQ 2624(R12),F5
+	fcmgt_2d(6,5,16)
+	fcmgt_2d(5,5,15)
+	FMOVQ 16(R12),F7
+	bit_16b(19,7,6)
+	bit_16b(21,7,5)
+	frintm_2d(5,16)
+	FMOVQ 2640(R12),F6
+	fcmgt_2d(10,5,6)
+	bsl_16b(10,5,6)
+	FMOVQ 2656(R12),F11
+	fcmgt_2d(14,11,10)
+	bif_16b(10,11,14)
+	fsub_2d(5,5,10)
+	fcmgt_2d(14,5,6)
+	bsl_16b(14,5,6)
+	fcmgt_2d(16,11,14)
+	bif_16b(14,11,16)
+	fsub_2d(5,5,14)
+	fcmgt_2d(16,5,6)
+	bif_16b(5,6,16)
+	fcmgt_2d(16,11,5)
+	bif_16b(5,11,16)
+	FMOVQ 2672(R12),F16
+	fadd_2d(5,5,16)
+	shl_2d(5,5,52)
+	fmul_2d(5,19,5)
+	fadd_2d(14,14,16)
+	shl_2d(14,14,52)
+	fmul_2d(5,5,14)
+	fadd_2d(10,10,16)
+	shl_2d(10,10,52)
+	fmul_2d(5,5,10)
+	frintm_2d(10,15)
+	fcmgt_2d(14,10,6)
+	bsl_16b(14,10,6)
+	fcmgt_2d(15,11,14)
+	bif_16b(14,11,15)
+	fsub_2d(10,10,14)
+	fcmgt_2d(15,10,6)
+	bsl_16b(15,10,6)
+	fcmgt_2d(17,11,15)
+	bif_16b(15,11,17)
+	fsub_2d(10,10,15)
+	fcmgt_2d(17,10,6)
+	bit_16b(6,10,17)
+	fcmgt_2d(10,11,6)
+	bit_16b(11,6,10)
+	fadd_2d(6,11,16)
+	shl_2d(6,6,52)
+	fmul_2d(6,21,6)
+	fadd_2d(10,15,16)
+	shl_2d(10,10,52)
+	fmul_2d(6,6,10)
+	fadd_2d(10,14,16)
+	shl_2d(10,10,52)
+	fmul_2d(6,6,10)
+	FMOVQ 2576(R12),F10
+	bif_16b(5,10,0)
+	bif_16b(6,10,1)
+	bit_16b(5,3,13)
+	bit_16b(6,4,12)
+	VMOV V6.B16,V4.B16
+	VMOV V5.B16,V3.B16
 	B usual5
 
-#define AT(offset, word) DATA devmath_blackScholes_5_<>+offset(SB)/8, $word
-AT(0,0x4042000000000000); AT(8,0x4042000000000000); AT(16,0x0); AT(24,0x0)
-AT(32,0x3fd8db2f2ca1e363); AT(40,0x3fd8db2f2ca1e363); AT(48,0x3ff0000000000000); AT(56,0x3ff0000000000000)
-AT(64,0xf0); AT(72,0xf0); AT(80,0xc001580000000000); AT(88,0x4009bf8480000000)
-AT(96,0xc003c00000000000); AT(104,0x4012060fe0000000); AT(112,0xc005a10000000000); AT(120,0x40172c5da0000000)
-AT(128,0xc007298000000000); AT(136,0x401c52ab40000000); AT(144,0xc009090000000000); AT(152,0x4022060fe0000000)
-AT(160,0xc00b028000000000); AT(168,0x40272c5da0000000); AT(176,0xc00c988000000000); AT(184,0x402c52ab40000000)
-AT(192,0xc00deb8000000000); AT(200,0x4030bc7c80000000); AT(208,0xc00f928000000000); AT(216,0x40349936c0000000)
-AT(224,0xc010acc000000000); AT(232,0x4039bf8480000000); AT(240,0xc011670000000000); AT(248,0x403ee5d220000000)
-AT(256,0xc01204c000000000); AT(264,0x4042060fe0000000); AT(272,0xbfedd60000000000); AT(280,0x3fd49936c0000000)
-AT(288,0xbff52a0000000000); AT(296,0x3feee5d220000000); AT(304,0xbffa0c0000000000); AT(312,0x3ff9bf8480000000)
-AT(320,0xbffdfc0000000000); AT(328,0x4002060fe0000000); AT(336,0xbdde24e7a6051c86); AT(344,0x3e034e66369510f4)
-AT(352,0xbd93dd2e326e9c29); AT(360,0xbd9781931dc76661); AT(368,0x3d6a08383216f0d8); AT(376,0xbdab22df2968d9f8)
-AT(384,0x3d562488ee9de648); AT(392,0xbd91e0eedb05779c); AT(400,0x3d2cb4212268ee61); AT(408,0xbd67836f2cbaea4d)
-AT(416,0x3cf5f406d8a45c07); AT(424,0xbd349502c5cdfac7); AT(432,0x3cc64385b67ff8be); AT(440,0xbd08306362a8cc9d)
-AT(448,0x3c9d62ab96702bd2); AT(456,0xbce2063dbe7eba16); AT(464,0x3c6804beb3891e71); AT(472,0xbcb1b9b3c8dce5da)
-AT(480,0x3c2d930cf050aab4); AT(488,0xbc7acbc7ed5cf970); AT(496,0x3bfc2ef9afe5e93a); AT(504,0xbc4e81e8e0c620bf)
-AT(512,0x3bd267abb5a6425a); AT(520,0xbc26c2ab2ed00b2f); AT(528,0x3e3d104435684b63); AT(536,0xbe80d856d1a5408a)
-AT(544,0x3e43df69c78c6b14); AT(552,0xbe5b4dfc7b40805a); AT(560,0x3e04783f5ba1e1ab); AT(568,0x3e34e6a0b5bf2846)
-AT(576,0xbdfda89485e56c0c); AT(584,0x3e2d70c4f98c6c49); AT(592,0xbe1d29c3e83c526e); AT(600,0xbe30935e4faeda0d)
-AT(608,0x3df90f2cb6fa6f43); AT(616,0xbe35b59839d854cd); AT(624,0x3de51c8e6286d113); AT(632,0xbe1d28f3be683a24)
-AT(640,0x3dc9e6bcb03af9ba); AT(648,0xbe02418e9805401f); AT(656,0x3da23f2b496043c0); AT(664,0xbddca7943cb97d74)
-AT(672,0x3d72b6a4fa64cce2); AT(680,0xbdb1549068615202); AT(688,0x3d49aeaffc28b42b); AT(696,0xbd8bca487c60819f)
-AT(704,0x3d26547c20628379); AT(712,0xbd6bd0c05db64adb); AT(720,0x3cf965855293ff8c); AT(728,0xbd4306a161ab3112)
-AT(736,0x3cc7e140e3976eb6); AT(744,0xbd15fef9de2dbead); AT(752,0x3ca0365f742cbc52); AT(760,0xbcf1c1d9772179e3)
-AT(768,0x3c7c9c97b185e0a3); AT(776,0xbcd22f1827525f1f); AT(784,0x3ea123d4b047a2de); AT(792,0xbea05d0f6f6f6fe5)
-AT(800,0xbe589c9e97ace48e); AT(808,0x3ea6567b28d07fa5); AT(816,0xbe6d513c1913f078); AT(824,0x3e94a3da235791d9)
-AT(832,0xbe55647ee534e61e); AT(840,0x3e74200e2a761ed1); AT(848,0x3e8106d62bc1ab2e); AT(856,0xbeb7ff3f1830cc19)
-AT(864,0x3e6cd6b12ed721c7); AT(872,0xbea0db52d3de345a); AT(880,0x3e52ae43aabfef4a); AT(888,0xbe86c1066e0e093a)
-AT(896,0x3e38db49939dbb26); AT(904,0xbe7080e851a2a430); AT(912,0x3e16335cc258c307); AT(920,0xbe510cd812258494)
-AT(928,0x3df0025f8b2416d9); AT(936,0xbe2d9bbce0d5d18b); AT(944,0x3dce263d3accc60b); AT(952,0xbe10736a28442d7d)
-AT(960,0x3db169b93ceae0a0); AT(968,0xbdf5fea30ae6080f); AT(976,0x3d8cbceef7a2e810); AT(984,0xbdd5eefe3511e220)
-AT(992,0x3d64749ef00f13d0); AT(1000,0xbdb3433137b65be6); AT(1008,0x3d43a7cca05dae06); AT(1016,0xbd960d53428dcbb2)
-AT(1024,0x3d275ca34bcd0222); AT(1032,0xbd7e72192a4fdecb); AT(1040,0xbed9a858a0b6408a); AT(1048,0x3f055a7d2ddeb0a9)
-AT(1056,0xbed09208958f1999); AT(1064,0x3ee97be043156f15); AT(1072,0xbeb1bd5a95dfa7cd); AT(1080,0x3e8adb54cd182a30)
-AT(1088,0xbe70070e8ad868bd); AT(1096,0xbec1a1b6cfa73db0); AT(1104,0x3eea20f8223a0c33); AT(1112,0xbf18fc3d871bd551)
-AT(1120,0x3ed23b8ffd4848c4); AT(1128,0xbf02c1d5423f6e36); AT(1136,0x3ebac691c5190556); AT(1144,0xbeeedc5608af004a)
-AT(1152,0x3ea591f34ed960e0); AT(1160,0xbedc075b97273b92); AT(1168,0x3e8a2205562a2502); AT(1176,0xbec4271eed80582c)
-AT(1184,0x3e6b8f62d10ef0e9); AT(1192,0xbeaa06a1b1068e86); AT(1200,0x3e52270bf00c7233); AT(1208,0xbe9468c69da94fde)
-AT(1216,0x3e3c2a61112ef52f); AT(1224,0xbe826c2bf02b920c); AT(1232,0x3e2102ad88142370); AT(1240,0xbe6b03c1c4d71f81)
-AT(1248,0x3e0276421b1c55a4); AT(1256,0xbe52257f0d7a426e); AT(1264,0x3de934388c95bff3); AT(1272,0xbe3d917c3c0371ff)
-AT(1280,0x3dd4389f479d0402); AT(1288,0xbe2b9607242fbdc3); AT(1296,0xbf1b96ef08748b70); AT(1304,0xbf315fd149f50fde)
-AT(1312,0x3ee302e5244532eb); AT(1320,0xbf3ac82c48b204ae); AT(1328,0x3f00658510e80b0c); AT(1336,0xbf348f2469e37d15)
-AT(1344,0x3efa529a4fc54871); AT(1352,0xbf2a6ec04ee381e6); AT(1360,0x3f461fc06a1ef9b4); AT(1368,0xbf72de85d5d43b82)
-AT(1376,0x3f32c486d0fbdac4); AT(1384,0xbf62c79999a97de6); AT(1392,0x3f21b301a218b244); AT(1400,0xbf54b7deba334ec4)
-AT(1408,0x3f125c6a6fc3b832); AT(1416,0xbf48d99b5dbfae9e); AT(1424,0x3effb0e0843550d5); AT(1432,0xbf3a04f1a4276d2a)
-AT(1440,0x3ee9415812126342); AT(1448,0xbf29ca0598d4cc48); AT(1456,0x3ed7ae16fba5c60f); AT(1464,0xbf1d08b62f8f14ce)
-AT(1472,0x3ec8eeee8290502f); AT(1480,0xbf11e010dcdfeef7); AT(1488,0x3eb63e46b4783c99); AT(1496,0xbf037252e5475c2c)
-AT(1504,0x3ea286550b7888fa); AT(1512,0xbef41cb1ecea162d); AT(1520,0x3e9207920859a7cb); AT(1528,0xbee767a613369d2f)
-AT(1536,0x3e8392238dc4e34f); AT(1544,0xbedd933f68189bc8); AT(1552,0x3f72b8d1c97c4d41); AT(1560,0xbf9efd4ab4ba669d)
-AT(1568,0x3f6b99a52be58d49); AT(1576,0xbf946d39349dd718); AT(1584,0x3f61e5f52537b0ec); AT(1592,0xbf8a594106d1d7ed)
-AT(1600,0x3f5651bb48c14751); AT(1608,0xbf8127d9a13a2218); AT(1616,0x3fa069a0038c61cf); AT(1624,0xbfd12d77b326a833)
-AT(1632,0x3f93d4c0c8daadac); AT(1640,0xbfca1fa19a3f2805); AT(1648,0x3f8a19cb5fea16b9); AT(1656,0xbfc4f09e913791b6)
-AT(1664,0x3f82517fd8327e1a); AT(1672,0xbfc16b47b8ef4848); AT(1680,0x3f778640b35ddd0f); AT(1688,0xbfbbbf3f156678b8)
-AT(1696,0x3f6d39a6dfe3165e); AT(1704,0xbfb5c6e0a672f533); AT(1712,0x3f63d65546be1184); AT(1720,0xbfb1e6baa8db4297)
-AT(1728,0x3f5ca34d18b5aa16); AT(1736,0xbfae60aa20bd1df4); AT(1744,0x3f530a1655394320); AT(1752,0xbfa8bd89af71a68f)
-AT(1760,0x3f487e081689d23b); AT(1768,0xbfa3d34e10c01be7); AT(1776,0x3f410e15af65d136); AT(1784,0xbfa0894831009675)
-AT(1792,0x3f391a134cea8492); AT(1800,0xbf9c5d0f85d72a1f); AT(1808,0x3fc324ca462884f1); AT(1816,0xbfe621796a8cdcff)
-AT(1824,0x3fba019086884bb5); AT(1832,0xbfe106a980c59e03); AT(1840,0x3fb20573b4b55c94); AT(1848,0xbfdb0f856778d949)
-AT(1856,0x3fa9b72259280d35); AT(1864,0xbfd6269588dedeec); AT(1872,0x3eeb28fbc799c53a); AT(1880,0x3eeb28fbc799c53a)
-AT(1888,0x3f1fd1f2b3979114); AT(1896,0x3f1fd1f2b3979114); AT(1904,0x3f1fcf33bda8e02b); AT(1912,0x3f1fcf33bda8e02b)
-AT(1920,0xbf1752d4914cd1af); AT(1928,0xbf1752d4914cd1af); AT(1936,0xbf0446d634c1795b); AT(1944,0xbf0446d634c1795b)
-AT(1952,0x3f1dc3fb5e553d3e); AT(1960,0x3f1dc3fb5e553d3e); AT(1968,0x3f13799efe31d45d); AT(1976,0x3f13799efe31d45d)
-AT(1984,0xbf11326a70f90f45); AT(1992,0xbf11326a70f90f45); AT(2000,0x3f01ac7270e186cb); AT(2008,0x3f01ac7270e186cb)
-AT(2016,0xbf1a9da05e5a31b2); AT(2024,0xbf1a9da05e5a31b2); AT(2032,0xbf150d86096cd4c4); AT(2040,0xbf150d86096cd4c4)
-AT(2048,0x3f19ccdfda16250e); AT(2056,0x3f19ccdfda16250e); AT(2064,0x3f16a2d4e991457a); AT(2072,0x3f16a2d4e991457a)
-AT(2080,0xbf0f8bada51bb0f9); AT(2088,0xbf0f8bada51bb0f9); AT(2096,0xbf11f6abd73fa5c4); AT(2104,0xbf11f6abd73fa5c4)
-AT(2112,0xbf1185c4644608bf); AT(2120,0xbf1185c4644608bf); AT(2128,0x3fe0000000000000); AT(2136,0x3fe0000000000000)
-AT(2144,0x3ff71547652b82fe); AT(2152,0x3ff71547652b82fe); AT(2160,0x42f8000000000000); AT(2168,0x42f8000000000000)
-AT(2176,0xbfe62e42fefa0000); AT(2184,0xbfe62e42fefa0000); AT(2192,0xbd7cf79abc9e3b3a); AT(2200,0xbd7cf79abc9e3b3a)
-AT(2208,0x3f56c18753a9070d); AT(2216,0x3f56c18753a9070d); AT(2224,0x3f811126f3994ff7); AT(2232,0x3f811126f3994ff7)
-AT(2240,0x3fa55555554385a2); AT(2248,0x3fa55555554385a2); AT(2256,0x3fc55555554055cc); AT(2264,0x3fc55555554055cc)
-AT(2272,0x3fe0000000000007); AT(2280,0x3fe0000000000007); AT(2288,0x3ff000000000000a); AT(2296,0x3ff000000000000a)
-AT(2304,0x3ff0000000000000); AT(2312,0x0); AT(2320,0x3ff0b5586cf9890f); AT(2328,0x3c979aa65d837b6d)
-AT(2336,0x3ff172b83c7d517b); AT(2344,0xbc801b15eaa59348); AT(2352,0x3ff2387a6e756238); AT(2360,0x3c968efde3a8a894)
-AT(2368,0x3ff306fe0a31b715); AT(2376,0x3c834d754db0abb6); AT(2384,0x3ff3dea64c123422); AT(2392,0x3c859f48a72a4c6d)
-AT(2400,0x3ff4bfdad5362a27); AT(2408,0x3c7690cebb7aafb0); AT(2416,0x3ff5ab07dd485429); AT(2424,0x3c9063e1e21c5409)
-AT(2432,0x3ff6a09e667f3bcd); AT(2440,0xbc93b3efbf5e2228); AT(2448,0x3ff7a11473eb0187); AT(2456,0xbc7b32dcb94da51d)
-AT(2464,0x3ff8ace5422aa0db); AT(2472,0x3c8db72fc1f0eab4); AT(2480,0x3ff9c49182a3f090); AT(2488,0x3c71affc2b91ce27)
-AT(2496,0x3ffae89f995ad3ad); AT(2504,0x3c8c1a7792cb3387); AT(2512,0x3ffc199bdd85529c); AT(2520,0x3c736eae30af0cb3)
-AT(2528,0x3ffd5818dcfba487); AT(2536,0x3c74a385a63d07a7); AT(2544,0x3ffea4afa2a490da); AT(2552,0xbc8ff7128fd391f0)
-AT(2560,0x100000001); AT(2568,0x100000001); AT(2576,0x7ff8000000000000); AT(2584,0x7ff8000000000000)
-AT(2592,0x3fe8000000000000); AT(2600,0x3fe8000000000000); AT(2608,0x40434dd3ef71589d); AT(2616,0x40434dd3ef71589d)
-AT(2624,0xc090d00000000000); AT(2632,0xc090d00000000000); AT(2640,0xc08ff00000000000); AT(2648,0xc08ff00000000000)
-AT(2656,0x408ff80000000000); AT(2664,0x408ff80000000000); AT(2672,0x43380000000003ff); AT(2680,0x43380000000003ff)
-#undef AT
-GLOBL devmath_blackScholes_5_<>(SB), RODATA|NOPTR, $2688
+#define SYMBOL devmath_blackScholes_5_<>
+PAIRS(0,0x4042000000000000,0x0)
+PAIRS(32,0x3fd8db2f2ca1e363,0x3ff0000000000000)
+FOUR(64,0xf0,0xf0,0xc001580000000000,0x4009bf8480000000)
+FOUR(96,0xc003c00000000000,0x4012060fe0000000,0xc005a10000000000,0x40172c5da0000000)
+FOUR(128,0xc007298000000000,0x401c52ab40000000,0xc009090000000000,0x4022060fe0000000)
+FOUR(160,0xc00b028000000000,0x40272c5da0000000,0xc00c988000000000,0x402c52ab40000000)
+FOUR(192,0xc00deb8000000000,0x4030bc7c80000000,0xc00f928000000000,0x40349936c0000000)
+FOUR(224,0xc010acc000000000,0x4039bf8480000000,0xc011670000000000,0x403ee5d220000000)
+FOUR(256,0xc01204c000000000,0x4042060fe0000000,0xbfedd60000000000,0x3fd49936c0000000)
+FOUR(288,0xbff52a0000000000,0x3feee5d220000000,0xbffa0c0000000000,0x3ff9bf8480000000)
+FOUR(320,0xbffdfc0000000000,0x4002060fe0000000,0xbdde24e7a6051c86,0x3e034e66369510f4)
+FOUR(352,0xbd93dd2e326e9c29,0xbd9781931dc76661,0x3d6a08383216f0d8,0xbdab22df2968d9f8)
+FOUR(384,0x3d562488ee9de648,0xbd91e0eedb05779c,0x3d2cb4212268ee61,0xbd67836f2cbaea4d)
+FOUR(416,0x3cf5f406d8a45c07,0xbd349502c5cdfac7,0x3cc64385b67ff8be,0xbd08306362a8cc9d)
+FOUR(448,0x3c9d62ab96702bd2,0xbce2063dbe7eba16,0x3c6804beb3891e71,0xbcb1b9b3c8dce5da)
+FOUR(480,0x3c2d930cf050aab4,0xbc7acbc7ed5cf970,0x3bfc2ef9afe5e93a,0xbc4e81e8e0c620bf)
+FOUR(512,0x3bd267abb5a6425a,0xbc26c2ab2ed00b2f,0x3e3d104435684b63,0xbe80d856d1a5408a)
+FOUR(544,0x3e43df69c78c6b14,0xbe5b4dfc7b40805a,0x3e04783f5ba1e1ab,0x3e34e6a0b5bf2846)
+FOUR(576,0xbdfda89485e56c0c,0x3e2d70c4f98c6c49,0xbe1d29c3e83c526e,0xbe30935e4faeda0d)
+FOUR(608,0x3df90f2cb6fa6f43,0xbe35b59839d854cd,0x3de51c8e6286d113,0xbe1d28f3be683a24)
+FOUR(640,0x3dc9e6bcb03af9ba,0xbe02418e9805401f,0x3da23f2b496043c0,0xbddca7943cb97d74)
+FOUR(672,0x3d72b6a4fa64cce2,0xbdb1549068615202,0x3d49aeaffc28b42b,0xbd8bca487c60819f)
+FOUR(704,0x3d26547c20628379,0xbd6bd0c05db64adb,0x3cf965855293ff8c,0xbd4306a161ab3112)
+FOUR(736,0x3cc7e140e3976eb6,0xbd15fef9de2dbead,0x3ca0365f742cbc52,0xbcf1c1d9772179e3)
+FOUR(768,0x3c7c9c97b185e0a3,0xbcd22f1827525f1f,0x3ea123d4b047a2de,0xbea05d0f6f6f6fe5)
+FOUR(800,0xbe589c9e97ace48e,0x3ea6567b28d07fa5,0xbe6d513c1913f078,0x3e94a3da235791d9)
+FOUR(832,0xbe55647ee534e61e,0x3e74200e2a761ed1,0x3e8106d62bc1ab2e,0xbeb7ff3f1830cc19)
+FOUR(864,0x3e6cd6b12ed721c7,0xbea0db52d3de345a,0x3e52ae43aabfef4a,0xbe86c1066e0e093a)
+FOUR(896,0x3e38db49939dbb26,0xbe7080e851a2a430,0x3e16335cc258c307,0xbe510cd812258494)
+FOUR(928,0x3df0025f8b2416d9,0xbe2d9bbce0d5d18b,0x3dce263d3accc60b,0xbe10736a28442d7d)
+FOUR(960,0x3db169b93ceae0a0,0xbdf5fea30ae6080f,0x3d8cbceef7a2e810,0xbdd5eefe3511e220)
+FOUR(992,0x3d64749ef00f13d0,0xbdb3433137b65be6,0x3d43a7cca05dae06,0xbd960d53428dcbb2)
+FOUR(1024,0x3d275ca34bcd0222,0xbd7e72192a4fdecb,0xbed9a858a0b6408a,0x3f055a7d2ddeb0a9)
+FOUR(1056,0xbed09208958f1999,0x3ee97be043156f15,0xbeb1bd5a95dfa7cd,0x3e8adb54cd182a30)
+FOUR(1088,0xbe70070e8ad868bd,0xbec1a1b6cfa73db0,0x3eea20f8223a0c33,0xbf18fc3d871bd551)
+FOUR(1120,0x3ed23b8ffd4848c4,0xbf02c1d5423f6e36,0x3ebac691c5190556,0xbeeedc5608af004a)
+FOUR(1152,0x3ea591f34ed960e0,0xbedc075b97273b92,0x3e8a2205562a2502,0xbec4271eed80582c)
+FOUR(1184,0x3e6b8f62d10ef0e9,0xbeaa06a1b1068e86,0x3e52270bf00c7233,0xbe9468c69da94fde)
+FOUR(1216,0x3e3c2a61112ef52f,0xbe826c2bf02b920c,0x3e2102ad88142370,0xbe6b03c1c4d71f81)
+FOUR(1248,0x3e0276421b1c55a4,0xbe52257f0d7a426e,0x3de934388c95bff3,0xbe3d917c3c0371ff)
+FOUR(1280,0x3dd4389f479d0402,0xbe2b9607242fbdc3,0xbf1b96ef08748b70,0xbf315fd149f50fde)
+FOUR(1312,0x3ee302e5244532eb,0xbf3ac82c48b204ae,0x3f00658510e80b0c,0xbf348f2469e37d15)
+FOUR(1344,0x3efa529a4fc54871,0xbf2a6ec04ee381e6,0x3f461fc06a1ef9b4,0xbf72de85d5d43b82)
+FOUR(1376,0x3f32c486d0fbdac4,0xbf62c79999a97de6,0x3f21b301a218b244,0xbf54b7deba334ec4)
+FOUR(1408,0x3f125c6a6fc3b832,0xbf48d99b5dbfae9e,0x3effb0e0843550d5,0xbf3a04f1a4276d2a)
+FOUR(1440,0x3ee9415812126342,0xbf29ca0598d4cc48,0x3ed7ae16fba5c60f,0xbf1d08b62f8f14ce)
+FOUR(1472,0x3ec8eeee8290502f,0xbf11e010dcdfeef7,0x3eb63e46b4783c99,0xbf037252e5475c2c)
+FOUR(1504,0x3ea286550b7888fa,0xbef41cb1ecea162d,0x3e9207920859a7cb,0xbee767a613369d2f)
+FOUR(1536,0x3e8392238dc4e34f,0xbedd933f68189bc8,0x3f72b8d1c97c4d41,0xbf9efd4ab4ba669d)
+FOUR(1568,0x3f6b99a52be58d49,0xbf946d39349dd718,0x3f61e5f52537b0ec,0xbf8a594106d1d7ed)
+FOUR(1600,0x3f5651bb48c14751,0xbf8127d9a13a2218,0x3fa069a0038c61cf,0xbfd12d77b326a833)
+FOUR(1632,0x3f93d4c0c8daadac,0xbfca1fa19a3f2805,0x3f8a19cb5fea16b9,0xbfc4f09e913791b6)
+FOUR(1664,0x3f82517fd8327e1a,0xbfc16b47b8ef4848,0x3f778640b35ddd0f,0xbfbbbf3f156678b8)
+FOUR(1696,0x3f6d39a6dfe3165e,0xbfb5c6e0a672f533,0x3f63d65546be1184,0xbfb1e6baa8db4297)
+FOUR(1728,0x3f5ca34d18b5aa16,0xbfae60aa20bd1df4,0x3f530a1655394320,0xbfa8bd89af71a68f)
+FOUR(1760,0x3f487e081689d23b,0xbfa3d34e10c01be7,0x3f410e15af65d136,0xbfa0894831009675)
+FOUR(1792,0x3f391a134cea8492,0xbf9c5d0f85d72a1f,0x3fc324ca462884f1,0xbfe621796a8cdcff)
+FOUR(1824,0x3fba019086884bb5,0xbfe106a980c59e03,0x3fb20573b4b55c94,0xbfdb0f856778d949)
+FOUR(1856,0x3fa9b72259280d35,0xbfd6269588dedeec,0x3eeb28fbc799c53a,0x3eeb28fbc799c53a)
+PAIRS(1888,0x3f1fd1f2b3979114,0x3f1fcf33bda8e02b)
+PAIRS(1920,0xbf1752d4914cd1af,0xbf0446d634c1795b)
+PAIRS(1952,0x3f1dc3fb5e553d3e,0x3f13799efe31d45d)
+PAIRS(1984,0xbf11326a70f90f45,0x3f01ac7270e186cb)
+PAIRS(2016,0xbf1a9da05e5a31b2,0xbf150d86096cd4c4)
+PAIRS(2048,0x3f19ccdfda16250e,0x3f16a2d4e991457a)
+PAIRS(2080,0xbf0f8bada51bb0f9,0xbf11f6abd73fa5c4)
+PAIRS(2112,0xbf1185c4644608bf,0x3fe0000000000000)
+PAIRS(2144,0x3ff71547652b82fe,0x42f8000000000000)
+PAIRS(2176,0xbfe62e42fefa0000,0xbd7cf79abc9e3b3a)
+PAIRS(2208,0x3f56c18753a9070d,0x3f811126f3994ff7)
+PAIRS(2240,0x3fa55555554385a2,0x3fc55555554055cc)
+PAIRS(2272,0x3fe0000000000007,0x3ff000000000000a)
+FOUR(2304,0x3ff0000000000000,0x0,0x3ff0b5586cf9890f,0x3c979aa65d837b6d)
+FOUR(2336,0x3ff172b83c7d517b,0xbc801b15eaa59348,0x3ff2387a6e756238,0x3c968efde3a8a894)
+FOUR(2368,0x3ff306fe0a31b715,0x3c834d754db0abb6,0x3ff3dea64c123422,0x3c859f48a72a4c6d)
+FOUR(2400,0x3ff4bfdad5362a27,0x3c7690cebb7aafb0,0x3ff5ab07dd485429,0x3c9063e1e21c5409)
+FOUR(2432,0x3ff6a09e667f3bcd,0xbc93b3efbf5e2228,0x3ff7a11473eb0187,0xbc7b32dcb94da51d)
+FOUR(2464,0x3ff8ace5422aa0db,0x3c8db72fc1f0eab4,0x3ff9c49182a3f090,0x3c71affc2b91ce27)
+FOUR(2496,0x3ffae89f995ad3ad,0x3c8c1a7792cb3387,0x3ffc199bdd85529c,0x3c736eae30af0cb3)
+FOUR(2528,0x3ffd5818dcfba487,0x3c74a385a63d07a7,0x3ffea4afa2a490da,0xbc8ff7128fd391f0)
+PAIRS(2560,0x100000001,0x7ff8000000000000)
+PAIRS(2592,0x3fe8000000000000,0x40434dd3ef71589d)
+PAIRS(2624,0xc090d00000000000,0xc08ff00000000000)
+PAIRS(2656,0x408ff80000000000,0x43380000000003ff)
+GLOBL SYMBOL(SB),RODATA|NOPTR,$2688
+#undef SYMBOL
 
-TEXT ·devmath_escapeTime_0_NEON(SB), $192-48
-	MOVD y0+0(FP), R4
-	MOVD doubt+8(FP), R5
-	MOVD x0+16(FP), R6
-	MOVD x1+24(FP), R7
-	MOVD x2+32(FP), R8
-	MOVD count+40(FP), R0
-	ADD $16, RSP, R3
-	MOVD $devmath_escapeTime_0_<>(SB), R12
+TEXT ·devmath_escapeTime_0_NEON(SB),$192-48
+	MOVD y0+0(FP),R4
+	MOVD doubt+8(FP),R5
+	MOVD x0+16(FP),R6
+	MOVD x1+24(FP),R7
+	MOVD x2+32(FP),R8
+	MOVD count+40(FP),R0
+	ADD $16,RSP,R3
+	MOVD $devmath_escapeTime_0_<>(SB),R12
 blocks:
-	CMP $12, R0
+	CMP $12,R0
 	BLT singles
 block:
-	FMOVQ 0(R6), F0
-	FMOVQ 16(R6), F1
-	FMOVQ 32(R6), F2
-	FMOVQ 0(R7), F3
-	FMOVQ 16(R7), F4
-	FMOVQ 32(R7), F5
-	VLD1R (R8), [V6.S4]
-	WORD $0x6e20dc07 // fmul v7.4s, v0.4s, v0.4s
-	WORD $0x6e21dc28 // fmul v8.4s, v1.4s, v1.4s
-	WORD $0x6e22dc49 // fmul v9.4s, v2.4s, v2.4s
-	WORD $0x6e23dc6a // fmul v10.4s, v3.4s, v3.4s
-	WORD $0x6e24dc8b // fmul v11.4s, v4.4s, v4.4s
-	WORD $0x6e25dcac // fmul v12.4s, v5.4s, v5.4s
-	WORD $0x4e2ad4e7 // fadd v7.4s, v7.4s, v10.4s
-	WORD $0x4e2bd508 // fadd v8.4s, v8.4s, v11.4s
-	WORD $0x4e2cd529 // fadd v9.4s, v9.4s, v12.4s
-	FMOVQ 0(R12), F10
-	WORD $0x6e27e547 // fcmge v7.4s, v10.4s, v7.4s
-	WORD $0x6e28e548 // fcmge v8.4s, v10.4s, v8.4s
-	WORD $0x6e29e549 // fcmge v9.4s, v10.4s, v9.4s
-	FMOVQ 16(R12), F11
-	WORD $0x4eab34cc // cmgt v12.4s, v6.4s, v11.4s
-	WORD $0x4e2c1ce7 // and v7.16b, v7.16b, v12.16b
-	WORD $0x4e2c1d08 // and v8.16b, v8.16b, v12.16b
-	WORD $0x4e2c1d29 // and v9.16b, v9.16b, v12.16b
-	VMOV V0.B16, V12.B16
-	VMOV V1.B16, V13.B16
-	VMOV V2.B16, V14.B16
-	VMOV V3.B16, V15.B16
-	VMOV V4.B16, V16.B16
-	VMOV V5.B16, V17.B16
-	VMOV V11.B16, V18.B16
-	VMOV V11.B16, V19.B16
-	VMOV V11.B16, V20.B16
-	VMOV V11.B16, V21.B16
+	FMOVQ 0(R6),F0
+	FMOVQ 16(R6),F1
+	FMOVQ 32(R6),F2
+	FMOVQ 0(R7),F3
+	FMOVQ 16(R7),F4
+	FMOVQ 32(R7),F5
+	VLD1R (R8),[V6.S4]
+	fmul_4s(7,0,0)
+	fmul_4s(8,1,1)
+	fmul_4s(9,2,2)
+	fmul_4s(10,3,3)
+	fmul_4s(11,4,4)
+	fmul_4s(12,5,5)
+	fadd_4s(7,7,10)
+	fadd_4s(8,8,11)
+	fadd_4s(9,9,12)
+	FMOVQ 0(R12),F10
+	fcmge_4s(7,10,7)
+	fcmge_4s(8,10,8)
+	fcmge_4s(9,10,9)
+	FMOVQ 16(R12),F11
+	cmgt_4s(12,6,11)
+	and_16b(7,7,12)
+	and_16b(8,8,12)
+	and_16b(9,9,12)
+	VMOV V0.B16,V12.B16
+	VMOV V1.B16,V13.B16
+	VMOV V2.B16,V14.B16
+	VMOV V3.B16,V15.B16
+	VMOV V4.B16,V16.B16
+	VMOV V5.B16,V17.B16
+	VMOV V11.B16,V18.B16
+	VMOV V11.B16,V19.B16
+	VMOV V11.B16,V20.B16
+	VMOV V11.B16,V21.B16
 repeat1:
-	WORD $0x6e2cdd8a // fmul v10.4s, v12.4s, v12.4s
-	WORD $0x6e2dddab // fmul v11.4s, v13.4s, v13.4s
-	WORD $0x6e2eddd6 // fmul v22.4s, v14.4s, v14.4s
-	WORD $0x6e2fddf7 // fmul v23.4s, v15.4s, v15.4s
-	WORD $0x6e30de18 // fmul v24.4s, v16.4s, v16.4s
-	WORD $0x6e31de39 // fmul v25.4s, v17.4s, v17.4s
-	WORD $0x4e37d55a // fadd v26.4s, v10.4s, v23.4s
-	WORD $0x4e38d57b // fadd v27.4s, v11.4s, v24.4s
-	FMOVQ F9, 96(R3)
-	WORD $0x4e39d6c9 // fadd v9.4s, v22.4s, v25.4s
-	FMOVQ F8, 112(R3)
-	FMOVQ 0(R12), F8
-	WORD $0x6e3ae51a // fcmge v26.4s, v8.4s, v26.4s
-	WORD $0x6e3be51b // fcmge v27.4s, v8.4s, v27.4s
-	WORD $0x6e29e509 // fcmge v9.4s, v8.4s, v9.4s
-	WORD $0x4eb234c8 // cmgt v8.4s, v6.4s, v18.4s
-	FMOVQ F7, 128(R3)
-	WORD $0x4eb334c7 // cmgt v7.4s, v6.4s, v19.4s
-	FMOVQ F21, 144(R3)
-	WORD $0x4eb434d5 // cmgt v21.4s, v6.4s, v20.4s
-	WORD $0x4e281f48 // and v8.16b, v26.16b, v8.16b
-	WORD $0x4e271f67 // and v7.16b, v27.16b, v7.16b
-	WORD $0x4e351d29 // and v9.16b, v9.16b, v21.16b
-	WORD $0x4eb7d54a // fsub v10.4s, v10.4s, v23.4s
-	WORD $0x4eb8d56b // fsub v11.4s, v11.4s, v24.4s
-	WORD $0x4eb9d6d5 // fsub v21.4s, v22.4s, v25.4s
-	WORD $0x4e2ad40a // fadd v10.4s, v0.4s, v10.4s
-	WORD $0x4e2bd42b // fadd v11.4s, v1.4s, v11.4s
-	WORD $0x4e35d455 // fadd v21.4s, v2.4s, v21.4s
-	WORD $0x4e2cd596 // fadd v22.4s, v12.4s, v12.4s
-	WORD $0x4e2dd5b7 // fadd v23.4s, v13.4s, v13.4s
-	WORD $0x4e2ed5d8 // fadd v24.4s, v14.4s, v14.4s
-	VMOV V3.B16, V25.B16
-	WORD $0x4e2fced9 // fmla v25.4s, v22.4s, v15.4s
-	VMOV V4.B16, V22.B16
-	WORD $0x4e30cef6 // fmla v22.4s, v23.4s, v16.4s
-	VMOV V5.B16, V23.B16
-	WORD $0x4e31cf17 // fmla v23.4s, v24.4s, v17.4s
-	FMOVQ 32(R12), F24
-	WORD $0x4eb8865a // add v26.4s, v18.4s, v24.4s
-	WORD $0x4eb8867b // add v27.4s, v19.4s, v24.4s
-	FMOVQ F0, 160(R3)
-	WORD $0x4eb88680 // add v0.4s, v20.4s, v24.4s
-	WORD $0x6ea81d4c // bit v12.16b, v10.16b, v8.16b
-	WORD $0x6ea71d6d // bit v13.16b, v11.16b, v7.16b
-	WORD $0x6ea91eae // bit v14.16b, v21.16b, v9.16b
-	WORD $0x6ea81f2f // bit v15.16b, v25.16b, v8.16b
-	WORD $0x6ea71ed0 // bit v16.16b, v22.16b, v7.16b
-	WORD $0x6ea91ef1 // bit v17.16b, v23.16b, v9.16b
-	WORD $0x6ea81f52 // bit v18.16b, v26.16b, v8.16b
-	WORD $0x6ea71f73 // bit v19.16b, v27.16b, v7.16b
-	WORD $0x6ea91c14 // bit v20.16b, v0.16b, v9.16b
-	FMOVQ 144(R3), F0
-	WORD $0x4eb88415 // add v21.4s, v0.4s, v24.4s
-	FMOVQ 48(R12), F0
-	WORD $0x4eb53400 // cmgt v0.4s, v0.4s, v21.4s
-	WORD $0x4ea91ce7 // orr v7.16b, v7.16b, v9.16b
-	WORD $0x4ea71d07 // orr v7.16b, v8.16b, v7.16b
-	WORD $0x4e271c00 // and v0.16b, v0.16b, v7.16b
-	WORD $0x6ea0a41c // umaxp v28.4s, v0.4s, v0.4s
-	FMOVD F28, R15
-	FMOVQ 96(R3), F9
-	FMOVQ 112(R3), F8
-	FMOVQ 128(R3), F7
-	FMOVQ 160(R3), F0
-	CBNZ R15, repeat1
-	WORD $0x4e2ce580 // fcmeq v0.4s, v12.4s, v12.4s
-	WORD $0x6e205800 // mvn v0.16b, v0.16b
-	WORD $0x4e2de5a1 // fcmeq v1.4s, v13.4s, v13.4s
-	WORD $0x6e205821 // mvn v1.16b, v1.16b
-	WORD $0x4e2ee5c2 // fcmeq v2.4s, v14.4s, v14.4s
-	WORD $0x6e205842 // mvn v2.16b, v2.16b
-	WORD $0x4e271c00 // and v0.16b, v0.16b, v7.16b
-	WORD $0x4e281c21 // and v1.16b, v1.16b, v8.16b
-	WORD $0x4e291c42 // and v2.16b, v2.16b, v9.16b
-	FMOVQ 64(R12), F3
-	WORD $0x6ea01c6c // bit v12.16b, v3.16b, v0.16b
-	WORD $0x6ea11c6d // bit v13.16b, v3.16b, v1.16b
-	WORD $0x6ea21c6e // bit v14.16b, v3.16b, v2.16b
-	WORD $0x4e2fe5e0 // fcmeq v0.4s, v15.4s, v15.4s
-	WORD $0x6e205800 // mvn v0.16b, v0.16b
-	WORD $0x4e30e601 // fcmeq v1.4s, v16.4s, v16.4s
-	WORD $0x6e205821 // mvn v1.16b, v1.16b
-	WORD $0x4e31e622 // fcmeq v2.4s, v17.4s, v17.4s
-	WORD $0x6e205842 // mvn v2.16b, v2.16b
-	WORD $0x4e271c00 // and v0.16b, v0.16b, v7.16b
-	WORD $0x4e281c21 // and v1.16b, v1.16b, v8.16b
-	WORD $0x4e291c42 // and v2.16b, v2.16b, v9.16b
-	WORD $0x6ea01c6f // bit v15.16b, v3.16b, v0.16b
-	WORD $0x6ea11c70 // bit v16.16b, v3.16b, v1.16b
-	WORD $0x6ea21c71 // bit v17.16b, v3.16b, v2.16b
-	WORD $0x6e2cdd80 // fmul v0.4s, v12.4s, v12.4s
-	WORD $0x6e2ddda1 // fmul v1.4s, v13.4s, v13.4s
-	WORD $0x6e2eddc2 // fmul v2.4s, v14.4s, v14.4s
-	WORD $0x6e2fdde3 // fmul v3.4s, v15.4s, v15.4s
-	WORD $0x6e30de04 // fmul v4.4s, v16.4s, v16.4s
-	WORD $0x6e31de25 // fmul v5.4s, v17.4s, v17.4s
-	WORD $0x4e23d400 // fadd v0.4s, v0.4s, v3.4s
-	WORD $0x4e24d421 // fadd v1.4s, v1.4s, v4.4s
-	WORD $0x4e25d442 // fadd v2.4s, v2.4s, v5.4s
-	FMOVQ 0(R12), F3
-	WORD $0x6e20e460 // fcmge v0.4s, v3.4s, v0.4s
-	WORD $0x6e21e461 // fcmge v1.4s, v3.4s, v1.4s
-	WORD $0x6e22e462 // fcmge v2.4s, v3.4s, v2.4s
-	WORD $0x4eb234c3 // cmgt v3.4s, v6.4s, v18.4s
-	WORD $0x4eb334c4 // cmgt v4.4s, v6.4s, v19.4s
-	WORD $0x4eb434c5 // cmgt v5.4s, v6.4s, v20.4s
-	WORD $0x4e231c00 // and v0.16b, v0.16b, v3.16b
-	WORD $0x4e241c21 // and v1.16b, v1.16b, v4.16b
-	WORD $0x4e251c42 // and v2.16b, v2.16b, v5.16b
-	FMOVQ 32(R12), F3
-	FMOVQ 16(R12), F4
-	WORD $0x6e641c60 // bsl v0.16b, v3.16b, v4.16b
-	WORD $0x6e641c61 // bsl v1.16b, v3.16b, v4.16b
-	WORD $0x6ea21c64 // bit v4.16b, v3.16b, v2.16b
-	FMOVQ F18, 0(R4)
-	FMOVQ F19, 16(R4)
-	FMOVQ F20, 32(R4)
-	VUZP1 V0.H8, V0.H8, V2.H8
-	VUZP1 V2.B16, V2.B16, V2.B16
-	FMOVS F2, 0(R5)
-	VUZP1 V1.H8, V1.H8, V0.H8
-	VUZP1 V0.B16, V0.B16, V0.B16
-	FMOVS F0, 4(R5)
-	VUZP1 V4.H8, V4.H8, V0.H8
-	VUZP1 V0.B16, V0.B16, V0.B16
-	FMOVS F0, 8(R5)
+	fmul_4s(10,12,12)
+	fmul_4s(11,13,13)
+	fmul_4s(22,14,14)
+	fmul_4s(23,15,15)
+	fmul_4s(24,16,16)
+	fmul_4s(25,17,17)
+	fadd_4s(26,10,23)
+	fadd_4s(27,11,24)
+	FMOVQ F9,96(R3)
+	fadd_4s(9,22,25)
+	FMOVQ F8,112(R3)
+	FMOVQ 0(R12),F8
+	fcmge_4s(26,8,26)
+	fcmge_4s(27,8,27)
+	fcmge_4s(9,8,9)
+	cmgt_4s(8,6,18)
+	FMOVQ F7,128(R3)
+	cmgt_4s(7,6,19)
+	FMOVQ F21,144(R3)
+	cmgt_4s(21,6,20)
+	and_16b(8,26,8)
+	and_16b(7,27,7)
+	and_16b(9,9,21)
+	fsub_4s(10,10,23)
+	fsub_4s(11,11,24)
+	fsub_4s(21,22,25)
+	fadd_4s(10,0,10)
+	fadd_4s(11,1,11)
+	fadd_4s(21,2,21)
+	fadd_4s(22,12,12)
+	fadd_4s(23,13,13)
+	fadd_4s(24,14,14)
+	VMOV V3.B16,V25.B16
+	fmla_4s(25,22,15)
+	VMOV V4.B16,V22.B16
+	fmla_4s(22,23,16)
+	VMOV V5.B16,V23.B16
+	fmla_4s(23,24,17)
+	FMOVQ 32(R12),F24
+	add_4s(26,18,24)
+	add_4s(27,19,24)
+	FMOVQ F0,160(R3)
+	add_4s(0,20,24)
+	bit_16b(12,10,8)
+	bit_16b(13,11,7)
+	bit_16b(14,21,9)
+	bit_16b(15,25,8)
+	bit_16b(16,22,7)
+	bit_16b(17,23,9)
+	bit_16b(18,26,8)
+	bit_16b(19,27,7)
+	bit_16b(20,0,9)
+	FMOVQ 144(R3),F0
+	add_4s(21,0,24)
+	FMOVQ 48(R12),F0
+	cmgt_4s(0,0,21)
+	orr_16b(7,7,9)
+	orr_16b(7,8,7)
+	and_16b(0,0,7)
+	umaxp_4s(28,0,0)
+	FMOVD F28,R15
+	FMOVQ 96(R3),F9
+	FMOVQ 112(R3),F8
+	FMOVQ 128(R3),F7
+	FMOVQ 160(R3),F0
+	CBNZ R15,repeat1
+	fcmeq_4s(0,12,12)
+	mvn_16b(0,0)
+	fcmeq_4s(1,13,13)
+	mvn_16b(1,1)
+	fcmeq_4s(2,14,14)
+	mvn_16b(2,2)
+	and_16b(0,0,7)
+	and_16b(1,1,8)
+	and_16b(2,2,9)
+	FMOVQ 64(R12),F3
+	bit_16b(12,3,0)
+	bit_16b(13,3,1)
+	bit_16b(14,3,2)
+	fcmeq_4s(0,15,15)
+	mvn_16b(0,0)
+	fcmeq_4s(1,16,16)
+	mvn_16b(1,1)
+	fcmeq_4s(2,17,17)
+	mvn_16b(2,2)
+	and_16b(0,0,7)
+	and_16b(1,1,8)
+	and_16b(2,2,9)
+	bit_16b(15,3,0)
+	bit_16b(16,3,1)
+	bit_16b(17,3,2)
+	fmul_4s(0,12,12)
+	fmul_4s(1,13,13)
+	fmul_4s(2,14,14)
+	fmul_4s(3,15,15)
+	fmul_4s(4,16,16)
+	fmul_4s(5,17,17)
+	fadd_4s(0,0,3)
+	fadd_4s(1,1,4)
+	fadd_4s(2,2,5)
+	FMOVQ 0(R12),F3
+	fcmge_4s(0,3,0)
+	fcmge_4s(1,3,1)
+	fcmge_4s(2,3,2)
+	cmgt_4s(3,6,18)
+	cmgt_4s(4,6,19)
+	cmgt_4s(5,6,20)
+	and_16b(0,0,3)
+	and_16b(1,1,4)
+	and_16b(2,2,5)
+	FMOVQ 32(R12),F3
+	FMOVQ 16(R12),F4
+	bsl_16b(0,3,4)
+	bsl_16b(1,3,4)
+	bit_16b(4,3,2)
+	FMOVQ F18,0(R4)
+	FMOVQ F19,16(R4)
+	FMOVQ F20,32(R4)
+	VUZP1 V0.H8,V0.H8,V2.H8
+	VUZP1 V2.B16,V2.B16,V2.B16
+	FMOVS F2,0(R5)
+	VUZP1 V1.H8,V1.H8,V0.H8
+	VUZP1 V0.B16,V0.B16,V0.B16
+	FMOVS F0,4(R5)
+	VUZP1 V4.H8,V4.H8,V0.H8
+	VUZP1 V0.B16,V0.B16,V0.B16
+	FMOVS F0,8(R5)
 next:
-	ADD $48, R4, R4
-	ADD $12, R5, R5
-	ADD $48, R6, R6
-	ADD $48, R7, R7
-	SUB $12, R0, R0
-	CMP $12, R0
+	ADD $48,R4,R4
+	ADD $12,R5,R5
+	ADD $48,R6,R6
+	ADD $48,R7,R7
+	SUB $12,R0,R0
+	CMP $12,R0
 	BGE block
 leave:
 singles:
-	CMP $1, R0
+	CMP $1,R0
 	BLT done
-	MOVZ $3, R1
-	CMP $4, R0
+	MOVZ $3,R1
+	CMP $4,R0
 	BGE single
 tail:
-	MOVD R4, 0(R3)
-	MOVD R5, 8(R3)
-	FMOVQ 80(R12), F0
-	FMOVQ F0, 48(R3)
-	FMOVQ 80(R12), F0
-	FMOVQ F0, 64(R3)
-	ADD $0, R0, R2
+	MOVD R4,0(R3)
+	MOVD R5,8(R3)
+	FMOVQ 80(R12),F0
+	FMOVQ F0,48(R3)
+	FMOVQ 80(R12),F0
+	FMOVQ F0,64(R3)
+	ADD $0,R0,R2
 copy2:
-	SUB $1, R2, R2
-	ADD R2<<2, R6, R13
-	FMOVS 0(R13), F0
-	ADD R2<<2, R3, R13
-	FMOVS F0, 48(R13)
-	ADD R2<<2, R7, R13
-	FMOVS 0(R13), F0
-	ADD R2<<2, R3, R13
-	FMOVS F0, 64(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<2,R6,R13
+	FMOVS 0(R13),F0
+	ADD R2<<2,R3,R13
+	FMOVS F0,48(R13)
+	ADD R2<<2,R7,R13
+	FMOVS 0(R13),F0
+	ADD R2<<2,R3,R13
+	FMOVS F0,64(R13)
+	CMP $1,R2
 	BGE copy2
-	ADD $16, R3, R4
-	ADD $32, R3, R5
-	ADD $48, R3, R6
-	ADD $64, R3, R7
+	ADD $16,R3,R4
+	ADD $32,R3,R5
+	ADD $48,R3,R6
+	ADD $64,R3,R7
 single:
-	FMOVQ 0(R6), F0
-	FMOVQ 0(R7), F1
-	VLD1R (R8), [V2.S4]
-	WORD $0x6e20dc03 // fmul v3.4s, v0.4s, v0.4s
-	WORD $0x6e21dc24 // fmul v4.4s, v1.4s, v1.4s
-	WORD $0x4e24d463 // fadd v3.4s, v3.4s, v4.4s
-	FMOVQ 0(R12), F4
-	WORD $0x6e23e483 // fcmge v3.4s, v4.4s, v3.4s
-	FMOVQ 16(R12), F5
-	WORD $0x4ea53446 // cmgt v6.4s, v2.4s, v5.4s
-	WORD $0x4e261c63 // and v3.16b, v3.16b, v6.16b
-	VMOV V0.B16, V6.B16
-	VMOV V1.B16, V7.B16
-	VMOV V5.B16, V8.B16
-	VMOV V5.B16, V9.B16
+	FMOVQ 0(R6),F0
+	FMOVQ 0(R7),F1
+	VLD1R (R8),[V2.S4]
+	fmul_4s(3,0,0)
+	fmul_4s(4,1,1)
+	fadd_4s(3,3,4)
+	FMOVQ 0(R12),F4
+	fcmge_4s(3,4,3)
+	FMOVQ 16(R12),F5
+	cmgt_4s(6,2,5)
+	and_16b(3,3,6)
+	VMOV V0.B16,V6.B16
+	VMOV V1.B16,V7.B16
+	VMOV V5.B16,V8.B16
+	VMOV V5.B16,V9.B16
 repeat3:
-	WORD $0x6e26dcc4 // fmul v4.4s, v6.4s, v6.4s
-	WORD $0x6e27dce5 // fmul v5.4s, v7.4s, v7.4s
-	WORD $0x4e25d48a // fadd v10.4s, v4.4s, v5.4s
-	FMOVQ 0(R12), F11
-	WORD $0x6e2ae56a // fcmge v10.4s, v11.4s, v10.4s
-	WORD $0x4ea8344c // cmgt v12.4s, v2.4s, v8.4s
-	WORD $0x4e2c1d4a // and v10.16b, v10.16b, v12.16b
-	WORD $0x4ea5d484 // fsub v4.4s, v4.4s, v5.4s
-	WORD $0x4e24d404 // fadd v4.4s, v0.4s, v4.4s
-	WORD $0x4e26d4c5 // fadd v5.4s, v6.4s, v6.4s
-	VMOV V1.B16, V12.B16
-	WORD $0x4e27ccac // fmla v12.4s, v5.4s, v7.4s
-	FMOVQ 32(R12), F5
-	WORD $0x4ea5850d // add v13.4s, v8.4s, v5.4s
-	WORD $0x6eaa1c86 // bit v6.16b, v4.16b, v10.16b
-	WORD $0x6eaa1d87 // bit v7.16b, v12.16b, v10.16b
-	WORD $0x6eaa1da8 // bit v8.16b, v13.16b, v10.16b
-	WORD $0x4ea58529 // add v9.4s, v9.4s, v5.4s
-	FMOVQ 48(R12), F4
-	WORD $0x4ea93484 // cmgt v4.4s, v4.4s, v9.4s
-	WORD $0x4e2a1c84 // and v4.16b, v4.16b, v10.16b
-	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
-	FMOVD F28, R15
-	CBNZ R15, repeat3
-	WORD $0x4e26e4c0 // fcmeq v0.4s, v6.4s, v6.4s
-	WORD $0x6e205800 // mvn v0.16b, v0.16b
-	WORD $0x4e231c00 // and v0.16b, v0.16b, v3.16b
-	FMOVQ 64(R12), F1
-	WORD $0x6ea01c26 // bit v6.16b, v1.16b, v0.16b
-	WORD $0x4e27e4e0 // fcmeq v0.4s, v7.4s, v7.4s
-	WORD $0x6e205800 // mvn v0.16b, v0.16b
-	WORD $0x4e231c00 // and v0.16b, v0.16b, v3.16b
-	WORD $0x6ea01c27 // bit v7.16b, v1.16b, v0.16b
-	WORD $0x6e26dcc0 // fmul v0.4s, v6.4s, v6.4s
-	WORD $0x6e27dce1 // fmul v1.4s, v7.4s, v7.4s
-	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
-	FMOVQ 0(R12), F1
-	WORD $0x6e20e420 // fcmge v0.4s, v1.4s, v0.4s
-	WORD $0x4ea83441 // cmgt v1.4s, v2.4s, v8.4s
-	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
-	FMOVQ 32(R12), F1
-	FMOVQ 16(R12), F2
-	WORD $0x6e621c20 // bsl v0.16b, v1.16b, v2.16b
-	FMOVQ F8, 0(R4)
-	VUZP1 V0.H8, V0.H8, V1.H8
-	VUZP1 V1.B16, V1.B16, V1.B16
-	FMOVS F1, 0(R5)
-	ADD $16, R4, R4
-	ADD $4, R5, R5
-	ADD $16, R6, R6
-	ADD $16, R7, R7
-	SUB $4, R0, R0
-	CMP $1, R0
+	fmul_4s(4,6,6)
+	fmul_4s(5,7,7)
+	fadd_4s(10,4,5)
+	FMOVQ 0(R12),F11
+	fcmge_4s(10,11,10)
+	cmgt_4s(12,2,8)
+	and_16b(10,10,12)
+	fsub_4s(4,4,5)
+	fadd_4s(4,0,4)
+	fadd_4s(5,6,6)
+	VMOV V1.B16,V12.B16
+	fmla_4s(12,5,7)
+	FMOVQ 32(R12),F5
+	add_4s(13,8,5)
+	bit_16b(6,4,10)
+	bit_16b(7,12,10)
+	bit_16b(8,13,10)
+	add_4s(9,9,5)
+	FMOVQ 48(R12),F4
+	cmgt_4s(4,4,9)
+	and_16b(4,4,10)
+	umaxp_4s(28,4,4)
+	FMOVD F28,R15
+	CBNZ R15,repeat3
+	fcmeq_4s(0,6,6)
+	mvn_16b(0,0)
+	and_16b(0,0,3)
+	FMOVQ 64(R12),F1
+	bit_16b(6,1,0)
+	fcmeq_4s(0,7,7)
+	mvn_16b(0,0)
+	and_16b(0,0,3)
+	bit_16b(7,1,0)
+	fmul_4s(0,6,6)
+	fmul_4s(1,7,7)
+	fadd_4s(0,0,1)
+	FMOVQ 0(R12),F1
+	fcmge_4s(0,1,0)
+	cmgt_4s(1,2,8)
+	and_16b(0,0,1)
+	FMOVQ 32(R12),F1
+	FMOVQ 16(R12),F2
+	bsl_16b(0,1,2)
+	FMOVQ F8,0(R4)
+	VUZP1 V0.H8,V0.H8,V1.H8
+	VUZP1 V1.B16,V1.B16,V1.B16
+	FMOVS F1,0(R5)
+	ADD $16,R4,R4
+	ADD $4,R5,R5
+	ADD $16,R6,R6
+	ADD $16,R7,R7
+	SUB $4,R0,R0
+	CMP $1,R0
 	BLT finish
-	CMP $4, R0
+	CMP $4,R0
 	BLT tail
-	SUB $1, R1, R1
-	CMP $0, R1
+	SUB $1,R1,R1
+	CMP $0,R1
 	BGE single
 	B blocks
 finish:
-	CMP $0, R0
+	CMP $0,R0
 	BGE done
-	MOVD 0(R3), R4
-	MOVD 8(R3), R5
-	ADD $4, R0, R2
+	MOVD 0(R3),R4
+	MOVD 8(R3),R5
+	ADD $4,R0,R2
 copy4:
-	SUB $1, R2, R2
-	ADD R2<<2, R3, R13
-	FMOVS 16(R13), F0
-	ADD R2<<2, R4, R13
-	FMOVS F0, 0(R13)
-	ADD R2<<0, R3, R13
-	MOVB 32(R13), R14
-	ADD R2<<0, R5, R13
-	MOVB R14, 0(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<2,R3,R13
+	FMOVS 16(R13),F0
+	ADD R2<<2,R4,R13
+	FMOVS F0,0(R13)
+	ADD R2<<0,R3,R13
+	MOVB 32(R13),R14
+	ADD R2<<0,R5,R13
+	MOVB R14,0(R13)
+	CMP $1,R2
 	BGE copy4
 done:
 	RET
 
-#define AT(offset, word) DATA devmath_escapeTime_0_<>+offset(SB)/8, $word
-AT(0,0x4080000040800000); AT(8,0x4080000040800000); AT(16,0x0); AT(24,0x0)
-AT(32,0x100000001); AT(40,0x100000001); AT(48,0x6f4f00006f4f); AT(56,0x6f4f00006f4f)
-AT(64,0x7fc000007fc00000); AT(72,0x7fc000007fc00000); AT(80,0x3f4000003f400000); AT(88,0x3f4000003f400000)
-#undef AT
-GLOBL devmath_escapeTime_0_<>(SB), RODATA|NOPTR, $96
+#define SYMBOL devmath_escapeTime_0_<>
+PAIRS(0,0x4080000040800000,0x0)
+PAIRS(32,0x100000001,0x6f4f00006f4f)
+PAIRS(64,0x7fc000007fc00000,0x3f4000003f400000)
+GLOBL SYMBOL(SB),RODATA|NOPTR,$96
+#undef SYMBOL
 
-TEXT ·devmath_greatCircle_0_NEON(SB), $512-56
-	MOVD t5+0(FP), R4
-	MOVD t6+8(FP), R5
-	MOVD t7+16(FP), R6
-	MOVD x0+24(FP), R7
-	MOVD x2+32(FP), R8
-	MOVD x3+40(FP), R9
-	MOVD count+48(FP), R0
-	ADD $16, RSP, R3
-	MOVD $devmath_greatCircle_0_<>(SB), R12
+TEXT ·devmath_greatCircle_0_NEON(SB),$512-56
+	MOVD t5+0(FP),R4
+	MOVD t6+8(FP),R5
+	MOVD t7+16(FP),R6
+	MOVD x0+24(FP),R7
+	MOVD x2+32(FP),R8
+	MOVD x3+40(FP),R9
+	MOVD count+48(FP),R0
+	ADD $16,RSP,R3
+	MOVD $devmath_greatCircle_0_<>(SB),R12
 blocks:
-	CMP $4, R0
+	CMP $4,R0
 	BLT singles
 block:
-	FMOVQ 0(R9), F0
-	FMOVQ 16(R9), F1
-	WORD $0x4ee0f802 // fabs v2.2d, v0.2d
-	WORD $0x4ee0f823 // fabs v3.2d, v1.2d
-	FMOVQ 0(R12), F4
-	WORD $0x6ee2e485 // fcmgt v5.2d, v4.2d, v2.2d
-	WORD $0x6ee3e484 // fcmgt v4.2d, v4.2d, v3.2d
-	FMOVQ 16(R12), F6
-	FMOVQ 32(R12), F7
-	WORD $0x6ee7e4c8 // fcmgt v8.2d, v6.2d, v7.2d
-	WORD $0x4e281ca5 // and v5.16b, v5.16b, v8.16b
-	WORD $0x4e281c84 // and v4.16b, v4.16b, v8.16b
-	WORD $0x6e2058a5 // mvn v5.16b, v5.16b
-	WORD $0x6e205884 // mvn v4.16b, v4.16b
-	WORD $0x4ea41ca4 // orr v4.16b, v5.16b, v4.16b
-	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
-	FMOVD F28, R15
-	CBNZ R15, leave
-	FMOVQ 0(R7), F4
-	FMOVQ 16(R7), F5
-	FMOVQ 0(R8), F8
-	FMOVQ 16(R8), F9
-	FMOVQ 48(R12), F10
-	WORD $0x4e2a1c8b // and v11.16b, v4.16b, v10.16b
-	WORD $0x4e2a1cac // and v12.16b, v5.16b, v10.16b
-	FMOVQ 64(R12), F13
-	WORD $0x6e6be5ab // fcmge v11.2d, v13.2d, v11.2d
-	WORD $0x6e6ce5ac // fcmge v12.2d, v13.2d, v12.2d
-	WORD $0x4e8c196b // uzp1 v11.4s, v11.4s, v12.4s
-	WORD $0x4e2a1d0c // and v12.16b, v8.16b, v10.16b
-	WORD $0x4e2a1d2a // and v10.16b, v9.16b, v10.16b
-	WORD $0x6e6ce5ac // fcmge v12.2d, v13.2d, v12.2d
-	WORD $0x6e6ae5aa // fcmge v10.2d, v13.2d, v10.2d
-	WORD $0x4e8a198a // uzp1 v10.4s, v12.4s, v10.4s
-	WORD $0x4e2a1d6a // and v10.16b, v11.16b, v10.16b
-	FMOVQ 80(R12), F11
-	FMOVQ 96(R12), F12
-	WORD $0x6e6c1d6a // bsl v10.16b, v11.16b, v12.16b
-	FMOVQ 112(R12), F11
-	WORD $0x6e6bfc84 // fdiv v4.2d, v4.2d, v11.2d
-	WORD $0x6e6bfca5 // fdiv v5.2d, v5.2d, v11.2d
-	WORD $0x4ee0f884 // fabs v4.2d, v4.2d
-	WORD $0x4ee0f8a5 // fabs v5.2d, v5.2d
-	FMOVQ 128(R12), F12
-	WORD $0x6ee4358d // cmhi v13.2d, v12.2d, v4.2d
-	WORD $0x6ee5358e // cmhi v14.2d, v12.2d, v5.2d
-	FMOVQ 144(R12), F15
-	WORD $0x6e6fdc90 // fmul v16.2d, v4.2d, v15.2d
-	WORD $0x6e6fdcb1 // fmul v17.2d, v5.2d, v15.2d
-	WORD $0x4ee19a10 // frintz v16.2d, v16.2d
-	WORD $0x4ee19a31 // frintz v17.2d, v17.2d
-	FMOVQ 160(R12), F18
-	VMOV V4.B16, V19.B16
-	WORD $0x4e72ce13 // fmla v19.2d, v16.2d, v18.2d
-	VMOV V5.B16, V16.B16
-	WORD $0x4e72ce30 // fmla v16.2d, v17.2d, v18.2d
-	WORD $0x6ead1c93 // bit v19.16b, v4.16b, v13.16b
-	WORD $0x6eae1cb0 // bit v16.16b, v5.16b, v14.16b
-	FMOVQ 176(R12), F13
-	WORD $0x4e6dd66e // fadd v14.2d, v19.2d, v13.2d
-	WORD $0x4e6dd611 // fadd v17.2d, v16.2d, v13.2d
-	WORD $0x4eedd5d4 // fsub v20.2d, v14.2d, v13.2d
-	WORD $0x4eedd635 // fsub v21.2d, v17.2d, v13.2d
-	WORD $0x4ef4d673 // fsub v19.2d, v19.2d, v20.2d
-	WORD $0x4ef5d610 // fsub v16.2d, v16.2d, v21.2d
-	WORD $0x4ee0fa73 // fabs v19.2d, v19.2d
-	WORD $0x4ee0fa10 // fabs v16.2d, v16.2d
-	WORD $0x4ef3d5f4 // fsub v20.2d, v15.2d, v19.2d
-	WORD $0x4ef0d5f5 // fsub v21.2d, v15.2d, v16.2d
-	WORD $0x4e74d696 // fadd v22.2d, v20.2d, v20.2d
-	WORD $0x4e75d6b7 // fadd v23.2d, v21.2d, v21.2d
-	FMOVQ 192(R12), F24
-	WORD $0x4ef6ced8 // fmls v24.2d, v22.2d, v22.2d
-	FMOVQ 192(R12), F25
-	WORD $0x4ef7cef9 // fmls v25.2d, v23.2d, v23.2d
-	FMOVQ 192(R12), F26
-	WORD $0x4ef8d75b // fsub v27.2d, v26.2d, v24.2d
-	WORD $0x4ef9d747 // fsub v7.2d, v26.2d, v25.2d
-	WORD $0x4ef6cedb // fmls v27.2d, v22.2d, v22.2d
-	WORD $0x4ef7cee7 // fmls v7.2d, v23.2d, v23.2d
-	WORD $0x6e76ded6 // fmul v22.2d, v22.2d, v22.2d
-	WORD $0x6e77def7 // fmul v23.2d, v23.2d, v23.2d
-	WORD $0x6e76deda // fmul v26.2d, v22.2d, v22.2d
-	WORD $0x6e77deed // fmul v13.2d, v23.2d, v23.2d
-	FMOVQ 208(R12), F18
-	FMOVQ F10, 208(R3)
-	FMOVQ 224(R12), F10
-	WORD $0x4e76ce4a // fmla v10.2d, v18.2d, v22.2d
-	FMOVQ F1, 224(R3)
-	FMOVQ 224(R12), F1
-	WORD $0x4e77ce41 // fmla v1.2d, v18.2d, v23.2d
-	FMOVQ 240(R12), F18
-	WORD $0x4e7ace4a // fmla v10.2d, v18.2d, v26.2d
-	WORD $0x4e6dce41 // fmla v1.2d, v18.2d, v13.2d
-	FMOVQ 256(R12), F18
-	FMOVQ F0, 240(R3)
-	FMOVQ 272(R12), F0
-	WORD $0x4e76ce40 // fmla v0.2d, v18.2d, v22.2d
-	FMOVQ 272(R12), F12
-	WORD $0x4e77ce4c // fmla v12.2d, v18.2d, v23.2d
-	WORD $0x4e7acd40 // fmla v0.2d, v10.2d, v26.2d
-	WORD $0x4e6dcc2c // fmla v12.2d, v1.2d, v13.2d
-	FMOVQ 288(R12), F1
-	FMOVQ 304(R12), F10
-	WORD $0x4e76cc2a // fmla v10.2d, v1.2d, v22.2d
-	FMOVQ 304(R12), F18
-	WORD $0x4e77cc32 // fmla v18.2d, v1.2d, v23.2d
-	WORD $0x4e7acc0a // fmla v10.2d, v0.2d, v26.2d
-	WORD $0x4e6dcd92 // fmla v18.2d, v12.2d, v13.2d
-	FMOVQ 320(R12), F0
-	WORD $0x4e76cd40 // fmla v0.2d, v10.2d, v22.2d
-	FMOVQ 320(R12), F10
-	WORD $0x4e77ce4a // fmla v10.2d, v18.2d, v23.2d
-	FMOVQ 336(R12), F12
-	WORD $0x4e6cd76d // fadd v13.2d, v27.2d, v12.2d
-	WORD $0x4e6cd4e7 // fadd v7.2d, v7.2d, v12.2d
-	WORD $0x4e60cecd // fmla v13.2d, v22.2d, v0.2d
-	WORD $0x4e6acee7 // fmla v7.2d, v23.2d, v10.2d
-	WORD $0x4ef4d5e0 // fsub v0.2d, v15.2d, v20.2d
-	WORD $0x4ef5d5ea // fsub v10.2d, v15.2d, v21.2d
-	WORD $0x4ef3d400 // fsub v0.2d, v0.2d, v19.2d
-	WORD $0x4ef0d54a // fsub v10.2d, v10.2d, v16.2d
-	FMOVQ 352(R12), F18
-	WORD $0x6e72de73 // fmul v19.2d, v19.2d, v18.2d
-	WORD $0x6e72de10 // fmul v16.2d, v16.2d, v18.2d
-	WORD $0x6e73dc00 // fmul v0.2d, v0.2d, v19.2d
-	WORD $0x6e70dd4a // fmul v10.2d, v10.2d, v16.2d
-	WORD $0x4e6dce80 // fmla v0.2d, v20.2d, v13.2d
-	WORD $0x4e67ceaa // fmla v10.2d, v21.2d, v7.2d
-	WORD $0x4e78ce80 // fmla v0.2d, v20.2d, v24.2d
-	WORD $0x4e79ceaa // fmla v10.2d, v21.2d, v25.2d
-	WORD $0x4f7f55c7 // shl v7.2d, v14.2d, #63
-	WORD $0x4f7f562d // shl v13.2d, v17.2d, #63
-	FMOVQ 368(R12), F14
-	WORD $0x4e2e1ce7 // and v7.16b, v7.16b, v14.16b
-	WORD $0x4e2e1dad // and v13.16b, v13.16b, v14.16b
-	WORD $0x6e271c00 // eor v0.16b, v0.16b, v7.16b
-	WORD $0x6e2d1d47 // eor v7.16b, v10.16b, v13.16b
-	FMOVQ 96(R12), F10
-	WORD $0x4e6ad400 // fadd v0.2d, v0.2d, v10.2d
-	WORD $0x4e6ad4e7 // fadd v7.2d, v7.2d, v10.2d
-	WORD $0x6ee4e4c4 // fcmgt v4.2d, v6.2d, v4.2d
-	WORD $0x6ee5e4c5 // fcmgt v5.2d, v6.2d, v5.2d
-	FMOVQ 384(R12), F13
-	WORD $0x6ee41da0 // bif v0.16b, v13.16b, v4.16b
-	WORD $0x6ee51da7 // bif v7.16b, v13.16b, v5.16b
-	WORD $0x6e6bfd04 // fdiv v4.2d, v8.2d, v11.2d
-	WORD $0x6e6bfd25 // fdiv v5.2d, v9.2d, v11.2d
-	WORD $0x4ee0f884 // fabs v4.2d, v4.2d
-	WORD $0x4ee0f8a5 // fabs v5.2d, v5.2d
-	FMOVQ 128(R12), F8
-	WORD $0x6ee43509 // cmhi v9.2d, v8.2d, v4.2d
-	WORD $0x6ee53508 // cmhi v8.2d, v8.2d, v5.2d
-	WORD $0x6e6fdc8b // fmul v11.2d, v4.2d, v15.2d
-	WORD $0x6e6fdcb0 // fmul v16.2d, v5.2d, v15.2d
-	WORD $0x4ee1996b // frintz v11.2d, v11.2d
-	WORD $0x4ee19a10 // frintz v16.2d, v16.2d
-	FMOVQ 160(R12), F17
-	VMOV V4.B16, V19.B16
-	WORD $0x4e71cd73 // fmla v19.2d, v11.2d, v17.2d
-	VMOV V5.B16, V11.B16
-	WORD $0x4e71ce0b // fmla v11.2d, v16.2d, v17.2d
-	WORD $0x6ea91c93 // bit v19.16b, v4.16b, v9.16b
-	WORD $0x6ea81cab // bit v11.16b, v5.16b, v8.16b
-	FMOVQ 176(R12), F8
-	WORD $0x4e68d669 // fadd v9.2d, v19.2d, v8.2d
-	WORD $0x4e68d570 // fadd v16.2d, v11.2d, v8.2d
-	WORD $0x4ee8d531 // fsub v17.2d, v9.2d, v8.2d
-	WORD $0x4ee8d608 // fsub v8.2d, v16.2d, v8.2d
-	WORD $0x4ef1d671 // fsub v17.2d, v19.2d, v17.2d
-	WORD $0x4ee8d568 // fsub v8.2d, v11.2d, v8.2d
-	WORD $0x4ee0fa2b // fabs v11.2d, v17.2d
-	WORD $0x4ee0f908 // fabs v8.2d, v8.2d
-	WORD $0x4eebd5f1 // fsub v17.2d, v15.2d, v11.2d
-	WORD $0x4ee8d5f3 // fsub v19.2d, v15.2d, v8.2d
-	WORD $0x4e71d634 // fadd v20.2d, v17.2d, v17.2d
-	WORD $0x4e73d675 // fadd v21.2d, v19.2d, v19.2d
-	FMOVQ 192(R12), F22
-	WORD $0x4ef4ce96 // fmls v22.2d, v20.2d, v20.2d
-	FMOVQ 192(R12), F23
-	WORD $0x4ef5ceb7 // fmls v23.2d, v21.2d, v21.2d
-	FMOVQ 192(R12), F24
-	WORD $0x4ef6d719 // fsub v25.2d, v24.2d, v22.2d
-	WORD $0x4ef7d718 // fsub v24.2d, v24.2d, v23.2d
-	WORD $0x4ef4ce99 // fmls v25.2d, v20.2d, v20.2d
-	WORD $0x4ef5ceb8 // fmls v24.2d, v21.2d, v21.2d
-	WORD $0x6e74de94 // fmul v20.2d, v20.2d, v20.2d
-	WORD $0x6e75deb5 // fmul v21.2d, v21.2d, v21.2d
-	WORD $0x6e74de9a // fmul v26.2d, v20.2d, v20.2d
-	WORD $0x6e75debb // fmul v27.2d, v21.2d, v21.2d
-	FMOVQ 208(R12), F13
-	FMOVQ 224(R12), F6
-	WORD $0x4e74cda6 // fmla v6.2d, v13.2d, v20.2d
-	FMOVQ 224(R12), F10
-	WORD $0x4e75cdaa // fmla v10.2d, v13.2d, v21.2d
-	FMOVQ 240(R12), F13
-	WORD $0x4e7acda6 // fmla v6.2d, v13.2d, v26.2d
-	WORD $0x4e7bcdaa // fmla v10.2d, v13.2d, v27.2d
-	FMOVQ 256(R12), F13
-	FMOVQ 272(R12), F14
-	WORD $0x4e74cdae // fmla v14.2d, v13.2d, v20.2d
-	FMOVQ 272(R12), F18
-	WORD $0x4e75cdb2 // fmla v18.2d, v13.2d, v21.2d
-	WORD $0x4e7accce // fmla v14.2d, v6.2d, v26.2d
-	WORD $0x4e7bcd52 // fmla v18.2d, v10.2d, v27.2d
-	FMOVQ 304(R12), F6
-	WORD $0x4e74cc26 // fmla v6.2d, v1.2d, v20.2d
-	FMOVQ 304(R12), F10
-	WORD $0x4e75cc2a // fmla v10.2d, v1.2d, v21.2d
-	WORD $0x4e7acdc6 // fmla v6.2d, v14.2d, v26.2d
-	WORD $0x4e7bce4a // fmla v10.2d, v18.2d, v27.2d
-	FMOVQ 320(R12), F1
-	WORD $0x4e74ccc1 // fmla v1.2d, v6.2d, v20.2d
-	FMOVQ 320(R12), F6
-	WORD $0x4e75cd46 // fmla v6.2d, v10.2d, v21.2d
-	WORD $0x4e6cd72a // fadd v10.2d, v25.2d, v12.2d
-	WORD $0x4e6cd70c // fadd v12.2d, v24.2d, v12.2d
-	WORD $0x4e61ce8a // fmla v10.2d, v20.2d, v1.2d
-	WORD $0x4e66ceac // fmla v12.2d, v21.2d, v6.2d
-	WORD $0x4ef1d5e1 // fsub v1.2d, v15.2d, v17.2d
-	WORD $0x4ef3d5e6 // fsub v6.2d, v15.2d, v19.2d
-	WORD $0x4eebd421 // fsub v1.2d, v1.2d, v11.2d
-	WORD $0x4ee8d4c6 // fsub v6.2d, v6.2d, v8.2d
-	FMOVQ 352(R12), F13
-	WORD $0x6e6ddd6b // fmul v11.2d, v11.2d, v13.2d
-	WORD $0x6e6ddd08 // fmul v8.2d, v8.2d, v13.2d
-	WORD $0x6e6bdc21 // fmul v1.2d, v1.2d, v11.2d
-	WORD $0x6e68dcc6 // fmul v6.2d, v6.2d, v8.2d
-	WORD $0x4e6ace21 // fmla v1.2d, v17.2d, v10.2d
-	WORD $0x4e6cce66 // fmla v6.2d, v19.2d, v12.2d
-	WORD $0x4e76ce21 // fmla v1.2d, v17.2d, v22.2d
-	WORD $0x4e77ce66 // fmla v6.2d, v19.2d, v23.2d
-	WORD $0x4f7f5528 // shl v8.2d, v9.2d, #63
-	WORD $0x4f7f5609 // shl v9.2d, v16.2d, #63
-	FMOVQ 368(R12), F10
-	WORD $0x4e2a1d08 // and v8.16b, v8.16b, v10.16b
-	WORD $0x4e2a1d29 // and v9.16b, v9.16b, v10.16b
-	WORD $0x6e281c21 // eor v1.16b, v1.16b, v8.16b
-	WORD $0x6e291cc6 // eor v6.16b, v6.16b, v9.16b
-	FMOVQ 96(R12), F8
-	WORD $0x4e68d421 // fadd v1.2d, v1.2d, v8.2d
-	WORD $0x4e68d4c6 // fadd v6.2d, v6.2d, v8.2d
-	FMOVQ 16(R12), F8
-	WORD $0x6ee4e504 // fcmgt v4.2d, v8.2d, v4.2d
-	WORD $0x6ee5e505 // fcmgt v5.2d, v8.2d, v5.2d
-	FMOVQ 384(R12), F8
-	WORD $0x6ee41d01 // bif v1.16b, v8.16b, v4.16b
-	WORD $0x6ea51cc8 // bit v8.16b, v6.16b, v5.16b
-	WORD $0x6e61dc00 // fmul v0.2d, v0.2d, v1.2d
-	WORD $0x6e68dce1 // fmul v1.2d, v7.2d, v8.2d
-	FMOVQ 32(R12), F4
-	WORD $0x6e64fc45 // fdiv v5.2d, v2.2d, v4.2d
-	WORD $0x6e64fc66 // fdiv v6.2d, v3.2d, v4.2d
-	WORD $0x4e6188a5 // frintn v5.2d, v5.2d
-	WORD $0x4e6188c6 // frintn v6.2d, v6.2d
-	WORD $0x4ee4cca2 // fmls v2.2d, v5.2d, v4.2d
-	WORD $0x4ee4ccc3 // fmls v3.2d, v6.2d, v4.2d
-	WORD $0x4e62d445 // fadd v5.2d, v2.2d, v2.2d
-	WORD $0x4e63d466 // fadd v6.2d, v3.2d, v3.2d
-	WORD $0x4ee0f8a5 // fabs v5.2d, v5.2d
-	WORD $0x4ee0f8c6 // fabs v6.2d, v6.2d
-	WORD $0x6ee4e4a5 // fcmgt v5.2d, v5.2d, v4.2d
-	WORD $0x6ee4e4c6 // fcmgt v6.2d, v6.2d, v4.2d
-	FMOVQ 368(R12), F7
-	WORD $0x6e641c47 // bsl v7.16b, v2.16b, v4.16b
-	FMOVQ 368(R12), F8
-	WORD $0x6ea81c64 // bit v4.16b, v3.16b, v8.16b
-	WORD $0x4ee7d447 // fsub v7.2d, v2.2d, v7.2d
-	WORD $0x4ee4d464 // fsub v4.2d, v3.2d, v4.2d
-	WORD $0x6ea51ce2 // bit v2.16b, v7.16b, v5.16b
-	WORD $0x6ea61c83 // bit v3.16b, v4.16b, v6.16b
-	FMOVQ 240(R3), F4
-	WORD $0x4e2a1c84 // and v4.16b, v4.16b, v10.16b
-	FMOVQ 224(R3), F5
-	WORD $0x4e2a1ca5 // and v5.16b, v5.16b, v10.16b
-	WORD $0x6e241c42 // eor v2.16b, v2.16b, v4.16b
-	WORD $0x6e251c63 // eor v3.16b, v3.16b, v5.16b
-	FMOVQ F2, 0(R4)
-	FMOVQ F3, 16(R4)
-	FMOVQ F0, 0(R5)
-	FMOVQ F1, 16(R5)
-	FMOVQ 208(R3), F0
-	VUZP1 V0.H8, V0.H8, V1.H8
-	VUZP1 V1.B16, V1.B16, V1.B16
-	FMOVS F1, 0(R6)
+	FMOVQ 0(R9),F0
+	FMOVQ 16(R9),F1
+	fabs_2d(2,0)
+	fabs_2d(3,1)
+	FMOVQ 0(R12),F4
+	fcmgt_2d(5,4,2)
+	fcmgt_2d(4,4,3)
+	FMOVQ 16(R12),F6
+	FMOVQ 32(R12),F7
+	fcmgt_2d(8,6,7)
+	and_16b(5,5,8)
+	and_16b(4,4,8)
+	mvn_16b(5,5)
+	mvn_16b(4,4)
+	orr_16b(4,5,4)
+	umaxp_4s(28,4,4)
+	FMOVD F28,R15
+	CBNZ R15,leave
+	FMOVQ 0(R7),F4
+	FMOVQ 16(R7),F5
+	FMOVQ 0(R8),F8
+	FMOVQ 16(R8),F9
+	FMOVQ 48(R12),F10
+	and_16b(11,4,10)
+	and_16b(12,5,10)
+	FMOVQ 64(R12),F13
+	fcmge_2d(11,13,11)
+	fcmge_2d(12,13,12)
+	uzp1_4s(11,11,12)
+	and_16b(12,8,10)
+	and_16b(10,9,10)
+	fcmge_2d(12,13,12)
+	fcmge_2d(10,13,10)
+	uzp1_4s(10,12,10)
+	and_16b(10,11,10)
+	FMOVQ 80(R12),F11
+	FMOVQ 96(R12),F12
+	bsl_16b(10,11,12)
+	FMOVQ 112(R12),F11
+	fdiv_2d(4,4,11)
+	fdiv_2d(5,5,11)
+	fabs_2d(4,4)
+	fabs_2d(5,5)
+	FMOVQ 128(R12),F12
+	cmhi_2d(13,12,4)
+	cmhi_2d(14,12,5)
+	FMOVQ 144(R12),F15
+	fmul_2d(16,4,15)
+	fmul_2d(17,5,15)
+	frintz_2d(16,16)
+	frintz_2d(17,17)
+	FMOVQ 160(R12),F18
+	VMOV V4.B16,V19.B16
+	fmla_2d(19,16,18)
+	VMOV V5.B16,V16.B16
+	fmla_2d(16,17,18)
+	bit_16b(19,4,13)
+	bit_16b(16,5,14)
+	FMOVQ 176(R12),F13
+	fadd_2d(14,19,13)
+	fadd_2d(17,16,13)
+	fsub_2d(20,14,13)
+	fsub_2d(21,17,13)
+	fsub_2d(19,19,20)
+	fsub_2d(16,16,21)
+	fabs_2d(19,19)
+	fabs_2d(16,16)
+	fsub_2d(20,15,19)
+	fsub_2d(21,15,16)
+	fadd_2d(22,20,20)
+	fadd_2d(23,21,21)
+	FMOVQ 192(R12),F24
+	fmls_2d(24,22,22)
+	FMOVQ 192(R12),F25
+	fmls_2d(25,23,23)
+	FMOVQ 192(R12),F26
+	fsub_2d(27,26,24)
+	fsub_2d(7,26,25)
+	fmls_2d(27,22,22)
+	fmls_2d(7,23,23)
+	fmul_2d(22,22,22)
+	fmul_2d(23,23,23)
+	fmul_2d(26,22,22)
+	fmul_2d(13,23,23)
+	FMOVQ 208(R12),F18
+	FMOVQ F10,208(R3)
+	FMOVQ 224(R12),F10
+	fmla_2d(10,18,22)
+	FMOVQ F1,224(R3)
+	FMOVQ 224(R12),F1
+	fmla_2d(1,18,23)
+	FMOVQ 240(R12),F18
+	fmla_2d(10,18,26)
+	fmla_2d(1,18,13)
+	FMOVQ 256(R12),F18
+	FMOVQ F0,240(R3)
+	FMOVQ 272(R12),F0
+	fmla_2d(0,18,22)
+	FMOVQ 272(R12),F12
+	fmla_2d(12,18,23)
+	fmla_2d(0,10,26)
+	fmla_2d(12,1,13)
+	FMOVQ 288(R12),F1
+	FMOVQ 304(R12),F10
+	fmla_2d(10,1,22)
+	FMOVQ 304(R12),F18
+	fmla_2d(18,1,23)
+	fmla_2d(10,0,26)
+	fmla_2d(18,12,13)
+	FMOVQ 320(R12),F0
+	fmla_2d(0,10,22)
+	FMOVQ 320(R12),F10
+	fmla_2d(10,18,23)
+	FMOVQ 336(R12),F12
+	fadd_2d(13,27,12)
+	fadd_2d(7,7,12)
+	fmla_2d(13,22,0)
+	fmla_2d(7,23,10)
+	fsub_2d(0,15,20)
+	fsub_2d(10,15,21)
+	fsub_2d(0,0,19)
+	fsub_2d(10,10,16)
+	FMOVQ 352(R12),F18
+	fmul_2d(19,19,18)
+	fmul_2d(16,16,18)
+	fmul_2d(0,0,19)
+	fmul_2d(10,10,16)
+	fmla_2d(0,20,13)
+	fmla_2d(10,21,7)
+	fmla_2d(0,20,24)
+	fmla_2d(10,21,25)
+	shl_2d(7,14,63)
+	shl_2d(13,17,63)
+	FMOVQ 368(R12),F14
+	and_16b(7,7,14)
+	and_16b(13,13,14)
+	eor_16b(0,0,7)
+	eor_16b(7,10,13)
+	FMOVQ 96(R12),F10
+	fadd_2d(0,0,10)
+	fadd_2d(7,7,10)
+	fcmgt_2d(4,6,4)
+	fcmgt_2d(5,6,5)
+	FMOVQ 384(R12),F13
+	bif_16b(0,13,4)
+	bif_16b(7,13,5)
+	fdiv_2d(4,8,11)
+	fdiv_2d(5,9,11)
+	fabs_2d(4,4)
+	fabs_2d(5,5)
+	FMOVQ 128(R12),F8
+	cmhi_2d(9,8,4)
+	cmhi_2d(8,8,5)
+	fmul_2d(11,4,15)
+	fmul_2d(16,5,15)
+	frintz_2d(11,11)
+	frintz_2d(16,16)
+	FMOVQ 160(R12),F17
+	VMOV V4.B16,V19.B16
+	fmla_2d(19,11,17)
+	VMOV V5.B16,V11.B16
+	fmla_2d(11,16,17)
+	bit_16b(19,4,9)
+	bit_16b(11,5,8)
+	FMOVQ 176(R12),F8
+	fadd_2d(9,19,8)
+	fadd_2d(16,11,8)
+	fsub_2d(17,9,8)
+	fsub_2d(8,16,8)
+	fsub_2d(17,19,17)
+	fsub_2d(8,11,8)
+	fabs_2d(11,17)
+	fabs_2d(8,8)
+	fsub_2d(17,15,11)
+	fsub_2d(19,15,8)
+	fadd_2d(20,17,17)
+	fadd_2d(21,19,19)
+	FMOVQ 192(R12),F22
+	fmls_2d(22,20,20)
+	FMOVQ 192(R12),F23
+	fmls_2d(23,21,21)
+	FMOVQ 192(R12),F24
+	fsub_2d(25,24,22)
+	fsub_2d(24,24,23)
+	fmls_2d(25,20,20)
+	fmls_2d(24,21,21)
+	fmul_2d(20,20,20)
+	fmul_2d(21,21,21)
+	fmul_2d(26,20,20)
+	fmul_2d(27,21,21)
+	FMOVQ 208(R12),F13
+	FMOVQ 224(R12),F6
+	fmla_2d(6,13,20)
+	FMOVQ 224(R12),F10
+	fmla_2d(10,13,21)
+	FMOVQ 240(R12),F13
+	fmla_2d(6,13,26)
+	fmla_2d(10,13,27)
+	FMOVQ 256(R12),F13
+	FMOVQ 272(R12),F14
+	fmla_2d(14,13,20)
+	FMOVQ 272(R12),F18
+	fmla_2d(18,13,21)
+	fmla_2d(14,6,26)
+	fmla_2d(18,10,27)
+	FMOVQ 304(R12),F6
+	fmla_2d(6,1,20)
+	FMOVQ 304(R12),F10
+	fmla_2d(10,1,21)
+	fmla_2d(6,14,26)
+	fmla_2d(10,18,27)
+	FMOVQ 320(R12),F1
+	fmla_2d(1,6,20)
+	FMOVQ 320(R12),F6
+	fmla_2d(6,10,21)
+	fadd_2d(10,25,12)
+	fadd_2d(12,24,12)
+	fmla_2d(10,20,1)
+	fmla_2d(12,21,6)
+	fsub_2d(1,15,17)
+	fsub_2d(6,15,19)
+	fsub_2d(1,1,11)
+	fsub_2d(6,6,8)
+	FMOVQ 352(R12),F13
+	fmul_2d(11,11,13)
+	fmul_2d(8,8,13)
+	fmul_2d(1,1,11)
+	fmul_2d(6,6,8)
+	fmla_2d(1,17,10)
+	fmla_2d(6,19,12)
+	fmla_2d(1,17,22)
+	fmla_2d(6,19,23)
+	shl_2d(8,9,63)
+	shl_2d(9,16,63)
+	FMOVQ 368(R12),F10
+	and_16b(8,8,10)
+	and_16b(9,9,10)
+	eor_16b(1,1,8)
+	eor_16b(6,6,9)
+	FMOVQ 96(R12),F8
+	fadd_2d(1,1,8)
+	fadd_2d(6,6,8)
+	FMOVQ 16(R12),F8
+	fcmgt_2d(4,8,4)
+	fcmgt_2d(5,8,5)
+	FMOVQ 384(R12),F8
+	bif_16b(1,8,4)
+	bit_16b(8,6,5)
+	fmul_2d(0,0,1)
+	fmul_2d(1,7,8)
+	FMOVQ 32(R12),F4
+	fdiv_2d(5,2,4)
+	fdiv_2d(6,3,4)
+	frintn_2d(5,5)
+	frintn_2d(6,6)
+	fmls_2d(2,5,4)
+	fmls_2d(3,6,4)
+	fadd_2d(5,2,2)
+	fadd_2d(6,3,3)
+	fabs_2d(5,5)
+	fabs_2d(6,6)
+	fcmgt_2d(5,5,4)
+	fcmgt_2d(6,6,4)
+	FMOVQ 368(R12),F7
+	bsl_16b(7,2,4)
+	FMOVQ 368(R12),F8
+	bit_16b(4,3,8)
+	fsub_2d(7,2,7)
+	fsub_2d(4,3,4)
+	bit_16b(2,7,5)
+	bit_16b(3,4,6)
+	FMOVQ 240(R3),F4
+	and_16b(4,4,10)
+	FMOVQ 224(R3),F5
+	and_16b(5,5,10)
+	eor_16b(2,2,4)
+	eor_16b(3,3,5)
+	FMOVQ F2,0(R4)
+	FMOVQ F3,16(R4)
+	FMOVQ F0,0(R5)
+	FMOVQ F1,16(R5)
+	FMOVQ 208(R3),F0
+	VUZP1 V0.H8,V0.H8,V1.H8
+	VUZP1 V1.B16,V1.B16,V1.B16
+	FMOVS F1,0(R6)
 next:
-	ADD $32, R4, R4
-	ADD $32, R5, R5
-	ADD $4, R6, R6
-	ADD $32, R7, R7
-	ADD $32, R8, R8
-	ADD $32, R9, R9
-	SUB $4, R0, R0
-	CMP $4, R0
+	ADD $32,R4,R4
+	ADD $32,R5,R5
+	ADD $4,R6,R6
+	ADD $32,R7,R7
+	ADD $32,R8,R8
+	ADD $32,R9,R9
+	SUB $4,R0,R0
+	CMP $4,R0
 	BGE block
 leave:
 singles:
-	CMP $1, R0
+	CMP $1,R0
 	BLT done
-	MOVZ $1, R1
-	CMP $4, R0
+	MOVZ $1,R1
+	CMP $4,R0
 	BGE single
 tail:
-	MOVD R4, 0(R3)
-	MOVD R5, 8(R3)
-	MOVD R6, 16(R3)
-	FMOVQ 400(R12), F0
-	FMOVQ F0, 112(R3)
-	FMOVQ 400(R12), F0
-	FMOVQ F0, 128(R3)
-	FMOVQ 400(R12), F0
-	FMOVQ F0, 144(R3)
-	FMOVQ 400(R12), F0
-	FMOVQ F0, 160(R3)
-	FMOVQ 400(R12), F0
-	FMOVQ F0, 176(R3)
-	FMOVQ 400(R12), F0
-	FMOVQ F0, 192(R3)
-	ADD $0, R0, R2
+	MOVD R4,0(R3)
+	MOVD R5,8(R3)
+	MOVD R6,16(R3)
+	FMOVQ 400(R12),F0
+	FMOVQ F0,112(R3)
+	FMOVQ 400(R12),F0
+	FMOVQ F0,128(R3)
+	FMOVQ 400(R12),F0
+	FMOVQ F0,144(R3)
+	FMOVQ 400(R12),F0
+	FMOVQ F0,160(R3)
+	FMOVQ 400(R12),F0
+	FMOVQ F0,176(R3)
+	FMOVQ 400(R12),F0
+	FMOVQ F0,192(R3)
+	ADD $0,R0,R2
 copy1:
-	SUB $1, R2, R2
-	ADD R2<<3, R7, R13
-	FMOVD 0(R13), F0
-	ADD R2<<3, R3, R13
-	FMOVD F0, 112(R13)
-	ADD R2<<3, R8, R13
-	FMOVD 0(R13), F0
-	ADD R2<<3, R3, R13
-	FMOVD F0, 144(R13)
-	ADD R2<<3, R9, R13
-	FMOVD 0(R13), F0
-	ADD R2<<3, R3, R13
-	FMOVD F0, 176(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<3,R7,R13
+	FMOVD 0(R13),F0
+	ADD R2<<3,R3,R13
+	FMOVD F0,112(R13)
+	ADD R2<<3,R8,R13
+	FMOVD 0(R13),F0
+	ADD R2<<3,R3,R13
+	FMOVD F0,144(R13)
+	ADD R2<<3,R9,R13
+	FMOVD 0(R13),F0
+	ADD R2<<3,R3,R13
+	FMOVD F0,176(R13)
+	CMP $1,R2
 	BGE copy1
-	ADD $32, R3, R4
-	ADD $64, R3, R5
-	ADD $96, R3, R6
-	ADD $112, R3, R7
-	ADD $144, R3, R8
-	ADD $176, R3, R9
+	ADD $32,R3,R4
+	ADD $64,R3,R5
+	ADD $96,R3,R6
+	ADD $112,R3,R7
+	ADD $144,R3,R8
+	ADD $176,R3,R9
 single:
-	FMOVQ 0(R7), F0
-	FMOVQ 16(R7), F1
-	FMOVQ 0(R8), F2
-	FMOVQ 16(R8), F3
-	FMOVQ 0(R9), F4
-	FMOVQ 16(R9), F5
-	FMOVQ 48(R12), F6
-	WORD $0x4e261c07 // and v7.16b, v0.16b, v6.16b
-	WORD $0x4e261c28 // and v8.16b, v1.16b, v6.16b
-	FMOVQ 64(R12), F9
-	WORD $0x6e67e527 // fcmge v7.2d, v9.2d, v7.2d
-	WORD $0x6e68e528 // fcmge v8.2d, v9.2d, v8.2d
-	WORD $0x4e8818e7 // uzp1 v7.4s, v7.4s, v8.4s
-	WORD $0x4e261c48 // and v8.16b, v2.16b, v6.16b
-	WORD $0x4e261c66 // and v6.16b, v3.16b, v6.16b
-	WORD $0x6e68e528 // fcmge v8.2d, v9.2d, v8.2d
-	WORD $0x6e66e526 // fcmge v6.2d, v9.2d, v6.2d
-	WORD $0x4e861906 // uzp1 v6.4s, v8.4s, v6.4s
-	WORD $0x4e261ce6 // and v6.16b, v7.16b, v6.16b
-	FMOVQ 80(R12), F7
-	FMOVQ 96(R12), F8
-	WORD $0x6e681ce6 // bsl v6.16b, v7.16b, v8.16b
-	FMOVQ 112(R12), F7
-	WORD $0x6e67fc00 // fdiv v0.2d, v0.2d, v7.2d
-	WORD $0x6e67fc21 // fdiv v1.2d, v1.2d, v7.2d
-	WORD $0x4ee0f800 // fabs v0.2d, v0.2d
-	WORD $0x4ee0f821 // fabs v1.2d, v1.2d
-	FMOVQ 128(R12), F8
-	WORD $0x6ee03509 // cmhi v9.2d, v8.2d, v0.2d
-	WORD $0x6ee1350a // cmhi v10.2d, v8.2d, v1.2d
-	FMOVQ 144(R12), F11
-	WORD $0x6e6bdc0c // fmul v12.2d, v0.2d, v11.2d
-	WORD $0x6e6bdc2d // fmul v13.2d, v1.2d, v11.2d
-	WORD $0x4ee1998c // frintz v12.2d, v12.2d
-	WORD $0x4ee199ad // frintz v13.2d, v13.2d
-	FMOVQ 160(R12), F14
-	VMOV V0.B16, V15.B16
-	WORD $0x4e6ecd8f // fmla v15.2d, v12.2d, v14.2d
-	VMOV V1.B16, V12.B16
-	WORD $0x4e6ecdac // fmla v12.2d, v13.2d, v14.2d
-	WORD $0x6ea91c0f // bit v15.16b, v0.16b, v9.16b
-	WORD $0x6eaa1c2c // bit v12.16b, v1.16b, v10.16b
-	FMOVQ 176(R12), F9
-	WORD $0x4e69d5ea // fadd v10.2d, v15.2d, v9.2d
-	WORD $0x4e69d58d // fadd v13.2d, v12.2d, v9.2d
-	WORD $0x4ee9d550 // fsub v16.2d, v10.2d, v9.2d
-	WORD $0x4ee9d5b1 // fsub v17.2d, v13.2d, v9.2d
-	WORD $0x4ef0d5ef // fsub v15.2d, v15.2d, v16.2d
-	WORD $0x4ef1d58c // fsub v12.2d, v12.2d, v17.2d
-	WORD $0x4ee0f9ef // fabs v15.2d, v15.2d
-	WORD $0x4ee0f98c // fabs v12.2d, v12.2d
-	WORD $0x4eefd570 // fsub v16.2d, v11.2d, v15.2d
-	WORD $0x4eecd571 // fsub v17.2d, v11.2d, v12.2d
-	WORD $0x4e70d612 // fadd v18.2d, v16.2d, v16.2d
-	WORD $0x4e71d633 // fadd v19.2d, v17.2d, v17.2d
-	FMOVQ 192(R12), F20
-	WORD $0x4ef2ce54 // fmls v20.2d, v18.2d, v18.2d
-	FMOVQ 192(R12), F21
-	WORD $0x4ef3ce75 // fmls v21.2d, v19.2d, v19.2d
-	FMOVQ 192(R12), F22
-	WORD $0x4ef4d6d7 // fsub v23.2d, v22.2d, v20.2d
-	WORD $0x4ef5d6d8 // fsub v24.2d, v22.2d, v21.2d
-	WORD $0x4ef2ce57 // fmls v23.2d, v18.2d, v18.2d
-	WORD $0x4ef3ce78 // fmls v24.2d, v19.2d, v19.2d
-	WORD $0x6e72de52 // fmul v18.2d, v18.2d, v18.2d
-	WORD $0x6e73de73 // fmul v19.2d, v19.2d, v19.2d
-	WORD $0x6e72de59 // fmul v25.2d, v18.2d, v18.2d
-	WORD $0x6e73de7a // fmul v26.2d, v19.2d, v19.2d
-	FMOVQ 208(R12), F27
-	FMOVQ F6, 208(R3)
-	FMOVQ 224(R12), F6
-	WORD $0x4e72cf66 // fmla v6.2d, v27.2d, v18.2d
-	FMOVQ 224(R12), F22
-	WORD $0x4e73cf76 // fmla v22.2d, v27.2d, v19.2d
-	FMOVQ 240(R12), F27
-	WORD $0x4e79cf66 // fmla v6.2d, v27.2d, v25.2d
-	WORD $0x4e7acf76 // fmla v22.2d, v27.2d, v26.2d
-	FMOVQ 256(R12), F27
-	FMOVQ 272(R12), F9
-	WORD $0x4e72cf69 // fmla v9.2d, v27.2d, v18.2d
-	FMOVQ 272(R12), F14
-	WORD $0x4e73cf6e // fmla v14.2d, v27.2d, v19.2d
-	WORD $0x4e79ccc9 // fmla v9.2d, v6.2d, v25.2d
-	WORD $0x4e7acece // fmla v14.2d, v22.2d, v26.2d
-	FMOVQ 288(R12), F6
-	FMOVQ 304(R12), F22
-	WORD $0x4e72ccd6 // fmla v22.2d, v6.2d, v18.2d
-	FMOVQ 304(R12), F27
-	WORD $0x4e73ccdb // fmla v27.2d, v6.2d, v19.2d
-	WORD $0x4e79cd36 // fmla v22.2d, v9.2d, v25.2d
-	WORD $0x4e7acddb // fmla v27.2d, v14.2d, v26.2d
-	FMOVQ 320(R12), F9
-	WORD $0x4e72cec9 // fmla v9.2d, v22.2d, v18.2d
-	FMOVQ 320(R12), F14
-	WORD $0x4e73cf6e // fmla v14.2d, v27.2d, v19.2d
-	FMOVQ 336(R12), F22
-	WORD $0x4e76d6f7 // fadd v23.2d, v23.2d, v22.2d
-	WORD $0x4e76d718 // fadd v24.2d, v24.2d, v22.2d
-	WORD $0x4e69ce57 // fmla v23.2d, v18.2d, v9.2d
-	WORD $0x4e6ece78 // fmla v24.2d, v19.2d, v14.2d
-	WORD $0x4ef0d569 // fsub v9.2d, v11.2d, v16.2d
-	WORD $0x4ef1d56e // fsub v14.2d, v11.2d, v17.2d
-	WORD $0x4eefd529 // fsub v9.2d, v9.2d, v15.2d
-	WORD $0x4eecd5ce // fsub v14.2d, v14.2d, v12.2d
-	FMOVQ 352(R12), F18
-	WORD $0x6e72ddef // fmul v15.2d, v15.2d, v18.2d
-	WORD $0x6e72dd8c // fmul v12.2d, v12.2d, v18.2d
-	WORD $0x6e6fdd29 // fmul v9.2d, v9.2d, v15.2d
-	WORD $0x6e6cddcc // fmul v12.2d, v14.2d, v12.2d
-	WORD $0x4e77ce09 // fmla v9.2d, v16.2d, v23.2d
-	WORD $0x4e78ce2c // fmla v12.2d, v17.2d, v24.2d
-	WORD $0x4e74ce09 // fmla v9.2d, v16.2d, v20.2d
-	WORD $0x4e75ce2c // fmla v12.2d, v17.2d, v21.2d
-	WORD $0x4f7f554a // shl v10.2d, v10.2d, #63
-	WORD $0x4f7f55ad // shl v13.2d, v13.2d, #63
-	FMOVQ 368(R12), F14
-	WORD $0x4e2e1d4a // and v10.16b, v10.16b, v14.16b
-	WORD $0x4e2e1dad // and v13.16b, v13.16b, v14.16b
-	WORD $0x6e2a1d29 // eor v9.16b, v9.16b, v10.16b
-	WORD $0x6e2d1d8a // eor v10.16b, v12.16b, v13.16b
-	FMOVQ 96(R12), F12
-	WORD $0x4e6cd529 // fadd v9.2d, v9.2d, v12.2d
-	WORD $0x4e6cd54a // fadd v10.2d, v10.2d, v12.2d
-	FMOVQ 16(R12), F13
-	WORD $0x6ee0e5a0 // fcmgt v0.2d, v13.2d, v0.2d
-	WORD $0x6ee1e5a1 // fcmgt v1.2d, v13.2d, v1.2d
-	FMOVQ 384(R12), F15
-	WORD $0x6ee01de9 // bif v9.16b, v15.16b, v0.16b
-	WORD $0x6ee11dea // bif v10.16b, v15.16b, v1.16b
-	WORD $0x6e67fc40 // fdiv v0.2d, v2.2d, v7.2d
-	WORD $0x6e67fc61 // fdiv v1.2d, v3.2d, v7.2d
-	WORD $0x4ee0f800 // fabs v0.2d, v0.2d
-	WORD $0x4ee0f821 // fabs v1.2d, v1.2d
-	WORD $0x6ee03502 // cmhi v2.2d, v8.2d, v0.2d
-	WORD $0x6ee13503 // cmhi v3.2d, v8.2d, v1.2d
-	WORD $0x6e6bdc07 // fmul v7.2d, v0.2d, v11.2d
-	WORD $0x6e6bdc28 // fmul v8.2d, v1.2d, v11.2d
-	WORD $0x4ee198e7 // frintz v7.2d, v7.2d
-	WORD $0x4ee19908 // frintz v8.2d, v8.2d
-	FMOVQ 160(R12), F16
-	VMOV V0.B16, V17.B16
-	WORD $0x4e70ccf1 // fmla v17.2d, v7.2d, v16.2d
-	VMOV V1.B16, V7.B16
-	WORD $0x4e70cd07 // fmla v7.2d, v8.2d, v16.2d
-	WORD $0x6ea21c11 // bit v17.16b, v0.16b, v2.16b
-	WORD $0x6ea31c27 // bit v7.16b, v1.16b, v3.16b
-	FMOVQ 176(R12), F2
-	WORD $0x4e62d623 // fadd v3.2d, v17.2d, v2.2d
-	WORD $0x4e62d4e8 // fadd v8.2d, v7.2d, v2.2d
-	WORD $0x4ee2d470 // fsub v16.2d, v3.2d, v2.2d
-	WORD $0x4ee2d502 // fsub v2.2d, v8.2d, v2.2d
-	WORD $0x4ef0d630 // fsub v16.2d, v17.2d, v16.2d
-	WORD $0x4ee2d4e2 // fsub v2.2d, v7.2d, v2.2d
-	WORD $0x4ee0fa07 // fabs v7.2d, v16.2d
-	WORD $0x4ee0f842 // fabs v2.2d, v2.2d
-	WORD $0x4ee7d570 // fsub v16.2d, v11.2d, v7.2d
-	WORD $0x4ee2d571 // fsub v17.2d, v11.2d, v2.2d
-	WORD $0x4e70d613 // fadd v19.2d, v16.2d, v16.2d
-	WORD $0x4e71d634 // fadd v20.2d, v17.2d, v17.2d
-	FMOVQ 192(R12), F21
-	WORD $0x4ef3ce75 // fmls v21.2d, v19.2d, v19.2d
-	FMOVQ 192(R12), F23
-	WORD $0x4ef4ce97 // fmls v23.2d, v20.2d, v20.2d
-	FMOVQ 192(R12), F24
-	WORD $0x4ef5d719 // fsub v25.2d, v24.2d, v21.2d
-	WORD $0x4ef7d718 // fsub v24.2d, v24.2d, v23.2d
-	WORD $0x4ef3ce79 // fmls v25.2d, v19.2d, v19.2d
-	WORD $0x4ef4ce98 // fmls v24.2d, v20.2d, v20.2d
-	WORD $0x6e73de73 // fmul v19.2d, v19.2d, v19.2d
-	WORD $0x6e74de94 // fmul v20.2d, v20.2d, v20.2d
-	WORD $0x6e73de7a // fmul v26.2d, v19.2d, v19.2d
-	WORD $0x6e74de9b // fmul v27.2d, v20.2d, v20.2d
-	FMOVQ 208(R12), F15
-	FMOVQ 224(R12), F13
-	WORD $0x4e73cded // fmla v13.2d, v15.2d, v19.2d
-	FMOVQ 224(R12), F12
-	WORD $0x4e74cdec // fmla v12.2d, v15.2d, v20.2d
-	FMOVQ 240(R12), F15
-	WORD $0x4e7acded // fmla v13.2d, v15.2d, v26.2d
-	WORD $0x4e7bcdec // fmla v12.2d, v15.2d, v27.2d
-	FMOVQ 256(R12), F15
-	FMOVQ 272(R12), F14
-	WORD $0x4e73cdee // fmla v14.2d, v15.2d, v19.2d
-	FMOVQ 272(R12), F18
-	WORD $0x4e74cdf2 // fmla v18.2d, v15.2d, v20.2d
-	WORD $0x4e7acdae // fmla v14.2d, v13.2d, v26.2d
-	WORD $0x4e7bcd92 // fmla v18.2d, v12.2d, v27.2d
-	FMOVQ 304(R12), F12
-	WORD $0x4e73cccc // fmla v12.2d, v6.2d, v19.2d
-	FMOVQ 304(R12), F13
-	WORD $0x4e74cccd // fmla v13.2d, v6.2d, v20.2d
-	WORD $0x4e7acdcc // fmla v12.2d, v14.2d, v26.2d
-	WORD $0x4e7bce4d // fmla v13.2d, v18.2d, v27.2d
-	FMOVQ 320(R12), F6
-	WORD $0x4e73cd86 // fmla v6.2d, v12.2d, v19.2d
-	FMOVQ 320(R12), F12
-	WORD $0x4e74cdac // fmla v12.2d, v13.2d, v20.2d
-	WORD $0x4e76d72d // fadd v13.2d, v25.2d, v22.2d
-	WORD $0x4e76d70e // fadd v14.2d, v24.2d, v22.2d
-	WORD $0x4e66ce6d // fmla v13.2d, v19.2d, v6.2d
-	WORD $0x4e6cce8e // fmla v14.2d, v20.2d, v12.2d
-	WORD $0x4ef0d566 // fsub v6.2d, v11.2d, v16.2d
-	WORD $0x4ef1d56c // fsub v12.2d, v11.2d, v17.2d
-	WORD $0x4ee7d4c6 // fsub v6.2d, v6.2d, v7.2d
-	WORD $0x4ee2d58c // fsub v12.2d, v12.2d, v2.2d
-	FMOVQ 352(R12), F15
-	WORD $0x6e6fdce7 // fmul v7.2d, v7.2d, v15.2d
-	WORD $0x6e6fdc42 // fmul v2.2d, v2.2d, v15.2d
-	WORD $0x6e67dcc6 // fmul v6.2d, v6.2d, v7.2d
-	WORD $0x6e62dd82 // fmul v2.2d, v12.2d, v2.2d
-	WORD $0x4e6dce06 // fmla v6.2d, v16.2d, v13.2d
-	WORD $0x4e6ece22 // fmla v2.2d, v17.2d, v14.2d
-	WORD $0x4e75ce06 // fmla v6.2d, v16.2d, v21.2d
-	WORD $0x4e77ce22 // fmla v2.2d, v17.2d, v23.2d
-	WORD $0x4f7f5463 // shl v3.2d, v3.2d, #63
-	WORD $0x4f7f5507 // shl v7.2d, v8.2d, #63
-	FMOVQ 368(R12), F8
-	WORD $0x4e281c63 // and v3.16b, v3.16b, v8.16b
-	WORD $0x4e281ce7 // and v7.16b, v7.16b, v8.16b
-	WORD $0x6e231cc3 // eor v3.16b, v6.16b, v3.16b
-	WORD $0x6e271c42 // eor v2.16b, v2.16b, v7.16b
-	FMOVQ 96(R12), F6
-	WORD $0x4e66d463 // fadd v3.2d, v3.2d, v6.2d
-	WORD $0x4e66d442 // fadd v2.2d, v2.2d, v6.2d
-	FMOVQ 16(R12), F7
-	WORD $0x6ee0e4e0 // fcmgt v0.2d, v7.2d, v0.2d
-	WORD $0x6ee1e4e1 // fcmgt v1.2d, v7.2d, v1.2d
-	FMOVQ 384(R12), F12
-	WORD $0x6ee01d83 // bif v3.16b, v12.16b, v0.16b
-	WORD $0x6ee11d82 // bif v2.16b, v12.16b, v1.16b
-	WORD $0x6e63dd20 // fmul v0.2d, v9.2d, v3.2d
-	WORD $0x6e62dd41 // fmul v1.2d, v10.2d, v2.2d
-	WORD $0x4ee0f882 // fabs v2.2d, v4.2d
-	WORD $0x4ee0f8a3 // fabs v3.2d, v5.2d
-	WORD $0x6ee2e4e9 // fcmgt v9.2d, v7.2d, v2.2d
-	WORD $0x6ee3e4ea // fcmgt v10.2d, v7.2d, v3.2d
-	FMOVQ 32(R12), F13
-	WORD $0x6ee6e5ae // fcmgt v14.2d, v13.2d, v6.2d
-	WORD $0x4e2e1d29 // and v9.16b, v9.16b, v14.16b
-	WORD $0x4e2e1d4a // and v10.16b, v10.16b, v14.16b
-	FMOVQ 0(R12), F14
-	WORD $0x6ee2e5cf // fcmgt v15.2d, v14.2d, v2.2d
-	WORD $0x6ee3e5ce // fcmgt v14.2d, v14.2d, v3.2d
-	WORD $0x6eede4e7 // fcmgt v7.2d, v7.2d, v13.2d
-	WORD $0x4e271def // and v15.16b, v15.16b, v7.16b
-	WORD $0x4e271dce // and v14.16b, v14.16b, v7.16b
-	WORD $0x6e2059f0 // mvn v16.16b, v15.16b
-	WORD $0x6e2059d1 // mvn v17.16b, v14.16b
-	WORD $0x4e271d32 // and v18.16b, v9.16b, v7.16b
-	WORD $0x4e271d47 // and v7.16b, v10.16b, v7.16b
-	WORD $0x4eb11e10 // orr v16.16b, v16.16b, v17.16b
-	WORD $0x6eb0a61c // umaxp v28.4s, v16.4s, v16.4s
-	FMOVD F28, R15
-	VMOV V13.B16, V17.B16
-	VMOV V13.B16, V19.B16
-	CBNZ R15, rare2
+	FMOVQ 0(R7),F0
+	FMOVQ 16(R7),F1
+	FMOVQ 0(R8),F2
+	FMOVQ 16(R8),F3
+	FMOVQ 0(R9),F4
+	FMOVQ 16(R9),F5
+	FMOVQ 48(R12),F6
+	and_16b(7,0,6)
+	and_16b(8,1,6)
+	FMOVQ 64(R12),F9
+	fcmge_2d(7,9,7)
+	fcmge_2d(8,9,8)
+	uzp1_4s(7,7,8)
+	and_16b(8,2,6)
+	and_16b(6,3,6)
+	fcmge_2d(8,9,8)
+	fcmge_2d(6,9,6)
+	uzp1_4s(6,8,6)
+	and_16b(6,7,6)
+	FMOVQ 80(R12),F7
+	FMOVQ 96(R12),F8
+	bsl_16b(6,7,8)
+	FMOVQ 112(R12),F7
+	fdiv_2d(0,0,7)
+	fdiv_2d(1,1,7)
+	fabs_2d(0,0)
+	fabs_2d(1,1)
+	FMOVQ 128(R12),F8
+	cmhi_2d(9,8,0)
+	cmhi_2d(10,8,1)
+	FMOVQ 144(R12),F11
+	fmul_2d(12,0,11)
+	fmul_2d(13,1,11)
+	frintz_2d(12,12)
+	frintz_2d(13,13)
+	FMOVQ 160(R12),F14
+	VMOV V0.B16,V15.B16
+	fmla_2d(15,12,14)
+	VMOV V1.B16,V12.B16
+	fmla_2d(12,13,14)
+	bit_16b(15,0,9)
+	bit_16b(12,1,10)
+	FMOVQ 176(R12),F9
+	fadd_2d(10,15,9)
+	fadd_2d(13,12,9)
+	fsub_2d(16,10,9)
+	fsub_2d(17,13,9)
+	fsub_2d(15,15,16)
+	fsub_2d(12,12,17)
+	fabs_2d(15,15)
+	fabs_2d(12,12)
+	fsub_2d(16,11,15)
+	fsub_2d(17,11,12)
+	fadd_2d(18,16,16)
+	fadd_2d(19,17,17)
+	FMOVQ 192(R12),F20
+	fmls_2d(20,18,18)
+	FMOVQ 192(R12),F21
+	fmls_2d(21,19,19)
+	FMOVQ 192(R12),F22
+	fsub_2d(23,22,20)
+	fsub_2d(24,22,21)
+	fmls_2d(23,18,18)
+	fmls_2d(24,19,19)
+	fmul_2d(18,18,18)
+	fmul_2d(19,19,19)
+	fmul_2d(25,18,18)
+	fmul_2d(26,19,19)
+	FMOVQ 208(R12),F27
+	FMOVQ F6,208(R3)
+	FMOVQ 224(R12),F6
+	fmla_2d(6,27,18)
+	FMOVQ 224(R12),F22
+	fmla_2d(22,27,19)
+	FMOVQ 240(R12),F27
+	fmla_2d(6,27,25)
+	fmla_2d(22,27,26)
+	FMOVQ 256(R12),F27
+	FMOVQ 272(R12),F9
+	fmla_2d(9,27,18)
+	FMOVQ 272(R12),F14
+	fmla_2d(14,27,19)
+	fmla_2d(9,6,25)
+	fmla_2d(14,22,26)
+	FMOVQ 288(R12),F6
+	FMOVQ 304(R12),F22
+	fmla_2d(22,6,18)
+	FMOVQ 304(R12),F27
+	fmla_2d(27,6,19)
+	fmla_2d(22,9,25)
+	fmla_2d(27,14,26)
+	FMOVQ 320(R12),F9
+	fmla_2d(9,22,18)
+	FMOVQ 320(R12),F14
+	fmla_2d(14,27,19)
+	FMOVQ 336(R12),F22
+	fadd_2d(23,23,22)
+	fadd_2d(24,24,22)
+	fmla_2d(23,18,9)
+	fmla_2d(24,19,14)
+	fsub_2d(9,11,16)
+	fsub_2d(14,11,17)
+	fsub_2d(9,9,15)
+	fsub_2d(14,14,12)
+	FMOVQ 352(R12),F18
+	fmul_2d(15,15,18)
+	fmul_2d(12,12,18)
+	fmul_2d(9,9,15)
+	fmul_2d(12,14,12)
+	fmla_2d(9,16,23)
+	fmla_2d(12,17,24)
+	fmla_2d(9,16,20)
+	fmla_2d(12,17,21)
+	shl_2d(10,10,63)
+	shl_2d(13,13,63)
+	FMOVQ 368(R12),F14
+	and_16b(10,10,14)
+	and_16b(13,13,14)
+	eor_16b(9,9,10)
+	eor_16b(10,12,13)
+	FMOVQ 96(R12),F12
+	fadd_2d(9,9,12)
+	fadd_2d(10,10,12)
+	FMOVQ 16(R12),F13
+	fcmgt_2d(0,13,0)
+	fcmgt_2d(1,13,1)
+	FMOVQ 384(R12),F15
+	bif_16b(9,15,0)
+	bif_16b(10,15,1)
+	fdiv_2d(0,2,7)
+	fdiv_2d(1,3,7)
+	fabs_2d(0,0)
+	fabs_2d(1,1)
+	cmhi_2d(2,8,0)
+	cmhi_2d(3,8,1)
+	fmul_2d(7,0,11)
+	fmul_2d(8,1,11)
+	frintz_2d(7,7)
+	frintz_2d(8,8)
+	FMOVQ 160(R12),F16
+	VMOV V0.B16,V17.B16
+	fmla_2d(17,7,16)
+	VMOV V1.B16,V7.B16
+	fmla_2d(7,8,16)
+	bit_16b(17,0,2)
+	bit_16b(7,1,3)
+	FMOVQ 176(R12),F2
+	fadd_2d(3,17,2)
+	fadd_2d(8,7,2)
+	fsub_2d(16,3,2)
+	fsub_2d(2,8,2)
+	fsub_2d(16,17,16)
+	fsub_2d(2,7,2)
+	fabs_2d(7,16)
+	fabs_2d(2,2)
+	fsub_2d(16,11,7)
+	fsub_2d(17,11,2)
+	fadd_2d(19,16,16)
+	fadd_2d(20,17,17)
+	FMOVQ 192(R12),F21
+	fmls_2d(21,19,19)
+	FMOVQ 192(R12),F23
+	fmls_2d(23,20,20)
+	FMOVQ 192(R12),F24
+	fsub_2d(25,24,21)
+	fsub_2d(24,24,23)
+	fmls_2d(25,19,19)
+	fmls_2d(24,20,20)
+	fmul_2d(19,19,19)
+	fmul_2d(20,20,20)
+	fmul_2d(26,19,19)
+	fmul_2d(27,20,20)
+	FMOVQ 208(R12),F15
+	FMOVQ 224(R12),F13
+	fmla_2d(13,15,19)
+	FMOVQ 224(R12),F12
+	fmla_2d(12,15,20)
+	FMOVQ 240(R12),F15
+	fmla_2d(13,15,26)
+	fmla_2d(12,15,27)
+	FMOVQ 256(R12),F15
+	FMOVQ 272(R12),F14
+	fmla_2d(14,15,19)
+	FMOVQ 272(R12),F18
+	fmla_2d(18,15,20)
+	fmla_2d(14,13,26)
+	fmla_2d(18,12,27)
+	FMOVQ 304(R12),F12
+	fmla_2d(12,6,19)
+	FMOVQ 304(R12),F13
+	fmla_2d(13,6,20)
+	fmla_2d(12,14,26)
+	fmla_2d(13,18,27)
+	FMOVQ 320(R12),F6
+	fmla_2d(6,12,19)
+	FMOVQ 320(R12),F12
+	fmla_2d(12,13,20)
+	fadd_2d(13,25,22)
+	fadd_2d(14,24,22)
+	fmla_2d(13,19,6)
+	fmla_2d(14,20,12)
+	fsub_2d(6,11,16)
+	fsub_2d(12,11,17)
+	fsub_2d(6,6,7)
+	fsub_2d(12,12,2)
+	FMOVQ 352(R12),F15
+	fmul_2d(7,7,15)
+	fmul_2d(2,2,15)
+	fmul_2d(6,6,7)
+	fmul_2d(2,12,2)
+	fmla_2d(6,16,13)
+	fmla_2d(2,17,14)
+	fmla_2d(6,16,21)
+	fmla_2d(2,17,23)
+	shl_2d(3,3,63)
+	shl_2d(7,8,63)
+	FMOVQ 368(R12),F8
+	and_16b(3,3,8)
+	and_16b(7,7,8)
+	eor_16b(3,6,3)
+	eor_16b(2,2,7)
+	FMOVQ 96(R12),F6
+	fadd_2d(3,3,6)
+	fadd_2d(2,2,6)
+	FMOVQ 16(R12),F7
+	fcmgt_2d(0,7,0)
+	fcmgt_2d(1,7,1)
+	FMOVQ 384(R12),F12
+	bif_16b(3,12,0)
+	bif_16b(2,12,1)
+	fmul_2d(0,9,3)
+	fmul_2d(1,10,2)
+	fabs_2d(2,4)
+	fabs_2d(3,5)
+	fcmgt_2d(9,7,2)
+	fcmgt_2d(10,7,3)
+	FMOVQ 32(R12),F13
+	fcmgt_2d(14,13,6)
+	and_16b(9,9,14)
+	and_16b(10,10,14)
+	FMOVQ 0(R12),F14
+	fcmgt_2d(15,14,2)
+	fcmgt_2d(14,14,3)
+	fcmgt_2d(7,7,13)
+	and_16b(15,15,7)
+	and_16b(14,14,7)
+	mvn_16b(16,15)
+	mvn_16b(17,14)
+	and_16b(18,9,7)
+	and_16b(7,10,7)
+	orr_16b(16,16,17)
+	umaxp_4s(28,16,16)
+	FMOVD F28,R15
+	VMOV V13.B16,V17.B16
+	VMOV V13.B16,V19.B16
+	CBNZ R15,rare2
 usual3:
-	WORD $0x6e71fc46 // fdiv v6.2d, v2.2d, v17.2d
-	WORD $0x6e73fc68 // fdiv v8.2d, v3.2d, v19.2d
-	WORD $0x4e6188c6 // frintn v6.2d, v6.2d
-	WORD $0x4e618908 // frintn v8.2d, v8.2d
-	WORD $0x4ef1ccc2 // fmls v2.2d, v6.2d, v17.2d
-	WORD $0x4ef3cd03 // fmls v3.2d, v8.2d, v19.2d
-	WORD $0x4e62d446 // fadd v6.2d, v2.2d, v2.2d
-	WORD $0x4e63d468 // fadd v8.2d, v3.2d, v3.2d
-	WORD $0x4ee0f8c6 // fabs v6.2d, v6.2d
-	WORD $0x4ee0f908 // fabs v8.2d, v8.2d
-	WORD $0x6ef1e4c6 // fcmgt v6.2d, v6.2d, v17.2d
-	WORD $0x6ef3e508 // fcmgt v8.2d, v8.2d, v19.2d
-	FMOVQ 368(R12), F11
-	WORD $0x6eab1c51 // bit v17.16b, v2.16b, v11.16b
-	WORD $0x6eab1c73 // bit v19.16b, v3.16b, v11.16b
-	WORD $0x4ef1d44b // fsub v11.2d, v2.2d, v17.2d
-	WORD $0x4ef3d46c // fsub v12.2d, v3.2d, v19.2d
-	WORD $0x6ea61d62 // bit v2.16b, v11.16b, v6.16b
-	WORD $0x6ea81d83 // bit v3.16b, v12.16b, v8.16b
-	FMOVQ 368(R12), F6
-	WORD $0x4e261c88 // and v8.16b, v4.16b, v6.16b
-	WORD $0x4e261ca6 // and v6.16b, v5.16b, v6.16b
-	WORD $0x6e281c42 // eor v2.16b, v2.16b, v8.16b
-	WORD $0x6e261c63 // eor v3.16b, v3.16b, v6.16b
-	WORD $0x6eb0a61c // umaxp v28.4s, v16.4s, v16.4s
-	FMOVD F28, R15
-	CBNZ R15, rare7
+	fdiv_2d(6,2,17)
+	fdiv_2d(8,3,19)
+	frintn_2d(6,6)
+	frintn_2d(8,8)
+	fmls_2d(2,6,17)
+	fmls_2d(3,8,19)
+	fadd_2d(6,2,2)
+	fadd_2d(8,3,3)
+	fabs_2d(6,6)
+	fabs_2d(8,8)
+	fcmgt_2d(6,6,17)
+	fcmgt_2d(8,8,19)
+	FMOVQ 368(R12),F11
+	bit_16b(17,2,11)
+	bit_16b(19,3,11)
+	fsub_2d(11,2,17)
+	fsub_2d(12,3,19)
+	bit_16b(2,11,6)
+	bit_16b(3,12,8)
+	FMOVQ 368(R12),F6
+	and_16b(8,4,6)
+	and_16b(6,5,6)
+	eor_16b(2,2,8)
+	eor_16b(3,3,6)
+	umaxp_4s(28,16,16)
+	FMOVD F28,R15
+	CBNZ R15,rare7
 usual8:
-	FMOVQ F2, 0(R4)
-	FMOVQ F3, 16(R4)
-	FMOVQ F0, 0(R5)
-	FMOVQ F1, 16(R5)
-	FMOVQ 208(R3), F0
-	VUZP1 V0.H8, V0.H8, V1.H8
-	VUZP1 V1.B16, V1.B16, V1.B16
-	FMOVS F1, 0(R6)
-	ADD $32, R4, R4
-	ADD $32, R5, R5
-	ADD $4, R6, R6
-	ADD $32, R7, R7
-	ADD $32, R8, R8
-	ADD $32, R9, R9
-	SUB $4, R0, R0
-	CMP $1, R0
+	FMOVQ F2,0(R4)
+	FMOVQ F3,16(R4)
+	FMOVQ F0,0(R5)
+	FMOVQ F1,16(R5)
+	FMOVQ 208(R3),F0
+	VUZP1 V0.H8,V0.H8,V1.H8
+	VUZP1 V1.B16,V1.B16,V1.B16
+	FMOVS F1,0(R6)
+	ADD $32,R4,R4
+	ADD $32,R5,R5
+	ADD $4,R6,R6
+	ADD $32,R7,R7
+	ADD $32,R8,R8
+	ADD $32,R9,R9
+	SUB $4,R0,R0
+	CMP $1,R0
 	BLT finish
-	CMP $4, R0
+	CMP $4,R0
 	BLT tail
-	SUB $1, R1, R1
-	CMP $0, R1
+	SUB $1,R1,R1
+	CMP $0,R1
 	BGE single
 	B blocks
 finish:
-	CMP $0, R0
+	CMP $0,R0
 	BGE done
-	MOVD 0(R3), R4
-	MOVD 8(R3), R5
-	MOVD 16(R3), R6
-	ADD $4, R0, R2
+	MOVD 0(R3),R4
+	MOVD 8(R3),R5
+	MOVD 16(R3),R6
+	ADD $4,R0,R2
 copy9:
-	SUB $1, R2, R2
-	ADD R2<<3, R3, R13
-	FMOVD 32(R13), F0
-	ADD R2<<3, R4, R13
-	FMOVD F0, 0(R13)
-	ADD R2<<3, R3, R13
-	FMOVD 64(R13), F0
-	ADD R2<<3, R5, R13
-	FMOVD F0, 0(R13)
-	ADD R2<<0, R3, R13
-	MOVB 96(R13), R14
-	ADD R2<<0, R6, R13
-	MOVB R14, 0(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<3,R3,R13
+	FMOVD 32(R13),F0
+	ADD R2<<3,R4,R13
+	FMOVD F0,0(R13)
+	ADD R2<<3,R3,R13
+	FMOVD 64(R13),F0
+	ADD R2<<3,R5,R13
+	FMOVD F0,0(R13)
+	ADD R2<<0,R3,R13
+	MOVB 96(R13),R14
+	ADD R2<<0,R6,R13
+	MOVB R14,0(R13)
+	CMP $1,R2
 	BGE copy9
 done:
 	RET
 rare4:
-	MOVZ $1, R1
-	WORD $0x6ef1e697 // fcmgt v23.2d, v20.2d, v17.2d
-	WORD $0x6ef71e34 // bif v20.16b, v17.16b, v23.16b
-	WORD $0x6ef3e6b7 // fcmgt v23.2d, v21.2d, v19.2d
-	WORD $0x6ef71e75 // bif v21.16b, v19.16b, v23.16b
-	WORD $0x4ee0fa37 // fabs v23.2d, v17.2d
-	FMOVQ 448(R12), F24
-	WORD $0x6ef7e719 // fcmgt v25.2d, v24.2d, v23.2d
-	FMOVQ 464(R12), F26
-	FMOVQ 416(R12), F13
-	WORD $0x6eb91f4d // bit v13.16b, v26.16b, v25.16b
-	WORD $0x6e6ddeed // fmul v13.2d, v23.2d, v13.2d
-	FMOVQ 480(R12), F23
-	WORD $0x4e371dab // and v11.16b, v13.16b, v23.16b
-	FMOVQ F1, 224(R3)
-	FMOVQ 416(R12), F1
-	WORD $0x4ea11d6b // orr v11.16b, v11.16b, v1.16b
-	FMOVQ F0, 240(R3)
-	WORD $0x4ee0fa60 // fabs v0.2d, v19.2d
-	FMOVQ F7, 256(R3)
-	WORD $0x6ee0e707 // fcmgt v7.2d, v24.2d, v0.2d
-	FMOVQ F18, 272(R3)
-	FMOVQ 416(R12), F18
-	WORD $0x6ea71f52 // bit v18.16b, v26.16b, v7.16b
-	WORD $0x6e72dc00 // fmul v0.2d, v0.2d, v18.2d
-	WORD $0x4e371c12 // and v18.16b, v0.16b, v23.16b
-	WORD $0x4ea11e52 // orr v18.16b, v18.16b, v1.16b
-	FMOVQ F10, 288(R3)
-	FMOVQ 496(R12), F10
-	WORD $0x6e6add6b // fmul v11.2d, v11.2d, v10.2d
-	WORD $0x6e6ade52 // fmul v18.2d, v18.2d, v10.2d
-	WORD $0x4ee0fa94 // fabs v20.2d, v20.2d
-	FMOVQ F9, 304(R3)
-	WORD $0x6ef4e709 // fcmgt v9.2d, v24.2d, v20.2d
-	FMOVQ F16, 320(R3)
-	FMOVQ 416(R12), F16
-	WORD $0x6ea91f50 // bit v16.16b, v26.16b, v9.16b
-	WORD $0x6e70de90 // fmul v16.2d, v20.2d, v16.2d
-	WORD $0x4ee0fa14 // fabs v20.2d, v16.2d
-	WORD $0x6f4c0694 // ushr v20.2d, v20.2d, #52
-	FMOVQ F5, 336(R3)
-	FMOVQ 512(R12), F5
-	WORD $0x6ee58694 // sub v20.2d, v20.2d, v5.2d
-	WORD $0x4e61da94 // scvtf v20.2d, v20.2d
-	FMOVQ F4, 352(R3)
-	FMOVQ 528(R12), F4
-	WORD $0x6e661c89 // bsl v9.16b, v4.16b, v6.16b
-	WORD $0x4ee9d689 // fsub v9.2d, v20.2d, v9.2d
-	WORD $0x4ee0fab4 // fabs v20.2d, v21.2d
-	WORD $0x6ef4e715 // fcmgt v21.2d, v24.2d, v20.2d
-	FMOVQ 416(R12), F24
-	WORD $0x6ef51f1a // bif v26.16b, v24.16b, v21.16b
-	WORD $0x6e7ade94 // fmul v20.2d, v20.2d, v26.2d
-	WORD $0x4ee0fa9a // fabs v26.2d, v20.2d
-	WORD $0x6f4c075a // ushr v26.2d, v26.2d, #52
-	WORD $0x6ee5875a // sub v26.2d, v26.2d, v5.2d
-	WORD $0x4e61db5a // scvtf v26.2d, v26.2d
-	WORD $0x6e661c95 // bsl v21.16b, v4.16b, v6.16b
-	WORD $0x4ef5d755 // fsub v21.2d, v26.2d, v21.2d
-	WORD $0x4ee0f9ad // fabs v13.2d, v13.2d
-	WORD $0x6f4c05ad // ushr v13.2d, v13.2d, #52
-	WORD $0x6ee585ad // sub v13.2d, v13.2d, v5.2d
-	WORD $0x4e61d9ad // scvtf v13.2d, v13.2d
-	WORD $0x6e661c99 // bsl v25.16b, v4.16b, v6.16b
-	WORD $0x4ef9d5ad // fsub v13.2d, v13.2d, v25.2d
-	WORD $0x4ee0f800 // fabs v0.2d, v0.2d
-	WORD $0x6f4c0400 // ushr v0.2d, v0.2d, #52
-	WORD $0x6ee58400 // sub v0.2d, v0.2d, v5.2d
-	WORD $0x4e61d800 // scvtf v0.2d, v0.2d
-	WORD $0x6ee71cc4 // bif v4.16b, v6.16b, v7.16b
-	WORD $0x4ee4d400 // fsub v0.2d, v0.2d, v4.2d
-	WORD $0x4eedd524 // fsub v4.2d, v9.2d, v13.2d
-	WORD $0x4ee0d6a5 // fsub v5.2d, v21.2d, v0.2d
-	FMOVQ 544(R12), F7
-	WORD $0x4ee7d484 // fsub v4.2d, v4.2d, v7.2d
-	WORD $0x4ee7d4a5 // fsub v5.2d, v5.2d, v7.2d
-	WORD $0x6ee6e487 // fcmgt v7.2d, v4.2d, v6.2d
-	WORD $0x6ee71cc4 // bif v4.16b, v6.16b, v7.16b
-	WORD $0x6ee6e4a7 // fcmgt v7.2d, v5.2d, v6.2d
-	WORD $0x6ea71ca6 // bit v6.16b, v5.16b, v7.16b
-	WORD $0x4e371e05 // and v5.16b, v16.16b, v23.16b
-	WORD $0x4ea11ca5 // orr v5.16b, v5.16b, v1.16b
-	WORD $0x4e371e87 // and v7.16b, v20.16b, v23.16b
-	WORD $0x4ea11ce1 // orr v1.16b, v7.16b, v1.16b
-	WORD $0x6e6adca5 // fmul v5.2d, v5.2d, v10.2d
-	WORD $0x6e6adc21 // fmul v1.2d, v1.2d, v10.2d
-	WORD $0x6e6bfca7 // fdiv v7.2d, v5.2d, v11.2d
-	WORD $0x6e72fc29 // fdiv v9.2d, v1.2d, v18.2d
-	WORD $0x4e6188e7 // frintn v7.2d, v7.2d
-	WORD $0x4e618929 // frintn v9.2d, v9.2d
-	WORD $0x4eebcce5 // fmls v5.2d, v7.2d, v11.2d
-	WORD $0x4ef2cd21 // fmls v1.2d, v9.2d, v18.2d
-	FMOVQ 560(R12), F7
-	WORD $0x6e67dc89 // fmul v9.2d, v4.2d, v7.2d
-	WORD $0x6e67dcc7 // fmul v7.2d, v6.2d, v7.2d
-	WORD $0x6ef8e52a // fcmgt v10.2d, v9.2d, v24.2d
-	WORD $0x6eea1f09 // bif v9.16b, v24.16b, v10.16b
-	WORD $0x6ef8e4ea // fcmgt v10.2d, v7.2d, v24.2d
-	WORD $0x6eea1f07 // bif v7.16b, v24.16b, v10.16b
-	FMOVQ 16(R12), F10
-	WORD $0x4e2a1d29 // and v9.16b, v9.16b, v10.16b
-	WORD $0x4e2a1ce7 // and v7.16b, v7.16b, v10.16b
-	WORD $0x6e69fc8a // fdiv v10.2d, v4.2d, v9.2d
-	WORD $0x6e67fcd0 // fdiv v16.2d, v6.2d, v7.2d
-	WORD $0x4ee1994a // frintz v10.2d, v10.2d
-	WORD $0x4ee19a10 // frintz v16.2d, v16.2d
-	WORD $0x4e619954 // frintm v20.2d, v10.2d
-	FMOVQ 576(R12), F21
-	WORD $0x6ef5e697 // fcmgt v23.2d, v20.2d, v21.2d
-	WORD $0x6e751e97 // bsl v23.16b, v20.16b, v21.16b
-	FMOVQ 592(R12), F25
-	WORD $0x6ef7e73a // fcmgt v26.2d, v25.2d, v23.2d
-	WORD $0x6efa1f37 // bif v23.16b, v25.16b, v26.16b
-	WORD $0x4ef7d694 // fsub v20.2d, v20.2d, v23.2d
-	WORD $0x6ef5e69a // fcmgt v26.2d, v20.2d, v21.2d
-	WORD $0x6e751e9a // bsl v26.16b, v20.16b, v21.16b
-	FMOVQ F19, 368(R3)
-	WORD $0x6efae733 // fcmgt v19.2d, v25.2d, v26.2d
-	WORD $0x6ef31f3a // bif v26.16b, v25.16b, v19.16b
-	WORD $0x4efad693 // fsub v19.2d, v20.2d, v26.2d
-	WORD $0x6ef5e674 // fcmgt v20.2d, v19.2d, v21.2d
-	WORD $0x6ef41eb3 // bif v19.16b, v21.16b, v20.16b
-	WORD $0x6ef3e734 // fcmgt v20.2d, v25.2d, v19.2d
-	WORD $0x6ef41f33 // bif v19.16b, v25.16b, v20.16b
-	FMOVQ 608(R12), F20
-	WORD $0x4e74d673 // fadd v19.2d, v19.2d, v20.2d
-	WORD $0x4f745673 // shl v19.2d, v19.2d, #52
-	WORD $0x6e73df13 // fmul v19.2d, v24.2d, v19.2d
-	WORD $0x4e74d75a // fadd v26.2d, v26.2d, v20.2d
-	WORD $0x4f74575a // shl v26.2d, v26.2d, #52
-	WORD $0x6e7ade73 // fmul v19.2d, v19.2d, v26.2d
-	WORD $0x4e74d6f7 // fadd v23.2d, v23.2d, v20.2d
-	WORD $0x4f7456f7 // shl v23.2d, v23.2d, #52
-	WORD $0x6e77de73 // fmul v19.2d, v19.2d, v23.2d
-	WORD $0x4e619a17 // frintm v23.2d, v16.2d
-	WORD $0x6ef5e6fa // fcmgt v26.2d, v23.2d, v21.2d
-	WORD $0x6e751efa // bsl v26.16b, v23.16b, v21.16b
-	FMOVQ F17, 384(R3)
-	WORD $0x6efae731 // fcmgt v17.2d, v25.2d, v26.2d
-	WORD $0x6ef11f3a // bif v26.16b, v25.16b, v17.16b
-	WORD $0x4efad6f1 // fsub v17.2d, v23.2d, v26.2d
-	WORD $0x6ef5e637 // fcmgt v23.2d, v17.2d, v21.2d
-	WORD $0x6e751e37 // bsl v23.16b, v17.16b, v21.16b
-	FMOVQ F3, 400(R3)
-	WORD $0x6ef7e723 // fcmgt v3.2d, v25.2d, v23.2d
-	WORD $0x6ee31f37 // bif v23.16b, v25.16b, v3.16b
-	WORD $0x4ef7d623 // fsub v3.2d, v17.2d, v23.2d
-	WORD $0x6ef5e471 // fcmgt v17.2d, v3.2d, v21.2d
-	WORD $0x6ef11ea3 // bif v3.16b, v21.16b, v17.16b
-	WORD $0x6ee3e731 // fcmgt v17.2d, v25.2d, v3.2d
-	WORD $0x6ef11f23 // bif v3.16b, v25.16b, v17.16b
-	WORD $0x4e74d463 // fadd v3.2d, v3.2d, v20.2d
-	WORD $0x4f745463 // shl v3.2d, v3.2d, #52
-	WORD $0x6e63df03 // fmul v3.2d, v24.2d, v3.2d
-	WORD $0x4e74d6f1 // fadd v17.2d, v23.2d, v20.2d
-	WORD $0x4f745631 // shl v17.2d, v17.2d, #52
-	WORD $0x6e71dc63 // fmul v3.2d, v3.2d, v17.2d
-	WORD $0x4e74d751 // fadd v17.2d, v26.2d, v20.2d
-	WORD $0x4f745631 // shl v17.2d, v17.2d, #52
-	WORD $0x6e71dc63 // fmul v3.2d, v3.2d, v17.2d
-	WORD $0x4ee9cd44 // fmls v4.2d, v10.2d, v9.2d
-	WORD $0x4ee7ce06 // fmls v6.2d, v16.2d, v7.2d
-	WORD $0x6ef8e52a // fcmgt v10.2d, v9.2d, v24.2d
-	WORD $0x6ef8e4f0 // fcmgt v16.2d, v7.2d, v24.2d
+	MOVZ $1,R1
+	fcmgt_2d(23,20,17)
+	bif_16b(20,17,23)
+	fcmgt_2d(23,21,19)
+	bif_16b(21,19,23)
+	fabs_2d(23,17)
+	FMOVQ 448(R12),F24
+	fcmgt_2d(25,24,23)
+	FMOVQ 464(R12),F26
+	FMOVQ 416(R12),F13
+	bit_16b(13,26,25)
+	fmul_2d(13,23,13)
+	FMOVQ 480(R12),F23
+	and_16b(11,13,23)
+	FMOVQ F1,224(R3)
+	FMOVQ 416(R12),F1
+	orr_16b(11,11,1)
+	FMOVQ F0,240(R3)
+	fabs_2d(0,19)
+	FMOVQ F7,256(R3)
+	fcmgt_2d(7,24,0)
+	FMOVQ F18,272(R3)
+	FMOVQ 416(R12),F18
+	bit_16b(18,26,7)
+	fmul_2d(0,0,18)
+	and_16b(18,0,23)
+	orr_16b(18,18,1)
+	FMOVQ F10,288(R3)
+	FMOVQ 496(R12),F10
+	fmul_2d(11,11,10)
+	fmul_2d(18,18,10)
+	fabs_2d(20,20)
+	FMOVQ F9,304(R3)
+	fcmgt_2d(9,24,20)
+	FMOVQ F16,320(R3)
+	FMOVQ 416(R12),F16
+	bit_16b(16,26,9)
+	fmul_2d(16,20,16)
+	fabs_2d(20,16)
+	ushr_2d(20,20,52)
+	FMOVQ F5,336(R3)
+	FMOVQ 512(R12),F5
+	sub_2d(20,20,5)
+	scvtf_2d(20,20)
+	FMOVQ F4,352(R3)
+	FMOVQ 528(R12),F4
+	bsl_16b(9,4,6)
+	fsub_2d(9,20,9)
+	fabs_2d(20,21)
+	fcmgt_2d(21,24,20)
+	FMOVQ 416(R12),F24
+	bif_16b(26,24,21)
+	fmul_2d(20,20,26)
+	fabs_2d(26,20)
+	ushr_2d(26,26,52)
+	sub_2d(26,26,5)
+	scvtf_2d(26,26)
+	bsl_16b(21,4,6)
+	fsub_2d(21,26,21)
+	fabs_2d(13,13)
+	ushr_2d(13,13,52)
+	sub_2d(13,13,5)
+	scvtf_2d(13,13)
+	bsl_16b(25,4,6)
+	fsub_2d(13,13,25)
+	fabs_2d(0,0)
+	ushr_2d(0,0,52)
+	sub_2d(0,0,5)
+	scvtf_2d(0,0)
+	bif_16b(4,6,7)
+	fsub_2d(0,0,4)
+	fsub_2d(4,9,13)
+	fsub_2d(5,21,0)
+	FMOVQ 544(R12),F7
+	fsub_2d(4,4,7)
+	fsub_2d(5,5,7)
+	fcmgt_2d(7,4,6)
+	bif_16b(4,6,7)
+	fcmgt_2d(7,5,6)
+	bit_16b(6,5,7)
+	and_16b(5,16,23)
+	orr_16b(5,5,1)
+	and_16b(7,20,23)
+	orr_16b(1,7,1)
+	fmul_2d(5,5,10)
+	fmul_2d(1,1,10)
+	fdiv_2d(7,5,11)
+	fdiv_2d(9,1,18)
+	frintn_2d(7,7)
+	frintn_2d(9,9)
+	fmls_2d(5,7,11)
+	fmls_2d(1,9,18)
+	FMOVQ 560(R12),F7
+	fmul_2d(9,4,7)
+	fmul_2d(7,6,7)
+	fcmgt_2d(10,9,24)
+	bif_16b(9,24,10)
+	fcmgt_2d(10,7,24)
+	bif_16b(7,24,10)
+	FMOVQ 16(R12),F10
+	and_16b(9,9,10)
+	and_16b(7,7,10)
+	fdiv_2d(10,4,9)
+	fdiv_2d(16,6,7)
+	frintz_2d(10,10)
+	frintz_2d(16,16)
+	frintm_2d(20,10)
+	FMOVQ 576(R12),F21
+	fcmgt_2d(23,20,21)
+	bsl_16b(23,20,21)
+	FMOVQ 592(R12),F25
+	fcmgt_2d(26,25,23)
+	bif_16b(23,25,26)
+	fsub_2d(20,20,23)
+	fcmgt_2d(26,20,21)
+	bsl_16b(26,20,21)
+	FMOVQ F19,368(R3)
+	fcmgt_2d(19,25,26)
+	bif_16b(26,25,19)
+	fsub_2d(19,20,26)
+	fcmgt_2d(20,19,21)
+	bif_16b(19,21,20)
+	fcmgt_2d(20,25,19)
+	bif_16b(19,25,20)
+	FMOVQ 608(R12),F20
+	fadd_2d(19,19,20)
+	shl_2d(19,19,52)
+	fmul_2d(19,24,19)
+	fadd_2d(26,26,20)
+	shl_2d(26,26,52)
+	fmul_2d(19,19,26)
+	fadd_2d(23,23,20)
+	shl_2d(23,23,52)
+	fmul_2d(19,19,23)
+	frintm_2d(23,16)
+	fcmgt_2d(26,23,21)
+	bsl_16b(26,23,21)
+	FMOVQ F17,384(R3)
+	fcmgt_2d(17,25,26)
+	bif_16b(26,25,17)
+	fsub_2d(17,23,26)
+	fcmgt_2d(23,17,21)
+	bsl_16b(23,17,21)
+	FMOVQ F3,400(R3)
+	fcmgt_2d(3,25,23)
+	bif_16b(23,25,3)
+	fsub_2d(3,17,23)
+	fcmgt_2d(17,3,21)
+	bif_16b(3,21,17)
+	fcmgt_2d(17,25,3)
+	bif_16b(3,25,17)
+	fadd_2d(3,3,20)
+	shl_2d(3,3,52)
+	fmul_2d(3,24,3)
+	fadd_2d(17,23,20)
+	shl_2d(17,17,52)
+	fmul_2d(3,3,17)
+	fadd_2d(17,26,20)
+	shl_2d(17,17,52)
+	fmul_2d(3,3,17)
+	fmls_2d(4,10,9)
+	fmls_2d(6,16,7)
+	fcmgt_2d(10,9,24)
+	fcmgt_2d(16,7,24)
 repeat6:
-	FMOVQ 144(R12), F17
-	WORD $0x6e71dd34 // fmul v20.2d, v9.2d, v17.2d
-	WORD $0x6e71dcf1 // fmul v17.2d, v7.2d, v17.2d
-	WORD $0x6e74e495 // fcmge v21.2d, v4.2d, v20.2d
-	WORD $0x6e71e4d7 // fcmge v23.2d, v6.2d, v17.2d
-	WORD $0x4ef4d498 // fsub v24.2d, v4.2d, v20.2d
-	WORD $0x4ef1d4d9 // fsub v25.2d, v6.2d, v17.2d
-	WORD $0x6ef51c98 // bif v24.16b, v4.16b, v21.16b
-	WORD $0x6ef71cd9 // bif v25.16b, v6.16b, v23.16b
-	WORD $0x6e73de7a // fmul v26.2d, v19.2d, v19.2d
-	FMOVQ F14, 416(R3)
-	WORD $0x6e63dc6e // fmul v14.2d, v3.2d, v3.2d
-	FMOVQ F2, 432(R3)
-	WORD $0x6ee0fb42 // fneg v2.2d, v26.2d
-	FMOVQ F15, 448(R3)
-	WORD $0x6ee0f9cf // fneg v15.2d, v14.2d
-	WORD $0x4e73ce62 // fmla v2.2d, v19.2d, v19.2d
-	WORD $0x4e63cc6f // fmla v15.2d, v3.2d, v3.2d
-	FMOVQ F22, 464(R3)
-	WORD $0x6e6bff56 // fdiv v22.2d, v26.2d, v11.2d
-	FMOVQ F27, 480(R3)
-	WORD $0x6e72fddb // fdiv v27.2d, v14.2d, v18.2d
-	WORD $0x4e618ad6 // frintn v22.2d, v22.2d
-	WORD $0x4e618b7b // frintn v27.2d, v27.2d
-	WORD $0x4eebceda // fmls v26.2d, v22.2d, v11.2d
-	WORD $0x4ef2cf6e // fmls v14.2d, v27.2d, v18.2d
-	WORD $0x4e62d742 // fadd v2.2d, v26.2d, v2.2d
-	WORD $0x4e6fd5ce // fadd v14.2d, v14.2d, v15.2d
-	FMOVQ 624(R12), F15
-	FMOVQ 416(R12), F22
-	WORD $0x6e761df5 // bsl v21.16b, v15.16b, v22.16b
-	WORD $0x6ef71ecf // bif v15.16b, v22.16b, v23.16b
-	WORD $0x6e75dc42 // fmul v2.2d, v2.2d, v21.2d
-	WORD $0x6e6fddce // fmul v14.2d, v14.2d, v15.2d
-	WORD $0x6e6bfc4f // fdiv v15.2d, v2.2d, v11.2d
-	WORD $0x6e72fdd5 // fdiv v21.2d, v14.2d, v18.2d
-	WORD $0x4e6189ef // frintn v15.2d, v15.2d
-	WORD $0x4e618ab5 // frintn v21.2d, v21.2d
-	WORD $0x4eebcde2 // fmls v2.2d, v15.2d, v11.2d
-	WORD $0x4ef2ceae // fmls v14.2d, v21.2d, v18.2d
-	WORD $0x6eaa1e89 // bit v9.16b, v20.16b, v10.16b
-	WORD $0x6eb01e27 // bit v7.16b, v17.16b, v16.16b
-	WORD $0x6eaa1f04 // bit v4.16b, v24.16b, v10.16b
-	WORD $0x6eb01f26 // bit v6.16b, v25.16b, v16.16b
-	WORD $0x6eaa1c53 // bit v19.16b, v2.16b, v10.16b
-	WORD $0x6eb01dc3 // bit v3.16b, v14.16b, v16.16b
-	WORD $0x6ef6e52a // fcmgt v10.2d, v9.2d, v22.2d
-	WORD $0x6ef6e4f0 // fcmgt v16.2d, v7.2d, v22.2d
-	WORD $0x4eb01d42 // orr v2.16b, v10.16b, v16.16b
-	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
-	FMOVD F28, R15
-	FMOVQ 480(R3), F27
-	FMOVQ 464(R3), F22
-	FMOVQ 448(R3), F15
-	FMOVQ 416(R3), F14
-	FMOVQ 432(R3), F2
-	CBNZ R15, repeat6
-	WORD $0x6e73dca4 // fmul v4.2d, v5.2d, v19.2d
-	WORD $0x6e63dc26 // fmul v6.2d, v1.2d, v3.2d
-	WORD $0x6ee0f887 // fneg v7.2d, v4.2d
-	WORD $0x6ee0f8c9 // fneg v9.2d, v6.2d
-	WORD $0x4e73cca7 // fmla v7.2d, v5.2d, v19.2d
-	WORD $0x4e63cc29 // fmla v9.2d, v1.2d, v3.2d
-	WORD $0x6e6bfc81 // fdiv v1.2d, v4.2d, v11.2d
-	WORD $0x6e72fcc3 // fdiv v3.2d, v6.2d, v18.2d
-	WORD $0x4e618821 // frintn v1.2d, v1.2d
-	WORD $0x4e618863 // frintn v3.2d, v3.2d
-	WORD $0x4eebcc24 // fmls v4.2d, v1.2d, v11.2d
-	WORD $0x4ef2cc66 // fmls v6.2d, v3.2d, v18.2d
-	WORD $0x4e67d481 // fadd v1.2d, v4.2d, v7.2d
-	WORD $0x4e69d4c3 // fadd v3.2d, v6.2d, v9.2d
-	WORD $0x6e6bfc24 // fdiv v4.2d, v1.2d, v11.2d
-	WORD $0x6e72fc65 // fdiv v5.2d, v3.2d, v18.2d
-	WORD $0x4e618884 // frintn v4.2d, v4.2d
-	WORD $0x4e6188a5 // frintn v5.2d, v5.2d
-	WORD $0x4eebcc81 // fmls v1.2d, v4.2d, v11.2d
-	WORD $0x4ef2cca3 // fmls v3.2d, v5.2d, v18.2d
-	FMOVQ 640(R12), F4
-	WORD $0x4e64d5a5 // fadd v5.2d, v13.2d, v4.2d
-	WORD $0x4e64d400 // fadd v0.2d, v0.2d, v4.2d
-	WORD $0x4e6198a4 // frintm v4.2d, v5.2d
-	FMOVQ 576(R12), F5
-	WORD $0x6ee5e486 // fcmgt v6.2d, v4.2d, v5.2d
-	WORD $0x6e651c86 // bsl v6.16b, v4.16b, v5.16b
-	FMOVQ 592(R12), F7
-	WORD $0x6ee6e4e9 // fcmgt v9.2d, v7.2d, v6.2d
-	WORD $0x6ee91ce6 // bif v6.16b, v7.16b, v9.16b
-	WORD $0x4ee6d484 // fsub v4.2d, v4.2d, v6.2d
-	WORD $0x6ee5e489 // fcmgt v9.2d, v4.2d, v5.2d
-	WORD $0x6e651c89 // bsl v9.16b, v4.16b, v5.16b
-	WORD $0x6ee9e4ea // fcmgt v10.2d, v7.2d, v9.2d
-	WORD $0x6eea1ce9 // bif v9.16b, v7.16b, v10.16b
-	WORD $0x4ee9d484 // fsub v4.2d, v4.2d, v9.2d
-	WORD $0x6ee5e48a // fcmgt v10.2d, v4.2d, v5.2d
-	WORD $0x6eea1ca4 // bif v4.16b, v5.16b, v10.16b
-	WORD $0x6ee4e4ea // fcmgt v10.2d, v7.2d, v4.2d
-	WORD $0x6eea1ce4 // bif v4.16b, v7.16b, v10.16b
-	FMOVQ 608(R12), F10
-	WORD $0x4e6ad484 // fadd v4.2d, v4.2d, v10.2d
-	WORD $0x4f745484 // shl v4.2d, v4.2d, #52
-	WORD $0x6e64dc21 // fmul v1.2d, v1.2d, v4.2d
-	WORD $0x4e6ad524 // fadd v4.2d, v9.2d, v10.2d
-	WORD $0x4f745484 // shl v4.2d, v4.2d, #52
-	WORD $0x6e64dc21 // fmul v1.2d, v1.2d, v4.2d
-	WORD $0x4e6ad4c4 // fadd v4.2d, v6.2d, v10.2d
-	WORD $0x4f745484 // shl v4.2d, v4.2d, #52
-	WORD $0x6e64dc21 // fmul v1.2d, v1.2d, v4.2d
-	WORD $0x4e619800 // frintm v0.2d, v0.2d
-	WORD $0x6ee5e404 // fcmgt v4.2d, v0.2d, v5.2d
-	WORD $0x6e651c04 // bsl v4.16b, v0.16b, v5.16b
-	WORD $0x6ee4e4e6 // fcmgt v6.2d, v7.2d, v4.2d
-	WORD $0x6ee61ce4 // bif v4.16b, v7.16b, v6.16b
-	WORD $0x4ee4d400 // fsub v0.2d, v0.2d, v4.2d
-	WORD $0x6ee5e406 // fcmgt v6.2d, v0.2d, v5.2d
-	WORD $0x6e651c06 // bsl v6.16b, v0.16b, v5.16b
-	WORD $0x6ee6e4e9 // fcmgt v9.2d, v7.2d, v6.2d
-	WORD $0x6ee91ce6 // bif v6.16b, v7.16b, v9.16b
-	WORD $0x4ee6d400 // fsub v0.2d, v0.2d, v6.2d
-	WORD $0x6ee5e409 // fcmgt v9.2d, v0.2d, v5.2d
-	WORD $0x6ea91c05 // bit v5.16b, v0.16b, v9.16b
-	WORD $0x6ee5e4e0 // fcmgt v0.2d, v7.2d, v5.2d
-	WORD $0x6ea01ca7 // bit v7.16b, v5.16b, v0.16b
-	WORD $0x4e6ad4e0 // fadd v0.2d, v7.2d, v10.2d
-	WORD $0x4f745400 // shl v0.2d, v0.2d, #52
-	WORD $0x6e60dc60 // fmul v0.2d, v3.2d, v0.2d
-	WORD $0x4e6ad4c3 // fadd v3.2d, v6.2d, v10.2d
-	WORD $0x4f745463 // shl v3.2d, v3.2d, #52
-	WORD $0x6e63dc00 // fmul v0.2d, v0.2d, v3.2d
-	WORD $0x4e6ad483 // fadd v3.2d, v4.2d, v10.2d
-	WORD $0x4f745463 // shl v3.2d, v3.2d, #52
-	WORD $0x6e63dc00 // fmul v0.2d, v0.2d, v3.2d
-	WORD $0x6eac1c28 // bit v8.16b, v1.16b, v12.16b
-	WORD $0x6eb61c1b // bit v27.16b, v0.16b, v22.16b
-	FMOVQ 368(R3), F19
-	FMOVQ 272(R3), F18
-	FMOVQ 384(R3), F17
-	FMOVQ 320(R3), F16
-	FMOVQ 288(R3), F10
-	FMOVQ 304(R3), F9
-	FMOVQ 256(R3), F7
-	FMOVQ 336(R3), F5
-	FMOVQ 352(R3), F4
-	FMOVQ 400(R3), F3
-	FMOVQ 224(R3), F1
-	FMOVQ 240(R3), F0
+	FMOVQ 144(R12),F17
+	fmul_2d(20,9,17)
+	fmul_2d(17,7,17)
+	fcmge_2d(21,4,20)
+	fcmge_2d(23,6,17)
+	fsub_2d(24,4,20)
+	fsub_2d(25,6,17)
+	bif_16b(24,4,21)
+	bif_16b(25,6,23)
+	fmul_2d(26,19,19)
+	FMOVQ F14,416(R3)
+	fmul_2d(14,3,3)
+	FMOVQ F2,432(R3)
+	fneg_2d(2,26)
+	FMOVQ F15,448(R3)
+	fneg_2d(15,14)
+	fmla_2d(2,19,19)
+	fmla_2d(15,3,3)
+	FMOVQ F22,464(R3)
+	fdiv_2d(22,26,11)
+	FMOVQ F27,480(R3)
+	fdiv_2d(27,14,18)
+	frintn_2d(22,22)
+	frintn_2d(27,27)
+	fmls_2d(26,22,11)
+	fmls_2d(14,27,18)
+	fadd_2d(2,26,2)
+	fadd_2d(14,14,15)
+	FMOVQ 624(R12),F15
+	FMOVQ 416(R12),F22
+	bsl_16b(21,15,22)
+	bif_16b(15,22,23)
+	fmul_2d(2,2,21)
+	fmul_2d(14,14,15)
+	fdiv_2d(15,2,11)
+	fdiv_2d(21,14,18)
+	frintn_2d(15,15)
+	frintn_2d(21,21)
+	fmls_2d(2,15,11)
+	fmls_2d(14,21,18)
+	bit_16b(9,20,10)
+	bit_16b(7,17,16)
+	bit_16b(4,24,10)
+	bit_16b(6,25,16)
+	bit_16b(19,2,10)
+	bit_16b(3,14,16)
+	fcmgt_2d(10,9,22)
+	fcmgt_2d(16,7,22)
+	orr_16b(2,10,16)
+	umaxp_4s(28,2,2)
+	FMOVD F28,R15
+	FMOVQ 480(R3),F27
+	FMOVQ 464(R3),F22
+	FMOVQ 448(R3),F15
+	FMOVQ 416(R3),F14
+	FMOVQ 432(R3),F2
+	CBNZ R15,repeat6
+	fmul_2d(4,5,19)
+	fmul_2d(6,1,3)
+	fneg_2d(7,4)
+	fneg_2d(9,6)
+	fmla_2d(7,5,19)
+	fmla_2d(9,1,3)
+	fdiv_2d(1,4,11)
+	fdiv_2d(3,6,18)
+	frintn_2d(1,1)
+	frintn_2d(3,3)
+	fmls_2d(4,1,11)
+	fmls_2d(6,3,18)
+	fadd_2d(1,4,7)
+	fadd_2d(3,6,9)
+	fdiv_2d(4,1,11)
+	fdiv_2d(5,3,18)
+	frintn_2d(4,4)
+	frintn_2d(5,5)
+	fmls_2d(1,4,11)
+	fmls_2d(3,5,18)
+	FMOVQ 640(R12),F4
+	fadd_2d(5,13,4)
+	fadd_2d(0,0,4)
+	frintm_2d(4,5)
+	FMOVQ 576(R12),F5
+	fcmgt_2d(6,4,5)
+	bsl_16b(6,4,5)
+	FMOVQ 592(R12),F7
+	fcmgt_2d(9,7,6)
+	bif_16b(6,7,9)
+	fsub_2d(4,4,6)
+	fcmgt_2d(9,4,5)
+	bsl_16b(9,4,5)
+	fcmgt_2d(10,7,9)
+	bif_16b(9,7,10)
+	fsub_2d(4,4,9)
+	fcmgt_2d(10,4,5)
+	bif_16b(4,5,10)
+	fcmgt_2d(10,7,4)
+	bif_16b(4,7,10)
+	FMOVQ 608(R12),F10
+	fadd_2d(4,4,10)
+	shl_2d(4,4,52)
+	fmul_2d(1,1,4)
+	fadd_2d(4,9,10)
+	shl_2d(4,4,52)
+	fmul_2d(1,1,4)
+	fadd_2d(4,6,10)
+	shl_2d(4,4,52)
+	fmul_2d(1,1,4)
+	frintm_2d(0,0)
+	fcmgt_2d(4,0,5)
+	bsl_16b(4,0,5)
+	fcmgt_2d(6,7,4)
+	bif_16b(4,7,6)
+	fsub_2d(0,0,4)
+	fcmgt_2d(6,0,5)
+	bsl_16b(6,0,5)
+	fcmgt_2d(9,7,6)
+	bif_16b(6,7,9)
+	fsub_2d(0,0,6)
+	fcmgt_2d(9,0,5)
+	bit_16b(5,0,9)
+	fcmgt_2d(0,7,5)
+	bit_16b(7,5,0)
+	fadd_2d(0,7,10)
+	shl_2d(0,0,52)
+	fmul_2d(0,3,0)
+	fadd_2d(3,6,10)
+	shl_2d(3,3,52)
+	fmul_2d(0,0,3)
+	fadd_2d(3,4,10)
+	shl_2d(3,3,52)
+	fmul_2d(0,0,3)
+	bit_16b(8,1,12)
+	bit_16b(27,0,22)
+	FMOVQ 368(R3),F19
+	FMOVQ 272(R3),F18
+	FMOVQ 384(R3),F17
+	FMOVQ 320(R3),F16
+	FMOVQ 288(R3),F10
+	FMOVQ 304(R3),F9
+	FMOVQ 256(R3),F7
+	FMOVQ 336(R3),F5
+	FMOVQ 352(R3),F4
+	FMOVQ 400(R3),F3
+	FMOVQ 224(R3),F1
+	FMOVQ 240(R3),F0
 	B usual5
 rare2:
-	MOVZ $1, R1
-	FMOVQ 416(R12), F17
-	WORD $0x6eb21db1 // bit v17.16b, v13.16b, v18.16b
-	FMOVQ 416(R12), F19
-	WORD $0x6ea71db3 // bit v19.16b, v13.16b, v7.16b
-	VMOV V6.B16, V20.B16
-	WORD $0x6eb21c54 // bit v20.16b, v2.16b, v18.16b
-	VMOV V6.B16, V21.B16
-	WORD $0x6ea71c75 // bit v21.16b, v3.16b, v7.16b
-	FMOVQ 432(R12), F22
-	WORD $0x6e76de37 // fmul v23.2d, v17.2d, v22.2d
-	WORD $0x6e76de78 // fmul v24.2d, v19.2d, v22.2d
-	WORD $0x6ef4e6f9 // fcmgt v25.2d, v23.2d, v20.2d
-	WORD $0x6ef5e71a // fcmgt v26.2d, v24.2d, v21.2d
-	WORD $0x6e77fe9b // fdiv v27.2d, v20.2d, v23.2d
-	WORD $0x6e78feac // fdiv v12.2d, v21.2d, v24.2d
-	WORD $0x4e618b7b // frintn v27.2d, v27.2d
-	WORD $0x4e61898c // frintn v12.2d, v12.2d
-	VMOV V20.B16, V8.B16
-	WORD $0x4ef7cf68 // fmls v8.2d, v27.2d, v23.2d
-	VMOV V21.B16, V27.B16
-	WORD $0x4ef8cd9b // fmls v27.2d, v12.2d, v24.2d
-	WORD $0x6eb91e88 // bit v8.16b, v20.16b, v25.16b
-	WORD $0x6eba1ebb // bit v27.16b, v21.16b, v26.16b
-	WORD $0x6e76deec // fmul v12.2d, v23.2d, v22.2d
-	WORD $0x6e76df16 // fmul v22.2d, v24.2d, v22.2d
-	WORD $0x6e6ce68c // fcmge v12.2d, v20.2d, v12.2d
-	WORD $0x6e76e6b6 // fcmge v22.2d, v21.2d, v22.2d
-	WORD $0x4eb61d97 // orr v23.16b, v12.16b, v22.16b
-	WORD $0x6eb7a6fc // umaxp v28.4s, v23.4s, v23.4s
-	FMOVD F28, R15
-	CBNZ R15, rare4
+	MOVZ $1,R1
+	FMOVQ 416(R12),F17
+	bit_16b(17,13,18)
+	FMOVQ 416(R12),F19
+	bit_16b(19,13,7)
+	VMOV V6.B16,V20.B16
+	bit_16b(20,2,18)
+	VMOV V6.B16,V21.B16
+	bit_16b(21,3,7)
+	FMOVQ 432(R12),F22
+	fmul_2d(23,17,22)
+	fmul_2d(24,19,22)
+	fcmgt_2d(25,23,20)
+	fcmgt_2d(26,24,21)
+	fdiv_2d(27,20,23)
+	fdiv_2d(12,21,24)
+	frintn_2d(27,27)
+	frintn_2d(12,12)
+	VMOV V20.B16,V8.B16
+	fmls_2d(8,27,23)
+	VMOV V21.B16,V27.B16
+	fmls_2d(27,12,24)
+	bit_16b(8,20,25)
+	bit_16b(27,21,26)
+	fmul_2d(12,23,22)
+	fmul_2d(22,24,22)
+	fcmge_2d(12,20,12)
+	fcmge_2d(22,21,22)
+	orr_16b(23,12,22)
+	umaxp_4s(28,23,23)
+	FMOVD F28,R15
+	CBNZ R15,rare4
 usual5:
-	WORD $0x6eaf1c48 // bit v8.16b, v2.16b, v15.16b
-	WORD $0x6eae1c7b // bit v27.16b, v3.16b, v14.16b
-	FMOVQ 32(R12), F2
-	WORD $0x6eaf1c51 // bit v17.16b, v2.16b, v15.16b
-	WORD $0x6eae1c53 // bit v19.16b, v2.16b, v14.16b
-	VMOV V27.B16, V3.B16
-	VMOV V8.B16, V2.B16
+	bit_16b(8,2,15)
+	bit_16b(27,3,14)
+	FMOVQ 32(R12),F2
+	bit_16b(17,2,15)
+	bit_16b(19,2,14)
+	VMOV V27.B16,V3.B16
+	VMOV V8.B16,V2.B16
 	B usual3
 rare7:
-	MOVZ $1, R1
-	FMOVQ 384(R12), F6
-	WORD $0x6ee91cc4 // bif v4.16b, v6.16b, v9.16b
-	WORD $0x6eaa1ca6 // bit v6.16b, v5.16b, v10.16b
-	WORD $0x6eb21c44 // bit v4.16b, v2.16b, v18.16b
-	WORD $0x6ea71c66 // bit v6.16b, v3.16b, v7.16b
-	WORD $0x6eaf1c44 // bit v4.16b, v2.16b, v15.16b
-	WORD $0x6eae1c66 // bit v6.16b, v3.16b, v14.16b
-	VMOV V6.B16, V3.B16
-	VMOV V4.B16, V2.B16
+	MOVZ $1,R1
+	FMOVQ 384(R12),F6
+	bif_16b(4,6,9)
+	bit_16b(6,5,10)
+	bit_16b(4,2,18)
+	bit_16b(6,3,7)
+	bit_16b(4,2,15)
+	bit_16b(6,3,14)
+	VMOV V6.B16,V3.B16
+	VMOV V4.B16,V2.B16
 	B usual8
 
-#define AT(offset, word) DATA devmath_greatCircle_0_<>+offset(SB)/8, $word
-AT(0,0x4396800000000000); AT(8,0x4396800000000000); AT(16,0x7ff0000000000000); AT(24,0x7ff0000000000000)
-AT(32,0x4076800000000000); AT(40,0x4076800000000000); AT(48,0x7fffffffffffffff); AT(56,0x7fffffffffffffff)
-AT(64,0x4056800000000000); AT(72,0x4056800000000000); AT(80,0x100000001); AT(88,0x100000001)
-AT(96,0x0); AT(104,0x0); AT(112,0x4066800000000000); AT(120,0x4066800000000000)
-AT(128,0x42e0000000000000); AT(136,0x42e0000000000000); AT(144,0x3fe0000000000000); AT(152,0x3fe0000000000000)
-AT(160,0xc000000000000000); AT(168,0xc000000000000000); AT(176,0x4338000000000000); AT(184,0x4338000000000000)
-AT(192,0x400921fb54442d18); AT(200,0x400921fb54442d18); AT(208,0xbe16f7c64ae06527); AT(216,0xbe16f7c64ae06527)
-AT(224,0x3e7e8f3726e16919); AT(232,0x3e7e8f3726e16919); AT(240,0x3da9d7628361ec5a); AT(248,0x3da9d7628361ec5a)
-AT(256,0xbede3074e239cd85); AT(264,0xbede3074e239cd85); AT(272,0x3f350783485a5f4f); AT(280,0x3f350783485a5f4f)
-AT(288,0xbf832d2cce6288cc); AT(296,0xbf832d2cce6288cc); AT(304,0x3fc466bc6775aa9a); AT(312,0x3fc466bc6775aa9a)
-AT(320,0xbfd2aef39896f94a); AT(328,0xbfd2aef39896f94a); AT(336,0x3ca1a62633145c07); AT(344,0x3ca1a62633145c07)
-AT(352,0x4022cccccccccccd); AT(360,0x4022cccccccccccd); AT(368,0x8000000000000000); AT(376,0x8000000000000000)
-AT(384,0x7ff8000000000000); AT(392,0x7ff8000000000000); AT(400,0x3fe8000000000000); AT(408,0x3fe8000000000000)
-AT(416,0x3ff0000000000000); AT(424,0x3ff0000000000000); AT(432,0x4310000000000000); AT(440,0x4310000000000000)
-AT(448,0x10000000000000); AT(456,0x10000000000000); AT(464,0x43f0000000000000); AT(472,0x43f0000000000000)
-AT(480,0xfffffffffffff); AT(488,0xfffffffffffff); AT(496,0x4330000000000000); AT(504,0x4330000000000000)
-AT(512,0x3ff); AT(520,0x3ff); AT(528,0x4050000000000000); AT(536,0x4050000000000000)
-AT(544,0x401c000000000000); AT(552,0x401c000000000000); AT(560,0x3fa47ae147ae147b); AT(568,0x3fa47ae147ae147b)
-AT(576,0xc08ff00000000000); AT(584,0xc08ff00000000000); AT(592,0x408ff80000000000); AT(600,0x408ff80000000000)
-AT(608,0x43380000000003ff); AT(616,0x43380000000003ff); AT(624,0x4000000000000000); AT(632,0x4000000000000000)
-AT(640,0xc046800000000000); AT(648,0xc046800000000000)
-#undef AT
-GLOBL devmath_greatCircle_0_<>(SB), RODATA|NOPTR, $656
+#define SYMBOL devmath_greatCircle_0_<>
+PAIRS(0,0x4396800000000000,0x7ff0000000000000)
+PAIRS(32,0x4076800000000000,0x7fffffffffffffff)
+PAIRS(64,0x4056800000000000,0x100000001)
+PAIRS(96,0x0,0x4066800000000000)
+PAIRS(128,0x42e0000000000000,0x3fe0000000000000)
+PAIRS(160,0xc000000000000000,0x4338000000000000)
+PAIRS(192,0x400921fb54442d18,0xbe16f7c64ae06527)
+PAIRS(224,0x3e7e8f3726e16919,0x3da9d7628361ec5a)
+PAIRS(256,0xbede3074e239cd85,0x3f350783485a5f4f)
+PAIRS(288,0xbf832d2cce6288cc,0x3fc466bc6775aa9a)
+PAIRS(320,0xbfd2aef39896f94a,0x3ca1a62633145c07)
+PAIRS(352,0x4022cccccccccccd,0x8000000000000000)
+PAIRS(384,0x7ff8000000000000,0x3fe8000000000000)
+PAIRS(416,0x3ff0000000000000,0x4310000000000000)
+PAIRS(448,0x10000000000000,0x43f0000000000000)
+PAIRS(480,0xfffffffffffff,0x4330000000000000)
+PAIRS(512,0x3ff,0x4050000000000000)
+PAIRS(544,0x401c000000000000,0x3fa47ae147ae147b)
+PAIRS(576,0xc08ff00000000000,0x408ff80000000000)
+PAIRS(608,0x43380000000003ff,0x4000000000000000)
+ONE(640,0xc046800000000000)
+ONE(648,0xc046800000000000)
+GLOBL SYMBOL(SB),RODATA|NOPTR,$656
+#undef SYMBOL
 
-TEXT ·devmath_greatCircle_1_NEON(SB), $160-64
-	MOVD t8+0(FP), R4
-	MOVD t9+8(FP), R5
-	MOVD t10+16(FP), R6
-	MOVD x1+24(FP), R7
-	MOVD t5+32(FP), R8
-	MOVD x2+40(FP), R9
-	MOVD x0+48(FP), R10
-	MOVD count+56(FP), R0
-	ADD $16, RSP, R3
-	MOVD $devmath_greatCircle_1_<>(SB), R12
+TEXT ·devmath_greatCircle_1_NEON(SB),$160-64
+	MOVD t8+0(FP),R4
+	MOVD t9+8(FP),R5
+	MOVD t10+16(FP),R6
+	MOVD x1+24(FP),R7
+	MOVD t5+32(FP),R8
+	MOVD x2+40(FP),R9
+	MOVD x0+48(FP),R10
+	MOVD count+56(FP),R0
+	ADD $16,RSP,R3
+	MOVD $devmath_greatCircle_1_<>(SB),R12
 blocks:
-	CMP $2, R0
+	CMP $2,R0
 	BLT singles
-	FMOVQ 0(R12), F27
-	FMOVQ 16(R12), F26
-	FMOVQ 32(R12), F25
-	FMOVQ 48(R12), F24
-	FMOVQ 64(R12), F23
-	FMOVQ 80(R12), F22
-	FMOVQ 96(R12), F21
-	FMOVQ 112(R12), F20
-	FMOVQ 128(R12), F19
-	FMOVQ 144(R12), F18
-	FMOVQ 160(R12), F17
-	FMOVQ 176(R12), F16
-	FMOVQ 192(R12), F15
+	FMOVQ 0(R12),F27
+	FMOVQ 16(R12),F26
+	FMOVQ 32(R12),F25
+	FMOVQ 48(R12),F24
+	FMOVQ 64(R12),F23
+	FMOVQ 80(R12),F22
+	FMOVQ 96(R12),F21
+	FMOVQ 112(R12),F20
+	FMOVQ 128(R12),F19
+	FMOVQ 144(R12),F18
+	FMOVQ 160(R12),F17
+	FMOVQ 176(R12),F16
+	FMOVQ 192(R12),F15
 block:
-	FMOVQ 0(R7), F0
-	WORD $0x4ee0f801 // fabs v1.2d, v0.2d
-	FMOVQ 208(R12), F2
-	WORD $0x6ee1e442 // fcmgt v2.2d, v2.2d, v1.2d
-	WORD $0x6efbe6e3 // fcmgt v3.2d, v23.2d, v27.2d
-	WORD $0x4e231c42 // and v2.16b, v2.16b, v3.16b
-	WORD $0x6e205842 // mvn v2.16b, v2.16b
-	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
-	FMOVD F28, R15
-	CBNZ R15, leave
-	FMOVQ 0(R8), F2
-	FMOVQ 0(R9), F3
-	FMOVQ 0(R10), F4
-	WORD $0x6e7bfc25 // fdiv v5.2d, v1.2d, v27.2d
-	WORD $0x4e6188a5 // frintn v5.2d, v5.2d
-	WORD $0x4efbcca1 // fmls v1.2d, v5.2d, v27.2d
-	WORD $0x4e61d425 // fadd v5.2d, v1.2d, v1.2d
-	WORD $0x4ee0f8a5 // fabs v5.2d, v5.2d
-	WORD $0x6efbe4a5 // fcmgt v5.2d, v5.2d, v27.2d
-	FMOVQ 32(R12), F6
-	WORD $0x6e7b1c26 // bsl v6.16b, v1.16b, v27.16b
-	WORD $0x4ee6d426 // fsub v6.2d, v1.2d, v6.2d
-	WORD $0x6ea51cc1 // bit v1.16b, v6.16b, v5.16b
-	WORD $0x4e391c00 // and v0.16b, v0.16b, v25.16b
-	WORD $0x6e201c20 // eor v0.16b, v1.16b, v0.16b
-	WORD $0x4ee0d440 // fsub v0.2d, v2.2d, v0.2d
-	WORD $0x6e7bfc00 // fdiv v0.2d, v0.2d, v27.2d
-	WORD $0x4ee0f801 // fabs v1.2d, v0.2d
-	FMOVQ 224(R12), F2
-	WORD $0x6ee13442 // cmhi v2.2d, v2.2d, v1.2d
-	WORD $0x6e78dc25 // fmul v5.2d, v1.2d, v24.2d
-	WORD $0x4ee198a5 // frintz v5.2d, v5.2d
-	FMOVQ 240(R12), F6
-	VMOV V1.B16, V7.B16
-	WORD $0x4e66cca7 // fmla v7.2d, v5.2d, v6.2d
-	WORD $0x6ea21c27 // bit v7.16b, v1.16b, v2.16b
-	WORD $0x4e76d4e2 // fadd v2.2d, v7.2d, v22.2d
-	WORD $0x4ef6d445 // fsub v5.2d, v2.2d, v22.2d
-	WORD $0x4ee5d4e5 // fsub v5.2d, v7.2d, v5.2d
-	WORD $0x4e65d4a6 // fadd v6.2d, v5.2d, v5.2d
-	VMOV V26.B16, V7.B16
-	WORD $0x4ee6ccc7 // fmls v7.2d, v6.2d, v6.2d
-	WORD $0x4ee7d748 // fsub v8.2d, v26.2d, v7.2d
-	WORD $0x4ee6ccc8 // fmls v8.2d, v6.2d, v6.2d
-	WORD $0x6e66dcc6 // fmul v6.2d, v6.2d, v6.2d
-	WORD $0x6e66dcc9 // fmul v9.2d, v6.2d, v6.2d
-	VMOV V20.B16, V10.B16
-	WORD $0x4e66ceaa // fmla v10.2d, v21.2d, v6.2d
-	WORD $0x4e69ce6a // fmla v10.2d, v19.2d, v9.2d
-	VMOV V17.B16, V11.B16
-	WORD $0x4e66ce4b // fmla v11.2d, v18.2d, v6.2d
-	WORD $0x4e69cd4b // fmla v11.2d, v10.2d, v9.2d
-	VMOV V15.B16, V10.B16
-	WORD $0x4e66ce0a // fmla v10.2d, v16.2d, v6.2d
-	WORD $0x4e69cd6a // fmla v10.2d, v11.2d, v9.2d
-	FMOVQ 256(R12), F9
-	WORD $0x4e66cd49 // fmla v9.2d, v10.2d, v6.2d
-	FMOVQ 272(R12), F10
-	WORD $0x4e6ad508 // fadd v8.2d, v8.2d, v10.2d
-	WORD $0x4e69ccc8 // fmla v8.2d, v6.2d, v9.2d
-	WORD $0x4f7f5442 // shl v2.2d, v2.2d, #63
-	WORD $0x4e391c42 // and v2.16b, v2.16b, v25.16b
-	WORD $0x6e221ca6 // eor v6.16b, v5.16b, v2.16b
-	FMOVQ 288(R12), F9
-	WORD $0x4e68ccc9 // fmla v9.2d, v6.2d, v8.2d
-	WORD $0x4e67ccc9 // fmla v9.2d, v6.2d, v7.2d
-	WORD $0x4e391c00 // and v0.16b, v0.16b, v25.16b
-	WORD $0x6e201d20 // eor v0.16b, v9.16b, v0.16b
-	WORD $0x6ee1e6e1 // fcmgt v1.2d, v23.2d, v1.2d
-	FMOVQ 304(R12), F6
-	WORD $0x6ee11cc0 // bif v0.16b, v6.16b, v1.16b
-	WORD $0x4ee0f8a5 // fabs v5.2d, v5.2d
-	WORD $0x4ee5d707 // fsub v7.2d, v24.2d, v5.2d
-	WORD $0x4e67d4e8 // fadd v8.2d, v7.2d, v7.2d
-	VMOV V26.B16, V9.B16
-	WORD $0x4ee8cd09 // fmls v9.2d, v8.2d, v8.2d
-	WORD $0x4ee9d74b // fsub v11.2d, v26.2d, v9.2d
-	WORD $0x4ee8cd0b // fmls v11.2d, v8.2d, v8.2d
-	WORD $0x6e68dd08 // fmul v8.2d, v8.2d, v8.2d
-	WORD $0x6e68dd0c // fmul v12.2d, v8.2d, v8.2d
-	VMOV V20.B16, V13.B16
-	WORD $0x4e68cead // fmla v13.2d, v21.2d, v8.2d
-	WORD $0x4e6cce6d // fmla v13.2d, v19.2d, v12.2d
-	VMOV V17.B16, V14.B16
-	WORD $0x4e68ce4e // fmla v14.2d, v18.2d, v8.2d
-	WORD $0x4e6ccdae // fmla v14.2d, v13.2d, v12.2d
-	VMOV V15.B16, V13.B16
-	WORD $0x4e68ce0d // fmla v13.2d, v16.2d, v8.2d
-	WORD $0x4e6ccdcd // fmla v13.2d, v14.2d, v12.2d
-	FMOVQ 256(R12), F12
-	WORD $0x4e68cdac // fmla v12.2d, v13.2d, v8.2d
-	WORD $0x4e6ad56a // fadd v10.2d, v11.2d, v10.2d
-	WORD $0x4e6ccd0a // fmla v10.2d, v8.2d, v12.2d
-	WORD $0x4ee7d708 // fsub v8.2d, v24.2d, v7.2d
-	WORD $0x4ee5d508 // fsub v8.2d, v8.2d, v5.2d
-	FMOVQ 320(R12), F11
-	WORD $0x6e6bdca5 // fmul v5.2d, v5.2d, v11.2d
-	WORD $0x6e65dd05 // fmul v5.2d, v8.2d, v5.2d
-	WORD $0x4e6acce5 // fmla v5.2d, v7.2d, v10.2d
-	WORD $0x4e69cce5 // fmla v5.2d, v7.2d, v9.2d
-	WORD $0x6e221ca2 // eor v2.16b, v5.16b, v2.16b
-	FMOVQ 288(R12), F5
-	WORD $0x4e65d442 // fadd v2.2d, v2.2d, v5.2d
-	WORD $0x6ea11c46 // bit v6.16b, v2.16b, v1.16b
-	WORD $0x6e60dc00 // fmul v0.2d, v0.2d, v0.2d
-	WORD $0x4ee4d461 // fsub v1.2d, v3.2d, v4.2d
-	WORD $0x6e7bfc21 // fdiv v1.2d, v1.2d, v27.2d
-	FMOVQ F1, 0(R4)
-	FMOVQ F0, 0(R5)
-	FMOVQ F6, 0(R6)
+	FMOVQ 0(R7),F0
+	fabs_2d(1,0)
+	FMOVQ 208(R12),F2
+	fcmgt_2d(2,2,1)
+	fcmgt_2d(3,23,27)
+	and_16b(2,2,3)
+	mvn_16b(2,2)
+	umaxp_4s(28,2,2)
+	FMOVD F28,R15
+	CBNZ R15,leave
+	FMOVQ 0(R8),F2
+	FMOVQ 0(R9),F3
+	FMOVQ 0(R10),F4
+	fdiv_2d(5,1,27)
+	frintn_2d(5,5)
+	fmls_2d(1,5,27)
+	fadd_2d(5,1,1)
+	fabs_2d(5,5)
+	fcmgt_2d(5,5,27)
+	FMOVQ 32(R12),F6
+	bsl_16b(6,1,27)
+	fsub_2d(6,1,6)
+	bit_16b(1,6,5)
+	and_16b(0,0,25)
+	eor_16b(0,1,0)
+	fsub_2d(0,2,0)
+	fdiv_2d(0,0,27)
+	fabs_2d(1,0)
+	FMOVQ 224(R12),F2
+	cmhi_2d(2,2,1)
+	fmul_2d(5,1,24)
+	frintz_2d(5,5)
+	FMOVQ 240(R12),F6
+	VMOV V1.B16,V7.B16
+	fmla_2d(7,5,6)
+	bit_16b(7,1,2)
+	fadd_2d(2,7,22)
+	fsub_2d(5,2,22)
+	fsub_2d(5,7,5)
+	fadd_2d(6,5,5)
+	VMOV V26.B16,V7.B16
+	fmls_2d(7,6,6)
+	fsub_2d(8,26,7)
+	fmls_2d(8,6,6)
+	fmul_2d(6,6,6)
+	fmul_2d(9,6,6)
+	VMOV V20.B16,V10.B16
+	fmla_2d(10,21,6)
+	fmla_2d(10,19,9)
+	VMOV V17.B16,V11.B16
+	fmla_2d(11,18,6)
+	fmla_2d(11,10,9)
+	VMOV V15.B16,V10.B16
+	fmla_2d(10,16,6)
+	fmla_2d(10,11,9)
+	FMOVQ 256(R12),F9
+	fmla_2d(9,10,6)
+	FMOVQ 272(R12),F10
+	fadd_2d(8,8,10)
+	fmla_2d(8,6,9)
+	shl_2d(2,2,63)
+	and_16b(2,2,25)
+	eor_16b(6,5,2)
+	FMOVQ 288(R12),F9
+	fmla_2d(9,6,8)
+	fmla_2d(9,6,7)
+	and_16b(0,0,25)
+	eor_16b(0,9,0)
+	fcmgt_2d(1,23,1)
+	FMOVQ 304(R12),F6
+	bif_16b(0,6,1)
+	fabs_2d(5,5)
+	fsub_2d(7,24,5)
+	fadd_2d(8,7,7)
+	VMOV V26.B16,V9.B16
+	fmls_2d(9,8,8)
+	fsub_2d(11,26,9)
+	fmls_2d(11,8,8)
+	fmul_2d(8,8,8)
+	fmul_2d(12,8,8)
+	VMOV V20.B16,V13.B16
+	fmla_2d(13,21,8)
+	fmla_2d(13,19,12)
+	VMOV V17.B16,V14.B16
+	fmla_2d(14,18,8)
+	fmla_2d(14,13,12)
+	VMOV V15.B16,V13.B16
+	fmla_2d(13,16,8)
+	fmla_2d(13,14,12)
+	FMOVQ 256(R12),F12
+	fmla_2d(12,13,8)
+	fadd_2d(10,11,10)
+	fmla_2d(10,8,12)
+	fsub_2d(8,24,7)
+	fsub_2d(8,8,5)
+	FMOVQ 320(R12),F11
+	fmul_2d(5,5,11)
+	fmul_2d(5,8,5)
+	fmla_2d(5,7,10)
+	fmla_2d(5,7,9)
+	eor_16b(2,5,2)
+	FMOVQ 288(R12),F5
+	fadd_2d(2,2,5)
+	bit_16b(6,2,1)
+	fmul_2d(0,0,0)
+	fsub_2d(1,3,4)
+	fdiv_2d(1,1,27)
+	FMOVQ F1,0(R4)
+	FMOVQ F0,0(R5)
+	FMOVQ F6,0(R6)
 next:
-	ADD $16, R4, R4
-	ADD $16, R5, R5
-	ADD $16, R6, R6
-	ADD $16, R7, R7
-	ADD $16, R8, R8
-	ADD $16, R9, R9
-	ADD $16, R10, R10
-	SUB $2, R0, R0
-	CMP $2, R0
+	ADD $16,R4,R4
+	ADD $16,R5,R5
+	ADD $16,R6,R6
+	ADD $16,R7,R7
+	ADD $16,R8,R8
+	ADD $16,R9,R9
+	ADD $16,R10,R10
+	SUB $2,R0,R0
+	CMP $2,R0
 	BGE block
 leave:
 singles:
-	CMP $1, R0
+	CMP $1,R0
 	BLT done
-	MOVZ $1, R1
-	CMP $2, R0
+	MOVZ $1,R1
+	CMP $2,R0
 	BGE single
 tail:
-	MOVD R4, 0(R3)
-	MOVD R5, 8(R3)
-	MOVD R6, 16(R3)
-	FMOVQ 336(R12), F0
-	FMOVQ F0, 80(R3)
-	FMOVQ 336(R12), F0
-	FMOVQ F0, 96(R3)
-	FMOVQ 336(R12), F0
-	FMOVQ F0, 112(R3)
-	FMOVQ 336(R12), F0
-	FMOVQ F0, 128(R3)
-	ADD $0, R0, R2
+	MOVD R4,0(R3)
+	MOVD R5,8(R3)
+	MOVD R6,16(R3)
+	FMOVQ 336(R12),F0
+	FMOVQ F0,80(R3)
+	FMOVQ 336(R12),F0
+	FMOVQ F0,96(R3)
+	FMOVQ 336(R12),F0
+	FMOVQ F0,112(R3)
+	FMOVQ 336(R12),F0
+	FMOVQ F0,128(R3)
+	ADD $0,R0,R2
 copy1:
-	SUB $1, R2, R2
-	ADD R2<<3, R7, R13
-	FMOVD 0(R13), F0
-	ADD R2<<3, R3, R13
-	FMOVD F0, 80(R13)
-	ADD R2<<3, R8, R13
-	FMOVD 0(R13), F0
-	ADD R2<<3, R3, R13
-	FMOVD F0, 96(R13)
-	ADD R2<<3, R9, R13
-	FMOVD 0(R13), F0
-	ADD R2<<3, R3, R13
-	FMOVD F0, 112(R13)
-	ADD R2<<3, R10, R13
-	FMOVD 0(R13), F0
-	ADD R2<<3, R3, R13
-	FMOVD F0, 128(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<3,R7,R13
+	FMOVD 0(R13),F0
+	ADD R2<<3,R3,R13
+	FMOVD F0,80(R13)
+	ADD R2<<3,R8,R13
+	FMOVD 0(R13),F0
+	ADD R2<<3,R3,R13
+	FMOVD F0,96(R13)
+	ADD R2<<3,R9,R13
+	FMOVD 0(R13),F0
+	ADD R2<<3,R3,R13
+	FMOVD F0,112(R13)
+	ADD R2<<3,R10,R13
+	FMOVD 0(R13),F0
+	ADD R2<<3,R3,R13
+	FMOVD F0,128(R13)
+	CMP $1,R2
 	BGE copy1
-	ADD $32, R3, R4
-	ADD $48, R3, R5
-	ADD $64, R3, R6
-	ADD $80, R3, R7
-	ADD $96, R3, R8
-	ADD $112, R3, R9
-	ADD $128, R3, R10
+	ADD $32,R3,R4
+	ADD $48,R3,R5
+	ADD $64,R3,R6
+	ADD $80,R3,R7
+	ADD $96,R3,R8
+	ADD $112,R3,R9
+	ADD $128,R3,R10
 single:
-	FMOVQ 0(R7), F0
-	FMOVQ 0(R8), F1
-	FMOVQ 0(R9), F2
-	FMOVQ 0(R10), F3
-	WORD $0x4ee0f804 // fabs v4.2d, v0.2d
-	FMOVQ 64(R12), F5
-	WORD $0x6ee4e4a6 // fcmgt v6.2d, v5.2d, v4.2d
-	FMOVQ 0(R12), F7
-	FMOVQ 288(R12), F8
-	WORD $0x6ee8e4e9 // fcmgt v9.2d, v7.2d, v8.2d
-	WORD $0x4e291cc6 // and v6.16b, v6.16b, v9.16b
-	FMOVQ 208(R12), F9
-	WORD $0x6ee4e529 // fcmgt v9.2d, v9.2d, v4.2d
-	WORD $0x6ee7e4aa // fcmgt v10.2d, v5.2d, v7.2d
-	WORD $0x4e2a1d29 // and v9.16b, v9.16b, v10.16b
-	WORD $0x6e20592b // mvn v11.16b, v9.16b
-	WORD $0x4e2a1cca // and v10.16b, v6.16b, v10.16b
-	WORD $0x6eaba57c // umaxp v28.4s, v11.4s, v11.4s
-	FMOVD F28, R15
-	VMOV V7.B16, V12.B16
-	CBNZ R15, rare2
+	FMOVQ 0(R7),F0
+	FMOVQ 0(R8),F1
+	FMOVQ 0(R9),F2
+	FMOVQ 0(R10),F3
+	fabs_2d(4,0)
+	FMOVQ 64(R12),F5
+	fcmgt_2d(6,5,4)
+	FMOVQ 0(R12),F7
+	FMOVQ 288(R12),F8
+	fcmgt_2d(9,7,8)
+	and_16b(6,6,9)
+	FMOVQ 208(R12),F9
+	fcmgt_2d(9,9,4)
+	fcmgt_2d(10,5,7)
+	and_16b(9,9,10)
+	mvn_16b(11,9)
+	and_16b(10,6,10)
+	umaxp_4s(28,11,11)
+	FMOVD F28,R15
+	VMOV V7.B16,V12.B16
+	CBNZ R15,rare2
 usual3:
-	WORD $0x6e6cfc85 // fdiv v5.2d, v4.2d, v12.2d
-	WORD $0x4e6188a5 // frintn v5.2d, v5.2d
-	WORD $0x4eeccca4 // fmls v4.2d, v5.2d, v12.2d
-	WORD $0x4e64d485 // fadd v5.2d, v4.2d, v4.2d
-	WORD $0x4ee0f8a5 // fabs v5.2d, v5.2d
-	WORD $0x6eece4a5 // fcmgt v5.2d, v5.2d, v12.2d
-	FMOVQ 32(R12), F7
-	WORD $0x6ea71c8c // bit v12.16b, v4.16b, v7.16b
-	WORD $0x4eecd487 // fsub v7.2d, v4.2d, v12.2d
-	WORD $0x6ea51ce4 // bit v4.16b, v7.16b, v5.16b
-	FMOVQ 32(R12), F5
-	WORD $0x4e251c07 // and v7.16b, v0.16b, v5.16b
-	WORD $0x6e271c84 // eor v4.16b, v4.16b, v7.16b
-	WORD $0x6eaba57c // umaxp v28.4s, v11.4s, v11.4s
-	FMOVD F28, R15
-	CBNZ R15, rare7
+	fdiv_2d(5,4,12)
+	frintn_2d(5,5)
+	fmls_2d(4,5,12)
+	fadd_2d(5,4,4)
+	fabs_2d(5,5)
+	fcmgt_2d(5,5,12)
+	FMOVQ 32(R12),F7
+	bit_16b(12,4,7)
+	fsub_2d(7,4,12)
+	bit_16b(4,7,5)
+	FMOVQ 32(R12),F5
+	and_16b(7,0,5)
+	eor_16b(4,4,7)
+	umaxp_4s(28,11,11)
+	FMOVD F28,R15
+	CBNZ R15,rare7
 usual8:
-	WORD $0x4ee4d420 // fsub v0.2d, v1.2d, v4.2d
-	FMOVQ 0(R12), F1
-	WORD $0x6e61fc00 // fdiv v0.2d, v0.2d, v1.2d
-	WORD $0x4ee0f804 // fabs v4.2d, v0.2d
-	FMOVQ 224(R12), F6
-	WORD $0x6ee434c6 // cmhi v6.2d, v6.2d, v4.2d
-	FMOVQ 48(R12), F7
-	WORD $0x6e67dc88 // fmul v8.2d, v4.2d, v7.2d
-	WORD $0x4ee19908 // frintz v8.2d, v8.2d
-	FMOVQ 240(R12), F9
-	VMOV V4.B16, V10.B16
-	WORD $0x4e69cd0a // fmla v10.2d, v8.2d, v9.2d
-	WORD $0x6ea61c8a // bit v10.16b, v4.16b, v6.16b
-	FMOVQ 80(R12), F6
-	WORD $0x4e66d548 // fadd v8.2d, v10.2d, v6.2d
-	WORD $0x4ee6d506 // fsub v6.2d, v8.2d, v6.2d
-	WORD $0x4ee6d546 // fsub v6.2d, v10.2d, v6.2d
-	WORD $0x4e66d4c9 // fadd v9.2d, v6.2d, v6.2d
-	FMOVQ 16(R12), F10
-	WORD $0x4ee9cd2a // fmls v10.2d, v9.2d, v9.2d
-	FMOVQ 16(R12), F11
-	WORD $0x4eead56c // fsub v12.2d, v11.2d, v10.2d
-	WORD $0x4ee9cd2c // fmls v12.2d, v9.2d, v9.2d
-	WORD $0x6e69dd29 // fmul v9.2d, v9.2d, v9.2d
-	WORD $0x6e69dd2d // fmul v13.2d, v9.2d, v9.2d
-	FMOVQ 96(R12), F14
-	FMOVQ 112(R12), F15
-	WORD $0x4e69cdcf // fmla v15.2d, v14.2d, v9.2d
-	FMOVQ 128(R12), F16
-	WORD $0x4e6dce0f // fmla v15.2d, v16.2d, v13.2d
-	FMOVQ 144(R12), F17
-	FMOVQ 160(R12), F18
-	WORD $0x4e69ce32 // fmla v18.2d, v17.2d, v9.2d
-	WORD $0x4e6dcdf2 // fmla v18.2d, v15.2d, v13.2d
-	FMOVQ 176(R12), F15
-	FMOVQ 192(R12), F19
-	WORD $0x4e69cdf3 // fmla v19.2d, v15.2d, v9.2d
-	WORD $0x4e6dce53 // fmla v19.2d, v18.2d, v13.2d
-	FMOVQ 256(R12), F13
-	WORD $0x4e69ce6d // fmla v13.2d, v19.2d, v9.2d
-	FMOVQ 272(R12), F18
-	WORD $0x4e72d58c // fadd v12.2d, v12.2d, v18.2d
-	WORD $0x4e6dcd2c // fmla v12.2d, v9.2d, v13.2d
-	WORD $0x4f7f5508 // shl v8.2d, v8.2d, #63
-	WORD $0x4e251d08 // and v8.16b, v8.16b, v5.16b
-	WORD $0x6e281cc9 // eor v9.16b, v6.16b, v8.16b
-	FMOVQ 288(R12), F13
-	WORD $0x4e6ccd2d // fmla v13.2d, v9.2d, v12.2d
-	WORD $0x4e6acd2d // fmla v13.2d, v9.2d, v10.2d
-	WORD $0x4e251c00 // and v0.16b, v0.16b, v5.16b
-	WORD $0x6e201da0 // eor v0.16b, v13.16b, v0.16b
-	FMOVQ 64(R12), F5
-	WORD $0x6ee4e4a4 // fcmgt v4.2d, v5.2d, v4.2d
-	FMOVQ 304(R12), F5
-	WORD $0x6ee41ca0 // bif v0.16b, v5.16b, v4.16b
-	WORD $0x4ee0f8c6 // fabs v6.2d, v6.2d
-	WORD $0x4ee6d4e9 // fsub v9.2d, v7.2d, v6.2d
-	WORD $0x4e69d52a // fadd v10.2d, v9.2d, v9.2d
-	VMOV V11.B16, V12.B16
-	WORD $0x4eeacd4c // fmls v12.2d, v10.2d, v10.2d
-	WORD $0x4eecd56b // fsub v11.2d, v11.2d, v12.2d
-	WORD $0x4eeacd4b // fmls v11.2d, v10.2d, v10.2d
-	WORD $0x6e6add4a // fmul v10.2d, v10.2d, v10.2d
-	WORD $0x6e6add4d // fmul v13.2d, v10.2d, v10.2d
-	FMOVQ 112(R12), F19
-	WORD $0x4e6acdd3 // fmla v19.2d, v14.2d, v10.2d
-	WORD $0x4e6dce13 // fmla v19.2d, v16.2d, v13.2d
-	FMOVQ 160(R12), F14
-	WORD $0x4e6ace2e // fmla v14.2d, v17.2d, v10.2d
-	WORD $0x4e6dce6e // fmla v14.2d, v19.2d, v13.2d
-	FMOVQ 192(R12), F16
-	WORD $0x4e6acdf0 // fmla v16.2d, v15.2d, v10.2d
-	WORD $0x4e6dcdd0 // fmla v16.2d, v14.2d, v13.2d
-	FMOVQ 256(R12), F13
-	WORD $0x4e6ace0d // fmla v13.2d, v16.2d, v10.2d
-	WORD $0x4e72d56b // fadd v11.2d, v11.2d, v18.2d
-	WORD $0x4e6dcd4b // fmla v11.2d, v10.2d, v13.2d
-	WORD $0x4ee9d4e7 // fsub v7.2d, v7.2d, v9.2d
-	WORD $0x4ee6d4e7 // fsub v7.2d, v7.2d, v6.2d
-	FMOVQ 320(R12), F10
-	WORD $0x6e6adcc6 // fmul v6.2d, v6.2d, v10.2d
-	WORD $0x6e66dce6 // fmul v6.2d, v7.2d, v6.2d
-	WORD $0x4e6bcd26 // fmla v6.2d, v9.2d, v11.2d
-	WORD $0x4e6ccd26 // fmla v6.2d, v9.2d, v12.2d
-	WORD $0x6e281cc6 // eor v6.16b, v6.16b, v8.16b
-	FMOVQ 288(R12), F7
-	WORD $0x4e67d4c6 // fadd v6.2d, v6.2d, v7.2d
-	WORD $0x6ea41cc5 // bit v5.16b, v6.16b, v4.16b
-	WORD $0x6e60dc00 // fmul v0.2d, v0.2d, v0.2d
-	WORD $0x4ee3d442 // fsub v2.2d, v2.2d, v3.2d
-	WORD $0x6e61fc41 // fdiv v1.2d, v2.2d, v1.2d
-	FMOVQ F1, 0(R4)
-	FMOVQ F0, 0(R5)
-	FMOVQ F5, 0(R6)
-	ADD $16, R4, R4
-	ADD $16, R5, R5
-	ADD $16, R6, R6
-	ADD $16, R7, R7
-	ADD $16, R8, R8
-	ADD $16, R9, R9
-	ADD $16, R10, R10
-	SUB $2, R0, R0
-	CMP $1, R0
+	fsub_2d(0,1,4)
+	FMOVQ 0(R12),F1
+	fdiv_2d(0,0,1)
+	fabs_2d(4,0)
+	FMOVQ 224(R12),F6
+	cmhi_2d(6,6,4)
+	FMOVQ 48(R12),F7
+	fmul_2d(8,4,7)
+	frintz_2d(8,8)
+	FMOVQ 240(R12),F9
+	VMOV V4.B16,V10.B16
+	fmla_2d(10,8,9)
+	bit_16b(10,4,6)
+	FMOVQ 80(R12),F6
+	fadd_2d(8,10,6)
+	fsub_2d(6,8,6)
+	fsub_2d(6,10,6)
+	fadd_2d(9,6,6)
+	FMOVQ 16(R12),F10
+	fmls_2d(10,9,9)
+	FMOVQ 16(R12),F11
+	fsub_2d(12,11,10)
+	fmls_2d(12,9,9)
+	fmul_2d(9,9,9)
+	fmul_2d(13,9,9)
+	FMOVQ 96(R12),F14
+	FMOVQ 112(R12),F15
+	fmla_2d(15,14,9)
+	FMOVQ 128(R12),F16
+	fmla_2d(15,16,13)
+	FMOVQ 144(R12),F17
+	FMOVQ 160(R12),F18
+	fmla_2d(18,17,9)
+	fmla_2d(18,15,13)
+	FMOVQ 176(R12),F15
+	FMOVQ 192(R12),F19
+	fmla_2d(19,15,9)
+	fmla_2d(19,18,13)
+	FMOVQ 256(R12),F13
+	fmla_2d(13,19,9)
+	FMOVQ 272(R12),F18
+	fadd_2d(12,12,18)
+	fmla_2d(12,9,13)
+	shl_2d(8,8,63)
+	and_16b(8,8,5)
+	eor_16b(9,6,8)
+	FMOVQ 288(R12),F13
+	fmla_2d(13,9,12)
+	fmla_2d(13,9,10)
+	and_16b(0,0,5)
+	eor_16b(0,13,0)
+	FMOVQ 64(R12),F5
+	fcmgt_2d(4,5,4)
+	FMOVQ 304(R12),F5
+	bif_16b(0,5,4)
+	fabs_2d(6,6)
+	fsub_2d(9,7,6)
+	fadd_2d(10,9,9)
+	VMOV V11.B16,V12.B16
+	fmls_2d(12,10,10)
+	fsub_2d(11,11,12)
+	fmls_2d(11,10,10)
+	fmul_2d(10,10,10)
+	fmul_2d(13,10,10)
+	FMOVQ 112(R12),F19
+	fmla_2d(19,14,10)
+	fmla_2d(19,16,13)
+	FMOVQ 160(R12),F14
+	fmla_2d(14,17,10)
+	fmla_2d(14,19,13)
+	FMOVQ 192(R12),F16
+	fmla_2d(16,15,10)
+	fmla_2d(16,14,13)
+	FMOVQ 256(R12),F13
+	fmla_2d(13,16,10)
+	fadd_2d(11,11,18)
+	fmla_2d(11,10,13)
+	fsub_2d(7,7,9)
+	fsub_2d(7,7,6)
+	FMOVQ 320(R12),F10
+	fmul_2d(6,6,10)
+	fmul_2d(6,7,6)
+	fmla_2d(6,9,11)
+	fmla_2d(6,9,12)
+	eor_16b(6,6,8)
+	FMOVQ 288(R12),F7
+	fadd_2d(6,6,7)
+	bit_16b(5,6,4)
+	fmul_2d(0,0,0)
+	fsub_2d(2,2,3)
+	fdiv_2d(1,2,1)
+	FMOVQ F1,0(R4)
+	FMOVQ F0,0(R5)
+	FMOVQ F5,0(R6)
+	ADD $16,R4,R4
+	ADD $16,R5,R5
+	ADD $16,R6,R6
+	ADD $16,R7,R7
+	ADD $16,R8,R8
+	ADD $16,R9,R9
+	ADD $16,R10,R10
+	SUB $2,R0,R0
+	CMP $1,R0
 	BLT finish
-	CMP $2, R0
+	CMP $2,R0
 	BLT tail
-	SUB $1, R1, R1
-	CMP $0, R1
+	SUB $1,R1,R1
+	CMP $0,R1
 	BGE single
 	B blocks
 finish:
-	CMP $0, R0
+	CMP $0,R0
 	BGE done
-	MOVD 0(R3), R4
-	MOVD 8(R3), R5
-	MOVD 16(R3), R6
-	ADD $2, R0, R2
+	MOVD 0(R3),R4
+	MOVD 8(R3),R5
+	MOVD 16(R3),R6
+	ADD $2,R0,R2
 copy9:
-	SUB $1, R2, R2
-	ADD R2<<3, R3, R13
-	FMOVD 32(R13), F0
-	ADD R2<<3, R4, R13
-	FMOVD F0, 0(R13)
-	ADD R2<<3, R3, R13
-	FMOVD 48(R13), F0
-	ADD R2<<3, R5, R13
-	FMOVD F0, 0(R13)
-	ADD R2<<3, R3, R13
-	FMOVD 64(R13), F0
-	ADD R2<<3, R6, R13
-	FMOVD F0, 0(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<3,R3,R13
+	FMOVD 32(R13),F0
+	ADD R2<<3,R4,R13
+	FMOVD F0,0(R13)
+	ADD R2<<3,R3,R13
+	FMOVD 48(R13),F0
+	ADD R2<<3,R5,R13
+	FMOVD F0,0(R13)
+	ADD R2<<3,R3,R13
+	FMOVD 64(R13),F0
+	ADD R2<<3,R6,R13
+	FMOVD F0,0(R13)
+	CMP $1,R2
 	BGE copy9
 done:
 	RET
 rare4:
-	MOVZ $1, R1
-	WORD $0x6eece5af // fcmgt v15.2d, v13.2d, v12.2d
-	WORD $0x6eef1d8d // bif v13.16b, v12.16b, v15.16b
-	WORD $0x4ee0f98f // fabs v15.2d, v12.2d
-	FMOVQ 384(R12), F16
-	WORD $0x6eefe611 // fcmgt v17.2d, v16.2d, v15.2d
-	FMOVQ 400(R12), F19
-	FMOVQ 352(R12), F20
-	WORD $0x6eb11e74 // bit v20.16b, v19.16b, v17.16b
-	WORD $0x6e74ddef // fmul v15.2d, v15.2d, v20.2d
-	FMOVQ 416(R12), F20
-	WORD $0x4e341df5 // and v21.16b, v15.16b, v20.16b
-	FMOVQ 352(R12), F22
-	WORD $0x4eb61eb5 // orr v21.16b, v21.16b, v22.16b
-	FMOVQ 432(R12), F23
-	WORD $0x6e77deb5 // fmul v21.2d, v21.2d, v23.2d
-	WORD $0x4ee0f9ad // fabs v13.2d, v13.2d
-	WORD $0x6eede610 // fcmgt v16.2d, v16.2d, v13.2d
-	FMOVQ 352(R12), F24
-	WORD $0x6ef01f13 // bif v19.16b, v24.16b, v16.16b
-	WORD $0x6e73ddad // fmul v13.2d, v13.2d, v19.2d
-	WORD $0x4ee0f9b3 // fabs v19.2d, v13.2d
-	WORD $0x6f4c0673 // ushr v19.2d, v19.2d, #52
-	FMOVQ 448(R12), F25
-	WORD $0x6ef98673 // sub v19.2d, v19.2d, v25.2d
-	WORD $0x4e61da73 // scvtf v19.2d, v19.2d
-	FMOVQ 464(R12), F26
-	WORD $0x6e681f50 // bsl v16.16b, v26.16b, v8.16b
-	WORD $0x4ef0d670 // fsub v16.2d, v19.2d, v16.2d
-	WORD $0x4ee0f9ef // fabs v15.2d, v15.2d
-	WORD $0x6f4c05ef // ushr v15.2d, v15.2d, #52
-	WORD $0x6ef985ef // sub v15.2d, v15.2d, v25.2d
-	WORD $0x4e61d9ef // scvtf v15.2d, v15.2d
-	WORD $0x6ef11d1a // bif v26.16b, v8.16b, v17.16b
-	WORD $0x4efad5ef // fsub v15.2d, v15.2d, v26.2d
-	WORD $0x4eefd610 // fsub v16.2d, v16.2d, v15.2d
-	FMOVQ 480(R12), F17
-	WORD $0x4ef1d610 // fsub v16.2d, v16.2d, v17.2d
-	WORD $0x6ee8e611 // fcmgt v17.2d, v16.2d, v8.2d
-	WORD $0x6ef11d10 // bif v16.16b, v8.16b, v17.16b
-	WORD $0x4e341dad // and v13.16b, v13.16b, v20.16b
-	WORD $0x4eb61dad // orr v13.16b, v13.16b, v22.16b
-	WORD $0x6e77ddad // fmul v13.2d, v13.2d, v23.2d
-	WORD $0x6e75fdb1 // fdiv v17.2d, v13.2d, v21.2d
-	WORD $0x4e618a31 // frintn v17.2d, v17.2d
-	WORD $0x4ef5ce2d // fmls v13.2d, v17.2d, v21.2d
-	FMOVQ 496(R12), F17
-	WORD $0x6e71de11 // fmul v17.2d, v16.2d, v17.2d
-	WORD $0x6ef8e633 // fcmgt v19.2d, v17.2d, v24.2d
-	WORD $0x6ef31f11 // bif v17.16b, v24.16b, v19.16b
-	FMOVQ 64(R12), F19
-	WORD $0x4e331e31 // and v17.16b, v17.16b, v19.16b
-	WORD $0x6e71fe13 // fdiv v19.2d, v16.2d, v17.2d
-	WORD $0x4ee19a73 // frintz v19.2d, v19.2d
-	WORD $0x4e619a74 // frintm v20.2d, v19.2d
-	FMOVQ 512(R12), F22
-	WORD $0x6ef6e697 // fcmgt v23.2d, v20.2d, v22.2d
-	WORD $0x6e761e97 // bsl v23.16b, v20.16b, v22.16b
-	FMOVQ 528(R12), F25
-	WORD $0x6ef7e73a // fcmgt v26.2d, v25.2d, v23.2d
-	WORD $0x6efa1f37 // bif v23.16b, v25.16b, v26.16b
-	WORD $0x4ef7d694 // fsub v20.2d, v20.2d, v23.2d
-	WORD $0x6ef6e69a // fcmgt v26.2d, v20.2d, v22.2d
-	WORD $0x6e761e9a // bsl v26.16b, v20.16b, v22.16b
-	WORD $0x6efae73b // fcmgt v27.2d, v25.2d, v26.2d
-	WORD $0x6efb1f3a // bif v26.16b, v25.16b, v27.16b
-	WORD $0x4efad694 // fsub v20.2d, v20.2d, v26.2d
-	WORD $0x6ef6e69b // fcmgt v27.2d, v20.2d, v22.2d
-	WORD $0x6efb1ed4 // bif v20.16b, v22.16b, v27.16b
-	WORD $0x6ef4e73b // fcmgt v27.2d, v25.2d, v20.2d
-	WORD $0x6efb1f34 // bif v20.16b, v25.16b, v27.16b
-	FMOVQ 544(R12), F27
-	WORD $0x4e7bd694 // fadd v20.2d, v20.2d, v27.2d
-	WORD $0x4f745694 // shl v20.2d, v20.2d, #52
-	WORD $0x6e74df14 // fmul v20.2d, v24.2d, v20.2d
-	WORD $0x4e7bd75a // fadd v26.2d, v26.2d, v27.2d
-	WORD $0x4f74575a // shl v26.2d, v26.2d, #52
-	WORD $0x6e7ade94 // fmul v20.2d, v20.2d, v26.2d
-	WORD $0x4e7bd6f7 // fadd v23.2d, v23.2d, v27.2d
-	WORD $0x4f7456f7 // shl v23.2d, v23.2d, #52
-	WORD $0x6e77de94 // fmul v20.2d, v20.2d, v23.2d
-	WORD $0x4ef1ce70 // fmls v16.2d, v19.2d, v17.2d
-	WORD $0x6ef8e633 // fcmgt v19.2d, v17.2d, v24.2d
+	MOVZ $1,R1
+	fcmgt_2d(15,13,12)
+	bif_16b(13,12,15)
+	fabs_2d(15,12)
+	FMOVQ 384(R12),F16
+	fcmgt_2d(17,16,15)
+	FMOVQ 400(R12),F19
+	FMOVQ 352(R12),F20
+	bit_16b(20,19,17)
+	fmul_2d(15,15,20)
+	FMOVQ 416(R12),F20
+	and_16b(21,15,20)
+	FMOVQ 352(R12),F22
+	orr_16b(21,21,22)
+	FMOVQ 432(R12),F23
+	fmul_2d(21,21,23)
+	fabs_2d(13,13)
+	fcmgt_2d(16,16,13)
+	FMOVQ 352(R12),F24
+	bif_16b(19,24,16)
+	fmul_2d(13,13,19)
+	fabs_2d(19,13)
+	ushr_2d(19,19,52)
+	FMOVQ 448(R12),F25
+	sub_2d(19,19,25)
+	scvtf_2d(19,19)
+	FMOVQ 464(R12),F26
+	bsl_16b(16,26,8)
+	fsub_2d(16,19,16)
+	fabs_2d(15,15)
+	ushr_2d(15,15,52)
+	sub_2d(15,15,25)
+	scvtf_2d(15,15)
+	bif_16b(26,8,17)
+	fsub_2d(15,15,26)
+	fsub_2d(16,16,15)
+	FMOVQ 480(R12),F17
+	fsub_2d(16,16,17)
+	fcmgt_2d(17,16,8)
+	bif_16b(16,8,17)
+	and_16b(13,13,20)
+	orr_16b(13,13,22)
+	fmul_2d(13,13,23)
+	fdiv_2d(17,13,21)
+	frintn_2d(17,17)
+	fmls_2d(13,17,21)
+	FMOVQ 496(R12),F17
+	fmul_2d(17,16,17)
+	fcmgt_2d(19,17,24)
+	bif_16b(17,24,19)
+	FMOVQ 64(R12),F19
+	and_16b(17,17,19)
+	fdiv_2d(19,16,17)
+	frintz_2d(19,19)
+	frintm_2d(20,19)
+	FMOVQ 512(R12),F22
+	fcmgt_2d(23,20,22)
+	bsl_16b(23,20,22)
+	FMOVQ 528(R12),F25
+	fcmgt_2d(26,25,23)
+	bif_16b(23,25,26)
+	fsub_2d(20,20,23)
+	fcmgt_2d(26,20,22)
+	bsl_16b(26,20,22)
+	fcmgt_2d(27,25,26)
+	bif_16b(26,25,27)
+	fsub_2d(20,20,26)
+	fcmgt_2d(27,20,22)
+	bif_16b(20,22,27)
+	fcmgt_2d(27,25,20)
+	bif_16b(20,25,27)
+	FMOVQ 544(R12),F27
+	fadd_2d(20,20,27)
+	shl_2d(20,20,52)
+	fmul_2d(20,24,20)
+	fadd_2d(26,26,27)
+	shl_2d(26,26,52)
+	fmul_2d(20,20,26)
+	fadd_2d(23,23,27)
+	shl_2d(23,23,52)
+	fmul_2d(20,20,23)
+	fmls_2d(16,19,17)
+	fcmgt_2d(19,17,24)
 repeat6:
-	FMOVQ 48(R12), F5
-	WORD $0x6e65de27 // fmul v7.2d, v17.2d, v5.2d
-	WORD $0x6e67e608 // fcmge v8.2d, v16.2d, v7.2d
-	WORD $0x4ee7d616 // fsub v22.2d, v16.2d, v7.2d
-	WORD $0x6ee81e16 // bif v22.16b, v16.16b, v8.16b
-	WORD $0x6e74de97 // fmul v23.2d, v20.2d, v20.2d
-	WORD $0x6ee0faf8 // fneg v24.2d, v23.2d
-	WORD $0x4e74ce98 // fmla v24.2d, v20.2d, v20.2d
-	WORD $0x6e75fef9 // fdiv v25.2d, v23.2d, v21.2d
-	WORD $0x4e618b39 // frintn v25.2d, v25.2d
-	WORD $0x4ef5cf37 // fmls v23.2d, v25.2d, v21.2d
-	WORD $0x4e78d6f7 // fadd v23.2d, v23.2d, v24.2d
-	FMOVQ 560(R12), F24
-	FMOVQ 352(R12), F25
-	WORD $0x6e791f08 // bsl v8.16b, v24.16b, v25.16b
-	WORD $0x6e68dee8 // fmul v8.2d, v23.2d, v8.2d
-	WORD $0x6e75fd17 // fdiv v23.2d, v8.2d, v21.2d
-	WORD $0x4e618af7 // frintn v23.2d, v23.2d
-	WORD $0x4ef5cee8 // fmls v8.2d, v23.2d, v21.2d
-	WORD $0x6eb31cf1 // bit v17.16b, v7.16b, v19.16b
-	WORD $0x6eb31ed0 // bit v16.16b, v22.16b, v19.16b
-	WORD $0x6eb31d14 // bit v20.16b, v8.16b, v19.16b
-	WORD $0x6ef9e633 // fcmgt v19.2d, v17.2d, v25.2d
-	WORD $0x6eb3a67c // umaxp v28.4s, v19.4s, v19.4s
-	FMOVD F28, R15
-	CBNZ R15, repeat6
-	WORD $0x6e74dda5 // fmul v5.2d, v13.2d, v20.2d
-	WORD $0x6ee0f8a7 // fneg v7.2d, v5.2d
-	WORD $0x4e74cda7 // fmla v7.2d, v13.2d, v20.2d
-	WORD $0x6e75fca8 // fdiv v8.2d, v5.2d, v21.2d
-	WORD $0x4e618908 // frintn v8.2d, v8.2d
-	WORD $0x4ef5cd05 // fmls v5.2d, v8.2d, v21.2d
-	WORD $0x4e67d4a5 // fadd v5.2d, v5.2d, v7.2d
-	WORD $0x6e75fca7 // fdiv v7.2d, v5.2d, v21.2d
-	WORD $0x4e6188e7 // frintn v7.2d, v7.2d
-	WORD $0x4ef5cce5 // fmls v5.2d, v7.2d, v21.2d
-	FMOVQ 576(R12), F7
-	WORD $0x4e67d5e7 // fadd v7.2d, v15.2d, v7.2d
-	WORD $0x4e6198e7 // frintm v7.2d, v7.2d
-	FMOVQ 512(R12), F8
-	WORD $0x6ee8e4ed // fcmgt v13.2d, v7.2d, v8.2d
-	WORD $0x6e681ced // bsl v13.16b, v7.16b, v8.16b
-	FMOVQ 528(R12), F15
-	WORD $0x6eede5f0 // fcmgt v16.2d, v15.2d, v13.2d
-	WORD $0x6ef01ded // bif v13.16b, v15.16b, v16.16b
-	WORD $0x4eedd4e7 // fsub v7.2d, v7.2d, v13.2d
-	WORD $0x6ee8e4f0 // fcmgt v16.2d, v7.2d, v8.2d
-	WORD $0x6e681cf0 // bsl v16.16b, v7.16b, v8.16b
-	WORD $0x6ef0e5f1 // fcmgt v17.2d, v15.2d, v16.2d
-	WORD $0x6ef11df0 // bif v16.16b, v15.16b, v17.16b
-	WORD $0x4ef0d4e7 // fsub v7.2d, v7.2d, v16.2d
-	WORD $0x6ee8e4f1 // fcmgt v17.2d, v7.2d, v8.2d
-	WORD $0x6eb11ce8 // bit v8.16b, v7.16b, v17.16b
-	WORD $0x6ee8e5e7 // fcmgt v7.2d, v15.2d, v8.2d
-	WORD $0x6ea71d0f // bit v15.16b, v8.16b, v7.16b
-	FMOVQ 544(R12), F7
-	WORD $0x4e67d5e8 // fadd v8.2d, v15.2d, v7.2d
-	WORD $0x4f745508 // shl v8.2d, v8.2d, #52
-	WORD $0x6e68dca5 // fmul v5.2d, v5.2d, v8.2d
-	WORD $0x4e67d608 // fadd v8.2d, v16.2d, v7.2d
-	WORD $0x4f745508 // shl v8.2d, v8.2d, #52
-	WORD $0x6e68dca5 // fmul v5.2d, v5.2d, v8.2d
-	WORD $0x4e67d5a7 // fadd v7.2d, v13.2d, v7.2d
-	WORD $0x4f7454e7 // shl v7.2d, v7.2d, #52
-	WORD $0x6e67dca5 // fmul v5.2d, v5.2d, v7.2d
-	WORD $0x6eae1cb2 // bit v18.16b, v5.16b, v14.16b
+	FMOVQ 48(R12),F5
+	fmul_2d(7,17,5)
+	fcmge_2d(8,16,7)
+	fsub_2d(22,16,7)
+	bif_16b(22,16,8)
+	fmul_2d(23,20,20)
+	fneg_2d(24,23)
+	fmla_2d(24,20,20)
+	fdiv_2d(25,23,21)
+	frintn_2d(25,25)
+	fmls_2d(23,25,21)
+	fadd_2d(23,23,24)
+	FMOVQ 560(R12),F24
+	FMOVQ 352(R12),F25
+	bsl_16b(8,24,25)
+	fmul_2d(8,23,8)
+	fdiv_2d(23,8,21)
+	frintn_2d(23,23)
+	fmls_2d(8,23,21)
+	bit_16b(17,7,19)
+	bit_16b(16,22,19)
+	bit_16b(20,8,19)
+	fcmgt_2d(19,17,25)
+	umaxp_4s(28,19,19)
+	FMOVD F28,R15
+	CBNZ R15,repeat6
+	fmul_2d(5,13,20)
+	fneg_2d(7,5)
+	fmla_2d(7,13,20)
+	fdiv_2d(8,5,21)
+	frintn_2d(8,8)
+	fmls_2d(5,8,21)
+	fadd_2d(5,5,7)
+	fdiv_2d(7,5,21)
+	frintn_2d(7,7)
+	fmls_2d(5,7,21)
+	FMOVQ 576(R12),F7
+	fadd_2d(7,15,7)
+	frintm_2d(7,7)
+	FMOVQ 512(R12),F8
+	fcmgt_2d(13,7,8)
+	bsl_16b(13,7,8)
+	FMOVQ 528(R12),F15
+	fcmgt_2d(16,15,13)
+	bif_16b(13,15,16)
+	fsub_2d(7,7,13)
+	fcmgt_2d(16,7,8)
+	bsl_16b(16,7,8)
+	fcmgt_2d(17,15,16)
+	bif_16b(16,15,17)
+	fsub_2d(7,7,16)
+	fcmgt_2d(17,7,8)
+	bit_16b(8,7,17)
+	fcmgt_2d(7,15,8)
+	bit_16b(15,8,7)
+	FMOVQ 544(R12),F7
+	fadd_2d(8,15,7)
+	shl_2d(8,8,52)
+	fmul_2d(5,5,8)
+	fadd_2d(8,16,7)
+	shl_2d(8,8,52)
+	fmul_2d(5,5,8)
+	fadd_2d(7,13,7)
+	shl_2d(7,7,52)
+	fmul_2d(5,5,7)
+	bit_16b(18,5,14)
 	B usual5
 rare2:
-	MOVZ $1, R1
-	FMOVQ 352(R12), F12
-	WORD $0x6eaa1cec // bit v12.16b, v7.16b, v10.16b
-	VMOV V8.B16, V13.B16
-	WORD $0x6eaa1c8d // bit v13.16b, v4.16b, v10.16b
-	FMOVQ 368(R12), F14
-	WORD $0x6e6edd8f // fmul v15.2d, v12.2d, v14.2d
-	WORD $0x6eede5f0 // fcmgt v16.2d, v15.2d, v13.2d
-	WORD $0x6e6ffdb1 // fdiv v17.2d, v13.2d, v15.2d
-	WORD $0x4e618a31 // frintn v17.2d, v17.2d
-	VMOV V13.B16, V18.B16
-	WORD $0x4eefce32 // fmls v18.2d, v17.2d, v15.2d
-	WORD $0x6eb01db2 // bit v18.16b, v13.16b, v16.16b
-	WORD $0x6e6eddee // fmul v14.2d, v15.2d, v14.2d
-	WORD $0x6e6ee5ae // fcmge v14.2d, v13.2d, v14.2d
-	WORD $0x6eaea5dc // umaxp v28.4s, v14.4s, v14.4s
-	FMOVD F28, R15
-	CBNZ R15, rare4
+	MOVZ $1,R1
+	FMOVQ 352(R12),F12
+	bit_16b(12,7,10)
+	VMOV V8.B16,V13.B16
+	bit_16b(13,4,10)
+	FMOVQ 368(R12),F14
+	fmul_2d(15,12,14)
+	fcmgt_2d(16,15,13)
+	fdiv_2d(17,13,15)
+	frintn_2d(17,17)
+	VMOV V13.B16,V18.B16
+	fmls_2d(18,17,15)
+	bit_16b(18,13,16)
+	fmul_2d(14,15,14)
+	fcmge_2d(14,13,14)
+	umaxp_4s(28,14,14)
+	FMOVD F28,R15
+	CBNZ R15,rare4
 usual5:
-	WORD $0x6ea91c92 // bit v18.16b, v4.16b, v9.16b
-	FMOVQ 0(R12), F4
-	WORD $0x6ea91c8c // bit v12.16b, v4.16b, v9.16b
-	VMOV V18.B16, V4.B16
+	bit_16b(18,4,9)
+	FMOVQ 0(R12),F4
+	bit_16b(12,4,9)
+	VMOV V18.B16,V4.B16
 	B usual3
 rare7:
-	MOVZ $1, R1
-	FMOVQ 304(R12), F7
-	WORD $0x6ee61ce0 // bif v0.16b, v7.16b, v6.16b
-	WORD $0x6eaa1c80 // bit v0.16b, v4.16b, v10.16b
-	WORD $0x6ea91c80 // bit v0.16b, v4.16b, v9.16b
-	VMOV V0.B16, V4.B16
+	MOVZ $1,R1
+	FMOVQ 304(R12),F7
+	bif_16b(0,7,6)
+	bit_16b(0,4,10)
+	bit_16b(0,4,9)
+	VMOV V0.B16,V4.B16
 	B usual8
 
-#define AT(offset, word) DATA devmath_greatCircle_1_<>+offset(SB)/8, $word
-AT(0,0x4076800000000000); AT(8,0x4076800000000000); AT(16,0x400921fb54442d18); AT(24,0x400921fb54442d18)
-AT(32,0x8000000000000000); AT(40,0x8000000000000000); AT(48,0x3fe0000000000000); AT(56,0x3fe0000000000000)
-AT(64,0x7ff0000000000000); AT(72,0x7ff0000000000000); AT(80,0x4338000000000000); AT(88,0x4338000000000000)
-AT(96,0xbe16f7c64ae06527); AT(104,0xbe16f7c64ae06527); AT(112,0x3e7e8f3726e16919); AT(120,0x3e7e8f3726e16919)
-AT(128,0x3da9d7628361ec5a); AT(136,0x3da9d7628361ec5a); AT(144,0xbede3074e239cd85); AT(152,0xbede3074e239cd85)
-AT(160,0x3f350783485a5f4f); AT(168,0x3f350783485a5f4f); AT(176,0xbf832d2cce6288cc); AT(184,0xbf832d2cce6288cc)
-AT(192,0x3fc466bc6775aa9a); AT(200,0x3fc466bc6775aa9a); AT(208,0x4396800000000000); AT(216,0x4396800000000000)
-AT(224,0x42e0000000000000); AT(232,0x42e0000000000000); AT(240,0xc000000000000000); AT(248,0xc000000000000000)
-AT(256,0xbfd2aef39896f94a); AT(264,0xbfd2aef39896f94a); AT(272,0x3ca1a62633145c07); AT(280,0x3ca1a62633145c07)
-AT(288,0x0); AT(296,0x0); AT(304,0x7ff8000000000000); AT(312,0x7ff8000000000000)
-AT(320,0x4022cccccccccccd); AT(328,0x4022cccccccccccd); AT(336,0x3fe8000000000000); AT(344,0x3fe8000000000000)
-AT(352,0x3ff0000000000000); AT(360,0x3ff0000000000000); AT(368,0x4310000000000000); AT(376,0x4310000000000000)
-AT(384,0x10000000000000); AT(392,0x10000000000000); AT(400,0x43f0000000000000); AT(408,0x43f0000000000000)
-AT(416,0xfffffffffffff); AT(424,0xfffffffffffff); AT(432,0x4330000000000000); AT(440,0x4330000000000000)
-AT(448,0x3ff); AT(456,0x3ff); AT(464,0x4050000000000000); AT(472,0x4050000000000000)
-AT(480,0x401c000000000000); AT(488,0x401c000000000000); AT(496,0x3fa47ae147ae147b); AT(504,0x3fa47ae147ae147b)
-AT(512,0xc08ff00000000000); AT(520,0xc08ff00000000000); AT(528,0x408ff80000000000); AT(536,0x408ff80000000000)
-AT(544,0x43380000000003ff); AT(552,0x43380000000003ff); AT(560,0x4000000000000000); AT(568,0x4000000000000000)
-AT(576,0xc046800000000000); AT(584,0xc046800000000000)
-#undef AT
-GLOBL devmath_greatCircle_1_<>(SB), RODATA|NOPTR, $592
+#define SYMBOL devmath_greatCircle_1_<>
+PAIRS(0,0x4076800000000000,0x400921fb54442d18)
+PAIRS(32,0x8000000000000000,0x3fe0000000000000)
+PAIRS(64,0x7ff0000000000000,0x4338000000000000)
+PAIRS(96,0xbe16f7c64ae06527,0x3e7e8f3726e16919)
+PAIRS(128,0x3da9d7628361ec5a,0xbede3074e239cd85)
+PAIRS(160,0x3f350783485a5f4f,0xbf832d2cce6288cc)
+PAIRS(192,0x3fc466bc6775aa9a,0x4396800000000000)
+PAIRS(224,0x42e0000000000000,0xc000000000000000)
+PAIRS(256,0xbfd2aef39896f94a,0x3ca1a62633145c07)
+PAIRS(288,0x0,0x7ff8000000000000)
+PAIRS(320,0x4022cccccccccccd,0x3fe8000000000000)
+PAIRS(352,0x3ff0000000000000,0x4310000000000000)
+PAIRS(384,0x10000000000000,0x43f0000000000000)
+PAIRS(416,0xfffffffffffff,0x4330000000000000)
+PAIRS(448,0x3ff,0x4050000000000000)
+PAIRS(480,0x401c000000000000,0x3fa47ae147ae147b)
+PAIRS(512,0xc08ff00000000000,0x408ff80000000000)
+PAIRS(544,0x43380000000003ff,0x4000000000000000)
+ONE(576,0xc046800000000000)
+ONE(584,0xc046800000000000)
+GLOBL SYMBOL(SB),RODATA|NOPTR,$592
+#undef SYMBOL
 
-TEXT ·devmath_greatCircle_2_NEON(SB), $160-72
-	MOVD t5+0(FP), R4
-	MOVD t11+8(FP), R5
-	MOVD t8+16(FP), R6
-	MOVD t6+24(FP), R7
-	MOVD t9+32(FP), R8
-	MOVD t10+40(FP), R9
-	MOVD x0+48(FP), R10
-	MOVD x2+56(FP), R11
-	MOVD count+64(FP), R0
-	ADD $16, RSP, R3
-	MOVD $devmath_greatCircle_2_<>(SB), R12
+TEXT ·devmath_greatCircle_2_NEON(SB),$160-72
+	MOVD t5+0(FP),R4
+	MOVD t11+8(FP),R5
+	MOVD t8+16(FP),R6
+	MOVD t6+24(FP),R7
+	MOVD t9+32(FP),R8
+	MOVD t10+40(FP),R9
+	MOVD x0+48(FP),R10
+	MOVD x2+56(FP),R11
+	MOVD count+64(FP),R0
+	ADD $16,RSP,R3
+	MOVD $devmath_greatCircle_2_<>(SB),R12
 blocks:
-	CMP $2, R0
+	CMP $2,R0
 	BLT singles
-	FMOVQ 0(R12), F27
-	FMOVQ 16(R12), F26
-	FMOVQ 32(R12), F25
-	FMOVQ 48(R12), F24
-	FMOVQ 64(R12), F23
-	FMOVQ 80(R12), F22
-	FMOVQ 96(R12), F21
-	FMOVQ 112(R12), F20
-	FMOVQ 128(R12), F19
-	FMOVQ 144(R12), F18
-	FMOVQ 160(R12), F17
+	FMOVQ 0(R12),F27
+	FMOVQ 16(R12),F26
+	FMOVQ 32(R12),F25
+	FMOVQ 48(R12),F24
+	FMOVQ 64(R12),F23
+	FMOVQ 80(R12),F22
+	FMOVQ 96(R12),F21
+	FMOVQ 112(R12),F20
+	FMOVQ 128(R12),F19
+	FMOVQ 144(R12),F18
+	FMOVQ 160(R12),F17
 block:
-	FMOVQ 0(R6), F0
-	FMOVQ 0(R7), F1
-	FMOVQ 0(R8), F2
-	FMOVQ 0(R9), F3
-	FMOVQ 0(R10), F4
-	FMOVQ 0(R11), F5
-	WORD $0x4ee0f806 // fabs v6.2d, v0.2d
-	WORD $0x6ee63707 // cmhi v7.2d, v24.2d, v6.2d
-	WORD $0x6e77dcc8 // fmul v8.2d, v6.2d, v23.2d
-	WORD $0x4ee19908 // frintz v8.2d, v8.2d
-	VMOV V6.B16, V9.B16
-	WORD $0x4e76cd09 // fmla v9.2d, v8.2d, v22.2d
-	WORD $0x6ea71cc9 // bit v9.16b, v6.16b, v7.16b
-	WORD $0x4e7bd527 // fadd v7.2d, v9.2d, v27.2d
-	WORD $0x4efbd4e8 // fsub v8.2d, v7.2d, v27.2d
-	WORD $0x4ee8d528 // fsub v8.2d, v9.2d, v8.2d
-	WORD $0x4e68d509 // fadd v9.2d, v8.2d, v8.2d
-	VMOV V26.B16, V10.B16
-	WORD $0x4ee9cd2a // fmls v10.2d, v9.2d, v9.2d
-	WORD $0x4eead74b // fsub v11.2d, v26.2d, v10.2d
-	WORD $0x4ee9cd2b // fmls v11.2d, v9.2d, v9.2d
-	WORD $0x6e69dd29 // fmul v9.2d, v9.2d, v9.2d
-	WORD $0x6e69dd2c // fmul v12.2d, v9.2d, v9.2d
-	VMOV V20.B16, V13.B16
-	WORD $0x4e69cead // fmla v13.2d, v21.2d, v9.2d
-	WORD $0x4e6cce6d // fmla v13.2d, v19.2d, v12.2d
-	VMOV V17.B16, V14.B16
-	WORD $0x4e69ce4e // fmla v14.2d, v18.2d, v9.2d
-	WORD $0x4e6ccdae // fmla v14.2d, v13.2d, v12.2d
-	FMOVQ 176(R12), F13
-	FMOVQ 192(R12), F15
-	WORD $0x4e69cdaf // fmla v15.2d, v13.2d, v9.2d
-	WORD $0x4e6ccdcf // fmla v15.2d, v14.2d, v12.2d
-	FMOVQ 208(R12), F12
-	WORD $0x4e69cdec // fmla v12.2d, v15.2d, v9.2d
-	FMOVQ 224(R12), F14
-	WORD $0x4e6ed56b // fadd v11.2d, v11.2d, v14.2d
-	WORD $0x4e6ccd2b // fmla v11.2d, v9.2d, v12.2d
-	WORD $0x4f7f54e7 // shl v7.2d, v7.2d, #63
-	WORD $0x4e391ce7 // and v7.16b, v7.16b, v25.16b
-	WORD $0x6e271d07 // eor v7.16b, v8.16b, v7.16b
-	FMOVQ 240(R12), F8
-	WORD $0x4e6bcce8 // fmla v8.2d, v7.2d, v11.2d
-	WORD $0x4e6acce8 // fmla v8.2d, v7.2d, v10.2d
-	WORD $0x4e391c00 // and v0.16b, v0.16b, v25.16b
-	WORD $0x6e201d00 // eor v0.16b, v8.16b, v0.16b
-	FMOVQ 256(R12), F7
-	WORD $0x6ee6e4e6 // fcmgt v6.2d, v7.2d, v6.2d
-	FMOVQ 272(R12), F8
-	WORD $0x6ee61d00 // bif v0.16b, v8.16b, v6.16b
-	WORD $0x6e60dc00 // fmul v0.2d, v0.2d, v0.2d
-	WORD $0x4e62cc20 // fmla v0.2d, v1.2d, v2.2d
-	WORD $0x6ee1f800 // fsqrt v0.2d, v0.2d
-	WORD $0x6e63dc62 // fmul v2.2d, v3.2d, v3.2d
-	WORD $0x4e65d483 // fadd v3.2d, v4.2d, v5.2d
-	FMOVQ 288(R12), F4
-	WORD $0x6e64fc63 // fdiv v3.2d, v3.2d, v4.2d
-	WORD $0x4ee0f864 // fabs v4.2d, v3.2d
-	WORD $0x6ee43705 // cmhi v5.2d, v24.2d, v4.2d
-	WORD $0x6e77dc86 // fmul v6.2d, v4.2d, v23.2d
-	WORD $0x4ee198c6 // frintz v6.2d, v6.2d
-	VMOV V4.B16, V9.B16
-	WORD $0x4e76ccc9 // fmla v9.2d, v6.2d, v22.2d
-	WORD $0x6ea51c89 // bit v9.16b, v4.16b, v5.16b
-	WORD $0x4e7bd525 // fadd v5.2d, v9.2d, v27.2d
-	WORD $0x4efbd4a6 // fsub v6.2d, v5.2d, v27.2d
-	WORD $0x4ee6d526 // fsub v6.2d, v9.2d, v6.2d
-	WORD $0x4e66d4c9 // fadd v9.2d, v6.2d, v6.2d
-	VMOV V26.B16, V10.B16
-	WORD $0x4ee9cd2a // fmls v10.2d, v9.2d, v9.2d
-	WORD $0x4eead74b // fsub v11.2d, v26.2d, v10.2d
-	WORD $0x4ee9cd2b // fmls v11.2d, v9.2d, v9.2d
-	WORD $0x6e69dd29 // fmul v9.2d, v9.2d, v9.2d
-	WORD $0x6e69dd2c // fmul v12.2d, v9.2d, v9.2d
-	VMOV V20.B16, V15.B16
-	WORD $0x4e69ceaf // fmla v15.2d, v21.2d, v9.2d
-	WORD $0x4e6cce6f // fmla v15.2d, v19.2d, v12.2d
-	VMOV V17.B16, V16.B16
-	WORD $0x4e69ce50 // fmla v16.2d, v18.2d, v9.2d
-	WORD $0x4e6ccdf0 // fmla v16.2d, v15.2d, v12.2d
-	FMOVQ 192(R12), F15
-	WORD $0x4e69cdaf // fmla v15.2d, v13.2d, v9.2d
-	WORD $0x4e6cce0f // fmla v15.2d, v16.2d, v12.2d
-	FMOVQ 208(R12), F12
-	WORD $0x4e69cdec // fmla v12.2d, v15.2d, v9.2d
-	WORD $0x4e6ed56b // fadd v11.2d, v11.2d, v14.2d
-	WORD $0x4e6ccd2b // fmla v11.2d, v9.2d, v12.2d
-	WORD $0x4f7f54a5 // shl v5.2d, v5.2d, #63
-	WORD $0x4e391ca5 // and v5.16b, v5.16b, v25.16b
-	WORD $0x6e251cc5 // eor v5.16b, v6.16b, v5.16b
-	FMOVQ 240(R12), F6
-	WORD $0x4e6bcca6 // fmla v6.2d, v5.2d, v11.2d
-	WORD $0x4e6acca6 // fmla v6.2d, v5.2d, v10.2d
-	WORD $0x4e391c63 // and v3.16b, v3.16b, v25.16b
-	WORD $0x6e231cc3 // eor v3.16b, v6.16b, v3.16b
-	WORD $0x6ee4e4e4 // fcmgt v4.2d, v7.2d, v4.2d
-	WORD $0x6ea41c68 // bit v8.16b, v3.16b, v4.16b
-	WORD $0x6e68dd03 // fmul v3.2d, v8.2d, v8.2d
-	WORD $0x4e62cc23 // fmla v3.2d, v1.2d, v2.2d
-	WORD $0x6ee1f861 // fsqrt v1.2d, v3.2d
-	FMOVQ F0, 0(R4)
-	FMOVQ F1, 0(R5)
+	FMOVQ 0(R6),F0
+	FMOVQ 0(R7),F1
+	FMOVQ 0(R8),F2
+	FMOVQ 0(R9),F3
+	FMOVQ 0(R10),F4
+	FMOVQ 0(R11),F5
+	fabs_2d(6,0)
+	cmhi_2d(7,24,6)
+	fmul_2d(8,6,23)
+	frintz_2d(8,8)
+	VMOV V6.B16,V9.B16
+	fmla_2d(9,8,22)
+	bit_16b(9,6,7)
+	fadd_2d(7,9,27)
+	fsub_2d(8,7,27)
+	fsub_2d(8,9,8)
+	fadd_2d(9,8,8)
+	VMOV V26.B16,V10.B16
+	fmls_2d(10,9,9)
+	fsub_2d(11,26,10)
+	fmls_2d(11,9,9)
+	fmul_2d(9,9,9)
+	fmul_2d(12,9,9)
+	VMOV V20.B16,V13.B16
+	fmla_2d(13,21,9)
+	fmla_2d(13,19,12)
+	VMOV V17.B16,V14.B16
+	fmla_2d(14,18,9)
+	fmla_2d(14,13,12)
+	FMOVQ 176(R12),F13
+	FMOVQ 192(R12),F15
+	fmla_2d(15,13,9)
+	fmla_2d(15,14,12)
+	FMOVQ 208(R12),F12
+	fmla_2d(12,15,9)
+	FMOVQ 224(R12),F14
+	fadd_2d(11,11,14)
+	fmla_2d(11,9,12)
+	shl_2d(7,7,63)
+	and_16b(7,7,25)
+	eor_16b(7,8,7)
+	FMOVQ 240(R12),F8
+	fmla_2d(8,7,11)
+	fmla_2d(8,7,10)
+	and_16b(0,0,25)
+	eor_16b(0,8,0)
+	FMOVQ 256(R12),F7
+	fcmgt_2d(6,7,6)
+	FMOVQ 272(R12),F8
+	bif_16b(0,8,6)
+	fmul_2d(0,0,0)
+	fmla_2d(0,1,2)
+	fsqrt_2d(0,0)
+	fmul_2d(2,3,3)
+	fadd_2d(3,4,5)
+	FMOVQ 288(R12),F4
+	fdiv_2d(3,3,4)
+	fabs_2d(4,3)
+	cmhi_2d(5,24,4)
+	fmul_2d(6,4,23)
+	frintz_2d(6,6)
+	VMOV V4.B16,V9.B16
+	fmla_2d(9,6,22)
+	bit_16b(9,4,5)
+	fadd_2d(5,9,27)
+	fsub_2d(6,5,27)
+	fsub_2d(6,9,6)
+	fadd_2d(9,6,6)
+	VMOV V26.B16,V10.B16
+	fmls_2d(10,9,9)
+	fsub_2d(11,26,10)
+	fmls_2d(11,9,9)
+	fmul_2d(9,9,9)
+	fmul_2d(12,9,9)
+	VMOV V20.B16,V15.B16
+	fmla_2d(15,21,9)
+	fmla_2d(15,19,12)
+	VMOV V17.B16,V16.B16
+	fmla_2d(16,18,9)
+	fmla_2d(16,15,12)
+	FMOVQ 192(R12),F15
+	fmla_2d(15,13,9)
+	fmla_2d(15,16,12)
+	FMOVQ 208(R12),F12
+	fmla_2d(12,15,9)
+	fadd_2d(11,11,14)
+	fmla_2d(11,9,12)
+	shl_2d(5,5,63)
+	and_16b(5,5,25)
+	eor_16b(5,6,5)
+	FMOVQ 240(R12),F6
+	fmla_2d(6,5,11)
+	fmla_2d(6,5,10)
+	and_16b(3,3,25)
+	eor_16b(3,6,3)
+	fcmgt_2d(4,7,4)
+	bit_16b(8,3,4)
+	fmul_2d(3,8,8)
+	fmla_2d(3,1,2)
+	fsqrt_2d(1,3)
+	FMOVQ F0,0(R4)
+	FMOVQ F1,0(R5)
 next:
-	ADD $16, R4, R4
-	ADD $16, R5, R5
-	ADD $16, R6, R6
-	ADD $16, R7, R7
-	ADD $16, R8, R8
-	ADD $16, R9, R9
-	ADD $16, R10, R10
-	ADD $16, R11, R11
-	SUB $2, R0, R0
-	CMP $2, R0
+	ADD $16,R4,R4
+	ADD $16,R5,R5
+	ADD $16,R6,R6
+	ADD $16,R7,R7
+	ADD $16,R8,R8
+	ADD $16,R9,R9
+	ADD $16,R10,R10
+	ADD $16,R11,R11
+	SUB $2,R0,R0
+	CMP $2,R0
 	BGE block
 leave:
 singles:
-	CMP $1, R0
+	CMP $1,R0
 	BLT done
-	MOVZ $1, R1
-	CMP $2, R0
+	MOVZ $1,R1
+	CMP $2,R0
 	BGE single
 tail:
-	MOVD R4, 0(R3)
-	MOVD R5, 8(R3)
-	FMOVQ 304(R12), F0
-	FMOVQ F0, 48(R3)
-	FMOVQ 304(R12), F0
-	FMOVQ F0, 64(R3)
-	FMOVQ 304(R12), F0
-	FMOVQ F0, 80(R3)
-	FMOVQ 304(R12), F0
-	FMOVQ F0, 96(R3)
-	FMOVQ 304(R12), F0
-	FMOVQ F0, 112(R3)
-	FMOVQ 304(R12), F0
-	FMOVQ F0, 128(R3)
-	ADD $0, R0, R2
+	MOVD R4,0(R3)
+	MOVD R5,8(R3)
+	FMOVQ 304(R12),F0
+	FMOVQ F0,48(R3)
+	FMOVQ 304(R12),F0
+	FMOVQ F0,64(R3)
+	FMOVQ 304(R12),F0
+	FMOVQ F0,80(R3)
+	FMOVQ 304(R12),F0
+	FMOVQ F0,96(R3)
+	FMOVQ 304(R12),F0
+	FMOVQ F0,112(R3)
+	FMOVQ 304(R12),F0
+	FMOVQ F0,128(R3)
+	ADD $0,R0,R2
 copy1:
-	SUB $1, R2, R2
-	ADD R2<<3, R6, R13
-	FMOVD 0(R13), F0
-	ADD R2<<3, R3, R13
-	FMOVD F0, 48(R13)
-	ADD R2<<3, R7, R13
-	FMOVD 0(R13), F0
-	ADD R2<<3, R3, R13
-	FMOVD F0, 64(R13)
-	ADD R2<<3, R8, R13
-	FMOVD 0(R13), F0
-	ADD R2<<3, R3, R13
-	FMOVD F0, 80(R13)
-	ADD R2<<3, R9, R13
-	FMOVD 0(R13), F0
-	ADD R2<<3, R3, R13
-	FMOVD F0, 96(R13)
-	ADD R2<<3, R10, R13
-	FMOVD 0(R13), F0
-	ADD R2<<3, R3, R13
-	FMOVD F0, 112(R13)
-	ADD R2<<3, R11, R13
-	FMOVD 0(R13), F0
-	ADD R2<<3, R3, R13
-	FMOVD F0, 128(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<3,R6,R13
+	FMOVD 0(R13),F0
+	ADD R2<<3,R3,R13
+	FMOVD F0,48(R13)
+	ADD R2<<3,R7,R13
+	FMOVD 0(R13),F0
+	ADD R2<<3,R3,R13
+	FMOVD F0,64(R13)
+	ADD R2<<3,R8,R13
+	FMOVD 0(R13),F0
+	ADD R2<<3,R3,R13
+	FMOVD F0,80(R13)
+	ADD R2<<3,R9,R13
+	FMOVD 0(R13),F0
+	ADD R2<<3,R3,R13
+	FMOVD F0,96(R13)
+	ADD R2<<3,R10,R13
+	FMOVD 0(R13),F0
+	ADD R2<<3,R3,R13
+	FMOVD F0,112(R13)
+	ADD R2<<3,R11,R13
+	FMOVD 0(R13),F0
+	ADD R2<<3,R3,R13
+	FMOVD F0,128(R13)
+	CMP $1,R2
 	BGE copy1
-	ADD $16, R3, R4
-	ADD $32, R3, R5
-	ADD $48, R3, R6
-	ADD $64, R3, R7
-	ADD $80, R3, R8
-	ADD $96, R3, R9
-	ADD $112, R3, R10
-	ADD $128, R3, R11
+	ADD $16,R3,R4
+	ADD $32,R3,R5
+	ADD $48,R3,R6
+	ADD $64,R3,R7
+	ADD $80,R3,R8
+	ADD $96,R3,R9
+	ADD $112,R3,R10
+	ADD $128,R3,R11
 single:
-	FMOVQ 0(R6), F0
-	FMOVQ 0(R7), F1
-	FMOVQ 0(R8), F2
-	FMOVQ 0(R9), F3
-	FMOVQ 0(R10), F4
-	FMOVQ 0(R11), F5
-	WORD $0x4ee0f806 // fabs v6.2d, v0.2d
-	FMOVQ 48(R12), F7
-	WORD $0x6ee634e8 // cmhi v8.2d, v7.2d, v6.2d
-	FMOVQ 64(R12), F9
-	WORD $0x6e69dcca // fmul v10.2d, v6.2d, v9.2d
-	WORD $0x4ee1994a // frintz v10.2d, v10.2d
-	FMOVQ 80(R12), F11
-	VMOV V6.B16, V12.B16
-	WORD $0x4e6bcd4c // fmla v12.2d, v10.2d, v11.2d
-	WORD $0x6ea81ccc // bit v12.16b, v6.16b, v8.16b
-	FMOVQ 0(R12), F8
-	WORD $0x4e68d58a // fadd v10.2d, v12.2d, v8.2d
-	WORD $0x4ee8d54d // fsub v13.2d, v10.2d, v8.2d
-	WORD $0x4eedd58c // fsub v12.2d, v12.2d, v13.2d
-	WORD $0x4e6cd58d // fadd v13.2d, v12.2d, v12.2d
-	FMOVQ 16(R12), F14
-	WORD $0x4eedcdae // fmls v14.2d, v13.2d, v13.2d
-	FMOVQ 16(R12), F15
-	WORD $0x4eeed5f0 // fsub v16.2d, v15.2d, v14.2d
-	WORD $0x4eedcdb0 // fmls v16.2d, v13.2d, v13.2d
-	WORD $0x6e6dddad // fmul v13.2d, v13.2d, v13.2d
-	WORD $0x6e6dddb1 // fmul v17.2d, v13.2d, v13.2d
-	FMOVQ 96(R12), F18
-	FMOVQ 112(R12), F19
-	WORD $0x4e6dce53 // fmla v19.2d, v18.2d, v13.2d
-	FMOVQ 128(R12), F20
-	WORD $0x4e71ce93 // fmla v19.2d, v20.2d, v17.2d
-	FMOVQ 144(R12), F21
-	FMOVQ 160(R12), F22
-	WORD $0x4e6dceb6 // fmla v22.2d, v21.2d, v13.2d
-	WORD $0x4e71ce76 // fmla v22.2d, v19.2d, v17.2d
-	FMOVQ 176(R12), F19
-	FMOVQ 192(R12), F23
-	WORD $0x4e6dce77 // fmla v23.2d, v19.2d, v13.2d
-	WORD $0x4e71ced7 // fmla v23.2d, v22.2d, v17.2d
-	FMOVQ 208(R12), F17
-	WORD $0x4e6dcef1 // fmla v17.2d, v23.2d, v13.2d
-	FMOVQ 224(R12), F22
-	WORD $0x4e76d610 // fadd v16.2d, v16.2d, v22.2d
-	WORD $0x4e71cdb0 // fmla v16.2d, v13.2d, v17.2d
-	WORD $0x4f7f554a // shl v10.2d, v10.2d, #63
-	FMOVQ 32(R12), F13
-	WORD $0x4e2d1d4a // and v10.16b, v10.16b, v13.16b
-	WORD $0x6e2a1d8a // eor v10.16b, v12.16b, v10.16b
-	FMOVQ 240(R12), F12
-	WORD $0x4e70cd4c // fmla v12.2d, v10.2d, v16.2d
-	WORD $0x4e6ecd4c // fmla v12.2d, v10.2d, v14.2d
-	WORD $0x4e2d1c00 // and v0.16b, v0.16b, v13.16b
-	WORD $0x6e201d80 // eor v0.16b, v12.16b, v0.16b
-	FMOVQ 256(R12), F10
-	WORD $0x6ee6e546 // fcmgt v6.2d, v10.2d, v6.2d
-	FMOVQ 272(R12), F12
-	WORD $0x6ee61d80 // bif v0.16b, v12.16b, v6.16b
-	WORD $0x6e60dc00 // fmul v0.2d, v0.2d, v0.2d
-	WORD $0x4e62cc20 // fmla v0.2d, v1.2d, v2.2d
-	WORD $0x6ee1f800 // fsqrt v0.2d, v0.2d
-	WORD $0x6e63dc62 // fmul v2.2d, v3.2d, v3.2d
-	WORD $0x4e65d483 // fadd v3.2d, v4.2d, v5.2d
-	FMOVQ 288(R12), F4
-	WORD $0x6e64fc63 // fdiv v3.2d, v3.2d, v4.2d
-	WORD $0x4ee0f864 // fabs v4.2d, v3.2d
-	WORD $0x6ee434e5 // cmhi v5.2d, v7.2d, v4.2d
-	WORD $0x6e69dc86 // fmul v6.2d, v4.2d, v9.2d
-	WORD $0x4ee198c6 // frintz v6.2d, v6.2d
-	VMOV V4.B16, V7.B16
-	WORD $0x4e6bccc7 // fmla v7.2d, v6.2d, v11.2d
-	WORD $0x6ea51c87 // bit v7.16b, v4.16b, v5.16b
-	WORD $0x4e68d4e5 // fadd v5.2d, v7.2d, v8.2d
-	WORD $0x4ee8d4a6 // fsub v6.2d, v5.2d, v8.2d
-	WORD $0x4ee6d4e6 // fsub v6.2d, v7.2d, v6.2d
-	WORD $0x4e66d4c7 // fadd v7.2d, v6.2d, v6.2d
-	VMOV V15.B16, V8.B16
-	WORD $0x4ee7cce8 // fmls v8.2d, v7.2d, v7.2d
-	WORD $0x4ee8d5e9 // fsub v9.2d, v15.2d, v8.2d
-	WORD $0x4ee7cce9 // fmls v9.2d, v7.2d, v7.2d
-	WORD $0x6e67dce7 // fmul v7.2d, v7.2d, v7.2d
-	WORD $0x6e67dceb // fmul v11.2d, v7.2d, v7.2d
-	FMOVQ 112(R12), F14
-	WORD $0x4e67ce4e // fmla v14.2d, v18.2d, v7.2d
-	WORD $0x4e6bce8e // fmla v14.2d, v20.2d, v11.2d
-	FMOVQ 160(R12), F15
-	WORD $0x4e67ceaf // fmla v15.2d, v21.2d, v7.2d
-	WORD $0x4e6bcdcf // fmla v15.2d, v14.2d, v11.2d
-	FMOVQ 192(R12), F14
-	WORD $0x4e67ce6e // fmla v14.2d, v19.2d, v7.2d
-	WORD $0x4e6bcdee // fmla v14.2d, v15.2d, v11.2d
-	FMOVQ 208(R12), F11
-	WORD $0x4e67cdcb // fmla v11.2d, v14.2d, v7.2d
-	WORD $0x4e76d529 // fadd v9.2d, v9.2d, v22.2d
-	WORD $0x4e6bcce9 // fmla v9.2d, v7.2d, v11.2d
-	WORD $0x4f7f54a5 // shl v5.2d, v5.2d, #63
-	WORD $0x4e2d1ca5 // and v5.16b, v5.16b, v13.16b
-	WORD $0x6e251cc5 // eor v5.16b, v6.16b, v5.16b
-	FMOVQ 240(R12), F6
-	WORD $0x4e69cca6 // fmla v6.2d, v5.2d, v9.2d
-	WORD $0x4e68cca6 // fmla v6.2d, v5.2d, v8.2d
-	WORD $0x4e2d1c63 // and v3.16b, v3.16b, v13.16b
-	WORD $0x6e231cc3 // eor v3.16b, v6.16b, v3.16b
-	WORD $0x6ee4e544 // fcmgt v4.2d, v10.2d, v4.2d
-	WORD $0x6ea41c6c // bit v12.16b, v3.16b, v4.16b
-	WORD $0x6e6cdd83 // fmul v3.2d, v12.2d, v12.2d
-	WORD $0x4e62cc23 // fmla v3.2d, v1.2d, v2.2d
-	WORD $0x6ee1f861 // fsqrt v1.2d, v3.2d
-	FMOVQ F0, 0(R4)
-	FMOVQ F1, 0(R5)
-	ADD $16, R4, R4
-	ADD $16, R5, R5
-	ADD $16, R6, R6
-	ADD $16, R7, R7
-	ADD $16, R8, R8
-	ADD $16, R9, R9
-	ADD $16, R10, R10
-	ADD $16, R11, R11
-	SUB $2, R0, R0
-	CMP $1, R0
+	FMOVQ 0(R6),F0
+	FMOVQ 0(R7),F1
+	FMOVQ 0(R8),F2
+	FMOVQ 0(R9),F3
+	FMOVQ 0(R10),F4
+	FMOVQ 0(R11),F5
+	fabs_2d(6,0)
+	FMOVQ 48(R12),F7
+	cmhi_2d(8,7,6)
+	FMOVQ 64(R12),F9
+	fmul_2d(10,6,9)
+	frintz_2d(10,10)
+	FMOVQ 80(R12),F11
+	VMOV V6.B16,V12.B16
+	fmla_2d(12,10,11)
+	bit_16b(12,6,8)
+	FMOVQ 0(R12),F8
+	fadd_2d(10,12,8)
+	fsub_2d(13,10,8)
+	fsub_2d(12,12,13)
+	fadd_2d(13,12,12)
+	FMOVQ 16(R12),F14
+	fmls_2d(14,13,13)
+	FMOVQ 16(R12),F15
+	fsub_2d(16,15,14)
+	fmls_2d(16,13,13)
+	fmul_2d(13,13,13)
+	fmul_2d(17,13,13)
+	FMOVQ 96(R12),F18
+	FMOVQ 112(R12),F19
+	fmla_2d(19,18,13)
+	FMOVQ 128(R12),F20
+	fmla_2d(19,20,17)
+	FMOVQ 144(R12),F21
+	FMOVQ 160(R12),F22
+	fmla_2d(22,21,13)
+	fmla_2d(22,19,17)
+	FMOVQ 176(R12),F19
+	FMOVQ 192(R12),F23
+	fmla_2d(23,19,13)
+	fmla_2d(23,22,17)
+	FMOVQ 208(R12),F17
+	fmla_2d(17,23,13)
+	FMOVQ 224(R12),F22
+	fadd_2d(16,16,22)
+	fmla_2d(16,13,17)
+	shl_2d(10,10,63)
+	FMOVQ 32(R12),F13
+	and_16b(10,10,13)
+	eor_16b(10,12,10)
+	FMOVQ 240(R12),F12
+	fmla_2d(12,10,16)
+	fmla_2d(12,10,14)
+	and_16b(0,0,13)
+	eor_16b(0,12,0)
+	FMOVQ 256(R12),F10
+	fcmgt_2d(6,10,6)
+	FMOVQ 272(R12),F12
+	bif_16b(0,12,6)
+	fmul_2d(0,0,0)
+	fmla_2d(0,1,2)
+	fsqrt_2d(0,0)
+	fmul_2d(2,3,3)
+	fadd_2d(3,4,5)
+	FMOVQ 288(R12),F4
+	fdiv_2d(3,3,4)
+	fabs_2d(4,3)
+	cmhi_2d(5,7,4)
+	fmul_2d(6,4,9)
+	frintz_2d(6,6)
+	VMOV V4.B16,V7.B16
+	fmla_2d(7,6,11)
+	bit_16b(7,4,5)
+	fadd_2d(5,7,8)
+	fsub_2d(6,5,8)
+	fsub_2d(6,7,6)
+	fadd_2d(7,6,6)
+	VMOV V15.B16,V8.B16
+	fmls_2d(8,7,7)
+	fsub_2d(9,15,8)
+	fmls_2d(9,7,7)
+	fmul_2d(7,7,7)
+	fmul_2d(11,7,7)
+	FMOVQ 112(R12),F14
+	fmla_2d(14,18,7)
+	fmla_2d(14,20,11)
+	FMOVQ 160(R12),F15
+	fmla_2d(15,21,7)
+	fmla_2d(15,14,11)
+	FMOVQ 192(R12),F14
+	fmla_2d(14,19,7)
+	fmla_2d(14,15,11)
+	FMOVQ 208(R12),F11
+	fmla_2d(11,14,7)
+	fadd_2d(9,9,22)
+	fmla_2d(9,7,11)
+	shl_2d(5,5,63)
+	and_16b(5,5,13)
+	eor_16b(5,6,5)
+	FMOVQ 240(R12),F6
+	fmla_2d(6,5,9)
+	fmla_2d(6,5,8)
+	and_16b(3,3,13)
+	eor_16b(3,6,3)
+	fcmgt_2d(4,10,4)
+	bit_16b(12,3,4)
+	fmul_2d(3,12,12)
+	fmla_2d(3,1,2)
+	fsqrt_2d(1,3)
+	FMOVQ F0,0(R4)
+	FMOVQ F1,0(R5)
+	ADD $16,R4,R4
+	ADD $16,R5,R5
+	ADD $16,R6,R6
+	ADD $16,R7,R7
+	ADD $16,R8,R8
+	ADD $16,R9,R9
+	ADD $16,R10,R10
+	ADD $16,R11,R11
+	SUB $2,R0,R0
+	CMP $1,R0
 	BLT finish
-	CMP $2, R0
+	CMP $2,R0
 	BLT tail
-	SUB $1, R1, R1
-	CMP $0, R1
+	SUB $1,R1,R1
+	CMP $0,R1
 	BGE single
 	B blocks
 finish:
-	CMP $0, R0
+	CMP $0,R0
 	BGE done
-	MOVD 0(R3), R4
-	MOVD 8(R3), R5
-	ADD $2, R0, R2
+	MOVD 0(R3),R4
+	MOVD 8(R3),R5
+	ADD $2,R0,R2
 copy2:
-	SUB $1, R2, R2
-	ADD R2<<3, R3, R13
-	FMOVD 16(R13), F0
-	ADD R2<<3, R4, R13
-	FMOVD F0, 0(R13)
-	ADD R2<<3, R3, R13
-	FMOVD 32(R13), F0
-	ADD R2<<3, R5, R13
-	FMOVD F0, 0(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<3,R3,R13
+	FMOVD 16(R13),F0
+	ADD R2<<3,R4,R13
+	FMOVD F0,0(R13)
+	ADD R2<<3,R3,R13
+	FMOVD 32(R13),F0
+	ADD R2<<3,R5,R13
+	FMOVD F0,0(R13)
+	CMP $1,R2
 	BGE copy2
 done:
 	RET
 
-#define AT(offset, word) DATA devmath_greatCircle_2_<>+offset(SB)/8, $word
-AT(0,0x4338000000000000); AT(8,0x4338000000000000); AT(16,0x400921fb54442d18); AT(24,0x400921fb54442d18)
-AT(32,0x8000000000000000); AT(40,0x8000000000000000); AT(48,0x42e0000000000000); AT(56,0x42e0000000000000)
-AT(64,0x3fe0000000000000); AT(72,0x3fe0000000000000); AT(80,0xc000000000000000); AT(88,0xc000000000000000)
-AT(96,0xbe16f7c64ae06527); AT(104,0xbe16f7c64ae06527); AT(112,0x3e7e8f3726e16919); AT(120,0x3e7e8f3726e16919)
-AT(128,0x3da9d7628361ec5a); AT(136,0x3da9d7628361ec5a); AT(144,0xbede3074e239cd85); AT(152,0xbede3074e239cd85)
-AT(160,0x3f350783485a5f4f); AT(168,0x3f350783485a5f4f); AT(176,0xbf832d2cce6288cc); AT(184,0xbf832d2cce6288cc)
-AT(192,0x3fc466bc6775aa9a); AT(200,0x3fc466bc6775aa9a); AT(208,0xbfd2aef39896f94a); AT(216,0xbfd2aef39896f94a)
-AT(224,0x3ca1a62633145c07); AT(232,0x3ca1a62633145c07); AT(240,0x0); AT(248,0x0)
-AT(256,0x7ff0000000000000); AT(264,0x7ff0000000000000); AT(272,0x7ff8000000000000); AT(280,0x7ff8000000000000)
-AT(288,0x4076800000000000); AT(296,0x4076800000000000); AT(304,0x3fe8000000000000); AT(312,0x3fe8000000000000)
-#undef AT
-GLOBL devmath_greatCircle_2_<>(SB), RODATA|NOPTR, $320
+#define SYMBOL devmath_greatCircle_2_<>
+PAIRS(0,0x4338000000000000,0x400921fb54442d18)
+PAIRS(32,0x8000000000000000,0x42e0000000000000)
+PAIRS(64,0x3fe0000000000000,0xc000000000000000)
+PAIRS(96,0xbe16f7c64ae06527,0x3e7e8f3726e16919)
+PAIRS(128,0x3da9d7628361ec5a,0xbede3074e239cd85)
+PAIRS(160,0x3f350783485a5f4f,0xbf832d2cce6288cc)
+PAIRS(192,0x3fc466bc6775aa9a,0xbfd2aef39896f94a)
+PAIRS(224,0x3ca1a62633145c07,0x0)
+PAIRS(256,0x7ff0000000000000,0x7ff8000000000000)
+PAIRS(288,0x4076800000000000,0x3fe8000000000000)
+GLOBL SYMBOL(SB),RODATA|NOPTR,$320
+#undef SYMBOL
 
-TEXT ·devmath_greatCircle_3_NEON(SB), $144-40
-	MOVD y0+0(FP), R4
-	MOVD t5+8(FP), R5
-	MOVD t11+16(FP), R6
-	MOVD t7+24(FP), R7
-	MOVD count+32(FP), R0
-	ADD $16, RSP, R3
-	MOVD $devmath_greatCircle_3_<>(SB), R12
+TEXT ·devmath_greatCircle_3_NEON(SB),$144-40
+	MOVD y0+0(FP),R4
+	MOVD t5+8(FP),R5
+	MOVD t11+16(FP),R6
+	MOVD t7+24(FP),R7
+	MOVD count+32(FP),R0
+	ADD $16,RSP,R3
+	MOVD $devmath_greatCircle_3_<>(SB),R12
 blocks:
-	CMP $4, R0
+	CMP $4,R0
 	BLT singles
-	FMOVQ 0(R12), F27
-	FMOVQ 16(R12), F26
-	FMOVQ 32(R12), F25
-	FMOVQ 48(R12), F24
-	FMOVQ 64(R12), F23
-	FMOVQ 80(R12), F22
-	FMOVQ 96(R12), F21
-	FMOVQ 112(R12), F20
-	FMOVQ 128(R12), F19
+	FMOVQ 0(R12),F27
+	FMOVQ 16(R12),F26
+	FMOVQ 32(R12),F25
+	FMOVQ 48(R12),F24
+	FMOVQ 64(R12),F23
+	FMOVQ 80(R12),F22
+	FMOVQ 96(R12),F21
+	FMOVQ 112(R12),F20
+	FMOVQ 128(R12),F19
 block:
-	FMOVQ 0(R5), F0
-	FMOVQ 16(R5), F1
-	FMOVQ 0(R6), F2
-	FMOVQ 16(R6), F3
-	WORD $0x4ee0f844 // fabs v4.2d, v2.2d
-	WORD $0x4ee0f865 // fabs v5.2d, v3.2d
-	WORD $0x4ee0f806 // fabs v6.2d, v0.2d
-	WORD $0x4ee0f827 // fabs v7.2d, v1.2d
-	WORD $0x4ee434c8 // cmgt v8.2d, v6.2d, v4.2d
-	WORD $0x4ee534e9 // cmgt v9.2d, v7.2d, v5.2d
-	VMOV V4.B16, V10.B16
-	WORD $0x6ea81cca // bit v10.16b, v6.16b, v8.16b
-	VMOV V5.B16, V11.B16
-	WORD $0x6ea91ceb // bit v11.16b, v7.16b, v9.16b
-	WORD $0x6ef9854c // sub v12.2d, v10.2d, v25.2d
-	WORD $0x6ef9856d // sub v13.2d, v11.2d, v25.2d
-	WORD $0x6ead658c // umax v12.4s, v12.4s, v13.4s
-	FMOVQ 144(R12), F13
-	WORD $0x6eec35ac // cmhi v12.2d, v13.2d, v12.2d
-	WORD $0x6e20598c // mvn v12.16b, v12.16b
-	WORD $0x6eaca59c // umaxp v28.4s, v12.4s, v12.4s
-	FMOVD F28, R15
-	CBNZ R15, leave
-	FMOVS 0(R7), F12
-	WORD $0x2f08a58c // uxtl v12.8h, v12.8b
-	WORD $0x2f10a58c // uxtl v12.4s, v12.4h
-	WORD $0x6ea81c86 // bit v6.16b, v4.16b, v8.16b
-	WORD $0x6ea91ca7 // bit v7.16b, v5.16b, v9.16b
-	WORD $0x4f410444 // sshr v4.2d, v2.2d, #63
-	WORD $0x4f410465 // sshr v5.2d, v3.2d, #63
-	WORD $0x4e381c84 // and v4.16b, v4.16b, v24.16b
-	WORD $0x4e381ca5 // and v5.16b, v5.16b, v24.16b
-	WORD $0x4e371c42 // and v2.16b, v2.16b, v23.16b
-	WORD $0x4e371c63 // and v3.16b, v3.16b, v23.16b
-	WORD $0x6e221ec2 // eor v2.16b, v22.16b, v2.16b
-	WORD $0x6e231ec3 // eor v3.16b, v22.16b, v3.16b
-	WORD $0x6ea81c44 // bit v4.16b, v2.16b, v8.16b
-	WORD $0x6ea91c65 // bit v5.16b, v3.16b, v9.16b
-	WORD $0x6ee68542 // sub v2.2d, v10.2d, v6.2d
-	WORD $0x6ee78563 // sub v3.2d, v11.2d, v7.2d
-	WORD $0x6f4e0442 // ushr v2.2d, v2.2d, #50
-	WORD $0x6f4e0463 // ushr v3.2d, v3.2d, #50
-	WORD $0x4ee23768 // cmgt v8.2d, v27.2d, v2.2d
-	WORD $0x6ee81f62 // bif v2.16b, v27.16b, v8.16b
-	WORD $0x4ee33768 // cmgt v8.2d, v27.2d, v3.2d
-	WORD $0x6ee81f63 // bif v3.16b, v27.16b, v8.16b
-	WORD $0x4f445442 // shl v2.2d, v2.2d, #4
-	WORD $0x4e351c42 // and v2.16b, v2.16b, v21.16b
-	VMOV V2.S[0], R19
-	ADD R12, R19, R19
-	FMOVQ 160(R19), F8
-	VMOV V2.S[2], R20
-	ADD R12, R20, R20
-	FMOVQ 160(R20), F2
-	WORD $0x4ec23909 // zip1 v9.2d, v8.2d, v2.2d
-	WORD $0x4f445463 // shl v3.2d, v3.2d, #4
-	WORD $0x4e351c63 // and v3.16b, v3.16b, v21.16b
-	VMOV V3.S[0], R21
-	ADD R12, R21, R21
-	FMOVQ 160(R21), F13
-	VMOV V3.S[2], R22
-	ADD R12, R22, R22
-	FMOVQ 160(R22), F3
-	WORD $0x4ec339ae // zip1 v14.2d, v13.2d, v3.2d
-	VMOV V6.B16, V15.B16
-	WORD $0x4eeacd2f // fmls v15.2d, v9.2d, v10.2d
-	VMOV V7.B16, V16.B16
-	WORD $0x4eebcdd0 // fmls v16.2d, v14.2d, v11.2d
-	WORD $0x4e66cd2a // fmla v10.2d, v9.2d, v6.2d
-	WORD $0x4e67cdcb // fmla v11.2d, v14.2d, v7.2d
-	WORD $0x6e6afde6 // fdiv v6.2d, v15.2d, v10.2d
-	WORD $0x6e6bfe07 // fdiv v7.2d, v16.2d, v11.2d
-	WORD $0x4eeacccf // fmls v15.2d, v6.2d, v10.2d
-	WORD $0x4eebccf0 // fmls v16.2d, v7.2d, v11.2d
-	WORD $0x4ec27902 // zip2 v2.2d, v8.2d, v2.2d
-	WORD $0x4ec379a3 // zip2 v3.2d, v13.2d, v3.2d
-	WORD $0x4e62d482 // fadd v2.2d, v4.2d, v2.2d
-	WORD $0x4e63d4a3 // fadd v3.2d, v5.2d, v3.2d
-	WORD $0x6e66dcc8 // fmul v8.2d, v6.2d, v6.2d
-	WORD $0x6e67dce9 // fmul v9.2d, v7.2d, v7.2d
-	VMOV V19.B16, V13.B16
-	WORD $0x4e68ce8d // fmla v13.2d, v20.2d, v8.2d
-	VMOV V19.B16, V14.B16
-	WORD $0x4e69ce8e // fmla v14.2d, v20.2d, v9.2d
-	FMOVQ 416(R12), F17
-	WORD $0x4e68cdb1 // fmla v17.2d, v13.2d, v8.2d
-	FMOVQ 416(R12), F13
-	WORD $0x4e69cdcd // fmla v13.2d, v14.2d, v9.2d
-	FMOVQ 432(R12), F14
-	WORD $0x4e68ce2e // fmla v14.2d, v17.2d, v8.2d
-	FMOVQ 432(R12), F17
-	WORD $0x4e69cdb1 // fmla v17.2d, v13.2d, v9.2d
-	FMOVQ 448(R12), F13
-	WORD $0x4e68cdcd // fmla v13.2d, v14.2d, v8.2d
-	FMOVQ 448(R12), F14
-	WORD $0x4e69ce2e // fmla v14.2d, v17.2d, v9.2d
-	FMOVQ 464(R12), F17
-	WORD $0x6eea862a // sub v10.2d, v17.2d, v10.2d
-	WORD $0x6eeb862b // sub v11.2d, v17.2d, v11.2d
-	FMOVQ 480(R12), F17
-	WORD $0x6e71dc84 // fmul v4.2d, v4.2d, v17.2d
-	WORD $0x6e71dca5 // fmul v5.2d, v5.2d, v17.2d
-	WORD $0x4e6acde4 // fmla v4.2d, v15.2d, v10.2d
-	WORD $0x4e6bce05 // fmla v5.2d, v16.2d, v11.2d
-	WORD $0x6e68dcc8 // fmul v8.2d, v6.2d, v8.2d
-	WORD $0x6e69dce9 // fmul v9.2d, v7.2d, v9.2d
-	WORD $0x4e6dcd04 // fmla v4.2d, v8.2d, v13.2d
-	WORD $0x4e6ecd25 // fmla v5.2d, v9.2d, v14.2d
-	WORD $0x4e64d4c4 // fadd v4.2d, v6.2d, v4.2d
-	WORD $0x4e65d4e5 // fadd v5.2d, v7.2d, v5.2d
-	WORD $0x4e64d442 // fadd v2.2d, v2.2d, v4.2d
-	WORD $0x4e65d463 // fadd v3.2d, v3.2d, v5.2d
-	FMOVQ 64(R12), F4
-	WORD $0x6ea41c02 // bit v2.16b, v0.16b, v4.16b
-	WORD $0x6ea41c23 // bit v3.16b, v1.16b, v4.16b
-	FMOVQ 496(R12), F0
-	WORD $0x6e60dc41 // fmul v1.2d, v2.2d, v0.2d
-	WORD $0x6e60dc60 // fmul v0.2d, v3.2d, v0.2d
-	FMOVQ 512(R12), F2
-	WORD $0x4ea28d82 // cmtst v2.4s, v12.4s, v2.4s
-	WORD $0x0f20a443 // sxtl v3.2d, v2.2s
-	WORD $0x4f20a442 // sxtl2 v2.2d, v2.4s
-	WORD $0x6ee31f41 // bif v1.16b, v26.16b, v3.16b
-	WORD $0x6ee21f40 // bif v0.16b, v26.16b, v2.16b
-	FMOVQ 528(R12), F2
-	WORD $0x6e62dc21 // fmul v1.2d, v1.2d, v2.2d
-	WORD $0x6e62dc00 // fmul v0.2d, v0.2d, v2.2d
-	WORD $0x4e61e422 // fcmeq v2.2d, v1.2d, v1.2d
-	WORD $0x4e60e403 // fcmeq v3.2d, v0.2d, v0.2d
-	WORD $0x6ee21f41 // bif v1.16b, v26.16b, v2.16b
-	WORD $0x6ee31f40 // bif v0.16b, v26.16b, v3.16b
-	FMOVQ F1, 0(R4)
-	FMOVQ F0, 16(R4)
+	FMOVQ 0(R5),F0
+	FMOVQ 16(R5),F1
+	FMOVQ 0(R6),F2
+	FMOVQ 16(R6),F3
+	fabs_2d(4,2)
+	fabs_2d(5,3)
+	fabs_2d(6,0)
+	fabs_2d(7,1)
+	cmgt_2d(8,6,4)
+	cmgt_2d(9,7,5)
+	VMOV V4.B16,V10.B16
+	bit_16b(10,6,8)
+	VMOV V5.B16,V11.B16
+	bit_16b(11,7,9)
+	sub_2d(12,10,25)
+	sub_2d(13,11,25)
+	umax_4s(12,12,13)
+	FMOVQ 144(R12),F13
+	cmhi_2d(12,13,12)
+	mvn_16b(12,12)
+	umaxp_4s(28,12,12)
+	FMOVD F28,R15
+	CBNZ R15,leave
+	FMOVS 0(R7),F12
+	uxtl_8h(12,12)
+	uxtl_4s(12,12)
+	bit_16b(6,4,8)
+	bit_16b(7,5,9)
+	sshr_2d(4,2,63)
+	sshr_2d(5,3,63)
+	and_16b(4,4,24)
+	and_16b(5,5,24)
+	and_16b(2,2,23)
+	and_16b(3,3,23)
+	eor_16b(2,22,2)
+	eor_16b(3,22,3)
+	bit_16b(4,2,8)
+	bit_16b(5,3,9)
+	sub_2d(2,10,6)
+	sub_2d(3,11,7)
+	ushr_2d(2,2,50)
+	ushr_2d(3,3,50)
+	cmgt_2d(8,27,2)
+	bif_16b(2,27,8)
+	cmgt_2d(8,27,3)
+	bif_16b(3,27,8)
+	shl_2d(2,2,4)
+	and_16b(2,2,21)
+	VMOV V2.S[0],R19
+	ADD R12,R19,R19
+	FMOVQ 160(R19),F8
+	VMOV V2.S[2],R20
+	ADD R12,R20,R20
+	FMOVQ 160(R20),F2
+	zip1_2d(9,8,2)
+	shl_2d(3,3,4)
+	and_16b(3,3,21)
+	VMOV V3.S[0],R21
+	ADD R12,R21,R21
+	FMOVQ 160(R21),F13
+	VMOV V3.S[2],R22
+	ADD R12,R22,R22
+	FMOVQ 160(R22),F3
+	zip1_2d(14,13,3)
+	VMOV V6.B16,V15.B16
+	fmls_2d(15,9,10)
+	VMOV V7.B16,V16.B16
+	fmls_2d(16,14,11)
+	fmla_2d(10,9,6)
+	fmla_2d(11,14,7)
+	fdiv_2d(6,15,10)
+	fdiv_2d(7,16,11)
+	fmls_2d(15,6,10)
+	fmls_2d(16,7,11)
+	zip2_2d(2,8,2)
+	zip2_2d(3,13,3)
+	fadd_2d(2,4,2)
+	fadd_2d(3,5,3)
+	fmul_2d(8,6,6)
+	fmul_2d(9,7,7)
+	VMOV V19.B16,V13.B16
+	fmla_2d(13,20,8)
+	VMOV V19.B16,V14.B16
+	fmla_2d(14,20,9)
+	FMOVQ 416(R12),F17
+	fmla_2d(17,13,8)
+	FMOVQ 416(R12),F13
+	fmla_2d(13,14,9)
+	FMOVQ 432(R12),F14
+	fmla_2d(14,17,8)
+	FMOVQ 432(R12),F17
+	fmla_2d(17,13,9)
+	FMOVQ 448(R12),F13
+	fmla_2d(13,14,8)
+	FMOVQ 448(R12),F14
+	fmla_2d(14,17,9)
+	FMOVQ 464(R12),F17
+	sub_2d(10,17,10)
+	sub_2d(11,17,11)
+	FMOVQ 480(R12),F17
+	fmul_2d(4,4,17)
+	fmul_2d(5,5,17)
+	fmla_2d(4,15,10)
+	fmla_2d(5,16,11)
+	fmul_2d(8,6,8)
+	fmul_2d(9,7,9)
+	fmla_2d(4,8,13)
+	fmla_2d(5,9,14)
+	fadd_2d(4,6,4)
+	fadd_2d(5,7,5)
+	fadd_2d(2,2,4)
+	fadd_2d(3,3,5)
+	FMOVQ 64(R12),F4
+	bit_16b(2,0,4)
+	bit_16b(3,1,4)
+	FMOVQ 496(R12),F0
+	fmul_2d(1,2,0)
+	fmul_2d(0,3,0)
+	FMOVQ 512(R12),F2
+	cmtst_4s(2,12,2)
+	sxtl_2d(3,2)
+	sxtl2_2d(2,2)
+	bif_16b(1,26,3)
+	bif_16b(0,26,2)
+	FMOVQ 528(R12),F2
+	fmul_2d(1,1,2)
+	fmul_2d(0,0,2)
+	fcmeq_2d(2,1,1)
+	fcmeq_2d(3,0,0)
+	bif_16b(1,26,2)
+	bif_16b(0,26,3)
+	FMOVQ F1,0(R4)
+	FMOVQ F0,16(R4)
 next:
-	ADD $32, R4, R4
-	ADD $32, R5, R5
-	ADD $32, R6, R6
-	ADD $4, R7, R7
-	SUB $4, R0, R0
-	CMP $4, R0
+	ADD $32,R4,R4
+	ADD $32,R5,R5
+	ADD $32,R6,R6
+	ADD $4,R7,R7
+	SUB $4,R0,R0
+	CMP $4,R0
 	BGE block
 leave:
 singles:
-	CMP $1, R0
+	CMP $1,R0
 	BLT done
-	MOVZ $1, R1
-	CMP $4, R0
+	MOVZ $1,R1
+	CMP $4,R0
 	BGE single
 tail:
-	MOVD R4, 0(R3)
-	FMOVQ 544(R12), F0
-	FMOVQ F0, 48(R3)
-	FMOVQ 544(R12), F0
-	FMOVQ F0, 64(R3)
-	FMOVQ 544(R12), F0
-	FMOVQ F0, 80(R3)
-	FMOVQ 544(R12), F0
-	FMOVQ F0, 96(R3)
-	FMOVQ 512(R12), F0
-	FMOVQ F0, 112(R3)
-	ADD $0, R0, R2
+	MOVD R4,0(R3)
+	FMOVQ 544(R12),F0
+	FMOVQ F0,48(R3)
+	FMOVQ 544(R12),F0
+	FMOVQ F0,64(R3)
+	FMOVQ 544(R12),F0
+	FMOVQ F0,80(R3)
+	FMOVQ 544(R12),F0
+	FMOVQ F0,96(R3)
+	FMOVQ 512(R12),F0
+	FMOVQ F0,112(R3)
+	ADD $0,R0,R2
 copy1:
-	SUB $1, R2, R2
-	ADD R2<<3, R5, R13
-	FMOVD 0(R13), F0
-	ADD R2<<3, R3, R13
-	FMOVD F0, 48(R13)
-	ADD R2<<3, R6, R13
-	FMOVD 0(R13), F0
-	ADD R2<<3, R3, R13
-	FMOVD F0, 80(R13)
-	ADD R2<<0, R7, R13
-	MOVB 0(R13), R14
-	ADD R2<<0, R3, R13
-	MOVB R14, 112(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<3,R5,R13
+	FMOVD 0(R13),F0
+	ADD R2<<3,R3,R13
+	FMOVD F0,48(R13)
+	ADD R2<<3,R6,R13
+	FMOVD 0(R13),F0
+	ADD R2<<3,R3,R13
+	FMOVD F0,80(R13)
+	ADD R2<<0,R7,R13
+	MOVB 0(R13),R14
+	ADD R2<<0,R3,R13
+	MOVB R14,112(R13)
+	CMP $1,R2
 	BGE copy1
-	ADD $16, R3, R4
-	ADD $48, R3, R5
-	ADD $80, R3, R6
-	ADD $112, R3, R7
+	ADD $16,R3,R4
+	ADD $48,R3,R5
+	ADD $80,R3,R6
+	ADD $112,R3,R7
 single:
-	FMOVQ 0(R5), F0
-	FMOVQ 16(R5), F1
-	FMOVQ 0(R6), F2
-	FMOVQ 16(R6), F3
-	FMOVS 0(R7), F4
-	WORD $0x2f08a484 // uxtl v4.8h, v4.8b
-	WORD $0x2f10a484 // uxtl v4.4s, v4.4h
-	WORD $0x4ee0f845 // fabs v5.2d, v2.2d
-	WORD $0x4ee0f866 // fabs v6.2d, v3.2d
-	WORD $0x4ee0f807 // fabs v7.2d, v0.2d
-	WORD $0x4ee0f828 // fabs v8.2d, v1.2d
-	WORD $0x4ee534e9 // cmgt v9.2d, v7.2d, v5.2d
-	WORD $0x4ee6350a // cmgt v10.2d, v8.2d, v6.2d
-	VMOV V7.B16, V11.B16
-	WORD $0x6ea91cab // bit v11.16b, v5.16b, v9.16b
-	VMOV V8.B16, V12.B16
-	WORD $0x6eaa1ccc // bit v12.16b, v6.16b, v10.16b
-	WORD $0x6ea91ce5 // bit v5.16b, v7.16b, v9.16b
-	WORD $0x6eaa1d06 // bit v6.16b, v8.16b, v10.16b
-	FMOVQ 32(R12), F7
-	WORD $0x6ee784a8 // sub v8.2d, v5.2d, v7.2d
-	WORD $0x6ee784c7 // sub v7.2d, v6.2d, v7.2d
-	FMOVQ 144(R12), F13
-	WORD $0x6ee835a8 // cmhi v8.2d, v13.2d, v8.2d
-	WORD $0x6ee735a7 // cmhi v7.2d, v13.2d, v7.2d
-	WORD $0x6e20590d // mvn v13.16b, v8.16b
-	WORD $0x6e2058ee // mvn v14.16b, v7.16b
-	WORD $0x4eae1dad // orr v13.16b, v13.16b, v14.16b
-	WORD $0x6eada5bc // umaxp v28.4s, v13.4s, v13.4s
-	FMOVD F28, R15
-	CBNZ R15, rare2
+	FMOVQ 0(R5),F0
+	FMOVQ 16(R5),F1
+	FMOVQ 0(R6),F2
+	FMOVQ 16(R6),F3
+	FMOVS 0(R7),F4
+	uxtl_8h(4,4)
+	uxtl_4s(4,4)
+	fabs_2d(5,2)
+	fabs_2d(6,3)
+	fabs_2d(7,0)
+	fabs_2d(8,1)
+	cmgt_2d(9,7,5)
+	cmgt_2d(10,8,6)
+	VMOV V7.B16,V11.B16
+	bit_16b(11,5,9)
+	VMOV V8.B16,V12.B16
+	bit_16b(12,6,10)
+	bit_16b(5,7,9)
+	bit_16b(6,8,10)
+	FMOVQ 32(R12),F7
+	sub_2d(8,5,7)
+	sub_2d(7,6,7)
+	FMOVQ 144(R12),F13
+	cmhi_2d(8,13,8)
+	cmhi_2d(7,13,7)
+	mvn_16b(13,8)
+	mvn_16b(14,7)
+	orr_16b(13,13,14)
+	umaxp_4s(28,13,13)
+	FMOVD F28,R15
+	CBNZ R15,rare2
 usual3:
-	WORD $0x4f41044e // sshr v14.2d, v2.2d, #63
-	WORD $0x4f41046f // sshr v15.2d, v3.2d, #63
-	FMOVQ 48(R12), F16
-	WORD $0x4e301dce // and v14.16b, v14.16b, v16.16b
-	WORD $0x4e301def // and v15.16b, v15.16b, v16.16b
-	FMOVQ 64(R12), F16
-	WORD $0x4e301c51 // and v17.16b, v2.16b, v16.16b
-	WORD $0x4e301c70 // and v16.16b, v3.16b, v16.16b
-	FMOVQ 80(R12), F18
-	WORD $0x6e311e51 // eor v17.16b, v18.16b, v17.16b
-	WORD $0x6e301e50 // eor v16.16b, v18.16b, v16.16b
-	WORD $0x6ea91e2e // bit v14.16b, v17.16b, v9.16b
-	WORD $0x6eaa1e0f // bit v15.16b, v16.16b, v10.16b
-	WORD $0x6eeb84a9 // sub v9.2d, v5.2d, v11.2d
-	WORD $0x6eec84ca // sub v10.2d, v6.2d, v12.2d
-	WORD $0x6f4e0529 // ushr v9.2d, v9.2d, #50
-	WORD $0x6f4e054a // ushr v10.2d, v10.2d, #50
-	FMOVQ 0(R12), F16
-	WORD $0x4ee93611 // cmgt v17.2d, v16.2d, v9.2d
-	WORD $0x6ef11e09 // bif v9.16b, v16.16b, v17.16b
-	WORD $0x4eea3611 // cmgt v17.2d, v16.2d, v10.2d
-	WORD $0x6eb11d50 // bit v16.16b, v10.16b, v17.16b
-	WORD $0x4f445529 // shl v9.2d, v9.2d, #4
-	FMOVQ 96(R12), F10
-	WORD $0x4e2a1d29 // and v9.16b, v9.16b, v10.16b
-	VMOV V9.S[0], R19
-	ADD R12, R19, R19
-	FMOVQ 160(R19), F17
-	VMOV V9.S[2], R20
-	ADD R12, R20, R20
-	FMOVQ 160(R20), F9
-	WORD $0x4ec93a32 // zip1 v18.2d, v17.2d, v9.2d
-	WORD $0x4f445610 // shl v16.2d, v16.2d, #4
-	WORD $0x4e2a1e0a // and v10.16b, v16.16b, v10.16b
-	VMOV V10.S[0], R21
-	ADD R12, R21, R21
-	FMOVQ 160(R21), F16
-	VMOV V10.S[2], R22
-	ADD R12, R22, R22
-	FMOVQ 160(R22), F10
-	WORD $0x4eca3a13 // zip1 v19.2d, v16.2d, v10.2d
-	VMOV V11.B16, V20.B16
-	WORD $0x4ee5ce54 // fmls v20.2d, v18.2d, v5.2d
-	VMOV V12.B16, V21.B16
-	WORD $0x4ee6ce75 // fmls v21.2d, v19.2d, v6.2d
-	WORD $0x4e6bce45 // fmla v5.2d, v18.2d, v11.2d
-	WORD $0x4e6cce66 // fmla v6.2d, v19.2d, v12.2d
-	WORD $0x6e65fe8b // fdiv v11.2d, v20.2d, v5.2d
-	WORD $0x6e66feac // fdiv v12.2d, v21.2d, v6.2d
-	WORD $0x4ee5cd74 // fmls v20.2d, v11.2d, v5.2d
-	WORD $0x4ee6cd95 // fmls v21.2d, v12.2d, v6.2d
-	WORD $0x4ec97a29 // zip2 v9.2d, v17.2d, v9.2d
-	WORD $0x4eca7a0a // zip2 v10.2d, v16.2d, v10.2d
-	WORD $0x4e69d5c9 // fadd v9.2d, v14.2d, v9.2d
-	WORD $0x4e6ad5ea // fadd v10.2d, v15.2d, v10.2d
-	WORD $0x6e6bdd70 // fmul v16.2d, v11.2d, v11.2d
-	WORD $0x6e6cdd91 // fmul v17.2d, v12.2d, v12.2d
-	FMOVQ 112(R12), F18
-	FMOVQ 128(R12), F19
-	WORD $0x4e70ce53 // fmla v19.2d, v18.2d, v16.2d
-	FMOVQ 128(R12), F22
-	WORD $0x4e71ce56 // fmla v22.2d, v18.2d, v17.2d
-	FMOVQ 416(R12), F18
-	WORD $0x4e70ce72 // fmla v18.2d, v19.2d, v16.2d
-	FMOVQ 416(R12), F19
-	WORD $0x4e71ced3 // fmla v19.2d, v22.2d, v17.2d
-	FMOVQ 432(R12), F22
-	WORD $0x4e70ce56 // fmla v22.2d, v18.2d, v16.2d
-	FMOVQ 432(R12), F18
-	WORD $0x4e71ce72 // fmla v18.2d, v19.2d, v17.2d
-	FMOVQ 448(R12), F19
-	WORD $0x4e70ced3 // fmla v19.2d, v22.2d, v16.2d
-	FMOVQ 448(R12), F22
-	WORD $0x4e71ce56 // fmla v22.2d, v18.2d, v17.2d
-	FMOVQ 464(R12), F18
-	WORD $0x6ee58645 // sub v5.2d, v18.2d, v5.2d
-	WORD $0x6ee68646 // sub v6.2d, v18.2d, v6.2d
-	FMOVQ 480(R12), F18
-	WORD $0x6e72ddce // fmul v14.2d, v14.2d, v18.2d
-	WORD $0x6e72ddef // fmul v15.2d, v15.2d, v18.2d
-	WORD $0x4e65ce8e // fmla v14.2d, v20.2d, v5.2d
-	WORD $0x4e66ceaf // fmla v15.2d, v21.2d, v6.2d
-	WORD $0x6e70dd65 // fmul v5.2d, v11.2d, v16.2d
-	WORD $0x6e71dd86 // fmul v6.2d, v12.2d, v17.2d
-	WORD $0x4e73ccae // fmla v14.2d, v5.2d, v19.2d
-	WORD $0x4e76cccf // fmla v15.2d, v6.2d, v22.2d
-	WORD $0x4e6ed565 // fadd v5.2d, v11.2d, v14.2d
-	WORD $0x4e6fd586 // fadd v6.2d, v12.2d, v15.2d
-	WORD $0x4e65d525 // fadd v5.2d, v9.2d, v5.2d
-	WORD $0x4e66d546 // fadd v6.2d, v10.2d, v6.2d
-	FMOVQ 64(R12), F9
-	WORD $0x6ea91c05 // bit v5.16b, v0.16b, v9.16b
-	WORD $0x6ea91c26 // bit v6.16b, v1.16b, v9.16b
-	WORD $0x6eada5bc // umaxp v28.4s, v13.4s, v13.4s
-	FMOVD F28, R15
-	CBNZ R15, rare4
+	sshr_2d(14,2,63)
+	sshr_2d(15,3,63)
+	FMOVQ 48(R12),F16
+	and_16b(14,14,16)
+	and_16b(15,15,16)
+	FMOVQ 64(R12),F16
+	and_16b(17,2,16)
+	and_16b(16,3,16)
+	FMOVQ 80(R12),F18
+	eor_16b(17,18,17)
+	eor_16b(16,18,16)
+	bit_16b(14,17,9)
+	bit_16b(15,16,10)
+	sub_2d(9,5,11)
+	sub_2d(10,6,12)
+	ushr_2d(9,9,50)
+	ushr_2d(10,10,50)
+	FMOVQ 0(R12),F16
+	cmgt_2d(17,16,9)
+	bif_16b(9,16,17)
+	cmgt_2d(17,16,10)
+	bit_16b(16,10,17)
+	shl_2d(9,9,4)
+	FMOVQ 96(R12),F10
+	and_16b(9,9,10)
+	VMOV V9.S[0],R19
+	ADD R12,R19,R19
+	FMOVQ 160(R19),F17
+	VMOV V9.S[2],R20
+	ADD R12,R20,R20
+	FMOVQ 160(R20),F9
+	zip1_2d(18,17,9)
+	shl_2d(16,16,4)
+	and_16b(10,16,10)
+	VMOV V10.S[0],R21
+	ADD R12,R21,R21
+	FMOVQ 160(R21),F16
+	VMOV V10.S[2],R22
+	ADD R12,R22,R22
+	FMOVQ 160(R22),F10
+	zip1_2d(19,16,10)
+	VMOV V11.B16,V20.B16
+	fmls_2d(20,18,5)
+	VMOV V12.B16,V21.B16
+	fmls_2d(21,19,6)
+	fmla_2d(5,18,11)
+	fmla_2d(6,19,12)
+	fdiv_2d(11,20,5)
+	fdiv_2d(12,21,6)
+	fmls_2d(20,11,5)
+	fmls_2d(21,12,6)
+	zip2_2d(9,17,9)
+	zip2_2d(10,16,10)
+	fadd_2d(9,14,9)
+	fadd_2d(10,15,10)
+	fmul_2d(16,11,11)
+	fmul_2d(17,12,12)
+	FMOVQ 112(R12),F18
+	FMOVQ 128(R12),F19
+	fmla_2d(19,18,16)
+	FMOVQ 128(R12),F22
+	fmla_2d(22,18,17)
+	FMOVQ 416(R12),F18
+	fmla_2d(18,19,16)
+	FMOVQ 416(R12),F19
+	fmla_2d(19,22,17)
+	FMOVQ 432(R12),F22
+	fmla_2d(22,18,16)
+	FMOVQ 432(R12),F18
+	fmla_2d(18,19,17)
+	FMOVQ 448(R12),F19
+	fmla_2d(19,22,16)
+	FMOVQ 448(R12),F22
+	fmla_2d(22,18,17)
+	FMOVQ 464(R12),F18
+	sub_2d(5,18,5)
+	sub_2d(6,18,6)
+	FMOVQ 480(R12),F18
+	fmul_2d(14,14,18)
+	fmul_2d(15,15,18)
+	fmla_2d(14,20,5)
+	fmla_2d(15,21,6)
+	fmul_2d(5,11,16)
+	fmul_2d(6,12,17)
+	fmla_2d(14,5,19)
+	fmla_2d(15,6,22)
+	fadd_2d(5,11,14)
+	fadd_2d(6,12,15)
+	fadd_2d(5,9,5)
+	fadd_2d(6,10,6)
+	FMOVQ 64(R12),F9
+	bit_16b(5,0,9)
+	bit_16b(6,1,9)
+	umaxp_4s(28,13,13)
+	FMOVD F28,R15
+	CBNZ R15,rare4
 usual5:
-	FMOVQ 496(R12), F0
-	WORD $0x6e60dca1 // fmul v1.2d, v5.2d, v0.2d
-	WORD $0x6e60dcc0 // fmul v0.2d, v6.2d, v0.2d
-	FMOVQ 512(R12), F2
-	WORD $0x4ea28c82 // cmtst v2.4s, v4.4s, v2.4s
-	WORD $0x0f20a443 // sxtl v3.2d, v2.2s
-	WORD $0x4f20a442 // sxtl2 v2.2d, v2.4s
-	FMOVQ 16(R12), F4
-	WORD $0x6ee31c81 // bif v1.16b, v4.16b, v3.16b
-	WORD $0x6ee21c80 // bif v0.16b, v4.16b, v2.16b
-	FMOVQ 528(R12), F2
-	WORD $0x6e62dc21 // fmul v1.2d, v1.2d, v2.2d
-	WORD $0x6e62dc00 // fmul v0.2d, v0.2d, v2.2d
-	WORD $0x4e61e422 // fcmeq v2.2d, v1.2d, v1.2d
-	WORD $0x4e60e403 // fcmeq v3.2d, v0.2d, v0.2d
-	WORD $0x6ee21c81 // bif v1.16b, v4.16b, v2.16b
-	WORD $0x6ea31c04 // bit v4.16b, v0.16b, v3.16b
-	FMOVQ F1, 0(R4)
-	FMOVQ F4, 16(R4)
-	ADD $32, R4, R4
-	ADD $32, R5, R5
-	ADD $32, R6, R6
-	ADD $4, R7, R7
-	SUB $4, R0, R0
-	CMP $1, R0
+	FMOVQ 496(R12),F0
+	fmul_2d(1,5,0)
+	fmul_2d(0,6,0)
+	FMOVQ 512(R12),F2
+	cmtst_4s(2,4,2)
+	sxtl_2d(3,2)
+	sxtl2_2d(2,2)
+	FMOVQ 16(R12),F4
+	bif_16b(1,4,3)
+	bif_16b(0,4,2)
+	FMOVQ 528(R12),F2
+	fmul_2d(1,1,2)
+	fmul_2d(0,0,2)
+	fcmeq_2d(2,1,1)
+	fcmeq_2d(3,0,0)
+	bif_16b(1,4,2)
+	bit_16b(4,0,3)
+	FMOVQ F1,0(R4)
+	FMOVQ F4,16(R4)
+	ADD $32,R4,R4
+	ADD $32,R5,R5
+	ADD $32,R6,R6
+	ADD $4,R7,R7
+	SUB $4,R0,R0
+	CMP $1,R0
 	BLT finish
-	CMP $4, R0
+	CMP $4,R0
 	BLT tail
-	SUB $1, R1, R1
-	CMP $0, R1
+	SUB $1,R1,R1
+	CMP $0,R1
 	BGE single
 	B blocks
 finish:
-	CMP $0, R0
+	CMP $0,R0
 	BGE done
-	MOVD 0(R3), R4
-	ADD $4, R0, R2
+	MOVD 0(R3),R4
+	ADD $4,R0,R2
 copy6:
-	SUB $1, R2, R2
-	ADD R2<<3, R3, R13
-	FMOVD 16(R13), F0
-	ADD R2<<3, R4, R13
-	FMOVD F0, 0(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<3,R3,R13
+	FMOVD 16(R13),F0
+	ADD R2<<3,R4,R13
+	FMOVD F0,0(R13)
+	CMP $1,R2
 	BGE copy6
 done:
 	RET
 rare2:
-	MOVZ $1, R1
-	FMOVQ 560(R12), F14
-	WORD $0x6ee5e5cf // fcmgt v15.2d, v14.2d, v5.2d
-	WORD $0x6ee6e5ce // fcmgt v14.2d, v14.2d, v6.2d
-	FMOVQ 576(R12), F16
-	FMOVQ 592(R12), F17
-	WORD $0x6e711e0f // bsl v15.16b, v16.16b, v17.16b
-	WORD $0x6eae1e11 // bit v17.16b, v16.16b, v14.16b
-	FMOVQ 608(R12), F14
-	WORD $0x6eeee4b0 // fcmgt v16.2d, v5.2d, v14.2d
-	WORD $0x6eeee4d2 // fcmgt v18.2d, v6.2d, v14.2d
-	FMOVQ 624(R12), F19
-	WORD $0x6ee5e674 // fcmgt v20.2d, v19.2d, v5.2d
-	WORD $0x6ee6e675 // fcmgt v21.2d, v19.2d, v6.2d
-	WORD $0x4e341e10 // and v16.16b, v16.16b, v20.16b
-	WORD $0x4e351e52 // and v18.16b, v18.16b, v21.16b
-	WORD $0x4e73e574 // fcmeq v20.2d, v11.2d, v19.2d
-	WORD $0x4e73e593 // fcmeq v19.2d, v12.2d, v19.2d
-	FMOVQ 528(R12), F21
-	WORD $0x6e6e1eb4 // bsl v20.16b, v21.16b, v14.16b
-	WORD $0x6eb31eae // bit v14.16b, v21.16b, v19.16b
-	WORD $0x6e6fdd73 // fmul v19.2d, v11.2d, v15.2d
-	WORD $0x6e71dd96 // fmul v22.2d, v12.2d, v17.2d
-	WORD $0x6eb01e74 // bit v20.16b, v19.16b, v16.16b
-	WORD $0x6eb21ece // bit v14.16b, v22.16b, v18.16b
-	WORD $0x6e6fdcaf // fmul v15.2d, v5.2d, v15.2d
-	WORD $0x6e71dcd1 // fmul v17.2d, v6.2d, v17.2d
-	WORD $0x6ef01eaf // bif v15.16b, v21.16b, v16.16b
-	WORD $0x6ef21eb1 // bif v17.16b, v21.16b, v18.16b
-	WORD $0x6ea81d74 // bit v20.16b, v11.16b, v8.16b
-	WORD $0x6ea71d8e // bit v14.16b, v12.16b, v7.16b
-	WORD $0x6ea81caf // bit v15.16b, v5.16b, v8.16b
-	WORD $0x6ea71cd1 // bit v17.16b, v6.16b, v7.16b
-	VMOV V14.B16, V12.B16
-	VMOV V20.B16, V11.B16
-	VMOV V17.B16, V6.B16
-	VMOV V15.B16, V5.B16
+	MOVZ $1,R1
+	FMOVQ 560(R12),F14
+	fcmgt_2d(15,14,5)
+	fcmgt_2d(14,14,6)
+	FMOVQ 576(R12),F16
+	FMOVQ 592(R12),F17
+	bsl_16b(15,16,17)
+	bit_16b(17,16,14)
+	FMOVQ 608(R12),F14
+	fcmgt_2d(16,5,14)
+	fcmgt_2d(18,6,14)
+	FMOVQ 624(R12),F19
+	fcmgt_2d(20,19,5)
+	fcmgt_2d(21,19,6)
+	and_16b(16,16,20)
+	and_16b(18,18,21)
+	fcmeq_2d(20,11,19)
+	fcmeq_2d(19,12,19)
+	FMOVQ 528(R12),F21
+	bsl_16b(20,21,14)
+	bit_16b(14,21,19)
+	fmul_2d(19,11,15)
+	fmul_2d(22,12,17)
+	bit_16b(20,19,16)
+	bit_16b(14,22,18)
+	fmul_2d(15,5,15)
+	fmul_2d(17,6,17)
+	bif_16b(15,21,16)
+	bif_16b(17,21,18)
+	bit_16b(20,11,8)
+	bit_16b(14,12,7)
+	bit_16b(15,5,8)
+	bit_16b(17,6,7)
+	VMOV V14.B16,V12.B16
+	VMOV V20.B16,V11.B16
+	VMOV V17.B16,V6.B16
+	VMOV V15.B16,V5.B16
 	B usual3
 rare4:
-	MOVZ $1, R1
-	WORD $0x4e62e442 // fcmeq v2.2d, v2.2d, v2.2d
-	WORD $0x4e60e400 // fcmeq v0.2d, v0.2d, v0.2d
-	WORD $0x4e201c40 // and v0.16b, v2.16b, v0.16b
-	WORD $0x4e63e462 // fcmeq v2.2d, v3.2d, v3.2d
-	WORD $0x4e61e421 // fcmeq v1.2d, v1.2d, v1.2d
-	WORD $0x4e211c41 // and v1.16b, v2.16b, v1.16b
-	FMOVQ 16(R12), F2
-	WORD $0x6e621ca0 // bsl v0.16b, v5.16b, v2.16b
-	WORD $0x6e621cc1 // bsl v1.16b, v6.16b, v2.16b
-	WORD $0x6ea81ca0 // bit v0.16b, v5.16b, v8.16b
-	WORD $0x6ea71cc1 // bit v1.16b, v6.16b, v7.16b
-	VMOV V1.B16, V6.B16
-	VMOV V0.B16, V5.B16
+	MOVZ $1,R1
+	fcmeq_2d(2,2,2)
+	fcmeq_2d(0,0,0)
+	and_16b(0,2,0)
+	fcmeq_2d(2,3,3)
+	fcmeq_2d(1,1,1)
+	and_16b(1,2,1)
+	FMOVQ 16(R12),F2
+	bsl_16b(0,5,2)
+	bsl_16b(1,6,2)
+	bit_16b(0,5,8)
+	bit_16b(1,6,7)
+	VMOV V1.B16,V6.B16
+	VMOV V0.B16,V5.B16
 	B usual5
 
-#define AT(offset, word) DATA devmath_greatCircle_3_<>+offset(SB)/8, $word
-AT(0,0xf); AT(8,0xf); AT(16,0x7ff8000000000000); AT(24,0x7ff8000000000000)
-AT(32,0x7b0000000000000); AT(40,0x7b0000000000000); AT(48,0xc00921fb54442d18); AT(56,0xc00921fb54442d18)
-AT(64,0x8000000000000000); AT(72,0x8000000000000000); AT(80,0xbff921fb54442d18); AT(88,0xbff921fb54442d18)
-AT(96,0xf0); AT(104,0xf0); AT(112,0xbfb6e63d5a6932be); AT(120,0xbfb6e63d5a6932be)
-AT(128,0x3fbc711954879247); AT(136,0x3fbc711954879247); AT(144,0x77f0000000000000); AT(152,0x77f0000000000000)
-AT(160,0x3fec28ead687154f); AT(168,0x3fe717c5c22ab25c); AT(176,0x3fe860f597542bf4); AT(184,0x3fe4d5436a832b98)
-AT(192,0x3fe48ba3f28cd5dc); AT(200,0x3fe243b15c422038); AT(208,0x3fe1462033d2788e); AT(216,0x3fdfaddb47410730)
-AT(224,0x3fdd14622a63264e); AT(232,0x3fdb4b785c4651f8); AT(240,0x3fd8808d64f2671a); AT(248,0x3fd76682a497fa60)
-AT(256,0x3fd49e398f90d305); AT(264,0x3fd3f236f4384ba0); AT(272,0x3fd15302174b4218); AT(280,0x3fd0eb3618ac9f30)
-AT(288,0x3fcd24a9dc63b942); AT(296,0x3fcca79cfcc5b8e0); AT(304,0x3fc885b46486c5c2); AT(312,0x3fc83a8c9fb61350)
-AT(320,0x3fc4ae42efe404da); AT(328,0x3fc480e6fbd273d0); AT(336,0x3fc15a6844253f1a); AT(344,0x3fc13f7ca7d67340)
-AT(352,0x3fbd34527284e200); AT(360,0x3fbd1423ea704bc0); AT(368,0x3fb889a0139782a2); AT(376,0x3fb8767e66a2cc40)
-AT(384,0x3fb4a48fd989c627); AT(392,0x3fb4992716aa6680); AT(400,0x0); AT(408,0x0)
-AT(416,0xbfc249244a72a37b); AT(424,0xbfc249244a72a37b); AT(432,0x3fc99999997fa9e1); AT(440,0x3fc99999997fa9e1)
-AT(448,0xbfd55555555553d0); AT(456,0xbfd55555555553d0); AT(464,0x7fde666666666666); AT(472,0x7fde666666666666)
-AT(480,0x3c8678afae35cdd1); AT(488,0x3c8678afae35cdd1); AT(496,0x40c8e30240b78034); AT(504,0x40c8e30240b78034)
-AT(512,0x100000001); AT(520,0x100000001); AT(528,0x3ff0000000000000); AT(536,0x3ff0000000000000)
-AT(544,0x3fe8000000000000); AT(552,0x3fe8000000000000); AT(560,0x71f0000000000000); AT(568,0x71f0000000000000)
-AT(576,0x4c70000000000000); AT(584,0x4c70000000000000); AT(592,0x3f70000000000000); AT(600,0x3f70000000000000)
-AT(608,0x0); AT(616,0x0); AT(624,0x7ff0000000000000); AT(632,0x7ff0000000000000)
-#undef AT
-GLOBL devmath_greatCircle_3_<>(SB), RODATA|NOPTR, $640
+#define SYMBOL devmath_greatCircle_3_<>
+PAIRS(0,0xf,0x7ff8000000000000)
+PAIRS(32,0x7b0000000000000,0xc00921fb54442d18)
+PAIRS(64,0x8000000000000000,0xbff921fb54442d18)
+PAIRS(96,0xf0,0xbfb6e63d5a6932be)
+PAIRS(128,0x3fbc711954879247,0x77f0000000000000)
+FOUR(160,0x3fec28ead687154f,0x3fe717c5c22ab25c,0x3fe860f597542bf4,0x3fe4d5436a832b98)
+FOUR(192,0x3fe48ba3f28cd5dc,0x3fe243b15c422038,0x3fe1462033d2788e,0x3fdfaddb47410730)
+FOUR(224,0x3fdd14622a63264e,0x3fdb4b785c4651f8,0x3fd8808d64f2671a,0x3fd76682a497fa60)
+FOUR(256,0x3fd49e398f90d305,0x3fd3f236f4384ba0,0x3fd15302174b4218,0x3fd0eb3618ac9f30)
+FOUR(288,0x3fcd24a9dc63b942,0x3fcca79cfcc5b8e0,0x3fc885b46486c5c2,0x3fc83a8c9fb61350)
+FOUR(320,0x3fc4ae42efe404da,0x3fc480e6fbd273d0,0x3fc15a6844253f1a,0x3fc13f7ca7d67340)
+FOUR(352,0x3fbd34527284e200,0x3fbd1423ea704bc0,0x3fb889a0139782a2,0x3fb8767e66a2cc40)
+FOUR(384,0x3fb4a48fd989c627,0x3fb4992716aa6680,0x0,0x0)
+PAIRS(416,0xbfc249244a72a37b,0x3fc99999997fa9e1)
+PAIRS(448,0xbfd55555555553d0,0x7fde666666666666)
+PAIRS(480,0x3c8678afae35cdd1,0x40c8e30240b78034)
+PAIRS(512,0x100000001,0x3ff0000000000000)
+PAIRS(544,0x3fe8000000000000,0x71f0000000000000)
+PAIRS(576,0x4c70000000000000,0x3f70000000000000)
+PAIRS(608,0x0,0x7ff0000000000000)
+GLOBL SYMBOL(SB),RODATA|NOPTR,$640
+#undef SYMBOL

@@ -4,7339 +4,7412 @@
 
 #include "textflag.h"
 
-TEXT ·devmath_Activation_0_NEON(SB), $96-32
-	MOVD y0+0(FP), R4
-	MOVD x0+8(FP), R5
-	MOVD x1+16(FP), R6
-	MOVD count+24(FP), R0
-	ADD $16, RSP, R3
-	MOVD $devmath_Activation_0_<>(SB), R12
+#define ONE(at,a) DATA SYMBOL+at(SB)/8,$a
+#define FOUR(at,a,b,c,d) ONE(at,a); ONE(at+8,b); ONE(at+16,c); ONE(at+24,d)
+#define PAIRS(at,a,b) FOUR(at,a,a,b,b)
+
+// Go's assembler lacks these instructions. Each is named for its result's lanes, and takes its operands in Arm's order.
+#define add_2d(d,n,m) WORD $(0x4ee08400 + d + n<<5 + m<<16)
+#define add_4s(d,n,m) WORD $(0x4ea08400 + d + n<<5 + m<<16)
+#define and_16b(d,n,m) WORD $(0x4e201c00 + d + n<<5 + m<<16)
+#define bif_16b(d,n,m) WORD $(0x6ee01c00 + d + n<<5 + m<<16)
+#define bit_16b(d,n,m) WORD $(0x6ea01c00 + d + n<<5 + m<<16)
+#define bsl_16b(d,n,m) WORD $(0x6e601c00 + d + n<<5 + m<<16)
+#define cmeq_4s(d,n,m) WORD $(0x6ea08c00 + d + n<<5 + m<<16)
+#define cmgt_4s(d,n,m) WORD $(0x4ea03400 + d + n<<5 + m<<16)
+#define cmhi_2d(d,n,m) WORD $(0x6ee03400 + d + n<<5 + m<<16)
+#define cmhi_4s(d,n,m) WORD $(0x6ea03400 + d + n<<5 + m<<16)
+#define cmtst_4s(d,n,m) WORD $(0x4ea08c00 + d + n<<5 + m<<16)
+#define eor_16b(d,n,m) WORD $(0x6e201c00 + d + n<<5 + m<<16)
+#define fabs_2d(d,n) WORD $(0x4ee0f800 + d + n<<5)
+#define fabs_4s(d,n) WORD $(0x4ea0f800 + d + n<<5)
+#define fadd_2d(d,n,m) WORD $(0x4e60d400 + d + n<<5 + m<<16)
+#define fadd_4s(d,n,m) WORD $(0x4e20d400 + d + n<<5 + m<<16)
+#define fcmeq_2d(d,n,m) WORD $(0x4e60e400 + d + n<<5 + m<<16)
+#define fcmeq_4s(d,n,m) WORD $(0x4e20e400 + d + n<<5 + m<<16)
+#define fcmge_2d(d,n,m) WORD $(0x6e60e400 + d + n<<5 + m<<16)
+#define fcmge_4s(d,n,m) WORD $(0x6e20e400 + d + n<<5 + m<<16)
+#define fcmgt_2d(d,n,m) WORD $(0x6ee0e400 + d + n<<5 + m<<16)
+#define fcmgt_4s(d,n,m) WORD $(0x6ea0e400 + d + n<<5 + m<<16)
+#define fcvtzs_4s(d,n) WORD $(0x4ea1b800 + d + n<<5)
+#define fdiv_2d(d,n,m) WORD $(0x6e60fc00 + d + n<<5 + m<<16)
+#define fdiv_4s(d,n,m) WORD $(0x6e20fc00 + d + n<<5 + m<<16)
+#define fmla_2d(d,n,m) WORD $(0x4e60cc00 + d + n<<5 + m<<16)
+#define fmla_4s(d,n,m) WORD $(0x4e20cc00 + d + n<<5 + m<<16)
+#define fmls_4s(d,n,m) WORD $(0x4ea0cc00 + d + n<<5 + m<<16)
+#define fmul_2d(d,n,m) WORD $(0x6e60dc00 + d + n<<5 + m<<16)
+#define fmul_4s(d,n,m) WORD $(0x6e20dc00 + d + n<<5 + m<<16)
+#define fneg_2d(d,n) WORD $(0x6ee0f800 + d + n<<5)
+#define frintm_2d(d,n) WORD $(0x4e619800 + d + n<<5)
+#define frintm_4s(d,n) WORD $(0x4e219800 + d + n<<5)
+#define frintn_2d(d,n) WORD $(0x4e618800 + d + n<<5)
+#define frintz_4s(d,n) WORD $(0x4ea19800 + d + n<<5)
+#define fsqrt_4s(d,n) WORD $(0x6ea1f800 + d + n<<5)
+#define fsub_2d(d,n,m) WORD $(0x4ee0d400 + d + n<<5 + m<<16)
+#define fsub_4s(d,n,m) WORD $(0x4ea0d400 + d + n<<5 + m<<16)
+#define mul_4s(d,n,m) WORD $(0x4ea09c00 + d + n<<5 + m<<16)
+#define mvn_16b(d,n) WORD $(0x6e205800 + d + n<<5)
+#define orr_16b(d,n,m) WORD $(0x4ea01c00 + d + n<<5 + m<<16)
+#define scvtf_2d(d,n) WORD $(0x4e61d800 + d + n<<5)
+#define scvtf_4s(d,n) WORD $(0x4e21d800 + d + n<<5)
+#define shl_2d(d,n,i) WORD $(0x4f405400 + d + n<<5 + i*0x10000)
+#define shl_4s(d,n,i) WORD $(0x4f205400 + d + n<<5 + i*0x10000)
+#define sshr_4s(d,n,i) WORD $(0x4f400400 + d + n<<5 + i*-0x10000)
+#define sub_2d(d,n,m) WORD $(0x6ee08400 + d + n<<5 + m<<16)
+#define sub_4s(d,n,m) WORD $(0x6ea08400 + d + n<<5 + m<<16)
+#define sxtl2_2d(d,n) WORD $(0x4f20a400 + d + n<<5)
+#define sxtl_2d(d,n) WORD $(0x0f20a400 + d + n<<5)
+#define umax_4s(d,n,m) WORD $(0x6ea06400 + d + n<<5 + m<<16)
+#define umaxp_4s(d,n,m) WORD $(0x6ea0a400 + d + n<<5 + m<<16)
+#define ushr_2d(d,n,i) WORD $(0x6f800400 + d + n<<5 + i*-0x10000)
+#define ushr_4s(d,n,i) WORD $(0x6f400400 + d + n<<5 + i*-0x10000)
+#define uxtl_4s(d,n) WORD $(0x2f10a400 + d + n<<5)
+#define uxtl_8h(d,n) WORD $(0x2f08a400 + d + n<<5)
+#define uzp1_4s(d,n,m) WORD $(0x4e801800 + d + n<<5 + m<<16)
+#define zip1_2d(d,n,m) WORD $(0x4ec03800 + d + n<<5 + m<<16)
+#define zip1_4s(d,n,m) WORD $(0x4e803800 + d + n<<5 + m<<16)
+#define zip2_2d(d,n,m) WORD $(0x4ec07800 + d + n<<5 + m<<16)
+#define zip2_4s(d,n,m) WORD $(0x4e807800 + d + n<<5 + m<<16)
+
+TEXT ·devmath_Activation_0_NEON(SB),$96-32
+	MOVD y0+0(FP),R4
+	MOVD x0+8(FP),R5
+	MOVD x1+16(FP),R6
+	MOVD count+24(FP),R0
+	ADD $16,RSP,R3
+	MOVD $devmath_Activation_0_<>(SB),R12
 blocks:
-	CMP $12, R0
+	CMP $12,R0
 	BLT singles
 block:
-	FMOVQ 0(R5), F0
-	FMOVQ 16(R5), F1
-	FMOVQ 32(R5), F2
-	FMOVQ 0(R12), F3
-	WORD $0x6e23e404 // fcmge v4.4s, v0.4s, v3.4s
-	WORD $0x6e23e425 // fcmge v5.4s, v1.4s, v3.4s
-	WORD $0x6e23e446 // fcmge v6.4s, v2.4s, v3.4s
-	FMOVQ 16(R12), F7
-	WORD $0x6e27e408 // fcmge v8.4s, v0.4s, v7.4s
-	WORD $0x6e27e429 // fcmge v9.4s, v1.4s, v7.4s
-	WORD $0x6e27e447 // fcmge v7.4s, v2.4s, v7.4s
-	WORD $0x6e20588a // mvn v10.16b, v4.16b
-	WORD $0x6e2058ab // mvn v11.16b, v5.16b
-	WORD $0x6e2058cc // mvn v12.16b, v6.16b
-	WORD $0x6e20590d // mvn v13.16b, v8.16b
-	WORD $0x6e20592e // mvn v14.16b, v9.16b
-	WORD $0x6e2058ef // mvn v15.16b, v7.16b
-	WORD $0x4e2d1d4a // and v10.16b, v10.16b, v13.16b
-	WORD $0x4e2e1d6b // and v11.16b, v11.16b, v14.16b
-	WORD $0x4e2f1d8c // and v12.16b, v12.16b, v15.16b
-	FMOVQ 32(R12), F13
-	WORD $0x6e6d1c0a // bsl v10.16b, v0.16b, v13.16b
-	WORD $0x6e6d1c2b // bsl v11.16b, v1.16b, v13.16b
-	WORD $0x6eac1c4d // bit v13.16b, v2.16b, v12.16b
-	WORD $0x4ea0f94c // fabs v12.4s, v10.4s
-	WORD $0x4ea0f96e // fabs v14.4s, v11.4s
-	WORD $0x4ea0f9af // fabs v15.4s, v13.4s
-	WORD $0x6eaf65ce // umax v14.4s, v14.4s, v15.4s
-	WORD $0x6eae658c // umax v12.4s, v12.4s, v14.4s
-	FMOVQ 48(R12), F14
-	WORD $0x6eac35cc // cmhi v12.4s, v14.4s, v12.4s
-	WORD $0x6e20598c // mvn v12.16b, v12.16b
-	WORD $0x6eaca59c // umaxp v28.4s, v12.4s, v12.4s
-	FMOVD F28, R15
-	CBNZ R15, leave
-	VLD1R (R6), [V12.S4]
-	WORD $0x4e23d40e // fadd v14.4s, v0.4s, v3.4s
-	WORD $0x4e23d42f // fadd v15.4s, v1.4s, v3.4s
-	WORD $0x4e23d443 // fadd v3.4s, v2.4s, v3.4s
-	WORD $0x6e2edc0e // fmul v14.4s, v0.4s, v14.4s
-	WORD $0x6e2fdc2f // fmul v15.4s, v1.4s, v15.4s
-	WORD $0x6e23dc43 // fmul v3.4s, v2.4s, v3.4s
-	FMOVQ 64(R12), F16
-	WORD $0x6e30fdce // fdiv v14.4s, v14.4s, v16.4s
-	WORD $0x6e30fdef // fdiv v15.4s, v15.4s, v16.4s
-	WORD $0x6e30fc63 // fdiv v3.4s, v3.4s, v16.4s
-	FMOVQ 80(R12), F16
-	FMOVQ 96(R12), F17
-	WORD $0x4e30cd51 // fmla v17.4s, v10.4s, v16.4s
-	FMOVQ 96(R12), F18
-	WORD $0x4e30cd72 // fmla v18.4s, v11.4s, v16.4s
-	FMOVQ 96(R12), F19
-	WORD $0x4e30cdb3 // fmla v19.4s, v13.4s, v16.4s
-	FMOVQ 96(R12), F16
-	WORD $0x4eb0d634 // fsub v20.4s, v17.4s, v16.4s
-	WORD $0x4eb0d655 // fsub v21.4s, v18.4s, v16.4s
-	WORD $0x4eb0d670 // fsub v16.4s, v19.4s, v16.4s
-	FMOVQ 112(R12), F22
-	WORD $0x4e36ce8a // fmla v10.4s, v20.4s, v22.4s
-	WORD $0x4e36ceab // fmla v11.4s, v21.4s, v22.4s
-	WORD $0x4e36ce0d // fmla v13.4s, v16.4s, v22.4s
-	FMOVQ 128(R12), F22
-	WORD $0x4e36ce8a // fmla v10.4s, v20.4s, v22.4s
-	WORD $0x4e36ceab // fmla v11.4s, v21.4s, v22.4s
-	WORD $0x4e36ce0d // fmla v13.4s, v16.4s, v22.4s
-	FMOVQ 144(R12), F16
-	WORD $0x4e301e34 // and v20.16b, v17.16b, v16.16b
-	FMOVQ 160(R12), F21
-	WORD $0x4eb59e94 // mul v20.4s, v20.4s, v21.4s
-	FMOVQ 176(R12), F22
-	WORD $0x4eb61e94 // orr v20.16b, v20.16b, v22.16b
-	ADD $192, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16]
-	VTBL V20.B16, [V28.B16, V29.B16], V23.B16
-	WORD $0x4e301e58 // and v24.16b, v18.16b, v16.16b
-	WORD $0x4eb59f18 // mul v24.4s, v24.4s, v21.4s
-	WORD $0x4eb61f18 // orr v24.16b, v24.16b, v22.16b
-	VTBL V24.B16, [V28.B16, V29.B16], V25.B16
-	WORD $0x4e301e70 // and v16.16b, v19.16b, v16.16b
-	WORD $0x4eb59e10 // mul v16.4s, v16.4s, v21.4s
-	WORD $0x4eb61e10 // orr v16.16b, v16.16b, v22.16b
-	VTBL V16.B16, [V28.B16, V29.B16], V21.B16
-	ADD $224, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16]
-	VTBL V20.B16, [V28.B16, V29.B16], V20.B16
-	VTBL V24.B16, [V28.B16, V29.B16], V22.B16
-	VTBL V16.B16, [V28.B16, V29.B16], V16.B16
-	FMOVQ 256(R12), F24
-	FMOVQ 272(R12), F26
-	WORD $0x4e2acf1a // fmla v26.4s, v24.4s, v10.4s
-	FMOVQ 272(R12), F27
-	WORD $0x4e2bcf1b // fmla v27.4s, v24.4s, v11.4s
-	FMOVQ F2, 64(R3)
-	FMOVQ 272(R12), F2
-	WORD $0x4e2dcf02 // fmla v2.4s, v24.4s, v13.4s
-	FMOVQ 288(R12), F24
-	WORD $0x4e2acf58 // fmla v24.4s, v26.4s, v10.4s
-	FMOVQ 288(R12), F26
-	WORD $0x4e2bcf7a // fmla v26.4s, v27.4s, v11.4s
-	FMOVQ 288(R12), F27
-	WORD $0x4e2dcc5b // fmla v27.4s, v2.4s, v13.4s
-	WORD $0x4e38cd54 // fmla v20.4s, v10.4s, v24.4s
-	WORD $0x4e3acd76 // fmla v22.4s, v11.4s, v26.4s
-	WORD $0x4e3bcdb0 // fmla v16.4s, v13.4s, v27.4s
-	WORD $0x4e34cef7 // fmla v23.4s, v23.4s, v20.4s
-	WORD $0x4e36cf39 // fmla v25.4s, v25.4s, v22.4s
-	WORD $0x4e30ceb5 // fmla v21.4s, v21.4s, v16.4s
-	WORD $0x6f3d0622 // ushr v2.4s, v17.4s, #3
-	WORD $0x4f375442 // shl v2.4s, v2.4s, #23
-	WORD $0x4ea286e2 // add v2.4s, v23.4s, v2.4s
-	WORD $0x6f3d064a // ushr v10.4s, v18.4s, #3
-	WORD $0x4f37554a // shl v10.4s, v10.4s, #23
-	WORD $0x4eaa872a // add v10.4s, v25.4s, v10.4s
-	WORD $0x6f3d066b // ushr v11.4s, v19.4s, #3
-	WORD $0x4f37556b // shl v11.4s, v11.4s, #23
-	WORD $0x4eab86ab // add v11.4s, v21.4s, v11.4s
-	FMOVQ 304(R12), F13
-	WORD $0x4e2dd442 // fadd v2.4s, v2.4s, v13.4s
-	WORD $0x4e2dd54a // fadd v10.4s, v10.4s, v13.4s
-	WORD $0x4e2dd56b // fadd v11.4s, v11.4s, v13.4s
-	WORD $0x6e2cdc42 // fmul v2.4s, v2.4s, v12.4s
-	WORD $0x6e2cdd4a // fmul v10.4s, v10.4s, v12.4s
-	WORD $0x6e2cdd6b // fmul v11.4s, v11.4s, v12.4s
-	WORD $0x6ea81dc2 // bit v2.16b, v14.16b, v8.16b
-	WORD $0x6ea91dea // bit v10.16b, v15.16b, v9.16b
-	WORD $0x6ea71c6b // bit v11.16b, v3.16b, v7.16b
-	WORD $0x6ea41c02 // bit v2.16b, v0.16b, v4.16b
-	WORD $0x6ea51c2a // bit v10.16b, v1.16b, v5.16b
-	FMOVQ 64(R3), F0
-	WORD $0x6ea61c0b // bit v11.16b, v0.16b, v6.16b
-	FMOVQ 288(R12), F0
-	WORD $0x6e20dc41 // fmul v1.4s, v2.4s, v0.4s
-	WORD $0x6e20dd42 // fmul v2.4s, v10.4s, v0.4s
-	WORD $0x6e20dd60 // fmul v0.4s, v11.4s, v0.4s
-	WORD $0x4e21e423 // fcmeq v3.4s, v1.4s, v1.4s
-	WORD $0x4e22e444 // fcmeq v4.4s, v2.4s, v2.4s
-	WORD $0x4e20e405 // fcmeq v5.4s, v0.4s, v0.4s
-	FMOVQ 320(R12), F6
-	WORD $0x6ee31cc1 // bif v1.16b, v6.16b, v3.16b
-	WORD $0x6ee41cc2 // bif v2.16b, v6.16b, v4.16b
-	WORD $0x6ea51c06 // bit v6.16b, v0.16b, v5.16b
-	FMOVQ F1, 0(R4)
-	FMOVQ F2, 16(R4)
-	FMOVQ F6, 32(R4)
+	FMOVQ 0(R5),F0
+	FMOVQ 16(R5),F1
+	FMOVQ 32(R5),F2
+	FMOVQ 0(R12),F3
+	fcmge_4s(4,0,3)
+	fcmge_4s(5,1,3)
+	fcmge_4s(6,2,3)
+	FMOVQ 16(R12),F7
+	fcmge_4s(8,0,7)
+	fcmge_4s(9,1,7)
+	fcmge_4s(7,2,7)
+	mvn_16b(10,4)
+	mvn_16b(11,5)
+	mvn_16b(12,6)
+	mvn_16b(13,8)
+	mvn_16b(14,9)
+	mvn_16b(15,7)
+	and_16b(10,10,13)
+	and_16b(11,11,14)
+	and_16b(12,12,15)
+	FMOVQ 32(R12),F13
+	bsl_16b(10,0,13)
+	bsl_16b(11,1,13)
+	bit_16b(13,2,12)
+	fabs_4s(12,10)
+	fabs_4s(14,11)
+	fabs_4s(15,13)
+	umax_4s(14,14,15)
+	umax_4s(12,12,14)
+	FMOVQ 48(R12),F14
+	cmhi_4s(12,14,12)
+	mvn_16b(12,12)
+	umaxp_4s(28,12,12)
+	FMOVD F28,R15
+	CBNZ R15,leave
+	VLD1R (R6),[V12.S4]
+	fadd_4s(14,0,3)
+	fadd_4s(15,1,3)
+	fadd_4s(3,2,3)
+	fmul_4s(14,0,14)
+	fmul_4s(15,1,15)
+	fmul_4s(3,2,3)
+	FMOVQ 64(R12),F16
+	fdiv_4s(14,14,16)
+	fdiv_4s(15,15,16)
+	fdiv_4s(3,3,16)
+	FMOVQ 80(R12),F16
+	FMOVQ 96(R12),F17
+	fmla_4s(17,10,16)
+	FMOVQ 96(R12),F18
+	fmla_4s(18,11,16)
+	FMOVQ 96(R12),F19
+	fmla_4s(19,13,16)
+	FMOVQ 96(R12),F16
+	fsub_4s(20,17,16)
+	fsub_4s(21,18,16)
+	fsub_4s(16,19,16)
+	FMOVQ 112(R12),F22
+	fmla_4s(10,20,22)
+	fmla_4s(11,21,22)
+	fmla_4s(13,16,22)
+	FMOVQ 128(R12),F22
+	fmla_4s(10,20,22)
+	fmla_4s(11,21,22)
+	fmla_4s(13,16,22)
+	FMOVQ 144(R12),F16
+	and_16b(20,17,16)
+	FMOVQ 160(R12),F21
+	mul_4s(20,20,21)
+	FMOVQ 176(R12),F22
+	orr_16b(20,20,22)
+	ADD $192,R12,R13
+	VLD1 (R13),[V28.B16,V29.B16]
+	VTBL V20.B16,[V28.B16,V29.B16],V23.B16
+	and_16b(24,18,16)
+	mul_4s(24,24,21)
+	orr_16b(24,24,22)
+	VTBL V24.B16,[V28.B16,V29.B16],V25.B16
+	and_16b(16,19,16)
+	mul_4s(16,16,21)
+	orr_16b(16,16,22)
+	VTBL V16.B16,[V28.B16,V29.B16],V21.B16
+	ADD $224,R12,R13
+	VLD1 (R13),[V28.B16,V29.B16]
+	VTBL V20.B16,[V28.B16,V29.B16],V20.B16
+	VTBL V24.B16,[V28.B16,V29.B16],V22.B16
+	VTBL V16.B16,[V28.B16,V29.B16],V16.B16
+	FMOVQ 256(R12),F24
+	FMOVQ 272(R12),F26
+	fmla_4s(26,24,10)
+	FMOVQ 272(R12),F27
+	fmla_4s(27,24,11)
+	FMOVQ F2,64(R3)
+	FMOVQ 272(R12),F2
+	fmla_4s(2,24,13)
+	FMOVQ 288(R12),F24
+	fmla_4s(24,26,10)
+	FMOVQ 288(R12),F26
+	fmla_4s(26,27,11)
+	FMOVQ 288(R12),F27
+	fmla_4s(27,2,13)
+	fmla_4s(20,10,24)
+	fmla_4s(22,11,26)
+	fmla_4s(16,13,27)
+	fmla_4s(23,23,20)
+	fmla_4s(25,25,22)
+	fmla_4s(21,21,16)
+	ushr_4s(2,17,3)
+	shl_4s(2,2,23)
+	add_4s(2,23,2)
+	ushr_4s(10,18,3)
+	shl_4s(10,10,23)
+	add_4s(10,25,10)
+	ushr_4s(11,19,3)
+	shl_4s(11,11,23)
+	add_4s(11,21,11)
+	FMOVQ 304(R12),F13
+	fadd_4s(2,2,13)
+	fadd_4s(10,10,13)
+	fadd_4s(11,11,13)
+	fmul_4s(2,2,12)
+	fmul_4s(10,10,12)
+	fmul_4s(11,11,12)
+	bit_16b(2,14,8)
+	bit_16b(10,15,9)
+	bit_16b(11,3,7)
+	bit_16b(2,0,4)
+	bit_16b(10,1,5)
+	FMOVQ 64(R3),F0
+	bit_16b(11,0,6)
+	FMOVQ 288(R12),F0
+	fmul_4s(1,2,0)
+	fmul_4s(2,10,0)
+	fmul_4s(0,11,0)
+	fcmeq_4s(3,1,1)
+	fcmeq_4s(4,2,2)
+	fcmeq_4s(5,0,0)
+	FMOVQ 320(R12),F6
+	bif_16b(1,6,3)
+	bif_16b(2,6,4)
+	bit_16b(6,0,5)
+	FMOVQ F1,0(R4)
+	FMOVQ F2,16(R4)
+	FMOVQ F6,32(R4)
 next:
-	ADD $48, R4, R4
-	ADD $48, R5, R5
-	SUB $12, R0, R0
-	CMP $12, R0
+	ADD $48,R4,R4
+	ADD $48,R5,R5
+	SUB $12,R0,R0
+	CMP $12,R0
 	BGE block
 leave:
 singles:
-	CMP $1, R0
+	CMP $1,R0
 	BLT done
-	MOVZ $3, R1
-	CMP $4, R0
+	MOVZ $3,R1
+	CMP $4,R0
 	BGE single
 tail:
-	MOVD R4, 0(R3)
-	FMOVQ 32(R12), F0
-	FMOVQ F0, 32(R3)
-	ADD $0, R0, R2
+	MOVD R4,0(R3)
+	FMOVQ 32(R12),F0
+	FMOVQ F0,32(R3)
+	ADD $0,R0,R2
 copy1:
-	SUB $1, R2, R2
-	ADD R2<<2, R5, R13
-	FMOVS 0(R13), F0
-	ADD R2<<2, R3, R13
-	FMOVS F0, 32(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<2,R5,R13
+	FMOVS 0(R13),F0
+	ADD R2<<2,R3,R13
+	FMOVS F0,32(R13)
+	CMP $1,R2
 	BGE copy1
-	ADD $16, R3, R4
-	ADD $32, R3, R5
+	ADD $16,R3,R4
+	ADD $32,R3,R5
 single:
-	FMOVQ 0(R5), F0
-	VLD1R (R6), [V1.S4]
-	FMOVQ 0(R12), F2
-	WORD $0x6e22e403 // fcmge v3.4s, v0.4s, v2.4s
-	FMOVQ 16(R12), F4
-	WORD $0x6e24e405 // fcmge v5.4s, v0.4s, v4.4s
-	WORD $0x4e22d402 // fadd v2.4s, v0.4s, v2.4s
-	WORD $0x6e22dc02 // fmul v2.4s, v0.4s, v2.4s
-	FMOVQ 64(R12), F6
-	WORD $0x6e26fc42 // fdiv v2.4s, v2.4s, v6.4s
-	WORD $0x6e205866 // mvn v6.16b, v3.16b
-	WORD $0x6e2058a7 // mvn v7.16b, v5.16b
-	WORD $0x4e271cc6 // and v6.16b, v6.16b, v7.16b
-	FMOVQ 32(R12), F7
-	WORD $0x6e671c06 // bsl v6.16b, v0.16b, v7.16b
-	WORD $0x4ea0f8c7 // fabs v7.4s, v6.4s
-	FMOVQ 48(R12), F8
-	WORD $0x6ea73507 // cmhi v7.4s, v8.4s, v7.4s
-	WORD $0x6e2058e8 // mvn v8.16b, v7.16b
-	WORD $0x6ea8a51c // umaxp v28.4s, v8.4s, v8.4s
-	FMOVD F28, R15
-	VMOV V6.B16, V9.B16
-	CBNZ R15, rare2
+	FMOVQ 0(R5),F0
+	VLD1R (R6),[V1.S4]
+	FMOVQ 0(R12),F2
+	fcmge_4s(3,0,2)
+	FMOVQ 16(R12),F4
+	fcmge_4s(5,0,4)
+	fadd_4s(2,0,2)
+	fmul_4s(2,0,2)
+	FMOVQ 64(R12),F6
+	fdiv_4s(2,2,6)
+	mvn_16b(6,3)
+	mvn_16b(7,5)
+	and_16b(6,6,7)
+	FMOVQ 32(R12),F7
+	bsl_16b(6,0,7)
+	fabs_4s(7,6)
+	FMOVQ 48(R12),F8
+	cmhi_4s(7,8,7)
+	mvn_16b(8,7)
+	umaxp_4s(28,8,8)
+	FMOVD F28,R15
+	VMOV V6.B16,V9.B16
+	CBNZ R15,rare2
 usual3:
-	FMOVQ 80(R12), F10
-	FMOVQ 96(R12), F11
-	WORD $0x4e2acd2b // fmla v11.4s, v9.4s, v10.4s
-	FMOVQ 96(R12), F10
-	WORD $0x4eaad56a // fsub v10.4s, v11.4s, v10.4s
-	FMOVQ 112(R12), F12
-	WORD $0x4e2ccd49 // fmla v9.4s, v10.4s, v12.4s
-	FMOVQ 128(R12), F12
-	WORD $0x4e2ccd49 // fmla v9.4s, v10.4s, v12.4s
-	FMOVQ 144(R12), F12
-	WORD $0x4e2c1d6c // and v12.16b, v11.16b, v12.16b
-	FMOVQ 160(R12), F13
-	WORD $0x4ead9d8c // mul v12.4s, v12.4s, v13.4s
-	FMOVQ 176(R12), F13
-	WORD $0x4ead1d8c // orr v12.16b, v12.16b, v13.16b
-	ADD $192, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16]
-	VTBL V12.B16, [V28.B16, V29.B16], V13.B16
-	ADD $224, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16]
-	VTBL V12.B16, [V28.B16, V29.B16], V12.B16
-	FMOVQ 256(R12), F14
-	FMOVQ 272(R12), F15
-	WORD $0x4e29cdcf // fmla v15.4s, v14.4s, v9.4s
-	FMOVQ 288(R12), F14
-	WORD $0x4e29cdee // fmla v14.4s, v15.4s, v9.4s
-	WORD $0x4e2ecd2c // fmla v12.4s, v9.4s, v14.4s
-	WORD $0x4e2ccdad // fmla v13.4s, v13.4s, v12.4s
-	WORD $0x6f3d0569 // ushr v9.4s, v11.4s, #3
-	WORD $0x4f375529 // shl v9.4s, v9.4s, #23
-	WORD $0x4ea985a9 // add v9.4s, v13.4s, v9.4s
-	WORD $0x6ea8a51c // umaxp v28.4s, v8.4s, v8.4s
-	FMOVD F28, R15
-	CBNZ R15, rare4
+	FMOVQ 80(R12),F10
+	FMOVQ 96(R12),F11
+	fmla_4s(11,9,10)
+	FMOVQ 96(R12),F10
+	fsub_4s(10,11,10)
+	FMOVQ 112(R12),F12
+	fmla_4s(9,10,12)
+	FMOVQ 128(R12),F12
+	fmla_4s(9,10,12)
+	FMOVQ 144(R12),F12
+	and_16b(12,11,12)
+	FMOVQ 160(R12),F13
+	mul_4s(12,12,13)
+	FMOVQ 176(R12),F13
+	orr_16b(12,12,13)
+	ADD $192,R12,R13
+	VLD1 (R13),[V28.B16,V29.B16]
+	VTBL V12.B16,[V28.B16,V29.B16],V13.B16
+	ADD $224,R12,R13
+	VLD1 (R13),[V28.B16,V29.B16]
+	VTBL V12.B16,[V28.B16,V29.B16],V12.B16
+	FMOVQ 256(R12),F14
+	FMOVQ 272(R12),F15
+	fmla_4s(15,14,9)
+	FMOVQ 288(R12),F14
+	fmla_4s(14,15,9)
+	fmla_4s(12,9,14)
+	fmla_4s(13,13,12)
+	ushr_4s(9,11,3)
+	shl_4s(9,9,23)
+	add_4s(9,13,9)
+	umaxp_4s(28,8,8)
+	FMOVD F28,R15
+	CBNZ R15,rare4
 usual5:
-	FMOVQ 304(R12), F4
-	WORD $0x4e24d524 // fadd v4.4s, v9.4s, v4.4s
-	WORD $0x6e21dc81 // fmul v1.4s, v4.4s, v1.4s
-	WORD $0x6ea51c41 // bit v1.16b, v2.16b, v5.16b
-	WORD $0x6ea31c01 // bit v1.16b, v0.16b, v3.16b
-	FMOVQ 288(R12), F0
-	WORD $0x6e20dc20 // fmul v0.4s, v1.4s, v0.4s
-	WORD $0x4e20e401 // fcmeq v1.4s, v0.4s, v0.4s
-	FMOVQ 320(R12), F2
-	WORD $0x6ee11c40 // bif v0.16b, v2.16b, v1.16b
-	FMOVQ F0, 0(R4)
-	ADD $16, R4, R4
-	ADD $16, R5, R5
-	SUB $4, R0, R0
-	CMP $1, R0
+	FMOVQ 304(R12),F4
+	fadd_4s(4,9,4)
+	fmul_4s(1,4,1)
+	bit_16b(1,2,5)
+	bit_16b(1,0,3)
+	FMOVQ 288(R12),F0
+	fmul_4s(0,1,0)
+	fcmeq_4s(1,0,0)
+	FMOVQ 320(R12),F2
+	bif_16b(0,2,1)
+	FMOVQ F0,0(R4)
+	ADD $16,R4,R4
+	ADD $16,R5,R5
+	SUB $4,R0,R0
+	CMP $1,R0
 	BLT finish
-	CMP $4, R0
+	CMP $4,R0
 	BLT tail
-	SUB $1, R1, R1
-	CMP $0, R1
+	SUB $1,R1,R1
+	CMP $0,R1
 	BGE single
 	B blocks
 finish:
-	CMP $0, R0
+	CMP $0,R0
 	BGE done
-	MOVD 0(R3), R4
-	ADD $4, R0, R2
+	MOVD 0(R3),R4
+	ADD $4,R0,R2
 copy6:
-	SUB $1, R2, R2
-	ADD R2<<2, R3, R13
-	FMOVS 16(R13), F0
-	ADD R2<<2, R4, R13
-	FMOVS F0, 0(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<2,R3,R13
+	FMOVS 16(R13),F0
+	ADD R2<<2,R4,R13
+	FMOVS F0,0(R13)
+	CMP $1,R2
 	BGE copy6
 done:
 	RET
 rare2:
-	MOVZ $3, R1
-	FMOVQ 336(R12), F9
-	WORD $0x6ea9e4ca // fcmgt v10.4s, v6.4s, v9.4s
-	WORD $0x6eaa1cc9 // bit v9.16b, v6.16b, v10.16b
-	FMOVQ 352(R12), F10
-	WORD $0x6ea9e54b // fcmgt v11.4s, v10.4s, v9.4s
-	WORD $0x6eab1d2a // bit v10.16b, v9.16b, v11.16b
-	WORD $0x6ea71cca // bit v10.16b, v6.16b, v7.16b
-	VMOV V10.B16, V9.B16
+	MOVZ $3,R1
+	FMOVQ 336(R12),F9
+	fcmgt_4s(10,6,9)
+	bit_16b(9,6,10)
+	FMOVQ 352(R12),F10
+	fcmgt_4s(11,10,9)
+	bit_16b(10,9,11)
+	bit_16b(10,6,7)
+	VMOV V10.B16,V9.B16
 	B usual3
 rare4:
-	MOVZ $3, R1
-	WORD $0x4e26e4c6 // fcmeq v6.4s, v6.4s, v6.4s
-	FMOVQ 368(R12), F8
-	WORD $0x6eaae508 // fcmgt v8.4s, v8.4s, v10.4s
-	WORD $0x6ea81c8d // bit v13.16b, v4.16b, v8.16b
-	WORD $0x4e219944 // frintm v4.4s, v10.4s
-	FMOVQ 384(R12), F8
-	WORD $0x6ea8e48a // fcmgt v10.4s, v4.4s, v8.4s
-	WORD $0x6e681c8a // bsl v10.16b, v4.16b, v8.16b
-	FMOVQ 400(R12), F11
-	WORD $0x6eaae56c // fcmgt v12.4s, v11.4s, v10.4s
-	WORD $0x6eec1d6a // bif v10.16b, v11.16b, v12.16b
-	WORD $0x4eaad484 // fsub v4.4s, v4.4s, v10.4s
-	WORD $0x6ea8e48c // fcmgt v12.4s, v4.4s, v8.4s
-	WORD $0x6e681c8c // bsl v12.16b, v4.16b, v8.16b
-	WORD $0x6eace56e // fcmgt v14.4s, v11.4s, v12.4s
-	WORD $0x6eee1d6c // bif v12.16b, v11.16b, v14.16b
-	WORD $0x4eacd484 // fsub v4.4s, v4.4s, v12.4s
-	WORD $0x6ea8e48e // fcmgt v14.4s, v4.4s, v8.4s
-	WORD $0x6eae1c88 // bit v8.16b, v4.16b, v14.16b
-	WORD $0x6ea8e564 // fcmgt v4.4s, v11.4s, v8.4s
-	WORD $0x6ea41d0b // bit v11.16b, v8.16b, v4.16b
-	FMOVQ 416(R12), F4
-	WORD $0x4e24d568 // fadd v8.4s, v11.4s, v4.4s
-	WORD $0x4f375508 // shl v8.4s, v8.4s, #23
-	WORD $0x6e28dda8 // fmul v8.4s, v13.4s, v8.4s
-	WORD $0x4e24d58b // fadd v11.4s, v12.4s, v4.4s
-	WORD $0x4f37556b // shl v11.4s, v11.4s, #23
-	WORD $0x6e2bdd08 // fmul v8.4s, v8.4s, v11.4s
-	WORD $0x4e24d544 // fadd v4.4s, v10.4s, v4.4s
-	WORD $0x4f375484 // shl v4.4s, v4.4s, #23
-	WORD $0x6e24dd04 // fmul v4.4s, v8.4s, v4.4s
-	FMOVQ 320(R12), F8
-	WORD $0x6ee61d04 // bif v4.16b, v8.16b, v6.16b
-	WORD $0x6ea71d24 // bit v4.16b, v9.16b, v7.16b
-	VMOV V4.B16, V9.B16
+	MOVZ $3,R1
+	fcmeq_4s(6,6,6)
+	FMOVQ 368(R12),F8
+	fcmgt_4s(8,8,10)
+	bit_16b(13,4,8)
+	frintm_4s(4,10)
+	FMOVQ 384(R12),F8
+	fcmgt_4s(10,4,8)
+	bsl_16b(10,4,8)
+	FMOVQ 400(R12),F11
+	fcmgt_4s(12,11,10)
+	bif_16b(10,11,12)
+	fsub_4s(4,4,10)
+	fcmgt_4s(12,4,8)
+	bsl_16b(12,4,8)
+	fcmgt_4s(14,11,12)
+	bif_16b(12,11,14)
+	fsub_4s(4,4,12)
+	fcmgt_4s(14,4,8)
+	bit_16b(8,4,14)
+	fcmgt_4s(4,11,8)
+	bit_16b(11,8,4)
+	FMOVQ 416(R12),F4
+	fadd_4s(8,11,4)
+	shl_4s(8,8,23)
+	fmul_4s(8,13,8)
+	fadd_4s(11,12,4)
+	shl_4s(11,11,23)
+	fmul_4s(8,8,11)
+	fadd_4s(4,10,4)
+	shl_4s(4,4,23)
+	fmul_4s(4,8,4)
+	FMOVQ 320(R12),F8
+	bif_16b(4,8,6)
+	bit_16b(4,9,7)
+	VMOV V4.B16,V9.B16
 	B usual5
 
-#define AT(offset, word) DATA devmath_Activation_0_<>+offset(SB)/8, $word
-AT(0,0x4040000040400000); AT(8,0x4040000040400000); AT(16,0x0); AT(24,0x0)
-AT(32,0x3f4000003f400000); AT(40,0x3f4000003f400000); AT(48,0x42ae000042ae0000); AT(56,0x42ae000042ae0000)
-AT(64,0x40c0000040c00000); AT(72,0x40c0000040c00000); AT(80,0x3fb8aa3b3fb8aa3b); AT(88,0x3fb8aa3b3fb8aa3b)
-AT(96,0x49c0000049c00000); AT(104,0x49c0000049c00000); AT(112,0xbf317218bf317218); AT(120,0xbf317218bf317218)
-AT(128,0x3102e3083102e308); AT(136,0x3102e3083102e308); AT(144,0x700000007); AT(152,0x700000007)
-AT(160,0x404040404040404); AT(168,0x404040404040404); AT(176,0x302010003020100); AT(184,0x302010003020100)
-AT(192,0x3f8b95c23f800000); AT(200,0x3fa5fed73f9837f0); AT(208,0x3fc5672a3fb504f3); AT(216,0x3feac0c73fd744fd)
-AT(224,0xb3029e7cb29e39ef); AT(232,0xb35437a032682c25); AT(240,0xb2628b6bb0b3740c); AT(248,0xb2d2de1fb30e5558)
-AT(256,0x3e2aae913e2aae91); AT(264,0x3e2aae913e2aae91); AT(272,0x3f0005223f000522); AT(280,0x3f0005223f000522)
-AT(288,0x3f8000003f800000); AT(296,0x3f8000003f800000); AT(304,0xbf800000bf800000); AT(312,0xbf800000bf800000)
-AT(320,0x7fc000007fc00000); AT(328,0x7fc000007fc00000); AT(336,0xc2de0000c2de0000); AT(344,0xc2de0000c2de0000)
-AT(352,0x42de000042de0000); AT(360,0x42de000042de0000); AT(368,0xc3170000c3170000); AT(376,0xc3170000c3170000)
-AT(384,0xc2fc0000c2fc0000); AT(392,0xc2fc0000c2fc0000); AT(400,0x42fe000042fe0000); AT(408,0x42fe000042fe0000)
-AT(416,0x4b40007f4b40007f); AT(424,0x4b40007f4b40007f)
-#undef AT
-GLOBL devmath_Activation_0_<>(SB), RODATA|NOPTR, $432
+#define SYMBOL devmath_Activation_0_<>
+PAIRS(0,0x4040000040400000,0x0)
+PAIRS(32,0x3f4000003f400000,0x42ae000042ae0000)
+PAIRS(64,0x40c0000040c00000,0x3fb8aa3b3fb8aa3b)
+PAIRS(96,0x49c0000049c00000,0xbf317218bf317218)
+PAIRS(128,0x3102e3083102e308,0x700000007)
+PAIRS(160,0x404040404040404,0x302010003020100)
+FOUR(192,0x3f8b95c23f800000,0x3fa5fed73f9837f0,0x3fc5672a3fb504f3,0x3feac0c73fd744fd)
+FOUR(224,0xb3029e7cb29e39ef,0xb35437a032682c25,0xb2628b6bb0b3740c,0xb2d2de1fb30e5558)
+PAIRS(256,0x3e2aae913e2aae91,0x3f0005223f000522)
+PAIRS(288,0x3f8000003f800000,0xbf800000bf800000)
+PAIRS(320,0x7fc000007fc00000,0xc2de0000c2de0000)
+PAIRS(352,0x42de000042de0000,0xc3170000c3170000)
+PAIRS(384,0xc2fc0000c2fc0000,0x42fe000042fe0000)
+ONE(416,0x4b40007f4b40007f)
+ONE(424,0x4b40007f4b40007f)
+GLOBL SYMBOL(SB),RODATA|NOPTR,$432
+#undef SYMBOL
 
-TEXT ·devmath_Collatz_0_NEON(SB), $80-32
-	MOVD y0+0(FP), R4
-	MOVD doubt+8(FP), R5
-	MOVD x0+16(FP), R6
-	MOVD count+24(FP), R0
-	ADD $16, RSP, R3
-	MOVD $devmath_Collatz_0_<>(SB), R12
+TEXT ·devmath_Collatz_0_NEON(SB),$80-32
+	MOVD y0+0(FP),R4
+	MOVD doubt+8(FP),R5
+	MOVD x0+16(FP),R6
+	MOVD count+24(FP),R0
+	ADD $16,RSP,R3
+	MOVD $devmath_Collatz_0_<>(SB),R12
 blocks:
-	CMP $16, R0
+	CMP $16,R0
 	BLT singles
-	FMOVQ 0(R12), F27
+	FMOVQ 0(R12),F27
 block:
-	FMOVQ 0(R6), F0
-	FMOVQ 16(R6), F1
-	FMOVQ 32(R6), F2
-	FMOVQ 48(R6), F3
-	FMOVQ 16(R12), F4
-	FMOVQ 16(R12), F5
-	FMOVQ 16(R12), F6
-	FMOVQ 16(R12), F7
-	FMOVQ 16(R12), F8
+	FMOVQ 0(R6),F0
+	FMOVQ 16(R6),F1
+	FMOVQ 32(R6),F2
+	FMOVQ 48(R6),F3
+	FMOVQ 16(R12),F4
+	FMOVQ 16(R12),F5
+	FMOVQ 16(R12),F6
+	FMOVQ 16(R12),F7
+	FMOVQ 16(R12),F8
 repeat1:
-	WORD $0x6ebb3409 // cmhi v9.4s, v0.4s, v27.4s
-	WORD $0x6ebb342a // cmhi v10.4s, v1.4s, v27.4s
-	WORD $0x6ebb344b // cmhi v11.4s, v2.4s, v27.4s
-	WORD $0x6ebb346c // cmhi v12.4s, v3.4s, v27.4s
-	FMOVQ 32(R12), F13
-	WORD $0x4ea435ae // cmgt v14.4s, v13.4s, v4.4s
-	WORD $0x4ea535af // cmgt v15.4s, v13.4s, v5.4s
-	WORD $0x4ea635b0 // cmgt v16.4s, v13.4s, v6.4s
-	WORD $0x4ea735b1 // cmgt v17.4s, v13.4s, v7.4s
-	WORD $0x4e2e1d29 // and v9.16b, v9.16b, v14.16b
-	WORD $0x4e2f1d4a // and v10.16b, v10.16b, v15.16b
-	WORD $0x4e301d6b // and v11.16b, v11.16b, v16.16b
-	WORD $0x4e311d8c // and v12.16b, v12.16b, v17.16b
-	WORD $0x6f3f040e // ushr v14.4s, v0.4s, #1
-	WORD $0x6f3f042f // ushr v15.4s, v1.4s, #1
-	WORD $0x6f3f0450 // ushr v16.4s, v2.4s, #1
-	WORD $0x6f3f0471 // ushr v17.4s, v3.4s, #1
-	FMOVQ 48(R12), F18
-	WORD $0x4e321c13 // and v19.16b, v0.16b, v18.16b
-	WORD $0x4e321c34 // and v20.16b, v1.16b, v18.16b
-	WORD $0x4e321c55 // and v21.16b, v2.16b, v18.16b
-	WORD $0x4e321c72 // and v18.16b, v3.16b, v18.16b
-	WORD $0x6eb38413 // sub v19.4s, v0.4s, v19.4s
-	WORD $0x6eb48434 // sub v20.4s, v1.4s, v20.4s
-	WORD $0x6eb58455 // sub v21.4s, v2.4s, v21.4s
-	WORD $0x6eb28472 // sub v18.4s, v3.4s, v18.4s
-	FMOVQ 16(R12), F22
-	WORD $0x6eb68e73 // cmeq v19.4s, v19.4s, v22.4s
-	WORD $0x6eb68e94 // cmeq v20.4s, v20.4s, v22.4s
-	WORD $0x6eb68eb5 // cmeq v21.4s, v21.4s, v22.4s
-	WORD $0x6eb68e52 // cmeq v18.4s, v18.4s, v22.4s
-	FMOVQ 64(R12), F23
-	WORD $0x4eb79c18 // mul v24.4s, v0.4s, v23.4s
-	WORD $0x4eb79c39 // mul v25.4s, v1.4s, v23.4s
-	WORD $0x4eb79c5a // mul v26.4s, v2.4s, v23.4s
-	WORD $0x4eb79c77 // mul v23.4s, v3.4s, v23.4s
-	WORD $0x4ebb8718 // add v24.4s, v24.4s, v27.4s
-	WORD $0x4ebb8739 // add v25.4s, v25.4s, v27.4s
-	WORD $0x4ebb875a // add v26.4s, v26.4s, v27.4s
-	WORD $0x4ebb86f7 // add v23.4s, v23.4s, v27.4s
-	WORD $0x6eb31dd8 // bit v24.16b, v14.16b, v19.16b
-	WORD $0x6eb41df9 // bit v25.16b, v15.16b, v20.16b
-	WORD $0x6eb51e1a // bit v26.16b, v16.16b, v21.16b
-	WORD $0x6eb21e37 // bit v23.16b, v17.16b, v18.16b
-	WORD $0x4ebb848e // add v14.4s, v4.4s, v27.4s
-	WORD $0x4ebb84af // add v15.4s, v5.4s, v27.4s
-	WORD $0x4ebb84d0 // add v16.4s, v6.4s, v27.4s
-	WORD $0x4ebb84f1 // add v17.4s, v7.4s, v27.4s
-	WORD $0x6ea91f00 // bit v0.16b, v24.16b, v9.16b
-	WORD $0x6eaa1f21 // bit v1.16b, v25.16b, v10.16b
-	WORD $0x6eab1f42 // bit v2.16b, v26.16b, v11.16b
-	WORD $0x6eac1ee3 // bit v3.16b, v23.16b, v12.16b
-	WORD $0x6ea91dc4 // bit v4.16b, v14.16b, v9.16b
-	WORD $0x6eaa1de5 // bit v5.16b, v15.16b, v10.16b
-	WORD $0x6eab1e06 // bit v6.16b, v16.16b, v11.16b
-	WORD $0x6eac1e27 // bit v7.16b, v17.16b, v12.16b
-	WORD $0x4ebb8508 // add v8.4s, v8.4s, v27.4s
-	FMOVQ 80(R12), F14
-	WORD $0x4ea835ce // cmgt v14.4s, v14.4s, v8.4s
-	WORD $0x4eaa1d29 // orr v9.16b, v9.16b, v10.16b
-	WORD $0x4eac1d6a // orr v10.16b, v11.16b, v12.16b
-	WORD $0x4eaa1d29 // orr v9.16b, v9.16b, v10.16b
-	WORD $0x4e291dc9 // and v9.16b, v14.16b, v9.16b
-	WORD $0x6ea9a53c // umaxp v28.4s, v9.4s, v9.4s
-	FMOVD F28, R15
-	CBNZ R15, repeat1
-	WORD $0x6ebb3400 // cmhi v0.4s, v0.4s, v27.4s
-	WORD $0x6ebb3421 // cmhi v1.4s, v1.4s, v27.4s
-	WORD $0x6ebb3442 // cmhi v2.4s, v2.4s, v27.4s
-	WORD $0x6ebb3463 // cmhi v3.4s, v3.4s, v27.4s
-	FMOVQ 32(R12), F8
-	WORD $0x4ea43509 // cmgt v9.4s, v8.4s, v4.4s
-	WORD $0x4ea5350a // cmgt v10.4s, v8.4s, v5.4s
-	WORD $0x4ea6350b // cmgt v11.4s, v8.4s, v6.4s
-	WORD $0x4ea73508 // cmgt v8.4s, v8.4s, v7.4s
-	WORD $0x4e291c00 // and v0.16b, v0.16b, v9.16b
-	WORD $0x4e2a1c21 // and v1.16b, v1.16b, v10.16b
-	WORD $0x4e2b1c42 // and v2.16b, v2.16b, v11.16b
-	WORD $0x4e281c63 // and v3.16b, v3.16b, v8.16b
-	FMOVQ 16(R12), F8
-	WORD $0x6e681f60 // bsl v0.16b, v27.16b, v8.16b
-	WORD $0x6e681f61 // bsl v1.16b, v27.16b, v8.16b
-	WORD $0x6e681f62 // bsl v2.16b, v27.16b, v8.16b
-	WORD $0x6ea31f68 // bit v8.16b, v27.16b, v3.16b
-	FMOVQ F4, 0(R4)
-	FMOVQ F5, 16(R4)
-	FMOVQ F6, 32(R4)
-	FMOVQ F7, 48(R4)
-	VUZP1 V0.H8, V0.H8, V3.H8
-	VUZP1 V3.B16, V3.B16, V3.B16
-	FMOVS F3, 0(R5)
-	VUZP1 V1.H8, V1.H8, V0.H8
-	VUZP1 V0.B16, V0.B16, V0.B16
-	FMOVS F0, 4(R5)
-	VUZP1 V2.H8, V2.H8, V0.H8
-	VUZP1 V0.B16, V0.B16, V0.B16
-	FMOVS F0, 8(R5)
-	VUZP1 V8.H8, V8.H8, V0.H8
-	VUZP1 V0.B16, V0.B16, V0.B16
-	FMOVS F0, 12(R5)
+	cmhi_4s(9,0,27)
+	cmhi_4s(10,1,27)
+	cmhi_4s(11,2,27)
+	cmhi_4s(12,3,27)
+	FMOVQ 32(R12),F13
+	cmgt_4s(14,13,4)
+	cmgt_4s(15,13,5)
+	cmgt_4s(16,13,6)
+	cmgt_4s(17,13,7)
+	and_16b(9,9,14)
+	and_16b(10,10,15)
+	and_16b(11,11,16)
+	and_16b(12,12,17)
+	ushr_4s(14,0,1)
+	ushr_4s(15,1,1)
+	ushr_4s(16,2,1)
+	ushr_4s(17,3,1)
+	FMOVQ 48(R12),F18
+	and_16b(19,0,18)
+	and_16b(20,1,18)
+	and_16b(21,2,18)
+	and_16b(18,3,18)
+	sub_4s(19,0,19)
+	sub_4s(20,1,20)
+	sub_4s(21,2,21)
+	sub_4s(18,3,18)
+	FMOVQ 16(R12),F22
+	cmeq_4s(19,19,22)
+	cmeq_4s(20,20,22)
+	cmeq_4s(21,21,22)
+	cmeq_4s(18,18,22)
+	FMOVQ 64(R12),F23
+	mul_4s(24,0,23)
+	mul_4s(25,1,23)
+	mul_4s(26,2,23)
+	mul_4s(23,3,23)
+	add_4s(24,24,27)
+	add_4s(25,25,27)
+	add_4s(26,26,27)
+	add_4s(23,23,27)
+	bit_16b(24,14,19)
+	bit_16b(25,15,20)
+	bit_16b(26,16,21)
+	bit_16b(23,17,18)
+	add_4s(14,4,27)
+	add_4s(15,5,27)
+	add_4s(16,6,27)
+	add_4s(17,7,27)
+	bit_16b(0,24,9)
+	bit_16b(1,25,10)
+	bit_16b(2,26,11)
+	bit_16b(3,23,12)
+	bit_16b(4,14,9)
+	bit_16b(5,15,10)
+	bit_16b(6,16,11)
+	bit_16b(7,17,12)
+	add_4s(8,8,27)
+	FMOVQ 80(R12),F14
+	cmgt_4s(14,14,8)
+	orr_16b(9,9,10)
+	orr_16b(10,11,12)
+	orr_16b(9,9,10)
+	and_16b(9,14,9)
+	umaxp_4s(28,9,9)
+	FMOVD F28,R15
+	CBNZ R15,repeat1
+	cmhi_4s(0,0,27)
+	cmhi_4s(1,1,27)
+	cmhi_4s(2,2,27)
+	cmhi_4s(3,3,27)
+	FMOVQ 32(R12),F8
+	cmgt_4s(9,8,4)
+	cmgt_4s(10,8,5)
+	cmgt_4s(11,8,6)
+	cmgt_4s(8,8,7)
+	and_16b(0,0,9)
+	and_16b(1,1,10)
+	and_16b(2,2,11)
+	and_16b(3,3,8)
+	FMOVQ 16(R12),F8
+	bsl_16b(0,27,8)
+	bsl_16b(1,27,8)
+	bsl_16b(2,27,8)
+	bit_16b(8,27,3)
+	FMOVQ F4,0(R4)
+	FMOVQ F5,16(R4)
+	FMOVQ F6,32(R4)
+	FMOVQ F7,48(R4)
+	VUZP1 V0.H8,V0.H8,V3.H8
+	VUZP1 V3.B16,V3.B16,V3.B16
+	FMOVS F3,0(R5)
+	VUZP1 V1.H8,V1.H8,V0.H8
+	VUZP1 V0.B16,V0.B16,V0.B16
+	FMOVS F0,4(R5)
+	VUZP1 V2.H8,V2.H8,V0.H8
+	VUZP1 V0.B16,V0.B16,V0.B16
+	FMOVS F0,8(R5)
+	VUZP1 V8.H8,V8.H8,V0.H8
+	VUZP1 V0.B16,V0.B16,V0.B16
+	FMOVS F0,12(R5)
 next:
-	ADD $64, R4, R4
-	ADD $16, R5, R5
-	ADD $64, R6, R6
-	SUB $16, R0, R0
-	CMP $16, R0
+	ADD $64,R4,R4
+	ADD $16,R5,R5
+	ADD $64,R6,R6
+	SUB $16,R0,R0
+	CMP $16,R0
 	BGE block
 leave:
 singles:
-	CMP $1, R0
+	CMP $1,R0
 	BLT done
-	MOVZ $4, R1
-	CMP $4, R0
+	MOVZ $4,R1
+	CMP $4,R0
 	BGE single
 tail:
-	MOVD R4, 0(R3)
-	MOVD R5, 8(R3)
-	FMOVQ 0(R12), F0
-	FMOVQ F0, 48(R3)
-	ADD $0, R0, R2
+	MOVD R4,0(R3)
+	MOVD R5,8(R3)
+	FMOVQ 0(R12),F0
+	FMOVQ F0,48(R3)
+	ADD $0,R0,R2
 copy2:
-	SUB $1, R2, R2
-	ADD R2<<2, R6, R13
-	FMOVS 0(R13), F0
-	ADD R2<<2, R3, R13
-	FMOVS F0, 48(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<2,R6,R13
+	FMOVS 0(R13),F0
+	ADD R2<<2,R3,R13
+	FMOVS F0,48(R13)
+	CMP $1,R2
 	BGE copy2
-	ADD $16, R3, R4
-	ADD $32, R3, R5
-	ADD $48, R3, R6
+	ADD $16,R3,R4
+	ADD $32,R3,R5
+	ADD $48,R3,R6
 single:
-	FMOVQ 0(R6), F0
-	FMOVQ 16(R12), F1
-	FMOVQ 16(R12), F2
+	FMOVQ 0(R6),F0
+	FMOVQ 16(R12),F1
+	FMOVQ 16(R12),F2
 repeat3:
-	FMOVQ 0(R12), F3
-	WORD $0x6ea33404 // cmhi v4.4s, v0.4s, v3.4s
-	FMOVQ 32(R12), F5
-	WORD $0x4ea134a6 // cmgt v6.4s, v5.4s, v1.4s
-	WORD $0x4e261c84 // and v4.16b, v4.16b, v6.16b
-	WORD $0x6f3f0406 // ushr v6.4s, v0.4s, #1
-	FMOVQ 48(R12), F7
-	WORD $0x4e271c07 // and v7.16b, v0.16b, v7.16b
-	WORD $0x6ea78407 // sub v7.4s, v0.4s, v7.4s
-	FMOVQ 16(R12), F8
-	WORD $0x6ea88ce7 // cmeq v7.4s, v7.4s, v8.4s
-	FMOVQ 64(R12), F9
-	WORD $0x4ea99c09 // mul v9.4s, v0.4s, v9.4s
-	WORD $0x4ea38529 // add v9.4s, v9.4s, v3.4s
-	WORD $0x6ea71cc9 // bit v9.16b, v6.16b, v7.16b
-	WORD $0x4ea38426 // add v6.4s, v1.4s, v3.4s
-	WORD $0x6ea41d20 // bit v0.16b, v9.16b, v4.16b
-	WORD $0x6ea41cc1 // bit v1.16b, v6.16b, v4.16b
-	WORD $0x4ea38442 // add v2.4s, v2.4s, v3.4s
-	FMOVQ 80(R12), F6
-	WORD $0x4ea234c6 // cmgt v6.4s, v6.4s, v2.4s
-	WORD $0x4e241cc4 // and v4.16b, v6.16b, v4.16b
-	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
-	FMOVD F28, R15
-	CBNZ R15, repeat3
-	FMOVQ 0(R12), F2
-	WORD $0x6ea23400 // cmhi v0.4s, v0.4s, v2.4s
-	FMOVQ 32(R12), F3
-	WORD $0x4ea13463 // cmgt v3.4s, v3.4s, v1.4s
-	WORD $0x4e231c00 // and v0.16b, v0.16b, v3.16b
-	FMOVQ 16(R12), F3
-	WORD $0x6ee01c62 // bif v2.16b, v3.16b, v0.16b
-	FMOVQ F1, 0(R4)
-	VUZP1 V2.H8, V2.H8, V0.H8
-	VUZP1 V0.B16, V0.B16, V0.B16
-	FMOVS F0, 0(R5)
-	ADD $16, R4, R4
-	ADD $4, R5, R5
-	ADD $16, R6, R6
-	SUB $4, R0, R0
-	CMP $1, R0
+	FMOVQ 0(R12),F3
+	cmhi_4s(4,0,3)
+	FMOVQ 32(R12),F5
+	cmgt_4s(6,5,1)
+	and_16b(4,4,6)
+	ushr_4s(6,0,1)
+	FMOVQ 48(R12),F7
+	and_16b(7,0,7)
+	sub_4s(7,0,7)
+	FMOVQ 16(R12),F8
+	cmeq_4s(7,7,8)
+	FMOVQ 64(R12),F9
+	mul_4s(9,0,9)
+	add_4s(9,9,3)
+	bit_16b(9,6,7)
+	add_4s(6,1,3)
+	bit_16b(0,9,4)
+	bit_16b(1,6,4)
+	add_4s(2,2,3)
+	FMOVQ 80(R12),F6
+	cmgt_4s(6,6,2)
+	and_16b(4,6,4)
+	umaxp_4s(28,4,4)
+	FMOVD F28,R15
+	CBNZ R15,repeat3
+	FMOVQ 0(R12),F2
+	cmhi_4s(0,0,2)
+	FMOVQ 32(R12),F3
+	cmgt_4s(3,3,1)
+	and_16b(0,0,3)
+	FMOVQ 16(R12),F3
+	bif_16b(2,3,0)
+	FMOVQ F1,0(R4)
+	VUZP1 V2.H8,V2.H8,V0.H8
+	VUZP1 V0.B16,V0.B16,V0.B16
+	FMOVS F0,0(R5)
+	ADD $16,R4,R4
+	ADD $4,R5,R5
+	ADD $16,R6,R6
+	SUB $4,R0,R0
+	CMP $1,R0
 	BLT finish
-	CMP $4, R0
+	CMP $4,R0
 	BLT tail
-	SUB $1, R1, R1
-	CMP $0, R1
+	SUB $1,R1,R1
+	CMP $0,R1
 	BGE single
 	B blocks
 finish:
-	CMP $0, R0
+	CMP $0,R0
 	BGE done
-	MOVD 0(R3), R4
-	MOVD 8(R3), R5
-	ADD $4, R0, R2
+	MOVD 0(R3),R4
+	MOVD 8(R3),R5
+	ADD $4,R0,R2
 copy4:
-	SUB $1, R2, R2
-	ADD R2<<2, R3, R13
-	FMOVS 16(R13), F0
-	ADD R2<<2, R4, R13
-	FMOVS F0, 0(R13)
-	ADD R2<<0, R3, R13
-	MOVB 32(R13), R14
-	ADD R2<<0, R5, R13
-	MOVB R14, 0(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<2,R3,R13
+	FMOVS 16(R13),F0
+	ADD R2<<2,R4,R13
+	FMOVS F0,0(R13)
+	ADD R2<<0,R3,R13
+	MOVB 32(R13),R14
+	ADD R2<<0,R5,R13
+	MOVB R14,0(R13)
+	CMP $1,R2
 	BGE copy4
 done:
 	RET
 
-#define AT(offset, word) DATA devmath_Collatz_0_<>+offset(SB)/8, $word
-AT(0,0x100000001); AT(8,0x100000001); AT(16,0x0); AT(24,0x0)
-AT(32,0x3e8000003e8); AT(40,0x3e8000003e8); AT(48,0xfffffffefffffffe); AT(56,0xfffffffefffffffe)
-AT(64,0x300000003); AT(72,0x300000003); AT(80,0xbde60000bde6); AT(88,0xbde60000bde6)
-#undef AT
-GLOBL devmath_Collatz_0_<>(SB), RODATA|NOPTR, $96
+#define SYMBOL devmath_Collatz_0_<>
+PAIRS(0,0x100000001,0x0)
+PAIRS(32,0x3e8000003e8,0xfffffffefffffffe)
+PAIRS(64,0x300000003,0xbde60000bde6)
+GLOBL SYMBOL(SB),RODATA|NOPTR,$96
+#undef SYMBOL
 
-TEXT ·devmath_Escape_0_NEON(SB), $192-48
-	MOVD y0+0(FP), R4
-	MOVD doubt+8(FP), R5
-	MOVD x0+16(FP), R6
-	MOVD x1+24(FP), R7
-	MOVD x2+32(FP), R8
-	MOVD count+40(FP), R0
-	ADD $16, RSP, R3
-	MOVD $devmath_Escape_0_<>(SB), R12
+TEXT ·devmath_Escape_0_NEON(SB),$192-48
+	MOVD y0+0(FP),R4
+	MOVD doubt+8(FP),R5
+	MOVD x0+16(FP),R6
+	MOVD x1+24(FP),R7
+	MOVD x2+32(FP),R8
+	MOVD count+40(FP),R0
+	ADD $16,RSP,R3
+	MOVD $devmath_Escape_0_<>(SB),R12
 blocks:
-	CMP $12, R0
+	CMP $12,R0
 	BLT singles
 block:
-	FMOVQ 0(R6), F0
-	FMOVQ 16(R6), F1
-	FMOVQ 32(R6), F2
-	FMOVQ 0(R7), F3
-	FMOVQ 16(R7), F4
-	FMOVQ 32(R7), F5
-	VLD1R (R8), [V6.S4]
-	FMOVQ 0(R12), F7
-	WORD $0x4ea734c8 // cmgt v8.4s, v6.4s, v7.4s
-	WORD $0x6e20dc09 // fmul v9.4s, v0.4s, v0.4s
-	WORD $0x6e21dc2a // fmul v10.4s, v1.4s, v1.4s
-	WORD $0x6e22dc4b // fmul v11.4s, v2.4s, v2.4s
-	WORD $0x6e23dc6c // fmul v12.4s, v3.4s, v3.4s
-	WORD $0x6e24dc8d // fmul v13.4s, v4.4s, v4.4s
-	WORD $0x6e25dcae // fmul v14.4s, v5.4s, v5.4s
-	WORD $0x4e2cd529 // fadd v9.4s, v9.4s, v12.4s
-	WORD $0x4e2dd54a // fadd v10.4s, v10.4s, v13.4s
-	WORD $0x4e2ed56b // fadd v11.4s, v11.4s, v14.4s
-	FMOVQ 16(R12), F12
-	WORD $0x6eace529 // fcmgt v9.4s, v9.4s, v12.4s
-	WORD $0x6eace54a // fcmgt v10.4s, v10.4s, v12.4s
-	WORD $0x6eace56b // fcmgt v11.4s, v11.4s, v12.4s
-	WORD $0x6e205929 // mvn v9.16b, v9.16b
-	WORD $0x6e20594a // mvn v10.16b, v10.16b
-	WORD $0x6e20596b // mvn v11.16b, v11.16b
-	WORD $0x4e291d09 // and v9.16b, v8.16b, v9.16b
-	WORD $0x4e2a1d0a // and v10.16b, v8.16b, v10.16b
-	WORD $0x4e2b1d08 // and v8.16b, v8.16b, v11.16b
-	VMOV V0.B16, V11.B16
-	VMOV V1.B16, V13.B16
-	VMOV V2.B16, V14.B16
-	VMOV V3.B16, V15.B16
-	VMOV V4.B16, V16.B16
-	VMOV V5.B16, V17.B16
-	VMOV V7.B16, V18.B16
-	VMOV V7.B16, V19.B16
-	VMOV V7.B16, V20.B16
-	VMOV V7.B16, V21.B16
+	FMOVQ 0(R6),F0
+	FMOVQ 16(R6),F1
+	FMOVQ 32(R6),F2
+	FMOVQ 0(R7),F3
+	FMOVQ 16(R7),F4
+	FMOVQ 32(R7),F5
+	VLD1R (R8),[V6.S4]
+	FMOVQ 0(R12),F7
+	cmgt_4s(8,6,7)
+	fmul_4s(9,0,0)
+	fmul_4s(10,1,1)
+	fmul_4s(11,2,2)
+	fmul_4s(12,3,3)
+	fmul_4s(13,4,4)
+	fmul_4s(14,5,5)
+	fadd_4s(9,9,12)
+	fadd_4s(10,10,13)
+	fadd_4s(11,11,14)
+	FMOVQ 16(R12),F12
+	fcmgt_4s(9,9,12)
+	fcmgt_4s(10,10,12)
+	fcmgt_4s(11,11,12)
+	mvn_16b(9,9)
+	mvn_16b(10,10)
+	mvn_16b(11,11)
+	and_16b(9,8,9)
+	and_16b(10,8,10)
+	and_16b(8,8,11)
+	VMOV V0.B16,V11.B16
+	VMOV V1.B16,V13.B16
+	VMOV V2.B16,V14.B16
+	VMOV V3.B16,V15.B16
+	VMOV V4.B16,V16.B16
+	VMOV V5.B16,V17.B16
+	VMOV V7.B16,V18.B16
+	VMOV V7.B16,V19.B16
+	VMOV V7.B16,V20.B16
+	VMOV V7.B16,V21.B16
 repeat1:
-	WORD $0x4eb234c7 // cmgt v7.4s, v6.4s, v18.4s
-	WORD $0x4eb334cc // cmgt v12.4s, v6.4s, v19.4s
-	WORD $0x4eb434d6 // cmgt v22.4s, v6.4s, v20.4s
-	WORD $0x6e2bdd77 // fmul v23.4s, v11.4s, v11.4s
-	WORD $0x6e2dddb8 // fmul v24.4s, v13.4s, v13.4s
-	WORD $0x6e2eddd9 // fmul v25.4s, v14.4s, v14.4s
-	WORD $0x6e2fddfa // fmul v26.4s, v15.4s, v15.4s
-	WORD $0x6e30de1b // fmul v27.4s, v16.4s, v16.4s
-	FMOVQ F8, 96(R3)
-	WORD $0x6e31de28 // fmul v8.4s, v17.4s, v17.4s
-	FMOVQ F10, 112(R3)
-	WORD $0x4e3ad6ea // fadd v10.4s, v23.4s, v26.4s
-	FMOVQ F9, 128(R3)
-	WORD $0x4e3bd709 // fadd v9.4s, v24.4s, v27.4s
-	FMOVQ F6, 144(R3)
-	WORD $0x4e28d726 // fadd v6.4s, v25.4s, v8.4s
-	FMOVQ F21, 160(R3)
-	FMOVQ 16(R12), F21
-	WORD $0x6eb5e54a // fcmgt v10.4s, v10.4s, v21.4s
-	WORD $0x6eb5e529 // fcmgt v9.4s, v9.4s, v21.4s
-	WORD $0x6eb5e4c6 // fcmgt v6.4s, v6.4s, v21.4s
-	WORD $0x6e20594a // mvn v10.16b, v10.16b
-	WORD $0x6e205929 // mvn v9.16b, v9.16b
-	WORD $0x6e2058c6 // mvn v6.16b, v6.16b
-	WORD $0x4e2a1ce7 // and v7.16b, v7.16b, v10.16b
-	WORD $0x4e291d89 // and v9.16b, v12.16b, v9.16b
-	WORD $0x4e261ec6 // and v6.16b, v22.16b, v6.16b
-	WORD $0x4ebad6ea // fsub v10.4s, v23.4s, v26.4s
-	WORD $0x4ebbd70c // fsub v12.4s, v24.4s, v27.4s
-	WORD $0x4ea8d728 // fsub v8.4s, v25.4s, v8.4s
-	WORD $0x4e2ad40a // fadd v10.4s, v0.4s, v10.4s
-	WORD $0x4e2cd42c // fadd v12.4s, v1.4s, v12.4s
-	WORD $0x4e28d448 // fadd v8.4s, v2.4s, v8.4s
-	FMOVQ 32(R12), F22
-	WORD $0x6e36dd77 // fmul v23.4s, v11.4s, v22.4s
-	WORD $0x6e36ddb8 // fmul v24.4s, v13.4s, v22.4s
-	WORD $0x6e36ddd6 // fmul v22.4s, v14.4s, v22.4s
-	WORD $0x6e37ddf7 // fmul v23.4s, v15.4s, v23.4s
-	WORD $0x6e38de18 // fmul v24.4s, v16.4s, v24.4s
-	WORD $0x6e36de36 // fmul v22.4s, v17.4s, v22.4s
-	WORD $0x4e37d477 // fadd v23.4s, v3.4s, v23.4s
-	WORD $0x4e38d498 // fadd v24.4s, v4.4s, v24.4s
-	WORD $0x4e36d4b6 // fadd v22.4s, v5.4s, v22.4s
-	FMOVQ 48(R12), F25
-	WORD $0x4eb9865a // add v26.4s, v18.4s, v25.4s
-	WORD $0x4eb9867b // add v27.4s, v19.4s, v25.4s
-	WORD $0x4eb98695 // add v21.4s, v20.4s, v25.4s
-	WORD $0x6ea71d4b // bit v11.16b, v10.16b, v7.16b
-	WORD $0x6ea91d8d // bit v13.16b, v12.16b, v9.16b
-	WORD $0x6ea61d0e // bit v14.16b, v8.16b, v6.16b
-	WORD $0x6ea71eef // bit v15.16b, v23.16b, v7.16b
-	WORD $0x6ea91f10 // bit v16.16b, v24.16b, v9.16b
-	WORD $0x6ea61ed1 // bit v17.16b, v22.16b, v6.16b
-	WORD $0x6ea71f52 // bit v18.16b, v26.16b, v7.16b
-	WORD $0x6ea91f73 // bit v19.16b, v27.16b, v9.16b
-	WORD $0x6ea61eb4 // bit v20.16b, v21.16b, v6.16b
-	FMOVQ 160(R3), F8
-	WORD $0x4eb98515 // add v21.4s, v8.4s, v25.4s
-	FMOVQ 64(R12), F8
-	WORD $0x4eb53508 // cmgt v8.4s, v8.4s, v21.4s
-	WORD $0x4ea61d26 // orr v6.16b, v9.16b, v6.16b
-	WORD $0x4ea61ce6 // orr v6.16b, v7.16b, v6.16b
-	WORD $0x4e261d06 // and v6.16b, v8.16b, v6.16b
-	WORD $0x6ea6a4dc // umaxp v28.4s, v6.4s, v6.4s
-	FMOVD F28, R15
-	FMOVQ 112(R3), F10
-	FMOVQ 128(R3), F9
-	FMOVQ 96(R3), F8
-	FMOVQ 144(R3), F6
-	CBNZ R15, repeat1
-	WORD $0x4e2be560 // fcmeq v0.4s, v11.4s, v11.4s
-	WORD $0x6e205800 // mvn v0.16b, v0.16b
-	WORD $0x4e2de5a1 // fcmeq v1.4s, v13.4s, v13.4s
-	WORD $0x6e205821 // mvn v1.16b, v1.16b
-	WORD $0x4e2ee5c2 // fcmeq v2.4s, v14.4s, v14.4s
-	WORD $0x6e205842 // mvn v2.16b, v2.16b
-	WORD $0x4e291c00 // and v0.16b, v0.16b, v9.16b
-	WORD $0x4e2a1c21 // and v1.16b, v1.16b, v10.16b
-	WORD $0x4e281c42 // and v2.16b, v2.16b, v8.16b
-	FMOVQ 80(R12), F3
-	WORD $0x6ea01c6b // bit v11.16b, v3.16b, v0.16b
-	WORD $0x6ea11c6d // bit v13.16b, v3.16b, v1.16b
-	WORD $0x6ea21c6e // bit v14.16b, v3.16b, v2.16b
-	WORD $0x4e2fe5e0 // fcmeq v0.4s, v15.4s, v15.4s
-	WORD $0x6e205800 // mvn v0.16b, v0.16b
-	WORD $0x4e30e601 // fcmeq v1.4s, v16.4s, v16.4s
-	WORD $0x6e205821 // mvn v1.16b, v1.16b
-	WORD $0x4e31e622 // fcmeq v2.4s, v17.4s, v17.4s
-	WORD $0x6e205842 // mvn v2.16b, v2.16b
-	WORD $0x4e291c00 // and v0.16b, v0.16b, v9.16b
-	WORD $0x4e2a1c21 // and v1.16b, v1.16b, v10.16b
-	WORD $0x4e281c42 // and v2.16b, v2.16b, v8.16b
-	WORD $0x6ea01c6f // bit v15.16b, v3.16b, v0.16b
-	WORD $0x6ea11c70 // bit v16.16b, v3.16b, v1.16b
-	WORD $0x6ea21c71 // bit v17.16b, v3.16b, v2.16b
-	WORD $0x4eb234c0 // cmgt v0.4s, v6.4s, v18.4s
-	WORD $0x4eb334c1 // cmgt v1.4s, v6.4s, v19.4s
-	WORD $0x4eb434c2 // cmgt v2.4s, v6.4s, v20.4s
-	WORD $0x6ee01cd2 // bif v18.16b, v6.16b, v0.16b
-	WORD $0x6ee11cd3 // bif v19.16b, v6.16b, v1.16b
-	WORD $0x6ea21e86 // bit v6.16b, v20.16b, v2.16b
-	WORD $0x6e2bdd63 // fmul v3.4s, v11.4s, v11.4s
-	WORD $0x6e2ddda4 // fmul v4.4s, v13.4s, v13.4s
-	WORD $0x6e2eddc5 // fmul v5.4s, v14.4s, v14.4s
-	WORD $0x6e2fdde7 // fmul v7.4s, v15.4s, v15.4s
-	WORD $0x6e30de08 // fmul v8.4s, v16.4s, v16.4s
-	WORD $0x6e31de29 // fmul v9.4s, v17.4s, v17.4s
-	WORD $0x4e27d463 // fadd v3.4s, v3.4s, v7.4s
-	WORD $0x4e28d484 // fadd v4.4s, v4.4s, v8.4s
-	WORD $0x4e29d4a5 // fadd v5.4s, v5.4s, v9.4s
-	FMOVQ 16(R12), F7
-	WORD $0x6ea7e463 // fcmgt v3.4s, v3.4s, v7.4s
-	WORD $0x6ea7e484 // fcmgt v4.4s, v4.4s, v7.4s
-	WORD $0x6ea7e4a5 // fcmgt v5.4s, v5.4s, v7.4s
-	WORD $0x6e205863 // mvn v3.16b, v3.16b
-	WORD $0x6e205884 // mvn v4.16b, v4.16b
-	WORD $0x6e2058a5 // mvn v5.16b, v5.16b
-	WORD $0x4e231c00 // and v0.16b, v0.16b, v3.16b
-	WORD $0x4e241c21 // and v1.16b, v1.16b, v4.16b
-	WORD $0x4e251c42 // and v2.16b, v2.16b, v5.16b
-	FMOVQ 48(R12), F3
-	FMOVQ 0(R12), F4
-	WORD $0x6e641c60 // bsl v0.16b, v3.16b, v4.16b
-	WORD $0x6e641c61 // bsl v1.16b, v3.16b, v4.16b
-	WORD $0x6ea21c64 // bit v4.16b, v3.16b, v2.16b
-	FMOVQ F18, 0(R4)
-	FMOVQ F19, 16(R4)
-	FMOVQ F6, 32(R4)
-	VUZP1 V0.H8, V0.H8, V2.H8
-	VUZP1 V2.B16, V2.B16, V2.B16
-	FMOVS F2, 0(R5)
-	VUZP1 V1.H8, V1.H8, V0.H8
-	VUZP1 V0.B16, V0.B16, V0.B16
-	FMOVS F0, 4(R5)
-	VUZP1 V4.H8, V4.H8, V0.H8
-	VUZP1 V0.B16, V0.B16, V0.B16
-	FMOVS F0, 8(R5)
+	cmgt_4s(7,6,18)
+	cmgt_4s(12,6,19)
+	cmgt_4s(22,6,20)
+	fmul_4s(23,11,11)
+	fmul_4s(24,13,13)
+	fmul_4s(25,14,14)
+	fmul_4s(26,15,15)
+	fmul_4s(27,16,16)
+	FMOVQ F8,96(R3)
+	fmul_4s(8,17,17)
+	FMOVQ F10,112(R3)
+	fadd_4s(10,23,26)
+	FMOVQ F9,128(R3)
+	fadd_4s(9,24,27)
+	FMOVQ F6,144(R3)
+	fadd_4s(6,25,8)
+	FMOVQ F21,160(R3)
+	FMOVQ 16(R12),F21
+	fcmgt_4s(10,10,21)
+	fcmgt_4s(9,9,21)
+	fcmgt_4s(6,6,21)
+	mvn_16b(10,10)
+	mvn_16b(9,9)
+	mvn_16b(6,6)
+	and_16b(7,7,10)
+	and_16b(9,12,9)
+	and_16b(6,22,6)
+	fsub_4s(10,23,26)
+	fsub_4s(12,24,27)
+	fsub_4s(8,25,8)
+	fadd_4s(10,0,10)
+	fadd_4s(12,1,12)
+	fadd_4s(8,2,8)
+	FMOVQ 32(R12),F22
+	fmul_4s(23,11,22)
+	fmul_4s(24,13,22)
+	fmul_4s(22,14,22)
+	fmul_4s(23,15,23)
+	fmul_4s(24,16,24)
+	fmul_4s(22,17,22)
+	fadd_4s(23,3,23)
+	fadd_4s(24,4,24)
+	fadd_4s(22,5,22)
+	FMOVQ 48(R12),F25
+	add_4s(26,18,25)
+	add_4s(27,19,25)
+	add_4s(21,20,25)
+	bit_16b(11,10,7)
+	bit_16b(13,12,9)
+	bit_16b(14,8,6)
+	bit_16b(15,23,7)
+	bit_16b(16,24,9)
+	bit_16b(17,22,6)
+	bit_16b(18,26,7)
+	bit_16b(19,27,9)
+	bit_16b(20,21,6)
+	FMOVQ 160(R3),F8
+	add_4s(21,8,25)
+	FMOVQ 64(R12),F8
+	cmgt_4s(8,8,21)
+	orr_16b(6,9,6)
+	orr_16b(6,7,6)
+	and_16b(6,8,6)
+	umaxp_4s(28,6,6)
+	FMOVD F28,R15
+	FMOVQ 112(R3),F10
+	FMOVQ 128(R3),F9
+	FMOVQ 96(R3),F8
+	FMOVQ 144(R3),F6
+	CBNZ R15,repeat1
+	fcmeq_4s(0,11,11)
+	mvn_16b(0,0)
+	fcmeq_4s(1,13,13)
+	mvn_16b(1,1)
+	fcmeq_4s(2,14,14)
+	mvn_16b(2,2)
+	and_16b(0,0,9)
+	and_16b(1,1,10)
+	and_16b(2,2,8)
+	FMOVQ 80(R12),F3
+	bit_16b(11,3,0)
+	bit_16b(13,3,1)
+	bit_16b(14,3,2)
+	fcmeq_4s(0,15,15)
+	mvn_16b(0,0)
+	fcmeq_4s(1,16,16)
+	mvn_16b(1,1)
+	fcmeq_4s(2,17,17)
+	mvn_16b(2,2)
+	and_16b(0,0,9)
+	and_16b(1,1,10)
+	and_16b(2,2,8)
+	bit_16b(15,3,0)
+	bit_16b(16,3,1)
+	bit_16b(17,3,2)
+	cmgt_4s(0,6,18)
+	cmgt_4s(1,6,19)
+	cmgt_4s(2,6,20)
+	bif_16b(18,6,0)
+	bif_16b(19,6,1)
+	bit_16b(6,20,2)
+	fmul_4s(3,11,11)
+	fmul_4s(4,13,13)
+	fmul_4s(5,14,14)
+	fmul_4s(7,15,15)
+	fmul_4s(8,16,16)
+	fmul_4s(9,17,17)
+	fadd_4s(3,3,7)
+	fadd_4s(4,4,8)
+	fadd_4s(5,5,9)
+	FMOVQ 16(R12),F7
+	fcmgt_4s(3,3,7)
+	fcmgt_4s(4,4,7)
+	fcmgt_4s(5,5,7)
+	mvn_16b(3,3)
+	mvn_16b(4,4)
+	mvn_16b(5,5)
+	and_16b(0,0,3)
+	and_16b(1,1,4)
+	and_16b(2,2,5)
+	FMOVQ 48(R12),F3
+	FMOVQ 0(R12),F4
+	bsl_16b(0,3,4)
+	bsl_16b(1,3,4)
+	bit_16b(4,3,2)
+	FMOVQ F18,0(R4)
+	FMOVQ F19,16(R4)
+	FMOVQ F6,32(R4)
+	VUZP1 V0.H8,V0.H8,V2.H8
+	VUZP1 V2.B16,V2.B16,V2.B16
+	FMOVS F2,0(R5)
+	VUZP1 V1.H8,V1.H8,V0.H8
+	VUZP1 V0.B16,V0.B16,V0.B16
+	FMOVS F0,4(R5)
+	VUZP1 V4.H8,V4.H8,V0.H8
+	VUZP1 V0.B16,V0.B16,V0.B16
+	FMOVS F0,8(R5)
 next:
-	ADD $48, R4, R4
-	ADD $12, R5, R5
-	ADD $48, R6, R6
-	ADD $48, R7, R7
-	SUB $12, R0, R0
-	CMP $12, R0
+	ADD $48,R4,R4
+	ADD $12,R5,R5
+	ADD $48,R6,R6
+	ADD $48,R7,R7
+	SUB $12,R0,R0
+	CMP $12,R0
 	BGE block
 leave:
 singles:
-	CMP $1, R0
+	CMP $1,R0
 	BLT done
-	MOVZ $3, R1
-	CMP $4, R0
+	MOVZ $3,R1
+	CMP $4,R0
 	BGE single
 tail:
-	MOVD R4, 0(R3)
-	MOVD R5, 8(R3)
-	FMOVQ 96(R12), F0
-	FMOVQ F0, 48(R3)
-	FMOVQ 96(R12), F0
-	FMOVQ F0, 64(R3)
-	ADD $0, R0, R2
+	MOVD R4,0(R3)
+	MOVD R5,8(R3)
+	FMOVQ 96(R12),F0
+	FMOVQ F0,48(R3)
+	FMOVQ 96(R12),F0
+	FMOVQ F0,64(R3)
+	ADD $0,R0,R2
 copy2:
-	SUB $1, R2, R2
-	ADD R2<<2, R6, R13
-	FMOVS 0(R13), F0
-	ADD R2<<2, R3, R13
-	FMOVS F0, 48(R13)
-	ADD R2<<2, R7, R13
-	FMOVS 0(R13), F0
-	ADD R2<<2, R3, R13
-	FMOVS F0, 64(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<2,R6,R13
+	FMOVS 0(R13),F0
+	ADD R2<<2,R3,R13
+	FMOVS F0,48(R13)
+	ADD R2<<2,R7,R13
+	FMOVS 0(R13),F0
+	ADD R2<<2,R3,R13
+	FMOVS F0,64(R13)
+	CMP $1,R2
 	BGE copy2
-	ADD $16, R3, R4
-	ADD $32, R3, R5
-	ADD $48, R3, R6
-	ADD $64, R3, R7
+	ADD $16,R3,R4
+	ADD $32,R3,R5
+	ADD $48,R3,R6
+	ADD $64,R3,R7
 single:
-	FMOVQ 0(R6), F0
-	FMOVQ 0(R7), F1
-	VLD1R (R8), [V2.S4]
-	FMOVQ 0(R12), F3
-	WORD $0x4ea33444 // cmgt v4.4s, v2.4s, v3.4s
-	WORD $0x6e20dc05 // fmul v5.4s, v0.4s, v0.4s
-	WORD $0x6e21dc26 // fmul v6.4s, v1.4s, v1.4s
-	WORD $0x4e26d4a5 // fadd v5.4s, v5.4s, v6.4s
-	FMOVQ 16(R12), F6
-	WORD $0x6ea6e4a5 // fcmgt v5.4s, v5.4s, v6.4s
-	WORD $0x6e2058a5 // mvn v5.16b, v5.16b
-	WORD $0x4e251c84 // and v4.16b, v4.16b, v5.16b
-	VMOV V0.B16, V5.B16
-	VMOV V1.B16, V7.B16
-	VMOV V3.B16, V8.B16
-	VMOV V3.B16, V9.B16
+	FMOVQ 0(R6),F0
+	FMOVQ 0(R7),F1
+	VLD1R (R8),[V2.S4]
+	FMOVQ 0(R12),F3
+	cmgt_4s(4,2,3)
+	fmul_4s(5,0,0)
+	fmul_4s(6,1,1)
+	fadd_4s(5,5,6)
+	FMOVQ 16(R12),F6
+	fcmgt_4s(5,5,6)
+	mvn_16b(5,5)
+	and_16b(4,4,5)
+	VMOV V0.B16,V5.B16
+	VMOV V1.B16,V7.B16
+	VMOV V3.B16,V8.B16
+	VMOV V3.B16,V9.B16
 repeat3:
-	WORD $0x4ea83443 // cmgt v3.4s, v2.4s, v8.4s
-	WORD $0x6e25dca6 // fmul v6.4s, v5.4s, v5.4s
-	WORD $0x6e27dcea // fmul v10.4s, v7.4s, v7.4s
-	WORD $0x4e2ad4cb // fadd v11.4s, v6.4s, v10.4s
-	FMOVQ 16(R12), F12
-	WORD $0x6eace56b // fcmgt v11.4s, v11.4s, v12.4s
-	WORD $0x6e20596b // mvn v11.16b, v11.16b
-	WORD $0x4e2b1c63 // and v3.16b, v3.16b, v11.16b
-	WORD $0x4eaad4c6 // fsub v6.4s, v6.4s, v10.4s
-	WORD $0x4e26d406 // fadd v6.4s, v0.4s, v6.4s
-	FMOVQ 32(R12), F10
-	WORD $0x6e2adcaa // fmul v10.4s, v5.4s, v10.4s
-	WORD $0x6e2adcea // fmul v10.4s, v7.4s, v10.4s
-	WORD $0x4e2ad42a // fadd v10.4s, v1.4s, v10.4s
-	FMOVQ 48(R12), F11
-	WORD $0x4eab850d // add v13.4s, v8.4s, v11.4s
-	WORD $0x6ea31cc5 // bit v5.16b, v6.16b, v3.16b
-	WORD $0x6ea31d47 // bit v7.16b, v10.16b, v3.16b
-	WORD $0x6ea31da8 // bit v8.16b, v13.16b, v3.16b
-	WORD $0x4eab8529 // add v9.4s, v9.4s, v11.4s
-	FMOVQ 64(R12), F6
-	WORD $0x4ea934c6 // cmgt v6.4s, v6.4s, v9.4s
-	WORD $0x4e231cc3 // and v3.16b, v6.16b, v3.16b
-	WORD $0x6ea3a47c // umaxp v28.4s, v3.4s, v3.4s
-	FMOVD F28, R15
-	CBNZ R15, repeat3
-	WORD $0x4e25e4a0 // fcmeq v0.4s, v5.4s, v5.4s
-	WORD $0x6e205800 // mvn v0.16b, v0.16b
-	WORD $0x4e241c00 // and v0.16b, v0.16b, v4.16b
-	FMOVQ 80(R12), F1
-	WORD $0x6ea01c25 // bit v5.16b, v1.16b, v0.16b
-	WORD $0x4e27e4e0 // fcmeq v0.4s, v7.4s, v7.4s
-	WORD $0x6e205800 // mvn v0.16b, v0.16b
-	WORD $0x4e241c00 // and v0.16b, v0.16b, v4.16b
-	WORD $0x6ea01c27 // bit v7.16b, v1.16b, v0.16b
-	WORD $0x4ea83440 // cmgt v0.4s, v2.4s, v8.4s
-	WORD $0x6ea01d02 // bit v2.16b, v8.16b, v0.16b
-	WORD $0x6e25dca1 // fmul v1.4s, v5.4s, v5.4s
-	WORD $0x6e27dce3 // fmul v3.4s, v7.4s, v7.4s
-	WORD $0x4e23d421 // fadd v1.4s, v1.4s, v3.4s
-	FMOVQ 16(R12), F3
-	WORD $0x6ea3e421 // fcmgt v1.4s, v1.4s, v3.4s
-	WORD $0x6e205821 // mvn v1.16b, v1.16b
-	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
-	FMOVQ 48(R12), F1
-	FMOVQ 0(R12), F3
-	WORD $0x6e631c20 // bsl v0.16b, v1.16b, v3.16b
-	FMOVQ F2, 0(R4)
-	VUZP1 V0.H8, V0.H8, V1.H8
-	VUZP1 V1.B16, V1.B16, V1.B16
-	FMOVS F1, 0(R5)
-	ADD $16, R4, R4
-	ADD $4, R5, R5
-	ADD $16, R6, R6
-	ADD $16, R7, R7
-	SUB $4, R0, R0
-	CMP $1, R0
+	cmgt_4s(3,2,8)
+	fmul_4s(6,5,5)
+	fmul_4s(10,7,7)
+	fadd_4s(11,6,10)
+	FMOVQ 16(R12),F12
+	fcmgt_4s(11,11,12)
+	mvn_16b(11,11)
+	and_16b(3,3,11)
+	fsub_4s(6,6,10)
+	fadd_4s(6,0,6)
+	FMOVQ 32(R12),F10
+	fmul_4s(10,5,10)
+	fmul_4s(10,7,10)
+	fadd_4s(10,1,10)
+	FMOVQ 48(R12),F11
+	add_4s(13,8,11)
+	bit_16b(5,6,3)
+	bit_16b(7,10,3)
+	bit_16b(8,13,3)
+	add_4s(9,9,11)
+	FMOVQ 64(R12),F6
+	cmgt_4s(6,6,9)
+	and_16b(3,6,3)
+	umaxp_4s(28,3,3)
+	FMOVD F28,R15
+	CBNZ R15,repeat3
+	fcmeq_4s(0,5,5)
+	mvn_16b(0,0)
+	and_16b(0,0,4)
+	FMOVQ 80(R12),F1
+	bit_16b(5,1,0)
+	fcmeq_4s(0,7,7)
+	mvn_16b(0,0)
+	and_16b(0,0,4)
+	bit_16b(7,1,0)
+	cmgt_4s(0,2,8)
+	bit_16b(2,8,0)
+	fmul_4s(1,5,5)
+	fmul_4s(3,7,7)
+	fadd_4s(1,1,3)
+	FMOVQ 16(R12),F3
+	fcmgt_4s(1,1,3)
+	mvn_16b(1,1)
+	and_16b(0,0,1)
+	FMOVQ 48(R12),F1
+	FMOVQ 0(R12),F3
+	bsl_16b(0,1,3)
+	FMOVQ F2,0(R4)
+	VUZP1 V0.H8,V0.H8,V1.H8
+	VUZP1 V1.B16,V1.B16,V1.B16
+	FMOVS F1,0(R5)
+	ADD $16,R4,R4
+	ADD $4,R5,R5
+	ADD $16,R6,R6
+	ADD $16,R7,R7
+	SUB $4,R0,R0
+	CMP $1,R0
 	BLT finish
-	CMP $4, R0
+	CMP $4,R0
 	BLT tail
-	SUB $1, R1, R1
-	CMP $0, R1
+	SUB $1,R1,R1
+	CMP $0,R1
 	BGE single
 	B blocks
 finish:
-	CMP $0, R0
+	CMP $0,R0
 	BGE done
-	MOVD 0(R3), R4
-	MOVD 8(R3), R5
-	ADD $4, R0, R2
+	MOVD 0(R3),R4
+	MOVD 8(R3),R5
+	ADD $4,R0,R2
 copy4:
-	SUB $1, R2, R2
-	ADD R2<<2, R3, R13
-	FMOVS 16(R13), F0
-	ADD R2<<2, R4, R13
-	FMOVS F0, 0(R13)
-	ADD R2<<0, R3, R13
-	MOVB 32(R13), R14
-	ADD R2<<0, R5, R13
-	MOVB R14, 0(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<2,R3,R13
+	FMOVS 16(R13),F0
+	ADD R2<<2,R4,R13
+	FMOVS F0,0(R13)
+	ADD R2<<0,R3,R13
+	MOVB 32(R13),R14
+	ADD R2<<0,R5,R13
+	MOVB R14,0(R13)
+	CMP $1,R2
 	BGE copy4
 done:
 	RET
 
-#define AT(offset, word) DATA devmath_Escape_0_<>+offset(SB)/8, $word
-AT(0,0x0); AT(8,0x0); AT(16,0x4080000040800000); AT(24,0x4080000040800000)
-AT(32,0x4000000040000000); AT(40,0x4000000040000000); AT(48,0x100000001); AT(56,0x100000001)
-AT(64,0x616500006165); AT(72,0x616500006165); AT(80,0x7fc000007fc00000); AT(88,0x7fc000007fc00000)
-AT(96,0x3f4000003f400000); AT(104,0x3f4000003f400000)
-#undef AT
-GLOBL devmath_Escape_0_<>(SB), RODATA|NOPTR, $112
+#define SYMBOL devmath_Escape_0_<>
+PAIRS(0,0x0,0x4080000040800000)
+PAIRS(32,0x4000000040000000,0x100000001)
+PAIRS(64,0x616500006165,0x7fc000007fc00000)
+ONE(96,0x3f4000003f400000)
+ONE(104,0x3f4000003f400000)
+GLOBL SYMBOL(SB),RODATA|NOPTR,$112
+#undef SYMBOL
 
-TEXT ·devmath_Grey_0_NEON(SB), $96-40
-	MOVD y0+0(FP), R4
-	MOVD x0+8(FP), R5
-	MOVD x1+16(FP), R6
-	MOVD x2+24(FP), R7
-	MOVD count+32(FP), R0
-	ADD $16, RSP, R3
-	MOVD $devmath_Grey_0_<>(SB), R12
+TEXT ·devmath_Grey_0_NEON(SB),$96-40
+	MOVD y0+0(FP),R4
+	MOVD x0+8(FP),R5
+	MOVD x1+16(FP),R6
+	MOVD x2+24(FP),R7
+	MOVD count+32(FP),R0
+	ADD $16,RSP,R3
+	MOVD $devmath_Grey_0_<>(SB),R12
 blocks:
-	CMP $8, R0
+	CMP $8,R0
 	BLT singles
-	FMOVQ 0(R12), F27
-	FMOVQ 16(R12), F26
-	FMOVQ 32(R12), F25
-	FMOVQ 48(R12), F24
-	FMOVQ 64(R12), F23
-	FMOVQ 80(R12), F22
-	FMOVQ 96(R12), F21
-	FMOVQ 112(R12), F20
-	FMOVQ 0(R12), F19
-	FMOVQ 128(R12), F18
-	FMOVQ 144(R12), F17
-	FMOVQ 160(R12), F16
-	FMOVQ 176(R12), F15
-	FMOVQ 192(R12), F14
-	FMOVQ 208(R12), F13
+	FMOVQ 0(R12),F27
+	FMOVQ 16(R12),F26
+	FMOVQ 32(R12),F25
+	FMOVQ 48(R12),F24
+	FMOVQ 64(R12),F23
+	FMOVQ 80(R12),F22
+	FMOVQ 96(R12),F21
+	FMOVQ 112(R12),F20
+	FMOVQ 0(R12),F19
+	FMOVQ 128(R12),F18
+	FMOVQ 144(R12),F17
+	FMOVQ 160(R12),F16
+	FMOVQ 176(R12),F15
+	FMOVQ 192(R12),F14
+	FMOVQ 208(R12),F13
 block:
-	FMOVS 0(R5), F0
-	WORD $0x2f08a400 // uxtl v0.8h, v0.8b
-	WORD $0x2f10a400 // uxtl v0.4s, v0.4h
-	FMOVS 4(R5), F1
-	WORD $0x2f08a421 // uxtl v1.8h, v1.8b
-	WORD $0x2f10a421 // uxtl v1.4s, v1.4h
-	FMOVS 0(R6), F2
-	WORD $0x2f08a442 // uxtl v2.8h, v2.8b
-	WORD $0x2f10a442 // uxtl v2.4s, v2.4h
-	FMOVS 4(R6), F3
-	WORD $0x2f08a463 // uxtl v3.8h, v3.8b
-	WORD $0x2f10a463 // uxtl v3.4s, v3.4h
-	FMOVS 0(R7), F4
-	WORD $0x2f08a484 // uxtl v4.8h, v4.8b
-	WORD $0x2f10a484 // uxtl v4.4s, v4.4h
-	FMOVS 4(R7), F5
-	WORD $0x2f08a4a5 // uxtl v5.8h, v5.8b
-	WORD $0x2f10a4a5 // uxtl v5.4s, v5.4h
-	WORD $0x4e21d800 // scvtf v0.4s, v0.4s
-	WORD $0x4e21d821 // scvtf v1.4s, v1.4s
-	WORD $0x6e32dc00 // fmul v0.4s, v0.4s, v18.4s
-	WORD $0x6e32dc21 // fmul v1.4s, v1.4s, v18.4s
-	WORD $0x4e21d842 // scvtf v2.4s, v2.4s
-	WORD $0x4e21d863 // scvtf v3.4s, v3.4s
-	WORD $0x6e31dc42 // fmul v2.4s, v2.4s, v17.4s
-	WORD $0x6e31dc63 // fmul v3.4s, v3.4s, v17.4s
-	WORD $0x4e22d400 // fadd v0.4s, v0.4s, v2.4s
-	WORD $0x4e23d421 // fadd v1.4s, v1.4s, v3.4s
-	WORD $0x4e21d882 // scvtf v2.4s, v4.4s
-	WORD $0x4e21d8a3 // scvtf v3.4s, v5.4s
-	WORD $0x6e30dc42 // fmul v2.4s, v2.4s, v16.4s
-	WORD $0x6e30dc63 // fmul v3.4s, v3.4s, v16.4s
-	WORD $0x4e22d400 // fadd v0.4s, v0.4s, v2.4s
-	WORD $0x4e23d421 // fadd v1.4s, v1.4s, v3.4s
-	WORD $0x6e2fdc00 // fmul v0.4s, v0.4s, v15.4s
-	WORD $0x6e2fdc21 // fmul v1.4s, v1.4s, v15.4s
-	WORD $0x4ea19802 // frintz v2.4s, v0.4s
-	WORD $0x4ea19823 // frintz v3.4s, v1.4s
-	WORD $0x6e2ee444 // fcmge v4.4s, v2.4s, v14.4s
-	WORD $0x6e2ee465 // fcmge v5.4s, v3.4s, v14.4s
-	WORD $0x6eb9e446 // fcmgt v6.4s, v2.4s, v25.4s
-	WORD $0x6e791c46 // bsl v6.16b, v2.16b, v25.16b
-	WORD $0x6eb9e467 // fcmgt v7.4s, v3.4s, v25.4s
-	WORD $0x6e791c67 // bsl v7.16b, v3.16b, v25.16b
-	WORD $0x4ea1b8c6 // fcvtzs v6.4s, v6.4s
-	WORD $0x4ea1b8e7 // fcvtzs v7.4s, v7.4s
-	WORD $0x6ea41da6 // bit v6.16b, v13.16b, v4.16b
-	WORD $0x6ea51da7 // bit v7.16b, v13.16b, v5.16b
-	WORD $0x4e22e442 // fcmeq v2.4s, v2.4s, v2.4s
-	WORD $0x4e23e463 // fcmeq v3.4s, v3.4s, v3.4s
-	WORD $0x6ee21f66 // bif v6.16b, v27.16b, v2.16b
-	WORD $0x6ee31f67 // bif v7.16b, v27.16b, v3.16b
-	WORD $0x6ea63702 // cmhi v2.4s, v24.4s, v6.4s
-	WORD $0x6ea73703 // cmhi v3.4s, v24.4s, v7.4s
-	WORD $0x4e371cc4 // and v4.16b, v6.16b, v23.16b
-	WORD $0x4eb69c84 // mul v4.4s, v4.4s, v22.4s
-	WORD $0x4eb51c84 // orr v4.16b, v4.16b, v21.16b
-	ADD $224, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V4.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V5.B16
-	WORD $0x6e341c84 // eor v4.16b, v4.16b, v20.16b
-	ADD $288, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V4.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V4.B16
-	WORD $0x4ea41ca4 // orr v4.16b, v5.16b, v4.16b
-	WORD $0x4e371ce5 // and v5.16b, v7.16b, v23.16b
-	WORD $0x4eb69ca5 // mul v5.4s, v5.4s, v22.4s
-	WORD $0x4eb51ca5 // orr v5.16b, v5.16b, v21.16b
-	ADD $224, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V5.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V8.B16
-	WORD $0x6e341ca5 // eor v5.16b, v5.16b, v20.16b
-	ADD $288, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V5.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V5.B16
-	WORD $0x4ea51d05 // orr v5.16b, v8.16b, v5.16b
-	WORD $0x6ee21f64 // bif v4.16b, v27.16b, v2.16b
-	WORD $0x6ee31f65 // bif v5.16b, v27.16b, v3.16b
-	FMOVQ 352(R12), F2
-	WORD $0x4ea284c3 // add v3.4s, v6.4s, v2.4s
-	WORD $0x4ea284e2 // add v2.4s, v7.4s, v2.4s
-	WORD $0x6ea33708 // cmhi v8.4s, v24.4s, v3.4s
-	WORD $0x6ea23709 // cmhi v9.4s, v24.4s, v2.4s
-	WORD $0x4e371c63 // and v3.16b, v3.16b, v23.16b
-	WORD $0x4eb69c63 // mul v3.4s, v3.4s, v22.4s
-	WORD $0x4eb51c63 // orr v3.16b, v3.16b, v21.16b
-	ADD $224, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V3.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V10.B16
-	WORD $0x6e341c63 // eor v3.16b, v3.16b, v20.16b
-	ADD $288, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V3.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V3.B16
-	WORD $0x4ea31d43 // orr v3.16b, v10.16b, v3.16b
-	WORD $0x4e371c42 // and v2.16b, v2.16b, v23.16b
-	WORD $0x4eb69c42 // mul v2.4s, v2.4s, v22.4s
-	WORD $0x4eb51c42 // orr v2.16b, v2.16b, v21.16b
-	ADD $224, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V2.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V10.B16
-	WORD $0x6e341c42 // eor v2.16b, v2.16b, v20.16b
-	ADD $288, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V2.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V2.B16
-	WORD $0x4ea21d42 // orr v2.16b, v10.16b, v2.16b
-	WORD $0x6ee81f63 // bif v3.16b, v27.16b, v8.16b
-	WORD $0x6ee91f62 // bif v2.16b, v27.16b, v9.16b
-	WORD $0x4ea4d463 // fsub v3.4s, v3.4s, v4.4s
-	WORD $0x4ea5d442 // fsub v2.4s, v2.4s, v5.4s
-	WORD $0x4f3004c8 // sshr v8.4s, v6.4s, #16
-	WORD $0x4f3004e9 // sshr v9.4s, v7.4s, #16
-	WORD $0x4e21d908 // scvtf v8.4s, v8.4s
-	WORD $0x4e21d929 // scvtf v9.4s, v9.4s
-	FMOVQ 368(R12), F10
-	WORD $0x6e2add08 // fmul v8.4s, v8.4s, v10.4s
-	WORD $0x6e2add29 // fmul v9.4s, v9.4s, v10.4s
-	FMOVQ 384(R12), F10
-	WORD $0x4e2a1cc6 // and v6.16b, v6.16b, v10.16b
-	WORD $0x4e2a1ce7 // and v7.16b, v7.16b, v10.16b
-	WORD $0x4e21d8c6 // scvtf v6.4s, v6.4s
-	WORD $0x4e21d8e7 // scvtf v7.4s, v7.4s
-	WORD $0x4e26d506 // fadd v6.4s, v8.4s, v6.4s
-	WORD $0x4e27d527 // fadd v7.4s, v9.4s, v7.4s
-	WORD $0x4ea6d400 // fsub v0.4s, v0.4s, v6.4s
-	WORD $0x4ea7d421 // fsub v1.4s, v1.4s, v7.4s
-	WORD $0x6e20dc60 // fmul v0.4s, v3.4s, v0.4s
-	WORD $0x6e21dc41 // fmul v1.4s, v2.4s, v1.4s
-	WORD $0x4e20d480 // fadd v0.4s, v4.4s, v0.4s
-	WORD $0x4e21d4a1 // fadd v1.4s, v5.4s, v1.4s
-	WORD $0x6e3adc00 // fmul v0.4s, v0.4s, v26.4s
-	WORD $0x6e3adc21 // fmul v1.4s, v1.4s, v26.4s
-	FMOVQ 400(R12), F2
-	WORD $0x4e22d400 // fadd v0.4s, v0.4s, v2.4s
-	WORD $0x4e22d421 // fadd v1.4s, v1.4s, v2.4s
-	WORD $0x4ea19800 // frintz v0.4s, v0.4s
-	WORD $0x4ea19821 // frintz v1.4s, v1.4s
-	WORD $0x6eb3e402 // fcmgt v2.4s, v0.4s, v19.4s
-	WORD $0x6e731c02 // bsl v2.16b, v0.16b, v19.16b
-	WORD $0x6eb3e423 // fcmgt v3.4s, v1.4s, v19.4s
-	WORD $0x6e731c23 // bsl v3.16b, v1.16b, v19.16b
-	WORD $0x6ea2e744 // fcmgt v4.4s, v26.4s, v2.4s
-	WORD $0x6ee41f42 // bif v2.16b, v26.16b, v4.16b
-	WORD $0x6ea3e744 // fcmgt v4.4s, v26.4s, v3.4s
-	WORD $0x6ee41f43 // bif v3.16b, v26.16b, v4.16b
-	WORD $0x4ea1b842 // fcvtzs v2.4s, v2.4s
-	WORD $0x4ea1b863 // fcvtzs v3.4s, v3.4s
-	WORD $0x4e20e400 // fcmeq v0.4s, v0.4s, v0.4s
-	WORD $0x4e21e421 // fcmeq v1.4s, v1.4s, v1.4s
-	WORD $0x6ee01f62 // bif v2.16b, v27.16b, v0.16b
-	WORD $0x6ee11f63 // bif v3.16b, v27.16b, v1.16b
-	VUZP1 V2.H8, V2.H8, V0.H8
-	VUZP1 V0.B16, V0.B16, V0.B16
-	FMOVS F0, 0(R4)
-	VUZP1 V3.H8, V3.H8, V0.H8
-	VUZP1 V0.B16, V0.B16, V0.B16
-	FMOVS F0, 4(R4)
+	FMOVS 0(R5),F0
+	uxtl_8h(0,0)
+	uxtl_4s(0,0)
+	FMOVS 4(R5),F1
+	uxtl_8h(1,1)
+	uxtl_4s(1,1)
+	FMOVS 0(R6),F2
+	uxtl_8h(2,2)
+	uxtl_4s(2,2)
+	FMOVS 4(R6),F3
+	uxtl_8h(3,3)
+	uxtl_4s(3,3)
+	FMOVS 0(R7),F4
+	uxtl_8h(4,4)
+	uxtl_4s(4,4)
+	FMOVS 4(R7),F5
+	uxtl_8h(5,5)
+	uxtl_4s(5,5)
+	scvtf_4s(0,0)
+	scvtf_4s(1,1)
+	fmul_4s(0,0,18)
+	fmul_4s(1,1,18)
+	scvtf_4s(2,2)
+	scvtf_4s(3,3)
+	fmul_4s(2,2,17)
+	fmul_4s(3,3,17)
+	fadd_4s(0,0,2)
+	fadd_4s(1,1,3)
+	scvtf_4s(2,4)
+	scvtf_4s(3,5)
+	fmul_4s(2,2,16)
+	fmul_4s(3,3,16)
+	fadd_4s(0,0,2)
+	fadd_4s(1,1,3)
+	fmul_4s(0,0,15)
+	fmul_4s(1,1,15)
+	frintz_4s(2,0)
+	frintz_4s(3,1)
+	fcmge_4s(4,2,14)
+	fcmge_4s(5,3,14)
+	fcmgt_4s(6,2,25)
+	bsl_16b(6,2,25)
+	fcmgt_4s(7,3,25)
+	bsl_16b(7,3,25)
+	fcvtzs_4s(6,6)
+	fcvtzs_4s(7,7)
+	bit_16b(6,13,4)
+	bit_16b(7,13,5)
+	fcmeq_4s(2,2,2)
+	fcmeq_4s(3,3,3)
+	bif_16b(6,27,2)
+	bif_16b(7,27,3)
+	cmhi_4s(2,24,6)
+	cmhi_4s(3,24,7)
+	and_16b(4,6,23)
+	mul_4s(4,4,22)
+	orr_16b(4,4,21)
+	ADD $224,R12,R13
+	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+	VTBL V4.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V5.B16
+	eor_16b(4,4,20)
+	ADD $288,R12,R13
+	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+	VTBL V4.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V4.B16
+	orr_16b(4,5,4)
+	and_16b(5,7,23)
+	mul_4s(5,5,22)
+	orr_16b(5,5,21)
+	ADD $224,R12,R13
+	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+	VTBL V5.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V8.B16
+	eor_16b(5,5,20)
+	ADD $288,R12,R13
+	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+	VTBL V5.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V5.B16
+	orr_16b(5,8,5)
+	bif_16b(4,27,2)
+	bif_16b(5,27,3)
+	FMOVQ 352(R12),F2
+	add_4s(3,6,2)
+	add_4s(2,7,2)
+	cmhi_4s(8,24,3)
+	cmhi_4s(9,24,2)
+	and_16b(3,3,23)
+	mul_4s(3,3,22)
+	orr_16b(3,3,21)
+	ADD $224,R12,R13
+	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+	VTBL V3.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V10.B16
+	eor_16b(3,3,20)
+	ADD $288,R12,R13
+	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+	VTBL V3.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V3.B16
+	orr_16b(3,10,3)
+	and_16b(2,2,23)
+	mul_4s(2,2,22)
+	orr_16b(2,2,21)
+	ADD $224,R12,R13
+	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+	VTBL V2.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V10.B16
+	eor_16b(2,2,20)
+	ADD $288,R12,R13
+	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+	VTBL V2.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V2.B16
+	orr_16b(2,10,2)
+	bif_16b(3,27,8)
+	bif_16b(2,27,9)
+	fsub_4s(3,3,4)
+	fsub_4s(2,2,5)
+	sshr_4s(8,6,16)
+	sshr_4s(9,7,16)
+	scvtf_4s(8,8)
+	scvtf_4s(9,9)
+	FMOVQ 368(R12),F10
+	fmul_4s(8,8,10)
+	fmul_4s(9,9,10)
+	FMOVQ 384(R12),F10
+	and_16b(6,6,10)
+	and_16b(7,7,10)
+	scvtf_4s(6,6)
+	scvtf_4s(7,7)
+	fadd_4s(6,8,6)
+	fadd_4s(7,9,7)
+	fsub_4s(0,0,6)
+	fsub_4s(1,1,7)
+	fmul_4s(0,3,0)
+	fmul_4s(1,2,1)
+	fadd_4s(0,4,0)
+	fadd_4s(1,5,1)
+	fmul_4s(0,0,26)
+	fmul_4s(1,1,26)
+	FMOVQ 400(R12),F2
+	fadd_4s(0,0,2)
+	fadd_4s(1,1,2)
+	frintz_4s(0,0)
+	frintz_4s(1,1)
+	fcmgt_4s(2,0,19)
+	bsl_16b(2,0,19)
+	fcmgt_4s(3,1,19)
+	bsl_16b(3,1,19)
+	fcmgt_4s(4,26,2)
+	bif_16b(2,26,4)
+	fcmgt_4s(4,26,3)
+	bif_16b(3,26,4)
+	fcvtzs_4s(2,2)
+	fcvtzs_4s(3,3)
+	fcmeq_4s(0,0,0)
+	fcmeq_4s(1,1,1)
+	bif_16b(2,27,0)
+	bif_16b(3,27,1)
+	VUZP1 V2.H8,V2.H8,V0.H8
+	VUZP1 V0.B16,V0.B16,V0.B16
+	FMOVS F0,0(R4)
+	VUZP1 V3.H8,V3.H8,V0.H8
+	VUZP1 V0.B16,V0.B16,V0.B16
+	FMOVS F0,4(R4)
 next:
-	ADD $8, R4, R4
-	ADD $8, R5, R5
-	ADD $8, R6, R6
-	ADD $8, R7, R7
-	SUB $8, R0, R0
-	CMP $8, R0
+	ADD $8,R4,R4
+	ADD $8,R5,R5
+	ADD $8,R6,R6
+	ADD $8,R7,R7
+	SUB $8,R0,R0
+	CMP $8,R0
 	BGE block
 leave:
 singles:
-	CMP $1, R0
+	CMP $1,R0
 	BLT done
-	MOVZ $2, R1
-	CMP $4, R0
+	MOVZ $2,R1
+	CMP $4,R0
 	BGE single
 tail:
-	MOVD R4, 0(R3)
-	FMOVQ 352(R12), F0
-	FMOVQ F0, 32(R3)
-	FMOVQ 352(R12), F0
-	FMOVQ F0, 48(R3)
-	FMOVQ 352(R12), F0
-	FMOVQ F0, 64(R3)
-	ADD $0, R0, R2
+	MOVD R4,0(R3)
+	FMOVQ 352(R12),F0
+	FMOVQ F0,32(R3)
+	FMOVQ 352(R12),F0
+	FMOVQ F0,48(R3)
+	FMOVQ 352(R12),F0
+	FMOVQ F0,64(R3)
+	ADD $0,R0,R2
 copy1:
-	SUB $1, R2, R2
-	ADD R2<<0, R5, R13
-	MOVB 0(R13), R14
-	ADD R2<<0, R3, R13
-	MOVB R14, 32(R13)
-	ADD R2<<0, R6, R13
-	MOVB 0(R13), R14
-	ADD R2<<0, R3, R13
-	MOVB R14, 48(R13)
-	ADD R2<<0, R7, R13
-	MOVB 0(R13), R14
-	ADD R2<<0, R3, R13
-	MOVB R14, 64(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<0,R5,R13
+	MOVB 0(R13),R14
+	ADD R2<<0,R3,R13
+	MOVB R14,32(R13)
+	ADD R2<<0,R6,R13
+	MOVB 0(R13),R14
+	ADD R2<<0,R3,R13
+	MOVB R14,48(R13)
+	ADD R2<<0,R7,R13
+	MOVB 0(R13),R14
+	ADD R2<<0,R3,R13
+	MOVB R14,64(R13)
+	CMP $1,R2
 	BGE copy1
-	ADD $16, R3, R4
-	ADD $32, R3, R5
-	ADD $48, R3, R6
-	ADD $64, R3, R7
+	ADD $16,R3,R4
+	ADD $32,R3,R5
+	ADD $48,R3,R6
+	ADD $64,R3,R7
 single:
-	FMOVS 0(R5), F0
-	WORD $0x2f08a400 // uxtl v0.8h, v0.8b
-	WORD $0x2f10a400 // uxtl v0.4s, v0.4h
-	FMOVS 0(R6), F1
-	WORD $0x2f08a421 // uxtl v1.8h, v1.8b
-	WORD $0x2f10a421 // uxtl v1.4s, v1.4h
-	FMOVS 0(R7), F2
-	WORD $0x2f08a442 // uxtl v2.8h, v2.8b
-	WORD $0x2f10a442 // uxtl v2.4s, v2.4h
-	WORD $0x4e21d800 // scvtf v0.4s, v0.4s
-	FMOVQ 128(R12), F3
-	WORD $0x6e23dc00 // fmul v0.4s, v0.4s, v3.4s
-	WORD $0x4e21d821 // scvtf v1.4s, v1.4s
-	FMOVQ 144(R12), F3
-	WORD $0x6e23dc21 // fmul v1.4s, v1.4s, v3.4s
-	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
-	WORD $0x4e21d841 // scvtf v1.4s, v2.4s
-	FMOVQ 160(R12), F2
-	WORD $0x6e22dc21 // fmul v1.4s, v1.4s, v2.4s
-	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
-	FMOVQ 176(R12), F1
-	WORD $0x6e21dc00 // fmul v0.4s, v0.4s, v1.4s
-	WORD $0x4ea19801 // frintz v1.4s, v0.4s
-	FMOVQ 192(R12), F2
-	WORD $0x6e22e422 // fcmge v2.4s, v1.4s, v2.4s
-	FMOVQ 32(R12), F3
-	WORD $0x6ea3e424 // fcmgt v4.4s, v1.4s, v3.4s
-	WORD $0x6ea41c23 // bit v3.16b, v1.16b, v4.16b
-	WORD $0x4ea1b863 // fcvtzs v3.4s, v3.4s
-	FMOVQ 208(R12), F4
-	WORD $0x6ea21c83 // bit v3.16b, v4.16b, v2.16b
-	WORD $0x4e21e421 // fcmeq v1.4s, v1.4s, v1.4s
-	FMOVQ 0(R12), F2
-	WORD $0x6ee11c43 // bif v3.16b, v2.16b, v1.16b
-	FMOVQ 48(R12), F1
-	WORD $0x6ea33424 // cmhi v4.4s, v1.4s, v3.4s
-	FMOVQ 64(R12), F5
-	WORD $0x4e251c66 // and v6.16b, v3.16b, v5.16b
-	FMOVQ 80(R12), F7
-	WORD $0x4ea79cc6 // mul v6.4s, v6.4s, v7.4s
-	FMOVQ 96(R12), F8
-	WORD $0x4ea81cc6 // orr v6.16b, v6.16b, v8.16b
-	ADD $224, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V6.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V9.B16
-	FMOVQ 112(R12), F10
-	WORD $0x6e2a1cc6 // eor v6.16b, v6.16b, v10.16b
-	ADD $288, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V6.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V6.B16
-	WORD $0x4ea61d26 // orr v6.16b, v9.16b, v6.16b
-	WORD $0x6ee41c46 // bif v6.16b, v2.16b, v4.16b
-	FMOVQ 352(R12), F4
-	WORD $0x4ea48464 // add v4.4s, v3.4s, v4.4s
-	WORD $0x6ea43421 // cmhi v1.4s, v1.4s, v4.4s
-	WORD $0x4e251c84 // and v4.16b, v4.16b, v5.16b
-	WORD $0x4ea79c84 // mul v4.4s, v4.4s, v7.4s
-	WORD $0x4ea81c84 // orr v4.16b, v4.16b, v8.16b
-	ADD $224, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V4.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V5.B16
-	WORD $0x6e2a1c84 // eor v4.16b, v4.16b, v10.16b
-	ADD $288, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V4.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V4.B16
-	WORD $0x4ea41ca4 // orr v4.16b, v5.16b, v4.16b
-	WORD $0x6ee11c44 // bif v4.16b, v2.16b, v1.16b
-	WORD $0x4ea6d481 // fsub v1.4s, v4.4s, v6.4s
-	WORD $0x4f300464 // sshr v4.4s, v3.4s, #16
-	WORD $0x4e21d884 // scvtf v4.4s, v4.4s
-	FMOVQ 368(R12), F5
-	WORD $0x6e25dc84 // fmul v4.4s, v4.4s, v5.4s
-	FMOVQ 384(R12), F5
-	WORD $0x4e251c63 // and v3.16b, v3.16b, v5.16b
-	WORD $0x4e21d863 // scvtf v3.4s, v3.4s
-	WORD $0x4e23d483 // fadd v3.4s, v4.4s, v3.4s
-	WORD $0x4ea3d400 // fsub v0.4s, v0.4s, v3.4s
-	WORD $0x6e20dc20 // fmul v0.4s, v1.4s, v0.4s
-	WORD $0x4e20d4c0 // fadd v0.4s, v6.4s, v0.4s
-	FMOVQ 16(R12), F1
-	WORD $0x6e21dc00 // fmul v0.4s, v0.4s, v1.4s
-	FMOVQ 400(R12), F3
-	WORD $0x4e23d400 // fadd v0.4s, v0.4s, v3.4s
-	WORD $0x4ea19800 // frintz v0.4s, v0.4s
-	FMOVQ 0(R12), F3
-	WORD $0x6ea3e404 // fcmgt v4.4s, v0.4s, v3.4s
-	WORD $0x6ea41c03 // bit v3.16b, v0.16b, v4.16b
-	WORD $0x6ea3e424 // fcmgt v4.4s, v1.4s, v3.4s
-	WORD $0x6ea41c61 // bit v1.16b, v3.16b, v4.16b
-	WORD $0x4ea1b821 // fcvtzs v1.4s, v1.4s
-	WORD $0x4e20e400 // fcmeq v0.4s, v0.4s, v0.4s
-	WORD $0x6ea01c22 // bit v2.16b, v1.16b, v0.16b
-	VUZP1 V2.H8, V2.H8, V0.H8
-	VUZP1 V0.B16, V0.B16, V0.B16
-	FMOVS F0, 0(R4)
-	ADD $4, R4, R4
-	ADD $4, R5, R5
-	ADD $4, R6, R6
-	ADD $4, R7, R7
-	SUB $4, R0, R0
-	CMP $1, R0
+	FMOVS 0(R5),F0
+	uxtl_8h(0,0)
+	uxtl_4s(0,0)
+	FMOVS 0(R6),F1
+	uxtl_8h(1,1)
+	uxtl_4s(1,1)
+	FMOVS 0(R7),F2
+	uxtl_8h(2,2)
+	uxtl_4s(2,2)
+	scvtf_4s(0,0)
+	FMOVQ 128(R12),F3
+	fmul_4s(0,0,3)
+	scvtf_4s(1,1)
+	FMOVQ 144(R12),F3
+	fmul_4s(1,1,3)
+	fadd_4s(0,0,1)
+	scvtf_4s(1,2)
+	FMOVQ 160(R12),F2
+	fmul_4s(1,1,2)
+	fadd_4s(0,0,1)
+	FMOVQ 176(R12),F1
+	fmul_4s(0,0,1)
+	frintz_4s(1,0)
+	FMOVQ 192(R12),F2
+	fcmge_4s(2,1,2)
+	FMOVQ 32(R12),F3
+	fcmgt_4s(4,1,3)
+	bit_16b(3,1,4)
+	fcvtzs_4s(3,3)
+	FMOVQ 208(R12),F4
+	bit_16b(3,4,2)
+	fcmeq_4s(1,1,1)
+	FMOVQ 0(R12),F2
+	bif_16b(3,2,1)
+	FMOVQ 48(R12),F1
+	cmhi_4s(4,1,3)
+	FMOVQ 64(R12),F5
+	and_16b(6,3,5)
+	FMOVQ 80(R12),F7
+	mul_4s(6,6,7)
+	FMOVQ 96(R12),F8
+	orr_16b(6,6,8)
+	ADD $224,R12,R13
+	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+	VTBL V6.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V9.B16
+	FMOVQ 112(R12),F10
+	eor_16b(6,6,10)
+	ADD $288,R12,R13
+	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+	VTBL V6.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V6.B16
+	orr_16b(6,9,6)
+	bif_16b(6,2,4)
+	FMOVQ 352(R12),F4
+	add_4s(4,3,4)
+	cmhi_4s(1,1,4)
+	and_16b(4,4,5)
+	mul_4s(4,4,7)
+	orr_16b(4,4,8)
+	ADD $224,R12,R13
+	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+	VTBL V4.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V5.B16
+	eor_16b(4,4,10)
+	ADD $288,R12,R13
+	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+	VTBL V4.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V4.B16
+	orr_16b(4,5,4)
+	bif_16b(4,2,1)
+	fsub_4s(1,4,6)
+	sshr_4s(4,3,16)
+	scvtf_4s(4,4)
+	FMOVQ 368(R12),F5
+	fmul_4s(4,4,5)
+	FMOVQ 384(R12),F5
+	and_16b(3,3,5)
+	scvtf_4s(3,3)
+	fadd_4s(3,4,3)
+	fsub_4s(0,0,3)
+	fmul_4s(0,1,0)
+	fadd_4s(0,6,0)
+	FMOVQ 16(R12),F1
+	fmul_4s(0,0,1)
+	FMOVQ 400(R12),F3
+	fadd_4s(0,0,3)
+	frintz_4s(0,0)
+	FMOVQ 0(R12),F3
+	fcmgt_4s(4,0,3)
+	bit_16b(3,0,4)
+	fcmgt_4s(4,1,3)
+	bit_16b(1,3,4)
+	fcvtzs_4s(1,1)
+	fcmeq_4s(0,0,0)
+	bit_16b(2,1,0)
+	VUZP1 V2.H8,V2.H8,V0.H8
+	VUZP1 V0.B16,V0.B16,V0.B16
+	FMOVS F0,0(R4)
+	ADD $4,R4,R4
+	ADD $4,R5,R5
+	ADD $4,R6,R6
+	ADD $4,R7,R7
+	SUB $4,R0,R0
+	CMP $1,R0
 	BLT finish
-	CMP $4, R0
+	CMP $4,R0
 	BLT tail
-	SUB $1, R1, R1
-	CMP $0, R1
+	SUB $1,R1,R1
+	CMP $0,R1
 	BGE single
 	B blocks
 finish:
-	CMP $0, R0
+	CMP $0,R0
 	BGE done
-	MOVD 0(R3), R4
-	ADD $4, R0, R2
+	MOVD 0(R3),R4
+	ADD $4,R0,R2
 copy2:
-	SUB $1, R2, R2
-	ADD R2<<0, R3, R13
-	MOVB 16(R13), R14
-	ADD R2<<0, R4, R13
-	MOVB R14, 0(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<0,R3,R13
+	MOVB 16(R13),R14
+	ADD R2<<0,R4,R13
+	MOVB R14,0(R13)
+	CMP $1,R2
 	BGE copy2
 done:
 	RET
 
-#define AT(offset, word) DATA devmath_Grey_0_<>+offset(SB)/8, $word
-AT(0,0x0); AT(8,0x0); AT(16,0x437f0000437f0000); AT(24,0x437f0000437f0000)
-AT(32,0xcf000000cf000000); AT(40,0xcf000000cf000000); AT(48,0x1100000011); AT(56,0x1100000011)
-AT(64,0x1f0000001f); AT(72,0x1f0000001f); AT(80,0x404040404040404); AT(88,0x404040404040404)
-AT(96,0x302010003020100); AT(104,0x302010003020100); AT(112,0x4040404040404040); AT(120,0x4040404040404040)
-AT(128,0x3e59b3d03e59b3d0); AT(136,0x3e59b3d03e59b3d0); AT(144,0x3f3717593f371759); AT(152,0x3f3717593f371759)
-AT(160,0x3d93dd983d93dd98); AT(168,0x3d93dd983d93dd98); AT(176,0x3d8000003d800000); AT(184,0x3d8000003d800000)
-AT(192,0x4f0000004f000000); AT(200,0x4f0000004f000000); AT(208,0x7fffffff7fffffff); AT(216,0x7fffffff7fffffff)
-AT(224,0x3ca3d70a00000000); AT(232,0x3dcccccd3d4ccccd); AT(240,0x3e75c28f3e23d70a); AT(248,0x3ed70a3d3ea8f5c3)
-AT(256,0x3f1c28f63f051eb8); AT(264,0x3f47ae143f333333); AT(272,0x3f68f5c33f59999a); AT(280,0x3f7d70a43f75c28f)
-AT(288,0x3f800000); AT(296,0x0); AT(304,0x0); AT(312,0x0)
-AT(320,0x0); AT(328,0x0); AT(336,0x0); AT(344,0x0)
-AT(352,0x100000001); AT(360,0x100000001); AT(368,0x4780000047800000); AT(376,0x4780000047800000)
-AT(384,0xffff0000ffff); AT(392,0xffff0000ffff); AT(400,0x3f0000003f000000); AT(408,0x3f0000003f000000)
-#undef AT
-GLOBL devmath_Grey_0_<>(SB), RODATA|NOPTR, $416
+#define SYMBOL devmath_Grey_0_<>
+PAIRS(0,0x0,0x437f0000437f0000)
+PAIRS(32,0xcf000000cf000000,0x1100000011)
+PAIRS(64,0x1f0000001f,0x404040404040404)
+PAIRS(96,0x302010003020100,0x4040404040404040)
+PAIRS(128,0x3e59b3d03e59b3d0,0x3f3717593f371759)
+PAIRS(160,0x3d93dd983d93dd98,0x3d8000003d800000)
+PAIRS(192,0x4f0000004f000000,0x7fffffff7fffffff)
+FOUR(224,0x3ca3d70a00000000,0x3dcccccd3d4ccccd,0x3e75c28f3e23d70a,0x3ed70a3d3ea8f5c3)
+FOUR(256,0x3f1c28f63f051eb8,0x3f47ae143f333333,0x3f68f5c33f59999a,0x3f7d70a43f75c28f)
+FOUR(288,0x3f800000,0x0,0x0,0x0)
+PAIRS(320,0x0,0x0)
+PAIRS(352,0x100000001,0x4780000047800000)
+PAIRS(384,0xffff0000ffff,0x3f0000003f000000)
+GLOBL SYMBOL(SB),RODATA|NOPTR,$416
+#undef SYMBOL
 
-TEXT ·devmath_Hash_0_NEON(SB), $80-32
-	MOVD y0+0(FP), R4
-	MOVD x0+8(FP), R5
-	MOVD x1+16(FP), R6
-	MOVD count+24(FP), R0
-	ADD $16, RSP, R3
-	MOVD $devmath_Hash_0_<>(SB), R12
+TEXT ·devmath_Hash_0_NEON(SB),$80-32
+	MOVD y0+0(FP),R4
+	MOVD x0+8(FP),R5
+	MOVD x1+16(FP),R6
+	MOVD count+24(FP),R0
+	ADD $16,RSP,R3
+	MOVD $devmath_Hash_0_<>(SB),R12
 blocks:
-	CMP $16, R0
+	CMP $16,R0
 	BLT singles
-	FMOVQ 0(R12), F27
+	FMOVQ 0(R12),F27
 block:
-	FMOVQ 0(R5), F0
-	FMOVQ 16(R5), F1
-	FMOVQ 32(R5), F2
-	FMOVQ 48(R5), F3
-	VLD1R (R6), [V4.S4]
-	WORD $0x6e241c00 // eor v0.16b, v0.16b, v4.16b
-	WORD $0x6e241c21 // eor v1.16b, v1.16b, v4.16b
-	WORD $0x6e241c42 // eor v2.16b, v2.16b, v4.16b
-	WORD $0x6e241c63 // eor v3.16b, v3.16b, v4.16b
-	WORD $0x4ebb9c00 // mul v0.4s, v0.4s, v27.4s
-	WORD $0x4ebb9c21 // mul v1.4s, v1.4s, v27.4s
-	WORD $0x4ebb9c42 // mul v2.4s, v2.4s, v27.4s
-	WORD $0x4ebb9c63 // mul v3.4s, v3.4s, v27.4s
-	WORD $0x4f2d5404 // shl v4.4s, v0.4s, #13
-	WORD $0x4f2d5425 // shl v5.4s, v1.4s, #13
-	WORD $0x4f2d5446 // shl v6.4s, v2.4s, #13
-	WORD $0x4f2d5467 // shl v7.4s, v3.4s, #13
-	WORD $0x6f2d0400 // ushr v0.4s, v0.4s, #19
-	WORD $0x6f2d0421 // ushr v1.4s, v1.4s, #19
-	WORD $0x6f2d0442 // ushr v2.4s, v2.4s, #19
-	WORD $0x6f2d0463 // ushr v3.4s, v3.4s, #19
-	WORD $0x4ea01c80 // orr v0.16b, v4.16b, v0.16b
-	WORD $0x4ea11ca1 // orr v1.16b, v5.16b, v1.16b
-	WORD $0x4ea21cc2 // orr v2.16b, v6.16b, v2.16b
-	WORD $0x4ea31ce3 // orr v3.16b, v7.16b, v3.16b
-	WORD $0x6f310404 // ushr v4.4s, v0.4s, #15
-	WORD $0x6f310425 // ushr v5.4s, v1.4s, #15
-	WORD $0x6f310446 // ushr v6.4s, v2.4s, #15
-	WORD $0x6f310467 // ushr v7.4s, v3.4s, #15
-	WORD $0x6e241c00 // eor v0.16b, v0.16b, v4.16b
-	WORD $0x6e251c21 // eor v1.16b, v1.16b, v5.16b
-	WORD $0x6e261c42 // eor v2.16b, v2.16b, v6.16b
-	WORD $0x6e271c63 // eor v3.16b, v3.16b, v7.16b
-	WORD $0x4ebb9c00 // mul v0.4s, v0.4s, v27.4s
-	WORD $0x4ebb9c21 // mul v1.4s, v1.4s, v27.4s
-	WORD $0x4ebb9c42 // mul v2.4s, v2.4s, v27.4s
-	WORD $0x4ebb9c63 // mul v3.4s, v3.4s, v27.4s
-	WORD $0x4f2f5404 // shl v4.4s, v0.4s, #15
-	WORD $0x4f2f5425 // shl v5.4s, v1.4s, #15
-	WORD $0x4f2f5446 // shl v6.4s, v2.4s, #15
-	WORD $0x4f2f5467 // shl v7.4s, v3.4s, #15
-	WORD $0x6f2f0400 // ushr v0.4s, v0.4s, #17
-	WORD $0x6f2f0421 // ushr v1.4s, v1.4s, #17
-	WORD $0x6f2f0442 // ushr v2.4s, v2.4s, #17
-	WORD $0x6f2f0463 // ushr v3.4s, v3.4s, #17
-	WORD $0x4ea01c80 // orr v0.16b, v4.16b, v0.16b
-	WORD $0x4ea11ca1 // orr v1.16b, v5.16b, v1.16b
-	WORD $0x4ea21cc2 // orr v2.16b, v6.16b, v2.16b
-	WORD $0x4ea31ce3 // orr v3.16b, v7.16b, v3.16b
-	WORD $0x6f310404 // ushr v4.4s, v0.4s, #15
-	WORD $0x6f310425 // ushr v5.4s, v1.4s, #15
-	WORD $0x6f310446 // ushr v6.4s, v2.4s, #15
-	WORD $0x6f310467 // ushr v7.4s, v3.4s, #15
-	WORD $0x6e241c00 // eor v0.16b, v0.16b, v4.16b
-	WORD $0x6e251c21 // eor v1.16b, v1.16b, v5.16b
-	WORD $0x6e261c42 // eor v2.16b, v2.16b, v6.16b
-	WORD $0x6e271c63 // eor v3.16b, v3.16b, v7.16b
-	WORD $0x4ebb9c00 // mul v0.4s, v0.4s, v27.4s
-	WORD $0x4ebb9c21 // mul v1.4s, v1.4s, v27.4s
-	WORD $0x4ebb9c42 // mul v2.4s, v2.4s, v27.4s
-	WORD $0x4ebb9c63 // mul v3.4s, v3.4s, v27.4s
-	WORD $0x4f315404 // shl v4.4s, v0.4s, #17
-	WORD $0x4f315425 // shl v5.4s, v1.4s, #17
-	WORD $0x4f315446 // shl v6.4s, v2.4s, #17
-	WORD $0x4f315467 // shl v7.4s, v3.4s, #17
-	WORD $0x6f310400 // ushr v0.4s, v0.4s, #15
-	WORD $0x6f310421 // ushr v1.4s, v1.4s, #15
-	WORD $0x6f310442 // ushr v2.4s, v2.4s, #15
-	WORD $0x6f310463 // ushr v3.4s, v3.4s, #15
-	WORD $0x4ea01c80 // orr v0.16b, v4.16b, v0.16b
-	WORD $0x4ea11ca1 // orr v1.16b, v5.16b, v1.16b
-	WORD $0x4ea21cc2 // orr v2.16b, v6.16b, v2.16b
-	WORD $0x4ea31ce3 // orr v3.16b, v7.16b, v3.16b
-	WORD $0x6f310404 // ushr v4.4s, v0.4s, #15
-	WORD $0x6f310425 // ushr v5.4s, v1.4s, #15
-	WORD $0x6f310446 // ushr v6.4s, v2.4s, #15
-	WORD $0x6f310467 // ushr v7.4s, v3.4s, #15
-	WORD $0x6e241c00 // eor v0.16b, v0.16b, v4.16b
-	WORD $0x6e251c21 // eor v1.16b, v1.16b, v5.16b
-	WORD $0x6e261c42 // eor v2.16b, v2.16b, v6.16b
-	WORD $0x6e271c63 // eor v3.16b, v3.16b, v7.16b
-	FMOVQ F0, 0(R4)
-	FMOVQ F1, 16(R4)
-	FMOVQ F2, 32(R4)
-	FMOVQ F3, 48(R4)
+	FMOVQ 0(R5),F0
+	FMOVQ 16(R5),F1
+	FMOVQ 32(R5),F2
+	FMOVQ 48(R5),F3
+	VLD1R (R6),[V4.S4]
+	eor_16b(0,0,4)
+	eor_16b(1,1,4)
+	eor_16b(2,2,4)
+	eor_16b(3,3,4)
+	mul_4s(0,0,27)
+	mul_4s(1,1,27)
+	mul_4s(2,2,27)
+	mul_4s(3,3,27)
+	shl_4s(4,0,13)
+	shl_4s(5,1,13)
+	shl_4s(6,2,13)
+	shl_4s(7,3,13)
+	ushr_4s(0,0,19)
+	ushr_4s(1,1,19)
+	ushr_4s(2,2,19)
+	ushr_4s(3,3,19)
+	orr_16b(0,4,0)
+	orr_16b(1,5,1)
+	orr_16b(2,6,2)
+	orr_16b(3,7,3)
+	ushr_4s(4,0,15)
+	ushr_4s(5,1,15)
+	ushr_4s(6,2,15)
+	ushr_4s(7,3,15)
+	eor_16b(0,0,4)
+	eor_16b(1,1,5)
+	eor_16b(2,2,6)
+	eor_16b(3,3,7)
+	mul_4s(0,0,27)
+	mul_4s(1,1,27)
+	mul_4s(2,2,27)
+	mul_4s(3,3,27)
+	shl_4s(4,0,15)
+	shl_4s(5,1,15)
+	shl_4s(6,2,15)
+	shl_4s(7,3,15)
+	ushr_4s(0,0,17)
+	ushr_4s(1,1,17)
+	ushr_4s(2,2,17)
+	ushr_4s(3,3,17)
+	orr_16b(0,4,0)
+	orr_16b(1,5,1)
+	orr_16b(2,6,2)
+	orr_16b(3,7,3)
+	ushr_4s(4,0,15)
+	ushr_4s(5,1,15)
+	ushr_4s(6,2,15)
+	ushr_4s(7,3,15)
+	eor_16b(0,0,4)
+	eor_16b(1,1,5)
+	eor_16b(2,2,6)
+	eor_16b(3,3,7)
+	mul_4s(0,0,27)
+	mul_4s(1,1,27)
+	mul_4s(2,2,27)
+	mul_4s(3,3,27)
+	shl_4s(4,0,17)
+	shl_4s(5,1,17)
+	shl_4s(6,2,17)
+	shl_4s(7,3,17)
+	ushr_4s(0,0,15)
+	ushr_4s(1,1,15)
+	ushr_4s(2,2,15)
+	ushr_4s(3,3,15)
+	orr_16b(0,4,0)
+	orr_16b(1,5,1)
+	orr_16b(2,6,2)
+	orr_16b(3,7,3)
+	ushr_4s(4,0,15)
+	ushr_4s(5,1,15)
+	ushr_4s(6,2,15)
+	ushr_4s(7,3,15)
+	eor_16b(0,0,4)
+	eor_16b(1,1,5)
+	eor_16b(2,2,6)
+	eor_16b(3,3,7)
+	FMOVQ F0,0(R4)
+	FMOVQ F1,16(R4)
+	FMOVQ F2,32(R4)
+	FMOVQ F3,48(R4)
 next:
-	ADD $64, R4, R4
-	ADD $64, R5, R5
-	SUB $16, R0, R0
-	CMP $16, R0
+	ADD $64,R4,R4
+	ADD $64,R5,R5
+	SUB $16,R0,R0
+	CMP $16,R0
 	BGE block
 leave:
 singles:
-	CMP $1, R0
+	CMP $1,R0
 	BLT done
-	MOVZ $4, R1
-	CMP $4, R0
+	MOVZ $4,R1
+	CMP $4,R0
 	BGE single
 tail:
-	MOVD R4, 0(R3)
-	FMOVQ 16(R12), F0
-	FMOVQ F0, 32(R3)
-	ADD $0, R0, R2
+	MOVD R4,0(R3)
+	FMOVQ 16(R12),F0
+	FMOVQ F0,32(R3)
+	ADD $0,R0,R2
 copy1:
-	SUB $1, R2, R2
-	ADD R2<<2, R5, R13
-	FMOVS 0(R13), F0
-	ADD R2<<2, R3, R13
-	FMOVS F0, 32(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<2,R5,R13
+	FMOVS 0(R13),F0
+	ADD R2<<2,R3,R13
+	FMOVS F0,32(R13)
+	CMP $1,R2
 	BGE copy1
-	ADD $16, R3, R4
-	ADD $32, R3, R5
+	ADD $16,R3,R4
+	ADD $32,R3,R5
 single:
-	FMOVQ 0(R5), F0
-	VLD1R (R6), [V1.S4]
-	WORD $0x6e211c00 // eor v0.16b, v0.16b, v1.16b
-	FMOVQ 0(R12), F1
-	WORD $0x4ea19c00 // mul v0.4s, v0.4s, v1.4s
-	WORD $0x4f2d5402 // shl v2.4s, v0.4s, #13
-	WORD $0x6f2d0400 // ushr v0.4s, v0.4s, #19
-	WORD $0x4ea01c40 // orr v0.16b, v2.16b, v0.16b
-	WORD $0x6f310402 // ushr v2.4s, v0.4s, #15
-	WORD $0x6e221c00 // eor v0.16b, v0.16b, v2.16b
-	WORD $0x4ea19c00 // mul v0.4s, v0.4s, v1.4s
-	WORD $0x4f2f5402 // shl v2.4s, v0.4s, #15
-	WORD $0x6f2f0400 // ushr v0.4s, v0.4s, #17
-	WORD $0x4ea01c40 // orr v0.16b, v2.16b, v0.16b
-	WORD $0x6f310402 // ushr v2.4s, v0.4s, #15
-	WORD $0x6e221c00 // eor v0.16b, v0.16b, v2.16b
-	WORD $0x4ea19c00 // mul v0.4s, v0.4s, v1.4s
-	WORD $0x4f315401 // shl v1.4s, v0.4s, #17
-	WORD $0x6f310400 // ushr v0.4s, v0.4s, #15
-	WORD $0x4ea01c20 // orr v0.16b, v1.16b, v0.16b
-	WORD $0x6f310401 // ushr v1.4s, v0.4s, #15
-	WORD $0x6e211c00 // eor v0.16b, v0.16b, v1.16b
-	FMOVQ F0, 0(R4)
-	ADD $16, R4, R4
-	ADD $16, R5, R5
-	SUB $4, R0, R0
-	CMP $1, R0
+	FMOVQ 0(R5),F0
+	VLD1R (R6),[V1.S4]
+	eor_16b(0,0,1)
+	FMOVQ 0(R12),F1
+	mul_4s(0,0,1)
+	shl_4s(2,0,13)
+	ushr_4s(0,0,19)
+	orr_16b(0,2,0)
+	ushr_4s(2,0,15)
+	eor_16b(0,0,2)
+	mul_4s(0,0,1)
+	shl_4s(2,0,15)
+	ushr_4s(0,0,17)
+	orr_16b(0,2,0)
+	ushr_4s(2,0,15)
+	eor_16b(0,0,2)
+	mul_4s(0,0,1)
+	shl_4s(1,0,17)
+	ushr_4s(0,0,15)
+	orr_16b(0,1,0)
+	ushr_4s(1,0,15)
+	eor_16b(0,0,1)
+	FMOVQ F0,0(R4)
+	ADD $16,R4,R4
+	ADD $16,R5,R5
+	SUB $4,R0,R0
+	CMP $1,R0
 	BLT finish
-	CMP $4, R0
+	CMP $4,R0
 	BLT tail
-	SUB $1, R1, R1
-	CMP $0, R1
+	SUB $1,R1,R1
+	CMP $0,R1
 	BGE single
 	B blocks
 finish:
-	CMP $0, R0
+	CMP $0,R0
 	BGE done
-	MOVD 0(R3), R4
-	ADD $4, R0, R2
+	MOVD 0(R3),R4
+	ADD $4,R0,R2
 copy2:
-	SUB $1, R2, R2
-	ADD R2<<2, R3, R13
-	FMOVS 16(R13), F0
-	ADD R2<<2, R4, R13
-	FMOVS F0, 0(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<2,R3,R13
+	FMOVS 16(R13),F0
+	ADD R2<<2,R4,R13
+	FMOVS F0,0(R13)
+	CMP $1,R2
 	BGE copy2
 done:
 	RET
 
-#define AT(offset, word) DATA devmath_Hash_0_<>+offset(SB)/8, $word
-AT(0,0x9e3779b19e3779b1); AT(8,0x9e3779b19e3779b1); AT(16,0x100000001); AT(24,0x100000001)
-#undef AT
-GLOBL devmath_Hash_0_<>(SB), RODATA|NOPTR, $32
+#define SYMBOL devmath_Hash_0_<>
+PAIRS(0,0x9e3779b19e3779b1,0x100000001)
+GLOBL SYMBOL(SB),RODATA|NOPTR,$32
+#undef SYMBOL
 
-TEXT ·devmath_Hue_0_NEON(SB), $112-48
-	MOVD y0+0(FP), R4
-	MOVD y1+8(FP), R5
-	MOVD x0+16(FP), R6
-	MOVD x1+24(FP), R7
-	MOVD x2+32(FP), R8
-	MOVD count+40(FP), R0
-	ADD $16, RSP, R3
-	MOVD $devmath_Hue_0_<>(SB), R12
+TEXT ·devmath_Hue_0_NEON(SB),$112-48
+	MOVD y0+0(FP),R4
+	MOVD y1+8(FP),R5
+	MOVD x0+16(FP),R6
+	MOVD x1+24(FP),R7
+	MOVD x2+32(FP),R8
+	MOVD count+40(FP),R0
+	ADD $16,RSP,R3
+	MOVD $devmath_Hue_0_<>(SB),R12
 blocks:
-	CMP $8, R0
+	CMP $8,R0
 	BLT singles
-	FMOVQ 0(R12), F27
-	FMOVQ 16(R12), F26
-	FMOVQ 32(R12), F25
-	FMOVQ 48(R12), F24
-	FMOVQ 64(R12), F23
+	FMOVQ 0(R12),F27
+	FMOVQ 16(R12),F26
+	FMOVQ 32(R12),F25
+	FMOVQ 48(R12),F24
+	FMOVQ 64(R12),F23
 block:
-	FMOVQ 0(R6), F0
-	FMOVQ 16(R6), F1
-	FMOVQ 0(R7), F2
-	FMOVQ 16(R7), F3
-	FMOVQ 0(R8), F4
-	FMOVQ 16(R8), F5
-	WORD $0x4e20e406 // fcmeq v6.4s, v0.4s, v0.4s
-	WORD $0x4e22e447 // fcmeq v7.4s, v2.4s, v2.4s
-	WORD $0x4e271cc6 // and v6.16b, v6.16b, v7.16b
-	WORD $0x4e21e427 // fcmeq v7.4s, v1.4s, v1.4s
-	WORD $0x4e23e468 // fcmeq v8.4s, v3.4s, v3.4s
-	WORD $0x4e281ce7 // and v7.16b, v7.16b, v8.16b
-	WORD $0x6ea2e408 // fcmgt v8.4s, v0.4s, v2.4s
-	VMOV V2.B16, V9.B16
-	WORD $0x6ea81c09 // bit v9.16b, v0.16b, v8.16b
-	WORD $0x6ea0e44a // fcmgt v10.4s, v2.4s, v0.4s
-	VMOV V0.B16, V11.B16
-	WORD $0x6eaa1c4b // bit v11.16b, v2.16b, v10.16b
-	WORD $0x4e2b1d29 // and v9.16b, v9.16b, v11.16b
-	WORD $0x6ea3e42b // fcmgt v11.4s, v1.4s, v3.4s
-	VMOV V3.B16, V12.B16
-	WORD $0x6eab1c2c // bit v12.16b, v1.16b, v11.16b
-	WORD $0x6ea1e46d // fcmgt v13.4s, v3.4s, v1.4s
-	VMOV V1.B16, V14.B16
-	WORD $0x6ead1c6e // bit v14.16b, v3.16b, v13.16b
-	WORD $0x4e2e1d8c // and v12.16b, v12.16b, v14.16b
-	WORD $0x6ee61f69 // bif v9.16b, v27.16b, v6.16b
-	WORD $0x6ee71f6c // bif v12.16b, v27.16b, v7.16b
-	WORD $0x4e24e48e // fcmeq v14.4s, v4.4s, v4.4s
-	WORD $0x4e29e52f // fcmeq v15.4s, v9.4s, v9.4s
-	WORD $0x4e2f1dcf // and v15.16b, v14.16b, v15.16b
-	WORD $0x4e25e4b0 // fcmeq v16.4s, v5.4s, v5.4s
-	WORD $0x4e2ce591 // fcmeq v17.4s, v12.4s, v12.4s
-	WORD $0x4e311e11 // and v17.16b, v16.16b, v17.16b
-	WORD $0x6ea9e492 // fcmgt v18.4s, v4.4s, v9.4s
-	WORD $0x6e691c92 // bsl v18.16b, v4.16b, v9.16b
-	WORD $0x6ea4e533 // fcmgt v19.4s, v9.4s, v4.4s
-	WORD $0x6ef31c89 // bif v9.16b, v4.16b, v19.16b
-	WORD $0x4e291e49 // and v9.16b, v18.16b, v9.16b
-	WORD $0x6eace4b2 // fcmgt v18.4s, v5.4s, v12.4s
-	WORD $0x6e6c1cb2 // bsl v18.16b, v5.16b, v12.16b
-	WORD $0x6ea5e593 // fcmgt v19.4s, v12.4s, v5.4s
-	WORD $0x6ef31cac // bif v12.16b, v5.16b, v19.16b
-	WORD $0x4e2c1e4c // and v12.16b, v18.16b, v12.16b
-	WORD $0x6eef1f69 // bif v9.16b, v27.16b, v15.16b
-	WORD $0x6ef11f6c // bif v12.16b, v27.16b, v17.16b
-	WORD $0x6e621c0a // bsl v10.16b, v0.16b, v2.16b
-	WORD $0x6e601c48 // bsl v8.16b, v2.16b, v0.16b
-	WORD $0x4ea81d48 // orr v8.16b, v10.16b, v8.16b
-	WORD $0x6e631c2d // bsl v13.16b, v1.16b, v3.16b
-	WORD $0x6e611c6b // bsl v11.16b, v3.16b, v1.16b
-	WORD $0x4eab1daa // orr v10.16b, v13.16b, v11.16b
-	WORD $0x6ee61f68 // bif v8.16b, v27.16b, v6.16b
-	WORD $0x6ee71f6a // bif v10.16b, v27.16b, v7.16b
-	WORD $0x4e28e506 // fcmeq v6.4s, v8.4s, v8.4s
-	WORD $0x4e261dc6 // and v6.16b, v14.16b, v6.16b
-	WORD $0x4e2ae547 // fcmeq v7.4s, v10.4s, v10.4s
-	WORD $0x4e271e07 // and v7.16b, v16.16b, v7.16b
-	WORD $0x6ea4e50b // fcmgt v11.4s, v8.4s, v4.4s
-	WORD $0x6e681c8b // bsl v11.16b, v4.16b, v8.16b
-	WORD $0x6ea8e48d // fcmgt v13.4s, v4.4s, v8.4s
-	WORD $0x6eed1c88 // bif v8.16b, v4.16b, v13.16b
-	WORD $0x4ea81d68 // orr v8.16b, v11.16b, v8.16b
-	WORD $0x6ea5e54b // fcmgt v11.4s, v10.4s, v5.4s
-	WORD $0x6e6a1cab // bsl v11.16b, v5.16b, v10.16b
-	WORD $0x6eaae4ad // fcmgt v13.4s, v5.4s, v10.4s
-	WORD $0x6eed1caa // bif v10.16b, v5.16b, v13.16b
-	WORD $0x4eaa1d6a // orr v10.16b, v11.16b, v10.16b
-	WORD $0x6ee61f68 // bif v8.16b, v27.16b, v6.16b
-	WORD $0x6ee71f6a // bif v10.16b, v27.16b, v7.16b
-	WORD $0x4ea8d526 // fsub v6.4s, v9.4s, v8.4s
-	WORD $0x4eaad587 // fsub v7.4s, v12.4s, v10.4s
-	WORD $0x4e3ae4c8 // fcmeq v8.4s, v6.4s, v26.4s
-	WORD $0x4e3ae4ea // fcmeq v10.4s, v7.4s, v26.4s
-	WORD $0x4e20e52b // fcmeq v11.4s, v9.4s, v0.4s
-	WORD $0x4e21e58d // fcmeq v13.4s, v12.4s, v1.4s
-	WORD $0x4e22e52e // fcmeq v14.4s, v9.4s, v2.4s
-	WORD $0x4e23e58f // fcmeq v15.4s, v12.4s, v3.4s
-	VMOV V24.B16, V16.B16
-	WORD $0x6eae1f30 // bit v16.16b, v25.16b, v14.16b
-	VMOV V24.B16, V17.B16
-	WORD $0x6eaf1f31 // bit v17.16b, v25.16b, v15.16b
-	WORD $0x6eab1f50 // bit v16.16b, v26.16b, v11.16b
-	WORD $0x6ead1f51 // bit v17.16b, v26.16b, v13.16b
-	WORD $0x4ea4d452 // fsub v18.4s, v2.4s, v4.4s
-	WORD $0x4ea5d473 // fsub v19.4s, v3.4s, v5.4s
-	WORD $0x4ea0d484 // fsub v4.4s, v4.4s, v0.4s
-	WORD $0x4ea1d4a5 // fsub v5.4s, v5.4s, v1.4s
-	WORD $0x4ea2d400 // fsub v0.4s, v0.4s, v2.4s
-	WORD $0x4ea3d421 // fsub v1.4s, v1.4s, v3.4s
-	WORD $0x6eae1c80 // bit v0.16b, v4.16b, v14.16b
-	WORD $0x6eaf1ca1 // bit v1.16b, v5.16b, v15.16b
-	WORD $0x6eab1e40 // bit v0.16b, v18.16b, v11.16b
-	WORD $0x6ead1e61 // bit v1.16b, v19.16b, v13.16b
-	WORD $0x6e26fc00 // fdiv v0.4s, v0.4s, v6.4s
-	WORD $0x6e27fc21 // fdiv v1.4s, v1.4s, v7.4s
-	WORD $0x4e20d600 // fadd v0.4s, v16.4s, v0.4s
-	WORD $0x4e21d621 // fadd v1.4s, v17.4s, v1.4s
-	WORD $0x6ea0e742 // fcmgt v2.4s, v26.4s, v0.4s
-	WORD $0x6ea1e743 // fcmgt v3.4s, v26.4s, v1.4s
-	WORD $0x4e37d404 // fadd v4.4s, v0.4s, v23.4s
-	WORD $0x4e37d425 // fadd v5.4s, v1.4s, v23.4s
-	WORD $0x6ea21c80 // bit v0.16b, v4.16b, v2.16b
-	WORD $0x6ea31ca1 // bit v1.16b, v5.16b, v3.16b
-	WORD $0x4e20e402 // fcmeq v2.4s, v0.4s, v0.4s
-	WORD $0x4e21e423 // fcmeq v3.4s, v1.4s, v1.4s
-	WORD $0x6ee21f60 // bif v0.16b, v27.16b, v2.16b
-	WORD $0x6ee31f61 // bif v1.16b, v27.16b, v3.16b
-	WORD $0x6ea81f40 // bit v0.16b, v26.16b, v8.16b
-	WORD $0x6eaa1f41 // bit v1.16b, v26.16b, v10.16b
-	WORD $0x6e29fcc2 // fdiv v2.4s, v6.4s, v9.4s
-	WORD $0x6e2cfce3 // fdiv v3.4s, v7.4s, v12.4s
-	WORD $0x4e22e444 // fcmeq v4.4s, v2.4s, v2.4s
-	WORD $0x4e23e465 // fcmeq v5.4s, v3.4s, v3.4s
-	WORD $0x6ee41f62 // bif v2.16b, v27.16b, v4.16b
-	WORD $0x6ee51f63 // bif v3.16b, v27.16b, v5.16b
-	WORD $0x6ea81f42 // bit v2.16b, v26.16b, v8.16b
-	WORD $0x6eaa1f43 // bit v3.16b, v26.16b, v10.16b
-	FMOVQ F0, 0(R4)
-	FMOVQ F1, 16(R4)
-	FMOVQ F2, 0(R5)
-	FMOVQ F3, 16(R5)
+	FMOVQ 0(R6),F0
+	FMOVQ 16(R6),F1
+	FMOVQ 0(R7),F2
+	FMOVQ 16(R7),F3
+	FMOVQ 0(R8),F4
+	FMOVQ 16(R8),F5
+	fcmeq_4s(6,0,0)
+	fcmeq_4s(7,2,2)
+	and_16b(6,6,7)
+	fcmeq_4s(7,1,1)
+	fcmeq_4s(8,3,3)
+	and_16b(7,7,8)
+	fcmgt_4s(8,0,2)
+	VMOV V2.B16,V9.B16
+	bit_16b(9,0,8)
+	fcmgt_4s(10,2,0)
+	VMOV V0.B16,V11.B16
+	bit_16b(11,2,10)
+	and_16b(9,9,11)
+	fcmgt_4s(11,1,3)
+	VMOV V3.B16,V12.B16
+	bit_16b(12,1,11)
+	fcmgt_4s(13,3,1)
+	VMOV V1.B16,V14.B16
+	bit_16b(14,3,13)
+	and_16b(12,12,14)
+	bif_16b(9,27,6)
+	bif_16b(12,27,7)
+	fcmeq_4s(14,4,4)
+	fcmeq_4s(15,9,9)
+	and_16b(15,14,15)
+	fcmeq_4s(16,5,5)
+	fcmeq_4s(17,12,12)
+	and_16b(17,16,17)
+	fcmgt_4s(18,4,9)
+	bsl_16b(18,4,9)
+	fcmgt_4s(19,9,4)
+	bif_16b(9,4,19)
+	and_16b(9,18,9)
+	fcmgt_4s(18,5,12)
+	bsl_16b(18,5,12)
+	fcmgt_4s(19,12,5)
+	bif_16b(12,5,19)
+	and_16b(12,18,12)
+	bif_16b(9,27,15)
+	bif_16b(12,27,17)
+	bsl_16b(10,0,2)
+	bsl_16b(8,2,0)
+	orr_16b(8,10,8)
+	bsl_16b(13,1,3)
+	bsl_16b(11,3,1)
+	orr_16b(10,13,11)
+	bif_16b(8,27,6)
+	bif_16b(10,27,7)
+	fcmeq_4s(6,8,8)
+	and_16b(6,14,6)
+	fcmeq_4s(7,10,10)
+	and_16b(7,16,7)
+	fcmgt_4s(11,8,4)
+	bsl_16b(11,4,8)
+	fcmgt_4s(13,4,8)
+	bif_16b(8,4,13)
+	orr_16b(8,11,8)
+	fcmgt_4s(11,10,5)
+	bsl_16b(11,5,10)
+	fcmgt_4s(13,5,10)
+	bif_16b(10,5,13)
+	orr_16b(10,11,10)
+	bif_16b(8,27,6)
+	bif_16b(10,27,7)
+	fsub_4s(6,9,8)
+	fsub_4s(7,12,10)
+	fcmeq_4s(8,6,26)
+	fcmeq_4s(10,7,26)
+	fcmeq_4s(11,9,0)
+	fcmeq_4s(13,12,1)
+	fcmeq_4s(14,9,2)
+	fcmeq_4s(15,12,3)
+	VMOV V24.B16,V16.B16
+	bit_16b(16,25,14)
+	VMOV V24.B16,V17.B16
+	bit_16b(17,25,15)
+	bit_16b(16,26,11)
+	bit_16b(17,26,13)
+	fsub_4s(18,2,4)
+	fsub_4s(19,3,5)
+	fsub_4s(4,4,0)
+	fsub_4s(5,5,1)
+	fsub_4s(0,0,2)
+	fsub_4s(1,1,3)
+	bit_16b(0,4,14)
+	bit_16b(1,5,15)
+	bit_16b(0,18,11)
+	bit_16b(1,19,13)
+	fdiv_4s(0,0,6)
+	fdiv_4s(1,1,7)
+	fadd_4s(0,16,0)
+	fadd_4s(1,17,1)
+	fcmgt_4s(2,26,0)
+	fcmgt_4s(3,26,1)
+	fadd_4s(4,0,23)
+	fadd_4s(5,1,23)
+	bit_16b(0,4,2)
+	bit_16b(1,5,3)
+	fcmeq_4s(2,0,0)
+	fcmeq_4s(3,1,1)
+	bif_16b(0,27,2)
+	bif_16b(1,27,3)
+	bit_16b(0,26,8)
+	bit_16b(1,26,10)
+	fdiv_4s(2,6,9)
+	fdiv_4s(3,7,12)
+	fcmeq_4s(4,2,2)
+	fcmeq_4s(5,3,3)
+	bif_16b(2,27,4)
+	bif_16b(3,27,5)
+	bit_16b(2,26,8)
+	bit_16b(3,26,10)
+	FMOVQ F0,0(R4)
+	FMOVQ F1,16(R4)
+	FMOVQ F2,0(R5)
+	FMOVQ F3,16(R5)
 next:
-	ADD $32, R4, R4
-	ADD $32, R5, R5
-	ADD $32, R6, R6
-	ADD $32, R7, R7
-	ADD $32, R8, R8
-	SUB $8, R0, R0
-	CMP $8, R0
+	ADD $32,R4,R4
+	ADD $32,R5,R5
+	ADD $32,R6,R6
+	ADD $32,R7,R7
+	ADD $32,R8,R8
+	SUB $8,R0,R0
+	CMP $8,R0
 	BGE block
 leave:
 singles:
-	CMP $1, R0
+	CMP $1,R0
 	BLT done
-	MOVZ $2, R1
-	CMP $4, R0
+	MOVZ $2,R1
+	CMP $4,R0
 	BGE single
 tail:
-	MOVD R4, 0(R3)
-	MOVD R5, 8(R3)
-	FMOVQ 80(R12), F0
-	FMOVQ F0, 48(R3)
-	FMOVQ 80(R12), F0
-	FMOVQ F0, 64(R3)
-	FMOVQ 80(R12), F0
-	FMOVQ F0, 80(R3)
-	ADD $0, R0, R2
+	MOVD R4,0(R3)
+	MOVD R5,8(R3)
+	FMOVQ 80(R12),F0
+	FMOVQ F0,48(R3)
+	FMOVQ 80(R12),F0
+	FMOVQ F0,64(R3)
+	FMOVQ 80(R12),F0
+	FMOVQ F0,80(R3)
+	ADD $0,R0,R2
 copy1:
-	SUB $1, R2, R2
-	ADD R2<<2, R6, R13
-	FMOVS 0(R13), F0
-	ADD R2<<2, R3, R13
-	FMOVS F0, 48(R13)
-	ADD R2<<2, R7, R13
-	FMOVS 0(R13), F0
-	ADD R2<<2, R3, R13
-	FMOVS F0, 64(R13)
-	ADD R2<<2, R8, R13
-	FMOVS 0(R13), F0
-	ADD R2<<2, R3, R13
-	FMOVS F0, 80(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<2,R6,R13
+	FMOVS 0(R13),F0
+	ADD R2<<2,R3,R13
+	FMOVS F0,48(R13)
+	ADD R2<<2,R7,R13
+	FMOVS 0(R13),F0
+	ADD R2<<2,R3,R13
+	FMOVS F0,64(R13)
+	ADD R2<<2,R8,R13
+	FMOVS 0(R13),F0
+	ADD R2<<2,R3,R13
+	FMOVS F0,80(R13)
+	CMP $1,R2
 	BGE copy1
-	ADD $16, R3, R4
-	ADD $32, R3, R5
-	ADD $48, R3, R6
-	ADD $64, R3, R7
-	ADD $80, R3, R8
+	ADD $16,R3,R4
+	ADD $32,R3,R5
+	ADD $48,R3,R6
+	ADD $64,R3,R7
+	ADD $80,R3,R8
 single:
-	FMOVQ 0(R6), F0
-	FMOVQ 0(R7), F1
-	FMOVQ 0(R8), F2
-	WORD $0x4e20e403 // fcmeq v3.4s, v0.4s, v0.4s
-	WORD $0x4e21e424 // fcmeq v4.4s, v1.4s, v1.4s
-	WORD $0x4e241c63 // and v3.16b, v3.16b, v4.16b
-	WORD $0x6ea1e404 // fcmgt v4.4s, v0.4s, v1.4s
-	VMOV V1.B16, V5.B16
-	WORD $0x6ea41c05 // bit v5.16b, v0.16b, v4.16b
-	WORD $0x6ea0e426 // fcmgt v6.4s, v1.4s, v0.4s
-	VMOV V0.B16, V7.B16
-	WORD $0x6ea61c27 // bit v7.16b, v1.16b, v6.16b
-	WORD $0x4e271ca5 // and v5.16b, v5.16b, v7.16b
-	FMOVQ 0(R12), F7
-	WORD $0x6ee31ce5 // bif v5.16b, v7.16b, v3.16b
-	WORD $0x4e22e448 // fcmeq v8.4s, v2.4s, v2.4s
-	WORD $0x4e25e4a9 // fcmeq v9.4s, v5.4s, v5.4s
-	WORD $0x4e291d09 // and v9.16b, v8.16b, v9.16b
-	WORD $0x6ea5e44a // fcmgt v10.4s, v2.4s, v5.4s
-	WORD $0x6e651c4a // bsl v10.16b, v2.16b, v5.16b
-	WORD $0x6ea2e4ab // fcmgt v11.4s, v5.4s, v2.4s
-	WORD $0x6eeb1c45 // bif v5.16b, v2.16b, v11.16b
-	WORD $0x4e251d45 // and v5.16b, v10.16b, v5.16b
-	WORD $0x6ee91ce5 // bif v5.16b, v7.16b, v9.16b
-	WORD $0x6e611c06 // bsl v6.16b, v0.16b, v1.16b
-	WORD $0x6e601c24 // bsl v4.16b, v1.16b, v0.16b
-	WORD $0x4ea41cc4 // orr v4.16b, v6.16b, v4.16b
-	WORD $0x6ee31ce4 // bif v4.16b, v7.16b, v3.16b
-	WORD $0x4e24e483 // fcmeq v3.4s, v4.4s, v4.4s
-	WORD $0x4e231d03 // and v3.16b, v8.16b, v3.16b
-	WORD $0x6ea2e486 // fcmgt v6.4s, v4.4s, v2.4s
-	WORD $0x6e641c46 // bsl v6.16b, v2.16b, v4.16b
-	WORD $0x6ea4e448 // fcmgt v8.4s, v2.4s, v4.4s
-	WORD $0x6ee81c44 // bif v4.16b, v2.16b, v8.16b
-	WORD $0x4ea41cc4 // orr v4.16b, v6.16b, v4.16b
-	WORD $0x6ee31ce4 // bif v4.16b, v7.16b, v3.16b
-	WORD $0x4ea4d4a3 // fsub v3.4s, v5.4s, v4.4s
-	FMOVQ 16(R12), F4
-	WORD $0x4e24e466 // fcmeq v6.4s, v3.4s, v4.4s
-	WORD $0x4e20e4a8 // fcmeq v8.4s, v5.4s, v0.4s
-	WORD $0x4e21e4a9 // fcmeq v9.4s, v5.4s, v1.4s
-	FMOVQ 32(R12), F10
-	FMOVQ 48(R12), F11
-	WORD $0x6ea91d4b // bit v11.16b, v10.16b, v9.16b
-	WORD $0x6ea81c8b // bit v11.16b, v4.16b, v8.16b
-	WORD $0x4ea2d42a // fsub v10.4s, v1.4s, v2.4s
-	WORD $0x4ea0d442 // fsub v2.4s, v2.4s, v0.4s
-	WORD $0x4ea1d400 // fsub v0.4s, v0.4s, v1.4s
-	WORD $0x6ea91c40 // bit v0.16b, v2.16b, v9.16b
-	WORD $0x6ea81d40 // bit v0.16b, v10.16b, v8.16b
-	WORD $0x6e23fc00 // fdiv v0.4s, v0.4s, v3.4s
-	WORD $0x4e20d560 // fadd v0.4s, v11.4s, v0.4s
-	WORD $0x6ea0e481 // fcmgt v1.4s, v4.4s, v0.4s
-	FMOVQ 64(R12), F2
-	WORD $0x4e22d402 // fadd v2.4s, v0.4s, v2.4s
-	WORD $0x6ea11c40 // bit v0.16b, v2.16b, v1.16b
-	WORD $0x4e20e401 // fcmeq v1.4s, v0.4s, v0.4s
-	WORD $0x6ee11ce0 // bif v0.16b, v7.16b, v1.16b
-	WORD $0x6ea61c80 // bit v0.16b, v4.16b, v6.16b
-	WORD $0x6e25fc61 // fdiv v1.4s, v3.4s, v5.4s
-	WORD $0x4e21e422 // fcmeq v2.4s, v1.4s, v1.4s
-	WORD $0x6ea21c27 // bit v7.16b, v1.16b, v2.16b
-	WORD $0x6ea61c87 // bit v7.16b, v4.16b, v6.16b
-	FMOVQ F0, 0(R4)
-	FMOVQ F7, 0(R5)
-	ADD $16, R4, R4
-	ADD $16, R5, R5
-	ADD $16, R6, R6
-	ADD $16, R7, R7
-	ADD $16, R8, R8
-	SUB $4, R0, R0
-	CMP $1, R0
+	FMOVQ 0(R6),F0
+	FMOVQ 0(R7),F1
+	FMOVQ 0(R8),F2
+	fcmeq_4s(3,0,0)
+	fcmeq_4s(4,1,1)
+	and_16b(3,3,4)
+	fcmgt_4s(4,0,1)
+	VMOV V1.B16,V5.B16
+	bit_16b(5,0,4)
+	fcmgt_4s(6,1,0)
+	VMOV V0.B16,V7.B16
+	bit_16b(7,1,6)
+	and_16b(5,5,7)
+	FMOVQ 0(R12),F7
+	bif_16b(5,7,3)
+	fcmeq_4s(8,2,2)
+	fcmeq_4s(9,5,5)
+	and_16b(9,8,9)
+	fcmgt_4s(10,2,5)
+	bsl_16b(10,2,5)
+	fcmgt_4s(11,5,2)
+	bif_16b(5,2,11)
+	and_16b(5,10,5)
+	bif_16b(5,7,9)
+	bsl_16b(6,0,1)
+	bsl_16b(4,1,0)
+	orr_16b(4,6,4)
+	bif_16b(4,7,3)
+	fcmeq_4s(3,4,4)
+	and_16b(3,8,3)
+	fcmgt_4s(6,4,2)
+	bsl_16b(6,2,4)
+	fcmgt_4s(8,2,4)
+	bif_16b(4,2,8)
+	orr_16b(4,6,4)
+	bif_16b(4,7,3)
+	fsub_4s(3,5,4)
+	FMOVQ 16(R12),F4
+	fcmeq_4s(6,3,4)
+	fcmeq_4s(8,5,0)
+	fcmeq_4s(9,5,1)
+	FMOVQ 32(R12),F10
+	FMOVQ 48(R12),F11
+	bit_16b(11,10,9)
+	bit_16b(11,4,8)
+	fsub_4s(10,1,2)
+	fsub_4s(2,2,0)
+	fsub_4s(0,0,1)
+	bit_16b(0,2,9)
+	bit_16b(0,10,8)
+	fdiv_4s(0,0,3)
+	fadd_4s(0,11,0)
+	fcmgt_4s(1,4,0)
+	FMOVQ 64(R12),F2
+	fadd_4s(2,0,2)
+	bit_16b(0,2,1)
+	fcmeq_4s(1,0,0)
+	bif_16b(0,7,1)
+	bit_16b(0,4,6)
+	fdiv_4s(1,3,5)
+	fcmeq_4s(2,1,1)
+	bit_16b(7,1,2)
+	bit_16b(7,4,6)
+	FMOVQ F0,0(R4)
+	FMOVQ F7,0(R5)
+	ADD $16,R4,R4
+	ADD $16,R5,R5
+	ADD $16,R6,R6
+	ADD $16,R7,R7
+	ADD $16,R8,R8
+	SUB $4,R0,R0
+	CMP $1,R0
 	BLT finish
-	CMP $4, R0
+	CMP $4,R0
 	BLT tail
-	SUB $1, R1, R1
-	CMP $0, R1
+	SUB $1,R1,R1
+	CMP $0,R1
 	BGE single
 	B blocks
 finish:
-	CMP $0, R0
+	CMP $0,R0
 	BGE done
-	MOVD 0(R3), R4
-	MOVD 8(R3), R5
-	ADD $4, R0, R2
+	MOVD 0(R3),R4
+	MOVD 8(R3),R5
+	ADD $4,R0,R2
 copy2:
-	SUB $1, R2, R2
-	ADD R2<<2, R3, R13
-	FMOVS 16(R13), F0
-	ADD R2<<2, R4, R13
-	FMOVS F0, 0(R13)
-	ADD R2<<2, R3, R13
-	FMOVS 32(R13), F0
-	ADD R2<<2, R5, R13
-	FMOVS F0, 0(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<2,R3,R13
+	FMOVS 16(R13),F0
+	ADD R2<<2,R4,R13
+	FMOVS F0,0(R13)
+	ADD R2<<2,R3,R13
+	FMOVS 32(R13),F0
+	ADD R2<<2,R5,R13
+	FMOVS F0,0(R13)
+	CMP $1,R2
 	BGE copy2
 done:
 	RET
 
-#define AT(offset, word) DATA devmath_Hue_0_<>+offset(SB)/8, $word
-AT(0,0x7fc000007fc00000); AT(8,0x7fc000007fc00000); AT(16,0x0); AT(24,0x0)
-AT(32,0x4000000040000000); AT(40,0x4000000040000000); AT(48,0x4080000040800000); AT(56,0x4080000040800000)
-AT(64,0x40c0000040c00000); AT(72,0x40c0000040c00000); AT(80,0x3f4000003f400000); AT(88,0x3f4000003f400000)
-#undef AT
-GLOBL devmath_Hue_0_<>(SB), RODATA|NOPTR, $96
+#define SYMBOL devmath_Hue_0_<>
+PAIRS(0,0x7fc000007fc00000,0x0)
+PAIRS(32,0x4000000040000000,0x4080000040800000)
+PAIRS(64,0x40c0000040c00000,0x3f4000003f400000)
+GLOBL SYMBOL(SB),RODATA|NOPTR,$96
+#undef SYMBOL
 
-TEXT ·devmath_Kepler_0_NEON(SB), $384-32
-	MOVD y0+0(FP), R4
-	MOVD x0+8(FP), R5
-	MOVD x1+16(FP), R6
-	MOVD count+24(FP), R0
-	ADD $16, RSP, R3
-	MOVD $devmath_Kepler_0_<>(SB), R12
+TEXT ·devmath_Kepler_0_NEON(SB),$384-32
+	MOVD y0+0(FP),R4
+	MOVD x0+8(FP),R5
+	MOVD x1+16(FP),R6
+	MOVD count+24(FP),R0
+	ADD $16,RSP,R3
+	MOVD $devmath_Kepler_0_<>(SB),R12
 blocks:
-	CMP $4, R0
+	CMP $4,R0
 	BLT singles
 block:
-	FMOVQ 0(R5), F0
-	FMOVQ 16(R5), F1
-	FMOVQ 0(R6), F2
-	FMOVQ 16(R6), F3
-	VMOV V0.B16, V4.B16
-	VMOV V1.B16, V5.B16
-	FMOVQ 0(R12), F6
-	FMOVQ 0(R12), F7
+	FMOVQ 0(R5),F0
+	FMOVQ 16(R5),F1
+	FMOVQ 0(R6),F2
+	FMOVQ 16(R6),F3
+	VMOV V0.B16,V4.B16
+	VMOV V1.B16,V5.B16
+	FMOVQ 0(R12),F6
+	FMOVQ 0(R12),F7
 repeat1:
-	FMOVQ 16(R12), F8
-	WORD $0x4ea63509 // cmgt v9.4s, v8.4s, v6.4s
-	WORD $0x0f20a52a // sxtl v10.2d, v9.2s
-	WORD $0x4f20a52b // sxtl2 v11.2d, v9.4s
-	FMOVQ 32(R12), F12
-	WORD $0x6e6c1c8a // bsl v10.16b, v4.16b, v12.16b
-	WORD $0x6e6c1cab // bsl v11.16b, v5.16b, v12.16b
-	WORD $0x4ee0f94d // fabs v13.2d, v10.2d
-	WORD $0x4ee0f96e // fabs v14.2d, v11.2d
-	FMOVQ 48(R12), F15
-	FMOVQ 64(R12), F16
-	WORD $0x4e6fcdb0 // fmla v16.2d, v13.2d, v15.2d
-	FMOVQ 64(R12), F17
-	WORD $0x4e6fcdd1 // fmla v17.2d, v14.2d, v15.2d
-	FMOVQ 64(R12), F18
-	WORD $0x4ef2d613 // fsub v19.2d, v16.2d, v18.2d
-	WORD $0x4ef2d634 // fsub v20.2d, v17.2d, v18.2d
-	FMOVQ 80(R12), F21
-	FMOVQ 96(R12), F22
-	WORD $0x4e75ce76 // fmla v22.2d, v19.2d, v21.2d
-	FMOVQ 96(R12), F23
-	WORD $0x4e75ce97 // fmla v23.2d, v20.2d, v21.2d
-	FMOVQ 96(R12), F24
-	WORD $0x4ef8d6d6 // fsub v22.2d, v22.2d, v24.2d
-	WORD $0x4ef8d6f7 // fsub v23.2d, v23.2d, v24.2d
-	FMOVQ 112(R12), F25
-	VMOV V13.B16, V26.B16
-	WORD $0x4e79ce7a // fmla v26.2d, v19.2d, v25.2d
-	VMOV V14.B16, V27.B16
-	WORD $0x4e79ce9b // fmla v27.2d, v20.2d, v25.2d
-	WORD $0x4ef6d75a // fsub v26.2d, v26.2d, v22.2d
-	WORD $0x4ef7d77b // fsub v27.2d, v27.2d, v23.2d
-	FMOVQ 128(R12), F25
-	WORD $0x4e79ce76 // fmla v22.2d, v19.2d, v25.2d
-	WORD $0x4e79ce97 // fmla v23.2d, v20.2d, v25.2d
-	FMOVQ 144(R12), F25
-	WORD $0x4e79ce76 // fmla v22.2d, v19.2d, v25.2d
-	WORD $0x4e79ce97 // fmla v23.2d, v20.2d, v25.2d
-	FMOVQ 160(R12), F19
-	WORD $0x6eed3674 // cmhi v20.2d, v19.2d, v13.2d
-	WORD $0x6eee3679 // cmhi v25.2d, v19.2d, v14.2d
-	WORD $0x6e205a94 // mvn v20.16b, v20.16b
-	WORD $0x6e205b39 // mvn v25.16b, v25.16b
-	FMOVQ 176(R12), F24
-	WORD $0x6eede70f // fcmgt v15.2d, v24.2d, v13.2d
-	WORD $0x6eeee718 // fcmgt v24.2d, v24.2d, v14.2d
-	WORD $0x4eb91e93 // orr v19.16b, v20.16b, v25.16b
-	WORD $0x6eb3a67c // umaxp v28.4s, v19.4s, v19.4s
-	FMOVD F28, R15
-	CBNZ R15, rare2
+	FMOVQ 16(R12),F8
+	cmgt_4s(9,8,6)
+	sxtl_2d(10,9)
+	sxtl2_2d(11,9)
+	FMOVQ 32(R12),F12
+	bsl_16b(10,4,12)
+	bsl_16b(11,5,12)
+	fabs_2d(13,10)
+	fabs_2d(14,11)
+	FMOVQ 48(R12),F15
+	FMOVQ 64(R12),F16
+	fmla_2d(16,13,15)
+	FMOVQ 64(R12),F17
+	fmla_2d(17,14,15)
+	FMOVQ 64(R12),F18
+	fsub_2d(19,16,18)
+	fsub_2d(20,17,18)
+	FMOVQ 80(R12),F21
+	FMOVQ 96(R12),F22
+	fmla_2d(22,19,21)
+	FMOVQ 96(R12),F23
+	fmla_2d(23,20,21)
+	FMOVQ 96(R12),F24
+	fsub_2d(22,22,24)
+	fsub_2d(23,23,24)
+	FMOVQ 112(R12),F25
+	VMOV V13.B16,V26.B16
+	fmla_2d(26,19,25)
+	VMOV V14.B16,V27.B16
+	fmla_2d(27,20,25)
+	fsub_2d(26,26,22)
+	fsub_2d(27,27,23)
+	FMOVQ 128(R12),F25
+	fmla_2d(22,19,25)
+	fmla_2d(23,20,25)
+	FMOVQ 144(R12),F25
+	fmla_2d(22,19,25)
+	fmla_2d(23,20,25)
+	FMOVQ 160(R12),F19
+	cmhi_2d(20,19,13)
+	cmhi_2d(25,19,14)
+	mvn_16b(20,20)
+	mvn_16b(25,25)
+	FMOVQ 176(R12),F24
+	fcmgt_2d(15,24,13)
+	fcmgt_2d(24,24,14)
+	orr_16b(19,20,25)
+	umaxp_4s(28,19,19)
+	FMOVD F28,R15
+	CBNZ R15,rare2
 usual3:
-	WORD $0x6e7adf48 // fmul v8.2d, v26.2d, v26.2d
-	WORD $0x6e7bdf6c // fmul v12.2d, v27.2d, v27.2d
-	WORD $0x6e68df4d // fmul v13.2d, v26.2d, v8.2d
-	WORD $0x6e6cdf6e // fmul v14.2d, v27.2d, v12.2d
-	FMOVQ 272(R12), F18
-	FMOVQ 288(R12), F20
-	WORD $0x4e68ce54 // fmla v20.2d, v18.2d, v8.2d
-	FMOVQ 288(R12), F21
-	WORD $0x4e6cce55 // fmla v21.2d, v18.2d, v12.2d
-	FMOVQ 304(R12), F25
-	WORD $0x4e68ce99 // fmla v25.2d, v20.2d, v8.2d
-	FMOVQ 304(R12), F20
-	WORD $0x4e6cceb4 // fmla v20.2d, v21.2d, v12.2d
-	FMOVQ 320(R12), F21
-	WORD $0x4e68cf35 // fmla v21.2d, v25.2d, v8.2d
-	FMOVQ 320(R12), F25
-	WORD $0x4e6cce99 // fmla v25.2d, v20.2d, v12.2d
-	WORD $0x4e75cdb6 // fmla v22.2d, v13.2d, v21.2d
-	WORD $0x4e79cdd7 // fmla v23.2d, v14.2d, v25.2d
-	FMOVQ 336(R12), F13
-	FMOVQ 352(R12), F14
-	WORD $0x4e68cdae // fmla v14.2d, v13.2d, v8.2d
-	FMOVQ 352(R12), F20
-	WORD $0x4e6ccdb4 // fmla v20.2d, v13.2d, v12.2d
-	FMOVQ 368(R12), F21
-	WORD $0x4e68cdd5 // fmla v21.2d, v14.2d, v8.2d
-	FMOVQ 368(R12), F14
-	WORD $0x4e6cce8e // fmla v14.2d, v20.2d, v12.2d
-	FMOVQ 384(R12), F20
-	WORD $0x4e68ceb4 // fmla v20.2d, v21.2d, v8.2d
-	FMOVQ 384(R12), F21
-	WORD $0x4e6ccdd5 // fmla v21.2d, v14.2d, v12.2d
-	WORD $0x6e74dd08 // fmul v8.2d, v8.2d, v20.2d
-	WORD $0x6e75dd8c // fmul v12.2d, v12.2d, v21.2d
-	WORD $0x4f44560e // shl v14.2d, v16.2d, #4
-	FMOVQ 400(R12), F20
-	WORD $0x4e341dce // and v14.16b, v14.16b, v20.16b
-	VMOV V14.S[0], R19
-	ADD R12, R19, R19
-	FMOVQ 416(R19), F21
-	VMOV V14.S[2], R20
-	ADD R12, R20, R20
-	FMOVQ 416(R20), F25
-	WORD $0x4ed93aad // zip1 v13.2d, v21.2d, v25.2d
-	WORD $0x4f445632 // shl v18.2d, v17.2d, #4
-	WORD $0x4e341e52 // and v18.16b, v18.16b, v20.16b
-	VMOV V18.S[0], R21
-	ADD R12, R21, R21
-	FMOVQ 416(R21), F20
-	FMOVQ F7, 112(R3)
-	VMOV V18.S[2], R22
-	ADD R12, R22, R22
-	FMOVQ 416(R22), F7
-	FMOVQ F6, 128(R3)
-	WORD $0x4ec73a86 // zip1 v6.2d, v20.2d, v7.2d
-	WORD $0x4ed97ab5 // zip2 v21.2d, v21.2d, v25.2d
-	WORD $0x4ec77a87 // zip2 v7.2d, v20.2d, v7.2d
-	FMOVQ 672(R19), F20
-	FMOVQ 672(R20), F25
-	FMOVQ F9, 144(R3)
-	WORD $0x4ed93a89 // zip1 v9.2d, v20.2d, v25.2d
-	FMOVQ F1, 160(R3)
-	FMOVQ 672(R21), F1
-	FMOVQ F0, 176(R3)
-	FMOVQ 672(R22), F0
-	FMOVQ F5, 192(R3)
-	WORD $0x4ec03825 // zip1 v5.2d, v1.2d, v0.2d
-	WORD $0x4e68cda9 // fmla v9.2d, v13.2d, v8.2d
-	WORD $0x4e6cccc5 // fmla v5.2d, v6.2d, v12.2d
-	WORD $0x4e76cea9 // fmla v9.2d, v21.2d, v22.2d
-	WORD $0x4e77cce5 // fmla v5.2d, v7.2d, v23.2d
-	WORD $0x4e7acea9 // fmla v9.2d, v21.2d, v26.2d
-	WORD $0x4e7bcce5 // fmla v5.2d, v7.2d, v27.2d
-	WORD $0x4e69d5a9 // fadd v9.2d, v13.2d, v9.2d
-	WORD $0x4e65d4c5 // fadd v5.2d, v6.2d, v5.2d
-	WORD $0x4f7b5606 // shl v6.2d, v16.2d, #59
-	WORD $0x4f7b562d // shl v13.2d, v17.2d, #59
-	FMOVQ 928(R12), F16
-	WORD $0x4e301cc6 // and v6.16b, v6.16b, v16.16b
-	WORD $0x4e301dad // and v13.16b, v13.16b, v16.16b
-	WORD $0x6e261d29 // eor v9.16b, v9.16b, v6.16b
-	WORD $0x6e2d1ca5 // eor v5.16b, v5.16b, v13.16b
-	WORD $0x4e301d4a // and v10.16b, v10.16b, v16.16b
-	WORD $0x4e301d6b // and v11.16b, v11.16b, v16.16b
-	WORD $0x6e2a1d29 // eor v9.16b, v9.16b, v10.16b
-	WORD $0x6e2b1ca5 // eor v5.16b, v5.16b, v11.16b
-	WORD $0x6eb3a67c // umaxp v28.4s, v19.4s, v19.4s
-	FMOVD F28, R15
-	CBNZ R15, rare6
+	fmul_2d(8,26,26)
+	fmul_2d(12,27,27)
+	fmul_2d(13,26,8)
+	fmul_2d(14,27,12)
+	FMOVQ 272(R12),F18
+	FMOVQ 288(R12),F20
+	fmla_2d(20,18,8)
+	FMOVQ 288(R12),F21
+	fmla_2d(21,18,12)
+	FMOVQ 304(R12),F25
+	fmla_2d(25,20,8)
+	FMOVQ 304(R12),F20
+	fmla_2d(20,21,12)
+	FMOVQ 320(R12),F21
+	fmla_2d(21,25,8)
+	FMOVQ 320(R12),F25
+	fmla_2d(25,20,12)
+	fmla_2d(22,13,21)
+	fmla_2d(23,14,25)
+	FMOVQ 336(R12),F13
+	FMOVQ 352(R12),F14
+	fmla_2d(14,13,8)
+	FMOVQ 352(R12),F20
+	fmla_2d(20,13,12)
+	FMOVQ 368(R12),F21
+	fmla_2d(21,14,8)
+	FMOVQ 368(R12),F14
+	fmla_2d(14,20,12)
+	FMOVQ 384(R12),F20
+	fmla_2d(20,21,8)
+	FMOVQ 384(R12),F21
+	fmla_2d(21,14,12)
+	fmul_2d(8,8,20)
+	fmul_2d(12,12,21)
+	shl_2d(14,16,4)
+	FMOVQ 400(R12),F20
+	and_16b(14,14,20)
+	VMOV V14.S[0],R19
+	ADD R12,R19,R19
+	FMOVQ 416(R19),F21
+	VMOV V14.S[2],R20
+	ADD R12,R20,R20
+	FMOVQ 416(R20),F25
+	zip1_2d(13,21,25)
+	shl_2d(18,17,4)
+	and_16b(18,18,20)
+	VMOV V18.S[0],R21
+	ADD R12,R21,R21
+	FMOVQ 416(R21),F20
+	FMOVQ F7,112(R3)
+	VMOV V18.S[2],R22
+	ADD R12,R22,R22
+	FMOVQ 416(R22),F7
+	FMOVQ F6,128(R3)
+	zip1_2d(6,20,7)
+	zip2_2d(21,21,25)
+	zip2_2d(7,20,7)
+	FMOVQ 672(R19),F20
+	FMOVQ 672(R20),F25
+	FMOVQ F9,144(R3)
+	zip1_2d(9,20,25)
+	FMOVQ F1,160(R3)
+	FMOVQ 672(R21),F1
+	FMOVQ F0,176(R3)
+	FMOVQ 672(R22),F0
+	FMOVQ F5,192(R3)
+	zip1_2d(5,1,0)
+	fmla_2d(9,13,8)
+	fmla_2d(5,6,12)
+	fmla_2d(9,21,22)
+	fmla_2d(5,7,23)
+	fmla_2d(9,21,26)
+	fmla_2d(5,7,27)
+	fadd_2d(9,13,9)
+	fadd_2d(5,6,5)
+	shl_2d(6,16,59)
+	shl_2d(13,17,59)
+	FMOVQ 928(R12),F16
+	and_16b(6,6,16)
+	and_16b(13,13,16)
+	eor_16b(9,9,6)
+	eor_16b(5,5,13)
+	and_16b(10,10,16)
+	and_16b(11,11,16)
+	eor_16b(9,9,10)
+	eor_16b(5,5,11)
+	umaxp_4s(28,19,19)
+	FMOVD F28,R15
+	CBNZ R15,rare6
 usual7:
-	WORD $0x4ed97a8a // zip2 v10.2d, v20.2d, v25.2d
-	WORD $0x4ec07820 // zip2 v0.2d, v1.2d, v0.2d
-	VMOV V14.S[0], R19
-	ADD R12, R19, R19
-	FMOVQ 960(R19), F1
-	VMOV V14.S[2], R20
-	ADD R12, R20, R20
-	FMOVQ 960(R20), F11
-	WORD $0x4ecb3821 // zip1 v1.2d, v1.2d, v11.2d
-	VMOV V18.S[0], R21
-	ADD R12, R21, R21
-	FMOVQ 960(R21), F11
-	VMOV V18.S[2], R22
-	ADD R12, R22, R22
-	FMOVQ 960(R22), F14
-	WORD $0x4ece396b // zip1 v11.2d, v11.2d, v14.2d
-	WORD $0x4e68cea1 // fmla v1.2d, v21.2d, v8.2d
-	WORD $0x4e6ccceb // fmla v11.2d, v7.2d, v12.2d
-	WORD $0x4e76cd41 // fmla v1.2d, v10.2d, v22.2d
-	WORD $0x4e77cc0b // fmla v11.2d, v0.2d, v23.2d
-	WORD $0x4e7acd41 // fmla v1.2d, v10.2d, v26.2d
-	WORD $0x4e7bcc0b // fmla v11.2d, v0.2d, v27.2d
-	WORD $0x4e61d6a0 // fadd v0.2d, v21.2d, v1.2d
-	WORD $0x4e6bd4e1 // fadd v1.2d, v7.2d, v11.2d
-	WORD $0x6e261c00 // eor v0.16b, v0.16b, v6.16b
-	WORD $0x6e2d1c21 // eor v1.16b, v1.16b, v13.16b
-	WORD $0x6eb3a67c // umaxp v28.4s, v19.4s, v19.4s
-	FMOVD F28, R15
-	CBNZ R15, rare8
+	zip2_2d(10,20,25)
+	zip2_2d(0,1,0)
+	VMOV V14.S[0],R19
+	ADD R12,R19,R19
+	FMOVQ 960(R19),F1
+	VMOV V14.S[2],R20
+	ADD R12,R20,R20
+	FMOVQ 960(R20),F11
+	zip1_2d(1,1,11)
+	VMOV V18.S[0],R21
+	ADD R12,R21,R21
+	FMOVQ 960(R21),F11
+	VMOV V18.S[2],R22
+	ADD R12,R22,R22
+	FMOVQ 960(R22),F14
+	zip1_2d(11,11,14)
+	fmla_2d(1,21,8)
+	fmla_2d(11,7,12)
+	fmla_2d(1,10,22)
+	fmla_2d(11,0,23)
+	fmla_2d(1,10,26)
+	fmla_2d(11,0,27)
+	fadd_2d(0,21,1)
+	fadd_2d(1,7,11)
+	eor_16b(0,0,6)
+	eor_16b(1,1,13)
+	umaxp_4s(28,19,19)
+	FMOVD F28,R15
+	CBNZ R15,rare8
 usual9:
-	WORD $0x6e69dc46 // fmul v6.2d, v2.2d, v9.2d
-	WORD $0x6e65dc65 // fmul v5.2d, v3.2d, v5.2d
-	WORD $0x4ee6d486 // fsub v6.2d, v4.2d, v6.2d
-	FMOVQ 192(R3), F7
-	WORD $0x4ee5d4e5 // fsub v5.2d, v7.2d, v5.2d
-	FMOVQ 176(R3), F8
-	WORD $0x4ee8d4c6 // fsub v6.2d, v6.2d, v8.2d
-	FMOVQ 160(R3), F9
-	WORD $0x4ee9d4a5 // fsub v5.2d, v5.2d, v9.2d
-	WORD $0x6e60dc40 // fmul v0.2d, v2.2d, v0.2d
-	WORD $0x6e61dc61 // fmul v1.2d, v3.2d, v1.2d
-	FMOVQ 1216(R12), F10
-	WORD $0x4ee0d540 // fsub v0.2d, v10.2d, v0.2d
-	WORD $0x4ee1d541 // fsub v1.2d, v10.2d, v1.2d
-	WORD $0x6e60fcc0 // fdiv v0.2d, v6.2d, v0.2d
-	WORD $0x6e61fca1 // fdiv v1.2d, v5.2d, v1.2d
-	FMOVQ 1232(R12), F5
-	WORD $0x4e251c06 // and v6.16b, v0.16b, v5.16b
-	WORD $0x4e251c25 // and v5.16b, v1.16b, v5.16b
-	FMOVQ 1248(R12), F11
-	WORD $0x6ee6e566 // fcmgt v6.2d, v11.2d, v6.2d
-	WORD $0x6ee5e565 // fcmgt v5.2d, v11.2d, v5.2d
-	WORD $0x4e8518c5 // uzp1 v5.4s, v6.4s, v5.4s
-	WORD $0x6e2058a5 // mvn v5.16b, v5.16b
-	FMOVQ 144(R3), F6
-	WORD $0x4e251cc5 // and v5.16b, v6.16b, v5.16b
-	WORD $0x4ee0d480 // fsub v0.2d, v4.2d, v0.2d
-	WORD $0x4ee1d4e1 // fsub v1.2d, v7.2d, v1.2d
-	WORD $0x4e60e406 // fcmeq v6.2d, v0.2d, v0.2d
-	WORD $0x4e61e42b // fcmeq v11.2d, v1.2d, v1.2d
-	FMOVQ 944(R12), F12
-	WORD $0x6ee61d80 // bif v0.16b, v12.16b, v6.16b
-	WORD $0x6eeb1d81 // bif v1.16b, v12.16b, v11.16b
-	FMOVQ 128(R3), F6
-	FMOVQ 1264(R12), F11
-	WORD $0x4eab84cd // add v13.4s, v6.4s, v11.4s
-	WORD $0x0f20a4ae // sxtl v14.2d, v5.2s
-	WORD $0x4f20a4af // sxtl2 v15.2d, v5.4s
-	WORD $0x6eae1c04 // bit v4.16b, v0.16b, v14.16b
-	WORD $0x6eaf1c27 // bit v7.16b, v1.16b, v15.16b
-	WORD $0x6ea51da6 // bit v6.16b, v13.16b, v5.16b
-	FMOVQ 112(R3), F0
-	WORD $0x4eab8400 // add v0.4s, v0.4s, v11.4s
-	FMOVQ 16(R12), F1
-	WORD $0x4ea0342b // cmgt v11.4s, v1.4s, v0.4s
-	WORD $0x4e251d65 // and v5.16b, v11.16b, v5.16b
-	WORD $0x6ea5a4bc // umaxp v28.4s, v5.4s, v5.4s
-	FMOVD F28, R15
-	VMOV V7.B16, V5.B16
-	VMOV V0.B16, V7.B16
-	VMOV V9.B16, V1.B16
-	VMOV V8.B16, V0.B16
-	CBNZ R15, repeat1
-	FMOVQ 16(R12), F7
-	WORD $0x4ea634e6 // cmgt v6.4s, v7.4s, v6.4s
-	WORD $0x0f20a4c7 // sxtl v7.2d, v6.2s
-	WORD $0x4f20a4c8 // sxtl2 v8.2d, v6.4s
-	FMOVQ 32(R12), F9
-	WORD $0x6e691c87 // bsl v7.16b, v4.16b, v9.16b
-	WORD $0x6ea81ca9 // bit v9.16b, v5.16b, v8.16b
-	WORD $0x4ee0f8e8 // fabs v8.2d, v7.2d
-	WORD $0x4ee0f92a // fabs v10.2d, v9.2d
-	WORD $0x6eaa650b // umax v11.4s, v8.4s, v10.4s
-	FMOVQ 160(R12), F12
-	WORD $0x6eeb358b // cmhi v11.2d, v12.2d, v11.2d
-	WORD $0x6e20596b // mvn v11.16b, v11.16b
-	WORD $0x6eaba57c // umaxp v28.4s, v11.4s, v11.4s
-	FMOVD F28, R15
-	CBNZ R15, leave
-	WORD $0x6e2058c6 // mvn v6.16b, v6.16b
-	FMOVQ 48(R12), F11
-	FMOVQ 64(R12), F12
-	WORD $0x4e6bcd0c // fmla v12.2d, v8.2d, v11.2d
-	FMOVQ 64(R12), F13
-	WORD $0x4e6bcd4d // fmla v13.2d, v10.2d, v11.2d
-	FMOVQ 64(R12), F11
-	WORD $0x4eebd58e // fsub v14.2d, v12.2d, v11.2d
-	WORD $0x4eebd5ab // fsub v11.2d, v13.2d, v11.2d
-	FMOVQ 80(R12), F15
-	FMOVQ 96(R12), F16
-	WORD $0x4e6fcdd0 // fmla v16.2d, v14.2d, v15.2d
-	FMOVQ 96(R12), F17
-	WORD $0x4e6fcd71 // fmla v17.2d, v11.2d, v15.2d
-	FMOVQ 96(R12), F15
-	WORD $0x4eefd610 // fsub v16.2d, v16.2d, v15.2d
-	WORD $0x4eefd62f // fsub v15.2d, v17.2d, v15.2d
-	FMOVQ 112(R12), F17
-	WORD $0x4e71cdc8 // fmla v8.2d, v14.2d, v17.2d
-	WORD $0x4e71cd6a // fmla v10.2d, v11.2d, v17.2d
-	WORD $0x4ef0d508 // fsub v8.2d, v8.2d, v16.2d
-	WORD $0x4eefd54a // fsub v10.2d, v10.2d, v15.2d
-	FMOVQ 128(R12), F17
-	WORD $0x4e71cdd0 // fmla v16.2d, v14.2d, v17.2d
-	WORD $0x4e71cd6f // fmla v15.2d, v11.2d, v17.2d
-	FMOVQ 144(R12), F17
-	WORD $0x4e71cdd0 // fmla v16.2d, v14.2d, v17.2d
-	WORD $0x4e71cd6f // fmla v15.2d, v11.2d, v17.2d
-	WORD $0x6e68dd0b // fmul v11.2d, v8.2d, v8.2d
-	WORD $0x6e6add4e // fmul v14.2d, v10.2d, v10.2d
-	WORD $0x6e6bdd11 // fmul v17.2d, v8.2d, v11.2d
-	WORD $0x6e6edd52 // fmul v18.2d, v10.2d, v14.2d
-	FMOVQ 272(R12), F19
-	FMOVQ 288(R12), F20
-	WORD $0x4e6bce74 // fmla v20.2d, v19.2d, v11.2d
-	FMOVQ 288(R12), F21
-	WORD $0x4e6ece75 // fmla v21.2d, v19.2d, v14.2d
-	FMOVQ 304(R12), F19
-	WORD $0x4e6bce93 // fmla v19.2d, v20.2d, v11.2d
-	FMOVQ 304(R12), F20
-	WORD $0x4e6eceb4 // fmla v20.2d, v21.2d, v14.2d
-	FMOVQ 320(R12), F21
-	WORD $0x4e6bce75 // fmla v21.2d, v19.2d, v11.2d
-	FMOVQ 320(R12), F19
-	WORD $0x4e6ece93 // fmla v19.2d, v20.2d, v14.2d
-	WORD $0x4e75ce30 // fmla v16.2d, v17.2d, v21.2d
-	WORD $0x4e73ce4f // fmla v15.2d, v18.2d, v19.2d
-	FMOVQ 336(R12), F17
-	FMOVQ 352(R12), F18
-	WORD $0x4e6bce32 // fmla v18.2d, v17.2d, v11.2d
-	FMOVQ 352(R12), F19
-	WORD $0x4e6ece33 // fmla v19.2d, v17.2d, v14.2d
-	FMOVQ 368(R12), F17
-	WORD $0x4e6bce51 // fmla v17.2d, v18.2d, v11.2d
-	FMOVQ 368(R12), F18
-	WORD $0x4e6ece72 // fmla v18.2d, v19.2d, v14.2d
-	FMOVQ 384(R12), F19
-	WORD $0x4e6bce33 // fmla v19.2d, v17.2d, v11.2d
-	FMOVQ 384(R12), F17
-	WORD $0x4e6ece51 // fmla v17.2d, v18.2d, v14.2d
-	WORD $0x6e73dd6b // fmul v11.2d, v11.2d, v19.2d
-	WORD $0x6e71ddce // fmul v14.2d, v14.2d, v17.2d
-	WORD $0x4f445591 // shl v17.2d, v12.2d, #4
-	FMOVQ 400(R12), F18
-	WORD $0x4e321e31 // and v17.16b, v17.16b, v18.16b
-	VMOV V17.S[0], R19
-	ADD R12, R19, R19
-	FMOVQ 416(R19), F19
-	VMOV V17.S[2], R20
-	ADD R12, R20, R20
-	FMOVQ 416(R20), F20
-	WORD $0x4ed43a75 // zip1 v21.2d, v19.2d, v20.2d
-	WORD $0x4f4455b6 // shl v22.2d, v13.2d, #4
-	WORD $0x4e321ed2 // and v18.16b, v22.16b, v18.16b
-	VMOV V18.S[0], R21
-	ADD R12, R21, R21
-	FMOVQ 416(R21), F22
-	VMOV V18.S[2], R22
-	ADD R12, R22, R22
-	FMOVQ 416(R22), F23
-	WORD $0x4ed73ad8 // zip1 v24.2d, v22.2d, v23.2d
-	WORD $0x4ed47a73 // zip2 v19.2d, v19.2d, v20.2d
-	WORD $0x4ed77ad4 // zip2 v20.2d, v22.2d, v23.2d
-	FMOVQ 672(R19), F22
-	FMOVQ 672(R20), F23
-	WORD $0x4ed73ad9 // zip1 v25.2d, v22.2d, v23.2d
-	FMOVQ 672(R21), F26
-	FMOVQ 672(R22), F27
-	FMOVQ F6, 112(R3)
-	WORD $0x4edb3b46 // zip1 v6.2d, v26.2d, v27.2d
-	WORD $0x4e6bceb9 // fmla v25.2d, v21.2d, v11.2d
-	WORD $0x4e6ecf06 // fmla v6.2d, v24.2d, v14.2d
-	WORD $0x4e70ce79 // fmla v25.2d, v19.2d, v16.2d
-	WORD $0x4e6fce86 // fmla v6.2d, v20.2d, v15.2d
-	WORD $0x4e68ce79 // fmla v25.2d, v19.2d, v8.2d
-	WORD $0x4e6ace86 // fmla v6.2d, v20.2d, v10.2d
-	WORD $0x4e79d6b5 // fadd v21.2d, v21.2d, v25.2d
-	WORD $0x4e66d706 // fadd v6.2d, v24.2d, v6.2d
-	WORD $0x4f7b558c // shl v12.2d, v12.2d, #59
-	WORD $0x4f7b55ad // shl v13.2d, v13.2d, #59
-	FMOVQ 928(R12), F24
-	WORD $0x4e381d8c // and v12.16b, v12.16b, v24.16b
-	WORD $0x4e381dad // and v13.16b, v13.16b, v24.16b
-	WORD $0x6e2c1eb5 // eor v21.16b, v21.16b, v12.16b
-	WORD $0x6e2d1cc6 // eor v6.16b, v6.16b, v13.16b
-	WORD $0x4e381ce7 // and v7.16b, v7.16b, v24.16b
-	WORD $0x4e381d29 // and v9.16b, v9.16b, v24.16b
-	WORD $0x6e271ea7 // eor v7.16b, v21.16b, v7.16b
-	WORD $0x6e291cc6 // eor v6.16b, v6.16b, v9.16b
-	WORD $0x4ed77ac9 // zip2 v9.2d, v22.2d, v23.2d
-	WORD $0x4edb7b55 // zip2 v21.2d, v26.2d, v27.2d
-	FMOVQ 960(R19), F22
-	FMOVQ 960(R20), F17
-	WORD $0x4ed13ad1 // zip1 v17.2d, v22.2d, v17.2d
-	FMOVQ 960(R21), F22
-	FMOVQ 960(R22), F18
-	WORD $0x4ed23ad2 // zip1 v18.2d, v22.2d, v18.2d
-	WORD $0x4e6bce71 // fmla v17.2d, v19.2d, v11.2d
-	WORD $0x4e6ece92 // fmla v18.2d, v20.2d, v14.2d
-	WORD $0x4e70cd31 // fmla v17.2d, v9.2d, v16.2d
-	WORD $0x4e6fceb2 // fmla v18.2d, v21.2d, v15.2d
-	WORD $0x4e68cd31 // fmla v17.2d, v9.2d, v8.2d
-	WORD $0x4e6aceb2 // fmla v18.2d, v21.2d, v10.2d
-	WORD $0x4e71d668 // fadd v8.2d, v19.2d, v17.2d
-	WORD $0x4e72d689 // fadd v9.2d, v20.2d, v18.2d
-	WORD $0x6e2c1d08 // eor v8.16b, v8.16b, v12.16b
-	WORD $0x6e2d1d29 // eor v9.16b, v9.16b, v13.16b
-	WORD $0x6e67dc47 // fmul v7.2d, v2.2d, v7.2d
-	WORD $0x6e66dc66 // fmul v6.2d, v3.2d, v6.2d
-	WORD $0x4ee7d487 // fsub v7.2d, v4.2d, v7.2d
-	WORD $0x4ee6d4a6 // fsub v6.2d, v5.2d, v6.2d
-	WORD $0x4ee0d4e0 // fsub v0.2d, v7.2d, v0.2d
-	WORD $0x4ee1d4c1 // fsub v1.2d, v6.2d, v1.2d
-	WORD $0x6e68dc42 // fmul v2.2d, v2.2d, v8.2d
-	WORD $0x6e69dc63 // fmul v3.2d, v3.2d, v9.2d
-	FMOVQ 1216(R12), F6
-	WORD $0x4ee2d4c2 // fsub v2.2d, v6.2d, v2.2d
-	WORD $0x4ee3d4c3 // fsub v3.2d, v6.2d, v3.2d
-	WORD $0x6e62fc00 // fdiv v0.2d, v0.2d, v2.2d
-	WORD $0x6e63fc21 // fdiv v1.2d, v1.2d, v3.2d
-	WORD $0x4ee0d480 // fsub v0.2d, v4.2d, v0.2d
-	WORD $0x4ee1d4a1 // fsub v1.2d, v5.2d, v1.2d
-	FMOVQ 112(R3), F2
-	WORD $0x0f20a443 // sxtl v3.2d, v2.2s
-	WORD $0x4f20a442 // sxtl2 v2.2d, v2.4s
-	WORD $0x6ea31c80 // bit v0.16b, v4.16b, v3.16b
-	WORD $0x6ea21ca1 // bit v1.16b, v5.16b, v2.16b
-	WORD $0x6e66dc00 // fmul v0.2d, v0.2d, v6.2d
-	WORD $0x6e66dc21 // fmul v1.2d, v1.2d, v6.2d
-	WORD $0x4e60e402 // fcmeq v2.2d, v0.2d, v0.2d
-	WORD $0x4e61e423 // fcmeq v3.2d, v1.2d, v1.2d
-	FMOVQ 944(R12), F4
-	WORD $0x6ee21c80 // bif v0.16b, v4.16b, v2.16b
-	WORD $0x6ea31c24 // bit v4.16b, v1.16b, v3.16b
-	FMOVQ F0, 0(R4)
-	FMOVQ F4, 16(R4)
+	fmul_2d(6,2,9)
+	fmul_2d(5,3,5)
+	fsub_2d(6,4,6)
+	FMOVQ 192(R3),F7
+	fsub_2d(5,7,5)
+	FMOVQ 176(R3),F8
+	fsub_2d(6,6,8)
+	FMOVQ 160(R3),F9
+	fsub_2d(5,5,9)
+	fmul_2d(0,2,0)
+	fmul_2d(1,3,1)
+	FMOVQ 1216(R12),F10
+	fsub_2d(0,10,0)
+	fsub_2d(1,10,1)
+	fdiv_2d(0,6,0)
+	fdiv_2d(1,5,1)
+	FMOVQ 1232(R12),F5
+	and_16b(6,0,5)
+	and_16b(5,1,5)
+	FMOVQ 1248(R12),F11
+	fcmgt_2d(6,11,6)
+	fcmgt_2d(5,11,5)
+	uzp1_4s(5,6,5)
+	mvn_16b(5,5)
+	FMOVQ 144(R3),F6
+	and_16b(5,6,5)
+	fsub_2d(0,4,0)
+	fsub_2d(1,7,1)
+	fcmeq_2d(6,0,0)
+	fcmeq_2d(11,1,1)
+	FMOVQ 944(R12),F12
+	bif_16b(0,12,6)
+	bif_16b(1,12,11)
+	FMOVQ 128(R3),F6
+	FMOVQ 1264(R12),F11
+	add_4s(13,6,11)
+	sxtl_2d(14,5)
+	sxtl2_2d(15,5)
+	bit_16b(4,0,14)
+	bit_16b(7,1,15)
+	bit_16b(6,13,5)
+	FMOVQ 112(R3),F0
+	add_4s(0,0,11)
+	FMOVQ 16(R12),F1
+	cmgt_4s(11,1,0)
+	and_16b(5,11,5)
+	umaxp_4s(28,5,5)
+	FMOVD F28,R15
+	VMOV V7.B16,V5.B16
+	VMOV V0.B16,V7.B16
+	VMOV V9.B16,V1.B16
+	VMOV V8.B16,V0.B16
+	CBNZ R15,repeat1
+	FMOVQ 16(R12),F7
+	cmgt_4s(6,7,6)
+	sxtl_2d(7,6)
+	sxtl2_2d(8,6)
+	FMOVQ 32(R12),F9
+	bsl_16b(7,4,9)
+	bit_16b(9,5,8)
+	fabs_2d(8,7)
+	fabs_2d(10,9)
+	umax_4s(11,8,10)
+	FMOVQ 160(R12),F12
+	cmhi_2d(11,12,11)
+	mvn_16b(11,11)
+	umaxp_4s(28,11,11)
+	FMOVD F28,R15
+	CBNZ R15,leave
+	mvn_16b(6,6)
+	FMOVQ 48(R12),F11
+	FMOVQ 64(R12),F12
+	fmla_2d(12,8,11)
+	FMOVQ 64(R12),F13
+	fmla_2d(13,10,11)
+	FMOVQ 64(R12),F11
+	fsub_2d(14,12,11)
+	fsub_2d(11,13,11)
+	FMOVQ 80(R12),F15
+	FMOVQ 96(R12),F16
+	fmla_2d(16,14,15)
+	FMOVQ 96(R12),F17
+	fmla_2d(17,11,15)
+	FMOVQ 96(R12),F15
+	fsub_2d(16,16,15)
+	fsub_2d(15,17,15)
+	FMOVQ 112(R12),F17
+	fmla_2d(8,14,17)
+	fmla_2d(10,11,17)
+	fsub_2d(8,8,16)
+	fsub_2d(10,10,15)
+	FMOVQ 128(R12),F17
+	fmla_2d(16,14,17)
+	fmla_2d(15,11,17)
+	FMOVQ 144(R12),F17
+	fmla_2d(16,14,17)
+	fmla_2d(15,11,17)
+	fmul_2d(11,8,8)
+	fmul_2d(14,10,10)
+	fmul_2d(17,8,11)
+	fmul_2d(18,10,14)
+	FMOVQ 272(R12),F19
+	FMOVQ 288(R12),F20
+	fmla_2d(20,19,11)
+	FMOVQ 288(R12),F21
+	fmla_2d(21,19,14)
+	FMOVQ 304(R12),F19
+	fmla_2d(19,20,11)
+	FMOVQ 304(R12),F20
+	fmla_2d(20,21,14)
+	FMOVQ 320(R12),F21
+	fmla_2d(21,19,11)
+	FMOVQ 320(R12),F19
+	fmla_2d(19,20,14)
+	fmla_2d(16,17,21)
+	fmla_2d(15,18,19)
+	FMOVQ 336(R12),F17
+	FMOVQ 352(R12),F18
+	fmla_2d(18,17,11)
+	FMOVQ 352(R12),F19
+	fmla_2d(19,17,14)
+	FMOVQ 368(R12),F17
+	fmla_2d(17,18,11)
+	FMOVQ 368(R12),F18
+	fmla_2d(18,19,14)
+	FMOVQ 384(R12),F19
+	fmla_2d(19,17,11)
+	FMOVQ 384(R12),F17
+	fmla_2d(17,18,14)
+	fmul_2d(11,11,19)
+	fmul_2d(14,14,17)
+	shl_2d(17,12,4)
+	FMOVQ 400(R12),F18
+	and_16b(17,17,18)
+	VMOV V17.S[0],R19
+	ADD R12,R19,R19
+	FMOVQ 416(R19),F19
+	VMOV V17.S[2],R20
+	ADD R12,R20,R20
+	FMOVQ 416(R20),F20
+	zip1_2d(21,19,20)
+	shl_2d(22,13,4)
+	and_16b(18,22,18)
+	VMOV V18.S[0],R21
+	ADD R12,R21,R21
+	FMOVQ 416(R21),F22
+	VMOV V18.S[2],R22
+	ADD R12,R22,R22
+	FMOVQ 416(R22),F23
+	zip1_2d(24,22,23)
+	zip2_2d(19,19,20)
+	zip2_2d(20,22,23)
+	FMOVQ 672(R19),F22
+	FMOVQ 672(R20),F23
+	zip1_2d(25,22,23)
+	FMOVQ 672(R21),F26
+	FMOVQ 672(R22),F27
+	FMOVQ F6,112(R3)
+	zip1_2d(6,26,27)
+	fmla_2d(25,21,11)
+	fmla_2d(6,24,14)
+	fmla_2d(25,19,16)
+	fmla_2d(6,20,15)
+	fmla_2d(25,19,8)
+	fmla_2d(6,20,10)
+	fadd_2d(21,21,25)
+	fadd_2d(6,24,6)
+	shl_2d(12,12,59)
+	shl_2d(13,13,59)
+	FMOVQ 928(R12),F24
+	and_16b(12,12,24)
+	and_16b(13,13,24)
+	eor_16b(21,21,12)
+	eor_16b(6,6,13)
+	and_16b(7,7,24)
+	and_16b(9,9,24)
+	eor_16b(7,21,7)
+	eor_16b(6,6,9)
+	zip2_2d(9,22,23)
+	zip2_2d(21,26,27)
+	FMOVQ 960(R19),F22
+	FMOVQ 960(R20),F17
+	zip1_2d(17,22,17)
+	FMOVQ 960(R21),F22
+	FMOVQ 960(R22),F18
+	zip1_2d(18,22,18)
+	fmla_2d(17,19,11)
+	fmla_2d(18,20,14)
+	fmla_2d(17,9,16)
+	fmla_2d(18,21,15)
+	fmla_2d(17,9,8)
+	fmla_2d(18,21,10)
+	fadd_2d(8,19,17)
+	fadd_2d(9,20,18)
+	eor_16b(8,8,12)
+	eor_16b(9,9,13)
+	fmul_2d(7,2,7)
+	fmul_2d(6,3,6)
+	fsub_2d(7,4,7)
+	fsub_2d(6,5,6)
+	fsub_2d(0,7,0)
+	fsub_2d(1,6,1)
+	fmul_2d(2,2,8)
+	fmul_2d(3,3,9)
+	FMOVQ 1216(R12),F6
+	fsub_2d(2,6,2)
+	fsub_2d(3,6,3)
+	fdiv_2d(0,0,2)
+	fdiv_2d(1,1,3)
+	fsub_2d(0,4,0)
+	fsub_2d(1,5,1)
+	FMOVQ 112(R3),F2
+	sxtl_2d(3,2)
+	sxtl2_2d(2,2)
+	bit_16b(0,4,3)
+	bit_16b(1,5,2)
+	fmul_2d(0,0,6)
+	fmul_2d(1,1,6)
+	fcmeq_2d(2,0,0)
+	fcmeq_2d(3,1,1)
+	FMOVQ 944(R12),F4
+	bif_16b(0,4,2)
+	bit_16b(4,1,3)
+	FMOVQ F0,0(R4)
+	FMOVQ F4,16(R4)
 next:
-	ADD $32, R4, R4
-	ADD $32, R5, R5
-	ADD $32, R6, R6
-	SUB $4, R0, R0
-	CMP $4, R0
+	ADD $32,R4,R4
+	ADD $32,R5,R5
+	ADD $32,R6,R6
+	SUB $4,R0,R0
+	CMP $4,R0
 	BGE block
 leave:
 singles:
-	CMP $1, R0
+	CMP $1,R0
 	BLT done
-	MOVZ $1, R1
-	CMP $4, R0
+	MOVZ $1,R1
+	CMP $4,R0
 	BGE single
 tail:
-	MOVD R4, 0(R3)
-	FMOVQ 32(R12), F0
-	FMOVQ F0, 48(R3)
-	FMOVQ 32(R12), F0
-	FMOVQ F0, 64(R3)
-	FMOVQ 32(R12), F0
-	FMOVQ F0, 80(R3)
-	FMOVQ 32(R12), F0
-	FMOVQ F0, 96(R3)
-	ADD $0, R0, R2
+	MOVD R4,0(R3)
+	FMOVQ 32(R12),F0
+	FMOVQ F0,48(R3)
+	FMOVQ 32(R12),F0
+	FMOVQ F0,64(R3)
+	FMOVQ 32(R12),F0
+	FMOVQ F0,80(R3)
+	FMOVQ 32(R12),F0
+	FMOVQ F0,96(R3)
+	ADD $0,R0,R2
 copy10:
-	SUB $1, R2, R2
-	ADD R2<<3, R5, R13
-	FMOVD 0(R13), F0
-	ADD R2<<3, R3, R13
-	FMOVD F0, 48(R13)
-	ADD R2<<3, R6, R13
-	FMOVD 0(R13), F0
-	ADD R2<<3, R3, R13
-	FMOVD F0, 80(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<3,R5,R13
+	FMOVD 0(R13),F0
+	ADD R2<<3,R3,R13
+	FMOVD F0,48(R13)
+	ADD R2<<3,R6,R13
+	FMOVD 0(R13),F0
+	ADD R2<<3,R3,R13
+	FMOVD F0,80(R13)
+	CMP $1,R2
 	BGE copy10
-	ADD $16, R3, R4
-	ADD $48, R3, R5
-	ADD $80, R3, R6
+	ADD $16,R3,R4
+	ADD $48,R3,R5
+	ADD $80,R3,R6
 single:
-	FMOVQ 0(R5), F0
-	FMOVQ 16(R5), F1
-	FMOVQ 0(R6), F2
-	FMOVQ 16(R6), F3
-	VMOV V0.B16, V4.B16
-	VMOV V1.B16, V5.B16
-	FMOVQ 0(R12), F6
-	FMOVQ 0(R12), F7
+	FMOVQ 0(R5),F0
+	FMOVQ 16(R5),F1
+	FMOVQ 0(R6),F2
+	FMOVQ 16(R6),F3
+	VMOV V0.B16,V4.B16
+	VMOV V1.B16,V5.B16
+	FMOVQ 0(R12),F6
+	FMOVQ 0(R12),F7
 repeat11:
-	FMOVQ 16(R12), F8
-	WORD $0x4ea63509 // cmgt v9.4s, v8.4s, v6.4s
-	WORD $0x0f20a52a // sxtl v10.2d, v9.2s
-	WORD $0x4f20a52b // sxtl2 v11.2d, v9.4s
-	FMOVQ 32(R12), F12
-	WORD $0x6e6c1c8a // bsl v10.16b, v4.16b, v12.16b
-	WORD $0x6e6c1cab // bsl v11.16b, v5.16b, v12.16b
-	WORD $0x4ee0f94d // fabs v13.2d, v10.2d
-	WORD $0x4ee0f96e // fabs v14.2d, v11.2d
-	FMOVQ 48(R12), F15
-	FMOVQ 64(R12), F16
-	WORD $0x4e6fcdb0 // fmla v16.2d, v13.2d, v15.2d
-	FMOVQ 64(R12), F17
-	WORD $0x4e6fcdd1 // fmla v17.2d, v14.2d, v15.2d
-	FMOVQ 64(R12), F18
-	WORD $0x4ef2d613 // fsub v19.2d, v16.2d, v18.2d
-	WORD $0x4ef2d634 // fsub v20.2d, v17.2d, v18.2d
-	FMOVQ 80(R12), F21
-	FMOVQ 96(R12), F22
-	WORD $0x4e75ce76 // fmla v22.2d, v19.2d, v21.2d
-	FMOVQ 96(R12), F23
-	WORD $0x4e75ce97 // fmla v23.2d, v20.2d, v21.2d
-	FMOVQ 96(R12), F24
-	WORD $0x4ef8d6d6 // fsub v22.2d, v22.2d, v24.2d
-	WORD $0x4ef8d6f7 // fsub v23.2d, v23.2d, v24.2d
-	FMOVQ 112(R12), F25
-	VMOV V13.B16, V26.B16
-	WORD $0x4e79ce7a // fmla v26.2d, v19.2d, v25.2d
-	VMOV V14.B16, V27.B16
-	WORD $0x4e79ce9b // fmla v27.2d, v20.2d, v25.2d
-	WORD $0x4ef6d75a // fsub v26.2d, v26.2d, v22.2d
-	WORD $0x4ef7d77b // fsub v27.2d, v27.2d, v23.2d
-	FMOVQ 128(R12), F25
-	WORD $0x4e79ce76 // fmla v22.2d, v19.2d, v25.2d
-	WORD $0x4e79ce97 // fmla v23.2d, v20.2d, v25.2d
-	FMOVQ 144(R12), F25
-	WORD $0x4e79ce76 // fmla v22.2d, v19.2d, v25.2d
-	WORD $0x4e79ce97 // fmla v23.2d, v20.2d, v25.2d
-	FMOVQ 160(R12), F19
-	WORD $0x6eed3674 // cmhi v20.2d, v19.2d, v13.2d
-	WORD $0x6eee3679 // cmhi v25.2d, v19.2d, v14.2d
-	WORD $0x6e205a94 // mvn v20.16b, v20.16b
-	WORD $0x6e205b39 // mvn v25.16b, v25.16b
-	FMOVQ 176(R12), F19
-	WORD $0x6eede678 // fcmgt v24.2d, v19.2d, v13.2d
-	WORD $0x6eeee66f // fcmgt v15.2d, v19.2d, v14.2d
-	WORD $0x4eb91e93 // orr v19.16b, v20.16b, v25.16b
-	WORD $0x6eb3a67c // umaxp v28.4s, v19.4s, v19.4s
-	FMOVD F28, R15
-	CBNZ R15, rare12
+	FMOVQ 16(R12),F8
+	cmgt_4s(9,8,6)
+	sxtl_2d(10,9)
+	sxtl2_2d(11,9)
+	FMOVQ 32(R12),F12
+	bsl_16b(10,4,12)
+	bsl_16b(11,5,12)
+	fabs_2d(13,10)
+	fabs_2d(14,11)
+	FMOVQ 48(R12),F15
+	FMOVQ 64(R12),F16
+	fmla_2d(16,13,15)
+	FMOVQ 64(R12),F17
+	fmla_2d(17,14,15)
+	FMOVQ 64(R12),F18
+	fsub_2d(19,16,18)
+	fsub_2d(20,17,18)
+	FMOVQ 80(R12),F21
+	FMOVQ 96(R12),F22
+	fmla_2d(22,19,21)
+	FMOVQ 96(R12),F23
+	fmla_2d(23,20,21)
+	FMOVQ 96(R12),F24
+	fsub_2d(22,22,24)
+	fsub_2d(23,23,24)
+	FMOVQ 112(R12),F25
+	VMOV V13.B16,V26.B16
+	fmla_2d(26,19,25)
+	VMOV V14.B16,V27.B16
+	fmla_2d(27,20,25)
+	fsub_2d(26,26,22)
+	fsub_2d(27,27,23)
+	FMOVQ 128(R12),F25
+	fmla_2d(22,19,25)
+	fmla_2d(23,20,25)
+	FMOVQ 144(R12),F25
+	fmla_2d(22,19,25)
+	fmla_2d(23,20,25)
+	FMOVQ 160(R12),F19
+	cmhi_2d(20,19,13)
+	cmhi_2d(25,19,14)
+	mvn_16b(20,20)
+	mvn_16b(25,25)
+	FMOVQ 176(R12),F19
+	fcmgt_2d(24,19,13)
+	fcmgt_2d(15,19,14)
+	orr_16b(19,20,25)
+	umaxp_4s(28,19,19)
+	FMOVD F28,R15
+	CBNZ R15,rare12
 usual13:
-	WORD $0x6e7adf48 // fmul v8.2d, v26.2d, v26.2d
-	WORD $0x6e7bdf6c // fmul v12.2d, v27.2d, v27.2d
-	WORD $0x6e68df4d // fmul v13.2d, v26.2d, v8.2d
-	WORD $0x6e6cdf6e // fmul v14.2d, v27.2d, v12.2d
-	FMOVQ 272(R12), F18
-	FMOVQ 288(R12), F20
-	WORD $0x4e68ce54 // fmla v20.2d, v18.2d, v8.2d
-	FMOVQ 288(R12), F21
-	WORD $0x4e6cce55 // fmla v21.2d, v18.2d, v12.2d
-	FMOVQ 304(R12), F25
-	WORD $0x4e68ce99 // fmla v25.2d, v20.2d, v8.2d
-	FMOVQ 304(R12), F20
-	WORD $0x4e6cceb4 // fmla v20.2d, v21.2d, v12.2d
-	FMOVQ 320(R12), F21
-	WORD $0x4e68cf35 // fmla v21.2d, v25.2d, v8.2d
-	FMOVQ 320(R12), F25
-	WORD $0x4e6cce99 // fmla v25.2d, v20.2d, v12.2d
-	WORD $0x4e75cdb6 // fmla v22.2d, v13.2d, v21.2d
-	WORD $0x4e79cdd7 // fmla v23.2d, v14.2d, v25.2d
-	FMOVQ 336(R12), F13
-	FMOVQ 352(R12), F14
-	WORD $0x4e68cdae // fmla v14.2d, v13.2d, v8.2d
-	FMOVQ 352(R12), F20
-	WORD $0x4e6ccdb4 // fmla v20.2d, v13.2d, v12.2d
-	FMOVQ 368(R12), F21
-	WORD $0x4e68cdd5 // fmla v21.2d, v14.2d, v8.2d
-	FMOVQ 368(R12), F14
-	WORD $0x4e6cce8e // fmla v14.2d, v20.2d, v12.2d
-	FMOVQ 384(R12), F20
-	WORD $0x4e68ceb4 // fmla v20.2d, v21.2d, v8.2d
-	FMOVQ 384(R12), F21
-	WORD $0x4e6ccdd5 // fmla v21.2d, v14.2d, v12.2d
-	WORD $0x6e74dd08 // fmul v8.2d, v8.2d, v20.2d
-	WORD $0x6e75dd8c // fmul v12.2d, v12.2d, v21.2d
-	WORD $0x4f44560e // shl v14.2d, v16.2d, #4
-	FMOVQ 400(R12), F20
-	WORD $0x4e341dce // and v14.16b, v14.16b, v20.16b
-	VMOV V14.S[0], R19
-	ADD R12, R19, R19
-	FMOVQ 416(R19), F21
-	VMOV V14.S[2], R20
-	ADD R12, R20, R20
-	FMOVQ 416(R20), F25
-	WORD $0x4ed93aad // zip1 v13.2d, v21.2d, v25.2d
-	WORD $0x4f445632 // shl v18.2d, v17.2d, #4
-	WORD $0x4e341e52 // and v18.16b, v18.16b, v20.16b
-	VMOV V18.S[0], R21
-	ADD R12, R21, R21
-	FMOVQ 416(R21), F20
-	FMOVQ F7, 112(R3)
-	VMOV V18.S[2], R22
-	ADD R12, R22, R22
-	FMOVQ 416(R22), F7
-	FMOVQ F6, 128(R3)
-	WORD $0x4ec73a86 // zip1 v6.2d, v20.2d, v7.2d
-	WORD $0x4ed97ab5 // zip2 v21.2d, v21.2d, v25.2d
-	WORD $0x4ec77a87 // zip2 v7.2d, v20.2d, v7.2d
-	FMOVQ 672(R19), F20
-	FMOVQ 672(R20), F25
-	FMOVQ F9, 144(R3)
-	WORD $0x4ed93a89 // zip1 v9.2d, v20.2d, v25.2d
-	FMOVQ F1, 160(R3)
-	FMOVQ 672(R21), F1
-	FMOVQ F0, 176(R3)
-	FMOVQ 672(R22), F0
-	FMOVQ F5, 192(R3)
-	WORD $0x4ec03825 // zip1 v5.2d, v1.2d, v0.2d
-	WORD $0x4e68cda9 // fmla v9.2d, v13.2d, v8.2d
-	WORD $0x4e6cccc5 // fmla v5.2d, v6.2d, v12.2d
-	WORD $0x4e76cea9 // fmla v9.2d, v21.2d, v22.2d
-	WORD $0x4e77cce5 // fmla v5.2d, v7.2d, v23.2d
-	WORD $0x4e7acea9 // fmla v9.2d, v21.2d, v26.2d
-	WORD $0x4e7bcce5 // fmla v5.2d, v7.2d, v27.2d
-	WORD $0x4e69d5a9 // fadd v9.2d, v13.2d, v9.2d
-	WORD $0x4e65d4c5 // fadd v5.2d, v6.2d, v5.2d
-	WORD $0x4f7b5606 // shl v6.2d, v16.2d, #59
-	WORD $0x4f7b562d // shl v13.2d, v17.2d, #59
-	FMOVQ 928(R12), F16
-	WORD $0x4e301cc6 // and v6.16b, v6.16b, v16.16b
-	WORD $0x4e301dad // and v13.16b, v13.16b, v16.16b
-	WORD $0x6e261d29 // eor v9.16b, v9.16b, v6.16b
-	WORD $0x6e2d1ca5 // eor v5.16b, v5.16b, v13.16b
-	WORD $0x4e301d4a // and v10.16b, v10.16b, v16.16b
-	WORD $0x4e301d6b // and v11.16b, v11.16b, v16.16b
-	WORD $0x6e2a1d29 // eor v9.16b, v9.16b, v10.16b
-	WORD $0x6e2b1ca5 // eor v5.16b, v5.16b, v11.16b
-	WORD $0x6eb3a67c // umaxp v28.4s, v19.4s, v19.4s
-	FMOVD F28, R15
-	CBNZ R15, rare16
+	fmul_2d(8,26,26)
+	fmul_2d(12,27,27)
+	fmul_2d(13,26,8)
+	fmul_2d(14,27,12)
+	FMOVQ 272(R12),F18
+	FMOVQ 288(R12),F20
+	fmla_2d(20,18,8)
+	FMOVQ 288(R12),F21
+	fmla_2d(21,18,12)
+	FMOVQ 304(R12),F25
+	fmla_2d(25,20,8)
+	FMOVQ 304(R12),F20
+	fmla_2d(20,21,12)
+	FMOVQ 320(R12),F21
+	fmla_2d(21,25,8)
+	FMOVQ 320(R12),F25
+	fmla_2d(25,20,12)
+	fmla_2d(22,13,21)
+	fmla_2d(23,14,25)
+	FMOVQ 336(R12),F13
+	FMOVQ 352(R12),F14
+	fmla_2d(14,13,8)
+	FMOVQ 352(R12),F20
+	fmla_2d(20,13,12)
+	FMOVQ 368(R12),F21
+	fmla_2d(21,14,8)
+	FMOVQ 368(R12),F14
+	fmla_2d(14,20,12)
+	FMOVQ 384(R12),F20
+	fmla_2d(20,21,8)
+	FMOVQ 384(R12),F21
+	fmla_2d(21,14,12)
+	fmul_2d(8,8,20)
+	fmul_2d(12,12,21)
+	shl_2d(14,16,4)
+	FMOVQ 400(R12),F20
+	and_16b(14,14,20)
+	VMOV V14.S[0],R19
+	ADD R12,R19,R19
+	FMOVQ 416(R19),F21
+	VMOV V14.S[2],R20
+	ADD R12,R20,R20
+	FMOVQ 416(R20),F25
+	zip1_2d(13,21,25)
+	shl_2d(18,17,4)
+	and_16b(18,18,20)
+	VMOV V18.S[0],R21
+	ADD R12,R21,R21
+	FMOVQ 416(R21),F20
+	FMOVQ F7,112(R3)
+	VMOV V18.S[2],R22
+	ADD R12,R22,R22
+	FMOVQ 416(R22),F7
+	FMOVQ F6,128(R3)
+	zip1_2d(6,20,7)
+	zip2_2d(21,21,25)
+	zip2_2d(7,20,7)
+	FMOVQ 672(R19),F20
+	FMOVQ 672(R20),F25
+	FMOVQ F9,144(R3)
+	zip1_2d(9,20,25)
+	FMOVQ F1,160(R3)
+	FMOVQ 672(R21),F1
+	FMOVQ F0,176(R3)
+	FMOVQ 672(R22),F0
+	FMOVQ F5,192(R3)
+	zip1_2d(5,1,0)
+	fmla_2d(9,13,8)
+	fmla_2d(5,6,12)
+	fmla_2d(9,21,22)
+	fmla_2d(5,7,23)
+	fmla_2d(9,21,26)
+	fmla_2d(5,7,27)
+	fadd_2d(9,13,9)
+	fadd_2d(5,6,5)
+	shl_2d(6,16,59)
+	shl_2d(13,17,59)
+	FMOVQ 928(R12),F16
+	and_16b(6,6,16)
+	and_16b(13,13,16)
+	eor_16b(9,9,6)
+	eor_16b(5,5,13)
+	and_16b(10,10,16)
+	and_16b(11,11,16)
+	eor_16b(9,9,10)
+	eor_16b(5,5,11)
+	umaxp_4s(28,19,19)
+	FMOVD F28,R15
+	CBNZ R15,rare16
 usual17:
-	WORD $0x4ed97a8a // zip2 v10.2d, v20.2d, v25.2d
-	WORD $0x4ec07820 // zip2 v0.2d, v1.2d, v0.2d
-	VMOV V14.S[0], R19
-	ADD R12, R19, R19
-	FMOVQ 960(R19), F1
-	VMOV V14.S[2], R20
-	ADD R12, R20, R20
-	FMOVQ 960(R20), F11
-	WORD $0x4ecb3821 // zip1 v1.2d, v1.2d, v11.2d
-	VMOV V18.S[0], R21
-	ADD R12, R21, R21
-	FMOVQ 960(R21), F11
-	VMOV V18.S[2], R22
-	ADD R12, R22, R22
-	FMOVQ 960(R22), F14
-	WORD $0x4ece396b // zip1 v11.2d, v11.2d, v14.2d
-	WORD $0x4e68cea1 // fmla v1.2d, v21.2d, v8.2d
-	WORD $0x4e6ccceb // fmla v11.2d, v7.2d, v12.2d
-	WORD $0x4e76cd41 // fmla v1.2d, v10.2d, v22.2d
-	WORD $0x4e77cc0b // fmla v11.2d, v0.2d, v23.2d
-	WORD $0x4e7acd41 // fmla v1.2d, v10.2d, v26.2d
-	WORD $0x4e7bcc0b // fmla v11.2d, v0.2d, v27.2d
-	WORD $0x4e61d6a0 // fadd v0.2d, v21.2d, v1.2d
-	WORD $0x4e6bd4e1 // fadd v1.2d, v7.2d, v11.2d
-	WORD $0x6e261c00 // eor v0.16b, v0.16b, v6.16b
-	WORD $0x6e2d1c21 // eor v1.16b, v1.16b, v13.16b
-	WORD $0x6eb3a67c // umaxp v28.4s, v19.4s, v19.4s
-	FMOVD F28, R15
-	CBNZ R15, rare18
+	zip2_2d(10,20,25)
+	zip2_2d(0,1,0)
+	VMOV V14.S[0],R19
+	ADD R12,R19,R19
+	FMOVQ 960(R19),F1
+	VMOV V14.S[2],R20
+	ADD R12,R20,R20
+	FMOVQ 960(R20),F11
+	zip1_2d(1,1,11)
+	VMOV V18.S[0],R21
+	ADD R12,R21,R21
+	FMOVQ 960(R21),F11
+	VMOV V18.S[2],R22
+	ADD R12,R22,R22
+	FMOVQ 960(R22),F14
+	zip1_2d(11,11,14)
+	fmla_2d(1,21,8)
+	fmla_2d(11,7,12)
+	fmla_2d(1,10,22)
+	fmla_2d(11,0,23)
+	fmla_2d(1,10,26)
+	fmla_2d(11,0,27)
+	fadd_2d(0,21,1)
+	fadd_2d(1,7,11)
+	eor_16b(0,0,6)
+	eor_16b(1,1,13)
+	umaxp_4s(28,19,19)
+	FMOVD F28,R15
+	CBNZ R15,rare18
 usual19:
-	WORD $0x6e69dc46 // fmul v6.2d, v2.2d, v9.2d
-	WORD $0x6e65dc65 // fmul v5.2d, v3.2d, v5.2d
-	WORD $0x4ee6d486 // fsub v6.2d, v4.2d, v6.2d
-	FMOVQ 192(R3), F7
-	WORD $0x4ee5d4e5 // fsub v5.2d, v7.2d, v5.2d
-	FMOVQ 176(R3), F8
-	WORD $0x4ee8d4c6 // fsub v6.2d, v6.2d, v8.2d
-	FMOVQ 160(R3), F9
-	WORD $0x4ee9d4a5 // fsub v5.2d, v5.2d, v9.2d
-	WORD $0x6e60dc40 // fmul v0.2d, v2.2d, v0.2d
-	WORD $0x6e61dc61 // fmul v1.2d, v3.2d, v1.2d
-	FMOVQ 1216(R12), F10
-	WORD $0x4ee0d540 // fsub v0.2d, v10.2d, v0.2d
-	WORD $0x4ee1d541 // fsub v1.2d, v10.2d, v1.2d
-	WORD $0x6e60fcc0 // fdiv v0.2d, v6.2d, v0.2d
-	WORD $0x6e61fca1 // fdiv v1.2d, v5.2d, v1.2d
-	FMOVQ 1232(R12), F5
-	WORD $0x4e251c06 // and v6.16b, v0.16b, v5.16b
-	WORD $0x4e251c25 // and v5.16b, v1.16b, v5.16b
-	FMOVQ 1248(R12), F11
-	WORD $0x6ee6e566 // fcmgt v6.2d, v11.2d, v6.2d
-	WORD $0x6ee5e565 // fcmgt v5.2d, v11.2d, v5.2d
-	WORD $0x4e8518c5 // uzp1 v5.4s, v6.4s, v5.4s
-	WORD $0x6e2058a5 // mvn v5.16b, v5.16b
-	FMOVQ 144(R3), F6
-	WORD $0x4e251cc5 // and v5.16b, v6.16b, v5.16b
-	WORD $0x4ee0d480 // fsub v0.2d, v4.2d, v0.2d
-	WORD $0x4ee1d4e1 // fsub v1.2d, v7.2d, v1.2d
-	WORD $0x4e60e406 // fcmeq v6.2d, v0.2d, v0.2d
-	WORD $0x4e61e42b // fcmeq v11.2d, v1.2d, v1.2d
-	FMOVQ 944(R12), F12
-	WORD $0x6ee61d80 // bif v0.16b, v12.16b, v6.16b
-	WORD $0x6eeb1d81 // bif v1.16b, v12.16b, v11.16b
-	FMOVQ 128(R3), F6
-	FMOVQ 1264(R12), F11
-	WORD $0x4eab84cd // add v13.4s, v6.4s, v11.4s
-	WORD $0x0f20a4ae // sxtl v14.2d, v5.2s
-	WORD $0x4f20a4af // sxtl2 v15.2d, v5.4s
-	WORD $0x6eae1c04 // bit v4.16b, v0.16b, v14.16b
-	WORD $0x6eaf1c27 // bit v7.16b, v1.16b, v15.16b
-	WORD $0x6ea51da6 // bit v6.16b, v13.16b, v5.16b
-	FMOVQ 112(R3), F0
-	WORD $0x4eab8400 // add v0.4s, v0.4s, v11.4s
-	FMOVQ 16(R12), F1
-	WORD $0x4ea0342b // cmgt v11.4s, v1.4s, v0.4s
-	WORD $0x4e251d65 // and v5.16b, v11.16b, v5.16b
-	WORD $0x6ea5a4bc // umaxp v28.4s, v5.4s, v5.4s
-	FMOVD F28, R15
-	VMOV V7.B16, V5.B16
-	VMOV V0.B16, V7.B16
-	VMOV V9.B16, V1.B16
-	VMOV V8.B16, V0.B16
-	CBNZ R15, repeat11
-	FMOVQ 16(R12), F7
-	WORD $0x4ea634e6 // cmgt v6.4s, v7.4s, v6.4s
-	WORD $0x6e2058c7 // mvn v7.16b, v6.16b
-	WORD $0x0f20a4c8 // sxtl v8.2d, v6.2s
-	WORD $0x4f20a4c6 // sxtl2 v6.2d, v6.4s
-	FMOVQ 32(R12), F9
-	WORD $0x6e691c88 // bsl v8.16b, v4.16b, v9.16b
-	WORD $0x6ea61ca9 // bit v9.16b, v5.16b, v6.16b
-	WORD $0x4ee0f906 // fabs v6.2d, v8.2d
-	WORD $0x4ee0f92a // fabs v10.2d, v9.2d
-	FMOVQ 48(R12), F11
-	FMOVQ 64(R12), F12
-	WORD $0x4e6bcccc // fmla v12.2d, v6.2d, v11.2d
-	FMOVQ 64(R12), F13
-	WORD $0x4e6bcd4d // fmla v13.2d, v10.2d, v11.2d
-	FMOVQ 64(R12), F11
-	WORD $0x4eebd58e // fsub v14.2d, v12.2d, v11.2d
-	WORD $0x4eebd5af // fsub v15.2d, v13.2d, v11.2d
-	FMOVQ 80(R12), F16
-	FMOVQ 96(R12), F17
-	WORD $0x4e70cdd1 // fmla v17.2d, v14.2d, v16.2d
-	FMOVQ 96(R12), F18
-	WORD $0x4e70cdf2 // fmla v18.2d, v15.2d, v16.2d
-	FMOVQ 96(R12), F19
-	WORD $0x4ef3d631 // fsub v17.2d, v17.2d, v19.2d
-	WORD $0x4ef3d652 // fsub v18.2d, v18.2d, v19.2d
-	FMOVQ 112(R12), F19
-	VMOV V6.B16, V20.B16
-	WORD $0x4e73cdd4 // fmla v20.2d, v14.2d, v19.2d
-	VMOV V10.B16, V21.B16
-	WORD $0x4e73cdf5 // fmla v21.2d, v15.2d, v19.2d
-	WORD $0x4ef1d693 // fsub v19.2d, v20.2d, v17.2d
-	WORD $0x4ef2d6b4 // fsub v20.2d, v21.2d, v18.2d
-	FMOVQ 128(R12), F21
-	WORD $0x4e75cdd1 // fmla v17.2d, v14.2d, v21.2d
-	WORD $0x4e75cdf2 // fmla v18.2d, v15.2d, v21.2d
-	FMOVQ 144(R12), F21
-	WORD $0x4e75cdd1 // fmla v17.2d, v14.2d, v21.2d
-	WORD $0x4e75cdf2 // fmla v18.2d, v15.2d, v21.2d
-	FMOVQ 160(R12), F14
-	WORD $0x6ee635cf // cmhi v15.2d, v14.2d, v6.2d
-	WORD $0x6eea35ce // cmhi v14.2d, v14.2d, v10.2d
-	WORD $0x6e2059ef // mvn v15.16b, v15.16b
-	WORD $0x6e2059ce // mvn v14.16b, v14.16b
-	FMOVQ 176(R12), F21
-	WORD $0x6ee6e6b6 // fcmgt v22.2d, v21.2d, v6.2d
-	WORD $0x6eeae6b5 // fcmgt v21.2d, v21.2d, v10.2d
-	WORD $0x4eae1df7 // orr v23.16b, v15.16b, v14.16b
-	WORD $0x6eb7a6fc // umaxp v28.4s, v23.4s, v23.4s
-	FMOVD F28, R15
-	CBNZ R15, rare20
+	fmul_2d(6,2,9)
+	fmul_2d(5,3,5)
+	fsub_2d(6,4,6)
+	FMOVQ 192(R3),F7
+	fsub_2d(5,7,5)
+	FMOVQ 176(R3),F8
+	fsub_2d(6,6,8)
+	FMOVQ 160(R3),F9
+	fsub_2d(5,5,9)
+	fmul_2d(0,2,0)
+	fmul_2d(1,3,1)
+	FMOVQ 1216(R12),F10
+	fsub_2d(0,10,0)
+	fsub_2d(1,10,1)
+	fdiv_2d(0,6,0)
+	fdiv_2d(1,5,1)
+	FMOVQ 1232(R12),F5
+	and_16b(6,0,5)
+	and_16b(5,1,5)
+	FMOVQ 1248(R12),F11
+	fcmgt_2d(6,11,6)
+	fcmgt_2d(5,11,5)
+	uzp1_4s(5,6,5)
+	mvn_16b(5,5)
+	FMOVQ 144(R3),F6
+	and_16b(5,6,5)
+	fsub_2d(0,4,0)
+	fsub_2d(1,7,1)
+	fcmeq_2d(6,0,0)
+	fcmeq_2d(11,1,1)
+	FMOVQ 944(R12),F12
+	bif_16b(0,12,6)
+	bif_16b(1,12,11)
+	FMOVQ 128(R3),F6
+	FMOVQ 1264(R12),F11
+	add_4s(13,6,11)
+	sxtl_2d(14,5)
+	sxtl2_2d(15,5)
+	bit_16b(4,0,14)
+	bit_16b(7,1,15)
+	bit_16b(6,13,5)
+	FMOVQ 112(R3),F0
+	add_4s(0,0,11)
+	FMOVQ 16(R12),F1
+	cmgt_4s(11,1,0)
+	and_16b(5,11,5)
+	umaxp_4s(28,5,5)
+	FMOVD F28,R15
+	VMOV V7.B16,V5.B16
+	VMOV V0.B16,V7.B16
+	VMOV V9.B16,V1.B16
+	VMOV V8.B16,V0.B16
+	CBNZ R15,repeat11
+	FMOVQ 16(R12),F7
+	cmgt_4s(6,7,6)
+	mvn_16b(7,6)
+	sxtl_2d(8,6)
+	sxtl2_2d(6,6)
+	FMOVQ 32(R12),F9
+	bsl_16b(8,4,9)
+	bit_16b(9,5,6)
+	fabs_2d(6,8)
+	fabs_2d(10,9)
+	FMOVQ 48(R12),F11
+	FMOVQ 64(R12),F12
+	fmla_2d(12,6,11)
+	FMOVQ 64(R12),F13
+	fmla_2d(13,10,11)
+	FMOVQ 64(R12),F11
+	fsub_2d(14,12,11)
+	fsub_2d(15,13,11)
+	FMOVQ 80(R12),F16
+	FMOVQ 96(R12),F17
+	fmla_2d(17,14,16)
+	FMOVQ 96(R12),F18
+	fmla_2d(18,15,16)
+	FMOVQ 96(R12),F19
+	fsub_2d(17,17,19)
+	fsub_2d(18,18,19)
+	FMOVQ 112(R12),F19
+	VMOV V6.B16,V20.B16
+	fmla_2d(20,14,19)
+	VMOV V10.B16,V21.B16
+	fmla_2d(21,15,19)
+	fsub_2d(19,20,17)
+	fsub_2d(20,21,18)
+	FMOVQ 128(R12),F21
+	fmla_2d(17,14,21)
+	fmla_2d(18,15,21)
+	FMOVQ 144(R12),F21
+	fmla_2d(17,14,21)
+	fmla_2d(18,15,21)
+	FMOVQ 160(R12),F14
+	cmhi_2d(15,14,6)
+	cmhi_2d(14,14,10)
+	mvn_16b(15,15)
+	mvn_16b(14,14)
+	FMOVQ 176(R12),F21
+	fcmgt_2d(22,21,6)
+	fcmgt_2d(21,21,10)
+	orr_16b(23,15,14)
+	umaxp_4s(28,23,23)
+	FMOVD F28,R15
+	CBNZ R15,rare20
 usual21:
-	WORD $0x6e73de66 // fmul v6.2d, v19.2d, v19.2d
-	WORD $0x6e74de8a // fmul v10.2d, v20.2d, v20.2d
-	WORD $0x6e66de6b // fmul v11.2d, v19.2d, v6.2d
-	WORD $0x6e6ade8e // fmul v14.2d, v20.2d, v10.2d
-	FMOVQ 272(R12), F15
-	FMOVQ 288(R12), F16
-	WORD $0x4e66cdf0 // fmla v16.2d, v15.2d, v6.2d
-	FMOVQ 288(R12), F24
-	WORD $0x4e6acdf8 // fmla v24.2d, v15.2d, v10.2d
-	FMOVQ 304(R12), F15
-	WORD $0x4e66ce0f // fmla v15.2d, v16.2d, v6.2d
-	FMOVQ 304(R12), F16
-	WORD $0x4e6acf10 // fmla v16.2d, v24.2d, v10.2d
-	FMOVQ 320(R12), F24
-	WORD $0x4e66cdf8 // fmla v24.2d, v15.2d, v6.2d
-	FMOVQ 320(R12), F15
-	WORD $0x4e6ace0f // fmla v15.2d, v16.2d, v10.2d
-	WORD $0x4e78cd71 // fmla v17.2d, v11.2d, v24.2d
-	WORD $0x4e6fcdd2 // fmla v18.2d, v14.2d, v15.2d
-	FMOVQ 336(R12), F11
-	FMOVQ 352(R12), F14
-	WORD $0x4e66cd6e // fmla v14.2d, v11.2d, v6.2d
-	FMOVQ 352(R12), F15
-	WORD $0x4e6acd6f // fmla v15.2d, v11.2d, v10.2d
-	FMOVQ 368(R12), F11
-	WORD $0x4e66cdcb // fmla v11.2d, v14.2d, v6.2d
-	FMOVQ 368(R12), F14
-	WORD $0x4e6acdee // fmla v14.2d, v15.2d, v10.2d
-	FMOVQ 384(R12), F15
-	WORD $0x4e66cd6f // fmla v15.2d, v11.2d, v6.2d
-	FMOVQ 384(R12), F11
-	WORD $0x4e6acdcb // fmla v11.2d, v14.2d, v10.2d
-	WORD $0x6e6fdcc6 // fmul v6.2d, v6.2d, v15.2d
-	WORD $0x6e6bdd4a // fmul v10.2d, v10.2d, v11.2d
-	WORD $0x4f44558b // shl v11.2d, v12.2d, #4
-	FMOVQ 400(R12), F14
-	WORD $0x4e2e1d6b // and v11.16b, v11.16b, v14.16b
-	VMOV V11.S[0], R19
-	ADD R12, R19, R19
-	FMOVQ 416(R19), F15
-	VMOV V11.S[2], R20
-	ADD R12, R20, R20
-	FMOVQ 416(R20), F16
-	WORD $0x4ed039f8 // zip1 v24.2d, v15.2d, v16.2d
-	WORD $0x4f4455b9 // shl v25.2d, v13.2d, #4
-	WORD $0x4e2e1f2e // and v14.16b, v25.16b, v14.16b
-	VMOV V14.S[0], R21
-	ADD R12, R21, R21
-	FMOVQ 416(R21), F25
-	VMOV V14.S[2], R22
-	ADD R12, R22, R22
-	FMOVQ 416(R22), F26
-	WORD $0x4eda3b3b // zip1 v27.2d, v25.2d, v26.2d
-	WORD $0x4ed079ef // zip2 v15.2d, v15.2d, v16.2d
-	WORD $0x4eda7b30 // zip2 v16.2d, v25.2d, v26.2d
-	FMOVQ 672(R19), F25
-	FMOVQ 672(R20), F26
-	FMOVQ F7, 112(R3)
-	WORD $0x4eda3b27 // zip1 v7.2d, v25.2d, v26.2d
-	FMOVQ F1, 160(R3)
-	FMOVQ 672(R21), F1
-	FMOVQ F0, 176(R3)
-	FMOVQ 672(R22), F0
-	FMOVQ F5, 128(R3)
-	WORD $0x4ec03825 // zip1 v5.2d, v1.2d, v0.2d
-	WORD $0x4e66cf07 // fmla v7.2d, v24.2d, v6.2d
-	WORD $0x4e6acf65 // fmla v5.2d, v27.2d, v10.2d
-	WORD $0x4e71cde7 // fmla v7.2d, v15.2d, v17.2d
-	WORD $0x4e72ce05 // fmla v5.2d, v16.2d, v18.2d
-	WORD $0x4e73cde7 // fmla v7.2d, v15.2d, v19.2d
-	WORD $0x4e74ce05 // fmla v5.2d, v16.2d, v20.2d
-	WORD $0x4e67d707 // fadd v7.2d, v24.2d, v7.2d
-	WORD $0x4e65d765 // fadd v5.2d, v27.2d, v5.2d
-	WORD $0x4f7b558c // shl v12.2d, v12.2d, #59
-	WORD $0x4f7b55ad // shl v13.2d, v13.2d, #59
-	FMOVQ 928(R12), F24
-	WORD $0x4e381d8c // and v12.16b, v12.16b, v24.16b
-	WORD $0x4e381dad // and v13.16b, v13.16b, v24.16b
-	WORD $0x6e2c1ce7 // eor v7.16b, v7.16b, v12.16b
-	WORD $0x6e2d1ca5 // eor v5.16b, v5.16b, v13.16b
-	WORD $0x4e381d08 // and v8.16b, v8.16b, v24.16b
-	WORD $0x4e381d29 // and v9.16b, v9.16b, v24.16b
-	WORD $0x6e281ce7 // eor v7.16b, v7.16b, v8.16b
-	WORD $0x6e291ca5 // eor v5.16b, v5.16b, v9.16b
-	WORD $0x6eb7a6fc // umaxp v28.4s, v23.4s, v23.4s
-	FMOVD F28, R15
-	CBNZ R15, rare24
+	fmul_2d(6,19,19)
+	fmul_2d(10,20,20)
+	fmul_2d(11,19,6)
+	fmul_2d(14,20,10)
+	FMOVQ 272(R12),F15
+	FMOVQ 288(R12),F16
+	fmla_2d(16,15,6)
+	FMOVQ 288(R12),F24
+	fmla_2d(24,15,10)
+	FMOVQ 304(R12),F15
+	fmla_2d(15,16,6)
+	FMOVQ 304(R12),F16
+	fmla_2d(16,24,10)
+	FMOVQ 320(R12),F24
+	fmla_2d(24,15,6)
+	FMOVQ 320(R12),F15
+	fmla_2d(15,16,10)
+	fmla_2d(17,11,24)
+	fmla_2d(18,14,15)
+	FMOVQ 336(R12),F11
+	FMOVQ 352(R12),F14
+	fmla_2d(14,11,6)
+	FMOVQ 352(R12),F15
+	fmla_2d(15,11,10)
+	FMOVQ 368(R12),F11
+	fmla_2d(11,14,6)
+	FMOVQ 368(R12),F14
+	fmla_2d(14,15,10)
+	FMOVQ 384(R12),F15
+	fmla_2d(15,11,6)
+	FMOVQ 384(R12),F11
+	fmla_2d(11,14,10)
+	fmul_2d(6,6,15)
+	fmul_2d(10,10,11)
+	shl_2d(11,12,4)
+	FMOVQ 400(R12),F14
+	and_16b(11,11,14)
+	VMOV V11.S[0],R19
+	ADD R12,R19,R19
+	FMOVQ 416(R19),F15
+	VMOV V11.S[2],R20
+	ADD R12,R20,R20
+	FMOVQ 416(R20),F16
+	zip1_2d(24,15,16)
+	shl_2d(25,13,4)
+	and_16b(14,25,14)
+	VMOV V14.S[0],R21
+	ADD R12,R21,R21
+	FMOVQ 416(R21),F25
+	VMOV V14.S[2],R22
+	ADD R12,R22,R22
+	FMOVQ 416(R22),F26
+	zip1_2d(27,25,26)
+	zip2_2d(15,15,16)
+	zip2_2d(16,25,26)
+	FMOVQ 672(R19),F25
+	FMOVQ 672(R20),F26
+	FMOVQ F7,112(R3)
+	zip1_2d(7,25,26)
+	FMOVQ F1,160(R3)
+	FMOVQ 672(R21),F1
+	FMOVQ F0,176(R3)
+	FMOVQ 672(R22),F0
+	FMOVQ F5,128(R3)
+	zip1_2d(5,1,0)
+	fmla_2d(7,24,6)
+	fmla_2d(5,27,10)
+	fmla_2d(7,15,17)
+	fmla_2d(5,16,18)
+	fmla_2d(7,15,19)
+	fmla_2d(5,16,20)
+	fadd_2d(7,24,7)
+	fadd_2d(5,27,5)
+	shl_2d(12,12,59)
+	shl_2d(13,13,59)
+	FMOVQ 928(R12),F24
+	and_16b(12,12,24)
+	and_16b(13,13,24)
+	eor_16b(7,7,12)
+	eor_16b(5,5,13)
+	and_16b(8,8,24)
+	and_16b(9,9,24)
+	eor_16b(7,7,8)
+	eor_16b(5,5,9)
+	umaxp_4s(28,23,23)
+	FMOVD F28,R15
+	CBNZ R15,rare24
 usual25:
-	WORD $0x4eda7b28 // zip2 v8.2d, v25.2d, v26.2d
-	WORD $0x4ec07820 // zip2 v0.2d, v1.2d, v0.2d
-	VMOV V11.S[0], R19
-	ADD R12, R19, R19
-	FMOVQ 960(R19), F1
-	VMOV V11.S[2], R20
-	ADD R12, R20, R20
-	FMOVQ 960(R20), F9
-	WORD $0x4ec93821 // zip1 v1.2d, v1.2d, v9.2d
-	VMOV V14.S[0], R21
-	ADD R12, R21, R21
-	FMOVQ 960(R21), F9
-	VMOV V14.S[2], R22
-	ADD R12, R22, R22
-	FMOVQ 960(R22), F11
-	WORD $0x4ecb3929 // zip1 v9.2d, v9.2d, v11.2d
-	WORD $0x4e66cde1 // fmla v1.2d, v15.2d, v6.2d
-	WORD $0x4e6ace09 // fmla v9.2d, v16.2d, v10.2d
-	WORD $0x4e71cd01 // fmla v1.2d, v8.2d, v17.2d
-	WORD $0x4e72cc09 // fmla v9.2d, v0.2d, v18.2d
-	WORD $0x4e73cd01 // fmla v1.2d, v8.2d, v19.2d
-	WORD $0x4e74cc09 // fmla v9.2d, v0.2d, v20.2d
-	WORD $0x4e61d5e0 // fadd v0.2d, v15.2d, v1.2d
-	WORD $0x4e69d601 // fadd v1.2d, v16.2d, v9.2d
-	WORD $0x6e2c1c00 // eor v0.16b, v0.16b, v12.16b
-	WORD $0x6e2d1c21 // eor v1.16b, v1.16b, v13.16b
-	WORD $0x6eb7a6fc // umaxp v28.4s, v23.4s, v23.4s
-	FMOVD F28, R15
-	CBNZ R15, rare26
+	zip2_2d(8,25,26)
+	zip2_2d(0,1,0)
+	VMOV V11.S[0],R19
+	ADD R12,R19,R19
+	FMOVQ 960(R19),F1
+	VMOV V11.S[2],R20
+	ADD R12,R20,R20
+	FMOVQ 960(R20),F9
+	zip1_2d(1,1,9)
+	VMOV V14.S[0],R21
+	ADD R12,R21,R21
+	FMOVQ 960(R21),F9
+	VMOV V14.S[2],R22
+	ADD R12,R22,R22
+	FMOVQ 960(R22),F11
+	zip1_2d(9,9,11)
+	fmla_2d(1,15,6)
+	fmla_2d(9,16,10)
+	fmla_2d(1,8,17)
+	fmla_2d(9,0,18)
+	fmla_2d(1,8,19)
+	fmla_2d(9,0,20)
+	fadd_2d(0,15,1)
+	fadd_2d(1,16,9)
+	eor_16b(0,0,12)
+	eor_16b(1,1,13)
+	umaxp_4s(28,23,23)
+	FMOVD F28,R15
+	CBNZ R15,rare26
 usual27:
-	WORD $0x6e67dc46 // fmul v6.2d, v2.2d, v7.2d
-	WORD $0x6e65dc65 // fmul v5.2d, v3.2d, v5.2d
-	WORD $0x4ee6d486 // fsub v6.2d, v4.2d, v6.2d
-	FMOVQ 128(R3), F7
-	WORD $0x4ee5d4e5 // fsub v5.2d, v7.2d, v5.2d
-	FMOVQ 176(R3), F8
-	WORD $0x4ee8d4c6 // fsub v6.2d, v6.2d, v8.2d
-	FMOVQ 160(R3), F8
-	WORD $0x4ee8d4a5 // fsub v5.2d, v5.2d, v8.2d
-	WORD $0x6e60dc40 // fmul v0.2d, v2.2d, v0.2d
-	WORD $0x6e61dc61 // fmul v1.2d, v3.2d, v1.2d
-	FMOVQ 1216(R12), F2
-	WORD $0x4ee0d440 // fsub v0.2d, v2.2d, v0.2d
-	WORD $0x4ee1d441 // fsub v1.2d, v2.2d, v1.2d
-	WORD $0x6e60fcc0 // fdiv v0.2d, v6.2d, v0.2d
-	WORD $0x6e61fca1 // fdiv v1.2d, v5.2d, v1.2d
-	WORD $0x4ee0d480 // fsub v0.2d, v4.2d, v0.2d
-	WORD $0x4ee1d4e1 // fsub v1.2d, v7.2d, v1.2d
-	FMOVQ 112(R3), F3
-	WORD $0x0f20a465 // sxtl v5.2d, v3.2s
-	WORD $0x4f20a463 // sxtl2 v3.2d, v3.4s
-	WORD $0x6ea51c80 // bit v0.16b, v4.16b, v5.16b
-	WORD $0x6ea31ce1 // bit v1.16b, v7.16b, v3.16b
-	WORD $0x6e62dc00 // fmul v0.2d, v0.2d, v2.2d
-	WORD $0x6e62dc21 // fmul v1.2d, v1.2d, v2.2d
-	WORD $0x4e60e402 // fcmeq v2.2d, v0.2d, v0.2d
-	WORD $0x4e61e423 // fcmeq v3.2d, v1.2d, v1.2d
-	FMOVQ 944(R12), F4
-	WORD $0x6ee21c80 // bif v0.16b, v4.16b, v2.16b
-	WORD $0x6ea31c24 // bit v4.16b, v1.16b, v3.16b
-	FMOVQ F0, 0(R4)
-	FMOVQ F4, 16(R4)
-	ADD $32, R4, R4
-	ADD $32, R5, R5
-	ADD $32, R6, R6
-	SUB $4, R0, R0
-	CMP $1, R0
+	fmul_2d(6,2,7)
+	fmul_2d(5,3,5)
+	fsub_2d(6,4,6)
+	FMOVQ 128(R3),F7
+	fsub_2d(5,7,5)
+	FMOVQ 176(R3),F8
+	fsub_2d(6,6,8)
+	FMOVQ 160(R3),F8
+	fsub_2d(5,5,8)
+	fmul_2d(0,2,0)
+	fmul_2d(1,3,1)
+	FMOVQ 1216(R12),F2
+	fsub_2d(0,2,0)
+	fsub_2d(1,2,1)
+	fdiv_2d(0,6,0)
+	fdiv_2d(1,5,1)
+	fsub_2d(0,4,0)
+	fsub_2d(1,7,1)
+	FMOVQ 112(R3),F3
+	sxtl_2d(5,3)
+	sxtl2_2d(3,3)
+	bit_16b(0,4,5)
+	bit_16b(1,7,3)
+	fmul_2d(0,0,2)
+	fmul_2d(1,1,2)
+	fcmeq_2d(2,0,0)
+	fcmeq_2d(3,1,1)
+	FMOVQ 944(R12),F4
+	bif_16b(0,4,2)
+	bit_16b(4,1,3)
+	FMOVQ F0,0(R4)
+	FMOVQ F4,16(R4)
+	ADD $32,R4,R4
+	ADD $32,R5,R5
+	ADD $32,R6,R6
+	SUB $4,R0,R0
+	CMP $1,R0
 	BLT finish
-	CMP $4, R0
+	CMP $4,R0
 	BLT tail
-	SUB $1, R1, R1
-	CMP $0, R1
+	SUB $1,R1,R1
+	CMP $0,R1
 	BGE single
 	B blocks
 finish:
-	CMP $0, R0
+	CMP $0,R0
 	BGE done
-	MOVD 0(R3), R4
-	ADD $4, R0, R2
+	MOVD 0(R3),R4
+	ADD $4,R0,R2
 copy28:
-	SUB $1, R2, R2
-	ADD R2<<3, R3, R13
-	FMOVD 16(R13), F0
-	ADD R2<<3, R4, R13
-	FMOVD F0, 0(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<3,R3,R13
+	FMOVD 16(R13),F0
+	ADD R2<<3,R4,R13
+	FMOVD F0,0(R13)
+	CMP $1,R2
 	BGE copy28
 done:
 	RET
 rare4:
-	MOVZ $1, R1
-	WORD $0x6f4805ac // ushr v12.2d, v13.2d, #56
-	WORD $0x6f4805c8 // ushr v8.2d, v14.2d, #56
-	FMOVQ 192(R12), F21
-	WORD $0x4e351dad // and v13.16b, v13.16b, v21.16b
-	WORD $0x4e351dce // and v14.16b, v14.16b, v21.16b
-	FMOVQ 208(R12), F21
-	WORD $0x4e351d8c // and v12.16b, v12.16b, v21.16b
-	FMOVQ F7, 112(R3)
-	MOVD $·table75e7ee91(SB), R14
-	VMOV V12.D[0], R13
-	ADD R13<<3, R14, R13
-	VLD1 (R13), V7.D[0]
-	VMOV V12.D[1], R13
-	ADD R13<<3, R14, R13
-	VLD1 (R13), V7.D[1]
-	WORD $0x4e351d08 // and v8.16b, v8.16b, v21.16b
-	MOVD $·table75e7ee91(SB), R14
-	VMOV V8.D[0], R13
-	ADD R13<<3, R14, R13
-	VLD1 (R13), V21.D[0]
-	VMOV V8.D[1], R13
-	ADD R13<<3, R14, R13
-	VLD1 (R13), V21.D[1]
-	FMOVQ F6, 128(R3)
-	WORD $0x6e67dda6 // fmul v6.2d, v13.2d, v7.2d
-	FMOVQ F9, 144(R3)
-	WORD $0x6e75ddc9 // fmul v9.2d, v14.2d, v21.2d
-	FMOVQ F1, 160(R3)
-	WORD $0x6ee0f8c1 // fneg v1.2d, v6.2d
-	FMOVQ F0, 176(R3)
-	WORD $0x6ee0f920 // fneg v0.2d, v9.2d
-	WORD $0x4e67cda1 // fmla v1.2d, v13.2d, v7.2d
-	WORD $0x4e75cdc0 // fmla v0.2d, v14.2d, v21.2d
-	MOVD $·table199fa808(SB), R14
-	VMOV V12.D[0], R13
-	ADD R13<<3, R14, R13
-	VLD1 (R13), V7.D[0]
-	VMOV V12.D[1], R13
-	ADD R13<<3, R14, R13
-	VLD1 (R13), V7.D[1]
-	MOVD $·table199fa808(SB), R14
-	VMOV V8.D[0], R13
-	ADD R13<<3, R14, R13
-	VLD1 (R13), V21.D[0]
-	VMOV V8.D[1], R13
-	ADD R13<<3, R14, R13
-	VLD1 (R13), V21.D[1]
-	FMOVQ F5, 192(R3)
-	WORD $0x6e67dda5 // fmul v5.2d, v13.2d, v7.2d
-	FMOVQ F4, 208(R3)
-	WORD $0x6e75ddc4 // fmul v4.2d, v14.2d, v21.2d
-	FMOVQ F3, 224(R3)
-	WORD $0x6ee0f8a3 // fneg v3.2d, v5.2d
-	FMOVQ F2, 240(R3)
-	WORD $0x6ee0f882 // fneg v2.2d, v4.2d
-	WORD $0x4e67cda3 // fmla v3.2d, v13.2d, v7.2d
-	WORD $0x4e75cdc2 // fmla v2.2d, v14.2d, v21.2d
-	MOVD $·table1d44d74e(SB), R14
-	VMOV V12.D[0], R13
-	ADD R13<<3, R14, R13
-	VLD1 (R13), V7.D[0]
-	VMOV V12.D[1], R13
-	ADD R13<<3, R14, R13
-	VLD1 (R13), V7.D[1]
-	MOVD $·table1d44d74e(SB), R14
-	VMOV V8.D[0], R13
-	ADD R13<<3, R14, R13
-	VLD1 (R13), V21.D[0]
-	VMOV V8.D[1], R13
-	ADD R13<<3, R14, R13
-	VLD1 (R13), V21.D[1]
-	FMOVQ F24, 256(R3)
-	WORD $0x6e67ddb8 // fmul v24.2d, v13.2d, v7.2d
-	FMOVQ F15, 272(R3)
-	WORD $0x6e75ddcf // fmul v15.2d, v14.2d, v21.2d
-	FMOVQ F19, 288(R3)
-	WORD $0x6ee0fb13 // fneg v19.2d, v24.2d
-	FMOVQ F11, 304(R3)
-	WORD $0x6ee0f9eb // fneg v11.2d, v15.2d
-	WORD $0x4e67cdb3 // fmla v19.2d, v13.2d, v7.2d
-	WORD $0x4e75cdcb // fmla v11.2d, v14.2d, v21.2d
-	FMOVQ 224(R12), F7
-	WORD $0x6e67dcd5 // fmul v21.2d, v6.2d, v7.2d
-	WORD $0x6e67dd27 // fmul v7.2d, v9.2d, v7.2d
-	WORD $0x4e618ab5 // frintn v21.2d, v21.2d
-	WORD $0x4e6188e7 // frintn v7.2d, v7.2d
-	FMOVQ F10, 320(R3)
-	FMOVQ 240(R12), F10
-	WORD $0x4e6acea6 // fmla v6.2d, v21.2d, v10.2d
-	WORD $0x4e6acce9 // fmla v9.2d, v7.2d, v10.2d
-	WORD $0x4e61d4c1 // fadd v1.2d, v6.2d, v1.2d
-	WORD $0x4e60d520 // fadd v0.2d, v9.2d, v0.2d
-	WORD $0x4e65d426 // fadd v6.2d, v1.2d, v5.2d
-	WORD $0x4e64d407 // fadd v7.2d, v0.2d, v4.2d
-	WORD $0x4e72d4c6 // fadd v6.2d, v6.2d, v18.2d
-	WORD $0x4e72d4e7 // fadd v7.2d, v7.2d, v18.2d
-	WORD $0x4ef2d4c9 // fsub v9.2d, v6.2d, v18.2d
-	WORD $0x4ef2d4ea // fsub v10.2d, v7.2d, v18.2d
-	WORD $0x4ee9d421 // fsub v1.2d, v1.2d, v9.2d
-	WORD $0x4eead400 // fsub v0.2d, v0.2d, v10.2d
-	WORD $0x4e65d429 // fadd v9.2d, v1.2d, v5.2d
-	WORD $0x4e64d40a // fadd v10.2d, v0.2d, v4.2d
-	WORD $0x4ee1d535 // fsub v21.2d, v9.2d, v1.2d
-	WORD $0x4ee0d552 // fsub v18.2d, v10.2d, v0.2d
-	FMOVQ F23, 336(R3)
-	WORD $0x4ef5d537 // fsub v23.2d, v9.2d, v21.2d
-	FMOVQ F22, 352(R3)
-	WORD $0x4ef2d556 // fsub v22.2d, v10.2d, v18.2d
-	WORD $0x4ef7d421 // fsub v1.2d, v1.2d, v23.2d
-	WORD $0x4ef6d400 // fsub v0.2d, v0.2d, v22.2d
-	WORD $0x4ef5d4a5 // fsub v5.2d, v5.2d, v21.2d
-	WORD $0x4ef2d484 // fsub v4.2d, v4.2d, v18.2d
-	WORD $0x4e65d421 // fadd v1.2d, v1.2d, v5.2d
-	WORD $0x4e64d400 // fadd v0.2d, v0.2d, v4.2d
-	WORD $0x4e78d464 // fadd v4.2d, v3.2d, v24.2d
-	WORD $0x4e6fd445 // fadd v5.2d, v2.2d, v15.2d
-	WORD $0x4ee3d492 // fsub v18.2d, v4.2d, v3.2d
-	WORD $0x4ee2d4b5 // fsub v21.2d, v5.2d, v2.2d
-	WORD $0x4ef2d496 // fsub v22.2d, v4.2d, v18.2d
-	WORD $0x4ef5d4b7 // fsub v23.2d, v5.2d, v21.2d
-	WORD $0x4ef6d463 // fsub v3.2d, v3.2d, v22.2d
-	WORD $0x4ef7d442 // fsub v2.2d, v2.2d, v23.2d
-	WORD $0x4ef2d712 // fsub v18.2d, v24.2d, v18.2d
-	WORD $0x4ef5d5ef // fsub v15.2d, v15.2d, v21.2d
-	WORD $0x4e72d463 // fadd v3.2d, v3.2d, v18.2d
-	WORD $0x4e6fd442 // fadd v2.2d, v2.2d, v15.2d
-	WORD $0x4e64d52f // fadd v15.2d, v9.2d, v4.2d
-	WORD $0x4e65d552 // fadd v18.2d, v10.2d, v5.2d
-	WORD $0x4ee9d5f5 // fsub v21.2d, v15.2d, v9.2d
-	WORD $0x4eead656 // fsub v22.2d, v18.2d, v10.2d
-	WORD $0x4ef5d5f7 // fsub v23.2d, v15.2d, v21.2d
-	WORD $0x4ef6d658 // fsub v24.2d, v18.2d, v22.2d
-	WORD $0x4ef7d529 // fsub v9.2d, v9.2d, v23.2d
-	WORD $0x4ef8d54a // fsub v10.2d, v10.2d, v24.2d
-	WORD $0x4ef5d484 // fsub v4.2d, v4.2d, v21.2d
-	WORD $0x4ef6d4a5 // fsub v5.2d, v5.2d, v22.2d
-	WORD $0x4e64d524 // fadd v4.2d, v9.2d, v4.2d
-	WORD $0x4e65d545 // fadd v5.2d, v10.2d, v5.2d
-	WORD $0x4e61d481 // fadd v1.2d, v4.2d, v1.2d
-	WORD $0x4e60d4a0 // fadd v0.2d, v5.2d, v0.2d
-	MOVD $·tableca0f71e0(SB), R14
-	VMOV V12.D[0], R13
-	ADD R13<<3, R14, R13
-	VLD1 (R13), V4.D[0]
-	VMOV V12.D[1], R13
-	ADD R13<<3, R14, R13
-	VLD1 (R13), V4.D[1]
-	MOVD $·tableca0f71e0(SB), R14
-	VMOV V8.D[0], R13
-	ADD R13<<3, R14, R13
-	VLD1 (R13), V5.D[0]
-	VMOV V8.D[1], R13
-	ADD R13<<3, R14, R13
-	VLD1 (R13), V5.D[1]
-	WORD $0x4e64cdb3 // fmla v19.2d, v13.2d, v4.2d
-	WORD $0x4e65cdcb // fmla v11.2d, v14.2d, v5.2d
-	WORD $0x4e73d463 // fadd v3.2d, v3.2d, v19.2d
-	WORD $0x4e6bd442 // fadd v2.2d, v2.2d, v11.2d
-	WORD $0x4e63d421 // fadd v1.2d, v1.2d, v3.2d
-	WORD $0x4e62d400 // fadd v0.2d, v0.2d, v2.2d
-	FMOVQ 256(R12), F2
-	WORD $0x6e62dde3 // fmul v3.2d, v15.2d, v2.2d
-	WORD $0x6e62de44 // fmul v4.2d, v18.2d, v2.2d
-	WORD $0x6ee0f865 // fneg v5.2d, v3.2d
-	WORD $0x6ee0f888 // fneg v8.2d, v4.2d
-	WORD $0x4e62cde5 // fmla v5.2d, v15.2d, v2.2d
-	WORD $0x4e62ce48 // fmla v8.2d, v18.2d, v2.2d
-	FMOVQ 80(R12), F9
-	WORD $0x4e69cde5 // fmla v5.2d, v15.2d, v9.2d
-	WORD $0x4e69ce48 // fmla v8.2d, v18.2d, v9.2d
-	WORD $0x4e62cc25 // fmla v5.2d, v1.2d, v2.2d
-	WORD $0x4e62cc08 // fmla v8.2d, v0.2d, v2.2d
-	WORD $0x4e65d460 // fadd v0.2d, v3.2d, v5.2d
-	WORD $0x4e68d481 // fadd v1.2d, v4.2d, v8.2d
-	WORD $0x4ee0d462 // fsub v2.2d, v3.2d, v0.2d
-	WORD $0x4ee1d483 // fsub v3.2d, v4.2d, v1.2d
-	WORD $0x4e65d442 // fadd v2.2d, v2.2d, v5.2d
-	WORD $0x4e68d463 // fadd v3.2d, v3.2d, v8.2d
-	WORD $0x6eb41cd0 // bit v16.16b, v6.16b, v20.16b
-	WORD $0x6eb91cf1 // bit v17.16b, v7.16b, v25.16b
-	WORD $0x6eb41c1a // bit v26.16b, v0.16b, v20.16b
-	WORD $0x6eb91c3b // bit v27.16b, v1.16b, v25.16b
-	FMOVQ 352(R3), F0
-	WORD $0x6ef41c02 // bif v2.16b, v0.16b, v20.16b
-	FMOVQ 336(R3), F0
-	WORD $0x6ef91c03 // bif v3.16b, v0.16b, v25.16b
-	FMOVQ 256(R3), F24
-	VMOV V3.B16, V23.B16
-	VMOV V2.B16, V22.B16
-	FMOVQ 288(R3), F19
-	FMOVQ 272(R3), F15
-	FMOVQ 304(R3), F11
-	FMOVQ 320(R3), F10
-	FMOVQ 144(R3), F9
-	FMOVQ 112(R3), F7
-	FMOVQ 128(R3), F6
-	FMOVQ 192(R3), F5
-	FMOVQ 208(R3), F4
-	FMOVQ 224(R3), F3
-	FMOVQ 240(R3), F2
-	FMOVQ 160(R3), F1
-	FMOVQ 176(R3), F0
+	MOVZ $1,R1
+	ushr_2d(12,13,56)
+	ushr_2d(8,14,56)
+	FMOVQ 192(R12),F21
+	and_16b(13,13,21)
+	and_16b(14,14,21)
+	FMOVQ 208(R12),F21
+	and_16b(12,12,21)
+	FMOVQ F7,112(R3)
+	MOVD $·table75e7ee91(SB),R14
+	VMOV V12.D[0],R13
+	ADD R13<<3,R14,R13
+	VLD1 (R13),V7.D[0]
+	VMOV V12.D[1],R13
+	ADD R13<<3,R14,R13
+	VLD1 (R13),V7.D[1]
+	and_16b(8,8,21)
+	MOVD $·table75e7ee91(SB),R14
+	VMOV V8.D[0],R13
+	ADD R13<<3,R14,R13
+	VLD1 (R13),V21.D[0]
+	VMOV V8.D[1],R13
+	ADD R13<<3,R14,R13
+	VLD1 (R13),V21.D[1]
+	FMOVQ F6,128(R3)
+	fmul_2d(6,13,7)
+	FMOVQ F9,144(R3)
+	fmul_2d(9,14,21)
+	FMOVQ F1,160(R3)
+	fneg_2d(1,6)
+	FMOVQ F0,176(R3)
+	fneg_2d(0,9)
+	fmla_2d(1,13,7)
+	fmla_2d(0,14,21)
+	MOVD $·table199fa808(SB),R14
+	VMOV V12.D[0],R13
+	ADD R13<<3,R14,R13
+	VLD1 (R13),V7.D[0]
+	VMOV V12.D[1],R13
+	ADD R13<<3,R14,R13
+	VLD1 (R13),V7.D[1]
+	MOVD $·table199fa808(SB),R14
+	VMOV V8.D[0],R13
+	ADD R13<<3,R14,R13
+	VLD1 (R13),V21.D[0]
+	VMOV V8.D[1],R13
+	ADD R13<<3,R14,R13
+	VLD1 (R13),V21.D[1]
+	FMOVQ F5,192(R3)
+	fmul_2d(5,13,7)
+	FMOVQ F4,208(R3)
+	fmul_2d(4,14,21)
+	FMOVQ F3,224(R3)
+	fneg_2d(3,5)
+	FMOVQ F2,240(R3)
+	fneg_2d(2,4)
+	fmla_2d(3,13,7)
+	fmla_2d(2,14,21)
+	MOVD $·table1d44d74e(SB),R14
+	VMOV V12.D[0],R13
+	ADD R13<<3,R14,R13
+	VLD1 (R13),V7.D[0]
+	VMOV V12.D[1],R13
+	ADD R13<<3,R14,R13
+	VLD1 (R13),V7.D[1]
+	MOVD $·table1d44d74e(SB),R14
+	VMOV V8.D[0],R13
+	ADD R13<<3,R14,R13
+	VLD1 (R13),V21.D[0]
+	VMOV V8.D[1],R13
+	ADD R13<<3,R14,R13
+	VLD1 (R13),V21.D[1]
+	FMOVQ F24,256(R3)
+	fmul_2d(24,13,7)
+	FMOVQ F15,272(R3)
+	fmul_2d(15,14,21)
+	FMOVQ F19,288(R3)
+	fneg_2d(19,24)
+	FMOVQ F11,304(R3)
+	fneg_2d(11,15)
+	fmla_2d(19,13,7)
+	fmla_2d(11,14,21)
+	FMOVQ 224(R12),F7
+	fmul_2d(21,6,7)
+	fmul_2d(7,9,7)
+	frintn_2d(21,21)
+	frintn_2d(7,7)
+	FMOVQ F10,320(R3)
+	FMOVQ 240(R12),F10
+	fmla_2d(6,21,10)
+	fmla_2d(9,7,10)
+	fadd_2d(1,6,1)
+	fadd_2d(0,9,0)
+	fadd_2d(6,1,5)
+	fadd_2d(7,0,4)
+	fadd_2d(6,6,18)
+	fadd_2d(7,7,18)
+	fsub_2d(9,6,18)
+	fsub_2d(10,7,18)
+	fsub_2d(1,1,9)
+	fsub_2d(0,0,10)
+	fadd_2d(9,1,5)
+	fadd_2d(10,0,4)
+	fsub_2d(21,9,1)
+	fsub_2d(18,10,0)
+	FMOVQ F23,336(R3)
+	fsub_2d(23,9,21)
+	FMOVQ F22,352(R3)
+	fsub_2d(22,10,18)
+	fsub_2d(1,1,23)
+	fsub_2d(0,0,22)
+	fsub_2d(5,5,21)
+	fsub_2d(4,4,18)
+	fadd_2d(1,1,5)
+	fadd_2d(0,0,4)
+	fadd_2d(4,3,24)
+	fadd_2d(5,2,15)
+	fsub_2d(18,4,3)
+	fsub_2d(21,5,2)
+	fsub_2d(22,4,18)
+	fsub_2d(23,5,21)
+	fsub_2d(3,3,22)
+	fsub_2d(2,2,23)
+	fsub_2d(18,24,18)
+	fsub_2d(15,15,21)
+	fadd_2d(3,3,18)
+	fadd_2d(2,2,15)
+	fadd_2d(15,9,4)
+	fadd_2d(18,10,5)
+	fsub_2d(21,15,9)
+	fsub_2d(22,18,10)
+	fsub_2d(23,15,21)
+	fsub_2d(24,18,22)
+	fsub_2d(9,9,23)
+	fsub_2d(10,10,24)
+	fsub_2d(4,4,21)
+	fsub_2d(5,5,22)
+	fadd_2d(4,9,4)
+	fadd_2d(5,10,5)
+	fadd_2d(1,4,1)
+	fadd_2d(0,5,0)
+	MOVD $·tableca0f71e0(SB),R14
+	VMOV V12.D[0],R13
+	ADD R13<<3,R14,R13
+	VLD1 (R13),V4.D[0]
+	VMOV V12.D[1],R13
+	ADD R13<<3,R14,R13
+	VLD1 (R13),V4.D[1]
+	MOVD $·tableca0f71e0(SB),R14
+	VMOV V8.D[0],R13
+	ADD R13<<3,R14,R13
+	VLD1 (R13),V5.D[0]
+	VMOV V8.D[1],R13
+	ADD R13<<3,R14,R13
+	VLD1 (R13),V5.D[1]
+	fmla_2d(19,13,4)
+	fmla_2d(11,14,5)
+	fadd_2d(3,3,19)
+	fadd_2d(2,2,11)
+	fadd_2d(1,1,3)
+	fadd_2d(0,0,2)
+	FMOVQ 256(R12),F2
+	fmul_2d(3,15,2)
+	fmul_2d(4,18,2)
+	fneg_2d(5,3)
+	fneg_2d(8,4)
+	fmla_2d(5,15,2)
+	fmla_2d(8,18,2)
+	FMOVQ 80(R12),F9
+	fmla_2d(5,15,9)
+	fmla_2d(8,18,9)
+	fmla_2d(5,1,2)
+	fmla_2d(8,0,2)
+	fadd_2d(0,3,5)
+	fadd_2d(1,4,8)
+	fsub_2d(2,3,0)
+	fsub_2d(3,4,1)
+	fadd_2d(2,2,5)
+	fadd_2d(3,3,8)
+	bit_16b(16,6,20)
+	bit_16b(17,7,25)
+	bit_16b(26,0,20)
+	bit_16b(27,1,25)
+	FMOVQ 352(R3),F0
+	bif_16b(2,0,20)
+	FMOVQ 336(R3),F0
+	bif_16b(3,0,25)
+	FMOVQ 256(R3),F24
+	VMOV V3.B16,V23.B16
+	VMOV V2.B16,V22.B16
+	FMOVQ 288(R3),F19
+	FMOVQ 272(R3),F15
+	FMOVQ 304(R3),F11
+	FMOVQ 320(R3),F10
+	FMOVQ 144(R3),F9
+	FMOVQ 112(R3),F7
+	FMOVQ 128(R3),F6
+	FMOVQ 192(R3),F5
+	FMOVQ 208(R3),F4
+	FMOVQ 224(R3),F3
+	FMOVQ 240(R3),F2
+	FMOVQ 160(R3),F1
+	FMOVQ 176(R3),F0
 	B usual5
 rare2:
-	MOVZ $1, R1
-	WORD $0x4e2f1e94 // and v20.16b, v20.16b, v15.16b
-	WORD $0x4e381f39 // and v25.16b, v25.16b, v24.16b
-	WORD $0x4eb91e8c // orr v12.16b, v20.16b, v25.16b
-	WORD $0x6eaca59c // umaxp v28.4s, v12.4s, v12.4s
-	FMOVD F28, R15
-	CBNZ R15, rare4
+	MOVZ $1,R1
+	and_16b(20,20,15)
+	and_16b(25,25,24)
+	orr_16b(12,20,25)
+	umaxp_4s(28,12,12)
+	FMOVD F28,R15
+	CBNZ R15,rare4
 usual5:
 	B usual3
 rare6:
-	MOVZ $1, R1
-	FMOVQ 944(R12), F10
-	WORD $0x6eef1d49 // bif v9.16b, v10.16b, v15.16b
-	WORD $0x6ef81d45 // bif v5.16b, v10.16b, v24.16b
+	MOVZ $1,R1
+	FMOVQ 944(R12),F10
+	bif_16b(9,10,15)
+	bif_16b(5,10,24)
 	B usual7
 rare8:
-	MOVZ $1, R1
-	FMOVQ 944(R12), F6
-	WORD $0x6eef1cc0 // bif v0.16b, v6.16b, v15.16b
-	WORD $0x6ef81cc1 // bif v1.16b, v6.16b, v24.16b
+	MOVZ $1,R1
+	FMOVQ 944(R12),F6
+	bif_16b(0,6,15)
+	bif_16b(1,6,24)
 	B usual9
 rare14:
-	MOVZ $1, R1
-	WORD $0x6f4805ac // ushr v12.2d, v13.2d, #56
-	WORD $0x6f4805c8 // ushr v8.2d, v14.2d, #56
-	FMOVQ 192(R12), F21
-	WORD $0x4e351dad // and v13.16b, v13.16b, v21.16b
-	WORD $0x4e351dce // and v14.16b, v14.16b, v21.16b
-	FMOVQ 208(R12), F21
-	WORD $0x4e351d8c // and v12.16b, v12.16b, v21.16b
-	FMOVQ F7, 112(R3)
-	MOVD $·table75e7ee91(SB), R14
-	VMOV V12.D[0], R13
-	ADD R13<<3, R14, R13
-	VLD1 (R13), V7.D[0]
-	VMOV V12.D[1], R13
-	ADD R13<<3, R14, R13
-	VLD1 (R13), V7.D[1]
-	WORD $0x4e351d08 // and v8.16b, v8.16b, v21.16b
-	MOVD $·table75e7ee91(SB), R14
-	VMOV V8.D[0], R13
-	ADD R13<<3, R14, R13
-	VLD1 (R13), V21.D[0]
-	VMOV V8.D[1], R13
-	ADD R13<<3, R14, R13
-	VLD1 (R13), V21.D[1]
-	FMOVQ F6, 128(R3)
-	WORD $0x6e67dda6 // fmul v6.2d, v13.2d, v7.2d
-	FMOVQ F9, 144(R3)
-	WORD $0x6e75ddc9 // fmul v9.2d, v14.2d, v21.2d
-	FMOVQ F1, 160(R3)
-	WORD $0x6ee0f8c1 // fneg v1.2d, v6.2d
-	FMOVQ F0, 176(R3)
-	WORD $0x6ee0f920 // fneg v0.2d, v9.2d
-	WORD $0x4e67cda1 // fmla v1.2d, v13.2d, v7.2d
-	WORD $0x4e75cdc0 // fmla v0.2d, v14.2d, v21.2d
-	MOVD $·table199fa808(SB), R14
-	VMOV V12.D[0], R13
-	ADD R13<<3, R14, R13
-	VLD1 (R13), V7.D[0]
-	VMOV V12.D[1], R13
-	ADD R13<<3, R14, R13
-	VLD1 (R13), V7.D[1]
-	MOVD $·table199fa808(SB), R14
-	VMOV V8.D[0], R13
-	ADD R13<<3, R14, R13
-	VLD1 (R13), V21.D[0]
-	VMOV V8.D[1], R13
-	ADD R13<<3, R14, R13
-	VLD1 (R13), V21.D[1]
-	FMOVQ F5, 192(R3)
-	WORD $0x6e67dda5 // fmul v5.2d, v13.2d, v7.2d
-	FMOVQ F4, 208(R3)
-	WORD $0x6e75ddc4 // fmul v4.2d, v14.2d, v21.2d
-	FMOVQ F3, 224(R3)
-	WORD $0x6ee0f8a3 // fneg v3.2d, v5.2d
-	FMOVQ F2, 240(R3)
-	WORD $0x6ee0f882 // fneg v2.2d, v4.2d
-	WORD $0x4e67cda3 // fmla v3.2d, v13.2d, v7.2d
-	WORD $0x4e75cdc2 // fmla v2.2d, v14.2d, v21.2d
-	MOVD $·table1d44d74e(SB), R14
-	VMOV V12.D[0], R13
-	ADD R13<<3, R14, R13
-	VLD1 (R13), V7.D[0]
-	VMOV V12.D[1], R13
-	ADD R13<<3, R14, R13
-	VLD1 (R13), V7.D[1]
-	MOVD $·table1d44d74e(SB), R14
-	VMOV V8.D[0], R13
-	ADD R13<<3, R14, R13
-	VLD1 (R13), V21.D[0]
-	VMOV V8.D[1], R13
-	ADD R13<<3, R14, R13
-	VLD1 (R13), V21.D[1]
-	FMOVQ F15, 256(R3)
-	WORD $0x6e67ddaf // fmul v15.2d, v13.2d, v7.2d
-	FMOVQ F24, 272(R3)
-	WORD $0x6e75ddd8 // fmul v24.2d, v14.2d, v21.2d
-	FMOVQ F19, 288(R3)
-	WORD $0x6ee0f9f3 // fneg v19.2d, v15.2d
-	FMOVQ F11, 304(R3)
-	WORD $0x6ee0fb0b // fneg v11.2d, v24.2d
-	WORD $0x4e67cdb3 // fmla v19.2d, v13.2d, v7.2d
-	WORD $0x4e75cdcb // fmla v11.2d, v14.2d, v21.2d
-	FMOVQ 224(R12), F7
-	WORD $0x6e67dcd5 // fmul v21.2d, v6.2d, v7.2d
-	FMOVQ F10, 320(R3)
-	WORD $0x6e67dd2a // fmul v10.2d, v9.2d, v7.2d
-	WORD $0x4e618ab5 // frintn v21.2d, v21.2d
-	WORD $0x4e61894a // frintn v10.2d, v10.2d
-	FMOVQ 240(R12), F7
-	WORD $0x4e67cea6 // fmla v6.2d, v21.2d, v7.2d
-	WORD $0x4e67cd49 // fmla v9.2d, v10.2d, v7.2d
-	WORD $0x4e61d4c1 // fadd v1.2d, v6.2d, v1.2d
-	WORD $0x4e60d520 // fadd v0.2d, v9.2d, v0.2d
-	WORD $0x4e65d426 // fadd v6.2d, v1.2d, v5.2d
-	WORD $0x4e64d409 // fadd v9.2d, v0.2d, v4.2d
-	WORD $0x4e72d4c6 // fadd v6.2d, v6.2d, v18.2d
-	WORD $0x4e72d529 // fadd v9.2d, v9.2d, v18.2d
-	WORD $0x4ef2d4ca // fsub v10.2d, v6.2d, v18.2d
-	WORD $0x4ef2d535 // fsub v21.2d, v9.2d, v18.2d
-	WORD $0x4eead421 // fsub v1.2d, v1.2d, v10.2d
-	WORD $0x4ef5d400 // fsub v0.2d, v0.2d, v21.2d
-	WORD $0x4e65d42a // fadd v10.2d, v1.2d, v5.2d
-	WORD $0x4e64d415 // fadd v21.2d, v0.2d, v4.2d
-	WORD $0x4ee1d547 // fsub v7.2d, v10.2d, v1.2d
-	WORD $0x4ee0d6b2 // fsub v18.2d, v21.2d, v0.2d
-	FMOVQ F23, 336(R3)
-	WORD $0x4ee7d557 // fsub v23.2d, v10.2d, v7.2d
-	FMOVQ F22, 352(R3)
-	WORD $0x4ef2d6b6 // fsub v22.2d, v21.2d, v18.2d
-	WORD $0x4ef7d421 // fsub v1.2d, v1.2d, v23.2d
-	WORD $0x4ef6d400 // fsub v0.2d, v0.2d, v22.2d
-	WORD $0x4ee7d4a5 // fsub v5.2d, v5.2d, v7.2d
-	WORD $0x4ef2d484 // fsub v4.2d, v4.2d, v18.2d
-	WORD $0x4e65d421 // fadd v1.2d, v1.2d, v5.2d
-	WORD $0x4e64d400 // fadd v0.2d, v0.2d, v4.2d
-	WORD $0x4e6fd464 // fadd v4.2d, v3.2d, v15.2d
-	WORD $0x4e78d445 // fadd v5.2d, v2.2d, v24.2d
-	WORD $0x4ee3d487 // fsub v7.2d, v4.2d, v3.2d
-	WORD $0x4ee2d4b2 // fsub v18.2d, v5.2d, v2.2d
-	WORD $0x4ee7d496 // fsub v22.2d, v4.2d, v7.2d
-	WORD $0x4ef2d4b7 // fsub v23.2d, v5.2d, v18.2d
-	WORD $0x4ef6d463 // fsub v3.2d, v3.2d, v22.2d
-	WORD $0x4ef7d442 // fsub v2.2d, v2.2d, v23.2d
-	WORD $0x4ee7d5e7 // fsub v7.2d, v15.2d, v7.2d
-	WORD $0x4ef2d70f // fsub v15.2d, v24.2d, v18.2d
-	WORD $0x4e67d463 // fadd v3.2d, v3.2d, v7.2d
-	WORD $0x4e6fd442 // fadd v2.2d, v2.2d, v15.2d
-	WORD $0x4e64d547 // fadd v7.2d, v10.2d, v4.2d
-	WORD $0x4e65d6af // fadd v15.2d, v21.2d, v5.2d
-	WORD $0x4eead4f2 // fsub v18.2d, v7.2d, v10.2d
-	WORD $0x4ef5d5f6 // fsub v22.2d, v15.2d, v21.2d
-	WORD $0x4ef2d4f7 // fsub v23.2d, v7.2d, v18.2d
-	WORD $0x4ef6d5f8 // fsub v24.2d, v15.2d, v22.2d
-	WORD $0x4ef7d54a // fsub v10.2d, v10.2d, v23.2d
-	WORD $0x4ef8d6b5 // fsub v21.2d, v21.2d, v24.2d
-	WORD $0x4ef2d484 // fsub v4.2d, v4.2d, v18.2d
-	WORD $0x4ef6d4a5 // fsub v5.2d, v5.2d, v22.2d
-	WORD $0x4e64d544 // fadd v4.2d, v10.2d, v4.2d
-	WORD $0x4e65d6a5 // fadd v5.2d, v21.2d, v5.2d
-	WORD $0x4e61d481 // fadd v1.2d, v4.2d, v1.2d
-	WORD $0x4e60d4a0 // fadd v0.2d, v5.2d, v0.2d
-	MOVD $·tableca0f71e0(SB), R14
-	VMOV V12.D[0], R13
-	ADD R13<<3, R14, R13
-	VLD1 (R13), V4.D[0]
-	VMOV V12.D[1], R13
-	ADD R13<<3, R14, R13
-	VLD1 (R13), V4.D[1]
-	MOVD $·tableca0f71e0(SB), R14
-	VMOV V8.D[0], R13
-	ADD R13<<3, R14, R13
-	VLD1 (R13), V5.D[0]
-	VMOV V8.D[1], R13
-	ADD R13<<3, R14, R13
-	VLD1 (R13), V5.D[1]
-	WORD $0x4e64cdb3 // fmla v19.2d, v13.2d, v4.2d
-	WORD $0x4e65cdcb // fmla v11.2d, v14.2d, v5.2d
-	WORD $0x4e73d463 // fadd v3.2d, v3.2d, v19.2d
-	WORD $0x4e6bd442 // fadd v2.2d, v2.2d, v11.2d
-	WORD $0x4e63d421 // fadd v1.2d, v1.2d, v3.2d
-	WORD $0x4e62d400 // fadd v0.2d, v0.2d, v2.2d
-	FMOVQ 256(R12), F2
-	WORD $0x6e62dce3 // fmul v3.2d, v7.2d, v2.2d
-	WORD $0x6e62dde4 // fmul v4.2d, v15.2d, v2.2d
-	WORD $0x6ee0f865 // fneg v5.2d, v3.2d
-	WORD $0x6ee0f888 // fneg v8.2d, v4.2d
-	WORD $0x4e62cce5 // fmla v5.2d, v7.2d, v2.2d
-	WORD $0x4e62cde8 // fmla v8.2d, v15.2d, v2.2d
-	FMOVQ 80(R12), F10
-	WORD $0x4e6acce5 // fmla v5.2d, v7.2d, v10.2d
-	WORD $0x4e6acde8 // fmla v8.2d, v15.2d, v10.2d
-	WORD $0x4e62cc25 // fmla v5.2d, v1.2d, v2.2d
-	WORD $0x4e62cc08 // fmla v8.2d, v0.2d, v2.2d
-	WORD $0x4e65d460 // fadd v0.2d, v3.2d, v5.2d
-	WORD $0x4e68d481 // fadd v1.2d, v4.2d, v8.2d
-	WORD $0x4ee0d463 // fsub v3.2d, v3.2d, v0.2d
-	WORD $0x4ee1d484 // fsub v4.2d, v4.2d, v1.2d
-	WORD $0x4e65d463 // fadd v3.2d, v3.2d, v5.2d
-	WORD $0x4e68d484 // fadd v4.2d, v4.2d, v8.2d
-	WORD $0x6eb41cd0 // bit v16.16b, v6.16b, v20.16b
-	WORD $0x6eb91d31 // bit v17.16b, v9.16b, v25.16b
-	WORD $0x6eb41c1a // bit v26.16b, v0.16b, v20.16b
-	WORD $0x6eb91c3b // bit v27.16b, v1.16b, v25.16b
-	FMOVQ 352(R3), F0
-	WORD $0x6ef41c03 // bif v3.16b, v0.16b, v20.16b
-	FMOVQ 336(R3), F0
-	WORD $0x6ef91c04 // bif v4.16b, v0.16b, v25.16b
-	FMOVQ 272(R3), F24
-	VMOV V4.B16, V23.B16
-	VMOV V3.B16, V22.B16
-	FMOVQ 288(R3), F19
-	FMOVQ 256(R3), F15
-	FMOVQ 304(R3), F11
-	FMOVQ 320(R3), F10
-	FMOVQ 144(R3), F9
-	FMOVQ 112(R3), F7
-	FMOVQ 128(R3), F6
-	FMOVQ 192(R3), F5
-	FMOVQ 208(R3), F4
-	FMOVQ 224(R3), F3
-	FMOVQ 240(R3), F2
-	FMOVQ 160(R3), F1
-	FMOVQ 176(R3), F0
+	MOVZ $1,R1
+	ushr_2d(12,13,56)
+	ushr_2d(8,14,56)
+	FMOVQ 192(R12),F21
+	and_16b(13,13,21)
+	and_16b(14,14,21)
+	FMOVQ 208(R12),F21
+	and_16b(12,12,21)
+	FMOVQ F7,112(R3)
+	MOVD $·table75e7ee91(SB),R14
+	VMOV V12.D[0],R13
+	ADD R13<<3,R14,R13
+	VLD1 (R13),V7.D[0]
+	VMOV V12.D[1],R13
+	ADD R13<<3,R14,R13
+	VLD1 (R13),V7.D[1]
+	and_16b(8,8,21)
+	MOVD $·table75e7ee91(SB),R14
+	VMOV V8.D[0],R13
+	ADD R13<<3,R14,R13
+	VLD1 (R13),V21.D[0]
+	VMOV V8.D[1],R13
+	ADD R13<<3,R14,R13
+	VLD1 (R13),V21.D[1]
+	FMOVQ F6,128(R3)
+	fmul_2d(6,13,7)
+	FMOVQ F9,144(R3)
+	fmul_2d(9,14,21)
+	FMOVQ F1,160(R3)
+	fneg_2d(1,6)
+	FMOVQ F0,176(R3)
+	fneg_2d(0,9)
+	fmla_2d(1,13,7)
+	fmla_2d(0,14,21)
+	MOVD $·table199fa808(SB),R14
+	VMOV V12.D[0],R13
+	ADD R13<<3,R14,R13
+	VLD1 (R13),V7.D[0]
+	VMOV V12.D[1],R13
+	ADD R13<<3,R14,R13
+	VLD1 (R13),V7.D[1]
+	MOVD $·table199fa808(SB),R14
+	VMOV V8.D[0],R13
+	ADD R13<<3,R14,R13
+	VLD1 (R13),V21.D[0]
+	VMOV V8.D[1],R13
+	ADD R13<<3,R14,R13
+	VLD1 (R13),V21.D[1]
+	FMOVQ F5,192(R3)
+	fmul_2d(5,13,7)
+	FMOVQ F4,208(R3)
+	fmul_2d(4,14,21)
+	FMOVQ F3,224(R3)
+	fneg_2d(3,5)
+	FMOVQ F2,240(R3)
+	fneg_2d(2,4)
+	fmla_2d(3,13,7)
+	fmla_2d(2,14,21)
+	MOVD $·table1d44d74e(SB),R14
+	VMOV V12.D[0],R13
+	ADD R13<<3,R14,R13
+	VLD1 (R13),V7.D[0]
+	VMOV V12.D[1],R13
+	ADD R13<<3,R14,R13
+	VLD1 (R13),V7.D[1]
+	MOVD $·table1d44d74e(SB),R14
+	VMOV V8.D[0],R13
+	ADD R13<<3,R14,R13
+	VLD1 (R13),V21.D[0]
+	VMOV V8.D[1],R13
+	ADD R13<<3,R14,R13
+	VLD1 (R13),V21.D[1]
+	FMOVQ F15,256(R3)
+	fmul_2d(15,13,7)
+	FMOVQ F24,272(R3)
+	fmul_2d(24,14,21)
+	FMOVQ F19,288(R3)
+	fneg_2d(19,15)
+	FMOVQ F11,304(R3)
+	fneg_2d(11,24)
+	fmla_2d(19,13,7)
+	fmla_2d(11,14,21)
+	FMOVQ 224(R12),F7
+	fmul_2d(21,6,7)
+	FMOVQ F10,320(R3)
+	fmul_2d(10,9,7)
+	frintn_2d(21,21)
+	frintn_2d(10,10)
+	FMOVQ 240(R12),F7
+	fmla_2d(6,21,7)
+	fmla_2d(9,10,7)
+	fadd_2d(1,6,1)
+	fadd_2d(0,9,0)
+	fadd_2d(6,1,5)
+	fadd_2d(9,0,4)
+	fadd_2d(6,6,18)
+	fadd_2d(9,9,18)
+	fsub_2d(10,6,18)
+	fsub_2d(21,9,18)
+	fsub_2d(1,1,10)
+	fsub_2d(0,0,21)
+	fadd_2d(10,1,5)
+	fadd_2d(21,0,4)
+	fsub_2d(7,10,1)
+	fsub_2d(18,21,0)
+	FMOVQ F23,336(R3)
+	fsub_2d(23,10,7)
+	FMOVQ F22,352(R3)
+	fsub_2d(22,21,18)
+	fsub_2d(1,1,23)
+	fsub_2d(0,0,22)
+	fsub_2d(5,5,7)
+	fsub_2d(4,4,18)
+	fadd_2d(1,1,5)
+	fadd_2d(0,0,4)
+	fadd_2d(4,3,15)
+	fadd_2d(5,2,24)
+	fsub_2d(7,4,3)
+	fsub_2d(18,5,2)
+	fsub_2d(22,4,7)
+	fsub_2d(23,5,18)
+	fsub_2d(3,3,22)
+	fsub_2d(2,2,23)
+	fsub_2d(7,15,7)
+	fsub_2d(15,24,18)
+	fadd_2d(3,3,7)
+	fadd_2d(2,2,15)
+	fadd_2d(7,10,4)
+	fadd_2d(15,21,5)
+	fsub_2d(18,7,10)
+	fsub_2d(22,15,21)
+	fsub_2d(23,7,18)
+	fsub_2d(24,15,22)
+	fsub_2d(10,10,23)
+	fsub_2d(21,21,24)
+	fsub_2d(4,4,18)
+	fsub_2d(5,5,22)
+	fadd_2d(4,10,4)
+	fadd_2d(5,21,5)
+	fadd_2d(1,4,1)
+	fadd_2d(0,5,0)
+	MOVD $·tableca0f71e0(SB),R14
+	VMOV V12.D[0],R13
+	ADD R13<<3,R14,R13
+	VLD1 (R13),V4.D[0]
+	VMOV V12.D[1],R13
+	ADD R13<<3,R14,R13
+	VLD1 (R13),V4.D[1]
+	MOVD $·tableca0f71e0(SB),R14
+	VMOV V8.D[0],R13
+	ADD R13<<3,R14,R13
+	VLD1 (R13),V5.D[0]
+	VMOV V8.D[1],R13
+	ADD R13<<3,R14,R13
+	VLD1 (R13),V5.D[1]
+	fmla_2d(19,13,4)
+	fmla_2d(11,14,5)
+	fadd_2d(3,3,19)
+	fadd_2d(2,2,11)
+	fadd_2d(1,1,3)
+	fadd_2d(0,0,2)
+	FMOVQ 256(R12),F2
+	fmul_2d(3,7,2)
+	fmul_2d(4,15,2)
+	fneg_2d(5,3)
+	fneg_2d(8,4)
+	fmla_2d(5,7,2)
+	fmla_2d(8,15,2)
+	FMOVQ 80(R12),F10
+	fmla_2d(5,7,10)
+	fmla_2d(8,15,10)
+	fmla_2d(5,1,2)
+	fmla_2d(8,0,2)
+	fadd_2d(0,3,5)
+	fadd_2d(1,4,8)
+	fsub_2d(3,3,0)
+	fsub_2d(4,4,1)
+	fadd_2d(3,3,5)
+	fadd_2d(4,4,8)
+	bit_16b(16,6,20)
+	bit_16b(17,9,25)
+	bit_16b(26,0,20)
+	bit_16b(27,1,25)
+	FMOVQ 352(R3),F0
+	bif_16b(3,0,20)
+	FMOVQ 336(R3),F0
+	bif_16b(4,0,25)
+	FMOVQ 272(R3),F24
+	VMOV V4.B16,V23.B16
+	VMOV V3.B16,V22.B16
+	FMOVQ 288(R3),F19
+	FMOVQ 256(R3),F15
+	FMOVQ 304(R3),F11
+	FMOVQ 320(R3),F10
+	FMOVQ 144(R3),F9
+	FMOVQ 112(R3),F7
+	FMOVQ 128(R3),F6
+	FMOVQ 192(R3),F5
+	FMOVQ 208(R3),F4
+	FMOVQ 224(R3),F3
+	FMOVQ 240(R3),F2
+	FMOVQ 160(R3),F1
+	FMOVQ 176(R3),F0
 	B usual15
 rare12:
-	MOVZ $1, R1
-	WORD $0x4e381e94 // and v20.16b, v20.16b, v24.16b
-	WORD $0x4e2f1f39 // and v25.16b, v25.16b, v15.16b
-	WORD $0x4eb91e8c // orr v12.16b, v20.16b, v25.16b
-	WORD $0x6eaca59c // umaxp v28.4s, v12.4s, v12.4s
-	FMOVD F28, R15
-	CBNZ R15, rare14
+	MOVZ $1,R1
+	and_16b(20,20,24)
+	and_16b(25,25,15)
+	orr_16b(12,20,25)
+	umaxp_4s(28,12,12)
+	FMOVD F28,R15
+	CBNZ R15,rare14
 usual15:
 	B usual13
 rare16:
-	MOVZ $1, R1
-	FMOVQ 944(R12), F10
-	WORD $0x6ef81d49 // bif v9.16b, v10.16b, v24.16b
-	WORD $0x6eef1d45 // bif v5.16b, v10.16b, v15.16b
+	MOVZ $1,R1
+	FMOVQ 944(R12),F10
+	bif_16b(9,10,24)
+	bif_16b(5,10,15)
 	B usual17
 rare18:
-	MOVZ $1, R1
-	FMOVQ 944(R12), F6
-	WORD $0x6ef81cc0 // bif v0.16b, v6.16b, v24.16b
-	WORD $0x6eef1cc1 // bif v1.16b, v6.16b, v15.16b
+	MOVZ $1,R1
+	FMOVQ 944(R12),F6
+	bif_16b(0,6,24)
+	bif_16b(1,6,15)
 	B usual19
 rare22:
-	MOVZ $1, R1
-	WORD $0x6f4804d8 // ushr v24.2d, v6.2d, #56
-	WORD $0x6f480559 // ushr v25.2d, v10.2d, #56
-	FMOVQ 192(R12), F26
-	WORD $0x4e3a1cc6 // and v6.16b, v6.16b, v26.16b
-	WORD $0x4e3a1d4a // and v10.16b, v10.16b, v26.16b
-	FMOVQ 208(R12), F26
-	WORD $0x4e3a1f18 // and v24.16b, v24.16b, v26.16b
-	MOVD $·table75e7ee91(SB), R14
-	VMOV V24.D[0], R13
-	ADD R13<<3, R14, R13
-	VLD1 (R13), V27.D[0]
-	VMOV V24.D[1], R13
-	ADD R13<<3, R14, R13
-	VLD1 (R13), V27.D[1]
-	WORD $0x4e3a1f39 // and v25.16b, v25.16b, v26.16b
-	MOVD $·table75e7ee91(SB), R14
-	VMOV V25.D[0], R13
-	ADD R13<<3, R14, R13
-	VLD1 (R13), V26.D[0]
-	VMOV V25.D[1], R13
-	ADD R13<<3, R14, R13
-	VLD1 (R13), V26.D[1]
-	WORD $0x6e7bdcd0 // fmul v16.2d, v6.2d, v27.2d
-	FMOVQ F7, 112(R3)
-	WORD $0x6e7add47 // fmul v7.2d, v10.2d, v26.2d
-	FMOVQ F1, 160(R3)
-	WORD $0x6ee0fa01 // fneg v1.2d, v16.2d
-	FMOVQ F0, 176(R3)
-	WORD $0x6ee0f8e0 // fneg v0.2d, v7.2d
-	WORD $0x4e7bccc1 // fmla v1.2d, v6.2d, v27.2d
-	WORD $0x4e7acd40 // fmla v0.2d, v10.2d, v26.2d
-	MOVD $·table199fa808(SB), R14
-	VMOV V24.D[0], R13
-	ADD R13<<3, R14, R13
-	VLD1 (R13), V26.D[0]
-	VMOV V24.D[1], R13
-	ADD R13<<3, R14, R13
-	VLD1 (R13), V26.D[1]
-	MOVD $·table199fa808(SB), R14
-	VMOV V25.D[0], R13
-	ADD R13<<3, R14, R13
-	VLD1 (R13), V27.D[0]
-	VMOV V25.D[1], R13
-	ADD R13<<3, R14, R13
-	VLD1 (R13), V27.D[1]
-	FMOVQ F5, 128(R3)
-	WORD $0x6e7adcc5 // fmul v5.2d, v6.2d, v26.2d
-	FMOVQ F4, 144(R3)
-	WORD $0x6e7bdd44 // fmul v4.2d, v10.2d, v27.2d
-	FMOVQ F3, 224(R3)
-	WORD $0x6ee0f8a3 // fneg v3.2d, v5.2d
-	FMOVQ F2, 240(R3)
-	WORD $0x6ee0f882 // fneg v2.2d, v4.2d
-	WORD $0x4e7accc3 // fmla v3.2d, v6.2d, v26.2d
-	WORD $0x4e7bcd42 // fmla v2.2d, v10.2d, v27.2d
-	MOVD $·table1d44d74e(SB), R14
-	VMOV V24.D[0], R13
-	ADD R13<<3, R14, R13
-	VLD1 (R13), V26.D[0]
-	VMOV V24.D[1], R13
-	ADD R13<<3, R14, R13
-	VLD1 (R13), V26.D[1]
-	MOVD $·table1d44d74e(SB), R14
-	VMOV V25.D[0], R13
-	ADD R13<<3, R14, R13
-	VLD1 (R13), V27.D[0]
-	VMOV V25.D[1], R13
-	ADD R13<<3, R14, R13
-	VLD1 (R13), V27.D[1]
-	FMOVQ F21, 192(R3)
-	WORD $0x6e7adcd5 // fmul v21.2d, v6.2d, v26.2d
-	FMOVQ F22, 208(R3)
-	WORD $0x6e7bdd56 // fmul v22.2d, v10.2d, v27.2d
-	FMOVQ F23, 256(R3)
-	WORD $0x6ee0fab7 // fneg v23.2d, v21.2d
-	FMOVQ F9, 272(R3)
-	WORD $0x6ee0fac9 // fneg v9.2d, v22.2d
-	WORD $0x4e7accd7 // fmla v23.2d, v6.2d, v26.2d
-	WORD $0x4e7bcd49 // fmla v9.2d, v10.2d, v27.2d
-	FMOVQ 224(R12), F26
-	WORD $0x6e7ade1b // fmul v27.2d, v16.2d, v26.2d
-	WORD $0x6e7adcfa // fmul v26.2d, v7.2d, v26.2d
-	WORD $0x4e618b7b // frintn v27.2d, v27.2d
-	WORD $0x4e618b5a // frintn v26.2d, v26.2d
-	FMOVQ F8, 288(R3)
-	FMOVQ 240(R12), F8
-	WORD $0x4e68cf70 // fmla v16.2d, v27.2d, v8.2d
-	WORD $0x4e68cf47 // fmla v7.2d, v26.2d, v8.2d
-	WORD $0x4e61d601 // fadd v1.2d, v16.2d, v1.2d
-	WORD $0x4e60d4e0 // fadd v0.2d, v7.2d, v0.2d
-	WORD $0x4e65d427 // fadd v7.2d, v1.2d, v5.2d
-	WORD $0x4e64d408 // fadd v8.2d, v0.2d, v4.2d
-	WORD $0x4e6bd4e7 // fadd v7.2d, v7.2d, v11.2d
-	WORD $0x4e6bd508 // fadd v8.2d, v8.2d, v11.2d
-	WORD $0x4eebd4f0 // fsub v16.2d, v7.2d, v11.2d
-	WORD $0x4eebd50b // fsub v11.2d, v8.2d, v11.2d
-	WORD $0x4ef0d421 // fsub v1.2d, v1.2d, v16.2d
-	WORD $0x4eebd400 // fsub v0.2d, v0.2d, v11.2d
-	WORD $0x4e65d42b // fadd v11.2d, v1.2d, v5.2d
-	WORD $0x4e64d410 // fadd v16.2d, v0.2d, v4.2d
-	WORD $0x4ee1d57a // fsub v26.2d, v11.2d, v1.2d
-	WORD $0x4ee0d61b // fsub v27.2d, v16.2d, v0.2d
-	FMOVQ F18, 304(R3)
-	WORD $0x4efad572 // fsub v18.2d, v11.2d, v26.2d
-	FMOVQ F17, 320(R3)
-	WORD $0x4efbd611 // fsub v17.2d, v16.2d, v27.2d
-	WORD $0x4ef2d421 // fsub v1.2d, v1.2d, v18.2d
-	WORD $0x4ef1d400 // fsub v0.2d, v0.2d, v17.2d
-	WORD $0x4efad4a5 // fsub v5.2d, v5.2d, v26.2d
-	WORD $0x4efbd484 // fsub v4.2d, v4.2d, v27.2d
-	WORD $0x4e65d421 // fadd v1.2d, v1.2d, v5.2d
-	WORD $0x4e64d400 // fadd v0.2d, v0.2d, v4.2d
-	WORD $0x4e75d464 // fadd v4.2d, v3.2d, v21.2d
-	WORD $0x4e76d445 // fadd v5.2d, v2.2d, v22.2d
-	WORD $0x4ee3d491 // fsub v17.2d, v4.2d, v3.2d
-	WORD $0x4ee2d4b2 // fsub v18.2d, v5.2d, v2.2d
-	WORD $0x4ef1d49a // fsub v26.2d, v4.2d, v17.2d
-	WORD $0x4ef2d4bb // fsub v27.2d, v5.2d, v18.2d
-	WORD $0x4efad463 // fsub v3.2d, v3.2d, v26.2d
-	WORD $0x4efbd442 // fsub v2.2d, v2.2d, v27.2d
-	WORD $0x4ef1d6b1 // fsub v17.2d, v21.2d, v17.2d
-	WORD $0x4ef2d6d2 // fsub v18.2d, v22.2d, v18.2d
-	WORD $0x4e71d463 // fadd v3.2d, v3.2d, v17.2d
-	WORD $0x4e72d442 // fadd v2.2d, v2.2d, v18.2d
-	WORD $0x4e64d571 // fadd v17.2d, v11.2d, v4.2d
-	WORD $0x4e65d612 // fadd v18.2d, v16.2d, v5.2d
-	WORD $0x4eebd635 // fsub v21.2d, v17.2d, v11.2d
-	WORD $0x4ef0d656 // fsub v22.2d, v18.2d, v16.2d
-	WORD $0x4ef5d63a // fsub v26.2d, v17.2d, v21.2d
-	WORD $0x4ef6d65b // fsub v27.2d, v18.2d, v22.2d
-	WORD $0x4efad56b // fsub v11.2d, v11.2d, v26.2d
-	WORD $0x4efbd610 // fsub v16.2d, v16.2d, v27.2d
-	WORD $0x4ef5d484 // fsub v4.2d, v4.2d, v21.2d
-	WORD $0x4ef6d4a5 // fsub v5.2d, v5.2d, v22.2d
-	WORD $0x4e64d564 // fadd v4.2d, v11.2d, v4.2d
-	WORD $0x4e65d605 // fadd v5.2d, v16.2d, v5.2d
-	WORD $0x4e61d481 // fadd v1.2d, v4.2d, v1.2d
-	WORD $0x4e60d4a0 // fadd v0.2d, v5.2d, v0.2d
-	MOVD $·tableca0f71e0(SB), R14
-	VMOV V24.D[0], R13
-	ADD R13<<3, R14, R13
-	VLD1 (R13), V4.D[0]
-	VMOV V24.D[1], R13
-	ADD R13<<3, R14, R13
-	VLD1 (R13), V4.D[1]
-	MOVD $·tableca0f71e0(SB), R14
-	VMOV V25.D[0], R13
-	ADD R13<<3, R14, R13
-	VLD1 (R13), V5.D[0]
-	VMOV V25.D[1], R13
-	ADD R13<<3, R14, R13
-	VLD1 (R13), V5.D[1]
-	WORD $0x4e64ccd7 // fmla v23.2d, v6.2d, v4.2d
-	WORD $0x4e65cd49 // fmla v9.2d, v10.2d, v5.2d
-	WORD $0x4e77d463 // fadd v3.2d, v3.2d, v23.2d
-	WORD $0x4e69d442 // fadd v2.2d, v2.2d, v9.2d
-	WORD $0x4e63d421 // fadd v1.2d, v1.2d, v3.2d
-	WORD $0x4e62d400 // fadd v0.2d, v0.2d, v2.2d
-	FMOVQ 256(R12), F2
-	WORD $0x6e62de23 // fmul v3.2d, v17.2d, v2.2d
-	WORD $0x6e62de44 // fmul v4.2d, v18.2d, v2.2d
-	WORD $0x6ee0f865 // fneg v5.2d, v3.2d
-	WORD $0x6ee0f886 // fneg v6.2d, v4.2d
-	WORD $0x4e62ce25 // fmla v5.2d, v17.2d, v2.2d
-	WORD $0x4e62ce46 // fmla v6.2d, v18.2d, v2.2d
-	FMOVQ 80(R12), F9
-	WORD $0x4e69ce25 // fmla v5.2d, v17.2d, v9.2d
-	WORD $0x4e69ce46 // fmla v6.2d, v18.2d, v9.2d
-	WORD $0x4e62cc25 // fmla v5.2d, v1.2d, v2.2d
-	WORD $0x4e62cc06 // fmla v6.2d, v0.2d, v2.2d
-	WORD $0x4e65d460 // fadd v0.2d, v3.2d, v5.2d
-	WORD $0x4e66d481 // fadd v1.2d, v4.2d, v6.2d
-	WORD $0x4ee0d462 // fsub v2.2d, v3.2d, v0.2d
-	WORD $0x4ee1d483 // fsub v3.2d, v4.2d, v1.2d
-	WORD $0x4e65d442 // fadd v2.2d, v2.2d, v5.2d
-	WORD $0x4e66d463 // fadd v3.2d, v3.2d, v6.2d
-	WORD $0x6eaf1cec // bit v12.16b, v7.16b, v15.16b
-	WORD $0x6eae1d0d // bit v13.16b, v8.16b, v14.16b
-	WORD $0x6eaf1c13 // bit v19.16b, v0.16b, v15.16b
-	WORD $0x6eae1c34 // bit v20.16b, v1.16b, v14.16b
-	FMOVQ 320(R3), F0
-	WORD $0x6eef1c02 // bif v2.16b, v0.16b, v15.16b
-	FMOVQ 304(R3), F0
-	WORD $0x6eee1c03 // bif v3.16b, v0.16b, v14.16b
-	FMOVQ 256(R3), F23
-	FMOVQ 208(R3), F22
-	FMOVQ 192(R3), F21
-	VMOV V3.B16, V18.B16
-	VMOV V2.B16, V17.B16
-	FMOVQ 272(R3), F9
-	FMOVQ 288(R3), F8
-	FMOVQ 112(R3), F7
-	FMOVQ 128(R3), F5
-	FMOVQ 144(R3), F4
-	FMOVQ 224(R3), F3
-	FMOVQ 240(R3), F2
-	FMOVQ 160(R3), F1
-	FMOVQ 176(R3), F0
+	MOVZ $1,R1
+	ushr_2d(24,6,56)
+	ushr_2d(25,10,56)
+	FMOVQ 192(R12),F26
+	and_16b(6,6,26)
+	and_16b(10,10,26)
+	FMOVQ 208(R12),F26
+	and_16b(24,24,26)
+	MOVD $·table75e7ee91(SB),R14
+	VMOV V24.D[0],R13
+	ADD R13<<3,R14,R13
+	VLD1 (R13),V27.D[0]
+	VMOV V24.D[1],R13
+	ADD R13<<3,R14,R13
+	VLD1 (R13),V27.D[1]
+	and_16b(25,25,26)
+	MOVD $·table75e7ee91(SB),R14
+	VMOV V25.D[0],R13
+	ADD R13<<3,R14,R13
+	VLD1 (R13),V26.D[0]
+	VMOV V25.D[1],R13
+	ADD R13<<3,R14,R13
+	VLD1 (R13),V26.D[1]
+	fmul_2d(16,6,27)
+	FMOVQ F7,112(R3)
+	fmul_2d(7,10,26)
+	FMOVQ F1,160(R3)
+	fneg_2d(1,16)
+	FMOVQ F0,176(R3)
+	fneg_2d(0,7)
+	fmla_2d(1,6,27)
+	fmla_2d(0,10,26)
+	MOVD $·table199fa808(SB),R14
+	VMOV V24.D[0],R13
+	ADD R13<<3,R14,R13
+	VLD1 (R13),V26.D[0]
+	VMOV V24.D[1],R13
+	ADD R13<<3,R14,R13
+	VLD1 (R13),V26.D[1]
+	MOVD $·table199fa808(SB),R14
+	VMOV V25.D[0],R13
+	ADD R13<<3,R14,R13
+	VLD1 (R13),V27.D[0]
+	VMOV V25.D[1],R13
+	ADD R13<<3,R14,R13
+	VLD1 (R13),V27.D[1]
+	FMOVQ F5,128(R3)
+	fmul_2d(5,6,26)
+	FMOVQ F4,144(R3)
+	fmul_2d(4,10,27)
+	FMOVQ F3,224(R3)
+	fneg_2d(3,5)
+	FMOVQ F2,240(R3)
+	fneg_2d(2,4)
+	fmla_2d(3,6,26)
+	fmla_2d(2,10,27)
+	MOVD $·table1d44d74e(SB),R14
+	VMOV V24.D[0],R13
+	ADD R13<<3,R14,R13
+	VLD1 (R13),V26.D[0]
+	VMOV V24.D[1],R13
+	ADD R13<<3,R14,R13
+	VLD1 (R13),V26.D[1]
+	MOVD $·table1d44d74e(SB),R14
+	VMOV V25.D[0],R13
+	ADD R13<<3,R14,R13
+	VLD1 (R13),V27.D[0]
+	VMOV V25.D[1],R13
+	ADD R13<<3,R14,R13
+	VLD1 (R13),V27.D[1]
+	FMOVQ F21,192(R3)
+	fmul_2d(21,6,26)
+	FMOVQ F22,208(R3)
+	fmul_2d(22,10,27)
+	FMOVQ F23,256(R3)
+	fneg_2d(23,21)
+	FMOVQ F9,272(R3)
+	fneg_2d(9,22)
+	fmla_2d(23,6,26)
+	fmla_2d(9,10,27)
+	FMOVQ 224(R12),F26
+	fmul_2d(27,16,26)
+	fmul_2d(26,7,26)
+	frintn_2d(27,27)
+	frintn_2d(26,26)
+	FMOVQ F8,288(R3)
+	FMOVQ 240(R12),F8
+	fmla_2d(16,27,8)
+	fmla_2d(7,26,8)
+	fadd_2d(1,16,1)
+	fadd_2d(0,7,0)
+	fadd_2d(7,1,5)
+	fadd_2d(8,0,4)
+	fadd_2d(7,7,11)
+	fadd_2d(8,8,11)
+	fsub_2d(16,7,11)
+	fsub_2d(11,8,11)
+	fsub_2d(1,1,16)
+	fsub_2d(0,0,11)
+	fadd_2d(11,1,5)
+	fadd_2d(16,0,4)
+	fsub_2d(26,11,1)
+	fsub_2d(27,16,0)
+	FMOVQ F18,304(R3)
+	fsub_2d(18,11,26)
+	FMOVQ F17,320(R3)
+	fsub_2d(17,16,27)
+	fsub_2d(1,1,18)
+	fsub_2d(0,0,17)
+	fsub_2d(5,5,26)
+	fsub_2d(4,4,27)
+	fadd_2d(1,1,5)
+	fadd_2d(0,0,4)
+	fadd_2d(4,3,21)
+	fadd_2d(5,2,22)
+	fsub_2d(17,4,3)
+	fsub_2d(18,5,2)
+	fsub_2d(26,4,17)
+	fsub_2d(27,5,18)
+	fsub_2d(3,3,26)
+	fsub_2d(2,2,27)
+	fsub_2d(17,21,17)
+	fsub_2d(18,22,18)
+	fadd_2d(3,3,17)
+	fadd_2d(2,2,18)
+	fadd_2d(17,11,4)
+	fadd_2d(18,16,5)
+	fsub_2d(21,17,11)
+	fsub_2d(22,18,16)
+	fsub_2d(26,17,21)
+	fsub_2d(27,18,22)
+	fsub_2d(11,11,26)
+	fsub_2d(16,16,27)
+	fsub_2d(4,4,21)
+	fsub_2d(5,5,22)
+	fadd_2d(4,11,4)
+	fadd_2d(5,16,5)
+	fadd_2d(1,4,1)
+	fadd_2d(0,5,0)
+	MOVD $·tableca0f71e0(SB),R14
+	VMOV V24.D[0],R13
+	ADD R13<<3,R14,R13
+	VLD1 (R13),V4.D[0]
+	VMOV V24.D[1],R13
+	ADD R13<<3,R14,R13
+	VLD1 (R13),V4.D[1]
+	MOVD $·tableca0f71e0(SB),R14
+	VMOV V25.D[0],R13
+	ADD R13<<3,R14,R13
+	VLD1 (R13),V5.D[0]
+	VMOV V25.D[1],R13
+	ADD R13<<3,R14,R13
+	VLD1 (R13),V5.D[1]
+	fmla_2d(23,6,4)
+	fmla_2d(9,10,5)
+	fadd_2d(3,3,23)
+	fadd_2d(2,2,9)
+	fadd_2d(1,1,3)
+	fadd_2d(0,0,2)
+	FMOVQ 256(R12),F2
+	fmul_2d(3,17,2)
+	fmul_2d(4,18,2)
+	fneg_2d(5,3)
+	fneg_2d(6,4)
+	fmla_2d(5,17,2)
+	fmla_2d(6,18,2)
+	FMOVQ 80(R12),F9
+	fmla_2d(5,17,9)
+	fmla_2d(6,18,9)
+	fmla_2d(5,1,2)
+	fmla_2d(6,0,2)
+	fadd_2d(0,3,5)
+	fadd_2d(1,4,6)
+	fsub_2d(2,3,0)
+	fsub_2d(3,4,1)
+	fadd_2d(2,2,5)
+	fadd_2d(3,3,6)
+	bit_16b(12,7,15)
+	bit_16b(13,8,14)
+	bit_16b(19,0,15)
+	bit_16b(20,1,14)
+	FMOVQ 320(R3),F0
+	bif_16b(2,0,15)
+	FMOVQ 304(R3),F0
+	bif_16b(3,0,14)
+	FMOVQ 256(R3),F23
+	FMOVQ 208(R3),F22
+	FMOVQ 192(R3),F21
+	VMOV V3.B16,V18.B16
+	VMOV V2.B16,V17.B16
+	FMOVQ 272(R3),F9
+	FMOVQ 288(R3),F8
+	FMOVQ 112(R3),F7
+	FMOVQ 128(R3),F5
+	FMOVQ 144(R3),F4
+	FMOVQ 224(R3),F3
+	FMOVQ 240(R3),F2
+	FMOVQ 160(R3),F1
+	FMOVQ 176(R3),F0
 	B usual23
 rare20:
-	MOVZ $1, R1
-	WORD $0x4e361def // and v15.16b, v15.16b, v22.16b
-	WORD $0x4e351dce // and v14.16b, v14.16b, v21.16b
-	WORD $0x4eae1df8 // orr v24.16b, v15.16b, v14.16b
-	WORD $0x6eb8a71c // umaxp v28.4s, v24.4s, v24.4s
-	FMOVD F28, R15
-	CBNZ R15, rare22
+	MOVZ $1,R1
+	and_16b(15,15,22)
+	and_16b(14,14,21)
+	orr_16b(24,15,14)
+	umaxp_4s(28,24,24)
+	FMOVD F28,R15
+	CBNZ R15,rare22
 usual23:
 	B usual21
 rare24:
-	MOVZ $1, R1
-	FMOVQ 944(R12), F8
-	WORD $0x6ef61d07 // bif v7.16b, v8.16b, v22.16b
-	WORD $0x6ef51d05 // bif v5.16b, v8.16b, v21.16b
+	MOVZ $1,R1
+	FMOVQ 944(R12),F8
+	bif_16b(7,8,22)
+	bif_16b(5,8,21)
 	B usual25
 rare26:
-	MOVZ $1, R1
-	FMOVQ 944(R12), F6
-	WORD $0x6ef61cc0 // bif v0.16b, v6.16b, v22.16b
-	WORD $0x6ef51cc1 // bif v1.16b, v6.16b, v21.16b
+	MOVZ $1,R1
+	FMOVQ 944(R12),F6
+	bif_16b(0,6,22)
+	bif_16b(1,6,21)
 	B usual27
 
-#define AT(offset, word) DATA devmath_Kepler_0_<>+offset(SB)/8, $word
-AT(0,0x0); AT(8,0x0); AT(16,0x1e0000001e); AT(24,0x1e0000001e)
-AT(32,0x3fe8000000000000); AT(40,0x3fe8000000000000); AT(48,0x40145f306dc9c883); AT(56,0x40145f306dc9c883)
-AT(64,0x4338000000000000); AT(72,0x4338000000000000); AT(80,0x3c61a62633145c07); AT(88,0x3c61a62633145c07)
-AT(96,0x3fb8000000000000); AT(104,0x3fb8000000000000); AT(112,0xbfc921fb54442d18); AT(120,0xbfc921fb54442d18)
-AT(128,0xbc61a62633145c07); AT(136,0xbc61a62633145c07); AT(144,0x38ef1976b7ed8fbc); AT(152,0x38ef1976b7ed8fbc)
-AT(160,0x4270000000000000); AT(168,0x4270000000000000); AT(176,0x7ff0000000000000); AT(184,0x7ff0000000000000)
-AT(192,0x40ffffffffffffff); AT(200,0x40ffffffffffffff); AT(208,0x3f); AT(216,0x3f)
-AT(224,0x3fa0000000000000); AT(232,0x3fa0000000000000); AT(240,0xc040000000000000); AT(248,0xc040000000000000)
-AT(256,0x3fc921fb54442d18); AT(264,0x3fc921fb54442d18); AT(272,0x3ec71cad7005f8b4); AT(280,0x3ec71cad7005f8b4)
-AT(288,0xbf2a01a010990110); AT(296,0xbf2a01a010990110); AT(304,0x3f8111111110f5b5); AT(312,0x3f8111111110f5b5)
-AT(320,0xbfc5555555555555); AT(328,0xbfc5555555555555); AT(336,0x3ef9ffe2d174941e); AT(344,0x3ef9ffe2d174941e)
-AT(352,0xbf56c16c08516e44); AT(360,0xbf56c16c08516e44); AT(368,0x3fa555555554f6e3); AT(376,0x3fa555555554f6e3)
-AT(384,0xbfdffffffffffffd); AT(392,0xbfdffffffffffffd); AT(400,0xf0); AT(408,0xf0)
-AT(416,0x0); AT(424,0x3ff0000000000000); AT(432,0x3fc8f8b83c69a60b); AT(440,0x3fef6297cff75cb0)
-AT(448,0x3fd87de2a6aea963); AT(456,0x3fed906bcf328d46); AT(464,0x3fe1c73b39ae68c8); AT(472,0x3fea9b66290ea1a3)
-AT(480,0x3fe6a09e667f3bcd); AT(488,0x3fe6a09e667f3bcd); AT(496,0x3fea9b66290ea1a3); AT(504,0x3fe1c73b39ae68c8)
-AT(512,0x3fed906bcf328d46); AT(520,0x3fd87de2a6aea963); AT(528,0x3fef6297cff75cb0); AT(536,0x3fc8f8b83c69a60b)
-AT(544,0x3ff0000000000000); AT(552,0x0); AT(560,0x3fef6297cff75cb0); AT(568,0xbfc8f8b83c69a60b)
-AT(576,0x3fed906bcf328d46); AT(584,0xbfd87de2a6aea963); AT(592,0x3fea9b66290ea1a3); AT(600,0xbfe1c73b39ae68c8)
-AT(608,0x3fe6a09e667f3bcd); AT(616,0xbfe6a09e667f3bcd); AT(624,0x3fe1c73b39ae68c8); AT(632,0xbfea9b66290ea1a3)
-AT(640,0x3fd87de2a6aea963); AT(648,0xbfed906bcf328d46); AT(656,0x3fc8f8b83c69a60b); AT(664,0xbfef6297cff75cb0)
-AT(672,0x0); AT(680,0x8000000000000000); AT(688,0xbc626d19b9ff8d82); AT(696,0xbfc8f8b83c69a60b)
-AT(704,0xbc672cedd3d5a610); AT(712,0xbfd87de2a6aea963); AT(720,0x3c8b25dd267f6600); AT(728,0xbfe1c73b39ae68c8)
-AT(736,0xbc8bdd3413b26456); AT(744,0xbfe6a09e667f3bcd); AT(752,0x3c39f630e8b6dac8); AT(760,0xbfea9b66290ea1a3)
-AT(768,0x3c7457e610231ac2); AT(776,0xbfed906bcf328d46); AT(784,0x3c7562172a361fd3); AT(792,0xbfef6297cff75cb0)
-AT(800,0x0); AT(808,0xbff0000000000000); AT(816,0x3c7562172a361fd3); AT(824,0xbfef6297cff75cb0)
-AT(832,0x3c7457e610231ac2); AT(840,0xbfed906bcf328d46); AT(848,0x3c39f630e8b6dac8); AT(856,0xbfea9b66290ea1a3)
-AT(864,0xbc8bdd3413b26456); AT(872,0xbfe6a09e667f3bcd); AT(880,0x3c8b25dd267f6600); AT(888,0xbfe1c73b39ae68c8)
-AT(896,0xbc672cedd3d5a610); AT(904,0xbfd87de2a6aea963); AT(912,0xbc626d19b9ff8d82); AT(920,0xbfc8f8b83c69a60b)
-AT(928,0x8000000000000000); AT(936,0x8000000000000000); AT(944,0x7ff8000000000000); AT(952,0x7ff8000000000000)
-AT(960,0x0); AT(968,0x0); AT(976,0x3c7562172a361fd3); AT(984,0x3c7562172a361fd3)
-AT(992,0x3c7457e610231ac2); AT(1000,0x3c7457e610231ac2); AT(1008,0x3c39f630e8b6dac8); AT(1016,0x3c39f630e8b6dac8)
-AT(1024,0xbc8bdd3413b26456); AT(1032,0xbc8bdd3413b26456); AT(1040,0x3c8b25dd267f6600); AT(1048,0x3c8b25dd267f6600)
-AT(1056,0xbc672cedd3d5a610); AT(1064,0xbc672cedd3d5a610); AT(1072,0xbc626d19b9ff8d82); AT(1080,0xbc626d19b9ff8d82)
-AT(1088,0x0); AT(1096,0x0); AT(1104,0x3c626d19b9ff8d82); AT(1112,0x3c626d19b9ff8d82)
-AT(1120,0x3c672cedd3d5a610); AT(1128,0x3c672cedd3d5a610); AT(1136,0xbc8b25dd267f6600); AT(1144,0xbc8b25dd267f6600)
-AT(1152,0x3c8bdd3413b26456); AT(1160,0x3c8bdd3413b26456); AT(1168,0xbc39f630e8b6dac8); AT(1176,0xbc39f630e8b6dac8)
-AT(1184,0xbc7457e610231ac2); AT(1192,0xbc7457e610231ac2); AT(1200,0xbc7562172a361fd3); AT(1208,0xbc7562172a361fd3)
-AT(1216,0x3ff0000000000000); AT(1224,0x3ff0000000000000); AT(1232,0x7fffffffffffffff); AT(1240,0x7fffffffffffffff)
-AT(1248,0x3d719799812dea11); AT(1256,0x3d719799812dea11); AT(1264,0x100000001); AT(1272,0x100000001)
-#undef AT
-GLOBL devmath_Kepler_0_<>(SB), RODATA|NOPTR, $1280
+#define SYMBOL devmath_Kepler_0_<>
+PAIRS(0,0x0,0x1e0000001e)
+PAIRS(32,0x3fe8000000000000,0x40145f306dc9c883)
+PAIRS(64,0x4338000000000000,0x3c61a62633145c07)
+PAIRS(96,0x3fb8000000000000,0xbfc921fb54442d18)
+PAIRS(128,0xbc61a62633145c07,0x38ef1976b7ed8fbc)
+PAIRS(160,0x4270000000000000,0x7ff0000000000000)
+PAIRS(192,0x40ffffffffffffff,0x3f)
+PAIRS(224,0x3fa0000000000000,0xc040000000000000)
+PAIRS(256,0x3fc921fb54442d18,0x3ec71cad7005f8b4)
+PAIRS(288,0xbf2a01a010990110,0x3f8111111110f5b5)
+PAIRS(320,0xbfc5555555555555,0x3ef9ffe2d174941e)
+PAIRS(352,0xbf56c16c08516e44,0x3fa555555554f6e3)
+PAIRS(384,0xbfdffffffffffffd,0xf0)
+FOUR(416,0x0,0x3ff0000000000000,0x3fc8f8b83c69a60b,0x3fef6297cff75cb0)
+FOUR(448,0x3fd87de2a6aea963,0x3fed906bcf328d46,0x3fe1c73b39ae68c8,0x3fea9b66290ea1a3)
+FOUR(480,0x3fe6a09e667f3bcd,0x3fe6a09e667f3bcd,0x3fea9b66290ea1a3,0x3fe1c73b39ae68c8)
+FOUR(512,0x3fed906bcf328d46,0x3fd87de2a6aea963,0x3fef6297cff75cb0,0x3fc8f8b83c69a60b)
+FOUR(544,0x3ff0000000000000,0x0,0x3fef6297cff75cb0,0xbfc8f8b83c69a60b)
+FOUR(576,0x3fed906bcf328d46,0xbfd87de2a6aea963,0x3fea9b66290ea1a3,0xbfe1c73b39ae68c8)
+FOUR(608,0x3fe6a09e667f3bcd,0xbfe6a09e667f3bcd,0x3fe1c73b39ae68c8,0xbfea9b66290ea1a3)
+FOUR(640,0x3fd87de2a6aea963,0xbfed906bcf328d46,0x3fc8f8b83c69a60b,0xbfef6297cff75cb0)
+FOUR(672,0x0,0x8000000000000000,0xbc626d19b9ff8d82,0xbfc8f8b83c69a60b)
+FOUR(704,0xbc672cedd3d5a610,0xbfd87de2a6aea963,0x3c8b25dd267f6600,0xbfe1c73b39ae68c8)
+FOUR(736,0xbc8bdd3413b26456,0xbfe6a09e667f3bcd,0x3c39f630e8b6dac8,0xbfea9b66290ea1a3)
+FOUR(768,0x3c7457e610231ac2,0xbfed906bcf328d46,0x3c7562172a361fd3,0xbfef6297cff75cb0)
+FOUR(800,0x0,0xbff0000000000000,0x3c7562172a361fd3,0xbfef6297cff75cb0)
+FOUR(832,0x3c7457e610231ac2,0xbfed906bcf328d46,0x3c39f630e8b6dac8,0xbfea9b66290ea1a3)
+FOUR(864,0xbc8bdd3413b26456,0xbfe6a09e667f3bcd,0x3c8b25dd267f6600,0xbfe1c73b39ae68c8)
+FOUR(896,0xbc672cedd3d5a610,0xbfd87de2a6aea963,0xbc626d19b9ff8d82,0xbfc8f8b83c69a60b)
+PAIRS(928,0x8000000000000000,0x7ff8000000000000)
+PAIRS(960,0x0,0x3c7562172a361fd3)
+PAIRS(992,0x3c7457e610231ac2,0x3c39f630e8b6dac8)
+PAIRS(1024,0xbc8bdd3413b26456,0x3c8b25dd267f6600)
+PAIRS(1056,0xbc672cedd3d5a610,0xbc626d19b9ff8d82)
+PAIRS(1088,0x0,0x3c626d19b9ff8d82)
+PAIRS(1120,0x3c672cedd3d5a610,0xbc8b25dd267f6600)
+PAIRS(1152,0x3c8bdd3413b26456,0xbc39f630e8b6dac8)
+PAIRS(1184,0xbc7457e610231ac2,0xbc7562172a361fd3)
+PAIRS(1216,0x3ff0000000000000,0x7fffffffffffffff)
+PAIRS(1248,0x3d719799812dea11,0x100000001)
+GLOBL SYMBOL(SB),RODATA|NOPTR,$1280
+#undef SYMBOL
 
-TEXT ·devmath_Legendre_0_NEON(SB), $176-40
-	MOVD y0+0(FP), R4
-	MOVD doubt+8(FP), R5
-	MOVD x0+16(FP), R6
-	MOVD x1+24(FP), R7
-	MOVD count+32(FP), R0
-	ADD $16, RSP, R3
-	MOVD $devmath_Legendre_0_<>(SB), R12
+TEXT ·devmath_Legendre_0_NEON(SB),$176-40
+	MOVD y0+0(FP),R4
+	MOVD doubt+8(FP),R5
+	MOVD x0+16(FP),R6
+	MOVD x1+24(FP),R7
+	MOVD count+32(FP),R0
+	ADD $16,RSP,R3
+	MOVD $devmath_Legendre_0_<>(SB),R12
 blocks:
-	CMP $8, R0
+	CMP $8,R0
 	BLT singles
 block:
-	FMOVQ 0(R6), F0
-	FMOVQ 16(R6), F1
-	FMOVQ 32(R6), F2
-	FMOVQ 48(R6), F3
-	VLD1R (R7), [V4.S4]
-	FMOVQ 0(R12), F5
-	FMOVQ 0(R12), F6
-	FMOVQ 0(R12), F7
-	FMOVQ 0(R12), F8
-	VMOV V0.B16, V9.B16
-	VMOV V1.B16, V10.B16
-	VMOV V2.B16, V11.B16
-	VMOV V3.B16, V12.B16
-	FMOVQ 16(R12), F13
-	FMOVQ 16(R12), F14
-	FMOVQ 32(R12), F15
+	FMOVQ 0(R6),F0
+	FMOVQ 16(R6),F1
+	FMOVQ 32(R6),F2
+	FMOVQ 48(R6),F3
+	VLD1R (R7),[V4.S4]
+	FMOVQ 0(R12),F5
+	FMOVQ 0(R12),F6
+	FMOVQ 0(R12),F7
+	FMOVQ 0(R12),F8
+	VMOV V0.B16,V9.B16
+	VMOV V1.B16,V10.B16
+	VMOV V2.B16,V11.B16
+	VMOV V3.B16,V12.B16
+	FMOVQ 16(R12),F13
+	FMOVQ 16(R12),F14
+	FMOVQ 32(R12),F15
 repeat1:
-	WORD $0x4ead3490 // cmgt v16.4s, v4.4s, v13.4s
-	WORD $0x4eae3491 // cmgt v17.4s, v4.4s, v14.4s
-	WORD $0x0f20a5b2 // sxtl v18.2d, v13.2s
-	WORD $0x4f20a5b3 // sxtl2 v19.2d, v13.4s
-	WORD $0x0f20a5d4 // sxtl v20.2d, v14.2s
-	WORD $0x4f20a5d5 // sxtl2 v21.2d, v14.4s
-	WORD $0x4e61da52 // scvtf v18.2d, v18.2d
-	WORD $0x4e61da73 // scvtf v19.2d, v19.2d
-	WORD $0x4e61da94 // scvtf v20.2d, v20.2d
-	WORD $0x4e61dab5 // scvtf v21.2d, v21.2d
-	FMOVQ 48(R12), F22
-	WORD $0x6e76de57 // fmul v23.2d, v18.2d, v22.2d
-	WORD $0x6e76de78 // fmul v24.2d, v19.2d, v22.2d
-	WORD $0x6e76de99 // fmul v25.2d, v20.2d, v22.2d
-	WORD $0x6e76deb6 // fmul v22.2d, v21.2d, v22.2d
-	FMOVQ 0(R12), F26
-	WORD $0x4e7ad6f7 // fadd v23.2d, v23.2d, v26.2d
-	WORD $0x4e7ad718 // fadd v24.2d, v24.2d, v26.2d
-	WORD $0x4e7ad739 // fadd v25.2d, v25.2d, v26.2d
-	WORD $0x4e7ad6d6 // fadd v22.2d, v22.2d, v26.2d
-	WORD $0x6e77dc17 // fmul v23.2d, v0.2d, v23.2d
-	WORD $0x6e78dc38 // fmul v24.2d, v1.2d, v24.2d
-	WORD $0x6e79dc59 // fmul v25.2d, v2.2d, v25.2d
-	WORD $0x6e76dc76 // fmul v22.2d, v3.2d, v22.2d
-	WORD $0x6e77dd37 // fmul v23.2d, v9.2d, v23.2d
-	WORD $0x6e78dd58 // fmul v24.2d, v10.2d, v24.2d
-	WORD $0x6e79dd79 // fmul v25.2d, v11.2d, v25.2d
-	WORD $0x6e76dd96 // fmul v22.2d, v12.2d, v22.2d
-	WORD $0x6e72dcbb // fmul v27.2d, v5.2d, v18.2d
-	FMOVQ F0, 112(R3)
-	WORD $0x6e73dcc0 // fmul v0.2d, v6.2d, v19.2d
-	FMOVQ F1, 128(R3)
-	WORD $0x6e74dce1 // fmul v1.2d, v7.2d, v20.2d
-	FMOVQ F2, 144(R3)
-	WORD $0x6e75dd02 // fmul v2.2d, v8.2d, v21.2d
-	WORD $0x4efbd6f7 // fsub v23.2d, v23.2d, v27.2d
-	WORD $0x4ee0d700 // fsub v0.2d, v24.2d, v0.2d
-	WORD $0x4ee1d721 // fsub v1.2d, v25.2d, v1.2d
-	WORD $0x4ee2d6c2 // fsub v2.2d, v22.2d, v2.2d
-	WORD $0x4e7ad652 // fadd v18.2d, v18.2d, v26.2d
-	WORD $0x4e7ad673 // fadd v19.2d, v19.2d, v26.2d
-	WORD $0x4e7ad694 // fadd v20.2d, v20.2d, v26.2d
-	WORD $0x4e7ad6b5 // fadd v21.2d, v21.2d, v26.2d
-	WORD $0x6e72fef2 // fdiv v18.2d, v23.2d, v18.2d
-	WORD $0x6e73fc00 // fdiv v0.2d, v0.2d, v19.2d
-	WORD $0x6e74fc21 // fdiv v1.2d, v1.2d, v20.2d
-	WORD $0x6e75fc42 // fdiv v2.2d, v2.2d, v21.2d
-	WORD $0x4e72e653 // fcmeq v19.2d, v18.2d, v18.2d
-	WORD $0x4e60e414 // fcmeq v20.2d, v0.2d, v0.2d
-	WORD $0x4e61e435 // fcmeq v21.2d, v1.2d, v1.2d
-	WORD $0x4e62e456 // fcmeq v22.2d, v2.2d, v2.2d
-	FMOVQ 64(R12), F23
-	WORD $0x6ef31ef2 // bif v18.16b, v23.16b, v19.16b
-	WORD $0x6ef41ee0 // bif v0.16b, v23.16b, v20.16b
-	WORD $0x6ef51ee1 // bif v1.16b, v23.16b, v21.16b
-	WORD $0x6ef61ee2 // bif v2.16b, v23.16b, v22.16b
-	FMOVQ 16(R12), F19
-	WORD $0x4eb385b4 // add v20.4s, v13.4s, v19.4s
-	WORD $0x4eb385d5 // add v21.4s, v14.4s, v19.4s
-	WORD $0x0f20a616 // sxtl v22.2d, v16.2s
-	WORD $0x4f20a618 // sxtl2 v24.2d, v16.4s
-	WORD $0x0f20a639 // sxtl v25.2d, v17.2s
-	WORD $0x4f20a63b // sxtl2 v27.2d, v17.4s
-	WORD $0x6eb61d25 // bit v5.16b, v9.16b, v22.16b
-	WORD $0x6eb81d46 // bit v6.16b, v10.16b, v24.16b
-	WORD $0x6eb91d67 // bit v7.16b, v11.16b, v25.16b
-	WORD $0x6ebb1d88 // bit v8.16b, v12.16b, v27.16b
-	WORD $0x6eb61e49 // bit v9.16b, v18.16b, v22.16b
-	WORD $0x6eb81c0a // bit v10.16b, v0.16b, v24.16b
-	WORD $0x6eb91c2b // bit v11.16b, v1.16b, v25.16b
-	WORD $0x6ebb1c4c // bit v12.16b, v2.16b, v27.16b
-	WORD $0x6eb01e8d // bit v13.16b, v20.16b, v16.16b
-	WORD $0x6eb11eae // bit v14.16b, v21.16b, v17.16b
-	WORD $0x4eb385ef // add v15.4s, v15.4s, v19.4s
-	FMOVQ 80(R12), F0
-	WORD $0x4eaf3400 // cmgt v0.4s, v0.4s, v15.4s
-	WORD $0x4eb11e01 // orr v1.16b, v16.16b, v17.16b
-	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
-	WORD $0x6ea0a41c // umaxp v28.4s, v0.4s, v0.4s
-	FMOVD F28, R15
-	FMOVQ 144(R3), F2
-	FMOVQ 128(R3), F1
-	FMOVQ 112(R3), F0
-	CBNZ R15, repeat1
-	FMOVQ 0(R12), F0
-	WORD $0x6e60dd21 // fmul v1.2d, v9.2d, v0.2d
-	WORD $0x6e60dd42 // fmul v2.2d, v10.2d, v0.2d
-	WORD $0x6e60dd63 // fmul v3.2d, v11.2d, v0.2d
-	WORD $0x6e60dd80 // fmul v0.2d, v12.2d, v0.2d
-	WORD $0x4e61e425 // fcmeq v5.2d, v1.2d, v1.2d
-	WORD $0x4e62e446 // fcmeq v6.2d, v2.2d, v2.2d
-	WORD $0x4e63e467 // fcmeq v7.2d, v3.2d, v3.2d
-	WORD $0x4e60e408 // fcmeq v8.2d, v0.2d, v0.2d
-	FMOVQ 64(R12), F9
-	WORD $0x6ee51d21 // bif v1.16b, v9.16b, v5.16b
-	WORD $0x6ee61d22 // bif v2.16b, v9.16b, v6.16b
-	WORD $0x6ee71d23 // bif v3.16b, v9.16b, v7.16b
-	WORD $0x6ea81c09 // bit v9.16b, v0.16b, v8.16b
-	WORD $0x4ead3480 // cmgt v0.4s, v4.4s, v13.4s
-	WORD $0x4eae3484 // cmgt v4.4s, v4.4s, v14.4s
-	FMOVQ 16(R12), F5
-	FMOVQ 32(R12), F6
-	WORD $0x6e661ca0 // bsl v0.16b, v5.16b, v6.16b
-	WORD $0x6ea41ca6 // bit v6.16b, v5.16b, v4.16b
-	FMOVQ F1, 0(R4)
-	FMOVQ F2, 16(R4)
-	FMOVQ F3, 32(R4)
-	FMOVQ F9, 48(R4)
-	VUZP1 V0.H8, V0.H8, V1.H8
-	VUZP1 V1.B16, V1.B16, V1.B16
-	FMOVS F1, 0(R5)
-	VUZP1 V6.H8, V6.H8, V0.H8
-	VUZP1 V0.B16, V0.B16, V0.B16
-	FMOVS F0, 4(R5)
+	cmgt_4s(16,4,13)
+	cmgt_4s(17,4,14)
+	sxtl_2d(18,13)
+	sxtl2_2d(19,13)
+	sxtl_2d(20,14)
+	sxtl2_2d(21,14)
+	scvtf_2d(18,18)
+	scvtf_2d(19,19)
+	scvtf_2d(20,20)
+	scvtf_2d(21,21)
+	FMOVQ 48(R12),F22
+	fmul_2d(23,18,22)
+	fmul_2d(24,19,22)
+	fmul_2d(25,20,22)
+	fmul_2d(22,21,22)
+	FMOVQ 0(R12),F26
+	fadd_2d(23,23,26)
+	fadd_2d(24,24,26)
+	fadd_2d(25,25,26)
+	fadd_2d(22,22,26)
+	fmul_2d(23,0,23)
+	fmul_2d(24,1,24)
+	fmul_2d(25,2,25)
+	fmul_2d(22,3,22)
+	fmul_2d(23,9,23)
+	fmul_2d(24,10,24)
+	fmul_2d(25,11,25)
+	fmul_2d(22,12,22)
+	fmul_2d(27,5,18)
+	FMOVQ F0,112(R3)
+	fmul_2d(0,6,19)
+	FMOVQ F1,128(R3)
+	fmul_2d(1,7,20)
+	FMOVQ F2,144(R3)
+	fmul_2d(2,8,21)
+	fsub_2d(23,23,27)
+	fsub_2d(0,24,0)
+	fsub_2d(1,25,1)
+	fsub_2d(2,22,2)
+	fadd_2d(18,18,26)
+	fadd_2d(19,19,26)
+	fadd_2d(20,20,26)
+	fadd_2d(21,21,26)
+	fdiv_2d(18,23,18)
+	fdiv_2d(0,0,19)
+	fdiv_2d(1,1,20)
+	fdiv_2d(2,2,21)
+	fcmeq_2d(19,18,18)
+	fcmeq_2d(20,0,0)
+	fcmeq_2d(21,1,1)
+	fcmeq_2d(22,2,2)
+	FMOVQ 64(R12),F23
+	bif_16b(18,23,19)
+	bif_16b(0,23,20)
+	bif_16b(1,23,21)
+	bif_16b(2,23,22)
+	FMOVQ 16(R12),F19
+	add_4s(20,13,19)
+	add_4s(21,14,19)
+	sxtl_2d(22,16)
+	sxtl2_2d(24,16)
+	sxtl_2d(25,17)
+	sxtl2_2d(27,17)
+	bit_16b(5,9,22)
+	bit_16b(6,10,24)
+	bit_16b(7,11,25)
+	bit_16b(8,12,27)
+	bit_16b(9,18,22)
+	bit_16b(10,0,24)
+	bit_16b(11,1,25)
+	bit_16b(12,2,27)
+	bit_16b(13,20,16)
+	bit_16b(14,21,17)
+	add_4s(15,15,19)
+	FMOVQ 80(R12),F0
+	cmgt_4s(0,0,15)
+	orr_16b(1,16,17)
+	and_16b(0,0,1)
+	umaxp_4s(28,0,0)
+	FMOVD F28,R15
+	FMOVQ 144(R3),F2
+	FMOVQ 128(R3),F1
+	FMOVQ 112(R3),F0
+	CBNZ R15,repeat1
+	FMOVQ 0(R12),F0
+	fmul_2d(1,9,0)
+	fmul_2d(2,10,0)
+	fmul_2d(3,11,0)
+	fmul_2d(0,12,0)
+	fcmeq_2d(5,1,1)
+	fcmeq_2d(6,2,2)
+	fcmeq_2d(7,3,3)
+	fcmeq_2d(8,0,0)
+	FMOVQ 64(R12),F9
+	bif_16b(1,9,5)
+	bif_16b(2,9,6)
+	bif_16b(3,9,7)
+	bit_16b(9,0,8)
+	cmgt_4s(0,4,13)
+	cmgt_4s(4,4,14)
+	FMOVQ 16(R12),F5
+	FMOVQ 32(R12),F6
+	bsl_16b(0,5,6)
+	bit_16b(6,5,4)
+	FMOVQ F1,0(R4)
+	FMOVQ F2,16(R4)
+	FMOVQ F3,32(R4)
+	FMOVQ F9,48(R4)
+	VUZP1 V0.H8,V0.H8,V1.H8
+	VUZP1 V1.B16,V1.B16,V1.B16
+	FMOVS F1,0(R5)
+	VUZP1 V6.H8,V6.H8,V0.H8
+	VUZP1 V0.B16,V0.B16,V0.B16
+	FMOVS F0,4(R5)
 next:
-	ADD $64, R4, R4
-	ADD $8, R5, R5
-	ADD $64, R6, R6
-	SUB $8, R0, R0
-	CMP $8, R0
+	ADD $64,R4,R4
+	ADD $8,R5,R5
+	ADD $64,R6,R6
+	SUB $8,R0,R0
+	CMP $8,R0
 	BGE block
 leave:
 singles:
-	CMP $1, R0
+	CMP $1,R0
 	BLT done
-	MOVZ $2, R1
-	CMP $4, R0
+	MOVZ $2,R1
+	CMP $4,R0
 	BGE single
 tail:
-	MOVD R4, 0(R3)
-	MOVD R5, 8(R3)
-	FMOVQ 96(R12), F0
-	FMOVQ F0, 64(R3)
-	FMOVQ 96(R12), F0
-	FMOVQ F0, 80(R3)
-	ADD $0, R0, R2
+	MOVD R4,0(R3)
+	MOVD R5,8(R3)
+	FMOVQ 96(R12),F0
+	FMOVQ F0,64(R3)
+	FMOVQ 96(R12),F0
+	FMOVQ F0,80(R3)
+	ADD $0,R0,R2
 copy2:
-	SUB $1, R2, R2
-	ADD R2<<3, R6, R13
-	FMOVD 0(R13), F0
-	ADD R2<<3, R3, R13
-	FMOVD F0, 64(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<3,R6,R13
+	FMOVD 0(R13),F0
+	ADD R2<<3,R3,R13
+	FMOVD F0,64(R13)
+	CMP $1,R2
 	BGE copy2
-	ADD $16, R3, R4
-	ADD $48, R3, R5
-	ADD $64, R3, R6
+	ADD $16,R3,R4
+	ADD $48,R3,R5
+	ADD $64,R3,R6
 single:
-	FMOVQ 0(R6), F0
-	FMOVQ 16(R6), F1
-	VLD1R (R7), [V2.S4]
-	FMOVQ 0(R12), F3
-	FMOVQ 0(R12), F4
-	VMOV V0.B16, V5.B16
-	VMOV V1.B16, V6.B16
-	FMOVQ 16(R12), F7
-	FMOVQ 32(R12), F8
+	FMOVQ 0(R6),F0
+	FMOVQ 16(R6),F1
+	VLD1R (R7),[V2.S4]
+	FMOVQ 0(R12),F3
+	FMOVQ 0(R12),F4
+	VMOV V0.B16,V5.B16
+	VMOV V1.B16,V6.B16
+	FMOVQ 16(R12),F7
+	FMOVQ 32(R12),F8
 repeat3:
-	WORD $0x4ea73449 // cmgt v9.4s, v2.4s, v7.4s
-	WORD $0x0f20a4ea // sxtl v10.2d, v7.2s
-	WORD $0x4f20a4eb // sxtl2 v11.2d, v7.4s
-	WORD $0x4e61d94a // scvtf v10.2d, v10.2d
-	WORD $0x4e61d96b // scvtf v11.2d, v11.2d
-	FMOVQ 48(R12), F12
-	WORD $0x6e6cdd4d // fmul v13.2d, v10.2d, v12.2d
-	WORD $0x6e6cdd6c // fmul v12.2d, v11.2d, v12.2d
-	FMOVQ 0(R12), F14
-	WORD $0x4e6ed5ad // fadd v13.2d, v13.2d, v14.2d
-	WORD $0x4e6ed58c // fadd v12.2d, v12.2d, v14.2d
-	WORD $0x6e6ddc0d // fmul v13.2d, v0.2d, v13.2d
-	WORD $0x6e6cdc2c // fmul v12.2d, v1.2d, v12.2d
-	WORD $0x6e6ddcad // fmul v13.2d, v5.2d, v13.2d
-	WORD $0x6e6cdccc // fmul v12.2d, v6.2d, v12.2d
-	WORD $0x6e6adc6f // fmul v15.2d, v3.2d, v10.2d
-	WORD $0x6e6bdc90 // fmul v16.2d, v4.2d, v11.2d
-	WORD $0x4eefd5ad // fsub v13.2d, v13.2d, v15.2d
-	WORD $0x4ef0d58c // fsub v12.2d, v12.2d, v16.2d
-	WORD $0x4e6ed54a // fadd v10.2d, v10.2d, v14.2d
-	WORD $0x4e6ed56b // fadd v11.2d, v11.2d, v14.2d
-	WORD $0x6e6afdaa // fdiv v10.2d, v13.2d, v10.2d
-	WORD $0x6e6bfd8b // fdiv v11.2d, v12.2d, v11.2d
-	WORD $0x4e6ae54c // fcmeq v12.2d, v10.2d, v10.2d
-	WORD $0x4e6be56d // fcmeq v13.2d, v11.2d, v11.2d
-	FMOVQ 64(R12), F15
-	WORD $0x6eec1dea // bif v10.16b, v15.16b, v12.16b
-	WORD $0x6eed1deb // bif v11.16b, v15.16b, v13.16b
-	FMOVQ 16(R12), F12
-	WORD $0x4eac84ed // add v13.4s, v7.4s, v12.4s
-	WORD $0x0f20a530 // sxtl v16.2d, v9.2s
-	WORD $0x4f20a531 // sxtl2 v17.2d, v9.4s
-	WORD $0x6eb01ca3 // bit v3.16b, v5.16b, v16.16b
-	WORD $0x6eb11cc4 // bit v4.16b, v6.16b, v17.16b
-	WORD $0x6eb01d45 // bit v5.16b, v10.16b, v16.16b
-	WORD $0x6eb11d66 // bit v6.16b, v11.16b, v17.16b
-	WORD $0x6ea91da7 // bit v7.16b, v13.16b, v9.16b
-	WORD $0x4eac8508 // add v8.4s, v8.4s, v12.4s
-	FMOVQ 80(R12), F10
-	WORD $0x4ea8354a // cmgt v10.4s, v10.4s, v8.4s
-	WORD $0x4e291d49 // and v9.16b, v10.16b, v9.16b
-	WORD $0x6ea9a53c // umaxp v28.4s, v9.4s, v9.4s
-	FMOVD F28, R15
-	CBNZ R15, repeat3
-	FMOVQ 0(R12), F0
-	WORD $0x6e60dca1 // fmul v1.2d, v5.2d, v0.2d
-	WORD $0x6e60dcc0 // fmul v0.2d, v6.2d, v0.2d
-	WORD $0x4e61e423 // fcmeq v3.2d, v1.2d, v1.2d
-	WORD $0x4e60e404 // fcmeq v4.2d, v0.2d, v0.2d
-	FMOVQ 64(R12), F5
-	WORD $0x6ee31ca1 // bif v1.16b, v5.16b, v3.16b
-	WORD $0x6ea41c05 // bit v5.16b, v0.16b, v4.16b
-	WORD $0x4ea73440 // cmgt v0.4s, v2.4s, v7.4s
-	FMOVQ 16(R12), F2
-	FMOVQ 32(R12), F3
-	WORD $0x6e631c40 // bsl v0.16b, v2.16b, v3.16b
-	FMOVQ F1, 0(R4)
-	FMOVQ F5, 16(R4)
-	VUZP1 V0.H8, V0.H8, V1.H8
-	VUZP1 V1.B16, V1.B16, V1.B16
-	FMOVS F1, 0(R5)
-	ADD $32, R4, R4
-	ADD $4, R5, R5
-	ADD $32, R6, R6
-	SUB $4, R0, R0
-	CMP $1, R0
+	cmgt_4s(9,2,7)
+	sxtl_2d(10,7)
+	sxtl2_2d(11,7)
+	scvtf_2d(10,10)
+	scvtf_2d(11,11)
+	FMOVQ 48(R12),F12
+	fmul_2d(13,10,12)
+	fmul_2d(12,11,12)
+	FMOVQ 0(R12),F14
+	fadd_2d(13,13,14)
+	fadd_2d(12,12,14)
+	fmul_2d(13,0,13)
+	fmul_2d(12,1,12)
+	fmul_2d(13,5,13)
+	fmul_2d(12,6,12)
+	fmul_2d(15,3,10)
+	fmul_2d(16,4,11)
+	fsub_2d(13,13,15)
+	fsub_2d(12,12,16)
+	fadd_2d(10,10,14)
+	fadd_2d(11,11,14)
+	fdiv_2d(10,13,10)
+	fdiv_2d(11,12,11)
+	fcmeq_2d(12,10,10)
+	fcmeq_2d(13,11,11)
+	FMOVQ 64(R12),F15
+	bif_16b(10,15,12)
+	bif_16b(11,15,13)
+	FMOVQ 16(R12),F12
+	add_4s(13,7,12)
+	sxtl_2d(16,9)
+	sxtl2_2d(17,9)
+	bit_16b(3,5,16)
+	bit_16b(4,6,17)
+	bit_16b(5,10,16)
+	bit_16b(6,11,17)
+	bit_16b(7,13,9)
+	add_4s(8,8,12)
+	FMOVQ 80(R12),F10
+	cmgt_4s(10,10,8)
+	and_16b(9,10,9)
+	umaxp_4s(28,9,9)
+	FMOVD F28,R15
+	CBNZ R15,repeat3
+	FMOVQ 0(R12),F0
+	fmul_2d(1,5,0)
+	fmul_2d(0,6,0)
+	fcmeq_2d(3,1,1)
+	fcmeq_2d(4,0,0)
+	FMOVQ 64(R12),F5
+	bif_16b(1,5,3)
+	bit_16b(5,0,4)
+	cmgt_4s(0,2,7)
+	FMOVQ 16(R12),F2
+	FMOVQ 32(R12),F3
+	bsl_16b(0,2,3)
+	FMOVQ F1,0(R4)
+	FMOVQ F5,16(R4)
+	VUZP1 V0.H8,V0.H8,V1.H8
+	VUZP1 V1.B16,V1.B16,V1.B16
+	FMOVS F1,0(R5)
+	ADD $32,R4,R4
+	ADD $4,R5,R5
+	ADD $32,R6,R6
+	SUB $4,R0,R0
+	CMP $1,R0
 	BLT finish
-	CMP $4, R0
+	CMP $4,R0
 	BLT tail
-	SUB $1, R1, R1
-	CMP $0, R1
+	SUB $1,R1,R1
+	CMP $0,R1
 	BGE single
 	B blocks
 finish:
-	CMP $0, R0
+	CMP $0,R0
 	BGE done
-	MOVD 0(R3), R4
-	MOVD 8(R3), R5
-	ADD $4, R0, R2
+	MOVD 0(R3),R4
+	MOVD 8(R3),R5
+	ADD $4,R0,R2
 copy4:
-	SUB $1, R2, R2
-	ADD R2<<3, R3, R13
-	FMOVD 16(R13), F0
-	ADD R2<<3, R4, R13
-	FMOVD F0, 0(R13)
-	ADD R2<<0, R3, R13
-	MOVB 48(R13), R14
-	ADD R2<<0, R5, R13
-	MOVB R14, 0(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<3,R3,R13
+	FMOVD 16(R13),F0
+	ADD R2<<3,R4,R13
+	FMOVD F0,0(R13)
+	ADD R2<<0,R3,R13
+	MOVB 48(R13),R14
+	ADD R2<<0,R5,R13
+	MOVB R14,0(R13)
+	CMP $1,R2
 	BGE copy4
 done:
 	RET
 
-#define AT(offset, word) DATA devmath_Legendre_0_<>+offset(SB)/8, $word
-AT(0,0x3ff0000000000000); AT(8,0x3ff0000000000000); AT(16,0x100000001); AT(24,0x100000001)
-AT(32,0x0); AT(40,0x0); AT(48,0x4000000000000000); AT(56,0x4000000000000000)
-AT(64,0x7ff8000000000000); AT(72,0x7ff8000000000000); AT(80,0x7f3600007f36); AT(88,0x7f3600007f36)
-AT(96,0x3fe8000000000000); AT(104,0x3fe8000000000000)
-#undef AT
-GLOBL devmath_Legendre_0_<>(SB), RODATA|NOPTR, $112
+#define SYMBOL devmath_Legendre_0_<>
+PAIRS(0,0x3ff0000000000000,0x100000001)
+PAIRS(32,0x0,0x4000000000000000)
+PAIRS(64,0x7ff8000000000000,0x7f3600007f36)
+ONE(96,0x3fe8000000000000)
+ONE(104,0x3fe8000000000000)
+GLOBL SYMBOL(SB),RODATA|NOPTR,$112
+#undef SYMBOL
 
-TEXT ·devmath_Option_0_NEON(SB), $288-112
-	MOVD t9+0(FP), R4
-	MOVD t10+8(FP), R5
-	MOVD t11+16(FP), R6
-	MOVD t12+24(FP), R7
-	MOVD t13+32(FP), R8
-	MOVD t14+40(FP), R9
-	MOVD t15+48(FP), R10
-	MOVD x2+56(FP), R11
-	MOVD count+104(FP), R0
-	ADD $16, RSP, R3
-	MOVD $devmath_Option_0_<>(SB), R12
+TEXT ·devmath_Option_0_NEON(SB),$288-112
+	MOVD t9+0(FP),R4
+	MOVD t10+8(FP),R5
+	MOVD t11+16(FP),R6
+	MOVD t12+24(FP),R7
+	MOVD t13+32(FP),R8
+	MOVD t14+40(FP),R9
+	MOVD t15+48(FP),R10
+	MOVD x2+56(FP),R11
+	MOVD count+104(FP),R0
+	ADD $16,RSP,R3
+	MOVD $devmath_Option_0_<>(SB),R12
 blocks:
-	CMP $8, R0
+	CMP $8,R0
 	BLT singles
-	FMOVQ 0(R12), F27
-	FMOVQ 16(R12), F26
+	FMOVQ 0(R12),F27
+	FMOVQ 16(R12),F26
 block:
-	FMOVQ 0(R11), F0
-	FMOVQ 16(R11), F1
-	MOVD x0+72(FP), R17
-	FMOVQ 0(R17), F2
-	MOVD x0+72(FP), R17
-	FMOVQ 16(R17), F3
-	MOVD x1+80(FP), R17
-	FMOVQ 0(R17), F4
-	MOVD x1+80(FP), R17
-	FMOVQ 16(R17), F5
-	WORD $0x6e20e766 // fcmge v6.4s, v27.4s, v0.4s
-	WORD $0x6e21e767 // fcmge v7.4s, v27.4s, v1.4s
-	WORD $0x6e24fc48 // fdiv v8.4s, v2.4s, v4.4s
-	WORD $0x6e25fc69 // fdiv v9.4s, v3.4s, v5.4s
-	FMOVQ 32(R12), F10
-	WORD $0x6ea61d48 // bit v8.16b, v10.16b, v6.16b
-	WORD $0x6ea71d49 // bit v9.16b, v10.16b, v7.16b
-	FMOVQ 48(R12), F11
-	WORD $0x6eab850c // sub v12.4s, v8.4s, v11.4s
-	WORD $0x6eab852b // sub v11.4s, v9.4s, v11.4s
-	WORD $0x6eab658b // umax v11.4s, v12.4s, v11.4s
-	FMOVQ 64(R12), F12
-	WORD $0x6eab358b // cmhi v11.4s, v12.4s, v11.4s
-	WORD $0x6e20596b // mvn v11.16b, v11.16b
-	WORD $0x6eaba57c // umaxp v28.4s, v11.4s, v11.4s
-	FMOVD F28, R15
-	CBNZ R15, leave
-	MOVD x3+64(FP), R17
-	FMOVS 0(R17), F11
-	WORD $0x2f08a56b // uxtl v11.8h, v11.8b
-	WORD $0x2f10a56b // uxtl v11.4s, v11.4h
-	MOVD x3+64(FP), R17
-	FMOVS 4(R17), F12
-	WORD $0x2f08a58c // uxtl v12.8h, v12.8b
-	WORD $0x2f10a58c // uxtl v12.4s, v12.4h
-	MOVD t7+88(FP), R17
-	VLD1R (R17), [V13.S4]
-	MOVD x5+96(FP), R17
-	VLD1R (R17), [V14.S4]
-	FMOVQ 0(R12), F15
-	WORD $0x6ea61f4f // bit v15.16b, v26.16b, v6.16b
-	FMOVQ 0(R12), F16
-	WORD $0x6ea71f50 // bit v16.16b, v26.16b, v7.16b
-	WORD $0x4eba8d6b // cmtst v11.4s, v11.4s, v26.4s
-	WORD $0x4eba8d8c // cmtst v12.4s, v12.4s, v26.4s
-	FMOVQ 80(R12), F17
-	FMOVQ 96(R12), F18
-	WORD $0x6e721e2b // bsl v11.16b, v17.16b, v18.16b
-	WORD $0x6eec1e51 // bif v17.16b, v18.16b, v12.16b
-	WORD $0x4ea4d442 // fsub v2.4s, v2.4s, v4.4s
-	WORD $0x4ea5d463 // fsub v3.4s, v3.4s, v5.4s
-	WORD $0x6e22dd62 // fmul v2.4s, v11.4s, v2.4s
-	WORD $0x6e23de23 // fmul v3.4s, v17.4s, v3.4s
-	WORD $0x6ea2e764 // fcmgt v4.4s, v27.4s, v2.4s
-	WORD $0x6ea41f62 // bit v2.16b, v27.16b, v4.16b
-	WORD $0x6ea3e764 // fcmgt v4.4s, v27.4s, v3.4s
-	WORD $0x6ea41f63 // bit v3.16b, v27.16b, v4.16b
-	WORD $0x4e3bd442 // fadd v2.4s, v2.4s, v27.4s
-	WORD $0x4e3bd463 // fadd v3.4s, v3.4s, v27.4s
-	WORD $0x4e22e444 // fcmeq v4.4s, v2.4s, v2.4s
-	WORD $0x4e23e465 // fcmeq v5.4s, v3.4s, v3.4s
-	FMOVQ 112(R12), F12
-	WORD $0x6ee41d82 // bif v2.16b, v12.16b, v4.16b
-	WORD $0x6ea51c6c // bit v12.16b, v3.16b, v5.16b
-	FMOVQ 0(R12), F3
-	WORD $0x6ee61f43 // bif v3.16b, v26.16b, v6.16b
-	FMOVQ 0(R12), F4
-	WORD $0x6ee71f44 // bif v4.16b, v26.16b, v7.16b
-	FMOVQ 128(R12), F5
-	WORD $0x4ea58508 // add v8.4s, v8.4s, v5.4s
-	WORD $0x4ea58525 // add v5.4s, v9.4s, v5.4s
-	WORD $0x4ea0f909 // fabs v9.4s, v8.4s
-	WORD $0x6f290529 // ushr v9.4s, v9.4s, #23
-	FMOVQ 144(R12), F19
-	WORD $0x6eb38529 // sub v9.4s, v9.4s, v19.4s
-	WORD $0x4e21d929 // scvtf v9.4s, v9.4s
-	WORD $0x4ea0f8b4 // fabs v20.4s, v5.4s
-	WORD $0x6f290694 // ushr v20.4s, v20.4s, #23
-	WORD $0x6eb38693 // sub v19.4s, v20.4s, v19.4s
-	WORD $0x4e21da73 // scvtf v19.4s, v19.4s
-	FMOVQ 160(R12), F20
-	WORD $0x4e341d08 // and v8.16b, v8.16b, v20.16b
-	WORD $0x4e341ca5 // and v5.16b, v5.16b, v20.16b
-	FMOVQ 176(R12), F20
-	WORD $0x4eb48508 // add v8.4s, v8.4s, v20.4s
-	WORD $0x4eb484a5 // add v5.4s, v5.4s, v20.4s
-	WORD $0x4eb2d508 // fsub v8.4s, v8.4s, v18.4s
-	WORD $0x4eb2d4a5 // fsub v5.4s, v5.4s, v18.4s
-	WORD $0x6e28dd12 // fmul v18.4s, v8.4s, v8.4s
-	WORD $0x6e25dcb4 // fmul v20.4s, v5.4s, v5.4s
-	FMOVQ 192(R12), F21
-	FMOVQ 208(R12), F22
-	WORD $0x4e28ceb6 // fmla v22.4s, v21.4s, v8.4s
-	FMOVQ 208(R12), F23
-	WORD $0x4e25ceb7 // fmla v23.4s, v21.4s, v5.4s
-	FMOVQ 224(R12), F21
-	WORD $0x4e32ceb6 // fmla v22.4s, v21.4s, v18.4s
-	WORD $0x4e34ceb7 // fmla v23.4s, v21.4s, v20.4s
-	FMOVQ 240(R12), F21
-	FMOVQ 256(R12), F24
-	WORD $0x4e28ceb8 // fmla v24.4s, v21.4s, v8.4s
-	FMOVQ 256(R12), F25
-	WORD $0x4e25ceb9 // fmla v25.4s, v21.4s, v5.4s
-	WORD $0x4e32ced8 // fmla v24.4s, v22.4s, v18.4s
-	WORD $0x4e34cef9 // fmla v25.4s, v23.4s, v20.4s
-	FMOVQ 272(R12), F21
-	FMOVQ 288(R12), F22
-	WORD $0x4e28ceb6 // fmla v22.4s, v21.4s, v8.4s
-	FMOVQ 288(R12), F23
-	WORD $0x4e25ceb7 // fmla v23.4s, v21.4s, v5.4s
-	WORD $0x4e32cf16 // fmla v22.4s, v24.4s, v18.4s
-	WORD $0x4e34cf37 // fmla v23.4s, v25.4s, v20.4s
-	FMOVQ 304(R12), F21
-	WORD $0x4e28ced5 // fmla v21.4s, v22.4s, v8.4s
-	FMOVQ 304(R12), F22
-	WORD $0x4e25cef6 // fmla v22.4s, v23.4s, v5.4s
-	FMOVQ 320(R12), F23
-	WORD $0x4e28ceb7 // fmla v23.4s, v21.4s, v8.4s
-	FMOVQ 320(R12), F21
-	WORD $0x4e25ced5 // fmla v21.4s, v22.4s, v5.4s
-	WORD $0x4e37ce48 // fmla v8.4s, v18.4s, v23.4s
-	WORD $0x4e35ce85 // fmla v5.4s, v20.4s, v21.4s
-	FMOVQ 336(R12), F18
-	WORD $0x4e32cd28 // fmla v8.4s, v9.4s, v18.4s
-	WORD $0x4e32ce65 // fmla v5.4s, v19.4s, v18.4s
-	WORD $0x6e2ddc09 // fmul v9.4s, v0.4s, v13.4s
-	WORD $0x6e2ddc2d // fmul v13.4s, v1.4s, v13.4s
-	WORD $0x4e29d508 // fadd v8.4s, v8.4s, v9.4s
-	WORD $0x4e2dd4a5 // fadd v5.4s, v5.4s, v13.4s
-	WORD $0x6ea1f800 // fsqrt v0.4s, v0.4s
-	WORD $0x6ea1f821 // fsqrt v1.4s, v1.4s
-	WORD $0x6e2edc00 // fmul v0.4s, v0.4s, v14.4s
-	WORD $0x6e2edc21 // fmul v1.4s, v1.4s, v14.4s
-	WORD $0x6e20fd08 // fdiv v8.4s, v8.4s, v0.4s
-	WORD $0x6e21fca5 // fdiv v5.4s, v5.4s, v1.4s
-	WORD $0x6e28dd69 // fmul v9.4s, v11.4s, v8.4s
-	WORD $0x6e25de2d // fmul v13.4s, v17.4s, v5.4s
-	WORD $0x6ea61d49 // bit v9.16b, v10.16b, v6.16b
-	WORD $0x6ea71d4d // bit v13.16b, v10.16b, v7.16b
-	FMOVQ F9, 0(R4)
-	FMOVQ F13, 16(R4)
-	VUZP1 V3.H8, V3.H8, V6.H8
-	VUZP1 V6.B16, V6.B16, V6.B16
-	FMOVS F6, 0(R5)
-	VUZP1 V4.H8, V4.H8, V3.H8
-	VUZP1 V3.B16, V3.B16, V3.B16
-	FMOVS F3, 4(R5)
-	FMOVQ F8, 0(R6)
-	FMOVQ F5, 16(R6)
-	FMOVQ F0, 0(R7)
-	FMOVQ F1, 16(R7)
-	FMOVQ F11, 0(R8)
-	FMOVQ F17, 16(R8)
-	VUZP1 V15.H8, V15.H8, V0.H8
-	VUZP1 V0.B16, V0.B16, V0.B16
-	FMOVS F0, 0(R9)
-	VUZP1 V16.H8, V16.H8, V0.H8
-	VUZP1 V0.B16, V0.B16, V0.B16
-	FMOVS F0, 4(R9)
-	FMOVQ F2, 0(R10)
-	FMOVQ F12, 16(R10)
+	FMOVQ 0(R11),F0
+	FMOVQ 16(R11),F1
+	MOVD x0+72(FP),R17
+	FMOVQ 0(R17),F2
+	MOVD x0+72(FP),R17
+	FMOVQ 16(R17),F3
+	MOVD x1+80(FP),R17
+	FMOVQ 0(R17),F4
+	MOVD x1+80(FP),R17
+	FMOVQ 16(R17),F5
+	fcmge_4s(6,27,0)
+	fcmge_4s(7,27,1)
+	fdiv_4s(8,2,4)
+	fdiv_4s(9,3,5)
+	FMOVQ 32(R12),F10
+	bit_16b(8,10,6)
+	bit_16b(9,10,7)
+	FMOVQ 48(R12),F11
+	sub_4s(12,8,11)
+	sub_4s(11,9,11)
+	umax_4s(11,12,11)
+	FMOVQ 64(R12),F12
+	cmhi_4s(11,12,11)
+	mvn_16b(11,11)
+	umaxp_4s(28,11,11)
+	FMOVD F28,R15
+	CBNZ R15,leave
+	MOVD x3+64(FP),R17
+	FMOVS 0(R17),F11
+	uxtl_8h(11,11)
+	uxtl_4s(11,11)
+	MOVD x3+64(FP),R17
+	FMOVS 4(R17),F12
+	uxtl_8h(12,12)
+	uxtl_4s(12,12)
+	MOVD t7+88(FP),R17
+	VLD1R (R17),[V13.S4]
+	MOVD x5+96(FP),R17
+	VLD1R (R17),[V14.S4]
+	FMOVQ 0(R12),F15
+	bit_16b(15,26,6)
+	FMOVQ 0(R12),F16
+	bit_16b(16,26,7)
+	cmtst_4s(11,11,26)
+	cmtst_4s(12,12,26)
+	FMOVQ 80(R12),F17
+	FMOVQ 96(R12),F18
+	bsl_16b(11,17,18)
+	bif_16b(17,18,12)
+	fsub_4s(2,2,4)
+	fsub_4s(3,3,5)
+	fmul_4s(2,11,2)
+	fmul_4s(3,17,3)
+	fcmgt_4s(4,27,2)
+	bit_16b(2,27,4)
+	fcmgt_4s(4,27,3)
+	bit_16b(3,27,4)
+	fadd_4s(2,2,27)
+	fadd_4s(3,3,27)
+	fcmeq_4s(4,2,2)
+	fcmeq_4s(5,3,3)
+	FMOVQ 112(R12),F12
+	bif_16b(2,12,4)
+	bit_16b(12,3,5)
+	FMOVQ 0(R12),F3
+	bif_16b(3,26,6)
+	FMOVQ 0(R12),F4
+	bif_16b(4,26,7)
+	FMOVQ 128(R12),F5
+	add_4s(8,8,5)
+	add_4s(5,9,5)
+	fabs_4s(9,8)
+	ushr_4s(9,9,23)
+	FMOVQ 144(R12),F19
+	sub_4s(9,9,19)
+	scvtf_4s(9,9)
+	fabs_4s(20,5)
+	ushr_4s(20,20,23)
+	sub_4s(19,20,19)
+	scvtf_4s(19,19)
+	FMOVQ 160(R12),F20
+	and_16b(8,8,20)
+	and_16b(5,5,20)
+	FMOVQ 176(R12),F20
+	add_4s(8,8,20)
+	add_4s(5,5,20)
+	fsub_4s(8,8,18)
+	fsub_4s(5,5,18)
+	fmul_4s(18,8,8)
+	fmul_4s(20,5,5)
+	FMOVQ 192(R12),F21
+	FMOVQ 208(R12),F22
+	fmla_4s(22,21,8)
+	FMOVQ 208(R12),F23
+	fmla_4s(23,21,5)
+	FMOVQ 224(R12),F21
+	fmla_4s(22,21,18)
+	fmla_4s(23,21,20)
+	FMOVQ 240(R12),F21
+	FMOVQ 256(R12),F24
+	fmla_4s(24,21,8)
+	FMOVQ 256(R12),F25
+	fmla_4s(25,21,5)
+	fmla_4s(24,22,18)
+	fmla_4s(25,23,20)
+	FMOVQ 272(R12),F21
+	FMOVQ 288(R12),F22
+	fmla_4s(22,21,8)
+	FMOVQ 288(R12),F23
+	fmla_4s(23,21,5)
+	fmla_4s(22,24,18)
+	fmla_4s(23,25,20)
+	FMOVQ 304(R12),F21
+	fmla_4s(21,22,8)
+	FMOVQ 304(R12),F22
+	fmla_4s(22,23,5)
+	FMOVQ 320(R12),F23
+	fmla_4s(23,21,8)
+	FMOVQ 320(R12),F21
+	fmla_4s(21,22,5)
+	fmla_4s(8,18,23)
+	fmla_4s(5,20,21)
+	FMOVQ 336(R12),F18
+	fmla_4s(8,9,18)
+	fmla_4s(5,19,18)
+	fmul_4s(9,0,13)
+	fmul_4s(13,1,13)
+	fadd_4s(8,8,9)
+	fadd_4s(5,5,13)
+	fsqrt_4s(0,0)
+	fsqrt_4s(1,1)
+	fmul_4s(0,0,14)
+	fmul_4s(1,1,14)
+	fdiv_4s(8,8,0)
+	fdiv_4s(5,5,1)
+	fmul_4s(9,11,8)
+	fmul_4s(13,17,5)
+	bit_16b(9,10,6)
+	bit_16b(13,10,7)
+	FMOVQ F9,0(R4)
+	FMOVQ F13,16(R4)
+	VUZP1 V3.H8,V3.H8,V6.H8
+	VUZP1 V6.B16,V6.B16,V6.B16
+	FMOVS F6,0(R5)
+	VUZP1 V4.H8,V4.H8,V3.H8
+	VUZP1 V3.B16,V3.B16,V3.B16
+	FMOVS F3,4(R5)
+	FMOVQ F8,0(R6)
+	FMOVQ F5,16(R6)
+	FMOVQ F0,0(R7)
+	FMOVQ F1,16(R7)
+	FMOVQ F11,0(R8)
+	FMOVQ F17,16(R8)
+	VUZP1 V15.H8,V15.H8,V0.H8
+	VUZP1 V0.B16,V0.B16,V0.B16
+	FMOVS F0,0(R9)
+	VUZP1 V16.H8,V16.H8,V0.H8
+	VUZP1 V0.B16,V0.B16,V0.B16
+	FMOVS F0,4(R9)
+	FMOVQ F2,0(R10)
+	FMOVQ F12,16(R10)
 next:
-	ADD $32, R4, R4
-	ADD $8, R5, R5
-	ADD $32, R6, R6
-	ADD $32, R7, R7
-	ADD $32, R8, R8
-	ADD $8, R9, R9
-	ADD $32, R10, R10
-	ADD $32, R11, R11
-	MOVD x3+64(FP), R17
-	ADD $8, R17, R17
-	MOVD R17, x3+64(FP)
-	MOVD x0+72(FP), R17
-	ADD $32, R17, R17
-	MOVD R17, x0+72(FP)
-	MOVD x1+80(FP), R17
-	ADD $32, R17, R17
-	MOVD R17, x1+80(FP)
-	SUB $8, R0, R0
-	CMP $8, R0
+	ADD $32,R4,R4
+	ADD $8,R5,R5
+	ADD $32,R6,R6
+	ADD $32,R7,R7
+	ADD $32,R8,R8
+	ADD $8,R9,R9
+	ADD $32,R10,R10
+	ADD $32,R11,R11
+	MOVD x3+64(FP),R17
+	ADD $8,R17,R17
+	MOVD R17,x3+64(FP)
+	MOVD x0+72(FP),R17
+	ADD $32,R17,R17
+	MOVD R17,x0+72(FP)
+	MOVD x1+80(FP),R17
+	ADD $32,R17,R17
+	MOVD R17,x1+80(FP)
+	SUB $8,R0,R0
+	CMP $8,R0
 	BGE block
 leave:
 singles:
-	CMP $1, R0
+	CMP $1,R0
 	BLT done
-	MOVZ $2, R1
-	CMP $4, R0
+	MOVZ $2,R1
+	CMP $4,R0
 	BGE single
 tail:
-	MOVD R4, 0(R3)
-	MOVD R5, 8(R3)
-	MOVD R6, 16(R3)
-	MOVD R7, 24(R3)
-	MOVD R8, 32(R3)
-	MOVD R9, 40(R3)
-	MOVD R10, 48(R3)
-	FMOVQ 32(R12), F0
-	FMOVQ F0, 176(R3)
-	FMOVQ 16(R12), F0
-	FMOVQ F0, 192(R3)
-	FMOVQ 32(R12), F0
-	FMOVQ F0, 208(R3)
-	FMOVQ 32(R12), F0
-	FMOVQ F0, 224(R3)
-	ADD $0, R0, R2
+	MOVD R4,0(R3)
+	MOVD R5,8(R3)
+	MOVD R6,16(R3)
+	MOVD R7,24(R3)
+	MOVD R8,32(R3)
+	MOVD R9,40(R3)
+	MOVD R10,48(R3)
+	FMOVQ 32(R12),F0
+	FMOVQ F0,176(R3)
+	FMOVQ 16(R12),F0
+	FMOVQ F0,192(R3)
+	FMOVQ 32(R12),F0
+	FMOVQ F0,208(R3)
+	FMOVQ 32(R12),F0
+	FMOVQ F0,224(R3)
+	ADD $0,R0,R2
 copy1:
-	SUB $1, R2, R2
-	ADD R2<<2, R11, R13
-	FMOVS 0(R13), F0
-	ADD R2<<2, R3, R13
-	FMOVS F0, 176(R13)
-	MOVD x3+64(FP), R17
-	ADD R2<<0, R17, R13
-	MOVB 0(R13), R14
-	ADD R2<<0, R3, R13
-	MOVB R14, 192(R13)
-	MOVD x0+72(FP), R17
-	ADD R2<<2, R17, R13
-	FMOVS 0(R13), F0
-	ADD R2<<2, R3, R13
-	FMOVS F0, 208(R13)
-	MOVD x1+80(FP), R17
-	ADD R2<<2, R17, R13
-	FMOVS 0(R13), F0
-	ADD R2<<2, R3, R13
-	FMOVS F0, 224(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<2,R11,R13
+	FMOVS 0(R13),F0
+	ADD R2<<2,R3,R13
+	FMOVS F0,176(R13)
+	MOVD x3+64(FP),R17
+	ADD R2<<0,R17,R13
+	MOVB 0(R13),R14
+	ADD R2<<0,R3,R13
+	MOVB R14,192(R13)
+	MOVD x0+72(FP),R17
+	ADD R2<<2,R17,R13
+	FMOVS 0(R13),F0
+	ADD R2<<2,R3,R13
+	FMOVS F0,208(R13)
+	MOVD x1+80(FP),R17
+	ADD R2<<2,R17,R13
+	FMOVS 0(R13),F0
+	ADD R2<<2,R3,R13
+	FMOVS F0,224(R13)
+	CMP $1,R2
 	BGE copy1
-	ADD $64, R3, R4
-	ADD $80, R3, R5
-	ADD $96, R3, R6
-	ADD $112, R3, R7
-	ADD $128, R3, R8
-	ADD $144, R3, R9
-	ADD $160, R3, R10
-	ADD $176, R3, R11
-	ADD $192, R3, R17
-	MOVD R17, x3+64(FP)
-	ADD $208, R3, R17
-	MOVD R17, x0+72(FP)
-	ADD $224, R3, R17
-	MOVD R17, x1+80(FP)
+	ADD $64,R3,R4
+	ADD $80,R3,R5
+	ADD $96,R3,R6
+	ADD $112,R3,R7
+	ADD $128,R3,R8
+	ADD $144,R3,R9
+	ADD $160,R3,R10
+	ADD $176,R3,R11
+	ADD $192,R3,R17
+	MOVD R17,x3+64(FP)
+	ADD $208,R3,R17
+	MOVD R17,x0+72(FP)
+	ADD $224,R3,R17
+	MOVD R17,x1+80(FP)
 single:
-	FMOVQ 0(R11), F0
-	MOVD x3+64(FP), R17
-	FMOVS 0(R17), F1
-	WORD $0x2f08a421 // uxtl v1.8h, v1.8b
-	WORD $0x2f10a421 // uxtl v1.4s, v1.4h
-	MOVD x0+72(FP), R17
-	FMOVQ 0(R17), F2
-	MOVD x1+80(FP), R17
-	FMOVQ 0(R17), F3
-	MOVD t7+88(FP), R17
-	VLD1R (R17), [V4.S4]
-	MOVD x5+96(FP), R17
-	VLD1R (R17), [V5.S4]
-	FMOVQ 0(R12), F6
-	WORD $0x6e20e4c7 // fcmge v7.4s, v6.4s, v0.4s
-	FMOVQ 16(R12), F8
-	FMOVQ 0(R12), F9
-	WORD $0x6ea71d09 // bit v9.16b, v8.16b, v7.16b
-	WORD $0x4ea88c21 // cmtst v1.4s, v1.4s, v8.4s
-	FMOVQ 80(R12), F10
-	FMOVQ 96(R12), F11
-	WORD $0x6e6b1d41 // bsl v1.16b, v10.16b, v11.16b
-	WORD $0x4ea3d44a // fsub v10.4s, v2.4s, v3.4s
-	WORD $0x6e2adc2a // fmul v10.4s, v1.4s, v10.4s
-	WORD $0x6eaae4cc // fcmgt v12.4s, v6.4s, v10.4s
-	WORD $0x6eac1cca // bit v10.16b, v6.16b, v12.16b
-	WORD $0x4e26d54a // fadd v10.4s, v10.4s, v6.4s
-	WORD $0x4e2ae54c // fcmeq v12.4s, v10.4s, v10.4s
-	FMOVQ 112(R12), F13
-	WORD $0x6eec1daa // bif v10.16b, v13.16b, v12.16b
-	FMOVQ 0(R12), F12
-	WORD $0x6ea71d88 // bit v8.16b, v12.16b, v7.16b
-	WORD $0x6e23fc42 // fdiv v2.4s, v2.4s, v3.4s
-	FMOVQ 32(R12), F3
-	WORD $0x6ea71c62 // bit v2.16b, v3.16b, v7.16b
-	FMOVQ 48(R12), F12
-	WORD $0x6eac844e // sub v14.4s, v2.4s, v12.4s
-	FMOVQ 64(R12), F15
-	WORD $0x6eae35ee // cmhi v14.4s, v15.4s, v14.4s
-	WORD $0x6e2059ce // mvn v14.16b, v14.16b
-	FMOVQ 128(R12), F16
-	WORD $0x4eb08451 // add v17.4s, v2.4s, v16.4s
-	WORD $0x4ea0fa32 // fabs v18.4s, v17.4s
-	WORD $0x6f290652 // ushr v18.4s, v18.4s, #23
-	FMOVQ 144(R12), F19
-	WORD $0x6eb38652 // sub v18.4s, v18.4s, v19.4s
-	WORD $0x4e21da52 // scvtf v18.4s, v18.4s
-	WORD $0x6eaea5dc // umaxp v28.4s, v14.4s, v14.4s
-	FMOVD F28, R15
-	CBNZ R15, rare2
+	FMOVQ 0(R11),F0
+	MOVD x3+64(FP),R17
+	FMOVS 0(R17),F1
+	uxtl_8h(1,1)
+	uxtl_4s(1,1)
+	MOVD x0+72(FP),R17
+	FMOVQ 0(R17),F2
+	MOVD x1+80(FP),R17
+	FMOVQ 0(R17),F3
+	MOVD t7+88(FP),R17
+	VLD1R (R17),[V4.S4]
+	MOVD x5+96(FP),R17
+	VLD1R (R17),[V5.S4]
+	FMOVQ 0(R12),F6
+	fcmge_4s(7,6,0)
+	FMOVQ 16(R12),F8
+	FMOVQ 0(R12),F9
+	bit_16b(9,8,7)
+	cmtst_4s(1,1,8)
+	FMOVQ 80(R12),F10
+	FMOVQ 96(R12),F11
+	bsl_16b(1,10,11)
+	fsub_4s(10,2,3)
+	fmul_4s(10,1,10)
+	fcmgt_4s(12,6,10)
+	bit_16b(10,6,12)
+	fadd_4s(10,10,6)
+	fcmeq_4s(12,10,10)
+	FMOVQ 112(R12),F13
+	bif_16b(10,13,12)
+	FMOVQ 0(R12),F12
+	bit_16b(8,12,7)
+	fdiv_4s(2,2,3)
+	FMOVQ 32(R12),F3
+	bit_16b(2,3,7)
+	FMOVQ 48(R12),F12
+	sub_4s(14,2,12)
+	FMOVQ 64(R12),F15
+	cmhi_4s(14,15,14)
+	mvn_16b(14,14)
+	FMOVQ 128(R12),F16
+	add_4s(17,2,16)
+	fabs_4s(18,17)
+	ushr_4s(18,18,23)
+	FMOVQ 144(R12),F19
+	sub_4s(18,18,19)
+	scvtf_4s(18,18)
+	umaxp_4s(28,14,14)
+	FMOVD F28,R15
+	CBNZ R15,rare2
 usual3:
-	FMOVQ 160(R12), F12
-	WORD $0x4e2c1e2c // and v12.16b, v17.16b, v12.16b
-	FMOVQ 176(R12), F15
-	WORD $0x4eaf858c // add v12.4s, v12.4s, v15.4s
-	WORD $0x4eabd58b // fsub v11.4s, v12.4s, v11.4s
-	WORD $0x6e2bdd6c // fmul v12.4s, v11.4s, v11.4s
-	FMOVQ 192(R12), F15
-	FMOVQ 208(R12), F16
-	WORD $0x4e2bcdf0 // fmla v16.4s, v15.4s, v11.4s
-	FMOVQ 224(R12), F15
-	WORD $0x4e2ccdf0 // fmla v16.4s, v15.4s, v12.4s
-	FMOVQ 240(R12), F15
-	FMOVQ 256(R12), F17
-	WORD $0x4e2bcdf1 // fmla v17.4s, v15.4s, v11.4s
-	WORD $0x4e2cce11 // fmla v17.4s, v16.4s, v12.4s
-	FMOVQ 272(R12), F15
-	FMOVQ 288(R12), F16
-	WORD $0x4e2bcdf0 // fmla v16.4s, v15.4s, v11.4s
-	WORD $0x4e2cce30 // fmla v16.4s, v17.4s, v12.4s
-	FMOVQ 304(R12), F15
-	WORD $0x4e2bce0f // fmla v15.4s, v16.4s, v11.4s
-	FMOVQ 320(R12), F16
-	WORD $0x4e2bcdf0 // fmla v16.4s, v15.4s, v11.4s
-	WORD $0x4e30cd8b // fmla v11.4s, v12.4s, v16.4s
-	FMOVQ 336(R12), F12
-	WORD $0x4e2cce4b // fmla v11.4s, v18.4s, v12.4s
-	WORD $0x6eaea5dc // umaxp v28.4s, v14.4s, v14.4s
-	FMOVD F28, R15
-	CBNZ R15, rare6
+	FMOVQ 160(R12),F12
+	and_16b(12,17,12)
+	FMOVQ 176(R12),F15
+	add_4s(12,12,15)
+	fsub_4s(11,12,11)
+	fmul_4s(12,11,11)
+	FMOVQ 192(R12),F15
+	FMOVQ 208(R12),F16
+	fmla_4s(16,15,11)
+	FMOVQ 224(R12),F15
+	fmla_4s(16,15,12)
+	FMOVQ 240(R12),F15
+	FMOVQ 256(R12),F17
+	fmla_4s(17,15,11)
+	fmla_4s(17,16,12)
+	FMOVQ 272(R12),F15
+	FMOVQ 288(R12),F16
+	fmla_4s(16,15,11)
+	fmla_4s(16,17,12)
+	FMOVQ 304(R12),F15
+	fmla_4s(15,16,11)
+	FMOVQ 320(R12),F16
+	fmla_4s(16,15,11)
+	fmla_4s(11,12,16)
+	FMOVQ 336(R12),F12
+	fmla_4s(11,18,12)
+	umaxp_4s(28,14,14)
+	FMOVD F28,R15
+	CBNZ R15,rare6
 usual7:
-	WORD $0x6e24dc02 // fmul v2.4s, v0.4s, v4.4s
-	WORD $0x4e22d562 // fadd v2.4s, v11.4s, v2.4s
-	WORD $0x6ea1f800 // fsqrt v0.4s, v0.4s
-	WORD $0x6e25dc00 // fmul v0.4s, v0.4s, v5.4s
-	WORD $0x6e20fc42 // fdiv v2.4s, v2.4s, v0.4s
-	WORD $0x6e22dc24 // fmul v4.4s, v1.4s, v2.4s
-	WORD $0x6ea71c64 // bit v4.16b, v3.16b, v7.16b
-	FMOVQ F4, 0(R4)
-	VUZP1 V8.H8, V8.H8, V3.H8
-	VUZP1 V3.B16, V3.B16, V3.B16
-	FMOVS F3, 0(R5)
-	FMOVQ F2, 0(R6)
-	FMOVQ F0, 0(R7)
-	FMOVQ F1, 0(R8)
-	VUZP1 V9.H8, V9.H8, V0.H8
-	VUZP1 V0.B16, V0.B16, V0.B16
-	FMOVS F0, 0(R9)
-	FMOVQ F10, 0(R10)
-	ADD $16, R4, R4
-	ADD $4, R5, R5
-	ADD $16, R6, R6
-	ADD $16, R7, R7
-	ADD $16, R8, R8
-	ADD $4, R9, R9
-	ADD $16, R10, R10
-	ADD $16, R11, R11
-	MOVD x3+64(FP), R17
-	ADD $4, R17, R17
-	MOVD R17, x3+64(FP)
-	MOVD x0+72(FP), R17
-	ADD $16, R17, R17
-	MOVD R17, x0+72(FP)
-	MOVD x1+80(FP), R17
-	ADD $16, R17, R17
-	MOVD R17, x1+80(FP)
-	SUB $4, R0, R0
-	CMP $1, R0
+	fmul_4s(2,0,4)
+	fadd_4s(2,11,2)
+	fsqrt_4s(0,0)
+	fmul_4s(0,0,5)
+	fdiv_4s(2,2,0)
+	fmul_4s(4,1,2)
+	bit_16b(4,3,7)
+	FMOVQ F4,0(R4)
+	VUZP1 V8.H8,V8.H8,V3.H8
+	VUZP1 V3.B16,V3.B16,V3.B16
+	FMOVS F3,0(R5)
+	FMOVQ F2,0(R6)
+	FMOVQ F0,0(R7)
+	FMOVQ F1,0(R8)
+	VUZP1 V9.H8,V9.H8,V0.H8
+	VUZP1 V0.B16,V0.B16,V0.B16
+	FMOVS F0,0(R9)
+	FMOVQ F10,0(R10)
+	ADD $16,R4,R4
+	ADD $4,R5,R5
+	ADD $16,R6,R6
+	ADD $16,R7,R7
+	ADD $16,R8,R8
+	ADD $4,R9,R9
+	ADD $16,R10,R10
+	ADD $16,R11,R11
+	MOVD x3+64(FP),R17
+	ADD $4,R17,R17
+	MOVD R17,x3+64(FP)
+	MOVD x0+72(FP),R17
+	ADD $16,R17,R17
+	MOVD R17,x0+72(FP)
+	MOVD x1+80(FP),R17
+	ADD $16,R17,R17
+	MOVD R17,x1+80(FP)
+	SUB $4,R0,R0
+	CMP $1,R0
 	BLT finish
-	CMP $4, R0
+	CMP $4,R0
 	BLT tail
-	SUB $1, R1, R1
-	CMP $0, R1
+	SUB $1,R1,R1
+	CMP $0,R1
 	BGE single
 	B blocks
 finish:
-	CMP $0, R0
+	CMP $0,R0
 	BGE done
-	MOVD 0(R3), R4
-	MOVD 8(R3), R5
-	MOVD 16(R3), R6
-	MOVD 24(R3), R7
-	MOVD 32(R3), R8
-	MOVD 40(R3), R9
-	MOVD 48(R3), R10
-	ADD $4, R0, R2
+	MOVD 0(R3),R4
+	MOVD 8(R3),R5
+	MOVD 16(R3),R6
+	MOVD 24(R3),R7
+	MOVD 32(R3),R8
+	MOVD 40(R3),R9
+	MOVD 48(R3),R10
+	ADD $4,R0,R2
 copy8:
-	SUB $1, R2, R2
-	ADD R2<<2, R3, R13
-	FMOVS 64(R13), F0
-	ADD R2<<2, R4, R13
-	FMOVS F0, 0(R13)
-	ADD R2<<0, R3, R13
-	MOVB 80(R13), R14
-	ADD R2<<0, R5, R13
-	MOVB R14, 0(R13)
-	ADD R2<<2, R3, R13
-	FMOVS 96(R13), F0
-	ADD R2<<2, R6, R13
-	FMOVS F0, 0(R13)
-	ADD R2<<2, R3, R13
-	FMOVS 112(R13), F0
-	ADD R2<<2, R7, R13
-	FMOVS F0, 0(R13)
-	ADD R2<<2, R3, R13
-	FMOVS 128(R13), F0
-	ADD R2<<2, R8, R13
-	FMOVS F0, 0(R13)
-	ADD R2<<0, R3, R13
-	MOVB 144(R13), R14
-	ADD R2<<0, R9, R13
-	MOVB R14, 0(R13)
-	ADD R2<<2, R3, R13
-	FMOVS 160(R13), F0
-	ADD R2<<2, R10, R13
-	FMOVS F0, 0(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<2,R3,R13
+	FMOVS 64(R13),F0
+	ADD R2<<2,R4,R13
+	FMOVS F0,0(R13)
+	ADD R2<<0,R3,R13
+	MOVB 80(R13),R14
+	ADD R2<<0,R5,R13
+	MOVB R14,0(R13)
+	ADD R2<<2,R3,R13
+	FMOVS 96(R13),F0
+	ADD R2<<2,R6,R13
+	FMOVS F0,0(R13)
+	ADD R2<<2,R3,R13
+	FMOVS 112(R13),F0
+	ADD R2<<2,R7,R13
+	FMOVS F0,0(R13)
+	ADD R2<<2,R3,R13
+	FMOVS 128(R13),F0
+	ADD R2<<2,R8,R13
+	FMOVS F0,0(R13)
+	ADD R2<<0,R3,R13
+	MOVB 144(R13),R14
+	ADD R2<<0,R9,R13
+	MOVB R14,0(R13)
+	ADD R2<<2,R3,R13
+	FMOVS 160(R13),F0
+	ADD R2<<2,R10,R13
+	FMOVS F0,0(R13)
+	CMP $1,R2
 	BGE copy8
 done:
 	RET
 rare4:
-	MOVZ $2, R1
-	FMOVQ 48(R12), F15
-	WORD $0x6eb4e5ef // fcmgt v15.4s, v15.4s, v20.4s
-	FMOVQ 368(R12), F21
-	WORD $0x6eef1d75 // bif v21.16b, v11.16b, v15.16b
-	WORD $0x6e35de94 // fmul v20.4s, v20.4s, v21.4s
-	FMOVQ 160(R12), F21
-	WORD $0x4e351e97 // and v23.16b, v20.16b, v21.16b
-	FMOVQ 96(R12), F24
-	WORD $0x4eb81ef7 // orr v23.16b, v23.16b, v24.16b
-	WORD $0x4eb086f0 // add v16.4s, v23.4s, v16.4s
-	WORD $0x4ea0fa17 // fabs v23.4s, v16.4s
-	WORD $0x6f2906f7 // ushr v23.4s, v23.4s, #23
-	WORD $0x6eb386f7 // sub v23.4s, v23.4s, v19.4s
-	WORD $0x4e21daf7 // scvtf v23.4s, v23.4s
-	WORD $0x4ea0fa94 // fabs v20.4s, v20.4s
-	WORD $0x6f290694 // ushr v20.4s, v20.4s, #23
-	WORD $0x6eb38693 // sub v19.4s, v20.4s, v19.4s
-	WORD $0x4e21da73 // scvtf v19.4s, v19.4s
-	FMOVQ 384(R12), F20
-	WORD $0x6e661e8f // bsl v15.16b, v20.16b, v6.16b
-	WORD $0x4eafd66f // fsub v15.4s, v19.4s, v15.4s
-	WORD $0x4e2fd6ef // fadd v15.4s, v23.4s, v15.4s
-	WORD $0x6eac1e11 // bit v17.16b, v16.16b, v12.16b
-	WORD $0x6eac1df2 // bit v18.16b, v15.16b, v12.16b
+	MOVZ $2,R1
+	FMOVQ 48(R12),F15
+	fcmgt_4s(15,15,20)
+	FMOVQ 368(R12),F21
+	bif_16b(21,11,15)
+	fmul_4s(20,20,21)
+	FMOVQ 160(R12),F21
+	and_16b(23,20,21)
+	FMOVQ 96(R12),F24
+	orr_16b(23,23,24)
+	add_4s(16,23,16)
+	fabs_4s(23,16)
+	ushr_4s(23,23,23)
+	sub_4s(23,23,19)
+	scvtf_4s(23,23)
+	fabs_4s(20,20)
+	ushr_4s(20,20,23)
+	sub_4s(19,20,19)
+	scvtf_4s(19,19)
+	FMOVQ 384(R12),F20
+	bsl_16b(15,20,6)
+	fsub_4s(15,19,15)
+	fadd_4s(15,23,15)
+	bit_16b(17,16,12)
+	bit_16b(18,15,12)
 	B usual5
 rare2:
-	MOVZ $2, R1
-	WORD $0x4ea0f854 // fabs v20.4s, v2.4s
-	WORD $0x6ea6e695 // fcmgt v21.4s, v20.4s, v6.4s
-	FMOVQ 352(R12), F22
-	WORD $0x6eb4e6d7 // fcmgt v23.4s, v22.4s, v20.4s
-	WORD $0x4e371eb5 // and v21.16b, v21.16b, v23.16b
-	WORD $0x4e351dd5 // and v21.16b, v14.16b, v21.16b
-	WORD $0x6eac868c // sub v12.4s, v20.4s, v12.4s
-	WORD $0x6eac35ec // cmhi v12.4s, v15.4s, v12.4s
-	WORD $0x6e20598c // mvn v12.16b, v12.16b
-	WORD $0x4e2c1eac // and v12.16b, v21.16b, v12.16b
-	WORD $0x6eaca59c // umaxp v28.4s, v12.4s, v12.4s
-	FMOVD F28, R15
-	CBNZ R15, rare4
+	MOVZ $2,R1
+	fabs_4s(20,2)
+	fcmgt_4s(21,20,6)
+	FMOVQ 352(R12),F22
+	fcmgt_4s(23,22,20)
+	and_16b(21,21,23)
+	and_16b(21,14,21)
+	sub_4s(12,20,12)
+	cmhi_4s(12,15,12)
+	mvn_16b(12,12)
+	and_16b(12,21,12)
+	umaxp_4s(28,12,12)
+	FMOVD F28,R15
+	CBNZ R15,rare4
 usual5:
 	B usual3
 rare6:
-	MOVZ $2, R1
-	WORD $0x4e26e44c // fcmeq v12.4s, v2.4s, v6.4s
-	FMOVQ 352(R12), F14
-	WORD $0x4e2ee44f // fcmeq v15.4s, v2.4s, v14.4s
-	WORD $0x6eaf1dcd // bit v13.16b, v14.16b, v15.16b
-	FMOVQ 400(R12), F15
-	WORD $0x6eac1ded // bit v13.16b, v15.16b, v12.16b
-	WORD $0x6ea6e446 // fcmgt v6.4s, v2.4s, v6.4s
-	WORD $0x6ea2e5c2 // fcmgt v2.4s, v14.4s, v2.4s
-	WORD $0x4e221cc2 // and v2.16b, v6.16b, v2.16b
-	WORD $0x6ea21d6d // bit v13.16b, v11.16b, v2.16b
-	VMOV V13.B16, V11.B16
+	MOVZ $2,R1
+	fcmeq_4s(12,2,6)
+	FMOVQ 352(R12),F14
+	fcmeq_4s(15,2,14)
+	bit_16b(13,14,15)
+	FMOVQ 400(R12),F15
+	bit_16b(13,15,12)
+	fcmgt_4s(6,2,6)
+	fcmgt_4s(2,14,2)
+	and_16b(2,6,2)
+	bit_16b(13,11,2)
+	VMOV V13.B16,V11.B16
 	B usual7
 
-#define AT(offset, word) DATA devmath_Option_0_<>+offset(SB)/8, $word
-AT(0,0x0); AT(8,0x0); AT(16,0x100000001); AT(24,0x100000001)
-AT(32,0x3f4000003f400000); AT(40,0x3f4000003f400000); AT(48,0x80000000800000); AT(56,0x80000000800000)
-AT(64,0x7e8000007e800000); AT(72,0x7e8000007e800000); AT(80,0xbf800000bf800000); AT(88,0xbf800000bf800000)
-AT(96,0x3f8000003f800000); AT(104,0x3f8000003f800000); AT(112,0x7fc000007fc00000); AT(120,0x7fc000007fc00000)
-AT(128,0x55555500555555); AT(136,0x55555500555555); AT(144,0x7f0000007f); AT(152,0x7f0000007f)
-AT(160,0x7fffff007fffff); AT(168,0x7fffff007fffff); AT(176,0x3f2aaaab3f2aaaab); AT(184,0x3f2aaaab3f2aaaab)
-AT(192,0x3e0f39d03e0f39d0); AT(200,0x3e0f39d03e0f39d0); AT(208,0xbdf9906abdf9906a); AT(216,0xbdf9906abdf9906a)
-AT(224,0xbe03f27abe03f27a); AT(232,0xbe03f27abe03f27a); AT(240,0x3e0f6a123e0f6a12); AT(248,0x3e0f6a123e0f6a12)
-AT(256,0xbe2ace9abe2ace9a); AT(264,0xbe2ace9abe2ace9a); AT(272,0x3e4ce82f3e4ce82f); AT(280,0x3e4ce82f3e4ce82f)
-AT(288,0xbe7fff7abe7fff7a); AT(296,0xbe7fff7abe7fff7a); AT(304,0x3eaaaa833eaaaa83); AT(312,0x3eaaaa833eaaaa83)
-AT(320,0xbf000000bf000000); AT(328,0xbf000000bf000000); AT(336,0x3f3172183f317218); AT(344,0x3f3172183f317218)
-AT(352,0x7f8000007f800000); AT(360,0x7f8000007f800000); AT(368,0x4f8000004f800000); AT(376,0x4f8000004f800000)
-AT(384,0x4200000042000000); AT(392,0x4200000042000000); AT(400,0xff800000ff800000); AT(408,0xff800000ff800000)
-#undef AT
-GLOBL devmath_Option_0_<>(SB), RODATA|NOPTR, $416
+#define SYMBOL devmath_Option_0_<>
+PAIRS(0,0x0,0x100000001)
+PAIRS(32,0x3f4000003f400000,0x80000000800000)
+PAIRS(64,0x7e8000007e800000,0xbf800000bf800000)
+PAIRS(96,0x3f8000003f800000,0x7fc000007fc00000)
+PAIRS(128,0x55555500555555,0x7f0000007f)
+PAIRS(160,0x7fffff007fffff,0x3f2aaaab3f2aaaab)
+PAIRS(192,0x3e0f39d03e0f39d0,0xbdf9906abdf9906a)
+PAIRS(224,0xbe03f27abe03f27a,0x3e0f6a123e0f6a12)
+PAIRS(256,0xbe2ace9abe2ace9a,0x3e4ce82f3e4ce82f)
+PAIRS(288,0xbe7fff7abe7fff7a,0x3eaaaa833eaaaa83)
+PAIRS(320,0xbf000000bf000000,0x3f3172183f317218)
+PAIRS(352,0x7f8000007f800000,0x4f8000004f800000)
+PAIRS(384,0x4200000042000000,0xff800000ff800000)
+GLOBL SYMBOL(SB),RODATA|NOPTR,$416
+#undef SYMBOL
 
-TEXT ·devmath_Option_1_NEON(SB), $192-64
-	MOVD t16+0(FP), R4
-	MOVD t17+8(FP), R5
-	MOVD t9+16(FP), R6
-	MOVD x0+24(FP), R7
-	MOVD x2+32(FP), R8
-	MOVD t10+40(FP), R9
-	MOVD t8+48(FP), R10
-	MOVD count+56(FP), R0
-	ADD $16, RSP, R3
-	MOVD $devmath_Option_1_<>(SB), R12
+TEXT ·devmath_Option_1_NEON(SB),$192-64
+	MOVD t16+0(FP),R4
+	MOVD t17+8(FP),R5
+	MOVD t9+16(FP),R6
+	MOVD x0+24(FP),R7
+	MOVD x2+32(FP),R8
+	MOVD t10+40(FP),R9
+	MOVD t8+48(FP),R10
+	MOVD count+56(FP),R0
+	ADD $16,RSP,R3
+	MOVD $devmath_Option_1_<>(SB),R12
 blocks:
-	CMP $8, R0
+	CMP $8,R0
 	BLT singles
 block:
-	FMOVQ 0(R6), F0
-	FMOVQ 16(R6), F1
-	WORD $0x4ea0f802 // fabs v2.4s, v0.4s
-	WORD $0x4ea0f823 // fabs v3.4s, v1.4s
-	WORD $0x6ea36444 // umax v4.4s, v2.4s, v3.4s
-	FMOVQ 0(R12), F5
-	WORD $0x6ea434a4 // cmhi v4.4s, v5.4s, v4.4s
-	WORD $0x6e205884 // mvn v4.16b, v4.16b
-	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
-	FMOVD F28, R15
-	CBNZ R15, leave
-	FMOVQ 0(R7), F4
-	FMOVQ 16(R7), F5
-	FMOVQ 0(R8), F6
-	FMOVQ 16(R8), F7
-	FMOVS 0(R9), F8
-	WORD $0x2f08a508 // uxtl v8.8h, v8.8b
-	WORD $0x2f10a508 // uxtl v8.4s, v8.4h
-	FMOVS 4(R9), F9
-	WORD $0x2f08a529 // uxtl v9.8h, v9.8b
-	WORD $0x2f10a529 // uxtl v9.4s, v9.4h
-	VLD1R (R10), [V10.S4]
-	FMOVQ 16(R12), F11
-	WORD $0x6eabe400 // fcmgt v0.4s, v0.4s, v11.4s
-	WORD $0x6eabe421 // fcmgt v1.4s, v1.4s, v11.4s
-	FMOVQ 32(R12), F11
-	FMOVQ 48(R12), F12
-	WORD $0x4e2bcc4c // fmla v12.4s, v2.4s, v11.4s
-	FMOVQ 48(R12), F13
-	WORD $0x4e2bcc6d // fmla v13.4s, v3.4s, v11.4s
-	WORD $0x6f2d058b // ushr v11.4s, v12.4s, #19
-	WORD $0x6f2d05ac // ushr v12.4s, v13.4s, #19
-	WORD $0x4f24556b // shl v11.4s, v11.4s, #4
-	FMOVQ 64(R12), F13
-	WORD $0x4e2d1d6b // and v11.16b, v11.16b, v13.16b
-	VMOV V11.S[0], R19
-	ADD R12, R19, R19
-	FMOVQ 80(R19), F14
-	VMOV V11.S[2], R20
-	ADD R12, R20, R20
-	FMOVQ 80(R20), F15
-	WORD $0x4e8f39d0 // zip1 v16.4s, v14.4s, v15.4s
-	VMOV V11.S[1], R21
-	ADD R12, R21, R21
-	FMOVQ 80(R21), F17
-	VMOV V11.S[3], R22
-	ADD R12, R22, R22
-	FMOVQ 80(R22), F18
-	WORD $0x4e923a33 // zip1 v19.4s, v17.4s, v18.4s
-	WORD $0x4e933a14 // zip1 v20.4s, v16.4s, v19.4s
-	WORD $0x4f24558c // shl v12.4s, v12.4s, #4
-	WORD $0x4e2d1d8c // and v12.16b, v12.16b, v13.16b
-	VMOV V12.S[0], R23
-	ADD R12, R23, R23
-	FMOVQ 80(R23), F13
-	VMOV V12.S[2], R24
-	ADD R12, R24, R24
-	FMOVQ 80(R24), F21
-	WORD $0x4e9539b6 // zip1 v22.4s, v13.4s, v21.4s
-	VMOV V12.S[1], R25
-	ADD R12, R25, R25
-	FMOVQ 80(R25), F23
-	VMOV V12.S[3], R26
-	ADD R12, R26, R26
-	FMOVQ 80(R26), F24
-	WORD $0x4e983af9 // zip1 v25.4s, v23.4s, v24.4s
-	WORD $0x4e993ada // zip1 v26.4s, v22.4s, v25.4s
-	WORD $0x4e937a10 // zip2 v16.4s, v16.4s, v19.4s
-	WORD $0x4e997ad3 // zip2 v19.4s, v22.4s, v25.4s
-	WORD $0x4eb0d450 // fsub v16.4s, v2.4s, v16.4s
-	WORD $0x4eb3d473 // fsub v19.4s, v3.4s, v19.4s
-	WORD $0x4e8f79ce // zip2 v14.4s, v14.4s, v15.4s
-	WORD $0x4e927a2f // zip2 v15.4s, v17.4s, v18.4s
-	WORD $0x4e8f39d1 // zip1 v17.4s, v14.4s, v15.4s
-	WORD $0x4e9579ad // zip2 v13.4s, v13.4s, v21.4s
-	WORD $0x4e987af2 // zip2 v18.4s, v23.4s, v24.4s
-	WORD $0x4e9239b5 // zip1 v21.4s, v13.4s, v18.4s
-	WORD $0x4e8f79ce // zip2 v14.4s, v14.4s, v15.4s
-	WORD $0x4e9279ad // zip2 v13.4s, v13.4s, v18.4s
-	WORD $0x4e30ce2e // fmla v14.4s, v17.4s, v16.4s
-	WORD $0x4e33cead // fmla v13.4s, v21.4s, v19.4s
-	FMOVQ 592(R19), F15
-	FMOVQ 592(R20), F17
-	WORD $0x4e9139f2 // zip1 v18.4s, v15.4s, v17.4s
-	FMOVQ 592(R21), F21
-	FMOVQ 592(R22), F11
-	WORD $0x4e8b3ab6 // zip1 v22.4s, v21.4s, v11.4s
-	WORD $0x4e963a57 // zip1 v23.4s, v18.4s, v22.4s
-	FMOVQ 592(R23), F24
-	FMOVQ 592(R24), F25
-	WORD $0x4e993b1b // zip1 v27.4s, v24.4s, v25.4s
-	FMOVQ F9, 128(R3)
-	FMOVQ 592(R25), F9
-	FMOVQ 592(R26), F12
-	FMOVQ F8, 144(R3)
-	WORD $0x4e8c3928 // zip1 v8.4s, v9.4s, v12.4s
-	FMOVQ F7, 160(R3)
-	WORD $0x4e883b67 // zip1 v7.4s, v27.4s, v8.4s
-	WORD $0x4e30cdd7 // fmla v23.4s, v14.4s, v16.4s
-	WORD $0x4e33cda7 // fmla v7.4s, v13.4s, v19.4s
-	WORD $0x4e967a4d // zip2 v13.4s, v18.4s, v22.4s
-	WORD $0x4e887b68 // zip2 v8.4s, v27.4s, v8.4s
-	WORD $0x4e30ceed // fmla v13.4s, v23.4s, v16.4s
-	WORD $0x4e33cce8 // fmla v8.4s, v7.4s, v19.4s
-	WORD $0x4e9179e7 // zip2 v7.4s, v15.4s, v17.4s
-	WORD $0x4e8b7aab // zip2 v11.4s, v21.4s, v11.4s
-	WORD $0x4e8b38e7 // zip1 v7.4s, v7.4s, v11.4s
-	WORD $0x4e997b0b // zip2 v11.4s, v24.4s, v25.4s
-	WORD $0x4e8c7929 // zip2 v9.4s, v9.4s, v12.4s
-	WORD $0x4e893969 // zip1 v9.4s, v11.4s, v9.4s
-	WORD $0x4e30cda7 // fmla v7.4s, v13.4s, v16.4s
-	WORD $0x4e33cd09 // fmla v9.4s, v8.4s, v19.4s
-	FMOVQ 1104(R12), F8
-	WORD $0x6e28dc4b // fmul v11.4s, v2.4s, v8.4s
-	WORD $0x6e28dc68 // fmul v8.4s, v3.4s, v8.4s
-	WORD $0x4e27d68c // fadd v12.4s, v20.4s, v7.4s
-	WORD $0x4e29d74d // fadd v13.4s, v26.4s, v9.4s
-	WORD $0x4ea2cd6c // fmls v12.4s, v11.4s, v2.4s
-	WORD $0x4ea3cd0d // fmls v13.4s, v8.4s, v3.4s
-	FMOVQ 1120(R12), F14
-	FMOVQ 1136(R12), F15
-	WORD $0x4e2ecd8f // fmla v15.4s, v12.4s, v14.4s
-	FMOVQ 1136(R12), F12
-	WORD $0x4e2ecdac // fmla v12.4s, v13.4s, v14.4s
-	FMOVQ 1136(R12), F13
-	WORD $0x4eadd5ee // fsub v14.4s, v15.4s, v13.4s
-	WORD $0x4eadd58d // fsub v13.4s, v12.4s, v13.4s
-	FMOVQ 1152(R12), F16
-	WORD $0x4e30cdd4 // fmla v20.4s, v14.4s, v16.4s
-	WORD $0x4e30cdba // fmla v26.4s, v13.4s, v16.4s
-	WORD $0x4ea2cd74 // fmls v20.4s, v11.4s, v2.4s
-	WORD $0x4ea3cd1a // fmls v26.4s, v8.4s, v3.4s
-	WORD $0x4e27d682 // fadd v2.4s, v20.4s, v7.4s
-	WORD $0x4e29d743 // fadd v3.4s, v26.4s, v9.4s
-	FMOVQ 1168(R12), F7
-	WORD $0x4e27cdc2 // fmla v2.4s, v14.4s, v7.4s
-	WORD $0x4e27cda3 // fmla v3.4s, v13.4s, v7.4s
-	FMOVQ 1184(R12), F7
-	FMOVQ 1200(R12), F8
-	WORD $0x4e22cce8 // fmla v8.4s, v7.4s, v2.4s
-	FMOVQ 1200(R12), F9
-	WORD $0x4e23cce9 // fmla v9.4s, v7.4s, v3.4s
-	FMOVQ 48(R12), F7
-	WORD $0x4e22cd07 // fmla v7.4s, v8.4s, v2.4s
-	FMOVQ 48(R12), F8
-	WORD $0x4e23cd28 // fmla v8.4s, v9.4s, v3.4s
-	FMOVQ 1216(R12), F9
-	WORD $0x4e291deb // and v11.16b, v15.16b, v9.16b
-	FMOVQ 1232(R12), F13
-	WORD $0x4ead9d6b // mul v11.4s, v11.4s, v13.4s
-	FMOVQ 1248(R12), F14
-	WORD $0x4eae1d6b // orr v11.16b, v11.16b, v14.16b
-	ADD $1264, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V11.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V16.B16
-	WORD $0x4e291d89 // and v9.16b, v12.16b, v9.16b
-	WORD $0x4ead9d29 // mul v9.4s, v9.4s, v13.4s
-	WORD $0x4eae1d29 // orr v9.16b, v9.16b, v14.16b
-	VTBL V9.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V13.B16
-	ADD $1328, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V11.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V11.B16
-	VTBL V9.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V9.B16
-	WORD $0x4e27cc4b // fmla v11.4s, v2.4s, v7.4s
-	WORD $0x4e28cc69 // fmla v9.4s, v3.4s, v8.4s
-	WORD $0x4e2bce10 // fmla v16.4s, v16.4s, v11.4s
-	WORD $0x4e29cdad // fmla v13.4s, v13.4s, v9.4s
-	WORD $0x6f3c05e2 // ushr v2.4s, v15.4s, #4
-	WORD $0x4f375442 // shl v2.4s, v2.4s, #23
-	WORD $0x4ea28602 // add v2.4s, v16.4s, v2.4s
-	WORD $0x6f3c0583 // ushr v3.4s, v12.4s, #4
-	WORD $0x4f375463 // shl v3.4s, v3.4s, #23
-	WORD $0x4ea385a3 // add v3.4s, v13.4s, v3.4s
-	FMOVQ 48(R12), F7
-	WORD $0x4ea2d4e8 // fsub v8.4s, v7.4s, v2.4s
-	WORD $0x4ea3d4e7 // fsub v7.4s, v7.4s, v3.4s
-	WORD $0x6ea01d02 // bit v2.16b, v8.16b, v0.16b
-	WORD $0x6ea11ce3 // bit v3.16b, v7.16b, v1.16b
-	WORD $0x6e22dc80 // fmul v0.4s, v4.4s, v2.4s
-	WORD $0x6e23dca1 // fmul v1.4s, v5.4s, v3.4s
-	WORD $0x6e2adcc2 // fmul v2.4s, v6.4s, v10.4s
-	FMOVQ 160(R3), F3
-	WORD $0x6e2adc63 // fmul v3.4s, v3.4s, v10.4s
-	FMOVQ 144(R3), F4
-	FMOVQ 1392(R12), F5
-	WORD $0x4ea58c84 // cmtst v4.4s, v4.4s, v5.4s
-	FMOVQ 128(R3), F6
-	WORD $0x4ea58cc5 // cmtst v5.4s, v6.4s, v5.4s
-	FMOVQ 1408(R12), F6
-	WORD $0x6ee41cc2 // bif v2.16b, v6.16b, v4.16b
-	WORD $0x6ea51c66 // bit v6.16b, v3.16b, v5.16b
-	FMOVQ F2, 0(R4)
-	FMOVQ F6, 16(R4)
-	FMOVQ F0, 0(R5)
-	FMOVQ F1, 16(R5)
+	FMOVQ 0(R6),F0
+	FMOVQ 16(R6),F1
+	fabs_4s(2,0)
+	fabs_4s(3,1)
+	umax_4s(4,2,3)
+	FMOVQ 0(R12),F5
+	cmhi_4s(4,5,4)
+	mvn_16b(4,4)
+	umaxp_4s(28,4,4)
+	FMOVD F28,R15
+	CBNZ R15,leave
+	FMOVQ 0(R7),F4
+	FMOVQ 16(R7),F5
+	FMOVQ 0(R8),F6
+	FMOVQ 16(R8),F7
+	FMOVS 0(R9),F8
+	uxtl_8h(8,8)
+	uxtl_4s(8,8)
+	FMOVS 4(R9),F9
+	uxtl_8h(9,9)
+	uxtl_4s(9,9)
+	VLD1R (R10),[V10.S4]
+	FMOVQ 16(R12),F11
+	fcmgt_4s(0,0,11)
+	fcmgt_4s(1,1,11)
+	FMOVQ 32(R12),F11
+	FMOVQ 48(R12),F12
+	fmla_4s(12,2,11)
+	FMOVQ 48(R12),F13
+	fmla_4s(13,3,11)
+	ushr_4s(11,12,19)
+	ushr_4s(12,13,19)
+	shl_4s(11,11,4)
+	FMOVQ 64(R12),F13
+	and_16b(11,11,13)
+	VMOV V11.S[0],R19
+	ADD R12,R19,R19
+	FMOVQ 80(R19),F14
+	VMOV V11.S[2],R20
+	ADD R12,R20,R20
+	FMOVQ 80(R20),F15
+	zip1_4s(16,14,15)
+	VMOV V11.S[1],R21
+	ADD R12,R21,R21
+	FMOVQ 80(R21),F17
+	VMOV V11.S[3],R22
+	ADD R12,R22,R22
+	FMOVQ 80(R22),F18
+	zip1_4s(19,17,18)
+	zip1_4s(20,16,19)
+	shl_4s(12,12,4)
+	and_16b(12,12,13)
+	VMOV V12.S[0],R23
+	ADD R12,R23,R23
+	FMOVQ 80(R23),F13
+	VMOV V12.S[2],R24
+	ADD R12,R24,R24
+	FMOVQ 80(R24),F21
+	zip1_4s(22,13,21)
+	VMOV V12.S[1],R25
+	ADD R12,R25,R25
+	FMOVQ 80(R25),F23
+	VMOV V12.S[3],R26
+	ADD R12,R26,R26
+	FMOVQ 80(R26),F24
+	zip1_4s(25,23,24)
+	zip1_4s(26,22,25)
+	zip2_4s(16,16,19)
+	zip2_4s(19,22,25)
+	fsub_4s(16,2,16)
+	fsub_4s(19,3,19)
+	zip2_4s(14,14,15)
+	zip2_4s(15,17,18)
+	zip1_4s(17,14,15)
+	zip2_4s(13,13,21)
+	zip2_4s(18,23,24)
+	zip1_4s(21,13,18)
+	zip2_4s(14,14,15)
+	zip2_4s(13,13,18)
+	fmla_4s(14,17,16)
+	fmla_4s(13,21,19)
+	FMOVQ 592(R19),F15
+	FMOVQ 592(R20),F17
+	zip1_4s(18,15,17)
+	FMOVQ 592(R21),F21
+	FMOVQ 592(R22),F11
+	zip1_4s(22,21,11)
+	zip1_4s(23,18,22)
+	FMOVQ 592(R23),F24
+	FMOVQ 592(R24),F25
+	zip1_4s(27,24,25)
+	FMOVQ F9,128(R3)
+	FMOVQ 592(R25),F9
+	FMOVQ 592(R26),F12
+	FMOVQ F8,144(R3)
+	zip1_4s(8,9,12)
+	FMOVQ F7,160(R3)
+	zip1_4s(7,27,8)
+	fmla_4s(23,14,16)
+	fmla_4s(7,13,19)
+	zip2_4s(13,18,22)
+	zip2_4s(8,27,8)
+	fmla_4s(13,23,16)
+	fmla_4s(8,7,19)
+	zip2_4s(7,15,17)
+	zip2_4s(11,21,11)
+	zip1_4s(7,7,11)
+	zip2_4s(11,24,25)
+	zip2_4s(9,9,12)
+	zip1_4s(9,11,9)
+	fmla_4s(7,13,16)
+	fmla_4s(9,8,19)
+	FMOVQ 1104(R12),F8
+	fmul_4s(11,2,8)
+	fmul_4s(8,3,8)
+	fadd_4s(12,20,7)
+	fadd_4s(13,26,9)
+	fmls_4s(12,11,2)
+	fmls_4s(13,8,3)
+	FMOVQ 1120(R12),F14
+	FMOVQ 1136(R12),F15
+	fmla_4s(15,12,14)
+	FMOVQ 1136(R12),F12
+	fmla_4s(12,13,14)
+	FMOVQ 1136(R12),F13
+	fsub_4s(14,15,13)
+	fsub_4s(13,12,13)
+	FMOVQ 1152(R12),F16
+	fmla_4s(20,14,16)
+	fmla_4s(26,13,16)
+	fmls_4s(20,11,2)
+	fmls_4s(26,8,3)
+	fadd_4s(2,20,7)
+	fadd_4s(3,26,9)
+	FMOVQ 1168(R12),F7
+	fmla_4s(2,14,7)
+	fmla_4s(3,13,7)
+	FMOVQ 1184(R12),F7
+	FMOVQ 1200(R12),F8
+	fmla_4s(8,7,2)
+	FMOVQ 1200(R12),F9
+	fmla_4s(9,7,3)
+	FMOVQ 48(R12),F7
+	fmla_4s(7,8,2)
+	FMOVQ 48(R12),F8
+	fmla_4s(8,9,3)
+	FMOVQ 1216(R12),F9
+	and_16b(11,15,9)
+	FMOVQ 1232(R12),F13
+	mul_4s(11,11,13)
+	FMOVQ 1248(R12),F14
+	orr_16b(11,11,14)
+	ADD $1264,R12,R13
+	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+	VTBL V11.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V16.B16
+	and_16b(9,12,9)
+	mul_4s(9,9,13)
+	orr_16b(9,9,14)
+	VTBL V9.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V13.B16
+	ADD $1328,R12,R13
+	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+	VTBL V11.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V11.B16
+	VTBL V9.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V9.B16
+	fmla_4s(11,2,7)
+	fmla_4s(9,3,8)
+	fmla_4s(16,16,11)
+	fmla_4s(13,13,9)
+	ushr_4s(2,15,4)
+	shl_4s(2,2,23)
+	add_4s(2,16,2)
+	ushr_4s(3,12,4)
+	shl_4s(3,3,23)
+	add_4s(3,13,3)
+	FMOVQ 48(R12),F7
+	fsub_4s(8,7,2)
+	fsub_4s(7,7,3)
+	bit_16b(2,8,0)
+	bit_16b(3,7,1)
+	fmul_4s(0,4,2)
+	fmul_4s(1,5,3)
+	fmul_4s(2,6,10)
+	FMOVQ 160(R3),F3
+	fmul_4s(3,3,10)
+	FMOVQ 144(R3),F4
+	FMOVQ 1392(R12),F5
+	cmtst_4s(4,4,5)
+	FMOVQ 128(R3),F6
+	cmtst_4s(5,6,5)
+	FMOVQ 1408(R12),F6
+	bif_16b(2,6,4)
+	bit_16b(6,3,5)
+	FMOVQ F2,0(R4)
+	FMOVQ F6,16(R4)
+	FMOVQ F0,0(R5)
+	FMOVQ F1,16(R5)
 next:
-	ADD $32, R4, R4
-	ADD $32, R5, R5
-	ADD $32, R6, R6
-	ADD $32, R7, R7
-	ADD $32, R8, R8
-	ADD $8, R9, R9
-	SUB $8, R0, R0
-	CMP $8, R0
+	ADD $32,R4,R4
+	ADD $32,R5,R5
+	ADD $32,R6,R6
+	ADD $32,R7,R7
+	ADD $32,R8,R8
+	ADD $8,R9,R9
+	SUB $8,R0,R0
+	CMP $8,R0
 	BGE block
 leave:
 singles:
-	CMP $1, R0
+	CMP $1,R0
 	BLT done
-	MOVZ $2, R1
-	CMP $4, R0
+	MOVZ $2,R1
+	CMP $4,R0
 	BGE single
 tail:
-	MOVD R4, 0(R3)
-	MOVD R5, 8(R3)
-	FMOVQ 1408(R12), F0
-	FMOVQ F0, 48(R3)
-	FMOVQ 1408(R12), F0
-	FMOVQ F0, 64(R3)
-	FMOVQ 1408(R12), F0
-	FMOVQ F0, 80(R3)
-	FMOVQ 1392(R12), F0
-	FMOVQ F0, 96(R3)
-	ADD $0, R0, R2
+	MOVD R4,0(R3)
+	MOVD R5,8(R3)
+	FMOVQ 1408(R12),F0
+	FMOVQ F0,48(R3)
+	FMOVQ 1408(R12),F0
+	FMOVQ F0,64(R3)
+	FMOVQ 1408(R12),F0
+	FMOVQ F0,80(R3)
+	FMOVQ 1392(R12),F0
+	FMOVQ F0,96(R3)
+	ADD $0,R0,R2
 copy1:
-	SUB $1, R2, R2
-	ADD R2<<2, R6, R13
-	FMOVS 0(R13), F0
-	ADD R2<<2, R3, R13
-	FMOVS F0, 48(R13)
-	ADD R2<<2, R7, R13
-	FMOVS 0(R13), F0
-	ADD R2<<2, R3, R13
-	FMOVS F0, 64(R13)
-	ADD R2<<2, R8, R13
-	FMOVS 0(R13), F0
-	ADD R2<<2, R3, R13
-	FMOVS F0, 80(R13)
-	ADD R2<<0, R9, R13
-	MOVB 0(R13), R14
-	ADD R2<<0, R3, R13
-	MOVB R14, 96(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<2,R6,R13
+	FMOVS 0(R13),F0
+	ADD R2<<2,R3,R13
+	FMOVS F0,48(R13)
+	ADD R2<<2,R7,R13
+	FMOVS 0(R13),F0
+	ADD R2<<2,R3,R13
+	FMOVS F0,64(R13)
+	ADD R2<<2,R8,R13
+	FMOVS 0(R13),F0
+	ADD R2<<2,R3,R13
+	FMOVS F0,80(R13)
+	ADD R2<<0,R9,R13
+	MOVB 0(R13),R14
+	ADD R2<<0,R3,R13
+	MOVB R14,96(R13)
+	CMP $1,R2
 	BGE copy1
-	ADD $16, R3, R4
-	ADD $32, R3, R5
-	ADD $48, R3, R6
-	ADD $64, R3, R7
-	ADD $80, R3, R8
-	ADD $96, R3, R9
+	ADD $16,R3,R4
+	ADD $32,R3,R5
+	ADD $48,R3,R6
+	ADD $64,R3,R7
+	ADD $80,R3,R8
+	ADD $96,R3,R9
 single:
-	FMOVQ 0(R6), F0
-	FMOVQ 0(R7), F1
-	FMOVQ 0(R8), F2
-	FMOVS 0(R9), F3
-	WORD $0x2f08a463 // uxtl v3.8h, v3.8b
-	WORD $0x2f10a463 // uxtl v3.4s, v3.4h
-	VLD1R (R10), [V4.S4]
-	FMOVQ 16(R12), F5
-	WORD $0x6ea5e406 // fcmgt v6.4s, v0.4s, v5.4s
-	WORD $0x4ea0f807 // fabs v7.4s, v0.4s
-	FMOVQ 0(R12), F8
-	WORD $0x6ea73508 // cmhi v8.4s, v8.4s, v7.4s
-	WORD $0x6e205909 // mvn v9.16b, v8.16b
-	WORD $0x6ea9a53c // umaxp v28.4s, v9.4s, v9.4s
-	FMOVD F28, R15
-	CBNZ R15, rare2
+	FMOVQ 0(R6),F0
+	FMOVQ 0(R7),F1
+	FMOVQ 0(R8),F2
+	FMOVS 0(R9),F3
+	uxtl_8h(3,3)
+	uxtl_4s(3,3)
+	VLD1R (R10),[V4.S4]
+	FMOVQ 16(R12),F5
+	fcmgt_4s(6,0,5)
+	fabs_4s(7,0)
+	FMOVQ 0(R12),F8
+	cmhi_4s(8,8,7)
+	mvn_16b(9,8)
+	umaxp_4s(28,9,9)
+	FMOVD F28,R15
+	CBNZ R15,rare2
 usual3:
-	FMOVQ 32(R12), F10
-	FMOVQ 48(R12), F11
-	WORD $0x4e2acceb // fmla v11.4s, v7.4s, v10.4s
-	WORD $0x6f2d056a // ushr v10.4s, v11.4s, #19
-	WORD $0x4f24554a // shl v10.4s, v10.4s, #4
-	FMOVQ 64(R12), F11
-	WORD $0x4e2b1d4a // and v10.16b, v10.16b, v11.16b
-	VMOV V10.S[0], R19
-	ADD R12, R19, R19
-	FMOVQ 80(R19), F11
-	VMOV V10.S[2], R20
-	ADD R12, R20, R20
-	FMOVQ 80(R20), F12
-	WORD $0x4e8c396d // zip1 v13.4s, v11.4s, v12.4s
-	VMOV V10.S[1], R21
-	ADD R12, R21, R21
-	FMOVQ 80(R21), F14
-	VMOV V10.S[3], R22
-	ADD R12, R22, R22
-	FMOVQ 80(R22), F15
-	WORD $0x4e8f39d0 // zip1 v16.4s, v14.4s, v15.4s
-	WORD $0x4e9039b1 // zip1 v17.4s, v13.4s, v16.4s
-	WORD $0x4e9079ad // zip2 v13.4s, v13.4s, v16.4s
-	WORD $0x4eadd4ed // fsub v13.4s, v7.4s, v13.4s
-	WORD $0x4e8c796b // zip2 v11.4s, v11.4s, v12.4s
-	WORD $0x4e8f79cc // zip2 v12.4s, v14.4s, v15.4s
-	WORD $0x4e8c396e // zip1 v14.4s, v11.4s, v12.4s
-	WORD $0x4e8c796b // zip2 v11.4s, v11.4s, v12.4s
-	WORD $0x4e2dcdcb // fmla v11.4s, v14.4s, v13.4s
-	FMOVQ 592(R19), F12
-	FMOVQ 592(R20), F14
-	WORD $0x4e8e398f // zip1 v15.4s, v12.4s, v14.4s
-	FMOVQ 592(R21), F16
-	FMOVQ 592(R22), F10
-	WORD $0x4e8a3a12 // zip1 v18.4s, v16.4s, v10.4s
-	WORD $0x4e9239f3 // zip1 v19.4s, v15.4s, v18.4s
-	WORD $0x4e2dcd73 // fmla v19.4s, v11.4s, v13.4s
-	WORD $0x4e9279eb // zip2 v11.4s, v15.4s, v18.4s
-	WORD $0x4e2dce6b // fmla v11.4s, v19.4s, v13.4s
-	WORD $0x4e8e798c // zip2 v12.4s, v12.4s, v14.4s
-	WORD $0x4e8a7a0a // zip2 v10.4s, v16.4s, v10.4s
-	WORD $0x4e8a398a // zip1 v10.4s, v12.4s, v10.4s
-	WORD $0x4e2dcd6a // fmla v10.4s, v11.4s, v13.4s
-	FMOVQ 1104(R12), F11
-	WORD $0x6e2bdceb // fmul v11.4s, v7.4s, v11.4s
-	WORD $0x4e2ad62c // fadd v12.4s, v17.4s, v10.4s
-	WORD $0x4ea7cd6c // fmls v12.4s, v11.4s, v7.4s
-	FMOVQ 1120(R12), F13
-	FMOVQ 1136(R12), F14
-	WORD $0x4e2dcd8e // fmla v14.4s, v12.4s, v13.4s
-	FMOVQ 1136(R12), F12
-	WORD $0x4eacd5cc // fsub v12.4s, v14.4s, v12.4s
-	FMOVQ 1152(R12), F13
-	WORD $0x4e2dcd91 // fmla v17.4s, v12.4s, v13.4s
-	WORD $0x4ea7cd71 // fmls v17.4s, v11.4s, v7.4s
-	WORD $0x4e2ad627 // fadd v7.4s, v17.4s, v10.4s
-	FMOVQ 1168(R12), F10
-	WORD $0x4e2acd87 // fmla v7.4s, v12.4s, v10.4s
-	FMOVQ 1184(R12), F10
-	FMOVQ 1200(R12), F11
-	WORD $0x4e27cd4b // fmla v11.4s, v10.4s, v7.4s
-	FMOVQ 48(R12), F10
-	WORD $0x4e27cd6a // fmla v10.4s, v11.4s, v7.4s
-	FMOVQ 1216(R12), F11
-	WORD $0x4e2b1dcb // and v11.16b, v14.16b, v11.16b
-	FMOVQ 1232(R12), F13
-	WORD $0x4ead9d6b // mul v11.4s, v11.4s, v13.4s
-	FMOVQ 1248(R12), F13
-	WORD $0x4ead1d6b // orr v11.16b, v11.16b, v13.16b
-	ADD $1264, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V11.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V13.B16
-	ADD $1328, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V11.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V11.B16
-	WORD $0x4e2acceb // fmla v11.4s, v7.4s, v10.4s
-	WORD $0x4e2bcdad // fmla v13.4s, v13.4s, v11.4s
-	WORD $0x6f3c05c7 // ushr v7.4s, v14.4s, #4
-	WORD $0x4f3754e7 // shl v7.4s, v7.4s, #23
-	WORD $0x4ea785a7 // add v7.4s, v13.4s, v7.4s
-	WORD $0x6ea9a53c // umaxp v28.4s, v9.4s, v9.4s
-	FMOVD F28, R15
-	CBNZ R15, rare4
+	FMOVQ 32(R12),F10
+	FMOVQ 48(R12),F11
+	fmla_4s(11,7,10)
+	ushr_4s(10,11,19)
+	shl_4s(10,10,4)
+	FMOVQ 64(R12),F11
+	and_16b(10,10,11)
+	VMOV V10.S[0],R19
+	ADD R12,R19,R19
+	FMOVQ 80(R19),F11
+	VMOV V10.S[2],R20
+	ADD R12,R20,R20
+	FMOVQ 80(R20),F12
+	zip1_4s(13,11,12)
+	VMOV V10.S[1],R21
+	ADD R12,R21,R21
+	FMOVQ 80(R21),F14
+	VMOV V10.S[3],R22
+	ADD R12,R22,R22
+	FMOVQ 80(R22),F15
+	zip1_4s(16,14,15)
+	zip1_4s(17,13,16)
+	zip2_4s(13,13,16)
+	fsub_4s(13,7,13)
+	zip2_4s(11,11,12)
+	zip2_4s(12,14,15)
+	zip1_4s(14,11,12)
+	zip2_4s(11,11,12)
+	fmla_4s(11,14,13)
+	FMOVQ 592(R19),F12
+	FMOVQ 592(R20),F14
+	zip1_4s(15,12,14)
+	FMOVQ 592(R21),F16
+	FMOVQ 592(R22),F10
+	zip1_4s(18,16,10)
+	zip1_4s(19,15,18)
+	fmla_4s(19,11,13)
+	zip2_4s(11,15,18)
+	fmla_4s(11,19,13)
+	zip2_4s(12,12,14)
+	zip2_4s(10,16,10)
+	zip1_4s(10,12,10)
+	fmla_4s(10,11,13)
+	FMOVQ 1104(R12),F11
+	fmul_4s(11,7,11)
+	fadd_4s(12,17,10)
+	fmls_4s(12,11,7)
+	FMOVQ 1120(R12),F13
+	FMOVQ 1136(R12),F14
+	fmla_4s(14,12,13)
+	FMOVQ 1136(R12),F12
+	fsub_4s(12,14,12)
+	FMOVQ 1152(R12),F13
+	fmla_4s(17,12,13)
+	fmls_4s(17,11,7)
+	fadd_4s(7,17,10)
+	FMOVQ 1168(R12),F10
+	fmla_4s(7,12,10)
+	FMOVQ 1184(R12),F10
+	FMOVQ 1200(R12),F11
+	fmla_4s(11,10,7)
+	FMOVQ 48(R12),F10
+	fmla_4s(10,11,7)
+	FMOVQ 1216(R12),F11
+	and_16b(11,14,11)
+	FMOVQ 1232(R12),F13
+	mul_4s(11,11,13)
+	FMOVQ 1248(R12),F13
+	orr_16b(11,11,13)
+	ADD $1264,R12,R13
+	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+	VTBL V11.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V13.B16
+	ADD $1328,R12,R13
+	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+	VTBL V11.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V11.B16
+	fmla_4s(11,7,10)
+	fmla_4s(13,13,11)
+	ushr_4s(7,14,4)
+	shl_4s(7,7,23)
+	add_4s(7,13,7)
+	umaxp_4s(28,9,9)
+	FMOVD F28,R15
+	CBNZ R15,rare4
 usual5:
-	FMOVQ 48(R12), F0
-	WORD $0x4ea7d400 // fsub v0.4s, v0.4s, v7.4s
-	WORD $0x6ea61c07 // bit v7.16b, v0.16b, v6.16b
-	WORD $0x6e27dc20 // fmul v0.4s, v1.4s, v7.4s
-	WORD $0x6e24dc41 // fmul v1.4s, v2.4s, v4.4s
-	FMOVQ 1392(R12), F2
-	WORD $0x4ea28c62 // cmtst v2.4s, v3.4s, v2.4s
-	FMOVQ 1408(R12), F3
-	WORD $0x6ee21c61 // bif v1.16b, v3.16b, v2.16b
-	FMOVQ F1, 0(R4)
-	FMOVQ F0, 0(R5)
-	ADD $16, R4, R4
-	ADD $16, R5, R5
-	ADD $16, R6, R6
-	ADD $16, R7, R7
-	ADD $16, R8, R8
-	ADD $4, R9, R9
-	SUB $4, R0, R0
-	CMP $1, R0
+	FMOVQ 48(R12),F0
+	fsub_4s(0,0,7)
+	bit_16b(7,0,6)
+	fmul_4s(0,1,7)
+	fmul_4s(1,2,4)
+	FMOVQ 1392(R12),F2
+	cmtst_4s(2,3,2)
+	FMOVQ 1408(R12),F3
+	bif_16b(1,3,2)
+	FMOVQ F1,0(R4)
+	FMOVQ F0,0(R5)
+	ADD $16,R4,R4
+	ADD $16,R5,R5
+	ADD $16,R6,R6
+	ADD $16,R7,R7
+	ADD $16,R8,R8
+	ADD $4,R9,R9
+	SUB $4,R0,R0
+	CMP $1,R0
 	BLT finish
-	CMP $4, R0
+	CMP $4,R0
 	BLT tail
-	SUB $1, R1, R1
-	CMP $0, R1
+	SUB $1,R1,R1
+	CMP $0,R1
 	BGE single
 	B blocks
 finish:
-	CMP $0, R0
+	CMP $0,R0
 	BGE done
-	MOVD 0(R3), R4
-	MOVD 8(R3), R5
-	ADD $4, R0, R2
+	MOVD 0(R3),R4
+	MOVD 8(R3),R5
+	ADD $4,R0,R2
 copy6:
-	SUB $1, R2, R2
-	ADD R2<<2, R3, R13
-	FMOVS 16(R13), F0
-	ADD R2<<2, R4, R13
-	FMOVS F0, 0(R13)
-	ADD R2<<2, R3, R13
-	FMOVS 32(R13), F0
-	ADD R2<<2, R5, R13
-	FMOVS F0, 0(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<2,R3,R13
+	FMOVS 16(R13),F0
+	ADD R2<<2,R4,R13
+	FMOVS F0,0(R13)
+	ADD R2<<2,R3,R13
+	FMOVS 32(R13),F0
+	ADD R2<<2,R5,R13
+	FMOVS F0,0(R13)
+	CMP $1,R2
 	BGE copy6
 done:
 	RET
 rare2:
-	MOVZ $2, R1
-	FMOVQ 1424(R12), F10
-	WORD $0x6ea7e54b // fcmgt v11.4s, v10.4s, v7.4s
-	WORD $0x6eab1cea // bit v10.16b, v7.16b, v11.16b
-	WORD $0x6ea81cea // bit v10.16b, v7.16b, v8.16b
-	VMOV V10.B16, V7.B16
+	MOVZ $2,R1
+	FMOVQ 1424(R12),F10
+	fcmgt_4s(11,10,7)
+	bit_16b(10,7,11)
+	bit_16b(10,7,8)
+	VMOV V10.B16,V7.B16
 	B usual3
 rare4:
-	MOVZ $2, R1
-	WORD $0x4e20e400 // fcmeq v0.4s, v0.4s, v0.4s
-	FMOVQ 1440(R12), F9
-	WORD $0x6eace529 // fcmgt v9.4s, v9.4s, v12.4s
-	WORD $0x6ea91cad // bit v13.16b, v5.16b, v9.16b
-	WORD $0x4e219985 // frintm v5.4s, v12.4s
-	FMOVQ 1456(R12), F9
-	WORD $0x6ea9e4aa // fcmgt v10.4s, v5.4s, v9.4s
-	WORD $0x6e691caa // bsl v10.16b, v5.16b, v9.16b
-	FMOVQ 1472(R12), F11
-	WORD $0x6eaae56c // fcmgt v12.4s, v11.4s, v10.4s
-	WORD $0x6eec1d6a // bif v10.16b, v11.16b, v12.16b
-	WORD $0x4eaad4a5 // fsub v5.4s, v5.4s, v10.4s
-	WORD $0x6ea9e4ac // fcmgt v12.4s, v5.4s, v9.4s
-	WORD $0x6e691cac // bsl v12.16b, v5.16b, v9.16b
-	WORD $0x6eace56e // fcmgt v14.4s, v11.4s, v12.4s
-	WORD $0x6eee1d6c // bif v12.16b, v11.16b, v14.16b
-	WORD $0x4eacd4a5 // fsub v5.4s, v5.4s, v12.4s
-	WORD $0x6ea9e4ae // fcmgt v14.4s, v5.4s, v9.4s
-	WORD $0x6eae1ca9 // bit v9.16b, v5.16b, v14.16b
-	WORD $0x6ea9e565 // fcmgt v5.4s, v11.4s, v9.4s
-	WORD $0x6ea51d2b // bit v11.16b, v9.16b, v5.16b
-	FMOVQ 1488(R12), F5
-	WORD $0x4e25d569 // fadd v9.4s, v11.4s, v5.4s
-	WORD $0x4f375529 // shl v9.4s, v9.4s, #23
-	WORD $0x6e29dda9 // fmul v9.4s, v13.4s, v9.4s
-	WORD $0x4e25d58b // fadd v11.4s, v12.4s, v5.4s
-	WORD $0x4f37556b // shl v11.4s, v11.4s, #23
-	WORD $0x6e2bdd29 // fmul v9.4s, v9.4s, v11.4s
-	WORD $0x4e25d545 // fadd v5.4s, v10.4s, v5.4s
-	WORD $0x4f3754a5 // shl v5.4s, v5.4s, #23
-	WORD $0x6e25dd25 // fmul v5.4s, v9.4s, v5.4s
-	FMOVQ 1504(R12), F9
-	WORD $0x6ee01d25 // bif v5.16b, v9.16b, v0.16b
-	WORD $0x6ea81ce5 // bit v5.16b, v7.16b, v8.16b
-	VMOV V5.B16, V7.B16
+	MOVZ $2,R1
+	fcmeq_4s(0,0,0)
+	FMOVQ 1440(R12),F9
+	fcmgt_4s(9,9,12)
+	bit_16b(13,5,9)
+	frintm_4s(5,12)
+	FMOVQ 1456(R12),F9
+	fcmgt_4s(10,5,9)
+	bsl_16b(10,5,9)
+	FMOVQ 1472(R12),F11
+	fcmgt_4s(12,11,10)
+	bif_16b(10,11,12)
+	fsub_4s(5,5,10)
+	fcmgt_4s(12,5,9)
+	bsl_16b(12,5,9)
+	fcmgt_4s(14,11,12)
+	bif_16b(12,11,14)
+	fsub_4s(5,5,12)
+	fcmgt_4s(14,5,9)
+	bit_16b(9,5,14)
+	fcmgt_4s(5,11,9)
+	bit_16b(11,9,5)
+	FMOVQ 1488(R12),F5
+	fadd_4s(9,11,5)
+	shl_4s(9,9,23)
+	fmul_4s(9,13,9)
+	fadd_4s(11,12,5)
+	shl_4s(11,11,23)
+	fmul_4s(9,9,11)
+	fadd_4s(5,10,5)
+	shl_4s(5,5,23)
+	fmul_4s(5,9,5)
+	FMOVQ 1504(R12),F9
+	bif_16b(5,9,0)
+	bit_16b(5,7,8)
+	VMOV V5.B16,V7.B16
 	B usual5
 
-#define AT(offset, word) DATA devmath_Option_1_<>+offset(SB)/8, $word
-AT(0,0x4140000041400000); AT(8,0x4140000041400000); AT(16,0x0); AT(24,0x0)
-AT(32,0x3e56dc183e56dc18); AT(40,0x3e56dc183e56dc18); AT(48,0x3f8000003f800000); AT(56,0x3f8000003f800000)
-AT(64,0x1f0000001f0); AT(72,0x1f0000001f0); AT(80,0x40a20a64c024ec00); AT(88,0xbae5e301395685b1)
-AT(96,0x40b51aacc02b9c00); AT(104,0xbaafce9c3918ab0d); AT(112,0x40c82af4c031b000); AT(120,0xba88ee2f38dddc75)
-AT(128,0x40db3b3cc0374400); AT(136,0xba58e76338a45519); AT(144,0x40ee4b85c03c6c00); AT(152,0xba2e4e7a3877c5af)
-AT(160,0x4100ade6c0413000); AT(168,0xba0de68c383dd967); AT(176,0x410a360ac045a400); AT(184,0xb9e9e8c038138f75)
-AT(192,0x4113be2ec049d000); AT(200,0xb9c2c89737e88dee); AT(208,0x411d4652c04db800); AT(216,0xb9a3d28d37b96513)
-AT(224,0x4126ce76c0516c00); AT(232,0xb98b077537958166); AT(240,0x4130569ac054ec00); AT(248,0xb96dd39e377382ac)
-AT(256,0x4139debec0583c00); AT(264,0xb94cd95937483088); AT(272,0x414366e2c05b6400); AT(280,0xb931ae5b3725fd9b)
-AT(288,0x414cef06c05e6800); AT(296,0xb91b230c370ac26b); AT(304,0x4156772ac0614800); AT(312,0xb90822bc36e98739)
-AT(320,0x415fff4ec0640800); AT(328,0xb8f017b036c6063c); AT(336,0x3e188240bf4ee000); AT(344,0xbd0930ad3b9b4d4f)
-AT(352,0x3ee4c360bf821800); AT(360,0xbce5a3643b8f89e8); AT(368,0x3f3ea2d0bf99a000); AT(376,0xbcbd8be93b7a6c4e)
-AT(384,0x3f8571f8bfae8000); AT(392,0xbc9b32023b529b14); AT(400,0x3fab9288bfc12800); AT(408,0xbc7d5e6b3b2d1071)
-AT(416,0x3fd1b318bfd1f000); AT(424,0xbc4ed0f73b0c4c5d); AT(432,0x3ff7d3a9bfe12800); AT(440,0xbc2939163ae1d3c3)
-AT(448,0x400efa1cbfef0800); AT(456,0xbc0b09143ab53175); AT(464,0x40220a64bffbc000); AT(472,0xbbe59f963a91695a)
-AT(480,0x40351aacc003c000); AT(488,0xbbbebfc03a69eb71); AT(496,0x40482af4c0092c00); AT(504,0xbb9f585a3a3ce606)
-AT(512,0x405b3b3cc00e3800); AT(520,0xbb85f5263a193ae7); AT(528,0x406e4b85c012f000); AT(536,0xbb62b65e39f9e9bf)
-AT(544,0x4080ade6c0175c00); AT(552,0xbb40ec4a39cce9da); AT(560,0x408a360ac01b8000); AT(568,0xbb25314839a9010a)
-AT(576,0x4093be2ec01f6c00); AT(584,0xbb0e42b4398c3613); AT(592,0xbe3cde063c83237f); AT(600,0x3c83237f38a561a4)
-AT(608,0xbe2b15423c595df8); AT(616,0x3c595df837e9f089); AT(624,0xbe1c3d933c36b500); AT(632,0x3c36b500b8be5c5b)
-AT(640,0xbe0fb00c3c1b7ce9); AT(648,0x3c1b7ce9b8a74c6f); AT(656,0xbe04f2603c05c6a3); AT(664,0x3c05c6a338c80282)
-AT(672,0xbdf752883be86cdc); AT(680,0x3be86cdcb7bba4fa); AT(688,0xbde71ec73bcba6a8); AT(696,0x3bcba6a837c20bad)
-AT(704,0xbdd8de9b3bb3cfe4); AT(712,0x3bb3cfe438c5ed3a); AT(720,0xbdcc3e693b9fdbf6); AT(728,0x3b9fdbf6b8ad9010)
-AT(736,0xbdc0fbfa3b8f00f4); AT(744,0x3b8f00f4381151d4); AT(752,0xbdb6e23e3b80a509); AT(760,0x3b80a50938a89fc3)
-AT(768,0xbdadc6393b68a2f6); AT(776,0x3b68a2f6b75dbc20); AT(784,0xbda584c13b535335); AT(792,0x3b535335b7d6bfa0)
-AT(800,0xbd9e00d13b40c884); AT(808,0x3b40c884386b2347); AT(816,0xbd9722443b308e4d); AT(824,0x3b308e4d3800136f)
-AT(832,0xbd90d4d93b2246c1); AT(840,0x3b2246c1b80f1db5); AT(848,0xbf3f01b03e2a13e3); AT(856,0x3e2a13e33820bd4d)
-AT(864,0xbf27d4ed3e0df74a); AT(872,0x3e0df74ab88c7943); AT(880,0xbf147b8e3ded3b0e); AT(888,0x3ded3b0e38b09291)
-AT(896,0xbf044b0f3dc6dae2); AT(904,0x3dc6dae238cf0aae); AT(912,0xbeed62743da77df6); AT(920,0x3da77df6387b5400)
-AT(928,0xbed668da3d8de61a); AT(936,0x3d8de61ab8996b5f); AT(944,0xbec2e2a23d71f909); AT(952,0x3d71f909b8b15be4)
-AT(960,0xbeb22f493d4faf5d); AT(968,0x3d4faf5db8afae0d); AT(976,0xbea3cdcf3d337250); AT(984,0x3d337250b8cb23e9)
-AT(992,0xbe9756b03d1c103f); AT(1000,0x3d1c103f38edb8a4); AT(1008,0xbe8c76c53d089608); AT(1016,0x3d089608379d07c2)
-AT(1024,0xbe82eb0b3cf08619); AT(1032,0x3cf08619b6dd5e7a); AT(1040,0xbe74fa953cd4fd99); AT(1048,0x3cd4fd99387d6182)
-AT(1056,0xbe6602e33cbda0c9); AT(1064,0x3cbda0c938e6dcc3); AT(1072,0xbe58a6e73ca9af5f); AT(1080,0x3ca9af5fb8fdd1f0)
-AT(1088,0xbe4cab603c988fdd); AT(1096,0x3c988fddb8bb7700); AT(1104,0x3f0000003f000000); AT(1112,0x3f0000003f000000)
-AT(1120,0x3fb8aa3b3fb8aa3b); AT(1128,0x3fb8aa3b3fb8aa3b); AT(1136,0x4940000049400000); AT(1144,0x4940000049400000)
-AT(1152,0xbf317000bf317000); AT(1160,0xbf317000bf317000); AT(1168,0xb805fdf4b805fdf4); AT(1176,0xb805fdf4b805fdf4)
-AT(1184,0x3e2aab783e2aab78); AT(1192,0x3e2aab783e2aab78); AT(1200,0x3f0001113f000111); AT(1208,0x3f0001113f000111)
-AT(1216,0xf0000000f); AT(1224,0xf0000000f); AT(1232,0x404040404040404); AT(1240,0x404040404040404)
-AT(1248,0x302010003020100); AT(1256,0x302010003020100); AT(1264,0x3f85aac33f800000); AT(1272,0x3f91c3d33f8b95c2)
-AT(1280,0x3f9ef5323f9837f0); AT(1288,0x3fad583f3fa5fed7); AT(1296,0x3fbd08a43fb504f3); AT(1304,0x3fce248c3fc5672a)
-AT(1312,0x3fe0ccdf3fd744fd); AT(1320,0x3ff5257d3feac0c7); AT(1328,0x3346cb6a00000000); AT(1336,0x334b2482b24e0611)
-AT(1344,0x331b85f233092801); AT(1352,0xb2006c56b3051aa8); AT(1360,0xb302e5a2329302ae); AT(1368,0x31d1daf231b3d0e5)
-AT(1376,0xb1b4b0dab27ce182); AT(1384,0x31b0a147b1d290be); AT(1392,0x100000001); AT(1400,0x100000001)
-AT(1408,0x3f4000003f400000); AT(1416,0x3f4000003f400000); AT(1424,0x4164897341648973); AT(1432,0x4164897341648973)
-AT(1440,0xc3170000c3170000); AT(1448,0xc3170000c3170000); AT(1456,0xc2fc0000c2fc0000); AT(1464,0xc2fc0000c2fc0000)
-AT(1472,0x42fe000042fe0000); AT(1480,0x42fe000042fe0000); AT(1488,0x4b40007f4b40007f); AT(1496,0x4b40007f4b40007f)
-AT(1504,0x7fc000007fc00000); AT(1512,0x7fc000007fc00000)
-#undef AT
-GLOBL devmath_Option_1_<>(SB), RODATA|NOPTR, $1520
+#define SYMBOL devmath_Option_1_<>
+PAIRS(0,0x4140000041400000,0x0)
+PAIRS(32,0x3e56dc183e56dc18,0x3f8000003f800000)
+FOUR(64,0x1f0000001f0,0x1f0000001f0,0x40a20a64c024ec00,0xbae5e301395685b1)
+FOUR(96,0x40b51aacc02b9c00,0xbaafce9c3918ab0d,0x40c82af4c031b000,0xba88ee2f38dddc75)
+FOUR(128,0x40db3b3cc0374400,0xba58e76338a45519,0x40ee4b85c03c6c00,0xba2e4e7a3877c5af)
+FOUR(160,0x4100ade6c0413000,0xba0de68c383dd967,0x410a360ac045a400,0xb9e9e8c038138f75)
+FOUR(192,0x4113be2ec049d000,0xb9c2c89737e88dee,0x411d4652c04db800,0xb9a3d28d37b96513)
+FOUR(224,0x4126ce76c0516c00,0xb98b077537958166,0x4130569ac054ec00,0xb96dd39e377382ac)
+FOUR(256,0x4139debec0583c00,0xb94cd95937483088,0x414366e2c05b6400,0xb931ae5b3725fd9b)
+FOUR(288,0x414cef06c05e6800,0xb91b230c370ac26b,0x4156772ac0614800,0xb90822bc36e98739)
+FOUR(320,0x415fff4ec0640800,0xb8f017b036c6063c,0x3e188240bf4ee000,0xbd0930ad3b9b4d4f)
+FOUR(352,0x3ee4c360bf821800,0xbce5a3643b8f89e8,0x3f3ea2d0bf99a000,0xbcbd8be93b7a6c4e)
+FOUR(384,0x3f8571f8bfae8000,0xbc9b32023b529b14,0x3fab9288bfc12800,0xbc7d5e6b3b2d1071)
+FOUR(416,0x3fd1b318bfd1f000,0xbc4ed0f73b0c4c5d,0x3ff7d3a9bfe12800,0xbc2939163ae1d3c3)
+FOUR(448,0x400efa1cbfef0800,0xbc0b09143ab53175,0x40220a64bffbc000,0xbbe59f963a91695a)
+FOUR(480,0x40351aacc003c000,0xbbbebfc03a69eb71,0x40482af4c0092c00,0xbb9f585a3a3ce606)
+FOUR(512,0x405b3b3cc00e3800,0xbb85f5263a193ae7,0x406e4b85c012f000,0xbb62b65e39f9e9bf)
+FOUR(544,0x4080ade6c0175c00,0xbb40ec4a39cce9da,0x408a360ac01b8000,0xbb25314839a9010a)
+FOUR(576,0x4093be2ec01f6c00,0xbb0e42b4398c3613,0xbe3cde063c83237f,0x3c83237f38a561a4)
+FOUR(608,0xbe2b15423c595df8,0x3c595df837e9f089,0xbe1c3d933c36b500,0x3c36b500b8be5c5b)
+FOUR(640,0xbe0fb00c3c1b7ce9,0x3c1b7ce9b8a74c6f,0xbe04f2603c05c6a3,0x3c05c6a338c80282)
+FOUR(672,0xbdf752883be86cdc,0x3be86cdcb7bba4fa,0xbde71ec73bcba6a8,0x3bcba6a837c20bad)
+FOUR(704,0xbdd8de9b3bb3cfe4,0x3bb3cfe438c5ed3a,0xbdcc3e693b9fdbf6,0x3b9fdbf6b8ad9010)
+FOUR(736,0xbdc0fbfa3b8f00f4,0x3b8f00f4381151d4,0xbdb6e23e3b80a509,0x3b80a50938a89fc3)
+FOUR(768,0xbdadc6393b68a2f6,0x3b68a2f6b75dbc20,0xbda584c13b535335,0x3b535335b7d6bfa0)
+FOUR(800,0xbd9e00d13b40c884,0x3b40c884386b2347,0xbd9722443b308e4d,0x3b308e4d3800136f)
+FOUR(832,0xbd90d4d93b2246c1,0x3b2246c1b80f1db5,0xbf3f01b03e2a13e3,0x3e2a13e33820bd4d)
+FOUR(864,0xbf27d4ed3e0df74a,0x3e0df74ab88c7943,0xbf147b8e3ded3b0e,0x3ded3b0e38b09291)
+FOUR(896,0xbf044b0f3dc6dae2,0x3dc6dae238cf0aae,0xbeed62743da77df6,0x3da77df6387b5400)
+FOUR(928,0xbed668da3d8de61a,0x3d8de61ab8996b5f,0xbec2e2a23d71f909,0x3d71f909b8b15be4)
+FOUR(960,0xbeb22f493d4faf5d,0x3d4faf5db8afae0d,0xbea3cdcf3d337250,0x3d337250b8cb23e9)
+FOUR(992,0xbe9756b03d1c103f,0x3d1c103f38edb8a4,0xbe8c76c53d089608,0x3d089608379d07c2)
+FOUR(1024,0xbe82eb0b3cf08619,0x3cf08619b6dd5e7a,0xbe74fa953cd4fd99,0x3cd4fd99387d6182)
+FOUR(1056,0xbe6602e33cbda0c9,0x3cbda0c938e6dcc3,0xbe58a6e73ca9af5f,0x3ca9af5fb8fdd1f0)
+FOUR(1088,0xbe4cab603c988fdd,0x3c988fddb8bb7700,0x3f0000003f000000,0x3f0000003f000000)
+PAIRS(1120,0x3fb8aa3b3fb8aa3b,0x4940000049400000)
+PAIRS(1152,0xbf317000bf317000,0xb805fdf4b805fdf4)
+PAIRS(1184,0x3e2aab783e2aab78,0x3f0001113f000111)
+PAIRS(1216,0xf0000000f,0x404040404040404)
+FOUR(1248,0x302010003020100,0x302010003020100,0x3f85aac33f800000,0x3f91c3d33f8b95c2)
+FOUR(1280,0x3f9ef5323f9837f0,0x3fad583f3fa5fed7,0x3fbd08a43fb504f3,0x3fce248c3fc5672a)
+FOUR(1312,0x3fe0ccdf3fd744fd,0x3ff5257d3feac0c7,0x3346cb6a00000000,0x334b2482b24e0611)
+FOUR(1344,0x331b85f233092801,0xb2006c56b3051aa8,0xb302e5a2329302ae,0x31d1daf231b3d0e5)
+FOUR(1376,0xb1b4b0dab27ce182,0x31b0a147b1d290be,0x100000001,0x100000001)
+PAIRS(1408,0x3f4000003f400000,0x4164897341648973)
+PAIRS(1440,0xc3170000c3170000,0xc2fc0000c2fc0000)
+PAIRS(1472,0x42fe000042fe0000,0x4b40007f4b40007f)
+ONE(1504,0x7fc000007fc00000)
+ONE(1512,0x7fc000007fc00000)
+GLOBL SYMBOL(SB),RODATA|NOPTR,$1520
+#undef SYMBOL
 
-TEXT ·devmath_Option_2_NEON(SB), $208-72
-	MOVD t9+0(FP), R4
-	MOVD t18+8(FP), R5
-	MOVD t16+16(FP), R6
-	MOVD x1+24(FP), R7
-	MOVD t11+32(FP), R8
-	MOVD t12+40(FP), R9
-	MOVD t13+48(FP), R10
-	MOVD t10+56(FP), R11
-	MOVD count+64(FP), R0
-	ADD $16, RSP, R3
-	MOVD $devmath_Option_2_<>(SB), R12
+TEXT ·devmath_Option_2_NEON(SB),$208-72
+	MOVD t9+0(FP),R4
+	MOVD t18+8(FP),R5
+	MOVD t16+16(FP),R6
+	MOVD x1+24(FP),R7
+	MOVD t11+32(FP),R8
+	MOVD t12+40(FP),R9
+	MOVD t13+48(FP),R10
+	MOVD t10+56(FP),R11
+	MOVD count+64(FP),R0
+	ADD $16,RSP,R3
+	MOVD $devmath_Option_2_<>(SB),R12
 blocks:
-	CMP $12, R0
+	CMP $12,R0
 	BLT singles
 block:
-	FMOVQ 0(R6), F0
-	FMOVQ 16(R6), F1
-	FMOVQ 32(R6), F2
-	WORD $0x4ea0f803 // fabs v3.4s, v0.4s
-	WORD $0x4ea0f824 // fabs v4.4s, v1.4s
-	WORD $0x4ea0f845 // fabs v5.4s, v2.4s
-	WORD $0x6ea56484 // umax v4.4s, v4.4s, v5.4s
-	WORD $0x6ea46463 // umax v3.4s, v3.4s, v4.4s
-	FMOVQ 0(R12), F4
-	WORD $0x6ea33483 // cmhi v3.4s, v4.4s, v3.4s
-	WORD $0x6e205863 // mvn v3.16b, v3.16b
-	WORD $0x6ea3a47c // umaxp v28.4s, v3.4s, v3.4s
-	FMOVD F28, R15
-	CBNZ R15, leave
-	FMOVQ 0(R7), F3
-	FMOVQ 16(R7), F4
-	FMOVQ 32(R7), F5
-	FMOVQ 0(R8), F6
-	FMOVQ 16(R8), F7
-	FMOVQ 32(R8), F8
-	FMOVQ 0(R9), F9
-	FMOVQ 16(R9), F10
-	FMOVQ 32(R9), F11
-	FMOVQ 0(R10), F12
-	FMOVQ 16(R10), F13
-	FMOVQ 32(R10), F14
-	FMOVS 0(R11), F15
-	WORD $0x2f08a5ef // uxtl v15.8h, v15.8b
-	WORD $0x2f10a5ef // uxtl v15.4s, v15.4h
-	FMOVS 4(R11), F16
-	WORD $0x2f08a610 // uxtl v16.8h, v16.8b
-	WORD $0x2f10a610 // uxtl v16.4s, v16.4h
-	FMOVS 8(R11), F17
-	WORD $0x2f08a631 // uxtl v17.8h, v17.8b
-	WORD $0x2f10a631 // uxtl v17.4s, v17.4h
-	FMOVQ 16(R12), F18
-	FMOVQ 32(R12), F19
-	WORD $0x4e32cc13 // fmla v19.4s, v0.4s, v18.4s
-	FMOVQ 32(R12), F20
-	WORD $0x4e32cc34 // fmla v20.4s, v1.4s, v18.4s
-	FMOVQ 32(R12), F21
-	WORD $0x4e32cc55 // fmla v21.4s, v2.4s, v18.4s
-	FMOVQ 32(R12), F18
-	WORD $0x4eb2d676 // fsub v22.4s, v19.4s, v18.4s
-	WORD $0x4eb2d697 // fsub v23.4s, v20.4s, v18.4s
-	WORD $0x4eb2d6b2 // fsub v18.4s, v21.4s, v18.4s
-	FMOVQ 48(R12), F24
-	WORD $0x4e38cec0 // fmla v0.4s, v22.4s, v24.4s
-	WORD $0x4e38cee1 // fmla v1.4s, v23.4s, v24.4s
-	WORD $0x4e38ce42 // fmla v2.4s, v18.4s, v24.4s
-	FMOVQ 64(R12), F24
-	WORD $0x4e38cec0 // fmla v0.4s, v22.4s, v24.4s
-	WORD $0x4e38cee1 // fmla v1.4s, v23.4s, v24.4s
-	WORD $0x4e38ce42 // fmla v2.4s, v18.4s, v24.4s
-	FMOVQ 80(R12), F18
-	WORD $0x4e321e76 // and v22.16b, v19.16b, v18.16b
-	FMOVQ 96(R12), F23
-	WORD $0x4eb79ed6 // mul v22.4s, v22.4s, v23.4s
-	FMOVQ 112(R12), F24
-	WORD $0x4eb81ed6 // orr v22.16b, v22.16b, v24.16b
-	ADD $128, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16]
-	VTBL V22.B16, [V28.B16, V29.B16], V25.B16
-	WORD $0x4e321e9a // and v26.16b, v20.16b, v18.16b
-	WORD $0x4eb79f5a // mul v26.4s, v26.4s, v23.4s
-	WORD $0x4eb81f5a // orr v26.16b, v26.16b, v24.16b
-	VTBL V26.B16, [V28.B16, V29.B16], V27.B16
-	WORD $0x4e321eb2 // and v18.16b, v21.16b, v18.16b
-	WORD $0x4eb79e52 // mul v18.4s, v18.4s, v23.4s
-	WORD $0x4eb81e52 // orr v18.16b, v18.16b, v24.16b
-	VTBL V18.B16, [V28.B16, V29.B16], V23.B16
-	ADD $160, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16]
-	VTBL V22.B16, [V28.B16, V29.B16], V22.B16
-	VTBL V26.B16, [V28.B16, V29.B16], V24.B16
-	VTBL V18.B16, [V28.B16, V29.B16], V18.B16
-	FMOVQ 192(R12), F26
-	FMOVQ F17, 144(R3)
-	FMOVQ 208(R12), F17
-	WORD $0x4e20cf51 // fmla v17.4s, v26.4s, v0.4s
-	FMOVQ F16, 160(R3)
-	FMOVQ 208(R12), F16
-	WORD $0x4e21cf50 // fmla v16.4s, v26.4s, v1.4s
-	FMOVQ F15, 176(R3)
-	FMOVQ 208(R12), F15
-	WORD $0x4e22cf4f // fmla v15.4s, v26.4s, v2.4s
-	FMOVQ 224(R12), F26
-	WORD $0x4e20ce3a // fmla v26.4s, v17.4s, v0.4s
-	FMOVQ 224(R12), F17
-	WORD $0x4e21ce11 // fmla v17.4s, v16.4s, v1.4s
-	FMOVQ 224(R12), F16
-	WORD $0x4e22cdf0 // fmla v16.4s, v15.4s, v2.4s
-	WORD $0x4e3acc16 // fmla v22.4s, v0.4s, v26.4s
-	WORD $0x4e31cc38 // fmla v24.4s, v1.4s, v17.4s
-	WORD $0x4e30cc52 // fmla v18.4s, v2.4s, v16.4s
-	WORD $0x4e36cf39 // fmla v25.4s, v25.4s, v22.4s
-	WORD $0x4e38cf7b // fmla v27.4s, v27.4s, v24.4s
-	WORD $0x4e32cef7 // fmla v23.4s, v23.4s, v18.4s
-	WORD $0x6f3d0660 // ushr v0.4s, v19.4s, #3
-	WORD $0x4f375400 // shl v0.4s, v0.4s, #23
-	WORD $0x4ea08720 // add v0.4s, v25.4s, v0.4s
-	WORD $0x6f3d0681 // ushr v1.4s, v20.4s, #3
-	WORD $0x4f375421 // shl v1.4s, v1.4s, #23
-	WORD $0x4ea18761 // add v1.4s, v27.4s, v1.4s
-	WORD $0x6f3d06a2 // ushr v2.4s, v21.4s, #3
-	WORD $0x4f375442 // shl v2.4s, v2.4s, #23
-	WORD $0x4ea286e2 // add v2.4s, v23.4s, v2.4s
-	WORD $0x6e20dc60 // fmul v0.4s, v3.4s, v0.4s
-	WORD $0x6e21dc81 // fmul v1.4s, v4.4s, v1.4s
-	WORD $0x6e22dca2 // fmul v2.4s, v5.4s, v2.4s
-	WORD $0x4ea9d4c3 // fsub v3.4s, v6.4s, v9.4s
-	WORD $0x4eaad4e4 // fsub v4.4s, v7.4s, v10.4s
-	WORD $0x4eabd505 // fsub v5.4s, v8.4s, v11.4s
-	WORD $0x6e23dd83 // fmul v3.4s, v12.4s, v3.4s
-	WORD $0x6e24dda4 // fmul v4.4s, v13.4s, v4.4s
-	WORD $0x6e25ddc5 // fmul v5.4s, v14.4s, v5.4s
-	FMOVQ 176(R3), F6
-	FMOVQ 240(R12), F7
-	WORD $0x4ea78cc6 // cmtst v6.4s, v6.4s, v7.4s
-	FMOVQ 160(R3), F8
-	WORD $0x4ea78d08 // cmtst v8.4s, v8.4s, v7.4s
-	FMOVQ 144(R3), F9
-	WORD $0x4ea78d27 // cmtst v7.4s, v9.4s, v7.4s
-	FMOVQ 256(R12), F9
-	WORD $0x6ee61d23 // bif v3.16b, v9.16b, v6.16b
-	WORD $0x6ee81d24 // bif v4.16b, v9.16b, v8.16b
-	WORD $0x6ea71ca9 // bit v9.16b, v5.16b, v7.16b
-	FMOVQ F3, 0(R4)
-	FMOVQ F4, 16(R4)
-	FMOVQ F9, 32(R4)
-	FMOVQ F0, 0(R5)
-	FMOVQ F1, 16(R5)
-	FMOVQ F2, 32(R5)
+	FMOVQ 0(R6),F0
+	FMOVQ 16(R6),F1
+	FMOVQ 32(R6),F2
+	fabs_4s(3,0)
+	fabs_4s(4,1)
+	fabs_4s(5,2)
+	umax_4s(4,4,5)
+	umax_4s(3,3,4)
+	FMOVQ 0(R12),F4
+	cmhi_4s(3,4,3)
+	mvn_16b(3,3)
+	umaxp_4s(28,3,3)
+	FMOVD F28,R15
+	CBNZ R15,leave
+	FMOVQ 0(R7),F3
+	FMOVQ 16(R7),F4
+	FMOVQ 32(R7),F5
+	FMOVQ 0(R8),F6
+	FMOVQ 16(R8),F7
+	FMOVQ 32(R8),F8
+	FMOVQ 0(R9),F9
+	FMOVQ 16(R9),F10
+	FMOVQ 32(R9),F11
+	FMOVQ 0(R10),F12
+	FMOVQ 16(R10),F13
+	FMOVQ 32(R10),F14
+	FMOVS 0(R11),F15
+	uxtl_8h(15,15)
+	uxtl_4s(15,15)
+	FMOVS 4(R11),F16
+	uxtl_8h(16,16)
+	uxtl_4s(16,16)
+	FMOVS 8(R11),F17
+	uxtl_8h(17,17)
+	uxtl_4s(17,17)
+	FMOVQ 16(R12),F18
+	FMOVQ 32(R12),F19
+	fmla_4s(19,0,18)
+	FMOVQ 32(R12),F20
+	fmla_4s(20,1,18)
+	FMOVQ 32(R12),F21
+	fmla_4s(21,2,18)
+	FMOVQ 32(R12),F18
+	fsub_4s(22,19,18)
+	fsub_4s(23,20,18)
+	fsub_4s(18,21,18)
+	FMOVQ 48(R12),F24
+	fmla_4s(0,22,24)
+	fmla_4s(1,23,24)
+	fmla_4s(2,18,24)
+	FMOVQ 64(R12),F24
+	fmla_4s(0,22,24)
+	fmla_4s(1,23,24)
+	fmla_4s(2,18,24)
+	FMOVQ 80(R12),F18
+	and_16b(22,19,18)
+	FMOVQ 96(R12),F23
+	mul_4s(22,22,23)
+	FMOVQ 112(R12),F24
+	orr_16b(22,22,24)
+	ADD $128,R12,R13
+	VLD1 (R13),[V28.B16,V29.B16]
+	VTBL V22.B16,[V28.B16,V29.B16],V25.B16
+	and_16b(26,20,18)
+	mul_4s(26,26,23)
+	orr_16b(26,26,24)
+	VTBL V26.B16,[V28.B16,V29.B16],V27.B16
+	and_16b(18,21,18)
+	mul_4s(18,18,23)
+	orr_16b(18,18,24)
+	VTBL V18.B16,[V28.B16,V29.B16],V23.B16
+	ADD $160,R12,R13
+	VLD1 (R13),[V28.B16,V29.B16]
+	VTBL V22.B16,[V28.B16,V29.B16],V22.B16
+	VTBL V26.B16,[V28.B16,V29.B16],V24.B16
+	VTBL V18.B16,[V28.B16,V29.B16],V18.B16
+	FMOVQ 192(R12),F26
+	FMOVQ F17,144(R3)
+	FMOVQ 208(R12),F17
+	fmla_4s(17,26,0)
+	FMOVQ F16,160(R3)
+	FMOVQ 208(R12),F16
+	fmla_4s(16,26,1)
+	FMOVQ F15,176(R3)
+	FMOVQ 208(R12),F15
+	fmla_4s(15,26,2)
+	FMOVQ 224(R12),F26
+	fmla_4s(26,17,0)
+	FMOVQ 224(R12),F17
+	fmla_4s(17,16,1)
+	FMOVQ 224(R12),F16
+	fmla_4s(16,15,2)
+	fmla_4s(22,0,26)
+	fmla_4s(24,1,17)
+	fmla_4s(18,2,16)
+	fmla_4s(25,25,22)
+	fmla_4s(27,27,24)
+	fmla_4s(23,23,18)
+	ushr_4s(0,19,3)
+	shl_4s(0,0,23)
+	add_4s(0,25,0)
+	ushr_4s(1,20,3)
+	shl_4s(1,1,23)
+	add_4s(1,27,1)
+	ushr_4s(2,21,3)
+	shl_4s(2,2,23)
+	add_4s(2,23,2)
+	fmul_4s(0,3,0)
+	fmul_4s(1,4,1)
+	fmul_4s(2,5,2)
+	fsub_4s(3,6,9)
+	fsub_4s(4,7,10)
+	fsub_4s(5,8,11)
+	fmul_4s(3,12,3)
+	fmul_4s(4,13,4)
+	fmul_4s(5,14,5)
+	FMOVQ 176(R3),F6
+	FMOVQ 240(R12),F7
+	cmtst_4s(6,6,7)
+	FMOVQ 160(R3),F8
+	cmtst_4s(8,8,7)
+	FMOVQ 144(R3),F9
+	cmtst_4s(7,9,7)
+	FMOVQ 256(R12),F9
+	bif_16b(3,9,6)
+	bif_16b(4,9,8)
+	bit_16b(9,5,7)
+	FMOVQ F3,0(R4)
+	FMOVQ F4,16(R4)
+	FMOVQ F9,32(R4)
+	FMOVQ F0,0(R5)
+	FMOVQ F1,16(R5)
+	FMOVQ F2,32(R5)
 next:
-	ADD $48, R4, R4
-	ADD $48, R5, R5
-	ADD $48, R6, R6
-	ADD $48, R7, R7
-	ADD $48, R8, R8
-	ADD $48, R9, R9
-	ADD $48, R10, R10
-	ADD $12, R11, R11
-	SUB $12, R0, R0
-	CMP $12, R0
+	ADD $48,R4,R4
+	ADD $48,R5,R5
+	ADD $48,R6,R6
+	ADD $48,R7,R7
+	ADD $48,R8,R8
+	ADD $48,R9,R9
+	ADD $48,R10,R10
+	ADD $12,R11,R11
+	SUB $12,R0,R0
+	CMP $12,R0
 	BGE block
 leave:
 singles:
-	CMP $1, R0
+	CMP $1,R0
 	BLT done
-	MOVZ $3, R1
-	CMP $4, R0
+	MOVZ $3,R1
+	CMP $4,R0
 	BGE single
 tail:
-	MOVD R4, 0(R3)
-	MOVD R5, 8(R3)
-	FMOVQ 256(R12), F0
-	FMOVQ F0, 48(R3)
-	FMOVQ 256(R12), F0
-	FMOVQ F0, 64(R3)
-	FMOVQ 256(R12), F0
-	FMOVQ F0, 80(R3)
-	FMOVQ 256(R12), F0
-	FMOVQ F0, 96(R3)
-	FMOVQ 256(R12), F0
-	FMOVQ F0, 112(R3)
-	FMOVQ 240(R12), F0
-	FMOVQ F0, 128(R3)
-	ADD $0, R0, R2
+	MOVD R4,0(R3)
+	MOVD R5,8(R3)
+	FMOVQ 256(R12),F0
+	FMOVQ F0,48(R3)
+	FMOVQ 256(R12),F0
+	FMOVQ F0,64(R3)
+	FMOVQ 256(R12),F0
+	FMOVQ F0,80(R3)
+	FMOVQ 256(R12),F0
+	FMOVQ F0,96(R3)
+	FMOVQ 256(R12),F0
+	FMOVQ F0,112(R3)
+	FMOVQ 240(R12),F0
+	FMOVQ F0,128(R3)
+	ADD $0,R0,R2
 copy1:
-	SUB $1, R2, R2
-	ADD R2<<2, R6, R13
-	FMOVS 0(R13), F0
-	ADD R2<<2, R3, R13
-	FMOVS F0, 48(R13)
-	ADD R2<<2, R7, R13
-	FMOVS 0(R13), F0
-	ADD R2<<2, R3, R13
-	FMOVS F0, 64(R13)
-	ADD R2<<2, R8, R13
-	FMOVS 0(R13), F0
-	ADD R2<<2, R3, R13
-	FMOVS F0, 80(R13)
-	ADD R2<<2, R9, R13
-	FMOVS 0(R13), F0
-	ADD R2<<2, R3, R13
-	FMOVS F0, 96(R13)
-	ADD R2<<2, R10, R13
-	FMOVS 0(R13), F0
-	ADD R2<<2, R3, R13
-	FMOVS F0, 112(R13)
-	ADD R2<<0, R11, R13
-	MOVB 0(R13), R14
-	ADD R2<<0, R3, R13
-	MOVB R14, 128(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<2,R6,R13
+	FMOVS 0(R13),F0
+	ADD R2<<2,R3,R13
+	FMOVS F0,48(R13)
+	ADD R2<<2,R7,R13
+	FMOVS 0(R13),F0
+	ADD R2<<2,R3,R13
+	FMOVS F0,64(R13)
+	ADD R2<<2,R8,R13
+	FMOVS 0(R13),F0
+	ADD R2<<2,R3,R13
+	FMOVS F0,80(R13)
+	ADD R2<<2,R9,R13
+	FMOVS 0(R13),F0
+	ADD R2<<2,R3,R13
+	FMOVS F0,96(R13)
+	ADD R2<<2,R10,R13
+	FMOVS 0(R13),F0
+	ADD R2<<2,R3,R13
+	FMOVS F0,112(R13)
+	ADD R2<<0,R11,R13
+	MOVB 0(R13),R14
+	ADD R2<<0,R3,R13
+	MOVB R14,128(R13)
+	CMP $1,R2
 	BGE copy1
-	ADD $16, R3, R4
-	ADD $32, R3, R5
-	ADD $48, R3, R6
-	ADD $64, R3, R7
-	ADD $80, R3, R8
-	ADD $96, R3, R9
-	ADD $112, R3, R10
-	ADD $128, R3, R11
+	ADD $16,R3,R4
+	ADD $32,R3,R5
+	ADD $48,R3,R6
+	ADD $64,R3,R7
+	ADD $80,R3,R8
+	ADD $96,R3,R9
+	ADD $112,R3,R10
+	ADD $128,R3,R11
 single:
-	FMOVQ 0(R6), F0
-	FMOVQ 0(R7), F1
-	FMOVQ 0(R8), F2
-	FMOVQ 0(R9), F3
-	FMOVQ 0(R10), F4
-	FMOVS 0(R11), F5
-	WORD $0x2f08a4a5 // uxtl v5.8h, v5.8b
-	WORD $0x2f10a4a5 // uxtl v5.4s, v5.4h
-	WORD $0x4ea0f806 // fabs v6.4s, v0.4s
-	FMOVQ 0(R12), F7
-	WORD $0x6ea634e6 // cmhi v6.4s, v7.4s, v6.4s
-	WORD $0x6e2058c7 // mvn v7.16b, v6.16b
-	WORD $0x6ea7a4fc // umaxp v28.4s, v7.4s, v7.4s
-	FMOVD F28, R15
-	VMOV V0.B16, V8.B16
-	CBNZ R15, rare2
+	FMOVQ 0(R6),F0
+	FMOVQ 0(R7),F1
+	FMOVQ 0(R8),F2
+	FMOVQ 0(R9),F3
+	FMOVQ 0(R10),F4
+	FMOVS 0(R11),F5
+	uxtl_8h(5,5)
+	uxtl_4s(5,5)
+	fabs_4s(6,0)
+	FMOVQ 0(R12),F7
+	cmhi_4s(6,7,6)
+	mvn_16b(7,6)
+	umaxp_4s(28,7,7)
+	FMOVD F28,R15
+	VMOV V0.B16,V8.B16
+	CBNZ R15,rare2
 usual3:
-	FMOVQ 16(R12), F9
-	FMOVQ 32(R12), F10
-	WORD $0x4e29cd0a // fmla v10.4s, v8.4s, v9.4s
-	FMOVQ 32(R12), F9
-	WORD $0x4ea9d549 // fsub v9.4s, v10.4s, v9.4s
-	FMOVQ 48(R12), F11
-	WORD $0x4e2bcd28 // fmla v8.4s, v9.4s, v11.4s
-	FMOVQ 64(R12), F11
-	WORD $0x4e2bcd28 // fmla v8.4s, v9.4s, v11.4s
-	FMOVQ 80(R12), F11
-	WORD $0x4e2b1d4b // and v11.16b, v10.16b, v11.16b
-	FMOVQ 96(R12), F12
-	WORD $0x4eac9d6b // mul v11.4s, v11.4s, v12.4s
-	FMOVQ 112(R12), F12
-	WORD $0x4eac1d6b // orr v11.16b, v11.16b, v12.16b
-	ADD $128, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16]
-	VTBL V11.B16, [V28.B16, V29.B16], V12.B16
-	ADD $160, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16]
-	VTBL V11.B16, [V28.B16, V29.B16], V11.B16
-	FMOVQ 192(R12), F13
-	FMOVQ 208(R12), F14
-	WORD $0x4e28cdae // fmla v14.4s, v13.4s, v8.4s
-	FMOVQ 224(R12), F13
-	WORD $0x4e28cdcd // fmla v13.4s, v14.4s, v8.4s
-	WORD $0x4e2dcd0b // fmla v11.4s, v8.4s, v13.4s
-	WORD $0x4e2bcd8c // fmla v12.4s, v12.4s, v11.4s
-	WORD $0x6f3d0548 // ushr v8.4s, v10.4s, #3
-	WORD $0x4f375508 // shl v8.4s, v8.4s, #23
-	WORD $0x4ea88588 // add v8.4s, v12.4s, v8.4s
-	WORD $0x6ea7a4fc // umaxp v28.4s, v7.4s, v7.4s
-	FMOVD F28, R15
-	CBNZ R15, rare4
+	FMOVQ 16(R12),F9
+	FMOVQ 32(R12),F10
+	fmla_4s(10,8,9)
+	FMOVQ 32(R12),F9
+	fsub_4s(9,10,9)
+	FMOVQ 48(R12),F11
+	fmla_4s(8,9,11)
+	FMOVQ 64(R12),F11
+	fmla_4s(8,9,11)
+	FMOVQ 80(R12),F11
+	and_16b(11,10,11)
+	FMOVQ 96(R12),F12
+	mul_4s(11,11,12)
+	FMOVQ 112(R12),F12
+	orr_16b(11,11,12)
+	ADD $128,R12,R13
+	VLD1 (R13),[V28.B16,V29.B16]
+	VTBL V11.B16,[V28.B16,V29.B16],V12.B16
+	ADD $160,R12,R13
+	VLD1 (R13),[V28.B16,V29.B16]
+	VTBL V11.B16,[V28.B16,V29.B16],V11.B16
+	FMOVQ 192(R12),F13
+	FMOVQ 208(R12),F14
+	fmla_4s(14,13,8)
+	FMOVQ 224(R12),F13
+	fmla_4s(13,14,8)
+	fmla_4s(11,8,13)
+	fmla_4s(12,12,11)
+	ushr_4s(8,10,3)
+	shl_4s(8,8,23)
+	add_4s(8,12,8)
+	umaxp_4s(28,7,7)
+	FMOVD F28,R15
+	CBNZ R15,rare4
 usual5:
-	WORD $0x6e28dc20 // fmul v0.4s, v1.4s, v8.4s
-	WORD $0x4ea3d441 // fsub v1.4s, v2.4s, v3.4s
-	WORD $0x6e21dc81 // fmul v1.4s, v4.4s, v1.4s
-	FMOVQ 240(R12), F2
-	WORD $0x4ea28ca2 // cmtst v2.4s, v5.4s, v2.4s
-	FMOVQ 256(R12), F3
-	WORD $0x6ee21c61 // bif v1.16b, v3.16b, v2.16b
-	FMOVQ F1, 0(R4)
-	FMOVQ F0, 0(R5)
-	ADD $16, R4, R4
-	ADD $16, R5, R5
-	ADD $16, R6, R6
-	ADD $16, R7, R7
-	ADD $16, R8, R8
-	ADD $16, R9, R9
-	ADD $16, R10, R10
-	ADD $4, R11, R11
-	SUB $4, R0, R0
-	CMP $1, R0
+	fmul_4s(0,1,8)
+	fsub_4s(1,2,3)
+	fmul_4s(1,4,1)
+	FMOVQ 240(R12),F2
+	cmtst_4s(2,5,2)
+	FMOVQ 256(R12),F3
+	bif_16b(1,3,2)
+	FMOVQ F1,0(R4)
+	FMOVQ F0,0(R5)
+	ADD $16,R4,R4
+	ADD $16,R5,R5
+	ADD $16,R6,R6
+	ADD $16,R7,R7
+	ADD $16,R8,R8
+	ADD $16,R9,R9
+	ADD $16,R10,R10
+	ADD $4,R11,R11
+	SUB $4,R0,R0
+	CMP $1,R0
 	BLT finish
-	CMP $4, R0
+	CMP $4,R0
 	BLT tail
-	SUB $1, R1, R1
-	CMP $0, R1
+	SUB $1,R1,R1
+	CMP $0,R1
 	BGE single
 	B blocks
 finish:
-	CMP $0, R0
+	CMP $0,R0
 	BGE done
-	MOVD 0(R3), R4
-	MOVD 8(R3), R5
-	ADD $4, R0, R2
+	MOVD 0(R3),R4
+	MOVD 8(R3),R5
+	ADD $4,R0,R2
 copy6:
-	SUB $1, R2, R2
-	ADD R2<<2, R3, R13
-	FMOVS 16(R13), F0
-	ADD R2<<2, R4, R13
-	FMOVS F0, 0(R13)
-	ADD R2<<2, R3, R13
-	FMOVS 32(R13), F0
-	ADD R2<<2, R5, R13
-	FMOVS F0, 0(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<2,R3,R13
+	FMOVS 16(R13),F0
+	ADD R2<<2,R4,R13
+	FMOVS F0,0(R13)
+	ADD R2<<2,R3,R13
+	FMOVS 32(R13),F0
+	ADD R2<<2,R5,R13
+	FMOVS F0,0(R13)
+	CMP $1,R2
 	BGE copy6
 done:
 	RET
 rare2:
-	MOVZ $3, R1
-	FMOVQ 272(R12), F8
-	WORD $0x6ea8e409 // fcmgt v9.4s, v0.4s, v8.4s
-	WORD $0x6ea91c08 // bit v8.16b, v0.16b, v9.16b
-	FMOVQ 288(R12), F9
-	WORD $0x6ea8e52a // fcmgt v10.4s, v9.4s, v8.4s
-	WORD $0x6eaa1d09 // bit v9.16b, v8.16b, v10.16b
-	WORD $0x6ea61c09 // bit v9.16b, v0.16b, v6.16b
-	VMOV V9.B16, V8.B16
+	MOVZ $3,R1
+	FMOVQ 272(R12),F8
+	fcmgt_4s(9,0,8)
+	bit_16b(8,0,9)
+	FMOVQ 288(R12),F9
+	fcmgt_4s(10,9,8)
+	bit_16b(9,8,10)
+	bit_16b(9,0,6)
+	VMOV V9.B16,V8.B16
 	B usual3
 rare4:
-	MOVZ $3, R1
-	WORD $0x4e20e400 // fcmeq v0.4s, v0.4s, v0.4s
-	FMOVQ 304(R12), F7
-	WORD $0x6ea9e4e7 // fcmgt v7.4s, v7.4s, v9.4s
-	FMOVQ 320(R12), F10
-	WORD $0x6ea71d4c // bit v12.16b, v10.16b, v7.16b
-	WORD $0x4e219927 // frintm v7.4s, v9.4s
-	FMOVQ 336(R12), F9
-	WORD $0x6ea9e4ea // fcmgt v10.4s, v7.4s, v9.4s
-	WORD $0x6e691cea // bsl v10.16b, v7.16b, v9.16b
-	FMOVQ 352(R12), F11
-	WORD $0x6eaae56d // fcmgt v13.4s, v11.4s, v10.4s
-	WORD $0x6eed1d6a // bif v10.16b, v11.16b, v13.16b
-	WORD $0x4eaad4e7 // fsub v7.4s, v7.4s, v10.4s
-	WORD $0x6ea9e4ed // fcmgt v13.4s, v7.4s, v9.4s
-	WORD $0x6e691ced // bsl v13.16b, v7.16b, v9.16b
-	WORD $0x6eade56e // fcmgt v14.4s, v11.4s, v13.4s
-	WORD $0x6eee1d6d // bif v13.16b, v11.16b, v14.16b
-	WORD $0x4eadd4e7 // fsub v7.4s, v7.4s, v13.4s
-	WORD $0x6ea9e4ee // fcmgt v14.4s, v7.4s, v9.4s
-	WORD $0x6eae1ce9 // bit v9.16b, v7.16b, v14.16b
-	WORD $0x6ea9e567 // fcmgt v7.4s, v11.4s, v9.4s
-	WORD $0x6ea71d2b // bit v11.16b, v9.16b, v7.16b
-	FMOVQ 368(R12), F7
-	WORD $0x4e27d569 // fadd v9.4s, v11.4s, v7.4s
-	WORD $0x4f375529 // shl v9.4s, v9.4s, #23
-	WORD $0x6e29dd89 // fmul v9.4s, v12.4s, v9.4s
-	WORD $0x4e27d5ab // fadd v11.4s, v13.4s, v7.4s
-	WORD $0x4f37556b // shl v11.4s, v11.4s, #23
-	WORD $0x6e2bdd29 // fmul v9.4s, v9.4s, v11.4s
-	WORD $0x4e27d547 // fadd v7.4s, v10.4s, v7.4s
-	WORD $0x4f3754e7 // shl v7.4s, v7.4s, #23
-	WORD $0x6e27dd27 // fmul v7.4s, v9.4s, v7.4s
-	FMOVQ 384(R12), F9
-	WORD $0x6ee01d27 // bif v7.16b, v9.16b, v0.16b
-	WORD $0x6ea61d07 // bit v7.16b, v8.16b, v6.16b
-	VMOV V7.B16, V8.B16
+	MOVZ $3,R1
+	fcmeq_4s(0,0,0)
+	FMOVQ 304(R12),F7
+	fcmgt_4s(7,7,9)
+	FMOVQ 320(R12),F10
+	bit_16b(12,10,7)
+	frintm_4s(7,9)
+	FMOVQ 336(R12),F9
+	fcmgt_4s(10,7,9)
+	bsl_16b(10,7,9)
+	FMOVQ 352(R12),F11
+	fcmgt_4s(13,11,10)
+	bif_16b(10,11,13)
+	fsub_4s(7,7,10)
+	fcmgt_4s(13,7,9)
+	bsl_16b(13,7,9)
+	fcmgt_4s(14,11,13)
+	bif_16b(13,11,14)
+	fsub_4s(7,7,13)
+	fcmgt_4s(14,7,9)
+	bit_16b(9,7,14)
+	fcmgt_4s(7,11,9)
+	bit_16b(11,9,7)
+	FMOVQ 368(R12),F7
+	fadd_4s(9,11,7)
+	shl_4s(9,9,23)
+	fmul_4s(9,12,9)
+	fadd_4s(11,13,7)
+	shl_4s(11,11,23)
+	fmul_4s(9,9,11)
+	fadd_4s(7,10,7)
+	shl_4s(7,7,23)
+	fmul_4s(7,9,7)
+	FMOVQ 384(R12),F9
+	bif_16b(7,9,0)
+	bit_16b(7,8,6)
+	VMOV V7.B16,V8.B16
 	B usual5
 
-#define AT(offset, word) DATA devmath_Option_2_<>+offset(SB)/8, $word
-AT(0,0x42ae000042ae0000); AT(8,0x42ae000042ae0000); AT(16,0x3fb8aa3b3fb8aa3b); AT(24,0x3fb8aa3b3fb8aa3b)
-AT(32,0x49c0000049c00000); AT(40,0x49c0000049c00000); AT(48,0xbf317218bf317218); AT(56,0xbf317218bf317218)
-AT(64,0x3102e3083102e308); AT(72,0x3102e3083102e308); AT(80,0x700000007); AT(88,0x700000007)
-AT(96,0x404040404040404); AT(104,0x404040404040404); AT(112,0x302010003020100); AT(120,0x302010003020100)
-AT(128,0x3f8b95c23f800000); AT(136,0x3fa5fed73f9837f0); AT(144,0x3fc5672a3fb504f3); AT(152,0x3feac0c73fd744fd)
-AT(160,0xb3029e7cb29e39ef); AT(168,0xb35437a032682c25); AT(176,0xb2628b6bb0b3740c); AT(184,0xb2d2de1fb30e5558)
-AT(192,0x3e2aae913e2aae91); AT(200,0x3e2aae913e2aae91); AT(208,0x3f0005223f000522); AT(216,0x3f0005223f000522)
-AT(224,0x3f8000003f800000); AT(232,0x3f8000003f800000); AT(240,0x100000001); AT(248,0x100000001)
-AT(256,0x3f4000003f400000); AT(264,0x3f4000003f400000); AT(272,0xc2de0000c2de0000); AT(280,0xc2de0000c2de0000)
-AT(288,0x42de000042de0000); AT(296,0x42de000042de0000); AT(304,0xc3170000c3170000); AT(312,0xc3170000c3170000)
-AT(320,0x0); AT(328,0x0); AT(336,0xc2fc0000c2fc0000); AT(344,0xc2fc0000c2fc0000)
-AT(352,0x42fe000042fe0000); AT(360,0x42fe000042fe0000); AT(368,0x4b40007f4b40007f); AT(376,0x4b40007f4b40007f)
-AT(384,0x7fc000007fc00000); AT(392,0x7fc000007fc00000)
-#undef AT
-GLOBL devmath_Option_2_<>(SB), RODATA|NOPTR, $400
+#define SYMBOL devmath_Option_2_<>
+PAIRS(0,0x42ae000042ae0000,0x3fb8aa3b3fb8aa3b)
+PAIRS(32,0x49c0000049c00000,0xbf317218bf317218)
+PAIRS(64,0x3102e3083102e308,0x700000007)
+PAIRS(96,0x404040404040404,0x302010003020100)
+FOUR(128,0x3f8b95c23f800000,0x3fa5fed73f9837f0,0x3fc5672a3fb504f3,0x3feac0c73fd744fd)
+FOUR(160,0xb3029e7cb29e39ef,0xb35437a032682c25,0xb2628b6bb0b3740c,0xb2d2de1fb30e5558)
+PAIRS(192,0x3e2aae913e2aae91,0x3f0005223f000522)
+PAIRS(224,0x3f8000003f800000,0x100000001)
+PAIRS(256,0x3f4000003f400000,0xc2de0000c2de0000)
+PAIRS(288,0x42de000042de0000,0xc3170000c3170000)
+PAIRS(320,0x0,0xc2fc0000c2fc0000)
+PAIRS(352,0x42fe000042fe0000,0x4b40007f4b40007f)
+ONE(384,0x7fc000007fc00000)
+ONE(392,0x7fc000007fc00000)
+GLOBL SYMBOL(SB),RODATA|NOPTR,$400
+#undef SYMBOL
 
-TEXT ·devmath_Option_3_NEON(SB), $240-64
-	MOVD y0+0(FP), R4
-	MOVD t9+8(FP), R5
-	MOVD t18+16(FP), R6
-	MOVD t17+24(FP), R7
-	MOVD t13+32(FP), R8
-	MOVD t14+40(FP), R9
-	MOVD t15+48(FP), R10
-	MOVD count+56(FP), R0
-	ADD $16, RSP, R3
-	MOVD $devmath_Option_3_<>(SB), R12
+TEXT ·devmath_Option_3_NEON(SB),$240-64
+	MOVD y0+0(FP),R4
+	MOVD t9+8(FP),R5
+	MOVD t18+16(FP),R6
+	MOVD t17+24(FP),R7
+	MOVD t13+32(FP),R8
+	MOVD t14+40(FP),R9
+	MOVD t15+48(FP),R10
+	MOVD count+56(FP),R0
+	ADD $16,RSP,R3
+	MOVD $devmath_Option_3_<>(SB),R12
 blocks:
-	CMP $8, R0
+	CMP $8,R0
 	BLT singles
 block:
-	FMOVQ 0(R5), F0
-	FMOVQ 16(R5), F1
-	WORD $0x4ea0f802 // fabs v2.4s, v0.4s
-	WORD $0x4ea0f823 // fabs v3.4s, v1.4s
-	WORD $0x6ea36444 // umax v4.4s, v2.4s, v3.4s
-	FMOVQ 0(R12), F5
-	WORD $0x6ea434a4 // cmhi v4.4s, v5.4s, v4.4s
-	WORD $0x6e205884 // mvn v4.16b, v4.16b
-	WORD $0x6ea4a49c // umaxp v28.4s, v4.4s, v4.4s
-	FMOVD F28, R15
-	CBNZ R15, leave
-	FMOVQ 0(R6), F4
-	FMOVQ 16(R6), F5
-	FMOVQ 0(R7), F6
-	FMOVQ 16(R7), F7
-	FMOVQ 0(R8), F8
-	FMOVQ 16(R8), F9
-	FMOVS 0(R9), F10
-	WORD $0x2f08a54a // uxtl v10.8h, v10.8b
-	WORD $0x2f10a54a // uxtl v10.4s, v10.4h
-	FMOVS 4(R9), F11
-	WORD $0x2f08a56b // uxtl v11.8h, v11.8b
-	WORD $0x2f10a56b // uxtl v11.4s, v11.4h
-	FMOVQ 0(R10), F12
-	FMOVQ 16(R10), F13
-	FMOVQ 16(R12), F14
-	WORD $0x6eaee400 // fcmgt v0.4s, v0.4s, v14.4s
-	WORD $0x6eaee421 // fcmgt v1.4s, v1.4s, v14.4s
-	FMOVQ 32(R12), F14
-	FMOVQ 48(R12), F15
-	WORD $0x4e2ecc4f // fmla v15.4s, v2.4s, v14.4s
-	FMOVQ 48(R12), F16
-	WORD $0x4e2ecc70 // fmla v16.4s, v3.4s, v14.4s
-	WORD $0x6f2d05ee // ushr v14.4s, v15.4s, #19
-	WORD $0x6f2d060f // ushr v15.4s, v16.4s, #19
-	WORD $0x4f2455ce // shl v14.4s, v14.4s, #4
-	FMOVQ 64(R12), F16
-	WORD $0x4e301dce // and v14.16b, v14.16b, v16.16b
-	VMOV V14.S[0], R19
-	ADD R12, R19, R19
-	FMOVQ 80(R19), F17
-	VMOV V14.S[2], R20
-	ADD R12, R20, R20
-	FMOVQ 80(R20), F18
-	WORD $0x4e923a33 // zip1 v19.4s, v17.4s, v18.4s
-	VMOV V14.S[1], R21
-	ADD R12, R21, R21
-	FMOVQ 80(R21), F20
-	VMOV V14.S[3], R22
-	ADD R12, R22, R22
-	FMOVQ 80(R22), F21
-	WORD $0x4e953a96 // zip1 v22.4s, v20.4s, v21.4s
-	WORD $0x4e963a77 // zip1 v23.4s, v19.4s, v22.4s
-	WORD $0x4f2455ef // shl v15.4s, v15.4s, #4
-	WORD $0x4e301def // and v15.16b, v15.16b, v16.16b
-	VMOV V15.S[0], R23
-	ADD R12, R23, R23
-	FMOVQ 80(R23), F16
-	VMOV V15.S[2], R24
-	ADD R12, R24, R24
-	FMOVQ 80(R24), F24
-	WORD $0x4e983a19 // zip1 v25.4s, v16.4s, v24.4s
-	VMOV V15.S[1], R25
-	ADD R12, R25, R25
-	FMOVQ 80(R25), F26
-	VMOV V15.S[3], R26
-	ADD R12, R26, R26
-	FMOVQ 80(R26), F27
-	FMOVQ F13, 128(R3)
-	WORD $0x4e9b3b4d // zip1 v13.4s, v26.4s, v27.4s
-	FMOVQ F12, 144(R3)
-	WORD $0x4e8d3b2c // zip1 v12.4s, v25.4s, v13.4s
-	WORD $0x4e967a73 // zip2 v19.4s, v19.4s, v22.4s
-	WORD $0x4e8d7b2d // zip2 v13.4s, v25.4s, v13.4s
-	WORD $0x4eb3d453 // fsub v19.4s, v2.4s, v19.4s
-	WORD $0x4eadd46d // fsub v13.4s, v3.4s, v13.4s
-	WORD $0x4e927a31 // zip2 v17.4s, v17.4s, v18.4s
-	WORD $0x4e957a92 // zip2 v18.4s, v20.4s, v21.4s
-	WORD $0x4e923a34 // zip1 v20.4s, v17.4s, v18.4s
-	WORD $0x4e987a10 // zip2 v16.4s, v16.4s, v24.4s
-	WORD $0x4e9b7b55 // zip2 v21.4s, v26.4s, v27.4s
-	WORD $0x4e953a16 // zip1 v22.4s, v16.4s, v21.4s
-	WORD $0x4e927a31 // zip2 v17.4s, v17.4s, v18.4s
-	WORD $0x4e957a10 // zip2 v16.4s, v16.4s, v21.4s
-	WORD $0x4e33ce91 // fmla v17.4s, v20.4s, v19.4s
-	WORD $0x4e2dced0 // fmla v16.4s, v22.4s, v13.4s
-	FMOVQ 592(R19), F18
-	FMOVQ 592(R20), F20
-	WORD $0x4e943a55 // zip1 v21.4s, v18.4s, v20.4s
-	FMOVQ 592(R21), F22
-	FMOVQ 592(R22), F14
-	WORD $0x4e8e3ad8 // zip1 v24.4s, v22.4s, v14.4s
-	WORD $0x4e983ab9 // zip1 v25.4s, v21.4s, v24.4s
-	FMOVQ 592(R23), F26
-	FMOVQ 592(R24), F27
-	FMOVQ F11, 160(R3)
-	WORD $0x4e9b3b4b // zip1 v11.4s, v26.4s, v27.4s
-	FMOVQ F10, 176(R3)
-	FMOVQ 592(R25), F10
-	FMOVQ 592(R26), F15
-	FMOVQ F9, 192(R3)
-	WORD $0x4e8f3949 // zip1 v9.4s, v10.4s, v15.4s
-	FMOVQ F8, 208(R3)
-	WORD $0x4e893968 // zip1 v8.4s, v11.4s, v9.4s
-	WORD $0x4e33ce39 // fmla v25.4s, v17.4s, v19.4s
-	WORD $0x4e2dce08 // fmla v8.4s, v16.4s, v13.4s
-	WORD $0x4e987ab0 // zip2 v16.4s, v21.4s, v24.4s
-	WORD $0x4e897969 // zip2 v9.4s, v11.4s, v9.4s
-	WORD $0x4e33cf30 // fmla v16.4s, v25.4s, v19.4s
-	WORD $0x4e2dcd09 // fmla v9.4s, v8.4s, v13.4s
-	WORD $0x4e947a48 // zip2 v8.4s, v18.4s, v20.4s
-	WORD $0x4e8e7acb // zip2 v11.4s, v22.4s, v14.4s
-	WORD $0x4e8b3908 // zip1 v8.4s, v8.4s, v11.4s
-	WORD $0x4e9b7b4b // zip2 v11.4s, v26.4s, v27.4s
-	WORD $0x4e8f794a // zip2 v10.4s, v10.4s, v15.4s
-	WORD $0x4e8a396a // zip1 v10.4s, v11.4s, v10.4s
-	WORD $0x4e33ce08 // fmla v8.4s, v16.4s, v19.4s
-	WORD $0x4e2dcd2a // fmla v10.4s, v9.4s, v13.4s
-	FMOVQ 1104(R12), F9
-	WORD $0x6e29dc4b // fmul v11.4s, v2.4s, v9.4s
-	WORD $0x6e29dc69 // fmul v9.4s, v3.4s, v9.4s
-	WORD $0x4e28d6ed // fadd v13.4s, v23.4s, v8.4s
-	WORD $0x4e2ad58e // fadd v14.4s, v12.4s, v10.4s
-	WORD $0x4ea2cd6d // fmls v13.4s, v11.4s, v2.4s
-	WORD $0x4ea3cd2e // fmls v14.4s, v9.4s, v3.4s
-	FMOVQ 1120(R12), F15
-	FMOVQ 1136(R12), F16
-	WORD $0x4e2fcdb0 // fmla v16.4s, v13.4s, v15.4s
-	FMOVQ 1136(R12), F13
-	WORD $0x4e2fcdcd // fmla v13.4s, v14.4s, v15.4s
-	FMOVQ 1136(R12), F14
-	WORD $0x4eaed60f // fsub v15.4s, v16.4s, v14.4s
-	WORD $0x4eaed5ae // fsub v14.4s, v13.4s, v14.4s
-	FMOVQ 1152(R12), F17
-	WORD $0x4e31cdf7 // fmla v23.4s, v15.4s, v17.4s
-	WORD $0x4e31cdcc // fmla v12.4s, v14.4s, v17.4s
-	WORD $0x4ea2cd77 // fmls v23.4s, v11.4s, v2.4s
-	WORD $0x4ea3cd2c // fmls v12.4s, v9.4s, v3.4s
-	WORD $0x4e28d6e2 // fadd v2.4s, v23.4s, v8.4s
-	WORD $0x4e2ad583 // fadd v3.4s, v12.4s, v10.4s
-	FMOVQ 1168(R12), F8
-	WORD $0x4e28cde2 // fmla v2.4s, v15.4s, v8.4s
-	WORD $0x4e28cdc3 // fmla v3.4s, v14.4s, v8.4s
-	FMOVQ 1184(R12), F8
-	FMOVQ 1200(R12), F9
-	WORD $0x4e22cd09 // fmla v9.4s, v8.4s, v2.4s
-	FMOVQ 1200(R12), F10
-	WORD $0x4e23cd0a // fmla v10.4s, v8.4s, v3.4s
-	FMOVQ 48(R12), F8
-	WORD $0x4e22cd28 // fmla v8.4s, v9.4s, v2.4s
-	FMOVQ 48(R12), F9
-	WORD $0x4e23cd49 // fmla v9.4s, v10.4s, v3.4s
-	FMOVQ 1216(R12), F10
-	WORD $0x4e2a1e0b // and v11.16b, v16.16b, v10.16b
-	FMOVQ 1232(R12), F12
-	WORD $0x4eac9d6b // mul v11.4s, v11.4s, v12.4s
-	FMOVQ 1248(R12), F14
-	WORD $0x4eae1d6b // orr v11.16b, v11.16b, v14.16b
-	ADD $1264, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V11.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V15.B16
-	WORD $0x4e2a1daa // and v10.16b, v13.16b, v10.16b
-	WORD $0x4eac9d4a // mul v10.4s, v10.4s, v12.4s
-	WORD $0x4eae1d4a // orr v10.16b, v10.16b, v14.16b
-	VTBL V10.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V12.B16
-	ADD $1328, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V11.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V11.B16
-	VTBL V10.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V10.B16
-	WORD $0x4e28cc4b // fmla v11.4s, v2.4s, v8.4s
-	WORD $0x4e29cc6a // fmla v10.4s, v3.4s, v9.4s
-	WORD $0x4e2bcdef // fmla v15.4s, v15.4s, v11.4s
-	WORD $0x4e2acd8c // fmla v12.4s, v12.4s, v10.4s
-	WORD $0x6f3c0602 // ushr v2.4s, v16.4s, #4
-	WORD $0x4f375442 // shl v2.4s, v2.4s, #23
-	WORD $0x4ea285e2 // add v2.4s, v15.4s, v2.4s
-	WORD $0x6f3c05a3 // ushr v3.4s, v13.4s, #4
-	WORD $0x4f375463 // shl v3.4s, v3.4s, #23
-	WORD $0x4ea38583 // add v3.4s, v12.4s, v3.4s
-	FMOVQ 48(R12), F8
-	WORD $0x4ea2d509 // fsub v9.4s, v8.4s, v2.4s
-	WORD $0x4ea3d508 // fsub v8.4s, v8.4s, v3.4s
-	WORD $0x6ea01d22 // bit v2.16b, v9.16b, v0.16b
-	WORD $0x6ea11d03 // bit v3.16b, v8.16b, v1.16b
-	WORD $0x6e22dc80 // fmul v0.4s, v4.4s, v2.4s
-	WORD $0x6e23dca1 // fmul v1.4s, v5.4s, v3.4s
-	WORD $0x4ea0d4c0 // fsub v0.4s, v6.4s, v0.4s
-	WORD $0x4ea1d4e1 // fsub v1.4s, v7.4s, v1.4s
-	FMOVQ 208(R3), F2
-	WORD $0x6e20dc40 // fmul v0.4s, v2.4s, v0.4s
-	FMOVQ 192(R3), F2
-	WORD $0x6e21dc41 // fmul v1.4s, v2.4s, v1.4s
-	WORD $0x4e20e402 // fcmeq v2.4s, v0.4s, v0.4s
-	WORD $0x4e21e423 // fcmeq v3.4s, v1.4s, v1.4s
-	FMOVQ 1392(R12), F4
-	WORD $0x6ee21c80 // bif v0.16b, v4.16b, v2.16b
-	WORD $0x6ea31c24 // bit v4.16b, v1.16b, v3.16b
-	FMOVQ 176(R3), F1
-	FMOVQ 1408(R12), F2
-	WORD $0x4ea28c21 // cmtst v1.4s, v1.4s, v2.4s
-	FMOVQ 160(R3), F3
-	WORD $0x4ea28c62 // cmtst v2.4s, v3.4s, v2.4s
-	FMOVQ 144(R3), F3
-	WORD $0x6ea11c60 // bit v0.16b, v3.16b, v1.16b
-	FMOVQ 128(R3), F1
-	WORD $0x6ea21c24 // bit v4.16b, v1.16b, v2.16b
-	FMOVQ F0, 0(R4)
-	FMOVQ F4, 16(R4)
+	FMOVQ 0(R5),F0
+	FMOVQ 16(R5),F1
+	fabs_4s(2,0)
+	fabs_4s(3,1)
+	umax_4s(4,2,3)
+	FMOVQ 0(R12),F5
+	cmhi_4s(4,5,4)
+	mvn_16b(4,4)
+	umaxp_4s(28,4,4)
+	FMOVD F28,R15
+	CBNZ R15,leave
+	FMOVQ 0(R6),F4
+	FMOVQ 16(R6),F5
+	FMOVQ 0(R7),F6
+	FMOVQ 16(R7),F7
+	FMOVQ 0(R8),F8
+	FMOVQ 16(R8),F9
+	FMOVS 0(R9),F10
+	uxtl_8h(10,10)
+	uxtl_4s(10,10)
+	FMOVS 4(R9),F11
+	uxtl_8h(11,11)
+	uxtl_4s(11,11)
+	FMOVQ 0(R10),F12
+	FMOVQ 16(R10),F13
+	FMOVQ 16(R12),F14
+	fcmgt_4s(0,0,14)
+	fcmgt_4s(1,1,14)
+	FMOVQ 32(R12),F14
+	FMOVQ 48(R12),F15
+	fmla_4s(15,2,14)
+	FMOVQ 48(R12),F16
+	fmla_4s(16,3,14)
+	ushr_4s(14,15,19)
+	ushr_4s(15,16,19)
+	shl_4s(14,14,4)
+	FMOVQ 64(R12),F16
+	and_16b(14,14,16)
+	VMOV V14.S[0],R19
+	ADD R12,R19,R19
+	FMOVQ 80(R19),F17
+	VMOV V14.S[2],R20
+	ADD R12,R20,R20
+	FMOVQ 80(R20),F18
+	zip1_4s(19,17,18)
+	VMOV V14.S[1],R21
+	ADD R12,R21,R21
+	FMOVQ 80(R21),F20
+	VMOV V14.S[3],R22
+	ADD R12,R22,R22
+	FMOVQ 80(R22),F21
+	zip1_4s(22,20,21)
+	zip1_4s(23,19,22)
+	shl_4s(15,15,4)
+	and_16b(15,15,16)
+	VMOV V15.S[0],R23
+	ADD R12,R23,R23
+	FMOVQ 80(R23),F16
+	VMOV V15.S[2],R24
+	ADD R12,R24,R24
+	FMOVQ 80(R24),F24
+	zip1_4s(25,16,24)
+	VMOV V15.S[1],R25
+	ADD R12,R25,R25
+	FMOVQ 80(R25),F26
+	VMOV V15.S[3],R26
+	ADD R12,R26,R26
+	FMOVQ 80(R26),F27
+	FMOVQ F13,128(R3)
+	zip1_4s(13,26,27)
+	FMOVQ F12,144(R3)
+	zip1_4s(12,25,13)
+	zip2_4s(19,19,22)
+	zip2_4s(13,25,13)
+	fsub_4s(19,2,19)
+	fsub_4s(13,3,13)
+	zip2_4s(17,17,18)
+	zip2_4s(18,20,21)
+	zip1_4s(20,17,18)
+	zip2_4s(16,16,24)
+	zip2_4s(21,26,27)
+	zip1_4s(22,16,21)
+	zip2_4s(17,17,18)
+	zip2_4s(16,16,21)
+	fmla_4s(17,20,19)
+	fmla_4s(16,22,13)
+	FMOVQ 592(R19),F18
+	FMOVQ 592(R20),F20
+	zip1_4s(21,18,20)
+	FMOVQ 592(R21),F22
+	FMOVQ 592(R22),F14
+	zip1_4s(24,22,14)
+	zip1_4s(25,21,24)
+	FMOVQ 592(R23),F26
+	FMOVQ 592(R24),F27
+	FMOVQ F11,160(R3)
+	zip1_4s(11,26,27)
+	FMOVQ F10,176(R3)
+	FMOVQ 592(R25),F10
+	FMOVQ 592(R26),F15
+	FMOVQ F9,192(R3)
+	zip1_4s(9,10,15)
+	FMOVQ F8,208(R3)
+	zip1_4s(8,11,9)
+	fmla_4s(25,17,19)
+	fmla_4s(8,16,13)
+	zip2_4s(16,21,24)
+	zip2_4s(9,11,9)
+	fmla_4s(16,25,19)
+	fmla_4s(9,8,13)
+	zip2_4s(8,18,20)
+	zip2_4s(11,22,14)
+	zip1_4s(8,8,11)
+	zip2_4s(11,26,27)
+	zip2_4s(10,10,15)
+	zip1_4s(10,11,10)
+	fmla_4s(8,16,19)
+	fmla_4s(10,9,13)
+	FMOVQ 1104(R12),F9
+	fmul_4s(11,2,9)
+	fmul_4s(9,3,9)
+	fadd_4s(13,23,8)
+	fadd_4s(14,12,10)
+	fmls_4s(13,11,2)
+	fmls_4s(14,9,3)
+	FMOVQ 1120(R12),F15
+	FMOVQ 1136(R12),F16
+	fmla_4s(16,13,15)
+	FMOVQ 1136(R12),F13
+	fmla_4s(13,14,15)
+	FMOVQ 1136(R12),F14
+	fsub_4s(15,16,14)
+	fsub_4s(14,13,14)
+	FMOVQ 1152(R12),F17
+	fmla_4s(23,15,17)
+	fmla_4s(12,14,17)
+	fmls_4s(23,11,2)
+	fmls_4s(12,9,3)
+	fadd_4s(2,23,8)
+	fadd_4s(3,12,10)
+	FMOVQ 1168(R12),F8
+	fmla_4s(2,15,8)
+	fmla_4s(3,14,8)
+	FMOVQ 1184(R12),F8
+	FMOVQ 1200(R12),F9
+	fmla_4s(9,8,2)
+	FMOVQ 1200(R12),F10
+	fmla_4s(10,8,3)
+	FMOVQ 48(R12),F8
+	fmla_4s(8,9,2)
+	FMOVQ 48(R12),F9
+	fmla_4s(9,10,3)
+	FMOVQ 1216(R12),F10
+	and_16b(11,16,10)
+	FMOVQ 1232(R12),F12
+	mul_4s(11,11,12)
+	FMOVQ 1248(R12),F14
+	orr_16b(11,11,14)
+	ADD $1264,R12,R13
+	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+	VTBL V11.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V15.B16
+	and_16b(10,13,10)
+	mul_4s(10,10,12)
+	orr_16b(10,10,14)
+	VTBL V10.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V12.B16
+	ADD $1328,R12,R13
+	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+	VTBL V11.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V11.B16
+	VTBL V10.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V10.B16
+	fmla_4s(11,2,8)
+	fmla_4s(10,3,9)
+	fmla_4s(15,15,11)
+	fmla_4s(12,12,10)
+	ushr_4s(2,16,4)
+	shl_4s(2,2,23)
+	add_4s(2,15,2)
+	ushr_4s(3,13,4)
+	shl_4s(3,3,23)
+	add_4s(3,12,3)
+	FMOVQ 48(R12),F8
+	fsub_4s(9,8,2)
+	fsub_4s(8,8,3)
+	bit_16b(2,9,0)
+	bit_16b(3,8,1)
+	fmul_4s(0,4,2)
+	fmul_4s(1,5,3)
+	fsub_4s(0,6,0)
+	fsub_4s(1,7,1)
+	FMOVQ 208(R3),F2
+	fmul_4s(0,2,0)
+	FMOVQ 192(R3),F2
+	fmul_4s(1,2,1)
+	fcmeq_4s(2,0,0)
+	fcmeq_4s(3,1,1)
+	FMOVQ 1392(R12),F4
+	bif_16b(0,4,2)
+	bit_16b(4,1,3)
+	FMOVQ 176(R3),F1
+	FMOVQ 1408(R12),F2
+	cmtst_4s(1,1,2)
+	FMOVQ 160(R3),F3
+	cmtst_4s(2,3,2)
+	FMOVQ 144(R3),F3
+	bit_16b(0,3,1)
+	FMOVQ 128(R3),F1
+	bit_16b(4,1,2)
+	FMOVQ F0,0(R4)
+	FMOVQ F4,16(R4)
 next:
-	ADD $32, R4, R4
-	ADD $32, R5, R5
-	ADD $32, R6, R6
-	ADD $32, R7, R7
-	ADD $32, R8, R8
-	ADD $8, R9, R9
-	ADD $32, R10, R10
-	SUB $8, R0, R0
-	CMP $8, R0
+	ADD $32,R4,R4
+	ADD $32,R5,R5
+	ADD $32,R6,R6
+	ADD $32,R7,R7
+	ADD $32,R8,R8
+	ADD $8,R9,R9
+	ADD $32,R10,R10
+	SUB $8,R0,R0
+	CMP $8,R0
 	BGE block
 leave:
 singles:
-	CMP $1, R0
+	CMP $1,R0
 	BLT done
-	MOVZ $2, R1
-	CMP $4, R0
+	MOVZ $2,R1
+	CMP $4,R0
 	BGE single
 tail:
-	MOVD R4, 0(R3)
-	FMOVQ 1424(R12), F0
-	FMOVQ F0, 32(R3)
-	FMOVQ 1424(R12), F0
-	FMOVQ F0, 48(R3)
-	FMOVQ 1424(R12), F0
-	FMOVQ F0, 64(R3)
-	FMOVQ 1424(R12), F0
-	FMOVQ F0, 80(R3)
-	FMOVQ 1408(R12), F0
-	FMOVQ F0, 96(R3)
-	FMOVQ 1424(R12), F0
-	FMOVQ F0, 112(R3)
-	ADD $0, R0, R2
+	MOVD R4,0(R3)
+	FMOVQ 1424(R12),F0
+	FMOVQ F0,32(R3)
+	FMOVQ 1424(R12),F0
+	FMOVQ F0,48(R3)
+	FMOVQ 1424(R12),F0
+	FMOVQ F0,64(R3)
+	FMOVQ 1424(R12),F0
+	FMOVQ F0,80(R3)
+	FMOVQ 1408(R12),F0
+	FMOVQ F0,96(R3)
+	FMOVQ 1424(R12),F0
+	FMOVQ F0,112(R3)
+	ADD $0,R0,R2
 copy1:
-	SUB $1, R2, R2
-	ADD R2<<2, R5, R13
-	FMOVS 0(R13), F0
-	ADD R2<<2, R3, R13
-	FMOVS F0, 32(R13)
-	ADD R2<<2, R6, R13
-	FMOVS 0(R13), F0
-	ADD R2<<2, R3, R13
-	FMOVS F0, 48(R13)
-	ADD R2<<2, R7, R13
-	FMOVS 0(R13), F0
-	ADD R2<<2, R3, R13
-	FMOVS F0, 64(R13)
-	ADD R2<<2, R8, R13
-	FMOVS 0(R13), F0
-	ADD R2<<2, R3, R13
-	FMOVS F0, 80(R13)
-	ADD R2<<0, R9, R13
-	MOVB 0(R13), R14
-	ADD R2<<0, R3, R13
-	MOVB R14, 96(R13)
-	ADD R2<<2, R10, R13
-	FMOVS 0(R13), F0
-	ADD R2<<2, R3, R13
-	FMOVS F0, 112(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<2,R5,R13
+	FMOVS 0(R13),F0
+	ADD R2<<2,R3,R13
+	FMOVS F0,32(R13)
+	ADD R2<<2,R6,R13
+	FMOVS 0(R13),F0
+	ADD R2<<2,R3,R13
+	FMOVS F0,48(R13)
+	ADD R2<<2,R7,R13
+	FMOVS 0(R13),F0
+	ADD R2<<2,R3,R13
+	FMOVS F0,64(R13)
+	ADD R2<<2,R8,R13
+	FMOVS 0(R13),F0
+	ADD R2<<2,R3,R13
+	FMOVS F0,80(R13)
+	ADD R2<<0,R9,R13
+	MOVB 0(R13),R14
+	ADD R2<<0,R3,R13
+	MOVB R14,96(R13)
+	ADD R2<<2,R10,R13
+	FMOVS 0(R13),F0
+	ADD R2<<2,R3,R13
+	FMOVS F0,112(R13)
+	CMP $1,R2
 	BGE copy1
-	ADD $16, R3, R4
-	ADD $32, R3, R5
-	ADD $48, R3, R6
-	ADD $64, R3, R7
-	ADD $80, R3, R8
-	ADD $96, R3, R9
-	ADD $112, R3, R10
+	ADD $16,R3,R4
+	ADD $32,R3,R5
+	ADD $48,R3,R6
+	ADD $64,R3,R7
+	ADD $80,R3,R8
+	ADD $96,R3,R9
+	ADD $112,R3,R10
 single:
-	FMOVQ 0(R5), F0
-	FMOVQ 0(R6), F1
-	FMOVQ 0(R7), F2
-	FMOVQ 0(R8), F3
-	FMOVS 0(R9), F4
-	WORD $0x2f08a484 // uxtl v4.8h, v4.8b
-	WORD $0x2f10a484 // uxtl v4.4s, v4.4h
-	FMOVQ 0(R10), F5
-	FMOVQ 16(R12), F6
-	WORD $0x6ea6e407 // fcmgt v7.4s, v0.4s, v6.4s
-	WORD $0x4ea0f808 // fabs v8.4s, v0.4s
-	FMOVQ 0(R12), F9
-	WORD $0x6ea83529 // cmhi v9.4s, v9.4s, v8.4s
-	WORD $0x6e20592a // mvn v10.16b, v9.16b
-	WORD $0x6eaaa55c // umaxp v28.4s, v10.4s, v10.4s
-	FMOVD F28, R15
-	CBNZ R15, rare2
+	FMOVQ 0(R5),F0
+	FMOVQ 0(R6),F1
+	FMOVQ 0(R7),F2
+	FMOVQ 0(R8),F3
+	FMOVS 0(R9),F4
+	uxtl_8h(4,4)
+	uxtl_4s(4,4)
+	FMOVQ 0(R10),F5
+	FMOVQ 16(R12),F6
+	fcmgt_4s(7,0,6)
+	fabs_4s(8,0)
+	FMOVQ 0(R12),F9
+	cmhi_4s(9,9,8)
+	mvn_16b(10,9)
+	umaxp_4s(28,10,10)
+	FMOVD F28,R15
+	CBNZ R15,rare2
 usual3:
-	FMOVQ 32(R12), F11
-	FMOVQ 48(R12), F12
-	WORD $0x4e2bcd0c // fmla v12.4s, v8.4s, v11.4s
-	WORD $0x6f2d058b // ushr v11.4s, v12.4s, #19
-	WORD $0x4f24556b // shl v11.4s, v11.4s, #4
-	FMOVQ 64(R12), F12
-	WORD $0x4e2c1d6b // and v11.16b, v11.16b, v12.16b
-	VMOV V11.S[0], R19
-	ADD R12, R19, R19
-	FMOVQ 80(R19), F12
-	VMOV V11.S[2], R20
-	ADD R12, R20, R20
-	FMOVQ 80(R20), F13
-	WORD $0x4e8d398e // zip1 v14.4s, v12.4s, v13.4s
-	VMOV V11.S[1], R21
-	ADD R12, R21, R21
-	FMOVQ 80(R21), F15
-	VMOV V11.S[3], R22
-	ADD R12, R22, R22
-	FMOVQ 80(R22), F16
-	WORD $0x4e9039f1 // zip1 v17.4s, v15.4s, v16.4s
-	WORD $0x4e9139d2 // zip1 v18.4s, v14.4s, v17.4s
-	WORD $0x4e9179ce // zip2 v14.4s, v14.4s, v17.4s
-	WORD $0x4eaed50e // fsub v14.4s, v8.4s, v14.4s
-	WORD $0x4e8d798c // zip2 v12.4s, v12.4s, v13.4s
-	WORD $0x4e9079ed // zip2 v13.4s, v15.4s, v16.4s
-	WORD $0x4e8d398f // zip1 v15.4s, v12.4s, v13.4s
-	WORD $0x4e8d798c // zip2 v12.4s, v12.4s, v13.4s
-	WORD $0x4e2ecdec // fmla v12.4s, v15.4s, v14.4s
-	FMOVQ 592(R19), F13
-	FMOVQ 592(R20), F15
-	WORD $0x4e8f39b0 // zip1 v16.4s, v13.4s, v15.4s
-	FMOVQ 592(R21), F17
-	FMOVQ 592(R22), F11
-	WORD $0x4e8b3a33 // zip1 v19.4s, v17.4s, v11.4s
-	WORD $0x4e933a14 // zip1 v20.4s, v16.4s, v19.4s
-	WORD $0x4e2ecd94 // fmla v20.4s, v12.4s, v14.4s
-	WORD $0x4e937a0c // zip2 v12.4s, v16.4s, v19.4s
-	WORD $0x4e2ece8c // fmla v12.4s, v20.4s, v14.4s
-	WORD $0x4e8f79ad // zip2 v13.4s, v13.4s, v15.4s
-	WORD $0x4e8b7a2b // zip2 v11.4s, v17.4s, v11.4s
-	WORD $0x4e8b39ab // zip1 v11.4s, v13.4s, v11.4s
-	WORD $0x4e2ecd8b // fmla v11.4s, v12.4s, v14.4s
-	FMOVQ 1104(R12), F12
-	WORD $0x6e2cdd0c // fmul v12.4s, v8.4s, v12.4s
-	WORD $0x4e2bd64d // fadd v13.4s, v18.4s, v11.4s
-	WORD $0x4ea8cd8d // fmls v13.4s, v12.4s, v8.4s
-	FMOVQ 1120(R12), F14
-	FMOVQ 1136(R12), F15
-	WORD $0x4e2ecdaf // fmla v15.4s, v13.4s, v14.4s
-	FMOVQ 1136(R12), F13
-	WORD $0x4eadd5ed // fsub v13.4s, v15.4s, v13.4s
-	FMOVQ 1152(R12), F14
-	WORD $0x4e2ecdb2 // fmla v18.4s, v13.4s, v14.4s
-	WORD $0x4ea8cd92 // fmls v18.4s, v12.4s, v8.4s
-	WORD $0x4e2bd648 // fadd v8.4s, v18.4s, v11.4s
-	FMOVQ 1168(R12), F11
-	WORD $0x4e2bcda8 // fmla v8.4s, v13.4s, v11.4s
-	FMOVQ 1184(R12), F11
-	FMOVQ 1200(R12), F12
-	WORD $0x4e28cd6c // fmla v12.4s, v11.4s, v8.4s
-	FMOVQ 48(R12), F11
-	WORD $0x4e28cd8b // fmla v11.4s, v12.4s, v8.4s
-	FMOVQ 1216(R12), F12
-	WORD $0x4e2c1dec // and v12.16b, v15.16b, v12.16b
-	FMOVQ 1232(R12), F14
-	WORD $0x4eae9d8c // mul v12.4s, v12.4s, v14.4s
-	FMOVQ 1248(R12), F14
-	WORD $0x4eae1d8c // orr v12.16b, v12.16b, v14.16b
-	ADD $1264, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V12.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V14.B16
-	ADD $1328, R12, R13
-	VLD1 (R13), [V28.B16, V29.B16, V30.B16, V31.B16]
-	VTBL V12.B16, [V28.B16, V29.B16, V30.B16, V31.B16], V12.B16
-	WORD $0x4e2bcd0c // fmla v12.4s, v8.4s, v11.4s
-	WORD $0x4e2ccdce // fmla v14.4s, v14.4s, v12.4s
-	WORD $0x6f3c05e8 // ushr v8.4s, v15.4s, #4
-	WORD $0x4f375508 // shl v8.4s, v8.4s, #23
-	WORD $0x4ea885c8 // add v8.4s, v14.4s, v8.4s
-	WORD $0x6eaaa55c // umaxp v28.4s, v10.4s, v10.4s
-	FMOVD F28, R15
-	CBNZ R15, rare4
+	FMOVQ 32(R12),F11
+	FMOVQ 48(R12),F12
+	fmla_4s(12,8,11)
+	ushr_4s(11,12,19)
+	shl_4s(11,11,4)
+	FMOVQ 64(R12),F12
+	and_16b(11,11,12)
+	VMOV V11.S[0],R19
+	ADD R12,R19,R19
+	FMOVQ 80(R19),F12
+	VMOV V11.S[2],R20
+	ADD R12,R20,R20
+	FMOVQ 80(R20),F13
+	zip1_4s(14,12,13)
+	VMOV V11.S[1],R21
+	ADD R12,R21,R21
+	FMOVQ 80(R21),F15
+	VMOV V11.S[3],R22
+	ADD R12,R22,R22
+	FMOVQ 80(R22),F16
+	zip1_4s(17,15,16)
+	zip1_4s(18,14,17)
+	zip2_4s(14,14,17)
+	fsub_4s(14,8,14)
+	zip2_4s(12,12,13)
+	zip2_4s(13,15,16)
+	zip1_4s(15,12,13)
+	zip2_4s(12,12,13)
+	fmla_4s(12,15,14)
+	FMOVQ 592(R19),F13
+	FMOVQ 592(R20),F15
+	zip1_4s(16,13,15)
+	FMOVQ 592(R21),F17
+	FMOVQ 592(R22),F11
+	zip1_4s(19,17,11)
+	zip1_4s(20,16,19)
+	fmla_4s(20,12,14)
+	zip2_4s(12,16,19)
+	fmla_4s(12,20,14)
+	zip2_4s(13,13,15)
+	zip2_4s(11,17,11)
+	zip1_4s(11,13,11)
+	fmla_4s(11,12,14)
+	FMOVQ 1104(R12),F12
+	fmul_4s(12,8,12)
+	fadd_4s(13,18,11)
+	fmls_4s(13,12,8)
+	FMOVQ 1120(R12),F14
+	FMOVQ 1136(R12),F15
+	fmla_4s(15,13,14)
+	FMOVQ 1136(R12),F13
+	fsub_4s(13,15,13)
+	FMOVQ 1152(R12),F14
+	fmla_4s(18,13,14)
+	fmls_4s(18,12,8)
+	fadd_4s(8,18,11)
+	FMOVQ 1168(R12),F11
+	fmla_4s(8,13,11)
+	FMOVQ 1184(R12),F11
+	FMOVQ 1200(R12),F12
+	fmla_4s(12,11,8)
+	FMOVQ 48(R12),F11
+	fmla_4s(11,12,8)
+	FMOVQ 1216(R12),F12
+	and_16b(12,15,12)
+	FMOVQ 1232(R12),F14
+	mul_4s(12,12,14)
+	FMOVQ 1248(R12),F14
+	orr_16b(12,12,14)
+	ADD $1264,R12,R13
+	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+	VTBL V12.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V14.B16
+	ADD $1328,R12,R13
+	VLD1 (R13),[V28.B16,V29.B16,V30.B16,V31.B16]
+	VTBL V12.B16,[V28.B16,V29.B16,V30.B16,V31.B16],V12.B16
+	fmla_4s(12,8,11)
+	fmla_4s(14,14,12)
+	ushr_4s(8,15,4)
+	shl_4s(8,8,23)
+	add_4s(8,14,8)
+	umaxp_4s(28,10,10)
+	FMOVD F28,R15
+	CBNZ R15,rare4
 usual5:
-	FMOVQ 48(R12), F0
-	WORD $0x4ea8d400 // fsub v0.4s, v0.4s, v8.4s
-	WORD $0x6ea71c08 // bit v8.16b, v0.16b, v7.16b
-	WORD $0x6e28dc20 // fmul v0.4s, v1.4s, v8.4s
-	WORD $0x4ea0d440 // fsub v0.4s, v2.4s, v0.4s
-	WORD $0x6e20dc60 // fmul v0.4s, v3.4s, v0.4s
-	WORD $0x4e20e401 // fcmeq v1.4s, v0.4s, v0.4s
-	FMOVQ 1392(R12), F2
-	WORD $0x6ee11c40 // bif v0.16b, v2.16b, v1.16b
-	FMOVQ 1408(R12), F1
-	WORD $0x4ea18c81 // cmtst v1.4s, v4.4s, v1.4s
-	WORD $0x6ea11ca0 // bit v0.16b, v5.16b, v1.16b
-	FMOVQ F0, 0(R4)
-	ADD $16, R4, R4
-	ADD $16, R5, R5
-	ADD $16, R6, R6
-	ADD $16, R7, R7
-	ADD $16, R8, R8
-	ADD $4, R9, R9
-	ADD $16, R10, R10
-	SUB $4, R0, R0
-	CMP $1, R0
+	FMOVQ 48(R12),F0
+	fsub_4s(0,0,8)
+	bit_16b(8,0,7)
+	fmul_4s(0,1,8)
+	fsub_4s(0,2,0)
+	fmul_4s(0,3,0)
+	fcmeq_4s(1,0,0)
+	FMOVQ 1392(R12),F2
+	bif_16b(0,2,1)
+	FMOVQ 1408(R12),F1
+	cmtst_4s(1,4,1)
+	bit_16b(0,5,1)
+	FMOVQ F0,0(R4)
+	ADD $16,R4,R4
+	ADD $16,R5,R5
+	ADD $16,R6,R6
+	ADD $16,R7,R7
+	ADD $16,R8,R8
+	ADD $4,R9,R9
+	ADD $16,R10,R10
+	SUB $4,R0,R0
+	CMP $1,R0
 	BLT finish
-	CMP $4, R0
+	CMP $4,R0
 	BLT tail
-	SUB $1, R1, R1
-	CMP $0, R1
+	SUB $1,R1,R1
+	CMP $0,R1
 	BGE single
 	B blocks
 finish:
-	CMP $0, R0
+	CMP $0,R0
 	BGE done
-	MOVD 0(R3), R4
-	ADD $4, R0, R2
+	MOVD 0(R3),R4
+	ADD $4,R0,R2
 copy6:
-	SUB $1, R2, R2
-	ADD R2<<2, R3, R13
-	FMOVS 16(R13), F0
-	ADD R2<<2, R4, R13
-	FMOVS F0, 0(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<2,R3,R13
+	FMOVS 16(R13),F0
+	ADD R2<<2,R4,R13
+	FMOVS F0,0(R13)
+	CMP $1,R2
 	BGE copy6
 done:
 	RET
 rare2:
-	MOVZ $2, R1
-	FMOVQ 1440(R12), F11
-	WORD $0x6ea8e56c // fcmgt v12.4s, v11.4s, v8.4s
-	WORD $0x6eac1d0b // bit v11.16b, v8.16b, v12.16b
-	WORD $0x6ea91d0b // bit v11.16b, v8.16b, v9.16b
-	VMOV V11.B16, V8.B16
+	MOVZ $2,R1
+	FMOVQ 1440(R12),F11
+	fcmgt_4s(12,11,8)
+	bit_16b(11,8,12)
+	bit_16b(11,8,9)
+	VMOV V11.B16,V8.B16
 	B usual3
 rare4:
-	MOVZ $2, R1
-	WORD $0x4e20e400 // fcmeq v0.4s, v0.4s, v0.4s
-	FMOVQ 1456(R12), F10
-	WORD $0x6eade54a // fcmgt v10.4s, v10.4s, v13.4s
-	WORD $0x6eaa1cce // bit v14.16b, v6.16b, v10.16b
-	WORD $0x4e2199a6 // frintm v6.4s, v13.4s
-	FMOVQ 1472(R12), F10
-	WORD $0x6eaae4cb // fcmgt v11.4s, v6.4s, v10.4s
-	WORD $0x6e6a1ccb // bsl v11.16b, v6.16b, v10.16b
-	FMOVQ 1488(R12), F12
-	WORD $0x6eabe58d // fcmgt v13.4s, v12.4s, v11.4s
-	WORD $0x6eed1d8b // bif v11.16b, v12.16b, v13.16b
-	WORD $0x4eabd4c6 // fsub v6.4s, v6.4s, v11.4s
-	WORD $0x6eaae4cd // fcmgt v13.4s, v6.4s, v10.4s
-	WORD $0x6e6a1ccd // bsl v13.16b, v6.16b, v10.16b
-	WORD $0x6eade58f // fcmgt v15.4s, v12.4s, v13.4s
-	WORD $0x6eef1d8d // bif v13.16b, v12.16b, v15.16b
-	WORD $0x4eadd4c6 // fsub v6.4s, v6.4s, v13.4s
-	WORD $0x6eaae4cf // fcmgt v15.4s, v6.4s, v10.4s
-	WORD $0x6eaf1cca // bit v10.16b, v6.16b, v15.16b
-	WORD $0x6eaae586 // fcmgt v6.4s, v12.4s, v10.4s
-	WORD $0x6ea61d4c // bit v12.16b, v10.16b, v6.16b
-	FMOVQ 1504(R12), F6
-	WORD $0x4e26d58a // fadd v10.4s, v12.4s, v6.4s
-	WORD $0x4f37554a // shl v10.4s, v10.4s, #23
-	WORD $0x6e2addca // fmul v10.4s, v14.4s, v10.4s
-	WORD $0x4e26d5ac // fadd v12.4s, v13.4s, v6.4s
-	WORD $0x4f37558c // shl v12.4s, v12.4s, #23
-	WORD $0x6e2cdd4a // fmul v10.4s, v10.4s, v12.4s
-	WORD $0x4e26d566 // fadd v6.4s, v11.4s, v6.4s
-	WORD $0x4f3754c6 // shl v6.4s, v6.4s, #23
-	WORD $0x6e26dd46 // fmul v6.4s, v10.4s, v6.4s
-	FMOVQ 1392(R12), F10
-	WORD $0x6ee01d46 // bif v6.16b, v10.16b, v0.16b
-	WORD $0x6ea91d06 // bit v6.16b, v8.16b, v9.16b
-	VMOV V6.B16, V8.B16
+	MOVZ $2,R1
+	fcmeq_4s(0,0,0)
+	FMOVQ 1456(R12),F10
+	fcmgt_4s(10,10,13)
+	bit_16b(14,6,10)
+	frintm_4s(6,13)
+	FMOVQ 1472(R12),F10
+	fcmgt_4s(11,6,10)
+	bsl_16b(11,6,10)
+	FMOVQ 1488(R12),F12
+	fcmgt_4s(13,12,11)
+	bif_16b(11,12,13)
+	fsub_4s(6,6,11)
+	fcmgt_4s(13,6,10)
+	bsl_16b(13,6,10)
+	fcmgt_4s(15,12,13)
+	bif_16b(13,12,15)
+	fsub_4s(6,6,13)
+	fcmgt_4s(15,6,10)
+	bit_16b(10,6,15)
+	fcmgt_4s(6,12,10)
+	bit_16b(12,10,6)
+	FMOVQ 1504(R12),F6
+	fadd_4s(10,12,6)
+	shl_4s(10,10,23)
+	fmul_4s(10,14,10)
+	fadd_4s(12,13,6)
+	shl_4s(12,12,23)
+	fmul_4s(10,10,12)
+	fadd_4s(6,11,6)
+	shl_4s(6,6,23)
+	fmul_4s(6,10,6)
+	FMOVQ 1392(R12),F10
+	bif_16b(6,10,0)
+	bit_16b(6,8,9)
+	VMOV V6.B16,V8.B16
 	B usual5
 
-#define AT(offset, word) DATA devmath_Option_3_<>+offset(SB)/8, $word
-AT(0,0x4140000041400000); AT(8,0x4140000041400000); AT(16,0x0); AT(24,0x0)
-AT(32,0x3e56dc183e56dc18); AT(40,0x3e56dc183e56dc18); AT(48,0x3f8000003f800000); AT(56,0x3f8000003f800000)
-AT(64,0x1f0000001f0); AT(72,0x1f0000001f0); AT(80,0x40a20a64c024ec00); AT(88,0xbae5e301395685b1)
-AT(96,0x40b51aacc02b9c00); AT(104,0xbaafce9c3918ab0d); AT(112,0x40c82af4c031b000); AT(120,0xba88ee2f38dddc75)
-AT(128,0x40db3b3cc0374400); AT(136,0xba58e76338a45519); AT(144,0x40ee4b85c03c6c00); AT(152,0xba2e4e7a3877c5af)
-AT(160,0x4100ade6c0413000); AT(168,0xba0de68c383dd967); AT(176,0x410a360ac045a400); AT(184,0xb9e9e8c038138f75)
-AT(192,0x4113be2ec049d000); AT(200,0xb9c2c89737e88dee); AT(208,0x411d4652c04db800); AT(216,0xb9a3d28d37b96513)
-AT(224,0x4126ce76c0516c00); AT(232,0xb98b077537958166); AT(240,0x4130569ac054ec00); AT(248,0xb96dd39e377382ac)
-AT(256,0x4139debec0583c00); AT(264,0xb94cd95937483088); AT(272,0x414366e2c05b6400); AT(280,0xb931ae5b3725fd9b)
-AT(288,0x414cef06c05e6800); AT(296,0xb91b230c370ac26b); AT(304,0x4156772ac0614800); AT(312,0xb90822bc36e98739)
-AT(320,0x415fff4ec0640800); AT(328,0xb8f017b036c6063c); AT(336,0x3e188240bf4ee000); AT(344,0xbd0930ad3b9b4d4f)
-AT(352,0x3ee4c360bf821800); AT(360,0xbce5a3643b8f89e8); AT(368,0x3f3ea2d0bf99a000); AT(376,0xbcbd8be93b7a6c4e)
-AT(384,0x3f8571f8bfae8000); AT(392,0xbc9b32023b529b14); AT(400,0x3fab9288bfc12800); AT(408,0xbc7d5e6b3b2d1071)
-AT(416,0x3fd1b318bfd1f000); AT(424,0xbc4ed0f73b0c4c5d); AT(432,0x3ff7d3a9bfe12800); AT(440,0xbc2939163ae1d3c3)
-AT(448,0x400efa1cbfef0800); AT(456,0xbc0b09143ab53175); AT(464,0x40220a64bffbc000); AT(472,0xbbe59f963a91695a)
-AT(480,0x40351aacc003c000); AT(488,0xbbbebfc03a69eb71); AT(496,0x40482af4c0092c00); AT(504,0xbb9f585a3a3ce606)
-AT(512,0x405b3b3cc00e3800); AT(520,0xbb85f5263a193ae7); AT(528,0x406e4b85c012f000); AT(536,0xbb62b65e39f9e9bf)
-AT(544,0x4080ade6c0175c00); AT(552,0xbb40ec4a39cce9da); AT(560,0x408a360ac01b8000); AT(568,0xbb25314839a9010a)
-AT(576,0x4093be2ec01f6c00); AT(584,0xbb0e42b4398c3613); AT(592,0xbe3cde063c83237f); AT(600,0x3c83237f38a561a4)
-AT(608,0xbe2b15423c595df8); AT(616,0x3c595df837e9f089); AT(624,0xbe1c3d933c36b500); AT(632,0x3c36b500b8be5c5b)
-AT(640,0xbe0fb00c3c1b7ce9); AT(648,0x3c1b7ce9b8a74c6f); AT(656,0xbe04f2603c05c6a3); AT(664,0x3c05c6a338c80282)
-AT(672,0xbdf752883be86cdc); AT(680,0x3be86cdcb7bba4fa); AT(688,0xbde71ec73bcba6a8); AT(696,0x3bcba6a837c20bad)
-AT(704,0xbdd8de9b3bb3cfe4); AT(712,0x3bb3cfe438c5ed3a); AT(720,0xbdcc3e693b9fdbf6); AT(728,0x3b9fdbf6b8ad9010)
-AT(736,0xbdc0fbfa3b8f00f4); AT(744,0x3b8f00f4381151d4); AT(752,0xbdb6e23e3b80a509); AT(760,0x3b80a50938a89fc3)
-AT(768,0xbdadc6393b68a2f6); AT(776,0x3b68a2f6b75dbc20); AT(784,0xbda584c13b535335); AT(792,0x3b535335b7d6bfa0)
-AT(800,0xbd9e00d13b40c884); AT(808,0x3b40c884386b2347); AT(816,0xbd9722443b308e4d); AT(824,0x3b308e4d3800136f)
-AT(832,0xbd90d4d93b2246c1); AT(840,0x3b2246c1b80f1db5); AT(848,0xbf3f01b03e2a13e3); AT(856,0x3e2a13e33820bd4d)
-AT(864,0xbf27d4ed3e0df74a); AT(872,0x3e0df74ab88c7943); AT(880,0xbf147b8e3ded3b0e); AT(888,0x3ded3b0e38b09291)
-AT(896,0xbf044b0f3dc6dae2); AT(904,0x3dc6dae238cf0aae); AT(912,0xbeed62743da77df6); AT(920,0x3da77df6387b5400)
-AT(928,0xbed668da3d8de61a); AT(936,0x3d8de61ab8996b5f); AT(944,0xbec2e2a23d71f909); AT(952,0x3d71f909b8b15be4)
-AT(960,0xbeb22f493d4faf5d); AT(968,0x3d4faf5db8afae0d); AT(976,0xbea3cdcf3d337250); AT(984,0x3d337250b8cb23e9)
-AT(992,0xbe9756b03d1c103f); AT(1000,0x3d1c103f38edb8a4); AT(1008,0xbe8c76c53d089608); AT(1016,0x3d089608379d07c2)
-AT(1024,0xbe82eb0b3cf08619); AT(1032,0x3cf08619b6dd5e7a); AT(1040,0xbe74fa953cd4fd99); AT(1048,0x3cd4fd99387d6182)
-AT(1056,0xbe6602e33cbda0c9); AT(1064,0x3cbda0c938e6dcc3); AT(1072,0xbe58a6e73ca9af5f); AT(1080,0x3ca9af5fb8fdd1f0)
-AT(1088,0xbe4cab603c988fdd); AT(1096,0x3c988fddb8bb7700); AT(1104,0x3f0000003f000000); AT(1112,0x3f0000003f000000)
-AT(1120,0x3fb8aa3b3fb8aa3b); AT(1128,0x3fb8aa3b3fb8aa3b); AT(1136,0x4940000049400000); AT(1144,0x4940000049400000)
-AT(1152,0xbf317000bf317000); AT(1160,0xbf317000bf317000); AT(1168,0xb805fdf4b805fdf4); AT(1176,0xb805fdf4b805fdf4)
-AT(1184,0x3e2aab783e2aab78); AT(1192,0x3e2aab783e2aab78); AT(1200,0x3f0001113f000111); AT(1208,0x3f0001113f000111)
-AT(1216,0xf0000000f); AT(1224,0xf0000000f); AT(1232,0x404040404040404); AT(1240,0x404040404040404)
-AT(1248,0x302010003020100); AT(1256,0x302010003020100); AT(1264,0x3f85aac33f800000); AT(1272,0x3f91c3d33f8b95c2)
-AT(1280,0x3f9ef5323f9837f0); AT(1288,0x3fad583f3fa5fed7); AT(1296,0x3fbd08a43fb504f3); AT(1304,0x3fce248c3fc5672a)
-AT(1312,0x3fe0ccdf3fd744fd); AT(1320,0x3ff5257d3feac0c7); AT(1328,0x3346cb6a00000000); AT(1336,0x334b2482b24e0611)
-AT(1344,0x331b85f233092801); AT(1352,0xb2006c56b3051aa8); AT(1360,0xb302e5a2329302ae); AT(1368,0x31d1daf231b3d0e5)
-AT(1376,0xb1b4b0dab27ce182); AT(1384,0x31b0a147b1d290be); AT(1392,0x7fc000007fc00000); AT(1400,0x7fc000007fc00000)
-AT(1408,0x100000001); AT(1416,0x100000001); AT(1424,0x3f4000003f400000); AT(1432,0x3f4000003f400000)
-AT(1440,0x4164897341648973); AT(1448,0x4164897341648973); AT(1456,0xc3170000c3170000); AT(1464,0xc3170000c3170000)
-AT(1472,0xc2fc0000c2fc0000); AT(1480,0xc2fc0000c2fc0000); AT(1488,0x42fe000042fe0000); AT(1496,0x42fe000042fe0000)
-AT(1504,0x4b40007f4b40007f); AT(1512,0x4b40007f4b40007f)
-#undef AT
-GLOBL devmath_Option_3_<>(SB), RODATA|NOPTR, $1520
+#define SYMBOL devmath_Option_3_<>
+PAIRS(0,0x4140000041400000,0x0)
+PAIRS(32,0x3e56dc183e56dc18,0x3f8000003f800000)
+FOUR(64,0x1f0000001f0,0x1f0000001f0,0x40a20a64c024ec00,0xbae5e301395685b1)
+FOUR(96,0x40b51aacc02b9c00,0xbaafce9c3918ab0d,0x40c82af4c031b000,0xba88ee2f38dddc75)
+FOUR(128,0x40db3b3cc0374400,0xba58e76338a45519,0x40ee4b85c03c6c00,0xba2e4e7a3877c5af)
+FOUR(160,0x4100ade6c0413000,0xba0de68c383dd967,0x410a360ac045a400,0xb9e9e8c038138f75)
+FOUR(192,0x4113be2ec049d000,0xb9c2c89737e88dee,0x411d4652c04db800,0xb9a3d28d37b96513)
+FOUR(224,0x4126ce76c0516c00,0xb98b077537958166,0x4130569ac054ec00,0xb96dd39e377382ac)
+FOUR(256,0x4139debec0583c00,0xb94cd95937483088,0x414366e2c05b6400,0xb931ae5b3725fd9b)
+FOUR(288,0x414cef06c05e6800,0xb91b230c370ac26b,0x4156772ac0614800,0xb90822bc36e98739)
+FOUR(320,0x415fff4ec0640800,0xb8f017b036c6063c,0x3e188240bf4ee000,0xbd0930ad3b9b4d4f)
+FOUR(352,0x3ee4c360bf821800,0xbce5a3643b8f89e8,0x3f3ea2d0bf99a000,0xbcbd8be93b7a6c4e)
+FOUR(384,0x3f8571f8bfae8000,0xbc9b32023b529b14,0x3fab9288bfc12800,0xbc7d5e6b3b2d1071)
+FOUR(416,0x3fd1b318bfd1f000,0xbc4ed0f73b0c4c5d,0x3ff7d3a9bfe12800,0xbc2939163ae1d3c3)
+FOUR(448,0x400efa1cbfef0800,0xbc0b09143ab53175,0x40220a64bffbc000,0xbbe59f963a91695a)
+FOUR(480,0x40351aacc003c000,0xbbbebfc03a69eb71,0x40482af4c0092c00,0xbb9f585a3a3ce606)
+FOUR(512,0x405b3b3cc00e3800,0xbb85f5263a193ae7,0x406e4b85c012f000,0xbb62b65e39f9e9bf)
+FOUR(544,0x4080ade6c0175c00,0xbb40ec4a39cce9da,0x408a360ac01b8000,0xbb25314839a9010a)
+FOUR(576,0x4093be2ec01f6c00,0xbb0e42b4398c3613,0xbe3cde063c83237f,0x3c83237f38a561a4)
+FOUR(608,0xbe2b15423c595df8,0x3c595df837e9f089,0xbe1c3d933c36b500,0x3c36b500b8be5c5b)
+FOUR(640,0xbe0fb00c3c1b7ce9,0x3c1b7ce9b8a74c6f,0xbe04f2603c05c6a3,0x3c05c6a338c80282)
+FOUR(672,0xbdf752883be86cdc,0x3be86cdcb7bba4fa,0xbde71ec73bcba6a8,0x3bcba6a837c20bad)
+FOUR(704,0xbdd8de9b3bb3cfe4,0x3bb3cfe438c5ed3a,0xbdcc3e693b9fdbf6,0x3b9fdbf6b8ad9010)
+FOUR(736,0xbdc0fbfa3b8f00f4,0x3b8f00f4381151d4,0xbdb6e23e3b80a509,0x3b80a50938a89fc3)
+FOUR(768,0xbdadc6393b68a2f6,0x3b68a2f6b75dbc20,0xbda584c13b535335,0x3b535335b7d6bfa0)
+FOUR(800,0xbd9e00d13b40c884,0x3b40c884386b2347,0xbd9722443b308e4d,0x3b308e4d3800136f)
+FOUR(832,0xbd90d4d93b2246c1,0x3b2246c1b80f1db5,0xbf3f01b03e2a13e3,0x3e2a13e33820bd4d)
+FOUR(864,0xbf27d4ed3e0df74a,0x3e0df74ab88c7943,0xbf147b8e3ded3b0e,0x3ded3b0e38b09291)
+FOUR(896,0xbf044b0f3dc6dae2,0x3dc6dae238cf0aae,0xbeed62743da77df6,0x3da77df6387b5400)
+FOUR(928,0xbed668da3d8de61a,0x3d8de61ab8996b5f,0xbec2e2a23d71f909,0x3d71f909b8b15be4)
+FOUR(960,0xbeb22f493d4faf5d,0x3d4faf5db8afae0d,0xbea3cdcf3d337250,0x3d337250b8cb23e9)
+FOUR(992,0xbe9756b03d1c103f,0x3d1c103f38edb8a4,0xbe8c76c53d089608,0x3d089608379d07c2)
+FOUR(1024,0xbe82eb0b3cf08619,0x3cf08619b6dd5e7a,0xbe74fa953cd4fd99,0x3cd4fd99387d6182)
+FOUR(1056,0xbe6602e33cbda0c9,0x3cbda0c938e6dcc3,0xbe58a6e73ca9af5f,0x3ca9af5fb8fdd1f0)
+FOUR(1088,0xbe4cab603c988fdd,0x3c988fddb8bb7700,0x3f0000003f000000,0x3f0000003f000000)
+PAIRS(1120,0x3fb8aa3b3fb8aa3b,0x4940000049400000)
+PAIRS(1152,0xbf317000bf317000,0xb805fdf4b805fdf4)
+PAIRS(1184,0x3e2aab783e2aab78,0x3f0001113f000111)
+PAIRS(1216,0xf0000000f,0x404040404040404)
+FOUR(1248,0x302010003020100,0x302010003020100,0x3f85aac33f800000,0x3f91c3d33f8b95c2)
+FOUR(1280,0x3f9ef5323f9837f0,0x3fad583f3fa5fed7,0x3fbd08a43fb504f3,0x3fce248c3fc5672a)
+FOUR(1312,0x3fe0ccdf3fd744fd,0x3ff5257d3feac0c7,0x3346cb6a00000000,0x334b2482b24e0611)
+FOUR(1344,0x331b85f233092801,0xb2006c56b3051aa8,0xb302e5a2329302ae,0x31d1daf231b3d0e5)
+FOUR(1376,0xb1b4b0dab27ce182,0x31b0a147b1d290be,0x7fc000007fc00000,0x7fc000007fc00000)
+PAIRS(1408,0x100000001,0x3f4000003f400000)
+PAIRS(1440,0x4164897341648973,0xc3170000c3170000)
+PAIRS(1472,0xc2fc0000c2fc0000,0x42fe000042fe0000)
+ONE(1504,0x4b40007f4b40007f)
+ONE(1512,0x4b40007f4b40007f)
+GLOBL SYMBOL(SB),RODATA|NOPTR,$1520
+#undef SYMBOL
 
-TEXT ·devmath_StudentTail_0_NEON(SB), $384-64
-	MOVD y0+0(FP), R4
-	MOVD doubt+8(FP), R5
-	MOVD x0+16(FP), R6
-	MOVD x1+24(FP), R7
-	MOVD t4+32(FP), R8
-	MOVD t5+40(FP), R9
-	MOVD t6+48(FP), R10
-	MOVD count+56(FP), R0
-	ADD $16, RSP, R3
-	MOVD $devmath_StudentTail_0_<>(SB), R12
+TEXT ·devmath_StudentTail_0_NEON(SB),$384-64
+	MOVD y0+0(FP),R4
+	MOVD doubt+8(FP),R5
+	MOVD x0+16(FP),R6
+	MOVD x1+24(FP),R7
+	MOVD t4+32(FP),R8
+	MOVD t5+40(FP),R9
+	MOVD t6+48(FP),R10
+	MOVD count+56(FP),R0
+	ADD $16,RSP,R3
+	MOVD $devmath_StudentTail_0_<>(SB),R12
 blocks:
-	CMP $4, R0
+	CMP $4,R0
 	BLT singles
 block:
-	FMOVQ 0(R6), F0
-	FMOVQ 16(R6), F1
-	VLD1R (R7), [V2.D2]
-	VLD1R (R9), [V3.D2]
-	VLD1R (R10), [V4.D2]
-	WORD $0x6e60dc00 // fmul v0.2d, v0.2d, v0.2d
-	WORD $0x6e61dc21 // fmul v1.2d, v1.2d, v1.2d
-	WORD $0x4e62d400 // fadd v0.2d, v0.2d, v2.2d
-	WORD $0x4e62d421 // fadd v1.2d, v1.2d, v2.2d
-	WORD $0x6e60fc40 // fdiv v0.2d, v2.2d, v0.2d
-	WORD $0x6e61fc41 // fdiv v1.2d, v2.2d, v1.2d
-	FMOVQ 0(R12), F2
-	WORD $0x6ee28405 // sub v5.2d, v0.2d, v2.2d
-	WORD $0x6ee28426 // sub v6.2d, v1.2d, v2.2d
-	FMOVQ 16(R12), F7
-	WORD $0x4ee78408 // add v8.2d, v0.2d, v7.2d
-	WORD $0x4ee78429 // add v9.2d, v1.2d, v7.2d
-	WORD $0x4ee0f90a // fabs v10.2d, v8.2d
-	WORD $0x6f4c054a // ushr v10.2d, v10.2d, #52
-	FMOVQ 32(R12), F11
-	WORD $0x6eeb854a // sub v10.2d, v10.2d, v11.2d
-	WORD $0x4e61d94a // scvtf v10.2d, v10.2d
-	WORD $0x4ee0f92c // fabs v12.2d, v9.2d
-	WORD $0x6f4c058c // ushr v12.2d, v12.2d, #52
-	WORD $0x6eeb858c // sub v12.2d, v12.2d, v11.2d
-	WORD $0x4e61d98c // scvtf v12.2d, v12.2d
-	FMOVQ 48(R12), F13
-	WORD $0x4e2d1d0e // and v14.16b, v8.16b, v13.16b
-	WORD $0x4e2d1d2d // and v13.16b, v9.16b, v13.16b
-	FMOVQ 64(R12), F15
-	WORD $0x4eef85ce // add v14.2d, v14.2d, v15.2d
-	WORD $0x4eef85ad // add v13.2d, v13.2d, v15.2d
-	WORD $0x6f500508 // ushr v8.2d, v8.2d, #48
-	WORD $0x6f500529 // ushr v9.2d, v9.2d, #48
-	WORD $0x4f445508 // shl v8.2d, v8.2d, #4
-	FMOVQ 80(R12), F15
-	WORD $0x4e2f1d08 // and v8.16b, v8.16b, v15.16b
-	VMOV V8.S[0], R19
-	ADD R12, R19, R19
-	FMOVQ 96(R19), F16
-	VMOV V8.S[2], R20
-	ADD R12, R20, R20
-	FMOVQ 96(R20), F17
-	WORD $0x4ed13a12 // zip1 v18.2d, v16.2d, v17.2d
-	WORD $0x4f445529 // shl v9.2d, v9.2d, #4
-	WORD $0x4e2f1d29 // and v9.16b, v9.16b, v15.16b
-	VMOV V9.S[0], R21
-	ADD R12, R21, R21
-	FMOVQ 96(R21), F19
-	VMOV V9.S[2], R22
-	ADD R12, R22, R22
-	FMOVQ 96(R22), F20
-	WORD $0x4ed43a75 // zip1 v21.2d, v19.2d, v20.2d
-	FMOVQ 352(R12), F22
-	WORD $0x4e72cdd6 // fmla v22.2d, v14.2d, v18.2d
-	FMOVQ 352(R12), F14
-	WORD $0x4e75cdae // fmla v14.2d, v13.2d, v21.2d
-	WORD $0x4ed17a0d // zip2 v13.2d, v16.2d, v17.2d
-	WORD $0x4ed47a70 // zip2 v16.2d, v19.2d, v20.2d
-	FMOVQ 368(R19), F17
-	FMOVQ 368(R20), F8
-	WORD $0x4ec83a28 // zip1 v8.2d, v17.2d, v8.2d
-	FMOVQ 368(R21), F17
-	FMOVQ 368(R22), F9
-	WORD $0x4ec93a29 // zip1 v9.2d, v17.2d, v9.2d
-	FMOVQ 624(R12), F17
-	WORD $0x4e71cd4d // fmla v13.2d, v10.2d, v17.2d
-	WORD $0x4e71cd90 // fmla v16.2d, v12.2d, v17.2d
-	FMOVQ 640(R12), F18
-	WORD $0x4e72cd48 // fmla v8.2d, v10.2d, v18.2d
-	WORD $0x4e72cd89 // fmla v9.2d, v12.2d, v18.2d
-	WORD $0x6e76deca // fmul v10.2d, v22.2d, v22.2d
-	WORD $0x6e6eddcc // fmul v12.2d, v14.2d, v14.2d
-	FMOVQ 656(R12), F19
-	FMOVQ 672(R12), F20
-	WORD $0x4e76ce74 // fmla v20.2d, v19.2d, v22.2d
-	FMOVQ 672(R12), F21
-	WORD $0x4e6ece75 // fmla v21.2d, v19.2d, v14.2d
-	FMOVQ 688(R12), F23
-	WORD $0x4e6acef4 // fmla v20.2d, v23.2d, v10.2d
-	WORD $0x4e6ccef5 // fmla v21.2d, v23.2d, v12.2d
-	FMOVQ 704(R12), F24
-	FMOVQ 720(R12), F25
-	WORD $0x4e76cf19 // fmla v25.2d, v24.2d, v22.2d
-	FMOVQ 720(R12), F26
-	WORD $0x4e6ecf1a // fmla v26.2d, v24.2d, v14.2d
-	WORD $0x4e6ace99 // fmla v25.2d, v20.2d, v10.2d
-	WORD $0x4e6cceba // fmla v26.2d, v21.2d, v12.2d
-	FMOVQ 736(R12), F20
-	FMOVQ 752(R12), F21
-	WORD $0x4e76ce95 // fmla v21.2d, v20.2d, v22.2d
-	FMOVQ 752(R12), F27
-	WORD $0x4e6ece9b // fmla v27.2d, v20.2d, v14.2d
-	WORD $0x4e6acf35 // fmla v21.2d, v25.2d, v10.2d
-	WORD $0x4e6ccf5b // fmla v27.2d, v26.2d, v12.2d
-	FMOVQ 768(R12), F25
-	WORD $0x4e76ceb9 // fmla v25.2d, v21.2d, v22.2d
-	FMOVQ 768(R12), F21
-	WORD $0x4e6ecf75 // fmla v21.2d, v27.2d, v14.2d
-	WORD $0x4e79cd48 // fmla v8.2d, v10.2d, v25.2d
-	WORD $0x4e75cd89 // fmla v9.2d, v12.2d, v21.2d
-	WORD $0x4e68d6c8 // fadd v8.2d, v22.2d, v8.2d
-	WORD $0x4e69d5c9 // fadd v9.2d, v14.2d, v9.2d
-	WORD $0x4e68d5a8 // fadd v8.2d, v13.2d, v8.2d
-	WORD $0x4e69d609 // fadd v9.2d, v16.2d, v9.2d
-	WORD $0x6e63dd08 // fmul v8.2d, v8.2d, v3.2d
-	WORD $0x6e63dd29 // fmul v9.2d, v9.2d, v3.2d
-	WORD $0x4e64d508 // fadd v8.2d, v8.2d, v4.2d
-	WORD $0x4e64d524 // fadd v4.2d, v9.2d, v4.2d
-	FMOVQ 784(R12), F9
-	WORD $0x6e291c0a // eor v10.16b, v0.16b, v9.16b
-	WORD $0x6e291c2c // eor v12.16b, v1.16b, v9.16b
-	FMOVQ 800(R12), F13
-	WORD $0x4e6ad5ae // fadd v14.2d, v13.2d, v10.2d
-	WORD $0x4e6cd5b0 // fadd v16.2d, v13.2d, v12.2d
-	WORD $0x4eeed5b5 // fsub v21.2d, v13.2d, v14.2d
-	WORD $0x4ef0d5b6 // fsub v22.2d, v13.2d, v16.2d
-	WORD $0x4e6ad6b5 // fadd v21.2d, v21.2d, v10.2d
-	WORD $0x4e6cd6d6 // fadd v22.2d, v22.2d, v12.2d
-	WORD $0x6ee285d9 // sub v25.2d, v14.2d, v2.2d
-	WORD $0x6ee28602 // sub v2.2d, v16.2d, v2.2d
-	WORD $0x4ee785da // add v26.2d, v14.2d, v7.2d
-	WORD $0x4ee78607 // add v7.2d, v16.2d, v7.2d
-	WORD $0x4ee0fb5b // fabs v27.2d, v26.2d
-	WORD $0x6f4c077b // ushr v27.2d, v27.2d, #52
-	WORD $0x6eeb877b // sub v27.2d, v27.2d, v11.2d
-	WORD $0x4e61db7b // scvtf v27.2d, v27.2d
-	WORD $0x4ee0f8e9 // fabs v9.2d, v7.2d
-	WORD $0x6f4c0529 // ushr v9.2d, v9.2d, #52
-	WORD $0x6eeb8529 // sub v9.2d, v9.2d, v11.2d
-	WORD $0x4e61d929 // scvtf v9.2d, v9.2d
-	WORD $0x6f50074b // ushr v11.2d, v26.2d, #48
-	WORD $0x6f5004ed // ushr v13.2d, v7.2d, #48
-	WORD $0x4f44556b // shl v11.2d, v11.2d, #4
-	WORD $0x4e2f1d6b // and v11.16b, v11.16b, v15.16b
-	FMOVQ F3, 224(R3)
-	VMOV V11.S[0], R23
-	ADD R12, R23, R23
-	FMOVQ 816(R23), F3
-	VMOV V11.S[2], R24
-	ADD R12, R24, R24
-	FMOVQ 816(R24), F20
-	WORD $0x4ed43878 // zip1 v24.2d, v3.2d, v20.2d
-	WORD $0x4f4455ad // shl v13.2d, v13.2d, #4
-	WORD $0x4e2f1dad // and v13.16b, v13.16b, v15.16b
-	VMOV V13.S[0], R25
-	ADD R12, R25, R25
-	FMOVQ 816(R25), F15
-	VMOV V13.S[2], R26
-	ADD R12, R26, R26
-	FMOVQ 816(R26), F23
-	WORD $0x4ed739f3 // zip1 v19.2d, v15.2d, v23.2d
-	FMOVQ F1, 240(R3)
-	FMOVQ 1072(R12), F1
-	WORD $0x4e211f5a // and v26.16b, v26.16b, v1.16b
-	WORD $0x4e211ce1 // and v1.16b, v7.16b, v1.16b
-	WORD $0x6efa8707 // sub v7.2d, v24.2d, v26.2d
-	WORD $0x6ee18661 // sub v1.2d, v19.2d, v1.2d
-	FMOVQ 352(R12), F19
-	WORD $0x4e67cdd3 // fmla v19.2d, v14.2d, v7.2d
-	FMOVQ 352(R12), F14
-	WORD $0x4e61ce0e // fmla v14.2d, v16.2d, v1.2d
-	WORD $0x4ed47863 // zip2 v3.2d, v3.2d, v20.2d
-	WORD $0x4ed779ef // zip2 v15.2d, v15.2d, v23.2d
-	FMOVQ 368(R23), F16
-	FMOVQ 368(R24), F11
-	WORD $0x4ecb3a0b // zip1 v11.2d, v16.2d, v11.2d
-	FMOVQ 368(R25), F16
-	FMOVQ 368(R26), F13
-	WORD $0x4ecd3a0d // zip1 v13.2d, v16.2d, v13.2d
-	WORD $0x4e71cf63 // fmla v3.2d, v27.2d, v17.2d
-	WORD $0x4e71cd2f // fmla v15.2d, v9.2d, v17.2d
-	WORD $0x4e72cf6b // fmla v11.2d, v27.2d, v18.2d
-	WORD $0x4e72cd2d // fmla v13.2d, v9.2d, v18.2d
-	VMOV V19.B16, V9.B16
-	WORD $0x4e67cea9 // fmla v9.2d, v21.2d, v7.2d
-	VMOV V14.B16, V16.B16
-	WORD $0x4e61ced0 // fmla v16.2d, v22.2d, v1.2d
-	WORD $0x4e67ceab // fmla v11.2d, v21.2d, v7.2d
-	WORD $0x4e61cecd // fmla v13.2d, v22.2d, v1.2d
-	WORD $0x6e69dd21 // fmul v1.2d, v9.2d, v9.2d
-	WORD $0x6e70de07 // fmul v7.2d, v16.2d, v16.2d
-	FMOVQ 656(R12), F17
-	FMOVQ 672(R12), F18
-	WORD $0x4e69ce32 // fmla v18.2d, v17.2d, v9.2d
-	FMOVQ 672(R12), F20
-	WORD $0x4e70ce34 // fmla v20.2d, v17.2d, v16.2d
-	FMOVQ 688(R12), F17
-	WORD $0x4e61ce32 // fmla v18.2d, v17.2d, v1.2d
-	WORD $0x4e67ce34 // fmla v20.2d, v17.2d, v7.2d
-	FMOVQ 704(R12), F17
-	FMOVQ 720(R12), F21
-	WORD $0x4e69ce35 // fmla v21.2d, v17.2d, v9.2d
-	FMOVQ 720(R12), F22
-	WORD $0x4e70ce36 // fmla v22.2d, v17.2d, v16.2d
-	WORD $0x4e61ce55 // fmla v21.2d, v18.2d, v1.2d
-	WORD $0x4e67ce96 // fmla v22.2d, v20.2d, v7.2d
-	FMOVQ 736(R12), F17
-	FMOVQ 752(R12), F18
-	WORD $0x4e69ce32 // fmla v18.2d, v17.2d, v9.2d
-	FMOVQ 752(R12), F20
-	WORD $0x4e70ce34 // fmla v20.2d, v17.2d, v16.2d
-	WORD $0x4e61ceb2 // fmla v18.2d, v21.2d, v1.2d
-	WORD $0x4e67ced4 // fmla v20.2d, v22.2d, v7.2d
-	FMOVQ 768(R12), F17
-	WORD $0x4e69ce51 // fmla v17.2d, v18.2d, v9.2d
-	FMOVQ 768(R12), F9
-	WORD $0x4e70ce89 // fmla v9.2d, v20.2d, v16.2d
-	WORD $0x4e71cc2b // fmla v11.2d, v1.2d, v17.2d
-	WORD $0x4e69cced // fmla v13.2d, v7.2d, v9.2d
-	WORD $0x4e6bd661 // fadd v1.2d, v19.2d, v11.2d
-	WORD $0x4e6dd5c7 // fadd v7.2d, v14.2d, v13.2d
-	WORD $0x4e61d461 // fadd v1.2d, v3.2d, v1.2d
-	WORD $0x4e67d5e3 // fadd v3.2d, v15.2d, v7.2d
-	FMOVQ 784(R12), F7
-	WORD $0x6ea71d41 // bit v1.16b, v10.16b, v7.16b
-	WORD $0x6ea71d83 // bit v3.16b, v12.16b, v7.16b
-	FMOVQ 1088(R12), F7
-	WORD $0x6e67dc21 // fmul v1.2d, v1.2d, v7.2d
-	WORD $0x6e67dc63 // fmul v3.2d, v3.2d, v7.2d
-	WORD $0x4e61d501 // fadd v1.2d, v8.2d, v1.2d
-	WORD $0x4e63d483 // fadd v3.2d, v4.2d, v3.2d
-	WORD $0x4ee0f824 // fabs v4.2d, v1.2d
-	WORD $0x4ee0f868 // fabs v8.2d, v3.2d
-	WORD $0x6ea664a5 // umax v5.4s, v5.4s, v6.4s
-	FMOVQ 1104(R12), F6
-	WORD $0x6ee534c5 // cmhi v5.2d, v6.2d, v5.2d
-	WORD $0x6e2058a5 // mvn v5.16b, v5.16b
-	WORD $0x6ea26722 // umax v2.4s, v25.4s, v2.4s
-	FMOVQ 1120(R12), F6
-	WORD $0x6ee234c2 // cmhi v2.2d, v6.2d, v2.2d
-	WORD $0x6e205842 // mvn v2.16b, v2.16b
-	WORD $0x6ea86484 // umax v4.4s, v4.4s, v8.4s
-	FMOVQ 1136(R12), F6
-	WORD $0x6ee434c4 // cmhi v4.2d, v6.2d, v4.2d
-	WORD $0x6e205884 // mvn v4.16b, v4.16b
-	WORD $0x4ea41c42 // orr v2.16b, v2.16b, v4.16b
-	WORD $0x4ea21ca2 // orr v2.16b, v5.16b, v2.16b
-	WORD $0x6ea2a45c // umaxp v28.4s, v2.4s, v2.4s
-	FMOVD F28, R15
-	CBNZ R15, leave
-	VLD1R (R8), [V2.D2]
-	WORD $0x6ee2e404 // fcmgt v4.2d, v0.2d, v2.2d
-	FMOVQ 240(R3), F5
-	WORD $0x6ee2e4a2 // fcmgt v2.2d, v5.2d, v2.2d
-	FMOVQ 1152(R12), F6
-	FMOVQ 1168(R12), F8
-	WORD $0x4e66cc28 // fmla v8.2d, v1.2d, v6.2d
-	FMOVQ 1168(R12), F9
-	WORD $0x4e66cc69 // fmla v9.2d, v3.2d, v6.2d
-	FMOVQ 1168(R12), F6
-	WORD $0x4ee6d50a // fsub v10.2d, v8.2d, v6.2d
-	WORD $0x4ee6d526 // fsub v6.2d, v9.2d, v6.2d
-	FMOVQ 1184(R12), F11
-	WORD $0x4e6bcd41 // fmla v1.2d, v10.2d, v11.2d
-	WORD $0x4e6bccc3 // fmla v3.2d, v6.2d, v11.2d
-	FMOVQ 1200(R12), F11
-	WORD $0x4e6bcd41 // fmla v1.2d, v10.2d, v11.2d
-	WORD $0x4e6bccc3 // fmla v3.2d, v6.2d, v11.2d
-	FMOVQ 1216(R12), F6
-	FMOVQ 1232(R12), F10
-	WORD $0x4e61ccca // fmla v10.2d, v6.2d, v1.2d
-	FMOVQ 1232(R12), F11
-	WORD $0x4e63cccb // fmla v11.2d, v6.2d, v3.2d
-	FMOVQ 1248(R12), F6
-	WORD $0x4e61cd46 // fmla v6.2d, v10.2d, v1.2d
-	FMOVQ 1248(R12), F10
-	WORD $0x4e63cd6a // fmla v10.2d, v11.2d, v3.2d
-	FMOVQ 1264(R12), F11
-	WORD $0x4e61cccb // fmla v11.2d, v6.2d, v1.2d
-	FMOVQ 1264(R12), F6
-	WORD $0x4e63cd46 // fmla v6.2d, v10.2d, v3.2d
-	FMOVQ 1280(R12), F10
-	WORD $0x4e61cd6a // fmla v10.2d, v11.2d, v1.2d
-	FMOVQ 1280(R12), F11
-	WORD $0x4e63cccb // fmla v11.2d, v6.2d, v3.2d
-	FMOVQ 1296(R12), F6
-	WORD $0x4e61cd46 // fmla v6.2d, v10.2d, v1.2d
-	FMOVQ 1296(R12), F10
-	WORD $0x4e63cd6a // fmla v10.2d, v11.2d, v3.2d
-	WORD $0x4f44550b // shl v11.2d, v8.2d, #4
-	FMOVQ 80(R12), F12
-	WORD $0x4e2c1d6b // and v11.16b, v11.16b, v12.16b
-	VMOV V11.S[0], R19
-	ADD R12, R19, R19
-	FMOVQ 1312(R19), F13
-	VMOV V11.S[2], R20
-	ADD R12, R20, R20
-	FMOVQ 1312(R20), F11
-	WORD $0x4ecb39ae // zip1 v14.2d, v13.2d, v11.2d
-	WORD $0x4f44552f // shl v15.2d, v9.2d, #4
-	WORD $0x4e2c1dec // and v12.16b, v15.16b, v12.16b
-	VMOV V12.S[0], R21
-	ADD R12, R21, R21
-	FMOVQ 1312(R21), F15
-	VMOV V12.S[2], R22
-	ADD R12, R22, R22
-	FMOVQ 1312(R22), F12
-	WORD $0x4ecc39f0 // zip1 v16.2d, v15.2d, v12.2d
-	WORD $0x4ecb79ab // zip2 v11.2d, v13.2d, v11.2d
-	WORD $0x4ecc79ec // zip2 v12.2d, v15.2d, v12.2d
-	WORD $0x4e66cc2b // fmla v11.2d, v1.2d, v6.2d
-	WORD $0x4e6acc6c // fmla v12.2d, v3.2d, v10.2d
-	WORD $0x4e6bcdce // fmla v14.2d, v14.2d, v11.2d
-	WORD $0x4e6cce10 // fmla v16.2d, v16.2d, v12.2d
-	WORD $0x6f7c0501 // ushr v1.2d, v8.2d, #4
-	WORD $0x4f745421 // shl v1.2d, v1.2d, #52
-	WORD $0x4ee185c1 // add v1.2d, v14.2d, v1.2d
-	WORD $0x6f7c0523 // ushr v3.2d, v9.2d, #4
-	WORD $0x4f745463 // shl v3.2d, v3.2d, #52
-	WORD $0x4ee38603 // add v3.2d, v16.2d, v3.2d
-	FMOVQ 800(R12), F6
-	WORD $0x4ee0d4c8 // fsub v8.2d, v6.2d, v0.2d
-	WORD $0x4ee5d4c9 // fsub v9.2d, v6.2d, v5.2d
-	WORD $0x6ea41d00 // bit v0.16b, v8.16b, v4.16b
-	WORD $0x6ea21d25 // bit v5.16b, v9.16b, v2.16b
-	WORD $0x4e60e408 // fcmeq v8.2d, v0.2d, v0.2d
-	WORD $0x4e65e4a9 // fcmeq v9.2d, v5.2d, v5.2d
-	FMOVQ 1568(R12), F10
-	WORD $0x6ee81d40 // bif v0.16b, v10.16b, v8.16b
-	WORD $0x6ee91d45 // bif v5.16b, v10.16b, v9.16b
-	FMOVQ 224(R3), F8
-	WORD $0x6ea41ce8 // bit v8.16b, v7.16b, v4.16b
-	FMOVQ 224(R3), F9
-	WORD $0x6ea21ce9 // bit v9.16b, v7.16b, v2.16b
-	FMOVQ 224(R3), F11
-	WORD $0x6ee41ceb // bif v11.16b, v7.16b, v4.16b
-	FMOVQ 224(R3), F12
-	WORD $0x6ea21d87 // bit v7.16b, v12.16b, v2.16b
-	WORD $0x4e6bd50c // fadd v12.2d, v8.2d, v11.2d
-	WORD $0x4e67d52d // fadd v13.2d, v9.2d, v7.2d
-	WORD $0x4e6ce58e // fcmeq v14.2d, v12.2d, v12.2d
-	WORD $0x4e6de5af // fcmeq v15.2d, v13.2d, v13.2d
-	WORD $0x6e6a1d8e // bsl v14.16b, v12.16b, v10.16b
-	WORD $0x6e6a1daf // bsl v15.16b, v13.16b, v10.16b
-	WORD $0x6e6cdc10 // fmul v16.2d, v0.2d, v12.2d
-	WORD $0x6e6ddcb1 // fmul v17.2d, v5.2d, v13.2d
-	WORD $0x4e66d512 // fadd v18.2d, v8.2d, v6.2d
-	WORD $0x4e66d533 // fadd v19.2d, v9.2d, v6.2d
-	WORD $0x6e72fe10 // fdiv v16.2d, v16.2d, v18.2d
-	WORD $0x6e73fe31 // fdiv v17.2d, v17.2d, v19.2d
-	WORD $0x4ef0d4d0 // fsub v16.2d, v6.2d, v16.2d
-	WORD $0x4ef1d4d1 // fsub v17.2d, v6.2d, v17.2d
-	WORD $0x6e70fcd0 // fdiv v16.2d, v6.2d, v16.2d
-	WORD $0x6e71fcd1 // fdiv v17.2d, v6.2d, v17.2d
-	WORD $0x4e70e612 // fcmeq v18.2d, v16.2d, v16.2d
-	WORD $0x4e71e633 // fcmeq v19.2d, v17.2d, v17.2d
-	WORD $0x6ef21d50 // bif v16.16b, v10.16b, v18.16b
-	WORD $0x6ef31d51 // bif v17.16b, v10.16b, v19.16b
-	VMOV V6.B16, V18.B16
-	VMOV V6.B16, V19.B16
-	VMOV V16.B16, V20.B16
-	VMOV V17.B16, V21.B16
-	VMOV V6.B16, V22.B16
-	VMOV V6.B16, V23.B16
-	FMOVQ 1584(R12), F24
+	FMOVQ 0(R6),F0
+	FMOVQ 16(R6),F1
+	VLD1R (R7),[V2.D2]
+	VLD1R (R9),[V3.D2]
+	VLD1R (R10),[V4.D2]
+	fmul_2d(0,0,0)
+	fmul_2d(1,1,1)
+	fadd_2d(0,0,2)
+	fadd_2d(1,1,2)
+	fdiv_2d(0,2,0)
+	fdiv_2d(1,2,1)
+	FMOVQ 0(R12),F2
+	sub_2d(5,0,2)
+	sub_2d(6,1,2)
+	FMOVQ 16(R12),F7
+	add_2d(8,0,7)
+	add_2d(9,1,7)
+	fabs_2d(10,8)
+	ushr_2d(10,10,52)
+	FMOVQ 32(R12),F11
+	sub_2d(10,10,11)
+	scvtf_2d(10,10)
+	fabs_2d(12,9)
+	ushr_2d(12,12,52)
+	sub_2d(12,12,11)
+	scvtf_2d(12,12)
+	FMOVQ 48(R12),F13
+	and_16b(14,8,13)
+	and_16b(13,9,13)
+	FMOVQ 64(R12),F15
+	add_2d(14,14,15)
+	add_2d(13,13,15)
+	ushr_2d(8,8,48)
+	ushr_2d(9,9,48)
+	shl_2d(8,8,4)
+	FMOVQ 80(R12),F15
+	and_16b(8,8,15)
+	VMOV V8.S[0],R19
+	ADD R12,R19,R19
+	FMOVQ 96(R19),F16
+	VMOV V8.S[2],R20
+	ADD R12,R20,R20
+	FMOVQ 96(R20),F17
+	zip1_2d(18,16,17)
+	shl_2d(9,9,4)
+	and_16b(9,9,15)
+	VMOV V9.S[0],R21
+	ADD R12,R21,R21
+	FMOVQ 96(R21),F19
+	VMOV V9.S[2],R22
+	ADD R12,R22,R22
+	FMOVQ 96(R22),F20
+	zip1_2d(21,19,20)
+	FMOVQ 352(R12),F22
+	fmla_2d(22,14,18)
+	FMOVQ 352(R12),F14
+	fmla_2d(14,13,21)
+	zip2_2d(13,16,17)
+	zip2_2d(16,19,20)
+	FMOVQ 368(R19),F17
+	FMOVQ 368(R20),F8
+	zip1_2d(8,17,8)
+	FMOVQ 368(R21),F17
+	FMOVQ 368(R22),F9
+	zip1_2d(9,17,9)
+	FMOVQ 624(R12),F17
+	fmla_2d(13,10,17)
+	fmla_2d(16,12,17)
+	FMOVQ 640(R12),F18
+	fmla_2d(8,10,18)
+	fmla_2d(9,12,18)
+	fmul_2d(10,22,22)
+	fmul_2d(12,14,14)
+	FMOVQ 656(R12),F19
+	FMOVQ 672(R12),F20
+	fmla_2d(20,19,22)
+	FMOVQ 672(R12),F21
+	fmla_2d(21,19,14)
+	FMOVQ 688(R12),F23
+	fmla_2d(20,23,10)
+	fmla_2d(21,23,12)
+	FMOVQ 704(R12),F24
+	FMOVQ 720(R12),F25
+	fmla_2d(25,24,22)
+	FMOVQ 720(R12),F26
+	fmla_2d(26,24,14)
+	fmla_2d(25,20,10)
+	fmla_2d(26,21,12)
+	FMOVQ 736(R12),F20
+	FMOVQ 752(R12),F21
+	fmla_2d(21,20,22)
+	FMOVQ 752(R12),F27
+	fmla_2d(27,20,14)
+	fmla_2d(21,25,10)
+	fmla_2d(27,26,12)
+	FMOVQ 768(R12),F25
+	fmla_2d(25,21,22)
+	FMOVQ 768(R12),F21
+	fmla_2d(21,27,14)
+	fmla_2d(8,10,25)
+	fmla_2d(9,12,21)
+	fadd_2d(8,22,8)
+	fadd_2d(9,14,9)
+	fadd_2d(8,13,8)
+	fadd_2d(9,16,9)
+	fmul_2d(8,8,3)
+	fmul_2d(9,9,3)
+	fadd_2d(8,8,4)
+	fadd_2d(4,9,4)
+	FMOVQ 784(R12),F9
+	eor_16b(10,0,9)
+	eor_16b(12,1,9)
+	FMOVQ 800(R12),F13
+	fadd_2d(14,13,10)
+	fadd_2d(16,13,12)
+	fsub_2d(21,13,14)
+	fsub_2d(22,13,16)
+	fadd_2d(21,21,10)
+	fadd_2d(22,22,12)
+	sub_2d(25,14,2)
+	sub_2d(2,16,2)
+	add_2d(26,14,7)
+	add_2d(7,16,7)
+	fabs_2d(27,26)
+	ushr_2d(27,27,52)
+	sub_2d(27,27,11)
+	scvtf_2d(27,27)
+	fabs_2d(9,7)
+	ushr_2d(9,9,52)
+	sub_2d(9,9,11)
+	scvtf_2d(9,9)
+	ushr_2d(11,26,48)
+	ushr_2d(13,7,48)
+	shl_2d(11,11,4)
+	and_16b(11,11,15)
+	FMOVQ F3,224(R3)
+	VMOV V11.S[0],R23
+	ADD R12,R23,R23
+	FMOVQ 816(R23),F3
+	VMOV V11.S[2],R24
+	ADD R12,R24,R24
+	FMOVQ 816(R24),F20
+	zip1_2d(24,3,20)
+	shl_2d(13,13,4)
+	and_16b(13,13,15)
+	VMOV V13.S[0],R25
+	ADD R12,R25,R25
+	FMOVQ 816(R25),F15
+	VMOV V13.S[2],R26
+	ADD R12,R26,R26
+	FMOVQ 816(R26),F23
+	zip1_2d(19,15,23)
+	FMOVQ F1,240(R3)
+	FMOVQ 1072(R12),F1
+	and_16b(26,26,1)
+	and_16b(1,7,1)
+	sub_2d(7,24,26)
+	sub_2d(1,19,1)
+	FMOVQ 352(R12),F19
+	fmla_2d(19,14,7)
+	FMOVQ 352(R12),F14
+	fmla_2d(14,16,1)
+	zip2_2d(3,3,20)
+	zip2_2d(15,15,23)
+	FMOVQ 368(R23),F16
+	FMOVQ 368(R24),F11
+	zip1_2d(11,16,11)
+	FMOVQ 368(R25),F16
+	FMOVQ 368(R26),F13
+	zip1_2d(13,16,13)
+	fmla_2d(3,27,17)
+	fmla_2d(15,9,17)
+	fmla_2d(11,27,18)
+	fmla_2d(13,9,18)
+	VMOV V19.B16,V9.B16
+	fmla_2d(9,21,7)
+	VMOV V14.B16,V16.B16
+	fmla_2d(16,22,1)
+	fmla_2d(11,21,7)
+	fmla_2d(13,22,1)
+	fmul_2d(1,9,9)
+	fmul_2d(7,16,16)
+	FMOVQ 656(R12),F17
+	FMOVQ 672(R12),F18
+	fmla_2d(18,17,9)
+	FMOVQ 672(R12),F20
+	fmla_2d(20,17,16)
+	FMOVQ 688(R12),F17
+	fmla_2d(18,17,1)
+	fmla_2d(20,17,7)
+	FMOVQ 704(R12),F17
+	FMOVQ 720(R12),F21
+	fmla_2d(21,17,9)
+	FMOVQ 720(R12),F22
+	fmla_2d(22,17,16)
+	fmla_2d(21,18,1)
+	fmla_2d(22,20,7)
+	FMOVQ 736(R12),F17
+	FMOVQ 752(R12),F18
+	fmla_2d(18,17,9)
+	FMOVQ 752(R12),F20
+	fmla_2d(20,17,16)
+	fmla_2d(18,21,1)
+	fmla_2d(20,22,7)
+	FMOVQ 768(R12),F17
+	fmla_2d(17,18,9)
+	FMOVQ 768(R12),F9
+	fmla_2d(9,20,16)
+	fmla_2d(11,1,17)
+	fmla_2d(13,7,9)
+	fadd_2d(1,19,11)
+	fadd_2d(7,14,13)
+	fadd_2d(1,3,1)
+	fadd_2d(3,15,7)
+	FMOVQ 784(R12),F7
+	bit_16b(1,10,7)
+	bit_16b(3,12,7)
+	FMOVQ 1088(R12),F7
+	fmul_2d(1,1,7)
+	fmul_2d(3,3,7)
+	fadd_2d(1,8,1)
+	fadd_2d(3,4,3)
+	fabs_2d(4,1)
+	fabs_2d(8,3)
+	umax_4s(5,5,6)
+	FMOVQ 1104(R12),F6
+	cmhi_2d(5,6,5)
+	mvn_16b(5,5)
+	umax_4s(2,25,2)
+	FMOVQ 1120(R12),F6
+	cmhi_2d(2,6,2)
+	mvn_16b(2,2)
+	umax_4s(4,4,8)
+	FMOVQ 1136(R12),F6
+	cmhi_2d(4,6,4)
+	mvn_16b(4,4)
+	orr_16b(2,2,4)
+	orr_16b(2,5,2)
+	umaxp_4s(28,2,2)
+	FMOVD F28,R15
+	CBNZ R15,leave
+	VLD1R (R8),[V2.D2]
+	fcmgt_2d(4,0,2)
+	FMOVQ 240(R3),F5
+	fcmgt_2d(2,5,2)
+	FMOVQ 1152(R12),F6
+	FMOVQ 1168(R12),F8
+	fmla_2d(8,1,6)
+	FMOVQ 1168(R12),F9
+	fmla_2d(9,3,6)
+	FMOVQ 1168(R12),F6
+	fsub_2d(10,8,6)
+	fsub_2d(6,9,6)
+	FMOVQ 1184(R12),F11
+	fmla_2d(1,10,11)
+	fmla_2d(3,6,11)
+	FMOVQ 1200(R12),F11
+	fmla_2d(1,10,11)
+	fmla_2d(3,6,11)
+	FMOVQ 1216(R12),F6
+	FMOVQ 1232(R12),F10
+	fmla_2d(10,6,1)
+	FMOVQ 1232(R12),F11
+	fmla_2d(11,6,3)
+	FMOVQ 1248(R12),F6
+	fmla_2d(6,10,1)
+	FMOVQ 1248(R12),F10
+	fmla_2d(10,11,3)
+	FMOVQ 1264(R12),F11
+	fmla_2d(11,6,1)
+	FMOVQ 1264(R12),F6
+	fmla_2d(6,10,3)
+	FMOVQ 1280(R12),F10
+	fmla_2d(10,11,1)
+	FMOVQ 1280(R12),F11
+	fmla_2d(11,6,3)
+	FMOVQ 1296(R12),F6
+	fmla_2d(6,10,1)
+	FMOVQ 1296(R12),F10
+	fmla_2d(10,11,3)
+	shl_2d(11,8,4)
+	FMOVQ 80(R12),F12
+	and_16b(11,11,12)
+	VMOV V11.S[0],R19
+	ADD R12,R19,R19
+	FMOVQ 1312(R19),F13
+	VMOV V11.S[2],R20
+	ADD R12,R20,R20
+	FMOVQ 1312(R20),F11
+	zip1_2d(14,13,11)
+	shl_2d(15,9,4)
+	and_16b(12,15,12)
+	VMOV V12.S[0],R21
+	ADD R12,R21,R21
+	FMOVQ 1312(R21),F15
+	VMOV V12.S[2],R22
+	ADD R12,R22,R22
+	FMOVQ 1312(R22),F12
+	zip1_2d(16,15,12)
+	zip2_2d(11,13,11)
+	zip2_2d(12,15,12)
+	fmla_2d(11,1,6)
+	fmla_2d(12,3,10)
+	fmla_2d(14,14,11)
+	fmla_2d(16,16,12)
+	ushr_2d(1,8,4)
+	shl_2d(1,1,52)
+	add_2d(1,14,1)
+	ushr_2d(3,9,4)
+	shl_2d(3,3,52)
+	add_2d(3,16,3)
+	FMOVQ 800(R12),F6
+	fsub_2d(8,6,0)
+	fsub_2d(9,6,5)
+	bit_16b(0,8,4)
+	bit_16b(5,9,2)
+	fcmeq_2d(8,0,0)
+	fcmeq_2d(9,5,5)
+	FMOVQ 1568(R12),F10
+	bif_16b(0,10,8)
+	bif_16b(5,10,9)
+	FMOVQ 224(R3),F8
+	bit_16b(8,7,4)
+	FMOVQ 224(R3),F9
+	bit_16b(9,7,2)
+	FMOVQ 224(R3),F11
+	bif_16b(11,7,4)
+	FMOVQ 224(R3),F12
+	bit_16b(7,12,2)
+	fadd_2d(12,8,11)
+	fadd_2d(13,9,7)
+	fcmeq_2d(14,12,12)
+	fcmeq_2d(15,13,13)
+	bsl_16b(14,12,10)
+	bsl_16b(15,13,10)
+	fmul_2d(16,0,12)
+	fmul_2d(17,5,13)
+	fadd_2d(18,8,6)
+	fadd_2d(19,9,6)
+	fdiv_2d(16,16,18)
+	fdiv_2d(17,17,19)
+	fsub_2d(16,6,16)
+	fsub_2d(17,6,17)
+	fdiv_2d(16,6,16)
+	fdiv_2d(17,6,17)
+	fcmeq_2d(18,16,16)
+	fcmeq_2d(19,17,17)
+	bif_16b(16,10,18)
+	bif_16b(17,10,19)
+	VMOV V6.B16,V18.B16
+	VMOV V6.B16,V19.B16
+	VMOV V16.B16,V20.B16
+	VMOV V17.B16,V21.B16
+	VMOV V6.B16,V22.B16
+	VMOV V6.B16,V23.B16
+	FMOVQ 1584(R12),F24
 repeat1:
-	FMOVQ 1600(R12), F6
-	WORD $0x6e76e4ca // fcmge v10.2d, v6.2d, v22.2d
-	WORD $0x6e77e4d9 // fcmge v25.2d, v6.2d, v23.2d
-	WORD $0x4e99194a // uzp1 v10.4s, v10.4s, v25.4s
-	WORD $0x4e76d519 // fadd v25.2d, v8.2d, v22.2d
-	WORD $0x4e77d53a // fadd v26.2d, v9.2d, v23.2d
-	FMOVQ 784(R12), F27
-	WORD $0x6e3b1f39 // eor v25.16b, v25.16b, v27.16b
-	WORD $0x6e3b1f5a // eor v26.16b, v26.16b, v27.16b
-	WORD $0x4e76d5db // fadd v27.2d, v14.2d, v22.2d
-	WORD $0x4e77d5e6 // fadd v6.2d, v15.2d, v23.2d
-	WORD $0x6e7bdf39 // fmul v25.2d, v25.2d, v27.2d
-	WORD $0x6e66df46 // fmul v6.2d, v26.2d, v6.2d
-	WORD $0x6e79dc19 // fmul v25.2d, v0.2d, v25.2d
-	WORD $0x6e66dca6 // fmul v6.2d, v5.2d, v6.2d
-	FMOVQ 1616(R12), F26
-	WORD $0x6e7adedb // fmul v27.2d, v22.2d, v26.2d
-	FMOVQ F2, 224(R3)
-	WORD $0x6e7adee2 // fmul v2.2d, v23.2d, v26.2d
-	WORD $0x4e7bd51b // fadd v27.2d, v8.2d, v27.2d
-	WORD $0x4e62d522 // fadd v2.2d, v9.2d, v2.2d
-	FMOVQ 800(R12), F26
-	FMOVQ F4, 240(R3)
-	WORD $0x4e7ad764 // fadd v4.2d, v27.2d, v26.2d
-	FMOVQ F3, 256(R3)
-	WORD $0x4e7ad443 // fadd v3.2d, v2.2d, v26.2d
-	WORD $0x6e64df64 // fmul v4.2d, v27.2d, v4.2d
-	WORD $0x6e63dc43 // fmul v3.2d, v2.2d, v3.2d
-	WORD $0x6e64ff24 // fdiv v4.2d, v25.2d, v4.2d
-	WORD $0x6e63fcc3 // fdiv v3.2d, v6.2d, v3.2d
-	WORD $0x4ef6d566 // fsub v6.2d, v11.2d, v22.2d
-	WORD $0x4ef7d4f9 // fsub v25.2d, v7.2d, v23.2d
-	WORD $0x6e66dec6 // fmul v6.2d, v22.2d, v6.2d
-	WORD $0x6e79def9 // fmul v25.2d, v23.2d, v25.2d
-	WORD $0x6e66dc06 // fmul v6.2d, v0.2d, v6.2d
-	WORD $0x6e79dcb9 // fmul v25.2d, v5.2d, v25.2d
-	FMOVQ F1, 272(R3)
-	FMOVQ 352(R12), F1
-	FMOVQ F13, 288(R3)
-	WORD $0x4e61d76d // fadd v13.2d, v27.2d, v1.2d
-	FMOVQ F12, 304(R3)
-	WORD $0x4e61d44c // fadd v12.2d, v2.2d, v1.2d
-	WORD $0x6e6ddf6d // fmul v13.2d, v27.2d, v13.2d
-	WORD $0x6e6cdc42 // fmul v2.2d, v2.2d, v12.2d
-	WORD $0x6e6dfcc6 // fdiv v6.2d, v6.2d, v13.2d
-	WORD $0x6e62ff22 // fdiv v2.2d, v25.2d, v2.2d
-	WORD $0x6e72fccc // fdiv v12.2d, v6.2d, v18.2d
-	WORD $0x6e73fc4d // fdiv v13.2d, v2.2d, v19.2d
-	WORD $0x4e7ad58c // fadd v12.2d, v12.2d, v26.2d
-	WORD $0x4e7ad5ad // fadd v13.2d, v13.2d, v26.2d
-	WORD $0x6e6cfc99 // fdiv v25.2d, v4.2d, v12.2d
-	WORD $0x6e6dfc7b // fdiv v27.2d, v3.2d, v13.2d
-	WORD $0x4e7ad739 // fadd v25.2d, v25.2d, v26.2d
-	WORD $0x4e7ad77b // fadd v27.2d, v27.2d, v26.2d
-	WORD $0x4e79e721 // fcmeq v1.2d, v25.2d, v25.2d
-	FMOVQ F0, 320(R3)
-	WORD $0x4e7be760 // fcmeq v0.2d, v27.2d, v27.2d
-	FMOVQ F5, 336(R3)
-	FMOVQ 1568(R12), F5
-	WORD $0x6e651f21 // bsl v1.16b, v25.16b, v5.16b
-	WORD $0x6e651f60 // bsl v0.16b, v27.16b, v5.16b
-	WORD $0x6e66de86 // fmul v6.2d, v20.2d, v6.2d
-	WORD $0x6e62dea2 // fmul v2.2d, v21.2d, v2.2d
-	WORD $0x4e7ad4c6 // fadd v6.2d, v6.2d, v26.2d
-	WORD $0x4e7ad442 // fadd v2.2d, v2.2d, v26.2d
-	WORD $0x6e66ff46 // fdiv v6.2d, v26.2d, v6.2d
-	WORD $0x6e62ff42 // fdiv v2.2d, v26.2d, v2.2d
-	WORD $0x6e64dcc4 // fmul v4.2d, v6.2d, v4.2d
-	WORD $0x6e63dc43 // fmul v3.2d, v2.2d, v3.2d
-	WORD $0x4e7ad484 // fadd v4.2d, v4.2d, v26.2d
-	WORD $0x4e7ad463 // fadd v3.2d, v3.2d, v26.2d
-	WORD $0x6e64ff44 // fdiv v4.2d, v26.2d, v4.2d
-	WORD $0x6e63ff43 // fdiv v3.2d, v26.2d, v3.2d
-	WORD $0x4e64e49a // fcmeq v26.2d, v4.2d, v4.2d
-	FMOVQ F7, 352(R3)
-	WORD $0x4e63e467 // fcmeq v7.2d, v3.2d, v3.2d
-	WORD $0x6e651c9a // bsl v26.16b, v4.16b, v5.16b
-	WORD $0x6e651c67 // bsl v7.16b, v3.16b, v5.16b
-	WORD $0x6e64df24 // fmul v4.2d, v25.2d, v4.2d
-	WORD $0x6e63df63 // fmul v3.2d, v27.2d, v3.2d
-	FMOVQ 352(R12), F25
-	WORD $0x4e79d49b // fadd v27.2d, v4.2d, v25.2d
-	WORD $0x4e79d465 // fadd v5.2d, v3.2d, v25.2d
-	FMOVQ 1632(R12), F25
-	WORD $0x4e391f7b // and v27.16b, v27.16b, v25.16b
-	WORD $0x4e391ca5 // and v5.16b, v5.16b, v25.16b
-	FMOVQ 1648(R12), F25
-	WORD $0x6ef9e77b // fcmgt v27.2d, v27.2d, v25.2d
-	WORD $0x6ef9e4a5 // fcmgt v5.2d, v5.2d, v25.2d
-	WORD $0x4e851b65 // uzp1 v5.4s, v27.4s, v5.4s
-	WORD $0x4e251d45 // and v5.16b, v10.16b, v5.16b
-	WORD $0x6e66dd86 // fmul v6.2d, v12.2d, v6.2d
-	WORD $0x6e62dda2 // fmul v2.2d, v13.2d, v2.2d
-	WORD $0x6e66de06 // fmul v6.2d, v16.2d, v6.2d
-	WORD $0x6e62de22 // fmul v2.2d, v17.2d, v2.2d
-	WORD $0x6e64dcc4 // fmul v4.2d, v6.2d, v4.2d
-	WORD $0x6e63dc42 // fmul v2.2d, v2.2d, v3.2d
-	WORD $0x4e64e483 // fcmeq v3.2d, v4.2d, v4.2d
-	WORD $0x4e62e446 // fcmeq v6.2d, v2.2d, v2.2d
-	FMOVQ 1568(R12), F10
-	WORD $0x6ee31d44 // bif v4.16b, v10.16b, v3.16b
-	WORD $0x6ee61d42 // bif v2.16b, v10.16b, v6.16b
-	FMOVQ 800(R12), F3
-	WORD $0x4e63d6c6 // fadd v6.2d, v22.2d, v3.2d
-	WORD $0x4e63d6ec // fadd v12.2d, v23.2d, v3.2d
-	WORD $0x4e66e4cd // fcmeq v13.2d, v6.2d, v6.2d
-	WORD $0x4e6ce59b // fcmeq v27.2d, v12.2d, v12.2d
-	WORD $0x6eed1d46 // bif v6.16b, v10.16b, v13.16b
-	WORD $0x6efb1d4c // bif v12.16b, v10.16b, v27.16b
-	WORD $0x0f20a4ad // sxtl v13.2d, v5.2s
-	WORD $0x4f20a4bb // sxtl2 v27.2d, v5.4s
-	WORD $0x6ead1c32 // bit v18.16b, v1.16b, v13.16b
-	WORD $0x6ebb1c13 // bit v19.16b, v0.16b, v27.16b
-	WORD $0x6ead1f54 // bit v20.16b, v26.16b, v13.16b
-	WORD $0x6ebb1cf5 // bit v21.16b, v7.16b, v27.16b
-	WORD $0x6ead1c90 // bit v16.16b, v4.16b, v13.16b
-	WORD $0x6ebb1c51 // bit v17.16b, v2.16b, v27.16b
-	WORD $0x6ead1cd6 // bit v22.16b, v6.16b, v13.16b
-	WORD $0x6ebb1d97 // bit v23.16b, v12.16b, v27.16b
-	FMOVQ 1664(R12), F0
-	WORD $0x4ea08718 // add v24.4s, v24.4s, v0.4s
-	FMOVQ 1680(R12), F1
-	WORD $0x4eb83421 // cmgt v1.4s, v1.4s, v24.4s
-	WORD $0x4e251c21 // and v1.16b, v1.16b, v5.16b
-	WORD $0x6ea1a43c // umaxp v28.4s, v1.4s, v1.4s
-	FMOVD F28, R15
-	FMOVQ 288(R3), F13
-	FMOVQ 304(R3), F12
-	FMOVQ 352(R3), F7
-	FMOVQ 336(R3), F5
-	FMOVQ 240(R3), F4
-	FMOVQ 256(R3), F3
-	FMOVQ 224(R3), F2
-	FMOVQ 272(R3), F1
-	FMOVQ 320(R3), F0
-	CBNZ R15, repeat1
-	FMOVQ 1600(R12), F6
-	WORD $0x6e76e4ca // fcmge v10.2d, v6.2d, v22.2d
-	WORD $0x6e77e4c6 // fcmge v6.2d, v6.2d, v23.2d
-	WORD $0x4e861946 // uzp1 v6.4s, v10.4s, v6.4s
-	WORD $0x6e2058ca // mvn v10.16b, v6.16b
-	WORD $0x4ef6d56b // fsub v11.2d, v11.2d, v22.2d
-	WORD $0x4ef7d4e7 // fsub v7.2d, v7.2d, v23.2d
-	WORD $0x6e6bdecb // fmul v11.2d, v22.2d, v11.2d
-	WORD $0x6e67dee7 // fmul v7.2d, v23.2d, v7.2d
-	WORD $0x6e6bdc0b // fmul v11.2d, v0.2d, v11.2d
-	WORD $0x6e67dca7 // fmul v7.2d, v5.2d, v7.2d
-	FMOVQ 1616(R12), F14
-	WORD $0x6e6edecf // fmul v15.2d, v22.2d, v14.2d
-	WORD $0x6e6edeee // fmul v14.2d, v23.2d, v14.2d
-	WORD $0x4e6fd50f // fadd v15.2d, v8.2d, v15.2d
-	WORD $0x4e6ed52e // fadd v14.2d, v9.2d, v14.2d
-	FMOVQ 352(R12), F24
-	WORD $0x4e78d5f9 // fadd v25.2d, v15.2d, v24.2d
-	WORD $0x4e78d5da // fadd v26.2d, v14.2d, v24.2d
-	WORD $0x6e79ddf9 // fmul v25.2d, v15.2d, v25.2d
-	WORD $0x6e7addda // fmul v26.2d, v14.2d, v26.2d
-	WORD $0x6e79fd6b // fdiv v11.2d, v11.2d, v25.2d
-	WORD $0x6e7afce7 // fdiv v7.2d, v7.2d, v26.2d
-	WORD $0x6e72fd72 // fdiv v18.2d, v11.2d, v18.2d
-	WORD $0x6e73fcf3 // fdiv v19.2d, v7.2d, v19.2d
-	FMOVQ 800(R12), F25
-	WORD $0x4e79d652 // fadd v18.2d, v18.2d, v25.2d
-	WORD $0x4e79d673 // fadd v19.2d, v19.2d, v25.2d
-	WORD $0x6e6bde8b // fmul v11.2d, v20.2d, v11.2d
-	WORD $0x6e67dea7 // fmul v7.2d, v21.2d, v7.2d
-	WORD $0x4e79d56b // fadd v11.2d, v11.2d, v25.2d
-	WORD $0x4e79d4e7 // fadd v7.2d, v7.2d, v25.2d
-	WORD $0x6e6bff2b // fdiv v11.2d, v25.2d, v11.2d
-	WORD $0x6e67ff27 // fdiv v7.2d, v25.2d, v7.2d
-	WORD $0x6e6bde54 // fmul v20.2d, v18.2d, v11.2d
-	WORD $0x6e67de75 // fmul v21.2d, v19.2d, v7.2d
-	WORD $0x6e74de14 // fmul v20.2d, v16.2d, v20.2d
-	WORD $0x6e75de35 // fmul v21.2d, v17.2d, v21.2d
-	WORD $0x4e76d51a // fadd v26.2d, v8.2d, v22.2d
-	WORD $0x4e77d53b // fadd v27.2d, v9.2d, v23.2d
-	FMOVQ 784(R12), F24
-	WORD $0x6e381f5a // eor v26.16b, v26.16b, v24.16b
-	WORD $0x6e381f78 // eor v24.16b, v27.16b, v24.16b
-	WORD $0x4e76d58c // fadd v12.2d, v12.2d, v22.2d
-	WORD $0x4e77d5ad // fadd v13.2d, v13.2d, v23.2d
-	WORD $0x6e6cdf4c // fmul v12.2d, v26.2d, v12.2d
-	WORD $0x6e6ddf0d // fmul v13.2d, v24.2d, v13.2d
-	WORD $0x6e6cdc00 // fmul v0.2d, v0.2d, v12.2d
-	WORD $0x6e6ddca5 // fmul v5.2d, v5.2d, v13.2d
-	WORD $0x4e79d5ec // fadd v12.2d, v15.2d, v25.2d
-	WORD $0x4e79d5cd // fadd v13.2d, v14.2d, v25.2d
-	WORD $0x6e6cddec // fmul v12.2d, v15.2d, v12.2d
-	WORD $0x6e6dddcd // fmul v13.2d, v14.2d, v13.2d
-	WORD $0x6e6cfc00 // fdiv v0.2d, v0.2d, v12.2d
-	WORD $0x6e6dfca5 // fdiv v5.2d, v5.2d, v13.2d
-	WORD $0x6e72fc0c // fdiv v12.2d, v0.2d, v18.2d
-	WORD $0x6e73fcad // fdiv v13.2d, v5.2d, v19.2d
-	WORD $0x4e79d58c // fadd v12.2d, v12.2d, v25.2d
-	WORD $0x4e79d5ad // fadd v13.2d, v13.2d, v25.2d
-	WORD $0x6e60dd60 // fmul v0.2d, v11.2d, v0.2d
-	WORD $0x6e65dce5 // fmul v5.2d, v7.2d, v5.2d
-	WORD $0x4e79d400 // fadd v0.2d, v0.2d, v25.2d
-	WORD $0x4e79d4a5 // fadd v5.2d, v5.2d, v25.2d
-	WORD $0x6e60ff20 // fdiv v0.2d, v25.2d, v0.2d
-	WORD $0x6e65ff25 // fdiv v5.2d, v25.2d, v5.2d
-	WORD $0x6e60dd80 // fmul v0.2d, v12.2d, v0.2d
-	WORD $0x6e65dda5 // fmul v5.2d, v13.2d, v5.2d
-	WORD $0x6e60de87 // fmul v7.2d, v20.2d, v0.2d
-	WORD $0x6e65deab // fmul v11.2d, v21.2d, v5.2d
-	WORD $0x0f20a54c // sxtl v12.2d, v10.2s
-	WORD $0x4f20a54a // sxtl2 v10.2d, v10.4s
-	WORD $0x6eac1e07 // bit v7.16b, v16.16b, v12.16b
-	WORD $0x6eaa1e2b // bit v11.16b, v17.16b, v10.16b
-	WORD $0x6e67dc21 // fmul v1.2d, v1.2d, v7.2d
-	WORD $0x6e6bdc63 // fmul v3.2d, v3.2d, v11.2d
-	WORD $0x6e68fc21 // fdiv v1.2d, v1.2d, v8.2d
-	WORD $0x6e69fc63 // fdiv v3.2d, v3.2d, v9.2d
-	WORD $0x4ee1d727 // fsub v7.2d, v25.2d, v1.2d
-	WORD $0x4ee3d728 // fsub v8.2d, v25.2d, v3.2d
-	WORD $0x6ea41ce1 // bit v1.16b, v7.16b, v4.16b
-	WORD $0x6ea21d03 // bit v3.16b, v8.16b, v2.16b
-	WORD $0x4e61e422 // fcmeq v2.2d, v1.2d, v1.2d
-	WORD $0x4e63e464 // fcmeq v4.2d, v3.2d, v3.2d
-	FMOVQ 1568(R12), F7
-	WORD $0x6ee21ce1 // bif v1.16b, v7.16b, v2.16b
-	WORD $0x6ea41c67 // bit v7.16b, v3.16b, v4.16b
-	FMOVQ 352(R12), F2
-	WORD $0x4e62d400 // fadd v0.2d, v0.2d, v2.2d
-	WORD $0x4e62d4a2 // fadd v2.2d, v5.2d, v2.2d
-	FMOVQ 1632(R12), F3
-	WORD $0x4e231c00 // and v0.16b, v0.16b, v3.16b
-	WORD $0x4e231c42 // and v2.16b, v2.16b, v3.16b
-	FMOVQ 1648(R12), F3
-	WORD $0x6ee3e400 // fcmgt v0.2d, v0.2d, v3.2d
-	WORD $0x6ee3e442 // fcmgt v2.2d, v2.2d, v3.2d
-	WORD $0x4e821800 // uzp1 v0.4s, v0.4s, v2.4s
-	WORD $0x4e201cc0 // and v0.16b, v6.16b, v0.16b
-	FMOVQ 1664(R12), F2
-	FMOVQ 1584(R12), F3
-	WORD $0x6e631c40 // bsl v0.16b, v2.16b, v3.16b
-	FMOVQ F1, 0(R4)
-	FMOVQ F7, 16(R4)
-	VUZP1 V0.H8, V0.H8, V1.H8
-	VUZP1 V1.B16, V1.B16, V1.B16
-	FMOVS F1, 0(R5)
+	FMOVQ 1600(R12),F6
+	fcmge_2d(10,6,22)
+	fcmge_2d(25,6,23)
+	uzp1_4s(10,10,25)
+	fadd_2d(25,8,22)
+	fadd_2d(26,9,23)
+	FMOVQ 784(R12),F27
+	eor_16b(25,25,27)
+	eor_16b(26,26,27)
+	fadd_2d(27,14,22)
+	fadd_2d(6,15,23)
+	fmul_2d(25,25,27)
+	fmul_2d(6,26,6)
+	fmul_2d(25,0,25)
+	fmul_2d(6,5,6)
+	FMOVQ 1616(R12),F26
+	fmul_2d(27,22,26)
+	FMOVQ F2,224(R3)
+	fmul_2d(2,23,26)
+	fadd_2d(27,8,27)
+	fadd_2d(2,9,2)
+	FMOVQ 800(R12),F26
+	FMOVQ F4,240(R3)
+	fadd_2d(4,27,26)
+	FMOVQ F3,256(R3)
+	fadd_2d(3,2,26)
+	fmul_2d(4,27,4)
+	fmul_2d(3,2,3)
+	fdiv_2d(4,25,4)
+	fdiv_2d(3,6,3)
+	fsub_2d(6,11,22)
+	fsub_2d(25,7,23)
+	fmul_2d(6,22,6)
+	fmul_2d(25,23,25)
+	fmul_2d(6,0,6)
+	fmul_2d(25,5,25)
+	FMOVQ F1,272(R3)
+	FMOVQ 352(R12),F1
+	FMOVQ F13,288(R3)
+	fadd_2d(13,27,1)
+	FMOVQ F12,304(R3)
+	fadd_2d(12,2,1)
+	fmul_2d(13,27,13)
+	fmul_2d(2,2,12)
+	fdiv_2d(6,6,13)
+	fdiv_2d(2,25,2)
+	fdiv_2d(12,6,18)
+	fdiv_2d(13,2,19)
+	fadd_2d(12,12,26)
+	fadd_2d(13,13,26)
+	fdiv_2d(25,4,12)
+	fdiv_2d(27,3,13)
+	fadd_2d(25,25,26)
+	fadd_2d(27,27,26)
+	fcmeq_2d(1,25,25)
+	FMOVQ F0,320(R3)
+	fcmeq_2d(0,27,27)
+	FMOVQ F5,336(R3)
+	FMOVQ 1568(R12),F5
+	bsl_16b(1,25,5)
+	bsl_16b(0,27,5)
+	fmul_2d(6,20,6)
+	fmul_2d(2,21,2)
+	fadd_2d(6,6,26)
+	fadd_2d(2,2,26)
+	fdiv_2d(6,26,6)
+	fdiv_2d(2,26,2)
+	fmul_2d(4,6,4)
+	fmul_2d(3,2,3)
+	fadd_2d(4,4,26)
+	fadd_2d(3,3,26)
+	fdiv_2d(4,26,4)
+	fdiv_2d(3,26,3)
+	fcmeq_2d(26,4,4)
+	FMOVQ F7,352(R3)
+	fcmeq_2d(7,3,3)
+	bsl_16b(26,4,5)
+	bsl_16b(7,3,5)
+	fmul_2d(4,25,4)
+	fmul_2d(3,27,3)
+	FMOVQ 352(R12),F25
+	fadd_2d(27,4,25)
+	fadd_2d(5,3,25)
+	FMOVQ 1632(R12),F25
+	and_16b(27,27,25)
+	and_16b(5,5,25)
+	FMOVQ 1648(R12),F25
+	fcmgt_2d(27,27,25)
+	fcmgt_2d(5,5,25)
+	uzp1_4s(5,27,5)
+	and_16b(5,10,5)
+	fmul_2d(6,12,6)
+	fmul_2d(2,13,2)
+	fmul_2d(6,16,6)
+	fmul_2d(2,17,2)
+	fmul_2d(4,6,4)
+	fmul_2d(2,2,3)
+	fcmeq_2d(3,4,4)
+	fcmeq_2d(6,2,2)
+	FMOVQ 1568(R12),F10
+	bif_16b(4,10,3)
+	bif_16b(2,10,6)
+	FMOVQ 800(R12),F3
+	fadd_2d(6,22,3)
+	fadd_2d(12,23,3)
+	fcmeq_2d(13,6,6)
+	fcmeq_2d(27,12,12)
+	bif_16b(6,10,13)
+	bif_16b(12,10,27)
+	sxtl_2d(13,5)
+	sxtl2_2d(27,5)
+	bit_16b(18,1,13)
+	bit_16b(19,0,27)
+	bit_16b(20,26,13)
+	bit_16b(21,7,27)
+	bit_16b(16,4,13)
+	bit_16b(17,2,27)
+	bit_16b(22,6,13)
+	bit_16b(23,12,27)
+	FMOVQ 1664(R12),F0
+	add_4s(24,24,0)
+	FMOVQ 1680(R12),F1
+	cmgt_4s(1,1,24)
+	and_16b(1,1,5)
+	umaxp_4s(28,1,1)
+	FMOVD F28,R15
+	FMOVQ 288(R3),F13
+	FMOVQ 304(R3),F12
+	FMOVQ 352(R3),F7
+	FMOVQ 336(R3),F5
+	FMOVQ 240(R3),F4
+	FMOVQ 256(R3),F3
+	FMOVQ 224(R3),F2
+	FMOVQ 272(R3),F1
+	FMOVQ 320(R3),F0
+	CBNZ R15,repeat1
+	FMOVQ 1600(R12),F6
+	fcmge_2d(10,6,22)
+	fcmge_2d(6,6,23)
+	uzp1_4s(6,10,6)
+	mvn_16b(10,6)
+	fsub_2d(11,11,22)
+	fsub_2d(7,7,23)
+	fmul_2d(11,22,11)
+	fmul_2d(7,23,7)
+	fmul_2d(11,0,11)
+	fmul_2d(7,5,7)
+	FMOVQ 1616(R12),F14
+	fmul_2d(15,22,14)
+	fmul_2d(14,23,14)
+	fadd_2d(15,8,15)
+	fadd_2d(14,9,14)
+	FMOVQ 352(R12),F24
+	fadd_2d(25,15,24)
+	fadd_2d(26,14,24)
+	fmul_2d(25,15,25)
+	fmul_2d(26,14,26)
+	fdiv_2d(11,11,25)
+	fdiv_2d(7,7,26)
+	fdiv_2d(18,11,18)
+	fdiv_2d(19,7,19)
+	FMOVQ 800(R12),F25
+	fadd_2d(18,18,25)
+	fadd_2d(19,19,25)
+	fmul_2d(11,20,11)
+	fmul_2d(7,21,7)
+	fadd_2d(11,11,25)
+	fadd_2d(7,7,25)
+	fdiv_2d(11,25,11)
+	fdiv_2d(7,25,7)
+	fmul_2d(20,18,11)
+	fmul_2d(21,19,7)
+	fmul_2d(20,16,20)
+	fmul_2d(21,17,21)
+	fadd_2d(26,8,22)
+	fadd_2d(27,9,23)
+	FMOVQ 784(R12),F24
+	eor_16b(26,26,24)
+	eor_16b(24,27,24)
+	fadd_2d(12,12,22)
+	fadd_2d(13,13,23)
+	fmul_2d(12,26,12)
+	fmul_2d(13,24,13)
+	fmul_2d(0,0,12)
+	fmul_2d(5,5,13)
+	fadd_2d(12,15,25)
+	fadd_2d(13,14,25)
+	fmul_2d(12,15,12)
+	fmul_2d(13,14,13)
+	fdiv_2d(0,0,12)
+	fdiv_2d(5,5,13)
+	fdiv_2d(12,0,18)
+	fdiv_2d(13,5,19)
+	fadd_2d(12,12,25)
+	fadd_2d(13,13,25)
+	fmul_2d(0,11,0)
+	fmul_2d(5,7,5)
+	fadd_2d(0,0,25)
+	fadd_2d(5,5,25)
+	fdiv_2d(0,25,0)
+	fdiv_2d(5,25,5)
+	fmul_2d(0,12,0)
+	fmul_2d(5,13,5)
+	fmul_2d(7,20,0)
+	fmul_2d(11,21,5)
+	sxtl_2d(12,10)
+	sxtl2_2d(10,10)
+	bit_16b(7,16,12)
+	bit_16b(11,17,10)
+	fmul_2d(1,1,7)
+	fmul_2d(3,3,11)
+	fdiv_2d(1,1,8)
+	fdiv_2d(3,3,9)
+	fsub_2d(7,25,1)
+	fsub_2d(8,25,3)
+	bit_16b(1,7,4)
+	bit_16b(3,8,2)
+	fcmeq_2d(2,1,1)
+	fcmeq_2d(4,3,3)
+	FMOVQ 1568(R12),F7
+	bif_16b(1,7,2)
+	bit_16b(7,3,4)
+	FMOVQ 352(R12),F2
+	fadd_2d(0,0,2)
+	fadd_2d(2,5,2)
+	FMOVQ 1632(R12),F3
+	and_16b(0,0,3)
+	and_16b(2,2,3)
+	FMOVQ 1648(R12),F3
+	fcmgt_2d(0,0,3)
+	fcmgt_2d(2,2,3)
+	uzp1_4s(0,0,2)
+	and_16b(0,6,0)
+	FMOVQ 1664(R12),F2
+	FMOVQ 1584(R12),F3
+	bsl_16b(0,2,3)
+	FMOVQ F1,0(R4)
+	FMOVQ F7,16(R4)
+	VUZP1 V0.H8,V0.H8,V1.H8
+	VUZP1 V1.B16,V1.B16,V1.B16
+	FMOVS F1,0(R5)
 next:
-	ADD $32, R4, R4
-	ADD $4, R5, R5
-	ADD $32, R6, R6
-	SUB $4, R0, R0
-	CMP $4, R0
+	ADD $32,R4,R4
+	ADD $4,R5,R5
+	ADD $32,R6,R6
+	SUB $4,R0,R0
+	CMP $4,R0
 	BGE block
 leave:
 singles:
-	CMP $1, R0
+	CMP $1,R0
 	BLT done
-	MOVZ $1, R1
-	CMP $4, R0
+	MOVZ $1,R1
+	CMP $4,R0
 	BGE single
 tail:
-	MOVD R4, 0(R3)
-	MOVD R5, 8(R3)
-	FMOVQ 1696(R12), F0
-	FMOVQ F0, 64(R3)
-	FMOVQ 1696(R12), F0
-	FMOVQ F0, 80(R3)
-	ADD $0, R0, R2
+	MOVD R4,0(R3)
+	MOVD R5,8(R3)
+	FMOVQ 1696(R12),F0
+	FMOVQ F0,64(R3)
+	FMOVQ 1696(R12),F0
+	FMOVQ F0,80(R3)
+	ADD $0,R0,R2
 copy2:
-	SUB $1, R2, R2
-	ADD R2<<3, R6, R13
-	FMOVD 0(R13), F0
-	ADD R2<<3, R3, R13
-	FMOVD F0, 64(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<3,R6,R13
+	FMOVD 0(R13),F0
+	ADD R2<<3,R3,R13
+	FMOVD F0,64(R13)
+	CMP $1,R2
 	BGE copy2
-	ADD $16, R3, R4
-	ADD $48, R3, R5
-	ADD $64, R3, R6
+	ADD $16,R3,R4
+	ADD $48,R3,R5
+	ADD $64,R3,R6
 single:
-	FMOVQ 0(R6), F0
-	FMOVQ 16(R6), F1
-	VLD1R (R7), [V2.D2]
-	VLD1R (R8), [V3.D2]
-	VLD1R (R9), [V4.D2]
-	VLD1R (R10), [V5.D2]
-	WORD $0x6e60dc00 // fmul v0.2d, v0.2d, v0.2d
-	WORD $0x6e61dc21 // fmul v1.2d, v1.2d, v1.2d
-	WORD $0x4e62d400 // fadd v0.2d, v0.2d, v2.2d
-	WORD $0x4e62d421 // fadd v1.2d, v1.2d, v2.2d
-	WORD $0x6e60fc40 // fdiv v0.2d, v2.2d, v0.2d
-	WORD $0x6e61fc41 // fdiv v1.2d, v2.2d, v1.2d
-	WORD $0x6ee3e402 // fcmgt v2.2d, v0.2d, v3.2d
-	WORD $0x6ee3e423 // fcmgt v3.2d, v1.2d, v3.2d
-	FMOVQ 0(R12), F6
-	WORD $0x6ee68407 // sub v7.2d, v0.2d, v6.2d
-	WORD $0x6ee68428 // sub v8.2d, v1.2d, v6.2d
-	FMOVQ 1104(R12), F9
-	WORD $0x6ee73527 // cmhi v7.2d, v9.2d, v7.2d
-	WORD $0x6ee83528 // cmhi v8.2d, v9.2d, v8.2d
-	WORD $0x6e2058e7 // mvn v7.16b, v7.16b
-	WORD $0x6e205908 // mvn v8.16b, v8.16b
-	FMOVQ 16(R12), F10
-	WORD $0x4eea840b // add v11.2d, v0.2d, v10.2d
-	WORD $0x4eea842c // add v12.2d, v1.2d, v10.2d
-	WORD $0x4ee0f96d // fabs v13.2d, v11.2d
-	WORD $0x6f4c05ad // ushr v13.2d, v13.2d, #52
-	FMOVQ 32(R12), F14
-	WORD $0x6eee85ad // sub v13.2d, v13.2d, v14.2d
-	WORD $0x4e61d9ad // scvtf v13.2d, v13.2d
-	WORD $0x4ee0f98f // fabs v15.2d, v12.2d
-	WORD $0x6f4c05ef // ushr v15.2d, v15.2d, #52
-	WORD $0x6eee85ef // sub v15.2d, v15.2d, v14.2d
-	WORD $0x4e61d9ef // scvtf v15.2d, v15.2d
-	WORD $0x4ea81cf0 // orr v16.16b, v7.16b, v8.16b
-	WORD $0x6eb0a61c // umaxp v28.4s, v16.4s, v16.4s
-	FMOVD F28, R15
-	CBNZ R15, rare3
+	FMOVQ 0(R6),F0
+	FMOVQ 16(R6),F1
+	VLD1R (R7),[V2.D2]
+	VLD1R (R8),[V3.D2]
+	VLD1R (R9),[V4.D2]
+	VLD1R (R10),[V5.D2]
+	fmul_2d(0,0,0)
+	fmul_2d(1,1,1)
+	fadd_2d(0,0,2)
+	fadd_2d(1,1,2)
+	fdiv_2d(0,2,0)
+	fdiv_2d(1,2,1)
+	fcmgt_2d(2,0,3)
+	fcmgt_2d(3,1,3)
+	FMOVQ 0(R12),F6
+	sub_2d(7,0,6)
+	sub_2d(8,1,6)
+	FMOVQ 1104(R12),F9
+	cmhi_2d(7,9,7)
+	cmhi_2d(8,9,8)
+	mvn_16b(7,7)
+	mvn_16b(8,8)
+	FMOVQ 16(R12),F10
+	add_2d(11,0,10)
+	add_2d(12,1,10)
+	fabs_2d(13,11)
+	ushr_2d(13,13,52)
+	FMOVQ 32(R12),F14
+	sub_2d(13,13,14)
+	scvtf_2d(13,13)
+	fabs_2d(15,12)
+	ushr_2d(15,15,52)
+	sub_2d(15,15,14)
+	scvtf_2d(15,15)
+	orr_16b(16,7,8)
+	umaxp_4s(28,16,16)
+	FMOVD F28,R15
+	CBNZ R15,rare3
 usual4:
-	FMOVQ 48(R12), F7
-	WORD $0x4e271d68 // and v8.16b, v11.16b, v7.16b
-	WORD $0x4e271d87 // and v7.16b, v12.16b, v7.16b
-	FMOVQ 64(R12), F9
-	WORD $0x4ee98508 // add v8.2d, v8.2d, v9.2d
-	WORD $0x4ee984e7 // add v7.2d, v7.2d, v9.2d
-	WORD $0x6f500569 // ushr v9.2d, v11.2d, #48
-	WORD $0x6f50058a // ushr v10.2d, v12.2d, #48
-	WORD $0x4f445529 // shl v9.2d, v9.2d, #4
-	FMOVQ 80(R12), F11
-	WORD $0x4e2b1d29 // and v9.16b, v9.16b, v11.16b
-	VMOV V9.S[0], R19
-	ADD R12, R19, R19
-	FMOVQ 96(R19), F12
-	VMOV V9.S[2], R20
-	ADD R12, R20, R20
-	FMOVQ 96(R20), F17
-	WORD $0x4ed13992 // zip1 v18.2d, v12.2d, v17.2d
-	WORD $0x4f44554a // shl v10.2d, v10.2d, #4
-	WORD $0x4e2b1d4a // and v10.16b, v10.16b, v11.16b
-	VMOV V10.S[0], R21
-	ADD R12, R21, R21
-	FMOVQ 96(R21), F19
-	VMOV V10.S[2], R22
-	ADD R12, R22, R22
-	FMOVQ 96(R22), F20
-	WORD $0x4ed43a75 // zip1 v21.2d, v19.2d, v20.2d
-	FMOVQ 352(R12), F22
-	WORD $0x4e72cd16 // fmla v22.2d, v8.2d, v18.2d
-	FMOVQ 352(R12), F8
-	WORD $0x4e75cce8 // fmla v8.2d, v7.2d, v21.2d
-	WORD $0x4ed17987 // zip2 v7.2d, v12.2d, v17.2d
-	WORD $0x4ed47a6c // zip2 v12.2d, v19.2d, v20.2d
-	FMOVQ 368(R19), F17
-	FMOVQ 368(R20), F9
-	WORD $0x4ec93a29 // zip1 v9.2d, v17.2d, v9.2d
-	FMOVQ 368(R21), F17
-	FMOVQ 368(R22), F10
-	WORD $0x4eca3a2a // zip1 v10.2d, v17.2d, v10.2d
-	FMOVQ 624(R12), F17
-	WORD $0x4e71cda7 // fmla v7.2d, v13.2d, v17.2d
-	WORD $0x4e71cdec // fmla v12.2d, v15.2d, v17.2d
-	FMOVQ 640(R12), F18
-	WORD $0x4e72cda9 // fmla v9.2d, v13.2d, v18.2d
-	WORD $0x4e72cdea // fmla v10.2d, v15.2d, v18.2d
-	WORD $0x6e76decd // fmul v13.2d, v22.2d, v22.2d
-	WORD $0x6e68dd0f // fmul v15.2d, v8.2d, v8.2d
-	FMOVQ 656(R12), F19
-	FMOVQ 672(R12), F20
-	WORD $0x4e76ce74 // fmla v20.2d, v19.2d, v22.2d
-	FMOVQ 672(R12), F21
-	WORD $0x4e68ce75 // fmla v21.2d, v19.2d, v8.2d
-	FMOVQ 688(R12), F23
-	WORD $0x4e6dcef4 // fmla v20.2d, v23.2d, v13.2d
-	WORD $0x4e6fcef5 // fmla v21.2d, v23.2d, v15.2d
-	FMOVQ 704(R12), F24
-	FMOVQ 720(R12), F25
-	WORD $0x4e76cf19 // fmla v25.2d, v24.2d, v22.2d
-	FMOVQ 720(R12), F26
-	WORD $0x4e68cf1a // fmla v26.2d, v24.2d, v8.2d
-	WORD $0x4e6dce99 // fmla v25.2d, v20.2d, v13.2d
-	WORD $0x4e6fceba // fmla v26.2d, v21.2d, v15.2d
-	FMOVQ 736(R12), F20
-	FMOVQ 752(R12), F21
-	WORD $0x4e76ce95 // fmla v21.2d, v20.2d, v22.2d
-	FMOVQ 752(R12), F27
-	WORD $0x4e68ce9b // fmla v27.2d, v20.2d, v8.2d
-	WORD $0x4e6dcf35 // fmla v21.2d, v25.2d, v13.2d
-	WORD $0x4e6fcf5b // fmla v27.2d, v26.2d, v15.2d
-	FMOVQ 768(R12), F25
-	WORD $0x4e76ceb9 // fmla v25.2d, v21.2d, v22.2d
-	FMOVQ 768(R12), F21
-	WORD $0x4e68cf75 // fmla v21.2d, v27.2d, v8.2d
-	WORD $0x4e79cda9 // fmla v9.2d, v13.2d, v25.2d
-	WORD $0x4e75cdea // fmla v10.2d, v15.2d, v21.2d
-	WORD $0x4e69d6c9 // fadd v9.2d, v22.2d, v9.2d
-	WORD $0x4e6ad508 // fadd v8.2d, v8.2d, v10.2d
-	WORD $0x4e69d4e7 // fadd v7.2d, v7.2d, v9.2d
-	WORD $0x4e68d588 // fadd v8.2d, v12.2d, v8.2d
-	WORD $0x6eb0a61c // umaxp v28.4s, v16.4s, v16.4s
-	FMOVD F28, R15
-	CBNZ R15, rare7
+	FMOVQ 48(R12),F7
+	and_16b(8,11,7)
+	and_16b(7,12,7)
+	FMOVQ 64(R12),F9
+	add_2d(8,8,9)
+	add_2d(7,7,9)
+	ushr_2d(9,11,48)
+	ushr_2d(10,12,48)
+	shl_2d(9,9,4)
+	FMOVQ 80(R12),F11
+	and_16b(9,9,11)
+	VMOV V9.S[0],R19
+	ADD R12,R19,R19
+	FMOVQ 96(R19),F12
+	VMOV V9.S[2],R20
+	ADD R12,R20,R20
+	FMOVQ 96(R20),F17
+	zip1_2d(18,12,17)
+	shl_2d(10,10,4)
+	and_16b(10,10,11)
+	VMOV V10.S[0],R21
+	ADD R12,R21,R21
+	FMOVQ 96(R21),F19
+	VMOV V10.S[2],R22
+	ADD R12,R22,R22
+	FMOVQ 96(R22),F20
+	zip1_2d(21,19,20)
+	FMOVQ 352(R12),F22
+	fmla_2d(22,8,18)
+	FMOVQ 352(R12),F8
+	fmla_2d(8,7,21)
+	zip2_2d(7,12,17)
+	zip2_2d(12,19,20)
+	FMOVQ 368(R19),F17
+	FMOVQ 368(R20),F9
+	zip1_2d(9,17,9)
+	FMOVQ 368(R21),F17
+	FMOVQ 368(R22),F10
+	zip1_2d(10,17,10)
+	FMOVQ 624(R12),F17
+	fmla_2d(7,13,17)
+	fmla_2d(12,15,17)
+	FMOVQ 640(R12),F18
+	fmla_2d(9,13,18)
+	fmla_2d(10,15,18)
+	fmul_2d(13,22,22)
+	fmul_2d(15,8,8)
+	FMOVQ 656(R12),F19
+	FMOVQ 672(R12),F20
+	fmla_2d(20,19,22)
+	FMOVQ 672(R12),F21
+	fmla_2d(21,19,8)
+	FMOVQ 688(R12),F23
+	fmla_2d(20,23,13)
+	fmla_2d(21,23,15)
+	FMOVQ 704(R12),F24
+	FMOVQ 720(R12),F25
+	fmla_2d(25,24,22)
+	FMOVQ 720(R12),F26
+	fmla_2d(26,24,8)
+	fmla_2d(25,20,13)
+	fmla_2d(26,21,15)
+	FMOVQ 736(R12),F20
+	FMOVQ 752(R12),F21
+	fmla_2d(21,20,22)
+	FMOVQ 752(R12),F27
+	fmla_2d(27,20,8)
+	fmla_2d(21,25,13)
+	fmla_2d(27,26,15)
+	FMOVQ 768(R12),F25
+	fmla_2d(25,21,22)
+	FMOVQ 768(R12),F21
+	fmla_2d(21,27,8)
+	fmla_2d(9,13,25)
+	fmla_2d(10,15,21)
+	fadd_2d(9,22,9)
+	fadd_2d(8,8,10)
+	fadd_2d(7,7,9)
+	fadd_2d(8,12,8)
+	umaxp_4s(28,16,16)
+	FMOVD F28,R15
+	CBNZ R15,rare7
 usual8:
-	WORD $0x6e64dce7 // fmul v7.2d, v7.2d, v4.2d
-	WORD $0x6e64dd08 // fmul v8.2d, v8.2d, v4.2d
-	WORD $0x4e65d4e7 // fadd v7.2d, v7.2d, v5.2d
-	WORD $0x4e65d505 // fadd v5.2d, v8.2d, v5.2d
-	FMOVQ 784(R12), F8
-	WORD $0x6e281c09 // eor v9.16b, v0.16b, v8.16b
-	WORD $0x6e281c2a // eor v10.16b, v1.16b, v8.16b
-	FMOVQ 800(R12), F12
-	WORD $0x4e69d58d // fadd v13.2d, v12.2d, v9.2d
-	WORD $0x4e6ad58f // fadd v15.2d, v12.2d, v10.2d
-	WORD $0x4eedd590 // fsub v16.2d, v12.2d, v13.2d
-	WORD $0x4eefd595 // fsub v21.2d, v12.2d, v15.2d
-	WORD $0x4e69d610 // fadd v16.2d, v16.2d, v9.2d
-	WORD $0x4e6ad6b5 // fadd v21.2d, v21.2d, v10.2d
-	WORD $0x6ee685b6 // sub v22.2d, v13.2d, v6.2d
-	WORD $0x6ee685e6 // sub v6.2d, v15.2d, v6.2d
-	FMOVQ 1120(R12), F25
-	WORD $0x6ef63736 // cmhi v22.2d, v25.2d, v22.2d
-	WORD $0x6ee63726 // cmhi v6.2d, v25.2d, v6.2d
-	WORD $0x6e205ad9 // mvn v25.16b, v22.16b
-	WORD $0x6e2058da // mvn v26.16b, v6.16b
-	WORD $0x4eba1f39 // orr v25.16b, v25.16b, v26.16b
-	WORD $0x6eb9a73c // umaxp v28.4s, v25.4s, v25.4s
-	FMOVD F28, R15
-	VMOV V13.B16, V26.B16
-	VMOV V15.B16, V27.B16
-	CBNZ R15, rare9
+	fmul_2d(7,7,4)
+	fmul_2d(8,8,4)
+	fadd_2d(7,7,5)
+	fadd_2d(5,8,5)
+	FMOVQ 784(R12),F8
+	eor_16b(9,0,8)
+	eor_16b(10,1,8)
+	FMOVQ 800(R12),F12
+	fadd_2d(13,12,9)
+	fadd_2d(15,12,10)
+	fsub_2d(16,12,13)
+	fsub_2d(21,12,15)
+	fadd_2d(16,16,9)
+	fadd_2d(21,21,10)
+	sub_2d(22,13,6)
+	sub_2d(6,15,6)
+	FMOVQ 1120(R12),F25
+	cmhi_2d(22,25,22)
+	cmhi_2d(6,25,6)
+	mvn_16b(25,22)
+	mvn_16b(26,6)
+	orr_16b(25,25,26)
+	umaxp_4s(28,25,25)
+	FMOVD F28,R15
+	VMOV V13.B16,V26.B16
+	VMOV V15.B16,V27.B16
+	CBNZ R15,rare9
 usual10:
-	FMOVQ 16(R12), F8
-	WORD $0x4ee8874c // add v12.2d, v26.2d, v8.2d
-	WORD $0x4ee88768 // add v8.2d, v27.2d, v8.2d
-	FMOVQ F4, 224(R3)
-	WORD $0x4ee0f984 // fabs v4.2d, v12.2d
-	WORD $0x6f4c0484 // ushr v4.2d, v4.2d, #52
-	WORD $0x6eee8484 // sub v4.2d, v4.2d, v14.2d
-	WORD $0x4e61d884 // scvtf v4.2d, v4.2d
-	FMOVQ F3, 240(R3)
-	WORD $0x4ee0f903 // fabs v3.2d, v8.2d
-	WORD $0x6f4c0463 // ushr v3.2d, v3.2d, #52
-	WORD $0x6eee8463 // sub v3.2d, v3.2d, v14.2d
-	WORD $0x4e61d863 // scvtf v3.2d, v3.2d
-	WORD $0x6f50058e // ushr v14.2d, v12.2d, #48
-	FMOVQ F2, 256(R3)
-	WORD $0x6f500502 // ushr v2.2d, v8.2d, #48
-	WORD $0x6eb9a73c // umaxp v28.4s, v25.4s, v25.4s
-	FMOVD F28, R15
-	CBNZ R15, rare11
+	FMOVQ 16(R12),F8
+	add_2d(12,26,8)
+	add_2d(8,27,8)
+	FMOVQ F4,224(R3)
+	fabs_2d(4,12)
+	ushr_2d(4,4,52)
+	sub_2d(4,4,14)
+	scvtf_2d(4,4)
+	FMOVQ F3,240(R3)
+	fabs_2d(3,8)
+	ushr_2d(3,3,52)
+	sub_2d(3,3,14)
+	scvtf_2d(3,3)
+	ushr_2d(14,12,48)
+	FMOVQ F2,256(R3)
+	ushr_2d(2,8,48)
+	umaxp_4s(28,25,25)
+	FMOVD F28,R15
+	CBNZ R15,rare11
 usual12:
-	WORD $0x4f4455c6 // shl v6.2d, v14.2d, #4
-	WORD $0x4e2b1cc6 // and v6.16b, v6.16b, v11.16b
-	VMOV V6.S[0], R19
-	ADD R12, R19, R19
-	FMOVQ 816(R19), F14
-	VMOV V6.S[2], R20
-	ADD R12, R20, R20
-	FMOVQ 816(R20), F22
-	FMOVQ F1, 272(R3)
-	WORD $0x4ed639c1 // zip1 v1.2d, v14.2d, v22.2d
-	WORD $0x4f445442 // shl v2.2d, v2.2d, #4
-	WORD $0x4e2b1c42 // and v2.16b, v2.16b, v11.16b
-	VMOV V2.S[0], R21
-	ADD R12, R21, R21
-	FMOVQ 816(R21), F11
-	FMOVQ F0, 288(R3)
-	VMOV V2.S[2], R22
-	ADD R12, R22, R22
-	FMOVQ 816(R22), F0
-	WORD $0x4ec03974 // zip1 v20.2d, v11.2d, v0.2d
-	FMOVQ 1072(R12), F24
-	WORD $0x4e381d8c // and v12.16b, v12.16b, v24.16b
-	WORD $0x4e381d08 // and v8.16b, v8.16b, v24.16b
-	WORD $0x6eec8421 // sub v1.2d, v1.2d, v12.2d
-	WORD $0x6ee88688 // sub v8.2d, v20.2d, v8.2d
-	FMOVQ 352(R12), F12
-	WORD $0x4e61cf4c // fmla v12.2d, v26.2d, v1.2d
-	FMOVQ 352(R12), F20
-	WORD $0x4e68cf74 // fmla v20.2d, v27.2d, v8.2d
-	WORD $0x4ed679ce // zip2 v14.2d, v14.2d, v22.2d
-	WORD $0x4ec07960 // zip2 v0.2d, v11.2d, v0.2d
-	FMOVQ 368(R19), F11
-	FMOVQ 368(R20), F6
-	WORD $0x4ec63966 // zip1 v6.2d, v11.2d, v6.2d
-	FMOVQ 368(R21), F11
-	FMOVQ 368(R22), F2
-	WORD $0x4ec23962 // zip1 v2.2d, v11.2d, v2.2d
-	WORD $0x4e71cc8e // fmla v14.2d, v4.2d, v17.2d
-	WORD $0x4e71cc60 // fmla v0.2d, v3.2d, v17.2d
-	WORD $0x4e72cc86 // fmla v6.2d, v4.2d, v18.2d
-	WORD $0x4e72cc62 // fmla v2.2d, v3.2d, v18.2d
-	VMOV V12.B16, V3.B16
-	WORD $0x4e61ce03 // fmla v3.2d, v16.2d, v1.2d
-	VMOV V20.B16, V4.B16
-	WORD $0x4e68cea4 // fmla v4.2d, v21.2d, v8.2d
-	WORD $0x4e61ce06 // fmla v6.2d, v16.2d, v1.2d
-	WORD $0x4e68cea2 // fmla v2.2d, v21.2d, v8.2d
-	WORD $0x6e63dc61 // fmul v1.2d, v3.2d, v3.2d
-	WORD $0x6e64dc88 // fmul v8.2d, v4.2d, v4.2d
-	FMOVQ 672(R12), F11
-	WORD $0x4e63ce6b // fmla v11.2d, v19.2d, v3.2d
-	FMOVQ 672(R12), F16
-	WORD $0x4e64ce70 // fmla v16.2d, v19.2d, v4.2d
-	WORD $0x4e61ceeb // fmla v11.2d, v23.2d, v1.2d
-	WORD $0x4e68cef0 // fmla v16.2d, v23.2d, v8.2d
-	FMOVQ 704(R12), F17
-	FMOVQ 720(R12), F18
-	WORD $0x4e63ce32 // fmla v18.2d, v17.2d, v3.2d
-	FMOVQ 720(R12), F19
-	WORD $0x4e64ce33 // fmla v19.2d, v17.2d, v4.2d
-	WORD $0x4e61cd72 // fmla v18.2d, v11.2d, v1.2d
-	WORD $0x4e68ce13 // fmla v19.2d, v16.2d, v8.2d
-	FMOVQ 736(R12), F11
-	FMOVQ 752(R12), F16
-	WORD $0x4e63cd70 // fmla v16.2d, v11.2d, v3.2d
-	FMOVQ 752(R12), F17
-	WORD $0x4e64cd71 // fmla v17.2d, v11.2d, v4.2d
-	WORD $0x4e61ce50 // fmla v16.2d, v18.2d, v1.2d
-	WORD $0x4e68ce71 // fmla v17.2d, v19.2d, v8.2d
-	FMOVQ 768(R12), F11
-	WORD $0x4e63ce0b // fmla v11.2d, v16.2d, v3.2d
-	FMOVQ 768(R12), F3
-	WORD $0x4e64ce23 // fmla v3.2d, v17.2d, v4.2d
-	WORD $0x4e6bcc26 // fmla v6.2d, v1.2d, v11.2d
-	WORD $0x4e63cd02 // fmla v2.2d, v8.2d, v3.2d
-	WORD $0x4e66d581 // fadd v1.2d, v12.2d, v6.2d
-	WORD $0x4e62d682 // fadd v2.2d, v20.2d, v2.2d
-	WORD $0x4e61d5c1 // fadd v1.2d, v14.2d, v1.2d
-	WORD $0x4e62d400 // fadd v0.2d, v0.2d, v2.2d
-	FMOVQ 784(R12), F2
-	WORD $0x6ea21d21 // bit v1.16b, v9.16b, v2.16b
-	WORD $0x6ea21d40 // bit v0.16b, v10.16b, v2.16b
-	WORD $0x6eb9a73c // umaxp v28.4s, v25.4s, v25.4s
-	FMOVD F28, R15
-	CBNZ R15, rare13
+	shl_2d(6,14,4)
+	and_16b(6,6,11)
+	VMOV V6.S[0],R19
+	ADD R12,R19,R19
+	FMOVQ 816(R19),F14
+	VMOV V6.S[2],R20
+	ADD R12,R20,R20
+	FMOVQ 816(R20),F22
+	FMOVQ F1,272(R3)
+	zip1_2d(1,14,22)
+	shl_2d(2,2,4)
+	and_16b(2,2,11)
+	VMOV V2.S[0],R21
+	ADD R12,R21,R21
+	FMOVQ 816(R21),F11
+	FMOVQ F0,288(R3)
+	VMOV V2.S[2],R22
+	ADD R12,R22,R22
+	FMOVQ 816(R22),F0
+	zip1_2d(20,11,0)
+	FMOVQ 1072(R12),F24
+	and_16b(12,12,24)
+	and_16b(8,8,24)
+	sub_2d(1,1,12)
+	sub_2d(8,20,8)
+	FMOVQ 352(R12),F12
+	fmla_2d(12,26,1)
+	FMOVQ 352(R12),F20
+	fmla_2d(20,27,8)
+	zip2_2d(14,14,22)
+	zip2_2d(0,11,0)
+	FMOVQ 368(R19),F11
+	FMOVQ 368(R20),F6
+	zip1_2d(6,11,6)
+	FMOVQ 368(R21),F11
+	FMOVQ 368(R22),F2
+	zip1_2d(2,11,2)
+	fmla_2d(14,4,17)
+	fmla_2d(0,3,17)
+	fmla_2d(6,4,18)
+	fmla_2d(2,3,18)
+	VMOV V12.B16,V3.B16
+	fmla_2d(3,16,1)
+	VMOV V20.B16,V4.B16
+	fmla_2d(4,21,8)
+	fmla_2d(6,16,1)
+	fmla_2d(2,21,8)
+	fmul_2d(1,3,3)
+	fmul_2d(8,4,4)
+	FMOVQ 672(R12),F11
+	fmla_2d(11,19,3)
+	FMOVQ 672(R12),F16
+	fmla_2d(16,19,4)
+	fmla_2d(11,23,1)
+	fmla_2d(16,23,8)
+	FMOVQ 704(R12),F17
+	FMOVQ 720(R12),F18
+	fmla_2d(18,17,3)
+	FMOVQ 720(R12),F19
+	fmla_2d(19,17,4)
+	fmla_2d(18,11,1)
+	fmla_2d(19,16,8)
+	FMOVQ 736(R12),F11
+	FMOVQ 752(R12),F16
+	fmla_2d(16,11,3)
+	FMOVQ 752(R12),F17
+	fmla_2d(17,11,4)
+	fmla_2d(16,18,1)
+	fmla_2d(17,19,8)
+	FMOVQ 768(R12),F11
+	fmla_2d(11,16,3)
+	FMOVQ 768(R12),F3
+	fmla_2d(3,17,4)
+	fmla_2d(6,1,11)
+	fmla_2d(2,8,3)
+	fadd_2d(1,12,6)
+	fadd_2d(2,20,2)
+	fadd_2d(1,14,1)
+	fadd_2d(0,0,2)
+	FMOVQ 784(R12),F2
+	bit_16b(1,9,2)
+	bit_16b(0,10,2)
+	umaxp_4s(28,25,25)
+	FMOVD F28,R15
+	CBNZ R15,rare13
 usual14:
-	FMOVQ 1088(R12), F2
-	WORD $0x6e62dc21 // fmul v1.2d, v1.2d, v2.2d
-	WORD $0x6e62dc00 // fmul v0.2d, v0.2d, v2.2d
-	WORD $0x4e61d4e1 // fadd v1.2d, v7.2d, v1.2d
-	WORD $0x4e60d4a0 // fadd v0.2d, v5.2d, v0.2d
-	WORD $0x4ee0f823 // fabs v3.2d, v1.2d
-	WORD $0x4ee0f804 // fabs v4.2d, v0.2d
-	FMOVQ 1136(R12), F5
-	WORD $0x6ee334a3 // cmhi v3.2d, v5.2d, v3.2d
-	WORD $0x6ee434a4 // cmhi v4.2d, v5.2d, v4.2d
-	WORD $0x6e205865 // mvn v5.16b, v3.16b
-	WORD $0x6e205886 // mvn v6.16b, v4.16b
-	WORD $0x4ea61ca5 // orr v5.16b, v5.16b, v6.16b
-	WORD $0x6ea5a4bc // umaxp v28.4s, v5.4s, v5.4s
-	FMOVD F28, R15
-	VMOV V1.B16, V6.B16
-	VMOV V0.B16, V7.B16
-	CBNZ R15, rare15
+	FMOVQ 1088(R12),F2
+	fmul_2d(1,1,2)
+	fmul_2d(0,0,2)
+	fadd_2d(1,7,1)
+	fadd_2d(0,5,0)
+	fabs_2d(3,1)
+	fabs_2d(4,0)
+	FMOVQ 1136(R12),F5
+	cmhi_2d(3,5,3)
+	cmhi_2d(4,5,4)
+	mvn_16b(5,3)
+	mvn_16b(6,4)
+	orr_16b(5,5,6)
+	umaxp_4s(28,5,5)
+	FMOVD F28,R15
+	VMOV V1.B16,V6.B16
+	VMOV V0.B16,V7.B16
+	CBNZ R15,rare15
 usual16:
-	FMOVQ 1152(R12), F8
-	FMOVQ 1168(R12), F9
-	WORD $0x4e68ccc9 // fmla v9.2d, v6.2d, v8.2d
-	FMOVQ 1168(R12), F10
-	WORD $0x4e68ccea // fmla v10.2d, v7.2d, v8.2d
-	FMOVQ 1168(R12), F8
-	WORD $0x4ee8d52b // fsub v11.2d, v9.2d, v8.2d
-	WORD $0x4ee8d548 // fsub v8.2d, v10.2d, v8.2d
-	FMOVQ 1184(R12), F12
-	WORD $0x4e6ccd66 // fmla v6.2d, v11.2d, v12.2d
-	WORD $0x4e6ccd07 // fmla v7.2d, v8.2d, v12.2d
-	FMOVQ 1200(R12), F12
-	WORD $0x4e6ccd66 // fmla v6.2d, v11.2d, v12.2d
-	WORD $0x4e6ccd07 // fmla v7.2d, v8.2d, v12.2d
-	FMOVQ 1216(R12), F12
-	FMOVQ 1232(R12), F13
-	WORD $0x4e66cd8d // fmla v13.2d, v12.2d, v6.2d
-	FMOVQ 1232(R12), F14
-	WORD $0x4e67cd8e // fmla v14.2d, v12.2d, v7.2d
-	FMOVQ 1248(R12), F12
-	WORD $0x4e66cdac // fmla v12.2d, v13.2d, v6.2d
-	FMOVQ 1248(R12), F13
-	WORD $0x4e67cdcd // fmla v13.2d, v14.2d, v7.2d
-	FMOVQ 1264(R12), F14
-	WORD $0x4e66cd8e // fmla v14.2d, v12.2d, v6.2d
-	FMOVQ 1264(R12), F12
-	WORD $0x4e67cdac // fmla v12.2d, v13.2d, v7.2d
-	FMOVQ 1280(R12), F13
-	WORD $0x4e66cdcd // fmla v13.2d, v14.2d, v6.2d
-	FMOVQ 1280(R12), F14
-	WORD $0x4e67cd8e // fmla v14.2d, v12.2d, v7.2d
-	FMOVQ 1296(R12), F12
-	WORD $0x4e66cdac // fmla v12.2d, v13.2d, v6.2d
-	FMOVQ 1296(R12), F13
-	WORD $0x4e67cdcd // fmla v13.2d, v14.2d, v7.2d
-	WORD $0x4f44552e // shl v14.2d, v9.2d, #4
-	FMOVQ 80(R12), F15
-	WORD $0x4e2f1dce // and v14.16b, v14.16b, v15.16b
-	VMOV V14.S[0], R19
-	ADD R12, R19, R19
-	FMOVQ 1312(R19), F16
-	VMOV V14.S[2], R20
-	ADD R12, R20, R20
-	FMOVQ 1312(R20), F14
-	WORD $0x4ece3a11 // zip1 v17.2d, v16.2d, v14.2d
-	WORD $0x4f445552 // shl v18.2d, v10.2d, #4
-	WORD $0x4e2f1e4f // and v15.16b, v18.16b, v15.16b
-	VMOV V15.S[0], R21
-	ADD R12, R21, R21
-	FMOVQ 1312(R21), F18
-	VMOV V15.S[2], R22
-	ADD R12, R22, R22
-	FMOVQ 1312(R22), F15
-	WORD $0x4ecf3a53 // zip1 v19.2d, v18.2d, v15.2d
-	WORD $0x4ece7a0e // zip2 v14.2d, v16.2d, v14.2d
-	WORD $0x4ecf7a4f // zip2 v15.2d, v18.2d, v15.2d
-	WORD $0x4e6cccce // fmla v14.2d, v6.2d, v12.2d
-	WORD $0x4e6dccef // fmla v15.2d, v7.2d, v13.2d
-	WORD $0x4e6ece31 // fmla v17.2d, v17.2d, v14.2d
-	WORD $0x4e6fce73 // fmla v19.2d, v19.2d, v15.2d
-	WORD $0x6f7c0526 // ushr v6.2d, v9.2d, #4
-	WORD $0x4f7454c6 // shl v6.2d, v6.2d, #52
-	WORD $0x4ee68626 // add v6.2d, v17.2d, v6.2d
-	WORD $0x6f7c0547 // ushr v7.2d, v10.2d, #4
-	WORD $0x4f7454e7 // shl v7.2d, v7.2d, #52
-	WORD $0x4ee78667 // add v7.2d, v19.2d, v7.2d
-	WORD $0x6ea5a4bc // umaxp v28.4s, v5.4s, v5.4s
-	FMOVD F28, R15
-	CBNZ R15, rare17
+	FMOVQ 1152(R12),F8
+	FMOVQ 1168(R12),F9
+	fmla_2d(9,6,8)
+	FMOVQ 1168(R12),F10
+	fmla_2d(10,7,8)
+	FMOVQ 1168(R12),F8
+	fsub_2d(11,9,8)
+	fsub_2d(8,10,8)
+	FMOVQ 1184(R12),F12
+	fmla_2d(6,11,12)
+	fmla_2d(7,8,12)
+	FMOVQ 1200(R12),F12
+	fmla_2d(6,11,12)
+	fmla_2d(7,8,12)
+	FMOVQ 1216(R12),F12
+	FMOVQ 1232(R12),F13
+	fmla_2d(13,12,6)
+	FMOVQ 1232(R12),F14
+	fmla_2d(14,12,7)
+	FMOVQ 1248(R12),F12
+	fmla_2d(12,13,6)
+	FMOVQ 1248(R12),F13
+	fmla_2d(13,14,7)
+	FMOVQ 1264(R12),F14
+	fmla_2d(14,12,6)
+	FMOVQ 1264(R12),F12
+	fmla_2d(12,13,7)
+	FMOVQ 1280(R12),F13
+	fmla_2d(13,14,6)
+	FMOVQ 1280(R12),F14
+	fmla_2d(14,12,7)
+	FMOVQ 1296(R12),F12
+	fmla_2d(12,13,6)
+	FMOVQ 1296(R12),F13
+	fmla_2d(13,14,7)
+	shl_2d(14,9,4)
+	FMOVQ 80(R12),F15
+	and_16b(14,14,15)
+	VMOV V14.S[0],R19
+	ADD R12,R19,R19
+	FMOVQ 1312(R19),F16
+	VMOV V14.S[2],R20
+	ADD R12,R20,R20
+	FMOVQ 1312(R20),F14
+	zip1_2d(17,16,14)
+	shl_2d(18,10,4)
+	and_16b(15,18,15)
+	VMOV V15.S[0],R21
+	ADD R12,R21,R21
+	FMOVQ 1312(R21),F18
+	VMOV V15.S[2],R22
+	ADD R12,R22,R22
+	FMOVQ 1312(R22),F15
+	zip1_2d(19,18,15)
+	zip2_2d(14,16,14)
+	zip2_2d(15,18,15)
+	fmla_2d(14,6,12)
+	fmla_2d(15,7,13)
+	fmla_2d(17,17,14)
+	fmla_2d(19,19,15)
+	ushr_2d(6,9,4)
+	shl_2d(6,6,52)
+	add_2d(6,17,6)
+	ushr_2d(7,10,4)
+	shl_2d(7,7,52)
+	add_2d(7,19,7)
+	umaxp_4s(28,5,5)
+	FMOVD F28,R15
+	CBNZ R15,rare17
 usual18:
-	FMOVQ 800(R12), F0
-	FMOVQ 288(R3), F1
-	WORD $0x4ee1d403 // fsub v3.2d, v0.2d, v1.2d
-	FMOVQ 272(R3), F4
-	WORD $0x4ee4d405 // fsub v5.2d, v0.2d, v4.2d
-	FMOVQ 256(R3), F8
-	WORD $0x6ea81c61 // bit v1.16b, v3.16b, v8.16b
-	FMOVQ 240(R3), F3
-	WORD $0x6ea31ca4 // bit v4.16b, v5.16b, v3.16b
-	WORD $0x4e61e425 // fcmeq v5.2d, v1.2d, v1.2d
-	WORD $0x4e64e489 // fcmeq v9.2d, v4.2d, v4.2d
-	FMOVQ 1568(R12), F10
-	WORD $0x6ee51d41 // bif v1.16b, v10.16b, v5.16b
-	WORD $0x6ee91d44 // bif v4.16b, v10.16b, v9.16b
-	FMOVQ 224(R3), F5
-	WORD $0x6ea81c45 // bit v5.16b, v2.16b, v8.16b
-	FMOVQ 224(R3), F9
-	WORD $0x6ea31c49 // bit v9.16b, v2.16b, v3.16b
-	FMOVQ 224(R3), F11
-	WORD $0x6ee81c4b // bif v11.16b, v2.16b, v8.16b
-	FMOVQ 224(R3), F12
-	WORD $0x6ea31d82 // bit v2.16b, v12.16b, v3.16b
-	WORD $0x4e6bd4ac // fadd v12.2d, v5.2d, v11.2d
-	WORD $0x4e62d52d // fadd v13.2d, v9.2d, v2.2d
-	WORD $0x4e6ce58e // fcmeq v14.2d, v12.2d, v12.2d
-	WORD $0x4e6de5af // fcmeq v15.2d, v13.2d, v13.2d
-	WORD $0x6e6a1d8e // bsl v14.16b, v12.16b, v10.16b
-	WORD $0x6e6a1daf // bsl v15.16b, v13.16b, v10.16b
-	WORD $0x6e6cdc30 // fmul v16.2d, v1.2d, v12.2d
-	WORD $0x6e6ddc91 // fmul v17.2d, v4.2d, v13.2d
-	WORD $0x4e60d4b2 // fadd v18.2d, v5.2d, v0.2d
-	WORD $0x4e60d533 // fadd v19.2d, v9.2d, v0.2d
-	WORD $0x6e72fe10 // fdiv v16.2d, v16.2d, v18.2d
-	WORD $0x6e73fe31 // fdiv v17.2d, v17.2d, v19.2d
-	WORD $0x4ef0d410 // fsub v16.2d, v0.2d, v16.2d
-	WORD $0x4ef1d411 // fsub v17.2d, v0.2d, v17.2d
-	WORD $0x6e70fc10 // fdiv v16.2d, v0.2d, v16.2d
-	WORD $0x6e71fc11 // fdiv v17.2d, v0.2d, v17.2d
-	WORD $0x4e70e612 // fcmeq v18.2d, v16.2d, v16.2d
-	WORD $0x4e71e633 // fcmeq v19.2d, v17.2d, v17.2d
-	WORD $0x6ef21d50 // bif v16.16b, v10.16b, v18.16b
-	WORD $0x6ef31d51 // bif v17.16b, v10.16b, v19.16b
-	VMOV V0.B16, V18.B16
-	VMOV V0.B16, V19.B16
-	VMOV V16.B16, V20.B16
-	VMOV V17.B16, V21.B16
-	VMOV V0.B16, V22.B16
-	VMOV V0.B16, V23.B16
-	FMOVQ 1584(R12), F24
+	FMOVQ 800(R12),F0
+	FMOVQ 288(R3),F1
+	fsub_2d(3,0,1)
+	FMOVQ 272(R3),F4
+	fsub_2d(5,0,4)
+	FMOVQ 256(R3),F8
+	bit_16b(1,3,8)
+	FMOVQ 240(R3),F3
+	bit_16b(4,5,3)
+	fcmeq_2d(5,1,1)
+	fcmeq_2d(9,4,4)
+	FMOVQ 1568(R12),F10
+	bif_16b(1,10,5)
+	bif_16b(4,10,9)
+	FMOVQ 224(R3),F5
+	bit_16b(5,2,8)
+	FMOVQ 224(R3),F9
+	bit_16b(9,2,3)
+	FMOVQ 224(R3),F11
+	bif_16b(11,2,8)
+	FMOVQ 224(R3),F12
+	bit_16b(2,12,3)
+	fadd_2d(12,5,11)
+	fadd_2d(13,9,2)
+	fcmeq_2d(14,12,12)
+	fcmeq_2d(15,13,13)
+	bsl_16b(14,12,10)
+	bsl_16b(15,13,10)
+	fmul_2d(16,1,12)
+	fmul_2d(17,4,13)
+	fadd_2d(18,5,0)
+	fadd_2d(19,9,0)
+	fdiv_2d(16,16,18)
+	fdiv_2d(17,17,19)
+	fsub_2d(16,0,16)
+	fsub_2d(17,0,17)
+	fdiv_2d(16,0,16)
+	fdiv_2d(17,0,17)
+	fcmeq_2d(18,16,16)
+	fcmeq_2d(19,17,17)
+	bif_16b(16,10,18)
+	bif_16b(17,10,19)
+	VMOV V0.B16,V18.B16
+	VMOV V0.B16,V19.B16
+	VMOV V16.B16,V20.B16
+	VMOV V17.B16,V21.B16
+	VMOV V0.B16,V22.B16
+	VMOV V0.B16,V23.B16
+	FMOVQ 1584(R12),F24
 repeat19:
-	FMOVQ 1600(R12), F0
-	WORD $0x6e76e40a // fcmge v10.2d, v0.2d, v22.2d
-	WORD $0x6e77e419 // fcmge v25.2d, v0.2d, v23.2d
-	WORD $0x4e99194a // uzp1 v10.4s, v10.4s, v25.4s
-	WORD $0x4e76d4b9 // fadd v25.2d, v5.2d, v22.2d
-	WORD $0x4e77d53a // fadd v26.2d, v9.2d, v23.2d
-	FMOVQ 784(R12), F27
-	WORD $0x6e3b1f39 // eor v25.16b, v25.16b, v27.16b
-	WORD $0x6e3b1f5a // eor v26.16b, v26.16b, v27.16b
-	WORD $0x4e76d5c3 // fadd v3.2d, v14.2d, v22.2d
-	WORD $0x4e77d5e8 // fadd v8.2d, v15.2d, v23.2d
-	WORD $0x6e63df23 // fmul v3.2d, v25.2d, v3.2d
-	WORD $0x6e68df48 // fmul v8.2d, v26.2d, v8.2d
-	WORD $0x6e63dc23 // fmul v3.2d, v1.2d, v3.2d
-	WORD $0x6e68dc88 // fmul v8.2d, v4.2d, v8.2d
-	FMOVQ 1616(R12), F25
-	WORD $0x6e79deda // fmul v26.2d, v22.2d, v25.2d
-	WORD $0x6e79defb // fmul v27.2d, v23.2d, v25.2d
-	WORD $0x4e7ad4ba // fadd v26.2d, v5.2d, v26.2d
-	WORD $0x4e7bd53b // fadd v27.2d, v9.2d, v27.2d
-	FMOVQ 800(R12), F25
-	WORD $0x4e79d740 // fadd v0.2d, v26.2d, v25.2d
-	FMOVQ F7, 224(R3)
-	WORD $0x4e79d767 // fadd v7.2d, v27.2d, v25.2d
-	WORD $0x6e60df40 // fmul v0.2d, v26.2d, v0.2d
-	WORD $0x6e67df67 // fmul v7.2d, v27.2d, v7.2d
-	WORD $0x6e60fc60 // fdiv v0.2d, v3.2d, v0.2d
-	WORD $0x6e67fd03 // fdiv v3.2d, v8.2d, v7.2d
-	WORD $0x4ef6d567 // fsub v7.2d, v11.2d, v22.2d
-	WORD $0x4ef7d448 // fsub v8.2d, v2.2d, v23.2d
-	WORD $0x6e67dec7 // fmul v7.2d, v22.2d, v7.2d
-	WORD $0x6e68dee8 // fmul v8.2d, v23.2d, v8.2d
-	WORD $0x6e67dc27 // fmul v7.2d, v1.2d, v7.2d
-	WORD $0x6e68dc88 // fmul v8.2d, v4.2d, v8.2d
-	FMOVQ F6, 272(R3)
-	FMOVQ 352(R12), F6
-	FMOVQ F13, 288(R3)
-	WORD $0x4e66d74d // fadd v13.2d, v26.2d, v6.2d
-	FMOVQ F12, 304(R3)
-	WORD $0x4e66d76c // fadd v12.2d, v27.2d, v6.2d
-	WORD $0x6e6ddf4d // fmul v13.2d, v26.2d, v13.2d
-	WORD $0x6e6cdf6c // fmul v12.2d, v27.2d, v12.2d
-	WORD $0x6e6dfce7 // fdiv v7.2d, v7.2d, v13.2d
-	WORD $0x6e6cfd08 // fdiv v8.2d, v8.2d, v12.2d
-	WORD $0x6e72fcec // fdiv v12.2d, v7.2d, v18.2d
-	WORD $0x6e73fd0d // fdiv v13.2d, v8.2d, v19.2d
-	WORD $0x4e79d58c // fadd v12.2d, v12.2d, v25.2d
-	WORD $0x4e79d5ad // fadd v13.2d, v13.2d, v25.2d
-	WORD $0x6e6cfc1a // fdiv v26.2d, v0.2d, v12.2d
-	WORD $0x6e6dfc7b // fdiv v27.2d, v3.2d, v13.2d
-	WORD $0x4e79d75a // fadd v26.2d, v26.2d, v25.2d
-	WORD $0x4e79d77b // fadd v27.2d, v27.2d, v25.2d
-	WORD $0x4e7ae746 // fcmeq v6.2d, v26.2d, v26.2d
-	FMOVQ F1, 320(R3)
-	WORD $0x4e7be761 // fcmeq v1.2d, v27.2d, v27.2d
-	FMOVQ F2, 336(R3)
-	FMOVQ 1568(R12), F2
-	WORD $0x6e621f46 // bsl v6.16b, v26.16b, v2.16b
-	WORD $0x6e621f61 // bsl v1.16b, v27.16b, v2.16b
-	WORD $0x6e67de87 // fmul v7.2d, v20.2d, v7.2d
-	WORD $0x6e68dea8 // fmul v8.2d, v21.2d, v8.2d
-	WORD $0x4e79d4e7 // fadd v7.2d, v7.2d, v25.2d
-	WORD $0x4e79d508 // fadd v8.2d, v8.2d, v25.2d
-	WORD $0x6e67ff27 // fdiv v7.2d, v25.2d, v7.2d
-	WORD $0x6e68ff28 // fdiv v8.2d, v25.2d, v8.2d
-	WORD $0x6e60dce0 // fmul v0.2d, v7.2d, v0.2d
-	WORD $0x6e63dd03 // fmul v3.2d, v8.2d, v3.2d
-	WORD $0x4e79d400 // fadd v0.2d, v0.2d, v25.2d
-	WORD $0x4e79d463 // fadd v3.2d, v3.2d, v25.2d
-	WORD $0x6e60ff20 // fdiv v0.2d, v25.2d, v0.2d
-	WORD $0x6e63ff23 // fdiv v3.2d, v25.2d, v3.2d
-	WORD $0x4e60e419 // fcmeq v25.2d, v0.2d, v0.2d
-	FMOVQ F4, 352(R3)
-	WORD $0x4e63e464 // fcmeq v4.2d, v3.2d, v3.2d
-	WORD $0x6e621c19 // bsl v25.16b, v0.16b, v2.16b
-	WORD $0x6e621c64 // bsl v4.16b, v3.16b, v2.16b
-	WORD $0x6e60df40 // fmul v0.2d, v26.2d, v0.2d
-	WORD $0x6e63df63 // fmul v3.2d, v27.2d, v3.2d
-	FMOVQ 352(R12), F26
-	WORD $0x4e7ad41b // fadd v27.2d, v0.2d, v26.2d
-	WORD $0x4e7ad462 // fadd v2.2d, v3.2d, v26.2d
-	FMOVQ 1632(R12), F26
-	WORD $0x4e3a1f7b // and v27.16b, v27.16b, v26.16b
-	WORD $0x4e3a1c42 // and v2.16b, v2.16b, v26.16b
-	FMOVQ 1648(R12), F26
-	WORD $0x6efae77b // fcmgt v27.2d, v27.2d, v26.2d
-	WORD $0x6efae442 // fcmgt v2.2d, v2.2d, v26.2d
-	WORD $0x4e821b62 // uzp1 v2.4s, v27.4s, v2.4s
-	WORD $0x4e221d42 // and v2.16b, v10.16b, v2.16b
-	WORD $0x6e67dd87 // fmul v7.2d, v12.2d, v7.2d
-	WORD $0x6e68dda8 // fmul v8.2d, v13.2d, v8.2d
-	WORD $0x6e67de07 // fmul v7.2d, v16.2d, v7.2d
-	WORD $0x6e68de28 // fmul v8.2d, v17.2d, v8.2d
-	WORD $0x6e60dce0 // fmul v0.2d, v7.2d, v0.2d
-	WORD $0x6e63dd03 // fmul v3.2d, v8.2d, v3.2d
-	WORD $0x4e60e407 // fcmeq v7.2d, v0.2d, v0.2d
-	WORD $0x4e63e468 // fcmeq v8.2d, v3.2d, v3.2d
-	FMOVQ 1568(R12), F10
-	WORD $0x6ee71d40 // bif v0.16b, v10.16b, v7.16b
-	WORD $0x6ee81d43 // bif v3.16b, v10.16b, v8.16b
-	FMOVQ 800(R12), F7
-	WORD $0x4e67d6c8 // fadd v8.2d, v22.2d, v7.2d
-	WORD $0x4e67d6ec // fadd v12.2d, v23.2d, v7.2d
-	WORD $0x4e68e50d // fcmeq v13.2d, v8.2d, v8.2d
-	WORD $0x4e6ce59b // fcmeq v27.2d, v12.2d, v12.2d
-	WORD $0x6eed1d48 // bif v8.16b, v10.16b, v13.16b
-	WORD $0x6efb1d4c // bif v12.16b, v10.16b, v27.16b
-	WORD $0x0f20a44d // sxtl v13.2d, v2.2s
-	WORD $0x4f20a45b // sxtl2 v27.2d, v2.4s
-	WORD $0x6ead1cd2 // bit v18.16b, v6.16b, v13.16b
-	WORD $0x6ebb1c33 // bit v19.16b, v1.16b, v27.16b
-	WORD $0x6ead1f34 // bit v20.16b, v25.16b, v13.16b
-	WORD $0x6ebb1c95 // bit v21.16b, v4.16b, v27.16b
-	WORD $0x6ead1c10 // bit v16.16b, v0.16b, v13.16b
-	WORD $0x6ebb1c71 // bit v17.16b, v3.16b, v27.16b
-	WORD $0x6ead1d16 // bit v22.16b, v8.16b, v13.16b
-	WORD $0x6ebb1d97 // bit v23.16b, v12.16b, v27.16b
-	FMOVQ 1664(R12), F0
-	WORD $0x4ea08718 // add v24.4s, v24.4s, v0.4s
-	FMOVQ 1680(R12), F1
-	WORD $0x4eb83421 // cmgt v1.4s, v1.4s, v24.4s
-	WORD $0x4e221c21 // and v1.16b, v1.16b, v2.16b
-	WORD $0x6ea1a43c // umaxp v28.4s, v1.4s, v1.4s
-	FMOVD F28, R15
-	FMOVQ 288(R3), F13
-	FMOVQ 304(R3), F12
-	FMOVQ 256(R3), F8
-	FMOVQ 224(R3), F7
-	FMOVQ 272(R3), F6
-	FMOVQ 352(R3), F4
-	FMOVQ 240(R3), F3
-	FMOVQ 336(R3), F2
-	FMOVQ 320(R3), F1
-	CBNZ R15, repeat19
-	FMOVQ 1600(R12), F0
-	WORD $0x6e76e40a // fcmge v10.2d, v0.2d, v22.2d
-	WORD $0x6e77e400 // fcmge v0.2d, v0.2d, v23.2d
-	WORD $0x4e801940 // uzp1 v0.4s, v10.4s, v0.4s
-	WORD $0x6e20580a // mvn v10.16b, v0.16b
-	WORD $0x4ef6d56b // fsub v11.2d, v11.2d, v22.2d
-	WORD $0x4ef7d442 // fsub v2.2d, v2.2d, v23.2d
-	WORD $0x6e6bdecb // fmul v11.2d, v22.2d, v11.2d
-	WORD $0x6e62dee2 // fmul v2.2d, v23.2d, v2.2d
-	WORD $0x6e6bdc2b // fmul v11.2d, v1.2d, v11.2d
-	WORD $0x6e62dc82 // fmul v2.2d, v4.2d, v2.2d
-	FMOVQ 1616(R12), F14
-	WORD $0x6e6edecf // fmul v15.2d, v22.2d, v14.2d
-	WORD $0x6e6edeee // fmul v14.2d, v23.2d, v14.2d
-	WORD $0x4e6fd4af // fadd v15.2d, v5.2d, v15.2d
-	WORD $0x4e6ed52e // fadd v14.2d, v9.2d, v14.2d
-	FMOVQ 352(R12), F24
-	WORD $0x4e78d5f9 // fadd v25.2d, v15.2d, v24.2d
-	WORD $0x4e78d5da // fadd v26.2d, v14.2d, v24.2d
-	WORD $0x6e79ddf9 // fmul v25.2d, v15.2d, v25.2d
-	WORD $0x6e7addda // fmul v26.2d, v14.2d, v26.2d
-	WORD $0x6e79fd6b // fdiv v11.2d, v11.2d, v25.2d
-	WORD $0x6e7afc42 // fdiv v2.2d, v2.2d, v26.2d
-	WORD $0x6e72fd72 // fdiv v18.2d, v11.2d, v18.2d
-	WORD $0x6e73fc53 // fdiv v19.2d, v2.2d, v19.2d
-	FMOVQ 800(R12), F25
-	WORD $0x4e79d652 // fadd v18.2d, v18.2d, v25.2d
-	WORD $0x4e79d673 // fadd v19.2d, v19.2d, v25.2d
-	WORD $0x6e6bde8b // fmul v11.2d, v20.2d, v11.2d
-	WORD $0x6e62dea2 // fmul v2.2d, v21.2d, v2.2d
-	WORD $0x4e79d56b // fadd v11.2d, v11.2d, v25.2d
-	WORD $0x4e79d442 // fadd v2.2d, v2.2d, v25.2d
-	WORD $0x6e6bff2b // fdiv v11.2d, v25.2d, v11.2d
-	WORD $0x6e62ff22 // fdiv v2.2d, v25.2d, v2.2d
-	WORD $0x6e6bde54 // fmul v20.2d, v18.2d, v11.2d
-	WORD $0x6e62de75 // fmul v21.2d, v19.2d, v2.2d
-	WORD $0x6e74de14 // fmul v20.2d, v16.2d, v20.2d
-	WORD $0x6e75de35 // fmul v21.2d, v17.2d, v21.2d
-	WORD $0x4e76d4ba // fadd v26.2d, v5.2d, v22.2d
-	WORD $0x4e77d53b // fadd v27.2d, v9.2d, v23.2d
-	FMOVQ 784(R12), F24
-	WORD $0x6e381f5a // eor v26.16b, v26.16b, v24.16b
-	WORD $0x6e381f78 // eor v24.16b, v27.16b, v24.16b
-	WORD $0x4e76d58c // fadd v12.2d, v12.2d, v22.2d
-	WORD $0x4e77d5ad // fadd v13.2d, v13.2d, v23.2d
-	WORD $0x6e6cdf4c // fmul v12.2d, v26.2d, v12.2d
-	WORD $0x6e6ddf0d // fmul v13.2d, v24.2d, v13.2d
-	WORD $0x6e6cdc21 // fmul v1.2d, v1.2d, v12.2d
-	WORD $0x6e6ddc84 // fmul v4.2d, v4.2d, v13.2d
-	WORD $0x4e79d5ec // fadd v12.2d, v15.2d, v25.2d
-	WORD $0x4e79d5cd // fadd v13.2d, v14.2d, v25.2d
-	WORD $0x6e6cddec // fmul v12.2d, v15.2d, v12.2d
-	WORD $0x6e6dddcd // fmul v13.2d, v14.2d, v13.2d
-	WORD $0x6e6cfc21 // fdiv v1.2d, v1.2d, v12.2d
-	WORD $0x6e6dfc84 // fdiv v4.2d, v4.2d, v13.2d
-	WORD $0x6e72fc2c // fdiv v12.2d, v1.2d, v18.2d
-	WORD $0x6e73fc8d // fdiv v13.2d, v4.2d, v19.2d
-	WORD $0x4e79d58c // fadd v12.2d, v12.2d, v25.2d
-	WORD $0x4e79d5ad // fadd v13.2d, v13.2d, v25.2d
-	WORD $0x6e61dd61 // fmul v1.2d, v11.2d, v1.2d
-	WORD $0x6e64dc42 // fmul v2.2d, v2.2d, v4.2d
-	WORD $0x4e79d421 // fadd v1.2d, v1.2d, v25.2d
-	WORD $0x4e79d442 // fadd v2.2d, v2.2d, v25.2d
-	WORD $0x6e61ff21 // fdiv v1.2d, v25.2d, v1.2d
-	WORD $0x6e62ff22 // fdiv v2.2d, v25.2d, v2.2d
-	WORD $0x6e61dd81 // fmul v1.2d, v12.2d, v1.2d
-	WORD $0x6e62dda2 // fmul v2.2d, v13.2d, v2.2d
-	WORD $0x6e61de84 // fmul v4.2d, v20.2d, v1.2d
-	WORD $0x6e62deab // fmul v11.2d, v21.2d, v2.2d
-	WORD $0x0f20a54c // sxtl v12.2d, v10.2s
-	WORD $0x4f20a54a // sxtl2 v10.2d, v10.4s
-	WORD $0x6eac1e04 // bit v4.16b, v16.16b, v12.16b
-	WORD $0x6eaa1e2b // bit v11.16b, v17.16b, v10.16b
-	WORD $0x6e64dcc4 // fmul v4.2d, v6.2d, v4.2d
-	WORD $0x6e6bdce6 // fmul v6.2d, v7.2d, v11.2d
-	WORD $0x6e65fc84 // fdiv v4.2d, v4.2d, v5.2d
-	WORD $0x6e69fcc5 // fdiv v5.2d, v6.2d, v9.2d
-	WORD $0x4ee4d726 // fsub v6.2d, v25.2d, v4.2d
-	WORD $0x4ee5d727 // fsub v7.2d, v25.2d, v5.2d
-	WORD $0x6ea81cc4 // bit v4.16b, v6.16b, v8.16b
-	WORD $0x6ea31ce5 // bit v5.16b, v7.16b, v3.16b
-	WORD $0x4e64e483 // fcmeq v3.2d, v4.2d, v4.2d
-	WORD $0x4e65e4a6 // fcmeq v6.2d, v5.2d, v5.2d
-	FMOVQ 1568(R12), F7
-	WORD $0x6ee31ce4 // bif v4.16b, v7.16b, v3.16b
-	WORD $0x6ea61ca7 // bit v7.16b, v5.16b, v6.16b
-	FMOVQ 352(R12), F3
-	WORD $0x4e63d421 // fadd v1.2d, v1.2d, v3.2d
-	WORD $0x4e63d442 // fadd v2.2d, v2.2d, v3.2d
-	FMOVQ 1632(R12), F3
-	WORD $0x4e231c21 // and v1.16b, v1.16b, v3.16b
-	WORD $0x4e231c42 // and v2.16b, v2.16b, v3.16b
-	FMOVQ 1648(R12), F3
-	WORD $0x6ee3e421 // fcmgt v1.2d, v1.2d, v3.2d
-	WORD $0x6ee3e442 // fcmgt v2.2d, v2.2d, v3.2d
-	WORD $0x4e821821 // uzp1 v1.4s, v1.4s, v2.4s
-	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
-	FMOVQ 1664(R12), F1
-	FMOVQ 1584(R12), F2
-	WORD $0x6e621c20 // bsl v0.16b, v1.16b, v2.16b
-	FMOVQ F4, 0(R4)
-	FMOVQ F7, 16(R4)
-	VUZP1 V0.H8, V0.H8, V1.H8
-	VUZP1 V1.B16, V1.B16, V1.B16
-	FMOVS F1, 0(R5)
-	ADD $32, R4, R4
-	ADD $4, R5, R5
-	ADD $32, R6, R6
-	SUB $4, R0, R0
-	CMP $1, R0
+	FMOVQ 1600(R12),F0
+	fcmge_2d(10,0,22)
+	fcmge_2d(25,0,23)
+	uzp1_4s(10,10,25)
+	fadd_2d(25,5,22)
+	fadd_2d(26,9,23)
+	FMOVQ 784(R12),F27
+	eor_16b(25,25,27)
+	eor_16b(26,26,27)
+	fadd_2d(3,14,22)
+	fadd_2d(8,15,23)
+	fmul_2d(3,25,3)
+	fmul_2d(8,26,8)
+	fmul_2d(3,1,3)
+	fmul_2d(8,4,8)
+	FMOVQ 1616(R12),F25
+	fmul_2d(26,22,25)
+	fmul_2d(27,23,25)
+	fadd_2d(26,5,26)
+	fadd_2d(27,9,27)
+	FMOVQ 800(R12),F25
+	fadd_2d(0,26,25)
+	FMOVQ F7,224(R3)
+	fadd_2d(7,27,25)
+	fmul_2d(0,26,0)
+	fmul_2d(7,27,7)
+	fdiv_2d(0,3,0)
+	fdiv_2d(3,8,7)
+	fsub_2d(7,11,22)
+	fsub_2d(8,2,23)
+	fmul_2d(7,22,7)
+	fmul_2d(8,23,8)
+	fmul_2d(7,1,7)
+	fmul_2d(8,4,8)
+	FMOVQ F6,272(R3)
+	FMOVQ 352(R12),F6
+	FMOVQ F13,288(R3)
+	fadd_2d(13,26,6)
+	FMOVQ F12,304(R3)
+	fadd_2d(12,27,6)
+	fmul_2d(13,26,13)
+	fmul_2d(12,27,12)
+	fdiv_2d(7,7,13)
+	fdiv_2d(8,8,12)
+	fdiv_2d(12,7,18)
+	fdiv_2d(13,8,19)
+	fadd_2d(12,12,25)
+	fadd_2d(13,13,25)
+	fdiv_2d(26,0,12)
+	fdiv_2d(27,3,13)
+	fadd_2d(26,26,25)
+	fadd_2d(27,27,25)
+	fcmeq_2d(6,26,26)
+	FMOVQ F1,320(R3)
+	fcmeq_2d(1,27,27)
+	FMOVQ F2,336(R3)
+	FMOVQ 1568(R12),F2
+	bsl_16b(6,26,2)
+	bsl_16b(1,27,2)
+	fmul_2d(7,20,7)
+	fmul_2d(8,21,8)
+	fadd_2d(7,7,25)
+	fadd_2d(8,8,25)
+	fdiv_2d(7,25,7)
+	fdiv_2d(8,25,8)
+	fmul_2d(0,7,0)
+	fmul_2d(3,8,3)
+	fadd_2d(0,0,25)
+	fadd_2d(3,3,25)
+	fdiv_2d(0,25,0)
+	fdiv_2d(3,25,3)
+	fcmeq_2d(25,0,0)
+	FMOVQ F4,352(R3)
+	fcmeq_2d(4,3,3)
+	bsl_16b(25,0,2)
+	bsl_16b(4,3,2)
+	fmul_2d(0,26,0)
+	fmul_2d(3,27,3)
+	FMOVQ 352(R12),F26
+	fadd_2d(27,0,26)
+	fadd_2d(2,3,26)
+	FMOVQ 1632(R12),F26
+	and_16b(27,27,26)
+	and_16b(2,2,26)
+	FMOVQ 1648(R12),F26
+	fcmgt_2d(27,27,26)
+	fcmgt_2d(2,2,26)
+	uzp1_4s(2,27,2)
+	and_16b(2,10,2)
+	fmul_2d(7,12,7)
+	fmul_2d(8,13,8)
+	fmul_2d(7,16,7)
+	fmul_2d(8,17,8)
+	fmul_2d(0,7,0)
+	fmul_2d(3,8,3)
+	fcmeq_2d(7,0,0)
+	fcmeq_2d(8,3,3)
+	FMOVQ 1568(R12),F10
+	bif_16b(0,10,7)
+	bif_16b(3,10,8)
+	FMOVQ 800(R12),F7
+	fadd_2d(8,22,7)
+	fadd_2d(12,23,7)
+	fcmeq_2d(13,8,8)
+	fcmeq_2d(27,12,12)
+	bif_16b(8,10,13)
+	bif_16b(12,10,27)
+	sxtl_2d(13,2)
+	sxtl2_2d(27,2)
+	bit_16b(18,6,13)
+	bit_16b(19,1,27)
+	bit_16b(20,25,13)
+	bit_16b(21,4,27)
+	bit_16b(16,0,13)
+	bit_16b(17,3,27)
+	bit_16b(22,8,13)
+	bit_16b(23,12,27)
+	FMOVQ 1664(R12),F0
+	add_4s(24,24,0)
+	FMOVQ 1680(R12),F1
+	cmgt_4s(1,1,24)
+	and_16b(1,1,2)
+	umaxp_4s(28,1,1)
+	FMOVD F28,R15
+	FMOVQ 288(R3),F13
+	FMOVQ 304(R3),F12
+	FMOVQ 256(R3),F8
+	FMOVQ 224(R3),F7
+	FMOVQ 272(R3),F6
+	FMOVQ 352(R3),F4
+	FMOVQ 240(R3),F3
+	FMOVQ 336(R3),F2
+	FMOVQ 320(R3),F1
+	CBNZ R15,repeat19
+	FMOVQ 1600(R12),F0
+	fcmge_2d(10,0,22)
+	fcmge_2d(0,0,23)
+	uzp1_4s(0,10,0)
+	mvn_16b(10,0)
+	fsub_2d(11,11,22)
+	fsub_2d(2,2,23)
+	fmul_2d(11,22,11)
+	fmul_2d(2,23,2)
+	fmul_2d(11,1,11)
+	fmul_2d(2,4,2)
+	FMOVQ 1616(R12),F14
+	fmul_2d(15,22,14)
+	fmul_2d(14,23,14)
+	fadd_2d(15,5,15)
+	fadd_2d(14,9,14)
+	FMOVQ 352(R12),F24
+	fadd_2d(25,15,24)
+	fadd_2d(26,14,24)
+	fmul_2d(25,15,25)
+	fmul_2d(26,14,26)
+	fdiv_2d(11,11,25)
+	fdiv_2d(2,2,26)
+	fdiv_2d(18,11,18)
+	fdiv_2d(19,2,19)
+	FMOVQ 800(R12),F25
+	fadd_2d(18,18,25)
+	fadd_2d(19,19,25)
+	fmul_2d(11,20,11)
+	fmul_2d(2,21,2)
+	fadd_2d(11,11,25)
+	fadd_2d(2,2,25)
+	fdiv_2d(11,25,11)
+	fdiv_2d(2,25,2)
+	fmul_2d(20,18,11)
+	fmul_2d(21,19,2)
+	fmul_2d(20,16,20)
+	fmul_2d(21,17,21)
+	fadd_2d(26,5,22)
+	fadd_2d(27,9,23)
+	FMOVQ 784(R12),F24
+	eor_16b(26,26,24)
+	eor_16b(24,27,24)
+	fadd_2d(12,12,22)
+	fadd_2d(13,13,23)
+	fmul_2d(12,26,12)
+	fmul_2d(13,24,13)
+	fmul_2d(1,1,12)
+	fmul_2d(4,4,13)
+	fadd_2d(12,15,25)
+	fadd_2d(13,14,25)
+	fmul_2d(12,15,12)
+	fmul_2d(13,14,13)
+	fdiv_2d(1,1,12)
+	fdiv_2d(4,4,13)
+	fdiv_2d(12,1,18)
+	fdiv_2d(13,4,19)
+	fadd_2d(12,12,25)
+	fadd_2d(13,13,25)
+	fmul_2d(1,11,1)
+	fmul_2d(2,2,4)
+	fadd_2d(1,1,25)
+	fadd_2d(2,2,25)
+	fdiv_2d(1,25,1)
+	fdiv_2d(2,25,2)
+	fmul_2d(1,12,1)
+	fmul_2d(2,13,2)
+	fmul_2d(4,20,1)
+	fmul_2d(11,21,2)
+	sxtl_2d(12,10)
+	sxtl2_2d(10,10)
+	bit_16b(4,16,12)
+	bit_16b(11,17,10)
+	fmul_2d(4,6,4)
+	fmul_2d(6,7,11)
+	fdiv_2d(4,4,5)
+	fdiv_2d(5,6,9)
+	fsub_2d(6,25,4)
+	fsub_2d(7,25,5)
+	bit_16b(4,6,8)
+	bit_16b(5,7,3)
+	fcmeq_2d(3,4,4)
+	fcmeq_2d(6,5,5)
+	FMOVQ 1568(R12),F7
+	bif_16b(4,7,3)
+	bit_16b(7,5,6)
+	FMOVQ 352(R12),F3
+	fadd_2d(1,1,3)
+	fadd_2d(2,2,3)
+	FMOVQ 1632(R12),F3
+	and_16b(1,1,3)
+	and_16b(2,2,3)
+	FMOVQ 1648(R12),F3
+	fcmgt_2d(1,1,3)
+	fcmgt_2d(2,2,3)
+	uzp1_4s(1,1,2)
+	and_16b(0,0,1)
+	FMOVQ 1664(R12),F1
+	FMOVQ 1584(R12),F2
+	bsl_16b(0,1,2)
+	FMOVQ F4,0(R4)
+	FMOVQ F7,16(R4)
+	VUZP1 V0.H8,V0.H8,V1.H8
+	VUZP1 V1.B16,V1.B16,V1.B16
+	FMOVS F1,0(R5)
+	ADD $32,R4,R4
+	ADD $4,R5,R5
+	ADD $32,R6,R6
+	SUB $4,R0,R0
+	CMP $1,R0
 	BLT finish
-	CMP $4, R0
+	CMP $4,R0
 	BLT tail
-	SUB $1, R1, R1
-	CMP $0, R1
+	SUB $1,R1,R1
+	CMP $0,R1
 	BGE single
 	B blocks
 finish:
-	CMP $0, R0
+	CMP $0,R0
 	BGE done
-	MOVD 0(R3), R4
-	MOVD 8(R3), R5
-	ADD $4, R0, R2
+	MOVD 0(R3),R4
+	MOVD 8(R3),R5
+	ADD $4,R0,R2
 copy20:
-	SUB $1, R2, R2
-	ADD R2<<3, R3, R13
-	FMOVD 16(R13), F0
-	ADD R2<<3, R4, R13
-	FMOVD F0, 0(R13)
-	ADD R2<<0, R3, R13
-	MOVB 48(R13), R14
-	ADD R2<<0, R5, R13
-	MOVB R14, 0(R13)
-	CMP $1, R2
+	SUB $1,R2,R2
+	ADD R2<<3,R3,R13
+	FMOVD 16(R13),F0
+	ADD R2<<3,R4,R13
+	FMOVD F0,0(R13)
+	ADD R2<<0,R3,R13
+	MOVB 48(R13),R14
+	ADD R2<<0,R5,R13
+	MOVB R14,0(R13)
+	CMP $1,R2
 	BGE copy20
 done:
 	RET
 rare5:
-	MOVZ $1, R1
-	FMOVQ 0(R12), F9
-	WORD $0x6ef1e534 // fcmgt v20.2d, v9.2d, v17.2d
-	FMOVQ 1712(R12), F21
-	FMOVQ 800(R12), F23
-	WORD $0x6eb41eb7 // bit v23.16b, v21.16b, v20.16b
-	WORD $0x6e77de31 // fmul v17.2d, v17.2d, v23.2d
-	FMOVQ 48(R12), F23
-	WORD $0x4e371e38 // and v24.16b, v17.16b, v23.16b
-	FMOVQ 800(R12), F25
-	WORD $0x4eb91f18 // orr v24.16b, v24.16b, v25.16b
-	WORD $0x6ef2e529 // fcmgt v9.2d, v9.2d, v18.2d
-	FMOVQ 800(R12), F26
-	WORD $0x6ee91f55 // bif v21.16b, v26.16b, v9.16b
-	WORD $0x6e75de52 // fmul v18.2d, v18.2d, v21.2d
-	WORD $0x4e371e55 // and v21.16b, v18.16b, v23.16b
-	WORD $0x4eb91eb5 // orr v21.16b, v21.16b, v25.16b
-	WORD $0x4eea8718 // add v24.2d, v24.2d, v10.2d
-	WORD $0x4eea86b5 // add v21.2d, v21.2d, v10.2d
-	WORD $0x4ee0fb19 // fabs v25.2d, v24.2d
-	WORD $0x6f4c0739 // ushr v25.2d, v25.2d, #52
-	WORD $0x6eee8739 // sub v25.2d, v25.2d, v14.2d
-	WORD $0x4e61db39 // scvtf v25.2d, v25.2d
-	WORD $0x4ee0fabb // fabs v27.2d, v21.2d
-	WORD $0x6f4c077b // ushr v27.2d, v27.2d, #52
-	WORD $0x6eee877b // sub v27.2d, v27.2d, v14.2d
-	WORD $0x4e61db7b // scvtf v27.2d, v27.2d
-	WORD $0x4ee0fa31 // fabs v17.2d, v17.2d
-	WORD $0x6f4c0631 // ushr v17.2d, v17.2d, #52
-	WORD $0x6eee8631 // sub v17.2d, v17.2d, v14.2d
-	WORD $0x4e61da31 // scvtf v17.2d, v17.2d
-	FMOVQ 1728(R12), F10
-	WORD $0x6e731d54 // bsl v20.16b, v10.16b, v19.16b
-	WORD $0x4ef4d631 // fsub v17.2d, v17.2d, v20.2d
-	WORD $0x4ee0fa52 // fabs v18.2d, v18.2d
-	WORD $0x6f4c0652 // ushr v18.2d, v18.2d, #52
-	WORD $0x6eee8652 // sub v18.2d, v18.2d, v14.2d
-	WORD $0x4e61da52 // scvtf v18.2d, v18.2d
-	WORD $0x6ee91e6a // bif v10.16b, v19.16b, v9.16b
-	WORD $0x4eead649 // fsub v9.2d, v18.2d, v10.2d
-	WORD $0x4e71d72a // fadd v10.2d, v25.2d, v17.2d
-	WORD $0x4e69d769 // fadd v9.2d, v27.2d, v9.2d
-	WORD $0x6ea71f0b // bit v11.16b, v24.16b, v7.16b
-	WORD $0x6ea81eac // bit v12.16b, v21.16b, v8.16b
-	WORD $0x6ea71d4d // bit v13.16b, v10.16b, v7.16b
-	WORD $0x6ea81d2f // bit v15.16b, v9.16b, v8.16b
+	MOVZ $1,R1
+	FMOVQ 0(R12),F9
+	fcmgt_2d(20,9,17)
+	FMOVQ 1712(R12),F21
+	FMOVQ 800(R12),F23
+	bit_16b(23,21,20)
+	fmul_2d(17,17,23)
+	FMOVQ 48(R12),F23
+	and_16b(24,17,23)
+	FMOVQ 800(R12),F25
+	orr_16b(24,24,25)
+	fcmgt_2d(9,9,18)
+	FMOVQ 800(R12),F26
+	bif_16b(21,26,9)
+	fmul_2d(18,18,21)
+	and_16b(21,18,23)
+	orr_16b(21,21,25)
+	add_2d(24,24,10)
+	add_2d(21,21,10)
+	fabs_2d(25,24)
+	ushr_2d(25,25,52)
+	sub_2d(25,25,14)
+	scvtf_2d(25,25)
+	fabs_2d(27,21)
+	ushr_2d(27,27,52)
+	sub_2d(27,27,14)
+	scvtf_2d(27,27)
+	fabs_2d(17,17)
+	ushr_2d(17,17,52)
+	sub_2d(17,17,14)
+	scvtf_2d(17,17)
+	FMOVQ 1728(R12),F10
+	bsl_16b(20,10,19)
+	fsub_2d(17,17,20)
+	fabs_2d(18,18)
+	ushr_2d(18,18,52)
+	sub_2d(18,18,14)
+	scvtf_2d(18,18)
+	bif_16b(10,19,9)
+	fsub_2d(9,18,10)
+	fadd_2d(10,25,17)
+	fadd_2d(9,27,9)
+	bit_16b(11,24,7)
+	bit_16b(12,21,8)
+	bit_16b(13,10,7)
+	bit_16b(15,9,8)
 	B usual6
 rare3:
-	MOVZ $1, R1
-	WORD $0x4ee0f811 // fabs v17.2d, v0.2d
-	WORD $0x4ee0f832 // fabs v18.2d, v1.2d
-	FMOVQ 1584(R12), F19
-	WORD $0x6ef3e634 // fcmgt v20.2d, v17.2d, v19.2d
-	WORD $0x6ef3e655 // fcmgt v21.2d, v18.2d, v19.2d
-	FMOVQ 1072(R12), F22
-	WORD $0x6ef1e6d7 // fcmgt v23.2d, v22.2d, v17.2d
-	WORD $0x6ef2e6d8 // fcmgt v24.2d, v22.2d, v18.2d
-	WORD $0x4e371e94 // and v20.16b, v20.16b, v23.16b
-	WORD $0x4e381eb5 // and v21.16b, v21.16b, v24.16b
-	WORD $0x4e341ce7 // and v7.16b, v7.16b, v20.16b
-	WORD $0x4e351d08 // and v8.16b, v8.16b, v21.16b
-	WORD $0x6ee68634 // sub v20.2d, v17.2d, v6.2d
-	WORD $0x6ee68655 // sub v21.2d, v18.2d, v6.2d
-	WORD $0x6ef43534 // cmhi v20.2d, v9.2d, v20.2d
-	WORD $0x6ef53529 // cmhi v9.2d, v9.2d, v21.2d
-	WORD $0x6e205a94 // mvn v20.16b, v20.16b
-	WORD $0x6e205929 // mvn v9.16b, v9.16b
-	WORD $0x4e341ce7 // and v7.16b, v7.16b, v20.16b
-	WORD $0x4e291d08 // and v8.16b, v8.16b, v9.16b
-	WORD $0x4ea81ce9 // orr v9.16b, v7.16b, v8.16b
-	WORD $0x6ea9a53c // umaxp v28.4s, v9.4s, v9.4s
-	FMOVD F28, R15
-	CBNZ R15, rare5
+	MOVZ $1,R1
+	fabs_2d(17,0)
+	fabs_2d(18,1)
+	FMOVQ 1584(R12),F19
+	fcmgt_2d(20,17,19)
+	fcmgt_2d(21,18,19)
+	FMOVQ 1072(R12),F22
+	fcmgt_2d(23,22,17)
+	fcmgt_2d(24,22,18)
+	and_16b(20,20,23)
+	and_16b(21,21,24)
+	and_16b(7,7,20)
+	and_16b(8,8,21)
+	sub_2d(20,17,6)
+	sub_2d(21,18,6)
+	cmhi_2d(20,9,20)
+	cmhi_2d(9,9,21)
+	mvn_16b(20,20)
+	mvn_16b(9,9)
+	and_16b(7,7,20)
+	and_16b(8,8,9)
+	orr_16b(9,7,8)
+	umaxp_4s(28,9,9)
+	FMOVD F28,R15
+	CBNZ R15,rare5
 usual6:
 	B usual4
 rare7:
-	MOVZ $1, R1
-	FMOVQ 1584(R12), F9
-	WORD $0x4e69e40a // fcmeq v10.2d, v0.2d, v9.2d
-	WORD $0x4e69e42c // fcmeq v12.2d, v1.2d, v9.2d
-	FMOVQ 1072(R12), F13
-	WORD $0x4e6de40f // fcmeq v15.2d, v0.2d, v13.2d
-	WORD $0x4e6de430 // fcmeq v16.2d, v1.2d, v13.2d
-	FMOVQ 1568(R12), F21
-	WORD $0x6e751daf // bsl v15.16b, v13.16b, v21.16b
-	WORD $0x6e751db0 // bsl v16.16b, v13.16b, v21.16b
-	FMOVQ 1744(R12), F22
-	WORD $0x6eaa1ecf // bit v15.16b, v22.16b, v10.16b
-	WORD $0x6eac1ed0 // bit v16.16b, v22.16b, v12.16b
-	WORD $0x6ee9e40a // fcmgt v10.2d, v0.2d, v9.2d
-	WORD $0x6ee9e42c // fcmgt v12.2d, v1.2d, v9.2d
-	WORD $0x6ee0e5b9 // fcmgt v25.2d, v13.2d, v0.2d
-	WORD $0x6ee1e5ba // fcmgt v26.2d, v13.2d, v1.2d
-	WORD $0x4e391d4a // and v10.16b, v10.16b, v25.16b
-	WORD $0x4e3a1d8c // and v12.16b, v12.16b, v26.16b
-	WORD $0x6eaa1cef // bit v15.16b, v7.16b, v10.16b
-	WORD $0x6eac1d10 // bit v16.16b, v8.16b, v12.16b
-	VMOV V16.B16, V8.B16
-	VMOV V15.B16, V7.B16
+	MOVZ $1,R1
+	FMOVQ 1584(R12),F9
+	fcmeq_2d(10,0,9)
+	fcmeq_2d(12,1,9)
+	FMOVQ 1072(R12),F13
+	fcmeq_2d(15,0,13)
+	fcmeq_2d(16,1,13)
+	FMOVQ 1568(R12),F21
+	bsl_16b(15,13,21)
+	bsl_16b(16,13,21)
+	FMOVQ 1744(R12),F22
+	bit_16b(15,22,10)
+	bit_16b(16,22,12)
+	fcmgt_2d(10,0,9)
+	fcmgt_2d(12,1,9)
+	fcmgt_2d(25,13,0)
+	fcmgt_2d(26,13,1)
+	and_16b(10,10,25)
+	and_16b(12,12,26)
+	bit_16b(15,7,10)
+	bit_16b(16,8,12)
+	VMOV V16.B16,V8.B16
+	VMOV V15.B16,V7.B16
 	B usual8
 rare9:
-	MOVZ $1, R1
-	FMOVQ 1760(R12), F26
-	WORD $0x6e7add3b // fmul v27.2d, v9.2d, v26.2d
-	WORD $0x6e7add5a // fmul v26.2d, v10.2d, v26.2d
-	WORD $0x6eb61dbb // bit v27.16b, v13.16b, v22.16b
-	WORD $0x6ea61dfa // bit v26.16b, v15.16b, v6.16b
-	FMOVQ 1584(R12), F8
-	WORD $0x6ef61d10 // bif v16.16b, v8.16b, v22.16b
-	WORD $0x6ee61d15 // bif v21.16b, v8.16b, v6.16b
-	FMOVQ F26, 224(R3)
-	VMOV V27.B16, V26.B16
-	FMOVQ 224(R3), F27
+	MOVZ $1,R1
+	FMOVQ 1760(R12),F26
+	fmul_2d(27,9,26)
+	fmul_2d(26,10,26)
+	bit_16b(27,13,22)
+	bit_16b(26,15,6)
+	FMOVQ 1584(R12),F8
+	bif_16b(16,8,22)
+	bif_16b(21,8,6)
+	FMOVQ F26,224(R3)
+	VMOV V27.B16,V26.B16
+	FMOVQ 224(R3),F27
 	B usual10
 rare11:
-	MOVZ $1, R1
-	FMOVQ F1, 272(R3)
-	FMOVQ 1776(R12), F1
-	FMOVQ F0, 288(R3)
-	WORD $0x4e61d480 // fadd v0.2d, v4.2d, v1.2d
-	WORD $0x4e61d461 // fadd v1.2d, v3.2d, v1.2d
-	WORD $0x6eb61c80 // bit v0.16b, v4.16b, v22.16b
-	WORD $0x6ea61c61 // bit v1.16b, v3.16b, v6.16b
-	VMOV V0.B16, V4.B16
-	VMOV V1.B16, V3.B16
-	FMOVQ 272(R3), F1
-	FMOVQ 288(R3), F0
+	MOVZ $1,R1
+	FMOVQ F1,272(R3)
+	FMOVQ 1776(R12),F1
+	FMOVQ F0,288(R3)
+	fadd_2d(0,4,1)
+	fadd_2d(1,3,1)
+	bit_16b(0,4,22)
+	bit_16b(1,3,6)
+	VMOV V0.B16,V4.B16
+	VMOV V1.B16,V3.B16
+	FMOVQ 272(R3),F1
+	FMOVQ 288(R3),F0
 	B usual12
 rare13:
-	MOVZ $1, R1
-	FMOVQ 1584(R12), F2
-	WORD $0x4e62e5a3 // fcmeq v3.2d, v13.2d, v2.2d
-	WORD $0x4e62e5e4 // fcmeq v4.2d, v15.2d, v2.2d
-	FMOVQ 1072(R12), F6
-	WORD $0x4e66e5a8 // fcmeq v8.2d, v13.2d, v6.2d
-	WORD $0x4e66e5e9 // fcmeq v9.2d, v15.2d, v6.2d
-	FMOVQ 1568(R12), F10
-	WORD $0x6e6a1cc8 // bsl v8.16b, v6.16b, v10.16b
-	WORD $0x6e6a1cc9 // bsl v9.16b, v6.16b, v10.16b
-	FMOVQ 1744(R12), F11
-	WORD $0x6ea31d68 // bit v8.16b, v11.16b, v3.16b
-	WORD $0x6ea41d69 // bit v9.16b, v11.16b, v4.16b
-	WORD $0x6ee2e5a3 // fcmgt v3.2d, v13.2d, v2.2d
-	WORD $0x6ee2e5e4 // fcmgt v4.2d, v15.2d, v2.2d
-	WORD $0x6eede4cb // fcmgt v11.2d, v6.2d, v13.2d
-	WORD $0x6eefe4c6 // fcmgt v6.2d, v6.2d, v15.2d
-	WORD $0x4e2b1c63 // and v3.16b, v3.16b, v11.16b
-	WORD $0x4e261c84 // and v4.16b, v4.16b, v6.16b
-	WORD $0x6ea31c28 // bit v8.16b, v1.16b, v3.16b
-	WORD $0x6ea41c09 // bit v9.16b, v0.16b, v4.16b
-	VMOV V8.B16, V1.B16
-	VMOV V9.B16, V0.B16
+	MOVZ $1,R1
+	FMOVQ 1584(R12),F2
+	fcmeq_2d(3,13,2)
+	fcmeq_2d(4,15,2)
+	FMOVQ 1072(R12),F6
+	fcmeq_2d(8,13,6)
+	fcmeq_2d(9,15,6)
+	FMOVQ 1568(R12),F10
+	bsl_16b(8,6,10)
+	bsl_16b(9,6,10)
+	FMOVQ 1744(R12),F11
+	bit_16b(8,11,3)
+	bit_16b(9,11,4)
+	fcmgt_2d(3,13,2)
+	fcmgt_2d(4,15,2)
+	fcmgt_2d(11,6,13)
+	fcmgt_2d(6,6,15)
+	and_16b(3,3,11)
+	and_16b(4,4,6)
+	bit_16b(8,1,3)
+	bit_16b(9,0,4)
+	VMOV V8.B16,V1.B16
+	VMOV V9.B16,V0.B16
 	B usual14
 rare15:
-	MOVZ $1, R1
-	FMOVQ 1792(R12), F6
-	WORD $0x6ee6e427 // fcmgt v7.2d, v1.2d, v6.2d
-	WORD $0x6e661c27 // bsl v7.16b, v1.16b, v6.16b
-	WORD $0x6ee6e408 // fcmgt v8.2d, v0.2d, v6.2d
-	WORD $0x6ea81c06 // bit v6.16b, v0.16b, v8.16b
-	FMOVQ 1808(R12), F8
-	WORD $0x6ee7e509 // fcmgt v9.2d, v8.2d, v7.2d
-	WORD $0x6ee91d07 // bif v7.16b, v8.16b, v9.16b
-	WORD $0x6ee6e509 // fcmgt v9.2d, v8.2d, v6.2d
-	WORD $0x6ea91cc8 // bit v8.16b, v6.16b, v9.16b
-	WORD $0x6ea31c27 // bit v7.16b, v1.16b, v3.16b
-	WORD $0x6ea41c08 // bit v8.16b, v0.16b, v4.16b
-	VMOV V7.B16, V6.B16
-	VMOV V8.B16, V7.B16
+	MOVZ $1,R1
+	FMOVQ 1792(R12),F6
+	fcmgt_2d(7,1,6)
+	bsl_16b(7,1,6)
+	fcmgt_2d(8,0,6)
+	bit_16b(6,0,8)
+	FMOVQ 1808(R12),F8
+	fcmgt_2d(9,8,7)
+	bif_16b(7,8,9)
+	fcmgt_2d(9,8,6)
+	bit_16b(8,6,9)
+	bit_16b(7,1,3)
+	bit_16b(8,0,4)
+	VMOV V7.B16,V6.B16
+	VMOV V8.B16,V7.B16
 	B usual16
 rare17:
-	MOVZ $1, R1
-	WORD $0x4e61e421 // fcmeq v1.2d, v1.2d, v1.2d
-	WORD $0x4e60e400 // fcmeq v0.2d, v0.2d, v0.2d
-	FMOVQ 1824(R12), F5
-	WORD $0x6eebe4a9 // fcmgt v9.2d, v5.2d, v11.2d
-	WORD $0x6ee8e4a5 // fcmgt v5.2d, v5.2d, v8.2d
-	FMOVQ 1584(R12), F10
-	WORD $0x6ea91d51 // bit v17.16b, v10.16b, v9.16b
-	WORD $0x6ea51d53 // bit v19.16b, v10.16b, v5.16b
-	WORD $0x4e619965 // frintm v5.2d, v11.2d
-	FMOVQ 1840(R12), F9
-	WORD $0x6ee9e4aa // fcmgt v10.2d, v5.2d, v9.2d
-	WORD $0x6e691caa // bsl v10.16b, v5.16b, v9.16b
-	FMOVQ 1856(R12), F11
-	WORD $0x6eeae56c // fcmgt v12.2d, v11.2d, v10.2d
-	WORD $0x6eec1d6a // bif v10.16b, v11.16b, v12.16b
-	WORD $0x4eead4a5 // fsub v5.2d, v5.2d, v10.2d
-	WORD $0x6ee9e4ac // fcmgt v12.2d, v5.2d, v9.2d
-	WORD $0x6e691cac // bsl v12.16b, v5.16b, v9.16b
-	WORD $0x6eece56d // fcmgt v13.2d, v11.2d, v12.2d
-	WORD $0x6eed1d6c // bif v12.16b, v11.16b, v13.16b
-	WORD $0x4eecd4a5 // fsub v5.2d, v5.2d, v12.2d
-	WORD $0x6ee9e4ad // fcmgt v13.2d, v5.2d, v9.2d
-	WORD $0x6eed1d25 // bif v5.16b, v9.16b, v13.16b
-	WORD $0x6ee5e56d // fcmgt v13.2d, v11.2d, v5.2d
-	WORD $0x6eed1d65 // bif v5.16b, v11.16b, v13.16b
-	FMOVQ 1872(R12), F13
-	WORD $0x4e6dd4a5 // fadd v5.2d, v5.2d, v13.2d
-	WORD $0x4f7454a5 // shl v5.2d, v5.2d, #52
-	WORD $0x6e65de25 // fmul v5.2d, v17.2d, v5.2d
-	WORD $0x4e6dd58c // fadd v12.2d, v12.2d, v13.2d
-	WORD $0x4f74558c // shl v12.2d, v12.2d, #52
-	WORD $0x6e6cdca5 // fmul v5.2d, v5.2d, v12.2d
-	WORD $0x4e6dd54a // fadd v10.2d, v10.2d, v13.2d
-	WORD $0x4f74554a // shl v10.2d, v10.2d, #52
-	WORD $0x6e6adca5 // fmul v5.2d, v5.2d, v10.2d
-	WORD $0x4e619908 // frintm v8.2d, v8.2d
-	WORD $0x6ee9e50a // fcmgt v10.2d, v8.2d, v9.2d
-	WORD $0x6e691d0a // bsl v10.16b, v8.16b, v9.16b
-	WORD $0x6eeae56c // fcmgt v12.2d, v11.2d, v10.2d
-	WORD $0x6eec1d6a // bif v10.16b, v11.16b, v12.16b
-	WORD $0x4eead508 // fsub v8.2d, v8.2d, v10.2d
-	WORD $0x6ee9e50c // fcmgt v12.2d, v8.2d, v9.2d
-	WORD $0x6e691d0c // bsl v12.16b, v8.16b, v9.16b
-	WORD $0x6eece56e // fcmgt v14.2d, v11.2d, v12.2d
-	WORD $0x6eee1d6c // bif v12.16b, v11.16b, v14.16b
-	WORD $0x4eecd508 // fsub v8.2d, v8.2d, v12.2d
-	WORD $0x6ee9e50e // fcmgt v14.2d, v8.2d, v9.2d
-	WORD $0x6eae1d09 // bit v9.16b, v8.16b, v14.16b
-	WORD $0x6ee9e568 // fcmgt v8.2d, v11.2d, v9.2d
-	WORD $0x6ea81d2b // bit v11.16b, v9.16b, v8.16b
-	WORD $0x4e6dd568 // fadd v8.2d, v11.2d, v13.2d
-	WORD $0x4f745508 // shl v8.2d, v8.2d, #52
-	WORD $0x6e68de68 // fmul v8.2d, v19.2d, v8.2d
-	WORD $0x4e6dd589 // fadd v9.2d, v12.2d, v13.2d
-	WORD $0x4f745529 // shl v9.2d, v9.2d, #52
-	WORD $0x6e69dd08 // fmul v8.2d, v8.2d, v9.2d
-	WORD $0x4e6dd549 // fadd v9.2d, v10.2d, v13.2d
-	WORD $0x4f745529 // shl v9.2d, v9.2d, #52
-	WORD $0x6e69dd08 // fmul v8.2d, v8.2d, v9.2d
-	FMOVQ 1568(R12), F9
-	WORD $0x6ee11d25 // bif v5.16b, v9.16b, v1.16b
-	WORD $0x6ee01d28 // bif v8.16b, v9.16b, v0.16b
-	WORD $0x6ea31cc5 // bit v5.16b, v6.16b, v3.16b
-	WORD $0x6ea41ce8 // bit v8.16b, v7.16b, v4.16b
-	VMOV V8.B16, V7.B16
-	VMOV V5.B16, V6.B16
+	MOVZ $1,R1
+	fcmeq_2d(1,1,1)
+	fcmeq_2d(0,0,0)
+	FMOVQ 1824(R12),F5
+	fcmgt_2d(9,5,11)
+	fcmgt_2d(5,5,8)
+	FMOVQ 1584(R12),F10
+	bit_16b(17,10,9)
+	bit_16b(19,10,5)
+	frintm_2d(5,11)
+	FMOVQ 1840(R12),F9
+	fcmgt_2d(10,5,9)
+	bsl_16b(10,5,9)
+	FMOVQ 1856(R12),F11
+	fcmgt_2d(12,11,10)
+	bif_16b(10,11,12)
+	fsub_2d(5,5,10)
+	fcmgt_2d(12,5,9)
+	bsl_16b(12,5,9)
+	fcmgt_2d(13,11,12)
+	bif_16b(12,11,13)
+	fsub_2d(5,5,12)
+	fcmgt_2d(13,5,9)
+	bif_16b(5,9,13)
+	fcmgt_2d(13,11,5)
+	bif_16b(5,11,13)
+	FMOVQ 1872(R12),F13
+	fadd_2d(5,5,13)
+	shl_2d(5,5,52)
+	fmul_2d(5,17,5)
+	fadd_2d(12,12,13)
+	shl_2d(12,12,52)
+	fmul_2d(5,5,12)
+	fadd_2d(10,10,13)
+	shl_2d(10,10,52)
+	fmul_2d(5,5,10)
+	frintm_2d(8,8)
+	fcmgt_2d(10,8,9)
+	bsl_16b(10,8,9)
+	fcmgt_2d(12,11,10)
+	bif_16b(10,11,12)
+	fsub_2d(8,8,10)
+	fcmgt_2d(12,8,9)
+	bsl_16b(12,8,9)
+	fcmgt_2d(14,11,12)
+	bif_16b(12,11,14)
+	fsub_2d(8,8,12)
+	fcmgt_2d(14,8,9)
+	bit_16b(9,8,14)
+	fcmgt_2d(8,11,9)
+	bit_16b(11,9,8)
+	fadd_2d(8,11,13)
+	shl_2d(8,8,52)
+	fmul_2d(8,19,8)
+	fadd_2d(9,12,13)
+	shl_2d(9,9,52)
+	fmul_2d(8,8,9)
+	fadd_2d(9,10,13)
+	shl_2d(9,9,52)
+	fmul_2d(8,8,9)
+	FMOVQ 1568(R12),F9
+	bif_16b(5,9,1)
+	bif_16b(8,9,0)
+	bit_16b(5,6,3)
+	bit_16b(8,7,4)
+	VMOV V8.B16,V7.B16
+	VMOV V5.B16,V6.B16
 	B usual18
 
-#define AT(offset, word) DATA devmath_StudentTail_0_<>+offset(SB)/8, $word
-AT(0,0x10000000000000); AT(8,0x10000000000000); AT(16,0x7c0000000000); AT(24,0x7c0000000000)
-AT(32,0x3ff); AT(40,0x3ff); AT(48,0xfffffffffffff); AT(56,0xfffffffffffff)
-AT(64,0x3fef840000000000); AT(72,0x3fef840000000000); AT(80,0xf0); AT(88,0xf0)
-AT(96,0x3ff0000000000000); AT(104,0x0); AT(112,0x3fee000000000000); AT(120,0x3fb08598b59e4000)
-AT(128,0x3fec800000000000); AT(136,0x3fbda72763844000); AT(144,0x3feb000000000000); AT(152,0x3fc5bf406b544000)
-AT(160,0x3fe9800000000000); AT(168,0x3fcd1037f2656000); AT(176,0x3fe8800000000000); AT(184,0x3fd1178e8227e000)
-AT(192,0x3fe7000000000000); AT(200,0x3fd522ae0738a000); AT(208,0x3fe6000000000000); AT(216,0x3fd7fafa3bd81000)
-AT(224,0x3fe5800000000000); AT(232,0x3fd973a343135000); AT(240,0x3fe4800000000000); AT(248,0x3fdc7ff9c7455000)
-AT(256,0x3fe3800000000000); AT(264,0x3fdfb358af7a5000); AT(272,0x3fe3000000000000); AT(280,0x3fe0ae76e2d05800)
-AT(288,0x3fe2800000000000); AT(296,0x3fe188ee40f24000); AT(304,0x3fe1800000000000); AT(312,0x3fe35028ad9d9000)
-AT(320,0x3fe1000000000000); AT(328,0x3fe43d9ff2f92000); AT(336,0x3fe0800000000000); AT(344,0x3fe5322e26867800)
-AT(352,0xbff0000000000000); AT(360,0xbff0000000000000); AT(368,0x0); AT(376,0x0)
-AT(384,0xbd17e5dd7009902c); AT(392,0xbd17e5dd7009902c); AT(400,0x3d1a89401fa71733); AT(408,0x3d1a89401fa71733)
-AT(416,0xbd127023eb68981c); AT(424,0xbd127023eb68981c); AT(432,0xbd084a7e75b6f6e4); AT(440,0xbd084a7e75b6f6e4)
-AT(448,0x3d31ef78ce2d07f2); AT(456,0x3d31ef78ce2d07f2); AT(464,0x3d2ebe708164c759); AT(472,0x3d2ebe708164c759)
-AT(480,0x3d346fb79bf6d4cb); AT(488,0x3d346fb79bf6d4cb); AT(496,0x3d3ab73b16bf4984); AT(504,0x3d3ab73b16bf4984)
-AT(512,0x3d3324911f56db29); AT(520,0x3d3324911f56db29); AT(528,0xbd3def40b87d36d9); AT(536,0xbd3def40b87d36d9)
-AT(544,0xbd382de51de06076); AT(552,0xbd382de51de06076); AT(560,0xbd3accec41d52e6c); AT(568,0xbd3accec41d52e6c)
-AT(576,0xbd3bd1f01ab60655); AT(584,0xbd3bd1f01ab60655); AT(592,0x3d3e267b0b7efae1); AT(600,0x3d3e267b0b7efae1)
-AT(608,0x3d05ccc45d257531); AT(616,0x3d05ccc45d257531); AT(624,0x3fe62e42fefa3800); AT(632,0x3fe62e42fefa3800)
-AT(640,0x3d2ef35793c76730); AT(648,0x3d2ef35793c76730); AT(656,0xbfc008541d25fc2d); AT(664,0xbfc008541d25fc2d)
-AT(672,0x3fc249221089327c); AT(680,0x3fc249221089327c); AT(688,0x3fbc83ffc7773c0d); AT(696,0x3fbc83ffc7773c0d)
-AT(704,0xbfc5555387942d3f); AT(712,0xbfc5555387942d3f); AT(720,0x3fc9999999e14593); AT(728,0x3fc9999999e14593)
-AT(736,0xbfd0000000127e37); AT(744,0xbfd0000000127e37); AT(752,0x3fd5555555555407); AT(760,0x3fd5555555555407)
-AT(768,0xbfdfffffffffff9a); AT(776,0xbfdfffffffffff9a); AT(784,0x8000000000000000); AT(792,0x8000000000000000)
-AT(800,0x3ff0000000000000); AT(808,0x3ff0000000000000); AT(816,0x7fe0000000000000); AT(824,0x0)
-AT(832,0x7fde000000000000); AT(840,0x3fb08598b59e4000); AT(848,0x7fdc800000000000); AT(856,0x3fbda72763844000)
-AT(864,0x7fdb000000000000); AT(872,0x3fc5bf406b544000); AT(880,0x7fd9800000000000); AT(888,0x3fcd1037f2656000)
-AT(896,0x7fd8800000000000); AT(904,0x3fd1178e8227e000); AT(912,0x7fd7000000000000); AT(920,0x3fd522ae0738a000)
-AT(928,0x7fd6000000000000); AT(936,0x3fd7fafa3bd81000); AT(944,0x7fd5800000000000); AT(952,0x3fd973a343135000)
-AT(960,0x7fd4800000000000); AT(968,0x3fdc7ff9c7455000); AT(976,0x7fd3800000000000); AT(984,0x3fdfb358af7a5000)
-AT(992,0x7fd3000000000000); AT(1000,0x3fe0ae76e2d05800); AT(1008,0x7fd2800000000000); AT(1016,0x3fe188ee40f24000)
-AT(1024,0x7fd1800000000000); AT(1032,0x3fe35028ad9d9000); AT(1040,0x7fd1000000000000); AT(1048,0x3fe43d9ff2f92000)
-AT(1056,0x7fd0800000000000); AT(1064,0x3fe5322e26867800); AT(1072,0x7ff0000000000000); AT(1080,0x7ff0000000000000)
-AT(1088,0x3fe0000000000000); AT(1096,0x3fe0000000000000); AT(1104,0x7fd0000000000000); AT(1112,0x7fd0000000000000)
-AT(1120,0x7fb0000000000000); AT(1128,0x7fb0000000000000); AT(1136,0x4086200000000000); AT(1144,0x4086200000000000)
-AT(1152,0x3ff71547652b82fe); AT(1160,0x3ff71547652b82fe); AT(1168,0x42f8000000000000); AT(1176,0x42f8000000000000)
-AT(1184,0xbfe62e42fefa39ef); AT(1192,0xbfe62e42fefa39ef); AT(1200,0xbc7abc9e3b39803f); AT(1208,0xbc7abc9e3b39803f)
-AT(1216,0x3f56c187546d45d6); AT(1224,0x3f56c187546d45d6); AT(1232,0x3f811126f4e4ff33); AT(1240,0x3f811126f4e4ff33)
-AT(1248,0x3fa5555555438503); AT(1256,0x3fa5555555438503); AT(1264,0x3fc5555555405408); AT(1272,0x3fc5555555405408)
-AT(1280,0x3fe0000000000007); AT(1288,0x3fe0000000000007); AT(1296,0x3ff000000000000a); AT(1304,0x3ff000000000000a)
-AT(1312,0x3ff0000000000000); AT(1320,0x0); AT(1328,0x3ff0b5586cf9890f); AT(1336,0x3c979aa65d837b6d)
-AT(1344,0x3ff172b83c7d517b); AT(1352,0xbc801b15eaa59348); AT(1360,0x3ff2387a6e756238); AT(1368,0x3c968efde3a8a894)
-AT(1376,0x3ff306fe0a31b715); AT(1384,0x3c834d754db0abb6); AT(1392,0x3ff3dea64c123422); AT(1400,0x3c859f48a72a4c6d)
-AT(1408,0x3ff4bfdad5362a27); AT(1416,0x3c7690cebb7aafb0); AT(1424,0x3ff5ab07dd485429); AT(1432,0x3c9063e1e21c5409)
-AT(1440,0x3ff6a09e667f3bcd); AT(1448,0xbc93b3efbf5e2228); AT(1456,0x3ff7a11473eb0187); AT(1464,0xbc7b32dcb94da51d)
-AT(1472,0x3ff8ace5422aa0db); AT(1480,0x3c8db72fc1f0eab4); AT(1488,0x3ff9c49182a3f090); AT(1496,0x3c71affc2b91ce27)
-AT(1504,0x3ffae89f995ad3ad); AT(1512,0x3c8c1a7792cb3387); AT(1520,0x3ffc199bdd85529c); AT(1528,0x3c736eae30af0cb3)
-AT(1536,0x3ffd5818dcfba487); AT(1544,0x3c74a385a63d07a7); AT(1552,0x3ffea4afa2a490da); AT(1560,0xbc8ff7128fd391f0)
-AT(1568,0x7ff8000000000000); AT(1576,0x7ff8000000000000); AT(1584,0x0); AT(1592,0x0)
-AT(1600,0x4059000000000000); AT(1608,0x4059000000000000); AT(1616,0x4000000000000000); AT(1624,0x4000000000000000)
-AT(1632,0x7fffffffffffffff); AT(1640,0x7fffffffffffffff); AT(1648,0x3d719799812dea11); AT(1656,0x3d719799812dea11)
-AT(1664,0x100000001); AT(1672,0x100000001); AT(1680,0x166900001669); AT(1688,0x166900001669)
-AT(1696,0x3fe8000000000000); AT(1704,0x3fe8000000000000); AT(1712,0x43f0000000000000); AT(1720,0x43f0000000000000)
-AT(1728,0x4050000000000000); AT(1736,0x4050000000000000); AT(1744,0xfff0000000000000); AT(1752,0xfff0000000000000)
-AT(1760,0x3fb0000000000000); AT(1768,0x3fb0000000000000); AT(1776,0x4010000000000000); AT(1784,0x4010000000000000)
-AT(1792,0xc087d80000000000); AT(1800,0xc087d80000000000); AT(1808,0x4087d80000000000); AT(1816,0x4087d80000000000)
-AT(1824,0xc090d00000000000); AT(1832,0xc090d00000000000); AT(1840,0xc08ff00000000000); AT(1848,0xc08ff00000000000)
-AT(1856,0x408ff80000000000); AT(1864,0x408ff80000000000); AT(1872,0x43380000000003ff); AT(1880,0x43380000000003ff)
-#undef AT
-GLOBL devmath_StudentTail_0_<>(SB), RODATA|NOPTR, $1888
+#define SYMBOL devmath_StudentTail_0_<>
+PAIRS(0,0x10000000000000,0x7c0000000000)
+PAIRS(32,0x3ff,0xfffffffffffff)
+PAIRS(64,0x3fef840000000000,0xf0)
+FOUR(96,0x3ff0000000000000,0x0,0x3fee000000000000,0x3fb08598b59e4000)
+FOUR(128,0x3fec800000000000,0x3fbda72763844000,0x3feb000000000000,0x3fc5bf406b544000)
+FOUR(160,0x3fe9800000000000,0x3fcd1037f2656000,0x3fe8800000000000,0x3fd1178e8227e000)
+FOUR(192,0x3fe7000000000000,0x3fd522ae0738a000,0x3fe6000000000000,0x3fd7fafa3bd81000)
+FOUR(224,0x3fe5800000000000,0x3fd973a343135000,0x3fe4800000000000,0x3fdc7ff9c7455000)
+FOUR(256,0x3fe3800000000000,0x3fdfb358af7a5000,0x3fe3000000000000,0x3fe0ae76e2d05800)
+FOUR(288,0x3fe2800000000000,0x3fe188ee40f24000,0x3fe1800000000000,0x3fe35028ad9d9000)
+FOUR(320,0x3fe1000000000000,0x3fe43d9ff2f92000,0x3fe0800000000000,0x3fe5322e26867800)
+PAIRS(352,0xbff0000000000000,0x0)
+PAIRS(384,0xbd17e5dd7009902c,0x3d1a89401fa71733)
+PAIRS(416,0xbd127023eb68981c,0xbd084a7e75b6f6e4)
+PAIRS(448,0x3d31ef78ce2d07f2,0x3d2ebe708164c759)
+PAIRS(480,0x3d346fb79bf6d4cb,0x3d3ab73b16bf4984)
+PAIRS(512,0x3d3324911f56db29,0xbd3def40b87d36d9)
+PAIRS(544,0xbd382de51de06076,0xbd3accec41d52e6c)
+PAIRS(576,0xbd3bd1f01ab60655,0x3d3e267b0b7efae1)
+PAIRS(608,0x3d05ccc45d257531,0x3fe62e42fefa3800)
+PAIRS(640,0x3d2ef35793c76730,0xbfc008541d25fc2d)
+PAIRS(672,0x3fc249221089327c,0x3fbc83ffc7773c0d)
+PAIRS(704,0xbfc5555387942d3f,0x3fc9999999e14593)
+PAIRS(736,0xbfd0000000127e37,0x3fd5555555555407)
+PAIRS(768,0xbfdfffffffffff9a,0x8000000000000000)
+FOUR(800,0x3ff0000000000000,0x3ff0000000000000,0x7fe0000000000000,0x0)
+FOUR(832,0x7fde000000000000,0x3fb08598b59e4000,0x7fdc800000000000,0x3fbda72763844000)
+FOUR(864,0x7fdb000000000000,0x3fc5bf406b544000,0x7fd9800000000000,0x3fcd1037f2656000)
+FOUR(896,0x7fd8800000000000,0x3fd1178e8227e000,0x7fd7000000000000,0x3fd522ae0738a000)
+FOUR(928,0x7fd6000000000000,0x3fd7fafa3bd81000,0x7fd5800000000000,0x3fd973a343135000)
+FOUR(960,0x7fd4800000000000,0x3fdc7ff9c7455000,0x7fd3800000000000,0x3fdfb358af7a5000)
+FOUR(992,0x7fd3000000000000,0x3fe0ae76e2d05800,0x7fd2800000000000,0x3fe188ee40f24000)
+FOUR(1024,0x7fd1800000000000,0x3fe35028ad9d9000,0x7fd1000000000000,0x3fe43d9ff2f92000)
+FOUR(1056,0x7fd0800000000000,0x3fe5322e26867800,0x7ff0000000000000,0x7ff0000000000000)
+PAIRS(1088,0x3fe0000000000000,0x7fd0000000000000)
+PAIRS(1120,0x7fb0000000000000,0x4086200000000000)
+PAIRS(1152,0x3ff71547652b82fe,0x42f8000000000000)
+PAIRS(1184,0xbfe62e42fefa39ef,0xbc7abc9e3b39803f)
+PAIRS(1216,0x3f56c187546d45d6,0x3f811126f4e4ff33)
+PAIRS(1248,0x3fa5555555438503,0x3fc5555555405408)
+PAIRS(1280,0x3fe0000000000007,0x3ff000000000000a)
+FOUR(1312,0x3ff0000000000000,0x0,0x3ff0b5586cf9890f,0x3c979aa65d837b6d)
+FOUR(1344,0x3ff172b83c7d517b,0xbc801b15eaa59348,0x3ff2387a6e756238,0x3c968efde3a8a894)
+FOUR(1376,0x3ff306fe0a31b715,0x3c834d754db0abb6,0x3ff3dea64c123422,0x3c859f48a72a4c6d)
+FOUR(1408,0x3ff4bfdad5362a27,0x3c7690cebb7aafb0,0x3ff5ab07dd485429,0x3c9063e1e21c5409)
+FOUR(1440,0x3ff6a09e667f3bcd,0xbc93b3efbf5e2228,0x3ff7a11473eb0187,0xbc7b32dcb94da51d)
+FOUR(1472,0x3ff8ace5422aa0db,0x3c8db72fc1f0eab4,0x3ff9c49182a3f090,0x3c71affc2b91ce27)
+FOUR(1504,0x3ffae89f995ad3ad,0x3c8c1a7792cb3387,0x3ffc199bdd85529c,0x3c736eae30af0cb3)
+FOUR(1536,0x3ffd5818dcfba487,0x3c74a385a63d07a7,0x3ffea4afa2a490da,0xbc8ff7128fd391f0)
+PAIRS(1568,0x7ff8000000000000,0x0)
+PAIRS(1600,0x4059000000000000,0x4000000000000000)
+PAIRS(1632,0x7fffffffffffffff,0x3d719799812dea11)
+PAIRS(1664,0x100000001,0x166900001669)
+PAIRS(1696,0x3fe8000000000000,0x43f0000000000000)
+PAIRS(1728,0x4050000000000000,0xfff0000000000000)
+PAIRS(1760,0x3fb0000000000000,0x4010000000000000)
+PAIRS(1792,0xc087d80000000000,0x4087d80000000000)
+PAIRS(1824,0xc090d00000000000,0xc08ff00000000000)
+PAIRS(1856,0x408ff80000000000,0x43380000000003ff)
+GLOBL SYMBOL(SB),RODATA|NOPTR,$1888
+#undef SYMBOL
 
-#define AT(offset, word) DATA ·table199fa808+offset(SB)/8, $word
-AT(0,0xc007419f246c6efa); AT(8,0xc00f246c6efab580); AT(16,0x400391054a7f09d6); AT(24,0x3fe529fc2757d1f8)
-AT(32,0xbfbec54170565900); AT(40,0x4005f47d4d377036); AT(48,0xbfd596447e493ad0); AT(56,0xbff11f924eb53360)
-AT(64,0xbff24eb53361de38); AT(72,0xc00a99b0ef1bef80); AT(80,0x3ffe21c820ff28b0); AT(88,0xc00bef806ba71508)
-AT(96,0xbfaae9c542144380); AT(104,0x4008eaf7aef1586e); AT(112,0xbff0a21d4f246dc8); AT(120,0xbffd4f246dc8e2e0)
-AT(128,0xc00236e4716f6c8c); AT(136,0x400b8e909374b802); AT(144,0x40009374b801924c); AT(152,0xbff68ffcdb688afc)
-AT(160,0x3fc924bba8274640); AT(168,0x3ff77504e8c90e80); AT(176,0x3fd3a32439fc3bd0); AT(184,0xc00b78c0788538d4)
-AT(192,0xbfae214e34ed6580); AT(200,0xbfe4e34ed658c118); AT(208,0xc003b5963045df72); AT(216,0xc0063045df7282b4)
-AT(224,0xbfe77dca0ad144b8); AT(232,0x3ffafa975da24274); AT(240,0x3ff75da24274ce38); AT(248,0x4001213a671c09ae)
-AT(256,0xbfe6638fd94ba080); AT(264,0x400c09ad17df904e); AT(272,0xc002e8206fb19b8a); AT(280,0x400f904e64758e60)
-AT(288,0x3ffcc8eb1cc1a99c); AT(296,0xbff4e33e566305b0); AT(304,0xc00f2b3182d8dee8); AT(312,0x3ffcfa4e422fc5e0)
-AT(320,0xc008dee81d1081b6); AT(328,0x4007e2ef7e4a0ec8); AT(336,0xc00081b5f13801da); AT(344,0x3ff41d8ffc4bfff0)
-AT(352,0x3feff897ffde0598); AT(360,0xc00a00087e99fc04); AT(368,0xbff0fd33f8086878); AT(376,0xc009fc04343b9d2a)
-AT(384,0xbfe0d0ee74a5f590); AT(392,0x3fe18b5a0a6d1f70); AT(400,0x4006829b47db4da0); AT(408,0x400b47db4d9fb3ca)
-AT(416,0x400b4d9fb3c9f2c2); AT(424,0x400fb3c9f2c26dd4); AT(432,0x3ff3e584dba7a320); AT(440,0x3fd36e9e8c7ecd40)
-AT(448,0x4003d18fd9a797fa); AT(456,0x3fffb34f2ff516bc); AT(464,0xc008680574a2b612); AT(472,0xbfe5d28ad8453818)
-AT(480,0x400d49eeb1faf97c); AT(488,0xc0014e050683a130); AT(496,0xbfe41a0e84c2f8c8); AT(504,0xbfdd0985f18c10f0)
-#undef AT
-GLOBL ·table199fa808(SB), RODATA|NOPTR, $512
+#define SYMBOL ·table199fa808
+FOUR(0,0xc007419f246c6efa,0xc00f246c6efab580,0x400391054a7f09d6,0x3fe529fc2757d1f8)
+FOUR(32,0xbfbec54170565900,0x4005f47d4d377036,0xbfd596447e493ad0,0xbff11f924eb53360)
+FOUR(64,0xbff24eb53361de38,0xc00a99b0ef1bef80,0x3ffe21c820ff28b0,0xc00bef806ba71508)
+FOUR(96,0xbfaae9c542144380,0x4008eaf7aef1586e,0xbff0a21d4f246dc8,0xbffd4f246dc8e2e0)
+FOUR(128,0xc00236e4716f6c8c,0x400b8e909374b802,0x40009374b801924c,0xbff68ffcdb688afc)
+FOUR(160,0x3fc924bba8274640,0x3ff77504e8c90e80,0x3fd3a32439fc3bd0,0xc00b78c0788538d4)
+FOUR(192,0xbfae214e34ed6580,0xbfe4e34ed658c118,0xc003b5963045df72,0xc0063045df7282b4)
+FOUR(224,0xbfe77dca0ad144b8,0x3ffafa975da24274,0x3ff75da24274ce38,0x4001213a671c09ae)
+FOUR(256,0xbfe6638fd94ba080,0x400c09ad17df904e,0xc002e8206fb19b8a,0x400f904e64758e60)
+FOUR(288,0x3ffcc8eb1cc1a99c,0xbff4e33e566305b0,0xc00f2b3182d8dee8,0x3ffcfa4e422fc5e0)
+FOUR(320,0xc008dee81d1081b6,0x4007e2ef7e4a0ec8,0xc00081b5f13801da,0x3ff41d8ffc4bfff0)
+FOUR(352,0x3feff897ffde0598,0xc00a00087e99fc04,0xbff0fd33f8086878,0xc009fc04343b9d2a)
+FOUR(384,0xbfe0d0ee74a5f590,0x3fe18b5a0a6d1f70,0x4006829b47db4da0,0x400b47db4d9fb3ca)
+FOUR(416,0x400b4d9fb3c9f2c2,0x400fb3c9f2c26dd4,0x3ff3e584dba7a320,0x3fd36e9e8c7ecd40)
+FOUR(448,0x4003d18fd9a797fa,0x3fffb34f2ff516bc,0xc008680574a2b612,0xbfe5d28ad8453818)
+FOUR(480,0x400d49eeb1faf97c,0xc0014e050683a130,0xbfe41a0e84c2f8c8,0xbfdd0985f18c10f0)
+GLOBL SYMBOL(SB),RODATA|NOPTR,$512
+#undef SYMBOL
 
-#define AT(offset, word) DATA ·table1d44d74e+offset(SB)/8, $word
-AT(0,0xbcb6b01ec5417056); AT(8,0xbcbec54170565912); AT(16,0xbc770565911f9240); AT(24,0xbcb65911f924eb54)
-AT(32,0xbcb1f924eb53361e); AT(40,0x3cbb14acc9e21c82); AT(48,0xbcb3361de37df00e); AT(56,0xbcbde37df00d74e2)
-AT(64,0x3c807f9458eaf7b0); AT(72,0xbcaae9c5421443a8); AT(80,0x3cbd5ef5de2b0dba); AT(88,0xbca443a9e48db91c)
-AT(96,0xbcb4f246dc8e2dee); AT(104,0xbc9b7238b7b645a0); AT(112,0xbcac5bdb22d1ff9c); AT(120,0x3cb26e9700324978)
-AT(128,0x3cb700324977504e); AT(136,0xbcab6d115f62e6e0); AT(144,0xbca15f62e6de3020); AT(152,0x3cad1921cfe1deb0)
-AT(160,0x3cb0e7f0ef58e58a); AT(168,0xbcae214e34ed658c); AT(176,0x3cb8e5894d39f744); AT(184,0x3ca29a73ee882360)
-AT(192,0xbc9822efb9415a28); AT(200,0x3c9046bea5d76890); AT(208,0xbcb0568a25dbd8b4); AT(216,0xbca44bb7b16638fc)
-AT(224,0xbcbbd8b31c7eca5e); AT(232,0x3ca9c7026b45f7e4); AT(240,0x3c735a2fbf209cc0); AT(248,0xbcbd040df633714e)
-AT(256,0xbcabec66e29c67cc); AT(264,0x3ca91d63983533a0); AT(272,0xbcac67cacc60b638); AT(280,0x3cba99cfa4e422fc)
-AT(288,0x3caf49c845f8bbe0); AT(296,0xbcbbdd03a21036be); AT(304,0xbc8d1081b5f13800); AT(312,0xbcb036be27003b40)
-AT(320,0x3c7d8ffc4bffef00); AT(328,0xbc4da00087e9a000); AT(336,0xbbf0fd33f8086000); AT(344,0xbcafa67f010d0ee8)
-AT(352,0x3c5fde5e2316b400); AT(360,0xbc9a1dce94beb260); AT(368,0x3ca8b5a0a6d1f6d4); AT(376,0x3cb05368fb69b3f6)
-AT(384,0xbcb704964c0986c2); AT(392,0xbcb64c0986c1a7b2); AT(400,0xbca30d834f648b0c); AT(408,0xbc7a7b24585ce040)
-AT(416,0x3cab74f463f669e4); AT(424,0xbc9738132c3402b8); AT(432,0xbc932c3402ba5158); AT(440,0xbcaa015d28ad8454)
-AT(448,0x3cb16ba93dd63f60); AT(456,0xbcb6c229c0a0d074); AT(464,0x3cb63f5f2f8bd9e8); AT(472,0x3cbf2f8bd9e839d0)
-AT(480,0x3ca7b3d0739f78a4); AT(488,0xbcb7c63043ad6b68); AT(496,0x3caf78a5292ea6c0); AT(504,0x3cb29497535fdafe)
-#undef AT
-GLOBL ·table1d44d74e(SB), RODATA|NOPTR, $512
+#define SYMBOL ·table1d44d74e
+FOUR(0,0xbcb6b01ec5417056,0xbcbec54170565912,0xbc770565911f9240,0xbcb65911f924eb54)
+FOUR(32,0xbcb1f924eb53361e,0x3cbb14acc9e21c82,0xbcb3361de37df00e,0xbcbde37df00d74e2)
+FOUR(64,0x3c807f9458eaf7b0,0xbcaae9c5421443a8,0x3cbd5ef5de2b0dba,0xbca443a9e48db91c)
+FOUR(96,0xbcb4f246dc8e2dee,0xbc9b7238b7b645a0,0xbcac5bdb22d1ff9c,0x3cb26e9700324978)
+FOUR(128,0x3cb700324977504e,0xbcab6d115f62e6e0,0xbca15f62e6de3020,0x3cad1921cfe1deb0)
+FOUR(160,0x3cb0e7f0ef58e58a,0xbcae214e34ed658c,0x3cb8e5894d39f744,0x3ca29a73ee882360)
+FOUR(192,0xbc9822efb9415a28,0x3c9046bea5d76890,0xbcb0568a25dbd8b4,0xbca44bb7b16638fc)
+FOUR(224,0xbcbbd8b31c7eca5e,0x3ca9c7026b45f7e4,0x3c735a2fbf209cc0,0xbcbd040df633714e)
+FOUR(256,0xbcabec66e29c67cc,0x3ca91d63983533a0,0xbcac67cacc60b638,0x3cba99cfa4e422fc)
+FOUR(288,0x3caf49c845f8bbe0,0xbcbbdd03a21036be,0xbc8d1081b5f13800,0xbcb036be27003b40)
+FOUR(320,0x3c7d8ffc4bffef00,0xbc4da00087e9a000,0xbbf0fd33f8086000,0xbcafa67f010d0ee8)
+FOUR(352,0x3c5fde5e2316b400,0xbc9a1dce94beb260,0x3ca8b5a0a6d1f6d4,0x3cb05368fb69b3f6)
+FOUR(384,0xbcb704964c0986c2,0xbcb64c0986c1a7b2,0xbca30d834f648b0c,0xbc7a7b24585ce040)
+FOUR(416,0x3cab74f463f669e4,0xbc9738132c3402b8,0xbc932c3402ba5158,0xbcaa015d28ad8454)
+FOUR(448,0x3cb16ba93dd63f60,0xbcb6c229c0a0d074,0x3cb63f5f2f8bd9e8,0x3cbf2f8bd9e839d0)
+FOUR(480,0x3ca7b3d0739f78a4,0xbcb7c63043ad6b68,0x3caf78a5292ea6c0,0x3cb29497535fdafe)
+GLOBL SYMBOL(SB),RODATA|NOPTR,$512
+#undef SYMBOL
 
-#define AT(offset, word) DATA ·table75e7ee91+offset(SB)/8, $word
-AT(0,0x4020000000000000); AT(8,0x41145f4000000000); AT(16,0x42145f306dc00000); AT(24,0x43145f306dc9c880)
-AT(32,0xc349f246c6efab58); AT(40,0x435c9c882a53f84e); AT(48,0x434054a7f09d5f48); AT(56,0x4353f84eafa3ea6a)
-AT(64,0x434d5f47d4d37704); AT(72,0xc35c1596447e493a); AT(80,0xc356447e493ad4ce); AT(88,0x431b6c52b3278880)
-AT(96,0x4334acc9e21c8210); AT(104,0xc34b0ef1bef806bc); AT(112,0x433c820ff28b1d60); AT(120,0x432fe5163abdebc0)
-AT(128,0xc35d38a84288753c); AT(136,0x4357bd778ac36e48); AT(144,0xc340ea79236e4718); AT(152,0x432b7246e3a424e0)
-AT(160,0x4341b8e909374b80); AT(168,0xc346f6c8b47fe6dc); AT(176,0x435ba5c00c925dd4); AT(184,0x42c924bba8274800)
-AT(192,0x43525dd413a3243a); AT(200,0x435413a32439fc3c); AT(208,0xc35cdbc603c429c6); AT(216,0xc3380f10a71a76b0)
-AT(224,0xc330a71a76b2c608); AT(232,0xc33a76b2c608bbf0); AT(240,0x43534e7dd1046bea); AT(248,0xc32177dca0ad1450)
-AT(256,0x4331afa975da2428); AT(264,0xc355a28976f62cc8); AT(272,0xc342edec598e3f64); AT(280,0x4343a671c09ad17c)
-AT(288,0xc33c7eca5d040df8); AT(296,0x434ad17df904e648); AT(304,0xc31037d8cdc538c0); AT(312,0x4323991d63983530)
-AT(320,0xc35c538cf9598c16); AT(328,0xc349f2b3182d8df0); AT(336,0xc3598c16c6f740e8); AT(344,0xc356c6f740e8840e)
-AT(352,0x43417e2ef7e4a0ec); AT(360,0x43577bf250763ff2); AT(368,0xc34b5f13801da000); AT(376,0xc343801da00087e8)
-AT(384,0xc34da00087e99fc0); AT(392,0xc2f0fd33f8086880); AT(400,0x4346603fbcbc462c); AT(408,0x435fde5e2316b414)
-AT(416,0x435e2316b414da3e); AT(424,0x4356b414da3eda6c); AT(432,0x4354da3eda6cfd9e); AT(440,0xc3125930261b06a0)
-AT(448,0xc3530261b069ec92); AT(456,0x435e4f96136e9e8c); AT(464,0x4356136e9e8c7ece); AT(472,0xc35161738132c340)
-AT(480,0x4348fd9a797fa8b4); AT(488,0x434a797fa8b5d4a0); AT(496,0xc2e5d28ad8453800); AT(504,0x435aea4f758fd7cc)
-#undef AT
-GLOBL ·table75e7ee91(SB), RODATA|NOPTR, $512
+#define SYMBOL ·table75e7ee91
+FOUR(0,0x4020000000000000,0x41145f4000000000,0x42145f306dc00000,0x43145f306dc9c880)
+FOUR(32,0xc349f246c6efab58,0x435c9c882a53f84e,0x434054a7f09d5f48,0x4353f84eafa3ea6a)
+FOUR(64,0x434d5f47d4d37704,0xc35c1596447e493a,0xc356447e493ad4ce,0x431b6c52b3278880)
+FOUR(96,0x4334acc9e21c8210,0xc34b0ef1bef806bc,0x433c820ff28b1d60,0x432fe5163abdebc0)
+FOUR(128,0xc35d38a84288753c,0x4357bd778ac36e48,0xc340ea79236e4718,0x432b7246e3a424e0)
+FOUR(160,0x4341b8e909374b80,0xc346f6c8b47fe6dc,0x435ba5c00c925dd4,0x42c924bba8274800)
+FOUR(192,0x43525dd413a3243a,0x435413a32439fc3c,0xc35cdbc603c429c6,0xc3380f10a71a76b0)
+FOUR(224,0xc330a71a76b2c608,0xc33a76b2c608bbf0,0x43534e7dd1046bea,0xc32177dca0ad1450)
+FOUR(256,0x4331afa975da2428,0xc355a28976f62cc8,0xc342edec598e3f64,0x4343a671c09ad17c)
+FOUR(288,0xc33c7eca5d040df8,0x434ad17df904e648,0xc31037d8cdc538c0,0x4323991d63983530)
+FOUR(320,0xc35c538cf9598c16,0xc349f2b3182d8df0,0xc3598c16c6f740e8,0xc356c6f740e8840e)
+FOUR(352,0x43417e2ef7e4a0ec,0x43577bf250763ff2,0xc34b5f13801da000,0xc343801da00087e8)
+FOUR(384,0xc34da00087e99fc0,0xc2f0fd33f8086880,0x4346603fbcbc462c,0x435fde5e2316b414)
+FOUR(416,0x435e2316b414da3e,0x4356b414da3eda6c,0x4354da3eda6cfd9e,0xc3125930261b06a0)
+FOUR(448,0xc3530261b069ec92,0x435e4f96136e9e8c,0x4356136e9e8c7ece,0xc35161738132c340)
+FOUR(480,0x4348fd9a797fa8b4,0x434a797fa8b5d4a0,0xc2e5d28ad8453800,0x435aea4f758fd7cc)
+GLOBL SYMBOL(SB),RODATA|NOPTR,$512
+#undef SYMBOL
 
-#define AT(offset, word) DATA ·tableca0f71e0+offset(SB)/8, $word
-AT(0,0xb956447e493ad4cc); AT(8,0x391b6c52b3278880); AT(16,0xb96d6a66c3bc6fbe); AT(24,0x39693c439041fe52)
-AT(32,0x393c820ff28b1d60); AT(40,0x392fe5163abdebc0); AT(48,0x396163abdebbc562); AT(56,0xb96421443a9e48dc)
-AT(64,0xb940ea79236e4718); AT(72,0xb96e48db91c5bdb2); AT(80,0xb96b91c5bdb22d20); AT(88,0xb946f6c8b47fe6d8)
-AT(96,0x395ba5c00c925dd4); AT(104,0xb96ff9b6d115f62e); AT(112,0x39525dd413a32438); AT(120,0xb965f62e6de301e2)
-AT(128,0x3961921cfe1deb1c); AT(136,0x396cfe1deb1cb12a); AT(144,0x396deb1cb129a73e); AT(152,0x396cb129a73ee882)
-AT(160,0xb96658c1177dca0a); AT(168,0xb92177dca0ad1440); AT(176,0x3931afa975da2420); AT(184,0xb955a28976f62cc8)
-AT(192,0xb942edec598e3f68); AT(200,0x3943a671c09ad180); AT(208,0x396c7026b45f7e42); AT(216,0xb9694ba081bec66e)
-AT(224,0x396f7e413991d63a); AT(232,0x3923991d63983540); AT(240,0x3961d639835339f4); AT(248,0xb949f2b3182d8df0)
-AT(256,0x396339f49c845f8c); AT(264,0xb956c6f740e8840c); AT(272,0x39417e2ef7e4a0f0); AT(280,0x39577bf250763ff0)
-AT(288,0xb94b5f13801da000); AT(296,0xb943801da00087e8); AT(304,0xb94da00087e99fc0); AT(312,0xb8f0fd33f8086800)
-AT(320,0x3946603fbcbc4630); AT(328,0x395fde5e2316b414); AT(336,0xb960ee74a5f592e0); AT(344,0x3956b414da3eda6c)
-AT(352,0x3954da3eda6cfda0); AT(360,0x396f6d367ecf27cc); AT(368,0xb9530261b069ec90); AT(376,0x395e4f96136e9e8c)
-AT(384,0x3956136e9e8c7ecc); AT(392,0xb95161738132c340); AT(400,0x3948fd9a797fa8b8); AT(408,0xb96961a015d28ad8)
-AT(416,0x396fea2d7527bac8); AT(424,0xb9628ad84538141a); AT(432,0xb9684538141a0e84); AT(440,0x394faf97c5ecf420)
-AT(448,0xb96a0e84c2f8c608); AT(456,0xb9430be31821d6b8); AT(464,0x394ce7de294a4ba8); AT(472,0xb950eb5ada2b2808)
-AT(480,0x396292ea6bfb5fb2); AT(488,0xb9659404a04ee072); AT(496,0xb942813b81ca8be0); AT(504,0xb95dc0e545ef53f8)
-#undef AT
-GLOBL ·tableca0f71e0(SB), RODATA|NOPTR, $512
+#define SYMBOL ·tableca0f71e0
+FOUR(0,0xb956447e493ad4cc,0x391b6c52b3278880,0xb96d6a66c3bc6fbe,0x39693c439041fe52)
+FOUR(32,0x393c820ff28b1d60,0x392fe5163abdebc0,0x396163abdebbc562,0xb96421443a9e48dc)
+FOUR(64,0xb940ea79236e4718,0xb96e48db91c5bdb2,0xb96b91c5bdb22d20,0xb946f6c8b47fe6d8)
+FOUR(96,0x395ba5c00c925dd4,0xb96ff9b6d115f62e,0x39525dd413a32438,0xb965f62e6de301e2)
+FOUR(128,0x3961921cfe1deb1c,0x396cfe1deb1cb12a,0x396deb1cb129a73e,0x396cb129a73ee882)
+FOUR(160,0xb96658c1177dca0a,0xb92177dca0ad1440,0x3931afa975da2420,0xb955a28976f62cc8)
+FOUR(192,0xb942edec598e3f68,0x3943a671c09ad180,0x396c7026b45f7e42,0xb9694ba081bec66e)
+FOUR(224,0x396f7e413991d63a,0x3923991d63983540,0x3961d639835339f4,0xb949f2b3182d8df0)
+FOUR(256,0x396339f49c845f8c,0xb956c6f740e8840c,0x39417e2ef7e4a0f0,0x39577bf250763ff0)
+FOUR(288,0xb94b5f13801da000,0xb943801da00087e8,0xb94da00087e99fc0,0xb8f0fd33f8086800)
+FOUR(320,0x3946603fbcbc4630,0x395fde5e2316b414,0xb960ee74a5f592e0,0x3956b414da3eda6c)
+FOUR(352,0x3954da3eda6cfda0,0x396f6d367ecf27cc,0xb9530261b069ec90,0x395e4f96136e9e8c)
+FOUR(384,0x3956136e9e8c7ecc,0xb95161738132c340,0x3948fd9a797fa8b8,0xb96961a015d28ad8)
+FOUR(416,0x396fea2d7527bac8,0xb9628ad84538141a,0xb9684538141a0e84,0x394faf97c5ecf420)
+FOUR(448,0xb96a0e84c2f8c608,0xb9430be31821d6b8,0x394ce7de294a4ba8,0xb950eb5ada2b2808)
+FOUR(480,0x396292ea6bfb5fb2,0xb9659404a04ee072,0xb942813b81ca8be0,0xb95dc0e545ef53f8)
+GLOBL SYMBOL(SB),RODATA|NOPTR,$512
+#undef SYMBOL

@@ -2,7 +2,6 @@ package main
 
 import (
 	"bytes"
-	"encoding/binary"
 	"encoding/hex"
 	"fmt"
 	"os"
@@ -19,6 +18,7 @@ import (
 	"github.com/devmath-go/devmath/internal/codegen/vector"
 	"github.com/devmath-go/devmath/internal/codegen/x86"
 	"github.com/devmath-go/devmath/internal/defs"
+	"github.com/devmath-go/devmath/internal/gen/assembly"
 	"github.com/devmath-go/devmath/internal/ir"
 )
 
@@ -105,15 +105,16 @@ func TestX86Encoding(t *testing.T) {
 			add(x86.CompileScalar(in.Kernel, new(vector.Pool)))
 		}
 	}
-	compareWithAssembler(t, "amd64", listings)
+	compareWithAssembler(t, "amd64", "", listings)
 }
 
 func TestNEONEncoding(t *testing.T) {
 	t.Parallel()
 	var listings []listing
-	words := map[string]bool{}
+	macros, words := assembly.Macros{}, map[string]arm64.Instruction{}
 	eachKernel(func(k *ir.Kernel, c vector.Convention) {
 		f := arm64.Compile(k, c)
+		macros.Add(f)
 		var text strings.Builder
 		f.Code = slices.DeleteFunc(returnAtLabels(f.Code), func(in arm64.Instruction) bool {
 			line := in.String()
@@ -121,7 +122,7 @@ func TestNEONEncoding(t *testing.T) {
 				return true
 			}
 			text.WriteString(line + "\n")
-			words[line] = strings.Contains(line, "WORD")
+			words[line] = in
 			return false
 		})
 		code, err := arm64.Encode(f, 0)
@@ -130,29 +131,29 @@ func TestNEONEncoding(t *testing.T) {
 		}
 		listings = append(listings, listing{f.Name, text.String(), code})
 	})
-	compareWithAssembler(t, "arm64", listings)
+	compareWithAssembler(t, "arm64", macros.String(), listings)
 
-	// What the assembler takes as mere words must disassemble to its comment.
-	for line, isWord := range words {
-		if !isWord {
+	// What the assembler takes as mere words must disassemble to the instruction that names the macro.
+	for _, in := range words {
+		if in.Macro() == "" {
 			continue
 		}
-		var word uint32
-		code, want, _ := strings.Cut(line, " // ")
-		fmt.Sscanf(code, "\tWORD $%v", &word)
+		word, _ := arm64.Encode(arm64.Function{Code: []arm64.Instruction{in}}, 0)
+		want := in.Text()
 		if w := strings.Fields(want); w[0] == "orr" && w[2] == w[3]+"," {
 			want = "mov " + w[1] + " " + w[3] // its other name
 		}
-		inst, err := arm64asm.Decode(binary.LittleEndian.AppendUint32(nil, word))
+		inst, err := arm64asm.Decode(word)
 		if got := arm64asm.GNUSyntax(inst); err != nil || got != want {
 			t.Errorf("%#x is %q (%v), not %q", word, got, err, want)
 		}
 	}
 }
 
-func compareWithAssembler(t *testing.T, arch string, listings []listing) {
+func compareWithAssembler(t *testing.T, arch, macros string, listings []listing) {
 	const noSplitNoFrame = 4 + 512
 	var source strings.Builder
+	source.WriteString(macros)
 	for i, l := range listings {
 		fmt.Fprintf(&source, "TEXT f%d(SB), %d, $0\n%s", i, noSplitNoFrame, l.text)
 	}

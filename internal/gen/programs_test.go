@@ -81,13 +81,12 @@ func TestRandomProgramsInGo(t *testing.T) {
 func TestRandomProgramsInAssembly(t *testing.T) {
 	t.Parallel()
 	kernels, tables := someKernels(t)
-	header := "#include \"textflag.h\"\n" + output.GatheredData(tables)
 	test := func(t *testing.T, arch, level, text string) {
 		var declarations strings.Builder
 		for _, k := range kernels {
 			fmt.Fprintf(&declarations, "func %s%s(%s unsafe.Pointer, count int)\n", k.Name, level, list(k.Params, "$name"))
 		}
-		runPrograms(t, arch, kernels, map[string]string{"kernels.s": header + text}, declarations.String(), func(k *ir.Kernel) string {
+		runPrograms(t, arch, kernels, map[string]string{"kernels.s": string(assembly.File(header, arch, text+output.GatheredData(tables)))}, declarations.String(), func(k *ir.Kernel) string {
 			return fmt.Sprintf("%s%s(%s, %d)", k.Name, level, list(k.Params, "unsafe.Pointer(&$name[0])"), trialLength)
 		})
 	}

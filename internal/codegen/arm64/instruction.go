@@ -5,8 +5,6 @@ package arm64
 import (
 	"encoding/binary"
 	"fmt"
-	"strconv"
-	"strings"
 )
 
 // An Instruction is an opcode with the fields that it has. D is the register that it writes, or stores;
@@ -35,19 +33,6 @@ func (in Instruction) encode(distance int) uint32 {
 		word |= in.field(in.Number + distance)
 	}
 	return word
-}
-
-// String returns the line for the Go assembler. One that it lacks is a word, with its text in a comment.
-func (in Instruction) String() string {
-	text := strings.NewReplacer("$D", strconv.Itoa(in.D), "$N", strconv.Itoa(in.N), "$M", strconv.Itoa(in.M),
-		"$I", strconv.Itoa(in.Number), "$S", in.Name).Replace(in.text)
-	switch {
-	case in.Opcode == mark:
-		return text
-	case in.text[0] >= 'a':
-		return fmt.Sprintf("\tWORD $%#08x // %s", in.encode(0), text)
-	}
-	return "\t" + text
 }
 
 // Encode returns the machine code of a function that follows the [vector.Native]

@@ -32,21 +32,37 @@ func (a Arch) Lowest() string { return a.Levels[len(a.Levels)-1] }
 
 // File returns a whole one.
 func File(header, constraint, body string) []byte {
+	if strings.Contains(body, defineSymbol) {
+		body = dataMacros + body
+	}
 	return []byte(header + "//go:build " + constraint + "\n\n#include \"textflag.h\"\n" + body)
 }
 
+// dataMacros spell 8 or 32 bytes of the symbol that defineSymbol names. Most of NEON's constants are a word twice.
+const (
+	defineSymbol = "\n#define SYMBOL "
+	dataMacros   = `
+#define ONE(at,a) DATA SYMBOL+at(SB)/8,$a
+#define FOUR(at,a,b,c,d) ONE(at,a); ONE(at+8,b); ONE(at+16,c); ONE(at+24,d)
+#define PAIRS(at,a,b) FOUR(at,a,a,b,b)
+`
+)
+
 // Data returns a read-only symbol, which is the same on every architecture.
 func Data(symbol string, data ir.Table) string {
-	const wordsPerLine = 4
 	var text strings.Builder
-	fmt.Fprintf(&text, "\n#define AT(offset, word) DATA %s+offset(SB)/8, $word", symbol)
-	for i := range data.Len(ir.W64) {
-		if i%wordsPerLine == 0 {
-			text.WriteString("\n")
+	text.WriteString(defineSymbol + symbol + "\n")
+	i, words := 0, data.Len(ir.W64)
+	for ; i+4 <= words; i += 4 {
+		a, b, c, d := data.At(ir.W64, i), data.At(ir.W64, i+1), data.At(ir.W64, i+2), data.At(ir.W64, i+3)
+		if a == b && c == d {
+			fmt.Fprintf(&text, "PAIRS(%d,%#x,%#x)\n", 8*i, a, c)
 		} else {
-			text.WriteString("; ")
+			fmt.Fprintf(&text, "FOUR(%d,%#x,%#x,%#x,%#x)\n", 8*i, a, b, c, d)
 		}
-		fmt.Fprintf(&text, "AT(%d,%#x)", 8*i, data.At(ir.W64, i))
 	}
-	return fmt.Sprintf("%s\n#undef AT\nGLOBL %s(SB), RODATA|NOPTR, $%d\n", &text, symbol, len(data))
+	for ; i < words; i++ {
+		fmt.Fprintf(&text, "ONE(%d,%#x)\n", 8*i, data.At(ir.W64, i))
+	}
+	return fmt.Sprintf("%sGLOBL SYMBOL(SB),RODATA|NOPTR,$%d\n#undef SYMBOL\n", &text, len(data))
 }

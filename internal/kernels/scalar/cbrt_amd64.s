@@ -4,6 +4,10 @@
 
 #include "textflag.h"
 
+#define ONE(at,a) DATA SYMBOL+at(SB)/8,$a
+#define FOUR(at,a,b,c,d) ONE(at,a); ONE(at+8,b); ONE(at+16,c); ONE(at+24,d)
+#define PAIRS(at,a,b) FOUR(at,a,a,b,b)
+
 TEXT ·CbrtF32(SB),NOSPLIT,$0-12
 	MOVQ ·Level+0(SB),AX
 	CMPB (AX),$0x0
@@ -81,18 +85,20 @@ TEXT ·CbrtF64(SB),NOSPLIT,$0-16
 unusual:
 	RET ·CbrtF64Portable+0(SB)
 
-#define AT(offset, word) DATA CbrtF32<>+offset(SB)/8, $word
-AT(0,0xd8000007fffffff); AT(8,0x4b4054a264000000); AT(16,0xbf800000beaaaaab); AT(24,0xbedc6fe93eccae79)
-AT(32,0xbefcd07d3ee7c90b); AT(40,0xbf2aaaac3f0e38e3); AT(48,0x0); AT(56,0x0)
-AT(64,0x0); AT(72,0x0)
-#undef AT
-GLOBL CbrtF32<>(SB), RODATA|NOPTR, $80
+#define SYMBOL CbrtF32<>
+FOUR(0,0xd8000007fffffff,0x4b4054a264000000,0xbf800000beaaaaab,0xbedc6fe93eccae79)
+FOUR(32,0xbefcd07d3ee7c90b,0xbf2aaaac3f0e38e3,0x0,0x0)
+ONE(64,0x0)
+ONE(72,0x0)
+GLOBL SYMBOL(SB),RODATA|NOPTR,$80
+#undef SYMBOL
 
-#define AT(offset, word) DATA CbrtF64<>+offset(SB)/8, $word
-AT(0,0x7fffffffffffffff); AT(8,0x380000000000000); AT(16,0x78e0000000000000); AT(24,0x4338000000000000)
-AT(32,0x43380000553c6666); AT(40,0xbfd5555555555555); AT(48,0x3fde615385d71c4d); AT(56,0xbff3397858724dae)
-AT(64,0x3ffbc187bcff8289); AT(72,0xfffffffff8000000); AT(80,0x8000000000000000); AT(88,0xbff0000000000000)
-AT(96,0xbfdf9add9c1c6f73); AT(104,0x3fe1c71c73220c7c); AT(112,0xbfe5555555555553); AT(120,0x0)
-AT(128,0x0); AT(136,0x0)
-#undef AT
-GLOBL CbrtF64<>(SB), RODATA|NOPTR, $144
+#define SYMBOL CbrtF64<>
+FOUR(0,0x7fffffffffffffff,0x380000000000000,0x78e0000000000000,0x4338000000000000)
+FOUR(32,0x43380000553c6666,0xbfd5555555555555,0x3fde615385d71c4d,0xbff3397858724dae)
+FOUR(64,0x3ffbc187bcff8289,0xfffffffff8000000,0x8000000000000000,0xbff0000000000000)
+FOUR(96,0xbfdf9add9c1c6f73,0x3fe1c71c73220c7c,0xbfe5555555555553,0x0)
+ONE(128,0x0)
+ONE(136,0x0)
+GLOBL SYMBOL(SB),RODATA|NOPTR,$144
+#undef SYMBOL

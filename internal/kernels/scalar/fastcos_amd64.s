@@ -4,6 +4,10 @@
 
 #include "textflag.h"
 
+#define ONE(at,a) DATA SYMBOL+at(SB)/8,$a
+#define FOUR(at,a,b,c,d) ONE(at,a); ONE(at+8,b); ONE(at+16,c); ONE(at+24,d)
+#define PAIRS(at,a,b) FOUR(at,a,a,b,b)
+
 TEXT ·FastCosF32(SB),NOSPLIT,$0-12
 	MOVQ ·Level+0(SB),AX
 	CMPB (AX),$0x0
@@ -71,18 +75,20 @@ TEXT ·FastCosF64(SB),NOSPLIT,$0-16
 unusual:
 	RET ·FastCosF64Portable+0(SB)
 
-#define AT(offset, word) DATA FastCosF32<>+offset(SB)/8, $word
-AT(0,0x3f8000007fffffff); AT(8,0x3ea2f9834affffff); AT(16,0xb4222168c0490fda); AT(24,0x362ec2a2a84234c4)
-AT(32,0x3c088763b94fb653); AT(40,0xbe2aaaa6); AT(48,0x48000000); AT(56,0x0)
-AT(64,0x0); AT(72,0x0)
-#undef AT
-GLOBL FastCosF32<>(SB), RODATA|NOPTR, $80
+#define SYMBOL FastCosF32<>
+FOUR(0,0x3f8000007fffffff,0x3ea2f9834affffff,0xb4222168c0490fda,0x362ec2a2a84234c4)
+FOUR(32,0x3c088763b94fb653,0xbe2aaaa6,0x48000000,0x0)
+ONE(64,0x0)
+ONE(72,0x0)
+GLOBL SYMBOL(SB),RODATA|NOPTR,$80
+#undef SYMBOL
 
-#define AT(offset, word) DATA FastCosF64<>+offset(SB)/8, $word
-AT(0,0x7fffffffffffffff); AT(8,0x3ff0000000000000); AT(16,0x432fffffffffffff); AT(24,0x3fd45f306dc9c883)
-AT(32,0xc00921fb54442d18); AT(40,0xbca1a62633145c06); AT(48,0xb95c1cd129024e08); AT(56,0xbd69ef466326a324)
-AT(64,0x3de60e5b6b01ed3f); AT(72,0xbe5ae634f2ae8fea); AT(80,0x3ec71de37f29f7be); AT(88,0xbf2a01a019a274e0)
-AT(96,0x3f81111111109fea); AT(104,0xbfc555555555549e); AT(112,0x0); AT(120,0x4270000000000000)
-AT(128,0x0); AT(136,0x0)
-#undef AT
-GLOBL FastCosF64<>(SB), RODATA|NOPTR, $144
+#define SYMBOL FastCosF64<>
+FOUR(0,0x7fffffffffffffff,0x3ff0000000000000,0x432fffffffffffff,0x3fd45f306dc9c883)
+FOUR(32,0xc00921fb54442d18,0xbca1a62633145c06,0xb95c1cd129024e08,0xbd69ef466326a324)
+FOUR(64,0x3de60e5b6b01ed3f,0xbe5ae634f2ae8fea,0x3ec71de37f29f7be,0xbf2a01a019a274e0)
+FOUR(96,0x3f81111111109fea,0xbfc555555555549e,0x0,0x4270000000000000)
+ONE(128,0x0)
+ONE(136,0x0)
+GLOBL SYMBOL(SB),RODATA|NOPTR,$144
+#undef SYMBOL

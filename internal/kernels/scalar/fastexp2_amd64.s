@@ -4,6 +4,10 @@
 
 #include "textflag.h"
 
+#define ONE(at,a) DATA SYMBOL+at(SB)/8,$a
+#define FOUR(at,a,b,c,d) ONE(at,a); ONE(at+8,b); ONE(at+16,c); ONE(at+24,d)
+#define PAIRS(at,a,b) FOUR(at,a,a,b,b)
+
 TEXT ·FastExp2F32(SB),NOSPLIT,$0-12
 	MOVQ ·Level+0(SB),AX
 	CMPB (AX),$0x0
@@ -67,24 +71,26 @@ TEXT ·FastExp2F64(SB),NOSPLIT,$0-16
 unusual:
 	RET ·FastExp2F64Portable+0(SB)
 
-#define AT(offset, word) DATA FastExp2F32<>+offset(SB)/8, $word
-AT(0,0x42fc00007fffffff); AT(8,0x49c00000); AT(16,0x0); AT(24,0x0)
-AT(32,0x3f8b95c23f800000); AT(40,0x3fa5fed73f9837f0); AT(48,0x3fc5672a3fb504f3); AT(56,0x3feac0c73fd744fd)
-AT(64,0x3e7606203d635ce9); AT(72,0x3f317218); AT(80,0x0); AT(88,0x0)
-AT(96,0x0); AT(104,0x0); AT(112,0x0); AT(120,0x0)
-AT(128,0x0); AT(136,0x0)
-#undef AT
-GLOBL FastExp2F32<>(SB), RODATA|NOPTR, $144
+#define SYMBOL FastExp2F32<>
+FOUR(0,0x42fc00007fffffff,0x49c00000,0x0,0x0)
+FOUR(32,0x3f8b95c23f800000,0x3fa5fed73f9837f0,0x3fc5672a3fb504f3,0x3feac0c73fd744fd)
+FOUR(64,0x3e7606203d635ce9,0x3f317218,0x0,0x0)
+PAIRS(96,0x0,0x0)
+ONE(128,0x0)
+ONE(136,0x0)
+GLOBL SYMBOL(SB),RODATA|NOPTR,$144
+#undef SYMBOL
 
-#define AT(offset, word) DATA FastExp2F64<>+offset(SB)/8, $word
-AT(0,0x7fffffffffffffff); AT(8,0x408ff00000000000); AT(16,0x42f8000000000000); AT(24,0x3f2430a9c6cc19bd)
-AT(32,0x3f55d89be78eb91c); AT(40,0x3f83b2ab6fa9396c); AT(48,0x3fac6b08d6e8b3ec); AT(56,0x3fcebfbdff82c59d)
-AT(64,0x3ff0000000000000); AT(72,0x3ff0b5586cf9890f); AT(80,0x3ff172b83c7d517b); AT(88,0x3ff2387a6e756238)
-AT(96,0x3ff306fe0a31b715); AT(104,0x3ff3dea64c123422); AT(112,0x3ff4bfdad5362a27); AT(120,0x3ff5ab07dd485429)
-AT(128,0x3ff6a09e667f3bcd); AT(136,0x3ff7a11473eb0187); AT(144,0x3ff8ace5422aa0db); AT(152,0x3ff9c49182a3f090)
-AT(160,0x3ffae89f995ad3ad); AT(168,0x3ffc199bdd85529c); AT(176,0x3ffd5818dcfba487); AT(184,0x3ffea4afa2a490da)
-AT(192,0x3fe62e42fefa39fd); AT(200,0x0); AT(208,0x0); AT(216,0x0)
-AT(224,0x0); AT(232,0x0); AT(240,0x0); AT(248,0x0)
-AT(256,0x0); AT(264,0x0)
-#undef AT
-GLOBL FastExp2F64<>(SB), RODATA|NOPTR, $272
+#define SYMBOL FastExp2F64<>
+FOUR(0,0x7fffffffffffffff,0x408ff00000000000,0x42f8000000000000,0x3f2430a9c6cc19bd)
+FOUR(32,0x3f55d89be78eb91c,0x3f83b2ab6fa9396c,0x3fac6b08d6e8b3ec,0x3fcebfbdff82c59d)
+FOUR(64,0x3ff0000000000000,0x3ff0b5586cf9890f,0x3ff172b83c7d517b,0x3ff2387a6e756238)
+FOUR(96,0x3ff306fe0a31b715,0x3ff3dea64c123422,0x3ff4bfdad5362a27,0x3ff5ab07dd485429)
+FOUR(128,0x3ff6a09e667f3bcd,0x3ff7a11473eb0187,0x3ff8ace5422aa0db,0x3ff9c49182a3f090)
+FOUR(160,0x3ffae89f995ad3ad,0x3ffc199bdd85529c,0x3ffd5818dcfba487,0x3ffea4afa2a490da)
+FOUR(192,0x3fe62e42fefa39fd,0x0,0x0,0x0)
+PAIRS(224,0x0,0x0)
+ONE(256,0x0)
+ONE(264,0x0)
+GLOBL SYMBOL(SB),RODATA|NOPTR,$272
+#undef SYMBOL

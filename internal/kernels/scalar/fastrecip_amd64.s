@@ -4,6 +4,10 @@
 
 #include "textflag.h"
 
+#define ONE(at,a) DATA SYMBOL+at(SB)/8,$a
+#define FOUR(at,a,b,c,d) ONE(at,a); ONE(at+8,b); ONE(at+16,c); ONE(at+24,d)
+#define PAIRS(at,a,b) FOUR(at,a,a,b,b)
+
 TEXT ·FastRecipF32(SB),NOSPLIT,$0-12
 	MOVQ ·Level+0(SB),AX
 	CMPB (AX),$0x0
@@ -57,16 +61,18 @@ TEXT ·FastRecipF64(SB),NOSPLIT,$0-16
 unusual:
 	RET ·FastRecipF64Portable+0(SB)
 
-#define AT(offset, word) DATA FastRecipF32<>+offset(SB)/8, $word
-AT(0,0x400014f97ef33333); AT(8,0x7fffffff3f800000); AT(16,0x640000000d800000); AT(24,0x0)
-AT(32,0x0); AT(40,0x0); AT(48,0x0); AT(56,0x0)
-AT(64,0x0); AT(72,0x0)
-#undef AT
-GLOBL FastRecipF32<>(SB), RODATA|NOPTR, $80
+#define SYMBOL FastRecipF32<>
+FOUR(0,0x400014f97ef33333,0x7fffffff3f800000,0x640000000d800000,0x0)
+PAIRS(32,0x0,0x0)
+ONE(64,0x0)
+ONE(72,0x0)
+GLOBL SYMBOL(SB),RODATA|NOPTR,$80
+#undef SYMBOL
 
-#define AT(offset, word) DATA FastRecipF64<>+offset(SB)/8, $word
-AT(0,0x7fde666666666666); AT(8,0x4000029f2ed9dd2c); AT(16,0x3ff0000000000000); AT(24,0x7fffffffffffffff)
-AT(32,0x380000000000000); AT(40,0x78e0000000000000); AT(48,0x0); AT(56,0x0)
-AT(64,0x0); AT(72,0x0)
-#undef AT
-GLOBL FastRecipF64<>(SB), RODATA|NOPTR, $80
+#define SYMBOL FastRecipF64<>
+FOUR(0,0x7fde666666666666,0x4000029f2ed9dd2c,0x3ff0000000000000,0x7fffffffffffffff)
+FOUR(32,0x380000000000000,0x78e0000000000000,0x0,0x0)
+ONE(64,0x0)
+ONE(72,0x0)
+GLOBL SYMBOL(SB),RODATA|NOPTR,$80
+#undef SYMBOL

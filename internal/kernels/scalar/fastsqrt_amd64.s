@@ -4,6 +4,10 @@
 
 #include "textflag.h"
 
+#define ONE(at,a) DATA SYMBOL+at(SB)/8,$a
+#define FOUR(at,a,b,c,d) ONE(at,a); ONE(at+8,b); ONE(at+16,c); ONE(at+24,d)
+#define PAIRS(at,a,b) FOUR(at,a,a,b,b)
+
 TEXT ·FastSqrtF32(SB),NOSPLIT,$0-12
 	MOVQ ·Level+0(SB),AX
 	CMPB (AX),$0x0
@@ -61,18 +65,20 @@ TEXT ·FastSqrtF64(SB),NOSPLIT,$0-16
 unusual:
 	RET ·FastSqrtF64Portable+0(SB)
 
-#define AT(offset, word) DATA FastSqrtF32<>+offset(SB)/8, $word
-AT(0,0x640000000d800000); AT(8,0xbf8000005f37487f); AT(16,0xbea0bb6b3e8ce5e3); AT(24,0xbeffffc93ebfff93)
-AT(32,0x0); AT(40,0x0); AT(48,0x0); AT(56,0x0)
-AT(64,0x0); AT(72,0x0)
-#undef AT
-GLOBL FastSqrtF32<>(SB), RODATA|NOPTR, $80
+#define SYMBOL FastSqrtF32<>
+FOUR(0,0x640000000d800000,0xbf8000005f37487f,0xbea0bb6b3e8ce5e3,0xbeffffc93ebfff93)
+PAIRS(32,0x0,0x0)
+ONE(64,0x0)
+ONE(72,0x0)
+GLOBL SYMBOL(SB),RODATA|NOPTR,$80
+#undef SYMBOL
 
-#define AT(offset, word) DATA FastSqrtF64<>+offset(SB)/8, $word
-AT(0,0x380000000000000); AT(8,0x78e0000000000000); AT(16,0x5fe6e90ff9724800); AT(24,0x3fd81438e078a6ae)
-AT(32,0xbff40e9a5b740ad0); AT(40,0x3ffe098b776ed2b2); AT(48,0xbff0000000000000); AT(56,0xbfd4000000a1ff11)
-AT(64,0x3fd8000000a1f461); AT(72,0xbfe0000000000000); AT(80,0x0); AT(88,0x0)
-AT(96,0x0); AT(104,0x0); AT(112,0x0); AT(120,0x0)
-AT(128,0x0); AT(136,0x0)
-#undef AT
-GLOBL FastSqrtF64<>(SB), RODATA|NOPTR, $144
+#define SYMBOL FastSqrtF64<>
+FOUR(0,0x380000000000000,0x78e0000000000000,0x5fe6e90ff9724800,0x3fd81438e078a6ae)
+FOUR(32,0xbff40e9a5b740ad0,0x3ffe098b776ed2b2,0xbff0000000000000,0xbfd4000000a1ff11)
+FOUR(64,0x3fd8000000a1f461,0xbfe0000000000000,0x0,0x0)
+PAIRS(96,0x0,0x0)
+ONE(128,0x0)
+ONE(136,0x0)
+GLOBL SYMBOL(SB),RODATA|NOPTR,$144
+#undef SYMBOL

@@ -4,6 +4,10 @@
 
 #include "textflag.h"
 
+#define ONE(at,a) DATA SYMBOL+at(SB)/8,$a
+#define FOUR(at,a,b,c,d) ONE(at,a); ONE(at+8,b); ONE(at+16,c); ONE(at+24,d)
+#define PAIRS(at,a,b) FOUR(at,a,a,b,b)
+
 TEXT ·FastTanhF32(SB),NOSPLIT,$0-12
 	MOVQ ·Level+0(SB),AX
 	CMPB (AX),$0x0
@@ -86,18 +90,20 @@ TEXT ·FastTanhF64(SB),NOSPLIT,$0-16
 unusual:
 	RET ·FastTanhF64Portable+0(SB)
 
-#define AT(offset, word) DATA FastTanhF32<>+offset(SB)/8, $word
-AT(0,0x412000007fffffff); AT(8,0x4038aa3b4b400000); AT(16,0x3e06408dbeb17218); AT(24,0x3f800000beaaa7f7)
-AT(32,0x80000000); AT(40,0x0); AT(48,0x0); AT(56,0x0)
-AT(64,0x0); AT(72,0x0)
-#undef AT
-GLOBL FastTanhF32<>(SB), RODATA|NOPTR, $80
+#define SYMBOL FastTanhF32<>
+FOUR(0,0x412000007fffffff,0x4038aa3b4b400000,0x3e06408dbeb17218,0x3f800000beaaa7f7)
+FOUR(32,0x80000000,0x0,0x0,0x0)
+ONE(64,0x0)
+ONE(72,0x0)
+GLOBL SYMBOL(SB),RODATA|NOPTR,$80
+#undef SYMBOL
 
-#define AT(offset, word) DATA FastTanhF64<>+offset(SB)/8, $word
-AT(0,0x7fffffffffffffff); AT(8,0x4034000000000000); AT(16,0x4338000000000000); AT(24,0x40071547652b82fe)
-AT(32,0xbfd62e42fefa39ef); AT(40,0x3f6c381d314c8715); AT(48,0xbf8223c6af7c64ed); AT(56,0x3f9664ec9bb721b4)
-AT(64,0xbfaba1ba116a2a22); AT(72,0x3fc11111110e092f); AT(80,0xbfd55555555554bc); AT(88,0x3ff0000000000000)
-AT(96,0x8000000000000000); AT(104,0x0); AT(112,0x0); AT(120,0x0)
-AT(128,0x0); AT(136,0x0)
-#undef AT
-GLOBL FastTanhF64<>(SB), RODATA|NOPTR, $144
+#define SYMBOL FastTanhF64<>
+FOUR(0,0x7fffffffffffffff,0x4034000000000000,0x4338000000000000,0x40071547652b82fe)
+FOUR(32,0xbfd62e42fefa39ef,0x3f6c381d314c8715,0xbf8223c6af7c64ed,0x3f9664ec9bb721b4)
+FOUR(64,0xbfaba1ba116a2a22,0x3fc11111110e092f,0xbfd55555555554bc,0x3ff0000000000000)
+FOUR(96,0x8000000000000000,0x0,0x0,0x0)
+ONE(128,0x0)
+ONE(136,0x0)
+GLOBL SYMBOL(SB),RODATA|NOPTR,$144
+#undef SYMBOL

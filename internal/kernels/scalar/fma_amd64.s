@@ -4,6 +4,10 @@
 
 #include "textflag.h"
 
+#define ONE(at,a) DATA SYMBOL+at(SB)/8,$a
+#define FOUR(at,a,b,c,d) ONE(at,a); ONE(at+8,b); ONE(at+16,c); ONE(at+24,d)
+#define PAIRS(at,a,b) FOUR(at,a,a,b,b)
+
 TEXT ·FMAF32(SB),NOSPLIT,$0-20
 	MOVQ ·Level+0(SB),AX
 	CMPB (AX),$0x0
@@ -40,12 +44,14 @@ TEXT ·FMAF64(SB),NOSPLIT,$0-32
 unusual:
 	RET ·FMAF64Portable+0(SB)
 
-#define AT(offset, word) DATA FMAF32<>+offset(SB)/8, $word
-AT(0,0x0); AT(8,0x0)
-#undef AT
-GLOBL FMAF32<>(SB), RODATA|NOPTR, $16
+#define SYMBOL FMAF32<>
+ONE(0,0x0)
+ONE(8,0x0)
+GLOBL SYMBOL(SB),RODATA|NOPTR,$16
+#undef SYMBOL
 
-#define AT(offset, word) DATA FMAF64<>+offset(SB)/8, $word
-AT(0,0x0); AT(8,0x0)
-#undef AT
-GLOBL FMAF64<>(SB), RODATA|NOPTR, $16
+#define SYMBOL FMAF64<>
+ONE(0,0x0)
+ONE(8,0x0)
+GLOBL SYMBOL(SB),RODATA|NOPTR,$16
+#undef SYMBOL

@@ -4,6 +4,10 @@
 
 #include "textflag.h"
 
+#define ONE(at,a) DATA SYMBOL+at(SB)/8,$a
+#define FOUR(at,a,b,c,d) ONE(at,a); ONE(at+8,b); ONE(at+16,c); ONE(at+24,d)
+#define PAIRS(at,a,b) FOUR(at,a,a,b,b)
+
 TEXT ·HypotF32(SB),NOSPLIT,$0-12
 	MOVQ ·Level+0(SB),AX
 	CMPB (AX),$0x0
@@ -66,16 +70,18 @@ TEXT ·HypotF64(SB),NOSPLIT,$0-24
 unusual:
 	RET ·HypotF64Portable+0(SB)
 
-#define AT(offset, word) DATA HypotF32<>+offset(SB)/8, $word
-AT(0,0x178000007fffffff); AT(8,0x7e73333350000000); AT(16,0x0); AT(24,0x0)
-AT(32,0x0); AT(40,0x0); AT(48,0x0); AT(56,0x0)
-AT(64,0x0); AT(72,0x0)
-#undef AT
-GLOBL HypotF32<>(SB), RODATA|NOPTR, $80
+#define SYMBOL HypotF32<>
+FOUR(0,0x178000007fffffff,0x7e73333350000000,0x0,0x0)
+PAIRS(32,0x0,0x0)
+ONE(64,0x0)
+ONE(72,0x0)
+GLOBL SYMBOL(SB),RODATA|NOPTR,$80
+#undef SYMBOL
 
-#define AT(offset, word) DATA HypotF64<>+offset(SB)/8, $word
-AT(0,0x7fffffffffffffff); AT(8,0x17f0000000000000); AT(16,0x5000000000000000); AT(24,0x7fce666666666666)
-AT(32,0x0); AT(40,0x0); AT(48,0x0); AT(56,0x0)
-AT(64,0x0); AT(72,0x0)
-#undef AT
-GLOBL HypotF64<>(SB), RODATA|NOPTR, $80
+#define SYMBOL HypotF64<>
+FOUR(0,0x7fffffffffffffff,0x17f0000000000000,0x5000000000000000,0x7fce666666666666)
+PAIRS(32,0x0,0x0)
+ONE(64,0x0)
+ONE(72,0x0)
+GLOBL SYMBOL(SB),RODATA|NOPTR,$80
+#undef SYMBOL

@@ -4,6 +4,10 @@
 
 #include "textflag.h"
 
+#define ONE(at,a) DATA SYMBOL+at(SB)/8,$a
+#define FOUR(at,a,b,c,d) ONE(at,a); ONE(at+8,b); ONE(at+16,c); ONE(at+24,d)
+#define PAIRS(at,a,b) FOUR(at,a,a,b,b)
+
 TEXT ·Norm3F32(SB),NOSPLIT,$0-20
 	MOVQ ·Level+0(SB),AX
 	CMPB (AX),$0x0
@@ -88,16 +92,18 @@ TEXT ·Norm3F64(SB),NOSPLIT,$0-32
 unusual:
 	RET ·Norm3F64Portable+0(SB)
 
-#define AT(offset, word) DATA Norm3F32<>+offset(SB)/8, $word
-AT(0,0x17800000c0000000); AT(8,0x7e73333350000000); AT(16,0x0); AT(24,0x0)
-AT(32,0x0); AT(40,0x0); AT(48,0x0); AT(56,0x0)
-AT(64,0x0); AT(72,0x0)
-#undef AT
-GLOBL Norm3F32<>(SB), RODATA|NOPTR, $80
+#define SYMBOL Norm3F32<>
+FOUR(0,0x17800000c0000000,0x7e73333350000000,0x0,0x0)
+PAIRS(32,0x0,0x0)
+ONE(64,0x0)
+ONE(72,0x0)
+GLOBL SYMBOL(SB),RODATA|NOPTR,$80
+#undef SYMBOL
 
-#define AT(offset, word) DATA Norm3F64<>+offset(SB)/8, $word
-AT(0,0xc000000000000000); AT(8,0x17f0000000000000); AT(16,0x5000000000000000); AT(24,0x7fce666666666666)
-AT(32,0x0); AT(40,0x0); AT(48,0x0); AT(56,0x0)
-AT(64,0x0); AT(72,0x0)
-#undef AT
-GLOBL Norm3F64<>(SB), RODATA|NOPTR, $80
+#define SYMBOL Norm3F64<>
+FOUR(0,0xc000000000000000,0x17f0000000000000,0x5000000000000000,0x7fce666666666666)
+PAIRS(32,0x0,0x0)
+ONE(64,0x0)
+ONE(72,0x0)
+GLOBL SYMBOL(SB),RODATA|NOPTR,$80
+#undef SYMBOL

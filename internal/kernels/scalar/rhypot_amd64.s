@@ -4,6 +4,10 @@
 
 #include "textflag.h"
 
+#define ONE(at,a) DATA SYMBOL+at(SB)/8,$a
+#define FOUR(at,a,b,c,d) ONE(at,a); ONE(at+8,b); ONE(at+16,c); ONE(at+24,d)
+#define PAIRS(at,a,b) FOUR(at,a,a,b,b)
+
 TEXT ·RhypotF32(SB),NOSPLIT,$0-12
 	MOVQ ·Level+0(SB),AX
 	CMPB (AX),$0x0
@@ -88,18 +92,20 @@ TEXT ·RhypotF64(SB),NOSPLIT,$0-24
 unusual:
 	RET ·RhypotF64Portable+0(SB)
 
-#define AT(offset, word) DATA RhypotF32<>+offset(SB)/8, $word
-AT(0,0x178000007fffffff); AT(8,0x5f37487f50000000); AT(16,0xbf0043103fc03e43); AT(24,0xbf800000fffff000)
-AT(32,0x3ec02f1ebf000012); AT(40,0x0); AT(48,0x0); AT(56,0x0)
-AT(64,0x0); AT(72,0x0)
-#undef AT
-GLOBL RhypotF32<>(SB), RODATA|NOPTR, $80
+#define SYMBOL RhypotF32<>
+FOUR(0,0x178000007fffffff,0x5f37487f50000000,0xbf0043103fc03e43,0xbf800000fffff000)
+FOUR(32,0x3ec02f1ebf000012,0x0,0x0,0x0)
+ONE(64,0x0)
+ONE(72,0x0)
+GLOBL SYMBOL(SB),RODATA|NOPTR,$80
+#undef SYMBOL
 
-#define AT(offset, word) DATA RhypotF64<>+offset(SB)/8, $word
-AT(0,0x7fffffffffffffff); AT(8,0x17f0000000000000); AT(16,0x5000000000000000); AT(24,0x5fe6e90ff9724800)
-AT(32,0x3fd81438e078a6ae); AT(40,0xbff40e9a5b740ad0); AT(48,0x3ffe098b776ed2b2); AT(56,0xfffffffff8000000)
-AT(64,0xbff0000000000000); AT(72,0xbfd400002d9e7fec); AT(80,0x3fd8000000a2245f); AT(88,0xbfdfffffffffffff)
-AT(96,0x0); AT(104,0x0); AT(112,0x0); AT(120,0x0)
-AT(128,0x0); AT(136,0x0)
-#undef AT
-GLOBL RhypotF64<>(SB), RODATA|NOPTR, $144
+#define SYMBOL RhypotF64<>
+FOUR(0,0x7fffffffffffffff,0x17f0000000000000,0x5000000000000000,0x5fe6e90ff9724800)
+FOUR(32,0x3fd81438e078a6ae,0xbff40e9a5b740ad0,0x3ffe098b776ed2b2,0xfffffffff8000000)
+FOUR(64,0xbff0000000000000,0xbfd400002d9e7fec,0x3fd8000000a2245f,0xbfdfffffffffffff)
+PAIRS(96,0x0,0x0)
+ONE(128,0x0)
+ONE(136,0x0)
+GLOBL SYMBOL(SB),RODATA|NOPTR,$144
+#undef SYMBOL
