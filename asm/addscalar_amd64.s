@@ -16,7 +16,7 @@ TEXT ·AddScalarF32AVX512(SB),$0-32
 	LEAQ AddScalarF32<>+0(SB),BX
 blocks:
 	CMPQ CX,$64
-	JL singles
+	JL rest
 block:
 	VMOVUPS (SI),Z0
 	VMOVUPS 64(SI),Z1
@@ -45,6 +45,51 @@ next:
 	CMPQ CX,$64
 	JGE block
 leave:
+	CMPQ CX,$64
+	JGE singles
+rest:
+	CMPQ CX,$1
+	JL done
+	CMPQ CX,$16
+	JL few
+	MOVQ $16,R12
+	VMOVUPS (SI),Z0
+vector:
+	VBROADCASTSS (DX),Z1
+	VADDPS Z1,Z0,Z0
+	VCMPPS $0x3,Z0,Z0,K1
+	KORTESTW K1,K1
+	JNE unusual
+	ADDQ $-16,CX
+	JLE last
+	MOVL $16,R12
+	CMPQ CX,$16
+	CMOVQLT CX,R12
+	LEAQ (SI)(R12*4),SI
+	VMOVUPS (SI),Z1
+	VMOVUPS Z0,(DI)
+	LEAQ (DI)(R12*4),DI
+	VMOVUPS Z1,Z0
+	JMP vector
+last:
+	CMPQ R12,$17
+	JGE fewDone
+	VMOVUPS Z0,(DI)
+	VZEROUPPER
+	RET
+fewDone:
+	ADDQ $16,CX
+	VMOVUPS Z0,K7,(DI)
+	VZEROUPPER
+	RET
+unusual:
+	CMPQ R12,$16
+	JGE singles
+	ADDQ $-16,R12
+	IMUL3Q $-4,R12,AX
+	LEAQ (DI)(AX*1),DI
+	IMUL3Q $-4,R12,AX
+	LEAQ (SI)(AX*1),SI
 singles:
 	CMPQ CX,$1
 	JL done
@@ -54,6 +99,7 @@ singles:
 	CMPQ CX,$16
 	JGE single
 tail:
+	MOVQ $-1,R13
 	BZHIQ CX,R13,R13
 	KMOVW R13,K7
 single:
@@ -86,6 +132,14 @@ stream:
 	VMOVNTPS Z2,128(DI)
 	VMOVNTPS Z3,192(DI)
 	JMP next
+few:
+	MOVQ $17,R12
+	MOVQ $-1,R13
+	BZHIQ CX,R13,R13
+	KMOVW R13,K7
+	VBROADCASTSS (BX),Z0
+	VMOVUPS (SI),K7,Z0
+	JMP vector
 
 TEXT ·AddScalarF32AVX2(SB),$160-32
 	MOVQ dst+0(FP),DI
@@ -98,7 +152,7 @@ TEXT ·AddScalarF32AVX2(SB),$160-32
 	ANDQ $-32,R11
 blocks:
 	CMPQ CX,$32
-	JL singles
+	JL rest
 block:
 	VMOVUPS (SI),Y0
 	VMOVUPS 32(SI),Y1
@@ -127,6 +181,53 @@ next:
 	CMPQ CX,$32
 	JGE block
 leave:
+	CMPQ CX,$32
+	JGE singles
+rest:
+	CMPQ CX,$1
+	JL done
+	CMPQ CX,$8
+	JL few
+	MOVQ $8,R12
+	VMOVUPS (SI),Y0
+vector:
+	VBROADCASTSS (DX),Y1
+	VADDPS Y1,Y0,Y0
+	VCMPPS $0x3,Y0,Y0,Y1
+	VTESTPS Y1,Y1
+	JNE unusual
+	ADDQ $-8,CX
+	JLE last
+	MOVL $8,R12
+	CMPQ CX,$8
+	CMOVQLT CX,R12
+	LEAQ (SI)(R12*4),SI
+	VMOVUPS (SI),Y1
+	VMOVUPS Y0,(DI)
+	LEAQ (DI)(R12*4),DI
+	VMOVUPS Y1,Y0
+	JMP vector
+last:
+	CMPQ R12,$9
+	JGE fewDone
+	VMOVUPS Y0,(DI)
+	VZEROUPPER
+	RET
+fewDone:
+	ADDQ $8,CX
+	IMUL3Q $-4,CX,AX
+	VMOVUPS 128(BX)(AX*1),Y1
+	VMASKMOVPS Y0,Y1,(DI)
+	VZEROUPPER
+	RET
+unusual:
+	CMPQ R12,$8
+	JGE singles
+	ADDQ $-8,R12
+	IMUL3Q $-4,R12,AX
+	LEAQ (DI)(AX*1),DI
+	IMUL3Q $-4,R12,AX
+	LEAQ (SI)(AX*1),SI
 singles:
 	CMPQ CX,$1
 	JL done
@@ -152,7 +253,7 @@ single:
 	VTESTPS Y1,Y1
 	MOVL $4,AX
 	CMOVQNE AX,R12
-	VBLENDVPS Y1,64(BX),Y0,Y0
+	VBLENDVPS Y1,192(BX),Y0,Y0
 	VMOVUPS Y0,(DI)
 	ADDQ $32,DI
 	ADDQ $32,SI
@@ -183,6 +284,15 @@ stream:
 	VMOVNTPS Y2,64(DI)
 	VMOVNTPS Y3,96(DI)
 	JMP next
+few:
+	MOVQ $9,R12
+	VBROADCASTSS (BX),Y2
+	IMUL3Q $-4,CX,AX
+	VMOVUPS 128(BX)(AX*1),Y0
+	VMASKMOVPS (SI),Y0,Y1
+	VBLENDVPS Y0,Y1,Y2,Y2
+	VMOVUPS Y2,Y0
+	JMP vector
 
 TEXT ·AddScalarF64AVX512(SB),$0-32
 	MOVQ dst+0(FP),DI
@@ -193,7 +303,7 @@ TEXT ·AddScalarF64AVX512(SB),$0-32
 	LEAQ AddScalarF64<>+0(SB),BX
 blocks:
 	CMPQ CX,$32
-	JL singles
+	JL rest
 block:
 	VMOVUPD (SI),Z0
 	VMOVUPD 64(SI),Z1
@@ -222,6 +332,51 @@ next:
 	CMPQ CX,$32
 	JGE block
 leave:
+	CMPQ CX,$32
+	JGE singles
+rest:
+	CMPQ CX,$1
+	JL done
+	CMPQ CX,$8
+	JL few
+	MOVQ $8,R12
+	VMOVUPD (SI),Z0
+vector:
+	VBROADCASTSD (DX),Z1
+	VADDPD Z1,Z0,Z0
+	VCMPPD $0x3,Z0,Z0,K1
+	KORTESTW K1,K1
+	JNE unusual
+	ADDQ $-8,CX
+	JLE last
+	MOVL $8,R12
+	CMPQ CX,$8
+	CMOVQLT CX,R12
+	LEAQ (SI)(R12*8),SI
+	VMOVUPD (SI),Z1
+	VMOVUPD Z0,(DI)
+	LEAQ (DI)(R12*8),DI
+	VMOVUPS Z1,Z0
+	JMP vector
+last:
+	CMPQ R12,$9
+	JGE fewDone
+	VMOVUPD Z0,(DI)
+	VZEROUPPER
+	RET
+fewDone:
+	ADDQ $8,CX
+	VMOVUPD Z0,K7,(DI)
+	VZEROUPPER
+	RET
+unusual:
+	CMPQ R12,$8
+	JGE singles
+	ADDQ $-8,R12
+	IMUL3Q $-8,R12,AX
+	LEAQ (DI)(AX*1),DI
+	IMUL3Q $-8,R12,AX
+	LEAQ (SI)(AX*1),SI
 singles:
 	CMPQ CX,$1
 	JL done
@@ -231,6 +386,7 @@ singles:
 	CMPQ CX,$8
 	JGE single
 tail:
+	MOVQ $-1,R13
 	BZHIQ CX,R13,R13
 	KMOVW R13,K7
 single:
@@ -263,6 +419,14 @@ stream:
 	VMOVNTPS Z2,128(DI)
 	VMOVNTPS Z3,192(DI)
 	JMP next
+few:
+	MOVQ $9,R12
+	MOVQ $-1,R13
+	BZHIQ CX,R13,R13
+	KMOVW R13,K7
+	VBROADCASTSD (BX),Z0
+	VMOVUPD (SI),K7,Z0
+	JMP vector
 
 TEXT ·AddScalarF64AVX2(SB),$160-32
 	MOVQ dst+0(FP),DI
@@ -275,7 +439,7 @@ TEXT ·AddScalarF64AVX2(SB),$160-32
 	ANDQ $-32,R11
 blocks:
 	CMPQ CX,$16
-	JL singles
+	JL rest
 block:
 	VMOVUPD (SI),Y0
 	VMOVUPD 32(SI),Y1
@@ -304,6 +468,53 @@ next:
 	CMPQ CX,$16
 	JGE block
 leave:
+	CMPQ CX,$16
+	JGE singles
+rest:
+	CMPQ CX,$1
+	JL done
+	CMPQ CX,$4
+	JL few
+	MOVQ $4,R12
+	VMOVUPD (SI),Y0
+vector:
+	VBROADCASTSD (DX),Y1
+	VADDPD Y1,Y0,Y0
+	VCMPPD $0x3,Y0,Y0,Y1
+	VTESTPS Y1,Y1
+	JNE unusual
+	ADDQ $-4,CX
+	JLE last
+	MOVL $4,R12
+	CMPQ CX,$4
+	CMOVQLT CX,R12
+	LEAQ (SI)(R12*8),SI
+	VMOVUPD (SI),Y1
+	VMOVUPD Y0,(DI)
+	LEAQ (DI)(R12*8),DI
+	VMOVUPS Y1,Y0
+	JMP vector
+last:
+	CMPQ R12,$5
+	JGE fewDone
+	VMOVUPD Y0,(DI)
+	VZEROUPPER
+	RET
+fewDone:
+	ADDQ $4,CX
+	IMUL3Q $-8,CX,AX
+	VMOVUPS 128(BX)(AX*1),Y1
+	VMASKMOVPS Y0,Y1,(DI)
+	VZEROUPPER
+	RET
+unusual:
+	CMPQ R12,$4
+	JGE singles
+	ADDQ $-4,R12
+	IMUL3Q $-8,R12,AX
+	LEAQ (DI)(AX*1),DI
+	IMUL3Q $-8,R12,AX
+	LEAQ (SI)(AX*1),SI
 singles:
 	CMPQ CX,$1
 	JL done
@@ -329,7 +540,7 @@ single:
 	VTESTPS Y1,Y1
 	MOVL $4,AX
 	CMOVQNE AX,R12
-	VBLENDVPD Y1,64(BX),Y0,Y0
+	VBLENDVPD Y1,192(BX),Y0,Y0
 	VMOVUPD Y0,(DI)
 	ADDQ $32,DI
 	ADDQ $32,SI
@@ -360,6 +571,15 @@ stream:
 	VMOVNTPS Y2,64(DI)
 	VMOVNTPS Y3,96(DI)
 	JMP next
+few:
+	MOVQ $5,R12
+	VBROADCASTSD (BX),Y2
+	IMUL3Q $-8,CX,AX
+	VMOVUPS 128(BX)(AX*1),Y0
+	VMASKMOVPS (SI),Y0,Y1
+	VBLENDVPS Y0,Y1,Y2,Y2
+	VMOVUPS Y2,Y0
+	JMP vector
 
 TEXT ·AddScalarF16AVX512(SB),$0-32
 	MOVQ dst+0(FP),DI
@@ -413,6 +633,7 @@ singles:
 	CMPQ CX,$16
 	JGE single
 tail:
+	MOVQ $-1,R13
 	BZHIQ CX,R13,R13
 	KMOVW R13,K7
 single:
@@ -624,6 +845,7 @@ singles:
 	CMPQ CX,$16
 	JGE single
 tail:
+	MOVQ $-1,R13
 	BZHIQ CX,R13,R13
 	KMOVW R13,K7
 single:
@@ -791,6 +1013,10 @@ TEXT AddScalarF32<>(SB), NOSPLIT, $0
 	PCALIGN $64
 	ROW(0x7fc000003f400000,0x0,0x0,0x0)
 	ROW(0x100000000,0x300000002,0x500000004,0x700000006)
+	ALL(0xffffffffffffffff)
+	ALL(0xffffffffffffffff)
+	ALL(0x0)
+	ALL(0x0)
 	ALL(0x7fc000007fc00000)
 	ALL(0x0)
 	RET
@@ -799,6 +1025,10 @@ TEXT AddScalarF64<>(SB), NOSPLIT, $0
 	PCALIGN $64
 	ROW(0x3fe8000000000000,0x7ff8000000000000,0x0,0x0)
 	ROW(0x0,0x100000001,0x200000002,0x300000003)
+	ALL(0xffffffffffffffff)
+	ALL(0xffffffffffffffff)
+	ALL(0x0)
+	ALL(0x0)
 	ALL(0x7ff8000000000000)
 	ALL(0x0)
 	RET

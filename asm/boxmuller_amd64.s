@@ -294,7 +294,9 @@ singles:
 	CMPQ CX,$16
 	JGE single
 tail:
+	MOVQ $-1,R13
 	BZHIQ CX,R13,R13
+	MOVQ $-1,R14
 	IMUL3Q $2,CX,AX
 	BZHIQ AX,R14,R14
 	KMOVW R14,K7
@@ -604,10 +606,11 @@ next:
 	JGE stage1
 leave:
 	CMPQ R12,$32
-	JL singles
+	JL left
 	ADDQ $-128,DI
 	ADDQ $-128,SI
 	ADDQ $16,CX
+left:
 singles:
 	CMPQ CX,$1
 	JL done
@@ -1106,6 +1109,7 @@ singles:
 	CMPQ CX,$8
 	JGE single
 tail:
+	MOVQ $-1,R14
 	IMUL3Q $2,CX,AX
 	BZHIQ AX,R14,R14
 	KMOVW R14,K7
@@ -1466,10 +1470,11 @@ next:
 	JGE stage1
 leave:
 	CMPQ R12,$32
-	JL singles
+	JL left
 	ADDQ $-128,DI
 	ADDQ $-128,SI
 	ADDQ $8,CX
+left:
 singles:
 	CMPQ CX,$1
 	JL done

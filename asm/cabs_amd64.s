@@ -140,7 +140,9 @@ singles:
 	CMPQ CX,$16
 	JGE single
 tail:
+	MOVQ $-1,R13
 	BZHIQ CX,R13,R13
+	MOVQ $-1,R14
 	IMUL3Q $2,CX,AX
 	BZHIQ AX,R14,R14
 	KMOVW R13,K7
@@ -676,7 +678,9 @@ singles:
 	CMPQ CX,$8
 	JGE single
 tail:
+	MOVQ $-1,R13
 	BZHIQ CX,R13,R13
+	MOVQ $-1,R14
 	IMUL3Q $2,CX,AX
 	BZHIQ AX,R14,R14
 	KMOVW R13,K7

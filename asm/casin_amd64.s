@@ -337,10 +337,11 @@ next:
 	JGE stage1
 leave:
 	CMPQ R12,$64
-	JL singles
+	JL left
 	ADDQ $-256,DI
 	ADDQ $-256,SI
 	ADDQ $32,CX
+left:
 singles:
 	CMPQ CX,$1
 	JL done
@@ -350,6 +351,7 @@ singles:
 	CMPQ CX,$16
 	JGE single
 tail:
+	MOVQ $-1,R14
 	IMUL3Q $2,CX,AX
 	BZHIQ AX,R14,R14
 	KMOVW R14,K7
@@ -825,15 +827,16 @@ next:
 	JGE stage2
 leave:
 	CMPQ R12,$32
-	JL singles
+	JL left
 	ADDQ $-64,DI
 	ADDQ $-64,SI
 	ADDQ $8,CX
 	CMPQ R12,$64
-	JL singles
+	JL left
 	ADDQ $-64,DI
 	ADDQ $-64,SI
 	ADDQ $8,CX
+left:
 singles:
 	CMPQ CX,$1
 	JL done
@@ -1504,10 +1507,11 @@ next:
 	JGE stage1
 leave:
 	CMPQ R12,$64
-	JL singles
+	JL left
 	ADDQ $-256,DI
 	ADDQ $-256,SI
 	ADDQ $16,CX
+left:
 singles:
 	CMPQ CX,$1
 	JL done
@@ -1517,6 +1521,7 @@ singles:
 	CMPQ CX,$8
 	JGE single
 tail:
+	MOVQ $-1,R14
 	IMUL3Q $2,CX,AX
 	BZHIQ AX,R14,R14
 	KMOVW R14,K7
@@ -2074,20 +2079,21 @@ next:
 	JGE stage3
 leave:
 	CMPQ R12,$32
-	JL singles
+	JL left
 	ADDQ $-64,DI
 	ADDQ $-64,SI
 	ADDQ $4,CX
 	CMPQ R12,$64
-	JL singles
+	JL left
 	ADDQ $-64,DI
 	ADDQ $-64,SI
 	ADDQ $4,CX
 	CMPQ R12,$96
-	JL singles
+	JL left
 	ADDQ $-64,DI
 	ADDQ $-64,SI
 	ADDQ $4,CX
+left:
 singles:
 	CMPQ CX,$1
 	JL done

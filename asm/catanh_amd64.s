@@ -296,6 +296,7 @@ singles:
 	CMPQ CX,$16
 	JGE single
 tail:
+	MOVQ $-1,R14
 	IMUL3Q $2,CX,AX
 	BZHIQ AX,R14,R14
 	KMOVW R14,K7
@@ -735,10 +736,11 @@ next:
 	JGE stage1
 leave:
 	CMPQ R12,$32
-	JL singles
+	JL left
 	ADDQ $-64,DI
 	ADDQ $-64,SI
 	ADDQ $8,CX
+left:
 singles:
 	CMPQ CX,$1
 	JL done
@@ -1357,6 +1359,7 @@ singles:
 	CMPQ CX,$8
 	JGE single
 tail:
+	MOVQ $-1,R14
 	IMUL3Q $2,CX,AX
 	BZHIQ AX,R14,R14
 	KMOVW R14,K7
@@ -1864,15 +1867,16 @@ next:
 	JGE stage2
 leave:
 	CMPQ R12,$32
-	JL singles
+	JL left
 	ADDQ $-64,DI
 	ADDQ $-64,SI
 	ADDQ $4,CX
 	CMPQ R12,$64
-	JL singles
+	JL left
 	ADDQ $-64,DI
 	ADDQ $-64,SI
 	ADDQ $4,CX
+left:
 singles:
 	CMPQ CX,$1
 	JL done

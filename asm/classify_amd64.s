@@ -59,6 +59,7 @@ singles:
 	CMPQ CX,$16
 	JGE single
 tail:
+	MOVQ $-1,R13
 	BZHIQ CX,R13,R13
 	KMOVW R13,K7
 single:
@@ -278,6 +279,7 @@ singles:
 	CMPQ CX,$8
 	JGE single
 tail:
+	MOVQ $-1,R13
 	BZHIQ CX,R13,R13
 	KMOVW R13,K7
 single:
@@ -504,6 +506,7 @@ singles:
 	CMPQ CX,$16
 	JGE single
 tail:
+	MOVQ $-1,R13
 	BZHIQ CX,R13,R13
 	KMOVW R13,K7
 single:
@@ -734,6 +737,7 @@ singles:
 	CMPQ CX,$16
 	JGE single
 tail:
+	MOVQ $-1,R13
 	BZHIQ CX,R13,R13
 	KMOVW R13,K7
 single:

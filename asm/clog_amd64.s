@@ -329,6 +329,7 @@ singles:
 	CMPQ CX,$16
 	JGE single
 tail:
+	MOVQ $-1,R14
 	IMUL3Q $2,CX,AX
 	BZHIQ AX,R14,R14
 	KMOVW R14,K7
@@ -1332,6 +1333,7 @@ singles:
 	CMPQ CX,$8
 	JGE single
 tail:
+	MOVQ $-1,R14
 	IMUL3Q $2,CX,AX
 	BZHIQ AX,R14,R14
 	KMOVW R14,K7
@@ -1772,10 +1774,11 @@ next:
 	JGE stage1
 leave:
 	CMPQ R12,$32
-	JL singles
+	JL left
 	ADDQ $-64,DI
 	ADDQ $-64,SI
 	ADDQ $4,CX
+left:
 singles:
 	CMPQ CX,$1
 	JL done

@@ -351,17 +351,18 @@ next:
 	JGE stage2
 leave:
 	CMPQ R12,$64
-	JL singles
+	JL left
 	ADDQ $-128,DI
 	ADDQ $-128,SI
 	ADDQ $-128,DX
 	ADDQ $16,CX
 	CMPQ R12,$128
-	JL singles
+	JL left
 	ADDQ $-128,DI
 	ADDQ $-128,SI
 	ADDQ $-128,DX
 	ADDQ $16,CX
+left:
 singles:
 	CMPQ CX,$1
 	JL done
@@ -371,6 +372,7 @@ singles:
 	CMPQ CX,$16
 	JGE single
 tail:
+	MOVQ $-1,R14
 	IMUL3Q $2,CX,AX
 	BZHIQ AX,R14,R14
 	KMOVW R14,K7
@@ -1169,17 +1171,18 @@ next:
 	JGE stage2
 leave:
 	CMPQ R12,$32
-	JL singles
+	JL left
 	ADDQ $-64,DI
 	ADDQ $-64,SI
 	ADDQ $-64,DX
 	ADDQ $8,CX
 	CMPQ R12,$64
-	JL singles
+	JL left
 	ADDQ $-64,DI
 	ADDQ $-64,SI
 	ADDQ $-64,DX
 	ADDQ $8,CX
+left:
 singles:
 	CMPQ CX,$1
 	JL done
@@ -2158,23 +2161,24 @@ next:
 	JGE stage3
 leave:
 	CMPQ R12,$64
-	JL singles
+	JL left
 	ADDQ $-128,DI
 	ADDQ $-128,SI
 	ADDQ $-128,DX
 	ADDQ $8,CX
 	CMPQ R12,$128
-	JL singles
+	JL left
 	ADDQ $-128,DI
 	ADDQ $-128,SI
 	ADDQ $-128,DX
 	ADDQ $8,CX
 	CMPQ R12,$192
-	JL singles
+	JL left
 	ADDQ $-128,DI
 	ADDQ $-128,SI
 	ADDQ $-128,DX
 	ADDQ $8,CX
+left:
 singles:
 	CMPQ CX,$1
 	JL done
@@ -2184,6 +2188,7 @@ singles:
 	CMPQ CX,$8
 	JGE single
 tail:
+	MOVQ $-1,R14
 	IMUL3Q $2,CX,AX
 	BZHIQ AX,R14,R14
 	KMOVW R14,K7
@@ -3092,23 +3097,24 @@ next:
 	JGE stage3
 leave:
 	CMPQ R12,$32
-	JL singles
+	JL left
 	ADDQ $-64,DI
 	ADDQ $-64,SI
 	ADDQ $-64,DX
 	ADDQ $4,CX
 	CMPQ R12,$64
-	JL singles
+	JL left
 	ADDQ $-64,DI
 	ADDQ $-64,SI
 	ADDQ $-64,DX
 	ADDQ $4,CX
 	CMPQ R12,$96
-	JL singles
+	JL left
 	ADDQ $-64,DI
 	ADDQ $-64,SI
 	ADDQ $-64,DX
 	ADDQ $4,CX
+left:
 singles:
 	CMPQ CX,$1
 	JL done

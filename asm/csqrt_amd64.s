@@ -195,10 +195,11 @@ next:
 	JGE stage1
 leave:
 	CMPQ R12,$64
-	JL singles
+	JL left
 	ADDQ $-512,DI
 	ADDQ $-512,SI
 	ADDQ $64,CX
+left:
 singles:
 	CMPQ CX,$1
 	JL done
@@ -208,6 +209,7 @@ singles:
 	CMPQ CX,$16
 	JGE single
 tail:
+	MOVQ $-1,R14
 	IMUL3Q $2,CX,AX
 	BZHIQ AX,R14,R14
 	KMOVW R14,K7
@@ -515,10 +517,11 @@ next:
 	JGE stage1
 leave:
 	CMPQ R12,$32
-	JL singles
+	JL left
 	ADDQ $-256,DI
 	ADDQ $-256,SI
 	ADDQ $32,CX
+left:
 singles:
 	CMPQ CX,$1
 	JL done
@@ -924,15 +927,16 @@ next:
 	JGE stage2
 leave:
 	CMPQ R12,$64
-	JL singles
+	JL left
 	ADDQ $-512,DI
 	ADDQ $-512,SI
 	ADDQ $32,CX
 	CMPQ R12,$128
-	JL singles
+	JL left
 	ADDQ $-512,DI
 	ADDQ $-512,SI
 	ADDQ $32,CX
+left:
 singles:
 	CMPQ CX,$1
 	JL done
@@ -942,6 +946,7 @@ singles:
 	CMPQ CX,$8
 	JGE single
 tail:
+	MOVQ $-1,R14
 	IMUL3Q $2,CX,AX
 	BZHIQ AX,R14,R14
 	KMOVW R14,K7
@@ -1251,10 +1256,11 @@ next:
 	JGE stage1
 leave:
 	CMPQ R12,$32
-	JL singles
+	JL left
 	ADDQ $-256,DI
 	ADDQ $-256,SI
 	ADDQ $16,CX
+left:
 singles:
 	CMPQ CX,$1
 	JL done

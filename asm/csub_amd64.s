@@ -126,6 +126,7 @@ singles:
 	CMPQ CX,$16
 	JGE single
 tail:
+	MOVQ $-1,R14
 	IMUL3Q $2,CX,AX
 	BZHIQ AX,R14,R14
 	KMOVW R14,K7
@@ -523,6 +524,7 @@ singles:
 	CMPQ CX,$8
 	JGE single
 tail:
+	MOVQ $-1,R14
 	IMUL3Q $2,CX,AX
 	BZHIQ AX,R14,R14
 	KMOVW R14,K7

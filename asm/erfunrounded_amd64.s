@@ -179,15 +179,16 @@ next:
 	JGE stage2
 leave:
 	CMPQ R12,$64
-	JL singles
+	JL left
 	ADDQ $-128,DI
 	ADDQ $-64,SI
 	ADDQ $16,CX
 	CMPQ R12,$128
-	JL singles
+	JL left
 	ADDQ $-128,DI
 	ADDQ $-64,SI
 	ADDQ $16,CX
+left:
 singles:
 	CMPQ CX,$1
 	JL done
@@ -197,6 +198,7 @@ singles:
 	CMPQ CX,$16
 	JGE single
 tail:
+	MOVQ $-1,R13
 	BZHIQ CX,R13,R13
 	KMOVW R13,K7
 single:

@@ -15,7 +15,7 @@ TEXT ·FillF32AVX512(SB),$0-24
 	LEAQ FillF32<>+0(SB),BX
 blocks:
 	CMPQ CX,$64
-	JL singles
+	JL rest
 block:
 	VBROADCASTSS (SI),Z0
 	CMPQ count+16(FP),$0
@@ -30,29 +30,31 @@ next:
 	CMPQ CX,$64
 	JGE block
 leave:
-singles:
+rest:
 	CMPQ CX,$1
 	JL done
-	MOVQ $4,R12
-	MOVQ $-1,R13
-	KMOVW R13,K7
 	CMPQ CX,$16
-	JGE single
-tail:
-	BZHIQ CX,R13,R13
-	KMOVW R13,K7
-single:
+	JL few
+	MOVQ $16,R12
+vector:
 	VBROADCASTSS (SI),Z0
-	VMOVUPS Z0,K7,(DI)
-	ADDQ $64,DI
 	ADDQ $-16,CX
-	JLE finish
+	JLE last
+	MOVL $16,R12
 	CMPQ CX,$16
-	JL tail
-	ADDQ $-1,R12
-	JGE single
-	JMP blocks
-finish:
+	CMOVQLT CX,R12
+	VMOVUPS Z0,(DI)
+	LEAQ (DI)(R12*4),DI
+	JMP vector
+last:
+	CMPQ R12,$17
+	JGE fewDone
+	VMOVUPS Z0,(DI)
+	VZEROUPPER
+	RET
+fewDone:
+	ADDQ $16,CX
+	VMOVUPS Z0,K7,(DI)
 done:
 	VZEROUPPER
 	RET
@@ -62,18 +64,22 @@ stream:
 	VMOVNTPS Z0,128(DI)
 	VMOVNTPS Z0,192(DI)
 	JMP next
+few:
+	MOVQ $17,R12
+	MOVQ $-1,R13
+	BZHIQ CX,R13,R13
+	KMOVW R13,K7
+	JMP vector
 
-TEXT ·FillF32AVX2(SB),$128-24
+TEXT ·FillF32AVX2(SB),$0-24
 	MOVQ dst+0(FP),DI
 	MOVQ c+8(FP),SI
 	MOVQ count+16(FP),CX
 	MOVL CX,CX
 	LEAQ FillF32<>+0(SB),BX
-	LEAQ 31(SP),R11
-	ANDQ $-32,R11
 blocks:
 	CMPQ CX,$32
-	JL singles
+	JL rest
 block:
 	VBROADCASTSS (SI),Y0
 	CMPQ count+16(FP),$0
@@ -88,37 +94,33 @@ next:
 	CMPQ CX,$32
 	JGE block
 leave:
-singles:
+rest:
 	CMPQ CX,$1
 	JL done
-	MOVQ $4,R12
 	CMPQ CX,$8
-	JGE single
-tail:
-	MOVQ DI,(R11)
-	LEAQ 32(R11),DI
-single:
+	JL few
+	MOVQ $8,R12
+vector:
 	VBROADCASTSS (SI),Y0
-	VMOVUPS Y0,(DI)
-	ADDQ $32,DI
 	ADDQ $-8,CX
-	JLE finish
+	JLE last
+	MOVL $8,R12
 	CMPQ CX,$8
-	JL tail
-	ADDQ $-1,R12
-	JGE single
-	JMP blocks
-finish:
-	CMPQ CX,$0
-	JGE done
-	MOVQ (R11),DI
-	LEAQ 8(CX),R13
-copy1:
-	ADDQ $-1,R13
-	MOVL 32(R11)(R13*4),AX
-	MOVL AX,(DI)(R13*4)
-	CMPQ R13,$1
-	JGE copy1
+	CMOVQLT CX,R12
+	VMOVUPS Y0,(DI)
+	LEAQ (DI)(R12*4),DI
+	JMP vector
+last:
+	CMPQ R12,$9
+	JGE fewDone
+	VMOVUPS Y0,(DI)
+	VZEROUPPER
+	RET
+fewDone:
+	ADDQ $8,CX
+	IMUL3Q $-4,CX,AX
+	VMOVUPS 64(BX)(AX*1),Y1
+	VMASKMOVPS Y0,Y1,(DI)
 done:
 	VZEROUPPER
 	RET
@@ -128,6 +130,9 @@ stream:
 	VMOVNTPS Y0,64(DI)
 	VMOVNTPS Y0,96(DI)
 	JMP next
+few:
+	MOVQ $9,R12
+	JMP vector
 
 TEXT ·FillF64AVX512(SB),$0-24
 	MOVQ dst+0(FP),DI
@@ -137,7 +142,7 @@ TEXT ·FillF64AVX512(SB),$0-24
 	LEAQ FillF64<>+0(SB),BX
 blocks:
 	CMPQ CX,$32
-	JL singles
+	JL rest
 block:
 	VBROADCASTSD (SI),Z0
 	CMPQ count+16(FP),$0
@@ -152,29 +157,31 @@ next:
 	CMPQ CX,$32
 	JGE block
 leave:
-singles:
+rest:
 	CMPQ CX,$1
 	JL done
-	MOVQ $4,R12
-	MOVQ $-1,R13
-	KMOVW R13,K7
 	CMPQ CX,$8
-	JGE single
-tail:
-	BZHIQ CX,R13,R13
-	KMOVW R13,K7
-single:
+	JL few
+	MOVQ $8,R12
+vector:
 	VBROADCASTSD (SI),Z0
-	VMOVUPD Z0,K7,(DI)
-	ADDQ $64,DI
 	ADDQ $-8,CX
-	JLE finish
+	JLE last
+	MOVL $8,R12
 	CMPQ CX,$8
-	JL tail
-	ADDQ $-1,R12
-	JGE single
-	JMP blocks
-finish:
+	CMOVQLT CX,R12
+	VMOVUPD Z0,(DI)
+	LEAQ (DI)(R12*8),DI
+	JMP vector
+last:
+	CMPQ R12,$9
+	JGE fewDone
+	VMOVUPD Z0,(DI)
+	VZEROUPPER
+	RET
+fewDone:
+	ADDQ $8,CX
+	VMOVUPD Z0,K7,(DI)
 done:
 	VZEROUPPER
 	RET
@@ -184,18 +191,22 @@ stream:
 	VMOVNTPS Z0,128(DI)
 	VMOVNTPS Z0,192(DI)
 	JMP next
+few:
+	MOVQ $9,R12
+	MOVQ $-1,R13
+	BZHIQ CX,R13,R13
+	KMOVW R13,K7
+	JMP vector
 
-TEXT ·FillF64AVX2(SB),$128-24
+TEXT ·FillF64AVX2(SB),$0-24
 	MOVQ dst+0(FP),DI
 	MOVQ c+8(FP),SI
 	MOVQ count+16(FP),CX
 	MOVL CX,CX
 	LEAQ FillF64<>+0(SB),BX
-	LEAQ 31(SP),R11
-	ANDQ $-32,R11
 blocks:
 	CMPQ CX,$16
-	JL singles
+	JL rest
 block:
 	VBROADCASTSD (SI),Y0
 	CMPQ count+16(FP),$0
@@ -210,37 +221,33 @@ next:
 	CMPQ CX,$16
 	JGE block
 leave:
-singles:
+rest:
 	CMPQ CX,$1
 	JL done
+	CMPQ CX,$4
+	JL few
 	MOVQ $4,R12
-	CMPQ CX,$4
-	JGE single
-tail:
-	MOVQ DI,(R11)
-	LEAQ 32(R11),DI
-single:
+vector:
 	VBROADCASTSD (SI),Y0
-	VMOVUPD Y0,(DI)
-	ADDQ $32,DI
 	ADDQ $-4,CX
-	JLE finish
+	JLE last
+	MOVL $4,R12
 	CMPQ CX,$4
-	JL tail
-	ADDQ $-1,R12
-	JGE single
-	JMP blocks
-finish:
-	CMPQ CX,$0
-	JGE done
-	MOVQ (R11),DI
-	LEAQ 4(CX),R13
-copy1:
-	ADDQ $-1,R13
-	MOVQ 32(R11)(R13*8),AX
-	MOVQ AX,(DI)(R13*8)
-	CMPQ R13,$1
-	JGE copy1
+	CMOVQLT CX,R12
+	VMOVUPD Y0,(DI)
+	LEAQ (DI)(R12*8),DI
+	JMP vector
+last:
+	CMPQ R12,$5
+	JGE fewDone
+	VMOVUPD Y0,(DI)
+	VZEROUPPER
+	RET
+fewDone:
+	ADDQ $4,CX
+	IMUL3Q $-8,CX,AX
+	VMOVUPS 64(BX)(AX*1),Y1
+	VMASKMOVPS Y0,Y1,(DI)
 done:
 	VZEROUPPER
 	RET
@@ -250,11 +257,22 @@ stream:
 	VMOVNTPS Y0,64(DI)
 	VMOVNTPS Y0,96(DI)
 	JMP next
+few:
+	MOVQ $5,R12
+	JMP vector
 
 TEXT FillF32<>(SB), NOSPLIT, $0
 	PCALIGN $64
+	ALL(0xffffffffffffffff)
+	ALL(0xffffffffffffffff)
+	ALL(0x0)
+	ALL(0x0)
 	RET
 
 TEXT FillF64<>(SB), NOSPLIT, $0
 	PCALIGN $64
+	ALL(0xffffffffffffffff)
+	ALL(0xffffffffffffffff)
+	ALL(0x0)
+	ALL(0x0)
 	RET

@@ -15,7 +15,7 @@ TEXT ·FirstPowerF32AVX512(SB),$0-24
 	LEAQ FirstPowerF32<>+0(SB),BX
 blocks:
 	CMPQ CX,$64
-	JL singles
+	JL rest
 block:
 	VMOVUPS (SI),Z0
 	VMOVUPS 64(SI),Z1
@@ -39,6 +39,49 @@ next:
 	CMPQ CX,$64
 	JGE block
 leave:
+	CMPQ CX,$64
+	JGE singles
+rest:
+	CMPQ CX,$1
+	JL done
+	CMPQ CX,$16
+	JL few
+	MOVQ $16,R12
+	VMOVUPS (SI),Z0
+vector:
+	VCMPPS $0x3,Z0,Z0,K1
+	KORTESTW K1,K1
+	JNE unusual
+	ADDQ $-16,CX
+	JLE last
+	MOVL $16,R12
+	CMPQ CX,$16
+	CMOVQLT CX,R12
+	LEAQ (SI)(R12*4),SI
+	VMOVUPS (SI),Z1
+	VMOVUPS Z0,(DI)
+	LEAQ (DI)(R12*4),DI
+	VMOVUPS Z1,Z0
+	JMP vector
+last:
+	CMPQ R12,$17
+	JGE fewDone
+	VMOVUPS Z0,(DI)
+	VZEROUPPER
+	RET
+fewDone:
+	ADDQ $16,CX
+	VMOVUPS Z0,K7,(DI)
+	VZEROUPPER
+	RET
+unusual:
+	CMPQ R12,$16
+	JGE singles
+	ADDQ $-16,R12
+	IMUL3Q $-4,R12,AX
+	LEAQ (DI)(AX*1),DI
+	IMUL3Q $-4,R12,AX
+	LEAQ (SI)(AX*1),SI
 singles:
 	CMPQ CX,$1
 	JL done
@@ -48,6 +91,7 @@ singles:
 	CMPQ CX,$16
 	JGE single
 tail:
+	MOVQ $-1,R13
 	BZHIQ CX,R13,R13
 	KMOVW R13,K7
 single:
@@ -78,6 +122,14 @@ stream:
 	VMOVNTPS Z2,128(DI)
 	VMOVNTPS Z3,192(DI)
 	JMP next
+few:
+	MOVQ $17,R12
+	MOVQ $-1,R13
+	BZHIQ CX,R13,R13
+	KMOVW R13,K7
+	VBROADCASTSS (BX),Z0
+	VMOVUPS (SI),K7,Z0
+	JMP vector
 
 TEXT ·FirstPowerF32AVX2(SB),$128-24
 	MOVQ dst+0(FP),DI
@@ -89,7 +141,7 @@ TEXT ·FirstPowerF32AVX2(SB),$128-24
 	ANDQ $-32,R11
 blocks:
 	CMPQ CX,$32
-	JL singles
+	JL rest
 block:
 	VMOVUPS (SI),Y0
 	VMOVUPS 32(SI),Y1
@@ -113,6 +165,51 @@ next:
 	CMPQ CX,$32
 	JGE block
 leave:
+	CMPQ CX,$32
+	JGE singles
+rest:
+	CMPQ CX,$1
+	JL done
+	CMPQ CX,$8
+	JL few
+	MOVQ $8,R12
+	VMOVUPS (SI),Y0
+vector:
+	VCMPPS $0x3,Y0,Y0,Y1
+	VTESTPS Y1,Y1
+	JNE unusual
+	ADDQ $-8,CX
+	JLE last
+	MOVL $8,R12
+	CMPQ CX,$8
+	CMOVQLT CX,R12
+	LEAQ (SI)(R12*4),SI
+	VMOVUPS (SI),Y1
+	VMOVUPS Y0,(DI)
+	LEAQ (DI)(R12*4),DI
+	VMOVUPS Y1,Y0
+	JMP vector
+last:
+	CMPQ R12,$9
+	JGE fewDone
+	VMOVUPS Y0,(DI)
+	VZEROUPPER
+	RET
+fewDone:
+	ADDQ $8,CX
+	IMUL3Q $-4,CX,AX
+	VMOVUPS 128(BX)(AX*1),Y1
+	VMASKMOVPS Y0,Y1,(DI)
+	VZEROUPPER
+	RET
+unusual:
+	CMPQ R12,$8
+	JGE singles
+	ADDQ $-8,R12
+	IMUL3Q $-4,R12,AX
+	LEAQ (DI)(AX*1),DI
+	IMUL3Q $-4,R12,AX
+	LEAQ (SI)(AX*1),SI
 singles:
 	CMPQ CX,$1
 	JL done
@@ -136,7 +233,7 @@ single:
 	VTESTPS Y1,Y1
 	MOVL $4,AX
 	CMOVQNE AX,R12
-	VBLENDVPS Y1,64(BX),Y0,Y0
+	VBLENDVPS Y1,192(BX),Y0,Y0
 	VMOVUPS Y0,(DI)
 	ADDQ $32,DI
 	ADDQ $32,SI
@@ -167,6 +264,15 @@ stream:
 	VMOVNTPS Y2,64(DI)
 	VMOVNTPS Y3,96(DI)
 	JMP next
+few:
+	MOVQ $9,R12
+	VBROADCASTSS (BX),Y2
+	IMUL3Q $-4,CX,AX
+	VMOVUPS 128(BX)(AX*1),Y0
+	VMASKMOVPS (SI),Y0,Y1
+	VBLENDVPS Y0,Y1,Y2,Y2
+	VMOVUPS Y2,Y0
+	JMP vector
 
 TEXT ·FirstPowerF64AVX512(SB),$0-24
 	MOVQ dst+0(FP),DI
@@ -176,7 +282,7 @@ TEXT ·FirstPowerF64AVX512(SB),$0-24
 	LEAQ FirstPowerF64<>+0(SB),BX
 blocks:
 	CMPQ CX,$32
-	JL singles
+	JL rest
 block:
 	VMOVUPD (SI),Z0
 	VMOVUPD 64(SI),Z1
@@ -200,6 +306,49 @@ next:
 	CMPQ CX,$32
 	JGE block
 leave:
+	CMPQ CX,$32
+	JGE singles
+rest:
+	CMPQ CX,$1
+	JL done
+	CMPQ CX,$8
+	JL few
+	MOVQ $8,R12
+	VMOVUPD (SI),Z0
+vector:
+	VCMPPD $0x3,Z0,Z0,K1
+	KORTESTW K1,K1
+	JNE unusual
+	ADDQ $-8,CX
+	JLE last
+	MOVL $8,R12
+	CMPQ CX,$8
+	CMOVQLT CX,R12
+	LEAQ (SI)(R12*8),SI
+	VMOVUPD (SI),Z1
+	VMOVUPD Z0,(DI)
+	LEAQ (DI)(R12*8),DI
+	VMOVUPS Z1,Z0
+	JMP vector
+last:
+	CMPQ R12,$9
+	JGE fewDone
+	VMOVUPD Z0,(DI)
+	VZEROUPPER
+	RET
+fewDone:
+	ADDQ $8,CX
+	VMOVUPD Z0,K7,(DI)
+	VZEROUPPER
+	RET
+unusual:
+	CMPQ R12,$8
+	JGE singles
+	ADDQ $-8,R12
+	IMUL3Q $-8,R12,AX
+	LEAQ (DI)(AX*1),DI
+	IMUL3Q $-8,R12,AX
+	LEAQ (SI)(AX*1),SI
 singles:
 	CMPQ CX,$1
 	JL done
@@ -209,6 +358,7 @@ singles:
 	CMPQ CX,$8
 	JGE single
 tail:
+	MOVQ $-1,R13
 	BZHIQ CX,R13,R13
 	KMOVW R13,K7
 single:
@@ -239,6 +389,14 @@ stream:
 	VMOVNTPS Z2,128(DI)
 	VMOVNTPS Z3,192(DI)
 	JMP next
+few:
+	MOVQ $9,R12
+	MOVQ $-1,R13
+	BZHIQ CX,R13,R13
+	KMOVW R13,K7
+	VBROADCASTSD (BX),Z0
+	VMOVUPD (SI),K7,Z0
+	JMP vector
 
 TEXT ·FirstPowerF64AVX2(SB),$128-24
 	MOVQ dst+0(FP),DI
@@ -250,7 +408,7 @@ TEXT ·FirstPowerF64AVX2(SB),$128-24
 	ANDQ $-32,R11
 blocks:
 	CMPQ CX,$16
-	JL singles
+	JL rest
 block:
 	VMOVUPD (SI),Y0
 	VMOVUPD 32(SI),Y1
@@ -274,6 +432,51 @@ next:
 	CMPQ CX,$16
 	JGE block
 leave:
+	CMPQ CX,$16
+	JGE singles
+rest:
+	CMPQ CX,$1
+	JL done
+	CMPQ CX,$4
+	JL few
+	MOVQ $4,R12
+	VMOVUPD (SI),Y0
+vector:
+	VCMPPD $0x3,Y0,Y0,Y1
+	VTESTPS Y1,Y1
+	JNE unusual
+	ADDQ $-4,CX
+	JLE last
+	MOVL $4,R12
+	CMPQ CX,$4
+	CMOVQLT CX,R12
+	LEAQ (SI)(R12*8),SI
+	VMOVUPD (SI),Y1
+	VMOVUPD Y0,(DI)
+	LEAQ (DI)(R12*8),DI
+	VMOVUPS Y1,Y0
+	JMP vector
+last:
+	CMPQ R12,$5
+	JGE fewDone
+	VMOVUPD Y0,(DI)
+	VZEROUPPER
+	RET
+fewDone:
+	ADDQ $4,CX
+	IMUL3Q $-8,CX,AX
+	VMOVUPS 128(BX)(AX*1),Y1
+	VMASKMOVPS Y0,Y1,(DI)
+	VZEROUPPER
+	RET
+unusual:
+	CMPQ R12,$4
+	JGE singles
+	ADDQ $-4,R12
+	IMUL3Q $-8,R12,AX
+	LEAQ (DI)(AX*1),DI
+	IMUL3Q $-8,R12,AX
+	LEAQ (SI)(AX*1),SI
 singles:
 	CMPQ CX,$1
 	JL done
@@ -297,7 +500,7 @@ single:
 	VTESTPS Y1,Y1
 	MOVL $4,AX
 	CMOVQNE AX,R12
-	VBLENDVPD Y1,64(BX),Y0,Y0
+	VBLENDVPD Y1,192(BX),Y0,Y0
 	VMOVUPD Y0,(DI)
 	ADDQ $32,DI
 	ADDQ $32,SI
@@ -328,6 +531,15 @@ stream:
 	VMOVNTPS Y2,64(DI)
 	VMOVNTPS Y3,96(DI)
 	JMP next
+few:
+	MOVQ $5,R12
+	VBROADCASTSD (BX),Y2
+	IMUL3Q $-8,CX,AX
+	VMOVUPS 128(BX)(AX*1),Y0
+	VMASKMOVPS (SI),Y0,Y1
+	VBLENDVPS Y0,Y1,Y2,Y2
+	VMOVUPS Y2,Y0
+	JMP vector
 
 TEXT ·FirstPowerF16AVX512(SB),$0-24
 	MOVQ dst+0(FP),DI
@@ -372,6 +584,7 @@ singles:
 	CMPQ CX,$16
 	JGE single
 tail:
+	MOVQ $-1,R13
 	BZHIQ CX,R13,R13
 	KMOVW R13,K7
 single:
@@ -533,6 +746,7 @@ singles:
 	CMPQ CX,$16
 	JGE single
 tail:
+	MOVQ $-1,R13
 	BZHIQ CX,R13,R13
 	KMOVW R13,K7
 single:
@@ -659,6 +873,10 @@ TEXT FirstPowerF32<>(SB), NOSPLIT, $0
 	PCALIGN $64
 	ROW(0x7fc000003f400000,0x0,0x0,0x0)
 	ROW(0x100000000,0x300000002,0x500000004,0x700000006)
+	ALL(0xffffffffffffffff)
+	ALL(0xffffffffffffffff)
+	ALL(0x0)
+	ALL(0x0)
 	ALL(0x7fc000007fc00000)
 	ALL(0x0)
 	RET
@@ -667,6 +885,10 @@ TEXT FirstPowerF64<>(SB), NOSPLIT, $0
 	PCALIGN $64
 	ROW(0x3fe8000000000000,0x7ff8000000000000,0x0,0x0)
 	ROW(0x0,0x100000001,0x200000002,0x300000003)
+	ALL(0xffffffffffffffff)
+	ALL(0xffffffffffffffff)
+	ALL(0x0)
+	ALL(0x0)
 	ALL(0x7ff8000000000000)
 	ALL(0x0)
 	RET

@@ -15,7 +15,7 @@ TEXT ·FromBitsF32AVX512(SB),$0-24
 	LEAQ FromBitsF32<>+0(SB),BX
 blocks:
 	CMPQ CX,$64
-	JL singles
+	JL rest
 block:
 	VMOVUPS (SI),Z0
 	VMOVUPS 64(SI),Z1
@@ -34,31 +34,34 @@ next:
 	CMPQ CX,$64
 	JGE block
 leave:
-singles:
+rest:
 	CMPQ CX,$1
 	JL done
-	MOVQ $4,R12
-	MOVQ $-1,R13
-	KMOVW R13,K7
 	CMPQ CX,$16
-	JGE single
-tail:
-	BZHIQ CX,R13,R13
-	KMOVW R13,K7
-single:
-	VBROADCASTSS (BX),Z0
-	VMOVUPS (SI),K7,Z0
-	VMOVUPS Z0,K7,(DI)
-	ADDQ $64,DI
-	ADDQ $64,SI
+	JL few
+	MOVQ $16,R12
+	VMOVUPS (SI),Z0
+vector:
 	ADDQ $-16,CX
-	JLE finish
+	JLE last
+	MOVL $16,R12
 	CMPQ CX,$16
-	JL tail
-	ADDQ $-1,R12
-	JGE single
-	JMP blocks
-finish:
+	CMOVQLT CX,R12
+	LEAQ (SI)(R12*4),SI
+	VMOVUPS (SI),Z1
+	VMOVUPS Z0,(DI)
+	LEAQ (DI)(R12*4),DI
+	VMOVUPS Z1,Z0
+	JMP vector
+last:
+	CMPQ R12,$17
+	JGE fewDone
+	VMOVUPS Z0,(DI)
+	VZEROUPPER
+	RET
+fewDone:
+	ADDQ $16,CX
+	VMOVUPS Z0,K7,(DI)
 done:
 	VZEROUPPER
 	RET
@@ -68,18 +71,24 @@ stream:
 	VMOVNTPS Z2,128(DI)
 	VMOVNTPS Z3,192(DI)
 	JMP next
+few:
+	MOVQ $17,R12
+	MOVQ $-1,R13
+	BZHIQ CX,R13,R13
+	KMOVW R13,K7
+	VBROADCASTSS (BX),Z0
+	VMOVUPS (SI),K7,Z0
+	JMP vector
 
-TEXT ·FromBitsF32AVX2(SB),$128-24
+TEXT ·FromBitsF32AVX2(SB),$0-24
 	MOVQ dst+0(FP),DI
 	MOVQ bits+8(FP),SI
 	MOVQ count+16(FP),CX
 	MOVL CX,CX
 	LEAQ FromBitsF32<>+0(SB),BX
-	LEAQ 31(SP),R11
-	ANDQ $-32,R11
 blocks:
 	CMPQ CX,$32
-	JL singles
+	JL rest
 block:
 	VMOVUPS (SI),Y0
 	VMOVUPS 32(SI),Y1
@@ -98,46 +107,36 @@ next:
 	CMPQ CX,$32
 	JGE block
 leave:
-singles:
+rest:
 	CMPQ CX,$1
 	JL done
-	MOVQ $4,R12
 	CMPQ CX,$8
-	JGE single
-tail:
-	MOVQ DI,(R11)
-	VBROADCASTSS (BX),Y0
-	VMOVQ CX,X1
-	VPBROADCASTD X1,Y1
-	VPCMPGTD 32(BX),Y1,Y1
-	VMASKMOVPS (SI),Y1,Y2
-	VBLENDVPS Y1,Y2,Y0,Y0
-	VMOVUPS Y0,64(R11)
-	LEAQ 32(R11),DI
-	LEAQ 64(R11),SI
-single:
+	JL few
+	MOVQ $8,R12
 	VMOVUPS (SI),Y0
-	VMOVUPS Y0,(DI)
-	ADDQ $32,DI
-	ADDQ $32,SI
+vector:
 	ADDQ $-8,CX
-	JLE finish
+	JLE last
+	MOVL $8,R12
 	CMPQ CX,$8
-	JL tail
-	ADDQ $-1,R12
-	JGE single
-	JMP blocks
-finish:
-	CMPQ CX,$0
-	JGE done
-	MOVQ (R11),DI
-	LEAQ 8(CX),R13
-copy1:
-	ADDQ $-1,R13
-	MOVL 32(R11)(R13*4),AX
-	MOVL AX,(DI)(R13*4)
-	CMPQ R13,$1
-	JGE copy1
+	CMOVQLT CX,R12
+	LEAQ (SI)(R12*4),SI
+	VMOVUPS (SI),Y1
+	VMOVUPS Y0,(DI)
+	LEAQ (DI)(R12*4),DI
+	VMOVUPS Y1,Y0
+	JMP vector
+last:
+	CMPQ R12,$9
+	JGE fewDone
+	VMOVUPS Y0,(DI)
+	VZEROUPPER
+	RET
+fewDone:
+	ADDQ $8,CX
+	IMUL3Q $-4,CX,AX
+	VMOVUPS 128(BX)(AX*1),Y1
+	VMASKMOVPS Y0,Y1,(DI)
 done:
 	VZEROUPPER
 	RET
@@ -147,6 +146,15 @@ stream:
 	VMOVNTPS Y2,64(DI)
 	VMOVNTPS Y3,96(DI)
 	JMP next
+few:
+	MOVQ $9,R12
+	VBROADCASTSS (BX),Y2
+	IMUL3Q $-4,CX,AX
+	VMOVUPS 128(BX)(AX*1),Y0
+	VMASKMOVPS (SI),Y0,Y1
+	VBLENDVPS Y0,Y1,Y2,Y2
+	VMOVUPS Y2,Y0
+	JMP vector
 
 TEXT ·FromBitsF64AVX512(SB),$0-24
 	MOVQ dst+0(FP),DI
@@ -156,7 +164,7 @@ TEXT ·FromBitsF64AVX512(SB),$0-24
 	LEAQ FromBitsF64<>+0(SB),BX
 blocks:
 	CMPQ CX,$32
-	JL singles
+	JL rest
 block:
 	VMOVUPD (SI),Z0
 	VMOVUPD 64(SI),Z1
@@ -175,31 +183,34 @@ next:
 	CMPQ CX,$32
 	JGE block
 leave:
-singles:
+rest:
 	CMPQ CX,$1
 	JL done
-	MOVQ $4,R12
-	MOVQ $-1,R13
-	KMOVW R13,K7
 	CMPQ CX,$8
-	JGE single
-tail:
-	BZHIQ CX,R13,R13
-	KMOVW R13,K7
-single:
-	VBROADCASTSD (BX),Z0
-	VMOVUPD (SI),K7,Z0
-	VMOVUPD Z0,K7,(DI)
-	ADDQ $64,DI
-	ADDQ $64,SI
+	JL few
+	MOVQ $8,R12
+	VMOVUPD (SI),Z0
+vector:
 	ADDQ $-8,CX
-	JLE finish
+	JLE last
+	MOVL $8,R12
 	CMPQ CX,$8
-	JL tail
-	ADDQ $-1,R12
-	JGE single
-	JMP blocks
-finish:
+	CMOVQLT CX,R12
+	LEAQ (SI)(R12*8),SI
+	VMOVUPD (SI),Z1
+	VMOVUPD Z0,(DI)
+	LEAQ (DI)(R12*8),DI
+	VMOVUPS Z1,Z0
+	JMP vector
+last:
+	CMPQ R12,$9
+	JGE fewDone
+	VMOVUPD Z0,(DI)
+	VZEROUPPER
+	RET
+fewDone:
+	ADDQ $8,CX
+	VMOVUPD Z0,K7,(DI)
 done:
 	VZEROUPPER
 	RET
@@ -209,18 +220,24 @@ stream:
 	VMOVNTPS Z2,128(DI)
 	VMOVNTPS Z3,192(DI)
 	JMP next
+few:
+	MOVQ $9,R12
+	MOVQ $-1,R13
+	BZHIQ CX,R13,R13
+	KMOVW R13,K7
+	VBROADCASTSD (BX),Z0
+	VMOVUPD (SI),K7,Z0
+	JMP vector
 
-TEXT ·FromBitsF64AVX2(SB),$128-24
+TEXT ·FromBitsF64AVX2(SB),$0-24
 	MOVQ dst+0(FP),DI
 	MOVQ bits+8(FP),SI
 	MOVQ count+16(FP),CX
 	MOVL CX,CX
 	LEAQ FromBitsF64<>+0(SB),BX
-	LEAQ 31(SP),R11
-	ANDQ $-32,R11
 blocks:
 	CMPQ CX,$16
-	JL singles
+	JL rest
 block:
 	VMOVUPD (SI),Y0
 	VMOVUPD 32(SI),Y1
@@ -239,46 +256,36 @@ next:
 	CMPQ CX,$16
 	JGE block
 leave:
-singles:
+rest:
 	CMPQ CX,$1
 	JL done
+	CMPQ CX,$4
+	JL few
 	MOVQ $4,R12
-	CMPQ CX,$4
-	JGE single
-tail:
-	MOVQ DI,(R11)
-	VBROADCASTSD (BX),Y0
-	VMOVQ CX,X1
-	VPBROADCASTD X1,Y1
-	VPCMPGTD 32(BX),Y1,Y1
-	VMASKMOVPS (SI),Y1,Y2
-	VBLENDVPS Y1,Y2,Y0,Y0
-	VMOVUPS Y0,64(R11)
-	LEAQ 32(R11),DI
-	LEAQ 64(R11),SI
-single:
 	VMOVUPD (SI),Y0
-	VMOVUPD Y0,(DI)
-	ADDQ $32,DI
-	ADDQ $32,SI
+vector:
 	ADDQ $-4,CX
-	JLE finish
+	JLE last
+	MOVL $4,R12
 	CMPQ CX,$4
-	JL tail
-	ADDQ $-1,R12
-	JGE single
-	JMP blocks
-finish:
-	CMPQ CX,$0
-	JGE done
-	MOVQ (R11),DI
-	LEAQ 4(CX),R13
-copy1:
-	ADDQ $-1,R13
-	MOVQ 32(R11)(R13*8),AX
-	MOVQ AX,(DI)(R13*8)
-	CMPQ R13,$1
-	JGE copy1
+	CMOVQLT CX,R12
+	LEAQ (SI)(R12*8),SI
+	VMOVUPD (SI),Y1
+	VMOVUPD Y0,(DI)
+	LEAQ (DI)(R12*8),DI
+	VMOVUPS Y1,Y0
+	JMP vector
+last:
+	CMPQ R12,$5
+	JGE fewDone
+	VMOVUPD Y0,(DI)
+	VZEROUPPER
+	RET
+fewDone:
+	ADDQ $4,CX
+	IMUL3Q $-8,CX,AX
+	VMOVUPS 128(BX)(AX*1),Y1
+	VMASKMOVPS Y0,Y1,(DI)
 done:
 	VZEROUPPER
 	RET
@@ -288,6 +295,15 @@ stream:
 	VMOVNTPS Y2,64(DI)
 	VMOVNTPS Y3,96(DI)
 	JMP next
+few:
+	MOVQ $5,R12
+	VBROADCASTSD (BX),Y2
+	IMUL3Q $-8,CX,AX
+	VMOVUPS 128(BX)(AX*1),Y0
+	VMASKMOVPS (SI),Y0,Y1
+	VBLENDVPS Y0,Y1,Y2,Y2
+	VMOVUPS Y2,Y0
+	JMP vector
 
 TEXT ·FromBitsF16AVX512(SB),$0-24
 	MOVQ dst+0(FP),DI
@@ -323,6 +339,7 @@ singles:
 	CMPQ CX,$16
 	JGE single
 tail:
+	MOVQ $-1,R13
 	BZHIQ CX,R13,R13
 	KMOVW R13,K7
 single:
@@ -466,6 +483,7 @@ singles:
 	CMPQ CX,$16
 	JGE single
 tail:
+	MOVQ $-1,R13
 	BZHIQ CX,R13,R13
 	KMOVW R13,K7
 single:
@@ -609,6 +627,7 @@ singles:
 	CMPQ CX,$16
 	JGE single
 tail:
+	MOVQ $-1,R13
 	BZHIQ CX,R13,R13
 	KMOVW R13,K7
 single:
@@ -752,6 +771,7 @@ singles:
 	CMPQ CX,$16
 	JGE single
 tail:
+	MOVQ $-1,R13
 	BZHIQ CX,R13,R13
 	KMOVW R13,K7
 single:
@@ -864,13 +884,21 @@ done:
 TEXT FromBitsF32<>(SB), NOSPLIT, $0
 	PCALIGN $64
 	ROW(0x1,0x0,0x0,0x0)
-	ROW(0x100000000,0x300000002,0x500000004,0x700000006)
+	ALL(0x0)
+	ALL(0xffffffffffffffff)
+	ALL(0xffffffffffffffff)
+	ALL(0x0)
+	ALL(0x0)
 	RET
 
 TEXT FromBitsF64<>(SB), NOSPLIT, $0
 	PCALIGN $64
 	ROW(0x1,0x0,0x0,0x0)
-	ROW(0x0,0x100000001,0x200000002,0x300000003)
+	ALL(0x0)
+	ALL(0xffffffffffffffff)
+	ALL(0xffffffffffffffff)
+	ALL(0x0)
+	ALL(0x0)
 	RET
 
 TEXT FromBitsF16<>(SB), NOSPLIT, $0

@@ -41,6 +41,7 @@ singles:
 	CMPQ CX,$16
 	JGE single
 tail:
+	MOVQ $-1,R13
 	BZHIQ CX,R13,R13
 	KMOVW R13,K7
 single:
@@ -184,6 +185,7 @@ singles:
 	CMPQ CX,$16
 	JGE single
 tail:
+	MOVQ $-1,R13
 	BZHIQ CX,R13,R13
 	KMOVW R13,K7
 single:
@@ -327,6 +329,7 @@ singles:
 	CMPQ CX,$16
 	JGE single
 tail:
+	MOVQ $-1,R13
 	BZHIQ CX,R13,R13
 	KMOVW R13,K7
 single:
@@ -470,6 +473,7 @@ singles:
 	CMPQ CX,$16
 	JGE single
 tail:
+	MOVQ $-1,R13
 	BZHIQ CX,R13,R13
 	KMOVW R13,K7
 single:
@@ -611,6 +615,7 @@ singles:
 	CMPQ CX,$8
 	JGE single
 tail:
+	MOVQ $-1,R13
 	BZHIQ CX,R13,R13
 	KMOVW R13,K7
 single:
@@ -752,6 +757,7 @@ singles:
 	CMPQ CX,$16
 	JGE single
 tail:
+	MOVQ $-1,R13
 	BZHIQ CX,R13,R13
 	KMOVW R13,K7
 single:
@@ -895,6 +901,7 @@ singles:
 	CMPQ CX,$16
 	JGE single
 tail:
+	MOVQ $-1,R13
 	BZHIQ CX,R13,R13
 	KMOVW R13,K7
 single:
@@ -1038,6 +1045,7 @@ singles:
 	CMPQ CX,$16
 	JGE single
 tail:
+	MOVQ $-1,R13
 	BZHIQ CX,R13,R13
 	KMOVW R13,K7
 single:
@@ -1181,6 +1189,7 @@ singles:
 	CMPQ CX,$16
 	JGE single
 tail:
+	MOVQ $-1,R13
 	BZHIQ CX,R13,R13
 	KMOVW R13,K7
 single:
@@ -1324,6 +1333,7 @@ singles:
 	CMPQ CX,$16
 	JGE single
 tail:
+	MOVQ $-1,R13
 	BZHIQ CX,R13,R13
 	KMOVW R13,K7
 single:
@@ -1465,6 +1475,7 @@ singles:
 	CMPQ CX,$8
 	JGE single
 tail:
+	MOVQ $-1,R13
 	BZHIQ CX,R13,R13
 	KMOVW R13,K7
 single:
@@ -1606,6 +1617,7 @@ singles:
 	CMPQ CX,$16
 	JGE single
 tail:
+	MOVQ $-1,R13
 	BZHIQ CX,R13,R13
 	KMOVW R13,K7
 single:
@@ -1751,6 +1763,7 @@ singles:
 	CMPQ CX,$16
 	JGE single
 tail:
+	MOVQ $-1,R13
 	BZHIQ CX,R13,R13
 	KMOVW R13,K7
 single:
@@ -1894,6 +1907,7 @@ singles:
 	CMPQ CX,$16
 	JGE single
 tail:
+	MOVQ $-1,R13
 	BZHIQ CX,R13,R13
 	KMOVW R13,K7
 single:
@@ -2037,6 +2051,7 @@ singles:
 	CMPQ CX,$16
 	JGE single
 tail:
+	MOVQ $-1,R13
 	BZHIQ CX,R13,R13
 	KMOVW R13,K7
 single:
@@ -2180,6 +2195,7 @@ singles:
 	CMPQ CX,$16
 	JGE single
 tail:
+	MOVQ $-1,R13
 	BZHIQ CX,R13,R13
 	KMOVW R13,K7
 single:
@@ -2295,7 +2311,7 @@ TEXT ·IntConvertI32U32AVX512(SB),$0-24
 	LEAQ IntConvertI32U32<>+0(SB),BX
 blocks:
 	CMPQ CX,$64
-	JL singles
+	JL rest
 block:
 	VMOVUPS (SI),Z0
 	VMOVUPS 64(SI),Z1
@@ -2314,31 +2330,34 @@ next:
 	CMPQ CX,$64
 	JGE block
 leave:
-singles:
+rest:
 	CMPQ CX,$1
 	JL done
-	MOVQ $4,R12
-	MOVQ $-1,R13
-	KMOVW R13,K7
 	CMPQ CX,$16
-	JGE single
-tail:
-	BZHIQ CX,R13,R13
-	KMOVW R13,K7
-single:
-	VBROADCASTSS (BX),Z0
-	VMOVUPS (SI),K7,Z0
-	VMOVUPS Z0,K7,(DI)
-	ADDQ $64,DI
-	ADDQ $64,SI
+	JL few
+	MOVQ $16,R12
+	VMOVUPS (SI),Z0
+vector:
 	ADDQ $-16,CX
-	JLE finish
+	JLE last
+	MOVL $16,R12
 	CMPQ CX,$16
-	JL tail
-	ADDQ $-1,R12
-	JGE single
-	JMP blocks
-finish:
+	CMOVQLT CX,R12
+	LEAQ (SI)(R12*4),SI
+	VMOVUPS (SI),Z1
+	VMOVUPS Z0,(DI)
+	LEAQ (DI)(R12*4),DI
+	VMOVUPS Z1,Z0
+	JMP vector
+last:
+	CMPQ R12,$17
+	JGE fewDone
+	VMOVUPS Z0,(DI)
+	VZEROUPPER
+	RET
+fewDone:
+	ADDQ $16,CX
+	VMOVUPS Z0,K7,(DI)
 done:
 	VZEROUPPER
 	RET
@@ -2348,18 +2367,24 @@ stream:
 	VMOVNTPS Z2,128(DI)
 	VMOVNTPS Z3,192(DI)
 	JMP next
+few:
+	MOVQ $17,R12
+	MOVQ $-1,R13
+	BZHIQ CX,R13,R13
+	KMOVW R13,K7
+	VBROADCASTSS (BX),Z0
+	VMOVUPS (SI),K7,Z0
+	JMP vector
 
-TEXT ·IntConvertI32U32AVX2(SB),$128-24
+TEXT ·IntConvertI32U32AVX2(SB),$0-24
 	MOVQ dst+0(FP),DI
 	MOVQ x+8(FP),SI
 	MOVQ count+16(FP),CX
 	MOVL CX,CX
 	LEAQ IntConvertI32U32<>+0(SB),BX
-	LEAQ 31(SP),R11
-	ANDQ $-32,R11
 blocks:
 	CMPQ CX,$32
-	JL singles
+	JL rest
 block:
 	VMOVUPS (SI),Y0
 	VMOVUPS 32(SI),Y1
@@ -2378,46 +2403,36 @@ next:
 	CMPQ CX,$32
 	JGE block
 leave:
-singles:
+rest:
 	CMPQ CX,$1
 	JL done
-	MOVQ $4,R12
 	CMPQ CX,$8
-	JGE single
-tail:
-	MOVQ DI,(R11)
-	VBROADCASTSS (BX),Y0
-	VMOVQ CX,X1
-	VPBROADCASTD X1,Y1
-	VPCMPGTD 32(BX),Y1,Y1
-	VMASKMOVPS (SI),Y1,Y2
-	VBLENDVPS Y1,Y2,Y0,Y0
-	VMOVUPS Y0,64(R11)
-	LEAQ 32(R11),DI
-	LEAQ 64(R11),SI
-single:
+	JL few
+	MOVQ $8,R12
 	VMOVUPS (SI),Y0
-	VMOVUPS Y0,(DI)
-	ADDQ $32,DI
-	ADDQ $32,SI
+vector:
 	ADDQ $-8,CX
-	JLE finish
+	JLE last
+	MOVL $8,R12
 	CMPQ CX,$8
-	JL tail
-	ADDQ $-1,R12
-	JGE single
-	JMP blocks
-finish:
-	CMPQ CX,$0
-	JGE done
-	MOVQ (R11),DI
-	LEAQ 8(CX),R13
-copy1:
-	ADDQ $-1,R13
-	MOVL 32(R11)(R13*4),AX
-	MOVL AX,(DI)(R13*4)
-	CMPQ R13,$1
-	JGE copy1
+	CMOVQLT CX,R12
+	LEAQ (SI)(R12*4),SI
+	VMOVUPS (SI),Y1
+	VMOVUPS Y0,(DI)
+	LEAQ (DI)(R12*4),DI
+	VMOVUPS Y1,Y0
+	JMP vector
+last:
+	CMPQ R12,$9
+	JGE fewDone
+	VMOVUPS Y0,(DI)
+	VZEROUPPER
+	RET
+fewDone:
+	ADDQ $8,CX
+	IMUL3Q $-4,CX,AX
+	VMOVUPS 128(BX)(AX*1),Y1
+	VMASKMOVPS Y0,Y1,(DI)
 done:
 	VZEROUPPER
 	RET
@@ -2427,6 +2442,15 @@ stream:
 	VMOVNTPS Y2,64(DI)
 	VMOVNTPS Y3,96(DI)
 	JMP next
+few:
+	MOVQ $9,R12
+	VBROADCASTSS (BX),Y2
+	IMUL3Q $-4,CX,AX
+	VMOVUPS 128(BX)(AX*1),Y0
+	VMASKMOVPS (SI),Y0,Y1
+	VBLENDVPS Y0,Y1,Y2,Y2
+	VMOVUPS Y2,Y0
+	JMP vector
 
 TEXT ·IntConvertI32I64AVX512(SB),$0-24
 	MOVQ dst+0(FP),DI
@@ -2462,6 +2486,7 @@ singles:
 	CMPQ CX,$8
 	JGE single
 tail:
+	MOVQ $-1,R13
 	BZHIQ CX,R13,R13
 	KMOVW R13,K7
 single:
@@ -2621,6 +2646,7 @@ singles:
 	CMPQ CX,$16
 	JGE single
 tail:
+	MOVQ $-1,R13
 	BZHIQ CX,R13,R13
 	KMOVW R13,K7
 single:
@@ -2814,6 +2840,7 @@ singles:
 	CMPQ CX,$16
 	JGE single
 tail:
+	MOVQ $-1,R13
 	BZHIQ CX,R13,R13
 	KMOVW R13,K7
 single:
@@ -3007,6 +3034,7 @@ singles:
 	CMPQ CX,$16
 	JGE single
 tail:
+	MOVQ $-1,R13
 	BZHIQ CX,R13,R13
 	KMOVW R13,K7
 single:
@@ -3200,6 +3228,7 @@ singles:
 	CMPQ CX,$16
 	JGE single
 tail:
+	MOVQ $-1,R13
 	BZHIQ CX,R13,R13
 	KMOVW R13,K7
 single:
@@ -3349,7 +3378,7 @@ TEXT ·IntConvertI64I32AVX512(SB),$0-24
 	LEAQ IntConvertI64I32<>+0(SB),BX
 blocks:
 	CMPQ CX,$64
-	JL singles
+	JL rest
 block:
 	VMOVUPS (SI),Z0
 	VMOVUPS 64(SI),Z1
@@ -3384,37 +3413,42 @@ next:
 	CMPQ CX,$64
 	JGE block
 leave:
-singles:
+rest:
 	CMPQ CX,$1
 	JL done
-	MOVQ $4,R12
-	MOVQ $-1,R13
-	KMOVW R13,K7
 	CMPQ CX,$16
-	JGE single
-tail:
-	BZHIQ CX,R13,R13
-	KMOVW R13,K7
-single:
-	VBROADCASTSS (BX),Z0
-	VMOVUPS (SI),K7,Z0
+	JL few
+	MOVQ $16,R12
+	VMOVUPS (SI),Z0
+vector:
 	VPMOVSXDQ Y0,Z1
 	VEXTRACTF64X4 $0x1,Z0,Y0
 	VPMOVSXDQ Y0,Z0
+	ADDQ $-16,CX
+	JLE last
+	MOVL $16,R12
+	CMPQ CX,$16
+	CMOVQLT CX,R12
+	LEAQ (SI)(R12*4),SI
+	VMOVUPS (SI),Z2
+	VMOVUPD Z1,(DI)
+	VMOVUPD Z0,64(DI)
+	LEAQ (DI)(R12*8),DI
+	VMOVUPS Z2,Z0
+	JMP vector
+last:
+	CMPQ R12,$17
+	JGE fewDone
+	VMOVUPD Z1,(DI)
+	VMOVUPD Z0,64(DI)
+	VZEROUPPER
+	RET
+fewDone:
+	ADDQ $16,CX
 	VMOVUPD Z1,K7,(DI)
 	RORXQ $0x8,R13,AX
 	KMOVW AX,K6
 	VMOVUPD Z0,K6,64(DI)
-	ADDQ $128,DI
-	ADDQ $64,SI
-	ADDQ $-16,CX
-	JLE finish
-	CMPQ CX,$16
-	JL tail
-	ADDQ $-1,R12
-	JGE single
-	JMP blocks
-finish:
 done:
 	VZEROUPPER
 	RET
@@ -3428,18 +3462,24 @@ stream:
 	VMOVNTPS Z7,384(DI)
 	VMOVNTPS Z3,448(DI)
 	JMP next
+few:
+	MOVQ $17,R12
+	MOVQ $-1,R13
+	BZHIQ CX,R13,R13
+	KMOVW R13,K7
+	VBROADCASTSS (BX),Z0
+	VMOVUPS (SI),K7,Z0
+	JMP vector
 
-TEXT ·IntConvertI64I32AVX2(SB),$160-24
+TEXT ·IntConvertI64I32AVX2(SB),$0-24
 	MOVQ dst+0(FP),DI
 	MOVQ x+8(FP),SI
 	MOVQ count+16(FP),CX
 	MOVL CX,CX
 	LEAQ IntConvertI64I32<>+0(SB),BX
-	LEAQ 31(SP),R11
-	ANDQ $-32,R11
 blocks:
 	CMPQ CX,$32
-	JL singles
+	JL rest
 block:
 	VMOVUPS (SI),Y0
 	VMOVUPS 32(SI),Y1
@@ -3474,50 +3514,44 @@ next:
 	CMPQ CX,$32
 	JGE block
 leave:
-singles:
+rest:
 	CMPQ CX,$1
 	JL done
-	MOVQ $4,R12
 	CMPQ CX,$8
-	JGE single
-tail:
-	MOVQ DI,(R11)
-	VBROADCASTSS (BX),Y0
-	VMOVQ CX,X1
-	VPBROADCASTD X1,Y1
-	VPCMPGTD 32(BX),Y1,Y1
-	VMASKMOVPS (SI),Y1,Y2
-	VBLENDVPS Y1,Y2,Y0,Y0
-	VMOVUPS Y0,96(R11)
-	LEAQ 32(R11),DI
-	LEAQ 96(R11),SI
-single:
+	JL few
+	MOVQ $8,R12
 	VMOVUPS (SI),Y0
+vector:
 	VPMOVSXDQ X0,Y1
 	VEXTRACTF128 $0x1,Y0,X0
 	VPMOVSXDQ X0,Y0
+	ADDQ $-8,CX
+	JLE last
+	MOVL $8,R12
+	CMPQ CX,$8
+	CMOVQLT CX,R12
+	LEAQ (SI)(R12*4),SI
+	VMOVUPS (SI),Y2
 	VMOVUPD Y1,(DI)
 	VMOVUPD Y0,32(DI)
-	ADDQ $64,DI
-	ADDQ $32,SI
-	ADDQ $-8,CX
-	JLE finish
-	CMPQ CX,$8
-	JL tail
-	ADDQ $-1,R12
-	JGE single
-	JMP blocks
-finish:
-	CMPQ CX,$0
-	JGE done
-	MOVQ (R11),DI
-	LEAQ 8(CX),R13
-copy1:
-	ADDQ $-1,R13
-	MOVQ 32(R11)(R13*8),AX
-	MOVQ AX,(DI)(R13*8)
-	CMPQ R13,$1
-	JGE copy1
+	LEAQ (DI)(R12*8),DI
+	VMOVUPS Y2,Y0
+	JMP vector
+last:
+	CMPQ R12,$9
+	JGE fewDone
+	VMOVUPD Y1,(DI)
+	VMOVUPD Y0,32(DI)
+	VZEROUPPER
+	RET
+fewDone:
+	ADDQ $8,CX
+	IMUL3Q $-8,CX,AX
+	VMOVUPS 128(BX)(AX*1),Y2
+	VMASKMOVPS Y1,Y2,(DI)
+	IMUL3Q $-8,CX,AX
+	VMOVUPS 160(BX)(AX*1),Y1
+	VMASKMOVPS Y0,Y1,32(DI)
 done:
 	VZEROUPPER
 	RET
@@ -3531,6 +3565,15 @@ stream:
 	VMOVNTPS Y7,192(DI)
 	VMOVNTPS Y3,224(DI)
 	JMP next
+few:
+	MOVQ $9,R12
+	VBROADCASTSS (BX),Y2
+	IMUL3Q $-4,CX,AX
+	VMOVUPS 128(BX)(AX*1),Y0
+	VMASKMOVPS (SI),Y0,Y1
+	VBLENDVPS Y0,Y1,Y2,Y2
+	VMOVUPS Y2,Y0
+	JMP vector
 
 TEXT ·IntConvertI64U32AVX512(SB),$0-24
 	MOVQ dst+0(FP),DI
@@ -3540,7 +3583,7 @@ TEXT ·IntConvertI64U32AVX512(SB),$0-24
 	LEAQ IntConvertI64U32<>+0(SB),BX
 blocks:
 	CMPQ CX,$64
-	JL singles
+	JL rest
 	VBROADCASTSD (BX),Z31
 block:
 	VMOVUPS (SI),Z0
@@ -3584,40 +3627,45 @@ next:
 	CMPQ CX,$64
 	JGE block
 leave:
-singles:
+rest:
 	CMPQ CX,$1
 	JL done
-	MOVQ $4,R12
-	MOVQ $-1,R13
-	KMOVW R13,K7
+	VBROADCASTSD (BX),Z31
 	CMPQ CX,$16
-	JGE single
-tail:
-	BZHIQ CX,R13,R13
-	KMOVW R13,K7
-single:
-	VBROADCASTSS 8(BX),Z0
-	VMOVUPS (SI),K7,Z0
+	JL few
+	MOVQ $16,R12
+	VMOVUPS (SI),Z0
+vector:
 	VPMOVSXDQ Y0,Z1
 	VEXTRACTF64X4 $0x1,Z0,Y0
 	VPMOVSXDQ Y0,Z0
-	VBROADCASTSD (BX),Z2
-	VANDPD Z2,Z1,Z1
-	VANDPD Z2,Z0,Z0
+	VANDPD Z31,Z1,Z1
+	VANDPD Z31,Z0,Z0
+	ADDQ $-16,CX
+	JLE last
+	MOVL $16,R12
+	CMPQ CX,$16
+	CMOVQLT CX,R12
+	LEAQ (SI)(R12*4),SI
+	VMOVUPS (SI),Z2
+	VMOVUPD Z1,(DI)
+	VMOVUPD Z0,64(DI)
+	LEAQ (DI)(R12*8),DI
+	VMOVUPS Z2,Z0
+	JMP vector
+last:
+	CMPQ R12,$17
+	JGE fewDone
+	VMOVUPD Z1,(DI)
+	VMOVUPD Z0,64(DI)
+	VZEROUPPER
+	RET
+fewDone:
+	ADDQ $16,CX
 	VMOVUPD Z1,K7,(DI)
 	RORXQ $0x8,R13,AX
 	KMOVW AX,K6
 	VMOVUPD Z0,K6,64(DI)
-	ADDQ $128,DI
-	ADDQ $64,SI
-	ADDQ $-16,CX
-	JLE finish
-	CMPQ CX,$16
-	JL tail
-	ADDQ $-1,R12
-	JGE single
-	JMP blocks
-finish:
 done:
 	VZEROUPPER
 	RET
@@ -3631,18 +3679,24 @@ stream:
 	VMOVNTPS Z7,384(DI)
 	VMOVNTPS Z3,448(DI)
 	JMP next
+few:
+	MOVQ $17,R12
+	MOVQ $-1,R13
+	BZHIQ CX,R13,R13
+	KMOVW R13,K7
+	VBROADCASTSS 8(BX),Z0
+	VMOVUPS (SI),K7,Z0
+	JMP vector
 
-TEXT ·IntConvertI64U32AVX2(SB),$160-24
+TEXT ·IntConvertI64U32AVX2(SB),$0-24
 	MOVQ dst+0(FP),DI
 	MOVQ x+8(FP),SI
 	MOVQ count+16(FP),CX
 	MOVL CX,CX
 	LEAQ IntConvertI64U32<>+0(SB),BX
-	LEAQ 31(SP),R11
-	ANDQ $-32,R11
 blocks:
 	CMPQ CX,$32
-	JL singles
+	JL rest
 	VBROADCASTSD (BX),Y15
 block:
 	VMOVUPS (SI),Y0
@@ -3686,53 +3740,47 @@ next:
 	CMPQ CX,$32
 	JGE block
 leave:
-singles:
+rest:
 	CMPQ CX,$1
 	JL done
-	MOVQ $4,R12
+	VBROADCASTSD (BX),Y15
 	CMPQ CX,$8
-	JGE single
-tail:
-	MOVQ DI,(R11)
-	VBROADCASTSS 8(BX),Y0
-	VMOVQ CX,X1
-	VPBROADCASTD X1,Y1
-	VPCMPGTD 32(BX),Y1,Y1
-	VMASKMOVPS (SI),Y1,Y2
-	VBLENDVPS Y1,Y2,Y0,Y0
-	VMOVUPS Y0,96(R11)
-	LEAQ 32(R11),DI
-	LEAQ 96(R11),SI
-single:
+	JL few
+	MOVQ $8,R12
 	VMOVUPS (SI),Y0
+vector:
 	VPMOVSXDQ X0,Y1
 	VEXTRACTF128 $0x1,Y0,X0
 	VPMOVSXDQ X0,Y0
-	VBROADCASTSD (BX),Y2
-	VANDPD Y2,Y1,Y1
-	VANDPD Y2,Y0,Y0
+	VANDPD Y15,Y1,Y1
+	VANDPD Y15,Y0,Y0
+	ADDQ $-8,CX
+	JLE last
+	MOVL $8,R12
+	CMPQ CX,$8
+	CMOVQLT CX,R12
+	LEAQ (SI)(R12*4),SI
+	VMOVUPS (SI),Y2
 	VMOVUPD Y1,(DI)
 	VMOVUPD Y0,32(DI)
-	ADDQ $64,DI
-	ADDQ $32,SI
-	ADDQ $-8,CX
-	JLE finish
-	CMPQ CX,$8
-	JL tail
-	ADDQ $-1,R12
-	JGE single
-	JMP blocks
-finish:
-	CMPQ CX,$0
-	JGE done
-	MOVQ (R11),DI
-	LEAQ 8(CX),R13
-copy1:
-	ADDQ $-1,R13
-	MOVQ 32(R11)(R13*8),AX
-	MOVQ AX,(DI)(R13*8)
-	CMPQ R13,$1
-	JGE copy1
+	LEAQ (DI)(R12*8),DI
+	VMOVUPS Y2,Y0
+	JMP vector
+last:
+	CMPQ R12,$9
+	JGE fewDone
+	VMOVUPD Y1,(DI)
+	VMOVUPD Y0,32(DI)
+	VZEROUPPER
+	RET
+fewDone:
+	ADDQ $8,CX
+	IMUL3Q $-8,CX,AX
+	VMOVUPS 128(BX)(AX*1),Y2
+	VMASKMOVPS Y1,Y2,(DI)
+	IMUL3Q $-8,CX,AX
+	VMOVUPS 160(BX)(AX*1),Y1
+	VMASKMOVPS Y0,Y1,32(DI)
 done:
 	VZEROUPPER
 	RET
@@ -3746,6 +3794,15 @@ stream:
 	VMOVNTPS Y7,192(DI)
 	VMOVNTPS Y3,224(DI)
 	JMP next
+few:
+	MOVQ $9,R12
+	VBROADCASTSS 8(BX),Y2
+	IMUL3Q $-4,CX,AX
+	VMOVUPS 128(BX)(AX*1),Y0
+	VMASKMOVPS (SI),Y0,Y1
+	VBLENDVPS Y0,Y1,Y2,Y2
+	VMOVUPS Y2,Y0
+	JMP vector
 
 TEXT ·IntConvertI64U64AVX512(SB),$0-24
 	MOVQ dst+0(FP),DI
@@ -3755,7 +3812,7 @@ TEXT ·IntConvertI64U64AVX512(SB),$0-24
 	LEAQ IntConvertI64U64<>+0(SB),BX
 blocks:
 	CMPQ CX,$32
-	JL singles
+	JL rest
 block:
 	VMOVUPD (SI),Z0
 	VMOVUPD 64(SI),Z1
@@ -3774,31 +3831,34 @@ next:
 	CMPQ CX,$32
 	JGE block
 leave:
-singles:
+rest:
 	CMPQ CX,$1
 	JL done
-	MOVQ $4,R12
-	MOVQ $-1,R13
-	KMOVW R13,K7
 	CMPQ CX,$8
-	JGE single
-tail:
-	BZHIQ CX,R13,R13
-	KMOVW R13,K7
-single:
-	VBROADCASTSD (BX),Z0
-	VMOVUPD (SI),K7,Z0
-	VMOVUPD Z0,K7,(DI)
-	ADDQ $64,DI
-	ADDQ $64,SI
+	JL few
+	MOVQ $8,R12
+	VMOVUPD (SI),Z0
+vector:
 	ADDQ $-8,CX
-	JLE finish
+	JLE last
+	MOVL $8,R12
 	CMPQ CX,$8
-	JL tail
-	ADDQ $-1,R12
-	JGE single
-	JMP blocks
-finish:
+	CMOVQLT CX,R12
+	LEAQ (SI)(R12*8),SI
+	VMOVUPD (SI),Z1
+	VMOVUPD Z0,(DI)
+	LEAQ (DI)(R12*8),DI
+	VMOVUPS Z1,Z0
+	JMP vector
+last:
+	CMPQ R12,$9
+	JGE fewDone
+	VMOVUPD Z0,(DI)
+	VZEROUPPER
+	RET
+fewDone:
+	ADDQ $8,CX
+	VMOVUPD Z0,K7,(DI)
 done:
 	VZEROUPPER
 	RET
@@ -3808,18 +3868,24 @@ stream:
 	VMOVNTPS Z2,128(DI)
 	VMOVNTPS Z3,192(DI)
 	JMP next
+few:
+	MOVQ $9,R12
+	MOVQ $-1,R13
+	BZHIQ CX,R13,R13
+	KMOVW R13,K7
+	VBROADCASTSD (BX),Z0
+	VMOVUPD (SI),K7,Z0
+	JMP vector
 
-TEXT ·IntConvertI64U64AVX2(SB),$128-24
+TEXT ·IntConvertI64U64AVX2(SB),$0-24
 	MOVQ dst+0(FP),DI
 	MOVQ x+8(FP),SI
 	MOVQ count+16(FP),CX
 	MOVL CX,CX
 	LEAQ IntConvertI64U64<>+0(SB),BX
-	LEAQ 31(SP),R11
-	ANDQ $-32,R11
 blocks:
 	CMPQ CX,$16
-	JL singles
+	JL rest
 block:
 	VMOVUPD (SI),Y0
 	VMOVUPD 32(SI),Y1
@@ -3838,46 +3904,36 @@ next:
 	CMPQ CX,$16
 	JGE block
 leave:
-singles:
+rest:
 	CMPQ CX,$1
 	JL done
+	CMPQ CX,$4
+	JL few
 	MOVQ $4,R12
-	CMPQ CX,$4
-	JGE single
-tail:
-	MOVQ DI,(R11)
-	VBROADCASTSD (BX),Y0
-	VMOVQ CX,X1
-	VPBROADCASTD X1,Y1
-	VPCMPGTD 32(BX),Y1,Y1
-	VMASKMOVPS (SI),Y1,Y2
-	VBLENDVPS Y1,Y2,Y0,Y0
-	VMOVUPS Y0,64(R11)
-	LEAQ 32(R11),DI
-	LEAQ 64(R11),SI
-single:
 	VMOVUPD (SI),Y0
-	VMOVUPD Y0,(DI)
-	ADDQ $32,DI
-	ADDQ $32,SI
+vector:
 	ADDQ $-4,CX
-	JLE finish
+	JLE last
+	MOVL $4,R12
 	CMPQ CX,$4
-	JL tail
-	ADDQ $-1,R12
-	JGE single
-	JMP blocks
-finish:
-	CMPQ CX,$0
-	JGE done
-	MOVQ (R11),DI
-	LEAQ 4(CX),R13
-copy1:
-	ADDQ $-1,R13
-	MOVQ 32(R11)(R13*8),AX
-	MOVQ AX,(DI)(R13*8)
-	CMPQ R13,$1
-	JGE copy1
+	CMOVQLT CX,R12
+	LEAQ (SI)(R12*8),SI
+	VMOVUPD (SI),Y1
+	VMOVUPD Y0,(DI)
+	LEAQ (DI)(R12*8),DI
+	VMOVUPS Y1,Y0
+	JMP vector
+last:
+	CMPQ R12,$5
+	JGE fewDone
+	VMOVUPD Y0,(DI)
+	VZEROUPPER
+	RET
+fewDone:
+	ADDQ $4,CX
+	IMUL3Q $-8,CX,AX
+	VMOVUPS 128(BX)(AX*1),Y1
+	VMASKMOVPS Y0,Y1,(DI)
 done:
 	VZEROUPPER
 	RET
@@ -3887,6 +3943,15 @@ stream:
 	VMOVNTPS Y2,64(DI)
 	VMOVNTPS Y3,96(DI)
 	JMP next
+few:
+	MOVQ $5,R12
+	VBROADCASTSD (BX),Y2
+	IMUL3Q $-8,CX,AX
+	VMOVUPS 128(BX)(AX*1),Y0
+	VMASKMOVPS (SI),Y0,Y1
+	VBLENDVPS Y0,Y1,Y2,Y2
+	VMOVUPS Y2,Y0
+	JMP vector
 
 TEXT IntConvertI8U8<>(SB), NOSPLIT, $0
 	PCALIGN $64
@@ -3995,7 +4060,11 @@ TEXT IntConvertI32U16<>(SB), NOSPLIT, $0
 TEXT IntConvertI32U32<>(SB), NOSPLIT, $0
 	PCALIGN $64
 	ROW(0x1,0x0,0x0,0x0)
-	ROW(0x100000000,0x300000002,0x500000004,0x700000006)
+	ALL(0x0)
+	ALL(0xffffffffffffffff)
+	ALL(0xffffffffffffffff)
+	ALL(0x0)
+	ALL(0x0)
 	RET
 
 TEXT IntConvertI32I64<>(SB), NOSPLIT, $0
@@ -4033,17 +4102,29 @@ TEXT IntConvertI64U16<>(SB), NOSPLIT, $0
 TEXT IntConvertI64I32<>(SB), NOSPLIT, $0
 	PCALIGN $64
 	ROW(0x1,0x0,0x0,0x0)
-	ROW(0x100000000,0x300000002,0x500000004,0x700000006)
+	ALL(0x0)
+	ALL(0xffffffffffffffff)
+	ALL(0xffffffffffffffff)
+	ALL(0x0)
+	ALL(0x0)
 	RET
 
 TEXT IntConvertI64U32<>(SB), NOSPLIT, $0
 	PCALIGN $64
 	ROW(0xffffffff,0x1,0x0,0x0)
-	ROW(0x100000000,0x300000002,0x500000004,0x700000006)
+	ALL(0x0)
+	ALL(0xffffffffffffffff)
+	ALL(0xffffffffffffffff)
+	ALL(0x0)
+	ALL(0x0)
 	RET
 
 TEXT IntConvertI64U64<>(SB), NOSPLIT, $0
 	PCALIGN $64
 	ROW(0x1,0x0,0x0,0x0)
-	ROW(0x0,0x100000001,0x200000002,0x300000003)
+	ALL(0x0)
+	ALL(0xffffffffffffffff)
+	ALL(0xffffffffffffffff)
+	ALL(0x0)
+	ALL(0x0)
 	RET

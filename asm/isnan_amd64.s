@@ -50,6 +50,7 @@ singles:
 	CMPQ CX,$16
 	JGE single
 tail:
+	MOVQ $-1,R13
 	BZHIQ CX,R13,R13
 	KMOVW R13,K7
 single:
@@ -216,6 +217,7 @@ singles:
 	CMPQ CX,$8
 	JGE single
 tail:
+	MOVQ $-1,R13
 	BZHIQ CX,R13,R13
 	KMOVW R13,K7
 single:
@@ -382,6 +384,7 @@ singles:
 	CMPQ CX,$16
 	JGE single
 tail:
+	MOVQ $-1,R13
 	BZHIQ CX,R13,R13
 	KMOVW R13,K7
 single:
@@ -556,6 +559,7 @@ singles:
 	CMPQ CX,$16
 	JGE single
 tail:
+	MOVQ $-1,R13
 	BZHIQ CX,R13,R13
 	KMOVW R13,K7
 single:

@@ -352,10 +352,11 @@ next:
 	JGE stage1
 leave:
 	CMPQ R12,$64
-	JL singles
+	JL left
 	ADDQ $-128,DI
 	ADDQ $-128,SI
 	ADDQ $32,CX
+left:
 singles:
 	CMPQ CX,$1
 	JL done
@@ -365,6 +366,7 @@ singles:
 	CMPQ CX,$16
 	JGE single
 tail:
+	MOVQ $-1,R13
 	BZHIQ CX,R13,R13
 	KMOVW R13,K7
 single:
@@ -1233,10 +1235,11 @@ next:
 	JGE stage1
 leave:
 	CMPQ R12,$32
-	JL singles
+	JL left
 	ADDQ $-32,DI
 	ADDQ $-32,SI
 	ADDQ $8,CX
+left:
 singles:
 	CMPQ CX,$1
 	JL done
@@ -2288,15 +2291,16 @@ next:
 	JGE stage2
 leave:
 	CMPQ R12,$64
-	JL singles
+	JL left
 	ADDQ $-64,DI
 	ADDQ $-64,SI
 	ADDQ $8,CX
 	CMPQ R12,$128
-	JL singles
+	JL left
 	ADDQ $-64,DI
 	ADDQ $-64,SI
 	ADDQ $8,CX
+left:
 singles:
 	CMPQ CX,$1
 	JL done
@@ -2306,6 +2310,7 @@ singles:
 	CMPQ CX,$8
 	JGE single
 tail:
+	MOVQ $-1,R13
 	BZHIQ CX,R13,R13
 	KMOVW R13,K7
 single:
@@ -2978,15 +2983,16 @@ next:
 	JGE stage2
 leave:
 	CMPQ R12,$32
-	JL singles
+	JL left
 	ADDQ $-32,DI
 	ADDQ $-32,SI
 	ADDQ $4,CX
 	CMPQ R12,$64
-	JL singles
+	JL left
 	ADDQ $-32,DI
 	ADDQ $-32,SI
 	ADDQ $4,CX
+left:
 singles:
 	CMPQ CX,$1
 	JL done

@@ -110,6 +110,7 @@ singles:
 	CMPQ CX,$16
 	JGE single
 tail:
+	MOVQ $-1,R13
 	BZHIQ CX,R13,R13
 	KMOVW R13,K7
 single:
@@ -592,15 +593,16 @@ next:
 	JGE stage2
 leave:
 	CMPQ R12,$32
-	JL singles
+	JL left
 	ADDQ $-64,DI
 	ADDQ $-32,SI
 	ADDQ $8,CX
 	CMPQ R12,$64
-	JL singles
+	JL left
 	ADDQ $-64,DI
 	ADDQ $-32,SI
 	ADDQ $8,CX
+left:
 singles:
 	CMPQ CX,$1
 	JL done

@@ -333,19 +333,20 @@ next:
 	JGE stage2
 leave:
 	CMPQ R12,$64
-	JL singles
+	JL left
 	ADDQ $-64,DI
 	ADDQ $-128,SI
 	ADDQ $-128,DX
 	ADDQ $-128,R8
 	ADDQ $16,CX
 	CMPQ R12,$128
-	JL singles
+	JL left
 	ADDQ $-64,DI
 	ADDQ $-128,SI
 	ADDQ $-128,DX
 	ADDQ $-128,R8
 	ADDQ $16,CX
+left:
 singles:
 	CMPQ CX,$1
 	JL done
@@ -355,6 +356,7 @@ singles:
 	CMPQ CX,$16
 	JGE single
 tail:
+	MOVQ $-1,R13
 	BZHIQ CX,R13,R13
 	KMOVW R13,K7
 single:
@@ -970,19 +972,20 @@ next:
 	JGE stage2
 leave:
 	CMPQ R12,$32
-	JL singles
+	JL left
 	ADDQ $-32,DI
 	ADDQ $-64,SI
 	ADDQ $-64,DX
 	ADDQ $-64,R8
 	ADDQ $8,CX
 	CMPQ R12,$64
-	JL singles
+	JL left
 	ADDQ $-32,DI
 	ADDQ $-64,SI
 	ADDQ $-64,DX
 	ADDQ $-64,R8
 	ADDQ $8,CX
+left:
 singles:
 	CMPQ CX,$1
 	JL done
@@ -1718,12 +1721,13 @@ next:
 	JGE stage1
 leave:
 	CMPQ R12,$64
-	JL singles
+	JL left
 	ADDQ $-128,DI
 	ADDQ $-128,SI
 	ADDQ $-128,DX
 	ADDQ $-128,R8
 	ADDQ $16,CX
+left:
 singles:
 	CMPQ CX,$1
 	JL done
@@ -1733,6 +1737,7 @@ singles:
 	CMPQ CX,$8
 	JGE single
 tail:
+	MOVQ $-1,R13
 	BZHIQ CX,R13,R13
 	KMOVW R13,K7
 single:
@@ -2148,19 +2153,20 @@ next:
 	JGE stage2
 leave:
 	CMPQ R12,$32
-	JL singles
+	JL left
 	ADDQ $-32,DI
 	ADDQ $-32,SI
 	ADDQ $-32,DX
 	ADDQ $-32,R8
 	ADDQ $4,CX
 	CMPQ R12,$64
-	JL singles
+	JL left
 	ADDQ $-32,DI
 	ADDQ $-32,SI
 	ADDQ $-32,DX
 	ADDQ $-32,R8
 	ADDQ $4,CX
+left:
 singles:
 	CMPQ CX,$1
 	JL done

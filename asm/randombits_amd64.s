@@ -325,6 +325,7 @@ singles:
 	CMPQ CX,$8
 	JGE single
 tail:
+	MOVQ $-1,R13
 	BZHIQ CX,R13,R13
 	KMOVW R13,K7
 single:
@@ -613,12 +614,13 @@ next:
 	JGE stage1
 leave:
 	CMPQ R12,$32
-	JL singles
+	JL left
 	ADDQ $-16,DI
 	ADDQ $-32,SI
 	ADDQ $-32,DX
 	ADDQ $-32,R8
 	ADDQ $4,CX
+left:
 singles:
 	CMPQ CX,$1
 	JL done
@@ -1112,6 +1114,7 @@ singles:
 	CMPQ CX,$8
 	JGE single
 tail:
+	MOVQ $-1,R13
 	BZHIQ CX,R13,R13
 	KMOVW R13,K7
 single:
@@ -1407,12 +1410,13 @@ next:
 	JGE stage1
 leave:
 	CMPQ R12,$32
-	JL singles
+	JL left
 	ADDQ $-32,DI
 	ADDQ $-32,SI
 	ADDQ $-32,DX
 	ADDQ $-32,R8
 	ADDQ $4,CX
+left:
 singles:
 	CMPQ CX,$1
 	JL done

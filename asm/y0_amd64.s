@@ -355,10 +355,11 @@ next:
 	JGE stage1
 leave:
 	CMPQ R12,$64
-	JL singles
+	JL left
 	ADDQ $-128,DI
 	ADDQ $-128,SI
 	ADDQ $32,CX
+left:
 singles:
 	CMPQ CX,$1
 	JL done
@@ -368,6 +369,7 @@ singles:
 	CMPQ CX,$16
 	JGE single
 tail:
+	MOVQ $-1,R13
 	BZHIQ CX,R13,R13
 	KMOVW R13,K7
 single:
@@ -1304,10 +1306,11 @@ next:
 	JGE stage1
 leave:
 	CMPQ R12,$32
-	JL singles
+	JL left
 	ADDQ $-32,DI
 	ADDQ $-32,SI
 	ADDQ $8,CX
+left:
 singles:
 	CMPQ CX,$1
 	JL done
@@ -2465,15 +2468,16 @@ next:
 	JGE stage2
 leave:
 	CMPQ R12,$64
-	JL singles
+	JL left
 	ADDQ $-64,DI
 	ADDQ $-64,SI
 	ADDQ $8,CX
 	CMPQ R12,$128
-	JL singles
+	JL left
 	ADDQ $-64,DI
 	ADDQ $-64,SI
 	ADDQ $8,CX
+left:
 singles:
 	CMPQ CX,$1
 	JL done
@@ -2483,6 +2487,7 @@ singles:
 	CMPQ CX,$8
 	JGE single
 tail:
+	MOVQ $-1,R13
 	BZHIQ CX,R13,R13
 	KMOVW R13,K7
 single:
@@ -3254,15 +3259,16 @@ next:
 	JGE stage2
 leave:
 	CMPQ R12,$32
-	JL singles
+	JL left
 	ADDQ $-32,DI
 	ADDQ $-32,SI
 	ADDQ $4,CX
 	CMPQ R12,$64
-	JL singles
+	JL left
 	ADDQ $-32,DI
 	ADDQ $-32,SI
 	ADDQ $4,CX
+left:
 singles:
 	CMPQ CX,$1
 	JL done

@@ -5,7 +5,9 @@ package vecmath
 import (
 	"unsafe"
 
+	"github.com/devmath-go/devmath/asm"
 	"github.com/devmath-go/devmath/dispatch"
+	"github.com/devmath-go/devmath/internal/kernels/isa"
 	"github.com/devmath-go/devmath/internal/kernels/operand"
 	"github.com/devmath-go/devmath/internal/kernels/tiled"
 	"github.com/devmath-go/devmath/num"
@@ -31,9 +33,23 @@ func Digamma[T num.Real](dst, x []T) {
 	}
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
-		dispatch.DigammaF32((*float32)(dstSpan.Base), (*float32)(xSpan.Base), len(dst))
+		switch dst, x, count := (*float32)(dstSpan.Base), (*float32)(xSpan.Base), len(dst); isa.ForShort[T](count) {
+		case isa.AVX512:
+			asm.DigammaF32AVX512(dst, x, count)
+		case isa.AVX2:
+			asm.DigammaF32AVX2(dst, x, count)
+		default:
+			dispatch.DigammaF32(dst, x, count)
+		}
 	case unsafe.Sizeof(*new(T)) == 8:
-		dispatch.DigammaF64((*float64)(dstSpan.Base), (*float64)(xSpan.Base), len(dst))
+		switch dst, x, count := (*float64)(dstSpan.Base), (*float64)(xSpan.Base), len(dst); isa.ForShort[T](count) {
+		case isa.AVX512:
+			asm.DigammaF64AVX512(dst, x, count)
+		case isa.AVX2:
+			asm.DigammaF64AVX2(dst, x, count)
+		default:
+			dispatch.DigammaF64(dst, x, count)
+		}
 	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
 		tiled.DigammaF16((*num.Float16)(dstSpan.Base), (*num.Float16)(xSpan.Base), len(dst))
 	default:
@@ -58,9 +74,23 @@ func GELU[T num.Real](dst, x []T) {
 	}
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
-		dispatch.GELUF32((*float32)(dstSpan.Base), (*float32)(xSpan.Base), len(dst))
+		switch dst, x, count := (*float32)(dstSpan.Base), (*float32)(xSpan.Base), len(dst); isa.ForShort[T](count) {
+		case isa.AVX512:
+			asm.GELUF32AVX512(dst, x, count)
+		case isa.AVX2:
+			asm.GELUF32AVX2(dst, x, count)
+		default:
+			dispatch.GELUF32(dst, x, count)
+		}
 	case unsafe.Sizeof(*new(T)) == 8:
-		dispatch.GELUF64((*float64)(dstSpan.Base), (*float64)(xSpan.Base), len(dst))
+		switch dst, x, count := (*float64)(dstSpan.Base), (*float64)(xSpan.Base), len(dst); isa.ForShort[T](count) {
+		case isa.AVX512:
+			asm.GELUF64AVX512(dst, x, count)
+		case isa.AVX2:
+			asm.GELUF64AVX2(dst, x, count)
+		default:
+			dispatch.GELUF64(dst, x, count)
+		}
 	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
 		tiled.GELUF16((*num.Float16)(dstSpan.Base), (*num.Float16)(xSpan.Base), len(dst))
 	default:
@@ -87,9 +117,23 @@ func LogAddExp[T num.Real](dst, x, y []T) {
 	}
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
-		dispatch.LogAddExpF32((*float32)(dstSpan.Base), (*float32)(xSpan.Base), (*float32)(ySpan.Base), len(dst))
+		switch dst, x, y, count := (*float32)(dstSpan.Base), (*float32)(xSpan.Base), (*float32)(ySpan.Base), len(dst); isa.ForShort[T](count) {
+		case isa.AVX512:
+			asm.LogAddExpF32AVX512(dst, x, y, count)
+		case isa.AVX2:
+			asm.LogAddExpF32AVX2(dst, x, y, count)
+		default:
+			dispatch.LogAddExpF32(dst, x, y, count)
+		}
 	case unsafe.Sizeof(*new(T)) == 8:
-		dispatch.LogAddExpF64((*float64)(dstSpan.Base), (*float64)(xSpan.Base), (*float64)(ySpan.Base), len(dst))
+		switch dst, x, y, count := (*float64)(dstSpan.Base), (*float64)(xSpan.Base), (*float64)(ySpan.Base), len(dst); isa.ForShort[T](count) {
+		case isa.AVX512:
+			asm.LogAddExpF64AVX512(dst, x, y, count)
+		case isa.AVX2:
+			asm.LogAddExpF64AVX2(dst, x, y, count)
+		default:
+			dispatch.LogAddExpF64(dst, x, y, count)
+		}
 	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
 		tiled.LogAddExpF16((*num.Float16)(dstSpan.Base), (*num.Float16)(xSpan.Base), (*num.Float16)(ySpan.Base), len(dst))
 	default:
@@ -114,9 +158,23 @@ func LogNormCDF[T num.Real](dst, x []T) {
 	}
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
-		dispatch.LogNormCDFF32((*float32)(dstSpan.Base), (*float32)(xSpan.Base), len(dst))
+		switch dst, x, count := (*float32)(dstSpan.Base), (*float32)(xSpan.Base), len(dst); isa.ForShort[T](count) {
+		case isa.AVX512:
+			asm.LogNormCDFF32AVX512(dst, x, count)
+		case isa.AVX2:
+			asm.LogNormCDFF32AVX2(dst, x, count)
+		default:
+			dispatch.LogNormCDFF32(dst, x, count)
+		}
 	case unsafe.Sizeof(*new(T)) == 8:
-		dispatch.LogNormCDFF64((*float64)(dstSpan.Base), (*float64)(xSpan.Base), len(dst))
+		switch dst, x, count := (*float64)(dstSpan.Base), (*float64)(xSpan.Base), len(dst); isa.ForShort[T](count) {
+		case isa.AVX512:
+			asm.LogNormCDFF64AVX512(dst, x, count)
+		case isa.AVX2:
+			asm.LogNormCDFF64AVX2(dst, x, count)
+		default:
+			dispatch.LogNormCDFF64(dst, x, count)
+		}
 	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
 		tiled.LogNormCDFF16((*num.Float16)(dstSpan.Base), (*num.Float16)(xSpan.Base), len(dst))
 	default:
@@ -142,9 +200,23 @@ func Logit[T num.Real](dst, x []T) {
 	}
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
-		dispatch.LogitF32((*float32)(dstSpan.Base), (*float32)(xSpan.Base), len(dst))
+		switch dst, x, count := (*float32)(dstSpan.Base), (*float32)(xSpan.Base), len(dst); isa.ForShort[T](count) {
+		case isa.AVX512:
+			asm.LogitF32AVX512(dst, x, count)
+		case isa.AVX2:
+			asm.LogitF32AVX2(dst, x, count)
+		default:
+			dispatch.LogitF32(dst, x, count)
+		}
 	case unsafe.Sizeof(*new(T)) == 8:
-		dispatch.LogitF64((*float64)(dstSpan.Base), (*float64)(xSpan.Base), len(dst))
+		switch dst, x, count := (*float64)(dstSpan.Base), (*float64)(xSpan.Base), len(dst); isa.ForShort[T](count) {
+		case isa.AVX512:
+			asm.LogitF64AVX512(dst, x, count)
+		case isa.AVX2:
+			asm.LogitF64AVX2(dst, x, count)
+		default:
+			dispatch.LogitF64(dst, x, count)
+		}
 	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
 		tiled.LogitF16((*num.Float16)(dstSpan.Base), (*num.Float16)(xSpan.Base), len(dst))
 	default:
@@ -168,9 +240,23 @@ func Max[T num.Real](dst, x, y []T) {
 	}
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
-		dispatch.MaxF32((*float32)(dstSpan.Base), (*float32)(xSpan.Base), (*float32)(ySpan.Base), len(dst))
+		switch dst, x, y, count := (*float32)(dstSpan.Base), (*float32)(xSpan.Base), (*float32)(ySpan.Base), len(dst); isa.ForShort[T](count) {
+		case isa.AVX512:
+			asm.MaxF32AVX512(dst, x, y, count)
+		case isa.AVX2:
+			asm.MaxF32AVX2(dst, x, y, count)
+		default:
+			dispatch.MaxF32(dst, x, y, count)
+		}
 	case unsafe.Sizeof(*new(T)) == 8:
-		dispatch.MaxF64((*float64)(dstSpan.Base), (*float64)(xSpan.Base), (*float64)(ySpan.Base), len(dst))
+		switch dst, x, y, count := (*float64)(dstSpan.Base), (*float64)(xSpan.Base), (*float64)(ySpan.Base), len(dst); isa.ForShort[T](count) {
+		case isa.AVX512:
+			asm.MaxF64AVX512(dst, x, y, count)
+		case isa.AVX2:
+			asm.MaxF64AVX2(dst, x, y, count)
+		default:
+			dispatch.MaxF64(dst, x, y, count)
+		}
 	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
 		dispatch.MaxF16((*num.Float16)(dstSpan.Base), (*num.Float16)(xSpan.Base), (*num.Float16)(ySpan.Base), len(dst))
 	default:
@@ -194,9 +280,23 @@ func Min[T num.Real](dst, x, y []T) {
 	}
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
-		dispatch.MinF32((*float32)(dstSpan.Base), (*float32)(xSpan.Base), (*float32)(ySpan.Base), len(dst))
+		switch dst, x, y, count := (*float32)(dstSpan.Base), (*float32)(xSpan.Base), (*float32)(ySpan.Base), len(dst); isa.ForShort[T](count) {
+		case isa.AVX512:
+			asm.MinF32AVX512(dst, x, y, count)
+		case isa.AVX2:
+			asm.MinF32AVX2(dst, x, y, count)
+		default:
+			dispatch.MinF32(dst, x, y, count)
+		}
 	case unsafe.Sizeof(*new(T)) == 8:
-		dispatch.MinF64((*float64)(dstSpan.Base), (*float64)(xSpan.Base), (*float64)(ySpan.Base), len(dst))
+		switch dst, x, y, count := (*float64)(dstSpan.Base), (*float64)(xSpan.Base), (*float64)(ySpan.Base), len(dst); isa.ForShort[T](count) {
+		case isa.AVX512:
+			asm.MinF64AVX512(dst, x, y, count)
+		case isa.AVX2:
+			asm.MinF64AVX2(dst, x, y, count)
+		default:
+			dispatch.MinF64(dst, x, y, count)
+		}
 	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
 		dispatch.MinF16((*num.Float16)(dstSpan.Base), (*num.Float16)(xSpan.Base), (*num.Float16)(ySpan.Base), len(dst))
 	default:
@@ -221,9 +321,23 @@ func SiLU[T num.Real](dst, x []T) {
 	}
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
-		dispatch.SiLUF32((*float32)(dstSpan.Base), (*float32)(xSpan.Base), len(dst))
+		switch dst, x, count := (*float32)(dstSpan.Base), (*float32)(xSpan.Base), len(dst); isa.ForShort[T](count) {
+		case isa.AVX512:
+			asm.SiLUF32AVX512(dst, x, count)
+		case isa.AVX2:
+			asm.SiLUF32AVX2(dst, x, count)
+		default:
+			dispatch.SiLUF32(dst, x, count)
+		}
 	case unsafe.Sizeof(*new(T)) == 8:
-		dispatch.SiLUF64((*float64)(dstSpan.Base), (*float64)(xSpan.Base), len(dst))
+		switch dst, x, count := (*float64)(dstSpan.Base), (*float64)(xSpan.Base), len(dst); isa.ForShort[T](count) {
+		case isa.AVX512:
+			asm.SiLUF64AVX512(dst, x, count)
+		case isa.AVX2:
+			asm.SiLUF64AVX2(dst, x, count)
+		default:
+			dispatch.SiLUF64(dst, x, count)
+		}
 	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
 		tiled.SiLUF16((*num.Float16)(dstSpan.Base), (*num.Float16)(xSpan.Base), len(dst))
 	default:
@@ -248,9 +362,23 @@ func Sigmoid[T num.Real](dst, x []T) {
 	}
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
-		dispatch.SigmoidF32((*float32)(dstSpan.Base), (*float32)(xSpan.Base), len(dst))
+		switch dst, x, count := (*float32)(dstSpan.Base), (*float32)(xSpan.Base), len(dst); isa.ForShort[T](count) {
+		case isa.AVX512:
+			asm.SigmoidF32AVX512(dst, x, count)
+		case isa.AVX2:
+			asm.SigmoidF32AVX2(dst, x, count)
+		default:
+			dispatch.SigmoidF32(dst, x, count)
+		}
 	case unsafe.Sizeof(*new(T)) == 8:
-		dispatch.SigmoidF64((*float64)(dstSpan.Base), (*float64)(xSpan.Base), len(dst))
+		switch dst, x, count := (*float64)(dstSpan.Base), (*float64)(xSpan.Base), len(dst); isa.ForShort[T](count) {
+		case isa.AVX512:
+			asm.SigmoidF64AVX512(dst, x, count)
+		case isa.AVX2:
+			asm.SigmoidF64AVX2(dst, x, count)
+		default:
+			dispatch.SigmoidF64(dst, x, count)
+		}
 	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
 		tiled.SigmoidF16((*num.Float16)(dstSpan.Base), (*num.Float16)(xSpan.Base), len(dst))
 	default:
@@ -274,9 +402,23 @@ func Softplus[T num.Real](dst, x []T) {
 	}
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
-		dispatch.SoftplusF32((*float32)(dstSpan.Base), (*float32)(xSpan.Base), len(dst))
+		switch dst, x, count := (*float32)(dstSpan.Base), (*float32)(xSpan.Base), len(dst); isa.ForShort[T](count) {
+		case isa.AVX512:
+			asm.SoftplusF32AVX512(dst, x, count)
+		case isa.AVX2:
+			asm.SoftplusF32AVX2(dst, x, count)
+		default:
+			dispatch.SoftplusF32(dst, x, count)
+		}
 	case unsafe.Sizeof(*new(T)) == 8:
-		dispatch.SoftplusF64((*float64)(dstSpan.Base), (*float64)(xSpan.Base), len(dst))
+		switch dst, x, count := (*float64)(dstSpan.Base), (*float64)(xSpan.Base), len(dst); isa.ForShort[T](count) {
+		case isa.AVX512:
+			asm.SoftplusF64AVX512(dst, x, count)
+		case isa.AVX2:
+			asm.SoftplusF64AVX2(dst, x, count)
+		default:
+			dispatch.SoftplusF64(dst, x, count)
+		}
 	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
 		tiled.SoftplusF16((*num.Float16)(dstSpan.Base), (*num.Float16)(xSpan.Base), len(dst))
 	default:
@@ -303,9 +445,23 @@ func Xlogy[T num.Real](dst, x, y []T) {
 	}
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
-		dispatch.XlogyF32((*float32)(dstSpan.Base), (*float32)(xSpan.Base), (*float32)(ySpan.Base), len(dst))
+		switch dst, x, y, count := (*float32)(dstSpan.Base), (*float32)(xSpan.Base), (*float32)(ySpan.Base), len(dst); isa.ForShort[T](count) {
+		case isa.AVX512:
+			asm.XlogyF32AVX512(dst, x, y, count)
+		case isa.AVX2:
+			asm.XlogyF32AVX2(dst, x, y, count)
+		default:
+			dispatch.XlogyF32(dst, x, y, count)
+		}
 	case unsafe.Sizeof(*new(T)) == 8:
-		dispatch.XlogyF64((*float64)(dstSpan.Base), (*float64)(xSpan.Base), (*float64)(ySpan.Base), len(dst))
+		switch dst, x, y, count := (*float64)(dstSpan.Base), (*float64)(xSpan.Base), (*float64)(ySpan.Base), len(dst); isa.ForShort[T](count) {
+		case isa.AVX512:
+			asm.XlogyF64AVX512(dst, x, y, count)
+		case isa.AVX2:
+			asm.XlogyF64AVX2(dst, x, y, count)
+		default:
+			dispatch.XlogyF64(dst, x, y, count)
+		}
 	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
 		tiled.XlogyF16((*num.Float16)(dstSpan.Base), (*num.Float16)(xSpan.Base), (*num.Float16)(ySpan.Base), len(dst))
 	default:

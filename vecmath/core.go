@@ -5,7 +5,9 @@ package vecmath
 import (
 	"unsafe"
 
+	"github.com/devmath-go/devmath/asm"
 	"github.com/devmath-go/devmath/dispatch"
+	"github.com/devmath-go/devmath/internal/kernels/isa"
 	"github.com/devmath-go/devmath/internal/kernels/operand"
 	"github.com/devmath-go/devmath/internal/kernels/tiled"
 	"github.com/devmath-go/devmath/num"
@@ -30,9 +32,23 @@ func Atan2[T num.Real](dst, y, x []T) {
 	}
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
-		dispatch.Atan2F32((*float32)(dstSpan.Base), (*float32)(ySpan.Base), (*float32)(xSpan.Base), len(dst))
+		switch dst, y, x, count := (*float32)(dstSpan.Base), (*float32)(ySpan.Base), (*float32)(xSpan.Base), len(dst); isa.ForShort[T](count) {
+		case isa.AVX512:
+			asm.Atan2F32AVX512(dst, y, x, count)
+		case isa.AVX2:
+			asm.Atan2F32AVX2(dst, y, x, count)
+		default:
+			dispatch.Atan2F32(dst, y, x, count)
+		}
 	case unsafe.Sizeof(*new(T)) == 8:
-		dispatch.Atan2F64((*float64)(dstSpan.Base), (*float64)(ySpan.Base), (*float64)(xSpan.Base), len(dst))
+		switch dst, y, x, count := (*float64)(dstSpan.Base), (*float64)(ySpan.Base), (*float64)(xSpan.Base), len(dst); isa.ForShort[T](count) {
+		case isa.AVX512:
+			asm.Atan2F64AVX512(dst, y, x, count)
+		case isa.AVX2:
+			asm.Atan2F64AVX2(dst, y, x, count)
+		default:
+			dispatch.Atan2F64(dst, y, x, count)
+		}
 	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
 		tiled.Atan2F16((*num.Float16)(dstSpan.Base), (*num.Float16)(ySpan.Base), (*num.Float16)(xSpan.Base), len(dst))
 	default:
@@ -55,9 +71,23 @@ func Cos[T num.Real](dst, x []T) {
 	}
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
-		dispatch.CosF32((*float32)(dstSpan.Base), (*float32)(xSpan.Base), len(dst))
+		switch dst, x, count := (*float32)(dstSpan.Base), (*float32)(xSpan.Base), len(dst); isa.ForShort[T](count) {
+		case isa.AVX512:
+			asm.CosF32AVX512(dst, x, count)
+		case isa.AVX2:
+			asm.CosF32AVX2(dst, x, count)
+		default:
+			dispatch.CosF32(dst, x, count)
+		}
 	case unsafe.Sizeof(*new(T)) == 8:
-		dispatch.CosF64((*float64)(dstSpan.Base), (*float64)(xSpan.Base), len(dst))
+		switch dst, x, count := (*float64)(dstSpan.Base), (*float64)(xSpan.Base), len(dst); isa.ForShort[T](count) {
+		case isa.AVX512:
+			asm.CosF64AVX512(dst, x, count)
+		case isa.AVX2:
+			asm.CosF64AVX2(dst, x, count)
+		default:
+			dispatch.CosF64(dst, x, count)
+		}
 	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
 		tiled.CosF16((*num.Float16)(dstSpan.Base), (*num.Float16)(xSpan.Base), len(dst))
 	default:
@@ -81,9 +111,23 @@ func Erf[T num.Real](dst, x []T) {
 	}
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
-		dispatch.ErfF32((*float32)(dstSpan.Base), (*float32)(xSpan.Base), len(dst))
+		switch dst, x, count := (*float32)(dstSpan.Base), (*float32)(xSpan.Base), len(dst); isa.ForShort[T](count) {
+		case isa.AVX512:
+			asm.ErfF32AVX512(dst, x, count)
+		case isa.AVX2:
+			asm.ErfF32AVX2(dst, x, count)
+		default:
+			dispatch.ErfF32(dst, x, count)
+		}
 	case unsafe.Sizeof(*new(T)) == 8:
-		dispatch.ErfF64((*float64)(dstSpan.Base), (*float64)(xSpan.Base), len(dst))
+		switch dst, x, count := (*float64)(dstSpan.Base), (*float64)(xSpan.Base), len(dst); isa.ForShort[T](count) {
+		case isa.AVX512:
+			asm.ErfF64AVX512(dst, x, count)
+		case isa.AVX2:
+			asm.ErfF64AVX2(dst, x, count)
+		default:
+			dispatch.ErfF64(dst, x, count)
+		}
 	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
 		tiled.ErfF16((*num.Float16)(dstSpan.Base), (*num.Float16)(xSpan.Base), len(dst))
 	default:
@@ -108,9 +152,23 @@ func Exp[T num.Real](dst, x []T) {
 	}
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
-		dispatch.ExpF32((*float32)(dstSpan.Base), (*float32)(xSpan.Base), len(dst))
+		switch dst, x, count := (*float32)(dstSpan.Base), (*float32)(xSpan.Base), len(dst); isa.ForShort[T](count) {
+		case isa.AVX512:
+			asm.ExpF32AVX512(dst, x, count)
+		case isa.AVX2:
+			asm.ExpF32AVX2(dst, x, count)
+		default:
+			dispatch.ExpF32(dst, x, count)
+		}
 	case unsafe.Sizeof(*new(T)) == 8:
-		dispatch.ExpF64((*float64)(dstSpan.Base), (*float64)(xSpan.Base), len(dst))
+		switch dst, x, count := (*float64)(dstSpan.Base), (*float64)(xSpan.Base), len(dst); isa.ForShort[T](count) {
+		case isa.AVX512:
+			asm.ExpF64AVX512(dst, x, count)
+		case isa.AVX2:
+			asm.ExpF64AVX2(dst, x, count)
+		default:
+			dispatch.ExpF64(dst, x, count)
+		}
 	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
 		tiled.ExpF16((*num.Float16)(dstSpan.Base), (*num.Float16)(xSpan.Base), len(dst))
 	default:
@@ -135,9 +193,23 @@ func Exp2[T num.Real](dst, x []T) {
 	}
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
-		dispatch.Exp2F32((*float32)(dstSpan.Base), (*float32)(xSpan.Base), len(dst))
+		switch dst, x, count := (*float32)(dstSpan.Base), (*float32)(xSpan.Base), len(dst); isa.ForShort[T](count) {
+		case isa.AVX512:
+			asm.Exp2F32AVX512(dst, x, count)
+		case isa.AVX2:
+			asm.Exp2F32AVX2(dst, x, count)
+		default:
+			dispatch.Exp2F32(dst, x, count)
+		}
 	case unsafe.Sizeof(*new(T)) == 8:
-		dispatch.Exp2F64((*float64)(dstSpan.Base), (*float64)(xSpan.Base), len(dst))
+		switch dst, x, count := (*float64)(dstSpan.Base), (*float64)(xSpan.Base), len(dst); isa.ForShort[T](count) {
+		case isa.AVX512:
+			asm.Exp2F64AVX512(dst, x, count)
+		case isa.AVX2:
+			asm.Exp2F64AVX2(dst, x, count)
+		default:
+			dispatch.Exp2F64(dst, x, count)
+		}
 	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
 		tiled.Exp2F16((*num.Float16)(dstSpan.Base), (*num.Float16)(xSpan.Base), len(dst))
 	default:
@@ -156,9 +228,23 @@ func FMA[T num.Real](dst, x, y, z []T) {
 	}
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
-		dispatch.FMAF32((*float32)(dstSpan.Base), (*float32)(xSpan.Base), (*float32)(ySpan.Base), (*float32)(zSpan.Base), len(dst))
+		switch dst, x, y, z, count := (*float32)(dstSpan.Base), (*float32)(xSpan.Base), (*float32)(ySpan.Base), (*float32)(zSpan.Base), len(dst); isa.ForShort[T](count) {
+		case isa.AVX512:
+			asm.FMAF32AVX512(dst, x, y, z, count)
+		case isa.AVX2:
+			asm.FMAF32AVX2(dst, x, y, z, count)
+		default:
+			dispatch.FMAF32(dst, x, y, z, count)
+		}
 	case unsafe.Sizeof(*new(T)) == 8:
-		dispatch.FMAF64((*float64)(dstSpan.Base), (*float64)(xSpan.Base), (*float64)(ySpan.Base), (*float64)(zSpan.Base), len(dst))
+		switch dst, x, y, z, count := (*float64)(dstSpan.Base), (*float64)(xSpan.Base), (*float64)(ySpan.Base), (*float64)(zSpan.Base), len(dst); isa.ForShort[T](count) {
+		case isa.AVX512:
+			asm.FMAF64AVX512(dst, x, y, z, count)
+		case isa.AVX2:
+			asm.FMAF64AVX2(dst, x, y, z, count)
+		default:
+			dispatch.FMAF64(dst, x, y, z, count)
+		}
 	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
 		dispatch.FMAF16((*num.Float16)(dstSpan.Base), (*num.Float16)(xSpan.Base), (*num.Float16)(ySpan.Base), (*num.Float16)(zSpan.Base), len(dst))
 	default:
@@ -184,9 +270,23 @@ func Log[T num.Real](dst, x []T) {
 	}
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
-		dispatch.LogF32((*float32)(dstSpan.Base), (*float32)(xSpan.Base), len(dst))
+		switch dst, x, count := (*float32)(dstSpan.Base), (*float32)(xSpan.Base), len(dst); isa.ForShort[T](count) {
+		case isa.AVX512:
+			asm.LogF32AVX512(dst, x, count)
+		case isa.AVX2:
+			asm.LogF32AVX2(dst, x, count)
+		default:
+			dispatch.LogF32(dst, x, count)
+		}
 	case unsafe.Sizeof(*new(T)) == 8:
-		dispatch.LogF64((*float64)(dstSpan.Base), (*float64)(xSpan.Base), len(dst))
+		switch dst, x, count := (*float64)(dstSpan.Base), (*float64)(xSpan.Base), len(dst); isa.ForShort[T](count) {
+		case isa.AVX512:
+			asm.LogF64AVX512(dst, x, count)
+		case isa.AVX2:
+			asm.LogF64AVX2(dst, x, count)
+		default:
+			dispatch.LogF64(dst, x, count)
+		}
 	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
 		tiled.LogF16((*num.Float16)(dstSpan.Base), (*num.Float16)(xSpan.Base), len(dst))
 	default:
@@ -212,9 +312,23 @@ func Log2[T num.Real](dst, x []T) {
 	}
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
-		dispatch.Log2F32((*float32)(dstSpan.Base), (*float32)(xSpan.Base), len(dst))
+		switch dst, x, count := (*float32)(dstSpan.Base), (*float32)(xSpan.Base), len(dst); isa.ForShort[T](count) {
+		case isa.AVX512:
+			asm.Log2F32AVX512(dst, x, count)
+		case isa.AVX2:
+			asm.Log2F32AVX2(dst, x, count)
+		default:
+			dispatch.Log2F32(dst, x, count)
+		}
 	case unsafe.Sizeof(*new(T)) == 8:
-		dispatch.Log2F64((*float64)(dstSpan.Base), (*float64)(xSpan.Base), len(dst))
+		switch dst, x, count := (*float64)(dstSpan.Base), (*float64)(xSpan.Base), len(dst); isa.ForShort[T](count) {
+		case isa.AVX512:
+			asm.Log2F64AVX512(dst, x, count)
+		case isa.AVX2:
+			asm.Log2F64AVX2(dst, x, count)
+		default:
+			dispatch.Log2F64(dst, x, count)
+		}
 	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
 		tiled.Log2F16((*num.Float16)(dstSpan.Base), (*num.Float16)(xSpan.Base), len(dst))
 	default:
@@ -247,9 +361,23 @@ func Pow[T num.Real](dst, x, y []T) {
 	}
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
-		dispatch.PowF32((*float32)(dstSpan.Base), (*float32)(xSpan.Base), (*float32)(ySpan.Base), len(dst))
+		switch dst, x, y, count := (*float32)(dstSpan.Base), (*float32)(xSpan.Base), (*float32)(ySpan.Base), len(dst); isa.ForShort[T](count) {
+		case isa.AVX512:
+			asm.PowF32AVX512(dst, x, y, count)
+		case isa.AVX2:
+			asm.PowF32AVX2(dst, x, y, count)
+		default:
+			dispatch.PowF32(dst, x, y, count)
+		}
 	case unsafe.Sizeof(*new(T)) == 8:
-		dispatch.PowF64((*float64)(dstSpan.Base), (*float64)(xSpan.Base), (*float64)(ySpan.Base), len(dst))
+		switch dst, x, y, count := (*float64)(dstSpan.Base), (*float64)(xSpan.Base), (*float64)(ySpan.Base), len(dst); isa.ForShort[T](count) {
+		case isa.AVX512:
+			asm.PowF64AVX512(dst, x, y, count)
+		case isa.AVX2:
+			asm.PowF64AVX2(dst, x, y, count)
+		default:
+			dispatch.PowF64(dst, x, y, count)
+		}
 	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
 		tiled.PowF16((*num.Float16)(dstSpan.Base), (*num.Float16)(xSpan.Base), (*num.Float16)(ySpan.Base), len(dst))
 	default:
@@ -272,9 +400,23 @@ func Sin[T num.Real](dst, x []T) {
 	}
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
-		dispatch.SinF32((*float32)(dstSpan.Base), (*float32)(xSpan.Base), len(dst))
+		switch dst, x, count := (*float32)(dstSpan.Base), (*float32)(xSpan.Base), len(dst); isa.ForShort[T](count) {
+		case isa.AVX512:
+			asm.SinF32AVX512(dst, x, count)
+		case isa.AVX2:
+			asm.SinF32AVX2(dst, x, count)
+		default:
+			dispatch.SinF32(dst, x, count)
+		}
 	case unsafe.Sizeof(*new(T)) == 8:
-		dispatch.SinF64((*float64)(dstSpan.Base), (*float64)(xSpan.Base), len(dst))
+		switch dst, x, count := (*float64)(dstSpan.Base), (*float64)(xSpan.Base), len(dst); isa.ForShort[T](count) {
+		case isa.AVX512:
+			asm.SinF64AVX512(dst, x, count)
+		case isa.AVX2:
+			asm.SinF64AVX2(dst, x, count)
+		default:
+			dispatch.SinF64(dst, x, count)
+		}
 	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
 		tiled.SinF16((*num.Float16)(dstSpan.Base), (*num.Float16)(xSpan.Base), len(dst))
 	default:
@@ -298,9 +440,23 @@ func Sqrt[T num.Real](dst, x []T) {
 	}
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
-		dispatch.SqrtF32((*float32)(dstSpan.Base), (*float32)(xSpan.Base), len(dst))
+		switch dst, x, count := (*float32)(dstSpan.Base), (*float32)(xSpan.Base), len(dst); isa.ForShort[T](count) {
+		case isa.AVX512:
+			asm.SqrtF32AVX512(dst, x, count)
+		case isa.AVX2:
+			asm.SqrtF32AVX2(dst, x, count)
+		default:
+			dispatch.SqrtF32(dst, x, count)
+		}
 	case unsafe.Sizeof(*new(T)) == 8:
-		dispatch.SqrtF64((*float64)(dstSpan.Base), (*float64)(xSpan.Base), len(dst))
+		switch dst, x, count := (*float64)(dstSpan.Base), (*float64)(xSpan.Base), len(dst); isa.ForShort[T](count) {
+		case isa.AVX512:
+			asm.SqrtF64AVX512(dst, x, count)
+		case isa.AVX2:
+			asm.SqrtF64AVX2(dst, x, count)
+		default:
+			dispatch.SqrtF64(dst, x, count)
+		}
 	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
 		dispatch.SqrtF16((*num.Float16)(dstSpan.Base), (*num.Float16)(xSpan.Base), len(dst))
 	default:
@@ -324,9 +480,23 @@ func Tanh[T num.Real](dst, x []T) {
 	}
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
-		dispatch.TanhF32((*float32)(dstSpan.Base), (*float32)(xSpan.Base), len(dst))
+		switch dst, x, count := (*float32)(dstSpan.Base), (*float32)(xSpan.Base), len(dst); isa.ForShort[T](count) {
+		case isa.AVX512:
+			asm.TanhF32AVX512(dst, x, count)
+		case isa.AVX2:
+			asm.TanhF32AVX2(dst, x, count)
+		default:
+			dispatch.TanhF32(dst, x, count)
+		}
 	case unsafe.Sizeof(*new(T)) == 8:
-		dispatch.TanhF64((*float64)(dstSpan.Base), (*float64)(xSpan.Base), len(dst))
+		switch dst, x, count := (*float64)(dstSpan.Base), (*float64)(xSpan.Base), len(dst); isa.ForShort[T](count) {
+		case isa.AVX512:
+			asm.TanhF64AVX512(dst, x, count)
+		case isa.AVX2:
+			asm.TanhF64AVX2(dst, x, count)
+		default:
+			dispatch.TanhF64(dst, x, count)
+		}
 	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
 		tiled.TanhF16((*num.Float16)(dstSpan.Base), (*num.Float16)(xSpan.Base), len(dst))
 	default:

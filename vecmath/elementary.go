@@ -5,7 +5,9 @@ package vecmath
 import (
 	"unsafe"
 
+	"github.com/devmath-go/devmath/asm"
 	"github.com/devmath-go/devmath/dispatch"
+	"github.com/devmath-go/devmath/internal/kernels/isa"
 	"github.com/devmath-go/devmath/internal/kernels/operand"
 	"github.com/devmath-go/devmath/internal/kernels/tiled"
 	"github.com/devmath-go/devmath/num"
@@ -27,9 +29,23 @@ func Acos[T num.Real](dst, x []T) {
 	}
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
-		dispatch.AcosF32((*float32)(dstSpan.Base), (*float32)(xSpan.Base), len(dst))
+		switch dst, x, count := (*float32)(dstSpan.Base), (*float32)(xSpan.Base), len(dst); isa.ForShort[T](count) {
+		case isa.AVX512:
+			asm.AcosF32AVX512(dst, x, count)
+		case isa.AVX2:
+			asm.AcosF32AVX2(dst, x, count)
+		default:
+			dispatch.AcosF32(dst, x, count)
+		}
 	case unsafe.Sizeof(*new(T)) == 8:
-		dispatch.AcosF64((*float64)(dstSpan.Base), (*float64)(xSpan.Base), len(dst))
+		switch dst, x, count := (*float64)(dstSpan.Base), (*float64)(xSpan.Base), len(dst); isa.ForShort[T](count) {
+		case isa.AVX512:
+			asm.AcosF64AVX512(dst, x, count)
+		case isa.AVX2:
+			asm.AcosF64AVX2(dst, x, count)
+		default:
+			dispatch.AcosF64(dst, x, count)
+		}
 	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
 		tiled.AcosF16((*num.Float16)(dstSpan.Base), (*num.Float16)(xSpan.Base), len(dst))
 	default:
@@ -55,9 +71,23 @@ func AcosPi[T num.Real](dst, x []T) {
 	}
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
-		dispatch.AcosPiF32((*float32)(dstSpan.Base), (*float32)(xSpan.Base), len(dst))
+		switch dst, x, count := (*float32)(dstSpan.Base), (*float32)(xSpan.Base), len(dst); isa.ForShort[T](count) {
+		case isa.AVX512:
+			asm.AcosPiF32AVX512(dst, x, count)
+		case isa.AVX2:
+			asm.AcosPiF32AVX2(dst, x, count)
+		default:
+			dispatch.AcosPiF32(dst, x, count)
+		}
 	case unsafe.Sizeof(*new(T)) == 8:
-		dispatch.AcosPiF64((*float64)(dstSpan.Base), (*float64)(xSpan.Base), len(dst))
+		switch dst, x, count := (*float64)(dstSpan.Base), (*float64)(xSpan.Base), len(dst); isa.ForShort[T](count) {
+		case isa.AVX512:
+			asm.AcosPiF64AVX512(dst, x, count)
+		case isa.AVX2:
+			asm.AcosPiF64AVX2(dst, x, count)
+		default:
+			dispatch.AcosPiF64(dst, x, count)
+		}
 	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
 		tiled.AcosPiF16((*num.Float16)(dstSpan.Base), (*num.Float16)(xSpan.Base), len(dst))
 	default:
@@ -82,9 +112,23 @@ func Acosh[T num.Real](dst, x []T) {
 	}
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
-		dispatch.AcoshF32((*float32)(dstSpan.Base), (*float32)(xSpan.Base), len(dst))
+		switch dst, x, count := (*float32)(dstSpan.Base), (*float32)(xSpan.Base), len(dst); isa.ForShort[T](count) {
+		case isa.AVX512:
+			asm.AcoshF32AVX512(dst, x, count)
+		case isa.AVX2:
+			asm.AcoshF32AVX2(dst, x, count)
+		default:
+			dispatch.AcoshF32(dst, x, count)
+		}
 	case unsafe.Sizeof(*new(T)) == 8:
-		dispatch.AcoshF64((*float64)(dstSpan.Base), (*float64)(xSpan.Base), len(dst))
+		switch dst, x, count := (*float64)(dstSpan.Base), (*float64)(xSpan.Base), len(dst); isa.ForShort[T](count) {
+		case isa.AVX512:
+			asm.AcoshF64AVX512(dst, x, count)
+		case isa.AVX2:
+			asm.AcoshF64AVX2(dst, x, count)
+		default:
+			dispatch.AcoshF64(dst, x, count)
+		}
 	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
 		tiled.AcoshF16((*num.Float16)(dstSpan.Base), (*num.Float16)(xSpan.Base), len(dst))
 	default:
@@ -108,9 +152,23 @@ func Asin[T num.Real](dst, x []T) {
 	}
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
-		dispatch.AsinF32((*float32)(dstSpan.Base), (*float32)(xSpan.Base), len(dst))
+		switch dst, x, count := (*float32)(dstSpan.Base), (*float32)(xSpan.Base), len(dst); isa.ForShort[T](count) {
+		case isa.AVX512:
+			asm.AsinF32AVX512(dst, x, count)
+		case isa.AVX2:
+			asm.AsinF32AVX2(dst, x, count)
+		default:
+			dispatch.AsinF32(dst, x, count)
+		}
 	case unsafe.Sizeof(*new(T)) == 8:
-		dispatch.AsinF64((*float64)(dstSpan.Base), (*float64)(xSpan.Base), len(dst))
+		switch dst, x, count := (*float64)(dstSpan.Base), (*float64)(xSpan.Base), len(dst); isa.ForShort[T](count) {
+		case isa.AVX512:
+			asm.AsinF64AVX512(dst, x, count)
+		case isa.AVX2:
+			asm.AsinF64AVX2(dst, x, count)
+		default:
+			dispatch.AsinF64(dst, x, count)
+		}
 	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
 		tiled.AsinF16((*num.Float16)(dstSpan.Base), (*num.Float16)(xSpan.Base), len(dst))
 	default:
@@ -135,9 +193,23 @@ func AsinPi[T num.Real](dst, x []T) {
 	}
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
-		dispatch.AsinPiF32((*float32)(dstSpan.Base), (*float32)(xSpan.Base), len(dst))
+		switch dst, x, count := (*float32)(dstSpan.Base), (*float32)(xSpan.Base), len(dst); isa.ForShort[T](count) {
+		case isa.AVX512:
+			asm.AsinPiF32AVX512(dst, x, count)
+		case isa.AVX2:
+			asm.AsinPiF32AVX2(dst, x, count)
+		default:
+			dispatch.AsinPiF32(dst, x, count)
+		}
 	case unsafe.Sizeof(*new(T)) == 8:
-		dispatch.AsinPiF64((*float64)(dstSpan.Base), (*float64)(xSpan.Base), len(dst))
+		switch dst, x, count := (*float64)(dstSpan.Base), (*float64)(xSpan.Base), len(dst); isa.ForShort[T](count) {
+		case isa.AVX512:
+			asm.AsinPiF64AVX512(dst, x, count)
+		case isa.AVX2:
+			asm.AsinPiF64AVX2(dst, x, count)
+		default:
+			dispatch.AsinPiF64(dst, x, count)
+		}
 	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
 		tiled.AsinPiF16((*num.Float16)(dstSpan.Base), (*num.Float16)(xSpan.Base), len(dst))
 	default:
@@ -161,9 +233,23 @@ func Asinh[T num.Real](dst, x []T) {
 	}
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
-		dispatch.AsinhF32((*float32)(dstSpan.Base), (*float32)(xSpan.Base), len(dst))
+		switch dst, x, count := (*float32)(dstSpan.Base), (*float32)(xSpan.Base), len(dst); isa.ForShort[T](count) {
+		case isa.AVX512:
+			asm.AsinhF32AVX512(dst, x, count)
+		case isa.AVX2:
+			asm.AsinhF32AVX2(dst, x, count)
+		default:
+			dispatch.AsinhF32(dst, x, count)
+		}
 	case unsafe.Sizeof(*new(T)) == 8:
-		dispatch.AsinhF64((*float64)(dstSpan.Base), (*float64)(xSpan.Base), len(dst))
+		switch dst, x, count := (*float64)(dstSpan.Base), (*float64)(xSpan.Base), len(dst); isa.ForShort[T](count) {
+		case isa.AVX512:
+			asm.AsinhF64AVX512(dst, x, count)
+		case isa.AVX2:
+			asm.AsinhF64AVX2(dst, x, count)
+		default:
+			dispatch.AsinhF64(dst, x, count)
+		}
 	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
 		tiled.AsinhF16((*num.Float16)(dstSpan.Base), (*num.Float16)(xSpan.Base), len(dst))
 	default:
@@ -187,9 +273,23 @@ func Atan[T num.Real](dst, x []T) {
 	}
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
-		dispatch.AtanF32((*float32)(dstSpan.Base), (*float32)(xSpan.Base), len(dst))
+		switch dst, x, count := (*float32)(dstSpan.Base), (*float32)(xSpan.Base), len(dst); isa.ForShort[T](count) {
+		case isa.AVX512:
+			asm.AtanF32AVX512(dst, x, count)
+		case isa.AVX2:
+			asm.AtanF32AVX2(dst, x, count)
+		default:
+			dispatch.AtanF32(dst, x, count)
+		}
 	case unsafe.Sizeof(*new(T)) == 8:
-		dispatch.AtanF64((*float64)(dstSpan.Base), (*float64)(xSpan.Base), len(dst))
+		switch dst, x, count := (*float64)(dstSpan.Base), (*float64)(xSpan.Base), len(dst); isa.ForShort[T](count) {
+		case isa.AVX512:
+			asm.AtanF64AVX512(dst, x, count)
+		case isa.AVX2:
+			asm.AtanF64AVX2(dst, x, count)
+		default:
+			dispatch.AtanF64(dst, x, count)
+		}
 	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
 		tiled.AtanF16((*num.Float16)(dstSpan.Base), (*num.Float16)(xSpan.Base), len(dst))
 	default:
@@ -217,9 +317,23 @@ func Atan2Pi[T num.Real](dst, y, x []T) {
 	}
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
-		dispatch.Atan2PiF32((*float32)(dstSpan.Base), (*float32)(ySpan.Base), (*float32)(xSpan.Base), len(dst))
+		switch dst, y, x, count := (*float32)(dstSpan.Base), (*float32)(ySpan.Base), (*float32)(xSpan.Base), len(dst); isa.ForShort[T](count) {
+		case isa.AVX512:
+			asm.Atan2PiF32AVX512(dst, y, x, count)
+		case isa.AVX2:
+			asm.Atan2PiF32AVX2(dst, y, x, count)
+		default:
+			dispatch.Atan2PiF32(dst, y, x, count)
+		}
 	case unsafe.Sizeof(*new(T)) == 8:
-		dispatch.Atan2PiF64((*float64)(dstSpan.Base), (*float64)(ySpan.Base), (*float64)(xSpan.Base), len(dst))
+		switch dst, y, x, count := (*float64)(dstSpan.Base), (*float64)(ySpan.Base), (*float64)(xSpan.Base), len(dst); isa.ForShort[T](count) {
+		case isa.AVX512:
+			asm.Atan2PiF64AVX512(dst, y, x, count)
+		case isa.AVX2:
+			asm.Atan2PiF64AVX2(dst, y, x, count)
+		default:
+			dispatch.Atan2PiF64(dst, y, x, count)
+		}
 	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
 		tiled.Atan2PiF16((*num.Float16)(dstSpan.Base), (*num.Float16)(ySpan.Base), (*num.Float16)(xSpan.Base), len(dst))
 	default:
@@ -244,9 +358,23 @@ func AtanPi[T num.Real](dst, x []T) {
 	}
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
-		dispatch.AtanPiF32((*float32)(dstSpan.Base), (*float32)(xSpan.Base), len(dst))
+		switch dst, x, count := (*float32)(dstSpan.Base), (*float32)(xSpan.Base), len(dst); isa.ForShort[T](count) {
+		case isa.AVX512:
+			asm.AtanPiF32AVX512(dst, x, count)
+		case isa.AVX2:
+			asm.AtanPiF32AVX2(dst, x, count)
+		default:
+			dispatch.AtanPiF32(dst, x, count)
+		}
 	case unsafe.Sizeof(*new(T)) == 8:
-		dispatch.AtanPiF64((*float64)(dstSpan.Base), (*float64)(xSpan.Base), len(dst))
+		switch dst, x, count := (*float64)(dstSpan.Base), (*float64)(xSpan.Base), len(dst); isa.ForShort[T](count) {
+		case isa.AVX512:
+			asm.AtanPiF64AVX512(dst, x, count)
+		case isa.AVX2:
+			asm.AtanPiF64AVX2(dst, x, count)
+		default:
+			dispatch.AtanPiF64(dst, x, count)
+		}
 	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
 		tiled.AtanPiF16((*num.Float16)(dstSpan.Base), (*num.Float16)(xSpan.Base), len(dst))
 	default:
@@ -271,9 +399,23 @@ func Atanh[T num.Real](dst, x []T) {
 	}
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
-		dispatch.AtanhF32((*float32)(dstSpan.Base), (*float32)(xSpan.Base), len(dst))
+		switch dst, x, count := (*float32)(dstSpan.Base), (*float32)(xSpan.Base), len(dst); isa.ForShort[T](count) {
+		case isa.AVX512:
+			asm.AtanhF32AVX512(dst, x, count)
+		case isa.AVX2:
+			asm.AtanhF32AVX2(dst, x, count)
+		default:
+			dispatch.AtanhF32(dst, x, count)
+		}
 	case unsafe.Sizeof(*new(T)) == 8:
-		dispatch.AtanhF64((*float64)(dstSpan.Base), (*float64)(xSpan.Base), len(dst))
+		switch dst, x, count := (*float64)(dstSpan.Base), (*float64)(xSpan.Base), len(dst); isa.ForShort[T](count) {
+		case isa.AVX512:
+			asm.AtanhF64AVX512(dst, x, count)
+		case isa.AVX2:
+			asm.AtanhF64AVX2(dst, x, count)
+		default:
+			dispatch.AtanhF64(dst, x, count)
+		}
 	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
 		tiled.AtanhF16((*num.Float16)(dstSpan.Base), (*num.Float16)(xSpan.Base), len(dst))
 	default:
@@ -297,9 +439,23 @@ func Cbrt[T num.Real](dst, x []T) {
 	}
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
-		dispatch.CbrtF32((*float32)(dstSpan.Base), (*float32)(xSpan.Base), len(dst))
+		switch dst, x, count := (*float32)(dstSpan.Base), (*float32)(xSpan.Base), len(dst); isa.ForShort[T](count) {
+		case isa.AVX512:
+			asm.CbrtF32AVX512(dst, x, count)
+		case isa.AVX2:
+			asm.CbrtF32AVX2(dst, x, count)
+		default:
+			dispatch.CbrtF32(dst, x, count)
+		}
 	case unsafe.Sizeof(*new(T)) == 8:
-		dispatch.CbrtF64((*float64)(dstSpan.Base), (*float64)(xSpan.Base), len(dst))
+		switch dst, x, count := (*float64)(dstSpan.Base), (*float64)(xSpan.Base), len(dst); isa.ForShort[T](count) {
+		case isa.AVX512:
+			asm.CbrtF64AVX512(dst, x, count)
+		case isa.AVX2:
+			asm.CbrtF64AVX2(dst, x, count)
+		default:
+			dispatch.CbrtF64(dst, x, count)
+		}
 	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
 		tiled.CbrtF16((*num.Float16)(dstSpan.Base), (*num.Float16)(xSpan.Base), len(dst))
 	default:
@@ -323,9 +479,23 @@ func CosPi[T num.Real](dst, x []T) {
 	}
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
-		dispatch.CosPiF32((*float32)(dstSpan.Base), (*float32)(xSpan.Base), len(dst))
+		switch dst, x, count := (*float32)(dstSpan.Base), (*float32)(xSpan.Base), len(dst); isa.ForShort[T](count) {
+		case isa.AVX512:
+			asm.CosPiF32AVX512(dst, x, count)
+		case isa.AVX2:
+			asm.CosPiF32AVX2(dst, x, count)
+		default:
+			dispatch.CosPiF32(dst, x, count)
+		}
 	case unsafe.Sizeof(*new(T)) == 8:
-		dispatch.CosPiF64((*float64)(dstSpan.Base), (*float64)(xSpan.Base), len(dst))
+		switch dst, x, count := (*float64)(dstSpan.Base), (*float64)(xSpan.Base), len(dst); isa.ForShort[T](count) {
+		case isa.AVX512:
+			asm.CosPiF64AVX512(dst, x, count)
+		case isa.AVX2:
+			asm.CosPiF64AVX2(dst, x, count)
+		default:
+			dispatch.CosPiF64(dst, x, count)
+		}
 	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
 		tiled.CosPiF16((*num.Float16)(dstSpan.Base), (*num.Float16)(xSpan.Base), len(dst))
 	default:
@@ -349,9 +519,23 @@ func Cosh[T num.Real](dst, x []T) {
 	}
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
-		dispatch.CoshF32((*float32)(dstSpan.Base), (*float32)(xSpan.Base), len(dst))
+		switch dst, x, count := (*float32)(dstSpan.Base), (*float32)(xSpan.Base), len(dst); isa.ForShort[T](count) {
+		case isa.AVX512:
+			asm.CoshF32AVX512(dst, x, count)
+		case isa.AVX2:
+			asm.CoshF32AVX2(dst, x, count)
+		default:
+			dispatch.CoshF32(dst, x, count)
+		}
 	case unsafe.Sizeof(*new(T)) == 8:
-		dispatch.CoshF64((*float64)(dstSpan.Base), (*float64)(xSpan.Base), len(dst))
+		switch dst, x, count := (*float64)(dstSpan.Base), (*float64)(xSpan.Base), len(dst); isa.ForShort[T](count) {
+		case isa.AVX512:
+			asm.CoshF64AVX512(dst, x, count)
+		case isa.AVX2:
+			asm.CoshF64AVX2(dst, x, count)
+		default:
+			dispatch.CoshF64(dst, x, count)
+		}
 	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
 		tiled.CoshF16((*num.Float16)(dstSpan.Base), (*num.Float16)(xSpan.Base), len(dst))
 	default:
@@ -376,9 +560,23 @@ func Exp10[T num.Real](dst, x []T) {
 	}
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
-		dispatch.Exp10F32((*float32)(dstSpan.Base), (*float32)(xSpan.Base), len(dst))
+		switch dst, x, count := (*float32)(dstSpan.Base), (*float32)(xSpan.Base), len(dst); isa.ForShort[T](count) {
+		case isa.AVX512:
+			asm.Exp10F32AVX512(dst, x, count)
+		case isa.AVX2:
+			asm.Exp10F32AVX2(dst, x, count)
+		default:
+			dispatch.Exp10F32(dst, x, count)
+		}
 	case unsafe.Sizeof(*new(T)) == 8:
-		dispatch.Exp10F64((*float64)(dstSpan.Base), (*float64)(xSpan.Base), len(dst))
+		switch dst, x, count := (*float64)(dstSpan.Base), (*float64)(xSpan.Base), len(dst); isa.ForShort[T](count) {
+		case isa.AVX512:
+			asm.Exp10F64AVX512(dst, x, count)
+		case isa.AVX2:
+			asm.Exp10F64AVX2(dst, x, count)
+		default:
+			dispatch.Exp10F64(dst, x, count)
+		}
 	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
 		tiled.Exp10F16((*num.Float16)(dstSpan.Base), (*num.Float16)(xSpan.Base), len(dst))
 	default:
@@ -403,9 +601,23 @@ func Expm1[T num.Real](dst, x []T) {
 	}
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
-		dispatch.Expm1F32((*float32)(dstSpan.Base), (*float32)(xSpan.Base), len(dst))
+		switch dst, x, count := (*float32)(dstSpan.Base), (*float32)(xSpan.Base), len(dst); isa.ForShort[T](count) {
+		case isa.AVX512:
+			asm.Expm1F32AVX512(dst, x, count)
+		case isa.AVX2:
+			asm.Expm1F32AVX2(dst, x, count)
+		default:
+			dispatch.Expm1F32(dst, x, count)
+		}
 	case unsafe.Sizeof(*new(T)) == 8:
-		dispatch.Expm1F64((*float64)(dstSpan.Base), (*float64)(xSpan.Base), len(dst))
+		switch dst, x, count := (*float64)(dstSpan.Base), (*float64)(xSpan.Base), len(dst); isa.ForShort[T](count) {
+		case isa.AVX512:
+			asm.Expm1F64AVX512(dst, x, count)
+		case isa.AVX2:
+			asm.Expm1F64AVX2(dst, x, count)
+		default:
+			dispatch.Expm1F64(dst, x, count)
+		}
 	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
 		tiled.Expm1F16((*num.Float16)(dstSpan.Base), (*num.Float16)(xSpan.Base), len(dst))
 	default:
@@ -431,9 +643,23 @@ func Hypot[T num.Real](dst, x, y []T) {
 	}
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
-		dispatch.HypotF32((*float32)(dstSpan.Base), (*float32)(xSpan.Base), (*float32)(ySpan.Base), len(dst))
+		switch dst, x, y, count := (*float32)(dstSpan.Base), (*float32)(xSpan.Base), (*float32)(ySpan.Base), len(dst); isa.ForShort[T](count) {
+		case isa.AVX512:
+			asm.HypotF32AVX512(dst, x, y, count)
+		case isa.AVX2:
+			asm.HypotF32AVX2(dst, x, y, count)
+		default:
+			dispatch.HypotF32(dst, x, y, count)
+		}
 	case unsafe.Sizeof(*new(T)) == 8:
-		dispatch.HypotF64((*float64)(dstSpan.Base), (*float64)(xSpan.Base), (*float64)(ySpan.Base), len(dst))
+		switch dst, x, y, count := (*float64)(dstSpan.Base), (*float64)(xSpan.Base), (*float64)(ySpan.Base), len(dst); isa.ForShort[T](count) {
+		case isa.AVX512:
+			asm.HypotF64AVX512(dst, x, y, count)
+		case isa.AVX2:
+			asm.HypotF64AVX2(dst, x, y, count)
+		default:
+			dispatch.HypotF64(dst, x, y, count)
+		}
 	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
 		tiled.HypotF16((*num.Float16)(dstSpan.Base), (*num.Float16)(xSpan.Base), (*num.Float16)(ySpan.Base), len(dst))
 	default:
@@ -459,9 +685,23 @@ func Log10[T num.Real](dst, x []T) {
 	}
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
-		dispatch.Log10F32((*float32)(dstSpan.Base), (*float32)(xSpan.Base), len(dst))
+		switch dst, x, count := (*float32)(dstSpan.Base), (*float32)(xSpan.Base), len(dst); isa.ForShort[T](count) {
+		case isa.AVX512:
+			asm.Log10F32AVX512(dst, x, count)
+		case isa.AVX2:
+			asm.Log10F32AVX2(dst, x, count)
+		default:
+			dispatch.Log10F32(dst, x, count)
+		}
 	case unsafe.Sizeof(*new(T)) == 8:
-		dispatch.Log10F64((*float64)(dstSpan.Base), (*float64)(xSpan.Base), len(dst))
+		switch dst, x, count := (*float64)(dstSpan.Base), (*float64)(xSpan.Base), len(dst); isa.ForShort[T](count) {
+		case isa.AVX512:
+			asm.Log10F64AVX512(dst, x, count)
+		case isa.AVX2:
+			asm.Log10F64AVX2(dst, x, count)
+		default:
+			dispatch.Log10F64(dst, x, count)
+		}
 	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
 		tiled.Log10F16((*num.Float16)(dstSpan.Base), (*num.Float16)(xSpan.Base), len(dst))
 	default:
@@ -487,9 +727,23 @@ func Log1p[T num.Real](dst, x []T) {
 	}
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
-		dispatch.Log1pF32((*float32)(dstSpan.Base), (*float32)(xSpan.Base), len(dst))
+		switch dst, x, count := (*float32)(dstSpan.Base), (*float32)(xSpan.Base), len(dst); isa.ForShort[T](count) {
+		case isa.AVX512:
+			asm.Log1pF32AVX512(dst, x, count)
+		case isa.AVX2:
+			asm.Log1pF32AVX2(dst, x, count)
+		default:
+			dispatch.Log1pF32(dst, x, count)
+		}
 	case unsafe.Sizeof(*new(T)) == 8:
-		dispatch.Log1pF64((*float64)(dstSpan.Base), (*float64)(xSpan.Base), len(dst))
+		switch dst, x, count := (*float64)(dstSpan.Base), (*float64)(xSpan.Base), len(dst); isa.ForShort[T](count) {
+		case isa.AVX512:
+			asm.Log1pF64AVX512(dst, x, count)
+		case isa.AVX2:
+			asm.Log1pF64AVX2(dst, x, count)
+		default:
+			dispatch.Log1pF64(dst, x, count)
+		}
 	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
 		tiled.Log1pF16((*num.Float16)(dstSpan.Base), (*num.Float16)(xSpan.Base), len(dst))
 	default:
@@ -515,9 +769,23 @@ func Norm3[T num.Real](dst, x, y, z []T) {
 	}
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
-		dispatch.Norm3F32((*float32)(dstSpan.Base), (*float32)(xSpan.Base), (*float32)(ySpan.Base), (*float32)(zSpan.Base), len(dst))
+		switch dst, x, y, z, count := (*float32)(dstSpan.Base), (*float32)(xSpan.Base), (*float32)(ySpan.Base), (*float32)(zSpan.Base), len(dst); isa.ForShort[T](count) {
+		case isa.AVX512:
+			asm.Norm3F32AVX512(dst, x, y, z, count)
+		case isa.AVX2:
+			asm.Norm3F32AVX2(dst, x, y, z, count)
+		default:
+			dispatch.Norm3F32(dst, x, y, z, count)
+		}
 	case unsafe.Sizeof(*new(T)) == 8:
-		dispatch.Norm3F64((*float64)(dstSpan.Base), (*float64)(xSpan.Base), (*float64)(ySpan.Base), (*float64)(zSpan.Base), len(dst))
+		switch dst, x, y, z, count := (*float64)(dstSpan.Base), (*float64)(xSpan.Base), (*float64)(ySpan.Base), (*float64)(zSpan.Base), len(dst); isa.ForShort[T](count) {
+		case isa.AVX512:
+			asm.Norm3F64AVX512(dst, x, y, z, count)
+		case isa.AVX2:
+			asm.Norm3F64AVX2(dst, x, y, z, count)
+		default:
+			dispatch.Norm3F64(dst, x, y, z, count)
+		}
 	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
 		tiled.Norm3F16((*num.Float16)(dstSpan.Base), (*num.Float16)(xSpan.Base), (*num.Float16)(ySpan.Base), (*num.Float16)(zSpan.Base), len(dst))
 	default:
@@ -544,9 +812,23 @@ func Norm4[T num.Real](dst, x, y, z, w []T) {
 	}
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
-		dispatch.Norm4F32((*float32)(dstSpan.Base), (*float32)(xSpan.Base), (*float32)(ySpan.Base), (*float32)(zSpan.Base), (*float32)(wSpan.Base), len(dst))
+		switch dst, x, y, z, w, count := (*float32)(dstSpan.Base), (*float32)(xSpan.Base), (*float32)(ySpan.Base), (*float32)(zSpan.Base), (*float32)(wSpan.Base), len(dst); isa.ForShort[T](count) {
+		case isa.AVX512:
+			asm.Norm4F32AVX512(dst, x, y, z, w, count)
+		case isa.AVX2:
+			asm.Norm4F32AVX2(dst, x, y, z, w, count)
+		default:
+			dispatch.Norm4F32(dst, x, y, z, w, count)
+		}
 	case unsafe.Sizeof(*new(T)) == 8:
-		dispatch.Norm4F64((*float64)(dstSpan.Base), (*float64)(xSpan.Base), (*float64)(ySpan.Base), (*float64)(zSpan.Base), (*float64)(wSpan.Base), len(dst))
+		switch dst, x, y, z, w, count := (*float64)(dstSpan.Base), (*float64)(xSpan.Base), (*float64)(ySpan.Base), (*float64)(zSpan.Base), (*float64)(wSpan.Base), len(dst); isa.ForShort[T](count) {
+		case isa.AVX512:
+			asm.Norm4F64AVX512(dst, x, y, z, w, count)
+		case isa.AVX2:
+			asm.Norm4F64AVX2(dst, x, y, z, w, count)
+		default:
+			dispatch.Norm4F64(dst, x, y, z, w, count)
+		}
 	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
 		tiled.Norm4F16((*num.Float16)(dstSpan.Base), (*num.Float16)(xSpan.Base), (*num.Float16)(ySpan.Base), (*num.Float16)(zSpan.Base), (*num.Float16)(wSpan.Base), len(dst))
 	default:
@@ -575,9 +857,23 @@ func Pown[T num.Real](dst, x []T, n []int32) {
 	}
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
-		dispatch.PownF32((*float32)(dstSpan.Base), (*float32)(xSpan.Base), (*int32)(nSpan.Base), len(dst))
+		switch dst, x, n, count := (*float32)(dstSpan.Base), (*float32)(xSpan.Base), (*int32)(nSpan.Base), len(dst); isa.ForShort[T](count) {
+		case isa.AVX512:
+			asm.PownF32AVX512(dst, x, n, count)
+		case isa.AVX2:
+			asm.PownF32AVX2(dst, x, n, count)
+		default:
+			dispatch.PownF32(dst, x, n, count)
+		}
 	case unsafe.Sizeof(*new(T)) == 8:
-		dispatch.PownF64((*float64)(dstSpan.Base), (*float64)(xSpan.Base), (*int32)(nSpan.Base), len(dst))
+		switch dst, x, n, count := (*float64)(dstSpan.Base), (*float64)(xSpan.Base), (*int32)(nSpan.Base), len(dst); isa.ForShort[T](count) {
+		case isa.AVX512:
+			asm.PownF64AVX512(dst, x, n, count)
+		case isa.AVX2:
+			asm.PownF64AVX2(dst, x, n, count)
+		default:
+			dispatch.PownF64(dst, x, n, count)
+		}
 	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
 		tiled.PownF16((*num.Float16)(dstSpan.Base), (*num.Float16)(xSpan.Base), (*int32)(nSpan.Base), len(dst))
 	default:
@@ -609,9 +905,23 @@ func Powr[T num.Real](dst, x, y []T) {
 	}
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
-		dispatch.PowrF32((*float32)(dstSpan.Base), (*float32)(xSpan.Base), (*float32)(ySpan.Base), len(dst))
+		switch dst, x, y, count := (*float32)(dstSpan.Base), (*float32)(xSpan.Base), (*float32)(ySpan.Base), len(dst); isa.ForShort[T](count) {
+		case isa.AVX512:
+			asm.PowrF32AVX512(dst, x, y, count)
+		case isa.AVX2:
+			asm.PowrF32AVX2(dst, x, y, count)
+		default:
+			dispatch.PowrF32(dst, x, y, count)
+		}
 	case unsafe.Sizeof(*new(T)) == 8:
-		dispatch.PowrF64((*float64)(dstSpan.Base), (*float64)(xSpan.Base), (*float64)(ySpan.Base), len(dst))
+		switch dst, x, y, count := (*float64)(dstSpan.Base), (*float64)(xSpan.Base), (*float64)(ySpan.Base), len(dst); isa.ForShort[T](count) {
+		case isa.AVX512:
+			asm.PowrF64AVX512(dst, x, y, count)
+		case isa.AVX2:
+			asm.PowrF64AVX2(dst, x, y, count)
+		default:
+			dispatch.PowrF64(dst, x, y, count)
+		}
 	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
 		tiled.PowrF16((*num.Float16)(dstSpan.Base), (*num.Float16)(xSpan.Base), (*num.Float16)(ySpan.Base), len(dst))
 	default:
@@ -635,9 +945,23 @@ func Rcbrt[T num.Real](dst, x []T) {
 	}
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
-		dispatch.RcbrtF32((*float32)(dstSpan.Base), (*float32)(xSpan.Base), len(dst))
+		switch dst, x, count := (*float32)(dstSpan.Base), (*float32)(xSpan.Base), len(dst); isa.ForShort[T](count) {
+		case isa.AVX512:
+			asm.RcbrtF32AVX512(dst, x, count)
+		case isa.AVX2:
+			asm.RcbrtF32AVX2(dst, x, count)
+		default:
+			dispatch.RcbrtF32(dst, x, count)
+		}
 	case unsafe.Sizeof(*new(T)) == 8:
-		dispatch.RcbrtF64((*float64)(dstSpan.Base), (*float64)(xSpan.Base), len(dst))
+		switch dst, x, count := (*float64)(dstSpan.Base), (*float64)(xSpan.Base), len(dst); isa.ForShort[T](count) {
+		case isa.AVX512:
+			asm.RcbrtF64AVX512(dst, x, count)
+		case isa.AVX2:
+			asm.RcbrtF64AVX2(dst, x, count)
+		default:
+			dispatch.RcbrtF64(dst, x, count)
+		}
 	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
 		tiled.RcbrtF16((*num.Float16)(dstSpan.Base), (*num.Float16)(xSpan.Base), len(dst))
 	default:
@@ -663,9 +987,23 @@ func Rhypot[T num.Real](dst, x, y []T) {
 	}
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
-		dispatch.RhypotF32((*float32)(dstSpan.Base), (*float32)(xSpan.Base), (*float32)(ySpan.Base), len(dst))
+		switch dst, x, y, count := (*float32)(dstSpan.Base), (*float32)(xSpan.Base), (*float32)(ySpan.Base), len(dst); isa.ForShort[T](count) {
+		case isa.AVX512:
+			asm.RhypotF32AVX512(dst, x, y, count)
+		case isa.AVX2:
+			asm.RhypotF32AVX2(dst, x, y, count)
+		default:
+			dispatch.RhypotF32(dst, x, y, count)
+		}
 	case unsafe.Sizeof(*new(T)) == 8:
-		dispatch.RhypotF64((*float64)(dstSpan.Base), (*float64)(xSpan.Base), (*float64)(ySpan.Base), len(dst))
+		switch dst, x, y, count := (*float64)(dstSpan.Base), (*float64)(xSpan.Base), (*float64)(ySpan.Base), len(dst); isa.ForShort[T](count) {
+		case isa.AVX512:
+			asm.RhypotF64AVX512(dst, x, y, count)
+		case isa.AVX2:
+			asm.RhypotF64AVX2(dst, x, y, count)
+		default:
+			dispatch.RhypotF64(dst, x, y, count)
+		}
 	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
 		tiled.RhypotF16((*num.Float16)(dstSpan.Base), (*num.Float16)(xSpan.Base), (*num.Float16)(ySpan.Base), len(dst))
 	default:
@@ -691,9 +1029,23 @@ func Rnorm3[T num.Real](dst, x, y, z []T) {
 	}
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
-		dispatch.Rnorm3F32((*float32)(dstSpan.Base), (*float32)(xSpan.Base), (*float32)(ySpan.Base), (*float32)(zSpan.Base), len(dst))
+		switch dst, x, y, z, count := (*float32)(dstSpan.Base), (*float32)(xSpan.Base), (*float32)(ySpan.Base), (*float32)(zSpan.Base), len(dst); isa.ForShort[T](count) {
+		case isa.AVX512:
+			asm.Rnorm3F32AVX512(dst, x, y, z, count)
+		case isa.AVX2:
+			asm.Rnorm3F32AVX2(dst, x, y, z, count)
+		default:
+			dispatch.Rnorm3F32(dst, x, y, z, count)
+		}
 	case unsafe.Sizeof(*new(T)) == 8:
-		dispatch.Rnorm3F64((*float64)(dstSpan.Base), (*float64)(xSpan.Base), (*float64)(ySpan.Base), (*float64)(zSpan.Base), len(dst))
+		switch dst, x, y, z, count := (*float64)(dstSpan.Base), (*float64)(xSpan.Base), (*float64)(ySpan.Base), (*float64)(zSpan.Base), len(dst); isa.ForShort[T](count) {
+		case isa.AVX512:
+			asm.Rnorm3F64AVX512(dst, x, y, z, count)
+		case isa.AVX2:
+			asm.Rnorm3F64AVX2(dst, x, y, z, count)
+		default:
+			dispatch.Rnorm3F64(dst, x, y, z, count)
+		}
 	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
 		tiled.Rnorm3F16((*num.Float16)(dstSpan.Base), (*num.Float16)(xSpan.Base), (*num.Float16)(ySpan.Base), (*num.Float16)(zSpan.Base), len(dst))
 	default:
@@ -720,9 +1072,23 @@ func Rnorm4[T num.Real](dst, x, y, z, w []T) {
 	}
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
-		dispatch.Rnorm4F32((*float32)(dstSpan.Base), (*float32)(xSpan.Base), (*float32)(ySpan.Base), (*float32)(zSpan.Base), (*float32)(wSpan.Base), len(dst))
+		switch dst, x, y, z, w, count := (*float32)(dstSpan.Base), (*float32)(xSpan.Base), (*float32)(ySpan.Base), (*float32)(zSpan.Base), (*float32)(wSpan.Base), len(dst); isa.ForShort[T](count) {
+		case isa.AVX512:
+			asm.Rnorm4F32AVX512(dst, x, y, z, w, count)
+		case isa.AVX2:
+			asm.Rnorm4F32AVX2(dst, x, y, z, w, count)
+		default:
+			dispatch.Rnorm4F32(dst, x, y, z, w, count)
+		}
 	case unsafe.Sizeof(*new(T)) == 8:
-		dispatch.Rnorm4F64((*float64)(dstSpan.Base), (*float64)(xSpan.Base), (*float64)(ySpan.Base), (*float64)(zSpan.Base), (*float64)(wSpan.Base), len(dst))
+		switch dst, x, y, z, w, count := (*float64)(dstSpan.Base), (*float64)(xSpan.Base), (*float64)(ySpan.Base), (*float64)(zSpan.Base), (*float64)(wSpan.Base), len(dst); isa.ForShort[T](count) {
+		case isa.AVX512:
+			asm.Rnorm4F64AVX512(dst, x, y, z, w, count)
+		case isa.AVX2:
+			asm.Rnorm4F64AVX2(dst, x, y, z, w, count)
+		default:
+			dispatch.Rnorm4F64(dst, x, y, z, w, count)
+		}
 	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
 		tiled.Rnorm4F16((*num.Float16)(dstSpan.Base), (*num.Float16)(xSpan.Base), (*num.Float16)(ySpan.Base), (*num.Float16)(zSpan.Base), (*num.Float16)(wSpan.Base), len(dst))
 	default:
@@ -750,9 +1116,23 @@ func Rootn[T num.Real](dst, x []T, n []int32) {
 	}
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
-		dispatch.RootnF32((*float32)(dstSpan.Base), (*float32)(xSpan.Base), (*int32)(nSpan.Base), len(dst))
+		switch dst, x, n, count := (*float32)(dstSpan.Base), (*float32)(xSpan.Base), (*int32)(nSpan.Base), len(dst); isa.ForShort[T](count) {
+		case isa.AVX512:
+			asm.RootnF32AVX512(dst, x, n, count)
+		case isa.AVX2:
+			asm.RootnF32AVX2(dst, x, n, count)
+		default:
+			dispatch.RootnF32(dst, x, n, count)
+		}
 	case unsafe.Sizeof(*new(T)) == 8:
-		dispatch.RootnF64((*float64)(dstSpan.Base), (*float64)(xSpan.Base), (*int32)(nSpan.Base), len(dst))
+		switch dst, x, n, count := (*float64)(dstSpan.Base), (*float64)(xSpan.Base), (*int32)(nSpan.Base), len(dst); isa.ForShort[T](count) {
+		case isa.AVX512:
+			asm.RootnF64AVX512(dst, x, n, count)
+		case isa.AVX2:
+			asm.RootnF64AVX2(dst, x, n, count)
+		default:
+			dispatch.RootnF64(dst, x, n, count)
+		}
 	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
 		tiled.RootnF16((*num.Float16)(dstSpan.Base), (*num.Float16)(xSpan.Base), (*int32)(nSpan.Base), len(dst))
 	default:
@@ -777,9 +1157,23 @@ func Rsqrt[T num.Real](dst, x []T) {
 	}
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
-		dispatch.RsqrtF32((*float32)(dstSpan.Base), (*float32)(xSpan.Base), len(dst))
+		switch dst, x, count := (*float32)(dstSpan.Base), (*float32)(xSpan.Base), len(dst); isa.ForShort[T](count) {
+		case isa.AVX512:
+			asm.RsqrtF32AVX512(dst, x, count)
+		case isa.AVX2:
+			asm.RsqrtF32AVX2(dst, x, count)
+		default:
+			dispatch.RsqrtF32(dst, x, count)
+		}
 	case unsafe.Sizeof(*new(T)) == 8:
-		dispatch.RsqrtF64((*float64)(dstSpan.Base), (*float64)(xSpan.Base), len(dst))
+		switch dst, x, count := (*float64)(dstSpan.Base), (*float64)(xSpan.Base), len(dst); isa.ForShort[T](count) {
+		case isa.AVX512:
+			asm.RsqrtF64AVX512(dst, x, count)
+		case isa.AVX2:
+			asm.RsqrtF64AVX2(dst, x, count)
+		default:
+			dispatch.RsqrtF64(dst, x, count)
+		}
 	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
 		tiled.RsqrtF16((*num.Float16)(dstSpan.Base), (*num.Float16)(xSpan.Base), len(dst))
 	default:
@@ -803,9 +1197,23 @@ func SinPi[T num.Real](dst, x []T) {
 	}
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
-		dispatch.SinPiF32((*float32)(dstSpan.Base), (*float32)(xSpan.Base), len(dst))
+		switch dst, x, count := (*float32)(dstSpan.Base), (*float32)(xSpan.Base), len(dst); isa.ForShort[T](count) {
+		case isa.AVX512:
+			asm.SinPiF32AVX512(dst, x, count)
+		case isa.AVX2:
+			asm.SinPiF32AVX2(dst, x, count)
+		default:
+			dispatch.SinPiF32(dst, x, count)
+		}
 	case unsafe.Sizeof(*new(T)) == 8:
-		dispatch.SinPiF64((*float64)(dstSpan.Base), (*float64)(xSpan.Base), len(dst))
+		switch dst, x, count := (*float64)(dstSpan.Base), (*float64)(xSpan.Base), len(dst); isa.ForShort[T](count) {
+		case isa.AVX512:
+			asm.SinPiF64AVX512(dst, x, count)
+		case isa.AVX2:
+			asm.SinPiF64AVX2(dst, x, count)
+		default:
+			dispatch.SinPiF64(dst, x, count)
+		}
 	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
 		tiled.SinPiF16((*num.Float16)(dstSpan.Base), (*num.Float16)(xSpan.Base), len(dst))
 	default:
@@ -831,9 +1239,23 @@ func Sincos[T num.Real](sin, cos, x []T) {
 	}
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
-		dispatch.SincosF32((*float32)(sinSpan.Base), (*float32)(cosSpan.Base), (*float32)(xSpan.Base), len(sin))
+		switch sin, cos, x, count := (*float32)(sinSpan.Base), (*float32)(cosSpan.Base), (*float32)(xSpan.Base), len(sin); isa.ForShort[T](count) {
+		case isa.AVX512:
+			asm.SincosF32AVX512(sin, cos, x, count)
+		case isa.AVX2:
+			asm.SincosF32AVX2(sin, cos, x, count)
+		default:
+			dispatch.SincosF32(sin, cos, x, count)
+		}
 	case unsafe.Sizeof(*new(T)) == 8:
-		dispatch.SincosF64((*float64)(sinSpan.Base), (*float64)(cosSpan.Base), (*float64)(xSpan.Base), len(sin))
+		switch sin, cos, x, count := (*float64)(sinSpan.Base), (*float64)(cosSpan.Base), (*float64)(xSpan.Base), len(sin); isa.ForShort[T](count) {
+		case isa.AVX512:
+			asm.SincosF64AVX512(sin, cos, x, count)
+		case isa.AVX2:
+			asm.SincosF64AVX2(sin, cos, x, count)
+		default:
+			dispatch.SincosF64(sin, cos, x, count)
+		}
 	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
 		tiled.SincosF16((*num.Float16)(sinSpan.Base), (*num.Float16)(cosSpan.Base), (*num.Float16)(xSpan.Base), len(sin))
 	default:
@@ -859,9 +1281,23 @@ func SincosPi[T num.Real](sin, cos, x []T) {
 	}
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
-		dispatch.SincosPiF32((*float32)(sinSpan.Base), (*float32)(cosSpan.Base), (*float32)(xSpan.Base), len(sin))
+		switch sin, cos, x, count := (*float32)(sinSpan.Base), (*float32)(cosSpan.Base), (*float32)(xSpan.Base), len(sin); isa.ForShort[T](count) {
+		case isa.AVX512:
+			asm.SincosPiF32AVX512(sin, cos, x, count)
+		case isa.AVX2:
+			asm.SincosPiF32AVX2(sin, cos, x, count)
+		default:
+			dispatch.SincosPiF32(sin, cos, x, count)
+		}
 	case unsafe.Sizeof(*new(T)) == 8:
-		dispatch.SincosPiF64((*float64)(sinSpan.Base), (*float64)(cosSpan.Base), (*float64)(xSpan.Base), len(sin))
+		switch sin, cos, x, count := (*float64)(sinSpan.Base), (*float64)(cosSpan.Base), (*float64)(xSpan.Base), len(sin); isa.ForShort[T](count) {
+		case isa.AVX512:
+			asm.SincosPiF64AVX512(sin, cos, x, count)
+		case isa.AVX2:
+			asm.SincosPiF64AVX2(sin, cos, x, count)
+		default:
+			dispatch.SincosPiF64(sin, cos, x, count)
+		}
 	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
 		tiled.SincosPiF16((*num.Float16)(sinSpan.Base), (*num.Float16)(cosSpan.Base), (*num.Float16)(xSpan.Base), len(sin))
 	default:
@@ -885,9 +1321,23 @@ func Sinh[T num.Real](dst, x []T) {
 	}
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
-		dispatch.SinhF32((*float32)(dstSpan.Base), (*float32)(xSpan.Base), len(dst))
+		switch dst, x, count := (*float32)(dstSpan.Base), (*float32)(xSpan.Base), len(dst); isa.ForShort[T](count) {
+		case isa.AVX512:
+			asm.SinhF32AVX512(dst, x, count)
+		case isa.AVX2:
+			asm.SinhF32AVX2(dst, x, count)
+		default:
+			dispatch.SinhF32(dst, x, count)
+		}
 	case unsafe.Sizeof(*new(T)) == 8:
-		dispatch.SinhF64((*float64)(dstSpan.Base), (*float64)(xSpan.Base), len(dst))
+		switch dst, x, count := (*float64)(dstSpan.Base), (*float64)(xSpan.Base), len(dst); isa.ForShort[T](count) {
+		case isa.AVX512:
+			asm.SinhF64AVX512(dst, x, count)
+		case isa.AVX2:
+			asm.SinhF64AVX2(dst, x, count)
+		default:
+			dispatch.SinhF64(dst, x, count)
+		}
 	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
 		tiled.SinhF16((*num.Float16)(dstSpan.Base), (*num.Float16)(xSpan.Base), len(dst))
 	default:
@@ -910,9 +1360,23 @@ func Tan[T num.Real](dst, x []T) {
 	}
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
-		dispatch.TanF32((*float32)(dstSpan.Base), (*float32)(xSpan.Base), len(dst))
+		switch dst, x, count := (*float32)(dstSpan.Base), (*float32)(xSpan.Base), len(dst); isa.ForShort[T](count) {
+		case isa.AVX512:
+			asm.TanF32AVX512(dst, x, count)
+		case isa.AVX2:
+			asm.TanF32AVX2(dst, x, count)
+		default:
+			dispatch.TanF32(dst, x, count)
+		}
 	case unsafe.Sizeof(*new(T)) == 8:
-		dispatch.TanF64((*float64)(dstSpan.Base), (*float64)(xSpan.Base), len(dst))
+		switch dst, x, count := (*float64)(dstSpan.Base), (*float64)(xSpan.Base), len(dst); isa.ForShort[T](count) {
+		case isa.AVX512:
+			asm.TanF64AVX512(dst, x, count)
+		case isa.AVX2:
+			asm.TanF64AVX2(dst, x, count)
+		default:
+			dispatch.TanF64(dst, x, count)
+		}
 	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
 		tiled.TanF16((*num.Float16)(dstSpan.Base), (*num.Float16)(xSpan.Base), len(dst))
 	default:
@@ -938,9 +1402,23 @@ func TanPi[T num.Real](dst, x []T) {
 	}
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
-		dispatch.TanPiF32((*float32)(dstSpan.Base), (*float32)(xSpan.Base), len(dst))
+		switch dst, x, count := (*float32)(dstSpan.Base), (*float32)(xSpan.Base), len(dst); isa.ForShort[T](count) {
+		case isa.AVX512:
+			asm.TanPiF32AVX512(dst, x, count)
+		case isa.AVX2:
+			asm.TanPiF32AVX2(dst, x, count)
+		default:
+			dispatch.TanPiF32(dst, x, count)
+		}
 	case unsafe.Sizeof(*new(T)) == 8:
-		dispatch.TanPiF64((*float64)(dstSpan.Base), (*float64)(xSpan.Base), len(dst))
+		switch dst, x, count := (*float64)(dstSpan.Base), (*float64)(xSpan.Base), len(dst); isa.ForShort[T](count) {
+		case isa.AVX512:
+			asm.TanPiF64AVX512(dst, x, count)
+		case isa.AVX2:
+			asm.TanPiF64AVX2(dst, x, count)
+		default:
+			dispatch.TanPiF64(dst, x, count)
+		}
 	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
 		tiled.TanPiF16((*num.Float16)(dstSpan.Base), (*num.Float16)(xSpan.Base), len(dst))
 	default:

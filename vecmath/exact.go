@@ -5,7 +5,9 @@ package vecmath
 import (
 	"unsafe"
 
+	"github.com/devmath-go/devmath/asm"
 	"github.com/devmath-go/devmath/dispatch"
+	"github.com/devmath-go/devmath/internal/kernels/isa"
 	"github.com/devmath-go/devmath/internal/kernels/operand"
 	"github.com/devmath-go/devmath/internal/kernels/tiled"
 	"github.com/devmath-go/devmath/num"
@@ -20,9 +22,23 @@ func Abs[T num.Real](dst, x []T) {
 	}
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
-		dispatch.AbsF32((*float32)(dstSpan.Base), (*float32)(xSpan.Base), len(dst))
+		switch dst, x, count := (*float32)(dstSpan.Base), (*float32)(xSpan.Base), len(dst); isa.ForShort[T](count) {
+		case isa.AVX512:
+			asm.AbsF32AVX512(dst, x, count)
+		case isa.AVX2:
+			asm.AbsF32AVX2(dst, x, count)
+		default:
+			dispatch.AbsF32(dst, x, count)
+		}
 	case unsafe.Sizeof(*new(T)) == 8:
-		dispatch.AbsF64((*float64)(dstSpan.Base), (*float64)(xSpan.Base), len(dst))
+		switch dst, x, count := (*float64)(dstSpan.Base), (*float64)(xSpan.Base), len(dst); isa.ForShort[T](count) {
+		case isa.AVX512:
+			asm.AbsF64AVX512(dst, x, count)
+		case isa.AVX2:
+			asm.AbsF64AVX2(dst, x, count)
+		default:
+			dispatch.AbsF64(dst, x, count)
+		}
 	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
 		dispatch.AbsF16((*num.Float16)(dstSpan.Base), (*num.Float16)(xSpan.Base), len(dst))
 	default:
@@ -40,9 +56,23 @@ func Add[T num.Real](dst, x, y []T) {
 	}
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
-		dispatch.AddF32((*float32)(dstSpan.Base), (*float32)(xSpan.Base), (*float32)(ySpan.Base), len(dst))
+		switch dst, x, y, count := (*float32)(dstSpan.Base), (*float32)(xSpan.Base), (*float32)(ySpan.Base), len(dst); isa.ForShort[T](count) {
+		case isa.AVX512:
+			asm.AddF32AVX512(dst, x, y, count)
+		case isa.AVX2:
+			asm.AddF32AVX2(dst, x, y, count)
+		default:
+			dispatch.AddF32(dst, x, y, count)
+		}
 	case unsafe.Sizeof(*new(T)) == 8:
-		dispatch.AddF64((*float64)(dstSpan.Base), (*float64)(xSpan.Base), (*float64)(ySpan.Base), len(dst))
+		switch dst, x, y, count := (*float64)(dstSpan.Base), (*float64)(xSpan.Base), (*float64)(ySpan.Base), len(dst); isa.ForShort[T](count) {
+		case isa.AVX512:
+			asm.AddF64AVX512(dst, x, y, count)
+		case isa.AVX2:
+			asm.AddF64AVX2(dst, x, y, count)
+		default:
+			dispatch.AddF64(dst, x, y, count)
+		}
 	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
 		dispatch.AddF16((*num.Float16)(dstSpan.Base), (*num.Float16)(xSpan.Base), (*num.Float16)(ySpan.Base), len(dst))
 	default:
@@ -62,9 +92,23 @@ func Ceil[T num.Real](dst, x []T) {
 	}
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
-		dispatch.CeilF32((*float32)(dstSpan.Base), (*float32)(xSpan.Base), len(dst))
+		switch dst, x, count := (*float32)(dstSpan.Base), (*float32)(xSpan.Base), len(dst); isa.ForShort[T](count) {
+		case isa.AVX512:
+			asm.CeilF32AVX512(dst, x, count)
+		case isa.AVX2:
+			asm.CeilF32AVX2(dst, x, count)
+		default:
+			dispatch.CeilF32(dst, x, count)
+		}
 	case unsafe.Sizeof(*new(T)) == 8:
-		dispatch.CeilF64((*float64)(dstSpan.Base), (*float64)(xSpan.Base), len(dst))
+		switch dst, x, count := (*float64)(dstSpan.Base), (*float64)(xSpan.Base), len(dst); isa.ForShort[T](count) {
+		case isa.AVX512:
+			asm.CeilF64AVX512(dst, x, count)
+		case isa.AVX2:
+			asm.CeilF64AVX2(dst, x, count)
+		default:
+			dispatch.CeilF64(dst, x, count)
+		}
 	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
 		dispatch.CeilF16((*num.Float16)(dstSpan.Base), (*num.Float16)(xSpan.Base), len(dst))
 	default:
@@ -80,9 +124,23 @@ func Classify[T num.Real](dst []num.Class, x []T) {
 	}
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
-		dispatch.ClassifyF32((*num.Class)(dstSpan.Base), (*float32)(xSpan.Base), len(dst))
+		switch dst, x, count := (*num.Class)(dstSpan.Base), (*float32)(xSpan.Base), len(dst); isa.ForShort[T](count) {
+		case isa.AVX512:
+			asm.ClassifyF32AVX512(dst, x, count)
+		case isa.AVX2:
+			asm.ClassifyF32AVX2(dst, x, count)
+		default:
+			dispatch.ClassifyF32(dst, x, count)
+		}
 	case unsafe.Sizeof(*new(T)) == 8:
-		dispatch.ClassifyF64((*num.Class)(dstSpan.Base), (*float64)(xSpan.Base), len(dst))
+		switch dst, x, count := (*num.Class)(dstSpan.Base), (*float64)(xSpan.Base), len(dst); isa.ForShort[T](count) {
+		case isa.AVX512:
+			asm.ClassifyF64AVX512(dst, x, count)
+		case isa.AVX2:
+			asm.ClassifyF64AVX2(dst, x, count)
+		default:
+			dispatch.ClassifyF64(dst, x, count)
+		}
 	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
 		dispatch.ClassifyF16((*num.Class)(dstSpan.Base), (*num.Float16)(xSpan.Base), len(dst))
 	default:
@@ -100,9 +158,23 @@ func Copysign[T num.Real](dst, x, y []T) {
 	}
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
-		dispatch.CopysignF32((*float32)(dstSpan.Base), (*float32)(xSpan.Base), (*float32)(ySpan.Base), len(dst))
+		switch dst, x, y, count := (*float32)(dstSpan.Base), (*float32)(xSpan.Base), (*float32)(ySpan.Base), len(dst); isa.ForShort[T](count) {
+		case isa.AVX512:
+			asm.CopysignF32AVX512(dst, x, y, count)
+		case isa.AVX2:
+			asm.CopysignF32AVX2(dst, x, y, count)
+		default:
+			dispatch.CopysignF32(dst, x, y, count)
+		}
 	case unsafe.Sizeof(*new(T)) == 8:
-		dispatch.CopysignF64((*float64)(dstSpan.Base), (*float64)(xSpan.Base), (*float64)(ySpan.Base), len(dst))
+		switch dst, x, y, count := (*float64)(dstSpan.Base), (*float64)(xSpan.Base), (*float64)(ySpan.Base), len(dst); isa.ForShort[T](count) {
+		case isa.AVX512:
+			asm.CopysignF64AVX512(dst, x, y, count)
+		case isa.AVX2:
+			asm.CopysignF64AVX2(dst, x, y, count)
+		default:
+			dispatch.CopysignF64(dst, x, y, count)
+		}
 	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
 		dispatch.CopysignF16((*num.Float16)(dstSpan.Base), (*num.Float16)(xSpan.Base), (*num.Float16)(ySpan.Base), len(dst))
 	default:
@@ -125,9 +197,23 @@ func Dim[T num.Real](dst, x, y []T) {
 	}
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
-		dispatch.DimF32((*float32)(dstSpan.Base), (*float32)(xSpan.Base), (*float32)(ySpan.Base), len(dst))
+		switch dst, x, y, count := (*float32)(dstSpan.Base), (*float32)(xSpan.Base), (*float32)(ySpan.Base), len(dst); isa.ForShort[T](count) {
+		case isa.AVX512:
+			asm.DimF32AVX512(dst, x, y, count)
+		case isa.AVX2:
+			asm.DimF32AVX2(dst, x, y, count)
+		default:
+			dispatch.DimF32(dst, x, y, count)
+		}
 	case unsafe.Sizeof(*new(T)) == 8:
-		dispatch.DimF64((*float64)(dstSpan.Base), (*float64)(xSpan.Base), (*float64)(ySpan.Base), len(dst))
+		switch dst, x, y, count := (*float64)(dstSpan.Base), (*float64)(xSpan.Base), (*float64)(ySpan.Base), len(dst); isa.ForShort[T](count) {
+		case isa.AVX512:
+			asm.DimF64AVX512(dst, x, y, count)
+		case isa.AVX2:
+			asm.DimF64AVX2(dst, x, y, count)
+		default:
+			dispatch.DimF64(dst, x, y, count)
+		}
 	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
 		dispatch.DimF16((*num.Float16)(dstSpan.Base), (*num.Float16)(xSpan.Base), (*num.Float16)(ySpan.Base), len(dst))
 	default:
@@ -145,9 +231,23 @@ func Div[T num.Real](dst, x, y []T) {
 	}
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
-		dispatch.DivF32((*float32)(dstSpan.Base), (*float32)(xSpan.Base), (*float32)(ySpan.Base), len(dst))
+		switch dst, x, y, count := (*float32)(dstSpan.Base), (*float32)(xSpan.Base), (*float32)(ySpan.Base), len(dst); isa.ForShort[T](count) {
+		case isa.AVX512:
+			asm.DivF32AVX512(dst, x, y, count)
+		case isa.AVX2:
+			asm.DivF32AVX2(dst, x, y, count)
+		default:
+			dispatch.DivF32(dst, x, y, count)
+		}
 	case unsafe.Sizeof(*new(T)) == 8:
-		dispatch.DivF64((*float64)(dstSpan.Base), (*float64)(xSpan.Base), (*float64)(ySpan.Base), len(dst))
+		switch dst, x, y, count := (*float64)(dstSpan.Base), (*float64)(xSpan.Base), (*float64)(ySpan.Base), len(dst); isa.ForShort[T](count) {
+		case isa.AVX512:
+			asm.DivF64AVX512(dst, x, y, count)
+		case isa.AVX2:
+			asm.DivF64AVX2(dst, x, y, count)
+		default:
+			dispatch.DivF64(dst, x, y, count)
+		}
 	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
 		dispatch.DivF16((*num.Float16)(dstSpan.Base), (*num.Float16)(xSpan.Base), (*num.Float16)(ySpan.Base), len(dst))
 	default:
@@ -163,9 +263,23 @@ func Floor[T num.Real](dst, x []T) {
 	}
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
-		dispatch.FloorF32((*float32)(dstSpan.Base), (*float32)(xSpan.Base), len(dst))
+		switch dst, x, count := (*float32)(dstSpan.Base), (*float32)(xSpan.Base), len(dst); isa.ForShort[T](count) {
+		case isa.AVX512:
+			asm.FloorF32AVX512(dst, x, count)
+		case isa.AVX2:
+			asm.FloorF32AVX2(dst, x, count)
+		default:
+			dispatch.FloorF32(dst, x, count)
+		}
 	case unsafe.Sizeof(*new(T)) == 8:
-		dispatch.FloorF64((*float64)(dstSpan.Base), (*float64)(xSpan.Base), len(dst))
+		switch dst, x, count := (*float64)(dstSpan.Base), (*float64)(xSpan.Base), len(dst); isa.ForShort[T](count) {
+		case isa.AVX512:
+			asm.FloorF64AVX512(dst, x, count)
+		case isa.AVX2:
+			asm.FloorF64AVX2(dst, x, count)
+		default:
+			dispatch.FloorF64(dst, x, count)
+		}
 	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
 		dispatch.FloorF16((*num.Float16)(dstSpan.Base), (*num.Float16)(xSpan.Base), len(dst))
 	default:
@@ -189,9 +303,23 @@ func Fmax[T num.Real](dst, x, y []T) {
 	}
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
-		dispatch.FmaxF32((*float32)(dstSpan.Base), (*float32)(xSpan.Base), (*float32)(ySpan.Base), len(dst))
+		switch dst, x, y, count := (*float32)(dstSpan.Base), (*float32)(xSpan.Base), (*float32)(ySpan.Base), len(dst); isa.ForShort[T](count) {
+		case isa.AVX512:
+			asm.FmaxF32AVX512(dst, x, y, count)
+		case isa.AVX2:
+			asm.FmaxF32AVX2(dst, x, y, count)
+		default:
+			dispatch.FmaxF32(dst, x, y, count)
+		}
 	case unsafe.Sizeof(*new(T)) == 8:
-		dispatch.FmaxF64((*float64)(dstSpan.Base), (*float64)(xSpan.Base), (*float64)(ySpan.Base), len(dst))
+		switch dst, x, y, count := (*float64)(dstSpan.Base), (*float64)(xSpan.Base), (*float64)(ySpan.Base), len(dst); isa.ForShort[T](count) {
+		case isa.AVX512:
+			asm.FmaxF64AVX512(dst, x, y, count)
+		case isa.AVX2:
+			asm.FmaxF64AVX2(dst, x, y, count)
+		default:
+			dispatch.FmaxF64(dst, x, y, count)
+		}
 	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
 		dispatch.FmaxF16((*num.Float16)(dstSpan.Base), (*num.Float16)(xSpan.Base), (*num.Float16)(ySpan.Base), len(dst))
 	default:
@@ -215,9 +343,23 @@ func Fmin[T num.Real](dst, x, y []T) {
 	}
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
-		dispatch.FminF32((*float32)(dstSpan.Base), (*float32)(xSpan.Base), (*float32)(ySpan.Base), len(dst))
+		switch dst, x, y, count := (*float32)(dstSpan.Base), (*float32)(xSpan.Base), (*float32)(ySpan.Base), len(dst); isa.ForShort[T](count) {
+		case isa.AVX512:
+			asm.FminF32AVX512(dst, x, y, count)
+		case isa.AVX2:
+			asm.FminF32AVX2(dst, x, y, count)
+		default:
+			dispatch.FminF32(dst, x, y, count)
+		}
 	case unsafe.Sizeof(*new(T)) == 8:
-		dispatch.FminF64((*float64)(dstSpan.Base), (*float64)(xSpan.Base), (*float64)(ySpan.Base), len(dst))
+		switch dst, x, y, count := (*float64)(dstSpan.Base), (*float64)(xSpan.Base), (*float64)(ySpan.Base), len(dst); isa.ForShort[T](count) {
+		case isa.AVX512:
+			asm.FminF64AVX512(dst, x, y, count)
+		case isa.AVX2:
+			asm.FminF64AVX2(dst, x, y, count)
+		default:
+			dispatch.FminF64(dst, x, y, count)
+		}
 	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
 		dispatch.FminF16((*num.Float16)(dstSpan.Base), (*num.Float16)(xSpan.Base), (*num.Float16)(ySpan.Base), len(dst))
 	default:
@@ -243,9 +385,23 @@ func Fract[T num.Real](frac, floor, x []T) {
 	}
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
-		dispatch.FractF32((*float32)(fracSpan.Base), (*float32)(floorSpan.Base), (*float32)(xSpan.Base), len(frac))
+		switch frac, floor, x, count := (*float32)(fracSpan.Base), (*float32)(floorSpan.Base), (*float32)(xSpan.Base), len(frac); isa.ForShort[T](count) {
+		case isa.AVX512:
+			asm.FractF32AVX512(frac, floor, x, count)
+		case isa.AVX2:
+			asm.FractF32AVX2(frac, floor, x, count)
+		default:
+			dispatch.FractF32(frac, floor, x, count)
+		}
 	case unsafe.Sizeof(*new(T)) == 8:
-		dispatch.FractF64((*float64)(fracSpan.Base), (*float64)(floorSpan.Base), (*float64)(xSpan.Base), len(frac))
+		switch frac, floor, x, count := (*float64)(fracSpan.Base), (*float64)(floorSpan.Base), (*float64)(xSpan.Base), len(frac); isa.ForShort[T](count) {
+		case isa.AVX512:
+			asm.FractF64AVX512(frac, floor, x, count)
+		case isa.AVX2:
+			asm.FractF64AVX2(frac, floor, x, count)
+		default:
+			dispatch.FractF64(frac, floor, x, count)
+		}
 	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
 		dispatch.FractF16((*num.Float16)(fracSpan.Base), (*num.Float16)(floorSpan.Base), (*num.Float16)(xSpan.Base), len(frac))
 	default:
@@ -270,9 +426,23 @@ func Frexp[T num.Real](frac []T, exp []int32, x []T) {
 	}
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
-		dispatch.FrexpF32((*float32)(fracSpan.Base), (*int32)(expSpan.Base), (*float32)(xSpan.Base), len(frac))
+		switch frac, exp, x, count := (*float32)(fracSpan.Base), (*int32)(expSpan.Base), (*float32)(xSpan.Base), len(frac); isa.ForShort[T](count) {
+		case isa.AVX512:
+			asm.FrexpF32AVX512(frac, exp, x, count)
+		case isa.AVX2:
+			asm.FrexpF32AVX2(frac, exp, x, count)
+		default:
+			dispatch.FrexpF32(frac, exp, x, count)
+		}
 	case unsafe.Sizeof(*new(T)) == 8:
-		dispatch.FrexpF64((*float64)(fracSpan.Base), (*int32)(expSpan.Base), (*float64)(xSpan.Base), len(frac))
+		switch frac, exp, x, count := (*float64)(fracSpan.Base), (*int32)(expSpan.Base), (*float64)(xSpan.Base), len(frac); isa.ForShort[T](count) {
+		case isa.AVX512:
+			asm.FrexpF64AVX512(frac, exp, x, count)
+		case isa.AVX2:
+			asm.FrexpF64AVX2(frac, exp, x, count)
+		default:
+			dispatch.FrexpF64(frac, exp, x, count)
+		}
 	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
 		tiled.FrexpF16((*num.Float16)(fracSpan.Base), (*int32)(expSpan.Base), (*num.Float16)(xSpan.Base), len(frac))
 	default:
@@ -294,9 +464,23 @@ func Ilogb[T num.Real](dst []int32, x []T) {
 	}
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
-		dispatch.IlogbF32((*int32)(dstSpan.Base), (*float32)(xSpan.Base), len(dst))
+		switch dst, x, count := (*int32)(dstSpan.Base), (*float32)(xSpan.Base), len(dst); isa.ForShort[T](count) {
+		case isa.AVX512:
+			asm.IlogbF32AVX512(dst, x, count)
+		case isa.AVX2:
+			asm.IlogbF32AVX2(dst, x, count)
+		default:
+			dispatch.IlogbF32(dst, x, count)
+		}
 	case unsafe.Sizeof(*new(T)) == 8:
-		dispatch.IlogbF64((*int32)(dstSpan.Base), (*float64)(xSpan.Base), len(dst))
+		switch dst, x, count := (*int32)(dstSpan.Base), (*float64)(xSpan.Base), len(dst); isa.ForShort[T](count) {
+		case isa.AVX512:
+			asm.IlogbF64AVX512(dst, x, count)
+		case isa.AVX2:
+			asm.IlogbF64AVX2(dst, x, count)
+		default:
+			dispatch.IlogbF64(dst, x, count)
+		}
 	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
 		dispatch.IlogbF16((*int32)(dstSpan.Base), (*num.Float16)(xSpan.Base), len(dst))
 	default:
@@ -367,9 +551,23 @@ func IsFinite[T num.Real](dst []bool, x []T) {
 	}
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
-		dispatch.IsFiniteF32((*bool)(dstSpan.Base), (*float32)(xSpan.Base), len(dst))
+		switch dst, x, count := (*bool)(dstSpan.Base), (*float32)(xSpan.Base), len(dst); isa.ForShort[T](count) {
+		case isa.AVX512:
+			asm.IsFiniteF32AVX512(dst, x, count)
+		case isa.AVX2:
+			asm.IsFiniteF32AVX2(dst, x, count)
+		default:
+			dispatch.IsFiniteF32(dst, x, count)
+		}
 	case unsafe.Sizeof(*new(T)) == 8:
-		dispatch.IsFiniteF64((*bool)(dstSpan.Base), (*float64)(xSpan.Base), len(dst))
+		switch dst, x, count := (*bool)(dstSpan.Base), (*float64)(xSpan.Base), len(dst); isa.ForShort[T](count) {
+		case isa.AVX512:
+			asm.IsFiniteF64AVX512(dst, x, count)
+		case isa.AVX2:
+			asm.IsFiniteF64AVX2(dst, x, count)
+		default:
+			dispatch.IsFiniteF64(dst, x, count)
+		}
 	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
 		dispatch.IsFiniteF16((*bool)(dstSpan.Base), (*num.Float16)(xSpan.Base), len(dst))
 	default:
@@ -385,9 +583,23 @@ func IsInf[T num.Real](dst []bool, x []T) {
 	}
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
-		dispatch.IsInfF32((*bool)(dstSpan.Base), (*float32)(xSpan.Base), len(dst))
+		switch dst, x, count := (*bool)(dstSpan.Base), (*float32)(xSpan.Base), len(dst); isa.ForShort[T](count) {
+		case isa.AVX512:
+			asm.IsInfF32AVX512(dst, x, count)
+		case isa.AVX2:
+			asm.IsInfF32AVX2(dst, x, count)
+		default:
+			dispatch.IsInfF32(dst, x, count)
+		}
 	case unsafe.Sizeof(*new(T)) == 8:
-		dispatch.IsInfF64((*bool)(dstSpan.Base), (*float64)(xSpan.Base), len(dst))
+		switch dst, x, count := (*bool)(dstSpan.Base), (*float64)(xSpan.Base), len(dst); isa.ForShort[T](count) {
+		case isa.AVX512:
+			asm.IsInfF64AVX512(dst, x, count)
+		case isa.AVX2:
+			asm.IsInfF64AVX2(dst, x, count)
+		default:
+			dispatch.IsInfF64(dst, x, count)
+		}
 	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
 		dispatch.IsInfF16((*bool)(dstSpan.Base), (*num.Float16)(xSpan.Base), len(dst))
 	default:
@@ -403,9 +615,23 @@ func IsNaN[T num.Real](dst []bool, x []T) {
 	}
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
-		dispatch.IsNaNF32((*bool)(dstSpan.Base), (*float32)(xSpan.Base), len(dst))
+		switch dst, x, count := (*bool)(dstSpan.Base), (*float32)(xSpan.Base), len(dst); isa.ForShort[T](count) {
+		case isa.AVX512:
+			asm.IsNaNF32AVX512(dst, x, count)
+		case isa.AVX2:
+			asm.IsNaNF32AVX2(dst, x, count)
+		default:
+			dispatch.IsNaNF32(dst, x, count)
+		}
 	case unsafe.Sizeof(*new(T)) == 8:
-		dispatch.IsNaNF64((*bool)(dstSpan.Base), (*float64)(xSpan.Base), len(dst))
+		switch dst, x, count := (*bool)(dstSpan.Base), (*float64)(xSpan.Base), len(dst); isa.ForShort[T](count) {
+		case isa.AVX512:
+			asm.IsNaNF64AVX512(dst, x, count)
+		case isa.AVX2:
+			asm.IsNaNF64AVX2(dst, x, count)
+		default:
+			dispatch.IsNaNF64(dst, x, count)
+		}
 	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
 		dispatch.IsNaNF16((*bool)(dstSpan.Base), (*num.Float16)(xSpan.Base), len(dst))
 	default:
@@ -422,9 +648,23 @@ func IsNormal[T num.Real](dst []bool, x []T) {
 	}
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
-		dispatch.IsNormalF32((*bool)(dstSpan.Base), (*float32)(xSpan.Base), len(dst))
+		switch dst, x, count := (*bool)(dstSpan.Base), (*float32)(xSpan.Base), len(dst); isa.ForShort[T](count) {
+		case isa.AVX512:
+			asm.IsNormalF32AVX512(dst, x, count)
+		case isa.AVX2:
+			asm.IsNormalF32AVX2(dst, x, count)
+		default:
+			dispatch.IsNormalF32(dst, x, count)
+		}
 	case unsafe.Sizeof(*new(T)) == 8:
-		dispatch.IsNormalF64((*bool)(dstSpan.Base), (*float64)(xSpan.Base), len(dst))
+		switch dst, x, count := (*bool)(dstSpan.Base), (*float64)(xSpan.Base), len(dst); isa.ForShort[T](count) {
+		case isa.AVX512:
+			asm.IsNormalF64AVX512(dst, x, count)
+		case isa.AVX2:
+			asm.IsNormalF64AVX2(dst, x, count)
+		default:
+			dispatch.IsNormalF64(dst, x, count)
+		}
 	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
 		dispatch.IsNormalF16((*bool)(dstSpan.Base), (*num.Float16)(xSpan.Base), len(dst))
 	default:
@@ -474,9 +714,23 @@ func Logb[T num.Real](dst, x []T) {
 	}
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
-		dispatch.LogbF32((*float32)(dstSpan.Base), (*float32)(xSpan.Base), len(dst))
+		switch dst, x, count := (*float32)(dstSpan.Base), (*float32)(xSpan.Base), len(dst); isa.ForShort[T](count) {
+		case isa.AVX512:
+			asm.LogbF32AVX512(dst, x, count)
+		case isa.AVX2:
+			asm.LogbF32AVX2(dst, x, count)
+		default:
+			dispatch.LogbF32(dst, x, count)
+		}
 	case unsafe.Sizeof(*new(T)) == 8:
-		dispatch.LogbF64((*float64)(dstSpan.Base), (*float64)(xSpan.Base), len(dst))
+		switch dst, x, count := (*float64)(dstSpan.Base), (*float64)(xSpan.Base), len(dst); isa.ForShort[T](count) {
+		case isa.AVX512:
+			asm.LogbF64AVX512(dst, x, count)
+		case isa.AVX2:
+			asm.LogbF64AVX2(dst, x, count)
+		default:
+			dispatch.LogbF64(dst, x, count)
+		}
 	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
 		dispatch.LogbF16((*num.Float16)(dstSpan.Base), (*num.Float16)(xSpan.Base), len(dst))
 	default:
@@ -494,9 +748,23 @@ func MaxMag[T num.Real](dst, x, y []T) {
 	}
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
-		dispatch.MaxMagF32((*float32)(dstSpan.Base), (*float32)(xSpan.Base), (*float32)(ySpan.Base), len(dst))
+		switch dst, x, y, count := (*float32)(dstSpan.Base), (*float32)(xSpan.Base), (*float32)(ySpan.Base), len(dst); isa.ForShort[T](count) {
+		case isa.AVX512:
+			asm.MaxMagF32AVX512(dst, x, y, count)
+		case isa.AVX2:
+			asm.MaxMagF32AVX2(dst, x, y, count)
+		default:
+			dispatch.MaxMagF32(dst, x, y, count)
+		}
 	case unsafe.Sizeof(*new(T)) == 8:
-		dispatch.MaxMagF64((*float64)(dstSpan.Base), (*float64)(xSpan.Base), (*float64)(ySpan.Base), len(dst))
+		switch dst, x, y, count := (*float64)(dstSpan.Base), (*float64)(xSpan.Base), (*float64)(ySpan.Base), len(dst); isa.ForShort[T](count) {
+		case isa.AVX512:
+			asm.MaxMagF64AVX512(dst, x, y, count)
+		case isa.AVX2:
+			asm.MaxMagF64AVX2(dst, x, y, count)
+		default:
+			dispatch.MaxMagF64(dst, x, y, count)
+		}
 	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
 		dispatch.MaxMagF16((*num.Float16)(dstSpan.Base), (*num.Float16)(xSpan.Base), (*num.Float16)(ySpan.Base), len(dst))
 	default:
@@ -514,9 +782,23 @@ func MinMag[T num.Real](dst, x, y []T) {
 	}
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
-		dispatch.MinMagF32((*float32)(dstSpan.Base), (*float32)(xSpan.Base), (*float32)(ySpan.Base), len(dst))
+		switch dst, x, y, count := (*float32)(dstSpan.Base), (*float32)(xSpan.Base), (*float32)(ySpan.Base), len(dst); isa.ForShort[T](count) {
+		case isa.AVX512:
+			asm.MinMagF32AVX512(dst, x, y, count)
+		case isa.AVX2:
+			asm.MinMagF32AVX2(dst, x, y, count)
+		default:
+			dispatch.MinMagF32(dst, x, y, count)
+		}
 	case unsafe.Sizeof(*new(T)) == 8:
-		dispatch.MinMagF64((*float64)(dstSpan.Base), (*float64)(xSpan.Base), (*float64)(ySpan.Base), len(dst))
+		switch dst, x, y, count := (*float64)(dstSpan.Base), (*float64)(xSpan.Base), (*float64)(ySpan.Base), len(dst); isa.ForShort[T](count) {
+		case isa.AVX512:
+			asm.MinMagF64AVX512(dst, x, y, count)
+		case isa.AVX2:
+			asm.MinMagF64AVX2(dst, x, y, count)
+		default:
+			dispatch.MinMagF64(dst, x, y, count)
+		}
 	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
 		dispatch.MinMagF16((*num.Float16)(dstSpan.Base), (*num.Float16)(xSpan.Base), (*num.Float16)(ySpan.Base), len(dst))
 	default:
@@ -541,9 +823,23 @@ func Mod[T num.Real](dst, x, y []T) {
 	}
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
-		dispatch.ModF32((*float32)(dstSpan.Base), (*float32)(xSpan.Base), (*float32)(ySpan.Base), len(dst))
+		switch dst, x, y, count := (*float32)(dstSpan.Base), (*float32)(xSpan.Base), (*float32)(ySpan.Base), len(dst); isa.ForShort[T](count) {
+		case isa.AVX512:
+			asm.ModF32AVX512(dst, x, y, count)
+		case isa.AVX2:
+			asm.ModF32AVX2(dst, x, y, count)
+		default:
+			dispatch.ModF32(dst, x, y, count)
+		}
 	case unsafe.Sizeof(*new(T)) == 8:
-		dispatch.ModF64((*float64)(dstSpan.Base), (*float64)(xSpan.Base), (*float64)(ySpan.Base), len(dst))
+		switch dst, x, y, count := (*float64)(dstSpan.Base), (*float64)(xSpan.Base), (*float64)(ySpan.Base), len(dst); isa.ForShort[T](count) {
+		case isa.AVX512:
+			asm.ModF64AVX512(dst, x, y, count)
+		case isa.AVX2:
+			asm.ModF64AVX2(dst, x, y, count)
+		default:
+			dispatch.ModF64(dst, x, y, count)
+		}
 	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
 		tiled.ModF16((*num.Float16)(dstSpan.Base), (*num.Float16)(xSpan.Base), (*num.Float16)(ySpan.Base), len(dst))
 	default:
@@ -567,9 +863,23 @@ func Modf[T num.Real](whole, frac, x []T) {
 	}
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
-		dispatch.ModfF32((*float32)(wholeSpan.Base), (*float32)(fracSpan.Base), (*float32)(xSpan.Base), len(whole))
+		switch whole, frac, x, count := (*float32)(wholeSpan.Base), (*float32)(fracSpan.Base), (*float32)(xSpan.Base), len(whole); isa.ForShort[T](count) {
+		case isa.AVX512:
+			asm.ModfF32AVX512(whole, frac, x, count)
+		case isa.AVX2:
+			asm.ModfF32AVX2(whole, frac, x, count)
+		default:
+			dispatch.ModfF32(whole, frac, x, count)
+		}
 	case unsafe.Sizeof(*new(T)) == 8:
-		dispatch.ModfF64((*float64)(wholeSpan.Base), (*float64)(fracSpan.Base), (*float64)(xSpan.Base), len(whole))
+		switch whole, frac, x, count := (*float64)(wholeSpan.Base), (*float64)(fracSpan.Base), (*float64)(xSpan.Base), len(whole); isa.ForShort[T](count) {
+		case isa.AVX512:
+			asm.ModfF64AVX512(whole, frac, x, count)
+		case isa.AVX2:
+			asm.ModfF64AVX2(whole, frac, x, count)
+		default:
+			dispatch.ModfF64(whole, frac, x, count)
+		}
 	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
 		dispatch.ModfF16((*num.Float16)(wholeSpan.Base), (*num.Float16)(fracSpan.Base), (*num.Float16)(xSpan.Base), len(whole))
 	default:
@@ -587,9 +897,23 @@ func Mul[T num.Real](dst, x, y []T) {
 	}
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
-		dispatch.MulF32((*float32)(dstSpan.Base), (*float32)(xSpan.Base), (*float32)(ySpan.Base), len(dst))
+		switch dst, x, y, count := (*float32)(dstSpan.Base), (*float32)(xSpan.Base), (*float32)(ySpan.Base), len(dst); isa.ForShort[T](count) {
+		case isa.AVX512:
+			asm.MulF32AVX512(dst, x, y, count)
+		case isa.AVX2:
+			asm.MulF32AVX2(dst, x, y, count)
+		default:
+			dispatch.MulF32(dst, x, y, count)
+		}
 	case unsafe.Sizeof(*new(T)) == 8:
-		dispatch.MulF64((*float64)(dstSpan.Base), (*float64)(xSpan.Base), (*float64)(ySpan.Base), len(dst))
+		switch dst, x, y, count := (*float64)(dstSpan.Base), (*float64)(xSpan.Base), (*float64)(ySpan.Base), len(dst); isa.ForShort[T](count) {
+		case isa.AVX512:
+			asm.MulF64AVX512(dst, x, y, count)
+		case isa.AVX2:
+			asm.MulF64AVX2(dst, x, y, count)
+		default:
+			dispatch.MulF64(dst, x, y, count)
+		}
 	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
 		dispatch.MulF16((*num.Float16)(dstSpan.Base), (*num.Float16)(xSpan.Base), (*num.Float16)(ySpan.Base), len(dst))
 	default:
@@ -606,9 +930,23 @@ func NaN[T num.Real](dst []T, payload []uint64) {
 	}
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
-		dispatch.NaNF32((*float32)(dstSpan.Base), (*uint64)(payloadSpan.Base), len(dst))
+		switch dst, payload, count := (*float32)(dstSpan.Base), (*uint64)(payloadSpan.Base), len(dst); isa.ForShort[T](count) {
+		case isa.AVX512:
+			asm.NaNF32AVX512(dst, payload, count)
+		case isa.AVX2:
+			asm.NaNF32AVX2(dst, payload, count)
+		default:
+			dispatch.NaNF32(dst, payload, count)
+		}
 	case unsafe.Sizeof(*new(T)) == 8:
-		dispatch.NaNF64((*float64)(dstSpan.Base), (*uint64)(payloadSpan.Base), len(dst))
+		switch dst, payload, count := (*float64)(dstSpan.Base), (*uint64)(payloadSpan.Base), len(dst); isa.ForShort[T](count) {
+		case isa.AVX512:
+			asm.NaNF64AVX512(dst, payload, count)
+		case isa.AVX2:
+			asm.NaNF64AVX2(dst, payload, count)
+		default:
+			dispatch.NaNF64(dst, payload, count)
+		}
 	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
 		dispatch.NaNF16((*num.Float16)(dstSpan.Base), (*uint64)(payloadSpan.Base), len(dst))
 	default:
@@ -625,9 +963,23 @@ func Neg[T num.Real](dst, x []T) {
 	}
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
-		dispatch.NegF32((*float32)(dstSpan.Base), (*float32)(xSpan.Base), len(dst))
+		switch dst, x, count := (*float32)(dstSpan.Base), (*float32)(xSpan.Base), len(dst); isa.ForShort[T](count) {
+		case isa.AVX512:
+			asm.NegF32AVX512(dst, x, count)
+		case isa.AVX2:
+			asm.NegF32AVX2(dst, x, count)
+		default:
+			dispatch.NegF32(dst, x, count)
+		}
 	case unsafe.Sizeof(*new(T)) == 8:
-		dispatch.NegF64((*float64)(dstSpan.Base), (*float64)(xSpan.Base), len(dst))
+		switch dst, x, count := (*float64)(dstSpan.Base), (*float64)(xSpan.Base), len(dst); isa.ForShort[T](count) {
+		case isa.AVX512:
+			asm.NegF64AVX512(dst, x, count)
+		case isa.AVX2:
+			asm.NegF64AVX2(dst, x, count)
+		default:
+			dispatch.NegF64(dst, x, count)
+		}
 	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
 		dispatch.NegF16((*num.Float16)(dstSpan.Base), (*num.Float16)(xSpan.Base), len(dst))
 	default:
@@ -648,9 +1000,23 @@ func NextDown[T num.Real](dst, x []T) {
 	}
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
-		dispatch.NextDownF32((*float32)(dstSpan.Base), (*float32)(xSpan.Base), len(dst))
+		switch dst, x, count := (*float32)(dstSpan.Base), (*float32)(xSpan.Base), len(dst); isa.ForShort[T](count) {
+		case isa.AVX512:
+			asm.NextDownF32AVX512(dst, x, count)
+		case isa.AVX2:
+			asm.NextDownF32AVX2(dst, x, count)
+		default:
+			dispatch.NextDownF32(dst, x, count)
+		}
 	case unsafe.Sizeof(*new(T)) == 8:
-		dispatch.NextDownF64((*float64)(dstSpan.Base), (*float64)(xSpan.Base), len(dst))
+		switch dst, x, count := (*float64)(dstSpan.Base), (*float64)(xSpan.Base), len(dst); isa.ForShort[T](count) {
+		case isa.AVX512:
+			asm.NextDownF64AVX512(dst, x, count)
+		case isa.AVX2:
+			asm.NextDownF64AVX2(dst, x, count)
+		default:
+			dispatch.NextDownF64(dst, x, count)
+		}
 	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
 		dispatch.NextDownF16((*num.Float16)(dstSpan.Base), (*num.Float16)(xSpan.Base), len(dst))
 	default:
@@ -671,9 +1037,23 @@ func NextUp[T num.Real](dst, x []T) {
 	}
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
-		dispatch.NextUpF32((*float32)(dstSpan.Base), (*float32)(xSpan.Base), len(dst))
+		switch dst, x, count := (*float32)(dstSpan.Base), (*float32)(xSpan.Base), len(dst); isa.ForShort[T](count) {
+		case isa.AVX512:
+			asm.NextUpF32AVX512(dst, x, count)
+		case isa.AVX2:
+			asm.NextUpF32AVX2(dst, x, count)
+		default:
+			dispatch.NextUpF32(dst, x, count)
+		}
 	case unsafe.Sizeof(*new(T)) == 8:
-		dispatch.NextUpF64((*float64)(dstSpan.Base), (*float64)(xSpan.Base), len(dst))
+		switch dst, x, count := (*float64)(dstSpan.Base), (*float64)(xSpan.Base), len(dst); isa.ForShort[T](count) {
+		case isa.AVX512:
+			asm.NextUpF64AVX512(dst, x, count)
+		case isa.AVX2:
+			asm.NextUpF64AVX2(dst, x, count)
+		default:
+			dispatch.NextUpF64(dst, x, count)
+		}
 	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
 		dispatch.NextUpF16((*num.Float16)(dstSpan.Base), (*num.Float16)(xSpan.Base), len(dst))
 	default:
@@ -696,9 +1076,23 @@ func Nextafter[T num.Real](dst, x, y []T) {
 	}
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
-		dispatch.NextafterF32((*float32)(dstSpan.Base), (*float32)(xSpan.Base), (*float32)(ySpan.Base), len(dst))
+		switch dst, x, y, count := (*float32)(dstSpan.Base), (*float32)(xSpan.Base), (*float32)(ySpan.Base), len(dst); isa.ForShort[T](count) {
+		case isa.AVX512:
+			asm.NextafterF32AVX512(dst, x, y, count)
+		case isa.AVX2:
+			asm.NextafterF32AVX2(dst, x, y, count)
+		default:
+			dispatch.NextafterF32(dst, x, y, count)
+		}
 	case unsafe.Sizeof(*new(T)) == 8:
-		dispatch.NextafterF64((*float64)(dstSpan.Base), (*float64)(xSpan.Base), (*float64)(ySpan.Base), len(dst))
+		switch dst, x, y, count := (*float64)(dstSpan.Base), (*float64)(xSpan.Base), (*float64)(ySpan.Base), len(dst); isa.ForShort[T](count) {
+		case isa.AVX512:
+			asm.NextafterF64AVX512(dst, x, y, count)
+		case isa.AVX2:
+			asm.NextafterF64AVX2(dst, x, y, count)
+		default:
+			dispatch.NextafterF64(dst, x, y, count)
+		}
 	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
 		dispatch.NextafterF16((*num.Float16)(dstSpan.Base), (*num.Float16)(xSpan.Base), (*num.Float16)(ySpan.Base), len(dst))
 	default:
@@ -715,9 +1109,23 @@ func Recip[T num.Real](dst, x []T) {
 	}
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
-		dispatch.RecipF32((*float32)(dstSpan.Base), (*float32)(xSpan.Base), len(dst))
+		switch dst, x, count := (*float32)(dstSpan.Base), (*float32)(xSpan.Base), len(dst); isa.ForShort[T](count) {
+		case isa.AVX512:
+			asm.RecipF32AVX512(dst, x, count)
+		case isa.AVX2:
+			asm.RecipF32AVX2(dst, x, count)
+		default:
+			dispatch.RecipF32(dst, x, count)
+		}
 	case unsafe.Sizeof(*new(T)) == 8:
-		dispatch.RecipF64((*float64)(dstSpan.Base), (*float64)(xSpan.Base), len(dst))
+		switch dst, x, count := (*float64)(dstSpan.Base), (*float64)(xSpan.Base), len(dst); isa.ForShort[T](count) {
+		case isa.AVX512:
+			asm.RecipF64AVX512(dst, x, count)
+		case isa.AVX2:
+			asm.RecipF64AVX2(dst, x, count)
+		default:
+			dispatch.RecipF64(dst, x, count)
+		}
 	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
 		dispatch.RecipF16((*num.Float16)(dstSpan.Base), (*num.Float16)(xSpan.Base), len(dst))
 	default:
@@ -741,9 +1149,23 @@ func Remainder[T num.Real](dst, x, y []T) {
 	}
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
-		dispatch.RemainderF32((*float32)(dstSpan.Base), (*float32)(xSpan.Base), (*float32)(ySpan.Base), len(dst))
+		switch dst, x, y, count := (*float32)(dstSpan.Base), (*float32)(xSpan.Base), (*float32)(ySpan.Base), len(dst); isa.ForShort[T](count) {
+		case isa.AVX512:
+			asm.RemainderF32AVX512(dst, x, y, count)
+		case isa.AVX2:
+			asm.RemainderF32AVX2(dst, x, y, count)
+		default:
+			dispatch.RemainderF32(dst, x, y, count)
+		}
 	case unsafe.Sizeof(*new(T)) == 8:
-		dispatch.RemainderF64((*float64)(dstSpan.Base), (*float64)(xSpan.Base), (*float64)(ySpan.Base), len(dst))
+		switch dst, x, y, count := (*float64)(dstSpan.Base), (*float64)(xSpan.Base), (*float64)(ySpan.Base), len(dst); isa.ForShort[T](count) {
+		case isa.AVX512:
+			asm.RemainderF64AVX512(dst, x, y, count)
+		case isa.AVX2:
+			asm.RemainderF64AVX2(dst, x, y, count)
+		default:
+			dispatch.RemainderF64(dst, x, y, count)
+		}
 	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
 		tiled.RemainderF16((*num.Float16)(dstSpan.Base), (*num.Float16)(xSpan.Base), (*num.Float16)(ySpan.Base), len(dst))
 	default:
@@ -773,9 +1195,23 @@ func Remquo[T num.Real](rem []T, quo []int32, x, y []T) {
 	}
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
-		dispatch.RemquoF32((*float32)(remSpan.Base), (*int32)(quoSpan.Base), (*float32)(xSpan.Base), (*float32)(ySpan.Base), len(rem))
+		switch rem, quo, x, y, count := (*float32)(remSpan.Base), (*int32)(quoSpan.Base), (*float32)(xSpan.Base), (*float32)(ySpan.Base), len(rem); isa.ForShort[T](count) {
+		case isa.AVX512:
+			asm.RemquoF32AVX512(rem, quo, x, y, count)
+		case isa.AVX2:
+			asm.RemquoF32AVX2(rem, quo, x, y, count)
+		default:
+			dispatch.RemquoF32(rem, quo, x, y, count)
+		}
 	case unsafe.Sizeof(*new(T)) == 8:
-		dispatch.RemquoF64((*float64)(remSpan.Base), (*int32)(quoSpan.Base), (*float64)(xSpan.Base), (*float64)(ySpan.Base), len(rem))
+		switch rem, quo, x, y, count := (*float64)(remSpan.Base), (*int32)(quoSpan.Base), (*float64)(xSpan.Base), (*float64)(ySpan.Base), len(rem); isa.ForShort[T](count) {
+		case isa.AVX512:
+			asm.RemquoF64AVX512(rem, quo, x, y, count)
+		case isa.AVX2:
+			asm.RemquoF64AVX2(rem, quo, x, y, count)
+		default:
+			dispatch.RemquoF64(rem, quo, x, y, count)
+		}
 	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
 		tiled.RemquoF16((*num.Float16)(remSpan.Base), (*int32)(quoSpan.Base), (*num.Float16)(xSpan.Base), (*num.Float16)(ySpan.Base), len(rem))
 	default:
@@ -792,9 +1228,23 @@ func Round[T num.Real](dst, x []T) {
 	}
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
-		dispatch.RoundF32((*float32)(dstSpan.Base), (*float32)(xSpan.Base), len(dst))
+		switch dst, x, count := (*float32)(dstSpan.Base), (*float32)(xSpan.Base), len(dst); isa.ForShort[T](count) {
+		case isa.AVX512:
+			asm.RoundF32AVX512(dst, x, count)
+		case isa.AVX2:
+			asm.RoundF32AVX2(dst, x, count)
+		default:
+			dispatch.RoundF32(dst, x, count)
+		}
 	case unsafe.Sizeof(*new(T)) == 8:
-		dispatch.RoundF64((*float64)(dstSpan.Base), (*float64)(xSpan.Base), len(dst))
+		switch dst, x, count := (*float64)(dstSpan.Base), (*float64)(xSpan.Base), len(dst); isa.ForShort[T](count) {
+		case isa.AVX512:
+			asm.RoundF64AVX512(dst, x, count)
+		case isa.AVX2:
+			asm.RoundF64AVX2(dst, x, count)
+		default:
+			dispatch.RoundF64(dst, x, count)
+		}
 	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
 		dispatch.RoundF16((*num.Float16)(dstSpan.Base), (*num.Float16)(xSpan.Base), len(dst))
 	default:
@@ -811,9 +1261,23 @@ func RoundToEven[T num.Real](dst, x []T) {
 	}
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
-		dispatch.RoundToEvenF32((*float32)(dstSpan.Base), (*float32)(xSpan.Base), len(dst))
+		switch dst, x, count := (*float32)(dstSpan.Base), (*float32)(xSpan.Base), len(dst); isa.ForShort[T](count) {
+		case isa.AVX512:
+			asm.RoundToEvenF32AVX512(dst, x, count)
+		case isa.AVX2:
+			asm.RoundToEvenF32AVX2(dst, x, count)
+		default:
+			dispatch.RoundToEvenF32(dst, x, count)
+		}
 	case unsafe.Sizeof(*new(T)) == 8:
-		dispatch.RoundToEvenF64((*float64)(dstSpan.Base), (*float64)(xSpan.Base), len(dst))
+		switch dst, x, count := (*float64)(dstSpan.Base), (*float64)(xSpan.Base), len(dst); isa.ForShort[T](count) {
+		case isa.AVX512:
+			asm.RoundToEvenF64AVX512(dst, x, count)
+		case isa.AVX2:
+			asm.RoundToEvenF64AVX2(dst, x, count)
+		default:
+			dispatch.RoundToEvenF64(dst, x, count)
+		}
 	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
 		dispatch.RoundToEvenF16((*num.Float16)(dstSpan.Base), (*num.Float16)(xSpan.Base), len(dst))
 	default:
@@ -831,9 +1295,23 @@ func RoundToInt[T num.Real](dst []int64, x []T) {
 	}
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
-		dispatch.RoundToIntF32((*int64)(dstSpan.Base), (*float32)(xSpan.Base), len(dst))
+		switch dst, x, count := (*int64)(dstSpan.Base), (*float32)(xSpan.Base), len(dst); isa.ForShort[T](count) {
+		case isa.AVX512:
+			asm.RoundToIntF32AVX512(dst, x, count)
+		case isa.AVX2:
+			asm.RoundToIntF32AVX2(dst, x, count)
+		default:
+			dispatch.RoundToIntF32(dst, x, count)
+		}
 	case unsafe.Sizeof(*new(T)) == 8:
-		dispatch.RoundToIntF64((*int64)(dstSpan.Base), (*float64)(xSpan.Base), len(dst))
+		switch dst, x, count := (*int64)(dstSpan.Base), (*float64)(xSpan.Base), len(dst); isa.ForShort[T](count) {
+		case isa.AVX512:
+			asm.RoundToIntF64AVX512(dst, x, count)
+		case isa.AVX2:
+			asm.RoundToIntF64AVX2(dst, x, count)
+		default:
+			dispatch.RoundToIntF64(dst, x, count)
+		}
 	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
 		dispatch.RoundToIntF16((*int64)(dstSpan.Base), (*num.Float16)(xSpan.Base), len(dst))
 	default:
@@ -854,9 +1332,23 @@ func Saturate[T num.Real](dst, x []T) {
 	}
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
-		dispatch.SaturateF32((*float32)(dstSpan.Base), (*float32)(xSpan.Base), len(dst))
+		switch dst, x, count := (*float32)(dstSpan.Base), (*float32)(xSpan.Base), len(dst); isa.ForShort[T](count) {
+		case isa.AVX512:
+			asm.SaturateF32AVX512(dst, x, count)
+		case isa.AVX2:
+			asm.SaturateF32AVX2(dst, x, count)
+		default:
+			dispatch.SaturateF32(dst, x, count)
+		}
 	case unsafe.Sizeof(*new(T)) == 8:
-		dispatch.SaturateF64((*float64)(dstSpan.Base), (*float64)(xSpan.Base), len(dst))
+		switch dst, x, count := (*float64)(dstSpan.Base), (*float64)(xSpan.Base), len(dst); isa.ForShort[T](count) {
+		case isa.AVX512:
+			asm.SaturateF64AVX512(dst, x, count)
+		case isa.AVX2:
+			asm.SaturateF64AVX2(dst, x, count)
+		default:
+			dispatch.SaturateF64(dst, x, count)
+		}
 	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
 		dispatch.SaturateF16((*num.Float16)(dstSpan.Base), (*num.Float16)(xSpan.Base), len(dst))
 	default:
@@ -881,9 +1373,23 @@ func Scalb[T num.Real](dst, x, y []T) {
 	}
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
-		dispatch.ScalbF32((*float32)(dstSpan.Base), (*float32)(xSpan.Base), (*float32)(ySpan.Base), len(dst))
+		switch dst, x, y, count := (*float32)(dstSpan.Base), (*float32)(xSpan.Base), (*float32)(ySpan.Base), len(dst); isa.ForShort[T](count) {
+		case isa.AVX512:
+			asm.ScalbF32AVX512(dst, x, y, count)
+		case isa.AVX2:
+			asm.ScalbF32AVX2(dst, x, y, count)
+		default:
+			dispatch.ScalbF32(dst, x, y, count)
+		}
 	case unsafe.Sizeof(*new(T)) == 8:
-		dispatch.ScalbF64((*float64)(dstSpan.Base), (*float64)(xSpan.Base), (*float64)(ySpan.Base), len(dst))
+		switch dst, x, y, count := (*float64)(dstSpan.Base), (*float64)(xSpan.Base), (*float64)(ySpan.Base), len(dst); isa.ForShort[T](count) {
+		case isa.AVX512:
+			asm.ScalbF64AVX512(dst, x, y, count)
+		case isa.AVX2:
+			asm.ScalbF64AVX2(dst, x, y, count)
+		default:
+			dispatch.ScalbF64(dst, x, y, count)
+		}
 	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
 		dispatch.ScalbF16((*num.Float16)(dstSpan.Base), (*num.Float16)(xSpan.Base), (*num.Float16)(ySpan.Base), len(dst))
 	default:
@@ -904,9 +1410,23 @@ func Signbit[T num.Real](dst []bool, x []T) {
 	}
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
-		dispatch.SignbitF32((*bool)(dstSpan.Base), (*float32)(xSpan.Base), len(dst))
+		switch dst, x, count := (*bool)(dstSpan.Base), (*float32)(xSpan.Base), len(dst); isa.ForShort[T](count) {
+		case isa.AVX512:
+			asm.SignbitF32AVX512(dst, x, count)
+		case isa.AVX2:
+			asm.SignbitF32AVX2(dst, x, count)
+		default:
+			dispatch.SignbitF32(dst, x, count)
+		}
 	case unsafe.Sizeof(*new(T)) == 8:
-		dispatch.SignbitF64((*bool)(dstSpan.Base), (*float64)(xSpan.Base), len(dst))
+		switch dst, x, count := (*bool)(dstSpan.Base), (*float64)(xSpan.Base), len(dst); isa.ForShort[T](count) {
+		case isa.AVX512:
+			asm.SignbitF64AVX512(dst, x, count)
+		case isa.AVX2:
+			asm.SignbitF64AVX2(dst, x, count)
+		default:
+			dispatch.SignbitF64(dst, x, count)
+		}
 	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
 		dispatch.SignbitF16((*bool)(dstSpan.Base), (*num.Float16)(xSpan.Base), len(dst))
 	default:
@@ -924,9 +1444,23 @@ func Sub[T num.Real](dst, x, y []T) {
 	}
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
-		dispatch.SubF32((*float32)(dstSpan.Base), (*float32)(xSpan.Base), (*float32)(ySpan.Base), len(dst))
+		switch dst, x, y, count := (*float32)(dstSpan.Base), (*float32)(xSpan.Base), (*float32)(ySpan.Base), len(dst); isa.ForShort[T](count) {
+		case isa.AVX512:
+			asm.SubF32AVX512(dst, x, y, count)
+		case isa.AVX2:
+			asm.SubF32AVX2(dst, x, y, count)
+		default:
+			dispatch.SubF32(dst, x, y, count)
+		}
 	case unsafe.Sizeof(*new(T)) == 8:
-		dispatch.SubF64((*float64)(dstSpan.Base), (*float64)(xSpan.Base), (*float64)(ySpan.Base), len(dst))
+		switch dst, x, y, count := (*float64)(dstSpan.Base), (*float64)(xSpan.Base), (*float64)(ySpan.Base), len(dst); isa.ForShort[T](count) {
+		case isa.AVX512:
+			asm.SubF64AVX512(dst, x, y, count)
+		case isa.AVX2:
+			asm.SubF64AVX2(dst, x, y, count)
+		default:
+			dispatch.SubF64(dst, x, y, count)
+		}
 	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
 		dispatch.SubF16((*num.Float16)(dstSpan.Base), (*num.Float16)(xSpan.Base), (*num.Float16)(ySpan.Base), len(dst))
 	default:
@@ -942,9 +1476,23 @@ func Trunc[T num.Real](dst, x []T) {
 	}
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
-		dispatch.TruncF32((*float32)(dstSpan.Base), (*float32)(xSpan.Base), len(dst))
+		switch dst, x, count := (*float32)(dstSpan.Base), (*float32)(xSpan.Base), len(dst); isa.ForShort[T](count) {
+		case isa.AVX512:
+			asm.TruncF32AVX512(dst, x, count)
+		case isa.AVX2:
+			asm.TruncF32AVX2(dst, x, count)
+		default:
+			dispatch.TruncF32(dst, x, count)
+		}
 	case unsafe.Sizeof(*new(T)) == 8:
-		dispatch.TruncF64((*float64)(dstSpan.Base), (*float64)(xSpan.Base), len(dst))
+		switch dst, x, count := (*float64)(dstSpan.Base), (*float64)(xSpan.Base), len(dst); isa.ForShort[T](count) {
+		case isa.AVX512:
+			asm.TruncF64AVX512(dst, x, count)
+		case isa.AVX2:
+			asm.TruncF64AVX2(dst, x, count)
+		default:
+			dispatch.TruncF64(dst, x, count)
+		}
 	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
 		dispatch.TruncF16((*num.Float16)(dstSpan.Base), (*num.Float16)(xSpan.Base), len(dst))
 	default:

@@ -5,7 +5,9 @@ package vecmath
 import (
 	"unsafe"
 
+	"github.com/devmath-go/devmath/asm"
 	"github.com/devmath-go/devmath/dispatch"
+	"github.com/devmath-go/devmath/internal/kernels/isa"
 	"github.com/devmath-go/devmath/internal/kernels/operand"
 	"github.com/devmath-go/devmath/internal/kernels/tiled"
 	"github.com/devmath-go/devmath/num"
@@ -26,9 +28,23 @@ func FastCos[T num.Real](dst, x []T) {
 	}
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
-		dispatch.FastCosF32((*float32)(dstSpan.Base), (*float32)(xSpan.Base), len(dst))
+		switch dst, x, count := (*float32)(dstSpan.Base), (*float32)(xSpan.Base), len(dst); isa.ForShort[T](count) {
+		case isa.AVX512:
+			asm.FastCosF32AVX512(dst, x, count)
+		case isa.AVX2:
+			asm.FastCosF32AVX2(dst, x, count)
+		default:
+			dispatch.FastCosF32(dst, x, count)
+		}
 	case unsafe.Sizeof(*new(T)) == 8:
-		dispatch.FastCosF64((*float64)(dstSpan.Base), (*float64)(xSpan.Base), len(dst))
+		switch dst, x, count := (*float64)(dstSpan.Base), (*float64)(xSpan.Base), len(dst); isa.ForShort[T](count) {
+		case isa.AVX512:
+			asm.FastCosF64AVX512(dst, x, count)
+		case isa.AVX2:
+			asm.FastCosF64AVX2(dst, x, count)
+		default:
+			dispatch.FastCosF64(dst, x, count)
+		}
 	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
 		tiled.FastCosF16((*num.Float16)(dstSpan.Base), (*num.Float16)(xSpan.Base), len(dst))
 	default:
@@ -53,9 +69,23 @@ func FastDiv[T num.Real](dst, x, y []T) {
 	}
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
-		dispatch.DivF32((*float32)(dstSpan.Base), (*float32)(xSpan.Base), (*float32)(ySpan.Base), len(dst))
+		switch dst, x, y, count := (*float32)(dstSpan.Base), (*float32)(xSpan.Base), (*float32)(ySpan.Base), len(dst); isa.ForShort[T](count) {
+		case isa.AVX512:
+			asm.DivF32AVX512(dst, x, y, count)
+		case isa.AVX2:
+			asm.DivF32AVX2(dst, x, y, count)
+		default:
+			dispatch.DivF32(dst, x, y, count)
+		}
 	case unsafe.Sizeof(*new(T)) == 8:
-		dispatch.DivF64((*float64)(dstSpan.Base), (*float64)(xSpan.Base), (*float64)(ySpan.Base), len(dst))
+		switch dst, x, y, count := (*float64)(dstSpan.Base), (*float64)(xSpan.Base), (*float64)(ySpan.Base), len(dst); isa.ForShort[T](count) {
+		case isa.AVX512:
+			asm.DivF64AVX512(dst, x, y, count)
+		case isa.AVX2:
+			asm.DivF64AVX2(dst, x, y, count)
+		default:
+			dispatch.DivF64(dst, x, y, count)
+		}
 	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
 		dispatch.DivF16((*num.Float16)(dstSpan.Base), (*num.Float16)(xSpan.Base), (*num.Float16)(ySpan.Base), len(dst))
 	default:
@@ -79,9 +109,23 @@ func FastExp[T num.Real](dst, x []T) {
 	}
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
-		dispatch.FastExpF32((*float32)(dstSpan.Base), (*float32)(xSpan.Base), len(dst))
+		switch dst, x, count := (*float32)(dstSpan.Base), (*float32)(xSpan.Base), len(dst); isa.ForShort[T](count) {
+		case isa.AVX512:
+			asm.FastExpF32AVX512(dst, x, count)
+		case isa.AVX2:
+			asm.FastExpF32AVX2(dst, x, count)
+		default:
+			dispatch.FastExpF32(dst, x, count)
+		}
 	case unsafe.Sizeof(*new(T)) == 8:
-		dispatch.FastExpF64((*float64)(dstSpan.Base), (*float64)(xSpan.Base), len(dst))
+		switch dst, x, count := (*float64)(dstSpan.Base), (*float64)(xSpan.Base), len(dst); isa.ForShort[T](count) {
+		case isa.AVX512:
+			asm.FastExpF64AVX512(dst, x, count)
+		case isa.AVX2:
+			asm.FastExpF64AVX2(dst, x, count)
+		default:
+			dispatch.FastExpF64(dst, x, count)
+		}
 	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
 		tiled.FastExpF16((*num.Float16)(dstSpan.Base), (*num.Float16)(xSpan.Base), len(dst))
 	default:
@@ -105,9 +149,23 @@ func FastExp10[T num.Real](dst, x []T) {
 	}
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
-		dispatch.FastExp10F32((*float32)(dstSpan.Base), (*float32)(xSpan.Base), len(dst))
+		switch dst, x, count := (*float32)(dstSpan.Base), (*float32)(xSpan.Base), len(dst); isa.ForShort[T](count) {
+		case isa.AVX512:
+			asm.FastExp10F32AVX512(dst, x, count)
+		case isa.AVX2:
+			asm.FastExp10F32AVX2(dst, x, count)
+		default:
+			dispatch.FastExp10F32(dst, x, count)
+		}
 	case unsafe.Sizeof(*new(T)) == 8:
-		dispatch.FastExp10F64((*float64)(dstSpan.Base), (*float64)(xSpan.Base), len(dst))
+		switch dst, x, count := (*float64)(dstSpan.Base), (*float64)(xSpan.Base), len(dst); isa.ForShort[T](count) {
+		case isa.AVX512:
+			asm.FastExp10F64AVX512(dst, x, count)
+		case isa.AVX2:
+			asm.FastExp10F64AVX2(dst, x, count)
+		default:
+			dispatch.FastExp10F64(dst, x, count)
+		}
 	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
 		tiled.FastExp10F16((*num.Float16)(dstSpan.Base), (*num.Float16)(xSpan.Base), len(dst))
 	default:
@@ -131,9 +189,23 @@ func FastExp2[T num.Real](dst, x []T) {
 	}
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
-		dispatch.FastExp2F32((*float32)(dstSpan.Base), (*float32)(xSpan.Base), len(dst))
+		switch dst, x, count := (*float32)(dstSpan.Base), (*float32)(xSpan.Base), len(dst); isa.ForShort[T](count) {
+		case isa.AVX512:
+			asm.FastExp2F32AVX512(dst, x, count)
+		case isa.AVX2:
+			asm.FastExp2F32AVX2(dst, x, count)
+		default:
+			dispatch.FastExp2F32(dst, x, count)
+		}
 	case unsafe.Sizeof(*new(T)) == 8:
-		dispatch.FastExp2F64((*float64)(dstSpan.Base), (*float64)(xSpan.Base), len(dst))
+		switch dst, x, count := (*float64)(dstSpan.Base), (*float64)(xSpan.Base), len(dst); isa.ForShort[T](count) {
+		case isa.AVX512:
+			asm.FastExp2F64AVX512(dst, x, count)
+		case isa.AVX2:
+			asm.FastExp2F64AVX2(dst, x, count)
+		default:
+			dispatch.FastExp2F64(dst, x, count)
+		}
 	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
 		tiled.FastExp2F16((*num.Float16)(dstSpan.Base), (*num.Float16)(xSpan.Base), len(dst))
 	default:
@@ -158,9 +230,23 @@ func FastLog[T num.Real](dst, x []T) {
 	}
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
-		dispatch.FastLogF32((*float32)(dstSpan.Base), (*float32)(xSpan.Base), len(dst))
+		switch dst, x, count := (*float32)(dstSpan.Base), (*float32)(xSpan.Base), len(dst); isa.ForShort[T](count) {
+		case isa.AVX512:
+			asm.FastLogF32AVX512(dst, x, count)
+		case isa.AVX2:
+			asm.FastLogF32AVX2(dst, x, count)
+		default:
+			dispatch.FastLogF32(dst, x, count)
+		}
 	case unsafe.Sizeof(*new(T)) == 8:
-		dispatch.FastLogF64((*float64)(dstSpan.Base), (*float64)(xSpan.Base), len(dst))
+		switch dst, x, count := (*float64)(dstSpan.Base), (*float64)(xSpan.Base), len(dst); isa.ForShort[T](count) {
+		case isa.AVX512:
+			asm.FastLogF64AVX512(dst, x, count)
+		case isa.AVX2:
+			asm.FastLogF64AVX2(dst, x, count)
+		default:
+			dispatch.FastLogF64(dst, x, count)
+		}
 	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
 		tiled.FastLogF16((*num.Float16)(dstSpan.Base), (*num.Float16)(xSpan.Base), len(dst))
 	default:
@@ -185,9 +271,23 @@ func FastLog10[T num.Real](dst, x []T) {
 	}
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
-		dispatch.FastLog10F32((*float32)(dstSpan.Base), (*float32)(xSpan.Base), len(dst))
+		switch dst, x, count := (*float32)(dstSpan.Base), (*float32)(xSpan.Base), len(dst); isa.ForShort[T](count) {
+		case isa.AVX512:
+			asm.FastLog10F32AVX512(dst, x, count)
+		case isa.AVX2:
+			asm.FastLog10F32AVX2(dst, x, count)
+		default:
+			dispatch.FastLog10F32(dst, x, count)
+		}
 	case unsafe.Sizeof(*new(T)) == 8:
-		dispatch.FastLog10F64((*float64)(dstSpan.Base), (*float64)(xSpan.Base), len(dst))
+		switch dst, x, count := (*float64)(dstSpan.Base), (*float64)(xSpan.Base), len(dst); isa.ForShort[T](count) {
+		case isa.AVX512:
+			asm.FastLog10F64AVX512(dst, x, count)
+		case isa.AVX2:
+			asm.FastLog10F64AVX2(dst, x, count)
+		default:
+			dispatch.FastLog10F64(dst, x, count)
+		}
 	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
 		tiled.FastLog10F16((*num.Float16)(dstSpan.Base), (*num.Float16)(xSpan.Base), len(dst))
 	default:
@@ -212,9 +312,23 @@ func FastLog2[T num.Real](dst, x []T) {
 	}
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
-		dispatch.FastLog2F32((*float32)(dstSpan.Base), (*float32)(xSpan.Base), len(dst))
+		switch dst, x, count := (*float32)(dstSpan.Base), (*float32)(xSpan.Base), len(dst); isa.ForShort[T](count) {
+		case isa.AVX512:
+			asm.FastLog2F32AVX512(dst, x, count)
+		case isa.AVX2:
+			asm.FastLog2F32AVX2(dst, x, count)
+		default:
+			dispatch.FastLog2F32(dst, x, count)
+		}
 	case unsafe.Sizeof(*new(T)) == 8:
-		dispatch.FastLog2F64((*float64)(dstSpan.Base), (*float64)(xSpan.Base), len(dst))
+		switch dst, x, count := (*float64)(dstSpan.Base), (*float64)(xSpan.Base), len(dst); isa.ForShort[T](count) {
+		case isa.AVX512:
+			asm.FastLog2F64AVX512(dst, x, count)
+		case isa.AVX2:
+			asm.FastLog2F64AVX2(dst, x, count)
+		default:
+			dispatch.FastLog2F64(dst, x, count)
+		}
 	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
 		tiled.FastLog2F16((*num.Float16)(dstSpan.Base), (*num.Float16)(xSpan.Base), len(dst))
 	default:
@@ -244,9 +358,23 @@ func FastPow[T num.Real](dst, x, y []T) {
 	}
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
-		dispatch.FastPowF32((*float32)(dstSpan.Base), (*float32)(xSpan.Base), (*float32)(ySpan.Base), len(dst))
+		switch dst, x, y, count := (*float32)(dstSpan.Base), (*float32)(xSpan.Base), (*float32)(ySpan.Base), len(dst); isa.ForShort[T](count) {
+		case isa.AVX512:
+			asm.FastPowF32AVX512(dst, x, y, count)
+		case isa.AVX2:
+			asm.FastPowF32AVX2(dst, x, y, count)
+		default:
+			dispatch.FastPowF32(dst, x, y, count)
+		}
 	case unsafe.Sizeof(*new(T)) == 8:
-		dispatch.FastPowF64((*float64)(dstSpan.Base), (*float64)(xSpan.Base), (*float64)(ySpan.Base), len(dst))
+		switch dst, x, y, count := (*float64)(dstSpan.Base), (*float64)(xSpan.Base), (*float64)(ySpan.Base), len(dst); isa.ForShort[T](count) {
+		case isa.AVX512:
+			asm.FastPowF64AVX512(dst, x, y, count)
+		case isa.AVX2:
+			asm.FastPowF64AVX2(dst, x, y, count)
+		default:
+			dispatch.FastPowF64(dst, x, y, count)
+		}
 	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
 		tiled.FastPowF16((*num.Float16)(dstSpan.Base), (*num.Float16)(xSpan.Base), (*num.Float16)(ySpan.Base), len(dst))
 	default:
@@ -269,9 +397,23 @@ func FastRecip[T num.Real](dst, x []T) {
 	}
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
-		dispatch.FastRecipF32((*float32)(dstSpan.Base), (*float32)(xSpan.Base), len(dst))
+		switch dst, x, count := (*float32)(dstSpan.Base), (*float32)(xSpan.Base), len(dst); isa.ForShort[T](count) {
+		case isa.AVX512:
+			asm.FastRecipF32AVX512(dst, x, count)
+		case isa.AVX2:
+			asm.FastRecipF32AVX2(dst, x, count)
+		default:
+			dispatch.FastRecipF32(dst, x, count)
+		}
 	case unsafe.Sizeof(*new(T)) == 8:
-		dispatch.FastRecipF64((*float64)(dstSpan.Base), (*float64)(xSpan.Base), len(dst))
+		switch dst, x, count := (*float64)(dstSpan.Base), (*float64)(xSpan.Base), len(dst); isa.ForShort[T](count) {
+		case isa.AVX512:
+			asm.FastRecipF64AVX512(dst, x, count)
+		case isa.AVX2:
+			asm.FastRecipF64AVX2(dst, x, count)
+		default:
+			dispatch.FastRecipF64(dst, x, count)
+		}
 	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
 		tiled.FastRecipF16((*num.Float16)(dstSpan.Base), (*num.Float16)(xSpan.Base), len(dst))
 	default:
@@ -295,9 +437,23 @@ func FastRsqrt[T num.Real](dst, x []T) {
 	}
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
-		dispatch.FastRsqrtF32((*float32)(dstSpan.Base), (*float32)(xSpan.Base), len(dst))
+		switch dst, x, count := (*float32)(dstSpan.Base), (*float32)(xSpan.Base), len(dst); isa.ForShort[T](count) {
+		case isa.AVX512:
+			asm.FastRsqrtF32AVX512(dst, x, count)
+		case isa.AVX2:
+			asm.FastRsqrtF32AVX2(dst, x, count)
+		default:
+			dispatch.FastRsqrtF32(dst, x, count)
+		}
 	case unsafe.Sizeof(*new(T)) == 8:
-		dispatch.FastRsqrtF64((*float64)(dstSpan.Base), (*float64)(xSpan.Base), len(dst))
+		switch dst, x, count := (*float64)(dstSpan.Base), (*float64)(xSpan.Base), len(dst); isa.ForShort[T](count) {
+		case isa.AVX512:
+			asm.FastRsqrtF64AVX512(dst, x, count)
+		case isa.AVX2:
+			asm.FastRsqrtF64AVX2(dst, x, count)
+		default:
+			dispatch.FastRsqrtF64(dst, x, count)
+		}
 	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
 		tiled.FastRsqrtF16((*num.Float16)(dstSpan.Base), (*num.Float16)(xSpan.Base), len(dst))
 	default:
@@ -320,9 +476,23 @@ func FastSin[T num.Real](dst, x []T) {
 	}
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
-		dispatch.FastSinF32((*float32)(dstSpan.Base), (*float32)(xSpan.Base), len(dst))
+		switch dst, x, count := (*float32)(dstSpan.Base), (*float32)(xSpan.Base), len(dst); isa.ForShort[T](count) {
+		case isa.AVX512:
+			asm.FastSinF32AVX512(dst, x, count)
+		case isa.AVX2:
+			asm.FastSinF32AVX2(dst, x, count)
+		default:
+			dispatch.FastSinF32(dst, x, count)
+		}
 	case unsafe.Sizeof(*new(T)) == 8:
-		dispatch.FastSinF64((*float64)(dstSpan.Base), (*float64)(xSpan.Base), len(dst))
+		switch dst, x, count := (*float64)(dstSpan.Base), (*float64)(xSpan.Base), len(dst); isa.ForShort[T](count) {
+		case isa.AVX512:
+			asm.FastSinF64AVX512(dst, x, count)
+		case isa.AVX2:
+			asm.FastSinF64AVX2(dst, x, count)
+		default:
+			dispatch.FastSinF64(dst, x, count)
+		}
 	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
 		tiled.FastSinF16((*num.Float16)(dstSpan.Base), (*num.Float16)(xSpan.Base), len(dst))
 	default:
@@ -349,9 +519,23 @@ func FastSincos[T num.Real](sin, cos, x []T) {
 	}
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
-		dispatch.FastSincosF32((*float32)(sinSpan.Base), (*float32)(cosSpan.Base), (*float32)(xSpan.Base), len(sin))
+		switch sin, cos, x, count := (*float32)(sinSpan.Base), (*float32)(cosSpan.Base), (*float32)(xSpan.Base), len(sin); isa.ForShort[T](count) {
+		case isa.AVX512:
+			asm.FastSincosF32AVX512(sin, cos, x, count)
+		case isa.AVX2:
+			asm.FastSincosF32AVX2(sin, cos, x, count)
+		default:
+			dispatch.FastSincosF32(sin, cos, x, count)
+		}
 	case unsafe.Sizeof(*new(T)) == 8:
-		dispatch.FastSincosF64((*float64)(sinSpan.Base), (*float64)(cosSpan.Base), (*float64)(xSpan.Base), len(sin))
+		switch sin, cos, x, count := (*float64)(sinSpan.Base), (*float64)(cosSpan.Base), (*float64)(xSpan.Base), len(sin); isa.ForShort[T](count) {
+		case isa.AVX512:
+			asm.FastSincosF64AVX512(sin, cos, x, count)
+		case isa.AVX2:
+			asm.FastSincosF64AVX2(sin, cos, x, count)
+		default:
+			dispatch.FastSincosF64(sin, cos, x, count)
+		}
 	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
 		tiled.FastSincosF16((*num.Float16)(sinSpan.Base), (*num.Float16)(cosSpan.Base), (*num.Float16)(xSpan.Base), len(sin))
 	default:
@@ -375,9 +559,23 @@ func FastSqrt[T num.Real](dst, x []T) {
 	}
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
-		dispatch.FastSqrtF32((*float32)(dstSpan.Base), (*float32)(xSpan.Base), len(dst))
+		switch dst, x, count := (*float32)(dstSpan.Base), (*float32)(xSpan.Base), len(dst); isa.ForShort[T](count) {
+		case isa.AVX512:
+			asm.FastSqrtF32AVX512(dst, x, count)
+		case isa.AVX2:
+			asm.FastSqrtF32AVX2(dst, x, count)
+		default:
+			dispatch.FastSqrtF32(dst, x, count)
+		}
 	case unsafe.Sizeof(*new(T)) == 8:
-		dispatch.FastSqrtF64((*float64)(dstSpan.Base), (*float64)(xSpan.Base), len(dst))
+		switch dst, x, count := (*float64)(dstSpan.Base), (*float64)(xSpan.Base), len(dst); isa.ForShort[T](count) {
+		case isa.AVX512:
+			asm.FastSqrtF64AVX512(dst, x, count)
+		case isa.AVX2:
+			asm.FastSqrtF64AVX2(dst, x, count)
+		default:
+			dispatch.FastSqrtF64(dst, x, count)
+		}
 	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
 		tiled.FastSqrtF16((*num.Float16)(dstSpan.Base), (*num.Float16)(xSpan.Base), len(dst))
 	default:
@@ -400,9 +598,23 @@ func FastTan[T num.Real](dst, x []T) {
 	}
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
-		dispatch.FastTanF32((*float32)(dstSpan.Base), (*float32)(xSpan.Base), len(dst))
+		switch dst, x, count := (*float32)(dstSpan.Base), (*float32)(xSpan.Base), len(dst); isa.ForShort[T](count) {
+		case isa.AVX512:
+			asm.FastTanF32AVX512(dst, x, count)
+		case isa.AVX2:
+			asm.FastTanF32AVX2(dst, x, count)
+		default:
+			dispatch.FastTanF32(dst, x, count)
+		}
 	case unsafe.Sizeof(*new(T)) == 8:
-		dispatch.FastTanF64((*float64)(dstSpan.Base), (*float64)(xSpan.Base), len(dst))
+		switch dst, x, count := (*float64)(dstSpan.Base), (*float64)(xSpan.Base), len(dst); isa.ForShort[T](count) {
+		case isa.AVX512:
+			asm.FastTanF64AVX512(dst, x, count)
+		case isa.AVX2:
+			asm.FastTanF64AVX2(dst, x, count)
+		default:
+			dispatch.FastTanF64(dst, x, count)
+		}
 	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
 		tiled.FastTanF16((*num.Float16)(dstSpan.Base), (*num.Float16)(xSpan.Base), len(dst))
 	default:
@@ -425,9 +637,23 @@ func FastTanh[T num.Real](dst, x []T) {
 	}
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
-		dispatch.FastTanhF32((*float32)(dstSpan.Base), (*float32)(xSpan.Base), len(dst))
+		switch dst, x, count := (*float32)(dstSpan.Base), (*float32)(xSpan.Base), len(dst); isa.ForShort[T](count) {
+		case isa.AVX512:
+			asm.FastTanhF32AVX512(dst, x, count)
+		case isa.AVX2:
+			asm.FastTanhF32AVX2(dst, x, count)
+		default:
+			dispatch.FastTanhF32(dst, x, count)
+		}
 	case unsafe.Sizeof(*new(T)) == 8:
-		dispatch.FastTanhF64((*float64)(dstSpan.Base), (*float64)(xSpan.Base), len(dst))
+		switch dst, x, count := (*float64)(dstSpan.Base), (*float64)(xSpan.Base), len(dst); isa.ForShort[T](count) {
+		case isa.AVX512:
+			asm.FastTanhF64AVX512(dst, x, count)
+		case isa.AVX2:
+			asm.FastTanhF64AVX2(dst, x, count)
+		default:
+			dispatch.FastTanhF64(dst, x, count)
+		}
 	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
 		tiled.FastTanhF16((*num.Float16)(dstSpan.Base), (*num.Float16)(xSpan.Base), len(dst))
 	default:

@@ -5,7 +5,9 @@ package vecmath
 import (
 	"unsafe"
 
+	"github.com/devmath-go/devmath/asm"
 	"github.com/devmath-go/devmath/dispatch"
+	"github.com/devmath-go/devmath/internal/kernels/isa"
 	"github.com/devmath-go/devmath/internal/kernels/operand"
 	"github.com/devmath-go/devmath/internal/kernels/tiled"
 	"github.com/devmath-go/devmath/num"
@@ -28,9 +30,23 @@ func Erfc[T num.Real](dst, x []T) {
 	}
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
-		dispatch.ErfcF32((*float32)(dstSpan.Base), (*float32)(xSpan.Base), len(dst))
+		switch dst, x, count := (*float32)(dstSpan.Base), (*float32)(xSpan.Base), len(dst); isa.ForShort[T](count) {
+		case isa.AVX512:
+			asm.ErfcF32AVX512(dst, x, count)
+		case isa.AVX2:
+			asm.ErfcF32AVX2(dst, x, count)
+		default:
+			dispatch.ErfcF32(dst, x, count)
+		}
 	case unsafe.Sizeof(*new(T)) == 8:
-		dispatch.ErfcF64((*float64)(dstSpan.Base), (*float64)(xSpan.Base), len(dst))
+		switch dst, x, count := (*float64)(dstSpan.Base), (*float64)(xSpan.Base), len(dst); isa.ForShort[T](count) {
+		case isa.AVX512:
+			asm.ErfcF64AVX512(dst, x, count)
+		case isa.AVX2:
+			asm.ErfcF64AVX2(dst, x, count)
+		default:
+			dispatch.ErfcF64(dst, x, count)
+		}
 	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
 		tiled.ErfcF16((*num.Float16)(dstSpan.Base), (*num.Float16)(xSpan.Base), len(dst))
 	default:
@@ -56,9 +72,23 @@ func Erfcinv[T num.Real](dst, x []T) {
 	}
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
-		dispatch.ErfcinvF32((*float32)(dstSpan.Base), (*float32)(xSpan.Base), len(dst))
+		switch dst, x, count := (*float32)(dstSpan.Base), (*float32)(xSpan.Base), len(dst); isa.ForShort[T](count) {
+		case isa.AVX512:
+			asm.ErfcinvF32AVX512(dst, x, count)
+		case isa.AVX2:
+			asm.ErfcinvF32AVX2(dst, x, count)
+		default:
+			dispatch.ErfcinvF32(dst, x, count)
+		}
 	case unsafe.Sizeof(*new(T)) == 8:
-		dispatch.ErfcinvF64((*float64)(dstSpan.Base), (*float64)(xSpan.Base), len(dst))
+		switch dst, x, count := (*float64)(dstSpan.Base), (*float64)(xSpan.Base), len(dst); isa.ForShort[T](count) {
+		case isa.AVX512:
+			asm.ErfcinvF64AVX512(dst, x, count)
+		case isa.AVX2:
+			asm.ErfcinvF64AVX2(dst, x, count)
+		default:
+			dispatch.ErfcinvF64(dst, x, count)
+		}
 	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
 		tiled.ErfcinvF16((*num.Float16)(dstSpan.Base), (*num.Float16)(xSpan.Base), len(dst))
 	default:
@@ -84,9 +114,23 @@ func Erfcx[T num.Real](dst, x []T) {
 	}
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
-		dispatch.ErfcxF32((*float32)(dstSpan.Base), (*float32)(xSpan.Base), len(dst))
+		switch dst, x, count := (*float32)(dstSpan.Base), (*float32)(xSpan.Base), len(dst); isa.ForShort[T](count) {
+		case isa.AVX512:
+			asm.ErfcxF32AVX512(dst, x, count)
+		case isa.AVX2:
+			asm.ErfcxF32AVX2(dst, x, count)
+		default:
+			dispatch.ErfcxF32(dst, x, count)
+		}
 	case unsafe.Sizeof(*new(T)) == 8:
-		dispatch.ErfcxF64((*float64)(dstSpan.Base), (*float64)(xSpan.Base), len(dst))
+		switch dst, x, count := (*float64)(dstSpan.Base), (*float64)(xSpan.Base), len(dst); isa.ForShort[T](count) {
+		case isa.AVX512:
+			asm.ErfcxF64AVX512(dst, x, count)
+		case isa.AVX2:
+			asm.ErfcxF64AVX2(dst, x, count)
+		default:
+			dispatch.ErfcxF64(dst, x, count)
+		}
 	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
 		tiled.ErfcxF16((*num.Float16)(dstSpan.Base), (*num.Float16)(xSpan.Base), len(dst))
 	default:
@@ -111,9 +155,23 @@ func Erfinv[T num.Real](dst, x []T) {
 	}
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
-		dispatch.ErfinvF32((*float32)(dstSpan.Base), (*float32)(xSpan.Base), len(dst))
+		switch dst, x, count := (*float32)(dstSpan.Base), (*float32)(xSpan.Base), len(dst); isa.ForShort[T](count) {
+		case isa.AVX512:
+			asm.ErfinvF32AVX512(dst, x, count)
+		case isa.AVX2:
+			asm.ErfinvF32AVX2(dst, x, count)
+		default:
+			dispatch.ErfinvF32(dst, x, count)
+		}
 	case unsafe.Sizeof(*new(T)) == 8:
-		dispatch.ErfinvF64((*float64)(dstSpan.Base), (*float64)(xSpan.Base), len(dst))
+		switch dst, x, count := (*float64)(dstSpan.Base), (*float64)(xSpan.Base), len(dst); isa.ForShort[T](count) {
+		case isa.AVX512:
+			asm.ErfinvF64AVX512(dst, x, count)
+		case isa.AVX2:
+			asm.ErfinvF64AVX2(dst, x, count)
+		default:
+			dispatch.ErfinvF64(dst, x, count)
+		}
 	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
 		tiled.ErfinvF16((*num.Float16)(dstSpan.Base), (*num.Float16)(xSpan.Base), len(dst))
 	default:
@@ -139,9 +197,23 @@ func Gamma[T num.Real](dst, x []T) {
 	}
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
-		dispatch.GammaF32((*float32)(dstSpan.Base), (*float32)(xSpan.Base), len(dst))
+		switch dst, x, count := (*float32)(dstSpan.Base), (*float32)(xSpan.Base), len(dst); isa.ForShort[T](count) {
+		case isa.AVX512:
+			asm.GammaF32AVX512(dst, x, count)
+		case isa.AVX2:
+			asm.GammaF32AVX2(dst, x, count)
+		default:
+			dispatch.GammaF32(dst, x, count)
+		}
 	case unsafe.Sizeof(*new(T)) == 8:
-		dispatch.GammaF64((*float64)(dstSpan.Base), (*float64)(xSpan.Base), len(dst))
+		switch dst, x, count := (*float64)(dstSpan.Base), (*float64)(xSpan.Base), len(dst); isa.ForShort[T](count) {
+		case isa.AVX512:
+			asm.GammaF64AVX512(dst, x, count)
+		case isa.AVX2:
+			asm.GammaF64AVX2(dst, x, count)
+		default:
+			dispatch.GammaF64(dst, x, count)
+		}
 	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
 		tiled.GammaF16((*num.Float16)(dstSpan.Base), (*num.Float16)(xSpan.Base), len(dst))
 	default:
@@ -166,9 +238,23 @@ func I0[T num.Real](dst, x []T) {
 	}
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
-		dispatch.I0F32((*float32)(dstSpan.Base), (*float32)(xSpan.Base), len(dst))
+		switch dst, x, count := (*float32)(dstSpan.Base), (*float32)(xSpan.Base), len(dst); isa.ForShort[T](count) {
+		case isa.AVX512:
+			asm.I0F32AVX512(dst, x, count)
+		case isa.AVX2:
+			asm.I0F32AVX2(dst, x, count)
+		default:
+			dispatch.I0F32(dst, x, count)
+		}
 	case unsafe.Sizeof(*new(T)) == 8:
-		dispatch.I0F64((*float64)(dstSpan.Base), (*float64)(xSpan.Base), len(dst))
+		switch dst, x, count := (*float64)(dstSpan.Base), (*float64)(xSpan.Base), len(dst); isa.ForShort[T](count) {
+		case isa.AVX512:
+			asm.I0F64AVX512(dst, x, count)
+		case isa.AVX2:
+			asm.I0F64AVX2(dst, x, count)
+		default:
+			dispatch.I0F64(dst, x, count)
+		}
 	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
 		tiled.I0F16((*num.Float16)(dstSpan.Base), (*num.Float16)(xSpan.Base), len(dst))
 	default:
@@ -193,9 +279,23 @@ func I1[T num.Real](dst, x []T) {
 	}
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
-		dispatch.I1F32((*float32)(dstSpan.Base), (*float32)(xSpan.Base), len(dst))
+		switch dst, x, count := (*float32)(dstSpan.Base), (*float32)(xSpan.Base), len(dst); isa.ForShort[T](count) {
+		case isa.AVX512:
+			asm.I1F32AVX512(dst, x, count)
+		case isa.AVX2:
+			asm.I1F32AVX2(dst, x, count)
+		default:
+			dispatch.I1F32(dst, x, count)
+		}
 	case unsafe.Sizeof(*new(T)) == 8:
-		dispatch.I1F64((*float64)(dstSpan.Base), (*float64)(xSpan.Base), len(dst))
+		switch dst, x, count := (*float64)(dstSpan.Base), (*float64)(xSpan.Base), len(dst); isa.ForShort[T](count) {
+		case isa.AVX512:
+			asm.I1F64AVX512(dst, x, count)
+		case isa.AVX2:
+			asm.I1F64AVX2(dst, x, count)
+		default:
+			dispatch.I1F64(dst, x, count)
+		}
 	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
 		tiled.I1F16((*num.Float16)(dstSpan.Base), (*num.Float16)(xSpan.Base), len(dst))
 	default:
@@ -220,9 +320,23 @@ func J0[T num.Real](dst, x []T) {
 	}
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
-		dispatch.J0F32((*float32)(dstSpan.Base), (*float32)(xSpan.Base), len(dst))
+		switch dst, x, count := (*float32)(dstSpan.Base), (*float32)(xSpan.Base), len(dst); isa.ForShort[T](count) {
+		case isa.AVX512:
+			asm.J0F32AVX512(dst, x, count)
+		case isa.AVX2:
+			asm.J0F32AVX2(dst, x, count)
+		default:
+			dispatch.J0F32(dst, x, count)
+		}
 	case unsafe.Sizeof(*new(T)) == 8:
-		dispatch.J0F64((*float64)(dstSpan.Base), (*float64)(xSpan.Base), len(dst))
+		switch dst, x, count := (*float64)(dstSpan.Base), (*float64)(xSpan.Base), len(dst); isa.ForShort[T](count) {
+		case isa.AVX512:
+			asm.J0F64AVX512(dst, x, count)
+		case isa.AVX2:
+			asm.J0F64AVX2(dst, x, count)
+		default:
+			dispatch.J0F64(dst, x, count)
+		}
 	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
 		tiled.J0F16((*num.Float16)(dstSpan.Base), (*num.Float16)(xSpan.Base), len(dst))
 	default:
@@ -247,9 +361,23 @@ func J1[T num.Real](dst, x []T) {
 	}
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
-		dispatch.J1F32((*float32)(dstSpan.Base), (*float32)(xSpan.Base), len(dst))
+		switch dst, x, count := (*float32)(dstSpan.Base), (*float32)(xSpan.Base), len(dst); isa.ForShort[T](count) {
+		case isa.AVX512:
+			asm.J1F32AVX512(dst, x, count)
+		case isa.AVX2:
+			asm.J1F32AVX2(dst, x, count)
+		default:
+			dispatch.J1F32(dst, x, count)
+		}
 	case unsafe.Sizeof(*new(T)) == 8:
-		dispatch.J1F64((*float64)(dstSpan.Base), (*float64)(xSpan.Base), len(dst))
+		switch dst, x, count := (*float64)(dstSpan.Base), (*float64)(xSpan.Base), len(dst); isa.ForShort[T](count) {
+		case isa.AVX512:
+			asm.J1F64AVX512(dst, x, count)
+		case isa.AVX2:
+			asm.J1F64AVX2(dst, x, count)
+		default:
+			dispatch.J1F64(dst, x, count)
+		}
 	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
 		tiled.J1F16((*num.Float16)(dstSpan.Base), (*num.Float16)(xSpan.Base), len(dst))
 	default:
@@ -275,9 +403,23 @@ func Lgamma[T num.Real](dst, x []T) {
 	}
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
-		dispatch.LgammaF32((*float32)(dstSpan.Base), (*float32)(xSpan.Base), len(dst))
+		switch dst, x, count := (*float32)(dstSpan.Base), (*float32)(xSpan.Base), len(dst); isa.ForShort[T](count) {
+		case isa.AVX512:
+			asm.LgammaF32AVX512(dst, x, count)
+		case isa.AVX2:
+			asm.LgammaF32AVX2(dst, x, count)
+		default:
+			dispatch.LgammaF32(dst, x, count)
+		}
 	case unsafe.Sizeof(*new(T)) == 8:
-		dispatch.LgammaF64((*float64)(dstSpan.Base), (*float64)(xSpan.Base), len(dst))
+		switch dst, x, count := (*float64)(dstSpan.Base), (*float64)(xSpan.Base), len(dst); isa.ForShort[T](count) {
+		case isa.AVX512:
+			asm.LgammaF64AVX512(dst, x, count)
+		case isa.AVX2:
+			asm.LgammaF64AVX2(dst, x, count)
+		default:
+			dispatch.LgammaF64(dst, x, count)
+		}
 	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
 		tiled.LgammaF16((*num.Float16)(dstSpan.Base), (*num.Float16)(xSpan.Base), len(dst))
 	default:
@@ -307,9 +449,23 @@ func LgammaSign[T num.Real](dst []T, sign []int32, x []T) {
 	}
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
-		dispatch.LgammaSignF32((*float32)(dstSpan.Base), (*int32)(signSpan.Base), (*float32)(xSpan.Base), len(dst))
+		switch dst, sign, x, count := (*float32)(dstSpan.Base), (*int32)(signSpan.Base), (*float32)(xSpan.Base), len(dst); isa.ForShort[T](count) {
+		case isa.AVX512:
+			asm.LgammaSignF32AVX512(dst, sign, x, count)
+		case isa.AVX2:
+			asm.LgammaSignF32AVX2(dst, sign, x, count)
+		default:
+			dispatch.LgammaSignF32(dst, sign, x, count)
+		}
 	case unsafe.Sizeof(*new(T)) == 8:
-		dispatch.LgammaSignF64((*float64)(dstSpan.Base), (*int32)(signSpan.Base), (*float64)(xSpan.Base), len(dst))
+		switch dst, sign, x, count := (*float64)(dstSpan.Base), (*int32)(signSpan.Base), (*float64)(xSpan.Base), len(dst); isa.ForShort[T](count) {
+		case isa.AVX512:
+			asm.LgammaSignF64AVX512(dst, sign, x, count)
+		case isa.AVX2:
+			asm.LgammaSignF64AVX2(dst, sign, x, count)
+		default:
+			dispatch.LgammaSignF64(dst, sign, x, count)
+		}
 	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
 		tiled.LgammaSignF16((*num.Float16)(dstSpan.Base), (*int32)(signSpan.Base), (*num.Float16)(xSpan.Base), len(dst))
 	default:
@@ -335,9 +491,23 @@ func NormCDF[T num.Real](dst, x []T) {
 	}
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
-		dispatch.NormCDFF32((*float32)(dstSpan.Base), (*float32)(xSpan.Base), len(dst))
+		switch dst, x, count := (*float32)(dstSpan.Base), (*float32)(xSpan.Base), len(dst); isa.ForShort[T](count) {
+		case isa.AVX512:
+			asm.NormCDFF32AVX512(dst, x, count)
+		case isa.AVX2:
+			asm.NormCDFF32AVX2(dst, x, count)
+		default:
+			dispatch.NormCDFF32(dst, x, count)
+		}
 	case unsafe.Sizeof(*new(T)) == 8:
-		dispatch.NormCDFF64((*float64)(dstSpan.Base), (*float64)(xSpan.Base), len(dst))
+		switch dst, x, count := (*float64)(dstSpan.Base), (*float64)(xSpan.Base), len(dst); isa.ForShort[T](count) {
+		case isa.AVX512:
+			asm.NormCDFF64AVX512(dst, x, count)
+		case isa.AVX2:
+			asm.NormCDFF64AVX2(dst, x, count)
+		default:
+			dispatch.NormCDFF64(dst, x, count)
+		}
 	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
 		tiled.NormCDFF16((*num.Float16)(dstSpan.Base), (*num.Float16)(xSpan.Base), len(dst))
 	default:
@@ -364,9 +534,23 @@ func NormCDFInv[T num.Real](dst, x []T) {
 	}
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
-		dispatch.NormCDFInvF32((*float32)(dstSpan.Base), (*float32)(xSpan.Base), len(dst))
+		switch dst, x, count := (*float32)(dstSpan.Base), (*float32)(xSpan.Base), len(dst); isa.ForShort[T](count) {
+		case isa.AVX512:
+			asm.NormCDFInvF32AVX512(dst, x, count)
+		case isa.AVX2:
+			asm.NormCDFInvF32AVX2(dst, x, count)
+		default:
+			dispatch.NormCDFInvF32(dst, x, count)
+		}
 	case unsafe.Sizeof(*new(T)) == 8:
-		dispatch.NormCDFInvF64((*float64)(dstSpan.Base), (*float64)(xSpan.Base), len(dst))
+		switch dst, x, count := (*float64)(dstSpan.Base), (*float64)(xSpan.Base), len(dst); isa.ForShort[T](count) {
+		case isa.AVX512:
+			asm.NormCDFInvF64AVX512(dst, x, count)
+		case isa.AVX2:
+			asm.NormCDFInvF64AVX2(dst, x, count)
+		default:
+			dispatch.NormCDFInvF64(dst, x, count)
+		}
 	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
 		tiled.NormCDFInvF16((*num.Float16)(dstSpan.Base), (*num.Float16)(xSpan.Base), len(dst))
 	default:
@@ -392,9 +576,23 @@ func Y0[T num.Real](dst, x []T) {
 	}
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
-		dispatch.Y0F32((*float32)(dstSpan.Base), (*float32)(xSpan.Base), len(dst))
+		switch dst, x, count := (*float32)(dstSpan.Base), (*float32)(xSpan.Base), len(dst); isa.ForShort[T](count) {
+		case isa.AVX512:
+			asm.Y0F32AVX512(dst, x, count)
+		case isa.AVX2:
+			asm.Y0F32AVX2(dst, x, count)
+		default:
+			dispatch.Y0F32(dst, x, count)
+		}
 	case unsafe.Sizeof(*new(T)) == 8:
-		dispatch.Y0F64((*float64)(dstSpan.Base), (*float64)(xSpan.Base), len(dst))
+		switch dst, x, count := (*float64)(dstSpan.Base), (*float64)(xSpan.Base), len(dst); isa.ForShort[T](count) {
+		case isa.AVX512:
+			asm.Y0F64AVX512(dst, x, count)
+		case isa.AVX2:
+			asm.Y0F64AVX2(dst, x, count)
+		default:
+			dispatch.Y0F64(dst, x, count)
+		}
 	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
 		tiled.Y0F16((*num.Float16)(dstSpan.Base), (*num.Float16)(xSpan.Base), len(dst))
 	default:
@@ -420,9 +618,23 @@ func Y1[T num.Real](dst, x []T) {
 	}
 	switch {
 	case unsafe.Sizeof(*new(T)) == 4:
-		dispatch.Y1F32((*float32)(dstSpan.Base), (*float32)(xSpan.Base), len(dst))
+		switch dst, x, count := (*float32)(dstSpan.Base), (*float32)(xSpan.Base), len(dst); isa.ForShort[T](count) {
+		case isa.AVX512:
+			asm.Y1F32AVX512(dst, x, count)
+		case isa.AVX2:
+			asm.Y1F32AVX2(dst, x, count)
+		default:
+			dispatch.Y1F32(dst, x, count)
+		}
 	case unsafe.Sizeof(*new(T)) == 8:
-		dispatch.Y1F64((*float64)(dstSpan.Base), (*float64)(xSpan.Base), len(dst))
+		switch dst, x, count := (*float64)(dstSpan.Base), (*float64)(xSpan.Base), len(dst); isa.ForShort[T](count) {
+		case isa.AVX512:
+			asm.Y1F64AVX512(dst, x, count)
+		case isa.AVX2:
+			asm.Y1F64AVX2(dst, x, count)
+		default:
+			dispatch.Y1F64(dst, x, count)
+		}
 	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
 		tiled.Y1F16((*num.Float16)(dstSpan.Base), (*num.Float16)(xSpan.Base), len(dst))
 	default:

@@ -26,6 +26,8 @@ var templateFuncs = template.FuncMap{
 	"servedParams":    servedParams,
 	"tiled":           formula.Tiled,
 	"sliceFunc":       sliceFunc,
+	"calledDirectly":  calledDirectly,
+	"servesDirectly":  servesDirectly,
 	"scalarFunc":      scalarFunc,
 	"scalarSignature": scalarSignature,
 	"typedName":       typedName,

@@ -47,6 +47,7 @@ func generate() (output.Files, error) {
 	g.reductions(all)
 	g.scan(function{defs.Catalog{}.CumSum()})
 	g.tables(all)
+	g.source("asm/absent.go", "absent", page{Functions: all})
 	g.scalars(all)
 	g.formulas(all)
 	g.source("vecmath/stack_gen_test.go", "stack", page{Functions: filter(all, function.IsPublic)})

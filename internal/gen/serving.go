@@ -8,6 +8,8 @@ import (
 	"github.com/devmath-go/devmath/internal/defs"
 	"github.com/devmath-go/devmath/internal/formula"
 	"github.com/devmath-go/devmath/internal/ir"
+	"github.com/devmath-go/devmath/internal/ir/cost"
+	"github.com/devmath-go/devmath/internal/kernels/isa"
 )
 
 // Many instances do the same as another: Add does what AddRounded does in the mode
@@ -82,4 +84,23 @@ func sliceFunc(in *defs.Instance) string {
 		return "tiled." + in.Name
 	}
 	return "dispatch." + in.Name
+}
+
+// calledDirectly reports whether package vecmath itself calls the x86 kernels of an instance, if its slices are short.
+// That spares a call, but lengthens the function, so those with many cases do without.
+func calledDirectly(in *defs.Instance) bool {
+	f, server := function{in.Function}, serving(in)
+	return f.IsPublic() && f.I == nil && !f.Rounded() && (in.T == ir.Float32 || in.T == ir.Float64) &&
+		len(in.Slices()) == len(in.Params) && slices.Contains(function{server.Function}.WithKernels(), server) &&
+		cost.CatalogPiece(server.Kernel) >= isa.Short
+}
+
+// servesDirectly reports whether an instance serves one that is called in that way.
+func servesDirectly(server *defs.Instance) bool {
+	for in, s := range servers() {
+		if s == server && calledDirectly(in) {
+			return true
+		}
+	}
+	return false
 }

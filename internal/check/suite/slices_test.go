@@ -69,24 +69,44 @@ func TestInPlace(t *testing.T) {
 		for _, c := range k.HalfSpecial(r, 30) {
 			cases[r.IntN(len(cases))] = c
 		}
-		original := Arguments(k.Params, cases)
-		want := k.Run(k.Scalar, cases)
-		for out, output := range k.Outputs() {
-			for in, input := range k.Params {
-				if input.Output || input.Elem != output.Elem {
-					continue
-				}
-				for _, level := range isa.Available() {
-					args := moved(original, 0)
-					args[out] = args[in]
-					On(level, func() { k.Vector(args) })
-					if !slices.EqualFunc(args[:len(want)], want, sameBytes) {
-						t.Errorf("%v: wrong results with %s in the place of %s", level, output.Name, input.Name)
-					}
-				}
+		checkInPlace(t, k, cases)
+	})
+}
+
+// TestShortInPlace ends slices in a vector that overlaps the one before, whose results must not be taken
+// for inputs: not even if it has an unusual element, and is done again.
+func TestShortInPlace(t *testing.T) {
+	eachKernel(t, Elementwise(), func(t *testing.T, k Kernel) {
+		r := Seeded(6)
+		for _, n := range []int{3, 5, 7, 11, 21, 31, 39} {
+			cases := k.Cases(Typical, r, n)
+			checkInPlace(t, k, cases)
+			for _, c := range k.HalfSpecial(r, 4) {
+				cases[n-1] = c
+				checkInPlace(t, k, cases)
 			}
 		}
 	})
+}
+
+// checkInPlace puts each output in the place of each input that has its type.
+func checkInPlace(t *testing.T, k Kernel, cases []Case) {
+	original, want := Arguments(k.Params, cases), k.Run(k.Scalar, cases)
+	for out, output := range k.Outputs() {
+		for in, input := range k.Params {
+			if input.Output || input.Elem != output.Elem {
+				continue
+			}
+			for _, level := range isa.Available() {
+				args := moved(original, 0)
+				args[out] = args[in]
+				On(level, func() { k.Vector(args) })
+				if !slices.EqualFunc(args[:len(want)], want, sameBytes) {
+					t.Errorf("%v: wrong results on %d elements with %s in the place of %s", level, len(cases), output.Name, input.Name)
+				}
+			}
+		}
+	}
 }
 
 // TestStreaming writes outputs as it would very long ones, past the cache, from any place in a cache line.

@@ -13,7 +13,7 @@ func (a *allocator) run(steps []step) {
 		switch s.Op {
 		case ir.OpExit:
 			a.machine.Test(a.fetch(s.Args[0]))
-			a.machine.JumpIfAny(leaveLabel)
+			a.machine.JumpIfAny(a.exit)
 			a.release()
 		case opStage:
 			for i := range a.holds {

@@ -13,6 +13,7 @@ const (
 	streamLabel  = "stream"  // its stores, in their streaming form
 	nextLabel    = "next"    // the end of one of its steps
 	leaveLabel   = "leave"   // after it
+	leftLabel    = "left"    // after its pipeline has been given up
 	singlesLabel = "singles" // before the general loop
 	singleLabel  = "single"  // its first instruction
 	tailLabel    = "tail"    // before the last, partial vector
@@ -61,17 +62,32 @@ func Compile(k *ir.Kernel, t *Target, m Machine, convention Convention) Frame {
 	return c.frame
 }
 
-// elementLoops lists the two loops of an element-wise kernel.
+// elementLoops lists the loops of an element-wise kernel.
 func (c *compiler) elementLoops() {
 	m := c.machine
-	if _, canMask := m.(MaskingMachine); !canMask {
+	hasRest, hasGeneral := c.hasRestLoop(), c.hasGeneralLoop()
+	if _, canMask := m.(MaskingMachine); hasGeneral && !canMask {
 		c.layOutTailBuffer()
 	}
 	block := c.chooseBlock()
 	m.Label(blocksLabel)
-	m.JumpIf(Count, Below, c.interleave*c.lanes, singlesLabel)
-	c.blockLoop(block, c.interleave*c.lanes)
-	c.generalLoop()
+	short, elements := singlesLabel, c.interleave*c.lanes
+	if hasRest {
+		short = restLabel
+	}
+	m.JumpIf(Count, Below, elements, short)
+	c.blockLoop(block, elements)
+	if hasRest && hasGeneral {
+		m.JumpIf(Count, AtLeast, elements, singlesLabel) // a block has failed its test
+	}
+	if hasRest {
+		c.restLoop()
+	}
+	if hasGeneral {
+		c.generalLoop()
+	}
+	m.Label(doneLabel)
+	m.Return()
 }
 
 // CompileOnce lists the instructions of a kernel that is already lowered, and has
@@ -142,8 +158,6 @@ func (c *compiler) generalLoop() {
 		m.JumpIf(Count, AtLeast, 0, doneLabel)
 		c.leaveTailBuffer()
 	}
-	m.Label(doneLabel)
-	m.Return()
 }
 
 // streak returns how many vectors the general loop takes before blocks are tried again: as many as the block loop has under way.

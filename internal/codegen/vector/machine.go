@@ -41,6 +41,16 @@ type MaskingMachine interface {
 	LimitLanes(limit bool)
 }
 
+// An OverlappingMachine can run the rest loop: see rest.go. It has partial loads and stores of whole
+// lanes, at least. Unless it is a [MaskingMachine], they are confined to the first Count elements.
+type OverlappingMachine interface {
+	Machine
+	// SetLeast sets dst to the lesser of src and n.
+	SetLeast(dst, src Scalar, n int)
+	// AddTimes adds src·n to dst.
+	AddTimes(dst, src Scalar, n int)
+}
+
 // A WordLoader can load part of a vector, in 32-bit words.
 type WordLoader interface {
 	// LoadWords replaces those words of vector register 0 that belong to the first Count
@@ -70,7 +80,7 @@ type StreamingMachine interface {
 type Context struct {
 	// SingleUse reports whether only one node needs a value, which may then compute it as part of its own instruction.
 	SingleUse func(*ir.Node) bool
-	// Partial says that loads and stores must obey [MaskingMachine.LimitLanes].
+	// Partial says that loads and stores are of part of a vector: see [MaskingMachine] and [OverlappingMachine].
 	Partial bool
 }
 

@@ -42,6 +42,8 @@ var (
 
 	// opStage marks where stage Index of a pipelined block starts.
 	opStage = ir.NewOp(ir.Operation{Name: "stage", Attributes: ir.HasIndex})
+	// opAgain ends a step of the rest loop, and keeps the inputs of the next one until then.
+	opAgain = ir.NewOp(ir.Operation{Name: "again"})
 )
 
 // GranuleBytes is the size of a granule, Intel's 128-bit lane: the part of a vector within which every machine shuffles cheaply.

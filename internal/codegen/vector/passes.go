@@ -32,13 +32,14 @@ import (
 //
 //	expand-early    writes out what may add rare paths or wider lanes: division of integers, and directed rounding
 //	with-lines      simplifies a partial fold for some lengths of input
-//	ordinary        replaces rare paths by exits (block loop only)
+//	ordinary        replaces rare paths by exits (not in the general loop)
 //	vectorize       turns each lane into as many vectors as a step takes, interleaved, and folds any rows
 //	exact-products  adds a product of widened floats by an FMA (kernels on rows only)
 //	lower           writes out the other operations that the target lacks
 //	drop-bitcasts   forgets the difference between floats and integers
 //	select          picks the instructions, in their order
 //	pipeline        cuts them into stages (block loop only)
+//	load-ahead      ends a step with the loads of the next (rest loop only)
 //	allocate        gives them registers, and lists them inside the loops
 //	encode          makes their bytes (native code only, in package native)
 //

@@ -92,11 +92,12 @@ func (c *compiler) drainPipeline(elements int) {
 	}
 }
 
-// abandonPipeline moves the pointers back to the first block that is not finished, for the general loop.
+// abandonPipeline moves the pointers back to the first block that is not finished, for the loops that follow.
 func (c *compiler) abandonPipeline(elements int) {
 	for stage := 1; stage < c.stages; stage++ {
-		c.machine.JumpIf(Streak, Below, stage*c.target.Bytes, singlesLabel)
+		c.machine.JumpIf(Streak, Below, stage*c.target.Bytes, leftLabel)
 		c.advance(-elements)
 	}
+	c.machine.Label(leftLabel)
 	c.machine.(PipeliningMachine).Lag(0)
 }

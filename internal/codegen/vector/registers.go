@@ -12,6 +12,7 @@ type allocator struct {
 	*compiler
 	*schedule
 	state
+	exit   string             // the label that an exit jumps to
 	now    int                // the position of the current step
 	pinned map[*ir.Node]Place // the constants that keep a register of their own
 	wanted map[*ir.Node]Place // where values had best be computed, to save a move
@@ -41,7 +42,7 @@ func (c *compiler) newAllocator(s *schedule, constants []*ir.Node) *allocator {
 	const leastUnpinned = 7 // however few values the schedule has
 	free := c.target.Vectors - max(s.pressure(c.target).Vectors+spare, leastUnpinned)
 	constants = constants[:max(0, min(len(constants), free))]
-	a := &allocator{compiler: c, schedule: s, slotOf: make([]int, len(s.usedAt))}
+	a := &allocator{compiler: c, schedule: s, exit: leaveLabel, slotOf: make([]int, len(s.usedAt))}
 	a.pinned, a.wanted = map[*ir.Node]Place{}, map[*ir.Node]Place{}
 	a.holds = make([]*ir.Node, c.target.Vectors-len(constants)+c.target.Masks)
 	for i, n := range constants {

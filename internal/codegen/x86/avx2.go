@@ -84,6 +84,9 @@ func (m avx2) Select(n *ir.Node, c vector.Context) vector.Selection {
 	if f, ok := m.formOf(n); ok {
 		return m.plain(f, n.Width, n.Args...)
 	}
+	if c.Partial && (n.Op == ir.OpLoad || n.Op == ir.OpStore) {
+		return m.partialAccess(n)
+	}
 	switch n.Op {
 	case ir.OpLoad:
 		return vector.Selection{Emit: func(o vector.Operands) { m.emit(m.resizingMove(n), m.element(n), m.operand(o.Def)) }}

@@ -37,3 +37,30 @@ func (m avx2) maskedLoad(n *ir.Node) vector.Selection {
 		m.emit("VMASKMOVPS", m.element(n), m.operand(o.Uses[0]), m.operand(o.Def))
 	}}
 }
+
+// partialAccess selects a load or store of those lanes that belong to the first Count elements. A load pads the others.
+func (m avx2) partialAccess(n *ir.Node) vector.Selection {
+	if n.Op == ir.OpStore {
+		return vector.Selection{Uses: n.Args, Temps: 1, Emit: func(o vector.Operands) {
+			m.maskOfCount(n, o.Temps[0])
+			m.emit("VMASKMOVPS", m.operand(o.Uses[0]), m.operand(o.Temps[0]), m.element(n))
+		}}
+	}
+	padding := n.Graph.Const(n.Type, ir.Padding(n.Type))
+	return vector.Selection{Uses: []*ir.Node{padding}, Tied: []int{0}, Temps: 2, Emit: func(o vector.Operands) {
+		mask, loaded := o.Temps[0], o.Temps[1]
+		m.maskOfCount(n, mask)
+		m.emit("VMASKMOVPS", m.element(n), m.operand(mask), m.operand(loaded))
+		m.op("VBLENDVPS", nil, mask, loaded, o.Def, o.Def)
+	}}
+}
+
+// maskOfCount makes the mask of such an access. It is a window on a table that has true words, and then as many false ones.
+func (m avx2) maskOfCount(n *ir.Node, mask vector.Place) {
+	const half = 64 // bytes: one step has at most two vectors of a slice
+	window := m.constant(vector.Lanes(ir.W64, 2*half, func(i int) int { return 8*i/half - 1 }))
+	window.Index, window.Scale, window.Offset = scratch, 1, window.Offset+half+n.Offset*n.Size
+	m.offsets = nil // as scratch may have held one
+	m.emit("IMUL3Q", Immediate(-n.Size), scalars[vector.Count], scratch)
+	m.emit("VMOVUPS", window, m.operand(mask))
+}

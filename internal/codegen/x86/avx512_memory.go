@@ -18,15 +18,16 @@ var (
 
 func (m avx512) LimitLanes(limit bool) {
 	for parts := 1; parts <= 2; parts++ {
+		if !slices.ContainsFunc(m.kernel.Params, func(p ir.Param) bool { return p.Elem.Parts() == parts }) {
+			continue
+		}
+		m.emit("MOVQ", Immediate(-1), activeParts[parts])
 		switch {
-		case !slices.ContainsFunc(m.kernel.Params, func(p ir.Param) bool { return p.Elem.Parts() == parts }):
 		case limit && parts == 1:
 			m.emit("BZHIQ", scalars[vector.Count], activeParts[parts], activeParts[parts])
 		case limit:
 			m.emit("IMUL3Q", Immediate(parts), scalars[vector.Count], scratch)
 			m.emit("BZHIQ", scratch, activeParts[parts], activeParts[parts])
-		default:
-			m.emit("MOVQ", Immediate(-1), activeParts[parts])
 		}
 	}
 	m.emit("KMOVW", activeParts[m.kernel.Params[0].Elem.Parts()], tailMask)

@@ -234,6 +234,7 @@ func (t opcodeTable) addMoves() {
 		o.prefix, o.space, o.layout = prefix66, space0F38, "mr"
 		t.add(name, o)
 	}
+	t.add("VMASKMOVPS", opcode{prefix: prefix66, space: space0F38, code: 0x2E, layout: "rvm", scheme: vex})
 	t.add("VMASKMOVPS", opcode{prefix: prefix66, space: space0F38, code: 0x2C, layout: "mvr", scheme: vex})
 	for name, o := range map[Mnemonic]opcode{"VGATHERDPS": {code: 0x92, memory: 4}, "VGATHERQPD": {code: 0x93, memory: 8, wide: always}} {
 		o.prefix, o.space = prefix66, space0F38
@@ -299,6 +300,8 @@ func (t opcodeTable) addGeneral() {
 		"CMPL":       {code: 0x3B, layout: "rm"},
 		"CMPQ":       {code: 0x3B, layout: "rm", wide: always},
 		"CMOVQNE":    {space: space0F, code: 0x45, layout: "mr", wide: always},
+		"CMOVQLT":    {space: space0F, code: 0x4C, layout: "mr", wide: always},
+		"MOVBLZX":    {space: space0F, code: 0xB6, layout: "mr"},
 		"PREFETCHT0": {space: space0F, code: 0x18, layout: "m", digit: 1},
 	} {
 		o.scheme = legacy

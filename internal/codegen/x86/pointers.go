@@ -118,3 +118,18 @@ func (m *machine) CopyElement(size int, to, from vector.Address) {
 		m.emit(move, scratch, Memory{m.read(to.Base), index, piece, to.Offset + offset})
 	}
 }
+
+func (m *machine) SetLeast(dst, src vector.Scalar, n int) {
+	m.emit("MOVL", Immediate(n), scalars[dst])
+	m.emit("CMPQ", scalars[src], Immediate(n))
+	m.emit("CMOVQLT", scalars[src], scalars[dst])
+}
+
+func (m *machine) AddTimes(dst, src vector.Scalar, n int) {
+	index := scalars[src]
+	if n != 4 && n != 8 {
+		m.emit("IMUL3Q", Immediate(n), index, scratch)
+		index, n, m.offsets = scratch, 1, nil
+	}
+	m.write("LEAQ", Memory{Base: m.read(dst), Index: index, Scale: n}, dst)
+}

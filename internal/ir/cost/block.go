@@ -30,6 +30,13 @@ func InterleavingToTry(k *ir.Kernel, single, limit int) int {
 	return max(1, min(most, limit*100/(single*(100-sharedPercent))))
 }
 
+// WorthRestLoop reports whether a kernel, without its rare paths, should be written out once more for short
+// slices. One with much to do gains little by that, and would add the most code.
+func WorthRestLoop(k *ir.Kernel) bool {
+	const much = 80
+	return !k.Compact && !k.Has(ir.OpLoop) && Operations(k) < much
+}
+
 // Operations returns the number of a kernel's nodes that take an instruction on most machines.
 func Operations(k *ir.Kernel) (count int) {
 	for _, n := range k.Live() {

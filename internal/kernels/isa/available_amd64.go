@@ -4,6 +4,8 @@ package isa
 
 import "golang.org/x/sys/cpu"
 
+const hasX86 = true
+
 // Available returns the levels that this program can run here, the best last.
 //
 // Package cpu reports a vector extension only if the operating system keeps its registers safe, which macOS

@@ -2,5 +2,7 @@
 
 package isa
 
+const hasX86 = false
+
 // Available returns the levels that this program can run here.
 func Available() []Level { return []Level{Generic} }

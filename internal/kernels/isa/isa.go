@@ -4,6 +4,8 @@ package isa
 import (
 	"os"
 	"strings"
+
+	"github.com/devmath-go/devmath/internal/kernels/race"
 )
 
 // A Level is an instruction set.
@@ -22,6 +24,20 @@ func (l Level) String() string { return [...]string{"generic", "avx2", "avx512",
 
 // Active is the level in use. Only tests and benchmarks change it, while no kernel runs.
 var Active = choose(os.Getenv("DEVMATH_ISA"), Available())
+
+// Short is the most elements for which [ForShort] names a kernel.
+const Short = 1024
+
+// ForShort returns the x86 level whose kernel may be called at once on so many elements. Any other
+// result says that the call must go through package dispatch, which also tells the race detector of it.
+//
+// It is generic only so that its body can be inlined in whatever package instantiates a caller.
+func ForShort[_ any](count int) Level {
+	if !hasX86 || race.Enabled || count > Short {
+		return Generic
+	}
+	return Active
+}
 
 // StreamFrom is the size in bytes of an output that no cache would keep. Only tests change it.
 var StreamFrom = 32 << 20

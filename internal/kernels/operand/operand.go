@@ -40,7 +40,7 @@ func At[T any](p *T, i int) *T { return (*T)(unsafe.Add(unsafe.Pointer(p), i*int
 func Apart[S Span](a, b S) bool {
 	s, t := Span(a), Span(b)
 	gap := uintptr(t.Base) + t.Offset - uintptr(s.Base) - s.Offset
-	return s.Len == t.Len && gap >= uintptr(s.Len*s.Size) && -gap >= uintptr(t.Len*t.Size)
+	return s.Len == t.Len && gap >= uintptr(s.Len*s.Size) && -gap >= uintptr(s.Len*t.Size)
 }
 
 // Check returns the first fault in the arguments of a function, or nil. The outputs come first.
