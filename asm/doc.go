@@ -4,5 +4,5 @@
 //
 // Each takes a pointer to each slice or scalar, and a count of elements below 2**31. On x86 the
 // count's sign bit lets a kernel write past the cache. Its output must then start on a cache
-// line, and Fence must be called before another goroutine reads it.
+// line, and isa.Fence must be called before another goroutine reads it.
 package asm

@@ -468,9 +468,9 @@ singles:
 	BGE single
 tail:
 	MOVD R4,0(R3)
-	FMOVQ 16(R12),F0
+	FMOVQ 32(R12),F0
 	FMOVQ F0,32(R3)
-	FMOVQ 16(R12),F0
+	FMOVQ 32(R12),F0
 	FMOVQ F0,48(R3)
 	ADD $0,R0,R2
 copy1:
@@ -548,7 +548,7 @@ rare2:
 	add_4s(9,0,6)
 	sub_4s(0,0,6)
 	bit_16b(0,9,8)
-	FMOVQ 32(R12),F8
+	FMOVQ 48(R12),F8
 	and_16b(8,1,8)
 	orr_16b(6,8,6)
 	fcmeq_4s(8,2,2)
@@ -558,7 +558,7 @@ rare2:
 	fcmeq_4s(2,2,7)
 	bit_16b(0,6,2)
 	bit_16b(0,1,3)
-	FMOVQ 48(R12),F1
+	FMOVQ 64(R12),F1
 	bif_16b(0,1,8)
 	bit_16b(0,5,4)
 	VMOV V0.B16,V5.B16
@@ -566,8 +566,10 @@ rare2:
 
 #define SYMBOL NextafterF16<>
 PAIRS(0,0x0,0x100000001)
-PAIRS(32,0x800000008000,0x7e0000007e00)
-GLOBL SYMBOL(SB),RODATA|NOPTR,$64
+PAIRS(32,0x3a003a003a003a00,0x800000008000)
+ONE(64,0x7e0000007e00)
+ONE(72,0x7e0000007e00)
+GLOBL SYMBOL(SB),RODATA|NOPTR,$80
 #undef SYMBOL
 
 TEXT ·NextafterBF16NEON(SB),$80-32
@@ -661,9 +663,9 @@ singles:
 	BGE single
 tail:
 	MOVD R4,0(R3)
-	FMOVQ 32(R12),F0
+	FMOVQ 64(R12),F0
 	FMOVQ F0,32(R3)
-	FMOVQ 32(R12),F0
+	FMOVQ 64(R12),F0
 	FMOVQ F0,48(R3)
 	ADD $0,R0,R2
 copy1:
@@ -739,7 +741,7 @@ rare2:
 	add_4s(9,0,6)
 	sub_4s(0,0,6)
 	bit_16b(0,9,8)
-	FMOVQ 64(R12),F8
+	FMOVQ 80(R12),F8
 	and_16b(8,1,8)
 	orr_16b(6,8,6)
 	fcmeq_4s(8,2,2)
@@ -749,7 +751,7 @@ rare2:
 	fcmeq_4s(2,2,7)
 	bit_16b(0,6,2)
 	bit_16b(0,1,3)
-	FMOVQ 80(R12),F1
+	FMOVQ 96(R12),F1
 	bif_16b(0,1,8)
 	bit_16b(0,5,4)
 	VMOV V0.B16,V5.B16
@@ -758,6 +760,8 @@ rare2:
 #define SYMBOL NextafterBF16<>
 PAIRS(0,0xffff0000ffff0000,0x0)
 PAIRS(32,0x100000001,0xffff0000ffff)
-PAIRS(64,0x800000008000,0x7fc000007fc0)
-GLOBL SYMBOL(SB),RODATA|NOPTR,$96
+PAIRS(64,0x3f403f403f403f40,0x800000008000)
+ONE(96,0x7fc000007fc0)
+ONE(104,0x7fc000007fc0)
+GLOBL SYMBOL(SB),RODATA|NOPTR,$112
 #undef SYMBOL

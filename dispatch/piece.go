@@ -6,7 +6,6 @@ import (
 	"math"
 	"unsafe"
 
-	"github.com/devmath-go/devmath/asm"
 	"github.com/devmath-go/devmath/internal/kernels/isa"
 )
 
@@ -32,7 +31,7 @@ func cut[T any](count, length int, dst *T, mayStream bool) pieces {
 func (p *pieces) next() bool {
 	if p.end == p.total {
 		if p.streams {
-			asm.Fence()
+			isa.Fence()
 		}
 		return false
 	}

@@ -33,9 +33,17 @@ const (
 
 // NewFloat8E4M3 returns the value nearest to x. It rounds once, to even.
 // As in CUDA, what is too large, an infinity too, gives the largest finite value with its sign.
-func NewFloat8E4M3[T Float](x T) Float8E4M3 {
-	f := format.Float8E4M3
-	return Float8E4M3FromBits(uint8(f.Bits(f.Saturate(float64(x)))))
+func NewFloat8E4M3[T Float](x T) (y Float8E4M3) {
+	if x != x {
+		y.e4m3.Bits = 0x7f
+		return
+	}
+	// The last place of shift is that of the result, and its low bits are the result's exponent. So the adder rounds and encodes.
+	bits := math.Float64bits(float64(x))
+	magnitude := min(bits&^(1<<63), 0x407c000000000000)
+	shift := max(magnitude>>52, 1017)*(1<<52+1<<3) + (49<<52 - 1017<<3)
+	y.e4m3.Bits = uint8(math.Float64bits(math.Float64frombits(magnitude)+math.Float64frombits(shift)) | bits>>63*0x80)
+	return
 }
 
 // Float8E4M3FromBits returns the value with the given encoding.
@@ -61,10 +69,22 @@ func Float8E4M3Bits(s []Float8E4M3) []uint8 { return *(*[]uint8)(unsafe.Pointer(
 func (x Float8E4M3) Bits() uint8 { return x.e4m3.Bits }
 
 // Float32 returns x, exactly.
-func (x Float8E4M3) Float32() float32 { return float32(x.Float64()) }
+func (x Float8E4M3) Float32() float32 {
+	bits := uint32(int8(x.Bits())) << 20 & (1<<31 | 0x7f<<20)
+	if x.Bits()&0x7f >= 0x7f {
+		bits |= 0xff << 23
+	}
+	return math.Float32frombits(bits) * 0x1p120
+}
 
 // Float64 returns x, exactly.
-func (x Float8E4M3) Float64() float64 { return format.Float8E4M3.Value(uint64(x.Bits())) }
+func (x Float8E4M3) Float64() float64 {
+	bits := uint64(int8(x.Bits())) << 49 & (1<<63 | 0x7f<<49)
+	if x.Bits()&0x7f >= 0x7f {
+		return math.Float64frombits(bits | 0x7ff<<52)
+	}
+	return math.Float64frombits(bits) * 0x1p1016
+}
 
 // Equal reports whether x = y as numbers: the zeros are equal, and a NaN equals nothing.
 func (x Float8E4M3) Equal(y Float8E4M3) bool { return x.Float64() == y.Float64() }
@@ -73,18 +93,16 @@ func (x Float8E4M3) Equal(y Float8E4M3) bool { return x.Float64() == y.Float64()
 func (x Float8E4M3) Less(y Float8E4M3) bool { return x.Float64() < y.Float64() }
 
 // IsNaN reports whether x is a NaN.
-func (x Float8E4M3) IsNaN() bool { return math.IsNaN(x.Float64()) }
+func (x Float8E4M3) IsNaN() bool { return x.Bits()&0x7f == 0x7f }
 
 // IsInf reports whether x is +Inf (sign > 0), -Inf (sign < 0), or either (sign == 0).
 func (x Float8E4M3) IsInf(sign int) bool { return math.IsInf(x.Float64(), sign) }
 
 // IsFinite reports whether x is neither an infinity nor a NaN.
-func (x Float8E4M3) IsFinite() bool { return math.Abs(x.Float64()) <= MaxFloat8E4M3 }
+func (x Float8E4M3) IsFinite() bool { return x.Bits()&0x7f < 0x7f }
 
 // IsNormal reports whether x is finite, and neither zero nor subnormal.
-func (x Float8E4M3) IsNormal() bool {
-	return x.IsFinite() && math.Abs(x.Float64()) >= SmallestNormalFloat8E4M3
-}
+func (x Float8E4M3) IsNormal() bool { return x.IsFinite() && x.Bits()&0x7f >= 1<<3 }
 
 // Signbit reports whether the sign bit of x is set.
 func (x Float8E4M3) Signbit() bool { return int8(x.Bits()) < 0 }
@@ -148,9 +166,17 @@ const (
 
 // NewFloat8E5M2 returns the value nearest to x. It rounds once, to even.
 // As in CUDA, what is too large, an infinity too, gives the largest finite value with its sign.
-func NewFloat8E5M2[T Float](x T) Float8E5M2 {
-	f := format.Float8E5M2
-	return Float8E5M2FromBits(uint8(f.Bits(f.Saturate(float64(x)))))
+func NewFloat8E5M2[T Float](x T) (y Float8E5M2) {
+	if x != x {
+		y.e5m2.Bits = 0x7f
+		return
+	}
+	// The last place of shift is that of the result, and its low bits are the result's exponent. So the adder rounds and encodes.
+	bits := math.Float64bits(float64(x))
+	magnitude := min(bits&^(1<<63), 0x40ec000000000000)
+	shift := max(magnitude>>52, 1009)*(1<<52+1<<2) + (50<<52 - 1009<<2)
+	y.e5m2.Bits = uint8(math.Float64bits(math.Float64frombits(magnitude)+math.Float64frombits(shift)) | bits>>63*0x80)
+	return
 }
 
 // Float8E5M2FromBits returns the value with the given encoding.
@@ -181,10 +207,22 @@ func Float8E5M2Bits(s []Float8E5M2) []uint8 { return *(*[]uint8)(unsafe.Pointer(
 func (x Float8E5M2) Bits() uint8 { return x.e5m2.Bits }
 
 // Float32 returns x, exactly.
-func (x Float8E5M2) Float32() float32 { return float32(x.Float64()) }
+func (x Float8E5M2) Float32() float32 {
+	bits := uint32(int8(x.Bits())) << 21 & (1<<31 | 0x7f<<21)
+	if x.Bits()&0x7f >= 0x7c {
+		bits |= 0xff << 23
+	}
+	return math.Float32frombits(bits) * 0x1p112
+}
 
 // Float64 returns x, exactly.
-func (x Float8E5M2) Float64() float64 { return format.Float8E5M2.Value(uint64(x.Bits())) }
+func (x Float8E5M2) Float64() float64 {
+	bits := uint64(int8(x.Bits())) << 50 & (1<<63 | 0x7f<<50)
+	if x.Bits()&0x7f >= 0x7c {
+		return math.Float64frombits(bits | 0x7ff<<52)
+	}
+	return math.Float64frombits(bits) * 0x1p1008
+}
 
 // Equal reports whether x = y as numbers: the zeros are equal, and a NaN equals nothing.
 func (x Float8E5M2) Equal(y Float8E5M2) bool { return x.Float64() == y.Float64() }
@@ -193,18 +231,16 @@ func (x Float8E5M2) Equal(y Float8E5M2) bool { return x.Float64() == y.Float64()
 func (x Float8E5M2) Less(y Float8E5M2) bool { return x.Float64() < y.Float64() }
 
 // IsNaN reports whether x is a NaN.
-func (x Float8E5M2) IsNaN() bool { return math.IsNaN(x.Float64()) }
+func (x Float8E5M2) IsNaN() bool { return x.Bits()&0x7f > 0x7c }
 
 // IsInf reports whether x is +Inf (sign > 0), -Inf (sign < 0), or either (sign == 0).
 func (x Float8E5M2) IsInf(sign int) bool { return math.IsInf(x.Float64(), sign) }
 
 // IsFinite reports whether x is neither an infinity nor a NaN.
-func (x Float8E5M2) IsFinite() bool { return math.Abs(x.Float64()) <= MaxFloat8E5M2 }
+func (x Float8E5M2) IsFinite() bool { return x.Bits()&0x7f < 0x7c }
 
 // IsNormal reports whether x is finite, and neither zero nor subnormal.
-func (x Float8E5M2) IsNormal() bool {
-	return x.IsFinite() && math.Abs(x.Float64()) >= SmallestNormalFloat8E5M2
-}
+func (x Float8E5M2) IsNormal() bool { return x.IsFinite() && x.Bits()&0x7f >= 1<<2 }
 
 // Signbit reports whether the sign bit of x is set.
 func (x Float8E5M2) Signbit() bool { return int8(x.Bits()) < 0 }

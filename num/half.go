@@ -30,8 +30,17 @@ const (
 )
 
 // NewFloat16 returns the value nearest to x. It rounds once, to even.
-func NewFloat16[T Float](x T) Float16 {
-	return Float16FromBits(uint16(format.Float16.Bits(float64(x))))
+func NewFloat16[T Float](x T) (y Float16) {
+	if x != x {
+		y.ieee.Bits = 0x7e00
+		return
+	}
+	// The last place of shift is that of the result, and its low bits are the result's exponent. So the adder rounds and encodes.
+	bits := math.Float64bits(float64(x))
+	magnitude := min(bits&^(1<<63), 0x40f0000000000000)
+	shift := max(magnitude>>52, 1009)*(1<<52+1<<10) + (42<<52 - 1009<<10)
+	y.ieee.Bits = uint16(math.Float64bits(math.Float64frombits(magnitude)+math.Float64frombits(shift)) | bits>>63*0x8000)
+	return
 }
 
 // Float16FromBits returns the value with the given encoding.
@@ -66,10 +75,22 @@ func Float16FromBytes(b []byte) ([]Float16, error) { return fromBytes[Float16]("
 func (x Float16) Bits() uint16 { return x.ieee.Bits }
 
 // Float32 returns x, exactly.
-func (x Float16) Float32() float32 { return float32(x.Float64()) }
+func (x Float16) Float32() float32 {
+	bits := uint32(int16(x.Bits())) << 13 & (1<<31 | 0x7fff<<13)
+	if x.Bits()&0x7fff >= 0x7c00 {
+		bits |= 0xff << 23
+	}
+	return math.Float32frombits(bits) * 0x1p112
+}
 
 // Float64 returns x, exactly.
-func (x Float16) Float64() float64 { return format.Float16.Value(uint64(x.Bits())) }
+func (x Float16) Float64() float64 {
+	bits := uint64(int16(x.Bits())) << 42 & (1<<63 | 0x7fff<<42)
+	if x.Bits()&0x7fff >= 0x7c00 {
+		return math.Float64frombits(bits | 0x7ff<<52)
+	}
+	return math.Float64frombits(bits) * 0x1p1008
+}
 
 // Equal reports whether x = y as numbers: the zeros are equal, and a NaN equals nothing.
 func (x Float16) Equal(y Float16) bool { return x.Float64() == y.Float64() }
@@ -78,18 +99,16 @@ func (x Float16) Equal(y Float16) bool { return x.Float64() == y.Float64() }
 func (x Float16) Less(y Float16) bool { return x.Float64() < y.Float64() }
 
 // IsNaN reports whether x is a NaN.
-func (x Float16) IsNaN() bool { return math.IsNaN(x.Float64()) }
+func (x Float16) IsNaN() bool { return x.Bits()&0x7fff > 0x7c00 }
 
 // IsInf reports whether x is +Inf (sign > 0), -Inf (sign < 0), or either (sign == 0).
 func (x Float16) IsInf(sign int) bool { return math.IsInf(x.Float64(), sign) }
 
 // IsFinite reports whether x is neither an infinity nor a NaN.
-func (x Float16) IsFinite() bool { return math.Abs(x.Float64()) <= MaxFloat16 }
+func (x Float16) IsFinite() bool { return x.Bits()&0x7fff < 0x7c00 }
 
 // IsNormal reports whether x is finite, and neither zero nor subnormal.
-func (x Float16) IsNormal() bool {
-	return x.IsFinite() && math.Abs(x.Float64()) >= SmallestNormalFloat16
-}
+func (x Float16) IsNormal() bool { return x.IsFinite() && x.Bits()&0x7fff >= 1<<10 }
 
 // Signbit reports whether the sign bit of x is set.
 func (x Float16) Signbit() bool { return int16(x.Bits()) < 0 }
@@ -146,8 +165,22 @@ const (
 )
 
 // NewBFloat16 returns the value nearest to x. It rounds once, to even.
-func NewBFloat16[T Float](x T) BFloat16 {
-	return BFloat16FromBits(uint16(format.BFloat16.Bits(float64(x))))
+func NewBFloat16[T Float](x T) (y BFloat16) {
+	if x != x {
+		y.brain.Bits = 0x7fc0
+		return
+	}
+	if unsafe.Sizeof(x) == 4 {
+		bits := math.Float32bits(float32(x))
+		y.brain.Bits = uint16((bits + 0x7fff + bits>>16&1) >> 16)
+		return
+	}
+	// The last place of shift is that of the result, and its low bits are the result's exponent. So the adder rounds and encodes.
+	bits := math.Float64bits(float64(x))
+	magnitude := min(bits&^(1<<63), 0x47f0000000000000)
+	shift := max(magnitude>>52, 897)*(1<<52+1<<7) + (45<<52 - 897<<7)
+	y.brain.Bits = uint16(math.Float64bits(math.Float64frombits(magnitude)+math.Float64frombits(shift)) | bits>>63*0x8000)
+	return
 }
 
 // BFloat16FromBits returns the value with the given encoding.
@@ -184,10 +217,16 @@ func BFloat16FromBytes(b []byte) ([]BFloat16, error) {
 func (x BFloat16) Bits() uint16 { return x.brain.Bits }
 
 // Float32 returns x, exactly.
-func (x BFloat16) Float32() float32 { return float32(x.Float64()) }
+func (x BFloat16) Float32() float32 {
+	bits := uint32(x.Bits()) << 16
+	if y := math.Float32frombits(bits); y == y {
+		return y
+	}
+	return math.Float32frombits(bits | 1<<22) // a quiet NaN
+}
 
 // Float64 returns x, exactly.
-func (x BFloat16) Float64() float64 { return format.BFloat16.Value(uint64(x.Bits())) }
+func (x BFloat16) Float64() float64 { return float64(math.Float32frombits(uint32(x.Bits()) << 16)) }
 
 // Equal reports whether x = y as numbers: the zeros are equal, and a NaN equals nothing.
 func (x BFloat16) Equal(y BFloat16) bool { return x.Float64() == y.Float64() }
@@ -196,18 +235,16 @@ func (x BFloat16) Equal(y BFloat16) bool { return x.Float64() == y.Float64() }
 func (x BFloat16) Less(y BFloat16) bool { return x.Float64() < y.Float64() }
 
 // IsNaN reports whether x is a NaN.
-func (x BFloat16) IsNaN() bool { return math.IsNaN(x.Float64()) }
+func (x BFloat16) IsNaN() bool { return x.Bits()&0x7fff > 0x7f80 }
 
 // IsInf reports whether x is +Inf (sign > 0), -Inf (sign < 0), or either (sign == 0).
 func (x BFloat16) IsInf(sign int) bool { return math.IsInf(x.Float64(), sign) }
 
 // IsFinite reports whether x is neither an infinity nor a NaN.
-func (x BFloat16) IsFinite() bool { return math.Abs(x.Float64()) <= MaxBFloat16 }
+func (x BFloat16) IsFinite() bool { return x.Bits()&0x7fff < 0x7f80 }
 
 // IsNormal reports whether x is finite, and neither zero nor subnormal.
-func (x BFloat16) IsNormal() bool {
-	return x.IsFinite() && math.Abs(x.Float64()) >= SmallestNormalBFloat16
-}
+func (x BFloat16) IsNormal() bool { return x.IsFinite() && x.Bits()&0x7fff >= 1<<7 }
 
 // Signbit reports whether the sign bit of x is set.
 func (x BFloat16) Signbit() bool { return int16(x.Bits()) < 0 }

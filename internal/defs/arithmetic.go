@@ -2,6 +2,7 @@ package defs
 
 import (
 	. "github.com/devmath-go/devmath/internal/ir"
+	"github.com/devmath-go/devmath/num"
 )
 
 // The operations of IEEE 754. Each rounds to nearest, and has a form that takes a mode.
@@ -64,6 +65,12 @@ func (Catalog) FMA() *Function {
 				return
 			}
 			c.SetFloat("dst", RarelyNaN(Rounded(FMA(x, y, z), c.Mode)))
+		},
+		HalfOnAVX512: func(c *Call) {
+			// Of the two neighbours, the odd one rounds as the exact value does. If they are equal, the upper has the right zero.
+			nearest := FMA(c.Float("x"), c.Float("y"), c.Float("z"))
+			below, above := Rounded(nearest, num.ToNegativeInf), Rounded(nearest, num.ToPositiveInf)
+			c.SetFloat("dst", RarelyNaN(Select(AnyBits(Bits(below), 1), below, above)))
 		},
 	})
 }

@@ -44,6 +44,8 @@ type Function struct {
 	Admits func(Variant) bool
 	// OwnHalf says that Body itself serves the 16-bit types, where no other mode is asked for.
 	OwnHalf bool
+	// HalfOnAVX512, if set, is another body for those types, with the same bits. There, directed rounding is free.
+	HalfOnAVX512 func(*Call)
 	// TieBreak says which way the true value lies if the float64 result is halfway between 16-bit values.
 	TieBreak TieBreak
 	// Commutes says that the two operands may change places, with the same bits.

@@ -96,13 +96,16 @@ func TestX86Encoding(t *testing.T) {
 	}
 	eachKernel(func(k *ir.Kernel, c vector.Convention) {
 		if !vector.IsPartial(k) {
-			add(x86.Compile(k, x86.AVX512, c, new(vector.Pool)))
+			add(x86.Compile(onAVX512(k), x86.AVX512, c, new(vector.Pool)))
 		}
 		add(x86.Compile(k, x86.AVX2, c, new(vector.Pool)))
 	})
 	for _, f := range functions() {
 		for _, in := range f.WithScalarAssembly() {
 			add(x86.CompileScalar(in.Kernel, new(vector.Pool)))
+		}
+		for _, in := range f.WithFusedKernels() {
+			add(x86.Compile(fusedKernel(in), x86.AVX512, vector.Assembly, new(vector.Pool)))
 		}
 	}
 	compareWithAssembler(t, "amd64", "", listings)

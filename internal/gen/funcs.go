@@ -24,6 +24,8 @@ var templateFuncs = template.FuncMap{
 	// Where the code of an instance is: see serving.go and scalar.go.
 	"serving":         serving,
 	"servedParams":    servedParams,
+	"isFused":         isFused,
+	"fusedKernel":     fusedKernel,
 	"tiled":           formula.Tiled,
 	"sliceFunc":       sliceFunc,
 	"calledDirectly":  calledDirectly,

@@ -46,6 +46,7 @@ func generate() (output.Files, error) {
 	}
 	g.reductions(all)
 	g.scan(function{defs.Catalog{}.CumSum()})
+	g.fused(all)
 	g.tables(all)
 	g.source("asm/absent.go", "absent", page{Functions: all})
 	g.scalars(all)
@@ -91,7 +92,11 @@ func (g *generator) family(family defs.Family, functions []function) {
 
 // vectorAssembly writes some kernels for every instruction set, in the files of package asm that have the given name.
 func (g *generator) vectorAssembly(name string, kernels []*ir.Kernel) {
-	amd64, err := assembly.X86(kernels...)
+	var variants []assembly.Variants
+	for _, k := range kernels {
+		variants = append(variants, assembly.Variants{AVX512: onAVX512(k), AVX2: k})
+	}
+	amd64, err := assembly.X86Variants(variants...)
 	g.err = errors.Join(g.err, err)
 	g.assembly("asm/"+name+"_amd64.s", assembly.X86Constraint, amd64)
 	g.assembly("asm/"+name+"_arm64.s", assembly.NEONConstraint, "#include \""+neonMacros+"\"\n"+g.macros.NEON(kernels...))

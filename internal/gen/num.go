@@ -19,6 +19,34 @@ func (t narrowFloat) Uint() string { return fmt.Sprint("uint", t.Size) }
 // HasInf reports whether it has infinities.
 func (t narrowFloat) HasInf() bool { return math.IsInf(t.Value(t.InfBits()), 1) }
 
+// The conversions are written out with their constants, so that Go inlines them.
+
+// IsUpperHalf reports whether it is that of a float32.
+func (t narrowFloat) IsUpperHalf() bool { return t.Format == format.BFloat16 }
+
+// NaNBits returns the encoding of the NaN that functions compute.
+func (t narrowFloat) NaNBits() uint64 { return t.Bits(math.NaN()) }
+
+// MagnitudeMask returns the mask of all bits but the sign.
+func (t narrowFloat) MagnitudeMask() uint64 { return t.SignBit() - 1 }
+
+// Gap returns how far a fraction of so many bits reaches beyond its own.
+func (t narrowFloat) Gap(fractionBits int) int { return fractionBits - t.FractionBits }
+
+// Rebias returns by how much the bias of a wider exponent exceeds its own.
+func (t narrowFloat) Rebias(bias int) int { return bias - t.MaxExp() }
+
+// LeastExponent returns the exponent's field of its smallest normal value, as a float64.
+func (t narrowFloat) LeastExponent() uint64 { return math.Float64bits(t.MinNormal()) >> 52 }
+
+// CeilingBits returns the bits of a float64 that converts as all greater ones do.
+func (t narrowFloat) CeilingBits() uint64 {
+	if t.Size == 8 {
+		return math.Float64bits(t.MaxFinite())
+	}
+	return math.Float64bits(math.Ldexp(2, t.MaxExp()))
+}
+
 // narrowFloats writes those types.
 func (g *generator) narrowFloats() {
 	g.source("num/half.go", "num", []narrowFloat{

@@ -6,6 +6,7 @@ import (
 
 	"github.com/devmath-go/devmath/internal/defs"
 	"github.com/devmath-go/devmath/internal/ir"
+	"github.com/devmath-go/devmath/internal/ir/cost"
 )
 
 // A tileBody is the part of a tiled function that differs from the others.
@@ -14,6 +15,8 @@ type tileBody struct {
 	Steps   string // for count elements
 	// PlainCases are the clauses of a switch on the scalar c, each of which does all the work in one call.
 	PlainCases string
+	// Otherwise is a condition that does all the work without tiles, if it is true. It may use a variable named Table.
+	Otherwise, Table string
 }
 
 // tileBodyOf returns the body of a tiled function. It takes any shortcuts, and then goes back to each element in doubt.
@@ -32,7 +35,33 @@ func tileBodyOf(in *defs.Instance) tileBody {
 		w.line("for j := nextTrue(%s, 0, count); j < count; j = nextTrue(%[1]s, j+1, count) {", w.tile(shortcut.Doubt))
 		w.line("*operand.At(%s, j) = %s\n}", in.Params[i].Name, w.value(w.Outputs[i].Node))
 	}
-	return tileBody{w.scratch, w.code.String(), plainClauses(in)}
+	body := tileBody{Scratch: w.scratch, Steps: w.code.String(), PlainCases: plainClauses(in)}
+	var ways []string
+	if isTabulated(in) {
+		body.Table = "tableOf" + in.Name
+		ways = append(ways, fmt.Sprintf("%slookUp(&%s, %s, dst, x, count)", unlessBeaten(in), body.Table, in.Name))
+	}
+	if isFused(in) {
+		ways = append(ways, fmt.Sprintf("dispatch.%s(%s, count)", in.Name, list(in.Params, "$name")))
+	}
+	body.Otherwise = strings.Join(ways, " || ")
+	return body
+}
+
+// isTabulated reports whether a tiled instance may get a table of all its results. A directed mode is too seldom used.
+func isTabulated(in *defs.Instance) bool {
+	return in.Widening != nil && len(in.Params) == 2 && in.Params[0].Elem == in.T && in.Mode == in.Function.Rounds
+}
+
+// unlessBeaten returns the start of the condition for a look-up: that no kernel would be faster.
+func unlessBeaten(in *defs.Instance) string {
+	switch {
+	case !isFused(in):
+		return ""
+	case in.Widening.NearTies == nil && cost.TilesBeatTable(in.Widening.Inner.Kernel):
+		return "!beatsTable(isa.AVX2, count) && "
+	}
+	return "!beatsTable(isa.AVX512, count) && "
 }
 
 func plainClauses(in *defs.Instance) (clauses string) {

@@ -159,3 +159,11 @@ func Padding(t Type) uint64 {
 	}
 	return 1
 }
+
+// Padding is [Padding] for an element of type e in its lane, where a float may be an encoding.
+func (e Elem) Padding() uint64 {
+	if e.Encoded() {
+		return e.Format().Bits(W64.Value(Padding(Float64.Lane())))
+	}
+	return Padding(e.Lane())
+}

@@ -7,7 +7,7 @@ import (
 	"github.com/devmath-go/devmath/internal/formula"
 	"github.com/devmath-go/devmath/internal/ir"
 	"github.com/devmath-go/devmath/internal/ir/cost"
-	"github.com/devmath-go/devmath/internal/run/native"
+	"github.com/devmath-go/devmath/internal/kernels/isa"
 )
 
 // compute computes the present tile: some whole rows, or some columns of one.
@@ -119,7 +119,7 @@ func (f *frame) computeAll(ctx context.Context) error {
 // flush makes the stores that went past the cache visible to other goroutines.
 func (f *frame) flush() {
 	if f.streamed {
-		native.Fence()
+		isa.Fence()
 		f.streamed = false
 	}
 }

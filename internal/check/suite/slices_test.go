@@ -32,7 +32,7 @@ func TestAnyPlace(t *testing.T) {
 		for _, level := range isa.Available() {
 			for trial := range 3 * (maxLength + 1) {
 				n := trial / 3
-				if tiled && r.IntN(6) > 0 {
+				if fused := level == isa.AVX512 && k.Widening != nil; tiled && !fused && r.IntN(6) > 0 {
 					continue // the kernels that it calls have had every trial
 				}
 				first := r.IntN(len(cases) - n + 1)

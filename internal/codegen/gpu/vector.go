@@ -39,10 +39,7 @@ func (t *thread) newVector(e ir.Elem, count int, bits uint64) vector {
 
 // padding returns a vector that stands in for elements past the end of a row, and leads into no rare path.
 func (t *thread) padding(e ir.Elem, count int) vector {
-	if e.Kind() == ir.KindFloat && e.Lane().Kind == ir.KindInt {
-		return t.newVector(e, count, e.Format().Bits(ir.W64.Value(ir.Padding(ir.Float64.Lane()))))
-	}
-	return t.newVector(e, count, ir.Padding(e.Lane()))
+	return t.newVector(e, count, e.Padding())
 }
 
 // copyOf returns a vector of new variables.

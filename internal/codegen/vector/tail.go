@@ -34,6 +34,9 @@ func (c *compiler) enterTailBuffer() {
 			continue
 		}
 		padding := c.kernel.Graph.Const(p.Elem.Lane(), ir.Padding(p.Elem.Lane()))
+		if p.Elem.Half() { // two to a word
+			padding = c.kernel.Graph.Const(p.Elem.Lane(), p.Elem.Padding()*0x10001)
+		}
 		for at := c.tailBuffer[i]; at < c.tailBuffer[i+1]; at += c.target.Bytes {
 			m.Move(scratch, Place{Where: InPool, Constant: padding})
 			if masked {

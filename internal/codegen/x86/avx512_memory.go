@@ -51,7 +51,7 @@ func (m avx512) access(n *ir.Node, partial bool) vector.Selection {
 	}
 	s := vector.Selection{Uses: n.Args}
 	if partial && n.Op == ir.OpLoad {
-		s.Uses, s.Tied = []*ir.Node{n.Graph.Const(n.Type, ir.Padding(n.Type))}, []int{0}
+		s.Uses, s.Tied = []*ir.Node{n.Graph.Const(n.Type, m.padding(n))}, []int{0}
 	}
 	s.Emit = func(o vector.Operands) {
 		operands := []Operand{m.element(n), m.operand(o.Def)}
@@ -87,4 +87,12 @@ func (m avx512) gather(n *ir.Node) vector.Selection {
 		m.op("VXORPS", nil, o.Def, o.Def, o.Def)
 		m.emit(spell("VGATHER%#", n.Width), m.gatherFrom(n, o.Uses[0]), scratchMask, m.operand(o.Def))
 	}}
+}
+
+// padding returns the bits for the lanes of a load that are past the end of its input.
+func (m *machine) padding(load *ir.Node) uint64 {
+	if e := m.kernel.Params[load.Param].Elem; e.Half() {
+		return e.Padding()
+	}
+	return ir.Padding(load.Type)
 }

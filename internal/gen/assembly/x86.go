@@ -29,6 +29,15 @@ func X86(kernels ...*ir.Kernel) (string, error) {
 	return X86Variants(alike...)
 }
 
+// AVX512 is [X86] for kernels that have only the first function.
+func AVX512(kernels ...*ir.Kernel) (string, error) {
+	var alone []Variants
+	for _, k := range kernels {
+		alone = append(alone, Variants{AVX512: k})
+	}
+	return X86Variants(alone...)
+}
+
 // Variants are the forms of one kernel that suit each instruction set. They have one name and one signature.
 type Variants struct{ AVX512, AVX2 *ir.Kernel }
 
@@ -43,7 +52,9 @@ func X86Variants(kernels ...Variants) (string, error) {
 		if !vector.IsPartial(k) {
 			file.add(x86.Compile(k, x86.AVX512, vector.Assembly, &pool), signature, 0)
 		}
-		file.add(x86.Compile(variants.AVX2, x86.AVX2, vector.Assembly, &pool), signature, 0)
+		if variants.AVX2 != nil {
+			file.add(x86.Compile(variants.AVX2, x86.AVX2, vector.Assembly, &pool), signature, 0)
+		}
 		pools.WriteString(poolAsCode(k.Name, pool.Data()))
 	}
 	text, err := file.print()

@@ -88,3 +88,12 @@ func WorthOwnKernel(k *ir.Kernel) bool {
 	const ordinary, withRarePaths = 18, 36
 	return len(k.Ordinary().Live()) <= ordinary && len(k.Live()) <= withRarePaths
 }
+
+// WorthFusing reports whether a float32 kernel is so fast on AVX-512 that tiles would add much to its 16-bit forms.
+func WorthFusing(k *ir.Kernel) bool { return len(k.Ordinary().Live()) <= 80 }
+
+// FusedBeatsTable reports whether such a form is faster than a table of all its results.
+func FusedBeatsTable(k *ir.Kernel) bool { return len(k.Ordinary().Live()) <= 52 }
+
+// TilesBeatTable reports the same of tiles on AVX2, if they need no check for ties.
+func TilesBeatTable(k *ir.Kernel) bool { return len(k.Ordinary().Live()) <= 30 }

@@ -4,12 +4,18 @@ package tiled
 
 import (
 	"github.com/devmath-go/devmath/dispatch"
+	"github.com/devmath-go/devmath/internal/kernels/isa"
 	"github.com/devmath-go/devmath/internal/kernels/operand"
 	"github.com/devmath-go/devmath/internal/kernels/portable"
 	"github.com/devmath-go/devmath/num"
 )
 
+var tableOfDigammaF16 table
+
 func DigammaF16(dst, x *num.Float16, count int) {
+	if lookUp(&tableOfDigammaF16, DigammaF16, dst, x, count) {
+		return
+	}
 	work := borrow()
 	t0, t1, t2 := tile[float32](work), tile[float64](work), tile[float32](work)
 	for i := 0; i < count; i += length {
@@ -23,7 +29,12 @@ func DigammaF16(dst, x *num.Float16, count int) {
 	work.release()
 }
 
+var tableOfDigammaBF16 table
+
 func DigammaBF16(dst, x *num.BFloat16, count int) {
+	if lookUp(&tableOfDigammaBF16, DigammaBF16, dst, x, count) {
+		return
+	}
 	work := borrow()
 	t0, t1, t2 := tile[float32](work), tile[float64](work), tile[float32](work)
 	for i := 0; i < count; i += length {
@@ -37,7 +48,12 @@ func DigammaBF16(dst, x *num.BFloat16, count int) {
 	work.release()
 }
 
+var tableOfGELUF16 table
+
 func GELUF16(dst, x *num.Float16, count int) {
+	if !beatsTable(isa.AVX512, count) && lookUp(&tableOfGELUF16, GELUF16, dst, x, count) || dispatch.GELUF16(dst, x, count) {
+		return
+	}
 	work := borrow()
 	t0, t1, t2 := tile[float32](work), tile[float32](work), tile[bool](work)
 	for i := 0; i < count; i += length {
@@ -52,7 +68,12 @@ func GELUF16(dst, x *num.Float16, count int) {
 	work.release()
 }
 
+var tableOfGELUBF16 table
+
 func GELUBF16(dst, x *num.BFloat16, count int) {
+	if !beatsTable(isa.AVX512, count) && lookUp(&tableOfGELUBF16, GELUBF16, dst, x, count) || dispatch.GELUBF16(dst, x, count) {
+		return
+	}
 	work := borrow()
 	t0, t1, t2 := tile[float32](work), tile[float32](work), tile[bool](work)
 	for i := 0; i < count; i += length {
@@ -99,7 +120,12 @@ func LogAddExpBF16(dst, x, y *num.BFloat16, count int) {
 	work.release()
 }
 
+var tableOfLogNormCDFF16 table
+
 func LogNormCDFF16(dst, x *num.Float16, count int) {
+	if lookUp(&tableOfLogNormCDFF16, LogNormCDFF16, dst, x, count) {
+		return
+	}
 	work := borrow()
 	t0, t1, t2 := tile[float32](work), tile[float32](work), tile[bool](work)
 	for i := 0; i < count; i += length {
@@ -114,7 +140,12 @@ func LogNormCDFF16(dst, x *num.Float16, count int) {
 	work.release()
 }
 
+var tableOfLogNormCDFBF16 table
+
 func LogNormCDFBF16(dst, x *num.BFloat16, count int) {
+	if lookUp(&tableOfLogNormCDFBF16, LogNormCDFBF16, dst, x, count) {
+		return
+	}
 	work := borrow()
 	t0, t1, t2 := tile[float32](work), tile[float32](work), tile[bool](work)
 	for i := 0; i < count; i += length {
@@ -129,7 +160,12 @@ func LogNormCDFBF16(dst, x *num.BFloat16, count int) {
 	work.release()
 }
 
+var tableOfLogitF16 table
+
 func LogitF16(dst, x *num.Float16, count int) {
+	if lookUp(&tableOfLogitF16, LogitF16, dst, x, count) {
+		return
+	}
 	work := borrow()
 	t0, t1, t2 := tile[float32](work), tile[float32](work), tile[bool](work)
 	for i := 0; i < count; i += length {
@@ -144,7 +180,12 @@ func LogitF16(dst, x *num.Float16, count int) {
 	work.release()
 }
 
+var tableOfLogitBF16 table
+
 func LogitBF16(dst, x *num.BFloat16, count int) {
+	if lookUp(&tableOfLogitBF16, LogitBF16, dst, x, count) {
+		return
+	}
 	work := borrow()
 	t0, t1, t2 := tile[float32](work), tile[float32](work), tile[bool](work)
 	for i := 0; i < count; i += length {
@@ -159,7 +200,12 @@ func LogitBF16(dst, x *num.BFloat16, count int) {
 	work.release()
 }
 
+var tableOfSiLUF16 table
+
 func SiLUF16(dst, x *num.Float16, count int) {
+	if !beatsTable(isa.AVX512, count) && lookUp(&tableOfSiLUF16, SiLUF16, dst, x, count) || dispatch.SiLUF16(dst, x, count) {
+		return
+	}
 	work := borrow()
 	t0, t1, t2 := tile[float32](work), tile[float32](work), tile[bool](work)
 	for i := 0; i < count; i += length {
@@ -174,7 +220,12 @@ func SiLUF16(dst, x *num.Float16, count int) {
 	work.release()
 }
 
+var tableOfSiLUBF16 table
+
 func SiLUBF16(dst, x *num.BFloat16, count int) {
+	if !beatsTable(isa.AVX512, count) && lookUp(&tableOfSiLUBF16, SiLUBF16, dst, x, count) || dispatch.SiLUBF16(dst, x, count) {
+		return
+	}
 	work := borrow()
 	t0, t1, t2 := tile[float32](work), tile[float32](work), tile[bool](work)
 	for i := 0; i < count; i += length {
@@ -189,7 +240,12 @@ func SiLUBF16(dst, x *num.BFloat16, count int) {
 	work.release()
 }
 
+var tableOfSigmoidF16 table
+
 func SigmoidF16(dst, x *num.Float16, count int) {
+	if !beatsTable(isa.AVX512, count) && lookUp(&tableOfSigmoidF16, SigmoidF16, dst, x, count) || dispatch.SigmoidF16(dst, x, count) {
+		return
+	}
 	work := borrow()
 	t0, t1, t2 := tile[float32](work), tile[float32](work), tile[bool](work)
 	for i := 0; i < count; i += length {
@@ -204,7 +260,12 @@ func SigmoidF16(dst, x *num.Float16, count int) {
 	work.release()
 }
 
+var tableOfSigmoidBF16 table
+
 func SigmoidBF16(dst, x *num.BFloat16, count int) {
+	if !beatsTable(isa.AVX512, count) && lookUp(&tableOfSigmoidBF16, SigmoidBF16, dst, x, count) || dispatch.SigmoidBF16(dst, x, count) {
+		return
+	}
 	work := borrow()
 	t0, t1, t2 := tile[float32](work), tile[float32](work), tile[bool](work)
 	for i := 0; i < count; i += length {
@@ -219,7 +280,12 @@ func SigmoidBF16(dst, x *num.BFloat16, count int) {
 	work.release()
 }
 
+var tableOfSoftplusF16 table
+
 func SoftplusF16(dst, x *num.Float16, count int) {
+	if lookUp(&tableOfSoftplusF16, SoftplusF16, dst, x, count) {
+		return
+	}
 	work := borrow()
 	t0, t1, t2 := tile[float32](work), tile[float32](work), tile[bool](work)
 	for i := 0; i < count; i += length {
@@ -234,7 +300,12 @@ func SoftplusF16(dst, x *num.Float16, count int) {
 	work.release()
 }
 
+var tableOfSoftplusBF16 table
+
 func SoftplusBF16(dst, x *num.BFloat16, count int) {
+	if lookUp(&tableOfSoftplusBF16, SoftplusBF16, dst, x, count) {
+		return
+	}
 	work := borrow()
 	t0, t1, t2 := tile[float32](work), tile[float32](work), tile[bool](work)
 	for i := 0; i < count; i += length {
@@ -250,6 +321,9 @@ func SoftplusBF16(dst, x *num.BFloat16, count int) {
 }
 
 func XlogyF16(dst, x, y *num.Float16, count int) {
+	if dispatch.XlogyF16(dst, x, y, count) {
+		return
+	}
 	work := borrow()
 	t0, t1 := tile[float32](work), tile[float32](work)
 	for i := 0; i < count; i += length {
@@ -263,6 +337,9 @@ func XlogyF16(dst, x, y *num.Float16, count int) {
 }
 
 func XlogyBF16(dst, x, y *num.BFloat16, count int) {
+	if dispatch.XlogyBF16(dst, x, y, count) {
+		return
+	}
 	work := borrow()
 	t0, t1 := tile[float32](work), tile[float32](work)
 	for i := 0; i < count; i += length {

@@ -4,12 +4,16 @@ package tiled
 
 import (
 	"github.com/devmath-go/devmath/dispatch"
+	"github.com/devmath-go/devmath/internal/kernels/isa"
 	"github.com/devmath-go/devmath/internal/kernels/operand"
 	"github.com/devmath-go/devmath/internal/kernels/portable"
 	"github.com/devmath-go/devmath/num"
 )
 
 func Atan2F16(dst, y, x *num.Float16, count int) {
+	if dispatch.Atan2F16(dst, y, x, count) {
+		return
+	}
 	work := borrow()
 	t0, t1 := tile[float32](work), tile[float32](work)
 	for i := 0; i < count; i += length {
@@ -23,6 +27,9 @@ func Atan2F16(dst, y, x *num.Float16, count int) {
 }
 
 func Atan2BF16(dst, y, x *num.BFloat16, count int) {
+	if dispatch.Atan2BF16(dst, y, x, count) {
+		return
+	}
 	work := borrow()
 	t0, t1 := tile[float32](work), tile[float32](work)
 	for i := 0; i < count; i += length {
@@ -35,7 +42,12 @@ func Atan2BF16(dst, y, x *num.BFloat16, count int) {
 	work.release()
 }
 
+var tableOfCosF16 table
+
 func CosF16(dst, x *num.Float16, count int) {
+	if !beatsTable(isa.AVX512, count) && lookUp(&tableOfCosF16, CosF16, dst, x, count) || dispatch.CosF16(dst, x, count) {
+		return
+	}
 	work := borrow()
 	t0, t1, t2 := tile[float32](work), tile[float32](work), tile[bool](work)
 	for i := 0; i < count; i += length {
@@ -50,7 +62,12 @@ func CosF16(dst, x *num.Float16, count int) {
 	work.release()
 }
 
+var tableOfCosBF16 table
+
 func CosBF16(dst, x *num.BFloat16, count int) {
+	if !beatsTable(isa.AVX512, count) && lookUp(&tableOfCosBF16, CosBF16, dst, x, count) || dispatch.CosBF16(dst, x, count) {
+		return
+	}
 	work := borrow()
 	t0, t1, t2 := tile[float32](work), tile[float32](work), tile[bool](work)
 	for i := 0; i < count; i += length {
@@ -65,7 +82,12 @@ func CosBF16(dst, x *num.BFloat16, count int) {
 	work.release()
 }
 
+var tableOfErfF16 table
+
 func ErfF16(dst, x *num.Float16, count int) {
+	if !beatsTable(isa.AVX512, count) && lookUp(&tableOfErfF16, ErfF16, dst, x, count) || dispatch.ErfF16(dst, x, count) {
+		return
+	}
 	work := borrow()
 	t0, t1, t2 := tile[float32](work), tile[float32](work), tile[bool](work)
 	for i := 0; i < count; i += length {
@@ -80,7 +102,12 @@ func ErfF16(dst, x *num.Float16, count int) {
 	work.release()
 }
 
+var tableOfErfBF16 table
+
 func ErfBF16(dst, x *num.BFloat16, count int) {
+	if !beatsTable(isa.AVX512, count) && lookUp(&tableOfErfBF16, ErfBF16, dst, x, count) || dispatch.ErfBF16(dst, x, count) {
+		return
+	}
 	work := borrow()
 	t0, t1, t2 := tile[float32](work), tile[float32](work), tile[bool](work)
 	for i := 0; i < count; i += length {
@@ -95,7 +122,12 @@ func ErfBF16(dst, x *num.BFloat16, count int) {
 	work.release()
 }
 
+var tableOfExpF16 table
+
 func ExpF16(dst, x *num.Float16, count int) {
+	if !beatsTable(isa.AVX512, count) && lookUp(&tableOfExpF16, ExpF16, dst, x, count) || dispatch.ExpF16(dst, x, count) {
+		return
+	}
 	work := borrow()
 	t0, t1, t2 := tile[float32](work), tile[float32](work), tile[bool](work)
 	for i := 0; i < count; i += length {
@@ -110,7 +142,12 @@ func ExpF16(dst, x *num.Float16, count int) {
 	work.release()
 }
 
+var tableOfExpBF16 table
+
 func ExpBF16(dst, x *num.BFloat16, count int) {
+	if !beatsTable(isa.AVX512, count) && lookUp(&tableOfExpBF16, ExpBF16, dst, x, count) || dispatch.ExpBF16(dst, x, count) {
+		return
+	}
 	work := borrow()
 	t0, t1, t2 := tile[float32](work), tile[float32](work), tile[bool](work)
 	for i := 0; i < count; i += length {
@@ -125,7 +162,12 @@ func ExpBF16(dst, x *num.BFloat16, count int) {
 	work.release()
 }
 
+var tableOfExp2F16 table
+
 func Exp2F16(dst, x *num.Float16, count int) {
+	if !beatsTable(isa.AVX512, count) && lookUp(&tableOfExp2F16, Exp2F16, dst, x, count) || dispatch.Exp2F16(dst, x, count) {
+		return
+	}
 	work := borrow()
 	t0, t1, t2 := tile[float32](work), tile[float32](work), tile[bool](work)
 	for i := 0; i < count; i += length {
@@ -140,7 +182,12 @@ func Exp2F16(dst, x *num.Float16, count int) {
 	work.release()
 }
 
+var tableOfExp2BF16 table
+
 func Exp2BF16(dst, x *num.BFloat16, count int) {
+	if !beatsTable(isa.AVX512, count) && lookUp(&tableOfExp2BF16, Exp2BF16, dst, x, count) || dispatch.Exp2BF16(dst, x, count) {
+		return
+	}
 	work := borrow()
 	t0, t1, t2 := tile[float32](work), tile[float32](work), tile[bool](work)
 	for i := 0; i < count; i += length {
@@ -155,7 +202,12 @@ func Exp2BF16(dst, x *num.BFloat16, count int) {
 	work.release()
 }
 
+var tableOfLogF16 table
+
 func LogF16(dst, x *num.Float16, count int) {
+	if !beatsTable(isa.AVX512, count) && lookUp(&tableOfLogF16, LogF16, dst, x, count) || dispatch.LogF16(dst, x, count) {
+		return
+	}
 	work := borrow()
 	t0, t1, t2 := tile[float32](work), tile[float32](work), tile[bool](work)
 	for i := 0; i < count; i += length {
@@ -170,7 +222,12 @@ func LogF16(dst, x *num.Float16, count int) {
 	work.release()
 }
 
+var tableOfLogBF16 table
+
 func LogBF16(dst, x *num.BFloat16, count int) {
+	if !beatsTable(isa.AVX512, count) && lookUp(&tableOfLogBF16, LogBF16, dst, x, count) || dispatch.LogBF16(dst, x, count) {
+		return
+	}
 	work := borrow()
 	t0, t1, t2 := tile[float32](work), tile[float32](work), tile[bool](work)
 	for i := 0; i < count; i += length {
@@ -185,7 +242,12 @@ func LogBF16(dst, x *num.BFloat16, count int) {
 	work.release()
 }
 
+var tableOfLog2F16 table
+
 func Log2F16(dst, x *num.Float16, count int) {
+	if !beatsTable(isa.AVX512, count) && lookUp(&tableOfLog2F16, Log2F16, dst, x, count) || dispatch.Log2F16(dst, x, count) {
+		return
+	}
 	work := borrow()
 	t0, t1, t2 := tile[float32](work), tile[float32](work), tile[bool](work)
 	for i := 0; i < count; i += length {
@@ -200,7 +262,12 @@ func Log2F16(dst, x *num.Float16, count int) {
 	work.release()
 }
 
+var tableOfLog2BF16 table
+
 func Log2BF16(dst, x *num.BFloat16, count int) {
+	if !beatsTable(isa.AVX512, count) && lookUp(&tableOfLog2BF16, Log2BF16, dst, x, count) || dispatch.Log2BF16(dst, x, count) {
+		return
+	}
 	work := borrow()
 	t0, t1, t2 := tile[float32](work), tile[float32](work), tile[bool](work)
 	for i := 0; i < count; i += length {
@@ -216,6 +283,9 @@ func Log2BF16(dst, x *num.BFloat16, count int) {
 }
 
 func PowF16(dst, x, y *num.Float16, count int) {
+	if dispatch.PowF16(dst, x, y, count) {
+		return
+	}
 	work := borrow()
 	t0, t1 := tile[float32](work), tile[float32](work)
 	for i := 0; i < count; i += length {
@@ -229,6 +299,9 @@ func PowF16(dst, x, y *num.Float16, count int) {
 }
 
 func PowBF16(dst, x, y *num.BFloat16, count int) {
+	if dispatch.PowBF16(dst, x, y, count) {
+		return
+	}
 	work := borrow()
 	t0, t1 := tile[float32](work), tile[float32](work)
 	for i := 0; i < count; i += length {
@@ -241,7 +314,12 @@ func PowBF16(dst, x, y *num.BFloat16, count int) {
 	work.release()
 }
 
+var tableOfSinF16 table
+
 func SinF16(dst, x *num.Float16, count int) {
+	if !beatsTable(isa.AVX512, count) && lookUp(&tableOfSinF16, SinF16, dst, x, count) || dispatch.SinF16(dst, x, count) {
+		return
+	}
 	work := borrow()
 	t0, t1, t2 := tile[float32](work), tile[float32](work), tile[bool](work)
 	for i := 0; i < count; i += length {
@@ -256,7 +334,12 @@ func SinF16(dst, x *num.Float16, count int) {
 	work.release()
 }
 
+var tableOfSinBF16 table
+
 func SinBF16(dst, x *num.BFloat16, count int) {
+	if !beatsTable(isa.AVX512, count) && lookUp(&tableOfSinBF16, SinBF16, dst, x, count) || dispatch.SinBF16(dst, x, count) {
+		return
+	}
 	work := borrow()
 	t0, t1, t2 := tile[float32](work), tile[float32](work), tile[bool](work)
 	for i := 0; i < count; i += length {
@@ -271,7 +354,12 @@ func SinBF16(dst, x *num.BFloat16, count int) {
 	work.release()
 }
 
+var tableOfTanhF16 table
+
 func TanhF16(dst, x *num.Float16, count int) {
+	if !beatsTable(isa.AVX512, count) && lookUp(&tableOfTanhF16, TanhF16, dst, x, count) || dispatch.TanhF16(dst, x, count) {
+		return
+	}
 	work := borrow()
 	t0, t1, t2 := tile[float32](work), tile[float32](work), tile[bool](work)
 	for i := 0; i < count; i += length {
@@ -286,7 +374,12 @@ func TanhF16(dst, x *num.Float16, count int) {
 	work.release()
 }
 
+var tableOfTanhBF16 table
+
 func TanhBF16(dst, x *num.BFloat16, count int) {
+	if !beatsTable(isa.AVX512, count) && lookUp(&tableOfTanhBF16, TanhBF16, dst, x, count) || dispatch.TanhBF16(dst, x, count) {
+		return
+	}
 	work := borrow()
 	t0, t1, t2 := tile[float32](work), tile[float32](work), tile[bool](work)
 	for i := 0; i < count; i += length {

@@ -4,12 +4,18 @@ package tiled
 
 import (
 	"github.com/devmath-go/devmath/dispatch"
+	"github.com/devmath-go/devmath/internal/kernels/isa"
 	"github.com/devmath-go/devmath/internal/kernels/operand"
 	"github.com/devmath-go/devmath/internal/kernels/portable"
 	"github.com/devmath-go/devmath/num"
 )
 
+var tableOfAcosF16 table
+
 func AcosF16(dst, x *num.Float16, count int) {
+	if lookUp(&tableOfAcosF16, AcosF16, dst, x, count) {
+		return
+	}
 	work := borrow()
 	t0, t1, t2 := tile[float32](work), tile[float32](work), tile[bool](work)
 	for i := 0; i < count; i += length {
@@ -24,7 +30,12 @@ func AcosF16(dst, x *num.Float16, count int) {
 	work.release()
 }
 
+var tableOfAcosBF16 table
+
 func AcosBF16(dst, x *num.BFloat16, count int) {
+	if lookUp(&tableOfAcosBF16, AcosBF16, dst, x, count) {
+		return
+	}
 	work := borrow()
 	t0, t1, t2 := tile[float32](work), tile[float32](work), tile[bool](work)
 	for i := 0; i < count; i += length {
@@ -39,7 +50,12 @@ func AcosBF16(dst, x *num.BFloat16, count int) {
 	work.release()
 }
 
+var tableOfAcosPiF16 table
+
 func AcosPiF16(dst, x *num.Float16, count int) {
+	if lookUp(&tableOfAcosPiF16, AcosPiF16, dst, x, count) {
+		return
+	}
 	work := borrow()
 	t0, t1, t2 := tile[float32](work), tile[float32](work), tile[bool](work)
 	for i := 0; i < count; i += length {
@@ -54,7 +70,12 @@ func AcosPiF16(dst, x *num.Float16, count int) {
 	work.release()
 }
 
+var tableOfAcosPiBF16 table
+
 func AcosPiBF16(dst, x *num.BFloat16, count int) {
+	if lookUp(&tableOfAcosPiBF16, AcosPiBF16, dst, x, count) {
+		return
+	}
 	work := borrow()
 	t0, t1, t2 := tile[float32](work), tile[float32](work), tile[bool](work)
 	for i := 0; i < count; i += length {
@@ -69,7 +90,12 @@ func AcosPiBF16(dst, x *num.BFloat16, count int) {
 	work.release()
 }
 
+var tableOfAcoshF16 table
+
 func AcoshF16(dst, x *num.Float16, count int) {
+	if lookUp(&tableOfAcoshF16, AcoshF16, dst, x, count) {
+		return
+	}
 	work := borrow()
 	t0, t1, t2 := tile[float32](work), tile[float32](work), tile[bool](work)
 	for i := 0; i < count; i += length {
@@ -84,7 +110,12 @@ func AcoshF16(dst, x *num.Float16, count int) {
 	work.release()
 }
 
+var tableOfAcoshBF16 table
+
 func AcoshBF16(dst, x *num.BFloat16, count int) {
+	if lookUp(&tableOfAcoshBF16, AcoshBF16, dst, x, count) {
+		return
+	}
 	work := borrow()
 	t0, t1, t2 := tile[float32](work), tile[float32](work), tile[bool](work)
 	for i := 0; i < count; i += length {
@@ -99,7 +130,12 @@ func AcoshBF16(dst, x *num.BFloat16, count int) {
 	work.release()
 }
 
+var tableOfAsinF16 table
+
 func AsinF16(dst, x *num.Float16, count int) {
+	if !beatsTable(isa.AVX512, count) && lookUp(&tableOfAsinF16, AsinF16, dst, x, count) || dispatch.AsinF16(dst, x, count) {
+		return
+	}
 	work := borrow()
 	t0, t1, t2 := tile[float32](work), tile[float32](work), tile[bool](work)
 	for i := 0; i < count; i += length {
@@ -114,7 +150,12 @@ func AsinF16(dst, x *num.Float16, count int) {
 	work.release()
 }
 
+var tableOfAsinBF16 table
+
 func AsinBF16(dst, x *num.BFloat16, count int) {
+	if !beatsTable(isa.AVX512, count) && lookUp(&tableOfAsinBF16, AsinBF16, dst, x, count) || dispatch.AsinBF16(dst, x, count) {
+		return
+	}
 	work := borrow()
 	t0, t1, t2 := tile[float32](work), tile[float32](work), tile[bool](work)
 	for i := 0; i < count; i += length {
@@ -129,7 +170,12 @@ func AsinBF16(dst, x *num.BFloat16, count int) {
 	work.release()
 }
 
+var tableOfAsinPiF16 table
+
 func AsinPiF16(dst, x *num.Float16, count int) {
+	if !beatsTable(isa.AVX512, count) && lookUp(&tableOfAsinPiF16, AsinPiF16, dst, x, count) || dispatch.AsinPiF16(dst, x, count) {
+		return
+	}
 	work := borrow()
 	t0, t1, t2 := tile[float32](work), tile[float32](work), tile[bool](work)
 	for i := 0; i < count; i += length {
@@ -144,7 +190,12 @@ func AsinPiF16(dst, x *num.Float16, count int) {
 	work.release()
 }
 
+var tableOfAsinPiBF16 table
+
 func AsinPiBF16(dst, x *num.BFloat16, count int) {
+	if !beatsTable(isa.AVX512, count) && lookUp(&tableOfAsinPiBF16, AsinPiBF16, dst, x, count) || dispatch.AsinPiBF16(dst, x, count) {
+		return
+	}
 	work := borrow()
 	t0, t1, t2 := tile[float32](work), tile[float32](work), tile[bool](work)
 	for i := 0; i < count; i += length {
@@ -159,7 +210,12 @@ func AsinPiBF16(dst, x *num.BFloat16, count int) {
 	work.release()
 }
 
+var tableOfAsinhF16 table
+
 func AsinhF16(dst, x *num.Float16, count int) {
+	if lookUp(&tableOfAsinhF16, AsinhF16, dst, x, count) {
+		return
+	}
 	work := borrow()
 	t0, t1, t2 := tile[float32](work), tile[float32](work), tile[bool](work)
 	for i := 0; i < count; i += length {
@@ -174,7 +230,12 @@ func AsinhF16(dst, x *num.Float16, count int) {
 	work.release()
 }
 
+var tableOfAsinhBF16 table
+
 func AsinhBF16(dst, x *num.BFloat16, count int) {
+	if lookUp(&tableOfAsinhBF16, AsinhBF16, dst, x, count) {
+		return
+	}
 	work := borrow()
 	t0, t1, t2 := tile[float32](work), tile[float32](work), tile[bool](work)
 	for i := 0; i < count; i += length {
@@ -189,7 +250,12 @@ func AsinhBF16(dst, x *num.BFloat16, count int) {
 	work.release()
 }
 
+var tableOfAtanF16 table
+
 func AtanF16(dst, x *num.Float16, count int) {
+	if !beatsTable(isa.AVX512, count) && lookUp(&tableOfAtanF16, AtanF16, dst, x, count) || dispatch.AtanF16(dst, x, count) {
+		return
+	}
 	work := borrow()
 	t0, t1, t2 := tile[float32](work), tile[float32](work), tile[bool](work)
 	for i := 0; i < count; i += length {
@@ -204,7 +270,12 @@ func AtanF16(dst, x *num.Float16, count int) {
 	work.release()
 }
 
+var tableOfAtanBF16 table
+
 func AtanBF16(dst, x *num.BFloat16, count int) {
+	if !beatsTable(isa.AVX512, count) && lookUp(&tableOfAtanBF16, AtanBF16, dst, x, count) || dispatch.AtanBF16(dst, x, count) {
+		return
+	}
 	work := borrow()
 	t0, t1, t2 := tile[float32](work), tile[float32](work), tile[bool](work)
 	for i := 0; i < count; i += length {
@@ -220,6 +291,9 @@ func AtanBF16(dst, x *num.BFloat16, count int) {
 }
 
 func Atan2PiF16(dst, y, x *num.Float16, count int) {
+	if dispatch.Atan2PiF16(dst, y, x, count) {
+		return
+	}
 	work := borrow()
 	t0, t1 := tile[float32](work), tile[float32](work)
 	for i := 0; i < count; i += length {
@@ -233,6 +307,9 @@ func Atan2PiF16(dst, y, x *num.Float16, count int) {
 }
 
 func Atan2PiBF16(dst, y, x *num.BFloat16, count int) {
+	if dispatch.Atan2PiBF16(dst, y, x, count) {
+		return
+	}
 	work := borrow()
 	t0, t1 := tile[float32](work), tile[float32](work)
 	for i := 0; i < count; i += length {
@@ -245,7 +322,12 @@ func Atan2PiBF16(dst, y, x *num.BFloat16, count int) {
 	work.release()
 }
 
+var tableOfAtanPiF16 table
+
 func AtanPiF16(dst, x *num.Float16, count int) {
+	if !beatsTable(isa.AVX512, count) && lookUp(&tableOfAtanPiF16, AtanPiF16, dst, x, count) || dispatch.AtanPiF16(dst, x, count) {
+		return
+	}
 	work := borrow()
 	t0, t1, t2 := tile[float32](work), tile[float32](work), tile[bool](work)
 	for i := 0; i < count; i += length {
@@ -260,7 +342,12 @@ func AtanPiF16(dst, x *num.Float16, count int) {
 	work.release()
 }
 
+var tableOfAtanPiBF16 table
+
 func AtanPiBF16(dst, x *num.BFloat16, count int) {
+	if !beatsTable(isa.AVX512, count) && lookUp(&tableOfAtanPiBF16, AtanPiBF16, dst, x, count) || dispatch.AtanPiBF16(dst, x, count) {
+		return
+	}
 	work := borrow()
 	t0, t1, t2 := tile[float32](work), tile[float32](work), tile[bool](work)
 	for i := 0; i < count; i += length {
@@ -275,7 +362,12 @@ func AtanPiBF16(dst, x *num.BFloat16, count int) {
 	work.release()
 }
 
+var tableOfAtanhF16 table
+
 func AtanhF16(dst, x *num.Float16, count int) {
+	if lookUp(&tableOfAtanhF16, AtanhF16, dst, x, count) {
+		return
+	}
 	work := borrow()
 	t0, t1, t2 := tile[float32](work), tile[float32](work), tile[bool](work)
 	for i := 0; i < count; i += length {
@@ -290,7 +382,12 @@ func AtanhF16(dst, x *num.Float16, count int) {
 	work.release()
 }
 
+var tableOfAtanhBF16 table
+
 func AtanhBF16(dst, x *num.BFloat16, count int) {
+	if lookUp(&tableOfAtanhBF16, AtanhBF16, dst, x, count) {
+		return
+	}
 	work := borrow()
 	t0, t1, t2 := tile[float32](work), tile[float32](work), tile[bool](work)
 	for i := 0; i < count; i += length {
@@ -305,7 +402,12 @@ func AtanhBF16(dst, x *num.BFloat16, count int) {
 	work.release()
 }
 
+var tableOfCbrtF16 table
+
 func CbrtF16(dst, x *num.Float16, count int) {
+	if !beatsTable(isa.AVX512, count) && lookUp(&tableOfCbrtF16, CbrtF16, dst, x, count) || dispatch.CbrtF16(dst, x, count) {
+		return
+	}
 	work := borrow()
 	t0, t1, t2 := tile[float32](work), tile[float32](work), tile[bool](work)
 	for i := 0; i < count; i += length {
@@ -320,7 +422,12 @@ func CbrtF16(dst, x *num.Float16, count int) {
 	work.release()
 }
 
+var tableOfCbrtBF16 table
+
 func CbrtBF16(dst, x *num.BFloat16, count int) {
+	if !beatsTable(isa.AVX512, count) && lookUp(&tableOfCbrtBF16, CbrtBF16, dst, x, count) || dispatch.CbrtBF16(dst, x, count) {
+		return
+	}
 	work := borrow()
 	t0, t1, t2 := tile[float32](work), tile[float32](work), tile[bool](work)
 	for i := 0; i < count; i += length {
@@ -335,7 +442,12 @@ func CbrtBF16(dst, x *num.BFloat16, count int) {
 	work.release()
 }
 
+var tableOfCosPiF16 table
+
 func CosPiF16(dst, x *num.Float16, count int) {
+	if !beatsTable(isa.AVX512, count) && lookUp(&tableOfCosPiF16, CosPiF16, dst, x, count) || dispatch.CosPiF16(dst, x, count) {
+		return
+	}
 	work := borrow()
 	t0, t1, t2 := tile[float32](work), tile[float32](work), tile[bool](work)
 	for i := 0; i < count; i += length {
@@ -350,7 +462,12 @@ func CosPiF16(dst, x *num.Float16, count int) {
 	work.release()
 }
 
+var tableOfCosPiBF16 table
+
 func CosPiBF16(dst, x *num.BFloat16, count int) {
+	if !beatsTable(isa.AVX512, count) && lookUp(&tableOfCosPiBF16, CosPiBF16, dst, x, count) || dispatch.CosPiBF16(dst, x, count) {
+		return
+	}
 	work := borrow()
 	t0, t1, t2 := tile[float32](work), tile[float32](work), tile[bool](work)
 	for i := 0; i < count; i += length {
@@ -365,7 +482,12 @@ func CosPiBF16(dst, x *num.BFloat16, count int) {
 	work.release()
 }
 
+var tableOfCoshF16 table
+
 func CoshF16(dst, x *num.Float16, count int) {
+	if !beatsTable(isa.AVX512, count) && lookUp(&tableOfCoshF16, CoshF16, dst, x, count) || dispatch.CoshF16(dst, x, count) {
+		return
+	}
 	work := borrow()
 	t0, t1, t2 := tile[float32](work), tile[float32](work), tile[bool](work)
 	for i := 0; i < count; i += length {
@@ -380,7 +502,12 @@ func CoshF16(dst, x *num.Float16, count int) {
 	work.release()
 }
 
+var tableOfCoshBF16 table
+
 func CoshBF16(dst, x *num.BFloat16, count int) {
+	if !beatsTable(isa.AVX512, count) && lookUp(&tableOfCoshBF16, CoshBF16, dst, x, count) || dispatch.CoshBF16(dst, x, count) {
+		return
+	}
 	work := borrow()
 	t0, t1, t2 := tile[float32](work), tile[float32](work), tile[bool](work)
 	for i := 0; i < count; i += length {
@@ -395,7 +522,12 @@ func CoshBF16(dst, x *num.BFloat16, count int) {
 	work.release()
 }
 
+var tableOfExp10F16 table
+
 func Exp10F16(dst, x *num.Float16, count int) {
+	if !beatsTable(isa.AVX512, count) && lookUp(&tableOfExp10F16, Exp10F16, dst, x, count) || dispatch.Exp10F16(dst, x, count) {
+		return
+	}
 	work := borrow()
 	t0, t1, t2 := tile[float32](work), tile[float32](work), tile[bool](work)
 	for i := 0; i < count; i += length {
@@ -410,7 +542,12 @@ func Exp10F16(dst, x *num.Float16, count int) {
 	work.release()
 }
 
+var tableOfExp10BF16 table
+
 func Exp10BF16(dst, x *num.BFloat16, count int) {
+	if !beatsTable(isa.AVX512, count) && lookUp(&tableOfExp10BF16, Exp10BF16, dst, x, count) || dispatch.Exp10BF16(dst, x, count) {
+		return
+	}
 	work := borrow()
 	t0, t1, t2 := tile[float32](work), tile[float32](work), tile[bool](work)
 	for i := 0; i < count; i += length {
@@ -425,7 +562,12 @@ func Exp10BF16(dst, x *num.BFloat16, count int) {
 	work.release()
 }
 
+var tableOfExpm1F16 table
+
 func Expm1F16(dst, x *num.Float16, count int) {
+	if !beatsTable(isa.AVX512, count) && lookUp(&tableOfExpm1F16, Expm1F16, dst, x, count) || dispatch.Expm1F16(dst, x, count) {
+		return
+	}
 	work := borrow()
 	t0, t1, t2 := tile[float32](work), tile[float32](work), tile[bool](work)
 	for i := 0; i < count; i += length {
@@ -440,7 +582,12 @@ func Expm1F16(dst, x *num.Float16, count int) {
 	work.release()
 }
 
+var tableOfExpm1BF16 table
+
 func Expm1BF16(dst, x *num.BFloat16, count int) {
+	if !beatsTable(isa.AVX512, count) && lookUp(&tableOfExpm1BF16, Expm1BF16, dst, x, count) || dispatch.Expm1BF16(dst, x, count) {
+		return
+	}
 	work := borrow()
 	t0, t1, t2 := tile[float32](work), tile[float32](work), tile[bool](work)
 	for i := 0; i < count; i += length {
@@ -456,6 +603,9 @@ func Expm1BF16(dst, x *num.BFloat16, count int) {
 }
 
 func HypotF16(dst, x, y *num.Float16, count int) {
+	if dispatch.HypotF16(dst, x, y, count) {
+		return
+	}
 	work := borrow()
 	t0, t1 := tile[float32](work), tile[float32](work)
 	for i := 0; i < count; i += length {
@@ -469,6 +619,9 @@ func HypotF16(dst, x, y *num.Float16, count int) {
 }
 
 func HypotBF16(dst, x, y *num.BFloat16, count int) {
+	if dispatch.HypotBF16(dst, x, y, count) {
+		return
+	}
 	work := borrow()
 	t0, t1 := tile[float32](work), tile[float32](work)
 	for i := 0; i < count; i += length {
@@ -481,7 +634,12 @@ func HypotBF16(dst, x, y *num.BFloat16, count int) {
 	work.release()
 }
 
+var tableOfLog10F16 table
+
 func Log10F16(dst, x *num.Float16, count int) {
+	if !beatsTable(isa.AVX512, count) && lookUp(&tableOfLog10F16, Log10F16, dst, x, count) || dispatch.Log10F16(dst, x, count) {
+		return
+	}
 	work := borrow()
 	t0, t1, t2 := tile[float32](work), tile[float32](work), tile[bool](work)
 	for i := 0; i < count; i += length {
@@ -496,7 +654,12 @@ func Log10F16(dst, x *num.Float16, count int) {
 	work.release()
 }
 
+var tableOfLog10BF16 table
+
 func Log10BF16(dst, x *num.BFloat16, count int) {
+	if !beatsTable(isa.AVX512, count) && lookUp(&tableOfLog10BF16, Log10BF16, dst, x, count) || dispatch.Log10BF16(dst, x, count) {
+		return
+	}
 	work := borrow()
 	t0, t1, t2 := tile[float32](work), tile[float32](work), tile[bool](work)
 	for i := 0; i < count; i += length {
@@ -511,7 +674,12 @@ func Log10BF16(dst, x *num.BFloat16, count int) {
 	work.release()
 }
 
+var tableOfLog1pF16 table
+
 func Log1pF16(dst, x *num.Float16, count int) {
+	if !beatsTable(isa.AVX512, count) && lookUp(&tableOfLog1pF16, Log1pF16, dst, x, count) || dispatch.Log1pF16(dst, x, count) {
+		return
+	}
 	work := borrow()
 	t0, t1, t2 := tile[float32](work), tile[float32](work), tile[bool](work)
 	for i := 0; i < count; i += length {
@@ -526,7 +694,12 @@ func Log1pF16(dst, x *num.Float16, count int) {
 	work.release()
 }
 
+var tableOfLog1pBF16 table
+
 func Log1pBF16(dst, x *num.BFloat16, count int) {
+	if !beatsTable(isa.AVX512, count) && lookUp(&tableOfLog1pBF16, Log1pBF16, dst, x, count) || dispatch.Log1pBF16(dst, x, count) {
+		return
+	}
 	work := borrow()
 	t0, t1, t2 := tile[float32](work), tile[float32](work), tile[bool](work)
 	for i := 0; i < count; i += length {
@@ -542,6 +715,9 @@ func Log1pBF16(dst, x *num.BFloat16, count int) {
 }
 
 func Norm3F16(dst, x, y, z *num.Float16, count int) {
+	if dispatch.Norm3F16(dst, x, y, z, count) {
+		return
+	}
 	work := borrow()
 	t0, t1, t2 := tile[float32](work), tile[float32](work), tile[float32](work)
 	for i := 0; i < count; i += length {
@@ -556,6 +732,9 @@ func Norm3F16(dst, x, y, z *num.Float16, count int) {
 }
 
 func Norm3BF16(dst, x, y, z *num.BFloat16, count int) {
+	if dispatch.Norm3BF16(dst, x, y, z, count) {
+		return
+	}
 	work := borrow()
 	t0, t1, t2 := tile[float32](work), tile[float32](work), tile[float32](work)
 	for i := 0; i < count; i += length {
@@ -570,6 +749,9 @@ func Norm3BF16(dst, x, y, z *num.BFloat16, count int) {
 }
 
 func Norm4F16(dst, x, y, z, w *num.Float16, count int) {
+	if dispatch.Norm4F16(dst, x, y, z, w, count) {
+		return
+	}
 	work := borrow()
 	t0, t1, t2, t3 := tile[float32](work), tile[float32](work), tile[float32](work), tile[float32](work)
 	for i := 0; i < count; i += length {
@@ -585,6 +767,9 @@ func Norm4F16(dst, x, y, z, w *num.Float16, count int) {
 }
 
 func Norm4BF16(dst, x, y, z, w *num.BFloat16, count int) {
+	if dispatch.Norm4BF16(dst, x, y, z, w, count) {
+		return
+	}
 	work := borrow()
 	t0, t1, t2, t3 := tile[float32](work), tile[float32](work), tile[float32](work), tile[float32](work)
 	for i := 0; i < count; i += length {
@@ -624,6 +809,9 @@ func PownBF16(dst, x *num.BFloat16, n *int32, count int) {
 }
 
 func PowrF16(dst, x, y *num.Float16, count int) {
+	if dispatch.PowrF16(dst, x, y, count) {
+		return
+	}
 	work := borrow()
 	t0, t1 := tile[float32](work), tile[float32](work)
 	for i := 0; i < count; i += length {
@@ -637,6 +825,9 @@ func PowrF16(dst, x, y *num.Float16, count int) {
 }
 
 func PowrBF16(dst, x, y *num.BFloat16, count int) {
+	if dispatch.PowrBF16(dst, x, y, count) {
+		return
+	}
 	work := borrow()
 	t0, t1 := tile[float32](work), tile[float32](work)
 	for i := 0; i < count; i += length {
@@ -649,7 +840,12 @@ func PowrBF16(dst, x, y *num.BFloat16, count int) {
 	work.release()
 }
 
+var tableOfRcbrtF16 table
+
 func RcbrtF16(dst, x *num.Float16, count int) {
+	if !beatsTable(isa.AVX512, count) && lookUp(&tableOfRcbrtF16, RcbrtF16, dst, x, count) || dispatch.RcbrtF16(dst, x, count) {
+		return
+	}
 	work := borrow()
 	t0, t1, t2 := tile[float32](work), tile[float32](work), tile[bool](work)
 	for i := 0; i < count; i += length {
@@ -664,7 +860,12 @@ func RcbrtF16(dst, x *num.Float16, count int) {
 	work.release()
 }
 
+var tableOfRcbrtBF16 table
+
 func RcbrtBF16(dst, x *num.BFloat16, count int) {
+	if !beatsTable(isa.AVX512, count) && lookUp(&tableOfRcbrtBF16, RcbrtBF16, dst, x, count) || dispatch.RcbrtBF16(dst, x, count) {
+		return
+	}
 	work := borrow()
 	t0, t1, t2 := tile[float32](work), tile[float32](work), tile[bool](work)
 	for i := 0; i < count; i += length {
@@ -680,6 +881,9 @@ func RcbrtBF16(dst, x *num.BFloat16, count int) {
 }
 
 func RhypotF16(dst, x, y *num.Float16, count int) {
+	if dispatch.RhypotF16(dst, x, y, count) {
+		return
+	}
 	work := borrow()
 	t0, t1 := tile[float32](work), tile[float32](work)
 	for i := 0; i < count; i += length {
@@ -693,6 +897,9 @@ func RhypotF16(dst, x, y *num.Float16, count int) {
 }
 
 func RhypotBF16(dst, x, y *num.BFloat16, count int) {
+	if dispatch.RhypotBF16(dst, x, y, count) {
+		return
+	}
 	work := borrow()
 	t0, t1 := tile[float32](work), tile[float32](work)
 	for i := 0; i < count; i += length {
@@ -706,6 +913,9 @@ func RhypotBF16(dst, x, y *num.BFloat16, count int) {
 }
 
 func Rnorm3F16(dst, x, y, z *num.Float16, count int) {
+	if dispatch.Rnorm3F16(dst, x, y, z, count) {
+		return
+	}
 	work := borrow()
 	t0, t1, t2 := tile[float32](work), tile[float32](work), tile[float32](work)
 	for i := 0; i < count; i += length {
@@ -720,6 +930,9 @@ func Rnorm3F16(dst, x, y, z *num.Float16, count int) {
 }
 
 func Rnorm3BF16(dst, x, y, z *num.BFloat16, count int) {
+	if dispatch.Rnorm3BF16(dst, x, y, z, count) {
+		return
+	}
 	work := borrow()
 	t0, t1, t2 := tile[float32](work), tile[float32](work), tile[float32](work)
 	for i := 0; i < count; i += length {
@@ -734,6 +947,9 @@ func Rnorm3BF16(dst, x, y, z *num.BFloat16, count int) {
 }
 
 func Rnorm4F16(dst, x, y, z, w *num.Float16, count int) {
+	if dispatch.Rnorm4F16(dst, x, y, z, w, count) {
+		return
+	}
 	work := borrow()
 	t0, t1, t2, t3 := tile[float32](work), tile[float32](work), tile[float32](work), tile[float32](work)
 	for i := 0; i < count; i += length {
@@ -749,6 +965,9 @@ func Rnorm4F16(dst, x, y, z, w *num.Float16, count int) {
 }
 
 func Rnorm4BF16(dst, x, y, z, w *num.BFloat16, count int) {
+	if dispatch.Rnorm4BF16(dst, x, y, z, w, count) {
+		return
+	}
 	work := borrow()
 	t0, t1, t2, t3 := tile[float32](work), tile[float32](work), tile[float32](work), tile[float32](work)
 	for i := 0; i < count; i += length {
@@ -764,6 +983,9 @@ func Rnorm4BF16(dst, x, y, z, w *num.BFloat16, count int) {
 }
 
 func RootnF16(dst, x *num.Float16, n *int32, count int) {
+	if dispatch.RootnF16(dst, x, n, count) {
+		return
+	}
 	work := borrow()
 	t0 := tile[float32](work)
 	for i := 0; i < count; i += length {
@@ -776,6 +998,9 @@ func RootnF16(dst, x *num.Float16, n *int32, count int) {
 }
 
 func RootnBF16(dst, x *num.BFloat16, n *int32, count int) {
+	if dispatch.RootnBF16(dst, x, n, count) {
+		return
+	}
 	work := borrow()
 	t0 := tile[float32](work)
 	for i := 0; i < count; i += length {
@@ -787,7 +1012,12 @@ func RootnBF16(dst, x *num.BFloat16, n *int32, count int) {
 	work.release()
 }
 
+var tableOfRsqrtF16 table
+
 func RsqrtF16(dst, x *num.Float16, count int) {
+	if !beatsTable(isa.AVX512, count) && lookUp(&tableOfRsqrtF16, RsqrtF16, dst, x, count) || dispatch.RsqrtF16(dst, x, count) {
+		return
+	}
 	work := borrow()
 	t0, t1, t2 := tile[float32](work), tile[float32](work), tile[bool](work)
 	for i := 0; i < count; i += length {
@@ -802,7 +1032,12 @@ func RsqrtF16(dst, x *num.Float16, count int) {
 	work.release()
 }
 
+var tableOfRsqrtBF16 table
+
 func RsqrtBF16(dst, x *num.BFloat16, count int) {
+	if !beatsTable(isa.AVX512, count) && lookUp(&tableOfRsqrtBF16, RsqrtBF16, dst, x, count) || dispatch.RsqrtBF16(dst, x, count) {
+		return
+	}
 	work := borrow()
 	t0, t1, t2 := tile[float32](work), tile[float32](work), tile[bool](work)
 	for i := 0; i < count; i += length {
@@ -817,7 +1052,12 @@ func RsqrtBF16(dst, x *num.BFloat16, count int) {
 	work.release()
 }
 
+var tableOfSinPiF16 table
+
 func SinPiF16(dst, x *num.Float16, count int) {
+	if !beatsTable(isa.AVX512, count) && lookUp(&tableOfSinPiF16, SinPiF16, dst, x, count) || dispatch.SinPiF16(dst, x, count) {
+		return
+	}
 	work := borrow()
 	t0, t1, t2 := tile[float32](work), tile[float32](work), tile[bool](work)
 	for i := 0; i < count; i += length {
@@ -832,7 +1072,12 @@ func SinPiF16(dst, x *num.Float16, count int) {
 	work.release()
 }
 
+var tableOfSinPiBF16 table
+
 func SinPiBF16(dst, x *num.BFloat16, count int) {
+	if !beatsTable(isa.AVX512, count) && lookUp(&tableOfSinPiBF16, SinPiBF16, dst, x, count) || dispatch.SinPiBF16(dst, x, count) {
+		return
+	}
 	work := borrow()
 	t0, t1, t2 := tile[float32](work), tile[float32](work), tile[bool](work)
 	for i := 0; i < count; i += length {
@@ -848,6 +1093,9 @@ func SinPiBF16(dst, x *num.BFloat16, count int) {
 }
 
 func SincosF16(sin, cos, x *num.Float16, count int) {
+	if dispatch.SincosF16(sin, cos, x, count) {
+		return
+	}
 	work := borrow()
 	t0, t1, t2, t3, t4 := tile[float32](work), tile[float32](work), tile[float32](work), tile[bool](work), tile[bool](work)
 	for i := 0; i < count; i += length {
@@ -869,6 +1117,9 @@ func SincosF16(sin, cos, x *num.Float16, count int) {
 }
 
 func SincosBF16(sin, cos, x *num.BFloat16, count int) {
+	if dispatch.SincosBF16(sin, cos, x, count) {
+		return
+	}
 	work := borrow()
 	t0, t1, t2, t3, t4 := tile[float32](work), tile[float32](work), tile[float32](work), tile[bool](work), tile[bool](work)
 	for i := 0; i < count; i += length {
@@ -890,6 +1141,9 @@ func SincosBF16(sin, cos, x *num.BFloat16, count int) {
 }
 
 func SincosPiF16(sin, cos, x *num.Float16, count int) {
+	if dispatch.SincosPiF16(sin, cos, x, count) {
+		return
+	}
 	work := borrow()
 	t0, t1, t2, t3, t4 := tile[float32](work), tile[float32](work), tile[float32](work), tile[bool](work), tile[bool](work)
 	for i := 0; i < count; i += length {
@@ -911,6 +1165,9 @@ func SincosPiF16(sin, cos, x *num.Float16, count int) {
 }
 
 func SincosPiBF16(sin, cos, x *num.BFloat16, count int) {
+	if dispatch.SincosPiBF16(sin, cos, x, count) {
+		return
+	}
 	work := borrow()
 	t0, t1, t2, t3, t4 := tile[float32](work), tile[float32](work), tile[float32](work), tile[bool](work), tile[bool](work)
 	for i := 0; i < count; i += length {
@@ -931,7 +1188,12 @@ func SincosPiBF16(sin, cos, x *num.BFloat16, count int) {
 	work.release()
 }
 
+var tableOfSinhF16 table
+
 func SinhF16(dst, x *num.Float16, count int) {
+	if lookUp(&tableOfSinhF16, SinhF16, dst, x, count) {
+		return
+	}
 	work := borrow()
 	t0, t1, t2 := tile[float32](work), tile[float32](work), tile[bool](work)
 	for i := 0; i < count; i += length {
@@ -946,7 +1208,12 @@ func SinhF16(dst, x *num.Float16, count int) {
 	work.release()
 }
 
+var tableOfSinhBF16 table
+
 func SinhBF16(dst, x *num.BFloat16, count int) {
+	if lookUp(&tableOfSinhBF16, SinhBF16, dst, x, count) {
+		return
+	}
 	work := borrow()
 	t0, t1, t2 := tile[float32](work), tile[float32](work), tile[bool](work)
 	for i := 0; i < count; i += length {
@@ -961,7 +1228,12 @@ func SinhBF16(dst, x *num.BFloat16, count int) {
 	work.release()
 }
 
+var tableOfTanF16 table
+
 func TanF16(dst, x *num.Float16, count int) {
+	if lookUp(&tableOfTanF16, TanF16, dst, x, count) {
+		return
+	}
 	work := borrow()
 	t0, t1, t2 := tile[float32](work), tile[float32](work), tile[bool](work)
 	for i := 0; i < count; i += length {
@@ -976,7 +1248,12 @@ func TanF16(dst, x *num.Float16, count int) {
 	work.release()
 }
 
+var tableOfTanBF16 table
+
 func TanBF16(dst, x *num.BFloat16, count int) {
+	if lookUp(&tableOfTanBF16, TanBF16, dst, x, count) {
+		return
+	}
 	work := borrow()
 	t0, t1, t2 := tile[float32](work), tile[float32](work), tile[bool](work)
 	for i := 0; i < count; i += length {
@@ -991,7 +1268,12 @@ func TanBF16(dst, x *num.BFloat16, count int) {
 	work.release()
 }
 
+var tableOfTanPiF16 table
+
 func TanPiF16(dst, x *num.Float16, count int) {
+	if lookUp(&tableOfTanPiF16, TanPiF16, dst, x, count) {
+		return
+	}
 	work := borrow()
 	t0, t1, t2 := tile[float32](work), tile[float32](work), tile[bool](work)
 	for i := 0; i < count; i += length {
@@ -1006,7 +1288,12 @@ func TanPiF16(dst, x *num.Float16, count int) {
 	work.release()
 }
 
+var tableOfTanPiBF16 table
+
 func TanPiBF16(dst, x *num.BFloat16, count int) {
+	if lookUp(&tableOfTanPiBF16, TanPiBF16, dst, x, count) {
+		return
+	}
 	work := borrow()
 	t0, t1, t2 := tile[float32](work), tile[float32](work), tile[bool](work)
 	for i := 0; i < count; i += length {

@@ -9,6 +9,9 @@ import (
 )
 
 func FrexpF16(frac *num.Float16, exp *int32, x *num.Float16, count int) {
+	if dispatch.FrexpF16(frac, exp, x, count) {
+		return
+	}
 	work := borrow()
 	t0 := tile[float32](work)
 	for i := 0; i < count; i += length {
@@ -21,6 +24,9 @@ func FrexpF16(frac *num.Float16, exp *int32, x *num.Float16, count int) {
 }
 
 func FrexpBF16(frac *num.BFloat16, exp *int32, x *num.BFloat16, count int) {
+	if dispatch.FrexpBF16(frac, exp, x, count) {
+		return
+	}
 	work := borrow()
 	t0 := tile[float32](work)
 	for i := 0; i < count; i += length {
@@ -33,6 +39,9 @@ func FrexpBF16(frac *num.BFloat16, exp *int32, x *num.BFloat16, count int) {
 }
 
 func ModF16(dst, x, y *num.Float16, count int) {
+	if dispatch.ModF16(dst, x, y, count) {
+		return
+	}
 	work := borrow()
 	t0, t1 := tile[float32](work), tile[float32](work)
 	for i := 0; i < count; i += length {
@@ -46,6 +55,9 @@ func ModF16(dst, x, y *num.Float16, count int) {
 }
 
 func ModBF16(dst, x, y *num.BFloat16, count int) {
+	if dispatch.ModBF16(dst, x, y, count) {
+		return
+	}
 	work := borrow()
 	t0, t1 := tile[float32](work), tile[float32](work)
 	for i := 0; i < count; i += length {
@@ -59,6 +71,9 @@ func ModBF16(dst, x, y *num.BFloat16, count int) {
 }
 
 func RemainderF16(dst, x, y *num.Float16, count int) {
+	if dispatch.RemainderF16(dst, x, y, count) {
+		return
+	}
 	work := borrow()
 	t0, t1 := tile[float32](work), tile[float32](work)
 	for i := 0; i < count; i += length {
@@ -72,6 +87,9 @@ func RemainderF16(dst, x, y *num.Float16, count int) {
 }
 
 func RemainderBF16(dst, x, y *num.BFloat16, count int) {
+	if dispatch.RemainderBF16(dst, x, y, count) {
+		return
+	}
 	work := borrow()
 	t0, t1 := tile[float32](work), tile[float32](work)
 	for i := 0; i < count; i += length {
@@ -85,6 +103,9 @@ func RemainderBF16(dst, x, y *num.BFloat16, count int) {
 }
 
 func RemquoF16(rem *num.Float16, quo *int32, x, y *num.Float16, count int) {
+	if dispatch.RemquoF16(rem, quo, x, y, count) {
+		return
+	}
 	work := borrow()
 	t0, t1 := tile[float32](work), tile[float32](work)
 	for i := 0; i < count; i += length {
@@ -98,6 +119,9 @@ func RemquoF16(rem *num.Float16, quo *int32, x, y *num.Float16, count int) {
 }
 
 func RemquoBF16(rem *num.BFloat16, quo *int32, x, y *num.BFloat16, count int) {
+	if dispatch.RemquoBF16(rem, quo, x, y, count) {
+		return
+	}
 	work := borrow()
 	t0, t1 := tile[float32](work), tile[float32](work)
 	for i := 0; i < count; i += length {

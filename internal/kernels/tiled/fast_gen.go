@@ -4,11 +4,17 @@ package tiled
 
 import (
 	"github.com/devmath-go/devmath/dispatch"
+	"github.com/devmath-go/devmath/internal/kernels/isa"
 	"github.com/devmath-go/devmath/internal/kernels/operand"
 	"github.com/devmath-go/devmath/num"
 )
 
+var tableOfFastCosF16 table
+
 func FastCosF16(dst, x *num.Float16, count int) {
+	if !beatsTable(isa.AVX512, count) && lookUp(&tableOfFastCosF16, FastCosF16, dst, x, count) || dispatch.FastCosF16(dst, x, count) {
+		return
+	}
 	work := borrow()
 	t0 := tile[float32](work)
 	for i := 0; i < count; i += length {
@@ -19,8 +25,13 @@ func FastCosF16(dst, x *num.Float16, count int) {
 	}
 	work.release()
 }
+
+var tableOfFastCosBF16 table
 
 func FastCosBF16(dst, x *num.BFloat16, count int) {
+	if !beatsTable(isa.AVX512, count) && lookUp(&tableOfFastCosBF16, FastCosBF16, dst, x, count) || dispatch.FastCosBF16(dst, x, count) {
+		return
+	}
 	work := borrow()
 	t0 := tile[float32](work)
 	for i := 0; i < count; i += length {
@@ -32,7 +43,12 @@ func FastCosBF16(dst, x *num.BFloat16, count int) {
 	work.release()
 }
 
+var tableOfFastExpF16 table
+
 func FastExpF16(dst, x *num.Float16, count int) {
+	if !beatsTable(isa.AVX2, count) && lookUp(&tableOfFastExpF16, FastExpF16, dst, x, count) || dispatch.FastExpF16(dst, x, count) {
+		return
+	}
 	work := borrow()
 	t0 := tile[float32](work)
 	for i := 0; i < count; i += length {
@@ -43,8 +59,13 @@ func FastExpF16(dst, x *num.Float16, count int) {
 	}
 	work.release()
 }
+
+var tableOfFastExpBF16 table
 
 func FastExpBF16(dst, x *num.BFloat16, count int) {
+	if !beatsTable(isa.AVX2, count) && lookUp(&tableOfFastExpBF16, FastExpBF16, dst, x, count) || dispatch.FastExpBF16(dst, x, count) {
+		return
+	}
 	work := borrow()
 	t0 := tile[float32](work)
 	for i := 0; i < count; i += length {
@@ -56,7 +77,12 @@ func FastExpBF16(dst, x *num.BFloat16, count int) {
 	work.release()
 }
 
+var tableOfFastExp10F16 table
+
 func FastExp10F16(dst, x *num.Float16, count int) {
+	if !beatsTable(isa.AVX2, count) && lookUp(&tableOfFastExp10F16, FastExp10F16, dst, x, count) || dispatch.FastExp10F16(dst, x, count) {
+		return
+	}
 	work := borrow()
 	t0 := tile[float32](work)
 	for i := 0; i < count; i += length {
@@ -67,8 +93,13 @@ func FastExp10F16(dst, x *num.Float16, count int) {
 	}
 	work.release()
 }
+
+var tableOfFastExp10BF16 table
 
 func FastExp10BF16(dst, x *num.BFloat16, count int) {
+	if !beatsTable(isa.AVX2, count) && lookUp(&tableOfFastExp10BF16, FastExp10BF16, dst, x, count) || dispatch.FastExp10BF16(dst, x, count) {
+		return
+	}
 	work := borrow()
 	t0 := tile[float32](work)
 	for i := 0; i < count; i += length {
@@ -80,7 +111,12 @@ func FastExp10BF16(dst, x *num.BFloat16, count int) {
 	work.release()
 }
 
+var tableOfFastExp2F16 table
+
 func FastExp2F16(dst, x *num.Float16, count int) {
+	if !beatsTable(isa.AVX2, count) && lookUp(&tableOfFastExp2F16, FastExp2F16, dst, x, count) || dispatch.FastExp2F16(dst, x, count) {
+		return
+	}
 	work := borrow()
 	t0 := tile[float32](work)
 	for i := 0; i < count; i += length {
@@ -91,8 +127,13 @@ func FastExp2F16(dst, x *num.Float16, count int) {
 	}
 	work.release()
 }
+
+var tableOfFastExp2BF16 table
 
 func FastExp2BF16(dst, x *num.BFloat16, count int) {
+	if !beatsTable(isa.AVX2, count) && lookUp(&tableOfFastExp2BF16, FastExp2BF16, dst, x, count) || dispatch.FastExp2BF16(dst, x, count) {
+		return
+	}
 	work := borrow()
 	t0 := tile[float32](work)
 	for i := 0; i < count; i += length {
@@ -104,7 +145,12 @@ func FastExp2BF16(dst, x *num.BFloat16, count int) {
 	work.release()
 }
 
+var tableOfFastLogF16 table
+
 func FastLogF16(dst, x *num.Float16, count int) {
+	if !beatsTable(isa.AVX512, count) && lookUp(&tableOfFastLogF16, FastLogF16, dst, x, count) || dispatch.FastLogF16(dst, x, count) {
+		return
+	}
 	work := borrow()
 	t0 := tile[float32](work)
 	for i := 0; i < count; i += length {
@@ -115,8 +161,13 @@ func FastLogF16(dst, x *num.Float16, count int) {
 	}
 	work.release()
 }
+
+var tableOfFastLogBF16 table
 
 func FastLogBF16(dst, x *num.BFloat16, count int) {
+	if !beatsTable(isa.AVX512, count) && lookUp(&tableOfFastLogBF16, FastLogBF16, dst, x, count) || dispatch.FastLogBF16(dst, x, count) {
+		return
+	}
 	work := borrow()
 	t0 := tile[float32](work)
 	for i := 0; i < count; i += length {
@@ -128,7 +179,12 @@ func FastLogBF16(dst, x *num.BFloat16, count int) {
 	work.release()
 }
 
+var tableOfFastLog10F16 table
+
 func FastLog10F16(dst, x *num.Float16, count int) {
+	if !beatsTable(isa.AVX512, count) && lookUp(&tableOfFastLog10F16, FastLog10F16, dst, x, count) || dispatch.FastLog10F16(dst, x, count) {
+		return
+	}
 	work := borrow()
 	t0 := tile[float32](work)
 	for i := 0; i < count; i += length {
@@ -140,7 +196,12 @@ func FastLog10F16(dst, x *num.Float16, count int) {
 	work.release()
 }
 
+var tableOfFastLog10BF16 table
+
 func FastLog10BF16(dst, x *num.BFloat16, count int) {
+	if !beatsTable(isa.AVX512, count) && lookUp(&tableOfFastLog10BF16, FastLog10BF16, dst, x, count) || dispatch.FastLog10BF16(dst, x, count) {
+		return
+	}
 	work := borrow()
 	t0 := tile[float32](work)
 	for i := 0; i < count; i += length {
@@ -152,7 +213,12 @@ func FastLog10BF16(dst, x *num.BFloat16, count int) {
 	work.release()
 }
 
+var tableOfFastLog2F16 table
+
 func FastLog2F16(dst, x *num.Float16, count int) {
+	if !beatsTable(isa.AVX512, count) && lookUp(&tableOfFastLog2F16, FastLog2F16, dst, x, count) || dispatch.FastLog2F16(dst, x, count) {
+		return
+	}
 	work := borrow()
 	t0 := tile[float32](work)
 	for i := 0; i < count; i += length {
@@ -164,7 +230,12 @@ func FastLog2F16(dst, x *num.Float16, count int) {
 	work.release()
 }
 
+var tableOfFastLog2BF16 table
+
 func FastLog2BF16(dst, x *num.BFloat16, count int) {
+	if !beatsTable(isa.AVX512, count) && lookUp(&tableOfFastLog2BF16, FastLog2BF16, dst, x, count) || dispatch.FastLog2BF16(dst, x, count) {
+		return
+	}
 	work := borrow()
 	t0 := tile[float32](work)
 	for i := 0; i < count; i += length {
@@ -177,6 +248,9 @@ func FastLog2BF16(dst, x *num.BFloat16, count int) {
 }
 
 func FastPowF16(dst, x, y *num.Float16, count int) {
+	if dispatch.FastPowF16(dst, x, y, count) {
+		return
+	}
 	work := borrow()
 	t0, t1 := tile[float32](work), tile[float32](work)
 	for i := 0; i < count; i += length {
@@ -190,6 +264,9 @@ func FastPowF16(dst, x, y *num.Float16, count int) {
 }
 
 func FastPowBF16(dst, x, y *num.BFloat16, count int) {
+	if dispatch.FastPowBF16(dst, x, y, count) {
+		return
+	}
 	work := borrow()
 	t0, t1 := tile[float32](work), tile[float32](work)
 	for i := 0; i < count; i += length {
@@ -202,7 +279,12 @@ func FastPowBF16(dst, x, y *num.BFloat16, count int) {
 	work.release()
 }
 
+var tableOfFastRecipF16 table
+
 func FastRecipF16(dst, x *num.Float16, count int) {
+	if !beatsTable(isa.AVX2, count) && lookUp(&tableOfFastRecipF16, FastRecipF16, dst, x, count) || dispatch.FastRecipF16(dst, x, count) {
+		return
+	}
 	work := borrow()
 	t0 := tile[float32](work)
 	for i := 0; i < count; i += length {
@@ -213,8 +295,13 @@ func FastRecipF16(dst, x *num.Float16, count int) {
 	}
 	work.release()
 }
+
+var tableOfFastRecipBF16 table
 
 func FastRecipBF16(dst, x *num.BFloat16, count int) {
+	if !beatsTable(isa.AVX2, count) && lookUp(&tableOfFastRecipBF16, FastRecipBF16, dst, x, count) || dispatch.FastRecipBF16(dst, x, count) {
+		return
+	}
 	work := borrow()
 	t0 := tile[float32](work)
 	for i := 0; i < count; i += length {
@@ -226,7 +313,12 @@ func FastRecipBF16(dst, x *num.BFloat16, count int) {
 	work.release()
 }
 
+var tableOfFastRsqrtF16 table
+
 func FastRsqrtF16(dst, x *num.Float16, count int) {
+	if !beatsTable(isa.AVX2, count) && lookUp(&tableOfFastRsqrtF16, FastRsqrtF16, dst, x, count) || dispatch.FastRsqrtF16(dst, x, count) {
+		return
+	}
 	work := borrow()
 	t0 := tile[float32](work)
 	for i := 0; i < count; i += length {
@@ -238,7 +330,12 @@ func FastRsqrtF16(dst, x *num.Float16, count int) {
 	work.release()
 }
 
+var tableOfFastRsqrtBF16 table
+
 func FastRsqrtBF16(dst, x *num.BFloat16, count int) {
+	if !beatsTable(isa.AVX2, count) && lookUp(&tableOfFastRsqrtBF16, FastRsqrtBF16, dst, x, count) || dispatch.FastRsqrtBF16(dst, x, count) {
+		return
+	}
 	work := borrow()
 	t0 := tile[float32](work)
 	for i := 0; i < count; i += length {
@@ -250,7 +347,12 @@ func FastRsqrtBF16(dst, x *num.BFloat16, count int) {
 	work.release()
 }
 
+var tableOfFastSinF16 table
+
 func FastSinF16(dst, x *num.Float16, count int) {
+	if !beatsTable(isa.AVX512, count) && lookUp(&tableOfFastSinF16, FastSinF16, dst, x, count) || dispatch.FastSinF16(dst, x, count) {
+		return
+	}
 	work := borrow()
 	t0 := tile[float32](work)
 	for i := 0; i < count; i += length {
@@ -262,7 +364,12 @@ func FastSinF16(dst, x *num.Float16, count int) {
 	work.release()
 }
 
+var tableOfFastSinBF16 table
+
 func FastSinBF16(dst, x *num.BFloat16, count int) {
+	if !beatsTable(isa.AVX512, count) && lookUp(&tableOfFastSinBF16, FastSinBF16, dst, x, count) || dispatch.FastSinBF16(dst, x, count) {
+		return
+	}
 	work := borrow()
 	t0 := tile[float32](work)
 	for i := 0; i < count; i += length {
@@ -275,6 +382,9 @@ func FastSinBF16(dst, x *num.BFloat16, count int) {
 }
 
 func FastSincosF16(sin, cos, x *num.Float16, count int) {
+	if dispatch.FastSincosF16(sin, cos, x, count) {
+		return
+	}
 	work := borrow()
 	t0, t1 := tile[float32](work), tile[float32](work)
 	for i := 0; i < count; i += length {
@@ -288,6 +398,9 @@ func FastSincosF16(sin, cos, x *num.Float16, count int) {
 }
 
 func FastSincosBF16(sin, cos, x *num.BFloat16, count int) {
+	if dispatch.FastSincosBF16(sin, cos, x, count) {
+		return
+	}
 	work := borrow()
 	t0, t1 := tile[float32](work), tile[float32](work)
 	for i := 0; i < count; i += length {
@@ -300,7 +413,12 @@ func FastSincosBF16(sin, cos, x *num.BFloat16, count int) {
 	work.release()
 }
 
+var tableOfFastSqrtF16 table
+
 func FastSqrtF16(dst, x *num.Float16, count int) {
+	if !beatsTable(isa.AVX2, count) && lookUp(&tableOfFastSqrtF16, FastSqrtF16, dst, x, count) || dispatch.FastSqrtF16(dst, x, count) {
+		return
+	}
 	work := borrow()
 	t0 := tile[float32](work)
 	for i := 0; i < count; i += length {
@@ -311,8 +429,13 @@ func FastSqrtF16(dst, x *num.Float16, count int) {
 	}
 	work.release()
 }
+
+var tableOfFastSqrtBF16 table
 
 func FastSqrtBF16(dst, x *num.BFloat16, count int) {
+	if !beatsTable(isa.AVX2, count) && lookUp(&tableOfFastSqrtBF16, FastSqrtBF16, dst, x, count) || dispatch.FastSqrtBF16(dst, x, count) {
+		return
+	}
 	work := borrow()
 	t0 := tile[float32](work)
 	for i := 0; i < count; i += length {
@@ -324,7 +447,12 @@ func FastSqrtBF16(dst, x *num.BFloat16, count int) {
 	work.release()
 }
 
+var tableOfFastTanF16 table
+
 func FastTanF16(dst, x *num.Float16, count int) {
+	if !beatsTable(isa.AVX512, count) && lookUp(&tableOfFastTanF16, FastTanF16, dst, x, count) || dispatch.FastTanF16(dst, x, count) {
+		return
+	}
 	work := borrow()
 	t0 := tile[float32](work)
 	for i := 0; i < count; i += length {
@@ -336,7 +464,12 @@ func FastTanF16(dst, x *num.Float16, count int) {
 	work.release()
 }
 
+var tableOfFastTanBF16 table
+
 func FastTanBF16(dst, x *num.BFloat16, count int) {
+	if !beatsTable(isa.AVX512, count) && lookUp(&tableOfFastTanBF16, FastTanBF16, dst, x, count) || dispatch.FastTanBF16(dst, x, count) {
+		return
+	}
 	work := borrow()
 	t0 := tile[float32](work)
 	for i := 0; i < count; i += length {
@@ -348,7 +481,12 @@ func FastTanBF16(dst, x *num.BFloat16, count int) {
 	work.release()
 }
 
+var tableOfFastTanhF16 table
+
 func FastTanhF16(dst, x *num.Float16, count int) {
+	if !beatsTable(isa.AVX2, count) && lookUp(&tableOfFastTanhF16, FastTanhF16, dst, x, count) || dispatch.FastTanhF16(dst, x, count) {
+		return
+	}
 	work := borrow()
 	t0 := tile[float32](work)
 	for i := 0; i < count; i += length {
@@ -360,7 +498,12 @@ func FastTanhF16(dst, x *num.Float16, count int) {
 	work.release()
 }
 
+var tableOfFastTanhBF16 table
+
 func FastTanhBF16(dst, x *num.BFloat16, count int) {
+	if !beatsTable(isa.AVX2, count) && lookUp(&tableOfFastTanhBF16, FastTanhBF16, dst, x, count) || dispatch.FastTanhBF16(dst, x, count) {
+		return
+	}
 	work := borrow()
 	t0 := tile[float32](work)
 	for i := 0; i < count; i += length {

@@ -9,6 +9,9 @@ import (
 )
 
 func AddRoundedF16ToZero(dst, x, y *num.Float16, count int) {
+	if dispatch.AddRoundedF16ToZero(dst, x, y, count) {
+		return
+	}
 	work := borrow()
 	t0, t1 := tile[float32](work), tile[float32](work)
 	for i := 0; i < count; i += length {
@@ -22,6 +25,9 @@ func AddRoundedF16ToZero(dst, x, y *num.Float16, count int) {
 }
 
 func AddRoundedF16ToNegativeInf(dst, x, y *num.Float16, count int) {
+	if dispatch.AddRoundedF16ToNegativeInf(dst, x, y, count) {
+		return
+	}
 	work := borrow()
 	t0, t1 := tile[float32](work), tile[float32](work)
 	for i := 0; i < count; i += length {
@@ -35,6 +41,9 @@ func AddRoundedF16ToNegativeInf(dst, x, y *num.Float16, count int) {
 }
 
 func AddRoundedF16ToPositiveInf(dst, x, y *num.Float16, count int) {
+	if dispatch.AddRoundedF16ToPositiveInf(dst, x, y, count) {
+		return
+	}
 	work := borrow()
 	t0, t1 := tile[float32](work), tile[float32](work)
 	for i := 0; i < count; i += length {
@@ -48,6 +57,9 @@ func AddRoundedF16ToPositiveInf(dst, x, y *num.Float16, count int) {
 }
 
 func AddRoundedBF16ToZero(dst, x, y *num.BFloat16, count int) {
+	if dispatch.AddRoundedBF16ToZero(dst, x, y, count) {
+		return
+	}
 	work := borrow()
 	t0, t1 := tile[float32](work), tile[float32](work)
 	for i := 0; i < count; i += length {
@@ -61,6 +73,9 @@ func AddRoundedBF16ToZero(dst, x, y *num.BFloat16, count int) {
 }
 
 func AddRoundedBF16ToNegativeInf(dst, x, y *num.BFloat16, count int) {
+	if dispatch.AddRoundedBF16ToNegativeInf(dst, x, y, count) {
+		return
+	}
 	work := borrow()
 	t0, t1 := tile[float32](work), tile[float32](work)
 	for i := 0; i < count; i += length {
@@ -74,6 +89,9 @@ func AddRoundedBF16ToNegativeInf(dst, x, y *num.BFloat16, count int) {
 }
 
 func AddRoundedBF16ToPositiveInf(dst, x, y *num.BFloat16, count int) {
+	if dispatch.AddRoundedBF16ToPositiveInf(dst, x, y, count) {
+		return
+	}
 	work := borrow()
 	t0, t1 := tile[float32](work), tile[float32](work)
 	for i := 0; i < count; i += length {
@@ -87,6 +105,9 @@ func AddRoundedBF16ToPositiveInf(dst, x, y *num.BFloat16, count int) {
 }
 
 func DivRoundedF16ToZero(dst, x, y *num.Float16, count int) {
+	if dispatch.DivRoundedF16ToZero(dst, x, y, count) {
+		return
+	}
 	work := borrow()
 	t0, t1 := tile[float32](work), tile[float32](work)
 	for i := 0; i < count; i += length {
@@ -100,6 +121,9 @@ func DivRoundedF16ToZero(dst, x, y *num.Float16, count int) {
 }
 
 func DivRoundedF16ToNegativeInf(dst, x, y *num.Float16, count int) {
+	if dispatch.DivRoundedF16ToNegativeInf(dst, x, y, count) {
+		return
+	}
 	work := borrow()
 	t0, t1 := tile[float32](work), tile[float32](work)
 	for i := 0; i < count; i += length {
@@ -113,6 +137,9 @@ func DivRoundedF16ToNegativeInf(dst, x, y *num.Float16, count int) {
 }
 
 func DivRoundedF16ToPositiveInf(dst, x, y *num.Float16, count int) {
+	if dispatch.DivRoundedF16ToPositiveInf(dst, x, y, count) {
+		return
+	}
 	work := borrow()
 	t0, t1 := tile[float32](work), tile[float32](work)
 	for i := 0; i < count; i += length {
@@ -126,6 +153,9 @@ func DivRoundedF16ToPositiveInf(dst, x, y *num.Float16, count int) {
 }
 
 func DivRoundedBF16ToZero(dst, x, y *num.BFloat16, count int) {
+	if dispatch.DivRoundedBF16ToZero(dst, x, y, count) {
+		return
+	}
 	work := borrow()
 	t0, t1 := tile[float32](work), tile[float32](work)
 	for i := 0; i < count; i += length {
@@ -139,6 +169,9 @@ func DivRoundedBF16ToZero(dst, x, y *num.BFloat16, count int) {
 }
 
 func DivRoundedBF16ToNegativeInf(dst, x, y *num.BFloat16, count int) {
+	if dispatch.DivRoundedBF16ToNegativeInf(dst, x, y, count) {
+		return
+	}
 	work := borrow()
 	t0, t1 := tile[float32](work), tile[float32](work)
 	for i := 0; i < count; i += length {
@@ -152,6 +185,9 @@ func DivRoundedBF16ToNegativeInf(dst, x, y *num.BFloat16, count int) {
 }
 
 func DivRoundedBF16ToPositiveInf(dst, x, y *num.BFloat16, count int) {
+	if dispatch.DivRoundedBF16ToPositiveInf(dst, x, y, count) {
+		return
+	}
 	work := borrow()
 	t0, t1 := tile[float32](work), tile[float32](work)
 	for i := 0; i < count; i += length {
@@ -165,6 +201,9 @@ func DivRoundedBF16ToPositiveInf(dst, x, y *num.BFloat16, count int) {
 }
 
 func FMARoundedF16ToZero(dst, x, y, z *num.Float16, count int) {
+	if dispatch.FMARoundedF16ToZero(dst, x, y, z, count) {
+		return
+	}
 	work := borrow()
 	t0, t1, t2 := tile[float32](work), tile[float32](work), tile[float32](work)
 	for i := 0; i < count; i += length {
@@ -179,6 +218,9 @@ func FMARoundedF16ToZero(dst, x, y, z *num.Float16, count int) {
 }
 
 func FMARoundedF16ToNegativeInf(dst, x, y, z *num.Float16, count int) {
+	if dispatch.FMARoundedF16ToNegativeInf(dst, x, y, z, count) {
+		return
+	}
 	work := borrow()
 	t0, t1, t2 := tile[float32](work), tile[float32](work), tile[float32](work)
 	for i := 0; i < count; i += length {
@@ -193,6 +235,9 @@ func FMARoundedF16ToNegativeInf(dst, x, y, z *num.Float16, count int) {
 }
 
 func FMARoundedF16ToPositiveInf(dst, x, y, z *num.Float16, count int) {
+	if dispatch.FMARoundedF16ToPositiveInf(dst, x, y, z, count) {
+		return
+	}
 	work := borrow()
 	t0, t1, t2 := tile[float32](work), tile[float32](work), tile[float32](work)
 	for i := 0; i < count; i += length {
@@ -207,6 +252,9 @@ func FMARoundedF16ToPositiveInf(dst, x, y, z *num.Float16, count int) {
 }
 
 func FMARoundedBF16ToZero(dst, x, y, z *num.BFloat16, count int) {
+	if dispatch.FMARoundedBF16ToZero(dst, x, y, z, count) {
+		return
+	}
 	work := borrow()
 	t0, t1, t2 := tile[float32](work), tile[float32](work), tile[float32](work)
 	for i := 0; i < count; i += length {
@@ -221,6 +269,9 @@ func FMARoundedBF16ToZero(dst, x, y, z *num.BFloat16, count int) {
 }
 
 func FMARoundedBF16ToNegativeInf(dst, x, y, z *num.BFloat16, count int) {
+	if dispatch.FMARoundedBF16ToNegativeInf(dst, x, y, z, count) {
+		return
+	}
 	work := borrow()
 	t0, t1, t2 := tile[float32](work), tile[float32](work), tile[float32](work)
 	for i := 0; i < count; i += length {
@@ -235,6 +286,9 @@ func FMARoundedBF16ToNegativeInf(dst, x, y, z *num.BFloat16, count int) {
 }
 
 func FMARoundedBF16ToPositiveInf(dst, x, y, z *num.BFloat16, count int) {
+	if dispatch.FMARoundedBF16ToPositiveInf(dst, x, y, z, count) {
+		return
+	}
 	work := borrow()
 	t0, t1, t2 := tile[float32](work), tile[float32](work), tile[float32](work)
 	for i := 0; i < count; i += length {
@@ -249,6 +303,9 @@ func FMARoundedBF16ToPositiveInf(dst, x, y, z *num.BFloat16, count int) {
 }
 
 func MulRoundedF16ToZero(dst, x, y *num.Float16, count int) {
+	if dispatch.MulRoundedF16ToZero(dst, x, y, count) {
+		return
+	}
 	work := borrow()
 	t0, t1 := tile[float32](work), tile[float32](work)
 	for i := 0; i < count; i += length {
@@ -262,6 +319,9 @@ func MulRoundedF16ToZero(dst, x, y *num.Float16, count int) {
 }
 
 func MulRoundedF16ToNegativeInf(dst, x, y *num.Float16, count int) {
+	if dispatch.MulRoundedF16ToNegativeInf(dst, x, y, count) {
+		return
+	}
 	work := borrow()
 	t0, t1 := tile[float32](work), tile[float32](work)
 	for i := 0; i < count; i += length {
@@ -275,6 +335,9 @@ func MulRoundedF16ToNegativeInf(dst, x, y *num.Float16, count int) {
 }
 
 func MulRoundedF16ToPositiveInf(dst, x, y *num.Float16, count int) {
+	if dispatch.MulRoundedF16ToPositiveInf(dst, x, y, count) {
+		return
+	}
 	work := borrow()
 	t0, t1 := tile[float32](work), tile[float32](work)
 	for i := 0; i < count; i += length {
@@ -288,6 +351,9 @@ func MulRoundedF16ToPositiveInf(dst, x, y *num.Float16, count int) {
 }
 
 func MulRoundedBF16ToZero(dst, x, y *num.BFloat16, count int) {
+	if dispatch.MulRoundedBF16ToZero(dst, x, y, count) {
+		return
+	}
 	work := borrow()
 	t0, t1 := tile[float32](work), tile[float32](work)
 	for i := 0; i < count; i += length {
@@ -301,6 +367,9 @@ func MulRoundedBF16ToZero(dst, x, y *num.BFloat16, count int) {
 }
 
 func MulRoundedBF16ToNegativeInf(dst, x, y *num.BFloat16, count int) {
+	if dispatch.MulRoundedBF16ToNegativeInf(dst, x, y, count) {
+		return
+	}
 	work := borrow()
 	t0, t1 := tile[float32](work), tile[float32](work)
 	for i := 0; i < count; i += length {
@@ -314,6 +383,9 @@ func MulRoundedBF16ToNegativeInf(dst, x, y *num.BFloat16, count int) {
 }
 
 func MulRoundedBF16ToPositiveInf(dst, x, y *num.BFloat16, count int) {
+	if dispatch.MulRoundedBF16ToPositiveInf(dst, x, y, count) {
+		return
+	}
 	work := borrow()
 	t0, t1 := tile[float32](work), tile[float32](work)
 	for i := 0; i < count; i += length {
@@ -327,6 +399,9 @@ func MulRoundedBF16ToPositiveInf(dst, x, y *num.BFloat16, count int) {
 }
 
 func RecipRoundedF16ToZero(dst, x *num.Float16, count int) {
+	if dispatch.RecipRoundedF16ToZero(dst, x, count) {
+		return
+	}
 	work := borrow()
 	t0 := tile[float32](work)
 	for i := 0; i < count; i += length {
@@ -339,6 +414,9 @@ func RecipRoundedF16ToZero(dst, x *num.Float16, count int) {
 }
 
 func RecipRoundedF16ToNegativeInf(dst, x *num.Float16, count int) {
+	if dispatch.RecipRoundedF16ToNegativeInf(dst, x, count) {
+		return
+	}
 	work := borrow()
 	t0 := tile[float32](work)
 	for i := 0; i < count; i += length {
@@ -351,6 +429,9 @@ func RecipRoundedF16ToNegativeInf(dst, x *num.Float16, count int) {
 }
 
 func RecipRoundedF16ToPositiveInf(dst, x *num.Float16, count int) {
+	if dispatch.RecipRoundedF16ToPositiveInf(dst, x, count) {
+		return
+	}
 	work := borrow()
 	t0 := tile[float32](work)
 	for i := 0; i < count; i += length {
@@ -363,6 +444,9 @@ func RecipRoundedF16ToPositiveInf(dst, x *num.Float16, count int) {
 }
 
 func RecipRoundedBF16ToZero(dst, x *num.BFloat16, count int) {
+	if dispatch.RecipRoundedBF16ToZero(dst, x, count) {
+		return
+	}
 	work := borrow()
 	t0 := tile[float32](work)
 	for i := 0; i < count; i += length {
@@ -375,6 +459,9 @@ func RecipRoundedBF16ToZero(dst, x *num.BFloat16, count int) {
 }
 
 func RecipRoundedBF16ToNegativeInf(dst, x *num.BFloat16, count int) {
+	if dispatch.RecipRoundedBF16ToNegativeInf(dst, x, count) {
+		return
+	}
 	work := borrow()
 	t0 := tile[float32](work)
 	for i := 0; i < count; i += length {
@@ -387,6 +474,9 @@ func RecipRoundedBF16ToNegativeInf(dst, x *num.BFloat16, count int) {
 }
 
 func RecipRoundedBF16ToPositiveInf(dst, x *num.BFloat16, count int) {
+	if dispatch.RecipRoundedBF16ToPositiveInf(dst, x, count) {
+		return
+	}
 	work := borrow()
 	t0 := tile[float32](work)
 	for i := 0; i < count; i += length {
@@ -399,6 +489,9 @@ func RecipRoundedBF16ToPositiveInf(dst, x *num.BFloat16, count int) {
 }
 
 func SqrtRoundedF16ToZero(dst, x *num.Float16, count int) {
+	if dispatch.SqrtRoundedF16ToZero(dst, x, count) {
+		return
+	}
 	work := borrow()
 	t0 := tile[float32](work)
 	for i := 0; i < count; i += length {
@@ -411,6 +504,9 @@ func SqrtRoundedF16ToZero(dst, x *num.Float16, count int) {
 }
 
 func SqrtRoundedF16ToNegativeInf(dst, x *num.Float16, count int) {
+	if dispatch.SqrtRoundedF16ToNegativeInf(dst, x, count) {
+		return
+	}
 	work := borrow()
 	t0 := tile[float32](work)
 	for i := 0; i < count; i += length {
@@ -423,6 +519,9 @@ func SqrtRoundedF16ToNegativeInf(dst, x *num.Float16, count int) {
 }
 
 func SqrtRoundedF16ToPositiveInf(dst, x *num.Float16, count int) {
+	if dispatch.SqrtRoundedF16ToPositiveInf(dst, x, count) {
+		return
+	}
 	work := borrow()
 	t0 := tile[float32](work)
 	for i := 0; i < count; i += length {
@@ -435,6 +534,9 @@ func SqrtRoundedF16ToPositiveInf(dst, x *num.Float16, count int) {
 }
 
 func SqrtRoundedBF16ToZero(dst, x *num.BFloat16, count int) {
+	if dispatch.SqrtRoundedBF16ToZero(dst, x, count) {
+		return
+	}
 	work := borrow()
 	t0 := tile[float32](work)
 	for i := 0; i < count; i += length {
@@ -447,6 +549,9 @@ func SqrtRoundedBF16ToZero(dst, x *num.BFloat16, count int) {
 }
 
 func SqrtRoundedBF16ToNegativeInf(dst, x *num.BFloat16, count int) {
+	if dispatch.SqrtRoundedBF16ToNegativeInf(dst, x, count) {
+		return
+	}
 	work := borrow()
 	t0 := tile[float32](work)
 	for i := 0; i < count; i += length {
@@ -459,6 +564,9 @@ func SqrtRoundedBF16ToNegativeInf(dst, x *num.BFloat16, count int) {
 }
 
 func SqrtRoundedBF16ToPositiveInf(dst, x *num.BFloat16, count int) {
+	if dispatch.SqrtRoundedBF16ToPositiveInf(dst, x, count) {
+		return
+	}
 	work := borrow()
 	t0 := tile[float32](work)
 	for i := 0; i < count; i += length {
@@ -471,6 +579,9 @@ func SqrtRoundedBF16ToPositiveInf(dst, x *num.BFloat16, count int) {
 }
 
 func SubRoundedF16ToZero(dst, x, y *num.Float16, count int) {
+	if dispatch.SubRoundedF16ToZero(dst, x, y, count) {
+		return
+	}
 	work := borrow()
 	t0, t1 := tile[float32](work), tile[float32](work)
 	for i := 0; i < count; i += length {
@@ -484,6 +595,9 @@ func SubRoundedF16ToZero(dst, x, y *num.Float16, count int) {
 }
 
 func SubRoundedF16ToNegativeInf(dst, x, y *num.Float16, count int) {
+	if dispatch.SubRoundedF16ToNegativeInf(dst, x, y, count) {
+		return
+	}
 	work := borrow()
 	t0, t1 := tile[float32](work), tile[float32](work)
 	for i := 0; i < count; i += length {
@@ -497,6 +611,9 @@ func SubRoundedF16ToNegativeInf(dst, x, y *num.Float16, count int) {
 }
 
 func SubRoundedF16ToPositiveInf(dst, x, y *num.Float16, count int) {
+	if dispatch.SubRoundedF16ToPositiveInf(dst, x, y, count) {
+		return
+	}
 	work := borrow()
 	t0, t1 := tile[float32](work), tile[float32](work)
 	for i := 0; i < count; i += length {
@@ -510,6 +627,9 @@ func SubRoundedF16ToPositiveInf(dst, x, y *num.Float16, count int) {
 }
 
 func SubRoundedBF16ToZero(dst, x, y *num.BFloat16, count int) {
+	if dispatch.SubRoundedBF16ToZero(dst, x, y, count) {
+		return
+	}
 	work := borrow()
 	t0, t1 := tile[float32](work), tile[float32](work)
 	for i := 0; i < count; i += length {
@@ -523,6 +643,9 @@ func SubRoundedBF16ToZero(dst, x, y *num.BFloat16, count int) {
 }
 
 func SubRoundedBF16ToNegativeInf(dst, x, y *num.BFloat16, count int) {
+	if dispatch.SubRoundedBF16ToNegativeInf(dst, x, y, count) {
+		return
+	}
 	work := borrow()
 	t0, t1 := tile[float32](work), tile[float32](work)
 	for i := 0; i < count; i += length {
@@ -536,6 +659,9 @@ func SubRoundedBF16ToNegativeInf(dst, x, y *num.BFloat16, count int) {
 }
 
 func SubRoundedBF16ToPositiveInf(dst, x, y *num.BFloat16, count int) {
+	if dispatch.SubRoundedBF16ToPositiveInf(dst, x, y, count) {
+		return
+	}
 	work := borrow()
 	t0, t1 := tile[float32](work), tile[float32](work)
 	for i := 0; i < count; i += length {

@@ -4,12 +4,18 @@ package tiled
 
 import (
 	"github.com/devmath-go/devmath/dispatch"
+	"github.com/devmath-go/devmath/internal/kernels/isa"
 	"github.com/devmath-go/devmath/internal/kernels/operand"
 	"github.com/devmath-go/devmath/internal/kernels/portable"
 	"github.com/devmath-go/devmath/num"
 )
 
+var tableOfErfcF16 table
+
 func ErfcF16(dst, x *num.Float16, count int) {
+	if lookUp(&tableOfErfcF16, ErfcF16, dst, x, count) {
+		return
+	}
 	work := borrow()
 	t0, t1, t2 := tile[float32](work), tile[float32](work), tile[bool](work)
 	for i := 0; i < count; i += length {
@@ -24,7 +30,12 @@ func ErfcF16(dst, x *num.Float16, count int) {
 	work.release()
 }
 
+var tableOfErfcBF16 table
+
 func ErfcBF16(dst, x *num.BFloat16, count int) {
+	if lookUp(&tableOfErfcBF16, ErfcBF16, dst, x, count) {
+		return
+	}
 	work := borrow()
 	t0, t1, t2 := tile[float32](work), tile[float32](work), tile[bool](work)
 	for i := 0; i < count; i += length {
@@ -39,7 +50,12 @@ func ErfcBF16(dst, x *num.BFloat16, count int) {
 	work.release()
 }
 
+var tableOfErfcinvF16 table
+
 func ErfcinvF16(dst, x *num.Float16, count int) {
+	if !beatsTable(isa.AVX512, count) && lookUp(&tableOfErfcinvF16, ErfcinvF16, dst, x, count) || dispatch.ErfcinvF16(dst, x, count) {
+		return
+	}
 	work := borrow()
 	t0, t1, t2 := tile[float32](work), tile[float32](work), tile[bool](work)
 	for i := 0; i < count; i += length {
@@ -54,7 +70,12 @@ func ErfcinvF16(dst, x *num.Float16, count int) {
 	work.release()
 }
 
+var tableOfErfcinvBF16 table
+
 func ErfcinvBF16(dst, x *num.BFloat16, count int) {
+	if !beatsTable(isa.AVX512, count) && lookUp(&tableOfErfcinvBF16, ErfcinvBF16, dst, x, count) || dispatch.ErfcinvBF16(dst, x, count) {
+		return
+	}
 	work := borrow()
 	t0, t1, t2 := tile[float32](work), tile[float32](work), tile[bool](work)
 	for i := 0; i < count; i += length {
@@ -69,7 +90,12 @@ func ErfcinvBF16(dst, x *num.BFloat16, count int) {
 	work.release()
 }
 
+var tableOfErfcxF16 table
+
 func ErfcxF16(dst, x *num.Float16, count int) {
+	if lookUp(&tableOfErfcxF16, ErfcxF16, dst, x, count) {
+		return
+	}
 	work := borrow()
 	t0, t1, t2 := tile[float32](work), tile[float32](work), tile[bool](work)
 	for i := 0; i < count; i += length {
@@ -84,7 +110,12 @@ func ErfcxF16(dst, x *num.Float16, count int) {
 	work.release()
 }
 
+var tableOfErfcxBF16 table
+
 func ErfcxBF16(dst, x *num.BFloat16, count int) {
+	if lookUp(&tableOfErfcxBF16, ErfcxBF16, dst, x, count) {
+		return
+	}
 	work := borrow()
 	t0, t1, t2 := tile[float32](work), tile[float32](work), tile[bool](work)
 	for i := 0; i < count; i += length {
@@ -99,7 +130,12 @@ func ErfcxBF16(dst, x *num.BFloat16, count int) {
 	work.release()
 }
 
+var tableOfErfinvF16 table
+
 func ErfinvF16(dst, x *num.Float16, count int) {
+	if !beatsTable(isa.AVX512, count) && lookUp(&tableOfErfinvF16, ErfinvF16, dst, x, count) || dispatch.ErfinvF16(dst, x, count) {
+		return
+	}
 	work := borrow()
 	t0, t1, t2 := tile[float32](work), tile[float32](work), tile[bool](work)
 	for i := 0; i < count; i += length {
@@ -114,7 +150,12 @@ func ErfinvF16(dst, x *num.Float16, count int) {
 	work.release()
 }
 
+var tableOfErfinvBF16 table
+
 func ErfinvBF16(dst, x *num.BFloat16, count int) {
+	if !beatsTable(isa.AVX512, count) && lookUp(&tableOfErfinvBF16, ErfinvBF16, dst, x, count) || dispatch.ErfinvBF16(dst, x, count) {
+		return
+	}
 	work := borrow()
 	t0, t1, t2 := tile[float32](work), tile[float32](work), tile[bool](work)
 	for i := 0; i < count; i += length {
@@ -129,7 +170,12 @@ func ErfinvBF16(dst, x *num.BFloat16, count int) {
 	work.release()
 }
 
+var tableOfGammaF16 table
+
 func GammaF16(dst, x *num.Float16, count int) {
+	if lookUp(&tableOfGammaF16, GammaF16, dst, x, count) {
+		return
+	}
 	work := borrow()
 	t0, t1, t2 := tile[float32](work), tile[float32](work), tile[bool](work)
 	for i := 0; i < count; i += length {
@@ -144,7 +190,12 @@ func GammaF16(dst, x *num.Float16, count int) {
 	work.release()
 }
 
+var tableOfGammaBF16 table
+
 func GammaBF16(dst, x *num.BFloat16, count int) {
+	if lookUp(&tableOfGammaBF16, GammaBF16, dst, x, count) {
+		return
+	}
 	work := borrow()
 	t0, t1, t2 := tile[float32](work), tile[float32](work), tile[bool](work)
 	for i := 0; i < count; i += length {
@@ -159,7 +210,12 @@ func GammaBF16(dst, x *num.BFloat16, count int) {
 	work.release()
 }
 
+var tableOfI0F16 table
+
 func I0F16(dst, x *num.Float16, count int) {
+	if lookUp(&tableOfI0F16, I0F16, dst, x, count) {
+		return
+	}
 	work := borrow()
 	t0, t1, t2 := tile[float32](work), tile[float32](work), tile[bool](work)
 	for i := 0; i < count; i += length {
@@ -174,7 +230,12 @@ func I0F16(dst, x *num.Float16, count int) {
 	work.release()
 }
 
+var tableOfI0BF16 table
+
 func I0BF16(dst, x *num.BFloat16, count int) {
+	if lookUp(&tableOfI0BF16, I0BF16, dst, x, count) {
+		return
+	}
 	work := borrow()
 	t0, t1, t2 := tile[float32](work), tile[float32](work), tile[bool](work)
 	for i := 0; i < count; i += length {
@@ -189,7 +250,12 @@ func I0BF16(dst, x *num.BFloat16, count int) {
 	work.release()
 }
 
+var tableOfI1F16 table
+
 func I1F16(dst, x *num.Float16, count int) {
+	if lookUp(&tableOfI1F16, I1F16, dst, x, count) {
+		return
+	}
 	work := borrow()
 	t0, t1, t2 := tile[float32](work), tile[float32](work), tile[bool](work)
 	for i := 0; i < count; i += length {
@@ -204,7 +270,12 @@ func I1F16(dst, x *num.Float16, count int) {
 	work.release()
 }
 
+var tableOfI1BF16 table
+
 func I1BF16(dst, x *num.BFloat16, count int) {
+	if lookUp(&tableOfI1BF16, I1BF16, dst, x, count) {
+		return
+	}
 	work := borrow()
 	t0, t1, t2 := tile[float32](work), tile[float32](work), tile[bool](work)
 	for i := 0; i < count; i += length {
@@ -219,7 +290,12 @@ func I1BF16(dst, x *num.BFloat16, count int) {
 	work.release()
 }
 
+var tableOfJ0F16 table
+
 func J0F16(dst, x *num.Float16, count int) {
+	if lookUp(&tableOfJ0F16, J0F16, dst, x, count) {
+		return
+	}
 	work := borrow()
 	t0, t1, t2 := tile[float32](work), tile[float32](work), tile[bool](work)
 	for i := 0; i < count; i += length {
@@ -234,7 +310,12 @@ func J0F16(dst, x *num.Float16, count int) {
 	work.release()
 }
 
+var tableOfJ0BF16 table
+
 func J0BF16(dst, x *num.BFloat16, count int) {
+	if lookUp(&tableOfJ0BF16, J0BF16, dst, x, count) {
+		return
+	}
 	work := borrow()
 	t0, t1, t2 := tile[float32](work), tile[float32](work), tile[bool](work)
 	for i := 0; i < count; i += length {
@@ -249,7 +330,12 @@ func J0BF16(dst, x *num.BFloat16, count int) {
 	work.release()
 }
 
+var tableOfJ1F16 table
+
 func J1F16(dst, x *num.Float16, count int) {
+	if lookUp(&tableOfJ1F16, J1F16, dst, x, count) {
+		return
+	}
 	work := borrow()
 	t0, t1, t2 := tile[float32](work), tile[float32](work), tile[bool](work)
 	for i := 0; i < count; i += length {
@@ -264,7 +350,12 @@ func J1F16(dst, x *num.Float16, count int) {
 	work.release()
 }
 
+var tableOfJ1BF16 table
+
 func J1BF16(dst, x *num.BFloat16, count int) {
+	if lookUp(&tableOfJ1BF16, J1BF16, dst, x, count) {
+		return
+	}
 	work := borrow()
 	t0, t1, t2 := tile[float32](work), tile[float32](work), tile[bool](work)
 	for i := 0; i < count; i += length {
@@ -279,7 +370,12 @@ func J1BF16(dst, x *num.BFloat16, count int) {
 	work.release()
 }
 
+var tableOfLgammaF16 table
+
 func LgammaF16(dst, x *num.Float16, count int) {
+	if lookUp(&tableOfLgammaF16, LgammaF16, dst, x, count) {
+		return
+	}
 	work := borrow()
 	t0, t1, t2 := tile[float32](work), tile[float32](work), tile[bool](work)
 	for i := 0; i < count; i += length {
@@ -294,7 +390,12 @@ func LgammaF16(dst, x *num.Float16, count int) {
 	work.release()
 }
 
+var tableOfLgammaBF16 table
+
 func LgammaBF16(dst, x *num.BFloat16, count int) {
+	if lookUp(&tableOfLgammaBF16, LgammaBF16, dst, x, count) {
+		return
+	}
 	work := borrow()
 	t0, t1, t2 := tile[float32](work), tile[float32](work), tile[bool](work)
 	for i := 0; i < count; i += length {
@@ -341,7 +442,12 @@ func LgammaSignBF16(dst *num.BFloat16, sign *int32, x *num.BFloat16, count int) 
 	work.release()
 }
 
+var tableOfNormCDFF16 table
+
 func NormCDFF16(dst, x *num.Float16, count int) {
+	if lookUp(&tableOfNormCDFF16, NormCDFF16, dst, x, count) {
+		return
+	}
 	work := borrow()
 	t0, t1, t2 := tile[float32](work), tile[float32](work), tile[bool](work)
 	for i := 0; i < count; i += length {
@@ -356,7 +462,12 @@ func NormCDFF16(dst, x *num.Float16, count int) {
 	work.release()
 }
 
+var tableOfNormCDFBF16 table
+
 func NormCDFBF16(dst, x *num.BFloat16, count int) {
+	if lookUp(&tableOfNormCDFBF16, NormCDFBF16, dst, x, count) {
+		return
+	}
 	work := borrow()
 	t0, t1, t2 := tile[float32](work), tile[float32](work), tile[bool](work)
 	for i := 0; i < count; i += length {
@@ -371,7 +482,12 @@ func NormCDFBF16(dst, x *num.BFloat16, count int) {
 	work.release()
 }
 
+var tableOfNormCDFInvF16 table
+
 func NormCDFInvF16(dst, x *num.Float16, count int) {
+	if !beatsTable(isa.AVX512, count) && lookUp(&tableOfNormCDFInvF16, NormCDFInvF16, dst, x, count) || dispatch.NormCDFInvF16(dst, x, count) {
+		return
+	}
 	work := borrow()
 	t0, t1, t2 := tile[float32](work), tile[float32](work), tile[bool](work)
 	for i := 0; i < count; i += length {
@@ -386,7 +502,12 @@ func NormCDFInvF16(dst, x *num.Float16, count int) {
 	work.release()
 }
 
+var tableOfNormCDFInvBF16 table
+
 func NormCDFInvBF16(dst, x *num.BFloat16, count int) {
+	if !beatsTable(isa.AVX512, count) && lookUp(&tableOfNormCDFInvBF16, NormCDFInvBF16, dst, x, count) || dispatch.NormCDFInvBF16(dst, x, count) {
+		return
+	}
 	work := borrow()
 	t0, t1, t2 := tile[float32](work), tile[float32](work), tile[bool](work)
 	for i := 0; i < count; i += length {
@@ -401,7 +522,12 @@ func NormCDFInvBF16(dst, x *num.BFloat16, count int) {
 	work.release()
 }
 
+var tableOfY0F16 table
+
 func Y0F16(dst, x *num.Float16, count int) {
+	if lookUp(&tableOfY0F16, Y0F16, dst, x, count) {
+		return
+	}
 	work := borrow()
 	t0, t1, t2 := tile[float32](work), tile[float32](work), tile[bool](work)
 	for i := 0; i < count; i += length {
@@ -416,7 +542,12 @@ func Y0F16(dst, x *num.Float16, count int) {
 	work.release()
 }
 
+var tableOfY0BF16 table
+
 func Y0BF16(dst, x *num.BFloat16, count int) {
+	if lookUp(&tableOfY0BF16, Y0BF16, dst, x, count) {
+		return
+	}
 	work := borrow()
 	t0, t1, t2 := tile[float32](work), tile[float32](work), tile[bool](work)
 	for i := 0; i < count; i += length {
@@ -431,7 +562,12 @@ func Y0BF16(dst, x *num.BFloat16, count int) {
 	work.release()
 }
 
+var tableOfY1F16 table
+
 func Y1F16(dst, x *num.Float16, count int) {
+	if lookUp(&tableOfY1F16, Y1F16, dst, x, count) {
+		return
+	}
 	work := borrow()
 	t0, t1, t2 := tile[float32](work), tile[float32](work), tile[bool](work)
 	for i := 0; i < count; i += length {
@@ -446,7 +582,12 @@ func Y1F16(dst, x *num.Float16, count int) {
 	work.release()
 }
 
+var tableOfY1BF16 table
+
 func Y1BF16(dst, x *num.BFloat16, count int) {
+	if lookUp(&tableOfY1BF16, Y1BF16, dst, x, count) {
+		return
+	}
 	work := borrow()
 	t0, t1, t2 := tile[float32](work), tile[float32](work), tile[bool](work)
 	for i := 0; i < count; i += length {

@@ -1,5 +1,6 @@
 // Package tiled computes the functions that have no CPU kernels of their own, 16-bit ones above all.
-// Each calls other kernels in turn on a tile that stays in the first cache. All but this file is generated.
+// Each calls other kernels in turn on a tile that stays in the first cache. A 16-bit function
+// may have a fused kernel for AVX-512 too, and one of one argument comes to look its results up.
 package tiled
 
 import (

@@ -3,7 +3,6 @@
 package native
 
 import (
-	"github.com/devmath-go/devmath/asm"
 	"github.com/devmath-go/devmath/internal/codegen/vector"
 	"github.com/devmath-go/devmath/internal/codegen/x86"
 	"github.com/devmath-go/devmath/internal/ir"
@@ -30,6 +29,3 @@ func assemble(k *ir.Kernel, t *vector.Target) (image, error) {
 //
 //go:noescape
 func call(entry uintptr, block *uint64)
-
-// Fence orders the streaming stores before it with all that follows.
-func Fence() { asm.Fence() }

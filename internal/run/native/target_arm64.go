@@ -27,9 +27,6 @@ func assemble(k *ir.Kernel, _ *vector.Target) (image, error) {
 //go:noescape
 func call(entry uintptr, block *uint64)
 
-// Fence has nothing to do, as NEON kernels have no streaming stores.
-func Fence() {}
-
 // synchronize makes every core fetch the code as it was just written: arm64's
 // instruction caches do not follow its data caches. The code must start a page.
 //

@@ -17,6 +17,5 @@ func targetOf(isa.Level) *vector.Target { return nil }
 func assemble(*ir.Kernel, *vector.Target) (image, error) { return image{}, ErrUnavailable }
 func mapExecutable([]byte) ([]byte, error)               { return nil, ErrUnavailable }
 func isRefusal(error) bool                               { return false }
-func Fence()                                             {}
 func unmap([]byte)                                       {}
 func call(uintptr, *uint64)                              {}

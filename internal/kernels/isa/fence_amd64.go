@@ -1,6 +1,6 @@
-//go:build (amd64 || arm64) && !purego
+//go:build !purego
 
-package asm
+package isa
 
 // Fence orders the stores that have gone past the cache before any that follow.
 func Fence()

@@ -1,0 +1,116 @@
+package main
+
+import (
+	"errors"
+	"runtime"
+	"sync"
+	"unsafe"
+
+	"github.com/devmath-go/devmath/internal/defs"
+	"github.com/devmath-go/devmath/internal/formula"
+	"github.com/devmath-go/devmath/internal/gen/assembly"
+	"github.com/devmath-go/devmath/internal/ir"
+	"github.com/devmath-go/devmath/internal/ir/cost"
+	"github.com/devmath-go/devmath/internal/run/native"
+)
+
+// On AVX-512 many float32 kernels take hardly longer than widening and narrowing a tile,
+// and their code is shortest. So there a tiled 16-bit instance may have a fused kernel as well.
+
+// isFused reports whether an instance has one.
+func isFused(in *defs.Instance) bool {
+	w := in.Widening
+	switch {
+	case w == nil || !formula.Tiled(in) || w.Inner.T != ir.Float32:
+		return false
+	case isTabulated(in):
+		return cost.FusedBeatsTable(w.Inner.Kernel)
+	}
+	return cost.WorthFusing(w.Inner.Kernel)
+}
+
+// WithFusedKernels returns the instances of f that have one.
+func (f function) WithFusedKernels() []*defs.Instance { return filter(f.WithTiles(), isFused) }
+
+var fusedKernels sync.Map // by instance
+
+// fusedKernel returns that kernel.
+func fusedKernel(in *defs.Instance) *ir.Kernel {
+	if in.Widening.NearTies == nil {
+		return in.Kernel
+	}
+	k, known := fusedKernels.Load(in)
+	if !known {
+		k, _ = fusedKernels.LoadOrStore(in, in.WithExceptions(trueFor(in.Doubts())))
+	}
+	return k.(*ir.Kernel)
+}
+
+// onAVX512 returns a kernel of the catalog, or the form of it that suits AVX-512: see [defs.Function.HalfOnAVX512].
+func onAVX512(k *ir.Kernel) *ir.Kernel {
+	for _, f := range filter(functions(), func(f function) bool { return f.HalfOnAVX512 != nil }) {
+		for _, in := range f.Instances() {
+			if in.Name == k.Name && in.T.Half() {
+				return ir.Trace(in.Name, in.Variant, f.HalfOnAVX512)
+			}
+		}
+	}
+	return k
+}
+
+// trueFor returns all the encodings for which a kernel from 16 bits to a bool gives true.
+func trueFor(k *ir.Kernel) (encodings []uint64) {
+	x, results := make([]uint16, 1<<16), make([]bool, 1<<16)
+	for i := range x {
+		x[i] = uint16(i)
+	}
+	if !runNatively(k, results, x) { // the interpreter gives the same, in a tenth of a second
+		for i := range results {
+			result, _ := k.Eval([]uint64{uint64(i)})
+			results[i] = result[0] != 0
+		}
+	}
+	for i, result := range results {
+		if result {
+			encodings = append(encodings, uint64(i))
+		}
+	}
+	return encodings
+}
+
+// runNatively reports whether this machine could.
+func runNatively(k *ir.Kernel, dst []bool, x []uint16) bool {
+	target := native.Target()
+	if target == nil {
+		return false
+	}
+	code, err := native.Compile(k, target)
+	if err != nil {
+		return false
+	}
+	var pinned runtime.Pinner // which keeps the arrays alive, and off the stack
+	defer pinned.Unpin()
+	pinned.Pin(&dst[0])
+	pinned.Pin(&x[0])
+	block := native.NewBlock(code.BlockBytes)
+	copy(block, []uint64{uint64(uintptr(unsafe.Pointer(&dst[0]))), uint64(uintptr(unsafe.Pointer(&x[0]))), uint64(len(x))})
+	code.Call(block)
+	return true
+}
+
+// fused writes those kernels, and the functions of package dispatch that call them.
+func (g *generator) fused(functions []function) {
+	var kernels []*ir.Kernel
+	for _, f := range functions {
+		for _, in := range f.WithFusedKernels() {
+			kernels = append(kernels, fusedKernel(in))
+		}
+	}
+	text, err := assembly.AVX512(kernels...)
+	g.err = errors.Join(g.err, err)
+	g.assembly("asm/fused_amd64.s", assembly.X86Constraint, text)
+	g.source("asm/fused_amd64.go", "fused_asm", page{functions, scalarArches[0]})
+	for _, a := range scalarArches {
+		g.source("dispatch/fused_"+a.Name+".go", "fused", page{functions, a})
+	}
+}
