@@ -91,13 +91,9 @@ func LogAddExp[T num.Real](x, y T) T {
 		r0 := portable.LogAddExpF64(operand.Cast[float64](x), operand.Cast[float64](y))
 		return operand.Cast[T](r0)
 	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
-		r0 := new(num.Float16)
-		tiled.LogAddExpF16(r0, (*num.Float16)(unsafe.Pointer(&x)), (*num.Float16)(unsafe.Pointer(&y)), 1)
-		return operand.Cast[T](*r0)
+		return operand.Cast[T](num.NewFloat16(portable.LogAddExpF64(portable.ConvertF64F32ToNearestEven(portable.WidenF16(operand.Cast[num.Float16](x))), portable.ConvertF64F32ToNearestEven(portable.WidenF16(operand.Cast[num.Float16](y))))))
 	default:
-		r0 := new(num.BFloat16)
-		tiled.LogAddExpBF16(r0, (*num.BFloat16)(unsafe.Pointer(&x)), (*num.BFloat16)(unsafe.Pointer(&y)), 1)
-		return operand.Cast[T](*r0)
+		return operand.Cast[T](num.NewBFloat16(portable.LogAddExpF64(portable.ConvertF64F32ToNearestEven(portable.WidenBF16(operand.Cast[num.BFloat16](x))), portable.ConvertF64F32ToNearestEven(portable.WidenBF16(operand.Cast[num.BFloat16](y))))))
 	}
 }
 
@@ -315,12 +311,8 @@ func Xlogy[T num.Real](x, y T) T {
 		r0 := portable.XlogyF64(operand.Cast[float64](x), operand.Cast[float64](y))
 		return operand.Cast[T](r0)
 	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
-		r0 := new(num.Float16)
-		tiled.XlogyF16(r0, (*num.Float16)(unsafe.Pointer(&x)), (*num.Float16)(unsafe.Pointer(&y)), 1)
-		return operand.Cast[T](*r0)
+		return operand.Cast[T](portable.NarrowF16ToNearestEven(portable.XlogyF32(portable.WidenF16(operand.Cast[num.Float16](x)), portable.WidenF16(operand.Cast[num.Float16](y)))))
 	default:
-		r0 := new(num.BFloat16)
-		tiled.XlogyBF16(r0, (*num.BFloat16)(unsafe.Pointer(&x)), (*num.BFloat16)(unsafe.Pointer(&y)), 1)
-		return operand.Cast[T](*r0)
+		return operand.Cast[T](portable.NarrowBF16ToNearestEven(portable.XlogyF32(portable.WidenBF16(operand.Cast[num.BFloat16](x)), portable.WidenBF16(operand.Cast[num.BFloat16](y)))))
 	}
 }

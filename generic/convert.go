@@ -7,7 +7,6 @@ import (
 
 	"github.com/devmath-go/devmath/internal/kernels/operand"
 	"github.com/devmath-go/devmath/internal/kernels/portable"
-	"github.com/devmath-go/devmath/internal/kernels/tiled"
 	"github.com/devmath-go/devmath/num"
 )
 
@@ -143,40 +142,24 @@ func Convert[D num.Number, S num.Number](x S, mode num.Rounding) D {
 	case unsafe.Sizeof(*new(D)) == 4 && kindD == operand.Float && unsafe.Sizeof(*new(S)) == 8 && kindS == operand.Signed:
 		switch mode {
 		case num.ToNearestEven:
-			r0 := new(float32)
-			tiled.ConvertF32I64ToNearestEven(r0, (*int64)(unsafe.Pointer(&x)), 1)
-			return operand.Cast[D](*r0)
+			return operand.Cast[D](portable.ConvertF32F64ToNearestEven(portable.ConvertToOddF64I64(operand.Cast[int64](x))))
 		case num.ToZero:
-			r0 := new(float32)
-			tiled.ConvertF32I64ToZero(r0, (*int64)(unsafe.Pointer(&x)), 1)
-			return operand.Cast[D](*r0)
+			return operand.Cast[D](portable.ConvertF32F64ToZero(portable.ConvertToOddF64I64(operand.Cast[int64](x))))
 		case num.ToNegativeInf:
-			r0 := new(float32)
-			tiled.ConvertF32I64ToNegativeInf(r0, (*int64)(unsafe.Pointer(&x)), 1)
-			return operand.Cast[D](*r0)
+			return operand.Cast[D](portable.ConvertF32F64ToNegativeInf(portable.ConvertToOddF64I64(operand.Cast[int64](x))))
 		case num.ToPositiveInf:
-			r0 := new(float32)
-			tiled.ConvertF32I64ToPositiveInf(r0, (*int64)(unsafe.Pointer(&x)), 1)
-			return operand.Cast[D](*r0)
+			return operand.Cast[D](portable.ConvertF32F64ToPositiveInf(portable.ConvertToOddF64I64(operand.Cast[int64](x))))
 		}
 	case unsafe.Sizeof(*new(D)) == 4 && kindD == operand.Float && unsafe.Sizeof(*new(S)) == 8 && kindS == operand.Unsigned:
 		switch mode {
 		case num.ToNearestEven:
-			r0 := new(float32)
-			tiled.ConvertF32U64ToNearestEven(r0, (*uint64)(unsafe.Pointer(&x)), 1)
-			return operand.Cast[D](*r0)
+			return operand.Cast[D](portable.ConvertF32F64ToNearestEven(portable.ConvertToOddF64U64(operand.Cast[uint64](x))))
 		case num.ToZero:
-			r0 := new(float32)
-			tiled.ConvertF32U64ToZero(r0, (*uint64)(unsafe.Pointer(&x)), 1)
-			return operand.Cast[D](*r0)
+			return operand.Cast[D](portable.ConvertF32F64ToZero(portable.ConvertToOddF64U64(operand.Cast[uint64](x))))
 		case num.ToNegativeInf:
-			r0 := new(float32)
-			tiled.ConvertF32U64ToNegativeInf(r0, (*uint64)(unsafe.Pointer(&x)), 1)
-			return operand.Cast[D](*r0)
+			return operand.Cast[D](portable.ConvertF32F64ToNegativeInf(portable.ConvertToOddF64U64(operand.Cast[uint64](x))))
 		case num.ToPositiveInf:
-			r0 := new(float32)
-			tiled.ConvertF32U64ToPositiveInf(r0, (*uint64)(unsafe.Pointer(&x)), 1)
-			return operand.Cast[D](*r0)
+			return operand.Cast[D](portable.ConvertF32F64ToPositiveInf(portable.ConvertToOddF64U64(operand.Cast[uint64](x))))
 		}
 	case unsafe.Sizeof(*new(D)) == 4 && kindD == operand.Float && unsafe.Sizeof(*new(S)) == 1 && kindS == operand.Signed:
 		switch mode {
@@ -271,78 +254,46 @@ func Convert[D num.Number, S num.Number](x S, mode num.Rounding) D {
 	case unsafe.Sizeof(*new(D)) == 8 && kindD == operand.Float && unsafe.Sizeof(*new(S)) == 2 && kindS == operand.Float16:
 		switch mode {
 		case num.ToNearestEven:
-			r0 := new(float64)
-			tiled.ConvertF64F16ToNearestEven(r0, (*num.Float16)(unsafe.Pointer(&x)), 1)
-			return operand.Cast[D](*r0)
+			return operand.Cast[D](portable.ConvertF64F32ToNearestEven(portable.ConvertF32F16ToNearestEven(operand.Cast[num.Float16](x))))
 		case num.ToZero:
-			r0 := new(float64)
-			tiled.ConvertF64F16ToNearestEven(r0, (*num.Float16)(unsafe.Pointer(&x)), 1)
-			return operand.Cast[D](*r0)
+			return operand.Cast[D](portable.ConvertF64F32ToNearestEven(portable.ConvertF32F16ToNearestEven(operand.Cast[num.Float16](x))))
 		case num.ToNegativeInf:
-			r0 := new(float64)
-			tiled.ConvertF64F16ToNearestEven(r0, (*num.Float16)(unsafe.Pointer(&x)), 1)
-			return operand.Cast[D](*r0)
+			return operand.Cast[D](portable.ConvertF64F32ToNearestEven(portable.ConvertF32F16ToNearestEven(operand.Cast[num.Float16](x))))
 		case num.ToPositiveInf:
-			r0 := new(float64)
-			tiled.ConvertF64F16ToNearestEven(r0, (*num.Float16)(unsafe.Pointer(&x)), 1)
-			return operand.Cast[D](*r0)
+			return operand.Cast[D](portable.ConvertF64F32ToNearestEven(portable.ConvertF32F16ToNearestEven(operand.Cast[num.Float16](x))))
 		}
 	case unsafe.Sizeof(*new(D)) == 8 && kindD == operand.Float && unsafe.Sizeof(*new(S)) == 2 && kindS == operand.BFloat16:
 		switch mode {
 		case num.ToNearestEven:
-			r0 := new(float64)
-			tiled.ConvertF64BF16ToNearestEven(r0, (*num.BFloat16)(unsafe.Pointer(&x)), 1)
-			return operand.Cast[D](*r0)
+			return operand.Cast[D](portable.ConvertF64F32ToNearestEven(portable.ConvertF32BF16ToNearestEven(operand.Cast[num.BFloat16](x))))
 		case num.ToZero:
-			r0 := new(float64)
-			tiled.ConvertF64BF16ToNearestEven(r0, (*num.BFloat16)(unsafe.Pointer(&x)), 1)
-			return operand.Cast[D](*r0)
+			return operand.Cast[D](portable.ConvertF64F32ToNearestEven(portable.ConvertF32BF16ToNearestEven(operand.Cast[num.BFloat16](x))))
 		case num.ToNegativeInf:
-			r0 := new(float64)
-			tiled.ConvertF64BF16ToNearestEven(r0, (*num.BFloat16)(unsafe.Pointer(&x)), 1)
-			return operand.Cast[D](*r0)
+			return operand.Cast[D](portable.ConvertF64F32ToNearestEven(portable.ConvertF32BF16ToNearestEven(operand.Cast[num.BFloat16](x))))
 		case num.ToPositiveInf:
-			r0 := new(float64)
-			tiled.ConvertF64BF16ToNearestEven(r0, (*num.BFloat16)(unsafe.Pointer(&x)), 1)
-			return operand.Cast[D](*r0)
+			return operand.Cast[D](portable.ConvertF64F32ToNearestEven(portable.ConvertF32BF16ToNearestEven(operand.Cast[num.BFloat16](x))))
 		}
 	case unsafe.Sizeof(*new(D)) == 8 && kindD == operand.Float && unsafe.Sizeof(*new(S)) == 2 && kindS == operand.Signed:
 		switch mode {
 		case num.ToNearestEven:
-			r0 := new(float64)
-			tiled.ConvertF64I16ToNearestEven(r0, (*int16)(unsafe.Pointer(&x)), 1)
-			return operand.Cast[D](*r0)
+			return operand.Cast[D](portable.ConvertF64F32ToNearestEven(portable.ConvertF32I16ToNearestEven(operand.Cast[int16](x))))
 		case num.ToZero:
-			r0 := new(float64)
-			tiled.ConvertF64I16ToNearestEven(r0, (*int16)(unsafe.Pointer(&x)), 1)
-			return operand.Cast[D](*r0)
+			return operand.Cast[D](portable.ConvertF64F32ToNearestEven(portable.ConvertF32I16ToNearestEven(operand.Cast[int16](x))))
 		case num.ToNegativeInf:
-			r0 := new(float64)
-			tiled.ConvertF64I16ToNearestEven(r0, (*int16)(unsafe.Pointer(&x)), 1)
-			return operand.Cast[D](*r0)
+			return operand.Cast[D](portable.ConvertF64F32ToNearestEven(portable.ConvertF32I16ToNearestEven(operand.Cast[int16](x))))
 		case num.ToPositiveInf:
-			r0 := new(float64)
-			tiled.ConvertF64I16ToNearestEven(r0, (*int16)(unsafe.Pointer(&x)), 1)
-			return operand.Cast[D](*r0)
+			return operand.Cast[D](portable.ConvertF64F32ToNearestEven(portable.ConvertF32I16ToNearestEven(operand.Cast[int16](x))))
 		}
 	case unsafe.Sizeof(*new(D)) == 8 && kindD == operand.Float && unsafe.Sizeof(*new(S)) == 2 && kindS == operand.Unsigned:
 		switch mode {
 		case num.ToNearestEven:
-			r0 := new(float64)
-			tiled.ConvertF64U16ToNearestEven(r0, (*uint16)(unsafe.Pointer(&x)), 1)
-			return operand.Cast[D](*r0)
+			return operand.Cast[D](portable.ConvertF64F32ToNearestEven(portable.ConvertF32U16ToNearestEven(operand.Cast[uint16](x))))
 		case num.ToZero:
-			r0 := new(float64)
-			tiled.ConvertF64U16ToNearestEven(r0, (*uint16)(unsafe.Pointer(&x)), 1)
-			return operand.Cast[D](*r0)
+			return operand.Cast[D](portable.ConvertF64F32ToNearestEven(portable.ConvertF32U16ToNearestEven(operand.Cast[uint16](x))))
 		case num.ToNegativeInf:
-			r0 := new(float64)
-			tiled.ConvertF64U16ToNearestEven(r0, (*uint16)(unsafe.Pointer(&x)), 1)
-			return operand.Cast[D](*r0)
+			return operand.Cast[D](portable.ConvertF64F32ToNearestEven(portable.ConvertF32U16ToNearestEven(operand.Cast[uint16](x))))
 		case num.ToPositiveInf:
-			r0 := new(float64)
-			tiled.ConvertF64U16ToNearestEven(r0, (*uint16)(unsafe.Pointer(&x)), 1)
-			return operand.Cast[D](*r0)
+			return operand.Cast[D](portable.ConvertF64F32ToNearestEven(portable.ConvertF32U16ToNearestEven(operand.Cast[uint16](x))))
 		}
 	case unsafe.Sizeof(*new(D)) == 8 && kindD == operand.Float && unsafe.Sizeof(*new(S)) == 4 && kindS == operand.Signed:
 		switch mode {
@@ -407,78 +358,46 @@ func Convert[D num.Number, S num.Number](x S, mode num.Rounding) D {
 	case unsafe.Sizeof(*new(D)) == 8 && kindD == operand.Float && unsafe.Sizeof(*new(S)) == 1 && kindS == operand.Signed:
 		switch mode {
 		case num.ToNearestEven:
-			r0 := new(float64)
-			tiled.ConvertF64I8ToNearestEven(r0, (*int8)(unsafe.Pointer(&x)), 1)
-			return operand.Cast[D](*r0)
+			return operand.Cast[D](portable.ConvertF64F32ToNearestEven(portable.ConvertF32I8ToNearestEven(operand.Cast[int8](x))))
 		case num.ToZero:
-			r0 := new(float64)
-			tiled.ConvertF64I8ToNearestEven(r0, (*int8)(unsafe.Pointer(&x)), 1)
-			return operand.Cast[D](*r0)
+			return operand.Cast[D](portable.ConvertF64F32ToNearestEven(portable.ConvertF32I8ToNearestEven(operand.Cast[int8](x))))
 		case num.ToNegativeInf:
-			r0 := new(float64)
-			tiled.ConvertF64I8ToNearestEven(r0, (*int8)(unsafe.Pointer(&x)), 1)
-			return operand.Cast[D](*r0)
+			return operand.Cast[D](portable.ConvertF64F32ToNearestEven(portable.ConvertF32I8ToNearestEven(operand.Cast[int8](x))))
 		case num.ToPositiveInf:
-			r0 := new(float64)
-			tiled.ConvertF64I8ToNearestEven(r0, (*int8)(unsafe.Pointer(&x)), 1)
-			return operand.Cast[D](*r0)
+			return operand.Cast[D](portable.ConvertF64F32ToNearestEven(portable.ConvertF32I8ToNearestEven(operand.Cast[int8](x))))
 		}
 	case unsafe.Sizeof(*new(D)) == 8 && kindD == operand.Float && unsafe.Sizeof(*new(S)) == 1 && kindS == operand.Unsigned:
 		switch mode {
 		case num.ToNearestEven:
-			r0 := new(float64)
-			tiled.ConvertF64U8ToNearestEven(r0, (*uint8)(unsafe.Pointer(&x)), 1)
-			return operand.Cast[D](*r0)
+			return operand.Cast[D](portable.ConvertF64F32ToNearestEven(portable.ConvertF32U8ToNearestEven(operand.Cast[uint8](x))))
 		case num.ToZero:
-			r0 := new(float64)
-			tiled.ConvertF64U8ToNearestEven(r0, (*uint8)(unsafe.Pointer(&x)), 1)
-			return operand.Cast[D](*r0)
+			return operand.Cast[D](portable.ConvertF64F32ToNearestEven(portable.ConvertF32U8ToNearestEven(operand.Cast[uint8](x))))
 		case num.ToNegativeInf:
-			r0 := new(float64)
-			tiled.ConvertF64U8ToNearestEven(r0, (*uint8)(unsafe.Pointer(&x)), 1)
-			return operand.Cast[D](*r0)
+			return operand.Cast[D](portable.ConvertF64F32ToNearestEven(portable.ConvertF32U8ToNearestEven(operand.Cast[uint8](x))))
 		case num.ToPositiveInf:
-			r0 := new(float64)
-			tiled.ConvertF64U8ToNearestEven(r0, (*uint8)(unsafe.Pointer(&x)), 1)
-			return operand.Cast[D](*r0)
+			return operand.Cast[D](portable.ConvertF64F32ToNearestEven(portable.ConvertF32U8ToNearestEven(operand.Cast[uint8](x))))
 		}
 	case unsafe.Sizeof(*new(D)) == 8 && kindD == operand.Float && unsafe.Sizeof(*new(S)) == 1 && kindS == operand.Float8E4M3:
 		switch mode {
 		case num.ToNearestEven:
-			r0 := new(float64)
-			tiled.ConvertF64E4M3ToNearestEven(r0, (*num.Float8E4M3)(unsafe.Pointer(&x)), 1)
-			return operand.Cast[D](*r0)
+			return operand.Cast[D](portable.ConvertF64F32ToNearestEven(portable.ConvertF32E4M3ToNearestEven(operand.Cast[num.Float8E4M3](x))))
 		case num.ToZero:
-			r0 := new(float64)
-			tiled.ConvertF64E4M3ToNearestEven(r0, (*num.Float8E4M3)(unsafe.Pointer(&x)), 1)
-			return operand.Cast[D](*r0)
+			return operand.Cast[D](portable.ConvertF64F32ToNearestEven(portable.ConvertF32E4M3ToNearestEven(operand.Cast[num.Float8E4M3](x))))
 		case num.ToNegativeInf:
-			r0 := new(float64)
-			tiled.ConvertF64E4M3ToNearestEven(r0, (*num.Float8E4M3)(unsafe.Pointer(&x)), 1)
-			return operand.Cast[D](*r0)
+			return operand.Cast[D](portable.ConvertF64F32ToNearestEven(portable.ConvertF32E4M3ToNearestEven(operand.Cast[num.Float8E4M3](x))))
 		case num.ToPositiveInf:
-			r0 := new(float64)
-			tiled.ConvertF64E4M3ToNearestEven(r0, (*num.Float8E4M3)(unsafe.Pointer(&x)), 1)
-			return operand.Cast[D](*r0)
+			return operand.Cast[D](portable.ConvertF64F32ToNearestEven(portable.ConvertF32E4M3ToNearestEven(operand.Cast[num.Float8E4M3](x))))
 		}
 	case unsafe.Sizeof(*new(D)) == 8 && kindD == operand.Float && unsafe.Sizeof(*new(S)) == 1 && kindS == operand.Float8E5M2:
 		switch mode {
 		case num.ToNearestEven:
-			r0 := new(float64)
-			tiled.ConvertF64E5M2ToNearestEven(r0, (*num.Float8E5M2)(unsafe.Pointer(&x)), 1)
-			return operand.Cast[D](*r0)
+			return operand.Cast[D](portable.ConvertF64F32ToNearestEven(portable.ConvertF32E5M2ToNearestEven(operand.Cast[num.Float8E5M2](x))))
 		case num.ToZero:
-			r0 := new(float64)
-			tiled.ConvertF64E5M2ToNearestEven(r0, (*num.Float8E5M2)(unsafe.Pointer(&x)), 1)
-			return operand.Cast[D](*r0)
+			return operand.Cast[D](portable.ConvertF64F32ToNearestEven(portable.ConvertF32E5M2ToNearestEven(operand.Cast[num.Float8E5M2](x))))
 		case num.ToNegativeInf:
-			r0 := new(float64)
-			tiled.ConvertF64E5M2ToNearestEven(r0, (*num.Float8E5M2)(unsafe.Pointer(&x)), 1)
-			return operand.Cast[D](*r0)
+			return operand.Cast[D](portable.ConvertF64F32ToNearestEven(portable.ConvertF32E5M2ToNearestEven(operand.Cast[num.Float8E5M2](x))))
 		case num.ToPositiveInf:
-			r0 := new(float64)
-			tiled.ConvertF64E5M2ToNearestEven(r0, (*num.Float8E5M2)(unsafe.Pointer(&x)), 1)
-			return operand.Cast[D](*r0)
+			return operand.Cast[D](portable.ConvertF64F32ToNearestEven(portable.ConvertF32E5M2ToNearestEven(operand.Cast[num.Float8E5M2](x))))
 		}
 	case unsafe.Sizeof(*new(D)) == 2 && kindD == operand.Float16 && unsafe.Sizeof(*new(S)) == 4 && kindS == operand.Float:
 		switch mode {
@@ -498,249 +417,145 @@ func Convert[D num.Number, S num.Number](x S, mode num.Rounding) D {
 	case unsafe.Sizeof(*new(D)) == 2 && kindD == operand.Float16 && unsafe.Sizeof(*new(S)) == 8 && kindS == operand.Float:
 		switch mode {
 		case num.ToNearestEven:
-			r0 := new(num.Float16)
-			tiled.ConvertF16F64ToNearestEven(r0, (*float64)(unsafe.Pointer(&x)), 1)
-			return operand.Cast[D](*r0)
+			return operand.Cast[D](num.NewFloat16(operand.Cast[float64](x)))
 		case num.ToZero:
-			r0 := new(num.Float16)
-			tiled.ConvertF16F64ToZero(r0, (*float64)(unsafe.Pointer(&x)), 1)
-			return operand.Cast[D](*r0)
+			return operand.Cast[D](portable.ConvertF16F32ToZero(portable.ConvertToOddF32F64(operand.Cast[float64](x))))
 		case num.ToNegativeInf:
-			r0 := new(num.Float16)
-			tiled.ConvertF16F64ToNegativeInf(r0, (*float64)(unsafe.Pointer(&x)), 1)
-			return operand.Cast[D](*r0)
+			return operand.Cast[D](portable.ConvertF16F32ToNegativeInf(portable.ConvertToOddF32F64(operand.Cast[float64](x))))
 		case num.ToPositiveInf:
-			r0 := new(num.Float16)
-			tiled.ConvertF16F64ToPositiveInf(r0, (*float64)(unsafe.Pointer(&x)), 1)
-			return operand.Cast[D](*r0)
+			return operand.Cast[D](portable.ConvertF16F32ToPositiveInf(portable.ConvertToOddF32F64(operand.Cast[float64](x))))
 		}
 	case unsafe.Sizeof(*new(D)) == 2 && kindD == operand.Float16 && unsafe.Sizeof(*new(S)) == 2 && kindS == operand.Float16:
 		switch mode {
 		case num.ToNearestEven:
-			r0 := new(num.Float16)
-			tiled.ConvertF16F16ToNearestEven(r0, (*num.Float16)(unsafe.Pointer(&x)), 1)
-			return operand.Cast[D](*r0)
+			return operand.Cast[D](portable.ConvertF16F32ToNearestEven(portable.ConvertF32F16ToNearestEven(operand.Cast[num.Float16](x))))
 		case num.ToZero:
-			r0 := new(num.Float16)
-			tiled.ConvertF16F16ToZero(r0, (*num.Float16)(unsafe.Pointer(&x)), 1)
-			return operand.Cast[D](*r0)
+			return operand.Cast[D](portable.ConvertF16F32ToZero(portable.ConvertF32F16ToNearestEven(operand.Cast[num.Float16](x))))
 		case num.ToNegativeInf:
-			r0 := new(num.Float16)
-			tiled.ConvertF16F16ToNegativeInf(r0, (*num.Float16)(unsafe.Pointer(&x)), 1)
-			return operand.Cast[D](*r0)
+			return operand.Cast[D](portable.ConvertF16F32ToNegativeInf(portable.ConvertF32F16ToNearestEven(operand.Cast[num.Float16](x))))
 		case num.ToPositiveInf:
-			r0 := new(num.Float16)
-			tiled.ConvertF16F16ToPositiveInf(r0, (*num.Float16)(unsafe.Pointer(&x)), 1)
-			return operand.Cast[D](*r0)
+			return operand.Cast[D](portable.ConvertF16F32ToPositiveInf(portable.ConvertF32F16ToNearestEven(operand.Cast[num.Float16](x))))
 		}
 	case unsafe.Sizeof(*new(D)) == 2 && kindD == operand.Float16 && unsafe.Sizeof(*new(S)) == 2 && kindS == operand.BFloat16:
 		switch mode {
 		case num.ToNearestEven:
-			r0 := new(num.Float16)
-			tiled.ConvertF16BF16ToNearestEven(r0, (*num.BFloat16)(unsafe.Pointer(&x)), 1)
-			return operand.Cast[D](*r0)
+			return operand.Cast[D](portable.ConvertF16F32ToNearestEven(portable.ConvertF32BF16ToNearestEven(operand.Cast[num.BFloat16](x))))
 		case num.ToZero:
-			r0 := new(num.Float16)
-			tiled.ConvertF16BF16ToZero(r0, (*num.BFloat16)(unsafe.Pointer(&x)), 1)
-			return operand.Cast[D](*r0)
+			return operand.Cast[D](portable.ConvertF16F32ToZero(portable.ConvertF32BF16ToNearestEven(operand.Cast[num.BFloat16](x))))
 		case num.ToNegativeInf:
-			r0 := new(num.Float16)
-			tiled.ConvertF16BF16ToNegativeInf(r0, (*num.BFloat16)(unsafe.Pointer(&x)), 1)
-			return operand.Cast[D](*r0)
+			return operand.Cast[D](portable.ConvertF16F32ToNegativeInf(portable.ConvertF32BF16ToNearestEven(operand.Cast[num.BFloat16](x))))
 		case num.ToPositiveInf:
-			r0 := new(num.Float16)
-			tiled.ConvertF16BF16ToPositiveInf(r0, (*num.BFloat16)(unsafe.Pointer(&x)), 1)
-			return operand.Cast[D](*r0)
+			return operand.Cast[D](portable.ConvertF16F32ToPositiveInf(portable.ConvertF32BF16ToNearestEven(operand.Cast[num.BFloat16](x))))
 		}
 	case unsafe.Sizeof(*new(D)) == 2 && kindD == operand.Float16 && unsafe.Sizeof(*new(S)) == 2 && kindS == operand.Signed:
 		switch mode {
 		case num.ToNearestEven:
-			r0 := new(num.Float16)
-			tiled.ConvertF16I16ToNearestEven(r0, (*int16)(unsafe.Pointer(&x)), 1)
-			return operand.Cast[D](*r0)
+			return operand.Cast[D](portable.ConvertF16F32ToNearestEven(portable.ConvertF32I16ToNearestEven(operand.Cast[int16](x))))
 		case num.ToZero:
-			r0 := new(num.Float16)
-			tiled.ConvertF16I16ToZero(r0, (*int16)(unsafe.Pointer(&x)), 1)
-			return operand.Cast[D](*r0)
+			return operand.Cast[D](portable.ConvertF16F32ToZero(portable.ConvertF32I16ToNearestEven(operand.Cast[int16](x))))
 		case num.ToNegativeInf:
-			r0 := new(num.Float16)
-			tiled.ConvertF16I16ToNegativeInf(r0, (*int16)(unsafe.Pointer(&x)), 1)
-			return operand.Cast[D](*r0)
+			return operand.Cast[D](portable.ConvertF16F32ToNegativeInf(portable.ConvertF32I16ToNearestEven(operand.Cast[int16](x))))
 		case num.ToPositiveInf:
-			r0 := new(num.Float16)
-			tiled.ConvertF16I16ToPositiveInf(r0, (*int16)(unsafe.Pointer(&x)), 1)
-			return operand.Cast[D](*r0)
+			return operand.Cast[D](portable.ConvertF16F32ToPositiveInf(portable.ConvertF32I16ToNearestEven(operand.Cast[int16](x))))
 		}
 	case unsafe.Sizeof(*new(D)) == 2 && kindD == operand.Float16 && unsafe.Sizeof(*new(S)) == 2 && kindS == operand.Unsigned:
 		switch mode {
 		case num.ToNearestEven:
-			r0 := new(num.Float16)
-			tiled.ConvertF16U16ToNearestEven(r0, (*uint16)(unsafe.Pointer(&x)), 1)
-			return operand.Cast[D](*r0)
+			return operand.Cast[D](portable.ConvertF16F32ToNearestEven(portable.ConvertF32U16ToNearestEven(operand.Cast[uint16](x))))
 		case num.ToZero:
-			r0 := new(num.Float16)
-			tiled.ConvertF16U16ToZero(r0, (*uint16)(unsafe.Pointer(&x)), 1)
-			return operand.Cast[D](*r0)
+			return operand.Cast[D](portable.ConvertF16F32ToZero(portable.ConvertF32U16ToNearestEven(operand.Cast[uint16](x))))
 		case num.ToNegativeInf:
-			r0 := new(num.Float16)
-			tiled.ConvertF16U16ToNegativeInf(r0, (*uint16)(unsafe.Pointer(&x)), 1)
-			return operand.Cast[D](*r0)
+			return operand.Cast[D](portable.ConvertF16F32ToNegativeInf(portable.ConvertF32U16ToNearestEven(operand.Cast[uint16](x))))
 		case num.ToPositiveInf:
-			r0 := new(num.Float16)
-			tiled.ConvertF16U16ToPositiveInf(r0, (*uint16)(unsafe.Pointer(&x)), 1)
-			return operand.Cast[D](*r0)
+			return operand.Cast[D](portable.ConvertF16F32ToPositiveInf(portable.ConvertF32U16ToNearestEven(operand.Cast[uint16](x))))
 		}
 	case unsafe.Sizeof(*new(D)) == 2 && kindD == operand.Float16 && unsafe.Sizeof(*new(S)) == 4 && kindS == operand.Signed:
 		switch mode {
 		case num.ToNearestEven:
-			r0 := new(num.Float16)
-			tiled.ConvertF16I32ToNearestEven(r0, (*int32)(unsafe.Pointer(&x)), 1)
-			return operand.Cast[D](*r0)
+			return operand.Cast[D](portable.ConvertF16F32ToNearestEven(portable.ConvertToOddF32I32(operand.Cast[int32](x))))
 		case num.ToZero:
-			r0 := new(num.Float16)
-			tiled.ConvertF16I32ToZero(r0, (*int32)(unsafe.Pointer(&x)), 1)
-			return operand.Cast[D](*r0)
+			return operand.Cast[D](portable.ConvertF16F32ToZero(portable.ConvertToOddF32I32(operand.Cast[int32](x))))
 		case num.ToNegativeInf:
-			r0 := new(num.Float16)
-			tiled.ConvertF16I32ToNegativeInf(r0, (*int32)(unsafe.Pointer(&x)), 1)
-			return operand.Cast[D](*r0)
+			return operand.Cast[D](portable.ConvertF16F32ToNegativeInf(portable.ConvertToOddF32I32(operand.Cast[int32](x))))
 		case num.ToPositiveInf:
-			r0 := new(num.Float16)
-			tiled.ConvertF16I32ToPositiveInf(r0, (*int32)(unsafe.Pointer(&x)), 1)
-			return operand.Cast[D](*r0)
+			return operand.Cast[D](portable.ConvertF16F32ToPositiveInf(portable.ConvertToOddF32I32(operand.Cast[int32](x))))
 		}
 	case unsafe.Sizeof(*new(D)) == 2 && kindD == operand.Float16 && unsafe.Sizeof(*new(S)) == 4 && kindS == operand.Unsigned:
 		switch mode {
 		case num.ToNearestEven:
-			r0 := new(num.Float16)
-			tiled.ConvertF16U32ToNearestEven(r0, (*uint32)(unsafe.Pointer(&x)), 1)
-			return operand.Cast[D](*r0)
+			return operand.Cast[D](portable.ConvertF16F32ToNearestEven(portable.ConvertToOddF32U32(operand.Cast[uint32](x))))
 		case num.ToZero:
-			r0 := new(num.Float16)
-			tiled.ConvertF16U32ToZero(r0, (*uint32)(unsafe.Pointer(&x)), 1)
-			return operand.Cast[D](*r0)
+			return operand.Cast[D](portable.ConvertF16F32ToZero(portable.ConvertToOddF32U32(operand.Cast[uint32](x))))
 		case num.ToNegativeInf:
-			r0 := new(num.Float16)
-			tiled.ConvertF16U32ToNegativeInf(r0, (*uint32)(unsafe.Pointer(&x)), 1)
-			return operand.Cast[D](*r0)
+			return operand.Cast[D](portable.ConvertF16F32ToNegativeInf(portable.ConvertToOddF32U32(operand.Cast[uint32](x))))
 		case num.ToPositiveInf:
-			r0 := new(num.Float16)
-			tiled.ConvertF16U32ToPositiveInf(r0, (*uint32)(unsafe.Pointer(&x)), 1)
-			return operand.Cast[D](*r0)
+			return operand.Cast[D](portable.ConvertF16F32ToPositiveInf(portable.ConvertToOddF32U32(operand.Cast[uint32](x))))
 		}
 	case unsafe.Sizeof(*new(D)) == 2 && kindD == operand.Float16 && unsafe.Sizeof(*new(S)) == 8 && kindS == operand.Signed:
 		switch mode {
 		case num.ToNearestEven:
-			r0 := new(num.Float16)
-			tiled.ConvertF16I64ToNearestEven(r0, (*int64)(unsafe.Pointer(&x)), 1)
-			return operand.Cast[D](*r0)
+			return operand.Cast[D](num.NewFloat16(portable.ConvertToOddF64I64(operand.Cast[int64](x))))
 		case num.ToZero:
-			r0 := new(num.Float16)
-			tiled.ConvertF16I64ToZero(r0, (*int64)(unsafe.Pointer(&x)), 1)
-			return operand.Cast[D](*r0)
+			return operand.Cast[D](portable.ConvertF16F32ToZero(portable.ConvertToOddF32F64(portable.ConvertToOddF64I64(operand.Cast[int64](x)))))
 		case num.ToNegativeInf:
-			r0 := new(num.Float16)
-			tiled.ConvertF16I64ToNegativeInf(r0, (*int64)(unsafe.Pointer(&x)), 1)
-			return operand.Cast[D](*r0)
+			return operand.Cast[D](portable.ConvertF16F32ToNegativeInf(portable.ConvertToOddF32F64(portable.ConvertToOddF64I64(operand.Cast[int64](x)))))
 		case num.ToPositiveInf:
-			r0 := new(num.Float16)
-			tiled.ConvertF16I64ToPositiveInf(r0, (*int64)(unsafe.Pointer(&x)), 1)
-			return operand.Cast[D](*r0)
+			return operand.Cast[D](portable.ConvertF16F32ToPositiveInf(portable.ConvertToOddF32F64(portable.ConvertToOddF64I64(operand.Cast[int64](x)))))
 		}
 	case unsafe.Sizeof(*new(D)) == 2 && kindD == operand.Float16 && unsafe.Sizeof(*new(S)) == 8 && kindS == operand.Unsigned:
 		switch mode {
 		case num.ToNearestEven:
-			r0 := new(num.Float16)
-			tiled.ConvertF16U64ToNearestEven(r0, (*uint64)(unsafe.Pointer(&x)), 1)
-			return operand.Cast[D](*r0)
+			return operand.Cast[D](num.NewFloat16(portable.ConvertToOddF64U64(operand.Cast[uint64](x))))
 		case num.ToZero:
-			r0 := new(num.Float16)
-			tiled.ConvertF16U64ToZero(r0, (*uint64)(unsafe.Pointer(&x)), 1)
-			return operand.Cast[D](*r0)
+			return operand.Cast[D](portable.ConvertF16F32ToZero(portable.ConvertToOddF32F64(portable.ConvertToOddF64U64(operand.Cast[uint64](x)))))
 		case num.ToNegativeInf:
-			r0 := new(num.Float16)
-			tiled.ConvertF16U64ToNegativeInf(r0, (*uint64)(unsafe.Pointer(&x)), 1)
-			return operand.Cast[D](*r0)
+			return operand.Cast[D](portable.ConvertF16F32ToNegativeInf(portable.ConvertToOddF32F64(portable.ConvertToOddF64U64(operand.Cast[uint64](x)))))
 		case num.ToPositiveInf:
-			r0 := new(num.Float16)
-			tiled.ConvertF16U64ToPositiveInf(r0, (*uint64)(unsafe.Pointer(&x)), 1)
-			return operand.Cast[D](*r0)
+			return operand.Cast[D](portable.ConvertF16F32ToPositiveInf(portable.ConvertToOddF32F64(portable.ConvertToOddF64U64(operand.Cast[uint64](x)))))
 		}
 	case unsafe.Sizeof(*new(D)) == 2 && kindD == operand.Float16 && unsafe.Sizeof(*new(S)) == 1 && kindS == operand.Signed:
 		switch mode {
 		case num.ToNearestEven:
-			r0 := new(num.Float16)
-			tiled.ConvertF16I8ToNearestEven(r0, (*int8)(unsafe.Pointer(&x)), 1)
-			return operand.Cast[D](*r0)
+			return operand.Cast[D](portable.ConvertF16F32ToNearestEven(portable.ConvertF32I8ToNearestEven(operand.Cast[int8](x))))
 		case num.ToZero:
-			r0 := new(num.Float16)
-			tiled.ConvertF16I8ToZero(r0, (*int8)(unsafe.Pointer(&x)), 1)
-			return operand.Cast[D](*r0)
+			return operand.Cast[D](portable.ConvertF16F32ToZero(portable.ConvertF32I8ToNearestEven(operand.Cast[int8](x))))
 		case num.ToNegativeInf:
-			r0 := new(num.Float16)
-			tiled.ConvertF16I8ToNegativeInf(r0, (*int8)(unsafe.Pointer(&x)), 1)
-			return operand.Cast[D](*r0)
+			return operand.Cast[D](portable.ConvertF16F32ToNegativeInf(portable.ConvertF32I8ToNearestEven(operand.Cast[int8](x))))
 		case num.ToPositiveInf:
-			r0 := new(num.Float16)
-			tiled.ConvertF16I8ToPositiveInf(r0, (*int8)(unsafe.Pointer(&x)), 1)
-			return operand.Cast[D](*r0)
+			return operand.Cast[D](portable.ConvertF16F32ToPositiveInf(portable.ConvertF32I8ToNearestEven(operand.Cast[int8](x))))
 		}
 	case unsafe.Sizeof(*new(D)) == 2 && kindD == operand.Float16 && unsafe.Sizeof(*new(S)) == 1 && kindS == operand.Unsigned:
 		switch mode {
 		case num.ToNearestEven:
-			r0 := new(num.Float16)
-			tiled.ConvertF16U8ToNearestEven(r0, (*uint8)(unsafe.Pointer(&x)), 1)
-			return operand.Cast[D](*r0)
+			return operand.Cast[D](portable.ConvertF16F32ToNearestEven(portable.ConvertF32U8ToNearestEven(operand.Cast[uint8](x))))
 		case num.ToZero:
-			r0 := new(num.Float16)
-			tiled.ConvertF16U8ToZero(r0, (*uint8)(unsafe.Pointer(&x)), 1)
-			return operand.Cast[D](*r0)
+			return operand.Cast[D](portable.ConvertF16F32ToZero(portable.ConvertF32U8ToNearestEven(operand.Cast[uint8](x))))
 		case num.ToNegativeInf:
-			r0 := new(num.Float16)
-			tiled.ConvertF16U8ToNegativeInf(r0, (*uint8)(unsafe.Pointer(&x)), 1)
-			return operand.Cast[D](*r0)
+			return operand.Cast[D](portable.ConvertF16F32ToNegativeInf(portable.ConvertF32U8ToNearestEven(operand.Cast[uint8](x))))
 		case num.ToPositiveInf:
-			r0 := new(num.Float16)
-			tiled.ConvertF16U8ToPositiveInf(r0, (*uint8)(unsafe.Pointer(&x)), 1)
-			return operand.Cast[D](*r0)
+			return operand.Cast[D](portable.ConvertF16F32ToPositiveInf(portable.ConvertF32U8ToNearestEven(operand.Cast[uint8](x))))
 		}
 	case unsafe.Sizeof(*new(D)) == 2 && kindD == operand.Float16 && unsafe.Sizeof(*new(S)) == 1 && kindS == operand.Float8E4M3:
 		switch mode {
 		case num.ToNearestEven:
-			r0 := new(num.Float16)
-			tiled.ConvertF16E4M3ToNearestEven(r0, (*num.Float8E4M3)(unsafe.Pointer(&x)), 1)
-			return operand.Cast[D](*r0)
+			return operand.Cast[D](portable.ConvertF16F32ToNearestEven(portable.ConvertF32E4M3ToNearestEven(operand.Cast[num.Float8E4M3](x))))
 		case num.ToZero:
-			r0 := new(num.Float16)
-			tiled.ConvertF16E4M3ToZero(r0, (*num.Float8E4M3)(unsafe.Pointer(&x)), 1)
-			return operand.Cast[D](*r0)
+			return operand.Cast[D](portable.ConvertF16F32ToZero(portable.ConvertF32E4M3ToNearestEven(operand.Cast[num.Float8E4M3](x))))
 		case num.ToNegativeInf:
-			r0 := new(num.Float16)
-			tiled.ConvertF16E4M3ToNegativeInf(r0, (*num.Float8E4M3)(unsafe.Pointer(&x)), 1)
-			return operand.Cast[D](*r0)
+			return operand.Cast[D](portable.ConvertF16F32ToNegativeInf(portable.ConvertF32E4M3ToNearestEven(operand.Cast[num.Float8E4M3](x))))
 		case num.ToPositiveInf:
-			r0 := new(num.Float16)
-			tiled.ConvertF16E4M3ToPositiveInf(r0, (*num.Float8E4M3)(unsafe.Pointer(&x)), 1)
-			return operand.Cast[D](*r0)
+			return operand.Cast[D](portable.ConvertF16F32ToPositiveInf(portable.ConvertF32E4M3ToNearestEven(operand.Cast[num.Float8E4M3](x))))
 		}
 	case unsafe.Sizeof(*new(D)) == 2 && kindD == operand.Float16 && unsafe.Sizeof(*new(S)) == 1 && kindS == operand.Float8E5M2:
 		switch mode {
 		case num.ToNearestEven:
-			r0 := new(num.Float16)
-			tiled.ConvertF16E5M2ToNearestEven(r0, (*num.Float8E5M2)(unsafe.Pointer(&x)), 1)
-			return operand.Cast[D](*r0)
+			return operand.Cast[D](portable.ConvertF16F32ToNearestEven(portable.ConvertF32E5M2ToNearestEven(operand.Cast[num.Float8E5M2](x))))
 		case num.ToZero:
-			r0 := new(num.Float16)
-			tiled.ConvertF16E5M2ToZero(r0, (*num.Float8E5M2)(unsafe.Pointer(&x)), 1)
-			return operand.Cast[D](*r0)
+			return operand.Cast[D](portable.ConvertF16F32ToZero(portable.ConvertF32E5M2ToNearestEven(operand.Cast[num.Float8E5M2](x))))
 		case num.ToNegativeInf:
-			r0 := new(num.Float16)
-			tiled.ConvertF16E5M2ToNegativeInf(r0, (*num.Float8E5M2)(unsafe.Pointer(&x)), 1)
-			return operand.Cast[D](*r0)
+			return operand.Cast[D](portable.ConvertF16F32ToNegativeInf(portable.ConvertF32E5M2ToNearestEven(operand.Cast[num.Float8E5M2](x))))
 		case num.ToPositiveInf:
-			r0 := new(num.Float16)
-			tiled.ConvertF16E5M2ToPositiveInf(r0, (*num.Float8E5M2)(unsafe.Pointer(&x)), 1)
-			return operand.Cast[D](*r0)
+			return operand.Cast[D](portable.ConvertF16F32ToPositiveInf(portable.ConvertF32E5M2ToNearestEven(operand.Cast[num.Float8E5M2](x))))
 		}
 	case unsafe.Sizeof(*new(D)) == 2 && kindD == operand.BFloat16 && unsafe.Sizeof(*new(S)) == 4 && kindS == operand.Float:
 		switch mode {
@@ -760,249 +575,145 @@ func Convert[D num.Number, S num.Number](x S, mode num.Rounding) D {
 	case unsafe.Sizeof(*new(D)) == 2 && kindD == operand.BFloat16 && unsafe.Sizeof(*new(S)) == 8 && kindS == operand.Float:
 		switch mode {
 		case num.ToNearestEven:
-			r0 := new(num.BFloat16)
-			tiled.ConvertBF16F64ToNearestEven(r0, (*float64)(unsafe.Pointer(&x)), 1)
-			return operand.Cast[D](*r0)
+			return operand.Cast[D](num.NewBFloat16(operand.Cast[float64](x)))
 		case num.ToZero:
-			r0 := new(num.BFloat16)
-			tiled.ConvertBF16F64ToZero(r0, (*float64)(unsafe.Pointer(&x)), 1)
-			return operand.Cast[D](*r0)
+			return operand.Cast[D](portable.ConvertBF16F32ToZero(portable.ConvertToOddF32F64(operand.Cast[float64](x))))
 		case num.ToNegativeInf:
-			r0 := new(num.BFloat16)
-			tiled.ConvertBF16F64ToNegativeInf(r0, (*float64)(unsafe.Pointer(&x)), 1)
-			return operand.Cast[D](*r0)
+			return operand.Cast[D](portable.ConvertBF16F32ToNegativeInf(portable.ConvertToOddF32F64(operand.Cast[float64](x))))
 		case num.ToPositiveInf:
-			r0 := new(num.BFloat16)
-			tiled.ConvertBF16F64ToPositiveInf(r0, (*float64)(unsafe.Pointer(&x)), 1)
-			return operand.Cast[D](*r0)
+			return operand.Cast[D](portable.ConvertBF16F32ToPositiveInf(portable.ConvertToOddF32F64(operand.Cast[float64](x))))
 		}
 	case unsafe.Sizeof(*new(D)) == 2 && kindD == operand.BFloat16 && unsafe.Sizeof(*new(S)) == 2 && kindS == operand.Float16:
 		switch mode {
 		case num.ToNearestEven:
-			r0 := new(num.BFloat16)
-			tiled.ConvertBF16F16ToNearestEven(r0, (*num.Float16)(unsafe.Pointer(&x)), 1)
-			return operand.Cast[D](*r0)
+			return operand.Cast[D](portable.ConvertBF16F32ToNearestEven(portable.ConvertF32F16ToNearestEven(operand.Cast[num.Float16](x))))
 		case num.ToZero:
-			r0 := new(num.BFloat16)
-			tiled.ConvertBF16F16ToZero(r0, (*num.Float16)(unsafe.Pointer(&x)), 1)
-			return operand.Cast[D](*r0)
+			return operand.Cast[D](portable.ConvertBF16F32ToZero(portable.ConvertF32F16ToNearestEven(operand.Cast[num.Float16](x))))
 		case num.ToNegativeInf:
-			r0 := new(num.BFloat16)
-			tiled.ConvertBF16F16ToNegativeInf(r0, (*num.Float16)(unsafe.Pointer(&x)), 1)
-			return operand.Cast[D](*r0)
+			return operand.Cast[D](portable.ConvertBF16F32ToNegativeInf(portable.ConvertF32F16ToNearestEven(operand.Cast[num.Float16](x))))
 		case num.ToPositiveInf:
-			r0 := new(num.BFloat16)
-			tiled.ConvertBF16F16ToPositiveInf(r0, (*num.Float16)(unsafe.Pointer(&x)), 1)
-			return operand.Cast[D](*r0)
+			return operand.Cast[D](portable.ConvertBF16F32ToPositiveInf(portable.ConvertF32F16ToNearestEven(operand.Cast[num.Float16](x))))
 		}
 	case unsafe.Sizeof(*new(D)) == 2 && kindD == operand.BFloat16 && unsafe.Sizeof(*new(S)) == 2 && kindS == operand.BFloat16:
 		switch mode {
 		case num.ToNearestEven:
-			r0 := new(num.BFloat16)
-			tiled.ConvertBF16BF16ToNearestEven(r0, (*num.BFloat16)(unsafe.Pointer(&x)), 1)
-			return operand.Cast[D](*r0)
+			return operand.Cast[D](portable.ConvertBF16F32ToNearestEven(portable.ConvertF32BF16ToNearestEven(operand.Cast[num.BFloat16](x))))
 		case num.ToZero:
-			r0 := new(num.BFloat16)
-			tiled.ConvertBF16BF16ToZero(r0, (*num.BFloat16)(unsafe.Pointer(&x)), 1)
-			return operand.Cast[D](*r0)
+			return operand.Cast[D](portable.ConvertBF16F32ToZero(portable.ConvertF32BF16ToNearestEven(operand.Cast[num.BFloat16](x))))
 		case num.ToNegativeInf:
-			r0 := new(num.BFloat16)
-			tiled.ConvertBF16BF16ToNegativeInf(r0, (*num.BFloat16)(unsafe.Pointer(&x)), 1)
-			return operand.Cast[D](*r0)
+			return operand.Cast[D](portable.ConvertBF16F32ToNegativeInf(portable.ConvertF32BF16ToNearestEven(operand.Cast[num.BFloat16](x))))
 		case num.ToPositiveInf:
-			r0 := new(num.BFloat16)
-			tiled.ConvertBF16BF16ToPositiveInf(r0, (*num.BFloat16)(unsafe.Pointer(&x)), 1)
-			return operand.Cast[D](*r0)
+			return operand.Cast[D](portable.ConvertBF16F32ToPositiveInf(portable.ConvertF32BF16ToNearestEven(operand.Cast[num.BFloat16](x))))
 		}
 	case unsafe.Sizeof(*new(D)) == 2 && kindD == operand.BFloat16 && unsafe.Sizeof(*new(S)) == 2 && kindS == operand.Signed:
 		switch mode {
 		case num.ToNearestEven:
-			r0 := new(num.BFloat16)
-			tiled.ConvertBF16I16ToNearestEven(r0, (*int16)(unsafe.Pointer(&x)), 1)
-			return operand.Cast[D](*r0)
+			return operand.Cast[D](portable.ConvertBF16F32ToNearestEven(portable.ConvertF32I16ToNearestEven(operand.Cast[int16](x))))
 		case num.ToZero:
-			r0 := new(num.BFloat16)
-			tiled.ConvertBF16I16ToZero(r0, (*int16)(unsafe.Pointer(&x)), 1)
-			return operand.Cast[D](*r0)
+			return operand.Cast[D](portable.ConvertBF16F32ToZero(portable.ConvertF32I16ToNearestEven(operand.Cast[int16](x))))
 		case num.ToNegativeInf:
-			r0 := new(num.BFloat16)
-			tiled.ConvertBF16I16ToNegativeInf(r0, (*int16)(unsafe.Pointer(&x)), 1)
-			return operand.Cast[D](*r0)
+			return operand.Cast[D](portable.ConvertBF16F32ToNegativeInf(portable.ConvertF32I16ToNearestEven(operand.Cast[int16](x))))
 		case num.ToPositiveInf:
-			r0 := new(num.BFloat16)
-			tiled.ConvertBF16I16ToPositiveInf(r0, (*int16)(unsafe.Pointer(&x)), 1)
-			return operand.Cast[D](*r0)
+			return operand.Cast[D](portable.ConvertBF16F32ToPositiveInf(portable.ConvertF32I16ToNearestEven(operand.Cast[int16](x))))
 		}
 	case unsafe.Sizeof(*new(D)) == 2 && kindD == operand.BFloat16 && unsafe.Sizeof(*new(S)) == 2 && kindS == operand.Unsigned:
 		switch mode {
 		case num.ToNearestEven:
-			r0 := new(num.BFloat16)
-			tiled.ConvertBF16U16ToNearestEven(r0, (*uint16)(unsafe.Pointer(&x)), 1)
-			return operand.Cast[D](*r0)
+			return operand.Cast[D](portable.ConvertBF16F32ToNearestEven(portable.ConvertF32U16ToNearestEven(operand.Cast[uint16](x))))
 		case num.ToZero:
-			r0 := new(num.BFloat16)
-			tiled.ConvertBF16U16ToZero(r0, (*uint16)(unsafe.Pointer(&x)), 1)
-			return operand.Cast[D](*r0)
+			return operand.Cast[D](portable.ConvertBF16F32ToZero(portable.ConvertF32U16ToNearestEven(operand.Cast[uint16](x))))
 		case num.ToNegativeInf:
-			r0 := new(num.BFloat16)
-			tiled.ConvertBF16U16ToNegativeInf(r0, (*uint16)(unsafe.Pointer(&x)), 1)
-			return operand.Cast[D](*r0)
+			return operand.Cast[D](portable.ConvertBF16F32ToNegativeInf(portable.ConvertF32U16ToNearestEven(operand.Cast[uint16](x))))
 		case num.ToPositiveInf:
-			r0 := new(num.BFloat16)
-			tiled.ConvertBF16U16ToPositiveInf(r0, (*uint16)(unsafe.Pointer(&x)), 1)
-			return operand.Cast[D](*r0)
+			return operand.Cast[D](portable.ConvertBF16F32ToPositiveInf(portable.ConvertF32U16ToNearestEven(operand.Cast[uint16](x))))
 		}
 	case unsafe.Sizeof(*new(D)) == 2 && kindD == operand.BFloat16 && unsafe.Sizeof(*new(S)) == 4 && kindS == operand.Signed:
 		switch mode {
 		case num.ToNearestEven:
-			r0 := new(num.BFloat16)
-			tiled.ConvertBF16I32ToNearestEven(r0, (*int32)(unsafe.Pointer(&x)), 1)
-			return operand.Cast[D](*r0)
+			return operand.Cast[D](portable.ConvertBF16F32ToNearestEven(portable.ConvertToOddF32I32(operand.Cast[int32](x))))
 		case num.ToZero:
-			r0 := new(num.BFloat16)
-			tiled.ConvertBF16I32ToZero(r0, (*int32)(unsafe.Pointer(&x)), 1)
-			return operand.Cast[D](*r0)
+			return operand.Cast[D](portable.ConvertBF16F32ToZero(portable.ConvertToOddF32I32(operand.Cast[int32](x))))
 		case num.ToNegativeInf:
-			r0 := new(num.BFloat16)
-			tiled.ConvertBF16I32ToNegativeInf(r0, (*int32)(unsafe.Pointer(&x)), 1)
-			return operand.Cast[D](*r0)
+			return operand.Cast[D](portable.ConvertBF16F32ToNegativeInf(portable.ConvertToOddF32I32(operand.Cast[int32](x))))
 		case num.ToPositiveInf:
-			r0 := new(num.BFloat16)
-			tiled.ConvertBF16I32ToPositiveInf(r0, (*int32)(unsafe.Pointer(&x)), 1)
-			return operand.Cast[D](*r0)
+			return operand.Cast[D](portable.ConvertBF16F32ToPositiveInf(portable.ConvertToOddF32I32(operand.Cast[int32](x))))
 		}
 	case unsafe.Sizeof(*new(D)) == 2 && kindD == operand.BFloat16 && unsafe.Sizeof(*new(S)) == 4 && kindS == operand.Unsigned:
 		switch mode {
 		case num.ToNearestEven:
-			r0 := new(num.BFloat16)
-			tiled.ConvertBF16U32ToNearestEven(r0, (*uint32)(unsafe.Pointer(&x)), 1)
-			return operand.Cast[D](*r0)
+			return operand.Cast[D](portable.ConvertBF16F32ToNearestEven(portable.ConvertToOddF32U32(operand.Cast[uint32](x))))
 		case num.ToZero:
-			r0 := new(num.BFloat16)
-			tiled.ConvertBF16U32ToZero(r0, (*uint32)(unsafe.Pointer(&x)), 1)
-			return operand.Cast[D](*r0)
+			return operand.Cast[D](portable.ConvertBF16F32ToZero(portable.ConvertToOddF32U32(operand.Cast[uint32](x))))
 		case num.ToNegativeInf:
-			r0 := new(num.BFloat16)
-			tiled.ConvertBF16U32ToNegativeInf(r0, (*uint32)(unsafe.Pointer(&x)), 1)
-			return operand.Cast[D](*r0)
+			return operand.Cast[D](portable.ConvertBF16F32ToNegativeInf(portable.ConvertToOddF32U32(operand.Cast[uint32](x))))
 		case num.ToPositiveInf:
-			r0 := new(num.BFloat16)
-			tiled.ConvertBF16U32ToPositiveInf(r0, (*uint32)(unsafe.Pointer(&x)), 1)
-			return operand.Cast[D](*r0)
+			return operand.Cast[D](portable.ConvertBF16F32ToPositiveInf(portable.ConvertToOddF32U32(operand.Cast[uint32](x))))
 		}
 	case unsafe.Sizeof(*new(D)) == 2 && kindD == operand.BFloat16 && unsafe.Sizeof(*new(S)) == 8 && kindS == operand.Signed:
 		switch mode {
 		case num.ToNearestEven:
-			r0 := new(num.BFloat16)
-			tiled.ConvertBF16I64ToNearestEven(r0, (*int64)(unsafe.Pointer(&x)), 1)
-			return operand.Cast[D](*r0)
+			return operand.Cast[D](num.NewBFloat16(portable.ConvertToOddF64I64(operand.Cast[int64](x))))
 		case num.ToZero:
-			r0 := new(num.BFloat16)
-			tiled.ConvertBF16I64ToZero(r0, (*int64)(unsafe.Pointer(&x)), 1)
-			return operand.Cast[D](*r0)
+			return operand.Cast[D](portable.ConvertBF16F32ToZero(portable.ConvertToOddF32F64(portable.ConvertToOddF64I64(operand.Cast[int64](x)))))
 		case num.ToNegativeInf:
-			r0 := new(num.BFloat16)
-			tiled.ConvertBF16I64ToNegativeInf(r0, (*int64)(unsafe.Pointer(&x)), 1)
-			return operand.Cast[D](*r0)
+			return operand.Cast[D](portable.ConvertBF16F32ToNegativeInf(portable.ConvertToOddF32F64(portable.ConvertToOddF64I64(operand.Cast[int64](x)))))
 		case num.ToPositiveInf:
-			r0 := new(num.BFloat16)
-			tiled.ConvertBF16I64ToPositiveInf(r0, (*int64)(unsafe.Pointer(&x)), 1)
-			return operand.Cast[D](*r0)
+			return operand.Cast[D](portable.ConvertBF16F32ToPositiveInf(portable.ConvertToOddF32F64(portable.ConvertToOddF64I64(operand.Cast[int64](x)))))
 		}
 	case unsafe.Sizeof(*new(D)) == 2 && kindD == operand.BFloat16 && unsafe.Sizeof(*new(S)) == 8 && kindS == operand.Unsigned:
 		switch mode {
 		case num.ToNearestEven:
-			r0 := new(num.BFloat16)
-			tiled.ConvertBF16U64ToNearestEven(r0, (*uint64)(unsafe.Pointer(&x)), 1)
-			return operand.Cast[D](*r0)
+			return operand.Cast[D](num.NewBFloat16(portable.ConvertToOddF64U64(operand.Cast[uint64](x))))
 		case num.ToZero:
-			r0 := new(num.BFloat16)
-			tiled.ConvertBF16U64ToZero(r0, (*uint64)(unsafe.Pointer(&x)), 1)
-			return operand.Cast[D](*r0)
+			return operand.Cast[D](portable.ConvertBF16F32ToZero(portable.ConvertToOddF32F64(portable.ConvertToOddF64U64(operand.Cast[uint64](x)))))
 		case num.ToNegativeInf:
-			r0 := new(num.BFloat16)
-			tiled.ConvertBF16U64ToNegativeInf(r0, (*uint64)(unsafe.Pointer(&x)), 1)
-			return operand.Cast[D](*r0)
+			return operand.Cast[D](portable.ConvertBF16F32ToNegativeInf(portable.ConvertToOddF32F64(portable.ConvertToOddF64U64(operand.Cast[uint64](x)))))
 		case num.ToPositiveInf:
-			r0 := new(num.BFloat16)
-			tiled.ConvertBF16U64ToPositiveInf(r0, (*uint64)(unsafe.Pointer(&x)), 1)
-			return operand.Cast[D](*r0)
+			return operand.Cast[D](portable.ConvertBF16F32ToPositiveInf(portable.ConvertToOddF32F64(portable.ConvertToOddF64U64(operand.Cast[uint64](x)))))
 		}
 	case unsafe.Sizeof(*new(D)) == 2 && kindD == operand.BFloat16 && unsafe.Sizeof(*new(S)) == 1 && kindS == operand.Signed:
 		switch mode {
 		case num.ToNearestEven:
-			r0 := new(num.BFloat16)
-			tiled.ConvertBF16I8ToNearestEven(r0, (*int8)(unsafe.Pointer(&x)), 1)
-			return operand.Cast[D](*r0)
+			return operand.Cast[D](portable.ConvertBF16F32ToNearestEven(portable.ConvertF32I8ToNearestEven(operand.Cast[int8](x))))
 		case num.ToZero:
-			r0 := new(num.BFloat16)
-			tiled.ConvertBF16I8ToZero(r0, (*int8)(unsafe.Pointer(&x)), 1)
-			return operand.Cast[D](*r0)
+			return operand.Cast[D](portable.ConvertBF16F32ToZero(portable.ConvertF32I8ToNearestEven(operand.Cast[int8](x))))
 		case num.ToNegativeInf:
-			r0 := new(num.BFloat16)
-			tiled.ConvertBF16I8ToNegativeInf(r0, (*int8)(unsafe.Pointer(&x)), 1)
-			return operand.Cast[D](*r0)
+			return operand.Cast[D](portable.ConvertBF16F32ToNegativeInf(portable.ConvertF32I8ToNearestEven(operand.Cast[int8](x))))
 		case num.ToPositiveInf:
-			r0 := new(num.BFloat16)
-			tiled.ConvertBF16I8ToPositiveInf(r0, (*int8)(unsafe.Pointer(&x)), 1)
-			return operand.Cast[D](*r0)
+			return operand.Cast[D](portable.ConvertBF16F32ToPositiveInf(portable.ConvertF32I8ToNearestEven(operand.Cast[int8](x))))
 		}
 	case unsafe.Sizeof(*new(D)) == 2 && kindD == operand.BFloat16 && unsafe.Sizeof(*new(S)) == 1 && kindS == operand.Unsigned:
 		switch mode {
 		case num.ToNearestEven:
-			r0 := new(num.BFloat16)
-			tiled.ConvertBF16U8ToNearestEven(r0, (*uint8)(unsafe.Pointer(&x)), 1)
-			return operand.Cast[D](*r0)
+			return operand.Cast[D](portable.ConvertBF16F32ToNearestEven(portable.ConvertF32U8ToNearestEven(operand.Cast[uint8](x))))
 		case num.ToZero:
-			r0 := new(num.BFloat16)
-			tiled.ConvertBF16U8ToZero(r0, (*uint8)(unsafe.Pointer(&x)), 1)
-			return operand.Cast[D](*r0)
+			return operand.Cast[D](portable.ConvertBF16F32ToZero(portable.ConvertF32U8ToNearestEven(operand.Cast[uint8](x))))
 		case num.ToNegativeInf:
-			r0 := new(num.BFloat16)
-			tiled.ConvertBF16U8ToNegativeInf(r0, (*uint8)(unsafe.Pointer(&x)), 1)
-			return operand.Cast[D](*r0)
+			return operand.Cast[D](portable.ConvertBF16F32ToNegativeInf(portable.ConvertF32U8ToNearestEven(operand.Cast[uint8](x))))
 		case num.ToPositiveInf:
-			r0 := new(num.BFloat16)
-			tiled.ConvertBF16U8ToPositiveInf(r0, (*uint8)(unsafe.Pointer(&x)), 1)
-			return operand.Cast[D](*r0)
+			return operand.Cast[D](portable.ConvertBF16F32ToPositiveInf(portable.ConvertF32U8ToNearestEven(operand.Cast[uint8](x))))
 		}
 	case unsafe.Sizeof(*new(D)) == 2 && kindD == operand.BFloat16 && unsafe.Sizeof(*new(S)) == 1 && kindS == operand.Float8E4M3:
 		switch mode {
 		case num.ToNearestEven:
-			r0 := new(num.BFloat16)
-			tiled.ConvertBF16E4M3ToNearestEven(r0, (*num.Float8E4M3)(unsafe.Pointer(&x)), 1)
-			return operand.Cast[D](*r0)
+			return operand.Cast[D](portable.ConvertBF16F32ToNearestEven(portable.ConvertF32E4M3ToNearestEven(operand.Cast[num.Float8E4M3](x))))
 		case num.ToZero:
-			r0 := new(num.BFloat16)
-			tiled.ConvertBF16E4M3ToZero(r0, (*num.Float8E4M3)(unsafe.Pointer(&x)), 1)
-			return operand.Cast[D](*r0)
+			return operand.Cast[D](portable.ConvertBF16F32ToZero(portable.ConvertF32E4M3ToNearestEven(operand.Cast[num.Float8E4M3](x))))
 		case num.ToNegativeInf:
-			r0 := new(num.BFloat16)
-			tiled.ConvertBF16E4M3ToNegativeInf(r0, (*num.Float8E4M3)(unsafe.Pointer(&x)), 1)
-			return operand.Cast[D](*r0)
+			return operand.Cast[D](portable.ConvertBF16F32ToNegativeInf(portable.ConvertF32E4M3ToNearestEven(operand.Cast[num.Float8E4M3](x))))
 		case num.ToPositiveInf:
-			r0 := new(num.BFloat16)
-			tiled.ConvertBF16E4M3ToPositiveInf(r0, (*num.Float8E4M3)(unsafe.Pointer(&x)), 1)
-			return operand.Cast[D](*r0)
+			return operand.Cast[D](portable.ConvertBF16F32ToPositiveInf(portable.ConvertF32E4M3ToNearestEven(operand.Cast[num.Float8E4M3](x))))
 		}
 	case unsafe.Sizeof(*new(D)) == 2 && kindD == operand.BFloat16 && unsafe.Sizeof(*new(S)) == 1 && kindS == operand.Float8E5M2:
 		switch mode {
 		case num.ToNearestEven:
-			r0 := new(num.BFloat16)
-			tiled.ConvertBF16E5M2ToNearestEven(r0, (*num.Float8E5M2)(unsafe.Pointer(&x)), 1)
-			return operand.Cast[D](*r0)
+			return operand.Cast[D](portable.ConvertBF16F32ToNearestEven(portable.ConvertF32E5M2ToNearestEven(operand.Cast[num.Float8E5M2](x))))
 		case num.ToZero:
-			r0 := new(num.BFloat16)
-			tiled.ConvertBF16E5M2ToZero(r0, (*num.Float8E5M2)(unsafe.Pointer(&x)), 1)
-			return operand.Cast[D](*r0)
+			return operand.Cast[D](portable.ConvertBF16F32ToZero(portable.ConvertF32E5M2ToNearestEven(operand.Cast[num.Float8E5M2](x))))
 		case num.ToNegativeInf:
-			r0 := new(num.BFloat16)
-			tiled.ConvertBF16E5M2ToNegativeInf(r0, (*num.Float8E5M2)(unsafe.Pointer(&x)), 1)
-			return operand.Cast[D](*r0)
+			return operand.Cast[D](portable.ConvertBF16F32ToNegativeInf(portable.ConvertF32E5M2ToNearestEven(operand.Cast[num.Float8E5M2](x))))
 		case num.ToPositiveInf:
-			r0 := new(num.BFloat16)
-			tiled.ConvertBF16E5M2ToPositiveInf(r0, (*num.Float8E5M2)(unsafe.Pointer(&x)), 1)
-			return operand.Cast[D](*r0)
+			return operand.Cast[D](portable.ConvertBF16F32ToPositiveInf(portable.ConvertF32E5M2ToNearestEven(operand.Cast[num.Float8E5M2](x))))
 		}
 	case unsafe.Sizeof(*new(D)) == 2 && kindD == operand.Signed && unsafe.Sizeof(*new(S)) == 4 && kindS == operand.Float:
 		switch mode {
@@ -1037,78 +748,46 @@ func Convert[D num.Number, S num.Number](x S, mode num.Rounding) D {
 	case unsafe.Sizeof(*new(D)) == 2 && kindD == operand.Signed && unsafe.Sizeof(*new(S)) == 2 && kindS == operand.Float16:
 		switch mode {
 		case num.ToNearestEven:
-			r0 := new(int16)
-			tiled.ConvertI16F16ToNearestEven(r0, (*num.Float16)(unsafe.Pointer(&x)), 1)
-			return operand.Cast[D](*r0)
+			return operand.Cast[D](portable.ConvertI16F32ToNearestEven(portable.ConvertF32F16ToNearestEven(operand.Cast[num.Float16](x))))
 		case num.ToZero:
-			r0 := new(int16)
-			tiled.ConvertI16F16ToZero(r0, (*num.Float16)(unsafe.Pointer(&x)), 1)
-			return operand.Cast[D](*r0)
+			return operand.Cast[D](portable.ConvertI16F32ToZero(portable.ConvertF32F16ToNearestEven(operand.Cast[num.Float16](x))))
 		case num.ToNegativeInf:
-			r0 := new(int16)
-			tiled.ConvertI16F16ToNegativeInf(r0, (*num.Float16)(unsafe.Pointer(&x)), 1)
-			return operand.Cast[D](*r0)
+			return operand.Cast[D](portable.ConvertI16F32ToNegativeInf(portable.ConvertF32F16ToNearestEven(operand.Cast[num.Float16](x))))
 		case num.ToPositiveInf:
-			r0 := new(int16)
-			tiled.ConvertI16F16ToPositiveInf(r0, (*num.Float16)(unsafe.Pointer(&x)), 1)
-			return operand.Cast[D](*r0)
+			return operand.Cast[D](portable.ConvertI16F32ToPositiveInf(portable.ConvertF32F16ToNearestEven(operand.Cast[num.Float16](x))))
 		}
 	case unsafe.Sizeof(*new(D)) == 2 && kindD == operand.Signed && unsafe.Sizeof(*new(S)) == 2 && kindS == operand.BFloat16:
 		switch mode {
 		case num.ToNearestEven:
-			r0 := new(int16)
-			tiled.ConvertI16BF16ToNearestEven(r0, (*num.BFloat16)(unsafe.Pointer(&x)), 1)
-			return operand.Cast[D](*r0)
+			return operand.Cast[D](portable.ConvertI16F32ToNearestEven(portable.ConvertF32BF16ToNearestEven(operand.Cast[num.BFloat16](x))))
 		case num.ToZero:
-			r0 := new(int16)
-			tiled.ConvertI16BF16ToZero(r0, (*num.BFloat16)(unsafe.Pointer(&x)), 1)
-			return operand.Cast[D](*r0)
+			return operand.Cast[D](portable.ConvertI16F32ToZero(portable.ConvertF32BF16ToNearestEven(operand.Cast[num.BFloat16](x))))
 		case num.ToNegativeInf:
-			r0 := new(int16)
-			tiled.ConvertI16BF16ToNegativeInf(r0, (*num.BFloat16)(unsafe.Pointer(&x)), 1)
-			return operand.Cast[D](*r0)
+			return operand.Cast[D](portable.ConvertI16F32ToNegativeInf(portable.ConvertF32BF16ToNearestEven(operand.Cast[num.BFloat16](x))))
 		case num.ToPositiveInf:
-			r0 := new(int16)
-			tiled.ConvertI16BF16ToPositiveInf(r0, (*num.BFloat16)(unsafe.Pointer(&x)), 1)
-			return operand.Cast[D](*r0)
+			return operand.Cast[D](portable.ConvertI16F32ToPositiveInf(portable.ConvertF32BF16ToNearestEven(operand.Cast[num.BFloat16](x))))
 		}
 	case unsafe.Sizeof(*new(D)) == 2 && kindD == operand.Signed && unsafe.Sizeof(*new(S)) == 1 && kindS == operand.Float8E4M3:
 		switch mode {
 		case num.ToNearestEven:
-			r0 := new(int16)
-			tiled.ConvertI16E4M3ToNearestEven(r0, (*num.Float8E4M3)(unsafe.Pointer(&x)), 1)
-			return operand.Cast[D](*r0)
+			return operand.Cast[D](portable.ConvertI16F32ToNearestEven(portable.ConvertF32E4M3ToNearestEven(operand.Cast[num.Float8E4M3](x))))
 		case num.ToZero:
-			r0 := new(int16)
-			tiled.ConvertI16E4M3ToZero(r0, (*num.Float8E4M3)(unsafe.Pointer(&x)), 1)
-			return operand.Cast[D](*r0)
+			return operand.Cast[D](portable.ConvertI16F32ToZero(portable.ConvertF32E4M3ToNearestEven(operand.Cast[num.Float8E4M3](x))))
 		case num.ToNegativeInf:
-			r0 := new(int16)
-			tiled.ConvertI16E4M3ToNegativeInf(r0, (*num.Float8E4M3)(unsafe.Pointer(&x)), 1)
-			return operand.Cast[D](*r0)
+			return operand.Cast[D](portable.ConvertI16F32ToNegativeInf(portable.ConvertF32E4M3ToNearestEven(operand.Cast[num.Float8E4M3](x))))
 		case num.ToPositiveInf:
-			r0 := new(int16)
-			tiled.ConvertI16E4M3ToPositiveInf(r0, (*num.Float8E4M3)(unsafe.Pointer(&x)), 1)
-			return operand.Cast[D](*r0)
+			return operand.Cast[D](portable.ConvertI16F32ToPositiveInf(portable.ConvertF32E4M3ToNearestEven(operand.Cast[num.Float8E4M3](x))))
 		}
 	case unsafe.Sizeof(*new(D)) == 2 && kindD == operand.Signed && unsafe.Sizeof(*new(S)) == 1 && kindS == operand.Float8E5M2:
 		switch mode {
 		case num.ToNearestEven:
-			r0 := new(int16)
-			tiled.ConvertI16E5M2ToNearestEven(r0, (*num.Float8E5M2)(unsafe.Pointer(&x)), 1)
-			return operand.Cast[D](*r0)
+			return operand.Cast[D](portable.ConvertI16F32ToNearestEven(portable.ConvertF32E5M2ToNearestEven(operand.Cast[num.Float8E5M2](x))))
 		case num.ToZero:
-			r0 := new(int16)
-			tiled.ConvertI16E5M2ToZero(r0, (*num.Float8E5M2)(unsafe.Pointer(&x)), 1)
-			return operand.Cast[D](*r0)
+			return operand.Cast[D](portable.ConvertI16F32ToZero(portable.ConvertF32E5M2ToNearestEven(operand.Cast[num.Float8E5M2](x))))
 		case num.ToNegativeInf:
-			r0 := new(int16)
-			tiled.ConvertI16E5M2ToNegativeInf(r0, (*num.Float8E5M2)(unsafe.Pointer(&x)), 1)
-			return operand.Cast[D](*r0)
+			return operand.Cast[D](portable.ConvertI16F32ToNegativeInf(portable.ConvertF32E5M2ToNearestEven(operand.Cast[num.Float8E5M2](x))))
 		case num.ToPositiveInf:
-			r0 := new(int16)
-			tiled.ConvertI16E5M2ToPositiveInf(r0, (*num.Float8E5M2)(unsafe.Pointer(&x)), 1)
-			return operand.Cast[D](*r0)
+			return operand.Cast[D](portable.ConvertI16F32ToPositiveInf(portable.ConvertF32E5M2ToNearestEven(operand.Cast[num.Float8E5M2](x))))
 		}
 	case unsafe.Sizeof(*new(D)) == 2 && kindD == operand.Unsigned && unsafe.Sizeof(*new(S)) == 4 && kindS == operand.Float:
 		switch mode {
@@ -1143,78 +822,46 @@ func Convert[D num.Number, S num.Number](x S, mode num.Rounding) D {
 	case unsafe.Sizeof(*new(D)) == 2 && kindD == operand.Unsigned && unsafe.Sizeof(*new(S)) == 2 && kindS == operand.Float16:
 		switch mode {
 		case num.ToNearestEven:
-			r0 := new(uint16)
-			tiled.ConvertU16F16ToNearestEven(r0, (*num.Float16)(unsafe.Pointer(&x)), 1)
-			return operand.Cast[D](*r0)
+			return operand.Cast[D](portable.ConvertU16F32ToNearestEven(portable.ConvertF32F16ToNearestEven(operand.Cast[num.Float16](x))))
 		case num.ToZero:
-			r0 := new(uint16)
-			tiled.ConvertU16F16ToZero(r0, (*num.Float16)(unsafe.Pointer(&x)), 1)
-			return operand.Cast[D](*r0)
+			return operand.Cast[D](portable.ConvertU16F32ToZero(portable.ConvertF32F16ToNearestEven(operand.Cast[num.Float16](x))))
 		case num.ToNegativeInf:
-			r0 := new(uint16)
-			tiled.ConvertU16F16ToNegativeInf(r0, (*num.Float16)(unsafe.Pointer(&x)), 1)
-			return operand.Cast[D](*r0)
+			return operand.Cast[D](portable.ConvertU16F32ToNegativeInf(portable.ConvertF32F16ToNearestEven(operand.Cast[num.Float16](x))))
 		case num.ToPositiveInf:
-			r0 := new(uint16)
-			tiled.ConvertU16F16ToPositiveInf(r0, (*num.Float16)(unsafe.Pointer(&x)), 1)
-			return operand.Cast[D](*r0)
+			return operand.Cast[D](portable.ConvertU16F32ToPositiveInf(portable.ConvertF32F16ToNearestEven(operand.Cast[num.Float16](x))))
 		}
 	case unsafe.Sizeof(*new(D)) == 2 && kindD == operand.Unsigned && unsafe.Sizeof(*new(S)) == 2 && kindS == operand.BFloat16:
 		switch mode {
 		case num.ToNearestEven:
-			r0 := new(uint16)
-			tiled.ConvertU16BF16ToNearestEven(r0, (*num.BFloat16)(unsafe.Pointer(&x)), 1)
-			return operand.Cast[D](*r0)
+			return operand.Cast[D](portable.ConvertU16F32ToNearestEven(portable.ConvertF32BF16ToNearestEven(operand.Cast[num.BFloat16](x))))
 		case num.ToZero:
-			r0 := new(uint16)
-			tiled.ConvertU16BF16ToZero(r0, (*num.BFloat16)(unsafe.Pointer(&x)), 1)
-			return operand.Cast[D](*r0)
+			return operand.Cast[D](portable.ConvertU16F32ToZero(portable.ConvertF32BF16ToNearestEven(operand.Cast[num.BFloat16](x))))
 		case num.ToNegativeInf:
-			r0 := new(uint16)
-			tiled.ConvertU16BF16ToNegativeInf(r0, (*num.BFloat16)(unsafe.Pointer(&x)), 1)
-			return operand.Cast[D](*r0)
+			return operand.Cast[D](portable.ConvertU16F32ToNegativeInf(portable.ConvertF32BF16ToNearestEven(operand.Cast[num.BFloat16](x))))
 		case num.ToPositiveInf:
-			r0 := new(uint16)
-			tiled.ConvertU16BF16ToPositiveInf(r0, (*num.BFloat16)(unsafe.Pointer(&x)), 1)
-			return operand.Cast[D](*r0)
+			return operand.Cast[D](portable.ConvertU16F32ToPositiveInf(portable.ConvertF32BF16ToNearestEven(operand.Cast[num.BFloat16](x))))
 		}
 	case unsafe.Sizeof(*new(D)) == 2 && kindD == operand.Unsigned && unsafe.Sizeof(*new(S)) == 1 && kindS == operand.Float8E4M3:
 		switch mode {
 		case num.ToNearestEven:
-			r0 := new(uint16)
-			tiled.ConvertU16E4M3ToNearestEven(r0, (*num.Float8E4M3)(unsafe.Pointer(&x)), 1)
-			return operand.Cast[D](*r0)
+			return operand.Cast[D](portable.ConvertU16F32ToNearestEven(portable.ConvertF32E4M3ToNearestEven(operand.Cast[num.Float8E4M3](x))))
 		case num.ToZero:
-			r0 := new(uint16)
-			tiled.ConvertU16E4M3ToZero(r0, (*num.Float8E4M3)(unsafe.Pointer(&x)), 1)
-			return operand.Cast[D](*r0)
+			return operand.Cast[D](portable.ConvertU16F32ToZero(portable.ConvertF32E4M3ToNearestEven(operand.Cast[num.Float8E4M3](x))))
 		case num.ToNegativeInf:
-			r0 := new(uint16)
-			tiled.ConvertU16E4M3ToNegativeInf(r0, (*num.Float8E4M3)(unsafe.Pointer(&x)), 1)
-			return operand.Cast[D](*r0)
+			return operand.Cast[D](portable.ConvertU16F32ToNegativeInf(portable.ConvertF32E4M3ToNearestEven(operand.Cast[num.Float8E4M3](x))))
 		case num.ToPositiveInf:
-			r0 := new(uint16)
-			tiled.ConvertU16E4M3ToPositiveInf(r0, (*num.Float8E4M3)(unsafe.Pointer(&x)), 1)
-			return operand.Cast[D](*r0)
+			return operand.Cast[D](portable.ConvertU16F32ToPositiveInf(portable.ConvertF32E4M3ToNearestEven(operand.Cast[num.Float8E4M3](x))))
 		}
 	case unsafe.Sizeof(*new(D)) == 2 && kindD == operand.Unsigned && unsafe.Sizeof(*new(S)) == 1 && kindS == operand.Float8E5M2:
 		switch mode {
 		case num.ToNearestEven:
-			r0 := new(uint16)
-			tiled.ConvertU16E5M2ToNearestEven(r0, (*num.Float8E5M2)(unsafe.Pointer(&x)), 1)
-			return operand.Cast[D](*r0)
+			return operand.Cast[D](portable.ConvertU16F32ToNearestEven(portable.ConvertF32E5M2ToNearestEven(operand.Cast[num.Float8E5M2](x))))
 		case num.ToZero:
-			r0 := new(uint16)
-			tiled.ConvertU16E5M2ToZero(r0, (*num.Float8E5M2)(unsafe.Pointer(&x)), 1)
-			return operand.Cast[D](*r0)
+			return operand.Cast[D](portable.ConvertU16F32ToZero(portable.ConvertF32E5M2ToNearestEven(operand.Cast[num.Float8E5M2](x))))
 		case num.ToNegativeInf:
-			r0 := new(uint16)
-			tiled.ConvertU16E5M2ToNegativeInf(r0, (*num.Float8E5M2)(unsafe.Pointer(&x)), 1)
-			return operand.Cast[D](*r0)
+			return operand.Cast[D](portable.ConvertU16F32ToNegativeInf(portable.ConvertF32E5M2ToNearestEven(operand.Cast[num.Float8E5M2](x))))
 		case num.ToPositiveInf:
-			r0 := new(uint16)
-			tiled.ConvertU16E5M2ToPositiveInf(r0, (*num.Float8E5M2)(unsafe.Pointer(&x)), 1)
-			return operand.Cast[D](*r0)
+			return operand.Cast[D](portable.ConvertU16F32ToPositiveInf(portable.ConvertF32E5M2ToNearestEven(operand.Cast[num.Float8E5M2](x))))
 		}
 	case unsafe.Sizeof(*new(D)) == 4 && kindD == operand.Signed && unsafe.Sizeof(*new(S)) == 4 && kindS == operand.Float:
 		switch mode {
@@ -1249,78 +896,46 @@ func Convert[D num.Number, S num.Number](x S, mode num.Rounding) D {
 	case unsafe.Sizeof(*new(D)) == 4 && kindD == operand.Signed && unsafe.Sizeof(*new(S)) == 2 && kindS == operand.Float16:
 		switch mode {
 		case num.ToNearestEven:
-			r0 := new(int32)
-			tiled.ConvertI32F16ToNearestEven(r0, (*num.Float16)(unsafe.Pointer(&x)), 1)
-			return operand.Cast[D](*r0)
+			return operand.Cast[D](portable.ConvertI32F32ToNearestEven(portable.ConvertF32F16ToNearestEven(operand.Cast[num.Float16](x))))
 		case num.ToZero:
-			r0 := new(int32)
-			tiled.ConvertI32F16ToZero(r0, (*num.Float16)(unsafe.Pointer(&x)), 1)
-			return operand.Cast[D](*r0)
+			return operand.Cast[D](portable.ConvertI32F32ToZero(portable.ConvertF32F16ToNearestEven(operand.Cast[num.Float16](x))))
 		case num.ToNegativeInf:
-			r0 := new(int32)
-			tiled.ConvertI32F16ToNegativeInf(r0, (*num.Float16)(unsafe.Pointer(&x)), 1)
-			return operand.Cast[D](*r0)
+			return operand.Cast[D](portable.ConvertI32F32ToNegativeInf(portable.ConvertF32F16ToNearestEven(operand.Cast[num.Float16](x))))
 		case num.ToPositiveInf:
-			r0 := new(int32)
-			tiled.ConvertI32F16ToPositiveInf(r0, (*num.Float16)(unsafe.Pointer(&x)), 1)
-			return operand.Cast[D](*r0)
+			return operand.Cast[D](portable.ConvertI32F32ToPositiveInf(portable.ConvertF32F16ToNearestEven(operand.Cast[num.Float16](x))))
 		}
 	case unsafe.Sizeof(*new(D)) == 4 && kindD == operand.Signed && unsafe.Sizeof(*new(S)) == 2 && kindS == operand.BFloat16:
 		switch mode {
 		case num.ToNearestEven:
-			r0 := new(int32)
-			tiled.ConvertI32BF16ToNearestEven(r0, (*num.BFloat16)(unsafe.Pointer(&x)), 1)
-			return operand.Cast[D](*r0)
+			return operand.Cast[D](portable.ConvertI32F32ToNearestEven(portable.ConvertF32BF16ToNearestEven(operand.Cast[num.BFloat16](x))))
 		case num.ToZero:
-			r0 := new(int32)
-			tiled.ConvertI32BF16ToZero(r0, (*num.BFloat16)(unsafe.Pointer(&x)), 1)
-			return operand.Cast[D](*r0)
+			return operand.Cast[D](portable.ConvertI32F32ToZero(portable.ConvertF32BF16ToNearestEven(operand.Cast[num.BFloat16](x))))
 		case num.ToNegativeInf:
-			r0 := new(int32)
-			tiled.ConvertI32BF16ToNegativeInf(r0, (*num.BFloat16)(unsafe.Pointer(&x)), 1)
-			return operand.Cast[D](*r0)
+			return operand.Cast[D](portable.ConvertI32F32ToNegativeInf(portable.ConvertF32BF16ToNearestEven(operand.Cast[num.BFloat16](x))))
 		case num.ToPositiveInf:
-			r0 := new(int32)
-			tiled.ConvertI32BF16ToPositiveInf(r0, (*num.BFloat16)(unsafe.Pointer(&x)), 1)
-			return operand.Cast[D](*r0)
+			return operand.Cast[D](portable.ConvertI32F32ToPositiveInf(portable.ConvertF32BF16ToNearestEven(operand.Cast[num.BFloat16](x))))
 		}
 	case unsafe.Sizeof(*new(D)) == 4 && kindD == operand.Signed && unsafe.Sizeof(*new(S)) == 1 && kindS == operand.Float8E4M3:
 		switch mode {
 		case num.ToNearestEven:
-			r0 := new(int32)
-			tiled.ConvertI32E4M3ToNearestEven(r0, (*num.Float8E4M3)(unsafe.Pointer(&x)), 1)
-			return operand.Cast[D](*r0)
+			return operand.Cast[D](portable.ConvertI32F32ToNearestEven(portable.ConvertF32E4M3ToNearestEven(operand.Cast[num.Float8E4M3](x))))
 		case num.ToZero:
-			r0 := new(int32)
-			tiled.ConvertI32E4M3ToZero(r0, (*num.Float8E4M3)(unsafe.Pointer(&x)), 1)
-			return operand.Cast[D](*r0)
+			return operand.Cast[D](portable.ConvertI32F32ToZero(portable.ConvertF32E4M3ToNearestEven(operand.Cast[num.Float8E4M3](x))))
 		case num.ToNegativeInf:
-			r0 := new(int32)
-			tiled.ConvertI32E4M3ToNegativeInf(r0, (*num.Float8E4M3)(unsafe.Pointer(&x)), 1)
-			return operand.Cast[D](*r0)
+			return operand.Cast[D](portable.ConvertI32F32ToNegativeInf(portable.ConvertF32E4M3ToNearestEven(operand.Cast[num.Float8E4M3](x))))
 		case num.ToPositiveInf:
-			r0 := new(int32)
-			tiled.ConvertI32E4M3ToPositiveInf(r0, (*num.Float8E4M3)(unsafe.Pointer(&x)), 1)
-			return operand.Cast[D](*r0)
+			return operand.Cast[D](portable.ConvertI32F32ToPositiveInf(portable.ConvertF32E4M3ToNearestEven(operand.Cast[num.Float8E4M3](x))))
 		}
 	case unsafe.Sizeof(*new(D)) == 4 && kindD == operand.Signed && unsafe.Sizeof(*new(S)) == 1 && kindS == operand.Float8E5M2:
 		switch mode {
 		case num.ToNearestEven:
-			r0 := new(int32)
-			tiled.ConvertI32E5M2ToNearestEven(r0, (*num.Float8E5M2)(unsafe.Pointer(&x)), 1)
-			return operand.Cast[D](*r0)
+			return operand.Cast[D](portable.ConvertI32F32ToNearestEven(portable.ConvertF32E5M2ToNearestEven(operand.Cast[num.Float8E5M2](x))))
 		case num.ToZero:
-			r0 := new(int32)
-			tiled.ConvertI32E5M2ToZero(r0, (*num.Float8E5M2)(unsafe.Pointer(&x)), 1)
-			return operand.Cast[D](*r0)
+			return operand.Cast[D](portable.ConvertI32F32ToZero(portable.ConvertF32E5M2ToNearestEven(operand.Cast[num.Float8E5M2](x))))
 		case num.ToNegativeInf:
-			r0 := new(int32)
-			tiled.ConvertI32E5M2ToNegativeInf(r0, (*num.Float8E5M2)(unsafe.Pointer(&x)), 1)
-			return operand.Cast[D](*r0)
+			return operand.Cast[D](portable.ConvertI32F32ToNegativeInf(portable.ConvertF32E5M2ToNearestEven(operand.Cast[num.Float8E5M2](x))))
 		case num.ToPositiveInf:
-			r0 := new(int32)
-			tiled.ConvertI32E5M2ToPositiveInf(r0, (*num.Float8E5M2)(unsafe.Pointer(&x)), 1)
-			return operand.Cast[D](*r0)
+			return operand.Cast[D](portable.ConvertI32F32ToPositiveInf(portable.ConvertF32E5M2ToNearestEven(operand.Cast[num.Float8E5M2](x))))
 		}
 	case unsafe.Sizeof(*new(D)) == 4 && kindD == operand.Unsigned && unsafe.Sizeof(*new(S)) == 4 && kindS == operand.Float:
 		switch mode {
@@ -1355,97 +970,57 @@ func Convert[D num.Number, S num.Number](x S, mode num.Rounding) D {
 	case unsafe.Sizeof(*new(D)) == 4 && kindD == operand.Unsigned && unsafe.Sizeof(*new(S)) == 2 && kindS == operand.Float16:
 		switch mode {
 		case num.ToNearestEven:
-			r0 := new(uint32)
-			tiled.ConvertU32F16ToNearestEven(r0, (*num.Float16)(unsafe.Pointer(&x)), 1)
-			return operand.Cast[D](*r0)
+			return operand.Cast[D](portable.ConvertU32F32ToNearestEven(portable.ConvertF32F16ToNearestEven(operand.Cast[num.Float16](x))))
 		case num.ToZero:
-			r0 := new(uint32)
-			tiled.ConvertU32F16ToZero(r0, (*num.Float16)(unsafe.Pointer(&x)), 1)
-			return operand.Cast[D](*r0)
+			return operand.Cast[D](portable.ConvertU32F32ToZero(portable.ConvertF32F16ToNearestEven(operand.Cast[num.Float16](x))))
 		case num.ToNegativeInf:
-			r0 := new(uint32)
-			tiled.ConvertU32F16ToNegativeInf(r0, (*num.Float16)(unsafe.Pointer(&x)), 1)
-			return operand.Cast[D](*r0)
+			return operand.Cast[D](portable.ConvertU32F32ToNegativeInf(portable.ConvertF32F16ToNearestEven(operand.Cast[num.Float16](x))))
 		case num.ToPositiveInf:
-			r0 := new(uint32)
-			tiled.ConvertU32F16ToPositiveInf(r0, (*num.Float16)(unsafe.Pointer(&x)), 1)
-			return operand.Cast[D](*r0)
+			return operand.Cast[D](portable.ConvertU32F32ToPositiveInf(portable.ConvertF32F16ToNearestEven(operand.Cast[num.Float16](x))))
 		}
 	case unsafe.Sizeof(*new(D)) == 4 && kindD == operand.Unsigned && unsafe.Sizeof(*new(S)) == 2 && kindS == operand.BFloat16:
 		switch mode {
 		case num.ToNearestEven:
-			r0 := new(uint32)
-			tiled.ConvertU32BF16ToNearestEven(r0, (*num.BFloat16)(unsafe.Pointer(&x)), 1)
-			return operand.Cast[D](*r0)
+			return operand.Cast[D](portable.ConvertU32F32ToNearestEven(portable.ConvertF32BF16ToNearestEven(operand.Cast[num.BFloat16](x))))
 		case num.ToZero:
-			r0 := new(uint32)
-			tiled.ConvertU32BF16ToZero(r0, (*num.BFloat16)(unsafe.Pointer(&x)), 1)
-			return operand.Cast[D](*r0)
+			return operand.Cast[D](portable.ConvertU32F32ToZero(portable.ConvertF32BF16ToNearestEven(operand.Cast[num.BFloat16](x))))
 		case num.ToNegativeInf:
-			r0 := new(uint32)
-			tiled.ConvertU32BF16ToNegativeInf(r0, (*num.BFloat16)(unsafe.Pointer(&x)), 1)
-			return operand.Cast[D](*r0)
+			return operand.Cast[D](portable.ConvertU32F32ToNegativeInf(portable.ConvertF32BF16ToNearestEven(operand.Cast[num.BFloat16](x))))
 		case num.ToPositiveInf:
-			r0 := new(uint32)
-			tiled.ConvertU32BF16ToPositiveInf(r0, (*num.BFloat16)(unsafe.Pointer(&x)), 1)
-			return operand.Cast[D](*r0)
+			return operand.Cast[D](portable.ConvertU32F32ToPositiveInf(portable.ConvertF32BF16ToNearestEven(operand.Cast[num.BFloat16](x))))
 		}
 	case unsafe.Sizeof(*new(D)) == 4 && kindD == operand.Unsigned && unsafe.Sizeof(*new(S)) == 1 && kindS == operand.Float8E4M3:
 		switch mode {
 		case num.ToNearestEven:
-			r0 := new(uint32)
-			tiled.ConvertU32E4M3ToNearestEven(r0, (*num.Float8E4M3)(unsafe.Pointer(&x)), 1)
-			return operand.Cast[D](*r0)
+			return operand.Cast[D](portable.ConvertU32F32ToNearestEven(portable.ConvertF32E4M3ToNearestEven(operand.Cast[num.Float8E4M3](x))))
 		case num.ToZero:
-			r0 := new(uint32)
-			tiled.ConvertU32E4M3ToZero(r0, (*num.Float8E4M3)(unsafe.Pointer(&x)), 1)
-			return operand.Cast[D](*r0)
+			return operand.Cast[D](portable.ConvertU32F32ToZero(portable.ConvertF32E4M3ToNearestEven(operand.Cast[num.Float8E4M3](x))))
 		case num.ToNegativeInf:
-			r0 := new(uint32)
-			tiled.ConvertU32E4M3ToNegativeInf(r0, (*num.Float8E4M3)(unsafe.Pointer(&x)), 1)
-			return operand.Cast[D](*r0)
+			return operand.Cast[D](portable.ConvertU32F32ToNegativeInf(portable.ConvertF32E4M3ToNearestEven(operand.Cast[num.Float8E4M3](x))))
 		case num.ToPositiveInf:
-			r0 := new(uint32)
-			tiled.ConvertU32E4M3ToPositiveInf(r0, (*num.Float8E4M3)(unsafe.Pointer(&x)), 1)
-			return operand.Cast[D](*r0)
+			return operand.Cast[D](portable.ConvertU32F32ToPositiveInf(portable.ConvertF32E4M3ToNearestEven(operand.Cast[num.Float8E4M3](x))))
 		}
 	case unsafe.Sizeof(*new(D)) == 4 && kindD == operand.Unsigned && unsafe.Sizeof(*new(S)) == 1 && kindS == operand.Float8E5M2:
 		switch mode {
 		case num.ToNearestEven:
-			r0 := new(uint32)
-			tiled.ConvertU32E5M2ToNearestEven(r0, (*num.Float8E5M2)(unsafe.Pointer(&x)), 1)
-			return operand.Cast[D](*r0)
+			return operand.Cast[D](portable.ConvertU32F32ToNearestEven(portable.ConvertF32E5M2ToNearestEven(operand.Cast[num.Float8E5M2](x))))
 		case num.ToZero:
-			r0 := new(uint32)
-			tiled.ConvertU32E5M2ToZero(r0, (*num.Float8E5M2)(unsafe.Pointer(&x)), 1)
-			return operand.Cast[D](*r0)
+			return operand.Cast[D](portable.ConvertU32F32ToZero(portable.ConvertF32E5M2ToNearestEven(operand.Cast[num.Float8E5M2](x))))
 		case num.ToNegativeInf:
-			r0 := new(uint32)
-			tiled.ConvertU32E5M2ToNegativeInf(r0, (*num.Float8E5M2)(unsafe.Pointer(&x)), 1)
-			return operand.Cast[D](*r0)
+			return operand.Cast[D](portable.ConvertU32F32ToNegativeInf(portable.ConvertF32E5M2ToNearestEven(operand.Cast[num.Float8E5M2](x))))
 		case num.ToPositiveInf:
-			r0 := new(uint32)
-			tiled.ConvertU32E5M2ToPositiveInf(r0, (*num.Float8E5M2)(unsafe.Pointer(&x)), 1)
-			return operand.Cast[D](*r0)
+			return operand.Cast[D](portable.ConvertU32F32ToPositiveInf(portable.ConvertF32E5M2ToNearestEven(operand.Cast[num.Float8E5M2](x))))
 		}
 	case unsafe.Sizeof(*new(D)) == 8 && kindD == operand.Signed && unsafe.Sizeof(*new(S)) == 4 && kindS == operand.Float:
 		switch mode {
 		case num.ToNearestEven:
-			r0 := new(int64)
-			tiled.ConvertI64F32ToNearestEven(r0, (*float32)(unsafe.Pointer(&x)), 1)
-			return operand.Cast[D](*r0)
+			return operand.Cast[D](portable.ConvertI64F64ToNearestEven(portable.ConvertF64F32ToNearestEven(operand.Cast[float32](x))))
 		case num.ToZero:
-			r0 := new(int64)
-			tiled.ConvertI64F32ToZero(r0, (*float32)(unsafe.Pointer(&x)), 1)
-			return operand.Cast[D](*r0)
+			return operand.Cast[D](portable.ConvertI64F64ToZero(portable.ConvertF64F32ToNearestEven(operand.Cast[float32](x))))
 		case num.ToNegativeInf:
-			r0 := new(int64)
-			tiled.ConvertI64F32ToNegativeInf(r0, (*float32)(unsafe.Pointer(&x)), 1)
-			return operand.Cast[D](*r0)
+			return operand.Cast[D](portable.ConvertI64F64ToNegativeInf(portable.ConvertF64F32ToNearestEven(operand.Cast[float32](x))))
 		case num.ToPositiveInf:
-			r0 := new(int64)
-			tiled.ConvertI64F32ToPositiveInf(r0, (*float32)(unsafe.Pointer(&x)), 1)
-			return operand.Cast[D](*r0)
+			return operand.Cast[D](portable.ConvertI64F64ToPositiveInf(portable.ConvertF64F32ToNearestEven(operand.Cast[float32](x))))
 		}
 	case unsafe.Sizeof(*new(D)) == 8 && kindD == operand.Signed && unsafe.Sizeof(*new(S)) == 8 && kindS == operand.Float:
 		switch mode {
@@ -1465,97 +1040,57 @@ func Convert[D num.Number, S num.Number](x S, mode num.Rounding) D {
 	case unsafe.Sizeof(*new(D)) == 8 && kindD == operand.Signed && unsafe.Sizeof(*new(S)) == 2 && kindS == operand.Float16:
 		switch mode {
 		case num.ToNearestEven:
-			r0 := new(int64)
-			tiled.ConvertI64F16ToNearestEven(r0, (*num.Float16)(unsafe.Pointer(&x)), 1)
-			return operand.Cast[D](*r0)
+			return operand.Cast[D](portable.ConvertI64F64ToNearestEven(portable.ConvertF64F32ToNearestEven(portable.ConvertF32F16ToNearestEven(operand.Cast[num.Float16](x)))))
 		case num.ToZero:
-			r0 := new(int64)
-			tiled.ConvertI64F16ToZero(r0, (*num.Float16)(unsafe.Pointer(&x)), 1)
-			return operand.Cast[D](*r0)
+			return operand.Cast[D](portable.ConvertI64F64ToZero(portable.ConvertF64F32ToNearestEven(portable.ConvertF32F16ToNearestEven(operand.Cast[num.Float16](x)))))
 		case num.ToNegativeInf:
-			r0 := new(int64)
-			tiled.ConvertI64F16ToNegativeInf(r0, (*num.Float16)(unsafe.Pointer(&x)), 1)
-			return operand.Cast[D](*r0)
+			return operand.Cast[D](portable.ConvertI64F64ToNegativeInf(portable.ConvertF64F32ToNearestEven(portable.ConvertF32F16ToNearestEven(operand.Cast[num.Float16](x)))))
 		case num.ToPositiveInf:
-			r0 := new(int64)
-			tiled.ConvertI64F16ToPositiveInf(r0, (*num.Float16)(unsafe.Pointer(&x)), 1)
-			return operand.Cast[D](*r0)
+			return operand.Cast[D](portable.ConvertI64F64ToPositiveInf(portable.ConvertF64F32ToNearestEven(portable.ConvertF32F16ToNearestEven(operand.Cast[num.Float16](x)))))
 		}
 	case unsafe.Sizeof(*new(D)) == 8 && kindD == operand.Signed && unsafe.Sizeof(*new(S)) == 2 && kindS == operand.BFloat16:
 		switch mode {
 		case num.ToNearestEven:
-			r0 := new(int64)
-			tiled.ConvertI64BF16ToNearestEven(r0, (*num.BFloat16)(unsafe.Pointer(&x)), 1)
-			return operand.Cast[D](*r0)
+			return operand.Cast[D](portable.ConvertI64F64ToNearestEven(portable.ConvertF64F32ToNearestEven(portable.ConvertF32BF16ToNearestEven(operand.Cast[num.BFloat16](x)))))
 		case num.ToZero:
-			r0 := new(int64)
-			tiled.ConvertI64BF16ToZero(r0, (*num.BFloat16)(unsafe.Pointer(&x)), 1)
-			return operand.Cast[D](*r0)
+			return operand.Cast[D](portable.ConvertI64F64ToZero(portable.ConvertF64F32ToNearestEven(portable.ConvertF32BF16ToNearestEven(operand.Cast[num.BFloat16](x)))))
 		case num.ToNegativeInf:
-			r0 := new(int64)
-			tiled.ConvertI64BF16ToNegativeInf(r0, (*num.BFloat16)(unsafe.Pointer(&x)), 1)
-			return operand.Cast[D](*r0)
+			return operand.Cast[D](portable.ConvertI64F64ToNegativeInf(portable.ConvertF64F32ToNearestEven(portable.ConvertF32BF16ToNearestEven(operand.Cast[num.BFloat16](x)))))
 		case num.ToPositiveInf:
-			r0 := new(int64)
-			tiled.ConvertI64BF16ToPositiveInf(r0, (*num.BFloat16)(unsafe.Pointer(&x)), 1)
-			return operand.Cast[D](*r0)
+			return operand.Cast[D](portable.ConvertI64F64ToPositiveInf(portable.ConvertF64F32ToNearestEven(portable.ConvertF32BF16ToNearestEven(operand.Cast[num.BFloat16](x)))))
 		}
 	case unsafe.Sizeof(*new(D)) == 8 && kindD == operand.Signed && unsafe.Sizeof(*new(S)) == 1 && kindS == operand.Float8E4M3:
 		switch mode {
 		case num.ToNearestEven:
-			r0 := new(int64)
-			tiled.ConvertI64E4M3ToNearestEven(r0, (*num.Float8E4M3)(unsafe.Pointer(&x)), 1)
-			return operand.Cast[D](*r0)
+			return operand.Cast[D](portable.ConvertI64F64ToNearestEven(portable.ConvertF64F32ToNearestEven(portable.ConvertF32E4M3ToNearestEven(operand.Cast[num.Float8E4M3](x)))))
 		case num.ToZero:
-			r0 := new(int64)
-			tiled.ConvertI64E4M3ToZero(r0, (*num.Float8E4M3)(unsafe.Pointer(&x)), 1)
-			return operand.Cast[D](*r0)
+			return operand.Cast[D](portable.ConvertI64F64ToZero(portable.ConvertF64F32ToNearestEven(portable.ConvertF32E4M3ToNearestEven(operand.Cast[num.Float8E4M3](x)))))
 		case num.ToNegativeInf:
-			r0 := new(int64)
-			tiled.ConvertI64E4M3ToNegativeInf(r0, (*num.Float8E4M3)(unsafe.Pointer(&x)), 1)
-			return operand.Cast[D](*r0)
+			return operand.Cast[D](portable.ConvertI64F64ToNegativeInf(portable.ConvertF64F32ToNearestEven(portable.ConvertF32E4M3ToNearestEven(operand.Cast[num.Float8E4M3](x)))))
 		case num.ToPositiveInf:
-			r0 := new(int64)
-			tiled.ConvertI64E4M3ToPositiveInf(r0, (*num.Float8E4M3)(unsafe.Pointer(&x)), 1)
-			return operand.Cast[D](*r0)
+			return operand.Cast[D](portable.ConvertI64F64ToPositiveInf(portable.ConvertF64F32ToNearestEven(portable.ConvertF32E4M3ToNearestEven(operand.Cast[num.Float8E4M3](x)))))
 		}
 	case unsafe.Sizeof(*new(D)) == 8 && kindD == operand.Signed && unsafe.Sizeof(*new(S)) == 1 && kindS == operand.Float8E5M2:
 		switch mode {
 		case num.ToNearestEven:
-			r0 := new(int64)
-			tiled.ConvertI64E5M2ToNearestEven(r0, (*num.Float8E5M2)(unsafe.Pointer(&x)), 1)
-			return operand.Cast[D](*r0)
+			return operand.Cast[D](portable.ConvertI64F64ToNearestEven(portable.ConvertF64F32ToNearestEven(portable.ConvertF32E5M2ToNearestEven(operand.Cast[num.Float8E5M2](x)))))
 		case num.ToZero:
-			r0 := new(int64)
-			tiled.ConvertI64E5M2ToZero(r0, (*num.Float8E5M2)(unsafe.Pointer(&x)), 1)
-			return operand.Cast[D](*r0)
+			return operand.Cast[D](portable.ConvertI64F64ToZero(portable.ConvertF64F32ToNearestEven(portable.ConvertF32E5M2ToNearestEven(operand.Cast[num.Float8E5M2](x)))))
 		case num.ToNegativeInf:
-			r0 := new(int64)
-			tiled.ConvertI64E5M2ToNegativeInf(r0, (*num.Float8E5M2)(unsafe.Pointer(&x)), 1)
-			return operand.Cast[D](*r0)
+			return operand.Cast[D](portable.ConvertI64F64ToNegativeInf(portable.ConvertF64F32ToNearestEven(portable.ConvertF32E5M2ToNearestEven(operand.Cast[num.Float8E5M2](x)))))
 		case num.ToPositiveInf:
-			r0 := new(int64)
-			tiled.ConvertI64E5M2ToPositiveInf(r0, (*num.Float8E5M2)(unsafe.Pointer(&x)), 1)
-			return operand.Cast[D](*r0)
+			return operand.Cast[D](portable.ConvertI64F64ToPositiveInf(portable.ConvertF64F32ToNearestEven(portable.ConvertF32E5M2ToNearestEven(operand.Cast[num.Float8E5M2](x)))))
 		}
 	case unsafe.Sizeof(*new(D)) == 8 && kindD == operand.Unsigned && unsafe.Sizeof(*new(S)) == 4 && kindS == operand.Float:
 		switch mode {
 		case num.ToNearestEven:
-			r0 := new(uint64)
-			tiled.ConvertU64F32ToNearestEven(r0, (*float32)(unsafe.Pointer(&x)), 1)
-			return operand.Cast[D](*r0)
+			return operand.Cast[D](portable.ConvertU64F64ToNearestEven(portable.ConvertF64F32ToNearestEven(operand.Cast[float32](x))))
 		case num.ToZero:
-			r0 := new(uint64)
-			tiled.ConvertU64F32ToZero(r0, (*float32)(unsafe.Pointer(&x)), 1)
-			return operand.Cast[D](*r0)
+			return operand.Cast[D](portable.ConvertU64F64ToZero(portable.ConvertF64F32ToNearestEven(operand.Cast[float32](x))))
 		case num.ToNegativeInf:
-			r0 := new(uint64)
-			tiled.ConvertU64F32ToNegativeInf(r0, (*float32)(unsafe.Pointer(&x)), 1)
-			return operand.Cast[D](*r0)
+			return operand.Cast[D](portable.ConvertU64F64ToNegativeInf(portable.ConvertF64F32ToNearestEven(operand.Cast[float32](x))))
 		case num.ToPositiveInf:
-			r0 := new(uint64)
-			tiled.ConvertU64F32ToPositiveInf(r0, (*float32)(unsafe.Pointer(&x)), 1)
-			return operand.Cast[D](*r0)
+			return operand.Cast[D](portable.ConvertU64F64ToPositiveInf(portable.ConvertF64F32ToNearestEven(operand.Cast[float32](x))))
 		}
 	case unsafe.Sizeof(*new(D)) == 8 && kindD == operand.Unsigned && unsafe.Sizeof(*new(S)) == 8 && kindS == operand.Float:
 		switch mode {
@@ -1575,78 +1110,46 @@ func Convert[D num.Number, S num.Number](x S, mode num.Rounding) D {
 	case unsafe.Sizeof(*new(D)) == 8 && kindD == operand.Unsigned && unsafe.Sizeof(*new(S)) == 2 && kindS == operand.Float16:
 		switch mode {
 		case num.ToNearestEven:
-			r0 := new(uint64)
-			tiled.ConvertU64F16ToNearestEven(r0, (*num.Float16)(unsafe.Pointer(&x)), 1)
-			return operand.Cast[D](*r0)
+			return operand.Cast[D](portable.ConvertU64F64ToNearestEven(portable.ConvertF64F32ToNearestEven(portable.ConvertF32F16ToNearestEven(operand.Cast[num.Float16](x)))))
 		case num.ToZero:
-			r0 := new(uint64)
-			tiled.ConvertU64F16ToZero(r0, (*num.Float16)(unsafe.Pointer(&x)), 1)
-			return operand.Cast[D](*r0)
+			return operand.Cast[D](portable.ConvertU64F64ToZero(portable.ConvertF64F32ToNearestEven(portable.ConvertF32F16ToNearestEven(operand.Cast[num.Float16](x)))))
 		case num.ToNegativeInf:
-			r0 := new(uint64)
-			tiled.ConvertU64F16ToNegativeInf(r0, (*num.Float16)(unsafe.Pointer(&x)), 1)
-			return operand.Cast[D](*r0)
+			return operand.Cast[D](portable.ConvertU64F64ToNegativeInf(portable.ConvertF64F32ToNearestEven(portable.ConvertF32F16ToNearestEven(operand.Cast[num.Float16](x)))))
 		case num.ToPositiveInf:
-			r0 := new(uint64)
-			tiled.ConvertU64F16ToPositiveInf(r0, (*num.Float16)(unsafe.Pointer(&x)), 1)
-			return operand.Cast[D](*r0)
+			return operand.Cast[D](portable.ConvertU64F64ToPositiveInf(portable.ConvertF64F32ToNearestEven(portable.ConvertF32F16ToNearestEven(operand.Cast[num.Float16](x)))))
 		}
 	case unsafe.Sizeof(*new(D)) == 8 && kindD == operand.Unsigned && unsafe.Sizeof(*new(S)) == 2 && kindS == operand.BFloat16:
 		switch mode {
 		case num.ToNearestEven:
-			r0 := new(uint64)
-			tiled.ConvertU64BF16ToNearestEven(r0, (*num.BFloat16)(unsafe.Pointer(&x)), 1)
-			return operand.Cast[D](*r0)
+			return operand.Cast[D](portable.ConvertU64F64ToNearestEven(portable.ConvertF64F32ToNearestEven(portable.ConvertF32BF16ToNearestEven(operand.Cast[num.BFloat16](x)))))
 		case num.ToZero:
-			r0 := new(uint64)
-			tiled.ConvertU64BF16ToZero(r0, (*num.BFloat16)(unsafe.Pointer(&x)), 1)
-			return operand.Cast[D](*r0)
+			return operand.Cast[D](portable.ConvertU64F64ToZero(portable.ConvertF64F32ToNearestEven(portable.ConvertF32BF16ToNearestEven(operand.Cast[num.BFloat16](x)))))
 		case num.ToNegativeInf:
-			r0 := new(uint64)
-			tiled.ConvertU64BF16ToNegativeInf(r0, (*num.BFloat16)(unsafe.Pointer(&x)), 1)
-			return operand.Cast[D](*r0)
+			return operand.Cast[D](portable.ConvertU64F64ToNegativeInf(portable.ConvertF64F32ToNearestEven(portable.ConvertF32BF16ToNearestEven(operand.Cast[num.BFloat16](x)))))
 		case num.ToPositiveInf:
-			r0 := new(uint64)
-			tiled.ConvertU64BF16ToPositiveInf(r0, (*num.BFloat16)(unsafe.Pointer(&x)), 1)
-			return operand.Cast[D](*r0)
+			return operand.Cast[D](portable.ConvertU64F64ToPositiveInf(portable.ConvertF64F32ToNearestEven(portable.ConvertF32BF16ToNearestEven(operand.Cast[num.BFloat16](x)))))
 		}
 	case unsafe.Sizeof(*new(D)) == 8 && kindD == operand.Unsigned && unsafe.Sizeof(*new(S)) == 1 && kindS == operand.Float8E4M3:
 		switch mode {
 		case num.ToNearestEven:
-			r0 := new(uint64)
-			tiled.ConvertU64E4M3ToNearestEven(r0, (*num.Float8E4M3)(unsafe.Pointer(&x)), 1)
-			return operand.Cast[D](*r0)
+			return operand.Cast[D](portable.ConvertU64F64ToNearestEven(portable.ConvertF64F32ToNearestEven(portable.ConvertF32E4M3ToNearestEven(operand.Cast[num.Float8E4M3](x)))))
 		case num.ToZero:
-			r0 := new(uint64)
-			tiled.ConvertU64E4M3ToZero(r0, (*num.Float8E4M3)(unsafe.Pointer(&x)), 1)
-			return operand.Cast[D](*r0)
+			return operand.Cast[D](portable.ConvertU64F64ToZero(portable.ConvertF64F32ToNearestEven(portable.ConvertF32E4M3ToNearestEven(operand.Cast[num.Float8E4M3](x)))))
 		case num.ToNegativeInf:
-			r0 := new(uint64)
-			tiled.ConvertU64E4M3ToNegativeInf(r0, (*num.Float8E4M3)(unsafe.Pointer(&x)), 1)
-			return operand.Cast[D](*r0)
+			return operand.Cast[D](portable.ConvertU64F64ToNegativeInf(portable.ConvertF64F32ToNearestEven(portable.ConvertF32E4M3ToNearestEven(operand.Cast[num.Float8E4M3](x)))))
 		case num.ToPositiveInf:
-			r0 := new(uint64)
-			tiled.ConvertU64E4M3ToPositiveInf(r0, (*num.Float8E4M3)(unsafe.Pointer(&x)), 1)
-			return operand.Cast[D](*r0)
+			return operand.Cast[D](portable.ConvertU64F64ToPositiveInf(portable.ConvertF64F32ToNearestEven(portable.ConvertF32E4M3ToNearestEven(operand.Cast[num.Float8E4M3](x)))))
 		}
 	case unsafe.Sizeof(*new(D)) == 8 && kindD == operand.Unsigned && unsafe.Sizeof(*new(S)) == 1 && kindS == operand.Float8E5M2:
 		switch mode {
 		case num.ToNearestEven:
-			r0 := new(uint64)
-			tiled.ConvertU64E5M2ToNearestEven(r0, (*num.Float8E5M2)(unsafe.Pointer(&x)), 1)
-			return operand.Cast[D](*r0)
+			return operand.Cast[D](portable.ConvertU64F64ToNearestEven(portable.ConvertF64F32ToNearestEven(portable.ConvertF32E5M2ToNearestEven(operand.Cast[num.Float8E5M2](x)))))
 		case num.ToZero:
-			r0 := new(uint64)
-			tiled.ConvertU64E5M2ToZero(r0, (*num.Float8E5M2)(unsafe.Pointer(&x)), 1)
-			return operand.Cast[D](*r0)
+			return operand.Cast[D](portable.ConvertU64F64ToZero(portable.ConvertF64F32ToNearestEven(portable.ConvertF32E5M2ToNearestEven(operand.Cast[num.Float8E5M2](x)))))
 		case num.ToNegativeInf:
-			r0 := new(uint64)
-			tiled.ConvertU64E5M2ToNegativeInf(r0, (*num.Float8E5M2)(unsafe.Pointer(&x)), 1)
-			return operand.Cast[D](*r0)
+			return operand.Cast[D](portable.ConvertU64F64ToNegativeInf(portable.ConvertF64F32ToNearestEven(portable.ConvertF32E5M2ToNearestEven(operand.Cast[num.Float8E5M2](x)))))
 		case num.ToPositiveInf:
-			r0 := new(uint64)
-			tiled.ConvertU64E5M2ToPositiveInf(r0, (*num.Float8E5M2)(unsafe.Pointer(&x)), 1)
-			return operand.Cast[D](*r0)
+			return operand.Cast[D](portable.ConvertU64F64ToPositiveInf(portable.ConvertF64F32ToNearestEven(portable.ConvertF32E5M2ToNearestEven(operand.Cast[num.Float8E5M2](x)))))
 		}
 	case unsafe.Sizeof(*new(D)) == 1 && kindD == operand.Signed && unsafe.Sizeof(*new(S)) == 4 && kindS == operand.Float:
 		switch mode {
@@ -1681,78 +1184,46 @@ func Convert[D num.Number, S num.Number](x S, mode num.Rounding) D {
 	case unsafe.Sizeof(*new(D)) == 1 && kindD == operand.Signed && unsafe.Sizeof(*new(S)) == 2 && kindS == operand.Float16:
 		switch mode {
 		case num.ToNearestEven:
-			r0 := new(int8)
-			tiled.ConvertI8F16ToNearestEven(r0, (*num.Float16)(unsafe.Pointer(&x)), 1)
-			return operand.Cast[D](*r0)
+			return operand.Cast[D](portable.ConvertI8F32ToNearestEven(portable.ConvertF32F16ToNearestEven(operand.Cast[num.Float16](x))))
 		case num.ToZero:
-			r0 := new(int8)
-			tiled.ConvertI8F16ToZero(r0, (*num.Float16)(unsafe.Pointer(&x)), 1)
-			return operand.Cast[D](*r0)
+			return operand.Cast[D](portable.ConvertI8F32ToZero(portable.ConvertF32F16ToNearestEven(operand.Cast[num.Float16](x))))
 		case num.ToNegativeInf:
-			r0 := new(int8)
-			tiled.ConvertI8F16ToNegativeInf(r0, (*num.Float16)(unsafe.Pointer(&x)), 1)
-			return operand.Cast[D](*r0)
+			return operand.Cast[D](portable.ConvertI8F32ToNegativeInf(portable.ConvertF32F16ToNearestEven(operand.Cast[num.Float16](x))))
 		case num.ToPositiveInf:
-			r0 := new(int8)
-			tiled.ConvertI8F16ToPositiveInf(r0, (*num.Float16)(unsafe.Pointer(&x)), 1)
-			return operand.Cast[D](*r0)
+			return operand.Cast[D](portable.ConvertI8F32ToPositiveInf(portable.ConvertF32F16ToNearestEven(operand.Cast[num.Float16](x))))
 		}
 	case unsafe.Sizeof(*new(D)) == 1 && kindD == operand.Signed && unsafe.Sizeof(*new(S)) == 2 && kindS == operand.BFloat16:
 		switch mode {
 		case num.ToNearestEven:
-			r0 := new(int8)
-			tiled.ConvertI8BF16ToNearestEven(r0, (*num.BFloat16)(unsafe.Pointer(&x)), 1)
-			return operand.Cast[D](*r0)
+			return operand.Cast[D](portable.ConvertI8F32ToNearestEven(portable.ConvertF32BF16ToNearestEven(operand.Cast[num.BFloat16](x))))
 		case num.ToZero:
-			r0 := new(int8)
-			tiled.ConvertI8BF16ToZero(r0, (*num.BFloat16)(unsafe.Pointer(&x)), 1)
-			return operand.Cast[D](*r0)
+			return operand.Cast[D](portable.ConvertI8F32ToZero(portable.ConvertF32BF16ToNearestEven(operand.Cast[num.BFloat16](x))))
 		case num.ToNegativeInf:
-			r0 := new(int8)
-			tiled.ConvertI8BF16ToNegativeInf(r0, (*num.BFloat16)(unsafe.Pointer(&x)), 1)
-			return operand.Cast[D](*r0)
+			return operand.Cast[D](portable.ConvertI8F32ToNegativeInf(portable.ConvertF32BF16ToNearestEven(operand.Cast[num.BFloat16](x))))
 		case num.ToPositiveInf:
-			r0 := new(int8)
-			tiled.ConvertI8BF16ToPositiveInf(r0, (*num.BFloat16)(unsafe.Pointer(&x)), 1)
-			return operand.Cast[D](*r0)
+			return operand.Cast[D](portable.ConvertI8F32ToPositiveInf(portable.ConvertF32BF16ToNearestEven(operand.Cast[num.BFloat16](x))))
 		}
 	case unsafe.Sizeof(*new(D)) == 1 && kindD == operand.Signed && unsafe.Sizeof(*new(S)) == 1 && kindS == operand.Float8E4M3:
 		switch mode {
 		case num.ToNearestEven:
-			r0 := new(int8)
-			tiled.ConvertI8E4M3ToNearestEven(r0, (*num.Float8E4M3)(unsafe.Pointer(&x)), 1)
-			return operand.Cast[D](*r0)
+			return operand.Cast[D](portable.ConvertI8F32ToNearestEven(portable.ConvertF32E4M3ToNearestEven(operand.Cast[num.Float8E4M3](x))))
 		case num.ToZero:
-			r0 := new(int8)
-			tiled.ConvertI8E4M3ToZero(r0, (*num.Float8E4M3)(unsafe.Pointer(&x)), 1)
-			return operand.Cast[D](*r0)
+			return operand.Cast[D](portable.ConvertI8F32ToZero(portable.ConvertF32E4M3ToNearestEven(operand.Cast[num.Float8E4M3](x))))
 		case num.ToNegativeInf:
-			r0 := new(int8)
-			tiled.ConvertI8E4M3ToNegativeInf(r0, (*num.Float8E4M3)(unsafe.Pointer(&x)), 1)
-			return operand.Cast[D](*r0)
+			return operand.Cast[D](portable.ConvertI8F32ToNegativeInf(portable.ConvertF32E4M3ToNearestEven(operand.Cast[num.Float8E4M3](x))))
 		case num.ToPositiveInf:
-			r0 := new(int8)
-			tiled.ConvertI8E4M3ToPositiveInf(r0, (*num.Float8E4M3)(unsafe.Pointer(&x)), 1)
-			return operand.Cast[D](*r0)
+			return operand.Cast[D](portable.ConvertI8F32ToPositiveInf(portable.ConvertF32E4M3ToNearestEven(operand.Cast[num.Float8E4M3](x))))
 		}
 	case unsafe.Sizeof(*new(D)) == 1 && kindD == operand.Signed && unsafe.Sizeof(*new(S)) == 1 && kindS == operand.Float8E5M2:
 		switch mode {
 		case num.ToNearestEven:
-			r0 := new(int8)
-			tiled.ConvertI8E5M2ToNearestEven(r0, (*num.Float8E5M2)(unsafe.Pointer(&x)), 1)
-			return operand.Cast[D](*r0)
+			return operand.Cast[D](portable.ConvertI8F32ToNearestEven(portable.ConvertF32E5M2ToNearestEven(operand.Cast[num.Float8E5M2](x))))
 		case num.ToZero:
-			r0 := new(int8)
-			tiled.ConvertI8E5M2ToZero(r0, (*num.Float8E5M2)(unsafe.Pointer(&x)), 1)
-			return operand.Cast[D](*r0)
+			return operand.Cast[D](portable.ConvertI8F32ToZero(portable.ConvertF32E5M2ToNearestEven(operand.Cast[num.Float8E5M2](x))))
 		case num.ToNegativeInf:
-			r0 := new(int8)
-			tiled.ConvertI8E5M2ToNegativeInf(r0, (*num.Float8E5M2)(unsafe.Pointer(&x)), 1)
-			return operand.Cast[D](*r0)
+			return operand.Cast[D](portable.ConvertI8F32ToNegativeInf(portable.ConvertF32E5M2ToNearestEven(operand.Cast[num.Float8E5M2](x))))
 		case num.ToPositiveInf:
-			r0 := new(int8)
-			tiled.ConvertI8E5M2ToPositiveInf(r0, (*num.Float8E5M2)(unsafe.Pointer(&x)), 1)
-			return operand.Cast[D](*r0)
+			return operand.Cast[D](portable.ConvertI8F32ToPositiveInf(portable.ConvertF32E5M2ToNearestEven(operand.Cast[num.Float8E5M2](x))))
 		}
 	case unsafe.Sizeof(*new(D)) == 1 && kindD == operand.Unsigned && unsafe.Sizeof(*new(S)) == 4 && kindS == operand.Float:
 		switch mode {
@@ -1787,78 +1258,46 @@ func Convert[D num.Number, S num.Number](x S, mode num.Rounding) D {
 	case unsafe.Sizeof(*new(D)) == 1 && kindD == operand.Unsigned && unsafe.Sizeof(*new(S)) == 2 && kindS == operand.Float16:
 		switch mode {
 		case num.ToNearestEven:
-			r0 := new(uint8)
-			tiled.ConvertU8F16ToNearestEven(r0, (*num.Float16)(unsafe.Pointer(&x)), 1)
-			return operand.Cast[D](*r0)
+			return operand.Cast[D](portable.ConvertU8F32ToNearestEven(portable.ConvertF32F16ToNearestEven(operand.Cast[num.Float16](x))))
 		case num.ToZero:
-			r0 := new(uint8)
-			tiled.ConvertU8F16ToZero(r0, (*num.Float16)(unsafe.Pointer(&x)), 1)
-			return operand.Cast[D](*r0)
+			return operand.Cast[D](portable.ConvertU8F32ToZero(portable.ConvertF32F16ToNearestEven(operand.Cast[num.Float16](x))))
 		case num.ToNegativeInf:
-			r0 := new(uint8)
-			tiled.ConvertU8F16ToNegativeInf(r0, (*num.Float16)(unsafe.Pointer(&x)), 1)
-			return operand.Cast[D](*r0)
+			return operand.Cast[D](portable.ConvertU8F32ToNegativeInf(portable.ConvertF32F16ToNearestEven(operand.Cast[num.Float16](x))))
 		case num.ToPositiveInf:
-			r0 := new(uint8)
-			tiled.ConvertU8F16ToPositiveInf(r0, (*num.Float16)(unsafe.Pointer(&x)), 1)
-			return operand.Cast[D](*r0)
+			return operand.Cast[D](portable.ConvertU8F32ToPositiveInf(portable.ConvertF32F16ToNearestEven(operand.Cast[num.Float16](x))))
 		}
 	case unsafe.Sizeof(*new(D)) == 1 && kindD == operand.Unsigned && unsafe.Sizeof(*new(S)) == 2 && kindS == operand.BFloat16:
 		switch mode {
 		case num.ToNearestEven:
-			r0 := new(uint8)
-			tiled.ConvertU8BF16ToNearestEven(r0, (*num.BFloat16)(unsafe.Pointer(&x)), 1)
-			return operand.Cast[D](*r0)
+			return operand.Cast[D](portable.ConvertU8F32ToNearestEven(portable.ConvertF32BF16ToNearestEven(operand.Cast[num.BFloat16](x))))
 		case num.ToZero:
-			r0 := new(uint8)
-			tiled.ConvertU8BF16ToZero(r0, (*num.BFloat16)(unsafe.Pointer(&x)), 1)
-			return operand.Cast[D](*r0)
+			return operand.Cast[D](portable.ConvertU8F32ToZero(portable.ConvertF32BF16ToNearestEven(operand.Cast[num.BFloat16](x))))
 		case num.ToNegativeInf:
-			r0 := new(uint8)
-			tiled.ConvertU8BF16ToNegativeInf(r0, (*num.BFloat16)(unsafe.Pointer(&x)), 1)
-			return operand.Cast[D](*r0)
+			return operand.Cast[D](portable.ConvertU8F32ToNegativeInf(portable.ConvertF32BF16ToNearestEven(operand.Cast[num.BFloat16](x))))
 		case num.ToPositiveInf:
-			r0 := new(uint8)
-			tiled.ConvertU8BF16ToPositiveInf(r0, (*num.BFloat16)(unsafe.Pointer(&x)), 1)
-			return operand.Cast[D](*r0)
+			return operand.Cast[D](portable.ConvertU8F32ToPositiveInf(portable.ConvertF32BF16ToNearestEven(operand.Cast[num.BFloat16](x))))
 		}
 	case unsafe.Sizeof(*new(D)) == 1 && kindD == operand.Unsigned && unsafe.Sizeof(*new(S)) == 1 && kindS == operand.Float8E4M3:
 		switch mode {
 		case num.ToNearestEven:
-			r0 := new(uint8)
-			tiled.ConvertU8E4M3ToNearestEven(r0, (*num.Float8E4M3)(unsafe.Pointer(&x)), 1)
-			return operand.Cast[D](*r0)
+			return operand.Cast[D](portable.ConvertU8F32ToNearestEven(portable.ConvertF32E4M3ToNearestEven(operand.Cast[num.Float8E4M3](x))))
 		case num.ToZero:
-			r0 := new(uint8)
-			tiled.ConvertU8E4M3ToZero(r0, (*num.Float8E4M3)(unsafe.Pointer(&x)), 1)
-			return operand.Cast[D](*r0)
+			return operand.Cast[D](portable.ConvertU8F32ToZero(portable.ConvertF32E4M3ToNearestEven(operand.Cast[num.Float8E4M3](x))))
 		case num.ToNegativeInf:
-			r0 := new(uint8)
-			tiled.ConvertU8E4M3ToNegativeInf(r0, (*num.Float8E4M3)(unsafe.Pointer(&x)), 1)
-			return operand.Cast[D](*r0)
+			return operand.Cast[D](portable.ConvertU8F32ToNegativeInf(portable.ConvertF32E4M3ToNearestEven(operand.Cast[num.Float8E4M3](x))))
 		case num.ToPositiveInf:
-			r0 := new(uint8)
-			tiled.ConvertU8E4M3ToPositiveInf(r0, (*num.Float8E4M3)(unsafe.Pointer(&x)), 1)
-			return operand.Cast[D](*r0)
+			return operand.Cast[D](portable.ConvertU8F32ToPositiveInf(portable.ConvertF32E4M3ToNearestEven(operand.Cast[num.Float8E4M3](x))))
 		}
 	case unsafe.Sizeof(*new(D)) == 1 && kindD == operand.Unsigned && unsafe.Sizeof(*new(S)) == 1 && kindS == operand.Float8E5M2:
 		switch mode {
 		case num.ToNearestEven:
-			r0 := new(uint8)
-			tiled.ConvertU8E5M2ToNearestEven(r0, (*num.Float8E5M2)(unsafe.Pointer(&x)), 1)
-			return operand.Cast[D](*r0)
+			return operand.Cast[D](portable.ConvertU8F32ToNearestEven(portable.ConvertF32E5M2ToNearestEven(operand.Cast[num.Float8E5M2](x))))
 		case num.ToZero:
-			r0 := new(uint8)
-			tiled.ConvertU8E5M2ToZero(r0, (*num.Float8E5M2)(unsafe.Pointer(&x)), 1)
-			return operand.Cast[D](*r0)
+			return operand.Cast[D](portable.ConvertU8F32ToZero(portable.ConvertF32E5M2ToNearestEven(operand.Cast[num.Float8E5M2](x))))
 		case num.ToNegativeInf:
-			r0 := new(uint8)
-			tiled.ConvertU8E5M2ToNegativeInf(r0, (*num.Float8E5M2)(unsafe.Pointer(&x)), 1)
-			return operand.Cast[D](*r0)
+			return operand.Cast[D](portable.ConvertU8F32ToNegativeInf(portable.ConvertF32E5M2ToNearestEven(operand.Cast[num.Float8E5M2](x))))
 		case num.ToPositiveInf:
-			r0 := new(uint8)
-			tiled.ConvertU8E5M2ToPositiveInf(r0, (*num.Float8E5M2)(unsafe.Pointer(&x)), 1)
-			return operand.Cast[D](*r0)
+			return operand.Cast[D](portable.ConvertU8F32ToPositiveInf(portable.ConvertF32E5M2ToNearestEven(operand.Cast[num.Float8E5M2](x))))
 		}
 	case unsafe.Sizeof(*new(D)) == 1 && kindD == operand.Float8E4M3 && unsafe.Sizeof(*new(S)) == 4 && kindS == operand.Float:
 		switch mode {
@@ -1878,249 +1317,145 @@ func Convert[D num.Number, S num.Number](x S, mode num.Rounding) D {
 	case unsafe.Sizeof(*new(D)) == 1 && kindD == operand.Float8E4M3 && unsafe.Sizeof(*new(S)) == 8 && kindS == operand.Float:
 		switch mode {
 		case num.ToNearestEven:
-			r0 := new(num.Float8E4M3)
-			tiled.ConvertE4M3F64ToNearestEven(r0, (*float64)(unsafe.Pointer(&x)), 1)
-			return operand.Cast[D](*r0)
+			return operand.Cast[D](num.NewFloat8E4M3(operand.Cast[float64](x)))
 		case num.ToZero:
-			r0 := new(num.Float8E4M3)
-			tiled.ConvertE4M3F64ToZero(r0, (*float64)(unsafe.Pointer(&x)), 1)
-			return operand.Cast[D](*r0)
+			return operand.Cast[D](portable.ConvertE4M3F32ToZero(portable.ConvertToOddF32F64(operand.Cast[float64](x))))
 		case num.ToNegativeInf:
-			r0 := new(num.Float8E4M3)
-			tiled.ConvertE4M3F64ToNegativeInf(r0, (*float64)(unsafe.Pointer(&x)), 1)
-			return operand.Cast[D](*r0)
+			return operand.Cast[D](portable.ConvertE4M3F32ToNegativeInf(portable.ConvertToOddF32F64(operand.Cast[float64](x))))
 		case num.ToPositiveInf:
-			r0 := new(num.Float8E4M3)
-			tiled.ConvertE4M3F64ToPositiveInf(r0, (*float64)(unsafe.Pointer(&x)), 1)
-			return operand.Cast[D](*r0)
+			return operand.Cast[D](portable.ConvertE4M3F32ToPositiveInf(portable.ConvertToOddF32F64(operand.Cast[float64](x))))
 		}
 	case unsafe.Sizeof(*new(D)) == 1 && kindD == operand.Float8E4M3 && unsafe.Sizeof(*new(S)) == 2 && kindS == operand.Float16:
 		switch mode {
 		case num.ToNearestEven:
-			r0 := new(num.Float8E4M3)
-			tiled.ConvertE4M3F16ToNearestEven(r0, (*num.Float16)(unsafe.Pointer(&x)), 1)
-			return operand.Cast[D](*r0)
+			return operand.Cast[D](portable.ConvertE4M3F32ToNearestEven(portable.ConvertF32F16ToNearestEven(operand.Cast[num.Float16](x))))
 		case num.ToZero:
-			r0 := new(num.Float8E4M3)
-			tiled.ConvertE4M3F16ToZero(r0, (*num.Float16)(unsafe.Pointer(&x)), 1)
-			return operand.Cast[D](*r0)
+			return operand.Cast[D](portable.ConvertE4M3F32ToZero(portable.ConvertF32F16ToNearestEven(operand.Cast[num.Float16](x))))
 		case num.ToNegativeInf:
-			r0 := new(num.Float8E4M3)
-			tiled.ConvertE4M3F16ToNegativeInf(r0, (*num.Float16)(unsafe.Pointer(&x)), 1)
-			return operand.Cast[D](*r0)
+			return operand.Cast[D](portable.ConvertE4M3F32ToNegativeInf(portable.ConvertF32F16ToNearestEven(operand.Cast[num.Float16](x))))
 		case num.ToPositiveInf:
-			r0 := new(num.Float8E4M3)
-			tiled.ConvertE4M3F16ToPositiveInf(r0, (*num.Float16)(unsafe.Pointer(&x)), 1)
-			return operand.Cast[D](*r0)
+			return operand.Cast[D](portable.ConvertE4M3F32ToPositiveInf(portable.ConvertF32F16ToNearestEven(operand.Cast[num.Float16](x))))
 		}
 	case unsafe.Sizeof(*new(D)) == 1 && kindD == operand.Float8E4M3 && unsafe.Sizeof(*new(S)) == 2 && kindS == operand.BFloat16:
 		switch mode {
 		case num.ToNearestEven:
-			r0 := new(num.Float8E4M3)
-			tiled.ConvertE4M3BF16ToNearestEven(r0, (*num.BFloat16)(unsafe.Pointer(&x)), 1)
-			return operand.Cast[D](*r0)
+			return operand.Cast[D](portable.ConvertE4M3F32ToNearestEven(portable.ConvertF32BF16ToNearestEven(operand.Cast[num.BFloat16](x))))
 		case num.ToZero:
-			r0 := new(num.Float8E4M3)
-			tiled.ConvertE4M3BF16ToZero(r0, (*num.BFloat16)(unsafe.Pointer(&x)), 1)
-			return operand.Cast[D](*r0)
+			return operand.Cast[D](portable.ConvertE4M3F32ToZero(portable.ConvertF32BF16ToNearestEven(operand.Cast[num.BFloat16](x))))
 		case num.ToNegativeInf:
-			r0 := new(num.Float8E4M3)
-			tiled.ConvertE4M3BF16ToNegativeInf(r0, (*num.BFloat16)(unsafe.Pointer(&x)), 1)
-			return operand.Cast[D](*r0)
+			return operand.Cast[D](portable.ConvertE4M3F32ToNegativeInf(portable.ConvertF32BF16ToNearestEven(operand.Cast[num.BFloat16](x))))
 		case num.ToPositiveInf:
-			r0 := new(num.Float8E4M3)
-			tiled.ConvertE4M3BF16ToPositiveInf(r0, (*num.BFloat16)(unsafe.Pointer(&x)), 1)
-			return operand.Cast[D](*r0)
+			return operand.Cast[D](portable.ConvertE4M3F32ToPositiveInf(portable.ConvertF32BF16ToNearestEven(operand.Cast[num.BFloat16](x))))
 		}
 	case unsafe.Sizeof(*new(D)) == 1 && kindD == operand.Float8E4M3 && unsafe.Sizeof(*new(S)) == 2 && kindS == operand.Signed:
 		switch mode {
 		case num.ToNearestEven:
-			r0 := new(num.Float8E4M3)
-			tiled.ConvertE4M3I16ToNearestEven(r0, (*int16)(unsafe.Pointer(&x)), 1)
-			return operand.Cast[D](*r0)
+			return operand.Cast[D](portable.ConvertE4M3F32ToNearestEven(portable.ConvertF32I16ToNearestEven(operand.Cast[int16](x))))
 		case num.ToZero:
-			r0 := new(num.Float8E4M3)
-			tiled.ConvertE4M3I16ToZero(r0, (*int16)(unsafe.Pointer(&x)), 1)
-			return operand.Cast[D](*r0)
+			return operand.Cast[D](portable.ConvertE4M3F32ToZero(portable.ConvertF32I16ToNearestEven(operand.Cast[int16](x))))
 		case num.ToNegativeInf:
-			r0 := new(num.Float8E4M3)
-			tiled.ConvertE4M3I16ToNegativeInf(r0, (*int16)(unsafe.Pointer(&x)), 1)
-			return operand.Cast[D](*r0)
+			return operand.Cast[D](portable.ConvertE4M3F32ToNegativeInf(portable.ConvertF32I16ToNearestEven(operand.Cast[int16](x))))
 		case num.ToPositiveInf:
-			r0 := new(num.Float8E4M3)
-			tiled.ConvertE4M3I16ToPositiveInf(r0, (*int16)(unsafe.Pointer(&x)), 1)
-			return operand.Cast[D](*r0)
+			return operand.Cast[D](portable.ConvertE4M3F32ToPositiveInf(portable.ConvertF32I16ToNearestEven(operand.Cast[int16](x))))
 		}
 	case unsafe.Sizeof(*new(D)) == 1 && kindD == operand.Float8E4M3 && unsafe.Sizeof(*new(S)) == 2 && kindS == operand.Unsigned:
 		switch mode {
 		case num.ToNearestEven:
-			r0 := new(num.Float8E4M3)
-			tiled.ConvertE4M3U16ToNearestEven(r0, (*uint16)(unsafe.Pointer(&x)), 1)
-			return operand.Cast[D](*r0)
+			return operand.Cast[D](portable.ConvertE4M3F32ToNearestEven(portable.ConvertF32U16ToNearestEven(operand.Cast[uint16](x))))
 		case num.ToZero:
-			r0 := new(num.Float8E4M3)
-			tiled.ConvertE4M3U16ToZero(r0, (*uint16)(unsafe.Pointer(&x)), 1)
-			return operand.Cast[D](*r0)
+			return operand.Cast[D](portable.ConvertE4M3F32ToZero(portable.ConvertF32U16ToNearestEven(operand.Cast[uint16](x))))
 		case num.ToNegativeInf:
-			r0 := new(num.Float8E4M3)
-			tiled.ConvertE4M3U16ToNegativeInf(r0, (*uint16)(unsafe.Pointer(&x)), 1)
-			return operand.Cast[D](*r0)
+			return operand.Cast[D](portable.ConvertE4M3F32ToNegativeInf(portable.ConvertF32U16ToNearestEven(operand.Cast[uint16](x))))
 		case num.ToPositiveInf:
-			r0 := new(num.Float8E4M3)
-			tiled.ConvertE4M3U16ToPositiveInf(r0, (*uint16)(unsafe.Pointer(&x)), 1)
-			return operand.Cast[D](*r0)
+			return operand.Cast[D](portable.ConvertE4M3F32ToPositiveInf(portable.ConvertF32U16ToNearestEven(operand.Cast[uint16](x))))
 		}
 	case unsafe.Sizeof(*new(D)) == 1 && kindD == operand.Float8E4M3 && unsafe.Sizeof(*new(S)) == 4 && kindS == operand.Signed:
 		switch mode {
 		case num.ToNearestEven:
-			r0 := new(num.Float8E4M3)
-			tiled.ConvertE4M3I32ToNearestEven(r0, (*int32)(unsafe.Pointer(&x)), 1)
-			return operand.Cast[D](*r0)
+			return operand.Cast[D](portable.ConvertE4M3F32ToNearestEven(portable.ConvertToOddF32I32(operand.Cast[int32](x))))
 		case num.ToZero:
-			r0 := new(num.Float8E4M3)
-			tiled.ConvertE4M3I32ToZero(r0, (*int32)(unsafe.Pointer(&x)), 1)
-			return operand.Cast[D](*r0)
+			return operand.Cast[D](portable.ConvertE4M3F32ToZero(portable.ConvertToOddF32I32(operand.Cast[int32](x))))
 		case num.ToNegativeInf:
-			r0 := new(num.Float8E4M3)
-			tiled.ConvertE4M3I32ToNegativeInf(r0, (*int32)(unsafe.Pointer(&x)), 1)
-			return operand.Cast[D](*r0)
+			return operand.Cast[D](portable.ConvertE4M3F32ToNegativeInf(portable.ConvertToOddF32I32(operand.Cast[int32](x))))
 		case num.ToPositiveInf:
-			r0 := new(num.Float8E4M3)
-			tiled.ConvertE4M3I32ToPositiveInf(r0, (*int32)(unsafe.Pointer(&x)), 1)
-			return operand.Cast[D](*r0)
+			return operand.Cast[D](portable.ConvertE4M3F32ToPositiveInf(portable.ConvertToOddF32I32(operand.Cast[int32](x))))
 		}
 	case unsafe.Sizeof(*new(D)) == 1 && kindD == operand.Float8E4M3 && unsafe.Sizeof(*new(S)) == 4 && kindS == operand.Unsigned:
 		switch mode {
 		case num.ToNearestEven:
-			r0 := new(num.Float8E4M3)
-			tiled.ConvertE4M3U32ToNearestEven(r0, (*uint32)(unsafe.Pointer(&x)), 1)
-			return operand.Cast[D](*r0)
+			return operand.Cast[D](portable.ConvertE4M3F32ToNearestEven(portable.ConvertToOddF32U32(operand.Cast[uint32](x))))
 		case num.ToZero:
-			r0 := new(num.Float8E4M3)
-			tiled.ConvertE4M3U32ToZero(r0, (*uint32)(unsafe.Pointer(&x)), 1)
-			return operand.Cast[D](*r0)
+			return operand.Cast[D](portable.ConvertE4M3F32ToZero(portable.ConvertToOddF32U32(operand.Cast[uint32](x))))
 		case num.ToNegativeInf:
-			r0 := new(num.Float8E4M3)
-			tiled.ConvertE4M3U32ToNegativeInf(r0, (*uint32)(unsafe.Pointer(&x)), 1)
-			return operand.Cast[D](*r0)
+			return operand.Cast[D](portable.ConvertE4M3F32ToNegativeInf(portable.ConvertToOddF32U32(operand.Cast[uint32](x))))
 		case num.ToPositiveInf:
-			r0 := new(num.Float8E4M3)
-			tiled.ConvertE4M3U32ToPositiveInf(r0, (*uint32)(unsafe.Pointer(&x)), 1)
-			return operand.Cast[D](*r0)
+			return operand.Cast[D](portable.ConvertE4M3F32ToPositiveInf(portable.ConvertToOddF32U32(operand.Cast[uint32](x))))
 		}
 	case unsafe.Sizeof(*new(D)) == 1 && kindD == operand.Float8E4M3 && unsafe.Sizeof(*new(S)) == 8 && kindS == operand.Signed:
 		switch mode {
 		case num.ToNearestEven:
-			r0 := new(num.Float8E4M3)
-			tiled.ConvertE4M3I64ToNearestEven(r0, (*int64)(unsafe.Pointer(&x)), 1)
-			return operand.Cast[D](*r0)
+			return operand.Cast[D](num.NewFloat8E4M3(portable.ConvertToOddF64I64(operand.Cast[int64](x))))
 		case num.ToZero:
-			r0 := new(num.Float8E4M3)
-			tiled.ConvertE4M3I64ToZero(r0, (*int64)(unsafe.Pointer(&x)), 1)
-			return operand.Cast[D](*r0)
+			return operand.Cast[D](portable.ConvertE4M3F32ToZero(portable.ConvertToOddF32F64(portable.ConvertToOddF64I64(operand.Cast[int64](x)))))
 		case num.ToNegativeInf:
-			r0 := new(num.Float8E4M3)
-			tiled.ConvertE4M3I64ToNegativeInf(r0, (*int64)(unsafe.Pointer(&x)), 1)
-			return operand.Cast[D](*r0)
+			return operand.Cast[D](portable.ConvertE4M3F32ToNegativeInf(portable.ConvertToOddF32F64(portable.ConvertToOddF64I64(operand.Cast[int64](x)))))
 		case num.ToPositiveInf:
-			r0 := new(num.Float8E4M3)
-			tiled.ConvertE4M3I64ToPositiveInf(r0, (*int64)(unsafe.Pointer(&x)), 1)
-			return operand.Cast[D](*r0)
+			return operand.Cast[D](portable.ConvertE4M3F32ToPositiveInf(portable.ConvertToOddF32F64(portable.ConvertToOddF64I64(operand.Cast[int64](x)))))
 		}
 	case unsafe.Sizeof(*new(D)) == 1 && kindD == operand.Float8E4M3 && unsafe.Sizeof(*new(S)) == 8 && kindS == operand.Unsigned:
 		switch mode {
 		case num.ToNearestEven:
-			r0 := new(num.Float8E4M3)
-			tiled.ConvertE4M3U64ToNearestEven(r0, (*uint64)(unsafe.Pointer(&x)), 1)
-			return operand.Cast[D](*r0)
+			return operand.Cast[D](num.NewFloat8E4M3(portable.ConvertToOddF64U64(operand.Cast[uint64](x))))
 		case num.ToZero:
-			r0 := new(num.Float8E4M3)
-			tiled.ConvertE4M3U64ToZero(r0, (*uint64)(unsafe.Pointer(&x)), 1)
-			return operand.Cast[D](*r0)
+			return operand.Cast[D](portable.ConvertE4M3F32ToZero(portable.ConvertToOddF32F64(portable.ConvertToOddF64U64(operand.Cast[uint64](x)))))
 		case num.ToNegativeInf:
-			r0 := new(num.Float8E4M3)
-			tiled.ConvertE4M3U64ToNegativeInf(r0, (*uint64)(unsafe.Pointer(&x)), 1)
-			return operand.Cast[D](*r0)
+			return operand.Cast[D](portable.ConvertE4M3F32ToNegativeInf(portable.ConvertToOddF32F64(portable.ConvertToOddF64U64(operand.Cast[uint64](x)))))
 		case num.ToPositiveInf:
-			r0 := new(num.Float8E4M3)
-			tiled.ConvertE4M3U64ToPositiveInf(r0, (*uint64)(unsafe.Pointer(&x)), 1)
-			return operand.Cast[D](*r0)
+			return operand.Cast[D](portable.ConvertE4M3F32ToPositiveInf(portable.ConvertToOddF32F64(portable.ConvertToOddF64U64(operand.Cast[uint64](x)))))
 		}
 	case unsafe.Sizeof(*new(D)) == 1 && kindD == operand.Float8E4M3 && unsafe.Sizeof(*new(S)) == 1 && kindS == operand.Signed:
 		switch mode {
 		case num.ToNearestEven:
-			r0 := new(num.Float8E4M3)
-			tiled.ConvertE4M3I8ToNearestEven(r0, (*int8)(unsafe.Pointer(&x)), 1)
-			return operand.Cast[D](*r0)
+			return operand.Cast[D](portable.ConvertE4M3F32ToNearestEven(portable.ConvertF32I8ToNearestEven(operand.Cast[int8](x))))
 		case num.ToZero:
-			r0 := new(num.Float8E4M3)
-			tiled.ConvertE4M3I8ToZero(r0, (*int8)(unsafe.Pointer(&x)), 1)
-			return operand.Cast[D](*r0)
+			return operand.Cast[D](portable.ConvertE4M3F32ToZero(portable.ConvertF32I8ToNearestEven(operand.Cast[int8](x))))
 		case num.ToNegativeInf:
-			r0 := new(num.Float8E4M3)
-			tiled.ConvertE4M3I8ToNegativeInf(r0, (*int8)(unsafe.Pointer(&x)), 1)
-			return operand.Cast[D](*r0)
+			return operand.Cast[D](portable.ConvertE4M3F32ToNegativeInf(portable.ConvertF32I8ToNearestEven(operand.Cast[int8](x))))
 		case num.ToPositiveInf:
-			r0 := new(num.Float8E4M3)
-			tiled.ConvertE4M3I8ToPositiveInf(r0, (*int8)(unsafe.Pointer(&x)), 1)
-			return operand.Cast[D](*r0)
+			return operand.Cast[D](portable.ConvertE4M3F32ToPositiveInf(portable.ConvertF32I8ToNearestEven(operand.Cast[int8](x))))
 		}
 	case unsafe.Sizeof(*new(D)) == 1 && kindD == operand.Float8E4M3 && unsafe.Sizeof(*new(S)) == 1 && kindS == operand.Unsigned:
 		switch mode {
 		case num.ToNearestEven:
-			r0 := new(num.Float8E4M3)
-			tiled.ConvertE4M3U8ToNearestEven(r0, (*uint8)(unsafe.Pointer(&x)), 1)
-			return operand.Cast[D](*r0)
+			return operand.Cast[D](portable.ConvertE4M3F32ToNearestEven(portable.ConvertF32U8ToNearestEven(operand.Cast[uint8](x))))
 		case num.ToZero:
-			r0 := new(num.Float8E4M3)
-			tiled.ConvertE4M3U8ToZero(r0, (*uint8)(unsafe.Pointer(&x)), 1)
-			return operand.Cast[D](*r0)
+			return operand.Cast[D](portable.ConvertE4M3F32ToZero(portable.ConvertF32U8ToNearestEven(operand.Cast[uint8](x))))
 		case num.ToNegativeInf:
-			r0 := new(num.Float8E4M3)
-			tiled.ConvertE4M3U8ToNegativeInf(r0, (*uint8)(unsafe.Pointer(&x)), 1)
-			return operand.Cast[D](*r0)
+			return operand.Cast[D](portable.ConvertE4M3F32ToNegativeInf(portable.ConvertF32U8ToNearestEven(operand.Cast[uint8](x))))
 		case num.ToPositiveInf:
-			r0 := new(num.Float8E4M3)
-			tiled.ConvertE4M3U8ToPositiveInf(r0, (*uint8)(unsafe.Pointer(&x)), 1)
-			return operand.Cast[D](*r0)
+			return operand.Cast[D](portable.ConvertE4M3F32ToPositiveInf(portable.ConvertF32U8ToNearestEven(operand.Cast[uint8](x))))
 		}
 	case unsafe.Sizeof(*new(D)) == 1 && kindD == operand.Float8E4M3 && unsafe.Sizeof(*new(S)) == 1 && kindS == operand.Float8E4M3:
 		switch mode {
 		case num.ToNearestEven:
-			r0 := new(num.Float8E4M3)
-			tiled.ConvertE4M3E4M3ToNearestEven(r0, (*num.Float8E4M3)(unsafe.Pointer(&x)), 1)
-			return operand.Cast[D](*r0)
+			return operand.Cast[D](portable.ConvertE4M3F32ToNearestEven(portable.ConvertF32E4M3ToNearestEven(operand.Cast[num.Float8E4M3](x))))
 		case num.ToZero:
-			r0 := new(num.Float8E4M3)
-			tiled.ConvertE4M3E4M3ToZero(r0, (*num.Float8E4M3)(unsafe.Pointer(&x)), 1)
-			return operand.Cast[D](*r0)
+			return operand.Cast[D](portable.ConvertE4M3F32ToZero(portable.ConvertF32E4M3ToNearestEven(operand.Cast[num.Float8E4M3](x))))
 		case num.ToNegativeInf:
-			r0 := new(num.Float8E4M3)
-			tiled.ConvertE4M3E4M3ToNegativeInf(r0, (*num.Float8E4M3)(unsafe.Pointer(&x)), 1)
-			return operand.Cast[D](*r0)
+			return operand.Cast[D](portable.ConvertE4M3F32ToNegativeInf(portable.ConvertF32E4M3ToNearestEven(operand.Cast[num.Float8E4M3](x))))
 		case num.ToPositiveInf:
-			r0 := new(num.Float8E4M3)
-			tiled.ConvertE4M3E4M3ToPositiveInf(r0, (*num.Float8E4M3)(unsafe.Pointer(&x)), 1)
-			return operand.Cast[D](*r0)
+			return operand.Cast[D](portable.ConvertE4M3F32ToPositiveInf(portable.ConvertF32E4M3ToNearestEven(operand.Cast[num.Float8E4M3](x))))
 		}
 	case unsafe.Sizeof(*new(D)) == 1 && kindD == operand.Float8E4M3 && unsafe.Sizeof(*new(S)) == 1 && kindS == operand.Float8E5M2:
 		switch mode {
 		case num.ToNearestEven:
-			r0 := new(num.Float8E4M3)
-			tiled.ConvertE4M3E5M2ToNearestEven(r0, (*num.Float8E5M2)(unsafe.Pointer(&x)), 1)
-			return operand.Cast[D](*r0)
+			return operand.Cast[D](portable.ConvertE4M3F32ToNearestEven(portable.ConvertF32E5M2ToNearestEven(operand.Cast[num.Float8E5M2](x))))
 		case num.ToZero:
-			r0 := new(num.Float8E4M3)
-			tiled.ConvertE4M3E5M2ToZero(r0, (*num.Float8E5M2)(unsafe.Pointer(&x)), 1)
-			return operand.Cast[D](*r0)
+			return operand.Cast[D](portable.ConvertE4M3F32ToZero(portable.ConvertF32E5M2ToNearestEven(operand.Cast[num.Float8E5M2](x))))
 		case num.ToNegativeInf:
-			r0 := new(num.Float8E4M3)
-			tiled.ConvertE4M3E5M2ToNegativeInf(r0, (*num.Float8E5M2)(unsafe.Pointer(&x)), 1)
-			return operand.Cast[D](*r0)
+			return operand.Cast[D](portable.ConvertE4M3F32ToNegativeInf(portable.ConvertF32E5M2ToNearestEven(operand.Cast[num.Float8E5M2](x))))
 		case num.ToPositiveInf:
-			r0 := new(num.Float8E4M3)
-			tiled.ConvertE4M3E5M2ToPositiveInf(r0, (*num.Float8E5M2)(unsafe.Pointer(&x)), 1)
-			return operand.Cast[D](*r0)
+			return operand.Cast[D](portable.ConvertE4M3F32ToPositiveInf(portable.ConvertF32E5M2ToNearestEven(operand.Cast[num.Float8E5M2](x))))
 		}
 	case unsafe.Sizeof(*new(D)) == 1 && kindD == operand.Float8E5M2 && unsafe.Sizeof(*new(S)) == 4 && kindS == operand.Float:
 		switch mode {
@@ -2140,249 +1475,145 @@ func Convert[D num.Number, S num.Number](x S, mode num.Rounding) D {
 	case unsafe.Sizeof(*new(D)) == 1 && kindD == operand.Float8E5M2 && unsafe.Sizeof(*new(S)) == 8 && kindS == operand.Float:
 		switch mode {
 		case num.ToNearestEven:
-			r0 := new(num.Float8E5M2)
-			tiled.ConvertE5M2F64ToNearestEven(r0, (*float64)(unsafe.Pointer(&x)), 1)
-			return operand.Cast[D](*r0)
+			return operand.Cast[D](num.NewFloat8E5M2(operand.Cast[float64](x)))
 		case num.ToZero:
-			r0 := new(num.Float8E5M2)
-			tiled.ConvertE5M2F64ToZero(r0, (*float64)(unsafe.Pointer(&x)), 1)
-			return operand.Cast[D](*r0)
+			return operand.Cast[D](portable.ConvertE5M2F32ToZero(portable.ConvertToOddF32F64(operand.Cast[float64](x))))
 		case num.ToNegativeInf:
-			r0 := new(num.Float8E5M2)
-			tiled.ConvertE5M2F64ToNegativeInf(r0, (*float64)(unsafe.Pointer(&x)), 1)
-			return operand.Cast[D](*r0)
+			return operand.Cast[D](portable.ConvertE5M2F32ToNegativeInf(portable.ConvertToOddF32F64(operand.Cast[float64](x))))
 		case num.ToPositiveInf:
-			r0 := new(num.Float8E5M2)
-			tiled.ConvertE5M2F64ToPositiveInf(r0, (*float64)(unsafe.Pointer(&x)), 1)
-			return operand.Cast[D](*r0)
+			return operand.Cast[D](portable.ConvertE5M2F32ToPositiveInf(portable.ConvertToOddF32F64(operand.Cast[float64](x))))
 		}
 	case unsafe.Sizeof(*new(D)) == 1 && kindD == operand.Float8E5M2 && unsafe.Sizeof(*new(S)) == 2 && kindS == operand.Float16:
 		switch mode {
 		case num.ToNearestEven:
-			r0 := new(num.Float8E5M2)
-			tiled.ConvertE5M2F16ToNearestEven(r0, (*num.Float16)(unsafe.Pointer(&x)), 1)
-			return operand.Cast[D](*r0)
+			return operand.Cast[D](portable.ConvertE5M2F32ToNearestEven(portable.ConvertF32F16ToNearestEven(operand.Cast[num.Float16](x))))
 		case num.ToZero:
-			r0 := new(num.Float8E5M2)
-			tiled.ConvertE5M2F16ToZero(r0, (*num.Float16)(unsafe.Pointer(&x)), 1)
-			return operand.Cast[D](*r0)
+			return operand.Cast[D](portable.ConvertE5M2F32ToZero(portable.ConvertF32F16ToNearestEven(operand.Cast[num.Float16](x))))
 		case num.ToNegativeInf:
-			r0 := new(num.Float8E5M2)
-			tiled.ConvertE5M2F16ToNegativeInf(r0, (*num.Float16)(unsafe.Pointer(&x)), 1)
-			return operand.Cast[D](*r0)
+			return operand.Cast[D](portable.ConvertE5M2F32ToNegativeInf(portable.ConvertF32F16ToNearestEven(operand.Cast[num.Float16](x))))
 		case num.ToPositiveInf:
-			r0 := new(num.Float8E5M2)
-			tiled.ConvertE5M2F16ToPositiveInf(r0, (*num.Float16)(unsafe.Pointer(&x)), 1)
-			return operand.Cast[D](*r0)
+			return operand.Cast[D](portable.ConvertE5M2F32ToPositiveInf(portable.ConvertF32F16ToNearestEven(operand.Cast[num.Float16](x))))
 		}
 	case unsafe.Sizeof(*new(D)) == 1 && kindD == operand.Float8E5M2 && unsafe.Sizeof(*new(S)) == 2 && kindS == operand.BFloat16:
 		switch mode {
 		case num.ToNearestEven:
-			r0 := new(num.Float8E5M2)
-			tiled.ConvertE5M2BF16ToNearestEven(r0, (*num.BFloat16)(unsafe.Pointer(&x)), 1)
-			return operand.Cast[D](*r0)
+			return operand.Cast[D](portable.ConvertE5M2F32ToNearestEven(portable.ConvertF32BF16ToNearestEven(operand.Cast[num.BFloat16](x))))
 		case num.ToZero:
-			r0 := new(num.Float8E5M2)
-			tiled.ConvertE5M2BF16ToZero(r0, (*num.BFloat16)(unsafe.Pointer(&x)), 1)
-			return operand.Cast[D](*r0)
+			return operand.Cast[D](portable.ConvertE5M2F32ToZero(portable.ConvertF32BF16ToNearestEven(operand.Cast[num.BFloat16](x))))
 		case num.ToNegativeInf:
-			r0 := new(num.Float8E5M2)
-			tiled.ConvertE5M2BF16ToNegativeInf(r0, (*num.BFloat16)(unsafe.Pointer(&x)), 1)
-			return operand.Cast[D](*r0)
+			return operand.Cast[D](portable.ConvertE5M2F32ToNegativeInf(portable.ConvertF32BF16ToNearestEven(operand.Cast[num.BFloat16](x))))
 		case num.ToPositiveInf:
-			r0 := new(num.Float8E5M2)
-			tiled.ConvertE5M2BF16ToPositiveInf(r0, (*num.BFloat16)(unsafe.Pointer(&x)), 1)
-			return operand.Cast[D](*r0)
+			return operand.Cast[D](portable.ConvertE5M2F32ToPositiveInf(portable.ConvertF32BF16ToNearestEven(operand.Cast[num.BFloat16](x))))
 		}
 	case unsafe.Sizeof(*new(D)) == 1 && kindD == operand.Float8E5M2 && unsafe.Sizeof(*new(S)) == 2 && kindS == operand.Signed:
 		switch mode {
 		case num.ToNearestEven:
-			r0 := new(num.Float8E5M2)
-			tiled.ConvertE5M2I16ToNearestEven(r0, (*int16)(unsafe.Pointer(&x)), 1)
-			return operand.Cast[D](*r0)
+			return operand.Cast[D](portable.ConvertE5M2F32ToNearestEven(portable.ConvertF32I16ToNearestEven(operand.Cast[int16](x))))
 		case num.ToZero:
-			r0 := new(num.Float8E5M2)
-			tiled.ConvertE5M2I16ToZero(r0, (*int16)(unsafe.Pointer(&x)), 1)
-			return operand.Cast[D](*r0)
+			return operand.Cast[D](portable.ConvertE5M2F32ToZero(portable.ConvertF32I16ToNearestEven(operand.Cast[int16](x))))
 		case num.ToNegativeInf:
-			r0 := new(num.Float8E5M2)
-			tiled.ConvertE5M2I16ToNegativeInf(r0, (*int16)(unsafe.Pointer(&x)), 1)
-			return operand.Cast[D](*r0)
+			return operand.Cast[D](portable.ConvertE5M2F32ToNegativeInf(portable.ConvertF32I16ToNearestEven(operand.Cast[int16](x))))
 		case num.ToPositiveInf:
-			r0 := new(num.Float8E5M2)
-			tiled.ConvertE5M2I16ToPositiveInf(r0, (*int16)(unsafe.Pointer(&x)), 1)
-			return operand.Cast[D](*r0)
+			return operand.Cast[D](portable.ConvertE5M2F32ToPositiveInf(portable.ConvertF32I16ToNearestEven(operand.Cast[int16](x))))
 		}
 	case unsafe.Sizeof(*new(D)) == 1 && kindD == operand.Float8E5M2 && unsafe.Sizeof(*new(S)) == 2 && kindS == operand.Unsigned:
 		switch mode {
 		case num.ToNearestEven:
-			r0 := new(num.Float8E5M2)
-			tiled.ConvertE5M2U16ToNearestEven(r0, (*uint16)(unsafe.Pointer(&x)), 1)
-			return operand.Cast[D](*r0)
+			return operand.Cast[D](portable.ConvertE5M2F32ToNearestEven(portable.ConvertF32U16ToNearestEven(operand.Cast[uint16](x))))
 		case num.ToZero:
-			r0 := new(num.Float8E5M2)
-			tiled.ConvertE5M2U16ToZero(r0, (*uint16)(unsafe.Pointer(&x)), 1)
-			return operand.Cast[D](*r0)
+			return operand.Cast[D](portable.ConvertE5M2F32ToZero(portable.ConvertF32U16ToNearestEven(operand.Cast[uint16](x))))
 		case num.ToNegativeInf:
-			r0 := new(num.Float8E5M2)
-			tiled.ConvertE5M2U16ToNegativeInf(r0, (*uint16)(unsafe.Pointer(&x)), 1)
-			return operand.Cast[D](*r0)
+			return operand.Cast[D](portable.ConvertE5M2F32ToNegativeInf(portable.ConvertF32U16ToNearestEven(operand.Cast[uint16](x))))
 		case num.ToPositiveInf:
-			r0 := new(num.Float8E5M2)
-			tiled.ConvertE5M2U16ToPositiveInf(r0, (*uint16)(unsafe.Pointer(&x)), 1)
-			return operand.Cast[D](*r0)
+			return operand.Cast[D](portable.ConvertE5M2F32ToPositiveInf(portable.ConvertF32U16ToNearestEven(operand.Cast[uint16](x))))
 		}
 	case unsafe.Sizeof(*new(D)) == 1 && kindD == operand.Float8E5M2 && unsafe.Sizeof(*new(S)) == 4 && kindS == operand.Signed:
 		switch mode {
 		case num.ToNearestEven:
-			r0 := new(num.Float8E5M2)
-			tiled.ConvertE5M2I32ToNearestEven(r0, (*int32)(unsafe.Pointer(&x)), 1)
-			return operand.Cast[D](*r0)
+			return operand.Cast[D](portable.ConvertE5M2F32ToNearestEven(portable.ConvertToOddF32I32(operand.Cast[int32](x))))
 		case num.ToZero:
-			r0 := new(num.Float8E5M2)
-			tiled.ConvertE5M2I32ToZero(r0, (*int32)(unsafe.Pointer(&x)), 1)
-			return operand.Cast[D](*r0)
+			return operand.Cast[D](portable.ConvertE5M2F32ToZero(portable.ConvertToOddF32I32(operand.Cast[int32](x))))
 		case num.ToNegativeInf:
-			r0 := new(num.Float8E5M2)
-			tiled.ConvertE5M2I32ToNegativeInf(r0, (*int32)(unsafe.Pointer(&x)), 1)
-			return operand.Cast[D](*r0)
+			return operand.Cast[D](portable.ConvertE5M2F32ToNegativeInf(portable.ConvertToOddF32I32(operand.Cast[int32](x))))
 		case num.ToPositiveInf:
-			r0 := new(num.Float8E5M2)
-			tiled.ConvertE5M2I32ToPositiveInf(r0, (*int32)(unsafe.Pointer(&x)), 1)
-			return operand.Cast[D](*r0)
+			return operand.Cast[D](portable.ConvertE5M2F32ToPositiveInf(portable.ConvertToOddF32I32(operand.Cast[int32](x))))
 		}
 	case unsafe.Sizeof(*new(D)) == 1 && kindD == operand.Float8E5M2 && unsafe.Sizeof(*new(S)) == 4 && kindS == operand.Unsigned:
 		switch mode {
 		case num.ToNearestEven:
-			r0 := new(num.Float8E5M2)
-			tiled.ConvertE5M2U32ToNearestEven(r0, (*uint32)(unsafe.Pointer(&x)), 1)
-			return operand.Cast[D](*r0)
+			return operand.Cast[D](portable.ConvertE5M2F32ToNearestEven(portable.ConvertToOddF32U32(operand.Cast[uint32](x))))
 		case num.ToZero:
-			r0 := new(num.Float8E5M2)
-			tiled.ConvertE5M2U32ToZero(r0, (*uint32)(unsafe.Pointer(&x)), 1)
-			return operand.Cast[D](*r0)
+			return operand.Cast[D](portable.ConvertE5M2F32ToZero(portable.ConvertToOddF32U32(operand.Cast[uint32](x))))
 		case num.ToNegativeInf:
-			r0 := new(num.Float8E5M2)
-			tiled.ConvertE5M2U32ToNegativeInf(r0, (*uint32)(unsafe.Pointer(&x)), 1)
-			return operand.Cast[D](*r0)
+			return operand.Cast[D](portable.ConvertE5M2F32ToNegativeInf(portable.ConvertToOddF32U32(operand.Cast[uint32](x))))
 		case num.ToPositiveInf:
-			r0 := new(num.Float8E5M2)
-			tiled.ConvertE5M2U32ToPositiveInf(r0, (*uint32)(unsafe.Pointer(&x)), 1)
-			return operand.Cast[D](*r0)
+			return operand.Cast[D](portable.ConvertE5M2F32ToPositiveInf(portable.ConvertToOddF32U32(operand.Cast[uint32](x))))
 		}
 	case unsafe.Sizeof(*new(D)) == 1 && kindD == operand.Float8E5M2 && unsafe.Sizeof(*new(S)) == 8 && kindS == operand.Signed:
 		switch mode {
 		case num.ToNearestEven:
-			r0 := new(num.Float8E5M2)
-			tiled.ConvertE5M2I64ToNearestEven(r0, (*int64)(unsafe.Pointer(&x)), 1)
-			return operand.Cast[D](*r0)
+			return operand.Cast[D](num.NewFloat8E5M2(portable.ConvertToOddF64I64(operand.Cast[int64](x))))
 		case num.ToZero:
-			r0 := new(num.Float8E5M2)
-			tiled.ConvertE5M2I64ToZero(r0, (*int64)(unsafe.Pointer(&x)), 1)
-			return operand.Cast[D](*r0)
+			return operand.Cast[D](portable.ConvertE5M2F32ToZero(portable.ConvertToOddF32F64(portable.ConvertToOddF64I64(operand.Cast[int64](x)))))
 		case num.ToNegativeInf:
-			r0 := new(num.Float8E5M2)
-			tiled.ConvertE5M2I64ToNegativeInf(r0, (*int64)(unsafe.Pointer(&x)), 1)
-			return operand.Cast[D](*r0)
+			return operand.Cast[D](portable.ConvertE5M2F32ToNegativeInf(portable.ConvertToOddF32F64(portable.ConvertToOddF64I64(operand.Cast[int64](x)))))
 		case num.ToPositiveInf:
-			r0 := new(num.Float8E5M2)
-			tiled.ConvertE5M2I64ToPositiveInf(r0, (*int64)(unsafe.Pointer(&x)), 1)
-			return operand.Cast[D](*r0)
+			return operand.Cast[D](portable.ConvertE5M2F32ToPositiveInf(portable.ConvertToOddF32F64(portable.ConvertToOddF64I64(operand.Cast[int64](x)))))
 		}
 	case unsafe.Sizeof(*new(D)) == 1 && kindD == operand.Float8E5M2 && unsafe.Sizeof(*new(S)) == 8 && kindS == operand.Unsigned:
 		switch mode {
 		case num.ToNearestEven:
-			r0 := new(num.Float8E5M2)
-			tiled.ConvertE5M2U64ToNearestEven(r0, (*uint64)(unsafe.Pointer(&x)), 1)
-			return operand.Cast[D](*r0)
+			return operand.Cast[D](num.NewFloat8E5M2(portable.ConvertToOddF64U64(operand.Cast[uint64](x))))
 		case num.ToZero:
-			r0 := new(num.Float8E5M2)
-			tiled.ConvertE5M2U64ToZero(r0, (*uint64)(unsafe.Pointer(&x)), 1)
-			return operand.Cast[D](*r0)
+			return operand.Cast[D](portable.ConvertE5M2F32ToZero(portable.ConvertToOddF32F64(portable.ConvertToOddF64U64(operand.Cast[uint64](x)))))
 		case num.ToNegativeInf:
-			r0 := new(num.Float8E5M2)
-			tiled.ConvertE5M2U64ToNegativeInf(r0, (*uint64)(unsafe.Pointer(&x)), 1)
-			return operand.Cast[D](*r0)
+			return operand.Cast[D](portable.ConvertE5M2F32ToNegativeInf(portable.ConvertToOddF32F64(portable.ConvertToOddF64U64(operand.Cast[uint64](x)))))
 		case num.ToPositiveInf:
-			r0 := new(num.Float8E5M2)
-			tiled.ConvertE5M2U64ToPositiveInf(r0, (*uint64)(unsafe.Pointer(&x)), 1)
-			return operand.Cast[D](*r0)
+			return operand.Cast[D](portable.ConvertE5M2F32ToPositiveInf(portable.ConvertToOddF32F64(portable.ConvertToOddF64U64(operand.Cast[uint64](x)))))
 		}
 	case unsafe.Sizeof(*new(D)) == 1 && kindD == operand.Float8E5M2 && unsafe.Sizeof(*new(S)) == 1 && kindS == operand.Signed:
 		switch mode {
 		case num.ToNearestEven:
-			r0 := new(num.Float8E5M2)
-			tiled.ConvertE5M2I8ToNearestEven(r0, (*int8)(unsafe.Pointer(&x)), 1)
-			return operand.Cast[D](*r0)
+			return operand.Cast[D](portable.ConvertE5M2F32ToNearestEven(portable.ConvertF32I8ToNearestEven(operand.Cast[int8](x))))
 		case num.ToZero:
-			r0 := new(num.Float8E5M2)
-			tiled.ConvertE5M2I8ToZero(r0, (*int8)(unsafe.Pointer(&x)), 1)
-			return operand.Cast[D](*r0)
+			return operand.Cast[D](portable.ConvertE5M2F32ToZero(portable.ConvertF32I8ToNearestEven(operand.Cast[int8](x))))
 		case num.ToNegativeInf:
-			r0 := new(num.Float8E5M2)
-			tiled.ConvertE5M2I8ToNegativeInf(r0, (*int8)(unsafe.Pointer(&x)), 1)
-			return operand.Cast[D](*r0)
+			return operand.Cast[D](portable.ConvertE5M2F32ToNegativeInf(portable.ConvertF32I8ToNearestEven(operand.Cast[int8](x))))
 		case num.ToPositiveInf:
-			r0 := new(num.Float8E5M2)
-			tiled.ConvertE5M2I8ToPositiveInf(r0, (*int8)(unsafe.Pointer(&x)), 1)
-			return operand.Cast[D](*r0)
+			return operand.Cast[D](portable.ConvertE5M2F32ToPositiveInf(portable.ConvertF32I8ToNearestEven(operand.Cast[int8](x))))
 		}
 	case unsafe.Sizeof(*new(D)) == 1 && kindD == operand.Float8E5M2 && unsafe.Sizeof(*new(S)) == 1 && kindS == operand.Unsigned:
 		switch mode {
 		case num.ToNearestEven:
-			r0 := new(num.Float8E5M2)
-			tiled.ConvertE5M2U8ToNearestEven(r0, (*uint8)(unsafe.Pointer(&x)), 1)
-			return operand.Cast[D](*r0)
+			return operand.Cast[D](portable.ConvertE5M2F32ToNearestEven(portable.ConvertF32U8ToNearestEven(operand.Cast[uint8](x))))
 		case num.ToZero:
-			r0 := new(num.Float8E5M2)
-			tiled.ConvertE5M2U8ToZero(r0, (*uint8)(unsafe.Pointer(&x)), 1)
-			return operand.Cast[D](*r0)
+			return operand.Cast[D](portable.ConvertE5M2F32ToZero(portable.ConvertF32U8ToNearestEven(operand.Cast[uint8](x))))
 		case num.ToNegativeInf:
-			r0 := new(num.Float8E5M2)
-			tiled.ConvertE5M2U8ToNegativeInf(r0, (*uint8)(unsafe.Pointer(&x)), 1)
-			return operand.Cast[D](*r0)
+			return operand.Cast[D](portable.ConvertE5M2F32ToNegativeInf(portable.ConvertF32U8ToNearestEven(operand.Cast[uint8](x))))
 		case num.ToPositiveInf:
-			r0 := new(num.Float8E5M2)
-			tiled.ConvertE5M2U8ToPositiveInf(r0, (*uint8)(unsafe.Pointer(&x)), 1)
-			return operand.Cast[D](*r0)
+			return operand.Cast[D](portable.ConvertE5M2F32ToPositiveInf(portable.ConvertF32U8ToNearestEven(operand.Cast[uint8](x))))
 		}
 	case unsafe.Sizeof(*new(D)) == 1 && kindD == operand.Float8E5M2 && unsafe.Sizeof(*new(S)) == 1 && kindS == operand.Float8E4M3:
 		switch mode {
 		case num.ToNearestEven:
-			r0 := new(num.Float8E5M2)
-			tiled.ConvertE5M2E4M3ToNearestEven(r0, (*num.Float8E4M3)(unsafe.Pointer(&x)), 1)
-			return operand.Cast[D](*r0)
+			return operand.Cast[D](portable.ConvertE5M2F32ToNearestEven(portable.ConvertF32E4M3ToNearestEven(operand.Cast[num.Float8E4M3](x))))
 		case num.ToZero:
-			r0 := new(num.Float8E5M2)
-			tiled.ConvertE5M2E4M3ToZero(r0, (*num.Float8E4M3)(unsafe.Pointer(&x)), 1)
-			return operand.Cast[D](*r0)
+			return operand.Cast[D](portable.ConvertE5M2F32ToZero(portable.ConvertF32E4M3ToNearestEven(operand.Cast[num.Float8E4M3](x))))
 		case num.ToNegativeInf:
-			r0 := new(num.Float8E5M2)
-			tiled.ConvertE5M2E4M3ToNegativeInf(r0, (*num.Float8E4M3)(unsafe.Pointer(&x)), 1)
-			return operand.Cast[D](*r0)
+			return operand.Cast[D](portable.ConvertE5M2F32ToNegativeInf(portable.ConvertF32E4M3ToNearestEven(operand.Cast[num.Float8E4M3](x))))
 		case num.ToPositiveInf:
-			r0 := new(num.Float8E5M2)
-			tiled.ConvertE5M2E4M3ToPositiveInf(r0, (*num.Float8E4M3)(unsafe.Pointer(&x)), 1)
-			return operand.Cast[D](*r0)
+			return operand.Cast[D](portable.ConvertE5M2F32ToPositiveInf(portable.ConvertF32E4M3ToNearestEven(operand.Cast[num.Float8E4M3](x))))
 		}
 	case unsafe.Sizeof(*new(D)) == 1 && kindD == operand.Float8E5M2 && unsafe.Sizeof(*new(S)) == 1 && kindS == operand.Float8E5M2:
 		switch mode {
 		case num.ToNearestEven:
-			r0 := new(num.Float8E5M2)
-			tiled.ConvertE5M2E5M2ToNearestEven(r0, (*num.Float8E5M2)(unsafe.Pointer(&x)), 1)
-			return operand.Cast[D](*r0)
+			return operand.Cast[D](portable.ConvertE5M2F32ToNearestEven(portable.ConvertF32E5M2ToNearestEven(operand.Cast[num.Float8E5M2](x))))
 		case num.ToZero:
-			r0 := new(num.Float8E5M2)
-			tiled.ConvertE5M2E5M2ToZero(r0, (*num.Float8E5M2)(unsafe.Pointer(&x)), 1)
-			return operand.Cast[D](*r0)
+			return operand.Cast[D](portable.ConvertE5M2F32ToZero(portable.ConvertF32E5M2ToNearestEven(operand.Cast[num.Float8E5M2](x))))
 		case num.ToNegativeInf:
-			r0 := new(num.Float8E5M2)
-			tiled.ConvertE5M2E5M2ToNegativeInf(r0, (*num.Float8E5M2)(unsafe.Pointer(&x)), 1)
-			return operand.Cast[D](*r0)
+			return operand.Cast[D](portable.ConvertE5M2F32ToNegativeInf(portable.ConvertF32E5M2ToNearestEven(operand.Cast[num.Float8E5M2](x))))
 		case num.ToPositiveInf:
-			r0 := new(num.Float8E5M2)
-			tiled.ConvertE5M2E5M2ToPositiveInf(r0, (*num.Float8E5M2)(unsafe.Pointer(&x)), 1)
-			return operand.Cast[D](*r0)
+			return operand.Cast[D](portable.ConvertE5M2F32ToPositiveInf(portable.ConvertF32E5M2ToNearestEven(operand.Cast[num.Float8E5M2](x))))
 		}
 	}
 	panic(operand.In("generic.Convert", operand.NoKernel(mode)))

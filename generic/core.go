@@ -32,13 +32,9 @@ func Atan2[T num.Real](y, x T) T {
 		r0 := scalar.Atan2F64(operand.Cast[float64](y), operand.Cast[float64](x))
 		return operand.Cast[T](r0)
 	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
-		r0 := new(num.Float16)
-		tiled.Atan2F16(r0, (*num.Float16)(unsafe.Pointer(&y)), (*num.Float16)(unsafe.Pointer(&x)), 1)
-		return operand.Cast[T](*r0)
+		return operand.Cast[T](portable.NarrowF16ToNearestEven(scalar.Atan2F32(portable.WidenF16(operand.Cast[num.Float16](y)), portable.WidenF16(operand.Cast[num.Float16](x)))))
 	default:
-		r0 := new(num.BFloat16)
-		tiled.Atan2BF16(r0, (*num.BFloat16)(unsafe.Pointer(&y)), (*num.BFloat16)(unsafe.Pointer(&x)), 1)
-		return operand.Cast[T](*r0)
+		return operand.Cast[T](portable.NarrowBF16ToNearestEven(scalar.Atan2F32(portable.WidenBF16(operand.Cast[num.BFloat16](y)), portable.WidenBF16(operand.Cast[num.BFloat16](x)))))
 	}
 }
 
@@ -260,13 +256,9 @@ func Pow[T num.Real](x, y T) T {
 		r0 := scalar.PowF64(operand.Cast[float64](x), operand.Cast[float64](y))
 		return operand.Cast[T](r0)
 	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
-		r0 := new(num.Float16)
-		tiled.PowF16(r0, (*num.Float16)(unsafe.Pointer(&x)), (*num.Float16)(unsafe.Pointer(&y)), 1)
-		return operand.Cast[T](*r0)
+		return operand.Cast[T](portable.NarrowF16ToNearestEven(portable.PowOfHalvesF32(portable.WidenF16(operand.Cast[num.Float16](x)), portable.WidenF16(operand.Cast[num.Float16](y)))))
 	default:
-		r0 := new(num.BFloat16)
-		tiled.PowBF16(r0, (*num.BFloat16)(unsafe.Pointer(&x)), (*num.BFloat16)(unsafe.Pointer(&y)), 1)
-		return operand.Cast[T](*r0)
+		return operand.Cast[T](portable.NarrowBF16ToNearestEven(portable.PowOfHalvesF32(portable.WidenBF16(operand.Cast[num.BFloat16](x)), portable.WidenBF16(operand.Cast[num.BFloat16](y)))))
 	}
 }
 

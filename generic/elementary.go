@@ -6,6 +6,7 @@ import (
 	"unsafe"
 
 	"github.com/devmath-go/devmath/internal/kernels/operand"
+	"github.com/devmath-go/devmath/internal/kernels/portable"
 	"github.com/devmath-go/devmath/internal/kernels/scalar"
 	"github.com/devmath-go/devmath/internal/kernels/tiled"
 	"github.com/devmath-go/devmath/num"
@@ -231,13 +232,9 @@ func Atan2Pi[T num.Real](y, x T) T {
 		r0 := scalar.Atan2PiF64(operand.Cast[float64](y), operand.Cast[float64](x))
 		return operand.Cast[T](r0)
 	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
-		r0 := new(num.Float16)
-		tiled.Atan2PiF16(r0, (*num.Float16)(unsafe.Pointer(&y)), (*num.Float16)(unsafe.Pointer(&x)), 1)
-		return operand.Cast[T](*r0)
+		return operand.Cast[T](portable.NarrowF16ToNearestEven(scalar.Atan2PiF32(portable.WidenF16(operand.Cast[num.Float16](y)), portable.WidenF16(operand.Cast[num.Float16](x)))))
 	default:
-		r0 := new(num.BFloat16)
-		tiled.Atan2PiBF16(r0, (*num.BFloat16)(unsafe.Pointer(&y)), (*num.BFloat16)(unsafe.Pointer(&x)), 1)
-		return operand.Cast[T](*r0)
+		return operand.Cast[T](portable.NarrowBF16ToNearestEven(scalar.Atan2PiF32(portable.WidenBF16(operand.Cast[num.BFloat16](y)), portable.WidenBF16(operand.Cast[num.BFloat16](x)))))
 	}
 }
 
@@ -460,13 +457,9 @@ func Hypot[T num.Real](x, y T) T {
 		r0 := scalar.HypotF64(operand.Cast[float64](x), operand.Cast[float64](y))
 		return operand.Cast[T](r0)
 	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
-		r0 := new(num.Float16)
-		tiled.HypotF16(r0, (*num.Float16)(unsafe.Pointer(&x)), (*num.Float16)(unsafe.Pointer(&y)), 1)
-		return operand.Cast[T](*r0)
+		return operand.Cast[T](portable.NarrowF16ToNearestEven(scalar.HypotF32(portable.WidenF16(operand.Cast[num.Float16](x)), portable.WidenF16(operand.Cast[num.Float16](y)))))
 	default:
-		r0 := new(num.BFloat16)
-		tiled.HypotBF16(r0, (*num.BFloat16)(unsafe.Pointer(&x)), (*num.BFloat16)(unsafe.Pointer(&y)), 1)
-		return operand.Cast[T](*r0)
+		return operand.Cast[T](portable.NarrowBF16ToNearestEven(scalar.HypotF32(portable.WidenBF16(operand.Cast[num.BFloat16](x)), portable.WidenBF16(operand.Cast[num.BFloat16](y)))))
 	}
 }
 
@@ -548,13 +541,9 @@ func Norm3[T num.Real](x, y, z T) T {
 		r0 := scalar.Norm3F64(operand.Cast[float64](x), operand.Cast[float64](y), operand.Cast[float64](z))
 		return operand.Cast[T](r0)
 	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
-		r0 := new(num.Float16)
-		tiled.Norm3F16(r0, (*num.Float16)(unsafe.Pointer(&x)), (*num.Float16)(unsafe.Pointer(&y)), (*num.Float16)(unsafe.Pointer(&z)), 1)
-		return operand.Cast[T](*r0)
+		return operand.Cast[T](portable.NarrowF16ToNearestEven(scalar.Norm3F32(portable.WidenF16(operand.Cast[num.Float16](x)), portable.WidenF16(operand.Cast[num.Float16](y)), portable.WidenF16(operand.Cast[num.Float16](z)))))
 	default:
-		r0 := new(num.BFloat16)
-		tiled.Norm3BF16(r0, (*num.BFloat16)(unsafe.Pointer(&x)), (*num.BFloat16)(unsafe.Pointer(&y)), (*num.BFloat16)(unsafe.Pointer(&z)), 1)
-		return operand.Cast[T](*r0)
+		return operand.Cast[T](portable.NarrowBF16ToNearestEven(scalar.Norm3F32(portable.WidenBF16(operand.Cast[num.BFloat16](x)), portable.WidenBF16(operand.Cast[num.BFloat16](y)), portable.WidenBF16(operand.Cast[num.BFloat16](z)))))
 	}
 }
 
@@ -576,13 +565,9 @@ func Norm4[T num.Real](x, y, z, w T) T {
 		r0 := scalar.Norm4F64(operand.Cast[float64](x), operand.Cast[float64](y), operand.Cast[float64](z), operand.Cast[float64](w))
 		return operand.Cast[T](r0)
 	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
-		r0 := new(num.Float16)
-		tiled.Norm4F16(r0, (*num.Float16)(unsafe.Pointer(&x)), (*num.Float16)(unsafe.Pointer(&y)), (*num.Float16)(unsafe.Pointer(&z)), (*num.Float16)(unsafe.Pointer(&w)), 1)
-		return operand.Cast[T](*r0)
+		return operand.Cast[T](portable.NarrowF16ToNearestEven(scalar.Norm4F32(portable.WidenF16(operand.Cast[num.Float16](x)), portable.WidenF16(operand.Cast[num.Float16](y)), portable.WidenF16(operand.Cast[num.Float16](z)), portable.WidenF16(operand.Cast[num.Float16](w)))))
 	default:
-		r0 := new(num.BFloat16)
-		tiled.Norm4BF16(r0, (*num.BFloat16)(unsafe.Pointer(&x)), (*num.BFloat16)(unsafe.Pointer(&y)), (*num.BFloat16)(unsafe.Pointer(&z)), (*num.BFloat16)(unsafe.Pointer(&w)), 1)
-		return operand.Cast[T](*r0)
+		return operand.Cast[T](portable.NarrowBF16ToNearestEven(scalar.Norm4F32(portable.WidenBF16(operand.Cast[num.BFloat16](x)), portable.WidenBF16(operand.Cast[num.BFloat16](y)), portable.WidenBF16(operand.Cast[num.BFloat16](z)), portable.WidenBF16(operand.Cast[num.BFloat16](w)))))
 	}
 }
 
@@ -608,13 +593,9 @@ func Pown[T num.Real](x T, n int32) T {
 		r0 := scalar.PownF64(operand.Cast[float64](x), operand.Cast[int32](n))
 		return operand.Cast[T](r0)
 	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
-		r0 := new(num.Float16)
-		tiled.PownF16(r0, (*num.Float16)(unsafe.Pointer(&x)), (*int32)(unsafe.Pointer(&n)), 1)
-		return operand.Cast[T](*r0)
+		return operand.Cast[T](portable.NarrowF16ToNearestEven(scalar.PownF32(portable.WidenF16(operand.Cast[num.Float16](x)), operand.Cast[int32](n))))
 	default:
-		r0 := new(num.BFloat16)
-		tiled.PownBF16(r0, (*num.BFloat16)(unsafe.Pointer(&x)), (*int32)(unsafe.Pointer(&n)), 1)
-		return operand.Cast[T](*r0)
+		return operand.Cast[T](portable.NarrowBF16ToNearestEven(scalar.PownF32(portable.WidenBF16(operand.Cast[num.BFloat16](x)), operand.Cast[int32](n))))
 	}
 }
 
@@ -643,13 +624,9 @@ func Powr[T num.Real](x, y T) T {
 		r0 := scalar.PowrF64(operand.Cast[float64](x), operand.Cast[float64](y))
 		return operand.Cast[T](r0)
 	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
-		r0 := new(num.Float16)
-		tiled.PowrF16(r0, (*num.Float16)(unsafe.Pointer(&x)), (*num.Float16)(unsafe.Pointer(&y)), 1)
-		return operand.Cast[T](*r0)
+		return operand.Cast[T](portable.NarrowF16ToNearestEven(scalar.PowrF32(portable.WidenF16(operand.Cast[num.Float16](x)), portable.WidenF16(operand.Cast[num.Float16](y)))))
 	default:
-		r0 := new(num.BFloat16)
-		tiled.PowrBF16(r0, (*num.BFloat16)(unsafe.Pointer(&x)), (*num.BFloat16)(unsafe.Pointer(&y)), 1)
-		return operand.Cast[T](*r0)
+		return operand.Cast[T](portable.NarrowBF16ToNearestEven(scalar.PowrF32(portable.WidenBF16(operand.Cast[num.BFloat16](x)), portable.WidenBF16(operand.Cast[num.BFloat16](y)))))
 	}
 }
 
@@ -700,13 +677,9 @@ func Rhypot[T num.Real](x, y T) T {
 		r0 := scalar.RhypotF64(operand.Cast[float64](x), operand.Cast[float64](y))
 		return operand.Cast[T](r0)
 	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
-		r0 := new(num.Float16)
-		tiled.RhypotF16(r0, (*num.Float16)(unsafe.Pointer(&x)), (*num.Float16)(unsafe.Pointer(&y)), 1)
-		return operand.Cast[T](*r0)
+		return operand.Cast[T](portable.NarrowF16ToNearestEven(scalar.RhypotF32(portable.WidenF16(operand.Cast[num.Float16](x)), portable.WidenF16(operand.Cast[num.Float16](y)))))
 	default:
-		r0 := new(num.BFloat16)
-		tiled.RhypotBF16(r0, (*num.BFloat16)(unsafe.Pointer(&x)), (*num.BFloat16)(unsafe.Pointer(&y)), 1)
-		return operand.Cast[T](*r0)
+		return operand.Cast[T](portable.NarrowBF16ToNearestEven(scalar.RhypotF32(portable.WidenBF16(operand.Cast[num.BFloat16](x)), portable.WidenBF16(operand.Cast[num.BFloat16](y)))))
 	}
 }
 
@@ -728,13 +701,9 @@ func Rnorm3[T num.Real](x, y, z T) T {
 		r0 := scalar.Rnorm3F64(operand.Cast[float64](x), operand.Cast[float64](y), operand.Cast[float64](z))
 		return operand.Cast[T](r0)
 	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
-		r0 := new(num.Float16)
-		tiled.Rnorm3F16(r0, (*num.Float16)(unsafe.Pointer(&x)), (*num.Float16)(unsafe.Pointer(&y)), (*num.Float16)(unsafe.Pointer(&z)), 1)
-		return operand.Cast[T](*r0)
+		return operand.Cast[T](portable.NarrowF16ToNearestEven(scalar.Rnorm3F32(portable.WidenF16(operand.Cast[num.Float16](x)), portable.WidenF16(operand.Cast[num.Float16](y)), portable.WidenF16(operand.Cast[num.Float16](z)))))
 	default:
-		r0 := new(num.BFloat16)
-		tiled.Rnorm3BF16(r0, (*num.BFloat16)(unsafe.Pointer(&x)), (*num.BFloat16)(unsafe.Pointer(&y)), (*num.BFloat16)(unsafe.Pointer(&z)), 1)
-		return operand.Cast[T](*r0)
+		return operand.Cast[T](portable.NarrowBF16ToNearestEven(scalar.Rnorm3F32(portable.WidenBF16(operand.Cast[num.BFloat16](x)), portable.WidenBF16(operand.Cast[num.BFloat16](y)), portable.WidenBF16(operand.Cast[num.BFloat16](z)))))
 	}
 }
 
@@ -756,13 +725,9 @@ func Rnorm4[T num.Real](x, y, z, w T) T {
 		r0 := scalar.Rnorm4F64(operand.Cast[float64](x), operand.Cast[float64](y), operand.Cast[float64](z), operand.Cast[float64](w))
 		return operand.Cast[T](r0)
 	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
-		r0 := new(num.Float16)
-		tiled.Rnorm4F16(r0, (*num.Float16)(unsafe.Pointer(&x)), (*num.Float16)(unsafe.Pointer(&y)), (*num.Float16)(unsafe.Pointer(&z)), (*num.Float16)(unsafe.Pointer(&w)), 1)
-		return operand.Cast[T](*r0)
+		return operand.Cast[T](portable.NarrowF16ToNearestEven(scalar.Rnorm4F32(portable.WidenF16(operand.Cast[num.Float16](x)), portable.WidenF16(operand.Cast[num.Float16](y)), portable.WidenF16(operand.Cast[num.Float16](z)), portable.WidenF16(operand.Cast[num.Float16](w)))))
 	default:
-		r0 := new(num.BFloat16)
-		tiled.Rnorm4BF16(r0, (*num.BFloat16)(unsafe.Pointer(&x)), (*num.BFloat16)(unsafe.Pointer(&y)), (*num.BFloat16)(unsafe.Pointer(&z)), (*num.BFloat16)(unsafe.Pointer(&w)), 1)
-		return operand.Cast[T](*r0)
+		return operand.Cast[T](portable.NarrowBF16ToNearestEven(scalar.Rnorm4F32(portable.WidenBF16(operand.Cast[num.BFloat16](x)), portable.WidenBF16(operand.Cast[num.BFloat16](y)), portable.WidenBF16(operand.Cast[num.BFloat16](z)), portable.WidenBF16(operand.Cast[num.BFloat16](w)))))
 	}
 }
 
@@ -787,13 +752,9 @@ func Rootn[T num.Real](x T, n int32) T {
 		r0 := scalar.RootnF64(operand.Cast[float64](x), operand.Cast[int32](n))
 		return operand.Cast[T](r0)
 	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
-		r0 := new(num.Float16)
-		tiled.RootnF16(r0, (*num.Float16)(unsafe.Pointer(&x)), (*int32)(unsafe.Pointer(&n)), 1)
-		return operand.Cast[T](*r0)
+		return operand.Cast[T](portable.NarrowF16ToNearestEven(scalar.RootnF32(portable.WidenF16(operand.Cast[num.Float16](x)), operand.Cast[int32](n))))
 	default:
-		r0 := new(num.BFloat16)
-		tiled.RootnBF16(r0, (*num.BFloat16)(unsafe.Pointer(&x)), (*int32)(unsafe.Pointer(&n)), 1)
-		return operand.Cast[T](*r0)
+		return operand.Cast[T](portable.NarrowBF16ToNearestEven(scalar.RootnF32(portable.WidenBF16(operand.Cast[num.BFloat16](x)), operand.Cast[int32](n))))
 	}
 }
 
@@ -872,13 +833,11 @@ func Sincos[T num.Real](x T) (sin, cos T) {
 		r0, r1 := scalar.SincosF64(operand.Cast[float64](x))
 		return operand.Cast[T](r0), operand.Cast[T](r1)
 	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
-		r0, r1 := new(num.Float16), new(num.Float16)
-		tiled.SincosF16(r0, r1, (*num.Float16)(unsafe.Pointer(&x)), 1)
-		return operand.Cast[T](*r0), operand.Cast[T](*r1)
+		v9, v10 := scalar.SincosF64(portable.ConvertF64F32ToNearestEven(portable.WidenF16(operand.Cast[num.Float16](x))))
+		return operand.Cast[T](num.NewFloat16(v9)), operand.Cast[T](num.NewFloat16(v10))
 	default:
-		r0, r1 := new(num.BFloat16), new(num.BFloat16)
-		tiled.SincosBF16(r0, r1, (*num.BFloat16)(unsafe.Pointer(&x)), 1)
-		return operand.Cast[T](*r0), operand.Cast[T](*r1)
+		v9, v10 := scalar.SincosF64(portable.ConvertF64F32ToNearestEven(portable.WidenBF16(operand.Cast[num.BFloat16](x))))
+		return operand.Cast[T](num.NewBFloat16(v9)), operand.Cast[T](num.NewBFloat16(v10))
 	}
 }
 
@@ -900,13 +859,11 @@ func SincosPi[T num.Real](x T) (sin, cos T) {
 		r0, r1 := scalar.SincosPiF64(operand.Cast[float64](x))
 		return operand.Cast[T](r0), operand.Cast[T](r1)
 	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
-		r0, r1 := new(num.Float16), new(num.Float16)
-		tiled.SincosPiF16(r0, r1, (*num.Float16)(unsafe.Pointer(&x)), 1)
-		return operand.Cast[T](*r0), operand.Cast[T](*r1)
+		v9, v10 := scalar.SincosPiF64(portable.ConvertF64F32ToNearestEven(portable.WidenF16(operand.Cast[num.Float16](x))))
+		return operand.Cast[T](num.NewFloat16(v9)), operand.Cast[T](num.NewFloat16(v10))
 	default:
-		r0, r1 := new(num.BFloat16), new(num.BFloat16)
-		tiled.SincosPiBF16(r0, r1, (*num.BFloat16)(unsafe.Pointer(&x)), 1)
-		return operand.Cast[T](*r0), operand.Cast[T](*r1)
+		v9, v10 := scalar.SincosPiF64(portable.ConvertF64F32ToNearestEven(portable.WidenBF16(operand.Cast[num.BFloat16](x))))
+		return operand.Cast[T](num.NewBFloat16(v9)), operand.Cast[T](num.NewBFloat16(v10))
 	}
 }
 

@@ -7,7 +7,6 @@ import (
 
 	"github.com/devmath-go/devmath/internal/kernels/operand"
 	"github.com/devmath-go/devmath/internal/kernels/portable"
-	"github.com/devmath-go/devmath/internal/kernels/tiled"
 	"github.com/devmath-go/devmath/num"
 )
 
@@ -261,13 +260,11 @@ func Frexp[T num.Real](x T) (frac T, exp int32) {
 		r0, r1 := portable.FrexpF64(operand.Cast[float64](x))
 		return operand.Cast[T](r0), operand.Cast[int32](r1)
 	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
-		r0, r1 := new(num.Float16), new(int32)
-		tiled.FrexpF16(r0, r1, (*num.Float16)(unsafe.Pointer(&x)), 1)
-		return operand.Cast[T](*r0), operand.Cast[int32](*r1)
+		v2, v3 := portable.FrexpF32(portable.WidenF16(operand.Cast[num.Float16](x)))
+		return operand.Cast[T](portable.NarrowF16ToZero(v2)), operand.Cast[int32](v3)
 	default:
-		r0, r1 := new(num.BFloat16), new(int32)
-		tiled.FrexpBF16(r0, r1, (*num.BFloat16)(unsafe.Pointer(&x)), 1)
-		return operand.Cast[T](*r0), operand.Cast[int32](*r1)
+		v2, v3 := portable.FrexpF32(portable.WidenBF16(operand.Cast[num.BFloat16](x)))
+		return operand.Cast[T](portable.NarrowBF16ToZero(v2)), operand.Cast[int32](v3)
 	}
 }
 
@@ -528,13 +525,9 @@ func Mod[T num.Real](x, y T) T {
 		r0 := portable.ModF64(operand.Cast[float64](x), operand.Cast[float64](y))
 		return operand.Cast[T](r0)
 	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
-		r0 := new(num.Float16)
-		tiled.ModF16(r0, (*num.Float16)(unsafe.Pointer(&x)), (*num.Float16)(unsafe.Pointer(&y)), 1)
-		return operand.Cast[T](*r0)
+		return operand.Cast[T](portable.NarrowF16ToZero(portable.ModF32(portable.WidenF16(operand.Cast[num.Float16](x)), portable.WidenF16(operand.Cast[num.Float16](y)))))
 	default:
-		r0 := new(num.BFloat16)
-		tiled.ModBF16(r0, (*num.BFloat16)(unsafe.Pointer(&x)), (*num.BFloat16)(unsafe.Pointer(&y)), 1)
-		return operand.Cast[T](*r0)
+		return operand.Cast[T](portable.NarrowBF16ToZero(portable.ModF32(portable.WidenBF16(operand.Cast[num.BFloat16](x)), portable.WidenBF16(operand.Cast[num.BFloat16](y)))))
 	}
 }
 
@@ -722,13 +715,9 @@ func Remainder[T num.Real](x, y T) T {
 		r0 := portable.RemainderF64(operand.Cast[float64](x), operand.Cast[float64](y))
 		return operand.Cast[T](r0)
 	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
-		r0 := new(num.Float16)
-		tiled.RemainderF16(r0, (*num.Float16)(unsafe.Pointer(&x)), (*num.Float16)(unsafe.Pointer(&y)), 1)
-		return operand.Cast[T](*r0)
+		return operand.Cast[T](portable.NarrowF16ToZero(portable.RemainderF32(portable.WidenF16(operand.Cast[num.Float16](x)), portable.WidenF16(operand.Cast[num.Float16](y)))))
 	default:
-		r0 := new(num.BFloat16)
-		tiled.RemainderBF16(r0, (*num.BFloat16)(unsafe.Pointer(&x)), (*num.BFloat16)(unsafe.Pointer(&y)), 1)
-		return operand.Cast[T](*r0)
+		return operand.Cast[T](portable.NarrowBF16ToZero(portable.RemainderF32(portable.WidenBF16(operand.Cast[num.BFloat16](x)), portable.WidenBF16(operand.Cast[num.BFloat16](y)))))
 	}
 }
 
@@ -752,13 +741,11 @@ func Remquo[T num.Real](x, y T) (rem T, quo int32) {
 		r0, r1 := portable.RemquoF64(operand.Cast[float64](x), operand.Cast[float64](y))
 		return operand.Cast[T](r0), operand.Cast[int32](r1)
 	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
-		r0, r1 := new(num.Float16), new(int32)
-		tiled.RemquoF16(r0, r1, (*num.Float16)(unsafe.Pointer(&x)), (*num.Float16)(unsafe.Pointer(&y)), 1)
-		return operand.Cast[T](*r0), operand.Cast[int32](*r1)
+		v4, v5 := portable.RemquoF32(portable.WidenF16(operand.Cast[num.Float16](x)), portable.WidenF16(operand.Cast[num.Float16](y)))
+		return operand.Cast[T](portable.NarrowF16ToZero(v4)), operand.Cast[int32](v5)
 	default:
-		r0, r1 := new(num.BFloat16), new(int32)
-		tiled.RemquoBF16(r0, r1, (*num.BFloat16)(unsafe.Pointer(&x)), (*num.BFloat16)(unsafe.Pointer(&y)), 1)
-		return operand.Cast[T](*r0), operand.Cast[int32](*r1)
+		v4, v5 := portable.RemquoF32(portable.WidenBF16(operand.Cast[num.BFloat16](x)), portable.WidenBF16(operand.Cast[num.BFloat16](y)))
+		return operand.Cast[T](portable.NarrowBF16ToZero(v4)), operand.Cast[int32](v5)
 	}
 }
 

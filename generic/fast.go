@@ -259,13 +259,9 @@ func FastPow[T num.Real](x, y T) T {
 		r0 := scalar.FastPowF64(operand.Cast[float64](x), operand.Cast[float64](y))
 		return operand.Cast[T](r0)
 	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
-		r0 := new(num.Float16)
-		tiled.FastPowF16(r0, (*num.Float16)(unsafe.Pointer(&x)), (*num.Float16)(unsafe.Pointer(&y)), 1)
-		return operand.Cast[T](*r0)
+		return operand.Cast[T](portable.NarrowF16ToNearestEven(scalar.FastPowF32(portable.WidenF16(operand.Cast[num.Float16](x)), portable.WidenF16(operand.Cast[num.Float16](y)))))
 	default:
-		r0 := new(num.BFloat16)
-		tiled.FastPowBF16(r0, (*num.BFloat16)(unsafe.Pointer(&x)), (*num.BFloat16)(unsafe.Pointer(&y)), 1)
-		return operand.Cast[T](*r0)
+		return operand.Cast[T](portable.NarrowBF16ToNearestEven(scalar.FastPowF32(portable.WidenBF16(operand.Cast[num.BFloat16](x)), portable.WidenBF16(operand.Cast[num.BFloat16](y)))))
 	}
 }
 
@@ -369,13 +365,11 @@ func FastSincos[T num.Real](x T) (sin, cos T) {
 		r0, r1 := scalar.FastSincosF64(operand.Cast[float64](x))
 		return operand.Cast[T](r0), operand.Cast[T](r1)
 	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
-		r0, r1 := new(num.Float16), new(num.Float16)
-		tiled.FastSincosF16(r0, r1, (*num.Float16)(unsafe.Pointer(&x)), 1)
-		return operand.Cast[T](*r0), operand.Cast[T](*r1)
+		v2, v3 := scalar.FastSincosF32(portable.WidenF16(operand.Cast[num.Float16](x)))
+		return operand.Cast[T](portable.NarrowF16ToNearestEven(v2)), operand.Cast[T](portable.NarrowF16ToNearestEven(v3))
 	default:
-		r0, r1 := new(num.BFloat16), new(num.BFloat16)
-		tiled.FastSincosBF16(r0, r1, (*num.BFloat16)(unsafe.Pointer(&x)), 1)
-		return operand.Cast[T](*r0), operand.Cast[T](*r1)
+		v2, v3 := scalar.FastSincosF32(portable.WidenBF16(operand.Cast[num.BFloat16](x)))
+		return operand.Cast[T](portable.NarrowBF16ToNearestEven(v2)), operand.Cast[T](portable.NarrowBF16ToNearestEven(v3))
 	}
 }
 

@@ -8,7 +8,6 @@ import (
 	"github.com/devmath-go/devmath/internal/kernels/operand"
 	"github.com/devmath-go/devmath/internal/kernels/portable"
 	"github.com/devmath-go/devmath/internal/kernels/scalar"
-	"github.com/devmath-go/devmath/internal/kernels/tiled"
 	"github.com/devmath-go/devmath/num"
 )
 
@@ -52,17 +51,11 @@ func AddRounded[T num.Real](x, y T, mode num.Rounding) T {
 			r0 := portable.AddF16(operand.Cast[num.Float16](x), operand.Cast[num.Float16](y))
 			return operand.Cast[T](r0)
 		case num.ToZero:
-			r0 := new(num.Float16)
-			tiled.AddRoundedF16ToZero(r0, (*num.Float16)(unsafe.Pointer(&x)), (*num.Float16)(unsafe.Pointer(&y)), 1)
-			return operand.Cast[T](*r0)
+			return operand.Cast[T](portable.NarrowF16ToZero(portable.AddRoundedF32ToZero(portable.WidenF16(operand.Cast[num.Float16](x)), portable.WidenF16(operand.Cast[num.Float16](y)))))
 		case num.ToNegativeInf:
-			r0 := new(num.Float16)
-			tiled.AddRoundedF16ToNegativeInf(r0, (*num.Float16)(unsafe.Pointer(&x)), (*num.Float16)(unsafe.Pointer(&y)), 1)
-			return operand.Cast[T](*r0)
+			return operand.Cast[T](portable.NarrowF16ToNegativeInf(portable.AddRoundedF32ToNegativeInf(portable.WidenF16(operand.Cast[num.Float16](x)), portable.WidenF16(operand.Cast[num.Float16](y)))))
 		case num.ToPositiveInf:
-			r0 := new(num.Float16)
-			tiled.AddRoundedF16ToPositiveInf(r0, (*num.Float16)(unsafe.Pointer(&x)), (*num.Float16)(unsafe.Pointer(&y)), 1)
-			return operand.Cast[T](*r0)
+			return operand.Cast[T](portable.NarrowF16ToPositiveInf(portable.AddRoundedF32ToPositiveInf(portable.WidenF16(operand.Cast[num.Float16](x)), portable.WidenF16(operand.Cast[num.Float16](y)))))
 		}
 	default:
 		switch mode {
@@ -70,17 +63,11 @@ func AddRounded[T num.Real](x, y T, mode num.Rounding) T {
 			r0 := portable.AddBF16(operand.Cast[num.BFloat16](x), operand.Cast[num.BFloat16](y))
 			return operand.Cast[T](r0)
 		case num.ToZero:
-			r0 := new(num.BFloat16)
-			tiled.AddRoundedBF16ToZero(r0, (*num.BFloat16)(unsafe.Pointer(&x)), (*num.BFloat16)(unsafe.Pointer(&y)), 1)
-			return operand.Cast[T](*r0)
+			return operand.Cast[T](portable.NarrowBF16ToZero(portable.AddRoundedF32ToZero(portable.WidenBF16(operand.Cast[num.BFloat16](x)), portable.WidenBF16(operand.Cast[num.BFloat16](y)))))
 		case num.ToNegativeInf:
-			r0 := new(num.BFloat16)
-			tiled.AddRoundedBF16ToNegativeInf(r0, (*num.BFloat16)(unsafe.Pointer(&x)), (*num.BFloat16)(unsafe.Pointer(&y)), 1)
-			return operand.Cast[T](*r0)
+			return operand.Cast[T](portable.NarrowBF16ToNegativeInf(portable.AddRoundedF32ToNegativeInf(portable.WidenBF16(operand.Cast[num.BFloat16](x)), portable.WidenBF16(operand.Cast[num.BFloat16](y)))))
 		case num.ToPositiveInf:
-			r0 := new(num.BFloat16)
-			tiled.AddRoundedBF16ToPositiveInf(r0, (*num.BFloat16)(unsafe.Pointer(&x)), (*num.BFloat16)(unsafe.Pointer(&y)), 1)
-			return operand.Cast[T](*r0)
+			return operand.Cast[T](portable.NarrowBF16ToPositiveInf(portable.AddRoundedF32ToPositiveInf(portable.WidenBF16(operand.Cast[num.BFloat16](x)), portable.WidenBF16(operand.Cast[num.BFloat16](y)))))
 		}
 	}
 	panic(operand.In("generic.AddRounded", operand.NoKernel(mode)))
@@ -126,17 +113,11 @@ func DivRounded[T num.Real](x, y T, mode num.Rounding) T {
 			r0 := portable.DivF16(operand.Cast[num.Float16](x), operand.Cast[num.Float16](y))
 			return operand.Cast[T](r0)
 		case num.ToZero:
-			r0 := new(num.Float16)
-			tiled.DivRoundedF16ToZero(r0, (*num.Float16)(unsafe.Pointer(&x)), (*num.Float16)(unsafe.Pointer(&y)), 1)
-			return operand.Cast[T](*r0)
+			return operand.Cast[T](portable.NarrowF16ToZero(portable.DivRoundedF32ToZero(portable.WidenF16(operand.Cast[num.Float16](x)), portable.WidenF16(operand.Cast[num.Float16](y)))))
 		case num.ToNegativeInf:
-			r0 := new(num.Float16)
-			tiled.DivRoundedF16ToNegativeInf(r0, (*num.Float16)(unsafe.Pointer(&x)), (*num.Float16)(unsafe.Pointer(&y)), 1)
-			return operand.Cast[T](*r0)
+			return operand.Cast[T](portable.NarrowF16ToNegativeInf(portable.DivRoundedF32ToNegativeInf(portable.WidenF16(operand.Cast[num.Float16](x)), portable.WidenF16(operand.Cast[num.Float16](y)))))
 		case num.ToPositiveInf:
-			r0 := new(num.Float16)
-			tiled.DivRoundedF16ToPositiveInf(r0, (*num.Float16)(unsafe.Pointer(&x)), (*num.Float16)(unsafe.Pointer(&y)), 1)
-			return operand.Cast[T](*r0)
+			return operand.Cast[T](portable.NarrowF16ToPositiveInf(portable.DivRoundedF32ToPositiveInf(portable.WidenF16(operand.Cast[num.Float16](x)), portable.WidenF16(operand.Cast[num.Float16](y)))))
 		}
 	default:
 		switch mode {
@@ -144,17 +125,11 @@ func DivRounded[T num.Real](x, y T, mode num.Rounding) T {
 			r0 := portable.DivBF16(operand.Cast[num.BFloat16](x), operand.Cast[num.BFloat16](y))
 			return operand.Cast[T](r0)
 		case num.ToZero:
-			r0 := new(num.BFloat16)
-			tiled.DivRoundedBF16ToZero(r0, (*num.BFloat16)(unsafe.Pointer(&x)), (*num.BFloat16)(unsafe.Pointer(&y)), 1)
-			return operand.Cast[T](*r0)
+			return operand.Cast[T](portable.NarrowBF16ToZero(portable.DivRoundedF32ToZero(portable.WidenBF16(operand.Cast[num.BFloat16](x)), portable.WidenBF16(operand.Cast[num.BFloat16](y)))))
 		case num.ToNegativeInf:
-			r0 := new(num.BFloat16)
-			tiled.DivRoundedBF16ToNegativeInf(r0, (*num.BFloat16)(unsafe.Pointer(&x)), (*num.BFloat16)(unsafe.Pointer(&y)), 1)
-			return operand.Cast[T](*r0)
+			return operand.Cast[T](portable.NarrowBF16ToNegativeInf(portable.DivRoundedF32ToNegativeInf(portable.WidenBF16(operand.Cast[num.BFloat16](x)), portable.WidenBF16(operand.Cast[num.BFloat16](y)))))
 		case num.ToPositiveInf:
-			r0 := new(num.BFloat16)
-			tiled.DivRoundedBF16ToPositiveInf(r0, (*num.BFloat16)(unsafe.Pointer(&x)), (*num.BFloat16)(unsafe.Pointer(&y)), 1)
-			return operand.Cast[T](*r0)
+			return operand.Cast[T](portable.NarrowBF16ToPositiveInf(portable.DivRoundedF32ToPositiveInf(portable.WidenBF16(operand.Cast[num.BFloat16](x)), portable.WidenBF16(operand.Cast[num.BFloat16](y)))))
 		}
 	}
 	panic(operand.In("generic.DivRounded", operand.NoKernel(mode)))
@@ -200,17 +175,11 @@ func FMARounded[T num.Real](x, y, z T, mode num.Rounding) T {
 			r0 := portable.FMAF16(operand.Cast[num.Float16](x), operand.Cast[num.Float16](y), operand.Cast[num.Float16](z))
 			return operand.Cast[T](r0)
 		case num.ToZero:
-			r0 := new(num.Float16)
-			tiled.FMARoundedF16ToZero(r0, (*num.Float16)(unsafe.Pointer(&x)), (*num.Float16)(unsafe.Pointer(&y)), (*num.Float16)(unsafe.Pointer(&z)), 1)
-			return operand.Cast[T](*r0)
+			return operand.Cast[T](portable.NarrowF16ToZero(portable.FMARoundedF32ToZero(portable.WidenF16(operand.Cast[num.Float16](x)), portable.WidenF16(operand.Cast[num.Float16](y)), portable.WidenF16(operand.Cast[num.Float16](z)))))
 		case num.ToNegativeInf:
-			r0 := new(num.Float16)
-			tiled.FMARoundedF16ToNegativeInf(r0, (*num.Float16)(unsafe.Pointer(&x)), (*num.Float16)(unsafe.Pointer(&y)), (*num.Float16)(unsafe.Pointer(&z)), 1)
-			return operand.Cast[T](*r0)
+			return operand.Cast[T](portable.NarrowF16ToNegativeInf(portable.FMARoundedF32ToNegativeInf(portable.WidenF16(operand.Cast[num.Float16](x)), portable.WidenF16(operand.Cast[num.Float16](y)), portable.WidenF16(operand.Cast[num.Float16](z)))))
 		case num.ToPositiveInf:
-			r0 := new(num.Float16)
-			tiled.FMARoundedF16ToPositiveInf(r0, (*num.Float16)(unsafe.Pointer(&x)), (*num.Float16)(unsafe.Pointer(&y)), (*num.Float16)(unsafe.Pointer(&z)), 1)
-			return operand.Cast[T](*r0)
+			return operand.Cast[T](portable.NarrowF16ToPositiveInf(portable.FMARoundedF32ToPositiveInf(portable.WidenF16(operand.Cast[num.Float16](x)), portable.WidenF16(operand.Cast[num.Float16](y)), portable.WidenF16(operand.Cast[num.Float16](z)))))
 		}
 	default:
 		switch mode {
@@ -218,17 +187,11 @@ func FMARounded[T num.Real](x, y, z T, mode num.Rounding) T {
 			r0 := portable.FMABF16(operand.Cast[num.BFloat16](x), operand.Cast[num.BFloat16](y), operand.Cast[num.BFloat16](z))
 			return operand.Cast[T](r0)
 		case num.ToZero:
-			r0 := new(num.BFloat16)
-			tiled.FMARoundedBF16ToZero(r0, (*num.BFloat16)(unsafe.Pointer(&x)), (*num.BFloat16)(unsafe.Pointer(&y)), (*num.BFloat16)(unsafe.Pointer(&z)), 1)
-			return operand.Cast[T](*r0)
+			return operand.Cast[T](portable.NarrowBF16ToZero(portable.FMARoundedF32ToZero(portable.WidenBF16(operand.Cast[num.BFloat16](x)), portable.WidenBF16(operand.Cast[num.BFloat16](y)), portable.WidenBF16(operand.Cast[num.BFloat16](z)))))
 		case num.ToNegativeInf:
-			r0 := new(num.BFloat16)
-			tiled.FMARoundedBF16ToNegativeInf(r0, (*num.BFloat16)(unsafe.Pointer(&x)), (*num.BFloat16)(unsafe.Pointer(&y)), (*num.BFloat16)(unsafe.Pointer(&z)), 1)
-			return operand.Cast[T](*r0)
+			return operand.Cast[T](portable.NarrowBF16ToNegativeInf(portable.FMARoundedF32ToNegativeInf(portable.WidenBF16(operand.Cast[num.BFloat16](x)), portable.WidenBF16(operand.Cast[num.BFloat16](y)), portable.WidenBF16(operand.Cast[num.BFloat16](z)))))
 		case num.ToPositiveInf:
-			r0 := new(num.BFloat16)
-			tiled.FMARoundedBF16ToPositiveInf(r0, (*num.BFloat16)(unsafe.Pointer(&x)), (*num.BFloat16)(unsafe.Pointer(&y)), (*num.BFloat16)(unsafe.Pointer(&z)), 1)
-			return operand.Cast[T](*r0)
+			return operand.Cast[T](portable.NarrowBF16ToPositiveInf(portable.FMARoundedF32ToPositiveInf(portable.WidenBF16(operand.Cast[num.BFloat16](x)), portable.WidenBF16(operand.Cast[num.BFloat16](y)), portable.WidenBF16(operand.Cast[num.BFloat16](z)))))
 		}
 	}
 	panic(operand.In("generic.FMARounded", operand.NoKernel(mode)))
@@ -274,17 +237,11 @@ func MulRounded[T num.Real](x, y T, mode num.Rounding) T {
 			r0 := portable.MulF16(operand.Cast[num.Float16](x), operand.Cast[num.Float16](y))
 			return operand.Cast[T](r0)
 		case num.ToZero:
-			r0 := new(num.Float16)
-			tiled.MulRoundedF16ToZero(r0, (*num.Float16)(unsafe.Pointer(&x)), (*num.Float16)(unsafe.Pointer(&y)), 1)
-			return operand.Cast[T](*r0)
+			return operand.Cast[T](portable.NarrowF16ToZero(portable.MulRoundedF32ToZero(portable.WidenF16(operand.Cast[num.Float16](x)), portable.WidenF16(operand.Cast[num.Float16](y)))))
 		case num.ToNegativeInf:
-			r0 := new(num.Float16)
-			tiled.MulRoundedF16ToNegativeInf(r0, (*num.Float16)(unsafe.Pointer(&x)), (*num.Float16)(unsafe.Pointer(&y)), 1)
-			return operand.Cast[T](*r0)
+			return operand.Cast[T](portable.NarrowF16ToNegativeInf(portable.MulRoundedF32ToNegativeInf(portable.WidenF16(operand.Cast[num.Float16](x)), portable.WidenF16(operand.Cast[num.Float16](y)))))
 		case num.ToPositiveInf:
-			r0 := new(num.Float16)
-			tiled.MulRoundedF16ToPositiveInf(r0, (*num.Float16)(unsafe.Pointer(&x)), (*num.Float16)(unsafe.Pointer(&y)), 1)
-			return operand.Cast[T](*r0)
+			return operand.Cast[T](portable.NarrowF16ToPositiveInf(portable.MulRoundedF32ToPositiveInf(portable.WidenF16(operand.Cast[num.Float16](x)), portable.WidenF16(operand.Cast[num.Float16](y)))))
 		}
 	default:
 		switch mode {
@@ -292,17 +249,11 @@ func MulRounded[T num.Real](x, y T, mode num.Rounding) T {
 			r0 := portable.MulBF16(operand.Cast[num.BFloat16](x), operand.Cast[num.BFloat16](y))
 			return operand.Cast[T](r0)
 		case num.ToZero:
-			r0 := new(num.BFloat16)
-			tiled.MulRoundedBF16ToZero(r0, (*num.BFloat16)(unsafe.Pointer(&x)), (*num.BFloat16)(unsafe.Pointer(&y)), 1)
-			return operand.Cast[T](*r0)
+			return operand.Cast[T](portable.NarrowBF16ToZero(portable.MulRoundedF32ToZero(portable.WidenBF16(operand.Cast[num.BFloat16](x)), portable.WidenBF16(operand.Cast[num.BFloat16](y)))))
 		case num.ToNegativeInf:
-			r0 := new(num.BFloat16)
-			tiled.MulRoundedBF16ToNegativeInf(r0, (*num.BFloat16)(unsafe.Pointer(&x)), (*num.BFloat16)(unsafe.Pointer(&y)), 1)
-			return operand.Cast[T](*r0)
+			return operand.Cast[T](portable.NarrowBF16ToNegativeInf(portable.MulRoundedF32ToNegativeInf(portable.WidenBF16(operand.Cast[num.BFloat16](x)), portable.WidenBF16(operand.Cast[num.BFloat16](y)))))
 		case num.ToPositiveInf:
-			r0 := new(num.BFloat16)
-			tiled.MulRoundedBF16ToPositiveInf(r0, (*num.BFloat16)(unsafe.Pointer(&x)), (*num.BFloat16)(unsafe.Pointer(&y)), 1)
-			return operand.Cast[T](*r0)
+			return operand.Cast[T](portable.NarrowBF16ToPositiveInf(portable.MulRoundedF32ToPositiveInf(portable.WidenBF16(operand.Cast[num.BFloat16](x)), portable.WidenBF16(operand.Cast[num.BFloat16](y)))))
 		}
 	}
 	panic(operand.In("generic.MulRounded", operand.NoKernel(mode)))
@@ -348,17 +299,11 @@ func RecipRounded[T num.Real](x T, mode num.Rounding) T {
 			r0 := portable.RecipF16(operand.Cast[num.Float16](x))
 			return operand.Cast[T](r0)
 		case num.ToZero:
-			r0 := new(num.Float16)
-			tiled.RecipRoundedF16ToZero(r0, (*num.Float16)(unsafe.Pointer(&x)), 1)
-			return operand.Cast[T](*r0)
+			return operand.Cast[T](portable.NarrowF16ToZero(portable.RecipRoundedF32ToZero(portable.WidenF16(operand.Cast[num.Float16](x)))))
 		case num.ToNegativeInf:
-			r0 := new(num.Float16)
-			tiled.RecipRoundedF16ToNegativeInf(r0, (*num.Float16)(unsafe.Pointer(&x)), 1)
-			return operand.Cast[T](*r0)
+			return operand.Cast[T](portable.NarrowF16ToNegativeInf(portable.RecipRoundedF32ToNegativeInf(portable.WidenF16(operand.Cast[num.Float16](x)))))
 		case num.ToPositiveInf:
-			r0 := new(num.Float16)
-			tiled.RecipRoundedF16ToPositiveInf(r0, (*num.Float16)(unsafe.Pointer(&x)), 1)
-			return operand.Cast[T](*r0)
+			return operand.Cast[T](portable.NarrowF16ToPositiveInf(portable.RecipRoundedF32ToPositiveInf(portable.WidenF16(operand.Cast[num.Float16](x)))))
 		}
 	default:
 		switch mode {
@@ -366,17 +311,11 @@ func RecipRounded[T num.Real](x T, mode num.Rounding) T {
 			r0 := portable.RecipBF16(operand.Cast[num.BFloat16](x))
 			return operand.Cast[T](r0)
 		case num.ToZero:
-			r0 := new(num.BFloat16)
-			tiled.RecipRoundedBF16ToZero(r0, (*num.BFloat16)(unsafe.Pointer(&x)), 1)
-			return operand.Cast[T](*r0)
+			return operand.Cast[T](portable.NarrowBF16ToZero(portable.RecipRoundedF32ToZero(portable.WidenBF16(operand.Cast[num.BFloat16](x)))))
 		case num.ToNegativeInf:
-			r0 := new(num.BFloat16)
-			tiled.RecipRoundedBF16ToNegativeInf(r0, (*num.BFloat16)(unsafe.Pointer(&x)), 1)
-			return operand.Cast[T](*r0)
+			return operand.Cast[T](portable.NarrowBF16ToNegativeInf(portable.RecipRoundedF32ToNegativeInf(portable.WidenBF16(operand.Cast[num.BFloat16](x)))))
 		case num.ToPositiveInf:
-			r0 := new(num.BFloat16)
-			tiled.RecipRoundedBF16ToPositiveInf(r0, (*num.BFloat16)(unsafe.Pointer(&x)), 1)
-			return operand.Cast[T](*r0)
+			return operand.Cast[T](portable.NarrowBF16ToPositiveInf(portable.RecipRoundedF32ToPositiveInf(portable.WidenBF16(operand.Cast[num.BFloat16](x)))))
 		}
 	}
 	panic(operand.In("generic.RecipRounded", operand.NoKernel(mode)))
@@ -422,17 +361,11 @@ func SqrtRounded[T num.Real](x T, mode num.Rounding) T {
 			r0 := portable.SqrtF16(operand.Cast[num.Float16](x))
 			return operand.Cast[T](r0)
 		case num.ToZero:
-			r0 := new(num.Float16)
-			tiled.SqrtRoundedF16ToZero(r0, (*num.Float16)(unsafe.Pointer(&x)), 1)
-			return operand.Cast[T](*r0)
+			return operand.Cast[T](portable.NarrowF16ToZero(portable.SqrtRoundedF32ToZero(portable.WidenF16(operand.Cast[num.Float16](x)))))
 		case num.ToNegativeInf:
-			r0 := new(num.Float16)
-			tiled.SqrtRoundedF16ToNegativeInf(r0, (*num.Float16)(unsafe.Pointer(&x)), 1)
-			return operand.Cast[T](*r0)
+			return operand.Cast[T](portable.NarrowF16ToNegativeInf(portable.SqrtRoundedF32ToNegativeInf(portable.WidenF16(operand.Cast[num.Float16](x)))))
 		case num.ToPositiveInf:
-			r0 := new(num.Float16)
-			tiled.SqrtRoundedF16ToPositiveInf(r0, (*num.Float16)(unsafe.Pointer(&x)), 1)
-			return operand.Cast[T](*r0)
+			return operand.Cast[T](portable.NarrowF16ToPositiveInf(portable.SqrtRoundedF32ToPositiveInf(portable.WidenF16(operand.Cast[num.Float16](x)))))
 		}
 	default:
 		switch mode {
@@ -440,17 +373,11 @@ func SqrtRounded[T num.Real](x T, mode num.Rounding) T {
 			r0 := portable.SqrtBF16(operand.Cast[num.BFloat16](x))
 			return operand.Cast[T](r0)
 		case num.ToZero:
-			r0 := new(num.BFloat16)
-			tiled.SqrtRoundedBF16ToZero(r0, (*num.BFloat16)(unsafe.Pointer(&x)), 1)
-			return operand.Cast[T](*r0)
+			return operand.Cast[T](portable.NarrowBF16ToZero(portable.SqrtRoundedF32ToZero(portable.WidenBF16(operand.Cast[num.BFloat16](x)))))
 		case num.ToNegativeInf:
-			r0 := new(num.BFloat16)
-			tiled.SqrtRoundedBF16ToNegativeInf(r0, (*num.BFloat16)(unsafe.Pointer(&x)), 1)
-			return operand.Cast[T](*r0)
+			return operand.Cast[T](portable.NarrowBF16ToNegativeInf(portable.SqrtRoundedF32ToNegativeInf(portable.WidenBF16(operand.Cast[num.BFloat16](x)))))
 		case num.ToPositiveInf:
-			r0 := new(num.BFloat16)
-			tiled.SqrtRoundedBF16ToPositiveInf(r0, (*num.BFloat16)(unsafe.Pointer(&x)), 1)
-			return operand.Cast[T](*r0)
+			return operand.Cast[T](portable.NarrowBF16ToPositiveInf(portable.SqrtRoundedF32ToPositiveInf(portable.WidenBF16(operand.Cast[num.BFloat16](x)))))
 		}
 	}
 	panic(operand.In("generic.SqrtRounded", operand.NoKernel(mode)))
@@ -496,17 +423,11 @@ func SubRounded[T num.Real](x, y T, mode num.Rounding) T {
 			r0 := portable.SubF16(operand.Cast[num.Float16](x), operand.Cast[num.Float16](y))
 			return operand.Cast[T](r0)
 		case num.ToZero:
-			r0 := new(num.Float16)
-			tiled.SubRoundedF16ToZero(r0, (*num.Float16)(unsafe.Pointer(&x)), (*num.Float16)(unsafe.Pointer(&y)), 1)
-			return operand.Cast[T](*r0)
+			return operand.Cast[T](portable.NarrowF16ToZero(portable.SubRoundedF32ToZero(portable.WidenF16(operand.Cast[num.Float16](x)), portable.WidenF16(operand.Cast[num.Float16](y)))))
 		case num.ToNegativeInf:
-			r0 := new(num.Float16)
-			tiled.SubRoundedF16ToNegativeInf(r0, (*num.Float16)(unsafe.Pointer(&x)), (*num.Float16)(unsafe.Pointer(&y)), 1)
-			return operand.Cast[T](*r0)
+			return operand.Cast[T](portable.NarrowF16ToNegativeInf(portable.SubRoundedF32ToNegativeInf(portable.WidenF16(operand.Cast[num.Float16](x)), portable.WidenF16(operand.Cast[num.Float16](y)))))
 		case num.ToPositiveInf:
-			r0 := new(num.Float16)
-			tiled.SubRoundedF16ToPositiveInf(r0, (*num.Float16)(unsafe.Pointer(&x)), (*num.Float16)(unsafe.Pointer(&y)), 1)
-			return operand.Cast[T](*r0)
+			return operand.Cast[T](portable.NarrowF16ToPositiveInf(portable.SubRoundedF32ToPositiveInf(portable.WidenF16(operand.Cast[num.Float16](x)), portable.WidenF16(operand.Cast[num.Float16](y)))))
 		}
 	default:
 		switch mode {
@@ -514,17 +435,11 @@ func SubRounded[T num.Real](x, y T, mode num.Rounding) T {
 			r0 := portable.SubBF16(operand.Cast[num.BFloat16](x), operand.Cast[num.BFloat16](y))
 			return operand.Cast[T](r0)
 		case num.ToZero:
-			r0 := new(num.BFloat16)
-			tiled.SubRoundedBF16ToZero(r0, (*num.BFloat16)(unsafe.Pointer(&x)), (*num.BFloat16)(unsafe.Pointer(&y)), 1)
-			return operand.Cast[T](*r0)
+			return operand.Cast[T](portable.NarrowBF16ToZero(portable.SubRoundedF32ToZero(portable.WidenBF16(operand.Cast[num.BFloat16](x)), portable.WidenBF16(operand.Cast[num.BFloat16](y)))))
 		case num.ToNegativeInf:
-			r0 := new(num.BFloat16)
-			tiled.SubRoundedBF16ToNegativeInf(r0, (*num.BFloat16)(unsafe.Pointer(&x)), (*num.BFloat16)(unsafe.Pointer(&y)), 1)
-			return operand.Cast[T](*r0)
+			return operand.Cast[T](portable.NarrowBF16ToNegativeInf(portable.SubRoundedF32ToNegativeInf(portable.WidenBF16(operand.Cast[num.BFloat16](x)), portable.WidenBF16(operand.Cast[num.BFloat16](y)))))
 		case num.ToPositiveInf:
-			r0 := new(num.BFloat16)
-			tiled.SubRoundedBF16ToPositiveInf(r0, (*num.BFloat16)(unsafe.Pointer(&x)), (*num.BFloat16)(unsafe.Pointer(&y)), 1)
-			return operand.Cast[T](*r0)
+			return operand.Cast[T](portable.NarrowBF16ToPositiveInf(portable.SubRoundedF32ToPositiveInf(portable.WidenBF16(operand.Cast[num.BFloat16](x)), portable.WidenBF16(operand.Cast[num.BFloat16](y)))))
 		}
 	}
 	panic(operand.In("generic.SubRounded", operand.NoKernel(mode)))

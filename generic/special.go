@@ -6,6 +6,7 @@ import (
 	"unsafe"
 
 	"github.com/devmath-go/devmath/internal/kernels/operand"
+	"github.com/devmath-go/devmath/internal/kernels/portable"
 	"github.com/devmath-go/devmath/internal/kernels/scalar"
 	"github.com/devmath-go/devmath/internal/kernels/tiled"
 	"github.com/devmath-go/devmath/num"
@@ -323,13 +324,11 @@ func LgammaSign[T num.Real](x T) (dst T, sign int32) {
 		r0, r1 := scalar.LgammaSignF64(operand.Cast[float64](x))
 		return operand.Cast[T](r0), operand.Cast[int32](r1)
 	case unsafe.Sizeof(*new(T)) == 2 && operand.KindOf[T]() == operand.Float16:
-		r0, r1 := new(num.Float16), new(int32)
-		tiled.LgammaSignF16(r0, r1, (*num.Float16)(unsafe.Pointer(&x)), 1)
-		return operand.Cast[T](*r0), operand.Cast[int32](*r1)
+		v7, v8 := scalar.LgammaSignF64(portable.ConvertF64F32ToNearestEven(portable.WidenF16(operand.Cast[num.Float16](x))))
+		return operand.Cast[T](num.NewFloat16(v7)), operand.Cast[int32](v8)
 	default:
-		r0, r1 := new(num.BFloat16), new(int32)
-		tiled.LgammaSignBF16(r0, r1, (*num.BFloat16)(unsafe.Pointer(&x)), 1)
-		return operand.Cast[T](*r0), operand.Cast[int32](*r1)
+		v7, v8 := scalar.LgammaSignF64(portable.ConvertF64F32ToNearestEven(portable.WidenBF16(operand.Cast[num.BFloat16](x))))
+		return operand.Cast[T](num.NewBFloat16(v7)), operand.Cast[int32](v8)
 	}
 }
 

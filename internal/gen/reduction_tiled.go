@@ -39,7 +39,12 @@ func (w *stepWriter) foldTiles(fold *formula.Node) {
 		w.line("%s := %s(%s)", name, typedName(fold.Instance), w.value(terms))
 	} else {
 		w.scalarsFor(terms)
-		w.line("var %s %s\n{", name, fold.Elem)
+		w.line("var %s %s", name, fold.Elem)
+		w.line("if count := len(x); 0 < count && count <= shortTerms {")
+		body, tile := w.tileOf(terms)
+		w.line("%s := %s", list(body.scratch, "$name"), list(body.scratch, "&new([shortTerms]$elem)[0]"))
+		w.line("%s := %s", list(w.inputs, "$name"), list(w.inputs, "&$name[0]"))
+		w.line("%s%s = %s(unsafe.Slice(%s, count))\n} else {", body.code.String(), name, typedName(fold.Instance), tile)
 		w.line("work := borrow()\ntree := Start[%s](&work.trees[0], %s)", fold.Elem, fold.Instance.Function.Name)
 		w.eachTile(terms, "tree.Add(tile)")
 		w.line("%s = tree.Result()\nwork.release()\n}", name)
@@ -72,10 +77,15 @@ func (w *stepWriter) scalarsFor(n *formula.Node) {
 	}
 }
 
+// tileOf returns a new writer that has the statements for a tile of some terms, and the pointer to that.
+func (w *stepWriter) tileOf(terms *formula.Node) (body *stepWriter, tile string) {
+	body = &stepWriter{Composite: w.Composite, inputs: w.inputs, values: w.values, tiles: map[*formula.Node]string{}}
+	return body, body.tile(terms)
+}
+
 // eachTile writes a loop over the inputs that computes a tile of some terms, and then runs a statement on it.
 func (w *stepWriter) eachTile(terms *formula.Node, statement string) {
-	body := &stepWriter{Composite: w.Composite, inputs: w.inputs, values: w.values, tiles: map[*formula.Node]string{}}
-	tile := body.tile(terms)
+	body, tile := w.tileOf(terms)
 	w.line("%s := %s", list(body.scratch, "$name"), list(body.scratch, "terms[$elem](work, $i)"))
 	w.line("for start := 0; start < len(x); start += termsLength {")
 	w.line("%s, count := %s, min(termsLength, len(x)-start)", list(w.inputs, "$name"), list(w.inputs, "&$name[start]"))

@@ -31,7 +31,7 @@ func Scalar(k *ir.Kernel) string {
 // Body returns the statements of [Scalar], and an expression for each output.
 func Body(k *ir.Kernel) (statements string, results []string) {
 	k = k.Rewrite("lower-for-go", func(n *ir.Node) *ir.Node {
-		if templates[n.Op] != "" {
+		if hasTemplate(n) {
 			return nil
 		}
 		return ir.Expand(n)

@@ -20,6 +20,12 @@ var templates = map[ir.Op]string{
 	ir.OpIMin: "$T(min(#0, #1))", ir.OpIMax: "$T(max(#0, #1))",
 	ir.OpAnd: "$0 & $1", ir.OpOr: "$0 | $1", ir.OpXor: "$0 ^ $1", ir.OpAndNot: "$0 &^ $1",
 	ir.OpToInt: "$T(int$W($0))", ir.OpToAnyInt: "$T(int$W($0))", ir.OpToFloat: "$T(#0)",
+	ir.OpFromFloat16: "num.Float16FromBits(uint16($0)).Float32()", ir.OpToFloat16: "$T(num.NewFloat16($0).Bits())",
+}
+
+// hasTemplate reports whether one of those serves. That for Float16 rounds only to nearest.
+func hasTemplate(n *ir.Node) bool {
+	return templates[n.Op] != "" && (n.Op != ir.OpToFloat16 || n.Mode == num.ToNearestEven)
 }
 
 // templatesByKind are those that depend on the kind of the result.

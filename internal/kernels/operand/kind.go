@@ -33,6 +33,10 @@ func KindOf[T any]() Kind {
 		return Float8E4M3
 	case *num.Float8E5M2:
 		return Float8E5M2
+	case *float32, *float64:
+		return Float
+	case *int32, *int64:
+		return Signed
 	}
 	switch t := reflect.TypeFor[T](); {
 	case t.Kind() == reflect.Struct:

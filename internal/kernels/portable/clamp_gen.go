@@ -97,126 +97,50 @@ func ClampF16Slice(dst, x *num.Float16, lo, hi num.Float16, count int) {
 
 func ClampF16(x num.Float16, lo num.Float16, hi num.Float16) num.Float16 {
 	v0 := uint32(x.Bits())
-	v1 := v0 & 0x7fff
-	v2 := v1 << 13
-	v3 := v2 + 0x38000000
-	v4 := v3 + 0x800000
-	v5 := math.Float32frombits(v4)
-	v6 := v5 - 6.1035156e-05
-	v7 := int32(v1) < 31744
-	v8 := v3 + 0x38000000
-	v9 := choose[uint32](v7, v3, v8)
-	v10 := int32(v1) < 1024
-	v11 := math.Float32bits(v6)
-	v12 := choose[uint32](v10, v11, v9)
-	v13 := v0 & 0x8000
-	v14 := v13 << 16
-	v15 := v12 | v14
-	v16 := math.Float32frombits(v15)
-	v17 := uint32(lo.Bits())
-	v18 := v17 & 0x7fff
-	v19 := v18 << 13
-	v20 := v19 + 0x38000000
-	v21 := v20 + 0x800000
-	v22 := math.Float32frombits(v21)
-	v23 := v22 - 6.1035156e-05
-	v24 := int32(v18) < 31744
-	v25 := v20 + 0x38000000
-	v26 := choose[uint32](v24, v20, v25)
-	v27 := int32(v18) < 1024
-	v28 := math.Float32bits(v23)
-	v29 := choose[uint32](v27, v28, v26)
-	v30 := v17 & 0x8000
-	v31 := v30 << 16
-	v32 := v29 | v31
-	v33 := math.Float32frombits(v32)
-	v34 := uint32(hi.Bits())
-	v35 := v34 & 0x7fff
-	v36 := v35 << 13
-	v37 := v36 + 0x38000000
-	v38 := v37 + 0x800000
-	v39 := math.Float32frombits(v38)
-	v40 := v39 - 6.1035156e-05
-	v41 := int32(v35) < 31744
-	v42 := v37 + 0x38000000
-	v43 := choose[uint32](v41, v37, v42)
-	v44 := int32(v35) < 1024
-	v45 := math.Float32bits(v40)
-	v46 := choose[uint32](v44, v45, v43)
-	v47 := v34 & 0x8000
-	v48 := v47 << 16
-	v49 := v46 | v48
-	v50 := math.Float32frombits(v49)
-	v51 := v16 == v16
-	v52 := v33 == v33
-	v53 := v51 && v52
-	v54 := !v53
-	v55 := v50 == v50
-	v56 := !v55
-	v57 := v54 || v56
-	v58 := v33 < v16
-	v59 := choose32(v58, v16, v33)
-	v60 := math.Float32bits(v59)
-	v61 := v16 < v33
-	v62 := choose32(v61, v33, v16)
-	v63 := math.Float32bits(v62)
-	v64 := v60 & v63
-	v65 := math.Float32frombits(v64)
-	v66 := v65 < v50
-	v67 := choose32(v66, v65, v50)
-	v68 := math.Float32bits(v67)
-	v69 := v50 < v65
-	v70 := choose32(v69, v50, v65)
-	v71 := math.Float32bits(v70)
-	v72 := v68 | v71
-	v73 := math.Float32frombits(v72)
-	v74 := v73
-	if v57 {
-		v74 = math.Float32frombits(0x7fc00000)
+	v1 := num.Float16FromBits(uint16(v0)).Float32()
+	v2 := uint32(lo.Bits())
+	v3 := num.Float16FromBits(uint16(v2)).Float32()
+	v4 := uint32(hi.Bits())
+	v5 := num.Float16FromBits(uint16(v4)).Float32()
+	v6 := v1 == v1
+	v7 := v3 == v3
+	v8 := v6 && v7
+	v9 := !v8
+	v10 := v5 == v5
+	v11 := !v10
+	v12 := v9 || v11
+	v13 := v3 < v1
+	v14 := choose32(v13, v1, v3)
+	v15 := math.Float32bits(v14)
+	v16 := v1 < v3
+	v17 := choose32(v16, v3, v1)
+	v18 := math.Float32bits(v17)
+	v19 := v15 & v18
+	v20 := math.Float32frombits(v19)
+	v21 := v20 < v5
+	v22 := choose32(v21, v20, v5)
+	v23 := math.Float32bits(v22)
+	v24 := v5 < v20
+	v25 := choose32(v24, v5, v20)
+	v26 := math.Float32bits(v25)
+	v27 := v23 | v26
+	v28 := math.Float32frombits(v27)
+	v29 := v28
+	if v12 {
+		v29 = math.Float32frombits(0x7fc00000)
 	}
-	v75 := math.Float32bits(v74)
-	v76 := v75 & 0x7fffffff
-	v77 := math.Float32frombits(v76)
-	v78 := v77 < 65536
-	v79 := choose32(v78, v77, 65536)
-	v80 := 6.1035156e-05 < v79
-	v81 := choose32(v80, v79, 6.1035156e-05)
-	v82 := math.Float32bits(v81)
-	v83 := v82 & 0x7f800000
-	v84 := v83 + 0x6800000
-	v85 := math.Float32frombits(v84)
-	v86 := v79 + v85
-	v87 := math.Float32bits(v86)
-	v88 := v87 - v84
-	v89 := v83 - 0x38800000
-	v90 := v89 >> 13
-	v91 := v90 + v88
-	v92 := v74 == v74
-	v93 := v75 >> 16
-	v94 := v93 & 0x8000
-	v95 := v91 | v94
-	v96 := choose[uint32](v92, v95, 0x7e00)
-	v97 := v96 & 0x7fff
-	v98 := v97 << 13
-	v99 := v98 + 0x38000000
-	v100 := v99 + 0x800000
-	v101 := math.Float32frombits(v100)
-	v102 := v101 - 6.1035156e-05
-	v103 := int32(v97) < 31744
-	v104 := v99 + 0x38000000
-	v105 := choose[uint32](v103, v99, v104)
-	v106 := int32(v97) < 1024
-	v107 := math.Float32bits(v102)
-	v108 := choose[uint32](v106, v107, v105)
-	v109 := v96 & 0x8000
-	v110 := v109 << 16
-	v111 := v108 | v110
-	v112 := v111 & 0x7fffffff
-	v113 := math.Float32frombits(v112)
-	v114 := v77 < v113
-	v115 := v96 - 0x1
-	v116 := choose[uint32](v114, v115, v96)
-	return num.Float16FromBits(uint16(v116))
+	v30 := uint32(num.NewFloat16(v29).Bits())
+	v31 := num.Float16FromBits(uint16(v30)).Float32()
+	v32 := math.Float32bits(v31)
+	v33 := v32 & 0x7fffffff
+	v34 := math.Float32frombits(v33)
+	v35 := math.Float32bits(v29)
+	v36 := v35 & 0x7fffffff
+	v37 := math.Float32frombits(v36)
+	v38 := v37 < v34
+	v39 := v30 - 0x1
+	v40 := choose[uint32](v38, v39, v30)
+	return num.Float16FromBits(uint16(v40))
 }
 
 func ClampBF16Slice(dst, x *num.BFloat16, lo, hi num.BFloat16, count int) {

@@ -75,40 +75,26 @@ func ClassifyF16Slice(dst *num.Class, x *num.Float16, count int) {
 
 func ClassifyF16(x num.Float16) num.Class {
 	v0 := uint32(x.Bits())
-	v1 := v0 & 0x7fff
-	v2 := v1 << 13
-	v3 := v2 + 0x38000000
-	v4 := v3 + 0x800000
-	v5 := math.Float32frombits(v4)
-	v6 := v5 - 6.1035156e-05
-	v7 := int32(v1) < 31744
-	v8 := v3 + 0x38000000
-	v9 := choose[uint32](v7, v3, v8)
-	v10 := int32(v1) < 1024
-	v11 := math.Float32bits(v6)
-	v12 := choose[uint32](v10, v11, v9)
-	v13 := v0 & 0x8000
-	v14 := v13 << 16
-	v15 := v12 | v14
-	v16 := v15 & 0x7fffffff
-	v17 := v16 - 0x38800000
-	v18 := v17 < 0x47000000
-	v19 := !v18
-	v20 := float32(6e-45)
-	if v19 {
-		v21 := math.Float32frombits(v15)
-		v22 := v21 == 0
-		v23 := choose[uint32](v22, 0x2, 0x3)
-		v24 := math.Float32frombits(v16)
-		v25 := v24 < math.Float32frombits(0x7f800000)
-		v26 := v21 == v21
-		v27 := choose[uint32](v26, 0x1, 0x0)
-		v28 := choose[uint32](v25, v23, v27)
-		v29 := math.Float32frombits(v28)
-		v20 = v29
+	v1 := num.Float16FromBits(uint16(v0)).Float32()
+	v2 := math.Float32bits(v1)
+	v3 := v2 & 0x7fffffff
+	v4 := v3 - 0x38800000
+	v5 := v4 < 0x47000000
+	v6 := !v5
+	v7 := float32(6e-45)
+	if v6 {
+		v8 := v1 == 0
+		v9 := choose[uint32](v8, 0x2, 0x3)
+		v10 := math.Float32frombits(v3)
+		v11 := v10 < math.Float32frombits(0x7f800000)
+		v12 := v1 == v1
+		v13 := choose[uint32](v12, 0x1, 0x0)
+		v14 := choose[uint32](v11, v9, v13)
+		v15 := math.Float32frombits(v14)
+		v7 = v15
 	}
-	v30 := math.Float32bits(v20)
-	return num.Class(v30)
+	v16 := math.Float32bits(v7)
+	return num.Class(v16)
 }
 
 func ClassifyBF16Slice(dst *num.Class, x *num.BFloat16, count int) {

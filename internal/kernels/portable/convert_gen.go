@@ -154,28 +154,13 @@ func ConvertF32F16ToNearestEvenSlice(dst *float32, x *num.Float16, count int) {
 
 func ConvertF32F16ToNearestEven(x num.Float16) float32 {
 	v0 := uint32(x.Bits())
-	v1 := v0 & 0x7fff
-	v2 := v1 << 13
-	v3 := v2 + 0x38000000
-	v4 := v3 + 0x800000
-	v5 := math.Float32frombits(v4)
-	v6 := v5 - 6.1035156e-05
-	v7 := int32(v1) < 31744
-	v8 := v3 + 0x38000000
-	v9 := choose[uint32](v7, v3, v8)
-	v10 := int32(v1) < 1024
-	v11 := math.Float32bits(v6)
-	v12 := choose[uint32](v10, v11, v9)
-	v13 := v0 & 0x8000
-	v14 := v13 << 16
-	v15 := v12 | v14
-	v16 := math.Float32frombits(v15)
-	v17 := v16 == v16
-	v18 := float32(math.Float32frombits(0x7fc00000))
-	if v17 {
-		v18 = v16
+	v1 := num.Float16FromBits(uint16(v0)).Float32()
+	v2 := v1 == v1
+	v3 := float32(math.Float32frombits(0x7fc00000))
+	if v2 {
+		v3 = v1
 	}
-	return v18
+	return v3
 }
 
 func ConvertF32BF16ToNearestEvenSlice(dst *float32, x *num.BFloat16, count int) {
@@ -555,37 +540,22 @@ func ConvertF32E4M3ToNearestEven(x num.Float8E4M3) float32 {
 	v1 := v0 << 7
 	v2 := v1 & 0x4000
 	v3 := v1 + v2
-	v4 := v3 & 0x7fff
-	v5 := v4 << 13
-	v6 := v5 + 0x38000000
-	v7 := v6 + 0x800000
+	v4 := num.Float16FromBits(uint16(v3)).Float32()
+	v5 := float32(v4 * 256)
+	v6 := math.Float32bits(v5)
+	v7 := v6 & 0x7fffffff
 	v8 := math.Float32frombits(v7)
-	v9 := v8 - 6.1035156e-05
-	v10 := int32(v4) < 31744
-	v11 := v6 + 0x38000000
-	v12 := choose[uint32](v10, v6, v11)
-	v13 := int32(v4) < 1024
-	v14 := math.Float32bits(v9)
-	v15 := choose[uint32](v13, v14, v12)
-	v16 := v3 & 0x8000
-	v17 := v16 << 16
-	v18 := v15 | v17
-	v19 := math.Float32frombits(v18)
-	v20 := float32(v19 * 256)
-	v21 := math.Float32bits(v20)
-	v22 := v21 & 0x7fffffff
-	v23 := math.Float32frombits(v22)
-	v24 := 448 < v23
-	v25 := v20
-	if v24 {
-		v25 = math.Float32frombits(0x7fc00000)
+	v9 := 448 < v8
+	v10 := v5
+	if v9 {
+		v10 = math.Float32frombits(0x7fc00000)
 	}
-	v26 := v25 == v25
-	v27 := float32(math.Float32frombits(0x7fc00000))
-	if v26 {
-		v27 = v25
+	v11 := v10 == v10
+	v12 := float32(math.Float32frombits(0x7fc00000))
+	if v11 {
+		v12 = v10
 	}
-	return v27
+	return v12
 }
 
 func ConvertF32E5M2ToNearestEvenSlice(dst *float32, x *num.Float8E5M2, count int) {
@@ -597,28 +567,13 @@ func ConvertF32E5M2ToNearestEvenSlice(dst *float32, x *num.Float8E5M2, count int
 func ConvertF32E5M2ToNearestEven(x num.Float8E5M2) float32 {
 	v0 := uint32(x.Bits())
 	v1 := v0 << 8
-	v2 := v1 & 0x7fff
-	v3 := v2 << 13
-	v4 := v3 + 0x38000000
-	v5 := v4 + 0x800000
-	v6 := math.Float32frombits(v5)
-	v7 := v6 - 6.1035156e-05
-	v8 := int32(v2) < 31744
-	v9 := v4 + 0x38000000
-	v10 := choose[uint32](v8, v4, v9)
-	v11 := int32(v2) < 1024
-	v12 := math.Float32bits(v7)
-	v13 := choose[uint32](v11, v12, v10)
-	v14 := v1 & 0x8000
-	v15 := v14 << 16
-	v16 := v13 | v15
-	v17 := math.Float32frombits(v16)
-	v18 := v17 == v17
-	v19 := float32(math.Float32frombits(0x7fc00000))
-	if v18 {
-		v19 = v17
+	v2 := num.Float16FromBits(uint16(v1)).Float32()
+	v3 := v2 == v2
+	v4 := float32(math.Float32frombits(0x7fc00000))
+	if v3 {
+		v4 = v2
 	}
-	return v19
+	return v4
 }
 
 func ConvertF64F32ToNearestEvenSlice(dst *float64, x *float32, count int) {
@@ -994,29 +949,8 @@ func ConvertF16F32ToNearestEven(x float32) num.Float16 {
 	if v1 {
 		v2 = v0
 	}
-	v3 := math.Float32bits(v2)
-	v4 := v3 & 0x7fffffff
-	v5 := math.Float32frombits(v4)
-	v6 := v5 < 65536
-	v7 := choose32(v6, v5, 65536)
-	v8 := 6.1035156e-05 < v7
-	v9 := choose32(v8, v7, 6.1035156e-05)
-	v10 := math.Float32bits(v9)
-	v11 := v10 & 0x7f800000
-	v12 := v11 + 0x6800000
-	v13 := math.Float32frombits(v12)
-	v14 := v7 + v13
-	v15 := math.Float32bits(v14)
-	v16 := v15 - v12
-	v17 := v11 - 0x38800000
-	v18 := v17 >> 13
-	v19 := v18 + v16
-	v20 := v2 == v2
-	v21 := v3 >> 16
-	v22 := v21 & 0x8000
-	v23 := v19 | v22
-	v24 := choose[uint32](v20, v23, 0x7e00)
-	return num.Float16FromBits(uint16(v24))
+	v3 := uint32(num.NewFloat16(v2).Bits())
+	return num.Float16FromBits(uint16(v3))
 }
 
 func ConvertF16F32ToZeroSlice(dst *num.Float16, x *float32, count int) {
@@ -1032,49 +966,18 @@ func ConvertF16F32ToZero(x float32) num.Float16 {
 	if v1 {
 		v2 = v0
 	}
-	v3 := math.Float32bits(v2)
-	v4 := v3 & 0x7fffffff
-	v5 := math.Float32frombits(v4)
-	v6 := v5 < 65536
-	v7 := choose32(v6, v5, 65536)
-	v8 := 6.1035156e-05 < v7
-	v9 := choose32(v8, v7, 6.1035156e-05)
-	v10 := math.Float32bits(v9)
-	v11 := v10 & 0x7f800000
-	v12 := v11 + 0x6800000
-	v13 := math.Float32frombits(v12)
-	v14 := v7 + v13
-	v15 := math.Float32bits(v14)
-	v16 := v15 - v12
-	v17 := v11 - 0x38800000
-	v18 := v17 >> 13
-	v19 := v18 + v16
-	v20 := v2 == v2
-	v21 := v3 >> 16
-	v22 := v21 & 0x8000
-	v23 := v19 | v22
-	v24 := choose[uint32](v20, v23, 0x7e00)
-	v25 := v24 & 0x7fff
-	v26 := v25 << 13
-	v27 := v26 + 0x38000000
-	v28 := v27 + 0x800000
-	v29 := math.Float32frombits(v28)
-	v30 := v29 - 6.1035156e-05
-	v31 := int32(v25) < 31744
-	v32 := v27 + 0x38000000
-	v33 := choose[uint32](v31, v27, v32)
-	v34 := int32(v25) < 1024
-	v35 := math.Float32bits(v30)
-	v36 := choose[uint32](v34, v35, v33)
-	v37 := v24 & 0x8000
-	v38 := v37 << 16
-	v39 := v36 | v38
-	v40 := v39 & 0x7fffffff
-	v41 := math.Float32frombits(v40)
-	v42 := v5 < v41
-	v43 := v24 - 0x1
-	v44 := choose[uint32](v42, v43, v24)
-	return num.Float16FromBits(uint16(v44))
+	v3 := uint32(num.NewFloat16(v2).Bits())
+	v4 := num.Float16FromBits(uint16(v3)).Float32()
+	v5 := math.Float32bits(v4)
+	v6 := v5 & 0x7fffffff
+	v7 := math.Float32frombits(v6)
+	v8 := math.Float32bits(v2)
+	v9 := v8 & 0x7fffffff
+	v10 := math.Float32frombits(v9)
+	v11 := v10 < v7
+	v12 := v3 - 0x1
+	v13 := choose[uint32](v11, v12, v3)
+	return num.Float16FromBits(uint16(v13))
 }
 
 func ConvertF16F32ToNegativeInfSlice(dst *num.Float16, x *float32, count int) {
@@ -1090,54 +993,23 @@ func ConvertF16F32ToNegativeInf(x float32) num.Float16 {
 	if v1 {
 		v2 = v0
 	}
-	v3 := math.Float32bits(v2)
-	v4 := v3 & 0x7fffffff
-	v5 := math.Float32frombits(v4)
-	v6 := v5 < 65536
-	v7 := choose32(v6, v5, 65536)
-	v8 := 6.1035156e-05 < v7
-	v9 := choose32(v8, v7, 6.1035156e-05)
-	v10 := math.Float32bits(v9)
-	v11 := v10 & 0x7f800000
-	v12 := v11 + 0x6800000
-	v13 := math.Float32frombits(v12)
-	v14 := v7 + v13
-	v15 := math.Float32bits(v14)
-	v16 := v15 - v12
-	v17 := v11 - 0x38800000
-	v18 := v17 >> 13
-	v19 := v18 + v16
-	v20 := v2 == v2
-	v21 := v3 >> 16
-	v22 := v21 & 0x8000
-	v23 := v19 | v22
-	v24 := choose[uint32](v20, v23, 0x7e00)
-	v25 := v24 & 0x7fff
-	v26 := v25 << 13
-	v27 := v26 + 0x38000000
-	v28 := v27 + 0x800000
-	v29 := math.Float32frombits(v28)
-	v30 := v29 - 6.1035156e-05
-	v31 := int32(v25) < 31744
-	v32 := v27 + 0x38000000
-	v33 := choose[uint32](v31, v27, v32)
-	v34 := int32(v25) < 1024
-	v35 := math.Float32bits(v30)
-	v36 := choose[uint32](v34, v35, v33)
-	v37 := v24 & 0x8000
-	v38 := v37 << 16
-	v39 := v36 | v38
-	v40 := v39 & 0x7fffffff
-	v41 := math.Float32frombits(v40)
-	v42 := int32(v3) < 0
-	v43 := v41 < v5
-	v44 := v5 < v41
-	v45 := v24 - 0x1
-	v46 := choose[uint32](v44, v45, v24)
-	v47 := v24 + 0x1
-	v48 := choose[uint32](v43, v47, v24)
-	v49 := choose[uint32](v42, v48, v46)
-	return num.Float16FromBits(uint16(v49))
+	v3 := uint32(num.NewFloat16(v2).Bits())
+	v4 := num.Float16FromBits(uint16(v3)).Float32()
+	v5 := math.Float32bits(v4)
+	v6 := v5 & 0x7fffffff
+	v7 := math.Float32frombits(v6)
+	v8 := math.Float32bits(v2)
+	v9 := int32(v8) < 0
+	v10 := v8 & 0x7fffffff
+	v11 := math.Float32frombits(v10)
+	v12 := v7 < v11
+	v13 := v11 < v7
+	v14 := v3 - 0x1
+	v15 := choose[uint32](v13, v14, v3)
+	v16 := v3 + 0x1
+	v17 := choose[uint32](v12, v16, v3)
+	v18 := choose[uint32](v9, v17, v15)
+	return num.Float16FromBits(uint16(v18))
 }
 
 func ConvertF16F32ToPositiveInfSlice(dst *num.Float16, x *float32, count int) {
@@ -1153,54 +1025,23 @@ func ConvertF16F32ToPositiveInf(x float32) num.Float16 {
 	if v1 {
 		v2 = v0
 	}
-	v3 := math.Float32bits(v2)
-	v4 := v3 & 0x7fffffff
-	v5 := math.Float32frombits(v4)
-	v6 := v5 < 65536
-	v7 := choose32(v6, v5, 65536)
-	v8 := 6.1035156e-05 < v7
-	v9 := choose32(v8, v7, 6.1035156e-05)
-	v10 := math.Float32bits(v9)
-	v11 := v10 & 0x7f800000
-	v12 := v11 + 0x6800000
-	v13 := math.Float32frombits(v12)
-	v14 := v7 + v13
-	v15 := math.Float32bits(v14)
-	v16 := v15 - v12
-	v17 := v11 - 0x38800000
-	v18 := v17 >> 13
-	v19 := v18 + v16
-	v20 := v2 == v2
-	v21 := v3 >> 16
-	v22 := v21 & 0x8000
-	v23 := v19 | v22
-	v24 := choose[uint32](v20, v23, 0x7e00)
-	v25 := v24 & 0x7fff
-	v26 := v25 << 13
-	v27 := v26 + 0x38000000
-	v28 := v27 + 0x800000
-	v29 := math.Float32frombits(v28)
-	v30 := v29 - 6.1035156e-05
-	v31 := int32(v25) < 31744
-	v32 := v27 + 0x38000000
-	v33 := choose[uint32](v31, v27, v32)
-	v34 := int32(v25) < 1024
-	v35 := math.Float32bits(v30)
-	v36 := choose[uint32](v34, v35, v33)
-	v37 := v24 & 0x8000
-	v38 := v37 << 16
-	v39 := v36 | v38
-	v40 := v39 & 0x7fffffff
-	v41 := math.Float32frombits(v40)
-	v42 := int32(v3) < 0
-	v43 := v41 < v5
-	v44 := v5 < v41
-	v45 := v24 - 0x1
-	v46 := choose[uint32](v44, v45, v24)
-	v47 := v24 + 0x1
-	v48 := choose[uint32](v43, v47, v24)
-	v49 := choose[uint32](v42, v46, v48)
-	return num.Float16FromBits(uint16(v49))
+	v3 := uint32(num.NewFloat16(v2).Bits())
+	v4 := num.Float16FromBits(uint16(v3)).Float32()
+	v5 := math.Float32bits(v4)
+	v6 := v5 & 0x7fffffff
+	v7 := math.Float32frombits(v6)
+	v8 := math.Float32bits(v2)
+	v9 := int32(v8) < 0
+	v10 := v8 & 0x7fffffff
+	v11 := math.Float32frombits(v10)
+	v12 := v7 < v11
+	v13 := v11 < v7
+	v14 := v3 - 0x1
+	v15 := choose[uint32](v13, v14, v3)
+	v16 := v3 + 0x1
+	v17 := choose[uint32](v12, v16, v3)
+	v18 := choose[uint32](v9, v15, v17)
+	return num.Float16FromBits(uint16(v18))
 }
 
 func ConvertBF16F32ToNearestEvenSlice(dst *num.BFloat16, x *float32, count int) {

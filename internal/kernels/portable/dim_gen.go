@@ -59,71 +59,20 @@ func DimF16Slice(dst, x, y *num.Float16, count int) {
 
 func DimF16(x num.Float16, y num.Float16) num.Float16 {
 	v0 := uint32(x.Bits())
-	v1 := v0 & 0x7fff
-	v2 := v1 << 13
-	v3 := v2 + 0x38000000
-	v4 := v3 + 0x800000
-	v5 := math.Float32frombits(v4)
-	v6 := v5 - 6.1035156e-05
-	v7 := int32(v1) < 31744
-	v8 := v3 + 0x38000000
-	v9 := choose[uint32](v7, v3, v8)
-	v10 := int32(v1) < 1024
-	v11 := math.Float32bits(v6)
-	v12 := choose[uint32](v10, v11, v9)
-	v13 := v0 & 0x8000
-	v14 := v13 << 16
-	v15 := v12 | v14
-	v16 := math.Float32frombits(v15)
-	v17 := uint32(y.Bits())
-	v18 := v17 & 0x7fff
-	v19 := v18 << 13
-	v20 := v19 + 0x38000000
-	v21 := v20 + 0x800000
-	v22 := math.Float32frombits(v21)
-	v23 := v22 - 6.1035156e-05
-	v24 := int32(v18) < 31744
-	v25 := v20 + 0x38000000
-	v26 := choose[uint32](v24, v20, v25)
-	v27 := int32(v18) < 1024
-	v28 := math.Float32bits(v23)
-	v29 := choose[uint32](v27, v28, v26)
-	v30 := v17 & 0x8000
-	v31 := v30 << 16
-	v32 := v29 | v31
-	v33 := math.Float32frombits(v32)
-	v34 := v16 <= v33
-	v35 := v16 - v33
-	v36 := choose32(v34, 0, v35)
-	v37 := v36 == v36
-	v38 := !v37
-	v39 := v36
-	if v38 {
-		v39 = math.Float32frombits(0x7fc00000)
+	v1 := num.Float16FromBits(uint16(v0)).Float32()
+	v2 := uint32(y.Bits())
+	v3 := num.Float16FromBits(uint16(v2)).Float32()
+	v4 := v1 <= v3
+	v5 := v1 - v3
+	v6 := choose32(v4, 0, v5)
+	v7 := v6 == v6
+	v8 := !v7
+	v9 := v6
+	if v8 {
+		v9 = math.Float32frombits(0x7fc00000)
 	}
-	v40 := math.Float32bits(v39)
-	v41 := v40 & 0x7fffffff
-	v42 := math.Float32frombits(v41)
-	v43 := v42 < 65536
-	v44 := choose32(v43, v42, 65536)
-	v45 := 6.1035156e-05 < v44
-	v46 := choose32(v45, v44, 6.1035156e-05)
-	v47 := math.Float32bits(v46)
-	v48 := v47 & 0x7f800000
-	v49 := v48 + 0x6800000
-	v50 := math.Float32frombits(v49)
-	v51 := v44 + v50
-	v52 := math.Float32bits(v51)
-	v53 := v52 - v49
-	v54 := v48 - 0x38800000
-	v55 := v54 >> 13
-	v56 := v55 + v53
-	v57 := v39 == v39
-	v58 := v40 >> 16
-	v59 := v58 & 0x8000
-	v60 := v56 | v59
-	v61 := choose[uint32](v57, v60, 0x7e00)
-	return num.Float16FromBits(uint16(v61))
+	v10 := uint32(num.NewFloat16(v9).Bits())
+	return num.Float16FromBits(uint16(v10))
 }
 
 func DimBF16Slice(dst, x, y *num.BFloat16, count int) {

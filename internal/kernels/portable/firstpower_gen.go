@@ -51,71 +51,25 @@ func FirstPowerF16Slice(dst, x *num.Float16, count int) {
 
 func FirstPowerF16(x num.Float16) num.Float16 {
 	v0 := uint32(x.Bits())
-	v1 := v0 & 0x7fff
-	v2 := v1 << 13
-	v3 := v2 + 0x38000000
-	v4 := v3 + 0x800000
-	v5 := math.Float32frombits(v4)
-	v6 := v5 - 6.1035156e-05
-	v7 := int32(v1) < 31744
-	v8 := v3 + 0x38000000
-	v9 := choose[uint32](v7, v3, v8)
-	v10 := int32(v1) < 1024
-	v11 := math.Float32bits(v6)
-	v12 := choose[uint32](v10, v11, v9)
-	v13 := v0 & 0x8000
-	v14 := v13 << 16
-	v15 := v12 | v14
-	v16 := math.Float32frombits(v15)
-	v17 := v16 == v16
-	v18 := !v17
-	v19 := v16
-	if v18 {
-		v19 = math.Float32frombits(0x7fc00000)
+	v1 := num.Float16FromBits(uint16(v0)).Float32()
+	v2 := v1 == v1
+	v3 := !v2
+	v4 := v1
+	if v3 {
+		v4 = math.Float32frombits(0x7fc00000)
 	}
-	v20 := math.Float32bits(v19)
-	v21 := v20 & 0x7fffffff
-	v22 := math.Float32frombits(v21)
-	v23 := v22 < 65536
-	v24 := choose32(v23, v22, 65536)
-	v25 := 6.1035156e-05 < v24
-	v26 := choose32(v25, v24, 6.1035156e-05)
-	v27 := math.Float32bits(v26)
-	v28 := v27 & 0x7f800000
-	v29 := v28 + 0x6800000
-	v30 := math.Float32frombits(v29)
-	v31 := v24 + v30
-	v32 := math.Float32bits(v31)
-	v33 := v32 - v29
-	v34 := v28 - 0x38800000
-	v35 := v34 >> 13
-	v36 := v35 + v33
-	v37 := v19 == v19
-	v38 := v20 >> 16
-	v39 := v38 & 0x8000
-	v40 := v36 | v39
-	v41 := choose[uint32](v37, v40, 0x7e00)
-	v42 := v41 & 0x7fff
-	v43 := v42 << 13
-	v44 := v43 + 0x38000000
-	v45 := v44 + 0x800000
-	v46 := math.Float32frombits(v45)
-	v47 := v46 - 6.1035156e-05
-	v48 := int32(v42) < 31744
-	v49 := v44 + 0x38000000
-	v50 := choose[uint32](v48, v44, v49)
-	v51 := int32(v42) < 1024
-	v52 := math.Float32bits(v47)
-	v53 := choose[uint32](v51, v52, v50)
-	v54 := v41 & 0x8000
-	v55 := v54 << 16
-	v56 := v53 | v55
-	v57 := v56 & 0x7fffffff
-	v58 := math.Float32frombits(v57)
-	v59 := v22 < v58
-	v60 := v41 - 0x1
-	v61 := choose[uint32](v59, v60, v41)
-	return num.Float16FromBits(uint16(v61))
+	v5 := uint32(num.NewFloat16(v4).Bits())
+	v6 := num.Float16FromBits(uint16(v5)).Float32()
+	v7 := math.Float32bits(v6)
+	v8 := v7 & 0x7fffffff
+	v9 := math.Float32frombits(v8)
+	v10 := math.Float32bits(v4)
+	v11 := v10 & 0x7fffffff
+	v12 := math.Float32frombits(v11)
+	v13 := v12 < v9
+	v14 := v5 - 0x1
+	v15 := choose[uint32](v13, v14, v5)
+	return num.Float16FromBits(uint16(v15))
 }
 
 func FirstPowerBF16Slice(dst, x *num.BFloat16, count int) {

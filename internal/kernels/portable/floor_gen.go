@@ -53,72 +53,26 @@ func FloorF16Slice(dst, x *num.Float16, count int) {
 
 func FloorF16(x num.Float16) num.Float16 {
 	v0 := uint32(x.Bits())
-	v1 := v0 & 0x7fff
-	v2 := v1 << 13
-	v3 := v2 + 0x38000000
-	v4 := v3 + 0x800000
-	v5 := math.Float32frombits(v4)
-	v6 := v5 - 6.1035156e-05
-	v7 := int32(v1) < 31744
-	v8 := v3 + 0x38000000
-	v9 := choose[uint32](v7, v3, v8)
-	v10 := int32(v1) < 1024
-	v11 := math.Float32bits(v6)
-	v12 := choose[uint32](v10, v11, v9)
-	v13 := v0 & 0x8000
-	v14 := v13 << 16
-	v15 := v12 | v14
-	v16 := math.Float32frombits(v15)
-	v17 := float32(math.Floor(float64(v16)))
-	v18 := v17 == v17
-	v19 := !v18
-	v20 := v17
-	if v19 {
-		v20 = math.Float32frombits(0x7fc00000)
+	v1 := num.Float16FromBits(uint16(v0)).Float32()
+	v2 := float32(math.Floor(float64(v1)))
+	v3 := v2 == v2
+	v4 := !v3
+	v5 := v2
+	if v4 {
+		v5 = math.Float32frombits(0x7fc00000)
 	}
-	v21 := math.Float32bits(v20)
-	v22 := v21 & 0x7fffffff
-	v23 := math.Float32frombits(v22)
-	v24 := v23 < 65536
-	v25 := choose32(v24, v23, 65536)
-	v26 := 6.1035156e-05 < v25
-	v27 := choose32(v26, v25, 6.1035156e-05)
-	v28 := math.Float32bits(v27)
-	v29 := v28 & 0x7f800000
-	v30 := v29 + 0x6800000
-	v31 := math.Float32frombits(v30)
-	v32 := v25 + v31
-	v33 := math.Float32bits(v32)
-	v34 := v33 - v30
-	v35 := v29 - 0x38800000
-	v36 := v35 >> 13
-	v37 := v36 + v34
-	v38 := v20 == v20
-	v39 := v21 >> 16
-	v40 := v39 & 0x8000
-	v41 := v37 | v40
-	v42 := choose[uint32](v38, v41, 0x7e00)
-	v43 := v42 & 0x7fff
-	v44 := v43 << 13
-	v45 := v44 + 0x38000000
-	v46 := v45 + 0x800000
-	v47 := math.Float32frombits(v46)
-	v48 := v47 - 6.1035156e-05
-	v49 := int32(v43) < 31744
-	v50 := v45 + 0x38000000
-	v51 := choose[uint32](v49, v45, v50)
-	v52 := int32(v43) < 1024
-	v53 := math.Float32bits(v48)
-	v54 := choose[uint32](v52, v53, v51)
-	v55 := v42 & 0x8000
-	v56 := v55 << 16
-	v57 := v54 | v56
-	v58 := v57 & 0x7fffffff
-	v59 := math.Float32frombits(v58)
-	v60 := v23 < v59
-	v61 := v42 - 0x1
-	v62 := choose[uint32](v60, v61, v42)
-	return num.Float16FromBits(uint16(v62))
+	v6 := uint32(num.NewFloat16(v5).Bits())
+	v7 := num.Float16FromBits(uint16(v6)).Float32()
+	v8 := math.Float32bits(v7)
+	v9 := v8 & 0x7fffffff
+	v10 := math.Float32frombits(v9)
+	v11 := math.Float32bits(v5)
+	v12 := v11 & 0x7fffffff
+	v13 := math.Float32frombits(v12)
+	v14 := v13 < v10
+	v15 := v6 - 0x1
+	v16 := choose[uint32](v14, v15, v6)
+	return num.Float16FromBits(uint16(v16))
 }
 
 func FloorBF16Slice(dst, x *num.BFloat16, count int) {

@@ -85,104 +85,43 @@ func FminF16Slice(dst, x, y *num.Float16, count int) {
 
 func FminF16(x num.Float16, y num.Float16) num.Float16 {
 	v0 := uint32(x.Bits())
-	v1 := v0 & 0x7fff
-	v2 := v1 << 13
-	v3 := v2 + 0x38000000
-	v4 := v3 + 0x800000
-	v5 := math.Float32frombits(v4)
-	v6 := v5 - 6.1035156e-05
-	v7 := int32(v1) < 31744
-	v8 := v3 + 0x38000000
-	v9 := choose[uint32](v7, v3, v8)
-	v10 := int32(v1) < 1024
-	v11 := math.Float32bits(v6)
-	v12 := choose[uint32](v10, v11, v9)
-	v13 := v0 & 0x8000
-	v14 := v13 << 16
-	v15 := v12 | v14
-	v16 := math.Float32frombits(v15)
-	v17 := uint32(y.Bits())
-	v18 := v17 & 0x7fff
-	v19 := v18 << 13
-	v20 := v19 + 0x38000000
-	v21 := v20 + 0x800000
-	v22 := math.Float32frombits(v21)
-	v23 := v22 - 6.1035156e-05
-	v24 := int32(v18) < 31744
-	v25 := v20 + 0x38000000
-	v26 := choose[uint32](v24, v20, v25)
-	v27 := int32(v18) < 1024
-	v28 := math.Float32bits(v23)
-	v29 := choose[uint32](v27, v28, v26)
-	v30 := v17 & 0x8000
-	v31 := v30 << 16
-	v32 := v29 | v31
-	v33 := math.Float32frombits(v32)
-	v34 := v16 == v16
-	v35 := v33 == v33
-	v36 := v34 && v35
-	v37 := !v36
-	v38 := v16 < v33
-	v39 := choose32(v38, v16, v33)
-	v40 := math.Float32bits(v39)
-	v41 := v33 < v16
-	v42 := choose32(v41, v33, v16)
-	v43 := math.Float32bits(v42)
-	v44 := v40 | v43
-	v45 := math.Float32frombits(v44)
-	v46 := v45
-	if v37 {
-		v47 := choose32(v34, v16, v33)
-		v48 := v47 == v47
-		v49 := float32(math.Float32frombits(0x7fc00000))
-		if v48 {
-			v49 = v47
+	v1 := num.Float16FromBits(uint16(v0)).Float32()
+	v2 := uint32(y.Bits())
+	v3 := num.Float16FromBits(uint16(v2)).Float32()
+	v4 := v1 == v1
+	v5 := v3 == v3
+	v6 := v4 && v5
+	v7 := !v6
+	v8 := v1 < v3
+	v9 := choose32(v8, v1, v3)
+	v10 := math.Float32bits(v9)
+	v11 := v3 < v1
+	v12 := choose32(v11, v3, v1)
+	v13 := math.Float32bits(v12)
+	v14 := v10 | v13
+	v15 := math.Float32frombits(v14)
+	v16 := v15
+	if v7 {
+		v17 := choose32(v4, v1, v3)
+		v18 := v17 == v17
+		v19 := float32(math.Float32frombits(0x7fc00000))
+		if v18 {
+			v19 = v17
 		}
-		v46 = v49
+		v16 = v19
 	}
-	v50 := math.Float32bits(v46)
-	v51 := v50 & 0x7fffffff
-	v52 := math.Float32frombits(v51)
-	v53 := v52 < 65536
-	v54 := choose32(v53, v52, 65536)
-	v55 := 6.1035156e-05 < v54
-	v56 := choose32(v55, v54, 6.1035156e-05)
-	v57 := math.Float32bits(v56)
-	v58 := v57 & 0x7f800000
-	v59 := v58 + 0x6800000
-	v60 := math.Float32frombits(v59)
-	v61 := v54 + v60
-	v62 := math.Float32bits(v61)
-	v63 := v62 - v59
-	v64 := v58 - 0x38800000
-	v65 := v64 >> 13
-	v66 := v65 + v63
-	v67 := v46 == v46
-	v68 := v50 >> 16
-	v69 := v68 & 0x8000
-	v70 := v66 | v69
-	v71 := choose[uint32](v67, v70, 0x7e00)
-	v72 := v71 & 0x7fff
-	v73 := v72 << 13
-	v74 := v73 + 0x38000000
-	v75 := v74 + 0x800000
-	v76 := math.Float32frombits(v75)
-	v77 := v76 - 6.1035156e-05
-	v78 := int32(v72) < 31744
-	v79 := v74 + 0x38000000
-	v80 := choose[uint32](v78, v74, v79)
-	v81 := int32(v72) < 1024
-	v82 := math.Float32bits(v77)
-	v83 := choose[uint32](v81, v82, v80)
-	v84 := v71 & 0x8000
-	v85 := v84 << 16
-	v86 := v83 | v85
-	v87 := v86 & 0x7fffffff
-	v88 := math.Float32frombits(v87)
-	v89 := v52 < v88
-	v90 := v71 - 0x1
-	v91 := choose[uint32](v89, v90, v71)
-	return num.Float16FromBits(uint16(v91))
+	v20 := uint32(num.NewFloat16(v16).Bits())
+	v21 := num.Float16FromBits(uint16(v20)).Float32()
+	v22 := math.Float32bits(v21)
+	v23 := v22 & 0x7fffffff
+	v24 := math.Float32frombits(v23)
+	v25 := math.Float32bits(v16)
+	v26 := v25 & 0x7fffffff
+	v27 := math.Float32frombits(v26)
+	v28 := v27 < v24
+	v29 := v20 - 0x1
+	v30 := choose[uint32](v28, v29, v20)
+	return num.Float16FromBits(uint16(v30))
 }
 
 func FminBF16Slice(dst, x, y *num.BFloat16, count int) {

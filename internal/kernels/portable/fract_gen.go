@@ -91,92 +91,36 @@ func FractF16Slice(frac, floor, x *num.Float16, count int) {
 
 func FractF16(x num.Float16) (num.Float16, num.Float16) {
 	v0 := uint32(x.Bits())
-	v1 := v0 & 0x7fff
-	v2 := v1 << 13
-	v3 := v2 + 0x38000000
-	v4 := v3 + 0x800000
-	v5 := math.Float32frombits(v4)
-	v6 := v5 - 6.1035156e-05
-	v7 := int32(v1) < 31744
-	v8 := v3 + 0x38000000
-	v9 := choose[uint32](v7, v3, v8)
-	v10 := int32(v1) < 1024
-	v11 := math.Float32bits(v6)
-	v12 := choose[uint32](v10, v11, v9)
-	v13 := v0 & 0x8000
-	v14 := v13 << 16
-	v15 := v12 | v14
-	v16 := math.Float32frombits(v15)
-	v17 := float32(math.Floor(float64(v16)))
-	v18 := v16 - v17
-	v19 := 0.9995117 < v18
-	v20 := choose32(v19, 0.9995117, v18)
-	v21 := v20 == v20
-	v22 := !v21
-	v23 := v16 == 0
-	v24 := choose32(v23, v16, v20)
-	v25 := v24
-	v26 := v17
-	if v22 {
-		v27 := v16 == v16
-		v28 := v15 & 0x80000000
-		v29 := 0x0 | v28
-		v30 := math.Float32frombits(v29)
-		v31 := float32(math.Float32frombits(0x7fc00000))
-		if v27 {
-			v31 = v30
+	v1 := num.Float16FromBits(uint16(v0)).Float32()
+	v2 := float32(math.Floor(float64(v1)))
+	v3 := v1 - v2
+	v4 := 0.9995117 < v3
+	v5 := choose32(v4, 0.9995117, v3)
+	v6 := v5 == v5
+	v7 := !v6
+	v8 := v1 == 0
+	v9 := choose32(v8, v1, v5)
+	v10 := v9
+	v11 := v2
+	if v7 {
+		v12 := v1 == v1
+		v13 := math.Float32bits(v1)
+		v14 := v13 & 0x80000000
+		v15 := 0x0 | v14
+		v16 := math.Float32frombits(v15)
+		v17 := float32(math.Float32frombits(0x7fc00000))
+		if v12 {
+			v17 = v16
 		}
-		v32 := float32(math.Float32frombits(0x7fc00000))
-		if v27 {
-			v32 = v16
+		v18 := float32(math.Float32frombits(0x7fc00000))
+		if v12 {
+			v18 = v1
 		}
-		v25, v26 = v31, v32
+		v10, v11 = v17, v18
 	}
-	v33 := math.Float32bits(v25)
-	v34 := v33 & 0x7fffffff
-	v35 := math.Float32frombits(v34)
-	v36 := v35 < 65536
-	v37 := choose32(v36, v35, 65536)
-	v38 := 6.1035156e-05 < v37
-	v39 := choose32(v38, v37, 6.1035156e-05)
-	v40 := math.Float32bits(v39)
-	v41 := v40 & 0x7f800000
-	v42 := v41 + 0x6800000
-	v43 := math.Float32frombits(v42)
-	v44 := v37 + v43
-	v45 := math.Float32bits(v44)
-	v46 := v45 - v42
-	v47 := v41 - 0x38800000
-	v48 := v47 >> 13
-	v49 := v48 + v46
-	v50 := v25 == v25
-	v51 := v33 >> 16
-	v52 := v51 & 0x8000
-	v53 := v49 | v52
-	v54 := choose[uint32](v50, v53, 0x7e00)
-	v55 := math.Float32bits(v26)
-	v56 := v55 & 0x7fffffff
-	v57 := math.Float32frombits(v56)
-	v58 := v57 < 65536
-	v59 := choose32(v58, v57, 65536)
-	v60 := 6.1035156e-05 < v59
-	v61 := choose32(v60, v59, 6.1035156e-05)
-	v62 := math.Float32bits(v61)
-	v63 := v62 & 0x7f800000
-	v64 := v63 + 0x6800000
-	v65 := math.Float32frombits(v64)
-	v66 := v59 + v65
-	v67 := math.Float32bits(v66)
-	v68 := v67 - v64
-	v69 := v63 - 0x38800000
-	v70 := v69 >> 13
-	v71 := v70 + v68
-	v72 := v26 == v26
-	v73 := v55 >> 16
-	v74 := v73 & 0x8000
-	v75 := v71 | v74
-	v76 := choose[uint32](v72, v75, 0x7e00)
-	return num.Float16FromBits(uint16(v54)), num.Float16FromBits(uint16(v76))
+	v19 := uint32(num.NewFloat16(v10).Bits())
+	v20 := uint32(num.NewFloat16(v11).Bits())
+	return num.Float16FromBits(uint16(v19)), num.Float16FromBits(uint16(v20))
 }
 
 func FractBF16Slice(frac, floor, x *num.BFloat16, count int) {

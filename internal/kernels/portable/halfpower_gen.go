@@ -65,58 +65,22 @@ func HalfPowerF16Slice(dst, x *num.Float16, count int) {
 
 func HalfPowerF16(x num.Float16) num.Float16 {
 	v0 := uint32(x.Bits())
-	v1 := v0 & 0x7fff
-	v2 := v1 << 13
-	v3 := v2 + 0x38000000
-	v4 := v3 + 0x800000
-	v5 := math.Float32frombits(v4)
-	v6 := v5 - 6.1035156e-05
-	v7 := int32(v1) < 31744
-	v8 := v3 + 0x38000000
-	v9 := choose[uint32](v7, v3, v8)
-	v10 := int32(v1) < 1024
-	v11 := math.Float32bits(v6)
-	v12 := choose[uint32](v10, v11, v9)
-	v13 := v0 & 0x8000
-	v14 := v13 << 16
-	v15 := v12 | v14
-	v16 := math.Float32frombits(v15)
-	v17 := v16 + 0
-	v18 := float32(math.Sqrt(float64(v17)))
-	v19 := v18 == v18
-	v20 := !v19
-	v21 := v18
-	if v20 {
-		v22 := v16 == math.Float32frombits(0xff800000)
-		v23 := float32(math.Float32frombits(0x7fc00000))
-		if v22 {
-			v23 = math.Float32frombits(0x7f800000)
+	v1 := num.Float16FromBits(uint16(v0)).Float32()
+	v2 := v1 + 0
+	v3 := float32(math.Sqrt(float64(v2)))
+	v4 := v3 == v3
+	v5 := !v4
+	v6 := v3
+	if v5 {
+		v7 := v1 == math.Float32frombits(0xff800000)
+		v8 := float32(math.Float32frombits(0x7fc00000))
+		if v7 {
+			v8 = math.Float32frombits(0x7f800000)
 		}
-		v21 = v23
+		v6 = v8
 	}
-	v24 := math.Float32bits(v21)
-	v25 := v24 & 0x7fffffff
-	v26 := math.Float32frombits(v25)
-	v27 := v26 < 65536
-	v28 := choose32(v27, v26, 65536)
-	v29 := 6.1035156e-05 < v28
-	v30 := choose32(v29, v28, 6.1035156e-05)
-	v31 := math.Float32bits(v30)
-	v32 := v31 & 0x7f800000
-	v33 := v32 + 0x6800000
-	v34 := math.Float32frombits(v33)
-	v35 := v28 + v34
-	v36 := math.Float32bits(v35)
-	v37 := v36 - v33
-	v38 := v32 - 0x38800000
-	v39 := v38 >> 13
-	v40 := v39 + v37
-	v41 := v21 == v21
-	v42 := v24 >> 16
-	v43 := v42 & 0x8000
-	v44 := v40 | v43
-	v45 := choose[uint32](v41, v44, 0x7e00)
-	return num.Float16FromBits(uint16(v45))
+	v9 := uint32(num.NewFloat16(v6).Bits())
+	return num.Float16FromBits(uint16(v9))
 }
 
 func HalfPowerBF16Slice(dst, x *num.BFloat16, count int) {

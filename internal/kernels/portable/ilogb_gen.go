@@ -101,53 +101,39 @@ func IlogbF16Slice(dst *int32, x *num.Float16, count int) {
 
 func IlogbF16(x num.Float16) int32 {
 	v0 := uint32(x.Bits())
-	v1 := v0 & 0x7fff
-	v2 := v1 << 13
-	v3 := v2 + 0x38000000
-	v4 := v3 + 0x800000
-	v5 := math.Float32frombits(v4)
-	v6 := v5 - 6.1035156e-05
-	v7 := int32(v1) < 31744
-	v8 := v3 + 0x38000000
-	v9 := choose[uint32](v7, v3, v8)
-	v10 := int32(v1) < 1024
-	v11 := math.Float32bits(v6)
-	v12 := choose[uint32](v10, v11, v9)
-	v13 := v0 & 0x8000
-	v14 := v13 << 16
-	v15 := v12 | v14
-	v16 := v15 & 0x7fffffff
-	v17 := v16 >> 23
-	v18 := v17 - 0x7f
-	v19 := v16 - 0x800000
-	v20 := v19 < 0x7f000000
-	v21 := !v20
-	v22 := math.Float32frombits(v18)
-	v23 := v22
-	if v21 {
-		v24 := math.Float32frombits(v15)
-		v25 := math.Float32frombits(v16)
-		v26 := v24 == 0
-		v27 := choose[uint32](v26, 0x80000000, 0x7fffffff)
-		v28 := v16 - 0x1
-		v29 := v28 < 0x7f7fffff
-		v30 := v25 < 1.1754944e-38
-		v31 := choose32(v30, 4.2949673e+09, 1)
-		v32 := float32(v25 * v31)
-		v33 := math.Float32bits(v32)
-		v34 := v33 & 0x7fffffff
-		v35 := v34 >> 23
-		v36 := v35 - 0x7f
-		v37 := float32(int32(v36))
-		v38 := choose32(v30, 32, 0)
-		v39 := v37 - v38
-		v40 := uint32(int32(v39))
-		v41 := choose[uint32](v29, v40, v27)
-		v42 := math.Float32frombits(v41)
-		v23 = v42
+	v1 := num.Float16FromBits(uint16(v0)).Float32()
+	v2 := math.Float32bits(v1)
+	v3 := v2 & 0x7fffffff
+	v4 := v3 >> 23
+	v5 := v4 - 0x7f
+	v6 := v3 - 0x800000
+	v7 := v6 < 0x7f000000
+	v8 := !v7
+	v9 := math.Float32frombits(v5)
+	v10 := v9
+	if v8 {
+		v11 := math.Float32frombits(v3)
+		v12 := v1 == 0
+		v13 := choose[uint32](v12, 0x80000000, 0x7fffffff)
+		v14 := v3 - 0x1
+		v15 := v14 < 0x7f7fffff
+		v16 := v11 < 1.1754944e-38
+		v17 := choose32(v16, 4.2949673e+09, 1)
+		v18 := float32(v11 * v17)
+		v19 := math.Float32bits(v18)
+		v20 := v19 & 0x7fffffff
+		v21 := v20 >> 23
+		v22 := v21 - 0x7f
+		v23 := float32(int32(v22))
+		v24 := choose32(v16, 32, 0)
+		v25 := v23 - v24
+		v26 := uint32(int32(v25))
+		v27 := choose[uint32](v15, v26, v13)
+		v28 := math.Float32frombits(v27)
+		v10 = v28
 	}
-	v43 := math.Float32bits(v23)
-	return int32(v43)
+	v29 := math.Float32bits(v10)
+	return int32(v29)
 }
 
 func IlogbBF16Slice(dst *int32, x *num.BFloat16, count int) {

@@ -49,26 +49,13 @@ func IsInfF16Slice(dst *bool, x *num.Float16, count int) {
 
 func IsInfF16(x num.Float16) bool {
 	v0 := uint32(x.Bits())
-	v1 := v0 & 0x7fff
-	v2 := v1 << 13
-	v3 := v2 + 0x38000000
-	v4 := v3 + 0x800000
-	v5 := math.Float32frombits(v4)
-	v6 := v5 - 6.1035156e-05
-	v7 := int32(v1) < 31744
-	v8 := v3 + 0x38000000
-	v9 := choose[uint32](v7, v3, v8)
-	v10 := int32(v1) < 1024
-	v11 := math.Float32bits(v6)
-	v12 := choose[uint32](v10, v11, v9)
-	v13 := v0 & 0x8000
-	v14 := v13 << 16
-	v15 := v12 | v14
-	v16 := v15 & 0x7fffffff
-	v17 := math.Float32frombits(v16)
-	v18 := v17 == math.Float32frombits(0x7f800000)
-	v19 := choose[uint32](v18, 0x1, 0x0)
-	return v19 != 0
+	v1 := num.Float16FromBits(uint16(v0)).Float32()
+	v2 := math.Float32bits(v1)
+	v3 := v2 & 0x7fffffff
+	v4 := math.Float32frombits(v3)
+	v5 := v4 == math.Float32frombits(0x7f800000)
+	v6 := choose[uint32](v5, 0x1, 0x0)
+	return v6 != 0
 }
 
 func IsInfBF16Slice(dst *bool, x *num.BFloat16, count int) {

@@ -43,25 +43,10 @@ func IsNaNF16Slice(dst *bool, x *num.Float16, count int) {
 
 func IsNaNF16(x num.Float16) bool {
 	v0 := uint32(x.Bits())
-	v1 := v0 & 0x7fff
-	v2 := v1 << 13
-	v3 := v2 + 0x38000000
-	v4 := v3 + 0x800000
-	v5 := math.Float32frombits(v4)
-	v6 := v5 - 6.1035156e-05
-	v7 := int32(v1) < 31744
-	v8 := v3 + 0x38000000
-	v9 := choose[uint32](v7, v3, v8)
-	v10 := int32(v1) < 1024
-	v11 := math.Float32bits(v6)
-	v12 := choose[uint32](v10, v11, v9)
-	v13 := v0 & 0x8000
-	v14 := v13 << 16
-	v15 := v12 | v14
-	v16 := math.Float32frombits(v15)
-	v17 := v16 == v16
-	v18 := choose[uint32](v17, 0x0, 0x1)
-	return v18 != 0
+	v1 := num.Float16FromBits(uint16(v0)).Float32()
+	v2 := v1 == v1
+	v3 := choose[uint32](v2, 0x0, 0x1)
+	return v3 != 0
 }
 
 func IsNaNBF16Slice(dst *bool, x *num.BFloat16, count int) {

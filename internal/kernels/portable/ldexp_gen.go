@@ -218,84 +218,48 @@ func LdexpF16I32Slice(dst, x *num.Float16, n *int32, count int) {
 
 func LdexpF16I32(x num.Float16, n int32) num.Float16 {
 	v0 := uint32(x.Bits())
-	v1 := v0 & 0x7fff
-	v2 := v1 << 13
-	v3 := v2 + 0x38000000
-	v4 := v3 + 0x800000
-	v5 := math.Float32frombits(v4)
-	v6 := v5 - 6.1035156e-05
-	v7 := int32(v1) < 31744
-	v8 := v3 + 0x38000000
-	v9 := choose[uint32](v7, v3, v8)
-	v10 := int32(v1) < 1024
-	v11 := math.Float32bits(v6)
-	v12 := choose[uint32](v10, v11, v9)
-	v13 := v0 & 0x8000
-	v14 := v13 << 16
-	v15 := v12 | v14
-	v16 := math.Float32frombits(v15)
-	v17 := uint32(n)
-	v18 := uint32(max(int32(v17), -4096))
-	v19 := uint32(min(int32(v18), 4096))
-	v20 := float32(int32(v19))
-	v21 := float32(math.Floor(float64(v20)))
-	v22 := -126 < v21
-	v23 := choose32(v22, v21, -126)
-	v24 := v23 < 127
-	v25 := choose32(v24, v23, 127)
-	v26 := v21 - v25
-	v27 := -126 < v26
-	v28 := choose32(v27, v26, -126)
-	v29 := v28 < 127
-	v30 := choose32(v29, v28, 127)
-	v31 := v26 - v30
-	v32 := -126 < v31
-	v33 := choose32(v32, v31, -126)
-	v34 := v33 < 127
-	v35 := choose32(v34, v33, 127)
-	v36 := v35 + 1.2583039e+07
-	v37 := math.Float32bits(v36)
-	v38 := v37 << 23
-	v39 := math.Float32frombits(v38)
-	v40 := float32(v16 * v39)
-	v41 := v30 + 1.2583039e+07
-	v42 := math.Float32bits(v41)
-	v43 := v42 << 23
-	v44 := math.Float32frombits(v43)
-	v45 := float32(v40 * v44)
-	v46 := v25 + 1.2583039e+07
-	v47 := math.Float32bits(v46)
-	v48 := v47 << 23
-	v49 := math.Float32frombits(v48)
-	v50 := float32(v45 * v49)
-	v51 := v50 == v50
-	v52 := float32(math.Float32frombits(0x7fc00000))
-	if v51 {
-		v52 = v50
+	v1 := num.Float16FromBits(uint16(v0)).Float32()
+	v2 := uint32(n)
+	v3 := uint32(max(int32(v2), -4096))
+	v4 := uint32(min(int32(v3), 4096))
+	v5 := float32(int32(v4))
+	v6 := float32(math.Floor(float64(v5)))
+	v7 := -126 < v6
+	v8 := choose32(v7, v6, -126)
+	v9 := v8 < 127
+	v10 := choose32(v9, v8, 127)
+	v11 := v6 - v10
+	v12 := -126 < v11
+	v13 := choose32(v12, v11, -126)
+	v14 := v13 < 127
+	v15 := choose32(v14, v13, 127)
+	v16 := v11 - v15
+	v17 := -126 < v16
+	v18 := choose32(v17, v16, -126)
+	v19 := v18 < 127
+	v20 := choose32(v19, v18, 127)
+	v21 := v20 + 1.2583039e+07
+	v22 := math.Float32bits(v21)
+	v23 := v22 << 23
+	v24 := math.Float32frombits(v23)
+	v25 := float32(v1 * v24)
+	v26 := v15 + 1.2583039e+07
+	v27 := math.Float32bits(v26)
+	v28 := v27 << 23
+	v29 := math.Float32frombits(v28)
+	v30 := float32(v25 * v29)
+	v31 := v10 + 1.2583039e+07
+	v32 := math.Float32bits(v31)
+	v33 := v32 << 23
+	v34 := math.Float32frombits(v33)
+	v35 := float32(v30 * v34)
+	v36 := v35 == v35
+	v37 := float32(math.Float32frombits(0x7fc00000))
+	if v36 {
+		v37 = v35
 	}
-	v53 := math.Float32bits(v52)
-	v54 := v53 & 0x7fffffff
-	v55 := math.Float32frombits(v54)
-	v56 := v55 < 65536
-	v57 := choose32(v56, v55, 65536)
-	v58 := 6.1035156e-05 < v57
-	v59 := choose32(v58, v57, 6.1035156e-05)
-	v60 := math.Float32bits(v59)
-	v61 := v60 & 0x7f800000
-	v62 := v61 + 0x6800000
-	v63 := math.Float32frombits(v62)
-	v64 := v57 + v63
-	v65 := math.Float32bits(v64)
-	v66 := v65 - v62
-	v67 := v61 - 0x38800000
-	v68 := v67 >> 13
-	v69 := v68 + v66
-	v70 := v52 == v52
-	v71 := v53 >> 16
-	v72 := v71 & 0x8000
-	v73 := v69 | v72
-	v74 := choose[uint32](v70, v73, 0x7e00)
-	return num.Float16FromBits(uint16(v74))
+	v38 := uint32(num.NewFloat16(v37).Bits())
+	return num.Float16FromBits(uint16(v38))
 }
 
 func LdexpF16I64Slice(dst, x *num.Float16, n *int64, count int) {
@@ -306,85 +270,49 @@ func LdexpF16I64Slice(dst, x *num.Float16, n *int64, count int) {
 
 func LdexpF16I64(x num.Float16, n int64) num.Float16 {
 	v0 := uint32(x.Bits())
-	v1 := v0 & 0x7fff
-	v2 := v1 << 13
-	v3 := v2 + 0x38000000
-	v4 := v3 + 0x800000
-	v5 := math.Float32frombits(v4)
-	v6 := v5 - 6.1035156e-05
-	v7 := int32(v1) < 31744
-	v8 := v3 + 0x38000000
-	v9 := choose[uint32](v7, v3, v8)
-	v10 := int32(v1) < 1024
-	v11 := math.Float32bits(v6)
-	v12 := choose[uint32](v10, v11, v9)
-	v13 := v0 & 0x8000
-	v14 := v13 << 16
-	v15 := v12 | v14
-	v16 := math.Float32frombits(v15)
-	v17 := uint64(n)
-	v18 := uint64(max(int64(v17), -4096))
-	v19 := uint64(min(int64(v18), 4096))
-	v20 := uint32(int64(v19))
-	v21 := float32(int32(v20))
-	v22 := float32(math.Floor(float64(v21)))
-	v23 := -126 < v22
-	v24 := choose32(v23, v22, -126)
-	v25 := v24 < 127
-	v26 := choose32(v25, v24, 127)
-	v27 := v22 - v26
-	v28 := -126 < v27
-	v29 := choose32(v28, v27, -126)
-	v30 := v29 < 127
-	v31 := choose32(v30, v29, 127)
-	v32 := v27 - v31
-	v33 := -126 < v32
-	v34 := choose32(v33, v32, -126)
-	v35 := v34 < 127
-	v36 := choose32(v35, v34, 127)
-	v37 := v36 + 1.2583039e+07
-	v38 := math.Float32bits(v37)
-	v39 := v38 << 23
-	v40 := math.Float32frombits(v39)
-	v41 := float32(v16 * v40)
-	v42 := v31 + 1.2583039e+07
-	v43 := math.Float32bits(v42)
-	v44 := v43 << 23
-	v45 := math.Float32frombits(v44)
-	v46 := float32(v41 * v45)
-	v47 := v26 + 1.2583039e+07
-	v48 := math.Float32bits(v47)
-	v49 := v48 << 23
-	v50 := math.Float32frombits(v49)
-	v51 := float32(v46 * v50)
-	v52 := v51 == v51
-	v53 := float32(math.Float32frombits(0x7fc00000))
-	if v52 {
-		v53 = v51
+	v1 := num.Float16FromBits(uint16(v0)).Float32()
+	v2 := uint64(n)
+	v3 := uint64(max(int64(v2), -4096))
+	v4 := uint64(min(int64(v3), 4096))
+	v5 := uint32(int64(v4))
+	v6 := float32(int32(v5))
+	v7 := float32(math.Floor(float64(v6)))
+	v8 := -126 < v7
+	v9 := choose32(v8, v7, -126)
+	v10 := v9 < 127
+	v11 := choose32(v10, v9, 127)
+	v12 := v7 - v11
+	v13 := -126 < v12
+	v14 := choose32(v13, v12, -126)
+	v15 := v14 < 127
+	v16 := choose32(v15, v14, 127)
+	v17 := v12 - v16
+	v18 := -126 < v17
+	v19 := choose32(v18, v17, -126)
+	v20 := v19 < 127
+	v21 := choose32(v20, v19, 127)
+	v22 := v21 + 1.2583039e+07
+	v23 := math.Float32bits(v22)
+	v24 := v23 << 23
+	v25 := math.Float32frombits(v24)
+	v26 := float32(v1 * v25)
+	v27 := v16 + 1.2583039e+07
+	v28 := math.Float32bits(v27)
+	v29 := v28 << 23
+	v30 := math.Float32frombits(v29)
+	v31 := float32(v26 * v30)
+	v32 := v11 + 1.2583039e+07
+	v33 := math.Float32bits(v32)
+	v34 := v33 << 23
+	v35 := math.Float32frombits(v34)
+	v36 := float32(v31 * v35)
+	v37 := v36 == v36
+	v38 := float32(math.Float32frombits(0x7fc00000))
+	if v37 {
+		v38 = v36
 	}
-	v54 := math.Float32bits(v53)
-	v55 := v54 & 0x7fffffff
-	v56 := math.Float32frombits(v55)
-	v57 := v56 < 65536
-	v58 := choose32(v57, v56, 65536)
-	v59 := 6.1035156e-05 < v58
-	v60 := choose32(v59, v58, 6.1035156e-05)
-	v61 := math.Float32bits(v60)
-	v62 := v61 & 0x7f800000
-	v63 := v62 + 0x6800000
-	v64 := math.Float32frombits(v63)
-	v65 := v58 + v64
-	v66 := math.Float32bits(v65)
-	v67 := v66 - v63
-	v68 := v62 - 0x38800000
-	v69 := v68 >> 13
-	v70 := v69 + v67
-	v71 := v53 == v53
-	v72 := v54 >> 16
-	v73 := v72 & 0x8000
-	v74 := v70 | v73
-	v75 := choose[uint32](v71, v74, 0x7e00)
-	return num.Float16FromBits(uint16(v75))
+	v39 := uint32(num.NewFloat16(v38).Bits())
+	return num.Float16FromBits(uint16(v39))
 }
 
 func LdexpBF16I32Slice(dst, x *num.BFloat16, n *int32, count int) {

@@ -45,42 +45,12 @@ func LessEqF16Slice(dst *bool, x, y *num.Float16, count int) {
 
 func LessEqF16(x num.Float16, y num.Float16) bool {
 	v0 := uint32(x.Bits())
-	v1 := v0 & 0x7fff
-	v2 := v1 << 13
-	v3 := v2 + 0x38000000
-	v4 := v3 + 0x800000
-	v5 := math.Float32frombits(v4)
-	v6 := v5 - 6.1035156e-05
-	v7 := int32(v1) < 31744
-	v8 := v3 + 0x38000000
-	v9 := choose[uint32](v7, v3, v8)
-	v10 := int32(v1) < 1024
-	v11 := math.Float32bits(v6)
-	v12 := choose[uint32](v10, v11, v9)
-	v13 := v0 & 0x8000
-	v14 := v13 << 16
-	v15 := v12 | v14
-	v16 := math.Float32frombits(v15)
-	v17 := uint32(y.Bits())
-	v18 := v17 & 0x7fff
-	v19 := v18 << 13
-	v20 := v19 + 0x38000000
-	v21 := v20 + 0x800000
-	v22 := math.Float32frombits(v21)
-	v23 := v22 - 6.1035156e-05
-	v24 := int32(v18) < 31744
-	v25 := v20 + 0x38000000
-	v26 := choose[uint32](v24, v20, v25)
-	v27 := int32(v18) < 1024
-	v28 := math.Float32bits(v23)
-	v29 := choose[uint32](v27, v28, v26)
-	v30 := v17 & 0x8000
-	v31 := v30 << 16
-	v32 := v29 | v31
-	v33 := math.Float32frombits(v32)
-	v34 := v16 <= v33
-	v35 := choose[uint32](v34, 0x1, 0x0)
-	return v35 != 0
+	v1 := num.Float16FromBits(uint16(v0)).Float32()
+	v2 := uint32(y.Bits())
+	v3 := num.Float16FromBits(uint16(v2)).Float32()
+	v4 := v1 <= v3
+	v5 := choose[uint32](v4, 0x1, 0x0)
+	return v5 != 0
 }
 
 func LessEqBF16Slice(dst *bool, x, y *num.BFloat16, count int) {

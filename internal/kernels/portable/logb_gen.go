@@ -111,100 +111,55 @@ func LogbF16Slice(dst, x *num.Float16, count int) {
 
 func LogbF16(x num.Float16) num.Float16 {
 	v0 := uint32(x.Bits())
-	v1 := v0 & 0x7fff
-	v2 := v1 << 13
-	v3 := v2 + 0x38000000
-	v4 := v3 + 0x800000
-	v5 := math.Float32frombits(v4)
-	v6 := v5 - 6.1035156e-05
-	v7 := int32(v1) < 31744
-	v8 := v3 + 0x38000000
-	v9 := choose[uint32](v7, v3, v8)
-	v10 := int32(v1) < 1024
-	v11 := math.Float32bits(v6)
-	v12 := choose[uint32](v10, v11, v9)
-	v13 := v0 & 0x8000
-	v14 := v13 << 16
-	v15 := v12 | v14
-	v16 := v15 & 0x7fffffff
-	v17 := v16 - 0x800000
-	v18 := v17 < 0x7f000000
-	v19 := !v18
-	v20 := v16 >> 23
-	v21 := v20 - 0x7f
-	v22 := float32(int32(v21))
-	v23 := v22
-	if v19 {
-		v24 := math.Float32frombits(v15)
-		v25 := v24 == 0
-		v26 := math.Float32frombits(v16)
-		v27 := v26 == v26
-		v28 := float32(math.Float32frombits(0x7fc00000))
-		if v27 {
-			v28 = v26
+	v1 := num.Float16FromBits(uint16(v0)).Float32()
+	v2 := math.Float32bits(v1)
+	v3 := v2 & 0x7fffffff
+	v4 := v3 - 0x800000
+	v5 := v4 < 0x7f000000
+	v6 := !v5
+	v7 := v3 >> 23
+	v8 := v7 - 0x7f
+	v9 := float32(int32(v8))
+	v10 := v9
+	if v6 {
+		v11 := v1 == 0
+		v12 := math.Float32frombits(v3)
+		v13 := v12 == v12
+		v14 := float32(math.Float32frombits(0x7fc00000))
+		if v13 {
+			v14 = v12
 		}
-		v29 := v28
-		if v25 {
-			v29 = math.Float32frombits(0xff800000)
+		v15 := v14
+		if v11 {
+			v15 = math.Float32frombits(0xff800000)
 		}
-		v30 := v16 - 0x1
-		v31 := v30 < 0x7f7fffff
-		v32 := v26 < 1.1754944e-38
-		v33 := choose32(v32, 4.2949673e+09, 1)
-		v34 := float32(v26 * v33)
-		v35 := math.Float32bits(v34)
-		v36 := v35 & 0x7fffffff
-		v37 := v36 >> 23
-		v38 := v37 - 0x7f
-		v39 := float32(int32(v38))
-		v40 := choose32(v32, 32, 0)
-		v41 := v39 - v40
-		v42 := choose32(v31, v41, v29)
-		v23 = v42
+		v16 := v3 - 0x1
+		v17 := v16 < 0x7f7fffff
+		v18 := v12 < 1.1754944e-38
+		v19 := choose32(v18, 4.2949673e+09, 1)
+		v20 := float32(v12 * v19)
+		v21 := math.Float32bits(v20)
+		v22 := v21 & 0x7fffffff
+		v23 := v22 >> 23
+		v24 := v23 - 0x7f
+		v25 := float32(int32(v24))
+		v26 := choose32(v18, 32, 0)
+		v27 := v25 - v26
+		v28 := choose32(v17, v27, v15)
+		v10 = v28
 	}
-	v43 := math.Float32bits(v23)
-	v44 := v43 & 0x7fffffff
-	v45 := math.Float32frombits(v44)
-	v46 := v45 < 65536
-	v47 := choose32(v46, v45, 65536)
-	v48 := 6.1035156e-05 < v47
-	v49 := choose32(v48, v47, 6.1035156e-05)
-	v50 := math.Float32bits(v49)
-	v51 := v50 & 0x7f800000
-	v52 := v51 + 0x6800000
-	v53 := math.Float32frombits(v52)
-	v54 := v47 + v53
-	v55 := math.Float32bits(v54)
-	v56 := v55 - v52
-	v57 := v51 - 0x38800000
-	v58 := v57 >> 13
-	v59 := v58 + v56
-	v60 := v23 == v23
-	v61 := v43 >> 16
-	v62 := v61 & 0x8000
-	v63 := v59 | v62
-	v64 := choose[uint32](v60, v63, 0x7e00)
-	v65 := v64 & 0x7fff
-	v66 := v65 << 13
-	v67 := v66 + 0x38000000
-	v68 := v67 + 0x800000
-	v69 := math.Float32frombits(v68)
-	v70 := v69 - 6.1035156e-05
-	v71 := int32(v65) < 31744
-	v72 := v67 + 0x38000000
-	v73 := choose[uint32](v71, v67, v72)
-	v74 := int32(v65) < 1024
-	v75 := math.Float32bits(v70)
-	v76 := choose[uint32](v74, v75, v73)
-	v77 := v64 & 0x8000
-	v78 := v77 << 16
-	v79 := v76 | v78
-	v80 := v79 & 0x7fffffff
-	v81 := math.Float32frombits(v80)
-	v82 := v45 < v81
-	v83 := v64 - 0x1
-	v84 := choose[uint32](v82, v83, v64)
-	return num.Float16FromBits(uint16(v84))
+	v29 := uint32(num.NewFloat16(v10).Bits())
+	v30 := num.Float16FromBits(uint16(v29)).Float32()
+	v31 := math.Float32bits(v30)
+	v32 := v31 & 0x7fffffff
+	v33 := math.Float32frombits(v32)
+	v34 := math.Float32bits(v10)
+	v35 := v34 & 0x7fffffff
+	v36 := math.Float32frombits(v35)
+	v37 := v36 < v33
+	v38 := v29 - 0x1
+	v39 := choose[uint32](v37, v38, v29)
+	return num.Float16FromBits(uint16(v39))
 }
 
 func LogbBF16Slice(dst, x *num.BFloat16, count int) {

@@ -71,97 +71,36 @@ func MaxF16Slice(dst, x, y *num.Float16, count int) {
 
 func MaxF16(x num.Float16, y num.Float16) num.Float16 {
 	v0 := uint32(x.Bits())
-	v1 := v0 & 0x7fff
-	v2 := v1 << 13
-	v3 := v2 + 0x38000000
-	v4 := v3 + 0x800000
-	v5 := math.Float32frombits(v4)
-	v6 := v5 - 6.1035156e-05
-	v7 := int32(v1) < 31744
-	v8 := v3 + 0x38000000
-	v9 := choose[uint32](v7, v3, v8)
-	v10 := int32(v1) < 1024
-	v11 := math.Float32bits(v6)
-	v12 := choose[uint32](v10, v11, v9)
-	v13 := v0 & 0x8000
-	v14 := v13 << 16
-	v15 := v12 | v14
-	v16 := math.Float32frombits(v15)
-	v17 := uint32(y.Bits())
-	v18 := v17 & 0x7fff
-	v19 := v18 << 13
-	v20 := v19 + 0x38000000
-	v21 := v20 + 0x800000
-	v22 := math.Float32frombits(v21)
-	v23 := v22 - 6.1035156e-05
-	v24 := int32(v18) < 31744
-	v25 := v20 + 0x38000000
-	v26 := choose[uint32](v24, v20, v25)
-	v27 := int32(v18) < 1024
-	v28 := math.Float32bits(v23)
-	v29 := choose[uint32](v27, v28, v26)
-	v30 := v17 & 0x8000
-	v31 := v30 << 16
-	v32 := v29 | v31
-	v33 := math.Float32frombits(v32)
-	v34 := v16 == v16
-	v35 := v33 == v33
-	v36 := v34 && v35
-	v37 := v33 < v16
-	v38 := choose32(v37, v16, v33)
-	v39 := math.Float32bits(v38)
-	v40 := v16 < v33
-	v41 := choose32(v40, v33, v16)
-	v42 := math.Float32bits(v41)
-	v43 := v39 & v42
-	v44 := math.Float32frombits(v43)
-	v45 := float32(math.Float32frombits(0x7fc00000))
-	if v36 {
-		v45 = v44
+	v1 := num.Float16FromBits(uint16(v0)).Float32()
+	v2 := uint32(y.Bits())
+	v3 := num.Float16FromBits(uint16(v2)).Float32()
+	v4 := v1 == v1
+	v5 := v3 == v3
+	v6 := v4 && v5
+	v7 := v3 < v1
+	v8 := choose32(v7, v1, v3)
+	v9 := math.Float32bits(v8)
+	v10 := v1 < v3
+	v11 := choose32(v10, v3, v1)
+	v12 := math.Float32bits(v11)
+	v13 := v9 & v12
+	v14 := math.Float32frombits(v13)
+	v15 := float32(math.Float32frombits(0x7fc00000))
+	if v6 {
+		v15 = v14
 	}
-	v46 := math.Float32bits(v45)
-	v47 := v46 & 0x7fffffff
-	v48 := math.Float32frombits(v47)
-	v49 := v48 < 65536
-	v50 := choose32(v49, v48, 65536)
-	v51 := 6.1035156e-05 < v50
-	v52 := choose32(v51, v50, 6.1035156e-05)
-	v53 := math.Float32bits(v52)
-	v54 := v53 & 0x7f800000
-	v55 := v54 + 0x6800000
-	v56 := math.Float32frombits(v55)
-	v57 := v50 + v56
-	v58 := math.Float32bits(v57)
-	v59 := v58 - v55
-	v60 := v54 - 0x38800000
-	v61 := v60 >> 13
-	v62 := v61 + v59
-	v63 := v45 == v45
-	v64 := v46 >> 16
-	v65 := v64 & 0x8000
-	v66 := v62 | v65
-	v67 := choose[uint32](v63, v66, 0x7e00)
-	v68 := v67 & 0x7fff
-	v69 := v68 << 13
-	v70 := v69 + 0x38000000
-	v71 := v70 + 0x800000
-	v72 := math.Float32frombits(v71)
-	v73 := v72 - 6.1035156e-05
-	v74 := int32(v68) < 31744
-	v75 := v70 + 0x38000000
-	v76 := choose[uint32](v74, v70, v75)
-	v77 := int32(v68) < 1024
-	v78 := math.Float32bits(v73)
-	v79 := choose[uint32](v77, v78, v76)
-	v80 := v67 & 0x8000
-	v81 := v80 << 16
-	v82 := v79 | v81
-	v83 := v82 & 0x7fffffff
-	v84 := math.Float32frombits(v83)
-	v85 := v48 < v84
-	v86 := v67 - 0x1
-	v87 := choose[uint32](v85, v86, v67)
-	return num.Float16FromBits(uint16(v87))
+	v16 := uint32(num.NewFloat16(v15).Bits())
+	v17 := num.Float16FromBits(uint16(v16)).Float32()
+	v18 := math.Float32bits(v17)
+	v19 := v18 & 0x7fffffff
+	v20 := math.Float32frombits(v19)
+	v21 := math.Float32bits(v15)
+	v22 := v21 & 0x7fffffff
+	v23 := math.Float32frombits(v22)
+	v24 := v23 < v20
+	v25 := v16 - 0x1
+	v26 := choose[uint32](v24, v25, v16)
+	return num.Float16FromBits(uint16(v26))
 }
 
 func MaxBF16Slice(dst, x, y *num.BFloat16, count int) {

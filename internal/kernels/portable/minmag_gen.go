@@ -93,106 +93,47 @@ func MinMagF16Slice(dst, x, y *num.Float16, count int) {
 
 func MinMagF16(x num.Float16, y num.Float16) num.Float16 {
 	v0 := uint32(x.Bits())
-	v1 := v0 & 0x7fff
-	v2 := v1 << 13
-	v3 := v2 + 0x38000000
-	v4 := v3 + 0x800000
-	v5 := math.Float32frombits(v4)
-	v6 := v5 - 6.1035156e-05
-	v7 := int32(v1) < 31744
-	v8 := v3 + 0x38000000
-	v9 := choose[uint32](v7, v3, v8)
-	v10 := int32(v1) < 1024
-	v11 := math.Float32bits(v6)
-	v12 := choose[uint32](v10, v11, v9)
-	v13 := v0 & 0x8000
-	v14 := v13 << 16
-	v15 := v12 | v14
-	v16 := math.Float32frombits(v15)
-	v17 := uint32(y.Bits())
-	v18 := v17 & 0x7fff
-	v19 := v18 << 13
-	v20 := v19 + 0x38000000
-	v21 := v20 + 0x800000
-	v22 := math.Float32frombits(v21)
-	v23 := v22 - 6.1035156e-05
-	v24 := int32(v18) < 31744
-	v25 := v20 + 0x38000000
-	v26 := choose[uint32](v24, v20, v25)
-	v27 := int32(v18) < 1024
-	v28 := math.Float32bits(v23)
-	v29 := choose[uint32](v27, v28, v26)
-	v30 := v17 & 0x8000
-	v31 := v30 << 16
-	v32 := v29 | v31
-	v33 := math.Float32frombits(v32)
-	v34 := v16 == v16
-	v35 := v33 == v33
-	v36 := v34 && v35
-	v37 := !v36
-	v38 := v15 & 0x7fffffff
-	v39 := math.Float32frombits(v38)
-	v40 := v32 & 0x7fffffff
-	v41 := math.Float32frombits(v40)
-	v42 := v39 == v41
-	v43 := v39 < v41
-	v44 := v15 | v32
-	v45 := math.Float32frombits(v44)
-	v46 := choose32(v43, v16, v33)
-	v47 := choose32(v42, v45, v46)
-	v48 := v47
-	if v37 {
-		v49 := choose32(v34, v16, v33)
-		v50 := v49 == v49
-		v51 := float32(math.Float32frombits(0x7fc00000))
-		if v50 {
-			v51 = v49
+	v1 := num.Float16FromBits(uint16(v0)).Float32()
+	v2 := uint32(y.Bits())
+	v3 := num.Float16FromBits(uint16(v2)).Float32()
+	v4 := v1 == v1
+	v5 := v3 == v3
+	v6 := v4 && v5
+	v7 := !v6
+	v8 := math.Float32bits(v1)
+	v9 := v8 & 0x7fffffff
+	v10 := math.Float32frombits(v9)
+	v11 := math.Float32bits(v3)
+	v12 := v11 & 0x7fffffff
+	v13 := math.Float32frombits(v12)
+	v14 := v10 == v13
+	v15 := v10 < v13
+	v16 := v8 | v11
+	v17 := math.Float32frombits(v16)
+	v18 := choose32(v15, v1, v3)
+	v19 := choose32(v14, v17, v18)
+	v20 := v19
+	if v7 {
+		v21 := choose32(v4, v1, v3)
+		v22 := v21 == v21
+		v23 := float32(math.Float32frombits(0x7fc00000))
+		if v22 {
+			v23 = v21
 		}
-		v48 = v51
+		v20 = v23
 	}
-	v52 := math.Float32bits(v48)
-	v53 := v52 & 0x7fffffff
-	v54 := math.Float32frombits(v53)
-	v55 := v54 < 65536
-	v56 := choose32(v55, v54, 65536)
-	v57 := 6.1035156e-05 < v56
-	v58 := choose32(v57, v56, 6.1035156e-05)
-	v59 := math.Float32bits(v58)
-	v60 := v59 & 0x7f800000
-	v61 := v60 + 0x6800000
-	v62 := math.Float32frombits(v61)
-	v63 := v56 + v62
-	v64 := math.Float32bits(v63)
-	v65 := v64 - v61
-	v66 := v60 - 0x38800000
-	v67 := v66 >> 13
-	v68 := v67 + v65
-	v69 := v48 == v48
-	v70 := v52 >> 16
-	v71 := v70 & 0x8000
-	v72 := v68 | v71
-	v73 := choose[uint32](v69, v72, 0x7e00)
-	v74 := v73 & 0x7fff
-	v75 := v74 << 13
-	v76 := v75 + 0x38000000
-	v77 := v76 + 0x800000
-	v78 := math.Float32frombits(v77)
-	v79 := v78 - 6.1035156e-05
-	v80 := int32(v74) < 31744
-	v81 := v76 + 0x38000000
-	v82 := choose[uint32](v80, v76, v81)
-	v83 := int32(v74) < 1024
-	v84 := math.Float32bits(v79)
-	v85 := choose[uint32](v83, v84, v82)
-	v86 := v73 & 0x8000
-	v87 := v86 << 16
-	v88 := v85 | v87
-	v89 := v88 & 0x7fffffff
-	v90 := math.Float32frombits(v89)
-	v91 := v54 < v90
-	v92 := v73 - 0x1
-	v93 := choose[uint32](v91, v92, v73)
-	return num.Float16FromBits(uint16(v93))
+	v24 := uint32(num.NewFloat16(v20).Bits())
+	v25 := num.Float16FromBits(uint16(v24)).Float32()
+	v26 := math.Float32bits(v25)
+	v27 := v26 & 0x7fffffff
+	v28 := math.Float32frombits(v27)
+	v29 := math.Float32bits(v20)
+	v30 := v29 & 0x7fffffff
+	v31 := math.Float32frombits(v30)
+	v32 := v31 < v28
+	v33 := v24 - 0x1
+	v34 := choose[uint32](v32, v33, v24)
+	return num.Float16FromBits(uint16(v34))
 }
 
 func MinMagBF16Slice(dst, x, y *num.BFloat16, count int) {

@@ -91,132 +91,56 @@ func ModfF16Slice(whole, frac, x *num.Float16, count int) {
 
 func ModfF16(x num.Float16) (num.Float16, num.Float16) {
 	v0 := uint32(x.Bits())
-	v1 := v0 & 0x7fff
-	v2 := v1 << 13
-	v3 := v2 + 0x38000000
-	v4 := v3 + 0x800000
-	v5 := math.Float32frombits(v4)
-	v6 := v5 - 6.1035156e-05
-	v7 := int32(v1) < 31744
-	v8 := v3 + 0x38000000
-	v9 := choose[uint32](v7, v3, v8)
-	v10 := int32(v1) < 1024
-	v11 := math.Float32bits(v6)
-	v12 := choose[uint32](v10, v11, v9)
-	v13 := v0 & 0x8000
-	v14 := v13 << 16
-	v15 := v12 | v14
-	v16 := math.Float32frombits(v15)
-	v17 := float32(math.Trunc(float64(v16)))
-	v18 := v16 - v17
-	v19 := v18 == v18
-	v20 := !v19
-	v21 := v15 & 0x80000000
-	v22 := math.Float32bits(v18)
-	v23 := v22 & 0x7fffffff
-	v24 := v23 | v21
-	v25 := math.Float32frombits(v24)
-	v26 := v17
-	v27 := v25
-	if v20 {
-		v28 := v16 == v16
-		v29 := float32(math.Float32frombits(0x7fc00000))
-		if v28 {
-			v29 = v16
+	v1 := num.Float16FromBits(uint16(v0)).Float32()
+	v2 := float32(math.Trunc(float64(v1)))
+	v3 := v1 - v2
+	v4 := v3 == v3
+	v5 := !v4
+	v6 := math.Float32bits(v1)
+	v7 := v6 & 0x80000000
+	v8 := math.Float32bits(v3)
+	v9 := v8 & 0x7fffffff
+	v10 := v9 | v7
+	v11 := math.Float32frombits(v10)
+	v12 := v2
+	v13 := v11
+	if v5 {
+		v14 := v1 == v1
+		v15 := float32(math.Float32frombits(0x7fc00000))
+		if v14 {
+			v15 = v1
 		}
-		v30 := 0x0 | v21
-		v31 := math.Float32frombits(v30)
-		v32 := float32(math.Float32frombits(0x7fc00000))
-		if v28 {
-			v32 = v31
+		v16 := 0x0 | v7
+		v17 := math.Float32frombits(v16)
+		v18 := float32(math.Float32frombits(0x7fc00000))
+		if v14 {
+			v18 = v17
 		}
-		v26, v27 = v29, v32
+		v12, v13 = v15, v18
 	}
-	v33 := math.Float32bits(v26)
-	v34 := v33 & 0x7fffffff
-	v35 := math.Float32frombits(v34)
-	v36 := v35 < 65536
-	v37 := choose32(v36, v35, 65536)
-	v38 := 6.1035156e-05 < v37
-	v39 := choose32(v38, v37, 6.1035156e-05)
-	v40 := math.Float32bits(v39)
-	v41 := v40 & 0x7f800000
-	v42 := v41 + 0x6800000
-	v43 := math.Float32frombits(v42)
-	v44 := v37 + v43
-	v45 := math.Float32bits(v44)
-	v46 := v45 - v42
-	v47 := v41 - 0x38800000
-	v48 := v47 >> 13
-	v49 := v48 + v46
-	v50 := v26 == v26
-	v51 := v33 >> 16
-	v52 := v51 & 0x8000
-	v53 := v49 | v52
-	v54 := choose[uint32](v50, v53, 0x7e00)
-	v55 := v54 & 0x7fff
-	v56 := v55 << 13
-	v57 := v56 + 0x38000000
-	v58 := v57 + 0x800000
-	v59 := math.Float32frombits(v58)
-	v60 := v59 - 6.1035156e-05
-	v61 := int32(v55) < 31744
-	v62 := v57 + 0x38000000
-	v63 := choose[uint32](v61, v57, v62)
-	v64 := int32(v55) < 1024
-	v65 := math.Float32bits(v60)
-	v66 := choose[uint32](v64, v65, v63)
-	v67 := v54 & 0x8000
-	v68 := v67 << 16
-	v69 := v66 | v68
-	v70 := v69 & 0x7fffffff
-	v71 := math.Float32frombits(v70)
-	v72 := v35 < v71
-	v73 := v54 - 0x1
-	v74 := choose[uint32](v72, v73, v54)
-	v75 := math.Float32bits(v27)
-	v76 := v75 & 0x7fffffff
-	v77 := math.Float32frombits(v76)
-	v78 := v77 < 65536
-	v79 := choose32(v78, v77, 65536)
-	v80 := 6.1035156e-05 < v79
-	v81 := choose32(v80, v79, 6.1035156e-05)
-	v82 := math.Float32bits(v81)
-	v83 := v82 & 0x7f800000
-	v84 := v83 + 0x6800000
-	v85 := math.Float32frombits(v84)
-	v86 := v79 + v85
-	v87 := math.Float32bits(v86)
-	v88 := v87 - v84
-	v89 := v83 - 0x38800000
-	v90 := v89 >> 13
-	v91 := v90 + v88
-	v92 := v27 == v27
-	v93 := v75 >> 16
-	v94 := v93 & 0x8000
-	v95 := v91 | v94
-	v96 := choose[uint32](v92, v95, 0x7e00)
-	v97 := v96 & 0x7fff
-	v98 := v97 << 13
-	v99 := v98 + 0x38000000
-	v100 := v99 + 0x800000
-	v101 := math.Float32frombits(v100)
-	v102 := v101 - 6.1035156e-05
-	v103 := int32(v97) < 31744
-	v104 := v99 + 0x38000000
-	v105 := choose[uint32](v103, v99, v104)
-	v106 := int32(v97) < 1024
-	v107 := math.Float32bits(v102)
-	v108 := choose[uint32](v106, v107, v105)
-	v109 := v96 & 0x8000
-	v110 := v109 << 16
-	v111 := v108 | v110
-	v112 := v111 & 0x7fffffff
-	v113 := math.Float32frombits(v112)
-	v114 := v77 < v113
-	v115 := v96 - 0x1
-	v116 := choose[uint32](v114, v115, v96)
-	return num.Float16FromBits(uint16(v74)), num.Float16FromBits(uint16(v116))
+	v19 := uint32(num.NewFloat16(v12).Bits())
+	v20 := num.Float16FromBits(uint16(v19)).Float32()
+	v21 := math.Float32bits(v20)
+	v22 := v21 & 0x7fffffff
+	v23 := math.Float32frombits(v22)
+	v24 := math.Float32bits(v12)
+	v25 := v24 & 0x7fffffff
+	v26 := math.Float32frombits(v25)
+	v27 := v26 < v23
+	v28 := v19 - 0x1
+	v29 := choose[uint32](v27, v28, v19)
+	v30 := uint32(num.NewFloat16(v13).Bits())
+	v31 := num.Float16FromBits(uint16(v30)).Float32()
+	v32 := math.Float32bits(v31)
+	v33 := v32 & 0x7fffffff
+	v34 := math.Float32frombits(v33)
+	v35 := math.Float32bits(v13)
+	v36 := v35 & 0x7fffffff
+	v37 := math.Float32frombits(v36)
+	v38 := v37 < v34
+	v39 := v30 - 0x1
+	v40 := choose[uint32](v38, v39, v30)
+	return num.Float16FromBits(uint16(v29)), num.Float16FromBits(uint16(v40))
 }
 
 func ModfBF16Slice(whole, frac, x *num.BFloat16, count int) {

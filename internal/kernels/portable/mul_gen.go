@@ -55,69 +55,18 @@ func MulF16Slice(dst, x, y *num.Float16, count int) {
 
 func MulF16(x num.Float16, y num.Float16) num.Float16 {
 	v0 := uint32(x.Bits())
-	v1 := v0 & 0x7fff
-	v2 := v1 << 13
-	v3 := v2 + 0x38000000
-	v4 := v3 + 0x800000
-	v5 := math.Float32frombits(v4)
-	v6 := v5 - 6.1035156e-05
-	v7 := int32(v1) < 31744
-	v8 := v3 + 0x38000000
-	v9 := choose[uint32](v7, v3, v8)
-	v10 := int32(v1) < 1024
-	v11 := math.Float32bits(v6)
-	v12 := choose[uint32](v10, v11, v9)
-	v13 := v0 & 0x8000
-	v14 := v13 << 16
-	v15 := v12 | v14
-	v16 := math.Float32frombits(v15)
-	v17 := uint32(y.Bits())
-	v18 := v17 & 0x7fff
-	v19 := v18 << 13
-	v20 := v19 + 0x38000000
-	v21 := v20 + 0x800000
-	v22 := math.Float32frombits(v21)
-	v23 := v22 - 6.1035156e-05
-	v24 := int32(v18) < 31744
-	v25 := v20 + 0x38000000
-	v26 := choose[uint32](v24, v20, v25)
-	v27 := int32(v18) < 1024
-	v28 := math.Float32bits(v23)
-	v29 := choose[uint32](v27, v28, v26)
-	v30 := v17 & 0x8000
-	v31 := v30 << 16
-	v32 := v29 | v31
-	v33 := math.Float32frombits(v32)
-	v34 := float32(v16 * v33)
-	v35 := v34 == v34
-	v36 := !v35
-	v37 := v34
-	if v36 {
-		v37 = math.Float32frombits(0x7fc00000)
+	v1 := num.Float16FromBits(uint16(v0)).Float32()
+	v2 := uint32(y.Bits())
+	v3 := num.Float16FromBits(uint16(v2)).Float32()
+	v4 := float32(v1 * v3)
+	v5 := v4 == v4
+	v6 := !v5
+	v7 := v4
+	if v6 {
+		v7 = math.Float32frombits(0x7fc00000)
 	}
-	v38 := math.Float32bits(v37)
-	v39 := v38 & 0x7fffffff
-	v40 := math.Float32frombits(v39)
-	v41 := v40 < 65536
-	v42 := choose32(v41, v40, 65536)
-	v43 := 6.1035156e-05 < v42
-	v44 := choose32(v43, v42, 6.1035156e-05)
-	v45 := math.Float32bits(v44)
-	v46 := v45 & 0x7f800000
-	v47 := v46 + 0x6800000
-	v48 := math.Float32frombits(v47)
-	v49 := v42 + v48
-	v50 := math.Float32bits(v49)
-	v51 := v50 - v47
-	v52 := v46 - 0x38800000
-	v53 := v52 >> 13
-	v54 := v53 + v51
-	v55 := v37 == v37
-	v56 := v38 >> 16
-	v57 := v56 & 0x8000
-	v58 := v54 | v57
-	v59 := choose[uint32](v55, v58, 0x7e00)
-	return num.Float16FromBits(uint16(v59))
+	v8 := uint32(num.NewFloat16(v7).Bits())
+	return num.Float16FromBits(uint16(v8))
 }
 
 func MulBF16Slice(dst, x, y *num.BFloat16, count int) {

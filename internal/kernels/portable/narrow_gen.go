@@ -17,29 +17,8 @@ func NarrowF16ToNearestEvenSlice(dst *num.Float16, y *float32, count int) {
 
 func NarrowF16ToNearestEven(y float32) num.Float16 {
 	v0 := float32(y)
-	v1 := math.Float32bits(v0)
-	v2 := v1 & 0x7fffffff
-	v3 := math.Float32frombits(v2)
-	v4 := v3 < 65536
-	v5 := choose32(v4, v3, 65536)
-	v6 := 6.1035156e-05 < v5
-	v7 := choose32(v6, v5, 6.1035156e-05)
-	v8 := math.Float32bits(v7)
-	v9 := v8 & 0x7f800000
-	v10 := v9 + 0x6800000
-	v11 := math.Float32frombits(v10)
-	v12 := v5 + v11
-	v13 := math.Float32bits(v12)
-	v14 := v13 - v10
-	v15 := v9 - 0x38800000
-	v16 := v15 >> 13
-	v17 := v16 + v14
-	v18 := v0 == v0
-	v19 := v1 >> 16
-	v20 := v19 & 0x8000
-	v21 := v17 | v20
-	v22 := choose[uint32](v18, v21, 0x7e00)
-	return num.Float16FromBits(uint16(v22))
+	v1 := uint32(num.NewFloat16(v0).Bits())
+	return num.Float16FromBits(uint16(v1))
 }
 
 func NarrowF16ToZeroSlice(dst *num.Float16, y *float32, count int) {
@@ -50,49 +29,18 @@ func NarrowF16ToZeroSlice(dst *num.Float16, y *float32, count int) {
 
 func NarrowF16ToZero(y float32) num.Float16 {
 	v0 := float32(y)
-	v1 := math.Float32bits(v0)
-	v2 := v1 & 0x7fffffff
-	v3 := math.Float32frombits(v2)
-	v4 := v3 < 65536
-	v5 := choose32(v4, v3, 65536)
-	v6 := 6.1035156e-05 < v5
-	v7 := choose32(v6, v5, 6.1035156e-05)
-	v8 := math.Float32bits(v7)
-	v9 := v8 & 0x7f800000
-	v10 := v9 + 0x6800000
-	v11 := math.Float32frombits(v10)
-	v12 := v5 + v11
-	v13 := math.Float32bits(v12)
-	v14 := v13 - v10
-	v15 := v9 - 0x38800000
-	v16 := v15 >> 13
-	v17 := v16 + v14
-	v18 := v0 == v0
-	v19 := v1 >> 16
-	v20 := v19 & 0x8000
-	v21 := v17 | v20
-	v22 := choose[uint32](v18, v21, 0x7e00)
-	v23 := v22 & 0x7fff
-	v24 := v23 << 13
-	v25 := v24 + 0x38000000
-	v26 := v25 + 0x800000
-	v27 := math.Float32frombits(v26)
-	v28 := v27 - 6.1035156e-05
-	v29 := int32(v23) < 31744
-	v30 := v25 + 0x38000000
-	v31 := choose[uint32](v29, v25, v30)
-	v32 := int32(v23) < 1024
-	v33 := math.Float32bits(v28)
-	v34 := choose[uint32](v32, v33, v31)
-	v35 := v22 & 0x8000
-	v36 := v35 << 16
-	v37 := v34 | v36
-	v38 := v37 & 0x7fffffff
-	v39 := math.Float32frombits(v38)
-	v40 := v3 < v39
-	v41 := v22 - 0x1
-	v42 := choose[uint32](v40, v41, v22)
-	return num.Float16FromBits(uint16(v42))
+	v1 := uint32(num.NewFloat16(v0).Bits())
+	v2 := num.Float16FromBits(uint16(v1)).Float32()
+	v3 := math.Float32bits(v2)
+	v4 := v3 & 0x7fffffff
+	v5 := math.Float32frombits(v4)
+	v6 := math.Float32bits(v0)
+	v7 := v6 & 0x7fffffff
+	v8 := math.Float32frombits(v7)
+	v9 := v8 < v5
+	v10 := v1 - 0x1
+	v11 := choose[uint32](v9, v10, v1)
+	return num.Float16FromBits(uint16(v11))
 }
 
 func NarrowF16ToNegativeInfSlice(dst *num.Float16, y *float32, count int) {
@@ -103,54 +51,23 @@ func NarrowF16ToNegativeInfSlice(dst *num.Float16, y *float32, count int) {
 
 func NarrowF16ToNegativeInf(y float32) num.Float16 {
 	v0 := float32(y)
-	v1 := math.Float32bits(v0)
-	v2 := v1 & 0x7fffffff
-	v3 := math.Float32frombits(v2)
-	v4 := v3 < 65536
-	v5 := choose32(v4, v3, 65536)
-	v6 := 6.1035156e-05 < v5
-	v7 := choose32(v6, v5, 6.1035156e-05)
-	v8 := math.Float32bits(v7)
-	v9 := v8 & 0x7f800000
-	v10 := v9 + 0x6800000
-	v11 := math.Float32frombits(v10)
-	v12 := v5 + v11
-	v13 := math.Float32bits(v12)
-	v14 := v13 - v10
-	v15 := v9 - 0x38800000
-	v16 := v15 >> 13
-	v17 := v16 + v14
-	v18 := v0 == v0
-	v19 := v1 >> 16
-	v20 := v19 & 0x8000
-	v21 := v17 | v20
-	v22 := choose[uint32](v18, v21, 0x7e00)
-	v23 := v22 & 0x7fff
-	v24 := v23 << 13
-	v25 := v24 + 0x38000000
-	v26 := v25 + 0x800000
-	v27 := math.Float32frombits(v26)
-	v28 := v27 - 6.1035156e-05
-	v29 := int32(v23) < 31744
-	v30 := v25 + 0x38000000
-	v31 := choose[uint32](v29, v25, v30)
-	v32 := int32(v23) < 1024
-	v33 := math.Float32bits(v28)
-	v34 := choose[uint32](v32, v33, v31)
-	v35 := v22 & 0x8000
-	v36 := v35 << 16
-	v37 := v34 | v36
-	v38 := v37 & 0x7fffffff
-	v39 := math.Float32frombits(v38)
-	v40 := int32(v1) < 0
-	v41 := v39 < v3
-	v42 := v3 < v39
-	v43 := v22 - 0x1
-	v44 := choose[uint32](v42, v43, v22)
-	v45 := v22 + 0x1
-	v46 := choose[uint32](v41, v45, v22)
-	v47 := choose[uint32](v40, v46, v44)
-	return num.Float16FromBits(uint16(v47))
+	v1 := uint32(num.NewFloat16(v0).Bits())
+	v2 := num.Float16FromBits(uint16(v1)).Float32()
+	v3 := math.Float32bits(v2)
+	v4 := v3 & 0x7fffffff
+	v5 := math.Float32frombits(v4)
+	v6 := math.Float32bits(v0)
+	v7 := int32(v6) < 0
+	v8 := v6 & 0x7fffffff
+	v9 := math.Float32frombits(v8)
+	v10 := v5 < v9
+	v11 := v9 < v5
+	v12 := v1 - 0x1
+	v13 := choose[uint32](v11, v12, v1)
+	v14 := v1 + 0x1
+	v15 := choose[uint32](v10, v14, v1)
+	v16 := choose[uint32](v7, v15, v13)
+	return num.Float16FromBits(uint16(v16))
 }
 
 func NarrowF16ToPositiveInfSlice(dst *num.Float16, y *float32, count int) {
@@ -161,54 +78,23 @@ func NarrowF16ToPositiveInfSlice(dst *num.Float16, y *float32, count int) {
 
 func NarrowF16ToPositiveInf(y float32) num.Float16 {
 	v0 := float32(y)
-	v1 := math.Float32bits(v0)
-	v2 := v1 & 0x7fffffff
-	v3 := math.Float32frombits(v2)
-	v4 := v3 < 65536
-	v5 := choose32(v4, v3, 65536)
-	v6 := 6.1035156e-05 < v5
-	v7 := choose32(v6, v5, 6.1035156e-05)
-	v8 := math.Float32bits(v7)
-	v9 := v8 & 0x7f800000
-	v10 := v9 + 0x6800000
-	v11 := math.Float32frombits(v10)
-	v12 := v5 + v11
-	v13 := math.Float32bits(v12)
-	v14 := v13 - v10
-	v15 := v9 - 0x38800000
-	v16 := v15 >> 13
-	v17 := v16 + v14
-	v18 := v0 == v0
-	v19 := v1 >> 16
-	v20 := v19 & 0x8000
-	v21 := v17 | v20
-	v22 := choose[uint32](v18, v21, 0x7e00)
-	v23 := v22 & 0x7fff
-	v24 := v23 << 13
-	v25 := v24 + 0x38000000
-	v26 := v25 + 0x800000
-	v27 := math.Float32frombits(v26)
-	v28 := v27 - 6.1035156e-05
-	v29 := int32(v23) < 31744
-	v30 := v25 + 0x38000000
-	v31 := choose[uint32](v29, v25, v30)
-	v32 := int32(v23) < 1024
-	v33 := math.Float32bits(v28)
-	v34 := choose[uint32](v32, v33, v31)
-	v35 := v22 & 0x8000
-	v36 := v35 << 16
-	v37 := v34 | v36
-	v38 := v37 & 0x7fffffff
-	v39 := math.Float32frombits(v38)
-	v40 := int32(v1) < 0
-	v41 := v39 < v3
-	v42 := v3 < v39
-	v43 := v22 - 0x1
-	v44 := choose[uint32](v42, v43, v22)
-	v45 := v22 + 0x1
-	v46 := choose[uint32](v41, v45, v22)
-	v47 := choose[uint32](v40, v44, v46)
-	return num.Float16FromBits(uint16(v47))
+	v1 := uint32(num.NewFloat16(v0).Bits())
+	v2 := num.Float16FromBits(uint16(v1)).Float32()
+	v3 := math.Float32bits(v2)
+	v4 := v3 & 0x7fffffff
+	v5 := math.Float32frombits(v4)
+	v6 := math.Float32bits(v0)
+	v7 := int32(v6) < 0
+	v8 := v6 & 0x7fffffff
+	v9 := math.Float32frombits(v8)
+	v10 := v5 < v9
+	v11 := v9 < v5
+	v12 := v1 - 0x1
+	v13 := choose[uint32](v11, v12, v1)
+	v14 := v1 + 0x1
+	v15 := choose[uint32](v10, v14, v1)
+	v16 := choose[uint32](v7, v13, v15)
+	return num.Float16FromBits(uint16(v16))
 }
 
 func NarrowBF16ToNearestEvenSlice(dst *num.BFloat16, y *float32, count int) {

@@ -27,27 +27,9 @@ func NarrowChecked1F16(y float32) (num.Float16, bool) {
 	v8 := v7 + 0x1001
 	v9 := v8 & 0x1ffc
 	v10 := v9 == 0x0
-	v11 := v3 < 65536
-	v12 := choose32(v11, v3, 65536)
-	v13 := 6.1035156e-05 < v12
-	v14 := choose32(v13, v12, 6.1035156e-05)
-	v15 := math.Float32bits(v14)
-	v16 := v15 & 0x7f800000
-	v17 := v16 + 0x6800000
-	v18 := math.Float32frombits(v17)
-	v19 := v12 + v18
-	v20 := math.Float32bits(v19)
-	v21 := v20 - v17
-	v22 := v16 - 0x38800000
-	v23 := v22 >> 13
-	v24 := v23 + v21
-	v25 := v0 == v0
-	v26 := v1 >> 16
-	v27 := v26 & 0x8000
-	v28 := v24 | v27
-	v29 := choose[uint32](v25, v28, 0x7e00)
-	v30 := choose[uint32](v10, 0x1, 0x0)
-	return num.Float16FromBits(uint16(v29)), v30 != 0
+	v11 := uint32(num.NewFloat16(v0).Bits())
+	v12 := choose[uint32](v10, 0x1, 0x0)
+	return num.Float16FromBits(uint16(v11)), v12 != 0
 }
 
 func NarrowChecked1BF16Slice(dst *num.BFloat16, doubt *bool, y *float32, count int) {

@@ -110,71 +110,42 @@ func NextafterF16Slice(dst, x, y *num.Float16, count int) {
 func NextafterF16(x num.Float16, y num.Float16) num.Float16 {
 	v0 := uint32(x.Bits())
 	v1 := uint32(y.Bits())
-	v2 := v0 & 0x7fff
-	v3 := v2 << 13
-	v4 := v3 + 0x38000000
-	v5 := v4 + 0x800000
-	v6 := math.Float32frombits(v5)
-	v7 := v6 - 6.1035156e-05
-	v8 := int32(v2) < 31744
-	v9 := v4 + 0x38000000
-	v10 := choose[uint32](v8, v4, v9)
-	v11 := int32(v2) < 1024
-	v12 := math.Float32bits(v7)
-	v13 := choose[uint32](v11, v12, v10)
-	v14 := v0 & 0x8000
-	v15 := v14 << 16
-	v16 := v13 | v15
-	v17 := math.Float32frombits(v16)
-	v18 := v1 & 0x7fff
-	v19 := v18 << 13
-	v20 := v19 + 0x38000000
-	v21 := v20 + 0x800000
-	v22 := math.Float32frombits(v21)
-	v23 := v22 - 6.1035156e-05
-	v24 := int32(v18) < 31744
-	v25 := v20 + 0x38000000
-	v26 := choose[uint32](v24, v20, v25)
-	v27 := int32(v18) < 1024
-	v28 := math.Float32bits(v23)
-	v29 := choose[uint32](v27, v28, v26)
-	v30 := v1 & 0x8000
-	v31 := v30 << 16
-	v32 := v29 | v31
-	v33 := math.Float32frombits(v32)
-	v34 := v33 - v17
-	v35 := float32(v34 * v17)
-	v36 := math.Float32bits(v35)
-	v37 := uint32(int32(v36) >> 31)
-	v38 := v37 | 0x1
-	v39 := v0 + v38
-	v40 := v36 & 0x7fffffff
-	v41 := math.Float32frombits(v40)
-	v42 := 0 < v41
-	v43 := !v42
-	v44 := math.Float32frombits(v39)
-	v45 := v44
-	if v43 {
-		v46 := v17 < v33
-		v47 := v17 < 0
-		v48 := v46 != v47
-		v49 := v0 + 0x1
-		v50 := v0 - 0x1
-		v51 := choose[uint32](v48, v49, v50)
-		v52 := v30 | 0x1
-		v53 := v17 == v17
-		v54 := v33 == v33
-		v55 := v53 && v54
-		v56 := v17 == v33
-		v57 := v17 == 0
-		v58 := choose[uint32](v57, v52, v51)
-		v59 := choose[uint32](v56, v1, v58)
-		v60 := choose[uint32](v55, v59, 0x7e00)
-		v61 := math.Float32frombits(v60)
-		v45 = v61
+	v2 := num.Float16FromBits(uint16(v0)).Float32()
+	v3 := num.Float16FromBits(uint16(v1)).Float32()
+	v4 := v3 - v2
+	v5 := float32(v4 * v2)
+	v6 := math.Float32bits(v5)
+	v7 := uint32(int32(v6) >> 31)
+	v8 := v7 | 0x1
+	v9 := v0 + v8
+	v10 := v6 & 0x7fffffff
+	v11 := math.Float32frombits(v10)
+	v12 := 0 < v11
+	v13 := !v12
+	v14 := math.Float32frombits(v9)
+	v15 := v14
+	if v13 {
+		v16 := v2 < v3
+		v17 := v2 < 0
+		v18 := v16 != v17
+		v19 := v0 + 0x1
+		v20 := v0 - 0x1
+		v21 := choose[uint32](v18, v19, v20)
+		v22 := v1 & 0x8000
+		v23 := v22 | 0x1
+		v24 := v2 == v2
+		v25 := v3 == v3
+		v26 := v24 && v25
+		v27 := v2 == v3
+		v28 := v2 == 0
+		v29 := choose[uint32](v28, v23, v21)
+		v30 := choose[uint32](v27, v1, v29)
+		v31 := choose[uint32](v26, v30, 0x7e00)
+		v32 := math.Float32frombits(v31)
+		v15 = v32
 	}
-	v62 := math.Float32bits(v45)
-	return num.Float16FromBits(uint16(v62))
+	v33 := math.Float32bits(v15)
+	return num.Float16FromBits(uint16(v33))
 }
 
 func NextafterBF16Slice(dst, x, y *num.BFloat16, count int) {

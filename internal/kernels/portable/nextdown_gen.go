@@ -83,91 +83,46 @@ func NextDownF16Slice(dst, x *num.Float16, count int) {
 
 func NextDownF16(x num.Float16) num.Float16 {
 	v0 := uint32(x.Bits())
-	v1 := v0 & 0x7fff
-	v2 := v1 << 13
-	v3 := v2 + 0x38000000
-	v4 := v3 + 0x800000
-	v5 := math.Float32frombits(v4)
-	v6 := v5 - 6.1035156e-05
-	v7 := int32(v1) < 31744
-	v8 := v3 + 0x38000000
-	v9 := choose[uint32](v7, v3, v8)
-	v10 := int32(v1) < 1024
-	v11 := math.Float32bits(v6)
-	v12 := choose[uint32](v10, v11, v9)
-	v13 := v0 & 0x8000
-	v14 := v13 << 16
-	v15 := v12 | v14
-	v16 := math.Float32frombits(v15)
-	v17 := v15 & 0x7fffffff
-	v18 := v17 < 0x7f800000
-	v19 := !v18
-	v20 := 0 - v16
-	v21 := math.Float32bits(v20)
-	v22 := uint32(int32(v21) >> 31)
-	v23 := v22 | 0x1
-	v24 := v21 + v23
-	v25 := math.Float32frombits(v24)
-	v26 := -v25
-	v27 := v26
-	if v19 {
-		v28 := v16 == math.Float32frombits(0x7f800000)
-		v29 := v16 == v16
-		v30 := float32(math.Float32frombits(0x7fc00000))
-		if v29 {
-			v30 = v16
+	v1 := num.Float16FromBits(uint16(v0)).Float32()
+	v2 := math.Float32bits(v1)
+	v3 := v2 & 0x7fffffff
+	v4 := v3 < 0x7f800000
+	v5 := !v4
+	v6 := 0 - v1
+	v7 := math.Float32bits(v6)
+	v8 := uint32(int32(v7) >> 31)
+	v9 := v8 | 0x1
+	v10 := v7 + v9
+	v11 := math.Float32frombits(v10)
+	v12 := -v11
+	v13 := v12
+	if v5 {
+		v14 := v1 == math.Float32frombits(0x7f800000)
+		v15 := v1 == v1
+		v16 := float32(math.Float32frombits(0x7fc00000))
+		if v15 {
+			v16 = v1
 		}
-		v31 := choose32(v28, 3.4028235e+38, v30)
-		v27 = v31
+		v17 := choose32(v14, 3.4028235e+38, v16)
+		v13 = v17
 	}
-	v32 := math.Float32bits(v27)
-	v33 := v32 & 0x7fffffff
-	v34 := math.Float32frombits(v33)
-	v35 := v34 < 65536
-	v36 := choose32(v35, v34, 65536)
-	v37 := 6.1035156e-05 < v36
-	v38 := choose32(v37, v36, 6.1035156e-05)
-	v39 := math.Float32bits(v38)
-	v40 := v39 & 0x7f800000
-	v41 := v40 + 0x6800000
-	v42 := math.Float32frombits(v41)
-	v43 := v36 + v42
-	v44 := math.Float32bits(v43)
-	v45 := v44 - v41
-	v46 := v40 - 0x38800000
-	v47 := v46 >> 13
-	v48 := v47 + v45
-	v49 := v27 == v27
-	v50 := v32 >> 16
-	v51 := v50 & 0x8000
-	v52 := v48 | v51
-	v53 := choose[uint32](v49, v52, 0x7e00)
-	v54 := v53 & 0x7fff
-	v55 := v54 << 13
-	v56 := v55 + 0x38000000
-	v57 := v56 + 0x800000
-	v58 := math.Float32frombits(v57)
-	v59 := v58 - 6.1035156e-05
-	v60 := int32(v54) < 31744
-	v61 := v56 + 0x38000000
-	v62 := choose[uint32](v60, v56, v61)
-	v63 := int32(v54) < 1024
-	v64 := math.Float32bits(v59)
-	v65 := choose[uint32](v63, v64, v62)
-	v66 := v53 & 0x8000
-	v67 := v66 << 16
-	v68 := v65 | v67
-	v69 := v68 & 0x7fffffff
-	v70 := math.Float32frombits(v69)
-	v71 := int32(v32) < 0
-	v72 := v70 < v34
-	v73 := v34 < v70
-	v74 := v53 - 0x1
-	v75 := choose[uint32](v73, v74, v53)
-	v76 := v53 + 0x1
-	v77 := choose[uint32](v72, v76, v53)
-	v78 := choose[uint32](v71, v77, v75)
-	return num.Float16FromBits(uint16(v78))
+	v18 := uint32(num.NewFloat16(v13).Bits())
+	v19 := num.Float16FromBits(uint16(v18)).Float32()
+	v20 := math.Float32bits(v19)
+	v21 := v20 & 0x7fffffff
+	v22 := math.Float32frombits(v21)
+	v23 := math.Float32bits(v13)
+	v24 := int32(v23) < 0
+	v25 := v23 & 0x7fffffff
+	v26 := math.Float32frombits(v25)
+	v27 := v22 < v26
+	v28 := v26 < v22
+	v29 := v18 - 0x1
+	v30 := choose[uint32](v28, v29, v18)
+	v31 := v18 + 0x1
+	v32 := choose[uint32](v27, v31, v18)
+	v33 := choose[uint32](v24, v32, v30)
+	return num.Float16FromBits(uint16(v33))
 }
 
 func NextDownBF16Slice(dst, x *num.BFloat16, count int) {

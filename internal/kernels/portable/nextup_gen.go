@@ -81,90 +81,45 @@ func NextUpF16Slice(dst, x *num.Float16, count int) {
 
 func NextUpF16(x num.Float16) num.Float16 {
 	v0 := uint32(x.Bits())
-	v1 := v0 & 0x7fff
-	v2 := v1 << 13
-	v3 := v2 + 0x38000000
-	v4 := v3 + 0x800000
-	v5 := math.Float32frombits(v4)
-	v6 := v5 - 6.1035156e-05
-	v7 := int32(v1) < 31744
-	v8 := v3 + 0x38000000
-	v9 := choose[uint32](v7, v3, v8)
-	v10 := int32(v1) < 1024
-	v11 := math.Float32bits(v6)
-	v12 := choose[uint32](v10, v11, v9)
-	v13 := v0 & 0x8000
-	v14 := v13 << 16
-	v15 := v12 | v14
-	v16 := math.Float32frombits(v15)
-	v17 := v15 & 0x7fffffff
-	v18 := v17 < 0x7f800000
-	v19 := !v18
-	v20 := v16 + 0
-	v21 := math.Float32bits(v20)
-	v22 := uint32(int32(v21) >> 31)
-	v23 := v22 | 0x1
-	v24 := v21 + v23
-	v25 := math.Float32frombits(v24)
-	v26 := v25
-	if v19 {
-		v27 := v16 == math.Float32frombits(0xff800000)
-		v28 := v16 == v16
-		v29 := float32(math.Float32frombits(0x7fc00000))
-		if v28 {
-			v29 = v16
+	v1 := num.Float16FromBits(uint16(v0)).Float32()
+	v2 := math.Float32bits(v1)
+	v3 := v2 & 0x7fffffff
+	v4 := v3 < 0x7f800000
+	v5 := !v4
+	v6 := v1 + 0
+	v7 := math.Float32bits(v6)
+	v8 := uint32(int32(v7) >> 31)
+	v9 := v8 | 0x1
+	v10 := v7 + v9
+	v11 := math.Float32frombits(v10)
+	v12 := v11
+	if v5 {
+		v13 := v1 == math.Float32frombits(0xff800000)
+		v14 := v1 == v1
+		v15 := float32(math.Float32frombits(0x7fc00000))
+		if v14 {
+			v15 = v1
 		}
-		v30 := choose32(v27, -3.4028235e+38, v29)
-		v26 = v30
+		v16 := choose32(v13, -3.4028235e+38, v15)
+		v12 = v16
 	}
-	v31 := math.Float32bits(v26)
-	v32 := v31 & 0x7fffffff
-	v33 := math.Float32frombits(v32)
-	v34 := v33 < 65536
-	v35 := choose32(v34, v33, 65536)
-	v36 := 6.1035156e-05 < v35
-	v37 := choose32(v36, v35, 6.1035156e-05)
-	v38 := math.Float32bits(v37)
-	v39 := v38 & 0x7f800000
-	v40 := v39 + 0x6800000
-	v41 := math.Float32frombits(v40)
-	v42 := v35 + v41
-	v43 := math.Float32bits(v42)
-	v44 := v43 - v40
-	v45 := v39 - 0x38800000
-	v46 := v45 >> 13
-	v47 := v46 + v44
-	v48 := v26 == v26
-	v49 := v31 >> 16
-	v50 := v49 & 0x8000
-	v51 := v47 | v50
-	v52 := choose[uint32](v48, v51, 0x7e00)
-	v53 := v52 & 0x7fff
-	v54 := v53 << 13
-	v55 := v54 + 0x38000000
-	v56 := v55 + 0x800000
-	v57 := math.Float32frombits(v56)
-	v58 := v57 - 6.1035156e-05
-	v59 := int32(v53) < 31744
-	v60 := v55 + 0x38000000
-	v61 := choose[uint32](v59, v55, v60)
-	v62 := int32(v53) < 1024
-	v63 := math.Float32bits(v58)
-	v64 := choose[uint32](v62, v63, v61)
-	v65 := v52 & 0x8000
-	v66 := v65 << 16
-	v67 := v64 | v66
-	v68 := v67 & 0x7fffffff
-	v69 := math.Float32frombits(v68)
-	v70 := int32(v31) < 0
-	v71 := v69 < v33
-	v72 := v33 < v69
-	v73 := v52 - 0x1
-	v74 := choose[uint32](v72, v73, v52)
-	v75 := v52 + 0x1
-	v76 := choose[uint32](v71, v75, v52)
-	v77 := choose[uint32](v70, v74, v76)
-	return num.Float16FromBits(uint16(v77))
+	v17 := uint32(num.NewFloat16(v12).Bits())
+	v18 := num.Float16FromBits(uint16(v17)).Float32()
+	v19 := math.Float32bits(v18)
+	v20 := v19 & 0x7fffffff
+	v21 := math.Float32frombits(v20)
+	v22 := math.Float32bits(v12)
+	v23 := int32(v22) < 0
+	v24 := v22 & 0x7fffffff
+	v25 := math.Float32frombits(v24)
+	v26 := v21 < v25
+	v27 := v25 < v21
+	v28 := v17 - 0x1
+	v29 := choose[uint32](v27, v28, v17)
+	v30 := v17 + 0x1
+	v31 := choose[uint32](v26, v30, v17)
+	v32 := choose[uint32](v23, v29, v31)
+	return num.Float16FromBits(uint16(v32))
 }
 
 func NextUpBF16Slice(dst, x *num.BFloat16, count int) {

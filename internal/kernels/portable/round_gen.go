@@ -63,76 +63,31 @@ func RoundF16Slice(dst, x *num.Float16, count int) {
 
 func RoundF16(x num.Float16) num.Float16 {
 	v0 := uint32(x.Bits())
-	v1 := v0 & 0x7fff
-	v2 := v1 << 13
-	v3 := v2 + 0x38000000
-	v4 := v3 + 0x800000
+	v1 := num.Float16FromBits(uint16(v0)).Float32()
+	v2 := math.Float32bits(v1)
+	v3 := v2 & 0x80000000
+	v4 := 0x3effffff | v3
 	v5 := math.Float32frombits(v4)
-	v6 := v5 - 6.1035156e-05
-	v7 := int32(v1) < 31744
-	v8 := v3 + 0x38000000
-	v9 := choose[uint32](v7, v3, v8)
-	v10 := int32(v1) < 1024
-	v11 := math.Float32bits(v6)
-	v12 := choose[uint32](v10, v11, v9)
-	v13 := v0 & 0x8000
-	v14 := v13 << 16
-	v15 := v12 | v14
-	v16 := math.Float32frombits(v15)
-	v17 := v15 & 0x80000000
-	v18 := 0x3effffff | v17
-	v19 := math.Float32frombits(v18)
-	v20 := v16 + v19
-	v21 := float32(math.Trunc(float64(v20)))
-	v22 := v21 == v21
-	v23 := !v22
-	v24 := v21
-	if v23 {
-		v24 = math.Float32frombits(0x7fc00000)
+	v6 := v1 + v5
+	v7 := float32(math.Trunc(float64(v6)))
+	v8 := v7 == v7
+	v9 := !v8
+	v10 := v7
+	if v9 {
+		v10 = math.Float32frombits(0x7fc00000)
 	}
-	v25 := math.Float32bits(v24)
-	v26 := v25 & 0x7fffffff
-	v27 := math.Float32frombits(v26)
-	v28 := v27 < 65536
-	v29 := choose32(v28, v27, 65536)
-	v30 := 6.1035156e-05 < v29
-	v31 := choose32(v30, v29, 6.1035156e-05)
-	v32 := math.Float32bits(v31)
-	v33 := v32 & 0x7f800000
-	v34 := v33 + 0x6800000
-	v35 := math.Float32frombits(v34)
-	v36 := v29 + v35
-	v37 := math.Float32bits(v36)
-	v38 := v37 - v34
-	v39 := v33 - 0x38800000
-	v40 := v39 >> 13
-	v41 := v40 + v38
-	v42 := v24 == v24
-	v43 := v25 >> 16
-	v44 := v43 & 0x8000
-	v45 := v41 | v44
-	v46 := choose[uint32](v42, v45, 0x7e00)
-	v47 := v46 & 0x7fff
-	v48 := v47 << 13
-	v49 := v48 + 0x38000000
-	v50 := v49 + 0x800000
-	v51 := math.Float32frombits(v50)
-	v52 := v51 - 6.1035156e-05
-	v53 := int32(v47) < 31744
-	v54 := v49 + 0x38000000
-	v55 := choose[uint32](v53, v49, v54)
-	v56 := int32(v47) < 1024
-	v57 := math.Float32bits(v52)
-	v58 := choose[uint32](v56, v57, v55)
-	v59 := v46 & 0x8000
-	v60 := v59 << 16
-	v61 := v58 | v60
-	v62 := v61 & 0x7fffffff
-	v63 := math.Float32frombits(v62)
-	v64 := v27 < v63
-	v65 := v46 - 0x1
-	v66 := choose[uint32](v64, v65, v46)
-	return num.Float16FromBits(uint16(v66))
+	v11 := uint32(num.NewFloat16(v10).Bits())
+	v12 := num.Float16FromBits(uint16(v11)).Float32()
+	v13 := math.Float32bits(v12)
+	v14 := v13 & 0x7fffffff
+	v15 := math.Float32frombits(v14)
+	v16 := math.Float32bits(v10)
+	v17 := v16 & 0x7fffffff
+	v18 := math.Float32frombits(v17)
+	v19 := v18 < v15
+	v20 := v11 - 0x1
+	v21 := choose[uint32](v19, v20, v11)
+	return num.Float16FromBits(uint16(v21))
 }
 
 func RoundBF16Slice(dst, x *num.BFloat16, count int) {

@@ -62,34 +62,20 @@ func RoundToIntF16Slice(dst *int64, x *num.Float16, count int) {
 
 func RoundToIntF16(x num.Float16) int64 {
 	v0 := uint32(x.Bits())
-	v1 := v0 & 0x7fff
-	v2 := v1 << 13
-	v3 := v2 + 0x38000000
-	v4 := v3 + 0x800000
+	v1 := num.Float16FromBits(uint16(v0)).Float32()
+	v2 := math.Float32bits(v1)
+	v3 := v2 & 0x80000000
+	v4 := 0x3effffff | v3
 	v5 := math.Float32frombits(v4)
-	v6 := v5 - 6.1035156e-05
-	v7 := int32(v1) < 31744
-	v8 := v3 + 0x38000000
-	v9 := choose[uint32](v7, v3, v8)
-	v10 := int32(v1) < 1024
-	v11 := math.Float32bits(v6)
-	v12 := choose[uint32](v10, v11, v9)
-	v13 := v0 & 0x8000
-	v14 := v13 << 16
-	v15 := v12 | v14
-	v16 := math.Float32frombits(v15)
-	v17 := v15 & 0x80000000
-	v18 := 0x3effffff | v17
-	v19 := math.Float32frombits(v18)
-	v20 := v16 + v19
-	v21 := float32(math.Trunc(float64(v20)))
-	v22 := float64(v21)
-	v23 := 9.223372036854776e+18 <= v22
-	v24 := -9.223372036854776e+18 < v22
-	v25 := choose64(v24, v22, -9.223372036854776e+18)
-	v26 := uint64(int64(v25))
-	v27 := choose[uint64](v23, 0x7fffffffffffffff, v26)
-	return int64(v27)
+	v6 := v1 + v5
+	v7 := float32(math.Trunc(float64(v6)))
+	v8 := float64(v7)
+	v9 := 9.223372036854776e+18 <= v8
+	v10 := -9.223372036854776e+18 < v8
+	v11 := choose64(v10, v8, -9.223372036854776e+18)
+	v12 := uint64(int64(v11))
+	v13 := choose[uint64](v9, 0x7fffffffffffffff, v12)
+	return int64(v13)
 }
 
 func RoundToIntBF16Slice(dst *int64, x *num.BFloat16, count int) {

@@ -149,115 +149,65 @@ func ScalbF16Slice(dst, x, y *num.Float16, count int) {
 
 func ScalbF16(x num.Float16, y num.Float16) num.Float16 {
 	v0 := uint32(x.Bits())
-	v1 := v0 & 0x7fff
-	v2 := v1 << 13
-	v3 := v2 + 0x38000000
-	v4 := v3 + 0x800000
-	v5 := math.Float32frombits(v4)
-	v6 := v5 - 6.1035156e-05
-	v7 := int32(v1) < 31744
-	v8 := v3 + 0x38000000
-	v9 := choose[uint32](v7, v3, v8)
-	v10 := int32(v1) < 1024
-	v11 := math.Float32bits(v6)
-	v12 := choose[uint32](v10, v11, v9)
-	v13 := v0 & 0x8000
-	v14 := v13 << 16
-	v15 := v12 | v14
-	v16 := math.Float32frombits(v15)
-	v17 := uint32(y.Bits())
-	v18 := v17 & 0x7fff
-	v19 := v18 << 13
-	v20 := v19 + 0x38000000
-	v21 := v20 + 0x800000
-	v22 := math.Float32frombits(v21)
-	v23 := v22 - 6.1035156e-05
-	v24 := int32(v18) < 31744
-	v25 := v20 + 0x38000000
-	v26 := choose[uint32](v24, v20, v25)
-	v27 := int32(v18) < 1024
-	v28 := math.Float32bits(v23)
-	v29 := choose[uint32](v27, v28, v26)
-	v30 := v17 & 0x8000
-	v31 := v30 << 16
-	v32 := v29 | v31
-	v33 := math.Float32frombits(v32)
-	v34 := -4096 < v33
-	v35 := choose32(v34, v33, -4096)
-	v36 := v35 < 4096
-	v37 := choose32(v36, v35, 4096)
-	v38 := float32(math.RoundToEven(float64(v37)))
-	v39 := float32(math.Floor(float64(v38)))
-	v40 := -126 < v39
-	v41 := choose32(v40, v39, -126)
-	v42 := v41 < 127
-	v43 := choose32(v42, v41, 127)
-	v44 := v39 - v43
-	v45 := -126 < v44
-	v46 := choose32(v45, v44, -126)
-	v47 := v46 < 127
-	v48 := choose32(v47, v46, 127)
-	v49 := v44 - v48
-	v50 := -126 < v49
-	v51 := choose32(v50, v49, -126)
-	v52 := v51 < 127
-	v53 := choose32(v52, v51, 127)
-	v54 := v53 + 1.2583039e+07
-	v55 := math.Float32bits(v54)
-	v56 := v55 << 23
-	v57 := math.Float32frombits(v56)
-	v58 := float32(v16 * v57)
-	v59 := v48 + 1.2583039e+07
-	v60 := math.Float32bits(v59)
-	v61 := v60 << 23
-	v62 := math.Float32frombits(v61)
-	v63 := float32(v58 * v62)
-	v64 := v43 + 1.2583039e+07
-	v65 := math.Float32bits(v64)
-	v66 := v65 << 23
-	v67 := math.Float32frombits(v66)
-	v68 := float32(v63 * v67)
-	v69 := v32 & 0x7fffffff
-	v70 := v69 < 0x7f800000
-	v71 := !v70
-	v72 := v16 == v16
-	v73 := !v72
-	v74 := v71 || v73
-	v75 := v68
-	if v74 {
-		v76 := v33 < 0
-		v77 := choose32(v76, 0, v33)
-		v78 := float32(v16 * v77)
-		v79 := v78 == v78
-		v80 := float32(math.Float32frombits(0x7fc00000))
-		if v79 {
-			v80 = v78
+	v1 := num.Float16FromBits(uint16(v0)).Float32()
+	v2 := uint32(y.Bits())
+	v3 := num.Float16FromBits(uint16(v2)).Float32()
+	v4 := -4096 < v3
+	v5 := choose32(v4, v3, -4096)
+	v6 := v5 < 4096
+	v7 := choose32(v6, v5, 4096)
+	v8 := float32(math.RoundToEven(float64(v7)))
+	v9 := float32(math.Floor(float64(v8)))
+	v10 := -126 < v9
+	v11 := choose32(v10, v9, -126)
+	v12 := v11 < 127
+	v13 := choose32(v12, v11, 127)
+	v14 := v9 - v13
+	v15 := -126 < v14
+	v16 := choose32(v15, v14, -126)
+	v17 := v16 < 127
+	v18 := choose32(v17, v16, 127)
+	v19 := v14 - v18
+	v20 := -126 < v19
+	v21 := choose32(v20, v19, -126)
+	v22 := v21 < 127
+	v23 := choose32(v22, v21, 127)
+	v24 := v23 + 1.2583039e+07
+	v25 := math.Float32bits(v24)
+	v26 := v25 << 23
+	v27 := math.Float32frombits(v26)
+	v28 := float32(v1 * v27)
+	v29 := v18 + 1.2583039e+07
+	v30 := math.Float32bits(v29)
+	v31 := v30 << 23
+	v32 := math.Float32frombits(v31)
+	v33 := float32(v28 * v32)
+	v34 := v13 + 1.2583039e+07
+	v35 := math.Float32bits(v34)
+	v36 := v35 << 23
+	v37 := math.Float32frombits(v36)
+	v38 := float32(v33 * v37)
+	v39 := math.Float32bits(v3)
+	v40 := v39 & 0x7fffffff
+	v41 := v40 < 0x7f800000
+	v42 := !v41
+	v43 := v1 == v1
+	v44 := !v43
+	v45 := v42 || v44
+	v46 := v38
+	if v45 {
+		v47 := v3 < 0
+		v48 := choose32(v47, 0, v3)
+		v49 := float32(v1 * v48)
+		v50 := v49 == v49
+		v51 := float32(math.Float32frombits(0x7fc00000))
+		if v50 {
+			v51 = v49
 		}
-		v75 = v80
+		v46 = v51
 	}
-	v81 := math.Float32bits(v75)
-	v82 := v81 & 0x7fffffff
-	v83 := math.Float32frombits(v82)
-	v84 := v83 < 65536
-	v85 := choose32(v84, v83, 65536)
-	v86 := 6.1035156e-05 < v85
-	v87 := choose32(v86, v85, 6.1035156e-05)
-	v88 := math.Float32bits(v87)
-	v89 := v88 & 0x7f800000
-	v90 := v89 + 0x6800000
-	v91 := math.Float32frombits(v90)
-	v92 := v85 + v91
-	v93 := math.Float32bits(v92)
-	v94 := v93 - v90
-	v95 := v89 - 0x38800000
-	v96 := v95 >> 13
-	v97 := v96 + v94
-	v98 := v75 == v75
-	v99 := v81 >> 16
-	v100 := v99 & 0x8000
-	v101 := v97 | v100
-	v102 := choose[uint32](v98, v101, 0x7e00)
-	return num.Float16FromBits(uint16(v102))
+	v52 := uint32(num.NewFloat16(v46).Bits())
+	return num.Float16FromBits(uint16(v52))
 }
 
 func ScalbBF16Slice(dst, x, y *num.BFloat16, count int) {

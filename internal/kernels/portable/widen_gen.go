@@ -17,23 +17,8 @@ func WidenF16Slice(dst *float32, x *num.Float16, count int) {
 
 func WidenF16(x num.Float16) float32 {
 	v0 := uint32(x.Bits())
-	v1 := v0 & 0x7fff
-	v2 := v1 << 13
-	v3 := v2 + 0x38000000
-	v4 := v3 + 0x800000
-	v5 := math.Float32frombits(v4)
-	v6 := v5 - 6.1035156e-05
-	v7 := int32(v1) < 31744
-	v8 := v3 + 0x38000000
-	v9 := choose[uint32](v7, v3, v8)
-	v10 := int32(v1) < 1024
-	v11 := math.Float32bits(v6)
-	v12 := choose[uint32](v10, v11, v9)
-	v13 := v0 & 0x8000
-	v14 := v13 << 16
-	v15 := v12 | v14
-	v16 := math.Float32frombits(v15)
-	return v16
+	v1 := num.Float16FromBits(uint16(v0)).Float32()
+	return v1
 }
 
 func WidenBF16Slice(dst *float32, x *num.BFloat16, count int) {

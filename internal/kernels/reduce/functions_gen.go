@@ -393,7 +393,14 @@ func DotF64(x, y []float64) (result float64) {
 // DotF16 is Dot for num.Float16.
 func DotF16(x, y []num.Float16) (result num.Float16) {
 	var v5 float32
-	{
+	if count := len(x); 0 < count && count <= shortTerms {
+		t0, t1 := &new([shortTerms]float32)[0], &new([shortTerms]float32)[0]
+		x, y := &x[0], &y[0]
+		dispatch.WidenF16(t0, x, count)
+		dispatch.WidenF16(t1, y, count)
+		dispatch.MulF32(t0, t0, t1, count)
+		v5 = SumF32(unsafe.Slice(t0, count))
+	} else {
 		work := borrow()
 		tree := Start[float32](&work.trees[0], Sum)
 		t0, t1 := terms[float32](work, 0), terms[float32](work, 1)
@@ -415,7 +422,14 @@ func DotF16(x, y []num.Float16) (result num.Float16) {
 // DotBF16 is Dot for num.BFloat16.
 func DotBF16(x, y []num.BFloat16) (result num.BFloat16) {
 	var v5 float32
-	{
+	if count := len(x); 0 < count && count <= shortTerms {
+		t0, t1 := &new([shortTerms]float32)[0], &new([shortTerms]float32)[0]
+		x, y := &x[0], &y[0]
+		dispatch.WidenBF16(t0, x, count)
+		dispatch.WidenBF16(t1, y, count)
+		dispatch.MulF32(t0, t0, t1, count)
+		v5 = SumF32(unsafe.Slice(t0, count))
+	} else {
 		work := borrow()
 		tree := Start[float32](&work.trees[0], Sum)
 		t0, t1 := terms[float32](work, 0), terms[float32](work, 1)
@@ -440,7 +454,13 @@ func LogSumExpF32(x []float32) (result float32) {
 	v3 := portable.FmaxF32(v1, math.Float32frombits(0xff800000))
 	v7 := portable.FminF32(portable.FmaxF32(v3, math.Float32frombits(0xff7fffff)), math.Float32frombits(0x7f7fffff))
 	var v10 float32
-	{
+	if count := len(x); 0 < count && count <= shortTerms {
+		t0 := &new([shortTerms]float32)[0]
+		x := &x[0]
+		dispatch.ExcessScalarF32(t0, x, v7, count)
+		dispatch.ExpF32(t0, t0, count)
+		v10 = SumF32(unsafe.Slice(t0, count))
+	} else {
 		work := borrow()
 		tree := Start[float32](&work.trees[0], Sum)
 		t0 := terms[float32](work, 0)
@@ -464,7 +484,13 @@ func LogSumExpF64(x []float64) (result float64) {
 	v3 := portable.FmaxF64(v1, math.Float64frombits(0xfff0000000000000))
 	v7 := portable.FminF64(portable.FmaxF64(v3, math.Float64frombits(0xffefffffffffffff)), math.Float64frombits(0x7fefffffffffffff))
 	var v10 float64
-	{
+	if count := len(x); 0 < count && count <= shortTerms {
+		t0 := &new([shortTerms]float64)[0]
+		x := &x[0]
+		dispatch.ExcessScalarF64(t0, x, v7, count)
+		dispatch.ExpF64(t0, t0, count)
+		v10 = SumF64(unsafe.Slice(t0, count))
+	} else {
 		work := borrow()
 		tree := Start[float64](&work.trees[0], Sum)
 		t0 := terms[float64](work, 0)
@@ -485,7 +511,12 @@ func LogSumExpF64(x []float64) (result float64) {
 // LogSumExpF16 is LogSumExp for num.Float16.
 func LogSumExpF16(x []num.Float16) (result num.Float16) {
 	var v2 float32
-	{
+	if count := len(x); 0 < count && count <= shortTerms {
+		t0 := &new([shortTerms]float32)[0]
+		x := &x[0]
+		dispatch.WidenF16(t0, x, count)
+		v2 = MaxOfF32(unsafe.Slice(t0, count))
+	} else {
 		work := borrow()
 		tree := Start[float32](&work.trees[0], MaxOf)
 		t0 := terms[float32](work, 0)
@@ -501,7 +532,14 @@ func LogSumExpF16(x []num.Float16) (result num.Float16) {
 	v4 := portable.FmaxF32(v2, math.Float32frombits(0xff800000))
 	v8 := portable.FminF32(portable.FmaxF32(v4, math.Float32frombits(0xff7fffff)), math.Float32frombits(0x7f7fffff))
 	var v11 float32
-	{
+	if count := len(x); 0 < count && count <= shortTerms {
+		t0, t1 := &new([shortTerms]float32)[0], &new([shortTerms]float32)[0]
+		x := &x[0]
+		dispatch.WidenF16(t0, x, count)
+		dispatch.ExcessScalarF32(t1, t0, v8, count)
+		dispatch.ExpF32(t1, t1, count)
+		v11 = SumF32(unsafe.Slice(t1, count))
+	} else {
 		work := borrow()
 		tree := Start[float32](&work.trees[0], Sum)
 		t0, t1 := terms[float32](work, 0), terms[float32](work, 1)
@@ -523,7 +561,12 @@ func LogSumExpF16(x []num.Float16) (result num.Float16) {
 // LogSumExpBF16 is LogSumExp for num.BFloat16.
 func LogSumExpBF16(x []num.BFloat16) (result num.BFloat16) {
 	var v2 float32
-	{
+	if count := len(x); 0 < count && count <= shortTerms {
+		t0 := &new([shortTerms]float32)[0]
+		x := &x[0]
+		dispatch.WidenBF16(t0, x, count)
+		v2 = MaxOfF32(unsafe.Slice(t0, count))
+	} else {
 		work := borrow()
 		tree := Start[float32](&work.trees[0], MaxOf)
 		t0 := terms[float32](work, 0)
@@ -539,7 +582,14 @@ func LogSumExpBF16(x []num.BFloat16) (result num.BFloat16) {
 	v4 := portable.FmaxF32(v2, math.Float32frombits(0xff800000))
 	v8 := portable.FminF32(portable.FmaxF32(v4, math.Float32frombits(0xff7fffff)), math.Float32frombits(0x7f7fffff))
 	var v11 float32
-	{
+	if count := len(x); 0 < count && count <= shortTerms {
+		t0, t1 := &new([shortTerms]float32)[0], &new([shortTerms]float32)[0]
+		x := &x[0]
+		dispatch.WidenBF16(t0, x, count)
+		dispatch.ExcessScalarF32(t1, t0, v8, count)
+		dispatch.ExpF32(t1, t1, count)
+		v11 = SumF32(unsafe.Slice(t1, count))
+	} else {
 		work := borrow()
 		tree := Start[float32](&work.trees[0], Sum)
 		t0, t1 := terms[float32](work, 0), terms[float32](work, 1)
@@ -561,7 +611,12 @@ func LogSumExpBF16(x []num.BFloat16) (result num.BFloat16) {
 // MaxOfF16 is MaxOf for num.Float16.
 func MaxOfF16(x []num.Float16) (result num.Float16) {
 	var v2 float32
-	{
+	if count := len(x); 0 < count && count <= shortTerms {
+		t0 := &new([shortTerms]float32)[0]
+		x := &x[0]
+		dispatch.WidenF16(t0, x, count)
+		v2 = MaxOfF32(unsafe.Slice(t0, count))
+	} else {
 		work := borrow()
 		tree := Start[float32](&work.trees[0], MaxOf)
 		t0 := terms[float32](work, 0)
@@ -581,7 +636,12 @@ func MaxOfF16(x []num.Float16) (result num.Float16) {
 // MaxOfBF16 is MaxOf for num.BFloat16.
 func MaxOfBF16(x []num.BFloat16) (result num.BFloat16) {
 	var v2 float32
-	{
+	if count := len(x); 0 < count && count <= shortTerms {
+		t0 := &new([shortTerms]float32)[0]
+		x := &x[0]
+		dispatch.WidenBF16(t0, x, count)
+		v2 = MaxOfF32(unsafe.Slice(t0, count))
+	} else {
 		work := borrow()
 		tree := Start[float32](&work.trees[0], MaxOf)
 		t0 := terms[float32](work, 0)
@@ -606,7 +666,12 @@ func MeanF32(x []float32) (result float32) {
 	if portable.IsNaNF32(portable.SubF32(v5, v5)) {
 		v4 := portable.MeanScaleF32(v3)
 		var v7 float32
-		{
+		if count := len(x); 0 < count && count <= shortTerms {
+			t0 := &new([shortTerms]float32)[0]
+			x := &x[0]
+			dispatch.MulScalarF32(t0, x, v4, count)
+			v7 = SumF32(unsafe.Slice(t0, count))
+		} else {
 			work := borrow()
 			tree := Start[float32](&work.trees[0], Sum)
 			t0 := terms[float32](work, 0)
@@ -632,7 +697,12 @@ func MeanF64(x []float64) (result float64) {
 	if portable.IsNaNF64(portable.SubF64(v4, v4)) {
 		v3 := portable.MeanScaleF64(v2)
 		var v6 float64
-		{
+		if count := len(x); 0 < count && count <= shortTerms {
+			t0 := &new([shortTerms]float64)[0]
+			x := &x[0]
+			dispatch.MulScalarF64(t0, x, v3, count)
+			v6 = SumF64(unsafe.Slice(t0, count))
+		} else {
 			work := borrow()
 			tree := Start[float64](&work.trees[0], Sum)
 			t0 := terms[float64](work, 0)
@@ -653,7 +723,12 @@ func MeanF64(x []float64) (result float64) {
 // MeanF16 is Mean for num.Float16.
 func MeanF16(x []num.Float16) (result num.Float16) {
 	var v6 float32
-	{
+	if count := len(x); 0 < count && count <= shortTerms {
+		t0 := &new([shortTerms]float32)[0]
+		x := &x[0]
+		dispatch.WidenF16(t0, x, count)
+		v6 = SumF32(unsafe.Slice(t0, count))
+	} else {
 		work := borrow()
 		tree := Start[float32](&work.trees[0], Sum)
 		t0 := terms[float32](work, 0)
@@ -671,7 +746,13 @@ func MeanF16(x []num.Float16) (result num.Float16) {
 	if portable.IsNaNF32(portable.SubF32(v6, v6)) {
 		v5 := portable.MeanScaleF32(v4)
 		var v8 float32
-		{
+		if count := len(x); 0 < count && count <= shortTerms {
+			t0, t1 := &new([shortTerms]float32)[0], &new([shortTerms]float32)[0]
+			x := &x[0]
+			dispatch.WidenF16(t0, x, count)
+			dispatch.MulScalarF32(t1, t0, v5, count)
+			v8 = SumF32(unsafe.Slice(t1, count))
+		} else {
 			work := borrow()
 			tree := Start[float32](&work.trees[0], Sum)
 			t0, t1 := terms[float32](work, 0), terms[float32](work, 1)
@@ -693,7 +774,12 @@ func MeanF16(x []num.Float16) (result num.Float16) {
 // MeanBF16 is Mean for num.BFloat16.
 func MeanBF16(x []num.BFloat16) (result num.BFloat16) {
 	var v6 float32
-	{
+	if count := len(x); 0 < count && count <= shortTerms {
+		t0 := &new([shortTerms]float32)[0]
+		x := &x[0]
+		dispatch.WidenBF16(t0, x, count)
+		v6 = SumF32(unsafe.Slice(t0, count))
+	} else {
 		work := borrow()
 		tree := Start[float32](&work.trees[0], Sum)
 		t0 := terms[float32](work, 0)
@@ -711,7 +797,13 @@ func MeanBF16(x []num.BFloat16) (result num.BFloat16) {
 	if portable.IsNaNF32(portable.SubF32(v6, v6)) {
 		v5 := portable.MeanScaleF32(v4)
 		var v8 float32
-		{
+		if count := len(x); 0 < count && count <= shortTerms {
+			t0, t1 := &new([shortTerms]float32)[0], &new([shortTerms]float32)[0]
+			x := &x[0]
+			dispatch.WidenBF16(t0, x, count)
+			dispatch.MulScalarF32(t1, t0, v5, count)
+			v8 = SumF32(unsafe.Slice(t1, count))
+		} else {
 			work := borrow()
 			tree := Start[float32](&work.trees[0], Sum)
 			t0, t1 := terms[float32](work, 0), terms[float32](work, 1)
@@ -733,7 +825,12 @@ func MeanBF16(x []num.BFloat16) (result num.BFloat16) {
 // MinOfF16 is MinOf for num.Float16.
 func MinOfF16(x []num.Float16) (result num.Float16) {
 	var v2 float32
-	{
+	if count := len(x); 0 < count && count <= shortTerms {
+		t0 := &new([shortTerms]float32)[0]
+		x := &x[0]
+		dispatch.WidenF16(t0, x, count)
+		v2 = MinOfF32(unsafe.Slice(t0, count))
+	} else {
 		work := borrow()
 		tree := Start[float32](&work.trees[0], MinOf)
 		t0 := terms[float32](work, 0)
@@ -753,7 +850,12 @@ func MinOfF16(x []num.Float16) (result num.Float16) {
 // MinOfBF16 is MinOf for num.BFloat16.
 func MinOfBF16(x []num.BFloat16) (result num.BFloat16) {
 	var v2 float32
-	{
+	if count := len(x); 0 < count && count <= shortTerms {
+		t0 := &new([shortTerms]float32)[0]
+		x := &x[0]
+		dispatch.WidenBF16(t0, x, count)
+		v2 = MinOfF32(unsafe.Slice(t0, count))
+	} else {
 		work := borrow()
 		tree := Start[float32](&work.trees[0], MinOf)
 		t0 := terms[float32](work, 0)
@@ -817,7 +919,12 @@ func RnormF64(x []float64) (result float64) {
 // SumF16 is Sum for num.Float16.
 func SumF16(x []num.Float16) (result num.Float16) {
 	var v2 float32
-	{
+	if count := len(x); 0 < count && count <= shortTerms {
+		t0 := &new([shortTerms]float32)[0]
+		x := &x[0]
+		dispatch.WidenF16(t0, x, count)
+		v2 = SumF32(unsafe.Slice(t0, count))
+	} else {
 		work := borrow()
 		tree := Start[float32](&work.trees[0], Sum)
 		t0 := terms[float32](work, 0)
@@ -837,7 +944,12 @@ func SumF16(x []num.Float16) (result num.Float16) {
 // SumBF16 is Sum for num.BFloat16.
 func SumBF16(x []num.BFloat16) (result num.BFloat16) {
 	var v2 float32
-	{
+	if count := len(x); 0 < count && count <= shortTerms {
+		t0 := &new([shortTerms]float32)[0]
+		x := &x[0]
+		dispatch.WidenBF16(t0, x, count)
+		v2 = SumF32(unsafe.Slice(t0, count))
+	} else {
 		work := borrow()
 		tree := Start[float32](&work.trees[0], Sum)
 		t0 := terms[float32](work, 0)

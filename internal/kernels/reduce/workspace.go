@@ -11,6 +11,9 @@ const tileLength = 512
 // termsLength is how many terms of a tiled reduction are computed at a time.
 const termsLength = 2048
 
+// shortTerms is how many it computes on the stack, where that is quicker than a workspace and a tree.
+const shortTerms = 64
+
 // A workspace serves a pass with up to three folds. It is pooled, as clearing one costs more than most calls.
 type workspace struct {
 	tiles [3][termsLength]float64

@@ -31,7 +31,7 @@ var NoTables bool
 // beatsTable reports whether the kernels in use are faster than a look-up for so many elements,
 // where those of a long call are from the given level of x86 on.
 func beatsTable(from isa.Level, count int) bool {
-	const fusedFrom, tilesFrom = 16, 256
+	const fusedFrom, tilesFrom = 32, 256
 	return isa.Active == isa.AVX512 && count >= fusedFrom || isa.Active == from && count >= tilesFrom
 }
 
